@@ -1,0 +1,79 @@
+package kernel
+
+import "math"
+
+// The order of operations here is the one that the vector code follows. An
+// added 0 stands for a lane that has nothing else to add: it turns -0 into 0.
+
+// Compose2 returns parent times the matrix of l.
+func Compose2(parent *Affine, l *Local2) (m Affine) {
+	compose2(&m, parent, l)
+	return m
+}
+
+// Compose3 returns parent times the matrix of l.
+func Compose3(parent *Affine, l *Local3) (m Affine) {
+	compose3(&m, parent, l)
+	return m
+}
+
+func compose2(dst, parent *Affine, l *Local2) {
+	a, b, c, d := l.linear()
+	x, y := l.X, l.Y
+	row := func(dst, p *[4]float32) {
+		p0, p1 := p[0], p[1]
+		dst[0] = float32(p0*a) + float32(p1*c) + 0
+		dst[1] = float32(p1*d) - float32(p0*b) + 0
+		dst[2] = p[2] + 0
+		dst[3] = float32(p0*x) + float32(p1*y) + p[3]
+	}
+	row(dst.row(0), parent.row(0))
+	row(dst.row(1), parent.row(1))
+	if parent.level() {
+		*dst.row(2) = *parent.row(2)
+	} else {
+		row(dst.row(2), parent.row(2))
+	}
+}
+
+func compose3(dst, parent *Affine, l *Local3) {
+	var m Affine
+	l.matrix(&m)
+	row := func(dst, p *[4]float32) {
+		p0, p1, p2 := p[0], p[1], p[2]
+		dst[0] = (float32(p0*m[0]) + float32(p1*m[4])) + (float32(p2*m[8]) + 0)
+		dst[1] = (float32(p1*m[5]) + float32(p2*m[9])) + (float32(p0*m[1]) + 0)
+		dst[2] = (float32(p2*m[10]) + float32(p0*m[2])) + (float32(p1*m[6]) + 0)
+		dst[3] = (float32(p0*m[3]) + float32(p1*m[7])) + (float32(p2*m[11]) + p[3])
+	}
+	row(dst.row(0), parent.row(0))
+	row(dst.row(1), parent.row(1))
+	row(dst.row(2), parent.row(2))
+}
+
+func (m *Affine) row(i int) *[4]float32 { return (*[4]float32)(m[4*i:]) }
+
+// level reports whether m keeps the XY plane at one depth, as every matrix in
+// a 2D hierarchy does. A 2D child then shares its last row.
+func (m *Affine) level() bool {
+	return math.Float32bits(m[8])|math.Float32bits(m[9]) == 0
+}
+
+// linear returns the rotation and scale of l as the rows (a, -b) and (c, d).
+func (l *Local2) linear() (a, b, c, d float32) {
+	cos, sx, sy := l.Cos.Float(), l.SX.Float(), l.SY.Float()
+	return float32(cos * sx), float32(l.Sin * sy), float32(l.Sin * sx), float32(cos * sy)
+}
+
+// matrix writes the matrix of l, in which a zero may have either sign.
+func (l *Local3) matrix(m *Affine) {
+	x, y, z, w := l.QX, l.QY, l.QZ, l.QW.Float()
+	sx, sy, sz := l.SX.Float(), l.SY.Float(), l.SZ.Float()
+	x2, y2, z2 := x+x, y+y, z+z
+	xx, yy, zz := float32(x*x2), float32(y*y2), float32(z*z2)
+	xy, yz, zx := float32(x*y2), float32(y*z2), float32(z*x2)
+	wx, wy, wz := float32(w*x2), float32(w*y2), float32(w*z2)
+	m[0], m[1], m[2], m[3] = float32((1-(yy+zz))*sx), float32((xy-wz)*sy), float32((zx+wy)*sz), l.X
+	m[4], m[5], m[6], m[7] = float32((xy+wz)*sx), float32((1-(zz+xx))*sy), float32((yz-wx)*sz), l.Y
+	m[8], m[9], m[10], m[11] = float32((zx-wy)*sx), float32((yz+wx)*sy), float32((1-(xx+yy))*sz), l.Z
+}

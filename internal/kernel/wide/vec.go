@@ -1,0 +1,64 @@
+// Package wide is 3D linear algebra in float64, for taking float32 matrices
+// apart: squares and determinants of float32 values neither overflow nor
+// vanish in it. No multiply is fused with an add, so results are the same on
+// every platform.
+package wide
+
+import "math"
+
+// Vec is a vector.
+type Vec [3]float64
+
+// Of widens v.
+func Of(v [3]float32) Vec { return Vec{float64(v[0]), float64(v[1]), float64(v[2])} }
+
+// Narrow rounds v to float32, with 0 in place of -0.
+func (v Vec) Narrow() [3]float32 {
+	return [3]float32{float32(v[0]) + 0, float32(v[1]) + 0, float32(v[2]) + 0}
+}
+
+// Add returns v + u.
+func (v Vec) Add(u Vec) Vec { return Vec{v[0] + u[0], v[1] + u[1], v[2] + u[2]} }
+
+// Sub returns v - u.
+func (v Vec) Sub(u Vec) Vec { return Vec{v[0] - u[0], v[1] - u[1], v[2] - u[2]} }
+
+// Mul returns v times k.
+func (v Vec) Mul(k float64) Vec { return Vec{float64(v[0] * k), float64(v[1] * k), float64(v[2] * k)} }
+
+// Div returns v divided by k.
+func (v Vec) Div(k float64) Vec { return Vec{v[0] / k, v[1] / k, v[2] / k} }
+
+// Abs returns the magnitude of each element.
+func (v Vec) Abs() Vec { return Vec{math.Abs(v[0]), math.Abs(v[1]), math.Abs(v[2])} }
+
+// Dot returns the dot product.
+func (v Vec) Dot(u Vec) float64 {
+	return float64(v[0]*u[0]) + float64(v[1]*u[1]) + float64(v[2]*u[2])
+}
+
+// Cross returns the cross product.
+func (v Vec) Cross(u Vec) Vec {
+	return Vec{
+		float64(v[1]*u[2]) - float64(v[2]*u[1]),
+		float64(v[2]*u[0]) - float64(v[0]*u[2]),
+		float64(v[0]*u[1]) - float64(v[1]*u[0]),
+	}
+}
+
+// Len returns the length.
+func (v Vec) Len() float64 { return math.Sqrt(v.Dot(v)) }
+
+// Across returns the direction of the part of v that is perpendicular to axis,
+// which is of length 1 or 0. It reports false if that part is lost in rounding.
+func (v Vec) Across(axis Vec) (Vec, bool) {
+	rest := v.Sub(axis.Mul(v.Dot(axis)))
+	length := rest.Len()
+	if !(length > Noise*v.Len()) {
+		return Vec{}, false
+	}
+	return rest.Div(length), true
+}
+
+// Noise is the relative error that a few float32 operations leave.
+const Noise = 1.0 / (1 << 20)
