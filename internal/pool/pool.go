@@ -1,0 +1,153 @@
+// Package pool spreads short jobs over the processor's cores.
+//
+// Jobs last tens of microseconds, which is what it costs to start a goroutine
+// on a sleeping core. So workers stand by: they spin for a moment after each
+// run, then park, and exit once the pool has been idle for a while.
+package pool
+
+import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+
+	"github.com/diorama/diorama/internal/dispatch"
+)
+
+// Job is work in independent parts.
+type Job interface{ Do(i int) }
+
+// Pool runs one job at a time. The zero value is ready, and it needs no closing.
+type Pool struct {
+	busy atomic.Bool
+	crew crew
+	done chan struct{} // receives when the last part has ended
+
+	// A goroutine reads job and n only while it has claimed a part and not
+	// yet ended it. Run cannot return in that time, so they hold still.
+	job        Job
+	n          int
+	unclaimed  atomic.Int64
+	unfinished atomic.Int64
+
+	mu    sync.Mutex // guards fault
+	fault fault
+}
+
+// fault is how the lowest part that did not return ended.
+type fault struct {
+	found    bool
+	part     int
+	panicked *dispatch.Panic // nil for runtime.Goexit
+}
+
+func (f *fault) note(part int, panicked *dispatch.Panic) {
+	if !f.found || part < f.part {
+		*f = fault{true, part, panicked}
+	}
+}
+
+func (f fault) raise() {
+	if f.panicked != nil {
+		panic(f.panicked)
+	}
+	if f.found {
+		runtime.Goexit()
+	}
+}
+
+// Run calls job.Do(0) to job.Do(n-1) on up to GOMAXPROCS goroutines, its own
+// among them, and returns when all have ended. A Run inside a job uses that
+// job's goroutine alone.
+//
+// If parts panic, the others still run, and then Run panics with the lowest
+// one's [*dispatch.Panic]. If a part calls runtime.Goexit, so does Run.
+func (p *Pool) Run(n int, job Job) {
+	helpers := 0
+	if n > 1 {
+		helpers = min(n, runtime.GOMAXPROCS(0)) - 1
+	}
+	if helpers == 0 || !p.busy.CompareAndSwap(false, true) {
+		runInline(n, job)
+		return
+	}
+	p.share(n, job, helpers).raise()
+}
+
+func runInline(n int, job Job) {
+	var f fault
+	for i := range n {
+		if panicked := try(job, i); panicked != nil {
+			f.note(i, panicked)
+		}
+	}
+	f.raise()
+}
+
+func try(job Job, i int) (panicked *dispatch.Panic) {
+	defer func() {
+		r := recover()
+		if carried, ok := r.(*dispatch.Panic); ok {
+			panicked = carried
+		} else if r != nil {
+			panicked = &dispatch.Panic{Value: r, Stack: debug.Stack()}
+		}
+	}()
+	job.Do(i)
+	return nil
+}
+
+func (p *Pool) share(n int, job Job, helpers int) (f fault) {
+	if p.done == nil {
+		p.done = make(chan struct{}, 1)
+	}
+	p.job, p.n = job, n
+	p.unfinished.Store(int64(n))
+	p.unclaimed.Store(int64(n))
+	p.crew.muster(p, helpers)
+	defer func() { // also when a part ends this goroutine
+		p.end(p.unclaimed.Swap(0))
+		spin(func() bool { return len(p.done) > 0 })
+		<-p.done
+		f, p.fault, p.job = p.fault, fault{}, nil
+		p.busy.Store(false)
+	}()
+	p.work()
+	return f
+}
+
+func (p *Pool) hasWork() bool { return p.unclaimed.Load() > 0 }
+
+// work does parts until none is left to claim.
+func (p *Pool) work() {
+	for {
+		left := p.unclaimed.Load()
+		if left == 0 {
+			return
+		}
+		if p.unclaimed.CompareAndSwap(left, left-1) {
+			p.do(p.n - int(left))
+		}
+	}
+}
+
+func (p *Pool) do(i int) {
+	var panicked *dispatch.Panic
+	returned := false
+	defer func() {
+		if !returned || panicked != nil {
+			p.mu.Lock()
+			p.fault.note(i, panicked)
+			p.mu.Unlock()
+		}
+		p.end(1)
+	}()
+	panicked = try(p.job, i)
+	returned = true
+}
+
+func (p *Pool) end(parts int64) {
+	if parts > 0 && p.unfinished.Add(-parts) == 0 {
+		p.done <- struct{}{}
+	}
+}

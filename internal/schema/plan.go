@@ -1,0 +1,139 @@
+package schema
+
+import "reflect"
+
+// plan says how to hash a value: its parts in memory order.
+type plan struct {
+	steps []step
+	size  uintptr
+	flat  bool // it holds nothing but numbers and gaps
+}
+
+type stepKind uint8
+
+const (
+	stepBytes stepKind = iota
+	stepGap            // padding, and whatever else does not count
+	stepFloat32
+	stepFloat64
+	stepArray
+	stepString
+	stepTime
+	stepSlice
+	stepMap
+	stepPointer
+	stepInterface
+)
+
+// width is the size of one unit of a step that is a run of them, or else zero.
+func (k stepKind) width() uintptr {
+	switch k {
+	case stepBytes, stepGap:
+		return 1
+	case stepFloat32:
+		return 4
+	case stepFloat64:
+		return 8
+	}
+	return 0
+}
+
+type step struct {
+	kind      stepKind
+	inGraph   bool // it lies within a type that has a Clone or an Err
+	offset    uintptr
+	count     uintptr // of a run's units, or an array's elements
+	typ       reflect.Type
+	key, elem func() *Type
+}
+
+func (t *Type) plan(inGraph bool) *plan {
+	if inGraph {
+		return &t.graph
+	}
+	return &t.tree
+}
+
+// run returns the plan's only step if that is a run, or else nil.
+func (p *plan) run() *step {
+	if len(p.steps) == 1 && p.steps[0].kind.width() > 0 {
+		return &p.steps[0]
+	}
+	return nil
+}
+
+// add appends s, joining it to the run before it where it can.
+func (p *plan) add(s step) {
+	last, isRun := len(p.steps)-1, s.kind.width() > 0
+	switch {
+	case isRun && s.count == 0:
+	case isRun && last >= 0 && p.steps[last].kind == s.kind:
+		p.steps[last].count += s.count
+	default:
+		p.steps = append(p.steps, s)
+	}
+}
+
+func planHash(t reflect.Type, inGraph bool) plan {
+	inGraph = inGraph || cloneOf(t) != nil
+	p := plan{size: t.Size(), flat: true}
+	if t.Kind() == reflect.Struct && !isTime(t) {
+		p.addFields(t, inGraph)
+	} else if p.size > 0 {
+		p.add(planStep(t, inGraph))
+	}
+	for _, s := range p.steps {
+		p.flat = p.flat && (s.kind.width() > 0 || s.kind == stepArray && s.elem().plan(s.inGraph).flat)
+	}
+	return p
+}
+
+func (p *plan) addFields(t reflect.Type, inGraph bool) {
+	var end uintptr
+	for f := range t.Fields() {
+		if isShared(f) || f.Name == "_" {
+			continue
+		}
+		p.add(step{kind: stepGap, offset: end, count: f.Offset - end})
+		for _, s := range Of(f.Type).plan(inGraph).steps {
+			s.offset += f.Offset
+			p.add(s)
+		}
+		end = f.Offset + f.Type.Size()
+	}
+	p.add(step{kind: stepGap, offset: end, count: p.size - end})
+}
+
+func planStep(t reflect.Type, inGraph bool) step {
+	s := step{typ: t, inGraph: inGraph}
+	switch t.Kind() {
+	case reflect.Float32, reflect.Complex64:
+		s.kind = stepFloat32
+	case reflect.Float64, reflect.Complex128:
+		s.kind = stepFloat64
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		s.kind = stepGap
+	case reflect.String:
+		s.kind = stepString
+	case reflect.Struct:
+		s.kind = stepTime
+	case reflect.Interface:
+		s.kind = stepInterface
+	case reflect.Pointer:
+		s.kind, s.elem = stepPointer, later(t.Elem())
+	case reflect.Slice:
+		s.kind, s.elem = stepSlice, later(t.Elem())
+	case reflect.Map:
+		s.kind, s.key, s.elem = stepMap, later(t.Key()), later(t.Elem())
+	case reflect.Array:
+		if run := Of(t.Elem()).plan(inGraph).run(); run != nil {
+			s.kind = run.kind
+		} else {
+			s.kind, s.count, s.elem = stepArray, uintptr(t.Len()), later(t.Elem())
+		}
+	}
+	if w := s.kind.width(); w > 0 {
+		s.count = t.Size() / w
+	}
+	return s
+}

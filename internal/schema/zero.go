@@ -1,0 +1,38 @@
+package schema
+
+import (
+	"bytes"
+	"math"
+	"reflect"
+	"unsafe"
+)
+
+// IsZero reports whether *p is the zero value. Negative zero is not, and
+// neither is an empty slice or map that is not nil.
+func (t *Type) IsZero(p unsafe.Pointer) bool {
+	const signByte = 0x80 // of a negative zero, which reflect counts as zero
+	v := reflect.NewAt(t.Go, p).Elem()
+	return v.IsZero() && (bytes.IndexByte(bytesAt(p, t.Go.Size()), signByte) < 0 || !holdsNegative(v))
+}
+
+func holdsNegative(v reflect.Value) bool {
+	switch v.Kind() {
+	case reflect.Float32, reflect.Float64:
+		return math.Signbit(v.Float())
+	case reflect.Complex64, reflect.Complex128:
+		return math.Signbit(real(v.Complex())) || math.Signbit(imag(v.Complex()))
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if holdsNegative(v.Field(i)) {
+				return true
+			}
+		}
+	case reflect.Array:
+		for i := range v.Len() {
+			if holdsNegative(v.Index(i)) {
+				return true
+			}
+		}
+	}
+	return false
+}
