@@ -1,0 +1,120 @@
+package transform
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/kernel/wide"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Rotation3d is a turn in space, held as a quaternion of length 1. The zero
+// value is no turn.
+type Rotation3d struct {
+	x, y, z float32
+	w       kernel.Biased
+}
+
+// rotation3d adds 0 to turn -0 into 0, so that equal quaternions compare equal.
+func rotation3d(q mgl32.Quat) Rotation3d {
+	return Rotation3d{q.V[0] + 0, q.V[1] + 0, q.V[2] + 0, kernel.Bias(q.W + 0)}
+}
+
+// Quat returns the rotation that q stands for, whatever its length; the zero
+// quaternion is no turn. Quat(r.Quat()) is exactly r.
+func Quat(q mgl32.Quat) Rotation3d {
+	// Normalising again could move the last bit, so leave alone a length that
+	// is as near to 1 as rounding each element allows.
+	v, w := wide.Of(q.V), float64(q.W)
+	if math.Abs(v.Dot(v)+float64(w*w)-1) > 0x1p-23 {
+		q = fmath.NormalizeQuat(q)
+	}
+	return rotation3d(q)
+}
+
+// AxisAngle returns the rotation about an axis of any length, anticlockwise as
+// seen from the axis's tip. A zero axis gives no turn.
+func AxisAngle(axis mgl32.Vec3, radians float32) Rotation3d {
+	if axis == (mgl32.Vec3{}) {
+		return Rotation3d{}
+	}
+	sin, cos := fmath.Sincos(radians / 2)
+	return Quat(mgl32.Quat{W: cos, V: fmath.Mul3(fmath.Normalize3(axis), sin)})
+}
+
+// Quat returns the quaternion, of length 1.
+func (r Rotation3d) Quat() mgl32.Quat { return mgl32.Quat{W: r.w.Float(), V: r.vector()} }
+
+func (r Rotation3d) vector() mgl32.Vec3 { return mgl32.Vec3{r.x, r.y, r.z} }
+
+// AxisAngle returns an axis of length 1 and an angle from 0 to π. With no turn,
+// both are zero.
+func (r Rotation3d) AxisAngle() (axis mgl32.Vec3, radians float32) {
+	v, w := r.vector(), r.w.Float()
+	if w < 0 {
+		v, w = fmath.Mul3(v, -1), -w
+	}
+	return fmath.Normalize3(v), float32(2 * fmath.Atan2(fmath.Len3(v), w))
+}
+
+// Apply returns v rotated.
+func (r Rotation3d) Apply(v mgl32.Vec3) mgl32.Vec3 {
+	side := fmath.Cross3(r.vector(), v.Add(v))
+	return fmath.AddScaled3(v, side, r.w.Float()).Add(fmath.Cross3(r.vector(), side))
+}
+
+// Inverse returns the rotation that undoes r.
+func (r Rotation3d) Inverse() Rotation3d { return Rotation3d{0 - r.x, 0 - r.y, 0 - r.z, r.w} }
+
+// Mul returns the rotation that applies first, and then r. Rounding errors do
+// not build up in its length, however often it is repeated.
+func (r Rotation3d) Mul(first Rotation3d) Rotation3d {
+	return Quat(fmath.MulQuat(r.Quat(), first.Quat()))
+}
+
+// Lerp turns from r at t = 0 to the other rotation at t = 1, the short way and
+// at a constant rate.
+func (r Rotation3d) Lerp(to Rotation3d, t float32) Rotation3d {
+	switch {
+	case t == 0 || r == to:
+		return r
+	case t == 1:
+		return to
+	}
+	axis, angle := to.Mul(r.Inverse()).AxisAngle()
+	return AxisAngle(axis, angle*t).Mul(r)
+}
+
+// String returns the quaternion as (x, y, z, w).
+func (r Rotation3d) String() string {
+	return fmt.Sprintf("(%v, %v, %v, %v)", r.x, r.y, r.z, r.w.Float())
+}
+
+// axes returns the matrix of r.
+func (r Rotation3d) axes() wide.Mat { return Transform3d{Rotation: r}.alone().linear() }
+
+// rotationOf returns the rotation whose matrix is m.
+func rotationOf(m wide.Mat) Rotation3d {
+	// Each row is the quaternion (x, y, z, w) times four times one of its own
+	// elements. The row of the largest element loses least to rounding.
+	xy, yz, zx := m[0][1]+m[1][0], m[1][2]+m[2][1], m[2][0]+m[0][2]
+	wx, wy, wz := m[1][2]-m[2][1], m[2][0]-m[0][2], m[0][1]-m[1][0]
+	rows := [4][4]float64{
+		{1 + m[0][0] - m[1][1] - m[2][2], xy, zx, wx},
+		{xy, 1 - m[0][0] + m[1][1] - m[2][2], yz, wy},
+		{zx, yz, 1 - m[0][0] - m[1][1] + m[2][2], wz},
+		{wx, wy, wz, 1 + m[0][0] + m[1][1] + m[2][2]},
+	}
+	best := 3
+	for i := range 3 {
+		if rows[i][i] > rows[best][best] {
+			best = i
+		}
+	}
+	q := rows[best]
+	length := math.Copysign(2*math.Sqrt(q[best]), q[3])
+	return Quat(mgl32.Quat{W: float32(q[3] / length), V: wide.Vec(q[:3]).Div(length).Narrow()})
+}
