@@ -46,7 +46,8 @@ type Hub struct {
 	mu        sync.Mutex // guards err while parallel
 	chain     []string   // the last events before MaxDepth
 	added     uint64
-	topics    ptrmap.Map[list]
+	topics    ptrmap.Map[list] // those of allTopics that the hub's goroutine has used
+	allTopics sync.Map         // reflect.Type to *Topic
 	types     []reflect.Type
 }
 
@@ -85,6 +86,14 @@ type Panic struct {
 	Stack []byte
 }
 
+// Err returns the panic's value as an error that wraps [ErrPanic].
+func (p *Panic) Err() error {
+	if err, ok := p.Value.(error); ok {
+		return fmt.Errorf("%w: %w", ErrPanic, err)
+	}
+	return fmt.Errorf("%w: %v", ErrPanic, p.Value)
+}
+
 // Err returns the first failure. No handler is called while there is one.
 func (h *Hub) Err() error { return h.err }
 
@@ -96,6 +105,13 @@ func (h *Hub) Fail(err error) { h.fail(nil, err, debug.Stack()) }
 
 // FailAs is Fail on behalf of the given owner.
 func (h *Hub) FailAs(owner *Owner, err error) { h.fail(owner, err, debug.Stack()) }
+
+// Report records a failure that happened off the hub's goroutine, unless one came first.
+func (h *Hub) Report(f *Failure) {
+	if h.err == nil {
+		h.err, h.blocked = f, true
+	}
+}
 
 func (h *Hub) fail(owner *Owner, err error, stack []byte) {
 	h.mu.Lock()
@@ -194,11 +210,7 @@ func (h *Hub) failPanic(r any) {
 	if !carried {
 		p = &Panic{r, debug.Stack()}
 	}
-	if err, ok := p.Value.(error); ok {
-		h.fail(nil, fmt.Errorf("%w: %w", ErrPanic, err), p.Stack)
-	} else {
-		h.fail(nil, fmt.Errorf("%w: %v", ErrPanic, p.Value), p.Stack)
-	}
+	h.fail(nil, p.Err(), p.Stack)
 }
 
 // Types lists the event types that have a topic, in order of first use.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/ptrmap"
@@ -14,6 +15,7 @@ import (
 type Topic[E any] struct {
 	list // first, so that the hub's *list is also a *Topic[E]
 	hub  *Hub
+	tap  atomic.Pointer[func(E)]
 }
 
 // TopicOf returns the hub's topic for E.
@@ -21,13 +23,29 @@ func TopicOf[E any](h *Hub) *Topic[E] {
 	if l := h.topics.Get(ptrmap.KeyFor[E]()); l != nil {
 		return (*Topic[E])(unsafe.Pointer(l))
 	}
-	typ := reflect.TypeFor[E]()
-	t := &Topic[E]{list: list{name: typ.String()}, hub: h}
+	t := SharedTopicOf[E](h)
 	if !h.refuseParallel() {
-		h.topics.Put(ptrmap.TypeKey(typ), &t.list)
-		h.types = append(h.types, typ)
+		h.topics.Put(ptrmap.KeyFor[E](), &t.list)
+		h.types = append(h.types, reflect.TypeFor[E]())
 	}
 	return t
+}
+
+// SharedTopicOf is a slower [TopicOf] that any goroutine may call, in order to [Topic.SetTap].
+func SharedTopicOf[E any](h *Hub) *Topic[E] {
+	typ := reflect.TypeFor[E]()
+	t, _ := h.allTopics.LoadOrStore(typ, &Topic[E]{list: list{name: typ.String()}, hub: h})
+	return t.(*Topic[E])
+}
+
+// SetTap has each event passed to tap before any handler hears it; nil ends
+// that. Any goroutine may call it. The tap must not publish or change the world.
+func (t *Topic[E]) SetTap(tap func(E)) {
+	if tap == nil {
+		t.tap.Store(nil)
+	} else {
+		t.tap.Store(&tap)
+	}
 }
 
 // Handler returns a detached handler that calls f.
@@ -40,8 +58,8 @@ func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
 	return a
 }
 
-// Heard reports whether any handler is attached.
-func (t *Topic[E]) Heard() bool { return len(t.handlers) > 0 }
+// Heard reports whether a handler or a tap is attached.
+func (t *Topic[E]) Heard() bool { return len(t.handlers) > 0 || t.tap.Load() != nil }
 
 // Publish calls the attached handlers in order. With an owner, it leaves out
 // the handlers of other scenes' systems.
@@ -57,6 +75,9 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 		return
 	}
 	h.depth = outer + 1
+	if tap := t.tap.Load(); tap != nil {
+		(*tap)(e)
+	}
 	for _, a := range t.handlers {
 		if a.hears(from) && !h.blocked {
 			h.current = a
@@ -74,6 +95,11 @@ func (t *Topic[E]) publishOutermost(e E, from *Owner) {
 			h.rescue(recover())
 		}
 	}()
+	if tap := t.tap.Load(); tap != nil {
+		h.depth = 1 // so that a panic is rescued
+		(*tap)(e)
+		h.depth = 0
+	}
 	for _, a := range t.handlers {
 		if a.hears(from) && !h.blocked {
 			h.Epoch += h.EpochStep
