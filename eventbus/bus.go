@@ -1,0 +1,67 @@
+package eventbus
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/mail"
+)
+
+// Bus carries events. It must not be copied, and needs no closing.
+type Bus mail.Bus
+
+// New returns a bus that belongs to no game. A game makes its own.
+func New() *Bus { return new(Bus) }
+
+func (b *Bus) mail() *mail.Bus { return (*mail.Bus)(b) }
+
+// Topic publishes the events of one type on one bus. [Of] returns it.
+type Topic[E any] dispatch.Topic[E]
+
+// Of returns the bus's topic for E. Keep it to save [Publish] its look-up.
+func Of[E any](b *Bus) *Topic[E] { return (*Topic[E])(dispatch.TopicOf[E](b.mail().Hub())) }
+
+// Publish is the package's [Publish] for this topic.
+func (t *Topic[E]) Publish(e E) { (*dispatch.Topic[E])(t).Publish(e, nil) }
+
+// Publish calls the subscribers to E before it returns: a game's systems in
+// their order, and then the others in the order in which they subscribed. All
+// get the same e, not a deep copy.
+//
+// If a handler panics or events nest past [MaxDepth], no further handler runs.
+// A game returns that failure from its next or current step. On a bus with no
+// game the outermost Publish panics with it, and the bus stays usable.
+func Publish[E any](b *Bus, e E) { dispatch.TopicOf[E](b.mail().Hub()).Publish(e, nil) }
+
+// Subscribe has handle called with each later event of type E, whichever
+// scenes are active. It panics if handle is nil.
+func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
+	if handle == nil {
+		panic(fmt.Sprintf("eventbus: Subscribe to %s needs a handler, and got nil", reflect.TypeFor[E]()))
+	}
+	var handler *dispatch.Handler
+	call := handle
+	if termsOf(opts).Once {
+		call = func(e E) {
+			handler.Detach()
+			handle(e)
+		}
+	}
+	handler = dispatch.TopicOf[E](b.mail().Hub()).Handler(nil, call)
+	handler.Attach(dispatch.Last)
+	return Subscription{handler.Detach}
+}
+
+// Post queues a deep copy of e for [Bus.Deliver]. Any goroutine may call it,
+// and it never waits for the game. It fails with [ErrFull], [ErrNotValue] or
+// [ErrTooDeep].
+func Post[E any](b *Bus, e E) error { return mail.Post(b.mail(), e) }
+
+// Deliver publishes the events that were posted before the call, in order. A
+// game calls it as each tick begins; call it yourself on a bus with no game.
+//
+// It returns the failure that [Publish] describes, or that of a subscriber by
+// name which has panicked since the last call. Events that it did not reach
+// stay queued.
+func (b *Bus) Deliver() error { return b.mail().Deliver() }

@@ -1,0 +1,74 @@
+// Package mail carries events between a game's goroutine and all others.
+//
+// Inward, events wait in a bounded inbox until [Bus.Deliver]. Outward, a tap on
+// the event's topic copies it into lanes, each emptied by a goroutine of its own.
+// Events by name pass through asaskevich/EventBus both ways. That library calls
+// handlers under the lock that Publish and Subscribe take, so the inward library
+// bus runs only handlers of ours, and each lane has a library bus that only the
+// lane's goroutine touches.
+package mail
+
+import (
+	"errors"
+
+	"github.com/diorama/diorama/internal/dispatch"
+)
+
+// Causes of a refusal.
+var (
+	ErrFull      = errors.New("too many events are waiting for delivery")
+	ErrUnknown   = errors.New("no such event is exposed")
+	ErrName      = errors.New("event name cannot be used")
+	ErrWrongType = errors.New("wrong type")
+)
+
+// Bus is what lies behind an eventbus.Bus. The zero value is ready.
+type Bus struct {
+	hub   dispatch.Hub
+	in    inbox
+	out   outbox
+	names directory
+
+	// origin is the connection's listener that must not be sent the event
+	// about to be delivered, because the event came from there.
+	origin *listener
+}
+
+// Hub returns the bus's typed dispatcher.
+func (b *Bus) Hub() *dispatch.Hub { return &b.hub }
+
+// Deliver publishes, in order, the events that were posted before the call. It
+// stops at the first failure and returns it; the other events stay queued. A
+// game's bus keeps the failure in its hub, and a bus on its own forgets it.
+func (b *Bus) Deliver() error {
+	if b.in.due.Load() {
+		return b.deliver()
+	}
+	return b.hub.Err()
+}
+
+func (b *Bus) deliver() (err error) {
+	end, failure := b.in.begin()
+	alone := b.hub.OnSettle == nil
+	if failure != nil {
+		if alone {
+			return failure
+		}
+		b.hub.Report(failure)
+	}
+	if alone && b.hub.Depth() == 0 { // inside a handler, a panic belongs to the outer event
+		defer func() {
+			if r := recover(); r != nil {
+				err = r.(*dispatch.Failure) // the hub has wrapped any other
+			}
+		}()
+	}
+	for b.hub.Err() == nil {
+		l := b.in.next(end)
+		if l == nil {
+			break
+		}
+		l.deliver(b)
+	}
+	return b.hub.Err()
+}

@@ -1,0 +1,80 @@
+package mail
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/schema"
+)
+
+// letter is a posted event. It never changes, and handlers get a copy of what
+// it holds, so queues and snapshots can share it.
+type letter interface {
+	deliver(*Bus)
+	hash(*schema.Hasher)
+}
+
+type letterOf[E any] struct {
+	event  E
+	origin *listener
+}
+
+func (l *letterOf[E]) deliver(b *Bus) {
+	e := schema.Copy(l.event)
+	b.origin = l.origin
+	dispatch.TopicOf[E](&b.hub).Publish(e, nil)
+}
+
+func (l *letterOf[E]) hash(h *schema.Hasher) {
+	t := schema.For[E]()
+	h.String(t.Name)
+	t.Hash(h, unsafe.Pointer(&l.event), 1)
+}
+
+// Post queues a copy of e for the next delivery. Any goroutine may call it.
+func Post[E any](b *Bus, e E) error { return post(b, e, nil) }
+
+func post[E any](b *Bus, e E, origin *listener) error {
+	t, l := schema.For[E](), &letterOf[E]{e, origin}
+	err := t.Err
+	if err == nil {
+		err = t.TryDetach(unsafe.Pointer(&l.event))
+	}
+	if err == nil {
+		err = b.in.add(l)
+	}
+	if err != nil {
+		return fmt.Errorf("post %s: %w", t.Go, err)
+	}
+	return nil
+}
+
+// Posted is a snapshot of undelivered events. The zero value holds none.
+type Posted struct{ letters []letter }
+
+// Posted returns the events that await delivery. Nothing that happens later changes the result.
+func (b *Bus) Posted() Posted {
+	b.in.mu.Lock()
+	defer b.in.mu.Unlock()
+	return Posted{slices.Clone(b.in.letters)}
+}
+
+// SetPosted replaces the events that await delivery. One Posted may be set many times, on any bus.
+func (b *Bus) SetPosted(p Posted) {
+	b.in.mu.Lock()
+	defer b.in.mu.Unlock()
+	b.in.gone += uint64(len(b.in.letters))
+	b.in.letters = slices.Clone(p.letters)
+	b.in.due.Store(true)
+}
+
+// HashPosted feeds h the events that await delivery.
+func (b *Bus) HashPosted(h *schema.Hasher) {
+	letters := b.Posted().letters
+	h.Uint64(uint64(len(letters)))
+	for _, l := range letters {
+		l.hash(h)
+	}
+}
