@@ -185,6 +185,15 @@ func (h *Hub) Call(owner *Owner, f func()) {
 	f()
 }
 
+// Try is Call that returns the failure, if f brought one about.
+func (h *Hub) Try(owner *Owner, f func()) error {
+	failed := h.err != nil
+	if h.Call(owner, f); failed {
+		return nil
+	}
+	return h.err
+}
+
 // Guard runs f outside any handler. A panic becomes the hub's failure.
 func (h *Hub) Guard(f func()) {
 	defer func() {
