@@ -58,8 +58,11 @@ func (b *Bus) deliver() (err error) {
 	}
 	if alone && b.hub.Depth() == 0 { // inside a handler, a panic belongs to the outer event
 		defer func() {
-			if r := recover(); r != nil {
-				err = r.(*dispatch.Failure) // the hub has wrapped any other
+			r := recover()
+			if f, ok := r.(*dispatch.Failure); ok {
+				err = f
+			} else if r != nil {
+				panic(r)
 			}
 		}()
 	}

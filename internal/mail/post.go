@@ -25,6 +25,7 @@ func (l *letterOf[E]) deliver(b *Bus) {
 	e := schema.Copy(l.event)
 	b.origin = l.origin
 	dispatch.TopicOf[E](&b.hub).Publish(e, nil)
+	b.origin = nil
 }
 
 func (l *letterOf[E]) hash(h *schema.Hasher) {

@@ -55,53 +55,53 @@ func (t *Type) plan(inGraph bool) *plan {
 }
 
 // run returns the plan's only step if that is a run, or else nil.
-func (p *plan) run() *step {
-	if len(p.steps) == 1 && p.steps[0].kind.width() > 0 {
-		return &p.steps[0]
+func (pl *plan) run() *step {
+	if len(pl.steps) == 1 && pl.steps[0].kind.width() > 0 {
+		return &pl.steps[0]
 	}
 	return nil
 }
 
 // add appends s, joining it to the run before it where it can.
-func (p *plan) add(s step) {
-	last, isRun := len(p.steps)-1, s.kind.width() > 0
+func (pl *plan) add(s step) {
+	last, isRun := len(pl.steps)-1, s.kind.width() > 0
 	switch {
 	case isRun && s.count == 0:
-	case isRun && last >= 0 && p.steps[last].kind == s.kind:
-		p.steps[last].count += s.count
+	case isRun && last >= 0 && pl.steps[last].kind == s.kind:
+		pl.steps[last].count += s.count
 	default:
-		p.steps = append(p.steps, s)
+		pl.steps = append(pl.steps, s)
 	}
 }
 
 func planHash(t reflect.Type, inGraph bool) plan {
 	inGraph = inGraph || cloneOf(t) != nil
-	p := plan{size: t.Size(), flat: true}
+	pl := plan{size: t.Size(), flat: true}
 	if t.Kind() == reflect.Struct && !isTime(t) {
-		p.addFields(t, inGraph)
-	} else if p.size > 0 {
-		p.add(planStep(t, inGraph))
+		pl.addFields(t, inGraph)
+	} else if pl.size > 0 {
+		pl.add(planStep(t, inGraph))
 	}
-	for _, s := range p.steps {
-		p.flat = p.flat && (s.kind.width() > 0 || s.kind == stepArray && s.elem().plan(s.inGraph).flat)
+	for _, s := range pl.steps {
+		pl.flat = pl.flat && (s.kind.width() > 0 || s.kind == stepArray && s.elem().plan(s.inGraph).flat)
 	}
-	return p
+	return pl
 }
 
-func (p *plan) addFields(t reflect.Type, inGraph bool) {
+func (pl *plan) addFields(t reflect.Type, inGraph bool) {
 	var end uintptr
 	for f := range t.Fields() {
 		if isShared(f) || f.Name == "_" {
 			continue
 		}
-		p.add(step{kind: stepGap, offset: end, count: f.Offset - end})
+		pl.add(step{kind: stepGap, offset: end, count: f.Offset - end})
 		for _, s := range Of(f.Type).plan(inGraph).steps {
 			s.offset += f.Offset
-			p.add(s)
+			pl.add(s)
 		}
 		end = f.Offset + f.Type.Size()
 	}
-	p.add(step{kind: stepGap, offset: end, count: p.size - end})
+	pl.add(step{kind: stepGap, offset: end, count: pl.size - end})
 }
 
 func planStep(t reflect.Type, inGraph bool) step {

@@ -1,0 +1,49 @@
+package eventbus_test
+
+import (
+	"testing"
+
+	"github.com/asaskevich/EventBus"
+
+	"github.com/diorama/diorama/eventbus"
+)
+
+// BenchmarkPublish times one event with one subscriber. The event is exposed.
+func BenchmarkPublish(b *testing.B) {
+	total := 0
+	hear := func(d Damage) { total += d.Amount }
+	bus := exposed(b)
+	eventbus.Subscribe(bus, hear)
+	topic := eventbus.Of[Damage](bus)
+	onTopic := func(b *testing.B) {
+		for i := range b.N {
+			topic.Publish(Damage{i})
+		}
+	}
+	b.Run("Topic", onTopic)
+	b.Run("Topic in a handler", func(b *testing.B) {
+		eventbus.Subscribe(bus, func(Computation) { onTopic(b) }, eventbus.Once())
+		eventbus.Publish(bus, Computation{})
+	})
+	b.Run("by type", func(b *testing.B) {
+		for i := range b.N {
+			eventbus.Publish(bus, Damage{i})
+		}
+	})
+	b.Run("asaskevich EventBus", func(b *testing.B) {
+		library := EventBus.New()
+		must(b, library.Subscribe("Damage", hear))
+		for i := range b.N {
+			library.Publish("Damage", Damage{i})
+		}
+	})
+}
+
+func BenchmarkDeliverNothing(b *testing.B) {
+	bus := eventbus.New()
+	for range b.N {
+		if err := bus.Deliver(); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

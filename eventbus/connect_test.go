@@ -1,0 +1,147 @@
+package eventbus_test
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/asaskevich/EventBus"
+
+	"github.com/diorama/diorama/eventbus"
+)
+
+func connect(t *testing.T, b *eventbus.Bus, other EventBus.Bus, names ...string) eventbus.Subscription {
+	t.Helper()
+	sub, err := b.Connect(other, nil, names...)
+	must(t, err)
+	return sub
+}
+
+// settle gives any echo the time to go round.
+func settle(t *testing.T, buses ...*eventbus.Bus) {
+	t.Helper()
+	for range 3 {
+		for _, b := range buses {
+			b.Wait()
+			must(t, b.Deliver())
+			b.Wait()
+		}
+	}
+}
+
+func crossesOnce[E any](e E) func(*testing.T) {
+	return func(t *testing.T) {
+		const each = 300
+		b, own := eventbus.New(), EventBus.New()
+		must(t, eventbus.Expose[E](b, "event"))
+		connect(t, b, own, "event")
+		var typed, named, outside int
+		eventbus.Subscribe(b, func(E) { typed++ })
+		listen(t, b, "event", func(E) { named++ })
+		must(t, own.Subscribe("event", func(E) { outside++ }))
+		var program sync.WaitGroup
+		program.Go(func() {
+			for range each {
+				own.Publish("event", e)
+			}
+		})
+		for range each {
+			eventbus.Publish(b, e)
+			must(t, b.Deliver())
+		}
+		program.Wait()
+		settle(t, b)
+		if typed != 2*each || named != 2*each || outside != 2*each {
+			t.Errorf("heard %d typed, %d by name and %d outside, want %d each", typed, named, outside, 2*each)
+		}
+	}
+}
+
+func TestEqualEventsFromBothSidesAreHeardOnceEach(t *testing.T) {
+	t.Run("a struct", crossesOnce(Loot{[]int{1}}))
+	t.Run("an empty struct", crossesOnce(Died{}))
+	t.Run("a small number", crossesOnce(uint8(1)))
+	t.Run("a map", crossesOnce(map[int]int{1: 2}))
+	t.Run("a nil map", crossesOnce(map[int]int(nil)))
+}
+
+func TestRepliesCrossAConnection(t *testing.T) {
+	b, own, j := exposed(t), EventBus.New(), new(journal)
+	connect(t, b, own, "Damage", "Damage")
+	eventbus.Subscribe(b, func(d Damage) {
+		if d.Amount == 1 {
+			eventbus.Publish(b, Damage{2})
+		}
+	})
+	must(t, own.Subscribe("Damage", func(d Damage) {
+		if j.add(d.Amount); d.Amount == 2 {
+			j.add(b.PublishNamed("Damage", Damage{3}))
+		}
+	}))
+	own.Publish("Damage", Damage{1})
+	settle(t, b)
+	j.expect(t, "1 2 <nil> 3")
+}
+
+func TestGamesShareAProgramsBusUntilOneCancels(t *testing.T) {
+	a, b, own := exposed(t), exposed(t), EventBus.New()
+	var inA, inB, outside journal
+	connect(t, a, own, "Damage")
+	second := connect(t, b, own, "Damage")
+	eventbus.Subscribe(a, func(d Damage) { inA.add(d.Amount) })
+	eventbus.Subscribe(b, func(d Damage) { inB.add(d.Amount) })
+	must(t, own.Subscribe("Damage", func(d Damage) { outside.add(d.Amount) }))
+	eventbus.Publish(a, Damage{1})
+	settle(t, a, b)
+	second.Cancel()
+	second.Cancel()
+	own.Publish("Damage", Damage{2})
+	eventbus.Publish(b, Damage{3})
+	settle(t, a, b)
+	inA.expect(t, "1 2")
+	inB.expect(t, "1 3")
+	outside.expect(t, "1 2")
+}
+
+func TestAWrongEventFromAConnectedBusIsAnError(t *testing.T) {
+	for name, args := range map[string][]any{"another type": {"ten"}, "nil": {nil}, "none": {}, "two": {Damage{}, Damage{}}} {
+		t.Run(name, func(t *testing.T) {
+			told, untold, own := exposed(t), exposed(t), EventBus.New()
+			var refusal error
+			_, err := told.Connect(own, func(err error) { refusal = err }, "Damage")
+			must(t, err)
+			connect(t, untold, own, "Damage")
+			own.Publish("Damage", args...)
+			expectError(t, refusal, eventbus.ErrWrongType, `"Damage"`)
+			must(t, told.Deliver())
+			expectError(t, untold.Deliver(), eventbus.ErrWrongType, "connected bus")
+		})
+	}
+}
+
+func TestARefusedConnectionChangesNothing(t *testing.T) {
+	b, own, j := exposed(t), EventBus.New(), new(journal)
+	connect(t, b, own, "Loot")
+	for _, c := range []struct {
+		name  string
+		other EventBus.Bus
+		names []string
+		cause error
+	}{
+		{"no bus", nil, []string{"Died"}, eventbus.ErrWrongType},
+		{"no names", own, nil, eventbus.ErrName},
+		{"an unknown name", own, []string{"Died", "Won"}, eventbus.ErrUnknown},
+		{"a name that is connected", own, []string{"Died", "Loot"}, eventbus.ErrName},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			_, err := b.Connect(c.other, nil, c.names...)
+			expectError(t, err, c.cause)
+		})
+	}
+	eventbus.Subscribe(b, note[Died](j, "inside"))
+	must(t, own.Subscribe("Died", note[Died](j, "outside")))
+	eventbus.Publish(b, Died{})
+	b.Wait()
+	own.Publish("Died", Died{})
+	settle(t, b)
+	j.expect(t, "inside outside")
+}

@@ -1,0 +1,100 @@
+package eventbus_test
+
+import (
+	"errors"
+	"sync"
+	"testing"
+
+	"github.com/diorama/diorama/eventbus"
+)
+
+func TestPostedEventsArriveInOrderAsCopies(t *testing.T) {
+	b, j := exposed(t), new(journal)
+	eventbus.Subscribe(b, func(l Loot) { j.add(l.Items) })
+	eventbus.Subscribe(b, func(d Damage) {
+		j.add(d.Amount)
+		must(t, eventbus.Post(b, Loot{[]int{9}}))
+	})
+	items := []int{1}
+	must(t, errors.Join(eventbus.Post(b, Loot{items}), b.PublishNamed("Damage", Damage{2}), b.PublishNamed("Loot", Loot{items})))
+	items[0] = 7
+	j.expect(t, "")
+	must(t, b.Deliver())
+	j.expect(t, "[1] 2 [1]")
+	must(t, b.Deliver())
+	j.expect(t, "[1] 2 [1] [9]")
+}
+
+func TestDeliverInsideAHandlerKeepsTheOrder(t *testing.T) {
+	b, j := eventbus.New(), new(journal)
+	eventbus.Subscribe(b, func(d Damage) { j.add(d.Amount); must(t, b.Deliver()) })
+	for i := range 3 {
+		must(t, eventbus.Post(b, Damage{i}))
+	}
+	must(t, b.Deliver())
+	j.expect(t, "0 1 2")
+}
+
+func TestEachGoroutinesPostsKeepTheirOrder(t *testing.T) {
+	const senders, each = 4, 500
+	b := exposed(t)
+	var next [senders]int
+	heard := 0
+	eventbus.Subscribe(b, func(l Loot) {
+		if from, n := l.Items[0], l.Items[1]; n != next[from] {
+			t.Errorf("sender %d: got %d, want %d", from, n, next[from])
+		}
+		next[l.Items[0]]++
+		heard++
+	})
+	var all sync.WaitGroup
+	for from := range senders {
+		all.Go(func() {
+			for n := 0; n < each; n += 2 {
+				if err := errors.Join(eventbus.Post(b, Loot{[]int{from, n}}), b.PublishNamed("Loot", Loot{[]int{from, n + 1}})); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	for range 1000 {
+		must(t, b.Deliver())
+	}
+	all.Wait()
+	must(t, b.Deliver())
+	if heard != senders*each {
+		t.Errorf("heard %d", heard)
+	}
+}
+
+func TestAFullQueueRefusesUntilItIsDelivered(t *testing.T) {
+	b := exposed(t)
+	var c counter
+	eventbus.Subscribe(b, c.hear)
+	for range eventbus.MaxPosted {
+		if err := eventbus.Post(b, Damage{}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expectError(t, eventbus.Post(b, Damage{}), eventbus.ErrFull, "65536")
+	expectError(t, b.PublishNamed("Damage", Damage{}), eventbus.ErrFull)
+	must(t, b.Deliver())
+	if c.calls != eventbus.MaxPosted {
+		t.Errorf("heard %d", c.calls)
+	}
+	must(t, eventbus.Post(b, Damage{}))
+}
+
+func TestPostRefusesWhatItCannotCopy(t *testing.T) {
+	type aimed struct{ Target *int }
+	type nest []nest
+	b, j := eventbus.New(), new(journal)
+	eventbus.Subscribe(b, note[aimed](j, "aimed"))
+	eventbus.Subscribe(b, note[nest](j, "nest"))
+	endless := make(nest, 1)
+	endless[0] = endless
+	expectError(t, eventbus.Post(b, aimed{}), eventbus.ErrNotValue, "aimed.Target")
+	expectError(t, eventbus.Post(b, endless), eventbus.ErrTooDeep, "1000")
+	must(t, b.Deliver())
+	j.expect(t, "")
+}

@@ -1,0 +1,117 @@
+package mail_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/schema"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+type (
+	loot  []int
+	coins []int
+)
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// gameBus returns a bus that behaves as a game's, with one handler.
+func gameBus(handle func(loot)) *mail.Bus {
+	b := new(mail.Bus)
+	b.Hub().OnSettle = func() {}
+	dispatch.TopicOf[loot](b.Hub()).Handler(nil, handle).Attach(dispatch.Last)
+	return b
+}
+
+func TestPostedRestoresManyTimesOnAnyBus(t *testing.T) {
+	heard := ""
+	spoil := func(l loot) { heard += fmt.Sprint(l); l[0] = 9 }
+	first, second := gameBus(spoil), gameBus(spoil)
+	must(t, mail.Post(first, loot{1}), mail.Post(first, loot{2}))
+	posted := first.Posted()
+	must(t, first.Deliver())
+	for _, b := range []*mail.Bus{first, second, first} {
+		must(t, mail.Post(b, loot{3}))
+		b.SetPosted(posted)
+		must(t, b.Deliver())
+	}
+	if want := "[1][2][1][2][1][2][1][2]"; heard != want {
+		t.Errorf("got %s, want %s", heard, want)
+	}
+}
+
+func TestSetPostedEndsADeliveryUnderWay(t *testing.T) {
+	var b *mail.Bus
+	var posted mail.Posted
+	calls := 0
+	b = gameBus(func(loot) { calls++; b.SetPosted(posted) })
+	must(t, mail.Post(b, loot{1}), mail.Post(b, loot{2}))
+	posted = b.Posted()
+	must(t, b.Deliver())
+	if calls != 1 {
+		t.Errorf("%d calls, want 1", calls)
+	}
+}
+
+func TestHashPostedSeesTypesValuesAndOrder(t *testing.T) {
+	hash := func(events ...any) uint64 {
+		b, h := new(mail.Bus), schema.NewHasher()
+		must(t, mail.Expose[loot](b, "mail_test.loot"), mail.Expose[coins](b, "mail_test.coins"))
+		for _, e := range events {
+			must(t, b.PublishNamed(fmt.Sprintf("%T", e), e))
+		}
+		b.HashPosted(h)
+		return h.Sum()
+	}
+	seen := map[uint64]bool{}
+	for _, events := range [][]any{{}, {loot{1}}, {loot{2}}, {coins{1}}, {loot{1}, loot{2}}, {loot{2}, loot{1}}} {
+		sum := hash(events...)
+		if seen[sum] || sum != hash(events...) {
+			t.Errorf("the hash of %#v is another queue's, or varies", events)
+		}
+		seen[sum] = true
+	}
+}
+
+func TestATopicIsHeardOnlyWhileItHasSubscribers(t *testing.T) {
+	b := new(mail.Bus)
+	must(t, mail.Expose[loot](b, "loot"))
+	topic := dispatch.TopicOf[loot](b.Hub())
+	before := topic.Heard()
+	cancel, err := b.SubscribeNamed("loot", func(loot) {}, mail.Terms{})
+	must(t, err)
+	during := topic.Heard()
+	cancel()
+	if before || !during || topic.Heard() {
+		t.Errorf("heard before: %v, during: %v, after: %v", before, during, topic.Heard())
+	}
+}
+
+func TestAGameKeepsASubscribersPanicUntilItRecovers(t *testing.T) {
+	calls := 0
+	b := gameBus(func(loot) { calls++ })
+	must(t, mail.Expose[coins](b, "coins"))
+	_, err := b.SubscribeNamed("coins", func(coins) { panic("boom") }, mail.Terms{})
+	must(t, err, mail.Post(b, coins{}), b.Deliver(), mail.Post(b, loot{}))
+	b.Wait()
+	for _, err := range []error{b.Deliver(), b.Deliver(), b.Hub().Err()} {
+		if !errors.Is(err, dispatch.ErrPanic) || calls != 0 {
+			t.Fatalf("got %v after %d calls", err, calls)
+		}
+	}
+	b.Hub().Recover()
+	if must(t, b.Deliver()); calls != 1 {
+		t.Errorf("%d calls after recovering, want 1", calls)
+	}
+}
