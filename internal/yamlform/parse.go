@@ -1,0 +1,67 @@
+// Package yamlform reads YAML into Go values in the forms that game files use,
+// and compares Go values with YAML.
+//
+// [Parse] gives a tree of nodes that know their file and line, with aliases and
+// merge keys resolved. A [Codec] decodes a node strictly: an unknown field, a
+// list of the wrong length or a number that does not fit is an [Error].
+package yamlform
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+)
+
+// Limits on a file.
+const (
+	MaxBytes = 32 << 20 // of the file, and again of what its aliases repeat
+	MaxDepth = 64       // of lists and mappings inside one another
+)
+
+// Parse reads the one YAML document in r. The name is used in errors.
+func Parse(name string, r io.Reader) (Node, error) {
+	src, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if err != nil {
+		return Node{}, &Error{File: name, Err: err}
+	}
+	if len(src) > MaxBytes {
+		return Node{}, &Error{File: name, Err: fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)}
+	}
+	var docs []yaml.Node
+	err = yaml.Load(src, &docs, yaml.WithAllDocuments(), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(MaxDepth))))
+	if err != nil {
+		return Node{}, syntaxError(name, src, err)
+	}
+	docs = slices.DeleteFunc(docs, func(doc yaml.Node) bool { return Node{y: doc.Content[0]}.IsNull() })
+	switch {
+	case len(docs) == 0:
+		return Node{}, &Error{File: name, Err: errors.New("the file is empty")}
+	case len(docs) > 1:
+		return Node{}, Node{name, &docs[1]}.Errorf("a second YAML document starts here; a file holds one")
+	}
+	root := docs[0].Content[0]
+	x := expansion{file: name, anchors: map[*yaml.Node]extent{}}
+	if _, err := x.expand(&root); err != nil {
+		return Node{}, err
+	}
+	return Node{name, root}, nil
+}
+
+func syntaxError(name string, src []byte, err error) error {
+	e, ok := errors.AsType[*yaml.LoadError](err)
+	switch {
+	case !ok:
+		return &Error{File: name, Err: err}
+	case e.Stage == yaml.ReaderStage: // it knows the offset, not the line
+		line := 1 + bytes.Count(src[:min(e.Mark.Index, len(src))], []byte("\n"))
+		return &Error{name, line, fmt.Errorf("not text in UTF-8, or in UTF-16 with a byte-order mark: %s", e.Message)}
+	case e.ContextMsg != "":
+		return &Error{name, e.Mark.Line, fmt.Errorf("invalid YAML: %s (%s at line %d)", e.Message, e.ContextMsg, e.ContextMark.Line)}
+	}
+	return &Error{name, e.Mark.Line, fmt.Errorf("invalid YAML: %s", e.Message)}
+}
