@@ -39,17 +39,17 @@ type Node struct{ At, Parent uint32 }
 // the nodes' matrices is written, and nothing outside their rows and their
 // parents' is read.
 func Trees(pages []Page, trees [][]Node, from int) (tree, node int) {
-	return treesPortable(pages, trees, from)
+	return runTrees(pages, trees, from)
 }
 
 // Flat2 sets each matrix of dst to that of the pose beside it in src. For
 // finite poses the bits are those of [Compose2] under the identity. Layers are
 // untouched. It panics if dst is shorter than src.
-func Flat2(dst []Global, src []Local2) { flat2Portable(dst[:len(src):len(dst)], src) }
+func Flat2(dst []Global, src []Local2) { runFlat2(dst[:len(src):len(dst)], src) }
 
 // Flat3 is [Flat2] for 3D poses.
-func Flat3(dst []Global, src []Local3) { flat3Portable(dst[:len(src):len(dst)], src) }
+func Flat3(dst []Global, src []Local3) { runFlat3(dst[:len(src):len(dst)], src) }
 
 // Mismatch returns the offset of the first byte of a that differs from b, or
 // len(a). It panics if b is shorter than a.
-func Mismatch(a, b []byte) int { return mismatchPortable(a, b[:len(a):len(b)]) }
+func Mismatch(a, b []byte) int { return runMismatch(a, b[:len(a):len(b)]) }

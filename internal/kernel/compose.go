@@ -20,11 +20,12 @@ func Compose3(parent *Affine, l *Local3) (m Affine) {
 func compose2(dst, parent *Affine, l *Local2) {
 	a, b, c, d := l.linear()
 	x, y := l.X, l.Y
+	none := float32(l.Cos.Float()*0) + 0 // 0, unless the cosine is not finite
 	row := func(dst, p *[4]float32) {
 		p0, p1 := p[0], p[1]
 		dst[0] = float32(p0*a) + float32(p1*c) + 0
 		dst[1] = float32(p1*d) - float32(p0*b) + 0
-		dst[2] = p[2] + 0
+		dst[2] = p[2] + none
 		dst[3] = float32(p0*x) + float32(p1*y) + p[3]
 	}
 	row(dst.row(0), parent.row(0))
