@@ -62,57 +62,63 @@ func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
 func (t *Topic[E]) Heard() bool { return len(t.handlers) > 0 || t.tap.Load() != nil }
 
 // Publish calls the attached handlers in order. With an owner, it leaves out
-// the handlers of other scenes' systems.
+// the handlers of other scenes' systems. An outermost delivery also lets the
+// world settle between handlers, and catches panics.
+//
+// It and its loop spell out their steps, Leave included, because the compiler
+// does not inline this package's functions into generic code that is
+// instantiated by a package which imports it only indirectly.
 func (t *Topic[E]) Publish(e E, from *Owner) {
 	h := t.hub
 	outer, caller := h.depth, h.current
 	if (h.blocked || outer >= MaxDepth-chainKept) && !h.admit(t.name) {
 		return
 	}
-	t.shared = true
 	if outer == 0 {
-		t.publishOutermost(e, from)
-		return
+		defer func() {
+			if h.depth != 0 || h.blocked {
+				h.rescue(recover())
+			}
+		}()
 	}
-	h.depth = outer + 1
-	if tap := t.tap.Load(); tap != nil {
-		(*tap)(e)
-	}
-	for _, a := range t.handlers {
-		if a.hears(from) && !h.blocked {
-			h.current = a
-			(*(*func(E))(unsafe.Pointer(&a.call)))(e)
-		}
-	}
-	h.depth, h.current = outer, caller
-}
-
-// publishOutermost also lets the world settle between handlers, and catches panics.
-func (t *Topic[E]) publishOutermost(e E, from *Owner) {
-	h := t.hub
-	defer func() {
-		if h.depth != 0 || h.blocked {
-			h.rescue(recover())
-		}
-	}()
-	if tap := t.tap.Load(); tap != nil {
-		h.depth = 1 // so that a panic is rescued
-		(*tap)(e)
-		h.depth = 0
-	}
-	for _, a := range t.handlers {
-		if a.hears(from) && !h.blocked {
+	if len(t.handlers) != 1 || from != nil || t.tap.Load() != nil {
+		t.publishToEach(e, from)
+	} else { // the loop's state would cost a lone handler a third more
+		a := t.handlers[0]
+		if outer == 0 {
 			h.Epoch += h.EpochStep
-			h.depth, h.current = 1, a
-			(*(*func(E))(unsafe.Pointer(&a.call)))(e)
-			h.Leave(0)
+		}
+		h.depth, h.current = outer+1, a
+		(*(*func(E))(unsafe.Pointer(&a.call)))(e)
+		if h.depth = outer; outer == 0 && h.unsettled {
+			h.settle()
 		}
 	}
-	h.current = nil
+	h.current = caller
 }
 
-func (a *Handler) hears(from *Owner) bool {
-	return a.live && (from == nil || a.Owner == nil || a.Owner.Scene == from.Scene)
+func (t *Topic[E]) publishToEach(e E, from *Owner) {
+	h := t.hub
+	outer := h.depth
+	if tap := t.tap.Load(); tap != nil {
+		h.depth = outer + 1 // so that a panic is rescued
+		(*tap)(e)
+		h.depth = outer
+	}
+	t.shared = true
+	for _, a := range t.handlers {
+		if !a.live || h.blocked || from != nil && a.Owner != nil && a.Owner.Scene != from.Scene {
+			continue
+		}
+		if outer == 0 {
+			h.Epoch += h.EpochStep
+		}
+		h.depth, h.current = outer+1, a
+		(*(*func(E))(unsafe.Pointer(&a.call)))(e)
+		if h.depth = outer; outer == 0 && h.unsettled {
+			h.settle()
+		}
+	}
 }
 
 // rescue ends an outermost delivery that went wrong. A game reports the
