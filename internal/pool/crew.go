@@ -41,6 +41,9 @@ type crew struct {
 func (c *crew) muster(p *Pool, n int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.awake >= n {
+		return
+	}
 	if c.wake == nil {
 		c.wake = make(chan struct{}, math.MaxInt32) // empty elements take no room
 	}
@@ -52,6 +55,9 @@ func (c *crew) muster(p *Pool, n int) {
 			go c.serve(p)
 		}
 	}
+	// The scheduler keeps the goroutine readied last for this core, and other
+	// cores sleep some 50 µs before they steal it. Let that one not be a worker.
+	go func() {}()
 }
 
 func (c *crew) serve(p *Pool) {
