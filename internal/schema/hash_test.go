@@ -21,14 +21,17 @@ func sum[T any](values ...T) uint64 {
 	return h.Sum()
 }
 
+type pair struct {
+	N uint8
+	Y float32
+}
+
 type padded struct {
 	On    bool
 	X     float64
-	Pairs [2]struct {
-		N uint8
-		Y float32
-	}
-	Tail uint16
+	Pairs [2]pair
+	Tail  uint64
+	Long  [9]pair // too long to be unrolled
 }
 
 // The reference spells out the stream of a flat value, so it holds on every architecture.
@@ -50,14 +53,18 @@ func TestFlatValuesHashAsTheirCanonicalBytes(t *testing.T) {
 				x = 0x7ff8 << 48
 			}
 			want = le.AppendUint64(le.AppendUint64(want, uint64(i%2)), x)
-			for _, p := range v.Pairs {
-				y := math.Float32bits(p.Y)
-				if math.IsNaN(float64(p.Y)) {
-					y = 0x7fc0 << 16
+			pairs := func(list []pair) {
+				for _, p := range list {
+					y := math.Float32bits(p.Y)
+					if math.IsNaN(float64(p.Y)) {
+						y = 0x7fc0 << 16
+					}
+					want = le.AppendUint32(le.AppendUint32(want, uint32(p.N)), y)
 				}
-				want = le.AppendUint32(le.AppendUint32(want, uint32(p.N)), y)
 			}
-			want = le.AppendUint64(want, uint64(v.Tail))
+			pairs(v.Pairs[:])
+			want = le.AppendUint64(want, v.Tail)
+			pairs(v.Long[:])
 		}
 		if sum(values...) != xxhash.Sum64(want) {
 			t.Fatalf("the hash is not that of % x", want)
@@ -176,6 +183,8 @@ func TestHashCountsStateAndNothingElse(t *testing.T) {
 		{"the two zeroes", of(0.0), of(math.Copysign(0, -1)), false},
 		{"shared fields", of(tagged{1, new(1)}), of(tagged{1, nil}), true},
 		{"functions and channels", of(acting{func() {}, make(chan int)}), of(acting{}), true},
+		{"the end of a long array", of([9]string{8: "a"}), of([9]string{8: "b"}), false},
+		{"NaNs in a long array", of([9]complex128{8: complex(0, nan)}), of([9]complex128{8: complex(0, otherNaN)}), true},
 		{"where strings part", of([2]string{"ab", "c"}), of([2]string{"a", "bc"}), false},
 		{"nil and empty", of([]int(nil)), of([]int{}), false},
 		{"nil and empty under a Clone", of(bag{}), of(bag{[]int{}}), true},
@@ -210,8 +219,8 @@ func of[T any](v T) func() uint64 { return func() uint64 { return sum(v) } }
 
 // The figure was recorded on amd64. It pins the hash across processes and architectures.
 func TestHashIsTheSameEverywhere(t *testing.T) {
-	const want uint64 = 0xd9d14037a094e834
-	got := sum[any](newEverything(), ring(3, 1.5), selfish(1), time.Unix(1e9, 5).UTC(), padded{On: true, X: math.NaN()})
+	const want uint64 = 0x8ad5ccb9d5a1d68f
+	got := sum[any](newEverything(), ring(3, 1.5), selfish(1), time.Unix(1e9, 5).UTC(), pair{1, float32(math.NaN())})
 	if got != want {
 		t.Errorf("got %#x, want %#x", got, want)
 	}

@@ -74,18 +74,34 @@ func (pl *plan) add(s step) {
 	}
 }
 
+// unrolled is the length up to which an array is planned element by element.
+const unrolled = 8
+
 func planHash(t reflect.Type, inGraph bool) plan {
 	inGraph = inGraph || cloneOf(t) != nil
 	pl := plan{size: t.Size(), flat: true}
-	if t.Kind() == reflect.Struct && !isTime(t) {
+	switch {
+	case pl.size == 0:
+	case t.Kind() == reflect.Struct && !isTime(t):
 		pl.addFields(t, inGraph)
-	} else if pl.size > 0 {
+	case t.Kind() == reflect.Array && t.Len() <= unrolled:
+		for i := range uintptr(t.Len()) {
+			pl.addPart(t.Elem(), i*t.Elem().Size(), inGraph)
+		}
+	default:
 		pl.add(planStep(t, inGraph))
 	}
 	for _, s := range pl.steps {
 		pl.flat = pl.flat && (s.kind.width() > 0 || s.kind == stepArray && s.elem().plan(s.inGraph).flat)
 	}
 	return pl
+}
+
+func (pl *plan) addPart(t reflect.Type, offset uintptr, inGraph bool) {
+	for _, s := range Of(t).plan(inGraph).steps {
+		s.offset += offset
+		pl.add(s)
+	}
 }
 
 func (pl *plan) addFields(t reflect.Type, inGraph bool) {
@@ -95,10 +111,7 @@ func (pl *plan) addFields(t reflect.Type, inGraph bool) {
 			continue
 		}
 		pl.add(step{kind: stepGap, offset: end, count: f.Offset - end})
-		for _, s := range Of(f.Type).plan(inGraph).steps {
-			s.offset += f.Offset
-			pl.add(s)
-		}
+		pl.addPart(f.Type, f.Offset, inGraph)
 		end = f.Offset + f.Type.Size()
 	}
 	pl.add(step{kind: stepGap, offset: end, count: pl.size - end})
