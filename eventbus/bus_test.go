@@ -14,7 +14,9 @@ import (
 	"github.com/diorama/diorama/internal/proptest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) // the runtime's own, on wasm
+}
 
 type (
 	Computation struct{}

@@ -12,7 +12,9 @@ import (
 	"github.com/diorama/diorama/internal/schema"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("runtime.handleEvent")) // the runtime's own, on wasm
+}
 
 type (
 	loot  []int
