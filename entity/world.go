@@ -1,0 +1,125 @@
+package entity
+
+import (
+	"iter"
+	"reflect"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Errors of this package and of calls that take entities, for use with errors.Is.
+var (
+	// ErrDead means that an ID names no living entity.
+	ErrDead = store.ErrDead
+	// ErrComponent means that a value cannot be used as a component.
+	ErrComponent = store.ErrComponent
+	// ErrMissing means that the entity lacks the component.
+	ErrMissing = store.ErrMissing
+	// ErrCycle means that an entity would become its own ancestor.
+	ErrCycle = store.ErrCycle
+	// ErrUUID means that another entity has the UUID.
+	ErrUUID = store.ErrUUID
+)
+
+// ID names an entity within one game. Zero is none. The ID of a removed entity
+// never names a later one, unless the game is restored to an earlier state.
+type ID uint64
+
+func (id ID) String() string { return store.ID(id).String() }
+
+// Removed is published for each entity that is removed, children first, while
+// its components can still be read.
+type Removed struct{ ID ID }
+
+// World holds the entities of one game.
+type World store.World
+
+// NewWorld returns an empty world whose handlers are those of a bus that no
+// other world uses. A game makes its own.
+func NewWorld(bus *eventbus.Bus, seed uint64) *World {
+	hub := (*mail.Bus)(bus).Hub()
+	removed := dispatch.TopicOf[Removed](hub)
+	return (*World)(store.New(hub, seed, store.Vocabulary{
+		Bundle:    reflect.TypeFor[Bundle](),
+		Name:      reflect.TypeFor[Name](),
+		ChildOf:   reflect.TypeFor[ChildOf](),
+		ID:        reflect.TypeFor[ID](),
+		Listening: removed.Heard,
+		Announce:  func(id store.ID) { removed.Publish(Removed{ID(id)}, nil) },
+	}))
+}
+
+func (w *World) store() *store.World { return (*store.World)(w) }
+
+// Len is the number of living entities.
+func (w *World) Len() int { return w.store().Len() }
+
+// Alive reports whether id names an entity that has not been removed.
+func (w *World) Alive(id ID) bool { return w.store().Alive(store.ID(id)) }
+
+// SetParent makes child the last child of parent, or a root if parent is zero.
+// The child keeps its local pose; transform.Reparent keeps its world pose.
+func (w *World) SetParent(child, parent ID) error {
+	return w.store().SetParent(store.ID(child), store.ID(parent))
+}
+
+// Parent returns an entity's parent, or zero.
+func (w *World) Parent(id ID) ID {
+	if !w.Alive(id) {
+		return 0
+	}
+	return ID(w.store().IDAt(w.store().ParentOf(store.ID(id).Index())))
+}
+
+// Children yields the children that an entity has when the loop starts, in the
+// order in which they were attached. The loop may change the hierarchy, and
+// skips those that are no longer children when their turn comes.
+func (w *World) Children(id ID) iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		if !w.Alive(id) {
+			return
+		}
+		s := w.store()
+		children := make([]ID, 0, 32)
+		for i := s.FirstChild(store.ID(id).Index()); i != 0; i = s.NextSibling(i) {
+			children = append(children, ID(s.IDAt(i)))
+		}
+		for _, child := range children {
+			if w.Parent(child) == id && !yield(child) {
+				return
+			}
+		}
+	}
+}
+
+// UUID returns the UUID that an entity was given, or else one derived from the
+// game's seed and the ID. It is uuid.Nil for a dead entity.
+func (w *World) UUID(id ID) uuid.UUID { return w.store().UUID(store.ID(id)) }
+
+// Find returns the living entity that has a UUID.
+func (w *World) Find(u uuid.UUID) (ID, bool) {
+	id, ok := w.store().Find(u)
+	return ID(id), ok
+}
+
+// Name returns the [Name] that an entity was given, or "".
+func (w *World) Name(id ID) string { return w.store().Name(store.ID(id)) }
+
+// Named returns the oldest living entity that has a [Name].
+func (w *World) Named(name string) (ID, bool) {
+	id, ok := w.store().Named(name)
+	return ID(id), ok
+}
+
+// Insert adds or replaces several components or bundles. If one is refused, none is set.
+func (w *World) Insert(id ID, components ...any) error {
+	return w.store().Insert(store.ID(id), components)
+}
+
+// Components returns deep copies of an entity's components, for tools and messages.
+func (w *World) Components(id ID) []any { return w.store().Components(store.ID(id)) }

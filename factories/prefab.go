@@ -1,0 +1,107 @@
+package factories
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/suggest"
+)
+
+// ErrPrefab means that a prefab, or a request to spawn one, is malformed.
+var ErrPrefab = errors.New("bad prefab")
+
+var errNoHome = fmt.Errorf("%w: the home is nil", ErrPrefab)
+
+// Prefab is a tree of entities to be spawned many times. It never changes, so
+// any number of games and goroutines can share it. Its components are checked when it is spawned.
+type Prefab struct {
+	nodes []node // parents first
+}
+
+type node struct {
+	components []any
+	name       string
+	parent     int // -1 for the root
+	linked     bool
+}
+
+// NewPrefab returns a prefab of one entity, with copies of the components.
+func NewPrefab(components ...any) *Prefab {
+	return (&Prefab{nodes: []node{{parent: -1}}}).Variant(components...)
+}
+
+// Variant returns a prefab whose root has more or other components.
+func (p *Prefab) Variant(components ...any) *Prefab {
+	v := &Prefab{nodes: slices.Clone(p.nodes)}
+	root := &v.nodes[0]
+	root.components = slices.Clone(root.components)
+	for _, c := range components {
+		if name, ok := c.(entity.Name); ok {
+			root.name = string(name)
+		}
+		root.components = append(root.components, detached(c))
+	}
+	return v
+}
+
+// detached returns a copy of a component that shares nothing with it.
+func detached(component any) any {
+	if component == nil {
+		return nil
+	}
+	t := schema.Of(reflect.TypeOf(component))
+	if t.Err != nil || !t.Deep {
+		return component
+	}
+	v := reflect.New(t.Go)
+	v.Elem().Set(reflect.ValueOf(component))
+	t.Detach(v.UnsafePointer())
+	return v.Elem().Interface()
+}
+
+// With returns a prefab whose root has more children.
+func (p *Prefab) With(children ...*Prefab) *Prefab {
+	v := &Prefab{nodes: slices.Clone(p.nodes)}
+	for _, child := range children {
+		first := len(v.nodes)
+		v.nodes = append(v.nodes, child.nodes...)
+		for i := first + 1; i < len(v.nodes); i++ {
+			v.nodes[i].parent += first
+		}
+		v.nodes[first].parent, v.nodes[0].linked = 0, true
+	}
+	return v
+}
+
+// Override holds components for a part of a prefab other than its root.
+type Override struct {
+	name       string
+	components []any
+}
+
+// At, among the overrides of a spawn, gives components to the part of the
+// prefab that has an entity.Name among its own. Exactly one must.
+func At(name string, components ...any) Override { return Override{name, components} }
+
+// find returns the index of the node that has a name.
+func (p *Prefab) find(name string) (int, error) {
+	named := func(n node) bool { return n.name == name && name != "" }
+	i := slices.IndexFunc(p.nodes, named)
+	if i < 0 {
+		var names []string
+		for _, n := range p.nodes {
+			if n.name != "" {
+				names = append(names, n.name)
+			}
+		}
+		return 0, fmt.Errorf("%w: no part is named %q%s", ErrPrefab, name, suggest.Hint(name, names))
+	}
+	if slices.ContainsFunc(p.nodes[i+1:], named) {
+		return 0, fmt.Errorf("%w: several parts are named %q", ErrPrefab, name)
+	}
+	return i, nil
+}

@@ -1,0 +1,139 @@
+package factories
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Spawn makes the prefab's entities and returns the root, or makes none. The
+// overrides are components that replace or add to the root's, entity.ChildOf
+// for the root's parent, and [At] for the other parts.
+func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
+	if home == nil {
+		return 0, errNoHome
+	}
+	h := (*store.Home)(home)
+	c, err := p.sort(overrides)
+	if err != nil {
+		return 0, err
+	}
+	if len(p.nodes) == 1 { // all or nothing by itself
+		r := p.recipe(0, &c)
+		id, err := h.Spawn(&r)
+		return entity.ID(id), err
+	}
+	if err := p.check(h, &c, store.Claims{}); err != nil {
+		return 0, err
+	}
+	hub := h.World().Hub()
+	defer hub.Leave(hub.Enter()) // hooks wait for the whole tree
+	return p.make(h, &c)
+}
+
+// SpawnMany makes n copies of the prefab and returns their roots, or makes
+// none. If overrides is not nil, it gives those of the i-th copy.
+func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any) ([]entity.ID, error) {
+	if home == nil {
+		return nil, errNoHome
+	}
+	if n < 0 {
+		return nil, fmt.Errorf("%w: cannot spawn %d copies", ErrPrefab, n)
+	}
+	h := (*store.Home)(home)
+	copies := make([]changes, min(n, 2)) // two that are alike show any clash that more would
+	if overrides != nil {
+		copies = make([]changes, n)
+		for i := range copies {
+			var err error
+			if copies[i], err = p.sort(slices.Clone(overrides(i))); err != nil {
+				return nil, fmt.Errorf("copy %d: %w", i, err)
+			}
+		}
+	}
+	claims := store.Claims{}
+	for i := range copies {
+		if err := p.check(h, &copies[i], claims); err != nil {
+			return nil, fmt.Errorf("copy %d: %w", i, err)
+		}
+	}
+	hub := h.World().Hub()
+	defer hub.Leave(hub.Enter())
+	roots := make([]entity.ID, n)
+	for i := range roots {
+		var err error
+		if roots[i], err = p.make(h, &copies[min(i, len(copies)-1)]); err != nil {
+			return nil, err
+		}
+	}
+	return roots, nil
+}
+
+// changes are the overrides of one copy, by part.
+type changes struct {
+	root  []any
+	parts [][]any // by node; nil if At was not used
+}
+
+func (p *Prefab) sort(overrides []any) (c changes, err error) {
+	if !slices.ContainsFunc(overrides, func(o any) bool { _, ok := o.(Override); return ok }) {
+		return changes{root: overrides}, nil
+	}
+	c.parts = make([][]any, len(p.nodes))
+	for _, o := range overrides {
+		at, ok := o.(Override)
+		if !ok {
+			c.parts[0] = append(c.parts[0], o)
+			continue
+		}
+		i, err := p.find(at.name)
+		if err != nil {
+			return c, err
+		}
+		c.parts[i] = append(c.parts[i], at.components...)
+	}
+	return c, nil
+}
+
+func (p *Prefab) recipe(i int, c *changes) store.Recipe {
+	r := store.Recipe{Components: p.nodes[i].components, Linked: p.nodes[i].linked}
+	if c.parts != nil {
+		r.Overrides = c.parts[i]
+	} else if i == 0 {
+		r.Overrides = c.root
+	}
+	return r
+}
+
+func (p *Prefab) check(h *store.Home, c *changes, claims store.Claims) error {
+	for i := range p.nodes {
+		r := p.recipe(i, c)
+		parent, err := h.Check(&r, claims)
+		if err != nil {
+			return err
+		}
+		if i > 0 && parent != 0 {
+			return fmt.Errorf("%w: only its root can be given a parent", ErrPrefab)
+		}
+	}
+	return nil
+}
+
+// make spawns one copy that has passed check.
+func (p *Prefab) make(h *store.Home, c *changes) (entity.ID, error) {
+	ids := make([]store.ID, 0, 16)
+	for i, n := range p.nodes {
+		r := p.recipe(i, c)
+		if i > 0 {
+			r.Parent = ids[n.parent]
+		}
+		id, err := h.Spawn(&r)
+		if err != nil {
+			return 0, err
+		}
+		ids = append(ids, id)
+	}
+	return entity.ID(ids[0]), nil
+}

@@ -1,0 +1,38 @@
+package factories
+
+import (
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Spawner makes entities in one home from values of B, a bundle or a single component.
+type Spawner[B any] struct{ spawner *store.Spawner }
+
+// NewSpawner checks B once, for every entity to come.
+func NewSpawner[B any](home *entity.Home) (Spawner[B], error) {
+	if home == nil {
+		return Spawner[B]{}, errNoHome
+	}
+	s, err := (*store.Home)(home).NewSpawner(reflect.TypeFor[B]())
+	return Spawner[B]{s}, err
+}
+
+// Spawn makes one entity.
+func (s Spawner[B]) Spawn(value B) (entity.ID, error) {
+	id, err := s.spawner.Spawn(unsafe.Pointer(&value))
+	return entity.ID(id), err
+}
+
+// SpawnAll makes an entity from each value, or none at all, and appends their IDs to ids.
+func (s Spawner[B]) SpawnAll(ids []entity.ID, values []B) ([]entity.ID, error) {
+	all := slices.Grow(ids, len(values))[:len(ids)+len(values)]
+	made := unsafe.Slice((*store.ID)(unsafe.SliceData(all[len(ids):])), len(values))
+	if err := s.spawner.SpawnAll(made, unsafe.Pointer(unsafe.SliceData(values))); err != nil {
+		return ids, err
+	}
+	return all, nil
+}

@@ -1,0 +1,26 @@
+// Package game ties a world, a bus, an engine and scenes together.
+//
+//	g := game.New()
+//	err := errors.Join(
+//		g.AddScene(scene.New("desert")),
+//		g.AddSystem("desert", motion.System()),
+//		g.ActivateScene("desert"))
+//	...
+//	err = g.Start(ctx)
+//
+// # Time
+//
+// [Game.Start] runs by the clock, [Game.Frame] by a clock of the caller's, and
+// [Game.Step] by none. Each tick runs the functions given to [Game.Do], delivers
+// posted events, publishes Computation, and applies the scene changes that were asked for.
+//
+// # Failure
+//
+// A handler's panic, or a system's call to Fail, ends the tick. The game then
+// returns that [Failure] until it is restored, and can still be inspected.
+//
+// # Goroutines
+//
+// A game belongs to one goroutine at a time. [Game.Stop], [Game.Do], and the
+// bus's posted and named events are safe from any. Games share nothing.
+package game

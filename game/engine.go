@@ -1,0 +1,106 @@
+package game
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/system"
+)
+
+const (
+	// catchUp is the most ticks that one frame runs at normal speed and 60 Hz or
+	// less. At higher rates it is as many as fit in the same time.
+	catchUp = 8
+	// MaxSpeed is the highest speed of an engine.
+	MaxSpeed = 1000
+)
+
+// Engine turns time into Computation and Render events. It knows only the bus.
+type Engine struct {
+	computation *eventbus.Topic[system.Computation]
+	render      *eventbus.Topic[system.Render]
+
+	rate          int
+	step          time.Duration
+	ticks, frames uint64
+	owed          time.Duration // game time that has passed and is not yet ticked
+	speed         float64
+	paused        bool
+}
+
+func newEngine(bus *eventbus.Bus, rate int) *Engine {
+	return &Engine{
+		computation: eventbus.Of[system.Computation](bus),
+		render:      eventbus.Of[system.Render](bus),
+		rate:        rate,
+		step:        time.Second / time.Duration(rate),
+		speed:       1,
+	}
+}
+
+// Tick returns the number of ticks begun, which is the Tick of the latest Computation.
+func (e *Engine) Tick() uint64 { return e.ticks }
+
+// TickRate returns the number of ticks in a second of game time.
+func (e *Engine) TickRate() int { return e.rate }
+
+// Pause stops the clock from causing ticks. Frames are still rendered, and Step still steps.
+func (e *Engine) Pause() { e.paused = true }
+
+// Resume undoes Pause.
+func (e *Engine) Resume() { e.paused = false }
+
+// Paused reports whether the engine is paused.
+func (e *Engine) Paused() bool { return e.paused }
+
+// Speed returns the seconds of game time in a second of the clock.
+func (e *Engine) Speed() float64 { return e.speed }
+
+// SetSpeed makes ticks come more or less often. Their Delta does not change.
+func (e *Engine) SetSpeed(speed float64) error {
+	if speed >= 0 && speed <= MaxSpeed {
+		e.speed = speed
+		return nil
+	}
+	return fmt.Errorf("%w: the speed is %v, and must be from 0 to %d", ErrArgument, speed, MaxSpeed)
+}
+
+// advance lets time pass, dropping what a stall would make too much to catch up with.
+func (e *Engine) advance(elapsed time.Duration) {
+	if !e.paused {
+		e.owed += time.Duration(float64(min(elapsed, catchUp*max(e.step, time.Second/60))) * e.speed)
+	}
+}
+
+// takeDue reports whether a tick is due, and counts it as taken.
+func (e *Engine) takeDue() bool {
+	if e.paused {
+		e.dropOwed()
+	}
+	if e.owed < e.step {
+		return false
+	}
+	e.owed -= e.step
+	return true
+}
+
+// dropOwed forgets the ticks that are due.
+func (e *Engine) dropOwed() { e.owed %= e.step }
+
+// untilFrame is how long Start sleeps: until the next tick, but at most one tick of clock time.
+func (e *Engine) untilFrame() time.Duration {
+	if e.paused || e.speed == 0 {
+		return e.step
+	}
+	return time.Duration(min(float64(e.step), float64(e.step-e.owed)/e.speed+1))
+}
+
+func (e *Engine) compute() {
+	e.computation.Publish(system.Computation{Tick: e.ticks, Delta: 1 / float32(e.rate)})
+}
+
+func (e *Engine) draw() {
+	e.frames++
+	e.render.Publish(system.Render{Frame: e.frames, Alpha: float32(float64(e.owed) / float64(e.step))})
+}

@@ -1,0 +1,168 @@
+package game
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/propagate"
+	"github.com/diorama/diorama/transform"
+)
+
+// Errors of a game's methods, for use with errors.Is.
+var (
+	// ErrArgument means that an option or an argument is out of range.
+	ErrArgument = errors.New("bad argument")
+	// ErrBusy means that the call cannot be made from a handler, or while the game is stepping.
+	ErrBusy = errors.New("the game is busy")
+	// ErrPanic means that a handler panicked.
+	ErrPanic = dispatch.ErrPanic
+)
+
+// Failure is the error of a game that has failed. It has the fields Scene,
+// System and Event, which are empty where they do not apply, Stack, and the cause Err.
+type Failure = dispatch.Failure
+
+// Game is a world, a bus, an engine and a stage, all of whose methods it has.
+type Game struct {
+	*scene.Stage
+
+	bus    *eventbus.Bus
+	hub    *dispatch.Hub
+	world  *store.World
+	host   *schedule.Host
+	engine *Engine
+	passes transform.Passes
+	config config
+
+	running bool // Step, Frame or Start has not returned
+	inbox   inbox
+}
+
+type config struct {
+	seed  uint64
+	rate  int
+	types []reflect.Type
+	err   error
+}
+
+// Option configures a game. A bad one makes a game that has failed from the start.
+type Option func(*config)
+
+// Seed fixes the game's random numbers and UUIDs. The default is a random seed.
+func Seed(seed uint64) Option { return func(c *config) { c.seed = seed } }
+
+// MaxTickRate is the highest [TickRate].
+const MaxTickRate = 100_000
+
+// TickRate sets the number of ticks in a second. The default is 60.
+func TickRate(hz int) Option {
+	return func(c *config) {
+		if hz < 1 || hz > MaxTickRate {
+			c.err = fmt.Errorf("%w: the tick rate is %d, and must be from 1 to %d", ErrArgument, hz, MaxTickRate)
+			return
+		}
+		c.rate = hz
+	}
+}
+
+// Types makes the types of some values known to files and tools, beside those that the game's systems use.
+func Types(values ...any) Option {
+	return func(c *config) {
+		for _, v := range values {
+			if v == nil {
+				c.err = fmt.Errorf("%w: nil among Types", ErrArgument)
+				return
+			}
+			c.types = append(c.types, reflect.TypeOf(v))
+		}
+	}
+}
+
+// New returns a game with no scenes.
+func New(opts ...Option) *Game {
+	c := config{seed: rand.Uint64(), rate: 60}
+	for _, apply := range opts {
+		apply(&c)
+	}
+	bus := eventbus.New()
+	world := entity.NewWorld(bus, c.seed)
+	host := schedule.NewHost((*store.World)(world), (*mail.Bus)(bus), c.seed)
+	g := &Game{
+		Stage:  scene.NewStage(host),
+		bus:    bus,
+		hub:    host.Hub(),
+		world:  host.World,
+		host:   host,
+		engine: newEngine(bus, c.rate),
+		passes: transform.PassesOf(world),
+		config: c,
+		inbox:  inbox{wake: make(chan struct{}, 1)},
+	}
+	host.Hash = g.Hash
+	if err := errors.Join(c.err, exposeEvents(bus), g.addBuiltins()); err != nil {
+		g.hub.Report(&Failure{Err: err})
+	}
+	return g
+}
+
+func exposeEvents(b *eventbus.Bus) error {
+	return errors.Join(
+		eventbus.Expose[system.Computation](b, "Computation"),
+		eventbus.Expose[system.Render](b, "Render"),
+		eventbus.Expose[system.Restored](b, "Restored"),
+		eventbus.Expose[entity.Removed](b, "Removed"),
+		eventbus.Expose[scene.Activated](b, "Activated"),
+		eventbus.Expose[scene.Deactivated](b, "Deactivated"),
+		eventbus.Expose[scene.Paused](b, "Paused"),
+		eventbus.Expose[scene.Resumed](b, "Resumed"),
+		eventbus.Expose[scene.Transferred](b, "Transferred"))
+}
+
+func (g *Game) addBuiltins() (err error) {
+	for _, s := range propagate.Systems() {
+		err = errors.Join(err, g.host.Builtin.Add(s.Name(), s, schedule.Options{}, true,
+			func(m *schedule.Member) error { return s.Setup((*system.Context)(m)) }))
+	}
+	return err
+}
+
+// EventBus returns the game's bus.
+func (g *Game) EventBus() *eventbus.Bus { return g.bus }
+
+// Engine returns the game's engine.
+func (g *Game) Engine() *Engine { return g.engine }
+
+// World returns the game's entities.
+func (g *Game) World() *entity.World { return (*entity.World)(g.world) }
+
+// Seed returns the game's seed, with which a run can be repeated.
+func (g *Game) Seed() uint64 { return g.config.seed }
+
+// Err returns the game's [Failure], or nil.
+func (g *Game) Err() error { return g.hub.Err() }
+
+// Types lists the types that the game knows: those given to the option, and the
+// components, resources, scene states and events that it has met.
+func (g *Game) Types() []reflect.Type {
+	types := slices.Concat(g.config.types, g.world.Types(), g.hub.Types())
+	for _, s := range g.host.Scenes() {
+		types = append(types, s.State.Types()...)
+	}
+	seen := map[reflect.Type]bool{}
+	return slices.DeleteFunc(types, func(t reflect.Type) bool {
+		repeated := seen[t]
+		seen[t] = true
+		return repeated
+	})
+}

@@ -1,0 +1,55 @@
+package game
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// inbox is the part of a game that other goroutines reach.
+type inbox struct {
+	stopped atomic.Bool
+	waiting atomic.Bool // calls is not empty
+	wake    chan struct{}
+	mu      sync.Mutex
+	calls   []func()
+}
+
+func (b *inbox) ring() {
+	select {
+	case b.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Stop makes Start return after the tick in progress, or at once if it is yet to be called. Any goroutine may call it.
+func (g *Game) Stop() {
+	g.inbox.stopped.Store(true)
+	g.inbox.ring()
+}
+
+// Do has the game's goroutine call f between ticks, also while the engine is
+// paused or the game has failed. It returns at once. Any goroutine may call it,
+// and so may a handler that needs to take or restore a snapshot.
+func (g *Game) Do(f func()) {
+	b := &g.inbox
+	b.mu.Lock()
+	b.calls = append(b.calls, f)
+	b.waiting.Store(true)
+	b.mu.Unlock()
+	b.ring()
+}
+
+func (g *Game) runInbox() {
+	b := &g.inbox
+	if !b.waiting.Load() {
+		return
+	}
+	b.mu.Lock()
+	calls := b.calls
+	b.calls = nil
+	b.waiting.Store(false)
+	b.mu.Unlock()
+	for _, f := range calls {
+		g.hub.Guard(f)
+	}
+}

@@ -1,0 +1,125 @@
+package game
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Step runs exactly so many ticks, with no clock and no Render, even while the engine is paused.
+func (g *Game) Step(ticks int) error {
+	if ticks < 0 {
+		return fmt.Errorf("%w: cannot step %d ticks", ErrArgument, ticks)
+	}
+	if err := g.begin(); err != nil {
+		return err
+	}
+	defer g.end()
+	g.runInbox()
+	for ; ticks > 0 && g.hub.Err() == nil; ticks-- {
+		g.tick()
+	}
+	return g.hub.Err()
+}
+
+// Frame runs the ticks that are due after so much time, and then publishes one
+// Render. After a stall it catches up by at most 8 ticks, or 133 ms of them above 60 Hz.
+func (g *Game) Frame(elapsed time.Duration) error {
+	if elapsed < 0 {
+		return fmt.Errorf("%w: a frame cannot take %v", ErrArgument, elapsed)
+	}
+	if err := g.begin(); err != nil {
+		return err
+	}
+	defer g.end()
+	return g.frame(elapsed, false)
+}
+
+// Start runs the game by the clock, with a frame for each tick, and sleeps in
+// between. It returns nil after Stop, the context's error once that is done, or the game's failure.
+func (g *Game) Start(ctx context.Context) error {
+	if err := g.begin(); err != nil {
+		return err
+	}
+	defer g.end()
+	defer g.inbox.stopped.Store(false)
+	last := time.Now()
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	for g.hub.Err() == nil && !g.inbox.stopped.Load() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+		case <-g.inbox.wake:
+			g.runInbox()
+		case <-timer.C:
+			now := time.Now()
+			if err := g.frame(now.Sub(last), true); err != nil {
+				return err
+			}
+			last = now
+			timer.Reset(g.engine.untilFrame() - time.Since(now))
+		}
+	}
+	return g.hub.Err()
+}
+
+func (g *Game) begin() error {
+	if g.running || !g.betweenTicks() {
+		return fmt.Errorf("%w: it cannot be run from a handler, a loop over a cache or Do", ErrBusy)
+	}
+	g.running = true
+	g.hub.EpochStep = store.EpochStep
+	return nil
+}
+
+func (g *Game) end() {
+	g.running, g.host.InTick = false, false
+	g.world.SetRendering(false)
+	g.hub.Epoch += store.EpochStep
+	g.hub.EpochStep = 0
+}
+
+func (g *Game) betweenTicks() bool { return !g.hub.Parallel() && g.world.Settled() && !g.host.InTick }
+
+func (g *Game) frame(elapsed time.Duration, stoppable bool) error {
+	g.runInbox()
+	if g.hub.Err() != nil {
+		return g.hub.Err()
+	}
+	for g.engine.advance(elapsed); g.hub.Err() == nil && g.engine.takeDue(); {
+		if g.tick(); stoppable && g.inbox.stopped.Load() {
+			g.engine.dropOwed()
+		}
+	}
+	g.propagate()
+	g.world.SetRendering(true)
+	g.engine.draw()
+	g.world.SetRendering(false)
+	return g.hub.Err()
+}
+
+func (g *Game) tick() {
+	g.propagate() // so that a tick starts the same whether or not a frame came before it
+	g.host.InTick = true
+	g.engine.ticks++
+	g.host.CountTick()
+	if g.bus.Deliver() == nil {
+		g.engine.compute()
+	}
+	g.host.InTick = false
+	g.host.ApplyChanges()
+	g.propagate()
+	g.runInbox()
+}
+
+// propagate starts a new epoch, since the passes run only when no pointer is still valid.
+func (g *Game) propagate() {
+	g.hub.Epoch += store.EpochStep
+	g.passes.Flat()
+	g.passes.Trees()
+}

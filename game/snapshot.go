@@ -1,0 +1,95 @@
+package game
+
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/system"
+)
+
+// Snapshot is a copy, in memory, of all the state of one game: entities and
+// their registrations, resources, scenes with their systems and state, posted
+// events, the tick and the random generator. The engine's pause and speed, and
+// subscribers that belong to no scene, are not part of it.
+type Snapshot struct {
+	game   *Game
+	tick   uint64
+	world  store.Snapshot
+	scenes schedule.Snapshot
+	posted mail.Posted
+}
+
+// Tick returns the number of ticks that the game had run.
+func (s *Snapshot) Tick() uint64 { return s.tick }
+
+// Snapshot copies the game's state, between ticks.
+func (g *Game) Snapshot() (*Snapshot, error) {
+	s := new(Snapshot)
+	if err := g.SnapshotInto(s); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// SnapshotInto is Snapshot that overwrites an earlier or a zero one, and reuses its memory.
+func (g *Game) SnapshotInto(s *Snapshot) error {
+	if err := g.idle("taking a snapshot"); err != nil {
+		return err
+	}
+	if s == nil {
+		return fmt.Errorf("%w: the snapshot is nil", ErrArgument)
+	}
+	if err := g.host.Copyable(); err != nil {
+		return err
+	}
+	if err := g.world.Save(&s.world); err != nil {
+		return err
+	}
+	g.host.Save(&s.scenes)
+	s.game, s.tick, s.posted = g, g.engine.ticks, g.host.Bus.Posted()
+	return nil
+}
+
+// Restore returns the game, between ticks, to one of its own snapshots, which
+// can be used again. With the same input it then has the same future. It clears
+// any failure, and publishes system.Restored and nothing else.
+func (g *Game) Restore(s *Snapshot) error {
+	if err := g.idle("restoring"); err != nil {
+		return err
+	}
+	if s == nil || s.game != g {
+		return fmt.Errorf("%w: the snapshot was not taken from this game", ErrArgument)
+	}
+	g.host.Restore(&s.scenes)
+	g.world.Restore(&s.world)
+	g.host.Bus.SetPosted(s.posted)
+	g.engine.ticks = s.tick
+	g.hub.Recover()
+	g.propagate()
+	eventbus.Publish(g.bus, system.Restored{})
+	return g.hub.Err()
+}
+
+func (g *Game) idle(doing string) error {
+	if g.betweenTicks() {
+		return nil
+	}
+	return fmt.Errorf("%s: %w: from a handler, ask for it with Do", doing, ErrBusy)
+}
+
+// Hash returns a digest of all that a snapshot holds, apart from fields tagged
+// as shared. Between ticks, games in the same state have the same hash in every
+// process and on every platform.
+func (g *Game) Hash() uint64 {
+	var h schema.Hasher
+	h.Uint64(g.engine.ticks)
+	h.Uint64(uint64(g.engine.rate))
+	g.world.Hash(&h)
+	g.host.HashInto(&h)
+	g.host.Bus.HashPosted(&h)
+	return h.Sum()
+}

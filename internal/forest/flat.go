@@ -1,0 +1,69 @@
+package forest
+
+import (
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Flat brings the entities outside any hierarchy up to date.
+func (f *Forest) Flat() {
+	w := f.world
+	pages := w.Marked(false)
+	if len(pages) == 0 || !w.Quiet() {
+		return
+	}
+	work := 0
+	for _, p := range pages {
+		if n := p.Len(); n > 0 {
+			w.Stamp(f.kinds.Global, p.Number())
+			m := p.Marks()
+			if m.Covered {
+				work += n
+			} else {
+				work += count(&m.Written, n) + count(&m.Touched, n)
+			}
+		}
+	}
+	f.run(len(pages), work, (*flatJob)(f))
+	w.ClearMarks(false)
+}
+
+type flatJob Forest
+
+func (j *flatJob) Do(i int) {
+	f := (*Forest)(j)
+	p := f.world.Marked(false)[i]
+	n, m, first := p.Len(), p.Marks(), p.Number()<<store.RowBits
+	for row := range rows(&m.Touched, n) {
+		f.global(first | row).SetLayer(f.layerAt(0, first|row))
+		m.Written.Add(row)
+	}
+	if m.Covered {
+		f.flatRun(first, n)
+		return
+	}
+	var from, to uint32
+	for row := range rows(&m.Written, n) {
+		if row != to {
+			f.flatRun(first|from, int(to-from))
+			from = row
+		}
+		to = row + 1
+	}
+	f.flatRun(first|from, int(to-from))
+}
+
+// flatRun computes n rows from a location.
+func (f *Forest) flatRun(loc uint32, n int) {
+	if n == 0 {
+		return
+	}
+	dst := unsafe.Slice(f.global(loc), n)
+	if plane := f.kinds.Plane.At(loc); plane != nil {
+		kernel.Flat2(dst, unsafe.Slice((*kernel.Local2)(plane), n))
+	} else {
+		kernel.Flat3(dst, unsafe.Slice((*kernel.Local3)(f.kinds.Space.At(loc)), n))
+	}
+}

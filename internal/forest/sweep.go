@@ -1,0 +1,156 @@
+package forest
+
+import (
+	"math"
+
+	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// sweep is the set of trees that the kernel computes whole in this pass.
+type sweep struct {
+	chosen []uint32 // the trees whose state has walked set
+	due    [][]kernel.Node
+	job    sweepJob
+}
+
+const (
+	whole = math.MaxUint32
+	// smallTree is the size up to which sweeping a tree is quicker than walking part of it.
+	smallTree = 32
+	// partRows is about how many nodes one core takes at a time.
+	partRows = 2048
+)
+
+// Trees brings the entities in hierarchies up to date.
+func (f *Forest) Trees() {
+	w := f.world
+	pages := w.Marked(true)
+	if len(pages) == 0 || !w.Quiet() {
+		return
+	}
+	for _, p := range pages {
+		f.describe(p)
+	}
+	f.narrow(pages)
+
+	f.steps = 0
+	for _, p := range pages {
+		for row := range rows(&p.Marks().Touched, p.Len()) {
+			f.mend(p.ID(row).Index())
+		}
+	}
+	f.tidy()
+
+	written := 0
+	for _, p := range pages {
+		written += count(&p.Marks().Written, p.Len())
+	}
+	computed := f.nodes
+	if 2*written > f.nodes+len(f.spare) { // choosing would cost more than it could save
+		f.sweepAll()
+	} else {
+		computed = f.sweepWritten(pages)
+	}
+	f.judge(computed)
+	w.ClearMarks(true)
+}
+
+func (f *Forest) sweepAll() {
+	f.computeQueue()
+	f.computeAll(f.trees, f.nodes)
+	f.world.EachPage(f.kinds.Global, func(p *store.Page) {
+		if p.Linked() {
+			f.world.Stamp(f.kinds.Global, p.Number())
+		}
+	})
+}
+
+// sweepWritten computes what lies under the written rows, and returns how many nodes it swept.
+func (f *Forest) sweepWritten(pages []*store.Page) (nodes int) {
+	for _, p := range pages {
+		for row := range rows(&p.Marks().Written, p.Len()) {
+			nodes += f.choose(p.ID(row).Index())
+		}
+	}
+	f.computeQueue()
+	f.computeAll(f.due, nodes)
+	if f.kinds.Global.Observed() {
+		f.stamp(f.due)
+	}
+	for _, tree := range f.chosen {
+		f.states[tree].walked = 0
+	}
+	clear(f.due)
+	f.chosen, f.due = f.chosen[:0], f.due[:0]
+	return nodes
+}
+
+// choose deals with a written entity: it walks a small part of a large tree, and
+// otherwise makes the tree due. It returns the number of nodes that it made due.
+func (f *Forest) choose(index uint32) int {
+	s := f.spot(index)
+	state := &f.states[s.tree]
+	if state.walked == whole || s.tree == 0 {
+		return 0
+	}
+	if state.walked == 0 {
+		f.chosen = append(f.chosen, s.tree)
+	}
+	if s.at > 0 && state.nodes > smallTree {
+		before := f.steps
+		a, _ := f.inherited(index)
+		if f.walk(index, a, int(state.nodes/16)-int(state.walked)) {
+			state.walked += uint32(f.steps - before)
+			return 0
+		}
+	}
+	state.walked = whole
+	f.due = append(f.due, f.trees[s.tree])
+	return int(state.nodes)
+}
+
+func (f *Forest) stamp(trees [][]kernel.Node) {
+	for _, nodes := range trees {
+		for _, n := range nodes {
+			if n.At != 0 {
+				f.world.Stamp(f.kinds.Global, n.At>>store.RowBits)
+			}
+		}
+	}
+}
+
+// computeAll shares out whole trees, so no core reads what another writes.
+func (f *Forest) computeAll(trees [][]kernel.Node, nodes int) {
+	if nodes < parallelRows {
+		f.compute(trees)
+		return
+	}
+	f.job = sweepJob{f, trees, min(len(trees), nodes/partRows)}
+	f.pool.Run(f.job.parts, &f.job)
+	f.job.trees = nil
+}
+
+type sweepJob struct {
+	forest *Forest
+	trees  [][]kernel.Node
+	parts  int
+}
+
+func (j *sweepJob) Do(i int) {
+	cut := func(i int) int64 { return int64(i) * int64(len(j.trees)) / int64(j.parts) }
+	j.forest.compute(j.trees[cut(i):cut(i+1)])
+}
+
+// compute runs the kernel, and steps in for the entities that ignore part of their parent.
+func (f *Forest) compute(trees [][]kernel.Node) {
+	for from := 0; len(trees) > 0; {
+		tree, at := kernel.Trees(f.pages, trees, from)
+		if tree == len(trees) {
+			return
+		}
+		n, k := trees[tree][at], &f.kinds
+		*f.global(n.At).Matrix() = matrixUnder(f.global(n.Parent).Matrix(), k.Plane.At(n.At), k.Space.At(n.At), k.Ignore.At(n.At))
+		trees, from = trees[tree:], at+1
+	}
+}

@@ -1,0 +1,106 @@
+// Package schedule holds a game's scenes and systems as they run: which are
+// active, which handlers are attached, and in what order.
+package schedule
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Reach says in which states a system hears an event.
+type Reach uint8
+
+// The reaches, narrowest first.
+const (
+	WhileRunning Reach = iota
+	WhileActive        // paused too
+	Always             // inactive and disabled too
+)
+
+// Host is what the systems of one game share.
+type Host struct {
+	World *store.World
+	Bus   *mail.Bus
+	Rand  *rand.Rand
+	// Reach holds the events that reach further than WhileRunning.
+	Reach map[reflect.Type]Reach
+	// Builtin runs the systems that every game has, before any scene's of the same phase.
+	Builtin *Scene
+	Layout  Layout
+	// InTick is set while scene changes wait for the end of a tick.
+	InTick bool
+
+	// Stage is the game's *scene.Stage, a type that this package cannot import.
+	Stage any
+	// ApplyChanges applies the scene changes that wait.
+	ApplyChanges func()
+	// Hash returns the hash of the whole game.
+	Hash func() uint64
+
+	scenes []*Scene // in the order added
+	byName map[string]*Scene
+	added  uint64
+	dice   dice
+}
+
+// NewHost returns a host with no scenes.
+func NewHost(w *store.World, bus *mail.Bus, seed uint64) *Host {
+	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, byName: map[string]*Scene{}}
+	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
+	h.Rand = rand.New(&h.dice)
+	h.Builtin = &Scene{host: h, Home: w.Game(), status: Running}
+	return h
+}
+
+// Hub returns the game's dispatcher.
+func (h *Host) Hub() *dispatch.Hub { return h.Bus.Hub() }
+
+// Scene returns the scene of that name, or nil.
+func (h *Host) Scene(name string) *Scene { return h.byName[name] }
+
+// Scenes returns all the scenes, in the order added. The caller must not change the slice.
+func (h *Host) Scenes() []*Scene { return h.scenes }
+
+// AddScene adds an inactive scene under a name that is free.
+func (h *Host) AddScene(name string, populate func(*Member) error) {
+	h.added++
+	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Home(name), populate: populate}
+	h.scenes, h.byName[name] = append(h.scenes, s), s
+}
+
+// RemoveScene ends an inactive scene.
+func (h *Host) RemoveScene(s *Scene) {
+	s.close()
+	h.scenes = slices.DeleteFunc(h.scenes, func(o *Scene) bool { return o == s })
+	delete(h.byName, s.Name)
+}
+
+// CountTick adds one to the ticks of each running scene.
+func (h *Host) CountTick() {
+	for _, seat := range h.Layout.seats {
+		if seat.scene.status == Running {
+			seat.scene.Ticks++
+		}
+	}
+}
+
+// dice is the game's source of random numbers. It fails the game where a draw
+// would make the simulation depend on frames or on goroutines.
+type dice struct {
+	world *store.World
+	pcg   rand.PCG
+}
+
+func (d *dice) Uint64() uint64 {
+	if err := d.world.Writable(); err != nil {
+		d.world.Hub().Fail(fmt.Errorf("drawing a random number: %w", err))
+		return rand.Uint64() // a constant could keep a rejection loop going for ever
+	}
+	return d.pcg.Uint64()
+}

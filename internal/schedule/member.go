@@ -1,0 +1,173 @@
+package schedule
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Options say when a system, or one of its handlers, runs.
+type Options struct {
+	Phase         int
+	HasPhase      bool
+	Before, After []string
+	If            []func() bool
+	Every         int
+	Err           error // an option's argument was bad
+}
+
+// Member is a system in a scene, or the context of a scene's Populate.
+type Member struct {
+	source   any
+	scene    *Scene
+	owner    dispatch.Owner
+	role     *store.Role
+	options  Options
+	disabled bool
+	closed   bool
+	starting bool  // Setup or Populate is running
+	refusal  error // what Fail was given meanwhile
+
+	subs    []*subscription
+	queries []*store.Query
+	// The first so many of each were made in Setup, and outlast a restart.
+	fixedSubs, fixedQueries int
+}
+
+type subscription struct {
+	handler       *dispatch.Handler
+	reach         Reach
+	phase         int
+	before, after []string // its own, beside its system's
+	place         int      // in the scene's order
+}
+
+func (s *Scene) newMember(name string, options Options) *Member {
+	m := &Member{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name}, options: options}
+	if s != s.host.Builtin {
+		m.role = s.Home.Role(name)
+	}
+	return m
+}
+
+// Name returns the system's name.
+func (m *Member) Name() string { return m.owner.System }
+
+// Source returns the System that the member was made from.
+func (m *Member) Source() any { return m.source }
+
+// Scene returns the system's scene.
+func (m *Member) Scene() *Scene { return m.scene }
+
+// Host returns what the game's systems share.
+func (m *Member) Host() *Host { return m.scene.host }
+
+// Owner identifies the system's handlers.
+func (m *Member) Owner() *dispatch.Owner { return &m.owner }
+
+// Role returns the system's registrations.
+func (m *Member) Role() *store.Role { return m.role }
+
+// Options returns those that the system was added with.
+func (m *Member) Options() *Options { return &m.options }
+
+// Fail fails the game, or during Setup just the call that is adding the system.
+func (m *Member) Fail(err error) {
+	switch hub := m.Host().Hub(); {
+	case !m.starting || hub.Parallel():
+		hub.FailAs(&m.owner, err)
+	case m.refusal == nil:
+		m.refusal = err
+	}
+}
+
+// Enable turns the system's handlers on or off.
+func (m *Member) Enable(on bool) {
+	m.disabled = !on
+	m.sync()
+}
+
+// Subscribe adds a handler, which hears events from now on if its scene does.
+func (m *Member) Subscribe(h *dispatch.Handler, reach Reach, options *Options) {
+	sub := &subscription{handler: h, reach: reach, phase: m.options.Phase, before: options.Before, after: options.After}
+	if options.HasPhase {
+		sub.phase = options.Phase
+	}
+	s := m.scene
+	m.subs, s.ordered = append(m.subs, sub), false
+	switch {
+	case m.starting && m != s.populator: // Add goes on to order and attach it
+	case s.status == Inactive:
+		m.sync()
+	default:
+		if err := s.Order(); err != nil {
+			m.Fail(err)
+		}
+		s.sync()
+	}
+}
+
+// NewQuery adds a cache's query.
+func (m *Member) NewQuery(name string, fields []store.Field, without []*store.Kind) *store.Query {
+	q := m.role.NewQuery(&m.owner, name, fields, without)
+	if m.queries = append(m.queries, q); m.closed {
+		q.Close()
+	}
+	return q
+}
+
+func (m *Member) hears(reach Reach) bool {
+	switch status := m.scene.status; {
+	case m.closed:
+		return false
+	case reach == Always:
+		return true
+	case m.disabled:
+		return false
+	default:
+		return status == Running || status == Paused && reach == WhileActive
+	}
+}
+
+func (m *Member) sync() {
+	for _, sub := range m.subs {
+		if m.hears(sub.reach) {
+			sub.handler.Attach(dispatch.Rank{Phase: sub.phase, Scene: m.scene.seq, System: sub.place})
+		} else {
+			sub.handler.Detach()
+		}
+	}
+}
+
+// truncate ends all but the first so many subscriptions and queries.
+func (m *Member) truncate(subs, queries int) {
+	m.stop(subs, queries)
+	if len(m.subs) > subs {
+		m.scene.ordered = false
+	}
+	// Snapshots share these arrays, so what is appended next must go elsewhere.
+	m.subs, m.queries = slices.Clip(m.subs[:subs]), slices.Clip(m.queries[:queries])
+}
+
+func (m *Member) stop(subs, queries int) {
+	for _, sub := range m.subs[subs:] {
+		sub.handler.Detach()
+	}
+	for _, q := range m.queries[queries:] {
+		q.Close()
+	}
+}
+
+func (m *Member) close() {
+	m.closed = true
+	m.stop(0, 0)
+}
+
+// Apply returns what a list of options says.
+func Apply[O ~func(*Options)](opts []O) (o Options) {
+	for _, apply := range opts {
+		apply(&o)
+	}
+	return o
+}

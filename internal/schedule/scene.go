@@ -1,0 +1,129 @@
+package schedule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Scene is a scene that has been added to a game.
+type Scene struct {
+	Name  string
+	Home  *store.Home
+	State store.Values
+	Ticks uint64 // those it has run since it was added or restarted
+
+	host     *Host
+	seq      uint64
+	status   Status // as its handlers have it
+	members  []*Member
+	byName   map[string]*Member
+	ordered  bool // the handlers' ranks are current
+	populate func(*Member) error
+	// populator is the context of the latest Populate, and nil before the first.
+	populator *Member
+}
+
+// Status returns the state that the scene's handlers are in.
+func (s *Scene) Status() Status { return s.status }
+
+// SetStatus attaches the handlers that hear events in a state, and detaches the others.
+func (s *Scene) SetStatus(status Status) {
+	s.status = status
+	s.sync()
+}
+
+func (s *Scene) sync() { s.each((*Member).sync) }
+
+// each visits the populator and the systems.
+func (s *Scene) each(visit func(*Member)) {
+	if s.populator != nil {
+		visit(s.populator)
+	}
+	for _, m := range s.members {
+		visit(m)
+	}
+}
+
+// Member returns the system of that name, or nil.
+func (s *Scene) Member(name string) *Member { return s.byName[name] }
+
+// Members returns the systems, in the order added. The caller must not change the slice.
+func (s *Scene) Members() []*Member { return s.members }
+
+// Add sets a system up and adds it, or changes nothing. With strict, the order must be valid now.
+func (s *Scene) Add(name string, source any, options Options, strict bool, setup func(*Member) error) error {
+	m := s.newMember(name, options)
+	m.source = source
+	if s.byName == nil {
+		s.byName = map[string]*Member{}
+	}
+	s.members, s.byName[name], s.ordered = append(s.members, m), m, false
+	return s.start(m, strict, setup, func() {
+		s.members = slices.DeleteFunc(s.members, func(o *Member) bool { return o == m })
+		delete(s.byName, name)
+	})
+}
+
+// Populate runs the scene's Populate, unless it has run since the last Reset. If it fails, nothing changes.
+func (s *Scene) Populate() error {
+	if s.populator != nil {
+		return nil
+	}
+	s.populator = s.newMember("", Options{})
+	if s.populate == nil {
+		return nil
+	}
+	return s.start(s.populator, false, s.populate, func() { s.populator = nil })
+}
+
+// start runs a member's first code, and undoes it if that fails.
+func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget func()) error {
+	var err error
+	m.starting = true
+	failure := s.host.Hub().Try(&m.owner, func() {
+		s.host.World.Attempt(func() bool {
+			err = cmp.Or(setup(m), m.refusal)
+			if err == nil && strict {
+				err = s.Order()
+			}
+			if err != nil {
+				m.close() // before the world settles, so that its hooks never run
+			}
+			return err == nil
+		})
+	})
+	m.starting = false
+	if err = cmp.Or(failure, err); err != nil {
+		m.close()
+		forget()
+		s.ordered = false
+		return err
+	}
+	m.fixedSubs, m.fixedQueries = len(m.subs), len(m.queries)
+	if s.status == Inactive {
+		m.sync()
+	} else {
+		s.sync()
+	}
+	return nil
+}
+
+// Reset returns the scene to how it was before its first activation, entities aside.
+func (s *Scene) Reset() {
+	if s.populator != nil {
+		s.populator.close()
+		s.populator = nil
+	}
+	for _, m := range s.members {
+		m.truncate(m.fixedSubs, m.fixedQueries)
+	}
+	s.State.Zero()
+	s.Ticks = 0
+}
+
+func (s *Scene) close() {
+	s.each((*Member).close)
+	s.Home.Remove()
+}

@@ -1,0 +1,153 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Snapshot is a copy of a host's state. It holds on to the scenes, systems and
+// subscriptions themselves, so a restore brings back those removed since.
+type Snapshot struct {
+	pcg    rand.PCG
+	layout Layout
+	scenes []savedScene
+}
+
+type savedScene struct {
+	scene     *Scene
+	ticks     uint64
+	state     store.Values
+	populated bool // the first member is the populator
+	members   []savedMember
+}
+
+type savedMember struct {
+	member   *Member
+	disabled bool
+	subs     []*subscription
+	queries  []*store.Query
+}
+
+// Copyable returns an error if some scene's state cannot be saved.
+func (h *Host) Copyable() error {
+	for _, s := range h.scenes {
+		if err := s.State.Copyable(); err != nil {
+			return fmt.Errorf("scene %q: state: %w", s.Name, err)
+		}
+	}
+	return nil
+}
+
+// Save overwrites to with the host's state, which must be Copyable.
+func (h *Host) Save(to *Snapshot) {
+	to.pcg = h.dice.pcg
+	to.layout.CopyFrom(&h.Layout)
+	to.scenes = slices.Grow(to.scenes[:0], len(h.scenes))[:len(h.scenes)]
+	for i, s := range h.scenes {
+		saved := &to.scenes[i]
+		saved.scene, saved.ticks, saved.populated, saved.members = s, s.Ticks, s.populator != nil, saved.members[:0]
+		saved.state.CopyFrom(&s.State)
+		s.each(func(m *Member) {
+			saved.members = append(saved.members, savedMember{m, m.disabled, slices.Clip(m.subs), slices.Clip(m.queries)})
+		})
+	}
+}
+
+// Restore brings back the scenes of a snapshot, ready for the world's own restore. It publishes nothing.
+func (h *Host) Restore(from *Snapshot) {
+	h.dice.pcg = from.pcg
+	h.Layout.CopyFrom(&from.layout)
+	for _, s := range h.scenes {
+		if _, kept := slices.BinarySearchFunc(from.scenes, s.seq, savedScene.compare); !kept {
+			s.close()
+		}
+	}
+	clear(h.byName)
+	h.scenes = h.scenes[:0]
+	for i := range from.scenes {
+		s := from.scenes[i].restore()
+		h.scenes, h.byName[s.Name] = append(h.scenes, s), s
+		if s.status = h.Layout.Status(s); s.status != Inactive {
+			_ = s.Order() // it succeeded with these very members
+		}
+		s.sync()
+	}
+}
+
+func (saved savedScene) compare(seq uint64) int { return cmp.Compare(saved.scene.seq, seq) }
+
+func (saved *savedScene) restore() *Scene {
+	s := saved.scene
+	s.Ticks = saved.ticks
+	s.State.CopyFrom(&saved.state)
+	if saved.sameMembers() {
+		for _, sm := range saved.members {
+			sm.member.disabled = sm.disabled
+		}
+		return s
+	}
+	s.each((*Member).close)
+	s.Home.Revive()
+	s.populator, s.members, s.ordered = nil, nil, false
+	clear(s.byName)
+	for i, sm := range saved.members {
+		m := sm.member
+		m.closed, m.disabled, m.subs, m.queries = false, sm.disabled, sm.subs, sm.queries
+		for _, q := range m.queries {
+			q.Open()
+		}
+		if i == 0 && saved.populated {
+			s.populator = m
+		} else {
+			s.members, s.byName[m.Name()] = append(s.members, m), m
+		}
+	}
+	return s
+}
+
+func (saved *savedScene) sameMembers() bool {
+	same, i := !saved.scene.Home.Removed(), 0
+	saved.scene.each(func(m *Member) {
+		same = same && i < len(saved.members) && saved.members[i].member == m &&
+			slices.Equal(saved.members[i].subs, m.subs) && slices.Equal(saved.members[i].queries, m.queries)
+		i++
+	})
+	return same && i == len(saved.members)
+}
+
+// HashInto feeds everything that Save copies.
+func (h *Host) HashInto(hasher *schema.Hasher) {
+	next := h.dice.pcg
+	hasher.Uint64(next.Uint64())
+	hasher.Uint64(next.Uint64())
+	flag := func(b bool) {
+		if b {
+			hasher.Uint64(1)
+		} else {
+			hasher.Uint64(0)
+		}
+	}
+	hasher.Uint64(uint64(len(h.Layout.seats)))
+	for _, at := range h.Layout.seats {
+		hasher.String(at.scene.Name)
+		hasher.Uint64(uint64(at.level))
+		flag(at.pushed)
+	}
+	hasher.Uint64(uint64(len(h.scenes)))
+	for _, s := range h.scenes {
+		hasher.String(s.Name)
+		hasher.Uint64(s.Ticks)
+		flag(s.populator != nil)
+		s.State.Hash(hasher)
+		hasher.Uint64(uint64(len(s.members)))
+		for _, m := range s.members {
+			hasher.String(m.Name())
+			flag(m.disabled)
+		}
+	}
+}

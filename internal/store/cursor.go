@@ -1,0 +1,141 @@
+package store
+
+import "unsafe"
+
+// Each write is stamped with the hub's epoch, whose low byte is all ones. A
+// loop over what changed stamps its own writes with a smaller low byte, by
+// which it knows them next time and does not set itself off for ever.
+const (
+	EpochStep = 1 << 8
+	askers    = EpochStep - 1
+)
+
+// ask is one loop over what changed.
+type ask struct {
+	epoch uint64 // with a zero low byte
+	stamp uint64
+}
+
+// Batch is a run of rows in one page.
+type Batch struct {
+	page    *Page
+	from, n uint32
+}
+
+// IDs returns the batch's entities.
+func (b Batch) IDs() []ID { return b.page.ids[b.from : b.from+b.n] }
+
+// Split appends the batch in pieces of at most so many rows.
+func (b Batch) Split(pieces []Batch, rows uint32) []Batch {
+	for from := b.from; from < b.from+b.n; from += rows {
+		pieces = append(pieces, Batch{b.page, from, min(rows, b.from+b.n-from)})
+	}
+	return pieces
+}
+
+// Cursor walks a query's batches. It is valid while the hub's depth stays above zero.
+type Cursor struct {
+	tables []*Table
+	page   int
+}
+
+// Cursor returns a cursor before the first batch.
+func (q *Query) Cursor() Cursor { return Cursor{tables: q.tables} }
+
+// Next returns the next batch, if there is one.
+func (c *Cursor) Next() (Batch, bool) {
+	for len(c.tables) > 0 {
+		if t := c.tables[0]; c.page < len(t.pages) {
+			p := t.pages[c.page]
+			if n := min(t.n-t.hidden-p.start, len(p.ids)); n > 0 {
+				c.page++
+				return Batch{page: p, n: uint32(n)}, true
+			}
+		}
+		c.tables, c.page = c.tables[1:], 0
+	}
+	return Batch{}, false
+}
+
+// header is the layout of any slice.
+type header struct {
+	data     unsafe.Pointer
+	len, cap int
+}
+
+// Fill points the slices of the view at a batch.
+func (q *Query) Fill(b Batch, view unsafe.Pointer) {
+	for i := range q.fields {
+		f := &q.fields[i]
+		h := header{len: int(b.n), cap: int(b.n)}
+		if f.Kind == nil {
+			h.data = unsafe.Pointer(&b.page.ids[b.from])
+		} else if h.data = f.Kind.At(b.page.loc(b.from)); h.data == nil {
+			h = header{}
+		}
+		*(*header)(unsafe.Add(view, f.Offset)) = h
+	}
+}
+
+// Hand records that a batch is handed out: its fields without "read" count as written.
+func (q *Query) Hand(b Batch) { q.hand(b, q.world.hub.Epoch) }
+
+func (q *Query) hand(b Batch, stamp uint64) {
+	w, p := q.world, b.page
+	for i := range q.fields {
+		f := &q.fields[i]
+		if !f.Write || f.Kind.Base(p.number) == nil {
+			continue
+		}
+		s := &f.Kind.slots[p.number]
+		if s.stamp < stamp&^askers {
+			s.stamp = stamp
+		} else if s.stamp != stamp { // another has written in this epoch too
+			s.stamp = w.hub.Epoch
+		}
+		if f.Kind.watch != 0 && p.marks != nil {
+			w.markPage(p, f.Kind.watch)
+		}
+	}
+	if w.audit.on {
+		w.audit.record(q, b)
+	}
+}
+
+// Question is a loop over what changed, in progress.
+type Question struct{ since, now ask }
+
+// Ask begins a loop over what changed.
+func (q *Query) Ask() Question {
+	w := q.world
+	if epoch := w.hub.Epoch &^ askers; q.asking.epoch != epoch {
+		w.lastAsk = min(max(w.lastAsk+1, epoch), w.hub.Epoch)
+		q.asking = ask{epoch, w.lastAsk}
+	}
+	for _, f := range q.fields {
+		if f.Kind != nil {
+			f.Kind.observed = true
+		}
+	}
+	return Question{q.asked, q.asking}
+}
+
+// HandChanged is Hand, if the batch may have changed since the last complete loop.
+// That includes all of the epoch of that loop, in which pointers stayed valid.
+func (q *Query) HandChanged(b Batch, question Question) bool {
+	since := question.since
+	changed := b.page.arrived >= since.epoch
+	for i := 0; !changed && i < len(q.fields); i++ {
+		if k := q.fields[i].Kind; k != nil && k.Base(b.page.number) != nil {
+			stamp := k.slots[b.page.number].stamp
+			changed = stamp >= since.epoch && (stamp != since.stamp || stamp&askers == askers)
+		}
+	}
+	if changed {
+		q.hand(b, question.now.stamp)
+	}
+	return changed
+}
+
+// Answered ends a loop over what changed that ran to its end.
+func (q *Query) Answered(question Question) { q.asked = question.now }

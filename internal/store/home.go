@@ -1,0 +1,245 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Home is an owner of entities: the game, or a scene. A scene's home holds the
+// tags that say which entities it owns, which are entered in it, and which are
+// registered with each of its systems.
+type Home struct {
+	world          *World
+	base           *Table // the table of its new entities, before any component
+	removed        bool
+	name           string
+	owned, entered *Kind // nil for the game
+	roles          map[string]*Role
+	leave          bool // its address names the edges of Leave
+}
+
+// Role is one system's part of a home. An entity with the excluded tag is
+// entered in the scene, and does not have the registered tag.
+type Role struct {
+	home                 *Home
+	name                 string
+	registered, excluded *Kind
+}
+
+// Game returns the home of entities that no scene owns.
+func (w *World) Game() *Home { return w.game }
+
+// Home returns a scene's home, making it if need be.
+func (w *World) Home(scene string) *Home {
+	h := w.homes[scene]
+	if h == nil {
+		h = &Home{world: w, name: scene, roles: map[string]*Role{}}
+		h.owned, h.entered = h.newTag("owned", nil), h.newTag("entered", nil)
+		h.base = w.intern([]*Kind{h.owned, h.entered})
+		w.homes[scene] = h
+	}
+	return h
+}
+
+// World returns the world that the home is in.
+func (h *Home) World() *World { return h.world }
+
+func (h *Home) newTag(label string, r *Role) *Kind {
+	k := h.world.newKind(fmt.Sprintf("%s in %q", label, h.name))
+	k.home, k.role = h, r
+	return k
+}
+
+// Role returns the role of a system, making it if need be. The system need not
+// exist: a transfer carries registrations through scenes that lack it.
+func (h *Home) Role(system string) *Role {
+	r := h.roles[system]
+	if r == nil {
+		r = &Role{home: h, name: system}
+		r.registered = h.newTag(fmt.Sprintf("registered with %q", system), r)
+		r.excluded = h.newTag(fmt.Sprintf("excluded from %q", system), r)
+		h.roles[system] = r
+	}
+	return r
+}
+
+// counterpart returns this home's tag that means what k means in its own.
+func (h *Home) counterpart(k *Kind) *Kind {
+	switch {
+	case k == k.home.owned:
+		return h.owned
+	case k == k.home.entered:
+		return h.entered
+	case k == k.role.registered:
+		return h.Role(k.role.name).registered
+	}
+	return h.Role(k.role.name).excluded
+}
+
+func (r *Role) admits(t *Table) bool {
+	return t.has(r.registered) || t.has(r.home.entered) && !t.has(r.excluded)
+}
+
+// Register gives an entity to the role's system.
+func (r *Role) Register(id ID) error {
+	w := r.home.world
+	if !w.editable(id) {
+		return w.whyNot(id)
+	}
+	t := w.tableOf(id)
+	to := edge(t, &r.registered, func() *Table {
+		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return q.fits(t) }) {
+			return nil
+		}
+		return w.edited(t, func(k *Kind) bool { return k == r.excluded }, r.registered)
+	})
+	if to == nil {
+		return w.Errorf(id, "%w", r.refusal(t))
+	}
+	w.retable(id, to)
+	w.Done()
+	return nil
+}
+
+func (r *Role) refusal(t *Table) error {
+	if t.has(r.registered) {
+		return ErrRegistered
+	}
+	if len(r.registered.queries) == 0 {
+		return fmt.Errorf("%w: the system has no cache", ErrUnfit)
+	}
+	var reasons []string
+	for _, q := range r.registered.queries {
+		reasons = append(reasons, q.misfit(t))
+	}
+	return fmt.Errorf("%w: %s", ErrUnfit, strings.Join(reasons, "; "))
+}
+
+// Deregister takes an entity from the role's system, whether it was registered or entered.
+func (r *Role) Deregister(id ID) error {
+	w := r.home.world
+	if !w.editable(id) {
+		return w.whyNot(id)
+	}
+	t := w.tableOf(id)
+	to := edge(t, &r.excluded, func() *Table {
+		if !r.admits(t) {
+			return nil
+		}
+		to := w.edited(t, func(k *Kind) bool { return k == r.registered })
+		if t.has(r.home.entered) {
+			return w.with(to, r.excluded)
+		}
+		return to
+	})
+	if to == nil {
+		return w.Errorf(id, "%w", ErrNotMember)
+	}
+	w.retable(id, to)
+	w.Done()
+	return nil
+}
+
+// Holds reports whether the scene owns a living entity, or has it entered or registered.
+func (h *Home) Holds(id ID) bool { return slices.ContainsFunc(h.world.tableOf(id).kinds, h.tags) }
+
+// Admits reports whether a living entity is entered in the scene, or registered in it.
+func (h *Home) Admits(id ID) bool { return slices.ContainsFunc(h.world.tableOf(id).kinds, h.admission) }
+
+// Owns reports whether the scene owns a living entity.
+func (h *Home) Owns(id ID) bool { return h.world.tableOf(id).has(h.owned) }
+
+func (h *Home) tags(k *Kind) bool { return k.home == h }
+
+func (h *Home) admission(k *Kind) bool { return k.home == h && k != h.owned }
+
+// retableAll moves the living ones among some entities.
+func (w *World) retableAll(ids []ID, to func(*Table) *Table) {
+	for _, id := range ids {
+		if w.Alive(id) {
+			w.retable(id, to(w.tableOf(id)))
+		}
+	}
+	w.Done()
+}
+
+// Enter enters entities in the scene.
+func (h *Home) Enter(ids []ID) {
+	h.world.retableAll(ids, func(t *Table) *Table { return h.world.with(t, h.entered) })
+}
+
+// Leave takes entities out of all the scene's systems. Their owner stays.
+func (h *Home) Leave(ids []ID) {
+	h.world.retableAll(ids, func(t *Table) *Table {
+		return edge(t, &h.leave, func() *Table { return h.world.edited(t, h.admission) })
+	})
+}
+
+// Transfer gives entities the place in another scene that they have in this one.
+func (h *Home) Transfer(ids []ID, to *Home) {
+	var from, found *Table
+	h.world.retableAll(ids, func(t *Table) *Table {
+		if t != from {
+			from, found = t, h.transferred(t, to)
+		}
+		return found
+	})
+}
+
+func (h *Home) transferred(t *Table, to *Home) *Table {
+	var gained []*Kind
+	for _, k := range t.kinds {
+		if k.home == h {
+			gained = append(gained, to.counterpart(k))
+		}
+	}
+	merged := h.world.edited(t, h.tags, gained...)
+	// Where the entity was in both scenes, it is in each system that had it in either.
+	return h.world.edited(merged, func(k *Kind) bool {
+		return k.home == to && k.role != nil && k == k.role.excluded &&
+			(k.role.admits(t) || h.Role(k.role.name).admits(t))
+	})
+}
+
+// members lists, in canonical order, the entities that have any of some tags. The world must be settled.
+func members(tags ...*Kind) []ID {
+	var tables []*Table
+	for _, k := range tags {
+		tables = append(tables, k.tables...)
+	}
+	slices.SortFunc(tables, (*Table).compare)
+	var ids []ID
+	for _, t := range slices.Compact(tables) {
+		t.eachID(0, func(id ID) { ids = append(ids, id) })
+	}
+	return ids
+}
+
+// Owned lists the entities that the scene owns. The world must be settled.
+func (h *Home) Owned() []ID { return members(h.owned) }
+
+// Remove ends a scene's home. The entities still in it leave, and become the game's.
+func (h *Home) Remove() {
+	w := h.world
+	h.removed = true
+	tags := []*Kind{h.owned, h.entered}
+	for _, r := range h.roles {
+		tags = append(tags, r.registered, r.excluded)
+	}
+	for _, id := range members(tags...) {
+		t := w.tableOf(id)
+		w.move(id, edge(t, h, func() *Table { return w.edited(t, h.tags) }))
+	}
+	w.dropTables(tags)
+	delete(w.homes, h.name)
+}
+
+// Revive undoes Remove, for a restore. No other home may have the name.
+func (h *Home) Revive() {
+	h.removed, h.base = false, h.world.revive(h.base)
+	h.world.homes[h.name] = h
+}
+
+// Removed reports whether the home's scene is gone.
+func (h *Home) Removed() bool { return h.removed }

@@ -1,0 +1,113 @@
+package store
+
+import "slices"
+
+// hooks are a query's OnEnter and OnLeave functions.
+type hooks struct {
+	enter, leave []func(ID)
+	told         bitset // the entities whose last hook was OnEnter; so the two always alternate
+}
+
+// note says that an entity may have entered or left a query.
+type note struct {
+	query *Query
+	id    ID
+}
+
+// OnEnter has f called for each entity that comes into the query, and for those in it already.
+func (q *Query) OnEnter(f func(ID)) {
+	first := !q.hookList.any()
+	q.hookList.enter = append(q.hookList.enter, f)
+	if first {
+		q.startHooks()
+		return
+	}
+	q.eachID(func(id ID) {
+		if q.hookList.told.has(id.Index()) {
+			q.world.hub.Call(q.owner, func() { f(id) })
+		}
+	})
+}
+
+// OnLeave has f called for each entity that leaves the query.
+func (q *Query) OnLeave(f func(ID)) {
+	first := !q.hookList.any()
+	q.hookList.leave = append(q.hookList.leave, f)
+	if first {
+		q.startHooks()
+	}
+}
+
+func (h *hooks) any() bool { return len(h.enter)+len(h.leave) > 0 }
+
+func (q *Query) startHooks() {
+	for _, t := range q.tables {
+		q.hook(t)
+	}
+	q.eachID(func(id ID) { q.world.notes = append(q.world.notes, note{q, id}) })
+	q.world.hub.Unsettle()
+	q.world.Done()
+}
+
+func (q *Query) eachID(visit func(ID)) {
+	defer q.world.hub.Leave(q.world.hub.Enter())
+	for _, t := range q.tables {
+		t.eachID(0, visit)
+	}
+}
+
+// hook has the query told of a matching table's comings and goings, if it wants to be.
+func (q *Query) hook(t *Table) {
+	if !q.hookList.any() || slices.Contains(t.hooked, q) {
+		return
+	}
+	i := len(t.hooked)
+	for i > 0 && t.hooked[i-1].seq > q.seq {
+		i--
+	}
+	t.hooked = slices.Insert(slices.Clone(t.hooked), i, q) // a removal may be walking the old list
+}
+
+func (w *World) note(t *Table, id ID) {
+	for _, q := range t.hooked {
+		w.notes = append(w.notes, note{q, id})
+		w.hub.Unsettle()
+	}
+}
+
+func (w *World) runHooks() {
+	outer := w.hub.Enter()
+	for i := 0; i < len(w.notes); i++ {
+		n := w.notes[i]
+		n.query.tell(n.id, n.query.Has(n.id))
+	}
+	clear(w.notes)
+	w.notes = w.notes[:0]
+	w.hub.Leave(outer)
+}
+
+// tell runs the hooks, unless the query already knows whether the entity is in it.
+func (q *Query) tell(id ID, in bool) {
+	h := &q.hookList
+	if h.told.has(id.Index()) == in || q.closed {
+		return
+	}
+	h.told.set(id.Index(), in)
+	call := h.leave
+	if in {
+		call = h.enter
+	}
+	for _, f := range call {
+		if q.world.hub.Err() == nil {
+			q.world.hub.Call(q.owner, func() { f(id) })
+		}
+	}
+}
+
+// resync makes the query believe that it has been told of all its entities.
+func (q *Query) resync() {
+	if q.hookList.any() {
+		clear(q.hookList.told)
+		q.eachID(func(id ID) { q.hookList.told.set(id.Index(), true) })
+	}
+}

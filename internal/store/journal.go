@@ -1,0 +1,135 @@
+package store
+
+// Watch says how a write to a kind is recorded, row by row, for propagation.
+type Watch uint8
+
+// The two records of a row.
+const (
+	// Written means that only the row's own pose may differ.
+	Written Watch = 1 + iota
+	// Touched means that anything may: the row is new here, or has another parent or layer.
+	Touched
+)
+
+// RowSet has a bit for each row of a page. Bits past the page's length mean nothing.
+type RowSet [PageRows / 64]uint64
+
+// Has reports whether the row is in the set.
+func (s *RowSet) Has(row uint32) bool { return s[row/64%(PageRows/64)]>>(row%64)&1 != 0 }
+
+// Add puts the row in the set.
+func (s *RowSet) Add(row uint32) { s[row/64%(PageRows/64)] |= 1 << (row % 64) }
+
+// Remove takes the row out of the set.
+func (s *RowSet) Remove(row uint32) { s[row/64%(PageRows/64)] &^= 1 << (row % 64) }
+
+// Fill puts every row in the set.
+func (s *RowSet) Fill() {
+	for i := range s {
+		s[i] = ^uint64(0)
+	}
+}
+
+// Marks says what happened in a page since propagation last saw it.
+type Marks struct {
+	listed bool
+	// Covered means that a query handed out the page's Written column as a whole.
+	Covered          bool
+	Written, Touched RowSet
+	// Shadow is propagation's copy of that column, if it keeps one.
+	Shadow []byte
+}
+
+// Follower is told of changes that leave no row to mark.
+type Follower interface {
+	// Unlinked is called when an entity of a linked table is removed.
+	Unlinked(index uint32)
+	// Reset is called before every row is replaced.
+	Reset()
+}
+
+type journal struct {
+	marked   [2][]*Page // of unlinked tables, and of linked ones
+	markedAt uint64     // the epoch of the last mark
+	follower Follower
+}
+
+// Follow sets the world's one follower.
+func (w *World) Follow(f Follower) { w.follower = f }
+
+// Follower returns what Follow set.
+func (w *World) Follower() Follower { return w.follower }
+
+// Watch has writes to k recorded in the marks.
+func (k *Kind) Watch(how Watch) { k.watch = how }
+
+// Marks returns the page's marks, or nil if it has no transforms and no hierarchy.
+func (p *Page) Marks() *Marks { return p.marks }
+
+func side(linked bool) int {
+	if linked {
+		return 1
+	}
+	return 0
+}
+
+// Marked lists the linked or the unlinked pages that have marks, or were freed.
+func (w *World) Marked(linked bool) []*Page { return w.marked[side(linked)] }
+
+// ClearMarks empties that list and the marks of its pages.
+func (w *World) ClearMarks(linked bool) {
+	list := &w.marked[side(linked)]
+	for _, p := range *list {
+		*p.marks = Marks{Shadow: p.marks.Shadow}
+	}
+	clear(*list)
+	*list = (*list)[:0]
+}
+
+// Quiet reports whether marks may be cleared: no row waits to move, and no
+// pointer that is still valid could be written through afterwards.
+func (w *World) Quiet() bool {
+	return w.markedAt != w.hub.Epoch && !w.hub.Parallel() && len(w.pending)+len(w.dead) == 0
+}
+
+// Current reports whether nothing has happened since the marks were last cleared.
+func (w *World) Current() bool { return len(w.marked[0])+len(w.marked[1])+len(w.pending) == 0 }
+
+// Stamp records a write to k in a page for queries alone, leaving no mark.
+func (w *World) Stamp(k *Kind, page uint32) { k.slots[page].stamp = w.hub.Epoch }
+
+// EachPage visits the pages that hold k.
+func (w *World) EachPage(k *Kind, visit func(*Page)) {
+	for number, s := range k.slots {
+		if s.base != nil {
+			visit(w.pages[number])
+		}
+	}
+}
+
+func (w *World) enlist(p *Page) {
+	w.markedAt = w.hub.Epoch
+	if !p.marks.listed {
+		p.marks.listed = true
+		list := &w.marked[side(p.table.linked)]
+		*list = append(*list, p)
+	}
+}
+
+func (w *World) markRow(p *Page, row uint32, how Watch) {
+	w.enlist(p)
+	if how == Written {
+		p.marks.Written.Add(row)
+	} else {
+		p.marks.Touched.Add(row)
+	}
+}
+
+func (w *World) markPage(p *Page, how Watch) {
+	w.enlist(p)
+	if how == Written {
+		p.marks.Covered = true
+	} else {
+		p.marks.Touched.Fill()
+	}
+}

@@ -1,0 +1,207 @@
+package store
+
+import (
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/kernel"
+)
+
+// A location is a page's number and a row in it.
+const (
+	RowBits  = kernel.RowBits
+	PageRows = 1 << RowBits
+	rowMask  = PageRows - 1
+	maxPages = pendingBit >> RowBits
+)
+
+// pageRows is the size of the i-th page of a table. The first ones are small,
+// since most tables hold a handful of entities.
+func pageRows(i int) int { return 16 << (2 * min(i, 3)) }
+
+// Page is a run of a table's rows. Its columns never move.
+type Page struct {
+	table   *Table
+	ids     []ID     // as long as the page
+	columns []column // the components that have a size
+	start   int      // the table's row that is this page's first
+	index   int      // its place in the table
+	number  uint32
+	arrived uint64 // the epoch in which a row last came in
+	marks   *Marks
+}
+
+type column struct {
+	base unsafe.Pointer
+	shape
+	kind *Kind
+}
+
+func (c *column) at(row uint32) unsafe.Pointer { return c.row(c.base, row) }
+
+// noPage is the tail of a table that has no pages. It is full, and never written.
+var noPage = Page{index: -1}
+
+// Number is the page's part of a location.
+func (p *Page) Number() uint32 { return p.number }
+
+// Len is the number of rows in use.
+func (p *Page) Len() int {
+	if p.table == nil {
+		return 0
+	}
+	return max(0, min(p.table.n-p.start, len(p.ids)))
+}
+
+// Cap is the number of rows that the page has room for.
+func (p *Page) Cap() int { return len(p.ids) }
+
+// ID returns the entity in a row.
+func (p *Page) ID(row uint32) ID { return p.ids[row] }
+
+// Linked reports whether the page's entities are or were in a hierarchy.
+func (p *Page) Linked() bool { return p.table != nil && p.table.linked }
+
+// PageAt returns the page of a location.
+func (w *World) PageAt(loc uint32) *Page { return w.pages[loc>>RowBits] }
+
+// Loc returns a living entity's location. The world must be settled.
+func (w *World) Loc(index uint32) uint32 { return w.records[index].loc }
+
+func (p *Page) loc(row uint32) uint32 { return p.number<<RowBits | row }
+
+// room returns the page and row that t's next entity will take.
+func (w *World) room(t *Table) (*Page, uint32) {
+	if t.n-t.tail.start == len(t.tail.ids) {
+		w.advance(t)
+	}
+	return t.tail, uint32(t.n - t.tail.start)
+}
+
+func (w *World) advance(t *Table) {
+	next := t.tail.index + 1
+	if next == len(t.pages) {
+		t.pages = append(t.pages, w.newPage(t))
+	}
+	t.tail = t.pages[next]
+	if w.hub.Depth() == 0 { // otherwise a loop may be walking the lists
+		w.list(t)
+	}
+}
+
+func (w *World) newPage(t *Table) *Page {
+	rows := pageRows(len(t.pages))
+	p := &Page{table: t, start: t.n, index: len(t.pages), ids: make([]ID, rows)}
+	if n := len(w.freePages) - 1; n >= 0 {
+		p.number, w.freePages = w.freePages[n], w.freePages[:n]
+	} else if p.number = uint32(len(w.pages)); p.number < maxPages {
+		w.pages = append(w.pages, nil)
+	} else {
+		panic("diorama: too many entities or sets of components for one world")
+	}
+	w.pages[p.number] = p
+	p.columns = make([]column, 0, len(t.components))
+	for _, k := range t.components {
+		if short := int(p.number) + 1 - len(k.slots); short > 0 {
+			k.slots = append(k.slots, make([]slot, short)...)
+		}
+		base := k.newArray(rows)
+		k.slots[p.number] = slot{base: base}
+		if k.size > 0 {
+			p.columns = append(p.columns, column{base, k.shape, k})
+		}
+	}
+	if t.tracked {
+		p.marks = new(Marks)
+	}
+	return p
+}
+
+// trim frees all but the first keep pages of a table. They must be empty.
+func (w *World) trim(t *Table, keep int) {
+	for len(t.pages) > keep {
+		last := len(t.pages) - 1
+		p := t.pages[last]
+		t.pages[last], t.pages = nil, t.pages[:last]
+		for _, k := range t.components {
+			k.freeArray(k.slots[p.number].base, len(p.ids))
+			k.slots[p.number] = slot{}
+		}
+		if p.marks != nil {
+			w.enlist(p)
+		}
+		w.pages[p.number] = nil
+		w.freePages = append(w.freePages, p.number)
+		p.table, p.ids, p.columns = nil, nil, nil
+	}
+}
+
+// seat records that id now occupies a row.
+func (w *World) seat(p *Page, row uint32, id ID) {
+	p.ids[row] = id
+	p.arrived = w.hub.Epoch
+	if p.marks != nil {
+		w.markRow(p, row, Touched)
+	}
+}
+
+// vacate gives up a row, and fills it with the table's last.
+func (w *World) vacate(p *Page, row uint32) {
+	t := p.table
+	t.n--
+	last := t.tail
+	lastRow := uint32(t.n - last.start)
+	if last != p || lastRow != row {
+		from := last.columns[:len(p.columns)]
+		for i := range p.columns {
+			c := &p.columns[i]
+			c.move(c.at(row), c.row(from[i].base, lastRow))
+		}
+		id := last.ids[lastRow]
+		w.records[id.Index()].loc = p.loc(row)
+		w.seat(p, row, id)
+	}
+	if t.traced {
+		for i := range last.columns {
+			c := &last.columns[i]
+			c.forget(c.at(lastRow), 1)
+		}
+	}
+	if lastRow == 0 && last.index > 0 {
+		t.tail = t.pages[last.index-1]
+		w.trim(t, last.index+1) // one spare, so that a table on the boundary does not churn
+	}
+}
+
+// move takes an entity to another table now. Components that it gains are left for the caller to write.
+func (w *World) move(id ID, to *Table) {
+	r := &w.records[id.Index()]
+	src, srcRow := w.PageAt(r.loc), r.loc&rowMask
+	dst, row := w.room(to)
+	to.n++
+	for i := range dst.columns {
+		c := &dst.columns[i]
+		if base := c.kind.Base(src.number); base != nil {
+			c.move(c.at(row), c.row(base, srcRow))
+		} else if c.kind.derived {
+			c.zero(c.at(row), 1)
+		}
+	}
+	r.loc = dst.loc(row)
+	w.seat(dst, row, id)
+	if from := src.table; len(from.hooked)+len(to.hooked) > 0 {
+		w.note(from, id)
+		w.note(to, id)
+	}
+	w.vacate(src, srcRow)
+}
+
+// seatAll is seat for consecutive rows.
+func (w *World) seatAll(p *Page, first uint32, ids []ID) {
+	copy(p.ids[first:], ids)
+	p.arrived = w.hub.Epoch
+	if p.marks != nil {
+		for i := range uint32(len(ids)) {
+			w.markRow(p, first+i, Touched)
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/diorama/diorama/internal/dispatch"
+)
+
+// Field is one slice of a cache's view.
+type Field struct {
+	Kind     *Kind // nil for the entities' IDs
+	Offset   uintptr
+	Write    bool
+	Optional bool
+}
+
+// Query is the list of tables behind one cache.
+type Query struct {
+	world   *World
+	tables  []*Table // in canonical order
+	fields  []Field
+	without []*Kind
+	role    *Role
+	owner   *dispatch.Owner
+	name    string
+	closed  bool
+	seq     uint64 // hooks run in the order in which their queries were made
+
+	asked    ask // the last complete loop over what changed
+	asking   ask // the last one begun
+	hookList hooks
+}
+
+// NewQuery returns a query for the role's entities that have the fields and lack the other kinds.
+func (r *Role) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*Kind) *Query {
+	q := &Query{world: r.home.world, fields: fields, without: without, role: r, owner: owner, name: name}
+	q.world.created++
+	q.seq = q.world.created
+	q.closed = true
+	q.Open()
+	return q
+}
+
+// Open fills a closed query with the entities that match. It runs no hooks.
+func (q *Query) Open() {
+	if !q.closed {
+		return
+	}
+	q.closed = false
+	for _, tag := range q.tags() {
+		tag.queries = append(tag.queries, q)
+		for _, t := range tag.tables {
+			if t.listed {
+				q.consider(t)
+			}
+		}
+	}
+}
+
+func (q *Query) tags() [2]*Kind { return [2]*Kind{q.role.home.entered, q.role.registered} }
+
+// Close empties the query. It runs no hooks.
+func (q *Query) Close() {
+	this := func(o *Query) bool { return o == q }
+	for _, tag := range q.tags() {
+		tag.queries = slices.DeleteFunc(tag.queries, this)
+	}
+	for _, t := range q.tables {
+		t.hooked = slices.DeleteFunc(slices.Clone(t.hooked), this)
+	}
+	q.tables, q.closed = nil, true
+}
+
+func (q *Query) consider(t *Table) {
+	if q.matches(t) {
+		q.tables = insertTable(q.tables, t)
+		q.hook(t)
+	}
+}
+
+func (q *Query) matches(t *Table) bool { return q.role.admits(t) && q.fits(t) }
+
+func (f *Field) missingFrom(t *Table) bool { return f.Kind != nil && !f.Optional && !t.has(f.Kind) }
+
+func (q *Query) fits(t *Table) bool {
+	for i := range q.fields {
+		if q.fields[i].missingFrom(t) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(q.without, t.has)
+}
+
+// misfit says why the query does not fit a table.
+func (q *Query) misfit(t *Table) string {
+	var reasons []string
+	for _, f := range q.fields {
+		if f.missingFrom(t) {
+			reasons = append(reasons, "needs "+f.Kind.name)
+		}
+	}
+	for _, k := range q.without {
+		if t.has(k) {
+			reasons = append(reasons, "excludes "+k.name)
+		}
+	}
+	return fmt.Sprintf("%s %s", q.name, strings.Join(reasons, " and "))
+}
+
+// Has reports whether an entity belongs in the query, counting changes that still wait.
+func (q *Query) Has(id ID) bool {
+	return !q.closed && q.world.Alive(id) && q.matches(q.world.tableOf(id))
+}
+
+// Len is the number of entities that a loop would meet.
+func (q *Query) Len() (n int) {
+	for _, t := range q.tables {
+		n += t.n - t.hidden
+	}
+	return n
+}
+
+// NoQuery returns a query that is always empty.
+func (w *World) NoQuery() *Query { return &Query{world: w, closed: true} }

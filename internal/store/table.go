@@ -1,0 +1,202 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/ptrmap"
+)
+
+// Table holds the entities that have one set of components and tags.
+type Table struct {
+	tail    *Page // the page of the last row; noPage before the first
+	n       int
+	hidden  int      // the last rows, appended by the running handler
+	hooked  []*Query // the matching queries that have OnEnter or OnLeave
+	linked  bool
+	traced  bool // a component holds pointers
+	tracked bool // its pages keep Marks
+	listed  bool // queries know it
+	dropped bool // one of its scenes is gone
+	pages   []*Page
+	edges   ptrmap.Map[Table] // where each structural change leads
+
+	kinds      []*Kind // in canonical order
+	components []*Kind
+	derived    *Kind
+	key, seq   uint64
+}
+
+// compare is the canonical order of tables. It rests on names alone, so the
+// order of iteration does not depend on when each table was made.
+func (t *Table) compare(o *Table) int {
+	if t.key != o.key {
+		return cmp.Compare(t.key, o.key)
+	}
+	return cmp.Compare(t.seq, o.seq)
+}
+
+func insertTable(tables []*Table, t *Table) []*Table {
+	i, found := slices.BinarySearchFunc(tables, t, (*Table).compare)
+	if found {
+		return tables
+	}
+	return slices.Insert(tables, i, t)
+}
+
+func (t *Table) has(k *Kind) bool {
+	lo, hi := 0, len(t.kinds)
+	for lo < hi {
+		if mid := int(uint(lo+hi) / 2); t.kinds[mid].key < k.key {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	for ; lo < len(t.kinds) && t.kinds[lo].key == k.key; lo++ {
+		if t.kinds[lo] == k {
+			return true
+		}
+	}
+	return false
+}
+
+// intern returns the table for a set of kinds, which it sorts and keeps.
+func (w *World) intern(kinds []*Kind) *Table {
+	slices.SortFunc(kinds, (*Kind).compare)
+	kinds = slices.Compact(kinds)
+	var key uint64
+	for _, k := range kinds {
+		key += k.key
+	}
+	for _, t := range w.tables[key] {
+		if slices.Equal(t.kinds, kinds) {
+			return t
+		}
+	}
+	w.created++
+	t := &Table{tail: &noPage, kinds: kinds, key: key, seq: w.created}
+	for _, k := range kinds {
+		switch {
+		case k == w.linked:
+			t.linked = true
+		case k.class == tag:
+			k.tables = append(k.tables, t)
+		default:
+			t.components = append(t.components, k)
+			t.traced = t.traced || k.traced
+			if k.derived {
+				t.derived = k
+			}
+		}
+	}
+	t.tracked = t.linked || t.derived != nil
+	w.tables[key] = append(w.tables[key], t)
+	return t
+}
+
+// edited returns the table that has t's kinds, less those that drop accepts, plus add.
+func (w *World) edited(t *Table, drop func(*Kind) bool, add ...*Kind) *Table {
+	kinds := slices.Clone(t.kinds)
+	if drop != nil {
+		kinds = slices.DeleteFunc(kinds, drop)
+	}
+	return w.intern(append(kinds, add...))
+}
+
+// edge remembers where a change leads from t. Any address that is particular to the change names it.
+func edge[T any](t *Table, change *T, find func() *Table) *Table {
+	key := ptrmap.Key(unsafe.Pointer(change))
+	to := t.edges.Get(key)
+	if to == nil {
+		if to = find(); to != nil {
+			t.edges.Put(key, to)
+		}
+	}
+	return to
+}
+
+// with returns the table that also has k, or nil if k excludes one of t's kinds.
+func (w *World) with(t *Table, k *Kind) *Table {
+	if to := t.edges.Get(ptrmap.Key(k)); to != nil {
+		return to
+	}
+	return edge(t, k, func() *Table {
+		switch {
+		case k.implies == nil:
+			return w.edited(t, nil, k)
+		case t.has(k.excludes):
+			return nil
+		}
+		return w.edited(t, nil, k, k.implies)
+	})
+}
+
+func (k *Kind) conflict() error {
+	return fmt.Errorf("%w: one entity cannot have both %s and %s", ErrComponent, k.excludes.name, k.name)
+}
+
+// without returns the table that lacks k, which t has.
+func (w *World) without(t *Table, k *Kind) *Table {
+	if to := t.edges.Get(ptrmap.Key(&k.key)); to != nil {
+		return to
+	}
+	return edge(t, &k.key, func() *Table {
+		return w.edited(t, func(o *Kind) bool { return o == k || o == k.implies })
+	})
+}
+
+// list shows a table to the queries that match it. Tables that are only passed
+// through, on the way from one component to the next, are never listed.
+func (w *World) list(t *Table) {
+	if t.listed {
+		return
+	}
+	t.listed = true
+	w.listed = insertTable(w.listed, t)
+	for _, k := range t.kinds {
+		for _, q := range k.queries {
+			q.consider(t)
+		}
+	}
+}
+
+// dropTables forgets the tables that have one of the tags. They must be empty.
+func (w *World) dropTables(tags []*Kind) {
+	affected := map[*Kind]struct{}{}
+	for _, tag := range tags {
+		for _, t := range tag.tables {
+			t.dropped = true
+			w.trim(t, 0)
+			for _, k := range t.kinds {
+				affected[k] = struct{}{}
+			}
+		}
+	}
+	dropped := func(t *Table) bool { return t.dropped }
+	for k := range affected {
+		k.tables = slices.DeleteFunc(k.tables, dropped)
+		for _, q := range k.queries {
+			q.tables = slices.DeleteFunc(q.tables, dropped)
+		}
+	}
+	w.listed = slices.DeleteFunc(w.listed, dropped)
+	for key, tables := range w.tables {
+		for _, t := range tables {
+			t.edges = ptrmap.Map[Table]{}
+		}
+		if w.tables[key] = slices.DeleteFunc(tables, dropped); len(w.tables[key]) == 0 {
+			delete(w.tables, key)
+		}
+	}
+}
+
+// revive returns t, or its like if it was dropped with a scene that has since been restored.
+func (w *World) revive(t *Table) *Table {
+	if t.dropped {
+		return w.intern(slices.Clone(t.kinds))
+	}
+	return t
+}

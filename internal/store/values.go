@@ -1,0 +1,92 @@
+package store
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/ptrmap"
+	"github.com/diorama/diorama/internal/schema"
+)
+
+// Values holds one value of each type, at an address that never changes. A
+// value that is zero and one that was never asked for are the same state.
+type Values struct {
+	byType ptrmap.Map[value]
+	sorted []*value // by name
+}
+
+type value struct {
+	shape
+	at unsafe.Pointer
+}
+
+// Get returns the value of type t. Inside Parallel it fails the tick.
+func (vs *Values) Get(hub *dispatch.Hub, t reflect.Type) unsafe.Pointer {
+	if hub.Parallel() {
+		hub.Fail(dispatch.ErrParallel)
+		return reflect.New(t).UnsafePointer()
+	}
+	return vs.get(t).at
+}
+
+func (vs *Values) get(t reflect.Type) *value {
+	if v := vs.byType.Get(ptrmap.TypeKey(t)); v != nil {
+		return v
+	}
+	v := &value{shapeOf(schema.Of(t)), reflect.New(t).UnsafePointer()}
+	vs.byType.Put(ptrmap.TypeKey(t), v)
+	i, _ := slices.BinarySearchFunc(vs.sorted, v, func(a, b *value) int { return strings.Compare(a.typ.Name, b.typ.Name) })
+	vs.sorted = slices.Insert(vs.sorted, i, v)
+	return v
+}
+
+// Types lists the types that were asked for.
+func (vs *Values) Types() []reflect.Type {
+	types := make([]reflect.Type, len(vs.sorted))
+	for i, v := range vs.sorted {
+		types[i] = v.typ.Go
+	}
+	return types
+}
+
+// Zero zeroes every value.
+func (vs *Values) Zero() {
+	for _, v := range vs.sorted {
+		v.zero(v.at, 1)
+	}
+}
+
+// Copyable returns an error if a value in use holds something that cannot be copied.
+func (vs *Values) Copyable() error {
+	for _, v := range vs.sorted {
+		if v.typ.Err != nil && !v.typ.IsZero(v.at) {
+			return fmt.Errorf("%w: %w", ErrComponent, v.typ.Err)
+		}
+	}
+	return nil
+}
+
+// CopyFrom replaces every value with a deep copy of the other's, which must be Copyable.
+func (vs *Values) CopyFrom(other *Values) {
+	vs.Zero()
+	for _, v := range other.sorted {
+		if v.typ.Err == nil {
+			v.take(vs.get(v.typ.Go).at, v.at)
+		}
+	}
+}
+
+// Hash feeds the values that are not zero.
+func (vs *Values) Hash(h *schema.Hasher) {
+	for _, v := range vs.sorted {
+		if !v.typ.IsZero(v.at) {
+			h.String(v.typ.Name)
+			v.typ.Hash(h, v.at, 1)
+		}
+	}
+	h.String("")
+}

@@ -1,0 +1,233 @@
+// Package store keeps a game's entities and their components.
+//
+// Entities with the same components and the same registrations share a
+// [Table]. A table's rows lie in pages that never move, and an entity's record
+// holds its location: page<<RowBits | row.
+//
+// While a handler runs, no row moves. New rows are appended but hidden from
+// queries, and other structural changes wait in a pending list that lookups by
+// ID consult. The world catches up when the outermost handler returns.
+package store
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/pool"
+	"github.com/diorama/diorama/internal/ptrmap"
+)
+
+// The sentinels that the public packages export.
+var (
+	ErrDead       = errors.New("dead entity")
+	ErrComponent  = errors.New("bad component")
+	ErrMissing    = errors.New("missing component")
+	ErrCycle      = errors.New("parent cycle")
+	ErrUUID       = errors.New("UUID in use")
+	ErrRendering  = errors.New("the simulation cannot change during Render")
+	ErrRegistered = errors.New("already registered")
+	ErrNotMember  = errors.New("not registered")
+	ErrNoScene    = errors.New("unknown scene")
+	ErrUnfit      = errors.New("fits none of the system's caches")
+)
+
+// ID is a generation in the high half and a record's index in the low half.
+// Generations in use are odd, so no ID matches a free record.
+type ID uint64
+
+func makeID(index, gen uint32) ID { return ID(gen)<<32 | ID(index) }
+
+// Index is the entity's place among the records. Zero stands for none.
+func (id ID) Index() uint32 { return uint32(id) }
+
+func (id ID) gen() uint32 { return uint32(id >> 32) }
+
+func (id ID) String() string {
+	if id == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%dv%d", id.Index(), (uint64(id.gen())+1)/2)
+}
+
+type record struct {
+	gen uint32
+	loc uint32 // a location; pendingBit and an index in pending; or the next free record
+}
+
+// Vocabulary names the public types that the store treats specially.
+type Vocabulary struct {
+	Bundle, Name, ChildOf, ID reflect.Type
+	// Listening reports whether anything hears Announce, which publishes a removal.
+	Listening func() bool
+	Announce  func(ID)
+}
+
+// World holds the entities of one game.
+type World struct {
+	hub       *dispatch.Hub
+	records   []record
+	free      uint32 // the head of the list of free records
+	count     int
+	rendering bool
+
+	kinds     ptrmap.Map[Kind]
+	kindList  []*Kind
+	linked    *Kind // the tag of entities that are or were in a hierarchy
+	pages     []*Page
+	freePages []uint32
+	tables    map[uint64][]*Table // by key
+	listed    []*Table            // those that have held a row, in canonical order
+	created   uint64              // kinds and tables made so far
+	lastAsk   uint64              // the stamp of the latest loop over what changed
+	game      *Home
+	homes     map[string]*Home
+
+	links      []link // by record index
+	identities identities
+	resources  Values
+	vocabulary Vocabulary
+
+	backlog
+	journal
+	audit audit
+	pool  pool.Pool
+}
+
+// New returns an empty world that settles when the hub's handlers end.
+func New(hub *dispatch.Hub, seed uint64, v Vocabulary) *World {
+	w := &World{
+		hub:        hub,
+		records:    []record{{gen: retired}},
+		pages:      []*Page{nil},
+		tables:     map[uint64][]*Table{},
+		homes:      map[string]*Home{},
+		identities: identities{seed: seed},
+		vocabulary: v,
+	}
+	hub.Epoch = EpochStep | askers
+	hub.OnSettle = w.settle
+	w.linked = w.newKind("linked")
+	w.game = &Home{world: w, base: w.intern(nil)}
+	return w
+}
+
+// Hub returns the dispatcher whose handlers the world waits for.
+func (w *World) Hub() *dispatch.Hub { return w.hub }
+
+// Pool returns the workers that the game's parallel work shares.
+func (w *World) Pool() *pool.Pool { return &w.pool }
+
+// Len is the number of living entities.
+func (w *World) Len() int { return w.count }
+
+// Alive reports whether id names a living entity.
+func (w *World) Alive(id ID) bool { return w.record(id) != nil && id.gen()&1 == 1 }
+
+// record returns id's record, or nil if it has since been freed.
+func (w *World) record(id ID) *record {
+	if i := int(id.Index()); i < len(w.records) && w.records[i].gen == id.gen() {
+		return &w.records[i]
+	}
+	return nil
+}
+
+// IDAt returns the ID of the living entity at a record index, or zero for index zero.
+func (w *World) IDAt(index uint32) ID {
+	if index == 0 {
+		return 0
+	}
+	return makeID(index, w.records[index].gen)
+}
+
+// retired is the generation of a record that is never used again.
+const retired = 1<<32 - 2
+
+// issue returns an ID for a new entity at loc.
+func (w *World) issue(loc uint32) ID {
+	w.count++
+	i := w.free
+	if i == 0 {
+		w.records = append(w.records, record{1, loc})
+		return makeID(uint32(len(w.records)-1), 1)
+	}
+	r := &w.records[i]
+	w.free, r.loc = r.loc, loc
+	r.gen++
+	return makeID(i, r.gen)
+}
+
+// recycle offers a dead entity's record for reuse.
+func (w *World) recycle(index uint32) {
+	r := &w.records[index]
+	r.loc = 0
+	if r.gen != retired {
+		r.loc, w.free = w.free, index
+	}
+}
+
+// SetRendering marks the start and the end of Render.
+func (w *World) SetRendering(on bool) { w.rendering = on }
+
+// Writable returns the reason why the structure cannot change now, if there is one.
+func (w *World) Writable() error {
+	if w.rendering || w.hub.Parallel() {
+		return w.refuse()
+	}
+	return nil
+}
+
+func (w *World) refuse() error {
+	if !w.hub.Parallel() {
+		return ErrRendering
+	}
+	w.hub.Fail(dispatch.ErrParallel)
+	return dispatch.ErrParallel
+}
+
+// editable reports whether id is alive and the structure may change; whyNot gives the reason.
+func (w *World) editable(id ID) bool { return w.Alive(id) && !w.rendering && !w.hub.Parallel() }
+
+func (w *World) whyNot(id ID) error {
+	if err := w.Writable(); err != nil {
+		return w.Errorf(id, "%w", err)
+	}
+	return w.Errorf(id, "%w", ErrDead)
+}
+
+// Editable returns an error unless id is alive and the structure may change.
+func (w *World) Editable(id ID) error {
+	if w.editable(id) {
+		return nil
+	}
+	return w.whyNot(id)
+}
+
+// Describe names an entity for a message.
+func (w *World) Describe(id ID) string {
+	if name := w.Name(id); name != "" {
+		return fmt.Sprintf("entity %q (%v)", name, id)
+	}
+	return "entity " + id.String()
+}
+
+// Errorf returns an error about an entity.
+func (w *World) Errorf(id ID, format string, args ...any) error {
+	return fmt.Errorf("%s: %w", w.Describe(id), fmt.Errorf(format, args...))
+}
+
+// Resource returns the game's one value of type t.
+func (w *World) Resource(t reflect.Type) unsafe.Pointer { return w.resources.Get(w.hub, t) }
+
+// Types lists the component and resource types in use.
+func (w *World) Types() []reflect.Type {
+	var types []reflect.Type
+	for _, k := range w.kindList {
+		if k.class == component && k.err == nil {
+			types = append(types, k.typ.Go)
+		}
+	}
+	return append(types, w.resources.Types()...)
+}

@@ -1,0 +1,30 @@
+package scene
+
+import (
+	"errors"
+
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Errors of a stage's methods, for use with errors.Is.
+var (
+	// ErrUnknownScene means that no scene has the ID.
+	ErrUnknownScene = store.ErrNoScene
+	// ErrUnknownSystem means that the scene has no system of that name.
+	ErrUnknownSystem = schedule.ErrNoSystem
+	// ErrDuplicate means that a scene or a system has been added already.
+	ErrDuplicate = errors.New("added already")
+	// ErrInvalid means that a scene or a system is nil or has no name.
+	ErrInvalid = errors.New("nil or unnamed")
+	// ErrState means that a scene change does not suit the scene's state.
+	ErrState = errors.New("wrong state")
+	// ErrOrder means that Before and After contradict each other or the phases.
+	ErrOrder = schedule.ErrOrder
+	// ErrRegistered means that the entity is registered with the system already.
+	ErrRegistered = store.ErrRegistered
+	// ErrNotRegistered means that the entity is not in the system, or not in the scene.
+	ErrNotRegistered = store.ErrNotMember
+	// ErrUnfit means that the entity fits none of the system's caches.
+	ErrUnfit = store.ErrUnfit
+)

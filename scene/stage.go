@@ -1,0 +1,155 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/suggest"
+	"github.com/diorama/diorama/system"
+)
+
+// Stage holds a game's scenes, their systems, and which entities are in them.
+// A method that returns an error has changed nothing.
+type Stage struct {
+	host  *schedule.Host
+	world *store.World
+	queue queue
+	tree  []store.ID // scratch for Enter and Leave
+}
+
+// NewStage is how a game makes its stage. Other programs use the game's, or [StageOf].
+func NewStage(host *schedule.Host) *Stage {
+	s := &Stage{host: host, world: host.World}
+	s.queue.removed, s.queue.crossings = map[*schedule.Scene]bool{}, map[store.ID]crossing{}
+	host.Stage, host.ApplyChanges = s, s.drain
+	host.World.OnSettled(s.drain)
+	for _, event := range []any{
+		system.Render{}, entity.Removed{}, Activated{}, Deactivated{}, Paused{}, Resumed{}, Transferred{},
+	} {
+		host.Reach[reflect.TypeOf(event)] = schedule.WhileActive
+	}
+	host.Reach[reflect.TypeFor[system.Restored]()] = schedule.Always
+	return s
+}
+
+// StageOf returns the stage of a system's game.
+func StageOf(c *system.Context) *Stage { return (*schedule.Member)(c).Host().Stage.(*Stage) }
+
+// AddScene adds an inactive scene.
+func (s *Stage) AddScene(scene *Scene) error {
+	if scene == nil || scene.id == "" {
+		return fmt.Errorf("scene: %w", ErrInvalid)
+	}
+	if err := s.world.Writable(); err != nil {
+		return inScene(scene.id, err)
+	}
+	if s.host.Scene(scene.id) != nil {
+		return inScene(scene.id, ErrDuplicate)
+	}
+	s.host.AddScene(scene.id, func(m *schedule.Member) error {
+		for _, populate := range scene.populate {
+			if err := populate((*system.Context)(m)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return nil
+}
+
+// AddSystem runs a system's Setup and adds it to a scene. Its Before and After
+// are checked when the scene is activated, or at once if it is active.
+func (s *Stage) AddSystem(sceneID string, sys system.System, opts ...system.Option) error {
+	scene, err := s.scene(sceneID)
+	if err != nil {
+		return err
+	}
+	if sys == nil || sys.Name() == "" {
+		return inScene(sceneID, fmt.Errorf("system: %w", ErrInvalid))
+	}
+	name, options := sys.Name(), schedule.Apply(opts)
+	if err = cmp.Or(s.world.Writable(), options.Err, s.unused(scene, sys)); err == nil {
+		strict := scene.Status() != schedule.Inactive || s.planned().Status(scene) != schedule.Inactive
+		err = scene.Add(name, sys, options, strict, func(m *schedule.Member) error { return sys.Setup((*system.Context)(m)) })
+	}
+	return inSystem(sceneID, name, err)
+}
+
+// unused refuses a name that the scene has, and a system whose fields another scene would share.
+func (s *Stage) unused(scene *schedule.Scene, sys system.System) error {
+	if scene.Member(sys.Name()) != nil {
+		return ErrDuplicate
+	}
+	if t := reflect.TypeOf(sys); t.Kind() != reflect.Pointer || t.Elem().Size() == 0 {
+		return nil
+	}
+	for _, other := range s.host.Scenes() {
+		if slices.ContainsFunc(other.Members(), func(m *schedule.Member) bool { return m.Source() == any(sys) }) {
+			return fmt.Errorf("this %T is %w, to scene %q; give each scene its own", sys, ErrDuplicate, other.Name)
+		}
+	}
+	return nil
+}
+
+// EnableSystem turns a system's handlers on or off at once. It keeps its entities and its place in the order.
+func (s *Stage) EnableSystem(sceneID, systemName string, on bool) error {
+	m, err := s.system(sceneID, systemName)
+	if err != nil {
+		return err
+	}
+	if err := s.world.Writable(); err != nil {
+		return inSystem(sceneID, systemName, err)
+	}
+	m.Enable(on)
+	return nil
+}
+
+// ActiveScenes returns the scenes that are running or paused, in the order in which they were added.
+func (s *Stage) ActiveScenes() []string {
+	ids := make([]string, s.host.Layout.Len())
+	for i := range ids {
+		ids[i] = s.host.Layout.At(i).Name
+	}
+	return ids
+}
+
+func (s *Stage) scene(id string) (*schedule.Scene, error) {
+	if scene := s.host.Scene(id); scene != nil {
+		return scene, nil
+	}
+	var ids []string
+	for _, scene := range s.host.Scenes() {
+		ids = append(ids, scene.Name)
+	}
+	return nil, fmt.Errorf("%w %q%s", ErrUnknownScene, id, suggest.Hint(id, ids))
+}
+
+func (s *Stage) system(sceneID, name string) (*schedule.Member, error) {
+	scene, err := s.scene(sceneID)
+	if err != nil {
+		return nil, err
+	}
+	if m := scene.Member(name); m != nil {
+		return m, nil
+	}
+	return nil, inScene(sceneID, scene.Unknown(name))
+}
+
+func inScene(id string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("scene %q: %w", id, err)
+}
+
+func inSystem(sceneID, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("scene %q: system %q: %w", sceneID, name, err)
+}

@@ -1,0 +1,125 @@
+package system
+
+import (
+	"iter"
+	"unsafe"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Cache reaches the entities of one system that have the components of V.
+//
+// V is a struct of slices, one for each component. A []entity.ID field holds the
+// entities, and must not be written. A field's cache tag may list, with commas:
+//
+//	read      the system does not write it, so it does not count as changed
+//	optional  entities need not have it, and the slice is nil where they do not
+//	without   on a blank field: entities must not have it
+//
+// A batch is one V: a run of entities that are stored together. It is never
+// empty, and its slices have one length. They stay valid until the handler or
+// loop that obtained them ends. The cache learns of structural changes when the
+// outermost handler returns, so a loop can meet an entity that has just been removed.
+type Cache[V any] struct {
+	query *store.Query
+	hub   *dispatch.Hub
+	world *store.World
+	job   parallelJob[V]
+}
+
+// NewCache gives the system a cache. If V is malformed, the system's Setup fails.
+func NewCache[V any](c *Context) *Cache[V] {
+	host := c.member().Host()
+	return &Cache[V]{query: newQuery[V](c), hub: host.Hub(), world: host.World}
+}
+
+// Batches yields every batch, in an order that is the same on every run.
+func (c *Cache[V]) Batches() iter.Seq[V] {
+	return func(yield func(V) bool) {
+		c.walk(func(b store.Batch) bool {
+			c.query.Hand(b)
+			return yield(c.view(b))
+		})
+	}
+}
+
+// Changed yields the batches in which an entity arrived, or one of V's
+// components was written, since the last loop over Changed that ran to its end.
+// It may yield more, so handling a batch twice must do no harm. What the loop
+// itself writes through its batches does not count.
+func (c *Cache[V]) Changed() iter.Seq[V] {
+	return func(yield func(V) bool) {
+		if c.refused() {
+			return
+		}
+		question := c.query.Ask()
+		if c.walk(func(b store.Batch) bool { return !c.query.HandChanged(b, question) || yield(c.view(b)) }) {
+			c.query.Answered(question)
+		}
+	}
+}
+
+// IDs yields the entities in the order of Batches. It counts as no write.
+func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
+	return func(yield func(entity.ID) bool) {
+		c.walk(func(b store.Batch) bool {
+			for _, id := range b.IDs() {
+				if !yield(entity.ID(id)) {
+					return false
+				}
+			}
+			return true
+		})
+	}
+}
+
+// walk holds the world still while it visits the batches, and reports whether it reached the end.
+func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
+	if c.refused() {
+		return false
+	}
+	defer c.hub.Leave(c.hub.Enter())
+	for cursor := c.query.Cursor(); ; {
+		b, ok := cursor.Next()
+		if !ok || !visit(b) {
+			return !ok
+		}
+	}
+}
+
+func (c *Cache[V]) refused() bool {
+	if c.hub.Parallel() {
+		c.hub.Fail(ErrParallel)
+	}
+	return c.hub.Parallel()
+}
+
+// view is sound because newQuery checked that each field it fills is a slice of that kind.
+func (c *Cache[V]) view(b store.Batch) (v V) {
+	c.query.Fill(b, unsafe.Pointer(&v))
+	return v
+}
+
+// Has reports whether an entity belongs in the cache. Unlike a loop, it sees structural changes at once.
+func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(store.ID(id)) }
+
+// Len is the number of entities that a loop would meet.
+func (c *Cache[V]) Len() int { return c.query.Len() }
+
+// OnEnter has f called for each entity that is or comes to be in the cache,
+// once the change has reached the cache. It runs whatever the state of the scene.
+func (c *Cache[V]) OnEnter(f func(entity.ID)) {
+	if !c.refused() {
+		c.query.OnEnter(func(id store.ID) { f(entity.ID(id)) })
+	}
+}
+
+// OnLeave has f called for each entity that leaves the cache, whatever the
+// state of the scene. For one that is being removed, the components can still be read.
+func (c *Cache[V]) OnLeave(f func(entity.ID)) {
+	if !c.refused() {
+		c.query.OnLeave(func(id store.ID) { f(entity.ID(id)) })
+	}
+}

@@ -1,0 +1,71 @@
+package system
+
+import (
+	"math/rand/v2"
+	"reflect"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Errors of calls made at the wrong time, for use with errors.Is.
+var (
+	// ErrRendering means that a Render handler tried to change the simulation.
+	ErrRendering = store.ErrRendering
+	// ErrParallel means that a function passed to [Cache.Parallel] used more than it may.
+	ErrParallel = dispatch.ErrParallel
+)
+
+// Context is one system's view of its game and scene. It is good for as long as the scene.
+type Context schedule.Member
+
+func (c *Context) member() *schedule.Member { return (*schedule.Member)(c) }
+
+// World returns the game's entities.
+func (c *Context) World() *entity.World { return (*entity.World)(c.member().Host().World) }
+
+// Bus returns the game's bus. To subscribe for the life of the scene, use [On].
+func (c *Context) Bus() *eventbus.Bus { return (*eventbus.Bus)(c.member().Host().Bus) }
+
+// Scene returns the ID of the system's scene.
+func (c *Context) Scene() string { return c.member().Scene().Name }
+
+// Ticks is the number of ticks that the scene has run since it was added or restarted, this one included.
+func (c *Context) Ticks() uint64 { return c.member().Scene().Ticks }
+
+// Rand returns the game's one random generator, which follows from its seed. A
+// draw during Render or inside Parallel fails the game. Its NormFloat64 and
+// ExpFloat64 may differ between processors.
+func (c *Context) Rand() *rand.Rand { return c.member().Host().Rand }
+
+// Home returns the system's scene as a place for prefabs and spawners.
+func (c *Context) Home() *entity.Home { return (*entity.Home)(c.member().Scene().Home) }
+
+// Spawn makes an entity that the system's scene owns and has entered.
+func (c *Context) Spawn(components ...any) (entity.ID, error) {
+	id, err := c.member().Scene().Home.Spawn(&store.Recipe{Components: components})
+	return entity.ID(id), err
+}
+
+// RemoveEntity removes an entity and its descendants.
+func (c *Context) RemoveEntity(id entity.ID) error {
+	return c.member().Host().World.RemoveEntity(store.ID(id))
+}
+
+// Fail ends the tick when the running handler returns, and the game reports err
+// from then on. During Setup it fails only the call that is adding the system.
+// A nil err does nothing.
+func (c *Context) Fail(err error) {
+	if err != nil {
+		c.member().Fail(err)
+	}
+}
+
+// State returns the scene's one value of type T. Snapshots copy it by the rules
+// for components, and a restart zeroes it. The pointer is good for as long as the scene.
+func State[T any](c *Context) *T {
+	return (*T)(c.member().Scene().State.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
+}

@@ -1,0 +1,49 @@
+package system
+
+// System is a named set of handlers and caches. Setup runs once for each scene that it is added to.
+type System interface {
+	Name() string
+	Setup(*Context) error
+}
+
+// Computation is published once a tick, at a fixed rate.
+type Computation struct {
+	Tick  uint64  // 1 for a game's first
+	Delta float32 // the length of a tick in seconds
+}
+
+// Render is published once a frame, after the ticks that were due. Its handlers
+// must not change the simulation.
+type Render struct {
+	Frame uint64  // 1 for a game's first
+	Alpha float32 // how far the clock is into the next tick, from 0 to 1
+}
+
+// Restored is published after a game's state is replaced. Every system hears
+// it, even one that is disabled or in an inactive scene. OnEnter and OnLeave do
+// not run for a restore.
+type Restored struct{}
+
+type recipe struct {
+	name  string
+	setup func(*Context) error
+}
+
+func (r recipe) Name() string           { return r.name }
+func (r recipe) Setup(c *Context) error { return r.setup(c) }
+
+// New returns a system that setup defines. It can be added to any number of scenes and games.
+func New(name string, setup func(*Context) error) System { return recipe{name, setup} }
+
+// Each returns a system with one cache, which calls run for each batch on every tick.
+func Each[V any](name string, run func(Computation, V)) System {
+	return New(name, func(c *Context) error {
+		cache := NewCache[V](c)
+		On(c, func(e Computation) {
+			for batch := range cache.Batches() {
+				run(e, batch)
+			}
+		})
+		return nil
+	})
+}

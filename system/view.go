@@ -1,0 +1,88 @@
+package system
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// ErrCache means that a type cannot be a cache.
+var ErrCache = errors.New("bad cache")
+
+// view is a cache's type, taken apart.
+type view struct {
+	fields  []store.Field
+	without []*store.Kind
+}
+
+// newQuery returns the query for V, or fails the system and returns one that stays empty.
+func newQuery[V any](c *Context) *store.Query {
+	w, t := c.member().Host().World, reflect.TypeFor[V]()
+	v, err := parseView(w, t)
+	if err != nil {
+		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
+		return w.NoQuery()
+	}
+	name := t.Name()
+	if name == "" {
+		name = "a cache"
+	}
+	return c.member().NewQuery(name, v.fields, v.without)
+}
+
+func parseView(w *store.World, t reflect.Type) (v view, err error) {
+	if w.Hub().Parallel() {
+		return v, ErrParallel
+	}
+	if t.Kind() != reflect.Struct {
+		return v, errors.New("it must be a struct of slices")
+	}
+	for f := range t.Fields() {
+		if err := v.add(w, f); err != nil {
+			return v, fmt.Errorf("field %s: %w", f.Name, err)
+		}
+	}
+	return v, nil
+}
+
+func (v *view) add(w *store.World, f reflect.StructField) error {
+	field, without := store.Field{Offset: f.Offset, Write: true}, false
+	for word := range strings.SplitSeq(f.Tag.Get("cache"), ",") {
+		switch strings.TrimSpace(word) {
+		case "":
+		case "read":
+			field.Write = false
+		case "optional":
+			field.Optional = true
+		case "without":
+			without = true
+		default:
+			return fmt.Errorf("unknown tag %q; the tags are read, optional and without", word)
+		}
+	}
+	element := f.Type
+	switch {
+	case without && (f.Name != "_" || field.Optional):
+		return errors.New(`"without" stands alone, on a field named _`)
+	case element.Kind() == reflect.Slice && (!without || element.Name() == ""):
+		element = element.Elem()
+	case !without:
+		return fmt.Errorf("it is a %v, and must be a slice", element)
+	}
+	if element == reflect.TypeFor[entity.ID]() && !without {
+		v.fields = append(v.fields, store.Field{Offset: f.Offset})
+		return nil
+	}
+	field.Kind = w.KindOf(element)
+	if without {
+		v.without = append(v.without, field.Kind)
+	} else {
+		field.Write = field.Write && f.Name != "_"
+		v.fields = append(v.fields, field)
+	}
+	return field.Kind.Readable()
+}

@@ -1,0 +1,92 @@
+package transform
+
+import (
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Reparent makes child the last child of parent, or a root if parent is zero,
+// and keeps its world pose. If the child has no transform, the nearest
+// descendants that do keep theirs. Where a pose cannot be expressed under the
+// new parent it returns [ErrPose] and changes nothing.
+func Reparent(w *entity.World, child, parent entity.ID) error {
+	if err := (*store.World)(w).CanAdopt(store.ID(child), store.ID(parent)); err != nil {
+		return err
+	}
+	if w.Parent(child) == parent {
+		return nil
+	}
+	poses, err := posesUnder(w, child, parent)
+	if err != nil {
+		return err
+	}
+	return adopt(w, child, parent, poses)
+}
+
+// Detach makes an entity a root and leaves it where it is. Unlike [Reparent] it
+// accepts any pose: shear is dropped, and so is what a 2D entity has out of the XY plane.
+func Detach(w *entity.World, id entity.ID) error {
+	if err := (*store.World)(w).CanAdopt(store.ID(id), 0); err != nil || w.Parent(id) == 0 {
+		return err
+	}
+	poses, _ := posesUnder(w, id, 0) // each holds the nearest pose even so
+	return adopt(w, id, 0, poses)
+}
+
+// kept is the local pose that leaves an entity where it is.
+type kept struct {
+	id   entity.ID
+	pose any // a Transform2d or a Transform3d
+}
+
+// posesUnder returns the poses to set if child moves under parent, and the first that falls short.
+func posesUnder(w *entity.World, child, parent entity.ID) (poses []kept, failure error) {
+	f := forestOf(w)
+	from, to := f.Global(store.ID(w.Parent(child))), f.Global(store.ID(parent))
+	for todo := []entity.ID{child}; len(todo) > 0; todo = todo[1:] {
+		id := todo[0]
+		world, frame := f.Under(store.ID(id), &from), f.Frame(store.ID(id), to.Matrix())
+		pose, err := poseFor(w, id, &frame, &world)
+		if pose == nil {
+			for below := range w.Children(id) {
+				todo = append(todo, below)
+			}
+			continue
+		}
+		if err != nil && failure == nil {
+			failure = (*store.World)(w).Errorf(store.ID(id), "%w", err)
+		}
+		poses = append(poses, kept{id, pose})
+	}
+	return poses, failure
+}
+
+// poseFor returns an entity's pose that gives world in frame, or nil if it has no
+// transform. With an error, it is the nearest pose for an entity with no parent.
+func poseFor(w *entity.World, id entity.ID, frame *kernel.Affine, world *kernel.Global) (any, error) {
+	if old, ok := entity.Value[Transform2d](w, id); ok {
+		pose, err := localPose2d(frame, world.Matrix(), old)
+		if err != nil {
+			pose = GlobalTransform(*world).Pose2d()
+		}
+		return pose, err
+	}
+	if old, ok := entity.Value[Transform3d](w, id); ok {
+		pose, err := localPose3d(frame, world.Matrix(), old)
+		if err != nil {
+			pose = GlobalTransform(*world).Pose()
+		}
+		return pose, err
+	}
+	return nil, nil
+}
+
+func adopt(w *entity.World, child, parent entity.ID, poses []kept) error {
+	for _, k := range poses {
+		if err := w.Insert(k.id, k.pose); err != nil {
+			return err
+		}
+	}
+	return w.SetParent(child, parent)
+}
