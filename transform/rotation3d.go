@@ -115,6 +115,6 @@ func rotationOf(m wide.Mat) Rotation3d {
 		}
 	}
 	q := rows[best]
-	length := math.Copysign(2*math.Sqrt(q[best]), q[3])
+	length := math.Copysign(2*math.Sqrt(q[best]), q[3]+0) // w is not negative
 	return Quat(mgl32.Quat{W: float32(q[3] / length), V: wide.Vec(q[:3]).Div(length).Narrow()})
 }

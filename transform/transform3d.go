@@ -57,13 +57,16 @@ func (t *Transform3d) LookAt(target, up mgl32.Vec3) {
 	if !ok {
 		return
 	}
-	now := t.Rotation.axes()
-	for _, hint := range [...]wide.Vec{wide.Of(up), z.Cross(now[0]), now[1]} {
-		if y, ok := hint.Across(z); ok {
-			t.Rotation = rotationOf(wide.Mat{y.Cross(z), y, z})
-			return
+	y, ok := wide.Of(up).Across(z)
+	if !ok {
+		now := t.Rotation.axes()
+		if x, ok := now[0].Across(z); ok {
+			y = z.Cross(x)
+		} else {
+			y = now[1]
 		}
 	}
+	t.Rotation = rotationOf(wide.Mat{y.Cross(z), y, z})
 }
 
 // Forward returns the way t faces: its -Z axis at length 1, before any mirroring.

@@ -15,7 +15,7 @@ func Lerp(a, b, t float32) float32 {
 	if t == 1 {
 		return b
 	}
-	return a + float32((b-a)*t)
+	return addScaled(a, float32(b)-float32(a), t)
 }
 
 // Lerp2 is [Lerp] for each element.
@@ -40,13 +40,16 @@ func Mul3(v mgl32.Vec3, k float32) mgl32.Vec3 {
 
 // AddScaled2 returns a plus b times k.
 func AddScaled2(a, b mgl32.Vec2, k float32) mgl32.Vec2 {
-	return mgl32.Vec2{a[0] + float32(b[0]*k), a[1] + float32(b[1]*k)}
+	return mgl32.Vec2{addScaled(a[0], b[0], k), addScaled(a[1], b[1], k)}
 }
 
 // AddScaled3 returns a plus b times k.
 func AddScaled3(a, b mgl32.Vec3, k float32) mgl32.Vec3 {
-	return mgl32.Vec3{a[0] + float32(b[0]*k), a[1] + float32(b[1]*k), a[2] + float32(b[2]*k)}
+	return mgl32.Vec3{addScaled(a[0], b[0], k), addScaled(a[1], b[1], k), addScaled(a[2], b[2], k)}
 }
+
+// addScaled also rounds a, which once inlined may be a product of the caller's.
+func addScaled(a, b, k float32) float32 { return float32(a) + float32(b*k) }
 
 // Dot2 returns the dot product.
 func Dot2(a, b mgl32.Vec2) float32 { return float32(a[0]*b[0]) + float32(a[1]*b[1]) }
