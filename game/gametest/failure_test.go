@@ -1,0 +1,114 @@
+package gametest_test
+
+import (
+	"errors"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+func checking(check func(*testing.T, *game.Game)) func(*testing.T) {
+	return func(t *testing.T) { gametest.Run(t, []gametest.Case{{Setup: sea(), Ticks: 2, Check: check}}) }
+}
+
+func running(part gametest.Part) func(*testing.T) {
+	return func(t *testing.T) { gametest.Run(t, []gametest.Case{{Setup: sea(part), Ticks: 2}}) }
+}
+
+func playing(src string) func(*testing.T) {
+	return func(t *testing.T) {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "a.yml"), []byte(src), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		gametest.RunScripts(t, dir)
+	}
+}
+
+func wound(w *entity.World) {
+	ship, _ := w.Named("ship")
+	entity.Get[Health](w, ship).Points--
+}
+
+type readers struct {
+	Health []Health `cache:"read"`
+}
+
+// failures are tests that must fail, with what each must print.
+var failures = []struct {
+	name string
+	test func(*testing.T)
+	want string
+}{
+	{"position2d", checking(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 2, 0.002) }),
+		`tick 2: entity "ship": position: expected [2 0.002], actual [2 0]`},
+	{"position3d", checking(func(t *testing.T, g *game.Game) { gametest.Position3d(t, g, "flag", 2, 1, 0) }),
+		`tick 2: entity "flag": position: expected [2 1 0], actual [2 1 2]`},
+	{"nan", checking(func(t *testing.T, g *game.Game) {
+		entity.Get[transform.Transform2d](g.World(), gametest.Named(t, g, "ship")).Position = mgl32.Vec2{float32(math.NaN()), 0}
+		gametest.Position2d(t, g, "ship", 0, 0)
+	}), "actual [NaN "},
+	{"component", checking(func(t *testing.T, g *game.Game) { gametest.Component(t, g, "ship", Health{4}) }),
+		`tick 2: entity "ship": Health: expected {Points:4}, actual {Points:3}`},
+	{"no_component", checking(func(t *testing.T, g *game.Game) { gametest.Component(t, g, "flag", Health{}) }),
+		"actual no such component"},
+	{"alive", checking(func(t *testing.T, g *game.Game) { gametest.Alive(t, g, "ship", false) }),
+		`entity "ship": alive: expected false, actual true`},
+	{"no_entity", checking(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "whale", 0, 0) }),
+		`entity "whale": alive: expected true, actual false`},
+	{"active", checking(func(t *testing.T, g *game.Game) { gametest.Active(t, g) }),
+		"active scenes: expected [], actual [sea]"},
+	{"setup", running(gametest.Child("whale", "calf")), `setup: entity "calf": no entity is named "whale"`},
+	{"write_through_read", running(gametest.System(system.Each("sneak", func(_ system.Computation, r readers) { r.Health[0].Points++ }))),
+		`system "sneak"`},
+	{"system_changes_render", running(gametest.System(system.New("painter", func(c *system.Context) error {
+		system.On(c, func(system.Render) { wound(c.World()) })
+		return nil
+	}))), `system "painter"`},
+	{"subscriber_changes_render", running(func(g *game.Game, _ string) error {
+		eventbus.Subscribe(g.EventBus(), func(system.Render) { wound(g.World()) })
+		return nil
+	}), "tick 1: a Render handler changed the simulation"},
+	{"no_cases", func(t *testing.T) { gametest.Run(t, nil) }, "no cases"},
+	{"script", playing("entities: [{name: a}]\nsteps: [tick: 3, expect: {entity: a, layer: 1}]"),
+		`a.yml:2: tick 3: entity "a": layer: expected 1, actual 0`},
+	{"idle_script", playing("steps: [tick: 1]"), "the script expects nothing"},
+	{"no_scripts", func(t *testing.T) { gametest.RunScripts(t, t.TempDir()) }, "no .yaml or .yml file"},
+	{"no_folder", func(t *testing.T) { gametest.RunScripts(t, "nowhere") }, "reading nowhere"},
+}
+
+// TestFailuresAppear runs the failures in a second process and reads its report.
+func TestFailuresAppear(t *testing.T) {
+	const child = "GAMETEST_RUN_FAILURES"
+	if os.Getenv(child) != "" {
+		for _, f := range failures {
+			t.Run(f.name, f.test)
+		}
+		return
+	}
+	cmd := exec.Command(os.Args[0], "-test.run=^TestFailuresAppear$")
+	cmd.Env = append(os.Environ(), child+"=1")
+	out, err := cmd.CombinedOutput()
+	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
+		t.Fatalf("the failures ended with %v:\n%s", err, out)
+	}
+	for _, f := range failures {
+		_, report, failed := strings.Cut(string(out), "--- FAIL: TestFailuresAppear/"+f.name+" ")
+		report, _, _ = strings.Cut(report, "\n    --- FAIL")
+		if !failed || !strings.Contains(report, f.want) || !strings.Contains(report, " failure_test.go:") {
+			t.Errorf("%s: want a failure at the caller's line with %q, got %q", f.name, f.want, report)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+// Package gametest tests scenes and systems from tables, with no window or clock.
+//
+//	func TestShip(t *testing.T) {
+//		gametest.Run(t, []gametest.Case{{
+//			Name: "drifts for a second",
+//			Setup: gametest.Scene("space",
+//				gametest.System(motion.System()),
+//				gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{3, 0}})),
+//			Ticks: 60,
+//			Check: func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 3, 0) },
+//		}})
+//	}
+//
+// [RunScripts] does the same for a folder of YAML scripts.
+//
+// # What every case checks
+//
+// The seed is fixed, and one frame is drawn after each tick. A case fails if a
+// system writes through a cache field tagged read, or if any Render handler
+// changes the simulation. These checks hash the state, so a tick takes time in
+// proportion to the size of the world: measure speed on a plain game.
+package gametest
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/audit"
+)
+
+// Case is a game, a time for which it runs, and what must hold afterwards.
+type Case struct {
+	Name  string
+	Setup func(*game.Game) error       // builds the game; [Scene] makes one
+	Ticks int                          // at 60 a second
+	Check func(*testing.T, *game.Game) // nil if running without an error is enough
+}
+
+// Run runs each case as a subtest, on a game from [New].
+func Run(t *testing.T, cases []Case) {
+	t.Helper()
+	if len(cases) == 0 {
+		t.Fatal("gametest: no cases")
+	}
+	for _, c := range cases {
+		t.Run(c.Name, func(t *testing.T) {
+			t.Helper()
+			g := New()
+			if c.Setup != nil {
+				if err := c.Setup(g); err != nil {
+					t.Fatalf("setup: %v", err)
+				}
+			}
+			Step(t, g, c.Ticks)
+			if c.Check != nil {
+				c.Check(t, g)
+			}
+		})
+	}
+}
+
+// New returns a game with the seed 1, unless opts give another, for [Step] to run.
+func New(opts ...game.Option) *game.Game {
+	g := game.New(append([]game.Option{game.Seed(1)}, opts...)...)
+	audit.Enable(g)
+	return g
+}
+
+// Step runs ticks with a frame after each, and ends the test if the game fails.
+// A Check may call it to go on.
+func Step(t testing.TB, g *game.Game, ticks int) {
+	t.Helper()
+	if err := audit.Step(g, ticks, audit.Render); err != nil {
+		t.Fatal(at(g, err.Error()))
+	}
+}
+
+func at(g *game.Game, message string) string {
+	return fmt.Sprintf("tick %d: %s", g.Engine().Tick(), message)
+}

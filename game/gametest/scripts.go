@@ -1,0 +1,46 @@
+package gametest
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/diorama/diorama/game/script"
+)
+
+// RunScripts plays each .yaml and .yml file in dir and the folders below it as a
+// subtest, with the checks of [Run]. It fails if there is no script, and for a
+// script that expects nothing.
+func RunScripts(t *testing.T, dir string, opts ...script.Option) {
+	t.Helper()
+	var files []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, d fs.DirEntry, err error) error {
+		if ext := strings.ToLower(path.Ext(file)); err == nil && !d.IsDir() && (ext == ".yaml" || ext == ".yml") {
+			files = append(files, file)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatalf("gametest: reading %s: %v", dir, err)
+	}
+	if len(files) == 0 {
+		t.Fatalf("gametest: no .yaml or .yml file in %s", dir)
+	}
+	opts = append([]script.Option{script.Audit()}, opts...)
+	for _, file := range files {
+		t.Run(strings.TrimSuffix(file, path.Ext(file)), func(t *testing.T) {
+			t.Helper()
+			file := filepath.Join(dir, file)
+			result, err := script.PlayFile(file, opts...)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if result.Met == 0 {
+				t.Errorf("%s: the script expects nothing", file)
+			}
+		})
+	}
+}

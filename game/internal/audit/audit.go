@@ -1,0 +1,41 @@
+// Package audit runs a game under the checks that are too slow for play.
+package audit
+
+import (
+	"errors"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/store"
+)
+
+// Enable makes a system fail the game if it writes through a read field or changes the state during Render.
+func Enable(g *game.Game) { (*store.World)(g.World()).Audit() }
+
+// Step runs ticks one by one. After each it calls render, which calls [Render].
+func Step(g *game.Game, ticks int, render func(*game.Game) error) error {
+	if ticks <= 0 {
+		return g.Step(ticks)
+	}
+	for range ticks {
+		if err := g.Step(1); err != nil {
+			return err
+		}
+		if err := render(g); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Render draws a frame without ticks, and fails if that changes the state.
+// It catches the subscribers that belong to no system.
+func Render(g *game.Game) error {
+	before := g.Hash()
+	if err := g.Frame(0); err != nil {
+		return err
+	}
+	if g.Hash() != before {
+		return errors.New("a Render handler changed the simulation")
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package script
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/transform"
+)
+
+// A field of one of these types is checked against the script's own names.
+type (
+	sceneName  string
+	entityName string
+)
+
+// namedEntity is what a name in a script stands for.
+type namedEntity struct {
+	line   int
+	listed *entitySpec // nil unless it is under `entities`
+	byGame bool        // the game's own code spawns it
+	id     entity.ID   // the latest entity of this name; zero before the first
+}
+
+func (p *player) newChecker() yamlform.Codec {
+	mention := func(n yamlform.Node) {
+		if !p.lenient {
+			p.mentions = append(p.mentions, n)
+		}
+	}
+	return yamlform.Codec{
+		Entity: func(n yamlform.Node) (entity.ID, error) {
+			p.named++
+			mention(n)
+			return 0, nil
+		},
+		Names: map[reflect.Type]func(yamlform.Node) error{
+			reflect.TypeFor[entityName](): func(n yamlform.Node) error {
+				mention(n)
+				return nil
+			},
+			reflect.TypeFor[sceneName](): func(n yamlform.Node) error {
+				if p.lenient {
+					return nil
+				}
+				_, err := lookUp(p.scenes, "scene", n)
+				return err
+			},
+		},
+	}
+}
+
+// lookUp returns the meaning of the name n, or an error that offers the nearest name.
+func lookUp[T any](names map[string]T, kind string, n yamlform.Node) (T, error) {
+	meaning, known := names[n.Text()]
+	if !known {
+		return meaning, n.Unknown(kind, slices.Collect(maps.Keys(names)))
+	}
+	return meaning, nil
+}
+
+func (p *player) declare(name yamlform.Name, e *namedEntity) error {
+	if first, taken := p.entities[name.Text()]; taken {
+		return name.Errorf("duplicate entity name %q (also at line %d)", yamlform.Clip(name.Text()), first.line)
+	}
+	e.line = name.Line()
+	p.entities[name.Text()] = e
+	return nil
+}
+
+func (p *player) checkEntity(n yamlform.Node) error {
+	_, err := lookUp(p.entities, "entity", n)
+	return err
+}
+
+// find returns the latest entity of a name. It may be dead, or zero if there has been none.
+func (p *player) find(name entityName) (entity.ID, error) {
+	e, known := p.entities[string(name)]
+	if !known {
+		return 0, fmt.Errorf("unknown entity %q", name)
+	}
+	if e.byGame {
+		if id, found := p.game.World().Named(string(name)); found {
+			e.id = id
+		}
+	}
+	return e.id, nil
+}
+
+// latest resolves a name in a value. A field may well point to a removed entity.
+func (p *player) latest(n yamlform.Node) (entity.ID, error) { return p.spawned(entityName(n.Text())) }
+
+func (p *player) spawned(name entityName) (entity.ID, error) {
+	id, err := p.find(name)
+	if err == nil && id == 0 {
+		err = fmt.Errorf("entity %q has not been spawned", name)
+	}
+	return id, err
+}
+
+// living returns the entity that a step acts on.
+func (p *player) living(name entityName) (entity.ID, error) {
+	id, err := p.spawned(name)
+	if err == nil && !p.game.World().Alive(id) {
+		err = fmt.Errorf("entity %q has been removed", name)
+	}
+	return id, err
+}
+
+// learnTypes makes the components and resources that the game knows usable under
+// their Go names. It leaves out names that an option has given or two types share.
+func (p *player) learnTypes() {
+	byName := map[string][]reflect.Type{}
+	for _, t := range (*store.World)(p.game.World()).Types() {
+		if t != reflect.TypeFor[transform.GlobalTransform]() && !slices.Contains(byName[t.Name()], t) {
+			byName[t.Name()] = append(byName[t.Name()], t)
+		}
+	}
+	for name, types := range byName {
+		if name != "" && len(types) == 1 && p.components[name] == nil && p.resources[name] == nil {
+			p.components[name], p.resources[name] = types[0], types[0]
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package script
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/yamlform"
+)
+
+// ErrUnmet is wrapped by the error of a script in which an expectation did not
+// hold, or a step marked as failing succeeded.
+var ErrUnmet = errors.New("expectation not met")
+
+// maxFaults is how many faults of one script are reported.
+const maxFaults = 20
+
+// Result is what playing a script left behind.
+type Result struct {
+	Game *game.Game // after the last step played; nil if the script did not start
+	Met  int        // expectations that held, and steps that failed as marked
+}
+
+// PlayFile is [Play] for the file at path.
+func PlayFile(path string, opts ...Option) (Result, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Result{}, err
+	}
+	defer f.Close()
+	return Play(path, f, opts...)
+}
+
+// Play checks the script in r and plays it on a new game. Errors call it name.
+// It plays on past an expectation that does not hold, and stops at any other fault.
+func Play(name string, r io.Reader, opts ...Option) (Result, error) {
+	v, err := newVocabulary(opts)
+	if err != nil {
+		return Result{}, err
+	}
+	root, err := yamlform.Parse(name, r)
+	if err != nil {
+		return Result{}, err
+	}
+	p := newPlayer(v)
+	if err := p.load(root); err != nil {
+		return Result{}, err
+	}
+	defer p.counts.cancel()
+	if err := p.start(); err != nil {
+		return Result{}, err
+	}
+	result, err := p.play()
+	p.game.EventBus().Wait()
+	return result, err
+}
+
+// player holds one script and its game.
+type player struct {
+	*vocabulary
+	game   *game.Game
+	scenes map[string]*sceneSpec
+	listed []*entitySpec // parents first
+	script []step
+
+	// While the file is checked:
+	checker  yamlform.Codec
+	faults   []error
+	mentions []yamlform.Node // of entities, checked once all their names are known
+	named    int             // entity names met in values so far
+	lenient  bool            // the step being read must fail, so it may name what does not exist
+	ticks    int
+
+	// While it is played:
+	codec     yamlform.Codec
+	entities  map[string]*namedEntity
+	counts    eventCounts
+	afterTick bool // the last step, expectations aside, ran a tick
+}
+
+func newPlayer(v *vocabulary) *player {
+	p := &player{vocabulary: v, scenes: map[string]*sceneSpec{}, entities: map[string]*namedEntity{}}
+	p.checker = p.newChecker()
+	p.codec.Entity = p.latest
+	p.codec.Name = func(id entity.ID) string { return p.game.World().Name(id) }
+	return p
+}
+
+func (p *player) play() (Result, error) {
+	result := Result{Game: p.game}
+	var faults []error
+	for _, s := range p.script {
+		err := p.run(s)
+		switch {
+		case s.fails && err == nil:
+			err := p.at(s.key, unmet(s.key.Text()+": expected an error, actual none"))
+			return result, errors.Join(append(faults, err)...)
+		case s.fails, err == nil && s.expects():
+			result.Met++
+		case err != nil && !errors.Is(err, ErrUnmet):
+			return result, errors.Join(append(faults, p.at(s.key, fmt.Errorf("%s: %w", s.key.Text(), err)))...)
+		case err != nil:
+			if faults = append(faults, err); len(faults) == maxFaults {
+				return result, errors.Join(append(faults, s.key.Errorf("stopped after %d unmet expectations", maxFaults))...)
+			}
+		}
+	}
+	return result, errors.Join(faults...)
+}
+
+// run plays one step. A handler's failure during it is the step's error.
+func (p *player) run(s step) error {
+	if !s.expects() {
+		p.afterTick = false
+	}
+	failed := p.game.Err() != nil
+	if err := s.run(); err != nil || failed {
+		return err
+	}
+	return p.game.Err()
+}
+
+// at gives err its place in the file and in the game's time.
+func (p *player) at(n yamlform.Node, err error) error {
+	return n.Errorf("tick %d: %w", p.game.Engine().Tick(), err)
+}
