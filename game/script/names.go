@@ -26,32 +26,34 @@ type namedEntity struct {
 	id     entity.ID   // the latest entity of this name; zero before the first
 }
 
+// newChecker returns the codec that reads a script before any entity exists.
 func (p *player) newChecker() yamlform.Codec {
-	mention := func(n yamlform.Node) {
-		if !p.lenient {
-			p.mentions = append(p.mentions, n)
-		}
-	}
 	return yamlform.Codec{
 		Entity: func(n yamlform.Node) (entity.ID, error) {
 			p.named++
-			mention(n)
-			return 0, nil
+			return 0, p.mention(n)
 		},
 		Names: map[reflect.Type]func(yamlform.Node) error{
-			reflect.TypeFor[entityName](): func(n yamlform.Node) error {
-				mention(n)
-				return nil
-			},
-			reflect.TypeFor[sceneName](): func(n yamlform.Node) error {
-				if p.lenient {
-					return nil
-				}
-				_, err := lookUp(p.scenes, "scene", n)
-				return err
-			},
+			reflect.TypeFor[entityName](): p.mention,
+			reflect.TypeFor[sceneName]():  p.checkScene,
 		},
 	}
+}
+
+// mention notes an entity's name, which a later line may declare.
+func (p *player) mention(n yamlform.Node) error {
+	if !p.lenient {
+		p.mentions = append(p.mentions, n)
+	}
+	return nil
+}
+
+func (p *player) checkScene(n yamlform.Node) error {
+	if p.lenient {
+		return nil
+	}
+	_, err := lookUp(p.scenes, "scene", n)
+	return err
 }
 
 // lookUp returns the meaning of the name n, or an error that offers the nearest name.

@@ -61,8 +61,17 @@ func (n Node) Errorf(format string, args ...any) error {
 }
 
 // Unknown returns the error for a name that is none of the known ones of its kind.
+// It offers the nearest of them, unless finding that would take long.
 func (n Node) Unknown(kind string, known []string) error {
-	return n.Errorf("unknown %s %q%s", kind, Clip(n.Text()), suggest.Hint(n.Text(), known))
+	const maxPairs = 1 << 26 // of letters to compare
+	name, letters := Clip(n.Text()), 0
+	for _, k := range known {
+		letters += len(k)
+	}
+	if letters > maxPairs/max(len(name), 1) {
+		known = nil
+	}
+	return n.Errorf("unknown %s %q%s", kind, name, suggest.Hint(name, known))
 }
 
 func (n Node) want(what string) error { return n.Errorf("want %s, got %v", what, n) }

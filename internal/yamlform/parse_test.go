@@ -3,6 +3,7 @@ package yamlform_test
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -87,5 +88,15 @@ func TestBadFilesAreRefused(t *testing.T) {
 			_, err := yamlform.Parse("f.yaml", strings.NewReader(c.src))
 			wantError(t, err, c.want)
 		})
+	}
+}
+
+func TestNoNameIsOfferedFromAmongTooMany(t *testing.T) {
+	n := parse(t, strings.Repeat("a", 200))
+	for count, offered := range map[int]bool{10: true, 100_000: false} {
+		err := n.Unknown("entity", slices.Repeat([]string{strings.Repeat("b", 200)}, count))
+		if strings.Contains(err.Error(), "did you mean") != offered {
+			t.Errorf("among %d: %v", count, err)
+		}
 	}
 }
