@@ -36,6 +36,8 @@ func (r recipe) Setup(c *Context) error { return r.setup(c) }
 func New(name string, setup func(*Context) error) System { return recipe{name, setup} }
 
 // Each returns a system with one cache, which calls run for each batch on every tick.
+//
+//go:noinline // a copy inlined into the caller would allocate for its loop on every tick
 func Each[V any](name string, run func(Computation, V)) System {
 	return New(name, func(c *Context) error {
 		cache := NewCache[V](c)
