@@ -4,7 +4,6 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/ptrmap"
 	"github.com/diorama/diorama/internal/store"
 )
 
@@ -43,8 +42,8 @@ func Get[T any](w *World, id ID) *T { return Of[T](w).Get(id) }
 
 // Value returns a shallow copy of an entity's component, if it has one.
 func Value[T any](w *World, id ID) (v T, ok bool) {
-	if k := w.store().Known(ptrmap.KeyFor[T]()); k != nil { // it must not add a kind: Parallel may call it
-		return Access[T]{w.store(), k}.Value(id)
+	if p := (*store.World)(w).ReadType(reflect.TypeFor[T](), store.ID(id)); p != nil {
+		return *(*T)(p), true
 	}
 	return v, false
 }

@@ -45,12 +45,12 @@ func NewWorld(bus *eventbus.Bus, seed uint64) *World {
 	hub := (*mail.Bus)(bus).Hub()
 	removed := dispatch.TopicOf[Removed](hub)
 	return (*World)(store.New(hub, seed, store.Vocabulary{
-		Bundle:    reflect.TypeFor[Bundle](),
-		Name:      reflect.TypeFor[Name](),
-		ChildOf:   reflect.TypeFor[ChildOf](),
-		ID:        reflect.TypeFor[ID](),
-		Listening: removed.Heard,
-		Announce:  func(id store.ID) { removed.Publish(Removed{ID(id)}, nil) },
+		Bundle:   reflect.TypeFor[Bundle](),
+		Name:     reflect.TypeFor[Name](),
+		ChildOf:  reflect.TypeFor[ChildOf](),
+		ID:       reflect.TypeFor[ID](),
+		Audience: removed.Audience(),
+		Announce: func(id store.ID) { removed.Publish(Removed{ID(id)}, nil) },
 	}))
 }
 

@@ -20,6 +20,8 @@ type Stage struct {
 	world *store.World
 	queue queue
 	tree  []store.ID // scratch for Enter and Leave
+	// recent is the system named last. Registrations come in runs, and this saves two map lookups.
+	recent *schedule.Member
 }
 
 // NewStage is how a game makes its stage. Other programs use the game's, or [StageOf].
@@ -102,9 +104,6 @@ func (s *Stage) EnableSystem(sceneID, systemName string, on bool) error {
 	if err != nil {
 		return err
 	}
-	if err := s.world.Writable(); err != nil {
-		return inSystem(sceneID, systemName, err)
-	}
 	m.Enable(on)
 	return nil
 }
@@ -130,11 +129,18 @@ func (s *Stage) scene(id string) (*schedule.Scene, error) {
 }
 
 func (s *Stage) system(sceneID, name string) (*schedule.Member, error) {
+	if err := s.world.Writable(); err != nil { // every caller is about to change something
+		return nil, inSystem(sceneID, name, err)
+	}
+	if s.recent != nil && s.recent.Is(sceneID, name) {
+		return s.recent, nil
+	}
 	scene, err := s.scene(sceneID)
 	if err != nil {
 		return nil, err
 	}
 	if m := scene.Member(name); m != nil {
+		s.recent = m
 		return m, nil
 	}
 	return nil, inScene(sceneID, scene.Unknown(name))

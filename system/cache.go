@@ -37,11 +37,21 @@ func NewCache[V any](c *Context) *Cache[V] {
 
 // Batches yields every batch, in an order that is the same on every run.
 func (c *Cache[V]) Batches() iter.Seq[V] {
-	return func(yield func(V) bool) {
-		c.walk(func(b store.Batch) bool {
-			c.query.Hand(b)
-			return yield(c.view(b))
-		})
+	return func(yield func(V) bool) { c.batches(yield) }
+}
+
+// The views are sound because newQuery checked that each field that is filled is a slice of that kind.
+func (c *Cache[V]) batches(yield func(V) bool) {
+	var cursor store.Cursor
+	if !c.query.Begin(&cursor) {
+		return
+	}
+	defer cursor.End()
+	var v V
+	for cursor.Hand(unsafe.Pointer(&v)) {
+		if !yield(v) {
+			return
+		}
 	}
 }
 
@@ -77,16 +87,17 @@ func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 
 // walk holds the world still while it visits the batches, and reports whether it reached the end.
 func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
-	if c.refused() {
+	var cursor store.Cursor
+	if !c.query.Begin(&cursor) {
 		return false
 	}
-	defer c.hub.Leave(c.hub.Enter())
-	for cursor := c.query.Cursor(); ; {
-		b, ok := cursor.Next()
-		if !ok || !visit(b) {
-			return !ok
+	defer cursor.End()
+	for b := cursor.Next(); !b.Empty(); b = cursor.Next() {
+		if !visit(b) {
+			return false
 		}
 	}
+	return true
 }
 
 func (c *Cache[V]) refused() bool {
@@ -96,7 +107,6 @@ func (c *Cache[V]) refused() bool {
 	return c.hub.Parallel()
 }
 
-// view is sound because newQuery checked that each field it fills is a slice of that kind.
 func (c *Cache[V]) view(b store.Batch) (v V) {
 	c.query.Fill(b, unsafe.Pointer(&v))
 	return v

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -36,10 +37,17 @@ type Handler struct {
 
 // list is the part of a topic that does not depend on its event type.
 type list struct {
-	handlers []*Handler // in order; replaced, not edited, while a delivery may hold it
-	shared   bool       // a delivery has seen handlers since it was last copied
+	handlers []*Handler     // in order; replaced, not edited, while a delivery may hold it
+	shared   bool           // a delivery has seen handlers since it was last copied
+	tap      unsafe.Pointer // a func(E) or nil; any goroutine may replace it
 	name     string
 }
+
+// Audience is those who hear a topic.
+type Audience list
+
+// Heard reports whether a handler or a tap is attached.
+func (a *Audience) Heard() bool { return len(a.handlers) > 0 || atomic.LoadPointer(&a.tap) != nil }
 
 func (l *list) unshare() {
 	if l.shared {

@@ -154,10 +154,18 @@ func (h *Hub) Leave(outer int) {
 	}
 }
 
+// Settle calls OnSettle now, if that is due and no handler is running.
+func (h *Hub) Settle() {
+	if h.unsettled && h.depth == 0 {
+		h.settle()
+	}
+}
+
 // Unsettle asks for a call to OnSettle when the outermost handler ends.
 func (h *Hub) Unsettle() { h.unsettled = true }
 
-func (h *Hub) settle() {
+//go:noinline
+func (h *Hub) settle() { // inlined here, it would keep Settle and Leave from being inlined
 	h.unsettled = false
 	h.OnSettle()
 }

@@ -15,7 +15,6 @@ import (
 type Topic[E any] struct {
 	list // first, so that the hub's *list is also a *Topic[E]
 	hub  *Hub
-	tap  atomic.Pointer[func(E)]
 }
 
 // TopicOf returns the hub's topic for E.
@@ -41,11 +40,7 @@ func SharedTopicOf[E any](h *Hub) *Topic[E] {
 // SetTap has each event passed to tap before any handler hears it; nil ends
 // that. Any goroutine may call it. The tap must not publish or change the world.
 func (t *Topic[E]) SetTap(tap func(E)) {
-	if tap == nil {
-		t.tap.Store(nil)
-	} else {
-		t.tap.Store(&tap)
-	}
+	atomic.StorePointer(&t.tap, *(*unsafe.Pointer)(unsafe.Pointer(&tap)))
 }
 
 // Handler returns a detached handler that calls f.
@@ -58,8 +53,8 @@ func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
 	return a
 }
 
-// Heard reports whether a handler or a tap is attached.
-func (t *Topic[E]) Heard() bool { return len(t.handlers) > 0 || t.tap.Load() != nil }
+// Audience returns those who hear the topic.
+func (t *Topic[E]) Audience() *Audience { return (*Audience)(&t.list) }
 
 // Publish calls the attached handlers in order. With an owner, it leaves out
 // the handlers of other scenes' systems. An outermost delivery also lets the
@@ -81,7 +76,7 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 			}
 		}()
 	}
-	if len(t.handlers) != 1 || from != nil || t.tap.Load() != nil {
+	if len(t.handlers) != 1 || from != nil || atomic.LoadPointer(&t.tap) != nil {
 		t.publishToEach(e, from)
 	} else { // the loop's state would cost a lone handler a third more
 		a := t.handlers[0]
@@ -100,9 +95,9 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	h := t.hub
 	outer := h.depth
-	if tap := t.tap.Load(); tap != nil {
+	if tap := atomic.LoadPointer(&t.tap); tap != nil {
 		h.depth = outer + 1 // so that a panic is rescued
-		(*tap)(e)
+		(*(*func(E))(unsafe.Pointer(&tap)))(e)
 		h.depth = outer
 	}
 	t.shared = true

@@ -22,7 +22,7 @@ func (f *Forest) Flat() {
 			if m.Covered {
 				work += n
 			} else {
-				work += count(&m.Written, n) + count(&m.Touched, n)
+				work += m.Written.Count(n) + m.Touched.Count(n)
 			}
 		}
 	}
@@ -36,7 +36,7 @@ func (j *flatJob) Do(i int) {
 	f := (*Forest)(j)
 	p := f.world.Marked(false)[i]
 	n, m, first := p.Len(), p.Marks(), p.Number()<<store.RowBits
-	for row := range rows(&m.Touched, n) {
+	for row := range m.Touched.Below(n) {
 		f.global(first | row).SetLayer(f.layerAt(0, first|row))
 		m.Written.Add(row)
 	}
@@ -45,7 +45,7 @@ func (j *flatJob) Do(i int) {
 		return
 	}
 	var from, to uint32
-	for row := range rows(&m.Written, n) {
+	for row := range m.Written.Below(n) {
 		if row != to {
 			f.flatRun(first|from, int(to-from))
 			from = row

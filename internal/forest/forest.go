@@ -8,8 +8,6 @@
 package forest
 
 import (
-	"iter"
-	"math/bits"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/kernel"
@@ -45,7 +43,7 @@ func New(w *store.World, kinds Kinds) *Forest {
 	f := &Forest{world: w, kinds: kinds, pool: w.Pool()}
 	*f.origin.Matrix() = kernel.Identity()
 	f.pages = []kernel.Page{{Global: unsafe.Pointer(&f.origin)}}
-	f.plan.reset()
+	f.plant() // tree 0 stands for none
 	store.Derive(kinds.Global, [2]*store.Kind{kinds.Plane, kinds.Space})
 	kinds.Plane.Watch(store.Written)
 	kinds.Space.Watch(store.Written)
@@ -58,9 +56,6 @@ func New(w *store.World, kinds Kinds) *Forest {
 
 // Unlinked takes a removed entity out of the plan.
 func (f *Forest) Unlinked(index uint32) { f.drop(index) }
-
-// Reset forgets the plan.
-func (f *Forest) Reset() { f.plan.reset() }
 
 // describe tells the kernel about a linked page that is new, or gone.
 func (f *Forest) describe(p *store.Page) {
@@ -98,28 +93,6 @@ func (f *Forest) global(loc uint32) *kernel.Global {
 }
 
 func rowOf(loc uint32) uint32 { return loc % store.PageRows }
-
-// rows yields the rows below n that are in a set when their turn comes.
-func rows(set *store.RowSet, n int) iter.Seq[uint32] {
-	return func(yield func(uint32) bool) {
-		for i := range (n + 63) / 64 {
-			for word := set[i]; word != 0; word &= (word - 1) & set[i] {
-				if row := i*64 + bits.TrailingZeros64(word); row >= n || !yield(uint32(row)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// count is the number of rows in a set, or n if that is less.
-func count(set *store.RowSet, n int) int {
-	total := 0
-	for _, word := range set {
-		total += bits.OnesCount64(word)
-	}
-	return min(total, n)
-}
 
 // run does the parts of a job, on all cores if it covers enough entities.
 func (f *Forest) run(parts, entities int, job pool.Job) {

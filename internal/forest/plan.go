@@ -26,21 +26,6 @@ type treeState struct {
 	walked uint32
 }
 
-func (p *plan) reset() {
-	for i := range p.trees {
-		p.trees[i] = p.trees[i][:0]
-	}
-	if len(p.trees) == 0 {
-		p.trees, p.states = make([][]kernel.Node, 1), make([]treeState, 1)
-	}
-	clear(p.states)
-	clear(p.spots)
-	p.spare, p.untidy, p.nodes = p.spare[:0], p.untidy[:0], 0
-	for tree := len(p.trees) - 1; tree > 0; tree-- {
-		p.spare = append(p.spare, uint32(tree))
-	}
-}
-
 func (p *plan) spot(index uint32) spot {
 	if int(index) < len(p.spots) {
 		return p.spots[index]

@@ -71,7 +71,7 @@ func (j *narrowJob) Do(i int) {
 		m.Written.Fill()
 	default:
 		for _, set := range [...]*store.RowSet{&m.Written, &m.Touched} {
-			for row := range rows(set, n) {
+			for row := range set.Below(n) {
 				copy(m.Shadow[int(row)*size:][:size], poses[int(row)*size:])
 			}
 		}

@@ -30,13 +30,16 @@ func (f *Forest) Trees() {
 		return
 	}
 	for _, p := range pages {
-		f.describe(p)
+		if m := p.Marks(); !m.Known || !p.Linked() {
+			f.describe(p)
+			m.Known = true
+		}
 	}
 	f.narrow(pages)
 
 	f.steps = 0
 	for _, p := range pages {
-		for row := range rows(&p.Marks().Touched, p.Len()) {
+		for row := range p.Marks().Touched.Below(p.Len()) {
 			f.mend(p.ID(row).Index())
 		}
 	}
@@ -44,7 +47,7 @@ func (f *Forest) Trees() {
 
 	written := 0
 	for _, p := range pages {
-		written += count(&p.Marks().Written, p.Len())
+		written += p.Marks().Written.Count(p.Len())
 	}
 	computed := f.nodes
 	if 2*written > f.nodes+len(f.spare) { // choosing would cost more than it could save
@@ -69,7 +72,7 @@ func (f *Forest) sweepAll() {
 // sweepWritten computes what lies under the written rows, and returns how many nodes it swept.
 func (f *Forest) sweepWritten(pages []*store.Page) (nodes int) {
 	for _, p := range pages {
-		for row := range rows(&p.Marks().Written, p.Len()) {
+		for row := range p.Marks().Written.Below(p.Len()) {
 			nodes += f.choose(p.ID(row).Index())
 		}
 	}

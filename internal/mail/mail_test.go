@@ -90,13 +90,13 @@ func TestATopicIsHeardOnlyWhileItHasSubscribers(t *testing.T) {
 	b := new(mail.Bus)
 	must(t, mail.Expose[loot](b, "loot"))
 	topic := dispatch.TopicOf[loot](b.Hub())
-	before := topic.Heard()
+	before := topic.Audience().Heard()
 	cancel, err := b.SubscribeNamed("loot", func(loot) {}, mail.Terms{})
 	must(t, err)
-	during := topic.Heard()
+	during := topic.Audience().Heard()
 	cancel()
-	if before || !during || topic.Heard() {
-		t.Errorf("heard before: %v, during: %v, after: %v", before, during, topic.Heard())
+	if before || !during || topic.Audience().Heard() {
+		t.Errorf("heard before: %v, during: %v, after: %v", before, during, topic.Audience().Heard())
 	}
 }
 

@@ -54,6 +54,11 @@ func (s *Scene) newMember(name string, options Options) *Member {
 // Name returns the system's name.
 func (m *Member) Name() string { return m.owner.System }
 
+// Is reports whether the member is now the system of that name in that scene.
+func (m *Member) Is(scene, system string) bool {
+	return m.owner.System == system && m.owner.Scene == scene && !m.closed
+}
+
 // Source returns the System that the member was made from.
 func (m *Member) Source() any { return m.source }
 

@@ -3,19 +3,37 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
+
+	"github.com/diorama/diorama/internal/ptrmap"
 )
 
-// Read returns the address of an entity's component, or nil.
+// Read returns the address of an entity's component, or nil. It calls nothing, so it needs no frame.
 func (w *World) Read(k *Kind, id ID) unsafe.Pointer {
-	r := w.record(id)
-	if r == nil || id.gen()&1 == 0 {
+	if !w.Alive(id) {
 		return nil
 	}
-	if r.loc&pendingBit != 0 {
-		return w.readPending(k, r.loc)
+	loc := w.records[id.Index()].loc
+	if value := k.At(loc); value != nil || loc&pendingBit == 0 { // no page has a pending entity's number
+		return value
 	}
-	return k.At(r.loc)
+	p := &w.pending[loc&^pendingBit]
+	if !p.table.has(k) {
+		return nil
+	}
+	if value := w.added(p, k); value != nil {
+		return value
+	}
+	return k.At(p.loc)
+}
+
+// ReadType is Read for a type. It adds no kind, so any number of goroutines may call it at once.
+func (w *World) ReadType(t reflect.Type, id ID) unsafe.Pointer {
+	if k := w.kinds.Get(ptrmap.TypeKey(t)); k != nil {
+		return w.Read(k, id)
+	}
+	return nil
 }
 
 // Write is Read that counts as a write.
@@ -50,7 +68,11 @@ func (w *World) Set(k *Kind, id ID, src unsafe.Pointer) error {
 		return w.cannotSet(k, id)
 	}
 	from := w.tableOf(id)
-	switch to := w.with(from, k); {
+	to := from.edges.Get(ptrmap.Key(k))
+	if to == nil {
+		to = w.with(from, k)
+	}
+	switch {
 	case to == from:
 		k.take(w.Write(k, id), src)
 		return nil
@@ -79,10 +101,17 @@ func (w *World) Unset(k *Kind, id ID) error {
 		return w.Errorf(id, "%w", k.err)
 	case !w.editable(id):
 		return fmt.Errorf("removing %s: %w", k.name, w.whyNot(id))
-	case w.Read(k, id) == nil:
-		return w.Errorf(id, "%w %s", ErrMissing, k.name)
 	}
-	w.retable(id, w.without(w.tableOf(id), k))
+	from := w.tableOf(id)
+	to := from.edges.Get(ptrmap.Key(&k.key))
+	if to == nil {
+		if !from.has(k) {
+			return w.Errorf(id, "%w %s", ErrMissing, k.name)
+		}
+		to = w.edited(from, func(o *Kind) bool { return o == k || o == k.implies })
+		from.edges.Put(ptrmap.Key(&k.key), to)
+	}
+	w.retable(id, to)
 	w.Done()
 	return nil
 }
@@ -95,20 +124,37 @@ func (w *World) Insert(id ID, components []any) error {
 	if !w.Alive(id) || w.hub.Parallel() {
 		return w.whyNot(id)
 	}
-	d := draft{table: w.tableOf(id)}
-	parts, err := w.parse(&d, nil, components)
-	switch {
-	case err != nil:
-		return w.Errorf(id, "%w", err)
-	case d.options != options{}:
+	f := w.follow(w.game.forms, components)
+	if f.err != nil {
+		return w.Errorf(id, "%w", f.err)
+	}
+	var o options
+	for _, s := range f.options {
+		o.read(s.kind, s.in(&components[s.value]))
+	}
+	if o != (options{}) {
 		return w.Errorf(id, "%w: a name, parent or UUID can be given only to a new entity", ErrComponent)
-	case w.rendering && d.table != w.tableOf(id):
+	}
+	to := w.tableOf(id)
+	for _, k := range f.table.components {
+		if k.derived {
+			continue
+		}
+		if to = w.with(to, k); to == nil {
+			return w.Errorf(id, "%w", k.conflict())
+		}
+	}
+	if w.rendering && to != w.tableOf(id) {
 		return w.whyNot(id)
 	}
-	defer w.hub.Leave(w.hub.Enter())
-	for _, part := range parts {
-		if err := w.Set(part.kind, id, part.value); err != nil {
-			return err
+	defer w.hub.Leave(w.hub.Enter()) // so that the entity moves once
+	for _, k := range f.table.components {
+		value := unsafe.Pointer(w) // any address serves for a component with no size
+		if i := slices.IndexFunc(f.columns, func(s source) bool { return s.kind == k }); i >= 0 {
+			value = f.columns[i].in(&components[f.columns[i].value])
+		}
+		if !k.derived {
+			_ = w.Set(k, id, value) // all that could fail is checked above
 		}
 	}
 	return nil

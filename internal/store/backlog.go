@@ -53,7 +53,7 @@ func (w *World) OnSettled(f func()) { w.settled = f }
 func (w *World) Settled() bool { return w.hub.Depth() == 0 && !w.settling }
 
 // Done ends a structural change: outside handlers, the hooks that it set off run now.
-func (w *World) Done() { w.hub.Leave(w.hub.Depth()) }
+func (w *World) Done() { w.hub.Settle() }
 
 // tableOf returns the table where a living entity belongs.
 func (w *World) tableOf(id ID) *Table {
@@ -94,21 +94,21 @@ func (w *World) moveLater(id ID, to *Table) *pending {
 	return p
 }
 
-func (w *World) readPending(k *Kind, loc uint32) unsafe.Pointer {
-	if p := &w.pending[loc&^pendingBit]; p.table.has(k) {
-		return w.placeOf(p, k)
-	}
-	return nil
-}
-
 // placeOf returns where a pending entity keeps or kept k, or nil.
 func (w *World) placeOf(p *pending, k *Kind) unsafe.Pointer {
+	if value := w.added(p, k); value != nil {
+		return value
+	}
+	return k.At(p.loc)
+}
+
+func (w *World) added(p *pending, k *Kind) unsafe.Pointer {
 	for i := p.added; i != 0; i = w.additions[i-1].next {
 		if a := &w.additions[i-1]; a.kind == k {
 			return a.value
 		}
 	}
-	return k.At(p.loc)
+	return nil
 }
 
 // addLater returns a place for a component that an entity gains in a handler.
@@ -191,7 +191,8 @@ func (w *World) catchUp() {
 		w.records[p.id.Index()].loc = p.loc
 	}
 	for _, index := range w.dead {
-		w.bury(index)
+		w.vacate(w.records[index].loc)
+		w.recycle(index)
 	}
 	for i := range w.pending {
 		w.complete(&w.pending[i])
@@ -206,8 +207,8 @@ func (w *World) catchUp() {
 }
 
 func (w *World) complete(p *pending) {
-	r := w.record(p.id)
-	if r == nil || w.PageAt(r.loc).table == p.table {
+	r := &w.records[p.id.Index()]
+	if r.gen != p.id.gen() || w.PageAt(r.loc).table == p.table {
 		return
 	}
 	w.move(p.id, p.table)

@@ -33,29 +33,44 @@ func (b Batch) Split(pieces []Batch, rows uint32) []Batch {
 	return pieces
 }
 
-// Cursor walks a query's batches. It is valid while the hub's depth stays above zero.
+// Cursor walks a query's batches, and holds the world still until End.
 type Cursor struct {
-	tables []*Table
-	page   int
+	query *Query
+	table int
+	page  int
+	outer int
 }
 
-// Cursor returns a cursor before the first batch.
-func (q *Query) Cursor() Cursor { return Cursor{tables: q.tables} }
+// Begin starts a cursor, or fails the tick and returns false inside Parallel.
+func (q *Query) Begin(c *Cursor) bool {
+	hub := q.world.hub
+	if hub.Parallel() {
+		_ = q.world.refuse()
+		return false
+	}
+	c.query, c.outer = q, hub.Enter()
+	return true
+}
 
-// Next returns the next batch, if there is one.
-func (c *Cursor) Next() (Batch, bool) {
-	for len(c.tables) > 0 {
-		if t := c.tables[0]; c.page < len(t.pages) {
+// End lets the world move again.
+func (c *Cursor) End() { c.query.world.hub.Leave(c.outer) }
+
+// Next returns the next batch, or one with no rows.
+func (c *Cursor) Next() Batch {
+	for tables := c.query.tables; c.table < len(tables); c.table, c.page = c.table+1, 0 {
+		if t := tables[c.table]; c.page < len(t.pages) {
 			p := t.pages[c.page]
 			if n := min(t.n-t.hidden-p.start, len(p.ids)); n > 0 {
 				c.page++
-				return Batch{page: p, n: uint32(n)}, true
+				return Batch{page: p, n: uint32(n)}
 			}
 		}
-		c.tables, c.page = c.tables[1:], 0
 	}
-	return Batch{}, false
+	return Batch{}
 }
+
+// Empty reports whether the batch has no rows.
+func (b Batch) Empty() bool { return b.n == 0 }
 
 // header is the layout of any slice.
 type header struct {
@@ -65,16 +80,28 @@ type header struct {
 
 // Fill points the slices of the view at a batch.
 func (q *Query) Fill(b Batch, view unsafe.Pointer) {
+	loc, n := b.page.loc(b.from), int(b.n)
 	for i := range q.fields {
 		f := &q.fields[i]
-		h := header{len: int(b.n), cap: int(b.n)}
+		h := (*header)(unsafe.Add(view, f.Offset))
+		h.len, h.cap = n, n
 		if f.Kind == nil {
 			h.data = unsafe.Pointer(&b.page.ids[b.from])
-		} else if h.data = f.Kind.At(b.page.loc(b.from)); h.data == nil {
-			h = header{}
+		} else if h.data = f.Kind.At(loc); h.data == nil {
+			h.len, h.cap = 0, 0
 		}
-		*(*header)(unsafe.Add(view, f.Offset)) = h
 	}
+}
+
+// Hand moves to the next batch, if there is one, and hands it out through the view.
+func (c *Cursor) Hand(view unsafe.Pointer) bool {
+	b := c.Next()
+	if b.n == 0 {
+		return false
+	}
+	c.query.Hand(b)
+	c.query.Fill(b, view)
+	return true
 }
 
 // Hand records that a batch is handed out: its fields without "read" count as written.
@@ -82,19 +109,17 @@ func (q *Query) Hand(b Batch) { q.hand(b, q.world.hub.Epoch) }
 
 func (q *Query) hand(b Batch, stamp uint64) {
 	w, p := q.world, b.page
-	for i := range q.fields {
-		f := &q.fields[i]
-		if !f.Write || f.Kind.Base(p.number) == nil {
+	for _, k := range q.written {
+		if k.Base(p.number) == nil {
 			continue
 		}
-		s := &f.Kind.slots[p.number]
-		if s.stamp < stamp&^askers {
+		if s := &k.slots[p.number]; s.stamp < stamp&^askers {
 			s.stamp = stamp
 		} else if s.stamp != stamp { // another has written in this epoch too
 			s.stamp = w.hub.Epoch
 		}
-		if f.Kind.watch != 0 && p.marks != nil {
-			w.markPage(p, f.Kind.watch)
+		if k.watch != 0 && p.marks != nil {
+			w.markPage(p, k.watch)
 		}
 	}
 	if w.audit.on {

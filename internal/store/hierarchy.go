@@ -9,9 +9,11 @@ import (
 // the order of attachment; the first one's prev is the last.
 type link struct{ parent, first, next, prev uint32 }
 
-func (w *World) link(index uint32) link {
-	if int(index) < len(w.links) {
-		return w.links[index]
+func (w *World) link(index uint32) link { return linkIn(w.links, index) }
+
+func linkIn(links []link, index uint32) link {
+	if int(index) < len(links) {
+		return links[index]
 	}
 	return link{}
 }
@@ -74,8 +76,8 @@ func (w *World) CanAdopt(child, parent ID) error {
 	if parent == 0 {
 		return nil
 	}
-	if err := w.adoptive(parent); err != nil {
-		return w.Errorf(child, "%w", err)
+	if !w.adoptive(parent) {
+		return w.Errorf(child, "%w", deadParent(parent))
 	}
 	if w.contains(child.Index(), parent.Index()) {
 		return w.Errorf(child, "%w: it cannot be a child of %s", ErrCycle, w.Describe(parent))
@@ -104,12 +106,11 @@ func (w *World) SetParent(child, parent ID) error {
 	return nil
 }
 
-func (w *World) adoptive(parent ID) error {
-	if !w.Alive(parent) || slices.Contains(w.leaving, parent) {
-		return fmt.Errorf("parent %v: %w", parent, ErrDead)
-	}
-	return nil
+func (w *World) adoptive(parent ID) bool {
+	return w.Alive(parent) && !slices.Contains(w.leaving, parent)
 }
+
+func deadParent(parent ID) error { return fmt.Errorf("parent %v: %w", parent, ErrDead) }
 
 // contains reports whether index is in root's tree. It climbs from one while it
 // walks the other, so a long chain is quick to build from either end.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/diorama/diorama/internal/ptrmap"
 )
 
 // Home is an owner of entities: the game, or a scene. A scene's home holds the
@@ -11,7 +13,7 @@ import (
 // registered with each of its systems.
 type Home struct {
 	world          *World
-	base           *Table // the table of its new entities, before any component
+	forms          *form // of a new entity, before any component
 	removed        bool
 	name           string
 	owned, entered *Kind // nil for the game
@@ -36,8 +38,7 @@ func (w *World) Home(scene string) *Home {
 	if h == nil {
 		h = &Home{world: w, name: scene, roles: map[string]*Role{}}
 		h.owned, h.entered = h.newTag("owned", nil), h.newTag("entered", nil)
-		h.base = w.intern([]*Kind{h.owned, h.entered})
-		w.homes[scene] = h
+		h.Revive()
 	}
 	return h
 }
@@ -88,14 +89,13 @@ func (r *Role) Register(id ID) error {
 		return w.whyNot(id)
 	}
 	t := w.tableOf(id)
-	to := edge(t, &r.registered, func() *Table {
-		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return q.fits(t) }) {
-			return nil
-		}
-		return w.edited(t, func(k *Kind) bool { return k == r.excluded }, r.registered)
-	})
+	to := t.edges.Get(ptrmap.Key(&r.registered))
 	if to == nil {
-		return w.Errorf(id, "%w", r.refusal(t))
+		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return q.fits(t) }) {
+			return w.Errorf(id, "%w", r.refusal(t))
+		}
+		to = w.edited(t, func(k *Kind) bool { return k == r.excluded }, r.registered)
+		t.edges.Put(ptrmap.Key(&r.registered), to)
 	}
 	w.retable(id, to)
 	w.Done()
@@ -123,18 +123,15 @@ func (r *Role) Deregister(id ID) error {
 		return w.whyNot(id)
 	}
 	t := w.tableOf(id)
-	to := edge(t, &r.excluded, func() *Table {
-		if !r.admits(t) {
-			return nil
-		}
-		to := w.edited(t, func(k *Kind) bool { return k == r.registered })
-		if t.has(r.home.entered) {
-			return w.with(to, r.excluded)
-		}
-		return to
-	})
+	to := t.edges.Get(ptrmap.Key(&r.excluded))
 	if to == nil {
-		return w.Errorf(id, "%w", ErrNotMember)
+		if !r.admits(t) {
+			return w.Errorf(id, "%w", ErrNotMember)
+		}
+		if to = w.edited(t, func(k *Kind) bool { return k == r.registered }); t.has(r.home.entered) {
+			to = w.with(to, r.excluded)
+		}
+		t.edges.Put(ptrmap.Key(&r.excluded), to)
 	}
 	w.retable(id, to)
 	w.Done()
@@ -235,9 +232,9 @@ func (h *Home) Remove() {
 	delete(w.homes, h.name)
 }
 
-// Revive undoes Remove, for a restore. No other home may have the name.
+// Revive puts the home in place, as a restore needs after Remove. No other home may have the name.
 func (h *Home) Revive() {
-	h.removed, h.base = false, h.world.revive(h.base)
+	h.removed, h.forms = false, &form{table: h.world.intern([]*Kind{h.owned, h.entered})}
 	h.world.homes[h.name] = h
 }
 

@@ -11,41 +11,21 @@ const (
 	Touched
 )
 
-// RowSet has a bit for each row of a page. Bits past the page's length mean nothing.
-type RowSet [PageRows / 64]uint64
-
-// Has reports whether the row is in the set.
-func (s *RowSet) Has(row uint32) bool { return s[row/64%(PageRows/64)]>>(row%64)&1 != 0 }
-
-// Add puts the row in the set.
-func (s *RowSet) Add(row uint32) { s[row/64%(PageRows/64)] |= 1 << (row % 64) }
-
-// Remove takes the row out of the set.
-func (s *RowSet) Remove(row uint32) { s[row/64%(PageRows/64)] &^= 1 << (row % 64) }
-
-// Fill puts every row in the set.
-func (s *RowSet) Fill() {
-	for i := range s {
-		s[i] = ^uint64(0)
-	}
-}
-
 // Marks says what happened in a page since propagation last saw it.
 type Marks struct {
 	listed bool
 	// Covered means that a query handed out the page's Written column as a whole.
-	Covered          bool
+	Covered bool
+	// Known and Shadow are propagation's: whether it has seen the page, and its copy of that column.
+	Known            bool
+	Shadow           []byte
 	Written, Touched RowSet
-	// Shadow is propagation's copy of that column, if it keeps one.
-	Shadow []byte
 }
 
 // Follower is told of changes that leave no row to mark.
 type Follower interface {
-	// Unlinked is called when an entity of a linked table is removed.
+	// Unlinked is called when an entity of a linked table is removed, or loses its row to a restore.
 	Unlinked(index uint32)
-	// Reset is called before every row is replaced.
-	Reset()
 }
 
 type journal struct {
@@ -59,6 +39,12 @@ func (w *World) Follow(f Follower) { w.follower = f }
 
 // Follower returns what Follow set.
 func (w *World) Follower() Follower { return w.follower }
+
+func (w *World) unlinked(id ID) {
+	if w.follower != nil {
+		w.follower.Unlinked(id.Index())
+	}
+}
 
 // Watch has writes to k recorded in the marks.
 func (k *Kind) Watch(how Watch) { k.watch = how }
@@ -80,7 +66,10 @@ func (w *World) Marked(linked bool) []*Page { return w.marked[side(linked)] }
 func (w *World) ClearMarks(linked bool) {
 	list := &w.marked[side(linked)]
 	for _, p := range *list {
-		*p.marks = Marks{Shadow: p.marks.Shadow}
+		m := p.marks
+		m.listed, m.Covered = false, false
+		m.Written.Clear()
+		m.Touched.Clear()
 	}
 	clear(*list)
 	*list = (*list)[:0]

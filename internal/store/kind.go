@@ -75,9 +75,6 @@ func (w *World) newKind(name string) *Kind {
 	return &Kind{name: name, key: xxhash.Sum64String(name), seq: w.created}
 }
 
-// Known returns the kind for a type, or nil if the world has not met it.
-func (w *World) Known(key ptrmap.Key) *Kind { return w.kinds.Get(key) }
-
 // KindOf returns the kind for t.
 func (w *World) KindOf(t reflect.Type) *Kind {
 	if k := w.kinds.Get(ptrmap.TypeKey(t)); k != nil {
@@ -209,16 +206,4 @@ func (k *Kind) freeArray(p unsafe.Pointer, rows int) {
 	if rows == PageRows {
 		k.arrays.Put(p)
 	}
-}
-
-// dataWord returns the address of an interface's second word.
-func dataWord(v *any) *unsafe.Pointer { return &(*[2]unsafe.Pointer)(unsafe.Pointer(v))[1] }
-
-// open returns the kind of the value in an interface, and the value's address.
-func (w *World) open(v *any) (*Kind, unsafe.Pointer) {
-	k := w.KindOf(reflect.TypeOf(*v))
-	if k.inline {
-		return k, unsafe.Pointer(dataWord(v))
-	}
-	return k, *dataWord(v)
 }

@@ -22,7 +22,7 @@ func pageRows(i int) int { return 16 << (2 * min(i, 3)) }
 type Page struct {
 	table   *Table
 	ids     []ID     // as long as the page
-	columns []column // the components that have a size
+	columns []column // the components that have a size; a derived one is last
 	start   int      // the table's row that is this page's first
 	index   int      // its place in the table
 	number  uint32
@@ -69,13 +69,11 @@ func (w *World) Loc(index uint32) uint32 { return w.records[index].loc }
 
 func (p *Page) loc(row uint32) uint32 { return p.number<<RowBits | row }
 
-// room returns the page and row that t's next entity will take.
-func (w *World) room(t *Table) (*Page, uint32) {
-	if t.n-t.tail.start == len(t.tail.ids) {
-		w.advance(t)
-	}
-	return t.tail, uint32(t.n - t.tail.start)
-}
+// full reports whether the table must advance before it takes another row.
+func (t *Table) full() bool { return t.n-t.tail.start == len(t.tail.ids) }
+
+// end returns the page and row that the table's next entity will take.
+func (t *Table) end() (*Page, uint32) { return t.tail, uint32(t.n - t.tail.start) }
 
 func (w *World) advance(t *Table) {
 	next := t.tail.index + 1
@@ -106,9 +104,12 @@ func (w *World) newPage(t *Table) *Page {
 		}
 		base := k.newArray(rows)
 		k.slots[p.number] = slot{base: base}
-		if k.size > 0 {
+		if k.size > 0 && !k.derived {
 			p.columns = append(p.columns, column{base, k.shape, k})
 		}
+	}
+	if d := t.derived; d != nil {
+		p.columns = append(p.columns, column{d.Base(p.number), d.shape, d})
 	}
 	if t.tracked {
 		p.marks = new(Marks)
@@ -132,76 +133,5 @@ func (w *World) trim(t *Table, keep int) {
 		w.pages[p.number] = nil
 		w.freePages = append(w.freePages, p.number)
 		p.table, p.ids, p.columns = nil, nil, nil
-	}
-}
-
-// seat records that id now occupies a row.
-func (w *World) seat(p *Page, row uint32, id ID) {
-	p.ids[row] = id
-	p.arrived = w.hub.Epoch
-	if p.marks != nil {
-		w.markRow(p, row, Touched)
-	}
-}
-
-// vacate gives up a row, and fills it with the table's last.
-func (w *World) vacate(p *Page, row uint32) {
-	t := p.table
-	t.n--
-	last := t.tail
-	lastRow := uint32(t.n - last.start)
-	if last != p || lastRow != row {
-		from := last.columns[:len(p.columns)]
-		for i := range p.columns {
-			c := &p.columns[i]
-			c.move(c.at(row), c.row(from[i].base, lastRow))
-		}
-		id := last.ids[lastRow]
-		w.records[id.Index()].loc = p.loc(row)
-		w.seat(p, row, id)
-	}
-	if t.traced {
-		for i := range last.columns {
-			c := &last.columns[i]
-			c.forget(c.at(lastRow), 1)
-		}
-	}
-	if lastRow == 0 && last.index > 0 {
-		t.tail = t.pages[last.index-1]
-		w.trim(t, last.index+1) // one spare, so that a table on the boundary does not churn
-	}
-}
-
-// move takes an entity to another table now. Components that it gains are left for the caller to write.
-func (w *World) move(id ID, to *Table) {
-	r := &w.records[id.Index()]
-	src, srcRow := w.PageAt(r.loc), r.loc&rowMask
-	dst, row := w.room(to)
-	to.n++
-	for i := range dst.columns {
-		c := &dst.columns[i]
-		if base := c.kind.Base(src.number); base != nil {
-			c.move(c.at(row), c.row(base, srcRow))
-		} else if c.kind.derived {
-			c.zero(c.at(row), 1)
-		}
-	}
-	r.loc = dst.loc(row)
-	w.seat(dst, row, id)
-	if from := src.table; len(from.hooked)+len(to.hooked) > 0 {
-		w.note(from, id)
-		w.note(to, id)
-	}
-	w.vacate(src, srcRow)
-}
-
-// seatAll is seat for consecutive rows.
-func (w *World) seatAll(p *Page, first uint32, ids []ID) {
-	copy(p.ids[first:], ids)
-	p.arrived = w.hub.Epoch
-	if p.marks != nil {
-		for i := range uint32(len(ids)) {
-			w.markRow(p, first+i, Touched)
-		}
 	}
 }

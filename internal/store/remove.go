@@ -7,12 +7,20 @@ func (w *World) RemoveEntity(id ID) error {
 	if !w.editable(id) {
 		return w.whyNot(id)
 	}
-	t := w.tableOf(id)
-	if len(w.leaving) == 0 && !w.vocabulary.Listening() && w.FirstChild(id.Index()) == 0 &&
-		len(w.PageAt(w.rowOf(id)).table.hooked) == 0 {
-		w.kill(id, t)
-		return nil
+	if !w.vocabulary.Audience.Heard() && len(w.leaving) == 0 {
+		loc := w.records[id.Index()].loc
+		if loc&pendingBit == 0 {
+			if t := w.PageAt(loc).table; len(t.hooked) == 0 && (!t.linked || w.FirstChild(id.Index()) == 0) {
+				w.kill(id, t)
+				return nil
+			}
+		}
 	}
+	return w.removeLoudly(id)
+}
+
+// removeLoudly is RemoveEntity where there may be descendants, handlers or hooks.
+func (w *World) removeLoudly(id ID) error {
 	if slices.Contains(w.leaving, id) {
 		return w.Errorf(id, "%w: it is being removed", ErrDead)
 	}
@@ -59,9 +67,7 @@ func (w *World) kill(id ID, t *Table) {
 	index := id.Index()
 	if t.linked {
 		w.detach(index)
-		if w.follower != nil {
-			w.follower.Unlinked(index)
-		}
+		w.unlinked(id)
 	}
 	if w.identities.known.has(index) {
 		w.identities.forget(id)
@@ -69,18 +75,12 @@ func (w *World) kill(id ID, t *Table) {
 	w.records[index].gen++
 	w.count--
 	if w.hub.Depth() == 0 {
-		w.bury(index)
+		w.vacate(w.records[index].loc)
+		w.recycle(index)
 		return
 	}
 	w.dead = append(w.dead, index)
 	w.hub.Unsettle()
-}
-
-// bury frees a dead entity's row and record.
-func (w *World) bury(index uint32) {
-	loc := w.records[index].loc
-	w.vacate(w.PageAt(loc), loc&rowMask)
-	w.recycle(index)
 }
 
 // Attempt runs f, which must be inside a handler, and removes the entities that

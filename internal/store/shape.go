@@ -13,12 +13,17 @@ import (
 type shape struct {
 	size   uintptr
 	traced bool // it holds pointers
+	quick  bool // moveWords can copy it, and the copy shares nothing
 	typ    *schema.Type
 }
 
 const wordSize = unsafe.Sizeof(uintptr(0))
 
-func shapeOf(t *schema.Type) shape { return shape{t.Go.Size(), len(t.Pointers) > 0, t} }
+func shapeOf(t *schema.Type) shape {
+	s := shape{size: t.Go.Size(), traced: len(t.Pointers) > 0, typ: t}
+	s.quick = !s.traced && !t.Deep && s.size >= 4 && s.size <= 64
+	return s
+}
 
 func (s *shape) allocate(n int) unsafe.Pointer {
 	return reflect.MakeSlice(reflect.SliceOf(s.typ.Go), n, n).UnsafePointer()
@@ -35,32 +40,29 @@ func moveAs[T any](dst, src unsafe.Pointer, offset uintptr) {
 	*(*T)(unsafe.Add(dst, offset)) = *(*T)(unsafe.Add(src, offset))
 }
 
-// move copies one value shallowly. Small ones take two or four overlapping
-// loads and stores, which is several times as fast as a call to memmove.
-func (s *shape) move(dst, src unsafe.Pointer) {
-	if s.size-8 <= 8 && !s.traced {
-		*(*[8]byte)(dst), *(*[8]byte)(unsafe.Add(dst, s.size-8)) = *(*[8]byte)(src), *(*[8]byte)(unsafe.Add(src, s.size-8))
+// moveWords copies n bytes, at least 4, that hold no pointers. The loops over
+// a row's columns call it for quick shapes, because unlike move it is inlined.
+func moveWords(dst, src unsafe.Pointer, n uintptr) {
+	if n < 8 {
+		*(*[4]byte)(dst) = *(*[4]byte)(src)
+		*(*[4]byte)(unsafe.Add(dst, n-4)) = *(*[4]byte)(unsafe.Add(src, n-4))
 		return
 	}
-	s.moveOther(dst, src)
+	for ; n > 8; n -= 8 {
+		*(*[8]byte)(unsafe.Add(dst, n-8)) = *(*[8]byte)(unsafe.Add(src, n-8))
+	}
+	*(*[8]byte)(dst) = *(*[8]byte)(src)
 }
 
-func (s *shape) moveOther(dst, src unsafe.Pointer) {
-	switch n := s.size; {
+// move copies one value shallowly.
+func (s *shape) move(dst, src unsafe.Pointer) {
+	switch {
+	case s.quick:
+		moveWords(dst, src, s.size)
 	case s.traced:
 		s.moveTraced(dst, src)
-	case n-16 <= 16:
-		moveAs[[16]byte](dst, src, 0)
-		moveAs[[16]byte](dst, src, n-16)
-	case n-32 <= 32:
-		moveAs[[16]byte](dst, src, 0)
-		moveAs[[16]byte](dst, src, 16)
-		moveAs[[16]byte](dst, src, n-32)
-		moveAs[[16]byte](dst, src, n-16)
-	case n == 4:
-		moveAs[[4]byte](dst, src, 0)
 	default:
-		copy(bytesAt(dst, n), bytesAt(src, n))
+		copy(bytesAt(dst, s.size), bytesAt(src, s.size))
 	}
 }
 
@@ -116,7 +118,14 @@ func (s *shape) zero(p unsafe.Pointer, n int) {
 
 // gather is take for n values that lie stride bytes apart in src.
 func (s *shape) gather(dst, src unsafe.Pointer, stride uintptr, n int) {
+	size := s.size
+	if !s.quick {
+		for i := range uintptr(n) {
+			s.take(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride))
+		}
+		return
+	}
 	for i := range uintptr(n) {
-		s.take(unsafe.Add(dst, i*s.size), unsafe.Add(src, i*stride))
+		moveWords(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride), size)
 	}
 }

@@ -79,69 +79,12 @@ func (s *savedTable) fill() {
 	}
 }
 
-// Restore replaces the world's state with a copy of one of its snapshots, whose
-// homes must be in place. No hook runs, and every row counts as new.
-func (w *World) Restore(s *Snapshot) {
-	if w.follower != nil {
-		w.follower.Reset()
-	}
-	w.free, w.count, w.notes = s.free, s.count, nil
-	w.records = append(w.records[:0], s.records...)
-	w.links = append(w.links[:0], s.links...)
-	w.identities.copyFrom(&s.identities)
-	w.resources.CopyFrom(&s.resources)
-
-	for _, t := range w.listed {
-		for _, p := range t.pages {
-			for i := range p.columns {
-				p.columns[i].forget(p.columns[i].base, p.Len())
-			}
-		}
-		t.n, t.tail = 0, &noPage
-	}
-	for i := range s.tables {
-		w.restoreTable(&s.tables[i])
-	}
-	for _, t := range w.listed {
-		w.trim(t, t.tail.index+2)
-	}
-	for _, h := range w.homes {
-		for _, q := range h.entered.queries {
-			q.resync()
-		}
-	}
-}
-
-func (w *World) restoreTable(s *savedTable) {
-	t := w.revive(s.table)
-	for _, number := range s.pages {
-		p, _ := w.room(t)
-		ids := s.ids[p.start:min(len(s.ids), p.start+len(p.ids))]
-		t.n += len(ids)
-		w.seatAll(p, 0, ids)
-		for i, k := range t.components {
-			if k.derived {
-				k.zero(k.Base(p.number), len(ids))
-			} else {
-				k.takeAll(k.Base(p.number), k.row(s.columns[i], uint32(p.start)), len(ids))
-			}
-		}
-		if p.number != number {
-			for row, id := range ids {
-				w.records[id.Index()].loc = p.loc(uint32(row))
-			}
-		}
-	}
-}
-
 // Hash feeds everything that Save copies. The world must be settled.
 func (w *World) Hash(h *schema.Hasher) {
 	h.Uint64(uint64(w.free))
 	h.Uint64(uint64(len(w.records)))
-	for _, r := range w.records {
-		if r.gen&1 == 0 { // a living entity's generation is in its ID, and its location is an accident
-			h.Uint64(uint64(makeID(r.loc, r.gen)))
-		}
+	for i := w.free; i != 0; i = w.records[i].loc { // the others are retired, or have an ID in a table
+		h.Uint64(uint64(w.IDAt(i)))
 	}
 	for _, t := range w.listed {
 		if t.n > 0 {
@@ -153,15 +96,14 @@ func (w *World) Hash(h *schema.Hasher) {
 }
 
 func (w *World) hashTable(h *schema.Hasher, t *Table) {
+	ids := schema.For[ID]()
 	h.Uint64(t.key)
 	h.Uint64(uint64(t.n))
 	for _, p := range t.pages[:t.tail.index+1] {
-		for _, id := range p.ids[:p.Len()] {
-			h.Uint64(uint64(id))
-			if t.linked {
-				l := w.link(id.Index())
-				h.Uint64(uint64(makeID(l.parent, l.next)))
-			}
+		ids.Hash(h, unsafe.Pointer(&p.ids[0]), p.Len())
+		for row := 0; t.linked && row < p.Len(); row++ {
+			l := w.link(p.ids[row].Index())
+			h.Uint64(uint64(makeID(l.parent, l.next)))
 		}
 		for _, c := range p.columns {
 			if !c.kind.derived {

@@ -8,112 +8,130 @@ import (
 
 // Spawner makes entities from the values of one bundle or component type.
 type Spawner struct {
-	home   *Home
-	size   uintptr
-	fields []field
-	table  *Table
-	// offsets says where in a value each of the table's columns comes from.
-	// It is nil if the type has a name, a parent or a UUID, which need parsing.
-	offsets []uintptr
+	world *World
+	home  *Home
+	form  *form
+	typ   reflect.Type
 }
 
 // NewSpawner checks a type once, for many entities.
 func (h *Home) NewSpawner(t reflect.Type) (*Spawner, error) {
-	w := h.world
-	if !h.open() {
-		return nil, h.whyClosed()
-	}
-	s := &Spawner{home: h, size: t.Size(), fields: w.KindOf(t).parts()}
-	d := draft{table: h.base}
-	if _, err := w.parseFields(&d, nil, s.fields, reflect.New(t).UnsafePointer()); err != nil {
-		return nil, h.refuse(err)
-	}
-	s.table = d.table
-	if slices.ContainsFunc(s.fields, func(f field) bool { return f.kind.class != component }) {
-		return s, nil
-	}
-	s.offsets = []uintptr{}
-	for _, k := range s.table.components {
-		offset := uintptr(0)
-		for _, f := range s.fields {
-			if f.kind == k {
-				offset = f.offset
-			}
-		}
-		if k.size > 0 {
-			s.offsets = append(s.offsets, offset)
-		}
+	s := &Spawner{world: h.world, home: h, typ: t}
+	if err := s.renew(); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
+// renew finds the form, whose table is another after its scene is removed and restored.
+func (s *Spawner) renew() error {
+	if s.home.closed() {
+		return s.home.whyClosed()
+	}
+	if s.form = s.world.extend(s.home.forms, s.typ); s.form.err != nil {
+		return s.home.refuse(s.form.err)
+	}
+	return nil
+}
+
 // Spawn makes one entity from the value at src.
 func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
-	w := s.home.world
-	if s.offsets == nil || s.table.dropped || !s.home.open() {
-		var id [1]ID
-		err := s.SpawnAll(id[:], src)
-		return id[0], err
+	w, f := s.world, s.form
+	if f.table.dropped || w.frozen() {
+		if err := s.renew(); err != nil {
+			return 0, err
+		}
+		f = s.form
 	}
-	id, p, row := w.create(s.table)
-	for i, offset := range s.offsets {
-		if c := &p.columns[i]; !c.kind.derived {
-			c.take(c.at(row), unsafe.Add(src, offset))
+	if len(f.options) > 0 {
+		return s.spawnWithOptions(src)
+	}
+	id, p, row := w.create(f.table)
+	f.fill(p, row, src)
+	w.Done()
+	return id, nil
+}
+
+// fill writes a row from the form's one value.
+func (f *form) fill(p *Page, row uint32, value unsafe.Pointer) {
+	columns := p.columns[:len(f.columns)]
+	for i := range f.columns {
+		s := &f.columns[i]
+		if dst, src := s.row(columns[i].base, row), unsafe.Add(value, s.offset); s.quick {
+			moveWords(dst, src, s.size)
+		} else {
+			s.take(dst, src)
 		}
 	}
+}
+
+func (s *Spawner) vet(o *options, src unsafe.Pointer, claims Claims) error {
+	for i := range s.form.options {
+		o.read(s.form.options[i].kind, unsafe.Add(src, s.form.options[i].offset))
+	}
+	if err := s.world.vet(o, claims); err != nil {
+		return s.home.refuse(err)
+	}
+	return nil
+}
+
+func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
+	w, t := s.world, s.form.table
+	var o options
+	if err := s.vet(&o, src, nil); err != nil {
+		return 0, err
+	}
+	if o.parent != 0 {
+		t = w.linkedTable(t, o.parent)
+	}
+	id, p, row := w.create(t)
+	s.form.fill(p, row, src)
+	w.introduce(id, &o)
 	w.Done()
 	return id, nil
 }
 
 // SpawnAll makes an entity from each of the values at src, or none, and stores their IDs.
 func (s *Spawner) SpawnAll(ids []ID, src unsafe.Pointer) error {
-	w := s.home.world
-	if !s.home.open() {
-		return s.home.whyClosed()
+	if err := s.renew(); err != nil {
+		return err
 	}
-	if s.offsets == nil {
-		return s.spawnParsed(ids, src)
+	w, t, size := s.world, s.form.table, s.typ.Size()
+	defer w.hub.Leave(w.hub.Enter()) // hooks wait for them all
+	if len(s.form.options) > 0 {
+		return s.spawnAllWithOptions(ids, src, size)
 	}
-	s.table = w.revive(s.table)
 	w.records = slices.Grow(w.records, max(0, len(ids)-(len(w.records)-1-w.count)))
 	for done := 0; done < len(ids); {
-		p, first := w.room(s.table)
-		run := ids[done:min(len(ids), done+len(p.ids)-int(first))]
-		for i := range run {
-			run[i] = w.issue(p.loc(first) + uint32(i))
+		if t.full() {
+			w.advance(t)
 		}
-		w.seatAll(p, first, run)
-		w.grow(s.table, p, first, len(run))
-		for i, offset := range s.offsets {
-			if c := &p.columns[i]; !c.kind.derived {
-				c.gather(c.at(first), unsafe.Add(src, uintptr(done)*s.size+offset), s.size, len(run))
-			}
+		p, first := t.end()
+		run := p.ids[first:min(len(p.ids), int(first)+len(ids)-done)]
+		w.issueAll(run, p.loc(first))
+		copy(ids[done:], run)
+		p.arrived = w.hub.Epoch
+		t.n += len(run)
+		w.hide(t, len(run))
+		if t.tracked {
+			w.track(p, first, len(run))
+		}
+		for i := range s.form.columns {
+			c := &s.form.columns[i]
+			c.gather(c.row(p.columns[i].base, first), unsafe.Add(src, uintptr(done)*size+c.offset), size, len(run))
 		}
 		done += len(run)
 	}
-	w.Done()
 	return nil
 }
 
-func (s *Spawner) spawnParsed(ids []ID, src unsafe.Pointer) error {
-	w := s.home.world
-	var buffer [8]part
-	parse := func(i int) (draft, []part) {
-		d := draft{table: s.home.base}
-		parts, _ := w.parseFields(&d, buffer[:0], s.fields, unsafe.Add(src, uintptr(i)*s.size)) // NewSpawner checked the type
-		return d, parts
-	}
+func (s *Spawner) spawnAllWithOptions(ids []ID, src unsafe.Pointer, size uintptr) (err error) {
 	claims := Claims{}
-	for i := range ids {
-		d, _ := parse(i)
-		if err := w.vet(&d.options, claims); err != nil {
-			return s.home.refuse(err)
-		}
+	for i := 0; i < len(ids) && err == nil; i++ {
+		err = s.vet(&options{}, unsafe.Add(src, uintptr(i)*size), claims)
 	}
-	for i := range ids {
-		d, parts := parse(i)
-		ids[i] = w.make(&d, parts)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		ids[i], err = s.spawnWithOptions(unsafe.Add(src, uintptr(i)*size))
 	}
-	w.Done()
-	return nil
+	return err
 }

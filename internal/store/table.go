@@ -26,6 +26,7 @@ type Table struct {
 	kinds      []*Kind // in canonical order
 	components []*Kind
 	derived    *Kind
+	restored   uint64 // the latest restore that had rows for it
 	key, seq   uint64
 }
 
@@ -120,9 +121,6 @@ func edge[T any](t *Table, change *T, find func() *Table) *Table {
 
 // with returns the table that also has k, or nil if k excludes one of t's kinds.
 func (w *World) with(t *Table, k *Kind) *Table {
-	if to := t.edges.Get(ptrmap.Key(k)); to != nil {
-		return to
-	}
 	return edge(t, k, func() *Table {
 		switch {
 		case k.implies == nil:
@@ -136,16 +134,6 @@ func (w *World) with(t *Table, k *Kind) *Table {
 
 func (k *Kind) conflict() error {
 	return fmt.Errorf("%w: one entity cannot have both %s and %s", ErrComponent, k.excludes.name, k.name)
-}
-
-// without returns the table that lacks k, which t has.
-func (w *World) without(t *Table, k *Kind) *Table {
-	if to := t.edges.Get(ptrmap.Key(&k.key)); to != nil {
-		return to
-	}
-	return edge(t, &k.key, func() *Table {
-		return w.edited(t, func(o *Kind) bool { return o == k || o == k.implies })
-	})
 }
 
 // list shows a table to the queries that match it. Tables that are only passed

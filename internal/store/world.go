@@ -60,9 +60,9 @@ type record struct {
 // Vocabulary names the public types that the store treats specially.
 type Vocabulary struct {
 	Bundle, Name, ChildOf, ID reflect.Type
-	// Listening reports whether anything hears Announce, which publishes a removal.
-	Listening func() bool
-	Announce  func(ID)
+	// Announce publishes a removal to Audience.
+	Announce func(ID)
+	Audience *dispatch.Audience
 }
 
 // World holds the entities of one game.
@@ -81,7 +81,8 @@ type World struct {
 	tables    map[uint64][]*Table // by key
 	listed    []*Table            // those that have held a row, in canonical order
 	created   uint64              // kinds and tables made so far
-	lastAsk   uint64              // the stamp of the latest loop over what changed
+	restores  uint64
+	lastAsk   uint64 // the stamp of the latest loop over what changed
 	game      *Home
 	homes     map[string]*Home
 
@@ -110,7 +111,7 @@ func New(hub *dispatch.Hub, seed uint64, v Vocabulary) *World {
 	hub.Epoch = EpochStep | askers
 	hub.OnSettle = w.settle
 	w.linked = w.newKind("linked")
-	w.game = &Home{world: w, base: w.intern(nil)}
+	w.game = &Home{world: w, forms: &form{table: w.intern(nil)}}
 	return w
 }
 
@@ -124,14 +125,9 @@ func (w *World) Pool() *pool.Pool { return &w.pool }
 func (w *World) Len() int { return w.count }
 
 // Alive reports whether id names a living entity.
-func (w *World) Alive(id ID) bool { return w.record(id) != nil && id.gen()&1 == 1 }
-
-// record returns id's record, or nil if it has since been freed.
-func (w *World) record(id ID) *record {
-	if i := int(id.Index()); i < len(w.records) && w.records[i].gen == id.gen() {
-		return &w.records[i]
-	}
-	return nil
+func (w *World) Alive(id ID) bool {
+	i := int(uint32(id))
+	return i < len(w.records) && w.records[i].gen == uint32(id>>32) && id&(1<<32) != 0
 }
 
 // IDAt returns the ID of the living entity at a record index, or zero for index zero.
@@ -159,6 +155,20 @@ func (w *World) issue(loc uint32) ID {
 	return makeID(i, r.gen)
 }
 
+// issueAll is issue for entities at consecutive locations.
+func (w *World) issueAll(ids []ID, loc uint32) {
+	records, free, i := w.records, w.free, 0
+	for ; i < len(ids) && free != 0; i++ {
+		r := &records[free]
+		ids[i], free = makeID(free, r.gen+1), r.loc
+		*r = record{r.gen + 1, loc + uint32(i)}
+	}
+	w.free, w.count = free, w.count+i
+	for ; i < len(ids); i++ {
+		ids[i] = w.issue(loc + uint32(i))
+	}
+}
+
 // recycle offers a dead entity's record for reuse.
 func (w *World) recycle(index uint32) {
 	r := &w.records[index]
@@ -173,11 +183,13 @@ func (w *World) SetRendering(on bool) { w.rendering = on }
 
 // Writable returns the reason why the structure cannot change now, if there is one.
 func (w *World) Writable() error {
-	if w.rendering || w.hub.Parallel() {
+	if w.frozen() {
 		return w.refuse()
 	}
 	return nil
 }
+
+func (w *World) frozen() bool { return w.rendering || w.hub.Parallel() }
 
 func (w *World) refuse() error {
 	if !w.hub.Parallel() {
@@ -188,7 +200,7 @@ func (w *World) refuse() error {
 }
 
 // editable reports whether id is alive and the structure may change; whyNot gives the reason.
-func (w *World) editable(id ID) bool { return w.Alive(id) && !w.rendering && !w.hub.Parallel() }
+func (w *World) editable(id ID) bool { return w.Alive(id) && !w.frozen() }
 
 func (w *World) whyNot(id ID) error {
 	if err := w.Writable(); err != nil {
