@@ -83,9 +83,14 @@ func (s *sim) spreadDoom() {
 
 func (s *sim) reap() {
 	for b := range s.doomed {
-		if !b.dead && !s.w.Alive(b.id) {
-			s.certain = append(s.certain, b.children...) // any that lives is still being announced
+		switch {
+		case b.dead:
+		case !s.w.Alive(b.id):
+			s.certain = append(s.certain, b.children...)
 			s.kill(b)
+		case s.doomed[b.parent] && s.w.Parent(b.id) == 0: // its parent is going while it is being announced
+			s.certain = append(s.certain, b)
+			b.setParent(nil)
 		}
 	}
 }
