@@ -1,0 +1,70 @@
+package entity_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+)
+
+func Example() {
+	g := game.New()
+	w := g.World()
+	mummy, err := g.AddEntity(entity.Name("mummy"), Health{Points: 30})
+	if err != nil {
+		log.Fatal(err)
+	}
+
+	entity.Get[Health](w, mummy).Points -= 10
+	fmt.Println(entity.Value[Health](w, mummy))
+	fmt.Println(entity.Value[Armour](w, mummy))
+	// Output:
+	// {20} true
+	// {0} false
+}
+
+func ExampleBundle() {
+	type knight struct {
+		entity.Bundle
+		Health Health
+		Armour Armour
+	}
+
+	g := game.New()
+	id, err := g.AddEntity(knight{Health: Health{30}, Armour: Armour{5}}, Health{50})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(*entity.Get[Health](g.World(), id), *entity.Get[Armour](g.World(), id))
+	// Output: {50} {5}
+}
+
+func ExampleRemoved() {
+	g := game.New()
+	eventbus.Subscribe(g.EventBus(), func(e entity.Removed) { fmt.Println(g.World().Name(e.ID)) })
+
+	ship, err := g.AddEntity(entity.Name("ship"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := g.AddEntity(entity.Name("gun"), entity.ChildOf(ship)); err != nil {
+		log.Fatal(err)
+	}
+	if err := g.RemoveEntity(ship); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// gun
+	// ship
+}
+
+func ExampleResource() {
+	type Score struct{ Coins int }
+
+	w := game.New().World()
+	entity.Resource[Score](w).Coins += 3
+	fmt.Println(entity.Resource[Score](w).Coins)
+	// Output: 3
+}

@@ -1,0 +1,113 @@
+package entity_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+)
+
+// family makes r > a > b and r > c, with healths 1 to 4.
+func family(g *game.Game) (r, a, b, c entity.ID) {
+	r = must(g.AddEntity(Health{1}))
+	a = must(g.AddEntity(Health{2}, entity.ChildOf(r)))
+	b = must(g.AddEntity(Health{3}, entity.ChildOf(a)))
+	c = must(g.AddEntity(Health{4}, entity.ChildOf(r)))
+	return r, a, b, c
+}
+
+func TestChildrenKeepTheOrderOfAttachment(t *testing.T) {
+	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, a, b, c := family(g)
+		for _, step := range []struct {
+			child, parent entity.ID
+			want          []entity.ID
+		}{
+			{b, r, []entity.ID{a, c, b}},
+			{c, 0, []entity.ID{a, b}},
+			{c, r, []entity.ID{a, b, c}},
+			{a, c, []entity.ID{b, c}},
+		} {
+			ok(t, w.SetParent(step.child, step.parent))
+			gametest.Equal(t, g, "parent", step.parent, w.Parent(step.child))
+			gametest.Equal(t, g, "children", step.want, slices.Collect(w.Children(r)))
+		}
+	})
+}
+
+func TestALoopOverChildrenMayChangeThem(t *testing.T) {
+	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, a, b, c := family(g)
+		ok(t, w.SetParent(b, r))
+		var met []entity.ID
+		for child := range w.Children(r) {
+			met = append(met, child)
+			must(g.AddEntity(entity.ChildOf(r)))
+			if ok(t, g.RemoveEntity(child)); child == a {
+				ok(t, g.RemoveEntity(c))
+			}
+		}
+		gametest.Equal(t, g, "met", []entity.ID{a, b}, met)
+	})
+}
+
+func TestRemovingAParentSparesTheHeirOfItsChildsSlot(t *testing.T) {
+	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, _, _, c := family(g)
+		ok(t, g.RemoveEntity(c))
+		d := must(g.AddEntity(Health{5}))
+		ok(t, g.RemoveEntity(r))
+		gametest.Equal(t, g, "c, d, entities", []int{-1, 5, 1}, []int{points(w, c), points(w, d), w.Len()})
+	})
+}
+
+func TestRemovalIsAnnouncedChildrenFirstWhileComponentsCanBeRead(t *testing.T) {
+	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, _, b, _ := family(g)
+		gametest.Equal(t, g, "a cycle is refused", true, errors.Is(w.SetParent(r, b), entity.ErrCycle))
+		var heard []int
+		eventbus.Subscribe(g.EventBus(), func(e entity.Removed) { heard = append(heard, points(w, e.ID)) })
+		ok(t, g.RemoveEntity(r))
+		gametest.Equal(t, g, "heard", []int{3, 2, 4, 1}, heard)
+		gametest.Equal(t, g, "entities", 0, w.Len())
+	})
+}
+
+func TestARemovalHandlerMayChangeTheTree(t *testing.T) {
+	for _, c := range []struct {
+		name  string
+		react func(g *game.Game, r, b, c entity.ID) error // to the removal of b
+		err   error
+		heard []int
+		left  int
+	}{
+		{"removes it again", func(g *game.Game, _, b, _ entity.ID) error { return g.RemoveEntity(b) }, entity.ErrDead, []int{3, 2}, 2},
+		{"removes its uncle", func(g *game.Game, _, _, c entity.ID) error { return g.RemoveEntity(c) }, nil, []int{3, 4, 2}, 1},
+		{"removes the root", func(g *game.Game, r, _, _ entity.ID) error { return g.RemoveEntity(r) }, nil, []int{3, 2, 4, 1}, 0},
+		{"gives it a child", func(g *game.Game, _, b, c entity.ID) error { return g.World().SetParent(c, b) }, entity.ErrDead, []int{3, 2}, 2},
+		{"gives it a component", func(g *game.Game, _, b, _ entity.ID) error { return entity.Set(g.World(), b, Armour{}) }, nil, []int{3, 2}, 2},
+		{"drops loot", func(g *game.Game, r, _, _ entity.ID) error { _, err := g.AddEntity(entity.ChildOf(r)); return err }, nil, []int{3, 2}, 3},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+				r, a, b, uncle := family(g)
+				var heard []int
+				eventbus.Subscribe(g.EventBus(), func(e entity.Removed) {
+					if heard = append(heard, points(w, e.ID)); e.ID != b {
+						return
+					}
+					if err := c.react(g, r, b, uncle); !errors.Is(err, c.err) {
+						t.Errorf("got %v, want %v", err, c.err)
+					}
+				})
+				ok(t, g.RemoveEntity(a))
+				gametest.Equal(t, g, "heard", c.heard, heard)
+				gametest.Equal(t, g, "entities", c.left, w.Len())
+			})
+		})
+	}
+}

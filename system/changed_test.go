@@ -1,0 +1,140 @@
+package system_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/system"
+)
+
+func changed(cache *system.Cache[watched]) (ids []entity.ID) {
+	for b := range cache.Changed() {
+		ids = append(ids, b.IDs...)
+	}
+	return ids
+}
+
+func TestChangedNeverMissesAWrite(t *testing.T) {
+	type write = func(g *game.Game, writer *system.Cache[living], id entity.ID) error
+	get := func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
+		entity.Get[Health](g.World(), id).Points++
+		return nil
+	}
+	for name, write := range map[string]write{
+		"Get": get,
+		"Set": func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
+			return entity.Set(g.World(), id, Health{9})
+		},
+		"Batches": func(_ *game.Game, writer *system.Cache[living], _ entity.ID) error {
+			for b := range writer.Batches() {
+				b.Health[0].Points++
+			}
+			return nil
+		},
+		"Changed": func(_ *game.Game, writer *system.Cache[living], _ entity.ID) error {
+			for b := range writer.Changed() {
+				b.Health[0].Points++
+			}
+			return nil
+		},
+		"Parallel": func(_ *game.Game, writer *system.Cache[living], _ entity.ID) error {
+			writer.Parallel(func(b living) { b.Health[0].Points++ })
+			return nil
+		},
+		"then moved": func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
+			return errors.Join(get(g, nil, id), entity.Set(g.World(), id, Armour{}))
+		},
+		"then moved into a gap": func(g *game.Game, writer *system.Cache[living], id entity.ID) error {
+			return errors.Join(get(g, nil, id), g.RemoveEntity(slices.Min(slices.Collect(writer.IDs()))))
+		},
+		"removed and added": func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
+			return errors.Join(entity.Remove[Health](g.World(), id), entity.Set(g.World(), id, Health{9}))
+		},
+	} {
+		for _, when := range []string{"between ticks", "in the asking handler", "in the next handler"} {
+			t.Run(name+" "+when, func(t *testing.T) {
+				g := start(t)
+				reader, _ := newCache[watched](t, g, "reader")
+				writer, _ := newCache[living](t, g, "writer")
+				id := crowd(g, 5000)[4999]
+				ask, do := func() { changed(reader) }, func() { ok(t, write(g, writer, id)) }
+				tick(t, g, ask)
+				switch when {
+				case "between ticks":
+					ask()
+					do()
+				case "in the asking handler":
+					tick(t, g, func() { ask(); do() })
+				default:
+					tick(t, g, ask, do)
+				}
+				ok(t, g.Step(3))
+				gametest.Equal(t, g, "reported", true, slices.Contains(changed(reader), id))
+			})
+		}
+	}
+}
+
+func TestChangedSeesAWriteThroughAPointerTakenBeforeItAsked(t *testing.T) {
+	g := start(t)
+	reader, _ := newCache[watched](t, g, "reader")
+	ids := crowd(g, 1)
+	tick(t, g, func() {
+		p := entity.Get[Health](g.World(), ids[0])
+		changed(reader)
+		p.Points = 5
+	})
+	gametest.Equal(t, g, "reported", ids, changed(reader))
+}
+
+func TestChangedFallsSilentWhileNothingIsWritten(t *testing.T) {
+	g := start(t)
+	cache, _ := newCache[living](t, g, "a")
+	reader, _ := newCache[watched](t, g, "reader")
+	id := crowd(g, 3, Armour{})[0]
+	var counts []int
+	for range 3 {
+		n := 0
+		tick(t, g, func() {
+			entity.Value[Health](g.World(), id)
+			entity.Get[Armour](g.World(), id).Points++
+			for range reader.Batches() {
+				gametest.Equal(t, g, "entities", 3, len(slices.Collect(cache.IDs())))
+			}
+		}, func() {
+			for b := range cache.Changed() {
+				n += len(b.IDs)
+			}
+		})
+		counts = append(counts, n)
+	}
+	gametest.Equal(t, g, "reported in each tick", []int{3, 0, 0}, counts)
+}
+
+func TestChangedRepeatsWhatALoopDidNotReach(t *testing.T) {
+	g := start(t)
+	reader, _ := newCache[watched](t, g, "reader")
+	crowd(g, 1)
+	crowd(g, 1, Armour{})
+	tick(t, g, func() {
+		for range reader.Changed() {
+			break
+		}
+	})
+	gametest.Equal(t, g, "reported", 2, len(changed(reader)))
+}
+
+func TestChangedSeesWhatARestoreRewrote(t *testing.T) {
+	g := start(t)
+	reader, _ := newCache[watched](t, g, "reader")
+	ids := crowd(g, 1)
+	saved := must(g.Snapshot())
+	ok(t, entity.Set(g.World(), ids[0], Health{9}))
+	tick(t, g, func() { changed(reader) })
+	ok(t, g.Restore(saved))
+	gametest.Equal(t, g, "reported", ids, changed(reader))
+}
