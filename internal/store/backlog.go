@@ -191,7 +191,8 @@ func (w *World) catchUp() {
 		w.records[p.id.Index()].loc = p.loc
 	}
 	for _, index := range w.dead {
-		w.vacate(w.records[index].loc)
+		loc := w.records[index].loc
+		w.vacate(w.PageAt(loc), loc&rowMask)
 		w.recycle(index)
 	}
 	for i := range w.pending {

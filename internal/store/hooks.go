@@ -49,10 +49,17 @@ func (q *Query) startHooks() {
 	q.world.Done()
 }
 
+// eachID visits the entities that a loop would meet.
 func (q *Query) eachID(visit func(ID)) {
-	defer q.world.hub.Leave(q.world.hub.Enter())
-	for _, t := range q.tables {
-		t.eachID(0, visit)
+	var c Cursor
+	if !q.Begin(&c) {
+		return
+	}
+	defer c.End()
+	for b := c.Next(); !b.Empty(); b = c.Next() {
+		for _, id := range b.IDs() {
+			visit(id)
+		}
 	}
 }
 

@@ -1,41 +1,38 @@
 package store
 
 // vacate gives up a row, and fills it with the table's last.
-func (w *World) vacate(loc uint32) {
-	p, row := w.PageAt(loc), loc&rowMask
+func (w *World) vacate(p *Page, row uint32) {
 	t := p.table
 	t.n--
 	last, lastRow := t.end()
-	if last.loc(lastRow) != loc {
+	if last != p || lastRow != row {
 		id := last.ids[lastRow]
-		w.records[id.Index()].loc = loc
+		w.records[id.Index()].loc = p.loc(row)
 		p.ids[row], p.arrived = id, w.hub.Epoch
-		from := last.columns[:len(p.columns)]
-		for i := range p.columns {
-			c := &p.columns[i]
-			if dst, src := c.at(row), c.row(from[i].base, lastRow); c.quick {
-				moveWords(dst, src, c.size)
-			} else {
-				c.move(dst, src)
-			}
-		}
-		if t.tracked {
-			w.markRow(p, row, Touched)
-		}
+		copyLanes[wide](p.wide, last.wide, row, lastRow)
+		copyLanes[narrow](p.narrow, last.narrow, row, lastRow)
 	}
-	if t.traced || lastRow == 0 {
-		w.shrink(t)
+	if t.fussy || lastRow == 0 {
+		w.finishVacating(p, row)
 	}
 }
 
-// shrink tidies up after a table's last row.
-func (w *World) shrink(t *Table) {
-	last, row := t.end()
-	for i := range last.columns {
-		c := &last.columns[i]
-		c.forget(c.at(row), 1)
+// finishVacating does what only some tables need, and steps back a page if the last is empty.
+func (w *World) finishVacating(p *Page, row uint32) {
+	t := p.table
+	last, lastRow := t.end()
+	moved := last != p || lastRow != row
+	if moved && t.tracked {
+		w.markRow(p, row, Touched)
 	}
-	if row == 0 && last.index > 0 {
+	for i := range p.others {
+		c := &last.others[i]
+		if moved {
+			c.move(p.others[i].at(row), c.at(lastRow))
+		}
+		c.forget(c.at(lastRow), 1)
+	}
+	if lastRow == 0 && last.index > 0 {
 		t.tail = t.pages[last.index-1]
 		w.trim(t, last.index+1) // one spare, so that a table on the boundary does not churn
 	}
@@ -49,25 +46,30 @@ func (w *World) move(id ID, to *Table) {
 	dst, row := to.end()
 	to.n++
 	r := &w.records[id.Index()]
-	loc := r.loc
+	src, srcRow := w.PageAt(r.loc), r.loc&rowMask
 	r.loc = dst.loc(row)
 	dst.ids[row], dst.arrived = id, w.hub.Epoch
-	if to.tracked {
-		w.track(dst, row, 1)
+	pullLanes[wide](dst.wide, row, int(src.number), uintptr(srcRow))
+	pullLanes[narrow](dst.narrow, row, int(src.number), uintptr(srcRow))
+	if to.fussy || len(to.hooked)+len(src.table.hooked) > 0 {
+		w.finishMoving(dst, row, src, srcRow)
 	}
-	for i := range dst.columns {
-		c := &dst.columns[i]
-		switch base := c.kind.Base(loc >> RowBits); {
-		case base == nil:
-		case c.quick:
-			moveWords(c.at(row), c.row(base, loc&rowMask), c.size)
-		default:
-			c.move(c.at(row), c.row(base, loc&rowMask))
+	w.vacate(src, srcRow)
+}
+
+func (w *World) finishMoving(dst *Page, row uint32, src *Page, srcRow uint32) {
+	from, to := src.table, dst.table
+	for i := range dst.others {
+		c := &dst.others[i]
+		if value := c.kind.At(src.loc(srcRow)); value != nil {
+			c.move(c.at(row), value)
 		}
 	}
-	if from := w.PageAt(loc).table; len(from.hooked)+len(to.hooked) > 0 {
-		w.note(from, id)
-		w.note(to, id)
+	if from.derived == nil && to.derived != nil {
+		w.track(dst, row, 1)
+	} else if to.tracked {
+		w.markRow(dst, row, Touched)
 	}
-	w.vacate(loc)
+	w.note(from, dst.ids[row])
+	w.note(to, dst.ids[row])
 }

@@ -20,9 +20,11 @@ func pageRows(i int) int { return 16 << (2 * min(i, 3)) }
 
 // Page is a run of a table's rows. Its columns never move.
 type Page struct {
-	table   *Table
-	ids     []ID     // as long as the page
+	table *Table
+	ids   []ID // as long as the page
+	lanes
 	columns []column // the components that have a size; a derived one is last
+	others  []column // those that are not quick, and so have no lanes
 	start   int      // the table's row that is this page's first
 	index   int      // its place in the table
 	number  uint32
@@ -111,6 +113,13 @@ func (w *World) newPage(t *Table) *Page {
 	if d := t.derived; d != nil {
 		p.columns = append(p.columns, column{d.Base(p.number), d.shape, d})
 	}
+	for _, c := range p.columns {
+		if c.quick {
+			p.add(c.kind, c.base)
+		} else {
+			p.others = append(p.others, c)
+		}
+	}
 	if t.tracked {
 		p.marks = new(Marks)
 	}
@@ -132,6 +141,6 @@ func (w *World) trim(t *Table, keep int) {
 		}
 		w.pages[p.number] = nil
 		w.freePages = append(w.freePages, p.number)
-		p.table, p.ids, p.columns = nil, nil, nil
+		*p = Page{number: p.number, marks: p.marks}
 	}
 }

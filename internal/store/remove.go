@@ -7,16 +7,25 @@ func (w *World) RemoveEntity(id ID) error {
 	if !w.editable(id) {
 		return w.whyNot(id)
 	}
-	if !w.vocabulary.Audience.Heard() && len(w.leaving) == 0 {
-		loc := w.records[id.Index()].loc
-		if loc&pendingBit == 0 {
-			if t := w.PageAt(loc).table; len(t.hooked) == 0 && (!t.linked || w.FirstChild(id.Index()) == 0) {
-				w.kill(id, t)
-				return nil
-			}
-		}
+	loc := w.records[id.Index()].loc
+	if loc&pendingBit != 0 || len(w.leaving) > 0 || w.vocabulary.Audience.Heard() {
+		return w.removeLoudly(id)
 	}
-	return w.removeLoudly(id)
+	p := w.PageAt(loc)
+	if t := p.table; len(t.hooked) > 0 || t.linked || w.identities.known.has(id.Index()) {
+		if len(t.hooked) > 0 || w.FirstChild(id.Index()) != 0 {
+			return w.removeLoudly(id)
+		}
+		w.disown(id, t)
+	}
+	if w.hub.Depth() > 0 {
+		w.killLater(id)
+		return nil
+	}
+	w.kill(id)
+	w.recycle(id.Index())
+	w.vacate(p, loc&rowMask)
+	return nil
 }
 
 // removeLoudly is RemoveEntity where there may be descendants, handlers or hooks.
@@ -33,12 +42,14 @@ func (w *World) removeTree(root ID) {
 	start := len(w.doomed)
 	w.doomed = w.appendChildrenFirst(w.doomed, root)
 	for i, end := start, len(w.doomed); i < end; i++ {
-		id := w.doomed[i]
-		if w.Alive(id) && !slices.Contains(w.leaving, id) {
+		switch id := w.doomed[i]; {
+		case !w.Alive(id):
+		case slices.Contains(w.leaving, id): // an outer call is announcing it, and will end it
+			w.detach(id.Index())
+		default:
 			w.announce(id)
-		}
-		if w.Alive(id) {
-			w.kill(id, w.tableOf(id))
+			w.disown(id, w.tableOf(id))
+			w.killLater(id)
 		}
 	}
 	w.doomed = w.doomed[:start]
@@ -48,38 +59,36 @@ func (w *World) removeTree(root ID) {
 func (w *World) announce(id ID) {
 	w.leaving = append(w.leaving, id)
 	w.hub.Unsettle()
-	for w.Alive(id) && w.FirstChild(id.Index()) != 0 { // attached since the removal began
+	for w.FirstChild(id.Index()) != 0 { // attached since the removal began
 		w.removeTree(w.IDAt(w.FirstChild(id.Index())))
 	}
-	if w.Alive(id) {
-		w.vocabulary.Announce(id)
-	}
-	if w.Alive(id) {
-		for _, q := range w.PageAt(w.rowOf(id)).table.hooked {
-			q.tell(id, false)
-		}
+	w.vocabulary.Announce(id)
+	for _, q := range w.PageAt(w.rowOf(id)).table.hooked {
+		q.tell(id, false)
 	}
 	w.leaving = w.leaving[:len(w.leaving)-1]
 }
 
-// kill ends an entity that has no children.
-func (w *World) kill(id ID, t *Table) {
-	index := id.Index()
+// disown takes an entity that has no children from its parent, and forgets its name and UUID.
+func (w *World) disown(id ID, t *Table) {
 	if t.linked {
-		w.detach(index)
+		w.detach(id.Index())
 		w.unlinked(id)
 	}
-	if w.identities.known.has(index) {
+	if w.identities.known.has(id.Index()) {
 		w.identities.forget(id)
 	}
-	w.records[index].gen++
+}
+
+func (w *World) kill(id ID) {
+	w.records[id.Index()].gen++
 	w.count--
-	if w.hub.Depth() == 0 {
-		w.vacate(w.records[index].loc)
-		w.recycle(index)
-		return
-	}
-	w.dead = append(w.dead, index)
+}
+
+// killLater is kill that leaves the row, and the record, until the world settles.
+func (w *World) killLater(id ID) {
+	w.kill(id)
+	w.dead = append(w.dead, id.Index())
 	w.hub.Unsettle()
 }
 

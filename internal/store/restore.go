@@ -71,8 +71,8 @@ func (w *World) truncate(t *Table, n int) {
 	}
 	for _, p := range t.pages {
 		if from := max(0, n-p.start); from < p.Len() {
-			for i := range p.columns {
-				p.columns[i].forget(p.columns[i].at(uint32(from)), p.Len()-from)
+			for i := range p.others {
+				p.others[i].forget(p.others[i].at(uint32(from)), p.Len()-from)
 			}
 		}
 	}

@@ -16,7 +16,7 @@ type Table struct {
 	hidden  int      // the last rows, appended by the running handler
 	hooked  []*Query // the matching queries that have OnEnter or OnLeave
 	linked  bool
-	traced  bool // a component holds pointers
+	fussy   bool // it is tracked, or has a column that is not quick
 	tracked bool // its pages keep Marks
 	listed  bool // queries know it
 	dropped bool // one of its scenes is gone
@@ -87,13 +87,14 @@ func (w *World) intern(kinds []*Kind) *Table {
 			k.tables = append(k.tables, t)
 		default:
 			t.components = append(t.components, k)
-			t.traced = t.traced || k.traced
+			t.fussy = t.fussy || k.size > 0 && !k.quick
 			if k.derived {
 				t.derived = k
 			}
 		}
 	}
 	t.tracked = t.linked || t.derived != nil
+	t.fussy = t.fussy || t.tracked
 	w.tables[key] = append(w.tables[key], t)
 	return t
 }
