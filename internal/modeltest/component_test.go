@@ -122,6 +122,7 @@ func (v listView) batch() batch { return batch{ids: v.IDs, list: v.List, flat: v
 type cache struct {
 	members
 	batches, changed iter.Seq[batch]
+	parallel         func(func(batch))
 }
 
 type members interface {
@@ -137,7 +138,9 @@ func newCache[V interface{ batch() batch }](c *system.Context) cache {
 		return func(yield func(batch) bool) { views(func(v V) bool { return yield(v.batch()) }) }
 	}
 	typed := system.NewCache[V](c)
-	return cache{typed, convert(typed.Batches()), convert(typed.Changed())}
+	return cache{typed, convert(typed.Batches()), convert(typed.Changed()), func(run func(batch)) {
+		typed.Parallel(func(v V) { run(v.batch()) })
+	}}
 }
 
 // role describes a system with one cache.

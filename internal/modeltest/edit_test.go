@@ -22,6 +22,23 @@ func (s *sim) set() {
 	s.try(v, func() error { return kinds[k].set(s.w, b.id, n) }, func() { b.values[k] = n })
 }
 
+// setMany gives a run of entities one component, enough to fill pages.
+func (s *sim) setMany() {
+	k := s.IntN(kindCount)
+	s.logf("set kind %d of many", k)
+	for _, b := range s.anyRun() {
+		if !b.dead {
+			b.values[k] = s.fresh()
+			s.must(kinds[k].set(s.w, b.id, b.values[k]))
+		}
+	}
+}
+
+func (s *sim) anyRun() []*being {
+	n := min(len(s.beings), pick(s.dice, s.crowds...))
+	return s.beings[s.IntN(len(s.beings)-n+1):][:n]
+}
+
 func (s *sim) insert() {
 	b, v := s.subject()
 	add := s.anyValues()

@@ -2,7 +2,6 @@ package modeltest_test
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
@@ -145,13 +144,20 @@ func (v *grove) move() {
 // change is undone by the next, as a stale copy of the pose would not notice.
 func (v *grove) sweep(oneIn int) {
 	v.logf("sweep 1 in %d", oneIn)
-	for b := range v.poses.Batches() {
-		for i := v.IntN(oneIn); i < len(b.Plane); i += oneIn {
+	change := func(b poseView, first int) {
+		for i := first; i < len(b.Plane); i += oneIn {
 			b.Plane[i].Position[0] *= -1
 		}
-		for i := v.IntN(oneIn); i < len(b.Space); i += oneIn {
+		for i := first; i < len(b.Space); i += oneIn {
 			b.Space[i].Position[2] *= -1
 		}
+	}
+	if first := v.IntN(oneIn); v.oneIn(4) {
+		v.poses.Parallel(func(b poseView) { change(b, first) })
+		return
+	}
+	for b := range pick(v.dice, v.poses.Batches(), v.poses.Batches(), v.poses.Changed()) {
+		change(b, v.IntN(oneIn))
 	}
 }
 
@@ -231,7 +237,7 @@ func (v *grove) prune() {
 
 func (v *grove) edit() {
 	pick(v.dice, v.move, v.move, v.flip, v.recast, v.reparent, v.reparent, v.prune, v.sweepLayers,
-		func() { v.sweep(pick(v.dice, 1, 3, 40, math.MaxInt32)) },
+		func() { v.sweep(pick(v.dice, 1, 3, 40, 1<<20)) },
 		func() { toggle(v, v.layer()) },
 		func() { toggle(v, v.ignore()) },
 		func() { toggle(v, mark{}) },

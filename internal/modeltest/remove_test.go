@@ -21,8 +21,7 @@ func (s *sim) remove() { s.removeBeing(s.anyBeing()) }
 
 // removeMany removes a run of entities, enough to empty pages.
 func (s *sim) removeMany() {
-	from := s.IntN(len(s.beings) + 1)
-	for _, b := range s.beings[from:min(len(s.beings), from+pick(s.dice, s.crowds...))] {
+	for _, b := range s.anyRun() {
 		if !b.dead && s.calls == 0 && !s.changing() {
 			s.removeBeing(b)
 		}

@@ -1,17 +1,14 @@
 package modeltest_test
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform"
 )
@@ -26,6 +23,7 @@ type riot struct {
 	w        *entity.World
 	budget   int
 	reckless bool // handlers may fail the game
+	drawing  bool // only edits that Render refuses may be tried
 }
 
 // roster is a resource that lists the entities, so that it is rewound with them.
@@ -52,6 +50,13 @@ func newRiot(seed uint64) *riot {
 	g := game.New(game.Seed(seed))
 	r := &riot{dice: newDice(seed), g: g, w: g.World()}
 	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) })
+	eventbus.Subscribe(g.EventBus(), func(system.Render) {
+		r.drawing = true
+		for range 8 {
+			r.edit()
+		}
+		r.drawing = false
+	})
 	for range 4 {
 		r.addScene()
 	}
@@ -154,6 +159,9 @@ func (r *riot) edit() {
 	r.budget--
 	g, id, other, in, to, role := r.g, r.anyID(), r.anyID(), r.anyScene(), r.anyScene(), r.anyRole()
 	call := func(what string, f func() error) func() {
+		if r.drawing && (what == "insert" || what == "post") {
+			return nothing
+		}
 		return func() {
 			r.logf("%s with %v %v %s %s %s", what, id, other, in, to, role)
 			r.note(what, f())
@@ -182,82 +190,4 @@ func (r *riot) edit() {
 		call("remove scene", func() error { return g.RemoveScene(in) }),
 		call("post", func() error { return eventbus.Post(g.EventBus(), posted{[]int{r.IntN(9)}}) }),
 	)()
-}
-
-func (r *riot) addScene() {
-	in := r.anyScene()
-	r.note("add "+in, r.g.AddScene(scene.New(in, scene.Populate(func(c *system.Context) error {
-		r.watch(c, "populate", newCache[flatView])
-		system.On(c, func(system.Computation) { r.react(c.Scene() + " is populated") })
-		id, err := c.Spawn(flatOf(3), textOf(4), r.pose2d())
-		if r.made(err, id); r.reckless && r.oneIn(4) {
-			return errGaveUp
-		}
-		return err
-	}))))
-}
-
-func (r *riot) watch(c *system.Context, name string, newCache func(*system.Context) cache) *watch {
-	w := &watch{newCache(c), c.Scene() + "/" + name, told{}}
-	w.told.follow(&r.record, w.label, w.cache, func(id entity.ID, in bool) { r.react(fmt.Sprint(w.label, " hook ", id, in)) })
-	system.On(c, func(e roll) { e.visit(w) })
-	system.On(c, func(system.Restored) {
-		clear(w.told)
-		for id := range w.IDs() {
-			w.told[id] = true
-		}
-	})
-	return w
-}
-
-func (r *riot) addSystem() {
-	in, role := r.anyScene(), pick(r.dice, roles[:]...)
-	options := []system.Option{system.Every(1 + r.IntN(2)), system.In(pick(r.dice, system.Update, system.React))}
-	r.note("add "+in+"/"+role.name, r.g.AddSystem(in, system.New(role.name, func(c *system.Context) error {
-		w := r.watch(c, role.name, role.newCache)
-		system.On(c, func(system.Computation) { r.compute(c, w) })
-		system.On(c, func(e entity.Removed) {
-			if !r.w.Alive(e.ID) {
-				r.failf("%v cannot be read during Removed", e.ID)
-			}
-			r.react(e)
-		})
-		system.On(c, func(e scene.Activated) { r.react(e) })
-		system.On(c, func(e scene.Deactivated) { r.react(e) })
-		system.On(c, func(e scene.Paused) { r.react(e) })
-		system.On(c, func(e scene.Transferred) { r.react(e) })
-		if r.oneIn(6) {
-			id, err := c.Spawn(flatOf(5), entity.ChildOf(r.anyID()))
-			r.made(cmp.Or(err, r.w.SetParent(r.anyID(), id)), id)
-			return errGaveUp
-		}
-		return nil
-	}), options...))
-}
-
-func (r *riot) compute(c *system.Context, w *watch) {
-	state := system.State[tally](c)
-	state.Draws = append(state.Draws[:min(len(state.Draws), 3)], c.Rand().Uint32())
-	state.Draws[0]++
-	r.dice = dice{rand.New(rand.NewPCG(r.Uint64(), c.Rand().Uint64()))}
-	r.react(fmt.Sprint(w.label, " runs ", c.Ticks(), state.Draws))
-	for b := range w.batches {
-		for i := range b.list {
-			b.list[i].Items[0]++
-		}
-		r.react(fmt.Sprint(b.ids[0], b.flat, b.text, b.list))
-		if r.reckless && r.oneIn(20) {
-			panic(errGaveUp)
-		}
-	}
-	switch r.IntN(12) {
-	case 0:
-		system.On(c, func(system.Computation) { r.logf("%s has a late handler", w.label) })
-	case 1:
-		r.watch(c, "late", newCache[textView])
-	case 2:
-		if r.reckless {
-			c.Fail(errGaveUp)
-		}
-	}
 }

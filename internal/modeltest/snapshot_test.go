@@ -72,10 +72,10 @@ func TestRestoredGameHasTheSameFuture(t *testing.T) {
 		}
 		for range 8 {
 			s := &saves[d.IntN(len(saves))]
+			if s.steps == nil && r.g.Err() != nil {
+				continue
+			}
 			if s.steps == nil || d.oneIn(3) && r.g.Err() == nil {
-				if r.g.Err() != nil {
-					continue
-				}
 				r.save(&s.snapshot)
 				s.steps = seeds(d, 20)
 				s.future = r.play(t, s.steps)
@@ -93,7 +93,7 @@ func TestTwinsAgreeWhateverOneDoesInBetween(t *testing.T) {
 		name    string
 		between func(*rapid.T, *riot, dice)
 	}{
-		{"frames", func(_ *rapid.T, r *riot, _ dice) { r.must(r.g.Frame(0)) }},
+		{"renders, and tries edits there", func(_ *rapid.T, r *riot, _ dice) { r.must(r.g.Frame(0)) }},
 		{"makes tables in another order", func(t *rapid.T, r *riot, d dice) {
 			snapshot, err := r.g.Snapshot()
 			if err != nil {

@@ -106,6 +106,9 @@ func (s *sim) spawn() {
 	b := s.draft(&v, s.IntN(len(sceneNames)))
 	v.failsIf(b.owner != 0 && s.scenes[b.owner] == nil, scene.ErrUnknownScene)
 	arguments := b.arguments()
+	if b.values[flatKind] != 0 && b.values[textKind] != 0 { // the later values win
+		arguments = append([]any{parsedBundle{Name: entity.Name(b.name)}}, arguments...)
+	}
 	if s.oneIn(20) {
 		arguments = append(arguments, pick[any](s.dice, nil, &flat{}, "name", entity.ID(1)))
 		v.failsIf(true, entity.ErrComponent)

@@ -54,8 +54,12 @@ func (s *sim) addScene() {
 // surviving chooses a scene for a request.
 func (s *sim) surviving(v *verdict) int {
 	in := s.anyScene(v)
-	v.failsIf(slices.ContainsFunc(s.requests, func(r request) bool { return r.verb == "remove" && r.out == in }), scene.ErrUnknownScene)
+	v.failsIf(s.removing(in), scene.ErrUnknownScene)
 	return in
+}
+
+func (s *sim) removing(in int) bool {
+	return slices.ContainsFunc(s.requests, func(r request) bool { return r.verb == "remove" && r.out == in })
 }
 
 func (s *sim) changeScene() {
@@ -97,34 +101,6 @@ func (s *sim) changeScene() {
 		s.must(call()) // a repeat is dropped
 		return
 	}
-	s.try(v, call, func() { s.requests = append(s.requests, r) })
-}
-
-func (s *sim) transfer() {
-	if !s.mayRequest() {
-		return
-	}
-	b, v := s.subject()
-	r := request{verb: "transfer", out: s.surviving(&v), in: s.surviving(&v), tree: b.tree()}
-	future, repeat := *b, false
-	for _, earlier := range s.requests {
-		if slices.Contains(earlier.tree, b) {
-			future.transfer(earlier.out, earlier.in)
-			repeat = earlier.tree[0] == b && earlier.out == r.out && earlier.in == r.in
-		} else if earlier.verb == "restart" || earlier.verb == "remove" {
-			future.dead = future.dead || future.owner == earlier.out
-		}
-	}
-	call := func() error { return s.g.Transfer(b.id, sceneNames[r.out], sceneNames[r.in]) }
-	s.logf("transfer %v from %s to %s", b.id, sceneNames[r.out], sceneNames[r.in])
-	if repeat && len(v.errors) == 0 {
-		s.must(call())
-		return
-	}
-	v.failsIf(r.out == r.in, scene.ErrState)
-	v.failsIf(future.dead, entity.ErrDead)
-	v.failsIf(!s.meddled && !future.heldBy(r.out), scene.ErrNotRegistered)
-	v.mayFailIf(s.meddled, scene.ErrNotRegistered)
 	s.try(v, call, func() { s.requests = append(s.requests, r) })
 }
 

@@ -131,7 +131,12 @@ func (s *sim) takeTurn(sys *simSystem) {
 	if s.nextTurn() != sys {
 		s.failf("%s ran out of turn", sys.label)
 	}
-	s.checkCache(sys)
+	b, k := s.anyBeing(), s.IntN(kindCount)
+	write := kinds[k].get(s.w, b.id)
+	if s.checkCache(sys); write != nil { // the loop over Changed has not seen this
+		b.values[k] = s.fresh()
+		write(b.values[k])
+	}
 	if s.oneIn(2) {
 		s.handle()
 	}
@@ -151,6 +156,24 @@ func (s *sim) loop() {
 	if sys := s.anySystem(); sys.members != nil {
 		s.loopOver(sys, s.depth == 0)
 	}
+}
+
+// parallel rewrites all the flat components of a cache.
+func (s *sim) parallel() {
+	sys := s.system(1+s.IntN(len(sceneNames)-1), 0)
+	if sys == nil || s.depth > 0 {
+		return
+	}
+	s.logf("run %s in parallel", sys.label)
+	n := s.fresh()
+	for id := range sys.IDs() {
+		s.byID[id].values[flatKind] = n
+	}
+	sys.parallel(func(b batch) {
+		for row := range b.flat {
+			b.flat[row] = flatOf(n)
+		}
+	})
 }
 
 // loopOver reads and writes a cache's batches, with edits in between.

@@ -1,0 +1,58 @@
+package modeltest_test
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/scene"
+)
+
+// shuttle asks for several transfers in one family, which wait on each other inside a handler.
+func (s *sim) shuttle() {
+	b := s.anyBeing()
+	for n := 0; n < 8 && !s.changing(); n++ {
+		if s.oneIn(8) {
+			s.changeScene()
+		} else if s.oneIn(2) && b.parent != nil {
+			s.transferBeing(b.parent)
+		} else {
+			s.transferBeing(b)
+		}
+	}
+}
+
+func (s *sim) transfer() { s.transferBeing(s.anyBeing()) }
+
+func (s *sim) transferBeing(b *being) {
+	if !s.mayRequest() {
+		return
+	}
+	var v verdict
+	v.failsIf(b.dead, entity.ErrDead)
+	r := request{verb: "transfer", out: s.surviving(&v), in: s.surviving(&v), tree: b.tree()}
+	for out := range s.scenes { // often from a scene that has it
+		if s.scenes[out] != nil && len(v.errors) == 0 && b.heldBy(out) && s.oneIn(2) && !s.removing(out) {
+			r.out = out
+		}
+	}
+	future, repeat := *b, false
+	for _, earlier := range s.requests {
+		if slices.Contains(earlier.tree, b) {
+			future.transfer(earlier.out, earlier.in)
+			repeat = earlier.tree[0] == b && earlier.out == r.out && earlier.in == r.in
+		} else if earlier.verb == "restart" || earlier.verb == "remove" {
+			future.dead = future.dead || future.owner == earlier.out
+		}
+	}
+	call := func() error { return s.g.Transfer(b.id, sceneNames[r.out], sceneNames[r.in]) }
+	s.logf("transfer %v from %s to %s", b.id, sceneNames[r.out], sceneNames[r.in])
+	if repeat && len(v.errors) == 0 {
+		s.must(call())
+		return
+	}
+	v.failsIf(r.out == r.in, scene.ErrState)
+	v.failsIf(future.dead, entity.ErrDead)
+	v.failsIf(!s.meddled && !future.heldBy(r.out), scene.ErrNotRegistered)
+	v.mayFailIf(s.meddled, scene.ErrNotRegistered)
+	s.try(v, call, func() { s.requests = append(s.requests, r) })
+}
