@@ -20,8 +20,8 @@
 // A scene change or a transfer that is asked for during a tick is checked at
 // once, against the state that earlier requests will produce, and happens when
 // the tick ends. Between ticks it happens at once, or as soon as the handler
-// that asked for it returns. A request that repeats the last one is dropped, so
-// two handlers may both ask for a switch.
+// that asked for it returns. A repeat of the last scene change that waits, or
+// of an entity's last transfer, is dropped, so two handlers may both send the player through a door.
 //
 // # Cost
 //

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
+	"maps"
 
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
@@ -143,4 +144,13 @@ func (q *queue) reset() {
 	}
 	q.requests, q.emptied = q.requests[:0], nil
 	q.next, q.lastChange, q.draining = 0, 0, false
+}
+
+// checkpoint returns a function that puts the queue back as it is now. No request may be applied in between.
+func (q *queue) checkpoint() (undo func()) {
+	saved := *q
+	saved.layout = schedule.Layout{}
+	saved.layout.CopyFrom(&q.layout)
+	saved.removed, saved.crossings = maps.Clone(q.removed), maps.Clone(q.crossings)
+	return func() { *q = saved }
 }

@@ -28,7 +28,7 @@ type Stage struct {
 func NewStage(host *schedule.Host) *Stage {
 	s := &Stage{host: host, world: host.World}
 	s.queue.removed, s.queue.crossings = map[*schedule.Scene]bool{}, map[store.ID]crossing{}
-	host.Stage, host.ApplyChanges = s, s.drain
+	host.Stage, host.ApplyChanges, host.CheckpointChanges = s, s.drain, s.queue.checkpoint
 	host.World.OnSettled(s.drain)
 	for _, event := range []any{
 		system.Render{}, entity.Removed{}, Activated{}, Deactivated{}, Paused{}, Resumed{}, Transferred{},

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/schedule"
@@ -47,15 +48,17 @@ func (s *Stage) Transfer(id entity.ID, from, to string) error {
 
 // crossing is what the waiting transfers will do to an entity.
 type crossing struct {
-	last  wish                     // the latest that named it
-	in    map[*schedule.Scene]bool // the scenes that it will have left or joined
-	owner *schedule.Scene          // its new owner, if it gets one
-	since int                      // the number of requests before it does
+	last  wish                 // the latest that named it
+	moves [][2]*schedule.Scene // from and to, for each that takes it along
+	owner *schedule.Scene      // its new owner, if it gets one
+	since int                  // the number of requests before it does
 }
 
 func (s *Stage) willHold(scene *schedule.Scene, id store.ID) bool {
-	if in, crossed := s.queue.crossings[id].in[scene]; crossed {
-		return in
+	for _, move := range slices.Backward(s.queue.crossings[id].moves) {
+		if scene == move[0] || scene == move[1] {
+			return scene == move[1]
+		}
 	}
 	return scene.Home.Holds(id)
 }
@@ -87,9 +90,6 @@ func (s *Stage) foresee(id store.ID, from, to *schedule.Scene) {
 	if s.willOwn(from, id) {
 		c.owner, c.since = to, len(s.queue.requests)
 	}
-	if c.in == nil {
-		c.in = map[*schedule.Scene]bool{}
-	}
-	c.in[from], c.in[to] = false, true
+	c.moves = append(c.moves, [2]*schedule.Scene{from, to})
 	s.queue.crossings[id] = c
 }

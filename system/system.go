@@ -33,11 +33,16 @@ func (r recipe) Name() string           { return r.name }
 func (r recipe) Setup(c *Context) error { return r.setup(c) }
 
 // New returns a system that setup defines. It can be added to any number of scenes and games.
-func New(name string, setup func(*Context) error) System { return recipe{name, setup} }
+func New(name string, setup func(*Context) error) System { return newRecipe(name, setup) }
+
+// newRecipe costs New's callers enough that they are not inlined in their turn.
+// Go copies the closures of an inlined function without inlining the calls in
+// them, and a loop over a cache would then allocate on every tick.
+//
+//go:noinline
+func newRecipe(name string, setup func(*Context) error) System { return recipe{name, setup} }
 
 // Each returns a system with one cache, which calls run for each batch on every tick.
-//
-//go:noinline // a copy inlined into the caller would allocate for its loop on every tick
 func Each[V any](name string, run func(Computation, V)) System {
 	return New(name, func(c *Context) error {
 		cache := NewCache[V](c)

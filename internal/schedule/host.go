@@ -40,6 +40,8 @@ type Host struct {
 	Stage any
 	// ApplyChanges applies the scene changes that wait.
 	ApplyChanges func()
+	// CheckpointChanges returns a function that drops the scene changes asked for since.
+	CheckpointChanges func() (undo func())
 	// Hash returns the hash of the whole game.
 	Hash func() uint64
 

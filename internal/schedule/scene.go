@@ -81,6 +81,7 @@ func (s *Scene) Populate() error {
 // start runs a member's first code, and undoes it if that fails.
 func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget func()) error {
 	var err error
+	undo := s.checkpoint()
 	m.starting = true
 	failure := s.host.Hub().Try(&m.owner, func() {
 		s.host.World.Attempt(func() bool {
@@ -90,6 +91,7 @@ func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget 
 			}
 			if err != nil {
 				m.close() // before the world settles, so that its hooks never run
+				undo()
 			}
 			return err == nil
 		})
@@ -108,6 +110,23 @@ func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget 
 		s.sync()
 	}
 	return nil
+}
+
+// checkpoint returns a function that takes back later random draws, requests for scene changes and writes to the scene's state.
+func (s *Scene) checkpoint() (undo func()) {
+	pcg, forgetRequests := s.host.dice.pcg, s.host.CheckpointChanges()
+	var state store.Values
+	copyable := s.State.Copyable() == nil
+	if copyable {
+		state.CopyFrom(&s.State)
+	}
+	return func() {
+		s.host.dice.pcg = pcg
+		forgetRequests()
+		if copyable {
+			s.State.CopyFrom(&state)
+		}
+	}
 }
 
 // Reset returns the scene to how it was before its first activation, entities aside.
