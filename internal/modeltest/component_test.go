@@ -20,6 +20,11 @@ type (
 	mark  struct{}
 	odd   [3]byte
 	broad [5]int64
+	seven struct {
+		Head odd
+		Gap  byte
+		Tail odd
+	}
 )
 
 func flatOf(n int) flat   { return flat{int32(n), int32(-n)} }
@@ -28,6 +33,7 @@ func listOf(n int) list   { return list{[]int{n, n + 1}} }
 func markOf(int) mark     { return mark{} }
 func oddOf(n int) odd     { return odd{byte(n), byte(n >> 8), byte(n >> 16)} }
 func broadOf(n int) broad { return broad{int64(n), 1, int64(2 * n), 3, int64(-n)} }
+func sevenOf(n int) seven { return seven{oddOf(n), 7, oddOf(-n)} }
 
 func same[T comparable](a, b T) bool { return a == b }
 func sameList(a, b list) bool        { return slices.Equal(a.Items, b.Items) }
@@ -40,6 +46,7 @@ const (
 	markKind
 	oddKind
 	broadKind
+	sevenKind
 	kindCount
 )
 
@@ -58,7 +65,7 @@ type kind struct {
 
 var kinds = [kindCount]kind{
 	kindOf(flatOf, same), kindOf(textOf, same), kindOf(listOf, sameList),
-	kindOf(markOf, same), kindOf(oddOf, same), kindOf(broadOf, same),
+	kindOf(markOf, same), kindOf(oddOf, same), kindOf(broadOf, same), kindOf(sevenOf, same),
 }
 
 func kindOf[T any](of func(int) T, equal func(a, b T) bool) kind {

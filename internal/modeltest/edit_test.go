@@ -9,15 +9,21 @@ import (
 )
 
 // subject chooses the entity of a call.
-func (s *sim) subject() (b *being, v verdict) {
-	b = s.anyBeing()
-	v.failsIf(b.dead, entity.ErrDead)
-	return b, v
+func (s *sim) subject() (*being, verdict) {
+	b := s.anyBeing()
+	return b, about(b)
 }
 
-func (s *sim) set() {
-	b, v := s.subject()
-	k, n := s.IntN(kindCount), s.fresh()
+// about begins the verdict on a call that takes an entity.
+func about(b *being) (v verdict) {
+	v.failsIf(b.dead, entity.ErrDead)
+	return v
+}
+
+func (s *sim) set() { s.setKind(s.anyBeing(), s.IntN(kindCount)) }
+
+func (s *sim) setKind(b *being, k int) {
+	v, n := about(b), s.fresh()
 	s.logf("set kind %d of %v", k, b.id)
 	s.try(v, func() error { return kinds[k].set(s.w, b.id, n) }, func() { b.values[k] = n })
 }
@@ -72,9 +78,22 @@ func (s *sim) write() {
 	}
 }
 
-func (s *sim) unset() {
-	b, v := s.subject()
-	k := s.IntN(kindCount)
+func (s *sim) unset() { s.unsetKind(s.anyBeing(), s.IntN(kindCount)) }
+
+// flicker adds and removes one component several times.
+func (s *sim) flicker() {
+	b, k := s.anyBeing(), s.IntN(kindCount)
+	for range 2 + s.IntN(3) {
+		if b.values[k] == 0 {
+			s.setKind(b, k)
+		} else {
+			s.unsetKind(b, k)
+		}
+	}
+}
+
+func (s *sim) unsetKind(b *being, k int) {
+	v := about(b)
 	v.failsIf(!b.dead && b.values[k] == 0, entity.ErrMissing)
 	s.logf("unset kind %d of %v", k, b.id)
 	s.try(v, func() error { return kinds[k].unset(s.w, b.id) }, func() { b.values[k], s.lost[b] = 0, true })

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/transform"
 )
@@ -66,6 +67,41 @@ func anyEdits(v *grove, _ int) {
 	if v.oneIn(3) {
 		v.edits()
 	}
+}
+
+func TestRestoreLeavesPosesCurrent(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		v := newGrove(drawDice(t))
+		for range 4 {
+			v.plantAny(1, 2, 5, 20, 90)
+		}
+		var saves [2]struct {
+			snapshot game.Snapshot
+			ids      []entity.ID
+			hash     uint64
+		}
+		for range 60 {
+			switch s := &saves[v.IntN(len(saves))]; {
+			case s.hash == 0 || v.oneIn(6):
+				v.logf("snapshot")
+				v.must(v.g.SnapshotInto(&s.snapshot))
+				s.ids, s.hash = slices.Clone(v.ids), v.g.Hash()
+			case v.oneIn(3):
+				v.logf("restore")
+				v.must(v.g.Restore(&s.snapshot))
+				if v.ids = slices.Clone(s.ids); v.g.Hash() != s.hash {
+					v.failf("the restored game has another hash")
+				}
+				checkPoses(&v.record, v.w, v.ids)
+			case v.oneIn(2):
+				v.edits()
+			default:
+				v.in = pick(v.dice, v.edit, v.edits, func() { v.sweep(20) })
+				v.tick(true)
+			}
+			v.report(t)
+		}
+	})
 }
 
 func TestGlobalForeseesPropagation(t *testing.T) {

@@ -107,7 +107,7 @@ func (s *sim) edit() {
 	s.budget--
 	pick(s.dice,
 		s.spawn, s.spawn, s.spawn, s.spawnPrefab, s.spawnAll, s.remove, s.remove, s.removeMany,
-		s.set, s.set, s.setMany, s.insert, s.write, s.unset, s.unset, s.setParent, s.setParent, s.setParent,
+		s.set, s.set, s.setMany, s.insert, s.write, s.unset, s.flicker, s.setParent, s.setParent, s.setParent,
 		s.register, s.register, s.deregister, s.enter, s.leave, s.transfer, s.shuttle,
 		s.changeScene, s.changeScene, s.changeScene, s.addScene, s.addSystem, s.enableSystem,
 		s.publish, s.publish, s.loop, s.loop, s.parallel,

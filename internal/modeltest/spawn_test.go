@@ -32,7 +32,7 @@ type parsedBundle struct {
 
 func (s *sim) anyValues() (v values) {
 	for k := range v {
-		if s.IntN(10) < []int{7, 5, 5, 2, 2, 2}[k] {
+		if s.IntN(10) < []int{7, 5, 5, 2, 2, 2, 2}[k] {
 			v[k] = s.fresh()
 		}
 	}

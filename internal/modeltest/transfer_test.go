@@ -11,11 +11,12 @@ import (
 func (s *sim) shuttle() {
 	b := s.anyBeing()
 	for n := 0; n < 8 && !s.changing(); n++ {
-		if s.oneIn(8) {
+		switch {
+		case s.oneIn(8):
 			s.changeScene()
-		} else if s.oneIn(2) && b.parent != nil {
+		case s.oneIn(2) && b.parent != nil:
 			s.transferBeing(b.parent)
-		} else {
+		default:
 			s.transferBeing(b)
 		}
 	}
@@ -27,8 +28,7 @@ func (s *sim) transferBeing(b *being) {
 	if !s.mayRequest() {
 		return
 	}
-	var v verdict
-	v.failsIf(b.dead, entity.ErrDead)
+	v := about(b)
 	r := request{verb: "transfer", out: s.surviving(&v), in: s.surviving(&v), tree: b.tree()}
 	for out := range s.scenes { // often from a scene that has it
 		if s.scenes[out] != nil && len(v.errors) == 0 && b.heldBy(out) && s.oneIn(2) && !s.removing(out) {
