@@ -1,0 +1,65 @@
+package scene_test
+
+import (
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+)
+
+func ExampleStage_PushScene() {
+	announce := system.New("announce", func(c *system.Context) error {
+		system.On(c, func(e system.Computation) { fmt.Println("tick", e.Tick, "in", c.Scene()) })
+		return nil
+	})
+
+	g := game.New()
+	err := errors.Join(
+		g.AddScene(scene.New("desert")), g.AddSystem("desert", announce),
+		g.AddScene(scene.New("menu")), g.AddSystem("menu", announce),
+		g.ActivateScene("desert"), g.Step(1),
+		g.PushScene("menu"), g.Step(1),
+		g.PopScene(), g.Step(1))
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// tick 1 in desert
+	// tick 2 in menu
+	// tick 3 in desert
+}
+
+func ExamplePopulate() {
+	mine := scene.New("mine", scene.Populate(func(c *system.Context) error {
+		_, err := c.Spawn(entity.Name("coin"), Coin{})
+		return err
+	}))
+
+	g := game.New()
+	if err := errors.Join(g.AddScene(mine), g.ActivateScene("mine")); err != nil {
+		log.Fatal(err)
+	}
+	first, _ := g.World().Named("coin")
+	if err := g.RestartScene("mine"); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.World().Alive(first), g.World().Len())
+	// Output: false 1
+}
+
+func ExampleStage_Transfer() {
+	g := game.New()
+	if err := errors.Join(g.AddScene(scene.New("desert")), g.AddScene(scene.New("tomb"))); err != nil {
+		log.Fatal(err)
+	}
+	hero, err := g.Spawn("desert", Health{80})
+	if err := errors.Join(err, g.Transfer(hero, "desert", "tomb"), g.RemoveScene("desert")); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(entity.Value[Health](g.World(), hero))
+	// Output: {80} true
+}

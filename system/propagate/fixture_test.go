@@ -1,0 +1,77 @@
+package propagate_test
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+func ok(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+type Tag struct{}
+
+func at(x, y float32) transform.Transform2d { return transform.Transform2d{Position: mgl32.Vec2{x, y}} }
+
+func posed(x, y, degrees, sx, sy float32) transform.Transform2d {
+	return transform.Transform2d{Position: mgl32.Vec2{x, y}, Rotation: transform.Degrees(degrees), Scale: transform.Scaled(sx, sy)}
+}
+
+// chain makes each entity the child of the one before.
+func chain(g *game.Game, entities ...[]any) (ids []entity.ID) {
+	var parent entity.ID
+	for _, components := range entities {
+		parent = must(g.AddEntity(append([]any{entity.ChildOf(parent)}, components...)...))
+		ids = append(ids, parent)
+	}
+	return ids
+}
+
+func near(t *testing.T, what string, got mgl32.Vec3, want ...float32) {
+	t.Helper()
+	for i := range want {
+		if within := math.Abs(float64(got[i]-want[i])) <= 1e-4; !within {
+			t.Errorf("%s is %v, want %v", what, got, want)
+			return
+		}
+	}
+}
+
+func component(g *game.Game, id entity.ID) transform.GlobalTransform {
+	gt, _ := entity.Value[transform.GlobalTransform](g.World(), id)
+	return gt
+}
+
+// settled checks that Global now is what the component holds after a tick, and returns it.
+func settled(t *testing.T, g *game.Game, id entity.ID) transform.GlobalTransform {
+	t.Helper()
+	now, _ := transform.Global(g.World(), id)
+	ok(t, g.Step(1))
+	if later := component(g, id); later.Matrix() != now.Matrix() || later.Layer() != now.Layer() {
+		t.Errorf("Global gave %v, and the component then held %v", now, later)
+	}
+	return now
+}
+
+func onTick(g *game.Game, f func()) {
+	eventbus.Subscribe(g.EventBus(), func(system.Computation) { f() }, eventbus.Once())
+}

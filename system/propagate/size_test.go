@@ -1,0 +1,72 @@
+package propagate_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/scene"
+)
+
+func TestAChain100000Deep(t *testing.T) {
+	const depth = 100_000
+	for _, end := range []string{"root", "leaf"} {
+		t.Run("built from the "+end, func(t *testing.T) {
+			g := game.New()
+			w, ids := g.World(), make([]entity.ID, depth)
+			for i := range ids {
+				if ids[i] = must(g.AddEntity(at(1, 0))); i > 0 && end == "root" {
+					ok(t, w.SetParent(ids[i], ids[i-1]))
+				} else if i > 0 {
+					ok(t, w.SetParent(ids[i-1], ids[i]))
+				}
+			}
+			if end == "leaf" {
+				slices.Reverse(ids)
+			}
+			root, leaf := ids[0], ids[depth-1]
+			near(t, "the leaf", settled(t, g, leaf).Position(), depth, 0)
+			gametest.Equal(t, g, "a cycle is refused", true, errors.Is(w.SetParent(root, leaf), entity.ErrCycle))
+			saved := must(g.Snapshot())
+			ok(t, entity.Set(w, root, at(1, 7)), g.AddScene(scene.New("s")), g.Enter("s", root))
+			near(t, "the moved leaf", settled(t, g, leaf).Position(), depth, 7)
+			ok(t, g.Restore(saved))
+			near(t, "the restored leaf", component(g, leaf).Position(), depth, 0)
+
+			var removed []entity.ID
+			eventbus.Subscribe(g.EventBus(), func(e entity.Removed) { removed = append(removed, e.ID) })
+			ok(t, g.RemoveEntity(root), g.Step(1))
+			if slices.Reverse(removed); !slices.Equal(removed, ids) || w.Len() != 0 {
+				t.Errorf("%d removals, which should be leaf first, left %d entities", len(removed), w.Len())
+			}
+		})
+	}
+}
+
+func TestAParentOfAMillionChildren(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs a few hundred megabytes")
+	}
+	const children = 1_000_000
+	g := game.New()
+	w, parent := g.World(), must(g.AddEntity(at(0, 1)))
+	for i := range children {
+		must(g.AddEntity(at(float32(i), 0), entity.ChildOf(parent)))
+	}
+	ok(t, g.Step(1), entity.Set(w, parent, at(0, 2)), g.Step(1))
+	n := 0
+	for child := range w.Children(parent) {
+		if got := component(g, child).Position2d(); got != (mgl32.Vec2{float32(n), 2}) {
+			t.Fatalf("child %d is at %v", n, got)
+		}
+		n++
+	}
+	ok(t, g.RemoveEntity(parent), g.Step(1))
+	gametest.Equal(t, g, "children, and entities left", []int{children, 0}, []int{n, w.Len()})
+}
