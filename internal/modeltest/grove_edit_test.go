@@ -20,28 +20,29 @@ func (v *grove) move() {
 	}
 }
 
-// sweep hands out all poses through a cache, and changes one in so many. A
-// change is undone by the next, as a stale copy of the pose would not notice.
-func (v *grove) sweep(oneIn int) {
-	v.logf("sweep 1 in %d", oneIn)
-	change := func(b poseView, first int) {
-		for i := first; i < len(b.Plane); i += oneIn {
-			b.Plane[i].Position[0] *= -1
-		}
-		for i := first; i < len(b.Space); i += oneIn {
-			b.Space[i].Position[2] *= -1
-		}
+// mirror changes one pose in so many. Twice undoes it, which a stale copy of the pose would not notice.
+func (b poseView) mirror(first, oneIn int) {
+	for i := first; i < len(b.Plane); i += oneIn {
+		b.Plane[i].Position[0] *= -1
 	}
-	if first := v.IntN(oneIn); v.oneIn(4) {
-		v.poses.Parallel(func(b poseView) { change(b, first) })
-		return
-	}
-	for b := range pick(v.dice, v.poses.Batches(), v.poses.Batches(), v.poses.Changed()) {
-		change(b, v.IntN(oneIn))
+	for i := first; i < len(b.Space); i += oneIn {
+		b.Space[i].Position[2] *= -1
 	}
 }
 
-// flip makes the change of sweep through Get.
+// sweep hands out poses through a cache, and mirrors one in so many.
+func (v *grove) sweep(oneIn int) {
+	v.logf("sweep 1 in %d", oneIn)
+	if first := v.IntN(oneIn); v.oneIn(4) {
+		v.poses.Parallel(func(b poseView) { b.mirror(first, oneIn) })
+		return
+	}
+	for b := range pick(v.dice, v.poses.Batches(), v.poses.Batches(), v.poses.Changed()) {
+		b.mirror(v.IntN(oneIn), oneIn)
+	}
+}
+
+// flip makes the change of mirror through Get.
 func (v *grove) flip() {
 	for range 1 + len(v.ids)/32 {
 		id := v.anyID()

@@ -42,6 +42,17 @@ func TestPropagationAgreesWithRecursion(t *testing.T) {
 				}
 			}
 		}},
+		{"a cache changes a few rows back and forth", 30, 24, []int{1, 2, 3}, func(v *grove, tick int) {
+			v.in = func() {
+				for b := range v.poses.Batches() {
+					if tick == 3 {
+						b.mirror(0, 1)
+					} else {
+						b.mirror(v.IntN(2), 16)
+					}
+				}
+			}
+		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			proptest.Check(t, func(t *rapid.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/google/uuid"
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/entity"
@@ -40,9 +41,10 @@ func TestGameAgreesWithNaiveModel(t *testing.T) {
 type sim struct {
 	record
 	dice
-	g      *game.Game
-	w      *entity.World
-	crowds []int
+	g         *game.Game
+	w         *entity.World
+	crowds    []int
+	twinUUIDs []uuid.UUID
 
 	beings []*being // oldest first; the dead are dropped between steps
 	graves []*being
@@ -73,6 +75,7 @@ func newSim(d dice, crowds []int) *sim {
 		stage:    stage{stack: stack{nil}},
 		removals: removals{announced: map[*being]bool{}, doomed: map[*being]bool{}},
 	}
+	s.twinUUIDs = uuidsOf(&s.record, g.Seed())
 	bus := g.EventBus()
 	eventbus.Subscribe(bus, func(poke) { s.handle() })
 	eventbus.Subscribe(bus, func(system.Computation) { s.endTick() })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 )
 
@@ -52,11 +53,22 @@ func (s *sim) draft(v *verdict, owner int) being {
 	switch s.IntN(12) {
 	case 0:
 		binary.BigEndian.PutUint64(b.uuid[3:], uint64(s.fresh()))
-	case 1: // in use, or free again
-		b.uuid = s.anyBeing().uuid
+	case 1, 2: // in use, free again, or due to an entity yet to be made
+		b.uuid = pick(s.dice, s.anyBeing().uuid, pick(s.dice, s.twinUUIDs...))
 		v.failsIf(slices.ContainsFunc(s.beings, func(o *being) bool { return !o.dead && o.uuid == b.uuid }), entity.ErrUUID)
 	}
 	return b
+}
+
+// uuidsOf returns the UUIDs of the first entities of a game with a seed.
+func uuidsOf(r *record, seed uint64) (all []uuid.UUID) {
+	twin := game.New(game.Seed(seed))
+	for range 40 {
+		id, err := twin.AddEntity()
+		r.must(err)
+		all = append(all, twin.World().UUID(id))
+	}
+	return all
 }
 
 func (s *sim) asParent(v *verdict, parent *being) {

@@ -38,8 +38,14 @@ func (s *sim) transferBeing(b *being) {
 	future, repeat := *b, false
 	for _, earlier := range s.requests {
 		if slices.Contains(earlier.tree, b) {
+			alike := earlier.tree[0] == b && earlier.out == r.out && earlier.in == r.in
+			if alike && s.meddled {
+				return // it is unclear whether this would be a repeat
+			}
+			if future.heldBy(earlier.out) && !future.dead {
+				repeat = alike
+			}
 			future.transfer(earlier.out, earlier.in)
-			repeat = earlier.tree[0] == b && earlier.out == r.out && earlier.in == r.in
 		} else if earlier.verb == "restart" || earlier.verb == "remove" {
 			future.dead = future.dead || future.owner == earlier.out
 		}
