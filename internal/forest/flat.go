@@ -37,7 +37,7 @@ func (j *flatJob) Do(i int) {
 	p := f.world.Marked(false)[i]
 	n, m, first := p.Len(), p.Marks(), p.Number()<<store.RowBits
 	for row := range m.Touched.Below(n) {
-		f.global(first | row).SetLayer(f.layerAt(0, first|row))
+		(*kernel.Global)(f.kinds.Global.At(first | row)).SetLayer(f.layerAt(0, first|row))
 		m.Written.Add(row)
 	}
 	if m.Covered {
@@ -60,7 +60,7 @@ func (f *Forest) flatRun(loc uint32, n int) {
 	if n == 0 {
 		return
 	}
-	dst := unsafe.Slice(f.global(loc), n)
+	dst := unsafe.Slice((*kernel.Global)(f.kinds.Global.At(loc)), n)
 	if plane := f.kinds.Plane.At(loc); plane != nil {
 		kernel.Flat2(dst, unsafe.Slice((*kernel.Local2)(plane), n))
 	} else {

@@ -23,11 +23,13 @@ type Kinds struct{ Plane, Space, Global, Layer, Ignore *store.Kind }
 
 // Forest propagates the transforms of one world.
 type Forest struct {
-	world  *store.World
-	kinds  Kinds
-	pool   *pool.Pool
-	pages  []kernel.Page // by number; only linked pages are described
-	origin kernel.Global // page 0: the parent of every root
+	world   *store.World
+	kinds   Kinds
+	pool    *pool.Pool
+	pages   []kernel.Page // by number; only linked pages are described
+	details []details     // likewise
+	plane   kernel.Kind   // of 2D pages: Level until a hierarchy has a 3D entity, or one with Ignore
+	origin  kernel.Global // page 0: the parent of every root
 
 	plan
 	walker
@@ -35,12 +37,18 @@ type Forest struct {
 	shadows
 }
 
+// details is what a walk needs of a page.
+type details struct {
+	marks   *store.Marks
+	layered bool // its entities have a say in their layer
+}
+
 // parallelRows is the amount of work, in entities, from which other cores pay for their waking.
 const parallelRows = 16 << 10
 
 // New starts following a world, which must have no transforms yet.
 func New(w *store.World, kinds Kinds) *Forest {
-	f := &Forest{world: w, kinds: kinds, pool: w.Pool()}
+	f := &Forest{world: w, kinds: kinds, pool: w.Pool(), details: make([]details, 1), plane: kernel.Level}
 	*f.origin.Matrix() = kernel.Identity()
 	f.pages = []kernel.Page{{Global: unsafe.Pointer(&f.origin)}}
 	f.plant() // tree 0 stands for none
@@ -57,39 +65,42 @@ func New(w *store.World, kinds Kinds) *Forest {
 // Unlinked takes a removed entity out of the plan.
 func (f *Forest) Unlinked(index uint32) { f.drop(index) }
 
-// describe tells the kernel about a linked page that is new, or gone.
+// describe notes a linked page that is new, or gone.
 func (f *Forest) describe(p *store.Page) {
-	n := p.Number()
+	n, k := p.Number(), &f.kinds
 	if short := int(n) + 1 - len(f.pages); short > 0 {
 		f.pages = append(f.pages, make([]kernel.Page, short)...)
+		f.details = append(f.details, make([]details, short)...)
 	}
-	var d kernel.Page
-	if p.Linked() {
-		d = f.columns(n)
+	f.pages[n], f.details[n] = kernel.Page{}, details{}
+	if !p.Linked() {
+		return
 	}
-	f.pages[n] = d
-}
-
-func (f *Forest) columns(page uint32) kernel.Page {
-	d := kernel.Page{Global: f.kinds.Global.Base(page), Local: f.kinds.Plane.Base(page), Kind: kernel.Plane}
+	d := kernel.Page{Global: k.Global.Base(n), Local: k.Plane.Base(n), Kind: f.plane}
 	if d.Local == nil {
-		d.Local, d.Kind = f.kinds.Space.Base(page), kernel.Space
+		d.Local, d.Kind = k.Space.Base(n), kernel.Space
 	}
 	switch {
 	case d.Local == nil:
 		d.Kind = kernel.Skip
-	case f.kinds.Ignore.Base(page) != nil:
+	case k.Ignore.Base(n) != nil:
 		d.Kind = kernel.Other
 	}
-	return d
+	f.pages[n] = d
+	f.details[n] = details{p.Marks(), k.Layer.Base(n) != nil || k.Ignore.Base(n) != nil}
+	if (d.Kind == kernel.Space || d.Kind == kernel.Other) && f.plane == kernel.Level {
+		f.plane = kernel.Plane
+		for i := range f.pages {
+			if f.pages[i].Kind == kernel.Level {
+				f.pages[i].Kind = kernel.Plane
+			}
+		}
+	}
 }
 
-// global returns the world transform at a location of the plan.
+// global returns the world transform at a linked location that has one, or at the origin.
 func (f *Forest) global(loc uint32) *kernel.Global {
-	if loc == 0 {
-		return &f.origin
-	}
-	return (*kernel.Global)(f.kinds.Global.At(loc))
+	return (*kernel.Global)(unsafe.Add(f.pages[loc>>store.RowBits].Global, uintptr(rowOf(loc))*unsafe.Sizeof(kernel.Global{})))
 }
 
 func rowOf(loc uint32) uint32 { return loc % store.PageRows }

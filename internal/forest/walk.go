@@ -11,7 +11,7 @@ import (
 // walker follows the hierarchy's links from single entities, mending the plan
 // and computing what it meets. It is several times slower a node than a sweep.
 type walker struct {
-	stack []above
+	stack []family
 	path  []uint32
 	queue [1][]kernel.Node // met, and not yet computed
 	steps int              // taken in this pass
@@ -24,7 +24,15 @@ type above struct {
 	layer float32
 }
 
-func (f *Forest) touched(loc uint32) bool { return f.world.PageAt(loc).Marks().Touched.Has(rowOf(loc)) }
+// family is the children of one entity, yet to be visited.
+type family struct {
+	first uint32
+	above above
+}
+
+func (f *Forest) touched(loc uint32) bool {
+	return f.details[loc>>store.RowBits].marks.Touched.Has(rowOf(loc))
+}
 
 // inherited returns what an entity inherits, or false if a walk from an ancestor is still to come.
 func (f *Forest) inherited(index uint32) (a above, ok bool) {
@@ -58,48 +66,51 @@ func (f *Forest) mend(index uint32) {
 		}
 	}
 	if a, ok := f.inherited(index); ok {
-		f.walk(index, a, math.MaxInt)
+		f.walk(index, a, math.MaxInt/2)
 	}
 }
 
-// walk visits a subtree, parents first, and reports whether it ended within the limit.
+// walk visits a subtree, parents first, and reports whether it ended within the
+// limit. Siblings come together, so that in a sweep few nodes have to wait for the one just before.
 func (f *Forest) walk(root uint32, a above, limit int) bool {
 	w := f.world
-	f.stack = f.stack[:0]
-	for i := root; limit > 0; limit-- {
-		f.steps++
-		below := f.visit(i, a)
-		if child := w.FirstChild(i); child != 0 {
-			f.stack = append(f.stack, a)
-			i, a = child, below
-			continue
+	limit += f.steps
+	stack := append(f.stack[:0], family{w.FirstChild(root), f.visit(root, a)})
+	for len(stack) > 0 && f.steps < limit {
+		top := len(stack) - 1
+		next := stack[top]
+		stack = stack[:top]
+		for i := next.first; i != 0 && f.steps < limit; i = w.NextSibling(i) {
+			below := f.visit(i, next.above)
+			if first := w.FirstChild(i); first != 0 {
+				stack = append(stack, family{first, below})
+			}
 		}
-		for i != root && w.NextSibling(i) == 0 {
-			top := len(f.stack) - 1
-			i, a, f.stack = w.ParentOf(i), f.stack[top], f.stack[:top]
-		}
-		if i == root {
-			return true
-		}
-		i = w.NextSibling(i)
+		slices.Reverse(stack[top:])
 	}
-	return false
+	f.stack = stack
+	return f.steps < limit
 }
 
 // visit puts one entity right, and returns what its children inherit.
 func (f *Forest) visit(index uint32, a above) above {
+	f.steps++
 	loc := f.world.Loc(index)
-	m := f.world.PageAt(loc).Marks()
-	m.Touched.Remove(rowOf(loc))
-	m.Written.Remove(rowOf(loc))
-	a.layer = f.layerAt(a.layer, loc)
-	g := f.global(loc)
-	if g == nil {
+	page := loc >> store.RowBits
+	d := f.details[page]
+	d.marks.Touched.Remove(rowOf(loc))
+	d.marks.Written.Remove(rowOf(loc))
+	if d.layered {
+		a.layer = f.layerAt(a.layer, loc)
+	}
+	if f.pages[page].Kind == kernel.Skip {
 		f.drop(index)
 		return a
 	}
+	g := f.global(loc)
 	g.SetLayer(a.layer)
-	f.world.Stamp(f.kinds.Global, loc>>store.RowBits)
+	*(*[4]float32)(g.Matrix()[8:]) = [4]float32{0, 0, 1, 0} // as a Level page requires
+	f.world.Stamp(f.kinds.Global, page)
 
 	n, s := kernel.Node{At: loc, Parent: a.loc}, f.spot(index)
 	switch isRoot := a.tree == 0; {

@@ -16,10 +16,13 @@ const (
 	Plane             // Local2
 	Space             // Local3
 	Other             // rows that the caller of Trees computes
+	// Level is Plane where each node and its parent already have the identity's
+	// last row. The vector kernel leaves that row alone, and gains a sixth.
+	Level
 )
 
 // Page points to the first rows of a page's two columns. Global is a column of
-// [Global]. Local is read only in pages of kind Plane and Space.
+// [Global]. Local is read only in pages of kind Plane, Level and Space.
 type Page struct {
 	Local, Global unsafe.Pointer
 	Kind          Kind

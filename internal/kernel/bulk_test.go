@@ -77,7 +77,7 @@ func requireComposed(t rapid.TB, w *world, trees [][]Node) {
 		page, row := n.At>>RowBits, n.At&rowMask
 		parent := &want[n.Parent>>RowBits][n.Parent&rowMask].matrix
 		switch w.pages[page].Kind {
-		case Plane:
+		case Plane, Level:
 			want[page][row].matrix = Compose2(parent, &w.locals2[page][row])
 		case Space:
 			want[page][row].matrix = Compose3(parent, &w.locals3[page][row])
@@ -142,6 +142,7 @@ func TestTreesOfAnySize(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			requireComposed(t, newWorld(pageRows, plain...), trees)
 			requireComposed(t, newWorld(pageRows, broken...), trees)
+			requireComposed(t, newWorld(pageRows, slices.Repeat([]Kind{Level, Level, Plane}, 33)...), trees)
 		})
 	}
 }

@@ -31,7 +31,7 @@ func newWorld(rows int, kinds ...Kind) *world {
 			globals[i].SetLayer(float32(i))
 		}
 		switch kind {
-		case Plane:
+		case Plane, Level:
 			locals2 = make([]Local2, rows)
 			for i := range locals2 {
 				sin, cos := math.Sincos(random.Float64() * 7)

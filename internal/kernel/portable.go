@@ -18,7 +18,7 @@ func treesPortable(pages []Page, trees [][]Node, from int) (tree, node int) {
 	for t, nodes := range trees {
 		for i, n := range nodes[from:] {
 			switch page := &pages[n.At>>RowBits]; page.Kind {
-			case Plane:
+			case Plane, Level:
 				compose2(matrix(n.At), matrix(n.Parent), cell[Local2](page.Local, n.At))
 			case Space:
 				compose3(matrix(n.At), matrix(n.Parent), cell[Local3](page.Local, n.At))

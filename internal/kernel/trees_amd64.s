@@ -29,8 +29,8 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	CMPL BX, $const_rowMask; \
 	JA   turnPage
 
-// MATRICES finds the node's matrix and loads its parent's. A Page is three words.
-#define MATRICES \
+// UPPER finds the node's matrix and loads two rows of its parent's. A Page is three words.
+#define UPPER \
 	MOVL    Node_Parent(SI)(DI*8), DX; \
 	SHRXL   R9, DX, AX; \
 	ANDL    $const_rowMask, DX; \
@@ -38,7 +38,10 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	IMUL3L  $Global__size, DX, DX; \
 	ADDQ    Page_Global(R8)(AX*8), DX; \
 	IMUL3L  $Global__size, BX, CX; \
-	VMOVUPS (DX), Y0; \
+	VMOVUPS (DX), Y0
+
+#define MATRICES \
+	UPPER; \
 	VMOVUPS 32(DX), X1
 
 // STORE writes in the same two pieces that MATRICES reads, so that a child's
@@ -126,6 +129,8 @@ turnPage:
 	MOVQ  Page_Local(R8)(AX*8), R13
 	MOVQ  Page_Global(R8)(AX*8), R14
 	MOVQ  Page_Kind(R8)(AX*8), AX
+	CMPQ  AX, $const_Level
+	JE    levelPage
 	CMPQ  AX, $const_Plane
 	JE    planePage
 	CMPQ  AX, $const_Space
@@ -137,6 +142,29 @@ turnPage:
 
 skipDone:
 	NEXT_TREE(turnPage, skipDone)
+
+levelPage:
+	CMPQ DI, $-64
+	JG   levelRow
+	LEAL (R12)(BX*1), DX // a long tree in which the next node is this one's child may be a chain
+	CMPL DX, (Node__size+Node_Parent)(SI)(DI*8)
+	JE   planePage
+	JMP  levelRow
+
+	PCALIGN $64
+
+level:
+	ROW
+
+levelRow:
+	UPPER
+	UPPER2
+	VMOVUPS Y0, (R14)(CX*1)
+	INCQ    DI
+	JNZ     level
+
+levelDone:
+	NEXT_TREE(level, levelDone)
 
 planePage:
 	// Down a chain each node waits for the last, and half of that wait is the
