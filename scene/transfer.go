@@ -83,13 +83,13 @@ func (s *Stage) doomed(id store.ID) bool {
 
 // foresee notes that an entity will cross, if it is in the scene that it would leave.
 func (s *Stage) foresee(id store.ID, from, to *schedule.Scene) {
-	if !s.willHold(from, id) || s.doomed(id) {
-		return
-	}
 	c := s.queue.crossings[id]
-	if s.willOwn(from, id) {
-		c.owner, c.since = to, len(s.queue.requests)
+	c.last = wish{} // asking for that again would no longer be a repeat
+	if s.willHold(from, id) && !s.doomed(id) {
+		if s.willOwn(from, id) {
+			c.owner, c.since = to, len(s.queue.requests)
+		}
+		c.moves = append(c.moves, [2]*schedule.Scene{from, to})
 	}
-	c.moves = append(c.moves, [2]*schedule.Scene{from, to})
 	s.queue.crossings[id] = c
 }
