@@ -172,38 +172,3 @@ func (r *role) visible(all values) (v values) {
 	}
 	return v
 }
-
-// told is the set of entities whose last hook was OnEnter.
-type told map[entity.ID]bool
-
-// follow hooks a cache, checks that its hooks alternate, and calls then after each.
-func (t told) follow(r *record, name string, c members, then func(id entity.ID, in bool)) {
-	c.OnEnter(func(id entity.ID) {
-		if t[id] || !c.Has(id) {
-			r.failf("%s: OnEnter(%v): entered already %t, in the cache %t", name, id, t[id], c.Has(id))
-		}
-		t[id] = true
-		then(id, true)
-	})
-	c.OnLeave(func(id entity.ID) {
-		if !t[id] {
-			r.failf("%s: OnLeave(%v) without OnEnter", name, id)
-		}
-		delete(t, id)
-		then(id, false)
-	})
-}
-
-// check compares what the hooks said with the cache of a settled world.
-func (t told) check(r *record, name string, c members) {
-	for id := range c.IDs() {
-		if !t[id] {
-			r.failf("%s: %v is in the cache without OnEnter", name, id)
-		}
-	}
-	for id := range t {
-		if !c.Has(id) {
-			r.failf("%s: %v left the cache without OnLeave", name, id)
-		}
-	}
-}
