@@ -1,0 +1,113 @@
+package game_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+type (
+	Health    struct{ Points int }
+	Armour    struct{ Points int }
+	Inventory struct{ Items []int }
+	Target    struct{ ID entity.ID }
+	Damage    struct{ Points int }
+	living    struct{ Health []Health }
+)
+
+func ok(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// on returns a system that handles one event.
+func on[E any](name string, handle func(*system.Context, E)) system.System {
+	return system.New(name, func(c *system.Context) error {
+		system.On(c, func(e E) { handle(c, e) })
+		return nil
+	})
+}
+
+// heal adds a point to its entities on each tick.
+func heal(name string) system.System {
+	return system.Each(name, func(_ system.Computation, l living) {
+		for i := range l.Health {
+			l.Health[i].Points++
+		}
+	})
+}
+
+// desert returns a game with the active scene "desert", and a context in that scene.
+func desert(t *testing.T, parts ...gametest.Part) (g *game.Game, c *system.Context) {
+	t.Helper()
+	g = game.New(game.Seed(1))
+	keep := gametest.System(system.New("keep", func(given *system.Context) error { c = given; return nil }))
+	ok(t, gametest.Scene("desert", append(parts, keep)...)(g))
+	return g, c
+}
+
+// failsWith checks an error's sentinel, and the words in its first line.
+func failsWith(t *testing.T, err, want error, words ...string) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Fatalf("got %v, want %v", err, want)
+	}
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	for _, word := range words {
+		if !strings.Contains(line, word) {
+			t.Errorf("the message lacks %q: %s", word, line)
+		}
+	}
+}
+
+// bustle fills the desert with trees that move, breed, change shape and die at
+// random, and returns the log of the order in which its system meets them.
+func bustle(t *testing.T, g *game.Game, trees int) *[]entity.ID {
+	type movers struct {
+		IDs       []entity.ID
+		Transform []transform.Transform2d
+	}
+	var met []entity.ID
+	plant := func(parent entity.ID) entity.ID {
+		return must(g.Spawn("desert", transform.Transform2d{Position: mgl32.Vec2{1, 2}}, entity.ChildOf(parent), Inventory{[]int{1}}))
+	}
+	for range trees {
+		plant(plant(plant(0)))
+	}
+	ok(t, g.AddSystem("desert", system.New("bustle", func(c *system.Context) error {
+		cache := system.NewCache[movers](c)
+		system.On(c, func(system.Computation) {
+			cache.Parallel(func(m movers) {
+				for i := range m.Transform {
+					m.Transform[i].Rotate(0.01)
+				}
+			})
+			ids := slices.Collect(cache.IDs())
+			met = append(met, ids...)
+			pick := func() entity.ID { return ids[c.Rand().IntN(len(ids))] }
+			plant(plant(pick()))
+			c.Fail(errors.Join(entity.Set(c.World(), pick(), Health{}), entity.Set(c.World(), pick(), Armour{}),
+				c.World().SetParent(pick(), 0), c.RemoveEntity(pick())))
+		})
+		return nil
+	})))
+	return &met
+}

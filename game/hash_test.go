@@ -1,0 +1,125 @@
+package game_test
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+)
+
+type everything struct {
+	Flag   bool
+	Wide   float64
+	Small  int8
+	Text   string
+	Array  [2]uint16
+	Nested [][]int
+	Table  map[string]int
+	hidden int
+}
+
+func TestAnyChangeOfStateChangesTheHash(t *testing.T) {
+	g, c := desert(t, gametest.System(heal("heal")), gametest.Entity("hero", Health{}, everything{}), gametest.Entity("hat"))
+	w, hero, hat := g.World(), gametest.Named(t, g, "hero"), gametest.Named(t, g, "hat")
+	ok(t, g.AddScene(scene.New("tomb")), g.ActivateScene("tomb"), g.DeactivateScene("tomb"))
+	changes := map[string]func(){
+		"tick":           func() { ok(t, g.Step(1)) },
+		"draw":           func() { c.Rand().Uint64() },
+		"spawn":          func() { must(g.AddEntity()) },
+		"used ID":        func() { ok(t, g.RemoveEntity(must(g.AddEntity()))) },
+		"name":           func() { must(g.AddEntity(entity.Name("x"))) },
+		"UUID":           func() { must(g.AddEntity(uuid.UUID{1})) },
+		"owner":          func() { ok(t, g.Leave("desert", must(c.Spawn()))) },
+		"component":      func() { ok(t, entity.Set(w, hat, Health{})) },
+		"its type":       func() { ok(t, entity.Set(w, hat, Armour{})) },
+		"parent":         func() { ok(t, w.SetParent(hat, hero)) },
+		"other parent":   func() { ok(t, w.SetParent(hero, hat)) },
+		"deregistration": func() { ok(t, g.DeregisterEntity("desert", "heal", hero)) },
+		"entry":          func() { ok(t, g.Enter("tomb", hero)) },
+		"disabled":       func() { ok(t, g.EnableSystem("desert", "heal", false)) },
+		"activated":      func() { ok(t, g.ActivateScene("tomb")) },
+		"pushed":         func() { ok(t, g.PushScene("tomb")) },
+		"posted":         func() { ok(t, eventbus.Post(g.EventBus(), Damage{})) },
+	}
+	for place, value := range map[string]func() *everything{
+		"component": func() *everything { return entity.Get[everything](w, hero) },
+		"resource":  func() *everything { return entity.Resource[everything](w) },
+		"state":     func() *everything { return system.State[everything](c) },
+	} {
+		for _, v := range []everything{
+			{Flag: true}, {Wide: 1}, {Wide: math.Copysign(0, -1)}, {Small: 1}, {Text: "a"}, {Text: "b"}, {Array: [2]uint16{1: 1}}, {hidden: 1},
+			{Nested: [][]int{{1}, {}}}, {Nested: [][]int{{}, {1}}},
+			{Table: map[string]int{"a": 1, "b": 2}}, {Table: map[string]int{"a": 2, "b": 1}},
+		} {
+			changes[fmt.Sprintf("%s %+v", place, v)] = func() { *value() = v }
+		}
+	}
+	saved, start := must(g.Snapshot()), g.Hash()
+	seen := map[uint64]string{start: "no change"}
+	for name, change := range changes {
+		change()
+		if other, clash := seen[g.Hash()]; clash {
+			t.Errorf("%s hashes like %s", name, other)
+		}
+		seen[g.Hash()] = name
+		ok(t, g.Restore(saved))
+		gametest.Equal(t, g, "hash after undoing "+name, start, g.Hash())
+	}
+}
+
+func TestFramesAndCoresDoNotReachTheSimulation(t *testing.T) {
+	run := func(cores int, frames bool) uint64 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		g, _ := desert(t)
+		bustle(t, g, 10_000)
+		for range 5 {
+			if frames {
+				ok(t, g.Frame(time.Second/60), g.Frame(0))
+			} else {
+				ok(t, g.Step(1))
+			}
+		}
+		return g.Hash()
+	}
+	if one, many, framed := run(1, false), run(4, false), run(1, true); one != many || one != framed {
+		t.Errorf("one core gave %x, four %x, and frames %x", one, many, framed)
+	}
+}
+
+func TestTwentyProcessesGiveOneHash(t *testing.T) {
+	const child = "DIORAMA_PRINT_HASH"
+	table := map[string]int{}
+	for i := range 100 {
+		table[fmt.Sprint(i)] = i
+	}
+	g, _ := desert(t, gametest.Entity("hero", everything{Table: table}))
+	bustle(t, g, 20)
+	ok(t, g.Step(10))
+	line := fmt.Sprintf("hash %x\n", g.Hash())
+	if os.Getenv(child) != "" {
+		fmt.Print(line)
+		return
+	}
+	if runtime.GOARCH == "wasm" {
+		t.Skip("it cannot start processes")
+	}
+	for range 20 {
+		cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^"+t.Name()+"$")
+		cmd.Env = append(os.Environ(), child+"=1", "GORACE=atexit_sleep_ms=0")
+		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), line) {
+			t.Fatalf("this process has %sand another gave %s%v", line, out, err)
+		}
+	}
+}

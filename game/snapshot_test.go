@@ -1,0 +1,151 @@
+package game_test
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestARestoredGameHasTheSameFuture(t *testing.T) {
+	g, c := desert(t)
+	a, b, third := must(c.Spawn(Health{1})), must(c.Spawn(Health{2})), must(c.Spawn(Health{3}))
+	d := must(c.Spawn(Target{a}))
+	met := bustle(t, g, 50)
+	ok(t, g.RemoveEntity(third), g.RemoveEntity(b), eventbus.Post(g.EventBus(), Damage{4}))
+	system.On(c, func(d Damage) { system.State[Health](c).Points += d.Points })
+	c.Rand().Perm(4)
+	saved := must(g.Snapshot())
+
+	future := func() []any {
+		*met = nil
+		x, y := must(c.Spawn()), must(c.Spawn(Health{}))
+		record := []any{g.Hash(), x, y, g.World().UUID(y), c.Rand().Uint64()}
+		for range 100 {
+			ok(t, g.Step(1))
+			record = append(record, g.Hash())
+		}
+		gametest.Equal(t, g, "target", &Target{a}, entity.Get[Target](g.World(), d))
+		return append(record, *met, *system.State[Health](c), g.Engine().Tick())
+	}
+	want := future()
+	for range 2 {
+		ok(t, g.Restore(saved))
+		gametest.Equal(t, g, "the same future", true, reflect.DeepEqual(want, future()))
+	}
+}
+
+func TestADetourLeavesNoTrace(t *testing.T) {
+	run := func(detour func(*game.Game, *system.Context)) (uint64, []entity.ID) {
+		g, c := desert(t)
+		met := bustle(t, g, 50)
+		if detour != nil {
+			saved := must(g.Snapshot())
+			detour(g, c)
+			ok(t, g.Restore(saved))
+		}
+		*met = nil
+		ok(t, g.Step(60))
+		return g.Hash(), *met
+	}
+	wantHash, wantOrder := run(nil)
+	for name, detour := range map[string]func(*game.Game, *system.Context){
+		"new shapes": func(_ *game.Game, c *system.Context) {
+			for _, more := range [][]any{{Target{}}, {Armour{}, Health{}}, {Armour{}}} {
+				must(c.Spawn(append(more, entity.ChildOf(must(c.Spawn())), Inventory{}, transform.Transform2d{})...))
+			}
+		},
+		"ticks": func(g *game.Game, _ *system.Context) { ok(t, g.Step(30), g.Frame(0)) },
+		"new values": func(g *game.Game, c *system.Context) {
+			entity.Resource[Health](g.World()).Points, system.State[Health](c).Points = 1, 1
+		},
+		"new scenes and systems": func(g *game.Game, _ *system.Context) {
+			ok(t, g.AddSystem("desert", heal("heal")), g.AddScene(scene.New("menu")), g.PushScene("menu"))
+		},
+		"a disabled system": func(g *game.Game, _ *system.Context) { ok(t, g.EnableSystem("desert", "bustle", false)) },
+		"a restart":         func(g *game.Game, _ *system.Context) { ok(t, g.RestartScene("desert")) },
+		"a replaced scene": func(g *game.Game, _ *system.Context) {
+			ok(t, g.RemoveScene("desert"), gametest.Scene("desert", gametest.System(heal("bustle")), gametest.Entity("e", Health{}))(g))
+		},
+	} {
+		if hash, order := run(detour); hash != wantHash || !slices.Equal(order, wantOrder) {
+			t.Errorf("after %s: same hash %v, same order %v", name, hash == wantHash, slices.Equal(order, wantOrder))
+		}
+	}
+}
+
+func TestRestoreBringsBackRegistrationsAndIdentity(t *testing.T) {
+	g, _ := desert(t, gametest.System(heal("move")), gametest.System(heal("draw")), gametest.Entity("hero", Health{}))
+	hero := gametest.Named(t, g, "hero")
+	u := g.World().UUID(hero)
+	ok(t, g.DeregisterEntity("desert", "draw", hero))
+	saved := must(g.Snapshot())
+	ok(t, g.RegisterEntity("desert", "draw", hero), g.RemoveEntity(hero), g.Restore(saved), g.Step(1))
+	gametest.Component(t, g, "hero", Health{1})
+	found, _ := g.World().Find(u)
+	gametest.Equal(t, g, "found", hero, found)
+}
+
+func TestASnapshotSharesNothingWithTheGame(t *testing.T) {
+	g, c := desert(t, gametest.Entity("hero", Inventory{}))
+	inventories := func() []*Inventory {
+		return []*Inventory{
+			entity.Get[Inventory](g.World(), gametest.Named(t, g, "hero")), entity.Resource[Inventory](g.World()), system.State[Inventory](c),
+		}
+	}
+	var saved game.Snapshot
+	for _, item := range []int{1, 2} {
+		for _, inventory := range inventories() {
+			inventory.Items = []int{item}
+		}
+		ok(t, g.SnapshotInto(&saved))
+		for range 2 {
+			for _, inventory := range inventories() {
+				gametest.Equal(t, g, "items", []int{item}, inventory.Items)
+				inventory.Items[0] = 9
+			}
+			ok(t, g.Restore(&saved))
+		}
+	}
+}
+
+func TestRestoredComesOnceWhenEverythingIsInPlace(t *testing.T) {
+	g, c := desert(t, gametest.Entity("hero", Health{}, transform.Transform2d{Position: mgl32.Vec2{3, 4}}))
+	hero, cache := gametest.Named(t, g, "hero"), system.NewCache[living](c)
+	var heard []string
+	system.On(c, func(system.Restored) {
+		gt, _ := entity.Value[transform.GlobalTransform](g.World(), hero)
+		heard = append(heard, fmt.Sprint(cache.Len(), gt.Position2d()))
+	})
+	saved := must(g.Snapshot())
+	ok(t, g.RemoveEntity(hero), g.DeactivateScene("desert"))
+	must(g.AddEntity())
+	eventbus.Subscribe(g.EventBus(), func(entity.Removed) { heard = append(heard, "removed") })
+	eventbus.Subscribe(g.EventBus(), func(scene.Activated) { heard = append(heard, "activated") })
+	ok(t, g.Restore(saved))
+	gametest.Equal(t, g, "heard", []string{"1 [3 4]"}, heard)
+}
+
+func TestSnapshotsThatCannotBeTakenOrUsed(t *testing.T) {
+	g, c := desert(t)
+	for _, s := range []*game.Snapshot{nil, {}, must(game.New().Snapshot())} {
+		failsWith(t, g.Restore(s), game.ErrArgument, "snapshot")
+	}
+	failsWith(t, g.SnapshotInto(nil), game.ErrArgument, "nil")
+	for _, p := range []*Pointing{entity.Resource[Pointing](g.World()), system.State[Pointing](c)} {
+		p.Victim = &Health{}
+		_, err := g.Snapshot()
+		failsWith(t, err, entity.ErrComponent, "Pointing", "Victim")
+		p.Victim = nil
+	}
+}
