@@ -87,7 +87,7 @@ func (s *sim) reap() {
 		case !s.w.Alive(b.id):
 			s.certain = append(s.certain, b.children...)
 			s.kill(b)
-		case s.doomed[b.parent] && s.w.Parent(b.id) == 0: // its parent is going while it is being announced
+		case b.parent != nil && s.w.Parent(b.id) == 0: // an ancestor's removal has met it being announced
 			s.certain = append(s.certain, b)
 			b.setParent(nil)
 		}
