@@ -6,8 +6,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/suggest"
 )
 
@@ -24,7 +24,6 @@ type Prefab struct {
 
 type node struct {
 	components []any
-	name       string
 	parent     int // -1 for the root
 	linked     bool
 }
@@ -40,9 +39,6 @@ func (p *Prefab) Variant(components ...any) *Prefab {
 	root := &v.nodes[0]
 	root.components = slices.Clone(root.components)
 	for _, c := range components {
-		if name, ok := c.(entity.Name); ok {
-			root.name = string(name)
-		}
 		root.components = append(root.components, detached(c))
 	}
 	return v
@@ -88,19 +84,17 @@ type Override struct {
 func At(name string, components ...any) Override { return Override{name, components} }
 
 // find returns the index of the node that has a name.
-func (p *Prefab) find(name string) (int, error) {
-	named := func(n node) bool { return n.name == name && name != "" }
-	i := slices.IndexFunc(p.nodes, named)
-	if i < 0 {
-		var names []string
-		for _, n := range p.nodes {
-			if n.name != "" {
-				names = append(names, n.name)
-			}
-		}
-		return 0, fmt.Errorf("%w: no part is named %q%s", ErrPrefab, name, suggest.Hint(name, names))
+func (p *Prefab) find(h *store.Home, name string) (int, error) {
+	names := make([]string, 0, 16)
+	for _, n := range p.nodes {
+		names = append(names, h.World().NameAmong(n.components))
 	}
-	if slices.ContainsFunc(p.nodes[i+1:], named) {
+	i := slices.Index(names, name)
+	if i < 0 || name == "" {
+		known := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "" })
+		return 0, fmt.Errorf("%w: no part is named %q%s", ErrPrefab, name, suggest.Hint(name, known))
+	}
+	if slices.Contains(names[i+1:], name) {
 		return 0, fmt.Errorf("%w: several parts are named %q", ErrPrefab, name)
 	}
 	return i, nil

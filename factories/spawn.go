@@ -16,14 +16,15 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 		return 0, errNoHome
 	}
 	h := (*store.Home)(home)
-	c, err := p.sort(overrides)
-	if err != nil {
-		return 0, err
-	}
-	if len(p.nodes) == 1 { // all or nothing by itself
-		r := p.recipe(0, &c)
+	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // all or nothing by itself
+		var r store.Recipe
+		r.Components, r.Overrides = p.nodes[0].components, overrides
 		id, err := h.Spawn(&r)
 		return entity.ID(id), err
+	}
+	c, err := p.sort(h, overrides)
+	if err != nil {
+		return 0, err
 	}
 	if err := p.check(h, &c, store.Claims{}); err != nil {
 		return 0, err
@@ -48,7 +49,7 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 		copies = make([]changes, n)
 		for i := range copies {
 			var err error
-			if copies[i], err = p.sort(slices.Clone(overrides(i))); err != nil {
+			if copies[i], err = p.sort(h, slices.Clone(overrides(i))); err != nil {
 				return nil, fmt.Errorf("copy %d: %w", i, err)
 			}
 		}
@@ -77,8 +78,13 @@ type changes struct {
 	parts [][]any // by node; nil if At was not used
 }
 
-func (p *Prefab) sort(overrides []any) (c changes, err error) {
-	if !slices.ContainsFunc(overrides, func(o any) bool { _, ok := o.(Override); return ok }) {
+func isOverride(v any) bool {
+	_, ok := v.(Override)
+	return ok
+}
+
+func (p *Prefab) sort(h *store.Home, overrides []any) (c changes, err error) {
+	if !slices.ContainsFunc(overrides, isOverride) {
 		return changes{root: overrides}, nil
 	}
 	c.parts = make([][]any, len(p.nodes))
@@ -88,7 +94,7 @@ func (p *Prefab) sort(overrides []any) (c changes, err error) {
 			c.parts[0] = append(c.parts[0], o)
 			continue
 		}
-		i, err := p.find(at.name)
+		i, err := p.find(h, at.name)
 		if err != nil {
 			return c, err
 		}
@@ -97,19 +103,19 @@ func (p *Prefab) sort(overrides []any) (c changes, err error) {
 	return c, nil
 }
 
-func (p *Prefab) recipe(i int, c *changes) store.Recipe {
-	r := store.Recipe{Components: p.nodes[i].components, Linked: p.nodes[i].linked}
+func (p *Prefab) recipe(r *store.Recipe, i int, c *changes) {
+	r.Components, r.Linked = p.nodes[i].components, p.nodes[i].linked
 	if c.parts != nil {
 		r.Overrides = c.parts[i]
 	} else if i == 0 {
 		r.Overrides = c.root
 	}
-	return r
 }
 
 func (p *Prefab) check(h *store.Home, c *changes, claims store.Claims) error {
 	for i := range p.nodes {
-		r := p.recipe(i, c)
+		var r store.Recipe
+		p.recipe(&r, i, c)
 		parent, err := h.Check(&r, claims)
 		if err != nil {
 			return err
@@ -125,7 +131,8 @@ func (p *Prefab) check(h *store.Home, c *changes, claims store.Claims) error {
 func (p *Prefab) make(h *store.Home, c *changes) (entity.ID, error) {
 	ids := make([]store.ID, 0, 16)
 	for i, n := range p.nodes {
-		r := p.recipe(i, c)
+		var r store.Recipe
+		p.recipe(&r, i, c)
 		if i > 0 {
 			r.Parent = ids[n.parent]
 		}

@@ -34,7 +34,8 @@ func (g *Game) Frame(elapsed time.Duration) error {
 		return err
 	}
 	defer g.end()
-	return g.frame(elapsed, false)
+	g.frame(elapsed, false)
+	return g.hub.Err()
 }
 
 // Start runs the game by the clock, with a frame for each tick, and sleeps in
@@ -48,24 +49,23 @@ func (g *Game) Start(ctx context.Context) error {
 	last := time.Now()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for g.hub.Err() == nil && !g.inbox.stopped.Load() {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	for g.hub.Err() == nil && !g.inbox.stopped.Load() && ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 		case <-g.inbox.wake:
 			g.runInbox()
 		case <-timer.C:
 			now := time.Now()
-			if err := g.frame(now.Sub(last), true); err != nil {
-				return err
-			}
+			g.frame(now.Sub(last), true)
 			last = now
 			timer.Reset(g.engine.untilFrame() - time.Since(now))
 		}
 	}
-	return g.hub.Err()
+	g.runInbox() // what was asked for before Stop
+	if g.hub.Err() != nil || g.inbox.stopped.Load() {
+		return g.hub.Err()
+	}
+	return ctx.Err()
 }
 
 func (g *Game) begin() error {
@@ -86,10 +86,10 @@ func (g *Game) end() {
 
 func (g *Game) betweenTicks() bool { return !g.hub.Parallel() && g.world.Settled() && !g.host.InTick }
 
-func (g *Game) frame(elapsed time.Duration, stoppable bool) error {
+func (g *Game) frame(elapsed time.Duration, stoppable bool) {
 	g.runInbox()
 	if g.hub.Err() != nil {
-		return g.hub.Err()
+		return
 	}
 	for g.engine.advance(elapsed); g.hub.Err() == nil && g.engine.takeDue(); {
 		if g.tick(); stoppable && g.inbox.stopped.Load() {
@@ -100,7 +100,6 @@ func (g *Game) frame(elapsed time.Duration, stoppable bool) error {
 	g.world.SetRendering(true)
 	g.engine.draw()
 	g.world.SetRendering(false)
-	return g.hub.Err()
 }
 
 func (g *Game) tick() {

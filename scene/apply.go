@@ -29,11 +29,14 @@ func (s *Stage) apply(r request) error {
 			return err
 		}
 	}
+	levels := s.host.Layout.Levels()
 	r.rearrange(&s.host.Layout)
 	if r.out != nil {
 		s.stop(r.out)
 	}
-	s.shift(schedule.Running, schedule.Paused)
+	if s.host.Layout.Levels() > levels {
+		s.shift(schedule.Running, schedule.Paused)
+	}
 	if r.in != nil {
 		s.start(r.in)
 	}
@@ -42,7 +45,9 @@ func (s *Stage) apply(r request) error {
 		s.host.RemoveScene(r.out)
 		s.world.Done()
 	}
-	s.shift(schedule.Paused, schedule.Running)
+	if s.host.Layout.Levels() < levels {
+		s.shift(schedule.Paused, schedule.Running)
+	}
 	return nil
 }
 

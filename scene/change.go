@@ -40,6 +40,9 @@ func (s *Stage) PopScene() error { return s.change(wish{verb: pop}) }
 // RestartScene removes the entities that a scene owns, zeroes its state and
 // populates it again. It stays running, paused or inactive. Descendants that it
 // does not own are detached where they stand. If Populate fails, so does the game.
+//
+// The scene is stopped meanwhile, so its own systems do not hear entity.Removed
+// for those entities, and drop no loot. Their caches' OnLeave does run.
 func (s *Stage) RestartScene(id string) error { return s.change(wish{verb: restart, from: id}) }
 
 // RemoveScene stops a scene if it is active, and removes it, its systems and

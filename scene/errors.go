@@ -15,8 +15,8 @@ var (
 	ErrUnknownSystem = schedule.ErrNoSystem
 	// ErrDuplicate means that a scene or a system has been added already.
 	ErrDuplicate = errors.New("added already")
-	// ErrInvalid means that a scene or a system is nil or has no name.
-	ErrInvalid = errors.New("nil or unnamed")
+	// ErrInvalid means that a scene, a system or a function of theirs is nil or has no name.
+	ErrInvalid = schedule.ErrInvalid
 	// ErrState means that a scene change does not suit the scene's state.
 	ErrState = errors.New("wrong state")
 	// ErrOrder means that Before and After contradict each other or the phases.

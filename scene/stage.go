@@ -2,11 +2,13 @@ package scene
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/suggest"
@@ -47,6 +49,9 @@ func (s *Stage) AddScene(scene *Scene) error {
 	if scene == nil || scene.id == "" {
 		return fmt.Errorf("scene: %w", ErrInvalid)
 	}
+	if slices.ContainsFunc(scene.populate, func(f func(*system.Context) error) bool { return f == nil }) {
+		return inScene(scene.id, fmt.Errorf("its Populate: %w", ErrInvalid))
+	}
 	if err := s.world.Writable(); err != nil {
 		return inScene(scene.id, err)
 	}
@@ -78,6 +83,9 @@ func (s *Stage) AddSystem(sceneID string, sys system.System, opts ...system.Opti
 	if err = cmp.Or(s.world.Writable(), options.Err, s.unused(scene, sys)); err == nil {
 		strict := scene.Status() != schedule.Inactive || s.planned().Status(scene) != schedule.Inactive
 		err = scene.Add(name, sys, options, strict, func(m *schedule.Member) error { return sys.Setup((*system.Context)(m)) })
+	}
+	if failure, ok := errors.AsType[*dispatch.Failure](err); ok {
+		return failure // it names the system itself
 	}
 	return inSystem(sceneID, name, err)
 }

@@ -42,12 +42,14 @@ func (c *Cache[V]) Batches() iter.Seq[V] {
 
 // The views are sound because newQuery checked that each field that is filled is a slice of that kind.
 func (c *Cache[V]) batches(yield func(V) bool) {
-	var cursor store.Cursor
-	if !c.query.Begin(&cursor) {
+	if c.refused() {
 		return
 	}
-	defer cursor.End()
+	if c.hub.Depth() == 0 {
+		defer c.hub.Leave(c.hub.Enter())
+	}
 	var v V
+	cursor := c.query.Cursor()
 	for cursor.Hand(unsafe.Pointer(&v)) {
 		if !yield(v) {
 			return
@@ -87,11 +89,11 @@ func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 
 // walk holds the world still while it visits the batches, and reports whether it reached the end.
 func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
-	var cursor store.Cursor
-	if !c.query.Begin(&cursor) {
+	if c.refused() {
 		return false
 	}
-	defer cursor.End()
+	defer c.hub.Leave(c.hub.Enter())
+	cursor := c.query.Cursor()
 	for b := cursor.Next(); !b.Empty(); b = cursor.Next() {
 		if !visit(b) {
 			return false

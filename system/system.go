@@ -1,5 +1,11 @@
 package system
 
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/internal/schedule"
+)
+
 // System is a named set of handlers and caches. Setup runs once for each scene that it is added to.
 type System interface {
 	Name() string
@@ -29,8 +35,14 @@ type recipe struct {
 	setup func(*Context) error
 }
 
-func (r recipe) Name() string           { return r.name }
-func (r recipe) Setup(c *Context) error { return r.setup(c) }
+func (r recipe) Name() string { return r.name }
+
+func (r recipe) Setup(c *Context) error {
+	if r.setup == nil {
+		return fmt.Errorf("its function: %w", schedule.ErrInvalid)
+	}
+	return r.setup(c)
+}
 
 // New returns a system that setup defines. It can be added to any number of scenes and games.
 func New(name string, setup func(*Context) error) System { return newRecipe(name, setup) }
@@ -44,6 +56,9 @@ func newRecipe(name string, setup func(*Context) error) System { return recipe{n
 
 // Each returns a system with one cache, which calls run for each batch on every tick.
 func Each[V any](name string, run func(Computation, V)) System {
+	if run == nil {
+		return New(name, nil)
+	}
 	return New(name, func(c *Context) error {
 		cache := NewCache[V](c)
 		On(c, func(e Computation) {

@@ -18,7 +18,7 @@ var _ = forest.Ignore(Ignore{}) // the layouts must agree
 type Passes struct{ forest *forest.Forest }
 
 // PassesOf returns a world's passes. The first call, which a game makes, must
-// come before the world has any transform.
+// come before the world has any entity.
 func PassesOf(w *entity.World) Passes { return Passes{forestOf(w)} }
 
 // Flat updates the entities that have never been in a hierarchy.

@@ -36,6 +36,9 @@ func (j *flatJob) Do(i int) {
 	f := (*Forest)(j)
 	p := f.world.Marked(false)[i]
 	n, m, first := p.Len(), p.Marks(), p.Number()<<store.RowBits
+	if n == 0 {
+		return
+	}
 	for row := range m.Touched.Below(n) {
 		(*kernel.Global)(f.kinds.Global.At(first | row)).SetLayer(f.layerAt(0, first|row))
 		m.Written.Add(row)

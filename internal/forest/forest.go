@@ -46,7 +46,7 @@ type details struct {
 // parallelRows is the amount of work, in entities, from which other cores pay for their waking.
 const parallelRows = 16 << 10
 
-// New starts following a world, which must have no transforms yet.
+// New starts following a world, which must have no entities yet.
 func New(w *store.World, kinds Kinds) *Forest {
 	f := &Forest{world: w, kinds: kinds, pool: w.Pool(), details: make([]details, 1), plane: kernel.Level}
 	*f.origin.Matrix() = kernel.Identity()
@@ -65,15 +65,15 @@ func New(w *store.World, kinds Kinds) *Forest {
 // Unlinked takes a removed entity out of the plan.
 func (f *Forest) Unlinked(index uint32) { f.drop(index) }
 
-// describe notes a linked page that is new, or gone.
-func (f *Forest) describe(p *store.Page) {
-	n, k := p.Number(), &f.kinds
+// Paged notes a linked page that is new, or gone.
+func (f *Forest) Paged(n uint32) {
+	p, k := f.world.PageAt(n<<store.RowBits), &f.kinds
 	if short := int(n) + 1 - len(f.pages); short > 0 {
 		f.pages = append(f.pages, make([]kernel.Page, short)...)
 		f.details = append(f.details, make([]details, short)...)
 	}
 	f.pages[n], f.details[n] = kernel.Page{}, details{}
-	if !p.Linked() {
+	if p == nil {
 		return
 	}
 	d := kernel.Page{Global: k.Global.Base(n), Local: k.Plane.Base(n), Kind: f.plane}

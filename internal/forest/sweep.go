@@ -29,12 +29,6 @@ func (f *Forest) Trees() {
 	if len(pages) == 0 || !w.Quiet() {
 		return
 	}
-	for _, p := range pages {
-		if m := p.Marks(); !m.Known || !p.Linked() {
-			f.describe(p)
-			m.Known = true
-		}
-	}
 	f.narrow(pages)
 
 	f.steps = 0

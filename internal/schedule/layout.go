@@ -45,6 +45,9 @@ func (l *Layout) Status(s *Scene) Status {
 	return Running
 }
 
+// Levels is the number of pushes in force.
+func (l *Layout) Levels() int { return l.top }
+
 // Len is the number of active scenes.
 func (l *Layout) Len() int { return len(l.seats) }
 

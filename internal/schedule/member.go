@@ -1,11 +1,15 @@
 package schedule
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/store"
 )
+
+// ErrInvalid means that a scene, a system or a function of theirs is nil or has no name.
+var ErrInvalid = errors.New("nil or unnamed")
 
 // Options say when a system, or one of its handlers, runs.
 type Options struct {

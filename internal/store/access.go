@@ -129,9 +129,7 @@ func (w *World) Insert(id ID, components []any) error {
 		return w.Errorf(id, "%w", f.err)
 	}
 	var o options
-	for _, s := range f.options {
-		o.read(s.kind, s.in(&components[s.value]))
-	}
+	o.readAll(f, &Recipe{Components: components})
 	if o != (options{}) {
 		return w.Errorf(id, "%w: a name, parent or UUID can be given only to a new entity", ErrComponent)
 	}

@@ -39,13 +39,6 @@ type addition struct {
 	next  uint32
 }
 
-// scratch holds a kind's additions, in arrays sized like a table's pages.
-type scratch struct {
-	arrays []unsafe.Pointer
-	filled int // arrays in use, the last of them up to used
-	used   int
-}
-
 // OnSettled sets what runs each time the world has caught up.
 func (w *World) OnSettled(f func()) { w.settled = f }
 
@@ -126,33 +119,17 @@ func (w *World) addLater(id ID, to *Table, k *Kind) unsafe.Pointer {
 
 func (w *World) borrow(p *pending, k *Kind) unsafe.Pointer {
 	s := &k.scratch
-	if s.filled == 0 {
-		w.borrowed = append(w.borrowed, k)
-	}
-	if s.filled == 0 || s.used == pageRows(s.filled-1) {
-		if s.filled == len(s.arrays) {
-			s.arrays = append(s.arrays, k.newArray(pageRows(s.filled)))
+	if s.left == 0 {
+		if len(s.arrays) == 0 {
+			w.borrowed = append(w.borrowed, k)
 		}
-		s.filled, s.used = s.filled+1, 0
+		s.grow(&k.shape)
 	}
-	value := k.row(s.arrays[s.filled-1], uint32(s.used))
-	s.used++
+	s.left--
+	value := k.row(s.arrays[len(s.arrays)-1], s.left)
 	w.additions = append(w.additions, addition{k, value, p.added})
 	p.added = uint32(len(w.additions))
 	return value
-}
-
-func (k *Kind) returnScratch() {
-	const keep = 3 // the small arrays
-	s := &k.scratch
-	for i, array := range s.arrays[:s.filled] {
-		k.forget(array, pageRows(i))
-		if i >= keep {
-			k.freeArray(array, PageRows)
-			s.arrays[i] = nil
-		}
-	}
-	*s = scratch{arrays: s.arrays[:min(len(s.arrays), keep)]}
 }
 
 // settle catches up with the backlog, and runs the hooks that this sets off.
@@ -199,7 +176,7 @@ func (w *World) catchUp() {
 		w.complete(&w.pending[i])
 	}
 	for _, k := range w.borrowed {
-		k.returnScratch()
+		k.scratch.release(&k.shape)
 	}
 	clear(w.additions)
 	w.grown, w.dead, w.pending = w.grown[:0], w.dead[:0], w.pending[:0]
@@ -209,7 +186,11 @@ func (w *World) catchUp() {
 
 func (w *World) complete(p *pending) {
 	r := &w.records[p.id.Index()]
-	if r.gen != p.id.gen() || w.PageAt(r.loc).table == p.table {
+	if r.gen != p.id.gen() {
+		return
+	}
+	if w.PageAt(r.loc).table == p.table {
+		w.note(p.table, p.id) // a hook may have been told of it while it was away
 		return
 	}
 	w.move(p.id, p.table)

@@ -33,27 +33,15 @@ func (b Batch) Split(pieces []Batch, rows uint32) []Batch {
 	return pieces
 }
 
-// Cursor walks a query's batches, and holds the world still until End.
+// Cursor walks a query's batches, inside a handler or between the hub's Enter and Leave.
 type Cursor struct {
 	query *Query
 	table int
 	page  int
-	outer int
 }
 
-// Begin starts a cursor, or fails the tick and returns false inside Parallel.
-func (q *Query) Begin(c *Cursor) bool {
-	hub := q.world.hub
-	if hub.Parallel() {
-		_ = q.world.refuse()
-		return false
-	}
-	c.query, c.outer = q, hub.Enter()
-	return true
-}
-
-// End lets the world move again.
-func (c *Cursor) End() { c.query.world.hub.Leave(c.outer) }
+// Cursor returns a cursor before the first batch.
+func (q *Query) Cursor() Cursor { return Cursor{query: q} }
 
 // Next returns the next batch, or one with no rows.
 func (c *Cursor) Next() Batch {

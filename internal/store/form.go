@@ -115,6 +115,23 @@ func (o *options) read(k *Kind, value unsafe.Pointer) {
 	}
 }
 
+// readAll reads the options among the values of a form.
+func (o *options) readAll(f *form, r *Recipe) {
+	for i := range f.options {
+		s := &f.options[i]
+		o.read(s.kind, s.in(r.value(s.value)))
+	}
+}
+
+// NameAmong returns the name that some components would give a new entity.
+func (w *World) NameAmong(components []any) string {
+	var o options
+	if !w.hub.Parallel() {
+		o.readAll(w.follow(w.game.forms, components), &Recipe{Components: components})
+	}
+	return o.name
+}
+
 // Claims holds the UUIDs of entities that are checked but not yet made.
 type Claims map[uuid.UUID]struct{}
 

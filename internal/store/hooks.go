@@ -51,11 +51,8 @@ func (q *Query) startHooks() {
 
 // eachID visits the entities that a loop would meet.
 func (q *Query) eachID(visit func(ID)) {
-	var c Cursor
-	if !q.Begin(&c) {
-		return
-	}
-	defer c.End()
+	defer q.world.hub.Leave(q.world.hub.Enter())
+	c := q.Cursor()
 	for b := c.Next(); !b.Empty(); b = c.Next() {
 		for _, id := range b.IDs() {
 			visit(id)

@@ -16,8 +16,7 @@ type Marks struct {
 	listed bool
 	// Covered means that a query handed out the page's Written column as a whole.
 	Covered bool
-	// Known and Shadow are propagation's: whether it has seen the page, and its copy of that column.
-	Known            bool
+	// Shadow is propagation's copy of that column, if it keeps one.
 	Shadow           []byte
 	Written, Touched RowSet
 }
@@ -26,6 +25,8 @@ type Marks struct {
 type Follower interface {
 	// Unlinked is called when an entity of a linked table is removed, or loses its row to a restore.
 	Unlinked(index uint32)
+	// Paged is called when a linked table gains or gives up the page of that number.
+	Paged(number uint32)
 }
 
 type journal struct {
@@ -59,7 +60,7 @@ func side(linked bool) int {
 	return 0
 }
 
-// Marked lists the linked or the unlinked pages that have marks, or were freed.
+// Marked lists the linked or the unlinked pages that have marks. Some may be empty.
 func (w *World) Marked(linked bool) []*Page { return w.marked[side(linked)] }
 
 // ClearMarks empties that list and the marks of its pages.

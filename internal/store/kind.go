@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"sync"
 	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
@@ -44,7 +43,6 @@ type Kind struct {
 	observed          bool
 	fields            []field // of a bundle, flattened
 
-	arrays  sync.Pool // columns of full-sized pages
 	scratch scratch
 
 	home    *Home // of a scene's tag
@@ -190,20 +188,4 @@ func (k *Kind) At(loc uint32) unsafe.Pointer {
 		return k.row(base, loc&rowMask)
 	}
 	return nil
-}
-
-// newArray returns memory for so many values. Its pointers are nil; its other bytes are arbitrary.
-func (k *Kind) newArray(rows int) unsafe.Pointer {
-	if rows == PageRows {
-		if p, ok := k.arrays.Get().(unsafe.Pointer); ok {
-			return p
-		}
-	}
-	return k.allocate(rows)
-}
-
-func (k *Kind) freeArray(p unsafe.Pointer, rows int) {
-	if rows == PageRows {
-		k.arrays.Put(p)
-	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/kernel"
@@ -47,12 +48,7 @@ var noPage = Page{index: -1}
 func (p *Page) Number() uint32 { return p.number }
 
 // Len is the number of rows in use.
-func (p *Page) Len() int {
-	if p.table == nil {
-		return 0
-	}
-	return max(0, min(p.table.n-p.start, len(p.ids)))
-}
+func (p *Page) Len() int { return max(0, min(p.table.n-p.start, len(p.ids))) }
 
 // Cap is the number of rows that the page has room for.
 func (p *Page) Cap() int { return len(p.ids) }
@@ -61,7 +57,7 @@ func (p *Page) Cap() int { return len(p.ids) }
 func (p *Page) ID(row uint32) ID { return p.ids[row] }
 
 // Linked reports whether the page's entities are or were in a hierarchy.
-func (p *Page) Linked() bool { return p.table != nil && p.table.linked }
+func (p *Page) Linked() bool { return p.table.linked }
 
 // PageAt returns the page of a location.
 func (w *World) PageAt(loc uint32) *Page { return w.pages[loc>>RowBits] }
@@ -88,37 +84,62 @@ func (w *World) advance(t *Table) {
 	}
 }
 
+// newPage gives a table its next page: one that it gave up lately, or a fresh one.
 func (w *World) newPage(t *Table) *Page {
 	rows := pageRows(len(t.pages))
-	p := &Page{table: t, start: t.n, index: len(t.pages), ids: make([]ID, rows)}
-	if n := len(w.freePages) - 1; n >= 0 {
-		p.number, w.freePages = w.freePages[n], w.freePages[:n]
-	} else if p.number = uint32(len(w.pages)); p.number < maxPages {
-		w.pages = append(w.pages, nil)
-	} else {
-		panic("diorama: too many entities or sets of components for one world")
+	var p *Page
+	if rows == PageRows {
+		p, _ = t.spare.Get().(*Page)
 	}
+	if p == nil {
+		p = allocatePage(t, rows)
+	}
+	p.start, p.index, p.number = t.n, len(t.pages), w.pageNumber()
 	w.pages[p.number] = p
-	p.columns = make([]column, 0, len(t.components))
 	for _, k := range t.components {
 		if short := int(p.number) + 1 - len(k.slots); short > 0 {
 			k.slots = append(k.slots, make([]slot, short)...)
 		}
-		base := k.newArray(rows)
-		k.slots[p.number] = slot{base: base}
-		if k.size > 0 && !k.derived {
-			p.columns = append(p.columns, column{base, k.shape, k})
-		}
-	}
-	if d := t.derived; d != nil {
-		p.columns = append(p.columns, column{d.Base(p.number), d.shape, d})
+		k.slots[p.number] = slot{base: unsafe.Pointer(&noPage)} // any address serves for a component with no size
 	}
 	for _, c := range p.columns {
-		if c.quick {
-			p.add(c.kind, c.base)
+		c.kind.slots[p.number].base = c.base
+	}
+	if t.linked && w.follower != nil {
+		w.follower.Paged(p.number)
+	}
+	return p
+}
+
+func (w *World) pageNumber() (number uint32) {
+	if n := len(w.freePages) - 1; n >= 0 {
+		number, w.freePages = w.freePages[n], w.freePages[:n]
+		return number
+	}
+	if len(w.pages) == maxPages {
+		panic("diorama: too many entities or sets of components for one world")
+	}
+	w.pages = append(w.pages, nil)
+	return uint32(len(w.pages) - 1)
+}
+
+func allocatePage(t *Table, rows int) *Page {
+	p := &Page{table: t, ids: make([]ID, rows)}
+	add := func(k *Kind) {
+		c := column{k.allocate(rows), k.shape, k}
+		if p.columns = append(p.columns, c); k.quick {
+			p.add(k, c.base)
 		} else {
 			p.others = append(p.others, c)
 		}
+	}
+	for _, k := range t.components {
+		if k.size > 0 && !k.derived {
+			add(k)
+		}
+	}
+	if t.derived != nil {
+		add(t.derived)
 	}
 	if t.tracked {
 		p.marks = new(Marks)
@@ -126,21 +147,22 @@ func (w *World) newPage(t *Table) *Page {
 	return p
 }
 
-// trim frees all but the first keep pages of a table. They must be empty.
+// trim gives up all but the first keep pages of a table. They must be empty.
+// The table gets the large ones back if it needs them before the garbage collector does.
 func (w *World) trim(t *Table, keep int) {
 	for len(t.pages) > keep {
 		last := len(t.pages) - 1
 		p := t.pages[last]
 		t.pages[last], t.pages = nil, t.pages[:last]
 		for _, k := range t.components {
-			k.freeArray(k.slots[p.number].base, len(p.ids))
 			k.slots[p.number] = slot{}
 		}
-		if p.marks != nil {
-			w.enlist(p)
+		w.pages[p.number], w.freePages = nil, append(w.freePages, p.number)
+		if t.linked && w.follower != nil {
+			w.follower.Paged(p.number)
 		}
-		w.pages[p.number] = nil
-		w.freePages = append(w.freePages, p.number)
-		*p = Page{number: p.number, marks: p.marks}
+		if p.start = math.MaxInt; len(p.ids) == PageRows { // it may still be among the marked, and must read as empty
+			t.spare.Put(p)
+		}
 	}
 }

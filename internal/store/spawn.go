@@ -52,10 +52,7 @@ func (h *Home) prepare(r *Recipe, o *options, claims Claims) (*form, error) {
 	if len(f.options) == 0 && r.Parent == 0 {
 		return f, nil
 	}
-	for i := range f.options {
-		s := &f.options[i]
-		o.read(s.kind, s.in(r.value(s.value)))
-	}
+	o.readAll(f, r)
 	if r.Parent != 0 {
 		o.parent = r.Parent
 	}

@@ -56,11 +56,13 @@ func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
 func (f *form) fill(p *Page, row uint32, value unsafe.Pointer) {
 	columns := p.columns[:len(f.columns)]
 	for i := range f.columns {
-		s := &f.columns[i]
-		if dst, src := s.row(columns[i].base, row), unsafe.Add(value, s.offset); s.quick {
-			moveWords(dst, src, s.size)
-		} else {
-			s.take(dst, src)
+		if s := &f.columns[i]; s.quick {
+			moveWords(s.row(columns[i].base, row), unsafe.Add(value, s.offset), s.size)
+		}
+	}
+	for i := 0; len(p.others) > 0 && i < len(f.columns); i++ { // apart, so that the first loop makes no call
+		if s := &f.columns[i]; !s.quick {
+			s.take(s.row(columns[i].base, row), unsafe.Add(value, s.offset))
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/ptrmap"
@@ -21,6 +22,7 @@ type Table struct {
 	listed  bool // queries know it
 	dropped bool // one of its scenes is gone
 	pages   []*Page
+	spare   sync.Pool         // of pages
 	edges   ptrmap.Map[Table] // where each structural change leads
 
 	kinds      []*Kind // in canonical order
