@@ -83,13 +83,14 @@ func (s *Stage) doomed(id store.ID) bool {
 
 // foresee notes that an entity will cross, if it is in the scene that it would leave.
 func (s *Stage) foresee(id store.ID, from, to *schedule.Scene) {
-	c := s.queue.crossings[id]
-	c.last = wish{} // asking for that again would no longer be a repeat
-	if s.willHold(from, id) && !s.doomed(id) {
-		if s.willOwn(from, id) {
-			c.owner, c.since = to, len(s.queue.requests)
-		}
-		c.moves = append(c.moves, [2]*schedule.Scene{from, to})
+	if !s.willHold(from, id) || s.doomed(id) {
+		return
 	}
+	c := s.queue.crossings[id]
+	if s.willOwn(from, id) {
+		c.owner, c.since = to, len(s.queue.requests)
+	}
+	c.moves = append(c.moves, [2]*schedule.Scene{from, to})
+	c.last = wish{} // asking for that again would no longer be a repeat
 	s.queue.crossings[id] = c
 }

@@ -186,11 +186,7 @@ func (w *World) catchUp() {
 
 func (w *World) complete(p *pending) {
 	r := &w.records[p.id.Index()]
-	if r.gen != p.id.gen() {
-		return
-	}
-	if w.PageAt(r.loc).table == p.table {
-		w.note(p.table, p.id) // a hook may have been told of it while it was away
+	if r.gen != p.id.gen() || w.PageAt(r.loc).table == p.table {
 		return
 	}
 	w.move(p.id, p.table)

@@ -79,15 +79,27 @@ func (w *World) note(t *Table, id ID) {
 	}
 }
 
+// runHooks works through the notes. One whose entity has a move waiting, which a
+// later hook could undo, is kept for the next round, unless the entity is then
+// removed: its record will have been reused by that time.
 func (w *World) runHooks() {
-	outer := w.hub.Enter()
-	for i := 0; i < len(w.notes); i++ {
-		n := w.notes[i]
-		n.query.tell(n.id, n.query.Has(n.id))
+	defer w.hub.Leave(w.hub.Enter())
+	for told := true; told; {
+		told = false
+		kept := 0
+		for i := 0; i < len(w.notes); i++ {
+			n := w.notes[i]
+			if w.Alive(n.id) && w.records[n.id.Index()].loc&pendingBit != 0 {
+				w.notes[kept] = n
+				kept++
+				continue
+			}
+			n.query.tell(n.id, n.query.Has(n.id))
+			told = true
+		}
+		clear(w.notes[kept:])
+		w.notes = w.notes[:kept]
 	}
-	clear(w.notes)
-	w.notes = w.notes[:0]
-	w.hub.Leave(outer)
 }
 
 // tell runs the hooks, unless the query already knows whether the entity is in it.
