@@ -30,7 +30,7 @@ func TestUUIDsFollowFromTheSeed(t *testing.T) {
 		g := game.New(opts...)
 		return g.World().UUID(must(g.AddEntity()))
 	}
-	if first(game.Seed(1)) != first(game.Seed(1)) || first(game.Seed(1)) == first(game.Seed(2)) {
+	if a, again, other := first(game.Seed(1)), first(game.Seed(1)), first(game.Seed(2)); a != again || a == other {
 		t.Error("UUIDs do not follow from the seed")
 	}
 	if a, b := first(), first(); a == b {

@@ -127,6 +127,10 @@ func TestAnEndlessChainEndsInAnError(t *testing.T) {
 			system.NewCache[living](c).OnEnter(func(entity.ID) { _, _ = c.Spawn(Health{}) })
 			_, _ = c.Spawn(Health{})
 		}, "endless"},
+		{"removals", func(_ *game.Game, c *system.Context) {
+			system.On(c, func(entity.Removed) { c.Fail(c.RemoveEntity(must(c.Spawn()))) })
+			_ = c.RemoveEntity(must(c.Spawn()))
+		}, "Removed"},
 		{"loot from a restart", func(g *game.Game, c *system.Context) {
 			eventbus.Subscribe(c.Bus(), func(entity.Removed) { _, _ = c.Spawn() })
 			must(c.Spawn())

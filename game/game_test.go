@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"os"
 	"reflect"
 	"runtime"
 	"slices"
@@ -19,7 +20,12 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv(printHash) != "" {
+		os.Exit(m.Run()) // without waiting for idle workers to end
+	}
+	goleak.VerifyTestMain(m)
+}
 
 func TestManyGamesRunSideBySide(t *testing.T) {
 	games := make([]*game.Game, 17)
@@ -52,9 +58,12 @@ func TestADroppedGameLeavesNothingBehind(t *testing.T) {
 	}
 	world := play()
 	goleak.VerifyNone(t)
-	if runtime.GC(); world.Value() != nil {
-		t.Error("the world is still held")
+	for range 5 { // a sync.Pool takes more than one collection to empty
+		if runtime.GC(); world.Value() == nil {
+			return
+		}
 	}
+	t.Error("the world is still held")
 }
 
 func TestTheGamesOwnEventsAreExposed(t *testing.T) {

@@ -98,8 +98,10 @@ func TestFramesAndCoresDoNotReachTheSimulation(t *testing.T) {
 	}
 }
 
+// printHash is set in the environment of the processes that the next test starts.
+const printHash = "DIORAMA_PRINT_HASH"
+
 func TestTwentyProcessesGiveOneHash(t *testing.T) {
-	const child = "DIORAMA_PRINT_HASH"
 	table := map[string]int{}
 	for i := range 100 {
 		table[fmt.Sprint(i)] = i
@@ -108,7 +110,7 @@ func TestTwentyProcessesGiveOneHash(t *testing.T) {
 	bustle(t, g, 20)
 	ok(t, g.Step(10))
 	line := fmt.Sprintf("hash %x\n", g.Hash())
-	if os.Getenv(child) != "" {
+	if os.Getenv(printHash) != "" {
 		fmt.Print(line)
 		return
 	}
@@ -117,7 +119,7 @@ func TestTwentyProcessesGiveOneHash(t *testing.T) {
 	}
 	for range 20 {
 		cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^"+t.Name()+"$")
-		cmd.Env = append(os.Environ(), child+"=1", "GORACE=atexit_sleep_ms=0")
+		cmd.Env = append(os.Environ(), printHash+"=1", "GORACE=atexit_sleep_ms=0")
 		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), line) {
 			t.Fatalf("this process has %sand another gave %s%v", line, out, err)
 		}

@@ -19,6 +19,7 @@ type (
 	Pointing  struct{ Victim *Health }
 	Calling   struct{ Nested []struct{ Callback func() } }
 	Holding   struct{ Anything any }
+	Nesting   struct{ Inner []Nesting }
 	Sending   struct{ Pipe chan int }
 	badBundle struct {
 		entity.Bundle
@@ -59,7 +60,8 @@ func refusals(t *testing.T, g *game.Game) []refusal {
 	add := func(s system.System, opts ...system.Option) func() error {
 		return func() error { return g.AddSystem("desert", s, opts...) }
 	}
-	gone := dead.String()
+	gone, endless := dead.String(), Nesting{make([]Nesting, 1)}
+	endless.Inner[0] = endless
 	return []refusal{
 		{"nil component", spawn(nil), entity.ErrComponent, "desert|nil"},
 		{"pointer", spawn(&Health{}), entity.ErrComponent, "desert|Health|pointer"},
@@ -67,6 +69,7 @@ func refusals(t *testing.T, g *game.Game) []refusal {
 		{"function field", spawn(Calling{}), entity.ErrComponent, "Calling|Callback"},
 		{"interface field", spawn(Holding{}), entity.ErrComponent, "Holding|Anything"},
 		{"channel field", spawn(Sending{}), entity.ErrComponent, "Sending|Pipe"},
+		{"contains itself", spawn(endless), eventbus.ErrTooDeep, "desert|Nesting"},
 		{"bad bundle", spawn(badBundle{}), entity.ErrComponent, "Pointing|Victim"},
 		{"ID for ChildOf", spawn(hero), entity.ErrComponent, "ChildOf"},
 		{"unspread components", spawn([]any{Health{}}), entity.ErrComponent, "desert"},
@@ -78,6 +81,7 @@ func refusals(t *testing.T, g *game.Game) []refusal {
 		{"Set on the dead", func() error { return entity.Set(w, dead, Health{}) }, entity.ErrDead, "Health|" + gone},
 		{"Set a pointer", func() error { return entity.Set(w, hero, &Health{}) }, entity.ErrComponent, "hero|Health"},
 		{"Set a second transform", func() error { return entity.Set(w, hero, transform.Transform3d{}) }, entity.ErrComponent, "hero|Transform3d"},
+		{"Set one that contains itself", func() error { return entity.Set(w, hero, endless) }, eventbus.ErrTooDeep, "hero|Nesting"},
 		{"Set a name", func() error { return entity.Set(w, hero, entity.Name("x")) }, entity.ErrComponent, "hero|Name"},
 		{"Set the derived", func() error { return entity.Set(w, hat, transform.GlobalTransform{}) }, entity.ErrComponent, "hat|GlobalTransform"},
 		{"Remove the derived", func() error { return entity.Remove[transform.GlobalTransform](w, hero) }, entity.ErrComponent, "hero|GlobalTransform"},
@@ -157,6 +161,11 @@ func TestARefusedCallSaysWhyAndChangesNothing(t *testing.T) {
 			g, _ := desert(t)
 			call := refusals(t, g)[i].call
 			try := func() {
+				defer func() {
+					if r := recover(); r != nil {
+						t.Errorf("it panicked: %v", r)
+					}
+				}()
 				before := g.Hash()
 				failsWith(t, call(), c.want, strings.Split(c.words, "|")...)
 				gametest.Equal(t, g, "hash", before, g.Hash())

@@ -83,6 +83,7 @@ func TestWhichSystemsActOnAnEntity(t *testing.T) {
 		{"a later child is not transferred", "a", []step{dropTorch, transfer("a", "b"), spawn("a", "torch", "hero")}, 1100, 11},
 		{"a registration is transferred", "", []step{register("a", "y"), transfer("a", "b")}, 1000, 0},
 		{"a deregistration is transferred", "a", []step{deregister("a", "y"), transfer("a", "b")}, 100, 1100},
+		{"deregistered in one scene of two", "a", []step{enter("b"), deregister("b", "x")}, 1011, 1111},
 		{"a third scene is untouched", "a", []step{enter("c"), transfer("a", "b")}, 11_100, 11_100},
 		{"transferred twice", "a", []step{transfer("a", "b"), transfer("b", "c")}, 10_000, 10_000},
 		{"there and back", "", []step{register("a", "y"), transfer("a", "c"), transfer("c", "a")}, 10, 0},

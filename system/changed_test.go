@@ -1,7 +1,6 @@
 package system_test
 
 import (
-	"errors"
 	"slices"
 	"testing"
 
@@ -19,40 +18,38 @@ func changed(cache *system.Cache[watched]) (ids []entity.ID) {
 }
 
 func TestChangedNeverMissesAWrite(t *testing.T) {
-	type write = func(g *game.Game, writer *system.Cache[living], id entity.ID) error
-	get := func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
+	type write = func(t *testing.T, g *game.Game, writer *system.Cache[living], id entity.ID)
+	get := func(_ *testing.T, g *game.Game, _ *system.Cache[living], id entity.ID) {
 		entity.Get[Health](g.World(), id).Points++
-		return nil
 	}
 	for name, write := range map[string]write{
 		"Get": get,
-		"Set": func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
-			return entity.Set(g.World(), id, Health{9})
+		"Set": func(t *testing.T, g *game.Game, _ *system.Cache[living], id entity.ID) {
+			ok(t, entity.Set(g.World(), id, Health{9}))
 		},
-		"Batches": func(_ *game.Game, writer *system.Cache[living], _ entity.ID) error {
+		"Batches": func(_ *testing.T, _ *game.Game, writer *system.Cache[living], _ entity.ID) {
 			for b := range writer.Batches() {
 				b.Health[0].Points++
 			}
-			return nil
 		},
-		"Changed": func(_ *game.Game, writer *system.Cache[living], _ entity.ID) error {
+		"Changed": func(_ *testing.T, _ *game.Game, writer *system.Cache[living], _ entity.ID) {
 			for b := range writer.Changed() {
 				b.Health[0].Points++
 			}
-			return nil
 		},
-		"Parallel": func(_ *game.Game, writer *system.Cache[living], _ entity.ID) error {
+		"Parallel": func(_ *testing.T, _ *game.Game, writer *system.Cache[living], _ entity.ID) {
 			writer.Parallel(func(b living) { b.Health[0].Points++ })
-			return nil
 		},
-		"then moved": func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
-			return errors.Join(get(g, nil, id), entity.Set(g.World(), id, Armour{}))
+		"then moved": func(t *testing.T, g *game.Game, _ *system.Cache[living], id entity.ID) {
+			get(t, g, nil, id)
+			ok(t, entity.Set(g.World(), id, Armour{}))
 		},
-		"then moved into a gap": func(g *game.Game, writer *system.Cache[living], id entity.ID) error {
-			return errors.Join(get(g, nil, id), g.RemoveEntity(slices.Min(slices.Collect(writer.IDs()))))
+		"then moved into a gap": func(t *testing.T, g *game.Game, writer *system.Cache[living], id entity.ID) {
+			get(t, g, nil, id)
+			ok(t, g.RemoveEntity(slices.Min(slices.Collect(writer.IDs()))))
 		},
-		"removed and added": func(g *game.Game, _ *system.Cache[living], id entity.ID) error {
-			return errors.Join(entity.Remove[Health](g.World(), id), entity.Set(g.World(), id, Health{9}))
+		"removed and added": func(t *testing.T, g *game.Game, _ *system.Cache[living], id entity.ID) {
+			ok(t, entity.Remove[Health](g.World(), id), entity.Set(g.World(), id, Health{9}))
 		},
 	} {
 		for _, when := range []string{"between ticks", "in the asking handler", "in the next handler"} {
@@ -61,7 +58,7 @@ func TestChangedNeverMissesAWrite(t *testing.T) {
 				reader, _ := newCache[watched](t, g, "reader")
 				writer, _ := newCache[living](t, g, "writer")
 				id := crowd(g, 5000)[4999]
-				ask, do := func() { changed(reader) }, func() { ok(t, write(g, writer, id)) }
+				ask, do := func() { changed(reader) }, func() { write(t, g, writer, id) }
 				tick(t, g, ask)
 				switch when {
 				case "between ticks":

@@ -19,6 +19,11 @@ import (
 
 type attempt = func(c *system.Context, id, other entity.ID) error
 
+// silent is an attempt that can only fail the game.
+func silent(f func(*system.Context, entity.ID)) attempt {
+	return func(c *system.Context, id, _ entity.ID) error { f(c, id); return nil }
+}
+
 // structural returns the calls that neither Render nor Parallel may make.
 func structural() map[string]attempt {
 	stage := scene.StageOf
@@ -54,7 +59,7 @@ func structural() map[string]attempt {
 		"PushScene":        func(c *system.Context, _, _ entity.ID) error { return stage(c).PushScene("idle") },
 		"RestartScene":     func(c *system.Context, _, _ entity.ID) error { return stage(c).RestartScene("s") },
 		"RemoveScene":      func(c *system.Context, _, _ entity.ID) error { return stage(c).RemoveScene("idle") },
-		"Rand":             func(c *system.Context, _, _ entity.ID) error { c.Rand().IntN(3); return nil },
+		"Rand":             silent(func(c *system.Context, _ entity.ID) { c.Rand().IntN(3) }),
 	}
 }
 
@@ -93,7 +98,7 @@ func TestParallelFailsTheTickOnAnythingButReading(t *testing.T) {
 		"State":             func(c *system.Context, _ entity.ID) { system.State[Armour](c).Points++ },
 		"Resource":          func(c *system.Context, _ entity.ID) { entity.Resource[Armour](c.World()).Points++ },
 	} {
-		attempts[name] = func(c *system.Context, id, _ entity.ID) error { f(c, id); return nil }
+		attempts[name] = silent(f)
 	}
 	for name, try := range attempts {
 		t.Run(name, func(t *testing.T) {
