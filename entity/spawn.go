@@ -2,16 +2,16 @@ package entity
 
 import "github.com/diorama/diorama/internal/store"
 
-// Bundle, embedded in a struct, makes its fields stand for the components of a
+// Bundle is embedded in a struct to make its fields stand for the components of a
 // new entity. A field may also be another bundle, a [Name], a [ChildOf] or a
 // uuid.UUID; the last three count only when they are not zero. Of two
 // components of one type, the later wins.
 type Bundle struct{}
 
-// Name, among the components of a new entity, names it. Names need not be unique.
+// Name names a new entity when it stands among its components. Names need not be unique.
 type Name string
 
-// ChildOf, among the components of a new entity, gives its parent.
+// ChildOf gives a new entity its parent when it stands among its components.
 type ChildOf ID
 
 // Home is where new entities go: the game, or a scene, which owns them and has

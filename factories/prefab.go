@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/schema"
 	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/suggest"
@@ -14,7 +15,10 @@ import (
 // ErrPrefab means that a prefab, or a request to spawn one, is malformed.
 var ErrPrefab = errors.New("bad prefab")
 
-var errNoHome = fmt.Errorf("%w: the home is nil", ErrPrefab)
+var (
+	errNoHome = fmt.Errorf("%w: the home is nil", ErrPrefab)
+	errEmpty  = fmt.Errorf("%w: it was not made by NewPrefab or NewSpawner", ErrPrefab)
+)
 
 // Prefab is a tree of entities to be spawned many times. It never changes, so
 // any number of games and goroutines can share it. Its components are checked when it is spawned.
@@ -24,18 +28,36 @@ type Prefab struct {
 
 type node struct {
 	components []any
-	parent     int // -1 for the root
+	parent     int
 	linked     bool
 }
 
 // NewPrefab returns a prefab of one entity, with copies of the components.
 func NewPrefab(components ...any) *Prefab {
-	return (&Prefab{nodes: []node{{parent: -1}}}).Variant(components...)
+	return (&Prefab{nodes: make([]node, 1)}).Variant(components...)
+}
+
+// tree returns the nodes. A nil or zero prefab gives one that spawning refuses.
+func (p *Prefab) tree() []node {
+	if p == nil || len(p.nodes) == 0 {
+		return []node{{components: []any{nil}}}
+	}
+	return p.nodes
+}
+
+func (p *Prefab) usable(home *entity.Home) error {
+	switch {
+	case home == nil:
+		return errNoHome
+	case p == nil || len(p.nodes) == 0:
+		return errEmpty
+	}
+	return nil
 }
 
 // Variant returns a prefab whose root has more or other components.
 func (p *Prefab) Variant(components ...any) *Prefab {
-	v := &Prefab{nodes: slices.Clone(p.nodes)}
+	v := &Prefab{nodes: slices.Clone(p.tree())}
 	root := &v.nodes[0]
 	root.components = slices.Clone(root.components)
 	for _, c := range components {
@@ -55,16 +77,18 @@ func detached(component any) any {
 	}
 	v := reflect.New(t.Go)
 	v.Elem().Set(reflect.ValueOf(component))
-	t.Detach(v.UnsafePointer())
+	if t.TryDetach(v.UnsafePointer()) != nil {
+		return component // spawning will refuse it
+	}
 	return v.Elem().Interface()
 }
 
 // With returns a prefab whose root has more children.
 func (p *Prefab) With(children ...*Prefab) *Prefab {
-	v := &Prefab{nodes: slices.Clone(p.nodes)}
+	v := &Prefab{nodes: slices.Clone(p.tree())}
 	for _, child := range children {
 		first := len(v.nodes)
-		v.nodes = append(v.nodes, child.nodes...)
+		v.nodes = append(v.nodes, child.tree()...)
 		for i := first + 1; i < len(v.nodes); i++ {
 			v.nodes[i].parent += first
 		}
@@ -79,8 +103,8 @@ type Override struct {
 	components []any
 }
 
-// At, among the overrides of a spawn, gives components to the part of the
-// prefab that has an entity.Name among its own. Exactly one must.
+// At is an override that gives components to the part of a prefab that has an
+// entity.Name. Exactly one part must have that name.
 func At(name string, components ...any) Override { return Override{name, components} }
 
 // find returns the index of the node that has a name.

@@ -12,8 +12,8 @@ import (
 // overrides are components that replace or add to the root's, entity.ChildOf
 // for the root's parent, and [At] for the other parts.
 func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
-	if home == nil {
-		return 0, errNoHome
+	if err := p.usable(home); err != nil {
+		return 0, err
 	}
 	h := (*store.Home)(home)
 	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // all or nothing by itself
@@ -37,8 +37,8 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 // SpawnMany makes n copies of the prefab and returns their roots, or makes
 // none. If overrides is not nil, it gives those of the i-th copy.
 func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any) ([]entity.ID, error) {
-	if home == nil {
-		return nil, errNoHome
+	if err := p.usable(home); err != nil {
+		return nil, err
 	}
 	if n < 0 {
 		return nil, fmt.Errorf("%w: cannot spawn %d copies", ErrPrefab, n)

@@ -23,12 +23,18 @@ func NewSpawner[B any](home *entity.Home) (Spawner[B], error) {
 
 // Spawn makes one entity.
 func (s Spawner[B]) Spawn(value B) (entity.ID, error) {
+	if s.spawner == nil {
+		return 0, errEmpty
+	}
 	id, err := s.spawner.Spawn(unsafe.Pointer(&value))
 	return entity.ID(id), err
 }
 
 // SpawnAll makes an entity from each value, or none at all, and appends their IDs to ids.
 func (s Spawner[B]) SpawnAll(ids []entity.ID, values []B) ([]entity.ID, error) {
+	if s.spawner == nil {
+		return ids, errEmpty
+	}
 	all := slices.Grow(ids, len(values))[:len(ids)+len(values)]
 	made := unsafe.Slice((*store.ID)(unsafe.SliceData(all[len(ids):])), len(values))
 	if err := s.spawner.SpawnAll(made, unsafe.Pointer(unsafe.SliceData(values))); err != nil {

@@ -93,7 +93,9 @@ func Types(values ...any) Option {
 func New(opts ...Option) *Game {
 	c := config{seed: rand.Uint64(), rate: 60}
 	for _, apply := range opts {
-		apply(&c)
+		if apply != nil {
+			apply(&c)
+		}
 	}
 	bus := eventbus.New()
 	world := entity.NewWorld(bus, c.seed)

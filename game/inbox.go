@@ -31,6 +31,9 @@ func (g *Game) Stop() {
 // paused or the game has failed. It returns at once. Any goroutine may call it,
 // and so may a handler that needs to take or restore a snapshot.
 func (g *Game) Do(f func()) {
+	if f == nil {
+		return
+	}
 	b := &g.inbox
 	b.mu.Lock()
 	b.calls = append(b.calls, f)

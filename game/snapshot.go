@@ -1,6 +1,7 @@
 package game
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/diorama/diorama/eventbus"
@@ -36,13 +37,21 @@ func (g *Game) Snapshot() (*Snapshot, error) {
 }
 
 // SnapshotInto is Snapshot that overwrites an earlier or a zero one, and reuses its memory.
-func (g *Game) SnapshotInto(s *Snapshot) error {
+func (g *Game) SnapshotInto(s *Snapshot) (err error) {
 	if err := g.idle("taking a snapshot"); err != nil {
 		return err
 	}
 	if s == nil {
 		return fmt.Errorf("%w: the snapshot is nil", ErrArgument)
 	}
+	defer func() { // a value may have been written so that it contains itself
+		if r := recover(); r != nil {
+			if err, _ = r.(error); !errors.Is(err, schema.ErrTooDeep) {
+				panic(r)
+			}
+			*s = Snapshot{}
+		}
+	}()
 	if err := g.host.Copyable(); err != nil {
 		return err
 	}

@@ -18,7 +18,9 @@ type Option func(*Scene)
 func New(id string, opts ...Option) *Scene {
 	s := &Scene{id: id}
 	for _, apply := range opts {
-		apply(s)
+		if apply != nil {
+			apply(s)
+		}
 	}
 	return s
 }

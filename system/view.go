@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/diorama/diorama/entity"
@@ -46,12 +47,21 @@ func parseView(w *store.World, t reflect.Type) (v view, err error) {
 			return v, fmt.Errorf("field %s: %w", f.Name, err)
 		}
 	}
+	for _, f := range v.fields {
+		if slices.Contains(v.without, f.Kind) {
+			return v, fmt.Errorf("it both has and is without %v", f.Kind)
+		}
+	}
 	return v, nil
 }
 
 func (v *view) add(w *store.World, f reflect.StructField) error {
 	field, without := store.Field{Offset: f.Offset, Write: true}, false
-	for word := range strings.SplitSeq(f.Tag.Get("cache"), ",") {
+	words, tagged := f.Tag.Lookup("cache")
+	if !tagged && strings.Contains(string(f.Tag), "cache:") {
+		return errors.New(`its tag is malformed; write it as cache:"read"`)
+	}
+	for word := range strings.SplitSeq(words, ",") {
 		switch strings.TrimSpace(word) {
 		case "":
 		case "read":

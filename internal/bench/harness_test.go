@@ -32,6 +32,9 @@ var usualSizes = []int{16, 1000, 16_384, 1_000_000}
 func (r *row) run(b *testing.B) {
 	for _, shape := range r.shapes {
 		for _, n := range r.sizes {
+			if testing.Short() && n > 1000 {
+				continue
+			}
 			for _, c := range r.contenders {
 				b.Run(fmt.Sprintf("%s/%d/%s", shape, n, c.name), func(b *testing.B) {
 					measure(b, func() work { return c.make(n, shape) })

@@ -101,10 +101,17 @@ func (h *Hub) Err() error { return h.err }
 func (h *Hub) Recover() { h.err, h.blocked = nil, false }
 
 // Fail records err against the running handler, unless a failure came first.
-func (h *Hub) Fail(err error) { h.fail(nil, err, debug.Stack()) }
+func (h *Hub) Fail(err error) { h.FailAs(nil, err) }
 
 // FailAs is Fail on behalf of the given owner.
-func (h *Hub) FailAs(owner *Owner, err error) { h.fail(owner, err, debug.Stack()) }
+func (h *Hub) FailAs(owner *Owner, err error) {
+	h.mu.Lock()
+	first := h.err == nil
+	h.mu.Unlock()
+	if first { // taking the stack at each level of a deep chain would be quadratic
+		h.fail(owner, err, debug.Stack())
+	}
+}
 
 // Report records a failure that happened off the hub's goroutine, unless one came first.
 func (h *Hub) Report(f *Failure) {

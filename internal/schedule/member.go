@@ -28,6 +28,7 @@ type Member struct {
 	owner    dispatch.Owner
 	role     *store.Role
 	options  Options
+	place    int // in the scene's order
 	disabled bool
 	closed   bool
 	starting bool  // Setup or Populate is running
@@ -104,17 +105,18 @@ func (m *Member) Subscribe(h *dispatch.Handler, reach Reach, options *Options) {
 		sub.phase = options.Phase
 	}
 	s := m.scene
-	m.subs, s.ordered = append(m.subs, sub), false
-	switch {
-	case m.starting && m != s.populator: // Add goes on to order and attach it
-	case s.status == Inactive:
-		m.sync()
-	default:
+	sub.place, m.subs = m.place, append(m.subs, sub)
+	// While a system starts, nothing in an ordered scene can have named it.
+	s.ordered = s.ordered && m.starting && len(sub.before)+len(sub.after) == 0
+	if m.starting { // start goes on to order and attach it
+		return
+	}
+	if s.status != Inactive {
 		if err := s.Order(); err != nil {
 			m.Fail(err)
 		}
-		s.sync()
 	}
+	m.sync()
 }
 
 // NewQuery adds a cache's query.
@@ -128,7 +130,7 @@ func (m *Member) NewQuery(name string, fields []store.Field, without []*store.Ki
 
 func (m *Member) hears(reach Reach) bool {
 	switch status := m.scene.status; {
-	case m.closed:
+	case m.closed || m.starting:
 		return false
 	case reach == Always:
 		return true
@@ -176,7 +178,9 @@ func (m *Member) close() {
 // Apply returns what a list of options says.
 func Apply[O ~func(*Options)](opts []O) (o Options) {
 	for _, apply := range opts {
-		apply(&o)
+		if apply != nil {
+			apply(&o)
+		}
 	}
 	return o
 }

@@ -51,7 +51,7 @@ func (s *Scene) Order() error {
 		for i, name := range slices.Concat(st.before, st.after) {
 			other := s.byName[name]
 			if other == nil {
-				return fmt.Errorf("system %q: %w", st.member.Name(), s.Unknown(name))
+				return fmt.Errorf("%q is ordered against an %w", st.member.Name(), s.Unknown(name))
 			}
 			for _, o := range byMember[other] {
 				if err := st.constrain(o, i < len(st.before)); err != nil {
@@ -68,11 +68,15 @@ func (s *Scene) Order() error {
 		return cycleIn(steps)
 	}
 	for place, st := range sorted {
+		if !st.own {
+			st.member.place = place
+		}
 		for _, sub := range st.subs {
 			sub.place = place
 		}
 	}
-	s.ordered = true
+	s.ordered, s.places = true, len(sorted)
+	s.sync()
 	return nil
 }
 

@@ -20,6 +20,7 @@ type Scene struct {
 	members  []*Member
 	byName   map[string]*Member
 	ordered  bool // the handlers' ranks are current
+	places   int  // in the order so far
 	populate func(*Member) error
 	// populator is the context of the latest Populate, and nil before the first.
 	populator *Member
@@ -59,7 +60,9 @@ func (s *Scene) Add(name string, source any, options Options, strict bool, setup
 	if s.byName == nil {
 		s.byName = map[string]*Member{}
 	}
-	s.members, s.byName[name], s.ordered = append(s.members, m), m, false
+	s.members, s.byName[name] = append(s.members, m), m
+	m.place, s.places = s.places, s.places+1 // right, unless Before or After names it or is among its options
+	s.ordered = s.ordered && len(options.Before)+len(options.After) == 0
 	return s.start(m, strict, setup, func() {
 		s.members = slices.DeleteFunc(s.members, func(o *Member) bool { return o == m })
 		delete(s.byName, name)
@@ -72,6 +75,7 @@ func (s *Scene) Populate() error {
 		return nil
 	}
 	s.populator = s.newMember("", Options{})
+	s.populator.place = -1
 	if s.populate == nil {
 		return nil
 	}
@@ -104,11 +108,7 @@ func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget 
 		return err
 	}
 	m.fixedSubs, m.fixedQueries = len(m.subs), len(m.queries)
-	if s.status == Inactive {
-		m.sync()
-	} else {
-		s.sync()
-	}
+	m.sync()
 	return nil
 }
 

@@ -21,6 +21,8 @@ type Type struct {
 	Err error
 	// Deep reports whether Detach has work to do.
 	Deep bool
+	// Recursive reports whether a value could nest without end, which Detach refuses.
+	Recursive bool
 	// Pointers holds, in ascending order, the offset of every word that the
 	// garbage collector may trace.
 	Pointers []uintptr
@@ -56,7 +58,27 @@ func compile(t reflect.Type) *Type {
 		s.Name = t.PkgPath() + "." + t.Name()
 	}
 	s.Deep = len(s.copies) > 0
+	s.Recursive = s.Deep && recurs(t, map[reflect.Type]bool{})
 	return s
+}
+
+// recurs reports whether t leads to a type that holds itself. The map has the
+// types being visited as true, and those found not to as false.
+func recurs(t reflect.Type, open map[reflect.Type]bool) (found bool) {
+	if visiting, seen := open[t]; seen {
+		return visiting
+	}
+	open[t] = true
+	switch t.Kind() {
+	case reflect.Slice, reflect.Array, reflect.Map:
+		found = recurs(t.Elem(), open)
+	case reflect.Struct:
+		for f := range t.Fields() {
+			found = found || recurs(f.Type, open)
+		}
+	}
+	open[t] = false
+	return found
 }
 
 func pointers(t reflect.Type) (offsets []uintptr) {

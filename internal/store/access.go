@@ -67,6 +67,11 @@ func (w *World) Set(k *Kind, id ID, src unsafe.Pointer) error {
 	if !w.Alive(id) || w.hub.Parallel() {
 		return w.cannotSet(k, id)
 	}
+	if k.traced && k.typ.Recursive {
+		if err := k.takeable(src); err != nil {
+			return w.Errorf(id, "%w", err)
+		}
+	}
 	from := w.tableOf(id)
 	to := from.edges.Get(ptrmap.Key(k))
 	if to == nil {
@@ -130,6 +135,9 @@ func (w *World) Insert(id ID, components []any) error {
 	}
 	var o options
 	o.readAll(f, &Recipe{Components: components})
+	if o.err != nil {
+		return w.Errorf(id, "%w", o.err)
+	}
 	if o != (options{}) {
 		return w.Errorf(id, "%w: a name, parent or UUID can be given only to a new entity", ErrComponent)
 	}

@@ -149,6 +149,7 @@ func (w *World) settle() {
 		}
 		w.runHooks()
 	}
+	w.collect()
 	w.settling = false
 	if w.settled != nil {
 		w.settled()

@@ -18,7 +18,7 @@ type form struct {
 	next    ptrmap.Map[form] // by the type of one more value
 	table   *Table
 	columns []source // for the table's columns that are not derived, in their order
-	options []source // names, parents and UUIDs, in the order given
+	options []source // what needs vetting, in the order given: names, parents, UUIDs and recursive components
 	values  int
 	err     error
 }
@@ -45,6 +45,9 @@ func (w *World) extend(f *form, t reflect.Type) *form {
 	for _, part := range whole.parts() {
 		k := part.kind
 		if next.err = w.include(next, source{k.shape, k, f.values, part.offset, whole.inline}); next.err != nil {
+			if whole.class == bundle {
+				next.err = fmt.Errorf("field %s of %s: %w", part.name, whole.name, next.err)
+			}
 			break
 		}
 	}
@@ -63,6 +66,9 @@ func (w *World) include(f *form, s source) error {
 	}
 	if f.table = w.with(f.table, k); f.table == nil {
 		return k.conflict()
+	}
+	if k.typ.Recursive {
+		f.options = append(f.options, s)
 	}
 	if k.size > 0 {
 		f.columns = slices.DeleteFunc(f.columns, func(o source) bool { return o.kind == k })
@@ -102,6 +108,7 @@ type options struct {
 	name   string
 	parent ID
 	uuid   uuid.UUID
+	err    error // a component is too deep
 }
 
 func (o *options) read(k *Kind, value unsafe.Pointer) {
@@ -110,6 +117,8 @@ func (o *options) read(k *Kind, value unsafe.Pointer) {
 		o.name = cmp.Or(*(*string)(value), o.name)
 	case parentOption:
 		o.parent = cmp.Or(*(*ID)(value), o.parent)
+	case component:
+		o.err = cmp.Or(o.err, k.takeable(value))
 	default:
 		o.uuid = cmp.Or(*(*uuid.UUID)(value), o.uuid)
 	}
@@ -137,6 +146,9 @@ type Claims map[uuid.UUID]struct{}
 
 // vet checks a new entity's options. With claims, it also reserves the UUID.
 func (w *World) vet(o *options, claims Claims) error {
+	if o.err != nil {
+		return o.err
+	}
 	if o.parent != 0 && !w.adoptive(o.parent) {
 		return deadParent(o.parent)
 	}

@@ -228,8 +228,8 @@ func (h *Home) Remove() {
 		t := w.tableOf(id)
 		w.move(id, edge(t, h, func() *Table { return w.edited(t, h.tags) }))
 	}
-	w.dropTables(tags)
 	delete(w.homes, h.name)
+	w.dropTables(func(t *Table) bool { return slices.ContainsFunc(t.kinds, h.tags) })
 }
 
 // Revive puts the home in place, as a restore needs after Remove. No other home may have the name.

@@ -59,7 +59,10 @@ type slot struct {
 type field struct {
 	kind   *Kind
 	offset uintptr
+	name   string
 }
+
+func (k *Kind) String() string { return k.name }
 
 func (k *Kind) compare(o *Kind) int {
 	if k.key != o.key {
@@ -111,7 +114,9 @@ func (w *World) learn(t reflect.Type) *Kind {
 	case typ.Err != nil:
 		k.err = fmt.Errorf("%w: %w", ErrComponent, typ.Err)
 	}
-	if k.class != component {
+	if k.class == bundle {
+		k.err = fmt.Errorf("%w: %s is a bundle; give it to a new entity, or to World.Insert", ErrComponent, t)
+	} else if k.class != component {
 		k.err = fmt.Errorf("%w: %s is not a component; it can be given only to a new entity", ErrComponent, t)
 	}
 	w.kinds.Put(ptrmap.TypeKey(t), k)
@@ -138,7 +143,7 @@ func (w *World) flatten(t reflect.Type) []field {
 			continue
 		}
 		for _, inner := range w.KindOf(f.Type).parts() {
-			fields = append(fields, field{inner.kind, f.Offset + inner.offset})
+			fields = append(fields, field{inner.kind, f.Offset + inner.offset, cmp.Or(inner.name, f.Name)})
 		}
 	}
 	return fields

@@ -23,7 +23,7 @@ func (h *Home) NewSpawner(t reflect.Type) (*Spawner, error) {
 	return s, nil
 }
 
-// renew finds the form, whose table is another after its scene is removed and restored.
+// renew finds the form, whose table is another after the first has been dropped.
 func (s *Spawner) renew() error {
 	if s.home.closed() {
 		return s.home.whyClosed()

@@ -20,7 +20,7 @@ type Table struct {
 	fussy   bool // it is tracked, or has a column that is not quick
 	tracked bool // its pages keep Marks
 	listed  bool // queries know it
-	dropped bool // one of its scenes is gone
+	dropped bool // the world has forgotten it
 	pages   []*Page
 	spare   sync.Pool         // of pages
 	edges   ptrmap.Map[Table] // where each structural change leads
@@ -98,6 +98,8 @@ func (w *World) intern(kinds []*Kind) *Table {
 	t.tracked = t.linked || t.derived != nil
 	t.fussy = t.fussy || t.tracked
 	w.tables[key] = append(w.tables[key], t)
+	w.weight += t.weight()
+	w.hub.Unsettle() // so that collect runs
 	return t
 }
 
@@ -152,42 +154,4 @@ func (w *World) list(t *Table) {
 			q.consider(t)
 		}
 	}
-}
-
-// dropTables forgets the tables that have one of the tags. They must be empty.
-func (w *World) dropTables(tags []*Kind) {
-	affected := map[*Kind]struct{}{}
-	for _, tag := range tags {
-		for _, t := range tag.tables {
-			t.dropped = true
-			w.trim(t, 0)
-			for _, k := range t.kinds {
-				affected[k] = struct{}{}
-			}
-		}
-	}
-	dropped := func(t *Table) bool { return t.dropped }
-	for k := range affected {
-		k.tables = slices.DeleteFunc(k.tables, dropped)
-		for _, q := range k.queries {
-			q.tables = slices.DeleteFunc(q.tables, dropped)
-		}
-	}
-	w.listed = slices.DeleteFunc(w.listed, dropped)
-	for key, tables := range w.tables {
-		for _, t := range tables {
-			t.edges = ptrmap.Map[Table]{}
-		}
-		if w.tables[key] = slices.DeleteFunc(tables, dropped); len(w.tables[key]) == 0 {
-			delete(w.tables, key)
-		}
-	}
-}
-
-// revive returns t, or its like if it was dropped with a scene that has since been restored.
-func (w *World) revive(t *Table) *Table {
-	if t.dropped {
-		return w.intern(slices.Clone(t.kinds))
-	}
-	return t
 }

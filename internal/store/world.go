@@ -73,18 +73,19 @@ type World struct {
 	count     int
 	rendering bool
 
-	kinds     ptrmap.Map[Kind]
-	kindList  []*Kind
-	linked    *Kind // the tag of entities that are or were in a hierarchy
-	pages     []*Page
-	freePages []uint32
-	tables    map[uint64][]*Table // by key
-	listed    []*Table            // those that have held a row, in canonical order
-	created   uint64              // kinds and tables made so far
-	restores  uint64
-	lastAsk   uint64 // the stamp of the latest loop over what changed
-	game      *Home
-	homes     map[string]*Home
+	kinds              ptrmap.Map[Kind]
+	kindList           []*Kind
+	linked             *Kind // the tag of entities that are or were in a hierarchy
+	pages              []*Page
+	freePages          []uint32
+	tables             map[uint64][]*Table // by key
+	listed             []*Table            // those that have held a row, in canonical order
+	created            uint64              // kinds and tables made so far
+	weight, keptWeight int                 // of all tables: now, and after the last collection
+	restores           uint64
+	lastAsk            uint64 // the stamp of the latest loop over what changed
+	game               *Home
+	homes              map[string]*Home
 
 	links      []link // by record index
 	identities identities
