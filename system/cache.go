@@ -66,8 +66,9 @@ func (c *Cache[V]) Changed() iter.Seq[V] {
 		if c.refused() {
 			return
 		}
+		var v V
 		question := c.query.Ask()
-		if c.walk(func(b store.Batch) bool { return !c.query.HandChanged(b, question) || yield(c.view(b)) }) {
+		if c.walk(func(b store.Batch) bool { return !c.query.HandChanged(b, unsafe.Pointer(&v), question) || yield(v) }) {
 			c.query.Answered(question)
 		}
 	}
@@ -107,11 +108,6 @@ func (c *Cache[V]) refused() bool {
 		c.hub.Fail(ErrParallel)
 	}
 	return c.hub.Parallel()
-}
-
-func (c *Cache[V]) view(b store.Batch) (v V) {
-	c.query.Fill(b, unsafe.Pointer(&v))
-	return v
 }
 
 // Has reports whether an entity belongs in the cache. Unlike a loop, it sees structural changes at once.

@@ -1,6 +1,10 @@
 package system
 
-import "github.com/diorama/diorama/internal/store"
+import (
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/store"
+)
 
 // parallelRows is the largest batch of Parallel. It does not depend on the number of cores, so results cannot.
 const parallelRows = 256
@@ -11,7 +15,11 @@ type parallelJob[V any] struct {
 	batches []store.Batch
 }
 
-func (j *parallelJob[V]) Do(i int) { j.run(j.cache.view(j.batches[i])) }
+func (j *parallelJob[V]) Do(i int) {
+	var v V
+	j.cache.query.Fill(j.batches[i], unsafe.Pointer(&v))
+	j.run(v)
+}
 
 // Parallel calls run for every batch, on all cores and in no fixed order, and
 // returns when all calls have. Inside run only the batch, entity.Value and
@@ -25,7 +33,8 @@ func (c *Cache[V]) Parallel(run func(V)) {
 	j := &c.job
 	j.cache, j.run, j.batches = c, run, j.batches[:0]
 	c.walk(func(b store.Batch) bool {
-		c.query.Hand(b)
+		var v V
+		c.query.Hand(b, unsafe.Pointer(&v))
 		j.batches = b.Split(j.batches, parallelRows)
 		return true
 	})

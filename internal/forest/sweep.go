@@ -12,6 +12,9 @@ type sweep struct {
 	chosen []uint32 // the trees whose state has walked set
 	due    [][]kernel.Node
 	job    sweepJob
+	// When so many written rows lately made most nodes due, as moving roots do,
+	// as many again sweep everything unasked, for so many more passes.
+	plenty, trust int
 }
 
 const (
@@ -44,10 +47,16 @@ func (f *Forest) Trees() {
 		written += p.Marks().Written.Count(p.Len())
 	}
 	computed := f.nodes
-	if 2*written > f.nodes+len(f.spare) { // choosing would cost more than it could save
+	switch most := (f.nodes + len(f.spare)) / 2; {
+	case written > most: // choosing would cost more than it could save
 		f.sweepAll()
-	} else {
-		computed = f.sweepWritten(pages)
+	case f.trust > 0 && written >= f.plenty:
+		f.trust--
+		f.sweepAll()
+	default:
+		if computed = f.sweepWritten(pages); computed > most+most/2 && 64*written > computed {
+			f.plenty, f.trust = written-written/8, 32
+		}
 	}
 	f.judge(computed)
 	w.ClearMarks(true)
@@ -67,7 +76,10 @@ func (f *Forest) sweepAll() {
 func (f *Forest) sweepWritten(pages []*store.Page) (nodes int) {
 	for _, p := range pages {
 		for row := range p.Marks().Written.Below(p.Len()) {
-			nodes += f.choose(p.ID(row).Index())
+			index := p.ID(row).Index()
+			if s := f.spot(index); s.tree != 0 && f.states[s.tree].walked != whole {
+				nodes += f.choose(index, s)
+			}
 		}
 	}
 	f.computeQueue()
@@ -85,12 +97,8 @@ func (f *Forest) sweepWritten(pages []*store.Page) (nodes int) {
 
 // choose deals with a written entity: it walks a small part of a large tree, and
 // otherwise makes the tree due. It returns the number of nodes that it made due.
-func (f *Forest) choose(index uint32) int {
-	s := f.spot(index)
+func (f *Forest) choose(index uint32, s spot) int {
 	state := &f.states[s.tree]
-	if state.walked == whole || s.tree == 0 {
-		return 0
-	}
 	if state.walked == 0 {
 		f.chosen = append(f.chosen, s.tree)
 	}

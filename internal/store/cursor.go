@@ -66,52 +66,69 @@ type header struct {
 	len, cap int
 }
 
-// Fill points the slices of the view at a batch.
-func (q *Query) Fill(b Batch, view unsafe.Pointer) {
-	loc, n := b.page.loc(b.from), int(b.n)
-	for i := range q.fields {
-		f := &q.fields[i]
-		h := (*header)(unsafe.Add(view, f.Offset))
-		h.len, h.cap = n, n
-		if f.Kind == nil {
-			h.data = unsafe.Pointer(&b.page.ids[b.from])
-		} else if h.data = f.Kind.At(loc); h.data == nil {
-			h.len, h.cap = 0, 0
-		}
-	}
-}
+// Fill points the slices of the view at a batch that has been handed out. It writes nothing else.
+func (q *Query) Fill(b Batch, view unsafe.Pointer) { q.fill(b.page, b.from, int(b.n), view, 0) }
 
-// Hand moves to the next batch, if there is one, and hands it out through the view.
+// Hand is Fill that hands the batch out: its fields without "read" count as written.
+func (q *Query) Hand(b Batch, view unsafe.Pointer) { q.hand(b, view, q.world.hub.Epoch) }
+
+// Hand moves to the next batch, if there is one, and hands it out.
 func (c *Cursor) Hand(view unsafe.Pointer) bool {
 	b := c.Next()
 	if b.n == 0 {
 		return false
 	}
-	c.query.Hand(b)
-	c.query.Fill(b, view)
+	q := c.query
+	q.fill(b.page, 0, int(b.n), view, q.world.hub.Epoch)
+	q.report(b)
 	return true
 }
 
-// Hand records that a batch is handed out: its fields without "read" count as written.
-func (q *Query) Hand(b Batch) { q.hand(b, q.world.hub.Epoch) }
+func (q *Query) hand(b Batch, view unsafe.Pointer, stamp uint64) {
+	q.fill(b.page, b.from, int(b.n), view, stamp)
+	q.report(b)
+}
 
-func (q *Query) hand(b Batch, stamp uint64) {
-	w, p := q.world, b.page
-	for _, k := range q.written {
-		if k.Base(p.number) == nil {
-			continue
-		}
-		if s := &k.slots[p.number]; s.stamp < stamp&^askers {
-			s.stamp = stamp
-		} else if s.stamp != stamp { // another has written in this epoch too
-			s.stamp = w.hub.Epoch
-		}
-		if k.watch != 0 && p.marks != nil {
-			w.markPage(p, k.watch)
+// fill stamps the written columns too, unless stamp is zero. It calls nothing, being much of a short loop's cost.
+func (q *Query) fill(p *Page, from uint32, n int, view unsafe.Pointer, stamp uint64) {
+	for i := range q.fields {
+		f := &q.fields[i]
+		h, k := (*header)(unsafe.Add(view, f.Offset)), f.Kind
+		h.len, h.cap = n, n
+		switch {
+		case k == nil:
+			h.data = unsafe.Pointer(&p.ids[from])
+		case int(p.number) >= len(k.slots) || k.slots[p.number].base == nil:
+			h.data, h.len, h.cap = nil, 0, 0
+		default:
+			s := &k.slots[p.number]
+			if f.Write && stamp != 0 && s.stamp != stamp {
+				if s.stamp >= stamp&^askers { // another has written in this epoch too
+					s.stamp = stamp | askers
+				} else {
+					s.stamp = stamp
+				}
+			}
+			h.data = k.row(s.base, from)
 		}
 	}
-	if w.audit.on {
-		w.audit.record(q, b)
+}
+
+// report tells propagation and the audit of a batch that was handed out.
+func (q *Query) report(b Batch) {
+	if b.page.marks != nil || q.world.audit.on {
+		q.reportNow(b)
+	}
+}
+
+func (q *Query) reportNow(b Batch) {
+	for _, f := range q.fields {
+		if f.Write && f.Kind.watch != 0 && b.page.marks != nil && f.Kind.Base(b.page.number) != nil {
+			q.world.markPage(b.page, f.Kind.watch)
+		}
+	}
+	if q.world.audit.on {
+		q.world.audit.record(q, b)
 	}
 }
 
@@ -135,7 +152,7 @@ func (q *Query) Ask() Question {
 
 // HandChanged is Hand, if the batch may have changed since the last complete loop.
 // That includes all of the epoch of that loop, in which pointers stayed valid.
-func (q *Query) HandChanged(b Batch, question Question) bool {
+func (q *Query) HandChanged(b Batch, view unsafe.Pointer, question Question) bool {
 	since := question.since
 	changed := b.page.arrived >= since.epoch
 	for i := 0; !changed && i < len(q.fields); i++ {
@@ -145,7 +162,7 @@ func (q *Query) HandChanged(b Batch, question Question) bool {
 		}
 	}
 	if changed {
-		q.hand(b, question.now.stamp)
+		q.hand(b, view, question.now.stamp)
 	}
 	return changed
 }

@@ -17,7 +17,9 @@ const (
 
 // pageRows is the size of the i-th page of a table. The first ones are small,
 // since most tables hold a handful of entities.
-func pageRows(i int) int { return 16 << (2 * min(i, 3)) }
+func pageRows(i int) int { return 16 << (2 * min(i, smallPages)) }
+
+const smallPages = 3
 
 // Page is a run of a table's rows. Its columns never move.
 type Page struct {
@@ -92,7 +94,10 @@ func (w *World) newPage(t *Table) *Page {
 		p, _ = t.spare.Get().(*Page)
 	}
 	if p == nil {
-		p = allocatePage(t, rows)
+		if len(t.fresh) == 0 {
+			t.fresh = allocatePages(t, rows, min(1+len(t.pages)/12, 64))
+		}
+		p, t.fresh = &t.fresh[0], t.fresh[1:]
 	}
 	p.start, p.index, p.number = t.n, len(t.pages), w.pageNumber()
 	w.pages[p.number] = p
@@ -123,14 +128,21 @@ func (w *World) pageNumber() (number uint32) {
 	return uint32(len(w.pages) - 1)
 }
 
-func allocatePage(t *Table, rows int) *Page {
-	p := &Page{table: t, ids: make([]ID, rows)}
+// allocatePages makes n pages whose columns follow one another in memory. The
+// processor's prefetcher then runs on from page to page, which in a world larger
+// than its caches halves the time of a loop.
+func allocatePages(t *Table, rows, n int) []Page {
+	pages, ids := make([]Page, n), make([]ID, n*rows)
+	for i := range pages {
+		pages[i].table, pages[i].ids = t, ids[i*rows:][:rows:rows]
+		if t.tracked {
+			pages[i].marks = new(Marks)
+		}
+	}
 	add := func(k *Kind) {
-		c := column{k.allocate(rows), k.shape, k}
-		if p.columns = append(p.columns, c); k.quick {
-			p.add(k, c.base)
-		} else {
-			p.others = append(p.others, c)
+		slab := k.allocate(n * rows)
+		for i := range pages {
+			pages[i].addColumn(column{k.row(slab, uint32(i*rows)), k.shape, k})
 		}
 	}
 	for _, k := range t.components {
@@ -141,10 +153,15 @@ func allocatePage(t *Table, rows int) *Page {
 	if t.derived != nil {
 		add(t.derived)
 	}
-	if t.tracked {
-		p.marks = new(Marks)
+	return pages
+}
+
+func (p *Page) addColumn(c column) {
+	if p.columns = append(p.columns, c); c.quick {
+		p.add(c.kind, c.base)
+	} else {
+		p.others = append(p.others, c)
 	}
-	return p
 }
 
 // trim gives up all but the first keep pages of a table. They must be empty.
@@ -163,6 +180,9 @@ func (w *World) trim(t *Table, keep int) {
 		}
 		if p.start = math.MaxInt; len(p.ids) == PageRows { // it may still be among the marked, and must read as empty
 			t.spare.Put(p)
+		}
+		if last <= smallPages {
+			t.fresh = nil // a small table has no use for them
 		}
 	}
 }

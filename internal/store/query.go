@@ -21,7 +21,6 @@ type Query struct {
 	world   *World
 	tables  []*Table // in canonical order
 	fields  []Field
-	written []*Kind
 	without []*Kind
 	role    *Role
 	owner   *dispatch.Owner
@@ -39,11 +38,6 @@ func (r *Role) NewQuery(owner *dispatch.Owner, name string, fields []Field, with
 	q := &Query{world: r.home.world, fields: fields, without: without, role: r, owner: owner, name: name}
 	q.world.created++
 	q.seq = q.world.created
-	for _, f := range fields {
-		if f.Write {
-			q.written = append(q.written, f.Kind)
-		}
-	}
 	q.closed = true
 	q.Open()
 	return q

@@ -22,6 +22,7 @@ type Table struct {
 	listed  bool // queries know it
 	dropped bool // the world has forgotten it
 	pages   []*Page
+	fresh   []Page            // allocated, and not yet used
 	spare   sync.Pool         // of pages
 	edges   ptrmap.Map[Table] // where each structural change leads
 
