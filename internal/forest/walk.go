@@ -75,7 +75,8 @@ func (f *Forest) mend(index uint32) {
 func (f *Forest) walk(root uint32, a above, limit int) bool {
 	w := f.world
 	limit += f.steps
-	stack := append(f.stack[:0], family{w.FirstChild(root), f.visit(root, a)})
+	stack := f.stack[:0]
+	stack = append(stack, family{w.FirstChild(root), f.visit(root, a)})
 	for len(stack) > 0 && f.steps < limit {
 		top := len(stack) - 1
 		next := stack[top]

@@ -67,12 +67,12 @@ func (h *Home) Role(system string) *Role {
 
 // counterpart returns this home's tag that means what k means in its own.
 func (h *Home) counterpart(k *Kind) *Kind {
-	switch {
-	case k == k.home.owned:
+	switch k {
+	case k.home.owned:
 		return h.owned
-	case k == k.home.entered:
+	case k.home.entered:
 		return h.entered
-	case k == k.role.registered:
+	case k.role.registered:
 		return h.Role(k.role.name).registered
 	}
 	return h.Role(k.role.name).excluded
