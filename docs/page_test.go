@@ -1,0 +1,114 @@
+package docs_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// page is a Markdown file, taken apart.
+type page struct {
+	path   string
+	prose  string // all that is outside the blocks
+	blocks []block
+}
+
+// block is fenced code.
+type block struct {
+	at       string // file and line
+	language string
+	text     string
+}
+
+func (b block) isProgram() bool {
+	return b.language == "go" && strings.HasPrefix(b.text, "package main\n")
+}
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func readPage(t *testing.T, path string) page {
+	t.Helper()
+	p := page{path: path}
+	var open *block
+	for i, line := range strings.SplitAfter(read(t, path), "\n") {
+		language, fence := strings.CutPrefix(strings.TrimSpace(line), "```")
+		switch {
+		case fence && open == nil:
+			open = &block{at: fmt.Sprintf("%s:%d", filepath.Base(path), i+1), language: language}
+		case fence:
+			p.blocks, open = append(p.blocks, *open), nil
+		case open != nil:
+			open.text += line
+		default:
+			p.prose += line
+		}
+	}
+	if open != nil {
+		t.Fatalf("%s: the block is never closed", open.at)
+	}
+	return p
+}
+
+// manual returns the pages of this folder and of the one above.
+func manual(t *testing.T) (pages []page) {
+	t.Helper()
+	for _, pattern := range []string{"../*.md", "*.md"} {
+		paths, err := filepath.Glob(pattern)
+		if err != nil || len(paths) == 0 {
+			t.Fatalf("%s matches %q, %v", pattern, paths, err)
+		}
+		for _, path := range paths {
+			pages = append(pages, readPage(t, path))
+		}
+	}
+	return pages
+}
+
+// blocksIn returns the manual's blocks in a language. There must be some.
+func blocksIn(t *testing.T, language string) (blocks []block) {
+	t.Helper()
+	for _, p := range manual(t) {
+		for _, b := range p.blocks {
+			if b.language == language {
+				blocks = append(blocks, b)
+			}
+		}
+	}
+	if len(blocks) == 0 {
+		t.Fatalf("the manual has no %s block", language)
+	}
+	return blocks
+}
+
+var (
+	codeSpan    = regexp.MustCompile("`[^`\n]*`")
+	link        = regexp.MustCompile(`\]\(([^)\s]+)\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	punctuation = regexp.MustCompile(`[^\pL\pN _-]`)
+)
+
+// links returns the targets of the page's links and images.
+func (p page) links() (targets []string) {
+	for _, m := range link.FindAllStringSubmatch(codeSpan.ReplaceAllString(p.prose, ""), -1) {
+		targets = append(targets, m[1])
+	}
+	return targets
+}
+
+// anchors returns the names that GitHub gives the page's headings.
+func (p page) anchors() (names []string) {
+	for _, m := range heading.FindAllStringSubmatch(p.prose, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(m[1]), ""), " ", "-"))
+	}
+	return names
+}

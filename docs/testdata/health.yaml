@@ -1,0 +1,5 @@
+entities:
+  - {name: mummy, components: {Health: {points: 30}}}
+steps:
+  - set: {entity: mummy, components: {Health: {points: 20}}}
+  - expect: {entity: mummy, components: {Health: {points: 20}}}
