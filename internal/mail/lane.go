@@ -12,19 +12,29 @@ type lane struct {
 	skips     bool
 	queue     []*parcel
 	current   *parcel // the one that listeners are hearing
-	listeners []*listener
-	// library calls the listeners. When they change it is dropped and built
-	// anew, because its Unsubscribe cannot tell two listeners apart, and its
-	// lock is held while one runs.
+	listeners roster
+	hearing   map[string]int // how many listeners each name has
+	// library calls the listeners. When their list changes it is dropped and
+	// built anew, because its Unsubscribe cannot tell two listeners apart, and
+	// its lock is held while one runs.
 	library EventBus.Bus
 }
 
-func (ln *lane) add(l *listener) { ln.listeners, ln.library = append(ln.listeners, l), nil }
+func (ln *lane) add(l *listener) {
+	if ln.hearing == nil {
+		ln.hearing = map[string]int{}
+	}
+	ln.hearing[l.name]++
+	ln.listeners.add(l)
+	ln.library = nil
+}
 
 // remove also drops the parcels that only l was waiting for.
 func (ln *lane) remove(l *listener) {
-	ln.listeners, ln.library = without(ln.listeners, l), nil
-	if !slices.ContainsFunc(ln.listeners, func(other *listener) bool { return other.name == l.name }) {
+	if ln.listeners.leave() {
+		ln.library = nil
+	}
+	if ln.hearing[l.name]--; ln.hearing[l.name] == 0 {
 		ln.queue = slices.DeleteFunc(ln.queue, func(p *parcel) bool { return p.name == l.name })
 	}
 }
@@ -72,7 +82,7 @@ func (o *outbox) next(ln *lane, unfinished *parcel) (*parcel, EventBus.Bus) {
 	}
 	if ln.library == nil {
 		ln.library = EventBus.New()
-		for _, l := range ln.listeners {
+		for _, l := range ln.listeners.all {
 			_ = ln.library.Subscribe(l.name, l.receive) // it refuses only what is not a function
 		}
 	}

@@ -68,7 +68,7 @@ func TestSetPostedEndsADeliveryUnderWay(t *testing.T) {
 
 func TestHashPostedSeesTypesValuesAndOrder(t *testing.T) {
 	hash := func(events ...any) uint64 {
-		b, h := new(mail.Bus), schema.NewHasher()
+		b, h := new(mail.Bus), new(schema.Hasher)
 		must(t, mail.Expose[loot](b, "mail_test.loot"), mail.Expose[coins](b, "mail_test.coins"))
 		for _, e := range events {
 			must(t, b.PublishNamed(fmt.Sprintf("%T", e), e))

@@ -27,7 +27,7 @@ type route struct {
 	typ     reflect.Type
 	copy    func(event any) any
 	tap     func(on bool)
-	readers []*listener // under the outbox's lock; replaced, never edited
+	readers roster
 }
 
 func newRoute[E any](b *Bus) *route {

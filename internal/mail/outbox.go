@@ -40,8 +40,8 @@ func (o *outbox) add(listeners ...*listener) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, l := range listeners {
-		if l.connected != nil && slices.ContainsFunc(l.route.readers, func(r *listener) bool {
-			return r.name == l.name && r.connected == l.connected
+		if l.connected != nil && slices.ContainsFunc(l.route.readers.all, func(r *listener) bool {
+			return r.name == l.name && r.connected == l.connected && !r.cancelled.Load()
 		}) {
 			return fmt.Errorf("connect: %w: %q is connected to that bus already", ErrName, l.name)
 		}
@@ -49,7 +49,7 @@ func (o *outbox) add(listeners ...*listener) error {
 	for _, l := range listeners {
 		l.heard = o.serial
 		l.lane.add(l)
-		l.route.readers = append(l.route.readers, l)
+		l.route.readers.add(l)
 		l.route.tap(true)
 	}
 	return nil
@@ -59,14 +59,9 @@ func (o *outbox) remove(l *listener) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	l.lane.remove(l)
-	l.route.readers = without(l.route.readers, l)
-	l.route.tap(len(l.route.readers) > 0)
+	l.route.readers.leave()
+	l.route.tap(l.route.readers.live > 0)
 	o.changed.Broadcast()
-}
-
-func without(listeners []*listener, l *listener) []*listener {
-	i := slices.Index(listeners, l)
-	return slices.Concat(listeners[:i], listeners[i+1:])
 }
 
 // send queues event once for each lane and name that has a listener.
@@ -74,7 +69,7 @@ func (o *outbox) send(r *route, event any, origin *listener) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var ordered []string // the names that are in the ordered lane already
-	for _, l := range r.readers {
+	for _, l := range r.readers.all {
 		ln := l.lane
 		if !ln.skips && slices.Contains(ordered, l.name) {
 			continue

@@ -22,7 +22,7 @@ func BenchmarkHash(b *testing.B) {
 
 func hashColumn[T any](v T) func(*testing.B) {
 	return func(b *testing.B) {
-		column, h := make([]T, 16384), schema.NewHasher()
+		column, h := make([]T, 16384), new(schema.Hasher)
 		for i := range column {
 			column[i] = v
 		}

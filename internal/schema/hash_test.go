@@ -227,7 +227,7 @@ func TestHashIsTheSameEverywhere(t *testing.T) {
 }
 
 func TestHasherKeepsItsInputsApart(t *testing.T) {
-	h := schema.NewHasher()
+	h := new(schema.Hasher)
 	h.Bytes([]byte("ab"))
 	h.String("c")
 	first := h.Sum()

@@ -19,9 +19,6 @@ type Hasher struct {
 	shallow bool    // this is another hasher's glance
 }
 
-// NewHasher returns an empty hasher.
-func NewHasher() *Hasher { return new(Hasher) }
-
 func (h *Hasher) stream() *xxhash.Digest {
 	if !h.started {
 		h.Reset()
