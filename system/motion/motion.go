@@ -1,8 +1,8 @@
 // Package motion moves and turns entities at constant rates.
 //
 // Add [System] to a scene. It acts on the entities registered with it that have
-// a Transform2d and a [Velocity], or a Transform3d and a [Velocity3d]. It runs in
-// the Move phase, so it sees the velocities that the tick's Update phase set.
+// a transform and a [Velocity] or [Velocity3d]; one with both moves by both. It runs
+// in the Move phase, so it sees the velocities that the tick's Update phase set.
 // Results are the same, bit for bit, on every platform.
 package motion
 
@@ -17,7 +17,7 @@ import (
 // Name is the name of the system.
 const Name = "motion"
 
-// Velocity is the component that moves a Transform2d, in its parent's space.
+// Velocity is the component that moves an entity in the XY plane of its parent's space.
 type Velocity struct {
 	// Linear is in units a second.
 	Linear mgl32.Vec2
@@ -25,7 +25,8 @@ type Velocity struct {
 	Angular float32 `unit:"radians"`
 }
 
-// Velocity3d is the component that moves a Transform3d, in its parent's space.
+// Velocity3d is the component that moves an entity in its parent's space.
+// A Transform2d takes the part in its plane: it moves along X and Y, and turns about Z.
 type Velocity3d struct {
 	// Linear is in units a second.
 	Linear mgl32.Vec3
@@ -34,15 +35,22 @@ type Velocity3d struct {
 	Angular mgl32.Vec3 `unit:"radians"`
 }
 
-type movers2d struct {
-	Transform []transform.Transform2d
-	Velocity  []Velocity `cache:"read"`
+func (v Velocity) solid() Velocity3d { return Velocity3d{v.Linear.Vec3(0), mgl32.Vec3{2: v.Angular}} }
+
+func (v Velocity3d) flat() Velocity { return Velocity{v.Linear.Vec2(), v.Angular[2]} }
+
+type movers[T, V any] struct {
+	Transform []T
+	Velocity  []V `cache:"read"`
 }
 
-type movers3d struct {
-	Transform []transform.Transform3d
-	Velocity  []Velocity3d `cache:"read"`
-}
+// The caches have names of their own, because error messages show them.
+type (
+	movers2d     movers[transform.Transform2d, Velocity]
+	movers3d     movers[transform.Transform3d, Velocity3d]
+	movers3dBy2d movers[transform.Transform3d, Velocity]
+	movers2dBy3d movers[transform.Transform2d, Velocity3d]
+)
 
 // System returns the motion system. It may be added to any number of scenes;
 // an entity that is in two running ones moves twice.
@@ -52,12 +60,23 @@ func System() system.System { return system.New(Name, setup) }
 // each caller, and the copies allocate for their loops over the caches.
 func setup(c *system.Context) error {
 	flat, solid := system.NewCache[movers2d](c), system.NewCache[movers3d](c)
+	sliding, flattened := system.NewCache[movers3dBy2d](c), system.NewCache[movers2dBy3d](c)
 	system.On(c, func(e system.Computation) {
 		for batch := range flat.Batches() {
 			move2d(batch.Transform, batch.Velocity, e.Delta)
 		}
 		for batch := range solid.Batches() {
 			move3d(batch.Transform, batch.Velocity, e.Delta)
+		}
+		for batch := range sliding.Batches() {
+			for i, v := range batch.Velocity {
+				move3d(batch.Transform[i:], []Velocity3d{v.solid()}, e.Delta)
+			}
+		}
+		for batch := range flattened.Batches() {
+			for i, v := range batch.Velocity {
+				move2d(batch.Transform[i:], []Velocity{v.flat()}, e.Delta)
+			}
 		}
 	}, system.In(system.Move))
 	return nil

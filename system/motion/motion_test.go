@@ -37,6 +37,14 @@ func TestMotion(t *testing.T) {
 		Setup: moving(gametest.Entity("a", transform.Transform3d{}, motion.Velocity3d{Linear: mgl32.Vec3{2, 4, 6}})),
 		Ticks: 30, Check: at("a", 1, 2, 3),
 	}, {
+		Name:  "a 2D velocity moves and turns a 3D entity in the XY plane",
+		Setup: moving(gametest.Entity("a", transform.Transform3d{Position: mgl32.Vec3{0, 0, 5}}, motion.Velocity{Linear: mgl32.Vec2{2, 4}, Angular: math.Pi / 2}), tip),
+		Ticks: 60, Check: at("tip", 2, 5, 5),
+	}, {
+		Name:  "a 3D velocity keeps a 2D entity in its plane",
+		Setup: moving(gametest.Entity("a", transform.Transform2d{}, motion.Velocity3d{Linear: mgl32.Vec3{2, 4, 6}, Angular: mgl32.Vec3{1, 1, math.Pi / 2}}), tip),
+		Ticks: 60, Check: at("tip", 2, 5, 0),
+	}, {
 		Name: "in the parent's space",
 		Setup: moving(
 			gametest.Entity("parent", transform.Transform2d{Rotation: transform.Degrees(90), Scale: transform.Scaled(2, 2)}),
@@ -80,7 +88,7 @@ func TestRegisteringWhatCannotMoveNamesWhatIsMissing(t *testing.T) {
 	for missing, components := range map[string][]any{
 		"Velocity":    {transform.Transform2d{}},
 		"Transform2d": {motion.Velocity{}},
-		"Velocity3d":  {transform.Transform3d{}, motion.Velocity{}},
+		"Velocity3d":  {transform.Transform3d{}},
 	} {
 		g := gametest.New()
 		id, err := g.AddEntity(components...)
