@@ -63,7 +63,8 @@ func (p *player) add(e *entitySpec, parent entity.ID) (id entity.ID, err error) 
 	if parent != 0 {
 		parts = append(parts, entity.ChildOf(parent))
 	}
-	if e.UUID != uuid.Nil {
+	// A restart may find that the entity made last time lives on in another scene. That one keeps the UUID.
+	if e.UUID != uuid.Nil && !p.game.World().Alive(e.holder) {
 		parts = append(parts, e.UUID)
 	}
 	if e.Scene != "" {
@@ -71,10 +72,16 @@ func (p *player) add(e *entitySpec, parent entity.ID) (id entity.ID, err error) 
 	} else {
 		id, err = p.game.AddEntity(parts...)
 	}
-	if err == nil && e.named != nil {
+	if err != nil {
+		return 0, err
+	}
+	if !p.game.World().Alive(e.holder) {
+		e.holder = id
+	}
+	if e.named != nil {
 		e.named.id = id
 	}
-	return id, err
+	return id, nil
 }
 
 // complete gives an entity the rest of its components, then its single registrations.
@@ -118,6 +125,7 @@ func readSpawn(p *player, n yamlform.Node) (action, error) {
 }
 
 // spawn makes the entity of a spawn step, and removes it again if a part of it is refused.
+// That removal is left out of the script's counts.
 func (p *player) spawn(e *entitySpec) (err error) {
 	var parent entity.ID
 	if e.Parent != "" {
@@ -141,7 +149,7 @@ func (p *player) spawn(e *entitySpec) (err error) {
 		}
 	}
 	if err != nil {
-		return errors.Join(err, p.game.RemoveEntity(id))
+		return errors.Join(err, p.counts.without(func() error { return p.game.RemoveEntity(id) }))
 	}
 	return nil
 }

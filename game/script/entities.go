@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/yamlform"
 )
 
@@ -28,6 +29,7 @@ type entitySpec struct {
 	components []value
 	later      []value      // the components that name entities
 	named      *namedEntity // nil if it has no name
+	holder     entity.ID    // the last one made from it that was given its UUID
 
 	// For listed entities:
 	parent  *entitySpec

@@ -3,8 +3,6 @@ package script
 import (
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 
 	"github.com/google/uuid"
 
@@ -111,18 +109,15 @@ func (e *entityExpectation) checkComponents(id entity.ID) (err error) {
 		return nil
 	}
 	has := e.game.World().Components(id)
-	find := func(v value) int {
-		return slices.IndexFunc(has, func(c any) bool { return reflect.TypeOf(c) == v.typ })
-	}
 	for _, v := range e.expected {
-		if i := find(v); i >= 0 {
+		if i := indexOfType(has, v.typ); i >= 0 {
 			err = errors.Join(err, e.compare(e.about(v.name), v.node, has[i]))
 		} else {
 			err = errors.Join(err, e.at(v.node, unmet(e.about(v.name+": expected the component, actual none"))))
 		}
 	}
 	for _, v := range e.without {
-		if i := find(v); i >= 0 {
+		if i := max(indexOfType(has, v.typ), indexOfType(has, otherVelocity(v.typ))); i >= 0 {
 			err = errors.Join(err, e.unmet(e.about(v.name), v.node, e.codec.Format(has[i])))
 		}
 	}

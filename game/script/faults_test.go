@@ -76,7 +76,11 @@ func TestAMalformedStepStopsTheScriptFromStarting(t *testing.T) {
 		"set: {entity: ship, components: {GlobalTransform: {}}}":              "unknown component",
 		"set: {entity: ship, components: {Life: {max_pints: 1}}}":             `Life: unknown key "max_pints" (did you mean "max_points"?)`,
 		"set: {entity: ship, components: {Follow: {target: shop}}}":           `unknown entity "shop"`,
-		"set: {entity: ship, components: {Velocity: {linear: [1, 2, 3]}}}":    `want a list of 2, got [1, 2, 3] (did you mean "Velocity3d"?)`,
+		"set: {entity: ship, components: {Velocity3d: {linear: [1, 2]}}}":     `want a list of 3, got [1, 2] (did you mean "Velocity"?)`,
+		"set: {entity: ship, components: {Velocity: {}, Velocity3d: {}}}":     "not both",
+		"register: {scene: cave, system: moton, entity: ship}":                `unknown system "moton" (did you mean "motion"?)`,
+		"unset: {entity: ship, component: Lithium}":                           `unknown component "Lithium" (the nearest known name is "Life")`,
+		"switch: {from: desert, to: null}":                                    "to: want a name",
 		"set: {entity: ship, components: {Transform3d: {rotation: 90}}}":      `did you mean "Transform2d"?`,
 		"publish: {event: Hit, value: {damag: 1}}":                            `did you mean "damage"?`,
 		"expect: {event: Hit, count: -1}":                                     "not negative",
@@ -182,6 +186,30 @@ func TestFaultsDuringPlay(t *testing.T) {
 			_, err := play(start+c.steps, spoil)
 			wantError(t, err, c.unmet, c.want)
 		})
+	}
+}
+
+func TestAFarFetchedEntityOrSceneIsNotOffered(t *testing.T) {
+	for step, want := range map[string]string{
+		"remove: dart":    `s.yaml:5: unknown entity "dart"`,
+		"activate: ocean": `s.yaml:5: activate: unknown scene "ocean"`,
+	} {
+		if _, err := play(start + step); err == nil || err.Error() != want {
+			t.Errorf("got error %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAScriptAddsNoSystemOfItsOwn(t *testing.T) {
+	result, err := play(start + "tick: 1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"(script)", "script"} {
+		err := result.Game.EnableSystem("cave", name, false)
+		if err == nil || !strings.HasSuffix(err.Error(), `unknown system "`+name+`"`) {
+			t.Errorf("got error %v, want an unknown system and no hint", err)
+		}
 	}
 }
 

@@ -52,8 +52,15 @@ func (p *player) checkScene(n yamlform.Node) error {
 	if p.lenient {
 		return nil
 	}
-	_, err := lookUp(p.scenes, "scene", n)
-	return err
+	return declared(p.scenes, "scene", n)
+}
+
+// declared checks a name that the script itself gives to something.
+func declared[T any](names map[string]*T, kind string, n yamlform.Node) error {
+	if names[n.Text()] == nil {
+		return n.Undeclared(kind, slices.Collect(maps.Keys(names)))
+	}
+	return nil
 }
 
 // lookUp returns the meaning of the name n, or an error that offers the nearest name.
@@ -74,10 +81,7 @@ func (p *player) declare(name yamlform.Name, e *namedEntity) error {
 	return nil
 }
 
-func (p *player) checkEntity(n yamlform.Node) error {
-	_, err := lookUp(p.entities, "entity", n)
-	return err
-}
+func (p *player) checkEntity(n yamlform.Node) error { return declared(p.entities, "entity", n) }
 
 // find returns the latest entity of a name. It may be dead, or zero if there has been none.
 func (p *player) find(name entityName) (entity.ID, error) {

@@ -12,11 +12,6 @@ type sceneSpec struct {
 	listed  []*entitySpec // those that it owns, parents first
 }
 
-// populated is a scene's state: whether its listed entities have been made since
-// it last started. They exist before the first activation, so Populate must tell
-// that call from a restart, which zeroes this.
-type populated struct{ Done bool }
-
 func (p *player) readScene(n yamlform.Node) error {
 	var spec struct {
 		ID      yamlform.Name `key:"required"`
@@ -27,15 +22,13 @@ func (p *player) readScene(n yamlform.Node) error {
 	}
 	id := spec.ID.Text()
 	s := &sceneSpec{systems: map[string]bool{}}
-	populate := scene.Populate(func(c *system.Context) error {
-		state := system.State[populated](c)
-		if state.Done {
-			return nil
-		}
-		state.Done = true
-		return p.create(s.listed)
-	})
+	populate := scene.Populate(func(*system.Context) error { return p.create(s.listed) })
 	if err := p.game.AddScene(scene.New(id, populate)); err != nil {
+		return spec.ID.Errorf("%w", err)
+	}
+	// Listed entities exist before the first activation, which must not make them again.
+	// So the scene uses up its first Populate now, while it lists none.
+	if err := p.game.RestartScene(id); err != nil {
 		return spec.ID.Errorf("%w", err)
 	}
 	p.scenes[id] = s
@@ -49,20 +42,16 @@ func (p *player) readScene(n yamlform.Node) error {
 		}
 		s.systems[name.Text()] = true
 	}
-	return p.game.AddSystem(id, system.New("(script)", func(c *system.Context) error {
-		system.State[populated](c).Done = true
-		return nil
-	}))
+	return nil
 }
 
 // checkSystem checks that a scene, whose own name has been checked, lists a system.
 func (p *player) checkSystem(id sceneName, name yamlform.Name) error {
-	if p.lenient {
+	if p.lenient || p.scenes[string(id)].systems[name.Text()] {
 		return nil
 	}
-	_, err := lookUp(p.scenes[string(id)].systems, "system", name.Node)
-	if err != nil && p.systems[name.Text()] != nil {
-		return name.Errorf("scene %q does not list the system %q", id, name.Text())
+	if _, err := lookUp(p.systems, "system", name.Node); err != nil {
+		return err
 	}
-	return err
+	return name.Errorf("scene %q does not list the system %q", id, name.Text())
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/transform"
 )
@@ -145,32 +144,6 @@ func onRegistration(verb func(g *game.Game, sceneID, systemName string, id entit
 			return verb(p.game, string(arg.Scene), arg.System.Text(), id)
 		}), p.checkSystem(arg.Scene, arg.System)
 	}
-}
-
-func readSet(p *player, n yamlform.Node) (action, error) {
-	var arg struct {
-		Entity     entityName    `key:"required"`
-		Components yamlform.Node `key:"required"`
-	}
-	if err := p.checker.Decode(n, &arg); err != nil {
-		return nil, err
-	}
-	values, err := p.readComponents(arg.Components)
-	return p.acting(arg.Entity, func(id entity.ID) error { return p.insert(id, values) }), err
-}
-
-func readUnset(p *player, n yamlform.Node) (action, error) {
-	var arg struct {
-		Entity    entityName    `key:"required"`
-		Component yamlform.Name `key:"required"`
-	}
-	if err := p.checker.Decode(n, &arg); err != nil {
-		return nil, err
-	}
-	t, err := lookUp(p.components, "component", arg.Component.Node)
-	return p.acting(arg.Entity, func(id entity.ID) error {
-		return (*store.World)(p.game.World()).RemoveType(store.ID(id), t)
-	}), err
 }
 
 func readAttach(p *player, n yamlform.Node) (action, error) {

@@ -13,13 +13,13 @@ const maxTicks = 10_000_000
 
 func readTick(p *player, n yamlform.Node) (action, error) {
 	var count int
-	if err := p.checker.Decode(n, &count); err != nil || count < 0 || count > maxTicks {
+	if err := p.checker.Decode(n, &count); err != nil || count < 0 && !p.lenient || count > maxTicks {
 		return nil, n.Errorf("want a count from 0 to %d, got %v", maxTicks, n)
 	}
 	if count > maxTicks-p.ticks {
 		return nil, n.Errorf("the script runs more than the limit of %d ticks", maxTicks)
 	}
-	p.ticks += count
+	p.ticks += max(count, 0)
 	return func() error {
 		err := p.tick(count)
 		p.afterTick = err == nil && count > 0
@@ -39,7 +39,7 @@ func readFrame(p *player, n yamlform.Node) (action, error) {
 	if err := p.checker.Decode(n, &elapsed); err != nil {
 		return nil, err
 	}
-	if elapsed < 0 {
+	if elapsed < 0 && !p.lenient {
 		return nil, n.Errorf("want a duration that is not negative, got %v", n)
 	}
 	return func() error {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/diorama/diorama/internal/yamlform"
@@ -57,13 +58,16 @@ func (p *player) readComponents(n yamlform.Node) ([]value, error) {
 		if err != nil {
 			return nil, err
 		}
-		if values[i], err = p.readValue(e.Value, t); err != nil {
+		if values[i], err = p.readValue(e.Value, asWritten(t, e.Value)); err != nil {
 			if fault, ok := errors.AsType[*yamlform.Error](err); ok {
 				fault.Err = fmt.Errorf("%w%s", fault.Err, p.otherDimension(e))
 			}
 			return nil, yamlform.Within(e.Key.Text(), err)
 		}
 		values[i].name = e.Key.Text()
+		if otherVelocity(t) != nil && slices.ContainsFunc(values[:i], func(v value) bool { return otherVelocity(v.typ) != nil }) {
+			return nil, e.Key.Errorf("an entity has Velocity or Velocity3d, not both")
+		}
 	}
 	return values, nil
 }

@@ -91,6 +91,9 @@ func textForm(n Node, pointer reflect.Value) (encoding.TextUnmarshaler, bool) {
 func (c *Codec) decodeStruct(n Node, v reflect.Value) error {
 	return c.eachField(n, v.Type(), func(f field, value Node) error {
 		target := v.FieldByIndex(f.index)
+		if c.Names[target.Type()] != nil && value.IsNull() && !f.required {
+			return nil // null is no name, as when it overrides a merged one
+		}
 		err := c.decode(value, target)
 		if f.radians {
 			scale(target, radiansPerDegree)

@@ -60,9 +60,18 @@ func (n Node) Errorf(format string, args ...any) error {
 	return &Error{n.file, n.y.Line, fmt.Errorf(format, args...)}
 }
 
-// Unknown returns the error for a name that is none of the known ones of its kind.
-// It offers the nearest of them, unless finding that would take long.
+// Unknown returns the error for a name that is not in the fixed vocabulary of its kind.
+// It offers the nearest known one, unless finding that would take long.
 func (n Node) Unknown(kind string, known []string) error {
+	return n.unknown(kind, known, suggest.Nearest)
+}
+
+// Undeclared is Unknown for names that the file makes up. It offers only a likely one.
+func (n Node) Undeclared(kind string, declared []string) error {
+	return n.unknown(kind, declared, suggest.Hint)
+}
+
+func (n Node) unknown(kind string, known []string, hint func(string, []string) string) error {
 	const maxPairs = 1 << 26 // of letters to compare
 	name, letters := Clip(n.Text()), 0
 	for _, k := range known {
@@ -71,7 +80,7 @@ func (n Node) Unknown(kind string, known []string) error {
 	if letters > maxPairs/max(len(name), 1) {
 		known = nil
 	}
-	return n.Errorf("unknown %s %q%s", kind, name, suggest.Hint(name, known))
+	return n.Errorf("unknown %s %q%s", kind, name, hint(name, known))
 }
 
 func (n Node) want(what string) error { return n.Errorf("want %s, got %v", what, n) }

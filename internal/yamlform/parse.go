@@ -19,9 +19,14 @@ import (
 
 // Limits on a file.
 const (
-	MaxBytes = 32 << 20 // of the file, and again of what its aliases repeat
-	MaxDepth = 64       // of lists and mappings inside one another
+	MaxBytes      = 16 << 20  // of the file, and again of what its aliases repeat
+	MaxSeparators = 3_000_000 // wherever they stand, comments included
+	MaxDepth      = 64        // of lists and mappings inside one another
 )
+
+// separators are the characters of which each value in a list or mapping needs
+// one. Parsing takes time by the value, so their count bounds it beforehand.
+const separators = ",:-?[{"
 
 // Parse reads the one YAML document in r. The name is used in errors.
 func Parse(name string, r io.Reader) (Node, error) {
@@ -29,8 +34,8 @@ func Parse(name string, r io.Reader) (Node, error) {
 	if err != nil {
 		return Node{}, &Error{File: name, Err: err}
 	}
-	if len(src) > MaxBytes {
-		return Node{}, &Error{File: name, Err: fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)}
+	if err := checkSize(src); err != nil {
+		return Node{}, &Error{File: name, Err: err}
 	}
 	var docs []yaml.Node
 	err = yaml.Load(src, &docs, yaml.WithAllDocuments(), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(MaxDepth))))
@@ -50,6 +55,20 @@ func Parse(name string, r io.Reader) (Node, error) {
 		return Node{}, err
 	}
 	return Node{name, root}, nil
+}
+
+func checkSize(src []byte) error {
+	if len(src) > MaxBytes {
+		return fmt.Errorf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+	}
+	count := 0
+	for _, separator := range []byte(separators) {
+		count += bytes.Count(src, []byte{separator})
+	}
+	if count > MaxSeparators {
+		return fmt.Errorf("the file holds too many values: it has %d of the characters %q, and the limit is %d", count, separators, MaxSeparators)
+	}
+	return nil
 }
 
 func syntaxError(name string, src []byte, err error) error {

@@ -79,10 +79,12 @@ func TestBadFilesAreRefused(t *testing.T) {
 		{"merge of a number", "<<: 1", "want a mapping to merge"},
 		{"unknown alias", "a: 1\nb: *c", "f.yaml:2: invalid YAML: unknown anchor"},
 		{"alias of itself", "a: &a [*a]", "inside its own anchor"},
-		{"alias bomb", aliases(12, 10), "aliases repeat more than the limit of 32 MiB"},
+		{"alias bomb", aliases(12, 10), "aliases repeat more than the limit of 16 MiB"},
 		{"deep brackets", strings.Repeat("[", 100_000), "depth of 64"},
 		{"deep through aliases", aliases(70, 1), "deeper than the limit of 64"},
-		{"too large", strings.Repeat("#", yamlform.MaxBytes+1), "larger than the limit of 32 MiB"},
+		{"too large", strings.Repeat("#", yamlform.MaxBytes+1), "larger than the limit of 16 MiB"},
+		{"too many items", strings.Repeat("- a\n", yamlform.MaxSeparators+1), "f.yaml: the file holds too many values"},
+		{"too many in brackets", "[" + strings.Repeat("a,", yamlform.MaxSeparators), "too many values: it has 3000001"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := yamlform.Parse("f.yaml", strings.NewReader(c.src))
@@ -95,7 +97,7 @@ func TestNoNameIsOfferedFromAmongTooMany(t *testing.T) {
 	n := parse(t, strings.Repeat("a", 200))
 	for count, offered := range map[int]bool{10: true, 100_000: false} {
 		err := n.Unknown("entity", slices.Repeat([]string{strings.Repeat("b", 200)}, count))
-		if strings.Contains(err.Error(), "did you mean") != offered {
+		if strings.Contains(err.Error(), "nearest") != offered {
 			t.Errorf("among %d: %v", count, err)
 		}
 	}

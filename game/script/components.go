@@ -1,0 +1,61 @@
+package script
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/yamlform"
+)
+
+func readSet(p *player, n yamlform.Node) (action, error) {
+	var arg struct {
+		Entity     entityName    `key:"required"`
+		Components yamlform.Node `key:"required"`
+	}
+	if err := p.checker.Decode(n, &arg); err != nil {
+		return nil, err
+	}
+	values, err := p.readComponents(arg.Components)
+	return p.acting(arg.Entity, func(id entity.ID) error {
+		if err := p.insert(id, values); err != nil {
+			return err
+		}
+		for _, v := range values {
+			if other := otherVelocity(v.typ); p.has(id, other) {
+				return p.removeType(id, other)
+			}
+		}
+		return nil
+	}), err
+}
+
+func (p *player) has(id entity.ID, t reflect.Type) bool {
+	return t != nil && indexOfType(p.game.World().Components(id), t) >= 0
+}
+
+func indexOfType(components []any, t reflect.Type) int {
+	return slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == t })
+}
+
+func (p *player) removeType(id entity.ID, t reflect.Type) error {
+	return (*store.World)(p.game.World()).RemoveType(store.ID(id), t)
+}
+
+func readUnset(p *player, n yamlform.Node) (action, error) {
+	var arg struct {
+		Entity    entityName    `key:"required"`
+		Component yamlform.Name `key:"required"`
+	}
+	if err := p.checker.Decode(n, &arg); err != nil {
+		return nil, err
+	}
+	t, err := lookUp(p.components, "component", arg.Component.Node)
+	return p.acting(arg.Entity, func(id entity.ID) error {
+		if other := otherVelocity(t); p.has(id, other) {
+			return p.removeType(id, other)
+		}
+		return p.removeType(id, t)
+	}), err
+}
