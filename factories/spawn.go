@@ -8,6 +8,9 @@ import (
 	"github.com/diorama/diorama/internal/store"
 )
 
+// MaxSpawn is the most entities that one call to [Prefab.SpawnMany] makes.
+const MaxSpawn = 100_000_000
+
 // Spawn makes the prefab's entities and returns the root, or makes none. The
 // overrides are components that replace or add to the root's, entity.ChildOf
 // for the root's parent, and [At] for the other parts.
@@ -40,8 +43,11 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 	if err := p.usable(home); err != nil {
 		return nil, err
 	}
-	if n < 0 {
-		return nil, fmt.Errorf("%w: cannot spawn %d copies", ErrPrefab, n)
+	if most := MaxSpawn / len(p.nodes); n < 0 || n > most {
+		return nil, fmt.Errorf("%w: cannot spawn %d copies, only from 0 to %d", ErrPrefab, n, most)
+	}
+	if n == 0 {
+		return nil, nil
 	}
 	h := (*store.Home)(home)
 	copies := make([]changes, min(n, 2)) // two that are alike show any clash that more would

@@ -11,8 +11,8 @@
 // # Time
 //
 // [Game.Start] runs by the clock, [Game.Frame] by a clock of the caller's, and
-// [Game.Step] by none. Each tick runs the functions given to [Game.Do], delivers
-// posted events, publishes Computation, and applies the scene changes that were asked for.
+// [Game.Step] by none. Each tick delivers posted events, publishes Computation,
+// and applies the scene changes that were asked for. The functions given to [Game.Do] run between ticks.
 //
 // # Failure
 //

@@ -111,7 +111,7 @@ func New(opts ...Option) *Game {
 		config: c,
 		inbox:  inbox{wake: make(chan struct{}, 1)},
 	}
-	host.Hash = g.Hash
+	host.Hash, host.Propagate = g.Hash, g.propagate
 	if err := errors.Join(c.err, exposeEvents(bus), g.addBuiltins()); err != nil {
 		g.hub.Report(&Failure{Err: err})
 	}

@@ -1,6 +1,7 @@
 package game
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -49,15 +50,13 @@ func (g *Game) SnapshotInto(s *Snapshot) (err error) {
 			if err, _ = r.(error); !errors.Is(err, schema.ErrTooDeep) {
 				panic(r)
 			}
-			*s = Snapshot{}
 		}
 	}()
-	if err := g.host.Copyable(); err != nil {
+	if err := cmp.Or(g.host.Copyable(), g.world.Copyable()); err != nil {
 		return err
 	}
-	if err := g.world.Save(&s.world); err != nil {
-		return err
-	}
+	s.game = nil // a panic below leaves one that Restore refuses
+	g.world.Save(&s.world)
 	g.host.Save(&s.scenes)
 	s.game, s.tick, s.posted = g, g.engine.ticks, g.host.Bus.Posted()
 	return nil
@@ -66,12 +65,18 @@ func (g *Game) SnapshotInto(s *Snapshot) (err error) {
 // Restore returns the game, between ticks, to one of its own snapshots, which
 // can be used again. With the same input it then has the same future. It clears
 // any failure, and publishes system.Restored and nothing else.
+//
+// Every cache's Changed then yields everything. The simulation must therefore
+// not depend on how much Changed yields, as by drawing a number for each batch.
 func (g *Game) Restore(s *Snapshot) error {
 	if err := g.idle("restoring"); err != nil {
 		return err
 	}
+	if g.config.err != nil {
+		return g.Err()
+	}
 	if s == nil || s.game != g {
-		return fmt.Errorf("%w: the snapshot was not taken from this game", ErrArgument)
+		return fmt.Errorf("%w: the snapshot is not a complete one of this game", ErrArgument)
 	}
 	g.host.Restore(&s.scenes)
 	g.world.Restore(&s.world)
@@ -90,8 +95,8 @@ func (g *Game) idle(doing string) error {
 	return fmt.Errorf("%s: %w: from a handler, ask for it with Do", doing, ErrBusy)
 }
 
-// Hash returns a digest of all that a snapshot holds, apart from fields tagged
-// as shared. Between ticks, games in the same state have the same hash in every
+// Hash returns a digest of all that a snapshot holds, apart from subscriptions
+// and fields tagged as shared. Between ticks, games in the same state have the same hash in every
 // process and on every platform.
 func (g *Game) Hash() uint64 {
 	var h schema.Hasher

@@ -6,6 +6,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -25,7 +26,7 @@ func (s *Stage) apply(r request) error {
 		return nil
 	}
 	if r.in != nil {
-		if err := prepare(r.in); err != nil { // first, since nothing may have changed if it fails
+		if err := prepare(r.in, true); err != nil { // first, since nothing may have changed if it fails
 			return err
 		}
 	}
@@ -51,8 +52,8 @@ func (s *Stage) apply(r request) error {
 	return nil
 }
 
-func prepare(scene *schedule.Scene) error {
-	if err := scene.Populate(); err != nil {
+func prepare(scene *schedule.Scene, activating bool) error {
+	if err := scene.Populate(activating); err != nil {
 		return inScene(scene.Name, fmt.Errorf("populating: %w", err))
 	}
 	return nil
@@ -101,7 +102,7 @@ func (s *Stage) restart(scene *schedule.Scene) {
 	s.stop(scene)
 	s.empty(scene)
 	scene.Reset()
-	if err := prepare(scene); err != nil {
+	if err := prepare(scene, s.host.Layout.Status(scene) != schedule.Inactive); err != nil {
 		s.host.Hub().Fail(err)
 	}
 	s.start(scene)
@@ -110,7 +111,7 @@ func (s *Stage) restart(scene *schedule.Scene) {
 // empty removes the entities that a scene owns, and any that handlers give it meanwhile.
 func (s *Stage) empty(scene *schedule.Scene) {
 	hub := s.host.Hub()
-	for round := 0; hub.Err() == nil; round++ {
+	for round := 0; ; round++ { // a failure stops the handlers, and so ends this
 		owned := scene.Home.Owned()
 		if len(owned) == 0 {
 			return
@@ -118,11 +119,22 @@ func (s *Stage) empty(scene *schedule.Scene) {
 		if round == dispatch.MaxDepth {
 			hub.Fail(inScene(scene.Name, fmt.Errorf("%w: removing its entities keeps making more", dispatch.ErrEndless)))
 		}
-		for _, id := range s.world.Strays(owned, scene.Home.Owns) {
-			if err := transform.Detach((*entity.World)(s.world), entity.ID(id)); err != nil {
-				hub.Fail(err)
-			}
-		}
+		s.detach(s.world.Strays(owned, scene.Home.Owns))
 		s.world.RemoveAll(owned)
+	}
+}
+
+// detach makes roots of entities where they stand.
+func (s *Stage) detach(strays []store.ID) {
+	if len(strays) == 0 {
+		return
+	}
+	ids := make([]entity.ID, len(strays))
+	for i, id := range strays {
+		ids[i] = entity.ID(id)
+	}
+	s.host.Propagate() // so that finding each pose needs no climb
+	if err := transform.Detach((*entity.World)(s.world), ids...); err != nil {
+		s.host.Hub().Fail(err)
 	}
 }

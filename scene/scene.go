@@ -31,7 +31,8 @@ func (s *Scene) ID() string { return s.id }
 // Populate has f make the scene's entities, just before its first activation
 // and at each restart. Its subscriptions last until the next restart. If it
 // fails, its entities, subscriptions, random draws, scene changes and writes to
-// the scene's state are undone, as they are for a system's Setup.
+// the scene's state are undone, as they are for a system's Setup. What it did to
+// older entities and to resources stays, and the IDs of its entities are used up.
 func Populate(f func(*system.Context) error) Option {
 	return func(s *Scene) { s.populate = append(s.populate, f) }
 }

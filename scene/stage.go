@@ -16,7 +16,7 @@ import (
 )
 
 // Stage holds a game's scenes, their systems, and which entities are in them.
-// A method that returns an error has changed nothing.
+// A method that returns an error has changed nothing, except as [Populate] says.
 type Stage struct {
 	host  *schedule.Host
 	world *store.World
@@ -80,7 +80,7 @@ func (s *Stage) AddSystem(sceneID string, sys system.System, opts ...system.Opti
 		return inScene(sceneID, fmt.Errorf("system: %w", ErrInvalid))
 	}
 	name, options := sys.Name(), schedule.Apply(opts)
-	if err = cmp.Or(s.world.Writable(), options.Err, s.unused(scene, sys)); err == nil {
+	if err = cmp.Or(s.ready(), options.Err, s.unused(scene, sys)); err == nil {
 		strict := scene.Status() != schedule.Inactive || s.planned().Status(scene) != schedule.Inactive
 		err = scene.Add(name, sys, options, strict, func(m *schedule.Member) error { return sys.Setup((*system.Context)(m)) })
 	}

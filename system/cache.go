@@ -42,7 +42,7 @@ func (c *Cache[V]) Batches() iter.Seq[V] {
 
 // The views are sound because newQuery checked that each field that is filled is a slice of that kind.
 func (c *Cache[V]) batches(yield func(V) bool) {
-	if c.refused() {
+	if c.hub.RefuseParallel() {
 		return
 	}
 	if c.hub.Depth() == 0 {
@@ -63,7 +63,7 @@ func (c *Cache[V]) batches(yield func(V) bool) {
 // itself writes through its batches does not count.
 func (c *Cache[V]) Changed() iter.Seq[V] {
 	return func(yield func(V) bool) {
-		if c.refused() {
+		if c.hub.RefuseParallel() {
 			return
 		}
 		var v V
@@ -90,7 +90,7 @@ func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 
 // walk holds the world still while it visits the batches, and reports whether it reached the end.
 func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
-	if c.refused() {
+	if c.hub.RefuseParallel() {
 		return false
 	}
 	defer c.hub.Leave(c.hub.Enter())
@@ -103,13 +103,6 @@ func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
 	return true
 }
 
-func (c *Cache[V]) refused() bool {
-	if c.hub.Parallel() {
-		c.hub.Fail(ErrParallel)
-	}
-	return c.hub.Parallel()
-}
-
 // Has reports whether an entity belongs in the cache. Unlike a loop, it sees structural changes at once.
 func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(store.ID(id)) }
 
@@ -119,7 +112,7 @@ func (c *Cache[V]) Len() int { return c.query.Len() }
 // OnEnter has f called for each entity that is or comes to be in the cache,
 // once the change has reached the cache. It runs whatever the state of the scene.
 func (c *Cache[V]) OnEnter(f func(entity.ID)) {
-	if !c.refused() {
+	if !c.hub.RefuseParallel() {
 		c.query.OnEnter(func(id store.ID) { f(entity.ID(id)) })
 	}
 }
@@ -127,7 +120,7 @@ func (c *Cache[V]) OnEnter(f func(entity.ID)) {
 // OnLeave has f called for each entity that leaves the cache, whatever the
 // state of the scene. For one that is being removed, the components can still be read.
 func (c *Cache[V]) OnLeave(f func(entity.ID)) {
-	if !c.refused() {
+	if !c.hub.RefuseParallel() {
 		c.query.OnLeave(func(id store.ID) { f(entity.ID(id)) })
 	}
 }

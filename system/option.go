@@ -23,7 +23,7 @@ func (p Phase) String() string {
 	if p < Input || p > React {
 		return fmt.Sprintf("Phase(%d)", int(p))
 	}
-	return [...]string{"Input", "Update", "Move", "Propagate", "React"}[p-Input]
+	return schedule.PhaseName(int(p))
 }
 
 // ErrOption means that an option's argument is out of range, or does not suit the event.

@@ -26,7 +26,7 @@ func (j *parallelJob[V]) Do(i int) {
 // World.Alive may be used; anything that would change or publish fails the tick
 // with [ErrParallel]. It pays when a batch takes a microsecond or more.
 func (c *Cache[V]) Parallel(run func(V)) {
-	if c.refused() {
+	if c.hub.RefuseParallel() {
 		return
 	}
 	defer c.hub.Leave(c.hub.Enter())

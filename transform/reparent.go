@@ -24,14 +24,24 @@ func Reparent(w *entity.World, child, parent entity.ID) error {
 	return adopt(w, child, parent, poses)
 }
 
-// Detach makes an entity a root and leaves it where it is. Unlike [Reparent] it
+// Detach makes entities roots and leaves them where they are. Unlike [Reparent] it
 // accepts any pose: shear is dropped, and so is what a 2D entity has out of the XY plane.
-func Detach(w *entity.World, id entity.ID) error {
-	if err := (*store.World)(w).CanAdopt(store.ID(id), 0); err != nil || w.Parent(id) == 0 {
-		return err
+func Detach(w *entity.World, ids ...entity.ID) error {
+	s, poses := (*store.World)(w), make([][]kept, len(ids))
+	for i, id := range ids {
+		if err := s.CanAdopt(store.ID(id), 0); err != nil {
+			return err
+		}
+		if w.Parent(id) != 0 {
+			poses[i], _ = posesUnder(w, id, 0) // each holds the nearest pose even so
+		}
 	}
-	poses, _ := posesUnder(w, id, 0) // each holds the nearest pose even so
-	return adopt(w, id, 0, poses)
+	for i, id := range ids {
+		if err := adopt(w, id, 0, poses[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // kept is the local pose that leaves an entity where it is.

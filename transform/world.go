@@ -50,3 +50,9 @@ func Global(w *entity.World, id entity.ID) (GlobalTransform, bool) {
 	}
 	return GlobalTransform(forestOf(w).Global(store.ID(id))), true
 }
+
+// Serial numbers entities in the order in which they got a transform, which for
+// most is the order of creation. It breaks ties in a way that removals and
+// structural changes do not disturb, as drawing needs. It is 0 for an entity
+// with no transform, and for one that gained its first in the running handler.
+func Serial(w *entity.World, id entity.ID) uint64 { return (*store.World)(w).Serial(store.ID(id)) }

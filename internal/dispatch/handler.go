@@ -69,7 +69,7 @@ func (a *Handler) Attach(rank Rank) {
 		return
 	}
 	a.Detach()
-	if a.hub.refuseParallel() {
+	if a.hub.RefuseParallel() {
 		return
 	}
 	a.rank, a.live = rank, true
@@ -83,20 +83,26 @@ func (a *Handler) Attach(rank Rank) {
 
 // Detach stops the handler at once, even for the event being delivered.
 func (a *Handler) Detach() {
-	if !a.live || a.hub.refuseParallel() {
+	if !a.live || a.hub.RefuseParallel() {
 		return
 	}
 	a.live = false
 	l := a.list
 	i, _ := slices.BinarySearchFunc(l.handlers, a, (*Handler).compare)
 	l.unshare()
-	l.handlers = slices.Delete(l.handlers, i, i+1)
+	if i >= len(l.handlers)/2 {
+		l.handlers = slices.Delete(l.handlers, i, i+1)
+		return
+	}
+	copy(l.handlers[1:], l.handlers[:i]) // so that ending many in order is not quadratic
+	l.handlers[0], l.handlers = nil, l.handlers[1:]
 }
 
 // SameTopic reports whether both handlers hear the same event type.
 func (a *Handler) SameTopic(b *Handler) bool { return a.list == b.list }
 
-func (h *Hub) refuseParallel() bool {
+// RefuseParallel fails the tick, and reports so, if a cache's batches are running in parallel.
+func (h *Hub) RefuseParallel() bool {
 	if h.parallel {
 		h.Fail(ErrParallel)
 	}

@@ -221,14 +221,6 @@ func (h *Hub) Guard(f func()) {
 	f()
 }
 
-// Running returns the owner of the innermost running handler, or nil.
-func (h *Hub) Running() *Owner {
-	if h.current == nil {
-		return nil
-	}
-	return h.current.Owner
-}
-
 func (h *Hub) failPanic(r any) {
 	p, carried := r.(*Panic)
 	if !carried {

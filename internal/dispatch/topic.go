@@ -23,7 +23,7 @@ func TopicOf[E any](h *Hub) *Topic[E] {
 		return (*Topic[E])(unsafe.Pointer(l))
 	}
 	t := SharedTopicOf[E](h)
-	if !h.refuseParallel() {
+	if !h.RefuseParallel() {
 		h.topics.Put(ptrmap.KeyFor[E](), &t.list)
 		h.types = append(h.types, reflect.TypeFor[E]())
 	}
@@ -46,7 +46,7 @@ func (t *Topic[E]) SetTap(tap func(E)) {
 // Handler returns a detached handler that calls f.
 func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
 	a := &Handler{call: *(*unsafe.Pointer)(unsafe.Pointer(&f)), Owner: owner, hub: t.hub, list: &t.list}
-	if !t.hub.refuseParallel() {
+	if !t.hub.RefuseParallel() {
 		t.hub.added++
 		a.added = t.hub.added
 	}
@@ -135,7 +135,7 @@ const chainKept = 64
 
 // admit decides on a delivery that is blocked or nested close to the limit.
 func (h *Hub) admit(event string) bool {
-	if h.refuseParallel() || h.blocked {
+	if h.RefuseParallel() || h.blocked {
 		return false
 	}
 	h.chain = append(h.chain[:min(len(h.chain), h.depth-(MaxDepth-chainKept))], event)

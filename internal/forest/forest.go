@@ -55,9 +55,9 @@ func New(w *store.World, kinds Kinds) *Forest {
 	store.Derive(kinds.Global, [2]*store.Kind{kinds.Plane, kinds.Space})
 	kinds.Plane.Watch(store.Written)
 	kinds.Space.Watch(store.Written)
-	for _, k := range []*store.Kind{kinds.Global, kinds.Layer, kinds.Ignore} {
-		k.Watch(store.Touched)
-	}
+	kinds.Layer.Watch(store.Layered)
+	kinds.Global.Watch(store.Touched)
+	kinds.Ignore.Watch(store.Touched)
 	w.Follow(f)
 	return f
 }

@@ -61,14 +61,14 @@ func (f *Forest) Under(id store.ID, parent *kernel.Global) (g kernel.Global) {
 // the zero ID, as the next pass would compute it. It changes nothing.
 func (f *Forest) Global(id store.ID) kernel.Global {
 	w := f.world
-	if g := w.Read(f.kinds.Global, id); g != nil && w.Current() {
-		return *(*kernel.Global)(g)
-	}
-	path := make([]uint32, 0, 32)
-	for i := id.Index(); i != 0; i = w.ParentOf(i) {
+	g, path := f.origin, make([]uint32, 0, 32)
+	for i, current := id.Index(), w.Current(); i != 0; i = w.ParentOf(i) {
+		if current && f.kinds.Global.At(w.Loc(i)) != nil {
+			g = *(*kernel.Global)(f.kinds.Global.At(w.Loc(i)))
+			break
+		}
 		path = append(path, i)
 	}
-	g := f.origin
 	for _, i := range slices.Backward(path) {
 		g = f.Under(w.IDAt(i), &g)
 	}

@@ -1,6 +1,7 @@
 package forest
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/kernel"
@@ -50,48 +51,56 @@ func (j *narrowJob) Do(i int) {
 	f := (*Forest)(j)
 	p := f.world.Marked(true)[i]
 	m, n := p.Marks(), p.Len()
-	if n == 0 || !m.Covered && len(m.Shadow) == 0 {
+	if n == 0 {
 		return
 	}
-	size := int(unsafe.Sizeof(kernel.Local2{}))
-	if f.kinds.Plane.Base(p.Number()) == nil {
-		size = int(unsafe.Sizeof(kernel.Local3{}))
+	if m.Relayered || len(m.Layers) > 0 {
+		layers := column{f.kinds.Layer.Base(p.Number()), n, int(unsafe.Sizeof(float32(0)))}
+		layers.compare(&m.Layers, p, m.Relayered, &m.Touched)
 	}
-	poses := unsafe.Slice((*byte)(f.pages[p.Number()].Local), n*size)
 	switch {
 	case m.Covered && f.rest > 0:
 		m.Shadow = m.Shadow[:0]
 		m.Written.Fill()
-	case len(m.Shadow) == 0:
-		if cap(m.Shadow) == 0 {
-			m.Shadow = make([]byte, p.Cap()*size)
+	case m.Covered || len(m.Shadow) > 0:
+		poses := column{f.pages[p.Number()].Local, n, int(unsafe.Sizeof(kernel.Local2{}))}
+		if f.kinds.Plane.Base(p.Number()) == nil {
+			poses.size = int(unsafe.Sizeof(kernel.Local3{}))
 		}
-		m.Shadow = m.Shadow[:cap(m.Shadow)]
-		copy(m.Shadow, poses)
-		m.Written.Fill()
-	default:
-		for _, set := range [...]*store.RowSet{&m.Written, &m.Touched} {
-			for row := range set.Below(n) {
-				copy(m.Shadow[int(row)*size:][:size], poses[int(row)*size:])
-			}
-		}
-		if m.Covered {
-			markChanged(m, poses, size)
-		}
+		poses.compare(&m.Shadow, p, m.Covered, &m.Written)
 	}
 }
 
-// markChanged marks the rows that differ from the shadow, or all of them if many do.
-func markChanged(m *store.Marks, poses []byte, size int) {
-	for at, patience := 0, len(poses)/size/4+1; patience > 0; patience-- {
-		if at += kernel.Mismatch(poses[at:], m.Shadow[at:]); at == len(poses) {
+// column is the rows in use of one component in one page.
+type column struct {
+	base       unsafe.Pointer
+	rows, size int
+}
+
+// compare brings a column's copy up to date. If the column was handed out whole,
+// it marks the rows that differed, or all of them if many did.
+func (c column) compare(shadow *[]byte, p *store.Page, covered bool, changed *store.RowSet) {
+	values, size, old := unsafe.Slice((*byte)(c.base), c.rows*c.size), c.size, *shadow
+	if len(old) > 0 {
+		for _, marked := range [...]*store.RowSet{changed, &p.Marks().Touched} {
+			for row := range marked.Below(c.rows) {
+				copy(old[int(row)*size:][:size], values[int(row)*size:])
+			}
+		}
+		if !covered {
 			return
 		}
-		row := at / size
-		m.Written.Add(uint32(row))
-		at = (row + 1) * size
-		copy(m.Shadow[at-size:at], poses[at-size:])
+		for at, patience := 0, c.rows/4+1; patience > 0; patience-- {
+			if at += kernel.Mismatch(values[at:], old[at:]); at == len(values) {
+				return
+			}
+			row := at / size
+			changed.Add(uint32(row))
+			at = (row + 1) * size
+			copy(old[at-size:at], values[at-size:])
+		}
 	}
-	copy(m.Shadow, poses)
-	m.Written.Fill()
+	*shadow = slices.Grow(old[:0], p.Cap()*size)[:p.Cap()*size]
+	copy(*shadow, values)
+	changed.Fill()
 }

@@ -42,6 +42,8 @@ type Host struct {
 	ApplyChanges func()
 	// CheckpointChanges returns a function that drops the scene changes asked for since.
 	CheckpointChanges func() (undo func())
+	// Propagate brings the world transforms up to date. No handler may be running.
+	Propagate func()
 	// Hash returns the hash of the whole game.
 	Hash func() uint64
 

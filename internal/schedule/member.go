@@ -36,8 +36,42 @@ type Member struct {
 
 	subs    []*subscription
 	queries []*store.Query
-	// The first so many of each were made in Setup, and outlast a restart.
-	fixedSubs, fixedQueries int
+	fixed   wiring // what Setup made, which outlasts a restart
+}
+
+// wiring is a record of what a member has subscribed to. It shares arrays that are only appended to.
+type wiring struct {
+	subs    []*subscription
+	queries []*store.Query
+	hooks   []store.Hooks // of each query
+}
+
+func (m *Member) record(into *wiring) {
+	into.subs, into.queries, into.hooks = slices.Clip(m.subs), slices.Clip(m.queries), into.hooks[:0]
+	for _, q := range m.queries {
+		into.hooks = append(into.hooks, q.Hooks())
+	}
+}
+
+// rewire returns the member to a record. Its handlers need a sync afterwards.
+func (m *Member) rewire(to *wiring) {
+	if subs := shared(m.subs, to.subs); subs < len(m.subs) || subs < len(to.subs) {
+		m.scene.ordered = false
+	}
+	m.stop(shared(m.subs, to.subs), shared(m.queries, to.queries))
+	m.subs, m.queries = to.subs, to.queries
+	for i, q := range m.queries {
+		q.Open()
+		q.SetHooks(to.hooks[i])
+	}
+}
+
+// shared is the length of the prefix that two lists have in common.
+func shared[T comparable](a, b []T) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
 }
 
 type subscription struct {
@@ -107,16 +141,13 @@ func (m *Member) Subscribe(h *dispatch.Handler, reach Reach, options *Options) {
 	s := m.scene
 	sub.place, m.subs = m.place, append(m.subs, sub)
 	// While a system starts, nothing in an ordered scene can have named it.
-	s.ordered = s.ordered && m.starting && len(sub.before)+len(sub.after) == 0
-	if m.starting { // start goes on to order and attach it
-		return
-	}
-	if s.status != Inactive {
+	s.ordered = s.ordered && (m.starting || !s.constrained) && len(sub.before)+len(sub.after) == 0
+	if s.status != Inactive && !m.starting { // start orders it otherwise
 		if err := s.Order(); err != nil {
 			m.Fail(err)
 		}
 	}
-	m.sync()
+	m.attach(sub)
 }
 
 // NewQuery adds a cache's query.
@@ -143,24 +174,20 @@ func (m *Member) hears(reach Reach) bool {
 
 func (m *Member) sync() {
 	for _, sub := range m.subs {
-		if m.hears(sub.reach) {
-			sub.handler.Attach(dispatch.Rank{Phase: sub.phase, Scene: m.scene.seq, System: sub.place})
-		} else {
-			sub.handler.Detach()
-		}
+		m.attach(sub)
 	}
 }
 
-// truncate ends all but the first so many subscriptions and queries.
-func (m *Member) truncate(subs, queries int) {
-	m.stop(subs, queries)
-	if len(m.subs) > subs {
-		m.scene.ordered = false
+// attach attaches or detaches a handler, as the state of its system and scene asks.
+func (m *Member) attach(sub *subscription) {
+	if m.hears(sub.reach) {
+		sub.handler.Attach(dispatch.Rank{Phase: sub.phase, Scene: m.scene.seq, System: sub.place})
+	} else {
+		sub.handler.Detach()
 	}
-	// Snapshots share these arrays, so what is appended next must go elsewhere.
-	m.subs, m.queries = slices.Clip(m.subs[:subs]), slices.Clip(m.queries[:queries])
 }
 
+// stop ends all but the first so many subscriptions and queries.
 func (m *Member) stop(subs, queries int) {
 	for _, sub := range m.subs[subs:] {
 		sub.handler.Detach()

@@ -16,6 +16,11 @@ var (
 	ErrOrder    = errors.New("systems cannot be ordered")
 )
 
+// PhaseName names a phase that exists.
+func PhaseName(phase int) string {
+	return [...]string{"Input", "Update", "Move", "Propagate", "React"}[phase+1]
+}
+
 // step is a place in a scene's order: a system, or a handler with a Before or After of its own.
 type step struct {
 	member        *Member
@@ -47,11 +52,13 @@ func (s *Scene) Order() error {
 		return nil
 	}
 	steps, byMember := s.steps()
+	s.constrained = false
 	for _, st := range steps {
 		for i, name := range slices.Concat(st.before, st.after) {
+			s.constrained = true
 			other := s.byName[name]
 			if other == nil {
-				return fmt.Errorf("%q is ordered against an %w", st.member.Name(), s.Unknown(name))
+				return fmt.Errorf("%q is ordered against an %w", cmp.Or(st.member.Name(), "Populate"), s.Unknown(name))
 			}
 			for _, o := range byMember[other] {
 				if err := st.constrain(o, i < len(st.before)); err != nil {
@@ -113,8 +120,8 @@ func (st *step) constrain(other *step, before bool) error {
 			switch {
 			case !a.handler.SameTopic(b.handler):
 			case a.phase > b.phase:
-				return fmt.Errorf("%w: %q must run before %q, but is in a later phase; give them one phase with system.In",
-					ErrOrder, first.member.Name(), second.member.Name())
+				return fmt.Errorf("%w: %q must run before %q, but its handler is in phase %s, which comes after %s",
+					ErrOrder, first.member.Name(), second.member.Name(), PhaseName(a.phase), PhaseName(b.phase))
 			case a.phase == b.phase:
 				together = true
 			default:

@@ -14,14 +14,15 @@ type Scene struct {
 	State store.Values
 	Ticks uint64 // those it has run since it was added or restarted
 
-	host     *Host
-	seq      uint64
-	status   Status // as its handlers have it
-	members  []*Member
-	byName   map[string]*Member
-	ordered  bool // the handlers' ranks are current
-	places   int  // in the order so far
-	populate func(*Member) error
+	host        *Host
+	seq         uint64
+	status      Status // as its handlers have it
+	members     []*Member
+	byName      map[string]*Member
+	ordered     bool // the handlers' ranks are current
+	constrained bool // the last ordering met a Before or an After
+	places      int  // in the order so far
+	populate    func(*Member) error
 	// populator is the context of the latest Populate, and nil before the first.
 	populator *Member
 }
@@ -69,8 +70,8 @@ func (s *Scene) Add(name string, source any, options Options, strict bool, setup
 	})
 }
 
-// Populate runs the scene's Populate, unless it has run since the last Reset. If it fails, nothing changes.
-func (s *Scene) Populate() error {
+// Populate runs the scene's Populate, unless it has run since the last Reset. If the scene is activating, the order must be valid afterwards.
+func (s *Scene) Populate(activating bool) error {
 	if s.populator != nil {
 		return nil
 	}
@@ -79,37 +80,41 @@ func (s *Scene) Populate() error {
 	if s.populate == nil {
 		return nil
 	}
-	return s.start(s.populator, false, s.populate, func() { s.populator = nil })
+	return s.start(s.populator, activating, s.populate, func() { s.populator = nil })
 }
 
 // start runs a member's first code, and undoes it if that fails.
 func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget func()) error {
 	var err error
-	undo := s.checkpoint()
-	m.starting = true
-	failure := s.host.Hub().Try(&m.owner, func() {
+	undo, hub := s.checkpoint(), s.host.Hub()
+	failed := hub.Err()
+	hub.Call(&m.owner, func() { // all of it before the world settles, which runs hooks and scene changes
+		started := false
+		m.starting = true
+		defer func() {
+			if m.starting = false; started {
+				m.record(&m.fixed)
+				m.sync()
+			} else { // by an error or a panic
+				m.close()
+				forget()
+				s.ordered = false
+			}
+		}()
 		s.host.World.Attempt(func() bool {
-			err = cmp.Or(setup(m), m.refusal)
-			if err == nil && strict {
+			if err = cmp.Or(setup(m), m.refusal); err == nil && strict {
 				err = s.Order()
 			}
-			if err != nil {
-				m.close() // before the world settles, so that its hooks never run
+			if started = err == nil; !started {
 				undo()
 			}
-			return err == nil
+			return started
 		})
 	})
-	m.starting = false
-	if err = cmp.Or(failure, err); err != nil {
-		m.close()
-		forget()
-		s.ordered = false
-		return err
+	if err == nil && failed == nil {
+		return hub.Err()
 	}
-	m.fixedSubs, m.fixedQueries = len(m.subs), len(m.queries)
-	m.sync()
-	return nil
+	return err
 }
 
 // checkpoint returns a function that takes back later random draws, requests for scene changes and writes to the scene's state.
@@ -136,7 +141,7 @@ func (s *Scene) Reset() {
 		s.populator = nil
 	}
 	for _, m := range s.members {
-		m.truncate(m.fixedSubs, m.fixedQueries)
+		m.rewire(&m.fixed)
 	}
 	s.State.Zero()
 	s.Ticks = 0

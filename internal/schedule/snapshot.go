@@ -29,8 +29,7 @@ type savedScene struct {
 type savedMember struct {
 	member   *Member
 	disabled bool
-	subs     []*subscription
-	queries  []*store.Query
+	wiring   wiring
 }
 
 // Copyable returns an error if some scene's state cannot be saved.
@@ -53,7 +52,10 @@ func (h *Host) Save(to *Snapshot) {
 		saved.scene, saved.ticks, saved.populated, saved.members = s, s.Ticks, s.populator != nil, saved.members[:0]
 		saved.state.CopyFrom(&s.State)
 		s.each(func(m *Member) {
-			saved.members = append(saved.members, savedMember{m, m.disabled, slices.Clip(m.subs), slices.Clip(m.queries)})
+			n := len(saved.members)
+			saved.members = slices.Grow(saved.members, 1)[:n+1] // keeping the memory of the one that was there
+			saved.members[n].member, saved.members[n].disabled = m, m.disabled
+			m.record(&saved.members[n].wiring)
 		})
 	}
 }
@@ -85,27 +87,23 @@ func (saved *savedScene) restore() *Scene {
 	s := saved.scene
 	s.Ticks = saved.ticks
 	s.State.CopyFrom(&saved.state)
-	if saved.sameMembers() {
-		for _, sm := range saved.members {
-			sm.member.disabled = sm.disabled
+	if !saved.sameMembers() {
+		s.each((*Member).close)
+		s.Home.Revive()
+		s.populator, s.members, s.ordered = nil, nil, false
+		clear(s.byName)
+		for i, sm := range saved.members {
+			if m := sm.member; i == 0 && saved.populated {
+				s.populator = m
+			} else {
+				s.members, s.byName[m.Name()] = append(s.members, m), m
+			}
 		}
-		return s
 	}
-	s.each((*Member).close)
-	s.Home.Revive()
-	s.populator, s.members, s.ordered = nil, nil, false
-	clear(s.byName)
-	for i, sm := range saved.members {
-		m := sm.member
-		m.closed, m.disabled, m.subs, m.queries = false, sm.disabled, sm.subs, sm.queries
-		for _, q := range m.queries {
-			q.Open()
-		}
-		if i == 0 && saved.populated {
-			s.populator = m
-		} else {
-			s.members, s.byName[m.Name()] = append(s.members, m), m
-		}
+	for i := range saved.members {
+		sm := &saved.members[i]
+		sm.member.closed, sm.member.disabled = false, sm.disabled
+		sm.member.rewire(&sm.wiring)
 	}
 	return s
 }
@@ -113,14 +111,13 @@ func (saved *savedScene) restore() *Scene {
 func (saved *savedScene) sameMembers() bool {
 	same, i := !saved.scene.Home.Removed(), 0
 	saved.scene.each(func(m *Member) {
-		same = same && i < len(saved.members) && saved.members[i].member == m &&
-			slices.Equal(saved.members[i].subs, m.subs) && slices.Equal(saved.members[i].queries, m.queries)
+		same = same && i < len(saved.members) && saved.members[i].member == m
 		i++
 	})
 	return same && i == len(saved.members)
 }
 
-// HashInto feeds everything that Save copies.
+// HashInto feeds all that Save copies, subscriptions aside.
 func (h *Host) HashInto(hasher *schema.Hasher) {
 	next := h.dice.pcg
 	hasher.Uint64(next.Uint64())

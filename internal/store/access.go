@@ -39,9 +39,7 @@ func (w *World) ReadType(t reflect.Type, id ID) unsafe.Pointer {
 // Write is Read that counts as a write.
 func (w *World) Write(k *Kind, id ID) unsafe.Pointer {
 	p := w.Read(k, id)
-	if w.hub.Parallel() {
-		_ = w.refuse() // it fails the tick
-	} else if p != nil {
+	if !w.hub.RefuseParallel() && p != nil {
 		w.written(k, w.rowOf(id))
 	}
 	return p

@@ -12,26 +12,22 @@ const slack = 256 << 10
 // weight stands for the memory that a table takes without its rows.
 func (t *Table) weight() int { return 20 + len(t.kinds) }
 
-// collect drops the empty tables once they outweigh the rest. An entity that is
-// registered with one system after another leaves a table behind at each step.
+// collect drops the empty tables once they outweigh the rest, with every shortcut that
+// could lead to one. Removed scenes leave them, and so does each step of a long series of registrations.
 func (w *World) collect() {
-	if w.weight > w.keptWeight*2+slack {
-		w.dropTables(func(t *Table) bool { return t.n == 0 })
-		w.keptWeight = w.weight
+	if w.weight <= w.keptWeight*2+slack {
+		return
 	}
-}
-
-// dropTables forgets some empty tables, and every shortcut that could lead to one.
-func (w *World) dropTables(doomed func(*Table) bool) {
+	w.weight = 0
 	dropped := func(t *Table) bool { return t.dropped }
 	affected := map[*Kind]struct{}{}
 	for key, tables := range w.tables {
 		for _, t := range tables {
-			if t.edges, t.dropped = (ptrmap.Map[Table]{}), doomed(t); !t.dropped {
+			if t.edges, t.dropped = (ptrmap.Map[Table]{}), t.n == 0; !t.dropped {
+				w.weight += t.weight()
 				continue
 			}
 			w.trim(t, 0)
-			w.weight -= t.weight()
 			for _, k := range t.kinds {
 				affected[k] = struct{}{}
 			}
@@ -51,6 +47,7 @@ func (w *World) dropTables(doomed func(*Table) bool) {
 	for _, h := range w.homes {
 		h.Revive()
 	}
+	w.keptWeight = w.weight
 }
 
 // revive returns t, or its like if it was dropped.

@@ -27,6 +27,7 @@ type Role struct {
 	home                 *Home
 	name                 string
 	registered, excluded *Kind
+	fits                 *bool // its address names the edges of Register, which hold only while no query closes
 }
 
 // Game returns the home of entities that no scene owns.
@@ -57,7 +58,7 @@ func (h *Home) newTag(label string, r *Role) *Kind {
 func (h *Home) Role(system string) *Role {
 	r := h.roles[system]
 	if r == nil {
-		r = &Role{home: h, name: system}
+		r = &Role{home: h, name: system, fits: new(bool)}
 		r.registered = h.newTag(fmt.Sprintf("registered with %q", system), r)
 		r.excluded = h.newTag(fmt.Sprintf("excluded from %q", system), r)
 		h.roles[system] = r
@@ -89,13 +90,13 @@ func (r *Role) Register(id ID) error {
 		return w.whyNot(id)
 	}
 	t := w.tableOf(id)
-	to := t.edges.Get(ptrmap.Key(&r.registered))
+	to := t.edges.Get(ptrmap.Key(r.fits))
 	if to == nil {
 		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return q.fits(t) }) {
 			return w.Errorf(id, "%w", r.refusal(t))
 		}
 		to = w.edited(t, func(k *Kind) bool { return k == r.excluded }, r.registered)
-		t.edges.Put(ptrmap.Key(&r.registered), to)
+		t.edges.Put(ptrmap.Key(r.fits), to)
 	}
 	w.retable(id, to)
 	w.Done()
@@ -229,7 +230,14 @@ func (h *Home) Remove() {
 		w.move(id, edge(t, h, func() *Table { return w.edited(t, h.tags) }))
 	}
 	delete(w.homes, h.name)
-	w.dropTables(func(t *Table) bool { return slices.ContainsFunc(t.kinds, h.tags) })
+	for _, tag := range tags {
+		for _, t := range tag.tables {
+			t.tail = &noPage
+			w.trim(t, 0)
+			w.weight += 256 // nothing is likely to use it again, so bring its collection nearer
+		}
+	}
+	w.hub.Unsettle()
 }
 
 // Revive puts the home in place, as a restore needs after Remove. No other home may have the name.

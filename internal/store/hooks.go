@@ -2,10 +2,27 @@ package store
 
 import "slices"
 
-// hooks are a query's OnEnter and OnLeave functions.
-type hooks struct {
-	enter, leave []func(ID)
-	told         bitset // the entities whose last hook was OnEnter; so the two always alternate
+// Hooks are a query's OnEnter and OnLeave functions.
+type Hooks struct{ enter, leave []func(ID) }
+
+// Hooks returns the query's functions, for SetHooks.
+func (q *Query) Hooks() Hooks { return Hooks{slices.Clip(q.hooks.enter), slices.Clip(q.hooks.leave)} }
+
+// SetHooks puts back functions that the query had earlier. It runs none of them.
+func (q *Query) SetHooks(h Hooks) {
+	had := q.hooks.any()
+	if q.hooks = h; had == h.any() {
+		return
+	}
+	clear(q.told)
+	for _, t := range q.tables {
+		q.unhook(t)
+		q.hook(t)
+	}
+}
+
+func (q *Query) unhook(t *Table) {
+	t.hooked = slices.DeleteFunc(slices.Clone(t.hooked), func(o *Query) bool { return o == q })
 }
 
 // note says that an entity may have entered or left a query.
@@ -16,14 +33,14 @@ type note struct {
 
 // OnEnter has f called for each entity that comes into the query, and for those in it already.
 func (q *Query) OnEnter(f func(ID)) {
-	first := !q.hookList.any()
-	q.hookList.enter = append(q.hookList.enter, f)
+	first := !q.hooks.any()
+	q.hooks.enter = append(q.hooks.enter, f)
 	if first {
 		q.startHooks()
 		return
 	}
 	q.eachID(func(id ID) {
-		if q.hookList.told.has(id.Index()) {
+		if q.told.has(id.Index()) {
 			q.world.hub.Call(q.owner, func() { f(id) })
 		}
 	})
@@ -31,14 +48,14 @@ func (q *Query) OnEnter(f func(ID)) {
 
 // OnLeave has f called for each entity that leaves the query.
 func (q *Query) OnLeave(f func(ID)) {
-	first := !q.hookList.any()
-	q.hookList.leave = append(q.hookList.leave, f)
+	first := !q.hooks.any()
+	q.hooks.leave = append(q.hooks.leave, f)
 	if first {
 		q.startHooks()
 	}
 }
 
-func (h *hooks) any() bool { return len(h.enter)+len(h.leave) > 0 }
+func (h *Hooks) any() bool { return len(h.enter)+len(h.leave) > 0 }
 
 func (q *Query) startHooks() {
 	for _, t := range q.tables {
@@ -62,7 +79,7 @@ func (q *Query) eachID(visit func(ID)) {
 
 // hook has the query told of a matching table's comings and goings, if it wants to be.
 func (q *Query) hook(t *Table) {
-	if !q.hookList.any() || slices.Contains(t.hooked, q) {
+	if !q.hooks.any() || slices.Contains(t.hooked, q) {
 		return
 	}
 	i := len(t.hooked)
@@ -104,11 +121,11 @@ func (w *World) runHooks() {
 
 // tell runs the hooks, unless the query already knows whether the entity is in it.
 func (q *Query) tell(id ID, in bool) {
-	h := &q.hookList
-	if h.told.has(id.Index()) == in || q.closed {
+	h := &q.hooks
+	if q.told.has(id.Index()) == in || q.closed || !h.any() {
 		return
 	}
-	h.told.set(id.Index(), in)
+	q.told.set(id.Index(), in)
 	call := h.leave
 	if in {
 		call = h.enter
@@ -122,8 +139,8 @@ func (q *Query) tell(id ID, in bool) {
 
 // resync makes the query believe that it has been told of all its entities.
 func (q *Query) resync() {
-	if q.hookList.any() {
-		clear(q.hookList.told)
-		q.eachID(func(id ID) { q.hookList.told.set(id.Index(), true) })
+	if q.hooks.any() {
+		clear(q.told)
+		q.eachID(func(id ID) { q.told.set(id.Index(), true) })
 	}
 }

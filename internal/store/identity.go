@@ -67,10 +67,14 @@ func (s *identities) name(id ID, name string) {
 	s.edit(first, func(l *label) { l.prev = id })
 }
 
-func (s *identities) assign(id ID, u uuid.UUID) {
+func (w *World) assignUUID(id ID, u uuid.UUID) {
+	s := &w.identities
 	s.edit(id, func(l *label) { l.uuid = u })
 	s.owners[u] = id
 	other := s.decode(u)
+	if i := int(other.Index()); i < len(w.records) && other.gen() <= w.records[i].gen {
+		return // no entity to come can have that ID
+	}
 	for s.owners[s.derive(other)] != 0 {
 		s.salts[other]++
 	}

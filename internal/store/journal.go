@@ -3,21 +3,23 @@ package store
 // Watch says how a write to a kind is recorded, row by row, for propagation.
 type Watch uint8
 
-// The two records of a row.
+// The ways to record a write.
 const (
 	// Written means that only the row's own pose may differ.
 	Written Watch = 1 + iota
 	// Touched means that anything may: the row is new here, or has another parent or layer.
 	Touched
+	// Layered is Touched, except that a page handed out whole is left for propagation to compare.
+	Layered
 )
 
 // Marks says what happened in a page since propagation last saw it.
 type Marks struct {
 	listed bool
-	// Covered means that a query handed out the page's Written column as a whole.
-	Covered bool
-	// Shadow is propagation's copy of that column, if it keeps one.
-	Shadow           []byte
+	// Covered and Relayered mean that a query handed out the page's Written or Layered column as a whole.
+	Covered, Relayered bool
+	// Shadow and Layers are propagation's copies of those columns, if it keeps them.
+	Shadow, Layers   []byte
 	Written, Touched RowSet
 }
 
@@ -68,7 +70,7 @@ func (w *World) ClearMarks(linked bool) {
 	list := &w.marked[side(linked)]
 	for _, p := range *list {
 		m := p.marks
-		m.listed, m.Covered = false, false
+		m.listed, m.Covered, m.Relayered = false, false, false
 		m.Written.Clear()
 		m.Touched.Clear()
 	}
@@ -117,9 +119,12 @@ func (w *World) markRow(p *Page, row uint32, how Watch) {
 
 func (w *World) markPage(p *Page, how Watch) {
 	w.enlist(p)
-	if how == Written {
+	switch {
+	case how == Written:
 		p.marks.Covered = true
-	} else {
+	case how == Layered && p.table.linked:
+		p.marks.Relayered = true
+	default:
 		p.marks.Touched.Fill()
 	}
 }

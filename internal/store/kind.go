@@ -91,6 +91,7 @@ func (w *World) learn(t reflect.Type) *Kind {
 	typ := schema.Of(t)
 	k := w.newKind(typ.Name)
 	k.name, k.shape, k.class = t.String(), shapeOf(typ), component
+	k.seq = typeOrder(t)
 	if t.Kind() != reflect.Interface {
 		zero := reflect.Zero(t).Interface()
 		k.inline = *dataWord(&zero) == nil
@@ -194,3 +195,6 @@ func (k *Kind) At(loc uint32) unsafe.Pointer {
 	}
 	return nil
 }
+
+// typeOrder tells apart types of one name, as in two functions, the same way on every run of a program.
+func typeOrder(t reflect.Type) uint64 { return uint64(uintptr(ptrmap.TypeKey(t))) }

@@ -34,7 +34,7 @@ func (w *World) finishVacating(p *Page, row uint32) {
 	}
 	if lastRow == 0 && last.index > 0 {
 		t.tail = t.pages[last.index-1]
-		w.trim(t, last.index+1) // one spare, so that a table on the boundary does not churn
+		w.trim(t, max(last.index+1, smallPages)) // one spare, so that a table on the boundary does not churn
 	}
 }
 

@@ -28,9 +28,10 @@ type Query struct {
 	closed  bool
 	seq     uint64 // hooks run in the order in which their queries were made
 
-	asked    ask // the last complete loop over what changed
-	asking   ask // the last one begun
-	hookList hooks
+	asked  ask // the last complete loop over what changed
+	asking ask // the last one begun
+	hooks  Hooks
+	told   bitset // the entities whose last hook was OnEnter; so the two always alternate
 }
 
 // NewQuery returns a query for the role's entities that have the fields and lack the other kinds.
@@ -63,14 +64,18 @@ func (q *Query) tags() [2]*Kind { return [2]*Kind{q.role.home.entered, q.role.re
 
 // Close empties the query. It runs no hooks.
 func (q *Query) Close() {
+	if q.closed {
+		return
+	}
 	this := func(o *Query) bool { return o == q }
 	for _, tag := range q.tags() {
 		tag.queries = slices.DeleteFunc(tag.queries, this)
 	}
 	for _, t := range q.tables {
-		t.hooked = slices.DeleteFunc(slices.Clone(t.hooked), this)
+		q.unhook(t)
 	}
 	q.tables, q.closed = nil, true
+	q.role.fits = new(bool)
 }
 
 func (q *Query) consider(t *Table) {

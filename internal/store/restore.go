@@ -11,6 +11,7 @@ import (
 func (w *World) Restore(s *Snapshot) {
 	w.free, w.count, w.notes = s.free, s.count, nil
 	w.records = append(w.records[:0], s.records...)
+	w.serials, w.lastSerial = append(w.serials[:0], s.serials...), s.lastSerial
 	w.identities.copyFrom(&s.identities)
 	w.resources.CopyFrom(&s.resources)
 
@@ -61,7 +62,7 @@ func (w *World) restoreTable(t *Table, saved *savedTable, s *Snapshot) {
 			w.records[ids[row].Index()].loc = p.loc(uint32(row))
 		}
 	}
-	w.trim(t, t.tail.index+2)
+	w.trim(t, max(t.tail.index+2, smallPages))
 }
 
 // truncate lets go of a table's rows from n onwards.

@@ -14,6 +14,8 @@ type Snapshot struct {
 	free       uint32
 	count      int
 	links      []link
+	serials    []uint64
+	lastSerial uint64
 	identities identities
 	resources  Values
 	tables     []savedTable
@@ -27,14 +29,20 @@ type savedTable struct {
 	columns []unsafe.Pointer // one for each component, as long as ids can grow
 }
 
-// Save overwrites s with the world's state, reusing its memory where it can.
-func (w *World) Save(s *Snapshot) error {
+// Copyable returns an error if a resource cannot be saved.
+func (w *World) Copyable() error {
 	if err := w.resources.Copyable(); err != nil {
 		return fmt.Errorf("resource: %w", err)
 	}
+	return nil
+}
+
+// Save overwrites s with the state of a Copyable world, reusing its memory where it can.
+func (w *World) Save(s *Snapshot) {
 	s.free, s.count = w.free, w.count
 	s.records = append(s.records[:0], w.records...)
 	s.links = append(s.links[:0], w.links...)
+	s.serials, s.lastSerial = append(s.serials[:0], w.serials...), w.lastSerial
 	s.identities.copyFrom(&w.identities)
 	s.resources.CopyFrom(&w.resources)
 
@@ -55,7 +63,6 @@ func (w *World) Save(s *Snapshot) error {
 		s.tables = append(s.tables, saved)
 	}
 	clear(s.spare)
-	return nil
 }
 
 func (s *savedTable) fill() {
@@ -81,6 +88,7 @@ func (s *savedTable) fill() {
 
 // Hash feeds everything that Save copies. The world must be settled.
 func (w *World) Hash(h *schema.Hasher) {
+	h.Uint64(w.lastSerial)
 	h.Uint64(uint64(w.free))
 	h.Uint64(uint64(len(w.records)))
 	for i := w.free; i != 0; i = w.records[i].loc { // the others are retired, or have an ID in a table
@@ -104,6 +112,9 @@ func (w *World) hashTable(h *schema.Hasher, t *Table) {
 		for row := 0; t.linked && row < p.Len(); row++ {
 			l := w.link(p.ids[row].Index())
 			h.Uint64(uint64(makeID(l.parent, l.next)))
+		}
+		for row := 0; t.derived != nil && row < p.Len(); row++ {
+			h.Uint64(w.serials[p.ids[row].Index()])
 		}
 		for _, c := range p.columns {
 			if !c.kind.derived {

@@ -115,7 +115,7 @@ func (w *World) introduce(id ID, o *options) {
 		w.identities.name(id, o.name)
 	}
 	if o.uuid != uuid.Nil {
-		w.identities.assign(id, o.uuid)
+		w.assignUUID(id, o.uuid)
 	}
 }
 
@@ -137,13 +137,20 @@ func (w *World) create(t *Table) (ID, *Page, uint32) {
 	return id, p, row
 }
 
-// track marks n new rows, and gives their derived component its zero value.
+// track marks n new rows, and gives their derived component its zero value and their entities a serial number.
 func (w *World) track(p *Page, first uint32, n int) {
 	for i := range uint32(n) {
 		w.markRow(p, first+i, Touched)
 	}
 	if d := p.table.derived; d != nil {
 		clear(bytesAt(d.At(p.loc(first)), uintptr(n)*d.size))
+		for _, id := range p.ids[first:][:n] {
+			if short := int(id.Index()) + 1 - len(w.serials); short > 0 {
+				w.serials = append(w.serials, make([]uint64, short)...)
+			}
+			w.lastSerial++
+			w.serials[id.Index()] = w.lastSerial
+		}
 	}
 }
 
@@ -154,4 +161,13 @@ func (w *World) hide(t *Table, n int) {
 		w.hub.Unsettle()
 	}
 	t.hidden += n
+}
+
+// Serial returns the place of a living entity in the order in which entities got
+// a derived component. It is zero for one whose row has none.
+func (w *World) Serial(id ID) uint64 {
+	if !w.Alive(id) || w.PageAt(w.rowOf(id)).table.derived == nil {
+		return 0
+	}
+	return w.serials[id.Index()]
 }

@@ -37,7 +37,7 @@ func (s *Spawner) renew() error {
 // Spawn makes one entity from the value at src.
 func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
 	w, f := s.world, s.form
-	if f.table.dropped || w.frozen() {
+	if f.table.dropped || s.home.removed || w.frozen() {
 		if err := s.renew(); err != nil {
 			return 0, err
 		}

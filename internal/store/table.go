@@ -30,7 +30,7 @@ type Table struct {
 	components []*Kind
 	derived    *Kind
 	restored   uint64 // the latest restore that had rows for it
-	key, seq   uint64
+	key        uint64
 }
 
 // compare is the canonical order of tables. It rests on names alone, so the
@@ -39,7 +39,7 @@ func (t *Table) compare(o *Table) int {
 	if t.key != o.key {
 		return cmp.Compare(t.key, o.key)
 	}
-	return cmp.Compare(t.seq, o.seq)
+	return slices.CompareFunc(t.kinds, o.kinds, (*Kind).compare)
 }
 
 func insertTable(tables []*Table, t *Table) []*Table {
@@ -80,8 +80,7 @@ func (w *World) intern(kinds []*Kind) *Table {
 			return t
 		}
 	}
-	w.created++
-	t := &Table{tail: &noPage, kinds: kinds, key: key, seq: w.created}
+	t := &Table{tail: &noPage, kinds: kinds, key: key}
 	for _, k := range kinds {
 		switch {
 		case k == w.linked:

@@ -1,10 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/dispatch"
@@ -26,8 +26,7 @@ type value struct {
 
 // Get returns the value of type t. Inside Parallel it fails the tick.
 func (vs *Values) Get(hub *dispatch.Hub, t reflect.Type) unsafe.Pointer {
-	if hub.Parallel() {
-		hub.Fail(dispatch.ErrParallel)
+	if hub.RefuseParallel() {
 		return reflect.New(t).UnsafePointer()
 	}
 	return vs.get(t).at
@@ -39,7 +38,9 @@ func (vs *Values) get(t reflect.Type) *value {
 	}
 	v := &value{shapeOf(schema.Of(t)), reflect.New(t).UnsafePointer()}
 	vs.byType.Put(ptrmap.TypeKey(t), v)
-	i, _ := slices.BinarySearchFunc(vs.sorted, v, func(a, b *value) int { return strings.Compare(a.typ.Name, b.typ.Name) })
+	i, _ := slices.BinarySearchFunc(vs.sorted, v, func(a, b *value) int {
+		return cmp.Or(cmp.Compare(a.typ.Name, b.typ.Name), cmp.Compare(typeOrder(a.typ.Go), typeOrder(b.typ.Go)))
+	})
 	vs.sorted = slices.Insert(vs.sorted, i, v)
 	return v
 }

@@ -80,14 +80,16 @@ type World struct {
 	freePages          []uint32
 	tables             map[uint64][]*Table // by key
 	listed             []*Table            // those that have held a row, in canonical order
-	created            uint64              // kinds and tables made so far
+	created            uint64              // kinds and queries made so far
 	weight, keptWeight int                 // of all tables: now, and after the last collection
 	restores           uint64
 	lastAsk            uint64 // the stamp of the latest loop over what changed
 	game               *Home
 	homes              map[string]*Home
 
-	links      []link // by record index
+	links      []link   // by record index
+	serials    []uint64 // likewise, for entities with a derived component: the order in which they got it
+	lastSerial uint64
 	identities identities
 	resources  Values
 	vocabulary Vocabulary
@@ -193,11 +195,10 @@ func (w *World) Writable() error {
 func (w *World) frozen() bool { return w.rendering || w.hub.Parallel() }
 
 func (w *World) refuse() error {
-	if !w.hub.Parallel() {
-		return ErrRendering
+	if w.hub.RefuseParallel() {
+		return dispatch.ErrParallel
 	}
-	w.hub.Fail(dispatch.ErrParallel)
-	return dispatch.ErrParallel
+	return ErrRendering
 }
 
 // editable reports whether id is alive and the structure may change; whyNot gives the reason.
