@@ -38,6 +38,17 @@ var iterate = row{usualSizes, moverShapes, []contender{
 			}
 		}}
 	}},
+	{"cache-without-locals", func(n int, shape string) work {
+		cache := newMovers(n, shape).cache
+		return work{units: n, run: func() {
+			for m := range cache.Batches() {
+				for i := range m.Position {
+					m.Position[i].X += m.Velocity[i].X
+					m.Position[i].Y += m.Velocity[i].Y
+				}
+			}
+		}}
+	}},
 }}
 
 // orbit is work in which arithmetic dominates.
