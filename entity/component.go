@@ -58,3 +58,10 @@ func Remove[T any](w *World, id ID) error { return Of[T](w).Remove(id) }
 // pointer is good for the life of the world. Snapshots copy resources by the
 // rules for components.
 func Resource[T any](w *World) *T { return (*T)(w.store().Resource(reflect.TypeFor[T]())) }
+
+// Transient returns the game's one value of type T that is not part of its
+// state, such as loaded pictures or an open device. It starts as zero and may
+// hold anything. Snapshots, restores and the hash leave it alone, so Render
+// handlers may write it, and the simulation must not depend on it. The pointer
+// is good for the life of the world.
+func Transient[T any](w *World) *T { return (*T)(w.store().Transient(reflect.TypeFor[T]())) }

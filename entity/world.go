@@ -32,6 +32,10 @@ type ID uint64
 
 func (id ID) String() string { return store.ID(id).String() }
 
+// Index is a small number that no other living entity has, for a system that
+// keeps data of its own in a slice. A removed entity's is given to a later one.
+func (id ID) Index() int { return int(uint32(id)) }
+
 // Removed is published for each entity that is removed, children first, while
 // its components can still be read.
 type Removed struct{ ID ID }

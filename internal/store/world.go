@@ -92,6 +92,7 @@ type World struct {
 	lastSerial uint64
 	identities identities
 	resources  Values
+	transients Values // never saved or hashed
 	vocabulary Vocabulary
 
 	backlog
@@ -234,6 +235,9 @@ func (w *World) Errorf(id ID, format string, args ...any) error {
 
 // Resource returns the game's one value of type t.
 func (w *World) Resource(t reflect.Type) unsafe.Pointer { return w.resources.Get(w.hub, t) }
+
+// Transient returns the game's one value of type t that is not part of its state.
+func (w *World) Transient(t reflect.Type) unsafe.Pointer { return w.transients.Get(w.hub, t) }
 
 // Types lists the component and resource types in use.
 func (w *World) Types() []reflect.Type {
