@@ -1,0 +1,141 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// MaxBindings limits the bindings of a game, and also its axes.
+const MaxBindings = 1024
+
+// Bindings say what controls do.
+type Bindings struct {
+	Actions []Binding
+	Axes    []Axis
+	// DeadZone is the part of the travel of a stick or trigger that counts as rest, from 0 to below 1.
+	// It is round for a stick, and what lies beyond is stretched to the whole range.
+	DeadZone float32
+}
+
+// Binding ties a control to an action. An action is as strong as the strongest of its controls.
+type Binding struct {
+	Action  string
+	Control Control
+	// Player is whose action it is. With 0, gamepad n is player n's, and the other devices are player 1's.
+	Player int
+	// Pad is the only gamepad that counts. With 0, all do.
+	Pad int
+}
+
+// Axis names the strength of one action less that of another.
+type Axis struct{ Name, Negative, Positive string }
+
+// defaults is never written after it is made.
+var defaults = Bindings{
+	Actions: slices.Concat(
+		bind("left", "ArrowLeft", "A", "PadLeft", "PadLeftStickLeft"),
+		bind("right", "ArrowRight", "D", "PadRight", "PadLeftStickRight"),
+		bind("up", "ArrowUp", "W", "PadUp", "PadLeftStickUp"),
+		bind("down", "ArrowDown", "S", "PadDown", "PadLeftStickDown"),
+		bind("jump", "Space", "PadSouth"),
+		bind("fire", "X", "MouseLeft", touch, "PadWest"),
+		bind("confirm", "Enter", "PadSouth"),
+		bind("cancel", "Backspace", "PadEast"),
+		bind("pause", "Escape", "PadStart")),
+	Axes:     []Axis{{"x", "left", "right"}, {"y", "down", "up"}},
+	DeadZone: 0.2,
+}
+
+func bind(action string, controls ...Control) []Binding {
+	list := make([]Binding, len(controls))
+	for i, control := range controls {
+		list[i] = Binding{Action: action, Control: control}
+	}
+	return list
+}
+
+func (s *State) bindings() *Bindings {
+	if s.Rebound {
+		return &s.Custom
+	}
+	return &defaults
+}
+
+// Bindings returns a copy of the bindings in force.
+func (s *State) Bindings() Bindings { return s.bindings().clone() }
+
+// SetBindings replaces all the bindings, from the next tick on. An action whose controls are gone is released.
+// A menu outside the game's systems posts the [Bindings] as an event instead, so that a replay has them.
+func (s *State) SetBindings(b Bindings) error {
+	if err := b.check(); err != nil {
+		return err
+	}
+	s.Custom, s.Rebound, s.Stale = b.clone(), true, true
+	return nil
+}
+
+// Bind makes some controls the only ones of an action, new or not. With none, the action is gone.
+func (s *State) Bind(action string, controls ...Control) error {
+	b := s.Bindings()
+	b.Actions = slices.DeleteFunc(b.Actions, func(o Binding) bool { return o.Action == action })
+	b.Actions = append(b.Actions, bind(action, controls...)...)
+	return s.SetBindings(b)
+}
+
+// BindAxis defines or redefines an axis between two actions.
+func (s *State) BindAxis(name, negative, positive string) error {
+	b := s.Bindings()
+	b.Axes = slices.DeleteFunc(b.Axes, func(o Axis) bool { return o.Name == name })
+	b.Axes = append(b.Axes, Axis{name, negative, positive})
+	return s.SetBindings(b)
+}
+
+func (b *Bindings) clone() Bindings {
+	return Bindings{slices.Clone(b.Actions), slices.Clone(b.Axes), b.DeadZone}
+}
+
+// checkName accepts a control's name, and an action's that is bound or in an axis.
+func (b *Bindings) checkName(name string) error {
+	if slices.ContainsFunc(b.Actions, func(o Binding) bool { return o.Action == name }) ||
+		slices.ContainsFunc(b.Axes, func(o Axis) bool { return o.Negative == name || o.Positive == name }) {
+		return nil
+	}
+	if err := Control(name).check(); err != nil {
+		return fmt.Errorf("not a bound action or a control: %w", err)
+	}
+	return nil
+}
+
+func (b *Bindings) check() error {
+	if n := max(len(b.Actions), len(b.Axes)); n > MaxBindings {
+		return fmt.Errorf("%w: there are %d bindings or axes, and the limit is %d", ErrInvalid, n, MaxBindings)
+	}
+	if !(b.DeadZone >= 0 && b.DeadZone < 1) {
+		return fmt.Errorf("%w: the dead zone is %v, and must be from 0 to below 1", ErrInvalid, b.DeadZone)
+	}
+	isAxis := map[string]bool{}
+	free := func(name string) error {
+		if name == "" || isAxis[name] || Control(name).Valid() {
+			return fmt.Errorf("%w: the name %q is empty, or is an axis's or a control's", ErrInvalid, name)
+		}
+		return nil
+	}
+	for _, a := range b.Axes {
+		if err := free(a.Name); err != nil {
+			return fmt.Errorf("axis %q: %w", a.Name, err)
+		}
+		isAxis[a.Name] = true
+	}
+	for _, a := range b.Axes {
+		if err := cmp.Or(free(a.Negative), free(a.Positive)); err != nil {
+			return fmt.Errorf("axis %q: %w", a.Name, err)
+		}
+	}
+	for _, a := range b.Actions {
+		if err := cmp.Or(free(a.Action), a.Control.check(), checkNumber("player", a.Player), checkNumber("pad", a.Pad)); err != nil {
+			return fmt.Errorf("action %q: %w", a.Action, err)
+		}
+	}
+	return nil
+}

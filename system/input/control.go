@@ -1,0 +1,98 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Errors of this package, for use with errors.Is.
+var (
+	// ErrUnknown means that a name is not that of a control or a bound action.
+	ErrUnknown = errors.New("unknown input")
+	// ErrInvalid means that a name cannot be used, or that a number is out of range.
+	ErrInvalid = errors.New("bad input")
+)
+
+// Control names a key, a button, or one direction of a stick or the wheel.
+// A key is named for its place on a US keyboard, whatever is printed on it.
+// [Controls] lists the names.
+type Control string
+
+// The controls that [State] derives from the other fields of a [Report].
+const (
+	touch     Control = "Touch"
+	wheelUp   Control = "WheelUp"
+	wheelDown Control = "WheelDown"
+)
+
+const controlNames = `A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
+	Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+	F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
+	ArrowLeft ArrowRight ArrowUp ArrowDown Home End PageUp PageDown Insert Delete
+	Space Enter Escape Tab Backspace CapsLock NumLock ScrollLock Pause PrintScreen ContextMenu
+	ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight MetaLeft MetaRight
+	Backquote Minus Equal BracketLeft BracketRight Backslash IntlBackslash Semicolon Quote Comma Period Slash
+	Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+	NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter NumpadEqual
+	MouseLeft MouseRight MouseMiddle MouseBack MouseForward WheelUp WheelDown Touch
+	PadSouth PadEast PadWest PadNorth PadLeft PadRight PadUp PadDown PadStart PadSelect PadHome
+	PadLeftShoulder PadRightShoulder PadLeftTrigger PadRightTrigger PadLeftStick PadRightStick
+	PadLeftStickLeft PadLeftStickRight PadLeftStickUp PadLeftStickDown
+	PadRightStickLeft PadRightStickRight PadRightStickUp PadRightStickDown`
+
+// known is never written after it is made.
+var known = func() map[Control]bool {
+	set := map[Control]bool{}
+	for name := range strings.FieldsSeq(controlNames) {
+		set[Control(name)] = true
+	}
+	return set
+}()
+
+// Controls returns every control's name, sorted.
+func Controls() []Control { return slices.Sorted(maps.Keys(known)) }
+
+// Valid reports whether c is one of [Controls].
+func (c Control) Valid() bool { return known[c] }
+
+func (c Control) onPad() bool { return strings.HasPrefix(string(c), "Pad") }
+
+// stick returns the name of the stick that c is a direction of, or "".
+func (c Control) stick() string {
+	for _, stick := range [...]string{"PadLeftStick", "PadRightStick"} {
+		if len(c) > len(stick) && strings.HasPrefix(string(c), stick) {
+			return stick
+		}
+	}
+	return ""
+}
+
+func (c Control) check() error {
+	if c.Valid() {
+		return nil
+	}
+	for _, other := range Controls() {
+		if strings.EqualFold(string(other), string(c)) {
+			return fmt.Errorf("%w %q; did you mean the control %q?", ErrUnknown, c, other)
+		}
+	}
+	return fmt.Errorf("%w %q", ErrUnknown, c)
+}
+
+// checkNumber checks the number of a player or a gamepad, where 0 stands for a default.
+func checkNumber(what string, n int) error {
+	if n < 0 || n > MaxPlayers {
+		return fmt.Errorf("%w: the %s is %d, and the limit is %d", ErrInvalid, what, n, MaxPlayers)
+	}
+	return nil
+}
+
+func checkValue(v float32) error {
+	if v >= 0 && v <= 1 {
+		return nil
+	}
+	return fmt.Errorf("%w: the value is %v, and must be from 0 to 1", ErrInvalid, v)
+}

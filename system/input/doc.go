@@ -1,0 +1,21 @@
+// Package input turns keys, mouse, touch and gamepads into named actions and axes.
+//
+// For one key, add [OnPress] to a scene. To drive entities, add [System] and give
+// each a [Controller], whose [Record] says what is down on this tick. A player
+// fills it, or code does, and the entity's rules cannot tell which.
+//
+// # Actions and axes
+//
+// A game starts with the actions left, right, up, down, jump, fire, confirm,
+// cancel and pause, and the axes x and y. [State.Bind] changes them and adds more.
+// Each press and release is a [Pressed] or [Released] event on the first tick
+// after it, however ticks fall across frames.
+//
+// # Input is data
+//
+// Devices reach a game only as posted events: a back end sends [Report] through
+// a [Feed], and tests post [Injected]. All that is remembered lies in the [State]
+// resource and in controllers, so the same events on the same ticks repeat a game.
+//
+// A tick on which no posted event arrives allocates nothing.
+package input

@@ -1,0 +1,92 @@
+package input
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// MaxHeld limits the controls in a [Report], and also its touches.
+const MaxHeld = 512
+
+// Report is the posted event that gives the whole state of the devices at one
+// moment. A back end sends it through a [Feed]. A bad one fails the game.
+type Report struct {
+	// Held lists the controls that are not at rest, each once. It leaves out Touch and the wheel.
+	Held []Level
+	// Cursor is in the logical screen's pixels, from its top left corner, with Y down. It may lie outside.
+	Cursor mgl32.Vec2
+	// Wheel is how far it has turned since the last report. Up and right are positive.
+	Wheel mgl32.Vec2
+	// Touches are the fingers on the screen, oldest first.
+	Touches []Touch
+}
+
+// Level is how far one control is from rest.
+type Level struct {
+	Control Control
+	Pad     int     // from 1 for a gamepad's control; otherwise 0
+	Value   float32 // from 0 to 1, before any dead zone
+}
+
+// Touch is a finger on the screen.
+type Touch struct {
+	ID       int        // the same for as long as the finger is down
+	Position mgl32.Vec2 // like a cursor's
+}
+
+// Injected is the posted event with which tests, scripts and on-screen buttons
+// hold an action or a control, beside what the devices hold. A bad one fails the game.
+type Injected struct {
+	Name   string  // a bound action or a control
+	Player int     // the action's player or the control's gamepad; 0 means 1
+	Value  float32 // from 0, which lets go, to 1
+}
+
+// CursorMoved is the posted event with which tests and scripts place the cursor.
+type CursorMoved struct{ Position mgl32.Vec2 }
+
+func (r *Report) check() error {
+	if n := max(len(r.Held), len(r.Touches)); n > MaxHeld {
+		return fmt.Errorf("%w: a report has %d controls or touches, and the limit is %d", ErrInvalid, n, MaxHeld)
+	}
+	for _, l := range r.Held {
+		if err := cmp.Or(l.Control.check(), checkNumber("pad", l.Pad), checkValue(l.Value)); err != nil {
+			return fmt.Errorf("control %q: %w", l.Control, err)
+		}
+		if l.Control.onPad() != (l.Pad > 0) {
+			return fmt.Errorf("control %q: %w: the pad is %d, and must be 0 unless it is a gamepad's", l.Control, ErrInvalid, l.Pad)
+		}
+	}
+	for _, t := range r.Touches {
+		if err := checkPoint(t.Position); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(checkPoint(r.Cursor), checkPoint(r.Wheel))
+}
+
+func checkPoint(p mgl32.Vec2) error {
+	if sum := float64(p[0]) + float64(p[1]); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return fmt.Errorf("%w: the position %v is not finite", ErrInvalid, p)
+	}
+	return nil
+}
+
+// Check returns the error with which an event would fail the game.
+func (s *State) Check(e Injected) error {
+	return cmp.Or(s.bindings().checkName(e.Name), checkNumber("player", e.Player), checkValue(e.Value))
+}
+
+func (l Level) same(o Level) bool { return l.Control == o.Control && l.Pad == o.Pad }
+
+// levelOf returns the value that a list has for l's control.
+func levelOf(levels []Level, l Level) float32 {
+	if i := slices.IndexFunc(levels, l.same); i >= 0 {
+		return levels[i].Value
+	}
+	return 0
+}

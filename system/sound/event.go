@@ -1,0 +1,26 @@
+package sound
+
+// Play is the event that starts a sound. A file that is missing or broken fails the game.
+type Play struct {
+	// File is the path of a WAV or Ogg Vorbis file among the game's assets.
+	File string
+	// Name is what [Stop] and [SetVolume] call it, beside its File. A new sound
+	// replaces the one of its name, but one that loops the same file plays on.
+	Name string
+	// Volume scales the samples, up to [MaxVolume]. 0 means 1: to start in silence, follow with [SetVolume].
+	Volume float32
+	// Loop repeats it until it is stopped.
+	Loop bool
+	// Scene is the scene with which it pauses and ends. With none, it outlasts scenes.
+	Scene string
+}
+
+// Stop is the event that ends the sounds that have a name or a file. With no name it ends all.
+type Stop struct{ Name string }
+
+// SetVolume is the event that changes the volume of the sounds that have a
+// name or a file. With no name it sets the master volume. Here 0 is silence.
+type SetVolume struct {
+	Name   string
+	Volume float32
+}
