@@ -42,7 +42,7 @@ func main() {
 	fmt.Println(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 930 345" font-family="sans-serif" font-size="12" fill="#222">`)
 	fmt.Println(`<rect width="930" height="345" fill="white"/>`)
 	for i, s := range series {
-		fmt.Printf(`<text x="%.0f" y="20" fill="%s" font-weight="bold">● %s</text>`+"\n", x(i, 128), s.colour, s.label)
+		fmt.Printf(`<text x="%.0f" y="20" fill="%s" font-style="italic">━ %s</text>`+"\n", 150+float64(i)*175, s.colour, s.label)
 	}
 	fmt.Println(`<text transform="translate(14 176) rotate(-90)" text-anchor="middle">ns for each entity</text>`)
 	fmt.Println(`<text x="478" y="336" text-anchor="middle">entities, of 128 bytes each</text>`)
@@ -63,7 +63,7 @@ func main() {
 
 func axes(panel int, width string) {
 	from, to := x(panel, 1<<7), x(panel, 1<<22)
-	fmt.Printf(`<text x="%.0f" y="46" text-anchor="middle">reading %s of 8 components</text>`+"\n", (from+to)/2, width)
+	fmt.Printf(`<text x="%.0f" y="46" text-anchor="middle" font-weight="bold">reading %s of 8 components</text>`+"\n", (from+to)/2, width)
 	for _, ns := range []float64{0.1, 1, 10, 100, 1000} {
 		fmt.Printf(`<path d="M%.0f %.0fH%.0f" stroke="#ddd"/>`+"\n", from, y(ns), to)
 		if panel == 0 {
