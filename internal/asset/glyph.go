@@ -1,0 +1,129 @@
+package asset
+
+import (
+	"fmt"
+	"image"
+
+	"golang.org/x/image/font/sfnt"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/vector"
+)
+
+const (
+	// MaxGlyphSize is the largest size, in pixels to the em, at which glyphs are drawn. Larger text stretches them.
+	MaxGlyphSize = 384
+
+	// MaxGlyphBytes bounds the pages of glyphs that a library keeps.
+	MaxGlyphBytes = 16 << 20
+
+	glyphPageSide = 1024
+	maxGlyphEms   = 8 // the widest or tallest glyph of a sound font
+	curveSteps    = 16
+)
+
+// Glyph is a letter's picture: white, with the coverage as its alpha. A blank one has no page.
+type Glyph struct {
+	Picture
+	Offset image.Point // of the top left corner from the pen on the baseline, with Y down
+}
+
+type glyphKey struct {
+	font        *Font
+	index       sfnt.GlyphIndex
+	size, shift fixed.Int26_6
+}
+
+// glyphs holds the glyphs drawn lately. When it is full it starts again on new
+// pages, and the old ones last for as long as a draw list refers to them.
+type glyphs struct {
+	atlas  atlas
+	drawn  map[glyphKey]Glyph
+	raster vector.Rasterizer
+}
+
+// Glyph returns a letter at a size of up to [MaxGlyphSize], moved right by a fraction of a pixel.
+func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
+	g, key := &l.glyphs, glyphKey{f, letter.Index, size, shift}
+	if glyph, known := g.drawn[key]; known {
+		return glyph, nil
+	}
+	outline, err := f.outlines.LoadGlyph(&f.buffer, letter.Index, size, nil)
+	if err != nil {
+		return Glyph{}, f.fault(err)
+	}
+	exact := outline.Bounds()
+	// The clear rim lets a filter fade the glyph's edge.
+	box := image.Rect((exact.Min.X + shift).Floor(), exact.Min.Y.Floor(), (exact.Max.X + shift).Ceil(), exact.Max.Y.Ceil()).Inset(-1)
+	if max(box.Dx(), box.Dy()) > maxGlyphEms*(size.Ceil()+1) {
+		return Glyph{}, f.fault(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, ErrTooLarge, maxGlyphEms))
+	}
+	glyph := Glyph{Offset: box.Min}
+	if g.drawn == nil || len(g.drawn) == maxRemembered {
+		g.restart()
+	}
+	if !exact.Empty() {
+		pixels := g.fill(outline, box, shift)
+		if glyph.Picture = g.atlas.add(pixels); 4*g.atlas.area > MaxGlyphBytes {
+			g.restart()
+			glyph.Picture = g.atlas.add(pixels)
+		}
+	}
+	g.drawn[key] = glyph
+	return glyph, nil
+}
+
+func (g *glyphs) restart() { g.atlas, g.drawn = atlas{side: glyphPageSide}, map[glyphKey]Glyph{} }
+
+// fill draws an outline. Curves are cut into lines here, in integers, because
+// the rasterizer's own arithmetic for them rounds differently from one processor to the next.
+func (g *glyphs) fill(outline sfnt.Segments, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
+	g.raster.Reset(box.Dx(), box.Dy())
+	origin := fixed.P(box.Min.X, box.Min.Y).Sub(fixed.Point26_6{X: shift})
+	var curve [4]fixed.Point26_6 // from the pen
+	for _, s := range outline {
+		degree := 1
+		switch s.Op {
+		case sfnt.SegmentOpQuadTo:
+			degree = 2
+		case sfnt.SegmentOpCubeTo:
+			degree = 3
+		}
+		for i, p := range s.Args[:degree] {
+			curve[i+1] = p.Sub(origin)
+		}
+		for step := 1; degree > 1 && step < curveSteps; step++ {
+			g.raster.LineTo(along(curve[:degree+1], step))
+		}
+		curve[0] = curve[degree]
+		if x, y := along(curve[:1], 0); s.Op == sfnt.SegmentOpMoveTo {
+			g.raster.MoveTo(x, y)
+		} else {
+			g.raster.LineTo(x, y)
+		}
+	}
+	coverage := image.NewAlpha(g.raster.Bounds())
+	g.raster.Draw(coverage, coverage.Rect, image.Opaque, image.Point{})
+	pixels := image.NewRGBA(coverage.Rect)
+	for i := range pixels.Pix {
+		pixels.Pix[i] = coverage.Pix[i/4]
+	}
+	return pixels
+}
+
+// along returns the point, in pixels, that is so many of curveSteps along a Bézier curve.
+func along(controls []fixed.Point26_6, step int) (x, y float32) {
+	var points [4][2]int64
+	for i, p := range controls {
+		points[i] = [2]int64{int64(p.X), int64(p.Y)}
+	}
+	unit := float32(fixed.I(1))
+	for n := len(controls) - 1; n > 0; n-- {
+		for i := range n {
+			for axis := range 2 {
+				points[i][axis] = points[i][axis]*int64(curveSteps-step) + points[i+1][axis]*int64(step)
+			}
+		}
+		unit *= curveSteps
+	}
+	return float32(points[0][0]) / unit, float32(points[0][1]) / unit
+}
