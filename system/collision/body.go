@@ -1,0 +1,75 @@
+package collision
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+)
+
+// DefaultMaxSlope is the steepest floor of a [Body] that names none: 50°, in radians.
+const DefaultMaxSlope = 0.87266463
+
+// Body is the component of a character that moves by its motion.Velocity and
+// motion.Gravity, and slides along the solid colliders that it meets instead of
+// entering them. The entity also needs a Transform2d, a Velocity and a
+// [Collider]. The zero value suits a platformer.
+type Body struct {
+	// TopDown makes every surface a wall, for a game seen from above.
+	TopDown bool
+	// Up points away from floors, in the world. Zero means +Y.
+	Up mgl32.Vec2
+	// MaxSlope is the steepest floor, in radians, below a right angle. Zero means [DefaultMaxSlope].
+	MaxSlope float32 `unit:"radians"`
+	// Drop lets it fall through one-way platforms for as long as it is set.
+	Drop bool
+
+	// Floor, Wall and Ceiling are what it touched in its last move. The system writes them.
+	Floor, Wall, Ceiling Touch
+	// Crushed says that solids left it no room in its last move, so that it was put
+	// in a free place nearby. The system writes it.
+	Crushed bool
+	// Footing belongs to the system.
+	Footing Footing
+}
+
+// OnFloor reports whether the body ended its last move standing.
+func (b Body) OnFloor() bool { return b.Floor.Other != 0 }
+
+// OnWall reports whether the body's last move was against a wall.
+func (b Body) OnWall() bool { return b.Wall.Other != 0 }
+
+// OnCeiling reports whether the body's last move was against a ceiling.
+func (b Body) OnCeiling() bool { return b.Ceiling.Other != 0 }
+
+// Touch is a surface that a [Body] is against. The zero value is none.
+type Touch struct {
+	Other entity.ID
+	// Normal points out of the surface, in the world, and has length 1.
+	Normal mgl32.Vec2
+}
+
+// Footing is what a [Body] remembers of its last move. It is exported so that it can be saved.
+type Footing struct {
+	// Known is false until the first move.
+	Known bool
+	// Position is where the move left the body. If it is elsewhere now, the game has put it there.
+	Position mgl32.Vec2
+	// Anchor is the same place in the floor's own space.
+	Anchor [2]float64
+	// Passing says that the body was partly through a one-way platform.
+	Passing bool
+}
+
+// Landed is emitted when a [Body] that was not on a floor ends its move on one.
+type Landed struct {
+	ID, Other entity.ID
+	Normal    mgl32.Vec2
+	// Velocity is the body's before it landed.
+	Velocity mgl32.Vec2
+}
+
+// HitWall is emitted when a [Body] comes against a wall that it was not against in the tick before.
+type HitWall Landed
+
+// HitCeiling is emitted when a [Body] comes against a ceiling that it was not against in the tick before.
+type HitCeiling Landed

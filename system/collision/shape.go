@@ -1,0 +1,225 @@
+package collision
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/collision/internal/geom"
+)
+
+// Errors that fail a game, for use with errors.Is.
+var (
+	// ErrShape means that a shape is empty, degenerate, concave, too large or not finite.
+	ErrShape = errors.New("bad shape")
+	// ErrRange means that a pose, a velocity, a setting or a query's argument is out of range or not finite.
+	ErrRange = errors.New("out of range")
+)
+
+const (
+	// MaxPoints is the most corners that one convex polygon may have.
+	MaxPoints = 64
+	// MaxCoordinate is the farthest that a shape may reach from the origin, along either axis.
+	MaxCoordinate = 1e15
+)
+
+// Shape is a circle, a box, a convex polygon, a segment or a group of those.
+// At most one of Size, Points and Parts is set; with none it is a circle.
+type Shape struct {
+	// Size makes it a box, centred on Offset.
+	Size mgl32.Vec2
+	// Points makes it a convex polygon, wound either way, or a segment if there are two.
+	Points []mgl32.Vec2
+	// Radius is that of a circle. It grows any other shape by so much, with round corners.
+	Radius float32
+	// Offset moves it within the entity's space.
+	Offset mgl32.Vec2
+	// Parts makes it a group of shapes, which are not groups themselves.
+	Parts []Shape
+}
+
+// Circle returns a circle round the origin.
+func Circle(radius float32) Shape { return Shape{Radius: radius} }
+
+// Box returns a rectangle centred on the origin.
+func Box(width, height float32) Shape { return Shape{Size: mgl32.Vec2{width, height}} }
+
+// Polygon returns a convex polygon. [Outline] takes concave ones too.
+func Polygon(points ...mgl32.Vec2) Shape { return Shape{Points: points} }
+
+// Segment returns a line with no thickness.
+func Segment(from, to mgl32.Vec2) Shape { return Polygon(from, to) }
+
+// Capsule returns all that lies within radius of a segment.
+func Capsule(from, to mgl32.Vec2, radius float32) Shape {
+	return Shape{Points: []mgl32.Vec2{from, to}, Radius: radius}
+}
+
+// Group returns one shape made of several, which may be groups.
+func Group(shapes ...Shape) Shape {
+	var group Shape
+	for _, s := range shapes {
+		if len(s.Parts) == 0 || s.checkKind() != nil {
+			group.Parts = append(group.Parts, s)
+			continue
+		}
+		for _, part := range s.Parts {
+			group.Parts = append(group.Parts, part.At(s.Offset.Elem()))
+		}
+	}
+	return group
+}
+
+// At returns the shape moved by an offset.
+func (s Shape) At(x, y float32) Shape {
+	s.Offset = s.Offset.Add(mgl32.Vec2{x, y})
+	return s
+}
+
+// Validate returns the [ErrShape] with which the shape would fail a game, or nil.
+func (s Shape) Validate() error {
+	if err := s.check(); err != nil {
+		return fmt.Errorf("%w: %w", ErrShape, err)
+	}
+	return nil
+}
+
+func (s *Shape) check() error {
+	if err := s.checkKind(); err != nil {
+		return err
+	}
+	for i := range s.Parts {
+		part := &s.Parts[i]
+		if len(part.Parts) > 0 {
+			return fmt.Errorf("part %d is a group within a group; join them with Group", i)
+		}
+		if err := part.checkKind(); err != nil {
+			return fmt.Errorf("part %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (s *Shape) checkKind() error {
+	box, polygon := s.Size != mgl32.Vec2{}, len(s.Points) > 0
+	switch {
+	case !inRange(s.Offset[:]...):
+		return fmt.Errorf("the offset %v must be finite and within %g", s.Offset, MaxCoordinate)
+	case !inRange(s.Radius) || s.Radius < 0:
+		return fmt.Errorf("the radius %v must be from 0 to %g", s.Radius, MaxCoordinate)
+	case len(s.Parts) > 0:
+		if box || polygon || s.Radius != 0 {
+			return errors.New("a group has only parts and an offset")
+		}
+	case box && polygon:
+		return errors.New("it has both a size and points")
+	case box:
+		if !inRange(s.Size[:]...) || min(s.Size[0], s.Size[1]) <= 0 {
+			return fmt.Errorf("the size %v must be above 0 and within %g", s.Size, MaxCoordinate)
+		}
+	case polygon:
+		return checkConvex(s.Points)
+	case s.Radius == 0:
+		return errors.New("it is empty: give it a radius, a size, points or parts")
+	}
+	return nil
+}
+
+func checkConvex(points []mgl32.Vec2) error {
+	if len(points) < 2 || len(points) > MaxPoints {
+		return fmt.Errorf("a polygon has from 2 to %d points, not %d", MaxPoints, len(points))
+	}
+	var room [MaxPoints]geom.Vec
+	corners, err := appendCorners(room[:0], points)
+	switch {
+	case err != nil || len(corners) == 2:
+		return err
+	case geom.Area(corners) == 0:
+		return errors.New("the polygon has no area")
+	case !geom.Convex(corners):
+		return errors.New("the polygon is not convex; Outline cuts a concave one into parts")
+	}
+	return nil
+}
+
+// appendCorners widens the points of a closed outline, and checks each of them.
+func appendCorners(corners []geom.Vec, points []mgl32.Vec2) ([]geom.Vec, error) {
+	for i, p := range points {
+		if !inRange(p[:]...) {
+			return nil, fmt.Errorf("point %d, %v, must be finite and within %g", i, p, MaxCoordinate)
+		}
+		if next := (i + 1) % len(points); p == points[next] {
+			return nil, fmt.Errorf("points %d and %d are both %v", i, next, p)
+		}
+		corners = append(corners, geom.Wide(p))
+	}
+	return corners, nil
+}
+
+func inRange(values ...float32) bool {
+	for _, v := range values {
+		if !(math.Abs(float64(v)) <= MaxCoordinate) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Shape) isZero() bool { return s.equal(&Shape{}) }
+
+func (s *Shape) equal(o *Shape) bool {
+	if s.Radius != o.Radius || s.Size != o.Size || s.Offset != o.Offset || len(s.Parts) != len(o.Parts) {
+		return false
+	}
+	for i := range s.Parts {
+		if !s.Parts[i].equal(&o.Parts[i]) {
+			return false
+		}
+	}
+	return slices.Equal(s.Points, o.Points)
+}
+
+func (s *Shape) clone() Shape {
+	c := *s
+	c.Points, c.Parts = slices.Clone(s.Points), slices.Clone(s.Parts)
+	for i := range c.Parts {
+		c.Parts[i] = c.Parts[i].clone()
+	}
+	return c
+}
+
+// count is the number of convex parts.
+func (s *Shape) count() int { return max(1, len(s.Parts)) }
+
+// part returns a convex part of a valid shape, and its whole offset.
+func (s *Shape) part(i int) (*Shape, geom.Vec) {
+	if len(s.Parts) == 0 {
+		return s, geom.Wide(s.Offset)
+	}
+	return &s.Parts[i], geom.Wide(s.Offset).Add(geom.Wide(s.Parts[i].Offset))
+}
+
+// place makes h a convex part of a valid shape, as it lies under a pose.
+func (s *Shape) place(h *geom.Hull, i int, pose geom.Pose) {
+	part, at := s.part(i)
+	var room [MaxPoints]geom.Vec
+	h.Place(part.appendCore(room[:0], at), float64(part.Radius), pose)
+}
+
+// appendCore appends the corners of a convex part without its radius.
+func (s *Shape) appendCore(core []geom.Vec, at geom.Vec) []geom.Vec {
+	if s.Size[0] != 0 {
+		half := geom.Wide(s.Size).Mul(0.5)
+		return geom.Rect{Min: at.Sub(half), Max: at.Add(half)}.AppendCorners(core)
+	}
+	if len(s.Points) == 0 {
+		return append(core, at)
+	}
+	for _, p := range s.Points {
+		core = append(core, at.Add(geom.Wide(p)))
+	}
+	return core
+}
