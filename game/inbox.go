@@ -27,6 +27,9 @@ func (g *Game) Stop() {
 	g.inbox.ring()
 }
 
+// TakeStop reports whether a Stop is waiting, and uses it up as Start would. A loop around Frame asks before each frame.
+func (g *Game) TakeStop() bool { return g.inbox.stopped.Swap(false) }
+
 // Do has the game's goroutine call f between ticks, also while the engine is
 // paused or the game has failed. It returns at once. Any goroutine may call it,
 // and so may a handler that needs to take or restore a snapshot.

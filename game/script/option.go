@@ -24,6 +24,7 @@ type vocabulary struct {
 	resources  map[string]reflect.Type
 	steps      map[string]stepReader
 	setups     []func(*game.Game) error
+	pace       func(*game.Game) error
 	audit      bool
 }
 
@@ -108,6 +109,15 @@ func Step[A any](name string, run func(*game.Game, A) error) Option {
 func Setup(f func(*game.Game) error) Option {
 	return func(v *vocabulary) error {
 		v.setups = append(v.setups, f)
+		return nil
+	}
+}
+
+// Pace has tick run each tick of a tick step, in place of Step(1), so that a script can be
+// shown or recorded as it plays. It must advance the game by exactly one tick. [Audit] overrides it.
+func Pace(tick func(*game.Game) error) Option {
+	return func(v *vocabulary) error {
+		v.pace = tick
 		return nil
 	}
 }

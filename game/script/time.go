@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/diorama/diorama/game"
@@ -31,7 +32,19 @@ func (p *player) tick(count int) error {
 	if p.audit {
 		return audit.Step(p.game, count, p.auditRender)
 	}
-	return p.game.Step(count)
+	if p.pace == nil || count <= 0 {
+		return p.game.Step(count)
+	}
+	for range count {
+		want := p.game.Engine().Tick() + 1
+		if err := p.pace(p.game); err != nil {
+			return err
+		}
+		if got := p.game.Engine().Tick(); got != want {
+			return fmt.Errorf("the function given to Pace left the game at tick %d, not %d", got, want)
+		}
+	}
+	return nil
 }
 
 func readFrame(p *player, n yamlform.Node) (action, error) {
