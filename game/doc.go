@@ -11,7 +11,7 @@
 // # Time
 //
 // [Game.Start] runs by the clock, [Game.Frame] by a clock of the caller's, and
-// [Game.Step] by none. Each tick delivers posted events, publishes Computation,
+// [Game.Step] by none. Each tick publishes Began, posted events and Computation,
 // and applies the scene changes that were asked for. The functions given to [Game.Do] run between ticks.
 //
 // # Failure

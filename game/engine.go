@@ -18,6 +18,7 @@ const (
 
 // Engine turns time into Computation and Render events. It knows only the bus.
 type Engine struct {
+	began       *eventbus.Topic[system.Began]
 	computation *eventbus.Topic[system.Computation]
 	render      *eventbus.Topic[system.Render]
 
@@ -31,6 +32,7 @@ type Engine struct {
 
 func newEngine(bus *eventbus.Bus, rate int) *Engine {
 	return &Engine{
+		began:       eventbus.Of[system.Began](bus),
 		computation: eventbus.Of[system.Computation](bus),
 		render:      eventbus.Of[system.Render](bus),
 		rate:        rate,

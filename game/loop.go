@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/system"
 )
 
 // Step runs exactly so many ticks, with no clock and no Render, even while the engine is paused.
@@ -107,7 +108,8 @@ func (g *Game) tick() {
 	g.host.InTick = true
 	g.engine.ticks++
 	g.host.CountTick()
-	if g.bus.Deliver() == nil {
+	g.engine.began.Publish(system.Began{Tick: g.engine.ticks})
+	if g.hub.Err() == nil && g.bus.Deliver() == nil {
 		g.engine.compute()
 	}
 	g.host.InTick = false

@@ -12,6 +12,12 @@ type System interface {
 	Setup(*Context) error
 }
 
+// Began is published as each tick begins, before posted events and Computation.
+// It is for systems that keep time, so that all else in a tick sees the same time.
+type Began struct {
+	Tick uint64 // that of the Computation to come
+}
+
 // Computation is published once a tick, at a fixed rate.
 type Computation struct {
 	Tick  uint64  // 1 for a game's first
