@@ -43,6 +43,8 @@ func (s *Stage) apply(r request) error {
 	}
 	if r.verb == remove {
 		s.empty(r.out)
+		r.out.Home.Vacate()
+		s.empty(r.out) // of what the hooks made
 		s.host.RemoveScene(r.out)
 		s.world.Done()
 	}

@@ -221,10 +221,7 @@ func (h *Home) Owned() []ID { return members(h.owned) }
 func (h *Home) Remove() {
 	w := h.world
 	h.removed = true
-	tags := []*Kind{h.owned, h.entered}
-	for _, r := range h.roles {
-		tags = append(tags, r.registered, r.excluded)
-	}
+	tags := h.allTags()
 	for _, id := range members(tags...) {
 		t := w.tableOf(id)
 		w.move(id, edge(t, h, func() *Table { return w.edited(t, h.tags) }))
@@ -239,6 +236,17 @@ func (h *Home) Remove() {
 	}
 	w.hub.Unsettle()
 }
+
+func (h *Home) allTags() []*Kind {
+	tags := []*Kind{h.owned, h.entered}
+	for _, r := range h.roles {
+		tags = append(tags, r.registered, r.excluded)
+	}
+	return tags
+}
+
+// Vacate takes every entity out of the scene's systems, so that their hooks run.
+func (h *Home) Vacate() { h.Leave(members(h.allTags()...)) }
 
 // Revive puts the home in place, as a restore needs after Remove. No other home may have the name.
 func (h *Home) Revive() {
