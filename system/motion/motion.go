@@ -1,8 +1,9 @@
-// Package motion moves and turns entities at constant rates.
+// Package motion moves entities by velocity and gravity, and tweens their poses and opacity.
 //
 // Add [System] to a scene. It acts on the entities registered with it that have
 // a transform and a [Velocity] or [Velocity3d]; one with both moves by both. It runs
 // in the Move phase, so it sees the velocities that the tick's Update phase set.
+// Each tick it applies [Gravity], then velocities, then tweens such as [MoveTo].
 // Results are the same, bit for bit, on every platform.
 package motion
 
@@ -41,7 +42,8 @@ func (v Velocity3d) flat() Velocity { return Velocity{v.Linear.Vec2(), v.Angular
 
 type movers[T, V any] struct {
 	Transform []T
-	Velocity  []V `cache:"read"`
+	Velocity  []V        `cache:"read"`
+	_         []External `cache:"without"`
 }
 
 // The caches have names of their own, because error messages show them.
@@ -61,7 +63,15 @@ func System() system.System { return system.New(Name, setup) }
 func setup(c *system.Context) error {
 	flat, solid := system.NewCache[movers2d](c), system.NewCache[movers3d](c)
 	sliding, flattened := system.NewCache[movers3dBy2d](c), system.NewCache[movers2dBy3d](c)
+	flatFalling, solidFalling := system.NewCache[falling2d](c), system.NewCache[falling3d](c)
+	tween := tweener(c)
 	system.On(c, func(e system.Computation) {
+		for batch := range flatFalling.Batches() {
+			fall2d(batch.Velocity, batch.Gravity, e.Delta)
+		}
+		for batch := range solidFalling.Batches() {
+			fall3d(batch.Velocity, batch.Gravity, e.Delta)
+		}
 		for batch := range flat.Batches() {
 			move2d(batch.Transform, batch.Velocity, e.Delta)
 		}
@@ -78,6 +88,7 @@ func setup(c *system.Context) error {
 				move2d(batch.Transform[i:], []Velocity{v.flat()}, e.Delta)
 			}
 		}
+		tween()
 	}, system.In(system.Move))
 	return nil
 }

@@ -1,0 +1,149 @@
+package motion
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Easing shapes a tween's progress. An In easing starts slowly, an Out one ends
+// slowly, and an InOut one does both. Files name them in_quad, out_bounce and so on.
+type Easing uint8
+
+// The easings. Back and Elastic overshoot.
+const (
+	Linear Easing = iota
+	InQuad
+	OutQuad
+	InOutQuad
+	InCubic
+	OutCubic
+	InOutCubic
+	InQuart
+	OutQuart
+	InOutQuart
+	InQuint
+	OutQuint
+	InOutQuint
+	InSine
+	OutSine
+	InOutSine
+	InExpo
+	OutExpo
+	InOutExpo
+	InCirc
+	OutCirc
+	InOutCirc
+	InBack
+	OutBack
+	InOutBack
+	InElastic
+	OutElastic
+	InOutElastic
+	InBounce
+	OutBounce
+	InOutBounce
+	easings
+)
+
+var (
+	sides = [...]string{"in", "out", "in_out"}
+	// curves are the In easings, from which the other two of each kind follow.
+	curves = [...]struct {
+		name string
+		in   func(t float32) float32
+	}{
+		{"quad", func(t float32) float32 { return t * t }},
+		{"cubic", func(t float32) float32 { return t * t * t }},
+		{"quart", func(t float32) float32 { return t * t * t * t }},
+		{"quint", func(t float32) float32 { return t * t * t * t * t }},
+		{"sine", func(t float32) float32 { return 1 - fmath.Cos(t*(math.Pi/2)) }},
+		{"expo", expo},
+		{"circ", func(t float32) float32 { return 1 - fmath.Sqrt(1-float32(t*t)) }},
+		{"back", func(t float32) float32 { return back(t, 1.70158) }},
+		{"elastic", func(t float32) float32 { return elastic(t, 0.3) }},
+		{"bounce", bounce},
+	}
+)
+
+// At returns how far a tween has come when the part t of its time has passed:
+// exactly 0 up to t = 0, and exactly 1 from t = 1. An unknown easing is Linear.
+func (e Easing) At(t float32) float32 {
+	switch {
+	case !(t > 0):
+		return 0
+	case t >= 1:
+		return 1
+	case e == Linear || e >= easings:
+		return t
+	}
+	in := curves[(e-1)/3].in
+	switch e { // by custom, these two swing wider to make up for having half the time
+	case InOutBack:
+		in = func(t float32) float32 { return back(t, 1.70158*1.525) }
+	case InOutElastic:
+		in = func(t float32) float32 { return elastic(t, 0.45) }
+	}
+	switch side := (e - 1) % 3; {
+	case side == 0:
+		return in(t)
+	case side == 1:
+		return 1 - in(1-t)
+	case t < 0.5:
+		return in(t+t) / 2
+	}
+	return 1 - float32(in(2-(t+t))/2)
+}
+
+// expo is 2 to the power 10t-10, by a series, since math.Exp2 differs between processors.
+func expo(t float32) float32 {
+	power := float32(10*t) - 10
+	whole := math.Floor(float64(power))
+	x, sum := float64((float64(power)-whole)*math.Ln2), 1.0
+	for n := 10.0; n > 0; n-- {
+		sum = 1 + float64(x*sum/n)
+	}
+	return float32(math.Ldexp(sum, int(whole)))
+}
+
+func back(t, overshoot float32) float32 { return t * t * (float32((overshoot+1)*t) - overshoot) }
+
+func elastic(t, period float32) float32 { return expo(t) * fmath.Cos((1-t)*(2*math.Pi)/period) }
+
+// bounce is four parabolas, each half as wide as the next. Time is in elevenths.
+func bounce(t float32) float32 {
+	x := float32(11 * t)
+	peak, half := float32(11), float32(4)
+	for half > 0.5 && x < peak-half {
+		peak, half = peak-float32(1.5*half), float32(half/2)
+	}
+	return (float32(half*half) - float32((x-peak)*(x-peak))) / 16
+}
+
+// String returns the name that files use.
+func (e Easing) String() string {
+	switch {
+	case e == Linear:
+		return "linear"
+	case e >= easings:
+		return fmt.Sprintf("Easing(%d)", uint8(e))
+	}
+	return sides[(e-1)%3] + "_" + curves[(e-1)/3].name
+}
+
+// UnmarshalText reads what String returns.
+func (e *Easing) UnmarshalText(text []byte) error {
+	for known := range easings {
+		if known.String() == string(text) {
+			*e = known
+			return nil
+		}
+	}
+	var names []string
+	for _, c := range curves {
+		names = append(names, c.name)
+	}
+	return fmt.Errorf("an easing is linear, or in_, out_ or in_out_ and one of %s", strings.Join(names, ", "))
+}

@@ -1,0 +1,82 @@
+package motion
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Gravity is the component that accelerates an entity's [Velocity] or [Velocity3d]
+// in the XY plane. Each tick changes the velocity first and then moves by the new one,
+// so n ticks of dt seconds carry a body v·n·dt + a·dt²·n(n+1)/2.
+type Gravity struct {
+	// Acceleration is in units a second squared. Y is up, so {0, -900} pulls down.
+	Acceleration mgl32.Vec2
+	// MaxFall, if it is above zero, caps the speed in the direction of Acceleration.
+	MaxFall float32
+}
+
+// Apply returns a linear velocity after one tick of delta seconds.
+// It is for systems that move [External] entities.
+func (g Gravity) Apply(v mgl32.Vec2, delta float32) mgl32.Vec2 {
+	x, y := g.pull(v[0], v[1], delta)
+	return mgl32.Vec2{x, y}
+}
+
+func (g *Gravity) pull(x, y, delta float32) (float32, float32) {
+	x += float32(g.Acceleration[0] * delta)
+	y += float32(g.Acceleration[1] * delta)
+	if g.MaxFall > 0 {
+		return g.limit(x, y)
+	}
+	return x, y
+}
+
+func (g *Gravity) limit(x, y float32) (float32, float32) {
+	strength := fmath.Len2(g.Acceleration)
+	if strength == 0 {
+		return x, y
+	}
+	downX, downY := g.Acceleration[0]/strength, g.Acceleration[1]/strength
+	fall := float32(x*downX) + float32(y*downY)
+	if fall <= g.MaxFall {
+		return x, y
+	}
+	// Taking all of the fall away before adding the limit makes the limit exact along an axis.
+	return x - float32(fall*downX) + float32(g.MaxFall*downX), y - float32(fall*downY) + float32(g.MaxFall*downY)
+}
+
+// External is the component that marks an entity which another system integrates, such as
+// a character body. Motion neither accelerates nor moves it, so that system is free to
+// use its [Velocity] and [Gravity]. Tweens still apply.
+type External struct{}
+
+type (
+	falling2d struct {
+		Velocity []Velocity
+		Gravity  []Gravity  `cache:"read"`
+		_        []External `cache:"without"`
+	}
+	falling3d struct {
+		Velocity []Velocity3d
+		Gravity  []Gravity  `cache:"read"`
+		_        []External `cache:"without"`
+		_        []Velocity `cache:"without"` // an entity with both falls once
+	}
+)
+
+func fall2d(velocities []Velocity, gravities []Gravity, delta float32) {
+	velocities = velocities[:len(gravities)]
+	for i := range gravities {
+		v := &velocities[i].Linear
+		v[0], v[1] = gravities[i].pull(v[0], v[1], delta)
+	}
+}
+
+func fall3d(velocities []Velocity3d, gravities []Gravity, delta float32) {
+	velocities = velocities[:len(gravities)]
+	for i := range gravities {
+		v := &velocities[i].Linear
+		v[0], v[1] = gravities[i].pull(v[0], v[1], delta)
+	}
+}

@@ -1,0 +1,119 @@
+package motion
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/transform"
+)
+
+// ErrTween means that a tween has a negative number of ticks, or an unknown easing or repeat.
+var ErrTween = errors.New("invalid tween")
+
+// Tween takes a property from the value that it has to another, over a number of ticks.
+// It is the form of the components below: set one to start it, and remove it to stop
+// where it is. One that ends is removed, and [TweenEnded] is published.
+type Tween[V any] struct {
+	To     V
+	Ticks  int // 0 counts as 1
+	Delay  int // ticks to wait first
+	Ease   Easing
+	Repeat Repeat
+
+	// From is the value that the property had as the delay ended. The system sets it.
+	From V
+	// Elapsed counts the ticks of the delay and of the present round.
+	Elapsed int
+}
+
+// The tweens of a [transform.Transform2d], in its parent's space.
+type (
+	// MoveTo is the component that tweens a 2D position.
+	MoveTo Tween[mgl32.Vec2]
+	// TurnTo is the component that tweens a 2D rotation, the short way round.
+	TurnTo Tween[transform.Rotation2d]
+	// ScaleTo is the component that tweens a 2D scale.
+	ScaleTo Tween[transform.Scale2d]
+)
+
+// The tweens of a [transform.Transform3d], in its parent's space.
+type (
+	// MoveTo3d is the component that tweens a 3D position.
+	MoveTo3d Tween[mgl32.Vec3]
+	// TurnTo3d is the component that tweens a 3D rotation, the short way round.
+	TurnTo3d Tween[transform.Rotation3d]
+	// ScaleTo3d is the component that tweens a 3D scale.
+	ScaleTo3d Tween[transform.Scale3d]
+)
+
+// FadeTo is the component that tweens the alpha of a render.Opacity, from 0 for
+// invisible to 1 for opaque. An entity with no Opacity is given one.
+type FadeTo Tween[float32]
+
+// TweenEnded is published when a tween has reached its end and been removed. Its handlers may set the next.
+type TweenEnded struct {
+	Entity   entity.ID
+	Property Property
+}
+
+// Property says which of an entity's tweens an event is about.
+type Property string
+
+// The properties.
+const (
+	Position Property = "position"
+	Rotation Property = "rotation"
+	Scale    Property = "scale"
+	Opacity  Property = "opacity"
+)
+
+// Repeat says what a tween does on reaching To.
+type Repeat uint8
+
+// The ways to repeat.
+const (
+	Once     Repeat = iota // it ends
+	Loop                   // it starts again at From
+	PingPong               // it retraces its way to From, and starts again
+)
+
+var repeats = [...]string{Once: "once", Loop: "loop", PingPong: "ping_pong"}
+
+// String returns the name that files use.
+func (r Repeat) String() string {
+	if int(r) < len(repeats) {
+		return repeats[r]
+	}
+	return fmt.Sprintf("Repeat(%d)", uint8(r))
+}
+
+// UnmarshalText reads what String returns.
+func (r *Repeat) UnmarshalText(text []byte) error {
+	i := slices.Index(repeats[:], string(text))
+	if i < 0 {
+		return fmt.Errorf("a repeat is one of %v", repeats)
+	}
+	*r = Repeat(i)
+	return nil
+}
+
+func (t *Tween[V]) valid() bool {
+	return min(t.Ticks, t.Delay, t.Elapsed) >= 0 && t.Ease < easings && t.Repeat <= PingPong
+}
+
+// advance counts a tick that comes after the delay, and returns how far along the property now is.
+func (t *Tween[V]) advance() (amount float32, ended bool) {
+	ticks, at := max(t.Ticks, 1), t.Elapsed-t.Delay+1
+	if t.Repeat == Loop && at > ticks || t.Repeat == PingPong && at-ticks > ticks {
+		at = 1
+	}
+	t.Elapsed = t.Delay + at
+	if t.Repeat == PingPong && at > ticks {
+		at = ticks - (at - ticks)
+	}
+	return t.Ease.At(float32(at) / float32(ticks)), t.Repeat == Once && at >= ticks
+}

@@ -1,0 +1,181 @@
+package motion
+
+import (
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// channel is how tween components of type C act on a V within components of type T.
+type channel[C, T, V any] struct {
+	property Property
+	tween    func(*C) *Tween[V]
+	read     func(*T) V
+	write    func(target *T, t *Tween[V], amount float32)
+}
+
+type tweened[C, T any] struct {
+	ID     []entity.ID
+	Tween  []C
+	Target []T
+}
+
+type unfaded struct {
+	_ []FadeTo
+	_ []render.Opacity `cache:"without"`
+}
+
+// pass runs one kind of tween for a tick, and appends those that end.
+type pass func(ended []TweenEnded) []TweenEnded
+
+func (ch channel[C, T, V]) in(c *system.Context) pass {
+	cache, tweens := system.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
+	return func(ended []TweenEnded) []TweenEnded {
+		for batch := range cache.Batches() {
+			for i := range batch.Tween {
+				t := ch.tween(&batch.Tween[i])
+				switch {
+				case !t.valid():
+					c.Fail(fmt.Errorf("entity %v %q: %w: %T%+[4]v", batch.ID[i], c.World().Name(batch.ID[i]), ErrTween, batch.Tween[i]))
+					continue
+				case t.Elapsed < t.Delay:
+					t.Elapsed++
+					continue
+				case t.Elapsed == t.Delay:
+					t.From = ch.read(&batch.Target[i])
+				}
+				amount, done := t.advance()
+				if ch.write(&batch.Target[i], t, amount); done {
+					c.Fail(tweens.Remove(batch.ID[i]))
+					ended = append(ended, TweenEnded{batch.ID[i], ch.property})
+				}
+			}
+		}
+		return ended
+	}
+}
+
+// tweener returns the function that runs a scene's tweens for a tick.
+func tweener(c *system.Context) func() {
+	bare := system.NewCache[unfaded](c)
+	bare.OnEnter(func(id entity.ID) {
+		if bare.Has(id) {
+			c.Fail(entity.Set(c.World(), id, render.Opacity{}))
+		}
+	})
+	passes := append(append(passes2d(c), passes3d(c)...), channel[FadeTo, render.Opacity, float32]{
+		Opacity,
+		func(t *FadeTo) *Tween[float32] { return (*Tween[float32])(t) },
+		(*render.Opacity).Alpha,
+		func(o *render.Opacity, t *Tween[float32], amount float32) {
+			*o = render.Alpha(min(max(between(t.From, t.To, amount), 0), 1))
+		},
+	}.in(c))
+	var ended []TweenEnded
+	return func() {
+		ended = ended[:0]
+		for _, run := range passes {
+			ended = run(ended)
+		}
+		for _, e := range ended { // last, so that a tween which a handler sets starts on the next tick
+			if c.World().Alive(e.Entity) {
+				system.Emit(c, e)
+			}
+		}
+	}
+}
+
+// turned returns the rotation so far along a tween, which is exactly From or To at its ends.
+func turned[R interface{ Lerp(R, float32) R }](t *Tween[R], amount float32) R {
+	switch amount {
+	case 0:
+		return t.From
+	case 1:
+		return t.To
+	}
+	return t.From.Lerp(t.To, amount)
+}
+
+func passes2d(c *system.Context) []pass {
+	type (
+		pose  = transform.Transform2d
+		move  = Tween[mgl32.Vec2]
+		turn  = Tween[transform.Rotation2d]
+		scale = Tween[transform.Scale2d]
+	)
+	return []pass{
+		channel[MoveTo, pose, mgl32.Vec2]{
+			Position,
+			func(t *MoveTo) *move { return (*move)(t) },
+			func(p *pose) mgl32.Vec2 { return p.Position },
+			func(p *pose, t *move, amount float32) {
+				p.Position[0], p.Position[1] = between(t.From[0], t.To[0], amount), between(t.From[1], t.To[1], amount)
+			},
+		}.in(c),
+		channel[TurnTo, pose, transform.Rotation2d]{
+			Rotation,
+			func(t *TurnTo) *turn { return (*turn)(t) },
+			func(p *pose) transform.Rotation2d { return p.Rotation },
+			func(p *pose, t *turn, amount float32) { p.Rotation = turned(t, amount) },
+		}.in(c),
+		channel[ScaleTo, pose, transform.Scale2d]{
+			Scale,
+			func(t *ScaleTo) *scale { return (*scale)(t) },
+			func(p *pose) transform.Scale2d { return p.Scale },
+			func(p *pose, t *scale, amount float32) {
+				from, to := t.From.Vec2(), t.To.Vec2()
+				p.Scale = transform.Scaled(between(from[0], to[0], amount), between(from[1], to[1], amount))
+			},
+		}.in(c),
+	}
+}
+
+func passes3d(c *system.Context) []pass {
+	type (
+		pose  = transform.Transform3d
+		move  = Tween[mgl32.Vec3]
+		turn  = Tween[transform.Rotation3d]
+		scale = Tween[transform.Scale3d]
+	)
+	return []pass{
+		channel[MoveTo3d, pose, mgl32.Vec3]{
+			Position,
+			func(t *MoveTo3d) *move { return (*move)(t) },
+			func(p *pose) mgl32.Vec3 { return p.Position },
+			func(p *pose, t *move, amount float32) {
+				for i := range p.Position {
+					p.Position[i] = between(t.From[i], t.To[i], amount)
+				}
+			},
+		}.in(c),
+		channel[TurnTo3d, pose, transform.Rotation3d]{
+			Rotation,
+			func(t *TurnTo3d) *turn { return (*turn)(t) },
+			func(p *pose) transform.Rotation3d { return p.Rotation },
+			func(p *pose, t *turn, amount float32) { p.Rotation = turned(t, amount) },
+		}.in(c),
+		channel[ScaleTo3d, pose, transform.Scale3d]{
+			Scale,
+			func(t *ScaleTo3d) *scale { return (*scale)(t) },
+			func(p *pose) transform.Scale3d { return p.Scale },
+			func(p *pose, t *scale, amount float32) {
+				from, to := t.From.Vec3(), t.To.Vec3()
+				p.Scale = transform.Scaled3d(between(from[0], to[0], amount), between(from[1], to[1], amount), between(from[2], to[2], amount))
+			},
+		}.in(c),
+	}
+}
+
+// between is a Lerp that holds still, to the bit, along an axis on which the ends agree.
+func between(from, to, amount float32) float32 {
+	if from == to {
+		return to
+	}
+	return fmath.Lerp(from, to, amount)
+}
