@@ -81,7 +81,7 @@ func (g *Game) Restore(s *Snapshot) error {
 	g.host.Restore(&s.scenes)
 	g.world.Restore(&s.world)
 	g.host.Bus.SetPosted(s.posted)
-	g.engine.ticks = s.tick
+	g.engine.ticks, g.host.Builtin.Ticks = s.tick, s.tick
 	g.hub.Recover()
 	g.propagate()
 	eventbus.Publish(g.bus, system.Restored{})

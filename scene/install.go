@@ -12,7 +12,7 @@ import (
 // of that name is installed already, Install does nothing.
 //
 // It stays for as long as the game, through restores too. Having no scene, it
-// has no caches, no State and no Ticks, and keeps its state in resources.
+// has no caches and no State, and keeps its state in resources. Its Ticks are the game's.
 func (s *Stage) Install(sys system.System) error {
 	if sys == nil || sys.Name() == "" {
 		return fmt.Errorf("system: %w", ErrInvalid)

@@ -125,6 +125,12 @@ func (s *Stage) ActiveScenes() []string {
 	return ids
 }
 
+// IsPaused reports whether a scene is active but paused.
+func (s *Stage) IsPaused(id string) (bool, error) {
+	scene, err := s.scene(id)
+	return err == nil && scene.Status() == schedule.Paused, err
+}
+
 func (s *Stage) scene(id string) (*schedule.Scene, error) {
 	if scene := s.host.Scene(id); scene != nil {
 		return scene, nil

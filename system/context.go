@@ -1,6 +1,8 @@
 package system
 
 import (
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
 
@@ -18,6 +20,8 @@ var (
 	// ErrParallel means that a function passed to [Cache.Parallel] used more than it may.
 	ErrParallel = dispatch.ErrParallel
 )
+
+var errNoScene = errors.New("an installed system has no scene")
 
 // Context is one system's view of its game and scene. It is good for as long as the scene.
 type Context schedule.Member
@@ -67,5 +71,8 @@ func (c *Context) Fail(err error) {
 // State returns the scene's one value of type T. Snapshots copy it by the rules
 // for components, and a restart zeroes it. The pointer is good for as long as the scene.
 func State[T any](c *Context) *T {
+	if c.Scene() == "" {
+		c.Fail(fmt.Errorf("asking for State: %w", errNoScene))
+	}
 	return (*T)(c.member().Scene().State.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
 }

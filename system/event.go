@@ -67,7 +67,7 @@ func harmless[E any](c *Context, handle func(E)) func(E) {
 	}
 }
 
-// Emit publishes an event that other scenes' systems do not hear. Subscribers that belong to no scene do.
+// Emit publishes an event that other scenes' systems do not hear. Subscribers and systems that belong to no scene do.
 func Emit[E any](c *Context, e E) {
 	dispatch.TopicOf[E](c.member().Host().Hub()).Publish(e, c.member().Owner())
 }

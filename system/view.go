@@ -24,6 +24,9 @@ type view struct {
 func newQuery[V any](c *Context) *store.Query {
 	w, t := c.member().Host().World, reflect.TypeFor[V]()
 	v, err := parseView(w, t)
+	if c.Scene() == "" {
+		err = errNoScene
+	}
 	if err != nil {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
 		return w.NoQuery()

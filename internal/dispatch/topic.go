@@ -102,7 +102,7 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	}
 	t.shared = true
 	for _, a := range t.handlers {
-		if !a.live || h.blocked || from != nil && a.Owner != nil && a.Owner.Scene != from.Scene {
+		if !a.live || h.blocked || from != nil && a.Owner != nil && a.Owner.Scene != from.Scene && a.Owner.Scene != "" {
 			continue
 		}
 		if outer == 0 {

@@ -87,6 +87,7 @@ func (h *Host) RemoveScene(s *Scene) {
 
 // CountTick adds one to the ticks of each running scene.
 func (h *Host) CountTick() {
+	h.Builtin.Ticks++
 	for _, seat := range h.Layout.seats {
 		if seat.scene.status == Running {
 			seat.scene.Ticks++
