@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/eventbus"
 )
 
 // MaxHeld limits the controls in a [Report], and also its touches.
@@ -76,9 +78,21 @@ func checkPoint(p mgl32.Vec2) error {
 	return nil
 }
 
-// Check returns the error with which an event would fail the game.
-func (s *State) Check(e Injected) error {
-	return cmp.Or(s.bindings().checkName(e.Name), checkNumber("player", e.Player), checkValue(e.Value))
+// Inject posts an event to the game's bus, or returns the error with which it would fail the game.
+func (s *State) Inject(bus *eventbus.Bus, e Injected) error {
+	if err := s.check(e); err != nil {
+		return err
+	}
+	return eventbus.Post(bus, e)
+}
+
+func (s *State) check(e Injected) error {
+	err := cmp.Or(checkNumber("player", e.Player), checkValue(e.Value))
+	// What is held can be let go, even if it is no longer bound.
+	if err != nil || e.Value == 0 && slices.ContainsFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name }) {
+		return err
+	}
+	return s.bindings().checkName(e.Name)
 }
 
 func (l Level) same(o Level) bool { return l.Control == o.Control && l.Pad == o.Pad }

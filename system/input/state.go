@@ -1,13 +1,11 @@
 package input
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/transform/fmath"
 )
 
 // MaxPlayers is the number of players, and of gamepads.
@@ -84,136 +82,18 @@ func (s *State) report(r Report) error {
 }
 
 func (s *State) inject(e Injected) error {
-	e.Player = cmp.Or(e.Player, 1)
-	if c := Control(e.Name); c.Valid() && !c.onPad() && checkNumber("player", e.Player) == nil {
-		e.Player = 1 // there is one keyboard
+	if err := s.check(e); err != nil {
+		return err
 	}
-	i := slices.IndexFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name && o.Player == e.Player })
-	if i < 0 || e.Value != 0 { // what is held can be let go, even if it is no longer bound
-		if err := s.Check(e); err != nil {
-			return err
-		}
+	if c := Control(e.Name); e.Player == 0 || c.Valid() && !c.onPad() { // there is one keyboard
+		e.Player = 1
 	}
-	if i >= 0 {
-		s.Injected = slices.Delete(s.Injected, i, i+1)
-	}
+	s.Injected = slices.DeleteFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name && o.Player == e.Player })
 	if e.Value > 0 {
 		s.Injected = append(s.Injected, e)
 	}
 	s.resolve()
 	return nil
-}
-
-// resolve brings Next into line with what is held, and queues the edges.
-func (s *State) resolve() {
-	s.Stale = false
-	s.gather()
-	s.noteControls()
-	var buffer [4 * MaxActive]Injected
-	wanted := s.actions(buffer[:0])
-	for p := range s.Next {
-		for e := range s.Next[p].entries() {
-			if !slices.ContainsFunc(wanted, func(w Injected) bool { return w.Player == p+1 && w.Name == e.Name }) {
-				s.set(Injected{e.Name, p + 1, 0})
-			}
-		}
-	}
-	for _, w := range wanted {
-		s.set(w)
-	}
-}
-
-func (s *State) set(a Injected) {
-	next := &s.Next[a.Player-1]
-	if next.set(a.Name, a.Value) {
-		s.Edges = append(s.Edges, Edge{Name: a.Name, Player: a.Player, Down: next.Down(a.Name), Cursor: s.Cursor})
-	} else if next.slot(a.Name) == nil {
-		s.Stale = true // try again when a tick has made room
-	}
-}
-
-// gather fills Levels.
-func (s *State) gather() {
-	var buffer [4 * MaxActive]Level
-	raw := append(buffer[:0], s.Held...)
-	for _, e := range s.Injected {
-		if l := (Level{Control(e.Name), 0, e.Value}); l.Control.Valid() {
-			if l.Control.onPad() {
-				l.Pad = e.Player
-			}
-			if i := slices.IndexFunc(raw, l.same); i >= 0 {
-				raw[i].Value = max(raw[i].Value, l.Value)
-			} else {
-				raw = append(raw, l)
-			}
-		}
-	}
-	s.Levels = s.Levels[:0]
-	for _, l := range raw {
-		if l.Value = pastDeadZone(raw, l, s.bindings().DeadZone); l.Value > 0 {
-			s.Levels = append(s.Levels, l)
-		}
-	}
-}
-
-func pastDeadZone(all []Level, l Level, zone float32) float32 {
-	if !l.Control.onPad() {
-		return l.Value
-	}
-	travel := l.Value
-	if stick := l.Control.stick(); stick != "" {
-		for _, o := range all {
-			if o.Pad == l.Pad && o.Control != l.Control && o.Control.stick() == stick {
-				travel = fmath.Len2(mgl32.Vec2{travel, o.Value})
-			}
-		}
-	}
-	if travel <= zone {
-		return 0
-	}
-	return l.Value / travel * min((travel-zone)/(1-zone), 1)
-}
-
-// noteControls queues an edge for each control that has gone down.
-func (s *State) noteControls() {
-	s.Down = slices.DeleteFunc(s.Down, func(l Level) bool { return levelOf(s.Levels, l) < releaseAt })
-	for _, l := range s.Levels {
-		if l.Value >= pressAt && !slices.ContainsFunc(s.Down, l.same) {
-			s.Down = append(s.Down, l)
-			s.Edges = append(s.Edges, Edge{Name: string(l.Control), Player: l.Pad, Control: true})
-		}
-	}
-}
-
-// actions appends the strength of each player's actions that are not at rest.
-func (s *State) actions(list []Injected) []Injected {
-	for _, l := range s.Levels {
-		for _, b := range s.bindings().Actions {
-			if b.Control == l.Control && (b.Pad == 0 || l.Pad == 0 || b.Pad == l.Pad) {
-				player := b.Player
-				if player == 0 {
-					player = max(l.Pad, 1)
-				}
-				list = strengthen(list, Injected{b.Action, player, l.Value})
-			}
-		}
-	}
-	for _, e := range s.Injected {
-		if !Control(e.Name).Valid() {
-			list = strengthen(list, e)
-		}
-	}
-	return list
-}
-
-func strengthen(list []Injected, a Injected) []Injected {
-	for i, o := range list {
-		if o.Player == a.Player && o.Name == a.Name {
-			list[i].Value = max(o.Value, a.Value)
-			return list
-		}
-	}
-	return append(list, a)
 }
 
 // advance makes the records those of a new tick.

@@ -1,0 +1,47 @@
+package gametest
+
+import (
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/system/input"
+)
+
+// Press holds down one of player 1's actions, or a control such as "Space", from the next tick on.
+func Press(t testing.TB, g *game.Game, name string) {
+	t.Helper()
+	Inject(t, g, input.Injected{Name: name, Value: 1})
+}
+
+// Release undoes [Press], from the next tick on.
+func Release(t testing.TB, g *game.Game, name string) {
+	t.Helper()
+	Inject(t, g, input.Injected{Name: name})
+}
+
+// Hold presses, runs so many ticks, and releases. With 0 ticks, the next tick sees both edges.
+func Hold(t testing.TB, g *game.Game, name string, ticks int) {
+	t.Helper()
+	Press(t, g, name)
+	Step(t, g, ticks)
+	Release(t, g, name)
+}
+
+// Inject is [Press] for any player and strength. An unknown name ends the test.
+func Inject(t testing.TB, g *game.Game, e input.Injected) {
+	t.Helper()
+	if err := input.Of(g.World()).Inject(g.EventBus(), e); err != nil {
+		t.Fatal(at(g, err.Error()))
+	}
+}
+
+// MoveCursor puts the cursor at a pixel of the logical screen, from the next tick on.
+func MoveCursor(t testing.TB, g *game.Game, x, y float32) {
+	t.Helper()
+	if err := eventbus.Post(g.EventBus(), input.CursorMoved{Position: mgl32.Vec2{x, y}}); err != nil {
+		t.Fatal(at(g, err.Error()))
+	}
+}
