@@ -1,0 +1,73 @@
+package ability
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+)
+
+// Trigger asks the system to use an ability of one of its entities, as [Use] does.
+type Trigger struct {
+	Entity  entity.ID
+	Ability string
+}
+
+// Signal starts the countdowns of those of an entity's abilities that wait for Name.
+// One with no cooldown gets all its charges back at once.
+type Signal struct {
+	Entity entity.ID
+	Name   string
+}
+
+// Used is published when a charge has been spent. Its handlers are what the ability does.
+type Used struct {
+	Entity  entity.ID
+	Ability string
+	Left    int // the charges that remain
+}
+
+// Ready is published each time that spent charges come back.
+type Ready struct {
+	Entity  entity.ID
+	Ability string
+	Left    int // the charges that there are now
+}
+
+// Refused is published in place of [Used].
+type Refused struct {
+	Entity  entity.ID
+	Ability string
+	Reason  Reason
+}
+
+// Reason says why an ability was refused.
+type Reason uint8
+
+// The reasons for a refusal.
+const (
+	Cooling  Reason = iota // it has no charge, and the next is on its way
+	Waiting                // it has no charge, and waits for its signal
+	Disabled               // its Disabled field is set
+	Unknown                // the entity is dead, or has no ability of that name
+)
+
+var reasons = [...]string{Cooling: "cooling", Waiting: "waiting", Disabled: "disabled", Unknown: "unknown"}
+
+// String returns the reason's name in lower case.
+func (r Reason) String() string {
+	if int(r) < len(reasons) {
+		return reasons[r]
+	}
+	return fmt.Sprintf("Reason(%d)", r)
+}
+
+// UnmarshalText reads what String returns.
+func (r *Reason) UnmarshalText(text []byte) error {
+	i := slices.Index(reasons[:], string(text))
+	if i < 0 {
+		return fmt.Errorf("a reason is one of %v", reasons)
+	}
+	*r = Reason(i)
+	return nil
+}

@@ -1,0 +1,141 @@
+package ability
+
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+)
+
+// Lifetime is the component that removes its entity, with its descendants, after
+// so many ticks. Setting a new one or changing Ticks starts the count again, and
+// removing the component spares the entity.
+type Lifetime struct {
+	Ticks int   // 0 counts as 1
+	Count Count `yaml:"-"`
+}
+
+// Expired is published as a [Lifetime] ends, just before the entity is removed.
+type Expired struct{ Entity entity.ID }
+
+// Alarm is the component that publishes [Rang] after so many ticks: a timer that a
+// prefab or a file can give an entity. It restarts and stops as a [Lifetime] does.
+type Alarm struct {
+	Name   string // passed on in Rang
+	Ticks  int    // 0 counts as 1
+	Repeat bool   // otherwise the component is removed as it rings
+	Count  Count  `yaml:"-"`
+}
+
+// Rang is published when an [Alarm] ends.
+type Rang struct {
+	Entity entity.ID
+	Name   string
+}
+
+// Count is the system's note of the countdown that it started for a component. Leave it zero.
+type Count struct {
+	Timer  Timer
+	Entity entity.ID
+	Ticks  int
+}
+
+func (n *Count) stale(id entity.ID, ticks int) bool { return n.Entity != id || n.Ticks != ticks }
+
+type (
+	mortal struct {
+		ID       []entity.ID
+		Lifetime []Lifetime `cache:"read"`
+	}
+	alarmed struct {
+		ID    []entity.ID
+		Alarm []Alarm `cache:"read"`
+	}
+)
+
+// notice starts the countdowns of the components that were set or edited since the last tick began.
+func (r *runner) notice() {
+	for batch := range r.mortal.Changed() {
+		ids, lifetimes := batch.ID, batch.Lifetime
+		for i, id := range ids {
+			if l := &lifetimes[i]; l.Count.stale(id, l.Ticks) {
+				r.startLifetime(id)
+			}
+		}
+	}
+	for batch := range r.alarmed.Changed() {
+		ids, alarms := batch.ID, batch.Alarm
+		for i, id := range ids {
+			if a := &alarms[i]; a.Count.stale(id, a.Ticks) {
+				r.startAlarm(id)
+			}
+		}
+	}
+}
+
+func (r *runner) startLifetime(id entity.ID) {
+	if l := r.lifetimes.Get(id); l != nil {
+		r.keepCounting(&l.Count, countdown{Entity: id, Job: expiring}, l.Ticks)
+	}
+}
+
+func (r *runner) startAlarm(id entity.ID) {
+	if a := r.alarms.Get(id); a != nil {
+		r.keepCounting(&a.Count, countdown{Entity: id, Job: ringing, Every: uint64(max(a.Ticks, 1))}, a.Ticks)
+	}
+}
+
+// keepCounting starts a component's countdown, unless the right one runs already.
+func (r *runner) keepCounting(n *Count, d countdown, ticks int) {
+	if ticks < 0 {
+		r.refuse(d.Entity, fmt.Errorf("%w: a Lifetime or Alarm cannot take %d ticks", ErrInvalid, ticks))
+		return
+	}
+	if !n.stale(d.Entity, ticks) && r.runs(n.Timer, d.Entity) {
+		return
+	}
+	r.endJob(d.Entity, d.Job)
+	timer, err := r.start(d, max(ticks, 1))
+	*n = Count{timer, d.Entity, ticks}
+	r.c.Fail(err)
+}
+
+// endJob ends the countdown that an earlier value of a component had, which a new value does not name.
+func (r *runner) endJob(id entity.ID, j job) {
+	t, _ := r.timed.Value(id)
+	for slot := t.First; slot != none && t.Entity == id; slot = r.Slots[slot].Next {
+		if r.Slots[slot].Job == j {
+			r.end(slot)
+			return
+		}
+	}
+}
+
+func (r *runner) expire(to audience, id entity.ID, t Timer) {
+	if l, _ := r.lifetimes.Value(id); l.Count.Timer != t || l.Count.stale(id, l.Ticks) {
+		return
+	}
+	if announce(to, Expired{id}); r.world.Alive(id) {
+		r.c.Fail(r.c.RemoveEntity(id))
+	}
+}
+
+// ring ends or repeats an alarm. All their countdowns repeat, so that Repeat can be changed meanwhile.
+func (r *runner) ring(to audience, id entity.ID, t Timer) {
+	a, _ := r.alarms.Value(id)
+	if a.Count.Timer != t || a.Count.stale(id, a.Ticks) {
+		r.end(t.Slot)
+		return
+	}
+	if !a.Repeat {
+		r.end(t.Slot)
+		r.c.Fail(r.alarms.Remove(id))
+	}
+	announce(to, Rang{id, a.Name})
+}
+
+func (r *runner) watchLifetimes() {
+	r.mortal, r.alarmed = system.NewCache[mortal](r.c), system.NewCache[alarmed](r.c)
+	r.mortal.OnEnter(r.startLifetime)
+	r.alarmed.OnEnter(r.startAlarm)
+}
