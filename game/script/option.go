@@ -44,6 +44,7 @@ func newVocabulary(opts []Option) (*vocabulary, error) {
 		Component[motion.Velocity]("Velocity"),
 		Component[motion.Velocity3d]("Velocity3d"),
 	}
+	builtIn = append(builtIn, inputNames()...)
 	var err error
 	for _, opt := range append(builtIn, opts...) {
 		err = errors.Join(err, opt(v))

@@ -1,0 +1,80 @@
+package script
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/system/input"
+)
+
+// inputNames names the parts of package input, which every script's game has installed.
+func inputNames() []Option {
+	return []Option{
+		Setup(func(g *game.Game) error { return input.Install(g.Stage) }),
+		System(input.System),
+		Component[input.Controller]("Controller"),
+		Resource[input.State]("Input"),
+		Event[input.Pressed]("Pressed"),
+		Event[input.Released]("Released"),
+		Event[input.Acted]("Acted"),
+		readerStep("press", injecting(1)),
+		readerStep("release", injecting(0)),
+		Step("cursor", func(g *game.Game, p mgl32.Vec2) error {
+			return eventbus.Post(g.EventBus(), input.CursorMoved{Position: p})
+		}),
+		Step("bind", rebind),
+	}
+}
+
+func readerStep(name string, read stepReader) Option {
+	return func(v *vocabulary) error { return define(v.steps, "step", name, read) }
+}
+
+// injecting reads the name of an action or a control, alone or in a mapping.
+func injecting(value float32) stepReader {
+	return func(p *player, n yamlform.Node) (action, error) {
+		arg := struct {
+			Action string `key:"required"`
+			Player int
+			Value  float32
+		}{Value: value}
+		var err error
+		if _, notName := n.Name(); notName == nil {
+			arg.Action = n.Text()
+		} else if err = p.checker.Decode(n, &arg); err == nil && value == 0 && arg.Value != 0 {
+			err = n.Errorf("only press takes a value")
+		}
+		return func() error {
+			e := input.Injected{Name: arg.Action, Player: arg.Player, Value: arg.Value}
+			return input.Of(p.game.World()).Inject(p.game.EventBus(), e)
+		}, err
+	}
+}
+
+type rebinding struct {
+	Actions map[string][]input.Control
+	Axes    map[string][2]string
+}
+
+// rebind changes all that the step lists, or nothing.
+func rebind(g *game.Game, r rebinding) error {
+	s := input.Of(g.World())
+	var draft input.State
+	err := draft.SetBindings(s.Bindings())
+	for _, name := range slices.Sorted(maps.Keys(r.Actions)) {
+		err = cmp.Or(err, draft.Bind(name, r.Actions[name]...))
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Axes)) {
+		err = cmp.Or(err, draft.BindAxis(name, r.Axes[name][0], r.Axes[name][1]))
+	}
+	if err != nil {
+		return err
+	}
+	return s.SetBindings(draft.Bindings())
+}
