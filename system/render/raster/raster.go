@@ -1,0 +1,66 @@
+// Package raster draws a game into an image in memory, for tests, servers and GIFs.
+//
+//	img, err := raster.Screenshot(g)
+//
+// [WritePNG] saves an image, and [GIF] records several. The size, the assets and
+// the background are the settings of the game's [render.Display].
+//
+// # The same picture everywhere
+//
+// It follows a GPU's rules, so a window shows the same: a pixel is drawn if its
+// centre is covered, a centre on an edge belongs to the shape below or to the
+// right, corners are rounded to 1/256 of a pixel, and alpha is premultiplied.
+// One list gives the same bytes on every processor.
+//
+// # Cost
+//
+// Time is proportional to the pixels covered. Whatever lies off the screen is skipped.
+package raster
+
+import (
+	"image"
+
+	"github.com/diorama/diorama/system/render"
+)
+
+// Canvas draws one frame after another into the same memory. The zero value is ready to use.
+type Canvas struct {
+	image   *image.RGBA
+	texture *image.RGBA // of the batch being drawn
+	linear  bool
+
+	colors  []pixel  // of one span, before they are blended
+	columns []int32  // of the texture, for each pixel across an upright quad
+	rows    [2]cross // an upright quad's two latest rows of the texture, under the linear filter
+}
+
+// Draw draws a list. The image is valid until the canvas draws again.
+// A quad or triangle with a coordinate that is not finite is left out.
+func (c *Canvas) Draw(list *render.List) *image.RGBA {
+	bounds := image.Rect(0, 0, max(list.Width, 0), max(list.Height, 0))
+	if c.image == nil || c.image.Rect != bounds {
+		width := bounds.Dx()
+		*c = Canvas{image: image.NewRGBA(bounds), colors: make([]pixel, width), columns: make([]int32, width)}
+		c.rows[0].colors, c.rows[1].colors = make([]lanes, width), make([]lanes, width)
+	}
+	set(c.image.Pix, pixelOf(list.Clear))
+	for _, b := range list.Batches {
+		if b.Texture == nil || b.Texture.Image == nil || b.Texture.Image.Rect.Empty() {
+			continue
+		}
+		c.texture, c.linear = b.Texture.Image, b.Filter == render.Linear
+		for i := range b.Quads {
+			c.quad(&b.Quads[i])
+		}
+		for v := b.Triangles; len(v) >= 3; v = v[3:] {
+			c.triangle(v[:3])
+		}
+	}
+	c.texture = nil
+	return c.image
+}
+
+// span returns the bytes of the pixels from left up to right in a row.
+func (c *Canvas) span(y, left, right int) []byte {
+	return c.image.Pix[y*c.image.Stride:][4*left : 4*right]
+}
