@@ -52,6 +52,16 @@ func (g GlobalTransform) Matrix() mgl32.Mat4 {
 	}
 }
 
+// Matrix2d returns the matrix in the plane: where the entity's X axis and Y axis
+// point, and its position. It copies nothing, so it suits a loop over many entities.
+func (g *GlobalTransform) Matrix2d() (ax, ay, bx, by, x, y float32) {
+	if (*kernel.Global)(g).Unset() {
+		return 1, 0, 0, 1, 0, 0
+	}
+	m := (*kernel.Global)(g).Matrix()
+	return m[0], m[4], m[1], m[5], m[3], m[7]
+}
+
 // Layer returns the sum of the entity's [DrawLayer] and its ancestors'.
 func (g GlobalTransform) Layer() DrawLayer { return DrawLayer((*kernel.Global)(&g).Layer()) }
 

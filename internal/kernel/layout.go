@@ -57,13 +57,14 @@ func (g *Global) Matrix() *Affine { return &g.matrix }
 
 // Affine returns the matrix, or the identity if g is the zero value.
 func (g *Global) Affine() Affine {
-	if g.unset() {
+	if g.Unset() {
 		return Identity()
 	}
 	return g.matrix
 }
 
-func (g *Global) unset() bool { return g.layer == 0 && g.matrix == Affine{} }
+// Unset reports whether g is the zero value.
+func (g *Global) Unset() bool { return g.layer == 0 && g.matrix == Affine{} }
 
 // SetLayer stores the draw layer. From then on g is not the zero value, and its
 // matrix reads as stored.
