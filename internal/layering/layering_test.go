@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -58,7 +57,7 @@ func fault(pkg, path string) string {
 		return "only programs may link Ebitengine"
 	case !layered:
 		return ""
-	case from == builtInLayer && slices.Contains(strings.Split(imported, "/"), "internal"):
+	case from == builtInLayer && within(imported, "internal") && imported != "internal/asset":
 		return "a built-in system may use only what a user's system can"
 	case pkg == "game" && to == builtInLayer && imported != "system/propagate":
 		return "of the built-in systems, game may import only propagate"
@@ -106,6 +105,7 @@ func TestTheRulesCatchEachKindOfBreach(t *testing.T) {
 		{"system/motion", module + "scene", true},
 		{"system/motion", module + "internal/store", false},
 		{"system/motion", module + "factories", false},
+		{"system/render", module + "internal/asset", true},
 		{"game", module + "system/propagate", true},
 		{"game", module + "system/motion", false},
 		{"game", module + "game/script", false},

@@ -2,7 +2,9 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -129,4 +131,65 @@ func digest(at int32, c Cell) uint64 {
 	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
 	h = (h ^ h>>27) * 0x94d049bb133111eb
 	return h ^ h>>31
+}
+
+// cellsIn returns the least and greatest coordinates of the cells that may touch a rectangle.
+func (m *Tilemap) cellsIn(r Rect) (from, to cell) {
+	from, to = cell{math.MaxInt32, math.MaxInt32}, cell{math.MinInt32, math.MinInt32}
+	for _, p := range [4]mgl32.Vec2{r.Min, r.Max, {r.Min[0], r.Max[1]}, {r.Max[0], r.Min[1]}} {
+		x, y := m.CellAt(p)
+		from, to = cell{min(from.x, x-1), min(from.y, y-1)}, cell{max(to.x, x+1), max(to.y, y+1)}
+	}
+	return from, to
+}
+
+// each visits the tiles in a range of cells, row by row. It takes no time over chunks that do not exist.
+func (m *Tilemap) each(from, to cell, visit func(x, y int32, c Cell)) {
+	left, right := from.x>>chunkBits, to.x>>chunkBits
+	for i, _ := m.find(left, from.y>>chunkBits); i < len(m.Chunks) && m.Chunks[i].Y <= to.y>>chunkBits; {
+		band := m.Chunks[i].Y
+		first, _ := m.find(left, band)
+		end, _ := m.find(right+1, band)
+		for y := max(from.y, band<<chunkBits); y <= min(to.y, band<<chunkBits+ChunkSize-1); y++ {
+			for j := first; j < end; j++ {
+				chunk := &m.Chunks[j]
+				for x := max(from.x, chunk.X<<chunkBits); x <= min(to.x, chunk.X<<chunkBits+ChunkSize-1); x++ {
+					if c := chunk.Cells[inChunk(x, y)]; c != 0 {
+						visit(x, y, c)
+					}
+				}
+			}
+		}
+		i, _ = m.find(left, band+1)
+	}
+}
+
+// Check returns [ErrInvalid] if the map breaks a rule that its fields state.
+func (m *Tilemap) Check() error {
+	why := ""
+	switch {
+	case !(m.CellSize[0] > 0 && m.CellSize[1] > 0) || !finite(m.CellSize[0]+m.CellSize[1]):
+		why = fmt.Sprintf("CellSize is %v, and must be above 0", m.CellSize)
+	case m.Layout.Kind > Hexagonal || m.Layout.Side < 0 || !finite(m.Layout.Side):
+		why = fmt.Sprintf("Layout %+v is of no known kind, or has a bad Side", m.Layout)
+	case !rising(m.Tilesets, func(s *Tileset) int64 { return int64(s.first()) }):
+		why = "Tilesets are not in rising order of First"
+	case slices.ContainsFunc(m.Tilesets, func(s Tileset) bool { return !rising(s.Tiles, func(t *Tile) int64 { return int64(t.ID) }) }):
+		why = "Tiles are not in rising order of ID"
+	case !rising(m.Chunks, func(c *Chunk) int64 { return int64(c.Y)<<32 + int64(c.X) }),
+		slices.ContainsFunc(m.Chunks, func(c Chunk) bool { return len(c.Cells) != ChunkSize*ChunkSize }):
+		why = "Chunks are not as Set leaves them"
+	default:
+		return nil
+	}
+	return fmt.Errorf("%w: the Tilemap's %s", ErrInvalid, why)
+}
+
+func rising[T any](s []T, key func(*T) int64) bool {
+	for i := 1; i < len(s); i++ {
+		if key(&s[i-1]) >= key(&s[i]) {
+			return false
+		}
+	}
+	return true
 }

@@ -1,0 +1,110 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+)
+
+// Animation is a component that sets the Frame of the entity's [SpriteSheet] on
+// each of its scene's ticks. It is game state, and runs whether or not anything is drawn.
+type Animation struct {
+	Clips []Clip
+	// Playing names the clip that plays. Empty is the first.
+	Playing string
+	// Speed multiplies the clip's rate. Zero stands for 1.
+	Speed float32
+	// Paused holds the frame.
+	Paused bool
+	// Ticks is how long the clip has played, each tick counting as Speed.
+	Ticks float64
+	// Finished is set when a clip that plays Once has ended.
+	Finished bool
+}
+
+// Clip is a named run of frames.
+type Clip struct {
+	Name   string
+	Frames []int
+	// FPS is the frames shown in a second. Zero stands for 10.
+	FPS float32
+	// Once stops on the last frame, rather than starting again.
+	Once bool
+}
+
+// AnimationFinished is emitted when the last frame of a clip that plays Once has had its time.
+type AnimationFinished struct {
+	Entity entity.ID
+	Clip   string
+}
+
+// Play changes to a clip, from its start. It does nothing if that clip is the one playing, or has just finished.
+func (a *Animation) Play(name string) {
+	if name != a.Playing && (a.Playing != "" || len(a.Clips) == 0 || a.Clips[0].Name != name) {
+		a.Restart()
+	}
+	a.Playing = name
+}
+
+// Restart plays the clip again from its start.
+func (a *Animation) Restart() { a.Ticks, a.Finished = 0, false }
+
+func (a *Animation) clip() (*Clip, error) {
+	i := slices.IndexFunc(a.Clips, func(c Clip) bool { return c.Name == a.Playing || a.Playing == "" })
+	if i < 0 {
+		names := make([]string, len(a.Clips))
+		for i, c := range a.Clips {
+			names[i] = c.Name
+		}
+		return nil, fmt.Errorf("%w: its Animation has no clip %q, only %q", ErrInvalid, a.Playing, names)
+	}
+	c := &a.Clips[i]
+	if len(c.Frames) == 0 || c.FPS < 0 || a.Speed < 0 || !finite(c.FPS+a.Speed) || !(a.Ticks >= 0) {
+		return nil, fmt.Errorf("%w: clip %q needs frames, and FPS, Speed and Ticks that are finite and not negative", ErrInvalid, c.Name)
+	}
+	return c, nil
+}
+
+type animated struct {
+	ID        []entity.ID
+	Animation []Animation
+	Sheet     []SpriteSheet `cache:"read"`
+}
+
+// rateOf returns the ticks in a second, which is a whole number.
+func rateOf(delta float32) float64 { return math.Round(1 / float64(delta)) }
+
+// animate writes a sheet only when its frame changes, so that a painter has only those to read.
+func animate(c *system.Context, cache *system.Cache[animated], delta float32) {
+	rate, sheets := rateOf(delta), entity.Of[SpriteSheet](c.World())
+	for b := range cache.Batches() {
+		for i, id := range b.ID {
+			a := &b.Animation[i]
+			if a.Paused || a.Finished || len(a.Clips) == 0 && a.Playing == "" {
+				continue
+			}
+			clip, err := a.clip()
+			if err != nil {
+				c.Fail(fmt.Errorf("%s: %w", describe(c.World(), id), err))
+				return
+			}
+			at, count := int64(min(a.Ticks*float64(cmp.Or(clip.FPS, 10))/rate, 1<<62)), int64(len(clip.Frames))
+			if a.Finished = clip.Once && at >= count; a.Finished {
+				at = count - 1
+			}
+			a.Ticks += float64(cmp.Or(a.Speed, 1))
+			if frame := clip.Frames[at%count]; frame != b.Sheet[i].Frame {
+				if sheet := sheets.Get(id); sheet != nil { // the handler of another's event may have removed it
+					sheet.Frame = frame
+				}
+			}
+			if a.Finished && c.World().Alive(id) {
+				system.Emit(c, AnimationFinished{id, clip.Name})
+			}
+		}
+	}
+}

@@ -1,0 +1,63 @@
+package render
+
+import (
+	"image"
+	"image/color"
+)
+
+// builder gathers a frame's geometry in two arrays, and cuts them into batches.
+type builder struct {
+	quads    []Quad
+	vertices []Vertex
+	runs     []run
+	list     List
+}
+
+// run is a batch that starts at these places, and ends where the next starts.
+type run struct {
+	material
+	quads, vertices int
+}
+
+type material struct {
+	texture   *Texture
+	filter    Filter
+	triangles bool
+}
+
+func (b *builder) reset() { b.quads, b.vertices, b.runs = b.quads[:0], b.vertices[:0], b.runs[:0] }
+
+// use says what the geometry that follows is.
+func (b *builder) use(m material) {
+	if len(b.runs) == 0 || b.runs[len(b.runs)-1].material != m {
+		b.runs = append(b.runs, run{m, len(b.quads), len(b.vertices)})
+	}
+}
+
+func (b *builder) addQuad(t *Texture, f Filter, q Quad) {
+	b.use(material{t, f, false})
+	b.quads = append(b.quads, q)
+}
+
+func (b *builder) addTriangle(t *Texture, f Filter, u, v, w Vertex) {
+	b.use(material{t, f, true})
+	b.vertices = append(b.vertices, u, v, w)
+}
+
+func (b *builder) finish(size image.Point, ground color.RGBA) *List {
+	b.list = List{size.X, size.Y, ground, b.list.Batches[:0]}
+	for i, r := range b.runs {
+		end := run{quads: len(b.quads), vertices: len(b.vertices)}
+		if i+1 < len(b.runs) {
+			end = b.runs[i+1]
+		}
+		batch := Batch{Texture: r.texture, Filter: r.filter}
+		if r.triangles {
+			batch.Triangles = b.vertices[r.vertices:end.vertices:end.vertices]
+		} else {
+			batch.Quads = b.quads[r.quads:end.quads:end.quads]
+		}
+		b.list.Batches = append(b.list.Batches, batch)
+	}
+	return &b.list
+}

@@ -1,0 +1,137 @@
+package render
+
+import (
+	"image"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Camera2d is a component that shows its scene centred on the entity, and
+// turned with it. The entity's scale and layer do not matter. A scene with no
+// camera is centred on the origin, with a unit for each logical pixel.
+type Camera2d struct {
+	// Zoom is the logical pixels in a unit. Unless it is above 0, it stands for 1.
+	Zoom float32
+	// Priority chooses among a scene's cameras: the highest, and of those the oldest.
+	Priority int
+	// Follow is an entity towards which the camera's Transform2d moves on each tick.
+	Follow entity.ID
+	// Offset is added to that entity's position.
+	Offset mgl32.Vec2
+	// Smoothing is the seconds by which the camera lags behind steady motion. With 0 it keeps up.
+	Smoothing float32
+	// Bounds, unless zero, is the part of the world that the view stays in. It is centred on one too small.
+	Bounds Rect
+}
+
+func (c *Camera2d) zoom() float32 {
+	if c.Zoom > 0 && finite(c.Zoom) {
+		return c.Zoom
+	}
+	return 1
+}
+
+type cameras2d struct {
+	ID     []entity.ID
+	Camera []Camera2d `cache:"read"`
+	_      []transform.GlobalTransform
+}
+
+// chase moves the cameras that follow.
+func chase(w *entity.World, cameras *system.Cache[cameras2d], delta float32) {
+	for b := range cameras.Batches() {
+		for i, id := range b.ID {
+			c := &b.Camera[i]
+			target, ok := transform.Global(w, c.Follow)
+			t, flat := entity.Value[transform.Transform2d](w, id)
+			if !ok || !flat {
+				continue
+			}
+			parent, _ := transform.Global(w, w.Parent(id))
+			if goal, ok := parent.PointToLocal2d(target.Position2d().Add(c.Offset)); ok && goal != t.Position {
+				entity.Get[transform.Transform2d](w, id).Position = fmath.Lerp2(t.Position, goal, delta/(delta+greater(0, c.Smoothing)))
+			}
+		}
+	}
+}
+
+// View relates a 2D world to logical pixels, which count from the top left corner with Y down.
+// Its methods give the same bits on every platform.
+type View struct {
+	// Centre is the point of the world in the middle of the view.
+	Centre mgl32.Vec2
+	// Up is the direction in the world, of length 1, that points up the screen.
+	Up mgl32.Vec2
+	// Zoom is the logical pixels in a unit.
+	Zoom float32
+	// Size is in logical pixels.
+	Size mgl32.Vec2
+}
+
+// ViewOf returns what a camera entity sees at this moment in a view of that
+// size. It reads only game state, so the simulation may use it. For the zero ID it returns the default view.
+func ViewOf(w *entity.World, camera entity.ID, size image.Point) View {
+	c, _ := entity.Value[Camera2d](w, camera)
+	g, _ := transform.Global(w, camera)
+	var pose Affine
+	pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
+	return viewFrom(pose, c.zoom(), c.Bounds, vecOf(size))
+}
+
+// View returns the view of a scene in the latest frame, or the default view if it was not drawn.
+// It depends on frames and on the screen, so a simulation that must repeat uses [ViewOf].
+func (d *Display) View(sceneID string) View {
+	if p := d.painters[sceneID]; p != nil {
+		return p.shot.view
+	}
+	return ViewOf(d.world, 0, d.LogicalSize())
+}
+
+// viewFrom takes the turn from the Y axis, which facing left by a negative scale leaves alone.
+func viewFrom(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
+	v := View{mgl32.Vec2{pose.X, pose.Y}, fmath.Normalize2(mgl32.Vec2{pose.BX, pose.BY}), zoom, size}
+	if !(fmath.Dot2(v.Up, v.Up) > 0) {
+		v.Up = mgl32.Vec2{0, 1}
+	}
+	if bounds == (Rect{}) {
+		return v
+	}
+	half := View{Up: v.Up, Zoom: zoom, Size: size}.Visible().Max
+	for axis := range 2 {
+		if least, most := bounds.Min[axis]+half[axis], bounds.Max[axis]-half[axis]; least <= most {
+			v.Centre[axis] = min(max(v.Centre[axis], least), most)
+		} else {
+			v.Centre[axis] = (bounds.Min[axis] + bounds.Max[axis]) / 2
+		}
+	}
+	return v
+}
+
+// turn maps an offset in the world to one on the screen, at a scale. At 1 it is its own inverse.
+func (v View) turn(scale float32) Affine {
+	x, y := v.Up[0]*scale, v.Up[1]*scale
+	return Affine{AX: y, AY: -x, BX: -x, BY: -y}
+}
+
+// ToScreen converts a point of the world to logical pixels.
+func (v View) ToScreen(world mgl32.Vec2) mgl32.Vec2 {
+	return fmath.AddScaled2(v.turn(v.Zoom).Apply(world.Sub(v.Centre)), v.Size, 0.5)
+}
+
+// ToWorld converts logical pixels to a point of the world.
+func (v View) ToWorld(screen mgl32.Vec2) mgl32.Vec2 {
+	offset := v.turn(1).Apply(fmath.AddScaled2(screen, v.Size, -0.5))
+	return mgl32.Vec2{offset[0] / v.Zoom, offset[1] / v.Zoom}.Add(v.Centre)
+}
+
+// Visible returns the rectangle round the part of the world that shows.
+func (v View) Visible() Rect {
+	m := v.turn(1 / v.Zoom)
+	m.X, m.Y = v.Centre[0], v.Centre[1]
+	return m.bound(Rect{}.grown(v.Size[0]/2, v.Size[1]/2))
+}

@@ -1,0 +1,134 @@
+package render
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Camera3d is a component that shows its scene's entities that have a
+// Transform3d. It looks along the entity's -Z, with its Y up, whatever its scale.
+// A scene with none is seen in perspective from +Z, so that a unit at Z = 0 is a logical pixel.
+type Camera3d struct {
+	// FieldOfView is the angle from the bottom of the view to the top, in radians.
+	// Unless it is between 0 and π, it stands for 60°. Scripts give it in degrees.
+	FieldOfView float32 `unit:"radians"`
+	// Orthographic, if above 0, is the height of the view in units, and there is no perspective.
+	Orthographic float32
+	// Near is the depth before which things are cut off. Unless it is above 0, it stands for 0.1.
+	Near float32
+	// Far, if above 0, is the depth beyond which an entity is not drawn.
+	Far float32
+	// Priority chooses among a scene's cameras: the highest, and of those the oldest.
+	Priority int
+}
+
+// Billboard is a component that turns what a 3D entity draws to face the camera.
+type Billboard struct {
+	// Upright keeps the entity's own Y axis, and turns about that, as suits a tree.
+	Upright bool
+}
+
+type cameras3d struct {
+	ID     []entity.ID
+	Camera []Camera3d `cache:"read"`
+	_      []transform.GlobalTransform
+}
+
+// View3d relates a 3D world to logical pixels, which count from the top left corner with Y down.
+// Its methods give the same bits on every platform.
+type View3d struct {
+	eye, right, up, forward mgl32.Vec3
+	middle                  mgl32.Vec2 // of the view, in logical pixels
+	focus                   float32    // the logical pixels in a unit, at a depth of 1 if there is perspective
+	perspective             bool
+	near, far               float32
+}
+
+// frame3d is a pose: where the X and Y axes point, and the position.
+type frame3d struct{ x, y, at mgl32.Vec3 }
+
+func frameOf(g *transform.GlobalTransform) frame3d {
+	m := g.Matrix()
+	return frame3d{mgl32.Vec3(m[0:]), mgl32.Vec3(m[4:]), mgl32.Vec3(m[12:])}
+}
+
+// View3dOf is [ViewOf] for a [Camera3d].
+func View3dOf(w *entity.World, camera entity.ID, size image.Point) View3d {
+	c, _ := entity.Value[Camera3d](w, camera)
+	g, ok := transform.Global(w, camera)
+	return view3dFrom(frameOf(&g), ok, c, vecOf(size))
+}
+
+// View3d is [Display.View] for the scene's 3D camera.
+func (d *Display) View3d(sceneID string) View3d {
+	if p := d.painters[sceneID]; p != nil {
+		return p.shot.view3d
+	}
+	return View3dOf(d.world, 0, d.LogicalSize())
+}
+
+func view3dFrom(pose frame3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
+	v := View3d{eye: pose.at, middle: fmath.Mul2(size, 0.5), near: 0.1, far: math.MaxFloat32}
+	v.up, v.forward = fmath.Normalize3(pose.y), fmath.Normalize3(fmath.Cross3(pose.y, pose.x))
+	if !placed || v.forward == (mgl32.Vec3{}) {
+		v.up, v.forward = mgl32.Vec3{0, 1, 0}, mgl32.Vec3{0, 0, -1}
+	}
+	v.right = fmath.Cross3(v.forward, v.up)
+	if c.Near > 0 {
+		v.near = c.Near
+	}
+	if c.Far > 0 {
+		v.far = c.Far
+	}
+	if c.Orthographic > 0 {
+		v.focus = size[1] / c.Orthographic
+		return v
+	}
+	if !(c.FieldOfView > 0 && c.FieldOfView < math.Pi) {
+		c.FieldOfView = math.Pi / 3
+	}
+	sin, cos := fmath.Sincos(c.FieldOfView / 2)
+	if v.perspective, v.focus = true, v.middle[1]*cos/sin; !placed {
+		v.eye = mgl32.Vec3{2: v.focus}
+	}
+	return v
+}
+
+func (v *View3d) depth(p mgl32.Vec3) float32 { return fmath.Dot3(p.Sub(v.eye), v.forward) }
+
+// seen returns a direction as the camera sees it: right and down in logical pixels, before the division by depth, and the depth.
+func (v *View3d) seen(d mgl32.Vec3) mgl32.Vec3 {
+	return mgl32.Vec3{fmath.Dot3(d, v.right) * v.focus, -fmath.Dot3(d, v.up) * v.focus, fmath.Dot3(d, v.forward)}
+}
+
+func (v *View3d) divisor(depth float32) float32 {
+	if v.perspective {
+		return depth
+	}
+	return 1
+}
+
+// ToScreen converts a point of the world to logical pixels, or reports false if it is nearer than the camera sees.
+func (v View3d) ToScreen(world mgl32.Vec3) (mgl32.Vec2, bool) {
+	p := v.seen(world.Sub(v.eye))
+	if !(p[2] >= v.near) {
+		return mgl32.Vec2{}, false
+	}
+	return mgl32.Vec2{p[0] / v.divisor(p[2]), p[1] / v.divisor(p[2])}.Add(v.middle), true
+}
+
+// Ray returns the ray, with a direction of length 1, of all the points that show at a logical pixel.
+func (v View3d) Ray(screen mgl32.Vec2) transform.Ray3d {
+	at := screen.Sub(v.middle)
+	across := fmath.AddScaled3(fmath.Mul3(v.right, at[0]/v.focus), v.up, -at[1]/v.focus)
+	if v.perspective {
+		return transform.Ray3d{Origin: v.eye, Direction: fmath.Normalize3(v.forward.Add(across))}
+	}
+	return transform.Ray3d{Origin: v.eye.Add(across), Direction: v.forward}
+}

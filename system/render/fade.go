@@ -1,0 +1,78 @@
+package render
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+)
+
+// Fade is the resource that holds a fade between scenes. It is zero while there is none.
+type Fade struct {
+	From, To string
+	Seconds  float32
+	Color    color.NRGBA
+	// The fade starts after tick Start, switches scenes Half ticks later, and has reached tick Now.
+	Start, Half, Now uint64
+}
+
+// Faded is published in the tick in which a fade hides the screen, just before
+// it asks for the switch. That is the moment to transfer or move entities.
+type Faded struct{ From, To string }
+
+// FadeTo fades the screen to a colour, switches the system's scene for another,
+// and fades back, all in so many seconds of ticks. The zero colour is black.
+// The scene needs the render [System], and the other must be inactive by then, or the game fails.
+//
+// Asking again for the fade that is under way does nothing. Asking for another before its switch is an error.
+func FadeTo(c *system.Context, to string, seconds float32, through color.NRGBA) error {
+	f := entity.Resource[Fade](c.World())
+	switch leaving := f.To != "" && (f.Half == 0 || f.Now < f.Start+f.Half); {
+	case to == "" || to == c.Scene() || seconds < 0 || !finite(seconds):
+		return fmt.Errorf("%w: cannot fade from %q to %q in %v seconds", ErrInvalid, c.Scene(), to, seconds)
+	case f.From == c.Scene() && f.To == to && f.Now <= f.Start+f.Half:
+		return nil
+	case leaving:
+		return fmt.Errorf("fading to %q: %w: a fade to %q is under way", to, scene.ErrState, f.To)
+	}
+	if through == (color.NRGBA{}) {
+		through.A = 255
+	}
+	*f = Fade{From: c.Scene(), To: to, Seconds: seconds, Color: through}
+	return nil
+}
+
+// advance is called by each running scene's render system, and acts once in a tick.
+func (f *Fade) advance(c *system.Context, e system.Computation) {
+	if f.To == "" || f.Now == e.Tick {
+		return
+	}
+	if f.Half == 0 {
+		f.Start, f.Half = e.Tick-1, uint64(min(max(1, math.Round(float64(f.Seconds)*rateOf(e.Delta)/2)), 1<<60))
+	}
+	darkest, was := f.Start+f.Half, f.Now
+	f.Now = e.Tick
+	switch from, to := f.From, f.To; {
+	case was < darkest && darkest <= f.Now:
+		eventbus.Publish(c.Bus(), Faded{from, to})
+		c.Fail(scene.StageOf(c).SwitchScene(from, to))
+	case f.Now > darkest+f.Half:
+		*f = Fade{}
+	}
+}
+
+// colour is what covers the screen, part of a tick before the latest ended.
+// It is opaque for the whole tick of the switch, in whose frames the new scene already shows.
+func (f *Fade) colour(lag float32) color.RGBA {
+	if f.Half == 0 {
+		return color.RGBA{}
+	}
+	if f.Now == f.Start+f.Half {
+		lag = 0
+	}
+	return premultiply(f.Color, 1-magnitude((float32(f.Now-f.Start)-lag)/float32(f.Half)-1))
+}

@@ -1,0 +1,96 @@
+package render
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/internal/asset"
+)
+
+// Picture is a place in an atlas. It is good for the life of the game.
+type Picture struct {
+	Texture        *Texture
+	U0, V0, U1, V1 uint16
+}
+
+// Size returns the width and height in pixels.
+func (p Picture) Size() mgl32.Vec2 { return mgl32.Vec2{float32(p.U1 - p.U0), float32(p.V1 - p.V0)} }
+
+// quad draws the picture as the image of the unit square, whose origin is the top left corner.
+func (p Picture) quad(m Affine, c color.RGBA) Quad {
+	return Quad{m.X, m.Y, m.AX, m.AY, m.BX, m.BY, p.U0, p.V0, p.U1, p.V1, c}
+}
+
+func pictureOf(p asset.Picture) Picture {
+	r := p.Rect
+	return Picture{(*Texture)(p.Page), uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)}
+}
+
+// gallery is a display's way to its pictures.
+type gallery struct {
+	library *asset.Library
+	whole   map[string]Picture
+}
+
+func (d *Display) library() *asset.Library {
+	if d.gallery.library == nil {
+		d.gallery = gallery{asset.New(d.FS()), map[string]Picture{}}
+	}
+	return d.gallery.library
+}
+
+func (d *Display) white() Picture { return pictureOf(d.library().White()) }
+
+// Picture returns an image of the assets, and loads it if this is its first use.
+func (d *Display) Picture(name string) (Picture, error) {
+	if p, ok := d.gallery.whole[name]; ok {
+		return p, nil
+	}
+	p, err := d.library().Image(name)
+	if err != nil {
+		return Picture{}, err
+	}
+	d.gallery.whole[name] = pictureOf(p)
+	return pictureOf(p), nil
+}
+
+// Part is Picture for a region of the image. The zero Region is all of it.
+func (d *Display) Part(name string, r Region) (Picture, error) {
+	if r == (Region{}) {
+		return d.Picture(name)
+	}
+	corner := image.Pt(int(r.X), int(r.Y))
+	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(r.Width), int(r.Height)))})
+	if err != nil {
+		return Picture{}, err
+	}
+	return pictureOf(p), nil
+}
+
+// frameOf is Part for one frame of a grid that is laid over the region.
+func (d *Display) frameOf(name string, r Region, g Grid, frame int) (Picture, error) {
+	if r == (Region{}) {
+		size, err := d.library().Size(name)
+		if err != nil {
+			return Picture{}, err
+		}
+		r = Region{Width: int32(size.X), Height: int32(size.Y)}
+	}
+	if g.Width <= 0 || g.Height <= 0 || g.Margin < 0 || g.Spacing < 0 || g.Columns < 0 {
+		return Picture{}, fmt.Errorf("image %q: %w: the grid %+v needs a size above 0, and nothing below", name, ErrInvalid, g)
+	}
+	margin, spacing := int64(g.Margin), int64(g.Spacing)
+	stepX, stepY := int64(g.Width)+spacing, int64(g.Height)+spacing
+	columns, rows := int64(g.Columns), max(0, (int64(r.Height)-margin+spacing)/stepY)
+	if columns == 0 {
+		columns = max(0, (int64(r.Width)-margin+spacing)/stepX)
+	}
+	i := int64(frame)
+	if i < 0 || i >= columns*rows {
+		return Picture{}, fmt.Errorf("image %q: %w: there is no frame %d among its %d", name, ErrInvalid, frame, columns*rows)
+	}
+	return d.Part(name, Region{r.X + int32(margin+i%columns*stepX), r.Y + int32(margin+i/columns*stepY), g.Width, g.Height})
+}

@@ -1,0 +1,133 @@
+package render
+
+import (
+	"iter"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+// followAll lists the components that are drawn. An entity with several draws them in this order.
+func (p *painter) followAll() {
+	followSprites(p)
+	follow[Tilemap](p, &tileDrawer{painter: p}).flags = boundless
+}
+
+// drawer draws one kind of component, other than sprites.
+type drawer[T any] interface {
+	// bounds is in the entity's space. It is called when the component may have changed.
+	bounds(d *Display, v *T) (Rect, error)
+	// draw is called in each frame for those that may show. It must not keep or change v.
+	draw(pen *Pen, v *T)
+}
+
+// kind is how a painter deals with one type of component. Kind i has bit i of node.kinds.
+type kind struct {
+	flags flags // that its nodes get
+	// read and pose copy what has changed, or everything.
+	read, pose func(all bool)
+	has        func(entity.ID) bool
+	draw       func(*Pen, entity.ID)
+}
+
+const spriteKind = 1
+
+func batches[V any](cache *system.Cache[V], all bool) iter.Seq[V] {
+	return func(yield func(V) bool) {
+		if !all {
+			cache.Changed()(yield)
+			return
+		}
+		cache.Changed()(func(V) bool { return true }) // so that the next loop does not yield it all again
+		cache.Batches()(yield)
+	}
+}
+
+// followPoses adds a kind, and keeps nodes for the entities that have a T and a transform.
+func followPoses[T any](p *painter) (*kind, uint8) {
+	k, bit := &kind{}, uint8(1)<<len(p.kinds)
+	flat, deep := poser[T, transform.Transform3d](p, bit, 0), poser[T, transform.Transform2d](p, bit, solid)
+	k.pose = func(all bool) {
+		flat(all)
+		deep(all)
+	}
+	p.kinds = append(p.kinds, k)
+	return k, bit
+}
+
+func poser[T, Without any](p *painter, bit uint8, space flags) func(all bool) {
+	cache := system.NewCache[struct {
+		ID     []entity.ID
+		Global []transform.GlobalTransform `cache:"read"`
+		_      []T
+		_      []Without `cache:"without"`
+	}](p.c)
+	cache.OnEnter(p.jump)
+	cache.OnLeave(func(id entity.ID) { p.drop(id, bit) })
+	return func(all bool) {
+		for b := range batches(cache, all) {
+			p.pose(b.ID, b.Global, bit, space)
+		}
+	}
+}
+
+func follow[T any](p *painter, d drawer[T]) *kind {
+	k, bit := followPoses[T](p)
+	cache := system.NewCache[struct {
+		ID    []entity.ID
+		Value []T `cache:"read"`
+	}](p.c)
+	k.has = cache.Has
+	k.read = func(all bool) {
+		for b := range batches(cache, all) {
+			for i, id := range b.ID {
+				r, err := d.bounds(p.display, &b.Value[i])
+				p.judge(id, bit, err)
+				p.reshape(id, p.node(id).flags|traited|k.flags, r.reach())
+			}
+		}
+	}
+	values, v := entity.Of[T](p.world), new(T)
+	k.draw = func(pen *Pen, id entity.ID) {
+		if !p.isBroken(id, bit) {
+			*v, _ = values.Value(id)
+			d.draw(pen, v)
+		}
+	}
+	return k
+}
+
+// reshape gives an entity's node new flags, or a longer reach, and has it placed again if that matters.
+func (p *painter) reshape(id entity.ID, f flags, reach float32) {
+	n, t := &p.nodes[id.Index()], &p.ties[id.Index()]
+	if n.flags == f && (reach <= t.reach || f&listed != 0) {
+		t.reach = greater(t.reach, reach)
+		return
+	}
+	n.flags, t.reach = f, greater(t.reach, reach)
+	if n.kinds != 0 {
+		n.unlist()
+		p.unplaced = append(p.unplaced, id)
+	}
+}
+
+// followSettings lists the shelved descendants of an entity that gains a T, which moves them on the screen.
+func followSettings[T any](p *painter) {
+	system.NewCache[struct{ _ []T }](p.c).OnEnter(func(id entity.ID) {
+		if p.active {
+			p.unplaced = appendTree(p.unplaced, p.world, id)
+		}
+	})
+}
+
+// appendTree appends an entity and its descendants.
+func appendTree(ids []entity.ID, w *entity.World, root entity.ID) []entity.ID {
+	ids = append(ids, root)
+	for i := len(ids) - 1; i < len(ids); i++ {
+		for child := range w.Children(ids[i]) {
+			ids = append(ids, child)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,147 @@
+package render
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+)
+
+type sprites struct {
+	ID         []entity.ID
+	Sprite     []Sprite       `cache:"read"`
+	Sheet      []SpriteSheet  `cache:"read,optional"`
+	Opacity    []Opacity      `cache:"read,optional"`
+	Visibility []Visibility   `cache:"read,optional"`
+	YSort      []YSort        `cache:"read,optional"`
+	Anchor     []ScreenAnchor `cache:"read,optional"`
+	Parallax   []Parallax     `cache:"read,optional"`
+}
+
+func followSprites(p *painter) {
+	k, _ := followPoses[Sprite](p)
+	cache := system.NewCache[sprites](p.c)
+	k.has = cache.Has
+	k.read = func(all bool) {
+		for b := range batches(cache, all) {
+			p.readSprites(&b)
+		}
+	}
+}
+
+func (p *painter) readSprites(b *sprites) {
+	for i, id := range b.ID {
+		n, s := p.node(id), &b.Sprite[i]
+		var sheet *SpriteSheet
+		if b.Sheet != nil {
+			sheet = &b.Sheet[i]
+		}
+		pic, err := p.display.spritePicture(s, sheet)
+		p.judge(id, spriteKind, err)
+		alpha := float32(1)
+		switch {
+		case err != nil, b.Visibility != nil && b.Visibility[i].Hidden:
+			alpha = 0
+		case b.Opacity != nil:
+			alpha = b.Opacity[i].Alpha()
+		}
+		reach := n.set(s, pic, alpha)
+		n.texture = p.textureIndex(pic.Texture)
+		f := n.flags
+		if b.YSort != nil || b.Anchor != nil || b.Parallax != nil {
+			f |= traited
+		} else if n.kinds == spriteKind {
+			f &^= traited | boundless
+		}
+		p.reshape(id, f, reach)
+	}
+}
+
+func (d *Display) spritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) {
+	switch {
+	case s.Image == "":
+		return d.white(), nil
+	case sheet != nil:
+		return d.frameOf(s.Image, s.Region, sheet.Grid, sheet.Frame)
+	}
+	return d.Part(s.Image, s.Region)
+}
+
+// set makes the look a sprite's, and returns its reach.
+func (l *look) set(s *Sprite, pic Picture, alpha float32) float32 {
+	w, h := s.Size[0], s.Size[1]
+	if s.Size == (mgl32.Vec2{}) && s.Image != "" {
+		w, h = float32(pic.U1-pic.U0), float32(pic.V1-pic.V0)
+	}
+	x, y := -s.Anchor[0]*w, -s.Anchor[1]*h // of its centre
+	if s.FlipX {
+		w = -w
+	}
+	if s.FlipY {
+		h = -h
+	}
+	l.left, l.top, l.width, l.height = x-w/2, y+h/2, w, -h
+	l.u0, l.v0, l.u1, l.v1 = pic.U0, pic.V0, pic.U1, pic.V1
+	if l.colour = premultiply(tintOf(s.Tint), alpha); w == 0 || h == 0 {
+		l.colour.A = 0
+	}
+	return greater(magnitude(x)+magnitude(w)/2, magnitude(y)+magnitude(h)/2)
+}
+
+func (p *painter) textureIndex(t *Texture) uint16 {
+	i := slices.Index(p.textures, t)
+	if i < 0 {
+		i, p.textures = len(p.textures), append(p.textures, t)
+	}
+	return uint16(i)
+}
+
+// part is one kind of component of one entity.
+type part struct {
+	id   entity.ID
+	kind uint8
+}
+
+// judge records why a component cannot be drawn, or that it can.
+func (p *painter) judge(id entity.ID, kind uint8, err error) {
+	if err != nil {
+		p.broken[part{id, kind}] = err
+	} else if len(p.broken) > 0 {
+		delete(p.broken, part{id, kind})
+	}
+}
+
+func (p *painter) isBroken(id entity.ID, kind uint8) bool {
+	return len(p.broken) > 0 && p.broken[part{id, kind}] != nil
+}
+
+// fault returns the error of one of the components that cannot be drawn: the same one while they all stay so.
+func (p *painter) fault() error {
+	var first part
+	for b := range p.broken {
+		if !p.kinds[bits.TrailingZeros8(b.kind)].has(b.id) {
+			delete(p.broken, b)
+		} else if first.id == 0 || b.id < first.id || b.id == first.id && b.kind < first.kind {
+			first = b
+		}
+	}
+	if first.id == 0 {
+		return nil
+	}
+	return p.blame(first.id, p.broken[first])
+}
+
+func (p *painter) blame(id entity.ID, err error) error {
+	return fmt.Errorf("scene %q: %s: %w", p.c.Scene(), describe(p.world, id), err)
+}
+
+func describe(w *entity.World, id entity.ID) string {
+	if name := w.Name(id); name != "" {
+		return fmt.Sprintf("entity %q (%v)", name, id)
+	}
+	return "entity " + id.String()
+}

@@ -1,0 +1,127 @@
+package render
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+// Pen adds to the list of the frame being drawn. It is good only during the
+// call that it is given to, which may change its fields.
+type Pen struct {
+	// Transform maps the pen's units, with Y up, to the pixels of the screen.
+	Transform Affine
+	// Opacity multiplies the alpha of all that is drawn.
+	Opacity float32
+	Filter  Filter
+
+	display *Display
+	out     *builder
+	clip    Rect // what misses this part of the screen is left out
+}
+
+// Display returns the display that the pen draws on.
+func (p *Pen) Display() *Display { return p.display }
+
+// Scale returns the length of one of the pen's units in screen pixels, along the axis on which it is longer.
+func (p *Pen) Scale() float32 {
+	m := &p.Transform
+	return float32(math.Sqrt(float64(max(m.AX*m.AX+m.AY*m.AY, m.BX*m.BX+m.BY*m.BY))))
+}
+
+// Visible returns a rectangle, in the pen's units, outside which nothing shows.
+func (p *Pen) Visible() Rect {
+	back, _ := p.Transform.Inverse()
+	return back.bound(p.clip)
+}
+
+// Fail has [Display.Draw] return an error with this frame's list. A nil err does nothing.
+func (p *Pen) Fail(err error) { p.display.fail(err) }
+
+// Picture draws a picture upright in a rectangle, multiplied by a colour.
+func (p *Pen) Picture(pic Picture, dst Rect, tint color.NRGBA) {
+	size := dst.Size()
+	if c := premultiply(tint, p.Opacity); c.A > 0 {
+		p.Quad(pic.Texture, pic.quad(p.Transform.Mul(Affine{AX: size[0], BY: -size[1], X: dst.Min[0], Y: dst.Max[1]}), c))
+	}
+}
+
+// Quad adds a quad as it is, with no regard to Transform and Opacity, unless it is off the screen.
+func (p *Pen) Quad(t *Texture, q Quad) {
+	if t != nil && q.shows(&p.clip) {
+		p.out.addQuad(t, p.Filter, q)
+	}
+}
+
+// shows reports whether the rectangle round the quad overlaps clip. A quad that is not finite does not.
+func (q *Quad) shows(clip *Rect) bool {
+	x, y := q.X+(q.AX+q.BX)/2, q.Y+(q.AY+q.BY)/2
+	w, h := (magnitude(q.AX)+magnitude(q.BX))/2, (magnitude(q.AY)+magnitude(q.BY))/2
+	return x+w > clip.Min[0] && x-w < clip.Max[0] && y+h > clip.Min[1] && y-h < clip.Max[1] && finite(w+h)
+}
+
+func magnitude(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+
+// Triangles fills a triangle for each three points.
+func (p *Pen) Triangles(points []mgl32.Vec2, c color.NRGBA) {
+	ink, white := premultiply(c, p.Opacity), p.display.white()
+	u, v := (float32(white.U0)+float32(white.U1))/2, (float32(white.V0)+float32(white.V1))/2
+	for ; len(points) >= 3 && ink.A > 0; points = points[3:] {
+		var corners [3]Vertex
+		for i := range corners {
+			at := p.Transform.Apply(points[i])
+			corners[i] = Vertex{at[0], at[1], u, v, ink}
+		}
+		if showing(&corners, p.clip) {
+			p.out.addTriangle(white.Texture, p.Filter, corners[0], corners[1], corners[2])
+		}
+	}
+}
+
+// showing is [Quad.shows] for a triangle.
+func showing(t *[3]Vertex, clip Rect) bool {
+	r := Rect{
+		mgl32.Vec2{min(t[0].X, t[1].X, t[2].X), min(t[0].Y, t[1].Y, t[2].Y)},
+		mgl32.Vec2{max(t[0].X, t[1].X, t[2].X), max(t[0].Y, t[1].Y, t[2].Y)},
+	}
+	return r.touches(clip) && finite(r.Max[0]-r.Min[0]+r.Max[1]-r.Min[1])
+}
+
+// Space says what a [Pen]'s units are at first.
+type Space uint8
+
+// The spaces.
+const (
+	// World is the scene as its 2D camera sees it.
+	World Space = iota
+	// Screen is in logical pixels from the centre of the view, with Y up.
+	Screen
+)
+
+type overlay struct {
+	scene string
+	layer uint32
+	space Space
+	draw  func(*Pen)
+}
+
+// OnDraw has draw called in each frame that is drawn, to add to the list over
+// the scene's entities of one layer. The scene needs the render [System].
+// Like any Render handler, draw must not change the simulation.
+func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func(*Pen), opts ...system.Option) {
+	if draw == nil || space > Screen {
+		c.Fail(fmt.Errorf("%w: OnDraw needs a function, and World or Screen", ErrInvalid))
+		return
+	}
+	d, o := DisplayOf(c.World()), &overlay{c.Scene(), ordered(float32(layer)), space, draw}
+	system.On(c, func(system.Render) {
+		if d.drawing {
+			d.overlays = append(d.overlays, o)
+		}
+	}, append(opts[:len(opts):len(opts)], system.In(system.Input))...)
+}

@@ -1,0 +1,101 @@
+package render
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// solidPose is the pose of a node with a Transform3d, after the tick in which it moved and before.
+type solidPose struct{ now, before frame3d }
+
+func (p *painter) poseSolid(id entity.ID, g *transform.GlobalTransform, first, ticked bool) {
+	p.solids = reaching(p.solids, id.Index())
+	s := &p.solids[id.Index()]
+	if ticked {
+		s.before = s.now
+	}
+	if s.now = frameOf(g); first {
+		s.before = s.now
+	} else if s.before.x.Dot(s.now.x) <= 0 || s.before.y.Dot(s.now.y) <= 0 {
+		s.before.x, s.before.y = s.now.x, s.now.y
+	}
+}
+
+func back(now, before *mgl32.Vec3, lag float32) mgl32.Vec3 {
+	if lag == 0 {
+		return *now
+	}
+	return mgl32.Vec3{now[0] + (before[0]-now[0])*lag, now[1] + (before[1]-now[1])*lag, now[2] + (before[2]-now[2])*lag}
+}
+
+func (p *painter) solidPosition(i uint32) mgl32.Vec3 {
+	return back(&p.solids[i].now.at, &p.solids[i].before.at, p.lagOf(&p.nodes[i]))
+}
+
+func (p *painter) solidFrame(i uint32) frame3d {
+	s, lag := &p.solids[i], p.lagOf(&p.nodes[i])
+	return frame3d{back(&s.now.x, &s.before.x, lag), back(&s.now.y, &s.before.y, lag), p.solidPosition(i)}
+}
+
+func (p *painter) aim3d() {
+	var e election
+	var lens Camera3d
+	var pose frame3d
+	for b := range p.eyes.Batches() {
+		for i, id := range b.ID {
+			if n := p.existing(id); n != nil && n.flags&solid != 0 && e.wins(p.world, id, b.Camera[i].Priority) {
+				lens, pose = b.Camera[i], p.solidFrame(uint32(id.Index()))
+			}
+		}
+	}
+	p.shot.view3d = view3dFrom(pose, e.winner != 0, lens, p.shot.view.Size)
+}
+
+// emitSolid draws a node through the 3D camera. Where its plane is at one depth
+// the result is affine. Otherwise it is drawn flat on the side, and warped.
+func (p *painter) emitSolid(i uint32, inherited, alpha float32) {
+	n, v, f := &p.nodes[i], &p.shot.view3d, p.solidFrame(i)
+	if b, ok := p.billboard.Value(p.ties[i].id); ok && b.Upright {
+		f.x = fmath.Normalize3(v.forward.Cross(f.y)).Mul(f.x.Len())
+	} else if ok {
+		f.x, f.y = v.right.Mul(f.x.Len()), v.up.Mul(f.y.Len())
+	}
+	plane := frame3d{v.seen(f.x), v.seen(f.y), v.seen(f.at.Sub(v.eye))}
+	depth, spread := plane.at[2], (magnitude(plane.x[2])+magnitude(plane.y[2]))*p.ties[i].reach
+	bounded := n.flags&boundless == 0
+	if !(depth <= v.far) || bounded && !(depth+spread >= v.near) {
+		return
+	}
+	draw := func(pen func(alpha float32) *Pen) {
+		if n.kinds&spriteKind != 0 {
+			first := pen(1)
+			m := first.Transform.Mul(Affine{AX: n.width, BY: n.height, X: n.left, Y: n.top})
+			if c := fainter(n.colour, inherited); c.A > 0 {
+				first.Quad(p.textures[n.texture], Picture{nil, n.u0, n.v0, n.u1, n.v1}.quad(m, c))
+			}
+		}
+		p.emitOthers(i, func() *Pen { return pen(alpha) })
+	}
+	k := p.shot.scale / v.divisor(greater(depth, v.near))
+	middle := p.shot.viewport.Min.Add(p.shot.viewport.Max).Mul(0.5)
+	level := spread == 0 || bounded && (!v.perspective || spread < depth/4096)
+	if level && depth-spread >= v.near {
+		m := Affine{plane.x[0] * k, plane.x[1] * k, plane.y[0] * k, plane.y[1] * k, plane.at[0]*k + middle[0], plane.at[1]*k + middle[1]}
+		draw(func(alpha float32) *Pen { return p.penFor(m, alpha) })
+		return
+	}
+	// The flat drawing has about as many pixels as the result, so that text and curves get the detail they need.
+	density := mgl32.Clamp(k*v.focus*greater(f.x.Len(), f.y.Len()), 1.0/1024, 1024)
+	w := &p.warper
+	w.flat.reset()
+	draw(func(alpha float32) *Pen {
+		pen := p.penFor(Affine{AX: density, BY: -density}, alpha)
+		pen.out, pen.clip = &w.flat, Rect{}.grown(1e12, 1e12)
+		return pen
+	})
+	w.out, w.view, w.clip, w.middle, w.scale = &p.display.builder, v, p.shot.viewport, middle, p.shot.scale
+	w.warp(frame3d{plane.x.Mul(1 / density), plane.y.Mul(-1 / density), plane.at})
+}

@@ -1,0 +1,196 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// tileDrawer draws the cells of a map that are in view, straight from its chunks.
+type tileDrawer struct {
+	painter *painter
+
+	// Of the map being drawn:
+	tiles   *Tilemap
+	lattice lattice
+	mesh    mesh
+	colour  color.RGBA
+	pass    uint32
+	stamps  *[1024]stamp // by a hash of the cell
+	cells   []entry      // those that must be sorted
+	sorter  sorter
+}
+
+// stamp is a cell's picture, and where its corners are from the bottom left of the cell.
+type stamp struct {
+	cell    Cell
+	pass    uint32
+	picture Picture
+	place   Affine // of the unit square, from the picture's top left
+}
+
+// bounds checks a map. As a map has no bounds, it returns how far a tile may reach from its cell's corner.
+func (t *tileDrawer) bounds(d *Display, m *Tilemap) (Rect, error) {
+	if err := m.Check(); err != nil {
+		return Rect{}, err
+	}
+	var reach float32
+	for i := range m.Tilesets {
+		set := &m.Tilesets[i]
+		side := max(m.CellSize[0], m.CellSize[1], float32(set.Grid.Width), float32(set.Grid.Height))
+		if set.Image != "" {
+			if _, err := d.library().Size(set.Image); err != nil {
+				return Rect{}, err
+			}
+		}
+		for j := range set.Tiles {
+			if tile := &set.Tiles[j]; tile.Image != "" || tile.Region != (Region{}) {
+				pic, err := d.tilePicture(m, set, tile.ID)
+				if err != nil {
+					return Rect{}, err
+				}
+				side = max(side, pic.Size()[0], pic.Size()[1])
+			}
+		}
+		reach = max(reach, 1.25*side+Rect{set.Offset, set.Offset}.reach()) // a turned tile sticks out by a fifth
+	}
+	return Rect{}.grown(reach, reach), nil
+}
+
+func (d *Display) tilePicture(m *Tilemap, set *Tileset, id uint32) (Picture, error) {
+	if tile := set.tile(id); tile != nil && (tile.Image != "" || tile.Region != Region{}) {
+		return d.Part(cmp.Or(tile.Image, set.Image), tile.Region)
+	}
+	if set.Image == "" {
+		return Picture{}, fmt.Errorf("%w: tile %d has no image", ErrInvalid, set.first()+id)
+	}
+	g := set.Grid
+	g.Width, g.Height = cmp.Or(g.Width, int32(m.CellSize[0])), cmp.Or(g.Height, int32(m.CellSize[1]))
+	return d.frameOf(set.Image, Region{}, g, int(id))
+}
+
+// frameAt returns the tile that an animated one shows at a time.
+func frameAt(frames []TileFrame, seconds float64) uint32 {
+	const rounding = 1e-6 // a float32 such as 0.1 is a little more than was meant
+	var total float64
+	for _, f := range frames {
+		total += float64(f.Seconds)
+	}
+	seconds = math.Mod(seconds*(1+1e-7)+rounding, total)
+	for _, f := range frames {
+		if seconds -= float64(f.Seconds); seconds < 0 {
+			return f.ID
+		}
+	}
+	return frames[0].ID
+}
+
+func (t *tileDrawer) stamp(pen *Pen, c Cell) *stamp {
+	s := &t.stamps[(c^c>>22)%Cell(len(t.stamps))]
+	if s.cell == c && s.pass == t.pass {
+		return s
+	}
+	*s = stamp{cell: c, pass: t.pass}
+	p, m := t.painter, t.tiles
+	set, tile := m.Lookup(c)
+	var err error
+	switch {
+	case set == nil:
+		err = fmt.Errorf("%w: tile %d is in no tileset", ErrInvalid, c.Tile())
+	case tile != nil && len(tile.Frames) > 0:
+		s.picture, err = pen.display.tilePicture(m, set, frameAt(tile.Frames, float64(p.tick)/max(p.rate, 1)))
+	default:
+		s.picture, err = pen.display.tilePicture(m, set, c.Tile()-set.first())
+	}
+	if err != nil {
+		pen.Fail(p.blame(p.ties[p.drawn].id, err))
+		return s
+	}
+	size := s.picture.Size()
+	s.place = m.place(set, size, c).Mul(Affine{AX: size[0], BY: -size[1], Y: size[1]})
+	return s
+}
+
+func (t *tileDrawer) draw(pen *Pen, m *Tilemap) {
+	if t.stamps == nil {
+		t.stamps = new([1024]stamp)
+	}
+	reach := t.painter.ties[t.painter.drawn].reach
+	view := pen.Visible().grown(reach, reach)
+	t.pass++
+	t.tiles, t.lattice, t.mesh, t.colour = m, m.lattice(), meshOf(pen.Transform, view), premultiply(tintOf(m.Tint), pen.Opacity)
+	from, to := m.cellsIn(view)
+	l := &t.lattice
+	if l.Kind != Isometric && !(l.staggered() && l.StaggerX) && !(l.Kind == Orthogonal && (l.Leftward || l.Upward)) {
+		m.each(from, to, func(x, y int32, c Cell) { t.put(pen, x, y, c) })
+		return
+	}
+	t.cells = t.cells[:0]
+	m.each(from, to, func(x, y int32, c Cell) {
+		if left, top := l.corner(x, y); view.Contains(mgl32.Vec2{float32(left), float32(-top - l.height)}) {
+			t.cells = append(t.cells, entry{key: l.rank(x-from.x, y-from.y, l.shifted(x)), group: uint64(c), index: uint32(x), ticket: uint32(y)})
+		}
+	})
+	for _, e := range t.sorter.sort(t.cells) {
+		t.put(pen, int32(e.index), int32(e.ticket), Cell(e.group))
+	}
+}
+
+// rank orders cells from the top of the screen down, and from left to right, unless the layout says otherwise.
+// The column and the row are not negative.
+func (l *lattice) rank(column, row int32, shifted bool) uint64 {
+	x, y := uint32(column), uint32(row)
+	switch {
+	case l.Kind == Isometric:
+		y += x
+	case l.staggered():
+		if y *= 2; shifted {
+			y++
+		}
+	default:
+		if l.Leftward {
+			x = ^x
+		}
+		if l.Upward {
+			y = ^y
+		}
+	}
+	return uint64(y)<<32 | uint64(x)
+}
+
+func (t *tileDrawer) put(pen *Pen, x, y int32, c Cell) {
+	s := t.stamp(pen, c)
+	left, top := t.lattice.corner(x, y)
+	left, top = left+float64(s.place.X), float64(s.place.Y)-top-t.lattice.height
+	x0, y0 := t.mesh.at(left, top)
+	x1, y1 := t.mesh.at(left+float64(s.place.AX), top+float64(s.place.AY))
+	x2, y2 := t.mesh.at(left+float64(s.place.BX), top+float64(s.place.BY))
+	pic := &s.picture
+	pen.Quad(pic.Texture, Quad{
+		float32(x0), float32(y0), float32(x1 - x0), float32(y1 - y0), float32(x2 - x0), float32(y2 - y0),
+		pic.U0, pic.V0, pic.U1, pic.V1, t.colour,
+	})
+}
+
+// mesh maps a map's space to the screen so that neighbours share their corners
+// to the bit. Each axis's part is rounded to a fraction of a pixel on its own,
+// which leaves every sum exact, and every rectangle a parallelogram.
+type mesh struct{ ax, ay, bx, by, x, y, fromX, fromY float64 }
+
+const meshSteps = 256
+
+func meshOf(m Affine, view Rect) mesh {
+	x, y := (float64(view.Min[0])+float64(view.Max[0]))/2, (float64(view.Min[1])+float64(view.Max[1]))/2
+	x, y = math.Floor(x), math.Floor(y)
+	ax, ay, bx, by := float64(m.AX)*meshSteps, float64(m.AY)*meshSteps, float64(m.BX)*meshSteps, float64(m.BY)*meshSteps
+	return mesh{ax, ay, bx, by, ax*x + bx*y + float64(m.X)*meshSteps, ay*x + by*y + float64(m.Y)*meshSteps, x, y}
+}
+
+func (m *mesh) at(x, y float64) (float64, float64) {
+	x, y = x-m.fromX, y-m.fromY
+	return (math.RoundToEven(m.ax*x+m.x) + math.RoundToEven(m.bx*y)) / meshSteps,
+		(math.RoundToEven(m.ay*x) + math.RoundToEven(m.by*y+m.y)) / meshSteps
+}
