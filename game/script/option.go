@@ -45,6 +45,7 @@ func newVocabulary(opts []Option) (*vocabulary, error) {
 		Component[motion.Velocity3d]("Velocity3d"),
 	}
 	builtIn = append(builtIn, inputNames()...)
+	builtIn = append(builtIn, verbNames()...)
 	var err error
 	for _, opt := range append(builtIn, opts...) {
 		err = errors.Join(err, opt(v))

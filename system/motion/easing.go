@@ -102,8 +102,8 @@ func expo(t float32) float32 {
 	power := float32(10*t) - 10
 	whole := math.Floor(float64(power))
 	x, sum := float64((float64(power)-whole)*math.Ln2), 1.0
-	for n := 10.0; n > 0; n-- {
-		sum = 1 + float64(x*sum/n)
+	for n := 9.0; n > 0; n-- {
+		sum = 1 + float64(x/n*sum)
 	}
 	return float32(math.Ldexp(sum, int(whole)))
 }

@@ -19,31 +19,30 @@ type Gravity struct {
 // Apply returns a linear velocity after one tick of delta seconds.
 // It is for systems that move [External] entities.
 func (g Gravity) Apply(v mgl32.Vec2, delta float32) mgl32.Vec2 {
-	x, y := g.pull(v[0], v[1], delta)
-	return mgl32.Vec2{x, y}
-}
-
-func (g *Gravity) pull(x, y, delta float32) (float32, float32) {
-	x += float32(g.Acceleration[0] * delta)
-	y += float32(g.Acceleration[1] * delta)
-	if g.MaxFall > 0 {
-		return g.limit(x, y)
+	if g.pull(&v, delta); g.MaxFall > 0 {
+		g.limit(&v)
 	}
-	return x, y
+	return v
 }
 
-func (g *Gravity) limit(x, y float32) (float32, float32) {
+func (g *Gravity) pull(v *mgl32.Vec2, delta float32) {
+	v[0] += float32(g.Acceleration[0] * delta)
+	v[1] += float32(g.Acceleration[1] * delta)
+}
+
+func (g *Gravity) limit(v *mgl32.Vec2) {
+	x, y := v[0], v[1]
 	strength := fmath.Len2(g.Acceleration)
 	if strength == 0 {
-		return x, y
+		return
 	}
 	downX, downY := g.Acceleration[0]/strength, g.Acceleration[1]/strength
 	fall := float32(x*downX) + float32(y*downY)
 	if fall <= g.MaxFall {
-		return x, y
+		return
 	}
 	// Taking all of the fall away before adding the limit makes the limit exact along an axis.
-	return x - float32(fall*downX) + float32(g.MaxFall*downX), y - float32(fall*downY) + float32(g.MaxFall*downY)
+	v[0], v[1] = x-float32(fall*downX)+float32(g.MaxFall*downX), y-float32(fall*downY)+float32(g.MaxFall*downY)
 }
 
 // External is the component that marks an entity which another system integrates, such as
@@ -68,8 +67,10 @@ type (
 func fall2d(velocities []Velocity, gravities []Gravity, delta float32) {
 	velocities = velocities[:len(gravities)]
 	for i := range gravities {
-		v := &velocities[i].Linear
-		v[0], v[1] = gravities[i].pull(v[0], v[1], delta)
+		g, v := &gravities[i], &velocities[i].Linear
+		if g.pull(v, delta); g.MaxFall > 0 {
+			g.limit(v)
+		}
 	}
 }
 
@@ -77,6 +78,6 @@ func fall3d(velocities []Velocity3d, gravities []Gravity, delta float32) {
 	velocities = velocities[:len(gravities)]
 	for i := range gravities {
 		v := &velocities[i].Linear
-		v[0], v[1] = gravities[i].pull(v[0], v[1], delta)
+		*v = gravities[i].Apply(v.Vec2(), delta).Vec3(v[2])
 	}
 }

@@ -37,6 +37,9 @@ type pass func(ended []TweenEnded) []TweenEnded
 func (ch channel[C, T, V]) in(c *system.Context) pass {
 	cache, tweens := system.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
 	return func(ended []TweenEnded) []TweenEnded {
+		if cache.Len() == 0 {
+			return ended
+		}
 		for batch := range cache.Batches() {
 			for i := range batch.Tween {
 				t := ch.tween(&batch.Tween[i])

@@ -1,0 +1,152 @@
+// Package mirror keeps a component in step with objects that live outside the world,
+// such as the bodies of a physics library or the nodes of a user interface.
+//
+// The component stays plain, packed data for every other system. One system calls [New]
+// in its Setup, and each tick its [Mirror] copies the values that changed to their
+// objects, lets the other side run, and copies back what that changed.
+//
+// # Snapshots
+//
+// The objects are not part of a game's state. A restore destroys them all and makes
+// them anew from the components, so keep in components whatever must survive one.
+// The game then has the same future only if the objects held nothing more.
+package mirror
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+)
+
+// ErrBridge means that a [Bridge] lacks Create, or has neither Push nor Pull.
+var ErrBridge = errors.New("incomplete bridge")
+
+// Bridge says how to mirror components of type T to objects of type O. It covers
+// the system's entities that have a T and a D, the component that describes the object.
+type Bridge[D any, T comparable, O any] struct {
+	// Create makes the object of an entity that arrives, already showing value. Its error fails the game.
+	Create func(id entity.ID, description D, value T) (O, error)
+	// Destroy, if set, disposes of the object of an entity that leaves or is removed.
+	Destroy func(O)
+	// Push, if set, gives an object a value that differs from the last that it was given or gave.
+	Push func(O, T)
+	// Step, if set, runs the other side for a tick of delta seconds, between Push and Pull.
+	Step func(delta float32)
+	// Pull, if set, returns value with whatever the object has changed in it. It is called for every object on every tick.
+	Pull func(object O, value T) T
+}
+
+// Mirror holds the objects of one system's entities.
+type Mirror[D any, T comparable, O any] struct {
+	bridge Bridge[D, T, O]
+	c      *system.Context
+	cache  *system.Cache[mirrored[D, T]]
+	values entity.Access[T]
+	links  links[T, O]
+}
+
+type mirrored[D, T any] struct {
+	ID    []entity.ID
+	Value []T `cache:"read"`
+	_     []D
+}
+
+// New gives a system a mirror. Call it in Setup, which fails if the bridge is incomplete.
+//
+// A bridge with Step or Pull runs in the Move phase. One that only pushes runs in
+// React, so it sees the tick's movement and may mirror GlobalTransform. Options can change that.
+func New[D any, T comparable, O any](c *system.Context, b Bridge[D, T, O], opts ...system.Option) *Mirror[D, T, O] {
+	m := &Mirror[D, T, O]{bridge: b, c: c, cache: system.NewCache[mirrored[D, T]](c), values: entity.Of[T](c.World())}
+	if b.Create == nil || b.Push == nil && b.Pull == nil {
+		c.Fail(fmt.Errorf("%w: it needs Create, and Push or Pull", ErrBridge))
+		return m
+	}
+	phase := system.React
+	if b.Step != nil || b.Pull != nil {
+		phase = system.Move
+	}
+	m.cache.OnEnter(m.create)
+	m.cache.OnLeave(m.destroy)
+	system.On(c, m.tick, append([]system.Option{system.In(phase)}, opts...)...)
+	system.On(c, m.rebuild)
+	return m
+}
+
+// Object returns an entity's object. A new entity has one once the handler that made it has returned.
+func (m *Mirror[D, T, O]) Object(id entity.ID) (object O, ok bool) {
+	if l := m.links.find(id); l != nil {
+		return l.object, true
+	}
+	return object, false
+}
+
+func (m *Mirror[D, T, O]) create(id entity.ID) {
+	description, _ := entity.Value[D](m.c.World(), id)
+	value, _ := m.values.Value(id)
+	object, err := m.bridge.Create(id, description, value)
+	if err != nil {
+		m.c.Fail(fmt.Errorf("mirroring entity %v %q: %w", id, m.c.World().Name(id), err))
+		return
+	}
+	m.links.add(link[T, O]{id, value, object})
+}
+
+func (m *Mirror[D, T, O]) destroy(id entity.ID) {
+	if l, had := m.links.remove(id); had && m.bridge.Destroy != nil {
+		m.bridge.Destroy(l.object)
+	}
+}
+
+func (m *Mirror[D, T, O]) rebuild(system.Restored) {
+	for len(m.links.all) > 0 {
+		m.destroy(m.links.all[len(m.links.all)-1].id)
+	}
+	for id := range m.cache.IDs() {
+		m.create(id)
+	}
+}
+
+func (m *Mirror[D, T, O]) tick(e system.Computation) {
+	if m.bridge.Push != nil {
+		for batch := range m.cache.Changed() {
+			m.push(batch.ID, batch.Value)
+		}
+	}
+	if m.bridge.Step != nil {
+		m.bridge.Step(e.Delta)
+	}
+	if m.bridge.Pull != nil {
+		for batch := range m.cache.Batches() {
+			m.pull(batch.ID, batch.Value)
+		}
+	}
+}
+
+func (m *Mirror[D, T, O]) push(ids []entity.ID, values []T) {
+	for i, id := range ids {
+		if l := m.links.find(id); l != nil && l.last != values[i] {
+			l.last = values[i]
+			m.bridge.Push(l.object, values[i])
+		}
+	}
+}
+
+// pull writes only the values that differ, so objects at rest leave other systems nothing to do.
+func (m *Mirror[D, T, O]) pull(ids []entity.ID, values []T) {
+	for i, id := range ids {
+		l := m.links.find(id)
+		if l == nil {
+			continue
+		}
+		if m.bridge.Push != nil && l.last != values[i] {
+			continue // a handler wrote it during Step, and it has yet to be pushed
+		}
+		if value := m.bridge.Pull(l.object, values[i]); value != values[i] {
+			if p := m.values.Get(id); p != nil {
+				*p, l.last = value, value
+			}
+		}
+	}
+}
