@@ -59,16 +59,34 @@ func (c *Cache[V]) batches(yield func(V) bool) {
 
 // Changed yields the batches in which an entity arrived, or one of V's
 // components was written, since the last loop over Changed that ran to its end.
-// It may yield more, so handling a batch twice must do no harm. What the loop
-// itself writes through its batches does not count.
+// Entities written singly come in short batches of their own. It may yield more,
+// so handling a batch twice must do no harm. What the loop itself writes through
+// its batches does not count.
 func (c *Cache[V]) Changed() iter.Seq[V] {
 	return func(yield func(V) bool) {
 		if c.hub.RefuseParallel() {
 			return
 		}
 		var v V
+		var rows store.RowSet
 		question := c.query.Ask()
-		if c.walk(func(b store.Batch) bool { return !c.query.HandChanged(b, unsafe.Pointer(&v), question) || yield(v) }) {
+		hand := func(b store.Batch) bool {
+			c.query.HandChanged(b, unsafe.Pointer(&v), &question)
+			return yield(v)
+		}
+		if c.walk(func(b store.Batch) bool {
+			if rows.Clear(); c.query.ChangedRows(b, &question, &rows) {
+				return hand(b)
+			}
+			for !rows.Empty() {
+				if run := b.TakeRun(&rows); run.Empty() {
+					break
+				} else if !hand(run) {
+					return false
+				}
+			}
+			return true
+		}) {
 			c.query.Answered(question)
 		}
 	}

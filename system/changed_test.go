@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
 )
 
 func changed(cache *system.Cache[watched]) (ids []entity.ID) {
@@ -134,4 +135,46 @@ func TestChangedSeesWhatARestoreRewrote(t *testing.T) {
 	tick(t, g, func() { changed(reader) })
 	ok(t, g.Restore(saved))
 	gametest.Equal(t, g, "reported", ids, changed(reader))
+}
+
+func TestChangedLeavesOutTheNeighboursOfSingleWrites(t *testing.T) {
+	type placed struct {
+		IDs    []entity.ID
+		Health []Health                    `cache:"read"`
+		Global []transform.GlobalTransform `cache:"read"`
+	}
+	for name, write := range map[string]func(*game.Game, []entity.ID) (want []entity.ID){
+		"a component": func(g *game.Game, ids []entity.ID) []entity.ID {
+			for _, id := range ids[2000:2003] {
+				entity.Get[Health](g.World(), id).Points++
+			}
+			return ids[2000:2003]
+		},
+		"a transform": func(g *game.Game, ids []entity.ID) []entity.ID {
+			entity.Get[transform.Transform2d](g.World(), ids[700]).Position[0]++
+			return ids[700:701]
+		},
+		"a gap that is filled": func(g *game.Game, ids []entity.ID) []entity.ID {
+			ok(t, g.RemoveEntity(ids[700]))
+			return ids[4999:]
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := start(t)
+			cache, _ := newCache[placed](t, g, "reader")
+			ids := crowd(g, 5000, transform.Transform2d{})
+			var got []entity.ID
+			ask := func() {
+				got = nil
+				for b := range cache.Changed() {
+					got = append(got, b.IDs...)
+				}
+			}
+			tick(t, g, ask)
+			tick(t, g, ask)
+			want := write(g, ids)
+			tick(t, g, ask)
+			gametest.Equal(t, g, "reported", want, got)
+		})
+	}
 }

@@ -14,10 +14,11 @@ func (f *Forest) Flat() {
 	if len(pages) == 0 || !w.Quiet() {
 		return
 	}
+	w.NoteArrivals(pages)
 	work := 0
 	for _, p := range pages {
 		if n := p.Len(); n > 0 {
-			w.Stamp(f.kinds.Global, p.Number())
+			w.StampMarked(f.kinds.Global, p)
 			m := p.Marks()
 			if m.Covered {
 				work += n

@@ -32,6 +32,7 @@ func (f *Forest) Trees() {
 	if len(pages) == 0 || !w.Quiet() {
 		return
 	}
+	w.NoteArrivals(pages)
 	f.narrow(pages)
 
 	f.steps = 0
@@ -119,7 +120,7 @@ func (f *Forest) stamp(trees [][]kernel.Node) {
 	for _, nodes := range trees {
 		for _, n := range nodes {
 			if n.At != 0 {
-				f.world.Stamp(f.kinds.Global, n.At>>store.RowBits)
+				f.world.StampRow(f.kinds.Global, n.At)
 			}
 		}
 	}

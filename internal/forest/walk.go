@@ -111,7 +111,7 @@ func (f *Forest) visit(index uint32, a above) above {
 	g := f.global(loc)
 	g.SetLayer(a.layer)
 	*(*[4]float32)(g.Matrix()[8:]) = [4]float32{0, 0, 1, 0} // as a Level page requires
-	f.world.Stamp(f.kinds.Global, page)
+	f.world.StampRow(f.kinds.Global, loc)
 
 	n, s := kernel.Node{At: loc, Parent: a.loc}, f.spot(index)
 	switch isRoot := a.tree == 0; {

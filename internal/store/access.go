@@ -51,7 +51,11 @@ func (w *World) written(k *Kind, loc uint32) {
 	if k.Base(page) == nil {
 		return
 	}
-	k.slots[page].stamp = w.hub.Epoch
+	if !k.Observed() || w.audit.on { // the audit reads only stamps
+		w.Stamp(k, page)
+	} else {
+		w.StampRow(k, loc)
+	}
 	if k.watch != 0 && w.pages[page].marks != nil {
 		w.markRow(w.pages[page], loc&rowMask, k.watch)
 	}

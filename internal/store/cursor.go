@@ -142,29 +142,13 @@ func (q *Query) Ask() Question {
 		w.lastAsk = min(max(w.lastAsk+1, epoch), w.hub.Epoch)
 		q.asking = ask{epoch, w.lastAsk}
 	}
+	w.arrivals.askedAt = w.hub.Epoch
 	for _, f := range q.fields {
 		if f.Kind != nil {
-			f.Kind.observed = true
+			f.Kind.askedAt = w.hub.Epoch
 		}
 	}
 	return Question{q.asked, q.asking}
-}
-
-// HandChanged is Hand, if the batch may have changed since the last complete loop.
-// That includes all of the epoch of that loop, in which pointers stayed valid.
-func (q *Query) HandChanged(b Batch, view unsafe.Pointer, question Question) bool {
-	since := question.since
-	changed := b.page.arrived >= since.epoch
-	for i := 0; !changed && i < len(q.fields); i++ {
-		if k := q.fields[i].Kind; k != nil && k.Base(b.page.number) != nil {
-			stamp := k.slots[b.page.number].stamp
-			changed = stamp >= since.epoch && (stamp != since.stamp || stamp&askers == askers)
-		}
-	}
-	if changed {
-		q.hand(b, view, question.now.stamp)
-	}
-	return changed
 }
 
 // Answered ends a loop over what changed that ran to its end.

@@ -40,10 +40,12 @@ type Kind struct {
 
 	implies, excludes *Kind
 	derived           bool
-	observed          bool
 	fields            []field // of a bundle, flattened
 
 	scratch scratch
+
+	askedAt   uint64    // the epoch in which a query last asked what changed in it, or 0
+	histories []history // by page
 
 	home    *Home // of a scene's tag
 	role    *Role // of a system's tag
@@ -178,7 +180,7 @@ func (k *Kind) Readable() error {
 }
 
 // Observed reports whether any query has asked what changed in this kind.
-func (k *Kind) Observed() bool { return k.observed }
+func (k *Kind) Observed() bool { return k.askedAt != 0 }
 
 // Base returns the start of the kind's column in a page, or nil.
 func (k *Kind) Base(page uint32) unsafe.Pointer {

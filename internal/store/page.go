@@ -33,6 +33,8 @@ type Page struct {
 	number  uint32
 	arrived uint64 // the epoch in which a row last came in
 	marks   *Marks
+
+	refilled uint64 // the epoch in which rows last came in without marks, by a restore
 }
 
 type column struct {

@@ -25,6 +25,18 @@ func (s *RowSet) Add(row uint32) {
 // Remove takes the row out of the set.
 func (s *RowSet) Remove(row uint32) { s.words[wordOf(row)] &^= 1 << (row % 64) }
 
+// Join puts the other set's rows in the set.
+func (s *RowSet) Join(other *RowSet) {
+	s.used |= other.used
+	for used := other.used; used != 0; used &= used - 1 {
+		i := bits.TrailingZeros16(used)
+		s.words[i] |= other.words[i]
+	}
+}
+
+// Empty reports whether no row has been put in the set since it was cleared.
+func (s *RowSet) Empty() bool { return s.used == 0 }
+
 // Fill puts every row in the set.
 func (s *RowSet) Fill() {
 	s.used = 1<<len(s.words) - 1

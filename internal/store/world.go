@@ -95,6 +95,8 @@ type World struct {
 	transients Values // never saved or hashed
 	vocabulary Vocabulary
 
+	arrivals Kind // no component: its history is that of the rows that came into pages with marks
+
 	backlog
 	journal
 	audit audit
