@@ -1,0 +1,126 @@
+package render_test
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"testing"
+	"time"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/factories"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
+)
+
+func TestAnimation(t *testing.T) {
+	clips := []render.Clip{{Name: "walk", Frames: []int{1, 2}, FPS: 5}, {Name: "die", Frames: []int{7, 8, 9}, Once: true}}
+	spawn := func(r *rig, a render.Animation) entity.ID {
+		a.Clips = clips
+		return r.add(entity.Name("hero"), factories.SpriteSheet2dBundle{
+			Sprite: render.Sprite{Image: "ruler.png"}, Sheet: render.SpriteSheet{Grid: render.Grid{Width: 16, Height: 16}}, Animation: a,
+		})
+	}
+	frames := func(r *rig, id entity.ID, want ...int) {
+		r.Helper()
+		var got []int
+		for range want {
+			r.ok(r.Step(1))
+			sheet, _ := entity.Value[render.SpriteSheet](r.w, id)
+			got = append(got, sheet.Frame)
+		}
+		r.same("frames", got, want)
+	}
+	play(t, map[string]func(*rig){
+		"the first clip loops, and is what is drawn": func(r *rig) {
+			frames(r, spawn(r, render.Animation{}), 1, 1, 2, 2, 1, 1)
+			r.same("source", r.draw(0)[0].source().Min, image.Pt(16, 0))
+			r.same("source", r.draw(oneTick)[0].source().Min, image.Pt(32, 0))
+		},
+		"Speed hurries it, and a pause of either kind holds it": func(r *rig) {
+			id := spawn(r, render.Animation{Speed: 2})
+			frames(r, id, 1, 2)
+			r.ok(r.PushScene("b"))
+			frames(r, id, 2, 2, 2)
+			r.ok(r.PopScene())
+			frames(r, id, 1)
+			entity.Get[render.Animation](r.w, id).Paused = true
+			frames(r, id, 1, 1)
+		},
+		"Play restarts only for another clip": func(r *rig) {
+			id := spawn(r, render.Animation{})
+			frames(r, id, 1, 1)
+			entity.Get[render.Animation](r.w, id).Play("walk")
+			frames(r, id, 2)
+			entity.Get[render.Animation](r.w, id).Play("die")
+			frames(r, id, 7, 8)
+		},
+		"a clip that plays once finishes once, also after a restore": func(r *rig) {
+			id := spawn(r, render.Animation{Playing: "die"})
+			var ticks []uint64
+			eventbus.Subscribe(r.EventBus(), func(e render.AnimationFinished) {
+				r.same("event", e, render.AnimationFinished{Entity: id, Clip: "die"})
+				ticks = append(ticks, r.Engine().Tick())
+			})
+			frames(r, id, 7, 8)
+			saved, err := r.Snapshot()
+			frames(r, id, 9, 9, 9, 9)
+			r.ok(err, r.Restore(saved))
+			frames(r, id, 9, 9, 9, 9)
+			r.same("finished at", ticks, []uint64{4, 4})
+		},
+		"an unknown clip fails the game": func(r *rig) {
+			spawn(r, render.Animation{Playing: "wlak"})
+			r.refused(r.Step(1), render.ErrInvalid, "hero", "wlak", "walk")
+		},
+	})
+}
+
+func TestFade(t *testing.T) {
+	cover := func(r *rig, elapsed time.Duration) (alpha uint8) {
+		for _, m := range r.draw(elapsed) {
+			alpha = m.Color.A
+		}
+		return alpha
+	}
+	fade := func(r *rig, to string) {
+		r.next(func(c *system.Context) { r.ok(render.FadeTo(c, to, 0.4, color.NRGBA{})) })
+	}
+	play(t, map[string]func(*rig){
+		"it switches while the screen is covered": func(r *rig) {
+			var heard []render.Faded
+			eventbus.Subscribe(r.EventBus(), func(e render.Faded) { heard = append(heard, e) })
+			r.draw(halfTick)
+			fade(r, "b")
+			fade(r, "b")
+			var got []string
+			for range 5 {
+				got = append(got, fmt.Sprint(cover(r, oneTick), r.ActiveScenes()))
+			}
+			r.same("frames", got, []string{"64 [a]", "255 [b]", "191 [b]", "64 [b]", "0 [b]"})
+			r.same("events", heard, []render.Faded{{From: "a", To: "b"}})
+			r.same("what is left", *entity.Resource[render.Fade](r.w), render.Fade{})
+		},
+		"it needs no frames, and a restore brings it back": func(r *rig) {
+			fade(r, "b")
+			r.ok(r.Step(1))
+			saved, err := r.Snapshot()
+			r.ok(err, r.Step(9), r.Restore(saved))
+			r.same("before", r.ActiveScenes(), []string{"a"})
+			r.ok(r.Step(1))
+			r.same("after", r.ActiveScenes(), []string{"b"})
+		},
+		"bad requests are refused": func(r *rig) {
+			fade(r, "b")
+			r.next(func(c *system.Context) {
+				r.refused(render.FadeTo(c, "c", 1, color.NRGBA{}), scene.ErrState, `"b"`)
+				r.refused(render.FadeTo(c, "b", -1, color.NRGBA{}), render.ErrInvalid)
+			})
+			r.ok(r.Step(2))
+			fade(r, "nowhere")
+			r.refused(r.Step(2), nil, "nowhere")
+		},
+	})
+}

@@ -1,0 +1,148 @@
+package render_test
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+// expected works out a frame from nothing but the world, for a camera that is not turned.
+func expected(r *rig, ids []entity.ID, camera entity.ID) (want []mark) {
+	type placed struct {
+		mark
+		layer       transform.DrawLayer
+		y           float64
+		group, self uint64
+	}
+	var all []placed
+	view := render.ViewOf(r.w, camera, r.d.Size())
+	for _, id := range ids {
+		sprite, drawn := entity.Value[render.Sprite](r.w, id)
+		pose, _ := transform.Global(r.w, id)
+		p := placed{layer: pose.Layer(), y: math.Inf(1), group: transform.Serial(r.w, id), self: transform.Serial(r.w, id)}
+		seen, anchored := view, false
+		for up := id; up != 0; up = r.w.Parent(up) {
+			if v, _ := entity.Value[render.Visibility](r.w, up); v.Hidden {
+				drawn = false
+			}
+			if _, ok := entity.Value[render.YSort](r.w, up); ok && math.IsInf(p.y, 1) {
+				g, _ := transform.Global(r.w, up)
+				p.y, p.group = float64(g.Position2d()[1]), transform.Serial(r.w, up)
+			}
+			if _, ok := entity.Value[render.ScreenAnchor](r.w, up); ok {
+				anchored = true
+			}
+		}
+		if anchored {
+			seen = render.ViewOf(r.w, 0, r.d.Size())
+		}
+		size := sprite.Size.Mul(seen.Zoom)
+		corner := seen.ToScreen(pose.Position2d()).Sub(size.Mul(0.5))
+		p.Quad = render.Quad{X: corner[0], Y: corner[1], AX: size[0], BY: size[1], Color: color.RGBA(sprite.Tint)}
+		if drawn && p.X < 2000 && p.X+p.AX > 0 && p.Y < 1000 && p.Y+p.BY > 0 {
+			all = append(all, p)
+		}
+	}
+	slices.SortFunc(all, func(a, b placed) int {
+		return cmp.Or(cmp.Compare(a.layer, b.layer), cmp.Compare(b.y, a.y), cmp.Compare(a.group, b.group), cmp.Compare(a.self, b.self))
+	})
+	for _, p := range all {
+		want = append(want, p.mark)
+	}
+	return want
+}
+
+func toggle[T any](r *rig, id entity.ID, v T) {
+	if entity.Remove[T](r.w, id) != nil {
+		r.ok(entity.Set(r.w, id, v))
+	}
+}
+
+func TestAFrameDependsOnTheWorldAndNotOnItsHistory(t *testing.T) {
+	proptest.Check(t, func(rt *rapid.T) {
+		r, dice := newRig(t), rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0))
+		r.d.Exact = true
+		camera := r.add(at(0, 0), render.Camera2d{})
+		// Whole numbers and powers of two leave no rounding to disagree about.
+		place := func() transform.Transform2d {
+			return at(float32(dice.IntN(6000)-3000), float32(50*(dice.IntN(60)-30)))
+		}
+		sprite := func() render.Sprite {
+			s := dot(dice.IntN(1 << 16))
+			s.Size = vec{float32(int(2) << dice.IntN(12)), 8}
+			return s
+		}
+		var ids []entity.ID
+		spawn := func() { ids = append(ids, r.add(place(), sprite(), transform.DrawLayer(dice.IntN(3)))) }
+		for range 60 {
+			spawn()
+		}
+		edit := func() {
+			if spawn(); dice.IntN(3) > 0 {
+				r.ok(r.RemoveEntity(ids[len(ids)-1]))
+			}
+			id := ids[dice.IntN(len(ids))]
+			if !r.w.Alive(id) {
+				return
+			}
+			edits := []func(){
+				func() { r.ok(entity.Set(r.w, id, place())) },
+				func() { r.ok(entity.Set(r.w, id, sprite())) },
+				func() { r.ok(entity.Set(r.w, id, transform.DrawLayer(dice.IntN(3)))) },
+				func() { r.ok(r.RemoveEntity(id)) },
+				func() { _ = r.w.SetParent(id, ids[dice.IntN(len(ids))]) }, // a cycle or a dead parent changes nothing
+				func() { r.ok(r.w.SetParent(id, 0)) },
+				func() { toggle(r, id, sprite()) },
+				func() { toggle(r, id, filled(0, 0)) },
+				func() { toggle(r, id, render.YSort{}) },
+				func() { toggle(r, id, render.ScreenAnchor{}) },
+				func() { toggle(r, id, render.Visibility{Hidden: true}) },
+				func() { r.ok(r.w.Insert(camera, place(), render.Camera2d{Zoom: float32(int(1)<<dice.IntN(5)) / 4})) },
+			}
+			edits[dice.IntN(len(edits))]()
+		}
+		var saved *game.Snapshot
+		var savedIDs []entity.ID
+		for frame := range 40 {
+			for range dice.IntN(6) {
+				if dice.IntN(2) == 0 {
+					edit()
+				} else {
+					r.next(func(*system.Context) { edit() })
+				}
+			}
+			switch dice.IntN(20) {
+			case 0:
+				s, err := r.Snapshot()
+				r.ok(err)
+				saved, savedIDs = s, slices.Clone(ids)
+			case 1:
+				if saved != nil {
+					r.ok(r.Restore(saved))
+					ids = slices.Clone(savedIDs)
+				}
+			}
+			r.ok(r.Step(dice.IntN(3)))
+			before := r.Hash()
+			got, want := r.draw(0), expected(r, ids, camera)
+			if !slices.EqualFunc(got, want, func(a, b mark) bool { return a.Color == b.Color && a.centre() == b.centre() && a.AX == b.AX }) {
+				rt.Fatalf("frame %d has\n%v, want\n%v", frame, got, want)
+			}
+			if r.Hash() != before {
+				rt.Fatalf("frame %d changed the state", frame)
+			}
+		}
+	})
+}

@@ -1,0 +1,112 @@
+package render_test
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/factories"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestOrder(t *testing.T) {
+	play(t, map[string]func(*rig){
+		"no layer is clipped by a camera on a layer of its own": func(r *rig) {
+			r.add(at(0, 0), dot(3), transform.DrawLayer(5000))
+			r.add(at(0, 0), dot(1), transform.DrawLayer(-5))
+			r.add(at(0, 0), dot(2))
+			player := r.add(at(0, 0), transform.DrawLayer(10))
+			camera := r.add(at(0, 0), render.Camera2d{}, entity.ChildOf(player))
+			for _, zoom := range []float32{1, 0.01, 40} {
+				entity.Get[render.Camera2d](r.w, camera).Zoom = zoom
+				r.wantOrder(oneTick, 1, 2, 3)
+			}
+		},
+		"a removal and a new component leave the rest in place": func(r *rig) {
+			var ids []entity.ID
+			var want []int
+			for n := range 20 {
+				ids, want = append(ids, r.add(at(0, 0), dot(n))), append(want, n)
+			}
+			r.wantOrder(0, want...)
+			r.ok(r.RemoveEntity(ids[2]), entity.Set(r.w, ids[4], motion.Velocity{}))
+			r.add(at(0, 0), dot(20))
+			r.wantOrder(oneTick, append(slices.Delete(want, 2, 3), 20)...)
+		},
+		"scenes come before layers, whenever they start": func(r *rig) {
+			r.add(at(0, 0), dot(1), transform.DrawLayer(9))
+			_, err := r.Spawn("b", at(0, 0), dot(2))
+			r.ok(err, r.SwitchScene("a", "b"))
+			r.wantOrder(0, 2)
+			r.ok(r.ActivateScene("a"))
+			r.wantOrder(0, 1, 2)
+			r.ok(r.DeactivateScene("a"), r.DeactivateScene("b"))
+			r.wantOrder(0)
+		},
+		"a character and its hat pass a tree as one": func(r *rig) {
+			hero := r.add(at(0, 0), dot(1), render.YSort{})
+			r.add(at(0, 25), dot(2), render.YSort{Offset: -20})
+			r.add(at(0, 30), dot(3), entity.ChildOf(hero))
+			r.add(at(0, -99), dot(4))
+			r.wantOrder(0, 4, 2, 1, 3)
+			r.move(hero, 0, 5)
+			r.wantOrder(oneTick, 4, 1, 3, 2)
+			r.move(hero, 0, 6)
+			r.wantOrder(oneTick, 4, 1, 3, 2)
+		},
+		"OnDraw comes over its layer, in either space": func(r *rig) {
+			square := func(n int) func(*render.Pen) {
+				return func(pen *render.Pen) {
+					pic, err := pen.Display().Picture("ruler.png")
+					pen.Fail(err)
+					pen.Picture(pic, render.Rect{Min: vec{0, 0}, Max: vec{20, 20}}, dot(n).Tint)
+				}
+			}
+			r.ok(r.AddSystem("a", system.New("extras", func(c *system.Context) error {
+				render.OnDraw(c, 7, render.Screen, square(4))
+				render.OnDraw(c, 0, render.World, square(2))
+				return nil
+			})))
+			r.add(at(100, 0), render.Camera2d{Zoom: 2})
+			r.add(at(100, 0), dot(3), transform.DrawLayer(0.5))
+			r.add(at(100, 0), dot(1))
+			r.wantOrder(0, 1, 2, 3, 4)
+			r.wantAt(0, vec{}, vec{-180, 20}, vec{}, vec{10, 10})
+			r.ok(r.EnableSystem("a", "extras", false))
+			r.wantOrder(0, 1, 3)
+		},
+		"an entity is drawn only while it is registered": func(r *rig) {
+			id, err := r.AddEntity(factories.Sprite2dBundle{Sprite: dot(1)})
+			r.wantOrder(0)
+			r.ok(err, r.RegisterEntity("a", "render", id))
+			r.wantOrder(0, 1)
+			r.ok(r.DeregisterEntity("a", render.Name, id))
+			r.wantOrder(0)
+		},
+	})
+}
+
+func TestManySpritesSortByYAsAFewDo(t *testing.T) {
+	r, dice := newRig(t), rand.New(rand.NewPCG(1, 2))
+	ids, ys, want := make([]entity.ID, 3000), make([]float32, 3000), make([]int, 3000)
+	for n := range ids {
+		ids[n] = r.add(at(0, 0), dot(n), render.YSort{}, transform.DrawLayer(n%3-1))
+	}
+	for _, moves := range []int{0, 3000, 5, 400} {
+		for range moves {
+			n := dice.IntN(len(ids))
+			ys[n] = float32(dice.IntN(800)-400) / 3
+			r.move(ids[n], 0, ys[n])
+		}
+		for n := range want {
+			want[n] = n
+		}
+		slices.SortStableFunc(want, func(a, b int) int { return cmp.Or(a%3-b%3, cmp.Compare(ys[b], ys[a])) })
+		r.wantOrder(oneTick, want...)
+	}
+}

@@ -1,0 +1,133 @@
+package render_test
+
+import (
+	"image"
+	"image/color"
+	"io/fs"
+	"math"
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestASpriteIsPlacedAsItsFieldsSay(t *testing.T) {
+	whole := image.Rect(0, 0, 64, 48)
+	ruler := func(s render.Sprite) render.Sprite {
+		s.Image = "ruler.png"
+		return s
+	}
+	for name, c := range map[string]struct {
+		components []any
+		corners    [6]float32 // X and Y from the middle of the screen, AX, AY, BX, BY
+		source     image.Rectangle
+	}{
+		"centred":  {[]any{ruler(render.Sprite{})}, [6]float32{-32, -24, 64, 0, 0, 48}, whole},
+		"anchored": {[]any{ruler(render.Sprite{Anchor: vec{-0.5, -0.5}})}, [6]float32{0, -48, 64, 0, 0, 48}, whole},
+		"flipped":  {[]any{ruler(render.Sprite{Anchor: vec{-0.5, -0.5}, FlipX: true, FlipY: true})}, [6]float32{64, 0, -64, 0, 0, -48}, whole},
+		"sized":    {[]any{ruler(render.Sprite{Size: vec{2, 4}})}, [6]float32{-1, -2, 2, 0, 0, 4}, whole},
+		"turned anticlockwise and scaled": {
+			[]any{ruler(render.Sprite{}), transform.Transform2d{Position: vec{0, 100}, Rotation: transform.Degrees(90), Scale: transform.Scaled(2, 1)}},
+			[6]float32{-24, -36, 0, -128, 48, 0}, whole,
+		},
+		"a region": {[]any{ruler(render.Sprite{Region: render.Region{X: 3, Y: 5, Width: 8, Height: 2}})}, [6]float32{-4, -1, 8, 0, 0, 2}, image.Rect(3, 5, 11, 7)},
+		"a frame, with margin and spacing": {
+			[]any{ruler(render.Sprite{}), render.SpriteSheet{Grid: render.Grid{Width: 16, Height: 16, Margin: 1, Spacing: 2}, Frame: 4}},
+			[6]float32{-8, -8, 16, 0, 0, 16}, image.Rect(19, 19, 35, 35),
+		},
+		"a frame of a region": {
+			[]any{ruler(render.Sprite{Region: render.Region{X: 10, Y: 20, Width: 8, Height: 8}}), render.SpriteSheet{Grid: render.Grid{Width: 4, Height: 4}, Frame: 3}},
+			[6]float32{-2, -2, 4, 0, 0, 4}, image.Rect(14, 24, 18, 28),
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.add(append([]any{at(0, 0)}, c.components...)...)
+			m := r.draw(0)[0]
+			r.same("corners", [6]float32{m.X - 1000, m.Y - 500, m.AX, m.AY, m.BX, m.BY}, c.corners)
+			r.same("source", m.source(), c.source)
+			r.same("colour", m.Color, color.RGBA{255, 255, 255, 255})
+		})
+	}
+}
+
+func TestSprites(t *testing.T) {
+	play(t, map[string]func(*rig){
+		"opacity and visibility come from ancestors outside the scene": func(r *rig) {
+			root, err := r.AddEntity(render.Alpha(0.5))
+			r.ok(err)
+			middle := r.add(entity.ChildOf(root))
+			leaf := r.add(at(0, 0), entity.ChildOf(middle), render.Alpha(0.5), render.Sprite{Size: vec{1, 1}, Tint: color.NRGBA{200, 0, 0, 255}})
+			r.same("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
+			r.ok(entity.Set(r.w, root, render.Visibility{Hidden: true}))
+			r.wantOrder(0)
+			r.ok(r.w.SetParent(middle, 0))
+			r.same("colour", r.draw(0)[0].Color, color.RGBA{100, 0, 0, 128})
+			r.ok(entity.Remove[render.Opacity](r.w, leaf))
+			r.wantOrder(0, 200)
+		},
+		"a chain 50,000 deep inherits from its root": func(r *rig) {
+			id := r.add(render.Alpha(0.5))
+			for range 50_000 {
+				id = r.add(at(0, 0), dot(0), entity.ChildOf(id))
+			}
+			marks := r.draw(0)
+			r.same("sprites, and the last one's alpha", []int{len(marks), int(marks[len(marks)-1].Color.A)}, []int{50_000, 128})
+		},
+		"a missing file is named for as long as it is used, and the rest is drawn": func(r *rig) {
+			bad := r.add(entity.Name("ship"), at(9000, 0), render.Sprite{Image: "shpi.png"})
+			r.add(at(0, 0), dot(1))
+			for range 2 {
+				list, err := r.d.Draw(r.Game, oneTick)
+				r.refused(err, fs.ErrNotExist, "shpi.png", `"ship"`, `scene "a"`)
+				r.same("drawn", len(marksOf(list)), 1)
+			}
+			r.ok(r.Err(), r.RemoveEntity(bad))
+			r.wantOrder(0, 1)
+		},
+		"a bad frame or grid is an error until it is mended": func(r *rig) {
+			id := r.add(at(0, 0), render.Sprite{Image: "ruler.png"})
+			grid := render.Grid{Width: 16, Height: 16}
+			for _, sheet := range []render.SpriteSheet{{}, {Grid: grid, Frame: 12}, {Grid: grid, Frame: -1}} {
+				r.ok(entity.Set(r.w, id, sheet))
+				_, err := r.d.Draw(r.Game, 0)
+				r.refused(err, render.ErrInvalid, "ruler.png")
+			}
+			entity.Get[render.SpriteSheet](r.w, id).Frame = 11
+			r.same("source", r.draw(0)[0].source(), image.Rect(48, 32, 64, 48))
+		},
+		"what is not finite is left out, and can come back": func(r *rig) {
+			id := r.add(at(0, 0), dot(1))
+			r.d.Exact = true
+			for _, x := range []float64{math.NaN(), math.Inf(1), 1e38} {
+				r.move(id, float32(x), 0)
+				r.wantOrder(oneTick)
+				r.move(id, 0, 0)
+				r.wantOrder(oneTick, 1)
+			}
+		},
+		"a game that is not drawn reads no file": func(r *rig) {
+			r.add(at(0, 0), render.Sprite{Image: "late.png"})
+			r.ok(r.Frame(3 * oneTick))
+			r.files["late.png"] = r.files["ruler.png"]
+			r.same("drawn", len(r.draw(0)), 1)
+		},
+		"different images share a batch, and a frame allocates nothing": func(r *rig) {
+			r.files["other.png"] = r.files["ruler.png"]
+			r.ok(r.AddSystem("a", motion.System()))
+			root := r.add(at(0, 0), render.Camera2d{}, render.Alpha(0.9))
+			for i := range 600 {
+				r.add(at(float32(i), 0), render.Sprite{Image: []string{"ruler.png", "other.png"}[i%2]}, render.YSort{},
+					motion.Velocity{Linear: vec{0, float32(i%7 - 3)}}, entity.ChildOf(root))
+			}
+			r.add(at(0, 0), filled(8, 8))
+			r.add(transform.Transform3d{}, dot(1))
+			for range 5 {
+				r.same("batches", len(r.list(oneTick).Batches), 1)
+			}
+			r.same("allocations", testing.AllocsPerRun(10, func() { r.list(oneTick) }), 0.0)
+		},
+	})
+}
