@@ -3,6 +3,7 @@ package script
 import (
 	"errors"
 	"fmt"
+	"image"
 	"reflect"
 
 	"github.com/diorama/diorama/eventbus"
@@ -25,6 +26,7 @@ type vocabulary struct {
 	steps      map[string]stepReader
 	setups     []func(*game.Game) error
 	pace       func(*game.Game) error
+	screenshot func(name string, img *image.RGBA) error
 	audit      bool
 }
 
@@ -45,6 +47,8 @@ func newVocabulary(opts []Option) (*vocabulary, error) {
 		Component[motion.Velocity3d]("Velocity3d"),
 	}
 	builtIn = append(builtIn, inputNames()...)
+	builtIn = append(builtIn, renderNames()...)
+	builtIn = append(builtIn, soundNames()...)
 	builtIn = append(builtIn, verbNames()...)
 	var err error
 	for _, opt := range append(builtIn, opts...) {

@@ -1,0 +1,72 @@
+package sound
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+)
+
+// Errors of this package, for use with errors.Is.
+var (
+	// ErrFormat means that a file is damaged, or is not in a form that can be played.
+	ErrFormat = errors.New("bad sound file")
+	// ErrInvalid means that a volume is out of range, or that too many sounds loop.
+	ErrInvalid = errors.New("bad sound request")
+)
+
+// MaxFileRate is the highest sample rate of a file.
+const MaxFileRate = 768_000
+
+// frame is one sample of each channel.
+type frame struct{ left, right float32 }
+
+// clip is a loaded file. It never changes, so voices share it.
+type clip struct {
+	rate   int
+	frames int64 // at least 1
+	// open returns a source for one voice.
+	open func() source
+}
+
+// source fills out with a clip's frames from one on. It is never asked for more than there are.
+type source func(at int64, out []frame) error
+
+// shared is the open of a source that remembers nothing.
+func shared(s source) func() source { return func() source { return s } }
+
+func decode(data []byte) (*clip, error) {
+	format := decodeWAV
+	if bytes.HasPrefix(data, []byte(oggMagic)) {
+		format = decodeOgg
+	}
+	c, err := format(data)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrFormat, err)
+	}
+	return c, nil
+}
+
+func checkShape(channels, rate int, frames int64) error {
+	switch {
+	case channels < 1 || channels > 2:
+		return fmt.Errorf("it has %d channels, and must be mono or stereo", channels)
+	case rate < 1 || rate > MaxFileRate:
+		return fmt.Errorf("its sample rate is %d, and must be from 1 to %d", rate, MaxFileRate)
+	case frames < 1:
+		return errors.New("it has no samples")
+	}
+	return nil
+}
+
+// limited clamps a sample to full scale. NaN becomes silence.
+func limited(v float32) float32 {
+	switch {
+	case v >= -1 && v <= 1:
+		return v
+	case v > 1:
+		return 1
+	case v < -1:
+		return -1
+	}
+	return 0
+}

@@ -1,0 +1,159 @@
+package sound_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/system/sound"
+)
+
+func TestEveryFormOfWAVPlaysItsSamples(t *testing.T) {
+	for _, f := range []form{{bits: 8}, {bits: 16}, {bits: 24}, {bits: 32}, {bits: 32, float: true}, {bits: 64, float: true}} {
+		for variant := range 4 {
+			f.rate, f.channels, f.extensible = rate, 1+variant%2, variant > 1
+			t.Run(fmt.Sprintf("%+v", f), func(t *testing.T) {
+				r := newRig(t, f.file(999, tone))
+				send(r, sound.Play{File: "a"})
+				r.hear(0, 999, []wave{mono, tone}[f.channels-1], max(math.Ldexp(1, -f.bits), 3e-8))
+				r.playing("")
+				r.hear(0, 100, level(0), 0)
+			})
+		}
+	}
+}
+
+func TestAnyRateKeepsItsPitchAndLoopsWithoutASeam(t *testing.T) {
+	for _, hz := range []int{8000, 11_000, 22_100, 44_100, rate, 96_000, 192_000, sound.MaxFileRate} {
+		t.Run(fmt.Sprint(hz), func(t *testing.T) {
+			r := newRig(t, form{bits: 24, channels: 2, rate: hz}.file(hz/100, tone)) // whole waves of both channels
+			send(r, sound.Play{File: "a", Loop: true})
+			r.listen(10) // the curve starts from silence
+			r.hear(10, rate/4, tone, 2e-4)
+		})
+	}
+}
+
+func TestAWAVFromAPipeOrWithWildFloatsPlays(t *testing.T) {
+	file := plain.file(3, func(s float64, _ int) float64 { return []float64{math.NaN(), math.Inf(1), -7}[int(s*rate+0.5)] })
+	copy(file[bytes.Index(file, []byte("data"))+4:], "\xff\xff\xff\xff")
+	r := newRig(t, file)
+	send(r, sound.Play{File: "a", Volume: 0.5})
+	if got := r.listen(4); !slices.Equal(got, [][2]float32{{}, {0.5, 0.5}, {-0.5, -0.5}, {}}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestOggPlaysItsToneAndLoopsExactly(t *testing.T) {
+	for name, c := range map[string]struct {
+		frames int
+		want   wave
+	}{"short.ogg": {rate / 4, tone}, "mono.ogg": {rate / 4, mono}, "long.ogg": {11 * rate, tone}} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, ogg(t, name))
+			send(r, sound.Play{File: "a", Loop: true})
+			r.listen(10)
+			start := r.listen(2000)
+			r.hear(2010, c.frames-2000, c.want, 0.06)
+			if !slices.Equal(r.listen(2000), start) {
+				t.Error("the second lap differs from the first")
+			}
+		})
+	}
+}
+
+func TestALongOggIsNotDecodedWhole(t *testing.T) {
+	r := newRig(t, ogg(t, "long.ogg"))
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	send(r, sound.Play{File: "a"})
+	r.listen(1000)
+	runtime.ReadMemStats(&after)
+	if used, whole := after.TotalAlloc-before.TotalAlloc, uint64(11*rate*8); used > whole/2 {
+		t.Errorf("it allocated %d bytes, and its samples take %d", used, whole)
+	}
+}
+
+func TestADeviceThatComesLateJoinsWhereTheSoundHasGot(t *testing.T) {
+	for name, file := range map[string][]byte{"wav": plain.file(3*rate, tone), "short ogg": ogg(t, "short.ogg"), "long ogg": ogg(t, "long.ogg")} {
+		for _, ticks := range []int{1, 125, 659} {
+			t.Run(fmt.Sprint(name, ticks), func(t *testing.T) {
+				r := newRig(t, file)
+				send(r, sound.Play{File: "a", Loop: true})
+				r.must(r.Step(ticks))
+				if first := r.listen(fade)[0]; math.Abs(float64(first[0])) > 0.01 {
+					t.Errorf("it begins with a click of %v", first)
+				}
+				r.hear(ticks*rate/60+fade, 2000, tone, 0.06)
+			})
+		}
+	}
+}
+
+func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
+	good, long := plain.file(100, tone), ogg(t, "long.ogg")
+	patched := func(file []byte, at int, b byte) []byte { return slices.Concat(file[:at], []byte{b}, file[at+1:]) }
+	for says, file := range map[string][]byte{
+		"want WAV or Ogg":  []byte("ID3 and so on"),
+		"cut short: the":   good[:len(good)-1],
+		"lacks":            good[:24],
+		"no samples":       plain.file(0, tone),
+		"6 channels":       form{bits: 16, channels: 6, rate: rate}.file(9, tone),
+		"rate is 800000":   form{bits: 16, channels: 1, rate: 800_000}.file(9, tone),
+		"encoding 2":       patched(good, 32, 2),
+		"do not fit":       patched(good, 44, 0),
+		"cut short in the": long[:len(long)-1],
+		"wrong checksum":   patched(long, len(long)*3/4, ^long[len(long)*3/4]),
+		"want Vorbis":      ogg(t, "flac.ogg"),
+	} {
+		r := newRig(t, file)
+		if err := r.mixer.Load("a"); !errors.Is(err, sound.ErrFormat) || !strings.Contains(err.Error(), `"a"`) || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
+	}
+}
+
+func TestAMissingFileFailsTheGameWithOrWithoutADevice(t *testing.T) {
+	for _, device := range []bool{false, true} {
+		r := newRig(t, nil)
+		if device {
+			r.listen(1)
+		}
+		r.must(eventbus.Post(r.EventBus(), sound.Play{File: "sfx/gone.wav"}))
+		if err := r.Step(1); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "sfx/gone.wav") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestAFileIsLoadedOnce(t *testing.T) {
+	r := newRig(t, plain.file(100, tone))
+	r.must(r.mixer.Load("a"))
+	clear(r.files)
+	send(r, sound.Play{File: "a"})
+	r.hear(0, 100, tone, 1e-7)
+}
+
+func FuzzFile(f *testing.F) {
+	f.Add(form{bits: 24, channels: 2, rate: 44_100, extensible: true}.file(20, tone))
+	f.Add(form{bits: 8, channels: 1, rate: 1}.file(1, tone))
+	f.Add(ogg(f, "mono.ogg"))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		r := newRig(t, file)
+		if err := r.mixer.Load("a"); err != nil {
+			if !errors.Is(err, sound.ErrFormat) {
+				t.Fatal(err)
+			}
+			return
+		}
+		send(r, sound.Play{File: "a", Loop: true})
+		r.hear(0, 1000, level(0), 1)
+	})
+}
