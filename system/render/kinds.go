@@ -12,6 +12,8 @@ import (
 func (p *painter) followAll() {
 	followSprites(p)
 	follow[Tilemap](p, &tileDrawer{painter: p}).flags = boundless
+	follow[Shape](p, shapeDrawer{})
+	follow[Text](p, textDrawer{})
 }
 
 // drawer draws one kind of component, other than sprites.

@@ -1,0 +1,33 @@
+package raster
+
+import (
+	"image"
+	"time"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/render"
+)
+
+// Game is what this package needs of a *game.Game.
+type Game interface {
+	World() *entity.World
+	render.Framer
+}
+
+// Screenshot returns a new image of the game as its last tick left it, with no interpolation.
+func Screenshot(g Game) (*image.RGBA, error) {
+	d := render.DisplayOf(g.World())
+	defer func(exact bool) { d.Exact = exact }(d.Exact)
+	d.Exact = true
+	return new(Canvas).Frame(g, 0)
+}
+
+// Frame runs the ticks that fall due in the elapsed time, and draws the game as a window would.
+// The image is valid until the canvas draws again.
+func (c *Canvas) Frame(g Game, elapsed time.Duration) (*image.RGBA, error) {
+	list, err := render.DisplayOf(g.World()).Draw(g, elapsed)
+	if err != nil {
+		return nil, err
+	}
+	return c.Draw(list), nil
+}

@@ -1,0 +1,77 @@
+package render
+
+import (
+	"fmt"
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Shape is a component that draws a rectangle, a circle, a polygon or a line in the entity's XY plane.
+// No pixel of it is drawn twice, so a translucent one is even, also where it crosses itself.
+type Shape struct {
+	// Size makes a rectangle round the entity's position.
+	Size mgl32.Vec2
+	// Radius makes a circle, or with a Size rounds the rectangle's corners.
+	Radius float32
+	// Points, in place of those two, make a polygon. It may be concave, and may cross itself.
+	Points []mgl32.Vec2
+	// Open makes the Points a line, which does not return to the first and has no Fill.
+	Open bool
+
+	// Fill, Stroke and Width are those of a [Paint].
+	Fill, Stroke color.NRGBA
+	Width        float32
+}
+
+// Paint says how a shape looks. With neither colour, it is filled in white, and a line is white.
+type Paint struct {
+	Fill   color.NRGBA // of the inside; zero is none
+	Stroke color.NRGBA // of the outline, which is centred on the edge and replaces the fill there; zero is none
+	Width  float32     // of the outline, in local units; it is never under a pixel of the screen
+}
+
+type shapeDrawer struct{}
+
+func (shapeDrawer) bounds(_ *Display, s *Shape) (Rect, error) {
+	box := s.box()
+	switch {
+	case !isLength(s.Size[0]) || !isLength(s.Size[1]) || !isLength(s.Radius) || !isLength(s.Width):
+		return box, fmt.Errorf("%w: a Shape's Size, Radius and Width must be finite, and not negative", ErrInvalid)
+	case len(s.Points) > 0 && (s.Radius != 0 || s.Size != mgl32.Vec2{}):
+		return box, fmt.Errorf("%w: a Shape with Points cannot have a Size or a Radius", ErrInvalid)
+	case !finite(box.Size()[0] + box.Size()[1]):
+		return box, fmt.Errorf("%w: a Shape's Points must be finite", ErrInvalid)
+	}
+	reach := s.Width * mitreLimit / 2
+	return box.grown(reach, reach), nil
+}
+
+func isLength(x float32) bool { return x >= 0 && finite(x) }
+
+// box returns the bounds of the shape without its outline.
+func (s *Shape) box() Rect {
+	if len(s.Points) > 0 {
+		box := Rect{s.Points[0], s.Points[0]}
+		for _, p := range s.Points {
+			box = box.union(Rect{p, p})
+		}
+		return box
+	}
+	half := mgl32.Vec2{float32(s.Size[0] / 2), float32(s.Size[1] / 2)}
+	if half == (mgl32.Vec2{}) {
+		half = mgl32.Vec2{s.Radius, s.Radius}
+	}
+	return Rect{mgl32.Vec2{-half[0], -half[1]}, half}
+}
+
+func (shapeDrawer) draw(pen *Pen, s *Shape) {
+	switch {
+	case len(s.Points) == 0:
+		pen.rounded(s.box(), s.Radius, Paint{s.Fill, s.Stroke, s.Width})
+	case s.Open:
+		pen.Polyline(s.Points, s.Width, s.Stroke)
+	default:
+		pen.Polygon(s.Points, Paint{s.Fill, s.Stroke, s.Width})
+	}
+}

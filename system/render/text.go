@@ -1,0 +1,93 @@
+package render
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image/color"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+// Text is a component that draws text in the entity's XY plane, as sharp as the screen allows at any zoom.
+type Text struct {
+	// Value is UTF-8, written from left to right. "\n" starts a line.
+	Value string
+	// Font is the path of a TrueType or OpenType file in the display's assets. With none, it is Go Regular.
+	Font string
+	// Size is the height of the font's em in the entity's units. Zero is 16.
+	Size float32
+	// Color is that of the letters. Zero is white.
+	Color color.NRGBA
+	// Anchor is the point of the text's box that lies at the entity's position, as
+	// for a [Sprite]: zero is the centre, and (-0.5, 0.5) the top left corner.
+	Anchor mgl32.Vec2
+	// Wrap is the width of the box, at which lines break. With zero they do not, and the box is as wide as the longest.
+	Wrap float32
+	// Align places each line in the box.
+	Align Align
+	// LineSpacing multiplies the font's own distance between lines. Zero is 1.
+	LineSpacing float32
+}
+
+// Align is the side of a text's box to which its lines keep. Files write it as left, center or right.
+type Align uint8
+
+// The alignments.
+const (
+	AlignLeft Align = iota
+	AlignCenter
+	AlignRight
+)
+
+var alignNames = [...]string{"left", "center", "right"}
+
+// UnmarshalText reads an alignment's name.
+func (a *Align) UnmarshalText(name []byte) error {
+	i := slices.Index(alignNames[:], string(name))
+	if i < 0 {
+		return errors.New("want left, center or right")
+	}
+	*a = Align(i)
+	return nil
+}
+
+// MarshalText returns an alignment's name.
+func (a Align) MarshalText() ([]byte, error) {
+	if a > AlignRight {
+		return nil, fmt.Errorf("%d is not an alignment", a)
+	}
+	return []byte(alignNames[a]), nil
+}
+
+// Measure returns the box of a text round its entity's position, in the entity's units.
+// It is the same at every zoom and on every machine, and needs no frame to be drawn.
+func (d *Display) Measure(t Text) (Rect, error) {
+	l, err := d.typeset(&t)
+	if err != nil {
+		return Rect{}, err
+	}
+	return l.box(&t), nil
+}
+
+func (t *Text) size() float32 { return cmp.Or(t.Size, 16) }
+
+func (t *Text) check() error {
+	if !isLength(t.Size) || !isLength(t.Wrap) || !isLength(t.LineSpacing) {
+		return fmt.Errorf("%w: a Text's Size, Wrap and LineSpacing must be finite, and not negative", ErrInvalid)
+	}
+	if t.Align > AlignRight {
+		return fmt.Errorf("%w: a Text's Align cannot be %d", ErrInvalid, t.Align)
+	}
+	return nil
+}
+
+type textDrawer struct{}
+
+func (textDrawer) bounds(d *Display, t *Text) (Rect, error) {
+	box, err := d.Measure(*t)
+	return box.grown(overhang*t.size(), overhang*t.size()), err
+}
+
+func (textDrawer) draw(pen *Pen, t *Text) { pen.Text(mgl32.Vec2{}, *t) }
