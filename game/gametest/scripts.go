@@ -1,6 +1,8 @@
 package gametest
 
 import (
+	"errors"
+	"image"
 	"io/fs"
 	"os"
 	"path"
@@ -13,7 +15,7 @@ import (
 
 // RunScripts plays each .yaml and .yml file in dir and the folders below it as a
 // subtest, with the checks of [Run]. It fails if there is no script, and for a
-// script that expects nothing.
+// script that expects nothing. A screenshot step checks its file as [Golden] does.
 func RunScripts(t *testing.T, dir string, opts ...script.Option) {
 	t.Helper()
 	var files []string
@@ -29,16 +31,22 @@ func RunScripts(t *testing.T, dir string, opts ...script.Option) {
 	if len(files) == 0 {
 		t.Fatalf("gametest: no .yaml or .yml file in %s", dir)
 	}
-	opts = append([]script.Option{script.Audit()}, opts...)
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(file, path.Ext(file)), func(t *testing.T) {
 			t.Helper()
 			file := filepath.Join(dir, file)
-			result, err := script.PlayFile(file, opts...)
-			if err != nil {
+			shots, mismatches := 0, error(nil)
+			compare := script.Screenshots(func(name string, img *image.RGBA) error {
+				t.Helper()
+				shots++
+				mismatches = errors.Join(mismatches, goldens{filepath.Dir(file), usualLikeness()}.check(t, name, img))
+				return nil
+			})
+			result, err := script.PlayFile(file, append([]script.Option{script.Audit(), compare}, opts...)...)
+			if err = errors.Join(err, mismatches); err != nil {
 				t.Fatal(err)
 			}
-			if result.Met == 0 {
+			if result.Met+shots == 0 {
 				t.Errorf("%s: the script expects nothing", file)
 			}
 		})

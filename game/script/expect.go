@@ -19,6 +19,8 @@ type expectKeys struct {
 	Resource yamlform.Name
 	Value    yamlform.Node
 	Entity   yamlform.Name
+	Pixel    yamlform.Node
+	Color    yamlform.Node
 	Within   yamlform.Node
 
 	Alive, Position, Matrix, Layer, Components, Without, Parent, UUID yamlform.Node
@@ -49,6 +51,7 @@ func (x *expectation) subjects() []subject {
 		{"active", x.Active, nil, x.readActive},
 		{"event", x.Event.Node, []part{{"count", x.Count}}, x.readCount},
 		{"resource", x.Resource.Node, []part{{"value", x.Value}}, x.readResource},
+		{"pixel", x.Pixel, []part{{"color", x.Color}}, x.readPixel},
 		{"entity", x.Entity.Node, []part{
 			{"alive", x.Alive}, {"position", x.Position}, {"matrix", x.Matrix}, {"layer", x.Layer},
 			{"components", x.Components}, {"without", x.Without}, {"parent", x.Parent}, {"uuid", x.UUID},

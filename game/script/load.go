@@ -15,6 +15,7 @@ import (
 type document struct {
 	TickRate yamlform.Node
 	Seed     uint64
+	Display  yamlform.Node
 	Scenes   []yamlform.Node
 	Entities []yamlform.Node
 	Spawned  []yamlform.Name
@@ -29,6 +30,11 @@ func (p *player) load(root yamlform.Node) error {
 	}
 	if err := p.newGame(doc); err != nil {
 		return err
+	}
+	if doc.Display.Given() {
+		if err := p.readDisplay(doc.Display); err != nil {
+			return yamlform.Within("display", err)
+		}
 	}
 	if readEach(p, doc.Scenes, p.readScene); len(p.faults) > 0 {
 		return p.report() // each mention of a faulty scene would be one more fault

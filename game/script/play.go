@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/folder"
 	"github.com/diorama/diorama/internal/yamlform"
 )
 
@@ -24,20 +26,23 @@ type Result struct {
 	Met  int        // expectations that held, and steps that failed as marked
 }
 
-// PlayFile is [Play] for the file at path.
+// PlayFile is [Play] for the file at path. Its assets and screenshots are in the file's folder, or below it.
 func PlayFile(path string, opts ...Option) (Result, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return Result{}, err
 	}
 	defer f.Close()
-	return Play(path, f, opts...)
+	return playIn(folder.Dir(filepath.Dir(path)), path, f, opts)
 }
 
 // Play checks the script in r and plays it on a new game. Errors call it name.
 // It plays on past an expectation that does not hold, and stops at any other fault.
-func Play(name string, r io.Reader, opts ...Option) (Result, error) {
-	v, err := newVocabulary(opts)
+// The script has no files but those that [Assets] and [Output] give it.
+func Play(name string, r io.Reader, opts ...Option) (Result, error) { return playIn("", name, r, opts) }
+
+func playIn(dir folder.Dir, name string, r io.Reader, opts []Option) (Result, error) {
+	v, err := newVocabulary(append([]Option{inFolder(dir)}, opts...))
 	if err != nil {
 		return Result{}, err
 	}
@@ -73,6 +78,7 @@ type player struct {
 	named    int             // entity names met in values so far
 	lenient  bool            // the step being read must fail, so it may name what does not exist
 	ticks    int
+	pictures int
 
 	// While it is played:
 	codec     yamlform.Codec

@@ -1,6 +1,7 @@
 package yamlform
 
 import (
+	"image/color"
 	"math"
 	"time"
 
@@ -54,6 +55,8 @@ func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
 			err = n.Errorf("a zero quaternion is not a rotation; [0, 0, 0, 1] is no turn")
 		}
 		*out = mgl32.Quat{V: mgl32.Vec3(q[:3]), W: q[3]}
+	case *color.NRGBA:
+		*out, err = c.decodeColor(n)
 	default:
 		return false, nil
 	}
@@ -78,6 +81,8 @@ func form(v any) (written any, special bool) {
 	switch v := v.(type) {
 	case entity.ID, time.Duration:
 		return v, true
+	case color.NRGBA:
+		return hexColor(v), true
 	case transform.Rotation2d:
 		return heading(v.Degrees()), true
 	case transform.Scale2d:

@@ -1,0 +1,91 @@
+package gametest
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/folder"
+	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/system/render/raster"
+)
+
+// UpdateVariable names the environment variable that, set to 1, has golden images written where they are missing or do not match.
+const UpdateVariable = "DIORAMA_UPDATE_GOLDEN"
+
+// Likeness is how closely a picture must match its golden image.
+type Likeness struct {
+	Channel uint8 // by how much, of 255, each channel of a pixel may differ
+	Pixels  int   // how many pixels may differ by more
+}
+
+// Golden checks that a screenshot of the game matches the PNG file at path, with
+// every channel of every pixel within 2 of 255. If it does not, the failure gives
+// the paths of the screenshot and of a picture of the differences. See [UpdateVariable].
+func Golden(t testing.TB, g *game.Game, path string) {
+	t.Helper()
+	GoldenWithin(t, g, path, usualLikeness())
+}
+
+// usualLikeness allows for PNG, which stores a translucent colour in another form.
+func usualLikeness() Likeness { return Likeness{Channel: 2} }
+
+// GoldenWithin is [Golden] with another tolerance.
+func GoldenWithin(t testing.TB, g *game.Game, path string, likeness Likeness) {
+	t.Helper()
+	img, err := raster.Screenshot(g)
+	if err == nil {
+		err = goldens{filepath.Dir(path), likeness}.check(t, filepath.Base(path), img)
+	}
+	if err != nil {
+		t.Error(at(g, err.Error()))
+	}
+}
+
+// goldens is a folder of golden images.
+type goldens struct {
+	dir      string
+	likeness Likeness
+}
+
+// check compares an image with a file of the folder, or updates the file.
+func (f goldens) check(t testing.TB, name string, got *image.RGBA) error {
+	t.Helper()
+	path := filepath.Join(f.dir, name)
+	var diff *image.RGBA
+	want, fault := asset.ReadImage(folder.Dir(f.dir), name)
+	if fault == nil {
+		var differing int
+		switch differing, diff = raster.Diff(want, got, f.likeness.Channel); {
+		case want.Rect != got.Rect:
+			fault = fmt.Errorf("expected %d by %d pixels, actual %d by %d", want.Rect.Dx(), want.Rect.Dy(), got.Rect.Dx(), got.Rect.Dy())
+		case differing > f.likeness.Pixels:
+			fault = fmt.Errorf("%d pixels differ by more than %d of 255, and %d may", differing, f.likeness.Channel, f.likeness.Pixels)
+		default:
+			return nil
+		}
+	}
+	if os.Getenv(UpdateVariable) == "1" {
+		t.Logf("writing %s", path)
+		return errors.Join(os.MkdirAll(f.dir, 0o777), folder.Dir(f.dir).WritePNG(name, got))
+	}
+	saved, err := keep(got, diff)
+	return errors.Join(fmt.Errorf("golden image %s: %w\n%sto accept it, run the test with %s=1", path, fault, saved, UpdateVariable), err)
+}
+
+// keep saves the evidence where it outlives the test, and returns a line for each file.
+func keep(actual, diff *image.RGBA) (lines string, err error) {
+	dir, err := os.MkdirTemp("", "diorama-golden-")
+	save := func(name string, img *image.RGBA) {
+		if path := filepath.Join(dir, name+".png"); err == nil && img != nil {
+			lines, err = lines+name+": "+path+"\n", raster.WritePNG(path, img)
+		}
+	}
+	save("actual", actual)
+	save("difference", diff)
+	return lines, err
+}

@@ -1,0 +1,33 @@
+package yamlform
+
+import (
+	"encoding/hex"
+	"fmt"
+	"image/color"
+	"strings"
+)
+
+// hexColor is the written form of a colour.
+type hexColor color.NRGBA
+
+func (c hexColor) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, `"#%s"`, strings.TrimSuffix(hex.EncodeToString([]byte{c.R, c.G, c.B, c.A}), "ff")), nil
+}
+
+// decodeColor reads three or four channels, in hexadecimal or as a list. With three it is opaque.
+func (c *Codec) decodeColor(n Node) (color.NRGBA, error) {
+	var channels []uint8
+	var err error
+	if digits, isHex := strings.CutPrefix(n.Text(), "#"); isHex {
+		channels, err = hex.DecodeString(digits)
+	} else {
+		err = c.Decode(n, &channels)
+	}
+	if len(channels) == 3 {
+		channels = append(channels, 255)
+	}
+	if err != nil || len(channels) != 4 {
+		return color.NRGBA{}, n.want(`a colour such as "#ff8000" or "#ff800080", in quotes, or [255, 128, 0]`)
+	}
+	return color.NRGBA{channels[0], channels[1], channels[2], channels[3]}, nil
+}
