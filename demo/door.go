@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/google/uuid"
@@ -9,10 +10,11 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
-// Door takes whoever has Health and comes within reach to another scene.
+// Door fades to another scene when somebody with Health comes within reach, and takes them along if they stay.
 type Door struct {
 	Reach float32
 	To    string
@@ -32,33 +34,38 @@ type doors struct {
 	Place []transform.GlobalTransform `cache:"read"`
 }
 
+// fadeSeconds is the time from one scene in full light to the next.
+const fadeSeconds = 0.7
+
 func doorSystem() system.System {
 	return system.New("door", func(c *system.Context) error {
 		doors, bodies := system.NewCache[doors](c), system.NewCache[bodies](c)
-		system.On(c, func(system.Computation) {
+		// visit acts on the first body that is at a door.
+		visit := func(act func(id, doorID entity.ID, door Door) error) {
 			for d := range doors.Batches() {
 				for i, door := range d.Door {
 					for id := range near(bodies, d.Place[i], door.Reach) {
-						if err := cross(c, id, d.ID[i], door); err != nil {
-							c.Fail(err)
-						}
-						return // one crossing a tick: the scene ends with it
+						c.Fail(act(id, d.ID[i], door))
+						return
 					}
 				}
 			}
+		}
+		system.On(c, func(system.Computation) {
+			visit(func(_, _ entity.ID, door Door) error { return render.FadeTo(c, door.To, fadeSeconds, color.NRGBA{}) })
 		}, system.In(system.React)) // after the transform systems, so that places are current
+		system.On(c, func(render.Faded) {
+			visit(func(id, doorID entity.ID, door Door) error { return cross(c, id, doorID, door) })
+		})
 		return nil
 	})
 }
 
-// cross moves an entity, and with it the game, to the scene behind a door.
+// cross moves an entity to the scene behind a door.
 func cross(c *system.Context, id, doorID entity.ID, door Door) error {
-	w, stage := c.World(), scene.StageOf(c)
-	if err := errors.Join(stage.Transfer(id, c.Scene(), door.To), stage.SwitchScene(c.Scene(), door.To)); err != nil {
+	w := c.World()
+	if err := errors.Join(scene.StageOf(c).Transfer(id, c.Scene(), door.To), render.Teleport(w, id, door.Exit)); err != nil {
 		return err
-	}
-	if t := entity.Get[transform.Transform2d](w, id); t != nil {
-		t.Position = door.Exit
 	}
 	e := Crossed{Who: w.Name(id), Door: w.Name(doorID), UUID: w.UUID(id)}
 	for child := range w.Children(id) {

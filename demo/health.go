@@ -20,6 +20,7 @@ type Hazard struct {
 
 // Hurt says that a hazard has done its damage.
 type Hurt struct {
+	Entity       entity.ID
 	Who, By      string
 	Amount, Left int
 }
@@ -65,7 +66,7 @@ func healthSystem() system.System {
 					for id := range near(bodies, h.Place[i], hazard.Reach) {
 						health := entity.Get[Health](w, id)
 						health.Current = max(health.Current-hazard.Damage, 0)
-						system.Emit(c, Hurt{Who: w.Name(id), By: w.Name(h.ID[i]), Amount: hazard.Damage, Left: health.Current})
+						system.Emit(c, Hurt{Entity: id, Who: w.Name(id), By: w.Name(h.ID[i]), Amount: hazard.Damage, Left: health.Current})
 					}
 				}
 			}

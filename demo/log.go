@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
 )
 
 // eventLog prints a game's events. It subscribes by name, so it runs beside the
@@ -15,6 +16,7 @@ import (
 type eventLog struct {
 	out   io.Writer
 	quiet bool
+	brief bool // leave out the events that are no part of the story
 	tick  uint64
 }
 
@@ -36,6 +38,8 @@ func (l *eventLog) hear(name string, event any) {
 	case system.Computation:
 		l.tick = e.Tick
 		return
+	case render.Faded:
+		text = fmt.Sprintf("from %s to %s", e.From, e.To)
 	case scene.Activated:
 		text = e.Scene
 	case scene.Deactivated:
@@ -49,13 +53,17 @@ func (l *eventLog) hear(name string, event any) {
 	case Heal:
 		text = fmt.Sprintf("entity %v regains up to %d health", e.Entity, e.Amount)
 	default:
+		if l.brief {
+			return
+		}
 		text = fmt.Sprintf("%+v", e)
 	}
 	fmt.Fprintf(l.out, "  tick %3d  %-12s %s\n", l.tick, name, text)
 }
 
-// say is a step of the demo's own: it prints a line after the events so far.
+// say is a step of the demo's own: it shows a line, and prints it after the events so far.
 func (l *eventLog) say(g *game.Game, text string) error {
+	caption(g, text)
 	g.EventBus().Wait()
 	_, err := fmt.Fprintln(l.out, text)
 	return err

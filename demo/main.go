@@ -1,15 +1,18 @@
-// Demo plays Diorama scripts with no window and checks their expectations.
+// Demo plays Diorama scripts and checks their expectations.
 //
-//	go run ./demo              # the desert story
-//	go run ./demo FILE...      # other scripts
+//	go run ./demo              # the desert story, in a window if there is a display
+//	go run ./demo FILE...      # other scripts, with no window
 //
 // The story, in desert.yaml, is a small game written as any other would be:
-// door.go and health.go are its systems, and log.go tells what happens.
+// door.go, health.go and hud.go are its systems, and log.go tells what happens.
 package main
+
+//go:generate go run ./paint art
+//go:generate go run . -gif ../docs/desert.gif
 
 import (
 	"bytes"
-	_ "embed"
+	"embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,10 +20,15 @@ import (
 	"os"
 
 	"github.com/diorama/diorama/game/script"
+	"github.com/diorama/diorama/game/window"
 )
 
-//go:embed desert.yaml
-var story []byte
+var (
+	//go:embed desert.yaml
+	story []byte
+	//go:embed art
+	art embed.FS
+)
 
 // Exit codes, from best to worst.
 const (
@@ -29,12 +37,16 @@ const (
 	exitUnusable
 )
 
-const usage = `Usage: demo [-v] [FILE...]
+const usage = `Usage: demo [-v] [-headless] [-png FILE] [-gif FILE] [FILE...]
 
-Plays YAML scripts with no window and checks their expectations.
-With no file it plays the desert story. docs/scripts.md describes the format.
+With no file it plays the desert story, in a window if there is a display.
+With files it plays those YAML scripts, with no window; docs/scripts.md
+describes the format. Either way it checks their expectations.
 
-  -v  print events as they happen, as the story always does
+  -headless  open no window, and play as fast as possible
+  -png FILE  the same, and save the last frame of the story or of one script
+  -gif FILE  the same, and save its ticks as an animation
+  -v         print events as they happen, as the story always does
 
 Exit status, the worst of all files:
   0  every expectation holds
@@ -47,6 +59,8 @@ func names(log *eventLog) []script.Option {
 	return []script.Option{
 		script.System(doorSystem),
 		script.System(healthSystem),
+		script.System(hudSystem),
+		script.Component[Gauge]("Gauge"),
 		script.Component[Door]("Door"),
 		script.Component[Health]("Health"),
 		script.Component[Hazard]("Hazard"),
@@ -54,9 +68,13 @@ func names(log *eventLog) []script.Option {
 		script.Event[Hurt]("Hurt"),
 		script.Event[Heal]("Heal"),
 		script.Step("say", log.say),
+		script.Step("tiles", layTiles),
 		script.Setup(log.subscribe),
 	}
 }
+
+// playback plays one script, with some more options.
+type playback func(...script.Option) (script.Result, error)
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
@@ -64,7 +82,13 @@ func run(args []string, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet("demo", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	verbose := flags.Bool("v", false, "")
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+	headless, png, gif := flags.Bool("headless", false, ""), flags.String("png", "", ""), flags.String("gif", "", "")
+	err := flags.Parse(args)
+	filming := *png != "" || *gif != ""
+	if err == nil && filming && flags.NArg() > 1 {
+		err = errors.New("-png and -gif take one script at most")
+	}
+	if errors.Is(err, flag.ErrHelp) {
 		fmt.Fprint(stdout, usage)
 		return exitMet
 	} else if err != nil {
@@ -73,25 +97,43 @@ func run(args []string, stdout, stderr io.Writer) int {
 	}
 
 	worst := exitMet
-	report := func(name string, result script.Result, err error) {
-		if err == nil {
-			fmt.Fprintf(stdout, "ok   %s: expectations met: %d, ticks: %d\n", name, result.Met, result.Game.Engine().Tick())
-			return
-		}
-		fmt.Fprintf(stderr, "%v\nFAIL %s\n", err, name)
-		if errors.Is(err, script.ErrUnmet) {
-			worst = max(worst, exitUnmet)
+	show := func(name string, inWindow bool, play playback) {
+		var result script.Result
+		if inWindow {
+			result, err = watch(play)
 		} else {
-			worst = exitUnusable
+			result, err = film(play, *png, *gif)
 		}
+		worst = max(worst, report(stdout, stderr, name, result, err))
 	}
 	if flags.NArg() == 0 {
-		result, err := script.Play("desert.yaml", bytes.NewReader(story), names(&eventLog{out: stdout})...)
-		report("desert.yaml", result, err)
+		show("desert.yaml", !*headless && !filming && window.Available(), func(more ...script.Option) (script.Result, error) {
+			opts := append(names(&eventLog{out: stdout, brief: true}), script.Assets(art))
+			return script.Play("desert.yaml", bytes.NewReader(story), append(opts, more...)...)
+		})
 	}
 	for _, file := range flags.Args() {
-		result, err := script.PlayFile(file, names(&eventLog{out: stdout, quiet: !*verbose})...)
-		report(file, result, err)
+		show(file, false, func(more ...script.Option) (script.Result, error) {
+			return script.PlayFile(file, append(names(&eventLog{out: stdout, quiet: !*verbose}), more...)...)
+		})
 	}
 	return worst
+}
+
+// report says how a script ended, and returns the exit code for that.
+func report(stdout, stderr io.Writer, name string, result script.Result, err error) int {
+	unmet := errors.Is(err, script.ErrUnmet)
+	switch {
+	case err == nil:
+		fmt.Fprintf(stdout, "ok   %s: expectations met: %d, ticks: %d\n", name, result.Met, result.Game.Engine().Tick())
+		return exitMet
+	case errors.Is(err, errClosed) && !unmet:
+		fmt.Fprintf(stdout, "%s: %v\n", name, errClosed)
+		return exitMet
+	}
+	fmt.Fprintf(stderr, "%v\nFAIL %s\n", err, name)
+	if unmet {
+		return exitUnmet
+	}
+	return exitUnusable
 }

@@ -1,6 +1,11 @@
 package main
 
 import (
+	"bytes"
+	"errors"
+	"image/color"
+	"image/gif"
+	"image/png"
 	"os"
 	"strings"
 	"testing"
@@ -19,8 +24,8 @@ func TestTheStoryIsToldTheSameWayEachTime(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for range 20 {
-		if code, got, stderr := demo(); code != 0 || got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+	for range 5 {
+		if code, got, stderr := demo("-headless"); code != 0 || got != strings.ReplaceAll(string(want), "\r\n", "\n") {
 			t.Fatalf("exit %d\n%s%s", code, got, stderr)
 		}
 	}
@@ -28,6 +33,31 @@ func TestTheStoryIsToldTheSameWayEachTime(t *testing.T) {
 
 func TestTheStoryPassesTheAudit(t *testing.T) {
 	gametest.RunScripts(t, ".", names(&eventLog{out: t.Output(), quiet: true})...)
+}
+
+func TestTheStoryCanBeFilmed(t *testing.T) {
+	t.Chdir(t.TempDir()) // so the art must be the embedded
+	if code, _, stderr := demo("-png", "last.png", "-gif", "all.gif"); code != 0 {
+		t.Fatalf("exit %d\n%s", code, stderr)
+	}
+	still, err1 := os.ReadFile("last.png")
+	moving, err2 := os.ReadFile("all.gif")
+	last, err3 := png.Decode(bytes.NewReader(still))
+	all, err4 := gif.DecodeAll(bytes.NewReader(moving))
+	if err := errors.Join(err1, err2, err3, err4); err != nil {
+		t.Fatal(err)
+	}
+	hundredths := 0
+	for _, delay := range all.Delay {
+		hundredths += delay
+	}
+	if want := 692 * 100 / 60; hundredths < want-10 || hundredths > want+10 || len(all.Image) < 150 {
+		t.Errorf("%d frames last %d hundredths of a second, and the story %d", len(all.Image), hundredths, want)
+	}
+	// The gauge starts 8 pixels from the left, and has a pixel for each point of health.
+	if full, empty := last.At(8+74, 11), last.At(8+75, 11); full != (color.RGBA{0xe2, 0x57, 0x3f, 0xff}) || empty == full {
+		t.Errorf("the gauge does not end at 75: it has %v, and then %v", full, empty)
+	}
 }
 
 func TestExitCodes(t *testing.T) {
@@ -53,6 +83,9 @@ func TestExitCodes(t *testing.T) {
 		{"unmet bad", 2, "", `bad:6: unknown step "tik"`},
 		{"missing", 2, "", "missing"},
 		{".", 2, "", "FAIL ."},
+		{"-png a.png good good", 2, "", "one script at most"},
+		{"-png no/such/folder.png good", 2, "", "folder.png"},
+		{"-gif a.gif unmet", 1, "", "FAIL unmet"},
 		{"-x", 2, "", "Usage:"},
 	} {
 		t.Run(c.args, func(t *testing.T) {

@@ -2,6 +2,7 @@
 package docs_test
 
 import (
+	"go/format"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -27,7 +28,7 @@ func TestProgramsPrintWhatFollowsThem(t *testing.T) {
 	programs := 0
 	for _, p := range manual(t) {
 		for i, b := range p.blocks {
-			if !b.isProgram() {
+			if !b.isProgram() || b.opensWindow() {
 				continue
 			}
 			programs++
@@ -36,7 +37,7 @@ func TestProgramsPrintWhatFollowsThem(t *testing.T) {
 				if i+1 == len(p.blocks) || p.blocks[i+1].language != "text" {
 					t.Fatal("the next block must be a text block with the program's output")
 				}
-				if got, want := run(t, b.text), p.blocks[i+1].text; got != want {
+				if got, want := goTool(t, b.text, "run"), p.blocks[i+1].text; got != want {
 					t.Errorf("it prints\n%s\nand the page says\n%s", got, want)
 				}
 			})
@@ -47,14 +48,35 @@ func TestProgramsPrintWhatFollowsThem(t *testing.T) {
 	}
 }
 
-// run returns a program's output. The go command starts in this module, so it finds the imports there.
-func run(t *testing.T, source string) string {
+// The tests in game/window/internal/e2e play it.
+func TestTheReadmesProgramCompilesAndHasFortyLinesAtMost(t *testing.T) {
+	if runtime.GOARCH == "wasm" {
+		t.Skip("it cannot run the go command")
+	}
+	examples(t)
+	windowed := slices.DeleteFunc(blocksIn(t, "go"), func(b block) bool { return !b.opensWindow() })
+	if len(windowed) == 0 || !strings.HasPrefix(windowed[0].at, "README.md") {
+		t.Fatal("the README has no program that opens a window")
+	}
+	if lines := strings.Count(windowed[0].text, "\n"); lines > 40 {
+		t.Errorf("the README's program has %d lines", lines)
+	}
+	for _, b := range windowed {
+		if tidy, err := format.Source([]byte(b.text)); err != nil || string(tidy) != b.text {
+			t.Errorf("%s is not as gofmt would have it: %v", b.at, err)
+		}
+		goTool(t, b.text, "build", "-o", os.DevNull)
+	}
+}
+
+// goTool returns the output of a go command on a program. The go command starts in this module, so it finds the imports there.
+func goTool(t *testing.T, source string, args ...string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "main.go")
 	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), "go", "run", file)
+	cmd := exec.CommandContext(t.Context(), "go", append(args, file)...)
 	cmd.Stderr = t.Output()
 	out, err := cmd.Output()
 	if err != nil {

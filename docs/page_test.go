@@ -27,6 +27,8 @@ func (b block) isProgram() bool {
 	return b.language == "go" && strings.HasPrefix(b.text, "package main\n")
 }
 
+func (b block) opensWindow() bool { return b.isProgram() && strings.Contains(b.text, "window.Run(") }
+
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)

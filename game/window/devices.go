@@ -1,0 +1,141 @@
+package window
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/render"
+)
+
+// browserNotch is how many pixels browsers commonly scroll for one notch of a wheel.
+const browserNotch = 100
+
+// devices tells a game of the keyboard, the mouse, the touch screen and the gamepads.
+type devices struct {
+	feed    *input.Feed
+	display *render.Display
+	report  input.Report
+	struck  []input.Level // the keys and mouse buttons that went down during this frame
+	pads    seats
+
+	keys    []ebiten.Key
+	touches []ebiten.TouchID
+	plugged []ebiten.GamepadID
+}
+
+// send reports one frame's input. Without the focus, nothing is held.
+func (d *devices) send() error {
+	r := &d.report
+	*r = input.Report{Held: r.Held[:0], Touches: r.Touches[:0], Cursor: d.logical(ebiten.CursorPositionF())}
+	d.struck = d.struck[:0]
+	d.plugged = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.plugged[:0]), func(id ebiten.GamepadID) bool {
+		return !ebiten.IsStandardGamepadLayoutAvailable(id)
+	})
+	d.pads.assign(d.plugged)
+	if ebiten.IsFocused() {
+		d.readButtons()
+		d.readPads()
+		d.readTouches()
+	}
+	// What was struck is first reported up, in case it was let go and pressed again since the last frame.
+	if len(d.struck) > 0 {
+		if err := d.feed.Send(*r); err != nil {
+			return err
+		}
+	}
+	r.Held, r.Wheel = append(r.Held, d.struck...), wheel()
+	return d.feed.Send(*r)
+}
+
+func (d *devices) logical(x, y float64) mgl32.Vec2 {
+	return d.display.Logical(mgl32.Vec2{float32(x), float32(y)})
+}
+
+// readButtons misses no tap: Ebitengine counts a button as pressed for the frame in which it went down.
+func (d *devices) readButtons() {
+	hold := func(c input.Control, struck bool) {
+		if level := (input.Level{Control: c, Value: 1}); struck {
+			d.struck = append(d.struck, level)
+		} else {
+			d.report.Held = append(d.report.Held, level)
+		}
+	}
+	d.keys = inpututil.AppendPressedKeys(d.keys[:0])
+	for _, key := range d.keys {
+		if c, known := keyControl(key); known {
+			hold(c, inpututil.IsKeyJustPressed(key))
+		}
+	}
+	for i, c := range mouseButtons {
+		if button := ebiten.MouseButton(i); ebiten.IsMouseButtonPressed(button) {
+			hold(c, inpututil.IsMouseButtonJustPressed(button))
+		}
+	}
+}
+
+func (d *devices) readPads() {
+	for i, pad := range d.pads {
+		if !pad.taken {
+			continue
+		}
+		hold := func(c input.Control, value float64) {
+			if value > 0 {
+				d.report.Held = append(d.report.Held, input.Level{Control: c, Pad: i + 1, Value: float32(min(value, 1))})
+			}
+		}
+		for button, c := range padButtons {
+			hold(c, ebiten.StandardGamepadButtonValue(pad.id, ebiten.StandardGamepadButton(button)))
+		}
+		for axis, ends := range padAxes {
+			value := ebiten.StandardGamepadAxisValue(pad.id, ebiten.StandardGamepadAxis(axis))
+			hold(ends.negative, -value)
+			hold(ends.positive, value)
+		}
+	}
+}
+
+func (d *devices) readTouches() {
+	d.touches = ebiten.AppendTouchIDs(d.touches[:0])
+	slices.SortStableFunc(d.touches, func(a, b ebiten.TouchID) int {
+		return inpututil.TouchPressDuration(b) - inpututil.TouchPressDuration(a)
+	})
+	for _, id := range d.touches {
+		d.report.Touches = append(d.report.Touches, input.Touch{ID: int(id), Position: d.logical(ebiten.TouchPositionF(id))})
+	}
+}
+
+// wheel returns this frame's turn in notches, to the right and up.
+func wheel() mgl32.Vec2 {
+	left, up := ebiten.Wheel()
+	turn := mgl32.Vec2{float32(0 - left), float32(up)}
+	if runtime.GOOS == "js" {
+		return turn.Mul(1.0 / browserNotch)
+	}
+	return turn
+}
+
+// seats numbers the gamepads. Each takes the lowest free seat, and keeps it until it is unplugged.
+type seats [input.MaxPlayers]seat
+
+type seat struct {
+	id    ebiten.GamepadID
+	taken bool
+}
+
+func (s *seats) assign(plugged []ebiten.GamepadID) {
+	for i := range s {
+		if !slices.Contains(plugged, s[i].id) {
+			s[i] = seat{}
+		}
+	}
+	for _, id := range plugged {
+		if free := slices.Index(s[:], seat{}); free >= 0 && !slices.Contains(s[:], seat{id, true}) {
+			s[free] = seat{id, true}
+		}
+	}
+}

@@ -1,0 +1,168 @@
+//go:build e2e
+
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/cdp"
+	device "github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"github.com/diorama/diorama/system/input"
+)
+
+// serve serves the wasm build on loopback, with the page that the manual gives.
+func serve(t *testing.T) string {
+	t.Helper()
+	program := build(t, ".", "GOOS=js", "GOARCH=wasm")
+	goroot, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
+	must(t, err)
+	manual, err := os.ReadFile(filepath.Join(root, "docs/window.md"))
+	must(t, err)
+	_, page, _ := strings.Cut(string(manual), "```html\n")
+	page, _, _ = strings.Cut(page, "```")
+
+	mux := http.NewServeMux()
+	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
+	mux.HandleFunc("/deaf", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); go.argv.push("-deaf");`, 1))
+	})
+	mux.HandleFunc("/game.wasm", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, program) })
+	mux.Handle("/wasm_exec.js", http.FileServer(http.Dir(filepath.Join(strings.TrimSpace(string(goroot)), "lib/wasm"))))
+	server := httptest.NewServer(mux)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+// tab is a page in a headless Chromium that can reach nothing but loopback.
+type tab struct {
+	transcript
+	t   *testing.T
+	ctx context.Context
+}
+
+func openTab(t *testing.T, url string, density float64) *tab {
+	t.Helper()
+	chromium, err := exec.LookPath("chromium")
+	must(t, err)
+	nowhere := filepath.Join(t.TempDir(), "none")
+	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx, chromedp.WithAllocatorOptions(
+		chromedp.ExecPath(chromium),
+		chromedp.Env("DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:", "PULSE_SERVER=unix:"+nowhere, "DISPLAY="),
+		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
+		chromedp.Flag("force-device-scale-factor", fmt.Sprint(density)),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-audio-output", true), chromedp.Flag("no-proxy-server", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
+	t.Cleanup(cancel)
+	b := &tab{t: t, ctx: ctx}
+	messages := chromedp.Console(ctx)
+	go func() {
+		for m := range messages {
+			b.add(m.Text)
+		}
+	}()
+	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(640, 360, chromedp.EmulateScale(density), chromedp.EmulateTouch), chromedp.Navigate(url)))
+	b.expect(t, "running")
+	return b
+}
+
+func dispatch[P any](b *tab, command cdp.Command[P, cdp.Empty], params P) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, command, params)
+	must(b.t, err)
+}
+
+func (b *tab) press(code string) {
+	dispatch(b, device.DispatchKeyEvent, device.DispatchKeyEventParams{Type: device.DispatchKeyEventTypeRawKeyDown, Code: code})
+}
+
+func (b *tab) tap(code string) {
+	b.press(code)
+	dispatch(b, device.DispatchKeyEvent, device.DispatchKeyEventParams{Type: device.DispatchKeyEventTypeKeyUp, Code: code})
+}
+
+func (b *tab) run(script string) {
+	b.t.Helper()
+	must(b.t, chromedp.Do(b.ctx, chromedp.Evaluate[chromedp.Void](script+"; undefined")))
+}
+
+func (b *tab) capture() image.Image {
+	file, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+	must(b.t, err)
+	img, err := png.Decode(bytes.NewReader(file))
+	must(b.t, err)
+	return img
+}
+
+func TestInABrowser(t *testing.T) {
+	url := serve(t)
+	t.Run("it shows what the raster package draws, before and after a key", func(t *testing.T) {
+		b := openTab(t, url, 1)
+		shows(t, "day", reference(t, day, 640, 360), b.capture)
+		b.tap("F2") // sound, which starts at the next key
+		b.expect(t, "control F2", "running")
+		b.tap("Space")
+		shows(t, "night", reference(t, night, 640, 360), b.capture)
+		b.press("ArrowRight")
+		b.expect(t, "pressed right")
+		b.run(`document.querySelector("canvas").blur()`)
+		b.expect(t, "released right")
+		b.run(`document.querySelector("canvas").focus()`)
+		b.tap("F4")
+		b.expect(t, "saved", "ended: <nil>")
+	})
+	t.Run("a dense screen gets every pixel, and the pointers follow", func(t *testing.T) {
+		b := openTab(t, url, 1.5)
+		shows(t, "dense", reference(t, day, 960, 540), b.capture)
+		must(t, chromedp.Do(b.ctx, chromedp.MouseClickXY(200, 100)))
+		b.expect(t, "pressed fire at [100 50]", "released fire")
+		dispatch(b, device.DispatchMouseEvent, device.DispatchMouseEventParams{Type: device.DispatchMouseEventTypeMouseWheel, X: 9, Y: 9, DeltaX: 300, DeltaY: -300})
+		b.expect(t, "wheel 2 2") // a page scrolls by its own pixels
+		dispatch(b, device.DispatchTouchEvent, device.DispatchTouchEventParams{Type: device.DispatchTouchEventTypeTouchStart, TouchPoints: []*device.TouchPoint{{X: 400, Y: 60}}})
+		b.expect(t, "at [200 30]")
+	})
+	t.Run("every key and gamepad control has its name", func(t *testing.T) {
+		b := openTab(t, url+"/deaf", 1)
+		for _, c := range input.Controls() {
+			code := string(c)
+			if strings.HasPrefix(code, "Pad") || strings.HasPrefix(code, "Mouse") || strings.HasPrefix(code, "Wheel") || code == "Touch" {
+				continue
+			}
+			if len(code) == 1 {
+				code = "Key" + code
+			}
+			b.tap(code)
+			b.expect(t, fmt.Sprint("control ", c, " 0"))
+		}
+
+		// The page is given a gamepad, whose buttons and axes are in the order of the W3C's standard layout.
+		b.run(`window.pad = {index: 3, id: "pad", mapping: "standard", axes: [0, 0, 0, 0], buttons: Array(17).fill({value: 0})};
+			navigator.getGamepads = () => [pad]`)
+		for i, name := range strings.Fields(`South East West North LeftShoulder RightShoulder LeftTrigger RightTrigger
+			Select Start LeftStick RightStick Up Down Left Right Home`) {
+			b.run(fmt.Sprintf("pad.buttons[%d] = {value: 1, pressed: true}", i))
+			b.expect(t, "control Pad"+name+" 1")
+		}
+		for i, name := range strings.Fields("LeftStickLeft LeftStickRight LeftStickUp LeftStickDown RightStickLeft RightStickRight RightStickUp RightStickDown") {
+			b.run(fmt.Sprintf("pad.axes.fill(0); pad.axes[%d] = %d", i/2, i%2*2-1))
+			b.expect(t, "control Pad"+name+" 1")
+		}
+		b.run("navigator.getGamepads = () => []")
+		b.expect(t, "released jump")
+	})
+}

@@ -1,0 +1,117 @@
+//go:build e2e
+
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jezek/xgb/xproto"
+)
+
+func TestInAWindow(t *testing.T) {
+	program := build(t, ".")
+	for name, c := range map[string]struct {
+		prepare func(*testing.T, *desktop)
+		play    func(*testing.T, *app)
+	}{
+		"it shows what the raster package draws, before and after a key": {play: func(t *testing.T, a *app) {
+			shows(t, "day", reference(t, day, 640, 360), a.capture)
+			a.send("key", "space")
+			shows(t, "night", reference(t, night, 640, 360), a.capture)
+		}},
+		"resized, it is letterboxed and the cursor follows": {play: func(t *testing.T, a *app) {
+			a.resize(1001, 701) // three times 320 by 180, from (20, 80)
+			shows(t, "resized", reference(t, day, 1001, 701), a.capture)
+			a.click(20+3*100, 80+3*50, 1)
+			a.expect(t, "pressed fire at [100 50]", "released fire")
+		}},
+		"a dense monitor gets every pixel": {
+			prepare: func(_ *testing.T, d *desktop) { d.setDensity(144) },
+			play: func(t *testing.T, a *app) {
+				shows(t, "dense", reference(t, day, 960, 540), a.capture)
+				a.click(3*100, 3*50, 1)
+				a.expect(t, "pressed fire at [100 50]")
+				a.resize(1001, 701) // no whole number of the desktop's units
+				shows(t, "odd", reference(t, day, 1001, 701), a.capture)
+			}},
+		"a tap shorter than a frame has both edges": {play: func(t *testing.T, a *app) {
+			for range 5 {
+				a.send("key", "--delay", "0", "Left")
+				a.expect(t, "pressed left", "released left")
+			}
+		}},
+		"a key let go and pressed again within a frame has both edges": {play: func(t *testing.T, a *app) {
+			a.send("keydown", "Left")
+			a.expect(t, "pressed left")
+			a.send("keyup", "--delay", "0", "Left", "sleep", "0.03", "keydown", "--delay", "0", "Left")
+			a.expect(t, "released left", "pressed left")
+		}},
+		"losing the focus lets go": {play: func(t *testing.T, a *app) {
+			a.send("keydown", "Right")
+			a.expect(t, "pressed right")
+			a.focus(xproto.WindowNone)
+			a.expect(t, "released right", "running")
+		}},
+		"the mouse's buttons and wheel have their names": {play: func(t *testing.T, a *app) {
+			for i, line := range []string{"MouseLeft", "MouseMiddle", "MouseRight", "wheel 0 1", "wheel 0 -1", "wheel -1 0", "wheel 1 0", "MouseBack", "MouseForward"} {
+				a.click(10, 10, i+1)
+				a.expect(t, line, "running", "running") // Ebitengine drops a wheel's turn that reverses at once
+			}
+		}},
+		"with no sound device it runs on": {play: func(t *testing.T, a *app) {
+			a.send("key", "F2")
+			a.expect(t, "control F2", "running", "running", "running")
+			a.close()
+			a.exits(0)
+		}},
+		"sound reaches the device": {play: hearsTheHum},
+		"Stop ends it, after what was given to Do": {play: func(t *testing.T, a *app) {
+			a.send("key", "F4")
+			a.expect(t, "saved", "ended: <nil>", "again: window: a process can open only one window")
+			a.exits(0)
+		}},
+		"closing ends it": {play: func(t *testing.T, a *app) {
+			a.close()
+			a.expect(t, "ended: <nil>")
+			a.exits(0)
+		}},
+		"the game's failure is returned": {play: func(t *testing.T, a *app) {
+			a.send("key", "F3")
+			a.expect(t, "the game broke")
+			a.exits(1)
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesktop(t)
+			if c.prepare != nil {
+				c.prepare(t, d)
+			}
+			a := d.open(".", program)
+			a.expect(t, "running")
+			c.play(t, a)
+		})
+	}
+}
+
+// hearsTheHum makes ALSA's default device a pipe, and waits for the sound's samples to come out of it.
+func hearsTheHum(t *testing.T, a *app) {
+	path := filepath.Join(t.TempDir(), "device")
+	must(t, syscall.Mkfifo(path, 0o600))
+	device, err := os.OpenFile(path, os.O_RDWR, 0)
+	must(t, err)
+	t.Cleanup(func() { device.Close() })
+	must(t, os.WriteFile(a.alsa, fmt.Appendf(nil, "pcm.!default { type file; slave.pcm { type null }; file %q; format raw }", path), 0o600))
+	must(t, device.SetReadDeadline(time.Now().Add(patience)))
+	a.send("key", "F2")
+	samples := make([]float32, 1024)
+	for !slices.Contains(samples, humLevel) {
+		must(t, binary.Read(device, binary.LittleEndian, samples))
+	}
+}

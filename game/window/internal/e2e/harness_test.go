@@ -1,0 +1,162 @@
+//go:build e2e
+
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"image"
+	"image/draw"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/render/raster"
+)
+
+const (
+	root     = "../../../.."
+	patience = 90 * time.Second
+)
+
+// eventually polls until check has no complaint, and fails with the last one if that takes too long.
+func eventually(t *testing.T, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(patience)
+	for poll := time.Tick(25 * time.Millisecond); ; <-poll {
+		err := check()
+		if err == nil {
+			return
+		}
+		if time.Now().After(deadline) {
+			t.Fatal(err)
+		}
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// build compiles a program without cgo, and returns its path.
+func build(t *testing.T, source string, env ...string) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "program")
+	cmd := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, source)
+	cmd.Env, cmd.Stderr = slices.Concat(os.Environ(), []string{"CGO_ENABLED=0"}, env), t.Output()
+	must(t, cmd.Run())
+	return program
+}
+
+// transcript is what a program has printed.
+type transcript struct {
+	mu    sync.Mutex
+	lines []string
+	next  int // the first line that expect has not passed
+}
+
+func (s *transcript) add(line string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.lines = append(s.lines, line)
+}
+
+func (s *transcript) read(r io.Reader) {
+	for lines := bufio.NewScanner(r); lines.Scan(); {
+		s.add(lines.Text())
+	}
+}
+
+// expect waits for lines that hold these texts, in order, after those that it has already met.
+func (s *transcript) expect(t *testing.T, texts ...string) {
+	t.Helper()
+	for _, text := range texts {
+		eventually(t, func() error {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			i := slices.IndexFunc(s.lines[s.next:], func(line string) bool { return strings.Contains(line, text) })
+			if i < 0 {
+				return fmt.Errorf("no %q after line %d of %q", text, s.next, s.lines)
+			}
+			s.next += i + 1
+			return nil
+		})
+	}
+}
+
+// reference draws one of the showcase's scenes in memory.
+func reference(t *testing.T, sceneID string, width, height int) *image.RGBA {
+	t.Helper()
+	g, err := showcase()
+	must(t, err)
+	if sceneID != day {
+		must(t, g.SwitchScene(day, sceneID))
+	}
+	must(t, g.Step(1))
+	render.DisplayOf(g.World()).Resize(width, height)
+	img, err := raster.Screenshot(g)
+	must(t, err)
+	return img
+}
+
+// agreement is the share of pixels that are within 4 of 255 in each channel.
+func agreement(a, b image.Image) float64 {
+	if a.Bounds() != b.Bounds() {
+		return 0
+	}
+	differing, _ := raster.Diff(rgba(a), rgba(b), 4)
+	return 1 - float64(differing)/float64(a.Bounds().Dx()*a.Bounds().Dy())
+}
+
+func rgba(img image.Image) *image.RGBA {
+	out := image.NewRGBA(img.Bounds())
+	draw.Draw(out, out.Rect, img, out.Rect.Min, draw.Src)
+	return out
+}
+
+// shows waits until 99% of what capture returns agrees with want. With -artifacts, go test keeps both pictures.
+func shows(t *testing.T, name string, want image.Image, capture func() image.Image) {
+	t.Helper()
+	var got image.Image
+	var share float64
+	defer func() {
+		t.Logf("%s: %.3f%% of the pixels agree", name, 100*share)
+		if got != nil {
+			must(t, raster.WritePNG(filepath.Join(t.ArtifactDir(), name+"-got.png"), got))
+			must(t, raster.WritePNG(filepath.Join(t.ArtifactDir(), name+"-want.png"), want))
+		}
+	}()
+	eventually(t, func() error {
+		got = capture()
+		if share = agreement(got, want); share < 0.99 {
+			return fmt.Errorf("%s: the picture, of %v, is not the one drawn in memory, of %v", name, got.Bounds(), want.Bounds())
+		}
+		return nil
+	})
+}
+
+func TestEachPartOfTheShowcaseCountsInTheComparison(t *testing.T) {
+	whole := reference(t, day, 640, 360)
+	for name := range exhibits() {
+		g, err := showcase()
+		must(t, err)
+		id, _ := g.World().Named(name)
+		must(t, g.RemoveEntity(id))
+		render.DisplayOf(g.World()).Resize(640, 360)
+		without, err := raster.Screenshot(g)
+		must(t, err)
+		if share := agreement(whole, without); share >= 0.99 {
+			t.Errorf("a window without the %s would pass, with %.2f%%", name, 100*share)
+		}
+	}
+}

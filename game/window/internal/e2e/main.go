@@ -1,0 +1,69 @@
+// E2e is the program that this folder's tests run in a real window and in a browser.
+// It prints a line for each thing that its game hears. The tests need Xvfb,
+// xdotool and Chromium, so they are built only with a tag:
+//
+//	go test -tags e2e ./game/window/internal/e2e
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/window"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/sound"
+)
+
+func main() {
+	deaf := flag.Bool("deaf", false, "give the function keys no meaning")
+	flag.Parse()
+	g, err := showcase()
+	if err == nil {
+		report(g)
+		if !*deaf {
+			obey(g)
+		}
+		err = window.Run(g, window.Title("Showcase"), window.Size(640, 360))
+	}
+	fmt.Println("ended:", err)
+	if err != nil {
+		os.Exit(1)
+	}
+	fmt.Println("again:", window.Run(g))
+}
+
+func report(g *game.Game) {
+	bus, state := g.EventBus(), input.Of(g.World())
+	eventbus.Subscribe(bus, func(e input.ControlPressed) { fmt.Println("control", e.Control, e.Pad) })
+	eventbus.Subscribe(bus, func(e input.Pressed) { fmt.Printf("pressed %s at %.0f\n", e.Action, e.Cursor) })
+	eventbus.Subscribe(bus, func(e input.Released) { fmt.Println("released", e.Action) })
+	eventbus.Subscribe(bus, func(e system.Computation) {
+		if e.Tick%30 == 1 {
+			fmt.Println("running")
+		}
+		if state.Wheel.Len() > 0 {
+			fmt.Printf("wheel %d %d\n", int(state.Wheel[0]), int(state.Wheel[1]))
+		}
+	})
+}
+
+func obey(g *game.Game) {
+	eventbus.Subscribe(g.EventBus(), func(e input.ControlPressed) {
+		switch e.Control {
+		case "F2":
+			eventbus.Publish(g.EventBus(), sound.Play{File: "hum.wav", Loop: true})
+		case "F3":
+			panic(errors.New("the game broke"))
+		case "F4":
+			go func() {
+				g.Do(func() { fmt.Println("saved") })
+				g.Stop()
+			}()
+		}
+	})
+}

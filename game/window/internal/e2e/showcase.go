@@ -1,0 +1,96 @@
+package main
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"image"
+	"image/color"
+	"image/png"
+	"maps"
+	"slices"
+	"testing/fstest"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/transform"
+)
+
+// The scenes. Nothing moves in either, so any frame can be compared.
+const day, night = "day", "night"
+
+// humLevel is the value of every sample of hum.wav.
+const humLevel = 0.25
+
+// showcase returns a game with one of each kind of drawing. Space goes to a
+// scene that has the same through a turned camera, with linear filtering and new letters.
+func showcase() (*game.Game, error) {
+	g := game.New(game.Seed(1))
+	d := render.DisplayOf(g.World())
+	d.Assets, d.Clear, d.Resolution, d.PixelPerfect = assets(), color.NRGBA{40, 60, 90, 255}, image.Pt(320, 180), true
+	err := errors.Join(g.AddScene(scene.New(day)), g.AddScene(scene.New(night, scene.Populate(func(c *system.Context) error {
+		d.Filter = render.Linear
+		_, camera := c.Spawn(at(4, -3, 9), render.Camera2d{Zoom: 0.9})
+		_, text := c.Spawn(at(20, -20, 0), transform.DrawLayer(3), render.Text{Value: "NIGHT", Size: 44})
+		return errors.Join(camera, text)
+	}))))
+	err = errors.Join(err, sound.Install(g.Stage), g.AddSystem(day, render.System()), g.AddSystem(night, render.System()),
+		g.AddSystem(day, input.OnPress("Space", func(*system.Context) error { return g.SwitchScene(day, night) })))
+	all := exhibits()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		id, added := g.AddEntity(append(all[name], entity.Name(name))...)
+		err = errors.Join(err, added, g.Enter(day, id), g.Enter(night, id))
+	}
+	return g, errors.Join(err, g.ActivateScene(day))
+}
+
+func at(x, y, degrees float32) transform.Transform2d {
+	return transform.Transform2d{Position: mgl32.Vec2{x, y}, Rotation: transform.Degrees(degrees)}
+}
+
+func exhibits() map[string][]any {
+	ground := render.Tilemap{CellSize: mgl32.Vec2{4, 4}, Tilesets: []render.Tileset{{Image: "checks.png"}}}
+	for i := range int32(76 * 10) { // more tiles than the window submits at once
+		ground.Set(i%76, i/76, render.Cell(1+i%61)|render.Cell(i%8)*render.FlipDiagonal)
+	}
+	checks := render.Sprite{Image: "checks.png", Size: mgl32.Vec2{64, 64}}
+	tinted := checks
+	tinted.Tint, tinted.FlipX = color.NRGBA{255, 120, 60, 255}, true
+	return map[string][]any{
+		"tilemap":       {at(-152, -44, 0), transform.DrawLayer(-1), ground},
+		"sprite":        {at(-120, 50, 0), checks},
+		"turned sprite": {at(-40, 42, 31), checks},
+		"tinted sprite": {at(-110, -30, -12), tinted, render.Alpha(0.7)},
+		"circle":        {at(40, 50, 0), render.Shape{Radius: 28, Fill: color.NRGBA{80, 200, 120, 255}, Stroke: color.NRGBA{255, 255, 255, 255}, Width: 3}},
+		"polygon":       {at(110, 40, 10), render.Shape{Points: []mgl32.Vec2{{-30, -30}, {35, -20}, {5, 0}, {25, 35}, {-28, 25}}, Fill: color.NRGBA{240, 80, 200, 160}}},
+		"line":          {at(-50, -50, 0), render.Shape{Points: []mgl32.Vec2{{0, 0}, {90, 12}, {190, -20}}, Open: true, Stroke: color.NRGBA{255, 230, 0, 255}, Width: 5}},
+		"text":          {at(45, -14, 0), render.Text{Value: "Diorama, by day", Size: 26, Color: color.NRGBA{255, 220, 160, 255}}},
+	}
+}
+
+func assets() fstest.MapFS {
+	checks := image.NewNRGBA(image.Rect(0, 0, 32, 32))
+	for y := range 32 {
+		for x := range 32 {
+			checks.SetNRGBA(x, y, color.NRGBA{uint8(8 * x), uint8(8 * y), uint8((x/4 + y/4) % 2 * 255), uint8(255 - y/24*100)})
+		}
+	}
+	var picture bytes.Buffer
+	_ = png.Encode(&picture, checks) // a buffer takes anything
+
+	const samples = sound.SampleRate / 10
+	le := binary.LittleEndian
+	hum := le.AppendUint32([]byte("RIFF"), 36+2*samples)
+	hum = append(hum, "WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00"...) // PCM, one channel
+	hum = le.AppendUint32(le.AppendUint32(hum, sound.SampleRate), 2*sound.SampleRate)
+	hum = le.AppendUint32(append(hum, "\x02\x00\x10\x00data"...), 2*samples) // 16 bits
+	hum = append(hum, bytes.Repeat(le.AppendUint16(nil, humLevel*(1<<15)), samples)...)
+	return fstest.MapFS{"checks.png": {Data: picture.Bytes()}, "hum.wav": {Data: hum}}
+}

@@ -1,0 +1,128 @@
+package window
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
+)
+
+// Errors of [Run], for use with errors.Is.
+var (
+	// ErrNoDisplay means that there is no desktop on which to open a window.
+	ErrNoDisplay = errors.New("there is no display to open a window on")
+	// ErrReopened means that the process has had its window.
+	ErrReopened = errors.New("a process can open only one window, once")
+)
+
+var opened atomic.Bool
+
+// Available reports whether there is a display to open a window on. Call it from the main goroutine.
+func Available() bool { return ebiten.Monitor() != nil }
+
+// Run opens a window and plays the game in it by the clock, with a Frame for
+// each refresh of the monitor. Call it once, from the main goroutine.
+//
+// It returns nil when the window is closed, or after the frame in which the
+// game's Stop is called. Otherwise it returns the game's failure, the error of
+// a picture that cannot be loaded, or the reason why no window can be opened.
+func Run(g *game.Game, opts ...Option) error {
+	c, err := configure(opts)
+	if err != nil {
+		return err
+	}
+	if err := g.Step(0); err != nil || g.TakeStop() {
+		return err
+	}
+	if opened.Load() {
+		return fmt.Errorf("window: %w", ErrReopened)
+	}
+	if !Available() {
+		return fmt.Errorf("window: %w (on Linux it takes X11 or XWayland, and DISPLAY; the game's Start runs without one)", ErrNoDisplay)
+	}
+	opened.Store(true)
+
+	l := &loop{game: g, display: render.DisplayOf(g.World()), speaker: speaker{mixer: sound.MixerOf(g.World())}}
+	l.devices = devices{feed: input.NewFeed(g.EventBus()), display: l.display}
+	err = l.run(c)
+	l.speaker.close()
+	// The last Step runs what was given to Do before the end.
+	return cmp.Or(err, l.devices.feed.Close(), g.Step(0))
+}
+
+// loop is a game as Ebitengine sees it. All its methods run on one goroutine, while Run waits.
+type loop struct {
+	game    *game.Game
+	display *render.Display
+	devices devices
+	speaker speaker
+	painter painter
+
+	last time.Time // of the frame before
+	list *render.List
+}
+
+func (l *loop) run(c config) error {
+	size := l.display.Size()
+	if r := l.display.Resolution; r.X > 0 && r.Y > 0 {
+		size = enlarge(r, image.Pt(ebiten.Monitor().Size()))
+	}
+	size = cmp.Or(c.size, size)
+	ebiten.SetWindowSize(size.X, size.Y)
+	ebiten.SetWindowTitle(c.title)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetFullscreen(c.fullscreen)
+	ebiten.SetTPS(ebiten.SyncWithFPS) // the game's engine counts the ticks
+	ebiten.SetScreenClearedEveryFrame(false)
+	return ebiten.RunGameWithOptions(l, &ebiten.RunGameOptions{ColorSpace: ebiten.ColorSpaceSRGB})
+}
+
+// Update runs a frame of the game.
+func (l *loop) Update() (err error) {
+	if l.game.TakeStop() {
+		return ebiten.Termination
+	}
+	if err := l.devices.send(); err != nil {
+		return err
+	}
+	now := time.Now()
+	if l.list, err = l.display.Draw(l.game, now.Sub(cmp.Or(l.last, now))); err != nil {
+		return err
+	}
+	l.last = now
+	l.speaker.update()
+	return checkTextures(l.list, ebiten.MaxImageSize())
+}
+
+// Draw submits the frame.
+func (l *loop) Draw(screen *ebiten.Image) {
+	if l.list != nil {
+		l.painter.paint(screen, l.list)
+	}
+}
+
+// DrawFinalScreen copies pixel for pixel. The default would blur a screen whose size was rounded the other way.
+func (l *loop) DrawFinalScreen(screen ebiten.FinalScreen, offscreen *ebiten.Image, _ ebiten.GeoM) {
+	screen.DrawImage(offscreen, nil)
+}
+
+// LayoutF gives the game every pixel of the window. The draw list does its own scaling and letterboxing.
+func (l *loop) LayoutF(outsideWidth, outsideHeight float64) (width, height float64) {
+	density := ebiten.Monitor().DeviceScaleFactor()
+	width, height = max(1, math.Round(outsideWidth*density)), max(1, math.Round(outsideHeight*density))
+	l.display.Resize(int(width), int(height))
+	return width, height
+}
+
+// Layout completes ebiten.Game, which calls LayoutF in its place.
+func (l *loop) Layout(width, height int) (int, int) { return width, height }
