@@ -16,6 +16,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/script"
+	"github.com/diorama/diorama/internal/asset"
 	"github.com/diorama/diorama/internal/schema"
 	"github.com/diorama/diorama/internal/yamlform"
 )
@@ -175,6 +176,9 @@ func TestTheLimitsTableMatchesTheConstants(t *testing.T) {
 		"`eventbus.MaxSkipBacklog`": strconv.Itoa(eventbus.MaxSkipBacklog),
 		"| Slices and maps nested":  strconv.Itoa(schema.MaxDepth),
 		"| Size of a script":        strconv.Itoa(yamlform.MaxBytes>>20) + " MiB",
+		"| Size of an asset":        strconv.Itoa(asset.MaxFileBytes>>20) + " MiB",
+		"height of an image":        strconv.Itoa(asset.MaxSide),
+		"| Pixels in an image":      strconv.Itoa(asset.MaxPixels),
 		"| Text repeated":           strconv.Itoa(yamlform.MaxBytes>>20) + " MiB",
 		"| The characters":          strconv.Itoa(yamlform.MaxSeparators),
 		"| Nesting of a script":     strconv.Itoa(yamlform.MaxDepth),

@@ -84,6 +84,7 @@ var failures = []struct {
 	{"no_cases", func(t *testing.T) { gametest.Run(t, nil) }, "no cases"},
 	{"script", playing("entities: [{name: a}]\nsteps: [tick: 3, expect: {entity: a, layer: 1}]"),
 		`a.yml:2: tick 3: entity "a": layer: expected 1, actual 0`},
+	{"no_golden_image", playing("steps: [screenshot: a.png]"), "DIORAMA_UPDATE_GOLDEN=1"},
 	{"idle_script", playing("steps: [tick: 1]"), "the script expects nothing"},
 	{"no_scripts", func(t *testing.T) { gametest.RunScripts(t, t.TempDir()) }, "no .yaml or .yml file"},
 	{"no_folder", func(t *testing.T) { gametest.RunScripts(t, "nowhere") }, "reading nowhere"},
@@ -99,7 +100,7 @@ func TestFailuresAppear(t *testing.T) {
 		return
 	}
 	cmd := exec.Command(os.Args[0], "-test.run=^TestFailuresAppear$")
-	cmd.Env = append(os.Environ(), child+"=1")
+	cmd.Env = append(os.Environ(), child+"=1", gametest.UpdateVariable+"=", "TMPDIR="+t.TempDir())
 	out, err := cmd.CombinedOutput()
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		t.Fatalf("the failures ended with %v:\n%s", err, out)

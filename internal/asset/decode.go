@@ -23,8 +23,8 @@ const (
 // ErrTooLarge is wrapped by the error for a file or an image past a limit.
 var ErrTooLarge = errors.New("too large")
 
-// read returns the bytes of a regular file within [MaxFileBytes]. Its errors leave naming the file to the caller.
-func read(files fs.FS, name string) (data []byte, err error) {
+// ReadFile returns the bytes of a regular file within [MaxFileBytes]. Its errors leave naming the file to the caller.
+func ReadFile(files fs.FS, name string) (data []byte, err error) {
 	defer func() {
 		if e, ok := errors.AsType[*fs.PathError](err); ok {
 			err = e.Err
@@ -55,7 +55,7 @@ func read(files fs.FS, name string) (data []byte, err error) {
 // ReadImage returns an image file's pixels, premultiplied; of an animated GIF, the
 // first frame. It refuses an image past the limits from its header. Errors name the file.
 func ReadImage(files fs.FS, name string) (pixels *image.RGBA, err error) {
-	data, err := read(files, name)
+	data, err := ReadFile(files, name)
 	if err == nil {
 		pixels, err = decode(data)
 	}
@@ -72,7 +72,7 @@ func decode(data []byte) (*image.RGBA, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := CheckSize(header.Width, header.Height); err != nil {
+	if err := checkSize(header.Width, header.Height); err != nil {
 		return nil, err
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
@@ -89,8 +89,8 @@ func decode(data []byte) (*image.RGBA, error) {
 	return pixels, nil
 }
 
-// CheckSize refuses the size of an image that is empty or past the limits.
-func CheckSize(width, height int) error {
+// checkSize refuses the size of an image that is empty or past the limits.
+func checkSize(width, height int) error {
 	switch {
 	case width < 1 || height < 1:
 		return fmt.Errorf("%d by %d pixels is empty", width, height)

@@ -37,7 +37,7 @@ func (l *Library) Font(name string) (*Font, error) {
 		f := &Font{name: file, letters: map[rune]Letter{}, kerning: map[[2]sfnt.GlyphIndex]float32{}}
 		data, err := goregular.TTF, error(nil)
 		if file != "" {
-			data, err = read(l.files, file)
+			data, err = ReadFile(l.files, file)
 		}
 		if err == nil {
 			err = f.parse(data)

@@ -28,6 +28,7 @@ func listAndPixels(b *testing.B, name string, fill func(*rig) (change func())) {
 			r.d.Resize(640, 360)
 			change := fill(r)
 			var canvas raster.Canvas
+			canvas.Draw(r.list(0))
 			b.ReportAllocs()
 			for b.Loop() {
 				change()

@@ -31,6 +31,13 @@ type Paint struct {
 	Width  float32     // of the outline, in local units; it is never under a pixel of the screen
 }
 
+func (p Paint) fill() color.NRGBA {
+	if p.Stroke == (color.NRGBA{}) {
+		return tintOf(p.Fill)
+	}
+	return p.Fill
+}
+
 type shapeDrawer struct{}
 
 func (shapeDrawer) bounds(_ *Display, s *Shape) (Rect, error) {

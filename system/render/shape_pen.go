@@ -13,7 +13,7 @@ import (
 // shapeScratch is the memory that a pen reuses from one shape to the next.
 type shapeScratch struct {
 	outline []mgl32.Vec2
-	path    []mgl32.Vec2
+	path    []pathPoint
 	scanner scanner
 }
 
@@ -30,12 +30,7 @@ func (p *Pen) Circle(centre mgl32.Vec2, radius float32, paint Paint) {
 }
 
 // Polygon draws a polygon. It may be concave; where it crosses itself, whatever it winds round is inside.
-func (p *Pen) Polygon(points []mgl32.Vec2, paint Paint) {
-	if paint.Stroke == (color.NRGBA{}) {
-		paint.Fill = tintOf(paint.Fill)
-	}
-	p.figure(points, true, paint)
-}
+func (p *Pen) Polygon(points []mgl32.Vec2, paint Paint) { p.figure(points, true, paint) }
 
 // Line draws a line that ends square at its two points. Its width is that of a [Paint], and the zero colour is white.
 func (p *Pen) Line(from, to mgl32.Vec2, width float32, c color.NRGBA) {
@@ -52,14 +47,17 @@ func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
 	if reach := mitreLimit * paint.Width / 2; !p.Transform.bound(r.grown(reach, reach)).grown(mitreLimit, mitreLimit).touches(p.clip) {
 		return
 	}
-	radius = min(radius, r.Size()[0]/2, r.Size()[1]/2)
-	steps := 0
-	switch {
+	radius = min(radius, float32(r.Size()[0]/2), float32(r.Size()[1]/2))
+	m, steps := &p.Transform, 0
+	switch tolerance := radius / 1024; {
+	case radius > 0 && max(r.Size()[0], r.Size()[1])-radius-radius < tolerance && m.isRound():
+		p.disc(mgl32.Vec2{r.Min[0] + radius, r.Min[1] + radius}, radius, paint)
+		return
 	case radius > 0:
 		// With so many steps a chord strays a tenth of a pixel from its arc.
 		steps = 2 + int(1024*unit(fmath.Sqrt(p.Scale()*radius)*1.76/1024))
 	case paint.Stroke == color.NRGBA{}:
-		p.Picture(p.display.white(), r, tintOf(paint.Fill))
+		p.Picture(p.display.white(), r, paint.fill())
 		return
 	default:
 		radius = 0
@@ -82,39 +80,59 @@ func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
 
 // figure draws a path as rectangles of whole pixels that do not overlap.
 func (p *Pen) figure(points []mgl32.Vec2, closed bool, paint Paint) {
-	scratch := p.scratch()
-	s, toScreen := &scratch.scanner, p.Transform
+	scratch, identity := p.scratch(), Affine{AX: 1, BY: 1}
+	s, path := &scratch.scanner, appendPath(scratch.path[:0], points, &p.Transform)
 	s.reset(p.display.Size())
-	if paint.Fill.A > 0 && len(points) > 2 {
-		last := toScreen.Apply(points[len(points)-1])
-		for _, point := range points {
-			next := toScreen.Apply(point)
+	if paint.fill().A > 0 && len(path) > 2 {
+		last := path[len(path)-1]
+		for _, next := range path {
 			s.add(last, next, fillPart)
 			last = next
 		}
 	}
-	if paint.Stroke.A > 0 {
-		line := stroker{s, toScreen, paint.Width / 2}
-		thin := !(paint.Width*p.Scale() > 1)
-		if thin {
-			line = stroker{s, Affine{AX: 1, BY: 1}, 0.5}
-		}
-		path := scratch.path[:0]
-		for _, point := range points {
-			if thin {
-				point = toScreen.Apply(point)
-			}
-			if len(path) == 0 || point != path[len(path)-1] {
-				path = append(path, point)
-			}
-		}
-		scratch.path = path
-		line.stroke(path, closed)
+	switch {
+	case paint.Stroke.A == 0:
+	case paint.Width*p.Scale() > 1:
+		path = appendPath(path[:0], points, &identity)
+		stroker{s, &p.Transform, paint.Width / 2}.stroke(path, closed)
+	default:
+		stroker{s, &identity, 0.5}.stroke(path, closed)
 	}
-	white := p.display.white()
-	colors := [...]color.RGBA{fillPart: premultiply(paint.Fill, p.Opacity), strokePart: premultiply(paint.Stroke, p.Opacity)}
-	s.scan(func(b block, bottom int32) {
+	scratch.path = path
+	ink := p.blockInk(paint)
+	s.scan(ink.draw)
+}
+
+// isRound reports whether the map keeps circles round: it scales evenly, turns and may mirror.
+func (m *Affine) isRound() bool {
+	return m.AX == -m.BY && m.AY == m.BX || m.AX == m.BY && m.AY == -m.BX
+}
+
+// disc draws a circle that is round on the screen, which needs no path.
+func (p *Pen) disc(centre mgl32.Vec2, radius float32, paint Paint) {
+	s, scale, half := &p.scratch().scanner, float64(p.Scale()), 0.0
+	if paint.Stroke.A > 0 {
+		half = float64(max(float64(paint.Width)*scale, 1) / 2)
+	}
+	s.reset(p.display.Size())
+	r, ink := float64(float64(radius)*scale), p.blockInk(paint)
+	s.scanDiscs(pathPoint{centre[0], centre[1]}.placed(&p.Transform), max(r-half, 0), r+half, ink.draw)
+}
+
+// blockInk adds a scanner's blocks to the list.
+type blockInk struct {
+	pen    *Pen
+	white  Picture
+	colors [noPart]color.RGBA
+}
+
+func (p *Pen) blockInk(paint Paint) blockInk {
+	return blockInk{p, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.Stroke, p.Opacity)}}
+}
+
+func (k *blockInk) draw(b block, bottom int32) {
+	if c := k.colors[b.part]; c.A > 0 {
 		place := Affine{AX: float32(b.right - b.left), BY: float32(bottom - b.top), X: float32(b.left), Y: float32(b.top)}
-		p.Quad(white.Texture, white.quad(place, colors[b.part]))
-	})
+		k.pen.Quad(k.white.Texture, k.white.quad(place, c))
+	}
 }

@@ -4,8 +4,6 @@ import (
 	"image"
 	"math"
 	"slices"
-
-	"github.com/go-gl/mathgl/mgl32"
 )
 
 // shapePart is what a pixel of a shape shows. Where both parts cover it, that is the stroke.
@@ -46,7 +44,7 @@ type block struct {
 
 func (s *scanner) reset(screen image.Point) {
 	s.width, s.height, s.broken = int32(screen.X), int32(screen.Y), false
-	s.edges, s.order = s.edges[:0], s.order[:0]
+	s.edges, s.order, s.active, s.open = s.edges[:0], s.order[:0], s.active[:0], s.open[:0]
 }
 
 // pixelAfter returns the first of so many pixels whose centre is at or after x.
@@ -61,17 +59,17 @@ func pixelAfter(x float64, pixels int32) int32 {
 }
 
 // add takes an edge in the screen's pixels. The edges of each part must form closed paths.
-func (s *scanner) add(from, to mgl32.Vec2, part shapePart) {
+func (s *scanner) add(from, to pathPoint, part shapePart) {
 	kind := 2 * uint32(part)
-	if to[1] < from[1] {
+	if to.y < from.y {
 		from, to, kind = to, from, kind+1
 	}
-	x, y := float64(from[0]), float64(from[1])
-	dx, dy := float64(to[0])-x, float64(to[1])-y
+	x, y := float64(from.x), float64(from.y)
+	dx, dy := float64(to.x)-x, float64(to.y)-y
 	if !(math.Abs(dx)+dy <= math.MaxFloat64) {
 		s.broken = true
 	}
-	if first, end := pixelAfter(y, s.height), pixelAfter(float64(to[1]), s.height); first < end {
+	if first, end := pixelAfter(y, s.height), pixelAfter(float64(to.y), s.height); first < end {
 		s.order = append(s.order, int64(first)<<32|int64(len(s.edges)))
 		s.edges = append(s.edges, shapeEdge{x, y, dx / dy, end, kind})
 	}
@@ -84,7 +82,6 @@ func (s *scanner) scan(emit func(b block, bottom int32)) {
 	}
 	slices.Sort(s.order)
 	waiting := s.order
-	s.active, s.open = s.active[:0], s.open[:0]
 	for y := int32(0); len(waiting) > 0 || len(s.open) > 0 || len(s.active) > 0; {
 		for ; len(waiting) > 0 && int32(waiting[0]>>32) == y; waiting = waiting[1:] {
 			s.active = append(s.active, int32(waiting[0]))
@@ -95,6 +92,26 @@ func (s *scanner) scan(emit func(b block, bottom int32)) {
 			y = min(y, int32(waiting[0]>>32))
 		}
 	}
+}
+
+// scanDiscs is scan for two discs round one centre. The stroke is what the outer has beyond the inner.
+func (s *scanner) scanDiscs(centre pathPoint, inner, outer float64, emit func(b block, bottom int32)) {
+	x, y := float64(centre.x), float64(centre.y)
+	row, end := pixelAfter(y-outer, s.height), pixelAfter(y+outer, s.height)
+	for ; row < end; row++ {
+		rise := float64(row) + 0.5 - y
+		chord := func(radius float64) (left, right uint32) {
+			half := math.Sqrt(max((radius-rise)*(radius+rise), 0))
+			return uint32(pixelAfter(x-half, s.width)) << 2, uint32(pixelAfter(x+half, s.width)) << 2
+		}
+		a, d := chord(outer)
+		b, c := chord(inner)
+		const fill, stroke, up = 2 * uint32(fillPart), 2 * uint32(strokePart), 1
+		s.crossings = append(s.crossings[:0], a|stroke, b|stroke|up, b|fill, c|fill|up, c|stroke, d|stroke|up)
+		s.extend(row, emit)
+	}
+	s.crossings = s.crossings[:0]
+	s.extend(row, emit)
 }
 
 // cross finds where the active edges cross a row, and returns the next row in which that may differ.

@@ -120,6 +120,7 @@ func TestShapesCoverWhatTheirNumbersSay(t *testing.T) {
 		"a line that turns back is cut":    {at(0, 0), render.Shape{Points: []vec{{-5, 0}, {5, 0}, {0, 0}}, Open: true, Width: 2}, image.Rect(27, 31, 37, 33), 20},
 		"an outline reaches in from afar":  {at(-40, 0), render.Shape{Size: vec{2, 200}, Stroke: blueGlass, Width: 20}, image.Rect(0, 0, 3, 64), 3 * 64},
 		"a vast circle covers the screen":  {at(0, 0), render.Shape{Radius: 1e9}, image.Rect(0, 0, 64, 64), 64 * 64},
+		"a stretched circle is an ellipse": {turned, render.Shape{Radius: 1.2}, image.Rect(31, 30, 33, 34), 8},
 		"the zero value draws nothing":     {at(0, 0), render.Shape{}, image.Rectangle{}, 0},
 		"a shape off the screen is unseen": {at(90, 0), render.Shape{Radius: 20}, image.Rectangle{}, 0},
 	} {
@@ -130,10 +131,10 @@ func TestShapesCoverWhatTheirNumbersSay(t *testing.T) {
 }
 
 func TestCirclesAndCornersAreRoundAtAnyZoom(t *testing.T) {
-	for _, c := range []struct{ zoom, straight float32 }{{1, 0}, {1000, 0}, {0.01, 0}, {1, 8}} {
+	for _, c := range []struct{ zoom, straight float32 }{{1, 0}, {1000, 0}, {0.01, 0}, {1, 8}, {1000, 8}} {
 		s := render.Shape{Radius: 20 / c.zoom, Fill: redGlass, Stroke: blueGlass, Width: 6 / c.zoom}
 		if c.straight > 0 {
-			s.Size = vec{40 + 2*c.straight, 40}
+			s.Size = vec{40 + 2*c.straight, 40}.Mul(1 / c.zoom)
 		}
 		eachPixel(photoOf(t, transform.Transform2d{Scale: transform.Scaled(c.zoom, c.zoom)}, s), func(p vec, got color.RGBA) {
 			d, _ := beside(p, vec{-c.straight, 0}, vec{c.straight, 0})

@@ -46,9 +46,9 @@ func (p *Pen) letter(l *textLayout, t *Text, at mgl32.Vec2) error {
 	reach := (1 + overhang) * pixels // from a letter's place on its baseline
 	size, library, near := glyphSize(pixels), p.display.library(), p.clip.grown(reach, reach)
 	upright := m.AY == 0 && m.BX == 0 && m.AX > 0 && magnitude(m.AX+m.BY) <= m.AX/1024 && pixels <= asset.MaxGlyphSize
-	texel := em * 64 / float32(size) // the size of a glyph's pixel in the pen's units
-	if !upright {
-		p.Filter = Linear
+	texel := Affine{AX: 1, BY: 1} // from a glyph's pixels to the screen's
+	if k := em * 64 / float32(size); !upright {
+		texel, p.Filter = m.Mul(Affine{AX: k, BY: -k}), Linear
 	}
 	box, leading := l.box(t), l.leading(t)
 	for i, line := range l.lines {
@@ -60,25 +60,29 @@ func (p *Pen) letter(l *textLayout, t *Text, at mgl32.Vec2) error {
 		if !m.bound(Rect{start, start.Add(mgl32.Vec2{width, 0})}).touches(near) {
 			continue
 		}
-		origin := m.Apply(start)
+		origin := pathPoint{start[0], start[1]}.placed(&m)
+		if upright {
+			origin = pathPoint{round32(origin.x), round32(origin.y)}
+		}
 		for _, letter := range l.letters[line.from:line.to] {
-			pen, shift := m.Apply(mgl32.Vec2{start[0] + float32(letter.x*em), start[1]}), float32(0)
-			if !near.Contains(pen) {
+			pen, shift := origin.plus(pathPoint{letter.x * em, 0}.turned(&m)), float32(0)
+			if !(pen.x >= near.Min[0] && pen.x <= near.Max[0] && pen.y >= near.Min[1] && pen.y <= near.Max[1]) {
 				continue
 			}
-			place := Affine{float32(m.AX * texel), float32(m.AY * texel), float32(-m.BX * texel), float32(-m.BY * texel), pen[0], pen[1]}
 			if upright {
-				along := float32(round32(letter.x*pixels*subpixels) / subpixels)
-				whole := float32(math.Floor(float64(along)))
-				place, shift = Affine{AX: 1, BY: 1, X: round32(origin[0]) + whole, Y: round32(origin[1])}, along-whole
+				x := float32(round32(pen.x*subpixels) / subpixels)
+				pen.x = float32(math.Floor(float64(x)))
+				shift = x - pen.x
 			}
 			g, err := library.Glyph(l.font, letter.Letter, size, fixed.Int26_6(shift*64))
 			if err != nil {
 				return err
 			}
 			if g.Page != nil {
-				pic, from, sides := pictureOf(g.Picture), vecOf(g.Offset), vecOf(g.Rect.Size())
-				p.Quad(pic.Texture, pic.quad(place.Mul(Affine{AX: sides[0], BY: sides[1], X: from[0], Y: from[1]}), ink))
+				corner := pen.plus(pathPoint{float32(g.Offset.X), float32(g.Offset.Y)}.turned(&texel))
+				across, down := pathPoint{x: float32(g.Rect.Dx())}.turned(&texel), pathPoint{y: float32(g.Rect.Dy())}.turned(&texel)
+				pic := pictureOf(g.Picture)
+				p.Quad(pic.Texture, pic.quad(Affine{across.x, across.y, down.x, down.y, corner.x, corner.y}, ink))
 			}
 		}
 	}

@@ -1,0 +1,41 @@
+package render_test
+
+import (
+	"image/color"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestACellOfATightSheetShowsNothingOfItsNeighbours(t *testing.T) {
+	sheet := picture(12, 12, func(x, y int) color.NRGBA {
+		if x/4 == 1 && y/4 == 1 {
+			return color.NRGBA{0, 255, 0, 255}
+		}
+		return color.NRGBA{255, 0, 255, 255}
+	})
+	quarters := func(from, to int) *rapid.Generator[float32] {
+		return rapid.Map(rapid.IntRange(4*from, 4*to), func(n int) float32 { return float32(n) / 4 })
+	}
+	proptest.Check(t, func(rt *rapid.T) {
+		r := newRig(t)
+		r.files["sheet.png"] = sheet
+		r.d.Filter = render.Filter(rapid.IntRange(0, 1).Draw(rt, "filter"))
+		pose, zoom := at(quarters(-2, 2).Draw(rt, "x"), quarters(-2, 2).Draw(rt, "y")), rapid.Float32Range(0.4, 12).Draw(rt, "zoom")
+		pose.Scale, pose.Rotation = transform.Scaled(zoom, zoom), transform.Degrees(rapid.SampledFrom([]float32{0, 0, 90, 180, 33}).Draw(rt, "turn"))
+		r.add(pose, render.Sprite{Image: "sheet.png", FlipX: rapid.Bool().Draw(rt, "flip")}, render.SpriteSheet{Grid: render.Grid{Width: 4, Height: 4}, Frame: 4})
+		img := r.photo(64)
+		eachPixel(img, func(p vec, got color.RGBA) {
+			if got != (color.RGBA{}) && got != (color.RGBA{0, 255, 0, 255}) {
+				rt.Fatalf("at %v it is %v", p, got)
+			}
+		})
+		if _, pixels := inked(img); pixels == 0 {
+			rt.Fatal("nothing is drawn")
+		}
+	})
+}
