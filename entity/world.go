@@ -74,10 +74,7 @@ func (w *World) SetParent(child, parent ID) error {
 
 // Parent returns an entity's parent, or zero.
 func (w *World) Parent(id ID) ID {
-	if !w.Alive(id) {
-		return 0
-	}
-	return ID(w.store().IDAt(w.store().ParentOf(store.ID(id).Index())))
+	return ID(w.store().Parent(store.ID(id)))
 }
 
 // Children yields the children that an entity has when the loop starts, in the

@@ -21,6 +21,16 @@ func linkIn(links []link, index uint32) link {
 // ParentOf returns the record index of an entity's parent, or zero.
 func (w *World) ParentOf(index uint32) uint32 { return w.link(index).parent }
 
+// Parent returns an entity's parent, or zero. It is written to be inlined.
+func (w *World) Parent(id ID) ID {
+	if i := uint32(id); int(i) < min(len(w.links), len(w.records)) && w.records[i].gen == uint32(id>>32) {
+		if i = w.links[i].parent; i != 0 {
+			return ID(w.records[i].gen)<<32 | ID(i)
+		}
+	}
+	return 0
+}
+
 // FirstChild returns the record index of an entity's first child, or zero.
 func (w *World) FirstChild(index uint32) uint32 { return w.link(index).first }
 
