@@ -3,6 +3,7 @@ package render
 import (
 	"image"
 	"image/color"
+	"slices"
 )
 
 // builder gathers a frame's geometry in two arrays, and cuts them into batches.
@@ -34,9 +35,21 @@ func (b *builder) use(m material) {
 	}
 }
 
-func (b *builder) addQuad(t *Texture, f Filter, q Quad) {
+// draft returns the memory of the next quad, which counts only after keep. Writing it there saves a copy.
+func (b *builder) draft() *Quad {
+	n := len(b.quads)
+	b.quads = slices.Grow(b.quads, 1)
+	return &b.quads[:n+1][n]
+}
+
+func (b *builder) keep(t *Texture, f Filter) {
 	b.use(material{t, f, false})
-	b.quads = append(b.quads, q)
+	b.quads = b.quads[:len(b.quads)+1]
+}
+
+func (b *builder) addQuad(t *Texture, f Filter, q Quad) {
+	*b.draft() = q
+	b.keep(t, f)
 }
 
 func (b *builder) addTriangle(t *Texture, f Filter, u, v, w Vertex) {

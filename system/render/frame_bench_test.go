@@ -21,6 +21,7 @@ import (
 type crowd struct {
 	moving int // in view, each moved in every tick
 	static int // out of view, stored among them
+	apart  int // out of view, stored after them
 	churn  int // spawns and removals in a tick
 	family int // if above 1, one in so many is the parent of the rest
 	extra  []any
@@ -37,6 +38,7 @@ func (c crowd) build(b *testing.B) (r *rig, tick func()) {
 		return r.add(append([]any{pose, render.Sprite{Image: names[dice.IntN(16)]}, transform.DrawLayer(dice.IntN(8)), entity.ChildOf(parent)}, c.extra...)...)
 	}
 	inView := func() transform.Transform2d { return at(dice.Float32()*1800-900, dice.Float32()*800-400) }
+	outOfView := func() transform.Transform2d { return at(2000+dice.Float32()*50_000, dice.Float32()*50_000-25_000) }
 	var movers []entity.ID
 	for i := range c.moving {
 		if c.family > 1 && i%c.family != 0 {
@@ -45,8 +47,11 @@ func (c crowd) build(b *testing.B) (r *rig, tick func()) {
 			movers = append(movers, spawn(inView(), 0))
 		}
 		for range c.static / c.moving {
-			spawn(at(2000+dice.Float32()*50_000, dice.Float32()*50_000-25_000), 0)
+			spawn(outOfView(), 0)
 		}
+	}
+	for range c.apart {
+		spawn(outOfView(), 0)
 	}
 	poses, step := entity.Of[transform.Transform2d](r.w), float32(1)
 	work := func(*system.Context) {
@@ -92,10 +97,12 @@ func BenchmarkSpriteFrame(b *testing.B) {
 		crowd
 	}{
 		{"1k", crowd{moving: 1000}},
+		{"1k beside a million", crowd{moving: 1000, apart: 1e6}},
 		{"1k among a million", crowd{moving: 1000, static: 1e6}},
 		{"10k", crowd{moving: 10_000}},
 		{"10k among a million", crowd{moving: 10_000, static: 1e6}},
 		{"100k", crowd{moving: 100_000}},
+		{"100k beside a million", crowd{moving: 100_000, apart: 1e6}},
 		{"100k among a million", crowd{moving: 100_000, static: 1e6}},
 		{"100k with churn", crowd{moving: 100_000, churn: 100}},
 		{"100k in families", crowd{moving: 100_000, family: 10}},

@@ -68,9 +68,11 @@ func poser[T, Without any](p *painter, bit uint8, space flags) func(all bool) {
 	cache.OnEnter(p.jump)
 	cache.OnLeave(func(id entity.ID) { p.drop(id, bit) })
 	return func(all bool) {
+		p.poses.kind, p.poses.space = bit, space
 		for b := range batches(cache, all) {
-			p.pose(b.ID, b.Global, bit, space)
+			p.queuePoses(b.ID, b.Global)
 		}
+		p.copyPoses()
 	}
 }
 
@@ -86,7 +88,8 @@ func follow[T any](p *painter, d drawer[T]) *kind {
 			for i, id := range b.ID {
 				r, err := d.bounds(p.display, &b.Value[i])
 				p.judge(id, bit, err)
-				p.reshape(id, p.node(id).flags|traited|k.flags, r.reach())
+				slot := p.slot(id)
+				p.reshape(slot, p.nodes[slot].flags|traited|k.flags, r.reach())
 			}
 		}
 	}
@@ -101,8 +104,8 @@ func follow[T any](p *painter, d drawer[T]) *kind {
 }
 
 // reshape gives an entity's node new flags, or a longer reach, and has it placed again if that matters.
-func (p *painter) reshape(id entity.ID, f flags, reach float32) {
-	n, t := &p.nodes[id.Index()], &p.ties[id.Index()]
+func (p *painter) reshape(slot uint32, f flags, reach float32) {
+	n, t := &p.nodes[slot], &p.ties[slot]
 	if n.flags == f && (reach <= t.reach || f&listed != 0) {
 		t.reach = greater(t.reach, reach)
 		return
@@ -110,7 +113,7 @@ func (p *painter) reshape(id entity.ID, f flags, reach float32) {
 	n.flags, t.reach = f, greater(t.reach, reach)
 	if n.kinds != 0 {
 		n.unlist()
-		p.unplaced = append(p.unplaced, id)
+		p.unplaced = append(p.unplaced, t.id)
 	}
 }
 

@@ -35,7 +35,8 @@ func followSprites(p *painter) {
 
 func (p *painter) readSprites(b *sprites) {
 	for i, id := range b.ID {
-		n, s := p.node(id), &b.Sprite[i]
+		slot := p.slot(id)
+		n, s := &p.nodes[slot], &b.Sprite[i]
 		var sheet *SpriteSheet
 		if b.Sheet != nil {
 			sheet = &b.Sheet[i]
@@ -51,13 +52,16 @@ func (p *painter) readSprites(b *sprites) {
 		}
 		reach := n.set(s, pic, alpha)
 		n.texture = p.textureIndex(pic.Texture)
-		f := n.flags
-		if b.YSort != nil || b.Anchor != nil || b.Parallax != nil {
+		f := n.flags &^ ySorted
+		if b.YSort != nil {
+			f, p.ties[slot].lift = f|ySorted, b.YSort[i].Offset
+		}
+		if b.Anchor != nil || b.Parallax != nil {
 			f |= traited
 		} else if n.kinds == spriteKind {
 			f &^= traited | boundless
 		}
-		p.reshape(id, f, reach)
+		p.reshape(slot, f, reach)
 	}
 }
 

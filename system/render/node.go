@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,6 +16,7 @@ import (
 // A node with any kinds is either listed, and so has one good entry in the
 // order, or is on the shelves. Those that touch the painter's zone are listed.
 type node struct {
+	parent      entity.ID
 	now, before Affine // its pose after the tick moved, and before that tick
 	moved       uint32
 	ticket      uint32
@@ -36,93 +39,91 @@ type flags uint8
 const (
 	listed    flags = 1 << iota
 	parented        // it may inherit
-	traited         // its lineage is not just its parent's, with its own opacity in its look
+	traited         // it has more of its own than its look and its lift, so its parent's lineage does not serve
+	ySorted         // it has a YSort
 	solid           // it has a Transform3d
 	boundless       // it is never shelved
 )
 
-// involved is the bit of a ticket which says that the node is more than a plain sprite.
-const involved = 1
+// The low bits of a ticket say what its entry needs.
+const (
+	involved = 1 << iota // the node is more than a plain sprite
+	mobile               // its key may change from frame to frame
+	nextTicket
+)
 
-// tie is the rest of a painter's copy of an entity.
+// tie is the rest of a painter's copy of an entity. A slot stays with the index of its id.
 type tie struct {
-	id, parent entity.ID
-	reach      float32 // how far from its origin it has ever drawn, along either axis
+	id    entity.ID
+	reach float32 // how far from its origin it has ever drawn, along either axis
+	lift  float32 // the Offset of its YSort
 }
 
-// node returns an entity's node, which may be empty.
-func (p *painter) node(id entity.ID) *node {
-	if i := id.Index(); i >= len(p.nodes) {
-		p.nodes, p.ties = reaching(p.nodes, i), reaching(p.ties, i)
+// slot returns the place of an entity's node and tie, which may be empty.
+func (p *painter) slot(id entity.ID) uint32 {
+	if i := id.Index(); i < len(p.slots) && p.slots[i] != 0 {
+		return p.slots[i]
 	}
-	return &p.nodes[id.Index()]
+	return p.newSlot(id)
 }
 
-// existing returns an entity's node, or nil if it has none.
-func (p *painter) existing(id entity.ID) *node {
-	if i := id.Index(); i < len(p.ties) && p.ties[i].id == id && p.nodes[i].kinds != 0 {
-		return &p.nodes[i]
-	}
-	return nil
+func (p *painter) newSlot(id entity.ID) uint32 {
+	i := max(1, len(p.nodes))
+	p.slots, p.nodes, p.ties = reaching(p.slots, id.Index()), reaching(p.nodes, i), reaching(p.ties, i)
+	p.slots[id.Index()], p.ties[i].id = uint32(i), id
+	return uint32(i)
 }
 
-// pose copies the poses of entities that have one kind of component.
-func (p *painter) pose(ids []entity.ID, globals []transform.GlobalTransform, kind uint8, space flags) {
-	tick, w := uint32(p.tick), p.world
-	globals = globals[:len(ids)]
-	for i, id := range ids {
-		n, g := p.node(id), &globals[i]
-		if space == solid {
-			p.poseSolid(id, g, n.kinds == 0 || n.flags&solid == 0, n.moved != tick)
-		}
-		if n.moved != tick {
-			n.before, n.moved = n.now, tick
-		}
-		ax, ay, bx, by, x, y := g.Matrix2d()
-		n.now.AX, n.now.AY, n.now.BX, n.now.BY, n.now.X, n.now.Y = ax, ay, bx, by, x, y
-		if b := &n.before; b.AX*ax+b.AY*ay <= 0 || b.BX*bx+b.BY*by <= 0 { // a blend would squash what is mirrored
-			b.AX, b.AY, b.BX, b.BY = ax, ay, bx, by
-		}
-		layer, parent := float32(g.Layer()), w.Parent(id)
-		if n.kinds&kind == 0 || n.layer != layer || n.flags&solid != space ||
-			(parent != 0 || n.flags&parented != 0) && parent != p.ties[id.Index()].parent {
-			p.recast(id, parent, layer, kind, space)
-		}
-		if n.flags&listed == 0 {
-			p.place(uint32(id.Index()))
+// existing returns the slot of an entity's node, or 0 if it has none.
+func (p *painter) existing(id entity.ID) uint32 {
+	if id.Index() < len(p.slots) {
+		if i := p.slots[id.Index()]; i != 0 && p.ties[i].id == id && p.nodes[i].kinds != 0 {
+			return i
 		}
 	}
+	return 0
 }
 
-// recast changes what an entity's entry depends on. The caller places it again.
-func (p *painter) recast(id, parent entity.ID, layer float32, kind uint8, space flags) {
-	n, t := &p.nodes[id.Index()], &p.ties[id.Index()]
-	if n.kinds == 0 {
-		n.before = n.now
+// tidy moves the listed nodes to the first slots, in the order of drawing, so
+// that a frame reads memory from end to end. The order must hold only good entries.
+func (p *painter) tidy() {
+	entries := p.order.entries
+	for i := range entries {
+		entries[i].slot = uint32(p.ties[entries[i].slot].id.Index())
 	}
-	n.unlist()
-	t.id, t.parent = id, parent
-	n.layer, n.kinds, n.flags = layer, n.kinds|kind, n.flags&^(parented|solid)|space
-	if parent != 0 {
-		n.flags |= parented
+	p.heritage.forgetParents()
+	for i := range entries {
+		from, to := p.slots[entries[i].slot], uint32(i+1)
+		entries[i].slot = to
+		p.nodes[from], p.nodes[to] = p.nodes[to], p.nodes[from]
+		p.heritage.note(p.nodes[to].parent)
+		p.ties[from], p.ties[to] = p.ties[to], p.ties[from]
+		p.slots[p.ties[from].id.Index()], p.slots[p.ties[to].id.Index()] = from, to
+		if len(p.solids) > 0 {
+			p.solids = reaching(p.solids, int(max(from, to)))
+			p.solids[from], p.solids[to] = p.solids[to], p.solids[from]
+		}
 	}
+	slices.SortFunc(p.heritage.parents, func(a, b entity.ID) int { return a.Index() - b.Index() })
+	p.strays = 0
 }
 
 func (n *node) unlist() {
 	n.flags &^= listed
-	n.ticket += 2
+	n.ticket += nextTicket
 }
 
 // drop takes one kind from an entity's node.
 func (p *painter) drop(id entity.ID, kind uint8) {
-	n := p.existing(id)
-	if n == nil {
+	i := p.existing(id)
+	if i == 0 {
 		return
 	}
+	n := &p.nodes[i]
 	if n.kinds &^= kind; n.kinds == 0 {
 		n.unlist()
 		p.shelves.take(uint32(id.Index()))
-		*n, p.ties[id.Index()] = node{ticket: n.ticket}, tie{}
+		*n, p.ties[i] = node{ticket: n.ticket}, tie{id: id}
 	}
 }
 
@@ -151,7 +152,7 @@ func (p *painter) lineage(i uint32) *lineage {
 	if p.nodes[i].flags&traited != 0 {
 		return p.heritage.of(p.ties[i].id)
 	}
-	return p.heritage.of(p.ties[i].parent)
+	return p.heritage.of(p.nodes[i].parent)
 }
 
 // shelve files a node if it can be left out of the order, and reports whether it did.
@@ -160,7 +161,7 @@ func (p *painter) shelve(i uint32) bool {
 		return false
 	}
 	r := p.bounds(i)
-	return !r.touches(p.zone) && p.shelves.file(i, r)
+	return !r.touches(p.zone) && p.shelves.file(uint32(p.ties[i].id.Index()), r)
 }
 
 // place shelves or lists a node that is not listed.
@@ -169,13 +170,18 @@ func (p *painter) place(i uint32) {
 	if n.kinds == 0 || p.shelve(i) {
 		return
 	}
-	p.shelves.take(i)
+	p.shelves.take(uint32(p.ties[i].id.Index()))
+	p.strays++
 	n.flags |= listed
-	n.ticket &^= involved
-	if n.flags != listed || n.kinds != spriteKind {
+	n.ticket &^= involved | mobile
+	if n.flags&^ySorted != listed || n.kinds != spriteKind {
 		n.ticket |= involved
-		p.involved = true
 	}
+	if n.flags != listed {
+		n.ticket |= mobile
+	}
+	p.mobile = p.mobile || n.flags&^parented != listed
+	p.heritage.note(n.parent)
 	serial := transform.Serial(p.world, p.ties[i].id)
 	p.order.added = append(p.order.added, entry{uint64(ordered(n.layer)) << 32, serial, serial, i, n.ticket})
 }
@@ -188,8 +194,8 @@ func (p *painter) rezone(view Rect) {
 	}
 	p.zone = view.grown(size[0]/8, size[1]/8)
 	p.found = p.shelves.near(p.found[:0], p.zone)
-	for _, i := range p.found {
-		if p.bounds(i).touches(p.zone) {
+	for _, index := range p.found {
+		if i := p.slots[index]; p.bounds(i).touches(p.zone) {
 			p.place(i)
 		}
 	}

@@ -11,7 +11,7 @@ type entry struct {
 	key    uint64 // the layer in the high half, and the Y or the depth in the low
 	group  uint64 // the serial of the entity that it is sorted with
 	serial uint64
-	index  uint32
+	slot   uint32
 	ticket uint32 // the entry counts while its node has the same
 }
 
@@ -30,6 +30,9 @@ func ordered(v float32) uint32 {
 	bits := math.Float32bits(v + 0) // which turns -0 into 0
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }
+
+// rowOf returns the low half of the key for a Y or a depth. The greater is drawn first, but after those with none.
+func rowOf(v float32) uint32 { return max(1, ordered(-v)) }
 
 // order keeps entries sorted from frame to frame. Only those that are new are sorted, and then merged in.
 type order struct {

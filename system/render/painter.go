@@ -72,19 +72,24 @@ type painter struct {
 	cameras *system.Cache[cameras2d]
 	eyes    *system.Cache[cameras3d]
 
-	nodes    []node // by index, like the next two
+	slots    []uint32 // by the index of an entity; 0 is none
+	nodes    []node   // by slot, like the next two
 	ties     []tie
 	solids   []solidPose
 	textures []*Texture
 	heritage heritage
+	poses    poseQueue
+	touched  uint32      // keeps the compiler from dropping the reads ahead
 	unplaced []entity.ID // those to place again when their poses are known
 
-	order    order
-	involved bool // the order may hold more than plain sprites
-	zone     Rect
-	shelves  shelves
-	found    []uint32
+	order   order
+	mobile  bool // some keys in the order may change, whatever the parents say
+	strays  int  // nodes listed since they were last tidied
+	zone    Rect
+	shelves shelves
+	found   []uint32
 
+	drafts [stride]Quad
 	shot   shot
 	pen    Pen
 	drawn  uint32 // the node that the pen is drawing
@@ -133,9 +138,12 @@ func (p *painter) sync(tick uint64) {
 	all := p.stale || tick-p.tick > 1
 	if all {
 		clear(p.nodes)
-		clear(p.ties)
+		for i := range p.ties {
+			p.ties[i] = tie{id: p.ties[i].id}
+		}
 		clear(p.broken)
 		p.shelves.clear()
+		p.heritage.forgetParents()
 		p.order.entries, p.order.added, p.shot.camera = p.order.entries[:0], p.order.added[:0], 0
 	}
 	ticked := p.tick != tick
@@ -150,8 +158,8 @@ func (p *painter) sync(tick uint64) {
 		k.pose(all)
 	}
 	for _, id := range p.unplaced {
-		if n := p.existing(id); n != nil && n.flags&listed == 0 {
-			p.place(uint32(id.Index()))
+		if i := p.existing(id); i != 0 && p.nodes[i].flags&listed == 0 {
+			p.place(i)
 		}
 	}
 	p.unplaced = p.unplaced[:0]
@@ -182,12 +190,13 @@ func (p *painter) land() {
 }
 
 func (p *painter) settle(id entity.ID) {
-	n := p.existing(id)
-	if n == nil {
+	i := p.existing(id)
+	if i == 0 {
 		return
 	}
+	n := &p.nodes[i]
 	if n.before = n.now; n.flags&solid != 0 {
-		p.solids[id.Index()].before = p.solids[id.Index()].now
+		p.solids[i].before = p.solids[i].now
 	}
 	if id == p.shot.camera {
 		p.shot.zoomBefore = p.shot.lens.zoom()

@@ -73,13 +73,7 @@ func (p *painter) chooseCamera(ticked bool) {
 	s.camera, s.lens = e.winner, lens
 }
 
-// lagOf is 0 for a node that did not move in the last tick.
-func (p *painter) lagOf(n *node) float32 {
-	if n.moved == uint32(p.tick) {
-		return p.shot.lag
-	}
-	return 0
-}
+func (p *painter) lagOf(n *node) float32 { return n.lagAt(uint32(p.tick), p.shot.lag) }
 
 // between returns the node's pose in this frame.
 func (n *node) between(lag float32) Affine {
@@ -100,8 +94,8 @@ func (p *painter) aim(alpha float32) {
 		s.lag = 0
 	}
 	var pose Affine
-	if n := p.existing(s.camera); n != nil {
-		pose = n.between(p.lagOf(n))
+	if i := p.existing(s.camera); i != 0 {
+		pose = p.nodes[i].between(p.lagOf(&p.nodes[i]))
 	}
 	zoom := s.lens.zoom()
 	s.viewport, s.scale = d.letterbox()

@@ -3,7 +3,6 @@ package render
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -11,9 +10,9 @@ import (
 // solidPose is the pose of a node with a Transform3d, after the tick in which it moved and before.
 type solidPose struct{ now, before frame3d }
 
-func (p *painter) poseSolid(id entity.ID, g *transform.GlobalTransform, first, ticked bool) {
-	p.solids = reaching(p.solids, id.Index())
-	s := &p.solids[id.Index()]
+func (p *painter) poseSolid(slot uint32, g *transform.GlobalTransform, first, ticked bool) {
+	p.solids = reaching(p.solids, int(slot))
+	s := &p.solids[slot]
 	if ticked {
 		s.before = s.now
 	}
@@ -46,8 +45,8 @@ func (p *painter) aim3d() {
 	var pose frame3d
 	for b := range p.eyes.Batches() {
 		for i, id := range b.ID {
-			if n := p.existing(id); n != nil && n.flags&solid != 0 && e.wins(p.world, id, b.Camera[i].Priority) {
-				lens, pose = b.Camera[i], p.solidFrame(uint32(id.Index()))
+			if slot := p.existing(id); slot != 0 && p.nodes[slot].flags&solid != 0 && e.wins(p.world, id, b.Camera[i].Priority) {
+				lens, pose = b.Camera[i], p.solidFrame(slot)
 			}
 		}
 	}

@@ -88,11 +88,8 @@ func frameAt(frames []TileFrame, seconds float64) uint32 {
 	return frames[0].ID
 }
 
-func (t *tileDrawer) stamp(pen *Pen, c Cell) *stamp {
-	s := &t.stamps[(c^c>>22)%Cell(len(t.stamps))]
-	if s.cell == c && s.pass == t.pass {
-		return s
-	}
+// carve makes s the stamp of a cell.
+func (t *tileDrawer) carve(s *stamp, pen *Pen, c Cell) {
 	*s = stamp{cell: c, pass: t.pass}
 	p, m := t.painter, t.tiles
 	set, tile := m.Lookup(c)
@@ -107,11 +104,10 @@ func (t *tileDrawer) stamp(pen *Pen, c Cell) *stamp {
 	}
 	if err != nil {
 		pen.Fail(p.blame(p.ties[p.drawn].id, err))
-		return s
+		return
 	}
 	size := s.picture.Size()
 	s.place = m.place(set, size, c).Mul(Affine{AX: size[0], BY: -size[1], Y: size[1]})
-	return s
 }
 
 func (t *tileDrawer) draw(pen *Pen, m *Tilemap) {
@@ -131,11 +127,11 @@ func (t *tileDrawer) draw(pen *Pen, m *Tilemap) {
 	t.cells = t.cells[:0]
 	m.each(from, to, func(x, y int32, c Cell) {
 		if left, top := l.corner(x, y); view.Contains(mgl32.Vec2{float32(left), float32(-top - l.height)}) {
-			t.cells = append(t.cells, entry{key: l.rank(x-from.x, y-from.y, l.shifted(x)), group: uint64(c), index: uint32(x), ticket: uint32(y)})
+			t.cells = append(t.cells, entry{key: l.rank(x-from.x, y-from.y, l.shifted(x)), group: uint64(c), slot: uint32(x), ticket: uint32(y)})
 		}
 	})
 	for _, e := range t.sorter.sort(t.cells) {
-		t.put(pen, int32(e.index), int32(e.ticket), Cell(e.group))
+		t.put(pen, int32(e.slot), int32(e.ticket), Cell(e.group))
 	}
 }
 
@@ -162,17 +158,21 @@ func (l *lattice) rank(column, row int32, shifted bool) uint64 {
 }
 
 func (t *tileDrawer) put(pen *Pen, x, y int32, c Cell) {
-	s := t.stamp(pen, c)
+	s := &t.stamps[(c^c>>22)%Cell(len(t.stamps))]
+	if s.cell != c || s.pass != t.pass {
+		t.carve(s, pen, c)
+	}
 	left, top := t.lattice.corner(x, y)
-	left, top = left+float64(s.place.X), float64(s.place.Y)-top-t.lattice.height
+	left, top = left-t.mesh.fromX+float64(s.place.X), float64(s.place.Y)-top-t.lattice.height-t.mesh.fromY
 	x0, y0 := t.mesh.at(left, top)
 	x1, y1 := t.mesh.at(left+float64(s.place.AX), top+float64(s.place.AY))
 	x2, y2 := t.mesh.at(left+float64(s.place.BX), top+float64(s.place.BY))
-	pic := &s.picture
-	pen.Quad(pic.Texture, Quad{
-		float32(x0), float32(y0), float32(x1 - x0), float32(y1 - y0), float32(x2 - x0), float32(y2 - y0),
-		pic.U0, pic.V0, pic.U1, pic.V1, t.colour,
-	})
+	pic, q := &s.picture, pen.out.draft()
+	q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x0, y0, x1-x0, y1-y0, x2-x0, y2-y0
+	q.U0, q.V0, q.U1, q.V1 = pic.U0, pic.V0, pic.U1, pic.V1
+	if q.Color = t.colour; pic.Texture != nil && q.shows(&pen.clip) {
+		pen.out.keep(pic.Texture, pen.Filter)
+	}
 }
 
 // mesh maps a map's space to the screen so that neighbours share their corners
@@ -180,17 +180,16 @@ func (t *tileDrawer) put(pen *Pen, x, y int32, c Cell) {
 // which leaves every sum exact, and every rectangle a parallelogram.
 type mesh struct{ ax, ay, bx, by, x, y, fromX, fromY float64 }
 
-const meshSteps = 256
-
 func meshOf(m Affine, view Rect) mesh {
 	x, y := (float64(view.Min[0])+float64(view.Max[0]))/2, (float64(view.Min[1])+float64(view.Max[1]))/2
 	x, y = math.Floor(x), math.Floor(y)
-	ax, ay, bx, by := float64(m.AX)*meshSteps, float64(m.AY)*meshSteps, float64(m.BX)*meshSteps, float64(m.BY)*meshSteps
-	return mesh{ax, ay, bx, by, ax*x + bx*y + float64(m.X)*meshSteps, ay*x + by*y + float64(m.Y)*meshSteps, x, y}
+	ax, ay, bx, by := float64(m.AX), float64(m.AY), float64(m.BX), float64(m.BY)
+	return mesh{ax, ay, bx, by, ax*x + bx*y + float64(m.X), ay*x + by*y + float64(m.Y), x, y}
 }
 
-func (m *mesh) at(x, y float64) (float64, float64) {
-	x, y = x-m.fromX, y-m.fromY
-	return (math.RoundToEven(m.ax*x+m.x) + math.RoundToEven(m.bx*y)) / meshSteps,
-		(math.RoundToEven(m.ay*x) + math.RoundToEven(m.by*y+m.y)) / meshSteps
+// at takes a point measured from (fromX, fromY).
+func (m *mesh) at(x, y float64) (float32, float32) {
+	const coarse = 3 << 43 // a float64 of this size counts in 256ths
+	return float32(m.ax*x + m.x + coarse - coarse + (m.bx*y + coarse - coarse)),
+		float32(m.by*y + m.y + coarse - coarse + (m.ay*x + coarse - coarse))
 }

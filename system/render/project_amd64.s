@@ -1,0 +1,128 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
+
+// PAIR loads two floats into both halves of a register.
+#define PAIR(from, to) MOVQ from, to; MOVLHPS to, to
+
+// BLEND moves now by the lag towards before, if X4 is set.
+#define BLEND(before, now) SUBPS now, before; MULPS X12, before; ANDPS X4, before; ADDPS before, now
+
+// func projectSSE2(p *projection, quads *[stride]Quad, entries []entry, nodes []node) uint64
+TEXT ·projectSSE2(SB), NOSPLIT, $0-72
+	MOVQ p+0(FP), AX
+	MOVQ quads+8(FP), DI
+	MOVQ entries_base+16(FP), SI
+	MOVQ entries_len+24(FP), CX
+	MOVQ nodes_base+40(FP), R8
+	MOVQ nodes_len+48(FP), R9
+
+	PAIR((projection_sight+sight_Affine+Affine_AX)(AX), X8)
+	PAIR((projection_sight+sight_Affine+Affine_BX)(AX), X9)
+	PAIR((projection_sight+sight_Affine+Affine_X)(AX), X11)
+	PAIR((projection_sight+sight_centreX)(AX), X10)
+	MOVSS  projection_lag(AX), X12
+	SHUFPS $0, X12, X12
+	MOVL   projection_tick(AX), R12
+	MOVL   projection_lag(AX), R13
+	MOVUPS projection_clip(AX), X13
+	ADDPS  X13, X13                 // twice the clip, to save halving each quad
+	MOVQ   $0x7fffffff7fffffff, BX
+	PAIR(BX, X14)                   // all but the signs
+	MOVQ   $0x7f8000007f800000, BX
+	PAIR(BX, X7)                    // infinity
+	XORL   R10, R10                 // the result
+	MOVL   $1, R11                  // this entry's bit of it
+	TESTQ  CX, CX
+	JZ     done
+
+next:
+	MOVL   entry_slot(SI), AX
+	CMPQ   AX, R9
+	JAE    done
+	IMUL3Q $node__size, AX, AX
+	ADDQ   R8, AX
+
+	// X4 is set if the node moved in this tick and there is a lag.
+	XORL    BX, BX
+	CMPL    node_moved(AX), R12
+	CMOVLEQ R13, BX
+	NEGL    BX
+	SBBL    BX, BX
+	MOVL    BX, X4
+	PSHUFD  $0, X4, X4
+
+	MOVUPS (node_now+Affine_AX)(AX), X0
+	MOVUPS (node_before+Affine_AX)(AX), X1
+	MOVQ   (node_now+Affine_X)(AX), X2
+	MOVQ   (node_before+Affine_X)(AX), X3
+	BLEND(X1, X0)
+	BLEND(X3, X2)
+
+	// The corner, in the world and then on the screen.
+	MOVUPS  (node_look+look_left)(AX), X5 // left, top, width, height
+	PSHUFD  $0x50, X5, X6
+	MULPS   X0, X6
+	SUBPS   X10, X2
+	ADDPS   X6, X2
+	MOVHLPS X6, X6
+	ADDPS   X6, X2
+	PSHUFD  $0x00, X2, X3
+	PSHUFD  $0x55, X2, X2
+	MULPS   X8, X3
+	MULPS   X9, X2
+	ADDPS   X3, X2
+	ADDPS   X11, X2
+	MOVQ    X2, Quad_X(DI)
+
+	// The two edges.
+	PSHUFD $0xa0, X0, X1
+	PSHUFD $0xf5, X0, X0
+	PSHUFD $0xfa, X5, X5
+	MULPS  X8, X1
+	MULPS  X9, X0
+	ADDPS  X1, X0
+	MULPS  X5, X0
+	MOVUPS X0, Quad_AX(DI)
+
+	MOVQ (node_look+look_u0)(AX), BX
+	MOVL (node_look+look_colour)(AX), DX
+	MOVQ BX, Quad_U0(DI)
+	MOVL DX, Quad_Color(DI)
+
+	// X2 becomes twice the centre, and X0 the size, of the rectangle round the quad.
+	PSHUFD $0x4e, X0, X1
+	ADDPS  X2, X2
+	MOVAPS X0, X3
+	ADDPS  X1, X3
+	ADDPS  X3, X2
+	ANDPS  X14, X0
+	ANDPS  X14, X1
+	ADDPS  X1, X0
+
+	// It shows if (clip.Min, its least) < (its greatest, clip.Max), and its size is finite.
+	MOVAPS   X2, X3
+	SUBPS    X0, X3
+	ADDPS    X0, X2
+	MOVAPS   X13, X1
+	MOVLHPS  X3, X1
+	SHUFPS   $0xe4, X13, X2
+	CMPPS    X2, X1, $1
+	CMPPS    X7, X0, $1
+	ANDPS    X0, X1
+	MOVMSKPS X1, BX
+	LEAQ     (R10)(R11*1), DX
+	CMPL     BX, $15
+	CMOVQEQ  DX, R10
+
+	ADDQ $entry__size, SI
+	ADDQ $Quad__size, DI
+	ADDQ R11, R11
+	JZ   done
+	DECQ CX
+	JNZ  next
+
+done:
+	MOVQ R10, ret+64(FP)
+	RET
