@@ -74,7 +74,7 @@ func (c *Cache[V]) Changed() iter.Seq[V] {
 			c.query.HandChanged(b, unsafe.Pointer(&v), &question)
 			return yield(v)
 		}
-		if c.walk(func(b store.Batch) bool {
+		if c.query.Unchanged(&question) || c.walk(func(b store.Batch) bool {
 			if rows.Clear(); c.query.ChangedRows(b, &question, &rows) {
 				return hand(b)
 			}

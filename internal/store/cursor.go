@@ -103,7 +103,7 @@ func (q *Query) fill(p *Page, from uint32, n int, view unsafe.Pointer, stamp uin
 		default:
 			s := &k.slots[p.number]
 			if f.Write && stamp != 0 && s.stamp != stamp {
-				if s.stamp >= stamp&^askers { // another has written in this epoch too
+				if k.wroteAt = stamp; s.stamp >= stamp&^askers { // another has written in this epoch too
 					s.stamp = stamp | askers
 				} else {
 					s.stamp = stamp

@@ -1,6 +1,9 @@
 package store
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // history says which rows of one column were written lately, one at a time. It
 // is kept only for kinds that a loop over what changed has asked about, and
@@ -35,7 +38,7 @@ func (w *World) writing(k *Kind, page uint32) *RowSet {
 		copy(h.eras[1:], h.eras[:])
 		h.eras[0].rows.Clear()
 	}
-	h.latest, h.eras[0].epoch = now, now
+	h.latest, h.eras[0].epoch, k.wroteAt = now, now, now
 	return &h.eras[0].rows
 }
 
@@ -57,6 +60,21 @@ func (w *World) StampMarked(k *Kind, p *Page) {
 	rows := w.writing(k, p.number)
 	rows.Join(&p.marks.Written)
 	rows.Join(&p.marks.Touched)
+}
+
+// Unchanged reports that ChangedRows would find nothing in any batch, without visiting them.
+func (q *Query) Unchanged(question *Question) bool {
+	for i := range q.fields {
+		if k := q.fields[i].Kind; k != nil && k.wroteAt >= question.since.epoch {
+			return false
+		}
+	}
+	for _, t := range q.tables {
+		if t.arrived >= question.since.epoch {
+			return false
+		}
+	}
+	return true
 }
 
 // ChangedRows reports whether all of a batch may have changed since the last
@@ -104,19 +122,17 @@ func (w *World) NoteArrivals(pages []*Page) {
 	}
 }
 
-// TakeRun removes the first run of consecutive rows from a set, and returns that part of a whole page's batch.
+// TakeRun removes the first run of up to 64 consecutive rows from a set, and returns that part of a whole page's batch.
 func (b Batch) TakeRun(rows *RowSet) Batch {
-	run := Batch{page: b.page}
-	for row := range rows.Below(int(b.n)) {
-		if run.n == 0 {
-			run.from = row
-		} else if row != run.from+run.n {
-			break
+	for ; rows.used != 0; rows.used &= rows.used - 1 {
+		i := bits.TrailingZeros16(rows.used)
+		if word := rows.words[i]; word != 0 {
+			rows.words[i] = word & (word + word&-word) // the carry clears the lowest run
+			from, n := uint32(64*i+bits.TrailingZeros64(word)), uint32(bits.OnesCount64(word^rows.words[i]))
+			return Batch{b.page, from, min(n, b.n-min(from, b.n))}
 		}
-		rows.Remove(row)
-		run.n++
 	}
-	return run
+	return Batch{}
 }
 
 // HandChanged is Hand for a loop over what changed.

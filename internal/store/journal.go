@@ -88,7 +88,9 @@ func (w *World) Quiet() bool {
 func (w *World) Current() bool { return len(w.marked[0])+len(w.marked[1])+len(w.pending) == 0 }
 
 // Stamp records a write to k in a page for queries alone, leaving no mark.
-func (w *World) Stamp(k *Kind, page uint32) { k.slots[page].stamp = w.hub.Epoch }
+func (w *World) Stamp(k *Kind, page uint32) {
+	k.slots[page].stamp, k.wroteAt = w.hub.Epoch, w.hub.Epoch
+}
 
 // EachPage visits the pages that hold k.
 func (w *World) EachPage(k *Kind, visit func(*Page)) {

@@ -44,6 +44,7 @@ type Kind struct {
 
 	scratch scratch
 
+	wroteAt   uint64    // the latest stamp of any of its pages or rows
 	askedAt   uint64    // the epoch in which a query last asked what changed in it, or 0
 	histories []history // by page
 

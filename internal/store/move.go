@@ -8,7 +8,7 @@ func (w *World) vacate(p *Page, row uint32) {
 	if last != p || lastRow != row {
 		id := last.ids[lastRow]
 		w.records[id.Index()].loc = p.loc(row)
-		p.ids[row], p.arrived = id, w.hub.Epoch
+		p.ids[row], p.arrived, t.arrived = id, w.hub.Epoch, w.hub.Epoch
 		copyLanes[wide](p.wide, last.wide, row, lastRow)
 		copyLanes[narrow](p.narrow, last.narrow, row, lastRow)
 	}
@@ -48,7 +48,7 @@ func (w *World) move(id ID, to *Table) {
 	r := &w.records[id.Index()]
 	src, srcRow := w.PageAt(r.loc), r.loc&rowMask
 	r.loc = dst.loc(row)
-	dst.ids[row], dst.arrived = id, w.hub.Epoch
+	dst.ids[row], dst.arrived, to.arrived = id, w.hub.Epoch, w.hub.Epoch
 	pullLanes[wide](dst.wide, row, int(src.number), uintptr(srcRow))
 	pullLanes[narrow](dst.narrow, row, int(src.number), uintptr(srcRow))
 	if to.fussy || len(to.hooked)+len(src.table.hooked) > 0 {

@@ -47,7 +47,7 @@ func (w *World) restoreTable(t *Table, saved *savedTable, s *Snapshot) {
 			w.markDifferences(p, ids, max(0, min(before-p.start, len(ids))), s.links)
 		}
 		copy(p.ids, ids)
-		p.arrived, p.refilled = w.hub.Epoch, w.hub.Epoch
+		p.arrived, p.refilled, t.arrived = w.hub.Epoch, w.hub.Epoch, w.hub.Epoch
 		for i, k := range t.components {
 			if k.derived {
 				continue

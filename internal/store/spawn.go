@@ -126,7 +126,7 @@ func (w *World) create(t *Table) (ID, *Page, uint32) {
 	}
 	p, row := t.end()
 	id := w.issue(p.loc(row))
-	p.ids[row], p.arrived = id, w.hub.Epoch
+	p.ids[row], p.arrived, t.arrived = id, w.hub.Epoch, w.hub.Epoch
 	t.n++
 	if t.tracked {
 		w.track(p, row, 1)

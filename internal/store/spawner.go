@@ -112,7 +112,7 @@ func (s *Spawner) SpawnAll(ids []ID, src unsafe.Pointer) error {
 		run := p.ids[first:min(len(p.ids), int(first)+len(ids)-done)]
 		w.issueAll(run, p.loc(first))
 		copy(ids[done:], run)
-		p.arrived = w.hub.Epoch
+		p.arrived, t.arrived = w.hub.Epoch, w.hub.Epoch
 		t.n += len(run)
 		w.hide(t, len(run))
 		if t.tracked {

@@ -15,6 +15,7 @@ type Table struct {
 	tail    *Page // the page of the last row; noPage before the first
 	n       int
 	hidden  int      // the last rows, appended by the running handler
+	arrived uint64   // the latest of its pages'
 	hooked  []*Query // the matching queries that have OnEnter or OnLeave
 	linked  bool
 	fussy   bool // it is tracked, or has a column that is not quick
