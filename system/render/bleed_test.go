@@ -28,7 +28,7 @@ func TestACellOfATightSheetShowsNothingOfItsNeighbours(t *testing.T) {
 		pose, zoom := at(quarters(-2, 2).Draw(rt, "x"), quarters(-2, 2).Draw(rt, "y")), rapid.Float32Range(0.4, 12).Draw(rt, "zoom")
 		pose.Scale, pose.Rotation = transform.Scaled(zoom, zoom), transform.Degrees(rapid.SampledFrom([]float32{0, 0, 90, 180, 33}).Draw(rt, "turn"))
 		r.add(pose, render.Sprite{Image: "sheet.png", FlipX: rapid.Bool().Draw(rt, "flip")}, render.SpriteSheet{Grid: render.Grid{Width: 4, Height: 4}, Frame: 4})
-		img := r.photo(64)
+		img := r.photo()
 		eachPixel(img, func(p vec, got color.RGBA) {
 			if got != (color.RGBA{}) && got != (color.RGBA{0, 255, 0, 255}) {
 				rt.Fatalf("at %v it is %v", p, got)

@@ -18,10 +18,10 @@ func (p *painter) followAll() {
 
 // drawer draws one kind of component, other than sprites.
 type drawer[T any] interface {
-	// bounds is in the entity's space. It is called when the component may have changed.
-	bounds(d *Display, v *T) (Rect, error)
-	// draw is called in each frame for those that may show. It must not keep or change v.
-	draw(pen *Pen, v *T)
+	// Bounds is in the entity's space. It is called when the component may have changed.
+	Bounds(d *Display, v *T) (Rect, error)
+	// Draw is called in each frame for those that may show. It must not keep or change v.
+	Draw(pen *Pen, v *T)
 }
 
 // kind is how a painter deals with one type of component. Kind i has bit i of node.kinds.
@@ -86,7 +86,7 @@ func follow[T any](p *painter, d drawer[T]) *kind {
 	k.read = func(all bool) {
 		for b := range batches(cache, all) {
 			for i, id := range b.ID {
-				r, err := d.bounds(p.display, &b.Value[i])
+				r, err := d.Bounds(p.display, &b.Value[i])
 				p.judge(id, bit, err)
 				slot := p.slot(id)
 				p.reshape(slot, p.nodes[slot].flags|traited|k.flags, r.reach())
@@ -97,7 +97,7 @@ func follow[T any](p *painter, d drawer[T]) *kind {
 	k.draw = func(pen *Pen, id entity.ID) {
 		if !p.isBroken(id, bit) {
 			*v, _ = values.Value(id)
-			d.draw(pen, v)
+			d.Draw(pen, v)
 		}
 	}
 	return k

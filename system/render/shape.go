@@ -40,7 +40,7 @@ func (p Paint) fill() color.NRGBA {
 
 type shapeDrawer struct{}
 
-func (shapeDrawer) bounds(_ *Display, s *Shape) (Rect, error) {
+func (shapeDrawer) Bounds(_ *Display, s *Shape) (Rect, error) {
 	box := s.box()
 	switch {
 	case !isLength(s.Size[0]) || !isLength(s.Size[1]) || !isLength(s.Radius) || !isLength(s.Width):
@@ -72,7 +72,7 @@ func (s *Shape) box() Rect {
 	return Rect{mgl32.Vec2{-half[0], -half[1]}, half}
 }
 
-func (shapeDrawer) draw(pen *Pen, s *Shape) {
+func (shapeDrawer) Draw(pen *Pen, s *Shape) {
 	switch {
 	case len(s.Points) == 0:
 		pen.rounded(s.box(), s.Radius, Paint{s.Fill, s.Stroke, s.Width})

@@ -3,6 +3,7 @@ package render
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -63,7 +64,7 @@ func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
 		radius = 0
 	}
 	n, scratch := steps+1, p.scratch()
-	outline := append(scratch.outline[:0], make([]mgl32.Vec2, 4*n)...)
+	outline := slices.Grow(scratch.outline[:0], 4*n)[:4*n]
 	left, right, bottom, top := r.Min[0]+radius, r.Max[0]-radius, r.Min[1]+radius, r.Max[1]-radius
 	for i := range n {
 		x, y := float32(0), radius

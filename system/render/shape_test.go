@@ -20,9 +20,9 @@ var (
 	redOnce, blueOnce   = color.RGBA{128, 0, 0, 128}, color.RGBA{0, 0, 128, 128}
 )
 
-func (r *rig) photo(side int) *image.RGBA {
+func (r *rig) photo() *image.RGBA {
 	r.Helper()
-	r.d.Resize(side, side)
+	r.d.Resize(64, 64)
 	img, err := raster.Screenshot(r.Game)
 	r.ok(err)
 	return img
@@ -33,7 +33,7 @@ func photoOf(t testing.TB, components ...any) *image.RGBA {
 	t.Helper()
 	r := newRig(t)
 	r.add(components...)
-	return r.photo(64)
+	return r.photo()
 }
 
 // eachPixel gives the colours of such a photo, with the world positions of their centres.
@@ -166,7 +166,7 @@ func TestAPenDrawsWhatTheComponentsDo(t *testing.T) {
 			})
 			return nil
 		})))
-		got := r.photo(64)
+		got := r.photo()
 		_, pixels := inked(got)
 		if differing, _ := raster.Diff(photoOf(t, at(0, 0), c.component, render.Alpha(0.5)), got, 0); differing > 0 || pixels == 0 {
 			t.Errorf("%s: %d of %d pixels differ", name, differing, pixels)

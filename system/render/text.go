@@ -85,9 +85,9 @@ func (t *Text) check() error {
 
 type textDrawer struct{}
 
-func (textDrawer) bounds(d *Display, t *Text) (Rect, error) {
+func (textDrawer) Bounds(d *Display, t *Text) (Rect, error) {
 	box, err := d.Measure(*t)
 	return box.grown(overhang*t.size(), overhang*t.size()), err
 }
 
-func (textDrawer) draw(pen *Pen, t *Text) { pen.Text(mgl32.Vec2{}, *t) }
+func (textDrawer) Draw(pen *Pen, t *Text) { pen.Text(mgl32.Vec2{}, *t) }

@@ -135,7 +135,7 @@ func TestText(t *testing.T) {
 		},
 		"text larger than any glyph fills the screen": func(r *rig) {
 			r.add(at(0, 0), render.Text{Value: "I", Size: 5000})
-			_, pixels := inked(r.photo(64))
+			_, pixels := inked(r.photo())
 			r.same("pixels", pixels, 64*64)
 		},
 		"a frame of text and shapes allocates no more than an empty one": func(r *rig) {

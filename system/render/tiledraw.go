@@ -32,8 +32,8 @@ type stamp struct {
 	place   Affine // of the unit square, from the picture's top left
 }
 
-// bounds checks a map. As a map has no bounds, it returns how far a tile may reach from its cell's corner.
-func (t *tileDrawer) bounds(d *Display, m *Tilemap) (Rect, error) {
+// Bounds checks a map. As a map has no bounds, it returns how far a tile may reach from its cell's corner.
+func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
 	if err := m.Check(); err != nil {
 		return Rect{}, err
 	}
@@ -110,7 +110,7 @@ func (t *tileDrawer) carve(s *stamp, pen *Pen, c Cell) {
 	s.place = m.place(set, size, c).Mul(Affine{AX: size[0], BY: -size[1], Y: size[1]})
 }
 
-func (t *tileDrawer) draw(pen *Pen, m *Tilemap) {
+func (t *tileDrawer) Draw(pen *Pen, m *Tilemap) {
 	if t.stamps == nil {
 		t.stamps = new([1024]stamp)
 	}
