@@ -76,3 +76,20 @@ func State[T any](c *Context) *T {
 	}
 	return (*T)(c.member().Scene().State.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
 }
+
+// Transient returns the scene's one value of type T that is not part of its state, such
+// as an index that several systems consult. It starts as zero and may hold anything.
+// Snapshots, restores, restarts and the hash leave it alone.
+func Transient[T any](c *Context) *T {
+	return (*T)(c.member().Scene().Transient.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
+}
+
+// Turn tells the outermost handlers of ticks apart: each has a number of its own, which the handlers of
+// nested events share. It is 0 outside ticks. It is not state, and serves to
+// bring an index up to date once in a handler rather than at each use.
+func (c *Context) Turn() uint64 {
+	if host := c.member().Host(); host.InTick {
+		return host.Hub().Epoch
+	}
+	return 0
+}

@@ -13,6 +13,8 @@ type Scene struct {
 	Home  *store.Home
 	State store.Values
 	Ticks uint64 // those it has run since it was added or restarted
+	// Transient holds what its systems share that is not state.
+	Transient store.Values
 
 	host        *Host
 	seq         uint64
