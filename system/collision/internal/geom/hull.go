@@ -112,9 +112,8 @@ func appendDifference(out, a, b []Corner) []Corner {
 		return out
 	}
 	last := a[0].Normal
-	out = append(out, Corner{Normal: last})
 	i, j := 1, farthest(b, last.Neg())
-	out[len(out)-1].At = a[0].At.Sub(b[j].At)
+	out = append(out, Corner{a[0].At.Sub(b[j].At), last})
 	for leftA, leftB := len(a)-1, len(b); leftA+leftB > 0; {
 		at, na, nb := a[i].At.Sub(b[j].At), a[i].Normal, b[j].Normal.Neg()
 		if leftB == 0 || leftA > 0 && sooner(last, na, nb) {
@@ -150,7 +149,7 @@ func Meeting(fixed, mover *Hull, offset, normal Vec) Vec {
 	height, own := fixed.face(normal, normal.Left())
 	_, other := mover.face(normal.Neg(), normal.Left())
 	shift := offset.Dot(normal.Left())
-	across := (max(own.From, other.From+shift) + min(own.To, other.To+shift)) / 2
+	across := (max(own.From, other.From+shift) + min(own.To, other.To+shift)) * 0.5
 	return normal.Mul(height + fixed.Radius).Add(normal.Left().Mul(min(max(across, own.From), own.To)))
 }
 

@@ -48,7 +48,7 @@ func fromCorner(off, otherwise Vec, radius float64) (float64, Vec) {
 // The start must not be deeper than slack. A path that never gets deeper than
 // slack only grazes h, and does not count: that is what lets a shape slide over seams.
 func (h *Hull) Enter(p, by Vec, limit, slack float64) (t float64, normal Vec, ok bool) {
-	if h.Radius <= slack && len(h.Corners) > 2 {
+	if h.Radius <= slack && !h.flat() {
 		return h.enterSharp(p, by, limit, slack-h.Radius)
 	}
 	t, normal, ok = h.enterRound(p, by, max(h.Radius-slack, 0))
@@ -62,6 +62,25 @@ func (h *Hull) Enter(p, by Vec, limit, slack float64) (t float64, normal Vec, ok
 		return sooner, outer, true
 	}
 	return t, normal, true
+}
+
+// Ray is Enter for a path that counts even if it only grazes h, and that may start inside.
+func (h *Hull) Ray(p, by Vec, limit float64) (t float64, normal Vec, ok bool) {
+	if gap, away := h.Distance(p); gap < 0 || gap == 0 && by.Dot(away) <= 0 {
+		return 0, away, true
+	}
+	t, normal, ok = h.enterRound(p, by, h.Radius)
+	return t, normal, ok && t <= limit
+}
+
+// flat reports whether the core has no area.
+func (h *Hull) flat() bool {
+	for _, c := range h.Corners[1:] {
+		if math.Abs(c.Normal.Cross(h.Corners[0].Normal)) > noise {
+			return false
+		}
+	}
+	return true
 }
 
 // enterSharp clips the path by each face, sunk by depth.
@@ -107,12 +126,12 @@ func (h *Hull) enterRound(p, by Vec, radius float64) (t float64, normal Vec, ok 
 	return t, normal, ok
 }
 
-// Leave returns a t at which p, which is in h, is out of it again along a unit direction.
+// Leave returns how far p, which is in h, must go along a unit direction to be out of it.
 func (h *Hull) Leave(p, along Vec) float64 {
 	beyond := h.Corners[farthest(h.Corners, along)].At.Sub(p).Dot(along) + h.Radius
-	back, _, _ := h.Enter(p.Add(along.Mul(2*beyond)), along.Neg(), 2*beyond, 0)
-	if back < beyond || back > 2*beyond {
-		return beyond
+	far := float64(2 * beyond)
+	if back, _, ok := h.enterRound(p.Add(along.Mul(far)), along.Neg(), h.Radius); ok && back < far {
+		return far - back
 	}
-	return float64(2*beyond) - back
+	return beyond
 }

@@ -55,77 +55,6 @@ func (v Vec) Unit() Vec {
 	return Vec{}
 }
 
-// Rect is a rectangle along the axes, edges included.
-type Rect struct{ Min, Max Vec }
-
-// Around returns the bounds of at least one point.
-func Around(points ...Vec) Rect {
-	r := Rect{points[0], points[0]}
-	for _, p := range points[1:] {
-		r = r.Union(Rect{p, p})
-	}
-	return r
-}
-
-// Union returns the bounds of both.
-func (r Rect) Union(o Rect) Rect {
-	return Rect{Vec{min(r.Min.X, o.Min.X), min(r.Min.Y, o.Min.Y)}, Vec{max(r.Max.X, o.Max.X), max(r.Max.Y, o.Max.Y)}}
-}
-
-// Grow returns r with a margin on each side.
-func (r Rect) Grow(by float64) Rect { return Rect{r.Min.Sub(Vec{by, by}), r.Max.Add(Vec{by, by})} }
-
-// Add returns r moved.
-func (r Rect) Add(by Vec) Rect { return Rect{r.Min.Add(by), r.Max.Add(by)} }
-
-// Swept returns the bounds of r as it moves.
-func (r Rect) Swept(by Vec) Rect { return r.Union(r.Add(by)) }
-
-// Size returns the width and height.
-func (r Rect) Size() Vec { return r.Max.Sub(r.Min) }
-
-// Meets reports whether the two share a point.
-func (r Rect) Meets(o Rect) bool {
-	return r.Min.X <= o.Max.X && o.Min.X <= r.Max.X && r.Min.Y <= o.Max.Y && o.Min.Y <= r.Max.Y
-}
-
-// Holds reports whether all of o is in r.
-func (r Rect) Holds(o Rect) bool {
-	return r.Min.X <= o.Min.X && o.Max.X <= r.Max.X && r.Min.Y <= o.Min.Y && o.Max.Y <= r.Max.Y
-}
-
-// Reach returns the greatest magnitude of a coordinate.
-func (r Rect) Reach() float64 { return max(-r.Min.X, -r.Min.Y, r.Max.X, r.Max.Y) }
-
-// AppendCorners appends the four corners, anticlockwise.
-func (r Rect) AppendCorners(to []Vec) []Vec {
-	return append(to, r.Min, Vec{r.Max.X, r.Min.Y}, r.Max, Vec{r.Min.X, r.Max.Y})
-}
-
-// Span is a range of the progress along a path. It is empty if From is above To.
-type Span struct{ From, To float64 }
-
-// Empty reports whether the span holds nothing.
-func (s Span) Empty() bool { return s.From > s.To }
-
-// Clip keeps the part of the span at which t times speed is from low to high.
-func (s Span) Clip(low, high, speed float64) Span {
-	switch {
-	case speed > 0:
-		return Span{max(s.From, low/speed), min(s.To, high/speed)}
-	case speed < 0:
-		return Span{max(s.From, high/speed), min(s.To, low/speed)}
-	case low > 0 || high < 0:
-		return Span{1, 0}
-	}
-	return s
-}
-
-// During keeps the part of a span at which r, moved by so many times by, meets o.
-func (r Rect) During(s Span, by Vec, o Rect) Span {
-	return s.Clip(o.Min.X-r.Max.X, o.Max.X-r.Min.X, by.X).Clip(o.Min.Y-r.Max.Y, o.Max.Y-r.Min.Y, by.Y)
-}
-
 // Pose is an affine map: the images of the two axes and of the origin.
 type Pose struct{ X, Y, At Vec }
 
@@ -156,4 +85,16 @@ func (p Pose) Undo(v Vec) Vec { return p.Unturn(v.Sub(p.At)) }
 func (p Pose) Even() (scale float64, even bool) {
 	xx, yy := p.X.Dot(p.X), p.Y.Dot(p.Y)
 	return math.Sqrt(xx), math.Abs(xx-yy)+math.Abs(p.X.Dot(p.Y)) <= xx*1e-5
+}
+
+// TurnRect returns the bounds of what Turn makes of r.
+func (p Pose) TurnRect(r Rect) Rect {
+	half := r.Size().Mul(0.5)
+	centre, reach := p.Turn(r.Min.Add(half)), p.X.Abs().Mul(half.X).Add(p.Y.Abs().Mul(half.Y))
+	return Rect{centre.Sub(reach), centre.Add(reach)}
+}
+
+// Inverse returns the pose that undoes one which has not collapsed.
+func (p Pose) Inverse() Pose {
+	return Pose{p.Unturn(Vec{1, 0}), p.Unturn(Vec{0, 1}), p.Undo(Vec{})}
 }

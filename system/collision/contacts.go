@@ -1,0 +1,204 @@
+package collision
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+)
+
+// contacts is the scene's state: the overlaps that the last tick found.
+type contacts struct {
+	// Begun is false until the first tick, and after a restart.
+	Begun bool
+	// Pairs has each overlap both ways round, in the order of compareContacts.
+	Pairs []contact
+}
+
+type contact struct{ ID, Other entity.ID }
+
+func (c contact) key() uint64 { return uint64(c.ID.Index())<<32 | uint64(c.Other.Index()) }
+
+func compareContacts(a, b contact) int {
+	if a == b {
+		return 0
+	}
+	if ka, kb := a.key(), b.key(); ka != kb {
+		return cmp.Compare(ka, kb)
+	}
+	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Other, b.Other))
+}
+
+// of returns the contacts of whichever entity has an Index.
+func (c *contacts) of(index int) []contact {
+	rest := c.Pairs[sort.Search(len(c.Pairs), func(i int) bool { return c.Pairs[i].ID.Index() >= index }):]
+	n := 0
+	for n < len(rest) && rest[n].ID.Index() == index {
+		n++
+	}
+	return rest[:n]
+}
+
+// contactFinder brings the state up to date, looking only at the colliders that changed.
+type contactFinder struct {
+	state *contacts
+	known bool // the state is that of the index, but for the changed seats
+
+	keys, spareKeys                      []uint64
+	before, now, exited, entered, merged []contact
+}
+
+// Contacts appends the entities that overlapped one when the last tick's events were sent, and are still alive.
+func (s *Space) Contacts(to []entity.ID, id entity.ID) []entity.ID {
+	if s.ready() {
+		for _, c := range s.contacts.state.of(id.Index()) {
+			if c.ID == id && s.c.World().Alive(c.Other) {
+				to = append(to, c.Other)
+			}
+		}
+	}
+	return to
+}
+
+func (s *Space) updateContacts() {
+	f := &s.contacts
+	everything := !f.known || !f.state.Begun
+	if everything {
+		for slot := range s.members {
+			if m := &s.members[slot]; m.id != 0 {
+				s.fail(m.id, s.shift(m, m.pose[4], m.pose[5]))
+			}
+		}
+	} else if len(s.changed) == 0 {
+		return
+	}
+	f.known, f.state.Begun = true, true
+	before, now := f.state.Pairs, s.findContacts()
+	if !everything {
+		before = s.changedContacts()
+	}
+	for _, i := range s.changed {
+		s.seats[i].changed = false
+	}
+	s.changed = s.changed[:0]
+
+	f.exited, f.entered = appendDifferences(f.exited[:0], f.entered[:0], before, now)
+	if len(f.exited)+len(f.entered) == 0 {
+		return
+	}
+	if len(before) < len(f.state.Pairs) {
+		f.merged = appendEdited(f.merged[:0], f.state.Pairs, f.exited, f.entered)
+		now = f.merged
+	}
+	f.state.Pairs = append(f.state.Pairs[:0], now...)
+	for _, c := range f.exited {
+		if s.holds(c.ID) {
+			system.Emit(s.c, Exited(c))
+		}
+	}
+	for _, c := range f.entered {
+		if s.holds(c.ID) {
+			system.Emit(s.c, Entered(c))
+		}
+	}
+}
+
+// findContacts returns the contacts that the changed colliders have now, in order.
+func (s *Space) findContacts() []contact {
+	f := &s.contacts
+	keys, width := f.keys[:0], bits.Len(uint(len(s.seats)))
+	for _, pair := range s.grid.Pairs() {
+		a, b := &s.members[s.pieces[pair.A].owner], &s.members[s.pieces[pair.B].owner]
+		i, j := a.id.Index(), b.id.Index()
+		if a != b && a.meets(&b.traits) && (s.seats[i].changed || s.seats[j].changed) && s.piecesOverlap(pair.A, pair.B) {
+			keys = append(keys, uint64(i)<<width|uint64(j), uint64(j)<<width|uint64(i))
+		}
+	}
+	f.keys, f.spareKeys = sortKeys(keys, f.spareKeys, 2*width)
+	f.now = f.now[:0]
+	for _, key := range slices.Compact(f.keys) {
+		f.now = append(f.now, contact{s.members[s.seats[key>>width].slot-1].id, s.members[s.seats[key&(1<<width-1)].slot-1].id})
+	}
+	return f.now
+}
+
+// changedContacts returns the contacts that the changed colliders had, in order.
+func (s *Space) changedContacts() []contact {
+	f := &s.contacts
+	f.before = f.before[:0]
+	if 32*len(s.changed) > len(f.state.Pairs) {
+		for _, c := range f.state.Pairs {
+			if s.seats[c.ID.Index()].changed || s.seats[c.Other.Index()].changed {
+				f.before = append(f.before, c)
+			}
+		}
+		return f.before
+	}
+	for _, i := range s.changed {
+		for _, c := range f.state.of(int(i)) {
+			if f.before = append(f.before, c); !s.seats[c.Other.Index()].changed {
+				f.before = append(f.before, contact{c.Other, c.ID})
+			}
+		}
+	}
+	slices.SortFunc(f.before, compareContacts)
+	return f.before
+}
+
+func appendDifferences(exited, entered, before, now []contact) (_, _ []contact) {
+	for len(before) > 0 && len(now) > 0 {
+		switch {
+		case before[0] == now[0]:
+			before, now = before[1:], now[1:]
+		case compareContacts(before[0], now[0]) < 0:
+			exited, before = append(exited, before[0]), before[1:]
+		default:
+			entered, now = append(entered, now[0]), now[1:]
+		}
+	}
+	return append(exited, before...), append(entered, now...)
+}
+
+// appendEdited appends a list without some contacts and with others. It copies the runs between them whole.
+func appendEdited(to, list, without, with []contact) []contact {
+	for len(without)+len(with) > 0 {
+		if len(with) == 0 || len(without) > 0 && compareContacts(without[0], with[0]) < 0 {
+			i, _ := slices.BinarySearchFunc(list, without[0], compareContacts)
+			to, list, without = append(to, list[:i]...), list[i+1:], without[1:]
+		} else {
+			i, _ := slices.BinarySearchFunc(list, with[0], compareContacts)
+			to, list, with = append(append(to, list[:i]...), with[0]), list[i:], with[1:]
+		}
+	}
+	return append(to, list...)
+}
+
+// sortKeys is a radix sort of keys of so many bits. It returns them, and its spare memory.
+func sortKeys(keys, spare []uint64, width int) (_, _ []uint64) {
+	const digit = 10
+	if len(keys) < 256 {
+		slices.Sort(keys)
+		return keys, spare
+	}
+	spare = slices.Grow(spare[:0], cap(keys))[:len(keys):cap(keys)]
+	for shift := uint(0); shift < uint(width); shift += digit {
+		var starts [1 << digit]int32
+		for _, key := range keys {
+			starts[key>>(shift&63)%(1<<digit)]++
+		}
+		sum := int32(0)
+		for i, n := range &starts {
+			starts[i], sum = sum, sum+n
+		}
+		for _, key := range keys {
+			at := &starts[key>>(shift&63)%(1<<digit)]
+			spare[*at] = key
+			*at++
+		}
+		keys, spare = spare, keys
+	}
+	return keys, spare
+}

@@ -1,0 +1,197 @@
+// Package grid finds, among many boxes, those that meet an area, a path or each other.
+//
+// Boxes that move are sorted afresh into one table of hashed grids, and those
+// that rest are left in another, which is rebuilt only when that has come to cost less
+// than not doing so. The order of results depends on this history, so callers
+// must not let it show.
+package grid
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/system/collision/internal/geom"
+)
+
+// Pair is two items whose boxes meet.
+type Pair struct{ A, B int32 }
+
+// home says where an item's box is to be found. An entry anywhere else is out of date.
+type home uint8
+
+const (
+	nowhere home = iota
+	resting
+	moving
+	loose // set since the tables were built
+)
+
+type item struct {
+	box    Box
+	home   home
+	listed bool // it is in Index.loose
+	fresh  bool // set since the last call of Pairs
+}
+
+// Index holds a box for each of some small numbers. The zero value is empty.
+type Index struct {
+	items           []item
+	resting, moving table
+	loose           []int32
+	stale           int // entries of the resting table that are out of date
+	waste           int // work since it was built that building it again would have saved
+	scanned         int // loose boxes that searches have looked at
+	found           []int32
+	pairs           []Pair
+}
+
+// Add makes room for one more item, which has no box yet, and returns its number.
+func (x *Index) Add() int32 {
+	x.items = append(x.items, item{})
+	return int32(len(x.items) - 1)
+}
+
+// Set gives an item a box, or moves it.
+func (x *Index) Set(i int32, minX, minY, maxX, maxY float32) {
+	it := &x.items[i]
+	if it.home == resting {
+		x.stale++
+	}
+	if !it.listed {
+		x.loose = append(x.loose, i)
+	}
+	*it = item{Box{minX, minY, maxX, maxY}, loose, true, true}
+}
+
+// Unset takes an item's box away, if it has one.
+func (x *Index) Unset(i int32) {
+	if x.items[i].home == resting {
+		x.stale++
+	}
+	x.items[i].home = nowhere
+}
+
+// Box returns the box that an item had last.
+func (x *Index) Box(i int32) *Box { return &x.items[i].box }
+
+// keep drops from a table's list the items that have left it.
+func (x *Index) keep(t *table, h home) {
+	t.items = slices.DeleteFunc(t.items, func(i int32) bool { return x.items[i].home != h })
+}
+
+// gather lists the loose items among the moving ones.
+func (x *Index) gather() {
+	x.keep(&x.moving, moving)
+	for _, i := range x.loose {
+		it := &x.items[i]
+		if it.listed = false; it.home == loose {
+			it.home, x.moving.items = moving, append(x.moving.items, i)
+		}
+	}
+	x.loose, x.scanned = x.loose[:0], 0
+}
+
+// settle moves the items that are not fresh to the resting table, if carrying them has cost as much as that will.
+func (x *Index) settle() {
+	x.waste += x.stale
+	for _, i := range x.moving.items {
+		if !x.items[i].fresh {
+			x.waste++
+		}
+	}
+	if x.waste <= 2*len(x.resting.items) {
+		return
+	}
+	x.keep(&x.resting, resting)
+	for _, i := range x.moving.items {
+		if it := &x.items[i]; !it.fresh {
+			it.home, x.resting.items = resting, append(x.resting.items, i)
+		}
+	}
+	x.keep(&x.moving, moving)
+	x.resting.build(x.items)
+	x.stale, x.waste = 0, 0
+}
+
+// Pairs returns, once each, the pairs that meet of which at least one has been
+// set since the last call. It may add others that meet. The next call overwrites them.
+func (x *Index) Pairs() []Pair {
+	x.gather()
+	x.settle()
+	x.moving.build(x.items)
+	for _, i := range x.moving.items {
+		x.items[i].fresh = false
+	}
+	x.pairs = x.pairs[:0]
+	for i := range x.moving.levels {
+		l := &x.moving.levels[i]
+		x.pairs = l.appendPairs(x.pairs)
+		for j := range i {
+			x.cross(l, &x.moving.levels[j], moving)
+		}
+		for j := range x.resting.levels {
+			x.cross(l, &x.resting.levels[j], resting)
+		}
+	}
+	return x.pairs
+}
+
+// cross pairs a moving level with another, by searching whichever is cheaper to search.
+func (x *Index) cross(a, b *level, homeB home) {
+	homeA := moving
+	if float64(len(a.entries))*b.searchCost(a.cell) > float64(len(b.entries))*a.searchCost(b.cell) {
+		a, b, homeA, homeB = b, a, homeB, homeA
+	}
+	for i := range a.entries {
+		e := &a.entries[i]
+		x.found = b.appendMeeting(x.found[:0], &e.Box)
+		for _, other := range x.found {
+			if x.items[e.item].home == homeA && x.items[other].home == homeB {
+				x.pairs = append(x.pairs, Pair{e.item, other})
+			}
+		}
+	}
+}
+
+// Sweep visits each item whose box r meets as it moves by up to limit times by. Each visit returns the limit
+// from then on, and a negative one ends the search. An item may be visited
+// more than once, unless by is zero. A visit must not use the index.
+func (x *Index) Sweep(r geom.Rect, by geom.Vec, limit float64, visit func(item int32) float64) {
+	if x.scanned += len(x.loose); x.scanned > 8*(len(x.moving.items)+len(x.loose))+256 {
+		x.gather()
+		x.moving.build(x.items)
+	}
+	offer := func(items []int32, h home) {
+		for _, i := range items {
+			if it := &x.items[i]; it.home == h && !r.During(geom.Span{To: limit}, by, it.box.Rect()).Empty() {
+				limit = visit(i)
+			}
+		}
+	}
+	whole := Cover(r.Swept(by.Mul(limit)))
+	x.found = x.found[:0]
+	for _, i := range x.loose {
+		if x.items[i].box.meets(&whole) {
+			x.found = append(x.found, i)
+		}
+	}
+	offer(x.found, loose)
+	search := func(levels []level, h home) {
+		for i := range levels {
+			l := &levels[i]
+			span, n := l.stages(r, by, limit)
+			for stage := range n {
+				area := whole
+				if n > 1 {
+					from, bounds := r.Stage(span, by, stage, n)
+					if area = Cover(bounds); from > limit {
+						break
+					}
+				}
+				x.found = l.appendMeeting(x.found[:0], &area)
+				offer(x.found, h)
+			}
+		}
+	}
+	search(x.resting.levels, resting)
+	search(x.moving.levels, moving)
+}

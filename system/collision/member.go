@@ -1,0 +1,216 @@
+package collision
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/collision/internal/grid"
+)
+
+// none ends a list of pieces.
+const none = -1
+
+// member is the index's copy of a collider or a tile map.
+type member struct {
+	id    entity.ID // zero in a free slot
+	pose  mgl32.Mat2x3
+	disc  float64 // its radius in the world if it is one circle round its origin, and otherwise 0
+	first int32   // piece
+	traits
+	tiled  bool
+	absent bool // it has collapsed, or has no solid tiles
+}
+
+type traits struct {
+	layer, mask    Layers
+	sensor, oneWay bool
+}
+
+func traitsOf(c *Collider) traits {
+	return traits{c.Layer.asLayer(), c.Mask.asMask(), c.Sensor, c.OneWay}
+}
+
+func (t *traits) meets(o *traits) bool { return t.mask&o.layer != 0 && o.mask&t.layer != 0 }
+
+// detail is what is seldom read of a member.
+type detail struct {
+	shape    Shape
+	overhang float64 // how far a tile's shapes may reach outside its cell
+	movedAt  uint64  // the pass in which its body last moved
+}
+
+// piece is a convex part of a member, or all of a tile map. It is one item of the grid.
+type piece struct {
+	offsets     grid.Box // its bounds, from the member's position
+	owner, next int32
+	part        int32
+	radius      float32
+	core        grid.Box // its bounds in the member's space, without the radius
+}
+
+// seat is what the index knows of an entity, by its Index.
+type seat struct {
+	slot    int32 // of its member, plus 1
+	changed bool  // since the contacts were last found
+}
+
+// index mirrors a scene's colliders. Nothing in it is state.
+type index struct {
+	seats      []seat
+	members    []member
+	details    []detail
+	pieces     []piece
+	freeSlots  []int32
+	freePieces []int32
+	grid       grid.Index
+	changed    []int32 // the seats that say so
+}
+
+func widePose(m *mgl32.Mat2x3) geom.Pose {
+	return geom.Pose{
+		X:  geom.Vec{X: float64(m[0]), Y: float64(m[1])},
+		Y:  geom.Vec{X: float64(m[2]), Y: float64(m[3])},
+		At: geom.Vec{X: float64(m[4]), Y: float64(m[5])},
+	}
+}
+
+func (x *index) slotOf(id entity.ID) (slot int32, ok bool) {
+	if i := id.Index(); i < len(x.seats) {
+		slot = x.seats[i].slot - 1
+		return slot, slot >= 0 && x.members[slot].id == id
+	}
+	return none, false
+}
+
+func (x *index) markChanged(id entity.ID) {
+	if seat := &x.seats[id.Index()]; !seat.changed {
+		seat.changed, x.changed = true, append(x.changed, int32(id.Index()))
+	}
+}
+
+// admit returns the slot of a new member, which has no pieces yet.
+func (x *index) admit(id entity.ID, tiled bool) (slot int32) {
+	if short := id.Index() + 1 - len(x.seats); short > 0 {
+		x.seats = append(x.seats, make([]seat, short)...)
+	}
+	if old := x.seats[id.Index()].slot - 1; old >= 0 {
+		x.evict(x.members[old].id)
+	}
+	if n := len(x.freeSlots); n > 0 {
+		slot, x.freeSlots = x.freeSlots[n-1], x.freeSlots[:n-1]
+	} else {
+		slot, x.members, x.details = int32(len(x.members)), append(x.members, member{}), append(x.details, detail{})
+	}
+	x.members[slot] = member{id: id, first: none, tiled: tiled, absent: true}
+	x.seats[id.Index()].slot = slot + 1
+	return slot
+}
+
+func (x *index) evict(id entity.ID) {
+	if slot, ok := x.slotOf(id); ok {
+		x.dropPieces(slot)
+		x.members[slot], x.details[slot] = member{}, detail{}
+		x.seats[id.Index()].slot, x.freeSlots = 0, append(x.freeSlots, slot)
+	}
+}
+
+func (x *index) dropPieces(slot int32) {
+	m := &x.members[slot]
+	for p := m.first; p != none; p = x.pieces[p].next {
+		x.grid.Unset(p)
+		x.freePieces = append(x.freePieces, p)
+	}
+	m.first, m.absent = none, true
+	x.markChanged(m.id)
+}
+
+func (x *index) addPiece(slot int32, part int, core geom.Rect, radius float32) {
+	var p int32
+	if n := len(x.freePieces); n > 0 {
+		p, x.freePieces = x.freePieces[n-1], x.freePieces[:n-1]
+	} else {
+		p, x.pieces = x.grid.Add(), append(x.pieces, piece{})
+	}
+	m := &x.members[slot]
+	x.pieces[p] = piece{owner: slot, next: m.first, part: int32(part), radius: radius, core: grid.Cover(core)}
+	m.first = p
+}
+
+// reshape gives a member a copy of a collider. It must then be placed.
+func (x *index) reshape(slot int32, c *Collider) error {
+	x.dropPieces(slot)
+	if err := c.Shape.Validate(); err != nil {
+		return err
+	}
+	x.members[slot].traits, x.details[slot].shape = traitsOf(c), c.Shape.clone()
+	var room [MaxPoints]geom.Vec
+	for i := range c.Shape.count() {
+		part, at := c.Shape.part(i)
+		x.addPiece(slot, i, geom.Around(part.appendCore(room[:0], at)...), part.Radius)
+	}
+	return nil
+}
+
+// move gives a member a pose, and does nothing if it has that one.
+func (x *index) move(slot int32, pose *mgl32.Mat2x3) error {
+	m := &x.members[slot]
+	if m.pose[0] != pose[0] || m.pose[1] != pose[1] || m.pose[2] != pose[2] || m.pose[3] != pose[3] {
+		return x.place(slot, pose)
+	}
+	if m.pose[4] == pose[4] && m.pose[5] == pose[5] {
+		return nil
+	}
+	return x.shift(m, pose[4], pose[5])
+}
+
+// place works out a member's bounds afresh.
+func (x *index) place(slot int32, pose *mgl32.Mat2x3) error {
+	m, wide := &x.members[slot], widePose(pose)
+	m.pose, m.disc, m.absent = *pose, 0, m.first == none || wide.Collapsed()
+	round := geom.Vec{X: geom.Vec{X: wide.X.X, Y: wide.Y.X}.Len(), Y: geom.Vec{X: wide.X.Y, Y: wide.Y.Y}.Len()}
+	for i := m.first; i != none; i = x.pieces[i].next {
+		p := &x.pieces[i]
+		bounds, margin := wide.TurnRect(p.core.Rect()), round.Mul(float64(p.radius)*1.0001)
+		bounds = geom.Rect{Min: bounds.Min.Sub(margin), Max: bounds.Max.Add(margin)}
+		if !(bounds.Reach() <= MaxCoordinate) {
+			x.dropPieces(slot)
+			return errPose(pose)
+		}
+		if p.offsets = grid.Cover(bounds.Grow(bounds.Reach() * 0x1p-22)); m.absent {
+			x.grid.Unset(i)
+		} else if p.core == (grid.Box{}) && p.next == none && i == m.first {
+			if scale, even := wide.Even(); even {
+				m.disc = float64(float64(p.radius) * scale)
+			}
+		}
+	}
+	return x.shift(m, pose[4], pose[5])
+}
+
+func (x *index) shift(m *member, toX, toY float32) error {
+	m.pose[4], m.pose[5] = toX, toY
+	x.markChanged(m.id)
+	far := math.Float32frombits(max(math.Float32bits(toX)<<1, math.Float32bits(toY)<<1) >> 1) // the greater magnitude, or NaN
+	if !(far <= MaxCoordinate) {
+		return errPose(&m.pose)
+	}
+	if m.absent {
+		return nil
+	}
+	pad := float32(far * 0x1p-22) // covers the rounding of the sums
+	for i := m.first; i != none; {
+		p := &x.pieces[i]
+		x.grid.Set(i, toX+p.offsets.MinX-pad, toY+p.offsets.MinY-pad, toX+p.offsets.MaxX+pad, toY+p.offsets.MaxY+pad)
+		i = p.next
+	}
+	return nil
+}
+
+func errPose(m *mgl32.Mat2x3) error {
+	return fmt.Errorf("%w: its position (%v, %v) and axes (%v, %v), (%v, %v) must be finite and keep it within %g",
+		ErrRange, m[4], m[5], m[0], m[1], m[2], m[3], MaxCoordinate)
+}

@@ -1,0 +1,95 @@
+package collision
+
+import (
+	"math"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/collision/internal/geom"
+)
+
+// grain is the share of a coordinate by which rounding to float32 may leave two flush shapes apart, or in each other.
+const grain = 0x1p-22
+
+// overlapSlack is the depth to which two shapes that reach so far from the origin only touch.
+// It is twice what a body lets pass, so one that rests on a slope never overlaps it.
+func overlapSlack(reachA, reachB float64) float64 { return float64(2 * grain * min(reachA, reachB)) }
+
+// depth returns how far two hulls are in each other, and the way out for mover, if they overlap.
+func (s *Space) depth(fixed, mover *geom.Hull) (depth float64, out geom.Vec, ok bool) {
+	s.difference.Difference(fixed, mover)
+	gap, out := s.difference.Distance(geom.Vec{})
+	return -gap, out, gap < 0 && -gap > overlapSlack(fixed.Bounds().Reach(), mover.Bounds().Reach())
+}
+
+func discsOverlap(a, b *member) bool {
+	at, to := geom.Vec{X: float64(a.pose[4]), Y: float64(a.pose[5])}, geom.Vec{X: float64(b.pose[4]), Y: float64(b.pose[5])}
+	apart, near := to.Sub(at).Dot(to.Sub(at)), a.disc+b.disc
+	if apart >= near*near {
+		return false
+	}
+	near -= overlapSlack(max(math.Abs(at.X), math.Abs(at.Y))+a.disc, max(math.Abs(to.X), math.Abs(to.Y))+b.disc)
+	return near > 0 && apart < near*near
+}
+
+// piecesOverlap gives the same answer whichever piece comes first.
+func (s *Space) piecesOverlap(a, b int32) (overlap bool) {
+	first, second := &s.members[s.pieces[a].owner], &s.members[s.pieces[b].owner]
+	if first.disc > 0 && second.disc > 0 {
+		return discsOverlap(first, second)
+	}
+	if swapped(first, second) {
+		a, b = b, a
+	}
+	s.eachOverlap(a, b, func(solid, float64, geom.Vec) bool {
+		overlap = true
+		return false
+	})
+	return overlap
+}
+
+// swapped reports whether b, rather than a, is to be searched for in the other.
+func swapped(a, b *member) bool { return a.tiled || !b.tiled && b.id < a.id }
+
+// eachOverlap visits the parts of piece b that piece a, which it leaves in s.probe, overlaps. Tile maps do not meet each other.
+func (s *Space) eachOverlap(a, b int32, visit func(part solid, depth float64, out geom.Vec) (more bool)) {
+	if s.members[s.pieces[a].owner].tiled {
+		return
+	}
+	s.placePiece(&s.probe, a)
+	s.searchPiece(b, s.grid.Box(a).Rect(), geom.Vec{}, 0, func(part solid) float64 {
+		if depth, out, ok := s.depth(part.hull, &s.probe); ok && !visit(part, depth, out) {
+			return -1
+		}
+		return 0
+	})
+}
+
+// Penetration returns the deepest overlap of two colliders, whatever their
+// layers. Moving id by the hit's Normal times its Distance would end that overlap.
+func (s *Space) Penetration(id, other entity.ID) (Hit, bool) {
+	if !s.ready() {
+		return Hit{}, false
+	}
+	a, okA := s.slotOf(id)
+	b, okB := s.slotOf(other)
+	if !okA || !okB || a == b || s.members[a].absent || s.members[b].absent {
+		return Hit{}, false
+	}
+	way := 1.0
+	if swapped(&s.members[a], &s.members[b]) {
+		a, b, way = b, a, -1
+	}
+	var deepest best
+	for p := s.members[a].first; p != none; p = s.pieces[p].next {
+		s.grid.Sweep(s.grid.Box(p).Rect(), geom.Vec{}, 0, func(q int32) float64 {
+			if s.pieces[q].owner == b {
+				s.eachOverlap(p, q, func(part solid, depth float64, out geom.Vec) bool {
+					deepest.offer(-depth, other, out.Mul(way), geom.Meeting(part.hull, &s.probe, geom.Vec{}, out))
+					return true
+				})
+			}
+			return 0
+		})
+	}
+	return deepest.hit(-1)
+}

@@ -1,0 +1,179 @@
+package collision
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+type side uint8
+
+const (
+	floorSide side = iota
+	wallSide
+	ceilingSide
+)
+
+// maxSlides is how many surfaces one move may meet. What is left of it is then dropped.
+const maxSlides = 8
+
+// slider makes one body's move, in the world's space.
+//
+// It keeps no gap round the body. Instead a path counts as blocked only if it
+// goes deeper than slack, a few roundings of the body's position, and it then ends flush.
+type slider struct {
+	space  *Space
+	self   *member
+	hulls  []geom.Hull // the body's parts, at its start
+	bounds geom.Rect   // of those
+
+	up            geom.Vec
+	flattest      float64 // the cosine of the steepest floor
+	topDown, drop bool
+	slack         float64
+
+	at       geom.Vec // the offset from the start
+	velocity geom.Vec
+	touches  [3]Touch
+	carrier  entity.ID // the floor, while it carries the body
+
+	obstacles []obstacle
+	region    geom.Rect // the offsets for which they are complete, if searched
+	searched  bool
+	margin    float64 // of a region
+	bumps     []bump
+}
+
+func (m *slider) begin(slot int32, body *Body, velocity, by geom.Vec) {
+	m.self = &m.space.members[slot]
+	shape, pose := &m.space.details[slot].shape, widePose(&m.self.pose)
+	m.hulls = slices.Grow(m.hulls[:0], shape.count())[:shape.count()]
+	for i := range m.hulls {
+		if shape.place(&m.hulls[i], i, pose); i == 0 {
+			m.bounds = m.hulls[0].Bounds()
+		} else {
+			m.bounds = m.bounds.Union(m.hulls[i].Bounds())
+		}
+	}
+	m.up = cmp.Or(geom.Wide(body.Up).Unit(), geom.Vec{Y: 1})
+	// The allowance makes a slope of exactly MaxSlope a floor.
+	m.flattest = max(float64(fmath.Cos(cmp.Or(body.MaxSlope, DefaultMaxSlope)))-1e-5, 1e-3)
+	m.topDown, m.drop = body.TopDown, body.Drop
+	size := m.bounds.Size()
+	longest := max(size.X, size.Y)
+	m.slack = min(float64(grain*max(m.bounds.Reach(), geom.Around(pose.At).Reach())), longest/16)
+	m.margin = min(float64(2.5*by.Len()), 2*longest) + float64(32*m.slack)
+	m.at, m.velocity, m.touches, m.searched = geom.Vec{}, velocity, [3]Touch{}, false
+}
+
+func (m *slider) sideOf(normal geom.Vec) side {
+	switch height := normal.Dot(m.up); {
+	case m.topDown || math.Abs(height) < m.flattest:
+		return wallSide
+	case height > 0:
+		return floorSide
+	}
+	return ceilingSide
+}
+
+// deflect returns what a surface leaves of a velocity or a move. A floor takes
+// only the fall, so that a body neither slips nor slows on a slope, and a wall never lifts it.
+func (m *slider) deflect(v, normal geom.Vec) geom.Vec {
+	rise := v.Dot(m.up)
+	if m.sideOf(normal) == floorSide {
+		return v.Sub(m.up.Mul(min(rise, 0)))
+	}
+	along := func(v geom.Vec) geom.Vec { return v.Sub(normal.Mul(min(v.Dot(normal), 0))) }
+	if slid := along(v); m.topDown || normal.Dot(m.up) <= 1e-6 || slid.Dot(m.up) <= max(rise, 0) {
+		return slid
+	}
+	return along(m.up.Mul(rise))
+}
+
+// follow lifts a move that would go into a floor until it runs along it.
+func (m *slider) follow(v, normal geom.Vec) geom.Vec {
+	if into := v.Dot(normal); into < 0 && m.sideOf(normal) == floorSide {
+		return v.Sub(m.up.Mul(into / normal.Dot(m.up)))
+	}
+	return v
+}
+
+// against reports whether v goes into a surface by more than rounding.
+func against(v, normal geom.Vec) bool { return v.Dot(normal) < -1e-5*v.Len() }
+
+func (m *slider) touch(b bump) { m.touches[m.sideOf(b.normal)] = Touch{b.with.id, b.normal.Narrow()} }
+
+// slide moves the body by an offset, along what it meets.
+func (m *slider) slide(want geom.Vec) {
+	var last geom.Vec
+	for by, i := want, 0; i < maxSlides && by != (geom.Vec{}); i++ {
+		b, hit := m.cast(by)
+		if !hit {
+			m.at = m.at.Add(by)
+			return
+		}
+		m.at = m.at.Add(by.Mul(b.t))
+		m.touch(b)
+		want, m.velocity = m.deflect(want.Mul(1-b.t), b.normal), m.deflect(m.velocity, b.normal)
+		// Two surfaces wedge the body, unless both are floors.
+		walks := m.sideOf(last) == floorSide && m.sideOf(b.normal) == floorSide
+		if by = m.follow(want, b.normal); against(by, last) && !walks {
+			if against(m.velocity, last) {
+				m.velocity = geom.Vec{}
+			}
+			return
+		}
+		last = b.normal
+	}
+}
+
+// ride carries the body with its floor. What is in the way stops it, but leaves its velocity alone.
+func (m *slider) ride(floor entity.ID, by geom.Vec) {
+	if by.Len() <= m.slack {
+		m.at = m.at.Add(by)
+		return
+	}
+	if !(by.Len() <= 8*MaxCoordinate) {
+		return
+	}
+	velocity := m.velocity
+	m.carrier = floor
+	m.slide(by)
+	m.carrier, m.velocity = 0, velocity
+}
+
+// feel finds the surfaces that the body ended flush with, and keeps one that was standing on a floor that falls away.
+func (m *slider) feel(by geom.Vec, standing bool) {
+	across, near := m.up.Left(), float64(3*m.slack)
+	if speed := m.velocity.Dot(across); speed != 0 {
+		m.press(across.Mul(math.Copysign(near, speed)), false)
+	}
+	m.touches[floorSide] = Touch{}
+	switch rise := m.velocity.Dot(m.up); {
+	case m.topDown && rise == 0:
+	case m.topDown || against(m.velocity, m.up.Neg()):
+		m.press(m.up.Mul(math.Copysign(near, rise)), false)
+	default:
+		reach := near / m.flattest
+		if standing {
+			steepest := math.Sqrt(1-float64(m.flattest*m.flattest)) / m.flattest
+			reach += min(float64(math.Abs(by.Dot(across))*steepest), m.bounds.Size().Dot(m.up.Abs()))
+		}
+		m.press(m.up.Mul(-reach), true)
+	}
+}
+
+// press puts the body flush with the surface within an offset of it, if that is a floor and one is wanted, or neither.
+func (m *slider) press(by geom.Vec, floor bool) {
+	b, hit := m.cast(by)
+	if !hit || floor != (m.sideOf(b.normal) == floorSide) {
+		return
+	}
+	m.at = m.at.Add(by.Mul(b.t)).Sub(b.normal.Mul(min(b.gap, 0)))
+	m.velocity = m.deflect(m.velocity, b.normal)
+	m.touch(b)
+}

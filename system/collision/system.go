@@ -1,0 +1,45 @@
+package collision
+
+import (
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform"
+)
+
+// Name is the name of the system.
+const Name = "collision"
+
+// System returns the collision system, which may be added to any number of
+// scenes. It moves bodies in the Propagate phase, when all else has moved, and
+// finds contacts in the React phase.
+func System() system.System { return system.New(Name, setup) }
+
+func setup(c *system.Context) error {
+	s := SpaceOf(c)
+	s.attach(c)
+	bodies := newBodies(s)
+	passes := transform.PassesOf(c.World())
+	propagate := func() {
+		passes.Flat()
+		passes.Trees()
+	}
+	system.On(c, func(e system.Computation) {
+		if bodies.cache.Len() > 0 {
+			propagate()
+			s.refresh()
+			bodies.moveAll(e.Delta)
+		}
+	}, system.In(system.Propagate))
+	// Propagation does nothing in the handler that wrote the transforms, so this is another.
+	system.On(c, func(system.Computation) {
+		propagate()
+		bodies.announce()
+	}, system.In(system.Propagate))
+	system.On(c, func(system.Computation) {
+		propagate()
+		s.refresh()
+		s.check3d()
+		s.updateContacts()
+	}, system.In(system.React))
+	system.On(c, func(system.Restored) { s.restored() })
+	return nil
+}
