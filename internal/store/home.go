@@ -3,7 +3,6 @@ package store
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/diorama/diorama/internal/ptrmap"
 )
@@ -110,11 +109,7 @@ func (r *Role) refusal(t *Table) error {
 	if len(r.registered.queries) == 0 {
 		return fmt.Errorf("%w: the system has no cache", ErrUnfit)
 	}
-	var reasons []string
-	for _, q := range r.registered.queries {
-		reasons = append(reasons, q.misfit(t))
-	}
-	return fmt.Errorf("%w: %s", ErrUnfit, strings.Join(reasons, "; "))
+	return fmt.Errorf("%w: %s", ErrUnfit, misfits(r.registered.queries, t))
 }
 
 // Deregister takes an entity from the role's system, whether it was registered or entered.

@@ -98,9 +98,8 @@ func (q *Query) fits(t *Table) bool {
 	return !slices.ContainsFunc(q.without, t.has)
 }
 
-// misfit says why the query does not fit a table.
-func (q *Query) misfit(t *Table) string {
-	var reasons []string
+// misfit lists the reasons why the query does not fit a table.
+func (q *Query) misfit(t *Table) (reasons []string) {
 	for _, f := range q.fields {
 		if f.missingFrom(t) {
 			reasons = append(reasons, "needs "+f.Kind.name)
@@ -111,7 +110,21 @@ func (q *Query) misfit(t *Table) string {
 			reasons = append(reasons, "excludes "+k.name)
 		}
 	}
-	return fmt.Sprintf("%s %s", q.name, strings.Join(reasons, " and "))
+	return reasons
+}
+
+// misfits says why none of the queries fits a table. It leaves out one that has all the reasons of an earlier one.
+func misfits(queries []*Query, t *Table) string {
+	var said [][]string
+	var lines []string
+	for _, q := range queries {
+		reasons := q.misfit(t)
+		further := func(reason string) bool { return !slices.Contains(reasons, reason) }
+		if !slices.ContainsFunc(said, func(earlier []string) bool { return !slices.ContainsFunc(earlier, further) }) {
+			said, lines = append(said, reasons), append(lines, fmt.Sprintf("%s %s", q.name, strings.Join(reasons, " and ")))
+		}
+	}
+	return strings.Join(lines, "; ")
 }
 
 // Has reports whether an entity belongs in the query, counting changes that still wait.
