@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image/color"
+	"math"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -112,6 +113,25 @@ func BenchmarkSpriteFrame(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			r, tick := c.build(b)
 			perFrame(b, r, tick)
+		})
+	}
+}
+
+// BenchmarkPanningFrame flies over still sprites, about 2,000 of which are in view.
+func BenchmarkPanningFrame(b *testing.B) {
+	for _, n := range []int{10_000, 1_000_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			r, dice, side := newRig(b), rand.New(rand.NewPCG(1, 2)), float32(math.Sqrt(float64(n)*1000))
+			for range n {
+				r.add(at((dice.Float32()-0.5)*side, (dice.Float32()-0.5)*side), dot(1), transform.DrawLayer(dice.IntN(8)))
+			}
+			camera, angle := r.add(at(500, 0), render.Camera2d{}), 0.0
+			r.list(halfTick)
+			perFrame(b, r, func() {
+				angle += 0.03
+				r.move(camera, 500*float32(math.Cos(angle)), 500*float32(math.Sin(angle)))
+				r.ok(r.Step(1))
+			})
 		})
 	}
 }

@@ -1,7 +1,9 @@
 package render
 
 import (
+	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
@@ -31,6 +33,8 @@ type kind struct {
 	read, pose func(all bool)
 	has        func(entity.ID) bool
 	draw       func(*Pen, entity.ID)
+	// adrift returns an error if an entity has the component and no transform.
+	adrift func() error
 }
 
 const spriteKind = 1
@@ -53,6 +57,17 @@ func followPoses[T any](p *painter) (*kind, uint8) {
 	k.pose = func(all bool) {
 		flat(all)
 		deep(all)
+	}
+	adrift := system.NewCache[struct {
+		_ []T
+		_ []transform.GlobalTransform `cache:"without"`
+	}](p.c)
+	k.adrift = func() error {
+		if adrift.Len() == 0 {
+			return nil
+		}
+		id := slices.Min(slices.Collect(adrift.IDs()))
+		return p.blame(id, fmt.Errorf("%w: its %T needs a Transform2d or a Transform3d", entity.ErrMissing, *new(T)))
 	}
 	p.kinds = append(p.kinds, k)
 	return k, bit

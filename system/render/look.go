@@ -125,6 +125,11 @@ func (p *painter) isBroken(id entity.ID, kind uint8) bool {
 
 // fault returns the error of one of the components that cannot be drawn: the same one while they all stay so.
 func (p *painter) fault() error {
+	for _, k := range p.kinds {
+		if err := k.adrift(); err != nil {
+			return err
+		}
+	}
 	var first part
 	for b := range p.broken {
 		if !p.kinds[bits.TrailingZeros8(b.kind)].has(b.id) {

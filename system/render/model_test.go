@@ -86,7 +86,7 @@ func TestAFrameDependsOnTheWorldAndNotOnItsHistory(t *testing.T) {
 		}
 		var ids []entity.ID
 		spawn := func() { ids = append(ids, r.add(place(), sprite(), transform.DrawLayer(dice.IntN(3)))) }
-		for range rapid.SampledFrom([]int{60, 60, 60, 60, 60, 60, 60, 1500}).Draw(rt, "sprites") {
+		for range 150 {
 			spawn()
 		}
 		edit := func() {

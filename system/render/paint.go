@@ -40,7 +40,7 @@ func (p *painter) paint(alpha float32, fade *Fade) {
 		}
 		o.draw(p.penFor(from.of(Affine{AX: 1, BY: 1}), 1))
 	}
-	if p.order.entries = p.emit(kept, entries); p.strays > 1024+len(p.order.entries)/4 {
+	if p.order.entries = p.emit(kept, entries); p.strays > 32+len(p.order.entries)/4 {
 		p.tidy()
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"image/color"
 	"io/fs"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
@@ -86,6 +88,19 @@ func TestSprites(t *testing.T) {
 			}
 			r.ok(r.Err(), r.RemoveEntity(bad))
 			r.wantOrder(0, 1)
+		},
+		"a sprite with no transform is an error until it has one": func(r *rig) {
+			id := r.add(entity.Name("lost"), dot(1))
+			_, err := r.d.Draw(r.Game, 0)
+			r.refused(err, entity.ErrMissing, "lost", "render.Sprite", "Transform2d")
+			r.ok(entity.Set(r.w, id, at(0, 0)))
+			r.wantOrder(0, 1)
+		},
+		"an entity with nothing to draw is told what it could have, once": func(r *rig) {
+			id, _ := r.AddEntity(at(0, 0))
+			err := r.RegisterEntity("a", render.Name, id)
+			r.refused(err, scene.ErrUnfit, "needs render.Sprite;", "needs render.Text")
+			r.same("mentions", strings.Count(err.Error(), "render.Tilemap"), 1)
 		},
 		"a bad frame or grid is an error until it is mended": func(r *rig) {
 			id := r.add(at(0, 0), render.Sprite{Image: "ruler.png"})

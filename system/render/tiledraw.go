@@ -120,7 +120,8 @@ func (t *tileDrawer) Draw(pen *Pen, m *Tilemap) {
 	t.tiles, t.lattice, t.mesh, t.colour = m, m.lattice(), meshOf(pen.Transform, view), premultiply(tintOf(m.Tint), pen.Opacity)
 	from, to := m.cellsIn(view)
 	l := &t.lattice
-	if l.Kind != Isometric && !(l.staggered() && l.StaggerX) && !(l.Kind == Orthogonal && (l.Leftward || l.Upward)) {
+	reordered := l.Kind == Isometric || l.staggered() && l.StaggerX || l.Kind == Orthogonal && (l.Leftward || l.Upward)
+	if !reordered {
 		m.each(from, to, func(x, y int32, c Cell) { t.put(pen, x, y, c) })
 		return
 	}

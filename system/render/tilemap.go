@@ -166,7 +166,7 @@ func (m *Tilemap) each(from, to cell, visit func(x, y int32, c Cell)) {
 
 // Check returns [ErrInvalid] if the map breaks a rule that its fields state.
 func (m *Tilemap) Check() error {
-	why := ""
+	var why string
 	switch {
 	case !(m.CellSize[0] > 0 && m.CellSize[1] > 0) || !finite(m.CellSize[0]+m.CellSize[1]):
 		why = fmt.Sprintf("CellSize is %v, and must be above 0", m.CellSize)
