@@ -28,6 +28,8 @@ type Display struct {
 	// Resolution is the size of the game's view in logical pixels, which are
 	// scaled to fit the screen, between black bars. Zero follows the screen.
 	Resolution image.Point
+	// Density is the screen pixels in a logical one while there is no Resolution. Below 1 it stands for 1. A window sets it.
+	Density float32
 	// PixelPerfect scales Resolution by whole numbers only, and keeps the camera on the screen's pixels.
 	PixelPerfect bool
 	// Filter is how pictures are read when they are scaled or turned.
@@ -68,8 +70,22 @@ func (d *Display) Resize(width, height int) { d.screen = image.Pt(width, height)
 // Size returns the size of the screen: that given to Resize, or else Resolution, or else 640 by 360.
 func (d *Display) Size() image.Point { return firstSize(d.screen, d.Resolution, image.Pt(640, 360)) }
 
-// LogicalSize returns the size of the game's view: Resolution, or else that of the screen.
-func (d *Display) LogicalSize() image.Point { return firstSize(d.Resolution, d.Size()) }
+// LogicalSize returns the size of the game's view: Resolution, or else that of the screen over its Density.
+func (d *Display) LogicalSize() image.Point {
+	size, density := d.Size(), d.density()
+	thinned := func(pixels int) int { return max(1, int(math.Round(float64(pixels)/float64(density)))) }
+	return firstSize(d.Resolution, image.Pt(thinned(size.X), thinned(size.Y)))
+}
+
+func (d *Display) density() float32 {
+	switch {
+	case !(d.Density > 1 && finite(d.Density)):
+		return 1
+	case d.PixelPerfect:
+		return float32(math.Floor(float64(d.Density)))
+	}
+	return d.Density
+}
 
 func firstSize(sizes ...image.Point) (size image.Point) {
 	for _, size = range sizes {
@@ -85,6 +101,9 @@ func vecOf(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p
 // letterbox returns the part of the screen that shows the game, and the screen pixels in a logical one.
 func (d *Display) letterbox() (viewport Rect, scale float32) {
 	screen, logical := vecOf(d.Size()), vecOf(d.LogicalSize())
+	if d.Resolution.X < 1 || d.Resolution.Y < 1 {
+		return Rect{Max: screen}, d.density()
+	}
 	scale = min(screen[0]/logical[0], screen[1]/logical[1])
 	if d.PixelPerfect && scale > 1 {
 		scale = float32(int(scale))
