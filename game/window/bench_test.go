@@ -63,7 +63,9 @@ func newCrowd(b *testing.B, n int) *crowd {
 	err := errors.Join(c.game.AddScene(scene.New("crowd")), c.game.AddSystem("crowd", motion.System()),
 		c.game.AddSystem("crowd", render.System()), c.game.ActivateScene("crowd"))
 	dice := rand.New(rand.NewPCG(1, 2))
-	within := func(x, y float32) mgl32.Vec2 { return mgl32.Vec2{(dice.Float32() - 0.5) * x, (dice.Float32() - 0.5) * y} }
+	within := func(x, y float32) mgl32.Vec2 {
+		return mgl32.Vec2{(dice.Float32() - 0.5) * x, (dice.Float32() - 0.5) * y}
+	}
 	for i := 0; i < n && err == nil; i++ {
 		m := mover{within(benchWidth-100, benchHeight-100), within(4, 4), dice.IntN(benchLayers), dice.IntN(benchImages)}
 		c.movers = append(c.movers, m)
@@ -106,7 +108,7 @@ func BenchmarkSprites(b *testing.B) {
 			if n > 100_000 && testing.Short() {
 				b.Skip("it is slow")
 			}
-			c, p, samples := newCrowd(b, n), new(painter), map[string][]float64{}
+			c, p, samples := newCrowd(b, n), newPainter(), map[string][]float64{}
 			note := func(unit string, value float64) { samples[unit] = append(samples[unit], value) }
 			each := func(d time.Duration) float64 { return float64(d) / float64(n) }
 			ours := func(screen *ebiten.Image) {

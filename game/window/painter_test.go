@@ -13,17 +13,21 @@ import (
 
 func TestQuadsExpandToTheirCorners(t *testing.T) {
 	quads := []render.Quad{
+		{},
 		{X: 1, Y: 2, AX: 3, BY: 4, U1: 5, V1: 6, Color: color.RGBA{255, 255, 255, 255}},
 		{X: 0.1, Y: -7.3, AX: 0.7, AY: 1.9, BX: -2.3, BY: 1e3, U0: 9, V0: 8, U1: 65535, V1: 70, Color: color.RGBA{0, 10, 20, 51}},
 	}
-	got, want := make([]ebiten.Vertex, 8), make([]ebiten.Vertex, 8)
-	expand(got, quads)
-	for i := range want {
-		c := quads[i/4].Corners()[i%4]
-		place(&want[i], c.X, c.Y, c.U, c.V, scaleOf(c.Color))
-	}
-	if !slices.Equal(got, want) || got[0].ColorA != 1 {
-		t.Errorf("got %v\nwant %v", got, want)
+	p, want := newPainter(), make([]ebiten.Vertex, 12)
+	for range 2 { // the second time, two places change their colour and one keeps it
+		for i := range want {
+			c := quads[i/4].Corners()[i%4]
+			place(&want[i], c.X, c.Y, c.U, c.V)
+			tint(want[i:i+1], c.Color)
+		}
+		if got := p.expand(quads); !slices.Equal(got, want) || got[4].ColorA != 1 {
+			t.Errorf("got %v\nwant %v", got, want)
+		}
+		slices.Reverse(quads)
 	}
 }
 

@@ -52,7 +52,7 @@ func Run(g *game.Game, opts ...Option) error {
 	}
 	opened.Store(true)
 
-	l := &loop{game: g, display: render.DisplayOf(g.World()), speaker: speaker{mixer: sound.MixerOf(g.World())}}
+	l := &loop{game: g, display: render.DisplayOf(g.World()), painter: newPainter(), speaker: speaker{mixer: sound.MixerOf(g.World())}}
 	l.devices = devices{feed: input.NewFeed(g.EventBus()), display: l.display}
 	err = l.run(c)
 	l.speaker.close()
@@ -66,7 +66,7 @@ type loop struct {
 	display *render.Display
 	devices devices
 	speaker speaker
-	painter painter
+	painter *painter
 
 	last time.Time // of the frame before
 	list *render.List
@@ -121,6 +121,7 @@ func (l *loop) LayoutF(outsideWidth, outsideHeight float64) (width, height float
 	density := ebiten.Monitor().DeviceScaleFactor()
 	width, height = max(1, math.Round(outsideWidth*density)), max(1, math.Round(outsideHeight*density))
 	l.display.Resize(int(width), int(height))
+	l.display.Density = float32(density)
 	return width, height
 }
 

@@ -23,10 +23,10 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// serve serves the wasm build on loopback, with the page that the manual gives.
-func serve(t *testing.T) string {
+// serve serves a program's wasm build on loopback, with the page that the manual gives.
+func serve(t *testing.T, source string) string {
 	t.Helper()
-	program := build(t, ".", "GOOS=js", "GOARCH=wasm")
+	program := build(t, source, "GOOS=js", "GOARCH=wasm")
 	goroot, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT").Output()
 	must(t, err)
 	manual, err := os.ReadFile(filepath.Join(root, "docs/window.md"))
@@ -53,7 +53,8 @@ type tab struct {
 	ctx context.Context
 }
 
-func openTab(t *testing.T, url string, density float64) *tab {
+// openTab loads a page, and waits for its program to print a first line.
+func openTab(t *testing.T, url string, density float64, first string) *tab {
 	t.Helper()
 	chromium, err := exec.LookPath("chromium")
 	must(t, err)
@@ -77,7 +78,7 @@ func openTab(t *testing.T, url string, density float64) *tab {
 		}
 	}()
 	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(640, 360, chromedp.EmulateScale(density), chromedp.EmulateTouch), chromedp.Navigate(url)))
-	b.expect(t, "running")
+	b.expect(t, first)
 	return b
 }
 
@@ -110,9 +111,9 @@ func (b *tab) capture() image.Image {
 }
 
 func TestInABrowser(t *testing.T) {
-	url := serve(t)
+	url := serve(t, ".")
 	t.Run("it shows what the raster package draws, before and after a key", func(t *testing.T) {
-		b := openTab(t, url, 1)
+		b := openTab(t, url, 1, "running")
 		shows(t, "day", reference(t, day, 640, 360), b.capture)
 		b.tap("F2") // sound, which starts at the next key
 		b.expect(t, "control F2", "running")
@@ -127,17 +128,17 @@ func TestInABrowser(t *testing.T) {
 		b.expect(t, "saved", "ended: <nil>")
 	})
 	t.Run("a dense screen gets every pixel, and the pointers follow", func(t *testing.T) {
-		b := openTab(t, url, 1.5)
+		b := openTab(t, url, 1.5, "running")
 		shows(t, "dense", reference(t, day, 960, 540), b.capture)
 		must(t, chromedp.Do(b.ctx, chromedp.MouseClickXY(200, 100)))
 		b.expect(t, "pressed fire at [100 50]", "released fire")
 		dispatch(b, device.DispatchMouseEvent, device.DispatchMouseEventParams{Type: device.DispatchMouseEventTypeMouseWheel, X: 9, Y: 9, DeltaX: 300, DeltaY: -300})
-		b.expect(t, "wheel 2 2") // a page scrolls by its own pixels
+		b.expect(t, "wheel 3 3")
 		dispatch(b, device.DispatchTouchEvent, device.DispatchTouchEventParams{Type: device.DispatchTouchEventTypeTouchStart, TouchPoints: []*device.TouchPoint{{X: 400, Y: 60}}})
 		b.expect(t, "at [200 30]")
 	})
 	t.Run("every key and gamepad control has its name", func(t *testing.T) {
-		b := openTab(t, url+"/deaf", 1)
+		b := openTab(t, url+"/deaf", 1, "running")
 		for _, c := range input.Controls() {
 			code := string(c)
 			if strings.HasPrefix(code, "Pad") || strings.HasPrefix(code, "Mouse") || strings.HasPrefix(code, "Wheel") || code == "Touch" {
@@ -151,7 +152,7 @@ func TestInABrowser(t *testing.T) {
 		}
 
 		// The page is given a gamepad, whose buttons and axes are in the order of the W3C's standard layout.
-		b.run(`window.pad = {index: 3, id: "pad", mapping: "standard", axes: [0, 0, 0, 0], buttons: Array(17).fill({value: 0})};
+		b.run(`window.pad = {index: 3, id: "pad", mapping: "standard", axes: [0, 0, 0, 0], buttons: Array(17).fill({value: 0, pressed: false})};
 			navigator.getGamepads = () => [pad]`)
 		for i, name := range strings.Fields(`South East West North LeftShoulder RightShoulder LeftTrigger RightTrigger
 			Select Start LeftStick RightStick Up Down Left Right Home`) {

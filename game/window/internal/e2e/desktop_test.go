@@ -47,11 +47,14 @@ func TestInAWindow(t *testing.T) {
 				a.expect(t, "pressed left", "released left")
 			}
 		}},
-		"a key let go and pressed again within a frame has both edges": {play: func(t *testing.T, a *app) {
-			a.send("keydown", "Left")
-			a.expect(t, "pressed left")
-			a.send("keyup", "--delay", "0", "Left", "sleep", "0.03", "keydown", "--delay", "0", "Left")
-			a.expect(t, "released left", "pressed left")
+		"a button let go and pressed again within a frame has both edges": {play: func(t *testing.T, a *app) {
+			a.click(10, 10, 3)
+			a.send("mousedown", "1")
+			a.expect(t, "pressed fire")
+			for range 5 {
+				a.send("mouseup", "1", "mousedown", "1")
+				a.expect(t, "released fire", "pressed fire")
+			}
 		}},
 		"losing the focus lets go": {play: func(t *testing.T, a *app) {
 			a.send("keydown", "Right")
@@ -62,7 +65,9 @@ func TestInAWindow(t *testing.T) {
 		"the mouse's buttons and wheel have their names": {play: func(t *testing.T, a *app) {
 			for i, line := range []string{"MouseLeft", "MouseMiddle", "MouseRight", "wheel 0 1", "wheel 0 -1", "wheel -1 0", "wheel 1 0", "MouseBack", "MouseForward"} {
 				a.click(10, 10, i+1)
-				a.expect(t, line, "running", "running") // Ebitengine drops a wheel's turn that reverses at once
+				if a.expect(t, line); line[0] == 'w' {
+					a.expect(t, "running", "running") // Ebitengine drops a turn that reverses the last at once
+				}
 			}
 		}},
 		"with no sound device it runs on": {play: func(t *testing.T, a *app) {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"os"
@@ -18,7 +19,7 @@ func (a *app) changes() {
 	var first image.Image
 	eventually(a.t, func() error {
 		switch now := a.capture(); {
-		case agreement(now, solid{image.NewUniform(now.At(0, 0)), now.Bounds()}) == 1:
+		case blank(now):
 			return errors.New("the window is blank")
 		case first == nil:
 			first = now
@@ -29,6 +30,10 @@ func (a *app) changes() {
 	})
 }
 
+func blank(img image.Image) bool {
+	return agreement(img, solid{image.NewUniform(img.At(0, 0)), img.Bounds()}) == 1
+}
+
 type solid struct {
 	*image.Uniform
 	bounds image.Rectangle
@@ -36,12 +41,12 @@ type solid struct {
 
 func (s solid) Bounds() image.Rectangle { return s.bounds }
 
-// has waits until some pixel of the window has a colour.
-func (a *app) has(c color.RGBA) {
+// filled waits until nine tenths of the window have a colour.
+func (a *app) filled(c color.RGBA) {
 	a.t.Helper()
 	eventually(a.t, func() error {
-		if now := a.capture(); agreement(now, solid{image.NewUniform(c), now.Bounds()}) == 0 {
-			return errors.New("no pixel has the colour")
+		if now := a.capture(); agreement(now, solid{image.NewUniform(c), now.Bounds()}) < 0.9 {
+			return fmt.Errorf("the window is not filled with %v", c)
 		}
 		return nil
 	})
@@ -64,13 +69,15 @@ func TestTheReadmesProgramMovesAndSwitchesScenes(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "main.go")
 	must(t, os.WriteFile(file, []byte(source), 0o600))
 
-	a := newDesktop(t).open(root, build(t, file))
+	d := newDesktop(t)
+	d.setDensity(192)
+	a := d.open(root, build(t, file))
 	sand, water := color.RGBA{200, 150, 80, 255}, color.RGBA{30, 110, 140, 255}
-	a.has(sand)
+	a.filled(sand)
 	a.changes()
 	for _, ground := range []color.RGBA{water, sand} {
 		a.send("key", "space")
-		a.has(ground)
+		a.filled(ground)
 	}
 	a.close()
 	a.exits(0)
@@ -83,6 +90,13 @@ func TestTheDemo(t *testing.T) {
 		a.changes()
 		a.expect(t, "Crossed", "Crossed", "ok   desert.yaml")
 		a.exits(0)
+	})
+	t.Run("and in a browser", func(t *testing.T) {
+		b := openTab(t, serve(t, root+"/demo"), 1, "Hurt")
+		if blank(b.capture()) {
+			t.Error("the page is blank")
+		}
+		b.expect(t, "ok   desert.yaml")
 	})
 	t.Run("can be closed early", func(t *testing.T) {
 		a := newDesktop(t).open(t.TempDir(), program)

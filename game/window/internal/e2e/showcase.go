@@ -43,6 +43,7 @@ func showcase() (*game.Game, error) {
 	}))))
 	err = errors.Join(err, sound.Install(g.Stage), g.AddSystem(day, render.System()), g.AddSystem(night, render.System()),
 		g.AddSystem(day, input.OnPress("Space", func(*system.Context) error { return g.SwitchScene(day, night) })))
+	err = errors.Join(err, g.AddSystem(day, system.New("fan", fan)))
 	all := exhibits()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		id, added := g.AddEntity(append(all[name], entity.Name(name))...)
@@ -51,20 +52,45 @@ func showcase() (*game.Game, error) {
 	return g, errors.Join(err, g.ActivateScene(day))
 }
 
+// fan draws more triangles than the window submits at once, while its entity lives.
+func fan(c *system.Context) error {
+	const blades = 400
+	var points []mgl32.Vec2
+	hub := mgl32.Vec2{135, -5}
+	rim := func(i int) mgl32.Vec2 {
+		return hub.Add(transform.Degrees(float32(i) * 360 / blades).Apply(mgl32.Vec2{22, 0}))
+	}
+	for i := range blades {
+		points = append(points, hub, rim(i), rim(i+1))
+	}
+	render.OnDraw(c, 1, render.World, func(pen *render.Pen) {
+		if _, alive := c.World().Named("fan"); alive {
+			pen.Triangles(points, color.NRGBA{90, 220, 255, 150})
+		}
+	})
+	return nil
+}
+
 func at(x, y, degrees float32) transform.Transform2d {
 	return transform.Transform2d{Position: mgl32.Vec2{x, y}, Rotation: transform.Degrees(degrees)}
 }
 
 func exhibits() map[string][]any {
-	ground := render.Tilemap{CellSize: mgl32.Vec2{4, 4}, Tilesets: []render.Tileset{{Image: "checks.png"}}}
-	for i := range int32(76 * 10) { // more tiles than the window submits at once
-		ground.Set(i%76, i/76, render.Cell(1+i%61)|render.Cell(i%8)*render.FlipDiagonal)
+	ground := render.Tilemap{CellSize: mgl32.Vec2{1, 1}, Tilesets: []render.Tileset{{Image: "checks.png"}}}
+	for i := range int32(304 * 40) { // more tiles than the window submits at once
+		ground.Set(i%304, i/304, render.Cell(1+i%1021))
+	}
+	flipped := render.Tilemap{CellSize: mgl32.Vec2{16, 16}, Tilesets: ground.Tilesets}
+	for i := range int32(8) {
+		flipped.Set(i-2, 1, 1|render.Cell(i)*render.FlipDiagonal)
 	}
 	checks := render.Sprite{Image: "checks.png", Size: mgl32.Vec2{64, 64}}
 	tinted := checks
 	tinted.Tint, tinted.FlipX = color.NRGBA{255, 120, 60, 255}, true
 	return map[string][]any{
+		"fan":           {},
 		"tilemap":       {at(-152, -44, 0), transform.DrawLayer(-1), ground},
+		"flipped tiles": {at(-30, -10, 0), flipped},
 		"sprite":        {at(-120, 50, 0), checks},
 		"turned sprite": {at(-40, 42, 31), checks},
 		"tinted sprite": {at(-110, -30, -12), tinted, render.Alpha(0.7)},
