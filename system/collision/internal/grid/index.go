@@ -28,8 +28,8 @@ const (
 type item struct {
 	box    Box
 	home   home
-	listed bool // it is in Index.loose
-	fresh  bool // set since the last call of Pairs
+	listed bool   // it is in Index.loose
+	round  uint16 // in which it was last set; wrapping round only delays its rest
 }
 
 // Index holds a box for each of some small numbers. The zero value is empty.
@@ -37,9 +37,10 @@ type Index struct {
 	items           []item
 	resting, moving table
 	loose           []int32
-	stale           int // entries of the resting table that are out of date
-	waste           int // work since it was built that building it again would have saved
-	scanned         int // loose boxes that searches have looked at
+	homed           [loose]int // the number of items in each table
+	round           uint16     // counts the calls of Pairs
+	waste           int        // work since the resting table was built that building it again would have saved
+	scanned         int        // loose boxes that searches have looked at
 	found           []int32
 	pairs           []Pair
 }
@@ -53,21 +54,21 @@ func (x *Index) Add() int32 {
 // Set gives an item a box, or moves it.
 func (x *Index) Set(i int32, minX, minY, maxX, maxY float32) {
 	it := &x.items[i]
-	if it.home == resting {
-		x.stale++
-	}
 	if !it.listed {
+		x.homed[it.home]--
 		x.loose = append(x.loose, i)
 	}
-	*it = item{Box{minX, minY, maxX, maxY}, loose, true, true}
+	it.box.MinX, it.box.MinY, it.box.MaxX, it.box.MaxY = minX, minY, maxX, maxY
+	it.home, it.listed, it.round = loose, true, x.round
 }
 
 // Unset takes an item's box away, if it has one.
 func (x *Index) Unset(i int32) {
-	if x.items[i].home == resting {
-		x.stale++
+	it := &x.items[i]
+	if !it.listed {
+		x.homed[it.home]--
 	}
-	x.items[i].home = nowhere
+	it.home = nowhere
 }
 
 // Box returns the box that an item had last.
@@ -75,52 +76,59 @@ func (x *Index) Box(i int32) *Box { return &x.items[i].box }
 
 // keep drops from a table's list the items that have left it.
 func (x *Index) keep(t *table, h home) {
-	t.items = slices.DeleteFunc(t.items, func(i int32) bool { return x.items[i].home != h })
+	if x.homed[h] == 0 {
+		t.boxes = t.boxes[:0]
+	} else if x.homed[h] < len(t.boxes) {
+		t.boxes = slices.DeleteFunc(t.boxes, func(e entry) bool { return x.items[e.item].home != h })
+	}
 }
 
-// gather lists the loose items among the moving ones.
-func (x *Index) gather() {
+// gather lists the loose items among the moving ones, and returns how many were there already.
+func (x *Index) gather() (kept int) {
 	x.keep(&x.moving, moving)
+	kept = len(x.moving.boxes)
+	n, boxes, items := kept, slices.Grow(x.moving.boxes, len(x.loose))[:kept+len(x.loose)], x.items
 	for _, i := range x.loose {
-		it := &x.items[i]
+		it := &items[i]
 		if it.listed = false; it.home == loose {
-			it.home, x.moving.items = moving, append(x.moving.items, i)
+			it.home, boxes[n].Box, boxes[n].item = moving, it.box, i
+			n++
 		}
 	}
-	x.loose, x.scanned = x.loose[:0], 0
+	x.moving.boxes, x.homed[moving], x.loose, x.scanned = boxes[:n], n, x.loose[:0], 0
+	return kept
 }
 
-// settle moves the items that are not fresh to the resting table, if carrying them has cost as much as that will.
-func (x *Index) settle() {
-	x.waste += x.stale
-	for _, i := range x.moving.items {
-		if !x.items[i].fresh {
+// settle moves the items that were not set in this round to the resting table, if carrying them has cost as much as that will.
+func (x *Index) settle(suspects []entry) {
+	x.waste += len(x.resting.boxes) - x.homed[resting]
+	for i := range suspects {
+		if x.items[suspects[i].item].round != x.round {
 			x.waste++
 		}
 	}
-	if x.waste <= 2*len(x.resting.items) {
+	if x.waste <= 2*len(x.resting.boxes) {
 		return
 	}
 	x.keep(&x.resting, resting)
-	for _, i := range x.moving.items {
-		if it := &x.items[i]; !it.fresh {
-			it.home, x.resting.items = resting, append(x.resting.items, i)
+	for _, e := range suspects {
+		if it := &x.items[e.item]; it.round != x.round {
+			it.home, x.resting.boxes = resting, append(x.resting.boxes, e)
+			x.homed[moving]--
 		}
 	}
 	x.keep(&x.moving, moving)
-	x.resting.build(x.items)
-	x.stale, x.waste = 0, 0
+	x.resting.build()
+	x.homed[resting], x.waste = len(x.resting.boxes), 0
 }
 
 // Pairs returns, once each, the pairs that meet of which at least one has been
 // set since the last call. It may add others that meet. The next call overwrites them.
 func (x *Index) Pairs() []Pair {
-	x.gather()
-	x.settle()
-	x.moving.build(x.items)
-	for _, i := range x.moving.items {
-		x.items[i].fresh = false
-	}
+	kept := x.gather()
+	x.settle(x.moving.boxes[:kept])
+	x.moving.build()
+	x.round++
 	x.pairs = x.pairs[:0]
 	for i := range x.moving.levels {
 		l := &x.moving.levels[i]
@@ -156,9 +164,9 @@ func (x *Index) cross(a, b *level, homeB home) {
 // from then on, and a negative one ends the search. An item may be visited
 // more than once, unless by is zero. A visit must not use the index.
 func (x *Index) Sweep(r geom.Rect, by geom.Vec, limit float64, visit func(item int32) float64) {
-	if x.scanned += len(x.loose); x.scanned > 8*(len(x.moving.items)+len(x.loose))+256 {
+	if x.scanned += len(x.loose); x.scanned > 8*(len(x.moving.boxes)+len(x.loose))+256 {
 		x.gather()
-		x.moving.build(x.items)
+		x.moving.build()
 	}
 	offer := func(items []int32, h home) {
 		for _, i := range items {

@@ -29,20 +29,31 @@ type level struct {
 	stride  uint32
 }
 
-// fill sorts the level's boxes into it. It uses them as scratch memory.
-func (l *level) fill(boxes []entry) {
-	bounds, extent := boxes[0].Box, float32(0)
+// survey is what is known of some boxes as a whole.
+type survey struct {
+	bounds            Box
+	smallest, largest uint32 // sizes
+}
+
+func surveyOf(boxes []entry) survey {
+	minX, minY, maxX, maxY := boxes[0].MinX, boxes[0].MinY, boxes[0].MaxX, boxes[0].MaxY
+	smallest, largest := uint32(math.MaxUint32), uint32(0)
 	for i := range boxes {
 		b := &boxes[i].Box
-		if b.MinX < bounds.MinX || b.MinY < bounds.MinY || b.MaxX > bounds.MaxX || b.MaxY > bounds.MaxY {
-			bounds = Box{min(b.MinX, bounds.MinX), min(b.MinY, bounds.MinY), max(b.MaxX, bounds.MaxX), max(b.MaxY, bounds.MaxY)}
+		if b.MinX < minX || b.MinY < minY || b.MaxX > maxX || b.MaxY > maxY {
+			minX, minY, maxX, maxY = min(b.MinX, minX), min(b.MinY, minY), max(b.MaxX, maxX), max(b.MaxY, maxY)
 		}
-		if b.MaxX-b.MinX > extent || b.MaxY-b.MinY > extent {
-			extent = b.extent()
-		}
+		size := b.size()
+		smallest, largest = min(smallest, size), max(largest, size)
 	}
+	return survey{Box{minX, minY, maxX, maxY}, smallest, largest}
+}
+
+// fill sorts the level's boxes into it, and notes their buckets in them.
+func (l *level) fill(boxes []entry, s survey) {
 	// The least cell keeps the numbers of rows and columns within 31 bits.
-	l.bounds, l.cell = bounds, max(float64(extent)*1.001, float64(bounds.extent())*0x1p-30, 1e-30)
+	l.bounds = s.bounds
+	l.cell = max(float64(math.Float32frombits(s.largest))*1.001, float64(math.Float32frombits(s.bounds.size()))*0x1p-30, 1e-30)
 	l.perCell = 1 / l.cell
 	buckets := max(64, 2<<bits.Len(uint(len(boxes))))
 	l.mask, l.stride = uint32(buckets-1), uint32(float64(buckets)*(math.Phi-1))|1
@@ -136,32 +147,6 @@ func (l *level) appendMeeting(items []int32, area *Box) []int32 {
 func (l *level) searchCost(side float64) float64 {
 	cells := side*l.perCell + 2
 	return min(cells*(cells+8)/2, float64(len(l.entries)))
-}
-
-// appendPairs appends each pair of the level's boxes that meet, once.
-func (l *level) appendPairs(pairs []Pair) []Pair {
-	entries := l.entries
-	for i := range entries {
-		e := &entries[i]
-		// The rest of its own cell, the next in the row, and the three above.
-		beside, wrapped := l.run(e.bucket, 2)
-		pairs = e.appendPairs(pairs, beside[i+1-int(l.starts[e.bucket]):])
-		above, more := l.run((e.bucket+l.stride-1)&l.mask, 3)
-		pairs = e.appendPairs(pairs, above)
-		if len(wrapped)+len(more) > 0 {
-			pairs = e.appendPairs(e.appendPairs(pairs, wrapped), more)
-		}
-	}
-	return pairs
-}
-
-func (e *entry) appendPairs(pairs []Pair, others []entry) []Pair {
-	for i := range others {
-		if e.meets(&others[i].Box) {
-			pairs = append(pairs, Pair{e.item, others[i].item})
-		}
-	}
-	return pairs
 }
 
 // stages returns the part of a path that is near the level, and into how many searches to cut it.

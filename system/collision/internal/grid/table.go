@@ -2,6 +2,7 @@ package grid
 
 import (
 	"math"
+	"slices"
 
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
@@ -20,30 +21,40 @@ func (b *Box) Rect() geom.Rect {
 	return geom.Rect{Min: geom.Vec{X: float64(b.MinX), Y: float64(b.MinY)}, Max: geom.Vec{X: float64(b.MaxX), Y: float64(b.MaxY)}}
 }
 
-// meets takes one branch rather than four, each of which would be hard to predict.
-func (b *Box) meets(o *Box) bool {
-	return int32(math.Float32bits(o.MaxX-b.MinX)|math.Float32bits(b.MaxX-o.MinX)|
-		math.Float32bits(o.MaxY-b.MinY)|math.Float32bits(b.MaxY-o.MinY)) >= 0
+// apart has its top bit set if two boxes do not meet. It takes no branch, since each would be hard to predict.
+func (b *Box) apart(o *Box) uint32 {
+	return math.Float32bits(o.MaxX-b.MinX) | math.Float32bits(b.MaxX-o.MinX) |
+		math.Float32bits(o.MaxY-b.MinY) | math.Float32bits(b.MaxY-o.MinY)
 }
 
-func (b *Box) extent() float32 { return max(b.MaxX-b.MinX, b.MaxY-b.MinY) }
+func (b *Box) meets(o *Box) bool { return int32(b.apart(o)) >= 0 }
 
-// octave returns the binary exponent of the longer side.
-func (b *Box) octave() uint8 {
-	return uint8(max(math.Float32bits(b.MaxX-b.MinX), math.Float32bits(b.MaxY-b.MinY)) >> 23)
+// size returns the bits of the longer side, which are in the same order as the lengths.
+func (b *Box) size() uint32 {
+	return max(math.Float32bits(b.MaxX-b.MinX), math.Float32bits(b.MaxY-b.MinY))
 }
+
+// octave is what doubling a length adds to its size.
+const octave = 1 << 23
 
 // table holds boxes of any sizes, in a level for each two octaves. It is built whole, and never edited.
 type table struct {
-	items   []int32 // what it was built from
+	boxes   []entry // what it is built from
 	levels  []level
 	scratch []entry
 }
 
-func (t *table) build(all []item) {
+func (t *table) build() {
+	if t.levels = t.levels[:0]; len(t.boxes) == 0 {
+		return
+	}
+	if all := surveyOf(t.boxes); all.largest-all.smallest <= 2*octave {
+		t.addLevel(t.boxes, all)
+		return
+	}
 	var octaves [258]int32
-	for _, i := range t.items {
-		octaves[all[i].box.octave()]++
+	for i := range t.boxes {
+		octaves[uint8(t.boxes[i].size()/octave)]++
 	}
 	// Of the two ways to pair the octaves, take the one that splits fewer boxes of like size.
 	var together [2]int64
@@ -61,23 +72,21 @@ func (t *table) build(all []item) {
 	for i := range starts[1:] {
 		starts[i+1] += starts[i]
 	}
-	next, sorted := starts, resized(t.scratch, len(t.items))
-	for _, i := range t.items {
-		box := &all[i].box
-		at := &next[(int(box.octave())+shift)/2]
-		sorted[*at].Box, sorted[*at].item = *box, i
+	next, sorted := starts, resized(t.scratch, len(t.boxes))
+	for i := range t.boxes {
+		at := &next[(int(uint8(t.boxes[i].size()/octave))+shift)/2]
+		sorted[*at] = t.boxes[i]
 		*at++
 	}
-	t.scratch, t.levels = sorted, t.levels[:0]
+	t.scratch = sorted
 	for i, end := range starts[1:] {
-		if end == starts[i] {
-			continue
+		if boxes := sorted[starts[i]:end]; len(boxes) > 0 {
+			t.addLevel(boxes, surveyOf(boxes))
 		}
-		if n := len(t.levels); n < cap(t.levels) {
-			t.levels = t.levels[:n+1] // with the memory that it had
-		} else {
-			t.levels = append(t.levels, level{})
-		}
-		t.levels[len(t.levels)-1].fill(sorted[starts[i]:end])
 	}
+}
+
+func (t *table) addLevel(boxes []entry, s survey) {
+	t.levels = slices.Grow(t.levels, 1)[:len(t.levels)+1] // with the memory that it had
+	t.levels[len(t.levels)-1].fill(boxes, s)
 }
