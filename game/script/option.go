@@ -50,6 +50,7 @@ func newVocabulary(opts []Option) (*vocabulary, error) {
 	builtIn = append(builtIn, renderNames()...)
 	builtIn = append(builtIn, soundNames()...)
 	builtIn = append(builtIn, verbNames()...)
+	builtIn = append(builtIn, collisionNames()...)
 	var err error
 	for _, opt := range append(builtIn, opts...) {
 		err = errors.Join(err, opt(v))

@@ -44,8 +44,8 @@ func (b Body) OnCeiling() bool { return b.Ceiling.Other != 0 }
 // Touch is a surface that a [Body] is against. The zero value is none.
 type Touch struct {
 	Other entity.ID
-	// Normal points out of the surface, in the world, and has length 1.
-	Normal mgl32.Vec2
+	// Point is where they met, and Normal points out of the surface there, with length 1. Both are in the world.
+	Point, Normal mgl32.Vec2
 }
 
 // Footing is what a [Body] remembers of its last move. It is exported so that it can be saved.

@@ -22,10 +22,11 @@ func TestExitsComeBeforeEntriesAndTouchingIsNeither(t *testing.T) {
 	l.ball("ball", 0, perTick(10, 0))
 	l.step(3)
 	l.expectLog("2 near entered ball", "2 ball entered near", "3 near exited ball", "3 ball exited near")
-	l.ball("gone", 30, perTick(0, 0), solid(collision.Circle(1)))
-	l.ball("slow", 24, perTick(9, 0), solid(collision.Circle(1)))
 	l.step(1)
 	l.expectLog("4 far entered ball", "4 ball entered far")
+	l.ball("last", 50)
+	l.step(1)
+	l.expectLog("5 far exited ball", "5 ball exited far", "5 ball entered last", "5 last entered ball")
 }
 
 func TestTheOneThatStaysGetsOneExit(t *testing.T) {

@@ -13,6 +13,8 @@ type obstacle struct {
 	// hull holds the offsets from the body's start at which the two would meet.
 	hull   geom.Hull
 	bounds geom.Rect
+	part   geom.Hull  // in the world
+	own    *geom.Hull // the body's
 	id     entity.ID
 	// top is the way that a one-way part faces, and zero for others.
 	top geom.Vec
@@ -62,6 +64,7 @@ func (m *slider) gather(r geom.Rect, by geom.Vec) {
 			m.obstacles = slices.Grow(m.obstacles, 1)[:len(m.obstacles)+1] // with the memory that it had
 			o := &m.obstacles[len(m.obstacles)-1]
 			o.hull.Difference(part.hull, &m.hulls[i])
+			o.part, o.own = geom.Hull{Corners: append(o.part.Corners[:0], part.hull.Corners...), Radius: part.hull.Radius}, &m.hulls[i]
 			o.bounds, o.id, o.top = o.hull.Bounds(), part.owner.id, geom.Vec{}
 			if part.oneWay {
 				o.top = widePose(&part.owner.pose).Y.Unit()

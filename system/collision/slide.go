@@ -105,7 +105,9 @@ func (m *slider) follow(v, normal geom.Vec) geom.Vec {
 // against reports whether v goes into a surface by more than rounding.
 func against(v, normal geom.Vec) bool { return v.Dot(normal) < -1e-5*v.Len() }
 
-func (m *slider) touch(b bump) { m.touches[m.sideOf(b.normal)] = Touch{b.with.id, b.normal.Narrow()} }
+func (m *slider) touch(b bump) {
+	m.touches[m.sideOf(b.normal)] = Touch{b.with.id, geom.Meeting(&b.with.part, b.with.own, m.at, b.normal).Narrow(), b.normal.Narrow()}
+}
 
 // slide moves the body by an offset, along what it meets.
 func (m *slider) slide(want geom.Vec) {

@@ -44,8 +44,8 @@ type (
 
 // Space answers questions about one scene's colliders.
 //
-// A query sees each collider where its GlobalTransform puts it: as the tick
-// began until the Propagate phase, and as it moved from then on. During a tick,
+// A query sees each collider where its GlobalTransform puts it: where it was
+// when the tick began, until the Propagate phase. During a tick,
 // the first query of a handler fixes what the rest of them see, except that a
 // removed entity is never found. A bad argument fails the game.
 // Queries allocate nothing, and must not be made inside Cache.Parallel.

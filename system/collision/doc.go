@@ -1,0 +1,28 @@
+// Package collision finds overlaps, answers queries about space, and moves characters among solids.
+//
+// Add [System] to a scene, and give its entities a transform and a [Collider]:
+//
+//	g.Spawn("cave", transform.Transform2d{}, collision.Collider{Shape: collision.Circle(8)})
+//
+// Those that come to overlap get [Entered] and [Exited] events. Tile maps take part
+// through their tiles. A scene's colliders meet only each other.
+//
+// # Bodies
+//
+// Nothing is pushed or stopped, except an entity with a [Body]. That moves by its
+// motion.Velocity, slides along solids, stands on floors and rides them.
+//
+// # Queries
+//
+// [SpaceOf] returns the scene's [Space], which finds colliders by point, area and
+// distance, and casts rays and shapes.
+//
+// # State
+//
+// Contacts and bodies are in snapshots, and results are the same, bit for bit, on every platform.
+//
+// # Cost
+//
+// A tick's work is proportional to the colliders that moved or changed, and to their
+// overlaps. It does not allocate once its buffers have grown.
+package collision
