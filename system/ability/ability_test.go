@@ -194,6 +194,18 @@ func TestWhoHears(t *testing.T) {
 			r.must(r.Enter("b", listening(r)), eventbus.Post(r.EventBus(), input.Injected{Name: "fire", Value: 1}), r.Step(2))
 		},
 		[]string{"1 hero used dash 0", "2 in a", "2 in b", "2 hero ready dash 1"},
+	}, {
+		"another scene answers at once when the first stops or is left",
+		func(r *rig) {
+			hero := r.hero(dash(0))
+			r.must(r.Enter("b", hero), r.Enter("menu", hero), r.ActivateScene("b"), r.ActivateScene("menu"))
+			r.trigger(hero, "dash")
+			r.must(r.Leave("a", hero))
+			r.trigger(hero, "dash")
+			r.must(r.DeactivateScene("b"))
+			r.trigger(hero, "dash")
+		},
+		slices.Repeat([]string{"0 hero used dash 1"}, 3),
 	}})
 }
 
