@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game/internal/bridge"
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/mail"
 	"github.com/diorama/diorama/internal/schedule"
@@ -45,8 +46,11 @@ type Game struct {
 	passes transform.Passes
 	config config
 
+	measurers int // calls of Measure that have not been stopped
+
 	running bool // Step, Frame or Start has not returned
 	inbox   inbox
+	link    *bridge.Link
 }
 
 type config struct {
@@ -112,6 +116,8 @@ func New(opts ...Option) *Game {
 		inbox:  inbox{wake: make(chan struct{}, 1)},
 	}
 	host.Hash, host.Propagate = g.Hash, g.propagate
+	g.link = bridge.Of(world)
+	g.link.Game, g.link.Bus = (*bridged)(g), host.Bus
 	if err := errors.Join(c.err, exposeEvents(bus), g.addBuiltins()); err != nil {
 		g.hub.Report(&Failure{Err: err})
 	}
@@ -148,8 +154,8 @@ func (g *Game) Engine() *Engine { return g.engine }
 // World returns the game's entities.
 func (g *Game) World() *entity.World { return (*entity.World)(g.world) }
 
-// Seed returns the game's seed, with which a run can be repeated.
-func (g *Game) Seed() uint64 { return g.config.seed }
+// Seed returns the game's seed, with which a run can be repeated. A load brings the saved game's.
+func (g *Game) Seed() uint64 { return g.world.Seed() }
 
 // Err returns the game's [Failure], or nil.
 func (g *Game) Err() error { return g.hub.Err() }

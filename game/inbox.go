@@ -46,16 +46,19 @@ func (g *Game) Do(f func()) {
 }
 
 func (g *Game) runInbox() {
-	b := &g.inbox
-	if !b.waiting.Load() {
+	if !g.inbox.waiting.Load() {
 		return
 	}
+	for _, f := range g.inbox.take() {
+		g.hub.Guard(f)
+	}
+}
+
+func (b *inbox) take() []func() {
 	b.mu.Lock()
+	defer b.mu.Unlock()
 	calls := b.calls
 	b.calls = nil
 	b.waiting.Store(false)
-	b.mu.Unlock()
-	for _, f := range calls {
-		g.hub.Guard(f)
-	}
+	return calls
 }

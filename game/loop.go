@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/diorama/diorama/internal/meter"
 	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/system"
 )
@@ -99,22 +100,37 @@ func (g *Game) frame(elapsed time.Duration, stoppable bool) {
 	}
 	g.propagate()
 	g.world.SetRendering(true)
+	m := g.host.Meter()
+	m.Begin(meter.Frame)
 	g.engine.draw()
+	m.End()
 	g.world.SetRendering(false)
 }
 
 func (g *Game) tick() {
+	m := g.host.Meter()
+	m.Begin(meter.Tick)
 	g.propagate() // so that a tick starts the same whether or not a frame came before it
+	if w := g.link.Watcher; w != nil {
+		w.Before()
+	}
 	g.host.InTick = true
 	g.engine.ticks++
 	g.host.CountTick()
 	g.engine.began.Publish(system.Began{Tick: g.engine.ticks})
+	if w := g.link.Watcher; w != nil {
+		w.Delivering()
+	}
 	if g.hub.Err() == nil && g.bus.Deliver() == nil {
 		g.engine.compute()
 	}
 	g.host.InTick = false
 	g.host.ApplyChanges()
 	g.propagate()
+	m.End()
+	if w := g.link.Watcher; w != nil {
+		w.After()
+	}
 	g.runInbox()
 }
 

@@ -78,14 +78,19 @@ func (g *Game) Restore(s *Snapshot) error {
 	if s == nil || s.game != g {
 		return fmt.Errorf("%w: the snapshot is not a complete one of this game", ErrArgument)
 	}
+	g.become(s)
+	eventbus.Publish(g.bus, system.Restored{})
+	return g.hub.Err()
+}
+
+// become replaces the game's state, and tells nobody.
+func (g *Game) become(s *Snapshot) {
 	g.host.Restore(&s.scenes)
 	g.world.Restore(&s.world)
 	g.host.Bus.SetPosted(s.posted)
 	g.engine.ticks, g.host.Builtin.Ticks = s.tick, s.tick
 	g.hub.Recover()
 	g.propagate()
-	eventbus.Publish(g.bus, system.Restored{})
-	return g.hub.Err()
 }
 
 func (g *Game) idle(doing string) error {
@@ -100,10 +105,15 @@ func (g *Game) idle(doing string) error {
 // process and on every platform.
 func (g *Game) Hash() uint64 {
 	var h schema.Hasher
-	h.Uint64(g.engine.ticks)
-	h.Uint64(uint64(g.engine.rate))
-	g.world.Hash(&h)
-	g.host.HashInto(&h)
+	g.hashInto(&h)
 	g.host.Bus.HashPosted(&h)
 	return h.Sum()
+}
+
+// hashInto feeds all the state that no other goroutine can change.
+func (g *Game) hashInto(h *schema.Hasher) {
+	h.Uint64(g.engine.ticks)
+	h.Uint64(uint64(g.engine.rate))
+	g.world.Hash(h)
+	g.host.HashInto(h)
 }

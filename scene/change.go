@@ -54,7 +54,7 @@ func (s *Stage) change(w wish) error {
 	if err := s.ready(); err != nil {
 		return fmt.Errorf("changing scenes: %w", err)
 	}
-	if s.queue.repeats(w) {
+	if s.queue.repeats(w) || s.host.Hub().Muted() { // a load is repeating a Populate, whose changes were made long ago
 		return nil
 	}
 	r, err := s.resolve(w)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/diorama/diorama/internal/meter"
 )
 
 // Owner is the system that a handler belongs to.
@@ -33,6 +35,9 @@ type Handler struct {
 	list  *list
 	rank  Rank
 	added uint64 // breaks ties in rank
+
+	gauge *meter.Gauge
+	plain unsafe.Pointer // what call was before the gauge
 }
 
 // list is the part of a topic that does not depend on its event type.
@@ -41,6 +46,7 @@ type list struct {
 	shared   bool           // a delivery has seen handlers since it was last copied
 	tap      unsafe.Pointer // a func(E) or nil; any goroutine may replace it
 	name     string
+	topic    erased
 }
 
 // Audience is those who hear a topic.
@@ -97,6 +103,9 @@ func (a *Handler) Detach() {
 	copy(l.handlers[1:], l.handlers[:i]) // so that ending many in order is not quadratic
 	l.handlers[0], l.handlers = nil, l.handlers[1:]
 }
+
+// Event names the type of the events that the handler hears.
+func (a *Handler) Event() string { return a.list.name }
 
 // SameTopic reports whether both handlers hear the same event type.
 func (a *Handler) SameTopic(b *Handler) bool { return a.list == b.list }

@@ -40,7 +40,8 @@ type Hub struct {
 	depth     int
 	current   *Handler // the innermost running handler; a panic leaves it set
 	unsettled bool
-	blocked   bool // parallel || err != nil
+	blocked   bool // parallel || muted || err != nil
+	muted     bool
 	parallel  bool
 	err       error
 	mu        sync.Mutex // guards err while parallel
@@ -98,7 +99,13 @@ func (p *Panic) Err() error {
 func (h *Hub) Err() error { return h.err }
 
 // Recover forgets the failure.
-func (h *Hub) Recover() { h.err, h.blocked = nil, false }
+func (h *Hub) Recover() { h.err, h.blocked = nil, h.muted }
+
+// Mute starts or ends a stretch in which no event is delivered and no hook runs.
+func (h *Hub) Mute(on bool) { h.muted, h.blocked = on, on || h.err != nil }
+
+// Muted reports whether such a stretch is in progress.
+func (h *Hub) Muted() bool { return h.muted }
 
 // Fail records err against the running handler, unless a failure came first.
 func (h *Hub) Fail(err error) { h.FailAs(nil, err) }
@@ -181,7 +188,7 @@ func (h *Hub) settle() { // inlined here, it would keep Settle and Leave from be
 func (h *Hub) Parallel() bool { return h.parallel }
 
 // SetParallel marks the start and the end of such a run.
-func (h *Hub) SetParallel(on bool) { h.parallel, h.blocked = on, on || h.err != nil }
+func (h *Hub) SetParallel(on bool) { h.parallel, h.blocked = on, on || h.muted || h.err != nil }
 
 // Call runs f as a handler of the owner's, which may be nil. A panic becomes the hub's failure.
 func (h *Hub) Call(owner *Owner, f func()) {

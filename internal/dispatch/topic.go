@@ -33,9 +33,20 @@ func TopicOf[E any](h *Hub) *Topic[E] {
 // SharedTopicOf is a slower [TopicOf] that any goroutine may call, in order to [Topic.SetTap].
 func SharedTopicOf[E any](h *Hub) *Topic[E] {
 	typ := reflect.TypeFor[E]()
-	t, _ := h.allTopics.LoadOrStore(typ, &Topic[E]{list: list{name: typ.String()}, hub: h})
+	fresh := &Topic[E]{list: list{name: typ.String()}, hub: h}
+	fresh.topic = fresh
+	t, _ := h.allTopics.LoadOrStore(typ, fresh)
 	return t.(*Topic[E])
 }
+
+// PublishAt publishes the event of type t at an address. With no topic for the type, nothing hears it.
+func (h *Hub) PublishAt(t reflect.Type, event unsafe.Pointer) {
+	if topic, ok := h.allTopics.Load(t); ok {
+		topic.(interface{ publishAt(unsafe.Pointer) }).publishAt(event)
+	}
+}
+
+func (t *Topic[E]) publishAt(event unsafe.Pointer) { t.Publish(*(*E)(event), nil) }
 
 // SetTap has each event passed to tap before any handler hears it; nil ends
 // that. Any goroutine may call it. The tap must not publish or change the world.

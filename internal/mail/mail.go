@@ -32,6 +32,9 @@ type Bus struct {
 	// origin is the connection's listener that must not be sent the event
 	// about to be delivered, because the event came from there.
 	origin *listener
+
+	// OnDeliver, if set, is shown the events of each delivery that has any, before the first is published.
+	OnDeliver func(Posted)
 }
 
 // Hub returns the bus's typed dispatcher.
@@ -65,6 +68,10 @@ func (b *Bus) deliver() (err error) {
 				panic(r)
 			}
 		}()
+	}
+	if b.OnDeliver != nil {
+		p := b.Posted() // more may have come since
+		b.OnDeliver(Posted{p.letters[:end-b.in.gone]})
 	}
 	for b.hub.Err() == nil {
 		l := b.in.next(end)

@@ -13,7 +13,7 @@ import (
 // it holds, so queues and snapshots can share it.
 type letter interface {
 	deliver(*Bus)
-	hash(*schema.Hasher)
+	content() (*schema.Type, unsafe.Pointer)
 }
 
 type letterOf[E any] struct {
@@ -28,10 +28,14 @@ func (l *letterOf[E]) deliver(b *Bus) {
 	b.origin = nil
 }
 
-func (l *letterOf[E]) hash(h *schema.Hasher) {
-	t := schema.For[E]()
+func (l *letterOf[E]) content() (*schema.Type, unsafe.Pointer) {
+	return schema.For[E](), unsafe.Pointer(&l.event)
+}
+
+func hashLetter(h *schema.Hasher, l letter) {
+	t, event := l.content()
 	h.String(t.Name)
-	t.Hash(h, unsafe.Pointer(&l.event), 1)
+	t.Hash(h, event, 1)
 }
 
 // Post queues a copy of e for the next delivery. Any goroutine may call it.
@@ -76,6 +80,6 @@ func (b *Bus) HashPosted(h *schema.Hasher) {
 	letters := b.Posted().letters
 	h.Uint64(uint64(len(letters)))
 	for _, l := range letters {
-		l.hash(h)
+		hashLetter(h, l)
 	}
 }

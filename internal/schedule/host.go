@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/meter"
 	"github.com/diorama/diorama/internal/store"
 )
 
@@ -47,15 +48,18 @@ type Host struct {
 	// Hash returns the hash of the whole game.
 	Hash func() uint64
 
+	meter  *meter.Meter
 	scenes []*Scene // in the order added
 	byName map[string]*Scene
 	added  uint64
-	dice   dice
+	// removed holds the names of removed scenes, so that a load can tell them from scenes that a save never had.
+	removed map[string]bool
+	dice    dice
 }
 
 // NewHost returns a host with no scenes.
 func NewHost(w *store.World, bus *mail.Bus, seed uint64) *Host {
-	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, byName: map[string]*Scene{}}
+	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, byName: map[string]*Scene{}, removed: map[string]bool{}}
 	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
 	h.Rand = rand.New(&h.dice)
 	h.Builtin = &Scene{host: h, Home: w.Game(), status: Running}
@@ -83,6 +87,16 @@ func (h *Host) RemoveScene(s *Scene) {
 	s.close()
 	h.scenes = slices.DeleteFunc(h.scenes, func(o *Scene) bool { return o == s })
 	delete(h.byName, s.Name)
+	h.noteRemoved(s.Name)
+}
+
+// maxRemoved bounds the memory of a game that makes and removes scenes without end.
+const maxRemoved = 4096
+
+func (h *Host) noteRemoved(name string) {
+	if len(h.removed) < maxRemoved {
+		h.removed[name] = true
+	}
 }
 
 // CountTick adds one to the ticks of each running scene.

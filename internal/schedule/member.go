@@ -36,7 +36,8 @@ type Member struct {
 
 	subs    []*subscription
 	queries []*store.Query
-	fixed   wiring // what Setup made, which outlasts a restart
+	fixed   wiring  // what Setup made, which outlasts a restart
+	origin  *origin // of a Populate that made subscriptions or queries
 }
 
 // wiring is a record of what a member has subscribed to. It shares arrays that are only appended to.
@@ -181,6 +182,7 @@ func (m *Member) sync() {
 // attach attaches or detaches a handler, as the state of its system and scene asks.
 func (m *Member) attach(sub *subscription) {
 	if m.hears(sub.reach) {
+		sub.handler.Measure(m.Host().meter)
 		sub.handler.Attach(dispatch.Rank{Phase: sub.phase, Scene: m.scene.seq, System: sub.place})
 	} else {
 		sub.handler.Detach()

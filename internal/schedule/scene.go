@@ -18,6 +18,7 @@ type Scene struct {
 
 	host        *Host
 	seq         uint64
+	kept        bool   // by the restore in progress
 	status      Status // as its handlers have it
 	members     []*Member
 	byName      map[string]*Member
@@ -77,12 +78,24 @@ func (s *Scene) Populate(activating bool) error {
 	if s.populator != nil {
 		return nil
 	}
-	s.populator = s.newMember("", Options{})
-	s.populator.place = -1
+	s.populator = s.newPopulator()
 	if s.populate == nil {
 		return nil
 	}
-	return s.start(s.populator, activating, s.populate, func() { s.populator = nil })
+	return s.start(s.populator, activating, func(m *Member) (err error) {
+		from := origin{tick: s.host.Builtin.Ticks, pcg: s.host.dice.pcg}
+		issued := s.host.World.Issued(func() { err = s.populate(m) })
+		if len(m.subs)+len(m.queries) > 0 {
+			from.ids, m.origin = issued(), &from
+		}
+		return err
+	}, func() { s.populator = nil })
+}
+
+func (s *Scene) newPopulator() *Member {
+	m := s.newMember("", Options{})
+	m.place = -1
+	return m
 }
 
 // start runs a member's first code, and undoes it if that fails.

@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -20,6 +19,7 @@ type Snapshot struct {
 
 type savedScene struct {
 	scene     *Scene
+	seq       uint64
 	ticks     uint64
 	state     store.Values
 	populated bool // the first member is the populator
@@ -50,6 +50,7 @@ func (h *Host) Save(to *Snapshot) {
 	for i, s := range h.scenes {
 		saved := &to.scenes[i]
 		saved.scene, saved.ticks, saved.populated, saved.members = s, s.Ticks, s.populator != nil, saved.members[:0]
+		saved.seq = s.seq
 		saved.state.CopyFrom(&s.State)
 		s.each(func(m *Member) {
 			n := len(saved.members)
@@ -64,8 +65,12 @@ func (h *Host) Save(to *Snapshot) {
 func (h *Host) Restore(from *Snapshot) {
 	h.dice.pcg = from.pcg
 	h.Layout.CopyFrom(&from.layout)
+	for i := range from.scenes {
+		saved := &from.scenes[i]
+		saved.scene.seq, saved.scene.kept = saved.seq, true // a load may put scenes in another order
+	}
 	for _, s := range h.scenes {
-		if _, kept := slices.BinarySearchFunc(from.scenes, s.seq, savedScene.compare); !kept {
+		if !s.kept {
 			s.close()
 		}
 	}
@@ -81,11 +86,9 @@ func (h *Host) Restore(from *Snapshot) {
 	}
 }
 
-func (saved savedScene) compare(seq uint64) int { return cmp.Compare(saved.scene.seq, seq) }
-
 func (saved *savedScene) restore() *Scene {
 	s := saved.scene
-	s.Ticks = saved.ticks
+	s.Ticks, s.kept = saved.ticks, false
 	s.State.CopyFrom(&saved.state)
 	if !saved.sameMembers() {
 		s.each((*Member).close)

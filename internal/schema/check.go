@@ -36,7 +36,7 @@ func findSharing(t reflect.Type, seen map[reflect.Type]bool) (path string, culpr
 	if _, shares := sharingKinds[t.Kind()]; shares {
 		return "", t
 	}
-	if seen[t] || t.Size() == 0 || isTime(t) || cloneOf(t) != nil {
+	if seen[t] || t.Size() == 0 || IsTime(t) || cloneOf(t) != nil {
 		return "", nil
 	}
 	seen[t] = true
@@ -49,7 +49,7 @@ func findSharing(t reflect.Type, seen map[reflect.Type]bool) (path string, culpr
 	switch t.Kind() {
 	case reflect.Struct:
 		for f := range t.Fields() {
-			if !isShared(f) {
+			if !IsShared(f) {
 				within("."+f.Name, f.Type)
 			}
 		}

@@ -86,7 +86,7 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 		}
 	case reflect.Struct:
 		for f := range t.Fields() {
-			if isShared(f) {
+			if IsShared(f) {
 				continue
 			}
 			for _, s := range Of(f.Type).copies {

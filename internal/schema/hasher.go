@@ -2,6 +2,7 @@ package schema
 
 import (
 	"encoding/binary"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -10,6 +11,8 @@ import (
 type Hasher struct {
 	digest  xxhash.Digest
 	started bool
+	words   [512]byte // small writes gather here, since each costs the digest as much as a block
+	waiting uint
 
 	scratch []uint64 // where flat values are made canonical
 	root    *Type    // the type whose Hash is running
@@ -19,26 +22,38 @@ type Hasher struct {
 	shallow bool    // this is another hasher's glance
 }
 
+// stream returns the digest, which has then had all that was fed.
 func (h *Hasher) stream() *xxhash.Digest {
 	if !h.started {
-		h.Reset()
+		h.digest.Reset()
+		h.started = true
 	}
+	_, _ = h.digest.Write(h.words[:h.waiting]) // it cannot fail
+	h.waiting = 0
 	return &h.digest
 }
 
-func (h *Hasher) write(b []byte) { _, _ = h.stream().Write(b) } // it cannot fail
+func (h *Hasher) write(b []byte) {
+	if room := h.words[h.waiting:]; len(b) <= len(room) {
+		h.waiting += uint(copy(room, b))
+	} else {
+		_, _ = h.stream().Write(b)
+	}
+}
 
 // Uint64 feeds v.
 func (h *Hasher) Uint64(v uint64) {
-	var b [8]byte
-	binary.LittleEndian.PutUint64(b[:], v)
-	h.write(b[:])
+	if h.waiting > uint(len(h.words))-8 {
+		h.stream()
+	}
+	binary.LittleEndian.PutUint64(h.words[h.waiting:], v)
+	h.waiting += 8
 }
 
 // String feeds s with its length.
 func (h *Hasher) String(s string) {
 	h.Uint64(uint64(len(s)))
-	_, _ = h.digest.WriteString(s)
+	h.write(unsafe.Slice(unsafe.StringData(s), len(s)))
 }
 
 // Bytes feeds b with its length.
@@ -51,7 +66,4 @@ func (h *Hasher) Bytes(b []byte) {
 func (h *Hasher) Sum() uint64 { return h.stream().Sum64() }
 
 // Reset forgets what was fed.
-func (h *Hasher) Reset() {
-	h.digest.Reset()
-	h.started = true
-}
+func (h *Hasher) Reset() { h.started, h.waiting = false, 0 }

@@ -82,7 +82,7 @@ func planHash(t reflect.Type, inGraph bool) plan {
 	pl := plan{size: t.Size(), flat: true}
 	switch {
 	case pl.size == 0:
-	case t.Kind() == reflect.Struct && !isTime(t):
+	case t.Kind() == reflect.Struct && !IsTime(t):
 		pl.addFields(t, inGraph)
 	case t.Kind() == reflect.Array && t.Len() <= unrolled:
 		for i := range uintptr(t.Len()) {
@@ -107,7 +107,7 @@ func (pl *plan) addPart(t reflect.Type, offset uintptr, inGraph bool) {
 func (pl *plan) addFields(t reflect.Type, inGraph bool) {
 	var end uintptr
 	for f := range t.Fields() {
-		if isShared(f) || f.Name == "_" {
+		if IsShared(f) || f.Name == "_" {
 			continue
 		}
 		pl.add(step{kind: stepGap, offset: end, count: f.Offset - end})

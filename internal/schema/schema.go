@@ -19,6 +19,8 @@ type Type struct {
 	Name string
 	// Err says why copies of the type would share state. It wraps [ErrNotValue].
 	Err error
+	// Cloned reports whether the type itself has a Clone method.
+	Cloned bool
 	// Deep reports whether Detach has work to do.
 	Deep bool
 	// Recursive reports whether a value could nest without end, which Detach refuses.
@@ -51,11 +53,8 @@ func later(t reflect.Type) func() *Type { return sync.OnceValue(func() *Type { r
 
 func compile(t reflect.Type) *Type {
 	s := &Type{
-		Go: t, Name: t.String(), Err: check(t), Pointers: pointers(t),
+		Go: t, Name: nameOf(t), Cloned: cloneOf(t) != nil, Err: check(t), Pointers: pointers(t),
 		copies: planCopies(t), tree: planHash(t, false), graph: planHash(t, true),
-	}
-	if t.PkgPath() != "" {
-		s.Name = t.PkgPath() + "." + t.Name()
 	}
 	s.Deep = len(s.copies) > 0
 	s.Recursive = s.Deep && recurs(t, map[reflect.Type]bool{})
@@ -105,11 +104,12 @@ func pointers(t reflect.Type) (offsets []uintptr) {
 	return offsets
 }
 
-func isShared(f reflect.StructField) bool { return f.Tag.Get("entity") == "shared" }
+// IsShared reports whether copies of a struct share what the field refers to.
+func IsShared(f reflect.StructField) bool { return f.Tag.Get("entity") == "shared" }
 
-// isTime recognises time.Time and the types defined from it. The location that
+// IsTime recognises time.Time and the types defined from it. The location that
 // they point to never changes, so they are values.
-func isTime(t reflect.Type) bool {
+func IsTime(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[time.Time]())
 }
 

@@ -40,7 +40,7 @@ func (q *Query) OnEnter(f func(ID)) {
 		return
 	}
 	q.eachID(func(id ID) {
-		if q.told.has(id.Index()) {
+		if q.told.has(id.Index()) && !q.world.hub.Muted() {
 			q.world.hub.Call(q.owner, func() { f(id) })
 		}
 	})
@@ -55,7 +55,10 @@ func (q *Query) OnLeave(f func(ID)) {
 	}
 }
 
-func (h *Hooks) any() bool { return len(h.enter)+len(h.leave) > 0 }
+// Len is the number of functions.
+func (h *Hooks) Len() int { return len(h.enter) + len(h.leave) }
+
+func (h *Hooks) any() bool { return h.Len() > 0 }
 
 func (q *Query) startHooks() {
 	for _, t := range q.tables {
@@ -131,7 +134,7 @@ func (q *Query) tell(id ID, in bool) {
 		call = h.enter
 	}
 	for _, f := range call {
-		if q.world.hub.Err() == nil {
+		if q.world.hub.Err() == nil && !q.world.hub.Muted() {
 			q.world.hub.Call(q.owner, func() { f(id) })
 		}
 	}

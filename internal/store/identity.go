@@ -69,16 +69,24 @@ func (s *identities) name(id ID, name string) {
 
 func (w *World) assignUUID(id ID, u uuid.UUID) {
 	s := &w.identities
-	s.edit(id, func(l *label) { l.uuid = u })
-	s.owners[u] = id
-	other := s.decode(u)
-	if i := int(other.Index()); i < len(w.records) && other.gen() <= w.records[i].gen {
-		return // no entity to come can have that ID
-	}
-	for s.owners[s.derive(other)] != 0 {
+	s.own(id, u)
+	for other := s.decode(u); w.unborn(other) && s.owners[s.derive(other)] != 0; {
 		s.salts[other]++
 	}
 }
+
+func (s *identities) own(id ID, u uuid.UUID) {
+	s.edit(id, func(l *label) { l.uuid = u })
+	s.owners[u] = id
+}
+
+// unborn reports whether an entity to come could have the ID.
+func (w *World) unborn(id ID) bool {
+	return uint64(id.Index()) >= uint64(len(w.records)) || id.gen() > w.records[id.Index()].gen
+}
+
+// Seed returns what derived UUIDs follow from.
+func (w *World) Seed() uint64 { return w.identities.seed }
 
 func (s *identities) forget(id ID) {
 	gone := s.labels[id]

@@ -132,8 +132,8 @@ func (w *World) Len() int { return w.count }
 
 // Alive reports whether id names a living entity.
 func (w *World) Alive(id ID) bool {
-	i := int(uint32(id))
-	return i < len(w.records) && w.records[i].gen == uint32(id>>32) && id&(1<<32) != 0
+	i := uint(uint32(id))
+	return i < uint(len(w.records)) && w.records[i].gen == uint32(id>>32) && id&(1<<32) != 0
 }
 
 // IDAt returns the ID of the living entity at a record index, or zero for index zero.
@@ -223,8 +223,11 @@ func (w *World) Editable(id ID) error {
 }
 
 // Describe names an entity for a message.
-func (w *World) Describe(id ID) string {
-	if name := w.Name(id); name != "" {
+func (w *World) Describe(id ID) string { return Describe(id, w.Name(id)) }
+
+// Describe names an entity, whose name may be empty, for a message.
+func Describe(id ID, name string) string {
+	if name != "" {
 		return fmt.Sprintf("entity %q (%v)", name, id)
 	}
 	return "entity " + id.String()

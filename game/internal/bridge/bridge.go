@@ -1,0 +1,41 @@
+// Package bridge gives package save what it needs of a game, and no program should use.
+package bridge
+
+import (
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/saved"
+)
+
+// Link belongs to one game.
+type Link struct {
+	Game
+	Bus     *mail.Bus
+	Watcher Watcher // nil unless the game is being recorded or replayed
+}
+
+// Of returns the link of a game's world.
+func Of(w *entity.World) *Link { return entity.Transient[Link](w) }
+
+// Game is the state of a game, as a file sees it.
+type Game interface {
+	// Idle returns an error unless the game is between ticks.
+	Idle(doing string) error
+	// Export writes the state. Unless skipLate is set, it refuses subscriptions that a load would not make.
+	Export(e *column.Encoder, skipLate bool) (*saved.Game, error)
+	// Import replaces the state, or changes nothing. An updated game may have other scenes and systems.
+	Import(in *saved.Game, file *column.Decoder, updated bool) error
+	// Digest is the game's hash without the posted events.
+	Digest() uint64
+	// DropCalls forgets the functions given to Do.
+	DropCalls()
+}
+
+// Watcher is called on each side of every tick. Functions given to Do run after both.
+type Watcher interface {
+	Before()
+	// Delivering is called just before the posted events are delivered.
+	Delivering()
+	After()
+}

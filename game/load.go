@@ -1,0 +1,106 @@
+package game
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/schema"
+)
+
+// bridged is a game as a bridge.Game. A file is a snapshot in other terms:
+// loading builds one, which changes nothing until it is whole, and restores it.
+type bridged Game
+
+func (b *bridged) Idle(doing string) error { return (*Game)(b).idle(doing) }
+
+func (b *bridged) DropCalls() { b.inbox.take() }
+
+func (b *bridged) Digest() uint64 {
+	var h schema.Hasher
+	(*Game)(b).hashInto(&h)
+	return h.Sum()
+}
+
+func (b *bridged) Export(e *column.Encoder, skipLate bool) (*saved.Game, error) {
+	if err := b.Idle("saving"); err != nil {
+		return nil, err
+	}
+	if err := b.host.Late(); err != nil && !skipLate {
+		return nil, err
+	}
+	if err := cmp.Or(b.host.Copyable(), b.world.Copyable()); err != nil {
+		return nil, column.Unsavable("the game", err)
+	}
+	out := &saved.Game{Tick: b.engine.ticks, TickRate: b.engine.rate}
+	var errs [3]error
+	out.World, errs[0] = b.world.Export(e)
+	out.Stage, errs[1] = b.host.Export(e)
+	out.Posted, errs[2] = b.host.Bus.Posted().Export(e)
+	return out, cmp.Or(errs[:]...)
+}
+
+func (b *bridged) Import(in *saved.Game, file *column.Decoder, updated bool) error {
+	g := (*Game)(b)
+	if err := g.idle("loading"); err != nil {
+		return err
+	}
+	if g.config.err != nil {
+		return g.Err()
+	}
+	if in.TickRate != g.engine.rate {
+		return column.Mismatch("it ran at %d ticks a second, and this game at %d; see game.TickRate", in.TickRate, g.engine.rate)
+	}
+	cast, err := g.host.Cast(&in.Stage, file, updated)
+	if err == nil && cast.Incomplete() {
+		err = g.rehearse(in, file, cast)
+	}
+	if err != nil {
+		return err
+	}
+	s, err := g.decode(in, file, cast, false)
+	if err != nil {
+		return err
+	}
+	cast.Commit()
+	return g.Restore(s)
+}
+
+func (g *Game) decode(in *saved.Game, file *column.Decoder, cast *schedule.Cast, lenient bool) (s *Snapshot, err error) {
+	d := file.For(slices.Concat(g.Types(), g.host.Bus.Types()), lenient)
+	s = &Snapshot{game: g, tick: in.Tick}
+	if err := g.world.Import(&s.world, &in.World, d, cast.Has); err != nil {
+		return nil, err
+	}
+	if err := cast.Import(&s.scenes, d, &s.world); err != nil {
+		return nil, err
+	}
+	s.posted, err = mail.Import(in.Posted, d)
+	return s, err
+}
+
+// rehearse repeats each Populate whose subscriptions the game lacks, in the saved
+// world so that it finds what it looks for. Nobody hears of it, and the game is put back.
+func (g *Game) rehearse(in *saved.Game, file *column.Decoder, cast *schedule.Cast) error {
+	stage, err := g.decode(in, file, cast, true) // a Populate may be the first to use some types
+	if err != nil {
+		return err
+	}
+	before, err := g.Snapshot()
+	if err != nil {
+		return err
+	}
+	failure, failed := g.Err().(*Failure) //nolint:errorlint // the hub holds it unwrapped
+	g.hub.Mute(true)
+	defer func() {
+		g.become(before)
+		if g.hub.Mute(false); failed {
+			g.hub.Report(failure)
+		}
+	}()
+	g.become(stage)
+	return cast.Rehearse()
+}

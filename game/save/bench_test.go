@@ -1,0 +1,168 @@
+package save_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/transform"
+)
+
+// plain is an entity as a program would give it to encoding/json.
+type plain struct {
+	ID       entity.ID
+	Parent   entity.ID `json:",omitempty"`
+	Name     string    `json:",omitempty"`
+	Position mgl32.Vec2
+	Rotation float32
+	Scale    mgl32.Vec2
+	Velocity motion.Velocity
+	Health   Health
+	Bag      *Bag `json:",omitempty"`
+}
+
+type Health struct{ Points, Max int32 }
+
+type Bag struct {
+	Owner string
+	Items []int32
+}
+
+func emptyField(tb testing.TB) *game.Game {
+	g := game.New(game.Seed(1), game.Types(Health{}, Bag{}))
+	must(tb, g.AddScene(scene.New("field")), g.AddSystem("field", motion.System()), g.ActivateScene("field"))
+	return g
+}
+
+// field returns n moving entities at random places, and the same data as a slice.
+func field(tb testing.TB, shape string, n int) (*game.Game, []plain) {
+	g, data, r := emptyField(tb), make([]plain, n), rand.New(rand.NewPCG(1, 2))
+	vector := func(size float32) mgl32.Vec2 { return mgl32.Vec2{size * r.Float32(), size * r.Float32()} }
+	for i := range data {
+		p := plain{Position: vector(1000), Rotation: r.Float32(), Scale: mgl32.Vec2{1, 1},
+			Velocity: motion.Velocity{Linear: vector(10)}, Health: Health{r.Int32N(100), 100}}
+		parts := []any{transform.Transform2d{Position: p.Position, Rotation: transform.Radians(p.Rotation)}, p.Velocity, p.Health}
+		switch {
+		case shape == "trees" && i%10 > 0:
+			p.Parent = data[i-i%10].ID
+			parts = append(parts, entity.ChildOf(p.Parent))
+		case shape == "named":
+			p.Name = fmt.Sprint("goblin ", i)
+			parts = append(parts, entity.Name(p.Name))
+		case shape == "slices":
+			p.Bag = &Bag{fmt.Sprint("guild ", i%50), []int32{r.Int32N(9), r.Int32N(9), r.Int32N(9)}}
+			parts = append(parts, *p.Bag)
+		}
+		var err error
+		p.ID, err = g.Spawn("field", parts...)
+		must(tb, err)
+		data[i] = p
+	}
+	must(tb, g.Step(1))
+	return g, data
+}
+
+func eachField(b *testing.B, run func(b *testing.B, g *game.Game, data []plain)) {
+	for _, shape := range []string{"flat", "trees", "slices", "named"} {
+		for _, n := range []int{1000, 10_000, 100_000, 1_000_000} {
+			b.Run(fmt.Sprintf("%s/%d", shape, n), func(b *testing.B) {
+				if testing.Short() && n > 10_000 {
+					b.Skip("it is large")
+				}
+				g, data := field(b, shape, n)
+				run(b, g, data)
+			})
+		}
+	}
+}
+
+func perEntity(b *testing.B, name string, n, size int, f func() error) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			must(b, f())
+		}
+		b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/entity")
+		b.ReportMetric(float64(size)/float64(n), "B/entity")
+	})
+}
+
+func files(b *testing.B, g *game.Game, data []plain) (file, text []byte) {
+	text, err := json.Marshal(data)
+	must(b, err)
+	return saved(b, g), text
+}
+
+func BenchmarkSave(b *testing.B) {
+	eachField(b, func(b *testing.B, g *game.Game, data []plain) {
+		file, text := files(b, g, data)
+		perEntity(b, "diorama", len(data), len(file), func() error { return save.Write(io.Discard, g) })
+		perEntity(b, "json", len(data), len(text), func() error { return json.NewEncoder(io.Discard).Encode(data) })
+	})
+}
+
+// BenchmarkLoad loads into a new game each time. The baseline only fills a slice, and makes no entities.
+func BenchmarkLoad(b *testing.B) {
+	eachField(b, func(b *testing.B, g *game.Game, data []plain) {
+		file, text := files(b, g, data)
+		perEntity(b, "diorama", len(data), len(file), func() error { return save.Read(bytes.NewReader(file), emptyField(b)) })
+		perEntity(b, "json", len(data), len(text), func() error { return json.Unmarshal(text, new([]plain)) })
+	})
+}
+
+// BenchmarkRollback goes back 8 ticks and runs them again, taking a snapshot
+// of each as netcode does. The baseline is the 8 ticks alone.
+func BenchmarkRollback(b *testing.B) {
+	const ticks = 8
+	for _, shape := range []string{"flat", "trees"} {
+		for _, n := range []int{10_000, 100_000} {
+			var history [ticks + 1]game.Snapshot
+			run := func(name string, f func(*game.Game)) {
+				b.Run(fmt.Sprintf("%s/%d/%s", shape, n, name), func(b *testing.B) {
+					g, _ := field(b, shape, n)
+					must(b, g.SnapshotInto(&history[0]))
+					for b.Loop() {
+						f(g)
+					}
+					b.ReportMetric(100*float64(b.Elapsed())/float64(b.N)/float64(time.Second/60), "%frame")
+				})
+			}
+			run("rollback", func(g *game.Game) {
+				must(b, g.Restore(&history[0]))
+				for i := range ticks {
+					must(b, g.Step(1), g.SnapshotInto(&history[i+1]))
+				}
+			})
+			run("ticks", func(g *game.Game) { must(b, g.Step(ticks)) })
+		}
+	}
+}
+
+// BenchmarkRecord is a tick with and without a recording.
+func BenchmarkRecord(b *testing.B) {
+	for _, n := range []int{100, 10_000} {
+		for _, mode := range []string{"off", "on", "detailed"} {
+			b.Run(fmt.Sprintf("%d/%s", n, mode), func(b *testing.B) {
+				g, _ := field(b, "trees", n)
+				if opts := map[string][]save.Option{"on": {}, "detailed": {save.Detailed()}}[mode]; opts != nil {
+					r, err := save.Record(io.Discard, g, opts...)
+					must(b, err)
+					defer func() { must(b, r.Stop()) }()
+				}
+				for b.Loop() {
+					must(b, g.Step(1))
+				}
+			})
+		}
+	}
+}

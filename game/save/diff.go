@@ -1,0 +1,113 @@
+package save
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/saved"
+)
+
+// MaxDifferences is the most that one comparison lists.
+const MaxDifferences = 100
+
+// Difference is one place where two states differ.
+type Difference struct {
+	Of     string    // such as `entity "ship" (3v1)`, `scene "desert"` or "resource"
+	Entity entity.ID // zero unless it is of an entity
+	Type   string    // the component, resource, state or event, as in "motion.Velocity"; or empty
+	Field  string    // such as "Linear[0]"; with no Type, a property such as "parent"
+	A, B   string    // the two values, or "absent"
+}
+
+func (d Difference) String() string {
+	where := d.Type + "." + d.Field
+	if d.Type == "" || d.Field == "" || d.Field[0] == '[' {
+		where = d.Type + d.Field
+	}
+	return fmt.Sprintf("%s: %s is %s, against %s", d.Of, cmp.Or(where, "it"), d.A, d.B)
+}
+
+// Divergence is the error that says when two runs first differed.
+type Divergence struct {
+	Tick uint64
+	// Differences has the recording or the first game as A. A recording gives them only if it is [Detailed].
+	Differences []Difference
+}
+
+func (d *Divergence) Error() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "the runs diverge at tick %d", d.Tick)
+	if len(d.Differences) == 0 {
+		b.WriteString("; to see where, record with save.Detailed, or save each run at that tick for save.DiffSaves")
+	}
+	for _, difference := range d.Differences {
+		b.WriteString("\n\t" + difference.String())
+	}
+	return b.String()
+}
+
+// Diff lists where two games differ, between ticks: entities first, by ID.
+func Diff(a, b *game.Game) ([]Difference, error) {
+	left, err := stateOf(a)
+	right, other := stateOf(b)
+	if err = cmp.Or(err, other); err != nil {
+		return nil, err
+	}
+	return compare(left, right)
+}
+
+// DiffSaves is [Diff] for two saves, as from two machines. It needs no game and none of their types.
+func DiffSaves(a, b io.Reader) ([]Difference, error) {
+	left, err := readSave(a, &column.Rules{})
+	right, other := readSave(b, &column.Rules{})
+	if err = cmp.Or(err, other); err != nil {
+		return nil, err
+	}
+	return compare(left, right)
+}
+
+// Diverge steps two games side by side for at most so many ticks, and returns a
+// [*Divergence] as soon as their hashes differ, or the failure of either.
+func Diverge(a, b *game.Game, ticks int) error {
+	if a == nil || b == nil || a == b || ticks < 0 {
+		return fmt.Errorf("%w: Diverge needs two games, and ticks that are not negative", game.ErrArgument)
+	}
+	for ; a.Hash() == b.Hash(); ticks-- {
+		if ticks == 0 {
+			return nil
+		}
+		if err := cmp.Or(a.Step(1), b.Step(1)); err != nil {
+			return err
+		}
+	}
+	differences, err := Diff(a, b)
+	if err != nil {
+		return fmt.Errorf("%w: %w", &Divergence{Tick: a.Engine().Tick()}, err)
+	}
+	return &Divergence{a.Engine().Tick(), differences}
+}
+
+// state is a game in the terms of a file.
+type state struct {
+	*saved.Game
+	file *column.Decoder
+}
+
+func stateOf(g *game.Game) (s state, err error) {
+	o, err := apply(g, nil)
+	if err != nil {
+		return s, err
+	}
+	var e column.Encoder
+	if s.Game, err = bridge.Of(g.World()).Export(&e, true); err != nil {
+		return s, err
+	}
+	s.file, err = column.NewDecoder(e.Shapes, e.Data, &o.rules)
+	return s, err
+}

@@ -1,0 +1,67 @@
+package save_test
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/save"
+)
+
+// here is how the names of this package's types begin.
+const here = "github.com/diorama/diorama/game/save_test."
+
+func must(tb testing.TB, errs ...error) {
+	if err := errors.Join(errs...); err != nil {
+		tb.Helper()
+		tb.Fatal(err)
+	}
+}
+
+func add(tb testing.TB, g *game.Game, components ...any) entity.ID {
+	tb.Helper()
+	id, err := g.AddEntity(components...)
+	must(tb, err)
+	return id
+}
+
+func saved(tb testing.TB, g *game.Game, opts ...save.Option) []byte {
+	tb.Helper()
+	var file bytes.Buffer
+	must(tb, save.Write(&file, g, opts...))
+	return file.Bytes()
+}
+
+func load(file []byte, g *game.Game, opts ...save.Option) error {
+	return save.Read(bytes.NewReader(file), g, opts...)
+}
+
+func wantError(tb testing.TB, err, cause error, phrases ...string) {
+	tb.Helper()
+	if !errors.Is(err, cause) {
+		tb.Fatalf("got the error %v, want %v", err, cause)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(err.Error(), phrase) {
+			tb.Errorf("the error %q does not say %q", err, phrase)
+		}
+	}
+}
+
+// wantRefusal checks that a load fails, and changes nothing.
+func wantRefusal(tb testing.TB, file []byte, g *game.Game, opts []save.Option, cause error, phrases ...string) {
+	tb.Helper()
+	before := g.Hash()
+	wantError(tb, load(file, g, opts...), cause, phrases...)
+	if g.Hash() != before {
+		tb.Error("the refused load changed the game")
+	}
+}
+
+func sameFuture(tb testing.TB, a, b *game.Game, ticks int) {
+	tb.Helper()
+	must(tb, save.Diverge(a, b, ticks))
+}

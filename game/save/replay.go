@@ -1,0 +1,163 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/mail"
+)
+
+// Replay loads the start of a recording into a game that is set up like the
+// recorded one, and runs its ticks with no clock and no Render. It does not run
+// functions given to Do, since the recording holds what they did.
+//
+// It stops with a [*Divergence] after the first tick that ends in another state,
+// and with the game's failure if that is how the recording ends. A damaged or
+// truncated recording is played as far as it is whole.
+func Replay(r io.Reader, g *game.Game, opts ...Option) error {
+	o, err := apply(g, opts)
+	if err != nil {
+		return err
+	}
+	p := &replayer{game: g, link: bridge.Of(g.World()), options: o}
+	if err := watchable(p.link, "replaying"); err != nil {
+		return err
+	}
+	if err := readHeader(r, aRecording); err != nil {
+		return err
+	}
+	p.link.Watcher = p
+	defer func() { p.link.Watcher = nil }()
+	for {
+		b, d, err := readBlock(r, &o.rules)
+		if err != nil {
+			return errors.Join(p.failure(), p.at(err))
+		}
+		if len(b.Steps) == 0 || b.Game != nil || !p.started && b.Steps[0].Jump == nil {
+			return column.Corrupt("a block has no ticks, or the first has no state")
+		}
+		p.file, p.events = d, nil
+		for i := range b.Steps {
+			if done, err := p.play(&b.Steps[i]); done || err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// ReplayFile is [Replay] from a path.
+func ReplayFile(path string, g *game.Game, opts ...Option) error {
+	return withFile("replaying", path, func(r io.Reader) error { return Replay(r, g, opts...) })
+}
+
+type replayer struct {
+	game    *game.Game
+	link    *bridge.Link
+	options *options
+	started bool
+	due     mail.Posted  // in this step
+	surplus reflect.Type // of an event that a handler posted, and the recording does not have
+
+	file   *column.Decoder // of the block
+	events *column.Decoder // the same, for the types that the game knew at the last try
+}
+
+func (*replayer) Before() {}
+
+// Delivering puts the recorded events in place of those that handlers have posted, which are among them.
+func (p *replayer) Delivering() {
+	if p.surplus = nil; p.game.Err() == nil {
+		p.surplus = p.link.Bus.Posted().Missing(p.due)
+	}
+	p.link.Bus.SetPosted(p.due)
+}
+
+func (p *replayer) After() { p.link.DropCalls() }
+
+func (p *replayer) failure() error {
+	if !p.started {
+		return nil
+	}
+	return p.game.Err()
+}
+
+func (p *replayer) at(err error) error {
+	if !p.started {
+		return err
+	}
+	return fmt.Errorf("after tick %d: %w", p.game.Engine().Tick(), err)
+}
+
+func (p *replayer) arrived() bool {
+	return p.options.until != nil && p.game.Engine().Tick() >= *p.options.until
+}
+
+func (p *replayer) play(s *step) (done bool, err error) {
+	if s.Jump != nil {
+		if err := p.link.Import(s.Jump, p.file, p.options.updated); err != nil {
+			return true, p.at(err)
+		}
+		p.link.Bus.SetPosted(mail.Posted{}) // the step has those that matter
+		p.started = true
+	}
+	if p.arrived() {
+		return true, nil
+	}
+	if p.due, err = p.read(s.Events); err != nil {
+		return true, p.at(err)
+	}
+	p.link.DropCalls()
+	if s.End {
+		p.Delivering()
+		return true, errors.Join(p.game.Err(), p.check(s))
+	}
+	if err := p.game.Step(1); err != nil && (!s.Failed || p.arrived()) {
+		return true, err
+	}
+	return p.arrived(), p.check(s)
+}
+
+func (p *replayer) read(columns []column.Values) (events mail.Posted, err error) {
+	if len(columns) == 0 {
+		return events, nil
+	}
+	if p.events != nil {
+		if events, err = mail.Import(columns, p.events); err == nil {
+			return events, nil
+		}
+	}
+	p.events = p.file.For(slices.Concat(p.game.Types(), p.link.Bus.Types()), false)
+	return mail.Import(columns, p.events)
+}
+
+func (p *replayer) check(s *step) error {
+	if p.options.unchecked {
+		return nil
+	}
+	d := &Divergence{Tick: p.game.Engine().Tick()}
+	switch {
+	case s.Failed && p.game.Err() == nil:
+		d.Differences = []Difference{{Of: "the game", Field: "failure", A: "present", B: column.Absent}}
+	case p.surplus != nil:
+		d.Differences = []Difference{{Of: "posted event", Type: p.surplus.String(), A: column.Absent, B: "present"}}
+	case p.link.Digest() == s.Digest:
+		return nil
+	}
+	if s.After == nil {
+		return d
+	}
+	now, err := stateOf(p.game)
+	if err == nil {
+		s.After.Posted, now.Posted = nil, nil // other goroutines have a say in these
+		var found []Difference
+		found, err = compare(state{s.After, p.file.For(nil, true)}, now)
+		d.Differences = append(d.Differences, found...)
+	}
+	return errors.Join(d, err)
+}

@@ -1,0 +1,122 @@
+package save
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/column"
+)
+
+// Errors of this package, for use with errors.Is.
+var (
+	// ErrUnsavable means that the game holds something that a file cannot.
+	ErrUnsavable = column.ErrUnsavable
+	// ErrCorrupt means that a file is damaged, or is not ours.
+	ErrCorrupt = column.ErrCorrupt
+	// ErrTruncated means that a file ends too soon. It wraps ErrCorrupt.
+	ErrTruncated = column.Corrupt("it is cut short")
+	// ErrNewer means that a later version of Diorama wrote the file.
+	ErrNewer = errors.New("the file is newer than this program")
+	// ErrMismatch means that a file has types, scenes or systems that the game does not, or the other way round.
+	ErrMismatch = column.ErrMismatch
+	// ErrLimit means that a game or a file is past a limit.
+	ErrLimit = column.ErrLimit
+)
+
+// MaxSize limits a save before compression, and also the memory that its values take.
+const MaxSize = column.MaxBytes
+
+// Write saves a game, between ticks, with one call of w's Write. A game that has failed can be saved.
+func Write(w io.Writer, g *game.Game, opts ...Option) error {
+	return encode(g, opts, func(file []byte) error {
+		_, err := w.Write(file)
+		return err
+	})
+}
+
+// WriteFile is [Write] to a path in a folder that exists. Whatever happens, a
+// crash and a full disk included, the path holds either the previous save or this one.
+func WriteFile(path string, g *game.Game, opts ...Option) error {
+	return inFile("saving", path, encode(g, opts, func(file []byte) error { return replaceFile(path, file) }))
+}
+
+// buffers spare a game that saves often the clearing of new memory.
+type buffers struct{ data, file []byte }
+
+var spare = sync.Pool{New: func() any { return new(buffers) }}
+
+func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
+	o, err := apply(g, opts)
+	if err != nil {
+		return err
+	}
+	b := spare.Get().(*buffers)
+	defer spare.Put(b)
+	e := column.Encoder{Data: b.data[:0]}
+	state, err := bridge.Of(g.World()).Export(&e, o.skipLate)
+	if err != nil {
+		return err
+	}
+	b.data, b.file = e.Data, slices.Grow(b.file[:0], len(e.Data)/2)
+	if b.file, err = appendBlock(append(b.file, header(aSave)...), &block{Game: state}, &e); err != nil {
+		return err
+	}
+	return use(b.file)
+}
+
+// Read replaces a game's state, between ticks, with the save that is all of r.
+// Like [game.Game.Restore], it clears any failure and publishes system.Restored
+// and nothing else. After an error the game is as it was, unless the error is
+// the failure of a handler of that event.
+func Read(r io.Reader, g *game.Game, opts ...Option) error {
+	o, err := apply(g, opts)
+	if err != nil {
+		return err
+	}
+	s, err := readSave(r, &o.rules)
+	if err != nil {
+		return err
+	}
+	return bridge.Of(g.World()).Import(s.Game, s.file, o.updated)
+}
+
+func readSave(r io.Reader, rules *column.Rules) (state, error) {
+	if err := readHeader(r, aSave); err != nil {
+		return state{}, err
+	}
+	b, d, err := readBlock(r, rules)
+	if err != nil {
+		return state{}, err
+	}
+	if b.Game == nil || b.Steps != nil {
+		return state{}, column.Corrupt("it holds no game")
+	}
+	return state{b.Game, d}, readEnd(r)
+}
+
+// ReadFile is [Read] from a path. If there is no such file, the error wraps fs.ErrNotExist.
+func ReadFile(path string, g *game.Game, opts ...Option) error {
+	return withFile("loading", path, func(r io.Reader) error { return Read(r, g, opts...) })
+}
+
+func withFile(doing, path string, use func(io.Reader) error) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return inFile(doing, path, use(f))
+}
+
+func inFile(doing, path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s %s: %w", doing, path, err)
+}

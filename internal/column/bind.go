@@ -1,0 +1,155 @@
+package column
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// binding says how values of a shape become values of a Go type.
+type binding struct {
+	*layout
+	parts     []part // as in a Tree, but an array has one
+	migration *Migration
+	err       error
+}
+
+// part has no binding if it is dropped.
+type part struct {
+	*binding
+	offset uintptr
+}
+
+type pair struct {
+	shape int
+	typ   reflect.Type
+	plain bool // with no migration
+}
+
+type binder struct {
+	bound map[pair]*binding
+	order []pair
+}
+
+func (d *Decoder) bind(shape int, t reflect.Type) (*binding, error) {
+	return d.bindPair(pair{shape, t, false})
+}
+
+func (d *Decoder) bindPair(p pair) (*binding, error) {
+	if b := d.bound[p]; b != nil {
+		return b, b.err
+	}
+	if d.bound == nil {
+		d.bound = map[pair]*binding{}
+	}
+	b := &binding{layout: layoutOf(p.typ)}
+	d.bound[p], d.order = b, append(d.order, p)
+	after := len(d.order)
+	if b.err = d.Charge(1, treeCost); b.err == nil && (p.plain || !d.migrate(b, p.shape)) {
+		b.err = d.match(b, &d.shapes[p.shape])
+	}
+	if b.err != nil { // those made meanwhile may rest on this one
+		for _, later := range d.order[after:] {
+			delete(d.bound, later)
+		}
+		d.order = d.order[:after]
+	}
+	return b, b.err
+}
+
+// migrate gives b the first migration that applies. None does to a type that is saved as the game has it now.
+func (d *Decoder) migrate(b *binding, shape int) bool {
+	name := d.shapes[shape].Name
+	for i := range d.rules.Migrations {
+		m := &d.rules.Migrations[i]
+		if m.Name != name || m.To != b.Go || !d.alike(shape, m.From, 0) {
+			continue
+		}
+		if name == b.Name && d.alike(shape, b.Go, 0) {
+			if _, err := d.bindPair(pair{shape, b.Go, true}); err == nil {
+				return false
+			}
+		}
+		old, err := d.bindPair(pair{shape, m.From, true})
+		b.migration, b.parts, b.err = m, []part{{binding: old}}, err
+		return true
+	}
+	return false
+}
+
+// alike reports whether a shape has just the fields of t, of the same kinds. It does not look into inner structs.
+func (d *Decoder) alike(shape int, t reflect.Type, depth int) bool {
+	s, l := &d.shapes[shape], layoutOf(t)
+	switch {
+	case s.Kind != l.kind, s.Kind == kindArray && s.Len != t.Len():
+		return false
+	case depth == maxNesting:
+	case s.Kind == kindMap:
+		return d.alike(s.Key, t.Key(), depth+1) && d.alike(s.Elem, t.Elem(), depth+1)
+	case s.Kind == kindArray, s.Kind == kindSlice, s.Kind == kindPointer:
+		return d.alike(s.Elem, t.Elem(), depth+1)
+	case depth == 0:
+		for _, saved := range s.Fields {
+			if f, ok := l.field(saved.Name); !ok || !d.alike(saved.Shape, f.typ, 1) {
+				return false
+			}
+		}
+		return len(s.Fields) == len(l.fields)
+	}
+	return true
+}
+
+func (d *Decoder) match(b *binding, s *Shape) error {
+	add := func(shape int, t reflect.Type, offset uintptr) error {
+		inner, err := d.bind(shape, t)
+		b.parts = append(b.parts, part{inner, offset})
+		return err
+	}
+	switch {
+	case b.layout.err != nil:
+		return Mismatch("%w", b.layout.err)
+	case !convertible(s.Kind, b.kind), s.Kind == kindArray && s.Len > b.Go.Len():
+		return Mismatch("it was saved as %s, and is now %s; convert it with save.Migrate", s.Name, b.Name)
+	case s.Kind == kindMap:
+		if err := add(s.Key, b.Go.Key(), 0); err != nil {
+			return err
+		}
+		fallthrough
+	case s.Kind == kindArray, s.Kind == kindSlice, s.Kind == kindPointer:
+		return add(s.Elem, b.Go.Elem(), 0)
+	}
+	for _, saved := range s.Fields {
+		f, found := b.field(saved.Name)
+		switch name := s.Name + "." + saved.Name; {
+		case d.rules.Drops[name]:
+			b.parts = append(b.parts, part{})
+		case !found:
+			return Mismatch("%s has no field %s; tag its successor `save:%[2]q`, or load with save.Migrate or save.Drop(%q)",
+				b.Go, saved.Name, name)
+		default:
+			if err := add(saved.Shape, f.typ, f.offset); err != nil {
+				return inField(saved.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// fieldError is an error within a field. Its path is cut short where a file nests types without end.
+type fieldError struct {
+	path string
+	err  error
+}
+
+func inField(name string, err error) error {
+	inner, ok := err.(fieldError) //nolint:errorlint // only the outermost can be extended
+	switch {
+	case !ok:
+		return fieldError{name, err}
+	case len(inner.path) < 200:
+		inner.path = name + "." + inner.path
+	}
+	return inner
+}
+
+func (e fieldError) Error() string { return fmt.Sprintf("field %s: %v", e.path, e.err) }
+func (e fieldError) Unwrap() error { return e.err }

@@ -1,0 +1,196 @@
+package column
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+var le = binary.LittleEndian
+
+type word interface {
+	uint8 | uint16 | uint32 | uint64
+}
+
+// put and get are inlined, and their switches resolved, for each size.
+func put[W word](p unsafe.Pointer, w W) {
+	switch unsafe.Sizeof(w) {
+	case 1:
+		*(*byte)(p) = byte(w)
+	case 2:
+		le.PutUint16((*[2]byte)(p)[:], uint16(w))
+	case 4:
+		le.PutUint32((*[4]byte)(p)[:], uint32(w))
+	default:
+		le.PutUint64((*[8]byte)(p)[:], uint64(w))
+	}
+}
+
+func get[W word](p unsafe.Pointer) (w W) {
+	switch unsafe.Sizeof(w) {
+	case 1:
+		return W(*(*byte)(p))
+	case 2:
+		return W(le.Uint16((*[2]byte)(p)[:]))
+	case 4:
+		return W(le.Uint32((*[4]byte)(p)[:]))
+	}
+	return W(le.Uint64((*[8]byte)(p)[:]))
+}
+
+// move copies words between values and a column: out of the values, or into them.
+func move[W word](column []byte, v view, out bool) {
+	size := unsafe.Sizeof(W(0))
+	for _, r := range v.runs {
+		n, first, stride := uintptr(r.N), unsafe.Add(r.At, v.offset), v.stride
+		bytes := unsafe.Pointer(unsafe.SliceData(column[:n*size])) // the bounds are checked here, once
+		if out {
+			for i := range n {
+				put(unsafe.Add(bytes, i*size), *(*W)(unsafe.Add(first, i*stride)))
+			}
+		} else {
+			for i := range n {
+				*(*W)(unsafe.Add(first, i*stride)) = get[W](unsafe.Add(bytes, i*size))
+			}
+		}
+		column = column[n*size:]
+	}
+}
+
+// moveNumbers is move for numbers that have the same size in memory and in the file.
+// Complex numbers are a column of real parts, then one of imaginary parts.
+func moveNumbers(column []byte, k Kind, v view, out bool) {
+	switch width := k.width(); {
+	case k[0] == 'c':
+		moveNumbers(column, k.half(), v, out)
+		moveNumbers(column[len(column)/2:], k.half(), v.part(uintptr(width/2)), out)
+	case width == 1:
+		move[uint8](column, v, out)
+	case width == 2:
+		move[uint16](column, v, out)
+	case width == 4:
+		move[uint32](column, v, out)
+	default:
+		move[uint64](column, v, out)
+	}
+}
+
+func (k Kind) half() Kind {
+	if k == "complex64" {
+		return "float32"
+	}
+	return "float64"
+}
+
+func appendNumbers(data []byte, l *layout, v view) []byte {
+	from, width := len(data), l.kind.width()
+	data = slices.Grow(data, v.n*width)[:from+v.n*width]
+	if l.Go.Size() == uintptr(width) {
+		moveNumbers(data[from:], l.kind, v, true)
+		return data
+	}
+	for i, p := range v.all() { // an int or uint of 32 bits
+		if l.kind.signed() {
+			le.PutUint64(data[from+8*i:], uint64(*(*int32)(p)))
+		} else {
+			le.PutUint64(data[from+8*i:], uint64(*(*uint32)(p)))
+		}
+	}
+	return data
+}
+
+// bits returns the i-th number of a column, with its sign extended if it has one.
+func bits(column []byte, k Kind, i int) uint64 {
+	var b [8]byte
+	width := k.width()
+	copy(b[:], column[i*width:][:width])
+	if unused := 64 - 8*width; k.signed() {
+		return uint64(int64(le.Uint64(b[:])) << unused >> unused)
+	}
+	return le.Uint64(b[:])
+}
+
+func float(column []byte, k Kind, i int) float64 {
+	if k == "float32" {
+		return float64(math.Float32frombits(uint32(bits(column, k, i))))
+	}
+	return math.Float64frombits(bits(column, k, i))
+}
+
+// convertible reports whether numbers of one kind can be read as another. An integer must then also fit.
+func convertible(from, to Kind) bool {
+	return from == to || from.integer() && to.integer() || from == "float32" && to == "float64"
+}
+
+func fillNumbers(tree *Tree, l *layout, v view) error {
+	from := tree.shape.Kind
+	if from == l.kind && l.Go.Size() == uintptr(from.width()) {
+		moveNumbers(tree.data, from, v, false)
+		return nil
+	}
+	for i, p := range v.all() {
+		to, x := reflect.NewAt(l.Go, p).Elem(), bits(tree.data, from, i)
+		switch sameSign := int64(x) >= 0 || from.signed() == l.kind.signed(); {
+		case to.CanFloat():
+			to.SetFloat(float(tree.data, from, i))
+		case sameSign && to.CanInt() && !to.OverflowInt(int64(x)):
+			to.SetInt(int64(x))
+		case sameSign && to.CanUint() && !to.OverflowUint(x):
+			to.SetUint(x)
+		default:
+			return Mismatch("%s does not fit in %s", tree.Format(i), l.Go)
+		}
+	}
+	return nil
+}
+
+// Series locates integers in the data. Each is a signed varint: its difference from the one before.
+type Series struct {
+	_        struct{} `cbor:",toarray"`
+	Count    int
+	At, Size int
+}
+
+// WriteSeries writes integers that tend to be near one another.
+func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (Series, error) {
+	data, last, count := e.Data, T(0), 0
+	for v := range values {
+		data, last, count = binary.AppendVarint(data, int64(v-last)), v, count+1
+	}
+	s := Series{Count: count, At: len(e.Data), Size: len(data) - len(e.Data)}
+	e.Data = data
+	return s, e.Charge(count, seriesCost)
+}
+
+// seriesCost covers an entry, and what a world keeps for it.
+const seriesCost = 24
+
+// ReadSeries undoes [WriteSeries].
+func ReadSeries[T ~uint64](d *Decoder, s Series) ([]T, error) {
+	data, err := d.slice(s.At, s.Size)
+	if err != nil {
+		return nil, err
+	}
+	if s.Count < 0 || s.Count > len(data) {
+		return nil, Corrupt("%d bytes cannot hold %d integers", len(data), s.Count)
+	}
+	if err := d.Charge(s.Count, seriesCost); err != nil {
+		return nil, err
+	}
+	values, last := make([]T, s.Count), T(0)
+	for i := range values {
+		step, n := binary.Varint(data)
+		if n <= 0 {
+			return nil, Corrupt("a series of integers is cut short")
+		}
+		last, data = last+T(step), data[n:]
+		values[i] = last
+	}
+	if len(data) > 0 {
+		return nil, Corrupt("a series of integers has %d bytes to spare", len(data))
+	}
+	return values, nil
+}

@@ -1,0 +1,102 @@
+// Package saved is the manifest of a saved game: what a file says, in terms that
+// owe nothing to how a running game stores it. docs/format.md describes each field.
+//
+// Every released format must stay readable, so a tag here never changes its meaning.
+package saved
+
+import "github.com/diorama/diorama/internal/column"
+
+// MaxList limits each list of a manifest: groups, scenes, systems, types and posted events.
+const MaxList = 1 << 16
+
+// Game is the state of a game between ticks.
+type Game struct {
+	Tick     uint64          `cbor:"tick"`
+	TickRate int             `cbor:"rate"`
+	World    World           `cbor:"world"`
+	Stage    Stage           `cbor:"stage"`
+	Posted   []column.Values `cbor:"posted,omitempty"`
+}
+
+// World is the entities and resources.
+type World struct {
+	Seed       uint64  `cbor:"seed"`
+	LastSerial uint64  `cbor:"serial"`
+	Groups     []Group `cbor:"groups,omitempty"`
+	// Vacant holds each unused index with its even generation, in the order of reuse.
+	Vacant column.Series `cbor:"vacant"`
+	// Children and Parents are pairs of IDs. Siblings are in their order.
+	Children  column.Series   `cbor:"children"`
+	Parents   column.Series   `cbor:"parents"`
+	Labels    column.Values   `cbor:"labels"`
+	Salts     column.Values   `cbor:"salts"`
+	Resources []column.Values `cbor:"resources,omitempty"`
+}
+
+// Group is the entities that have the same components and membership, in the order of iteration.
+type Group struct {
+	IDs        column.Series   `cbor:"ids"`
+	Serials    column.Series   `cbor:"serials"` // empty unless they have a transform
+	Components []column.Values `cbor:"components,omitempty"`
+	Membership
+}
+
+// Membership is where a group's entities belong.
+type Membership struct {
+	Owner      string   `cbor:"owner,omitempty"`
+	Entered    []string `cbor:"entered,omitempty"`
+	Registered []Role   `cbor:"registered,omitempty"`
+	Excluded   []Role   `cbor:"excluded,omitempty"`
+	Linked     bool     `cbor:"linked,omitempty"` // they are or were in a hierarchy
+}
+
+// Role names a system of a scene.
+type Role struct {
+	_             struct{} `cbor:",toarray"`
+	Scene, System string
+}
+
+// Label is the name and UUID that an entity was given. Those of one name are listed oldest first.
+type Label struct {
+	ID   uint64
+	Name string
+	UUID [16]byte
+}
+
+// Salt moves on the UUID derived for an ID, because another entity was given it.
+type Salt struct{ ID, Salt uint64 }
+
+// Stage is the scenes and the random generator.
+type Stage struct {
+	Random    [2]uint64 `cbor:"random"`
+	Scenes    []Scene   `cbor:"scenes,omitempty"`
+	Removed   []string  `cbor:"removed,omitempty"`   // scenes that the game once had
+	Installed []string  `cbor:"installed,omitempty"` // systems of the whole game
+}
+
+// Scene is the state of one scene.
+type Scene struct {
+	Name      string          `cbor:"name"`
+	Ticks     uint64          `cbor:"ticks,omitempty"`
+	Active    bool            `cbor:"active,omitempty"`
+	Level     int             `cbor:"level,omitempty"`  // the number of pushes below it
+	Pushed    bool            `cbor:"pushed,omitempty"` // its push made the level
+	Populated bool            `cbor:"populated,omitempty"`
+	Origin    *Origin         `cbor:"origin,omitempty"` // only if its Populate subscribed or made a cache
+	Systems   []System        `cbor:"systems,omitempty"`
+	State     []column.Values `cbor:"state,omitempty"`
+}
+
+// Origin is what a Populate was given, and its handlers may have kept.
+type Origin struct {
+	Tick   uint64        `cbor:"tick"`
+	Random [2]uint64     `cbor:"random"`
+	IDs    column.Series `cbor:"ids"`
+}
+
+// System is a system of a scene.
+type System struct {
+	_        struct{} `cbor:",toarray"`
+	Name     string
+	Disabled bool
+}

@@ -1,0 +1,198 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"maps"
+	"math/bits"
+	"slices"
+
+	packed "github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/saved"
+)
+
+// Export writes all that Save copies, in the terms of a file. The world must be settled and Copyable.
+// It reads the pages themselves, since a snapshot's deep copies would cost more than the writing.
+func (w *World) Export(e *packed.Encoder) (saved.World, error) {
+	out := saved.World{Seed: w.identities.seed, LastSerial: w.lastSerial}
+	e.Data = slices.Grow(e.Data, w.exportSize())
+	for _, t := range w.listed {
+		if t.n == 0 {
+			continue
+		}
+		g, err := w.exportTable(e, t)
+		if err != nil {
+			return out, err
+		}
+		out.Groups = append(out.Groups, g)
+	}
+	var errs [6]error
+	out.Vacant, errs[0] = packed.WriteSeries(e, w.vacant)
+	out.Children, errs[1] = packed.WriteSeries(e, w.families(false))
+	out.Parents, errs[2] = packed.WriteSeries(e, w.families(true))
+	out.Labels, errs[3] = packed.Write(e, w.identities.exportLabels())
+	out.Salts, errs[4] = packed.Write(e, w.identities.exportSalts())
+	out.Resources, errs[5] = w.resources.Export(e)
+	return out, cmp.Or(errs[:]...)
+}
+
+// exportSize is about how many bytes Export writes, unless components have long strings, slices or maps.
+func (w *World) exportSize() int {
+	total := uint64(4<<10 + 4*len(w.records) + 2*len(w.links) + 40*len(w.identities.labels))
+	for _, t := range w.listed {
+		for _, k := range t.components {
+			if !k.derived {
+				total += uint64(t.n) * uint64(k.size)
+			}
+		}
+	}
+	return int(min(total, packed.MaxBytes))
+}
+
+func (w *World) exportTable(e *packed.Encoder, t *Table) (g saved.Group, err error) {
+	pages := t.pages[:t.tail.index+1]
+	each := func(serials bool) iter.Seq[ID] {
+		return func(yield func(ID) bool) {
+			for _, p := range pages {
+				for _, id := range p.ids[:p.Len()] {
+					if serials {
+						id = ID(w.serials[id.Index()])
+					}
+					if !yield(id) {
+						return
+					}
+				}
+			}
+		}
+	}
+	g.Membership = t.membership()
+	if g.IDs, err = packed.WriteSeries(e, each(false)); err == nil && t.derived != nil {
+		g.Serials, err = packed.WriteSeries(e, each(true))
+	}
+	if err != nil {
+		return g, err
+	}
+	runs := make([]packed.Run, len(pages))
+	for _, k := range t.components {
+		if k.derived {
+			continue
+		}
+		for i, p := range pages {
+			runs[i] = packed.Run{At: k.Base(p.number), N: p.Len()}
+		}
+		values, err := e.Encode(k.typ.Go, runs...)
+		if err = cmp.Or(err, e.Charge(pageRows(0), k.size)); err != nil {
+			return g, fmt.Errorf("component %w", err)
+		}
+		g.Components = append(g.Components, values)
+	}
+	return g, nil
+}
+
+func (t *Table) membership() saved.Membership {
+	m := saved.Membership{Linked: t.linked}
+	for _, k := range t.kinds {
+		switch h := k.home; {
+		case h == nil:
+		case k == h.owned:
+			m.Owner = h.name
+		case k == h.entered:
+			m.Entered = append(m.Entered, h.name)
+		case k == k.role.registered:
+			m.Registered = append(m.Registered, saved.Role{Scene: h.name, System: k.role.name})
+		default:
+			m.Excluded = append(m.Excluded, saved.Role{Scene: h.name, System: k.role.name})
+		}
+	}
+	return m
+}
+
+// vacant yields the free records in the order of reuse, and then the retired ones.
+func (w *World) vacant(yield func(ID) bool) {
+	left := len(w.records) - 1 - w.count
+	for i := w.free; i != 0; i, left = w.records[i].loc, left-1 {
+		if !yield(w.IDAt(i)) {
+			return
+		}
+	}
+	for i := uint32(1); left > 0; i++ {
+		if w.records[i].gen == retired {
+			if left--; !yield(w.IDAt(i)) {
+				return
+			}
+		}
+	}
+}
+
+// families yields each entity that has a parent, or else that parent.
+func (w *World) families(parents bool) iter.Seq[ID] {
+	return func(yield func(ID) bool) {
+		for parent, l := range w.links {
+			for child := l.first; child != 0; child = w.links[child].next {
+				index := child
+				if parents {
+					index = uint32(parent)
+				}
+				if !yield(w.IDAt(index)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// exportLabels lists the labels by index, except that those of one name follow the oldest.
+func (s *identities) exportLabels() []saved.Label {
+	// Walking the map once is several times quicker than looking each label up.
+	before := make([]int, len(s.known)+1)
+	for i, word := range s.known {
+		before[i+1] = before[i] + bits.OnesCount64(word)
+	}
+	rank := func(id ID) int {
+		i := id.Index()
+		return before[i/64] + bits.OnesCount64(s.known[i/64]&(1<<(i%64)-1))
+	}
+	labels, next := make([]saved.Label, len(s.labels)), make([]ID, len(s.labels))
+	for id, l := range s.labels {
+		i := rank(id)
+		if labels[i] = (saved.Label{ID: uint64(id), Name: l.name, UUID: l.uuid}); l.next != id {
+			next[i] = l.next
+		}
+	}
+	if len(labels) == 0 || slices.Max(next) == 0 {
+		return labels
+	}
+	ordered := make([]saved.Label, 0, len(labels))
+	for i, l := range labels {
+		if first := ID(l.ID); next[i] == 0 || s.oldest[l.Name] == first {
+			ordered = append(ordered, l)
+			for id := next[i]; id != 0 && id != first; id = next[rank(id)] {
+				ordered = append(ordered, labels[rank(id)])
+			}
+		}
+	}
+	return ordered
+}
+
+func (s *identities) exportSalts() (salts []saved.Salt) {
+	for _, id := range slices.Sorted(maps.Keys(s.salts)) {
+		salts = append(salts, saved.Salt{ID: uint64(id), Salt: s.salts[id]})
+	}
+	return salts
+}
+
+// Export writes the values that are not zero.
+func (vs *Values) Export(e *packed.Encoder) (all []packed.Values, err error) {
+	for _, v := range vs.sorted {
+		if v.typ.IsZero(v.at) {
+			continue
+		}
+		values, err := e.Encode(v.typ.Go, packed.Run{At: v.at, N: 1})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, values)
+	}
+	return all, nil
+}
