@@ -172,6 +172,7 @@ func BenchmarkQueries(b *testing.B) {
 		l := crowdedLevel(b, balls, collision.Circle)
 		var ids []entity.ID
 		var inTick func()
+		l.step(1)
 		l.must(l.AddSystem("level", system.New("ask", func(c *system.Context) error {
 			system.On(c, func(system.Computation) { inTick() })
 			return nil

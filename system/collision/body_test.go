@@ -197,6 +197,10 @@ func TestABodyRidesAPlatform(t *testing.T) {
 			id := l.spawn(pose{}, deck, motion.Velocity{})
 			return id, func(by vec) { *get[motion.Velocity](l, id) = perTick(by.Elem()) }
 		},
+		"by tweens": func(l *level) (entity.ID, func(vec)) {
+			id := l.spawn(pose{}, deck)
+			return id, func(by vec) { l.must(entity.Set(l.World(), id, motion.MoveTo{To: l.position(id).Add(by)})) }
+		},
 		"by its parent": func(l *level) (entity.ID, func(vec)) {
 			parent := l.spawn(pose{})
 			return l.spawn(pose{}, deck, entity.ChildOf(parent)), func(by vec) { get[pose](l, parent).Translate(by) }
@@ -235,6 +239,9 @@ func TestABodyRidesAPlatform(t *testing.T) {
 					if l.expectAt(hero, l.position(platform).Add(vec{5, 12}), 1e-4); !l.body(hero).OnFloor() {
 						t.Fatalf("tick %d: it is not on the floor", l.Engine().Tick())
 					}
+				}
+				if l.step(10); l.position(platform) == (vec{}) {
+					t.Error("the platform has not moved")
 				}
 			})
 		}

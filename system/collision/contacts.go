@@ -90,10 +90,10 @@ func (s *Space) updateContacts() {
 		return
 	}
 	if len(before) < len(f.state.Pairs) {
-		f.merged = appendEdited(f.merged[:0], f.state.Pairs, f.exited, f.entered)
-		now = f.merged
+		f.state.Pairs, f.merged = appendEdited(f.merged[:0], f.state.Pairs, f.exited, f.entered), f.state.Pairs
+	} else {
+		f.state.Pairs = append(f.state.Pairs[:0], now...)
 	}
-	f.state.Pairs = append(f.state.Pairs[:0], now...)
 	for _, c := range f.exited {
 		if s.holds(c.ID) {
 			system.Emit(s.c, Exited(c))

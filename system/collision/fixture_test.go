@@ -37,16 +37,16 @@ type level struct {
 	log   []string
 }
 
-func newLevel(t tester, opts ...scene.Option) *level {
+func newLevel(t tester) *level {
 	l := &level{Game: game.New(game.Seed(1)), t: t}
-	l.space = l.addScene("level", opts...)
+	l.space = l.addScene("level")
 	l.must(l.ActivateScene("level"))
 	return l
 }
 
 // addScene adds collision before motion, since their order must not matter.
-func (l *level) addScene(id string, opts ...scene.Option) (space *collision.Space) {
-	l.must(l.AddScene(scene.New(id, opts...)), l.AddSystem(id, system.New("asker", func(c *system.Context) error {
+func (l *level) addScene(id string) (space *collision.Space) {
+	l.must(l.AddScene(scene.New(id)), l.AddSystem(id, system.New("asker", func(c *system.Context) error {
 		space = collision.SpaceOf(c)
 		return nil
 	})), l.AddSystem(id, collision.System()), l.AddSystem(id, motion.System()))

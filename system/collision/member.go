@@ -1,9 +1,6 @@
 package collision
 
 import (
-	"fmt"
-	"math"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
@@ -16,10 +13,12 @@ const none = -1
 
 // member is the index's copy of a collider or a tile map.
 type member struct {
-	id    entity.ID // zero in a free slot
-	pose  mgl32.Mat2x3
-	disc  float64 // its radius in the world if it is one circle round its origin, and otherwise 0
+	id   entity.ID // zero in a free slot
+	pose mgl32.Mat2x3
+	// lone has the offsets of its piece if it has just one and is not absent, which spares a move the list. It is otherwise zero.
+	lone  grid.Box
 	first int32   // piece
+	disc  float32 // its radius in the world if it is one circle round its origin, and otherwise 0
 	traits
 	tiled  bool
 	absent bool // it has collapsed, or has no solid tiles
@@ -38,9 +37,10 @@ func (t *traits) meets(o *traits) bool { return t.mask&o.layer != 0 && o.mask&t.
 
 // detail is what is seldom read of a member.
 type detail struct {
-	shape    Shape
-	overhang float64 // how far a tile's shapes may reach outside its cell
-	movedAt  uint64  // the pass in which its body last moved
+	shape       Shape
+	overhang    float64  // how far a tile's shapes may reach outside its cell
+	overhanging []uint32 // the numbers of the tiles whose shapes do, in order
+	movedAt     uint64   // the pass in which its body last moved
 }
 
 // piece is a convex part of a member, or all of a tile map. It is one item of the grid.
@@ -124,7 +124,7 @@ func (x *index) dropPieces(slot int32) {
 		x.grid.Unset(p)
 		x.freePieces = append(x.freePieces, p)
 	}
-	m.first, m.absent = none, true
+	m.first, m.absent, m.lone = none, true, grid.Box{}
 	x.markChanged(m.id)
 }
 
@@ -153,64 +153,4 @@ func (x *index) reshape(slot int32, c *Collider) error {
 		x.addPiece(slot, i, geom.Around(part.appendCore(room[:0], at)...), part.Radius)
 	}
 	return nil
-}
-
-// move gives a member a pose, and does nothing if it has that one.
-func (x *index) move(slot int32, pose *mgl32.Mat2x3) error {
-	m := &x.members[slot]
-	if m.pose[0] != pose[0] || m.pose[1] != pose[1] || m.pose[2] != pose[2] || m.pose[3] != pose[3] {
-		return x.place(slot, pose)
-	}
-	if m.pose[4] == pose[4] && m.pose[5] == pose[5] {
-		return nil
-	}
-	return x.shift(m, pose[4], pose[5])
-}
-
-// place works out a member's bounds afresh.
-func (x *index) place(slot int32, pose *mgl32.Mat2x3) error {
-	m, wide := &x.members[slot], widePose(pose)
-	m.pose, m.disc, m.absent = *pose, 0, m.first == none || wide.Collapsed()
-	round := geom.Vec{X: geom.Vec{X: wide.X.X, Y: wide.Y.X}.Len(), Y: geom.Vec{X: wide.X.Y, Y: wide.Y.Y}.Len()}
-	for i := m.first; i != none; i = x.pieces[i].next {
-		p := &x.pieces[i]
-		bounds, margin := wide.TurnRect(p.core.Rect()), round.Mul(float64(p.radius)*1.0001)
-		bounds = geom.Rect{Min: bounds.Min.Sub(margin), Max: bounds.Max.Add(margin)}
-		if !(bounds.Reach() <= MaxCoordinate) {
-			x.dropPieces(slot)
-			return errPose(pose)
-		}
-		if p.offsets = grid.Cover(bounds.Grow(bounds.Reach() * 0x1p-22)); m.absent {
-			x.grid.Unset(i)
-		} else if p.core == (grid.Box{}) && p.next == none && i == m.first {
-			if scale, even := wide.Even(); even {
-				m.disc = float64(float64(p.radius) * scale)
-			}
-		}
-	}
-	return x.shift(m, pose[4], pose[5])
-}
-
-func (x *index) shift(m *member, toX, toY float32) error {
-	m.pose[4], m.pose[5] = toX, toY
-	x.markChanged(m.id)
-	far := math.Float32frombits(max(math.Float32bits(toX)<<1, math.Float32bits(toY)<<1) >> 1) // the greater magnitude, or NaN
-	if !(far <= MaxCoordinate) {
-		return errPose(&m.pose)
-	}
-	if m.absent {
-		return nil
-	}
-	pad := float32(far * 0x1p-22) // covers the rounding of the sums
-	for i := m.first; i != none; {
-		p := &x.pieces[i]
-		x.grid.Set(i, toX+p.offsets.MinX-pad, toY+p.offsets.MinY-pad, toX+p.offsets.MaxX+pad, toY+p.offsets.MaxY+pad)
-		i = p.next
-	}
-	return nil
-}
-
-func errPose(m *mgl32.Mat2x3) error {
-	return fmt.Errorf("%w: its position (%v, %v) and axes (%v, %v), (%v, %v) must be finite and keep it within %g",
-		ErrRange, m[4], m[5], m[0], m[1], m[2], m[3], MaxCoordinate)
 }

@@ -23,11 +23,11 @@ func (s *Space) depth(fixed, mover *geom.Hull) (depth float64, out geom.Vec, ok 
 
 func discsOverlap(a, b *member) bool {
 	at, to := geom.Vec{X: float64(a.pose[4]), Y: float64(a.pose[5])}, geom.Vec{X: float64(b.pose[4]), Y: float64(b.pose[5])}
-	apart, near := to.Sub(at).Dot(to.Sub(at)), a.disc+b.disc
+	apart, near := to.Sub(at).Dot(to.Sub(at)), float64(a.disc)+float64(b.disc)
 	if apart >= near*near {
 		return false
 	}
-	near -= overlapSlack(max(math.Abs(at.X), math.Abs(at.Y))+a.disc, max(math.Abs(to.X), math.Abs(to.Y))+b.disc)
+	near -= overlapSlack(max(math.Abs(at.X), math.Abs(at.Y))+float64(a.disc), max(math.Abs(to.X), math.Abs(to.Y))+float64(b.disc))
 	return near > 0 && apart < near*near
 }
 
@@ -56,7 +56,11 @@ func (s *Space) eachOverlap(a, b int32, visit func(part solid, depth float64, ou
 		return
 	}
 	s.placePiece(&s.probe, a)
-	s.searchPiece(b, s.grid.Box(a).Rect(), geom.Vec{}, 0, func(part solid) float64 {
+	inner := s.probe.Bounds()
+	s.searchPiece(b, inner, geom.Vec{}, 0, func(part solid) float64 {
+		if o := part.hull.Bounds(); o.Min.X >= inner.Max.X || o.Min.Y >= inner.Max.Y || inner.Min.X >= o.Max.X || inner.Min.Y >= o.Max.Y {
+			return 0
+		}
 		if depth, out, ok := s.depth(part.hull, &s.probe); ok && !visit(part, depth, out) {
 			return -1
 		}

@@ -147,7 +147,11 @@ func (s *Space) refresh() {
 }
 
 func (s *Space) follow(ids []entity.ID, globals []transform.GlobalTransform, tiled bool) {
-	for i, id := range ids {
+	for i := 0; ; i++ {
+		if i += s.shiftAll(ids[i:], globals[i:]); i == len(ids) {
+			return
+		}
+		id := ids[i]
 		var pose mgl32.Mat2x3
 		pose[0], pose[1], pose[2], pose[3], pose[4], pose[5] = globals[i].Matrix2d()
 		if slot, ok := s.slotOf(id); ok {

@@ -28,7 +28,7 @@ var (
 	solidColour   = color.NRGBA{G: 255, A: 255}
 	sensorColour  = color.NRGBA{G: 255, B: 255, A: 255}
 	oneWayColour  = color.NRGBA{R: 255, G: 160, A: 255}
-	bodyColour    = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+	bodyColour    = color.NRGBA{R: 255, B: 255, A: 255}
 	contactColour = color.NRGBA{R: 255, A: 255}
 	castColour    = color.NRGBA{R: 255, G: 255, A: 255}
 )

@@ -83,7 +83,7 @@ func TestItDrawsCollidersContactsAndCasts(t *testing.T) {
 		{"a segment", first, 110, 70, green, true},
 		{"a sensor", first, -80, 40, color.RGBA{G: 255, B: 255, A: 255}, true},
 		{"a one-way platform", first, 60, 4, color.RGBA{R: 255, G: 160, A: 255}, true},
-		{"a body", first, -50, -34, color.RGBA{R: 255, G: 255, B: 255, A: 255}, true},
+		{"a body", first, -50, -34, color.RGBA{R: 255, B: 255, A: 255}, true},
 		{"its floor", first, -50, -50, red, true},
 		{"the floor's normal", first, -50, -42, red, true},
 		{"an overlap", first, -45, 40, red, true},

@@ -57,8 +57,9 @@ func (h *Hull) set(core []Vec, radius float64, pose Pose) {
 // placed overwrites corners. Points that rounding brings together become one.
 func placed(corners []Corner, core []Vec, pose Pose) []Corner {
 	corners = corners[:0]
+	x, y, origin := pose.X, pose.Y, pose.At
 	for _, p := range core {
-		if at := pose.Apply(p); len(corners) == 0 || at != corners[len(corners)-1].At && at != corners[0].At {
+		if at := x.Mul(p.X).Add(y.Mul(p.Y)).Add(origin); len(corners) == 0 || at != corners[len(corners)-1].At && at != corners[0].At {
 			corners = append(corners, Corner{At: at})
 		}
 	}
@@ -83,11 +84,12 @@ func next(i, n int) int {
 
 // Bounds returns the smallest rectangle round h.
 func (h *Hull) Bounds() Rect {
-	r := Rect{h.Corners[0].At, h.Corners[0].At}
-	for _, c := range h.Corners[1:] {
-		r = r.Union(Rect{c.At, c.At})
+	low, high := h.Corners[0].At, h.Corners[0].At
+	for i := 1; i < len(h.Corners); i++ {
+		at := h.Corners[i].At
+		low, high = Vec{min(low.X, at.X), min(low.Y, at.Y)}, Vec{max(high.X, at.X), max(high.Y, at.Y)}
 	}
-	return r.Grow(h.Radius)
+	return Rect{low, high}.Grow(h.Radius)
 }
 
 // Difference makes h the set of the offsets by which mover would meet fixed.

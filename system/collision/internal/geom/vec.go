@@ -20,11 +20,11 @@ func Wide(v mgl32.Vec2) Vec { return Vec{float64(v[0]), float64(v[1])} }
 // Narrow rounds v, and turns -0 into 0.
 func (v Vec) Narrow() mgl32.Vec2 { return mgl32.Vec2{float32(v.X) + 0, float32(v.Y) + 0} }
 
-// Add returns the sum.
-func (v Vec) Add(o Vec) Vec { return Vec{v.X + o.X, v.Y + o.Y} }
+// Add returns the sum. Its conversions keep a product in the caller from being fused with it.
+func (v Vec) Add(o Vec) Vec { return Vec{float64(v.X) + float64(o.X), float64(v.Y) + float64(o.Y)} }
 
 // Sub returns the difference.
-func (v Vec) Sub(o Vec) Vec { return Vec{v.X - o.X, v.Y - o.Y} }
+func (v Vec) Sub(o Vec) Vec { return Vec{float64(v.X) - float64(o.X), float64(v.Y) - float64(o.Y)} }
 
 // Neg returns the opposite.
 func (v Vec) Neg() Vec { return Vec{-v.X, -v.Y} }

@@ -52,13 +52,13 @@ func (x *Index) Add() int32 {
 }
 
 // Set gives an item a box, or moves it.
-func (x *Index) Set(i int32, minX, minY, maxX, maxY float32) {
+func (x *Index) Set(i int32, box Box) {
 	it := &x.items[i]
 	if !it.listed {
 		x.homed[it.home]--
 		x.loose = append(x.loose, i)
 	}
-	it.box.MinX, it.box.MinY, it.box.MaxX, it.box.MaxY = minX, minY, maxX, maxY
+	it.box = box
 	it.home, it.listed, it.round = loose, true, x.round
 }
 

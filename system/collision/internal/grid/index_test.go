@@ -37,7 +37,7 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 					x.Unset(i)
 					delete(boxes, i)
 				} else {
-					x.Set(i, float32(b.Min.X), float32(b.Min.Y), float32(b.Max.X), float32(b.Max.Y))
+					x.Set(i, grid.Box{MinX: float32(b.Min.X), MinY: float32(b.Min.Y), MaxX: float32(b.Max.X), MaxY: float32(b.Max.Y)})
 					boxes[i], fresh[i] = b, true
 				}
 			}

@@ -145,7 +145,7 @@ func (l *level) appendMeeting(items []int32, area *Box) []int32 {
 
 // searchCost estimates the entries and rows that a search of an area with so long a side visits.
 func (l *level) searchCost(side float64) float64 {
-	cells := side*l.perCell + 2
+	cells := float64(side*l.perCell) + 2
 	return min(cells*(cells+8)/2, float64(len(l.entries)))
 }
 

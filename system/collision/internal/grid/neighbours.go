@@ -12,7 +12,7 @@ const batch = 256
 // mispredicted every time. So the first few candidates of a run are always
 // written, and the count says how many are real; the test keeps pairs in the same way.
 func (l *level) appendPairs(pairs []Pair) []Pair {
-	var candidates [8 * batch]Pair
+	var candidates [8 * batch]uint64 // two entries each
 	entries, starts, mask, up := l.entries, l.starts, l.mask, l.stride-1
 	for from := 0; from < len(entries); from += batch {
 		n := int32(0)
@@ -25,11 +25,12 @@ func (l *level) appendPairs(pairs []Pair) []Pair {
 			}
 			beside, first := starts[bucket+2]-i-1, starts[above]
 			over := starts[above+3] - first
-			c := (*[3]Pair)(candidates[n:])
-			c[0], c[1], c[2] = Pair{i, i + 1}, Pair{i, i + 2}, Pair{i, i + 3}
+			own := uint64(i) << 32
+			c, next := (*[3]uint64)(candidates[n:]), own|uint64(i)
+			c[0], c[1], c[2] = next+1, next+2, next+3
 			n += min(beside, 3)
-			d := (*[4]Pair)(candidates[n:])
-			d[0], d[1], d[2], d[3] = Pair{i, first}, Pair{i, first + 1}, Pair{i, first + 2}, Pair{i, first + 3}
+			d, next := (*[4]uint64)(candidates[n:]), own|uint64(first)
+			d[0], d[1], d[2], d[3] = next, next+1, next+2, next+3
 			n += min(over, 4)
 			if beside > 3 {
 				pairs = entries[i].appendPairs(pairs, entries[i+4:i+1+beside])
@@ -43,11 +44,11 @@ func (l *level) appendPairs(pairs []Pair) []Pair {
 	return pairs
 }
 
-func appendMet(pairs, candidates []Pair, entries []entry) []Pair {
+func appendMet(pairs []Pair, candidates []uint64, entries []entry) []Pair {
 	n := len(pairs)
 	pairs = slices.Grow(pairs, 8*batch)[:n+len(candidates)]
 	for _, c := range candidates {
-		a, b := &entries[c.A], &entries[c.B]
+		a, b := &entries[c>>32], &entries[uint32(c)]
 		pairs[n] = Pair{a.item, b.item}
 		n += int(^a.apart(&b.Box) >> 31)
 	}

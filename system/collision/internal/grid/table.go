@@ -21,6 +21,11 @@ func (b *Box) Rect() geom.Rect {
 	return geom.Rect{Min: geom.Vec{X: float64(b.MinX), Y: float64(b.MinY)}, Max: geom.Vec{X: float64(b.MaxX), Y: float64(b.MaxY)}}
 }
 
+// At returns b moved, with a margin.
+func (b *Box) At(x, y, margin float32) Box {
+	return Box{x + b.MinX - margin, y + b.MinY - margin, x + b.MaxX + margin, y + b.MaxY + margin}
+}
+
 // apart has its top bit set if two boxes do not meet. It takes no branch, since each would be hard to predict.
 func (b *Box) apart(o *Box) uint32 {
 	return math.Float32bits(o.MaxX-b.MinX) | math.Float32bits(b.MaxX-o.MinX) |
