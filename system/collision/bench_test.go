@@ -114,9 +114,7 @@ func BenchmarkOverlaps(b *testing.B) {
 				timeOverlaps(b, crowdedLevel(b, crowd(n, c.edit), collision.Circle), n)
 			})
 		}
-		if c.name != "line" { // cp's tree degenerates
-			b.Run(c.name+"/10000/cp", func(b *testing.B) { timeChipmunk(b, crowd(10_000, c.edit), false) })
-		}
+		b.Run(c.name+"/10000/cp", func(b *testing.B) { timeChipmunk(b, crowd(10_000, c.edit), false) })
 	}
 	b.Run("even/10000/cp-hashed", func(b *testing.B) { timeChipmunk(b, crowd(10_000, crowds[0].edit), true) })
 	b.Run("boxes/10000/diorama", func(b *testing.B) {
