@@ -28,6 +28,8 @@ type Engine struct {
 	owed          time.Duration // game time that has passed and is not yet ticked
 	speed         float64
 	paused        bool
+	nudges        int  // single steps that wait for a frame
+	nudged        bool // this frame has one to run
 }
 
 func newEngine(bus *eventbus.Bus, rate int) *Engine {
@@ -51,7 +53,11 @@ func (e *Engine) TickRate() int { return e.rate }
 func (e *Engine) Pause() { e.paused = true }
 
 // Resume undoes Pause.
-func (e *Engine) Resume() { e.paused = false }
+func (e *Engine) Resume() { e.paused, e.nudges = false, 0 }
+
+// Nudge pauses the engine, and has the next frame run one tick all the same. Further calls give
+// one to each following frame, until Resume. It is a single step for code that runs in Do, where Step cannot.
+func (e *Engine) Nudge() { e.paused, e.nudges = true, e.nudges+1 }
 
 // Paused reports whether the engine is paused.
 func (e *Engine) Paused() bool { return e.paused }
@@ -72,11 +78,17 @@ func (e *Engine) SetSpeed(speed float64) error {
 func (e *Engine) advance(elapsed time.Duration) {
 	if !e.paused {
 		e.owed += time.Duration(float64(min(elapsed, catchUp*max(e.step, time.Second/60))) * e.speed)
+	} else if e.nudges > 0 {
+		e.nudges, e.nudged = e.nudges-1, true
 	}
 }
 
 // takeDue reports whether a tick is due, and counts it as taken.
 func (e *Engine) takeDue() bool {
+	if e.nudged {
+		e.nudged = false
+		return true
+	}
 	if e.paused {
 		e.dropOwed()
 	}

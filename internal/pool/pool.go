@@ -6,8 +6,10 @@
 package pool
 
 import (
+	"context"
 	"runtime"
 	"runtime/debug"
+	"runtime/pprof"
 	"sync"
 	"sync/atomic"
 
@@ -23,16 +25,20 @@ type Pool struct {
 	crew crew
 	done chan struct{} // receives when the last part has ended
 
-	// A goroutine reads job and n only while it has claimed a part and not
+	// A goroutine reads job, n and labels only while it has claimed a part and not
 	// yet ended it. Run cannot return in that time, so they hold still.
 	job        Job
 	n          int
+	labels     context.Context
 	unclaimed  atomic.Int64
 	unfinished atomic.Int64
 
 	mu    sync.Mutex // guards fault
 	fault fault
 }
+
+// SetLabels gives the work of later runs the profile labels of a context, unless that is nil.
+func (p *Pool) SetLabels(labels context.Context) { p.labels = labels }
 
 // fault is how the lowest part that did not return ended.
 type fault struct {
@@ -142,6 +148,9 @@ func (p *Pool) do(i int) {
 		}
 		p.end(1)
 	}()
+	if p.labels != nil {
+		pprof.SetGoroutineLabels(p.labels)
+	}
 	panicked = try(p.job, i)
 	returned = true
 }
