@@ -43,10 +43,11 @@ type Display struct {
 	builder  builder
 	painters map[string]*painter // by scene: those that have drawn and not stopped
 	drawing  bool                // inside Draw
-	frame    uint64              // counts calls of Draw
-	overlays []*overlay          // of this frame
-	curtain  color.RGBA          // of this frame
-	err      error               // the first of this frame
+	capture  capture
+	frame    uint64     // counts those that were drawn
+	overlays []*overlay // of this frame
+	curtain  color.RGBA // of this frame
+	err      error      // the first of this frame
 }
 
 // DisplayOf returns the display of a world's game.
@@ -136,13 +137,23 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 	if d.drawing {
 		return nil, fmt.Errorf("%w: Draw was called during Draw", ErrInvalid)
 	}
-	d.drawing, d.overlays, d.curtain, d.err = true, d.overlays[:0], color.RGBA{}, nil
+	d.drawing = true
 	defer func() { d.drawing = false }()
-	d.frame++
-	d.builder.reset()
+	d.begin()
 	if err := g.Frame(elapsed); err != nil {
 		return nil, err
 	}
+	list := d.finish()
+	return list, d.err
+}
+
+func (d *Display) begin() {
+	d.overlays, d.curtain, d.err = d.overlays[:0], color.RGBA{}, nil
+	d.frame++
+	d.builder.reset()
+}
+
+func (d *Display) finish() *List {
 	viewport, _ := d.letterbox()
 	size, black := vecOf(d.Size()), color.RGBA{A: 255}
 	d.cover(viewport, d.curtain)
@@ -150,7 +161,9 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 	d.cover(Rect{Max: mgl32.Vec2{viewport.Min[0], size[1]}}, black)
 	d.cover(Rect{mgl32.Vec2{0, viewport.Max[1]}, size}, black)
 	d.cover(Rect{mgl32.Vec2{viewport.Max[0], 0}, size}, black)
-	return d.builder.finish(d.Size(), premultiply(d.Clear, 1)), d.err
+	list := d.builder.finish(d.Size(), premultiply(d.Clear, 1))
+	d.capture.deliver(list, d.err)
+	return list
 }
 
 // cover fills a rectangle of the screen.

@@ -120,7 +120,7 @@ func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func
 	}
 	d, o := DisplayOf(c.World()), &overlay{c.Scene(), ordered(float32(layer)), space, draw}
 	system.On(c, func(system.Render) {
-		if d.drawing {
+		if d.draws() {
 			d.overlays = append(d.overlays, o)
 		}
 	}, append(opts[:len(opts):len(opts)], system.In(system.Input))...)
