@@ -41,6 +41,11 @@ func (c *Codec) fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
+// HasField reports whether t is a struct with a field that a key names.
+func (c *Codec) HasField(t reflect.Type, key string) bool {
+	return t.Kind() == reflect.Struct && findField(c.fieldsOf(t), key) >= 0
+}
+
 func behindPointer(t reflect.Type, index []int) bool {
 	for _, i := range index[:len(index)-1] {
 		if t = t.Field(i).Type; t.Kind() == reflect.Pointer {
@@ -76,7 +81,7 @@ func (c *Codec) eachField(n Node, t reflect.Type, visit func(field, Node) error)
 		}
 	}
 	for i, f := range fields {
-		if f.required && !given[i] {
+		if f.required && !given[i] && !c.Partial {
 			return n.Errorf("missing key %q", f.name)
 		}
 	}
@@ -118,8 +123,11 @@ const radiansPerDegree = math.Pi / 180
 
 // written returns the field of the struct v in the unit that files use.
 func (f field) written(v reflect.Value) reflect.Value {
-	v = v.FieldByIndex(f.index)
-	if !f.radians {
+	return written(v.FieldByIndex(f.index), f.radians)
+}
+
+func written(v reflect.Value, radians bool) reflect.Value {
+	if !radians {
 		return v
 	}
 	degrees := reflect.New(v.Type()).Elem()
