@@ -18,9 +18,18 @@ const MaxDecoded = 1 << 19
 
 const oggMagic = "OggS"
 
+// The header of a page: where its fields are, its size without the table of segments, and its flags.
+const (
+	flagsAt, sumAt, header  = 5, 22, 27
+	continuedPage, lastPage = 1, 4
+)
+
 func decodeOgg(file []byte) (_ *clip, err error) {
 	defer contain(&err)
 	if file, err = checkPages(file); err != nil {
+		return nil, err
+	}
+	if err := checkHeaders(headerPackets(file)); err != nil {
 		return nil, err
 	}
 	r, err := oggvorbis.NewReader(bytes.NewReader(file))
@@ -76,10 +85,30 @@ func contain(err *error) {
 	}
 }
 
+// headerPackets returns the first three packets of whole pages. Those that are missing are empty.
+func headerPackets(pages []byte) (packets [3][]byte) {
+	if pages[flagsAt]&continuedPage != 0 { // the decoder would start from the second
+		return packets
+	}
+	for done := 0; len(pages) > 0; {
+		segments := pages[header:][:pages[header-1]]
+		pages = pages[header+len(segments):]
+		for _, size := range segments {
+			packets[done], pages = append(packets[done], pages[:size]...), pages[size:]
+			if size < 255 {
+				done++
+			}
+			if done == len(packets) {
+				return packets
+			}
+		}
+	}
+	return packets
+}
+
 // checkPages returns the file up to the last page of its first stream. It finds
 // damage anywhere in a long file at once, with no decoding and so with no device.
 func checkPages(file []byte) ([]byte, error) {
-	const flagsAt, sumAt, header, lastPage = 5, 22, 27, 4
 	var mirrored []byte
 	for at := 0; ; {
 		page, size := file[at:], header
@@ -101,7 +130,7 @@ func checkPages(file []byte) ([]byte, error) {
 		if bits.Reverse32(^crc32.Update(^uint32(0), crc32.IEEETable, mirrored)) != binary.LittleEndian.Uint32(page[sumAt:]) {
 			return nil, fmt.Errorf("the page at byte %d has the wrong checksum", at)
 		}
-		if at += size; page[flagsAt]&lastPage != 0 {
+		if at += size; page[flagsAt]&lastPage != 0 || at == len(file) { // some encoders mark no page as the last
 			return file[:at], nil
 		}
 	}
