@@ -81,7 +81,7 @@ func (l *look) set(s *Sprite, pic Picture, alpha float32) float32 {
 	if s.Size == (mgl32.Vec2{}) && s.Image != "" {
 		w, h = float32(pic.U1-pic.U0), float32(pic.V1-pic.V0)
 	}
-	x, y := -s.Anchor[0]*w, -s.Anchor[1]*h // of its centre
+	x, y := float32(-s.Anchor[0]*w), float32(-s.Anchor[1]*h) // of its centre
 	if s.FlipX {
 		w = -w
 	}

@@ -131,8 +131,8 @@ func (p *painter) drop(id entity.ID, kind uint8) {
 func (p *painter) bounds(i uint32) Rect {
 	n, reach := &p.nodes[i], p.ties[i].reach
 	a, b := &n.now, &n.before
-	w := reach * greater(magnitude(a.AX)+magnitude(a.BX), magnitude(b.AX)+magnitude(b.BX))
-	h := reach * greater(magnitude(a.AY)+magnitude(a.BY), magnitude(b.AY)+magnitude(b.BY))
+	w := float32(reach * greater(magnitude(a.AX)+magnitude(a.BX), magnitude(b.AX)+magnitude(b.BX)))
+	h := float32(reach * greater(magnitude(a.AY)+magnitude(a.BY), magnitude(b.AY)+magnitude(b.BY)))
 	return Rect{
 		mgl32.Vec2{-greater(-a.X, -b.X) - w, -greater(-a.Y, -b.Y) - h},
 		mgl32.Vec2{greater(a.X, b.X) + w, greater(a.Y, b.Y) + h},

@@ -51,8 +51,9 @@ func (p *painter) copyPoses() {
 	}
 	nodes, touched := p.nodes, uint32(0)
 	for i := range items {
-		n := &nodes[items[i].slot]
-		touched += math.Float32bits(n.now.AX) + uint32(n.kinds) + math.Float32bits(float32(items[i].global.ReadLayer()))
+		n, g := &nodes[items[i].slot], items[i].global
+		first, _, _, _, _, _ := g.Matrix2d() // with the layer, both ends: it may lie across two lines of the cache
+		touched += math.Float32bits(n.now.AX) + uint32(n.kinds) + math.Float32bits(first) + math.Float32bits(float32(g.ReadLayer()))
 	}
 	p.touched = touched
 	for i := 0; q.space == solid && i < len(items); i++ {
@@ -67,7 +68,7 @@ func (p *painter) copyPoses() {
 		}
 		ax, ay, bx, by, x, y := items[i].global.Matrix2d()
 		a.AX, a.AY, a.BX, a.BY, a.X, a.Y = ax, ay, bx, by, x, y
-		if b.AX*ax+b.AY*ay <= 0 || b.BX*bx+b.BY*by <= 0 { // a blend would squash what is mirrored
+		if float32(b.AX*ax)+float32(b.AY*ay) <= 0 || float32(b.BX*bx)+float32(b.BY*by) <= 0 { // a blend would squash what is mirrored
 			b.AX, b.AY, b.BX, b.BY = ax, ay, bx, by
 		}
 	}

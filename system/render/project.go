@@ -27,17 +27,22 @@ func (n *node) lagAt(tick uint32, lag float32) float32 {
 	return 0
 }
 
+// blend moves back from now by a lag. The conversion keeps the product from being
+// fused with the sum, as do others in this package, so that a list is the same on every processor.
+func blend(now, before, lag float32) float32 { return now + float32((before-now)*lag) }
+
 // project makes a quad of the node's sprite. It keeps to single floats, which the compiler holds in registers.
 func (n *node) project(q *Quad, s *sight, lag float32) {
 	ax, ay, bx, by, x, y := n.now.AX, n.now.AY, n.now.BX, n.now.BY, n.now.X, n.now.Y
 	if b := &n.before; lag != 0 {
-		ax, ay, bx, by = ax+(b.AX-ax)*lag, ay+(b.AY-ay)*lag, bx+(b.BX-bx)*lag, by+(b.BY-by)*lag
-		x, y = x+(b.X-x)*lag, y+(b.Y-y)*lag
+		ax, ay, bx, by = blend(ax, b.AX, lag), blend(ay, b.AY, lag), blend(bx, b.BX, lag), blend(by, b.BY, lag)
+		x, y = blend(x, b.X, lag), blend(y, b.Y, lag)
 	}
-	x, y = x-s.centreX+ax*n.left+bx*n.top, y-s.centreY+ay*n.left+by*n.top
-	q.X, q.Y = s.AX*x+s.BX*y+s.X, s.AY*x+s.BY*y+s.Y
-	q.AX, q.AY = (s.AX*ax+s.BX*ay)*n.width, (s.AY*ax+s.BY*ay)*n.width
-	q.BX, q.BY = (s.AX*bx+s.BX*by)*n.height, (s.AY*bx+s.BY*by)*n.height
+	x, y = x-s.centreX+float32(ax*n.left)+float32(bx*n.top), y-s.centreY+float32(ay*n.left)+float32(by*n.top)
+	x, y = s.turn(x, y)
+	ax, ay = s.turn(ax, ay)
+	bx, by = s.turn(bx, by)
+	q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x+s.X, y+s.Y, ax*n.width, ay*n.width, bx*n.height, by*n.height
 	q.U0, q.V0, q.U1, q.V1 = n.u0, n.v0, n.u1, n.v1
 	q.Color = n.colour
 }

@@ -8,12 +8,11 @@ import (
 
 func TestTheVectorProjectionAgreesWithThePortableOne(t *testing.T) {
 	dice := rand.New(rand.NewPCG(1, 2))
-	// Small whole numbers leave no rounding, so fused arithmetic gives the same too.
 	number := func() float32 {
 		if dice.IntN(300) == 0 {
 			return float32([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}[dice.IntN(3)])
 		}
-		return float32(dice.IntN(9) - 4)
+		return float32(dice.IntN(801)-400) / 101
 	}
 	affine := func() Affine { return Affine{number(), number(), number(), number(), 9 * number(), 9 * number()} }
 	shown := 0

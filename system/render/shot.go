@@ -82,9 +82,9 @@ func (n *node) between(lag float32) Affine {
 		return *a
 	}
 	return Affine{
-		a.AX + (b.AX-a.AX)*lag, a.AY + (b.AY-a.AY)*lag,
-		a.BX + (b.BX-a.BX)*lag, a.BY + (b.BY-a.BY)*lag,
-		a.X + (b.X-a.X)*lag, a.Y + (b.Y-a.Y)*lag,
+		blend(a.AX, b.AX, lag), blend(a.AY, b.AY, lag),
+		blend(a.BX, b.BX, lag), blend(a.BY, b.BY, lag),
+		blend(a.X, b.X, lag), blend(a.Y, b.Y, lag),
 	}
 }
 
@@ -99,7 +99,7 @@ func (p *painter) aim(alpha float32) {
 	}
 	zoom := s.lens.zoom()
 	s.viewport, s.scale = d.letterbox()
-	s.view = viewFrom(pose, zoom+(s.zoomBefore-zoom)*s.lag, s.lens.Bounds, vecOf(d.LogicalSize()))
+	s.view = viewFrom(pose, blend(zoom, s.zoomBefore, s.lag), s.lens.Bounds, vecOf(d.LogicalSize()))
 	s.world = p.sightFrom(s.view.Centre)
 	p.aim3d()
 }
@@ -120,11 +120,11 @@ func (p *painter) sightFrom(centre mgl32.Vec2) sight {
 func (p *painter) sightOf(s *setting) sight {
 	if !s.anchored {
 		from := p.shot.view.Centre.Sub(s.Origin)
-		return p.sightFrom(s.Origin.Add(mgl32.Vec2{from[0] * s.Factor[0], from[1] * s.Factor[1]}))
+		return p.sightFrom(s.Origin.Add(mgl32.Vec2{float32(from[0] * s.Factor[0]), float32(from[1] * s.Factor[1])}))
 	}
 	corner, size := p.shot.viewport.Min, p.shot.viewport.Size()
 	return sight{Affine: Affine{
 		AX: p.shot.scale, BY: -p.shot.scale,
-		X: corner[0] + (0.5+s.at[0])*size[0], Y: corner[1] + (0.5-s.at[1])*size[1],
+		X: corner[0] + float32((0.5+s.at[0])*size[0]), Y: corner[1] + float32((0.5-s.at[1])*size[1]),
 	}}
 }

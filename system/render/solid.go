@@ -18,7 +18,7 @@ func (p *painter) poseSolid(slot uint32, g *transform.GlobalTransform, first, ti
 	}
 	if s.now = frameOf(g); first {
 		s.before = s.now
-	} else if s.before.x.Dot(s.now.x) <= 0 || s.before.y.Dot(s.now.y) <= 0 {
+	} else if fmath.Dot3(s.before.x, s.now.x) <= 0 || fmath.Dot3(s.before.y, s.now.y) <= 0 {
 		s.before.x, s.before.y = s.now.x, s.now.y
 	}
 }
@@ -27,7 +27,7 @@ func back(now, before *mgl32.Vec3, lag float32) mgl32.Vec3 {
 	if lag == 0 {
 		return *now
 	}
-	return mgl32.Vec3{now[0] + (before[0]-now[0])*lag, now[1] + (before[1]-now[1])*lag, now[2] + (before[2]-now[2])*lag}
+	return mgl32.Vec3{blend(now[0], before[0], lag), blend(now[1], before[1], lag), blend(now[2], before[2], lag)}
 }
 
 func (p *painter) solidPosition(i uint32) mgl32.Vec3 {
@@ -58,12 +58,12 @@ func (p *painter) aim3d() {
 func (p *painter) emitSolid(i uint32, inherited, alpha float32) {
 	n, v, f := &p.nodes[i], &p.shot.view3d, p.solidFrame(i)
 	if b, ok := p.billboard.Value(p.ties[i].id); ok && b.Upright {
-		f.x = fmath.Normalize3(v.forward.Cross(f.y)).Mul(f.x.Len())
+		f.x = fmath.Mul3(fmath.Normalize3(fmath.Cross3(v.forward, f.y)), fmath.Len3(f.x))
 	} else if ok {
-		f.x, f.y = v.right.Mul(f.x.Len()), v.up.Mul(f.y.Len())
+		f.x, f.y = fmath.Mul3(v.right, fmath.Len3(f.x)), fmath.Mul3(v.up, fmath.Len3(f.y))
 	}
 	plane := frame3d{v.seen(f.x), v.seen(f.y), v.seen(f.at.Sub(v.eye))}
-	depth, spread := plane.at[2], (magnitude(plane.x[2])+magnitude(plane.y[2]))*p.ties[i].reach
+	depth, spread := plane.at[2], float32((magnitude(plane.x[2])+magnitude(plane.y[2]))*p.ties[i].reach)
 	bounded := n.flags&boundless == 0
 	if !(depth <= v.far) || bounded && !(depth+spread >= v.near) {
 		return
@@ -82,12 +82,12 @@ func (p *painter) emitSolid(i uint32, inherited, alpha float32) {
 	middle := p.shot.viewport.Min.Add(p.shot.viewport.Max).Mul(0.5)
 	level := spread == 0 || bounded && (!v.perspective || spread < depth/4096)
 	if level && depth-spread >= v.near {
-		m := Affine{plane.x[0] * k, plane.x[1] * k, plane.y[0] * k, plane.y[1] * k, plane.at[0]*k + middle[0], plane.at[1]*k + middle[1]}
+		m := Affine{plane.x[0] * k, plane.x[1] * k, plane.y[0] * k, plane.y[1] * k, float32(plane.at[0]*k) + middle[0], float32(plane.at[1]*k) + middle[1]}
 		draw(func(alpha float32) *Pen { return p.penFor(m, alpha) })
 		return
 	}
 	// The flat drawing has about as many pixels as the result, so that text and curves get the detail they need.
-	density := mgl32.Clamp(k*v.focus*greater(f.x.Len(), f.y.Len()), 1.0/1024, 1024)
+	density := mgl32.Clamp(k*v.focus*greater(fmath.Len3(f.x), fmath.Len3(f.y)), 1.0/1024, 1024)
 	w := &p.warper
 	w.flat.reset()
 	draw(func(alpha float32) *Pen {

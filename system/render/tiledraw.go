@@ -55,7 +55,7 @@ func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
 				side = max(side, pic.Size()[0], pic.Size()[1])
 			}
 		}
-		reach = max(reach, 1.25*side+Rect{set.Offset, set.Offset}.reach()) // a turned tile sticks out by a fifth
+		reach = max(reach, float32(1.25*side)+Rect{set.Offset, set.Offset}.reach()) // a turned tile sticks out by a fifth
 	}
 	return Rect{}.grown(reach, reach), nil
 }
@@ -79,7 +79,7 @@ func frameAt(frames []TileFrame, seconds float64) uint32 {
 	for _, f := range frames {
 		total += float64(f.Seconds)
 	}
-	seconds = math.Mod(seconds*(1+1e-7)+rounding, total)
+	seconds = math.Mod(float64(seconds*(1+1e-7))+rounding, total)
 	for _, f := range frames {
 		if seconds -= float64(f.Seconds); seconds < 0 {
 			return f.ID
@@ -185,12 +185,12 @@ func meshOf(m Affine, view Rect) mesh {
 	x, y := (float64(view.Min[0])+float64(view.Max[0]))/2, (float64(view.Min[1])+float64(view.Max[1]))/2
 	x, y = math.Floor(x), math.Floor(y)
 	ax, ay, bx, by := float64(m.AX), float64(m.AY), float64(m.BX), float64(m.BY)
-	return mesh{ax, ay, bx, by, ax*x + bx*y + float64(m.X), ay*x + by*y + float64(m.Y), x, y}
+	return mesh{ax, ay, bx, by, float64(ax*x) + float64(bx*y) + float64(m.X), float64(ay*x) + float64(by*y) + float64(m.Y), x, y}
 }
 
 // at takes a point measured from (fromX, fromY).
 func (m *mesh) at(x, y float64) (float32, float32) {
 	const coarse = 3 << 43 // a float64 of this size counts in 256ths
-	return float32(m.ax*x + m.x + coarse - coarse + (m.bx*y + coarse - coarse)),
-		float32(m.by*y + m.y + coarse - coarse + (m.ay*x + coarse - coarse))
+	return float32(float64(m.ax*x) + m.x + coarse - coarse + (float64(m.bx*y) + coarse - coarse)),
+		float32(float64(m.by*y) + m.y + coarse - coarse + (float64(m.ay*x) + coarse - coarse))
 }

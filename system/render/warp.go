@@ -38,7 +38,9 @@ type corner struct {
 
 // warp adds the flat drawing, whose pixels lie in the given plane of the camera's space.
 func (w *warper) warp(plane frame3d) {
-	lift := func(v Vertex) corner { return corner{plane.at.Add(plane.x.Mul(v.X)).Add(plane.y.Mul(v.Y)), v} }
+	lift := func(v Vertex) corner {
+		return corner{fmath.AddScaled3(fmath.AddScaled3(plane.at, plane.x, v.X), plane.y, v.Y), v}
+	}
 	for _, b := range w.flat.finish(image.Point{}, color.RGBA{}).Batches {
 		w.material = material{texture: b.Texture, filter: b.Filter}
 		for i := range b.Quads {
@@ -74,13 +76,14 @@ func (w *warper) cut(t [3]corner) {
 
 func (w *warper) projected(c corner) corner {
 	k := w.scale / w.view.divisor(greater(c.seen[2], w.view.near))
-	c.X, c.Y = c.seen[0]*k+w.middle[0], c.seen[1]*k+w.middle[1]
+	c.X, c.Y = float32(c.seen[0]*k)+w.middle[0], float32(c.seen[1]*k)+w.middle[1]
 	return c
 }
 
 func (w *warper) mix(a, b *corner, t float32) corner {
 	s := 1 - t
-	return w.projected(corner{a.seen.Mul(s).Add(b.seen.Mul(t)), Vertex{U: a.U*s + b.U*t, V: a.V*s + b.V*t, Color: a.Color}})
+	u, v := float32(a.U*s)+float32(b.U*t), float32(a.V*s)+float32(b.V*t)
+	return w.projected(corner{fmath.AddScaled3(fmath.Mul3(a.seen, s), b.seen, t), Vertex{U: u, V: v, Color: a.Color}})
 }
 
 // drift is how far the middle of an edge is from where perspective puts it.
