@@ -112,6 +112,28 @@ func TestFade(t *testing.T) {
 			r.ok(r.Step(1))
 			r.same("after", r.ActiveScenes(), []string{"b"})
 		},
+		"it waits unseen for a paused scene, which then hears of the switch": func(r *rig) {
+			heard := 0
+			r.ok(r.AddScene(scene.New("menu")), r.AddSystem("menu", render.System()))
+			r.ok(r.AddSystem("a", system.New("door", func(c *system.Context) error {
+				system.On(c, func(render.Faded) { heard++ })
+				return nil
+			})))
+			r.next(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.6, color.NRGBA{})) })
+			r.ok(r.Step(1), r.PushScene("menu"), r.Step(9))
+			r.same("the cover over the menu", cover(r, 0), uint8(0))
+			r.ok(r.PopScene(), r.Step(1))
+			r.same("with a tick to go", r.ActiveScenes(), []string{"a"})
+			r.ok(r.Step(1))
+			r.same("after", fmt.Sprint(r.ActiveScenes(), heard), "[b] 1")
+		},
+		"it is dropped if the scene is left in another way": func(r *rig) {
+			r.ok(r.AddScene(scene.New("lost")), r.AddSystem("lost", render.System()))
+			fade(r, "b")
+			r.ok(r.Step(1), r.SwitchScene("a", "lost"), r.Step(1))
+			r.same("what is left", *entity.Resource[render.Fade](r.w), render.Fade{})
+			r.same("scenes", r.ActiveScenes(), []string{"lost"})
+		},
 		"bad requests are refused": func(r *rig) {
 			fade(r, "b")
 			r.next(func(c *system.Context) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -27,16 +28,17 @@ type Faded struct{ From, To string }
 // FadeTo fades the screen to a colour, switches the system's scene for another,
 // and fades back, all in so many seconds of ticks. The zero colour is black.
 // The scene needs the render [System], and the other must be inactive by then, or the game fails.
+// Until the switch, the fade waits unseen while the scene is paused, and is dropped if the scene stops.
 //
 // Asking again for the fade that is under way does nothing. Asking for another before its switch is an error.
 func FadeTo(c *system.Context, to string, seconds float32, through color.NRGBA) error {
 	f := entity.Resource[Fade](c.World())
-	switch leaving := f.To != "" && (f.Half == 0 || f.Now < f.Start+f.Half); {
+	switch {
 	case to == "" || to == c.Scene() || seconds < 0 || !finite(seconds):
 		return fmt.Errorf("%w: cannot fade from %q to %q in %v seconds", ErrInvalid, c.Scene(), to, seconds)
 	case f.From == c.Scene() && f.To == to && f.Now <= f.Start+f.Half:
 		return nil
-	case leaving:
+	case f.leaving():
 		return fmt.Errorf("fading to %q: %w: a fade to %q is under way", to, scene.ErrState, f.To)
 	}
 	if through == (color.NRGBA{}) {
@@ -46,18 +48,36 @@ func FadeTo(c *system.Context, to string, seconds float32, through color.NRGBA) 
 	return nil
 }
 
+// leaving reports whether there is a fade that has yet to switch.
+func (f *Fade) leaving() bool { return f.To != "" && (f.Half == 0 || f.Now < f.Start+f.Half) }
+
+// waiting reports whether the scene to be left is paused, and so would not hear Faded.
+func (f *Fade) waiting(c *system.Context) bool {
+	if !f.leaving() {
+		return false
+	}
+	paused, _ := scene.StageOf(c).IsPaused(f.From) // a scene that is gone is not paused
+	return paused
+}
+
 // advance is called by each running scene's render system, and acts once in a tick.
 func (f *Fade) advance(c *system.Context, e system.Computation) {
-	if f.To == "" || f.Now == e.Tick {
+	if f.To == "" || f.Now == e.Tick || f.waiting(c) {
+		return
+	}
+	if f.leaving() && !slices.Contains(scene.StageOf(c).ActiveScenes(), f.From) {
+		*f = Fade{}
 		return
 	}
 	if f.Half == 0 {
 		f.Start, f.Half = e.Tick-1, uint64(min(max(1, math.Round(float64(f.Seconds)*rateOf(e.Delta)/2)), 1<<60))
+	} else if f.leaving() {
+		f.Start += e.Tick - f.Now - 1 // the ticks for which it waited
 	}
-	darkest, was := f.Start+f.Half, f.Now
+	darkest := f.Start + f.Half
 	f.Now = e.Tick
 	switch from, to := f.From, f.To; {
-	case was < darkest && darkest <= f.Now:
+	case f.Now == darkest:
 		eventbus.Publish(c.Bus(), Faded{from, to})
 		c.Fail(scene.StageOf(c).SwitchScene(from, to))
 	case f.Now > darkest+f.Half:

@@ -21,8 +21,12 @@ func (p *painter) paint(alpha float32, fade *Fade) {
 	}
 	p.order.merge()
 	d.fail(p.fault())
-	if d.curtain = fade.colour(1 - alpha); d.Exact {
+	switch {
+	case fade.waiting(p.c):
+	case d.Exact:
 		d.curtain = fade.colour(0)
+	default:
+		d.curtain = fade.colour(1 - alpha)
 	}
 
 	slices.SortStableFunc(d.overlays, func(a, b *overlay) int { return cmp.Compare(a.layer, b.layer) })
