@@ -10,7 +10,7 @@ import (
 	"path"
 )
 
-// An image's parts, with their borders, may take partsPerImage times its area and spareArea more.
+// An image's parts, with their borders, may take partsPerImage times its area and spareArea more. So may its cells.
 const (
 	partsPerImage = 4
 	spareArea     = 512 * 512
@@ -33,12 +33,23 @@ type loaded[T any] struct {
 
 // source is an image, with what has been packed of it.
 type source struct {
-	bounds    image.Rectangle
-	decoded   *image.RGBA // nil once whole is packed
-	whole     Picture
-	parts     map[image.Rectangle]Picture
-	partsArea int
+	bounds  image.Rectangle
+	decoded *image.RGBA // nil once whole is packed
+	whole   Picture
+	parts   map[image.Rectangle]Picture
+	taken   [2]int // the area of its parts, by Cut
 }
+
+// Cut says how a part of an image was chosen.
+type Cut uint8
+
+// The cuts.
+const (
+	// Free is any rectangle, which may be another in each frame.
+	Free Cut = iota
+	// Cell is one of a grid.
+	Cell
+)
 
 // New returns a library that reads from files.
 func New(files fs.FS) *Library {
@@ -102,9 +113,9 @@ func (l *Library) window(s *source, r image.Rectangle) Picture {
 
 // Part returns the place of a part of an image, such as a cell of a sheet, packed
 // with a border of its own. Memory stays bounded when the part slides from frame to
-// frame: once an image's parts cover it several times over, further ones are
-// windows on the whole image, and their border is the image's neighbouring pixels.
-func (l *Library) Part(name string, r image.Rectangle) (Picture, error) {
+// frame: once an image's parts of one cut cover it several times over, further ones of
+// that cut are windows on the whole image, and their border is the image's neighbouring pixels.
+func (l *Library) Part(name string, r image.Rectangle, cut Cut) (Picture, error) {
 	s, err := l.source(name)
 	if err != nil {
 		return Picture{}, err
@@ -116,14 +127,14 @@ func (l *Library) Part(name string, r image.Rectangle) (Picture, error) {
 		return Picture{}, fmt.Errorf("image %q: the part %v is empty or not inside its %d by %d pixels", name, r, s.bounds.Dx(), s.bounds.Dy())
 	}
 	area := (r.Dx() + 2*border) * (r.Dy() + 2*border)
-	if r == s.bounds || s.partsArea+area-spareArea > partsPerImage*s.bounds.Dx()*s.bounds.Dy() {
+	if r == s.bounds || s.taken[cut]+area-spareArea > partsPerImage*s.bounds.Dx()*s.bounds.Dy() {
 		return l.window(s, r), nil
 	}
 	pixels, from := s.decoded, r
 	if pixels == nil {
 		pixels, from = s.whole.Page.Image, l.window(s, r).Rect
 	}
-	s.partsArea += area
+	s.taken[cut] += area
 	s.parts[r] = l.atlas.add(pixels.SubImage(from).(*image.RGBA))
 	return s.parts[r], nil
 }

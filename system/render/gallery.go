@@ -62,8 +62,12 @@ func (d *Display) Part(name string, r Region) (Picture, error) {
 	if r == (Region{}) {
 		return d.Picture(name)
 	}
+	return d.cut(name, r, asset.Free)
+}
+
+func (d *Display) cut(name string, r Region, how asset.Cut) (Picture, error) {
 	corner := image.Pt(int(r.X), int(r.Y))
-	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(r.Width), int(r.Height)))})
+	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(r.Width), int(r.Height)))}, how)
 	if err != nil {
 		return Picture{}, err
 	}
@@ -92,5 +96,5 @@ func (d *Display) frameOf(name string, r Region, g Grid, frame int) (Picture, er
 	if i < 0 || i >= columns*rows {
 		return Picture{}, fmt.Errorf("image %q: %w: there is no frame %d among its %d", name, ErrInvalid, frame, columns*rows)
 	}
-	return d.Part(name, Region{r.X + int32(margin+i%columns*stepX), r.Y + int32(margin+i/columns*stepY), g.Width, g.Height})
+	return d.cut(name, Region{r.X + int32(margin+i%columns*stepX), r.Y + int32(margin+i/columns*stepY), g.Width, g.Height}, asset.Cell)
 }
