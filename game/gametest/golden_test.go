@@ -88,4 +88,17 @@ func TestGoldenImages(t *testing.T) {
 	}
 }
 
+func TestAMissingImageFailsAGoldenCheckEvenWhileUpdating(t *testing.T) {
+	t.Setenv(gametest.UpdateVariable, "1")
+	g, w := square(t, 8, 100), &witness{TB: t}
+	if _, err := g.Spawn("s", transform.Transform2d{}, render.Sprite{Image: "gone.png"}); err != nil {
+		t.Fatal(err)
+	}
+	path := filepath.Join(t.TempDir(), "a.png")
+	gametest.Golden(w, g, path)
+	if _, err := os.Stat(path); err == nil || !strings.Contains(w.errors, "gone.png") {
+		t.Errorf("got %q, and for the golden file %v", w.errors, err)
+	}
+}
+
 func TestScreenshotsInScriptsAreGolden(t *testing.T) { gametest.RunScripts(t, "testdata/pictures") }

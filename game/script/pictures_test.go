@@ -60,6 +60,7 @@ func TestAssetsAndScreenshotsAreBesideTheScriptUnlessTheCallerSaysOtherwise(t *t
 func TestAScriptStaysInItsFolder(t *testing.T) {
 	for _, c := range []struct{ sprite, screenshot, named string }{
 		{"../outside/teal.png", "a.png", "../outside/teal.png"},
+		{"art/gone.png", "a.png", `entity "a"`},
 		{"link/teal.png", "a.png", "link/teal.png"},
 		{"art/teal.png", "../outside/a.png", "inside the script's folder"},
 		{"art/teal.png", "link/a.png", "link"},
