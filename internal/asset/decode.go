@@ -25,39 +25,52 @@ var ErrTooLarge = errors.New("too large")
 
 // ReadFile returns the bytes of a regular file within [MaxFileBytes]. Its errors leave naming the file to the caller.
 func ReadFile(files fs.FS, name string) (data []byte, err error) {
+	err = open(files, name, func(f io.Reader, size int64) error {
+		data = make([]byte, size)
+		_, err := io.ReadFull(f, data)
+		return err
+	})
+	return data, err
+}
+
+// open is ReadFile for a file that use reads for itself.
+func open(files fs.FS, name string, use func(f io.Reader, size int64) error) (err error) {
 	defer func() {
 		if e, ok := errors.AsType[*fs.PathError](err); ok {
 			err = e.Err
 		}
 	}()
 	if !fs.ValidPath(name) {
-		return nil, fmt.Errorf("%w: want a relative path with forward slashes that stays inside its folder", fs.ErrInvalid)
+		return fmt.Errorf("%w: want a relative path with forward slashes that stays inside its folder", fs.ErrInvalid)
 	}
 	info, err := fs.Stat(files, name)
 	switch {
 	case err != nil:
-		return nil, err
+		return err
 	case !info.Mode().IsRegular():
-		return nil, errors.New("not a regular file")
+		return errors.New("not a regular file")
 	case info.Size() > MaxFileBytes:
-		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, MaxFileBytes>>20)
+		return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, MaxFileBytes>>20)
 	}
 	f, err := files.Open(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer f.Close()
-	data = make([]byte, info.Size())
-	_, err = io.ReadFull(f, data)
-	return data, err
+	return use(f, info.Size())
 }
 
 // ReadImage returns an image file's pixels, premultiplied; of an animated GIF, the
 // first frame. It refuses an image past the limits from its header. Errors name the file.
+// The name may be one that [Keyed] returned.
 func ReadImage(files fs.FS, name string) (pixels *image.RGBA, err error) {
+	name, key := cutKey(name)
 	data, err := ReadFile(files, name)
 	if err == nil {
 		pixels, err = decode(data)
+	}
+	if err == nil && key.A != 0 {
+		knockOut(pixels, key)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("image %q: %w", name, err)
@@ -65,21 +78,26 @@ func ReadImage(files fs.FS, name string) (pixels *image.RGBA, err error) {
 	return pixels, nil
 }
 
-func decode(data []byte) (*image.RGBA, error) {
-	header, _, err := image.DecodeConfig(bytes.NewReader(data))
+func decodeSize(r io.Reader) (image.Point, error) {
+	header, _, err := image.DecodeConfig(r)
 	if errors.Is(err, image.ErrFormat) {
-		return nil, fmt.Errorf("%w: want PNG, JPEG or GIF", err)
+		return image.Point{}, fmt.Errorf("%w: want PNG, JPEG or GIF", err)
 	} else if err != nil {
-		return nil, err
+		return image.Point{}, err
 	}
-	if err := checkSize(header.Width, header.Height); err != nil {
+	return image.Pt(header.Width, header.Height), checkSize(header.Width, header.Height)
+}
+
+func decode(data []byte) (*image.RGBA, error) {
+	size, err := decodeSize(bytes.NewReader(data))
+	if err != nil {
 		return nil, err
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	bounds := image.Rect(0, 0, header.Width, header.Height)
+	bounds := image.Rectangle{Max: size}
 	if pixels, ok := decoded.(*image.RGBA); ok && pixels.Rect == bounds {
 		return pixels, nil
 	}
@@ -98,4 +116,17 @@ func checkSize(width, height int) error {
 		return fmt.Errorf("%d by %d pixels is %w: the limits are %d a side and %d in all", width, height, ErrTooLarge, MaxSide, MaxPixels)
 	}
 	return nil
+}
+
+// ReadSize returns an image file's width and height, from its header. Errors name the file.
+func ReadSize(files fs.FS, name string) (image.Point, error) {
+	var size image.Point
+	err := open(files, name, func(f io.Reader, _ int64) (err error) {
+		size, err = decodeSize(f)
+		return err
+	})
+	if err != nil {
+		return size, fmt.Errorf("image %q: %w", name, err)
+	}
+	return size, nil
 }
