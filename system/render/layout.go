@@ -17,6 +17,8 @@ type Layout struct {
 	Side float32
 	// Leftward and Upward reverse the order in which an Orthogonal map's tiles are drawn, which shows where they overlap.
 	Leftward, Upward bool
+	// RepeatX and RepeatY draw cell (0, 0), and no other, without end along its row or its column, or both. They are for backdrops.
+	RepeatX, RepeatY bool
 }
 
 // LayoutKind is the shape of a map's grid.

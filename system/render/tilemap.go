@@ -145,6 +145,10 @@ func (m *Tilemap) cellsIn(r Rect) (from, to cell) {
 
 // each visits the tiles in a range of cells, row by row. It takes no time over chunks that do not exist.
 func (m *Tilemap) each(from, to cell, visit func(x, y int32, c Cell)) {
+	if m.Layout.RepeatX || m.Layout.RepeatY {
+		m.eachRepeat(from, to, visit)
+		return
+	}
 	left, right := from.x>>chunkBits, to.x>>chunkBits
 	for i, _ := m.find(left, from.y>>chunkBits); i < len(m.Chunks) && m.Chunks[i].Y <= to.y>>chunkBits; {
 		band := m.Chunks[i].Y
@@ -161,6 +165,28 @@ func (m *Tilemap) each(from, to cell, visit func(x, y int32, c Cell)) {
 			}
 		}
 		i, _ = m.find(left, band+1)
+	}
+}
+
+// eachRepeat is each for a map that repeats. Of a range too large to draw it visits the middle.
+func (m *Tilemap) eachRepeat(from, to cell, visit func(x, y int32, c Cell)) {
+	reach := int32(1 << 16)
+	if m.Layout.RepeatX && m.Layout.RepeatY {
+		reach = 1 << 10
+	}
+	span := func(repeats bool, from, to int32) (int32, int32) {
+		if !repeats {
+			return max(from, 0), min(to, 0)
+		}
+		middle := from/2 + to/2
+		return max(from, middle-reach), min(to, middle+reach)
+	}
+	left, right := span(m.Layout.RepeatX, from.x, to.x)
+	top, bottom := span(m.Layout.RepeatY, from.y, to.y)
+	for y, c := top, m.At(0, 0); y <= bottom && c != 0; y++ {
+		for x := left; x <= right; x++ {
+			visit(x, y, c)
+		}
 	}
 }
 

@@ -19,8 +19,10 @@ type Tileset struct {
 	Grid Grid
 	// Offset moves each tile, with Y up. A tile otherwise has its bottom left corner at its cell's.
 	Offset mgl32.Vec2
-	// FitCell stretches each tile to the map's CellSize.
+	// FitCell stretches each tile, and Offset with it, to the map's CellSize.
 	FitCell bool
+	// KeepAspect makes FitCell scale both axes alike, and centre the tile in its cell.
+	KeepAspect bool
 	// Tiles says more about some of the tiles, in rising order of ID.
 	Tiles []Tile
 }
@@ -99,7 +101,11 @@ func (m *Tilemap) place(set *Tileset, pixels mgl32.Vec2, c Cell) Affine {
 	if set.FitCell {
 		size = m.CellSize
 	}
-	right, up := mgl32.Vec2{size[0] / pixels[0], 0}, mgl32.Vec2{0, size[1] / pixels[1]}
+	across, down := size[0]/pixels[0], size[1]/pixels[1]
+	if set.KeepAspect {
+		across, down = min(across, down), min(across, down)
+	}
+	right, up := mgl32.Vec2{across, 0}, mgl32.Vec2{0, down}
 	hex := m.Layout.Kind == Hexagonal
 	if c&FlipDiagonal != 0 && !hex {
 		right, up, size = mgl32.Vec2{0, -right[0]}, mgl32.Vec2{-up[1], 0}, mgl32.Vec2{size[1], size[0]}
@@ -118,7 +124,7 @@ func (m *Tilemap) place(set *Tileset, pixels mgl32.Vec2, c Cell) Affine {
 	// The tile's centre goes to the centre of the box that it fills.
 	return Affine{
 		right[0], right[1], up[0], up[1],
-		set.Offset[0] + float32((size[0]-fmath.Dot2(mgl32.Vec2{right[0], up[0]}, pixels))/2),
-		set.Offset[1] + float32((size[1]-fmath.Dot2(mgl32.Vec2{right[1], up[1]}, pixels))/2),
+		float32(set.Offset[0]*across) + float32((size[0]-fmath.Dot2(mgl32.Vec2{right[0], up[0]}, pixels))/2),
+		float32(set.Offset[1]*down) + float32((size[1]-fmath.Dot2(mgl32.Vec2{right[1], up[1]}, pixels))/2),
 	}
 }
