@@ -10,9 +10,6 @@ func collisionNames() []Option {
 	return []Option{
 		System(collision.System),
 		System(debug.System),
-		Component[collision.Collider]("Collider"),
-		Component[collision.Collider3d]("Collider3d"),
-		Component[collision.Body]("Body"),
 		Event[collision.Entered]("Entered"),
 		Event[collision.Exited]("Exited"),
 		Event[collision.Landed]("Landed"),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/yamlform"
 )
@@ -23,7 +24,7 @@ func readSet(p *player, n yamlform.Node) (action, error) {
 			return err
 		}
 		for _, v := range values {
-			if other := otherVelocity(v.typ); p.has(id, other) {
+			if other := catalog.OtherVelocity(v.Type); p.has(id, other) {
 				return p.removeType(id, other)
 			}
 		}
@@ -51,9 +52,9 @@ func readUnset(p *player, n yamlform.Node) (action, error) {
 	if err := p.checker.Decode(n, &arg); err != nil {
 		return nil, err
 	}
-	t, err := lookUp(p.components, "component", arg.Component.Node)
+	t, err := catalog.LookUp(p.catalog.Components(), "component", arg.Component.Node)
 	return p.acting(arg.Entity, func(id entity.ID) error {
-		if other := otherVelocity(t); p.has(id, other) {
+		if other := catalog.OtherVelocity(t); p.has(id, other) {
 			return p.removeType(id, other)
 		}
 		return p.removeType(id, t)

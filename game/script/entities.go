@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/internal/yamlform"
 )
 
@@ -18,6 +19,7 @@ type entityKeys struct {
 	Enter      []sceneName
 	Register   map[sceneName][]yamlform.Name
 	Parent     entityName
+	Prefab     yamlform.Name
 	UUID       uuid.UUID
 	Components yamlform.Node
 }
@@ -26,6 +28,7 @@ type entityKeys struct {
 type entitySpec struct {
 	entityKeys
 	node       yamlform.Node
+	prefab     *factories.Prefab // nil if it has none
 	components []value
 	later      []value      // the components that name entities
 	named      *namedEntity // nil if it has no name
@@ -53,9 +56,14 @@ func (p *player) readEntity(n yamlform.Node) (*entitySpec, error) {
 			}
 		}
 	}
+	if e.Prefab.Given() {
+		if e.prefab = p.catalog.Prefabs()[e.Prefab.Text()].Prefab; e.prefab == nil {
+			return nil, e.Prefab.Undeclared("prefab", slices.Collect(maps.Keys(p.catalog.Prefabs())))
+		}
+	}
 	values, err := p.readComponents(e.Components)
 	for _, v := range values {
-		if v.ready == nil {
+		if v.Ready == nil {
 			e.later = append(e.later, v)
 		} else {
 			e.components = append(e.components, v)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/yamlform"
 )
@@ -157,7 +158,7 @@ func (x *expectation) readCount() (action, error) {
 }
 
 func (x *expectation) readResource() (action, error) {
-	t, err := lookUp(x.resources, "resource", x.Resource.Node)
+	t, err := catalog.LookUp(x.resources, "resource", x.Resource.Node)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/transform"
 )
@@ -50,11 +51,11 @@ func (x *expectation) readEntity() (action, error) {
 		return nil, x.Position.Errorf("position: want a list of 2 or 3, got %v", x.Position)
 	}
 	for _, name := range without {
-		t, err := lookUp(x.components, "component", name.Node)
+		t, err := catalog.LookUp(x.catalog.Components(), "component", name.Node)
 		if err != nil {
 			return nil, err
 		}
-		e.without = append(e.without, value{name: name.Text(), node: name.Null(), typ: t})
+		e.without = append(e.without, value{Name: name.Text(), Node: name.Null(), Type: t})
 	}
 	var err error
 	e.expected, err = x.readComponents(x.Components)
@@ -110,15 +111,15 @@ func (e *entityExpectation) checkComponents(id entity.ID) (err error) {
 	}
 	has := e.game.World().Components(id)
 	for _, v := range e.expected {
-		if i := indexOfType(has, v.typ); i >= 0 {
-			err = errors.Join(err, e.compare(e.about(v.name), v.node, has[i]))
+		if i := indexOfType(has, v.Type); i >= 0 {
+			err = errors.Join(err, e.compare(e.about(v.Name), v.Node, has[i]))
 		} else {
-			err = errors.Join(err, e.at(v.node, unmet(e.about(v.name+": expected the component, actual none"))))
+			err = errors.Join(err, e.at(v.Node, unmet(e.about(v.Name+": expected the component, actual none"))))
 		}
 	}
 	for _, v := range e.without {
-		if i := max(indexOfType(has, v.typ), indexOfType(has, otherVelocity(v.typ))); i >= 0 {
-			err = errors.Join(err, e.unmet(e.about(v.name), v.node, e.codec.Format(has[i])))
+		if i := max(indexOfType(has, v.Type), indexOfType(has, catalog.OtherVelocity(v.Type))); i >= 0 {
+			err = errors.Join(err, e.unmet(e.about(v.Name), v.Node, e.codec.Format(has[i])))
 		}
 	}
 	return err

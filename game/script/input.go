@@ -18,7 +18,6 @@ func inputNames() []Option {
 	return []Option{
 		Setup(func(g *game.Game) error { return input.Install(g.Stage) }),
 		System(input.System),
-		Component[input.Controller]("Controller"),
 		Resource[input.State]("Input"),
 		Event[input.Pressed]("Pressed"),
 		Event[input.Released]("Released"),

@@ -16,6 +16,7 @@ type document struct {
 	TickRate yamlform.Node
 	Seed     uint64
 	Display  yamlform.Node
+	Prefabs  yamlform.Node
 	Scenes   []yamlform.Node
 	Entities []yamlform.Node
 	Spawned  []yamlform.Name
@@ -40,12 +41,19 @@ func (p *player) load(root yamlform.Node) error {
 		return p.report() // each mention of a faulty scene would be one more fault
 	}
 	p.learnTypes()
+	if err := p.readPrefabs(doc.Prefabs); err != nil {
+		return err
+	}
+	if readEach(p, p.sceneList, p.readMap); len(p.faults) > 0 {
+		return p.report()
+	}
 	readEach(p, doc.Spawned, func(name yamlform.Name) error { return p.declare(name, &namedEntity{byGame: true}) })
 	readEach(p, doc.Entities, p.readListed)
 	readEach(p, doc.Steps, p.readStep)
 	if len(p.faults) > 0 {
 		return p.report() // and so would each mention of a faulty entity
 	}
+	p.declareMapNames()
 	if readEach(p, p.mentions, p.checkEntity); len(p.faults) > 0 {
 		return p.report()
 	}
@@ -77,6 +85,11 @@ func (p *player) newGame(doc document) error {
 func (p *player) start() error {
 	if err := p.counts.subscribe(p.game.EventBus()); err != nil {
 		return err
+	}
+	for _, s := range p.sceneList {
+		if err := p.spawnMap(s); err != nil {
+			return err
+		}
 	}
 	return p.create(p.listed)
 }

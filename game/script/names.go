@@ -63,15 +63,6 @@ func declared[T any](names map[string]*T, kind string, n yamlform.Node) error {
 	return nil
 }
 
-// lookUp returns the meaning of the name n, or an error that offers the nearest name.
-func lookUp[T any](names map[string]T, kind string, n yamlform.Node) (T, error) {
-	meaning, known := names[n.Text()]
-	if !known {
-		return meaning, n.Unknown(kind, slices.Collect(maps.Keys(names)))
-	}
-	return meaning, nil
-}
-
 func (p *player) declare(name yamlform.Name, e *namedEntity) error {
 	if first, taken := p.entities[name.Text()]; taken {
 		return name.Errorf("duplicate entity name %q (also at line %d)", yamlform.Clip(name.Text()), first.line)
@@ -127,8 +118,8 @@ func (p *player) learnTypes() {
 		}
 	}
 	for name, types := range byName {
-		if name != "" && len(types) == 1 && p.components[name] == nil && p.resources[name] == nil {
-			p.components[name], p.resources[name] = types[0], types[0]
+		if name != "" && len(types) == 1 && p.catalog.Components()[name] == nil && p.resources[name] == nil {
+			p.catalog.Components()[name], p.resources[name] = types[0], types[0]
 		}
 	}
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
-	"github.com/diorama/diorama/transform"
 )
 
 // Option tells scripts about a part of a game. Options may be reused, also
@@ -21,10 +21,11 @@ type Option func(*vocabulary) error
 // vocabulary is what a script may name.
 type vocabulary struct {
 	systems    map[string]func(g *game.Game, sceneID string) error
-	components map[string]reflect.Type
+	catalog    *catalog.Catalog
 	resources  map[string]reflect.Type
 	steps      map[string]stepReader
 	setups     []func(*game.Game) error
+	direct     func(*player) (Result, error) // in place of play
 	pace       func(*game.Game) error
 	screenshot func(name string, img *image.RGBA) error
 	audit      bool
@@ -32,24 +33,21 @@ type vocabulary struct {
 
 func newVocabulary(opts []Option) (*vocabulary, error) {
 	v := &vocabulary{
-		systems:    map[string]func(*game.Game, string) error{},
-		components: map[string]reflect.Type{},
-		resources:  map[string]reflect.Type{},
-		steps:      builtInSteps(),
+		systems:   map[string]func(*game.Game, string) error{},
+		catalog:   catalog.New(),
+		resources: map[string]reflect.Type{},
+		steps:     builtInSteps(),
 	}
+	// The catalog has the built-in components, as prefab files and maps need them too.
 	builtIn := []Option{
-		Component[transform.Transform2d]("Transform2d"),
-		Component[transform.Transform3d]("Transform3d"),
-		Component[transform.DrawLayer]("DrawLayer"),
-		Component[transform.Ignore]("Ignore"),
 		System(motion.System),
-		Component[motion.Velocity]("Velocity"),
-		Component[motion.Velocity3d]("Velocity3d"),
 	}
+	builtIn = append(builtIn, slotNames()...)
 	builtIn = append(builtIn, inputNames()...)
 	builtIn = append(builtIn, renderNames()...)
 	builtIn = append(builtIn, soundNames()...)
 	builtIn = append(builtIn, verbNames()...)
+	builtIn = append(builtIn, mapNames()...)
 	builtIn = append(builtIn, collisionNames()...)
 	var err error
 	for _, opt := range append(builtIn, opts...) {
@@ -78,7 +76,9 @@ func System[S system.System](create func() S, opts ...system.Option) Option {
 
 // Component lets scripts write and expect components of type T.
 func Component[T any](name string) Option {
-	return func(v *vocabulary) error { return define(v.components, "component", name, reflect.TypeFor[T]()) }
+	return func(v *vocabulary) error {
+		return define(v.catalog.Components(), "component", name, reflect.TypeFor[T]())
+	}
 }
 
 // Resource lets scripts expect the value of the resource of type T.

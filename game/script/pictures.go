@@ -8,6 +8,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
@@ -22,20 +23,6 @@ const (
 func renderNames() []Option {
 	return []Option{
 		System(render.System),
-		Component[render.Sprite]("Sprite"),
-		Component[render.SpriteSheet]("SpriteSheet"),
-		Component[render.Animation]("Animation"),
-		Component[render.Tilemap]("Tilemap"),
-		Component[render.Shape]("Shape"),
-		Component[render.Text]("Text"),
-		Component[render.Opacity]("Opacity"),
-		Component[render.Visibility]("Visibility"),
-		Component[render.YSort]("YSort"),
-		Component[render.ScreenAnchor]("ScreenAnchor"),
-		Component[render.Parallax]("Parallax"),
-		Component[render.Billboard]("Billboard"),
-		Component[render.Camera2d]("Camera2d"),
-		Component[render.Camera3d]("Camera3d"),
 		Resource[render.Fade]("Fade"),
 		Event[render.AnimationFinished]("AnimationFinished"),
 		Event[render.Faded]("Faded"),
@@ -55,7 +42,7 @@ func (p *player) readDisplay(n yamlform.Node) error {
 	err := p.checker.Decode(n, &arg)
 	d.Clear, d.PixelPerfect = arg.Clear, arg.PixelPerfect
 	if err == nil && arg.Filter.Given() {
-		d.Filter, err = lookUp(map[string]render.Filter{"nearest": render.Nearest, "linear": render.Linear}, "filter", arg.Filter.Node)
+		d.Filter, err = catalog.LookUp(map[string]render.Filter{"nearest": render.Nearest, "linear": render.Linear}, "filter", arg.Filter.Node)
 	}
 	if r := arg.Resolution; err == nil && r.Given() {
 		var size [2]int

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/internal/folder"
 	"github.com/diorama/diorama/internal/yamlform"
@@ -24,6 +25,7 @@ const maxFaults = 20
 type Result struct {
 	Game *game.Game // after the last step played; nil if the script did not start
 	Met  int        // expectations that held, and steps that failed as marked
+	Hash uint64     // the game's, as a [Record] or [Replay] ended
 }
 
 // PlayFile is [Play] for the file at path. Its assets and screenshots are in the file's folder, or below it.
@@ -42,25 +44,60 @@ func PlayFile(path string, opts ...Option) (Result, error) {
 func Play(name string, r io.Reader, opts ...Option) (Result, error) { return playIn("", name, r, opts) }
 
 func playIn(dir folder.Dir, name string, r io.Reader, opts []Option) (Result, error) {
-	v, err := newVocabulary(append([]Option{inFolder(dir)}, opts...))
+	p, err := prepare(dir, name, r, opts)
 	if err != nil {
-		return Result{}, err
-	}
-	root, err := yamlform.Parse(name, r)
-	if err != nil {
-		return Result{}, err
-	}
-	p := newPlayer(v)
-	if err := p.load(root); err != nil {
 		return Result{}, err
 	}
 	defer p.counts.cancel()
-	if err := p.start(); err != nil {
-		return Result{}, err
+	direct := (*player).play
+	if p.direct != nil {
+		direct = p.direct
 	}
-	result, err := p.play()
+	result, err := direct(p)
 	p.game.EventBus().Wait()
 	return result, err
+}
+
+// Summary says what a script holds.
+type Summary struct {
+	Scenes, Prefabs, Steps int
+	Entities               int // before the first step, with those of maps
+}
+
+// CheckFile does what [PlayFile] does before the first step, and plays none.
+func CheckFile(path string, opts ...Option) (Summary, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer f.Close()
+	p, err := prepare(folder.Dir(filepath.Dir(path)), path, f, opts)
+	if err != nil {
+		return Summary{}, err
+	}
+	p.counts.cancel()
+	return Summary{len(p.scenes), len(p.catalog.Prefabs()), len(p.script), p.game.World().Len()}, nil
+}
+
+// prepare checks a script and starts it. The caller must cancel its counts.
+func prepare(dir folder.Dir, name string, r io.Reader, opts []Option) (*player, error) {
+	v, err := newVocabulary(append([]Option{inFolder(dir)}, opts...))
+	if err != nil {
+		return nil, err
+	}
+	root, err := yamlform.Parse(name, r)
+	if err != nil {
+		return nil, err
+	}
+	p := newPlayer(v)
+	if err := p.load(root); err != nil {
+		return nil, err
+	}
+	if err := p.start(); err != nil {
+		p.counts.cancel()
+		return nil, err
+	}
+	return p, nil
 }
 
 // player holds one script and its game.
@@ -70,6 +107,9 @@ type player struct {
 	scenes map[string]*sceneSpec
 	listed []*entitySpec // parents first
 	script []step
+
+	sceneList []*sceneSpec          // in the order of the file
+	levels    map[string]*tiled.Map // by file
 
 	// While the file is checked:
 	checker  yamlform.Codec
@@ -88,7 +128,7 @@ type player struct {
 }
 
 func newPlayer(v *vocabulary) *player {
-	p := &player{vocabulary: v, scenes: map[string]*sceneSpec{}, entities: map[string]*namedEntity{}}
+	p := &player{vocabulary: v, scenes: map[string]*sceneSpec{}, entities: map[string]*namedEntity{}, levels: map[string]*tiled.Map{}}
 	p.checker = p.newChecker()
 	p.codec.Entity = p.latest
 	p.codec.Name = func(id entity.ID) string { return p.game.World().Name(id) }

@@ -1,6 +1,8 @@
 package script
 
 import (
+	"github.com/diorama/diorama/factories/tiled"
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -8,6 +10,9 @@ import (
 
 // sceneSpec is a scene of the script.
 type sceneSpec struct {
+	id      string
+	mapFile yamlform.Name
+	level   *tiled.Map // nil if it has no map
 	systems map[string]bool
 	listed  []*entitySpec // those that it owns, parents first
 }
@@ -16,13 +21,19 @@ func (p *player) readScene(n yamlform.Node) error {
 	var spec struct {
 		ID      yamlform.Name `key:"required"`
 		Systems []yamlform.Name
+		Map     yamlform.Name
 	}
 	if err := p.checker.Decode(n, &spec); err != nil {
 		return err
 	}
 	id := spec.ID.Text()
-	s := &sceneSpec{systems: map[string]bool{}}
-	populate := scene.Populate(func(*system.Context) error { return p.create(s.listed) })
+	s := &sceneSpec{id: id, mapFile: spec.Map, systems: map[string]bool{}}
+	populate := scene.Populate(func(*system.Context) error {
+		if err := p.spawnMap(s); err != nil {
+			return err
+		}
+		return p.create(s.listed)
+	})
 	if err := p.game.AddScene(scene.New(id, populate)); err != nil {
 		return spec.ID.Errorf("%w", err)
 	}
@@ -31,9 +42,9 @@ func (p *player) readScene(n yamlform.Node) error {
 	if err := p.game.RestartScene(id); err != nil {
 		return spec.ID.Errorf("%w", err)
 	}
-	p.scenes[id] = s
+	p.scenes[id], p.sceneList = s, append(p.sceneList, s)
 	for _, name := range spec.Systems {
-		add, err := lookUp(p.systems, "system", name.Node)
+		add, err := catalog.LookUp(p.systems, "system", name.Node)
 		if err != nil {
 			return err
 		}
@@ -50,7 +61,7 @@ func (p *player) checkSystem(id sceneName, name yamlform.Name) error {
 	if p.lenient || p.scenes[string(id)].systems[name.Text()] {
 		return nil
 	}
-	if _, err := lookUp(p.systems, "system", name.Node); err != nil {
+	if _, err := catalog.LookUp(p.systems, "system", name.Node); err != nil {
 		return err
 	}
 	return name.Errorf("scene %q does not list the system %q", id, name.Text())

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/transform"
 )
@@ -159,7 +160,7 @@ func readAttach(p *player, n yamlform.Node) (action, error) {
 	if arg.Keep.Given() {
 		var err error
 		keeping := map[string]func(*entity.World, entity.ID, entity.ID) error{"local": attach, "world": transform.Reparent}
-		if attach, err = lookUp(keeping, "pose to keep", arg.Keep.Node); err != nil {
+		if attach, err = catalog.LookUp(keeping, "pose to keep", arg.Keep.Node); err != nil {
 			return nil, err
 		}
 	}

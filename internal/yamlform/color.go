@@ -16,6 +16,13 @@ func (c hexColor) MarshalText() ([]byte, error) {
 
 // decodeColor reads three or four channels, in hexadecimal or as a list. With three it is opaque.
 func (c *Codec) decodeColor(n Node) (color.NRGBA, error) {
+	if c.Color != nil && n.isScalar() {
+		colour, err := c.Color(n.Text())
+		if err != nil {
+			err = n.Errorf("%w", err)
+		}
+		return colour, err
+	}
 	var channels []uint8
 	var err error
 	if digits, isHex := strings.CutPrefix(n.Text(), "#"); isHex {

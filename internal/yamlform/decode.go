@@ -4,6 +4,7 @@ import (
 	"encoding"
 	"errors"
 	"fmt"
+	"image/color"
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
@@ -22,6 +23,10 @@ type Codec struct {
 	Name func(entity.ID) string
 	// Names holds the string types whose values are names, each with its check.
 	Names map[reflect.Type]func(name Node) error
+	// Partial lets a mapping leave out required fields, as one that amends a value does.
+	Partial bool
+	// Color, if it is not nil, reads the colours that are written as text.
+	Color func(text string) (color.NRGBA, error)
 
 	fields map[reflect.Type][]field
 }

@@ -1,4 +1,4 @@
-package script
+package catalog
 
 import (
 	"reflect"
@@ -7,8 +7,8 @@ import (
 	"github.com/diorama/diorama/system/motion"
 )
 
-// To a script, Velocity is one component whose vectors have two or three numbers.
-// In Go those are two types, and an entity of a script has at most one of them.
+// To a file, Velocity is one component whose vectors have two or three numbers.
+// In Go those are two types, and an entity of a file has at most one of them.
 
 // asWritten returns the type that the value n of a component t is read as.
 func asWritten(t reflect.Type, n yamlform.Node) reflect.Type {
@@ -18,14 +18,14 @@ func asWritten(t reflect.Type, n yamlform.Node) reflect.Type {
 	entries, _ := n.Entries() // reading the value reports what is wrong with it
 	for _, e := range entries {
 		if items, _ := e.Value.Items(); len(items) == 3 {
-			return otherVelocity(t)
+			return OtherVelocity(t)
 		}
 	}
 	return t
 }
 
-// otherVelocity returns the 3D velocity for the 2D one and the reverse, and otherwise nil.
-func otherVelocity(t reflect.Type) reflect.Type {
+// OtherVelocity returns the 3D velocity for the 2D one and the reverse, and otherwise nil.
+func OtherVelocity(t reflect.Type) reflect.Type {
 	switch flat, solid := reflect.TypeFor[motion.Velocity](), reflect.TypeFor[motion.Velocity3d](); t {
 	case flat:
 		return solid

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/diorama/diorama/factories/tiled"
+	"github.com/diorama/diorama/game/script"
+	"github.com/diorama/diorama/internal/yamlform"
+)
+
+type checkCommand struct {
+	Files []string `arg:"" name:"file" help:"Maps (.tmx, .tmj, .json, .xml), and prefab files and scripts (.yaml, .yml)."`
+	mapFlags
+}
+
+func (c *checkCommand) Run(k *kong.Context) (result error) {
+	for _, file := range c.Files {
+		if summary, err := c.check(file); err != nil {
+			fmt.Fprintf(k.Stderr, "%v\nFAIL %s\n", err, file)
+			result = errReported
+		} else {
+			fmt.Fprintf(k.Stdout, "ok   %s: %s\n", file, summary)
+		}
+	}
+	return result
+}
+
+func (c *checkCommand) check(file string) (summary string, err error) {
+	if ext := strings.ToLower(filepath.Ext(file)); ext == ".yaml" || ext == ".yml" {
+		return c.checkYAML(file)
+	}
+	err = c.withMap(file, func(m *tiled.Map, _ fs.FS) error {
+		summary = describe(m.Summary())
+		_, _, err := stage(m)
+		return err
+	})
+	return summary, err
+}
+
+func describe(s tiled.Summary) string {
+	kind := s.Orientation
+	if s.Infinite {
+		kind = "infinite " + kind
+	}
+	text := fmt.Sprintf("%s map, %d by %d cells of %d by %d pixels, %s, %s, %s", kind, s.Width, s.Height, s.TileWidth, s.TileHeight,
+		count(s.Tilesets, "tileset"), count(s.Layers, "layer"), count(s.Objects, "object"))
+	if len(s.PlainClasses) > 0 {
+		text += "; classes with no prefab: " + yamlform.Clip(strings.Join(s.PlainClasses, ", "))
+	}
+	return text
+}
+
+// checkYAML takes a file whose only key is prefabs for a prefab file, and any other for a script.
+func (c *checkCommand) checkYAML(file string) (string, error) {
+	f, err := os.Open(file)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	root, err := yamlform.Parse(file, f)
+	if err != nil {
+		return "", err
+	}
+	if keys, _ := root.Entries(); len(keys) == 1 && keys[0].Key.Text() == "prefabs" {
+		return c.checkPrefabs(file)
+	}
+	s, err := script.CheckFile(file)
+	return fmt.Sprintf("script, %s, %s, %s, %s", count(s.Scenes, "scene"), count(s.Prefabs, "prefab"),
+		count(s.Entities, "entity"), count(s.Steps, "step")), err
+}
+
+func (c *checkCommand) checkPrefabs(file string) (string, error) {
+	var more []string
+	if !slices.Contains(c.Prefabs, file) {
+		more = []string{file}
+	}
+	library, err := c.library(more...)
+	if err != nil {
+		return "", err
+	}
+	names := library.Names()
+	return count(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), nil
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun = strings.Replace(noun+"s", "ys", "ies", 1)
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"slices"
+)
+
+// goPackage is the package that new files join.
+type goPackage struct {
+	name     string
+	declared map[string]string // the file of each name
+}
+
+func readPackage(dir string) (*goPackage, error) {
+	found, err := build.ImportDir(dir, 0)
+	if err != nil {
+		return nil, fmt.Errorf("run this in a game's folder, or name one with --dir: %w", err)
+	}
+	pkg := &goPackage{name: found.Name, declared: map[string]string{}}
+	for _, name := range slices.Concat(found.GoFiles, found.CgoFiles, found.TestGoFiles) {
+		path := filepath.Join(dir, name)
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range declarations(file) {
+			pkg.declared[id.Name] = path
+		}
+	}
+	return pkg, nil
+}
+
+// admit returns an error if any of the files declares a name that the package has.
+func (p *goPackage) admit(files map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for _, id := range declarations(file) {
+			if path, taken := p.declared[id.Name]; taken {
+				return fmt.Errorf("%s declares %s already, so nothing was written", path, id.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// declarations lists the names that a file gives its package.
+func declarations(file *ast.File) (names []*ast.Ident) {
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.File, *ast.GenDecl:
+			return true
+		case *ast.FuncDecl:
+			if n.Recv == nil {
+				names = append(names, n.Name)
+			}
+		case *ast.TypeSpec:
+			names = append(names, n.Name)
+		case *ast.ValueSpec:
+			names = append(names, n.Names...)
+		}
+		return false
+	})
+	return names
+}

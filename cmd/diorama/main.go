@@ -1,0 +1,62 @@
+// Diorama is the command-line tool for a game's files.
+//
+//	diorama render MAP -o FILE.png   # draws a Tiled map
+//	diorama check FILE...            # validates maps, prefabs and scripts
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitOK = iota
+	exitFailed
+	exitUsage
+)
+
+const description = `Tools for games made with Diorama.
+
+The exit status is 0 for success, 1 if a file cannot be used, and 2 for a mistake on the command line.`
+
+type commands struct {
+	Render  renderCommand    `cmd:"" help:"Draw a whole Tiled map, pixel for pixel, on a transparent ground."`
+	Check   checkCommand     `cmd:"" help:"Validate maps, prefab files and scripts, and print a summary of each."`
+	Version kong.VersionFlag `help:"Show the version."`
+}
+
+// errReported is returned by a command that has printed its own faults.
+var errReported = errors.New("already reported")
+
+func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+
+func run(args []string, stdout, stderr io.Writer) int {
+	answered := false // by --help or --version
+	parser := kong.Must(&commands{}, kong.Name("diorama"), kong.Description(description), kong.Vars{"version": version()},
+		kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }))
+	command, err := parser.Parse(args)
+	if answered {
+		return exitOK
+	} else if err != nil {
+		fmt.Fprintf(stderr, "diorama: %v\nRun \"diorama --help\" for usage.\n", err)
+		return exitUsage
+	}
+	if err = command.Run(); err == nil {
+		return exitOK
+	} else if !errors.Is(err, errReported) {
+		fmt.Fprintf(stderr, "diorama: %v\n", err)
+	}
+	return exitFailed
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return "diorama " + info.Main.Version
+	}
+	return "diorama (unknown)"
+}

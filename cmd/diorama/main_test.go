@@ -1,0 +1,94 @@
+package main
+
+import (
+	"image"
+	"image/color"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/diorama/diorama/system/render/raster"
+)
+
+func call(args ...string) (status int, stdout, stderr string) {
+	var out, faults strings.Builder
+	status = run(args, &out, &faults)
+	return status, out.String(), faults.String()
+}
+
+var red, blue = color.RGBA{R: 255, A: 255}, color.RGBA{B: 255, A: 255}
+
+// inProject changes to a new folder that holds a few good and bad files.
+func inProject(t *testing.T) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	const start = `<map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1" backgroundcolor="#00ff00">`
+	for name, text := range map[string]string{
+		"art/set.tsx": `<tileset name="set" tilewidth="1" tileheight="1"><image source="tiles.png"/></tileset>`,
+		"maps/à la.tmx": start + `<tileset firstgid="1" source="../art/set.tsx"/>
+			<layer offsetx="1" parallaxx="0"><data encoding="csv">2,1</data></layer>
+			<objectgroup><object id="1" type="Door" width="2" height="1"/></objectgroup></map>`,
+		"maps/lost.tmx": start + `<tileset firstgid="1" source="none.tsx"/></map>`,
+		"maps/vast.tmx": `<map orientation="orthogonal" width="60000" height="60000" tilewidth="8" tileheight="8"/>`,
+		"prefabs.yaml":  "prefabs: {Door: {}, Bat: {components: {Body: {}}}}",
+		"bad.yaml":      "prefabs: {Door: {components: {Bdy: {}}}}",
+		"play.yaml":     "prefabs: [prefabs.yaml]\nscenes: [{id: a, map: maps/à la.tmx}]\nsteps: [{activate: a}]",
+	} {
+		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	tiles := image.NewRGBA(image.Rect(0, 0, 2, 1))
+	tiles.SetRGBA(0, 0, red)
+	tiles.SetRGBA(1, 0, blue)
+	if err := raster.WritePNG("art/tiles.png", tiles); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
+	inProject(t)
+	for _, c := range []struct {
+		args           string
+		status         int
+		stdout, stderr string
+	}{
+		{"--help", exitOK, "Usage: diorama <command>", ""},
+		{"render|-h", exitOK, "--output=FILE.png", ""},
+		{"--version", exitOK, "diorama ", ""},
+		{"rendre", exitUsage, "", `did you mean "render"`},
+		{"check", exitUsage, "", "<file>"},
+		{"render|maps/à la.tmx", exitUsage, "", "--output"},
+		{"check|maps/à la.tmx", exitOK, "ok   maps/à la.tmx: orthogonal map, 2 by 1 cells of 1 by 1 pixels, 1 tileset, 2 layers, 1 object; classes with no prefab: Door\n", ""},
+		{"check|--prefabs|prefabs.yaml|maps/à la.tmx", exitOK, "1 object\n", ""},
+		{"check|prefabs.yaml", exitOK, "2 prefabs: Bat, Door\n", ""},
+		{"check|play.yaml", exitOK, "script, 1 scene, 2 prefabs, 4 entities, 1 step\n", ""},
+		{"check|bad.yaml|prefabs.yaml", exitFailed, "ok   prefabs.yaml", `bad.yaml:1: unknown component "Bdy" (did you mean "Body"?)`},
+		{"check|--root|.|maps/lost.tmx", exitFailed, "", "maps/lost.tmx: tileset: maps/none.tsx: "},
+		{"check|maps/lost.tmx", exitFailed, "", "maps/lost.tmx: tileset: maps/none.tsx: "},
+		{"check|--root|maps|maps/à la.tmx", exitFailed, "", "leads outside"},
+		{"check|--root|art|maps/à la.tmx", exitFailed, "", "is not inside art"},
+		{"render|maps/vast.tmx|-o|out.png", exitFailed, "", "480000 by 480000 pixels"},
+		{"render|maps/lost.tmx|-o|out.png", exitFailed, "", "none.tsx"},
+	} {
+		status, stdout, stderr := call(strings.Split(c.args, "|")...)
+		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || (stderr == "") != (c.stderr == "") {
+			t.Errorf("%s: status %d, output %q, errors %q", c.args, status, stdout, stderr)
+		}
+	}
+	if _, err := os.Stat("out.png"); err == nil {
+		t.Error("a render that failed left a file")
+	}
+}
+
+func TestRenderLeavesOutTheBackgroundParallaxAndShapes(t *testing.T) {
+	inProject(t)
+	want := image.NewRGBA(image.Rect(0, 0, 3, 1))
+	want.SetRGBA(1, 0, blue)
+	want.SetRGBA(2, 0, red)
+	match(t, want, rendered(t, "maps/à la.tmx"), 1)
+}

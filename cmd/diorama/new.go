@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type newCommand struct {
+	Game      newGameCommand      `cmd:"" default:"withargs" help:"Write a small game with a test. The word game may be left out."`
+	System    newSystemCommand    `cmd:"" help:"Add a system and its test to a package."`
+	Component newComponentCommand `cmd:"" help:"Add a component to a package."`
+}
+
+type newGameCommand struct {
+	Dir     string `arg:"" help:"The folder to write it in."`
+	Module  string `placeholder:"PATH" help:"Its module path. The default is the folder's name."`
+	Replace string `placeholder:"DIR" type:"existingdir" help:"Take Diorama from this checkout, by a replace directive."`
+}
+
+// modulePath accepts the ordinary paths among those that the go command does.
+var modulePath = regexp.MustCompile(`^\w([\w.-]*\w)?(/\w([\w.-]*\w)?)*$`)
+
+// Validate is called by the parser, for which its error is a mistake on the command line.
+func (c *newGameCommand) Validate() error {
+	if c.Dir == "" {
+		return nil // the parser reports it
+	}
+	dir, err := filepath.Abs(c.Dir)
+	if err != nil {
+		return err
+	}
+	c.Module = cmp.Or(c.Module, filepath.Base(dir))
+	if !modulePath.MatchString(c.Module) || reserved(c.Module) {
+		return fmt.Errorf("%q cannot be a module path; give one such as example.com/game with --module", c.Module)
+	}
+	return nil
+}
+
+// reserved reports whether the go command has a meaning of its own for an import path.
+func reserved(path string) bool {
+	if slices.Contains([]string{"all", "cmd", "go", "main", "std", "tool", "toolchain", "work", "C", runtimeModule}, path) {
+		return true
+	}
+	standard, err := os.Stat(filepath.Join(build.Default.GOROOT, "src", path))
+	return err == nil && standard.IsDir()
+}
+
+func (c *newGameCommand) Run(k *kong.Context) error {
+	data := struct{ Module, Title, Version, Replace string }{Module: c.Module, Title: path.Base(c.Module), Replace: c.Replace}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" { // so the version can be downloaded
+		data.Version = info.Main.Version
+	}
+	files, err := fill(data, map[string]string{"go.mod": "mod", "main.go": "main", "game.go": "game", "game_test.go": "game_test"})
+	if err == nil {
+		err = os.MkdirAll(c.Dir, 0o777)
+	}
+	if err == nil {
+		err = create(k.Stdout, c.Dir, files)
+	}
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(k.Stdout, "\nNext, in %s:\n\n  go mod tidy\n  go test\n  go run .\n", c.Dir)
+	return err
+}
+
+// part is the arguments of the commands that add to a package.
+type part struct {
+	Name string `arg:"" help:"Words of letters and digits, such as wall-jump or WallJump."`
+	Dir  string `default:"." type:"existingdir" help:"The package's folder."`
+}
+
+var (
+	partName  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*([-_][A-Za-z0-9]+)*$`)
+	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
+)
+
+const maxName = 64
+
+// Validate is called by the parser.
+func (p *part) Validate() error {
+	if p.Name != "" && (len(p.Name) > maxName || !partName.MatchString(p.Name)) {
+		return fmt.Errorf("%q cannot be a name: it must start with a letter, and have at most %d ASCII letters and digits, with - or _ between words", p.Name, maxName)
+	}
+	return nil
+}
+
+// add writes a file for each template, named after the part and the template.
+func (p *part) add(k *kong.Context, templates ...string) error {
+	words := strings.FieldsFunc(wordStart.ReplaceAllString(p.Name, "$1-$2"), func(r rune) bool { return r == '-' || r == '_' })
+	data := struct{ Package, Name, Exported, Private string }{Name: strings.ToLower(strings.Join(words, "-"))}
+	for _, word := range words {
+		data.Exported += strings.ToUpper(word[:1]) + word[1:]
+	}
+	data.Private = strings.ToLower(words[0]) + data.Exported[len(words[0]):]
+	sources := map[string]string{}
+	for _, template := range templates { // the ending keeps a name such as boss-linux from limiting the file to one platform
+		sources[strings.ReplaceAll(data.Name, "-", "_")+"_"+template+".go"] = template
+	}
+	pkg, err := readPackage(p.Dir)
+	if err != nil {
+		return err
+	}
+	data.Package = pkg.name
+	files, err := fill(data, sources)
+	if err == nil {
+		err = pkg.admit(files)
+	}
+	if err != nil {
+		return err
+	}
+	return create(k.Stdout, p.Dir, files)
+}
+
+type newSystemCommand struct{ part }
+
+func (c *newSystemCommand) Run(k *kong.Context) error { return c.add(k, "system", "system_test") }
+
+type newComponentCommand struct{ part }
+
+func (c *newComponentCommand) Run(k *kong.Context) error { return c.add(k, "component") }

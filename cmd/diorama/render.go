@@ -1,0 +1,90 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/factories/tiled"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/render/raster"
+	"github.com/diorama/diorama/transform"
+)
+
+// The limits on a picture.
+const (
+	maxSide   = 1 << 15
+	maxPixels = 1 << 28
+)
+
+type renderCommand struct {
+	Map    string `arg:"" help:"A map in TMX or JSON."`
+	Output string `short:"o" required:"" placeholder:"FILE.png" help:"The PNG file to write."`
+	mapFlags
+}
+
+func (c *renderCommand) Run() error {
+	return c.withMap(c.Map, func(m *tiled.Map, files fs.FS) error {
+		picture, err := draw(m, files)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Map, err)
+		}
+		return raster.WritePNG(c.Output, picture)
+	})
+}
+
+// draw shows a map to a camera that sees all of it.
+func draw(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
+	bounds := m.Bounds()
+	size := bounds.Size()
+	if min(size[0], size[1]) < 1 || max(size[0], size[1]) > maxSide || size[0]*size[1] > maxPixels {
+		return nil, fmt.Errorf("the picture would be %.0f by %.0f pixels; the limits are from 1 to %d a side, and %d in all", size[0], size[1], maxSide, maxPixels)
+	}
+	g, root, err := stage(m)
+	if err != nil {
+		return nil, err
+	}
+	d := render.DisplayOf(g.World())
+	d.Assets = files
+	d.Resize(int(size[0]), int(size[1]))
+	// The editor rounds a half pixel to the right and down.
+	centre := bounds.Min.Add(size.Mul(0.5)).Add(mgl32.Vec2{-1, 1}.Mul(1.0 / 256))
+	_, err = g.Spawn(sceneID, transform.Transform2d{Position: centre}, render.Camera2d{Priority: 1 << 30})
+	if err := errors.Join(err, flatten(g.World(), root), g.AddSystem(sceneID, render.System()), g.ActivateScene(sceneID)); err != nil {
+		return nil, err
+	}
+	return raster.Screenshot(g)
+}
+
+const sceneID = "map"
+
+// stage returns a game whose one scene holds a map.
+func stage(m *tiled.Map) (*game.Game, entity.ID, error) {
+	g := game.New(game.Seed(1))
+	if err := g.AddScene(scene.New(sceneID)); err != nil {
+		return nil, 0, err
+	}
+	home, err := g.Home(sceneID)
+	if err != nil {
+		return nil, 0, err
+	}
+	root, err := m.Spawn(home)
+	return g, root, err
+}
+
+// flatten takes the parallax out of a tree.
+func flatten(w *entity.World, id entity.ID) (err error) {
+	if _, has := entity.Value[render.Parallax](w, id); has {
+		err = entity.Remove[render.Parallax](w, id)
+	}
+	for child := range w.Children(id) {
+		err = errors.Join(err, flatten(w, child))
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"text/template"
+)
+
+const runtimeModule = "github.com/diorama/diorama"
+
+//go:embed templates
+var templateFiles embed.FS
+
+// fill returns the text of some files, given the template of each.
+func fill[T any](data T, sources map[string]string) (map[string][]byte, error) {
+	all, err := template.New("").Funcs(template.FuncMap{"diorama": func() string { return runtimeModule }}).ParseFS(templateFiles, "templates/*")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for name, source := range sources {
+		var text bytes.Buffer
+		if err := all.ExecuteTemplate(&text, source+".tmpl", data); err != nil {
+			return nil, err
+		}
+		files[name] = text.Bytes()
+	}
+	return files, nil
+}
+
+// create writes all the files or none, and never over another.
+func create(out io.Writer, dir string, files map[string][]byte) error {
+	var made []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(dir, name)
+		f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		if err == nil {
+			made = append(made, path)
+			_, err = f.Write(files[name])
+			err = errors.Join(err, f.Close())
+		} else if errors.Is(err, fs.ErrExist) {
+			err = fmt.Errorf("%s exists already, so nothing was written", path)
+		}
+		if err != nil {
+			for _, path := range made {
+				err = errors.Join(err, os.Remove(path))
+			}
+			return err
+		}
+	}
+	for _, path := range made {
+		fmt.Fprintln(out, "wrote", path)
+	}
+	return nil
+}

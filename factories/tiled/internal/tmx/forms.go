@@ -1,0 +1,141 @@
+package tmx
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The types in this file are written one way in XML and another in JSON.
+type (
+	// flag is true or 1 as a value, and true as an element that is present.
+	flag          bool
+	rawPoints     []rawPoint
+	rawTiles      []rawTile
+	rawProperties []rawProperty
+)
+
+func (f *flag) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+	*f = true
+	return d.Skip()
+}
+
+func (f *flag) UnmarshalJSON(text []byte) error {
+	b, err := strconv.ParseBool(string(text))
+	if *f = flag(b); err != nil && string(text) != "null" {
+		return fmt.Errorf("want true or false, got %.40s", text)
+	}
+	return nil
+}
+
+func (p *rawPoints) UnmarshalXML(d *xml.Decoder, e xml.StartElement) error {
+	var element struct {
+		Points string `xml:"points,attr"`
+	}
+	if err := d.DecodeElement(&element, &e); err != nil {
+		return err
+	}
+	*p = rawPoints{}
+	for pair := range strings.FieldsSeq(element.Points) {
+		first, second, _ := strings.Cut(pair, ",")
+		x, errX := strconv.ParseFloat(first, 32)
+		y, errY := strconv.ParseFloat(second, 32)
+		if errX != nil || errY != nil {
+			return fmt.Errorf("want a point such as 8,16, got %.40q", pair)
+		}
+		*p = append(*p, rawPoint{float32(x), float32(y)})
+	}
+	return nil
+}
+
+func (i *rawImage) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, &i.Source) }
+
+// UnmarshalJSON keeps a list of numbers as text, which is then read as CSV is.
+func (d *rawData) UnmarshalJSON(text []byte) error {
+	if text[0] == '[' {
+		d.Encoding, d.Text = "csv", bytes.Clone(text[1:len(text)-1])
+		return nil
+	}
+	var encoded string
+	err := json.Unmarshal(text, &encoded)
+	d.Encoding, d.Text = "base64", []byte(encoded)
+	return err
+}
+
+// UnmarshalJSON also takes the object, with IDs as keys, that Tiled wrote before 1.2.
+func (t *rawTiles) UnmarshalJSON(text []byte) error {
+	if text[0] != '{' {
+		return json.Unmarshal(text, (*[]rawTile)(t))
+	}
+	var byID map[uint32]rawTile
+	err := json.Unmarshal(text, &byID)
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		tile := byID[id]
+		tile.ID = id
+		*t = append(*t, tile)
+	}
+	return err
+}
+
+// UnmarshalJSON takes a list of properties, or the object that Tiled wrote before 1.2.
+func (p *rawProperties) UnmarshalJSON(text []byte) error {
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.UseNumber()
+	var value any
+	if err := d.Decode(&value); err != nil {
+		return err
+	}
+	all := propertyOf(value)
+	if all.Value != "" {
+		return errors.New("want a list of properties")
+	}
+	*p = append(all.Members, all.Items...) //nolint:gocritic // one of the two is empty
+	return nil
+}
+
+// propertyOf converts a JSON value, and takes its type from its form: the members of a class state none.
+func propertyOf(value any) (p rawProperty) {
+	switch v := value.(type) {
+	case string:
+		p.Value = v
+	case bool:
+		p.Type, p.Value = "bool", strconv.FormatBool(v)
+	case json.Number:
+		if p.Type, p.Value = "int", v.String(); strings.ContainsAny(p.Value, ".eE") {
+			p.Type = "float"
+		}
+	case map[string]any:
+		p.Type = "class"
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			member := propertyOf(v[name])
+			member.Name = name
+			p.Members = append(p.Members, member)
+		}
+	case []any:
+		p.Type = "list"
+		for _, item := range v {
+			p.Items = append(p.Items, itemOf(item))
+		}
+	}
+	return p
+}
+
+// itemOf converts an object that has a value, and may have a name and a type.
+func itemOf(value any) rawProperty {
+	fields, isObject := value.(map[string]any)
+	if !isObject {
+		return propertyOf(value)
+	}
+	p := propertyOf(fields["value"])
+	p.Name, _ = fields["name"].(string)
+	if stated, ok := fields["type"].(string); ok {
+		p.Type = stated
+	}
+	return p
+}

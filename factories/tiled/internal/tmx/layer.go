@@ -1,0 +1,76 @@
+package tmx
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+)
+
+var layerKinds = map[string]Kind{
+	"layer": TileLayer, "tilelayer": TileLayer, "objectgroup": ObjectLayer, "imagelayer": ImageLayer, "group": GroupLayer,
+}
+
+func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, err error) {
+	for i := range raws {
+		raw := &raws[i]
+		l := &Layer{ID: raw.ID, Name: raw.Name, Class: raw.Class}
+		if l.Kind, err = choose("type of layer", raw.kind(), layerKinds); err != nil && raw.XMLName.Local != "" {
+			continue // an element that is no layer
+		}
+		if err = cmp.Or(err, checkDepth("groups", depth)); err == nil {
+			err = r.layer(m, l, raw, depth)
+		}
+		if err != nil && (l.Kind != GroupLayer || depth == 1) {
+			return nil, l.Fault(err)
+		} else if err != nil {
+			return nil, err
+		}
+		layers = append(layers, l)
+	}
+	return layers, nil
+}
+
+// Fault says that an error is in this layer.
+func (l *Layer) Fault(err error) error { return fmt.Errorf("layer %.200q: %w", l.Name, err) }
+
+func (r *reader) layer(m *Map, l *Layer, raw *rawLayer, depth int) (err error) {
+	l.Offset, l.Parallax = mgl32.Vec2{raw.OffsetX, raw.OffsetY}, mgl32.Vec2{or(raw.ParallaxX, 1), or(raw.ParallaxY, 1)}
+	l.Opacity, l.Hidden = min(max(or(raw.Opacity, 1), 0), 1), !bool(or(raw.Visible, true))
+	if err := checkRange("its placing", raw.OffsetX, raw.OffsetY, l.Parallax[0], l.Parallax[1], l.Opacity, float32(raw.X), float32(raw.Y)); err != nil {
+		return err
+	}
+	if l.Tint, err = ParseColor(cmp.Or(raw.TintColor, "#ffffff")); err != nil {
+		return fmt.Errorf("tint: %w", err)
+	}
+	if l.Properties, err = r.properties(raw.Properties); err != nil {
+		return err
+	}
+	switch l.Kind {
+	case TileLayer:
+		return r.cells.plan(m, l, raw)
+	case GroupLayer:
+		l.Layers, err = r.layers(m, raw.Layers, depth+1)
+	case ImageLayer:
+		l.Offset = cmp.Or(l.Offset, mgl32.Vec2{float32(raw.X), float32(raw.Y)})
+		l.RepeatX, l.RepeatY = bool(raw.RepeatX), bool(raw.RepeatY)
+		l.Image, l.ImageSize, err = r.image(raw.Image, raw.TransparentColor)
+	case ObjectLayer:
+		if l.Objects, err = r.objects(raw.Objects, m.Tilesets); raw.DrawOrder != "index" {
+			slices.SortStableFunc(l.Objects, func(a, b *Object) int { return cmp.Compare(a.Position[1], b.Position[1]) })
+		}
+	}
+	return cmp.Or(err, l.checkMode(raw.Mode))
+}
+
+// checkMode refuses a blend mode where it would show.
+func (l *Layer) checkMode(mode string) error {
+	if mode == "" || mode == "normal" || l.Hidden {
+		return nil
+	}
+	if len(l.Blocks) > 0 || l.Image != "" || slices.ContainsFunc(l.Objects, func(o *Object) bool { return o.Tile != nil }) {
+		return fmt.Errorf("the blend mode %.40q is %w", mode, ErrUnsupported)
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+package tmx
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/render"
+)
+
+// Read reads a map, and checks that every tile and image that it uses exists. Errors start with the name.
+func Read(files fs.FS, name string, budget *Budget) (*Map, error) {
+	r := reader{
+		files: files, budget: budget,
+		tilesets: map[string]*Tileset{}, templates: map[string]*Object{}, images: map[string]image.Point{},
+	}
+	defer r.cells.close()
+	var raw rawMap
+	m := &Map{}
+	if err := r.inFile(name, "map", &raw, func() error { return r.readMap(m, &raw) }); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (r *reader) readMap(m *Map, raw *rawMap) (err error) {
+	*m = Map{
+		Class: raw.Class, Width: raw.Width, Height: raw.Height, TileWidth: raw.TileWidth, TileHeight: raw.TileHeight,
+		Infinite: bool(raw.Infinite), ParallaxOrigin: mgl32.Vec2{raw.ParallaxOriginX, raw.ParallaxOriginY},
+	}
+	if m.Layout, err = layoutOf(raw); err != nil {
+		return err
+	}
+	if err := cmp.Or(checkSize("the map", 0, m.Width, m.Height), checkSize("the map's tile size", 1, m.TileWidth, m.TileHeight),
+		checkRange("the parallax origin", m.ParallaxOrigin[:]...)); err != nil {
+		return err
+	}
+	if m.Background, err = ParseColor(cmp.Or(raw.BackgroundColor, transparent)); err != nil {
+		return fmt.Errorf("background: %w", err)
+	}
+	if m.Properties, err = r.properties(raw.Properties); err != nil {
+		return err
+	}
+	if m.Tilesets, err = r.uses(raw.Tilesets); err != nil {
+		return err
+	}
+	if m.Layers, err = r.layers(m, raw.Layers, 1); err != nil {
+		return err
+	}
+	return r.cells.decodeAll(m)
+}
+
+func layoutOf(raw *rawMap) (l render.Layout, err error) {
+	switch raw.Orientation {
+	case "":
+		return l, errors.New("want a map, and the file gives no orientation")
+	case "oblique":
+		return l, fmt.Errorf("the oblique orientation is %w", ErrUnsupported)
+	}
+	l.Kind, err = choose("orientation", raw.Orientation, map[string]render.LayoutKind{
+		"orthogonal": render.Orthogonal, "isometric": render.Isometric, "staggered": render.Staggered, "hexagonal": render.Hexagonal,
+	})
+	switch {
+	case err != nil, l.Kind == render.Isometric:
+		return l, err
+	case l.Kind == render.Orthogonal:
+		return choose("render order", cmp.Or(raw.RenderOrder, "right-down"), map[string]render.Layout{
+			"right-down": {}, "right-up": {Upward: true}, "left-down": {Leftward: true}, "left-up": {Leftward: true, Upward: true},
+		})
+	case l.Kind == render.Hexagonal && (raw.HexSideLength < 0 || raw.HexSideLength > MaxSide):
+		return l, fmt.Errorf("the side of a hexagon is %d, and must be from 0 to %d", raw.HexSideLength, MaxSide)
+	case l.Kind == render.Hexagonal:
+		l.Side = float32(raw.HexSideLength)
+	}
+	if l.StaggerX, err = choose("stagger axis", cmp.Or(raw.StaggerAxis, "y"), map[string]bool{"x": true, "y": false}); err != nil {
+		return l, err
+	}
+	l.StaggerEven, err = choose("stagger index", cmp.Or(raw.StaggerIndex, "odd"), map[string]bool{"even": true, "odd": false})
+	return l, err
+}
+
+// choose returns the meaning of one of a few words.
+func choose[T any](what, word string, meanings map[string]T) (T, error) {
+	meaning, known := meanings[word]
+	if !known {
+		return meaning, fmt.Errorf("the %s %.40q is %w; want one of %s", what, word, ErrUnsupported, strings.Join(slices.Sorted(maps.Keys(meanings)), ", "))
+	}
+	return meaning, nil
+}
+
+// or returns what p points to, or else a default.
+func or[T any](p *T, otherwise T) T {
+	if p == nil {
+		return otherwise
+	}
+	return *p
+}

@@ -1,0 +1,154 @@
+package tmx
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/render"
+)
+
+var alignments = map[string]mgl32.Vec2{
+	"topleft": {0, 0}, "top": {0.5, 0}, "topright": {1, 0},
+	"left": {0, 0.5}, "center": {0.5, 0.5}, "right": {1, 0.5},
+	"bottomleft": {0, 1}, "bottom": {0.5, 1}, "bottomright": {1, 1},
+}
+
+// uses reads the tilesets of a map or a template. Of two with one first number, as an empty set and the next have, the later stays.
+func (r *reader) uses(raws []rawTileset) ([]Use, error) {
+	var sets []Use
+	for i := range raws {
+		set, err := r.tileset(&raws[i])
+		if err != nil {
+			return nil, err
+		}
+		first := max(raws[i].FirstGID, 1)
+		if first > MaxTile || first+set.Count > MaxTile+1 {
+			return nil, fmt.Errorf("tileset %.200q: %w: its tile ids go above %d", set.Name, ErrLimit, MaxTile)
+		}
+		sets = append(sets, Use{first, set})
+	}
+	slices.Reverse(sets)
+	slices.SortStableFunc(sets, func(a, b Use) int { return cmp.Compare(a.First, b.First) })
+	return slices.CompactFunc(sets, func(a, b Use) bool { return a.First == b.First }), nil
+}
+
+func (r *reader) tileset(raw *rawTileset) (*Tileset, error) {
+	set := &Tileset{}
+	if raw.Source == "" {
+		if err := r.readTileset(set, raw); err != nil {
+			return nil, fmt.Errorf("tileset %.200q: %w", raw.Name, err)
+		}
+		return set, nil
+	}
+	name, err := r.locate(raw.Source)
+	if known := r.tilesets[name]; known != nil {
+		return known, nil
+	}
+	if err == nil {
+		var external rawTileset
+		err = r.inFile(name, "tileset", &external, func() error { return r.readTileset(set, &external) })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("tileset: %w", err)
+	}
+	r.tilesets[name] = set
+	return set, nil
+}
+
+func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
+	s.Name, s.Offset = raw.Name, mgl32.Vec2{raw.TileOffset.X, raw.TileOffset.Y}
+	s.FitCell, s.KeepAspect = raw.TileRenderSize == "grid", raw.FillMode == "preserve-aspect-fit"
+	if s.Aligned = raw.ObjectAlignment != "" && raw.ObjectAlignment != "unspecified"; s.Aligned {
+		s.Alignment, err = choose("object alignment", raw.ObjectAlignment, alignments)
+	}
+	if g := raw.Grid; g.Orientation == "isometric" {
+		s.Diamond, err = mgl32.Vec2{float32(g.Width), float32(g.Height)}, cmp.Or(err, checkSize("the grid", 1, g.Width, g.Height))
+	}
+	if err := cmp.Or(err, checkRange("the tile offset", s.Offset[:]...), r.sheet(s, raw)); err != nil {
+		return err
+	}
+	byID := map[uint32]*rawTile{}
+	for i := range raw.Tiles {
+		byID[raw.Tiles[i].ID] = &raw.Tiles[i]
+	}
+	for id, properties := range raw.TileProperties {
+		byID[id] = cmp.Or(byID[id], &rawTile{ID: id})
+		byID[id].Properties = properties
+	}
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		if err := r.addTile(s, byID[id]); err != nil {
+			return fmt.Errorf("tile %d: %w", id, err)
+		}
+	}
+	for _, t := range s.Tiles {
+		if i := slices.IndexFunc(t.Frames, func(f render.TileFrame) bool { return s.Tile(f.ID) == nil }); i >= 0 {
+			return fmt.Errorf("tile %d: bad tile id %d in its animation", t.ID, t.Frames[i].ID)
+		}
+	}
+	return nil
+}
+
+// sheet cuts the set's image, if it has one. As in the editor, the image's true size counts, and not the one that the file remembers.
+func (r *reader) sheet(s *Tileset, raw *rawTileset) (err error) {
+	var size image.Point
+	if s.Image, size, err = r.image(raw.Image, raw.TransparentColor); err != nil || s.Image == "" {
+		return err
+	}
+	if err := cmp.Or(checkSize("the tile size", 1, raw.TileWidth, raw.TileHeight),
+		checkSize("the margin by the spacing", 0, raw.Margin, raw.Spacing)); err != nil {
+		return err
+	}
+	fit := func(length, tile int) int { return max(0, length-raw.Margin+raw.Spacing) / (tile + raw.Spacing) }
+	columns := fit(size.X, raw.TileWidth)
+	s.Count = uint32(columns * fit(size.Y, raw.TileHeight))
+	s.Grid = render.Grid{
+		Width: int32(raw.TileWidth), Height: int32(raw.TileHeight), Margin: int32(raw.Margin), Spacing: int32(raw.Spacing), Columns: int32(columns),
+	}
+	return nil
+}
+
+// addTile leaves out a tile that has no picture, as when its sheet has shrunk. Only using that is an error.
+func (r *reader) addTile(s *Tileset, raw *rawTile) (err error) {
+	var t *Tile
+	if s.Image == "" {
+		t, err = r.loneTile(raw)
+	} else if raw.ID < s.Count {
+		t = s.cut(raw.ID)
+	}
+	if t == nil {
+		return err
+	}
+	s.Tiles, s.Count = append(s.Tiles, t), max(s.Count, t.ID+1)
+	t.Class = cmp.Or(raw.Type, raw.Class)
+	for _, f := range raw.Animation {
+		t.Frames = append(t.Frames, render.TileFrame{ID: f.TileID, Seconds: float32(f.Duration) / 1000})
+	}
+	if raw.ObjectGroup != nil {
+		if t.Shapes, err = r.objects(raw.ObjectGroup.Objects, nil); err != nil {
+			return err
+		}
+	}
+	t.Properties, err = r.properties(raw.Properties)
+	return err
+}
+
+// loneTile returns a tile of a collection.
+func (r *reader) loneTile(raw *rawTile) (*Tile, error) {
+	name, size, err := r.image(raw.Image, "")
+	if err != nil || name == "" {
+		return nil, err
+	}
+	if raw.ID > MaxTile {
+		return nil, fmt.Errorf("%w: its id is above %d", ErrLimit, MaxTile)
+	}
+	x, y, width, height := raw.X, raw.Y, cmp.Or(raw.Width, size.X), cmp.Or(raw.Height, size.Y)
+	if min(x, y) < 0 || min(width, height) < 1 || width > size.X-x || height > size.Y-y {
+		return nil, fmt.Errorf("its %d by %d pixels at (%d, %d) are not inside the %d by %d of %q", width, height, x, y, size.X, size.Y, name)
+	}
+	return &Tile{ID: raw.ID, Image: name, Region: render.Region{X: int32(x), Y: int32(y), Width: int32(width), Height: int32(height)}}, nil
+}

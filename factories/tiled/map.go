@@ -1,0 +1,126 @@
+package tiled
+
+import (
+	"fmt"
+	"image/color"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/factories"
+	"github.com/diorama/diorama/factories/prefabs"
+	"github.com/diorama/diorama/factories/tiled/internal/tmx"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
+)
+
+// Errors of [Load], for use with errors.Is. A file that is missing is an
+// fs.ErrNotExist, and a path that leads out of the file system an fs.ErrPermission.
+var (
+	// ErrLimit means that a map is too large or too deeply nested.
+	ErrLimit = tmx.ErrLimit
+	// ErrUnsupported means that a map uses a feature that could not be shown as the editor shows it.
+	ErrUnsupported = tmx.ErrUnsupported
+)
+
+// Map is a level, read and checked. It never changes, so games and goroutines may share it.
+type Map struct {
+	name    string
+	source  *tmx.Map
+	parts   []part // parents first, and otherwise in the order of drawing
+	objects directory
+	summary Summary
+	bounds  render.Rect
+}
+
+// Summary says what a map holds.
+type Summary struct {
+	Orientation           string // as the editor calls it
+	Width, Height         int    // in cells; of an infinite map, those of the part that has tiles
+	TileWidth, TileHeight int
+	Infinite              bool
+	// Layers includes groups.
+	Tilesets, Layers, Objects int
+	// Names are those of the layers and the objects, sorted, each once.
+	Names []string
+	// PlainClasses are the classes of objects for which the library had no prefab, sorted.
+	PlainClasses []string
+}
+
+// Load reads a map, with its tilesets and templates, and checks that its images
+// exist. It reads nothing outside files. Components name images by their paths in
+// files, so draw the map with the same assets. The library may be nil.
+func Load(files fs.FS, name string, library *prefabs.Library) (*Map, error) {
+	b := newBuilder(library)
+	source, err := tmx.Read(files, name, &b.budget)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.build(source); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	s, cells := b.summary, b.grid.cells()
+	s.Orientation = [...]string{"orthogonal", "isometric", "staggered", "hexagonal"}[source.Layout.Kind]
+	s.Width, s.Height, s.Infinite = cells.Dx(), cells.Dy(), source.Infinite
+	s.TileWidth, s.TileHeight, s.Tilesets = source.TileWidth, source.TileHeight, len(source.Tilesets)
+	s.Names, s.PlainClasses = slices.Sorted(maps.Keys(b.names)), slices.Sorted(maps.Keys(b.plain))
+	source.Layers = nil // the parts hold what is needed of them
+	return &Map{name, source, b.parts, b.objects, s, b.grid.bounds(b.reach)}, nil
+}
+
+// Spawn is [Load] and [Map.Spawn] in one call.
+func Spawn(home *entity.Home, files fs.FS, name string, library *prefabs.Library) (entity.ID, error) {
+	m, err := Load(files, name, library)
+	if err != nil {
+		return 0, err
+	}
+	return m.Spawn(home)
+}
+
+// Spawn makes the map's entities and returns the root, or leaves none. The
+// overrides are components for the root, such as a Transform2d that places the map, or an entity.ChildOf.
+func (m *Map) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
+	if home == nil {
+		return 0, fmt.Errorf("%s: %w: the home is nil", m.name, factories.ErrPrefab)
+	}
+	w := (*store.Home)(home).World()
+	defer w.Hub().Leave(w.Hub().Enter()) // hooks wait for the whole map
+	s := spawning{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.parts))}
+	if err := s.run(overrides); err != nil {
+		if s.ids[0] != 0 {
+			_ = w.RemoveEntity(store.ID(s.ids[0])) // it is alive, and the world has just taken a change
+		}
+		return 0, fmt.Errorf("%s: %w", m.name, err)
+	}
+	return s.ids[0], nil
+}
+
+// Populate spawns the map in a scene. Pass it to scene.Populate, and each restart makes the map anew.
+func (m *Map) Populate(c *system.Context) error {
+	_, err := m.Spawn(c.Home())
+	return err
+}
+
+// Bounds is the rectangle that the editor draws of the map, in the root's space. It suits a camera's Bounds.
+func (m *Map) Bounds() render.Rect { return m.bounds }
+
+// Background is the map's background colour, for a display's Clear. It is transparent if the map has none.
+func (m *Map) Background() color.NRGBA { return m.source.Background }
+
+// Summary says what the map holds.
+func (m *Map) Summary() Summary {
+	s := m.summary
+	s.Names, s.PlainClasses = slices.Clone(s.Names), slices.Clone(s.PlainClasses)
+	return s
+}
+
+// Tile returns the class and the properties of the tile in a cell of one of the map's tile layers.
+func (m *Map) Tile(c render.Cell) (class string, properties Properties) {
+	_, tile := tmx.Find(m.source.Tilesets, c)
+	if tile == nil {
+		return "", nil
+	}
+	return tile.Class, propertiesOf(tile.Properties, func(int) entity.ID { return 0 })
+}
