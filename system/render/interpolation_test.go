@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
@@ -118,4 +119,31 @@ func TestInterpolation(t *testing.T) {
 			r.refused(render.Teleport(r.w, r.add(entity.Name("ghost")), vec{}), entity.ErrMissing, "ghost", "Transform2d")
 		},
 	})
+}
+
+func TestASceneThatHearsNoTicksDoesNotHoardJumps(t *testing.T) {
+	for name, halt := range map[string]func(*rig) error{
+		"paused":   func(r *rig) error { return r.PushScene("b") },
+		"disabled": func(r *rig) error { return r.EnableSystem("a", render.Name, false) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			id := r.add(at(0, 0), dot(1))
+			r.draw(halfTick)
+			r.ok(halt(r))
+			var before, after runtime.MemStats
+			runtime.GC()
+			runtime.ReadMemStats(&before)
+			for range 400_000 {
+				render.Snap(r.w, id)
+			}
+			runtime.GC()
+			runtime.ReadMemStats(&after)
+			if after.HeapAlloc > before.HeapAlloc+3<<20 {
+				t.Errorf("it holds %d bytes more", after.HeapAlloc-before.HeapAlloc)
+			}
+			r.ok(render.Teleport(r.w, id, vec{500, 0}), r.EnableSystem("a", render.Name, true))
+			r.wantAt(oneTick, vec{500, 0})
+		})
+	}
 }

@@ -135,7 +135,7 @@ func (p *painter) reshape(slot uint32, f flags, reach float32) {
 // followSettings lists the shelved descendants of an entity that gains a T, which moves them on the screen.
 func followSettings[T any](p *painter) {
 	system.NewCache[struct{ _ []T }](p.c).OnEnter(func(id entity.ID) {
-		if p.active {
+		if p.following() {
 			p.unplaced = appendTree(p.unplaced, p.world, id)
 		}
 	})

@@ -37,7 +37,7 @@ func setup(c *system.Context) error {
 		fade.advance(c, e)
 	}, system.In(system.React))
 	system.On(c, func(e system.Render) {
-		if p.display.drawing {
+		if p.display.draws() {
 			p.paint(e.Alpha, fade)
 		}
 	}, system.In(system.React))
@@ -167,6 +167,18 @@ func (p *painter) sync(tick uint64) {
 	p.land()
 }
 
+// maxNotes is by how much the notes for the next frame may outnumber the nodes.
+const maxNotes = 1 << 16
+
+// following reports whether to note something for the next frame. A painter that
+// is paused or disabled hears no ticks by which to see that frames have ceased, so it stops when notes pile up.
+func (p *painter) following() bool {
+	if len(p.jumps)+len(p.unplaced) > maxNotes+2*len(p.nodes) {
+		p.stop()
+	}
+	return p.active
+}
+
 // jump is an entity whose motion up to a tick is not shown.
 type jump struct {
 	id   entity.ID
@@ -174,7 +186,7 @@ type jump struct {
 }
 
 func (p *painter) jump(id entity.ID) {
-	if p.active {
+	if p.following() {
 		p.jumps = append(p.jumps, jump{id, p.c.Ticks()})
 	}
 }
