@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/internal/saved"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/system/propagate"
 )
 
 // bridged is a game as a bridge.Game. A file is a snapshot in other terms:
@@ -40,6 +41,7 @@ func (b *bridged) Export(e *column.Encoder, skipLate bool) (*saved.Game, error) 
 	out.World, errs[0] = b.world.Export(e)
 	out.Stage, errs[1] = b.host.Export(e)
 	out.Posted, errs[2] = b.host.Bus.Posted().Export(e)
+	out.Stage.Installed = out.Stage.Installed[len(propagate.Systems()):] // every game has those
 	return out, cmp.Or(errs[:]...)
 }
 

@@ -23,6 +23,7 @@ const (
 
 	aSave      = 'S'
 	aRecording = 'R'
+	either     = 0
 
 	headerSize      = len(magic) + 3 // the kind and the version
 	blockHeaderSize = 16             // three sizes and a checksum
@@ -35,6 +36,7 @@ var le = binary.LittleEndian
 // block is the manifest of one block.
 type block struct {
 	Shapes []column.Shape `cbor:"types,omitempty"`
+	Note   string         `cbor:"note,omitempty"`  // in the first block
 	Game   *saved.Game    `cbor:"game,omitempty"`  // of a save
 	Steps  []step         `cbor:"steps,omitempty"` // of a recording
 }
@@ -74,6 +76,7 @@ func readHeader(r io.Reader, kind byte) error {
 		return fmt.Errorf("%w: it has format %d, and this program reads up to %d", ErrNewer, version, formatVersion)
 	case version == 0, found != aSave && found != aRecording:
 		return column.Corrupt("its header is damaged")
+	case kind == either:
 	case found != kind && kind == aSave:
 		return column.Mismatch("it is a recording, not a save")
 	case found != kind:

@@ -16,6 +16,7 @@ type Option func(*options)
 type options struct {
 	rules                                  column.Rules
 	updated, skipLate, detailed, unchecked bool
+	note                                   string
 	until                                  *uint64
 	err                                    error
 }
@@ -93,3 +94,6 @@ func Unchecked() Option { return func(o *options) { o.unchecked = true } }
 
 // Until ends a replay when the game first reaches a tick.
 func Until(tick uint64) Option { return func(o *options) { o.until = &tick } }
+
+// Note has a save or recording carry some text, such as a title or the game's version, for [ReadNote].
+func Note(text string) Option { return func(o *options) { o.note = text } }

@@ -159,11 +159,12 @@ func (r *Recorder) flush() {
 	if r.err != nil || len(r.steps) == 0 {
 		return
 	}
-	packed, err := appendBlock(nil, &block{Steps: r.steps}, &r.encoder)
+	packed, err := appendBlock(nil, &block{Note: r.options.note, Steps: r.steps}, &r.encoder)
 	if err == nil {
 		_, err = r.out.Write(packed)
 	}
 	clear(r.steps)
+	r.options.note = ""
 	r.steps, r.columns, r.encoder = r.steps[:0], 0, column.Encoder{}
 	r.fail(err)
 }

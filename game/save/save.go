@@ -64,7 +64,7 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 		return err
 	}
 	b.data, b.file = e.Data, slices.Grow(b.file[:0], len(e.Data)/2)
-	if b.file, err = appendBlock(append(b.file, header(aSave)...), &block{Game: state}, &e); err != nil {
+	if b.file, err = appendBlock(append(b.file, header(aSave)...), &block{Note: o.note, Game: state}, &e); err != nil {
 		return err
 	}
 	return use(b.file)
@@ -103,6 +103,18 @@ func readSave(r io.Reader, rules *column.Rules) (state, error) {
 // ReadFile is [Read] from a path. If there is no such file, the error wraps fs.ErrNotExist.
 func ReadFile(path string, g *game.Game, opts ...Option) error {
 	return withFile("loading", path, func(r io.Reader) error { return Read(r, g, opts...) })
+}
+
+// ReadNote returns the [Note] of a save or a recording. It needs no game.
+func ReadNote(r io.Reader) (string, error) {
+	if err := readHeader(r, either); err != nil {
+		return "", err
+	}
+	b, _, err := readBlock(r, nil)
+	if err != nil {
+		return "", err
+	}
+	return b.Note, nil
 }
 
 func withFile(doing, path string, use func(io.Reader) error) error {

@@ -1,0 +1,72 @@
+package save_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"log"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/save"
+)
+
+func check(errs ...error) {
+	if err := errors.Join(errs...); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func Example() {
+	g := game.New()
+	hero, err := g.AddEntity(Health{Points: 7, Max: 10})
+	var file bytes.Buffer
+	check(err, g.Step(100), save.Write(&file, g))
+
+	loaded := game.New(game.Types(Health{})) // no system of this game uses Health
+	check(save.Read(&file, loaded))
+	health, _ := entity.Value[Health](loaded.World(), hero)
+	fmt.Println(loaded.Engine().Tick(), health, loaded.Hash() == g.Hash())
+	// Output: 100 {7 10} true
+}
+
+func ExampleMigrate() {
+	first := game.New()
+	hero, err := first.AddEntity(Health{Points: 7, Max: 10})
+	var file bytes.Buffer
+	check(err, save.Write(&file, first))
+
+	type Vigour struct{ Share float32 }
+	type healthV1 struct{ Points, Max int32 }
+	toVigour := save.Migrate(here+"Health", func(old healthV1) (Vigour, error) {
+		return Vigour{float32(old.Points) / float32(old.Max)}, nil
+	})
+	g := game.New()
+	check(save.Read(&file, g, toVigour))
+	fmt.Println(g.World().Components(hero))
+	// Output: [{0.7}]
+}
+
+func ExampleReplay() {
+	type Coin struct{ Value int32 }
+	newGame := func(bonus int32) *game.Game {
+		g := game.New()
+		hero, err := g.AddEntity(Health{}, entity.Name("hero"))
+		check(err)
+		eventbus.Subscribe(g.EventBus(), func(c Coin) { entity.Get[Health](g.World(), hero).Points += c.Value + bonus })
+		return g
+	}
+
+	g := newGame(0)
+	var file bytes.Buffer
+	recorder, err := save.Record(&file, g, save.Detailed())
+	check(err, g.Step(41), eventbus.Post(g.EventBus(), Coin{5}), g.Step(20), recorder.Stop())
+
+	fmt.Println(save.Replay(bytes.NewReader(file.Bytes()), newGame(0)))
+	fmt.Println(save.Replay(bytes.NewReader(file.Bytes()), newGame(1)))
+	// Output:
+	// <nil>
+	// the runs diverge at tick 42
+	// 	entity "hero" (1v1): save_test.Health.Points is 5, against 6
+}

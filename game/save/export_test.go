@@ -1,0 +1,39 @@
+package save
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// Block is a manifest, for tests that forge files with a right checksum.
+type Block = block
+
+// Unpack returns the parts of a file's first block.
+func Unpack(file []byte) (data, manifest []byte, err error) {
+	c, err := sharedCodecs()
+	if err != nil {
+		return nil, nil, err
+	}
+	return c.readPacked(bytes.NewReader(file[headerSize:]))
+}
+
+// Pack undoes Unpack, with the header of another file.
+func Pack(like, data, manifest []byte) []byte {
+	c, _ := sharedCodecs() // Unpack has reported its error
+	return c.appendPacked(bytes.Clone(like[:headerSize]), bytes.Clone(data), manifest)
+}
+
+// Forge returns a file after edit has changed its manifest and its data.
+func Forge(file []byte, edit func(*Block, *[]byte)) ([]byte, error) {
+	var b Block
+	data, manifest, err := Unpack(file)
+	if err = errors.Join(err, cbor.Unmarshal(manifest, &b)); err != nil {
+		return nil, err
+	}
+	data = bytes.Clone(data)
+	edit(&b, &data)
+	manifest, err = cbor.Marshal(b)
+	return Pack(file, data, manifest), err
+}

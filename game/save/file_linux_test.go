@@ -1,0 +1,43 @@
+package save_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/save"
+)
+
+func init() {
+	roles["cramped"] = func(path string) error { // its writes fail part of the way, as on a full disk
+		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 4096, Max: 4096}); err != nil {
+			return err
+		}
+		if err := save.WriteFile(path, bulky(1<<16)); !errors.Is(err, syscall.EFBIG) {
+			return fmt.Errorf("the save was not too large: %w", err)
+		}
+		return nil
+	}
+}
+
+func TestAFullDiskLeavesThePreviousSave(t *testing.T) {
+	dir, g, loaded := t.TempDir(), game.New(), game.New()
+	path := filepath.Join(dir, "slot")
+	must(t, save.WriteFile(path, g), child(t, "cramped", path).Run(), save.ReadFile(path, loaded))
+	if loaded.Hash() != g.Hash() || names(t, dir) != "slot" {
+		t.Errorf("the save changed, or the folder has more: %s", names(t, dir))
+	}
+}
+
+func TestASaveKeepsItsLinkAndItsMode(t *testing.T) {
+	dir, g := t.TempDir(), game.New()
+	target, link := filepath.Join(dir, "target"), filepath.Join(dir, "link")
+	must(t, os.WriteFile(target, nil, 0o600), os.Chmod(target, 0o640), os.Symlink(target, link), save.WriteFile(link, g), save.ReadFile(target, g))
+	if info, err := os.Stat(target); err != nil || info.Mode().Perm() != 0o640 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}

@@ -1,0 +1,57 @@
+package script
+
+import (
+	"errors"
+	"io"
+
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/system"
+)
+
+// Record writes a recording of the script's game to w, from its first step to its last.
+func Record(w io.Writer, opts ...save.Option) Option {
+	return directing(func(p *player) (Result, error) {
+		recorder, err := save.Record(w, p.game, opts...)
+		if err != nil {
+			return Result{}, err
+		}
+		result, err := p.play()
+		return result, errors.Join(err, recorder.Stop())
+	})
+}
+
+// Replay has the script only set its game up, and plays a recording in place of its steps.
+func Replay(r io.Reader, opts ...save.Option) Option {
+	return directing(func(p *player) (Result, error) {
+		defer eventbus.Subscribe(p.game.EventBus(), func(system.Restored) { p.findAgain() }).Cancel()
+		return Result{Game: p.game}, save.Replay(r, p.game, opts...)
+	})
+}
+
+func directing(direct func(*player) (Result, error)) Option {
+	return func(v *vocabulary) error {
+		if v.direct != nil {
+			return errors.New("script: Record and Replay can be given only once, and not together")
+		}
+		v.direct = func(p *player) (Result, error) {
+			result, err := direct(p)
+			result.Hash = p.game.Hash()
+			return result, err
+		}
+		return nil
+	}
+}
+
+// findAgain follows what the recorded steps did to the script's entities, which a restart builds on.
+func (p *player) findAgain() {
+	w := p.game.World()
+	for name, e := range p.entities {
+		if id, found := w.Named(name); found {
+			e.id = id
+		}
+	}
+	for _, e := range p.listed {
+		e.holder, _ = w.Find(e.UUID)
+	}
+}
