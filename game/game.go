@@ -117,7 +117,7 @@ func New(opts ...Option) *Game {
 	}
 	host.Hash, host.Propagate = g.Hash, g.propagate
 	g.link = bridge.Of(world)
-	g.link.Game, g.link.Bus = (*bridged)(g), host.Bus
+	g.link.Game, g.link.Bus, g.link.Host = (*bridged)(g), host.Bus, host
 	if err := errors.Join(c.err, exposeEvents(bus), g.addBuiltins()); err != nil {
 		g.hub.Report(&Failure{Err: err})
 	}

@@ -1,4 +1,4 @@
-// Package bridge gives package save what it needs of a game, and no program should use.
+// Package bridge gives packages save and inspect what they need of a game, and no program should use.
 package bridge
 
 import (
@@ -6,12 +6,14 @@ import (
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/mail"
 	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/schedule"
 )
 
 // Link belongs to one game.
 type Link struct {
 	Game
 	Bus     *mail.Bus
+	Host    *schedule.Host
 	Watcher Watcher // nil unless the game is being recorded or replayed
 }
 

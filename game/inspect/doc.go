@@ -1,0 +1,24 @@
+// Package inspect serves a web page that shows a running game, and lets you change it.
+//
+//	inspector, err := inspect.Serve(g)
+//	if err != nil {
+//		log.Fatal(err)
+//	}
+//	defer inspector.Close()
+//	log.Print(inspector.URL())
+//
+// The page has the scenes and systems with their times, the entities with their
+// components, the events, the current frame, and controls to pause, step and
+// change speed. The game may run in a window, under Start, or in a loop around Frame.
+//
+// # Who can reach it
+//
+// It listens on 127.0.0.1 alone, and refuses what other web pages send. It has
+// no password, so any program on the same machine can use it.
+//
+// # Cost
+//
+// All that touches the game runs between ticks, through its Do, and the game
+// never waits for the network. Systems are timed and events noted only while a
+// page is open. The more an answer costs the game, the less often a page asks for it.
+package inspect

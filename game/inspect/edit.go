@@ -1,0 +1,96 @@
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+// change replaces one part of one component, so that the others keep what the game has written since the page saw them.
+type change struct{ ID, Type, Path, Text string }
+
+func (in *Inspector) edit(c change) (details, error) {
+	w := storeOf(in.game)
+	id, err := find(w, c.ID)
+	if err != nil {
+		return details{}, err
+	}
+	values := slices.DeleteFunc(w.Components(id), func(v any) bool { return reflect.TypeOf(v).String() != c.Type })
+	if len(values) != 1 {
+		return details{}, w.Errorf(id, "it has %d components named %s", len(values), yamlform.Clip(c.Type))
+	}
+	value, err := in.changed(values[0], c)
+	if fault, ok := errors.AsType[*yamlform.Error](err); ok {
+		err = fault.Err // there is no file to name
+	}
+	if err == nil {
+		err = in.apply(id, value)
+	}
+	if err != nil {
+		return details{}, err
+	}
+	return in.entity(entityQuestion{c.ID})
+}
+
+func (in *Inspector) changed(value any, c change) (any, error) {
+	// As the one item of a list, the text may be null or empty, which a whole file may not.
+	n, err := yamlform.Parse("", strings.NewReader("- "+c.Text))
+	if err != nil {
+		return nil, err
+	}
+	items, err := n.Items()
+	if err != nil || len(items) != 1 {
+		return nil, cmp.Or(err, fmt.Errorf("want one value, got %d", len(items)))
+	}
+	return in.codec.Replace(value, c.Path, items[0])
+}
+
+func (in *Inspector) apply(id store.ID, value any) error {
+	w := in.game.World()
+	if err := drawable(render.DisplayOf(w), value); err != nil {
+		return err
+	}
+	if err := w.Insert(entity.ID(id), value); err != nil {
+		return err
+	}
+	switch value.(type) {
+	case transform.Transform2d, transform.Transform3d:
+		render.Snap(w, entity.ID(id))
+	}
+	return nil
+}
+
+// drawable refuses a picture or a text that cannot be drawn, since that would close the game's window.
+func drawable(d *render.Display, value any) (err error) {
+	switch v := value.(type) {
+	case render.Sprite:
+		if v.Image != "" {
+			_, err = d.Part(v.Image, v.Region)
+		}
+	case render.Text:
+		_, err = d.Measure(v)
+	}
+	return err
+}
+
+// entityNamed reads a reference to an entity: its ID as the page shows it, its name, or nothing.
+func (in *Inspector) entityNamed(n yamlform.Node) (entity.ID, error) {
+	w := storeOf(in.game)
+	id, err := find(w, n.Text())
+	if err == nil || n.Text() == "nothing" {
+		return entity.ID(id), nil
+	}
+	if id, found := w.Named(n.Text()); found {
+		return entity.ID(id), nil
+	}
+	return 0, err
+}

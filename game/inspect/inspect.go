@@ -1,0 +1,80 @@
+package inspect
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/yamlform"
+)
+
+// Inspector is the server of one game's page.
+type Inspector struct {
+	game    *game.Game
+	url     string
+	run     string // tells this inspector from an earlier one on the same port
+	server  *http.Server
+	served  chan error
+	close   func() error
+	waiting chan struct{} // has an element for each request that waits for the game
+
+	// These belong to the game's goroutine.
+	watch  watch
+	camera camera
+	codec  yamlform.Codec
+}
+
+type config struct{ port int }
+
+// Option configures an inspector.
+type Option func(*config)
+
+// Port fixes the TCP port, so that an open page finds the game again after a restart. The default is any that is free.
+func Port(port int) Option { return func(c *config) { c.port = port } }
+
+// Serve starts to serve the game's page, and returns at once. Any goroutine may call it.
+func Serve(g *game.Game, opts ...Option) (*Inspector, error) {
+	if g == nil {
+		return nil, fmt.Errorf("inspect: %w: the game is nil", game.ErrArgument)
+	}
+	var c config
+	for _, apply := range opts {
+		if apply != nil {
+			apply(&c)
+		}
+	}
+	listener, err := net.Listen("tcp4", net.JoinHostPort("127.0.0.1", strconv.Itoa(c.port)))
+	if err != nil {
+		return nil, fmt.Errorf("inspect: %w", err)
+	}
+	in := &Inspector{
+		game: g, url: "http://" + listener.Addr().String() + "/", served: make(chan error, 1),
+		waiting: make(chan struct{}, maxWaiting), watch: watch{game: g}, run: rand.Text(),
+	}
+	in.codec.Entity = in.entityNamed
+	in.server = &http.Server{Handler: guard(in.routes()), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute}
+	in.close = sync.OnceValue(in.shut)
+	go func() { in.served <- in.server.Serve(listener) }()
+	return in, nil
+}
+
+// URL returns the address of the page.
+func (in *Inspector) URL() string { return in.url }
+
+// Close stops serving, and leaves the engine's pause and speed as they are. Any goroutine may call it.
+func (in *Inspector) Close() error { return in.close() }
+
+func (in *Inspector) shut() error {
+	err := in.server.Close()
+	in.game.Do(in.watch.end)
+	if failure := <-in.served; !errors.Is(failure, http.ErrServerClosed) {
+		return failure
+	}
+	return err
+}
