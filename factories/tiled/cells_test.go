@@ -1,0 +1,130 @@
+package tiled_test
+
+import (
+	"fmt"
+	"image"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"pgregory.net/rapid"
+
+	"github.com/diorama/diorama/factories/tiled"
+	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/system/render"
+)
+
+const jsonSheet = `"tilesets": [{"firstgid": 1, "name": "sheet", "tilewidth": 16, "tileheight": 16, "image": "sheet.png"}]`
+
+func tmj(rest string) string {
+	return `{"orientation": "orthogonal", "width": 4, "height": 4, "tilewidth": 16, "tileheight": 16, ` + rest + `}`
+}
+
+func TestEveryEncodingGivesTheCellsThatWereWritten(t *testing.T) {
+	proptest.Check(t, func(rt *rapid.T) {
+		how := rapid.SampledFrom([]string{"csv", "", "gzip", "zlib", "zstd", "tags"}).Draw(rt, "how")
+		json := how != "tags" && rapid.Bool().Draw(rt, "json")
+		want := map[image.Point]render.Cell{}
+		var chunks []string
+		for i := range rapid.IntRange(1, 3).Draw(rt, "chunks") {
+			x, y := 100-100*i-rapid.IntRange(0, 50).Draw(rt, "x"), rapid.IntRange(-70, 70).Draw(rt, "y")
+			width, height := rapid.IntRange(1, 40).Draw(rt, "width"), rapid.IntRange(1, 40).Draw(rt, "height")
+			cells := make([]uint32, width*height)
+			for range rapid.IntRange(0, 12).Draw(rt, "tiles") {
+				at := rapid.IntRange(0, len(cells)-1).Draw(rt, "at")
+				cells[at] = rapid.Uint32Range(1, 256).Draw(rt, "tile") | rapid.Uint32Range(0, 15).Draw(rt, "flips")<<28
+				want[image.Pt(x+at%width, y+at/width)] = render.Cell(cells[at])
+			}
+			form, text := `<chunk x="%d" y="%d" width="%d" height="%d">%s</chunk>`, "\n  "+encode(cells, how)+"\n "
+			if how == "tags" {
+				text = `<tile gid="` + strings.ReplaceAll(encode(cells, "csv"), ",", `"/><tile gid="`) + `"/>`
+			} else if json {
+				if form, text = `{"x": %d, "y": %d, "width": %d, "height": %d, "data": %s}`, "["+text+"]"; how != "csv" {
+					text = `"` + strings.ReplaceAll(encode(cells, how), "/", `\/`) + `"`
+				}
+			}
+			chunks = append(chunks, fmt.Sprintf(form, x, y, width, height, text))
+		}
+		m := tmx(`infinite="1"`, sheet(1, ""), `<layer name="tiles">`, strings.Replace(dataTag(how), dataTag("tags"), "<data>", 1), strings.Join(chunks, ""), `</data></layer>`)
+		if json {
+			m = tmj(fmt.Sprintf(`"infinite": true, %s, "layers": [{"type": "tilelayer", "name": "tiles", "compression": %q, "chunks": [%s]}]`,
+				jsonSheet, strings.TrimPrefix(how, "csv"), strings.Join(chunks, ",")))
+		}
+		tiles, used := of[render.Tilemap](play(t, filesOf(m)), "tiles"), 0
+		for at, c := range want {
+			if got := tiles.At(int32(at.X), int32(at.Y)); got != c {
+				rt.Fatalf("cell %v is %#x, want %#x", at, got, c)
+			}
+		}
+		for _, chunk := range tiles.Chunks {
+			used += int(chunk.Used)
+		}
+		if used != len(want) {
+			rt.Fatalf("there are %d tiles, want %d", used, len(want))
+		}
+	})
+}
+
+func TestAChunkMayLieAtNegativeCoordinates(t *testing.T) {
+	l := play(t, filesOf(tmx(`infinite="1"`, sheet(1, ""),
+		`<layer name="tiles"><data encoding="csv"><chunk x="-16" y="-16" width="16" height="16">`+strings.Repeat("0,", 255)+`3</chunk></data></layer>`)))
+	tiles := of[render.Tilemap](l, "tiles")
+	if x, y := tiles.CellAt(mgl32.Vec2{-1, 1}); x != -1 || y != -1 || tiles.At(x, y) != 3 {
+		t.Errorf("pixel (-1, -1) is in cell (%d, %d), which has tile %d", x, y, tiles.At(x, y))
+	}
+	if got := l.m.Bounds(); got != (render.Rect{Min: mgl32.Vec2{-256, 0}, Max: mgl32.Vec2{0, 256}}) {
+		t.Errorf("the bounds are %v", got)
+	}
+}
+
+func TestAMapIsTheSameHoweverItWasSaved(t *testing.T) {
+	body := tmx("", `<tileset firstgid="1" source="forêt d'été/set.tsx"/>`, row("", "1,\n2"), `<unknown><layer/></unknown>`,
+		objects(`<object id="1" name="café crème" x="3">`, properties("<property name=\"say\">un\ndeux</property>"), `</object>`))
+	json := tmj(`"tilesets": [{"firstgid": 1, "source": "forêt d'été\/set.tsx"}],
+		"layers": [{"type": "tilelayer", "name": "tiles", "width": 2, "height": 1, "data": [1,
+		2]}, {"type": "objectgroup", "name": "things", "objects": [{"id": 1, "name": "café crème", "x": 3, "properties": [{"name": "say", "value": "un\ndeux"}]}]}]`)
+	declared := func(name string) string { return `<?xml version="1.0" encoding="` + name + "\"?>\n" + body }
+	hash := func(m string) uint64 {
+		return play(t, filesOf(m, "forêt d'été/set.tsx", strings.Replace(sheet(0, ""), "sheet.png", "../sheet.png", 1))).Hash()
+	}
+	want := hash(body)
+	for name, m := range map[string]string{
+		"CRLF":            strings.ReplaceAll(body, "\n", "\r\n"),
+		"byte-order mark": "\ufeff" + declared("UTF-8"),
+		"Latin-1":         must(charmap.ISO8859_1.NewEncoder().String(declared("ISO-8859-1"))),
+		"Mac Roman":       must(charmap.Macintosh.NewEncoder().String(declared("macintosh"))),
+		"UTF-16":          must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(declared("UTF-16"))),
+		"backslashes":     strings.Replace(body, "/set", `\set`, 1),
+		"doctype":         `<!DOCTYPE map SYSTEM "map.dtd">` + body,
+		"JSON":            json,
+		"JSON on Windows": "\ufeff" + strings.ReplaceAll(json, "\n", "\r\n"),
+		"JSON in UTF-16":  must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(json)),
+		"JSON before 1.2": strings.Replace(json, `[{"name": "say", "value": "un\ndeux"}]`, `{"say": "un\ndeux"}`, 1),
+	} {
+		if hash(m) != want {
+			t.Errorf("%s gives another game", name)
+		}
+	}
+	if hash(strings.Replace(body, "deux", "trois", 1)) == want {
+		t.Error("the hash does not see properties")
+	}
+}
+
+func TestTilesHaveTheirClassAndProperties(t *testing.T) {
+	for _, m := range []string{
+		tmx("", sheet(1, `<tile id="4" type="Ice">`+properties(property("grip", "float", "0.25"))+`</tile>`)),
+		tmj(strings.Replace(jsonSheet, "}", `, "tiles": [{"id": 4, "class": "Ice", "properties": [{"name": "grip", "type": "float", "value": 0.25}]}]}`, 1)),
+		tmj(strings.Replace(jsonSheet, "}", `, "tiles": {"4": {"type": "Ice"}}, "tileproperties": {"4": {"grip": 0.25}}}`, 1)),
+	} {
+		level := must(tiled.Load(filesOf(m), "m", nil))
+		class, properties := level.Tile(5 | render.FlipX)
+		if grip, _ := properties.Get("grip"); class != "Ice" || grip.Number != 0.25 {
+			t.Errorf("%s: tile 5 is a %q with %v", m, class, properties)
+		}
+		if class, _ := level.Tile(0); class != "" {
+			t.Errorf("an empty cell is a %q", class)
+		}
+	}
+}
