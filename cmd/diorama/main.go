@@ -1,5 +1,7 @@
 // Diorama is the command-line tool for a game's files.
 //
+//	diorama new DIR                  # writes a small game with a test
+//	diorama new system NAME          # adds a system with a test; also: new component NAME
 //	diorama render MAP -o FILE.png   # draws a Tiled map
 //	diorama check FILE...            # validates maps, prefabs and scripts
 package main
@@ -25,6 +27,7 @@ const description = `Tools for games made with Diorama.
 The exit status is 0 for success, 1 if a file cannot be used, and 2 for a mistake on the command line.`
 
 type commands struct {
+	New     newCommand       `cmd:"" help:"Write a new game, or add a system or a component to one."`
 	Render  renderCommand    `cmd:"" help:"Draw a whole Tiled map, pixel for pixel, on a transparent ground."`
 	Check   checkCommand     `cmd:"" help:"Validate maps, prefab files and scripts, and print a summary of each."`
 	Version kong.VersionFlag `help:"Show the version."`

@@ -2,11 +2,15 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"go/build"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -27,10 +31,10 @@ type newGameCommand struct {
 // modulePath accepts the ordinary paths among those that the go command does.
 var modulePath = regexp.MustCompile(`^\w([\w.-]*\w)?(/\w([\w.-]*\w)?)*$`)
 
-// Validate is called by the parser, for which its error is a mistake on the command line.
-func (c *newGameCommand) Validate() error {
+// AfterApply is called by the parser, for which its error is a mistake on the command line.
+func (c *newGameCommand) AfterApply() error {
 	if c.Dir == "" {
-		return nil // the parser reports it
+		return errors.New("the folder's name is empty")
 	}
 	dir, err := filepath.Abs(c.Dir)
 	if err != nil {
@@ -44,11 +48,11 @@ func (c *newGameCommand) Validate() error {
 }
 
 // reserved reports whether the go command has a meaning of its own for an import path.
-func reserved(path string) bool {
-	if slices.Contains([]string{"all", "cmd", "go", "main", "std", "tool", "toolchain", "work", "C", runtimeModule}, path) {
+func reserved(module string) bool {
+	if slices.Contains([]string{"all", "cmd", "go", "main", "std", "tool", "toolchain", "work", "C", runtimeModule}, module) {
 		return true
 	}
-	standard, err := os.Stat(filepath.Join(build.Default.GOROOT, "src", path))
+	standard, err := os.Stat(filepath.Join(build.Default.GOROOT, "src", module))
 	return err == nil && standard.IsDir()
 }
 
@@ -84,9 +88,8 @@ var (
 
 const maxName = 64
 
-// Validate is called by the parser.
-func (p *part) Validate() error {
-	if p.Name != "" && (len(p.Name) > maxName || !partName.MatchString(p.Name)) {
+func (p *part) check() error {
+	if len(p.Name) > maxName || !partName.MatchString(p.Name) {
 		return fmt.Errorf("%q cannot be a name: it must start with a letter, and have at most %d ASCII letters and digits, with - or _ between words", p.Name, maxName)
 	}
 	return nil
@@ -121,8 +124,12 @@ func (p *part) add(k *kong.Context, templates ...string) error {
 
 type newSystemCommand struct{ part }
 
+func (c *newSystemCommand) AfterApply() error { return c.check() }
+
 func (c *newSystemCommand) Run(k *kong.Context) error { return c.add(k, "system", "system_test") }
 
 type newComponentCommand struct{ part }
+
+func (c *newComponentCommand) AfterApply() error { return c.check() }
 
 func (c *newComponentCommand) Run(k *kong.Context) error { return c.add(k, "component") }
