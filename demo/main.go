@@ -12,13 +12,16 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"embed"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/game/window"
 )
@@ -37,7 +40,7 @@ const (
 	exitUnusable
 )
 
-const usage = `Usage: demo [-v] [-headless] [-png FILE] [-gif FILE] [FILE...]
+const usage = `Usage: demo [-v] [-headless] [-png FILE] [-gif FILE] [-inspect] [-record FILE | -replay FILE] [FILE...]
 
 With no file it plays the desert story, in a window if there is a display.
 With files it plays those YAML scripts, with no window; docs/scripts.md
@@ -46,11 +49,16 @@ describes the format. Either way it checks their expectations.
   -headless  open no window, and play as fast as possible
   -png FILE  the same, and save the last frame of the story or of one script
   -gif FILE  the same, and save its ticks as an animation
+  -inspect   serve a page that shows the story or one script, which starts paused
   -v         print events as they happen, as the story always does
+
+  -record FILE  also write a recording of the story or of one script
+  -replay FILE  play a recording, with no window and as fast as possible
+With either, the last line is the hash of the game's state.
 
 Exit status, the worst of all files:
   0  every expectation holds
-  1  one does not
+  1  one does not, or a replay diverges
   2  a file cannot be used
 `
 
@@ -81,12 +89,20 @@ func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 func run(args []string, stdout, stderr io.Writer) int {
 	flags := flag.NewFlagSet("demo", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	verbose := flags.Bool("v", false, "")
+	verbose, inspecting := flags.Bool("v", false, ""), flags.Bool("inspect", false, "")
 	headless, png, gif := flags.Bool("headless", false, ""), flags.String("png", "", ""), flags.String("gif", "", "")
+	recordTo, replayFrom := flags.String("record", "", ""), flags.String("replay", "", "")
 	err := flags.Parse(args)
 	filming := *png != "" || *gif != ""
 	if err == nil && filming && flags.NArg() > 1 {
 		err = errors.New("-png and -gif take one script at most")
+	}
+	taping := *recordTo != "" || *replayFrom != ""
+	if err == nil && (taping && flags.NArg() > 1 || *replayFrom != "" && (*recordTo != "" || *gif != "")) {
+		err = errors.New("-record and -replay take one script at most, and -replay goes with neither -record nor -gif")
+	}
+	if err == nil && *inspecting && (flags.NArg() > 1 || filming || taping) {
+		err = errors.New("-inspect takes one script at most, and goes with none of -png, -gif, -record and -replay")
 	}
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Fprint(stdout, usage)
@@ -98,13 +114,27 @@ func run(args []string, stdout, stderr io.Writer) int {
 
 	worst := exitMet
 	show := func(name string, inWindow bool, play playback) {
+		if *recordTo != "" {
+			play = recorded(play, *recordTo, flags.Arg(0))
+		} else if *replayFrom != "" {
+			name, inWindow = *replayFrom, false
+			play = replayed(play, name, flags.NArg() > 0, &eventLog{out: stdout, quiet: !*verbose})
+		}
 		var result script.Result
-		if inWindow {
-			result, err = watch(play)
-		} else {
+		switch {
+		case *inspecting:
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+			defer stop()
+			result, err = inspected(ctx, play, inWindow, stdout)
+		case inWindow:
+			result, err = watch(play, false)
+		default:
 			result, err = film(play, *png, *gif)
 		}
 		worst = max(worst, report(stdout, stderr, name, result, err))
+		if taping && result.Game != nil {
+			fmt.Fprintf(stdout, "hash %016x\n", result.Hash)
+		}
 	}
 	if flags.NArg() == 0 {
 		show("desert.yaml", !*headless && !filming && window.Available(), func(more ...script.Option) (script.Result, error) {
@@ -122,7 +152,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 
 // report says how a script ended, and returns the exit code for that.
 func report(stdout, stderr io.Writer, name string, result script.Result, err error) int {
-	unmet := errors.Is(err, script.ErrUnmet)
+	unmet := errors.Is(err, script.ErrUnmet) || errors.As(err, new(*save.Divergence))
 	switch {
 	case err == nil:
 		fmt.Fprintf(stdout, "ok   %s: expectations met: %d, ticks: %d\n", name, result.Met, result.Game.Engine().Tick())

@@ -86,6 +86,8 @@ func TestExitCodes(t *testing.T) {
 		{"-png a.png good good", 2, "", "one script at most"},
 		{"-png no/such/folder.png good", 2, "", "folder.png"},
 		{"-gif a.gif unmet", 1, "", "FAIL unmet"},
+		{"-inspect good good", 2, "", "-inspect takes one script"},
+		{"-inspect bad", 2, "", "unknown step"},
 		{"-x", 2, "", "Usage:"},
 	} {
 		t.Run(c.args, func(t *testing.T) {

@@ -11,12 +11,12 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-var errClosed = errors.New("the window was closed")
+var errClosed = errors.New("closed before the end")
 
 // watch plays a script in a window. The two take turns with the game: the
 // script waits on its own goroutine whenever it wants a tick, and the window,
-// after each tick, waits for the steps that follow.
-func watch(play playback) (result script.Result, err error) {
+// after each tick, waits for the steps that follow. With stay, the window outlasts the script.
+func watch(play playback, stay bool) (result script.Result, err error) {
 	wants, ticked := make(chan *game.Game), make(chan error)
 	go func() {
 		defer close(wants)
@@ -30,10 +30,15 @@ func watch(play playback) (result script.Result, err error) {
 		return result, err
 	}
 	resume := func(outcome error) {
+		if !playing {
+			return
+		}
 		ticked <- outcome
 		if _, playing = <-wants; !playing {
 			g.Engine().Pause() // no more ticks in this frame
-			g.Stop()
+			if !stay {
+				g.Stop()
+			}
 		}
 	}
 	eventbus.Subscribe(g.EventBus(), func(system.Computation) { g.Do(func() { resume(nil) }) })
