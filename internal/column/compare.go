@@ -153,13 +153,16 @@ func compareMembers(a *Tree, i int, b *Tree, j int, report func(path, a, b strin
 		return Compare(left, from, right, at, within)
 	}
 	n, m := a.len(i), b.len(j)
-	x := 0
-	for named := a.shape.Kind == kindStruct || a.shape.Kind == kindMap; x < min(n, m) && (!named || a.label(i, x) == b.label(j, x)); x++ {
+	x, named := 0, a.shape.Kind == kindStruct || a.shape.Kind == kindMap
+	if !named && min(n, m) > 0 && a.elems().hollow && b.elems().hollow {
+		x = min(n, m) // a small file can list a billion such elements
+	}
+	for ; x < min(n, m) && (!named || a.label(i, x) == b.label(j, x)); x++ {
 		if !visit(x, x) {
 			return false
 		}
 	}
-	if x == n && x == m {
+	if x == max(n, m) {
 		return true
 	}
 	unmatched := map[string]int{} // one more than each member's number

@@ -10,9 +10,10 @@ import (
 
 // Tree is a column whose bytes have been checked against its shape.
 type Tree struct {
-	shape *Shape
-	n     int
-	data  []byte // of numbers and texts
+	shape  *Shape
+	n      int
+	hollow bool   // its values take no bytes
+	data   []byte // of numbers and texts
 	// starts holds where each text or container begins, and then the end. absent marks nil containers.
 	starts []int32
 	absent []bool
@@ -63,7 +64,7 @@ func (p *parser) column(shape, n, depth int) (t *Tree, err error) {
 		return nil, err
 	}
 	s := &p.shapes[shape]
-	t = &Tree{shape: s, n: n}
+	t, before := &Tree{shape: s, n: n}, len(p.rest)
 	add := func(shape, n, depth int) {
 		if err == nil {
 			var part *Tree
@@ -109,6 +110,7 @@ func (p *parser) column(shape, n, depth int) (t *Tree, err error) {
 			err = Corrupt("a bool is neither true nor false")
 		}
 	}
+	t.hollow = len(p.rest) == before
 	return t, err
 }
 
