@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/jakecoffman/cp/v2"
 
 	"github.com/diorama/diorama/entity"
@@ -14,6 +15,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/transform"
 )
 
 type ball struct {
@@ -196,6 +198,32 @@ func BenchmarkQueries(b *testing.B) {
 					}
 				}
 				l.step(1)
+			})
+		}
+	}
+}
+
+// BenchmarkRaycast3d times rays of 500 units among spheres that lie on the ground, on a wall, or all about.
+func BenchmarkRaycast3d(b *testing.B) {
+	for _, spread := range []struct {
+		name string
+		axes mgl32.Vec3
+	}{{"ground", mgl32.Vec3{1, 0, 1}}, {"wall", mgl32.Vec3{1, 1, 0}}, {"cloud", mgl32.Vec3{1, 1, 1}}} {
+		for _, n := range []int{1000, 10_000, 100_000} {
+			b.Run(fmt.Sprint(spread.name, "/", n), func(b *testing.B) {
+				l, r, axes := newLevel(b), rand.New(rand.NewPCG(1, 2)), spread.axes
+				side := 30 * float32(math.Pow(float64(n), 1/float64(axes.Dot(axes))))
+				place := func() mgl32.Vec3 {
+					return mgl32.Vec3{r.Float32() * axes[0], r.Float32() * axes[1], r.Float32() * axes[2]}.Mul(side)
+				}
+				for range n {
+					l.spawn(transform.Transform3d{Position: place()}, collision.Collider3d{Radius: 4})
+				}
+				l.step(1)
+				for b.Loop() {
+					from := place()
+					l.space.Raycast3d(from, from.Add(place().Sub(from).Normalize().Mul(500)), collision.Filter{})
+				}
 			})
 		}
 	}

@@ -19,11 +19,12 @@ import (
 
 type (
 	movingBodies struct {
-		_ []Body
-		_ []Collider
-		_ []transform.Transform2d
-		_ []motion.Velocity
-		_ []render.Tilemap `cache:"without"`
+		ID       []entity.ID
+		Velocity []motion.Velocity `cache:"read"`
+		_        []Body
+		_        []Collider
+		_        []transform.Transform2d
+		_        []render.Tilemap `cache:"without"`
 	}
 	unclaimedBodies struct {
 		_ []Body
@@ -43,7 +44,11 @@ type bodies struct {
 	transform entity.Access[transform.Transform2d]
 	velocity  entity.Access[motion.Velocity]
 	gravity   entity.Access[motion.Gravity]
+	global    entity.Access[transform.GlobalTransform]
+	ignore    entity.Access[transform.Ignore]
 	slider    slider
+	strides   strides
+	stack     []entity.ID
 	pass      uint64
 	arrivals  []arrival
 }
@@ -60,7 +65,11 @@ func newBodies(s *Space) *bodies {
 		space: s, cache: system.NewCache[movingBodies](c), slider: slider{space: s},
 		body: entity.Of[Body](w), transform: entity.Of[transform.Transform2d](w),
 		velocity: entity.Of[motion.Velocity](w), gravity: entity.Of[motion.Gravity](w),
+		global: entity.Of[transform.GlobalTransform](w), ignore: entity.Of[transform.Ignore](w),
+		strides: strides{of: map[entity.ID]stride{}},
 	}
+	b.slider.strides = &b.strides
+	motion.Watch(c, func() bool { return b.cache.Len() > 0 }, func(steps []motion.Step) { b.strides.steps, b.strides.tick = steps, c.Ticks() })
 	// A body that leaves one scene for another is released by the first, and so claimed again by the second.
 	external, unclaimed := entity.Of[motion.External](w), system.NewCache[unclaimedBodies](c)
 	unclaimed.OnEnter(func(id entity.ID) { c.Fail(external.Set(id, motion.External{})) })
@@ -75,6 +84,7 @@ func newBodies(s *Space) *bodies {
 func (b *bodies) moveAll(delta float32) {
 	b.pass++
 	b.arrivals = b.arrivals[:0]
+	b.findStrides(delta)
 	for id := range b.cache.IDs() {
 		b.move(id, delta)
 	}
@@ -113,9 +123,8 @@ func (b *bodies) move(id entity.ID, delta float32) {
 		body.Floor, body.Wall, body.Ceiling, body.Crushed, body.Footing = Touch{}, Touch{}, Touch{}, false, Footing{}
 	} else {
 		frame := geom.Pose{X: geom.Vec{X: 1}, Y: geom.Vec{Y: 1}}
-		if parented { // this holds whatever the body ignores of its parent
-			own := poseOf(local)
-			frame = widePose(&m.pose).Times(widePose(&own).Inverse())
+		if parented {
+			frame = frameOf(&m.pose, local)
 		}
 		to = b.slide(slot, body, &velocity.Linear, local.Position, step, frame)
 	}
@@ -123,6 +132,12 @@ func (b *bodies) move(id entity.ID, delta float32) {
 		b.transform.Get(id).Position = to
 		s.catchUp(slot)
 	}
+}
+
+// frameOf returns the space of an entity's parent, as far as the entity does not ignore it.
+func frameOf(global *mgl32.Mat2x3, local transform.Transform2d) geom.Pose {
+	own := poseOf(local)
+	return widePose(global).Times(widePose(&own).Inverse())
 }
 
 func (b *Body) check(v *motion.Velocity, shape *Shape) error {
@@ -152,13 +167,20 @@ func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, from, step 
 
 	steady := was.Footing.Known && was.Footing.Position == from
 	floor, standing := s.slotOf(was.Floor.Other)
-	if standing = standing && steady && !s.members[floor].absent; standing {
+	standing = standing && steady && !s.members[floor].absent
+	lift, ridden := steady && !was.Footing.Passing, geom.Vec{}
+	if standing {
 		anchor := geom.Vec{X: was.Footing.Anchor[0], Y: was.Footing.Anchor[1]}
+		ridden = b.strides.of[was.Floor.Other].made
+		m.heed(convoy{stride: ridden})
 		m.ride(was.Floor.Other, widePose(&s.members[floor].pose).Apply(anchor).Sub(start))
+		m.heed(convoy{})
 	}
-	body.Crushed = !m.separate(steady && !was.Footing.Passing)
+	free := b.shoveAll(ridden, lift)
+	body.Crushed = !m.separate(lift) || !free
 	m.slide(by)
 	m.feel(by, standing)
+	b.cross(by)
 
 	to := geom.Wide(from).Add(frame.Unturn(m.at)).Narrow()
 	body.Floor, body.Wall, body.Ceiling = m.touches[floorSide], m.touches[wallSide], m.touches[ceilingSide]

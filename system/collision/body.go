@@ -25,7 +25,7 @@ type Body struct {
 
 	// Floor, Wall and Ceiling are what it touched in its last move. The system writes them.
 	Floor, Wall, Ceiling Touch
-	// Crushed says that solids left it no room in its last move, so that it was put
+	// Crushed says that solids left it no room in its last move, so that it ended
 	// in a free place nearby. The system writes it.
 	Crushed bool
 	// Footing belongs to the system.

@@ -47,6 +47,9 @@ type contactFinder struct {
 	state *contacts
 	known bool // the state is that of the index, but for the changed seats
 
+	// crossed has the bodies that went into sensors in this tick, and perhaps out again. Each counts as an overlap.
+	crossed []contact
+
 	keys, spareKeys                      []uint64
 	before, now, exited, entered, merged []contact
 }
@@ -65,11 +68,17 @@ func (s *Space) Contacts(to []entity.ID, id entity.ID) []entity.ID {
 
 func (s *Space) updateContacts() {
 	f := &s.contacts
+	f.crossed = slices.DeleteFunc(f.crossed, func(c contact) bool {
+		_, body := s.slotOf(c.ID)
+		_, sensor := s.slotOf(c.Other)
+		return !body || !sensor
+	})
+	s.markCrossers()
 	everything := !f.known || !f.state.Begun
 	if everything {
 		for slot := range s.members {
 			if m := &s.members[slot]; m.id != 0 {
-				s.fail(m.id, s.shift(m, m.pose[4], m.pose[5]))
+				s.recheck(m)
 			}
 		}
 	} else if len(s.changed) == 0 {
@@ -84,6 +93,7 @@ func (s *Space) updateContacts() {
 		s.seats[i].changed = false
 	}
 	s.changed = s.changed[:0]
+	s.markCrossers() // the next tick ends those contacts, even if nothing moves
 
 	f.exited, f.entered = appendDifferences(f.exited[:0], f.entered[:0], before, now)
 	if len(f.exited)+len(f.entered) == 0 {
@@ -106,15 +116,30 @@ func (s *Space) updateContacts() {
 	}
 }
 
+// recheck has a member's contacts found again, as if it had moved.
+func (s *Space) recheck(m *member) { s.fail(m.id, s.shift(m, m.pose[4], m.pose[5])) }
+
+func (s *Space) markCrossers() {
+	for _, c := range s.contacts.crossed {
+		if slot, ok := s.slotOf(c.ID); ok {
+			s.recheck(&s.members[slot])
+		}
+	}
+}
+
 // findContacts returns the contacts that the changed colliders have now, in order.
 func (s *Space) findContacts() []contact {
 	f := &s.contacts
 	keys, width := f.keys[:0], bits.Len(uint(len(s.seats)))
+	add := func(i, j int) { keys = append(keys, uint64(i)<<width|uint64(j), uint64(j)<<width|uint64(i)) }
+	for _, c := range f.crossed {
+		add(c.ID.Index(), c.Other.Index())
+	}
 	for _, pair := range s.grid.Pairs() {
 		a, b := &s.members[s.pieces[pair.A].owner], &s.members[s.pieces[pair.B].owner]
 		i, j := a.id.Index(), b.id.Index()
 		if a != b && a.meets(&b.traits) && (s.seats[i].changed || s.seats[j].changed) && s.piecesOverlap(pair.A, pair.B) {
-			keys = append(keys, uint64(i)<<width|uint64(j), uint64(j)<<width|uint64(i))
+			add(i, j)
 		}
 	}
 	f.keys, f.spareKeys = sortKeys(keys, f.spareKeys, 2*width)

@@ -6,6 +6,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/collision/internal/grid"
+	"github.com/diorama/diorama/transform"
 )
 
 // none ends a list of pieces.
@@ -68,6 +69,11 @@ type index struct {
 	freePieces []int32
 	grid       grid.Index
 	changed    []int32 // the seats that say so
+}
+
+func globalPose(g *transform.GlobalTransform) (m mgl32.Mat2x3) {
+	m[0], m[1], m[2], m[3], m[4], m[5] = g.Matrix2d()
+	return m
 }
 
 func widePose(m *mgl32.Mat2x3) geom.Pose {

@@ -46,18 +46,19 @@ func (m *slider) near(by geom.Vec) []obstacle {
 	}
 	m.region, m.searched = geom.Around(m.at).Grow(m.margin), true
 	if m.region.Holds(path) {
-		m.gather(m.bounds.Add(m.at).Grow(m.margin), geom.Vec{})
+		m.gather(m.bounds.Add(m.at).Grow(m.margin), geom.Vec{}, m.stoppedBy)
 	} else {
-		m.gather(m.bounds.Add(m.at).Grow(4*m.slack), by)
+		m.gather(m.bounds.Add(m.at).Grow(4*m.slack), by, m.stoppedBy)
 		m.searched = false
 	}
 	return m.obstacles
 }
 
-func (m *slider) gather(r geom.Rect, by geom.Vec) {
+func (m *slider) gather(r geom.Rect, by geom.Vec, accept func(*member) bool) {
 	m.obstacles = m.obstacles[:0]
-	m.space.search(r, by, 1, m.stoppedBy, func(part solid) float64 {
-		if part.oneWay && m.drop {
+	m.space.search(r, by, 1, accept, func(part solid) float64 {
+		oneWay := part.oneWay && !part.owner.sensor
+		if oneWay && m.drop {
 			return 1
 		}
 		for i := range m.hulls {
@@ -66,7 +67,7 @@ func (m *slider) gather(r geom.Rect, by geom.Vec) {
 			o.hull.Difference(part.hull, &m.hulls[i])
 			o.part, o.own = geom.Hull{Corners: append(o.part.Corners[:0], part.hull.Corners...), Radius: part.hull.Radius}, &m.hulls[i]
 			o.bounds, o.id, o.top = o.hull.Bounds(), part.owner.id, geom.Vec{}
-			if part.oneWay {
+			if oneWay {
 				o.top = widePose(&part.owner.pose).Y.Unit()
 			}
 		}
@@ -74,9 +75,16 @@ func (m *slider) gather(r geom.Rect, by geom.Vec) {
 	})
 }
 
-// stoppedBy leaves out the body's own descendants, which would push it for ever.
 func (m *slider) stoppedBy(other *member) bool {
-	if other.sensor || !m.self.meets(&other.traits) {
+	if c := m.convoy; other.sensor || c.stride != (geom.Vec{}) && (m.strides.of[other.id].made == c.stride) != c.only {
+		return false
+	}
+	return m.meets(other)
+}
+
+// meets leaves out the body's own descendants, which would push it for ever.
+func (m *slider) meets(other *member) bool {
+	if !m.self.meets(&other.traits) {
 		return false
 	}
 	for id, w := other.id, m.space.c.World(); id != 0; id = w.Parent(id) {

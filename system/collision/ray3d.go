@@ -44,7 +44,7 @@ func (s *Space) check3d() {
 	}
 }
 
-// Raycast3d is [Space.Raycast] against the scene's [Collider3d] components, each of which it looks at.
+// Raycast3d is [Space.Raycast] against the scene's [Collider3d] components.
 // A box or a sphere is stretched and sheared exactly as its entity is. A ray
 // that starts inside one hits it at once, with a Normal that points back along the ray.
 func (s *Space) Raycast3d(from, to mgl32.Vec3, f Filter) (first Hit3d, found bool) {
@@ -53,23 +53,22 @@ func (s *Space) Raycast3d(from, to mgl32.Vec3, f Filter) (first Hit3d, found boo
 	}
 	start, limit := geom.Wide3(from), 1.0
 	by := geom.Wide3(to).Sub(start)
-	for batch := range s.solids3d.Batches() {
-		for i, id := range batch.ID {
-			c, global := &batch.Collider[i], &batch.Global[i]
-			if !f.takes(id, c.Layer.asLayer(), c.Sensor) {
-				continue
-			}
-			if *global == (transform.GlobalTransform{}) { // propagation has yet to reach it
-				now, _ := transform.Global(s.c.World(), id)
-				global = &now
-			}
-			t, normal, ok := c.cast(global.Matrix(), start, by)
-			if ok && (t < limit || t == limit && (!found || id < first.ID)) && s.c.World().Alive(id) {
-				first = Hit3d{id, start.Add(by.Mul(t)).Narrow(), normal.Unit().Narrow(), float32(t * math.Sqrt(by.Dot(by)))}
-				limit, found = t, true
-			}
+	s.index3d.refresh(s.c.Turn())
+	s.index3d.search(start, by, func(seat *seat3d) float64 {
+		id, c, global := seat.id, &seat.collider, seat.global
+		if !f.takes(id, c.Layer.asLayer(), c.Sensor) {
+			return limit
 		}
-	}
+		if global == (transform.GlobalTransform{}) { // propagation has yet to reach it
+			global, _ = transform.Global(s.c.World(), id)
+		}
+		t, normal, ok := c.cast(global.Matrix(), start, by)
+		if ok && (t < limit || t == limit && (!found || id < first.ID)) && s.index3d.cache.Has(id) {
+			first = Hit3d{id, start.Add(by.Mul(t)).Narrow(), normal.Unit().Narrow(), float32(t * math.Sqrt(by.Dot(by)))}
+			limit, found = t, true
+		}
+		return limit
+	})
 	return first, found
 }
 

@@ -31,17 +31,22 @@ func (m *slider) passing() (passing bool) {
 	return passing || m.drop
 }
 
+// deepest returns the solid that the body is farthest in. With lift, one-way platforms that its feet are in count.
+func (m *slider) deepest(lift bool) (deepest best) {
+	m.eachInside(func(o *obstacle, depth float64, out geom.Vec) {
+		if !o.oneWay() || lift && out.Dot(o.top) >= m.flattest {
+			deepest.offer(-depth, o.id, out, geom.Vec{})
+		}
+	})
+	return deepest
+}
+
 // separate takes the body out of the solids that have moved into it, or that it was put in. With
 // lift, one-way platforms that have risen into it count. It reports false if pushing was not enough.
 func (m *slider) separate(lift bool) bool {
 	start := m.at
 	for i := range maxPushes {
-		var deepest best
-		m.eachInside(func(o *obstacle, depth float64, out geom.Vec) {
-			if !o.oneWay() || lift && i == 0 && out.Dot(o.top) >= m.flattest {
-				deepest.offer(-depth, o.id, out, geom.Vec{})
-			}
-		})
+		deepest := m.deepest(lift && i == 0)
 		if deepest.id == 0 {
 			return true
 		}

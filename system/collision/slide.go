@@ -26,10 +26,11 @@ const maxSlides = 8
 // It keeps no gap round the body. Instead a path counts as blocked only if it
 // goes deeper than slack, a few roundings of the body's position, and it then ends flush.
 type slider struct {
-	space  *Space
-	self   *member
-	hulls  []geom.Hull // the body's parts, at its start
-	bounds geom.Rect   // of those
+	space   *Space
+	strides *strides
+	self    *member
+	hulls   []geom.Hull // the body's parts, at its start
+	bounds  geom.Rect   // of those
 
 	up            geom.Vec
 	flattest      float64 // the cosine of the steepest floor
@@ -40,13 +41,18 @@ type slider struct {
 	velocity geom.Vec
 	touches  [3]Touch
 	carrier  entity.ID // the floor, while it carries the body
+	convoy   convoy
 
 	obstacles []obstacle
 	region    geom.Rect // the offsets for which they are complete, if searched
 	searched  bool
 	margin    float64 // of a region
 	bumps     []bump
+	legs      []leg // of the last slide
 }
+
+// leg is a straight part of a move.
+type leg struct{ from, by geom.Vec }
 
 func (m *slider) begin(slot int32, body *Body, velocity, by geom.Vec) {
 	m.self = &m.space.members[slot]
@@ -109,16 +115,19 @@ func (m *slider) touch(b bump) {
 	m.touches[m.sideOf(b.normal)] = Touch{b.with.id, geom.Meeting(&b.with.part, b.with.own, m.at, b.normal).Narrow(), b.normal.Narrow()}
 }
 
+func (m *slider) advance(by geom.Vec) { m.legs, m.at = append(m.legs, leg{m.at, by}), m.at.Add(by) }
+
 // slide moves the body by an offset, along what it meets.
 func (m *slider) slide(want geom.Vec) {
 	var last geom.Vec
+	m.legs = m.legs[:0]
 	for by, i := want, 0; i < maxSlides && by != (geom.Vec{}); i++ {
 		b, hit := m.cast(by)
 		if !hit {
-			m.at = m.at.Add(by)
+			m.advance(by)
 			return
 		}
-		m.at = m.at.Add(by.Mul(b.t))
+		m.advance(by.Mul(b.t))
 		m.touch(b)
 		want, m.velocity = m.deflect(want.Mul(1-b.t), b.normal), m.deflect(m.velocity, b.normal)
 		// Two surfaces wedge the body, unless both are floors.

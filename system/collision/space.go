@@ -59,6 +59,7 @@ type Space struct {
 	tilemaps  *system.Cache[tilemaps]
 	tiles     *system.Cache[tiles]
 	solids3d  *system.Cache[colliders3d]
+	index3d   index3d
 	tilemap   entity.Access[render.Tilemap]
 	turn      uint64      // of the last refresh
 	unplaced  []entity.ID // members whose GlobalTransform has never been computed
@@ -85,6 +86,8 @@ func (s *Space) attach(c *system.Context) {
 	s.colliders, s.shapes = system.NewCache[colliders](c), system.NewCache[shapes](c)
 	s.tilemaps, s.tiles = system.NewCache[tilemaps](c), system.NewCache[tiles](c)
 	s.solids3d = system.NewCache[colliders3d](c)
+	s.index3d = index3d{cache: system.NewCache[colliders3d](c)}
+	s.index3d.cache.OnLeave(s.index3d.evict)
 	s.contacts.state = system.State[contacts](c)
 	s.colliders.OnLeave(s.evict)
 	s.tilemaps.OnLeave(s.evict)
@@ -101,6 +104,7 @@ func (s *Space) restored() {
 		}
 	}
 	s.contacts.known = false
+	s.index3d.reset()
 }
 
 func (s *Space) holds(id entity.ID) bool { return s.colliders.Has(id) || s.tilemaps.Has(id) }
@@ -152,8 +156,7 @@ func (s *Space) follow(ids []entity.ID, globals []transform.GlobalTransform, til
 			return
 		}
 		id := ids[i]
-		var pose mgl32.Mat2x3
-		pose[0], pose[1], pose[2], pose[3], pose[4], pose[5] = globals[i].Matrix2d()
+		pose := globalPose(&globals[i])
 		if slot, ok := s.slotOf(id); ok {
 			if err := s.move(slot, &pose); err != nil {
 				s.fail(id, err)
@@ -199,8 +202,7 @@ func (s *Space) placeEarly(id entity.ID) bool {
 func (s *Space) catchUp(slot int32) {
 	id := s.members[slot].id
 	global, _ := transform.Global(s.c.World(), id)
-	var pose mgl32.Mat2x3
-	pose[0], pose[1], pose[2], pose[3], pose[4], pose[5] = global.Matrix2d()
+	pose := globalPose(&global)
 	s.fail(id, s.move(slot, &pose))
 }
 

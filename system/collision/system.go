@@ -23,7 +23,7 @@ func setup(c *system.Context) error {
 		passes.Trees()
 	}
 	system.On(c, func(e system.Computation) {
-		if bodies.cache.Len() > 0 {
+		if s.contacts.crossed = s.contacts.crossed[:0]; bodies.cache.Len() > 0 {
 			propagate()
 			s.refresh()
 			bodies.moveAll(e.Delta)
@@ -40,6 +40,9 @@ func setup(c *system.Context) error {
 		s.check3d()
 		s.updateContacts()
 	}, system.In(system.React))
-	system.On(c, func(system.Restored) { s.restored() })
+	system.On(c, func(system.Restored) {
+		s.restored()
+		bodies.strides.steps = nil
+	})
 	return nil
 }

@@ -10,6 +10,7 @@ package motion
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -41,6 +42,7 @@ func (v Velocity) solid() Velocity3d { return Velocity3d{v.Linear.Vec3(0), mgl32
 func (v Velocity3d) flat() Velocity { return Velocity{v.Linear.Vec2(), v.Angular[2]} }
 
 type movers[T, V any] struct {
+	ID        []entity.ID
 	Transform []T
 	Velocity  []V        `cache:"read"`
 	_         []External `cache:"without"`
@@ -64,8 +66,10 @@ func setup(c *system.Context) error {
 	flat, solid := system.NewCache[movers2d](c), system.NewCache[movers3d](c)
 	sliding, flattened := system.NewCache[movers3dBy2d](c), system.NewCache[movers2dBy3d](c)
 	flatFalling, solidFalling := system.NewCache[falling2d](c), system.NewCache[falling3d](c)
-	tween := tweener(c)
+	log := system.Transient[stepLog](c)
+	tween := tweener(c, log)
 	system.On(c, func(e system.Computation) {
+		log.begin()
 		for batch := range flatFalling.Batches() {
 			fall2d(batch.Velocity, batch.Gravity, e.Delta)
 		}
@@ -74,6 +78,7 @@ func setup(c *system.Context) error {
 		}
 		for batch := range flat.Batches() {
 			move2d(batch.Transform, batch.Velocity, e.Delta)
+			log.drove(batch.ID, batch.Velocity, e.Delta)
 		}
 		for batch := range solid.Batches() {
 			move3d(batch.Transform, batch.Velocity, e.Delta)
@@ -89,6 +94,7 @@ func setup(c *system.Context) error {
 			}
 		}
 		tween()
+		log.end()
 	}, system.In(system.Move))
 	return nil
 }

@@ -34,7 +34,10 @@ type unfaded struct {
 // pass runs one kind of tween for a tick, and appends those that end.
 type pass func(ended []TweenEnded) []TweenEnded
 
-func (ch channel[C, T, V]) in(c *system.Context) pass {
+func (ch channel[C, T, V]) in(c *system.Context) pass { return ch.logged(c, new(bool), nil) }
+
+// logged is in for a pass that notes each change, while on is set.
+func (ch channel[C, T, V]) logged(c *system.Context, on *bool, note func(id entity.ID, t *Tween[V], was, is V)) pass {
 	cache, tweens := system.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
 	return func(ended []TweenEnded) []TweenEnded {
 		if cache.Len() == 0 {
@@ -54,7 +57,14 @@ func (ch channel[C, T, V]) in(c *system.Context) pass {
 					t.From = ch.read(&batch.Target[i])
 				}
 				amount, done := t.advance()
-				if ch.write(&batch.Target[i], t, amount); done {
+				if target := &batch.Target[i]; *on {
+					was := ch.read(target)
+					ch.write(target, t, amount)
+					note(batch.ID[i], t, was, ch.read(target))
+				} else {
+					ch.write(target, t, amount)
+				}
+				if done {
 					c.Fail(tweens.Remove(batch.ID[i]))
 					ended = append(ended, TweenEnded{batch.ID[i], ch.property})
 				}
@@ -65,14 +75,14 @@ func (ch channel[C, T, V]) in(c *system.Context) pass {
 }
 
 // tweener returns the function that runs a scene's tweens for a tick.
-func tweener(c *system.Context) func() {
+func tweener(c *system.Context, log *stepLog) func() {
 	bare := system.NewCache[unfaded](c)
 	bare.OnEnter(func(id entity.ID) {
 		if bare.Has(id) {
 			c.Fail(entity.Set(c.World(), id, render.Opacity{}))
 		}
 	})
-	passes := append(append(passes2d(c), passes3d(c)...), channel[FadeTo, render.Opacity, float32]{
+	passes := append(append(passes2d(c, log), passes3d(c)...), channel[FadeTo, render.Opacity, float32]{
 		Opacity,
 		func(t *FadeTo) *Tween[float32] { return (*Tween[float32])(t) },
 		(*render.Opacity).Alpha,
@@ -105,7 +115,7 @@ func turned[R interface{ Lerp(R, float32) R }](t *Tween[R], amount float32) R {
 	return t.From.Lerp(t.To, amount)
 }
 
-func passes2d(c *system.Context) []pass {
+func passes2d(c *system.Context, log *stepLog) []pass {
 	type (
 		pose  = transform.Transform2d
 		move  = Tween[mgl32.Vec2]
@@ -120,7 +130,7 @@ func passes2d(c *system.Context) []pass {
 			func(p *pose, t *move, amount float32) {
 				p.Position[0], p.Position[1] = between(t.From[0], t.To[0], amount), between(t.From[1], t.To[1], amount)
 			},
-		}.in(c),
+		}.logged(c, &log.on, log.tweened),
 		channel[TurnTo, pose, transform.Rotation2d]{
 			Rotation,
 			func(t *TurnTo) *turn { return (*turn)(t) },
