@@ -81,57 +81,71 @@ func (m *Tilemap) At(x, y int32) Cell {
 }
 
 // Set changes a cell. Reach the map with entity.Get or a cache that writes it.
-func (m *Tilemap) Set(x, y int32, c Cell) { m.setRun(x, y, []Cell{c}) }
+func (m *Tilemap) Set(x, y int32, c Cell) { m.setPatch(x, y, 1, 1, []Cell{c}) }
 
 // SetRows changes a rectangle of cells whose top left is (x, y), from rows of the given width laid end to end.
 func (m *Tilemap) SetRows(x, y int32, width int, cells []Cell) {
-	if width <= 0 {
-		return
-	}
-	for row := range slices.Chunk(cells, width) {
-		for at := x; len(row) > 0; {
-			n := min(len(row), int(ChunkSize-at&(ChunkSize-1)))
-			m.setRun(at, y, row[:n])
-			at, row = at+int32(n), row[n:]
+	room := func(at int32) int { return int(ChunkSize - at&(ChunkSize-1)) }
+	for width > 0 && len(cells) > 0 {
+		width = min(width, len(cells)) // the last row may be short
+		rows := min(len(cells)/width, room(y))
+		for from := 0; from < width; {
+			n := min(width-from, room(x+int32(from)))
+			m.setPatch(x+int32(from), y, n, width, cells[from:(rows-1)*width+from+n])
+			from += n
 		}
-		y++
+		y, cells = y+int32(rows), cells[rows*width:]
 	}
 }
 
-// setRun changes cells that lie side by side in one chunk.
-func (m *Tilemap) setRun(x, y int32, cells []Cell) {
+// setPatch changes a rectangle within one chunk. Its rows start stride apart in cells.
+func (m *Tilemap) setPatch(x, y int32, width, stride int, cells []Cell) {
 	i, ok := m.find(x>>chunkBits, y>>chunkBits)
-	if !ok {
-		if !slices.ContainsFunc(cells, func(c Cell) bool { return c.Tile() != 0 }) {
+	for from := 0; !ok; from += stride {
+		if from >= len(cells) {
 			return
 		}
-		m.Chunks = slices.Insert(m.Chunks, i, Chunk{X: x >> chunkBits, Y: y >> chunkBits, Cells: make([]Cell, ChunkSize*ChunkSize)})
+		if ok = slices.ContainsFunc(cells[from:from+width], func(c Cell) bool { return c.Tile() != 0 }); ok {
+			m.Chunks = slices.Insert(m.Chunks, i, Chunk{X: x >> chunkBits, Y: y >> chunkBits, Cells: make([]Cell, ChunkSize*ChunkSize)})
+		}
 	}
-	chunk, at := &m.Chunks[i], inChunk(x, y)
-	for _, c := range cells {
-		if old := chunk.Cells[at]; old != 0 {
-			chunk.Sum, chunk.Used = chunk.Sum-digest(at, old), chunk.Used-1
+	chunk := &m.Chunks[i]
+	empty := chunk.Used == 0
+	for at, from := int(inChunk(x, y)), 0; from < len(cells); at, from = at+ChunkSize, from+stride {
+		row := chunk.Cells[at : at+width]
+		if !empty {
+			sum, used := storeRow(row, row, weights[at:])
+			chunk.Sum, chunk.Used = chunk.Sum-sum, chunk.Used-used
 		}
-		if c.Tile() == 0 {
-			c = 0
-		} else {
-			chunk.Sum, chunk.Used = chunk.Sum+digest(at, c), chunk.Used+1
-		}
-		chunk.Cells[at] = c
-		at++
+		sum, used := storeRow(row, cells[from:], weights[at:])
+		chunk.Sum, chunk.Used = chunk.Sum+sum, chunk.Used+used
 	}
 	if chunk.Used == 0 {
 		m.Chunks = slices.Delete(m.Chunks, i, i+1)
 	}
 }
 
-// digest scrambles a cell and its place, so that sums of them rarely agree.
-func digest(at int32, c Cell) uint64 {
-	h := uint64(at)<<32 | uint64(c)
-	h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
-	h = (h ^ h>>27) * 0x94d049bb133111eb
-	return h ^ h>>31
+// storeRow fills a row, with 0 for flips of no tile, and returns its share of a chunk's Sum and Used.
+func storeRow(row, cells []Cell, weights []uint64) (sum uint64, used int32) {
+	cells, weights = cells[:len(row)], weights[:len(row)]
+	for i, c := range cells {
+		present := -int32(c.Tile()) >> 31
+		c &= Cell(present)
+		row[i], sum, used = c, sum+uint64(c)*weights[i], used-present
+	}
+	return sum, used
 }
+
+// weights are scrambled odd numbers, one for each place in a chunk, so that weighted sums of cells rarely agree.
+var weights = func() (w [ChunkSize * ChunkSize]uint64) {
+	for i := range w {
+		h := uint64(i+1) * 0x9e3779b97f4a7c15
+		h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
+		h = (h ^ h>>27) * 0x94d049bb133111eb
+		w[i] = h ^ h>>31 | 1
+	}
+	return w
+}()
 
 // cellsIn returns the least and greatest coordinates of the cells that may touch a rectangle.
 func (m *Tilemap) cellsIn(r Rect) (from, to cell) {
