@@ -59,8 +59,8 @@ func largeMap(side, run int, how string) string {
 	return tmx(fmt.Sprintf(`width="%d" height="%[1]d"`, side), sheet(1, ""), strings.Join(layers, ""))
 }
 
-// decodeAlone is the baseline: the standard library's decoding, with the cells thrown away.
-func decodeAlone(file []byte, how string) {
+// decodeAlone is the baseline: the standard library's decoding, and decompression into a buffer of the right size.
+func decodeAlone(file []byte, how string, cells int) {
 	var doc struct {
 		Layers []struct {
 			Data []uint32 `xml:"-"`
@@ -84,7 +84,8 @@ func decodeAlone(file []byte, how string) {
 	for _, l := range doc.Layers {
 		for _, text := range append(l.Text.Chunks, l.Text.Whole) {
 			if len(text) > 0 && how == "zlib" {
-				must(io.Copy(io.Discard, must(zlib.NewReader(bytes.NewReader(must(base64.StdEncoding.AppendDecode(nil, text)))))))
+				packed := bytes.NewReader(must(base64.StdEncoding.AppendDecode(nil, text)))
+				must(io.ReadFull(must(zlib.NewReader(packed)), make([]byte, 4*cells/benchLayers)))
 			} else if len(text) > 0 {
 				for number := range strings.SplitSeq(string(text), ",") {
 					must(strconv.ParseUint(number, 10, 32))
@@ -97,14 +98,15 @@ func decodeAlone(file []byte, how string) {
 func heap() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // pools let go at the second
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
 }
 
 // held returns the bytes that a loaded map and one spawned copy keep alive.
 func held(files fstest.MapFS) float64 {
-	g, before := game.New(), heap()
-	m := must(tiled.Load(files, "m", nil))
+	g, known, before := game.New(), library(), heap()
+	m := must(tiled.Load(files, "m", known))
 	must(m.Spawn(g.GameHome()))
 	defer runtime.KeepAlive([]any{g, m, files})
 	return float64(heap() - before)
@@ -121,7 +123,7 @@ func benchLoad(b *testing.B, m, how string, items int, unit string) {
 	each := func(b *testing.B) { b.ReportMetric(float64(b.Elapsed())/float64(b.N*items), "ns/"+unit) }
 	b.Run("decode", func(b *testing.B) {
 		for b.ReportAllocs(); b.Loop(); {
-			decodeAlone(files["m"].Data, how)
+			decodeAlone(files["m"].Data, how, items)
 		}
 		each(b)
 	})

@@ -1,6 +1,7 @@
 package tiled
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 
@@ -63,10 +64,8 @@ func (s *spawning) run(overrides []any) (err error) {
 		if s.ids[i], err = p.prefab.Spawn(s.home, components...); err != nil {
 			return err
 		}
-		if p.cells != nil {
-			p.cells.Fill(entity.Get[render.Tilemap](s.world, s.ids[i]))
-		}
 	}
+	s.fill()
 	codec := newCodec(func(n yamlform.Node) (entity.ID, error) {
 		at, err := s.objects.find(n)
 		if at < 0 || err != nil {
@@ -80,6 +79,22 @@ func (s *spawning) run(overrides []any) (err error) {
 		}
 	}
 	return nil
+}
+
+// fill writes the cells straight into the components, which saves a copy of them.
+func (s *spawning) fill() {
+	var layers []*tmx.Layer
+	var maps []*render.Tilemap
+	for i, p := range s.parts {
+		if p.cells != nil {
+			layers, maps = append(layers, p.cells), append(maps, entity.Get[render.Tilemap](s.world, s.ids[i]))
+		}
+	}
+	tmx.Share(len(layers), func(mine iter.Seq[int]) {
+		for i := range mine {
+			layers[i].Fill(maps[i])
+		}
+	})
 }
 
 func (s *spawning) link(codec *yamlform.Codec, p *part, id entity.ID) error {

@@ -1,11 +1,8 @@
 package tmx
 
 import (
-	"cmp"
 	"encoding/binary"
-	"fmt"
 	"image"
-	"io"
 	"math/bits"
 	"slices"
 
@@ -14,8 +11,7 @@ import (
 
 // Block is a rectangle of cells within one row of a tile map's chunks.
 type Block struct {
-	X, Y   int32
-	width  int
+	area   image.Rectangle
 	packed []byte // three bytes a cell: the flips in the low four bits, then the tile's number; and one spare byte
 }
 
@@ -23,181 +19,30 @@ const cellBytes, packedBytes = 4, 3
 
 // Fill writes a layer's cells into a tile map.
 func (l *Layer) Fill(m *render.Tilemap) {
-	var row []render.Cell
+	var cells []render.Cell
 	for _, b := range l.Blocks {
-		row = slices.Grow(row[:0], b.width)[:b.width]
-		for y, packed := b.Y, b.packed; len(packed) > 1; y++ {
-			for i := range row {
-				row[i] = render.Cell(bits.RotateLeft32(binary.LittleEndian.Uint32(packed)&(1<<24-1), -4))
-				packed = packed[packedBytes:]
-			}
-			m.SetRows(b.X, y, b.width, row)
-		}
+		n := len(b.packed) / packedBytes
+		cells = slices.Grow(cells[:0], n)[:n]
+		unpack(cells, b.packed)
+		m.SetRows(int32(b.area.Min.X), int32(b.area.Min.Y), b.area.Dx(), cells)
 	}
 }
 
-// piece is the cells of a layer or a chunk, as yet undecoded.
-type piece struct {
-	area                  image.Rectangle
-	cells                 rawCells
-	encoding, compression string
-}
-
-type plannedLayer struct {
-	*Layer
-	mode   string
-	pieces []piece
-}
-
-// cellReader decodes a map's tile layers, once the sizes of all are known to be within the limits.
-type cellReader struct {
-	layers         []plannedLayer
-	cells, squares int64
-	exists         []bool // by tile number
-	band           []byte
-	decoder
-}
-
-func (r *cellReader) plan(m *Map, l *Layer, raw *rawLayer) error {
-	data := or(raw.Data, rawData{})
-	chunks, origin := slices.Concat(data.Chunks, raw.Chunks), image.Pt(int(raw.X), int(raw.Y))
-	if len(chunks) == 0 && raw.Data != nil && !(m.Infinite && data.blank()) {
-		chunks = []rawChunk{{rawArea{0, 0, cmp.Or(raw.Width, m.Width), cmp.Or(raw.Height, m.Height)}, data.rawCells, nil}}
+func unpack(cells []render.Cell, packed []byte) {
+	for i := range cells {
+		at := i * packedBytes
+		cells[i] = render.Cell(bits.RotateLeft32(binary.LittleEndian.Uint32(packed[at:at+cellBytes:at+cellBytes])&(1<<24-1), -4))
 	}
-	planned, touched := plannedLayer{Layer: l, mode: raw.Mode}, map[image.Point]bool{}
-	for _, c := range chunks {
-		if err := cmp.Or(checkSize("its data", 0, c.Width, c.Height), checkRange("a chunk's position", float32(c.X), float32(c.Y))); err != nil {
-			return err
-		}
-		corner := origin.Add(image.Pt(int(c.X), int(c.Y)))
-		p := piece{image.Rectangle{corner, corner.Add(image.Pt(c.Width, c.Height))}, c.rawCells, data.Encoding, cmp.Or(data.Compression, raw.Compression)}
-		if c.Data != nil {
-			p.cells, p.encoding = c.Data.rawCells, c.Data.Encoding
-		}
-		if r.cells += int64(c.Width) * int64(c.Height); r.cells > MaxCells {
-			return fmt.Errorf("%w: the layers have more than %d cells", ErrLimit, MaxCells)
-		}
-		for y := square(p.area.Min.Y); y <= square(p.area.Max.Y-1) && !p.area.Empty(); y++ {
-			for x := square(p.area.Min.X); x <= square(p.area.Max.X-1); x++ {
-				touched[image.Pt(x, y)] = true
-			}
-		}
-		if r.squares+int64(len(touched)) > MaxSquares {
-			return fmt.Errorf("%w: the layers touch more than %d squares of %d by %[3]d cells", ErrLimit, MaxSquares, render.ChunkSize)
-		}
-		planned.pieces = append(planned.pieces, p)
-	}
-	r.layers, r.squares = append(r.layers, planned), r.squares+int64(len(touched))
-	return nil
-}
-
-// square returns the column or row of chunks that a cell's is in.
-func square(cell int) int { return cell &^ (render.ChunkSize - 1) / render.ChunkSize }
-
-func (r *cellReader) decodeAll(m *Map) error {
-	r.exists = []bool{true}
-	for i, set := range m.Tilesets {
-		count := set.Count
-		if i+1 < len(m.Tilesets) {
-			count = min(count, m.Tilesets[i+1].First-set.First)
-		}
-		r.exists = append(r.exists, make([]bool, int(set.First)-len(r.exists))...)
-		for id := range count {
-			r.exists = append(r.exists, set.Image != "" || set.Tile(id) != nil)
-		}
-	}
-	for _, l := range r.layers {
-		for i := range l.pieces {
-			if err := r.decodePiece(m, l.Layer, &l.pieces[i]); err != nil {
-				return l.Fault(err)
-			}
-		}
-		if err := l.checkMode(l.mode); err != nil {
-			return l.Fault(err)
-		}
-		// In this order a tile map adds each chunk at or near the end of its list.
-		slices.SortStableFunc(l.Blocks, func(a, b Block) int {
-			return cmp.Or(cmp.Compare(square(int(a.Y)), square(int(b.Y))), cmp.Compare(a.X, b.X))
-		})
-	}
-	return nil
-}
-
-// decodePiece reads a band of rows at a time, and never more than the stated size, whatever the data would expand to.
-func (r *cellReader) decodePiece(m *Map, l *Layer, p *piece) error {
-	source, err := r.open(p)
-	if err != nil {
-		return err
-	}
-	width := p.area.Dx()
-	for y := p.area.Min.Y; y < p.area.Max.Y && width > 0; {
-		end := min((square(y)+1)*render.ChunkSize, p.area.Max.Y)
-		size := (end - y) * width * cellBytes
-		r.band = slices.Grow(r.band[:0], size)[:size]
-		if _, err := io.ReadFull(source, r.band); err == io.EOF || err == io.ErrUnexpectedEOF {
-			return fmt.Errorf("the data has fewer cells than its %d by %d", width, p.area.Dy())
-		} else if err != nil {
-			return fmt.Errorf("bad data: %w", err)
-		}
-		if err := r.keep(m, l, image.Rect(p.area.Min.X, y, p.area.Max.X, end)); err != nil {
-			return err
-		}
-		y = end
-	}
-	var more [cellBytes]byte
-	if n, err := io.ReadFull(source, more[:]); n > 0 {
-		return fmt.Errorf("the data has more cells than its %d by %d", width, p.area.Dy())
-	} else if err != io.EOF {
-		return fmt.Errorf("bad data: %w", err)
-	}
-	return nil
-}
-
-// keep adds the band to a layer, without its empty margins.
-func (r *cellReader) keep(m *Map, l *Layer, area image.Rectangle) error {
-	stride := area.Dx() * cellBytes
-	var used image.Rectangle
-	for y := range area.Dy() {
-		from, to := painted(r.band[y*stride:][:stride])
-		used = used.Union(image.Rect(from, y, to, y+1))
-	}
-	if used.Empty() {
-		return nil
-	}
-	at := used.Add(area.Min)
-	b := Block{int32(at.Min.X), int32(at.Min.Y), used.Dx(), make([]byte, used.Dx()*used.Dy()*packedBytes+1)}
-	for y := range used.Dy() {
-		row := r.band[(used.Min.Y+y)*stride:][used.Min.X*cellBytes : used.Max.X*cellBytes]
-		if bad := pack(b.packed[y*b.width*packedBytes:], row, r.exists); len(bad) > 0 {
-			c := render.Cell(binary.LittleEndian.Uint32(bad))
-			return fmt.Errorf("cell (%d, %d): %w", at.Max.X-len(bad)/cellBytes, at.Min.Y+y, noTile(m.Tilesets, c))
-		}
-	}
-	l.Blocks, m.Painted = append(l.Blocks, b), m.Painted.Union(at)
-	return nil
-}
-
-// painted returns the range of a row's cells from its first tile to its last.
-func painted(row []byte) (from, to int) {
-	empty := func(i int) bool { return render.Cell(binary.LittleEndian.Uint32(row[i*cellBytes:])).Tile() == 0 }
-	for to = len(row) / cellBytes; from < to && empty(from); {
-		from++
-	}
-	for from < to && empty(to-1) {
-		to--
-	}
-	return from, to
 }
 
 // pack stops at a tile that does not exist, and returns the rest of the row.
 func pack(packed, row []byte, exists []bool) []byte {
-	for len(row) >= cellBytes && len(packed) >= cellBytes {
-		c := binary.LittleEndian.Uint32(row)
+	for from, to := 0, 0; from < len(row); from, to = from+cellBytes, to+packedBytes {
+		c := binary.LittleEndian.Uint32(row[from : from+cellBytes : from+cellBytes])
 		if n := uint(render.Cell(c).Tile()); n >= uint(len(exists)) || !exists[n] {
-			break
+			return row[from:]
 		}
-		binary.LittleEndian.PutUint32(packed, bits.RotateLeft32(c, 4))
-		packed, row = packed[packedBytes:], row[cellBytes:]
+		binary.LittleEndian.PutUint32(packed[to:to+cellBytes:to+cellBytes], bits.RotateLeft32(c, 4))
 	}
-	return row
+	return nil
 }

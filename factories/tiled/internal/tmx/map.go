@@ -21,7 +21,6 @@ func Read(files fs.FS, name string, budget *Budget) (*Map, error) {
 		files: files, budget: budget,
 		tilesets: map[string]*Tileset{}, templates: map[string]*Object{}, images: map[string]image.Point{},
 	}
-	defer r.cells.close()
 	var raw rawMap
 	m := &Map{}
 	if err := r.inFile(name, "map", &raw, func() error { return r.readMap(m, &raw) }); err != nil {

@@ -1,0 +1,5 @@
+prefabs:
+  Door:
+    components:
+      Door: {to: start}
+      Collider: {sensor: true}
