@@ -135,11 +135,23 @@ func (s *Space) findContacts() []contact {
 	for _, c := range f.crossed {
 		add(c.ID.Index(), c.Other.Index())
 	}
-	for _, pair := range s.grid.Pairs() {
-		a, b := &s.members[s.pieces[pair.A].owner], &s.members[s.pieces[pair.B].owner]
-		i, j := a.id.Index(), b.id.Index()
-		if a != b && a.meets(&b.traits) && (s.seats[i].changed || s.seats[j].changed) && s.piecesOverlap(pair.A, pair.B) {
-			add(i, j)
+	// Members lie all over memory. A loop that only fetches has many loads under way at once, which one that decides cannot.
+	var fetched [128]struct {
+		a, b *member
+		i, j int
+	}
+	for pairs := range slices.Chunk(s.grid.Pairs(), len(fetched)) {
+		for n, pair := range pairs {
+			fetched[n].a, fetched[n].b = &s.members[s.pieces[pair.A].owner], &s.members[s.pieces[pair.B].owner]
+		}
+		for n := range pairs {
+			fetched[n].i, fetched[n].j = fetched[n].a.id.Index(), fetched[n].b.id.Index()
+		}
+		for n, pair := range pairs {
+			p := &fetched[n]
+			if p.a != p.b && p.a.meets(&p.b.traits) && (s.seats[p.i].changed || s.seats[p.j].changed) && s.piecesOverlap(pair.A, pair.B) {
+				add(p.i, p.j)
+			}
 		}
 	}
 	f.keys, f.spareKeys = sortKeys(keys, f.spareKeys, 2*width)
