@@ -118,8 +118,8 @@ func (p *part) check(prefab []any) error {
 	if _, solid := componentOf[transform.Transform3d](p.components, prefab); solid {
 		return fmt.Errorf("a Transform3d is %w: a map is in 2D", ErrUnsupported)
 	}
-	if _, tiles := componentOf[render.Tilemap](p.components, prefab); tiles {
-		return nil
+	if tiles, ok := componentOf[render.Tilemap](p.components, prefab); ok {
+		return tiles.Check()
 	}
 	if c, ok := componentOf[collision.Collider](p.components, prefab); ok {
 		if err := c.Shape.Validate(); err != nil {

@@ -71,6 +71,7 @@ func faults() []fault {
 		{enemy("", property("Enemy.sped", "int", "1")), `unknown key "sped" (did you mean "speed"?)`, nil},
 		{enemy("Enemy", property("target", "object", "8")), `object 3 "bat": property "target": the map has no object 8`, nil},
 		{enemy("Twin", property("anchor", "string", "[0, 0]")), "write Sprite.anchor or Text.anchor", nil},
+		{tmx("", set, `<layer width="1" height="1">`+properties(property("Tilemap.chunks", "string", "[{}]"))+dataTag("csv")+`1</data></layer>`), "Chunks are not", nil},
 		{enemy("Door", ""), "its Collider: bad shape", nil},
 	}
 }

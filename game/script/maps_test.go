@@ -44,7 +44,7 @@ func TestFaultsOfMapsAndPrefabsHaveTheScriptsLine(t *testing.T) {
 		"\nscenes: [{id: a, map: none.tmx}]":               "s.yaml:2: map: none.tmx: file does not exist",
 		"\nscenes: [{id: a, map: ../a.tmx}]":               "s.yaml:2: map: ../a.tmx: ",
 		"\nprefabs: [none.yaml]":                           "s.yaml:2: prefabs: none.yaml: ",
-		"prefabs: hero.yaml\nentities: [{prefab: Heroe}]":  `s.yaml:2: unknown prefab "Heroe" (did you mean "Hero"?)`,
+		"prefabs: hero.yaml\nentities: [{prefab: Herro}]":  `s.yaml:2: unknown prefab "Herro" (did you mean "Hero"?)`,
 		"prefabs:\n  A: {components: {DrawLayer: higher}}": "s.yaml:2: DrawLayer: want a finite number",
 	} {
 		if _, err := playWithMap(text); !strings.HasPrefix(fmt.Sprint(err), want) {

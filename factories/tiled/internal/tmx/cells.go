@@ -43,7 +43,7 @@ type layerReader struct {
 func (r *cellReader) plan(m *Map, l *Layer, raw *rawLayer) error {
 	data := or(raw.Data, rawData{})
 	chunks, origin := slices.Concat(data.Chunks, raw.Chunks), image.Pt(int(raw.X), int(raw.Y))
-	if len(chunks) == 0 && raw.Data != nil && !(m.Infinite && data.blank()) {
+	if len(chunks) == 0 && raw.Data != nil && (!m.Infinite || !data.blank()) {
 		chunks = []rawChunk{{rawArea{0, 0, cmp.Or(raw.Width, m.Width), cmp.Or(raw.Height, m.Height)}, data.rawCells, nil}}
 	}
 	planned, touched := plannedLayer{Layer: l, mode: raw.Mode}, map[image.Point]bool{}
