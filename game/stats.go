@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/meter"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system"
@@ -62,8 +63,8 @@ func (t Timings) Max() time.Duration {
 type Stats struct {
 	// Ticks has whole ticks, and Frames whole deliveries of Render.
 	Ticks, Frames Timings
-	// Systems has those of the active scenes and of no scene, in the order in which they run.
-	// A system appears once for each phase in which it has handlers.
+	// Systems is in the order in which they run. A system appears once for each phase in which
+	// it has handlers. Those of an inactive scene appear only if they ran in one of the Ticks.
 	Systems []SystemStats
 }
 
@@ -85,7 +86,7 @@ func (g *Game) Stats() Stats {
 	}
 	for _, turn := range g.host.Turns() {
 		m := turn.Member
-		if m.Scene().Status() == schedule.Inactive {
+		if m.Scene().Status() == schedule.Inactive && !slices.ContainsFunc(turn.Handlers, func(h *dispatch.Handler) bool { return h.Gauge().Recent() }) {
 			continue
 		}
 		s := SystemStats{

@@ -70,6 +70,13 @@ func TestStatsGiveEachSystemItsOwnTimeInTheOrderOfRunning(t *testing.T) {
 		if late := g.Stats().Systems[0].Ticks; len(late) != game.StatsWindow || late[0] != 2*ms || slices.Max(late[1:]) != 0 {
 			t.Errorf("a disabled system's times are %v", late)
 		}
+		succeed(t, g.DeactivateScene("s"))
+		for _, want := range []string{"late", "rare", "rare"} {
+			gametest.Equal(t, g, "the first system", want, g.Stats().Systems[0].System)
+			succeed(t, g.Step(1))
+		}
+		succeed(t, g.Step(game.StatsWindow))
+		gametest.Equal(t, g, "systems long after the scene's end", 2, len(g.Stats().Systems))
 		stop()
 		stop()
 		succeed(t, g.Step(1))

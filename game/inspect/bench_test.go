@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -40,7 +42,8 @@ func fleet(b *testing.B, n int, more func(i int) []any) *game.Game {
 }
 
 // poll asks as the page does, with its periods and rests, until the context ends.
-func (c client) poll(ctx context.Context) {
+// It adds up the rests, each of whose milliseconds stands for a microsecond of the game's goroutine.
+func (c client) poll(ctx context.Context, rests *atomic.Int64) {
 	var pollers sync.WaitGroup
 	defer pollers.Wait()
 	for _, p := range []struct {
@@ -48,7 +51,7 @@ func (c client) poll(ctx context.Context) {
 		period         time.Duration
 	}{{"state", "{}", 200}, {"entity", `{"ID": "1v1"}`, 200}, {"entities", "{}", 1000}, {"frame", "{}", 100}} {
 		pollers.Go(func() {
-			for {
+			for before := math.MaxInt; ; {
 				response, err := http.DefaultClient.Do(c.request(p.what, p.question).WithContext(ctx))
 				if err != nil {
 					return
@@ -59,8 +62,10 @@ func (c client) poll(ctx context.Context) {
 					c.t.Errorf("%s: %s", p.what, response.Status)
 				}
 				rest, _ := strconv.Atoi(response.Header.Get("Rest-Ms"))
+				rests.Add(int64(rest))
 				select {
-				case <-time.After(max(p.period, time.Duration(rest)) * time.Millisecond):
+				case <-time.After(max(p.period, time.Duration(min(rest, before))) * time.Millisecond):
+					before = rest
 				case <-ctx.Done():
 				}
 			}
@@ -69,7 +74,7 @@ func (c client) poll(ctx context.Context) {
 }
 
 // BenchmarkFrame runs frames of one tick each. Back to back, many share the cost of a request.
-// At 60 Hz, busy-ns/op is the time that the game's goroutine spends on each.
+// At 60 Hz, busy-ns/op is the time that the game's goroutine spends on each, and answers-ns/op the page's part of that.
 func BenchmarkFrame(b *testing.B) {
 	const step = time.Second / 60
 	for _, shape := range []string{"unseen", "sprites"} {
@@ -82,6 +87,7 @@ func BenchmarkFrame(b *testing.B) {
 		for _, pace := range []string{"flat-out", "60Hz"} {
 			for _, mode := range []string{"off", "served", "measured", "open"} {
 				b.Run(shape+"/"+pace+"/"+mode, func(b *testing.B) {
+					var rests atomic.Int64
 					switch mode {
 					case "served":
 						serve(b, g)
@@ -91,7 +97,7 @@ func BenchmarkFrame(b *testing.B) {
 						var page sync.WaitGroup
 						ctx, leave := context.WithCancel(b.Context())
 						c := serve(b, g)
-						page.Go(func() { c.poll(ctx) })
+						page.Go(func() { c.poll(ctx, &rests) })
 						defer page.Wait()
 						defer leave()
 					}
@@ -105,6 +111,7 @@ func BenchmarkFrame(b *testing.B) {
 						busy += time.Since(start)
 					}
 					b.ReportMetric(float64(busy)/float64(b.N), "busy-ns/op")
+					b.ReportMetric(float64(rests.Load())*1000/float64(b.N), "answers-ns/op")
 				})
 				must(b, g.Frame(0))
 			}

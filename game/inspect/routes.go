@@ -17,7 +17,7 @@ var page embed.FS
 const (
 	maxRequest = 64 << 10 // bytes
 	// restFactor is how many times as long as an answer took of the game's goroutine a page waits before it asks again.
-	restFactor = 200
+	restFactor = 1000
 )
 
 func (in *Inspector) routes() http.Handler {

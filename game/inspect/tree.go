@@ -16,7 +16,7 @@ import (
 const (
 	pageRows = 100
 	// A search gives the game's goroutine back after so long, and looks at the clock once in so many entities.
-	searchSlice, searchStride = 500 * time.Microsecond, 256
+	searchSlice, searchStride = 2 * time.Millisecond, 256
 )
 
 // listQuestion asks for the entities that a search finds, or else for a parent's children, or else for the roots.

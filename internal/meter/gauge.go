@@ -12,6 +12,7 @@ type Gauge struct {
 	meter  *Meter
 	name   string
 	labels context.Context
+	lapses uint64       // the count of ticks at which its latest is forgotten
 	rings  [kinds]*ring // nil until it has run in a stretch of that kind
 }
 
@@ -37,6 +38,9 @@ func (g *Gauge) Meter() *Meter {
 	}
 	return g.meter
 }
+
+// Recent reports whether the gauge, which may be nil, ran in a tick that is remembered.
+func (g *Gauge) Recent() bool { return g != nil && g.meter.counts[Tick] < g.lapses }
 
 // Timed returns a function that runs handle under the gauge.
 func Timed[E any](g *Gauge, handle func(E)) func(E) {
@@ -75,5 +79,7 @@ func (g *Gauge) add(m *Meter, took time.Duration) {
 	if slot.stretch != stretch {
 		slot.stretch, slot.took = stretch, 0
 	}
-	slot.took += took
+	if slot.took += took; m.kind == Tick {
+		g.lapses = stretch + Window + 1
+	}
 }

@@ -8,15 +8,17 @@ export async function ask(what, question = {}, signal = undefined) {
 }
 
 // repeat runs a task while the page is visible, one run at a time. Between runs it waits for
-// the period, or for the rest that the task returns. It returns a function that ends the wait.
+// the period, or for the lesser of the last two rests that the task returned, since one slow answer
+// may be chance. It returns a function that ends the wait.
 export function repeat(period, task) {
-  let wake, woken;
+  let wake, woken, before = Infinity;
   (async () => {
     for (;;) {
       woken = false;
-      const rest = document.hidden ? 0 : await task();
+      const rest = document.hidden ? 0 : await task() ?? 0, wait = Math.max(period, Math.min(rest, before));
+      before = rest;
       if (woken) continue;
-      await new Promise(resolve => setTimeout(wake = resolve, Math.max(period, rest ?? 0)));
+      await new Promise(resolve => setTimeout(wake = resolve, wait));
     }
   })();
   return () => {

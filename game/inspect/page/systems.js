@@ -14,7 +14,9 @@ const mean = times => times.reduce((sum, time) => sum + time, 0) / Math.max(time
 
 export function showSystems({Scenes, Stats, Rate}) {
   const ticks = Stats.Ticks ?? [], scenes = new Map((Scenes ?? []).map(scene => [scene.Name, scene]));
-  const rows = Stats.Systems.map((row, place) => ({...row, place, colour: colourOf(row.System)}));
+  const name = row => JSON.stringify([row.Scene, row.System]), ran = row => row.Ticks.some(Boolean) || row.Frames.some(Boolean);
+  const busy = new Set(Stats.Systems.filter(ran).map(name)); // their idle phases would only crowd the table
+  const rows = Stats.Systems.filter(row => ran(row) || !busy.has(name(row))).map((row, place) => ({...row, place, colour: colourOf(row.System)}));
   reconcile($("scenes"), Scenes, scene => scene.Name, () => make("span"), (chip, scene) => {
     chip.className = `chip ${scene.Status}`;
     chip.title = `Systems: ${scene.Systems?.join(", ") ?? "none"}`;
@@ -22,7 +24,8 @@ export function showSystems({Scenes, Stats, Rate}) {
   });
   const cell = (_, i) => make("td", {className: i > 2 ? "number" : ""});
   reconcile($("order"), rows, row => row.place, () => make("tr", {}, ...Array.from({length: 7}, cell)), (tr, row) => {
-    tr.className = scenes.get(row.Scene)?.Disabled?.includes(row.System) ? "disabled" : "";
+    const scene = scenes.get(row.Scene);
+    tr.className = scene?.Disabled?.includes(row.System) ? "disabled" : scene?.Status === "inactive" ? "inactive" : "";
     tr.style.setProperty("--swatch", row.colour);
     [phases[row.Phase + 1], row.Scene || "–", row.System, row.Entities ? count(row.Entities) : "–",
       duration(mean(row.Ticks)), duration(Math.max(0, ...row.Ticks)), duration(mean(row.Frames)),

@@ -10,6 +10,7 @@ function makeList(question) {
   let next, request;
   const turn = change => () => {
     change();
+    back.disabled = forward.disabled = true;
     list.load();
   };
   const rows = make("div"), note = make("p", {className: "empty"}, "Looking…"), range = make("span");
@@ -21,7 +22,7 @@ function makeList(question) {
   list.load = async () => {
     list.abort();
     const {signal} = request = new AbortController();
-    back.disabled = forward.disabled = list.loading = true;
+    list.loading = true;
     try {
       const {answer, rest} = await ask("entities", {...question, From: starts.at(-1)}, signal);
       reconcile(rows, answer.Rows, row => row.ID, makeNode, showNode);

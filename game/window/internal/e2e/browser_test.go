@@ -56,6 +56,14 @@ type tab struct {
 // openTab loads a page, and waits for its program to print a first line.
 func openTab(t *testing.T, url string, density float64, first string) *tab {
 	t.Helper()
+	b := newTab(t, density)
+	must(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(640, 360, chromedp.EmulateScale(density), chromedp.EmulateTouch), chromedp.Navigate(url)))
+	b.expect(t, first)
+	return b
+}
+
+func newTab(t *testing.T, density float64) *tab {
+	t.Helper()
 	chromium, err := exec.LookPath("chromium")
 	must(t, err)
 	nowhere := filepath.Join(t.TempDir(), "none")
@@ -77,8 +85,6 @@ func openTab(t *testing.T, url string, density float64, first string) *tab {
 			b.add(m.Text)
 		}
 	}()
-	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(640, 360, chromedp.EmulateScale(density), chromedp.EmulateTouch), chromedp.Navigate(url)))
-	b.expect(t, first)
 	return b
 }
 

@@ -1,0 +1,197 @@
+//go:build e2e
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"image/color"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/game/inspect"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/render/raster"
+	"github.com/diorama/diorama/transform"
+)
+
+const markup = `<img id=planted src=x onerror=console.log(1)>`
+
+type caption struct{ Text string }
+
+// inspectedGame runs a paused game in which a red ship moves ten units a tick, and returns the address of its page.
+func inspectedGame(t *testing.T) (*game.Game, string) {
+	t.Helper()
+	g := game.New()
+	must(t, gametest.Scene(markup, gametest.System(motion.System()), gametest.System(render.System()),
+		gametest.System(system.New(markup, func(c *system.Context) error {
+			bus := eventbus.Of[caption](c.Bus())
+			system.On(c, func(system.Computation) { bus.Publish(caption{markup}) })
+			return nil
+		})),
+		gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{600, 0}},
+			render.Sprite{Size: mgl32.Vec2{4, 4}, Tint: color.NRGBA{R: 255, A: 255}}),
+		gametest.Child("ship", markup, caption{markup}))(g))
+	for range 150 {
+		_, err := g.AddEntity(entity.Name("rock"))
+		must(t, err)
+	}
+	g.Engine().Pause()
+	inspector, err := inspect.Serve(g)
+	must(t, err)
+	ended := make(chan error)
+	go func() { ended <- g.Start(context.Background()) }()
+	t.Cleanup(func() {
+		g.Stop()
+		must(t, errors.Join(<-ended, inspector.Close()))
+	})
+	return g, inspector.URL()
+}
+
+func (b *tab) visit(url string) {
+	b.t.Helper()
+	must(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(1440, 860), chromedp.Navigate(url)))
+}
+
+// sees waits until the value of a JavaScript expression holds a text.
+func (b *tab) sees(expression, text string) {
+	b.t.Helper()
+	eventually(b.t, func() error {
+		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+		if err == nil && !strings.Contains(got, text) {
+			err = fmt.Errorf("%s is %q, without %q", expression, got, text)
+		}
+		return err
+	})
+}
+
+func (b *tab) reads(selector, text string) {
+	b.t.Helper()
+	b.sees(fmt.Sprintf("(e => e?.value || e?.innerText)(document.querySelector(%q))", selector), text)
+}
+
+func (b *tab) click(selector string) {
+	b.t.Helper()
+	must(b.t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector))))
+}
+
+// enter types over the text of an input.
+func (b *tab) enter(selector, text string) {
+	b.t.Helper()
+	b.click(selector)
+	b.run("document.activeElement.select()")
+	must(b.t, chromedp.Do(b.ctx, chromedp.KeyEvent(text+kb.Enter)))
+}
+
+func TestTheInspector(t *testing.T) {
+	const position = `input[name="Transform2d.position"]`
+	g, url := inspectedGame(t)
+	b := newTab(t, 1)
+	b.visit(url)
+	shipAt := func(x, y int) {
+		t.Helper()
+		b.reads(position, fmt.Sprintf("[%d, %d]", x, y))
+		b.sees(fmt.Sprintf(`document.getElementById("picture").getContext("2d").getImageData(%d, %d, 1, 1).data`, 320+x, 180-y), "255,0,0,255")
+	}
+
+	t.Log("select an entity, edit its position, step, and see it move")
+	b.reads("#status", "paused")
+	b.click(".pick")
+	shipAt(0, 0)
+	b.enter(position, "[100, 50]")
+	shipAt(100, 50)
+	b.click("#step")
+	shipAt(110, 50)
+	b.reads("#tick", "1")
+	b.click("#member")
+	b.reads("#memberships", "entered in the scene, and fits")
+
+	t.Log("a bad edit is refused with its reason")
+	b.enter(position, "[1, north]")
+	b.reads(position+" + output", "want a finite number, got north")
+	must(t, chromedp.Do(b.ctx, chromedp.KeyEvent(kb.Escape)))
+	shipAt(110, 50)
+
+	t.Log("markup stays text")
+	b.click(".fold")
+	b.click(".list .list .pick")
+	for _, place := range []string{"#tree", "#name", "#identity", "#components input", "#memberships", "#scenes", "#order", "#log"} {
+		b.reads(place, markup)
+	}
+	b.sees(`document.getElementById("planted")`, "null")
+
+	t.Log("events are filtered, and entities searched and paged")
+	b.enter("#filter", "nothing-like-it")
+	b.sees(`document.getElementById("log").children.length === 0`, "true")
+	b.enter("#search", "roc")
+	b.reads("#tree .pager", "1–100")
+	b.click("#tree .pager button + button")
+	b.reads("#tree .pager", "101–150")
+
+	t.Log("the page fetched nothing from elsewhere")
+	b.sees(`performance.getEntriesByType("resource").every(r => r.name.startsWith(location.origin))`, "true")
+
+	t.Log("a page of another origin can neither read nor change the game")
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `<!doctype html><script type="module">
+			await fetch("%[1]sapi/control", {method: "POST", mode: "no-cors", body: '{"Do": "resume"}'}).catch(() => {});
+			document.title = await fetch("%[1]sapi/state", {method: "POST", body: "{}"}).then(() => "read", () => "refused");
+			</script>`, url)
+	}))
+	defer other.Close()
+	b.visit(other.URL)
+	b.sees("document.title", "refused")
+	paused := make(chan bool)
+	g.Do(func() { paused <- g.Engine().Paused() })
+	if !<-paused {
+		t.Error("the other page resumed the game")
+	}
+
+	t.Log("its own page can")
+	b.visit(url)
+	b.reads("#status", "paused")
+	b.click("#play")
+	b.reads("#status", "running")
+	b.reads("#budget", "a tick")
+}
+
+// With -artifacts, go test keeps the picture, which is the manual's.
+func TestTheDemoIsInspected(t *testing.T) {
+	demo := exec.CommandContext(t.Context(), build(t, filepath.Join(root, "demo")), "-headless", "-inspect")
+	demo.Stderr = t.Output()
+	printed, err := demo.StdoutPipe()
+	must(t, errors.Join(err, demo.Start()))
+	line, err := bufio.NewReader(printed).ReadString('\n')
+	must(t, err)
+	b := newTab(t, 1)
+	b.visit(regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(line))
+	b.reads("#status", "paused")
+	b.click("#play")
+	b.reads("#log", "Crossed")
+	b.sees(`document.getElementById("tick").innerText > 600`, "true")
+	b.click("#play")
+	b.run(`[...document.querySelectorAll(".pick")].find(pick => pick.firstChild.innerText === "player").click()`)
+	b.click(".selected .fold")
+	b.reads("#tree .list .list", "torch")
+	b.reads("#components", "Health")
+	must(t, raster.WritePNG(filepath.Join(t.ArtifactDir(), "inspector.png"), b.capture()))
+	must(t, errors.Join(demo.Process.Signal(os.Interrupt), demo.Wait()))
+}
