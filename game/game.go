@@ -9,7 +9,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/mail"
 	"github.com/diorama/diorama/internal/schedule"

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/internal/store"
 )

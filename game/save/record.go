@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/mail"
 	"github.com/diorama/diorama/internal/saved"

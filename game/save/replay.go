@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/mail"
 )

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/internal/bridge"
+	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/column"
 )
 
