@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"net/http"
 	"strconv"
 	"sync"
@@ -51,7 +50,7 @@ func (c client) poll(ctx context.Context, rests *atomic.Int64) {
 		period         time.Duration
 	}{{"state", "{}", 200}, {"entity", `{"ID": "1v1"}`, 200}, {"entities", "{}", 1000}, {"frame", "{}", 100}} {
 		pollers.Go(func() {
-			for before := math.MaxInt; ; {
+			for before := 0; ; {
 				response, err := http.DefaultClient.Do(c.request(p.what, p.question).WithContext(ctx))
 				if err != nil {
 					return

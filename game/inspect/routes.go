@@ -14,11 +14,7 @@ import (
 //go:embed page
 var page embed.FS
 
-const (
-	maxRequest = 64 << 10 // bytes
-	// restFactor is how many times as long as an answer took of the game's goroutine a page waits before it asks again.
-	restFactor = 1000
-)
+const maxRequest = 64 << 10 // bytes
 
 func (in *Inspector) routes() http.Handler {
 	mux := http.NewServeMux()
@@ -54,7 +50,7 @@ func endpoint[Q, A any](in *Inspector, answer func(*visit, Q) (A, error), write 
 			defer func() { <-in.waiting }()
 			return answer(v, question)
 		}()
-		w.Header().Set("Rest-Ms", strconv.FormatInt((restFactor*v.spent).Milliseconds(), 10))
+		w.Header().Set("Rest-Ms", strconv.FormatInt(v.rest().Milliseconds(), 10))
 		switch {
 		case errors.Is(err, errSilent):
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)

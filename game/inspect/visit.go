@@ -13,6 +13,7 @@ import (
 const (
 	maxWaiting = 64              // requests
 	patience   = 3 * time.Second // of a request with the game, and of the game with a page
+	restFactor = 1000
 )
 
 var errSilent = errors.New("the game is not running")
@@ -22,6 +23,13 @@ type visit struct {
 	game  *game.Game
 	ctx   context.Context
 	spent time.Duration // of the game's goroutine
+	size  int           // of the world
+}
+
+// rest is how long a page waits before it asks again. A small game has time to spare, and
+// its page should not freeze because one answer was slow by chance.
+func (v *visit) rest() time.Duration {
+	return min(restFactor*v.spent, time.Duration(v.size)*time.Millisecond)
 }
 
 // do runs f between ticks, and waits for it. If the game does not get there in time, or the
@@ -48,7 +56,7 @@ func (v *visit) timed(f func() error) (err error) {
 		if r := recover(); r != nil {
 			err = (&dispatch.Panic{Value: r}).Err()
 		}
-		v.spent += time.Since(start)
+		v.spent, v.size = v.spent+time.Since(start), v.game.World().Len()
 	}(time.Now())
 	return f()
 }

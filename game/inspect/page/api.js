@@ -11,7 +11,7 @@ export async function ask(what, question = {}, signal = undefined) {
 // the period, or for the lesser of the last two rests that the task returned, since one slow answer
 // may be chance. It returns a function that ends the wait.
 export function repeat(period, task) {
-  let wake, woken, before = Infinity;
+  let wake, woken, before = 0;
   (async () => {
     for (;;) {
       woken = false;

@@ -14,7 +14,7 @@ function showStatus(text, className = "") {
 }
 
 function showClock(now) {
-  if (now.Paused && now.Tick !== clock.Tick) {
+  if (now.Paused !== clock.Paused || now.Paused && now.Tick !== clock.Tick) {
     refreshEntity();
     refreshFrame();
   }
