@@ -115,7 +115,7 @@ func New(opts ...Option) *Game {
 		config: c,
 		inbox:  inbox{wake: make(chan struct{}, 1)},
 	}
-	host.Hash, host.Propagate = g.Hash, g.propagate
+	host.Hash, host.Propagate, host.TickRate = g.Hash, g.propagate, c.rate
 	g.link = bridge.Of(world)
 	g.link.Game, g.link.Bus, g.link.Host = (*bridged)(g), host.Bus, host
 	if err := errors.Join(c.err, exposeEvents(bus), g.addBuiltins()); err != nil {

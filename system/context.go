@@ -40,6 +40,9 @@ func (c *Context) Scene() string { return c.member().Scene().Name }
 // Ticks is the number of ticks that the scene has run since it was added or restarted, this one included.
 func (c *Context) Ticks() uint64 { return c.member().Scene().Ticks }
 
+// TickRate returns the number of the game's ticks in a second.
+func (c *Context) TickRate() int { return c.member().Host().TickRate }
+
 // Rand returns the game's one random generator, which follows from its seed. A
 // draw during Render or inside Parallel fails the game. Its NormFloat64 and
 // ExpFloat64 may differ between processors.

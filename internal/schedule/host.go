@@ -33,7 +33,9 @@ type Host struct {
 	Reach map[reflect.Type]Reach
 	// Builtin runs the systems that every game has, before any scene's of the same phase.
 	Builtin *Scene
-	Layout  Layout
+	// TickRate is the number of ticks in a second.
+	TickRate int
+	Layout   Layout
 	// InTick is set while scene changes wait for the end of a tick.
 	InTick bool
 

@@ -66,7 +66,6 @@ type painter struct {
 	still   bool   // the last tick's motion is not to be shown
 	unseen  int    // ticks since the last frame
 	tick    uint64 // of the scene, that its copy shows
-	rate    float64
 	jumps   []jump
 	broken  map[part]error
 	cameras *system.Cache[cameras2d]
@@ -102,8 +101,8 @@ type painter struct {
 const maxUnseen = 1024
 
 // beginTick copies the poses that the tick starts from, unless a frame has.
-func (p *painter) beginTick(e system.Computation) {
-	p.rate, p.still = rateOf(e.Delta), false
+func (p *painter) beginTick(system.Computation) {
+	p.still = false
 	if !p.active {
 		return
 	}

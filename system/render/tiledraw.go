@@ -98,7 +98,7 @@ func (t *tileDrawer) carve(s *stamp, pen *Pen, c Cell) {
 	case set == nil:
 		err = fmt.Errorf("%w: tile %d is in no tileset", ErrInvalid, c.Tile())
 	case tile != nil && len(tile.Frames) > 0:
-		s.picture, err = pen.display.tilePicture(m, set, frameAt(tile.Frames, float64(p.tick)/max(p.rate, 1)))
+		s.picture, err = pen.display.tilePicture(m, set, frameAt(tile.Frames, float64(p.tick)/float64(p.c.TickRate())))
 	default:
 		s.picture, err = pen.display.tilePicture(m, set, c.Tile()-set.first())
 	}

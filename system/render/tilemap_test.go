@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"bytes"
 	"cmp"
 	"image"
 	"image/color"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -155,6 +157,14 @@ func TestTilemaps(t *testing.T) {
 				got = append(got, r.draw(oneTick)[0].source().Min.X/16)
 			}
 			r.same("tiles", got, []int{1, 2, 1, 1, 2, 1, 1})
+		},
+		"a loaded game shows the saved frame before its first tick": func(r *rig) {
+			m, loaded := filled(1, 1), newRig(r)
+			m.Tilesets[0].Tiles = []render.Tile{{Frames: []render.TileFrame{{ID: 1, Seconds: 0.2}, {ID: 2, Seconds: 0.3}}}}
+			r.add(at(0, 0), m)
+			var file bytes.Buffer
+			r.ok(r.Step(3), save.Write(&file, r.Game), save.Read(&file, loaded.Game))
+			r.same("tile", loaded.draw(0)[0].source().Min.X/16, 2)
 		},
 		"tint and opacity multiply": func(r *rig) {
 			m := filled(1, 1)
