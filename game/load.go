@@ -2,6 +2,7 @@ package game
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/diorama/diorama/internal/column"
@@ -58,12 +59,17 @@ func (b *bridged) Import(in *saved.Game, file *column.Decoder, updated bool) err
 	}
 	cast, err := g.host.Cast(&in.Stage, file, updated)
 	if err == nil && cast.Incomplete() {
-		err = g.rehearse(in, file, cast)
+		err = g.rehearse(in, file, cast, cast.Rehearse)
 	}
 	if err != nil {
 		return err
 	}
 	s, err := g.decode(in, file, cast, false)
+	if errors.Is(err, column.ErrUnmet) {
+		if err = g.rehearse(in, file, cast, cast.Survey); err == nil {
+			s, err = g.decode(in, file, cast, false)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -84,9 +90,9 @@ func (g *Game) decode(in *saved.Game, file *column.Decoder, cast *schedule.Cast,
 	return s, err
 }
 
-// rehearse repeats each Populate whose subscriptions the game lacks, in the saved
-// world so that it finds what it looks for. Nobody hears of it, and the game is put back.
-func (g *Game) rehearse(in *saved.Game, file *column.Decoder, cast *schedule.Cast) error {
+// rehearse repeats some of the scenes' Populates, in the saved
+// world so that they find what they look for. Nobody hears of it, and the game is put back.
+func (g *Game) rehearse(in *saved.Game, file *column.Decoder, cast *schedule.Cast, repeat func() error) error {
 	stage, err := g.decode(in, file, cast, true) // a Populate may be the first to use some types
 	if err != nil {
 		return err
@@ -104,5 +110,5 @@ func (g *Game) rehearse(in *saved.Game, file *column.Decoder, cast *schedule.Cas
 		}
 	}()
 	g.become(stage)
-	return cast.Rehearse()
+	return repeat()
 }

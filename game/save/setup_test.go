@@ -64,7 +64,8 @@ func TestAnotherSetUpIsRefusedUnlessItIsAnUpdate(t *testing.T) {
 func TestAnInstalledSystemMustBeThere(t *testing.T) {
 	g := game.New()
 	must(t, g.Install(idle("weather")))
-	wantRefusal(t, saved(t, g), game.New(), nil, save.ErrMismatch, `"weather"`)
+	wantRefusal(t, saved(t, g), game.New(), nil, save.ErrMismatch, `"weather"`, "save.Updated")
+	must(t, load(saved(t, g), game.New(), save.Updated()))
 }
 
 func populated(t *testing.T, populate func(*system.Context) error) *game.Game {

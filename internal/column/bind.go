@@ -1,6 +1,7 @@
 package column
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 )
@@ -32,6 +33,12 @@ type binder struct {
 
 func (d *Decoder) bind(shape int, t reflect.Type) (*binding, error) {
 	return d.bindPair(pair{shape, t, false})
+}
+
+// unfit reports whether values of a shape cannot be read as t, which is when a rule may drop them.
+func (d *Decoder) unfit(shape int, t reflect.Type) bool {
+	_, err := d.bind(shape, t)
+	return errors.Is(err, ErrMismatch)
 }
 
 func (d *Decoder) bindPair(p pair) (*binding, error) {
@@ -120,7 +127,7 @@ func (d *Decoder) match(b *binding, s *Shape) error {
 	for _, saved := range s.Fields {
 		f, found := b.field(saved.Name)
 		switch name := s.Name + "." + saved.Name; {
-		case d.rules.Drops[name]:
+		case d.rules.Drops[name] && (!found || d.unfit(saved.Shape, f.typ)):
 			b.parts = append(b.parts, part{})
 		case !found:
 			return Mismatch("%s has no field %s; tag its successor `save:%[2]q`, or load with save.Migrate or save.Drop(%q)",

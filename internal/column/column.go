@@ -20,6 +20,8 @@ var (
 	ErrCorrupt   = errors.New("corrupt file")
 	ErrMismatch  = errors.New("the file does not fit this game")
 	ErrLimit     = errors.New("over a limit")
+	// ErrUnmet is one kind of ErrMismatch.
+	ErrUnmet = errors.New("the game has not met the type")
 )
 
 // Corrupt returns an error that wraps [ErrCorrupt].

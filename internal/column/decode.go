@@ -76,11 +76,14 @@ func (d *Decoder) Name(v Values) (string, error) {
 func (d *Decoder) Type(v Values) (reflect.Type, error) {
 	name, err := d.Name(v)
 	t, done := d.types[v.Shape]
-	if err != nil || done || d.rules.Drops[name] {
+	if err != nil || done {
 		return t, err
 	}
 	if t, err = d.find(v.Shape, name); err != nil {
 		return nil, err
+	}
+	if t != nil && d.rules.Drops[name] && d.unfit(v.Shape, t) {
+		t = nil
 	}
 	if t != nil && schema.Of(t).Err != nil {
 		return nil, Mismatch("%w", schema.Of(t).Err)
@@ -98,20 +101,33 @@ func (d *Decoder) find(shape int, name string) (reflect.Type, error) {
 	if t := d.rules.Renames[name]; t != nil {
 		return t, nil
 	}
-	now := name
-	for _, move := range d.rules.Moves {
-		now = schema.Moved(now, move[0], move[1])
-	}
-	switch types := d.known[now]; {
+	switch types := d.named(name); {
 	case len(types) == 1:
 		return types[0], nil
 	case len(types) > 1:
-		return nil, Mismatch("the game has %d types named %s; choose one with save.Rename", len(types), now)
-	case d.lenient:
+		return nil, Mismatch("the game has %d types that could be %s; choose one with save.Rename", len(types), name)
+	case d.lenient, d.rules.Drops[name]:
 		return nil, nil
 	}
-	return nil, Mismatch("the game has not met the type %q%s; give it to game.Types, or if it has changed, "+
-		"load with save.Rename, save.Move, save.Migrate or save.Drop", now, suggest.Hint(now, slices.Collect(maps.Keys(d.known))))
+	return nil, Mismatch("%w %q%s; give it to game.Types, or if it has changed, load with save.Rename, "+
+		"save.Move, save.Migrate or save.Drop", ErrUnmet, name, suggest.Hint(name, slices.Collect(maps.Keys(d.known))))
+}
+
+// named returns the known types of a name, or failing that, those that the moves could have made of it.
+// Some of a package's types may have stayed, and the others gone to several places.
+func (d *Decoder) named(name string) (types []reflect.Type) {
+	if stayed := d.known[name]; stayed != nil {
+		return stayed
+	}
+	names := []string{name}
+	for _, move := range d.rules.Moves {
+		for _, before := range names {
+			if now := schema.Moved(before, move[0], move[1]); !slices.Contains(names, now) {
+				names, types = append(names, now), append(types, d.known[now]...)
+			}
+		}
+	}
+	return types
 }
 
 // Decode fills v.Count zero values of type t, whose memory the caller has charged for.

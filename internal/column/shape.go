@@ -73,6 +73,21 @@ type marshaler interface {
 	encoding.BinaryUnmarshaler
 }
 
+// writesItself reports whether t is a marshaler that can be trusted with all its fields.
+// A method that may come from an embedded field, such as a time.Time, would write only that one.
+func writesItself(t reflect.Type) bool {
+	if t.Kind() == reflect.Struct && t.NumField() > 1 {
+		for f := range t.Fields() {
+			_, byValue := f.Type.MethodByName("MarshalBinary")
+			_, byPointer := reflect.PointerTo(f.Type).MethodByName("MarshalBinary")
+			if f.Anonymous && (byValue || byPointer) {
+				return false
+			}
+		}
+	}
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[marshaler]())
+}
+
 // layout is what the package needs of a Go type.
 type layout struct {
 	*schema.Type
@@ -103,7 +118,7 @@ func newLayout(t reflect.Type) *layout {
 	switch k := t.Kind(); {
 	case schema.IsTime(t):
 		l.kind = kindTime
-	case l.Cloned && reflect.PointerTo(t).Implements(reflect.TypeFor[marshaler]()):
+	case l.Cloned && writesItself(t):
 		l.kind = kindBinary
 	case k == reflect.Int:
 		l.kind = "int64"

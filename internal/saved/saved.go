@@ -82,7 +82,7 @@ type Scene struct {
 	Level     int             `cbor:"level,omitempty"`  // the number of pushes below it
 	Pushed    bool            `cbor:"pushed,omitempty"` // its push made the level
 	Populated bool            `cbor:"populated,omitempty"`
-	Origin    *Origin         `cbor:"origin,omitempty"` // only if its Populate subscribed or made a cache
+	Origin    *Origin         `cbor:"origin,omitempty"` // only if it has a Populate, and that ran
 	Systems   []System        `cbor:"systems,omitempty"`
 	State     []column.Values `cbor:"state,omitempty"`
 }
@@ -92,6 +92,7 @@ type Origin struct {
 	Tick   uint64        `cbor:"tick"`
 	Random [2]uint64     `cbor:"random"`
 	IDs    column.Series `cbor:"ids"`
+	Quiet  bool          `cbor:"quiet,omitempty"` // it made no subscription and no cache
 }
 
 // System is a system of a scene.

@@ -32,8 +32,8 @@ type part struct {
 // updated is set, it must have nothing else either, and the same order of systems.
 func (h *Host) Cast(in *saved.Stage, d *column.Decoder, updated bool) (*Cast, error) {
 	for _, name := range in.Installed {
-		if h.Builtin.Member(name) == nil {
-			return nil, column.Mismatch("it had the system %q installed, and this game does not", name)
+		if h.Builtin.Member(name) == nil && !updated {
+			return nil, column.Mismatch("it had the system %q installed; install it before loading, or if it is gone, load with save.Updated", name)
 		}
 	}
 	if err := checkLevels(in.Scenes); err != nil {
@@ -83,7 +83,8 @@ func (c *Cast) add(in *saved.Scene, d *column.Decoder, updated bool) error {
 	case c.Has(in.Name), in.Origin != nil && !in.Populated:
 		return column.Corrupt("it is listed twice, or has the origin of a Populate that never ran")
 	case s == nil:
-		return column.Mismatch("this game has no such scene; add it before loading")
+		return column.Mismatch("this game has no such scene; add it before loading, or if it is gone, " +
+			"add an empty one, load with save.Updated, and then remove it")
 	}
 	p := &part{Scene: in, scene: s, members: slices.Clone(s.members), disabled: map[string]bool{}}
 	c.parts, c.byName[in.Name] = append(c.parts, p), p
@@ -115,14 +116,15 @@ func (p *part) findPopulator(d *column.Decoder, updated bool) error {
 		if err != nil {
 			return err
 		}
-		p.origin = &origin{o.Tick, generator(o.Random), ids}
+		p.origin = &origin{o.Tick, generator(o.Random), ids, o.Quiet}
 	}
 	switch now := p.scene.populator; {
 	case !p.Populated:
 	case now != nil && now.origin.equal(p.origin):
 		p.populator = now
-	case p.origin == nil && !updated: // an update may have given it subscriptions
+	case (p.origin == nil || p.origin.quiet) && !updated: // an update may have given it subscriptions
 		p.populator = p.scene.newPopulator()
+		p.populator.origin = p.origin
 	}
 	return nil
 }
@@ -142,18 +144,35 @@ func (c *Cast) Rehearse() error {
 		if !p.incomplete() {
 			continue
 		}
-		s, from := p.scene, cmp.Or(p.origin, &origin{})
-		s.Home.Reissue(from.ids)
-		s.Reset()
-		c.host.dice.pcg, c.host.Builtin.Ticks = from.pcg, from.tick
-		if err := s.Populate(p.Active); err != nil {
-			return column.Mismatch("scene %q: repeating its Populate: %w", s.Name, err)
+		if err := c.repeat(p); err != nil {
+			return column.Mismatch("scene %q: repeating its Populate, which must succeed in the saved world too: %w", p.Name, err)
 		}
-		if p.populator = s.populator; p.populator.origin != nil {
-			p.populator.origin = from
+		if p.populator = p.scene.populator; p.populator.origin != nil {
+			from := *cmp.Or(p.origin, &origin{})
+			from.quiet, p.populator.origin = p.populator.origin.quiet, &from
 		}
 	}
 	return nil
+}
+
+// Survey runs each Populate that only spawned, so that the game meets the types
+// that it uses. The game must be restored afterwards.
+func (c *Cast) Survey() error {
+	for _, p := range c.parts {
+		if p.origin != nil && p.origin.quiet {
+			_ = c.repeat(p) // the load needs only the types, and will name any that is still unmet
+			c.host.Hub().Recover()
+		}
+	}
+	return nil
+}
+
+func (c *Cast) repeat(p *part) error {
+	from := cmp.Or(p.origin, &origin{})
+	p.scene.Home.Reissue(from.ids)
+	p.scene.Reset()
+	c.host.dice.pcg, c.host.Builtin.Ticks = from.pcg, from.tick
+	return p.scene.Populate(p.Active)
 }
 
 // Import fills a zero snapshot, to go with one of the world. Each member has what its Setup made.

@@ -16,13 +16,15 @@ import (
 
 // origin is what a Populate was given. Its handlers may have kept any of it, so a repeat must be given the same.
 type origin struct {
-	tick uint64
-	pcg  rand.PCG
-	ids  []store.ID
+	tick  uint64
+	pcg   rand.PCG
+	ids   []store.ID
+	quiet bool // it made no subscription and no cache, though a later version may
 }
 
 func (o *origin) equal(other *origin) bool {
-	return o == other || o != nil && other != nil && o.tick == other.tick && o.pcg == other.pcg && slices.Equal(o.ids, other.ids)
+	return o == other || o != nil && other != nil && o.quiet == other.quiet &&
+		o.tick == other.tick && o.pcg == other.pcg && slices.Equal(o.ids, other.ids)
 }
 
 func words(pcg rand.PCG) [2]uint64 {
@@ -90,7 +92,7 @@ func (s *Scene) export(e *column.Encoder) (out saved.Scene, err error) {
 	}
 	if out.Populated && s.populator.origin != nil {
 		o := s.populator.origin
-		out.Origin = &saved.Origin{Tick: o.tick, Random: words(o.pcg)}
+		out.Origin = &saved.Origin{Tick: o.tick, Random: words(o.pcg), Quiet: o.quiet}
 		if out.Origin.IDs, err = column.WriteSeries(e, slices.Values(o.ids)); err != nil {
 			return out, err
 		}

@@ -37,7 +37,7 @@ type Member struct {
 	subs    []*subscription
 	queries []*store.Query
 	fixed   wiring  // what Setup made, which outlasts a restart
-	origin  *origin // of a Populate that made subscriptions or queries
+	origin  *origin // of a Populate
 }
 
 // wiring is a record of what a member has subscribed to. It shares arrays that are only appended to.

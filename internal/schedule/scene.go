@@ -85,9 +85,7 @@ func (s *Scene) Populate(activating bool) error {
 	return s.start(s.populator, activating, func(m *Member) (err error) {
 		from := origin{tick: s.host.Builtin.Ticks, pcg: s.host.dice.pcg}
 		issued := s.host.World.Issued(func() { err = s.populate(m) })
-		if len(m.subs)+len(m.queries) > 0 {
-			from.ids, m.origin = issued(), &from
-		}
+		from.ids, from.quiet, m.origin = issued(), len(m.subs)+len(m.queries) == 0, &from
 		return err
 	}, func() { s.populator = nil })
 }

@@ -1,0 +1,115 @@
+package save_test
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/system"
+)
+
+// Diary has MarshalBinary and UnmarshalBinary only by way of its time.
+type Diary struct {
+	time.Time
+	Pages []string
+}
+
+func (d Diary) Clone() Diary { return Diary{d.Time, slices.Clone(d.Pages)} }
+
+func TestAnEmbeddedMarshalerDoesNotHideTheOtherFields(t *testing.T) {
+	want := Diary{time.Unix(9, 0).UTC(), []string{"rain"}}
+	g, id := holding(t, want)
+	loaded := game.New(game.Types(Diary{}))
+	must(t, load(saved(t, g), loaded))
+	if got, _ := entity.Value[Diary](loaded.World(), id); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v with the pages %v", got, got.Pages)
+	}
+}
+
+func TestDropTakesOnlyWhatTheGameCannotRead(t *testing.T) {
+	t.Run("a field or a type that has come back is kept", func(t *testing.T) {
+		g, _ := holding(t, Health{1, 2}, Marker{})
+		loaded := game.New(game.Types(Health{}, Marker{}))
+		must(t, load(saved(t, g), loaded, save.Drop(here+"Health.Max", here+"Marker")))
+		sameFuture(t, g, loaded, 0)
+	})
+	t.Run("a retyped field is dropped", func(t *testing.T) {
+		type hero struct {
+			HP   int32
+			Name []int
+		}
+		wantUpgrade(t, hero{HP: 300}, save.Drop(here+"Hero.HP", here+"Hero.Name", here+"Hero.Speed", here+"Hero.Items", here+"Hero.level"))
+	})
+	t.Run("a type whose name has gone to another is dropped", func(t *testing.T) {
+		g, id := holding(t, Item{"x"})
+		type Item struct{ Weight int }
+		later := game.New(game.Types(Item{}))
+		must(t, load(saved(t, g), later, save.Drop(here+"Item")))
+		if got := later.World().Components(id); len(got) != 0 {
+			t.Errorf("got %v", got)
+		}
+	})
+}
+
+func TestAPackageMayBeSplit(t *testing.T) {
+	g, _ := holding(t, Health{1, 2}, Item{"x"}, time.March)
+	now := strings.TrimSuffix(here, ".")
+	old, err := save.Forge(saved(t, g), func(b *save.Block, _ *[]byte) {
+		for i := range b.Shapes {
+			b.Shapes[i].Name = strings.NewReplacer("time.Month", here+"Month", here+"Item", "main.Item").Replace(b.Shapes[i].Name)
+		}
+	})
+	must(t, err)
+	for _, file := range [][]byte{old, saved(t, g)} {
+		later := game.New(game.Types(Health{}, Item{}, time.March))
+		must(t, load(file, later, save.Move(now, "time"), save.Move("main", "elsewhere"), save.Move("main", now)))
+		sameFuture(t, g, later, 0)
+	}
+}
+
+func TestTypesThatOnlyAPopulateUsesNeedNoMention(t *testing.T) {
+	loot := func(c *system.Context) error {
+		_, err := c.Spawn(Item{"gem"}, Tagged[int]{c.Rand().Int()})
+		if _, found := c.World().Named("key"); !found {
+			panic("locked")
+		}
+		return err
+	}
+	g := populated(t, loot)
+	key := add(t, g, entity.Name("key"))
+	must(t, g.ActivateScene("cave"))
+	for range 2 { // the second time, the repeat fails
+		loaded := populated(t, loot)
+		must(t, load(saved(t, g), loaded), loaded.Err())
+		sameFuture(t, g, loaded, 2)
+		if g.World().Alive(key) {
+			must(t, g.RemoveEntity(key))
+		}
+	}
+	add(t, g, Marker{})
+	wantRefusal(t, saved(t, g), populated(t, loot), nil, save.ErrMismatch, here+"Marker", "game.Types")
+}
+
+func TestAPopulateThatAnUpdateGivesAHandlerKeepsItsIDs(t *testing.T) {
+	version := func(heals bool) *game.Game {
+		return populated(t, func(c *system.Context) error {
+			hero, err := c.Spawn(Health{}, entity.Name("hero"))
+			if heals {
+				system.On(c, func(system.Computation) { entity.Get[Health](c.World(), hero).Points++ })
+			}
+			return err
+		})
+	}
+	first, again, updated, later := version(false), version(false), version(true), version(true)
+	must(t, first.ActivateScene("cave"), load(saved(t, first), again))
+	must(t, load(saved(t, again), updated, save.Updated()), updated.Step(2), load(saved(t, updated), later), later.Step(1))
+	hero, _ := later.World().Named("hero")
+	if got, _ := entity.Value[Health](later.World(), hero); got.Points != 3 {
+		t.Errorf("the hero was healed %d times, want 3", got.Points)
+	}
+}
