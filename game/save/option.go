@@ -44,7 +44,8 @@ func Rename[T any](old string) Option {
 	return func(o *options) { o.rules.Renames[old] = reflect.TypeFor[T]() }
 }
 
-// Move has a load or replay look in one package for the types that were in another. Both are import paths, or "main".
+// Move has a load or replay look in one package for the types that are no longer in another.
+// Both are import paths, or "main".
 func Move(from, to string) Option {
 	return func(o *options) { o.rules.Moves = append(o.rules.Moves, [2]string{from, to}) }
 }
@@ -68,6 +69,7 @@ func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
 
 // Drop lets a load or replay leave out types, such as "main.Shield", and
 // fields, such as "main.Health.Regen", by the names that they were saved under.
+// Those that the game can still read are kept.
 func Drop(names ...string) Option {
 	return func(o *options) {
 		for _, name := range names {

@@ -113,3 +113,33 @@ func TestAPopulateThatAnUpdateGivesAHandlerKeepsItsIDs(t *testing.T) {
 		t.Errorf("the hero was healed %d times, want 3", got.Points)
 	}
 }
+
+func TestAMigrationSeesAChangeInAnInnerStruct(t *testing.T) {
+	type (
+		oldest struct{ Items []struct{ Code int } }
+		older  struct{ Items []Item }
+		stack  struct {
+			Kind  string
+			Count int
+		}
+	)
+	var file []byte
+	{
+		type pack older
+		g, _ := holding(t, pack{[]Item{{"gem"}}}, entity.Name("mule"))
+		file = saved(t, g)
+	}
+	type pack struct{ Items []stack }
+	opts := []save.Option{
+		save.Migrate(here+"pack", func(oldest) (pack, error) { return pack{}, errBroken }),
+		save.Migrate(here+"pack", func(old older) (pack, error) { return pack{[]stack{{old.Items[0].Kind, 1}}}, nil }),
+	}
+	later := game.New(game.Types(pack{}))
+	must(t, load(file, later, opts...))
+	mule, _ := later.World().Named("mule")
+	entity.Get[pack](later.World(), mule).Items[0].Count++
+	must(t, load(saved(t, later), later, opts...))
+	if got, _ := entity.Value[pack](later.World(), mule); !slices.Equal(got.Items, []stack{{"gem", 2}}) {
+		t.Errorf("got %v, want two gems", got)
+	}
+}

@@ -63,48 +63,6 @@ func (d *Decoder) bindPair(p pair) (*binding, error) {
 	return b, b.err
 }
 
-// migrate gives b the first migration that applies. None does to a type that is saved as the game has it now.
-func (d *Decoder) migrate(b *binding, shape int) bool {
-	name := d.shapes[shape].Name
-	for i := range d.rules.Migrations {
-		m := &d.rules.Migrations[i]
-		if m.Name != name || m.To != b.Go || !d.alike(shape, m.From, 0) {
-			continue
-		}
-		if name == b.Name && d.alike(shape, b.Go, 0) {
-			if _, err := d.bindPair(pair{shape, b.Go, true}); err == nil {
-				return false
-			}
-		}
-		old, err := d.bindPair(pair{shape, m.From, true})
-		b.migration, b.parts, b.err = m, []part{{binding: old}}, err
-		return true
-	}
-	return false
-}
-
-// alike reports whether a shape has just the fields of t, of the same kinds. It does not look into inner structs.
-func (d *Decoder) alike(shape int, t reflect.Type, depth int) bool {
-	s, l := &d.shapes[shape], layoutOf(t)
-	switch {
-	case s.Kind != l.kind, s.Kind == kindArray && s.Len != t.Len():
-		return false
-	case depth == maxNesting:
-	case s.Kind == kindMap:
-		return d.alike(s.Key, t.Key(), depth+1) && d.alike(s.Elem, t.Elem(), depth+1)
-	case s.Kind == kindArray, s.Kind == kindSlice, s.Kind == kindPointer:
-		return d.alike(s.Elem, t.Elem(), depth+1)
-	case depth == 0:
-		for _, saved := range s.Fields {
-			if f, ok := l.field(saved.Name); !ok || !d.alike(saved.Shape, f.typ, 1) {
-				return false
-			}
-		}
-		return len(s.Fields) == len(l.fields)
-	}
-	return true
-}
-
 func (d *Decoder) match(b *binding, s *Shape) error {
 	add := func(shape int, t reflect.Type, offset uintptr) error {
 		inner, err := d.bind(shape, t)

@@ -93,10 +93,8 @@ func (d *Decoder) Type(v Values) (reflect.Type, error) {
 }
 
 func (d *Decoder) find(shape int, name string) (reflect.Type, error) {
-	for _, m := range d.rules.Migrations {
-		if m.Name == name && d.alike(shape, m.From, 0) {
-			return m.To, nil
-		}
+	if m, _ := d.migration(shape, nil); m != nil {
+		return m.To, nil
 	}
 	if t := d.rules.Renames[name]; t != nil {
 		return t, nil
