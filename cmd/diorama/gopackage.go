@@ -7,8 +7,10 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // goPackage is the package that new files join.
@@ -36,14 +38,18 @@ func readPackage(dir string) (*goPackage, error) {
 	return pkg, nil
 }
 
-// admit returns an error if any of the files declares a name that the package has.
+// admit returns an error if any of the files declares or imports a name that the package has.
 func (p *goPackage) admit(files map[string][]byte) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		file, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.SkipObjectResolution)
 		if err != nil {
 			return err
 		}
-		for _, id := range declarations(file) {
+		names := declarations(file)
+		for _, imported := range file.Imports {
+			names = append(names, ast.NewIdent(path.Base(strings.Trim(imported.Path.Value, `"`))))
+		}
+		for _, id := range names {
 			if path, taken := p.declared[id.Name]; taken {
 				return fmt.Errorf("%s declares %s already, so nothing was written", path, id.Name)
 			}

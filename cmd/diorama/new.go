@@ -31,6 +31,9 @@ type newGameCommand struct {
 // modulePath accepts the ordinary paths among those that the go command does.
 var modulePath = regexp.MustCompile(`^\w([\w.-]*\w)?(/\w([\w.-]*\w)?)*$`)
 
+// device matches the parts of a path that the go command refuses everywhere, because Windows reserves them.
+var device = regexp.MustCompile(`(?i)(^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9])($|[./])`)
+
 // AfterApply is called by the parser, for which its error is a mistake on the command line.
 func (c *newGameCommand) AfterApply() error {
 	if c.Dir == "" {
@@ -41,10 +44,35 @@ func (c *newGameCommand) AfterApply() error {
 		return err
 	}
 	c.Module = cmp.Or(c.Module, filepath.Base(dir))
-	if !modulePath.MatchString(c.Module) || reserved(c.Module) {
+	if !modulePath.MatchString(c.Module) || device.MatchString(c.Module) || reserved(c.Module) {
 		return fmt.Errorf("%q cannot be a module path; give one such as example.com/game with --module", c.Module)
 	}
+	if c.Replace != "" {
+		return isCheckout(c.Replace)
+	}
 	return nil
+}
+
+func isCheckout(dir string) error {
+	mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err == nil && !regexp.MustCompile(`(?m)^module `+regexp.QuoteMeta(runtimeModule)+`\s`).Match(mod) {
+		err = errors.New("its go.mod is another module's")
+	}
+	if err != nil {
+		return fmt.Errorf("%s is not a checkout of Diorama: %w", dir, err)
+	}
+	return nil
+}
+
+// vacant returns an error if a folder has Go files, whose package a new game would break.
+func vacant(dir string) error {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) == ".go" {
+			return fmt.Errorf("%s exists already, and a new game needs a folder with no Go files", filepath.Join(dir, entry.Name()))
+		}
+	}
+	return err
 }
 
 // reserved reports whether the go command has a meaning of its own for an import path.
@@ -64,6 +92,9 @@ func (c *newGameCommand) Run(k *kong.Context) error {
 	files, err := fill(data, map[string]string{"go.mod": "mod", "main.go": "main", "game.go": "game", "game_test.go": "game_test"})
 	if err == nil {
 		err = os.MkdirAll(c.Dir, 0o777)
+	}
+	if err == nil {
+		err = vacant(c.Dir)
 	}
 	if err == nil {
 		err = create(k.Stdout, c.Dir, files)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 // filesBelow returns the text of each file below the working directory.
@@ -69,6 +70,10 @@ func TestARefusedNewChangesNothing(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	other := fstest.MapFS{"go.mod": {Data: []byte("module other\n")}, "mine.go": {Data: []byte("package other\n\nvar game int\n")}}
+	if err := os.CopyFS("other", other); err != nil {
+		t.Fatal(err)
+	}
 	before := filesBelow(t)
 	for _, c := range []struct {
 		args []string
@@ -77,6 +82,12 @@ func TestARefusedNewChangesNothing(t *testing.T) {
 	}{
 		{[]string{"pond"}, exitFailed, "exists already"},
 		{[]string{".", "--module", "here"}, exitFailed, "main.go exists already"},
+		{[]string{"other"}, exitFailed, "mine.go exists already"},
+		{[]string{"system", "dive", "--dir", "other"}, exitFailed, "mine.go declares game already"},
+		{[]string{"lake", "--replace", "other"}, exitUsage, "another module's"},
+		{[]string{"lake", "--replace", "."}, exitUsage, "not a checkout"},
+		{[]string{"con"}, exitUsage, "--module"},
+		{[]string{"lake", "--module", "example.com/Aux.games/lake"}, exitUsage, "--module"},
 		{[]string{"system", "dive", "--dir", "pond"}, exitFailed, "dive_system_test.go exists already"},
 		{[]string{"system", "WallJump", "--dir", "pond"}, exitFailed, "declares wallJumpCache already"},
 		{[]string{"component", "coin", "--dir", "pond"}, exitFailed, "game.go declares Coin already"},
