@@ -36,8 +36,6 @@ const chunkBits = 5
 type Chunk struct {
 	// X and Y count chunks: its first cell is (X*ChunkSize, Y*ChunkSize).
 	X, Y int32
-	// Sum is a digest of the cells. An index built from a chunk is still good while Sum is the same.
-	Sum uint64
 	// Used counts the cells that hold a tile.
 	Used int32
 	// Cells has ChunkSize rows of ChunkSize cells.
@@ -114,38 +112,23 @@ func (m *Tilemap) setPatch(x, y int32, width, stride int, cells []Cell) {
 	for at, from := int(inChunk(x, y)), 0; from < len(cells); at, from = at+ChunkSize, from+stride {
 		row := chunk.Cells[at : at+width]
 		if !empty {
-			sum, used := storeRow(row, row, weights[at:])
-			chunk.Sum, chunk.Used = chunk.Sum-sum, chunk.Used-used
+			chunk.Used -= storeRow(row, row)
 		}
-		sum, used := storeRow(row, cells[from:], weights[at:])
-		chunk.Sum, chunk.Used = chunk.Sum+sum, chunk.Used+used
+		chunk.Used += storeRow(row, cells[from:])
 	}
 	if chunk.Used == 0 {
 		m.Chunks = slices.Delete(m.Chunks, i, i+1)
 	}
 }
 
-// storeRow fills a row, with 0 for flips of no tile, and returns its share of a chunk's Sum and Used.
-func storeRow(row, cells []Cell, weights []uint64) (sum uint64, used int32) {
-	cells, weights = cells[:len(row)], weights[:len(row)]
-	for i, c := range cells {
+// storeRow fills a row, with 0 for flips of no tile, and counts its tiles.
+func storeRow(row, cells []Cell) (used int32) {
+	for i, c := range cells[:len(row)] {
 		present := -int32(c.Tile()) >> 31
-		c &= Cell(present)
-		row[i], sum, used = c, sum+uint64(c)*weights[i], used-present
+		row[i], used = c&Cell(present), used-present
 	}
-	return sum, used
+	return used
 }
-
-// weights are scrambled odd numbers, one for each place in a chunk, so that weighted sums of cells rarely agree.
-var weights = func() (w [ChunkSize * ChunkSize]uint64) {
-	for i := range w {
-		h := uint64(i+1) * 0x9e3779b97f4a7c15
-		h = (h ^ h>>30) * 0xbf58476d1ce4e5b9
-		h = (h ^ h>>27) * 0x94d049bb133111eb
-		w[i] = h ^ h>>31 | 1
-	}
-	return w
-}()
 
 // cellsIn returns the least and greatest coordinates of the cells that may touch a rectangle.
 func (m *Tilemap) cellsIn(r Rect) (from, to cell) {

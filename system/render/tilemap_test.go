@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -47,15 +47,9 @@ func TestAMapHoldsWhatWasSetHoweverItGotThere(t *testing.T) {
 			}
 		}
 		if !slices.EqualFunc(m.Chunks, direct.Chunks, func(a, b render.Chunk) bool {
-			return a.X == b.X && a.Y == b.Y && a.Sum == b.Sum && a.Used == b.Used && slices.Equal(a.Cells, b.Cells)
+			return a.X == b.X && a.Y == b.Y && a.Used == b.Used && slices.Equal(a.Cells, b.Cells)
 		}) {
 			t.Fatal("the same cells, set in another order, give other chunks")
-		}
-		if len(m.Chunks) > 0 {
-			c := m.Chunks[0]
-			if m.Set(c.X*render.ChunkSize, c.Y*render.ChunkSize, 9); m.Chunks[0].Sum == c.Sum {
-				t.Fatal("an edit left the sum as it was")
-			}
 		}
 	})
 }
