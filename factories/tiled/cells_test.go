@@ -101,6 +101,7 @@ func TestAMapIsTheSameHoweverItWasSaved(t *testing.T) {
 		"JSON":            json,
 		"JSON on Windows": "\ufeff" + strings.ReplaceAll(json, "\n", "\r\n"),
 		"JSON in UTF-16":  must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(json)),
+		"JSON with 16.0":  strings.NewReplacer(`": 1,`, `": 1.0,`, `": 2,`, `": 0.2e1,`, "2]", "2.000]").Replace(json),
 		"JSON before 1.2": strings.Replace(json, `[{"name": "say", "value": "un\ndeux"}]`, `{"say": "un\ndeux"}`, 1),
 	} {
 		if hash(m) != want {
@@ -126,5 +127,14 @@ func TestTilesHaveTheirClassAndProperties(t *testing.T) {
 		if class, _ := level.Tile(0); class != "" {
 			t.Errorf("an empty cell is a %q", class)
 		}
+	}
+}
+
+func TestOnlyWholeNumbersLoseTheirFractions(t *testing.T) {
+	l := play(t, filesOf(tmj(`"layers": [{"type": "objectgroup", "objects": [{"id": 7.0, "name": "a \" 1.0", "type": "Enemy", "width": 2.5,
+		"properties": [{"name": "hp", "type": "int", "value": 30.0}]}]}]`)))
+	const name = `a " 1.0`
+	if o, e := of[tiled.Object](l, name), of[Enemy](l, name); o.ID != 7 || o.Size[0] != 2.5 || e.HP != 30 {
+		t.Errorf("the object is %+v, with %+v", o, e)
 	}
 }

@@ -31,6 +31,8 @@ func faults() []fault {
 		{"{\n\"width\": 1,\n}", "line 3: invalid JSON", nil},
 		{"{\"class\": \"\xe9\"}", "must be in UTF-8", nil},
 		{`{"layers": [{"width": "wide"}]}`, `the key "width" cannot have this value`, nil},
+		{`{"width": 16.5}`, `the key "width" cannot have this value: number 16.5`, nil},
+		{`{"width": 16.}`, "invalid JSON", nil},
 		{`{"name": "package"}`, "no orientation", nil},
 		{`<?xml version="1.0" encoding="runes"?><map/>`, "runes", nil},
 		{set, `want a map, and the file holds a "tileset"`, nil},

@@ -107,6 +107,7 @@ func decodeJSON(text []byte, doc document) error {
 	if err := checkElements(countValues(text)); err != nil {
 		return err
 	}
+	dropFractions(text)
 	err := json.Unmarshal(text, doc)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("line %d: invalid JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
