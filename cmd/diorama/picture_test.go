@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"flag"
+	"fmt"
 	"image"
 	"io/fs"
 	"os"
@@ -121,5 +123,32 @@ func TestMapsMatchWhatTheEditorDrawsNow(t *testing.T) {
 			}
 			match(t, readPicture(t, picture), drawn(t, file), 0.995)
 		})
+	}
+}
+
+// The sizes and the places are those of tmxrasterizer 1.8's pictures.
+func TestIsometricTilesOfOddSizesLandOnTheEditorsPixels(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, c := range []struct {
+		tileHeight, rows int
+		cells            string
+		size, corner     image.Point
+	}{
+		{15, 2, "1,0,0,0", image.Pt(62, 30), image.Pt(16, 1)},
+		{15, 2, "0,1,0,0", image.Pt(62, 30), image.Pt(31, 8)},
+		{15, 3, "1,0,0,0,0,0", image.Pt(77, 37), image.Pt(31, 1)},
+		{16, 3, "0,1,0,0,0,0", image.Pt(77, 40), image.Pt(46, 8)},
+	} {
+		tile := image.NewRGBA(image.Rect(0, 0, 31, c.tileHeight))
+		tile.SetRGBA(0, 0, red)
+		text := fmt.Sprintf(`<map orientation="isometric" width="2" height="%d" tilewidth="31" tileheight="%d">
+			<tileset firstgid="1"><tile id="0"><image source="tile.png"/></tile></tileset>
+			<layer><data encoding="csv">%s</data></layer></map>`, c.rows, c.tileHeight, c.cells)
+		if err := errors.Join(raster.WritePNG("tile.png", tile), os.WriteFile("map.tmx", []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		want := image.NewRGBA(image.Rectangle{Max: c.size})
+		want.SetRGBA(c.corner.X, c.corner.Y, red)
+		match(t, want, drawn(t, "map.tmx"), 1)
 	}
 }

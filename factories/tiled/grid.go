@@ -38,6 +38,7 @@ func gridOf(m *tmx.Map) grid {
 	case render.Orthogonal:
 	case render.Isometric:
 		g.plane, g.origin[0] = plane(g.cell), float32(int64(m.Height)*int64(m.TileWidth)/2)-float32(g.cell[0]/2)
+		g.origin[1] = float32(float32(m.TileHeight%2) / 2) // the editor draws cells of an odd height half a pixel low
 	default: // the editor keeps interlocking cells on whole pixels
 		size, axis, side := [2]int{max(m.TileWidth&^1, 2), max(m.TileHeight&^1, 2)}, 1, int(m.Layout.Side)
 		if m.Layout.StaggerX {
@@ -87,9 +88,13 @@ func (g *grid) bounds(offsets render.Rect) render.Rect {
 			}
 		}
 	}
+	left := g.origin[0]
+	if g.Layout.Kind == render.Isometric && g.Height%2 == 1 && g.TileWidth%2 == 1 {
+		left += 0.5 // the editor moves these cells to a whole pixel, but not their frame
+	}
 	floor := func(v float32) float32 { return float32(math.Floor(float64(v))) }
 	return render.Rect{
-		Min: mgl32.Vec2{floor(low[0]+g.origin[0]) + floor(offsets.Min[0]), floor(-offsets.Max[1]) - floor(-low[1])},
-		Max: mgl32.Vec2{floor(high[0]+g.origin[0]) - floor(-offsets.Max[0]), 0 - floor(-high[1]) - floor(offsets.Min[1])},
+		Min: mgl32.Vec2{floor(low[0]+left) + floor(offsets.Min[0]), floor(-offsets.Max[1]) - floor(-low[1])},
+		Max: mgl32.Vec2{floor(high[0]+left) - floor(-offsets.Max[0]), 0 - floor(-high[1]) - floor(offsets.Min[1])},
 	}
 }
