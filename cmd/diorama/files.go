@@ -62,9 +62,20 @@ func (f *mapFlags) withMap(file string, use func(*tiled.Map, fs.FS) error) error
 	if err == nil {
 		err = use(m, files)
 	}
-	if err != nil && f.Root == "" && path.Dir(name) != "." { // name files as the user did, and not from the top of the disk
-		given, _ := filepath.Split(file)
-		return errors.New(strings.ReplaceAll(err.Error(), path.Dir(name)+"/", given))
+	if err != nil && f.Root == "" {
+		return errors.New(asGiven(err.Error(), name, file))
 	}
 	return err
+}
+
+// asGiven makes the paths in a message count from where the user's did. They count
+// from the top of the disk, as name does, which is the file that the user gave.
+func asGiven(message, name, file string) string {
+	var pairs []string
+	given := filepath.Dir(file)
+	for dir := path.Dir(name); dir != "."; dir, given = path.Dir(dir), filepath.Join(given, "..") {
+		prefix := strings.TrimPrefix(filepath.ToSlash(given)+"/", "./")
+		pairs = append(pairs, " "+dir+"/", " "+prefix, `"`+dir+"/", `"`+prefix)
+	}
+	return strings.NewReplacer(pairs...).Replace(" " + message)[1:]
 }

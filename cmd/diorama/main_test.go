@@ -30,6 +30,7 @@ func inProject(t *testing.T) {
 			<layer offsetx="1" parallaxx="0"><data encoding="csv">2,1</data></layer>
 			<objectgroup><object id="1" type="Door" width="2" height="1"/></objectgroup></map>`,
 		"maps/lost.tmx": start + `<tileset firstgid="1" source="none.tsx"/></map>`,
+		"maps/bare.tmx": start + `<imagelayer><image source="../art/none.png"/></imagelayer></map>`,
 		"maps/vast.tmx": `<map orientation="orthogonal" width="60000" height="60000" tilewidth="8" tileheight="8"/>`,
 		"prefabs.yaml":  "prefabs: {Door: {}, Bat: {components: {Body: {}}}}",
 		"bad.yaml":      "prefabs: {Door: {components: {Bdy: {}}}}",
@@ -52,6 +53,10 @@ func inProject(t *testing.T) {
 
 func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
 	inProject(t)
+	vast, err := filepath.Abs("maps/vast.tmx")
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		args           string
 		status         int
@@ -70,6 +75,8 @@ func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
 		{"check|bad.yaml|prefabs.yaml", exitFailed, "ok   prefabs.yaml", `bad.yaml:1: unknown component "Bdy" (did you mean "Body"?)`},
 		{"check|--root|.|maps/lost.tmx", exitFailed, "", "maps/lost.tmx: tileset: maps/none.tsx: "},
 		{"check|maps/lost.tmx", exitFailed, "", "maps/lost.tmx: tileset: maps/none.tsx: "},
+		{"check|maps/bare.tmx", exitFailed, "", `image "art/none.png"`},
+		{"render|" + vast + "|-o|out.png", exitFailed, "", " " + vast + ": the picture"},
 		{"check|--root|maps|maps/à la.tmx", exitFailed, "", "leads outside"},
 		{"check|--root|art|maps/à la.tmx", exitFailed, "", "is not inside art"},
 		{"render|maps/vast.tmx|-o|out.png", exitFailed, "", "480000 by 480000 pixels"},
