@@ -54,13 +54,13 @@ type kept struct {
 func posesUnder(w *entity.World, child, parent entity.ID) (poses []kept, failure error) {
 	f := forestOf(w)
 	from, to := f.Global(store.ID(w.Parent(child))), f.Global(store.ID(parent))
-	for todo := []entity.ID{child}; len(todo) > 0; todo = todo[1:] {
-		id := todo[0]
+	for waiting := []entity.ID{child}; len(waiting) > 0; waiting = waiting[1:] {
+		id := waiting[0]
 		world, frame := f.Under(store.ID(id), &from), f.Frame(store.ID(id), to.Matrix())
 		pose, err := poseFor(w, id, &frame, &world)
 		if pose == nil {
 			for below := range w.Children(id) {
-				todo = append(todo, below)
+				waiting = append(waiting, below)
 			}
 			continue
 		}
