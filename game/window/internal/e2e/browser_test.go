@@ -81,7 +81,10 @@ func newTab(t *testing.T, density float64) *tab {
 	b := &tab{t: t, ctx: ctx}
 	messages := chromedp.Console(ctx)
 	go func() {
-		for m := range messages {
+		for m, err := range messages {
+			if err != nil { // the tab has closed
+				return
+			}
 			b.add(m.Text)
 		}
 	}()
