@@ -97,6 +97,35 @@ func TestAPageThatStopsReadingNeitherStallsTheGameNorKeepsItMeasured(t *testing.
 	}
 }
 
+func TestRequestsThatWaitAtCloseNeverReachTheGame(t *testing.T) {
+	c := serve(t, harbour(t))
+	before := c.game.Hash()
+	const requests = 65 // one more than may wait, so the first answer says that the rest do
+	answered := make(chan struct{}, requests)
+	for i := range requests {
+		r := c.request("edit", edit("inspect_test.Cargo", "crates", "9"))
+		if i%2 == 0 {
+			r = c.request("state", "{}")
+		}
+		go func() {
+			if response, err := http.DefaultClient.Do(r); err == nil {
+				_ = response.Body.Close()
+			}
+			answered <- struct{}{}
+		}()
+	}
+	<-answered
+	if must(t, c.Close(), c.game.Step(0)); c.game.Hash() != before {
+		t.Error("an edit was made after Close")
+	}
+	if must(t, c.game.Step(1)); len(c.game.Stats().Ticks) > 0 {
+		t.Error("the game is measured after Close")
+	}
+	for range requests - 1 {
+		<-answered
+	}
+}
+
 func TestAnEditThatTheGameDoesNotReachInTimeIsNeverMade(t *testing.T) {
 	t.Parallel()
 	c := serve(t, harbour(t))

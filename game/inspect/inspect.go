@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -58,8 +59,15 @@ func Serve(g *game.Game, opts ...Option) (*Inspector, error) {
 		waiting: make(chan struct{}, maxWaiting), watch: watch{game: g}, run: rand.Text(),
 	}
 	in.codec.Entity = in.entityNamed
-	in.server = &http.Server{Handler: guard(in.routes()), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute}
-	in.close = sync.OnceValue(in.shut)
+	open, cancel := context.WithCancel(context.Background())
+	in.server = &http.Server{
+		Handler: guard(in.routes()), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute,
+		BaseContext: func(net.Listener) context.Context { return open },
+	}
+	in.close = sync.OnceValue(func() error {
+		cancel() // the server ends its requests too, but only some time after it has closed
+		return in.shut()
+	})
 	go func() { in.served <- in.server.Serve(listener) }()
 	return in, nil
 }
@@ -67,7 +75,8 @@ func Serve(g *game.Game, opts ...Option) (*Inspector, error) {
 // URL returns the address of the page.
 func (in *Inspector) URL() string { return in.url }
 
-// Close stops serving, and leaves the engine's pause and speed as they are. Any goroutine may call it.
+// Close stops serving, and drops the requests that wait for the game. It leaves
+// the engine's pause and speed as they are. Any goroutine may call it.
 func (in *Inspector) Close() error { return in.close() }
 
 func (in *Inspector) shut() error {

@@ -38,7 +38,7 @@ func (v *visit) do(f func() error) error {
 	var claimed atomic.Bool
 	done := make(chan error, 1)
 	v.game.Do(func() {
-		if !claimed.Swap(true) {
+		if v.ctx.Err() == nil && !claimed.Swap(true) {
 			done <- v.timed(f)
 		}
 	})
