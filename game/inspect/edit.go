@@ -56,7 +56,7 @@ func (in *Inspector) changed(value any, c change) (any, error) {
 
 func (in *Inspector) apply(id store.ID, value any) error {
 	w := in.game.World()
-	if err := drawable(render.DisplayOf(w), value); err != nil {
+	if err := cmp.Or(valid(value), drawable(w, entity.ID(id), value)); err != nil {
 		return err
 	}
 	if err := w.Insert(entity.ID(id), value); err != nil {
@@ -69,16 +69,43 @@ func (in *Inspector) apply(id store.ID, value any) error {
 	return nil
 }
 
-// drawable refuses a picture or a text that cannot be drawn, since that would close the game's window.
-func drawable(d *render.Display, value any) (err error) {
+// valid asks a component that has a Validate method, on itself or on its pointer.
+func valid(value any) error {
+	own := reflect.New(reflect.TypeOf(value))
+	own.Elem().Set(reflect.ValueOf(value))
+	if v, ok := reflect.TypeAssert[interface{ Validate() error }](own); ok {
+		return v.Validate()
+	}
+	return nil
+}
+
+// drawable refuses a picture, a text or a map that cannot be drawn, since that would close the game's window.
+func drawable(w *entity.World, id entity.ID, value any) (err error) {
+	d := render.DisplayOf(w)
 	switch v := value.(type) {
-	case render.Sprite:
-		if v.Image != "" {
-			_, err = d.Part(v.Image, v.Region)
-		}
+	case render.Sprite, render.SpriteSheet:
+		err = pictured(d, append(w.Components(id), v))
 	case render.Text:
 		_, err = d.Measure(v)
+	case render.Tilemap:
+		err = v.Check()
 	}
+	return err
+}
+
+// pictured looks for the picture that the last sprite and the last sheet among some components ask for.
+func pictured(d *render.Display, components []any) error {
+	var sprite render.Sprite
+	var sheet *render.SpriteSheet
+	for _, c := range components {
+		switch c := c.(type) {
+		case render.Sprite:
+			sprite = c
+		case render.SpriteSheet:
+			sheet = &c
+		}
+	}
+	_, err := d.SpritePicture(&sprite, sheet)
 	return err
 }
 

@@ -49,7 +49,8 @@ func (list Abilities) Find(name string) *Ability {
 	return nil
 }
 
-func (list Abilities) check() error {
+// Validate returns the [ErrInvalid] with which the list would fail a game, or nil.
+func (list Abilities) Validate() error {
 	for i := range list {
 		switch a := &list[i]; {
 		case a.Name == "":

@@ -37,7 +37,7 @@ func (r *runner) watchAbilities() {
 
 func (r *runner) admit(id entity.ID) {
 	list := r.list(id)
-	if err := list.check(); err != nil {
+	if err := list.Validate(); err != nil {
 		r.refuse(id, err)
 		return
 	}

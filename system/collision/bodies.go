@@ -146,9 +146,15 @@ func (b *Body) check(v *motion.Velocity, shape *Shape) error {
 			return fmt.Errorf("%w: a body's segment needs a radius, or it would slip through seams", ErrShape)
 		}
 	}
-	switch {
-	case !inRange(v.Linear[0], v.Linear[1], v.Angular):
+	if !inRange(v.Linear[0], v.Linear[1], v.Angular) {
 		return fmt.Errorf("%w: the body's velocity %v must be finite and within %g", ErrRange, *v, MaxCoordinate)
+	}
+	return b.Validate()
+}
+
+// Validate returns the [ErrRange] with which the body's own fields would fail a game, or nil.
+func (b Body) Validate() error {
+	switch {
 	case !inRange(b.Up[:]...):
 		return fmt.Errorf("%w: the body's Up, %v, must be finite", ErrRange, b.Up)
 	case !(b.MaxSlope >= 0 && b.MaxSlope < math.Pi/2):

@@ -40,6 +40,9 @@ type Collider struct {
 	OneWay bool
 }
 
+// Validate returns the [ErrShape] with which the collider would fail a game, or nil.
+func (c Collider) Validate() error { return c.Shape.Validate() }
+
 // Collider3d is the component that lets [Space.Raycast3d] hit an entity with a
 // transform. It is a box or a sphere, so exactly one of Size and Radius is set.
 type Collider3d struct {

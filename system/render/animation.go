@@ -53,6 +53,14 @@ func (a *Animation) Play(name string) {
 // Restart plays the clip again from its start.
 func (a *Animation) Restart() { a.Ticks, a.Finished = 0, false }
 
+// Validate returns the [ErrInvalid] with which playing the animation would fail a game, or nil.
+func (a *Animation) Validate() (err error) {
+	if len(a.Clips) > 0 || a.Playing != "" {
+		_, err = a.clip()
+	}
+	return err
+}
+
 func (a *Animation) clip() (*Clip, error) {
 	i := slices.IndexFunc(a.Clips, func(c Clip) bool { return c.Name == a.Playing || a.Playing == "" })
 	if i < 0 {

@@ -41,7 +41,7 @@ func (p *painter) readSprites(b *sprites) {
 		if b.Sheet != nil {
 			sheet = &b.Sheet[i]
 		}
-		pic, err := p.display.spritePicture(s, sheet)
+		pic, err := p.display.SpritePicture(s, sheet)
 		p.judge(id, spriteKind, err)
 		alpha := float32(1)
 		switch {
@@ -65,7 +65,8 @@ func (p *painter) readSprites(b *sprites) {
 	}
 }
 
-func (d *Display) spritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) {
+// SpritePicture returns what a sprite shows. The sheet is nil for one that has none.
+func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) {
 	switch {
 	case s.Image == "":
 		return d.white(), nil

@@ -54,6 +54,12 @@ func (shapeDrawer) Bounds(_ *Display, s *Shape) (Rect, error) {
 	return box.grown(reach, reach), nil
 }
 
+// Validate returns the [ErrInvalid] with which drawing the shape would fail, or nil.
+func (s Shape) Validate() error {
+	_, err := shapeDrawer{}.Bounds(nil, &s)
+	return err
+}
+
 func isLength(x float32) bool { return x >= 0 && finite(x) }
 
 // box returns the bounds of the shape without its outline.
