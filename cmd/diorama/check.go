@@ -78,7 +78,7 @@ func (c *checkCommand) checkYAML(file string) (string, error) {
 
 func (c *checkCommand) checkPrefabs(file string) (string, error) {
 	var more []string
-	if !slices.Contains(c.Prefabs, file) {
+	if !slices.ContainsFunc(c.Prefabs, func(p string) bool { return filepath.Clean(p) == filepath.Clean(file) }) {
 		more = []string{file}
 	}
 	library, err := c.library(more...)

@@ -71,6 +71,7 @@ func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
 		{"check|maps/à la.tmx", exitOK, "ok   maps/à la.tmx: orthogonal map, 2 by 1 cells of 1 by 1 pixels, 1 tileset, 2 layers, 1 object; classes with no prefab: Door\n", ""},
 		{"check|--prefabs|prefabs.yaml|maps/à la.tmx", exitOK, "1 object\n", ""},
 		{"check|prefabs.yaml", exitOK, "2 prefabs: Bat, Door\n", ""},
+		{"check|--prefabs|prefabs.yaml|./prefabs.yaml", exitOK, "2 prefabs: Bat, Door\n", ""},
 		{"check|play.yaml", exitOK, "script, 1 scene, 2 prefabs, 4 entities, 1 step\n", ""},
 		{"check|bad.yaml|prefabs.yaml", exitFailed, "ok   prefabs.yaml", `bad.yaml:1: unknown component "Bdy" (did you mean "Body"?)`},
 		{"check|--root|.|maps/lost.tmx", exitFailed, "", "maps/lost.tmx: tileset: maps/none.tsx: "},
