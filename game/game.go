@@ -139,8 +139,7 @@ func exposeEvents(b *eventbus.Bus) error {
 
 func (g *Game) addBuiltins() (err error) {
 	for _, s := range propagate.Systems() {
-		err = errors.Join(err, g.host.Builtin.Add(s.Name(), s, schedule.Options{}, true,
-			func(m *schedule.Member) error { return s.Setup((*system.Context)(m)) }))
+		err = errors.Join(err, g.Install(s))
 	}
 	return err
 }
