@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/saved"
 	"github.com/diorama/diorama/internal/store"
 )
@@ -41,9 +42,7 @@ func (s state) index() (*side, error) {
 		}
 		out.columns = append(out.columns, trees)
 		for row, id := range ids {
-			if short := int(id.Index()) + 1 - len(out.places); short > 0 {
-				out.places = append(out.places, make([]place, short)...)
-			}
+			grow.To(&out.places, int(id.Index()))
 			out.places[id.Index()] = place{id, group, row}
 		}
 	}

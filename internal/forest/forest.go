@@ -10,6 +10,7 @@ package forest
 import (
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/kernel"
 	"github.com/diorama/diorama/internal/pool"
 	"github.com/diorama/diorama/internal/store"
@@ -68,10 +69,8 @@ func (f *Forest) Unlinked(index uint32) { f.drop(index) }
 // Paged notes a linked page that is new, or gone.
 func (f *Forest) Paged(n uint32) {
 	p, k := f.world.PageAt(n<<store.RowBits), &f.kinds
-	if short := int(n) + 1 - len(f.pages); short > 0 {
-		f.pages = append(f.pages, make([]kernel.Page, short)...)
-		f.details = append(f.details, make([]details, short)...)
-	}
+	grow.To(&f.pages, int(n))
+	grow.To(&f.details, int(n))
 	f.pages[n], f.details[n] = kernel.Page{}, details{}
 	if p == nil {
 		return

@@ -3,6 +3,7 @@ package forest
 import (
 	"slices"
 
+	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/kernel"
 )
 
@@ -46,9 +47,7 @@ func (p *plan) plant() uint32 {
 
 // add appends an entity that is in no tree.
 func (p *plan) add(index, tree uint32, n kernel.Node) spot {
-	if short := int(index) + 1 - len(p.spots); short > 0 {
-		p.spots = append(p.spots, make([]spot, short)...)
-	}
+	grow.To(&p.spots, int(index))
 	s := spot{tree, uint32(len(p.trees[tree]))}
 	p.spots[index] = s
 	p.trees[tree] = append(p.trees[tree], n)

@@ -3,6 +3,8 @@ package store
 import (
 	"fmt"
 	"slices"
+
+	"github.com/diorama/diorama/internal/grow"
 )
 
 // link places an entity in the hierarchy, by record indexes. Siblings are in
@@ -143,9 +145,7 @@ func (w *World) join(id ID) {
 
 // attach makes an entity with no parent the last child of one, unless that is zero.
 func (w *World) attach(child, parent uint32) {
-	if short := int(max(child, parent)) + 1 - len(w.links); short > 0 {
-		w.links = append(w.links, make([]link, short)...)
-	}
+	grow.To(&w.links, int(max(child, parent)))
 	if parent == 0 {
 		return
 	}

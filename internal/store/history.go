@@ -3,6 +3,8 @@ package store
 import (
 	"math/bits"
 	"unsafe"
+
+	"github.com/diorama/diorama/internal/grow"
 )
 
 // history says which rows of one column were written lately, one at a time. It
@@ -24,9 +26,7 @@ const eras = 4
 
 // writing returns the set to which rows written now are added.
 func (w *World) writing(k *Kind, page uint32) *RowSet {
-	if short := int(page) + 1 - len(k.histories); short > 0 {
-		k.histories = append(k.histories, make([]history, short)...)
-	}
+	grow.To(&k.histories, int(page))
 	h, now := &k.histories[page], w.hub.Epoch
 	if h.latest == now {
 		return &h.eras[0].rows

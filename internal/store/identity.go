@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/schema"
 )
 
@@ -16,9 +17,7 @@ type bitset []uint64
 func (b bitset) has(i uint32) bool { return int(i/64) < len(b) && b[i/64]>>(i%64)&1 != 0 }
 
 func (b *bitset) set(i uint32, on bool) {
-	if short := int(i/64) + 1 - len(*b); short > 0 {
-		*b = append(*b, make(bitset, short)...)
-	}
+	grow.To(b, int(i/64))
 	(*b)[i/64] &^= 1 << (i % 64)
 	if on {
 		(*b)[i/64] |= 1 << (i % 64)

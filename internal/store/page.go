@@ -4,6 +4,7 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/kernel"
 )
 
@@ -104,9 +105,7 @@ func (w *World) newPage(t *Table) *Page {
 	p.start, p.index, p.number = t.n, len(t.pages), w.pageNumber()
 	w.pages[p.number] = p
 	for _, k := range t.components {
-		if short := int(p.number) + 1 - len(k.slots); short > 0 {
-			k.slots = append(k.slots, make([]slot, short)...)
-		}
+		grow.To(&k.slots, int(p.number))
 		k.slots[p.number] = slot{base: unsafe.Pointer(&noPage)} // any address serves for a component with no size
 	}
 	for _, c := range p.columns {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/google/uuid"
+
+	"github.com/diorama/diorama/internal/grow"
 )
 
 // closed reports whether the home cannot take new entities; whyClosed gives the reason.
@@ -145,9 +147,7 @@ func (w *World) track(p *Page, first uint32, n int) {
 	if d := p.table.derived; d != nil {
 		clear(bytesAt(d.At(p.loc(first)), uintptr(n)*d.size))
 		for _, id := range p.ids[first:][:n] {
-			if short := int(id.Index()) + 1 - len(w.serials); short > 0 {
-				w.serials = append(w.serials, make([]uint64, short)...)
-			}
+			grow.To(&w.serials, int(id.Index()))
 			w.lastSerial++
 			w.serials[id.Index()] = w.lastSerial
 		}

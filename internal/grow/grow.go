@@ -1,0 +1,9 @@
+// Package grow lengthens slices that are indexed by number, such as by an entity's record or by a page.
+package grow
+
+// To appends zero values to *s until index is in range.
+func To[S ~[]E, E any](s *S, index int) {
+	if short := index + 1 - len(*s); short > 0 {
+		*s = append(*s, make(S, short)...)
+	}
+}
