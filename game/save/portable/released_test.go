@@ -4,6 +4,7 @@ import (
 	"flag"
 	"testing"
 
+	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
 )
@@ -26,4 +27,20 @@ func TestAReleasedSaveOfEveryBuiltInSystemOpens(t *testing.T) {
 		tick(t, g)
 		tick(t, loaded)
 	}
+}
+
+func TestAReleasedSaveOfEveryComponentLooksAndPlaysTheSame(t *testing.T) {
+	loaded := emptyShowroom(t)
+	must.OK(t, save.ReadFile("testdata/components1.sav", loaded))
+	gametest.Golden(t, loaded, "testdata/components1-loaded.png")
+	must.OK(t, save.Diverge(showroom(t), loaded, 60))
+	gametest.Golden(t, loaded, "testdata/components1-played.png")
+}
+
+// The recordings begin where the saves were made, and are checked against the hash of every tick.
+func TestReleasedRecordingsReplay(t *testing.T) {
+	g := emptyShowroom(t)
+	gametest.Replay(t, g, "testdata/components1.rec")
+	gametest.Golden(t, g, "testdata/components1-played.png")
+	gametest.Replay(t, fresh(t, 20), "testdata/format1.rec")
 }
