@@ -65,7 +65,11 @@ func (h *History) Len() int { return h.count }
 func (h *History) Clear() { h.count = 0 }
 
 // Mark adds the present, and forgets the oldest moment if there is no room.
+// A game that has failed may be halfway through a tick, so Mark returns its failure and adds nothing.
 func (h *History) Mark() error {
+	if err := h.game.Err(); err != nil {
+		return fmt.Errorf("rewind: cannot mark a game that has failed: %w", err)
+	}
 	if h.ring[h.next] == nil {
 		h.ring[h.next] = new(game.Snapshot)
 	}

@@ -83,3 +83,13 @@ func TestRefusalsLoseNoMoment(t *testing.T) {
 	must.OK(t, h.Back(100))
 	gametest.Equal(t, g, "the oldest tick", 5, int(g.Engine().Tick()))
 }
+
+func TestAFailedTickIsNotMarked(t *testing.T) {
+	g, h := marked(t, 3)
+	eventbus.Subscribe(g.EventBus(), func(system.Computation) { panic("halfway") })
+	if stepErr, markErr := g.Step(1), h.Mark(); stepErr == nil || !errors.Is(markErr, game.ErrPanic) {
+		t.Fatalf("Step gave %v, and Mark %v", stepErr, markErr)
+	}
+	must.OK(t, h.Back(0))
+	gametest.Equal(t, g, "tick, moments", [2]int{3, 3}, [2]int{int(g.Engine().Tick()), h.Len()})
+}

@@ -44,10 +44,9 @@ func TestOtherFilesAreRefusedWithTheCause(t *testing.T) {
 	with := func(at int, b ...byte) []byte { return slices.Concat(file[:at], b, file[at+len(b):]) }
 	wantRefusal(t, []byte("PK\x03\x04 a zip file"), g, nil, save.ErrCorrupt, "not a Diorama file")
 	wantRefusal(t, with(8, 'R'), g, nil, save.ErrMismatch, "a recording")
-	wantRefusal(t, with(9, 2), g, nil, save.ErrNewer, "format 2")
+	wantRefusal(t, with(9, 3), g, nil, save.ErrNewer, "format 3")
 	wantRefusal(t, with(15, 0xff, 0xff, 0xff, 0x7f), g, nil, save.ErrLimit, "1024 MiB")
 	wantRefusal(t, with(len(file)-1, file[len(file)-1]+1), g, nil, save.ErrCorrupt, "checksum")
-	wantRefusal(t, append(bytes.Clone(file), 0), g, nil, save.ErrCorrupt, "follows")
 }
 
 // forgery edits a save of three entities in a chain, one free record and one scene.

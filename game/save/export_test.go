@@ -10,6 +10,9 @@ import (
 // Block is a manifest, for tests that forge files with a right checksum.
 type Block = block
 
+// RetryWhileLocked lets a test on any system play the part of Windows.
+var RetryWhileLocked = retryWhileLocked
+
 // Unpack returns the parts of a file's first block.
 func Unpack(file []byte) (data, manifest []byte, err error) {
 	c, err := sharedCodecs()

@@ -23,6 +23,26 @@ func init() {
 		}
 		return nil
 	}
+	roles["unlisted"] = func(path string) error { // it may write to the folder, but not open it
+		if os.Geteuid() == 0 {
+			const nobody = 65534
+			if err := errors.Join(os.Chdir(filepath.Dir(path)), syscall.Seteuid(nobody)); err != nil {
+				return err
+			}
+			path = filepath.Base(path)
+		}
+		return save.WriteFile(path, game.New(game.Seed(7)))
+	}
+}
+
+func TestASaveSucceedsInAFolderThatCannotBeFlushed(t *testing.T) {
+	dir, loaded := t.TempDir(), game.New()
+	path := filepath.Join(dir, "slot")
+	must.OK(t, os.Chmod(dir, 0o333))
+	err := child(t, "unlisted", path).Run()
+	if must.OK(t, os.Chmod(dir, 0o700), err, os.Chmod(path, 0o600), save.ReadFile(path, loaded)); loaded.Seed() != 7 {
+		t.Errorf("the save has the seed %d", loaded.Seed())
+	}
 }
 
 func TestAFullDiskLeavesThePreviousSave(t *testing.T) {

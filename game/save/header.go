@@ -11,7 +11,7 @@ import (
 // A file is a header and then blocks. docs/format.md describes both.
 const (
 	magic         = "\x89Diorama"
-	formatVersion = 1
+	formatVersion = 2
 
 	aSave      = 'S'
 	aRecording = 'R'
@@ -22,26 +22,28 @@ const (
 
 func header(kind byte) []byte { return le.AppendUint16(append([]byte(magic), kind), formatVersion) }
 
-func readHeader(r io.Reader, kind byte) error {
+// readHeader checks the header of a file, and returns the version of its format.
+func readHeader(r io.Reader, kind byte) (version int, err error) {
 	var h [headerSize]byte
 	n, err := io.ReadFull(r, h[:])
 	if n = min(n, len(magic)); string(h[:n]) != magic[:n] {
-		return column.Corrupt("it is not a Diorama file")
+		return 0, column.Corrupt("it is not a Diorama file")
 	}
-	switch version, found := le.Uint16(h[len(magic)+1:]), h[len(magic)]; {
+	version = int(le.Uint16(h[len(magic)+1:]))
+	switch found := h[len(magic)]; {
 	case err != nil:
-		return cutShort(err)
+		return 0, cutShort(err)
 	case version > formatVersion:
-		return fmt.Errorf("%w: it has format %d, and this program reads up to %d", ErrNewer, version, formatVersion)
+		return 0, fmt.Errorf("%w: it has format %d, and this program reads up to %d", ErrNewer, version, formatVersion)
 	case version == 0, found != aSave && found != aRecording:
-		return column.Corrupt("its header is damaged")
+		return 0, column.Corrupt("its header is damaged")
 	case kind == eitherKind:
 	case found != kind && kind == aSave:
-		return column.Mismatch("it is a recording, not a save")
+		return 0, column.Mismatch("it is a recording, not a save")
 	case found != kind:
-		return column.Mismatch("it is a save, not a recording")
+		return 0, column.Mismatch("it is a save, not a recording")
 	}
-	return nil
+	return version, nil
 }
 
 func cutShort(err error) error {

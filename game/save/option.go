@@ -18,6 +18,7 @@ type Option func(*options)
 type options struct {
 	rules                                  column.Rules
 	updated, skipLate, detailed, unchecked bool
+	evenIfFailed                           bool
 	note                                   string
 	until                                  *uint64
 	err                                    error
@@ -83,6 +84,10 @@ func Updated() Option { return func(o *options) { o.updated = true } }
 // SkipLate lets a save or recording leave out the subscriptions, caches and hooks
 // that were made after Setup and Populate. Make them again on system.Restored.
 func SkipLate() Option { return func(o *options) { o.skipLate = true } }
+
+// EvenIfFailed lets a save hold a game that has failed, for a bug report. The tick that failed may be
+// half done, and a load does not bring the failure back, so keep such a save apart from the player's.
+func EvenIfFailed() Option { return func(o *options) { o.evenIfFailed = true } }
 
 // Detailed has a recording keep the whole state of every tick, so that a
 // [Divergence] names entities and fields. Each tick then costs as much as a save.

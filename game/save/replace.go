@@ -2,10 +2,12 @@ package save
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -25,13 +27,29 @@ func replaceFile(path string, content []byte) error {
 	}
 	_, err = f.Write(content)
 	if err = cmp.Or(err, f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
+		err = retryWhileLocked(runtime.GOOS, time.Sleep, func() error { return os.Rename(f.Name(), path) })
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // a later sweep tries again
 		return err
 	}
-	return syncDir(dir)
+	syncDir(dir)
+	return nil
+}
+
+// retryWhileLocked repeats a rename for about two seconds, as the go command does, while Windows
+// refuses it with an error that a virus scanner, an indexer or a reader causes by holding the file open.
+func retryWhileLocked(goos string, sleep func(time.Duration), rename func() error) error {
+	const accessDenied, fileNotFound, sharingViolation = 5, 2, 32 // Windows error codes
+	for pause := time.Millisecond; ; pause *= 2 {
+		err := rename()
+		var code syscall.Errno
+		locked := goos == "windows" && errors.As(err, &code) && (code == accessDenied || code == fileNotFound || code == sharingViolation)
+		if !locked || pause > 1024*time.Millisecond {
+			return err
+		}
+		sleep(pause)
+	}
 }
 
 // sweep removes what crashed saves left, once it is too old to belong to one in progress.
@@ -47,14 +65,11 @@ func sweep(dir, prefix string) {
 	}
 }
 
-// syncDir makes a rename outlast a power cut. Windows cannot flush a folder.
-func syncDir(dir string) error {
-	if runtime.GOOS == "windows" {
-		return nil
+// syncDir makes a rename outlast a power cut, where a folder can be flushed: not on Windows or on
+// some network file systems, nor without leave to read it. It reports no error, because the new
+// save is in place already, and a power cut would at worst bring back the previous one, whole.
+func syncDir(dir string) {
+	if f, err := os.Open(dir); err == nil {
+		_, _ = f.Sync(), f.Close()
 	}
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return cmp.Or(f.Sync(), f.Close())
 }

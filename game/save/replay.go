@@ -28,7 +28,7 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	if err := watchable(p.link, "replaying"); err != nil {
 		return err
 	}
-	if err := readHeader(r, aRecording); err != nil {
+	if _, err := readHeader(r, aRecording); err != nil {
 		return err
 	}
 	p.link.Watcher = p

@@ -15,7 +15,7 @@ import (
 
 // Errors of this package, for use with errors.Is.
 var (
-	// ErrUnsavable means that the game holds something that a file cannot.
+	// ErrUnsavable means that the game has failed, or holds something that a file cannot.
 	ErrUnsavable = column.ErrUnsavable
 	// ErrCorrupt means that a file is damaged, or is not ours.
 	ErrCorrupt = column.ErrCorrupt
@@ -32,7 +32,9 @@ var (
 // MaxSize limits a save before compression, and also the memory that its values take.
 const MaxSize = column.MaxBytes
 
-// Write saves a game, between ticks, with one call of w's Write. A game that has failed can be saved.
+// Write saves a game, between ticks, with one call of w's Write.
+// A game that has failed may be halfway through a tick, so it is refused with
+// [ErrUnsavable] unless [EvenIfFailed] is given.
 func Write(w io.Writer, g *game.Game, opts ...Option) error {
 	return encode(g, opts, func(file []byte) error {
 		_, err := w.Write(file)
@@ -42,6 +44,7 @@ func Write(w io.Writer, g *game.Game, opts ...Option) error {
 
 // WriteFile is [Write] to a path in a folder that exists. Whatever happens, a
 // crash and a full disk included, the path holds either the previous save or this one.
+// After an error it holds the previous one.
 func WriteFile(path string, g *game.Game, opts ...Option) error {
 	return inFile("saving", path, encode(g, opts, func(file []byte) error { return replaceFile(path, file) }))
 }
@@ -57,6 +60,9 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	if err != nil {
 		return err
 	}
+	if failure := g.Err(); failure != nil && !o.evenIfFailed {
+		return fmt.Errorf("%w: the game has failed; to save it for a bug report, give save.EvenIfFailed: %w", ErrUnsavable, failure)
+	}
 	b := spare.Get().(*buffers)
 	defer spare.Put(b)
 	e := column.Encoder{Data: b.data[:0]}
@@ -71,16 +77,24 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	return use(b.file)
 }
 
-// Read replaces a game's state, between ticks, with the save that is all of r.
+// Read replaces a game's state, between ticks, with the next save in r. It reads
+// nothing past the end of that save, so r can be a connection that stays open.
+//
 // Like [game.Game.Restore], it clears any failure and publishes system.Restored
 // and nothing else. After an error the game is as it was, unless the error is
 // the failure of a handler of that event.
-func Read(r io.Reader, g *game.Game, opts ...Option) error {
+func Read(r io.Reader, g *game.Game, opts ...Option) error { return read(r, g, opts, false) }
+
+// read loads a save. If r is a whole file, anything that follows the save is damage.
+func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	o, err := optionsFor(g, opts)
 	if err != nil {
 		return err
 	}
 	s, err := readSave(r, &o.rules)
+	if err == nil && wholeFile {
+		err = readEnd(r)
+	}
 	if err != nil {
 		return err
 	}
@@ -88,7 +102,7 @@ func Read(r io.Reader, g *game.Game, opts ...Option) error {
 }
 
 func readSave(r io.Reader, rules *column.Rules) (state, error) {
-	if err := readHeader(r, aSave); err != nil {
+	if _, err := readHeader(r, aSave); err != nil {
 		return state{}, err
 	}
 	b, d, err := readBlock(r, rules)
@@ -98,17 +112,19 @@ func readSave(r io.Reader, rules *column.Rules) (state, error) {
 	if b.Game == nil || b.Steps != nil {
 		return state{}, column.Corrupt("it holds no game")
 	}
-	return state{b.Game, d}, readEnd(r)
+	return state{b.Game, d}, nil
 }
 
-// ReadFile is [Read] from a path. If there is no such file, the error wraps fs.ErrNotExist.
+// ReadFile is [Read] from a file that holds one save and nothing else.
+// If there is no such file, the error wraps fs.ErrNotExist.
 func ReadFile(path string, g *game.Game, opts ...Option) error {
-	return withFile("loading", path, func(r io.Reader) error { return Read(r, g, opts...) })
+	return withFile("loading", path, func(r io.Reader) error { return read(r, g, opts, true) })
 }
 
 // ReadNote returns the [Note] of a save or a recording. It needs no game.
+// It reads a save to its end and no further, and of a recording only the first block.
 func ReadNote(r io.Reader) (string, error) {
-	if err := readHeader(r, eitherKind); err != nil {
+	if _, err := readHeader(r, eitherKind); err != nil {
 		return "", err
 	}
 	b, _, err := readBlock(r, nil)

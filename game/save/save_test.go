@@ -121,7 +121,7 @@ func TestAFailedGameIsSavedAndALoadRevivesIt(t *testing.T) {
 	g := started(1)
 	must.OK(t, g.Step(10))
 	fail(g)
-	file := saved(t, g)
+	file := saved(t, g, save.EvenIfFailed())
 	wantRefusal(t, file[:len(file)-1], g, nil, save.ErrTruncated)
 	wantError(t, g.Err(), errBroken)
 	must.OK(t, load(file, g), g.Step(1))
@@ -129,7 +129,7 @@ func TestAFailedGameIsSavedAndALoadRevivesIt(t *testing.T) {
 
 func TestHandlersAskThroughDo(t *testing.T) {
 	g := started(1)
-	file := saved(t, g)
+	file := saved(t, g, save.EvenIfFailed())
 	var later bytes.Buffer
 	eventbus.Subscribe(g.EventBus(), func(system.Computation) {
 		wantError(t, save.Write(&later, g), game.ErrBusy, "Do")

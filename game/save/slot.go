@@ -2,9 +2,11 @@ package save
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"runtime"
 	"strings"
 
 	"github.com/diorama/diorama/game"
@@ -26,13 +28,29 @@ type shelf interface {
 //
 // Both names take lower-case ASCII letters, digits, "-" and "_", and up to 64 of them, so that two slots
 // never share a file on any system. With another name, or nowhere to keep saves, the slot's methods return an error.
+// That includes the names of Windows devices: con, prn, aux, nul, com1 to com9 and lpt1 to lpt9.
+// Load still opens a save that is already stored under such a name on another system.
 func UserSlot(gameName, name string) Slot {
 	for _, part := range []string{gameName, name} {
 		if part == "" || len(part) > 64 || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 			return Slot{nowhere{fmt.Errorf(`%w: the name %.80q must be 1 to 64 of a-z, 0-9, "-" and "_"`, game.ErrArgument, part)}}
 		}
 	}
-	return Slot{userShelf(gameName, name)}
+	place := userShelf(gameName, name)
+	for _, part := range []string{gameName, name} {
+		if isWindowsDevice(part) {
+			return Slot{deviceNamed{place, fmt.Errorf("%w: %q is the name of a device on Windows", game.ErrArgument, part)}}
+		}
+	}
+	return Slot{place}
+}
+
+// isWindowsDevice reports whether Windows takes a lower-case name for a device, whatever extension follows it.
+func isWindowsDevice(name string) bool {
+	if len(name) == 4 && name[3] >= '1' && name[3] <= '9' {
+		return name[:3] == "com" || name[:3] == "lpt"
+	}
+	return name == "con" || name == "prn" || name == "aux" || name == "nul"
 }
 
 // MemorySlot returns an empty slot that touches no file, for tests and scripts.
@@ -52,7 +70,7 @@ func (s Slot) Load(g *game.Game, opts ...Option) error {
 	file, err := s.place().open()
 	if err == nil {
 		defer file.Close()
-		err = input.Keep(g.World(), func() error { return Read(file, g, opts...) })
+		err = input.Keep(g.World(), func() error { return read(file, g, opts, true) })
 	}
 	return inFile("loading", s.String(), err)
 }
@@ -81,6 +99,26 @@ func (m *memory) open() (io.ReadCloser, error) {
 func (m *memory) write(file []byte) error {
 	m.file = bytes.Clone(file)
 	return nil
+}
+
+// deviceNamed is a slot whose path has the name of a Windows device. It stores nothing,
+// but opens a save that a released game has stored there on another system.
+type deviceNamed struct {
+	shelf
+	refusal error
+}
+
+func (d deviceNamed) write([]byte) error { return d.refusal }
+
+func (d deviceNamed) open() (io.ReadCloser, error) {
+	if runtime.GOOS == "windows" {
+		return nil, d.refusal
+	}
+	file, err := d.shelf.open()
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, d.refusal
+	}
+	return file, err
 }
 
 type nowhere struct{ why error }

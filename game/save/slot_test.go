@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/system/input"
 )
 
@@ -72,7 +74,7 @@ func TestADamagedSlotLeavesTheGameAlone(t *testing.T) {
 func TestBadSlotsAreRefused(t *testing.T) {
 	userSlot(t)
 	slots := []save.Slot{{}}
-	for _, name := range []string{"", "..", "a/b", "Upper", strings.Repeat("a", 65)} {
+	for _, name := range []string{"", "..", "a/b", "Upper", "aux", "con", "nul", "prn", "com1", "lpt9", strings.Repeat("a", 65)} {
 		slots = append(slots, save.UserSlot(name, "a"), save.UserSlot("a", name))
 	}
 	for i, slot := range slots {
@@ -80,4 +82,21 @@ func TestBadSlotsAreRefused(t *testing.T) {
 			t.Errorf("slot %d: %v, and %v", i, saving, loading)
 		}
 	}
+}
+
+func TestANameThatOnlyResemblesADeviceIsAccepted(t *testing.T) {
+	userSlot(t)
+	for _, name := range []string{"com", "com10", "aux1", "console", "lpt-"} {
+		must.OK(t, save.UserSlot(name, name).Save(game.New()))
+	}
+}
+
+func TestASaveStoredUnderADeviceNameStillOpens(t *testing.T) {
+	if userSlot(t); runtime.GOOS == "windows" {
+		t.Skip("no such file can exist")
+	}
+	slot, g := save.UserSlot("cave", "aux"), game.New()
+	must.OK(t, os.MkdirAll(filepath.Dir(slot.String()), 0o700), save.WriteFile(slot.String(), game.New(game.Seed(7))), slot.Load(g))
+	gametest.Equal(t, g, "seed", 7, int(g.Seed()))
+	wantError(t, slot.Save(g), game.ErrArgument, `"aux"`, "Windows")
 }
