@@ -11,6 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // marshaler is how a type with a Clone method writes what fields cannot express.
@@ -64,6 +65,8 @@ func newLayout(t reflect.Type) *layout {
 	switch k := t.Kind(); {
 	case schema.IsTime(t):
 		l.kind = kindTime
+	case t == reflect.TypeFor[optional.Float]():
+		l.kind = "float32"
 	case l.Cloned && writesItself(t):
 		l.kind = kindBinary
 	case k == reflect.Int:

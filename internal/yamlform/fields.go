@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/diorama/diorama/system/optional"
 )
 
 // field is a struct field as a file sees it.
@@ -138,7 +140,9 @@ func written(v reflect.Value, radians bool) reflect.Value {
 
 // scale multiplies a float, or an array of them.
 func scale(v reflect.Value, by float64) {
-	if v.CanFloat() {
+	if f, ok := reflect.TypeAssert[optional.Float](v); ok && f.IsSet() {
+		v.Set(reflect.ValueOf(optional.Of(float32(float64(f.Or(0)) * by))))
+	} else if v.CanFloat() {
 		v.SetFloat(v.Float() * by)
 	} else if v.Kind() == reflect.Array {
 		for i := range v.Len() {

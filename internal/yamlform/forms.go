@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -32,6 +33,12 @@ func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
 	case *time.Duration:
 		if *out, err = time.ParseDuration(n.Text()); err != nil {
 			err = n.want("a duration such as 16ms or 1.5s")
+		}
+	case *optional.Float:
+		var x float32
+		if *out = (optional.Float{}); !n.IsNull() {
+			err = c.Decode(n, &x)
+			*out = optional.Of(x)
 		}
 	case *transform.Rotation2d:
 		var degrees float32
@@ -83,6 +90,11 @@ func form(v any) (written any, special bool) {
 		return v, true
 	case color.NRGBA:
 		return hexColor(v), true
+	case optional.Float:
+		if !v.IsSet() {
+			return nil, true
+		}
+		return v.Or(0), true
 	case transform.Rotation2d:
 		return heading(v.Degrees()), true
 	case transform.Scale2d:
@@ -100,6 +112,9 @@ func form(v any) (written any, special bool) {
 // sameForm compares two results of form.
 func sameForm(want, got any, within float64) bool {
 	switch want := want.(type) {
+	case float32:
+		got, set := got.(float32)
+		return set && near(float64(want), float64(got), within)
 	case heading:
 		return math.Abs(math.Remainder(float64(want)-float64(got.(heading)), 360)) <= within
 	case quaternion:
