@@ -7,7 +7,7 @@ import "go.yaml.in/yaml/v4"
 // Plain returns a scalar as it would be written without quotes.
 func Plain(text string) Node { return Node{y: &yaml.Node{Kind: yaml.ScalarNode, Value: text}} }
 
-// Text returns a scalar that is never null, and that a number field can still read.
+// Text returns a scalar that is never null, and that a number or boolean field can still read.
 func Text(text string) Node {
 	return Node{y: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}}
 }

@@ -67,11 +67,11 @@ func (c *Codec) decode(n Node, v reflect.Value) error {
 	}
 	switch kind := v.Kind(); {
 	case v.CanFloat():
-		return decodeFloat(n, v)
+		return decodePlain(n, v, decodeFloat)
 	case v.CanInt(), v.CanUint():
-		return decodeInteger(n, v)
+		return decodePlain(n, v, decodeInteger)
 	case kind == reflect.Bool:
-		return decodeBool(n, v)
+		return decodePlain(n, v, decodeBool)
 	case kind == reflect.String:
 		return c.decodeString(n, v)
 	case kind == reflect.Struct:

@@ -11,10 +11,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Limits on a file.
@@ -37,8 +40,10 @@ func Parse(name string, r io.Reader) (Node, error) {
 	if err := checkSize(src); err != nil {
 		return Node{}, &Error{File: name, Err: err}
 	}
-	var docs []yaml.Node
-	err = yaml.Load(src, &docs, yaml.WithAllDocuments(), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(MaxDepth))))
+	docs, err := load(src)
+	if refusesVersion(err) {
+		docs, err = load(asVersion11(src))
+	}
 	if err != nil {
 		return Node{}, syntaxError(name, src, err)
 	}
@@ -55,6 +60,29 @@ func Parse(name string, r io.Reader) (Node, error) {
 		return Node{}, err
 	}
 	return Node{name, root}, nil
+}
+
+func load(src []byte) (docs []yaml.Node, err error) {
+	err = yaml.Load(src, &docs, yaml.WithAllDocuments(), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(MaxDepth))))
+	return docs, err
+}
+
+// refusesVersion reports whether the library stopped at a %YAML directive. It reads
+// the syntax of both 1.1 and 1.2, but accepts only 1.1 in the directive.
+func refusesVersion(err error) bool {
+	e, ok := errors.AsType[*yaml.LoadError](err)
+	return ok && e.Message == "found incompatible YAML document"
+}
+
+var version12 = regexp.MustCompile(`(?:^|[\r\n])%YAML[ \t]+1\.2\b`)
+
+// asVersion11 returns a file as UTF-8, with its %YAML 1.2 directive changed to 1.1.
+func asVersion11(src []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), src) // these decoders do not fail
+	if at := version12.FindIndex(text); at != nil {
+		text[at[1]-1] = '1'
+	}
+	return text
 }
 
 func checkSize(src []byte) error {
@@ -76,6 +104,8 @@ func syntaxError(name string, src []byte, err error) error {
 	switch {
 	case !ok:
 		return &Error{File: name, Err: err}
+	case refusesVersion(err):
+		return &Error{name, e.Mark.Line, errors.New("the %YAML directive must say 1.1 or 1.2")}
 	case e.Stage == yaml.ReaderStage: // it knows the offset, not the line
 		line := 1 + bytes.Count(src[:min(e.Mark.Index, len(src))], []byte("\n"))
 		return &Error{name, line, fmt.Errorf("not text in UTF-8, or in UTF-16 with a byte-order mark: %s", e.Message)}

@@ -44,6 +44,10 @@ func TestSpellingsOfOneDocumentAgree(t *testing.T) {
 		"UTF-16 LE":        utf16With(binary.LittleEndian, clean),
 		"UTF-16 BE":        utf16With(binary.BigEndian, clean),
 		"document markers": "---\n" + clean + "---\n",
+		"YAML 1.1":         "%YAML 1.1\n---\n" + clean,
+		"YAML 1.2":         "%YAML 1.2\n---\n" + clean,
+		"1.2 after a note": "\ufeff# é\r\n%YAML  1.2 # é\r\n---\r\n" + clean,
+		"1.2 in UTF-16":    utf16With(binary.BigEndian, "%YAML 1.2\n---\n"+clean),
 		"alias":            "a: {x: &e é, y: 2}\nb: {x: *e, y: 3}",
 		"merge":            "a: &a {x: é, y: 2}\nb: {x: é, <<: *a, y: 3}",
 		"merged list":      "a: &a {x: é, y: 2}\nb: {<<: [{x: é}, {x: no, y: 3}, *a]}",
@@ -112,5 +116,33 @@ func TestASyntaxErrorNamesWhatAnEditorDoesNotShow(t *testing.T) {
 		if _, err := yamlform.Parse("f.yaml", strings.NewReader(src)); err == nil || !strings.HasSuffix(err.Error(), want) {
 			t.Errorf("%q: got %v, want it to end in %q", src, err, want)
 		}
+	}
+}
+
+func TestAnUnknownVersionIsRefusedAtItsLine(t *testing.T) {
+	for _, version := range []string{"1.0", "1.23", "2.0"} {
+		_, err := yamlform.Parse("f.yaml", strings.NewReader("# note\n%YAML "+version+"\n---\na: 1"))
+		wantError(t, err, "f.yaml:2: the %YAML directive must say 1.1 or 1.2")
+	}
+}
+
+func TestQuotesMakeText(t *testing.T) {
+	var codec yamlform.Codec
+	for word, out := range map[string]any{
+		"true": new(bool), "False": new(bool), "yes": new(bool), "no": new(bool), "on": new(bool), "y": new(bool),
+		"12": new(int), "0xff": new(uint8), "1.5": new(float32),
+	} {
+		if err := codec.Decode(parse(t, word), out); err != nil {
+			t.Errorf("%s: %v", word, err)
+		}
+		if err := codec.Decode(yamlform.Text(word), out); err != nil {
+			t.Errorf("%s from another format: %v", word, err)
+		}
+		for _, quote := range []string{`"`, "'"} {
+			wantError(t, codec.Decode(parse(t, quote+word+quote), out), fmt.Sprintf("got %q, which is text; remove the quotes", word))
+		}
+	}
+	if err := codec.Decode(parse(t, `"maybe"`), new(bool)); err == nil || strings.Contains(err.Error(), "quotes") {
+		t.Errorf("got %v for a word that is no boolean without quotes either", err)
 	}
 }

@@ -13,8 +13,23 @@ import (
 // Numbers are read from their text, because the YAML library takes 045 for
 // octal and 1e999 for a string.
 
-func (n Node) digits() (string, bool) {
-	return strings.ReplaceAll(n.Text(), "_", ""), n.isScalar() && n.y.Style == 0
+func (n Node) digits() (string, bool) { return strings.ReplaceAll(n.Text(), "_", ""), n.isPlain() }
+
+// isPlain reports whether n is a scalar without quotes. Only such a one is a number or a boolean.
+func (n Node) isPlain() bool { return n.isScalar() && n.y.Style == 0 }
+
+// decodePlain reads a number or a boolean, and says so if only its quotes are wrong.
+func decodePlain(n Node, v reflect.Value, decode func(Node, reflect.Value) error) error {
+	err := decode(n, v)
+	if err == nil || n.IsNull() || !n.isScalar() || n.isPlain() {
+		return err
+	}
+	unquoted := *n.y
+	unquoted.Style, unquoted.Tag = 0, ""
+	if decode(Node{n.file, &unquoted}, reflect.New(v.Type()).Elem()) == nil {
+		return n.Errorf("%w, which is text; remove the quotes", errors.Unwrap(err))
+	}
+	return err
 }
 
 func decodeFloat(n Node, v reflect.Value) error {
@@ -68,7 +83,7 @@ func (n Node) integer() (*big.Int, bool) {
 
 func decodeBool(n Node, v reflect.Value) error {
 	var b bool
-	if n.IsNull() || n.y.Load(&b) != nil {
+	if word := Plain(n.Text()); !n.isPlain() || word.IsNull() || word.y.Load(&b) != nil {
 		return n.want("true or false")
 	}
 	v.SetBool(b)
