@@ -8,6 +8,11 @@ import "github.com/diorama/diorama/internal/store"
 // components of one type, the later wins.
 type Bundle struct{}
 
+// Private marks a component as one system's bookkeeping about one entity, which would be
+// wrong on a copy of that entity. [World.Components] leaves it out. Give the component
+// a first field of this type, named _. It is saved and hashed like any other.
+type Private struct{}
+
 // Name names a new entity when it stands among its components. Names need not be unique.
 type Name string
 

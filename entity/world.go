@@ -82,5 +82,9 @@ func (w *World) Insert(id ID, components ...any) error {
 	return w.store().Insert(store.ID(id), components)
 }
 
-// Components returns deep copies of an entity's components, for tools and messages.
+// Components returns deep copies of an entity's components, except those marked [Private].
+// Spawning the result, in any game, makes a copy of the entity without its name or its
+// place in the hierarchy. IDs in the components' fields are not translated.
+//
+// A component that was made to contain itself is copied only in part, and spawning refuses it.
 func (w *World) Components(id ID) []any { return w.store().Components(store.ID(id)) }

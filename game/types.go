@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/diorama/diorama/internal/schema"
 )
 
 // Types lists the types that the game knows: those that it was given, and the
@@ -28,6 +30,9 @@ func (g *Game) AddTypes(values ...any) error { return g.config.addTypes(values) 
 func (c *config) addTypes(values []any) error {
 	if slices.Contains(values, nil) {
 		return fmt.Errorf("%w: nil among the types", ErrArgument)
+	}
+	if slices.ContainsFunc(values, func(v any) bool { _, is := v.([]any); return is }) {
+		return fmt.Errorf("%w: among the types, %w", ErrArgument, schema.ErrMissingDots)
 	}
 	for _, v := range values {
 		c.types = append(c.types, reflect.TypeOf(v))

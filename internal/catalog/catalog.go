@@ -46,9 +46,12 @@ func New() *Catalog {
 }
 
 // Learn gives the types of some values their Go names, in place of any that had them. It passes over nil.
+// A []any stands for its items, since the callers have no way to report the missing dots.
 func (c *Catalog) Learn(components ...any) {
 	for _, component := range components {
-		if t := reflect.TypeOf(component); t != nil {
+		if list, ok := component.([]any); ok {
+			c.Learn(list...)
+		} else if t := reflect.TypeOf(component); t != nil {
 			c.components[t.Name()] = t
 		}
 	}

@@ -9,6 +9,12 @@ import (
 // ErrNotValue is wrapped by [Type.Err].
 var ErrNotValue = errors.New("not a plain value")
 
+// ErrMissingDots is the advice for a value of a type that [IsArgumentList] accepts.
+var ErrMissingDots = errors.New(`a []any was passed as one value; to pass its items, write "..." after it, as in Spawn(parts...)`)
+
+// IsArgumentList reports whether t is a slice that could be spread over a ...any parameter.
+func IsArgumentList(t reflect.Type) bool { return t.AssignableTo(reflect.TypeFor[[]any]()) }
+
 var sharingKinds = map[reflect.Kind]string{
 	reflect.Pointer:       "a pointer",
 	reflect.Interface:     "an interface",

@@ -168,15 +168,19 @@ func (w *World) Insert(id ID, components []any) error {
 	return nil
 }
 
-// Components returns copies of an entity's components, in no useful order. It panics on one that was made to contain itself.
+// Components returns copies of an entity's components, except the private ones, in no useful order.
 func (w *World) Components(id ID) []any {
 	if !w.Alive(id) {
 		return nil
 	}
 	var values []any
 	for _, k := range w.tableOf(id).components {
+		if k.private {
+			continue
+		}
 		v := reflect.New(k.typ.Go)
-		k.take(v.UnsafePointer(), w.Read(k, id))
+		k.move(v.UnsafePointer(), w.Read(k, id))
+		_ = k.typ.TryDetach(v.UnsafePointer()) // a value that contains itself is copied as deep as it can be
 		values = append(values, v.Elem().Interface())
 	}
 	return values

@@ -21,6 +21,9 @@ type form struct {
 	options []source // what needs vetting, in the order given: names, parents, UUIDs and recursive components
 	values  int
 	err     error
+	// derived is a derived component among the values, as World.Components gives one. Its value
+	// is ignored. Until the component that it derives from is there too, err is its refusal.
+	derived *Kind
 }
 
 // source is where among a list of values something comes from.
@@ -37,10 +40,10 @@ func (w *World) extend(f *form, t reflect.Type) *form {
 	if t == nil {
 		return &form{err: fmt.Errorf("%w: nil", ErrComponent)}
 	}
-	if next := f.next.Get(ptrmap.TypeKey(t)); next != nil || f.err != nil {
+	if next := f.next.Get(ptrmap.TypeKey(t)); next != nil || f.err != nil && f.derived == nil {
 		return cmp.Or(next, f)
 	}
-	next := &form{table: f.table, columns: slices.Clone(f.columns), options: slices.Clone(f.options), values: f.values + 1}
+	next := &form{table: f.table, columns: slices.Clone(f.columns), options: slices.Clone(f.options), values: f.values + 1, derived: f.derived}
 	whole := w.KindOf(t)
 	for _, part := range whole.parts() {
 		k := part.kind
@@ -48,8 +51,12 @@ func (w *World) extend(f *form, t reflect.Type) *form {
 			if whole.class == bundle {
 				next.err = fmt.Errorf("field %s of %s: %w", part.name, whole.name, next.err)
 			}
+			next.derived = nil // no later value can mend this error
 			break
 		}
+	}
+	if d := next.derived; d != nil && !next.table.has(d) {
+		next.err = d.err
 	}
 	f.next.Put(ptrmap.TypeKey(t), next)
 	return next
@@ -60,6 +67,9 @@ func (w *World) include(f *form, s source) error {
 	switch {
 	case k.class != component:
 		f.options = append(f.options, s)
+		return nil
+	case k.derived:
+		f.derived = k
 		return nil
 	case k.err != nil:
 		return k.err

@@ -40,6 +40,7 @@ type Kind struct {
 
 	implies, excludes *Kind
 	derived           bool
+	private           bool    // Components leaves it out
 	fields            []field // of a bundle, flattened
 
 	scratch scratch
@@ -95,7 +96,7 @@ func (w *World) learn(t reflect.Type) *Kind {
 	typ := schema.Of(t)
 	k := w.newKind(typ.Name)
 	k.name, k.shape, k.class = t.String(), shapeOf(typ), component
-	k.seq = typeOrder(t)
+	k.seq, k.private = typeOrder(t), hasField(t, w.vocabulary.Private)
 	if t.Kind() != reflect.Interface {
 		zero := reflect.Zero(t).Interface()
 		k.inline = *dataWord(&zero) == nil
@@ -116,6 +117,8 @@ func (w *World) learn(t reflect.Type) *Kind {
 		k.err = fmt.Errorf("%w: a string is not a component; to give a name, use entity.Name", ErrComponent)
 	case t.Kind() == reflect.Pointer:
 		k.err = fmt.Errorf("%w: %s is a pointer; pass the value", ErrComponent, t)
+	case typ.Err != nil && schema.IsArgumentList(t):
+		k.err = fmt.Errorf("%w: %w", ErrComponent, schema.ErrMissingDots)
 	case typ.Err != nil:
 		k.err = fmt.Errorf("%w: %w", ErrComponent, typ.Err)
 	}
@@ -136,6 +139,17 @@ func embeds(t, marker reflect.Type) bool {
 	for f := range t.Fields() {
 		if f.Anonymous && embeds(f.Type, marker) {
 			return true
+		}
+	}
+	return false
+}
+
+func hasField(t, marker reflect.Type) bool {
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Type == marker {
+				return true
+			}
 		}
 	}
 	return false

@@ -59,7 +59,7 @@ type record struct {
 
 // Vocabulary names the public types that the store treats specially.
 type Vocabulary struct {
-	Bundle, Name, ChildOf, ID reflect.Type
+	Bundle, Private, Name, ChildOf, ID reflect.Type
 	// Announce publishes a removal to Audience.
 	Announce func(ID)
 	Audience *dispatch.Audience

@@ -15,6 +15,7 @@ func New(hub *dispatch.Hub, seed uint64) *store.World {
 	removed := dispatch.TopicOf[entity.Removed](hub)
 	return store.New(hub, seed, store.Vocabulary{
 		Bundle:   reflect.TypeFor[entity.Bundle](),
+		Private:  reflect.TypeFor[entity.Private](),
 		Name:     reflect.TypeFor[entity.Name](),
 		ChildOf:  reflect.TypeFor[entity.ChildOf](),
 		ID:       reflect.TypeFor[entity.ID](),

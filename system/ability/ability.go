@@ -132,7 +132,7 @@ func (s *caster) resume(id entity.ID, a *Ability) {
 	switch {
 	case a.Waiting:
 		s.drop(&a.Countdown, id)
-	case a.Spent > 0 && s.runs(a.Countdown, id):
+	case a.Spent > 0 && s.runs(a.Countdown, id, recharging):
 	case a.Spent > 0 && a.Cooldown > 0:
 		var err error
 		a.Countdown, err = s.start(countdown{Entity: id, Job: recharging}, a.Cooldown)

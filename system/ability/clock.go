@@ -19,11 +19,11 @@ type clock struct {
 const stopped = 0
 
 // timed is the component of every entity that has, or may have, countdowns.
-// Its tags keep it from being edited in the inspector.
 type timed struct {
-	Entity entity.ID `yaml:"-"` // its holder, unless it was copied from another
-	Clock  int32     `yaml:"-"`
-	First  int32     `yaml:"-"` // the slot of its latest countdown, or none
+	_      entity.Private
+	Entity entity.ID // its holder; zero until it is enrolled
+	Clock  int32
+	First  int32 // the slot of its latest countdown, or none
 }
 
 // clockOf returns the index of the clock for a sorted set of scenes.

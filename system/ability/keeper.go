@@ -101,15 +101,16 @@ func (k *keeper) find(t Timer) *countdown {
 	return nil
 }
 
-// runs reports whether t names a countdown of that entity, as a copied component's does not.
-func (k *keeper) runs(t Timer, id entity.ID) bool {
+// runs reports whether t names a countdown that does that job for that entity.
+// The Timer in a component that was copied from another entity or game may name any other.
+func (k *keeper) runs(t Timer, id entity.ID, j job) bool {
 	d := k.find(t)
-	return d != nil && d.Entity == id
+	return d != nil && d.Entity == id && d.Job == j
 }
 
-// drop ends a component's countdown, if it has one.
+// drop ends an ability's countdown, if it has one.
 func (k *keeper) drop(t *Timer, id entity.ID) {
-	if k.runs(*t, id) {
+	if k.runs(*t, id, recharging) {
 		k.end(t.Slot)
 	}
 	*t = Timer{}

@@ -100,7 +100,7 @@ func (r *runner) startAlarm(id entity.ID) {
 
 // keepCounting starts a component's countdown, unless the right one runs already.
 func (r *runner) keepCounting(n *count, d countdown, ticks int) {
-	if !n.stale(d.Entity, ticks) && r.runs(n.Timer, d.Entity) {
+	if !n.stale(d.Entity, ticks) && r.runs(n.Timer, d.Entity, d.Job) {
 		return
 	}
 	r.endJob(d.Entity, d.Job)
