@@ -1,7 +1,6 @@
 package sound
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 )
@@ -23,7 +22,7 @@ type frame struct{ left, right float32 }
 // clip is a loaded file. It never changes, so voices share it.
 type clip struct {
 	rate   int
-	frames int64 // at least 1
+	frames int64 // at least 1, once decode has returned it
 	// open returns a source for one voice.
 	open func() source
 }
@@ -34,26 +33,21 @@ type source func(at int64, out []frame) error
 // shared is the open of a source that remembers nothing.
 func shared(s source) func() source { return func() source { return s } }
 
-func decode(data []byte) (*clip, error) {
-	format := decodeWAV
-	if bytes.HasPrefix(data, []byte(oggMagic)) {
-		format = decodeOgg
-	}
-	c, err := format(data)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrFormat, err)
-	}
-	return c, nil
+// decoded returns a clip that holds all of c's frames in memory.
+func (c *clip) decoded() (*clip, error) {
+	all := make([]frame, c.frames)
+	return &clip{c.rate, c.frames, shared(func(at int64, out []frame) error {
+		copy(out, all[at:])
+		return nil
+	})}, c.open()(0, all)
 }
 
-func checkShape(channels, rate int, frames int64) error {
+func checkShape(channels, rate int) error {
 	switch {
 	case channels < 1 || channels > 2:
 		return fmt.Errorf("it has %d channels, and must be mono or stereo", channels)
 	case rate < 1 || rate > MaxFileRate:
 		return fmt.Errorf("its sample rate is %d, and must be from 1 to %d", rate, MaxFileRate)
-	case frames < 1:
-		return errors.New("it has no samples")
 	}
 	return nil
 }

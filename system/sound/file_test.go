@@ -107,14 +107,57 @@ func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 		"no samples":       plain.file(0, tone),
 		"6 channels":       form{bits: 16, channels: 6, rate: rate}.file(9, tone),
 		"rate is 800000":   form{bits: 16, channels: 1, rate: 800_000}.file(9, tone),
-		"encoding 2":       patched(good, 32, 2),
+		"encoding 0x0063":  patched(good, 32, 99),
 		"do not fit":       patched(good, 44, 0),
 		"cut short in the": long[:len(long)-1],
 		"wrong checksum":   patched(long, len(long)*3/4, ^long[len(long)*3/4]),
-		"want Vorbis":      ogg(t, "flac.ogg"),
+		"no page starts":   patched(long, bytes.LastIndex(long, []byte("OggS")), 0),
+		"at byte 58":       patched(long, 58, 0),
+		"limit is 256":     bytes.Repeat(ogg(t, "mono.ogg"), 257),
 	} {
 		r := newRig(t, file)
 		if err := r.mixer.Load("a"); !errors.Is(err, sound.ErrFormat) || !strings.Contains(err.Error(), `"a"`) || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %q", err, says)
+		}
+	}
+}
+
+func TestARefusalNamesTheFormat(t *testing.T) {
+	wav := func(f form, encoding byte) []byte {
+		file := f.file(9, tone)
+		if f.extensible {
+			file[56] = encoding
+		} else {
+			file[32] = encoding
+		}
+		return file
+	}
+	oggOf := func(firstPacket string) []byte { return oggPage(firstPage, 0, 7, 0, []byte(firstPacket)) }
+	narrow, extensible := form{bits: 8, channels: 1, rate: rate}, form{bits: 8, channels: 1, rate: rate, extensible: true}
+	for says, file := range map[string][]byte{
+		"IMA ADPCM":       wav(narrow, 0x11),
+		"Microsoft ADPCM": wav(narrow, 2),
+		"mu-law":          wav(narrow, 7),
+		"A-law":           wav(extensible, 6),
+		"file of MP3":     wav(narrow, 0x55),
+		"8-bit floats":    wav(narrow, 3),
+		"64-bit PCM":      wav(form{bits: 64, channels: 1, rate: rate}, 1),
+		"Ogg FLAC":        ogg(t, "flac.ogg"),
+		"Ogg Opus":        oggOf("OpusHead\x01"),
+		"Ogg Speex":       slices.Concat(oggOf("fishead\x00"), oggOf("Speex   1.2")),
+		"Opus; want":      slices.Concat(ogg(t, "mono.ogg"), oggOf("OpusHead\x01")),
+		"want Vorbis in":  oggOf("unheard of"),
+		"is MP3":          []byte("\xff\xfb\x90\x00"),
+		"MP3; want":       slices.Concat(id3Tag, []byte("\xff\xf3\x90\x00")),
+		"is FLAC":         slices.Concat(id3Tag, []byte("fLaC")),
+		"is AAC":          []byte("\xff\xf1\x50\x80"),
+		"M4A":             []byte("\x00\x00\x00\x20ftypM4A "),
+		"AIFF":            []byte("FORM\x00\x00\x00\x20AIFC"),
+		"Git LFS":         []byte("version https://git-lfs.github.com/spec/v1\n"),
+		"empty":           nil,
+		"<!DOCTYPE":       []byte("<!DOCTYPE html>"),
+	} {
+		if err := newRig(t, file).mixer.Load("a"); !errors.Is(err, sound.ErrFormat) || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
 	}

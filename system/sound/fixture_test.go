@@ -71,7 +71,8 @@ func (f form) file(frames int, w wave) []byte {
 	}
 	words := []int{encoding, f.channels, f.rate, f.rate >> 16, f.rate * stride, f.rate * stride >> 16, stride, f.bits}
 	if f.extensible {
-		words[0], words = 0xFFFE, append(words, 22, f.bits, 3, 0, encoding, 0, 0, 0x10, 0x80, 0xAA00, 0x3800, 0x719B)
+		words[0] = 0xFFFE
+		words = append(words, 22, f.bits, 3, 0, encoding, 0, 0, 0x10, 0x80, 0xAA00, 0x3800, 0x719B)
 	}
 	var format []byte
 	for _, word := range words {

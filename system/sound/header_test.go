@@ -49,23 +49,19 @@ func load(t *testing.T, file []byte) (uint64, error) {
 
 func TestAnOggHeaderThatAsksTooMuchIsRefusedUnallocated(t *testing.T) {
 	good := string(ogg(t, "mono.ogg"))
-	identity, comments, book := strings.Index(good, "\x01vorbis")+7, strings.Index(good, "\x03vorbis")+7, strings.Index(good, "BCV")+3
+	identity, book := strings.Index(good, "\x01vorbis")+7, strings.Index(good, "BCV")+3
 	for name, c := range map[string]struct {
 		at         int
 		with, says string
 	}{
-		"four billion comments":  {comments + 4 + int(good[comments]), "\xff\xff\xff\xff", "cut short"},
-		"an endless vendor":      {comments, "\xff\xff\xff\x7f", "cut short"},
 		"blocks of one sample":   {identity + 21, "\x00", "its blocks"},
-		"no entries":             {book, "\x01\x00\x00\x00\x00", "no words"},
-		"no entry in use":        {book, "\x01\x00\x06\x00\x00\x02", "no words"},
 		"no dimensions":          {book, "\x00\x00", "0 dimensions"},
 		"vast vectors":           {book, "\xff\xff", "65535 dimensions"},
 		"16 million entries":     {book, "\x01\x00\xff\xff\xff", "too large"},
 		"16 million values":      {book, "\x00\x01\x00\x00\x01\x1f\x00\xc0\x00", "too large"},
 		"more words than listed": {book, "\x01\x00\x02\x00\x00\xc1", "3 words for 2"},
-		"headers out of order":   {comments - 7, "\x05", "want Vorbis"},
-		"a first page continued": {5, "\x03", "want Vorbis"},
+		"no setup header":        {book - 11, "\x03", "lacks a Vorbis header"},
+		"a first page continued": {5, "\x03", "lacks a Vorbis header"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			file := []byte(good)
@@ -74,6 +70,18 @@ func TestAnOggHeaderThatAsksTooMuchIsRefusedUnallocated(t *testing.T) {
 				t.Errorf("it allocated %d bytes and gave %v, want %q", used, err, c.says)
 			}
 		})
+	}
+}
+
+func TestACommentHeaderThatAsksTooMuchIsNotRead(t *testing.T) {
+	good := string(ogg(t, "mono.ogg"))
+	vendor := strings.Index(good, "\x03vorbis") + 7
+	for name, at := range map[string]int{"an endless vendor": vendor, "four billion comments": vendor + 4 + int(good[vendor])} {
+		file := []byte(good)
+		copy(file[at:], "\xff\xff\xff\xff")
+		if used, err := load(t, file); err != nil || used > 1<<20 {
+			t.Errorf("%s: it allocated %d bytes and gave %v", name, used, err)
+		}
 	}
 }
 

@@ -3,135 +3,192 @@ package sound
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
+	"iter"
 	"math/bits"
-
-	"github.com/jfreymuth/oggvorbis"
+	"slices"
 )
 
-// MaxDecoded is the most frames of an Ogg file that are decoded as it loads: 11 seconds at 48 kHz.
-// A longer one stays compressed, and is decoded as it plays.
-const MaxDecoded = 1 << 19
+// This file reads the Ogg container (RFC 3533). A file is a chain of links, played one after
+// another. A link interleaves the pages of one or more streams, and a stream's pages carry its packets.
 
-const oggMagic = "OggS"
-
-// The header of a page: where its fields are, its size without the table of segments, and its flags.
 const (
-	flagsAt, sumAt, header  = 5, 22, 27
-	continuedPage, lastPage = 1, 4
+	oggMagic = "OggS"
+	// firstPageMagic starts a stream's first page: the magic, version 0 and the firstPage flag.
+	firstPageMagic = oggMagic + "\x00\x02"
+
+	// maxLinks limits the chain of one file, since each link has codebooks to build.
+	maxLinks = 256
 )
 
-func decodeOgg(file []byte) (_ *clip, err error) {
-	defer contain(&err)
-	if file, err = checkPages(file); err != nil {
-		return nil, err
-	}
-	if err := checkHeaders(headerPackets(file)); err != nil {
-		return nil, err
-	}
-	r, err := oggvorbis.NewReader(bytes.NewReader(file))
-	if err != nil {
-		return nil, fmt.Errorf("want Vorbis in its Ogg pages: %w", err)
-	}
-	c := &clip{r.SampleRate(), r.Length(), func() source { return (&oggStream{file: file}).read }}
-	if err := checkShape(r.Channels(), c.rate, c.frames); err != nil || c.frames > MaxDecoded {
-		return c, err
-	}
-	all := make([]frame, c.frames)
-	c.open = shared(func(at int64, out []frame) error {
-		copy(out, all[at:])
-		return nil
-	})
-	return c, (&oggStream{reader: r}).read(0, all)
+// The offsets of the fields in a page's header.
+const flagsAt, granuleAt, serialAt, sequenceAt, checksumAt, segmentsAt, lacingAt = 5, 6, 14, 18, 22, 26, 27
+
+// The flags of a page.
+const (
+	continuedPage = 1 << iota // it starts with the rest of a packet
+	firstPage
+	lastPage
+)
+
+// oggPage is a page whose checksum is right. Its slices point into the file.
+type oggPage struct {
+	flags            byte
+	granule          int64 // the stream's position in frames after the last packet that ends here, or -1
+	serial, sequence uint32
+	lacing           []byte // the size of each segment of body; one below 255 ends a packet
+	body             []byte
 }
 
-// oggStream decodes a file as it is read.
-type oggStream struct {
+// oggReader reads the pages of a file in order.
+type oggReader struct {
 	file    []byte
-	reader  *oggvorbis.Reader
-	next    int64 // the frame that the reader is at
-	samples [2 * block]float32
+	at      int
+	scratch []byte
 }
 
-func (s *oggStream) read(at int64, out []frame) (err error) {
-	defer contain(&err)
-	if s.reader == nil || at != s.next { // only a new reader trims the start as the file asks
-		if s.reader, err = oggvorbis.NewReader(bytes.NewReader(s.file)); err == nil && at > 0 {
-			err = s.reader.SetPosition(at)
+// vorbisStreams returns the pages of the first Vorbis stream in each link of a file, whose first page is at start.
+// It checks their checksums, so damage anywhere in a long file is found with no decoding, and so with no device.
+func vorbisStreams(file []byte, start int) (streams [][]oggPage, err error) {
+	for r := (oggReader{file: file, at: start}); ; {
+		if len(streams) == maxLinks {
+			return nil, fmt.Errorf("it chains too many streams: the limit is %d", maxLinks)
+		}
+		pages, err := r.link()
+		if err != nil {
+			return nil, err
+		}
+		streams = append(streams, pages)
+		// Before the next link there may be tags, padding, or the rest of this link's other streams.
+		gap := bytes.Index(r.rest(), []byte(firstPageMagic))
+		if gap < 0 {
+			return streams, nil
+		}
+		r.at += gap
+	}
+}
+
+func (r *oggReader) rest() []byte { return r.file[r.at:] }
+
+// link returns the pages of a link's first Vorbis stream, and stops after the last of them.
+func (r *oggReader) link() ([]oggPage, error) {
+	first, err := r.firstVorbisPage()
+	if err != nil {
+		return nil, err
+	}
+	pages := []oggPage{first}
+	for r.goesOnAfter(pages[len(pages)-1]) {
+		page, err := r.page()
+		if err != nil {
+			return nil, err
+		}
+		if page.serial == first.serial {
+			pages = append(pages, page)
 		}
 	}
-	for s.next = at + int64(len(out)); len(out) > 0 && err == nil; {
-		var n int
-		channels := s.reader.Channels()
-		n, err = s.reader.Read(s.samples[:min(len(out), block)*channels])
-		for i := 0; i < n; i += channels {
-			out[0], out = frame{s.samples[i], s.samples[i+channels-1]}, out[1:]
+	return pages, nil
+}
+
+// firstVorbisPage reads the first page of each stream in a link, since they all come before any other page.
+func (r *oggReader) firstVorbisPage() (oggPage, error) {
+	var firsts []oggPage
+	for len(firsts) == 0 || hasPrefix(r.rest(), firstPageMagic) {
+		page, err := r.page()
+		if err != nil {
+			return page, err
+		}
+		firsts = append(firsts, page)
+	}
+	if i := slices.IndexFunc(firsts, func(p oggPage) bool { return hasPrefix(p.body, identificationMagic) }); i >= 0 {
+		return firsts[i], nil
+	}
+	return oggPage{}, notVorbis(firsts)
+}
+
+// goesOnAfter reports whether a stream may have more pages than the latest one read. Some encoders mark
+// no page as the last, so a stream also ends at the next link, and at trailing bytes that are not a page.
+func (r *oggReader) goesOnAfter(latest oggPage) bool {
+	rest, le := r.rest(), binary.LittleEndian
+	if latest.flags&lastPage != 0 {
+		return false
+	}
+	if next := bytes.Index(rest, []byte(oggMagic)); next >= 0 {
+		return !hasPrefix(rest[next:], firstPageMagic)
+	}
+	// This is true of a final page whose magic is damaged.
+	return len(rest) >= lacingAt && le.Uint32(rest[serialAt:]) == latest.serial && le.Uint32(rest[sequenceAt:]) == latest.sequence+1
+}
+
+func (r *oggReader) page() (oggPage, error) {
+	rest, bodyAt := r.rest(), lacingAt
+	if !hasPrefix(rest, oggMagic) {
+		return oggPage{}, fmt.Errorf("it is damaged: no page starts at byte %d", r.at)
+	}
+	size := bodyAt
+	if len(rest) >= lacingAt {
+		bodyAt += int(rest[segmentsAt])
+		size = bodyAt
+		for _, segment := range rest[lacingAt:min(bodyAt, len(rest))] {
+			size += int(segment)
 		}
 	}
-	if errors.Is(err, io.EOF) { // a file cut from a longer one declares the length up to the cut
-		clear(out)
-		return nil
+	if size > len(rest) {
+		return oggPage{}, fmt.Errorf("it is cut short in the page at byte %d", r.at)
 	}
-	return err
+	// Ogg's checksum is the usual CRC-32 with every bit order reversed, and no inversions.
+	le := binary.LittleEndian
+	r.scratch = append(r.scratch[:0], rest[:size]...)
+	clear(r.scratch[checksumAt:segmentsAt])
+	for i, b := range r.scratch {
+		r.scratch[i] = bits.Reverse8(b)
+	}
+	if bits.Reverse32(^crc32.Update(^uint32(0), crc32.IEEETable, r.scratch)) != le.Uint32(rest[checksumAt:]) {
+		return oggPage{}, fmt.Errorf("the page at byte %d has the wrong checksum", r.at)
+	}
+	r.at += size
+	return oggPage{
+		flags: rest[flagsAt], granule: int64(le.Uint64(rest[granuleAt:])),
+		serial: le.Uint32(rest[serialAt:]), sequence: le.Uint32(rest[sequenceAt:]),
+		lacing: rest[lacingAt:bodyAt], body: rest[bodyAt:size],
+	}, nil
 }
 
-// contain turns a panic into an error, since the decoder indexes by what a file says.
-func contain(err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("its Vorbis data is malformed: %v", r)
-	}
-}
-
-// headerPackets returns the first three packets of whole pages. Those that are missing are empty.
-func headerPackets(pages []byte) (packets [3][]byte) {
-	if pages[flagsAt]&continuedPage != 0 { // the decoder would start from the second
-		return packets
-	}
-	for done := 0; len(pages) > 0; {
-		segments := pages[header:][:pages[header-1]]
-		pages = pages[header+len(segments):]
-		for _, size := range segments {
-			packets[done], pages = append(packets[done], pages[:size]...), pages[size:]
-			if size < 255 {
-				done++
+// oggPackets yields the packets of a stream's pages. The last to end on each page comes with
+// that page's granule position, and the others with -1. Where pages are missing, as in a
+// capture of a broadcast, the packets that they held a part of are left out.
+func oggPackets(pages []oggPage) iter.Seq2[[]byte, int64] {
+	return func(yield func([]byte, int64) bool) {
+		var head []byte // the start of a packet, from earlier pages
+		for i, page := range pages {
+			if i > 0 && page.sequence > pages[i-1].sequence+1 {
+				head = nil
 			}
-			if done == len(packets) {
-				return packets
+			headless := head == nil && page.flags&continuedPage != 0
+			final := len(page.lacing) - 1 // the last segment that ends a packet
+			for final >= 0 && page.lacing[final] == 255 {
+				final--
 			}
-		}
-	}
-	return packets
-}
-
-// checkPages returns the file up to the last page of its first stream. It finds
-// damage anywhere in a long file at once, with no decoding and so with no device.
-func checkPages(file []byte) ([]byte, error) {
-	var mirrored []byte
-	for at := 0; ; {
-		page, size := file[at:], header
-		if len(page) >= header {
-			size += int(page[header-1])
-			for _, segment := range page[header:min(size, len(page))] {
-				size += int(segment)
+			body, size := page.body, 0
+			for j, segment := range page.lacing {
+				if size += int(segment); segment == 255 {
+					continue
+				}
+				packet, granule := body[:size], int64(-1)
+				if head != nil {
+					packet = append(head, packet...)
+				}
+				if j == final {
+					granule = page.granule
+				}
+				if !headless && !yield(packet, granule) {
+					return
+				}
+				body, size, head, headless = body[size:], 0, nil, false
 			}
-		}
-		if size > len(page) {
-			return nil, fmt.Errorf("it is cut short in the page at byte %d", at)
-		}
-		// Ogg's checksum is the usual CRC-32 with every bit order reversed, and no inversions.
-		mirrored = append(mirrored[:0], page[:size]...)
-		clear(mirrored[sumAt : sumAt+4])
-		for i, b := range mirrored {
-			mirrored[i] = bits.Reverse8(b)
-		}
-		if bits.Reverse32(^crc32.Update(^uint32(0), crc32.IEEETable, mirrored)) != binary.LittleEndian.Uint32(page[sumAt:]) {
-			return nil, fmt.Errorf("the page at byte %d has the wrong checksum", at)
-		}
-		if at += size; page[flagsAt]&lastPage != 0 || at == len(file) { // some encoders mark no page as the last
-			return file[:at], nil
+			if !headless {
+				head = append(head, body...)
+			}
 		}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 )
 
+const wavMagic = "RIFF????WAVE"
+
 // The encodings in a WAV file's fmt chunk.
 const (
 	wavInteger    = 1
@@ -29,7 +31,7 @@ func decodeWAV(file []byte) (*clip, error) {
 	width := (bits + 7) / 8
 	sample := wavSample(encoding, width)
 	if sample == nil {
-		return nil, fmt.Errorf("it has encoding %d with %d bits; want PCM of 8 to 32 bits, or floats", encoding, bits)
+		return nil, fmt.Errorf("it is a WAV file of %s; want PCM of 8 to 32 bits, or floats of 32 or 64", wavEncodingName(encoding, bits))
 	}
 	if stride == 0 || stride != width*channels {
 		return nil, fmt.Errorf("its frames of %d bytes do not fit %d channels of %d bits", stride, channels, bits)
@@ -41,17 +43,14 @@ func decodeWAV(file []byte) (*clip, error) {
 			out[i], rest = frame{sample(rest), sample(rest[stride-width:])}, rest[stride:]
 		}
 		return nil
-	})}, checkShape(channels, rate, frames)
+	})}, checkShape(channels, rate)
 }
 
 // wavChunks finds the two chunks that matter among any others.
 func wavChunks(file []byte) (format, data []byte, err error) {
-	if len(file) < 12 || string(file[:4]) != "RIFF" || string(file[8:12]) != "WAVE" {
-		return nil, nil, errors.New("want WAV or Ogg Vorbis")
-	}
 	// A program that writes to a pipe cannot go back for the size, and leaves one of about 2 or 4 GiB.
 	const unknownSize = 0x7FFF0000
-	for rest := file[12:]; len(rest) >= 8 && (format == nil || data == nil); {
+	for rest := file[len(wavMagic):]; len(rest) >= 8 && (format == nil || data == nil); {
 		id, size, body := string(rest[:4]), int64(binary.LittleEndian.Uint32(rest[4:])), rest[8:]
 		if id == "data" && size >= unknownSize {
 			size = int64(len(body))

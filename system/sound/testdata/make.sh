@@ -1,5 +1,6 @@
 #!/bin/sh
 # Makes the Ogg files, with sox, vorbis-tools and flac: 200 Hz on the left and 300 Hz on the right, at half of full scale.
+# It does not make empty-codebook.ogg, empty-last-page.ogg or late-start.ogg, which are valid files of unusual forms.
 set -eu
 cd "$(dirname "$0")"
 tone() { # file, rate, channels, seconds

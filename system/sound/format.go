@@ -1,0 +1,161 @@
+package sound
+
+import (
+	"errors"
+	"fmt"
+)
+
+// This file tells formats apart by their first bytes, and names those that cannot be played.
+
+func decode(file []byte) (c *clip, err error) {
+	switch start := id3Size(file); {
+	case hasPrefix(file[start:], oggMagic):
+		c, err = decodeOgg(file, start)
+	case hasPrefix(file[start:], wavMagic):
+		c, err = decodeWAV(file[start:])
+	default:
+		err = fmt.Errorf("%s; want WAV or Ogg Vorbis", describeFormat(file[start:]))
+	}
+	if err == nil && c.frames < 1 {
+		err = errors.New("it has no samples")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrFormat, err)
+	}
+	return c, nil
+}
+
+// hasPrefix reports whether data starts with magic, in which "?" stands for any byte.
+func hasPrefix(data []byte, magic string) bool {
+	if len(data) < len(magic) {
+		return false
+	}
+	for i := range len(magic) {
+		if magic[i] != '?' && magic[i] != data[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// id3Size returns the length of the ID3v2 tags that a tag editor has put at the start of a file, with any padding.
+func id3Size(file []byte) (size int) {
+	const headerSize, hasFooter = 10, 0x10
+	for hasPrefix(file[size:], "ID3???????") {
+		header, body := file[size:][:headerSize], 0
+		for _, b := range header[6:] {
+			body = body<<7 | int(b&0x7f)
+		}
+		if header[5]&hasFooter != 0 {
+			body += headerSize
+		}
+		if headerSize+body > len(file)-size {
+			break
+		}
+		for size += headerSize + body; size < len(file) && file[size] == 0; {
+			size++
+		}
+	}
+	return size
+}
+
+type signature struct{ magic, name string }
+
+// These tables are never written.
+var (
+	otherFormats = []signature{
+		{"fLaC", "FLAC"},
+		{"FORM????AIF", "AIFF"},
+		{"????ftyp", "MP4 (M4A, AAC)"},
+		{"\xff\xf1", "AAC"},
+		{"\xff\xf9", "AAC"},
+		{"\x1a\x45\xdf\xa3", "WebM or Matroska"},
+		{"\x30\x26\xb2\x75", "WMA"},
+		{"caff", "CAF"},
+		{".snd", "Sun AU"},
+		{"wvpk", "WavPack"},
+		{"RF64", "RF64, a 64-bit WAV"},
+		{"riff", "Wave64"},
+		{"RIFX", "RIFX, a big-endian WAV"},
+		{"MThd", "MIDI"},
+		{"Extended Module", "an XM tracker module"},
+		{"IMPM", "an IT tracker module"},
+		{"version https://git-lfs", "a Git LFS pointer, not the file that it points to"},
+	}
+	otherOggCodecs = []signature{
+		{"OpusHead", "Opus"},
+		{"\x7fFLAC", "FLAC"},
+		{"fLaC", "FLAC"},
+		{"Speex   ", "Speex"},
+		{"CELT    ", "CELT"},
+		{"PCM     ", "PCM"},
+		{"\x80theora", "Theora video"},
+	}
+	otherWAVEncodings = map[uint16]string{
+		0x0002: "Microsoft ADPCM",
+		0x0006: "A-law",
+		0x0007: "mu-law",
+		0x0010: "OKI ADPCM",
+		0x0011: "IMA ADPCM",
+		0x0020: "Yamaha ADPCM",
+		0x0031: "GSM 6.10",
+		0x0040: "G.721 ADPCM",
+		0x0045: "G.726 ADPCM",
+		0x0050: "MP2",
+		0x0055: "MP3",
+		0x0069: "Xbox ADPCM",
+		0x00FF: "AAC",
+		0x0161: "WMA",
+		0x0166: "XMA",
+		0x028F: "G.722 ADPCM",
+		0x2000: "AC-3",
+		0xF1AC: "FLAC",
+	}
+)
+
+func identify(data []byte, among []signature) (name string, known bool) {
+	for _, s := range among {
+		if hasPrefix(data, s.magic) {
+			return s.name, true
+		}
+	}
+	return "", false
+}
+
+// describeFormat says what a file is that is neither WAV nor Ogg.
+func describeFormat(file []byte) string {
+	if name, known := identify(file, otherFormats); known {
+		return "it is " + name
+	}
+	switch {
+	case len(file) == 0:
+		return "it is empty"
+	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe2: // an MPEG frame's sync bits, and layer III
+		return "it is MP3"
+	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe4:
+		return "it is MP2"
+	}
+	return fmt.Sprintf("it starts with %q", file[:min(len(file), 12)])
+}
+
+// notVorbis returns the error for an Ogg link whose streams begin with these pages.
+func notVorbis(firstPages []oggPage) error {
+	for _, page := range firstPages {
+		if name, known := identify(page.body, otherOggCodecs); known {
+			return fmt.Errorf("it is Ogg %s; want Vorbis", name)
+		}
+	}
+	return errors.New("want Vorbis in its Ogg pages")
+}
+
+func wavEncodingName(encoding uint16, bits int) string {
+	switch name, known := otherWAVEncodings[encoding]; {
+	case known:
+		return name
+	case encoding == wavInteger:
+		return fmt.Sprintf("%d-bit PCM", bits)
+	case encoding == wavFloat:
+		return fmt.Sprintf("%d-bit floats", bits)
+	}
+	return fmt.Sprintf("encoding %#04x", encoding)
+}
