@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"io/fs"
 	"math"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -41,7 +41,7 @@ func Build(g *game.Game, assets fs.FS, sprites int) error {
 		return fmt.Errorf("%w: %d sprites, and there must be from 1 to %d", game.ErrArgument, sprites, MaxSprites)
 	}
 	display := render.DisplayOf(g.World())
-	display.Assets, display.Resolution, display.Clear = assets, image.Pt(960, 540), color.NRGBA{36, 20, 38, 255}
+	display.Assets, display.Resolution, display.Clear = assets, image.Pt(960, 540), render.RGB(36, 20, 38)
 	g.Measure()
 
 	trees := (sprites + treeSize - 1) / treeSize
@@ -51,7 +51,7 @@ func Build(g *game.Game, assets fs.FS, sprites int) error {
 	return errors.Join(
 		g.AddScene(scene.New("stress",
 			scene.Systems(motion.System(), readout(g, sprites), render.System()),
-			scene.Entity(transform.Transform2d{}, render.Camera2d{Zoom: zoom}),
+			scene.Entity(transform.Transform2d{}, render.Camera2d{Zoom: optional.Of(zoom)}),
 			scene.Populate(func(c *system.Context) error { return plant(c, sprites, size) }))),
 		g.ActivateScene("stress"))
 }
@@ -59,7 +59,7 @@ func Build(g *game.Game, assets fs.FS, sprites int) error {
 // plant lays the trees out as a sunflower does its seeds, in an ellipse that the view just holds.
 func plant(c *system.Context, sprites int, size float32) (err error) {
 	figure := func(at mgl32.Vec2, frame int32, layer transform.DrawLayer) factories.Sprite2dBundle {
-		picture := render.Sprite{Image: "art/items.png", Region: render.Region{X: 16 * frame, Width: 16, Height: 16}, Size: mgl32.Vec2{size, size}}
+		picture := render.Sprite{Image: "art/items.png", Region: render.Crop(16*frame, 0, 16, 16), Size: optional.XY(size, size)}
 		return factories.Sprite2dBundle{Transform: transform.Transform2d{Position: at}, Layer: layer, Sprite: picture}
 	}
 	var hub, arm entity.ID

@@ -2,7 +2,6 @@ package stress
 
 import (
 	"fmt"
-	"image/color"
 	"io"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -23,7 +23,7 @@ func timings(g *game.Game, frames int, took time.Duration) string {
 // readout shows the timings, twice a second. It reads the clock only to draw, so the simulation stays repeatable.
 func readout(g *game.Game, sprites int) system.System {
 	return system.New("readout", func(c *system.Context) error {
-		text := render.Text{Value: fmt.Sprintf("%d sprites", sprites), Font: "art/font.ttf", Size: 16}
+		text := render.Text{Value: fmt.Sprintf("%d sprites", sprites), Font: "art/font.ttf", Size: optional.Of(16)}
 		since, frames := time.Now(), 0
 		render.OnDraw(c, 10, render.Screen, func(pen *render.Pen) {
 			frames++
@@ -31,7 +31,7 @@ func readout(g *game.Game, sprites int) system.System {
 				text.Value = fmt.Sprintf("%d sprites   %s", sprites, timings(g, frames, took))
 				since, frames = time.Now(), 0
 			}
-			pen.Rect(render.Rect{Min: mgl32.Vec2{-480, 238}, Max: mgl32.Vec2{480, 270}}, render.Paint{Fill: color.NRGBA{A: 220}})
+			pen.Rect(render.Rect{Min: mgl32.Vec2{-480, 238}, Max: mgl32.Vec2{480, 270}}, render.Paint{Fill: render.RGBA(0, 0, 0, 220)})
 			pen.Text(mgl32.Vec2{0, 254}, text)
 		})
 		return nil

@@ -2,7 +2,6 @@ package sunstone
 
 import (
 	"cmp"
-	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -31,10 +31,10 @@ const (
 )
 
 var (
-	cream = color.NRGBA{255, 241, 204, 255}
-	gold  = color.NRGBA{255, 200, 70, 255}
-	ink   = color.NRGBA{36, 20, 38, 255}
-	shade = color.NRGBA{36, 20, 38, 205}
+	cream = render.RGB(255, 241, 204)
+	gold  = render.RGB(255, 200, 70)
+	ink   = render.RGB(36, 20, 38)
+	shade = render.RGBA(36, 20, 38, 205)
 )
 
 func banner() system.System {
@@ -74,8 +74,8 @@ func signs() system.System {
 }
 
 // write draws a line with a shadow, centred at a height above the middle of the screen. The font is sharp at multiples of 8.
-func write(pen *render.Pen, y, size float32, colour color.NRGBA, line string) {
-	text := render.Text{Value: line, Font: "art/font.ttf", Size: size, Color: ink}
+func write(pen *render.Pen, y, size float32, colour render.Color, line string) {
+	text := render.Text{Value: line, Font: "art/font.ttf", Size: optional.Of(size), Color: ink}
 	pen.Text(mgl32.Vec2{size / 8, y - size/8}, text)
 	text.Color = colour
 	pen.Text(mgl32.Vec2{0, y}, text)

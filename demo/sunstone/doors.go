@@ -3,7 +3,6 @@ package sunstone
 import (
 	"errors"
 	"fmt"
-	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -29,7 +28,7 @@ type Crossed struct{ From, To string }
 const fadeSeconds = 0.7
 
 func fadeTo(c *system.Context, to string) error {
-	return render.FadeTo(c, to, fadeSeconds, color.NRGBA{})
+	return render.FadeTo(c, to, fadeSeconds, render.Color{})
 }
 
 // leaving reports whether the scene is fading out, when it takes no more choices.

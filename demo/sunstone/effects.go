@@ -1,8 +1,6 @@
 package sunstone
 
 import (
-	"image/color"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
@@ -72,7 +70,7 @@ func poses() system.System {
 					if b.Health != nil {
 						h := b.Health[i]
 						reeling = h.Points == 0 || h.Safe > h.Grace-reelTicks
-						sprite.Tint = pick(h.Safe/4%2 == 1, color.NRGBA{255, 120, 110, 150}, color.NRGBA{})
+						sprite.Tint = pick(h.Safe/4%2 == 1, render.RGBA(255, 120, 110, 150), render.Color{})
 					}
 					if b.Runner != nil {
 						sprite.FlipX = b.Runner[i].Facing < 0

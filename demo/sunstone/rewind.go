@@ -1,7 +1,6 @@
 package sunstone
 
 import (
-	"image/color"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
@@ -58,7 +57,7 @@ func rewindVeil() system.System {
 	return system.New("rewind veil", func(c *system.Context) error {
 		render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
 			if !paused(c) && hands(c).Down("rewind") {
-				pen.Rect(pen.Visible(), render.Paint{Fill: color.NRGBA{50, 80, 190, 80}})
+				pen.Rect(pen.Visible(), render.Paint{Fill: render.RGBA(50, 80, 190, 80)})
 				write(pen, 56, 16, cream, "<< REWIND")
 			}
 		})

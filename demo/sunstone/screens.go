@@ -3,7 +3,6 @@ package sunstone
 import (
 	"errors"
 	"fmt"
-	"image/color"
 	"runtime"
 
 	"github.com/diorama/diorama/entity"
@@ -51,7 +50,7 @@ func (k kit) pauseMenu() system.System {
 	}
 	return system.New("menu", func(c *system.Context) error {
 		render.OnDraw(c, overlayLayer-1, render.Screen, func(pen *render.Pen) {
-			pen.Rect(pen.Visible(), render.Paint{Fill: color.NRGBA{ink.R, ink.G, ink.B, 185}})
+			pen.Rect(pen.Visible(), render.Paint{Fill: ink.WithAlpha(185)})
 			write(pen, 50, 16, cream, "PAUSED")
 			write(pen, -50, 8, cream, "Arrows run    Space jumps    X throws")
 			write(pen, -62, 8, cream, "C drinks    R rewinds    Up opens doors")

@@ -125,6 +125,9 @@ func nodeOf(p *tmx.Property, parse bool) yamlform.Node {
 		}
 		return yamlform.Text(p.Text)
 	case "file", "color":
+		if p.Blank {
+			return yamlform.Null()
+		}
 		return yamlform.Text(p.Text)
 	}
 	return yamlform.Plain(p.Text)

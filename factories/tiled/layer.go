@@ -1,8 +1,6 @@
 package tiled
 
 import (
-	"cmp"
-	"image/color"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -89,14 +87,11 @@ func appendLook(components []any, opacity float32, hidden bool) []any {
 	return components
 }
 
-// colour returns the tint as components take it: zero for none.
-func (s setting) colour() color.NRGBA {
+// colour returns the tint as components take it: unset for none.
+func (s setting) colour() render.Color {
 	if s.tint == [4]float32{1, 1, 1, 1} {
-		return color.NRGBA{}
+		return render.Color{}
 	}
 	level := func(i int) uint8 { return uint8(float32(s.tint[i]*255) + 0.5) }
-	return literal(color.NRGBA{level(0), level(1), level(2), level(3)})
+	return render.RGBA(level(0), level(1), level(2), level(3))
 }
-
-// literal keeps transparent black from standing for a component's default.
-func literal(c color.NRGBA) color.NRGBA { return cmp.Or(c, color.NRGBA{R: 1}) }

@@ -2,7 +2,6 @@ package tiled
 
 import (
 	"fmt"
-	"image/color"
 	"io/fs"
 	"maps"
 	"slices"
@@ -113,8 +112,8 @@ func (m *Map) Bounds() render.Rect { return m.bounds }
 // Frame is the rectangle that the editor draws of the map: [Map.Bounds], widened by the offsets of layers.
 func (m *Map) Frame() render.Rect { return m.frame }
 
-// Background is the map's background colour, for a display's Clear. It is transparent if the map has none.
-func (m *Map) Background() color.NRGBA { return m.source.Background }
+// Background is the map's background colour, for a display's Clear. It is unset if the map has none.
+func (m *Map) Background() render.Color { return m.source.Background }
 
 // Summary says what the map holds.
 func (m *Map) Summary() Summary {

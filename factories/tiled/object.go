@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
 	"github.com/diorama/diorama/internal/catalog"
 	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -110,11 +111,11 @@ func (at *placed) collider(prefab []any) (collision.Collider, bool) {
 func placeText(o *tmx.Object) placed {
 	t, size := o.Text, o.Size
 	text := render.Text{
-		Value: t.Value, Size: t.Size, Color: literal(t.Color), Align: render.Align(2 * t.Align[0]),
+		Value: t.Value, Size: optional.Of(t.Size), Color: render.ColorOf(t.Color), Align: render.Align(2 * t.Align[0]),
 		Anchor: mgl32.Vec2{t.Align[0] - 0.5, 0.5 - t.Align[1]},
 	}
-	if t.Wrap {
-		text.Wrap = max(size[0], 0)
+	if t.Wrap && size[0] > 0 {
+		text.Wrap = optional.Of(size[0])
 	}
 	pose := transform.Transform2d{Position: times(text.Anchor, size)}
 	return placed{figure: figure{centre: up(fmath.Mul2(size, 0.5)), size: size}, child: []any{pose, text}}
@@ -156,7 +157,7 @@ func (b *builder) placeTile(o *tmx.Object, in setting) (at placed, err error) {
 	at.shape, at.exists = stretched(shapes, fmath.Mul2(pixels, 0.5), scale)
 	at.solid = true
 	if len(o.Tile.Frames) == 0 {
-		at.picture = render.Sprite{Image: o.Tile.Image, Region: o.Tile.Region, Size: at.size, Tint: in.colour(), FlipX: flipX, FlipY: flipY}
+		at.picture = render.Sprite{Image: o.Tile.Image, Region: o.Tile.Region, Size: optional.XY(at.size.Elem()), Tint: in.colour(), FlipX: flipX, FlipY: flipY}
 		return at, nil
 	}
 	at.child = flipbook(o, scale, in)

@@ -94,3 +94,13 @@ func TestASpawnThatFailsHalfwayLeavesNothing(t *testing.T) {
 		t.Errorf("with no home it gave %v", err)
 	}
 }
+
+func TestABlankColourIsUnsetAndTransparentBlackIsNot(t *testing.T) {
+	tinted := func(name, tint string) string {
+		return `<object name="` + name + `" gid="1">` + properties(property("Sprite.tint", "color", tint)) + `</object>`
+	}
+	l := play(t, filesOf(tmx("", sheet(1, ""), objects(tinted("blank", ""), tinted("clear", "#00000000")))))
+	if a, b := of[render.Sprite](l, "blank").Tint, of[render.Sprite](l, "clear").Tint; a.IsSet() || b != render.RGBA(0, 0, 0, 0) {
+		t.Errorf("the tints are %v and %v", a, b)
+	}
+}

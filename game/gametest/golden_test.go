@@ -10,11 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
@@ -33,7 +32,7 @@ func square(t *testing.T, side int, red uint8) *game.Game {
 	t.Helper()
 	g := gametest.New()
 	render.DisplayOf(g.World()).Resize(side, side)
-	shape := render.Shape{Size: mgl32.Vec2{2, 2}, Fill: color.NRGBA{red, 77, 13, 200}}
+	shape := render.Shape{Size: optional.XY(2, 2), Fill: render.RGBA(red, 77, 13, 200)}
 	if err := gametest.Scene("s", gametest.System(render.System()), gametest.Entity("a", transform.Transform2d{}, shape))(g); err != nil {
 		t.Fatal(err)
 	}

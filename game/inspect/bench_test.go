@@ -18,6 +18,7 @@ import (
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -80,7 +81,7 @@ func BenchmarkFrame(b *testing.B) {
 	for _, shape := range []string{"unseen", "sprites"} {
 		g := fleet(b, 100_000, func(int) []any {
 			if shape == "sprites" {
-				return []any{render.Sprite{Size: mgl32.Vec2{1, 1}}}
+				return []any{render.Sprite{Size: optional.XY(1, 1)}}
 			}
 			return nil
 		})

@@ -18,6 +18,7 @@ import (
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -45,7 +46,7 @@ func harbour(t testing.TB) *game.Game {
 			})
 			return nil
 		})),
-		gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}, Cargo{Crates: 3}, render.Sprite{Size: mgl32.Vec2{4, 4}}),
+		gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}, Cargo{Crates: 3}, render.Sprite{Size: optional.XY(4, 4)}),
 		gametest.Child("ship", "Red Flag", transform.Transform2d{}))(g))
 	g.Engine().Pause()
 	return g

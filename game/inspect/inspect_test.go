@@ -17,6 +17,7 @@ import (
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -36,7 +37,7 @@ func TestAnEditReplacesOneField(t *testing.T) {
 	}{
 		{"position", "[3, 4]", transform.Transform2d{Position: mgl32.Vec2{3, 4}}},
 		{"rotation", "90", transform.Transform2d{Position: mgl32.Vec2{3, 4}, Rotation: transform.Degrees(90)}},
-		{"tint", `"#ff8000"`, render.Sprite{Size: mgl32.Vec2{4, 4}, Tint: color.NRGBA{255, 128, 0, 255}}},
+		{"tint", `"#ff8000"`, render.Sprite{Size: optional.XY(4, 4), Tint: render.RGB(255, 128, 0)}},
 		{"target", "Red Flag", Cargo{3, flag}},
 		{"target", "1v1", Cargo{3, ship}},
 		{"target", "nothing", Cargo{3, 0}},

@@ -25,7 +25,7 @@ func (p *player) readDisplay(n yamlform.Node) error {
 	arg := struct {
 		Resolution   yamlform.Node
 		Filter       yamlform.Name
-		Clear        color.NRGBA
+		Clear        render.Color
 		PixelPerfect bool
 	}{Clear: d.Clear, PixelPerfect: d.PixelPerfect}
 	err := p.checker.Decode(n, &arg)

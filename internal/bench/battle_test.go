@@ -20,6 +20,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -84,7 +85,7 @@ func newBattle(entities int, shape string) *battle {
 		view = 2 * b.half / float32(math.Sqrt(10))
 	}
 	b.display.Resize(1080, 1080)
-	must.Get(g.Spawn("battle", transform.Transform2d{}, render.Camera2d{Zoom: 1080 / view}))
+	must.Get(g.Spawn("battle", transform.Transform2d{}, render.Camera2d{Zoom: optional.Of(1080 / view)}))
 	check(g.ActivateScene("battle"))
 	must.Get(b.display.Draw(g, frameTime/2)) // so that frames fall between ticks
 	for range 60 {                           // age it: nearly every ship is replaced, so nothing lies in memory in the order of creation

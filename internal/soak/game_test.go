@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
-	"image/color"
 	"image/png"
 	"io/fs"
 	"sync"
@@ -24,6 +23,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
@@ -69,7 +69,7 @@ func newGame(seed uint64) (*game.Game, error) {
 		collision.Collider{Shape: collision.Box(8, 10)}, motion.Velocity{}, motion.Gravity{Acceleration: mgl32.Vec2{0, -900}},
 		ability.Abilities{{Name: "jump", Cooldown: 25, Action: "jump"}}, ability.Alarm{Ticks: 31, Repeat: true},
 		render.Sprite{Image: "sheet.png"}, render.SpriteSheet{Grid: render.Grid{Width: 8, Height: 8}},
-		render.Animation{Clips: []render.Clip{{Frames: []int{0, 1, 2}, FPS: 7}}})
+		render.Animation{Clips: []render.Clip{{Frames: []int{0, 1, 2}, FPS: optional.Of(7)}}})
 	_, labelErr := g.AddEntity(entity.Name("label"), entity.ChildOf(hero), at(0, 20), render.Text{})
 	return g, errors.Join(err, labelErr, addScene(g.Stage, desert), addScene(g.Stage, cave), g.AddScene(menu), g.AddSystem("menu", render.System()),
 		g.Install(system.New("tally", tally)), g.Install(system.New("director", direct)), eventbus.Expose[Shout](g.EventBus(), "Shout"),
@@ -93,7 +93,7 @@ func field(c *system.Context) error {
 		ground.Set(x, 0, 1)
 	}
 	_, err := c.Spawn(at(0, 0), ground)
-	_, buoyErr := c.Spawn(at(0, 0), Buoy{}, render.Shape{Radius: 4, Fill: color.NRGBA{R: 255, A: 255}})
+	_, buoyErr := c.Spawn(at(0, 0), Buoy{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
 	bags := system.NewCache[struct{ Bag []Bag }](c)
 	system.On(c, func(scene.Paused) {
 		bags.Parallel(func(b struct{ Bag []Bag }) {

@@ -12,6 +12,9 @@ func Text(text string) Node {
 	return Node{y: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}}
 }
 
+// Null returns the scalar null.
+func Null() Node { return Node{y: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: "null"}} }
+
 // List returns a list.
 func List(items ...Node) Node { return collection(yaml.SequenceNode, items) }
 

@@ -14,8 +14,15 @@ func (c hexColor) MarshalText() ([]byte, error) {
 	return fmt.Appendf(nil, `"#%s"`, strings.TrimSuffix(hex.EncodeToString([]byte{c.R, c.G, c.B, c.A}), "ff")), nil
 }
 
+// isNoColor reports whether n is a null that is spelled out. One that is not
+// is a mistake: without its quotes, "#ff8000" is a comment and leaves an empty value.
+func isNoColor(n Node) bool { return n.y != nil && n.IsNull() && n.Text() != "" }
+
 // decodeColor reads three or four channels, in hexadecimal or as a list. With three it is opaque.
 func (c *Codec) decodeColor(n Node) (color.NRGBA, error) {
+	if isNoColor(n) {
+		return color.NRGBA{}, nil
+	}
 	if c.Color != nil && n.isScalar() {
 		colour, err := c.Color(n.Text())
 		if err != nil {

@@ -38,7 +38,9 @@ func (d *differ) compare(path string, n Node, got reflect.Value) error {
 	_, special := form(got.Interface())
 	_, text := textForm(n, want)
 	switch kind := got.Kind(); {
-	case special, text:
+	case special:
+		want.Elem().Set(got) // if its form is a mapping, the keys that n leaves out may hold anything
+	case text:
 	case kind == reflect.Struct:
 		return d.eachField(n, got.Type(), func(f field, value Node) error {
 			return d.compare(path+"."+f.name, value, f.written(got))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -19,6 +20,14 @@ type (
 	heading    float32    // in degrees: 270 is -90
 	quaternion [4]float32 // x, y, z, w: q is -q
 )
+
+// region is the written form of a render.Region.
+type region struct{ X, Y, Width, Height int32 }
+
+func regionOf(of render.Region) (r region) {
+	r.X, r.Y, r.Width, r.Height = of.Rect()
+	return r
+}
 
 // decodeForm reads n through out if it points to such a type.
 func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
@@ -39,6 +48,24 @@ func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
 		if *out = (optional.Float{}); !n.IsNull() {
 			err = c.Decode(n, &x)
 			*out = optional.Of(x)
+		}
+	case *optional.Vec2:
+		var v mgl32.Vec2
+		if *out = (optional.Vec2{}); !n.IsNull() {
+			err = c.Decode(n, &v)
+			*out = optional.XY(v.Elem())
+		}
+	case *render.Color:
+		var channels color.NRGBA
+		if *out = (render.Color{}); !isNoColor(n) {
+			channels, err = c.decodeColor(n)
+			*out = render.ColorOf(channels)
+		}
+	case *render.Region:
+		r := regionOf(*out)
+		if *out = (render.Region{}); !n.IsNull() {
+			err = c.Decode(n, &r)
+			*out = render.Crop(r.X, r.Y, r.Width, r.Height)
 		}
 	case *transform.Rotation2d:
 		var degrees float32
@@ -91,10 +118,13 @@ func form(v any) (written any, special bool) {
 	case color.NRGBA:
 		return hexColor(v), true
 	case optional.Float:
-		if !v.IsSet() {
-			return nil, true
-		}
-		return v.Or(0), true
+		return ifSet(v.IsSet(), v.Or(0)), true
+	case optional.Vec2:
+		return ifSet(v.IsSet(), v.Or(mgl32.Vec2{})), true
+	case render.Color:
+		return ifSet(v.IsSet(), hexColor(v.NRGBA())), true
+	case render.Region:
+		return ifSet(v.IsSet(), regionOf(v)), true
 	case transform.Rotation2d:
 		return heading(v.Degrees()), true
 	case transform.Scale2d:
@@ -107,6 +137,14 @@ func form(v any) (written any, special bool) {
 		return quaternion{v.V[0], v.V[1], v.V[2], v.W}, true
 	}
 	return v, false
+}
+
+// ifSet returns the written form of a value that may be unset, which is written as null.
+func ifSet(set bool, written any) any {
+	if !set {
+		return nil
+	}
+	return written
 }
 
 // sameForm compares two results of form.
@@ -122,8 +160,8 @@ func sameForm(want, got any, within float64) bool {
 		opposite := got.Mul(-1)
 		return AllNear(want[:], got[:], within) || AllNear(want[:], opposite[:], within)
 	case mgl32.Vec2:
-		got := got.(mgl32.Vec2)
-		return AllNear(want[:], got[:], within)
+		got, set := got.(mgl32.Vec2)
+		return set && AllNear(want[:], got[:], within)
 	case mgl32.Vec3:
 		got := got.(mgl32.Vec3)
 		return AllNear(want[:], got[:], within)

@@ -6,7 +6,6 @@
 package debug
 
 import (
-	"image/color"
 	"math"
 	"slices"
 
@@ -25,12 +24,12 @@ const Name = "debug"
 const MaxCasts = 4096
 
 var (
-	solidColour   = color.NRGBA{G: 255, A: 255}
-	sensorColour  = color.NRGBA{G: 255, B: 255, A: 255}
-	oneWayColour  = color.NRGBA{R: 255, G: 160, A: 255}
-	bodyColour    = color.NRGBA{R: 255, B: 255, A: 255}
-	contactColour = color.NRGBA{R: 255, A: 255}
-	castColour    = color.NRGBA{R: 255, G: 255, A: 255}
+	solidColour   = render.RGB(0, 255, 0)
+	sensorColour  = render.RGB(0, 255, 255)
+	oneWayColour  = render.RGB(255, 160, 0)
+	bodyColour    = render.RGB(255, 0, 255)
+	contactColour = render.RGB(255, 0, 0)
+	castColour    = render.RGB(255, 255, 0)
 )
 
 // Sizes on the screen, in pixels.
@@ -95,7 +94,7 @@ func (o *overlay) draw(pen *render.Pen) {
 	}
 }
 
-func (o *overlay) colourOf(part collision.Convex) color.NRGBA {
+func (o *overlay) colourOf(part collision.Convex) render.Color {
 	switch _, body := entity.Value[collision.Body](o.c.World(), part.ID); {
 	case body:
 		return bodyColour
@@ -156,7 +155,7 @@ func (o *overlay) contacts(pen *render.Pen, id entity.ID) {
 	}
 }
 
-func mark(pen *render.Pen, point, normal mgl32.Vec2, c color.NRGBA) {
+func mark(pen *render.Pen, point, normal mgl32.Vec2, c render.Color) {
 	pen.Circle(point, dotRadius/pen.Scale(), render.Paint{Fill: c})
 	pen.Line(point, point.Add(normal.Mul(normalLength/pen.Scale())), 0, c)
 }

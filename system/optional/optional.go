@@ -1,11 +1,11 @@
-// Package optional has the type of a number that a struct literal may leave out,
+// Package optional has the types of a number and a vector that a struct literal may leave out,
 // where leaving it out and setting it to zero mean different things:
 //
 //	sound.Play{File: "hit.wav"}                         // full volume
 //	sound.Play{File: "hit.wav", Volume: optional.Of(0)} // silence
 //
-// A field of this type is safe to drive from a slider, a tween or a formula, since every
-// number means itself. Scripts, prefab files and JSON write it as a plain number, or null.
+// Such a field is safe to drive from a slider, a tween or a formula, since every
+// number means itself. Scripts, prefab files and JSON write its plain value, or null.
 package optional
 
 import (

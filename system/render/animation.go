@@ -1,13 +1,13 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // Animation is a component that sets the Frame of the entity's [SpriteSheet] on
@@ -16,8 +16,8 @@ type Animation struct {
 	Clips []Clip
 	// Playing names the clip that plays. Empty is the first.
 	Playing string
-	// Speed multiplies the clip's rate. Zero stands for 1.
-	Speed float32
+	// Speed multiplies the clip's rate. Unset, it is 1.
+	Speed optional.Float
 	// Paused holds the frame.
 	Paused bool
 	// Ticks is how long the clip has played, each tick counting as Speed.
@@ -30,11 +30,15 @@ type Animation struct {
 type Clip struct {
 	Name   string
 	Frames []int
-	// FPS is the frames shown in a second. Zero stands for 10.
-	FPS float32
+	// FPS is the frames shown in a second. Unset, it is 10.
+	FPS optional.Float
 	// Once stops on the last frame, rather than starting again.
 	Once bool
 }
+
+func (a *Animation) speed() float32 { return a.Speed.Or(1) }
+
+func (c *Clip) fps() float32 { return c.FPS.Or(10) }
 
 // AnimationFinished is emitted when the last frame of a clip that plays Once has had its time.
 type AnimationFinished struct {
@@ -71,7 +75,7 @@ func (a *Animation) clip() (*Clip, error) {
 		return nil, fmt.Errorf("%w: its Animation has no clip %q, only %q", ErrInvalid, a.Playing, names)
 	}
 	c := &a.Clips[i]
-	if len(c.Frames) == 0 || c.FPS < 0 || a.Speed < 0 || !finite(c.FPS+a.Speed) || !(a.Ticks >= 0) {
+	if len(c.Frames) == 0 || !isLength(c.fps()) || !isLength(a.speed()) || !(a.Ticks >= 0) {
 		return nil, fmt.Errorf("%w: clip %q needs frames, and FPS, Speed and Ticks that are finite and not negative", ErrInvalid, c.Name)
 	}
 	return c, nil
@@ -100,11 +104,11 @@ func animate(c *system.Context, cache *system.Cache[animated], delta float32) {
 				c.Fail(fmt.Errorf("%s: %w", c.World().Describe(id), err))
 				return
 			}
-			at, count := int64(min(a.Ticks*float64(cmp.Or(clip.FPS, 10))/rate, 1<<62)), int64(len(clip.Frames))
+			at, count := int64(min(a.Ticks*float64(clip.fps())/rate, 1<<62)), int64(len(clip.Frames))
 			if a.Finished = clip.Once && at >= count; a.Finished {
 				at = count - 1
 			}
-			a.Ticks += float64(cmp.Or(a.Speed, 1))
+			a.Ticks += float64(a.speed())
 			if frame := clip.Frames[at%count]; frame != b.Sheet[i].Frame {
 				if sheet := sheets.Get(id); sheet != nil { // the handler of another's event may have removed it
 					sheet.Frame = frame

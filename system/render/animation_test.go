@@ -3,7 +3,6 @@ package render_test
 import (
 	"fmt"
 	"image"
-	"image/color"
 	"testing"
 	"time"
 
@@ -12,11 +11,12 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
 
 func TestAnimation(t *testing.T) {
-	clips := []render.Clip{{Name: "walk", Frames: []int{1, 2}, FPS: 5}, {Name: "die", Frames: []int{7, 8, 9}, Once: true}}
+	clips := []render.Clip{{Name: "walk", Frames: []int{1, 2}, FPS: optional.Of(5)}, {Name: "die", Frames: []int{7, 8, 9}, Once: true}}
 	spawn := func(r *rig, a render.Animation) entity.ID {
 		a.Clips = clips
 		return r.add(entity.Name("hero"), factories.SpriteSheet2dBundle{
@@ -40,7 +40,7 @@ func TestAnimation(t *testing.T) {
 			r.same("source", r.draw(oneTick)[0].source().Min, image.Pt(32, 0))
 		},
 		"Speed hurries it, and a pause of either kind holds it": func(r *rig) {
-			id := spawn(r, render.Animation{Speed: 2})
+			id := spawn(r, render.Animation{Speed: optional.Of(2)})
 			frames(r, id, 1, 2)
 			r.ok(r.PushScene("b"))
 			frames(r, id, 2, 2, 2)
@@ -86,7 +86,7 @@ func TestFade(t *testing.T) {
 		return alpha
 	}
 	fade := func(r *rig, to string) {
-		r.next(func(c *system.Context) { r.ok(render.FadeTo(c, to, 0.4, color.NRGBA{})) })
+		r.next(func(c *system.Context) { r.ok(render.FadeTo(c, to, 0.4, render.Color{})) })
 	}
 	play(t, map[string]func(*rig){
 		"it switches while the screen is covered": func(r *rig) {
@@ -119,7 +119,7 @@ func TestFade(t *testing.T) {
 				system.On(c, func(render.Faded) { heard++ })
 				return nil
 			})))
-			r.next(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.6, color.NRGBA{})) })
+			r.next(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.6, render.Color{})) })
 			r.ok(r.Step(1), r.PushScene("menu"), r.Step(9))
 			r.same("the cover over the menu", cover(r, 0), uint8(0))
 			r.ok(r.PopScene(), r.Step(1))
@@ -137,8 +137,8 @@ func TestFade(t *testing.T) {
 		"bad requests are refused": func(r *rig) {
 			fade(r, "b")
 			r.next(func(c *system.Context) {
-				r.refused(render.FadeTo(c, "c", 1, color.NRGBA{}), scene.ErrState, `"b"`)
-				r.refused(render.FadeTo(c, "b", -1, color.NRGBA{}), render.ErrInvalid)
+				r.refused(render.FadeTo(c, "c", 1, render.Color{}), scene.ErrState, `"b"`)
+				r.refused(render.FadeTo(c, "b", -1, render.Color{}), render.ErrInvalid)
 			})
 			r.ok(r.Step(2))
 			fade(r, "nowhere")

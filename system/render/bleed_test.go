@@ -43,7 +43,7 @@ func TestACellOfATightSheetShowsNothingOfItsNeighbours(t *testing.T) {
 func TestARegionThatSlidesLeavesTheCellsOfItsImageTheirBorders(t *testing.T) {
 	r := newRig(t)
 	for i := range int32(40 * 30 * 24) {
-		_, err := r.d.Part("ruler.png", render.Region{X: i % 40, Y: i / 40 % 30, Width: 24 - i/1200, Height: 4})
+		_, err := r.d.Part("ruler.png", render.Crop(i%40, i/40%30, 24-i/1200, 4))
 		r.ok(err)
 	}
 	r.add(at(0, 0), render.Sprite{Image: "ruler.png"}, render.SpriteSheet{Grid: render.Grid{Width: 16, Height: 16}, Frame: 5})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -15,8 +16,8 @@ import (
 // turned with it. The entity's scale and layer do not matter. A scene with no
 // camera is centred on the origin, with a unit for each logical pixel.
 type Camera2d struct {
-	// Zoom is the logical pixels in a unit. Unless it is above 0, it stands for 1.
-	Zoom float32
+	// Zoom is the logical pixels in a unit. Unset, it is 1. At 0 or below, the world shrinks to a point.
+	Zoom optional.Float
 	// Priority chooses among a scene's cameras: the highest, and of those the oldest.
 	Priority int
 	// Follow is an entity towards which the camera's Transform2d moves on each tick.
@@ -30,10 +31,18 @@ type Camera2d struct {
 }
 
 func (c *Camera2d) zoom() float32 {
-	if c.Zoom > 0 && finite(c.Zoom) {
-		return c.Zoom
+	if zoom := c.Zoom.Or(1); finite(zoom) {
+		return aboveZero(zoom)
 	}
 	return 1
+}
+
+// aboveZero replaces 0 and less by a tiny number, for a camera's settings that end up as divisors.
+func aboveZero(v float32) float32 {
+	if v > 0 {
+		return v
+	}
+	return 1e-12
 }
 
 type cameras2d struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -15,17 +16,25 @@ import (
 // Transform3d. It looks along the entity's -Z, with its Y up, whatever its scale.
 // A scene with none is seen in perspective from +Z, so that a unit at Z = 0 is a logical pixel.
 type Camera3d struct {
-	// FieldOfView is the angle from the bottom of the view to the top, in radians.
-	// Unless it is between 0 and π, it stands for 60°. Scripts give it in degrees.
-	FieldOfView float32 `unit:"radians"`
-	// Orthographic, if above 0, is the height of the view in units, and there is no perspective.
-	Orthographic float32
-	// Near is the depth before which things are cut off. Unless it is above 0, it stands for 0.1.
-	Near float32
-	// Far, if above 0, is the depth beyond which an entity is not drawn.
-	Far float32
+	// FieldOfView is the angle from the bottom of the view to the top, in radians from 0 to π.
+	// Unset, or above π, it is 60°. Scripts give it in degrees.
+	FieldOfView optional.Float `unit:"radians"`
+	// Orthographic, if set, is the height of the view in units, and there is no perspective.
+	Orthographic optional.Float
+	// Near is the depth before which things are cut off. Unset, it is 0.1.
+	Near optional.Float
+	// Far, if set, is the depth beyond which an entity is not drawn.
+	Far optional.Float
 	// Priority chooses among a scene's cameras: the highest, and of those the oldest.
 	Priority int
+}
+
+func (c *Camera3d) fieldOfView() float32 {
+	const standard = math.Pi / 3
+	if angle := c.FieldOfView.Or(standard); angle <= math.Pi {
+		return aboveZero(angle)
+	}
+	return standard
 }
 
 // Billboard is a component that turns what a 3D entity draws to face the camera.
@@ -74,27 +83,18 @@ func (d *Display) View3d(sceneID string) View3d {
 }
 
 func view3dFrom(pose frame3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
-	v := View3d{eye: pose.at, middle: fmath.Mul2(size, 0.5), near: 0.1, far: math.MaxFloat32}
+	v := View3d{eye: pose.at, middle: fmath.Mul2(size, 0.5), near: aboveZero(c.Near.Or(0.1)), far: c.Far.Or(math.MaxFloat32)}
 	v.up, v.forward = fmath.Normalize3(pose.y), fmath.Normalize3(fmath.Cross3(pose.y, pose.x))
 	if !placed || v.forward == (mgl32.Vec3{}) {
 		v.up, v.forward = mgl32.Vec3{0, 1, 0}, mgl32.Vec3{0, 0, -1}
 	}
 	v.right = fmath.Cross3(v.forward, v.up)
-	if c.Near > 0 {
-		v.near = c.Near
-	}
-	if c.Far > 0 {
-		v.far = c.Far
-	}
-	if c.Orthographic > 0 {
-		v.focus = size[1] / c.Orthographic
+	if c.Orthographic.IsSet() {
+		v.focus = size[1] / aboveZero(c.Orthographic.Or(0))
 		return v
 	}
-	if !(c.FieldOfView > 0 && c.FieldOfView < math.Pi) {
-		c.FieldOfView = math.Pi / 3
-	}
-	sin, cos := fmath.Sincos(c.FieldOfView / 2)
-	if v.perspective, v.focus = true, v.middle[1]*cos/sin; !placed {
+	sin, cos := fmath.Sincos(c.fieldOfView() / 2)
+	if v.perspective, v.focus = true, v.middle[1]*aboveZero(cos)/sin; !placed {
 		v.eye = mgl32.Vec3{2: v.focus}
 	}
 	return v

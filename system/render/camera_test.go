@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -17,7 +18,7 @@ import (
 func TestCamera2d(t *testing.T) {
 	play(t, map[string]func(*rig){
 		"it zooms and turns, and converts both ways": func(r *rig) {
-			camera := r.add(transform.Transform2d{Position: vec{100, 0}, Rotation: transform.Degrees(90)}, render.Camera2d{Zoom: 2})
+			camera := r.add(transform.Transform2d{Position: vec{100, 0}, Rotation: transform.Degrees(90)}, render.Camera2d{Zoom: optional.Of(2)})
 			r.add(at(100, 30), dot(1))
 			r.wantAt(0, vec{60, 0})
 			view := r.d.View("a")
@@ -43,7 +44,7 @@ func TestCamera2d(t *testing.T) {
 			r.add(at(100, 0), dot(1))
 			camera := r.add(at(0, 0), render.Camera2d{})
 			r.draw(halfTick)
-			r.ok(r.w.Insert(camera, at(20, 0), render.Camera2d{Zoom: 3}))
+			r.ok(r.w.Insert(camera, at(20, 0), render.Camera2d{Zoom: optional.Of(3)}))
 			r.wantAt(oneTick, vec{180, 0})
 		},
 		"it follows smoothly, with no frames": func(r *rig) {
@@ -55,7 +56,7 @@ func TestCamera2d(t *testing.T) {
 			}
 		},
 		"it stays in bounds, and is centred on narrow ones": func(r *rig) {
-			r.add(at(-500, 900), render.Camera2d{Zoom: 2, Bounds: render.Rect{Max: vec{5000, 100}}})
+			r.add(at(-500, 900), render.Camera2d{Zoom: optional.Of(2), Bounds: render.Rect{Max: vec{5000, 100}}})
 			r.draw(0)
 			r.same("centre", r.d.View("a").Centre, vec{500, 50})
 		},
@@ -68,7 +69,7 @@ func TestCamera2d(t *testing.T) {
 			r.wantAt(2*oneTick, vec{-500, 0})
 		},
 		"an anchor holds a tree to a corner": func(r *rig) {
-			r.add(at(90_000, 0), render.Camera2d{Zoom: 5})
+			r.add(at(90_000, 0), render.Camera2d{Zoom: optional.Of(5)})
 			hud := r.add(at(20, -20))
 			r.add(at(30, 0), dot(1), entity.ChildOf(hud))
 			r.wantAt(0)
@@ -96,7 +97,7 @@ func TestTheCursorFindsThePointUnderItAtAnyWindowSize(t *testing.T) {
 	for _, whole := range []bool{false, true} {
 		r := newRig(t)
 		r.d.Resolution, r.d.PixelPerfect = image.Pt(320, 180), whole
-		r.add(transform.Transform2d{Position: vec{40, 10}, Rotation: transform.Degrees(30)}, render.Camera2d{Zoom: 1.5})
+		r.add(transform.Transform2d{Position: vec{40, 10}, Rotation: transform.Degrees(30)}, render.Camera2d{Zoom: optional.Of(1.5)})
 		r.add(at(70, -20), dot(1))
 		for _, size := range []image.Point{{320, 180}, {1000, 1000}, {1921, 401}, {200, 150}} {
 			r.d.Resize(size.X, size.Y)
@@ -114,7 +115,7 @@ func in3d(x, y, z float32) transform.Transform3d {
 }
 
 func TestCamera3d(t *testing.T) {
-	square := render.Camera3d{FieldOfView: math.Pi / 2} // 500 pixels in a unit, at a depth of 1
+	square := render.Camera3d{FieldOfView: optional.Of(math.Pi / 2)} // 500 pixels in a unit, at a depth of 1
 	play(t, map[string]func(*rig){
 		"with none, a unit at Z = 0 is a pixel": func(r *rig) {
 			r.add(factories.Sprite3dBundle{Transform: in3d(30, 40, 0), Sprite: dot(1)})
@@ -122,7 +123,7 @@ func TestCamera3d(t *testing.T) {
 		},
 		"the far are smaller and drawn first, and those behind or too far not at all": func(r *rig) {
 			lens := square
-			lens.Far = 1000
+			lens.Far = optional.Of(1000)
 			r.add(in3d(0, 0, 0), lens)
 			front := r.add(in3d(10, 0, -50), dot(1))
 			r.add(in3d(10, 0, -100), dot(2))
@@ -134,7 +135,7 @@ func TestCamera3d(t *testing.T) {
 			r.wantAt(oneTick, vec{20, 0}, vec{50, 0})
 		},
 		"without perspective, depth only orders": func(r *rig) {
-			r.add(in3d(0, 0, 0), render.Camera3d{Orthographic: 100})
+			r.add(in3d(0, 0, 0), render.Camera3d{Orthographic: optional.Of(100)})
 			r.add(in3d(1, 0, -5), dot(1))
 			r.add(in3d(0, 1, -500), dot(2))
 			r.wantAt(0, vec{0, 10}, vec{10, 0})

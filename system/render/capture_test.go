@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -22,7 +23,7 @@ func TestACaptureGetsOneFrameHoweverItIsRun(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := game.New()
 			d := render.DisplayOf(g.World())
-			box := factories.Sprite2dBundle{Sprite: render.Sprite{Size: [2]float32{8, 4}}}
+			box := factories.Sprite2dBundle{Sprite: render.Sprite{Size: optional.XY(8, 4)}}
 			err := gametest.Scene("s", gametest.System(render.System()), gametest.Entity("box", box))(g)
 			var seen []render.Quad
 			g.Do(func() {

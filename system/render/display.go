@@ -24,8 +24,8 @@ var ErrInvalid = errors.New("invalid value")
 type Display struct {
 	// Assets holds the images and fonts. Nil is the working directory. It is read from the first frame on.
 	Assets fs.FS
-	// Clear is the colour behind everything. The zero value is transparent, which a window shows as black.
-	Clear color.NRGBA
+	// Clear is the colour behind everything. Unset, it is transparent, which a window shows as black.
+	Clear Color
 	// Resolution is the size of the game's view in logical pixels, which are
 	// scaled to fit the screen, between black bars. Zero follows the screen.
 	Resolution image.Point
@@ -164,7 +164,7 @@ func (d *Display) finish() *List {
 	d.cover(Rect{Max: mgl32.Vec2{viewport.Min[0], size[1]}}, black)
 	d.cover(Rect{mgl32.Vec2{0, viewport.Max[1]}, size}, black)
 	d.cover(Rect{mgl32.Vec2{viewport.Max[0], 0}, size}, black)
-	list := d.builder.finish(d.Size(), premultiply(d.Clear, 1))
+	list := d.builder.finish(d.Size(), premultiply(d.Clear.or(color.NRGBA{}), 1))
 	d.capture.deliver(list, d.err)
 	return list
 }

@@ -3,7 +3,6 @@ package render_test
 import (
 	"errors"
 	"fmt"
-	"image/color"
 	"log"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,6 +13,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -33,7 +33,7 @@ func ExampleAnimation() {
 		Sheet:  render.SpriteSheet{Grid: render.Grid{Width: 16, Height: 24}},
 		Animation: render.Animation{Clips: []render.Clip{
 			{Name: "walk", Frames: []int{0, 1, 2, 1}},
-			{Name: "fall", Frames: []int{3, 4, 5}, FPS: 6, Once: true},
+			{Name: "fall", Frames: []int{3, 4, 5}, FPS: optional.Of(6), Once: true},
 		}},
 	})
 	if err != nil {
@@ -76,7 +76,7 @@ func ExampleOnDraw() {
 	err := g.AddSystem("yard", system.New("compass", func(c *system.Context) error {
 		render.OnDraw(c, 100, render.Screen, func(pen *render.Pen) {
 			arrow := []mgl32.Vec2{{0, 10}, {-8, -10}, {8, -10}}
-			pen.Triangles(arrow, color.NRGBA{G: 255, A: 255})
+			pen.Triangles(arrow, render.RGB(0, 255, 0))
 		})
 		return nil
 	}))

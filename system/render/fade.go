@@ -16,7 +16,7 @@ import (
 type Fade struct {
 	From, To string
 	Seconds  float32
-	Color    color.NRGBA
+	Color    Color
 	// The fade starts after tick Start, switches scenes Half ticks later, and has reached tick Now.
 	Start, Half, Now uint64
 }
@@ -26,12 +26,12 @@ type Fade struct {
 type Faded struct{ From, To string }
 
 // FadeTo fades the screen to a colour, switches the system's scene for another,
-// and fades back, all in so many seconds of ticks. The zero colour is black.
+// and fades back, all in so many seconds of ticks. An unset colour is black.
 // The scene needs the render [System], and the other must be inactive by then, or the game fails.
 // Until the switch, the fade waits unseen while the scene is paused, and is dropped if the scene stops.
 //
 // Asking again for the fade that is under way does nothing. Asking for another before its switch is an error.
-func FadeTo(c *system.Context, to string, seconds float32, through color.NRGBA) error {
+func FadeTo(c *system.Context, to string, seconds float32, through Color) error {
 	f := entity.Resource[Fade](c.World())
 	switch {
 	case to == "" || to == c.Scene() || seconds < 0 || !finite(seconds):
@@ -41,8 +41,8 @@ func FadeTo(c *system.Context, to string, seconds float32, through color.NRGBA) 
 	case f.leaving():
 		return fmt.Errorf("fading to %q: %w: a fade to %q is under way", to, scene.ErrState, f.To)
 	}
-	if through == (color.NRGBA{}) {
-		through.A = 255
+	if !through.IsSet() {
+		through = RGB(0, 0, 0)
 	}
 	*f = Fade{From: c.Scene(), To: to, Seconds: seconds, Color: through}
 	return nil
@@ -94,5 +94,5 @@ func (f *Fade) colour(lag float32) color.RGBA {
 	if f.Now == f.Start+f.Half {
 		lag = 0
 	}
-	return premultiply(f.Color, 1-magnitude((float32(f.Now-f.Start)-lag)/float32(f.Half)-1))
+	return premultiply(f.Color.NRGBA(), 1-magnitude((float32(f.Now-f.Start)-lag)/float32(f.Half)-1))
 }

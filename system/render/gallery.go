@@ -57,17 +57,22 @@ func (d *Display) Picture(name string) (Picture, error) {
 	return pictureOf(p), nil
 }
 
-// Part is Picture for a region of the image. The zero Region is all of it.
+// Part is Picture for a region of the image. An unset Region is all of it,
+// and an empty one gives the zero Picture, which draws nothing.
 func (d *Display) Part(name string, r Region) (Picture, error) {
-	if r == (Region{}) {
+	switch {
+	case !r.IsSet():
 		return d.Picture(name)
+	case min(r.width, r.height) == 0:
+		_, err := d.library().Size(name)
+		return Picture{}, err
 	}
 	return d.cut(name, r, asset.Free)
 }
 
 func (d *Display) cut(name string, r Region, how asset.Cut) (Picture, error) {
-	corner := image.Pt(int(r.X), int(r.Y))
-	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(r.Width), int(r.Height)))}, how)
+	corner := image.Pt(int(r.x), int(r.y))
+	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(r.width), int(r.height)))}, how)
 	if err != nil {
 		return Picture{}, err
 	}
@@ -76,27 +81,27 @@ func (d *Display) cut(name string, r Region, how asset.Cut) (Picture, error) {
 
 // frameOf is Part for one frame of a grid that is laid over the region.
 func (d *Display) frameOf(name string, r Region, g Grid, frame int) (Picture, error) {
-	if r == (Region{}) {
+	if !r.IsSet() {
 		size, err := d.library().Size(name)
 		if err != nil {
 			return Picture{}, err
 		}
-		r = Region{Width: int32(size.X), Height: int32(size.Y)}
+		r = Crop(0, 0, int32(size.X), int32(size.Y))
 	}
 	if err := (SpriteSheet{g, frame}).Validate(); err != nil {
 		return Picture{}, fmt.Errorf("image %q: %w", name, err)
 	}
 	margin, spacing := int64(g.Margin), int64(g.Spacing)
 	stepX, stepY := int64(g.Width)+spacing, int64(g.Height)+spacing
-	columns, rows := int64(g.Columns), max(0, (int64(r.Height)-margin+spacing)/stepY)
+	columns, rows := int64(g.Columns), max(0, (int64(r.height)-margin+spacing)/stepY)
 	if columns == 0 {
-		columns = max(0, (int64(r.Width)-margin+spacing)/stepX)
+		columns = max(0, (int64(r.width)-margin+spacing)/stepX)
 	}
 	i := int64(frame)
 	if i >= columns*rows {
 		return Picture{}, fmt.Errorf("image %q: %w: there is no frame %d among its %d", name, ErrInvalid, frame, columns*rows)
 	}
-	return d.cut(name, Region{r.X + int32(margin+i%columns*stepX), r.Y + int32(margin+i/columns*stepY), g.Width, g.Height}, asset.Cell)
+	return d.cut(name, Region{r.x + int32(margin+i%columns*stepX), r.y + int32(margin+i/columns*stepY), g.Width, g.Height}, asset.Cell)
 }
 
 // SpritePicture returns what a sprite shows. The sheet is nil for one that has none.

@@ -14,6 +14,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -51,9 +52,9 @@ func expected(r *rig, ids []entity.ID, camera entity.ID) (want []mark) {
 		if anchored {
 			seen = render.ViewOf(r.w, 0, r.d.Size())
 		}
-		size := sprite.Size.Mul(seen.Zoom)
+		size := sprite.Size.Or(vec{}).Mul(seen.Zoom)
 		corner := seen.ToScreen(pose.Position2d()).Sub(size.Mul(0.5))
-		p.Quad = render.Quad{X: corner[0], Y: corner[1], AX: size[0], BY: size[1], Color: color.RGBA(sprite.Tint)}
+		p.Quad = render.Quad{X: corner[0], Y: corner[1], AX: size[0], BY: size[1], Color: color.RGBA(sprite.Tint.NRGBA())}
 		if drawn && p.X < 2000 && p.X+p.AX > 0 && p.Y < 1000 && p.Y+p.BY > 0 {
 			all = append(all, p)
 		}
@@ -86,7 +87,7 @@ func TestAFrameDependsOnTheWorldAndNotOnItsHistory(t *testing.T) {
 		}
 		sprite := func() render.Sprite {
 			s := dot(dice.IntN(1 << 16))
-			s.Size = vec{float32(int(2) << dice.IntN(12)), 8}
+			s.Size = optional.XY(float32(int(2)<<dice.IntN(12)), 8)
 			return s
 		}
 		var ids []entity.ID
@@ -131,7 +132,9 @@ func TestAFrameDependsOnTheWorldAndNotOnItsHistory(t *testing.T) {
 						func() { r.ok(entity.Set(r.w, outsider, render.Visibility{Hidden: dice.IntN(2) == 0})) },
 					}[dice.IntN(5)]()
 				},
-				func() { r.ok(r.w.Insert(camera, place(), render.Camera2d{Zoom: float32(int(1)<<dice.IntN(5)) / 4})) },
+				func() {
+					r.ok(r.w.Insert(camera, place(), render.Camera2d{Zoom: optional.Of(float32(int(1)<<dice.IntN(5)) / 4)}))
+				},
 			}
 			edits[dice.IntN(len(edits))]()
 		}

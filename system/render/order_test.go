@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -23,7 +24,7 @@ func TestOrder(t *testing.T) {
 			player := r.add(at(0, 0), transform.DrawLayer(10))
 			camera := r.add(at(0, 0), render.Camera2d{}, entity.ChildOf(player))
 			for _, zoom := range []float32{1, 0.01, 40} {
-				entity.Get[render.Camera2d](r.w, camera).Zoom = zoom
+				entity.Get[render.Camera2d](r.w, camera).Zoom = optional.Of(zoom)
 				r.wantOrder(oneTick, 1, 2, 3)
 			}
 		},
@@ -78,7 +79,7 @@ func TestOrder(t *testing.T) {
 				render.OnDraw(c, 0, render.World, square(2))
 				return nil
 			})))
-			r.add(at(100, 0), render.Camera2d{Zoom: 2})
+			r.add(at(100, 0), render.Camera2d{Zoom: optional.Of(2)})
 			r.add(at(100, 0), dot(3), transform.DrawLayer(0.5))
 			r.add(at(100, 0), dot(1))
 			r.wantOrder(0, 1, 2, 3, 4)
@@ -121,7 +122,7 @@ func TestManySpritesSortByYAsAFewDo(t *testing.T) {
 func TestAnAncestorIsNotMistakenForTheDeadOneWhoseIndexItHas(t *testing.T) {
 	succeed := func(r *rig, trait any) (heir entity.ID) {
 		parent := r.add(at(0, 0), trait)
-		far := r.add(at(9000, 0), render.Shape{Size: vec{10, 10}}, entity.ChildOf(parent))
+		far := r.add(at(9000, 0), render.Shape{Size: optional.XY(10, 10)}, entity.ChildOf(parent))
 		r.wantOrder(0)
 		r.ok(r.w.SetParent(far, 0), r.RemoveEntity(parent))
 		r.move(far, 8000, 0)

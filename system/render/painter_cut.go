@@ -63,10 +63,11 @@ func (cs *cuts) clear() {
 
 // set makes the cut a sprite's, and returns its reach.
 func (c *cut) set(s *Sprite, pic Picture) float32 {
-	w, h := s.Size[0], s.Size[1]
-	if s.Size == (mgl32.Vec2{}) && s.Image != "" {
-		w, h = float32(pic.U1-pic.U0), float32(pic.V1-pic.V0)
+	var natural mgl32.Vec2
+	if s.Image != "" {
+		natural = pic.Size()
 	}
+	w, h := s.Size.Or(natural).Elem()
 	x, y := float32(-s.Anchor[0]*w), float32(-s.Anchor[1]*h) // of its centre
 	if s.FlipX {
 		w = -w

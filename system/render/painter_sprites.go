@@ -36,14 +36,14 @@ func (p *painter) readSprites(b *sprites) {
 		p.judge(id, spriteKind, err)
 		alpha := float32(1)
 		switch {
-		case err != nil, b.Visibility != nil && b.Visibility[i].Hidden:
+		case pic.Texture == nil, b.Visibility != nil && b.Visibility[i].Hidden:
 			alpha = 0
 		case b.Opacity != nil:
 			alpha = b.Opacity[i].Alpha()
 		}
 		var c cut
 		p.extend(slot, c.set(s, pic))
-		if n.cut, n.colour = p.cuts.swap(n.cut, &c), premultiply(tintOf(s.Tint), alpha); c.width == 0 || c.height == 0 {
+		if n.cut, n.colour = p.cuts.swap(n.cut, &c), premultiply(s.Tint.NRGBA(), alpha); c.width == 0 || c.height == 0 {
 			n.colour.A = 0
 		}
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"image/color"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -40,9 +39,9 @@ func (p *Pen) Visible() Rect {
 func (p *Pen) Fail(err error) { p.display.fail(err) }
 
 // Picture draws a picture upright in a rectangle, multiplied by a colour.
-func (p *Pen) Picture(pic Picture, dst Rect, tint color.NRGBA) {
+func (p *Pen) Picture(pic Picture, dst Rect, tint Color) {
 	size := dst.Size()
-	if c := premultiply(tint, p.Opacity); c.A > 0 {
+	if c := premultiply(tint.NRGBA(), p.Opacity); c.A > 0 {
 		p.Quad(pic.Texture, pic.quad(p.Transform.Mul(Affine{AX: size[0], BY: -size[1], X: dst.Min[0], Y: dst.Max[1]}), c))
 	}
 }
@@ -62,8 +61,8 @@ func (q *Quad) shows(clip *Rect) bool {
 }
 
 // Triangles fills a triangle for each three points.
-func (p *Pen) Triangles(points []mgl32.Vec2, c color.NRGBA) {
-	ink, white := premultiply(c, p.Opacity), p.display.white()
+func (p *Pen) Triangles(points []mgl32.Vec2, c Color) {
+	ink, white := premultiply(c.NRGBA(), p.Opacity), p.display.white()
 	u, v := (float32(white.U0)+float32(white.U1))/2, (float32(white.V0)+float32(white.V1))/2
 	for ; len(points) >= 3 && ink.A > 0; points = points[3:] {
 		var corners [3]Vertex

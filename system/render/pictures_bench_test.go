@@ -15,6 +15,7 @@ import (
 	"golang.org/x/image/vector"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform/fmath"
@@ -56,7 +57,7 @@ func BenchmarkText(b *testing.B) {
 	listAndPixels(b, "still", page(20, nil))
 	listAndPixels(b, "middle-of-2000-lines", page(2000, nil))
 	listAndPixels(b, "rewritten", page(20, func(t *render.Text, frame int) { t.Value = strings.Repeat(line+"\n", 20) + strconv.Itoa(frame) }))
-	listAndPixels(b, "zooming", page(20, func(t *render.Text, frame int) { t.Size = 8 + float32(frame%1000)/10 }))
+	listAndPixels(b, "zooming", page(20, func(t *render.Text, frame int) { t.Size = optional.Of(8 + float32(frame%1000)/10) }))
 	b.Run("x-image/pixels", func(b *testing.B) {
 		f, err := opentype.Parse(goregular.TTF)
 		if err != nil {
@@ -104,7 +105,7 @@ func BenchmarkShapes(b *testing.B) {
 	listAndPixels(b, "1000-stars", scatter(1000, render.Shape{Points: star, Fill: redGlass}))
 	listAndPixels(b, "10000-stars", scatter(10000, render.Shape{Points: star, Fill: redGlass}))
 	listAndPixels(b, "1000-rings", scatter(1000, render.Shape{Radius: 16, Stroke: redGlass}))
-	listAndPixels(b, "1000-frames", scatter(1000, render.Shape{Size: vec{32, 32}, Stroke: redGlass}))
+	listAndPixels(b, "1000-frames", scatter(1000, render.Shape{Size: optional.XY(32, 32), Stroke: redGlass}))
 	listAndPixels(b, "scribble-of-100", scribble(100))
 	listAndPixels(b, "scribble-of-10000", scribble(10000))
 	b.Run("1000-stars/x-image", func(b *testing.B) {

@@ -3,7 +3,6 @@ package render_test
 import (
 	"encoding/binary"
 	"hash/fnv"
-	"image/color"
 	"math/rand/v2"
 	"testing"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -29,7 +29,9 @@ func TestAListHasTheSameBitsOnEveryProcessor(t *testing.T) {
 		turn := mgl32.Quat{W: number(1), V: mgl32.Vec3{number(1), number(1), number(1)}}
 		return transform.Transform3d{Position: mgl32.Vec3{number(90), number(90), number(90) - 150}, Rotation: transform.Quat(turn)}
 	}
-	sprite := func() any { return render.Sprite{Image: "ruler.png", Size: point(60), Anchor: point(1)} }
+	sprite := func() any {
+		return render.Sprite{Image: "ruler.png", Size: optional.XY(point(60).Elem()), Anchor: point(1)}
+	}
 	for _, c := range []struct {
 		name   string
 		entity func() []any
@@ -38,9 +40,9 @@ func TestAListHasTheSameBitsOnEveryProcessor(t *testing.T) {
 		{"sprites", func() []any { return []any{flat(), sprite(), render.Alpha(number(1))} }, 0x4011ddd61336b30c},
 		{"parallax", func() []any { return []any{flat(), sprite(), render.Parallax{Factor: point(1), Origin: point(50)}} }, 0x86063b6138871b53},
 		{"a HUD", func() []any { return []any{flat(), sprite(), render.ScreenAnchor{At: fmath.Mul2(point(1), 0.3)}} }, 0x6ac0269116b332eb},
-		{"text", func() []any { return []any{flat(), render.Text{Value: "Ab", Color: color.NRGBA{R: 9, A: 200}}} }, 0x87d8af9c639bcbb},
+		{"text", func() []any { return []any{flat(), render.Text{Value: "Ab", Color: render.RGBA(9, 0, 0, 200)}} }, 0x87d8af9c639bcbb},
 		{"shapes", func() []any {
-			return []any{flat(), render.Shape{Radius: 9 + number(5), Stroke: color.NRGBA{A: 99}, Width: 2}}
+			return []any{flat(), render.Shape{Radius: 9 + number(5), Stroke: render.RGBA(0, 0, 0, 99), Width: 2}}
 		}, 0x7d7ff4c8971acba2},
 		{"tiles", func() []any { return []any{flat(), filled(3, 3)} }, 0xd3577517d0002d32},
 		{"planes", func() []any { return []any{deep(), sprite()} }, 0x7b758d294786295},
@@ -55,7 +57,7 @@ func TestAListHasTheSameBitsOnEveryProcessor(t *testing.T) {
 				r.add(append(c.entity(), motion.Velocity{Linear: point(90)})...)
 			}
 			for range 8 {
-				entity.Get[render.Camera2d](r.w, camera).Zoom = 1.3 + number(1)/9
+				entity.Get[render.Camera2d](r.w, camera).Zoom = optional.Of(1.3 + number(1)/9)
 				for _, b := range r.list(oneTick * 7 / 9).Batches {
 					r.ok(binary.Write(digest, binary.LittleEndian, b.Quads), binary.Write(digest, binary.LittleEndian, b.Triangles))
 				}

@@ -19,6 +19,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -103,7 +104,7 @@ func at(x, y float32) transform.Transform2d { return transform.Transform2d{Posit
 
 // dot is a square of 10 whose colour holds a number, which survives being made fainter only if it is 0.
 func dot(n int) render.Sprite {
-	return render.Sprite{Size: vec{10, 10}, Tint: color.NRGBA{uint8(n), uint8(n >> 8), 0, 255}}
+	return render.Sprite{Size: optional.XY(10, 10), Tint: render.RGB(uint8(n), uint8(n>>8), 0)}
 }
 
 // mark is a quad of a list, with its texture.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
@@ -21,12 +22,12 @@ func TestTilesShowNeitherSeamsNorTheirNeighboursInTheSheet(t *testing.T) {
 				}
 				return magenta
 			})
-			r.d.Clear, r.d.Filter = magenta, filter
+			r.d.Clear, r.d.Filter = render.ColorOf(magenta), filter
 			r.d.Resize(200, 120)
 			m := render.Tilemap{CellSize: vec{16, 16}, Tilesets: []render.Tileset{{Image: "sheet.png"}}}
 			m.SetRows(int32(pose.Position[0]/16)-10, -10, 20, slices.Repeat([]render.Cell{5, 5 | render.FlipX, 5 | render.FlipDiagonal}, 140))
 			r.add(at(0, 0), m)
-			r.add(pose, render.Camera2d{Zoom: 1.3})
+			r.add(pose, render.Camera2d{Zoom: optional.Of(1.3)})
 			shot, err := raster.Screenshot(r.Game)
 			r.ok(err)
 			for i := range 200 * 120 {

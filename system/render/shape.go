@@ -5,13 +5,15 @@ import (
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/optional"
 )
 
 // Shape is a component that draws a rectangle, a circle, a polygon or a line in the entity's XY plane.
 // No pixel of it is drawn twice, so a translucent one is even, also where it crosses itself.
 type Shape struct {
-	// Size makes a rectangle round the entity's position.
-	Size mgl32.Vec2
+	// Size, if set, makes a rectangle round the entity's position.
+	Size optional.Vec2
 	// Radius makes a circle, or with a Size rounds the rectangle's corners.
 	Radius float32
 	// Points, in place of those two, make a polygon. It may be concave, and may cross itself.
@@ -20,32 +22,34 @@ type Shape struct {
 	Open bool
 
 	// Fill, Stroke and Width are those of a [Paint].
-	Fill, Stroke color.NRGBA
+	Fill, Stroke Color
 	Width        float32
 }
 
 // Paint says how a shape looks. With neither colour, it is filled in white, and a line is white.
 type Paint struct {
-	Fill   color.NRGBA // of the inside; zero is none
-	Stroke color.NRGBA // of the outline, which is centred on the edge and replaces the fill there; zero is none
-	Width  float32     // of the outline, in local units; it is never under a pixel of the screen
+	Fill   Color   // of the inside; unset is none
+	Stroke Color   // of the outline, which is centred on the edge and replaces the fill there; unset is none
+	Width  float32 // of the outline, in local units; it is never under a pixel of the screen
 }
 
 func (p Paint) fill() color.NRGBA {
-	if p.Stroke == (color.NRGBA{}) {
-		return tintOf(p.Fill)
+	if p.Stroke.IsSet() {
+		return p.Fill.or(color.NRGBA{})
 	}
-	return p.Fill
+	return p.Fill.NRGBA()
 }
+
+func (p Paint) stroke() color.NRGBA { return p.Stroke.or(color.NRGBA{}) }
 
 type shapeDrawer struct{}
 
 func (shapeDrawer) Bounds(_ *Display, s *Shape) (Rect, error) {
-	box := s.box()
+	box, size := s.box(), s.Size.Or(mgl32.Vec2{})
 	switch {
-	case !isLength(s.Size[0]) || !isLength(s.Size[1]) || !isLength(s.Radius) || !isLength(s.Width):
+	case !isLength(size[0]) || !isLength(size[1]) || !isLength(s.Radius) || !isLength(s.Width):
 		return box, fmt.Errorf("%w: a Shape's Size, Radius and Width must be finite, and not negative", ErrInvalid)
-	case len(s.Points) > 0 && (s.Radius != 0 || s.Size != mgl32.Vec2{}):
+	case len(s.Points) > 0 && (s.Radius != 0 || s.Size.IsSet()):
 		return box, fmt.Errorf("%w: a Shape with Points cannot have a Size or a Radius", ErrInvalid)
 	case !finite(box.Size()[0] + box.Size()[1]):
 		return box, fmt.Errorf("%w: a Shape's Points must be finite", ErrInvalid)
@@ -71,10 +75,8 @@ func (s *Shape) box() Rect {
 		}
 		return box
 	}
-	half := mgl32.Vec2{float32(s.Size[0] / 2), float32(s.Size[1] / 2)}
-	if half == (mgl32.Vec2{}) {
-		half = mgl32.Vec2{s.Radius, s.Radius}
-	}
+	size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
+	half := mgl32.Vec2{float32(size[0] / 2), float32(size[1] / 2)}
 	return Rect{mgl32.Vec2{-half[0], -half[1]}, half}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"slices"
@@ -31,14 +32,14 @@ func (p *Pen) Circle(centre mgl32.Vec2, radius float32, paint Paint) {
 // Polygon draws a polygon. It may be concave; where it crosses itself, whatever it winds round is inside.
 func (p *Pen) Polygon(points []mgl32.Vec2, paint Paint) { p.figure(points, true, paint) }
 
-// Line draws a line that ends square at its two points. Its width is that of a [Paint], and the zero colour is white.
-func (p *Pen) Line(from, to mgl32.Vec2, width float32, c color.NRGBA) {
+// Line draws a line that ends square at its two points. Its width is that of a [Paint].
+func (p *Pen) Line(from, to mgl32.Vec2, width float32, c Color) {
 	p.Polyline([]mgl32.Vec2{from, to}, width, c)
 }
 
 // Polyline draws a [Pen.Line] through several points. Corners are pointed, and cut off where they are under 29°.
-func (p *Pen) Polyline(points []mgl32.Vec2, width float32, c color.NRGBA) {
-	p.figure(points, false, Paint{Stroke: tintOf(c), Width: width})
+func (p *Pen) Polyline(points []mgl32.Vec2, width float32, c Color) {
+	p.figure(points, false, Paint{Stroke: cmp.Or(c, RGB(255, 255, 255)), Width: width})
 }
 
 // rounded draws a rectangle whose corners are quarter circles.
@@ -55,8 +56,8 @@ func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
 	case radius > 0:
 		// With so many steps a chord strays a tenth of a pixel from its arc.
 		steps = 2 + int(1024*unit(fmath.Sqrt(p.Scale()*radius)*1.76/1024))
-	case paint.Stroke == color.NRGBA{}:
-		p.Picture(p.display.white(), r, paint.fill())
+	case !paint.Stroke.IsSet():
+		p.Picture(p.display.white(), r, paint.Fill)
 		return
 	default:
 		radius = 0
@@ -90,7 +91,7 @@ func (p *Pen) figure(points []mgl32.Vec2, closed bool, paint Paint) {
 		}
 	}
 	switch {
-	case paint.Stroke.A == 0:
+	case paint.stroke().A == 0:
 	case paint.Width*p.Scale() > 1:
 		path = appendPath(path[:0], points, &identity)
 		stroker{s, &p.Transform, paint.Width / 2}.stroke(path, closed)
@@ -110,7 +111,7 @@ func (m *Affine) isRound() bool {
 // disc draws a circle that is round on the screen, which needs no path.
 func (p *Pen) disc(centre mgl32.Vec2, radius float32, paint Paint) {
 	s, scale, half := &p.display.shapes.scanner, float64(p.Scale()), 0.0
-	if paint.Stroke.A > 0 {
+	if paint.stroke().A > 0 {
 		half = float64(max(float64(paint.Width)*scale, 1) / 2)
 	}
 	s.Reset(p.display.Size())
@@ -126,7 +127,7 @@ type blockInk struct {
 }
 
 func (p *Pen) blockInk(paint Paint) blockInk {
-	return blockInk{p, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.Stroke, p.Opacity)}}
+	return blockInk{p, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.stroke(), p.Opacity)}}
 }
 
 func (k *blockInk) draw(b scan.Block, bottom int32) {

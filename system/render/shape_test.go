@@ -10,13 +10,14 @@ import (
 
 	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
 )
 
 var (
-	redGlass, blueGlass = color.NRGBA{255, 0, 0, 128}, color.NRGBA{0, 0, 255, 128}
+	redGlass, blueGlass = render.RGBA(255, 0, 0, 128), render.RGBA(0, 0, 255, 128)
 	redOnce, blueOnce   = color.RGBA{128, 0, 0, 128}, color.RGBA{0, 0, 128, 128}
 )
 
@@ -112,13 +113,13 @@ func TestShapesCoverWhatTheirNumbersSay(t *testing.T) {
 		box    image.Rectangle
 		pixels int
 	}{
-		"a rectangle":                      {at(2, 3), render.Shape{Size: vec{10, 4}}, image.Rect(29, 27, 39, 31), 40},
-		"turned and scaled":                {turned, render.Shape{Size: vec{10, 4}}, image.Rect(30, 22, 34, 42), 80},
-		"an outline has square corners":    {at(0, 0), render.Shape{Size: vec{10, 10}, Stroke: blueGlass, Width: 4}, image.Rect(25, 25, 39, 39), 14*14 - 6*6},
-		"a thin outline is one pixel":      {turned, render.Shape{Size: vec{10, 10}, Stroke: blueGlass}, image.Rect(26, 21, 37, 42), 11*21 - 9*19},
+		"a rectangle":                      {at(2, 3), render.Shape{Size: optional.XY(10, 4)}, image.Rect(29, 27, 39, 31), 40},
+		"turned and scaled":                {turned, render.Shape{Size: optional.XY(10, 4)}, image.Rect(30, 22, 34, 42), 80},
+		"an outline has square corners":    {at(0, 0), render.Shape{Size: optional.XY(10, 10), Stroke: blueGlass, Width: 4}, image.Rect(25, 25, 39, 39), 14*14 - 6*6},
+		"a thin outline is one pixel":      {turned, render.Shape{Size: optional.XY(10, 10), Stroke: blueGlass}, image.Rect(26, 21, 37, 42), 11*21 - 9*19},
 		"a line ends at its points":        {at(0, 0), render.Shape{Points: []vec{{-5, 0}, {5, 0}}, Open: true, Width: 2}, image.Rect(27, 31, 37, 33), 20},
 		"a line that turns back is cut":    {at(0, 0), render.Shape{Points: []vec{{-5, 0}, {5, 0}, {0, 0}}, Open: true, Width: 2}, image.Rect(27, 31, 37, 33), 20},
-		"an outline reaches in from afar":  {at(-40, 0), render.Shape{Size: vec{2, 200}, Stroke: blueGlass, Width: 20}, image.Rect(0, 0, 3, 64), 3 * 64},
+		"an outline reaches in from afar":  {at(-40, 0), render.Shape{Size: optional.XY(2, 200), Stroke: blueGlass, Width: 20}, image.Rect(0, 0, 3, 64), 3 * 64},
 		"a vast circle covers the screen":  {at(0, 0), render.Shape{Radius: 1e9}, image.Rect(0, 0, 64, 64), 64 * 64},
 		"a stretched circle is an ellipse": {turned, render.Shape{Radius: 1.2}, image.Rect(31, 30, 33, 34), 8},
 		"the zero value draws nothing":     {at(0, 0), render.Shape{}, image.Rectangle{}, 0},
@@ -134,7 +135,7 @@ func TestCirclesAndCornersAreRoundAtAnyZoom(t *testing.T) {
 	for _, c := range []struct{ zoom, straight float32 }{{1, 0}, {1000, 0}, {0.01, 0}, {1, 8}, {1000, 8}} {
 		s := render.Shape{Radius: 20 / c.zoom, Fill: redGlass, Stroke: blueGlass, Width: 6 / c.zoom}
 		if c.straight > 0 {
-			s.Size = vec{40 + 2*c.straight, 40}.Mul(1 / c.zoom)
+			s.Size = optional.XY(vec{40 + 2*c.straight, 40}.Mul(1 / c.zoom).Elem())
 		}
 		eachPixel(photoOf(t, transform.Transform2d{Scale: transform.Scaled(c.zoom, c.zoom)}, s), func(p vec, got color.RGBA) {
 			d, _ := beside(p, vec{-c.straight, 0}, vec{c.straight, 0})
@@ -151,10 +152,10 @@ func TestAPenDrawsWhatTheComponentsDo(t *testing.T) {
 		component any
 		draw      func(*render.Pen)
 	}{
-		"Rect":     {render.Shape{Size: vec{8, 6}}, func(p *render.Pen) { p.Rect(render.Rect{Min: vec{-4, -3}, Max: vec{4, 3}}, render.Paint{}) }},
+		"Rect":     {render.Shape{Size: optional.XY(8, 6)}, func(p *render.Pen) { p.Rect(render.Rect{Min: vec{-4, -3}, Max: vec{4, 3}}, render.Paint{}) }},
 		"Circle":   {render.Shape{Radius: 9, Fill: redGlass, Stroke: blueGlass, Width: 3}, func(p *render.Pen) { p.Circle(vec{}, 9, paint) }},
 		"Polygon":  {render.Shape{Points: corners, Fill: redGlass, Stroke: blueGlass, Width: 3}, func(p *render.Pen) { p.Polygon(corners, paint) }},
-		"Line":     {render.Shape{Points: corners[:2], Open: true}, func(p *render.Pen) { p.Line(corners[0], corners[1], 0, color.NRGBA{}) }},
+		"Line":     {render.Shape{Points: corners[:2], Open: true}, func(p *render.Pen) { p.Line(corners[0], corners[1], 0, render.Color{}) }},
 		"Polyline": {render.Shape{Points: corners, Open: true, Stroke: redGlass, Width: 2}, func(p *render.Pen) { p.Polyline(corners, 2, redGlass) }},
 		"Text":     {render.Text{Value: "Hi"}, func(p *render.Pen) { p.Text(vec{}, render.Text{Value: "Hi"}) }},
 	} {
@@ -177,9 +178,9 @@ func TestAPenDrawsWhatTheComponentsDo(t *testing.T) {
 func TestABadShapeOrTextIsReported(t *testing.T) {
 	nan := float32(math.NaN())
 	for _, component := range []any{
-		render.Shape{Radius: -1}, render.Shape{Size: vec{nan, 1}}, render.Shape{Radius: 1, Width: nan},
+		render.Shape{Radius: -1}, render.Shape{Size: optional.XY(nan, 1)}, render.Shape{Radius: 1, Width: nan},
 		render.Shape{Points: []vec{{0, 0}, {nan, 1}, {2, 2}}}, render.Shape{Points: []vec{{0, 0}}, Radius: 1},
-		render.Text{Size: -1}, render.Text{Wrap: nan}, render.Text{LineSpacing: -1}, render.Text{Align: 3},
+		render.Text{Size: optional.Of(-1)}, render.Text{Wrap: optional.Of(nan)}, render.Text{LineSpacing: optional.Of(-1)}, render.Text{Align: 3},
 	} {
 		r := newRig(t)
 		r.add(at(0, 0), component)

@@ -2,30 +2,28 @@ package render
 
 import (
 	"fmt"
-	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/optional"
 )
 
 // Sprite is a component that draws a picture in the entity's XY plane.
 type Sprite struct {
 	// Image is the path of a file in the display's assets. With none, the sprite is a rectangle of its Size and Tint.
 	Image string
-	// Region is the part of the picture to draw. The zero value is all of it.
+	// Region is the part of the picture to draw. Unset, it is all of it.
 	Region Region
-	// Size is the width and height in the entity's units. Zero is a unit for each pixel.
-	Size mgl32.Vec2
+	// Size is the width and height in the entity's units. Unset, it is a unit for each pixel.
+	Size optional.Vec2
 	// Anchor is the point that lies at the entity's position, measured from the
 	// centre in widths and heights, with Y up: (0, -0.5) is the middle of the bottom edge.
 	Anchor mgl32.Vec2
-	// Tint multiplies the picture's colours. The zero value leaves them alone.
-	Tint color.NRGBA
+	// Tint multiplies the picture's colours. Unset, it leaves them alone.
+	Tint Color
 	// FlipX and FlipY mirror the picture within its rectangle.
 	FlipX, FlipY bool
 }
-
-// Region is a rectangle of a picture, in pixels from its top left corner.
-type Region struct{ X, Y, Width, Height int32 }
 
 // Grid cuts a picture into frames of one size, numbered from 0 along each row, top row first.
 type Grid struct {

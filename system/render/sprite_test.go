@@ -12,6 +12,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -30,18 +31,18 @@ func TestASpriteIsPlacedAsItsFieldsSay(t *testing.T) {
 		"centred":  {[]any{ruler(render.Sprite{})}, [6]float32{-32, -24, 64, 0, 0, 48}, whole},
 		"anchored": {[]any{ruler(render.Sprite{Anchor: vec{-0.5, -0.5}})}, [6]float32{0, -48, 64, 0, 0, 48}, whole},
 		"flipped":  {[]any{ruler(render.Sprite{Anchor: vec{-0.5, -0.5}, FlipX: true, FlipY: true})}, [6]float32{64, 0, -64, 0, 0, -48}, whole},
-		"sized":    {[]any{ruler(render.Sprite{Size: vec{2, 4}})}, [6]float32{-1, -2, 2, 0, 0, 4}, whole},
+		"sized":    {[]any{ruler(render.Sprite{Size: optional.XY(2, 4)})}, [6]float32{-1, -2, 2, 0, 0, 4}, whole},
 		"turned anticlockwise and scaled": {
 			[]any{ruler(render.Sprite{}), transform.Transform2d{Position: vec{0, 100}, Rotation: transform.Degrees(90), Scale: transform.Scaled(2, 1)}},
 			[6]float32{-24, -36, 0, -128, 48, 0}, whole,
 		},
-		"a region": {[]any{ruler(render.Sprite{Region: render.Region{X: 3, Y: 5, Width: 8, Height: 2}})}, [6]float32{-4, -1, 8, 0, 0, 2}, image.Rect(3, 5, 11, 7)},
+		"a region": {[]any{ruler(render.Sprite{Region: render.Crop(3, 5, 8, 2)})}, [6]float32{-4, -1, 8, 0, 0, 2}, image.Rect(3, 5, 11, 7)},
 		"a frame, with margin and spacing": {
 			[]any{ruler(render.Sprite{}), render.SpriteSheet{Grid: render.Grid{Width: 16, Height: 16, Margin: 1, Spacing: 2}, Frame: 4}},
 			[6]float32{-8, -8, 16, 0, 0, 16}, image.Rect(19, 19, 35, 35),
 		},
 		"a frame of a region": {
-			[]any{ruler(render.Sprite{Region: render.Region{X: 10, Y: 20, Width: 8, Height: 8}}), render.SpriteSheet{Grid: render.Grid{Width: 4, Height: 4}, Frame: 3}},
+			[]any{ruler(render.Sprite{Region: render.Crop(10, 20, 8, 8)}), render.SpriteSheet{Grid: render.Grid{Width: 4, Height: 4}, Frame: 3}},
 			[6]float32{-2, -2, 4, 0, 0, 4}, image.Rect(14, 24, 18, 28),
 		},
 	} {
@@ -62,7 +63,7 @@ func TestSprites(t *testing.T) {
 			root, err := r.AddEntity(render.Alpha(0.5))
 			r.ok(err)
 			middle := r.add(entity.ChildOf(root))
-			leaf := r.add(at(0, 0), entity.ChildOf(middle), render.Alpha(0.5), render.Sprite{Size: vec{1, 1}, Tint: color.NRGBA{200, 0, 0, 255}})
+			leaf := r.add(at(0, 0), entity.ChildOf(middle), render.Alpha(0.5), render.Sprite{Size: optional.XY(1, 1), Tint: render.RGB(200, 0, 0)})
 			r.same("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
 			r.ok(entity.Set(r.w, root, render.Visibility{Hidden: true}))
 			r.wantOrder(0)
@@ -154,7 +155,7 @@ func TestValidateNeedsNoAssetsAndNoFrame(t *testing.T) {
 	for name, c := range map[string]struct{ good, bad validator }{
 		"a sheet's grid":  {render.SpriteSheet{Grid: grid}, render.SpriteSheet{}},
 		"a sheet's frame": {render.SpriteSheet{Grid: grid, Frame: 99}, render.SpriteSheet{Grid: grid, Frame: -1}},
-		"a text":          {render.Text{Font: "absent.ttf"}, render.Text{Size: -1}},
+		"a text":          {render.Text{Font: "absent.ttf"}, render.Text{Size: optional.Of(-1)}},
 		"a map":           {&render.Tilemap{CellSize: vec{8, 8}}, &render.Tilemap{}},
 	} {
 		if good, bad := c.good.Validate(), c.bad.Validate(); good != nil || !errors.Is(bad, render.ErrInvalid) {

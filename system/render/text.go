@@ -1,14 +1,13 @@
 package render
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"image/color"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render/internal/typeset"
 )
 
@@ -18,19 +17,19 @@ type Text struct {
 	Value string
 	// Font is the path of a TrueType or OpenType file in the display's assets. With none, it is Go Regular.
 	Font string
-	// Size is the height of the font's em in the entity's units. Zero is 16.
-	Size float32
-	// Color is that of the letters. Zero is white.
-	Color color.NRGBA
+	// Size is the height of the font's em in the entity's units. Unset, it is 16.
+	Size optional.Float
+	// Color is that of the letters. Unset, it is white.
+	Color Color
 	// Anchor is the point of the text's box that lies at the entity's position, as
 	// for a [Sprite]: zero is the centre, and (-0.5, 0.5) the top left corner.
 	Anchor mgl32.Vec2
-	// Wrap is the width of the box, at which lines break. With zero they do not, and the box is as wide as the longest.
-	Wrap float32
+	// Wrap is the width of the box, at which lines break. Unset, they do not, and the box is as wide as the longest.
+	Wrap optional.Float
 	// Align places each line in the box.
 	Align Align
-	// LineSpacing multiplies the font's own distance between lines. Zero is 1.
-	LineSpacing float32
+	// LineSpacing multiplies the font's own distance between lines. Unset, it is 1.
+	LineSpacing optional.Float
 }
 
 // Align is the side of a text's box to which its lines keep. Files write it as left, center or right.
@@ -77,26 +76,34 @@ func (d *Display) layout(t *Text) (*typeset.Layout, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
-	return d.texts.Layout(d.library(), typeset.Wording{Text: t.Value, Font: t.Font, Wrap: t.Wrap / t.size()}, d.frame)
+	return d.texts.Layout(d.library(), typeset.Wording{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}, d.frame)
+}
+
+// wrapInEms returns the width at which lines break as package typeset takes it, for which 0 is no wrapping.
+func (t *Text) wrapInEms() float32 {
+	if !t.Wrap.IsSet() || t.size() == 0 {
+		return 0
+	}
+	return aboveZero(t.Wrap.Or(0) / t.size())
 }
 
 // leading returns the distance between baselines in local units.
 func (t *Text) leading(l *typeset.Layout) float32 {
-	return float32(l.Font.LineHeight * cmp.Or(t.LineSpacing, 1) * t.size())
+	return float32(l.Font.LineHeight * t.LineSpacing.Or(1) * t.size())
 }
 
 func (t *Text) box(l *typeset.Layout) Rect {
-	width := max(t.Wrap, float32(l.Width*t.size()))
+	width := max(t.Wrap.Or(0), float32(l.Width*t.size()))
 	height := float32((l.Font.Ascent+l.Font.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))
 	corner := mgl32.Vec2{float32(-(0.5 + t.Anchor[0]) * width), float32(-(0.5 + t.Anchor[1]) * height)}
 	return Rect{corner, corner.Add(mgl32.Vec2{width, height})}
 }
 
-func (t *Text) size() float32 { return cmp.Or(t.Size, 16) }
+func (t *Text) size() float32 { return t.Size.Or(16) }
 
 // Validate returns the [ErrInvalid] with which drawing the text would fail, or nil. It does not look for the font.
 func (t Text) Validate() error {
-	if !isLength(t.Size) || !isLength(t.Wrap) || !isLength(t.LineSpacing) {
+	if !isLength(t.size()) || !isLength(t.Wrap.Or(0)) || !isLength(t.LineSpacing.Or(1)) {
 		return fmt.Errorf("%w: a Text's Size, Wrap and LineSpacing must be finite, and not negative", ErrInvalid)
 	}
 	if t.Align > AlignRight {

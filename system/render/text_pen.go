@@ -39,7 +39,7 @@ func glyphSize(pixels float32) fixed.Int26_6 {
 // letter draws a layout, and may change the pen's filter. Upright text is
 // copied pixel for pixel, from baselines on whole pixels. Any other is filtered.
 func (p *Pen) letter(l *typeset.Layout, t *Text, at mgl32.Vec2) error {
-	m, em, ink := p.Transform, t.size(), premultiply(tintOf(t.Color), p.Opacity)
+	m, em, ink := p.Transform, t.size(), premultiply(t.Color.NRGBA(), p.Opacity)
 	pixels := float32(em * p.Scale())
 	if !(pixels >= 0.5) || ink.A == 0 {
 		return nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/fonttest"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
@@ -29,7 +30,11 @@ func TestTextIsMeasuredAndBrokenIntoLines(t *testing.T) {
 	r.files["mono.ttf"] = &fstest.MapFile{Data: font}
 	const cell = 10 * fonttest.Advance
 	mono := func(value string, columns float32) render.Text {
-		return render.Text{Value: value, Font: "mono.ttf", Size: 10, Wrap: columns * cell}
+		text := render.Text{Value: value, Font: "mono.ttf", Size: optional.Of(10)}
+		if columns > 0 {
+			text.Wrap = optional.Of(columns * cell)
+		}
+		return text
 	}
 	first := r.measure(mono("a", 0))[1]
 	further := r.measure(mono("a\nb", 0))[1] - first
@@ -59,7 +64,7 @@ func TestTextIsMeasuredAndBrokenIntoLines(t *testing.T) {
 		}
 	}
 	spaced := mono("a\nb", 0)
-	spaced.LineSpacing = 2
+	spaced.LineSpacing = optional.Of(2)
 	if got := r.measure(spaced); further < 10 || !near(got, vec{cell, first + 2*further}) {
 		t.Errorf("lines are %v apart, and two spaced ones measure %v", further, got)
 	}
@@ -72,9 +77,9 @@ func TestTextIsAnchoredAndAligned(t *testing.T) {
 	}{
 		"centred by default": {render.Text{Value: "H"}, vec{32, 32}},
 		"from the top left":  {render.Text{Value: "H", Anchor: vec{-0.5, 0.5}}, vec{38, 41}},
-		"left in its box":    {render.Text{Value: "H", Wrap: 60}, vec{8, 32}},
-		"centre in its box":  {render.Text{Value: "H  ", Wrap: 60, Align: render.AlignCenter}, vec{32, 32}},
-		"right in its box":   {render.Text{Value: "H", Wrap: 60, Align: render.AlignRight}, vec{56, 32}},
+		"left in its box":    {render.Text{Value: "H", Wrap: optional.Of(60)}, vec{8, 32}},
+		"centre in its box":  {render.Text{Value: "H  ", Wrap: optional.Of(60), Align: render.AlignCenter}, vec{32, 32}},
+		"right in its box":   {render.Text{Value: "H", Wrap: optional.Of(60), Align: render.AlignRight}, vec{56, 32}},
 		"on the second line": {render.Text{Value: "\nH"}, vec{32, 41}},
 	} {
 		box, _ := inked(photoOf(t, at(0, 0), c.text))
@@ -85,12 +90,12 @@ func TestTextIsAnchoredAndAligned(t *testing.T) {
 }
 
 func TestTextThatMustLookTheSameDoes(t *testing.T) {
-	plain := photoOf(t, at(0, 0), render.Text{Value: "Zé", Size: 40})
+	plain := photoOf(t, at(0, 0), render.Text{Value: "Zé", Size: optional.Of(40)})
 	for name, got := range map[string]*image.RGBA{
-		"small and zoomed":     photoOf(t, transform.Transform2d{Scale: transform.Scaled(8, 8)}, render.Text{Value: "Zé", Size: 5}),
-		"large and shrunk":     photoOf(t, transform.Transform2d{Scale: transform.Scaled(0.125, 0.125)}, render.Text{Value: "Zé", Size: 320}),
-		"a hair off the pixel": photoOf(t, at(0.02, 0.02), render.Text{Value: "Zé", Size: 40}),
-		"a combining accent":   photoOf(t, at(0, 0), render.Text{Value: "Ze\u0301", Size: 40}),
+		"small and zoomed":     photoOf(t, transform.Transform2d{Scale: transform.Scaled(8, 8)}, render.Text{Value: "Zé", Size: optional.Of(5)}),
+		"large and shrunk":     photoOf(t, transform.Transform2d{Scale: transform.Scaled(0.125, 0.125)}, render.Text{Value: "Zé", Size: optional.Of(320)}),
+		"a hair off the pixel": photoOf(t, at(0.02, 0.02), render.Text{Value: "Zé", Size: optional.Of(40)}),
+		"a combining accent":   photoOf(t, at(0, 0), render.Text{Value: "Ze\u0301", Size: optional.Of(40)}),
 	} {
 		if differing, _ := raster.Diff(plain, got, 0); differing > 0 {
 			t.Errorf("%s: %d pixels differ", name, differing)
@@ -134,7 +139,7 @@ func TestText(t *testing.T) {
 			}
 		},
 		"text larger than any glyph fills the screen": func(r *rig) {
-			r.add(at(0, 0), render.Text{Value: "I", Size: 5000})
+			r.add(at(0, 0), render.Text{Value: "I", Size: optional.Of(5000)})
 			_, pixels := inked(r.photo())
 			r.same("pixels", pixels, 64*64)
 		},

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"image/color"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,8 +19,8 @@ type Tilemap struct {
 	Layout   Layout
 	// Tilesets are in rising order of First.
 	Tilesets []Tileset
-	// Tint multiplies the tiles' colours. The zero value leaves them alone.
-	Tint color.NRGBA
+	// Tint multiplies the tiles' colours. Unset, it leaves them alone.
+	Tint Color
 	// Chunks hold the cells, sorted by Y and then X. Change them through [Tilemap.Set] and [Tilemap.SetRows].
 	Chunks []Chunk
 }

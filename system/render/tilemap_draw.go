@@ -56,7 +56,7 @@ func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
 			}
 		}
 		for j := range set.Tiles {
-			if tile := &set.Tiles[j]; tile.Image != "" || tile.Region != (Region{}) {
+			if tile := &set.Tiles[j]; tile.Image != "" || tile.Region.IsSet() {
 				pic, err := d.tilePicture(m, set, tile.ID)
 				if err != nil {
 					return Rect{}, err
@@ -70,7 +70,7 @@ func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
 }
 
 func (d *Display) tilePicture(m *Tilemap, set *Tileset, id uint32) (Picture, error) {
-	if tile := set.tile(id); tile != nil && (tile.Image != "" || tile.Region != Region{}) {
+	if tile := set.tile(id); tile != nil && (tile.Image != "" || tile.Region.IsSet()) {
 		return d.Part(cmp.Or(tile.Image, set.Image), tile.Region)
 	}
 	if set.Image == "" {
@@ -119,14 +119,21 @@ func (t *tileDrawer) carve(s *stamp, pen *Pen, c Cell) {
 	s.place = m.place(set, size, c).Mul(Affine{AX: size[0], BY: -size[1], Y: size[1]})
 }
 
+// smallestCell is the size in screen pixels below which a map is not drawn.
+// At a zoom of 0 all its cells are in view, and would each become a quad with no area.
+const smallestCell = 1e-7
+
 func (t *tileDrawer) Draw(pen *Pen, m *Tilemap) {
+	if pen.Scale()*max(m.CellSize[0], m.CellSize[1]) < smallestCell {
+		return
+	}
 	if t.stamps == nil {
 		t.stamps = new([1024]stamp)
 	}
 	reach := t.painter.ties[t.painter.drawn].reach
 	view := pen.Visible().grown(reach, reach)
 	t.pass++
-	t.tiles, t.lattice, t.mesh, t.colour = m, m.lattice(), meshOf(pen.Transform, view), premultiply(tintOf(m.Tint), pen.Opacity)
+	t.tiles, t.lattice, t.mesh, t.colour = m, m.lattice(), meshOf(pen.Transform, view), premultiply(m.Tint.NRGBA(), pen.Opacity)
 	from, to := m.cellsIn(view)
 	l := &t.lattice
 	reordered := l.Kind == Isometric || l.staggered() && l.StaggerX || l.Kind == Orthogonal && (l.Leftward || l.Upward)

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -162,7 +163,7 @@ func TestTilemaps(t *testing.T) {
 		},
 		"tint and opacity multiply": func(r *rig) {
 			m := filled(1, 1)
-			m.Tint = color.NRGBA{200, 0, 0, 255}
+			m.Tint = render.RGB(200, 0, 0)
 			r.add(at(0, 0), m, render.Alpha(0.5), entity.ChildOf(r.add(render.Alpha(0.5))))
 			r.same("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
 		},
@@ -176,12 +177,12 @@ func TestTilemaps(t *testing.T) {
 			m := filled(1, 1)
 			m.Set(1e8, -1e8, 1)
 			r.add(at(0, 0), m)
-			r.add(at(0, 0), render.Camera2d{Zoom: 1e-7})
+			r.add(at(0, 0), render.Camera2d{Zoom: optional.Of(1e-7)})
 			r.same("tiles", len(r.draw(0)), 2)
 		},
 		"neighbours share their corners to the bit": func(r *rig) {
 			r.add(at(0, 0), filled(10, 10))
-			r.add(transform.Transform2d{Position: vec{0.5, 0.3}, Rotation: transform.Degrees(17)}, render.Camera2d{Zoom: 1.3})
+			r.add(transform.Transform2d{Position: vec{0.5, 0.3}, Rotation: transform.Degrees(17)}, render.Camera2d{Zoom: optional.Of(1.3)})
 			corners := map[vec]bool{}
 			for _, m := range r.draw(0) {
 				for _, v := range m.Corners() {

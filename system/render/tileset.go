@@ -32,7 +32,7 @@ type Tile struct {
 	// ID is its place in the set, from 0.
 	ID uint32
 	// Image is its own picture, and Region the part to use. The tile's size is
-	// that of Region; if that is zero it is drawn whole, and collides as if it had the size of a cell.
+	// that of Region; if that is unset it is drawn whole, and collides as if it had the size of a cell.
 	Image  string
 	Region Region
 	// Frames, if there are any, are shown in its place, in a loop, by the scene's time.
@@ -85,8 +85,8 @@ func (m *Tilemap) Placement(x, y int32, c Cell) Affine {
 	switch {
 	case set == nil:
 		set = &Tileset{}
-	case tile != nil && tile.Region != Region{}:
-		size = mgl32.Vec2{float32(tile.Region.Width), float32(tile.Region.Height)}
+	case tile != nil && tile.Region.IsSet():
+		size = mgl32.Vec2{float32(tile.Region.width), float32(tile.Region.height)}
 	case set.Grid.Width > 0 && (tile == nil || tile.Image == ""):
 		size = mgl32.Vec2{float32(set.Grid.Width), float32(set.Grid.Height)}
 	}

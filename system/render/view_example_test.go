@@ -3,7 +3,6 @@ package render_test
 import (
 	"errors"
 	"fmt"
-	"image/color"
 	"log"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -12,6 +11,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
@@ -21,8 +21,8 @@ import (
 func ExampleCamera2d() {
 	g := yard()
 	crate, crateErr := g.Spawn("yard", transform.Transform2d{Position: mgl32.Vec2{500, 0}},
-		render.Sprite{Size: mgl32.Vec2{16, 16}, Tint: color.NRGBA{R: 255, A: 255}})
-	_, cameraErr := g.Spawn("yard", transform.Transform2d{}, render.Camera2d{Follow: crate, Zoom: 4})
+		render.Sprite{Size: optional.XY(16, 16), Tint: render.RGB(255, 0, 0)})
+	_, cameraErr := g.Spawn("yard", transform.Transform2d{}, render.Camera2d{Follow: crate, Zoom: optional.Of(4)})
 	if err := errors.Join(crateErr, cameraErr, g.Step(1)); err != nil {
 		log.Fatal(err)
 	}
@@ -38,7 +38,7 @@ func ExampleCamera2d() {
 // Halfway through a fade of one second, the scenes are switched.
 func ExampleFadeTo() {
 	g := game.New()
-	leave := func(c *system.Context) error { return render.FadeTo(c, "tomb", 1, color.NRGBA{}) }
+	leave := func(c *system.Context) error { return render.FadeTo(c, "tomb", 1, render.Color{}) }
 	eventbus.Subscribe(g.EventBus(), func(e scene.Activated) { fmt.Println("tick", g.Engine().Tick(), e.Scene) })
 	if err := errors.Join(
 		g.AddScene(scene.New("desert", scene.Systems(render.System()), scene.Populate(leave))),

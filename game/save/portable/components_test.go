@@ -21,6 +21,7 @@ import (
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -92,7 +93,7 @@ func atDefaults(spawn func(...any) entity.ID) {
 	spawn(in3d(200, 140, 0), picture, motion.MoveTo3d{Delay: 200}, motion.TurnTo3d{Delay: 20}, motion.ScaleTo3d{Delay: 20})
 	spawn(at(260, 150, 0), picture, ability.Lifetime{Ticks: 40}, ability.Alarm{Ticks: 25})
 
-	spawn(at(0, 30, 0), collision.Collider{Shape: collision.Box(600, 10)}, render.Shape{Size: mgl32.Vec2{600, 10}})
+	spawn(at(0, 30, 0), collision.Collider{Shape: collision.Box(600, 10)}, render.Shape{Size: optional.XY(600, 10)})
 	spawn(at(-100, 90, 0), picture, collision.Collider{Shape: collision.Box(40, 20)}, collision.Body{},
 		motion.Velocity{Linear: mgl32.Vec2{30, 0}}, motion.Gravity{Acceleration: mgl32.Vec2{0, -400}})
 }
@@ -100,15 +101,15 @@ func atDefaults(spawn func(...any) entity.ID) {
 // awayFromDefaults fills the lower half.
 func awayFromDefaults(spawn func(...any) entity.ID) {
 	picture := render.Sprite{Image: "sheet.png"}
-	orange, faintBlue := color.NRGBA{R: 250, G: 140, B: 20, A: 255}, color.NRGBA{R: 40, G: 90, B: 255, A: 160}
+	orange, faintBlue := render.RGB(250, 140, 20), render.RGBA(40, 90, 255, 160)
 	target := spawn(at(10, -5, 0), motion.Velocity{Linear: mgl32.Vec2{6, 0}})
-	spawn(at(12, -2, 2), render.Camera2d{Zoom: 1.25, Priority: 2, Follow: target, Offset: mgl32.Vec2{2, 3}, Smoothing: 0.2,
+	spawn(at(12, -2, 2), render.Camera2d{Zoom: optional.Of(1.25), Priority: 2, Follow: target, Offset: mgl32.Vec2{2, 3}, Smoothing: 0.2,
 		Bounds: render.Rect{Min: mgl32.Vec2{-900, -900}, Max: mgl32.Vec2{900, 900}}})
-	spawn(in3d(0, 0, 400), render.Camera3d{FieldOfView: 0.9, Near: 2, Far: 900, Priority: 1})
-	spawn(in3d(0, 0, 400), render.Camera3d{Orthographic: 100})
+	spawn(in3d(0, 0, 400), render.Camera3d{FieldOfView: optional.Of(0.9), Near: optional.Of(2), Far: optional.Of(900), Priority: 1})
+	spawn(in3d(0, 0, 400), render.Camera3d{Orthographic: optional.Of(100)})
 
 	frame := spawn(transform.Transform2d{Position: mgl32.Vec2{-200, -20}, Rotation: transform.Degrees(20), Scale: transform.Scaled(1.5, 0.8)},
-		render.Sprite{Image: "sheet.png", Region: render.Region{X: 4, Y: 2, Width: 30, Height: 12}, Size: mgl32.Vec2{24, 30},
+		render.Sprite{Image: "sheet.png", Region: render.Crop(4, 2, 30, 12), Size: optional.XY(24, 30),
 			Anchor: mgl32.Vec2{0.1, -0.2}, Tint: orange, FlipX: true, FlipY: true},
 		transform.DrawLayer(3), render.Alpha(0.8), render.YSort{Offset: -4},
 		tiled.Object{ID: 7, Class: "frame", Size: mgl32.Vec2{3, 4}, Points: []mgl32.Vec2{{1, 2}}},
@@ -116,20 +117,20 @@ func awayFromDefaults(spawn func(...any) entity.ID) {
 	spawn(at(-200, -60, 0), entity.ChildOf(frame), picture, transform.Ignore{Position: true, Rotation: true, Scale: true, Layer: true})
 	spawn(at(-200, -90, 0), picture, render.Visibility{Hidden: true})
 	spawn(at(-150, -20, 0), picture, render.SpriteSheet{Grid: render.Grid{Width: 8, Height: 8, Margin: 1, Spacing: 2, Columns: 3}, Frame: 1},
-		render.Animation{Clips: []render.Clip{{Name: "idle", Frames: []int{0}}, {Name: "wave", Frames: []int{2, 1, 0, 1, 2, 0}, FPS: 3, Once: true}}, Playing: "wave", Speed: 1.5})
+		render.Animation{Clips: []render.Clip{{Name: "idle", Frames: []int{0}}, {Name: "wave", Frames: []int{2, 1, 0, 1, 2, 0}, FPS: optional.Of(3), Once: true}}, Playing: "wave", Speed: optional.Of(1.5)})
 	spawn(at(-130, -20, 0), picture, render.SpriteSheet{Grid: render.Grid{Width: 8, Height: 8}},
 		render.Animation{Clips: []render.Clip{{Frames: []int{2, 3}}}, Paused: true})
-	spawn(at(-100, -20, 0), render.Shape{Size: mgl32.Vec2{24, 16}, Radius: 4, Fill: faintBlue, Stroke: orange, Width: 3},
+	spawn(at(-100, -20, 0), render.Shape{Size: optional.XY(24, 16), Radius: 4, Fill: faintBlue, Stroke: orange, Width: 3},
 		input.Controller{Player: 2}, ability.Abilities{{Name: "dash", Action: "jump", Cooldown: 30, Charges: 2, WaitFor: "rest"}, {Name: "off", Disabled: true}})
 	spawn(at(-100, -50, 0), render.Shape{Points: []mgl32.Vec2{{-10, 0}, {0, 10}, {10, 0}}, Open: true, Stroke: faintBlue})
-	spawn(at(-100, -70, 0), render.Shape{Radius: 8, Fill: color.NRGBA{A: 255}, Stroke: color.NRGBA{R: 255, G: 255, B: 255}, Width: 2})
-	spawn(at(-50, -20, 0), render.Text{Value: "All of them set", Size: 13, Color: orange, Anchor: mgl32.Vec2{0, 0.5}, Wrap: 50, Align: 2, LineSpacing: 1.4})
+	spawn(at(-100, -70, 0), render.Shape{Radius: 8, Fill: render.RGB(0, 0, 0), Stroke: render.RGBA(255, 255, 255, 0), Width: 2})
+	spawn(at(-50, -20, 0), render.Text{Value: "All of them set", Size: optional.Of(13), Color: orange, Anchor: mgl32.Vec2{0, 0.5}, Wrap: optional.Of(50), Align: 2, LineSpacing: optional.Of(1.4)})
 	spawn(at(0, -10, 0), threeTiles(render.Tilemap{CellSize: mgl32.Vec2{16, 12}, Tint: faintBlue,
 		Layout: render.Layout{Kind: 3, StaggerX: true, StaggerEven: true, Side: 4, Leftward: true, Upward: true},
 		Tilesets: []render.Tileset{{First: 5, Image: "sheet.png", Grid: render.Grid{Width: 10, Height: 10}, Offset: mgl32.Vec2{1, 2}, FitCell: true, KeepAspect: true,
 			Tiles: []render.Tile{
 				{ID: 0, Frames: []render.TileFrame{{ID: 3, Seconds: 0.3}, {ID: 6, Seconds: 0.9}}, Solid: true},
-				{ID: 1, Image: "sheet.png", Region: render.Region{X: 20, Width: 9, Height: 14}, OneWay: true},
+				{ID: 1, Image: "sheet.png", Region: render.Crop(20, 0, 9, 14), OneWay: true},
 				{ID: 2, Shapes: []render.TileShape{{Points: []mgl32.Vec2{{5, 5}}, Radius: 3}}},
 			}}}}, 5))
 	spawn(at(30, 20, 0), picture, render.ScreenAnchor{At: mgl32.Vec2{-0.5, -0.5}})
@@ -146,7 +147,7 @@ func awayFromDefaults(spawn func(...any) entity.ID) {
 		motion.Velocity{Linear: mgl32.Vec2{4, 0}, Angular: 1}, motion.Gravity{Acceleration: mgl32.Vec2{0, -90}, MaxFall: 12})
 
 	slab := collision.Box(300, 6)
-	spawn(at(0, -130, 0), collision.Collider{Shape: slab, Layer: 2, Mask: 12}, render.Shape{Size: mgl32.Vec2{300, 6}, Fill: orange})
+	spawn(at(0, -130, 0), collision.Collider{Shape: slab, Layer: 2, Mask: 12}, render.Shape{Size: optional.XY(300, 6), Fill: orange})
 	spawn(at(0, -105, 0), collision.Collider{Shape: slab, Layer: 2, OneWay: true})
 	spawn(at(0, -115, 0), collision.Collider{Shape: slab, Layer: 16})
 	spawn(at(-20, -110, 0), collision.Collider{Shape: collision.Group(collision.Circle(9).At(5, 0), collision.Segment(mgl32.Vec2{}, mgl32.Vec2{9, 9})), Layer: 2, Sensor: true})

@@ -4,7 +4,6 @@ package portable_test
 import (
 	"encoding/binary"
 	"errors"
-	"image/color"
 	"testing/fstest"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,6 +19,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
@@ -82,8 +82,8 @@ func populate(c *system.Context, crowd int) (err error) {
 		motion.Velocity{}, motion.Gravity{Acceleration: mgl32.Vec2{0, -913}},
 		ability.Abilities{{Name: "jump", Cooldown: 25, Action: "jump"}, {Name: "throw", Cooldown: 9, Action: "fire"}},
 		ability.Alarm{Ticks: 31, Repeat: true}, render.Sprite{Image: "hero.png"}, render.SpriteSheet{Grid: render.Grid{Width: 8, Height: 8}},
-		render.Animation{Speed: 1.1, Clips: []render.Clip{{Frames: []int{0, 1, 2}, FPS: 7.3}}})
-	spawn(at(0, 0, 3), render.Camera2d{Follow: hero, Smoothing: 0.3, Zoom: 1.3})
+		render.Animation{Speed: optional.Of(1.1), Clips: []render.Clip{{Frames: []int{0, 1, 2}, FPS: optional.Of(7.3)}}})
+	spawn(at(0, 0, 3), render.Camera2d{Follow: hero, Smoothing: 0.3, Zoom: optional.Of(1.3)})
 	spawn(at(9, 9, 0), Buoy{0.37})
 	for ease := range motion.Easing(20) {
 		spawn(at(1, 2, 3), entity.ChildOf(hero), motion.TurnTo{To: transform.Degrees(171), Ticks: 83, Ease: ease},
@@ -161,7 +161,7 @@ func rules(c *system.Context) error {
 	})
 	system.On(c, func(e input.Pressed) {
 		if e.Action == "pause" {
-			c.Fail(render.FadeTo(c, "dusk", 0.2, color.NRGBA{}))
+			c.Fail(render.FadeTo(c, "dusk", 0.2, render.Color{}))
 		}
 	})
 	places := system.NewCache[struct {

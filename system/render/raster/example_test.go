@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"image/color"
 	"image/gif"
 	"log"
 	"time"
@@ -24,7 +23,7 @@ func rolling() *game.Game {
 	g := game.New()
 	err := errors.Join(g.AddScene(scene.New("s")), g.AddSystem("s", motion.System()), g.AddSystem("s", render.System()), g.ActivateScene("s"))
 	if err == nil {
-		ball := render.Shape{Radius: 20, Fill: color.NRGBA{255, 128, 0, 255}}
+		ball := render.Shape{Radius: 20, Fill: render.RGB(255, 128, 0)}
 		_, err = g.Spawn("s", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{100, 0}}, ball)
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
@@ -44,7 +45,7 @@ func TestTextIsDrawnPixelForPixel(t *testing.T) {
 			}
 			text, pen = append(text, g.char), pen+g.advance()
 		}
-		got := photo(t, want.Rect.Max, render.Text{Value: string(text), Font: "font.ttf", Size: float32(em * zoom), Anchor: mgl32.Vec2{-0.5, 0.5}})
+		got := photo(t, want.Rect.Max, render.Text{Value: string(text), Font: "font.ttf", Size: optional.Of(float32(em * zoom)), Anchor: mgl32.Vec2{-0.5, 0.5}})
 		if differing, _ := raster.Diff(want, got, 0); differing > 0 {
 			t.Errorf("at size %d, %d pixels differ from the drawings", em*zoom, differing)
 		}

@@ -41,8 +41,12 @@ func (r *reader) readMap(m *Map, raw *rawMap) (err error) {
 		checkRange("the parallax origin", m.ParallaxOrigin[:]...)); err != nil {
 		return err
 	}
-	if m.Background, err = ParseColor(cmp.Or(raw.BackgroundColor, transparent)); err != nil {
-		return fmt.Errorf("background: %w", err)
+	if raw.BackgroundColor != "" {
+		background, err := ParseColor(raw.BackgroundColor)
+		if err != nil {
+			return fmt.Errorf("background: %w", err)
+		}
+		m.Background = render.ColorOf(background)
 	}
 	if m.Properties, err = r.properties(raw.Properties); err != nil {
 		return err

@@ -20,7 +20,7 @@ type Map struct {
 	Width, Height         int // in cells
 	TileWidth, TileHeight int
 	Infinite              bool
-	Background            color.NRGBA
+	Background            render.Color
 	ParallaxOrigin        mgl32.Vec2
 	Properties            []Property
 	Tilesets              []Use // in rising order of First
@@ -139,6 +139,7 @@ type Property struct {
 	Text       string
 	Number     float64 // of an int, a float, a bool or an object
 	Members    []Property
+	Blank      bool // it is a color that was left unset, whose Text is that of transparent black
 }
 
 // Tile returns the tile with an ID, or nil if the set has none.
@@ -156,14 +157,13 @@ func (s *Tileset) Tile(id uint32) *Tile {
 func (s *Tileset) cut(id uint32) *Tile {
 	g := s.Grid
 	column, row := int32(id)%g.Columns, int32(id)/g.Columns
-	return &Tile{ID: id, Image: s.Image, Region: render.Region{
-		X: g.Margin + column*(g.Width+g.Spacing), Y: g.Margin + row*(g.Height+g.Spacing), Width: g.Width, Height: g.Height,
-	}}
+	return &Tile{ID: id, Image: s.Image, Region: render.Crop(g.Margin+column*(g.Width+g.Spacing), g.Margin+row*(g.Height+g.Spacing), g.Width, g.Height)}
 }
 
 // Size is the tile's width and height in pixels.
 func (t *Tile) Size() mgl32.Vec2 {
-	return mgl32.Vec2{float32(t.Region.Width), float32(t.Region.Height)}
+	_, _, width, height := t.Region.Rect()
+	return mgl32.Vec2{float32(width), float32(height)}
 }
 
 // Find returns the tile that a cell shows, or nil, with its set.

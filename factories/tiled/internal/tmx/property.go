@@ -11,8 +11,6 @@ import (
 	"strings"
 )
 
-const transparent = "#00000000"
-
 // ParseColor reads #RRGGBB or #AARRGGBB, with or without the #.
 func ParseColor(text string) (color.NRGBA, error) {
 	switch b, err := hex.DecodeString(strings.TrimPrefix(text, "#")); {
@@ -70,7 +68,7 @@ func (r *reader) property(raw *rawProperty, depth int) (p Property, err error) {
 			p.Number = 1
 		}
 	case "color":
-		p.Text = cmp.Or(p.Text, transparent)
+		p.Text, p.Blank = cmp.Or(p.Text, "#00000000"), p.Text == ""
 		_, err = ParseColor(p.Text)
 	case "file":
 		if p.Text != "" {

@@ -150,5 +150,5 @@ func (r *reader) loneTile(raw *rawTile) (*Tile, error) {
 	if min(x, y) < 0 || min(width, height) < 1 || width > size.X-x || height > size.Y-y {
 		return nil, fmt.Errorf("its %d by %d pixels at (%d, %d) are not inside the %d by %d of %q", width, height, x, y, size.X, size.Y, name)
 	}
-	return &Tile{ID: raw.ID, Image: name, Region: render.Region{X: int32(x), Y: int32(y), Width: int32(width), Height: int32(height)}}, nil
+	return &Tile{ID: raw.ID, Image: name, Region: render.Crop(int32(x), int32(y), int32(width), int32(height))}, nil
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/color"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -28,6 +27,7 @@ import (
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
@@ -48,7 +48,7 @@ func inspectedGame(t *testing.T) (*game.Game, string) {
 			return nil
 		})),
 		gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{600, 0}},
-			render.Sprite{Size: mgl32.Vec2{4, 4}, Tint: color.NRGBA{R: 255, A: 255}}),
+			render.Sprite{Size: optional.XY(4, 4), Tint: render.RGB(255, 0, 0)}),
 		gametest.Child("ship", markup, caption{markup}))(g))
 	for range 150 {
 		_, err := g.AddEntity(entity.Name("rock"))

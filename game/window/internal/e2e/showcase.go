@@ -18,6 +18,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
@@ -34,11 +35,11 @@ const humLevel = 0.25
 func showcase() (*game.Game, error) {
 	g := game.New(game.Seed(1))
 	d := render.DisplayOf(g.World())
-	d.Assets, d.Clear, d.Resolution, d.PixelPerfect = assets(), color.NRGBA{40, 60, 90, 255}, image.Pt(320, 180), true
+	d.Assets, d.Clear, d.Resolution, d.PixelPerfect = assets(), render.RGB(40, 60, 90), image.Pt(320, 180), true
 	err := errors.Join(g.AddScene(scene.New(day)), g.AddScene(scene.New(night, scene.Populate(func(c *system.Context) error {
 		d.Filter = render.Linear
-		_, camera := c.Spawn(at(4, -3, 9), render.Camera2d{Zoom: 0.9})
-		_, text := c.Spawn(at(20, -20, 0), transform.DrawLayer(3), render.Text{Value: "NIGHT", Size: 44})
+		_, camera := c.Spawn(at(4, -3, 9), render.Camera2d{Zoom: optional.Of(0.9)})
+		_, text := c.Spawn(at(20, -20, 0), transform.DrawLayer(3), render.Text{Value: "NIGHT", Size: optional.Of(44)})
 		return errors.Join(camera, text)
 	}))))
 	err = errors.Join(err, sound.Install(g.Stage), g.AddSystem(day, render.System()), g.AddSystem(night, render.System()),
@@ -65,7 +66,7 @@ func fan(c *system.Context) error {
 	}
 	render.OnDraw(c, 1, render.World, func(pen *render.Pen) {
 		if _, alive := c.World().Named("fan"); alive {
-			pen.Triangles(points, color.NRGBA{90, 220, 255, 150})
+			pen.Triangles(points, render.RGBA(90, 220, 255, 150))
 		}
 	})
 	return nil
@@ -84,9 +85,9 @@ func exhibits() map[string][]any {
 	for i := range int32(8) {
 		flipped.Set(i-2, 1, 1|render.Cell(i)*render.FlipDiagonal)
 	}
-	checks := render.Sprite{Image: "checks.png", Size: mgl32.Vec2{64, 64}}
+	checks := render.Sprite{Image: "checks.png", Size: optional.XY(64, 64)}
 	tinted := checks
-	tinted.Tint, tinted.FlipX = color.NRGBA{255, 120, 60, 255}, true
+	tinted.Tint, tinted.FlipX = render.RGB(255, 120, 60), true
 	return map[string][]any{
 		"fan":           {},
 		"tilemap":       {at(-152, -44, 0), transform.DrawLayer(-1), ground},
@@ -94,10 +95,10 @@ func exhibits() map[string][]any {
 		"sprite":        {at(-120, 50, 0), checks},
 		"turned sprite": {at(-40, 42, 31), checks},
 		"tinted sprite": {at(-110, -30, -12), tinted, render.Alpha(0.7)},
-		"circle":        {at(40, 50, 0), render.Shape{Radius: 28, Fill: color.NRGBA{80, 200, 120, 255}, Stroke: color.NRGBA{255, 255, 255, 255}, Width: 3}},
-		"polygon":       {at(110, 40, 10), render.Shape{Points: []mgl32.Vec2{{-30, -30}, {35, -20}, {5, 0}, {25, 35}, {-28, 25}}, Fill: color.NRGBA{240, 80, 200, 160}}},
-		"line":          {at(-50, -50, 0), render.Shape{Points: []mgl32.Vec2{{0, 0}, {90, 12}, {190, -20}}, Open: true, Stroke: color.NRGBA{255, 230, 0, 255}, Width: 5}},
-		"text":          {at(45, -14, 0), render.Text{Value: "Diorama, by day", Size: 26, Color: color.NRGBA{255, 220, 160, 255}}},
+		"circle":        {at(40, 50, 0), render.Shape{Radius: 28, Fill: render.RGB(80, 200, 120), Stroke: render.RGB(255, 255, 255), Width: 3}},
+		"polygon":       {at(110, 40, 10), render.Shape{Points: []mgl32.Vec2{{-30, -30}, {35, -20}, {5, 0}, {25, 35}, {-28, 25}}, Fill: render.RGBA(240, 80, 200, 160)}},
+		"line":          {at(-50, -50, 0), render.Shape{Points: []mgl32.Vec2{{0, 0}, {90, 12}, {190, -20}}, Open: true, Stroke: render.RGB(255, 230, 0), Width: 5}},
+		"text":          {at(45, -14, 0), render.Text{Value: "Diorama, by day", Size: optional.Of(26), Color: render.RGB(255, 220, 160)}},
 	}
 }
 
