@@ -4,6 +4,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/sound"
 )
 
@@ -19,7 +20,7 @@ func music() system.System {
 		follow := func() {
 			for _, id := range scene.StageOf(c).ActiveScenes() {
 				if tune, found := tunes[id]; found {
-					eventbus.Publish(c.Bus(), sound.Play{File: soundFile(tune), Name: "music", Volume: 0.35, Loop: true, Timeless: true})
+					eventbus.Publish(c.Bus(), sound.Play{File: soundFile(tune), Name: "music", Volume: optional.Of(0.35), Loop: true, Timeless: true})
 				}
 			}
 		}

@@ -1,5 +1,7 @@
 package sound
 
+import "github.com/diorama/diorama/system/optional"
+
 // Play is the event that starts a sound. A file that is missing or broken fails the game.
 type Play struct {
 	// File is the path of a WAV or Ogg Vorbis file among the game's assets.
@@ -7,8 +9,8 @@ type Play struct {
 	// Name is what [Stop] and [SetVolume] call it, beside its File. A new sound
 	// replaces the one of its name, but one that loops the same file plays on.
 	Name string
-	// Volume scales the samples, up to [MaxVolume]. 0 means 1: to start in silence, follow with [SetVolume].
-	Volume float32
+	// Volume scales the samples, up to [MaxVolume]. Left out, it is 1; optional.Of(0) is silence.
+	Volume optional.Float
 	// Loop repeats it until it is stopped.
 	Loop bool
 	// Scene is the scene with which it pauses and ends. With none, it outlasts scenes.
@@ -21,7 +23,7 @@ type Play struct {
 type Stop struct{ Name string }
 
 // SetVolume is the event that changes the volume of the sounds that have a
-// name or a file. With no name it sets the master volume. Here 0 is silence.
+// name or a file. With no name it sets the master volume. 0 is silence.
 type SetVolume struct {
 	Name   string
 	Volume float32

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/sound"
 )
 
@@ -45,7 +46,7 @@ func TestAWAVFromAPipeOrWithWildFloatsPlays(t *testing.T) {
 	file := plain.file(3, func(s float64, _ int) float64 { return []float64{math.NaN(), math.Inf(1), -7}[int(s*rate+0.5)] })
 	copy(file[bytes.Index(file, []byte("data"))+4:], "\xff\xff\xff\xff")
 	r := newRig(t, file)
-	send(r, sound.Play{File: "a", Volume: 0.5})
+	send(r, sound.Play{File: "a", Volume: optional.Of(0.5)})
 	if got := r.listen(4); !slices.Equal(got, [][2]float32{{}, {0.5, 0.5}, {-0.5, -0.5}, {}}) {
 		t.Errorf("got %v", got)
 	}

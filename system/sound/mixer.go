@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -89,13 +90,14 @@ func checkVolume(volume float32) error {
 }
 
 func (m *Mixer) play(e Play, tick uint64, paused bool) error {
-	if err := checkVolume(e.Volume); err != nil {
+	volume := e.Volume.Or(1)
+	if err := checkVolume(volume); err != nil {
 		return inFile(e.File, err)
 	}
 	if err := m.Load(e.File); err != nil {
 		return err
 	}
-	e.Volume, m.used = cmp.Or(e.Volume, 1), true
+	e.Volume, m.used = optional.Of(volume), true
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	var namesake, oldest *voice
@@ -158,7 +160,7 @@ func (m *Mixer) setVolume(e SetVolume) error {
 	if e.Name != "" {
 		m.each(func(v *voice) {
 			if v.called(e.Name) {
-				v.Volume = e.Volume
+				v.Volume = optional.Of(e.Volume)
 			}
 		})
 		return nil

@@ -96,7 +96,9 @@ func heard(t *testing.T, file []byte) (frames [][2]float32) {
 	r := newRig(t, file)
 	send(r, sound.Play{File: "a"})
 	for len(r.mixer.Playing()) > 0 {
-		frames = append(frames, r.listen(4096)...)
+		if frames = append(frames, r.listen(4096)...); len(frames) > 30*rate {
+			t.Fatal("it plays for more than 30 seconds")
+		}
 	}
 	for len(frames) > 0 && frames[len(frames)-1] == [2]float32{} {
 		frames = frames[:len(frames)-1]

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/sound"
 )
 
@@ -49,6 +50,23 @@ func TestVolumesSetBeforeASoundIsHeardApplyAtOnce(t *testing.T) {
 	send(r, sound.SetVolume{Name: "a", Volume: 0.5})
 	send(r, sound.SetVolume{Volume: 0.5})
 	r.hear(0, 100, level(0.125), 0)
+}
+
+func TestAVolumeOfZeroIsSilenceAndOneLeftOutIsFull(t *testing.T) {
+	for volume, want := range map[optional.Float]float64{{}: 0.5, optional.Of(0): 0, optional.Of(0.5): 0.25} {
+		r := newRig(t, plain.file(100, level(0.5)))
+		send(r, sound.Play{File: "a", Volume: volume})
+		r.hear(0, 100, level(want), 0)
+	}
+}
+
+func TestALoopThatIsPlayedAgainAtZeroFadesOutAndCanComeBack(t *testing.T) {
+	r := newRig(t, nil)
+	hum(r, "engine", "")
+	send(r, sound.Play{File: "dc", Name: "engine", Loop: true, Volume: optional.Of(0)})
+	r.glide(0.25, 0)
+	send(r, sound.SetVolume{Name: "engine", Volume: 1})
+	r.glide(0, 0.25)
 }
 
 func TestANameReplacesItsSoundButTheSameLoopPlaysOn(t *testing.T) {
@@ -178,9 +196,9 @@ func TestABadRequestFailsTheGameAndPlaysNothing(t *testing.T) {
 		play sound.Play
 		want error
 	}{
-		{sound.Play{File: "dc", Volume: -1}, sound.ErrInvalid},
-		{sound.Play{File: "dc", Volume: 100}, sound.ErrInvalid},
-		{sound.Play{File: "dc", Volume: float32(math.NaN())}, sound.ErrInvalid},
+		{sound.Play{File: "dc", Volume: optional.Of(-1)}, sound.ErrInvalid},
+		{sound.Play{File: "dc", Volume: optional.Of(100)}, sound.ErrInvalid},
+		{sound.Play{File: "dc", Volume: optional.Of(float32(math.NaN()))}, sound.ErrInvalid},
 		{sound.Play{File: "dc", Scene: "paly"}, scene.ErrUnknownScene},
 	} {
 		r := newRig(t, nil)

@@ -33,7 +33,7 @@ func (r *ramp) next() float32 {
 
 // voice is one sound as it plays.
 type voice struct {
-	Play    // its Volume is literal
+	Play    // its Volume is always set
 	clip    *clip
 	started uint64 // the game's tick
 	gain    ramp
@@ -59,7 +59,7 @@ func (v *voice) retune() {
 	if v.paused || v.stopped {
 		v.gain.aim(0)
 	} else {
-		v.gain.aim(v.Volume)
+		v.gain.aim(v.Volume.Or(1))
 	}
 	if v.tape == nil {
 		v.gain.jump()
