@@ -69,7 +69,7 @@ func packed(img *image.RGBA) []byte {
 func (t *textures) endFrame() {
 	t.frame++
 	for texture, c := range t.copies {
-		if t.frame-c.used > keptFrames {
+		if freed := texture.Image == nil; freed || t.frame-c.used > keptFrames {
 			c.image.Deallocate()
 			delete(t.copies, texture)
 		}

@@ -14,9 +14,9 @@ const (
 
 // atlas packs pictures in rows on square pages.
 type atlas struct {
-	side int // a power of two
-	open []*packing
-	area int // in pixels, of all its pages when they are full
+	side  int // a power of two
+	open  []*packing
+	pages []*Page
 }
 
 // packing is a page with its rows. A row is filled from the left.
@@ -30,8 +30,7 @@ type packing struct {
 func (a *atlas) add(src *image.RGBA) Picture {
 	size := src.Rect.Size().Add(image.Pt(2*border, 2*border))
 	if size.X > a.side || size.Y > a.side {
-		a.area += size.X * size.Y
-		return newPage(size).paste(image.Rectangle{Max: size}, src)
+		return a.newPage(size).paste(image.Rectangle{Max: size}, src)
 	}
 	for {
 		for _, p := range a.open {
@@ -43,13 +42,14 @@ func (a *atlas) add(src *image.RGBA) Picture {
 		if len(a.open) == openPages {
 			a.open = a.open[1:]
 		}
-		a.area += a.side * a.side
-		a.open = append(a.open, &packing{page: newPage(image.Pt(a.side, firstHeight))})
+		a.open = append(a.open, &packing{page: a.newPage(image.Pt(a.side, firstHeight))})
 	}
 }
 
-func newPage(size image.Point) *Page {
-	return &Page{Image: image.NewRGBA(image.Rectangle{Max: size})}
+func (a *atlas) newPage(size image.Point) *Page {
+	page := &Page{Image: image.NewRGBA(image.Rectangle{Max: size})}
+	a.pages = append(a.pages, page)
+	return page
 }
 
 // reserve takes room in the lowest row that has it, or starts a row if that one would be a third empty.

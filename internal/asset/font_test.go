@@ -51,20 +51,3 @@ func TestGlyphsMatchThoseOfTheOpenTypePackage(t *testing.T) {
 		}
 	}
 }
-
-func TestGlyphMemoryIsBounded(t *testing.T) {
-	l := asset.New(nil)
-	f := must.Get(l.Font(""))
-	w := must.Get(f.Letter('W'))
-	first := must.Get(l.Glyph(f, w, fixed.I(20), 0))
-	if again := must.Get(l.Glyph(f, w, fixed.I(20), 0)); again != first {
-		t.Fatal("the same glyph was drawn twice")
-	}
-	for size, bytes := fixed.I(asset.MaxGlyphSize), 0; bytes <= asset.MaxGlyphBytes; size-- {
-		g := must.Get(l.Glyph(f, w, size, 0))
-		bytes += 4 * g.Rect.Dx() * g.Rect.Dy()
-	}
-	if again := must.Get(l.Glyph(f, w, fixed.I(20), 0)); again.Page == first.Page {
-		t.Error("the first page is still kept")
-	}
-}

@@ -13,8 +13,10 @@ const (
 	// MaxGlyphSize is the largest size, in pixels to the em, at which glyphs are drawn. Larger text stretches them.
 	MaxGlyphSize = 384
 
-	// MaxGlyphBytes bounds the pages of glyphs that a library keeps.
-	MaxGlyphBytes = 16 << 20
+	// GlyphBytes is how many bytes of glyphs a library keeps, unless its frames need more; see [FrameCache].
+	GlyphBytes = 12 << 20
+	// glyphOverhead is the cost of a glyph's entry in the cache, which a blank one has too.
+	glyphOverhead = 128
 
 	glyphPageSide = 1024
 	maxGlyphEms   = 8 // the widest or tallest glyph of a sound font
@@ -33,18 +35,37 @@ type glyphKey struct {
 	size, shift fixed.Int26_6
 }
 
-// glyphs holds the glyphs drawn lately. When it is full it starts again on new
-// pages, and the old ones last for as long as a draw list refers to them.
+// glyphs holds the glyphs drawn lately, on pages of their own.
 type glyphs struct {
 	atlas  atlas
-	drawn  map[glyphKey]Glyph
+	drawn  FrameCache[glyphKey, Glyph]
 	raster vector.Rasterizer
 }
 
+// NextFrame is called before each frame is drawn. If the glyph cache is over its capacity, the latest
+// frame's glyphs move to new pages, and the old pages are freed: their Image becomes nil.
+func (l *Library) NextFrame() {
+	g := &l.glyphs
+	if !g.drawn.NextFrame(GlyphBytes) {
+		return
+	}
+	old := g.atlas.pages
+	g.atlas = atlas{side: glyphPageSide}
+	for _, e := range g.drawn.entries {
+		if p := &e.value.Picture; p.Page != nil {
+			*p = g.atlas.add(p.Page.Image.SubImage(p.Rect).(*image.RGBA))
+		}
+	}
+	for _, page := range old {
+		page.Image = nil
+	}
+}
+
 // Glyph returns a letter at a size of up to [MaxGlyphSize], moved right by a fraction of a pixel.
+// Its place is good until the next call of NextFrame.
 func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
 	g, key := &l.glyphs, glyphKey{f, letter.Index, size, shift}
-	if glyph, known := g.drawn[key]; known {
+	if glyph, known := g.drawn.Get(key); known {
 		return glyph, nil
 	}
 	outline, err := f.outlines.LoadGlyph(&f.buffer, letter.Index, size, nil)
@@ -58,21 +79,12 @@ func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyp
 		return Glyph{}, f.fault(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, ErrTooLarge, maxGlyphEms))
 	}
 	glyph := Glyph{Offset: box.Min}
-	if g.drawn == nil || len(g.drawn) == maxRemembered {
-		g.restart()
-	}
 	if !exact.Empty() {
-		pixels := g.fill(outline, box, shift)
-		if glyph.Picture = g.atlas.add(pixels); 4*g.atlas.area > MaxGlyphBytes {
-			g.restart()
-			glyph.Picture = g.atlas.add(pixels)
-		}
+		glyph.Picture = g.atlas.add(g.fill(outline, box, shift))
 	}
-	g.drawn[key] = glyph
+	g.drawn.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
 	return glyph, nil
 }
-
-func (g *glyphs) restart() { g.atlas, g.drawn = atlas{side: glyphPageSide}, map[glyphKey]Glyph{} }
 
 // fill draws an outline. Curves are cut into lines here, in integers, because
 // the rasterizer's own arithmetic for them rounds differently from one processor to the next.

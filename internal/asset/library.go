@@ -54,6 +54,7 @@ const (
 // New returns a library that reads from files.
 func New(files fs.FS) *Library {
 	l := &Library{files: files, atlas: atlas{side: PageSide}, images: map[string]loaded[*source]{}, fonts: map[string]loaded[*Font]{}}
+	l.glyphs.atlas.side = glyphPageSide
 	l.white = l.atlas.add(&image.RGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)})
 	return l
 }

@@ -7,7 +7,7 @@ const border = 1
 
 // Page is one texture. Pictures are added to it, and never moved or overwritten.
 type Page struct {
-	Image   *image.RGBA // premultiplied, with bounds from the origin; replaced by a taller one as the page fills
+	Image   *image.RGBA // premultiplied, with bounds from the origin; replaced by a taller one as the page fills, and nil once it is freed
 	Version uint64      // grows with each picture
 }
 

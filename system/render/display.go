@@ -47,7 +47,6 @@ type Display struct {
 	painters map[string]*painter // by scene: those that have drawn and not stopped
 	drawing  bool                // inside Draw
 	capture  capture
-	frame    uint64     // counts those that were drawn
 	overlays []*overlay // of this frame
 	curtain  color.RGBA // of this frame
 	err      error      // the first of this frame
@@ -152,7 +151,10 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 
 func (d *Display) begin() {
 	d.overlays, d.curtain, d.err = d.overlays[:0], color.RGBA{}, nil
-	d.frame++
+	d.texts.NextFrame()
+	if library := d.gallery.library; library != nil {
+		library.NextFrame()
+	}
 	d.builder.reset()
 }
 

@@ -56,7 +56,7 @@ func (q *Quad) Corners() [4]Vertex {
 // Texture is a page of an atlas. A back end may keep a copy under the pointer,
 // and must copy again, in whatever size Image then has, when Version differs.
 type Texture struct {
-	Image   *image.RGBA // its bounds start at (0, 0)
+	Image   *image.RGBA // its bounds start at (0, 0); nil once the page is freed, which no later list uses
 	Version uint64
 }
 

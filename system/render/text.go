@@ -76,7 +76,7 @@ func (d *Display) layout(t *Text) (*typeset.Layout, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
-	return d.texts.Layout(d.library(), typeset.Wording{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}, d.frame)
+	return d.texts.Layout(d.library(), typeset.Wording{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}, d.drawing || d.capture.begun)
 }
 
 // wrapInEms returns the width at which lines break as package typeset takes it, for which 0 is no wrapping.

@@ -2,12 +2,13 @@ package typeset
 
 import "github.com/diorama/diorama/internal/asset"
 
+// A layout's cost in the cache is the length of its text in bytes, plus overhead.
 const (
-	// maxBytes bounds the text in each of a cache's two generations. A text counts as overhead more than its length.
-	maxBytes = 1 << 20
 	overhead = 16
-	// spareTexts is how many more new texts than lasting ones a generation takes, while frames are drawn.
-	spareTexts = 64
+	// minCapacity is small, so that a changing score leaves few dead layouts behind.
+	minCapacity = 2 << 10
+	// maxBetweenFrames bounds the layouts that are made outside frames, as by a game that measures texts and never draws.
+	maxBetweenFrames = 2 << 20
 )
 
 // Wording is what decides where a text's lines break.
@@ -18,37 +19,36 @@ type Wording struct {
 
 // Cache remembers the layouts of the texts seen lately. The zero value is empty.
 type Cache struct {
-	recent, older map[Wording]*Layout
-	bytes         int    // in recent
-	fresh         int    // those in recent that older lacked
-	since         uint64 // the frame in which recent began
+	layouts       asset.FrameCache[Wording, *Layout]
+	betweenFrames int // the cost of the layouts made since the latest frame ended
 }
 
-// spent reports whether recent is full, or has had a whole frame and holds mostly texts that came and went.
-func (c *Cache) spent(frame uint64) bool {
-	return c.bytes > maxBytes || frame > c.since+1 && c.fresh > spareTexts+len(c.recent)-c.fresh
+// NextFrame is called before each frame is drawn, and may evict the layouts that went unused since the call before.
+func (c *Cache) NextFrame() {
+	c.layouts.NextFrame(minCapacity)
+	c.betweenFrames = 0
 }
 
-// Layout returns the layout of a wording in a font of the library. The frame counts those that have been drawn.
-func (c *Cache) Layout(library *asset.Library, w Wording, frame uint64) (*Layout, error) {
-	if l := c.recent[w]; l != nil {
+// Layout returns the layout of a wording in a font of the library. While a frame is being drawn, it evicts nothing.
+func (c *Cache) Layout(library *asset.Library, w Wording, inFrame bool) (*Layout, error) {
+	if l, found := c.layouts.Get(w); found {
 		return l, nil
 	}
-	l := c.older[w]
-	if c.recent == nil || c.spent(frame) {
-		*c = Cache{recent: map[Wording]*Layout{}, older: c.recent, since: frame}
+	font, err := library.Font(w.Font)
+	if err != nil {
+		return nil, err
 	}
-	if l == nil {
-		c.fresh++
-		font, err := library.Font(w.Font)
-		if err != nil {
-			return nil, err
-		}
-		if l, err = set(font, w.Text, w.Wrap); err != nil {
-			return nil, err
-		}
+	l, err := set(font, w.Text, w.Wrap)
+	if err != nil {
+		return nil, err
 	}
-	c.recent[w] = l
-	c.bytes += len(w.Text) + overhead
+	cost := len(w.Text) + overhead
+	if !inFrame {
+		if c.betweenFrames > maxBetweenFrames {
+			*c = Cache{}
+		}
+		c.betweenFrames += cost
+	}
+	c.layouts.Add(w, l, cost)
 	return l, nil
 }
