@@ -137,6 +137,7 @@ func (g *Game) tick() {
 // propagate starts a new epoch, since the passes run only when no pointer is still valid.
 func (g *Game) propagate() {
 	g.hub.Epoch += store.EpochStep
+	g.world.AuditAll()
 	g.passes.Flat()
 	g.passes.Trees()
 }

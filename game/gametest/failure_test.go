@@ -73,6 +73,11 @@ var failures = []struct {
 	{"setup", running(gametest.Child("whale", "calf")), `setup: entity "calf": no entity is named "whale"`},
 	{"write_through_read", running(gametest.System(system.Each("sneak", func(_ system.Computation, r readers) { r.Health[0].Points++ }))),
 		`system "sneak"`},
+	{"stale_pointer_in_check", checking(func(t *testing.T, g *game.Game) {
+		health := entity.Get[Health](g.World(), gametest.Named(t, g, "ship"))
+		gametest.Step(t, g, 1)
+		health.Points++
+	}), "gametest_test.Health was written through a pointer"},
 	{"system_changes_render", running(gametest.System(system.New("painter", func(c *system.Context) error {
 		system.On(c, func(system.Render) { wound(c.World()) })
 		return nil

@@ -15,9 +15,15 @@
 //
 // # What every case checks
 //
-// The seed is fixed, and one frame is drawn after each tick. A case fails if a
-// system writes through a cache field tagged read, or if any Render handler
-// changes the simulation. These checks hash the state, so a tick takes time in
+// The seed is fixed, and one frame is drawn after each tick. A case fails if any
+// Render handler changes the simulation, or if a component is written through:
+//
+//   - a pointer from entity.Get, or a batch's slice, that is no longer valid
+//   - a cache field tagged read
+//   - a slice or map of a copy from entity.Value
+//
+// Such a write goes unseen only if the same handler has already obtained the
+// component that it hits for writing. These checks hash the state, so a tick takes time in
 // proportion to the size of the world: measure speed on a plain game.
 package gametest
 
@@ -55,6 +61,9 @@ func Run(t *testing.T, cases []Case) {
 			Step(t, g, c.Ticks)
 			if c.Check != nil {
 				c.Check(t, g)
+				if err := audit.Writes(g); err != nil {
+					t.Fatal(at(g, err.Error()))
+				}
 			}
 		})
 	}

@@ -41,6 +41,9 @@ func (w *World) Write(k *Kind, id ID) unsafe.Pointer {
 	p := w.Read(k, id)
 	if !w.hub.RefuseParallel() && p != nil {
 		w.written(k, w.rowOf(id))
+		if w.audit.on {
+			w.audit.lendPointer(w, k, id)
+		}
 	}
 	return p
 }
@@ -51,10 +54,10 @@ func (w *World) written(k *Kind, loc uint32) {
 	if k.Base(page) == nil {
 		return
 	}
-	if !k.Observed() || w.audit.on { // the audit reads only stamps
-		w.Stamp(k, page)
-	} else {
+	if k.Observed() {
 		w.StampRow(k, loc)
+	} else {
+		w.Stamp(k, page)
 	}
 	if k.watch != 0 && w.pages[page].marks != nil {
 		w.markRow(w.pages[page], loc&rowMask, k.watch)
@@ -80,13 +83,16 @@ func (w *World) Set(k *Kind, id ID, src unsafe.Pointer) error {
 		to = w.with(from, k)
 	}
 	switch {
-	case to == from:
-		k.take(w.Write(k, id), src)
-		return nil
 	case to == nil:
 		return w.Errorf(id, "%w", k.conflict())
-	case w.rendering:
+	case w.rendering && to != from:
 		return w.cannotSet(k, id)
+	case w.audit.on:
+		w.audit.lendToSet(w, k, id)
+	}
+	switch {
+	case to == from:
+		k.take(w.Write(k, id), src)
 	case w.hub.Depth() > 0:
 		k.take(w.addLater(id, to, k), src)
 	default:

@@ -139,7 +139,9 @@ func (w *World) settle() {
 	}
 	w.settling = true
 	for round := 0; ; round++ {
-		w.audit.verify(w)
+		if w.audit.on {
+			w.audit.beforeSettling(w)
+		}
 		w.catchUp()
 		if len(w.notes) == 0 {
 			break

@@ -114,6 +114,6 @@ func (q *Query) reportNow(b Batch) {
 		}
 	}
 	if q.world.audit.on {
-		q.world.audit.record(q, b)
+		q.world.audit.lendBatch(q, b)
 	}
 }

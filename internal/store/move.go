@@ -2,6 +2,9 @@ package store
 
 // vacate gives up a row, and fills it with the table's last.
 func (w *World) vacate(p *Page, row uint32) {
+	if len(w.audit.outside) > 0 {
+		w.audit.endLoans(w, &w.audit.outside)
+	}
 	t := p.table
 	t.n--
 	last, lastRow := t.end()

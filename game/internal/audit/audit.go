@@ -8,8 +8,17 @@ import (
 	"github.com/diorama/diorama/internal/store"
 )
 
-// Enable makes a system fail the game if it writes through a read field or changes the state during Render.
+// Enable makes the game fail on a write to a component that was not obtained for writing, or a change during Render.
 func Enable(g *game.Game) { (*store.World)(g.World()).Audit() }
+
+// Writes checks what has been written since the last tick, unless the game has already failed.
+func Writes(g *game.Game) error {
+	if g.Err() != nil {
+		return nil
+	}
+	(*store.World)(g.World()).AuditAll()
+	return g.Err()
+}
 
 // Step runs ticks one by one. After each it calls render, which calls [Render].
 func Step(g *game.Game, ticks int, render func(*game.Game) error) error {
