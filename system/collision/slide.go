@@ -86,18 +86,48 @@ func (m *slider) sideOf(normal geom.Vec) side {
 	return ceilingSide
 }
 
-// deflect returns what a surface leaves of a velocity or a move. A floor takes
-// only the fall, so that a body neither slips nor slows on a slope, and a wall never lifts it.
+// deflect returns what a surface leaves of a move. A floor takes only the fall, so that a body
+// neither slips nor slows on a slope. A ceiling takes the rise, so that it ends a jump. Running
+// at a slanted wall neither lifts the body nor slows its fall.
 func (m *slider) deflect(v, normal geom.Vec) geom.Vec {
 	rise := v.Dot(m.up)
-	if m.sideOf(normal) == floorSide {
+	switch side := m.sideOf(normal); {
+	case side == floorSide:
 		return v.Sub(m.up.Mul(min(rise, 0)))
+	case side == ceilingSide:
+		v = v.Sub(m.up.Mul(max(rise, 0)))
+	case m.runsAtSlope(v, normal):
+		v = m.up.Mul(rise)
 	}
-	along := func(v geom.Vec) geom.Vec { return v.Sub(normal.Mul(min(v.Dot(normal), 0))) }
-	if slid := along(v); m.topDown || normal.Dot(m.up) <= 1e-6 || slid.Dot(m.up) <= max(rise, 0) {
-		return slid
+	return v.Sub(normal.Mul(min(v.Dot(normal), 0)))
+}
+
+// deflectVelocity is deflect for the velocity. Where the game drives the body into a slanted wall,
+// by running or jumping, the velocity changes as at an upright wall. It would otherwise gain a
+// sideways part, which would either last, or be overwritten by the game and take the fall with it.
+func (m *slider) deflectVelocity(normal geom.Vec) {
+	v, rise := m.velocity, m.velocity.Dot(m.up)
+	overhang := !m.topDown && m.sideOf(normal) == wallSide && normal.Dot(m.up) < -upright && rise > 0
+	switch {
+	case !overhang && !m.runsAtSlope(v, normal):
+		m.velocity = m.deflect(v, normal)
+	case m.runsAt(v, normal):
+		m.velocity = m.up.Mul(rise)
 	}
-	return along(m.up.Mul(rise))
+}
+
+// upright is the vertical part of a normal up to which a wall does not count as slanted.
+const upright = 1e-6
+
+// runsAt reports whether the horizontal part of v goes towards a surface.
+func (m *slider) runsAt(v, normal geom.Vec) bool {
+	across := m.up.Left()
+	return float64(v.Dot(across)*normal.Dot(across)) < 0
+}
+
+// runsAtSlope is runsAt for a surface that faces upwards, and is too steep to be a floor.
+func (m *slider) runsAtSlope(v, normal geom.Vec) bool {
+	return !m.topDown && normal.Dot(m.up) > upright && m.sideOf(normal) == wallSide && v.Dot(normal) < 0 && m.runsAt(v, normal)
 }
 
 // follow lifts a move that would go into a floor until it runs along it.
@@ -129,7 +159,8 @@ func (m *slider) slide(want geom.Vec) {
 		}
 		m.advance(by.Mul(b.t))
 		m.touch(b)
-		want, m.velocity = m.deflect(want.Mul(1-b.t), b.normal), m.deflect(m.velocity, b.normal)
+		want = m.deflect(want.Mul(1-b.t), b.normal)
+		m.deflectVelocity(b.normal)
 		// Two surfaces wedge the body, unless both are floors.
 		walks := m.sideOf(last) == floorSide && m.sideOf(b.normal) == floorSide
 		if by = m.follow(want, b.normal); against(by, last) && !walks {
@@ -185,6 +216,6 @@ func (m *slider) press(by geom.Vec, floor bool) {
 		return
 	}
 	m.at = m.at.Add(by.Mul(b.t)).Sub(b.normal.Mul(min(b.gap, 0)))
-	m.velocity = m.deflect(m.velocity, b.normal)
+	m.deflectVelocity(b.normal)
 	m.touch(b)
 }
