@@ -18,6 +18,9 @@ type Field struct {
 
 // Query is the list of tables behind one cache.
 type Query struct {
+	// Diagnostic marks a query that looks for mistakes. Fitting it does not let an entity be registered.
+	Diagnostic bool
+
 	world   *World
 	tables  []*Table // in canonical order
 	fields  []Field
@@ -118,6 +121,9 @@ func misfits(queries []*Query, t *Table) string {
 	var said [][]string
 	var lines []string
 	for _, q := range queries {
+		if q.Diagnostic {
+			continue
+		}
 		reasons := q.misfit(t)
 		further := func(reason string) bool { return !slices.Contains(reasons, reason) }
 		if !slices.ContainsFunc(said, func(earlier []string) bool { return !slices.ContainsFunc(earlier, further) }) {

@@ -42,7 +42,7 @@ func (r *Role) Register(id ID) error {
 	t := w.tableOf(id)
 	to := t.edges.Get(ptrmap.Key(r.fits))
 	if to == nil {
-		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return q.fits(t) }) {
+		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return !q.Diagnostic && q.fits(t) }) {
 			return w.Errorf(id, "%w", r.refusal(t))
 		}
 		to = w.edited(t, func(k *Kind) bool { return k == r.excluded }, r.registered)

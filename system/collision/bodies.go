@@ -38,19 +38,20 @@ type (
 
 // bodies moves a scene's bodies one after another, each among the others as they then are.
 type bodies struct {
-	space     *Space
-	cache     *system.Cache[movingBodies]
-	body      entity.Access[Body]
-	transform entity.Access[transform.Transform2d]
-	velocity  entity.Access[motion.Velocity]
-	gravity   entity.Access[motion.Gravity]
-	global    entity.Access[transform.GlobalTransform]
-	ignore    entity.Access[transform.Ignore]
-	slider    slider
-	strides   strides
-	stack     []entity.ID
-	pass      uint64
-	arrivals  []arrival
+	space         *Space
+	cache         *system.Cache[movingBodies]
+	body          entity.Access[Body]
+	transform     entity.Access[transform.Transform2d]
+	velocity      entity.Access[motion.Velocity]
+	gravity       entity.Access[motion.Gravity]
+	global        entity.Access[transform.GlobalTransform]
+	ignore        entity.Access[transform.Ignore]
+	slider        slider
+	strides       strides
+	stack         []entity.ID
+	pass          uint64
+	arrivals      []arrival
+	movedByMotion func(id entity.ID, tick uint64) bool
 }
 
 // arrival is an event that waits until every body has moved.
@@ -69,6 +70,7 @@ func newBodies(s *Space) *bodies {
 		strides: strides{of: map[entity.ID]stride{}},
 	}
 	b.slider.strides = &b.strides
+	b.movedByMotion = motion.Claim[Body](c, b.cache.Has, system.In(system.Propagate))
 	motion.Watch(c, func() bool { return b.cache.Len() > 0 }, func(steps []motion.Step) { b.strides.steps, b.strides.tick = steps, c.Ticks() })
 	// A body that leaves one scene for another is released by the first, and so claimed again by the second.
 	external, unclaimed := entity.Of[motion.External](w), system.NewCache[unclaimedBodies](c)
@@ -81,12 +83,15 @@ func newBodies(s *Space) *bodies {
 	return b
 }
 
-func (b *bodies) moveAll(delta float32) {
+func (b *bodies) moveAll(e system.Computation) {
+	delta := e.Delta
 	b.pass++
 	b.arrivals = b.arrivals[:0]
 	b.findStrides(delta)
 	for id := range b.cache.IDs() {
-		b.move(id, delta)
+		if !b.movedByMotion(id, e.Tick) {
+			b.move(id, delta)
+		}
 	}
 }
 

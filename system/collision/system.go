@@ -17,6 +17,7 @@ func setup(c *system.Context) error {
 	c.RefusePhase()
 	s := SpaceOf(c)
 	s.attach(c)
+	require(c, system.In(system.Propagate))
 	bodies := newBodies(s)
 	passes := transform.PassesOf(c.World())
 	propagate := func() {
@@ -27,7 +28,7 @@ func setup(c *system.Context) error {
 		if s.contacts.crossed = s.contacts.crossed[:0]; bodies.cache.Len() > 0 {
 			propagate()
 			s.refresh()
-			bodies.moveAll(e.Delta)
+			bodies.moveAll(e)
 		}
 	}, system.In(system.Propagate))
 	// Propagation does nothing in the handler that wrote the transforms, so this is another.

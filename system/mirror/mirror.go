@@ -18,6 +18,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/once"
 )
 
 // ErrBridge means that a [Bridge] lacks Create, or has neither Push nor Pull.
@@ -35,6 +36,7 @@ type Bridge[D any, T comparable, O any] struct {
 	// Step, if set, runs the other side for a tick of delta seconds, between Push and Pull.
 	Step func(delta float32)
 	// Pull, if set, returns value with whatever the object has changed in it. It is called for every object on every tick.
+	// If several running scenes mirror an entity with bridges of one type, only the first pulls it, and the others follow through Push.
 	Pull func(object O, value T) T
 }
 
@@ -42,12 +44,13 @@ type Bridge[D any, T comparable, O any] struct {
 type Mirror[D any, T comparable, O any] struct {
 	bridge Bridge[D, T, O]
 	c      *system.Context
-	cache  *system.Cache[mirrored[D, T]]
+	cache  *once.Cache[mirrored[D, T, O]]
 	values entity.Access[T]
 	links  links[T, O]
 }
 
-type mirrored[D, T any] struct {
+// mirrored has the parameter O so that mirrors to different kinds of object do not count as one system.
+type mirrored[D, T, O any] struct {
 	ID    []entity.ID
 	Value []T `cache:"read"`
 	_     []D
@@ -59,7 +62,7 @@ type mirrored[D, T any] struct {
 // React, so it sees the tick's movement and may mirror GlobalTransform. [system.In]
 // changes that, whether it is given here or as the system is added.
 func New[D any, T comparable, O any](c *system.Context, b Bridge[D, T, O], opts ...system.Option) *Mirror[D, T, O] {
-	m := &Mirror[D, T, O]{bridge: b, c: c, cache: system.NewCache[mirrored[D, T]](c), values: entity.Of[T](c.World())}
+	m := &Mirror[D, T, O]{bridge: b, c: c, cache: once.NewCache[mirrored[D, T, O]](c), values: entity.Of[T](c.World())}
 	if b.Create == nil || b.Push == nil && b.Pull == nil {
 		c.Fail(fmt.Errorf("%w: it needs Create, and Push or Pull", ErrBridge))
 		return m
@@ -118,9 +121,11 @@ func (m *Mirror[D, T, O]) tick(e system.Computation) {
 	if m.bridge.Step != nil {
 		m.bridge.Step(e.Delta)
 	}
-	if m.bridge.Pull != nil {
+	if m.bridge.Pull != nil && m.cache.Begin(e.Tick) {
 		for batch := range m.cache.Batches() {
-			m.pull(batch.ID, batch.Value)
+			if !m.cache.Done(batch.ID) {
+				m.pull(batch.ID, batch.Value)
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package motion
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -45,18 +46,15 @@ func (g *Gravity) limit(v *mgl32.Vec2) {
 	v[0], v[1] = x-float32(fall*downX)+float32(g.MaxFall*downX), y-float32(fall*downY)+float32(g.MaxFall*downY)
 }
 
-// External is the component that marks an entity which another system integrates, such as
-// a character body. Motion neither accelerates nor moves it, so that system is free to
-// use its [Velocity] and [Gravity]. Tweens still apply.
-type External struct{}
-
 type (
 	falling2d struct {
+		ID       []entity.ID
 		Velocity []Velocity
 		Gravity  []Gravity  `cache:"read"`
 		_        []External `cache:"without"`
 	}
 	falling3d struct {
+		ID       []entity.ID
 		Velocity []Velocity3d
 		Gravity  []Gravity  `cache:"read"`
 		_        []External `cache:"without"`

@@ -50,42 +50,51 @@ type (
 )
 
 // System returns the motion system, which runs in the Move phase unless it is added in another.
-// It may be added to any number of scenes; an entity that is in two running ones moves twice.
+// It may be added to any number of scenes. An entity that is in several running ones moves once a tick.
 func System() system.System { return system.New(Name, setup) }
 
 // setup is not a literal inside System, because the compiler would copy it to
 // each caller, and the copies allocate for their loops over the caches.
 func setup(c *system.Context) error {
 	var delta float32
-	flat := newSweep(c, func(b movers2d) { move2d(b.Transform, b.Velocity, delta) })
-	solid := newSweep(c, func(b movers3d) { move3d(b.Transform, b.Velocity, delta) })
-	sliding := newSweep(c, func(b movers3dBy2d) {
+	flat := newSweep(c, func(b movers2d) []entity.ID { return b.ID }, func(b movers2d) { move2d(b.Transform, b.Velocity, delta) })
+	solid := newSweep(c, func(b movers3d) []entity.ID { return b.ID }, func(b movers3d) { move3d(b.Transform, b.Velocity, delta) })
+	sliding := newSweep(c, func(b movers3dBy2d) []entity.ID { return b.ID }, func(b movers3dBy2d) {
 		for i, v := range b.Velocity {
 			move3d(b.Transform[i:], []Velocity3d{v.solid()}, delta)
 		}
 	})
-	flattened := newSweep(c, func(b movers2dBy3d) {
+	flattened := newSweep(c, func(b movers2dBy3d) []entity.ID { return b.ID }, func(b movers2dBy3d) {
 		for i, v := range b.Velocity {
 			move2d(b.Transform[i:], []Velocity{v.flat()}, delta)
 		}
 	})
-	flatFalling := newSweep(c, func(b falling2d) { fall2d(b.Velocity, b.Gravity, delta) })
-	solidFalling := newSweep(c, func(b falling3d) { fall3d(b.Velocity, b.Gravity, delta) })
-	log := system.Transient[stepLog](c)
+	flatFalling := newSweep(c, func(b falling2d) []entity.ID { return b.ID }, func(b falling2d) { fall2d(b.Velocity, b.Gravity, delta) })
+	solidFalling := newSweep(c, func(b falling3d) []entity.ID { return b.ID }, func(b falling3d) { fall3d(b.Velocity, b.Gravity, delta) })
+	phase := system.In(c.PhaseOr(system.Move))
+	require(c, phase)
+	unclaimed := newUnclaimed(c, phase)
+	log := newStepLog(c)
 	tween := tweener(c, log)
 	system.On(c, func(e system.Computation) {
 		delta = e.Delta
-		log.begin()
-		flatFalling.run()
-		solidFalling.run()
-		flat.run()
-		log.drove(flat.cache, delta)
-		solid.run()
-		sliding.run()
-		flattened.run()
-		tween()
+		log.begin(e.Tick)
+		flatFalling.run(e.Tick)
+		solidFalling.run(e.Tick)
+		flat.run(e.Tick)
+		solid.run(e.Tick)
+		sliding.run(e.Tick)
+		flattened.run(e.Tick)
+		unclaimed.move(e)
+		if log.on {
+			flat.each(func(b movers2d) { log.drove2d(b.ID, b.Velocity, delta) })
+			solid.each(func(b movers3d) { log.drove3d(b.ID, b.Velocity, delta) })
+			sliding.each(func(b movers3dBy2d) { log.drove2d(b.ID, b.Velocity, delta) })
+			flattened.each(func(b movers2dBy3d) { log.drove3d(b.ID, b.Velocity, delta) })
+		}
+		tween(e.Tick)
 		log.end()
-	}, system.In(c.PhaseOr(system.Move)))
+	}, phase)
 	return nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -32,18 +33,23 @@ type unfaded struct {
 }
 
 // pass runs one kind of tween for a tick, and appends those that end.
-type pass func(ended []TweenEnded) []TweenEnded
+type pass func(tick uint64, ended []TweenEnded) []TweenEnded
 
-func (ch channel[C, T, V]) in(c *system.Context) pass { return ch.logged(c, new(bool), nil) }
+func (ch channel[C, T, V]) in(c *system.Context) pass {
+	return ch.logged(c, &stepLog{watched: new(watched)}, nil)
+}
 
-// logged is in for a pass that notes each change, while on is set.
-func (ch channel[C, T, V]) logged(c *system.Context, on *bool, note func(id entity.ID, t *Tween[V], was, is V)) pass {
-	cache, tweens := system.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
-	return func(ended []TweenEnded) []TweenEnded {
-		if cache.Len() == 0 {
+// logged is in for a pass that records the step between the old and the new value, if the game has a watcher.
+func (ch channel[C, T, V]) logged(c *system.Context, log *stepLog, step func(from, to V) Step) pass {
+	cache, tweens := once.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
+	return func(tick uint64, ended []TweenEnded) []TweenEnded {
+		if !cache.Begin(tick) {
 			return ended
 		}
 		for batch := range cache.Batches() {
+			if cache.Done(batch.ID) {
+				continue
+			}
 			for i := range batch.Tween {
 				t := ch.tween(&batch.Tween[i])
 				switch {
@@ -57,10 +63,10 @@ func (ch channel[C, T, V]) logged(c *system.Context, on *bool, note func(id enti
 					t.From = ch.read(&batch.Target[i])
 				}
 				amount, done := t.advance()
-				if target := &batch.Target[i]; *on {
+				if target := &batch.Target[i]; *log.watched {
 					was := ch.read(target)
 					ch.write(target, t, amount)
-					note(batch.ID[i], t, was, ch.read(target))
+					noteTween(log, batch.ID[i], t, was, ch.read(target), step)
 				} else {
 					ch.write(target, t, amount)
 				}
@@ -75,14 +81,14 @@ func (ch channel[C, T, V]) logged(c *system.Context, on *bool, note func(id enti
 }
 
 // tweener returns the function that runs a scene's tweens for a tick.
-func tweener(c *system.Context, log *stepLog) func() {
+func tweener(c *system.Context, log *stepLog) func(tick uint64) {
 	bare := system.NewCache[unfaded](c)
 	bare.OnEnter(func(id entity.ID) {
 		if bare.Has(id) {
 			c.Fail(entity.Set(c.World(), id, render.Opacity{}))
 		}
 	})
-	passes := append(append(passes2d(c, log), passes3d(c)...), channel[FadeTo, render.Opacity, float32]{
+	passes := append(append(passes2d(c, log), passes3d(c, log)...), channel[FadeTo, render.Opacity, float32]{
 		Opacity,
 		func(t *FadeTo) *Tween[float32] { return (*Tween[float32])(t) },
 		(*render.Opacity).Alpha,
@@ -91,10 +97,10 @@ func tweener(c *system.Context, log *stepLog) func() {
 		},
 	}.in(c))
 	var ended []TweenEnded
-	return func() {
+	return func(tick uint64) {
 		ended = ended[:0]
 		for _, run := range passes {
-			ended = run(ended)
+			ended = run(tick, ended)
 		}
 		for _, e := range ended { // last, so that a tween which a handler sets starts on the next tick
 			if c.World().Alive(e.Entity) {
@@ -130,13 +136,13 @@ func passes2d(c *system.Context, log *stepLog) []pass {
 			func(p *pose, t *move, amount float32) {
 				p.Position[0], p.Position[1] = between(t.From[0], t.To[0], amount), between(t.From[1], t.To[1], amount)
 			},
-		}.logged(c, &log.on, log.tweened),
+		}.logged(c, log, stepBetween2d),
 		channel[TurnTo, pose, transform.Rotation2d]{
 			Rotation,
 			func(t *TurnTo) *turn { return (*turn)(t) },
 			func(p *pose) transform.Rotation2d { return p.Rotation },
 			func(p *pose, t *turn, amount float32) { p.Rotation = turned(t, amount) },
-		}.in(c),
+		}.logged(c, log, turnBetween2d),
 		channel[ScaleTo, pose, transform.Scale2d]{
 			Scale,
 			func(t *ScaleTo) *scale { return (*scale)(t) },
@@ -149,7 +155,7 @@ func passes2d(c *system.Context, log *stepLog) []pass {
 	}
 }
 
-func passes3d(c *system.Context) []pass {
+func passes3d(c *system.Context, log *stepLog) []pass {
 	type (
 		pose  = transform.Transform3d
 		move  = Tween[mgl32.Vec3]
@@ -166,13 +172,13 @@ func passes3d(c *system.Context) []pass {
 					p.Position[i] = between(t.From[i], t.To[i], amount)
 				}
 			},
-		}.in(c),
+		}.logged(c, log, stepBetween3d),
 		channel[TurnTo3d, pose, transform.Rotation3d]{
 			Rotation,
 			func(t *TurnTo3d) *turn { return (*turn)(t) },
 			func(p *pose) transform.Rotation3d { return p.Rotation },
 			func(p *pose, t *turn, amount float32) { p.Rotation = turned(t, amount) },
-		}.in(c),
+		}.logged(c, log, turnBetween3d),
 		channel[ScaleTo3d, pose, transform.Scale3d]{
 			Scale,
 			func(t *ScaleTo3d) *scale { return (*scale)(t) },

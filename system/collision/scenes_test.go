@@ -1,0 +1,66 @@
+package collision_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestMotionMovesABodyThatNoRunningCollisionSystemHas(t *testing.T) {
+	for name, change := range map[string]func(l *level) error{
+		"inactive": func(l *level) error { return l.SwitchScene("level", "overworld") },
+		"paused":   func(l *level) error { return l.PushScene("overworld") },
+		"disabled": func(l *level) error { return l.EnableSystem("level", collision.Name, false) },
+		"running":  func(l *level) error { return l.ActivateScene("overworld") },
+		"enabled in mid-tick": func(l *level) error {
+			return errors.Join(l.EnableSystem("level", collision.Name, false), l.AddSystem("level", system.New("enable", func(c *system.Context) error {
+				system.On(c, func(system.Computation) { c.Fail(l.EnableSystem("level", collision.Name, true)) })
+				return nil
+			})))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLevel(t)
+			hero := l.hero(0, 0, perTick(1, 0))
+			l.must(l.AddScene(scene.New("overworld", scene.Systems(motion.System()))), l.Enter("overworld", hero), l.Step(2), change(l), l.Step(8))
+			l.expectAt(hero, vec{10, -10 * 11 / 8.0}, 1e-4)
+		})
+	}
+}
+
+func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
+	ball := solid(collision.Circle(1))
+	for want, components := range map[string][]any{
+		"Body needs a Collider":          {pose{}, collision.Body{}, motion.Velocity{}},
+		"Body needs a motion.Velocity":   {pose{}, collision.Body{}, ball},
+		"Body needs a Transform2d":       {transform.Transform3d{}, collision.Body{}, ball, motion.Velocity{}},
+		"cannot be a Tilemap":            {pose{}, collision.Body{}, tiles("#"), motion.Velocity{}},
+		"ignore its Velocity3d":          {pose{}, collision.Body{}, ball, motion.Velocity{}, motion.Velocity3d{}},
+		"Collider needs a Transform2d":   {ball},
+		"Collider3d needs a Transform2d": {collision.Collider3d{Radius: 1}},
+	} {
+		l := newLevel(t)
+		l.spawn(append(components, entity.Name("imp"))...)
+		if err := l.Step(1); !errors.Is(err, system.ErrIncomplete) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "imp") {
+			t.Errorf("got error %v, want %q", err, want)
+		}
+	}
+}
+
+func TestABodyMayBeAssembledOneComponentAtATime(t *testing.T) {
+	l := newLevel(t)
+	l.block(5, -10, 10, 10)
+	hero := l.spawn(collision.Body{})
+	for _, component := range []any{perTick(9, 0), solid(collision.Circle(1)), pose{}} {
+		l.must(l.World().Insert(hero, component))
+	}
+	l.step(1)
+	l.expectAt(hero, vec{4, 0}, 1e-5)
+}

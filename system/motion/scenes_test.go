@@ -1,0 +1,105 @@
+package motion_test
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestAnEntityInSeveralRunningScenesAdvancesOnceATick(t *testing.T) {
+	flat, solid := transform.Transform2d{}, transform.Transform3d{}
+	velocity, velocity3d := motion.Velocity{Linear: mgl32.Vec2{60, 0}, Angular: 1}, motion.Velocity3d{Linear: mgl32.Vec3{1, 2, 3}}
+	gravity := motion.Gravity{Acceleration: mgl32.Vec2{0, -9}}
+	for name, components := range map[string][]any{
+		"2D":        {flat, velocity, velocity3d, gravity},
+		"3D":        {solid, velocity3d, gravity},
+		"3D by 2D":  {solid, velocity},
+		"2D tweens": {flat, motion.MoveTo{To: mgl32.Vec2{9, 9}, Ticks: 20}, motion.TurnTo{Ticks: 20}, motion.ScaleTo{Delay: 20}, motion.FadeTo{Ticks: 20}},
+		"3D tweens": {solid, motion.MoveTo3d{To: mgl32.Vec3{9, 9, 9}, Ticks: 20}, motion.TurnTo3d{Ticks: 20}, motion.ScaleTo3d{Ticks: 20}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := game.New()
+			add := func(scenes ...string) entity.ID {
+				id, err := g.AddEntity(components...)
+				must.OK(t, err)
+				for _, s := range scenes {
+					must.OK(t, g.Enter(s, id))
+				}
+				return id
+			}
+			for _, s := range []string{"a", "b", "c"} {
+				must.OK(t, g.AddScene(scene.New(s, scene.Systems(motion.System()))), g.ActivateScene(s))
+			}
+			alone, others := add("a"), []entity.ID{add("c"), add("a", "b"), add("b", "c"), add("a", "b", "c")}
+			must.OK(t, g.Step(5))
+			snapshot, err := g.Snapshot()
+			must.OK(t, err, g.Step(1), g.Restore(snapshot), g.Step(5)) // the same tick runs twice
+			for _, id := range others {
+				if got, want := g.World().Components(id), g.World().Components(alone); !reflect.DeepEqual(got, want) {
+					t.Errorf("%v has %v, want %v", id, got, want)
+				}
+			}
+		})
+	}
+}
+
+func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
+	for _, c := range []struct {
+		components []any
+		missing    any
+		want       string
+	}{
+		{[]any{motion.Velocity{}}, transform.Transform2d{}, "Velocity needs a Transform2d"},
+		{[]any{motion.Velocity3d{}}, transform.Transform3d{}, "Velocity3d needs a Transform2d or a Transform3d"},
+		{[]any{transform.Transform2d{}, motion.Gravity{}}, motion.Velocity3d{}, "Gravity needs a Velocity"},
+		{[]any{motion.MoveTo{}}, transform.Transform2d{}, "MoveTo needs a Transform2d"},
+		{[]any{motion.TurnTo{}}, transform.Transform2d{}, "TurnTo needs a Transform2d"},
+		{[]any{motion.ScaleTo{}}, transform.Transform2d{}, "ScaleTo needs a Transform2d"},
+		{[]any{motion.MoveTo3d{}}, transform.Transform3d{}, "MoveTo3d needs a Transform3d"},
+		{[]any{motion.TurnTo3d{}}, transform.Transform3d{}, "TurnTo3d needs a Transform3d"},
+		{[]any{motion.ScaleTo3d{}}, transform.Transform3d{}, "ScaleTo3d needs a Transform3d"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			start := func() (*game.Game, entity.ID) {
+				g := game.New()
+				must.OK(t, moving()(g))
+				id, err := g.Spawn("main", append(c.components, entity.Name("imp"))...)
+				must.OK(t, err)
+				return g, id
+			}
+			g, _ := start()
+			if err := g.Step(1); !errors.Is(err, system.ErrIncomplete) || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "imp") {
+				t.Errorf("got error %v", err)
+			}
+			g, id := start()
+			must.OK(t, g.World().Insert(id, c.missing), g.Step(2))
+		})
+	}
+}
+
+func TestHandlersMayCompleteAnEntityWithinATick(t *testing.T) {
+	g := game.New()
+	var id entity.ID
+	must.OK(t, moving()(g), g.AddSystem("main", system.New("assemble", func(c *system.Context) error {
+		system.On(c, func(system.Computation) {
+			if id != 0 { // the one from the last tick
+				c.Fail(entity.Set(c.World(), id, transform.Transform2d{}))
+			}
+			var err error
+			id, err = c.Spawn(motion.Velocity{})
+			c.Fail(err)
+		})
+		return nil
+	})), g.Step(5))
+}
