@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -11,7 +12,7 @@ import (
 func largeTexts(t testing.TB, count int) *rig {
 	r := newRig(t)
 	for i := range count {
-		r.add(at(0, 0), render.Text{Value: "GAME OVER xyz", Size: 100 + 3*float32(i)})
+		r.add(at(0, 0), render.Text{Value: "GAME OVER xyz", Size: optional.Of(100 + 3*float32(i))})
 	}
 	r.list(0)
 	return r
