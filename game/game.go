@@ -23,13 +23,14 @@ import (
 type Game struct {
 	*scene.Stage
 
-	bus    *eventbus.Bus
-	hub    *dispatch.Hub
-	world  *store.World
-	host   *schedule.Host
-	engine *Engine
-	passes transform.Passes
-	config config
+	bus      *eventbus.Bus
+	hub      *dispatch.Hub
+	world    *store.World
+	host     *schedule.Host
+	engine   *Engine
+	passes   transform.Passes
+	config   config
+	upgrades []upgrade // by rising version
 
 	measurers int // calls of Measure that have not been stopped
 

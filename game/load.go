@@ -3,119 +3,225 @@ package game
 import (
 	"cmp"
 	"errors"
-	"reflect"
+	"fmt"
 	"slices"
 
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/mail"
 	"github.com/diorama/diorama/internal/saved"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/schema"
-	"github.com/diorama/diorama/system/propagate"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
 )
 
-// bridged is a game as a bridge.Game. A file is a snapshot in other terms:
-// loading builds one, which changes nothing until it is whole, and restores it.
-type bridged Game
+// loader carries out one load. A file is a snapshot in other terms, so the usual load builds
+// one, which changes nothing until it is whole, and restores it. A load that must run some of
+// the game's code takes a snapshot first, and goes back to that if it fails.
+type loader struct {
+	game    *Game
+	in      *saved.Game
+	file    *column.Decoder
+	changes *schedule.Changes
 
-func (b *bridged) Idle(doing string) error { return (*Game)(b).idle(doing) }
+	version      int // of the game that saved
+	sceneChanges []schedule.SceneChange
+	plan         *schedule.LoadPlan
 
-func (b *bridged) DropCalls() { b.inbox.take() }
-
-func (b *bridged) GivenTypes() []reflect.Type { return b.config.types }
-
-func (b *bridged) Decoder(file *column.Decoder, lenient bool) *column.Decoder {
-	return file.For(slices.Concat((*Game)(b).Types(), b.host.Bus.Types()), lenient)
+	before  *Snapshot // nil while the game is untouched
+	failure *Failure  // the one that the game had then
+	heard   bool      // systems have seen the loaded state, and may have indexed it
 }
 
-func (b *bridged) Digest() uint64 {
-	var h schema.Hasher
-	(*Game)(b).hashInto(&h)
-	return h.Sum()
+func (l *loader) load() error {
+	g := l.game
+	if err := l.check(); err != nil {
+		return err
+	}
+	if err := l.replaceState(); err != nil {
+		l.undo()
+		return err
+	}
+	l.plan.Commit()
+	eventbus.Publish(g.bus, system.Restored{})
+	return g.Err()
 }
 
-func (b *bridged) Export(e *column.Encoder, skipLate bool) (*saved.Game, error) {
-	if err := b.Idle("saving"); err != nil {
-		return nil, err
-	}
-	if err := b.host.Late(); err != nil && !skipLate {
-		return nil, err
-	}
-	if err := cmp.Or(b.host.Copyable(), b.world.Copyable()); err != nil {
-		return nil, column.Unsavable("the game", err)
-	}
-	out := &saved.Game{Tick: b.engine.ticks, TickRate: b.engine.rate}
-	var errs [3]error
-	out.World, errs[0] = b.world.Export(e)
-	out.Stage, errs[1] = b.host.Export(e)
-	out.Posted, errs[2] = b.host.Bus.Posted().Export(e)
-	out.Stage.Installed = out.Stage.Installed[len(propagate.Systems()):] // every game has those
-	return out, cmp.Or(errs[:]...)
-}
-
-func (b *bridged) Import(in *saved.Game, file *column.Decoder, updated bool) error {
-	g := (*Game)(b)
+// check refuses a load that no option could make right.
+func (l *loader) check() error {
+	g := l.game
 	if err := g.idle("loading"); err != nil {
 		return err
 	}
-	if g.config.err != nil {
+	if l.in.Version != nil {
+		l.version = *l.in.Version
+	}
+	switch {
+	case g.config.err != nil:
 		return g.Err()
+	case l.version > g.Version():
+		return fmt.Errorf("%w: it is from version %d of the game, and this is version %d; see AddUpgrade", column.ErrNewer, l.version, g.Version())
+	case l.in.TickRate != g.engine.rate:
+		return column.Mismatch("it ran at %d ticks a second, and this game at %d; see game.TickRate", l.in.TickRate, g.engine.rate)
 	}
-	if in.TickRate != g.engine.rate {
-		return column.Mismatch("it ran at %d ticks a second, and this game at %d; see game.TickRate", in.TickRate, g.engine.rate)
-	}
-	cast, err := g.host.Cast(&in.Stage, file, updated)
-	if err == nil && cast.Incomplete() {
-		err = g.rehearse(in, file, cast, cast.Rehearse)
-	}
-	if err != nil {
+	return nil
+}
+
+func (l *loader) replaceState() error {
+	if err := l.matchScenes(); err != nil {
 		return err
 	}
-	s, err := g.decode(in, file, cast, false)
+	s, err := l.decode(false)
 	if errors.Is(err, column.ErrUnmet) {
-		if err = g.rehearse(in, file, cast, cast.Survey); err == nil {
-			s, err = g.decode(in, file, cast, false)
+		if err = l.inSavedGame(l.plan.MeetTypes); err == nil {
+			s, err = l.decode(false)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	cast.Commit()
-	return g.Restore(s)
+	upgrading := l.version < l.game.Version()
+	if gap := l.plan.Gap(); gap != nil && !upgrading {
+		return column.Mismatch("%w, which the save lacks; make them in a step given to AddUpgrade(%d, ...)", gap, l.version+1)
+	}
+	if !upgrading && len(l.sceneChanges) == 0 && !l.plan.AddsHooks() {
+		l.game.become(s)
+		return nil
+	}
+	if err := l.checkpoint(); err != nil {
+		return err
+	}
+	l.game.become(s)
+	l.heard = true
+	if err := cmp.Or(l.plan.Introduce(l.update), l.game.Err()); err != nil {
+		return column.Mismatch("%w", err)
+	}
+	l.game.propagate()
+	return nil
 }
 
-func (g *Game) decode(in *saved.Game, file *column.Decoder, cast *schedule.Cast, lenient bool) (s *Snapshot, err error) {
-	d := (*bridged)(g).Decoder(file, lenient)
-	s = &Snapshot{game: g, tick: in.Tick}
-	if err := g.world.Import(&s.world, &in.World, d, cast.Has); err != nil {
+// matchScenes gives the game the scenes and systems of the save, as far as it has their code, and makes the plan.
+func (l *loader) matchScenes() (err error) {
+	host := l.game.host
+	host.EndSetUp()
+	l.sceneChanges = l.changes.Apply(host, l.in)
+	if host.CanRebuild(&l.in.Stage) || len(l.droppedScenes()) > 0 {
+		if err := l.muted(l.addMissingScenes); err != nil {
+			return err
+		}
+	}
+	if l.plan, err = host.PlanLoad(l.in, l.changes); err != nil || !l.plan.HasFormat1Subscriptions() {
+		return err
+	}
+	return l.inSavedGame(func() error { return l.plan.RestoreFormat1Subscriptions(l.file.For(nil, true)) })
+}
+
+func (l *loader) droppedScenes() (ids []string) {
+	for _, change := range l.sceneChanges {
+		if change.To == "" {
+			ids = append(ids, change.From)
+		}
+	}
+	return ids
+}
+
+// addMissingScenes adds what the game has removed, and an empty scene to hold the entities of each one that is gone.
+func (l *loader) addMissingScenes() error {
+	err := l.game.host.Rebuild(&l.in.Stage)
+	for _, id := range l.droppedScenes() {
+		err = cmp.Or(err, l.game.AddScene(scene.New(id)))
+	}
+	if err != nil {
+		return column.Mismatch("%w", err)
+	}
+	return nil
+}
+
+// decode reads the file into a snapshot. A lenient decoding leaves out the types that the game has not met.
+func (l *loader) decode(lenient bool) (s *Snapshot, err error) {
+	g := l.game
+	d := (*bridged)(g).Decoder(l.file, lenient)
+	s = &Snapshot{game: g, tick: l.in.Tick}
+	if err := g.world.Import(&s.world, &l.in.World, d, l.plan.Has); err != nil {
 		return nil, err
 	}
-	if err := cast.Import(&s.scenes, d, &s.world); err != nil {
+	if err := l.plan.Import(&s.scenes, d, &s.world); err != nil {
 		return nil, err
 	}
-	s.posted, err = mail.Import(in.Posted, d)
+	s.posted, err = mail.Import(l.in.Posted, d)
 	return s, err
 }
 
-// rehearse repeats some of the scenes' Populates, in the saved
-// world so that they find what they look for. Nobody hears of it, and the game is put back.
-func (g *Game) rehearse(in *saved.Game, file *column.Decoder, cast *schedule.Cast, repeat func() error) error {
-	stage, err := g.decode(in, file, cast, true) // a Populate may be the first to use some types
-	if err != nil {
-		return err
-	}
-	before, err := g.Snapshot()
-	if err != nil {
-		return err
-	}
-	failure, failed := g.Err().(*Failure) //nolint:errorlint // the hub holds it unwrapped
-	g.hub.Mute(true)
-	defer func() {
-		g.become(before)
-		if g.hub.Mute(false); failed {
-			g.hub.Report(failure)
+// update brings the loaded game up to the present version.
+func (l *loader) update() error {
+	g := l.game
+	for _, change := range l.sceneChanges {
+		if change.To != "" {
+			eventbus.Publish(g.bus, scene.Renamed(change))
 		}
-	}()
-	g.become(stage)
-	return repeat()
+	}
+	if err := g.upgradeFrom(l.version); err != nil {
+		return err
+	}
+	for _, id := range l.droppedScenes() {
+		if slices.Contains(g.ActiveScenes(), id) {
+			return fmt.Errorf("scene %q is gone, but was active; switch to another in a step given to AddUpgrade(%d, ...)", id, g.Version()+1)
+		}
+		if err := g.RemoveScene(id); err != nil && !errors.Is(err, scene.ErrUnknownScene) { // a step may have removed it
+			return err
+		}
+	}
+	return nil
+}
+
+// inSavedGame runs f, muted, in as much of the saved game as can be read, and then puts the game back.
+func (l *loader) inSavedGame(f func() error) error {
+	partial, err := l.decode(true)
+	if err != nil {
+		return err
+	}
+	return l.muted(func() error {
+		now, err := l.game.Snapshot()
+		if err != nil {
+			return err
+		}
+		defer l.game.become(now) // which has the scenes that the plan names
+		l.game.become(partial)
+		return f()
+	})
+}
+
+// muted runs f, which changes the game, with no event delivered and no hook run.
+func (l *loader) muted(f func() error) error {
+	if err := l.checkpoint(); err != nil {
+		return err
+	}
+	l.game.hub.Mute(true)
+	defer l.game.hub.Mute(false)
+	return f()
+}
+
+// checkpoint must come before the first change to the game, so that undo can take it back.
+func (l *loader) checkpoint() (err error) {
+	if l.before != nil {
+		return nil
+	}
+	if l.before, err = l.game.Snapshot(); err != nil {
+		return err
+	}
+	l.failure, _ = l.game.Err().(*Failure) //nolint:errorlint // the hub holds it unwrapped
+	l.game.hub.Recover()
+	return nil
+}
+
+func (l *loader) undo() {
+	if l.before == nil {
+		return
+	}
+	if l.game.become(l.before); l.heard {
+		eventbus.Publish(l.game.bus, system.Restored{})
+	}
+	if l.failure != nil {
+		l.game.hub.Report(l.failure)
+	}
 }

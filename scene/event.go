@@ -19,3 +19,7 @@ type (
 		From, To string
 	}
 )
+
+// Renamed is published by a load that was told of a scene's new ID, before its upgrade steps and system.Restored.
+// Every system hears it, even a disabled one, so that it can correct the IDs of scenes in its state.
+type Renamed struct{ From, To string }

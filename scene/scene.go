@@ -27,7 +27,8 @@ func New(id string, opts ...Option) *Scene {
 func (s *Scene) ID() string { return s.id }
 
 // Populate has f make the scene's entities, just before its first activation
-// and at each restart. Its subscriptions last until the next restart. If it
+// and at each restart. Its subscriptions and caches last until the next restart, and
+// a game cannot be saved while it has any, so make those in a system. If it
 // fails, its entities, subscriptions, random draws, scene changes and writes to
 // the scene's state are undone, as they are for a system's Setup. What it did to
 // older entities and to resources stays, and the IDs of its entities are used up.

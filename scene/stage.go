@@ -34,6 +34,7 @@ func newStage(host *schedule.Host) *Stage {
 		host.Reach[reflect.TypeOf(event)] = schedule.WhileActive
 	}
 	host.Reach[reflect.TypeFor[system.Restored]()] = schedule.Always
+	host.Reach[reflect.TypeFor[Renamed]()] = schedule.Always
 	return s
 }
 
@@ -83,6 +84,15 @@ func (s *Stage) ActiveScenes() []string {
 func (s *Stage) IsPaused(id string) (bool, error) {
 	scene, err := s.scene(id)
 	return err == nil && scene.Status() == schedule.Paused, err
+}
+
+// State returns the value that a scene's systems get from system.State, for code outside them, such as an upgrade step.
+func State[T any](s *Stage, id string) (*T, error) {
+	scene, err := s.scene(id)
+	if err != nil {
+		return nil, err
+	}
+	return (*T)(scene.State.Get(s.host.Hub(), reflect.TypeFor[T]())), nil
 }
 
 func (s *Stage) scene(id string) (*schedule.Scene, error) {

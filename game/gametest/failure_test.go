@@ -16,6 +16,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -37,6 +38,10 @@ func playing(src string) func(*testing.T) {
 	}
 }
 
+func opening(sprite render.Sprite) func(*testing.T) {
+	return func(t *testing.T) { gametest.RunSaves(t, oldSaves(t, sprite), gametest.Case{Setup: drawnSea}) }
+}
+
 func wound(w *entity.World) {
 	ship, _ := w.Named("ship")
 	entity.Get[Health](w, ship).Points--
@@ -54,6 +59,8 @@ var failures = []struct {
 }{
 	{"position2d", checking(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 2, 0.002) }),
 		`tick 2: entity "ship": position: expected [2 0.002], actual [2 0]`},
+	{"old_save", opening(render.Sprite{Image: "renamed.png"}), "tick 0: drawing: "},
+	{"no_saves", func(t *testing.T) { gametest.RunSaves(t, t.TempDir(), gametest.Case{}) }, "no .sav or .save file"},
 	{"position3d", checking(func(t *testing.T, g *game.Game) { gametest.Position3d(t, g, "flag", 2, 1, 0) }),
 		`tick 2: entity "flag": position: expected [2 1 0], actual [2 1 2]`},
 	{"nan", checking(func(t *testing.T, g *game.Game) {

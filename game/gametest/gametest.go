@@ -11,7 +11,7 @@
 //		}})
 //	}
 //
-// [RunScripts] does the same for a folder of YAML scripts.
+// [RunScripts] does the same for a folder of YAML scripts, and [RunSaves] for a folder of old saves.
 //
 // # What every case checks
 //
@@ -52,12 +52,7 @@ func Run(t *testing.T, cases []Case) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Helper()
-			g := New()
-			if c.Setup != nil {
-				if err := c.Setup(g); err != nil {
-					t.Fatalf("setup: %v", err)
-				}
-			}
+			g := c.build(t)
 			Step(t, g, c.Ticks)
 			if c.Check != nil {
 				c.Check(t, g)
@@ -67,6 +62,17 @@ func Run(t *testing.T, cases []Case) {
 			}
 		})
 	}
+}
+
+func (c *Case) build(t *testing.T) *game.Game {
+	t.Helper()
+	g := New()
+	if c.Setup != nil {
+		if err := c.Setup(g); err != nil {
+			t.Fatalf("setup: %v", err)
+		}
+	}
+	return g
 }
 
 // New returns a game with the seed 1, unless opts give another, for [Step] to run.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,20 +19,7 @@ import (
 // script that expects nothing. A screenshot step checks its file as [Golden] does.
 func RunScripts(t *testing.T, dir string, opts ...script.Option) {
 	t.Helper()
-	var files []string
-	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, d fs.DirEntry, err error) error {
-		if ext := strings.ToLower(path.Ext(file)); err == nil && !d.IsDir() && (ext == ".yaml" || ext == ".yml") {
-			files = append(files, file)
-		}
-		return err
-	})
-	if err != nil {
-		t.Fatalf("gametest: reading %s: %v", dir, err)
-	}
-	if len(files) == 0 {
-		t.Fatalf("gametest: no .yaml or .yml file in %s", dir)
-	}
-	for _, file := range files {
+	for _, file := range filesIn(t, dir, ".yaml", ".yml") {
 		t.Run(strings.TrimSuffix(file, path.Ext(file)), func(t *testing.T) {
 			t.Helper()
 			file := filepath.Join(dir, file)
@@ -51,4 +39,22 @@ func RunScripts(t *testing.T, dir string, opts ...script.Option) {
 			}
 		})
 	}
+}
+
+// filesIn lists the files in and below a folder that have one of some extensions, and ends the test if there are none.
+func filesIn(t *testing.T, dir string, extensions ...string) (files []string) {
+	t.Helper()
+	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() && slices.Contains(extensions, strings.ToLower(path.Ext(file))) {
+			files = append(files, file)
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatalf("gametest: reading %s: %v", dir, err)
+	}
+	if len(files) == 0 {
+		t.Fatalf("gametest: no %s file in %s", strings.Join(extensions, " or "), dir)
+	}
+	return files
 }

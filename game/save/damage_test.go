@@ -166,7 +166,7 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		{"a level with no push", inScene(func(_ forgery, s *format.Scene) { s.Active, s.Level = true, 1 }), save.ErrCorrupt, "levels"},
 		{"a scene twice", func(f forgery) { f.Game.Stage.Scenes = slices.Repeat(f.Game.Stage.Scenes, 2) }, save.ErrCorrupt, "twice"},
 		{"a Populate of impossible entities", inScene(func(f forgery, s *format.Scene) {
-			s.Populated, s.Origin = true, &format.Origin{IDs: f.series(1<<32 | 99)}
+			s.Populated, s.Origin = true, &format.Origin{IDs: new(f.series(1<<32 | 99))}
 		}), save.ErrCorrupt, "Populate"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -19,9 +19,10 @@
 //
 // # Games that change
 //
-// Fields may be added and reordered. For anything else there are [Rename],
-// [Move], [Migrate], [Drop], [Updated] and the tag `save:"OldName"`. Without
-// them, a load that would lose data fails.
+// Fields may be added and reordered. For other changes to types there are [Rename],
+// [Move], [Migrate], [Drop] and the tag `save:"OldName"`; for changes to scenes and systems,
+// [Updated], [RenameScene], [RenameSystem], [DropScene] and [DropSystem]. Without them, a load
+// that would lose data fails. [game.Game.AddUpgrade] gives old saves what a new version has added.
 //
 // # Recordings
 //

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
 )
 
 func check(errs ...error) {
@@ -49,6 +50,27 @@ func ExampleMigrate() {
 	check(save.Read(&file, g, toVigour))
 	fmt.Println(g.World().Components(hero))
 	// Output: [{0.7}]
+}
+
+func Example_upgrade() {
+	first := game.New()
+	hero, err := first.AddEntity(entity.Name("hero"), render.Sprite{Image: "hero.png"})
+	var file bytes.Buffer
+	check(err, save.Write(&file, first))
+
+	g := game.New(game.Types(render.Sprite{}))
+	check(g.AddUpgrade(1, func(g *game.Game) error {
+		for _, id := range entity.With[render.Sprite](g.World()) {
+			if sprite := entity.Get[render.Sprite](g.World(), id); sprite.Image == "hero.png" {
+				sprite.Image = "knight.png"
+			}
+		}
+		hero, _ := g.World().Named("hero")
+		return entity.Set(g.World(), hero, Health{Points: 10, Max: 10})
+	}))
+	check(save.Read(&file, g))
+	fmt.Println(entity.Get[render.Sprite](g.World(), hero).Image, *entity.Get[Health](g.World(), hero))
+	// Output: knight.png {10 10}
 }
 
 func ExampleReplay() {

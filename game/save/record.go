@@ -118,13 +118,12 @@ func (w *recording) After() {
 	r.digest, r.failed = r.link.Digest(), r.game.Err() != nil
 	r.current.Digest, r.current.Failed = r.digest, r.failed
 	if r.options.detailed {
-		state, err := r.link.Export(&r.encoder, true) // it is compared, and never loaded
-		r.current.After = r.keep(state, err)
+		r.current.After = r.keep(r.link.Export(&r.encoder))
 	}
 	r.finishStep(r.failed)
 }
 
-func (r *Recorder) state() *saved.Game { return r.keep(r.link.Export(&r.encoder, r.options.skipLate)) }
+func (r *Recorder) state() *saved.Game { return r.keep(r.link.Save(&r.encoder, r.options.skipLate)) }
 
 // keep takes the result of an export, and counts its columns towards the size of the block.
 func (r *Recorder) keep(state *saved.Game, err error) *saved.Game {

@@ -102,7 +102,7 @@ func (p *replayer) arrived() bool {
 
 func (p *replayer) play(s *step) (done bool, err error) {
 	if s.Jump != nil {
-		if err := p.link.Import(s.Jump, p.file, p.options.updated); err != nil {
+		if err := p.link.Import(s.Jump, p.file, &p.options.changes); err != nil {
 			return true, p.at(err)
 		}
 		p.link.Bus.SetPosted(mail.Posted{}) // the step has those that matter

@@ -82,9 +82,16 @@ func relic(n int) Relic {
 
 // sample returns a game that, once started, uses all that a save holds, as its seed decides.
 func sample(seed uint64) *game.Game {
+	return sampleWith(seed, scene.Populate(shrine), scene.Systems(system.New("offerings", offerings)))
+}
+
+// firstSample is the sample as it was when the files of format 1 were written.
+func firstSample(seed uint64) *game.Game { return sampleWith(seed, scene.Populate(firstShrine)) }
+
+func sampleWith(seed uint64, tomb ...scene.Option) *game.Game {
 	g := game.New(game.Seed(seed), game.Types(Relic{}, Marker{}, Tagged[Marker]{}, Tagged[int]{}))
 	err := errors.Join(g.AddScene(scene.New("title")), g.AddScene(scene.New("desert")),
-		g.AddScene(scene.New("tomb", scene.Populate(shrine))), g.AddScene(scene.New("menu")))
+		g.AddScene(scene.New("tomb", tomb...)), g.AddScene(scene.New("menu")))
 	for _, id := range []string{"desert", "tomb"} {
 		err = errors.Join(err, g.AddSystem(id, motion.System()))
 	}
@@ -95,28 +102,52 @@ func sample(seed uint64) *game.Game {
 	return g
 }
 
-func started(seed uint64) *game.Game {
-	g := sample(seed)
+func started(seed uint64) *game.Game { return start(sample(seed)) }
+
+func start(g *game.Game) *game.Game {
 	if err := errors.Join(g.RemoveScene("title"), g.ActivateScene("desert")); err != nil {
 		panic(err)
 	}
 	return g
 }
 
-// shrine keeps an ID, a random number and a cache in its closures.
-func shrine(c *system.Context) error {
-	gift := c.Rand().Uint64N(100)
-	_, err := c.Spawn(Marker{})
-	idol, other := c.Spawn(Idol{}, idolUUID, entity.Name("idol"))
+// Rite is the tomb's state.
+type Rite struct {
+	Idol entity.ID
+	Gift uint64
+}
+
+func shrine(c *system.Context) error { return system.State[Rite](c).prepare(c) }
+
+func offerings(c *system.Context) error {
+	system.State[Rite](c).observe(c)
+	return nil
+}
+
+// firstShrine keeps an ID, a random number and a cache in its closures, as a Populate could in format 1.
+func firstShrine(c *system.Context) error {
+	var rite Rite
+	err := rite.prepare(c)
+	rite.observe(c)
+	return err
+}
+
+func (r *Rite) prepare(c *system.Context) (err error) {
+	r.Gift = c.Rand().Uint64N(100)
+	_, markerErr := c.Spawn(Marker{})
+	r.Idol, err = c.Spawn(Idol{}, idolUUID, entity.Name("idol"))
+	return errors.Join(markerErr, err)
+}
+
+func (r *Rite) observe(c *system.Context) {
 	markers := system.NewCache[struct{ Marker []Marker }](c)
 	offer := func(n uint64) {
-		if i := entity.Get[Idol](c.World(), idol); i != nil {
+		if i := entity.Get[Idol](c.World(), r.Idol); i != nil {
 			i.Offerings += n
 		}
 	}
 	markers.OnEnter(func(entity.ID) { offer(1000) })
-	system.On(c, func(system.Computation) { offer(gift + uint64(markers.Len())) })
-	return errors.Join(err, other)
+	system.On(c, func(system.Computation) { offer(r.Gift + uint64(markers.Len())) })
 }
 
 func fate(c *system.Context) error {

@@ -1,7 +1,6 @@
 package save
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -21,8 +20,8 @@ var (
 	ErrCorrupt = column.ErrCorrupt
 	// ErrTruncated means that a file ends too soon. It wraps ErrCorrupt.
 	ErrTruncated = column.Corrupt("it is cut short")
-	// ErrNewer means that a later version of Diorama wrote the file.
-	ErrNewer = errors.New("the file is newer than this program")
+	// ErrNewer means that a later version of Diorama, or of the game, wrote the file.
+	ErrNewer = column.ErrNewer
 	// ErrMismatch means that a file has types, scenes or systems that the game does not, or the other way round.
 	ErrMismatch = column.ErrMismatch
 	// ErrLimit means that a game or a file is past a limit.
@@ -66,7 +65,7 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	b := spare.Get().(*buffers)
 	defer spare.Put(b)
 	e := column.Encoder{Data: b.data[:0]}
-	state, err := bridge.Of(g.World()).Export(&e, o.skipLate)
+	state, err := bridge.Of(g.World()).Save(&e, o.skipLate)
 	if err != nil {
 		return err
 	}
@@ -98,7 +97,7 @@ func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	if err != nil {
 		return err
 	}
-	return bridge.Of(g.World()).Import(s.Game, s.file, o.updated)
+	return bridge.Of(g.World()).Import(s.Game, s.file, &o.changes)
 }
 
 func readSave(r io.Reader, rules *column.Rules) (state, error) {

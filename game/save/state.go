@@ -25,7 +25,7 @@ func stateOf(g *game.Game) (s state, err error) {
 		return s, err
 	}
 	var e column.Encoder
-	if s.Game, err = bridge.Of(g.World()).Export(&e, true); err != nil {
+	if s.Game, err = bridge.Of(g.World()).Export(&e); err != nil {
 		return s, err
 	}
 	s.file, err = column.NewDecoder(e.Shapes, e.Data, &o.rules)

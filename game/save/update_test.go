@@ -11,7 +11,6 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
-	"github.com/diorama/diorama/system"
 )
 
 // Diary has MarshalBinary and UnmarshalBinary only by way of its time.
@@ -70,48 +69,6 @@ func TestAPackageMayBeSplit(t *testing.T) {
 		later := game.New(game.Types(Health{}, Item{}, time.March))
 		must.OK(t, load(file, later, save.Move(now, "time"), save.Move("main", "elsewhere"), save.Move("main", now)))
 		sameFuture(t, g, later, 0)
-	}
-}
-
-func TestTypesThatOnlyAPopulateUsesNeedNoMention(t *testing.T) {
-	loot := func(c *system.Context) error {
-		_, err := c.Spawn(Item{"gem"}, Tagged[int]{c.Rand().Int()})
-		if _, found := c.World().Named("key"); !found {
-			panic("locked")
-		}
-		return err
-	}
-	g := populated(t, loot)
-	key := add(t, g, entity.Name("key"))
-	must.OK(t, g.ActivateScene("cave"))
-	for range 2 { // the second time, the repeat fails
-		loaded := populated(t, loot)
-		must.OK(t, load(saved(t, g), loaded), loaded.Err())
-		sameFuture(t, g, loaded, 2)
-		if g.World().Alive(key) {
-			must.OK(t, g.RemoveEntity(key))
-		}
-	}
-	add(t, g, Marker{})
-	wantRefusal(t, saved(t, g), populated(t, loot), nil, save.ErrMismatch, here+"Marker", "game.Types")
-}
-
-func TestAPopulateThatAnUpdateGivesAHandlerKeepsItsIDs(t *testing.T) {
-	version := func(heals bool) *game.Game {
-		return populated(t, func(c *system.Context) error {
-			hero, err := c.Spawn(Health{}, entity.Name("hero"))
-			if heals {
-				system.On(c, func(system.Computation) { entity.Get[Health](c.World(), hero).Points++ })
-			}
-			return err
-		})
-	}
-	first, again, updated, later := version(false), version(false), version(true), version(true)
-	must.OK(t, first.ActivateScene("cave"), load(saved(t, first), again))
-	must.OK(t, load(saved(t, again), updated, save.Updated()), updated.Step(2), load(saved(t, updated), later), later.Step(1))
-	hero, _ := later.World().Named("hero")
-	if got, _ := entity.Value[Health](later.World(), hero); got.Points != 3 {
-		t.Errorf("the hero was healed %d times, want 3", got.Points)
 	}
 }
 

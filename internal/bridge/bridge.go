@@ -26,10 +26,13 @@ func Of(w *entity.World) *Link { return entity.Transient[Link](w) }
 type Game interface {
 	// Idle returns an error unless the game is between ticks.
 	Idle(doing string) error
-	// Export writes the state. Unless skipLate is set, it refuses subscriptions that a load would not make.
-	Export(e *column.Encoder, skipLate bool) (*saved.Game, error)
-	// Import replaces the state, or changes nothing. An updated game may have other scenes and systems.
-	Import(in *saved.Game, file *column.Decoder, updated bool) error
+	// Export writes the state, for a comparison.
+	Export(e *column.Encoder) (*saved.Game, error)
+	// Save is Export for a state that will be loaded. It refuses subscriptions that
+	// a load would not make again, except that skipLate lets it leave out those of handlers.
+	Save(e *column.Encoder, skipLate bool) (*saved.Game, error)
+	// Import replaces the game's state, or leaves it as it was. It may rewrite the names in the manifest.
+	Import(in *saved.Game, file *column.Decoder, changes *schedule.Changes) error
 	// Decoder returns one that reads the file as the types that the game knows now. A lenient one drops all others.
 	Decoder(file *column.Decoder, lenient bool) *column.Decoder
 	// GivenTypes lists those of game.Types and AddTypes.

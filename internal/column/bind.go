@@ -10,7 +10,9 @@ type binding struct {
 	*layout
 	parts     []part // as in a Tree, but an array has one
 	migration *Migration
-	err       error
+	// renumbered holds the names of an enum's saved numbers that now mean something else.
+	renumbered map[uint64]string
+	err        error
 }
 
 // part is a field, key or element of a binding. It has no binding of its own if it is dropped.
@@ -76,6 +78,8 @@ func (d *Decoder) match(b *binding, s *Shape) error {
 		return Mismatch("%w", b.layout.err)
 	case !convertible(s.Kind, b.kind), s.Kind == kindArray && s.Len > b.Go.Len():
 		return Mismatch("it was saved as %s, and is now %s; convert it with save.Migrate", s.Name, b.Name)
+	case b.enum:
+		b.renumbered = renumbered(s, b.layout)
 	case s.Kind == kindMap:
 		if err := add(s.Key, b.Go.Key(), 0); err != nil {
 			return err

@@ -17,6 +17,7 @@ var (
 	ErrCorrupt   = errors.New("corrupt file")
 	ErrMismatch  = errors.New("the file does not fit this game")
 	ErrLimit     = errors.New("over a limit")
+	ErrNewer     = errors.New("the file is newer than this program")
 	// ErrUnmet is one kind of ErrMismatch.
 	ErrUnmet = errors.New("the game has not met the type")
 )

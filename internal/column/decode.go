@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/schema"
@@ -92,12 +93,21 @@ func (d *Decoder) Type(v Values) (reflect.Type, error) {
 	return t, nil
 }
 
+// Check returns the error that keeps a column's type from being read, whatever its values are.
+func (d *Decoder) Check(v Values) error {
+	t, err := d.Type(v)
+	if t != nil {
+		_, err = d.bind(v.Shape, t)
+	}
+	return err
+}
+
 func (d *Decoder) find(shape int, name string) (reflect.Type, error) {
 	if m, _ := d.migration(shape, nil); m != nil {
-		return m.To, nil
+		return m.To, d.checkNameFree(shape, m.To, m.From)
 	}
 	if t := d.rules.Renames[name]; t != nil {
-		return t, nil
+		return t, d.checkNameFree(shape, t, nil)
 	}
 	switch types := d.named(name); {
 	case len(types) == 1:
@@ -111,13 +121,28 @@ func (d *Decoder) find(shape int, name string) (reflect.Type, error) {
 		"load with save.Rename, save.Move, save.Migrate or save.Drop", ErrUnmet, name, suggest.Hint(name, slices.Collect(maps.Keys(d.known))))
 }
 
-// named returns the known types of a name, or failing that, those that the moves could have made of it.
+// checkNameFree refuses a rule that leads from a saved name to another, if the game has since given the
+// old name to a type of the same fields. Nothing then tells that type's values from the old ones.
+func (d *Decoder) checkNameFree(shape int, to, old reflect.Type) error {
+	name := d.shapes[shape].Name
+	for _, t := range d.known[name] {
+		if t != old && schema.Of(to).Name != name && d.alike(shape, t, 0) {
+			return Mismatch("an option reads %s as %s, but the game has a new type of that name and those fields; give the new type another name", name, to)
+		}
+	}
+	return nil
+}
+
+// named returns the known types of a name, or failing that, those that the rules could have made of it.
 // Some of a package's types may have stayed, and the others gone to several places.
 func (d *Decoder) named(name string) (types []reflect.Type) {
 	if stayed := d.known[name]; stayed != nil {
 		return stayed
 	}
 	names := []string{name}
+	if renamed := d.withRenamedArgument(name); renamed != name {
+		names, types = append(names, renamed), d.known[renamed]
+	}
 	for _, move := range d.rules.Moves {
 		for _, before := range names {
 			if now := schema.Moved(before, move[0], move[1]); !slices.Contains(names, now) {
@@ -126,6 +151,19 @@ func (d *Decoder) named(name string) (types []reflect.Type) {
 		}
 	}
 	return types
+}
+
+// withRenamedArgument returns the name that a generic type has now, if a rule gives its one type argument another name.
+func (d *Decoder) withRenamedArgument(name string) string {
+	generic, argument, _ := strings.Cut(strings.TrimSuffix(name, "]"), "[")
+	now := d.rules.Renames[argument]
+	if i := slices.IndexFunc(d.rules.Migrations, func(m Migration) bool { return m.Name == argument }); now == nil && i >= 0 {
+		now = d.rules.Migrations[i].To
+	}
+	if now == nil {
+		return name
+	}
+	return generic + "[" + schema.Of(now).Name + "]"
 }
 
 // Decode fills v.Count zero values of type t, whose memory the caller has charged for.

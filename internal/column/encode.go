@@ -19,9 +19,10 @@ type Encoder struct {
 	Data   []byte
 
 	budget
-	indexes map[reflect.Type]int
-	roots   map[string]reflect.Type
-	aliases aliases
+	indexes   map[reflect.Type]int
+	roots     map[string]reflect.Type
+	aliases   aliases
+	constants map[int]map[uint64]bool // the numbers met so far, by the index of their enum's shape
 }
 
 // Encode writes runs of values of type t as one column.
@@ -52,6 +53,25 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (Values, error) {
 	v.Size = len(e.Data) - v.At
 	return v, err
 }
+
+// EncodeZero writes the zero value of a type, and reports whether it can be written.
+func (e *Encoder) EncodeZero(t reflect.Type) (v Values, ok bool) {
+	if schema.Of(t).Err != nil || t.Size() > maxZeroSize {
+		return v, false
+	}
+	v = Values{Shape: e.describe(t), Count: 1, At: len(e.Data)}
+	defer func() {
+		if recover() != nil || !ok { // a MarshalBinary need not expect the zero value
+			e.Data, ok = e.Data[:v.At], false
+		}
+	}()
+	err := cmp.Or(e.Charge(1, t.Size()), e.column(t, viewOf(t, reflect.New(t).UnsafePointer(), 1), 0))
+	v.Size = len(e.Data) - v.At
+	return v, err == nil
+}
+
+// maxZeroSize keeps a large array that is not in use from slowing every save.
+const maxZeroSize = 1 << 20
 
 // Write is Encode for a slice.
 func Write[T any](e *Encoder, values []T) (Values, error) {
@@ -94,7 +114,10 @@ func (e *Encoder) column(t reflect.Type, v view, depth int) error {
 			return fmt.Errorf("it holds a %s; give the type that has Clone the methods MarshalBinary and UnmarshalBinary", t)
 		}
 	default:
-		e.Data = appendNumbers(e.Data, l, v)
+		from := len(e.Data)
+		if e.Data = appendNumbers(e.Data, l, v); l.enum {
+			e.nameConstants(l, e.Data[from:])
+		}
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (d *Decoder) fill(b *binding, t *Tree, v view) error {
 	case kindMap:
 		return d.fillMaps(b, t, v)
 	default:
-		return fillNumbers(t, b.layout, v)
+		return fillNumbers(t, b, v)
 	}
 	return nil
 }

@@ -39,6 +39,7 @@ func writesItself(t reflect.Type) bool {
 type layout struct {
 	*schema.Type
 	kind   Kind
+	enum   bool
 	fields []field // sorted by name
 	shared []field // those that must be zero
 	err    error
@@ -80,6 +81,7 @@ func newLayout(t reflect.Type) *layout {
 	case k == reflect.Struct:
 		l.err = l.addFields(t)
 	}
+	l.enum = isEnum(t, l.kind)
 	return l
 }
 

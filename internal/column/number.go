@@ -125,23 +125,23 @@ func convertible(from, to Kind) bool {
 	return from == to || from.integer() && to.integer() || from == "float32" && to == "float64"
 }
 
-func fillNumbers(tree *Tree, l *layout, v view) error {
+func fillNumbers(tree *Tree, b *binding, v view) error {
 	from := tree.shape.Kind
-	if from == l.kind && l.Go.Size() == uintptr(from.width()) {
+	if from == b.kind && b.Go.Size() == uintptr(from.width()) && b.renumbered == nil {
 		moveNumbers(tree.data, from, v, false)
 		return nil
 	}
 	for i, p := range v.all() {
-		to, x := reflect.NewAt(l.Go, p).Elem(), bits(tree.data, from, i)
-		switch sameSign := int64(x) >= 0 || from.signed() == l.kind.signed(); {
+		to, x := reflect.NewAt(b.Go, p).Elem(), bits(tree.data, from, i)
+		switch name, byName := b.renumbered[x]; {
+		case byName:
+			if err := readConstant(to, name); err != nil {
+				return err
+			}
 		case to.CanFloat():
 			to.SetFloat(float(tree.data, from, i))
-		case sameSign && to.CanInt() && !to.OverflowInt(int64(x)):
-			to.SetInt(int64(x))
-		case sameSign && to.CanUint() && !to.OverflowUint(x):
-			to.SetUint(x)
-		default:
-			return Mismatch("%s does not fit in %s", tree.Format(i), l.Go)
+		case !setInteger(to, x, from.signed()):
+			return Mismatch("%s does not fit in %s", tree.Format(i), b.Go)
 		}
 	}
 	return nil

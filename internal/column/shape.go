@@ -15,6 +15,8 @@ type Shape struct {
 	Key    int     `cbor:"key,omitempty"`
 	Elem   int     `cbor:"elem,omitempty"`
 	Fields []Field `cbor:"fields,omitempty"` // sorted by name
+	// Constants name the values of an enum that the file holds.
+	Constants []Constant `cbor:"constants,omitempty"`
 }
 
 // Field is a part of a struct.

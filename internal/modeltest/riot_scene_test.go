@@ -14,8 +14,10 @@ import (
 func (r *riot) addScene() {
 	in := r.anyScene()
 	r.note("add "+in, r.g.AddScene(scene.New(in, scene.Populate(func(c *system.Context) error {
-		r.watch(c, "populate", newCache[flatView])
-		system.On(c, func(system.Computation) { r.react(c.Scene() + " is populated") })
+		if !r.savable {
+			r.watch(c, "populate", newCache[flatView])
+			system.On(c, func(system.Computation) { r.react(c.Scene() + " is populated") })
+		}
 		id, err := c.Spawn(flatOf(3), textOf(4), r.pose2d())
 		if r.made(err, id); r.reckless && r.oneIn(4) {
 			return errGaveUp

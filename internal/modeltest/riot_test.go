@@ -23,6 +23,7 @@ type riot struct {
 	w        *entity.World
 	budget   int
 	reckless bool // handlers may fail the game
+	savable  bool // no Populate subscribes; set it before the first activation
 	drawing  bool // only edits that Render refuses may be tried
 }
 

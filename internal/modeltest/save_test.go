@@ -17,11 +17,12 @@ func TestEveryReachableStateLoads(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		d := drawDice(t)
 		r := newRiot(d.Uint64())
+		r.savable = true
 		for range 4 {
 			r.detour(t, d)
 			var first, second bytes.Buffer
 			want, scenes := r.g.Hash(), r.g.ActiveScenes()
-			err := errors.Join(save.Write(&first, r.g, save.SkipLate()), save.Read(bytes.NewReader(first.Bytes()), r.g))
+			err := errors.Join(save.Write(&first, r.g, save.SkipLate(), save.EvenIfFailed()), save.Read(bytes.NewReader(first.Bytes()), r.g))
 			if err = errors.Join(err, save.Write(&second, r.g)); err != nil {
 				t.Fatal(err)
 			}

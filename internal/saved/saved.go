@@ -16,7 +16,12 @@ type Game struct {
 	World    World           `cbor:"world"`
 	Stage    Stage           `cbor:"stage"`
 	Posted   []column.Values `cbor:"posted,omitempty"`
+	// Version is the game's own. Format 1 lacks it, which counts as 0.
+	Version *int `cbor:"version,omitempty"`
 }
+
+// ListsZeros reports whether the file lists the resources and states that are zero, as format 1 does not.
+func (g *Game) ListsZeros() bool { return g.Version != nil }
 
 // World is the entities and resources.
 type World struct {
@@ -26,11 +31,12 @@ type World struct {
 	// Vacant holds each unused index with its even generation, in the order of reuse.
 	Vacant column.Series `cbor:"vacant"`
 	// Children and Parents are pairs of IDs. Siblings are in their order.
-	Children  column.Series   `cbor:"children"`
-	Parents   column.Series   `cbor:"parents"`
-	Labels    column.Values   `cbor:"labels"`
-	Salts     column.Values   `cbor:"salts"`
-	Resources []column.Values `cbor:"resources,omitempty"`
+	Children      column.Series   `cbor:"children"`
+	Parents       column.Series   `cbor:"parents"`
+	Labels        column.Values   `cbor:"labels"`
+	Salts         column.Values   `cbor:"salts"`
+	Resources     []column.Values `cbor:"resources,omitempty"`
+	ZeroResources []column.Values `cbor:"zeros,omitempty"`
 }
 
 // Group is the entities that have the same components and membership, in the order of iteration.
@@ -85,15 +91,20 @@ type Scene struct {
 	Origin    *Origin         `cbor:"origin,omitempty"` // only if it has a Populate, and that ran
 	Systems   []System        `cbor:"systems,omitempty"`
 	State     []column.Values `cbor:"state,omitempty"`
+	ZeroState []column.Values `cbor:"zeros,omitempty"`
 }
 
-// Origin is what a Populate was given, and its handlers may have kept.
+// Origin is what a Populate was given.
 type Origin struct {
-	Tick   uint64        `cbor:"tick"`
-	Random [2]uint64     `cbor:"random"`
-	IDs    column.Series `cbor:"ids"`
-	Quiet  bool          `cbor:"quiet,omitempty"` // it made no subscription and no cache
+	Tick   uint64    `cbor:"tick"`
+	Random [2]uint64 `cbor:"random"`
+	// Only format 1 has the IDs that it made, and says whether it was quiet: made no subscription and no cache.
+	IDs   *column.Series `cbor:"ids,omitempty"`
+	Quiet bool           `cbor:"quiet,omitempty"`
 }
+
+// Subscribed reports whether the Populate made a subscription or a cache, which only format 1 allows.
+func (o *Origin) Subscribed() bool { return o != nil && o.IDs != nil && !o.Quiet }
 
 // System is a system of a scene.
 type System struct {

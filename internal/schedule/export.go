@@ -1,63 +1,50 @@
 package schedule
 
 import (
-	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/store"
 )
 
-// origin is what a Populate was given. Its handlers may have kept any of it, so a repeat must be given the same.
-type origin struct {
-	tick  uint64
-	pcg   rand.PCG
-	ids   []store.ID
-	quiet bool // it made no subscription and no cache, though a later version may
-}
+var (
+	errLate = errors.New("it was made after Setup, so no load would make it again; " +
+		"make it in Setup under a condition in State, or save with save.SkipLate")
+	errInPopulate = errors.New("a load does not run Populate again; make it in the Setup of one of the scene's systems, " +
+		"which can find entities through a cache, by name, or by an ID that Populate puts in system.State")
+)
 
-func (o *origin) equal(other *origin) bool {
-	return o == other || o != nil && other != nil && o.quiet == other.quiet &&
-		o.tick == other.tick && o.pcg == other.pcg && slices.Equal(o.ids, other.ids)
-}
-
-func words(pcg rand.PCG) [2]uint64 {
-	b, _ := pcg.MarshalBinary() // it cannot fail, and ends with the two words
-	return [2]uint64{binary.BigEndian.Uint64(b[len(b)-16:]), binary.BigEndian.Uint64(b[len(b)-8:])}
-}
-
-func generator(words [2]uint64) rand.PCG { return *rand.NewPCG(words[0], words[1]) }
-
-var errLate = errors.New("it was made after Setup, so no load would make it again; " +
-	"make it in Setup under a condition in State, or save with save.SkipLate")
-
-// Late returns an error if there is a subscription, query or hook that no Setup or Populate made.
-func (h *Host) Late() (err error) {
+// CheckSubscriptions returns an error if there is a subscription, cache or hook that no Setup made, and so no load would.
+// With skipLate, only those of a Populate count.
+func (h *Host) CheckSubscriptions(skipLate bool) error {
 	for _, s := range append([]*Scene{h.Builtin}, h.scenes...) {
-		s.each(func(m *Member) {
-			if what := m.late(); what != "" && err == nil {
-				err = column.Unsavable(fmt.Sprintf("scene %q: system %q: %s", s.Name, cmp.Or(m.Name(), "Populate"), what), errLate)
+		if s.populator != nil {
+			if what := s.populator.beyond(&wiring{}); what != "" {
+				return column.Unsavable(fmt.Sprintf("scene %q: %s in its Populate", s.Name, what), errInPopulate)
 			}
-		})
+		}
+		for _, m := range s.members {
+			if what := m.beyond(&m.fixed); what != "" && !skipLate {
+				return column.Unsavable(fmt.Sprintf("scene %q: system %q: %s", s.Name, m.Name(), what), errLate)
+			}
+		}
 	}
-	return err
+	return nil
 }
 
-func (m *Member) late() string {
-	if subs := m.subs[len(m.fixed.subs):]; len(subs) > 0 {
+// beyond describes the first thing that a member has made since a record was taken, or returns "".
+func (m *Member) beyond(record *wiring) string {
+	if subs := m.subs[len(record.subs):]; len(subs) > 0 {
 		return "the subscription to " + subs[0].handler.Event()
 	}
-	if len(m.queries) > len(m.fixed.queries) {
+	if len(m.queries) > len(record.queries) {
 		return "a cache"
 	}
 	for i, q := range m.queries {
-		if hooks := q.Hooks(); hooks.Len() > m.fixed.hooks[i].Len() {
+		if hooks := q.Hooks(); hooks.Len() > record.hooks[i].Len() {
 			return "an OnEnter or OnLeave"
 		}
 	}
@@ -92,11 +79,8 @@ func (s *Scene) export(e *column.Encoder) (out saved.Scene, err error) {
 	}
 	if out.Populated && s.populator.origin != nil {
 		o := s.populator.origin
-		out.Origin = &saved.Origin{Tick: o.tick, Random: words(o.pcg), Quiet: o.quiet}
-		if out.Origin.IDs, err = column.WriteSeries(e, slices.Values(o.ids)); err != nil {
-			return out, err
-		}
+		out.Origin = &saved.Origin{Tick: o.tick, Random: words(o.pcg)}
 	}
-	out.State, err = s.State.Export(e)
+	out.State, out.ZeroState, err = s.State.Export(e)
 	return out, err
 }

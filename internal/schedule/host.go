@@ -61,11 +61,16 @@ type Host struct {
 	unplaced  []*Scene // those whose order is possible
 	searches  uint64   // for a cycle
 	dice      dice
+
+	stage           lifeStage
+	additions       uint64 // of scenes and systems
+	blueprints      map[string]*sceneBlueprint
+	laterBlueprints []string // the names of those that the set-up did not add, oldest first
 }
 
 // NewHost returns a host with no scenes.
 func NewHost(w *store.World, bus *mail.Bus, seed uint64) *Host {
-	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}}
+	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, blueprints: map[string]*sceneBlueprint{}}
 	h.byName, h.holders, h.removed = map[string]*Scene{}, map[any]*Member{}, map[string]bool{}
 	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
 	h.Rand = rand.New(&h.dice)
@@ -92,7 +97,7 @@ func (h *Host) Scenes() []*Scene { return h.scenes }
 // If that fails, it is undone as a Setup is, and the scene's home waits for [Host.Sweep].
 func (h *Host) AddScene(name string, populate func(*Member) error, furnish func() error) error {
 	h.added++
-	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Home(name), populate: populate}
+	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Home(name), populate: populate, addition: h.newAddition(h.stage)}
 	h.scenes, h.byName[name] = append(h.scenes, s), s
 	return s.attempt(nil, furnish, func(kept bool) {
 		if kept {
@@ -122,6 +127,9 @@ func (h *Host) Sweep() {
 
 // RemoveScene ends an inactive scene.
 func (h *Host) RemoveScene(s *Scene) {
+	if h.stage == duringSetUp {
+		h.keepBlueprint(s)
+	}
 	s.close()
 	h.drop(s)
 	h.remember(s.Name, true)
@@ -143,6 +151,7 @@ func (h *Host) remember(name string, removed bool) {
 
 // CountTick adds one to the ticks of each running scene.
 func (h *Host) CountTick() {
+	h.EndSetUp()
 	h.Builtin.Ticks++
 	for _, seat := range h.Layout.seats {
 		if seat.scene.status == Running {

@@ -13,11 +13,10 @@ var ErrInvalid = errors.New("nil or unnamed")
 
 // Member is a system in a scene, or the context of a scene's Populate.
 type Member struct {
-	fields   any // the pointer that the system is, if no other may be it
+	systemBlueprint
 	scene    *Scene
 	owner    dispatch.Owner
 	role     *store.Role
-	options  Options
 	place    int // in the scene's order
 	disabled bool
 	closed   bool
@@ -28,6 +27,7 @@ type Member struct {
 	queries []*store.Query
 	fixed   wiring  // what Setup made, which outlasts a restart
 	origin  *origin // of a Populate
+	effects setupEffects
 
 	named   bool      // by a Before or an After
 	later   []*Member // those that may have to follow it
@@ -80,7 +80,8 @@ type subscription struct {
 func (sub *subscription) constrains() bool { return len(sub.before)+len(sub.after) > 0 }
 
 func (s *Scene) newMember(name string, options Options) *Member {
-	m := &Member{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name}, options: options}
+	m := &Member{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name}}
+	m.options = options
 	if s != s.host.Builtin {
 		m.role = s.Home.Role(name)
 	}

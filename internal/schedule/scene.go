@@ -28,6 +28,9 @@ type Scene struct {
 	populate func(*Member) error
 	// populator is the context of the latest Populate, and nil before the first.
 	populator *Member
+	addition  addition
+	saved     bool // some save names it
+	stocked   bool // the set-up put entities in it, other than through Populate
 }
 
 // Status returns the state that the scene's handlers are in.
@@ -61,14 +64,14 @@ func (s *Scene) Members() []*Member { return s.members }
 // Unless fields is nil, the system is its [Host.Holder] for as long as it stays.
 func (s *Scene) Add(name string, fields any, options Options, strict bool, setup func(*Member) error) error {
 	m := s.newMember(name, options)
-	m.fields = fields
+	m.fields, m.setup, m.addition = fields, setup, s.host.newAddition(s.stage())
 	m.open()
 	if s.byName == nil {
 		s.byName = map[string]*Member{}
 	}
 	s.members, s.byName[name] = append(s.members, m), m
 	m.place, s.places = s.places, s.places+1 // right, unless Before or After names it or is among its options
-	return s.start(m, strict, setup, func() {
+	return s.start(m, strict, recordingEffects(setup), func() {
 		s.members = slices.DeleteFunc(s.members, func(o *Member) bool { return o == m })
 		delete(s.byName, name)
 	})
@@ -79,16 +82,16 @@ func (s *Scene) Populate(activating bool) error {
 	if s.populator != nil {
 		return nil
 	}
-	s.populator = s.newPopulator()
-	if s.populate == nil {
+	s.noteStock()
+	return s.populateAs(s.newPopulator(), activating)
+}
+
+func (s *Scene) populateAs(m *Member, activating bool) error {
+	if s.populator = m; s.populate == nil {
 		return nil
 	}
-	return s.start(s.populator, activating, func(m *Member) (err error) {
-		from := origin{tick: s.host.Builtin.Ticks, pcg: s.host.dice.pcg}
-		issued := s.host.World.Issued(func() { err = s.populate(m) })
-		from.ids, from.quiet, m.origin = issued(), len(m.subs)+len(m.queries) == 0, &from
-		return err
-	}, func() { s.populator = nil })
+	m.origin = &origin{s.host.Builtin.Ticks, s.host.dice.pcg}
+	return s.start(m, activating, s.populate, func() { s.populator = nil })
 }
 
 func (s *Scene) newPopulator() *Member {

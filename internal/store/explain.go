@@ -49,3 +49,16 @@ func (r *Role) Explain(id ID) (in bool, why string) {
 	}
 	return false, why + ", but " + misfits(queries, t)
 }
+
+// HoldsAny reports whether the scene owns any entity, or has one entered or registered.
+func (h *Home) HoldsAny() bool { return len(members(h.allTags()...)) > 0 }
+
+// With lists, in the order of their indexes, the living entities that have a component.
+func (w *World) With(k *Kind) (ids []ID) {
+	for i := range w.Indexes() {
+		if id := w.IDAt(i); w.Alive(id) && w.tableOf(id).has(k) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

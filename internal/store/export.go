@@ -33,7 +33,7 @@ func (w *World) Export(e *packed.Encoder) (saved.World, error) {
 	out.Parents, errs[2] = packed.WriteSeries(e, w.families(true))
 	out.Labels, errs[3] = packed.Write(e, w.identities.exportLabels())
 	out.Salts, errs[4] = packed.Write(e, w.identities.exportSalts())
-	out.Resources, errs[5] = w.resources.Export(e)
+	out.Resources, out.ZeroResources, errs[5] = w.resources.Export(e)
 	return out, cmp.Or(errs[:]...)
 }
 
@@ -181,19 +181,4 @@ func (s *identities) exportSalts() (salts []saved.Salt) {
 		salts = append(salts, saved.Salt{ID: uint64(id), Salt: s.salts[id]})
 	}
 	return salts
-}
-
-// Export writes the values that are not zero.
-func (vs *Values) Export(e *packed.Encoder) (all []packed.Values, err error) {
-	for _, v := range vs.sorted {
-		if v.typ.IsZero(v.at) {
-			continue
-		}
-		values, err := e.Encode(v.typ.Go, packed.Run{At: v.at, N: 1})
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, values)
-	}
-	return all, nil
 }

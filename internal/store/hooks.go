@@ -58,11 +58,25 @@ func (q *Query) OnLeave(f func(ID)) {
 // Len is the number of functions.
 func (h *Hooks) Len() int { return len(h.enter) + len(h.leave) }
 
+// HasOnEnter reports whether any of the functions is an OnEnter.
+func (h *Hooks) HasOnEnter() bool { return len(h.enter) > 0 }
+
 func (h *Hooks) present() bool { return h.Len() > 0 }
 
 func (q *Query) startHooks() {
 	for _, t := range q.tables {
 		q.hook(t)
+	}
+	q.MeetEntities()
+}
+
+// ForgetEntities makes the query believe that OnEnter has run for no entity.
+func (q *Query) ForgetEntities() { clear(q.told) }
+
+// MeetEntities has OnEnter run for those of the query's entities for which it has not.
+func (q *Query) MeetEntities() {
+	if !q.hooks.present() {
+		return
 	}
 	q.eachID(func(id ID) { q.world.notes = append(q.world.notes, note{q, id}) })
 	q.world.hub.Unsettle()

@@ -36,7 +36,7 @@ func (w *World) Import(s *Snapshot, in *saved.World, d *packed.Decoder, exists f
 			return err
 		}
 	}
-	if err := s.resources.Import(in.Resources, d); err != nil {
+	if err := s.resources.Import(in.Resources, in.ZeroResources, d); err != nil {
 		return fmt.Errorf("resource: %w", err)
 	}
 	return nil
@@ -159,24 +159,4 @@ func (s *Snapshot) giveSerials(ids []ID) {
 			s.serials[id.Index()] = s.lastSerial
 		}
 	}
-}
-
-// Import adds the values of a file to an empty set.
-func (vs *Values) Import(all []packed.Values, d *packed.Decoder) error {
-	for _, values := range all {
-		t, at, err := d.One(values)
-		if err != nil {
-			return err
-		}
-		if t == nil {
-			continue
-		}
-		before := len(vs.sorted)
-		v := vs.get(t)
-		if len(vs.sorted) == before {
-			return packed.Mismatch("there would be two of %s", t)
-		}
-		v.move(v.at, at)
-	}
-	return nil
 }

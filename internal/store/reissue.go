@@ -2,42 +2,37 @@ package store
 
 import "slices"
 
-// A load may run a scene's Populate again, and must then give it the IDs that it had the first time.
-// This file notes those IDs, checks a file's list of them, and arranges that they are issued again.
+// A load may run a scene's Populate again, in a world that it then discards. This file empties the scene for that.
+// For a file of format 1 it also arranges that the Populate gets the IDs that it had the first time.
 
-// Issued runs f, which must be inside a handler so that no record is recycled
-// meanwhile, and returns a function that lists the IDs it issued, in order.
-func (w *World) Issued(f func()) (list func() []ID) {
-	var free []ID
-	for i := w.free; i != 0; i = w.records[i].loc {
-		free = append(free, makeID(i, w.records[i].gen+1))
-	}
-	from := len(w.records)
-	f()
-	if i := slices.IndexFunc(free, func(id ID) bool { return id.Index() == w.free }); i >= 0 {
-		free = free[:i]
-	}
-	to := len(w.records)
-	return func() []ID {
-		ids := slices.Clone(free)
-		for i := from; i < to; i++ {
-			ids = append(ids, makeID(uint32(i), 1))
-		}
-		return ids
-	}
-}
-
-// Reissuable reports whether a snapshot's world could have issued these IDs in one handler.
-func (s *Snapshot) Reissuable(ids []ID) bool {
+// Reissuable reports whether the world could have issued these IDs in one handler.
+func (w *World) Reissuable(ids []ID) bool {
 	var seen bitset
 	for _, id := range ids {
 		i := id.Index()
-		if i == 0 || uint64(i) >= uint64(len(s.records)) || id.gen()%2 == 0 || id.gen() > s.records[i].gen || seen.has(i) {
+		if i == 0 || uint64(i) >= uint64(len(w.records)) || id.gen()%2 == 0 || id.gen() > w.records[i].gen || seen.has(i) {
 			return false
 		}
 		seen.set(i, true)
 	}
 	return true
+}
+
+// ExpectReissue notes the names that some IDs have, before Reissue. The function that it returns reports whether
+// exactly those IDs have been issued since, and whether the entities that had a name have the same one again.
+func (w *World) ExpectReissue(ids []ID) (alike func() bool) {
+	records, names := len(w.records), map[ID]string{}
+	for _, id := range ids {
+		if w.Alive(id) {
+			names[id] = w.Name(id)
+		}
+	}
+	return func() bool {
+		return len(w.records) == records && !slices.ContainsFunc(ids, func(id ID) bool {
+			name, lived := names[id]
+			return w.records[id.Index()].gen < id.gen() || lived && w.Name(id) != name
+		})
+	}
 }
 
 // Reissue empties the home, and makes Reissuable IDs the next that are issued.

@@ -36,6 +36,8 @@ func (vs *Values) Get(hub *dispatch.Hub, t reflect.Type) unsafe.Pointer {
 	return vs.get(t).at
 }
 
+func (vs *Values) has(t reflect.Type) bool { return vs.byType.Get(ptrmap.TypeKey(t)) != nil }
+
 func (vs *Values) get(t reflect.Type) *value {
 	if v := vs.byType.Get(ptrmap.TypeKey(t)); v != nil {
 		return v

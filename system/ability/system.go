@@ -47,7 +47,11 @@ func setup(c *system.Context) error {
 	system.On(c, func(system.Began) { r.notice() }, system.In(system.Input))
 	system.On(c, r.advance, system.In(system.Update))
 	system.On(c, func(system.Began) { r.finishDue() }, system.In(system.Move))
-	system.On(c, func(system.Restored) { r.clocks, r.layout = r.clocks[:0], 0 })
+	system.On(c, r.renameScene)
+	system.On(c, func(system.Restored) {
+		r.clocks, r.layout = r.clocks[:0], 0
+		r.followRenamedEvents()
+	})
 	return nil
 }
 

@@ -118,6 +118,8 @@ func (t *Timers[E]) Cancel(timer Timer) bool {
 	return true
 }
 
+func (p *carried[E]) len() int { return len(p.Events) }
+
 func (p *carried[E]) take(item int32) (e E) {
 	e, p.Events[item] = p.Events[item], e
 	return e
@@ -135,7 +137,10 @@ func (p *carried[E]) deliver(to audience, d countdown) {
 }
 
 // carrier publishes one type of event for the system, which knows the type only by name.
-type carrier interface{ deliver(audience, countdown) }
+type carrier interface {
+	deliver(audience, countdown)
+	len() int
+}
 
 // carriers serve all of a game's scenes, so a timer can go to one whose systems never start its kind.
 type carriers map[string]carrier

@@ -48,6 +48,15 @@ func FadeTo(c *system.Context, to string, seconds float32, through Color) error 
 	return nil
 }
 
+func (f *Fade) renameScene(e scene.Renamed) {
+	if f.From == e.From {
+		f.From = e.To
+	}
+	if f.To == e.From {
+		f.To = e.To
+	}
+}
+
 // leaving reports whether there is a fade that has yet to switch.
 func (f *Fade) leaving() bool { return f.To != "" && (f.Half == 0 || f.Now < f.Start+f.Half) }
 

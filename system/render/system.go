@@ -32,6 +32,7 @@ func setup(c *system.Context) error {
 	}, system.In(system.React))
 
 	system.On(c, func(system.Restored) { p.stale, p.jumps = true, p.jumps[:0] })
+	system.On(c, fade.renameScene)
 	system.On(c, func(e scene.Transferred) { Snap(w, e.Entity) })
 	system.On(c, func(e scene.Paused) { p.still = p.still || e.Scene == c.Scene() })
 	system.On(c, func(e scene.Deactivated) {

@@ -93,10 +93,7 @@ func populate(c *system.Context, crowd int) (err error) {
 		motion.Velocity3d{Angular: mgl32.Vec3{0.3, 0.7, 1.1}})
 	spawn(transform.Transform3d{}, entity.ChildOf(mill), motion.MoveTo3d{To: mgl32.Vec3{1, 2, 3}, Ticks: 99},
 		motion.TurnTo3d{To: transform.Quat(mgl32.Quat{W: 1, V: mgl32.Vec3{2, 3, 4}}), Ticks: 99})
-	// With a subscription, a load repeats all this, the query and the timer included.
-	_, near := collision.SpaceOf(c).Nearest(mgl32.Vec2{}, 99, collision.Filter{})
 	_, timerErr := ability.NewTimers[Chime](c).After(hero, 77, Chime{})
-	system.On(c, func(Chime) { entity.Get[render.Animation](c.World(), hero).Paused = near })
 	err = errors.Join(err, timerErr)
 	var root entity.ID
 	for i := range crowd {

@@ -1,0 +1,64 @@
+package game
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/system/propagate"
+)
+
+// bridged is a game as a bridge.Game.
+type bridged Game
+
+func (b *bridged) Idle(doing string) error { return (*Game)(b).idle(doing) }
+
+func (b *bridged) DropCalls() { b.inbox.take() }
+
+func (b *bridged) GivenTypes() []reflect.Type { return b.config.types }
+
+func (b *bridged) Decoder(file *column.Decoder, lenient bool) *column.Decoder {
+	return file.For(slices.Concat((*Game)(b).Types(), b.host.Bus.Types()), lenient)
+}
+
+func (b *bridged) Digest() uint64 {
+	var h schema.Hasher
+	(*Game)(b).hashInto(&h)
+	return h.Sum()
+}
+
+func (b *bridged) Save(e *column.Encoder, skipLate bool) (*saved.Game, error) {
+	if err := cmp.Or(b.Idle("saving"), b.host.CheckSubscriptions(skipLate)); err != nil {
+		return nil, err
+	}
+	out, err := b.Export(e)
+	if err == nil {
+		b.host.NoteSave()
+	}
+	return out, err
+}
+
+func (b *bridged) Export(e *column.Encoder) (*saved.Game, error) {
+	if err := b.Idle("saving"); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(b.host.Copyable(), b.world.Copyable()); err != nil {
+		return nil, column.Unsavable("the game", err)
+	}
+	out := &saved.Game{Tick: b.engine.ticks, TickRate: b.engine.rate, Version: new((*Game)(b).Version())}
+	var errs [3]error
+	out.World, errs[0] = b.world.Export(e)
+	out.Stage, errs[1] = b.host.Export(e)
+	out.Posted, errs[2] = b.host.Bus.Posted().Export(e)
+	out.Stage.Installed = out.Stage.Installed[len(propagate.Systems()):] // every game has those
+	return out, cmp.Or(errs[:]...)
+}
+
+func (b *bridged) Import(in *saved.Game, file *column.Decoder, changes *schedule.Changes) error {
+	l := loader{game: (*Game)(b), in: in, file: file, changes: changes}
+	return l.load()
+}

@@ -1,0 +1,214 @@
+package save_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/ability"
+	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+func TestUpgradeStepsRunInOrderFromTheSavedVersion(t *testing.T) {
+	var ran []string
+	release := func(versions ...int) *game.Game {
+		g := game.New()
+		for _, v := range versions {
+			must.OK(t, g.AddUpgrade(v, func(*game.Game) error {
+				ran = append(ran, fmt.Sprint(v))
+				return nil
+			}))
+		}
+		eventbus.Subscribe(g.EventBus(), func(system.Restored) { ran = append(ran, "restored") })
+		return g
+	}
+	for want, from := range map[string]*game.Game{"1 2 5 restored": release(), "5 restored": release(1, 2), "restored": release(5)} {
+		ran = nil
+		g := release(5, 1, 2)
+		if must.OK(t, load(saved(t, from), g)); strings.Join(ran, " ") != want {
+			t.Errorf("from version %d: %v, want %s", from.Version(), ran, want)
+		}
+		ran = nil
+		if must.OK(t, load(saved(t, g), g)); len(ran) != 1 {
+			t.Errorf("an upgraded game was upgraded again: %v", ran)
+		}
+	}
+	wantRefusal(t, saved(t, release(6)), release(5), nil, save.ErrNewer, "version 6", "version 5")
+
+	step := func(*game.Game) error { return nil }
+	for _, err := range []error{release().AddUpgrade(0, step), release().AddUpgrade(1, nil), release(1).AddUpgrade(1, step)} {
+		wantError(t, err, game.ErrArgument)
+	}
+}
+
+func TestAFailedUpgradeLeavesTheGameAsItWas(t *testing.T) {
+	old, _ := holding(t, entity.Name("hero"), Health{Points: 1})
+	for name, step := range map[string]func(*game.Game) error{
+		"error": func(g *game.Game) error { return errors.Join(g.RemoveEntity(gametest.Named(t, g, "hero")), errBroken) },
+		"panic": func(*game.Game) error { panic(errBroken) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, _ := holding(t, entity.Name("hero"), Health{Points: 2})
+			must.OK(t, g.AddUpgrade(1, step))
+			wantRefusal(t, saved(t, old), g, nil, errBroken, "version 1")
+			must.OK(t, g.Step(1))
+		})
+	}
+}
+
+func TestHooksHearWhatAnUpgradeAdds(t *testing.T) {
+	release := func() *game.Game {
+		g := game.New()
+		must.OK(t, g.AddScene(scene.New("cave", scene.Systems(ability.System()), scene.Entity(entity.Name("torch"), Health{}))), g.ActivateScene("cave"))
+		return g
+	}
+	g := release()
+	must.OK(t, g.AddUpgrade(1, func(g *game.Game) error {
+		return entity.Set(g.World(), entity.With[Health](g.World())[0], ability.Lifetime{Ticks: 3})
+	}), load(saved(t, release()), g), g.Step(2))
+	gametest.Alive(t, g, "torch", true)
+	must.OK(t, g.Step(2))
+	gametest.Alive(t, g, "torch", false)
+}
+
+func cave(t *testing.T, systems ...system.System) *game.Game {
+	g := game.New()
+	must.OK(t, g.AddScene(scene.New("cave", scene.Systems(systems...), scene.Entity(entity.Name("hero"), Health{},
+		transform.Transform2d{}, collision.Collider{Shape: collision.Box(1, 1)}, collision.Body{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}))),
+		g.ActivateScene("cave"))
+	return g
+}
+
+func TestABodyKeepsItsSpeedWhenAnUpdateMovesCollisionBetweenScenes(t *testing.T) {
+	with, without := []system.System{motion.System(), collision.System()}, []system.System{motion.System()}
+	for _, change := range [][2][]system.System{{without, with}, {with, without}} {
+		old, g := cave(t, change[0]...), cave(t, change[1]...)
+		must.OK(t, old.AddScene(scene.New("tomb", scene.Systems(change[1]...))), g.AddScene(scene.New("tomb", scene.Systems(change[0]...))))
+		must.OK(t, old.Step(30), load(saved(t, old), g, save.Updated()), g.Step(30))
+		gametest.Position2d(t, g, "hero", 60, 0)
+	}
+}
+
+func TestASetupsFirstValuesSurviveASaveThatNeverHadThem(t *testing.T) {
+	type (
+		lives struct{ N int }
+		wind  struct{ Force int }
+	)
+	setting := func(name string, setsLives, setsWind bool) system.System {
+		return system.New(name, func(c *system.Context) error {
+			if setsLives {
+				entity.Resource[lives](c.World()).N = 3
+			}
+			if setsWind {
+				system.State[wind](c).Force = 5
+			}
+			return nil
+		})
+	}
+	old := cave(t, setting("rules", true, false))
+	entity.Resource[lives](old.World()).N = 0
+	for name, g := range map[string]*game.Game{
+		"a new system":     cave(t, setting("rules", false, false), setting("weather", true, true)),
+		"a changed system": cave(t, setting("rules", true, true)),
+	} {
+		must.OK(t, load(saved(t, old), g, save.Updated()))
+		force, err := scene.State[wind](g.Stage, "cave")
+		must.OK(t, err)
+		gametest.Equal(t, g, name+": the new state", wind{5}, *force)
+		gametest.Equal(t, g, name+": the resource that play had zeroed", lives{}, *entity.Resource[lives](g.World()))
+	}
+}
+
+func TestEntitiesThatANewSetUpMakesNeedAnUpgrade(t *testing.T) {
+	for says, update := range map[string]func(*game.Game) error{
+		`system "hud"`: func(g *game.Game) error {
+			return g.AddSystem("cave", system.New("hud", func(c *system.Context) error {
+				_, err := c.Spawn(entity.Name("label"))
+				return err
+			}))
+		},
+		`scene "bonus"`: func(g *game.Game) error {
+			return errors.Join(g.AddScene(scene.New("bonus")), g.Enter("bonus", gametest.Named(t, g, "hero")))
+		},
+	} {
+		file, g := saved(t, cave(t)), cave(t)
+		must.OK(t, update(g), g.Step(1))
+		wantRefusal(t, file, g, []save.Option{save.Updated()}, save.ErrMismatch, says, "AddUpgrade(1")
+		must.OK(t, g.AddUpgrade(1, func(*game.Game) error { return nil }), load(file, g, save.Updated()))
+	}
+}
+
+func TestAMigrationSeesAResourceThatWasZero(t *testing.T) {
+	type before struct{ Gold int }
+	old, g := game.New(), game.New()
+	{
+		type purse before
+		entity.Resource[purse](old.World())
+	}
+	type purse struct{ Gold, Room int }
+	must.OK(t, load(saved(t, old), g, save.Migrate(here+"purse", func(p before) (purse, error) { return purse{p.Gold, 99}, nil })))
+	gametest.Equal(t, g, "purse", purse{Room: 99}, *entity.Resource[purse](g.World()))
+}
+
+func TestANewTypeUnderARenamedNameIsNotReadAsTheOldOne(t *testing.T) {
+	type vigour Health
+	g, _ := holding(t, Health{1, 2})
+	wantRefusal(t, saved(t, g), g, []save.Option{save.Rename[vigour](here + "Health")}, save.ErrMismatch, "another name")
+}
+
+// Reverb is a later name of Echo.
+type Reverb Echo
+
+func TestTimersFollowARenamedOrDroppedEvent(t *testing.T) {
+	old := timing[Echo](t, new(int))
+	must.OK(t, old.Step(2))
+	heard := 0
+	renamed, dropped := timing[Reverb](t, &heard), cave(t, ability.System(), idle("timing"))
+	must.OK(t, load(saved(t, old), renamed, save.Rename[Reverb](here+"Echo")), renamed.Step(5))
+	gametest.Equal(t, renamed, "events heard", 1, heard)
+
+	const carried = "github.com/diorama/diorama/system/ability.carried[" + here + "Echo]"
+	wantRefusal(t, saved(t, old), dropped, nil, save.ErrMismatch, carried, "save.Drop")
+	must.OK(t, load(saved(t, old), dropped, save.Drop(carried)), dropped.Step(5))
+}
+
+// timing returns a game that starts one timer on its first tick, and counts its events.
+func timing[E any](t *testing.T, heard *int) *game.Game {
+	return cave(t, ability.System(), system.New("timing", func(c *system.Context) error {
+		timers := ability.NewTimers[E](c)
+		system.On(c, func(E) { *heard++ })
+		system.On(c, func(e system.Computation) {
+			if e.Tick == 1 {
+				_, err := timers.After(0, 4, *new(E))
+				c.Fail(err)
+			}
+		})
+		return nil
+	}))
+}
+
+func TestAFadeFollowsRenamedScenes(t *testing.T) {
+	release := func(from, to string) *game.Game {
+		g := game.New()
+		must.OK(t, g.AddScene(scene.New(from, scene.Systems(render.System()))), g.AddScene(scene.New(to)), g.ActivateScene(from))
+		*entity.Resource[render.Fade](g.World()) = render.Fade{From: from, To: to, Seconds: 0.1}
+		return g
+	}
+	g := release("dune", "crypt")
+	must.OK(t, load(saved(t, release("desert", "tomb")), g, save.RenameScene("desert", "dune"), save.RenameScene("tomb", "crypt")), g.Step(10))
+	gametest.Active(t, g, "crypt")
+}

@@ -1,0 +1,100 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/diorama/diorama/internal/store"
+)
+
+// A load replaces all state, and so would undo what the Setup of a newer version's system did.
+// This file records those effects, and gives a system that the save lacks the start that AddSystem gave it.
+
+// setupEffects is what a system's Setup did to the game's state.
+type setupEffects struct {
+	spawned bool
+	// resources and state are copies of the values that were zero before Setup and not after it.
+	resources, state store.Values
+}
+
+// recordingEffects returns a setup function that also fills in its member's setupEffects.
+func recordingEffects(setup func(*Member) error) func(*Member) error {
+	return func(m *Member) error {
+		w := m.Host().World
+		entities, newResources, newState := w.Len(), w.Resources().WatchZeros(), m.scene.State.WatchZeros()
+		err := setup(m)
+		m.effects = setupEffects{w.Len() > entities, newResources(), newState()}
+		return err
+	}
+}
+
+// keepSetupValues adds to the loaded resources and State those that a system's Setup gave a value, and the saved game never had.
+func (p *LoadPlan) keepSetupValues(m *Member, resources, state *store.Values) {
+	made := &m.effects
+	switch added := p.added[m]; {
+	case !added && !p.file.ListsZeros(): // a value that the file lacks may be one that play has set to zero
+	case !made.spawned:
+		resources.AddMissing(&made.resources)
+		state.AddMissing(&made.state)
+	case m.addition.stage != duringSetUp, m.hearsRestores(): // the game can make what is missing by itself
+	case added, !resources.HasAll(&made.resources), !state.HasAll(&made.state): // and the values may hold the IDs of those entities
+		p.gap = cmp.Or(p.gap, fmt.Errorf("the system %q of scene %q is new or changed, and its Setup spawns entities", m.Name(), m.scene.Name))
+	}
+}
+
+// hearsRestores reports whether the system subscribes to the events that a load publishes.
+func (m *Member) hearsRestores() bool {
+	for _, sub := range m.fixed.subs {
+		if sub.reach == Always {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Member) hasOnEnter() bool {
+	for _, hooks := range m.fixed.hooks {
+		if hooks.HasOnEnter() {
+			return true
+		}
+	}
+	return false
+}
+
+// Gap describes entities that the set-up made and the save cannot have, or is nil. It is known after Import.
+func (p *LoadPlan) Gap() error { return p.gap }
+
+// AddsHooks reports whether a system that the save lacks has an OnEnter.
+func (p *LoadPlan) AddsHooks() (hooks bool) {
+	p.eachAdded(func(m *Member) { hooks = hooks || m.hasOnEnter() })
+	return hooks
+}
+
+// Introduce runs edit, which may change the restored game, and then has each added system's OnEnter
+// meet the entities of its caches. Those systems get no OnLeave for an entity that they have not met.
+func (p *LoadPlan) Introduce(edit func() error) error {
+	p.eachAddedQuery((*store.Query).ForgetEntities)
+	if err := edit(); err != nil {
+		return err
+	}
+	return p.host.Hub().Try(nil, func() { p.eachAddedQuery((*store.Query).MeetEntities) })
+}
+
+// eachAdded visits the added systems of scenes, in order.
+func (p *LoadPlan) eachAdded(visit func(*Member)) {
+	for _, plan := range p.scenes {
+		for _, m := range plan.members {
+			if p.added[m] {
+				visit(m)
+			}
+		}
+	}
+}
+
+func (p *LoadPlan) eachAddedQuery(visit func(*store.Query)) {
+	p.eachAdded(func(m *Member) {
+		for _, q := range m.fixed.queries {
+			visit(q)
+		}
+	})
+}
