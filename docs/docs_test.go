@@ -18,6 +18,7 @@ import (
 	"github.com/diorama/diorama/internal/yamlform"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/debug"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 )
 
@@ -54,6 +55,9 @@ func TestTheLimitsTableMatchesTheConstants(t *testing.T) {
 	table := strings.ReplaceAll(read(t, "limits.md"), ",", "")
 	for subject, limit := range map[string]string{
 		"`game.MaxTickRate`":           strconv.Itoa(game.MaxTickRate),
+		"`render.MaxScreenSide`":       strconv.Itoa(render.MaxScreenSide),
+		"`render.MaxScreenPixels`":     strconv.Itoa(render.MaxScreenPixels),
+		"`render.MaxPrimitives`":       strconv.Itoa(render.MaxPrimitives),
 		"`game.MaxSpeed`":              strconv.Itoa(game.MaxSpeed),
 		"`factories.MaxSpawn`":         strconv.Itoa(factories.MaxSpawn),
 		"`rewind.MaxMoments`":          strconv.Itoa(rewind.MaxMoments),

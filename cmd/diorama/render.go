@@ -19,12 +19,6 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// The limits on a picture.
-const (
-	maxSide   = 1 << 15
-	maxPixels = 1 << 28
-)
-
 type renderCommand struct {
 	Map    string `arg:"" help:"A map in TMX or JSON."`
 	Output string `short:"o" required:"" placeholder:"FILE.png" help:"The PNG file to write."`
@@ -53,8 +47,9 @@ func (c *renderCommand) Run() error {
 func draw(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
 	bounds := m.Frame()
 	size := bounds.Size()
-	if min(size[0], size[1]) < 1 || max(size[0], size[1]) > maxSide || size[0]*size[1] > maxPixels {
-		return nil, fmt.Errorf("the picture would be %.0f by %.0f pixels; the limits are from 1 to %d a side, and %d in all", size[0], size[1], maxSide, maxPixels)
+	if min(size[0], size[1]) < 1 || max(size[0], size[1]) > render.MaxScreenSide || size[0]*size[1] > render.MaxScreenPixels {
+		return nil, fmt.Errorf("the picture would be %.0f by %.0f pixels; the limits are from 1 to %d a side, and %d in all",
+			size[0], size[1], render.MaxScreenSide, render.MaxScreenPixels)
 	}
 	g, root, err := stage(m)
 	if err != nil {

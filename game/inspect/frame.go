@@ -72,6 +72,9 @@ func (s *stopwatch) Wants() bool { return true }
 func (s *stopwatch) Hear(any)    { s.Time = time.Now() }
 
 func (c *camera) copy(list *render.List) *render.List {
+	if list == nil {
+		return nil
+	}
 	own, textures := *list, map[*render.Texture]*render.Texture{}
 	own.Batches = slices.Clone(list.Batches)
 	for i := range own.Batches {

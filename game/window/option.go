@@ -45,13 +45,17 @@ func (c *config) check() error {
 
 // firstSize returns the size at which a window opens, on a monitor of some size.
 func (c *config) firstSize(display *render.Display, monitor image.Point) image.Point {
+	size := display.Size()
 	switch r := display.Resolution; {
 	case c.size != nil:
 		return *c.size
 	case r.X > 0 && r.Y > 0:
-		return enlarge(r, monitor)
+		size = enlarge(r, monitor)
 	}
-	return display.Size()
+	for max(size.X, size.Y) > MaxSize { // the view is scaled to fit, and a screen of its own size would exhaust memory
+		size = image.Pt(max(1, size.X/2), max(1, size.Y/2))
+	}
+	return size
 }
 
 // enlarge returns the greatest multiple of a resolution within three quarters of a monitor, or the resolution itself.

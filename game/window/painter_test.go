@@ -52,6 +52,7 @@ func TestTheFirstSizeIsAWholeMultiple(t *testing.T) {
 		{image.Pt(320, 180), image.Pt(1920, 1080), image.Pt(1280, 720)},
 		{image.Pt(180, 320), image.Pt(1920, 1080), image.Pt(360, 640)},
 		{image.Pt(1920, 1080), image.Pt(1366, 768), image.Pt(1920, 1080)},
+		{image.Pt(100_000, 50_000), image.Pt(1366, 768), image.Pt(6250, 3125)},
 	} {
 		if got := new(config).firstSize(&render.Display{Resolution: c.resolution}, c.monitor); got != c.want {
 			t.Errorf("%v on %v opens at %v, want %v", c.resolution, c.monitor, got, c.want)

@@ -45,6 +45,14 @@ func (l *Layout) Status(s *Scene) Status {
 	return Running
 }
 
+// Level returns the level that a scene is on, or 0 if it is inactive.
+func (l *Layout) Level(s *Scene) int {
+	if i, ok := l.find(s); ok {
+		return l.seats[i].level
+	}
+	return 0
+}
+
 // Levels is the number of pushes in force.
 func (l *Layout) Levels() int { return l.top }
 

@@ -12,12 +12,23 @@ type builder struct {
 	vertices []Vertex
 	runs     []run
 	list     List
+
+	// level is that of the scene being drawn. Scenes arrive in the order added, and the list has them by level.
+	level      int
+	overflowed bool // geometry was dropped, for being past the limit
 }
 
-// run is a batch that starts at these places, and ends where the next starts.
+// MaxPrimitives is the most quads and triangles that one frame may have, beside those of plain sprites.
+const MaxPrimitives = 1 << 24
+
+// primitiveLimit is a variable so that a test can reach it.
+var primitiveLimit = MaxPrimitives
+
+// run is a batch that is being gathered.
 type run struct {
 	material
-	quads, vertices int
+	level           int
+	quads, vertices span   // of the builder's arrays; finish sets their ends
 	lent            []Quad // if it has these, they are all that it has
 }
 
@@ -27,12 +38,42 @@ type material struct {
 	triangles bool
 }
 
-func (b *builder) reset() { b.quads, b.vertices, b.runs = b.quads[:0], b.vertices[:0], b.runs[:0] }
+func (b *builder) reset() {
+	b.quads, b.vertices, b.runs, b.level, b.overflowed = b.quads[:0], b.vertices[:0], b.runs[:0], 0, false
+}
+
+// raise puts the geometry that follows over all the scenes.
+func (b *builder) raise() {
+	for i := range b.runs {
+		b.level = max(b.level, b.runs[i].level)
+	}
+}
+
+// full reports whether the frame has reached its limit, and if so notes that something is being dropped.
+func (b *builder) full() bool {
+	if len(b.quads)+len(b.vertices)/3 < primitiveLimit {
+		return false
+	}
+	b.overflowed = true
+	return true
+}
+
+// last returns the latest run if more geometry of a material can join it, or else nil.
+func (b *builder) last(m material) *run {
+	if n := len(b.runs) - 1; n >= 0 && b.runs[n].material == m && b.runs[n].level == b.level {
+		return &b.runs[n]
+	}
+	return nil
+}
+
+func (b *builder) startRun(m material, lent []Quad) {
+	b.runs = append(b.runs, run{m, b.level, span{from: len(b.quads)}, span{from: len(b.vertices)}, lent})
+}
 
 // use says what the geometry that follows is.
 func (b *builder) use(m material) {
-	if n := len(b.runs) - 1; n < 0 || b.runs[n].material != m || b.runs[n].lent != nil {
-		b.runs = append(b.runs, run{m, len(b.quads), len(b.vertices), nil})
+	if r := b.last(m); r == nil || r.lent != nil {
+		b.startRun(m, nil)
 	}
 }
 
@@ -42,14 +83,14 @@ const worthLending = 1024
 // addQuads adds quads that will not change until the next frame.
 func (b *builder) addQuads(t *Texture, f Filter, quads []Quad) {
 	m := material{t, f, false}
-	if n := len(b.runs) - 1; n >= 0 && b.runs[n].material == m {
-		if last := b.runs[n].lent; cap(last) > len(last) && &last[:len(last)+1][len(last)] == &quads[0] {
-			b.runs[n].lent = last[:len(last)+len(quads)]
+	if r := b.last(m); r != nil {
+		if last := r.lent; cap(last) > len(last) && &last[:len(last)+1][len(last)] == &quads[0] {
+			r.lent = last[:len(last)+len(quads)]
 			return
 		}
 	}
 	if len(quads) >= worthLending {
-		b.runs = append(b.runs, run{m, len(b.quads), len(b.vertices), quads})
+		b.startRun(m, quads)
 		return
 	}
 	b.use(m)
@@ -64,8 +105,10 @@ func (b *builder) draft() *Quad {
 }
 
 func (b *builder) keep(t *Texture, f Filter) {
-	b.use(material{t, f, false})
-	b.quads = b.quads[:len(b.quads)+1]
+	if !b.full() {
+		b.use(material{t, f, false})
+		b.quads = b.quads[:len(b.quads)+1]
+	}
 }
 
 func (b *builder) addQuad(t *Texture, f Filter, q Quad) {
@@ -74,25 +117,31 @@ func (b *builder) addQuad(t *Texture, f Filter, q Quad) {
 }
 
 func (b *builder) addTriangle(t *Texture, f Filter, u, v, w Vertex) {
-	b.use(material{t, f, true})
-	b.vertices = append(b.vertices, u, v, w)
+	if !b.full() {
+		b.use(material{t, f, true})
+		b.vertices = append(b.vertices, u, v, w)
+	}
 }
 
 func (b *builder) finish(size image.Point, ground color.RGBA) *List {
 	b.list = List{size.X, size.Y, ground, b.list.Batches[:0]}
-	for i, r := range b.runs {
-		end := run{quads: len(b.quads), vertices: len(b.vertices)}
-		if i+1 < len(b.runs) {
-			end = b.runs[i+1]
-		}
+	quads, vertices := len(b.quads), len(b.vertices)
+	for i := len(b.runs) - 1; i >= 0; i-- { // each ends where the next starts
+		r := &b.runs[i]
+		r.quads.to, r.vertices.to, quads, vertices = quads, vertices, r.quads.from, r.vertices.from
+	}
+	if byLevel := func(a, b run) int { return a.level - b.level }; !slices.IsSortedFunc(b.runs, byLevel) {
+		slices.SortStableFunc(b.runs, byLevel)
+	}
+	for _, r := range b.runs {
 		batch := Batch{Texture: r.texture, Filter: r.filter}
 		switch {
 		case r.triangles:
-			batch.Triangles = b.vertices[r.vertices:end.vertices:end.vertices]
+			batch.Triangles = slices.Clip(b.vertices[r.vertices.from:r.vertices.to])
 		case r.lent != nil:
 			batch.Quads = slices.Clip(r.lent)
 		default:
-			batch.Quads = b.quads[r.quads:end.quads:end.quads]
+			batch.Quads = slices.Clip(b.quads[r.quads.from:r.quads.to])
 		}
 		b.list.Batches = append(b.list.Batches, batch)
 	}

@@ -16,8 +16,27 @@ import (
 	"github.com/diorama/diorama/system/render/internal/typeset"
 )
 
-// ErrInvalid means that a component or an argument has a value that cannot be used.
-var ErrInvalid = errors.New("invalid value")
+var (
+	// ErrInvalid means that a component or an argument has a value that cannot be used.
+	ErrInvalid = errors.New("invalid value")
+	// ErrLimit means that the screen is too large, or that a frame has more than [MaxPrimitives].
+	ErrLimit = errors.New("too large to draw")
+)
+
+// The limits on the size of the screen, in pixels. An image of the largest takes 1 GiB.
+const (
+	MaxScreenSide   = 1 << 15
+	MaxScreenPixels = 1 << 28
+)
+
+// CheckScreen returns [ErrLimit] if a screen of this size is past the limits, and otherwise nil.
+func CheckScreen(size image.Point) error {
+	if max(size.X, size.Y) > MaxScreenSide || int64(size.X)*int64(size.Y) > MaxScreenPixels {
+		return fmt.Errorf("%w: a screen of %d by %d pixels; the limits are %d a side and %d in all",
+			ErrLimit, size.X, size.Y, MaxScreenSide, MaxScreenPixels)
+	}
+	return nil
+}
 
 // Display is one game's screen: its settings, its assets and its latest frame.
 // None of it is game state. The settings may change between frames.
@@ -133,7 +152,8 @@ type Framer interface {
 // Draw runs one frame of the display's game and returns what to show, which is
 // good until the next call. Frames run in any other way draw nothing.
 //
-// If the game fails there is no list. If something cannot be drawn, as when its
+// If the game fails, or the screen is too large, there is no list.
+// If something cannot be drawn, as when its
 // file is missing, the error comes with a list of all the rest, and the game can go on.
 func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 	if d.drawing {
@@ -159,8 +179,17 @@ func (d *Display) begin() {
 }
 
 func (d *Display) finish() *List {
+	if err := CheckScreen(d.Size()); err != nil {
+		d.err = err
+		d.capture.deliver(nil, err)
+		return nil
+	}
 	viewport, _ := d.letterbox()
 	size, black := vecOf(d.Size()), color.RGBA{A: 255}
+	if d.builder.overflowed {
+		d.fail(fmt.Errorf("%w: the frame has more than %d quads and triangles", ErrLimit, primitiveLimit))
+	}
+	d.builder.raise()
 	d.cover(viewport, d.curtain)
 	d.cover(Rect{Max: mgl32.Vec2{size[0], viewport.Min[1]}}, black)
 	d.cover(Rect{Max: mgl32.Vec2{viewport.Min[0], size[1]}}, black)

@@ -11,8 +11,9 @@
 //
 // # Order
 //
-// Scenes are drawn in the order in which they were added. Within one, entities
-// go by layer, then by [YSort] or by depth, and then by age. [OnDraw] adds to the list at any layer.
+// A pushed scene is drawn over those that it paused, and otherwise scenes go in the
+// order in which they were added. Within one, entities go by layer,
+// then by [YSort] or by depth, and then by age. [OnDraw] adds to the list at any layer.
 //
 // # Views
 //

@@ -2,12 +2,14 @@ package render_test
 
 import (
 	"cmp"
+	"image"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
@@ -142,4 +144,28 @@ func TestAnAncestorIsNotMistakenForTheDeadOneWhoseIndexItHas(t *testing.T) {
 			r.wantOrder(0, 1, 2)
 		},
 	})
+}
+
+func TestAPushedSceneIsDrawnOverThoseThatItPaused(t *testing.T) {
+	r := newRig(t)
+	for i, id := range []string{"a", "b", "c", "d"} {
+		if i > 1 {
+			r.ok(r.AddScene(scene.New(id, scene.Systems(render.System()))))
+		}
+		_, err := r.Spawn(id, at(0, 0), dot(i+1))
+		r.ok(err)
+	}
+	r.ok(r.SwitchScene("a", "d"), r.PushScene("c"))
+	r.wantOrder(0, 4, 3)
+	r.ok(r.PushScene("b"), r.ActivateScene("a"))
+	r.wantOrder(0, 4, 3, 1, 2)
+
+	r.d.Resolution = image.Pt(1000, 1000) // the black bars stay on top
+	r.wantOrder(0, 4, 3, 1, 2, 0, 0)
+	r.d.Resolution = image.Point{}
+
+	r.ok(r.PopScene())
+	r.wantOrder(0, 4, 1, 3)
+	r.ok(r.PopScene())
+	r.wantOrder(0, 1, 4)
 }

@@ -6,15 +6,22 @@ import (
 	"sort"
 
 	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/scene"
 )
 
 // paint adds the scene to the display's list.
 func (p *painter) paint(alpha float32, fade *Fade) {
 	d := p.display
+	if CheckScreen(d.Size()) != nil {
+		return // the display reports it when the frame ends
+	}
 	if !p.active {
 		p.start()
 	}
 	p.unseen = 0
+	level, err := scene.StageOf(p.c).Level(p.c.Scene())
+	d.fail(err)
+	d.builder.level = level
 	p.sync(p.c.Ticks())
 	p.aim(alpha)
 	p.rezone(p.shot.view.Visible().grown(1/p.shot.view.Zoom, 1/p.shot.view.Zoom))
@@ -52,6 +59,6 @@ func (p *painter) paint(alpha float32, fade *Fade) {
 func (p *painter) penFor(m Affine, alpha float32) *Pen {
 	pen, d := &p.pen, p.display
 	pen.Transform, pen.Opacity, pen.Filter = m, alpha, d.Filter
-	pen.display, pen.out, pen.clip = d, &d.builder, p.shot.viewport
+	pen.display, pen.out, pen.clip, pen.tilt = d, &d.builder, p.shot.viewport, nil
 	return pen
 }

@@ -86,11 +86,12 @@ func (p *painter) emitSolid(i uint32, inherited, alpha float32) {
 	density := mgl32.Clamp(k*v.focus*greater(fmath.Len3(f.x), fmath.Len3(f.y)), 1.0/1024, 1024)
 	w := &p.warper
 	w.flat.reset()
+	w.out, w.view, w.clip, w.middle, w.scale = &p.display.builder, v, p.shot.viewport, middle, p.shot.scale
+	w.plane = frame3d{plane.x.Mul(1 / density), plane.y.Mul(-1 / density), plane.at}
 	draw(func(alpha float32) *Pen {
 		pen := p.penFor(Affine{AX: density, BY: -density}, alpha)
-		pen.out, pen.clip = &w.flat, Rect{}.grown(1e12, 1e12)
+		pen.out, pen.clip, pen.tilt = &w.flat, Rect{}.grown(1e12, 1e12), w
 		return pen
 	})
-	w.out, w.view, w.clip, w.middle, w.scale = &p.display.builder, v, p.shot.viewport, middle, p.shot.scale
-	w.warp(frame3d{plane.x.Mul(1 / density), plane.y.Mul(-1 / density), plane.at})
+	w.flush()
 }

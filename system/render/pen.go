@@ -17,7 +17,8 @@ type Pen struct {
 
 	display *Display
 	out     *builder
-	clip    Rect // what misses this part of the screen is left out
+	clip    Rect    // what misses this part of the screen is left out
+	tilt    *warper // if not nil, Transform and out are those of its flat drawing, and not of the screen
 }
 
 // Display returns the display that the pen draws on.

@@ -50,7 +50,7 @@ func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
 	radius = min(radius, float32(r.Size()[0]/2), float32(r.Size()[1]/2))
 	m, steps := &p.Transform, 0
 	switch tolerance := radius / 1024; {
-	case radius > 0 && max(r.Size()[0], r.Size()[1])-radius-radius < tolerance && m.isRound():
+	case radius > 0 && max(r.Size()[0], r.Size()[1])-radius-radius < tolerance && m.isRound() && p.tilt == nil:
 		p.disc(mgl32.Vec2{r.Min[0] + radius, r.Min[1] + radius}, radius, paint)
 		return
 	case radius > 0:
@@ -83,20 +83,26 @@ func (p *Pen) figure(points []mgl32.Vec2, closed bool, paint Paint) {
 	scratch, identity := &p.display.shapes, Affine{AX: 1, BY: 1}
 	s, path := &scratch.scanner, appendPath(scratch.path[:0], points, &p.Transform)
 	s.Reset(p.display.Size())
+	sink := edgeSink{s, p.tilt}
 	if paint.fill().A > 0 && len(path) > 2 {
 		last := path[len(path)-1]
 		for _, next := range path {
-			s.Add(scan.Point(last), scan.Point(next), scan.Fill)
+			sink.add(last, next, scan.Fill)
 			last = next
 		}
 	}
-	switch {
-	case paint.stroke().A == 0:
-	case paint.Width*p.Scale() > 1:
-		path = appendPath(path[:0], points, &identity)
-		stroker{s, &p.Transform, paint.Width / 2}.stroke(path, closed)
-	default:
-		stroker{s, &identity, 0.5}.stroke(path, closed)
+	if paint.stroke().A > 0 {
+		wide := paint.Width*p.Scale() > 1
+		if p.tilt != nil {
+			p.tilt.addHairline(s, path, closed, &p.Transform)
+			wide = paint.Width > 0 // the scale differs from place to place
+		} else if !wide {
+			stroker{sink, &identity, 0.5}.stroke(path, closed)
+		}
+		if wide {
+			path = appendPath(path[:0], points, &identity)
+			stroker{sink, &p.Transform, paint.Width / 2}.stroke(path, closed)
+		}
 	}
 	scratch.path = path
 	ink := p.blockInk(paint)
@@ -121,13 +127,18 @@ func (p *Pen) disc(centre mgl32.Vec2, radius float32, paint Paint) {
 
 // blockInk adds a scanner's blocks to the list.
 type blockInk struct {
-	pen    *Pen
+	pen    Pen // draws straight on the screen
 	white  Picture
 	colors [2]color.RGBA // by part
 }
 
 func (p *Pen) blockInk(paint Paint) blockInk {
-	return blockInk{p, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.stroke(), p.Opacity)}}
+	onScreen := *p
+	if w := p.tilt; w != nil {
+		w.flush() // what the entity has drawn so far lies under the shape
+		onScreen.out, onScreen.clip = w.out, w.clip
+	}
+	return blockInk{onScreen, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.stroke(), p.Opacity)}}
 }
 
 func (k *blockInk) draw(b scan.Block, bottom int32) {

@@ -38,7 +38,7 @@ func appendPath(path []pathPoint, points []mgl32.Vec2, m *Affine) []pathPoint {
 // left side, and back along its right. At a corner the inner side goes by way of the
 // corner itself, so the edges wind round every part of the line, and all in one direction.
 type stroker struct {
-	scanner  *scan.Scanner
+	sink     edgeSink
 	toScreen *Affine
 	half     float32
 }
@@ -101,6 +101,4 @@ func (s stroker) join(corner, before, after pathPoint) {
 	s.edge(tip, corner.plus(after))
 }
 
-func (s stroker) edge(from, to pathPoint) {
-	s.scanner.Add(scan.Point(from), scan.Point(to), scan.Stroke)
-}
+func (s stroker) edge(from, to pathPoint) { s.sink.add(from, to, scan.Stroke) }

@@ -16,6 +16,7 @@ type warper struct {
 	flat builder
 
 	out      *builder
+	plane    frame3d // where the flat drawing's pixels lie in the camera's space
 	view     *View3d
 	clip     Rect
 	middle   mgl32.Vec2
@@ -36,22 +37,26 @@ type corner struct {
 	Vertex
 }
 
-// warp adds the flat drawing, whose pixels lie in the given plane of the camera's space.
-func (w *warper) warp(plane frame3d) {
-	lift := func(v Vertex) corner {
-		return corner{fmath.AddScaled3(fmath.AddScaled3(plane.at, plane.x, v.X), plane.y, v.Y), v}
-	}
+// lift places a vertex of the flat drawing in the camera's space.
+func (w *warper) lift(v Vertex) corner {
+	return corner{fmath.AddScaled3(fmath.AddScaled3(w.plane.at, w.plane.x, v.X), w.plane.y, v.Y), v}
+}
+
+// flush moves what the flat drawing has so far to the frame's list.
+func (w *warper) flush() {
 	for _, b := range w.flat.finish(image.Point{}, color.RGBA{}).Batches {
 		w.material = material{texture: b.Texture, filter: b.Filter}
 		for i := range b.Quads {
 			c := b.Quads[i].Corners()
-			w.cut([3]corner{lift(c[0]), lift(c[1]), lift(c[2])})
-			w.cut([3]corner{lift(c[1]), lift(c[3]), lift(c[2])})
+			w.cut([3]corner{w.lift(c[0]), w.lift(c[1]), w.lift(c[2])})
+			w.cut([3]corner{w.lift(c[1]), w.lift(c[3]), w.lift(c[2])})
 		}
 		for t := b.Triangles; len(t) > 0; t = t[3:] {
-			w.cut([3]corner{lift(t[0]), lift(t[1]), lift(t[2])})
+			w.cut([3]corner{w.lift(t[0]), w.lift(t[1]), w.lift(t[2])})
 		}
 	}
+	w.out.overflowed = w.out.overflowed || w.flat.overflowed
+	w.flat.reset()
 }
 
 // cut adds the part of a triangle that is beyond the near plane.

@@ -36,9 +36,13 @@ type Canvas struct {
 
 // Draw draws a list. The image is valid until the canvas draws again.
 // A quad or triangle with a coordinate that is not finite is left out.
+// It panics if the list's size fails [render.CheckScreen], as that of a list from a display never does.
 func (c *Canvas) Draw(list *render.List) *image.RGBA {
 	bounds := image.Rect(0, 0, max(list.Width, 0), max(list.Height, 0))
 	if c.image == nil || c.image.Rect != bounds {
+		if err := render.CheckScreen(bounds.Max); err != nil {
+			panic(err) // unlike running out of memory, this can be recovered from
+		}
 		width := bounds.Dx()
 		*c = Canvas{image: image.NewRGBA(bounds), colors: make([]pixel, width), columns: make([]int32, width)}
 		c.rows[0].colors, c.rows[1].colors = make([]lanes, width), make([]lanes, width)
