@@ -16,6 +16,11 @@
 //
 //	health += float32(regeneration * e.Delta)
 //
+// Converting a float to an integer differs between processors too, if the number
+// is NaN or does not fit, as a negative one does not in an unsigned type. [ToInt] is safe:
+//
+//	cell := fmath.ToInt[int32](position.X() / cellSize)
+//
 // # Accuracy
 //
 // Sines, cosines and their inverses are within one unit in the last place, for

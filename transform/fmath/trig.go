@@ -31,7 +31,7 @@ func Cos(radians float32) float32 {
 func SincosDegrees(degrees float32) (sin, cos float32) {
 	d := math.Mod(float64(degrees), 360)
 	quarters := math.Round(d / 90)
-	return turned(int(quarters), (d-float64(quarters*90))*(math.Pi/180))
+	return turned(ToInt[int](quarters), (d-float64(quarters*90))*(math.Pi/180))
 }
 
 // turned returns the sine and cosine of so many quarter turns plus rest.
