@@ -1,6 +1,7 @@
 package ability
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -61,6 +62,9 @@ func (r Reason) String() string {
 	}
 	return fmt.Sprintf("Reason(%d)", r)
 }
+
+// MarshalJSON writes the name, since encoding/json reads the value through UnmarshalText.
+func (r Reason) MarshalJSON() ([]byte, error) { return json.Marshal(r.String()) }
 
 // UnmarshalText reads what String returns.
 func (r *Reason) UnmarshalText(text []byte) error {

@@ -1,6 +1,7 @@
 package motion
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
@@ -132,6 +133,9 @@ func (e Easing) String() string {
 	}
 	return sides[(e-1)%3] + "_" + curves[(e-1)/3].name
 }
+
+// MarshalJSON writes the name, since encoding/json reads the value through UnmarshalText.
+func (e Easing) MarshalJSON() ([]byte, error) { return json.Marshal(e.String()) }
 
 // UnmarshalText reads what String returns.
 func (e *Easing) UnmarshalText(text []byte) error {

@@ -1,6 +1,7 @@
 package motion
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -86,6 +87,9 @@ func (r Repeat) String() string {
 	}
 	return fmt.Sprintf("Repeat(%d)", uint8(r))
 }
+
+// MarshalJSON writes the name, since encoding/json reads the value through UnmarshalText.
+func (r Repeat) MarshalJSON() ([]byte, error) { return json.Marshal(r.String()) }
 
 // UnmarshalText reads what String returns.
 func (r *Repeat) UnmarshalText(text []byte) error {
