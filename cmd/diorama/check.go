@@ -44,6 +44,9 @@ func (c *checkCommand) check(file string) (summary string, err error) {
 	return summary, err
 }
 
+// maxWarnings is how many of a map's warnings are printed.
+const maxWarnings = 10
+
 func describe(s tiled.Summary) string {
 	kind := s.Orientation
 	if s.Infinite {
@@ -56,6 +59,12 @@ func describe(s tiled.Summary) string {
 	}
 	if len(s.PlainPrefixes) > 0 {
 		text += "; property prefixes with no component: " + yamlform.Clip(strings.Join(s.PlainPrefixes, ", "))
+	}
+	for _, warning := range s.Warnings[:min(len(s.Warnings), maxWarnings)] {
+		text += "\n     warning: unused tile: " + warning
+	}
+	if more := len(s.Warnings) - maxWarnings; more > 0 {
+		text += "\n     and " + count(more, "more warning")
 	}
 	return text
 }

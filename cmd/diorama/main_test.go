@@ -33,9 +33,11 @@ func inProject(t *testing.T) {
 		"maps/bare.tmx": start + `<imagelayer><image source="../art/none.png"/></imagelayer></map>`,
 		"maps/vast.tmx": `<map orientation="orthogonal" width="60000" height="60000" tilewidth="8" tileheight="8"/>`,
 		"maps/hurt.tmx": start + `<properties><property name="Helth.max" value="3"/></properties></map>`,
-		"prefabs.yaml":  "prefabs: {Door: {}, Bat: {components: {Body: {}}}}",
-		"bad.yaml":      "prefabs: {Door: {components: {Bdy: {}}}}",
-		"play.yaml":     "prefabs: [prefabs.yaml]\nscenes: [{id: a, map: maps/à la.tmx}]\nsteps: [{activate: a}]",
+		"maps/stale.tmx": start + `<tileset firstgid="1" name="t" tilewidth="1" tileheight="1"><image source="../art/tiles.png"/>
+			<tile id="1"><animation><frame tileid="2"/></animation></tile></tileset><layer><data encoding="csv">1,1</data></layer></map>`,
+		"prefabs.yaml": "prefabs: {Door: {}, Bat: {components: {Body: {}}}}",
+		"bad.yaml":     "prefabs: {Door: {components: {Bdy: {}}}}",
+		"play.yaml":    "prefabs: [prefabs.yaml]\nscenes: [{id: a, map: maps/à la.tmx}]\nsteps: [{activate: a}]",
 	} {
 		if err := os.MkdirAll(filepath.Dir(name), 0o700); err != nil {
 			t.Fatal(err)
@@ -73,6 +75,7 @@ func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
 		{"check|maps/à la.tmx", exitOK, "ok   maps/à la.tmx: orthogonal map, 2 by 1 cells of 1 by 1 pixels, 1 tileset, 2 layers, 1 object; classes with no prefab: Door\n", ""},
 		{"check|--prefabs|prefabs.yaml|maps/à la.tmx", exitOK, "1 object\n", ""},
 		{"check|maps/hurt.tmx", exitOK, "0 objects; property prefixes with no component: Helth\n", ""},
+		{"check|maps/stale.tmx", exitOK, `warning: unused tile: tileset "t": tile 1: bad tile id 2 in its animation`, ""},
 		{"check|prefabs.yaml", exitOK, "2 prefabs: Bat, Door\n", ""},
 		{"check|--prefabs|prefabs.yaml|./prefabs.yaml", exitOK, "2 prefabs: Bat, Door\n", ""},
 		{"check|play.yaml", exitOK, "script, 1 scene, 2 prefabs, 4 entities, 1 step\n", ""},

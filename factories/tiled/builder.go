@@ -65,7 +65,7 @@ func newBuilder(library *prefabs.Library) *builder {
 func (b *builder) build(m *tmx.Map) error {
 	b.grid = gridOf(m)
 	root := part{components: []any{transform.Transform2d{}, transform.DrawLayer(0)}}
-	if err := b.add(root, "", nil, m.Properties, func(err error) error { return err }); err != nil {
+	if err := b.addWithClass(root, "", m.Class, m.Properties, func(err error) error { return err }); err != nil {
 		return err
 	}
 	if err := b.addLayers(m.Layers, setting{tint: [4]float32{1, 1, 1, 1}}); err != nil {
@@ -77,6 +77,22 @@ func (b *builder) build(m *tmx.Map) error {
 		}
 	}
 	return nil
+}
+
+// addWithClass is add for the map's root or a layer, whose first component is its transform. As for an object, the class picks a prefab.
+func (b *builder) addWithClass(p part, name, class string, properties []tmx.Property, fault func(error) error) error {
+	sample, err := b.sample(class)
+	if err := cmp.Or(err, b.budget.Spend(sample.Entities)); err != nil {
+		return fault(err)
+	}
+	if class != "" {
+		pose, _ := componentOf[transform.Transform2d](p.components)
+		own, _ := componentOf[transform.Transform2d](sample.Root)
+		pose.Scale = own.Scale
+		p.prefab, p.components[0] = b.library.Prefabs()[class].Prefab, pose
+		p.components = append(p.components, Class(class))
+	}
+	return b.add(p, name, sample.Root, properties, fault)
 }
 
 // add gives a part its name and its properties, checks it and keeps it.

@@ -21,6 +21,9 @@ type Object struct {
 	Points []mgl32.Vec2
 }
 
+// Class is the component that holds the class of a map or a layer. One that has no class lacks it. An object's is in its [Object].
+type Class string
+
 // Properties is the component that holds the custom properties of a map, a layer
 // or an object, with those that it inherits. An entity that has none lacks it.
 type Properties []Property

@@ -8,8 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/render/raster"
 )
 
 type fault struct {
@@ -23,6 +27,7 @@ func faults() []fault {
 	enemy := func(class, p string) string {
 		return tmx("", objects(`<object id="3" name="bat" type="`+class+`">`+properties(p)+`</object>`))
 	}
+	stale := sheet(1, `<tile id="0"><animation><frame tileid="256"/></animation></tile>`)
 	large := `<layer width="8192" height="8192"><data encoding="csv">0</data></layer>`
 	return []fault{
 		{"", "the file is empty", nil},
@@ -32,6 +37,12 @@ func faults() []fault {
 		{"{\"class\": \"\xe9\"}", "must be in UTF-8", nil},
 		{`{"layers": [{"width": "wide"}]}`, `the key "width" cannot have this value`, nil},
 		{`{"width": 16.5}`, `the key "width" cannot have this value: number 16.5`, nil},
+		{"{\n\"height\": \"2\",\n\"layers\": [{\"data\": [\"0\"]}]}", `line 2: the key "height" cannot have this value: string; want a number, without quotes`, nil},
+		{"{\"layers\": [{\"layers\": [{\"chunks\": [{\"data\": [0,\n0,\n\"0\"]}]}]}]}", "line 3: a cell cannot be a string", nil},
+		{"{\"tilesets\": [\n{\"tiles\": [\n{},\n{\"id\": \"1\"}]}]}", `line 4: the key "id" cannot have this value: string`, nil},
+		{"{\"tilesets\": [\n{\"tiles\": {\n\"1\": {\n\"image\": 7}}}]}", "line 4: this key cannot have this value: number", nil},
+		{"{\"class\": \"true\",\n\"infinite\": \"true\"}", "line 2: want true or false", nil},
+		{"{\n\n\"properties\": 7}", "line 3: want a list of properties", nil},
 		{`{"width": 16.}`, "invalid JSON", nil},
 		{`{"name": "package"}`, "no orientation", nil},
 		{`<?xml version="1.0" encoding="runes"?><map/>`, "runes", nil},
@@ -50,8 +61,10 @@ func faults() []fault {
 		{tmx("", sheet(5, ""), row("", "4")), "bad tile id 4: it is in no tileset", nil},
 		{tmx("", `<tileset firstgid="1"><tile id="2"><image source="sheet.png"/></tile></tileset>`, row("", "2")), "bad tile id 2", nil},
 		{tmx("", set, objects(`<object id="4" gid="999"/>`)), "object 4: bad tile id 999", nil},
-		{tmx("", sheet(1, `<tile id="0"><animation><frame tileid="256"/></animation></tile>`)), "bad tile id 256 in its animation", nil},
-		{tmx("", `<tileset><tile x="250" width="9"><image source="sheet.png"/></tile></tileset>`), "not inside the 256 by 256", nil},
+		{tmx("", stale, row("", "2,1")), `cell (1, 0): tileset "sheet": tile 0: bad tile id 256 in its animation`, nil},
+		{tmx("", stale, objects(`<object id="4" gid="1"/>`)), `object 4: tileset "sheet": tile 0: bad tile id 256 in its animation`, nil},
+		{tmx("", `<tileset><tile x="250" width="9"><image source="sheet.png"/></tile></tileset>`, row("", "1")), "not inside the 256 by 256", nil},
+		{tmx("", `<tileset><tile><image source="none.png"/></tile></tileset>`, row("", "1")), `tile 0: image "none.png"`, fs.ErrNotExist},
 		{tmx("", set, row("", "1,-1")), `got "-1"`, nil},
 		{tmx("", set, row("", "4294967297")), `got "4294967297"`, nil},
 		{data(dataTag("csv"), "1,1"), "fewer cells than its 4 by 4", nil},
@@ -122,4 +135,21 @@ func FuzzLoad(f *testing.F) {
 			t.Errorf("the error does not name the file: %v", err)
 		}
 	})
+}
+
+func TestABrokenTileThatTheMapDoesNotUseIsAWarning(t *testing.T) {
+	files := filesOf(tmx("",
+		sheet(1, `<tile id="1"><animation><frame tileid="256" duration="9"/><frame tileid="2" duration="9"/></animation></tile>`),
+		`<tileset firstgid="300" name="props"><tile id="0"><image source="none.png"/></tile>
+			<tile id="1" x="250" width="9"><image source="sheet.png"/></tile><tile id="2"><image source="sheet.png"/></tile></tileset>`,
+		row("", "1,302")))
+	warnings := must.Get(tiled.Load(files, "m", nil)).Summary().Warnings
+	for i, want := range []string{`"sheet": tile 1: bad tile id 256 in its animation`, `"props": tile 0: image "none.png"`, `"props": tile 1: its 9 by 256`} {
+		if len(warnings) != 3 || !strings.Contains(warnings[i], want) {
+			t.Fatalf("want %q among the warnings %q", want, warnings)
+		}
+	}
+	l := play(t, files)
+	entity.Get[render.Tilemap](l.World(), l.named("tiles")).Set(0, 0, 2)
+	must.Get(raster.Screenshot(l.Game)) // with the frames that are left
 }

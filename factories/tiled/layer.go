@@ -29,7 +29,7 @@ func (b *builder) addLayers(layers []*tmx.Layer, outer setting) error {
 		}
 		p.parent = outer.parent
 		b.summary.Layers++
-		if err := b.add(p, l.Name, nil, l.Properties, l.Fault); err != nil {
+		if err := b.addWithClass(p, l.Name, l.Class, l.Properties, l.Fault); err != nil {
 			return err
 		}
 		for _, o := range l.Objects {

@@ -45,14 +45,16 @@ type Summary struct {
 	Tilesets, Layers, Objects int
 	// Names are those of the layers and the objects, sorted, each once.
 	Names []string
-	// PlainClasses are the classes of objects for which the library had no prefab, sorted.
+	// PlainClasses are the classes for which the library had no prefab, sorted.
 	PlainClasses []string
 	// PlainPrefixes are the capitalised names before a dot in a property, as in Quest.stage, that are no component's, sorted.
 	PlainPrefixes []string
+	// Warnings name the tiles with a stale animation or a missing picture. The map uses none of them, or it would not have loaded.
+	Warnings []string
 }
 
-// Load reads a map, with its tilesets and templates, and checks that its images
-// exist. It reads nothing outside files. Components name images by their paths in
+// Load reads a map, with its tilesets and templates, and checks that the images
+// that it uses exist. It reads nothing outside files. Components name images by their paths in
 // files, so draw the map with the same assets. The library may be nil.
 func Load(files fs.FS, name string, library *prefabs.Library) (*Map, error) {
 	b := newBuilder(library)
@@ -68,7 +70,7 @@ func Load(files fs.FS, name string, library *prefabs.Library) (*Map, error) {
 	s.Width, s.Height, s.Infinite = cells.Dx(), cells.Dy(), source.Infinite
 	s.TileWidth, s.TileHeight, s.Tilesets = source.TileWidth, source.TileHeight, len(source.Tilesets)
 	s.Names, s.PlainClasses = slices.Sorted(maps.Keys(b.names)), slices.Sorted(maps.Keys(b.classes))
-	s.PlainPrefixes = slices.Sorted(maps.Keys(b.prefixes))
+	s.PlainPrefixes, s.Warnings = slices.Sorted(maps.Keys(b.prefixes)), source.Warnings
 	source.Layers = nil // the parts hold what is needed of them
 	return &Map{name, source, b.parts, b.objects, s, b.grid.bounds(render.Rect{}), b.grid.bounds(b.reach)}, nil
 }
@@ -119,6 +121,7 @@ func (m *Map) Background() render.Color { return m.source.Background }
 func (m *Map) Summary() Summary {
 	s := m.summary
 	s.Names, s.PlainClasses, s.PlainPrefixes = slices.Clone(s.Names), slices.Clone(s.PlainClasses), slices.Clone(s.PlainPrefixes)
+	s.Warnings = slices.Clone(s.Warnings)
 	return s
 }
 

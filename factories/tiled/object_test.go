@@ -16,6 +16,7 @@ import (
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
 )
 
 func TestAnObjectInheritsFromItsTileAndItsTemplate(t *testing.T) {
@@ -102,5 +103,25 @@ func TestABlankColourIsUnsetAndTransparentBlackIsNot(t *testing.T) {
 	l := play(t, filesOf(tmx("", sheet(1, ""), objects(tinted("blank", ""), tinted("clear", "#00000000")))))
 	if a, b := of[render.Sprite](l, "blank").Tint, of[render.Sprite](l, "clear").Tint; a.IsSet() || b != render.RGBA(0, 0, 0, 0) {
 		t.Errorf("the tints are %v and %v", a, b)
+	}
+}
+
+func TestTheClassOfAMapOrALayerIsKeptAndPicksAPrefab(t *testing.T) {
+	for name, m := range map[string]string{
+		"XML": tmx(`class="Cave"`, `<group name="g" class="Enemy" offsetx="3">`+properties(property("hp", "int", "4"))+`<objectgroup name="plain"/></group>`),
+		"JSON": tmj(`"class": "Cave", "layers": [{"type": "group", "name": "g", "class": "Enemy", "offsetx": 3,
+			"properties": [{"name": "hp", "value": 4}], "layers": [{"type": "objectgroup", "name": "plain"}]}]`),
+	} {
+		l := play(t, filesOf(m))
+		root, _ := entity.Value[tiled.Class](l.World(), l.World().Parent(l.named("g")))
+		if _, has := entity.Value[tiled.Class](l.World(), l.named("plain")); has || root != "Cave" || of[tiled.Class](l, "g") != "Enemy" {
+			t.Errorf("%s: the classes are %q and %q, and the plain layer has one: %v", name, root, of[tiled.Class](l, "g"), has)
+		}
+		if enemy, pose := of[Enemy](l, "g"), of[transform.Transform2d](l, "g"); enemy.HP != 4 || pose.Position != (mgl32.Vec2{3, 0}) {
+			t.Errorf("%s: the layer has %+v at %v", name, enemy, pose.Position)
+		}
+		if m, err := tiled.Load(filesOf(m), "m", library()); err != nil || !slices.Equal(m.Summary().PlainClasses, []string{"Cave"}) {
+			t.Errorf("%s: the class with no prefab is not listed: %v", name, err)
+		}
 	}
 }

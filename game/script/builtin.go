@@ -57,6 +57,7 @@ func builtIn() []Option {
 		Event[collision.HitCeiling]("HitCeiling"),
 
 		Component[tiled.Object]("TiledObject"),
+		Component[tiled.Class]("TiledClass"),
 		Component[tiled.Properties]("TiledProperties"),
 	}
 }

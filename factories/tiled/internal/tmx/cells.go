@@ -106,7 +106,7 @@ func existing(sets []Use) []bool {
 		}
 		exists = append(exists, make([]bool, int(set.First)-len(exists))...)
 		for id := range count {
-			exists = append(exists, set.Image != "" || set.Tile(id) != nil)
+			exists = append(exists, (set.Image != "" || set.Tile(id) != nil) && set.Broken[id] == nil)
 		}
 	}
 	return exists

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -67,12 +66,13 @@ func decodeJSON(text []byte, doc document) error {
 	}
 	dropFractions(text)
 	err := json.Unmarshal(text, doc)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: invalid JSON: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
-	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the key %q cannot have this value: %s", strings.ToLower(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]), wrong.Value)
+	if m, isMap := doc.(*rawMap); isMap && err == nil {
+		err = quotedCell(m.Layers)
 	}
-	return err
+	if err != nil {
+		return describeJSON(text, err)
+	}
+	return nil
 }
 
 // countValues counts the commas of a JSON text, other than those between cells.

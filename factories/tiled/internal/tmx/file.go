@@ -19,6 +19,7 @@ type reader struct {
 	tilesets  map[string]*Tileset
 	templates map[string]*Object
 	images    map[string]image.Point
+	warnings  []string
 	bytes     int
 	budget    *Budget
 	cells     cellReader

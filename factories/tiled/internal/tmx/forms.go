@@ -29,7 +29,7 @@ func (f *flag) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 func (f *flag) UnmarshalJSON(text []byte) error {
 	b, err := strconv.ParseBool(string(text))
 	if *f = flag(b); err != nil && string(text) != "null" {
-		return fmt.Errorf("want true or false, got %.40s", text)
+		return inValue(text, fmt.Errorf("want true or false, got %.40s", text))
 	}
 	return nil
 }
@@ -54,24 +54,29 @@ func (p *rawPoints) UnmarshalXML(d *xml.Decoder, e xml.StartElement) error {
 	return nil
 }
 
-func (i *rawImage) UnmarshalJSON(text []byte) error { return json.Unmarshal(text, &i.Source) }
+func (i *rawImage) UnmarshalJSON(text []byte) error {
+	return inValue(text, json.Unmarshal(text, &i.Source))
+}
 
 // UnmarshalJSON keeps a list of numbers as text, which is then read as CSV is.
 func (d *rawData) UnmarshalJSON(text []byte) error {
 	if text[0] == '[' {
 		d.Encoding, d.Text = "csv", bytes.Clone(text[1:len(text)-1])
+		if i := bytes.IndexByte(text, '"'); i >= 0 {
+			d.quoted = text[i:]
+		}
 		return nil
 	}
 	var encoded string
 	err := json.Unmarshal(text, &encoded)
 	d.Encoding, d.Text = "base64", []byte(encoded)
-	return err
+	return inValue(text, err)
 }
 
 // UnmarshalJSON also takes the object, with IDs as keys, that Tiled wrote before 1.2.
 func (t *rawTiles) UnmarshalJSON(text []byte) error {
 	if text[0] != '{' {
-		return json.Unmarshal(text, (*[]rawTile)(t))
+		return inValue(text, json.Unmarshal(text, (*[]rawTile)(t)))
 	}
 	var byID map[uint32]rawTile
 	err := json.Unmarshal(text, &byID)
@@ -80,7 +85,7 @@ func (t *rawTiles) UnmarshalJSON(text []byte) error {
 		tile.ID = id
 		*t = append(*t, tile)
 	}
-	return err
+	return inValue(text, err)
 }
 
 // UnmarshalJSON takes a list of properties, or the object that Tiled wrote before 1.2.
@@ -93,7 +98,7 @@ func (p *rawProperties) UnmarshalJSON(text []byte) error {
 	}
 	all := propertyOf(value)
 	if all.Value != "" {
-		return errors.New("want a list of properties")
+		return inValue(text, errors.New("want a list of properties"))
 	}
 	*p = append(all.Members, all.Items...) //nolint:gocritic // one of the two is empty
 	return nil

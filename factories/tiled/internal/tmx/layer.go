@@ -15,7 +15,7 @@ var layerKinds = map[string]Kind{
 func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, err error) {
 	for i := range raws {
 		raw := &raws[i]
-		l := &Layer{Name: raw.Name}
+		l := &Layer{Name: raw.Name, Class: raw.Class}
 		if l.Kind, err = choose("type of layer", raw.kind(), layerKinds); err != nil && raw.XMLName.Local != "" {
 			continue // an element that is no layer
 		}

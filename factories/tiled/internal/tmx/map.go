@@ -26,12 +26,13 @@ func Read(files fs.FS, name string, budget *Budget) (*Map, error) {
 	if err := r.inFile(name, "map", &raw, func() error { return r.readMap(m, &raw) }); err != nil {
 		return nil, err
 	}
+	m.Warnings = r.warnings
 	return m, nil
 }
 
 func (r *reader) readMap(m *Map, raw *rawMap) (err error) {
 	*m = Map{
-		Width: raw.Width, Height: raw.Height, TileWidth: raw.TileWidth, TileHeight: raw.TileHeight,
+		Class: raw.Class, Width: raw.Width, Height: raw.Height, TileWidth: raw.TileWidth, TileHeight: raw.TileHeight,
 		Infinite: bool(raw.Infinite), ParallaxOrigin: mgl32.Vec2{raw.ParallaxOriginX, raw.ParallaxOriginY},
 	}
 	if m.Layout, err = layoutOf(raw); err != nil {

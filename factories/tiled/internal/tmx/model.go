@@ -16,6 +16,7 @@ import (
 
 // Map is a whole map, with templates and inheritance worked out.
 type Map struct {
+	Class                 string
 	Layout                render.Layout
 	Width, Height         int // in cells
 	TileWidth, TileHeight int
@@ -27,6 +28,8 @@ type Map struct {
 	Layers                []*Layer
 	// Painted holds every cell that has a tile.
 	Painted image.Rectangle
+	// Warnings describe the broken tiles of its tilesets, none of which it uses.
+	Warnings []string
 }
 
 // Use gives a tileset its numbers in one map or template.
@@ -49,6 +52,8 @@ type Tileset struct {
 	// Diamond is the size of the isometric cell in which collision shapes were drawn, or zero.
 	Diamond mgl32.Vec2
 	Tiles   []*Tile // those with something of their own, in rising order of ID
+	// Broken says, by ID, why a tile cannot be shown as it was meant to be. As in the editor, that does not stop the set from loading.
+	Broken map[uint32]error
 }
 
 // Tile is one tile of a set.
@@ -76,7 +81,7 @@ const (
 // Layer holds its own settings, which are not yet combined with those of its groups.
 type Layer struct {
 	Kind             Kind
-	Name             string
+	Name, Class      string
 	Offset, Parallax mgl32.Vec2
 	Opacity          float32
 	Hidden           bool
@@ -168,12 +173,21 @@ func (t *Tile) Size() mgl32.Vec2 {
 
 // Find returns the tile that a cell shows, or nil, with its set.
 func Find(sets []Use, c render.Cell) (*Tileset, *Tile) {
+	set, id := locate(sets, c)
+	if set == nil {
+		return nil, nil
+	}
+	return set, set.Tile(id)
+}
+
+// locate returns the set whose numbers a cell's is among, or nil, and the tile's ID there.
+func locate(sets []Use, c render.Cell) (*Tileset, uint32) {
 	i, exact := slices.BinarySearchFunc(sets, c.Tile(), func(u Use, n uint32) int { return cmp.Compare(u.First, n) })
 	if !exact {
 		i--
 	}
 	if i < 0 {
-		return nil, nil
+		return nil, 0
 	}
-	return sets[i].Tileset, sets[i].Tile(c.Tile() - sets[i].First)
+	return sets[i].Tileset, c.Tile() - sets[i].First
 }

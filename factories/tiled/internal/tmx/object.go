@@ -50,7 +50,7 @@ func (r *reader) object(raw *rawObject, sets []Use) (*Object, error) {
 	o.Degrees, o.Opacity = or(raw.Rotation, o.Degrees), min(max(or(raw.Opacity, o.Opacity), 0), 1)
 	o.Hidden = !bool(or(raw.Visible, flag(!o.Hidden)))
 	if c := render.Cell(raw.GID); c.Tile() != 0 {
-		if o.Set, o.Tile = Find(sets, c); o.Tile == nil {
+		if o.Set, o.Tile = Find(sets, c); o.Tile == nil || o.Set.Broken[o.Tile.ID] != nil {
 			return nil, noTile(sets, c)
 		}
 		o.Flips = c - render.Cell(c.Tile())
@@ -125,9 +125,14 @@ func (r *reader) template(reference string) (*Object, error) {
 	return r.templates[name], err
 }
 
+// noTile says why a cell or an object cannot show a tile.
 func noTile(sets []Use, c render.Cell) error {
-	if set, _ := Find(sets, c); set != nil {
-		return fmt.Errorf("bad tile id %d: the tileset %.200q has no such tile", c.Tile(), set.Name)
+	set, id := locate(sets, c)
+	switch {
+	case set == nil:
+		return fmt.Errorf("bad tile id %d: it is in no tileset", c.Tile())
+	case set.Broken[id] != nil:
+		return set.Broken[id]
 	}
-	return fmt.Errorf("bad tile id %d: it is in no tileset", c.Tile())
+	return fmt.Errorf("bad tile id %d: the tileset %.200q has no such tile", c.Tile(), set.Name)
 }

@@ -11,6 +11,7 @@ import (
 type rawMap struct {
 	XMLName         xml.Name      `json:"-"`
 	Type            string        `xml:"-"`
+	Class           string        `xml:"class,attr"`
 	Orientation     string        `xml:"orientation,attr"`
 	RenderOrder     string        `xml:"renderorder,attr"`
 	Width           int           `xml:"width,attr"`
@@ -89,6 +90,7 @@ type rawLayer struct {
 	Type    string   `xml:"-"`
 	rawArea
 	Name             string        `xml:"name,attr"`
+	Class            string        `xml:"class,attr"`
 	Opacity          *float32      `xml:"opacity,attr"`
 	Visible          *flag         `xml:"visible,attr"`
 	TintColor        string        `xml:"tintcolor,attr"`
@@ -123,6 +125,9 @@ type rawData struct {
 	Encoding    string     `xml:"encoding,attr"`
 	Compression string     `xml:"compression,attr"`
 	Chunks      []rawChunk `xml:"chunk"`
+	// quoted is the file's text from the first cell that JSON gives in quotes. Reporting
+	// that at once would hide the faults before it, which encoding/json keeps until the end.
+	quoted []byte
 }
 
 type rawChunk struct {

@@ -2,8 +2,10 @@ package tmx
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"image"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -85,12 +87,23 @@ func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
 			return fmt.Errorf("tile %d: %w", id, err)
 		}
 	}
+	stale := func(f render.TileFrame) bool { return s.Tile(f.ID) == nil }
 	for _, t := range s.Tiles {
-		if i := slices.IndexFunc(t.Frames, func(f render.TileFrame) bool { return s.Tile(f.ID) == nil }); i >= 0 {
-			return fmt.Errorf("tile %d: bad tile id %d in its animation", t.ID, t.Frames[i].ID)
+		if i := slices.IndexFunc(t.Frames, stale); i >= 0 {
+			r.markBroken(s, t.ID, fmt.Errorf("bad tile id %d in its animation", t.Frames[i].ID))
+			t.Frames = slices.DeleteFunc(t.Frames, stale) // so that it can be drawn if the game sets a cell to it
 		}
 	}
 	return nil
+}
+
+// markBroken notes a fault that is an error only for a map that uses the tile.
+func (r *reader) markBroken(s *Tileset, id uint32, why error) {
+	if s.Broken == nil {
+		s.Broken = map[uint32]error{}
+	}
+	s.Broken[id] = fmt.Errorf("tileset %.200q: tile %d: %w", s.Name, id, why)
+	r.warnings = append(r.warnings, s.Broken[id].Error())
 }
 
 // sheet cuts the set's image, if it has one. As in the editor, the image's true size counts, and not the one that the file remembers.
@@ -116,7 +129,7 @@ func (r *reader) sheet(s *Tileset, raw *rawTileset) (err error) {
 func (r *reader) addTile(s *Tileset, raw *rawTile) (err error) {
 	var t *Tile
 	if s.Image == "" {
-		t, err = r.loneTile(raw)
+		t, err = r.loneTile(s, raw)
 	} else if raw.ID < s.Count {
 		t = s.cut(raw.ID)
 	}
@@ -137,9 +150,13 @@ func (r *reader) addTile(s *Tileset, raw *rawTile) (err error) {
 	return err
 }
 
-// loneTile returns a tile of a collection.
-func (r *reader) loneTile(raw *rawTile) (*Tile, error) {
+// loneTile returns a tile of a collection, or nil if its picture has gone or shrunk.
+func (r *reader) loneTile(s *Tileset, raw *rawTile) (*Tile, error) {
 	name, size, err := r.image(raw.Image, "")
+	if errors.Is(err, fs.ErrNotExist) {
+		r.markBroken(s, raw.ID, err)
+		return nil, nil
+	}
 	if err != nil || name == "" {
 		return nil, err
 	}
@@ -148,7 +165,8 @@ func (r *reader) loneTile(raw *rawTile) (*Tile, error) {
 	}
 	x, y, width, height := raw.X, raw.Y, cmp.Or(raw.Width, size.X), cmp.Or(raw.Height, size.Y)
 	if min(x, y) < 0 || min(width, height) < 1 || width > size.X-x || height > size.Y-y {
-		return nil, fmt.Errorf("its %d by %d pixels at (%d, %d) are not inside the %d by %d of %q", width, height, x, y, size.X, size.Y, name)
+		r.markBroken(s, raw.ID, fmt.Errorf("its %d by %d pixels at (%d, %d) are not inside the %d by %d of %q", width, height, x, y, size.X, size.Y, name))
+		return nil, nil
 	}
 	return &Tile{ID: raw.ID, Image: name, Region: render.Crop(int32(x), int32(y), int32(width), int32(height))}, nil
 }
