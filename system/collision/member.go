@@ -7,6 +7,8 @@ import (
 	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/collision/internal/grid"
+	"github.com/diorama/diorama/system/internal/checked"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -42,7 +44,8 @@ type detail struct {
 	shape       Shape
 	overhang    float64  // how far a tile's shapes may reach outside its cell
 	overhanging []uint32 // the numbers of the tiles whose shapes do, in order
-	movedAt     uint64   // the pass in which its body last moved
+	validChunks checked.Slices[render.Chunk]
+	movedAt     uint64 // the pass in which its body last moved
 }
 
 // piece is a convex part of a member, or all of a tile map. It is one item of the grid.

@@ -3,6 +3,7 @@ package collision
 import (
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -42,21 +43,76 @@ func (s *Space) retile(slot int32, c *Collider) error {
 	if err != nil || !blocking || len(m.Chunks) == 0 {
 		return err
 	}
-	var bounds geom.Rect
-	for i, chunk := range m.Chunks {
-		if len(chunk.Cells) != render.ChunkSize*render.ChunkSize {
-			return fmt.Errorf("%w: chunk %d of the tile map has %d cells", ErrShape, i, len(chunk.Cells))
+	if err := d.validChunks.Check(m.Chunks, validateChunks); err != nil {
+		return err
+	}
+	s.addPiece(slot, 0, chunkBounds(&m).Grow(d.overhang+float64(max(m.CellSize[0], m.CellSize[1]))), 0) // staggered rows stick out
+	return nil
+}
+
+// validateChunks checks what searches and chunkBounds rely on.
+func validateChunks(chunks []render.Chunk) error {
+	for i := range chunks {
+		c := &chunks[i]
+		if len(c.Cells) != render.ChunkSize*render.ChunkSize {
+			return fmt.Errorf("%w: chunk %d of the tile map has %d cells", ErrShape, i, len(c.Cells))
 		}
-		for corner := range int32(4) {
-			cell := widenRect(m.CellRect((chunk.X+corner&1)*render.ChunkSize-corner&1, (chunk.Y+corner>>1)*render.ChunkSize-corner>>1))
-			if i == 0 && corner == 0 {
-				bounds = cell
-			}
-			bounds = bounds.Union(cell)
+		if before := &chunks[max(i-1, 0)]; i > 0 && (c.Y < before.Y || c.Y == before.Y && c.X <= before.X) {
+			return fmt.Errorf("%w: chunk %d of the tile map is out of order", ErrShape, i)
 		}
 	}
-	s.addPiece(slot, 0, bounds.Grow(d.overhang+float64(max(m.CellSize[0], m.CellSize[1]))), 0) // staggered rows stick out
 	return nil
+}
+
+// chunkBounds returns the rectangle round the corner cells of all a map's chunks, of which there is at least one.
+func chunkBounds(m *render.Tilemap) geom.Rect {
+	first := &m.Chunks[0]
+	bounds := widenRect(m.CellRect(first.X*render.ChunkSize, first.Y*render.ChunkSize))
+	for _, chunk := range outermostChunks(m) {
+		for corner := range int32(4) {
+			x, y := (chunk.X+corner&1)*render.ChunkSize-corner&1, (chunk.Y+corner>>1)*render.ChunkSize-corner>>1
+			bounds = bounds.Union(widenRect(m.CellRect(x, y)))
+		}
+	}
+	return bounds
+}
+
+// outermostChunks returns the chunks that lie farthest left, right, up and down in the map's space.
+// Only the two ends of a row of chunks can be among them, so it skips the rest.
+func outermostChunks(m *render.Tilemap) [4]*render.Chunk {
+	var slant int64 // in an isometric map, X also runs down and Y also runs left
+	if m.Layout.Kind == render.Isometric {
+		slant = 1
+	}
+	across := func(c *render.Chunk) int64 { return int64(c.X) - slant*int64(c.Y) }
+	down := func(c *render.Chunk) int64 { return int64(c.Y) + slant*int64(c.X) }
+	left, right, top, bottom := &m.Chunks[0], &m.Chunks[0], &m.Chunks[0], &m.Chunks[0]
+	for rest, n := m.Chunks, 1; len(rest) > 0; rest = rest[n:] {
+		n = rowLength(rest, n)
+		first, last := &rest[0], &rest[n-1]
+		if across(first) < across(left) {
+			left = first
+		}
+		if across(last) > across(right) {
+			right = last
+		}
+		if down(first) < down(top) {
+			top = first
+		}
+		if down(last) > down(bottom) {
+			bottom = last
+		}
+	}
+	return [4]*render.Chunk{left, right, top, bottom}
+}
+
+// rowLength counts the chunks that have the Y of the first. It tries a guess before it searches.
+func rowLength(chunks []render.Chunk, guess int) int {
+	y := chunks[0].Y
+	if guess < len(chunks) && chunks[guess-1].Y == y && chunks[guess].Y != y {
+		return guess
+	}
+	return 1 + sort.Search(len(chunks)-1, func(i int) bool { return chunks[i+1].Y != y })
 }
 
 // surveyTiles notes the tiles whose shapes reach outside their cells, and reports whether any tile is an obstacle.

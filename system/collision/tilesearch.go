@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform/fmath"
 )
 
 // tileSearch is a search of one map, in the map's own space.
@@ -34,7 +35,7 @@ func (s *Space) searchTiles(p int32, r geom.Rect, by geom.Vec, limit float64, vi
 	}
 	size := t.area.Size()
 	stages := t.by.Len() * (span.To - span.From) / max(size.X, size.Y, 2*float64(min(t.CellSize[0], t.CellSize[1])))
-	n := int(min(stages, float64(render.ChunkSize*len(t.Chunks)))) + 1
+	n := fmath.ToInt[int](min(stages, float64(render.ChunkSize*len(t.Chunks)))) + 1
 	for i := range n {
 		from, area := t.area.Stage(span, t.by, i, n)
 		if from > t.limit {

@@ -77,6 +77,7 @@ func (m *Tilemap) At(x, y int32) Cell {
 }
 
 // Set changes a cell. Reach the map with entity.Get or a cache that writes it.
+// Filling the first cell of a chunk, or emptying its last, also shifts the later entries of Chunks.
 func (m *Tilemap) Set(x, y int32, c Cell) { m.setPatch(x, y, 1, 1, []Cell{c}) }
 
 // SetRows changes a rectangle of cells whose top left is (x, y), from rows of the given width laid end to end.
@@ -129,7 +130,10 @@ func storeRow(row, cells []Cell) (used int32) {
 }
 
 // Validate returns [ErrInvalid] if the map breaks a rule that its fields state. It does not look for the images.
-func (m *Tilemap) Validate() error {
+func (m *Tilemap) Validate() error { return cmp.Or(m.validateSettings(), validateChunks(m.Chunks)) }
+
+// validateSettings checks all but the chunks, so its cost does not depend on the size of the map.
+func (m *Tilemap) validateSettings() error {
 	var why string
 	switch {
 	case !(m.CellSize[0] > 0 && m.CellSize[1] > 0) || !finite(m.CellSize[0]+m.CellSize[1]):
@@ -140,13 +144,23 @@ func (m *Tilemap) Validate() error {
 		why = "Tilesets are not in rising order of First"
 	case slices.ContainsFunc(m.Tilesets, func(s Tileset) bool { return !rising(s.Tiles, func(t *Tile) int64 { return int64(t.ID) }) }):
 		why = "Tiles are not in rising order of ID"
-	case !rising(m.Chunks, func(c *Chunk) int64 { return int64(c.Y)<<32 + int64(c.X) }),
-		slices.ContainsFunc(m.Chunks, func(c Chunk) bool { return len(c.Cells) != ChunkSize*ChunkSize }):
-		why = "Chunks are not as Set leaves them"
 	default:
 		return nil
 	}
 	return fmt.Errorf("%w: the Tilemap's %s", ErrInvalid, why)
+}
+
+func validateChunks(chunks []Chunk) error {
+	var before int64
+	for i := range chunks {
+		c := &chunks[i]
+		key := int64(c.Y)<<32 + int64(c.X)
+		if len(c.Cells) != ChunkSize*ChunkSize || i > 0 && key <= before {
+			return fmt.Errorf("%w: the Tilemap's Chunks are not as Set leaves them, at index %d", ErrInvalid, i)
+		}
+		before = key
+	}
+	return nil
 }
 
 func rising[T any](s []T, key func(*T) int64) bool {

@@ -11,11 +11,14 @@ import (
 
 	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/radix"
+	"github.com/diorama/diorama/system/internal/checked"
+	"github.com/diorama/diorama/transform/fmath"
 )
 
 // tileDrawer draws the cells of a map that are in view, straight from its chunks.
 type tileDrawer struct {
 	painter *painter
+	valid   checked.Slices[Chunk]
 
 	// Of the map being drawn:
 	tiles        *Tilemap
@@ -43,7 +46,7 @@ type stamp struct {
 
 // Bounds checks a map. As a map has no bounds, it returns how far a tile may reach from its cell's corner.
 func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
-	if err := m.Validate(); err != nil {
+	if err := cmp.Or(m.validateSettings(), t.valid.Check(m.Chunks, validateChunks)); err != nil {
 		return Rect{}, err
 	}
 	var reach float32
@@ -77,7 +80,7 @@ func (d *Display) tilePicture(m *Tilemap, set *Tileset, id uint32) (Picture, err
 		return Picture{}, fmt.Errorf("%w: tile %d has no image", ErrInvalid, set.first()+id)
 	}
 	g := set.Grid
-	g.Width, g.Height = cmp.Or(g.Width, int32(m.CellSize[0])), cmp.Or(g.Height, int32(m.CellSize[1]))
+	g.Width, g.Height = cmp.Or(g.Width, fmath.ToInt[int32](m.CellSize[0])), cmp.Or(g.Height, fmath.ToInt[int32](m.CellSize[1]))
 	return d.frameOf(set.Image, Region{}, g, int(id))
 }
 
