@@ -81,6 +81,8 @@ func (f filler) opaque(zero any) any {
 		return render.RGBA(uint8(f.IntN(3)), 0, uint8(f.IntN(2)*255), uint8(f.IntN(2)*200))
 	case render.Region:
 		return render.Crop(f.Int32N(2), f.Int32N(2), f.Int32N(2), f.Int32N(2))
+	case optional.Int:
+		return optional.OfInt(f.IntN(3))
 	case optional.Float:
 		return optional.Of(f.number())
 	}

@@ -68,6 +68,8 @@ func newLayout(t reflect.Type) *layout {
 		l.kind = kindTime
 	case t == reflect.TypeFor[optional.Float]():
 		l.kind = "float32"
+	case t == reflect.TypeFor[optional.Int]():
+		l.kind = "int64"
 	case l.Cloned && writesItself(t):
 		l.kind = kindBinary
 	case k == reflect.Int:

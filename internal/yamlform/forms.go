@@ -49,6 +49,12 @@ func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
 			err = c.Decode(n, &x)
 			*out = optional.Of(x)
 		}
+	case *optional.Int:
+		var i int
+		if *out = (optional.Int{}); !n.IsNull() {
+			err = c.Decode(n, &i)
+			*out = optional.OfInt(i)
+		}
 	case *optional.Vec2:
 		var v mgl32.Vec2
 		if *out = (optional.Vec2{}); !n.IsNull() {
@@ -118,6 +124,8 @@ func form(v any) (written any, special bool) {
 	case color.NRGBA:
 		return hexColor(v), true
 	case optional.Float:
+		return ifSet(v.IsSet(), v.Or(0)), true
+	case optional.Int:
 		return ifSet(v.IsSet(), v.Or(0)), true
 	case optional.Vec2:
 		return ifSet(v.IsSet(), v.Or(mgl32.Vec2{})), true

@@ -6,10 +6,11 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 )
 
-// Abilities is the component that lists what an entity can do. The fields of its
-// abilities may be edited at any time; a countdown under way keeps its length.
+// Abilities is the component that lists what an entity can do. The list may be
+// edited or replaced at any time; a countdown under way keeps its length.
 type Abilities []Ability
 
 // Ability is something that an entity can do only so often. Each use spends a
@@ -21,8 +22,8 @@ type Ability struct {
 	Action string
 	// Cooldown is the number of ticks that a charge takes to come back.
 	Cooldown int
-	// Charges is the number of uses that it can store. 0 counts as 1.
-	Charges int
+	// Charges is the number of uses that it can store. Unset, it is 1. With 0 the ability is refused as [Disabled].
+	Charges optional.Int
 	// WaitFor, if set, names a [Signal]. Each use then stops the countdown, until that signal starts it again.
 	WaitFor string
 	// Disabled refuses every use. Charges still come back.
@@ -37,7 +38,7 @@ type Ability struct {
 }
 
 // Left returns the number of charges that can be used now.
-func (a Ability) Left() int { return max(max(a.Charges, 1)-a.Spent, 0) }
+func (a Ability) Left() int { return max(a.Charges.Or(1)-a.Spent, 0) }
 
 // Find returns the ability of that name, or nil. Write through it only if the list came from entity.Get.
 func (list Abilities) Find(name string) *Ability {
@@ -52,13 +53,20 @@ func (list Abilities) Find(name string) *Ability {
 // Validate returns the [ErrInvalid] with which the list would fail a game, or nil.
 func (list Abilities) Validate() error {
 	for i := range list {
+		if a := &list[i]; min(a.Cooldown, a.Charges.Or(1), a.Spent) < 0 {
+			return fmt.Errorf("%w: ability %q has a negative Cooldown, Charges or Spent", ErrInvalid, a.Name)
+		}
+	}
+	return list.validateNames()
+}
+
+func (list Abilities) validateNames() error {
+	for i := range list {
 		switch a := &list[i]; {
 		case a.Name == "":
 			return fmt.Errorf("%w: the ability at index %d has no name", ErrInvalid, i)
 		case list.Find(a.Name) != a:
 			return fmt.Errorf("%w: two abilities are named %q", ErrInvalid, a.Name)
-		case min(a.Cooldown, a.Charges, a.Spent) < 0:
-			return fmt.Errorf("%w: ability %q has a negative Cooldown, Charges or Spent", ErrInvalid, a.Name)
 		}
 	}
 	return nil
@@ -118,7 +126,7 @@ func (s *caster) refusal(id entity.ID, a *Ability) (why Reason, refused bool) {
 		return Unknown, true
 	}
 	switch s.resume(id, a); {
-	case a.Disabled:
+	case a.Disabled, a.Charges.Or(1) <= 0:
 		return Disabled, true
 	case a.Waiting:
 		return Waiting, a.Left() == 0

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/optional"
 )
 
 func dash(cooldown int) ability.Abilities {
@@ -30,7 +31,7 @@ func TestAbilities(t *testing.T) {
 	}, {
 		"charges come back one at a time, and a use does not delay the next",
 		func(r *rig) {
-			hero := r.hero(ability.Abilities{{Name: "shot", Cooldown: 10, Charges: 2}})
+			hero := r.hero(ability.Abilities{{Name: "shot", Cooldown: 10, Charges: optional.OfInt(2)}})
 			r.trigger(hero, "shot")
 			r.step(4)
 			r.trigger(hero, "shot")
@@ -64,7 +65,7 @@ func TestAbilities(t *testing.T) {
 	}, {
 		"a double jump comes back whole on landing",
 		func(r *rig) {
-			hero := r.hero(ability.Abilities{{Name: "jump", Charges: 2, WaitFor: "landed"}})
+			hero := r.hero(ability.Abilities{{Name: "jump", Charges: optional.OfInt(2), WaitFor: "landed"}})
 			r.trigger(hero, "jump")
 			r.trigger(hero, "jump")
 			r.step(7)
@@ -108,6 +109,25 @@ func TestAbilities(t *testing.T) {
 			r.step(20)
 		},
 		[]string{"0 hero used dash 0", "10 hero ready dash 1", "10 hero used dash 0", "10 hero used dash 0", "17 hero ready dash 1"},
+	}, {
+		"an ability with 0 charges cannot be used, and one that leaves them out has 1",
+		func(r *rig) {
+			hero := r.hero(ability.Abilities{{Name: "flap", Charges: optional.OfInt(0)}, {Name: "jump", Cooldown: 5}})
+			r.trigger(hero, "flap")
+			r.trigger(hero, "jump")
+		},
+		[]string{"0 hero refused flap disabled", "0 hero used jump 0"},
+	}, {
+		"the spent charges of a list that is set or edited come back without a trigger",
+		func(r *rig) {
+			hero := r.hero(dash(10))
+			r.step(2)
+			r.must(entity.Set(r.World(), hero, ability.Abilities{{Name: "dash", Cooldown: 5, Spent: 1}}))
+			r.step(8)
+			entity.Get[ability.Abilities](r.World(), hero).Find("dash").Spent = 1
+			r.step(8)
+		},
+		[]string{"7 hero ready dash 1", "15 hero ready dash 1"},
 	}, {
 		"a copy of a cooling entity has a countdown of its own",
 		func(r *rig) {
@@ -222,5 +242,15 @@ func TestBadComponentsFailTheGameByName(t *testing.T) {
 		if err = errors.Join(err, r.Step(1)); !errors.Is(err, ability.ErrInvalid) || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "imp") {
 			t.Errorf("%+v gave error %v, want one with %q", component, err, want)
 		}
+	}
+}
+
+func TestANameThatAnEditRepeatsFailsTheGame(t *testing.T) {
+	r := newRig(t)
+	hero := r.hero(dash(10))
+	r.step(1)
+	r.must(entity.Set(r.World(), hero, append(dash(10), dash(5)...)))
+	if err := r.Step(1); !errors.Is(err, ability.ErrInvalid) {
+		t.Errorf("got %v, want ErrInvalid", err)
 	}
 }

@@ -49,7 +49,7 @@ type Reason uint8
 const (
 	Cooling  Reason = iota // it has no charge, and the next is on its way
 	Waiting                // it has no charge, and waits for its signal
-	Disabled               // its Disabled field is set
+	Disabled               // its Disabled field is set, or its Charges is 0
 	Unknown                // the entity is dead, or has no ability of that name
 )
 

@@ -11,7 +11,7 @@ import (
 // so many ticks. Setting a new one or changing Ticks starts the count again, and
 // removing the component spares the entity.
 type Lifetime struct {
-	Ticks int   // 0 counts as 1
+	Ticks int   // a count ends as a tick begins, so 0 and 1 both end with the next
 	Count count `yaml:"-"` // the system sets it
 }
 
@@ -25,7 +25,7 @@ type Expired struct{ Entity entity.ID }
 // prefab or a file can give an entity. It restarts and stops as a [Lifetime] does.
 type Alarm struct {
 	Name   string // passed on in Rang
-	Ticks  int    // 0 counts as 1
+	Ticks  int    // as in a Lifetime
 	Repeat bool   // otherwise the component is removed as it rings
 	Count  count  `yaml:"-"` // the system sets it
 }

@@ -71,10 +71,10 @@ func (m *model) use(i, skill int) {
 	name, a := m.Things[i].Name, &m.Things[i].Skills[skill]
 	charging := func(c count) bool { return c.Thing == i && c.Skill == a.Name }
 	switch {
-	case a.Spent == a.Charges && a.Waiting:
+	case a.Spent == a.Charges.Or(1) && a.Waiting:
 		m.note("%s refused %s waiting", name, a.Name)
 		return
-	case a.Spent == a.Charges:
+	case a.Spent == a.Charges.Or(1):
 		m.note("%s refused %s cooling", name, a.Name)
 		return
 	case a.WaitFor != "":
@@ -85,7 +85,7 @@ func (m *model) use(i, skill int) {
 			m.start(count{Thing: i, Left: a.Cooldown, Skill: a.Name})
 		}
 	}
-	m.note("%s used %s %d", name, a.Name, a.Charges-a.Spent)
+	m.note("%s used %s %d", name, a.Name, a.Charges.Or(1)-a.Spent)
 }
 
 func (m *model) signal(i int) {
@@ -94,7 +94,7 @@ func (m *model) signal(i int) {
 		case !a.Waiting:
 		case a.Cooldown == 0:
 			a.Spent, a.Waiting = 0, false
-			m.note("%s ready %s %d", m.Things[i].Name, a.Name, a.Charges)
+			m.note("%s ready %s %d", m.Things[i].Name, a.Name, a.Charges.Or(1))
 		default:
 			a.Waiting = false
 			m.start(count{Thing: i, Left: a.Cooldown, Skill: a.Name})
@@ -132,7 +132,7 @@ func (m *model) finish(c count) {
 		if a.Spent--; a.Spent > 0 {
 			m.start(count{Thing: c.Thing, Left: a.Cooldown, Skill: a.Name})
 		}
-		m.note("%s ready %s %d", t.Name, a.Name, a.Charges-a.Spent)
+		m.note("%s ready %s %d", t.Name, a.Name, a.Charges.Or(1)-a.Spent)
 	default:
 		m.note("bell %d", c.Note)
 		if i, ok := m.summoned(c.Note); ok {

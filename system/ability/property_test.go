@@ -12,6 +12,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/system/ability"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // duel plays the same random moves on a game and on the model.
@@ -75,7 +76,7 @@ func (d *duel) tick() {
 func (d *duel) spawn() {
 	t := thing{Name: fmt.Sprint("e", len(d.m.Things)), In: []string{d.scene()}}
 	for i := range 2 {
-		t.Skills = append(t.Skills, ability.Ability{Name: fmt.Sprint(i), Cooldown: d.roll(5), Charges: 1 + d.roll(3), WaitFor: []string{"", "", "land"}[d.roll(3)]})
+		t.Skills = append(t.Skills, ability.Ability{Name: fmt.Sprint(i), Cooldown: d.roll(5), Charges: optional.OfInt(1 + d.roll(3)), WaitFor: []string{"", "", "land"}[d.roll(3)]})
 	}
 	var err error
 	if d.roll(3) == 0 {

@@ -21,6 +21,7 @@ type runner struct {
 	caster
 	lifetimes entity.Access[Lifetime]
 	alarms    entity.Access[Alarm]
+	able      *system.Cache[able]
 	mortal    *system.Cache[mortal]
 	alarmed   *system.Cache[alarmed]
 	clocks    []int32 // those whose scenes include this one
@@ -44,7 +45,10 @@ func setup(c *system.Context) error {
 	r.watchAbilities()
 
 	// Each step is done in every scene before the next is in any, since scenes can share a clock.
-	system.On(c, func(system.Began) { r.notice() }, system.In(system.Input))
+	system.On(c, func(system.Began) {
+		r.notice()
+		r.noticeEdits()
+	}, system.In(system.Input))
 	system.On(c, r.advance, system.In(system.Update))
 	system.On(c, func(system.Began) { r.finishDue() }, system.In(system.Move))
 	system.On(c, r.renameScene)

@@ -10,11 +10,13 @@ import (
 )
 
 type able struct {
-	_ []Abilities
+	ID        []entity.ID
+	Abilities []Abilities `cache:"read"`
 }
 
 func (r *runner) watchAbilities() {
 	members := system.NewCache[able](r.c)
+	r.able = members
 	members.OnEnter(r.admit)
 	system.On(r.c, func(e Trigger) {
 		if members.Has(e.Entity) {
@@ -43,6 +45,24 @@ func (r *runner) admit(id entity.ID) {
 	if _, err := r.enrol(id); err == nil { // an earlier hook may have removed it
 		for i := range list {
 			r.resume(id, &list[i])
+		}
+	}
+}
+
+// noticeEdits starts and stops the countdowns of the lists that were set or edited since the last tick began.
+// It writes a list only if that changes, or the list would count as edited on every tick.
+func (r *runner) noticeEdits() {
+	for batch := range r.able.Changed() {
+		for i, id := range batch.ID {
+			list := batch.Abilities[i]
+			if !r.accepts(id, list.validateNames()) {
+				return
+			}
+			for j, a := range list {
+				if r.resume(id, &a); a != list[j] {
+					r.list(id)[j] = a
+				}
+			}
 		}
 	}
 }

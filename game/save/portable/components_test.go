@@ -121,7 +121,7 @@ func awayFromDefaults(spawn func(...any) entity.ID) {
 	spawn(at(-130, -20, 0), picture, render.SpriteSheet{Grid: render.Grid{Width: 8, Height: 8}},
 		render.Animation{Clips: []render.Clip{{Frames: []int{2, 3}}}, Paused: true})
 	spawn(at(-100, -20, 0), render.Shape{Size: optional.XY(24, 16), Radius: 4, Fill: faintBlue, Stroke: orange, Width: 3},
-		input.Controller{Player: 2}, ability.Abilities{{Name: "dash", Action: "jump", Cooldown: 30, Charges: 2, WaitFor: "rest"}, {Name: "off", Disabled: true}})
+		input.Controller{Player: 2}, ability.Abilities{{Name: "dash", Action: "jump", Cooldown: 30, Charges: optional.OfInt(2), WaitFor: "rest"}, {Name: "off", Disabled: true}})
 	spawn(at(-100, -50, 0), render.Shape{Points: []mgl32.Vec2{{-10, 0}, {0, 10}, {10, 0}}, Open: true, Stroke: faintBlue})
 	spawn(at(-100, -70, 0), render.Shape{Radius: 8, Fill: render.RGB(0, 0, 0), Stroke: render.RGBA(255, 255, 255, 0), Width: 2})
 	spawn(at(-50, -20, 0), render.Text{Value: "All of them set", Size: optional.Of(13), Color: orange, Anchor: mgl32.Vec2{0, 0.5}, Wrap: optional.Of(50), Align: 2, LineSpacing: optional.Of(1.4)})
