@@ -3,8 +3,6 @@ package dispatch
 import (
 	"cmp"
 	"math"
-	"slices"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/meter"
@@ -33,32 +31,12 @@ type Handler struct {
 	Owner *Owner // nil outside systems
 	hub   *Hub
 	list  *list
+	index int // in list.handlers, while live
 	rank  Rank
 	added uint64 // breaks ties in rank
 
 	gauge *meter.Gauge
 	plain unsafe.Pointer // what call was before the gauge
-}
-
-// list is the part of a topic that does not depend on its event type.
-type list struct {
-	handlers []*Handler     // in order; replaced, not edited, while a delivery may hold it
-	shared   bool           // a delivery has seen handlers since it was last copied
-	tap      unsafe.Pointer // a func(E) or nil; any goroutine may replace it
-	name     string
-	topic    erased
-}
-
-// Audience is those who hear a topic.
-type Audience list
-
-// Heard reports whether a handler or a tap is attached.
-func (a *Audience) Heard() bool { return len(a.handlers) > 0 || atomic.LoadPointer(&a.tap) != nil }
-
-func (l *list) unshare() {
-	if l.shared {
-		l.handlers, l.shared = slices.Clone(l.handlers), false
-	}
 }
 
 func (a *Handler) compare(b *Handler) int {
@@ -79,12 +57,7 @@ func (a *Handler) Attach(rank Rank) {
 		return
 	}
 	a.rank, a.live = rank, true
-	l := a.list
-	i, _ := slices.BinarySearchFunc(l.handlers, a, (*Handler).compare)
-	if i < len(l.handlers) { // appending leaves a delivery's shorter view as it was
-		l.unshare()
-	}
-	l.handlers = slices.Insert(l.handlers, i, a)
+	a.list.add(a)
 }
 
 // Detach stops the handler at once, even for the event being delivered.
@@ -93,15 +66,7 @@ func (a *Handler) Detach() {
 		return
 	}
 	a.live = false
-	l := a.list
-	i, _ := slices.BinarySearchFunc(l.handlers, a, (*Handler).compare)
-	l.unshare()
-	if i >= len(l.handlers)/2 {
-		l.handlers = slices.Delete(l.handlers, i, i+1)
-		return
-	}
-	copy(l.handlers[1:], l.handlers[:i]) // so that ending many in order is not quadratic
-	l.handlers[0], l.handlers = nil, l.handlers[1:]
+	a.list.remove(a)
 }
 
 // Event names the type of the events that the handler hears.

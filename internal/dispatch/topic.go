@@ -111,7 +111,11 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 		(*(*func(E))(unsafe.Pointer(&tap)))(e)
 		h.depth = outer
 	}
-	t.shared = true
+	if t.dirty() {
+		t.sort()
+	}
+	nested := t.delivering
+	t.delivering = true // a panic leaves it set, which costs one needless copy
 	for _, a := range t.handlers {
 		if !a.live || h.blocked || from != nil && a.Owner != nil && a.Owner.Scene != from.Scene && a.Owner.Scene != "" {
 			continue
@@ -125,6 +129,7 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 			h.settle()
 		}
 	}
+	t.delivering = nested
 }
 
 // rescue ends an outermost delivery that went wrong. A game reports the

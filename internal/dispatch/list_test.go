@@ -1,0 +1,56 @@
+package dispatch
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// A delivery calls the handlers that were attached when it began, in the order of their ranks then,
+// except those that are detached when their turn comes.
+func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
+	var hub Hub
+	random, topic := rand.New(rand.NewPCG(1, 2)), TopicOf[*[]*Handler](&hub)
+	handlers := make([]*Handler, 24)
+	shuffle := func(changes int) {
+		for range changes {
+			if a := handlers[random.IntN(len(handlers))]; random.IntN(2) == 0 {
+				a.Detach()
+			} else {
+				a.Attach(Rank{Phase: random.IntN(3), Scene: random.Uint64N(4), System: random.IntN(3)})
+			}
+		}
+	}
+	isDetached := func(a *Handler) bool { return !a.live }
+	skipDetached := func(due *[]*Handler) {
+		for len(*due) > 0 && isDetached((*due)[0]) {
+			*due = (*due)[1:]
+		}
+	}
+	publish := func() {
+		due := slices.DeleteFunc(slices.Clone(handlers), isDetached)
+		slices.SortFunc(due, (*Handler).compare)
+		if topic.Audience().Heard() != (len(due) > 0) {
+			t.Fatalf("Heard is wrong with %d handlers", len(due))
+		}
+		if topic.Publish(&due, nil); len(due) > 0 {
+			t.Fatalf("%d handlers were not called", len(due))
+		}
+	}
+	for i := range handlers {
+		handlers[i] = topic.Handler(nil, func(due *[]*Handler) {
+			if len(*due) == 0 || (*due)[0] != handlers[i] {
+				t.Fatalf("handler %d was called out of turn", i)
+			}
+			*due = (*due)[1:]
+			if shuffle(random.IntN(8) / 6); random.IntN(30) == 0 {
+				publish()
+			}
+			skipDetached(due)
+		})
+	}
+	for range 2000 {
+		shuffle(random.IntN(40))
+		publish()
+	}
+}
