@@ -5,20 +5,25 @@ import "slices"
 // Attempt runs f, which must be inside a handler, and removes the entities that
 // it made unless it reports success. Older entities that it put under them are detached.
 func (w *World) Attempt(f func() bool) {
-	before := make(map[*Table]int, len(w.grown))
-	for _, t := range w.grown {
-		before[t] = t.hidden
-	}
+	start := len(w.grown)
+	w.spawnRound++
 	if f() {
 		return
+	}
+	firstRows := map[*Table]int{} // of those that f added
+	for i, t := range slices.Backward(w.grown[start:]) {
+		firstRows[t] = t.n - t.hidden + w.hiddenBefore[start+i]
 	}
 	var made []ID
 	var isMade bitset
 	for _, t := range w.grown {
-		t.eachID(t.n-t.hidden+before[t], func(id ID) {
-			made = append(made, id)
-			isMade.set(id.Index(), true)
-		})
+		if first, ok := firstRows[t]; ok {
+			delete(firstRows, t)
+			t.eachID(first, func(id ID) {
+				made = append(made, id)
+				isMade.set(id.Index(), true)
+			})
+		}
 	}
 	made = slices.DeleteFunc(made, func(id ID) bool { return !w.Alive(id) })
 	for _, id := range w.Strays(made, func(id ID) bool { return isMade.has(id.Index()) }) {

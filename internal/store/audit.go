@@ -78,7 +78,7 @@ func (w *World) AuditAll() {
 	if a := &w.audit; a.on {
 		a.endLoans(w, &a.inside)
 		a.endLoans(w, &a.outside)
-		for _, t := range w.listed {
+		for _, t := range w.usedTables() {
 			a.verifyRows(w, t, 0)
 		}
 	}

@@ -12,16 +12,19 @@ const pendingBit = 1 << 31
 
 // backlog holds the structural changes that wait for the running handler to end.
 type backlog struct {
-	grown     []*Table // those with hidden rows
-	dead      []uint32 // records whose rows are still in place
-	pending   []pending
-	additions []addition
-	borrowed  []*Kind // those whose scratch is in use
-	notes     []note
-	leaving   []ID // entities whose removal is being announced
-	doomed    []ID // the trees being removed, one after another
-	settling  bool
-	settled   func()
+	grown        []*Table // those with hidden rows; a table is added again for each spawnRound
+	hiddenBefore []int    // for each of grown, how many hidden rows it had when it was added
+	spawnRound   uint64   // advances when the world catches up, and when an Attempt begins
+	dead         []uint32 // records whose rows are still in place
+	pending      []pending
+	additions    []addition
+	borrowed     []*Kind // those whose scratch is in use
+	notes        []note
+	affected     []*Query // scratch for noteMove
+	leaving      []ID     // entities whose removal is being announced
+	doomed       []ID     // the trees being removed, one after another
+	settling     bool
+	settled      func()
 }
 
 // pending is an entity whose row is not yet in the table where it belongs.
@@ -160,8 +163,8 @@ func (w *World) settle() {
 
 func (w *World) catchUp() {
 	for _, t := range w.grown {
-		w.list(t)
-		if len(t.hooked) > 0 {
+		w.expose(t)
+		if t.hooks > 0 {
 			t.eachID(t.n-t.hidden, func(id ID) { w.note(t, id) })
 		}
 		t.hidden = 0
@@ -182,6 +185,7 @@ func (w *World) catchUp() {
 		k.scratch.release(&k.shape)
 	}
 	clear(w.additions)
+	w.hiddenBefore, w.spawnRound = w.hiddenBefore[:0], w.spawnRound+1
 	w.grown, w.dead, w.pending = w.grown[:0], w.dead[:0], w.pending[:0]
 	w.additions, w.borrowed = w.additions[:0], w.borrowed[:0]
 	w.leaving, w.doomed = w.leaving[:0], w.doomed[:0] // a panic leaves these

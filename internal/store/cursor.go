@@ -27,7 +27,10 @@ type Cursor struct {
 }
 
 // Cursor returns a cursor before the first batch.
-func (q *Query) Cursor() Cursor { return Cursor{query: q} }
+func (q *Query) Cursor() Cursor {
+	q.refresh()
+	return Cursor{query: q}
+}
 
 // Next returns the next batch, or one with no rows.
 func (c *Cursor) Next() Batch {

@@ -19,10 +19,8 @@ func (t *Table) Types() []reflect.Type {
 
 // Owner returns the name of the scene that owns the table's entities, or "" if the game does.
 func (t *Table) Owner() string {
-	for _, k := range t.kinds {
-		if k.home != nil && k == k.home.owned {
-			return k.home.name
-		}
+	if h := t.tags.totals().owner; h != nil {
+		return h.name
 	}
 	return ""
 }
@@ -33,11 +31,11 @@ func (r *Role) Explain(id ID) (in bool, why string) {
 	switch {
 	case len(queries) == 0:
 		return false, "the system has no cache"
-	case t.has(r.registered):
+	case t.tags.has(r.registered):
 		why = "registered"
-	case t.has(r.excluded):
+	case t.tags.has(r.excluded):
 		return false, "entered in the scene, but deregistered"
-	case t.has(r.home.entered):
+	case t.tags.has(r.home.entered):
 		why = "entered in the scene"
 	default:
 		return false, "neither registered nor entered in the scene"

@@ -17,7 +17,7 @@ import (
 func (w *World) Export(e *packed.Encoder) (saved.World, error) {
 	out := saved.World{Seed: w.identities.seed, LastSerial: w.lastSerial}
 	e.Data = slices.Grow(e.Data, w.exportSize())
-	for _, t := range w.listed {
+	for _, t := range w.usedTables() {
 		if t.n == 0 {
 			continue
 		}
@@ -40,7 +40,7 @@ func (w *World) Export(e *packed.Encoder) (saved.World, error) {
 // exportSize is about how many bytes Export writes, unless components have long strings, slices or maps.
 func (w *World) exportSize() int {
 	total := uint64(4<<10 + 4*len(w.records) + 2*len(w.links) + 40*len(w.identities.labels))
-	for _, t := range w.listed {
+	for _, t := range w.usedTables() {
 		for _, k := range t.components {
 			if !k.derived {
 				total += uint64(t.n) * uint64(k.size)
@@ -92,9 +92,8 @@ func (w *World) exportTable(e *packed.Encoder, t *Table) (g saved.Group, err err
 
 func (t *Table) membership() saved.Membership {
 	m := saved.Membership{Linked: t.linked}
-	for _, k := range t.kinds {
+	for _, k := range canonical(slices.Collect(t.tags.all())) {
 		switch h := k.home; {
-		case h == nil:
 		case k == h.owned:
 			m.Owner = h.name
 		case k == h.entered:

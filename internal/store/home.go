@@ -13,7 +13,8 @@ type Home struct {
 	forms          *form // of a new entity, before any component
 	removed        bool
 	name           string
-	owned, entered *Kind // nil for the game
+	seq            uint64 // orders the scenes in a tagSet
+	owned, entered *Kind  // nil for the game
 	roles          map[string]*Role
 	leave          bool // its address names the edges of Leave
 }
@@ -25,7 +26,7 @@ func (w *World) Game() *Home { return w.game }
 func (w *World) Home(scene string) *Home {
 	h := w.homes[scene]
 	if h == nil {
-		h = &Home{world: w, name: scene, roles: map[string]*Role{}}
+		h = &Home{world: w, name: scene, seq: w.created + 1, roles: map[string]*Role{}}
 		h.owned, h.entered = h.newTag("owned", nil), h.newTag("entered", nil)
 		h.Revive()
 	}
@@ -55,17 +56,33 @@ func (h *Home) counterpart(k *Kind) *Kind {
 }
 
 // Holds reports whether the scene owns a living entity, or has it entered or registered.
-func (h *Home) Holds(id ID) bool { return slices.ContainsFunc(h.world.tableOf(id).kinds, h.tags) }
+func (h *Home) Holds(id ID) bool { return h.Owns(id) || h.Admits(id) }
 
 // Admits reports whether a living entity is entered in the scene, or registered in it.
-func (h *Home) Admits(id ID) bool { return slices.ContainsFunc(h.world.tableOf(id).kinds, h.admission) }
+func (h *Home) Admits(id ID) bool {
+	for tag := range h.world.tableOf(id).tags.of(h) {
+		if tag != h.owned {
+			return true
+		}
+	}
+	return false
+}
 
 // Owns reports whether the scene owns a living entity.
-func (h *Home) Owns(id ID) bool { return h.world.tableOf(id).has(h.owned) }
+func (h *Home) Owns(id ID) bool { return h.world.Owner(id) == h }
 
-func (h *Home) tags(k *Kind) bool { return k.home == h }
+// Owner returns the home of the scene that owns a living entity, or nil if the game does.
+func (w *World) Owner(id ID) *Home { return w.tableOf(id).tags.totals().owner }
 
-func (h *Home) admission(k *Kind) bool { return k.home == h && k != h.owned }
+// strip returns a set without the scene's tags, other than keep.
+func (h *Home) strip(tags *tagSet, keep *Kind) *tagSet {
+	for tag := range tags.of(h) {
+		if tag != keep {
+			tags = tags.without(tag)
+		}
+	}
+	return tags
+}
 
 // retableAll moves the living ones among some entities.
 func (w *World) retableAll(ids []ID, to func(*Table) *Table) {
@@ -79,13 +96,15 @@ func (w *World) retableAll(ids []ID, to func(*Table) *Table) {
 
 // Enter enters entities in the scene.
 func (h *Home) Enter(ids []ID) {
-	h.world.retableAll(ids, func(t *Table) *Table { return h.world.with(t, h.entered) })
+	h.world.retableAll(ids, func(t *Table) *Table {
+		return edge(t, h.entered, func() *Table { return h.world.retagged(t, t.tags.with(h.entered)) })
+	})
 }
 
 // Leave takes entities out of all the scene's systems. Their owner stays.
 func (h *Home) Leave(ids []ID) {
 	h.world.retableAll(ids, func(t *Table) *Table {
-		return edge(t, &h.leave, func() *Table { return h.world.edited(t, h.admission) })
+		return edge(t, &h.leave, func() *Table { return h.world.retagged(t, h.strip(t.tags, h.owned)) })
 	})
 }
 
@@ -101,25 +120,33 @@ func (h *Home) Transfer(ids []ID, to *Home) {
 }
 
 func (h *Home) transferred(t *Table, to *Home) *Table {
-	var gained []*Kind
-	for _, k := range t.kinds {
-		if k.home == h {
-			gained = append(gained, to.counterpart(k))
+	tags := h.strip(t.tags, nil)
+	for tag := range t.tags.of(h) {
+		tags = tags.with(to.counterpart(tag))
+	}
+	// Where the entity was in both scenes, it is in each system that had it in either.
+	for tag := range tags.of(to) {
+		if r := tag.role; r != nil && tag == r.excluded && (r.admits(t) || h.Role(r.name).admits(t)) {
+			tags = tags.without(tag)
 		}
 	}
-	merged := h.world.edited(t, h.tags, gained...)
-	// Where the entity was in both scenes, it is in each system that had it in either.
-	return h.world.edited(merged, func(k *Kind) bool {
-		return k.home == to && k.role != nil && k == k.role.excluded &&
-			(k.role.admits(t) || h.Role(k.role.name).admits(t))
-	})
+	return h.world.retagged(t, tags)
 }
 
-// members lists, in canonical order, the entities that have any of some tags. The world must be settled.
+// members lists, in canonical order, the entities that have any of one or more tags. The world must be settled.
 func members(tags ...*Kind) []ID {
 	var tables []*Table
-	for _, k := range tags {
-		tables = append(tables, k.tables...)
+	for _, t := range tags[0].home.world.stillUnlisted() {
+		if slices.ContainsFunc(tags, t.tags.has) {
+			tables = append(tables, t)
+		}
+	}
+	for _, tag := range tags {
+		for _, t := range tag.tables {
+			if t.n > 0 {
+				tables = append(tables, t)
+			}
+		}
 	}
 	slices.SortFunc(tables, (*Table).compare)
 	var ids []ID
@@ -139,7 +166,7 @@ func (h *Home) Remove() {
 	tags := h.allTags()
 	for _, id := range members(tags...) {
 		t := w.tableOf(id)
-		w.move(id, edge(t, h, func() *Table { return w.edited(t, h.tags) }))
+		w.move(id, edge(t, h, func() *Table { return w.retagged(t, h.strip(t.tags, nil)) }))
 	}
 	delete(w.homes, h.name)
 	for _, tag := range tags {

@@ -15,20 +15,11 @@ func (q *Query) SetHooks(h Hooks) {
 		return
 	}
 	clear(q.told)
-	for _, t := range q.tables {
-		q.unhook(t)
-		q.hook(t)
+	if had {
+		q.countHooks(-1)
+	} else {
+		q.countHooks(1)
 	}
-}
-
-func (q *Query) unhook(t *Table) {
-	t.hooked = slices.DeleteFunc(slices.Clone(t.hooked), func(o *Query) bool { return o == q })
-}
-
-// note says that an entity may have entered or left a query.
-type note struct {
-	query *Query
-	id    ID
 }
 
 // OnEnter has f called for each entity that comes into the query, and for those in it already.
@@ -64,9 +55,7 @@ func (h *Hooks) HasOnEnter() bool { return len(h.enter) > 0 }
 func (h *Hooks) present() bool { return h.Len() > 0 }
 
 func (q *Query) startHooks() {
-	for _, t := range q.tables {
-		q.hook(t)
-	}
+	q.countHooks(1)
 	q.MeetEntities()
 }
 
@@ -91,25 +80,6 @@ func (q *Query) eachID(visit func(ID)) {
 		for _, id := range b.IDs() {
 			visit(id)
 		}
-	}
-}
-
-// hook has the query told of a matching table's comings and goings, if it wants to be.
-func (q *Query) hook(t *Table) {
-	if !q.hooks.present() || slices.Contains(t.hooked, q) {
-		return
-	}
-	i := len(t.hooked)
-	for i > 0 && t.hooked[i-1].seq > q.seq {
-		i--
-	}
-	t.hooked = slices.Insert(slices.Clone(t.hooked), i, q) // a removal may be walking the old list
-}
-
-func (w *World) note(t *Table, id ID) {
-	for _, q := range t.hooked {
-		w.notes = append(w.notes, note{q, id})
-		w.hub.Unsettle()
 	}
 }
 

@@ -50,9 +50,9 @@ type Kind struct {
 	askedAt   uint64    // the epoch in which a query last asked what changed in it, or 0
 	histories []history // by page
 
-	home    *Home // of a scene's tag
-	role    *Role // of a system's tag
-	tables  []*Table
+	home    *Home    // of a scene's tag
+	role    *Role    // of a system's tag
+	tables  []*Table // those with this tag, except the wide ones that are not listed
 	queries []*Query
 }
 

@@ -54,7 +54,7 @@ func (w *World) move(id ID, to *Table) {
 	dst.ids[row], dst.arrived, to.arrived = id, w.hub.Epoch, w.hub.Epoch
 	pullLanes[wide](dst.wide, row, int(src.number), uintptr(srcRow))
 	pullLanes[narrow](dst.narrow, row, int(src.number), uintptr(srcRow))
-	if to.fussy || len(to.hooked)+len(src.table.hooked) > 0 {
+	if to.fussy || to.hooks+src.table.hooks > 0 {
 		w.finishMoving(dst, row, src, srcRow)
 	}
 	w.vacate(src, srcRow)
@@ -73,6 +73,8 @@ func (w *World) finishMoving(dst *Page, row uint32, src *Page, srcRow uint32) {
 	} else if to.tracked {
 		w.markRow(dst, row, Touched)
 	}
-	w.note(from, dst.ids[row])
-	w.note(to, dst.ids[row])
+	if from.hooks+to.hooks > 0 {
+		w.expose(to) // a wide table stops waiting when it is empty, and keeps its page
+		w.noteMove(from, to, dst.ids[row])
+	}
 }

@@ -85,7 +85,7 @@ func (w *World) advance(t *Table) {
 	}
 	t.tail = t.pages[next]
 	if w.hub.Depth() == 0 { // otherwise a loop may be walking the lists
-		w.list(t)
+		w.expose(t)
 	}
 }
 

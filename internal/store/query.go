@@ -22,7 +22,7 @@ type Query struct {
 	Diagnostic bool
 
 	world   *World
-	tables  []*Table // in canonical order
+	tables  []*Table // in canonical order; call refresh before reading it
 	fields  []Field
 	without []*Kind
 	role    *Role
@@ -30,6 +30,8 @@ type Query struct {
 	name    string
 	closed  bool
 	seq     uint64 // hooks run in the order in which their queries were made
+
+	enteredIndex int // its place among the queries of its scene's entered tag
 
 	asked  [subjects]ask // the last complete loop over what changed
 	asking ask           // the last one begun
@@ -52,7 +54,7 @@ func (q *Query) Open() {
 	if !q.closed {
 		return
 	}
-	q.closed = false
+	q.closed, q.enteredIndex = false, len(q.role.home.entered.queries)
 	for _, tag := range q.tags() {
 		tag.queries = append(tag.queries, q)
 		for _, t := range tag.tables {
@@ -70,22 +72,33 @@ func (q *Query) Close() {
 	if q.closed {
 		return
 	}
-	this := func(o *Query) bool { return o == q }
-	for _, tag := range q.tags() {
-		tag.queries = slices.DeleteFunc(tag.queries, this)
-	}
-	for _, t := range q.tables {
-		q.unhook(t)
+	registered, entered := q.role.registered, q.role.home.entered
+	registered.queries = slices.DeleteFunc(registered.queries, func(o *Query) bool { return o == q })
+	last := len(entered.queries) - 1 // this list is as long as the scene is large, and its order is free
+	moved := entered.queries[last]
+	entered.queries[q.enteredIndex], moved.enteredIndex = moved, q.enteredIndex
+	entered.queries = slices.Delete(entered.queries, last, last+1)
+	if q.hooks.present() {
+		q.countHooks(-1)
 	}
 	q.tables, q.closed = nil, true
 	q.role.fits = new(bool)
 }
 
+// consider adds a listed table to the query, if it matches.
 func (q *Query) consider(t *Table) {
-	if q.matches(t) {
-		q.tables = insertTable(q.tables, t)
-		q.hook(t)
+	if q.matches(t) && q.insert(t) && q.hooks.present() {
+		t.countHooks(1)
 	}
+}
+
+// insert adds a table to the query, and reports whether it was absent.
+func (q *Query) insert(t *Table) bool {
+	i, found := slices.BinarySearchFunc(q.tables, t, (*Table).compare)
+	if !found {
+		q.tables = slices.Insert(q.tables, i, t)
+	}
+	return !found
 }
 
 func (q *Query) matches(t *Table) bool { return q.role.admits(t) && q.fits(t) }
@@ -140,8 +153,18 @@ func (q *Query) Has(id ID) bool {
 
 // Len is the number of entities that a loop would meet.
 func (q *Query) Len() (n int) {
+	if !q.world.hub.Parallel() { // other goroutines may be reading what refresh writes
+		q.refresh()
+	}
 	for _, t := range q.tables {
-		n += t.n - t.hidden
+		if t.listed {
+			n += t.n - t.hidden
+		}
+	}
+	for _, t := range q.world.unlisted {
+		if t.waiting && !q.closed && q.matches(t) {
+			n += t.n
+		}
 	}
 	return n
 }

@@ -39,6 +39,7 @@ type Question struct {
 
 // Ask begins a loop over what changed.
 func (q *Query) Ask(subject Subject) Question {
+	q.refresh()
 	w := q.world
 	if epoch := w.hub.Epoch &^ askers; q.asking.epoch != epoch {
 		w.lastAsk = min(max(w.lastAsk+1, epoch), w.hub.Epoch)

@@ -12,8 +12,8 @@ func (w *World) RemoveEntity(id ID) error {
 		return w.removeLoudly(id)
 	}
 	p := w.PageAt(loc)
-	if t := p.table; len(t.hooked) > 0 || t.linked || w.identities.known.has(id.Index()) {
-		if len(t.hooked) > 0 || w.FirstChild(id.Index()) != 0 {
+	if t := p.table; t.hooks > 0 || t.linked || w.identities.known.has(id.Index()) {
+		if t.hooks > 0 || w.FirstChild(id.Index()) != 0 {
 			return w.removeLoudly(id)
 		}
 		w.disown(id, t)
@@ -63,7 +63,7 @@ func (w *World) announce(id ID) {
 		w.removeTree(w.IDAt(w.FirstChild(id.Index())))
 	}
 	w.vocabulary.Announce(id)
-	for _, q := range w.PageAt(w.rowOf(id)).table.hooked {
+	for _, q := range w.hookedQueries(w.PageAt(w.rowOf(id)).table) {
 		q.tell(id, false)
 	}
 	w.leaving = w.leaving[:len(w.leaving)-1]

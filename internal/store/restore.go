@@ -21,7 +21,7 @@ func (w *World) Restore(s *Snapshot) {
 		w.restoreTable(t, &s.tables[i], s)
 		t.restored = w.restores
 	}
-	for _, t := range w.listed {
+	for _, t := range w.usedTables() {
 		if t.restored < w.restores {
 			w.restoreTable(t, &savedTable{}, s)
 		}

@@ -30,7 +30,7 @@ func (h *Home) Role(system string) *Role {
 }
 
 func (r *Role) admits(t *Table) bool {
-	return t.has(r.registered) || t.has(r.home.entered) && !t.has(r.excluded)
+	return t.tags.has(r.registered) || t.tags.has(r.home.entered) && !t.tags.has(r.excluded)
 }
 
 // Register gives an entity to the role's system.
@@ -42,10 +42,10 @@ func (r *Role) Register(id ID) error {
 	t := w.tableOf(id)
 	to := t.edges.Get(ptrmap.Key(r.fits))
 	if to == nil {
-		if t.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return !q.Diagnostic && q.fits(t) }) {
+		if t.tags.has(r.registered) || !slices.ContainsFunc(r.registered.queries, func(q *Query) bool { return !q.Diagnostic && q.fits(t) }) {
 			return w.Errorf(id, "%w", r.refusal(t))
 		}
-		to = w.edited(t, func(k *Kind) bool { return k == r.excluded }, r.registered)
+		to = w.retagged(t, t.tags.without(r.excluded).with(r.registered))
 		t.edges.Put(ptrmap.Key(r.fits), to)
 	}
 	w.retable(id, to)
@@ -54,7 +54,7 @@ func (r *Role) Register(id ID) error {
 }
 
 func (r *Role) refusal(t *Table) error {
-	if t.has(r.registered) {
+	if t.tags.has(r.registered) {
 		return ErrRegistered
 	}
 	if len(r.registered.queries) == 0 {
@@ -75,9 +75,11 @@ func (r *Role) Deregister(id ID) error {
 		if !r.admits(t) {
 			return w.Errorf(id, "%w", ErrNotMember)
 		}
-		if to = w.edited(t, func(k *Kind) bool { return k == r.registered }); t.has(r.home.entered) {
-			to = w.with(to, r.excluded)
+		tags := t.tags.without(r.registered)
+		if tags.has(r.home.entered) {
+			tags = tags.with(r.excluded)
 		}
+		to = w.retagged(t, tags)
 		t.edges.Put(ptrmap.Key(&r.excluded), to)
 	}
 	w.retable(id, to)

@@ -50,7 +50,7 @@ func (w *World) Save(s *Snapshot) {
 
 	old := s.tables
 	s.tables, s.spare = s.spare[:0], old
-	for _, t := range w.listed {
+	for _, t := range w.usedTables() {
 		if t.n == 0 {
 			continue
 		}
@@ -106,7 +106,7 @@ func (w *World) Hash(h *schema.Hasher) {
 	for i := w.free; i != 0; i = w.records[i].loc { // the others are retired, or have an ID in a table
 		h.Uint64(uint64(w.IDAt(i)))
 	}
-	for _, t := range w.listed {
+	for _, t := range w.usedTables() {
 		if t.n > 0 {
 			w.hashTable(h, t)
 		}

@@ -133,7 +133,7 @@ func (w *World) create(t *Table) (ID, *Page, uint32) {
 	if t.tracked {
 		w.track(p, row, 1)
 	}
-	if w.hub.Depth() > 0 || len(t.hooked) > 0 || w.audit.on {
+	if w.hub.Depth() > 0 || t.hooks > 0 || w.audit.on {
 		w.hide(t, 1)
 	}
 	return id, p, row
@@ -156,8 +156,8 @@ func (w *World) track(p *Page, first uint32, n int) {
 
 // hide keeps a table's last n rows from queries until the world settles, which runs their hooks and audits them.
 func (w *World) hide(t *Table, n int) {
-	if t.hidden == 0 {
-		w.grown = append(w.grown, t)
+	if t.grownIn != w.spawnRound {
+		t.grownIn, w.grown, w.hiddenBefore = w.spawnRound, append(w.grown, t), append(w.hiddenBefore, t.hidden)
 		w.hub.Unsettle()
 	}
 	t.hidden += n

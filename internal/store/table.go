@@ -15,45 +15,45 @@ import (
 type Table struct {
 	tail    *Page // the page of the last row; noPage before the first
 	n       int
-	hidden  int      // the last rows, appended by the running handler
-	arrived uint64   // the latest of its pages'
-	hooked  []*Query // the matching queries that have OnEnter or OnLeave
+	hidden  int    // the last rows, appended by the running handler
+	grownIn uint64 // the last spawnRound in which it got hidden rows
+	arrived uint64 // the latest of its pages'
+	hooks   int    // the number of matching queries that have hooks; one more if it is wide, since it may not know them
 	linked  bool
 	fussy   bool // it is tracked, or has a column that is not quick
 	tracked bool // its pages keep Marks
-	listed  bool // queries know it
 	dropped bool // the world has forgotten it
 	pages   []*Page
 	fresh   []Page            // allocated, and not yet used
 	spare   sync.Pool         // of pages
 	edges   ptrmap.Map[Table] // where each structural change leads
 
-	kinds      []*Kind // in canonical order
+	kinds      []*Kind // its components and the linked tag, in canonical order
+	tags       *tagSet // the tags of scenes
 	components []*Kind
 	derived    *Kind
 	restored   uint64 // the latest restore that had rows for it
 	key        uint64
 
 	precedents []weak.Pointer[precedent] // by component
+	hooked     []*Query                  // the result of hookedQueries, or nil
+
+	listing
 }
 
 // compare is the canonical order of tables. It rests on names alone, so the
 // order of iteration does not depend on when each table was made.
 func (t *Table) compare(o *Table) int {
-	if t.key != o.key {
+	if t.key != o.key || t == o {
 		return cmp.Compare(t.key, o.key)
 	}
-	return slices.CompareFunc(t.kinds, o.kinds, (*Kind).compare)
+	return cmp.Or(slices.CompareFunc(t.kinds, o.kinds, (*Kind).compare), t.tags.compare(o.tags))
 }
 
-func insertTable(tables []*Table, t *Table) []*Table {
-	i, found := slices.BinarySearchFunc(tables, t, (*Table).compare)
-	if found {
-		return tables
-	}
-	return slices.Insert(tables, i, t)
-}
+// wide reports whether the table has so many tags that queries find it lazily: see listing.go.
+func (t *Table) wide() bool { return t.tags != nil && t.tags.count > wideTags }
 
+// has reports whether the table has a component.
 func (t *Table) has(k *Kind) bool {
 	lo, hi := 0, len(t.kinds)
 	for lo < hi {
@@ -71,50 +71,73 @@ func (t *Table) has(k *Kind) bool {
 	return false
 }
 
-// intern returns the table for a set of kinds, which it sorts and keeps.
+// intern returns the table for a set of components and tags. It keeps the slice.
 func (w *World) intern(kinds []*Kind) *Table {
+	var tags *tagSet
+	for _, k := range kinds {
+		if k.home != nil {
+			tags = tags.with(k)
+		}
+	}
+	return w.tableWith(canonical(slices.DeleteFunc(kinds, func(k *Kind) bool { return k.home != nil })), tags)
+}
+
+// canonical sorts kinds in place, and drops repeats.
+func canonical(kinds []*Kind) []*Kind {
 	slices.SortFunc(kinds, (*Kind).compare)
-	kinds = slices.Compact(kinds)
-	var key uint64
+	return slices.Compact(kinds)
+}
+
+// tableWith finds or makes the table with these kinds and tags.
+func (w *World) tableWith(kinds []*Kind, tags *tagSet) *Table {
+	key := tags.totals().key
 	for _, k := range kinds {
 		key += k.key
 	}
-	for _, t := range w.tables[key] {
-		if slices.Equal(t.kinds, kinds) {
+	bucket := key + tags.totals().seq // the key alone would be shared by each removed scene of the same name
+	for _, t := range w.tables[bucket] {
+		if slices.Equal(t.kinds, kinds) && t.tags.compare(tags) == 0 {
 			return t
 		}
 	}
-	t := &Table{tail: &noPage, kinds: kinds, key: key}
+	t := &Table{tail: &noPage, kinds: kinds, tags: tags, key: key}
+	if t.wide() {
+		t.hooks = 1
+	} else {
+		for tag := range tags.all() {
+			tag.tables = append(tag.tables, t)
+		}
+	}
 	for _, k := range kinds {
-		switch {
-		case k == w.linked:
+		if k == w.linked {
 			t.linked = true
-		case k.class == tag:
-			k.tables = append(k.tables, t)
-		default:
-			t.components = append(t.components, k)
-			t.fussy = t.fussy || k.size > 0 && !k.quick
-			if k.derived {
-				t.derived = k
-			}
+			continue
+		}
+		t.components = append(t.components, k)
+		t.fussy = t.fussy || k.size > 0 && !k.quick
+		if k.derived {
+			t.derived = k
 		}
 	}
 	t.tracked = t.linked || t.derived != nil
 	t.fussy = t.fussy || t.tracked
-	w.tables[key] = append(w.tables[key], t)
+	w.tables[bucket] = append(w.tables[bucket], t)
 	w.weight += t.weight()
 	w.hub.Unsettle() // so that collect runs
 	return t
 }
 
-// edited returns the table that has t's kinds, less those that drop accepts, plus add.
+// edited returns the table that has t's tags and kinds, less those that drop accepts, plus add.
 func (w *World) edited(t *Table, drop func(*Kind) bool, add ...*Kind) *Table {
 	kinds := slices.Clone(t.kinds)
 	if drop != nil {
 		kinds = slices.DeleteFunc(kinds, drop)
 	}
-	return w.intern(append(kinds, add...))
+	return w.tableWith(canonical(append(kinds, add...)), t.tags)
 }
+
+// retagged returns the table that has t's kinds, and other tags.
+func (w *World) retagged(t *Table, tags *tagSet) *Table { return w.tableWith(t.kinds, tags) }
 
 // edge remembers where a change leads from t. Any address that is particular to the change names it.
 func edge[T any](t *Table, change *T, find func() *Table) *Table {
@@ -143,19 +166,4 @@ func (w *World) with(t *Table, k *Kind) *Table {
 
 func (k *Kind) conflict() error {
 	return fmt.Errorf("%w: one entity cannot have both %s and %s", ErrComponent, k.excludes.name, k.name)
-}
-
-// list shows a table to the queries that match it. Tables that are only passed
-// through, on the way from one component to the next, are never listed.
-func (w *World) list(t *Table) {
-	if t.listed {
-		return
-	}
-	t.listed = true
-	w.listed = insertTable(w.listed, t)
-	for _, k := range t.kinds {
-		for _, q := range k.queries {
-			q.consider(t)
-		}
-	}
 }

@@ -78,8 +78,7 @@ type World struct {
 	linked             *Kind // the tag of entities that are or were in a hierarchy
 	pages              []*Page
 	freePages          []uint32
-	tables             map[uint64][]*Table // by key
-	listed             []*Table            // those that have held a row, in canonical order
+	tables             map[uint64][]*Table // by a hash of their kinds and tags
 	created            uint64              // kinds and queries made so far
 	weight, keptWeight int                 // of all tables: now, and after the last collection
 	restores           uint64
@@ -97,6 +96,7 @@ type World struct {
 
 	arrivals Kind // no component: its history is that of the rows that came into pages with marks, or were rearranged
 
+	tableLists
 	backlog
 	journal
 	audit audit
@@ -115,7 +115,7 @@ func New(hub *dispatch.Hub, seed uint64, v Vocabulary) *World {
 		vocabulary: v,
 	}
 	hub.Epoch = EpochStep | askers
-	hub.OnSettle = w.settle
+	hub.OnSettle, w.spawnRound = w.settle, 1
 	w.linked = w.newKind("linked")
 	w.game = &Home{world: w, forms: &form{table: w.intern(nil)}}
 	return w
