@@ -22,6 +22,7 @@ func (s *Stage) apply(r request) error {
 		}
 		return nil
 	case restart:
+		s.queue.arranged = s.queue.next // it leaves the layout as it is
 		s.restart(r.out)
 		return nil
 	}
@@ -30,13 +31,18 @@ func (s *Stage) apply(r request) error {
 			return err
 		}
 	}
-	levels := s.host.Layout.Levels()
-	r.rearrange(&s.host.Layout)
+	layout := &s.host.Layout
+	var resumed []*schedule.Scene
+	if r.in == nil && r.out == layout.Pushed() {
+		resumed = s.covered()
+	}
+	r.rearrange(layout)
+	s.queue.arranged = s.queue.next
 	if r.out != nil {
 		s.stop(r.out)
 	}
-	if s.host.Layout.Levels() > levels {
-		s.shift(schedule.Running, schedule.Paused)
+	if r.verb == push {
+		s.shift(s.covered(), schedule.Paused)
 	}
 	if r.in != nil {
 		s.start(r.in)
@@ -48,9 +54,7 @@ func (s *Stage) apply(r request) error {
 		s.host.RemoveScene(r.out)
 		s.world.Done()
 	}
-	if s.host.Layout.Levels() < levels {
-		s.shift(schedule.Paused, schedule.Running)
-	}
+	s.shift(resumed, schedule.Running)
 	return nil
 }
 
@@ -84,14 +88,16 @@ func (s *Stage) stop(scene *schedule.Scene) {
 	}
 }
 
-// shift pauses or resumes the scenes whose state in the layout has changed.
-func (s *Stage) shift(from, to schedule.Status) {
-	layout := &s.host.Layout
-	for i := range layout.Len() {
-		scene := layout.At(i)
-		if scene.Status() != from || layout.Status(scene) != to {
-			continue
-		}
+// covered lists the scenes that the last push paused. The slice is valid until the next call.
+func (s *Stage) covered() []*schedule.Scene {
+	s.shifted = s.host.Layout.AppendCovered(s.shifted[:0])
+	return s.shifted
+}
+
+// shift pauses or resumes some scenes, and then clears the slice.
+func (s *Stage) shift(scenes []*schedule.Scene, to schedule.Status) {
+	defer clear(scenes)
+	for _, scene := range scenes {
 		if scene.SetStatus(to); to == schedule.Paused {
 			publish(s, Paused{scene.Name})
 		} else {

@@ -61,7 +61,7 @@ func (s *Stage) change(w wish) error {
 	if err != nil {
 		return err
 	}
-	plan := s.plan()
+	plan := &s.host.Planned
 	if w.verb == pop {
 		if r.out = plan.Pushed(); r.out == nil {
 			return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
@@ -99,7 +99,7 @@ func (s *Stage) resolve(w wish) (r request, err error) {
 // surviving finds a scene that no waiting request removes.
 func (s *Stage) surviving(id string) (*schedule.Scene, error) {
 	scene, err := s.scene(id)
-	if err == nil && s.queue.removed[scene] {
+	if err == nil && s.queue.emptied.get(scene.Home).removed {
 		return nil, fmt.Errorf("%w %q: it is about to be removed", ErrUnknownScene, id)
 	}
 	return scene, err
@@ -107,7 +107,7 @@ func (s *Stage) surviving(id string) (*schedule.Scene, error) {
 
 // rearrange does to a layout what the request does.
 func (r *request) rearrange(l *schedule.Layout) {
-	if r.verb != restart && (r.in != nil || l.Status(r.out) != schedule.Inactive) {
+	if r.verb != restart && r.verb != transfer && (r.in != nil || l.Status(r.out) != schedule.Inactive) {
 		l.Change(r.out, r.in, r.verb == push)
 	}
 }

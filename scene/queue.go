@@ -3,7 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"slices"
 
 	"github.com/diorama/diorama/internal/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
@@ -24,29 +24,29 @@ type request struct {
 	tree    []store.ID
 }
 
-// queue holds the requests that wait, and the state that they will produce.
+// queue holds the requests that wait, and the state that they will produce. The layout that they will produce is the host's Planned.
 type queue struct {
-	requests []request
-	next     int // the first that has not been started
-	draining bool
-
-	layout     schedule.Layout
+	requests   []request
+	next       int // the first that has not been started
+	arranged   int // the first whose change to the layout has not been made
 	lastChange int // one more than the index of the last request that is not a transfer
-	removed    map[*schedule.Scene]bool
-	emptied    []emptying
-	crossings  map[store.ID]crossing
+	draining   bool
+
+	emptied   undoMap[*store.Home, emptying]
+	crossings undoMap[store.ID, crossing]
+	presence  undoMap[sceneEntity, presence]
 }
 
-// emptying is a waiting restart or removal.
+// emptying is a scene's last restart or removal in the queue.
 type emptying struct {
-	scene *schedule.Scene
-	at    int // its index in requests
+	end     int // one more than its index in requests; 0 if there is none
+	removed bool
 }
 
 // repeats reports whether a wish is the last scene change that waits, or an entity's last transfer.
 func (q *queue) repeats(w wish) bool {
 	if w.verb == transfer {
-		return q.crossings[w.entity].last == w
+		return q.crossings.get(w.entity).last == w
 	}
 	return q.lastChange > q.next && q.requests[q.lastChange-1].wish == w
 }
@@ -59,35 +59,17 @@ func (s *Stage) ready() error {
 	return s.host.Hub().Err()
 }
 
-// planned returns the layout that the waiting requests will produce.
-func (s *Stage) planned() *schedule.Layout {
-	if len(s.queue.requests) == 0 {
-		return &s.host.Layout
-	}
-	return &s.queue.layout
-}
-
-// plan is planned, for changing.
-func (s *Stage) plan() *schedule.Layout {
-	q := &s.queue
-	if len(q.requests) == 0 {
-		q.layout.CopyFrom(&s.host.Layout)
-	}
-	return &q.layout
-}
-
 // submit queues a request, and applies it now if nothing is running.
 func (s *Stage) submit(r request) error {
 	q := &s.queue
-	if r.verb == restart || r.verb == remove {
-		q.emptied = append(q.emptied, emptying{r.out, len(q.requests)})
-		q.removed[r.out] = r.verb == remove
-	}
 	q.requests = append(q.requests, r)
+	if r.verb == restart || r.verb == remove {
+		q.emptied.set(r.out.Home, emptying{len(q.requests), r.verb == remove})
+	}
 	if r.verb == transfer {
-		c := q.crossings[r.entity]
+		c := q.crossings.get(r.entity)
 		c.last = r.wish
-		q.crossings[r.entity] = c
+		q.crossings.set(r.entity, c)
 	} else {
 		q.lastChange = len(q.requests)
 	}
@@ -97,7 +79,7 @@ func (s *Stage) submit(r request) error {
 	}
 	q.draining = true
 	if err := s.applyNext(); err != nil {
-		q.reset()
+		s.resetQueue()
 		return err
 	}
 	s.finish()
@@ -131,7 +113,7 @@ func (s *Stage) finish() {
 			}
 		}
 	}
-	q.reset()
+	s.resetQueue()
 }
 
 func (s *Stage) applyNext() error {
@@ -139,21 +121,33 @@ func (s *Stage) applyNext() error {
 	return s.apply(s.queue.requests[s.queue.next-1])
 }
 
-func (q *queue) reset() {
-	clear(q.requests)
-	clear(q.removed)
-	if len(q.crossings) > 0 {
-		q.crossings = map[store.ID]crossing{} // clearing would cost its greatest size each time
-	}
-	q.requests, q.emptied = q.requests[:0], nil
-	q.next, q.lastChange, q.draining = 0, 0, false
+// resetQueue empties the queue, and drops any requests that have not been applied.
+func (s *Stage) resetQueue() {
+	s.rollBack(queueMark{})
+	s.queue.next, s.queue.arranged, s.queue.draining = 0, 0, false
 }
 
+// queueMark is the length of each part of the queue at some time.
+type queueMark struct{ requests, lastChange, emptied, crossings, presence int }
+
 // checkpoint returns a function that puts the queue back as it is now. No request may be applied in between.
-func (q *queue) checkpoint() (undo func()) {
-	saved := *q
-	saved.layout = schedule.Layout{}
-	saved.layout.CopyFrom(&q.layout)
-	saved.removed, saved.crossings = maps.Clone(q.removed), maps.Clone(q.crossings)
-	return func() { *q = saved }
+func (s *Stage) checkpoint() (undo func()) {
+	q := &s.queue
+	mark := queueMark{len(q.requests), q.lastChange, q.emptied.writes(), q.crossings.writes(), q.presence.writes()}
+	return func() { s.rollBack(mark) }
+}
+
+// rollBack forgets the requests made since a mark.
+func (s *Stage) rollBack(to queueMark) {
+	q := &s.queue
+	if q.lastChange > max(to.requests, q.arranged) { // Planned has a change that will not be made
+		s.host.Planned.Set(s.host.Layout.Placements())
+		for i := q.arranged; i < to.requests; i++ {
+			q.requests[i].rearrange(&s.host.Planned)
+		}
+	}
+	q.requests, q.lastChange = slices.Delete(q.requests, to.requests, len(q.requests)), to.lastChange
+	q.emptied.rollBack(to.emptied)
+	q.crossings.rollBack(to.crossings)
+	q.presence.rollBack(to.presence)
 }

@@ -15,18 +15,18 @@ import (
 // Stage holds a game's scenes, their systems, and which entities are in them.
 // A method that returns an error has changed nothing, except as [Populate] says.
 type Stage struct {
-	host  *schedule.Host
-	world *store.World
-	queue queue
-	tree  []store.ID // scratch for Enter and Leave
+	host    *schedule.Host
+	world   *store.World
+	queue   queue
+	tree    []store.ID        // scratch for Enter and Leave
+	shifted []*schedule.Scene // scratch for pausing and resuming
 	// recent is the system named last. Registrations come in runs, and this saves two map lookups.
 	recent *schedule.Member
 }
 
 func newStage(host *schedule.Host) *Stage {
 	s := &Stage{host: host, world: host.World}
-	s.queue.removed, s.queue.crossings = map[*schedule.Scene]bool{}, map[store.ID]crossing{}
-	host.Stage, host.ApplyChanges, host.CheckpointChanges = s, s.drain, s.queue.checkpoint
+	host.Stage, host.ApplyChanges, host.CheckpointChanges = s, s.drain, s.checkpoint
 	host.World.OnSettled(s.drain)
 	for _, event := range []any{
 		system.Render{}, entity.Removed{}, Activated{}, Deactivated{}, Paused{}, Resumed{}, Transferred{},
@@ -73,9 +73,10 @@ func (s *Stage) AddScene(scene *Scene) error {
 
 // ActiveScenes returns the scenes that are running or paused, in the order in which they were added.
 func (s *Stage) ActiveScenes() []string {
-	ids := make([]string, s.host.Layout.Len())
-	for i := range ids {
-		ids[i] = s.host.Layout.At(i).Name
+	active := s.host.Layout.Placements()
+	ids := make([]string, len(active))
+	for i, p := range active {
+		ids[i] = p.Scene.Name
 	}
 	return ids
 }

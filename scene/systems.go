@@ -24,7 +24,7 @@ func (s *Stage) AddSystem(sceneID string, sys system.System, opts ...system.Opti
 	}
 	name, options := sys.Name(), option.Apply(schedule.Options{}, opts)
 	if err = cmp.Or(s.ready(), options.Err, s.unused(scene, sys)); err == nil {
-		strict := scene.Status() != schedule.Inactive || s.planned().Status(scene) != schedule.Inactive
+		strict := scene.Status() != schedule.Inactive || s.host.Planned.Status(scene) != schedule.Inactive
 		err = scene.Add(name, fieldsOf(sys), options, strict, setup(sys))
 	}
 	if failure, ok := errors.AsType[*dispatch.Failure](err); ok {

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/schedule"
@@ -39,7 +38,6 @@ func (s *Stage) Transfer(id entity.ID, from, to string) error {
 	if !s.willHold(r.out, w.entity) {
 		return inScene(from, s.world.Errorf(w.entity, "%w", ErrNotRegistered))
 	}
-	s.plan()
 	for _, id := range r.tree {
 		s.foresee(id, r.out, r.in)
 	}
@@ -48,37 +46,43 @@ func (s *Stage) Transfer(id entity.ID, from, to string) error {
 
 // crossing is what the waiting transfers will do to an entity.
 type crossing struct {
-	last  wish                 // the latest that named it
-	moves [][2]*schedule.Scene // from and to, for each that takes it along
-	owner *schedule.Scene      // its new owner, if it gets one
-	since int                  // the number of requests before it does
+	last  wish        // the latest that named it
+	owner *store.Home // its new owner, if it gets one
+	since int         // the number of requests before it does
 }
 
+type sceneEntity struct {
+	scene *schedule.Scene
+	id    store.ID
+}
+
+// presence is what the waiting transfers will do to an entity's place in one scene.
+type presence uint8
+
+const (
+	unchanged presence = iota
+	leaving
+	arriving
+)
+
 func (s *Stage) willHold(scene *schedule.Scene, id store.ID) bool {
-	for _, move := range slices.Backward(s.queue.crossings[id].moves) {
-		if scene == move[0] || scene == move[1] {
-			return scene == move[1]
-		}
+	if p := s.queue.presence.get(sceneEntity{scene, id}); p != unchanged {
+		return p == arriving
 	}
 	return scene.Home.Holds(id)
 }
 
-func (s *Stage) willOwn(scene *schedule.Scene, id store.ID) bool {
-	if owner := s.queue.crossings[id].owner; owner != nil {
-		return owner == scene
+// futureOwner returns the home that will own an entity after the waiting transfers, or nil for the game.
+func (s *Stage) futureOwner(id store.ID) *store.Home {
+	if owner := s.queue.crossings.get(id).owner; owner != nil {
+		return owner
 	}
-	return scene.Home.Owns(id)
+	return s.world.Owner(id)
 }
 
 // doomed reports whether a waiting restart or removal takes an entity with it.
 func (s *Stage) doomed(id store.ID) bool {
-	since := s.queue.crossings[id].since
-	for _, e := range s.queue.emptied {
-		if e.at >= since && s.willOwn(e.scene, id) {
-			return true
-		}
-	}
-	return false
+	return s.queue.emptied.get(s.futureOwner(id)).end > s.queue.crossings.get(id).since
 }
 
 // foresee notes that an entity will cross, if it is in the scene that it would leave.
@@ -86,11 +90,13 @@ func (s *Stage) foresee(id store.ID, from, to *schedule.Scene) {
 	if !s.willHold(from, id) || s.doomed(id) {
 		return
 	}
-	c := s.queue.crossings[id]
-	if s.willOwn(from, id) {
-		c.owner, c.since = to, len(s.queue.requests)
+	q := &s.queue
+	c := q.crossings.get(id)
+	if s.futureOwner(id) == from.Home {
+		c.owner, c.since = to.Home, len(q.requests)
 	}
-	c.moves = append(c.moves, [2]*schedule.Scene{from, to})
 	c.last = wish{} // asking for that again would no longer be a repeat
-	s.queue.crossings[id] = c
+	q.crossings.set(id, c)
+	q.presence.set(sceneEntity{from, id}, leaving)
+	q.presence.set(sceneEntity{to, id}, arriving)
 }

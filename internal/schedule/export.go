@@ -70,9 +70,8 @@ func (h *Host) Export(e *column.Encoder) (saved.Stage, error) {
 
 func (s *Scene) export(e *column.Encoder) (out saved.Scene, err error) {
 	out = saved.Scene{Name: s.Name, Ticks: s.Ticks, Populated: s.populator != nil}
-	if i, active := s.host.Layout.find(s); active {
-		at := s.host.Layout.seats[i]
-		out.Active, out.Level, out.Pushed = true, at.level, at.pushed
+	if layout := &s.host.Layout; layout.Status(s) != Inactive {
+		out.Active, out.Level, out.Pushed = true, layout.Level(s), layout.node(s).pushed
 	}
 	for _, m := range s.members {
 		out.Systems = append(out.Systems, saved.System{Name: m.Name(), Disabled: m.disabled})

@@ -34,7 +34,8 @@ type Host struct {
 	Builtin *Scene
 	// TickRate is the number of ticks in a second.
 	TickRate int
-	Layout   Layout
+	// Layout is the present one. Planned is the one that the waiting scene changes will produce.
+	Layout, Planned Layout
 	// InTick is set while scene changes wait for the end of a tick.
 	InTick bool
 
@@ -73,6 +74,7 @@ func NewHost(w *store.World, bus *mail.Bus, seed uint64) *Host {
 	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, blueprints: map[string]*sceneBlueprint{}}
 	h.byName, h.holders, h.removed = map[string]*Scene{}, map[any]*Member{}, map[string]bool{}
 	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
+	h.Layout.index, h.Planned.index = currentLayout, plannedLayout
 	h.Rand = rand.New(&h.dice)
 	h.Builtin = &Scene{host: h, Home: w.Game(), status: Running}
 	return h
@@ -136,7 +138,13 @@ func (h *Host) RemoveScene(s *Scene) {
 }
 
 func (h *Host) drop(s *Scene) {
-	h.scenes = slices.DeleteFunc(h.scenes, func(o *Scene) bool { return o == s })
+	i, _ := slices.BinarySearchFunc(h.scenes, s, (*Scene).compare)
+	if i >= len(h.scenes)/2 {
+		h.scenes = slices.Delete(h.scenes, i, i+1)
+	} else { // move the shorter side, so that removing the oldest first is not quadratic
+		copy(h.scenes[1:], h.scenes[:i])
+		h.scenes[0], h.scenes = nil, h.scenes[1:]
+	}
 	delete(h.byName, s.Name)
 }
 
@@ -153,9 +161,7 @@ func (h *Host) remember(name string, removed bool) {
 func (h *Host) CountTick() {
 	h.EndSetUp()
 	h.Builtin.Ticks++
-	for _, seat := range h.Layout.seats {
-		if seat.scene.status == Running {
-			seat.scene.Ticks++
-		}
+	for n := range levelUpTo(h.Layout.last) {
+		n.scene.Ticks++
 	}
 }

@@ -207,8 +207,7 @@ func (p *LoadPlan) Import(to *Snapshot, d *column.Decoder, world *store.Snapshot
 			p.keepSetupValues(m, world.Resources(), &s.state)
 		}
 		if plan.Active {
-			to.layout.seats = append(to.layout.seats, seat{plan.scene, plan.Level, plan.Pushed})
-			to.layout.top = max(to.layout.top, plan.Level)
+			to.layout = append(to.layout, Placement{plan.scene, plan.Level, plan.Pushed})
 		}
 	}
 	return nil

@@ -17,6 +17,8 @@ type Scene struct {
 	// Transient holds what its systems share that is not state.
 	Transient store.Values
 
+	layoutNodes [layouts]layoutNode
+
 	host     *Host
 	seq      uint64
 	kept     bool   // by the restore in progress

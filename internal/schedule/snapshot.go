@@ -13,7 +13,7 @@ import (
 // subscriptions themselves, so a restore brings back those removed since.
 type Snapshot struct {
 	pcg    rand.PCG
-	layout Layout
+	layout []Placement
 	scenes []savedScene
 }
 
@@ -45,7 +45,7 @@ func (h *Host) Copyable() error {
 // Save overwrites to with the host's state, which must be Copyable.
 func (h *Host) Save(to *Snapshot) {
 	to.pcg = h.dice.pcg
-	to.layout.CopyFrom(&h.Layout)
+	to.layout = append(to.layout[:0], h.Layout.Placements()...)
 	to.scenes = slices.Grow(to.scenes[:0], len(h.scenes))[:len(h.scenes)]
 	for i, s := range h.scenes {
 		saved := &to.scenes[i]
@@ -64,7 +64,8 @@ func (h *Host) Save(to *Snapshot) {
 // Restore brings back the scenes of a snapshot, ready for the world's own restore. It publishes nothing.
 func (h *Host) Restore(from *Snapshot) {
 	h.dice.pcg = from.pcg
-	h.Layout.CopyFrom(&from.layout)
+	h.Layout.Set(from.layout)
+	h.Planned.Set(from.layout)
 	for i := range from.scenes {
 		saved := &from.scenes[i]
 		saved.scene.seq, saved.scene.kept = saved.seq, true // a load may put scenes in another order
@@ -133,11 +134,11 @@ func (h *Host) HashInto(hasher *schema.Hasher) {
 			hasher.Uint64(0)
 		}
 	}
-	hasher.Uint64(uint64(len(h.Layout.seats)))
-	for _, at := range h.Layout.seats {
-		hasher.String(at.scene.Name)
-		hasher.Uint64(uint64(at.level))
-		flag(at.pushed)
+	hasher.Uint64(uint64(len(h.Layout.Placements())))
+	for _, at := range h.Layout.Placements() {
+		hasher.String(at.Scene.Name)
+		hasher.Uint64(uint64(at.Level))
+		flag(at.Pushed)
 	}
 	hasher.Uint64(uint64(len(h.scenes)))
 	for _, s := range h.scenes {

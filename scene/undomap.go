@@ -1,0 +1,42 @@
+package scene
+
+import "slices"
+
+// undoMap is a map whose writes can be rolled back, in time proportional to their number.
+type undoMap[K, V comparable] struct {
+	values map[K]V
+	log    []overwritten[K, V]
+}
+
+// overwritten is the value that a key had before a write.
+type overwritten[K, V comparable] struct {
+	key   K
+	value V
+}
+
+// get returns the zero value for a key that has none.
+func (m *undoMap[K, V]) get(key K) V { return m.values[key] }
+
+func (m *undoMap[K, V]) set(key K, value V) {
+	if m.values == nil {
+		m.values = map[K]V{}
+	}
+	m.log = append(m.log, overwritten[K, V]{key, m.values[key]})
+	m.values[key] = value
+}
+
+// writes is the number of writes so far, for rollBack.
+func (m *undoMap[K, V]) writes() int { return len(m.log) }
+
+// rollBack undoes all but the given number of writes.
+func (m *undoMap[K, V]) rollBack(writes int) {
+	var zero V
+	for _, old := range slices.Backward(m.log[writes:]) {
+		if old.value == zero {
+			delete(m.values, old.key)
+		} else {
+			m.values[old.key] = old.value
+		}
+	}
+	m.log = slices.Delete(m.log, writes, len(m.log))
+}
