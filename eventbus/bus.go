@@ -55,8 +55,17 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 }
 
 // Post queues a deep copy of e for [Bus.Deliver]. Any goroutine may call it,
-// and it never waits for the game. It fails with [ErrFull], [ErrNotValue] or
-// [ErrTooDeep].
+// and it never waits for the game. It fails with [ErrFull], [ErrNotValue],
+// [ErrTooDeep] or [ErrEngineEvent].
+//
+// An event that one of the game's handlers posts is part of the simulation, as
+// is one from Setup, Populate or a hook. While it waits it is in snapshots,
+// saves and the hash, so a rollback neither loses nor doubles it. Inside
+// Parallel, Post fails the game as Publish does.
+//
+// Any other event is input: one from another goroutine, even while a tick runs,
+// from code between ticks, such as a function given to Do, or from a Render
+// handler. It is delivered exactly once, whatever is restored or loaded meanwhile.
 func Post[E any](b *Bus, e E) error { return mail.Post(b.mail(), e) }
 
 // Deliver publishes the events that were posted before the call, in order. A

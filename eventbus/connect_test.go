@@ -3,6 +3,7 @@ package eventbus_test
 import (
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/asaskevich/EventBus"
 
@@ -145,4 +146,54 @@ func TestARefusedConnectionChangesNothing(t *testing.T) {
 	own.Publish("Died", Died{})
 	settle(t, b)
 	j.expect(t, "inside outside")
+}
+
+func TestCancelLeavesNothingOnTheProgramsBus(t *testing.T) {
+	first, second, own := exposed(t), exposed(t), EventBus.New()
+	var inFirst journal
+	eventbus.Subscribe(first, func(d Damage) { inFirst.add(d.Amount) })
+	earlier, later := connect(t, first, own, "Damage"), connect(t, second, own, "Damage", "Died")
+	later.Cancel()
+	own.Publish("Damage", Damage{1})
+	own.Publish("Died", Died{}, nil) // the library would panic in calling a handler of ours
+	earlier.Cancel()
+	own.Publish("Damage", nil, nil)
+	settle(t, first)
+	if inFirst.expect(t, "1"); own.HasCallback("Damage") || own.HasCallback("Died") {
+		t.Error("a handler is left")
+	}
+}
+
+func TestAHandlerOnTheProgramsBusCanCancel(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, own, j := exposed(t), &lockedBus{Bus: EventBus.New(), lock: make(chan struct{}, 1)}, new(journal)
+		eventbus.Subscribe(b, func(d Damage) { j.add(d.Amount) })
+		var link eventbus.Subscription
+		must.OK(t, own.Subscribe("Damage", func(Damage) { link.Cancel() }))
+		link = connect(t, b, own, "Damage", "Died")
+		own.Publish("Damage", Damage{1})
+		synctest.Wait()
+		settle(t, b)
+		if j.expect(t, ""); own.HasCallback("Died") {
+			t.Error("a handler is left")
+		}
+	})
+}
+
+// lockedBus takes a lock where the library does, but one whose waiters synctest can see.
+type lockedBus struct {
+	EventBus.Bus
+	lock chan struct{}
+}
+
+func (b *lockedBus) Publish(topic string, args ...any) {
+	b.lock <- struct{}{}
+	defer func() { <-b.lock }()
+	b.Bus.Publish(topic, args...)
+}
+
+func (b *lockedBus) Unsubscribe(topic string, handler any) error {
+	b.lock <- struct{}{}
+	defer func() { <-b.lock }()
+	return b.Bus.Unsubscribe(topic, handler)
 }

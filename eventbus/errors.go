@@ -20,6 +20,9 @@ var (
 	ErrName = mail.ErrName
 	// ErrWrongType means that an event, a subscriber or a bus has the wrong type.
 	ErrWrongType = mail.ErrWrongType
+	// ErrEngineEvent means that the event is one that only a game's engine publishes:
+	// Began, Computation, Render, Restored, entity.Removed or an event of package scene.
+	ErrEngineEvent = mail.ErrEngineEvent
 	// ErrNotValue means that an event type cannot be copied for another
 	// goroutine. It holds a pointer, interface, function or channel that is
 	// neither tagged `entity:"shared"` nor covered by a Clone method.

@@ -9,7 +9,8 @@ import (
 const (
 	// MaxDepth is how deep handlers may nest by publishing: 10,000.
 	MaxDepth = dispatch.MaxDepth
-	// MaxPosted is how many events may wait for [Bus.Deliver]: 65,536.
+	// MaxPosted is how many events from outside may wait for [Bus.Deliver],
+	// and also how many from a game's handlers: 65,536.
 	MaxPosted = mail.MaxPosted
 	// MaxBacklog is how many may wait for the subscribers by name: 1,024.
 	MaxBacklog = mail.MaxBacklog

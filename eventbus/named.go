@@ -48,7 +48,8 @@ func (b *Bus) Wait() { b.mail().Wait() }
 // Connect joins a program's own bus to b for the given exposed names. What is
 // published on other, as one argument, arrives as by [Bus.PublishNamed]. What
 // is published on b goes to other as to a subscriber by name. Neither comes
-// back to the bus that it started on.
+// back to the bus that it started on. The events of [ErrEngineEvent] only go
+// out: the game does not listen for them on other.
 //
 // The library's Publish returns no error, so when b refuses an event from other
 // the error goes to refused, which runs as a handler of other's. If refused is
@@ -56,6 +57,8 @@ func (b *Bus) Wait() { b.mail().Wait() }
 //
 // The library holds other's lock while its handlers run. They may post and
 // publish by name on b, and cancel; they must not call Connect or run the game.
+//
+// Under a connected name, the library itself panics if an argument after the first is nil.
 func (b *Bus) Connect(other EventBus.Bus, refused func(error), names ...string) (Subscription, error) {
 	cancel, err := b.mail().Connect(other, refused, names)
 	return Subscription{cancel}, err

@@ -11,6 +11,9 @@ type Subscription struct{ cancel func() }
 // What [Subscribe] returned is cancelled on the game's goroutine. What
 // [Bus.SubscribeNamed] or [Bus.Connect] returned is cancelled on any, and
 // Cancel does not wait for a call that is under way; [Bus.Wait] does.
+//
+// Cancelling a connection also takes its handlers off the program's bus. That needs the
+// bus's lock: Cancel waits up to 100 ms for it, and after that leaves the job to a goroutine.
 func (s Subscription) Cancel() {
 	if s.cancel != nil {
 		s.cancel()

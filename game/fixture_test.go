@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/must"
@@ -97,4 +98,12 @@ func bustle(t *testing.T, g *game.Game, trees int) *[]entity.ID {
 		return nil
 	})))
 	return &met
+}
+
+// postFromHandler has a handler post an event, which is then part of the game's state.
+func postFromHandler[E any](g *game.Game, e E) (err error) {
+	type trigger struct{}
+	eventbus.Subscribe(g.EventBus(), func(trigger) { err = eventbus.Post(g.EventBus(), e) }, eventbus.Once())
+	eventbus.Publish(g.EventBus(), trigger{})
+	return err
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/scene"
@@ -52,7 +51,7 @@ func TestAnyChangeOfStateChangesTheHash(t *testing.T) {
 		"disabled":       func() { must.OK(t, g.EnableSystem("desert", "heal", false)) },
 		"activated":      func() { must.OK(t, g.ActivateScene("tomb")) },
 		"pushed":         func() { must.OK(t, g.PushScene("tomb")) },
-		"posted":         func() { must.OK(t, eventbus.Post(g.EventBus(), Damage{})) },
+		"posted":         func() { must.OK(t, postFromHandler(g, Damage{})) },
 	}
 	for place, value := range map[string]func() *everything{
 		"component": func() *everything { return entity.Get[everything](w, hero) },

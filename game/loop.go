@@ -82,6 +82,7 @@ func (g *Game) begin() error {
 func (g *Game) end() {
 	g.running, g.host.InTick = false, false
 	g.world.SetRendering(false)
+	g.hub.EndRun()
 	g.hub.Epoch += store.EpochStep
 	g.hub.EpochStep = 0
 }
@@ -102,7 +103,9 @@ func (g *Game) frame(elapsed time.Duration, stoppable bool) {
 	g.world.SetRendering(true)
 	m := g.host.Meter()
 	m.Begin(meter.Frame)
+	g.hub.BeginRender()
 	g.engine.draw()
+	g.hub.EndRun()
 	m.End()
 	g.world.SetRendering(false)
 }
@@ -115,6 +118,7 @@ func (g *Game) tick() {
 		w.Before()
 	}
 	g.host.InTick = true
+	g.hub.BeginTick()
 	g.engine.ticks++
 	g.host.CountTick()
 	g.engine.began.Publish(system.Began{Tick: g.engine.ticks})
@@ -126,6 +130,7 @@ func (g *Game) tick() {
 	}
 	g.host.InTick = false
 	g.host.ApplyChanges()
+	g.hub.EndRun()
 	g.propagate()
 	m.End()
 	if w := g.link.Watcher; w != nil {

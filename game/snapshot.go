@@ -14,9 +14,10 @@ import (
 )
 
 // Snapshot is a copy, in memory, of all the state of one game: entities and
-// their registrations, resources, scenes with their systems and state, posted
-// events, the tick and the random generator. The engine's pause and speed, and
-// subscribers that belong to no scene, are not part of it.
+// their registrations, resources, scenes with their systems and state, the
+// waiting events that handlers posted, the tick and the random generator. Events
+// posted from outside, key bindings, the engine's pause and speed, and
+// subscribers that belong to no scene are not part of it.
 type Snapshot struct {
 	game   *Game
 	tick   uint64
@@ -38,12 +39,16 @@ func (g *Game) Snapshot() (*Snapshot, error) {
 }
 
 // SnapshotInto is Snapshot that overwrites an earlier or a zero one, and reuses its memory.
+// A game that has failed may be halfway through a tick, so it overwrites no earlier one, and returns its failure.
 func (g *Game) SnapshotInto(s *Snapshot) (err error) {
 	if err := g.idle("taking a snapshot"); err != nil {
 		return err
 	}
 	if s == nil {
 		return fmt.Errorf("%w: the snapshot is nil", ErrArgument)
+	}
+	if failure := g.Err(); failure != nil && s.game != nil {
+		return fmt.Errorf("a game that has failed cannot overwrite a snapshot: %w", failure)
 	}
 	defer func() { // a value may have been written so that it contains itself
 		if r := recover(); r != nil {
@@ -64,7 +69,8 @@ func (g *Game) SnapshotInto(s *Snapshot) (err error) {
 
 // Restore returns the game, between ticks, to one of its own snapshots, which
 // can be used again. With the same input it then has the same future. It clears
-// any failure, and publishes system.Restored and nothing else.
+// any failure, and publishes system.Restored and nothing else. Events that were
+// posted from outside the game are input, and go on waiting; see [eventbus.Post].
 //
 // Every cache's Changed then yields everything. The simulation must therefore
 // not depend on how much Changed yields, as by drawing a number for each batch.
@@ -100,9 +106,10 @@ func (g *Game) idle(doing string) error {
 	return fmt.Errorf("%s: %w: from a handler, ask for it with Do", doing, ErrBusy)
 }
 
-// Hash returns a digest of all that a snapshot holds, apart from subscriptions
-// and fields tagged as shared. Between ticks, games in the same state have the same hash in every
-// process and on every platform.
+// Hash returns a digest of all that a snapshot holds, apart from subscriptions and fields tagged
+// `entity:"shared"` or `entity:"unhashed"`. The second tag is for a field that is copied and saved
+// like any other, but follows from the rest of the state. Between ticks, games in the same state
+// have the same hash in every process and on every platform.
 func (g *Game) Hash() uint64 {
 	var h schema.Hasher
 	g.hashInto(&h)

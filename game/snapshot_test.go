@@ -23,7 +23,7 @@ func TestARestoredGameHasTheSameFuture(t *testing.T) {
 	a, b, third := must.Get(c.Spawn(Health{1})), must.Get(c.Spawn(Health{2})), must.Get(c.Spawn(Health{3}))
 	d := must.Get(c.Spawn(Target{a}))
 	met := bustle(t, g, 50)
-	must.OK(t, g.RemoveEntity(third), g.RemoveEntity(b), eventbus.Post(g.EventBus(), Damage{4}))
+	must.OK(t, g.RemoveEntity(third), g.RemoveEntity(b), postFromHandler(g, Damage{4}))
 	system.On(c, func(d Damage) { system.State[Health](c).Points += d.Points })
 	c.Rand().Perm(4)
 	saved := must.Get(g.Snapshot())

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
@@ -49,7 +48,7 @@ func TestADiffNamesThePlace(t *testing.T) {
 		{func(g *game.Game) error { return g.ActivateScene("menu") }, `scene "menu": active is false, against true`},
 		{func(g *game.Game) error { return g.EnableSystem("tomb", motion.Name, false) },
 			`scene "tomb": list of systems is [offerings motion], against [offerings motion (disabled)]`},
-		{func(g *game.Game) error { return eventbus.Post(g.EventBus(), Echo{1}) }, "posted event 1: save_test.Echo is absent, against {Left: 1}"},
+		{func(g *game.Game) error { return postFromHandler(g, Echo{1}) }, "posted event 1: save_test.Echo is absent, against {Left: 1}"},
 		{func(g *game.Game) error { return g.Step(1) }, "the game: tick is 0, against 1"},
 	} {
 		t.Run(c.want, func(t *testing.T) {

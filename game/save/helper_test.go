@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
@@ -58,4 +59,12 @@ func wantRefusal(tb testing.TB, file []byte, g *game.Game, opts []save.Option, c
 func sameFuture(tb testing.TB, a, b *game.Game, ticks int) {
 	tb.Helper()
 	must.OK(tb, save.Diverge(a, b, ticks))
+}
+
+// postFromHandler has a handler post an event, which is then part of the game's state.
+func postFromHandler[E any](g *game.Game, e E) (err error) {
+	type trigger struct{}
+	eventbus.Subscribe(g.EventBus(), func(trigger) { err = eventbus.Post(g.EventBus(), e) }, eventbus.Once())
+	eventbus.Publish(g.EventBus(), trigger{})
+	return err
 }

@@ -4,22 +4,26 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/mail"
 	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/system/input"
 )
 
 // step is a tick of a recording, or its end.
 type step struct {
-	Jump   *saved.Game     `cbor:"jump,omitempty"`   // the state before, if the step before did not leave it so
-	Events []column.Values `cbor:"events,omitempty"` // that the tick delivered, or that wait at the end
-	Digest uint64          `cbor:"hash"`
-	After  *saved.Game     `cbor:"after,omitempty"`
-	Failed bool            `cbor:"failed,omitempty"`
-	End    bool            `cbor:"end,omitempty"`
+	Jump     *saved.Game     `cbor:"jump,omitempty"`     // the state before, if the step before did not leave it so
+	Bindings *column.Values  `cbor:"bindings,omitempty"` // likewise, and always with Jump
+	Events   []column.Values `cbor:"events,omitempty"`   // that the tick delivered, or that wait at the end
+	Inputs   []int           `cbor:"inputs,omitempty"`   // at the end, the indexes of the events that came from outside
+	Digest   uint64          `cbor:"hash"`
+	After    *saved.Game     `cbor:"after,omitempty"`
+	Failed   bool            `cbor:"failed,omitempty"`
+	End      bool            `cbor:"end,omitempty"`
 }
 
 // A block of a recording is written once it has this many steps, bytes of data, or columns.
@@ -37,17 +41,19 @@ type Recorder struct {
 	out     io.Writer
 	err     error // the first, which ends the recording
 
-	encoder column.Encoder
-	steps   []step
-	columns int
-	current step
-	digest  uint64 // of the state that the recording has reached
-	failed  bool
+	encoder  column.Encoder
+	steps    []step
+	columns  int
+	current  step
+	digest   uint64 // of the state that the recording has reached
+	failed   bool
+	bindings input.Bindings // that the recording has reached
 }
 
 // Record starts, between ticks, to write the game's state to w, and then the
 // posted events and the hash of each tick. A change made between ticks, as by
-// Do, a load or a restore, is recorded as the whole new state.
+// Do, a load or a restore, is recorded as the whole new state. The key bindings
+// are recorded too, at the start and whenever they change between ticks.
 //
 // It writes every 60 ticks and when the game fails, so a crash loses little.
 // A later error ends the recording but not the game, and comes from [Recorder.Stop].
@@ -86,8 +92,9 @@ func (r *Recorder) Stop() error {
 		return cmp.Or(err, r.err)
 	}
 	(*recording)(r).Before()
-	r.noteEvents(r.link.Bus.Posted())
-	r.current.Digest, r.current.End = r.digest, true
+	waiting := r.link.Bus.Waiting()
+	r.noteEvents(waiting)
+	r.current.Inputs, r.current.Digest, r.current.End = waiting.Inputs(), r.digest, true
 	r.finishStep(true)
 	r.link.Watcher, r.link.Bus.OnDeliver = nil, nil
 	return r.err
@@ -105,6 +112,15 @@ func (w *recording) Before() {
 	if digest := r.link.Digest(); digest != r.digest || r.failed && r.game.Err() == nil {
 		r.current.Jump, r.digest = r.state(), digest
 	}
+	if now := input.Of(r.game.World()).Bindings(); r.current.Jump != nil || !sameBindings(now, r.bindings) {
+		values, err := column.Write(&r.encoder, []input.Bindings{now})
+		r.current.Bindings = &values
+		r.fail(err)
+	}
+}
+
+func sameBindings(a, b input.Bindings) bool {
+	return a.DeadZone == b.DeadZone && slices.Equal(a.Actions, b.Actions) && slices.Equal(a.Axes, b.Axes)
 }
 
 // Delivering leaves it to the bus to say which events are delivered, since more may yet be posted.
@@ -117,6 +133,7 @@ func (w *recording) After() {
 	}
 	r.digest, r.failed = r.link.Digest(), r.game.Err() != nil
 	r.current.Digest, r.current.Failed = r.digest, r.failed
+	r.bindings = input.Of(r.game.World()).Bindings() // what a handler has changed, it will change in the replay
 	if r.options.detailed {
 		r.current.After = r.keep(r.link.Export(&r.encoder))
 	}

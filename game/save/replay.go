@@ -10,11 +10,14 @@ import (
 	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/column"
 	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/system/input"
 )
 
 // Replay loads the start of a recording into a game that is set up like the
 // recorded one, and runs its ticks with no clock and no Render. It does not run
-// functions given to Do, since the recording holds what they did.
+// functions given to Do, since the recording holds what they did. Events that
+// are posted from outside the game wait until the replay is over. It plays with the
+// recorded key bindings, and then puts back those that the game had.
 //
 // It stops with a [*Divergence] after the first tick that ends in another state,
 // and with the game's failure if that is how the recording ends. A damaged or
@@ -28,11 +31,14 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	if err := watchable(p.link, "replaying"); err != nil {
 		return err
 	}
-	if _, err := readHeader(r, aRecording); err != nil {
+	if p.format, err = readHeader(r, aRecording); err != nil {
 		return err
 	}
+	p.input = input.Of(g.World())
+	defer p.input.SetBindings(p.input.Bindings()) //nolint:errcheck // they are in force, so they are valid
 	p.link.Watcher = p
 	defer func() { p.link.Watcher = nil }()
+	defer p.link.Bus.HoldInput()()
 	for {
 		b, d, err := readBlock(r, &o.rules)
 		if err != nil {
@@ -59,8 +65,11 @@ type replayer struct {
 	game    *game.Game
 	link    *bridge.Link
 	options *options
+	input   *input.State
+	format  int // the version of the file
 	started bool
 	due     mail.Posted  // in this step
+	rebound bool         // format 1 only: the last hash covered custom bindings
 	surplus reflect.Type // of an event that a handler posted, and the recording does not have
 
 	file   *column.Decoder // of the block
@@ -111,7 +120,10 @@ func (p *replayer) play(s *step) (done bool, err error) {
 	if p.arrived() {
 		return true, nil
 	}
-	if p.due, err = p.readEvents(s.Events); err != nil {
+	if err := p.bind(s); err != nil {
+		return true, p.at(err)
+	}
+	if p.due, err = p.readEvents(s); err != nil {
 		return true, p.at(err)
 	}
 	p.link.DropCalls()
@@ -125,18 +137,41 @@ func (p *replayer) play(s *step) (done bool, err error) {
 	return p.arrived(), p.check(s)
 }
 
+// bind puts in force the key bindings that a step carries, if any.
+func (p *replayer) bind(s *step) error {
+	var bindings []input.Bindings
+	var err error
+	switch {
+	case p.format == 1 && s.Jump != nil:
+		bindings, err = p.format1Bindings(s.Jump)
+	case s.Bindings == nil:
+		return nil
+	case s.Bindings.Count != 1:
+		return column.Corrupt("a tick has %d tables of bindings", s.Bindings.Count)
+	default:
+		bindings, err = column.Read[input.Bindings](p.file, *s.Bindings)
+	}
+	if err != nil {
+		return err
+	}
+	if err := p.input.SetBindings(bindings[0]); err != nil {
+		return column.Corrupt("its key bindings: %w", err)
+	}
+	return nil
+}
+
 // readEvents decodes a step's events. If that fails, it tries again with any types that the game has met since.
-func (p *replayer) readEvents(columns []column.Values) (events mail.Posted, err error) {
-	if len(columns) == 0 {
+func (p *replayer) readEvents(s *step) (events mail.Posted, err error) {
+	if len(s.Events) == 0 {
 		return events, nil
 	}
 	if p.events != nil {
-		if events, err = mail.Import(columns, p.events); err == nil {
+		if events, err = mail.Import(s.Events, p.events, s.Inputs...); err == nil {
 			return events, nil
 		}
 	}
 	p.events = p.link.Decoder(p.file, false)
-	return mail.Import(columns, p.events)
+	return mail.Import(s.Events, p.events, s.Inputs...)
 }
 
 // check returns a Divergence unless the game is as the step left it.
@@ -150,7 +185,7 @@ func (p *replayer) check(s *step) error {
 		d.Differences = []Difference{{Of: "the game", Field: "failure", A: "present", B: column.Absent}}
 	case p.surplus != nil:
 		d.Differences = []Difference{{Of: "posted event", Type: p.surplus.String(), A: column.Absent, B: "present"}}
-	case p.link.Digest() == s.Digest:
+	case p.format == 1 && p.matchesFormat1Hash(s.Digest), p.format > 1 && p.link.Digest() == s.Digest:
 		return nil
 	}
 	if s.After == nil {

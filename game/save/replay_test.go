@@ -54,6 +54,10 @@ func TestAReplayEndsWhereTheGameDid(t *testing.T) {
 			must.OK(t, g.Step(100))
 			posting.Wait()
 		},
+		"events that wait at the end": func(t *testing.T, g *game.Game) {
+			shouting(t, g, 1)
+			must.OK(t, eventbus.Post(g.EventBus(), Shout{[]string{"late"}}), postFromHandler(g, Echo{1}))
+		},
 		"changes between ticks": func(t *testing.T, g *game.Game) {
 			g.Do(func() { add(t, g, Marker{}) })
 			shouting(t, g, 5)

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
@@ -123,7 +122,7 @@ func TestWhatAFileCannotHoldIsRefused(t *testing.T) {
 		}},
 		{"a resource with a pointer", "pointer", func(g *game.Game) { entity.Resource[Tagged[*int]](g.World()).Value = new(1) }},
 		{"two types of one name", "two types", func(g *game.Game) { add(t, g, Health{}, twin()) }},
-		{"a posted event", "posted event", func(g *game.Game) { must.OK(t, eventbus.Post(g.EventBus(), Lamp{Driver: new(1)})) }},
+		{"a posted event", "posted event", func(g *game.Game) { must.OK(t, postFromHandler(g, Lamp{Driver: new(1)})) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			g := game.New()
@@ -145,7 +144,7 @@ func TestAnUnmetTypeIsNamedWithItsRemedy(t *testing.T) {
 	for name, use := range map[string]func(*game.Game){
 		"component":    func(g *game.Game) { add(t, g, Health{}) },
 		"resource":     func(g *game.Game) { entity.Resource[Health](g.World()).Max = 1 },
-		"posted event": func(g *game.Game) { must.OK(t, eventbus.Post(g.EventBus(), Health{})) },
+		"posted event": func(g *game.Game) { must.OK(t, postFromHandler(g, Health{})) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, knowing := game.New(), game.New(game.Types(Health{}))

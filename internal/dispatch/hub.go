@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/diorama/diorama/internal/goroutine"
 	"github.com/diorama/diorama/internal/ptrmap"
 )
 
@@ -27,7 +28,8 @@ type Hub struct {
 	OnSettle func()
 
 	depth     int
-	current   *Handler // the innermost running handler; a panic leaves it set
+	current   *Handler     // the innermost running handler; a panic leaves it set
+	simulator goroutine.ID // see InSimulation
 	unsettled bool
 	blocked   bool // parallel || muted || err != nil
 	muted     bool
@@ -100,6 +102,10 @@ func (h *Hub) SetParallel(on bool) { h.parallel, h.blocked = on, on || h.muted |
 
 // Call runs f as a handler of the owner's, which may be nil. A panic becomes the hub's failure.
 func (h *Hub) Call(owner *Owner, f func()) {
+	if h.simulator == goroutine.Unset {
+		h.simulator = goroutine.Current()
+		defer h.EndRun()
+	}
 	outer, caller := h.Enter(), h.current
 	defer func() {
 		if r := recover(); r != nil {

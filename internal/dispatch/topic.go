@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/goroutine"
 	"github.com/diorama/diorama/internal/ptrmap"
 )
 
@@ -81,7 +82,14 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 		return
 	}
 	if outer == 0 {
+		betweenTicks := h.simulator == goroutine.Unset && h.OnSettle != nil
+		if betweenTicks {
+			h.simulator = goroutine.Current()
+		}
 		defer func() {
+			if betweenTicks {
+				h.simulator = goroutine.Unset
+			}
 			if h.depth != 0 || h.blocked {
 				h.rescue(recover())
 			}

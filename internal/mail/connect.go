@@ -41,23 +41,28 @@ func (b *Bus) Connect(other EventBus.Bus, refused func(error), names []string) (
 	if err := b.out.add(listeners...); err != nil {
 		return nil, err
 	}
-	// The library's Unsubscribe might remove another link's handler, so ours
-	// stay on the other bus, and let go of the game.
-	var live atomic.Pointer[[]*link]
-	live.Store(&links)
+	return subscribeLinks(other, links)
+}
+
+// subscribeLinks subscribes the links on the program's bus, and returns what cancels them all.
+func subscribeLinks(other EventBus.Bus, links []*link) (cancel func(), err error) {
+	handlerType, handlers := handlerTypes.take(), map[string]any{}
+	var cancelled atomic.Bool
 	cancel = func() {
-		if links := live.Swap(nil); links != nil {
-			for _, k := range *links {
-				k.cancel()
-			}
+		if cancelled.Swap(true) {
+			return
 		}
+		for _, k := range links {
+			k.cancel()
+		}
+		unsubscribe(other, handlers, handlerType)
 	}
-	for i, k := range links {
-		if err := other.Subscribe(k.name, func(args ...any) {
-			if links := live.Load(); links != nil {
-				(*links)[i].arrive(args)
-			}
-		}); err != nil {
+	for _, k := range links {
+		if k.bus.outbound[k.route.typ] {
+			continue
+		}
+		handlers[k.name] = newHandler(handlerType, k.arrive)
+		if err := other.Subscribe(k.name, handlers[k.name]); err != nil {
 			cancel()
 			return nil, fmt.Errorf("connect %q: %w", k.name, err)
 		}
@@ -73,6 +78,9 @@ func (k *link) send(event any) {
 
 // arrive handles a publication on the other bus, under that bus's lock.
 func (k *link) arrive(args []any) {
+	if k.cancelled.Load() {
+		return
+	}
 	var err error
 	if len(args) != 1 {
 		err = fmt.Errorf("publish %q: %w: got %d arguments, want one %s", k.name, ErrWrongType, len(args), k.route.typ)

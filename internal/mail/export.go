@@ -3,6 +3,7 @@ package mail
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/column"
@@ -37,18 +38,29 @@ func (p Posted) Export(e *column.Encoder) (all []column.Values, err error) {
 	return all, nil
 }
 
-// Import undoes [Posted.Export].
-func Import(all []column.Values, d *column.Decoder) (p Posted, err error) {
-	if len(all) > MaxPosted {
+// Inputs returns the indexes of the events that came from outside.
+func (p Posted) Inputs() (indexes []int) {
+	for i, q := range p.letters {
+		if q.input {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// Import undoes [Posted.Export]. The events are the simulation's, apart from those at the indexes that [Posted.Inputs] gave.
+func Import(all []column.Values, d *column.Decoder, inputs ...int) (p Posted, err error) {
+	if len(all) > 2*MaxPosted {
 		return p, column.Corrupt("%w", ErrFull)
 	}
-	for _, values := range all {
+	for i, values := range all {
+		_, isInput := slices.BinarySearch(inputs, i)
 		t, event, err := d.One(values)
 		if err != nil {
 			return p, fmt.Errorf("posted event: %w", err)
 		}
 		if t != nil {
-			p.letters = append(p.letters, &loaded{schema.Of(t), event})
+			p.letters = append(p.letters, queued{&loaded{schema.Of(t), event}, isInput})
 		}
 	}
 	return p, nil
@@ -82,7 +94,7 @@ func (b *Bus) Types() []reflect.Type {
 	for _, name := range b.Names() {
 		types = append(types, b.names.find(name).typ)
 	}
-	for _, l := range b.Posted().letters {
+	for _, l := range b.Waiting().letters {
 		t, _ := l.content()
 		types = append(types, t.Go)
 	}

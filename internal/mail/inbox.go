@@ -8,28 +8,74 @@ import (
 	"github.com/diorama/diorama/internal/dispatch"
 )
 
-// MaxPosted is how many events may wait for delivery.
+// MaxPosted is how many events from outside may wait for delivery, and also how many of the
+// simulation's own. They are counted apart so that a flood of input cannot make a handler's Post fail.
 const MaxPosted = 1 << 16
 
-// inbox holds what other goroutines have for the game's.
+// queued is an event that waits for delivery.
+type queued struct {
+	letter
+	// input is set if it came from outside the simulation. It is then no part of the
+	// game's state: snapshots, saves and the hash leave it out, and a restore leaves it waiting.
+	input bool
+}
+
+// inbox holds the posted events, in the order in which they came.
 type inbox struct {
 	due atomic.Bool // there may be a letter or a failure
 
 	mu      sync.Mutex
-	letters []letter
+	letters []queued
+	inputs  int    // how many of letters are input
 	gone    uint64 // how many letters have left
 	failure *dispatch.Failure
+
+	holding bool     // a replay is running, so new input goes to held
+	held    []queued // input that waits for the end of the replay
 }
 
-func (in *inbox) add(l letter) error {
+func (in *inbox) add(q queued) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if len(in.letters) >= MaxPosted {
-		return fmt.Errorf("%w: at most %d events may wait for delivery", ErrFull, MaxPosted)
+	alike := len(in.letters) - in.inputs
+	if q.input {
+		alike = in.inputs + len(in.held)
 	}
-	in.letters = append(in.letters, l)
+	switch {
+	case alike >= MaxPosted:
+		return fmt.Errorf("%w: at most %d events may wait for delivery", ErrFull, MaxPosted)
+	case q.input && in.holding:
+		in.held = append(in.held, q)
+		return nil
+	case q.input:
+		in.inputs++
+	}
+	in.letters = append(in.letters, q)
 	in.due.Store(true)
 	return nil
+}
+
+// only returns a copy of the waiting input, or of the rest. The lock must be held.
+func (in *inbox) only(input bool) []queued {
+	var found []queued
+	for _, q := range in.letters {
+		if q.input == input {
+			found = append(found, q)
+		}
+	}
+	return found
+}
+
+// replace swaps the queue for a new one, which ends any delivery under way. The lock must be held.
+func (in *inbox) replace(letters []queued) {
+	in.gone += uint64(len(in.letters))
+	in.letters, in.inputs = letters, 0
+	for _, q := range letters {
+		if q.input {
+			in.inputs++
+		}
+	}
+	in.due.Store(true)
 }
 
 // fail keeps f for the next delivery, unless a failure is waiting already.
@@ -59,7 +105,11 @@ func (in *inbox) next(end uint64) letter {
 		return nil
 	}
 	in.gone++
-	return takeFirst(&in.letters)
+	first := takeFirst(&in.letters)
+	if first.input {
+		in.inputs--
+	}
+	return first.letter
 }
 
 func takeFirst[T any](queue *[]T) T {

@@ -10,6 +10,7 @@ package mail
 
 import (
 	"errors"
+	"reflect"
 
 	"github.com/diorama/diorama/internal/dispatch"
 )
@@ -20,6 +21,8 @@ var (
 	ErrUnknown   = errors.New("no such event is exposed")
 	ErrName      = errors.New("event name cannot be used")
 	ErrWrongType = errors.New("wrong type")
+
+	ErrEngineEvent = errors.New("only the engine publishes this event")
 )
 
 // Bus is what lies behind an eventbus.Bus. The zero value is ready.
@@ -28,6 +31,8 @@ type Bus struct {
 	in    inbox
 	out   outbox
 	names directory
+
+	outbound map[reflect.Type]bool // the events that cannot be posted
 
 	// origin is the connection's listener that must not be sent the event
 	// about to be delivered, because the event came from there.
@@ -39,6 +44,15 @@ type Bus struct {
 
 // Hub returns the bus's typed dispatcher.
 func (b *Bus) Hub() *dispatch.Hub { return &b.hub }
+
+// OutboundOnly makes the types of some events ones that can be heard, but not
+// posted or sent in by name. Call it before any other goroutine has the bus.
+func (b *Bus) OutboundOnly(events ...any) {
+	b.outbound = map[reflect.Type]bool{}
+	for _, e := range events {
+		b.outbound[reflect.TypeOf(e)] = true
+	}
+}
 
 // Deliver publishes, in order, the events that were posted before the call. It
 // stops at the first failure and returns it; the other events stay queued. A
@@ -70,7 +84,7 @@ func (b *Bus) deliver() (err error) {
 		}()
 	}
 	if b.OnDeliver != nil {
-		p := b.Posted() // more may have come since
+		p := b.Waiting() // more may have come since
 		b.OnDeliver(Posted{p.letters[:end-b.in.gone]})
 	}
 	for b.hub.Err() == nil {

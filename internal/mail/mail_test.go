@@ -30,15 +30,24 @@ func gameBus(handle func(loot)) *mail.Bus {
 	return b
 }
 
+// simulate posts events as a handler would.
+func simulate(t *testing.T, b *mail.Bus, events ...loot) {
+	b.Hub().Call(nil, func() {
+		for _, e := range events {
+			must.OK(t, mail.Post(b, e))
+		}
+	})
+}
+
 func TestPostedRestoresManyTimesOnAnyBus(t *testing.T) {
 	heard := ""
 	spoil := func(l loot) { heard += fmt.Sprint(l); l[0] = 9 }
 	first, second := gameBus(spoil), gameBus(spoil)
-	must.OK(t, mail.Post(first, loot{1}), mail.Post(first, loot{2}))
+	simulate(t, first, loot{1}, loot{2})
 	posted := first.Posted()
 	must.OK(t, first.Deliver())
 	for _, b := range []*mail.Bus{first, second, first} {
-		must.OK(t, mail.Post(b, loot{3}))
+		simulate(t, b, loot{3})
 		b.SetPosted(posted)
 		must.OK(t, b.Deliver())
 	}
@@ -52,7 +61,7 @@ func TestSetPostedEndsADeliveryUnderWay(t *testing.T) {
 	var posted mail.Posted
 	calls := 0
 	b = gameBus(func(loot) { calls++; b.SetPosted(posted) })
-	must.OK(t, mail.Post(b, loot{1}), mail.Post(b, loot{2}))
+	simulate(t, b, loot{1}, loot{2})
 	posted = b.Posted()
 	must.OK(t, b.Deliver())
 	if calls != 1 {
@@ -65,7 +74,7 @@ func TestHashPostedSeesTypesValuesAndOrder(t *testing.T) {
 		b, h := new(mail.Bus), new(schema.Hasher)
 		must.OK(t, mail.Expose[loot](b, "mail_test.loot"), mail.Expose[coins](b, "mail_test.coins"))
 		for _, e := range events {
-			must.OK(t, b.PublishNamed(fmt.Sprintf("%T", e), e))
+			b.Hub().Call(nil, func() { must.OK(t, b.PublishNamed(fmt.Sprintf("%T", e), e)) })
 		}
 		b.HashPosted(h)
 		return h.Sum()

@@ -44,11 +44,18 @@ func Post[E any](b *Bus, e E) error { return post(b, e, nil) }
 func post[E any](b *Bus, e E, origin *listener) error {
 	t, l := schema.For[E](), &letterOf[E]{e, origin}
 	err := t.Err
+	if err == nil && b.outbound[t.Go] {
+		err = ErrEngineEvent
+	}
+	simulating := b.hub.InSimulation()
+	if err == nil && simulating && b.hub.RefuseParallel() { // the workers' posts would count as input
+		err = dispatch.ErrParallel
+	}
 	if err == nil {
 		err = t.TryDetach(unsafe.Pointer(&l.event))
 	}
 	if err == nil {
-		err = b.in.add(l)
+		err = b.in.add(queued{l, !simulating})
 	}
 	if err != nil {
 		return fmt.Errorf("post %s: %w", t.Go, err)
@@ -56,26 +63,48 @@ func post[E any](b *Bus, e E, origin *listener) error {
 	return nil
 }
 
-// Posted is a snapshot of undelivered events. The zero value holds none.
-type Posted struct{ letters []letter }
+// Posted is a list of undelivered events. The zero value holds none.
+type Posted struct{ letters []queued }
 
-// Posted returns the events that await delivery. Nothing that happens later changes the result.
+// Posted returns the waiting events that the simulation posted, which are part
+// of the game's state. Nothing that happens later changes the result.
 func (b *Bus) Posted() Posted {
+	b.in.mu.Lock()
+	defer b.in.mu.Unlock()
+	return Posted{b.in.only(false)}
+}
+
+// Waiting is Posted with the events from outside too.
+func (b *Bus) Waiting() Posted {
 	b.in.mu.Lock()
 	defer b.in.mu.Unlock()
 	return Posted{slices.Clone(b.in.letters)}
 }
 
-// SetPosted replaces the events that await delivery. One Posted may be set many times, on any bus.
+// SetPosted replaces what Posted returns. Events from outside go on waiting, behind p.
+// One Posted may be set many times, on any bus.
 func (b *Bus) SetPosted(p Posted) {
 	b.in.mu.Lock()
 	defer b.in.mu.Unlock()
-	b.in.gone += uint64(len(b.in.letters))
-	b.in.letters = slices.Clone(p.letters)
-	b.in.due.Store(true)
+	b.in.replace(slices.Concat(p.letters, b.in.only(true)))
 }
 
-// HashPosted feeds h the events that await delivery.
+// HoldInput keeps the events from outside, waiting or new, out of the queue until release is called.
+func (b *Bus) HoldInput() (release func()) {
+	in := &b.in
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.holding, in.held = true, in.only(true)
+	in.replace(in.only(false))
+	return func() {
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		in.replace(append(in.letters, in.held...))
+		in.holding, in.held = false, nil
+	}
+}
+
+// HashPosted feeds h the events that Posted returns.
 func (b *Bus) HashPosted(h *schema.Hasher) {
 	letters := b.Posted().letters
 	h.Uint64(uint64(len(letters)))

@@ -42,6 +42,7 @@ type watch struct {
 
 type (
 	posted struct{ N []int }
+	toPost posted                       // has a handler post it, so that it is state
 	roll   struct{ visit func(*watch) } // reaches the watches of running scenes
 )
 
@@ -51,6 +52,7 @@ func newRiot(seed uint64) *riot {
 	g := game.New(game.Seed(seed))
 	r := &riot{dice: newDice(seed), g: g, w: g.World()}
 	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) })
+	eventbus.Subscribe(g.EventBus(), func(e toPost) { _ = eventbus.Post(g.EventBus(), posted(e)) }) // the queue has room
 	eventbus.Subscribe(g.EventBus(), func(system.Render) {
 		r.drawing = true
 		for range 8 {
@@ -189,6 +191,6 @@ func (r *riot) edit() {
 		call("pop", g.PopScene),
 		call("restart", func() error { return g.RestartScene(in) }),
 		call("remove scene", func() error { return g.RemoveScene(in) }),
-		call("post", func() error { return eventbus.Post(g.EventBus(), posted{[]int{r.IntN(9)}}) }),
+		call("post", func() error { eventbus.Publish(g.EventBus(), toPost{[]int{r.IntN(9)}}); return nil }),
 	)()
 }

@@ -9,7 +9,7 @@ import (
 // Hash feeds n consecutive values to h. One call for n values and n calls for
 // one feed the same, in every process, on amd64, arm64 and wasm.
 //
-// Fields tagged as shared, functions and channels do not count. All NaNs are
+// Fields tagged as shared or unhashed, functions and channels do not count. All NaNs are
 // alike, and a time.Time is its instant and its offset from UTC. Within a type
 // that has a Clone or an Err, pointers and interfaces are followed, cycles
 // included, and an empty slice or map is the same as a nil one, since Clone

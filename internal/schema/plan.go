@@ -107,7 +107,7 @@ func (pl *plan) addPart(t reflect.Type, offset uintptr, inGraph bool) {
 func (pl *plan) addFields(t reflect.Type, inGraph bool) {
 	var end uintptr
 	for f := range t.Fields() {
-		if IsShared(f) || f.Name == "_" {
+		if IsShared(f) || f.Tag.Get("entity") == "unhashed" || f.Name == "_" {
 			continue
 		}
 		pl.add(step{kind: stepGap, offset: end, count: f.Offset - end})

@@ -9,12 +9,15 @@ import (
 // MaxBindings limits the bindings of a game, and also its axes.
 const MaxBindings = 1024
 
-// Bindings say what controls do.
+// Bindings say what controls do. They are the player's settings, and not game state: snapshots, saves
+// and the hash leave them out, and no restore or load changes them. So bind a game's actions where it
+// is set up, and not in a Populate or a handler that a loaded game will not run.
+// A recording holds the bindings that it was made with, and a replay puts the player's own back.
 type Bindings struct {
 	Actions []Binding
 	Axes    []Axis
 	// DeadZone is the part of the travel of a stick or trigger that counts as rest, from 0 to below 1.
-	// It is round for a stick, and what lies beyond is stretched to the whole range.
+	// It is round for a stick, and what lies beyond is stretched to the whole range. 0 is no dead zone.
 	DeadZone float32
 }
 
@@ -55,23 +58,16 @@ func bind(action string, controls ...Control) []Binding {
 	return list
 }
 
-func (s *State) bindings() *Bindings {
-	if s.Rebound {
-		return &s.Custom
-	}
-	return &defaults
-}
-
 // Bindings returns a copy of the bindings in force.
-func (s *State) Bindings() Bindings { return s.bindings().clone() }
+func (s *State) Bindings() Bindings { return s.ownSettings().bindings.clone() }
 
 // SetBindings replaces all the bindings, from the next tick on. An action whose controls are gone is released.
-// A menu outside the game's systems posts the [Bindings] as an event instead, so that a replay has them.
+// Another goroutine posts the [Bindings] as an event instead.
 func (s *State) SetBindings(b Bindings) error {
 	if err := b.check(); err != nil {
 		return err
 	}
-	s.Custom, s.Rebound, s.Stale = b.clone(), true, true
+	*s.ownSettings() = settings{bindings: new(b.clone()), dirty: true}
 	return nil
 }
 

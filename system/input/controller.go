@@ -1,6 +1,8 @@
 package input
 
 import (
+	"fmt"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 )
@@ -15,8 +17,10 @@ type Controller struct {
 	// Next is what code asks for. It becomes the Record when [System] next runs,
 	// and what is down stays down. Use the methods, or assign a whole record.
 	Next Record
-	// Tick is the last tick on which Record was not at rest.
+	// Tick is the last tick on which an action or axis of Record was not at rest.
 	Tick uint64
+	// ControlsTick is the same for its controls.
+	ControlsTick uint64 `entity:"unhashed"`
 }
 
 // Validate returns the [ErrInvalid] with which the controller would fail a game, or nil.
@@ -29,11 +33,16 @@ func (c *Controller) Press(action string) { c.Set(action, 1) }
 func (c *Controller) Release(action string) { c.Set(action, 0) }
 
 // Set holds an action at a strength, which is clamped to between 0 and 1. NaN is 0.
+// An axis follows from its actions: setting one fails the game. Use [Controller.Steer].
 func (c *Controller) Set(action string, strength float32) {
 	if !(strength > 0) {
 		strength = 0
 	}
-	c.Next.set(action, min(strength, 1))
+	list := &c.Next.Active
+	if c.Next.Controls.get(action).Name != "" { // Next was assigned a player's record
+		list = &c.Next.Controls
+	}
+	list.set(action, min(strength, 1))
 }
 
 // Steer sets the two actions of an axis, so that the axis has a value from -1 to 1.
@@ -43,7 +52,7 @@ func (c *Controller) Steer(negative, positive string, value float32) {
 }
 
 // advance makes the record that of a tick, unless another scene has done so.
-func (c *Controller) advance(s *State, tick uint64) error {
+func (c *Controller) advance(s *State, axes []Axis, tick uint64) error {
 	if err := c.Validate(); err != nil {
 		return err
 	}
@@ -51,34 +60,31 @@ func (c *Controller) advance(s *State, tick uint64) error {
 	if c.Player > 0 {
 		source = &s.Players[c.Player-1]
 	}
-	if c.Tick == tick || c.empty() && source.empty() {
+	if c.ControlsTick != tick && (!c.Controls.empty() || !source.Controls.empty()) {
+		c.Controls.follow(&source.Controls)
+		c.Next.Controls.settle()
+		c.ControlsTick = tick
+	}
+	if c.Tick == tick || c.Active.empty() && source.Active.empty() {
 		return nil
 	}
-	// A release may have been missed, while the scene was paused or the driver another.
-	var missed [MaxActive]string
-	lost := missed[:0]
-	for e := range c.entries() {
-		if e.Down && !source.get(e.Name).wasDown() {
-			lost = append(lost, e.Name)
+	c.Active.follow(&source.Active)
+	c.Next.Active.settle()
+	if c.Tick = tick; c.Player > 0 {
+		return nil
+	}
+	for _, a := range axes {
+		if e := c.Active.get(a.Name); e.Value != 0 && !e.Axis {
+			return fmt.Errorf("%w: %q is an axis, so it cannot be set; use Steer(%q, %q, value)", ErrInvalid, a.Name, a.Negative, a.Positive)
 		}
 	}
-	c.Record, c.Tick = *source, tick
-	for _, action := range lost {
-		if e := c.slot(action); e != nil {
-			e.Name = action
-			e.count(false)
-		}
-	}
-	if c.Player == 0 {
-		c.derive(s.bindings().Axes)
-	}
-	c.Next.settle()
+	c.Active.derive(axes)
 	return nil
 }
 
 // announce emits the record's edges. Handlers may change the controller meanwhile.
 func (c *Controller) announce(ctx *system.Context, id entity.ID) {
-	for e := range c.entries() {
+	for e := range c.Active.all() {
 		down := e.wasDown()
 		for range int(e.Presses) + int(e.Releases) {
 			down = !down

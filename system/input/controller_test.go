@@ -11,7 +11,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-func TestCodeAndAPlayerFillTheSameRecord(t *testing.T) {
+func TestCodeAndAPlayerFillTheSameActionsAndAxes(t *testing.T) {
 	r := newRig(t)
 	bot := r.spawn(0)
 	for i, step := range []struct {
@@ -29,7 +29,7 @@ func TestCodeAndAPlayerFillTheSameRecord(t *testing.T) {
 		}
 		step.code(r.controller(bot))
 		r.must(r.Step(1))
-		if player, code := r.controller(r.hero).Record, r.controller(bot).Record; player != code {
+		if player, code := r.controller(r.hero).Active, r.controller(bot).Active; player != code {
 			t.Errorf("step %d: the player has %+v, and code %+v", i, player, code)
 		}
 	}
@@ -98,5 +98,13 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 		r.frame(1, held)
 	}); n != 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestSettingAnAxisFailsTheGame(t *testing.T) {
+	r := newRig(t)
+	r.controller(r.spawn(0)).Set("x", 0.5)
+	if err := r.Step(1); !errors.Is(err, input.ErrInvalid) || !strings.Contains(err.Error(), `Steer("left", "right"`) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -21,7 +21,8 @@
 //
 // Devices reach a game only as posted events: a back end sends [Report] through
 // a [Feed], and tests post [Injected]. All that is remembered lies in the [State]
-// resource and in controllers, so the same events on the same ticks repeat a game.
+// resource and in controllers, so the same events on the same ticks, under the same
+// [Bindings], repeat a game. The bindings are settings: no restore or load changes them.
 //
 // # Cost
 //

@@ -22,8 +22,9 @@ const (
 type Feed struct {
 	bus     *eventbus.Bus
 	subs    [2]eventbus.Subscription
-	last    Report // what the game will know once it has heard those that wait
-	unsure  bool   // a restore has replaced what it knows
+	last    Report  // what the game will know once it has heard those that wait
+	before  []Level // the buffer for Report.Before
+	unsure  bool    // a restore has replaced what it knows
 	wheel   mgl32.Vec2
 	waiting int
 }
@@ -50,6 +51,8 @@ func (f *Feed) Send(r Report) error {
 	if same && !f.unsure || f.waiting >= MaxReports || f.waiting >= MaxMoves && !f.hasEdge(r) {
 		return nil
 	}
+	f.before = f.last.appendHeld(f.before[:0])
+	r.Before = f.before
 	if err := eventbus.Post(f.bus, r); err != nil {
 		if errors.Is(err, eventbus.ErrFull) { // of other events
 			return nil

@@ -4,9 +4,7 @@ import "github.com/diorama/diorama/entity"
 
 // Keep calls restore, which restores or loads the game, and leaves the players' hands where they are:
 // what is held now stays held, and the next tick has no press or release that nobody made.
-// Without it input goes back with the rest of the state, as a rollback needs. The bindings go back either way.
-//
-// Input that has been posted and not yet delivered goes back too, so call it before posting any, as in the game's Do.
+// Without it input goes back with the rest of the state, as a rollback needs.
 func Keep(w *entity.World, restore func() error) error {
 	s := Of(w)
 	now, err := entity.Copy(*s)
@@ -16,7 +14,6 @@ func Keep(w *entity.World, restore func() error) error {
 	if err := restore(); err != nil {
 		return err
 	}
-	now.Custom, now.Rebound, now.Stale = s.Custom, s.Rebound, now.Stale || len(now.Levels) > 0
 	*s = now
 	return nil
 }

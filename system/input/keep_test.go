@@ -31,6 +31,6 @@ func TestKeepLeavesTheHandsWhereTheyAre(t *testing.T) {
 	gametest.Step(t, g, 1)
 	gametest.Equal(t, g, "left, confirm", [2]bool{false, true}, [2]bool{in.Player(1).Down("left"), in.Player(1).Down("confirm")})
 	gametest.Equal(t, g, "edges", 0, edges)
-	gametest.Hold(t, g, "ArrowLeft", 1)
-	gametest.Equal(t, g, "the snapshot's binding of left", true, in.Player(1).Down("left"))
+	gametest.Hold(t, g, "Q", 1)
+	gametest.Equal(t, g, "the player's binding of left", true, in.Player(1).Down("left"))
 }

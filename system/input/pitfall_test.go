@@ -143,6 +143,32 @@ func TestAfterARestoreTheDevicesWin(t *testing.T) {
 	r.heard(&r.events, "+right -right -right")
 }
 
+func TestAKeyHeldThroughARestoreIsNotPressedAgain(t *testing.T) {
+	for name, held := range map[string]input.Report{"a key": keys("X"), "a finger": {Touches: []input.Touch{{}}}} {
+		for when, reportWaits := range map[string]bool{"": false, ", with a report waiting": true} {
+			t.Run(name+when, func(t *testing.T) {
+				r := newRig(t)
+				eventbus.Subscribe(r.EventBus(), func(input.ControlPressed) { r.events = append(r.events, "control") })
+				r.frame(1, keys("D"))
+				then, err := r.Snapshot()
+				r.frame(1, held)
+				if r.events, r.acts = nil, nil; reportWaits {
+					r.frame(0, input.Report{Held: held.Held, Touches: held.Touches, Cursor: mgl32.Vec2{1, 1}})
+				}
+				r.must(err, r.Restore(then))
+				r.frame(1, held)
+				r.heard(&r.events, "-right")
+				r.heard(&r.acts, "-right")
+				if c := r.controller(r.hero); !c.Down("fire") || c.Pressed("fire") {
+					t.Errorf("the controller has %+v", c.Active)
+				}
+				r.frame(1, keys("Space"))
+				r.heard(&r.events, "control -fire +jump")
+			})
+		}
+	}
+}
+
 func TestNoEdgeIsLostOrDoubledAndPostedEventsAloneRepeatTheGame(t *testing.T) {
 	proptest.Check(t, func(rt *rapid.T) {
 		live, replay := newRig(t), newRig(t)
@@ -165,11 +191,14 @@ func TestNoEdgeIsLostOrDoubledAndPostedEventsAloneRepeatTheGame(t *testing.T) {
 			rt.Fatalf("events %v, acts %v, want %v", live.events, live.acts, want)
 		}
 		for n := uint64(1); n <= live.Engine().Tick(); n++ {
-			for _, r := range posted[n] {
-				replay.must(eventbus.Post(replay.EventBus(), r))
+			post := func() error {
+				for _, r := range posted[n] {
+					replay.must(eventbus.Post(replay.EventBus(), r))
+				}
+				return nil
 			}
 			before, err := replay.Snapshot()
-			replay.must(err, replay.Step(2), replay.Restore(before), replay.Step(1))
+			replay.must(err, post(), replay.Step(2), replay.Restore(before), post(), replay.Step(1))
 			if hash, known := hashes[n]; known && hash != replay.Hash() {
 				rt.Fatalf("the replay differs at tick %d", n)
 			}

@@ -25,6 +25,10 @@ type Report struct {
 	Wheel mgl32.Vec2
 	// Touches are the fingers on the screen, oldest first.
 	Touches []Touch
+
+	// Before is what the devices held at the report before this one. A [Feed] sets it, so
+	// that a key which is held through a restore or a load is not taken for a new press.
+	Before []Level
 }
 
 // Level is how far one control is from rest.
@@ -52,16 +56,11 @@ type Injected struct {
 type CursorMoved struct{ Position mgl32.Vec2 }
 
 func (r *Report) check() error {
-	if n := max(len(r.Held), len(r.Touches)); n > MaxHeld {
+	if n := max(len(r.Held), len(r.Touches), len(r.Before)-1); n > MaxHeld { // Before may also have Touch
 		return fmt.Errorf("%w: a report has %d controls or touches, and the limit is %d", ErrInvalid, n, MaxHeld)
 	}
-	for _, l := range r.Held {
-		if err := cmp.Or(l.Control.check(), checkNumber("pad", l.Pad), checkValue(l.Value)); err != nil {
-			return fmt.Errorf("control %q: %w", l.Control, err)
-		}
-		if l.Control.onPad() != (l.Pad > 0) {
-			return fmt.Errorf("control %q: %w: the pad is %d, and must be 0 unless it is a gamepad's", l.Control, ErrInvalid, l.Pad)
-		}
+	if err := cmp.Or(checkLevels(r.Held), checkLevels(r.Before)); err != nil {
+		return err
 	}
 	for _, t := range r.Touches {
 		if err := checkPoint(t.Position); err != nil {
@@ -69,6 +68,26 @@ func (r *Report) check() error {
 		}
 	}
 	return cmp.Or(checkPoint(r.Cursor), checkPoint(r.Wheel))
+}
+
+func checkLevels(levels []Level) error {
+	for _, l := range levels {
+		if err := cmp.Or(l.Control.check(), checkNumber("pad", l.Pad), checkValue(l.Value)); err != nil {
+			return fmt.Errorf("control %q: %w", l.Control, err)
+		}
+		if l.Control.onPad() != (l.Pad > 0) {
+			return fmt.Errorf("control %q: %w: the pad is %d, and must be 0 unless it is a gamepad's", l.Control, ErrInvalid, l.Pad)
+		}
+	}
+	return nil
+}
+
+// appendHeld appends Held, and the control Touch if a finger is down.
+func (r *Report) appendHeld(levels []Level) []Level {
+	if levels = append(levels, r.Held...); len(r.Touches) > 0 {
+		return append(levels, Level{touch, 0, 1})
+	}
+	return levels
 }
 
 func checkPoint(p mgl32.Vec2) error {
@@ -80,19 +99,19 @@ func checkPoint(p mgl32.Vec2) error {
 
 // Inject posts an event to the game's bus, or returns the error with which it would fail the game.
 func (s *State) Inject(bus *eventbus.Bus, e Injected) error {
-	if err := s.check(e); err != nil {
+	if err := s.check(e, s.ownSettings().bindings); err != nil {
 		return err
 	}
 	return eventbus.Post(bus, e)
 }
 
-func (s *State) check(e Injected) error {
+func (s *State) check(e Injected, b *Bindings) error {
 	err := cmp.Or(checkNumber("player", e.Player), checkValue(e.Value))
 	// What is held can be let go, even if it is no longer bound.
 	if err != nil || e.Value == 0 && slices.ContainsFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name }) {
 		return err
 	}
-	return s.bindings().checkName(e.Name)
+	return b.checkName(e.Name)
 }
 
 func (l Level) same(o Level) bool { return l.Control == o.Control && l.Pad == o.Pad }

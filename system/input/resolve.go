@@ -9,14 +9,14 @@ import (
 )
 
 // resolve brings Next into line with what is held, and queues the edges.
-func (s *State) resolve() {
-	s.Stale = false
+func (s tracker) resolve() {
+	s.Stale, s.dirty = false, false
 	s.gather()
 	s.noteControls()
 	var buffer [4 * MaxActive]Injected
 	wanted := s.actions(buffer[:0])
 	for p := range s.Next {
-		for e := range s.Next[p].entries() {
+		for e := range s.Next[p].Active.all() {
 			if !slices.ContainsFunc(wanted, func(w Injected) bool { return w.Player == p+1 && w.Name == e.Name }) {
 				s.set(Injected{e.Name, p + 1, 0})
 			}
@@ -27,17 +27,17 @@ func (s *State) resolve() {
 	}
 }
 
-func (s *State) set(a Injected) {
-	next := &s.Next[a.Player-1]
+func (s tracker) set(a Injected) {
+	next := &s.Next[a.Player-1].Active
 	if next.set(a.Name, a.Value) {
-		s.Edges = append(s.Edges, edge{Name: a.Name, Player: a.Player, Down: next.Down(a.Name), Cursor: s.Cursor})
+		s.Edges = append(s.Edges, edge{Name: a.Name, Player: a.Player, Down: next.get(a.Name).Down, Cursor: s.Cursor})
 	} else if next.slot(a.Name) == nil {
 		s.Stale = true // try again when a tick has made room
 	}
 }
 
 // gather fills Levels.
-func (s *State) gather() {
+func (s tracker) gather() {
 	var buffer [4 * MaxActive]Level
 	raw := append(buffer[:0], s.Held...)
 	for _, e := range s.Injected {
@@ -54,7 +54,7 @@ func (s *State) gather() {
 	}
 	s.Levels = s.Levels[:0]
 	for _, l := range raw {
-		if l.Value = pastDeadZone(raw, l, s.bindings().DeadZone); l.Value > 0 {
+		if l.Value = pastDeadZone(raw, l, s.bindings.DeadZone); l.Value > 0 {
 			s.Levels = append(s.Levels, l)
 		}
 	}
@@ -79,7 +79,7 @@ func pastDeadZone(all []Level, l Level, zone float32) float32 {
 }
 
 // noteControls queues an edge for each control that has gone down.
-func (s *State) noteControls() {
+func (s tracker) noteControls() {
 	s.Down = slices.DeleteFunc(s.Down, func(l Level) bool { return levelOf(s.Levels, l) < releaseAt })
 	for _, l := range s.Levels {
 		if l.Value >= pressAt && !slices.ContainsFunc(s.Down, l.same) {
@@ -90,9 +90,9 @@ func (s *State) noteControls() {
 }
 
 // actions appends the strength of each player's actions that are not at rest.
-func (s *State) actions(list []Injected) []Injected {
+func (s tracker) actions(list []Injected) []Injected {
 	for _, l := range s.Levels {
-		for _, b := range s.bindings().Actions {
+		for _, b := range s.bindings.Actions {
 			if b.Control == l.Control && (b.Pad == 0 || l.Pad == 0 || b.Pad == l.Pad) {
 				player := b.Player
 				if player == 0 {

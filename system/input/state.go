@@ -1,8 +1,6 @@
 package input
 
 import (
-	"slices"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
@@ -25,9 +23,9 @@ type State struct {
 
 	// The rest is exported for snapshots and saved games.
 
-	Custom   Bindings
-	Rebound  bool // Custom is in force, and not the defaults
-	Stale    bool // Next does not reflect the bindings
+	Custom   Bindings // unused: format 1 saved the bindings here, and its recordings hash the field
+	Rebound  bool     // likewise
+	Stale    bool     // an action waits for room in Next
 	Next     [MaxPlayers]Record
 	Mouse    mgl32.Vec2 // where the last report had it
 	Turned   mgl32.Vec2 // the next tick's Wheel
@@ -55,58 +53,4 @@ func (s *State) Player(n int) *Record {
 		return new(Record)
 	}
 	return &s.Players[n-1]
-}
-
-func (s *State) report(r Report) error {
-	if err := r.check(); err != nil {
-		return err
-	}
-	s.Held, s.Touches = append(s.Held[:0], r.Held...), append(s.Touches[:0], r.Touches...)
-	if r.Cursor != s.Mouse { // a mouse at rest does not take the cursor back from a touch
-		s.Cursor, s.Mouse = r.Cursor, r.Cursor
-	}
-	if len(r.Touches) > 0 {
-		s.Cursor, s.Held = r.Touches[0].Position, append(s.Held, Level{touch, 0, 1})
-	}
-	if s.Turned = s.Turned.Add(r.Wheel); r.Wheel[1] != 0 { // a turn is a tap
-		turn := Level{wheelUp, 0, 1}
-		if r.Wheel[1] < 0 {
-			turn.Control = wheelDown
-		}
-		s.Held = append(s.Held, turn)
-		s.resolve()
-		s.Held = s.Held[:len(s.Held)-1]
-	}
-	s.resolve()
-	return nil
-}
-
-func (s *State) inject(e Injected) error {
-	if err := s.check(e); err != nil {
-		return err
-	}
-	if c := Control(e.Name); e.Player == 0 || c.Valid() && !c.onPad() { // there is one keyboard
-		e.Player = 1
-	}
-	s.Injected = slices.DeleteFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name && o.Player == e.Player })
-	if e.Value > 0 {
-		s.Injected = append(s.Injected, e)
-	}
-	s.resolve()
-	return nil
-}
-
-// advance makes the records those of a new tick.
-func (s *State) advance() {
-	if s.Stale {
-		s.resolve()
-	}
-	s.Wheel, s.Turned = s.Turned, mgl32.Vec2{}
-	for p := range s.Next {
-		if now, next := &s.Players[p], &s.Next[p]; !now.empty() || !next.empty() {
-			*now = *next
-			now.derive(s.bindings().Axes)
-			next.settle()
-		}
-	}
 }

@@ -24,7 +24,7 @@ func OnPress(name string, run func(*system.Context) error) system.System {
 		if run == nil {
 			return fmt.Errorf("%w: the function is nil", ErrInvalid)
 		}
-		if err := Of(c.World()).bindings().checkName(name); err != nil {
+		if err := trackerOf(c.World()).bindings.checkName(name); err != nil {
 			return err
 		}
 		pressed := func(what string) {
@@ -43,7 +43,8 @@ func OnPress(name string, run func(*system.Context) error) system.System {
 func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, setupPlayers)) }
 
 func setupPlayers(c *system.Context) error {
-	s := Of(c.World())
+	s := trackerOf(c.World())
+	system.On(c, func(system.Restored) { s.restored() })
 	system.On(c, func(r Report) { c.Fail(s.report(r)) })
 	system.On(c, func(e Injected) { c.Fail(s.inject(e)) })
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
@@ -81,7 +82,7 @@ type controllers struct {
 }
 
 func setupControllers(c *system.Context) error {
-	s, cache := Of(c.World()), system.NewCache[controllers](c)
+	s, cache := trackerOf(c.World()), system.NewCache[controllers](c)
 	type driven struct {
 		id entity.ID
 		*Controller
@@ -91,9 +92,9 @@ func setupControllers(c *system.Context) error {
 		for batch := range cache.Batches() {
 			for i := range batch.Controller {
 				d := driven{batch.ID[i], &batch.Controller[i]}
-				if err := d.advance(s, e.Tick); err != nil {
+				if err := d.advance(s.State, s.bindings.Axes, e.Tick); err != nil {
 					c.Fail(fmt.Errorf("%s: %w", c.World().Describe(d.id), err))
-				} else if d.hasEdges() {
+				} else if d.Active.hasEdges() {
 					acting = append(acting, d)
 				}
 			}

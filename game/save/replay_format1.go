@@ -1,0 +1,45 @@
+package save
+
+import (
+	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/system/input"
+)
+
+// In format 1 the key bindings were game state, in three fields of input.State: Custom held them, Rebound
+// said that they had ever been set, and Stale that they had been set since input was last processed.
+
+// format1Bindings returns the one table of bindings that a recorded state had.
+func (p *replayer) format1Bindings(game *saved.Game) ([]input.Bindings, error) {
+	var state input.State
+	for _, resource := range game.World.Resources {
+		if name, _ := p.file.Name(resource); name == schema.For[input.State]().Name && resource.Count == 1 { // the load has checked each name
+			states, err := column.Read[input.State](p.file, resource)
+			if err != nil {
+				return nil, err
+			}
+			state = states[0]
+		}
+	}
+	if p.rebound = state.Rebound; p.rebound {
+		return []input.Bindings{state.Custom}, nil
+	}
+	return []input.Bindings{new(input.State).Bindings()}, nil
+}
+
+// matchesFormat1Hash reports whether the game, with its bindings written into those fields, has a recorded hash.
+// A handler may have set the bindings during the tick, so it tries each value that the two flags can then have.
+func (p *replayer) matchesFormat1Hash(want uint64) bool {
+	if !p.rebound && p.link.Digest() == want {
+		return true
+	}
+	in, stale := p.input, p.input.Stale
+	defer func() { in.Custom, in.Rebound, in.Stale = input.Bindings{}, false, stale }()
+	in.Custom, in.Rebound, p.rebound = in.Bindings(), true, true
+	if p.link.Digest() == want {
+		return true
+	}
+	in.Stale = true
+	return p.link.Digest() == want
+}
