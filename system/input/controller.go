@@ -73,12 +73,9 @@ func (c *Controller) advance(s *State, axes []Axis, tick uint64) error {
 	if c.Tick = tick; c.Player > 0 {
 		return nil
 	}
-	for _, a := range axes {
-		if e := c.Active.get(a.Name); e.Value != 0 && !e.Axis {
-			return fmt.Errorf("%w: %q is an axis, so it cannot be set; use Steer(%q, %q, value)", ErrInvalid, a.Name, a.Negative, a.Positive)
-		}
+	if a := c.Active.derive(axes); a != nil {
+		return fmt.Errorf("%w: %q is an axis, so it cannot be set; use Steer(%q, %q, value)", ErrInvalid, a.Name, a.Negative, a.Positive)
 	}
-	c.Active.derive(axes)
 	return nil
 }
 

@@ -113,14 +113,19 @@ func (l *Entries) follow(source *Entries) {
 	}
 }
 
-// derive works out the axes from the actions.
-func (l *Entries) derive(axes []Axis) {
-	for _, a := range axes {
+// derive works out the axes from the actions. If an axis was held as though it were an action, it returns that axis.
+func (l *Entries) derive(axes []Axis) (overwritten *Axis) {
+	for i := range axes {
+		a := &axes[i]
 		v := l.get(a.Positive).Value - l.get(a.Negative).Value
 		if e := l.slot(a.Name); e != nil && (v != 0 || e.Name != "") {
+			if e.Value != 0 && !e.Axis {
+				overwritten = a
+			}
 			*e = Entry{Name: a.Name, Value: v, Axis: true}
 		}
 	}
+	return overwritten
 }
 
 func (l *Entries) hasEdges() bool {

@@ -96,7 +96,7 @@ func (s tracker) actions(list []Injected) []Injected {
 			if b.Control == l.Control && (b.Pad == 0 || l.Pad == 0 || b.Pad == l.Pad) {
 				player := b.Player
 				if player == 0 {
-					player = max(l.Pad, 1)
+					player = playerOf(l.Pad)
 				}
 				list = strengthen(list, Injected{b.Action, player, l.Value})
 			}

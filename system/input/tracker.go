@@ -62,24 +62,34 @@ func (s tracker) advance() {
 		s.resolve()
 	}
 	s.Wheel, s.Turned = s.Turned, mgl32.Vec2{}
+	var active [MaxPlayers]bool // the players who hold a control, or have tapped one
+	for _, l := range s.Levels {
+		active[playerOf(l.Pad)-1] = true
+	}
+	for _, e := range s.Edges {
+		active[playerOf(e.Player)-1] = true
+	}
 	for p := range s.Next {
 		if now, next := &s.Players[p].Active, &s.Next[p].Active; !now.empty() || !next.empty() {
 			*now = *next
 			now.derive(s.bindings.Axes)
 			next.settle()
 		}
-		if controls := &s.Players[p].Controls; len(s.Levels)+len(s.Edges) > 0 || !controls.empty() {
+		if controls := &s.Players[p].Controls; active[p] || !controls.empty() {
 			s.advanceControls(controls, p+1)
 		}
 	}
 }
+
+// playerOf returns whose a device is, unless a binding says otherwise. Pad 0 is the keyboard, mouse and screen.
+func playerOf(pad int) int { return min(max(pad, 1), MaxPlayers) }
 
 // advanceControls makes a player's list of controls that of a new tick. The presses are in
 // Edges, and the releases follow from those, from what was down and from what is down now.
 func (s tracker) advanceControls(list *Entries, player int) {
 	list.settle()
 	for _, e := range s.Edges {
-		if e.Control && max(e.Player, 1) == player {
+		if e.Control && playerOf(e.Player) == player {
 			list.set(e.Name, 0)
 			list.set(e.Name, 1)
 		}
@@ -88,7 +98,10 @@ func (s tracker) advanceControls(list *Entries, player int) {
 		e.Value = 0
 	}
 	for _, l := range s.Levels {
-		if e := list.slot(string(l.Control)); e != nil && max(l.Pad, 1) == player {
+		if playerOf(l.Pad) != player {
+			continue
+		}
+		if e := list.slot(string(l.Control)); e != nil {
 			e.Name, e.Value, e.Down = string(l.Control), l.Value, e.Down || slices.ContainsFunc(s.Down, l.same)
 		}
 	}
