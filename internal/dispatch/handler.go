@@ -11,13 +11,15 @@ import (
 // Owner is the system that a handler belongs to.
 type Owner struct {
 	Scene, System string
-	idle          Handler // stands for the owner's code that handles no event
+	// SceneRank points to the Rank.Scene of its scene's handlers, which a load can change.
+	SceneRank *uint64
+	idle      Handler // stands for the owner's code that handles no event
 }
 
 // Rank orders the handlers of a topic, field by field.
 type Rank struct {
 	Phase  int
-	Scene  uint64
+	Scene  uint64 // 0 for a handler that belongs to no scene
 	System int
 }
 

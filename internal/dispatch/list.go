@@ -2,6 +2,7 @@ package dispatch
 
 import (
 	"slices"
+	"sort"
 	"sync/atomic"
 	"unsafe"
 )
@@ -68,4 +69,14 @@ func (l *list) sort() {
 	for i, a := range l.handlers {
 		a.index = i
 	}
+}
+
+// skipOtherScenes drops the first of some sorted handlers, which belongs to another scene, and the run
+// of such handlers after it. It searches, so that an event for one scene costs little among many.
+func skipOtherScenes(handlers []*Handler, scene uint64) []*Handler {
+	first := handlers[0].rank
+	return handlers[sort.Search(len(handlers), func(i int) bool {
+		r := &handlers[i].rank
+		return r.Phase > first.Phase || first.Scene < scene && r.Scene >= scene
+	}):]
 }

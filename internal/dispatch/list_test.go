@@ -54,3 +54,27 @@ func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
 		publish()
 	}
 }
+
+func TestAnEventForOneSceneReachesItsHandlersAndThoseOfNoScene(t *testing.T) {
+	var hub Hub
+	var heard, all []Rank
+	topic := TopicOf[int](&hub)
+	for phase := range 3 {
+		for scene := range uint64(6) {
+			for system := range (phase + int(scene)) % 3 {
+				all = append(all, Rank{phase, scene, system})
+			}
+		}
+	}
+	all = append(all, Last)
+	for _, rank := range all {
+		topic.Handler(nil, func(int) { heard = append(heard, rank) }).Attach(rank)
+	}
+	for scene := range uint64(7) {
+		heard = nil
+		topic.Publish(0, &Owner{SceneRank: &scene})
+		if want := slices.DeleteFunc(slices.Clone(all), func(r Rank) bool { return r.Scene != 0 && r.Scene != scene }); !slices.Equal(heard, want) {
+			t.Errorf("scene %d: heard by %v, want %v", scene, heard, want)
+		}
+	}
+}

@@ -124,8 +124,13 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	}
 	nested := t.delivering
 	t.delivering = true // a panic leaves it set, which costs one needless copy
-	for _, a := range t.handlers {
-		if !a.live || h.blocked || from != nil && a.Owner != nil && a.Owner.Scene != from.Scene && a.Owner.Scene != "" {
+	for waiting := t.handlers; len(waiting) > 0; {
+		a := waiting[0]
+		if from != nil && a.rank.Scene != 0 && a.rank.Scene != *from.SceneRank {
+			waiting = skipOtherScenes(waiting, *from.SceneRank)
+			continue
+		}
+		if waiting = waiting[1:]; !a.live || h.blocked {
 			continue
 		}
 		if outer == 0 {

@@ -80,7 +80,7 @@ type subscription struct {
 func (sub *subscription) constrains() bool { return len(sub.before)+len(sub.after) > 0 }
 
 func (s *Scene) newMember(name string, options Options) *Member {
-	m := &Member{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name}}
+	m := &Member{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name, SceneRank: &s.seq}}
 	m.options = options
 	if s != s.host.Builtin {
 		m.role = s.Home.Role(name)
