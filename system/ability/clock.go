@@ -39,23 +39,26 @@ func (s *schedule) clockOf(scenes []string) int32 {
 	if free == len(s.Clocks) {
 		s.Clocks = append(s.Clocks, clock{})
 	}
-	s.Clocks[free] = clock{Scenes: slices.Clone(scenes)}
+	s.Clocks[free] = clock{Scenes: append(s.Clocks[free].Scenes[:0], scenes...)}
 	s.Layout++
 	return int32(free)
 }
 
 // join adds a scene to an entity's set, or takes it away. Its countdowns keep what remains of them.
-func (s *schedule) join(t *timed, scene string, in bool) {
-	var room [4]string
-	scenes := append(room[:0], s.Clocks[t.Clock].Scenes...)
-	switch i, has := slices.BinarySearch(scenes, scene); {
-	case has == in:
+// It builds the new set in scratch.
+func (s *schedule) join(t *timed, scene string, in bool, scratch *[]string) {
+	old := s.Clocks[t.Clock].Scenes
+	i, has := slices.BinarySearch(old, scene)
+	if has == in {
 		return
-	case in:
-		scenes = slices.Insert(scenes, i, scene)
-	default:
-		scenes = slices.Delete(scenes, i, i+1)
 	}
+	scenes := append((*scratch)[:0], old[:i]...)
+	if in {
+		scenes = append(append(scenes, scene), old[i:]...)
+	} else {
+		scenes = append(scenes, old[i+1:]...)
+	}
+	*scratch = scenes
 	delete(s.Asked, t.Entity)
 	index := s.clockOf(scenes)
 	from, to := &s.Clocks[t.Clock], &s.Clocks[index]
@@ -74,4 +77,46 @@ func (s *schedule) join(t *timed, scene string, in bool) {
 func (s *schedule) remaining(d *countdown) uint64 {
 	k := &s.Clocks[d.Clock]
 	return max(k.Queue[d.Place].Due, k.Now) - k.Now
+}
+
+// clockIndex finds the clocks of a scene. All of a game's scenes share one, so that
+// the clocks are walked once after a change, and not once for each scene. It is not state.
+type clockIndex struct {
+	layout  uint64           // the schedule's Layout when it was built
+	first   map[string]int32 // one more than the index of each scene's first link
+	links   []clockLink
+	scratch []string // for join
+}
+
+// clockLink is an entry in a scene's linked list of clocks.
+type clockLink struct{ clock, next int32 }
+
+// reset makes the index that of a schedule with no clocks.
+func (x *clockIndex) reset() {
+	clear(x.first)
+	x.layout, x.links = 0, x.links[:0]
+}
+
+// appendClocks appends, in order, the indexes of the clocks whose sets include a scene.
+func (x *clockIndex) appendClocks(clocks []int32, s *schedule, scene string) []int32 {
+	if x.layout != s.Layout {
+		x.build(s)
+	}
+	for i := x.first[scene]; i != 0; i = x.links[i-1].next {
+		clocks = append(clocks, x.links[i-1].clock)
+	}
+	return clocks
+}
+
+func (x *clockIndex) build(s *schedule) {
+	if x.reset(); x.first == nil {
+		x.first = map[string]int32{}
+	}
+	x.layout = s.Layout
+	for i := len(s.Clocks) - 1; i >= 0; i-- {
+		for _, scene := range s.Clocks[i].Scenes {
+			x.links = append(x.links, clockLink{int32(i), x.first[scene]})
+			x.first[scene] = int32(len(x.links))
+		}
+	}
 }

@@ -2,7 +2,6 @@ package ability
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -26,6 +25,7 @@ type runner struct {
 	alarmed   *system.Cache[alarmed]
 	clocks    []int32 // those whose scenes include this one
 	layout    uint64  // the schedule's Layout when they were listed
+	index     *clockIndex
 	carriers  *carriers
 }
 
@@ -37,6 +37,8 @@ func setup(c *system.Context) error {
 	c.RefusePhase()
 	w := c.World()
 	r := &runner{caster: casterOf(c), lifetimes: entity.Of[Lifetime](w), alarms: entity.Of[Alarm](w), carriers: entity.Transient[carriers](w)}
+	r.index = entity.Transient[clockIndex](w)
+	r.index.reset() // it has missed any restore that left the game without this system
 	system.State[agenda](c) // so that the game knows the type before it loads one
 	members := system.NewCache[counted](c)
 	members.OnEnter(func(id entity.ID) { r.move(id, true) })
@@ -54,6 +56,7 @@ func setup(c *system.Context) error {
 	system.On(c, r.renameScene)
 	system.On(c, func(system.Restored) {
 		r.clocks, r.layout = r.clocks[:0], 0
+		r.index.reset()
 		r.followRenamedEvents()
 	})
 	return nil
@@ -61,7 +64,7 @@ func setup(c *system.Context) error {
 
 func (r *runner) move(id entity.ID, in bool) {
 	if t, err := r.enrol(id); err == nil { // an earlier hook may have removed it
-		r.join(t, r.c.Scene(), in)
+		r.join(t, r.c.Scene(), in, &r.index.scratch)
 	}
 }
 
@@ -79,12 +82,7 @@ func (r *runner) accepts(id entity.ID, fault error) bool {
 
 func (r *runner) ownClocks() []int32 {
 	if r.layout != r.Layout {
-		r.clocks, r.layout = r.clocks[:0], r.Layout
-		for i := range r.Clocks {
-			if slices.Contains(r.Clocks[i].Scenes, r.c.Scene()) {
-				r.clocks = append(r.clocks, int32(i))
-			}
-		}
+		r.clocks, r.layout = r.index.appendClocks(r.clocks[:0], r.schedule, r.c.Scene()), r.Layout
 	}
 	return r.clocks
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
@@ -33,8 +34,20 @@ func (r *runner) watchAbilities() {
 			r.signal(e.Entity, e.Name)
 		}
 	})
-	system.On(r.c, func(scene.Paused) { r.Asked = nil })
-	system.On(r.c, func(scene.Deactivated) { r.Asked = nil })
+	forgetRequestsWhenScenesStop(r.c)
+}
+
+// watchingScenes says that forgetRequestsWhenScenesStop has subscribed.
+type watchingScenes bool
+
+// forgetRequestsWhenScenesStop subscribes once for the game. A handler in each scene would make stopping n scenes quadratic.
+func forgetRequestsWhenScenesStop(c *system.Context) {
+	if watching := entity.Transient[watchingScenes](c.World()); !*watching {
+		*watching = true
+		s := entity.Resource[schedule](c.World())
+		eventbus.Subscribe(c.Bus(), func(scene.Paused) { s.Asked = nil })
+		eventbus.Subscribe(c.Bus(), func(scene.Deactivated) { s.Asked = nil })
+	}
 }
 
 func (r *runner) admit(id entity.ID) {
