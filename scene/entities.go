@@ -83,6 +83,13 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 	return nil
 }
 
+// InAnyScene reports whether match returns true for one of the scenes in which an entity is entered
+// or registered. It asks about those scenes alone, in no fixed order, so match must change nothing.
+// It only reads, and may be called inside Parallel.
+func (s *Stage) InAnyScene(id entity.ID, match func(sceneID string) bool) bool {
+	return s.world.InAnyScene(store.ID(id), match)
+}
+
 // gather finds a scene, and lists an entity's tree in s.tree.
 func (s *Stage) gather(sceneID string, id entity.ID) (*store.Home, error) {
 	scene, err := s.scene(sceneID)

@@ -46,7 +46,11 @@ func hookedSystem(name string) system.System {
 			for b := range cache.Batches() {
 				b.Health[0].Points++
 			}
+			system.Emit(c, Coin{})
 		})
+		if name == "only" {
+			system.On(c, func(Coin) {})
+		}
 		return nil
 	})
 }
@@ -54,7 +58,8 @@ func hookedSystem(name string) system.System {
 func (g *growthGame) components() []any {
 	parts := []any{Health{}, transform.Transform2d{}}
 	if g.builtIn {
-		parts = append(parts, motion.Velocity{}, render.Sprite{}, collision.Collider{Shape: collision.Box(1, 1)})
+		parts = append(parts, motion.Velocity{}, render.Sprite{}, collision.Collider{Shape: collision.Box(1, 1)}, collision.Body{},
+			ability.Lifetime{Ticks: 1000})
 	}
 	return parts
 }

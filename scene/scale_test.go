@@ -3,6 +3,7 @@ package scene_test
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/diorama/diorama/game/gametest"
@@ -73,4 +74,25 @@ func BenchmarkAddConstrainedSystems(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestInAnySceneAsksOnceAboutEachSceneThatAnEntityIsIn(t *testing.T) {
+	g := gametest.New()
+	for _, name := range []string{"owner", "entered", "registered", "both", "other"} {
+		must.OK(t, g.AddScene(scene.New(name, scene.Systems(heal("x", 1), heal("y", 1)))))
+	}
+	id := must.Get(g.Spawn("owner", Health{}))
+	must.OK(t, g.Leave("owner", id), g.Enter("entered", id), g.Enter("both", id),
+		g.RegisterEntity("registered", "x", id), g.RegisterEntity("registered", "y", id), g.RegisterEntity("both", "x", id))
+	var asked []string
+	gametest.Equal(t, g, "with no match", false, g.InAnyScene(id, func(name string) bool {
+		asked = append(asked, name)
+		return false
+	}))
+	slices.Sort(asked)
+	gametest.Equal(t, g, "asked about", "[both entered registered]", fmt.Sprint(asked))
+	isBoth := func(name string) bool { return name == "both" }
+	gametest.Equal(t, g, "with a match", true, g.InAnyScene(id, isBoth))
+	must.OK(t, g.RemoveEntity(id))
+	gametest.Equal(t, g, "once it is dead", false, g.InAnyScene(id, isBoth))
 }

@@ -74,6 +74,22 @@ func (h *Home) Owns(id ID) bool { return h.world.Owner(id) == h }
 // Owner returns the home of the scene that owns a living entity, or nil if the game does.
 func (w *World) Owner(id ID) *Home { return w.tableOf(id).tags.totals().owner }
 
+// InAnyScene reports whether match accepts the name of a scene in which an entity is entered or registered.
+func (w *World) InAnyScene(id ID, match func(scene string) bool) bool {
+	if !w.Alive(id) {
+		return false
+	}
+	var asked *Home
+	for tag := range w.tableOf(id).tags.all() {
+		if h := tag.home; h != asked && tag != h.owned {
+			if asked = h; match(h.name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // strip returns a set without the scene's tags, other than keep.
 func (h *Home) strip(tags *tagSet, keep *Kind) *tagSet {
 	for tag := range tags.of(h) {

@@ -101,7 +101,7 @@ func (q *Query) insert(t *Table) bool {
 	return !found
 }
 
-func (q *Query) matches(t *Table) bool { return q.role.admits(t) && q.fits(t) }
+func (q *Query) matches(t *Table) bool { return q.fits(t) && q.role.admits(t) }
 
 func (f *Field) missingFrom(t *Table) bool { return f.Kind != nil && !f.Optional && !t.has(f.Kind) }
 

@@ -15,7 +15,9 @@ import (
 type External struct{}
 
 // Claim says that a system integrates the [External] entities with a component C for which has
-// returns true. On a tick on which no running system claims such an entity, because the system's
+// returns true. They must be in the system's scene, as those of a cache are.
+//
+// On a tick on which no running system claims such an entity, because the system's
 // scene is not running or the system is disabled, motion moves it by its Velocity and Gravity.
 //
 // Call it in Setup, with the options of the handler that integrates. A system that is enabled
@@ -28,15 +30,10 @@ func Claim[C any](c *system.Context, has func(entity.ID) bool, opts ...system.Op
 			return ok
 		})
 	}
-	claims, taken := once.ListOf[claim](c), once.ListOf[takeover](c)
-	system.On(c, func(e system.Began) { claims.Add(e.Tick, has) }, opts...)
+	claims, taken := once.SceneListOf[claim](c), once.SceneListOf[takeover](c)
+	system.On(c, func(e system.Began) { claims.Add(e.Tick, c.Scene(), has) }, opts...)
 	return func(id entity.ID, tick uint64) bool {
-		for _, t := range taken.At(tick) {
-			if t.Has(id) {
-				return !claimed(claims.At(tick), id)
-			}
-		}
-		return false
+		return taken.Any(tick, id, func(t takeover) bool { return t.Has(id) }) && !claimed(claims, tick, id)
 	}
 }
 
@@ -51,8 +48,8 @@ type (
 	takeover = *once.Cache[externals]
 )
 
-func claimed(claims []claim, id entity.ID) bool {
-	return slices.ContainsFunc(claims, func(has claim) bool { return has(id) })
+func claimed(claims *once.SceneList[claim], tick uint64, id entity.ID) bool {
+	return claims.Any(tick, id, func(has claim) bool { return has(id) })
 }
 
 // externals only reads, so that claimed entities do not count as written.
@@ -67,7 +64,7 @@ type externals struct {
 // unclaimed moves the External entities whose own system is not running.
 type unclaimed struct {
 	cache     *once.Cache[externals]
-	claims    *once.List[claim]
+	claims    *once.SceneList[claim]
 	markers   *claimMarkers
 	transform entity.Access[transform.Transform2d]
 	velocity  entity.Access[Velocity]
@@ -79,7 +76,7 @@ type unclaimed struct {
 func newUnclaimed(c *system.Context, phase system.Option) *unclaimed {
 	w := c.World()
 	u := &unclaimed{
-		cache: once.NewCache[externals](c), claims: once.ListOf[claim](c), markers: entity.Transient[claimMarkers](w),
+		cache: once.NewCache[externals](c), claims: once.SceneListOf[claim](c), markers: entity.Transient[claimMarkers](w),
 		transform: entity.Of[transform.Transform2d](w), velocity: entity.Of[Velocity](w),
 	}
 	system.On(c, func(e system.Began) { u.began = e.Tick }, phase)
@@ -93,7 +90,7 @@ func (u *unclaimed) move(e system.Computation) {
 	}
 	for batch := range u.cache.Batches() {
 		first := batch.ID[0] // a batch's entities have the same components, and are in the same systems
-		if claimed(u.claims.At(e.Tick), first) || u.cache.Done(batch.ID) ||
+		if claimed(u.claims, e.Tick, first) || u.cache.Done(batch.ID) ||
 			!slices.ContainsFunc(*u.markers, func(has func(entity.ID) bool) bool { return has(first) }) {
 			continue
 		}

@@ -3,6 +3,7 @@ package motion_test
 import (
 	"errors"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -102,4 +103,40 @@ func TestHandlersMayCompleteAnEntityWithinATick(t *testing.T) {
 		})
 		return nil
 	})), g.Step(5))
+}
+
+// claimedBy has a system that claims the entities of its scene, and counts how often it is asked about one.
+func claimedBy(asked *int) system.System {
+	return system.New("claim", func(c *system.Context) error {
+		cache := system.NewCache[struct{ _ []motion.External }](c)
+		motion.Claim[motion.Velocity](c, func(id entity.ID) bool {
+			*asked++
+			return cache.Has(id)
+		})
+		return nil
+	})
+}
+
+func TestAmongManyRunningScenesAnEntityConcernsOnlyItsOwn(t *testing.T) {
+	const scenes = 40
+	g, asked := game.New(), 0
+	parts := []any{transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}}
+	var free, claimed []entity.ID
+	for i := range scenes {
+		s := strconv.Itoa(i)
+		must.OK(t, g.AddScene(scene.New(s, scene.Systems(motion.System(), claimedBy(&asked)))), g.ActivateScene(s))
+		free = append(free, must.Get(g.Spawn(s, parts...)))
+		claimed = append(claimed, must.Get(g.Spawn(s, parts[0], parts[1], motion.External{})))
+		must.OK(t, g.Enter(s, free[i/2]))
+	}
+	must.OK(t, g.Step(2))
+	x := func(id entity.ID) float32 { return entity.Get[transform.Transform2d](g.World(), id).Position.X() }
+	for i := range scenes {
+		if !mgl32.FloatEqual(x(free[i]), 2) || x(claimed[i]) != 0 {
+			t.Errorf("scene %d: the free entity is at %v, want 2; the claimed one at %v, want 0", i, x(free[i]), x(claimed[i]))
+		}
+	}
+	if asked != 2*scenes {
+		t.Errorf("the claims were asked %d times in 2 ticks of %d scenes", asked, scenes)
+	}
 }
