@@ -1,6 +1,7 @@
 package window
 
 import (
+	"math"
 	"runtime"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 )
@@ -17,8 +19,10 @@ const browserNotch = 100
 
 // devices tells a game of the keyboard, the mouse, the touch screen and the gamepads.
 type devices struct {
+	bus     *eventbus.Bus
 	feed    *input.Feed
 	display *render.Display
+	focus   input.FocusChanged // the latest that was posted
 	report  input.Report
 	struck  []input.Level // the keys and mouse buttons that went down during this frame
 	pads    seats
@@ -31,13 +35,19 @@ type devices struct {
 // send reports one frame's input. Without the focus, nothing is held.
 func (d *devices) send() error {
 	r := &d.report
-	*r = input.Report{Held: r.Held[:0], Touches: r.Touches[:0], Cursor: d.logical(ebiten.CursorPositionF())}
+	*r = input.Report{Held: r.Held[:0], Touches: r.Touches[:0], Cursor: r.Cursor}
+	if cursor, known := d.logical(ebiten.CursorPositionF()); known {
+		r.Cursor = cursor
+	}
 	d.struck = d.struck[:0]
 	d.plugged = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.plugged[:0]), func(id ebiten.GamepadID) bool {
 		return !ebiten.IsStandardGamepadLayoutAvailable(id)
 	})
 	d.pads.assign(d.plugged)
-	if ebiten.IsFocused() {
+	hidden := pageHidden()
+	focused := ebiten.IsFocused() && !hidden
+	d.sendFocus(input.FocusChanged{Focused: focused, Hidden: hidden || !focused && ebiten.IsWindowMinimized()})
+	if focused {
 		d.readButtons()
 		d.readPads()
 		d.readTouches()
@@ -52,8 +62,24 @@ func (d *devices) send() error {
 	return d.feed.Send(*r)
 }
 
-func (d *devices) logical(x, y float64) mgl32.Vec2 {
-	return d.display.Logical(mgl32.Vec2{float32(x), float32(y)})
+// sendHidden reports, outside a frame, that the page is hidden and nothing is held.
+func (d *devices) sendHidden() error {
+	d.sendFocus(input.FocusChanged{Hidden: true})
+	return d.feed.Send(input.Report{Cursor: d.report.Cursor})
+}
+
+// sendFocus posts a change of focus. If the game's queue is full, the next frame tries again.
+func (d *devices) sendFocus(now input.FocusChanged) {
+	if now != d.focus && eventbus.Post(d.bus, now) == nil {
+		d.focus = now
+	}
+}
+
+// logical converts a position to logical pixels. While the screen has no size, Ebitengine gives NaN, and it is not known.
+func (d *devices) logical(x, y float64) (_ mgl32.Vec2, known bool) {
+	p := d.display.Logical(mgl32.Vec2{float32(x), float32(y)})
+	sum := float64(p[0]) + float64(p[1])
+	return p, !math.IsNaN(sum) && !math.IsInf(sum, 0)
 }
 
 // readButtons misses no tap: Ebitengine counts a button as pressed for the frame in which it went down.
@@ -105,7 +131,9 @@ func (d *devices) readTouches() {
 		return inpututil.TouchPressDuration(b) - inpututil.TouchPressDuration(a)
 	})
 	for _, id := range d.touches {
-		d.report.Touches = append(d.report.Touches, input.Touch{ID: int(id), Position: d.logical(ebiten.TouchPositionF(id))})
+		if at, known := d.logical(ebiten.TouchPositionF(id)); known {
+			d.report.Touches = append(d.report.Touches, input.Touch{ID: int(id), Position: at})
+		}
 	}
 }
 

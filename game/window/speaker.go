@@ -12,9 +12,11 @@ import (
 
 const (
 	channels = 2
-	// Both the device and the player hold this much sound, which delays it.
-	buffered      = 40 * time.Millisecond
-	bufferedBytes = int(sound.SampleRate*buffered/time.Second) * channels * 4
+	// Both the device and the player hold this much sound, which delays it by 43 ms. It must be a power of two:
+	// a page on plain HTTP has no AudioWorklet, and the ScriptProcessorNode that oto then uses takes no other size.
+	bufferedFrames = 2048
+	bufferedBytes  = bufferedFrames * channels * 4
+	buffered       = bufferedFrames*time.Second/sound.SampleRate + 1 // rounded up, since oto rounds down to frames
 )
 
 // speaker plays a mixer on the sound device, from the first time that the game
@@ -34,11 +36,7 @@ func (s *speaker) update() {
 	switch {
 	case s.silent:
 	case s.device == nil && (s.mixer.Used() || runtime.GOOS == "js"): // a browser's device must be there to hear the first key
-		var err error
-		s.device, s.ready, err = oto.NewContext(&oto.NewContextOptions{
-			SampleRate: sound.SampleRate, ChannelCount: channels, Format: oto.FormatFloat32LE, BufferSize: buffered,
-		})
-		s.silent = err != nil
+		s.open()
 	case !s.mixer.Used():
 	case s.player == nil:
 		select {
@@ -47,6 +45,28 @@ func (s *speaker) update() {
 		default:
 		}
 	case s.device.Err() != nil:
+		s.close()
+	}
+}
+
+func (s *speaker) open() {
+	var err error
+	defer func() { s.silent = recover() != nil || err != nil }() // a browser refuses with an exception, which oto lets through as a panic
+	s.device, s.ready, err = oto.NewContext(&oto.NewContextOptions{
+		SampleRate: sound.SampleRate, ChannelCount: channels, Format: oto.FormatFloat32LE, BufferSize: buffered,
+	})
+}
+
+// setPaused stops the device, so that sounds keep their places, or starts it again.
+func (s *speaker) setPaused(paused bool) {
+	if s.player == nil {
+		return
+	}
+	change := s.device.Resume
+	if paused {
+		change = s.device.Suspend
+	}
+	if change() != nil {
 		s.close()
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,6 +35,9 @@ func Available() bool { return ebiten.Monitor() != nil }
 // Run opens a window and plays the game in it by the clock, with a Frame for
 // each refresh of the monitor. Call it once, from the main goroutine.
 //
+// A browser gives a hidden page no frames. As the page is hidden, Run pauses the
+// sound and runs one more tick, in which the game hears [input.FocusChanged].
+//
 // It returns nil when the window is closed, or after the frame in which the
 // game's Stop is called. Otherwise it returns the game's failure, the error of
 // a picture that cannot be loaded, or the reason why no window can be opened.
@@ -58,9 +62,13 @@ func Run(g *game.Game, opts ...Option) error {
 
 	l := &loop{game: g, display: render.DisplayOf(g.World()), painter: newPainter(), speaker: speaker{mixer: sound.MixerOf(g.World())}}
 	if !c.ignoreInput {
-		l.devices = &devices{feed: input.NewFeed(g.EventBus()), display: l.display}
+		l.devices = &devices{bus: g.EventBus(), feed: input.NewFeed(g.EventBus()), display: l.display}
 	}
+	stopWatching := watchPage(l.visibilityChanged)
 	err := l.run(c)
+	stopWatching()
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.speaker.close()
 	if l.devices != nil {
 		err = cmp.Or(err, l.devices.feed.Close())
@@ -68,16 +76,25 @@ func Run(g *game.Game, opts ...Option) error {
 	return cmp.Or(err, g.Step(0)) // which runs what was given to Do before the end
 }
 
-// loop is a game as Ebitengine sees it. All its methods run on one goroutine, while Run waits.
+// loop is a game as Ebitengine sees it. Its methods run one at a time, while Run waits.
 type loop struct {
+	// mu keeps visibilityChanged out of a frame. A browser delivers events whenever a goroutine waits, as one may in a handler.
+	mu      sync.Mutex
 	game    *game.Game
 	display *render.Display
 	devices *devices // nil if input is ignored
 	speaker speaker
 	painter *painter
 
-	last time.Time // of the frame before
-	list *render.List
+	last    time.Time // of the frame before
+	list    *render.List
+	stopped bool
+}
+
+// stopping reports whether the game's Stop has been called.
+func (l *loop) stopping() bool {
+	l.stopped = l.stopped || l.game.TakeStop()
+	return l.stopped
 }
 
 func (l *loop) run(c config) error {
@@ -93,7 +110,9 @@ func (l *loop) run(c config) error {
 
 // Update runs a frame of the game.
 func (l *loop) Update() (err error) {
-	if l.game.TakeStop() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.stopping() {
 		return ebiten.Termination
 	}
 	if l.devices != nil {
@@ -106,8 +125,30 @@ func (l *loop) Update() (err error) {
 		return err
 	}
 	l.last = now
-	l.speaker.update()
+	if !pageHidden() { // a resize can cause a frame even then
+		l.speaker.update()
+	}
 	return checkTextures(l.list, ebiten.MaxImageSize())
+}
+
+// visibilityChanged pauses the sound while a page is hidden. No frame will come until the page is shown again,
+// which may be never, so it runs one tick at once: the game hears that it is hidden, and can pause or save.
+func (l *loop) visibilityChanged() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	hidden := pageHidden()
+	l.speaker.setPaused(hidden)
+	l.last = time.Time{} // the time away is not caught up with
+	if !hidden || l.devices == nil || l.stopping() {
+		return
+	}
+	ticks := 1
+	if engine := l.game.Engine(); engine.Paused() || engine.Speed() == 0 {
+		ticks = 0
+	}
+	if l.devices.sendHidden() == nil {
+		_ = l.game.Step(ticks) // a failure stays with the game, and ends the next frame
+	}
 }
 
 // Draw submits the frame.

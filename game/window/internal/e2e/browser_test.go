@@ -41,8 +41,13 @@ func serve(t *testing.T, source string) string {
 		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); go.argv.push("-bare");`, 1))
 	})
 	mux.HandleFunc("/listening", func(w http.ResponseWriter, _ *http.Request) {
-		const spy = `new Go(); go.argv.push("-bare"); AudioContext = class extends AudioContext { constructor(o) { super(o); window.speaker = this } };`
+		const spy = `new Go(); AudioContext = class extends AudioContext { constructor(o) { super(o); window.speaker = this } };
+			const copy = AudioBuffer.prototype.copyToChannel;
+			AudioBuffer.prototype.copyToChannel = function(samples, ...rest) { window.heard = samples[0]; copy.call(this, samples, ...rest) };`
 		fmt.Fprint(w, strings.Replace(page, "new Go();", spy, 1))
+	})
+	mux.HandleFunc("/deaf", func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); AudioContext = class { constructor() { throw new Error("refused") } };`, 1))
 	})
 	mux.HandleFunc("/play", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); go.argv.push("-play", "-v");`, 1))

@@ -58,11 +58,13 @@ func TestInAWindow(t *testing.T) {
 				a.expect(t, "released fire", "pressed fire")
 			}
 		}},
-		"losing the focus lets go": {play: func(t *testing.T, a *app) {
+		"losing the focus lets go, and the game hears of it": {play: func(t *testing.T, a *app) {
 			a.send("keydown", "Right")
 			a.expect(t, "pressed right")
 			a.focus(xproto.WindowNone)
-			a.expect(t, "released right", "running")
+			a.expect(t, "{Focused:false Hidden:false}", "released right", "running")
+			a.focus(a.window)
+			a.expect(t, "{Focused:true Hidden:false}")
 		}},
 		"the mouse's buttons and wheel have their names": {play: func(t *testing.T, a *app) {
 			for i, line := range []string{"MouseLeft", "MouseMiddle", "MouseRight", "wheel 0 1", "wheel 0 -1", "wheel -1 0", "wheel 1 0", "MouseBack", "MouseForward"} {

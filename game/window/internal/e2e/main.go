@@ -45,6 +45,7 @@ func report(g *game.Game) {
 	eventbus.Subscribe(bus, func(e input.ControlPressed) { fmt.Println("control", e.Control, e.Pad) })
 	eventbus.Subscribe(bus, func(e input.Pressed) { fmt.Printf("pressed %s at %.0f\n", e.Action, e.Cursor) })
 	eventbus.Subscribe(bus, func(e input.Released) { fmt.Println("released", e.Action) })
+	eventbus.Subscribe(bus, func(e input.FocusChanged) { fmt.Printf("%+v\n", e) })
 	eventbus.Subscribe(bus, func(e system.Computation) {
 		if e.Tick%20 == 1 {
 			fmt.Println("running")

@@ -53,6 +53,9 @@ func build(t *testing.T, source string, env ...string) string {
 	return shared.programs[key]
 }
 
+// plainHost is a name for loopback that the browser does not trust as it does localhost.
+const plainHost = "game.test"
+
 // browser returns a headless Chromium that can reach nothing but loopback.
 func browser(t *testing.T, density float64) context.Context {
 	t.Helper()
@@ -67,7 +70,7 @@ func browser(t *testing.T, density float64) context.Context {
 			chromedp.Flag("force-device-scale-factor", fmt.Sprint(density)),
 			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 			chromedp.Flag("disable-audio-output", true), chromedp.Flag("no-proxy-server", true),
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
+			chromedp.Flag("host-resolver-rules", "MAP "+plainHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
 		if err := chromedp.Do(ctx); err != nil { // which starts it
 			cancel()
 			t.Fatal(err)
