@@ -25,6 +25,7 @@ func builtIn() []Option {
 		Event[input.Pressed]("Pressed"),
 		Event[input.Released]("Released"),
 		Event[input.Acted]("Acted"),
+		Event[input.FocusChanged]("FocusChanged"),
 		Step("cursor", moveCursor),
 		Step("bind", rebind),
 

@@ -48,6 +48,7 @@ func setupPlayers(c *system.Context) error {
 	system.On(c, func(r Report) { c.Fail(s.report(r)) })
 	system.On(c, func(e Injected) { c.Fail(s.inject(e)) })
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
+	eventbus.Of[FocusChanged](c.Bus()) // so that a game with no handler for it can still read a recording that has one
 	system.On(c, func(e CursorMoved) {
 		err := checkPoint(e.Position)
 		if c.Fail(err); err == nil {

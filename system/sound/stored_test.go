@@ -4,23 +4,36 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/sound"
 )
 
-// volumes lists the volume of each sound that is playing.
-func (r *rig) volumes() (list []optional.Float) {
-	for _, p := range r.mixer.Playing() {
-		list = append(list, p.Volume)
+// wantVolumes checks the volume of each sound that is playing.
+func wantVolumes(t *testing.T, m *sound.Mixer, want ...float32) {
+	t.Helper()
+	if got := m.Playing(); !slices.EqualFunc(got, want, func(p sound.Play, v float32) bool { return p.Volume == optional.Of(v) }) {
+		t.Errorf("playing %v, want the volumes %v", got, want)
 	}
-	return list
+}
+
+func TestAScriptsVolumeOfZeroIsSilence(t *testing.T) {
+	var mixer *sound.Mixer
+	_, err := script.PlayFile("testdata/volumes.yaml", script.Setup(func(g *game.Game) error {
+		mixer = sound.MixerOf(g.World())
+		return nil
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantVolumes(t, mixer, 0, 1)
 }
 
 // In format 1, Play.Volume was a float32 in which 0 stood for 1. The recording posts a Play with no volume and one with 0.5.
 func TestAReleasedRecordingKeepsItsVolumes(t *testing.T) {
 	r := newRig(t, nil)
 	r.must(save.ReplayFile("testdata/format1.rec", r.Game))
-	if got, want := r.volumes(), []optional.Float{optional.Of(1), optional.Of(0.5)}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
+	wantVolumes(t, r.mixer, 1, 0.5)
 }
