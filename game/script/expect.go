@@ -142,7 +142,10 @@ func (x *expectation) readActive() (action, error) {
 
 func (x *expectation) readCount() (action, error) {
 	var want int64
-	if x.checker.Decode(x.Count, &want) != nil || want < 0 {
+	if err := x.checker.Decode(x.Count, &want); err != nil {
+		return nil, yamlform.Within("count", err)
+	}
+	if want < 0 {
 		return nil, x.Count.Errorf("count: want a whole number that is not negative, got %v", x.Count)
 	}
 	if t, refusal, err := x.readEvent(x.Event); t == nil {

@@ -65,7 +65,10 @@ func (p *player) newGame(doc document) error {
 	opts := []game.Option{game.Seed(doc.Seed)}
 	if n := doc.TickRate; n.Given() {
 		var hz int
-		if err := p.checker.Decode(n, &hz); err != nil || hz < 1 || hz > game.MaxTickRate {
+		if err := p.checker.Decode(n, &hz); err != nil {
+			return yamlform.Within("tick_rate", err)
+		}
+		if hz < 1 || hz > game.MaxTickRate {
 			return n.Errorf("tick_rate: want a whole number from 1 to %d, got %v", game.MaxTickRate, n)
 		}
 		opts = append(opts, game.TickRate(hz))

@@ -77,22 +77,22 @@ func (w *World) Set(k *Kind, id ID, src unsafe.Pointer) error {
 			return w.Errorf(id, "%w", err)
 		}
 	}
+	if w.audit.on {
+		w.audit.lendToSet(w, k, id)
+	}
 	from := w.tableOf(id)
 	to := from.edges.Get(ptrmap.Key(k))
 	if to == nil {
 		to = w.with(from, k)
 	}
 	switch {
-	case to == nil:
-		return w.Errorf(id, "%w", k.conflict())
-	case w.rendering && to != from:
-		return w.cannotSet(k, id)
-	case w.audit.on:
-		w.audit.lendToSet(w, k, id)
-	}
-	switch {
 	case to == from:
 		k.take(w.Write(k, id), src)
+		return nil
+	case to == nil:
+		return w.Errorf(id, "%w", k.conflict())
+	case w.rendering:
+		return w.cannotSet(k, id)
 	case w.hub.Depth() > 0:
 		k.take(w.addLater(id, to, k), src)
 	default:

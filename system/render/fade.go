@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/transform/fmath"
 )
 
 // Fade is the resource that holds a fade between scenes. It is zero while there is none.
@@ -79,7 +80,7 @@ func (f *Fade) advance(c *system.Context, e system.Computation) {
 		return
 	}
 	if f.Half == 0 {
-		f.Start, f.Half = e.Tick-1, uint64(min(max(1, math.Round(float64(f.Seconds)*rateOf(e.Delta)/2)), 1<<60))
+		f.Start, f.Half = e.Tick-1, min(max(1, fmath.ToInt[uint64](math.Round(float64(f.Seconds)*rateOf(e.Delta)/2))), 1<<60)
 	} else if f.leaving() {
 		f.Start += e.Tick - f.Now - 1 // the ticks for which it waited
 	}

@@ -150,7 +150,7 @@ func (l *level) stages(r geom.Rect, by geom.Vec, limit float64) (geom.Span, int)
 	}
 	size := r.Size()
 	n := by.Len() * (span.To - span.From) / max(4*l.cell, size.X, size.Y)
-	if n*8 > float64(len(l.entries)) { // looking at every box costs less
+	if !(n*8 <= float64(len(l.entries))) { // looking at every box costs less, or n is NaN
 		return span, 1
 	}
 	return span, int(n) + 1
