@@ -53,7 +53,7 @@ func TestOnlyWhatTheSimulationPostsIsState(t *testing.T) {
 				other.Wait()
 			})
 		}},
-		"another game's handler": {false, func(g *game.Game, post func()) error { return inTick(game.New(), post) }},
+		"another game's handler": {false, func(_ *game.Game, post func()) error { return inTick(game.New(), post) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, quiet, heard := game.New(game.Seed(1)), game.New(game.Seed(1)), 0

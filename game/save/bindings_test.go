@@ -83,7 +83,7 @@ func TestAReplayPlaysWithItsOwnBindings(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g, in := rebindable(t)
 			var jumps []uint64
-			eventbus.Subscribe(g.EventBus(), func(e input.Pressed) { jumps = append(jumps, g.Engine().Tick()) })
+			eventbus.Subscribe(g.EventBus(), func(input.Pressed) { jumps = append(jumps, g.Engine().Tick()) })
 			must.OK(t, in.Bind("jump", "Z"))
 			own := in.Bindings()
 			must.OK(t, play(g))

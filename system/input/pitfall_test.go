@@ -1,6 +1,7 @@
 package input_test
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
@@ -191,11 +192,11 @@ func TestNoEdgeIsLostOrDoubledAndPostedEventsAloneRepeatTheGame(t *testing.T) {
 			rt.Fatalf("events %v, acts %v, want %v", live.events, live.acts, want)
 		}
 		for n := uint64(1); n <= live.Engine().Tick(); n++ {
-			post := func() error {
+			post := func() (err error) {
 				for _, r := range posted[n] {
-					replay.must(eventbus.Post(replay.EventBus(), r))
+					err = errors.Join(err, eventbus.Post(replay.EventBus(), r))
 				}
-				return nil
+				return err
 			}
 			before, err := replay.Snapshot()
 			replay.must(err, post(), replay.Step(2), replay.Restore(before), post(), replay.Step(1))
