@@ -88,6 +88,9 @@ type clockIndex struct {
 	scratch []string // for join
 }
 
+// maxSearchedClocks is the number of clocks up to which searching each is quicker than building the index.
+const maxSearchedClocks = 8
+
 // clockLink is an entry in a scene's linked list of clocks.
 type clockLink struct{ clock, next int32 }
 
@@ -99,6 +102,14 @@ func (x *clockIndex) reset() {
 
 // appendClocks appends, in order, the indexes of the clocks whose sets include a scene.
 func (x *clockIndex) appendClocks(clocks []int32, s *schedule, scene string) []int32 {
+	if len(s.Clocks) <= maxSearchedClocks {
+		for i := range s.Clocks {
+			if _, has := slices.BinarySearch(s.Clocks[i].Scenes, scene); has {
+				clocks = append(clocks, int32(i))
+			}
+		}
+		return clocks
+	}
 	if x.layout != s.Layout {
 		x.build(s)
 	}
