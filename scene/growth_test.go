@@ -23,6 +23,7 @@ type growthGame struct {
 	names      []string // n+1 of them
 	builtIn    bool
 	hero, twin entity.ID // owned by the game; with two in a table, it cannot be edited in place
+	ticking    bool      // the operations are running in a handler
 	inHandler  func()    // what the next tick runs
 }
 
@@ -59,7 +60,7 @@ func (g *growthGame) components() []any {
 	parts := []any{Health{}, transform.Transform2d{}}
 	if g.builtIn {
 		parts = append(parts, motion.Velocity{}, render.Sprite{}, collision.Collider{Shape: collision.Box(1, 1)}, collision.Body{},
-			ability.Lifetime{Ticks: 1000})
+			ability.Lifetime{Ticks: 1_000_000})
 	}
 	return parts
 }
@@ -137,6 +138,21 @@ func addSystemBeforePrevious(g *growthGame, i int) error {
 	return g.AddSystem("main", hookedSystem(g.names[i]), system.Before(g.names[i-1]))
 }
 
+func addSystemBetween(g *growthGame, i int) error {
+	if i < 2 {
+		return addSystemAfterPrevious(g, i)
+	}
+	return g.AddSystem("main", hookedSystem(g.names[i]), system.After(g.names[0]), system.Before(g.names[i-1]))
+}
+
+// tick does nothing in a handler, where a tick is running already.
+func tick(g *growthGame, _ int) error {
+	if g.ticking {
+		return nil
+	}
+	return g.Step(1)
+}
+
 func spawnInScene(g *growthGame, i int) error {
 	_, err := g.Spawn(g.names[i], g.components()...)
 	return err
@@ -172,6 +188,7 @@ var growthCases = []growthCase{
 	{"AddSystem", []operation{firstOnly(enterMain)}, addSystem},
 	{"AddSystem after", nil, addSystemAfterPrevious},
 	{"AddSystem before", nil, addSystemBeforePrevious},
+	{"AddSystem between", nil, addSystemBetween},
 	{"AddSystem+Register", nil, inTurn(addSystem, registerHero)},
 	{"Activate", []operation{addScene}, activateScene},
 	{"Activate backwards", []operation{addScene}, backwards(activateScene)},
@@ -194,6 +211,10 @@ var growthCases = []growthCase{
 	{"Deregister entered", []operation{firstOnly(enterMain), addSystem}, deregisterHero},
 	{"Deregister+Register", []operation{firstOnly(enterMain), addSystem}, inTurn(deregisterHero, registerHero)},
 	{"Transfer", []operation{addScene, firstOnly(addLastScene), activateScene, firstOnly(enterScene)}, transferToNext},
+	{"Push+tick", []operation{addScene, spawnInScene}, inTurn(pushScene, tick)},
+	{"Enter+tick", []operation{firstOnly(enterMain), addScene}, inTurn(enterScene, tick)},
+	{"Transfer+Switch+tick", []operation{addScene, firstOnly(addLastScene), firstOnly(activateScene), firstOnly(enterScene)},
+		inTurn(transferToNext, switchToNext, tick)},
 	{"Transfer from each", []operation{addScene, enterScene}, transferToMain},
 }
 
@@ -234,7 +255,7 @@ func (c *growthCase) ready(t testing.TB, s growthSetting, n int) func() {
 	must.OK(t, g.Step(1))
 	return func() {
 		if s.inHandler {
-			g.inHandler = func() { repeat(c.measured) }
+			g.inHandler, g.ticking = func() { repeat(c.measured) }, true
 			must.OK(t, g.Step(1))
 			g.inHandler = func() {}
 		} else {

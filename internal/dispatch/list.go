@@ -71,12 +71,12 @@ func (l *list) sort() {
 	}
 }
 
-// skipOtherScenes drops the first of some sorted handlers, which belongs to another scene, and the run
-// of such handlers after it. It searches, so that an event for one scene costs little among many.
-func skipOtherScenes(handlers []*Handler, scene uint64) []*Handler {
+// otherScenes counts the handlers of other scenes at the start of a sorted list, whose first must be one.
+// It searches, so that an event for one scene costs little among many.
+func otherScenes(handlers []*Handler, scene uint64) int {
 	first := handlers[0].rank
-	return handlers[sort.Search(len(handlers), func(i int) bool {
+	return sort.Search(len(handlers), func(i int) bool {
 		r := &handlers[i].rank
 		return r.Phase > first.Phase || first.Scene < scene && r.Scene >= scene
-	}):]
+	})
 }

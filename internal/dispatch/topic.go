@@ -124,13 +124,13 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	}
 	nested := t.delivering
 	t.delivering = true // a panic leaves it set, which costs one needless copy
-	for waiting := t.handlers; len(waiting) > 0; {
-		a := waiting[0]
+	for handlers, i := t.handlers, 0; i < len(handlers); i++ {
+		a := handlers[i]
 		if from != nil && a.rank.Scene != 0 && a.rank.Scene != *from.SceneRank {
-			waiting = skipOtherScenes(waiting, *from.SceneRank)
+			i += otherScenes(handlers[i:], *from.SceneRank) - 1
 			continue
 		}
-		if waiting = waiting[1:]; !a.live || h.blocked {
+		if !a.live || h.blocked {
 			continue
 		}
 		if outer == 0 {

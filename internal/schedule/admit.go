@@ -40,20 +40,51 @@ func (s *Scene) fits(m *Member) bool {
 			return false
 		}
 	}
-	if !follows && !m.named {
-		return true
+	return !follows && !m.named || !s.host.inCycle(m)
+}
+
+// constraints is a member's node in its scene's graph of Before and After.
+type constraints struct {
+	named      bool         // by a Before or an After
+	neighbours [2][]*Member // by direction: those that may have to follow it, and to precede it
+	visited    [2]uint64    // by direction: the last search for a cycle that met it
+}
+
+// The directions in the graph.
+const (
+	later = iota
+	earlier
+)
+
+func (m *Member) precede(other *Member) {
+	m.neighbours[later] = append(m.neighbours[later], other)
+	other.neighbours[earlier] = append(other.neighbours[earlier], m)
+}
+
+// inCycle reports whether a member's constraints lead back to it. It searches in both directions by turns,
+// and stops when either ends, so that adding to one end of a long chain does not walk the chain.
+func (h *Host) inCycle(m *Member) bool {
+	h.searches++
+	var stacks [2][][]*Member // by direction: the lists of neighbours that have not been visited
+	for direction := range stacks {
+		stacks[direction] = [][]*Member{m.neighbours[direction]}
 	}
-	s.host.searches++
-	for waiting := slices.Clone(m.later); len(waiting) > 0; {
-		next := waiting[len(waiting)-1]
-		if waiting = waiting[:len(waiting)-1]; next == m {
-			return false
+	for direction := later; len(stacks[direction]) > 0; direction = 1 - direction {
+		stack := stacks[direction]
+		top := &stack[len(stack)-1]
+		if len(*top) == 0 {
+			stacks[direction] = stack[:len(stack)-1]
+			continue
 		}
-		if next.visited != s.host.searches {
-			next.visited, waiting = s.host.searches, append(waiting, next.later...)
+		next := (*top)[0]
+		if *top = (*top)[1:]; next == m {
+			return true
+		}
+		if next.visited[direction] != h.searches {
+			next.visited[direction], stacks[direction] = h.searches, append(stack, next.neighbours[direction])
 		}
 	}
-	return true
+	return false
 }
 
 // place orders the scenes for which admit has put that off.

@@ -29,9 +29,7 @@ type Member struct {
 	origin  *origin // of a Populate
 	effects setupEffects
 
-	named   bool      // by a Before or an After
-	later   []*Member // those that may have to follow it
-	visited uint64    // the last search for a cycle that met it
+	constraints
 }
 
 // wiring is a record of what a member has subscribed to. It shares arrays that are only appended to.

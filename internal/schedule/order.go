@@ -54,7 +54,7 @@ func (s *Scene) Order() error {
 	var steps []*step
 	byMember := map[*Member][]*step{}
 	s.each(func(m *Member) {
-		m.named, m.later, byMember[m] = false, nil, m.steps()
+		m.constraints, byMember[m] = constraints{}, m.steps()
 		steps = append(steps, byMember[m]...)
 	})
 	for i, st := range steps {
@@ -109,9 +109,9 @@ func (s *Scene) link(st *step, stepsOf func(*Member) []*step) error {
 			return fmt.Errorf("%q is ordered against an %w", cmp.Or(st.member.Name(), "Populate"), s.Unknown(name))
 		}
 		if other.named = true; before {
-			st.member.later = append(st.member.later, other)
+			st.member.precede(other)
 		} else {
-			other.later = append(other.later, st.member)
+			other.precede(st.member)
 		}
 		for _, o := range stepsOf(other) {
 			if err := st.constrain(o, before); err != nil {
