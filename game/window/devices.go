@@ -25,10 +25,10 @@ type devices struct {
 	focus   input.FocusChanged // the latest that was posted
 	report  input.Report
 	struck  []input.Level // the keys and mouse buttons that went down during this frame
+	touches touchScreen
 	pads    seats
 
 	keys    []ebiten.Key
-	touches []ebiten.TouchID
 	plugged []ebiten.GamepadID
 }
 
@@ -36,9 +36,8 @@ type devices struct {
 func (d *devices) send() error {
 	r := &d.report
 	*r = input.Report{Held: r.Held[:0], Touches: r.Touches[:0], Cursor: r.Cursor}
-	if cursor, known := d.logical(ebiten.CursorPositionF()); known {
-		r.Cursor = cursor
-	}
+	d.readCursor()
+	defer d.touches.endFrame()
 	d.struck = d.struck[:0]
 	d.plugged = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.plugged[:0]), func(id ebiten.GamepadID) bool {
 		return !ebiten.IsStandardGamepadLayoutAvailable(id)
@@ -47,18 +46,20 @@ func (d *devices) send() error {
 	hidden := pageHidden()
 	focused := ebiten.IsFocused() && !hidden
 	d.sendFocus(input.FocusChanged{Focused: focused, Hidden: hidden || !focused && ebiten.IsWindowMinimized()})
+	var landed []input.Touch
 	if focused {
 		d.readButtons()
 		d.readPads()
-		d.readTouches()
+		r.Touches, landed = appendTouches(r.Touches, d.touches.held, d.display.Logical), d.touches.fresh
 	}
-	// What was struck is first reported up, in case it was let go and pressed again since the last frame.
-	if len(d.struck) > 0 {
+	// What was struck or touched is first reported up, in case it was let go and pressed again since the last frame.
+	if len(d.struck) > 0 || len(landed) > 0 {
 		if err := d.feed.Send(*r); err != nil {
 			return err
 		}
 	}
 	r.Held, r.Wheel = append(r.Held, d.struck...), wheel()
+	r.Touches = appendTouches(r.Touches, landed, d.display.Logical)
 	return d.feed.Send(*r)
 }
 
@@ -75,11 +76,12 @@ func (d *devices) sendFocus(now input.FocusChanged) {
 	}
 }
 
-// logical converts a position to logical pixels. While the screen has no size, Ebitengine gives NaN, and it is not known.
-func (d *devices) logical(x, y float64) (_ mgl32.Vec2, known bool) {
-	p := d.display.Logical(mgl32.Vec2{float32(x), float32(y)})
-	sum := float64(p[0]) + float64(p[1])
-	return p, !math.IsNaN(sum) && !math.IsInf(sum, 0)
+// readCursor leaves the cursor where it was while the screen has no size, since Ebitengine then gives NaN.
+func (d *devices) readCursor() {
+	x, y := ebiten.CursorPositionF()
+	if !math.IsNaN(x+y) && !math.IsInf(x+y, 0) {
+		d.report.Cursor = d.display.Logical(mgl32.Vec2{float32(x), float32(y)})
+	}
 }
 
 // readButtons misses no tap: Ebitengine counts a button as pressed for the frame in which it went down.
@@ -121,18 +123,6 @@ func (d *devices) readPads() {
 			value := ebiten.StandardGamepadAxisValue(pad.id, ebiten.StandardGamepadAxis(axis))
 			hold(ends.negative, -value)
 			hold(ends.positive, value)
-		}
-	}
-}
-
-func (d *devices) readTouches() {
-	d.touches = ebiten.AppendTouchIDs(d.touches[:0])
-	slices.SortStableFunc(d.touches, func(a, b ebiten.TouchID) int {
-		return inpututil.TouchPressDuration(b) - inpututil.TouchPressDuration(a)
-	})
-	for _, id := range d.touches {
-		if at, known := d.logical(ebiten.TouchPositionF(id)); known {
-			d.report.Touches = append(d.report.Touches, input.Touch{ID: int(id), Position: at})
 		}
 	}
 }

@@ -1,13 +1,20 @@
 package window
 
-import "syscall/js"
+import (
+	"syscall/js"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/input"
+)
 
 // pageHidden reports whether the browser has put the page in the background, where it gets no frames.
 func pageHidden() bool { return js.Global().Get("document").Get("hidden").Bool() }
 
 // watchPage listens for the browser events that Ebitengine does not, until stop is called.
 // It calls visibilityChanged on a new goroutine, since an event listener must not block.
-func watchPage(visibilityChanged func()) (stop func()) {
+// After each touch event it gives touched the fingers that are down.
+func watchPage(visibilityChanged func(), touched func([]input.Touch)) (stop func()) {
 	var removers []func()
 	listen := func(target js.Value, name string, handle func(event js.Value)) {
 		listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -25,12 +32,9 @@ func watchPage(visibilityChanged func()) (stop func()) {
 
 	// Ebitengine made the canvas as the program started, and gives no access to it.
 	if canvas := document.Call("querySelector", `canvas[tabindex="1"]`); canvas.Truthy() {
-		// Ebitengine reads the fingers that remain from a touchend event, and would keep a cancelled one for ever.
-		listen(canvas, "touchcancel", func(cancel js.Value) {
-			end := js.Global().Get("Event").New("touchend")
-			end.Set("targetTouches", cancel.Get("targetTouches"))
-			canvas.Call("dispatchEvent", end)
-		})
+		for _, name := range []string{"touchstart", "touchmove", "touchend", "touchcancel"} {
+			listen(canvas, name, func(event js.Value) { touched(touchesOf(event)) })
+		}
 		// Without the capture, the canvas misses the release of a button that is dragged out of it.
 		listen(canvas, "pointerdown", func(down js.Value) {
 			if down.Get("isTrusted").Bool() { // the pointer of an event that a script made does not exist
@@ -43,4 +47,15 @@ func watchPage(visibilityChanged func()) (stop func()) {
 			remove()
 		}
 	}
+}
+
+// touchesOf returns the fingers that are on the canvas after a touch event, in the screen's pixels.
+func touchesOf(event js.Value) (down []input.Touch) {
+	list, density := event.Get("targetTouches"), js.Global().Get("devicePixelRatio").Float()
+	for i := range list.Length() {
+		t := list.Call("item", i)
+		at := mgl32.Vec2{float32(t.Get("clientX").Float() * density), float32(t.Get("clientY").Float() * density)}
+		down = append(down, input.Touch{ID: t.Get("identifier").Int(), Position: at})
+	}
+	return down
 }

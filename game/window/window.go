@@ -61,10 +61,12 @@ func Run(g *game.Game, opts ...Option) error {
 	opened.Store(true)
 
 	l := &loop{game: g, display: render.DisplayOf(g.World()), painter: newPainter(), speaker: speaker{mixer: sound.MixerOf(g.World())}}
+	touched := func([]input.Touch) {}
 	if !c.ignoreInput {
 		l.devices = &devices{bus: g.EventBus(), feed: input.NewFeed(g.EventBus()), display: l.display}
+		touched = l.devices.touches.update
 	}
-	stopWatching := watchPage(l.visibilityChanged)
+	stopWatching := watchPage(l.visibilityChanged, touched)
 	err := l.run(c)
 	stopWatching()
 	l.mu.Lock()

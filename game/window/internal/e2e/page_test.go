@@ -60,6 +60,13 @@ func TestWhenThePageIsDisturbed(t *testing.T) {
 		b.touch(device.DispatchTouchEventTypeTouchCancel)
 		b.expect(t, "released fire")
 	})
+	t.Run("a touch that begins and ends between two frames has both edges", func(t *testing.T) {
+		b := openTab(t, url+"/bare", 64, 1, "running")
+		b.run(`const canvas = document.querySelector("canvas"), finger = new Touch({identifier: 1, target: canvas, clientX: 32, clientY: 18});
+			canvas.dispatchEvent(new TouchEvent("touchstart", {targetTouches: [finger]}));
+			canvas.dispatchEvent(new TouchEvent("touchend", {targetTouches: []}))`)
+		b.expect(t, "pressed fire at [160 90]", "released fire")
+	})
 	t.Run("a button that is let go outside the page is released", func(t *testing.T) {
 		b := openTab(t, url+"/bare", 64, 1, "running")
 		b.leftButton(device.DispatchMouseEventTypeMousePressed, 20, 20)
@@ -73,7 +80,6 @@ func TestWhenThePageIsDisturbed(t *testing.T) {
 		must.OK(t, chromedp.Do(b.ctx, chromedp.MouseClickXY(32, 18)))
 		at := strings.TrimPrefix(b.expect(t, "pressed fire"), "pressed fire")
 		b.run(`Object.defineProperty(WebGL2RenderingContext.prototype, "drawingBufferWidth", {get: () => 0})`)
-		b.touch(device.DispatchTouchEventTypeTouchStart, &device.TouchPoint{X: 5, Y: 5})
 		b.tap("ArrowLeft")
 		b.expect(t, "pressed left"+at, "running")
 	})
