@@ -21,6 +21,9 @@ type Type struct {
 	Err error
 	// Cloned reports whether the type itself has a Clone method.
 	Cloned bool
+	// Unhashed reports whether it is a struct with a blank field tagged `entity:"unhashed"`.
+	// The game's hash leaves out a resource of such a type, though snapshots and saves hold it.
+	Unhashed bool
 	// Deep reports whether Detach has work to do.
 	Deep bool
 	// Recursive reports whether a value could nest without end, which Detach refuses.
@@ -56,9 +59,20 @@ func compile(t reflect.Type) *Type {
 		Go: t, Name: nameOf(t), Cloned: cloneOf(t) != nil, Err: check(t), Pointers: pointers(t),
 		copies: planCopies(t), tree: planHash(t, false), graph: planHash(t, true),
 	}
-	s.Deep = len(s.copies) > 0
+	s.Deep, s.Unhashed = len(s.copies) > 0, isUnhashed(t)
 	s.Recursive = s.Deep && recurs(t, map[reflect.Type]bool{})
 	return s
+}
+
+func isUnhashed(t reflect.Type) bool {
+	if t.Kind() == reflect.Struct {
+		for f := range t.Fields() {
+			if f.Name == "_" && f.Tag.Get("entity") == "unhashed" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // recurs reports whether t leads to a type that holds itself. The map has the

@@ -103,10 +103,10 @@ func (vs *Values) Save(to *Values) {
 	}
 }
 
-// Hash feeds the values that are not zero.
+// Hash feeds the values that are not zero, other than those of an Unhashed type.
 func (vs *Values) Hash(h *schema.Hasher) {
 	for _, v := range vs.sorted {
-		if !v.typ.IsZero(v.at) {
+		if !v.typ.Unhashed && !v.typ.IsZero(v.at) {
 			h.String(v.typ.Name)
 			v.typ.Hash(h, v.at, 1)
 		}

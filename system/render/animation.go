@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -91,9 +92,15 @@ type animated struct {
 func rateOf(delta float32) float64 { return math.Round(1 / float64(delta)) }
 
 // animate writes a sheet only when its frame changes, so that a painter has only those to read.
-func animate(c *system.Context, cache *system.Cache[animated], delta float32) {
-	rate, sheets := rateOf(delta), entity.Of[SpriteSheet](c.World())
+func animate(c *system.Context, cache *once.Cache[animated], e system.Computation) {
+	if !cache.Begin(e.Tick) {
+		return
+	}
+	rate, sheets := rateOf(e.Delta), entity.Of[SpriteSheet](c.World())
 	for b := range cache.Batches() {
+		if cache.Done(b.ID) {
+			continue
+		}
 		for i, id := range b.ID {
 			a := &b.Animation[i]
 			if a.Paused || a.Finished || len(a.Clips) == 0 && a.Playing == "" {

@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -25,6 +24,10 @@ type Camera2d struct {
 	// Offset is added to that entity's position.
 	Offset mgl32.Vec2
 	// Smoothing is the seconds by which the camera lags behind steady motion. With 0 it keeps up.
+	//
+	// A camera starts on its target all the same. It jumps there when it first has one, when its scene is
+	// activated or restarted, and when it or its target is transferred. To have it glide in from
+	// somewhere else, [Teleport] it there afterwards, as in a handler of scene.Activated.
 	Smoothing float32
 	// Bounds, unless zero, is the part of the world that the view stays in. It is centred on one too small.
 	Bounds Rect
@@ -51,22 +54,10 @@ type cameras2d struct {
 	_      []transform.GlobalTransform
 }
 
-// chase moves the cameras that follow.
-func chase(w *entity.World, cameras *system.Cache[cameras2d], delta float32) {
-	for b := range cameras.Batches() {
-		for i, id := range b.ID {
-			c := &b.Camera[i]
-			target, ok := transform.Global(w, c.Follow)
-			t, flat := entity.Value[transform.Transform2d](w, id)
-			if !ok || !flat {
-				continue
-			}
-			parent, _ := transform.Global(w, w.Parent(id))
-			if goal, ok := parent.PointToLocal2d(target.Position2d().Add(c.Offset)); ok && goal != t.Position {
-				entity.Get[transform.Transform2d](w, id).Position = fmath.Lerp2(t.Position, goal, delta/(delta+greater(0, c.Smoothing)))
-			}
-		}
-	}
+// target returns the point of the world that the camera follows, or false if it follows nothing.
+func (c *Camera2d) target(w *entity.World) (mgl32.Vec2, bool) {
+	followed, ok := transform.Global(w, c.Follow)
+	return followed.Position2d().Add(c.Offset), ok
 }
 
 // View relates a 2D world to logical pixels, which count from the top left corner with Y down.

@@ -49,6 +49,7 @@ func TestCamera2d(t *testing.T) {
 		},
 		"it follows smoothly, with no frames": func(r *rig) {
 			camera := r.add(at(0, 0), render.Camera2d{Follow: r.add(at(90, 0)), Offset: vec{10, 0}, Smoothing: 0.1})
+			r.ok(render.Teleport(r.w, camera, vec{}))
 			for _, x := range []float32{50, 75, 87.5} {
 				r.ok(r.Step(1))
 				pose, _ := transform.Global(r.w, camera)

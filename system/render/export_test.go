@@ -1,6 +1,13 @@
 package render
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/diorama/diorama/entity"
+)
+
+// StartingCameras counts the cameras that have yet to jump to a target.
+func StartingCameras(w *entity.World) int { return len(entity.Resource[startingCameras](w).ids) }
 
 // LimitPrimitives lowers [MaxPrimitives] for one test.
 func LimitPrimitives(t testing.TB, limit int) {

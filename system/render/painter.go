@@ -30,6 +30,8 @@ type painter struct {
 	cameras *system.Cache[cameras2d]
 	eyes    *system.Cache[cameras3d]
 
+	starting *startingCameras // only read
+
 	slots    []uint32 // by the index of an entity; 0 is none
 	nodes    []node   // by slot, like the next three
 	ties     []tie
@@ -62,6 +64,7 @@ type painter struct {
 func newPainter(c *system.Context) *painter {
 	w := c.World()
 	p := &painter{c: c, world: w, display: DisplayOf(w), heritage: newHeritage(w), broken: map[part]error{}, billboard: entity.Of[Billboard](w)}
+	p.starting = entity.Resource[startingCameras](w)
 	// The jobs for other cores are made once, since a method value allocates.
 	p.poses.copy, p.drafting.draft, p.rows.measure, p.rows.sort = p.copyPart, p.draftStrip, p.measureLeaders, p.sortSpan
 	p.followAll()

@@ -84,6 +84,9 @@ func (p *painter) aim(alpha float32) {
 	if i := p.existing(s.camera); i != 0 {
 		pose = p.nodes[i].between(p.lagOf(&p.nodes[i]))
 	}
+	if target, ok := s.lens.target(p.world); ok && p.starting.has(s.camera) { // its first tick will put it there
+		pose.X, pose.Y = target.Elem()
+	}
 	zoom := s.lens.zoom()
 	s.viewport, s.scale = d.letterbox()
 	s.view = viewFrom(pose, blend(zoom, s.zoomBefore, s.lag), s.lens.Bounds, vecOf(d.LogicalSize()))

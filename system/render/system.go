@@ -4,6 +4,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/once"
 )
 
 // Name is the name of the system.
@@ -12,17 +13,19 @@ const Name = "render"
 // System returns the render system, which draws the entities registered with it
 // that have a transform. On each tick, in the React phase, it also plays their
 // animations, moves the cameras that follow, and advances a fade.
+// An entity that is in several running scenes advances once a tick.
 func System() system.System { return system.New(Name, setup) }
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	w, p := c.World(), newPainter(c)
-	animations, fade := system.NewCache[animated](c), entity.Resource[Fade](w)
+	animations, cameras, fade := once.NewCache[animated](c), newFollower(c), entity.Resource[Fade](w)
+	require(c)
 
 	system.On(c, p.beginTick, system.In(system.Input))
 	system.On(c, func(e system.Computation) {
-		animate(c, animations, e.Delta)
-		chase(w, p.cameras, e.Delta)
+		animate(c, animations, e)
+		cameras.move(e)
 		fade.advance(c, e)
 	}, system.In(system.React))
 	system.On(c, func(e system.Render) {

@@ -25,6 +25,7 @@ func Snap(w *entity.World, id entity.ID) {
 }
 
 // Teleport sets the position of an entity's Transform2d, and calls [Snap].
+// A camera that has yet to jump to its target is smoothed from the new position instead.
 func Teleport(w *entity.World, id entity.ID, to mgl32.Vec2) error {
 	t := entity.Get[transform.Transform2d](w, id)
 	switch {
@@ -34,6 +35,7 @@ func Teleport(w *entity.World, id entity.ID, to mgl32.Vec2) error {
 		return fmt.Errorf("teleporting %s: %w Transform2d", w.Describe(id), entity.ErrMissing)
 	}
 	t.Position = to
+	entity.Resource[startingCameras](w).remove(id)
 	Snap(w, id)
 	return nil
 }

@@ -4,17 +4,25 @@ import (
 	"flag"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/system/render"
 )
 
 var fixtureTo = flag.String("fixture", "", "write the save of a new format to this path")
+
+// pitCamera is the ID of the fifth entity that the scene makes.
+const pitCamera = entity.ID(1<<32 | 5)
 
 // Players' saves hold the built-in components, so renaming or retyping a field of one must fail here.
 func TestAReleasedSaveOfEveryBuiltInSystemOpens(t *testing.T) {
 	g, loaded := fresh(t, 20), fresh(t, 20)
 	must.OK(t, g.ActivateScene("pit"))
+	must.OK(t, render.Teleport(g.World(), pitCamera, mgl32.Vec2{})) // in the saved game it glided in from the origin
 	for range 45 {
 		tick(t, g)
 	}
