@@ -41,7 +41,7 @@ func CheckScreen(size image.Point) error {
 // Display is one game's screen: its settings, its assets and its latest frame.
 // None of it is game state. The settings may change between frames.
 type Display struct {
-	// Assets holds the images and fonts. Nil is the working directory. It is read from the first frame on.
+	// Assets holds the images and fonts. Nil is the working directory. With other Assets, the next frame loads its files afresh.
 	Assets fs.FS
 	// Clear is the colour behind everything. Unset, it is transparent, which a window shows as black.
 	Clear Color
@@ -171,6 +171,7 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 
 func (d *Display) begin() {
 	d.overlays, d.curtain, d.err = d.overlays[:0], color.RGBA{}, nil
+	d.noticeNewAssets()
 	d.texts.NextFrame()
 	if library := d.gallery.library; library != nil {
 		library.NextFrame()

@@ -34,9 +34,11 @@ type Faded struct{ From, To string }
 // Asking again for the fade that is under way does nothing. Asking for another before its switch is an error.
 func FadeTo(c *system.Context, to string, seconds float32, through Color) error {
 	f := entity.Resource[Fade](c.World())
-	switch {
+	switch err := checkSystem(c, "FadeTo"); {
 	case to == "" || to == c.Scene() || seconds < 0 || !finite(seconds):
 		return fmt.Errorf("%w: cannot fade from %q to %q in %v seconds", ErrInvalid, c.Scene(), to, seconds)
+	case err != nil:
+		return err
 	case f.From == c.Scene() && f.To == to && f.Now <= f.Start+f.Half:
 		return nil
 	case f.leaving():

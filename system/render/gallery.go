@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"io/fs"
+	"reflect"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/system/render/internal/typeset"
 )
 
 // Picture is a place in an atlas. It is good for the life of the game.
@@ -31,15 +34,39 @@ func pictureOf(p asset.Picture) Picture {
 
 // gallery is a display's way to its pictures.
 type gallery struct {
+	assets  fs.FS // what the display's Assets were when the library was made
 	library *asset.Library
 	whole   map[string]Picture
 }
 
 func (d *Display) library() *asset.Library {
 	if d.gallery.library == nil {
-		d.gallery = gallery{asset.New(d.FS()), map[string]Picture{}}
+		d.gallery = gallery{d.Assets, asset.New(d.FS()), map[string]Picture{}}
 	}
 	return d.gallery.library
+}
+
+// noticeNewAssets forgets all that was loaded, if the display has been given other Assets since.
+func (d *Display) noticeNewAssets() {
+	if d.gallery.library == nil || sameFS(d.Assets, d.gallery.assets) {
+		return
+	}
+	d.gallery, d.texts = gallery{}, typeset.Cache{}
+	for _, p := range d.painters {
+		p.stale = true
+	}
+}
+
+// sameFS is a == b, which would panic for a map such as an fstest.MapFS. Other values that cannot be compared count as the same.
+func sameFS(a, b fs.FS) bool {
+	x, y := reflect.ValueOf(a), reflect.ValueOf(b)
+	switch {
+	case reflect.TypeOf(a) != reflect.TypeOf(b):
+		return false
+	case x.Kind() == reflect.Map:
+		return x.Pointer() == y.Pointer()
+	}
+	return !x.Comparable() || a == b
 }
 
 func (d *Display) white() Picture { return pictureOf(d.library().White()) }

@@ -27,7 +27,7 @@ type overlay struct {
 }
 
 // OnDraw has draw called in each frame that is drawn, to add to the list over
-// the scene's entities of one layer. The scene needs the render [System].
+// the scene's entities of one layer. Unless the scene has the render [System], the frame returns an error.
 // Like any Render handler, draw must not change the simulation.
 func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func(*Pen), opts ...system.Option) {
 	if draw == nil || space > Screen {
@@ -37,6 +37,7 @@ func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func
 	d, o := DisplayOf(c.World()), &overlay{c.Scene(), order.Rank(float32(layer)), space, draw}
 	system.On(c, func(system.Render) {
 		if d.draws() {
+			d.fail(checkSystem(c, "OnDraw"))
 			d.overlays = append(d.overlays, o)
 		}
 	}, append(opts[:len(opts):len(opts)], system.In(system.Input))...)

@@ -8,9 +8,11 @@ import (
 	"math"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -162,4 +164,27 @@ func TestValidateNeedsNoAssetsAndNoFrame(t *testing.T) {
 			t.Errorf("%s: got %v and %v, want nil and %v", name, good, bad, render.ErrInvalid)
 		}
 	}
+}
+
+func TestOtherAssetsReplaceWhatWasLoaded(t *testing.T) {
+	r := newRig(t)
+	r.add(at(0, 0), render.Sprite{Image: "ruler.png"})
+	first := r.draw(0)[0]
+	r.d.Assets = r.files
+	r.same("the same assets keep their texture", r.draw(0)[0].texture == first.texture, true)
+	r.d.Assets = fstest.MapFS{"ruler.png": picture(3, 2, func(int, int) color.NRGBA { return color.NRGBA{A: 255} })}
+	r.same("width", r.draw(0)[0].AX, float32(3))
+}
+
+func TestAFeatureInASceneWithNoRenderSystemIsAnError(t *testing.T) {
+	r := newRig(t)
+	var faded error
+	r.ok(r.AddScene(scene.New("bare", scene.Systems(system.New("s", func(c *system.Context) error {
+		render.OnDraw(c, 0, render.Screen, func(*render.Pen) {})
+		system.On(c, func(system.Computation) { faded = render.FadeTo(c, "b", 1, render.Color{}) })
+		return nil
+	})))), r.ActivateScene("bare"))
+	_, err := r.d.Draw(r.Game, oneTick)
+	r.refused(err, render.ErrInvalid, `OnDraw needs the system "render" in the scene "bare"`)
+	r.refused(faded, render.ErrInvalid, "FadeTo needs")
 }

@@ -214,3 +214,15 @@ func TestABadMapIsAnError(t *testing.T) {
 		})
 	}
 }
+
+func TestEachSideOfAGridThatIsLeftOutIsTheCells(t *testing.T) {
+	placement := func(g render.Grid) render.Affine {
+		m := render.Tilemap{CellSize: vec{16, 16}, Tilesets: []render.Tileset{{Grid: g}}}
+		return m.Placement(0, 0, 1|render.FlipX|render.FlipY)
+	}
+	for partial, whole := range map[render.Grid]render.Grid{{Width: 32}: {Width: 32, Height: 16}, {Height: 32}: {Width: 16, Height: 32}} {
+		if got, want := placement(partial), placement(whole); got != want {
+			t.Errorf("%+v places shapes at %v, want %v", partial, got, want)
+		}
+	}
+}

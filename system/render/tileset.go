@@ -87,8 +87,8 @@ func (m *Tilemap) Placement(x, y int32, c Cell) Affine {
 		set = &Tileset{}
 	case tile != nil && tile.Region.IsSet():
 		size = mgl32.Vec2{float32(tile.Region.width), float32(tile.Region.height)}
-	case set.Grid.Width > 0 && (tile == nil || tile.Image == ""):
-		size = mgl32.Vec2{float32(set.Grid.Width), float32(set.Grid.Height)}
+	case tile == nil || tile.Image == "":
+		size = mgl32.Vec2{cmp.Or(float32(set.Grid.Width), size[0]), cmp.Or(float32(set.Grid.Height), size[1])}
 	}
 	a, corner := m.place(set, size, c), m.CellRect(x, y).Min
 	a.X, a.Y = a.X+corner[0], a.Y+corner[1]
