@@ -16,6 +16,10 @@ type builder struct {
 	// level is that of the scene being drawn. Scenes arrive in the order added, and the list has them by level.
 	level      int
 	overflowed bool // geometry was dropped, for being past the limit
+
+	// Quads of the open material can join the last run with no other check, until there are room of them in all.
+	open material
+	room int
 }
 
 // MaxPrimitives is the most quads and triangles that one frame may have, beside those of plain sprites.
@@ -39,13 +43,16 @@ type material struct {
 }
 
 func (b *builder) reset() {
-	b.quads, b.vertices, b.runs, b.level, b.overflowed = b.quads[:0], b.vertices[:0], b.runs[:0], 0, false
+	b.quads, b.vertices, b.runs, b.overflowed = b.quads[:0], b.vertices[:0], b.runs[:0], false
+	b.setLevel(0)
 }
+
+func (b *builder) setLevel(level int) { b.level, b.room = level, 0 }
 
 // raise puts the geometry that follows over all the scenes.
 func (b *builder) raise() {
 	for i := range b.runs {
-		b.level = max(b.level, b.runs[i].level)
+		b.setLevel(max(b.level, b.runs[i].level))
 	}
 }
 
@@ -68,6 +75,7 @@ func (b *builder) last(m material) *run {
 
 func (b *builder) startRun(m material, lent []Quad) {
 	b.runs = append(b.runs, run{m, b.level, span{from: len(b.quads)}, span{from: len(b.vertices)}, lent})
+	b.room = 0
 }
 
 // use says what the geometry that follows is.
@@ -105,10 +113,15 @@ func (b *builder) draft() *Quad {
 }
 
 func (b *builder) keep(t *Texture, f Filter) {
-	if !b.full() {
-		b.use(material{t, f, false})
-		b.quads = b.quads[:len(b.quads)+1]
+	if t != b.open.texture || f != b.open.filter || len(b.quads) >= b.room {
+		if b.full() {
+			return
+		}
+		b.open = material{t, f, false}
+		b.use(b.open)
+		b.room = primitiveLimit - len(b.vertices)/3
 	}
+	b.quads = b.quads[:len(b.quads)+1]
 }
 
 func (b *builder) addQuad(t *Texture, f Filter, q Quad) {

@@ -21,7 +21,7 @@ func (p *painter) paint(alpha float32, fade *Fade) {
 	p.unseen = 0
 	level, err := scene.StageOf(p.c).Level(p.c.Scene())
 	d.fail(err)
-	d.builder.level = level
+	d.builder.setLevel(level)
 	p.sync(p.c.Ticks())
 	p.aim(alpha)
 	p.rezone(p.shot.view.Visible().grown(1/p.shot.view.Zoom, 1/p.shot.view.Zoom))

@@ -127,23 +127,28 @@ func (p *Pen) disc(centre mgl32.Vec2, radius float32, paint Paint) {
 
 // blockInk adds a scanner's blocks to the list.
 type blockInk struct {
-	pen    Pen // draws straight on the screen
+	out    *builder // the frame's own
+	clip   *Rect
+	filter Filter
 	white  Picture
 	colors [2]color.RGBA // by part
 }
 
 func (p *Pen) blockInk(paint Paint) blockInk {
-	onScreen := *p
+	out, clip := p.out, &p.clip
 	if w := p.tilt; w != nil {
 		w.flush() // what the entity has drawn so far lies under the shape
-		onScreen.out, onScreen.clip = w.out, w.clip
+		out, clip = w.out, &w.clip
 	}
-	return blockInk{onScreen, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.stroke(), p.Opacity)}}
+	return blockInk{out, clip, p.Filter, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.stroke(), p.Opacity)}}
 }
 
 func (k *blockInk) draw(b scan.Block, bottom int32) {
 	if c := k.colors[b.Part]; c.A > 0 {
 		place := Affine{AX: float32(b.Right - b.Left), BY: float32(bottom - b.Top), X: float32(b.Left), Y: float32(b.Top)}
-		k.pen.Quad(k.white.Texture, k.white.quad(place, c))
+		q := k.out.draft()
+		if *q = k.white.quad(place, c); q.shows(k.clip) {
+			k.out.keep(k.white.Texture, k.filter)
+		}
 	}
 }
