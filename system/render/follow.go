@@ -60,7 +60,7 @@ func newFollower(c *system.Context) *follower {
 	// These two come before the game's own handlers, so that a Teleport in one of those has the last word.
 	system.On(c, f.sceneActivated, system.In(system.Input))
 	system.On(c, f.transferred, system.In(system.Input))
-	system.On(c, f.beginTick)
+	system.On(c, f.beginTick, system.In(system.Input))
 	return f
 }
 
