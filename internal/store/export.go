@@ -93,12 +93,12 @@ func (w *World) exportTable(e *packed.Encoder, t *Table) (g saved.Group, err err
 func (t *Table) membership() saved.Membership {
 	m := saved.Membership{Linked: t.linked}
 	for _, k := range canonical(slices.Collect(t.tags.all())) {
-		switch h := k.home; {
-		case k == h.owned:
+		switch h := k.home; k {
+		case h.owned:
 			m.Owner = h.name
-		case k == h.entered:
+		case h.entered:
 			m.Entered = append(m.Entered, h.name)
-		case k == k.role.registered:
+		case k.role.registered:
 			m.Registered = append(m.Registered, saved.Role{Scene: h.name, System: k.role.name})
 		default:
 			m.Excluded = append(m.Excluded, saved.Role{Scene: h.name, System: k.role.name})

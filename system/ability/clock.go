@@ -52,7 +52,8 @@ func (s *schedule) join(t *timed, scene string, in bool, scratch *[]string) {
 	if has == in {
 		return
 	}
-	scenes := append((*scratch)[:0], old[:i]...)
+	scenes := (*scratch)[:0]
+	scenes = append(scenes, old[:i]...)
 	if in {
 		scenes = append(append(scenes, scene), old[i:]...)
 	} else {

@@ -38,7 +38,7 @@ func setup(c *system.Context) error {
 	w := c.World()
 	r := &runner{caster: casterOf(c), lifetimes: entity.Of[Lifetime](w), alarms: entity.Of[Alarm](w), carriers: entity.Transient[carriers](w)}
 	r.index = entity.Transient[clockIndex](w)
-	r.index.reset() // it has missed any restore that left the game without this system
+	r.index.reset()         // it has missed any restore that left the game without this system
 	system.State[agenda](c) // so that the game knows the type before it loads one
 	members := system.NewCache[counted](c)
 	members.OnEnter(func(id entity.ID) { r.move(id, true) })
