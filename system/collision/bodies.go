@@ -11,6 +11,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
@@ -37,21 +38,24 @@ type (
 )
 
 // bodies moves a scene's bodies one after another, each among the others as they then are.
+//
+// A body that is in several running scenes is moved by the first of them, among the solids of all.
 type bodies struct {
-	space         *Space
-	cache         *system.Cache[movingBodies]
-	body          entity.Access[Body]
-	transform     entity.Access[transform.Transform2d]
-	velocity      entity.Access[motion.Velocity]
-	gravity       entity.Access[motion.Gravity]
-	global        entity.Access[transform.GlobalTransform]
-	ignore        entity.Access[transform.Ignore]
-	slider        slider
-	strides       strides
-	stack         []entity.ID
-	pass          uint64
-	arrivals      []arrival
+	space     *Space
+	cache     *system.Cache[movingBodies]
+	body      entity.Access[Body]
+	transform entity.Access[transform.Transform2d]
+	velocity  entity.Access[motion.Velocity]
+	gravity   entity.Access[motion.Gravity]
+
+	running       *once.List[*bodies] // those of every scene that runs in this tick
 	movedByMotion func(id entity.ID, tick uint64) bool
+	prepared      uint64 // the tick for which prepare has run
+	pass          uint64 // counts those ticks
+
+	slider   slider
+	fast     fastMoves
+	arrivals []arrival
 }
 
 // arrival is an event that waits until every body has moved.
@@ -63,15 +67,15 @@ type arrival struct {
 func newBodies(s *Space) *bodies {
 	c, w := s.c, s.c.World()
 	b := &bodies{
-		space: s, cache: system.NewCache[movingBodies](c), slider: slider{space: s},
+		space: s, cache: system.NewCache[movingBodies](c), slider: slider{world: w},
 		body: entity.Of[Body](w), transform: entity.Of[transform.Transform2d](w),
 		velocity: entity.Of[motion.Velocity](w), gravity: entity.Of[motion.Gravity](w),
-		global: entity.Of[transform.GlobalTransform](w), ignore: entity.Of[transform.Ignore](w),
-		strides: strides{of: map[entity.ID]stride{}},
+		running: once.ListOf[*bodies](c), fast: fastMoves{of: map[entity.ID]fastMove{}},
 	}
-	b.slider.strides = &b.strides
+	s.isBody = b.cache.Has
 	b.movedByMotion = motion.Claim[Body](c, b.cache.Has, system.In(system.Propagate))
-	motion.Watch(c, func() bool { return b.cache.Len() > 0 }, func(steps []motion.Step) { b.strides.steps, b.strides.tick = steps, c.Ticks() })
+	system.On(c, func(e system.Began) { b.running.Add(e.Tick, b) }, system.In(system.Propagate))
+	system.On(c, func(system.Restored) { b.prepared, b.arrivals = 0, b.arrivals[:0] })
 	// A body that leaves one scene for another is released by the first, and so claimed again by the second.
 	external, unclaimed := entity.Of[motion.External](w), system.NewCache[unclaimedBodies](c)
 	unclaimed.OnEnter(func(id entity.ID) { c.Fail(external.Set(id, motion.External{})) })
@@ -83,66 +87,107 @@ func newBodies(s *Space) *bodies {
 	return b
 }
 
-func (b *bodies) moveAll(e system.Computation) {
-	delta := e.Delta
-	b.pass++
-	b.arrivals = b.arrivals[:0]
-	b.findStrides(delta)
-	for id := range b.cache.IDs() {
-		if !b.movedByMotion(id, e.Tick) {
-			b.move(id, delta)
-		}
+// prepare readies the scene for its bodies to move, once in a tick. Transforms must have been propagated.
+func (b *bodies) prepare(tick uint64) {
+	if b.prepared != tick {
+		b.prepared = tick
+		b.pass++
+		b.space.refresh()
+		b.findFastMoves()
 	}
 }
 
-// move moves a body once in a pass, and before it any body that it stands on.
-func (b *bodies) move(id entity.ID, delta float32) {
+func (b *bodies) moveAll(e system.Computation) {
+	b.space.refresh()
+	b.prepare(e.Tick)
+	for _, other := range b.running.At(e.Tick) {
+		if other != b && other.prepared != e.Tick && b.sharesBodiesWith(other) {
+			other.prepare(e.Tick)
+		}
+	}
+	for id := range b.cache.IDs() {
+		b.move(id, e)
+	}
+}
+
+func (b *bodies) sharesBodiesWith(other *bodies) bool {
+	for batch := range b.cache.Batches() {
+		if other.cache.Has(batch.ID[0]) {
+			return true
+		}
+	}
+	return false
+}
+
+// move moves a body once in a tick, and before it any body that it stands on.
+func (b *bodies) move(id entity.ID, e system.Computation) {
 	s := b.space
 	slot, ok := s.slotOf(id)
-	if !ok || s.details[slot].movedAt == b.pass {
+	if !ok || s.details[slot].movedAt == b.pass || b.movedByMotion(id, e.Tick) {
 		return
 	}
 	s.details[slot].movedAt = b.pass
 	body, velocity := b.body.Get(id), b.velocity.Get(id)
 	if floor := body.Floor.Other; floor != 0 && b.cache.Has(floor) {
-		b.move(floor, delta)
+		b.move(floor, e)
 	}
 	if gravity, ok := b.gravity.Value(id); ok {
-		velocity.Linear = gravity.Apply(velocity.Linear, delta)
+		velocity.Linear = gravity.Apply(velocity.Linear, e.Delta)
 	}
 	if err := body.check(velocity, &s.details[slot].shape); err != nil {
 		s.fail(id, err)
 		return
 	}
+	b.findScenes(id, e.Tick)
+	turn := float32(velocity.Angular * e.Delta)
 	if velocity.Angular != 0 {
-		b.transform.Get(id).Rotate(float32(velocity.Angular * delta))
+		b.transform.Get(id).Rotate(turn)
 	}
 	parented := s.c.World().Parent(id) != 0
 	if parented || velocity.Angular != 0 {
 		s.catchUp(slot)
 	}
 	local, _ := b.transform.Value(id)
-	step := fmath.Mul2(velocity.Linear, delta)
-	to := local.Position.Add(step)
+	move := bodyMove{from: local.Position, step: fmath.Mul2(velocity.Linear, e.Delta), turn: turn, frame: geom.Identity(), delta: e.Delta, parented: parented}
+	to := move.from.Add(move.step)
 	if m := &s.members[slot]; m.absent {
 		body.Floor, body.Wall, body.Ceiling, body.Crushed, body.Footing = Touch{}, Touch{}, Touch{}, false, Footing{}
 	} else {
-		frame := geom.Pose{X: geom.Vec{X: 1}, Y: geom.Vec{Y: 1}}
 		if parented {
-			frame = frameOf(&m.pose, local)
+			move.frame = frameOf(widePose(&m.pose), local)
 		}
-		to = b.slide(slot, body, &velocity.Linear, local.Position, step, frame)
+		to = b.slide(slot, body, &velocity.Linear, &move)
 	}
-	if to != local.Position {
+	if to != move.from {
 		b.transform.Get(id).Position = to
-		s.catchUp(slot)
+	}
+	for _, scene := range b.slider.scenes {
+		scene.moved(motion.Step{ID: id, By: to.Sub(move.from), Turn: turn}, parented)
 	}
 }
 
-// frameOf returns the space of an entity's parent, as far as the entity does not ignore it.
-func frameOf(global *mgl32.Mat2x3, local transform.Transform2d) geom.Pose {
-	own := poseOf(local)
-	return widePose(global).Times(widePose(&own).Inverse())
+// findScenes gives the slider this scene, and the others that run and have a body.
+func (b *bodies) findScenes(id entity.ID, tick uint64) {
+	b.slider.scenes = append(b.slider.scenes[:0], b)
+	for _, other := range b.running.At(tick) {
+		if other != b && other.prepared == tick && other.cache.Has(id) && other.space.member(id) != nil {
+			b.slider.scenes = append(b.slider.scenes, other)
+		}
+	}
+}
+
+// moved brings the scene up to date with a step that one of its bodies has made.
+func (b *bodies) moved(step motion.Step, parented bool) {
+	s := b.space
+	slot, _ := s.slotOf(step.ID)
+	s.details[slot].movedAt = b.pass
+	if step.By != (mgl32.Vec2{}) || step.Turn != 0 {
+		s.catchUp(slot)
+		s.travel.nextSteps = append(s.travel.nextSteps, step)
+	}
+	if m := &s.members[slot]; parented || s.history.at(m.id.Index()) != nil {
+		s.history.record(m)
+	}
 }
 
 func (b *Body) check(v *motion.Velocity, shape *Shape) error {
@@ -168,36 +213,68 @@ func (b Body) Validate() error {
 	return nil
 }
 
-// slide makes one move, records it in the body and its velocity, and returns the
-// new position. The frame turns directions in the parent's space to the world's.
-func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, from, step mgl32.Vec2, frame geom.Pose) mgl32.Vec2 {
-	s, m := b.space, &b.slider
-	start, by, was := widePose(&s.members[slot].pose).At, frame.Turn(geom.Wide(step)), *body
-	m.begin(slot, body, frame.Turn(geom.Wide(*velocity)), by)
+// bodyMove is the move that a body's velocity asks for, in its parent's space.
+type bodyMove struct {
+	from, step mgl32.Vec2
+	turn       float32   // which has been made already
+	frame      geom.Pose // turns directions in the parent's space to the world's
+	delta      float32
+	parented   bool
+}
+
+// slide makes one move, records it in the body and its velocity, and returns the new position.
+func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyMove) mgl32.Vec2 {
+	s, m, frame := b.space, &b.slider, move.frame
+	start, by, was := widePose(&s.members[slot].pose).At, frame.Turn(geom.Wide(move.step)), *body
+	m.begin(s, slot, body, frame.Turn(geom.Wide(*velocity)), by)
 	incoming := m.velocity
 
-	steady := was.Footing.Known && was.Footing.Position == from
-	floor, standing := s.slotOf(was.Floor.Other)
-	standing = standing && steady && !s.members[floor].absent
+	steady := was.Footing.Known && was.Footing.Position == move.from
+	m.put = !was.Footing.Known || !steady && s.travel.stepOf(m.self.id).By == mgl32.Vec2{}
+	floor := m.member(was.Floor.Other)
+	standing := floor != nil && steady && !floor.absent
 	lift, ridden := steady && !was.Footing.Passing, geom.Vec{}
-	if standing {
-		anchor := geom.Vec{X: was.Footing.Anchor[0], Y: was.Footing.Anchor[1]}
-		ridden = b.strides.of[was.Floor.Other].made
-		m.heed(convoy{stride: ridden})
-		m.ride(was.Floor.Other, widePose(&s.members[floor].pose).Apply(anchor).Sub(start))
-		m.heed(convoy{})
+	var travel, whole geom.Path // by tweens, parents and its own turn
+	if !steady || move.parented || move.turn != 0 {
+		spin := geom.Path{Turn: math.Copysign(1, frame.X.Cross(frame.Y)) * float64(move.turn), Pivot: start}
+		travel, whole = s.travel.routeOf(m.self.id).Path, m.moveOf(m.self.id).whole
+		travel, whole = travel.Carrying(spin), cmp.Or(whole, travel).Carrying(spin)
+		m.carried = whole.Behind(m.centre)
 	}
-	free := b.shoveAll(ridden, lift)
+	pushed := leg{from: m.carried.Neg()}
+	if standing {
+		// It goes where its floor does, and not where its parent does, so only the turn is left of that path.
+		anchor := geom.Vec{X: was.Footing.Anchor[0], Y: was.Footing.Anchor[1]}
+		if back := whole.Behind(start).Neg(); was.Crushed || long(back, m.short) {
+			m.at = back
+		}
+		by := widePose(&floor.pose).Apply(anchor).Sub(start).Sub(m.at)
+		ridden = m.strideOf(floor.id)
+		m.carry(geom.Path{Turn: whole.Turn, Pivot: start}, ridden)
+		m.heed(convoy{stride: ridden})
+		m.ride(floor.id, by)
+		if m.heed(convoy{}); ridden == (geom.Vec{}) { // the floor is slow, or was teleported
+			pushed.from = m.at
+		}
+	} else {
+		m.carry(travel, m.carried)
+	}
+	free := m.shoveAll(ridden, lift)
+	pushed.by = m.at.Sub(pushed.from)
 	body.Crushed = !m.separate(lift) || !free
 	m.slide(by)
 	m.feel(by, standing)
-	b.cross(by)
+	passing := m.passing()
+	for _, scene := range m.scenes {
+		scene.cross(m, []leg{pushed}, pushed.by, move.delta)
+		scene.cross(m, m.legs, by, move.delta)
+	}
 
-	to := geom.Wide(from).Add(frame.Unturn(m.at)).Narrow()
+	to := geom.Wide(move.from).Add(frame.Unturn(m.at)).Narrow()
 	body.Floor, body.Wall, body.Ceiling = m.touches[floorSide], m.touches[wallSide], m.touches[ceilingSide]
-	body.Footing = Footing{Known: true, Position: to, Passing: m.passing()}
-	if floor, ok := s.slotOf(body.Floor.Other); ok {
-		anchor := widePose(&s.members[floor].pose).Undo(start.Add(m.at))
+	body.Footing = Footing{Known: true, Position: to, Passing: passing}
+	if floor := m.member(body.Floor.Other); floor != nil {
+		anchor := widePose(&floor.pose).Undo(start.Add(m.at))
 		body.Footing.Anchor = [2]float64{anchor.X, anchor.Y}
 	}
 	for which, before := range [...]Touch{floorSide: was.Floor, wallSide: was.Wall, ceilingSide: was.Ceiling} {

@@ -15,6 +15,9 @@ type contacts struct {
 	Begun bool
 	// Pairs has each overlap both ways round, in the order of compareContacts.
 	Pairs []contact
+	// LastPoses is kept by poseHistory. It is state, because a solid's position may be written between a tick and a
+	// snapshot. The hash leaves it out, since it only repeats poses that the hash has covered in the tick before.
+	LastPoses []lastPose `entity:"unhashed"`
 }
 
 type contact struct{ ID, Other entity.ID }
@@ -41,6 +44,11 @@ func (c *contacts) of(index int) []contact {
 	return rest[:n]
 }
 
+func (c *contacts) has(pair contact) bool {
+	_, found := slices.BinarySearchFunc(c.Pairs, pair, compareContacts)
+	return found
+}
+
 // contactFinder brings the state up to date, looking only at the colliders that changed.
 type contactFinder struct {
 	state *contacts
@@ -48,6 +56,10 @@ type contactFinder struct {
 
 	// crossed has the bodies that went into sensors in this tick, and perhaps out again. Each counts as an overlap.
 	crossed []contact
+	// crossers has one collider of each such overlap, and of each that the sweeper found.
+	crossers []entity.ID
+	// peak is the most contacts that the buffers have held in the last quiet ticks.
+	peak, quiet int
 
 	before, now, exited, entered, merged []contact
 }
@@ -71,7 +83,12 @@ func (s *Space) updateContacts() {
 		_, sensor := s.slotOf(c.Other)
 		return !body || !sensor
 	})
+	f.crossers = f.crossers[:0]
+	for _, c := range f.crossed {
+		f.crossers = append(f.crossers, c.ID)
+	}
 	s.markCrossers()
+	s.sweeper.findFast()
 	everything := !f.known || !f.state.Begun
 	if everything {
 		for slot := range s.members {
@@ -83,11 +100,20 @@ func (s *Space) updateContacts() {
 		return
 	}
 	f.known, f.state.Begun = true, true
-	f.now = s.findContacts(f.now[:0])
+	var fits bool
+	if f.now, fits = s.findContacts(f.now[:0]); !fits {
+		s.refuseContacts()
+		return
+	}
 	before, now := f.state.Pairs, f.now
 	if !everything {
 		before = s.changedContacts()
 	}
+	if len(f.state.Pairs)-len(before)+len(now) > 2*MaxContacts {
+		s.refuseContacts()
+		return
+	}
+	s.history.postpone(s.changed...)
 	for _, i := range s.changed {
 		s.seats[i].changed = false
 	}
@@ -122,8 +148,8 @@ func (s *Space) recheck(slot int32) {
 }
 
 func (s *Space) markCrossers() {
-	for _, c := range s.contacts.crossed {
-		if slot, ok := s.slotOf(c.ID); ok {
+	for _, id := range s.contacts.crossers {
+		if slot, ok := s.slotOf(id); ok && !s.seats[id.Index()].changed {
 			s.recheck(slot)
 		}
 	}

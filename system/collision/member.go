@@ -23,6 +23,8 @@ type member struct {
 	lone  grid.Box
 	first int32   // piece
 	disc  float32 // its radius in the world if it is one circle round its origin, and otherwise 0
+	// width is that of its narrowest part, and arm is how far the cores of its parts reach from its origin. Both are in its own space.
+	width, arm float32
 	traits
 	tiled  bool
 	absent bool // it has collapsed, or has no solid tiles
@@ -98,6 +100,22 @@ func (x *index) slotOf(id entity.ID) (slot int32, ok bool) {
 		return seat.slot - 1, seat.slot > 0 && seat.id == id
 	}
 	return none, false
+}
+
+// member returns an entity's member, or nil.
+func (x *index) member(id entity.ID) *member {
+	if slot, ok := x.slotOf(id); ok {
+		return &x.members[slot]
+	}
+	return nil
+}
+
+// memberAt returns the member of whichever entity has an Index, or nil.
+func (x *index) memberAt(seat int32) *member {
+	if int(seat) < len(x.seats) && x.seats[seat].slot > 0 {
+		return &x.members[x.seats[seat].slot-1]
+	}
+	return nil
 }
 
 func (x *index) ownerOf(piece int32) *member { return &x.members[x.pieces[piece].owner] }

@@ -37,46 +37,82 @@ func compareBumps(a, b bump) int {
 	return cmp.Or(cmp.Compare(a.gap, b.gap), compareVecs(a.normal, b.normal), cmp.Compare(a.with.id, b.with.id))
 }
 
-// near returns obstacles, among them all that the body could meet in moving by an offset.
-// One search serves all of a short move. What it returns is good until the next call.
-func (m *slider) near(by geom.Vec) []obstacle {
+const (
+	// maxCached is the most obstacles that a slider keeps between casts. Each is a pair of parts, so
+	// two shapes of many parts can have a great many. Past the limit, each cast makes them one at a time.
+	maxCached = 1024
+	// partsInSearch is how many of a body's parts share one search of the broad phase.
+	partsInSearch = 8
+)
+
+// near returns obstacles, among them all that the body could meet in moving by an offset and for which needed
+// returns true. It may or may not call needed. One search serves all of a short move. The result is good until the next call.
+func (m *slider) near(by geom.Vec, needed func(*obstacle) bool) []obstacle {
 	path := geom.Around(m.at).Swept(by).Grow(4 * m.slack)
 	if m.searched && m.region.Holds(path) {
 		return m.obstacles
 	}
-	m.region, m.searched = geom.Around(m.at).Grow(m.margin), true
-	if m.region.Holds(path) {
-		m.gather(m.bounds.Add(m.at).Grow(m.margin), geom.Vec{}, m.stoppedBy)
-	} else {
-		m.gather(m.bounds.Add(m.at).Grow(4*m.slack), by, m.stoppedBy)
-		m.searched = false
+	m.region, m.searched = geom.Around(m.at).Grow(m.margin), false
+	if !m.crowded && m.region.Holds(path) {
+		m.gatherSolids(m.margin, geom.Vec{}, func(*obstacle) bool {
+			m.crowded = m.crowded || len(m.obstacles) > maxCached
+			return !m.crowded
+		})
+		if m.searched = !m.crowded; m.searched {
+			return m.obstacles
+		}
 	}
+	m.gatherSolids(4*m.slack, by, needed)
 	return m.obstacles
 }
 
-func (m *slider) gather(r geom.Rect, by geom.Vec, accept func(*member) bool) {
+func (m *slider) gatherSolids(margin float64, by geom.Vec, keep func(*obstacle) bool) {
 	m.obstacles = m.obstacles[:0]
-	m.space.search(r, by, 1, accept, func(part solid) float64 {
-		oneWay := part.oneWay && !part.owner.sensor
-		if oneWay && m.drop {
-			return 1
+	for _, scene := range m.scenes {
+		m.gather(scene.space, m.at, margin, by, m.stoppedBy, keep)
+	}
+}
+
+// gather makes an obstacle of each pair of parts that come within a margin as the body moves from one offset by another, and appends those to keep.
+func (m *slider) gather(s *Space, from geom.Vec, margin float64, by geom.Vec, accept func(*member) bool, keep func(*obstacle) bool) {
+	for first := 0; first < len(m.hulls); first += partsInSearch {
+		last := min(first+partsInSearch, len(m.hulls))
+		area := m.partBounds[first]
+		for _, r := range m.partBounds[first+1 : last] {
+			area = area.Union(r)
 		}
-		for i := range m.hulls {
-			m.obstacles = slices.Grow(m.obstacles, 1)[:len(m.obstacles)+1] // with the memory that it had
-			o := &m.obstacles[len(m.obstacles)-1]
-			o.hull.Difference(part.hull, &m.hulls[i])
-			o.part, o.own = geom.Hull{Corners: append(o.part.Corners[:0], part.hull.Corners...), Radius: part.hull.Radius}, &m.hulls[i]
-			o.bounds, o.id, o.top = o.hull.Bounds(), part.owner.id, geom.Vec{}
-			if oneWay {
-				o.top = widePose(&part.owner.pose).Y.Unit()
+		s.search(area.Add(from).Grow(margin), by, 1, accept, func(part solid) float64 {
+			oneWay := part.oneWay && !part.owner.sensor
+			if oneWay && m.drop {
+				return 1
 			}
-		}
-		return 1
-	})
+			for i := first; i < last; i++ {
+				if len(m.hulls) > 1 && m.partBounds[i].Add(from).Grow(margin).During(geom.Span{To: 1}, by, part.hull.Bounds()).Empty() {
+					continue
+				}
+				if !keep(m.addObstacle(part, &m.hulls[i], oneWay)) {
+					m.obstacles = m.obstacles[:len(m.obstacles)-1]
+				}
+			}
+			return 1
+		})
+	}
+}
+
+func (m *slider) addObstacle(part solid, own *geom.Hull, oneWay bool) *obstacle {
+	m.obstacles = slices.Grow(m.obstacles, 1)[:len(m.obstacles)+1] // with the memory that it had
+	o := &m.obstacles[len(m.obstacles)-1]
+	o.hull.Difference(part.hull, own)
+	o.part, o.own = geom.Hull{Corners: append(o.part.Corners[:0], part.hull.Corners...), Radius: part.hull.Radius}, own
+	o.bounds, o.id, o.top = o.hull.Bounds(), part.owner.id, geom.Vec{}
+	if oneWay {
+		o.top = widePose(&part.owner.pose).Y.Unit()
+	}
+	return o
 }
 
 func (m *slider) stoppedBy(other *member) bool {
-	if c := m.convoy; other.sensor || c.stride != (geom.Vec{}) && (m.strides.of[other.id].made == c.stride) != c.only {
+	if c := m.convoy; other.sensor || c.stride != (geom.Vec{}) && m.sameStride(c.stride, m.strideOf(other.id)) != c.only {
 		return false
 	}
 	return m.meets(other)
@@ -87,7 +123,7 @@ func (m *slider) meets(other *member) bool {
 	if !m.self.meets(&other.traits) {
 		return false
 	}
-	for id, w := other.id, m.space.c.World(); id != 0; id = w.Parent(id) {
+	for id, w := other.id, m.world; id != 0; id = w.Parent(id) {
 		if id == m.self.id {
 			return false
 		}
@@ -95,7 +131,7 @@ func (m *slider) meets(other *member) bool {
 	return true
 }
 
-// strike returns where a move from a place runs into one obstacle. One that the body is inside does not stop it.
+// strike returns where a move from a place runs into one obstacle. One that the body is inside does not count.
 func (m *slider) strike(o *obstacle, from, by geom.Vec) (bump, bool) {
 	t, normal, ok := o.hull.Enter(from, by, 1, m.slack)
 	if !ok || o.oneWay() && normal.Dot(o.top) < m.flattest {
@@ -105,16 +141,61 @@ func (m *slider) strike(o *obstacle, from, by geom.Vec) (bump, bool) {
 	return bump{t, gap, normal, o}, gap >= -m.slack
 }
 
-// cast returns the first thing that the body would run into in moving by an offset.
-func (m *slider) cast(by geom.Vec) (bump, bool) {
-	obstacles, path := m.near(by), geom.Around(m.at).Swept(by)
+// block is strike, except that a solid which the body is partly inside still stops a disc round the
+// body's centre. So a body that has no room cannot sink through the floor, or walk through a wall.
+func (m *slider) block(o *obstacle, from, by geom.Vec) (bump, bool) {
+	if m.separated || o.own != m.core || o.oneWay() {
+		return m.strike(o, from, by)
+	}
+	if gap, _ := o.hull.Distance(from); gap >= -m.slack {
+		return m.strike(o, from, by)
+	}
+	centre := m.centre.Add(from)
+	switch gap, away := o.part.Distance(centre); {
+	case gap < -m.slack: // it is too late to tell one side from the other
+		return bump{}, false
+	case gap <= m.coreRadius+m.slack:
+		return bump{normal: away, with: o}, by.Dot(away) < -1e-12*by.Len()
+	}
+	grown := geom.Hull{Corners: o.part.Corners, Radius: o.part.Radius + m.coreRadius}
+	t, normal, ok := grown.Enter(centre, by, 1, m.slack)
+	return bump{t: t, normal: normal, with: o}, ok
+}
+
+// findBumps lists where a move runs into the obstacles that are near its first share, and returns the earliest time.
+func (m *slider) findBumps(by geom.Vec, share float64) float64 {
+	path, first, length := geom.Around(m.at).Swept(by), 1.0, by.Len()
+	hits := func(o *obstacle) (bump, bool) {
+		if o.id == m.carrier || !o.bounds.Meets(path) {
+			return bump{}, false
+		}
+		b, hit := m.block(o, m.at, by)
+		if hit {
+			first = min(first, b.t)
+		}
+		return b, hit && (b.t-first)*length <= 2*m.slack
+	}
+	obstacles := m.near(by.Mul(share), func(o *obstacle) bool {
+		_, hit := hits(o)
+		return hit
+	})
 	m.bumps = m.bumps[:0]
 	for i := range obstacles {
-		if o := &obstacles[i]; o.id != m.carrier && o.bounds.Meets(path) {
-			if b, ok := m.strike(o, m.at, by); ok {
-				m.bumps = append(m.bumps, b)
-			}
+		if b, hit := hits(&obstacles[i]); hit {
+			m.bumps = append(m.bumps, b)
 		}
+	}
+	return first
+}
+
+// cast returns the first thing that the body would run into in moving by an offset.
+func (m *slider) cast(by geom.Vec) (bump, bool) {
+	share := 1.0
+	if len(m.hulls) > partsInSearch { // each part would otherwise be paired with all that lies beyond the first bump
+		share = min(max(4*m.short/by.Len(), 0x1p-16), 1)
+	}
+	for m.findBumps(by, share) > share {
+		share = min(4*share, 1)
 	}
 	if len(m.bumps) == 0 {
 		return bump{}, false
@@ -141,7 +222,7 @@ func (m *slider) choose(tied []bump, by geom.Vec) bump {
 		// A slide too short to leave the slack would always be clear.
 		along := m.follow(m.deflect(by, b.normal), b.normal).Unit().Mul(max(by.Len(), 16*m.slack))
 		if along != (geom.Vec{}) && !slices.ContainsFunc(tied, func(other bump) bool {
-			_, blocked := m.strike(other.with, at, along)
+			_, blocked := m.block(other.with, at, along)
 			return blocked
 		}) {
 			return b

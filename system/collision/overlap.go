@@ -27,6 +27,14 @@ func (h *hulls) depth(fixed, mover *geom.Hull) (depth float64, out geom.Vec, ok 
 	return -gap, out, gap < 0 && -gap > overlapSlack(fixed.Bounds().Reach(), mover.Bounds().Reach())
 }
 
+// castProbe returns the share of a move after which h.probe, whose bounds are given, runs into a hull. It is 0 if they start with an overlap.
+func (h *hulls) castProbe(fixed *geom.Hull, bounds geom.Rect, by geom.Vec) (t float64, normal geom.Vec, ok bool) {
+	if _, normal, ok = h.depth(fixed, &h.probe); ok {
+		return 0, normal, true
+	}
+	return h.difference.Enter(geom.Vec{}, by, 1, overlapSlack(bounds.Reach(), fixed.Bounds().Reach()))
+}
+
 // probeDepth is depth for h.probe, whose bounds are given, and spares the work where those do not overlap the other's.
 func (h *hulls) probeDepth(fixed *geom.Hull, inner geom.Rect) (depth float64, out geom.Vec, ok bool) {
 	if o := fixed.Bounds(); o.Min.X >= inner.Max.X || o.Min.Y >= inner.Max.Y || inner.Min.X >= o.Max.X || inner.Min.Y >= o.Max.Y {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/ahead"
 	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/internal/radix"
@@ -21,6 +22,8 @@ type pairTester struct {
 	do    func(part int)
 
 	keys, spare []uint64
+	compactAt   int // the number of keys at which repeats are dropped, and the limit is checked
+	overflowed  bool
 }
 
 // pairPart is all that testing some pairs writes.
@@ -34,11 +37,54 @@ func (t *pairTester) appendKeys(keys []uint64, a, b int) []uint64 {
 	return append(keys, uint64(a)<<t.width|uint64(b), uint64(b)<<t.width|uint64(a))
 }
 
-// findContacts appends the contacts that the changed colliders have now, in order.
-func (s *Space) findContacts(found []contact) []contact {
+// findContacts appends the contacts that the changed colliders have now, in order. It stops early and reports false if they pass MaxContacts.
+func (s *Space) findContacts(found []contact) (_ []contact, fits bool) {
+	t, f := &s.tester, &s.contacts
+	t.keys, t.width, t.compactAt, t.overflowed = t.keys[:0], bits.Len(uint(len(s.seats))), 2*MaxContacts, false
+	for _, c := range f.crossed {
+		t.keys = t.appendKeys(t.keys, c.ID.Index(), c.Other.Index())
+	}
+	if s.grid.Pairs(s.testAll); !t.overflowed {
+		s.sweeper.sweep(func(fast, other entity.ID) bool {
+			if n := len(f.crossers); n == 0 || f.crossers[n-1] != fast {
+				f.crossers = append(f.crossers, fast)
+			}
+			t.keys = t.appendKeys(t.keys, fast.Index(), other.Index())
+			return t.hasRoom()
+		})
+	}
+	if t.overflowed {
+		return found, false
+	}
+	f.peak = max(f.peak, len(t.keys))
+	t.compact()
+	found = slices.Grow(found, len(t.keys))
+	for _, key := range t.keys {
+		found = append(found, contact{s.seats[key>>t.width].id, s.seats[key&(1<<t.width-1)].id})
+	}
+	return found, true
+}
+
+// compact sorts the keys and drops repeats, which colliders of several parts give.
+func (t *pairTester) compact() {
+	grow.To(&t.spare, cap(t.keys))
+	t.keys = append(t.keys[:0], slices.Compact(radix.Sort(t.keys, t.spare, 0))...)
+}
+
+// hasRoom reports whether the contacts found so far are within the limit.
+func (t *pairTester) hasRoom() bool {
+	if len(t.keys) > t.compactAt {
+		t.compact()
+		t.overflowed, t.compactAt = len(t.keys) > 2*MaxContacts, max(t.compactAt, len(t.keys)+MaxContacts)
+	}
+	return !t.overflowed
+}
+
+// testAll is the narrow phase for one run of pairs from the broad phase. It reports whether there is room for more contacts.
+func (s *Space) testAll(pairs []grid.Pair) bool {
 	t := &s.tester
-	t.pairs, t.width = s.grid.Pairs(), bits.Len(uint(len(s.seats)))
-	parts := (len(t.pairs) + pairsInPart - 1) / pairsInPart
+	t.pairs = pairs
+	parts := (len(pairs) + pairsInPart - 1) / pairsInPart
 	if grow.To(&t.parts, parts-1); len(s.members) >= sharedFrom {
 		s.c.Parallel(parts, t.do)
 	} else {
@@ -46,24 +92,15 @@ func (s *Space) findContacts(found []contact) []contact {
 			s.testPairs(i)
 		}
 	}
-	keys := t.keys[:0]
-	for _, c := range s.contacts.crossed {
-		keys = t.appendKeys(keys, c.ID.Index(), c.Other.Index())
-	}
 	for i := range t.parts[:parts] {
-		keys = append(keys, t.parts[i].keys...)
+		t.keys = append(t.keys, t.parts[i].keys...)
 		for _, pair := range t.parts[i].tiled {
 			if s.tilesOverlap(pair.A, pair.B) {
-				keys = t.appendKeys(keys, s.ownerOf(pair.A).id.Index(), s.ownerOf(pair.B).id.Index())
+				t.keys = t.appendKeys(t.keys, s.ownerOf(pair.A).id.Index(), s.ownerOf(pair.B).id.Index())
 			}
 		}
 	}
-	t.keys = keys
-	grow.To(&t.spare, cap(keys))
-	for _, key := range slices.Compact(radix.Sort(keys, t.spare, 0)) {
-		found = append(found, contact{s.seats[key>>t.width].id, s.seats[key&(1<<t.width-1)].id})
-	}
-	return found
+	return t.hasRoom()
 }
 
 func (s *Space) testPairs(i int) {

@@ -190,6 +190,15 @@ func TestContactsAndTheirEventsAgreeWithBruteForce(t *testing.T) {
 					t.Fatalf("the contacts of %v are %v, and the events said %v", id, got, told)
 				}
 			}
+			// A fast collider may also be in contact with what it passed on its way.
+			got = slices.DeleteFunc(got, func(other entity.ID) bool {
+				back := wide(j.velocity(other).Sub(j.velocity(id))).Mul(1.0 / 60)
+				var path []blob
+				for _, b := range own {
+					path = append(path, b.swept(back))
+				}
+				return leastGap(own, seen[other]) > 0 && leastGap(path, seen[other]) < j.tolerance() && back.Len() > 0
+			})
 			j.expectMeeting("Contacts", slices.Sorted(slices.Values(got)), own, seen)
 			for _, other := range got {
 				if hit, ok := j.space.Penetration(id, other); !ok || math.Abs(float64(hit.Distance)+leastGap(own, seen[other])) > j.tolerance() {
@@ -220,7 +229,8 @@ func (j *jumble) kick(bodies []entity.ID) {
 	}
 }
 
-func TestABodyNeverEndsInsideASolid(t *testing.T) {
+// A crushed body may have no room that it can reach without passing through a solid.
+func TestABodyNeverEndsInsideASolidUnlessCrushed(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		j := newJumble(t, 8)
 		bodies := j.addBodies(2)
@@ -234,7 +244,7 @@ func TestABodyNeverEndsInsideASolid(t *testing.T) {
 						continue
 					}
 					solids := slices.DeleteFunc(j.blobs(other), func(b blob) bool { return b.oneWay })
-					if gap := leastGap(own, solids); gap < -j.tolerance() {
+					if gap := leastGap(own, solids); gap < -j.tolerance() && !j.body(id).Crushed && !j.body(other).Crushed {
 						t.Fatalf("tick %d: %v, %+v, is %v into %v", j.Engine().Tick(), own, j.body(id), -gap, solids)
 					}
 				}

@@ -184,12 +184,7 @@ func (s *Space) ShapeCast(shape Shape, from transform.Transform2d, offset mgl32.
 		shape.place(&s.probe, i, pose)
 		bounds := s.probe.Bounds()
 		s.find(bounds, by, first.limit(1), f, func(part solid) float64 {
-			t, limit := 0.0, first.limit(1)
-			_, normal, ok := s.depth(part.hull, &s.probe)
-			if !ok {
-				t, normal, ok = s.difference.Enter(geom.Vec{}, by, 1, overlapSlack(bounds.Reach(), part.hull.Bounds().Reach()))
-			}
-			if ok && t <= limit {
+			if t, normal, ok := s.castProbe(part.hull, bounds, by); ok && t <= first.limit(1) {
 				first.offer(t, part.owner.id, normal, geom.Meeting(part.hull, &s.probe, by.Mul(t), normal))
 			}
 			return first.limit(1)

@@ -50,6 +50,7 @@ func (s *Space) reread(slot int32) {
 		err = s.reshape(slot, &collider)
 	}
 	if err == nil {
+		s.measure(slot)
 		err = s.place(&s.own, m)
 	}
 	s.conclude(slot, err)

@@ -35,6 +35,21 @@ func TestMotionMovesABodyThatNoRunningCollisionSystemHas(t *testing.T) {
 	}
 }
 
+func TestABodyInTwoRunningScenesMovesOnceAmongTheSolidsOfBoth(t *testing.T) {
+	l := newLevel(t)
+	l.addScene("next")
+	l.record()
+	l.block(-100, -10, 10, 0, entity.Name("west"))
+	_, floorErr := l.Spawn("next", entity.Name("east"), at(60, -5), solid(collision.Box(100, 10)))
+	_, wallErr := l.Spawn("next", entity.Name("wall"), at(60, 20), solid(collision.Box(4, 40)))
+	hero := l.hero(0, 8, entity.Name("hero"), perTick(2, 0))
+	l.must(floorErr, wallErr, l.Enter("next", hero), l.ActivateScene("next"), l.Step(20))
+	l.expectAt(hero, vec{40, 8}, 1e-4)
+	l.step(20)
+	l.expectAt(hero, vec{50, 8}, 1e-4)
+	l.expectLog("1 hero landed on west", "25 hero hit wall")
+}
+
 func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
 	ball := solid(collision.Circle(1))
 	for want, components := range map[string][]any{

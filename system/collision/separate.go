@@ -2,26 +2,28 @@ package collision
 
 import (
 	"math"
+	"slices"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
-const (
-	// maxPushes is how often a body is pushed out of one solid before it counts as crushed.
-	maxPushes = 8
-	// maxLayers is how many solids a crushed body goes through, in each direction, in search of room.
-	maxLayers = 256
-)
+// maxPushes is how often a body is pushed out of one solid before it counts as crushed.
+const maxPushes = 8
 
 // eachInside visits the obstacles that the body is in, with the depth and the way out.
 func (m *slider) eachInside(visit func(o *obstacle, depth float64, out geom.Vec)) {
-	obstacles := m.near(geom.Vec{})
-	for i := range obstacles {
-		if o := &obstacles[i]; o.bounds.Grow(-m.slack).Holds(geom.Rect{Min: m.at, Max: m.at}) {
+	try := func(o *obstacle) (keep bool) {
+		if o.bounds.Grow(-m.slack).Holds(geom.Rect{Min: m.at, Max: m.at}) {
 			if gap, out := o.hull.Distance(m.at); gap < -m.slack {
 				visit(o, -gap, out)
 			}
 		}
+		return false
+	}
+	obstacles := m.near(geom.Vec{}, try)
+	for i := range obstacles {
+		try(&obstacles[i])
 	}
 }
 
@@ -41,44 +43,58 @@ func (m *slider) deepest(lift bool) (deepest best) {
 	return deepest
 }
 
-// separate takes the body out of the solids that have moved into it, or that it was put in. With
-// lift, one-way platforms that have risen into it count. It reports false if pushing was not enough.
+// separate takes the body out of the solids that have moved into it, or that it was put in. With lift, one-way
+// platforms that have risen into it count. It reports false if pushing was not enough.
+//
+// The body's centre never enters a solid on the way, so the body stays on its own side of every wall.
 func (m *slider) separate(lift bool) bool {
 	start := m.at
 	for i := range maxPushes {
 		deepest := m.deepest(lift && i == 0)
 		if deepest.id == 0 {
-			return true
+			if m.separated = i == 0 || !m.barred(start, m.at, nil); m.separated {
+				return true
+			}
+			break
 		}
 		m.at = m.at.Sub(deepest.normal.Mul(deepest.value))
 	}
-	return m.escape(start) <= m.bounds.Size().Len()/16 // as from a sharp wedge, where pushes only creep
+	cost := m.escape(start)
+	m.separated = !math.IsInf(cost, 1)
+	return cost <= m.bounds.Size().Len()/16 // as from a sharp wedge, where pushes only creep
 }
 
-// escape puts the body in the nearest free place in eight directions from a start, and returns what going there cost.
-// It stays at the start if there is none.
-func (m *slider) escape(start geom.Vec) float64 {
-	up, left := m.up, m.up.Left()
-	least, place := math.Inf(1), start
-	for _, way := range [...]geom.Vec{up, left, left.Neg(), up.Neg(), up.Add(left), up.Sub(left), left.Sub(up), up.Add(left).Neg()} {
-		way, cost := way.Unit(), 1.0
-		if !m.topDown && way.Dot(up) < -0.5 {
-			cost = 8 // under the floor is seldom a good place
-		}
-		for gone, i := 0.0, 0; i < maxLayers && gone*cost < least; i++ {
-			m.at = start.Add(way.Mul(gone))
-			further := 0.0
-			m.eachInside(func(o *obstacle, _ float64, _ geom.Vec) {
-				if !o.oneWay() {
-					further = max(further, o.hull.Leave(m.at, way))
-				}
-			})
-			if further == 0 {
-				least, place = gone*cost, m.at
+func (m *slider) isBody(id entity.ID) bool {
+	return slices.ContainsFunc(m.scenes, func(scene *bodies) bool { return scene.cache.Has(id) })
+}
+
+// eachSolid visits the parts that stop the body from all sides, near the line that its centre takes between two offsets.
+func (m *slider) eachSolid(from, to geom.Vec, visit func(solid)) {
+	for _, scene := range m.scenes {
+		scene.space.search(geom.Around(m.centre.Add(from)).Grow(4*m.slack), to.Sub(from), 1, m.stoppedBy, func(part solid) float64 {
+			if !part.oneWay {
+				visit(part)
 			}
-			gone += further
-		}
+			return 1
+		})
 	}
-	m.at = place
-	return least
+}
+
+// barred reports whether the body's centre would enter a solid in going straight from one offset to another.
+// It may leave a part that it starts in, and pass through the colliders for which passable, if given, returns true.
+func (m *slider) barred(from, to geom.Vec, passable func(entity.ID) bool) (barred bool) {
+	centre, by := m.centre.Add(from), to.Sub(from)
+	m.eachSolid(from, to, func(part solid) {
+		if barred || passable != nil && passable(part.owner.id) {
+			return
+		}
+		switch gap, away := part.hull.Distance(centre); {
+		case gap < -m.slack:
+		case gap <= m.slack:
+			barred = against(by, away)
+		default:
+			_, _, barred = part.hull.Ray(centre, by, 1)
+		}
+	})
+	return barred
 }

@@ -1,21 +1,15 @@
 package collision
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
-// shove says that solids which have made a stride may have run into a body.
-type shove struct {
-	body   entity.ID
-	stride geom.Vec
-}
-
-// convoy is the solids that have made one stride, as all the parts of a vehicle have. A slider
-// heeds only them, or only the others. With no stride it heeds every solid.
+// convoy is the solids that have the same stride, as all the parts of a vehicle have. A solid's stride is how far its
+// move would have carried the body's centre. The slider tests either the convoy's solids alone or all the
+// others, so that a rider is not stopped by its own platform. With no stride it tests every solid.
 type convoy struct {
 	stride geom.Vec
 	only   bool
@@ -27,59 +21,112 @@ func (m *slider) heed(c convoy) {
 	}
 }
 
-// findShoves lists the bodies along the way that a solid has come.
-func (b *bodies) findShoves(id entity.ID) {
-	s, f := b.space, &b.strides
-	slot, _ := s.slotOf(id)
-	m, back := &s.members[slot], f.of[id].made.Neg()
-	if m.sensor || m.absent || back == (geom.Vec{}) {
+// shove is the move of a convoy that may have run into the body.
+type shove struct {
+	fastMove
+	stride geom.Vec
+}
+
+// moveOf returns a collider's move, or zero if it is not fast. A body that the game has
+// just put somewhere was not in the way of what the game wrote before that.
+func (m *slider) moveOf(id entity.ID) fastMove {
+	for _, scene := range m.scenes {
+		if move, ok := scene.fast.of[id]; ok {
+			if m.put {
+				move.whole = move.travel
+			}
+			return move
+		}
+	}
+	return fastMove{}
+}
+
+func (m *slider) strideOf(id entity.ID) geom.Vec {
+	return m.moveOf(id).whole.Ahead(m.centre.Sub(m.carried), 1)
+}
+
+// sameStride allows for the rounding of poses, from which the strides of written moves come.
+func (m *slider) sameStride(a, b geom.Vec) bool {
+	return a == b || a.Sub(b).Len() <= max(min(16*m.slack, m.short/4), a.Len()*0x1p-14)
+}
+
+// carry takes the body along a path that ends where it is, and stops it at solids. The path is that of a tween,
+// a moving parent or its own turn. Solids with the given stride have come along with the body, and do not count.
+func (m *slider) carry(path geom.Path, stride geom.Vec) {
+	end, back := m.at, path.Behind(m.centre).Neg()
+	if !long(back, 0) {
 		return
 	}
-	for p := m.first; p != none; p = s.pieces[p].next {
-		s.grid.Sweep(s.grid.Box(p).Rect(), back, 1, func(q int32) float64 {
-			if other := s.ownerOf(q); other != m && m.meets(&other.traits) && b.cache.Has(other.id) {
-				f.shoves = append(f.shoves, shove{other.id, back.Neg()})
-			}
-			return 1
-		})
+	m.heed(convoy{stride: stride})
+	defer m.heed(convoy{})
+	start := end.Add(back)
+	if !long(back, m.short) && !m.barred(start, end, nil) {
+		return
+	}
+	touches, chords := m.touches, geom.Chords(path.Turn)
+	m.at = start
+	for i, from := 1, back; i <= chords; i++ {
+		to := path.Back(m.centre, 1-float64(i)/float64(chords)).Sub(m.centre)
+		m.ride(0, to.Sub(from))
+		from = to
+	}
+	// A body that has only been pressed into a surface is left to separate.
+	stopped := m.at
+	if m.at = end; m.barred(start, end, nil) || long(stopped.Sub(end), 4*m.slack) && m.deepest(false).id == 0 {
+		m.at = stopped
+	} else {
+		m.touches = touches
 	}
 }
 
-// shoveAll lets the fast solids push the slider's body, but for those with which it rides, and reports whether it got out of the way of all.
-func (b *bodies) shoveAll(ridden geom.Vec, lift bool) (free bool) {
-	m, f := &b.slider, &b.strides
-	id, free := m.self.id, true
-	i, _ := slices.BinarySearchFunc(f.shoves, id, func(x shove, id entity.ID) int { return cmp.Compare(x.body, id) })
-	for ; i < len(f.shoves) && f.shoves[i].body == id; i++ {
-		if stride := f.shoves[i].stride; stride != ridden {
-			free = m.shove(stride, stride.Sub(f.of[id].made).Sub(m.at), lift) && free
+// shoveAll lets the fast solids push the body, and reports whether it got out of the way of all. Ridden is the stride of its floor.
+func (m *slider) shoveAll(ridden geom.Vec, lift bool) (free bool) {
+	m.shoves = m.shoves[:0]
+	for _, scene := range m.scenes {
+		for _, p := range scene.fast.pushesOn(m.self.id) {
+			if stride := m.strideOf(p.solid); stride != (geom.Vec{}) {
+				m.shoves = append(m.shoves, shove{m.moveOf(p.solid), stride})
+			}
+		}
+	}
+	slices.SortStableFunc(m.shoves, func(a, b shove) int { return compareVecs(a.stride, b.stride) })
+	free = true
+	for i, s := range m.shoves {
+		if i == 0 || !m.sameStride(s.stride, m.shoves[i-1].stride) {
+			free = m.shove(s, m.sameStride(s.stride, ridden) || m.sameStride(s.stride, m.carried), lift) && free
 		}
 	}
 	return free
 }
 
-// shove keeps the body ahead of a convoy that has come by an offset more than it has, and reports false if something else left no room for that.
-// As the convoy sees it, the body comes from the other side and slides along it. If that way is barred, the body goes with it.
-func (m *slider) shove(stride, by geom.Vec, lift bool) bool {
-	short := m.space.shortStep(m.self)
-	if !long(by, short) {
+// shove keeps the body ahead of a convoy, and reports false if something else left no room for that. As the convoy sees
+// it, the body comes from the other side and slides along it. If that way is barred, the body goes with the convoy.
+// A body that is aboard has followed the convoy's arc already, unless something stopped it.
+func (m *slider) shove(s shove, aboard, lift bool) bool {
+	by := s.stride.Sub(m.carried).Sub(m.at)
+	if !long(by, m.short) {
 		return true
 	}
 	start, velocity, touches, drop := m.at, m.velocity, m.touches, m.drop
-	m.at, m.drop = start.Add(by), drop || !lift
-	m.heed(convoy{stride, true})
+	m.drop = drop || !lift
+	m.heed(convoy{s.stride, true})
 	defer m.heed(convoy{})
-	// Rounding, or a slow parent, may have hidden that the two were flush.
-	if deepest := m.deepest(false); -deepest.value < short {
-		m.at = m.at.Sub(deepest.normal.Mul(deepest.value))
+	if aboard {
+		s.whole.Turn = 0
 	}
-	m.slide(by.Neg())
-	pushes := [...]geom.Vec{m.at.Sub(start), m.legs[0].from.Add(m.legs[0].by).Sub(start)}
+	pushes := m.slideThrough(s.whole, by)
 	m.at, m.velocity, m.touches, m.drop = start, velocity, touches, drop
-	m.heed(convoy{stride, false})
 	if pushes[0].Len() <= m.slack {
 		return true
 	}
+	// The path of a turning or written solid is a guess, and its final pose is exact. So if
+	// the solid still overlaps the body from the side that it came from, separation does better.
+	if s.whole != s.travel || s.whole.Turn != 0 || aboard {
+		if deepest := m.deepest(lift); deepest.normal.Dot(pushes[0].Unit()) > 0.7 && !m.barred(start.Add(by), start, nil) {
+			return true
+		}
+	}
+	m.heed(convoy{s.stride, false})
 	for _, push := range pushes {
 		m.at = start
 		m.ride(0, push)
@@ -87,5 +134,29 @@ func (m *slider) shove(stride, by geom.Vec, lift bool) bool {
 			return true
 		}
 	}
-	return start.Add(pushes[1]).Sub(m.at).Dot(by.Unit()) <= short
+	return start.Add(pushes[1]).Sub(m.at).Dot(by.Unit()) <= m.short
+}
+
+// slideThrough slides the body to where it is, from an offset, along the arc on which a convoy with a path sees it come.
+// It returns two offsets that would keep the body ahead: to where the slide ends, and to where it first touched.
+func (m *slider) slideThrough(path geom.Path, by geom.Vec) (pushes [2]geom.Vec) {
+	start, chords, touched := m.at, geom.Chords(path.Turn), false
+	m.at = start.Add(by)
+	// Rounding, or a turn, may have hidden that the two were flush.
+	if deepest := m.deepest(false); -deepest.value < m.short {
+		m.at = m.at.Sub(deepest.normal.Mul(deepest.value))
+	}
+	for i, from := 1, by; i <= chords; i++ {
+		var to geom.Vec
+		if left := 1 - float64(i)/float64(chords); i < chords {
+			back := m.carried.Add(start).Mul(-left)
+			to = back.Add(path.Ahead(m.centre.Add(start).Add(back), left))
+		}
+		if m.slide(to.Sub(from)); !touched && len(m.legs) > 0 {
+			pushes[1], touched = m.legs[0].from.Add(m.legs[0].by).Sub(start), m.legs[0].by != to.Sub(from)
+		}
+		from = to
+	}
+	pushes[0] = m.at.Sub(start)
+	return pushes
 }

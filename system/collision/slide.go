@@ -26,45 +26,72 @@ const maxSlides = 8
 // It keeps no gap round the body. Instead a path counts as blocked only if it
 // goes deeper than slack, a few roundings of the body's position, and it then ends flush.
 type slider struct {
-	space   *Space
-	strides *strides
-	self    *member
-	hulls   []geom.Hull // the body's parts, at its start
-	bounds  geom.Rect   // of those
+	world  *entity.World
+	scenes []*bodies // those that run in this tick and have the body
+	self   *member
+
+	hulls      []geom.Hull // the body's parts, at its start
+	partBounds []geom.Rect
+	bounds     geom.Rect // of all of them
+	// core is the thickest part. Its centre is the point that decides which side of a solid the body is on.
+	core       *geom.Hull
+	centre     geom.Vec
+	coreRadius float64 // of a disc round the centre, well inside the core
+	short      float64 // see Space.shortStep
 
 	up            geom.Vec
 	flattest      float64 // the cosine of the steepest floor
 	topDown, drop bool
 	slack         float64
+	put           bool     // the body is new, or the game has written its position
+	carried       geom.Vec // how far tweens and parents have moved the centre, before the start
 
-	at       geom.Vec // the offset from the start
-	velocity geom.Vec
-	touches  [3]Touch
-	carrier  entity.ID // the floor, while it carries the body
-	convoy   convoy
+	at        geom.Vec // the offset from the start
+	velocity  geom.Vec
+	touches   [3]Touch
+	carrier   entity.ID // the floor, while it carries the body
+	convoy    convoy
+	separated bool // the body is known to be inside no solid
 
 	obstacles []obstacle
 	region    geom.Rect // the offsets for which they are complete, if searched
 	searched  bool
+	crowded   bool    // a region has had more than maxCached
 	margin    float64 // of a region
 	bumps     []bump
 	legs      []leg // of the last slide
+	shoves    []shove
+	holders   []entity.ID // the colliders that hold the centre, in an escape
 }
 
 // leg is a straight part of a move.
 type leg struct{ from, by geom.Vec }
 
-func (m *slider) begin(slot int32, body *Body, velocity, by geom.Vec) {
-	m.self = &m.space.members[slot]
-	shape, pose := &m.space.details[slot].shape, widePose(&m.self.pose)
-	m.hulls = slices.Grow(m.hulls[:0], shape.count())[:shape.count()]
+// placeParts sets the hulls and all that is measured from them.
+func (m *slider) placeParts(shape *Shape, pose geom.Pose) {
+	n := shape.count()
+	m.hulls, m.partBounds, m.coreRadius = slices.Grow(m.hulls[:0], n)[:n], m.partBounds[:0], math.Inf(-1)
 	for i := range m.hulls {
-		if shape.place(&m.hulls[i], i, pose); i == 0 {
-			m.bounds = m.hulls[0].Bounds()
+		part := &m.hulls[i]
+		shape.place(part, i, pose)
+		if m.partBounds = append(m.partBounds, part.Bounds()); i == 0 {
+			m.bounds = m.partBounds[0]
 		} else {
-			m.bounds = m.bounds.Union(m.hulls[i].Bounds())
+			m.bounds = m.bounds.Union(m.partBounds[i])
+		}
+		centre := part.Centre()
+		// Of parts that are about equally thick, the first stays the core wherever the body is.
+		if gap, _ := part.Distance(centre); -gap/2 > m.coreRadius*1.01 {
+			m.core, m.centre, m.coreRadius = part, centre, -gap/2
 		}
 	}
+}
+
+func (m *slider) begin(s *Space, slot int32, body *Body, velocity, by geom.Vec) {
+	m.self = &s.members[slot]
+	pose := widePose(&m.self.pose)
+	m.placeParts(&s.details[slot].shape, pose)
+	m.short = s.shortStep(m.self)
 	m.up = cmp.Or(geom.Wide(body.Up).Unit(), geom.Vec{Y: 1})
 	// The allowance makes a slope of exactly MaxSlope a floor.
 	m.flattest = max(float64(fmath.Cos(cmp.Or(body.MaxSlope, DefaultMaxSlope)))-1e-5, 1e-3)
@@ -72,8 +99,22 @@ func (m *slider) begin(slot int32, body *Body, velocity, by geom.Vec) {
 	size := m.bounds.Size()
 	longest := max(size.X, size.Y)
 	m.slack = min(float64(grain*max(m.bounds.Reach(), geom.Around(pose.At).Reach())), longest/16)
+	if len(m.hulls) > partsInSearch { // a wider margin would pair each of its parts with many others
+		longest = float64(4 * m.short)
+	}
 	m.margin = min(float64(2.5*by.Len()), 2*longest) + float64(32*m.slack)
-	m.at, m.velocity, m.touches, m.searched = geom.Vec{}, velocity, [3]Touch{}, false
+	m.at, m.carried, m.velocity, m.touches = geom.Vec{}, geom.Vec{}, velocity, [3]Touch{}
+	m.searched, m.crowded, m.separated = false, false, false
+}
+
+// member returns an entity's collider in any of the body's scenes, or nil.
+func (m *slider) member(id entity.ID) *member {
+	for _, scene := range m.scenes {
+		if found := scene.space.member(id); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 func (m *slider) sideOf(normal geom.Vec) side {

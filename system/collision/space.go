@@ -64,6 +64,10 @@ type Space struct {
 	follower follower
 	tester   pairTester
 	contacts contactFinder
+	travel   travel
+	history  poseHistory
+	sweeper  sweeper
+	isBody   func(entity.ID) bool
 	watchers []func(Cast)
 	// Scratch memory.
 	hulls
@@ -89,8 +93,15 @@ func (s *Space) attach(c *system.Context) {
 	s.index3d.cache.OnLeave(s.index3d.evict)
 	s.follower.do, s.tester.do = s.doErrand, s.testPairs
 	s.contacts.state = system.State[contacts](c)
-	s.colliders.OnLeave(s.evict)
-	s.tilemaps.OnLeave(s.evict)
+	s.travel.attach(s)
+	s.history.attach(s)
+	s.sweeper = sweeper{space: s}
+	leave := func(id entity.ID) {
+		s.history.forget(id)
+		s.evict(id)
+	}
+	s.colliders.OnLeave(leave)
+	s.tilemaps.OnLeave(leave)
 	s.index, s.unplaced, s.turn, s.contacts.known = index{}, nil, 0, false
 }
 
@@ -104,7 +115,15 @@ func (s *Space) restored() {
 		}
 	}
 	s.contacts.known = false
+	s.endTick()
+	s.history.restored()
 	s.index3d.reset()
+}
+
+// endTick drops what is known about the moves of one tick.
+func (s *Space) endTick() {
+	s.travel.forget()
+	s.contacts.crossed, s.sweeper.requested = s.contacts.crossed[:0], s.sweeper.requested[:0]
 }
 
 func (s *Space) holds(id entity.ID) bool { return s.colliders.Has(id) || s.tilemaps.Has(id) }

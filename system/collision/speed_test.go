@@ -11,6 +11,7 @@ import (
 	"github.com/diorama/diorama/internal/proptest"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -70,10 +71,10 @@ func TestWhatAFastSolidDoesToABody(t *testing.T) {
 		"a one-way platform falls past it":    {func(l *level) { l.spawn(at(0, 60), deck, perTick(0, -100)) }, vec{0, 8}, false},
 		"one that grazes it passes":           {func(l *level) { l.spawn(at(-30, 36), plank, perTick(200, 0)) }, vec{0, 8}, false},
 		"one that leaves it does not pull":    {func(l *level) { l.spawn(at(9, 20), plank, perTick(200, 0)) }, vec{0, 8}, false},
-		"one that is put past it does nothing": {func(l *level) {
+		"one that is teleported past it does nothing": {func(l *level) {
 			id := l.spawn(at(-30, 20), plank, perTick(1, 0))
 			l.step(1)
-			get[pose](l, id).Position[0] = 300
+			l.must(render.Teleport(l.World(), id, vec{300, 20}))
 		}, vec{0, 8}, false},
 		"a loop's jump back does nothing": {func(l *level) {
 			l.spawn(at(-300, 20), plank, motion.MoveTo{From: vec{300, 20}, To: vec{-300, 20}, Ticks: 60, Elapsed: 60, Repeat: motion.Loop})

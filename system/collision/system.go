@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform"
 )
@@ -25,11 +26,12 @@ func setup(c *system.Context) error {
 		passes.Trees()
 	}
 	system.On(c, func(e system.Computation) {
-		if s.contacts.crossed = s.contacts.crossed[:0]; bodies.cache.Len() > 0 {
-			propagate()
-			s.refresh()
-			bodies.moveAll(e)
+		if bodies.cache.Len() == 0 {
+			s.history.clear()
+			return
 		}
+		propagate()
+		bodies.moveAll(e)
 	}, system.In(system.Propagate))
 	// Propagation does nothing in the handler that wrote the transforms, so this is another.
 	system.On(c, func(system.Computation) {
@@ -41,10 +43,14 @@ func setup(c *system.Context) error {
 		s.refresh()
 		s.check3d()
 		s.updateContacts()
+		s.endTick()
+		s.trimContacts()
 	}, system.In(system.React))
-	system.On(c, func(system.Restored) {
-		s.restored()
-		bodies.strides.steps = nil
-	})
+	system.On(c, func(system.Restored) { s.restored() })
+	system.On(c, func(e scene.Deactivated) {
+		if e.Scene == c.Scene() {
+			s.releaseContacts(0)
+		}
+	}, system.In(system.React))
 	return nil
 }

@@ -6,12 +6,15 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/internal/teleport"
 	"github.com/diorama/diorama/transform"
 )
 
 // Snap has an entity and its descendants drawn where this tick leaves them, and
-// not on their way there. It changes no game state. Spawning, transfers and restores need none.
+// not on their way there. Their solid colliders likewise push no bodies on the way,
+// so call it from the simulation and not in Render. Spawning, transfers and restores need none.
 func Snap(w *entity.World, id entity.ID) {
+	teleport.Notify(w, id)
 	painters := DisplayOf(w).painters
 	if len(painters) == 0 {
 		return

@@ -58,6 +58,9 @@ func (v Vec) Unit() Vec {
 // Pose is an affine map: the images of the two axes and of the origin.
 type Pose struct{ X, Y, At Vec }
 
+// Identity returns the pose that changes nothing.
+func Identity() Pose { return Pose{X: Vec{X: 1}, Y: Vec{Y: 1}} }
+
 // Turn maps a direction.
 func (p Pose) Turn(v Vec) Vec { return p.X.Mul(v.X).Add(p.Y.Mul(v.Y)) }
 

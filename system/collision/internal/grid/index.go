@@ -43,7 +43,7 @@ type Index struct {
 	waste           int        // work since the resting table was built that building it again would have saved
 	scanned         int        // loose boxes that searches have looked at
 	found           []int32
-	pairs           []Pair
+	out             pairBuffer
 }
 
 // Add makes room for one more item, which has no box yet, and returns its number.
@@ -141,39 +141,61 @@ func (x *Index) settle(suspects []entry) {
 	x.homed[resting], x.waste = len(x.resting.boxes), 0
 }
 
-// Pairs returns, once each, the pairs that meet of which at least one has been
-// set since the last call. It may add others that meet. The next call overwrites them.
-func (x *Index) Pairs() []Pair {
+// Pairs visits, once each, the pairs that meet of which at least one has been set since the last call. It may add others that
+// meet. They come in runs, so that a pile of boxes takes bounded memory. A visit must not use the index, and returns false to end the search.
+func (x *Index) Pairs(visit func([]Pair) (more bool)) {
 	kept := x.gather()
 	x.settle(x.moving.boxes[:kept])
 	x.moving.build()
 	x.round++
-	x.pairs = x.pairs[:0]
+	x.out.stopped = false
 	for i := range x.moving.levels {
 		l := &x.moving.levels[i]
-		x.pairs = l.appendPairs(x.pairs)
+		l.findPairs(&x.out, visit)
 		for j := range i {
-			x.cross(l, &x.moving.levels[j], moving)
+			x.cross(l, &x.moving.levels[j], moving, visit)
 		}
 		for j := range x.resting.levels {
-			x.cross(l, &x.resting.levels[j], resting)
+			x.cross(l, &x.resting.levels[j], resting, visit)
 		}
 	}
-	return x.pairs
+	x.out.flush(visit)
+}
+
+// pairsInRun is the number of pairs from which a run is handed over.
+const pairsInRun = 1 << 17
+
+// pairBuffer holds the pairs that have not been visited yet.
+type pairBuffer struct {
+	pairs   []Pair
+	stopped bool
+}
+
+func (b *pairBuffer) flush(visit func([]Pair) bool) {
+	b.stopped = b.stopped || !visit(b.pairs)
+	b.pairs = b.pairs[:0]
+}
+
+// more hands over a full run, and reports whether the search goes on.
+func (b *pairBuffer) more(visit func([]Pair) bool) bool {
+	if len(b.pairs) >= pairsInRun {
+		b.flush(visit)
+	}
+	return !b.stopped
 }
 
 // cross pairs a moving level with another, by searching whichever is cheaper to search.
-func (x *Index) cross(a, b *level, homeB home) {
+func (x *Index) cross(a, b *level, homeB home, visit func([]Pair) bool) {
 	homeA := moving
 	if float64(len(a.entries))*b.searchCost(a.cell) > float64(len(b.entries))*a.searchCost(b.cell) {
 		a, b, homeA, homeB = b, a, homeB, homeA
 	}
-	for i := range a.entries {
+	for i := 0; i < len(a.entries) && x.out.more(visit); i++ {
 		e := &a.entries[i]
 		x.found = b.appendMeeting(x.found[:0], &e.Box)
 		for _, other := range x.found {
 			if x.items[e.item].home == homeA && x.items[other].home == homeB {
-				x.pairs = append(x.pairs, Pair{e.item, other})
+				x.out.pairs = append(x.out.pairs, Pair{e.item, other})
 			}
 		}
 	}

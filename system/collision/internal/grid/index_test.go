@@ -59,7 +59,12 @@ func TestTheIndexAgreesWithBruteForce(t *testing.T) {
 					t.Fatalf("round %d: %v moving by %v meets %v, want %v", round, area, by, got, want)
 				}
 			}
-			checkPairs(t, x.Pairs(), boxes, fresh)
+			var pairs []grid.Pair
+			x.Pairs(func(run []grid.Pair) bool {
+				pairs = append(pairs, run...)
+				return true
+			})
+			checkPairs(t, pairs, boxes, fresh)
 		}
 	})
 }

@@ -5,22 +5,24 @@ import "slices"
 // batch is how many entries have their candidates listed before those are tested.
 const batch = 256
 
-// appendPairs appends each pair of the level's boxes that meet, once. It pairs an entry
+// findPairs lists each pair of the level's boxes that meet, once. It pairs an entry
 // with the rest of its own cell, the next in the row, and the three above.
 //
 // Those runs are mostly of 0 to 3 entries, and a loop over each would be
 // mispredicted every time. So the first few candidates of a run are always
 // written, and the count says how many are real; the test keeps pairs in the same way.
-func (l *level) appendPairs(pairs []Pair) []Pair {
+func (l *level) findPairs(out *pairBuffer, visit func([]Pair) bool) {
 	var candidates [8 * batch]uint64 // two entries each
 	entries, starts, mask, up := l.entries, l.starts, l.mask, l.stride-1
-	for from := 0; from < len(entries); from += batch {
+	for from := 0; from < len(entries) && out.more(visit); from += batch {
 		n := int32(0)
 		for i := int32(from); i < int32(min(from+batch, len(entries))); i++ {
 			bucket := entries[i].bucket
 			above := (bucket + up) & mask
 			if max(bucket, above)+2 > mask {
-				pairs = l.appendWrapped(pairs, i, above)
+				if out.more(visit) {
+					out.pairs = l.appendWrapped(out.pairs, i, above)
+				}
 				continue
 			}
 			beside, first := starts[bucket+2]-i-1, starts[above]
@@ -32,16 +34,15 @@ func (l *level) appendPairs(pairs []Pair) []Pair {
 			d, next := (*[4]uint64)(candidates[n:]), own|uint64(first)
 			d[0], d[1], d[2], d[3] = next, next+1, next+2, next+3
 			n += min(over, 4)
-			if beside > 3 {
-				pairs = entries[i].appendPairs(pairs, entries[i+4:i+1+beside])
+			if beside > 3 && out.more(visit) {
+				out.pairs = entries[i].appendPairs(out.pairs, entries[i+4:i+1+beside])
 			}
-			if over > 4 {
-				pairs = entries[i].appendPairs(pairs, entries[first+4:first+over])
+			if over > 4 && out.more(visit) {
+				out.pairs = entries[i].appendPairs(out.pairs, entries[first+4:first+over])
 			}
 		}
-		pairs = appendMet(pairs, candidates[:n], entries)
+		out.pairs = appendMet(out.pairs, candidates[:n], entries)
 	}
-	return pairs
 }
 
 func appendMet(pairs []Pair, candidates []uint64, entries []entry) []Pair {

@@ -1,0 +1,239 @@
+package collision_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
+)
+
+// room is a closed square, with bodies in it and solids that are thrown at them.
+type room struct {
+	*level
+	*dice
+	frame   pose    // from the room's space to the world
+	half    float32 // from its middle to the inside of a wall
+	walls   entity.ID
+	tiled   entity.ID // the walls, if they are a tile map
+	bodies  []entity.ID
+	centres map[entity.ID]vec // of the bodies' shapes, in their own spaces
+	thrown  []entity.ID
+}
+
+func newRoom(t tester, seed uint64) *room {
+	r := &room{level: newLevel(t), dice: newDice(seed), centres: map[entity.ID]vec{}}
+	cells := []int{2, 4, 8, 14}[r.IntN(4)]
+	r.half, r.frame = float32(8*cells), pose{Position: r.origin}
+	if !r.lattice && r.one(2) {
+		r.frame.Rotation = transform.Degrees(r.between(0, 360))
+	}
+	r.walls = r.spawn(r.frame)
+	h, child := r.half, entity.ChildOf(r.walls)
+	switch r.IntN(4) {
+	case 0:
+		r.spawn(pose{}, child, solid(collision.Polyline(vec{-h, -h}, vec{h, -h}, vec{h, h}, vec{-h, h}, vec{-h, -h})))
+	case 1:
+		rows := []string{strings.Repeat("#", cells+2)}
+		for range cells {
+			rows = append(rows, "#"+strings.Repeat(" ", cells)+"#")
+		}
+		r.tiled = r.spawn(at(-h-16, h+16), child, tiles(append(rows, rows[0])...))
+	default:
+		thick := []float32{0.25, 4, 100}[r.IntN(3)]
+		for side := range 4 {
+			r.spawn(pose{Rotation: transform.Degrees(float32(90 * side))}, child, solid(collision.Box(2*h+2*thick, thick).At(0, h+thick/2)))
+		}
+	}
+	return r
+}
+
+// within returns a point in the space of a pose that has no scale.
+func within(frame pose, p vec) vec { return frame.Rotation.Inverse().Apply(p.Sub(frame.Position)) }
+
+func (r *room) centre(id entity.ID) vec {
+	global, _ := transform.Global(r.World(), id)
+	return global.PointToWorld2d(r.centres[id])
+}
+
+// spot returns a place in the room: anywhere, in a corner, or on a body.
+func (r *room) spot() vec {
+	edge := r.half - 0.5
+	switch kind := r.IntN(3); {
+	case kind == 0 && len(r.bodies) > 0:
+		p := within(r.frame, r.centre(r.bodies[r.IntN(len(r.bodies))])).Add(r.vec([]float32{0, 6}[r.IntN(2)]))
+		return r.frame.PointToParent(vec{max(-edge, min(p[0], edge)), max(-edge, min(p[1], edge))})
+	case kind == 1:
+		return r.frame.PointToParent(vec{edge - r.between(0, 12), r.between(0, 12) - edge})
+	}
+	return r.frame.PointToParent(r.vec(r.half - 4.5))
+}
+
+// jump returns a move of any length from a crawl to many rooms.
+func (r *room) jump() vec { return r.vec([]float32{0.5, 4, 12, 40, 300, 1e4}[r.IntN(6)]) }
+
+func (r *room) spin() float32 { return (r.Float32() - 0.5) * []float32{0.1, 1, 6}[r.IntN(3)] }
+
+func (r *room) addBody() {
+	shape := []collision.Shape{
+		collision.Box(16, 16), collision.Box(4, 30), collision.Box(1, 1), collision.Circle(6), collision.Capsule(vec{0, -6}, vec{0, 6}, 4),
+		collision.Polygon(vec{-9, -4}, vec{9, -4}, vec{0, 8}), collision.Group(collision.Box(10, 10), collision.Circle(2).At(12, 0)),
+	}[r.IntN(7)]
+	p, centre := pose{}, vec{}
+	if r.one(4) {
+		centre = r.vec(12)
+	}
+	if r.one(4) {
+		p.Rotation = transform.Degrees(r.between(0, 360))
+	}
+	p.Position = r.spot().Sub(p.Rotation.Apply(centre))
+	parts := []any{collision.Body{TopDown: r.one(4)}, collision.Collider{Shape: shape.At(centre.Elem()), Sensor: r.one(8)}, motion.Velocity{}, gravity}
+	if r.one(5) {
+		hub := r.place()
+		p.Position = p.Position.Sub(hub)
+		parts = append(parts, entity.ChildOf(r.spawn(pose{Position: hub}, motion.Velocity{})))
+	}
+	id := r.spawn(append(parts, p)...)
+	r.bodies, r.centres[id] = append(r.bodies, id), centre
+}
+
+// throw spawns a solid or a tile map that will pass through a spot in the next ticks.
+func (r *room) throw() {
+	parts, target, by := r.thing(), r.spot(), r.jump()
+	p := parts[0].(pose)
+	p.Position = target.Sub(by.Mul(r.Float32() * 2))
+	var id entity.ID
+	switch r.IntN(6) {
+	case 0:
+		p.Position = target
+		id = r.spawn(p, parts[1])
+	case 1:
+		id = r.spawn(p, parts[1], motion.Velocity{Linear: by.Mul(60), Angular: 60 * r.spin() * float32(r.IntN(2))})
+	case 2:
+		id = r.spawn(p, parts[1], motion.Velocity3d{Linear: by.Mul(60).Vec3(1)})
+	case 3:
+		id = r.spawn(p, parts[1], motion.MoveTo{To: target.Add(by), Ticks: 1 + r.IntN(8), Repeat: motion.Repeat(r.IntN(3))})
+	case 4:
+		p.Position = target
+		id = r.spawn(p, parts[1], motion.ScaleTo{To: transform.Scaled(6, 6), Ticks: 1 + r.IntN(8), Repeat: motion.PingPong})
+	default:
+		p.Position = r.vec(100)
+		id = r.spawn(pose{Position: target.Sub(p.Position)}, motion.Velocity{Angular: 60 * r.spin()})
+		r.spawn(p, parts[1], entity.ChildOf(id))
+	}
+	r.thrown = append(r.thrown, id)
+}
+
+func (r *room) disturbSolid() {
+	i := r.IntN(len(r.thrown))
+	id, kind := r.thrown[i], r.IntN(5)
+	switch kind {
+	case 0:
+		r.must(r.RemoveEntity(id))
+		r.thrown = append(r.thrown[:i], r.thrown[i+1:]...)
+	case 1:
+		r.must(render.Teleport(r.World(), id, r.spot()))
+	case 2:
+		get[pose](r.level, id).Rotate(r.spin())
+	default:
+		get[pose](r.level, id).Position = r.spot().Add(r.jump())
+	}
+}
+
+func (r *room) disturbBody() {
+	id, kind := r.bodies[r.IntN(len(r.bodies))], r.IntN(6)
+	switch parent := r.World().Parent(id); {
+	case kind == 0:
+		r.must(entity.Set(r.World(), id, motion.MoveTo{To: value[pose](r.level, id).Position.Add(r.jump()), Ticks: 1 + r.IntN(6)}))
+	case kind == 1 && parent == 0:
+		get[pose](r.level, id).Translate(r.spot().Sub(r.centre(id)))
+	case kind < 4 && parent != 0:
+		*get[motion.Velocity](r.level, parent) = motion.Velocity{Linear: r.vec(40).Mul(60), Angular: 60 * r.spin() * float32(r.IntN(2))}
+	default:
+		*get[motion.Velocity](r.level, id) = motion.Velocity{Linear: r.jump().Mul(60), Angular: 60 * r.spin() * float32(r.IntN(4)/3)}
+	}
+}
+
+// editTile fills or clears a cell of the room, among the bodies. Its neighbours inside the room
+// stay open, since a body that is spawned deep in solid tiles has no side to stay on.
+func (r *room) editTile() {
+	cells := int32(r.half / 8)
+	x, y, cell := 1+r.Int32N(cells), 1+r.Int32N(cells), render.Cell(r.IntN(4))
+	if x%2 == 0 && y%2 == 0 {
+		get[render.Tilemap](r.level, r.tiled).Set(x, y, cell)
+	}
+}
+
+func (r *room) expectInside(id entity.ID, frame pose) {
+	if p := within(frame, r.centre(id)); !(math.Abs(float64(p[0])) < float64(r.half) && math.Abs(float64(p[1])) < float64(r.half)) {
+		r.t.Fatalf("tick %d: %v is at %v in a room that reaches %v: %+v", r.Engine().Tick(), id, p, r.half, r.body(id))
+	}
+}
+
+func TestNothingTakesABodyThroughTheWallOfAClosedRoom(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).pelt() })
+}
+
+func (r *room) pelt() {
+	r.addBody()
+	for range 40 {
+		for range r.IntN(4) {
+			switch kind := r.IntN(8); {
+			case kind == 0 && len(r.bodies) < 8:
+				r.addBody()
+			case kind == 1 && r.tiled != 0:
+				r.editTile()
+			case kind < 4 && len(r.thrown) < 6:
+				r.throw()
+			case kind < 6 && len(r.thrown) > 0:
+				r.disturbSolid()
+			default:
+				r.disturbBody()
+			}
+		}
+		r.step(1)
+		for _, id := range r.bodies {
+			r.expectInside(id, r.frame)
+		}
+	}
+}
+
+func TestABodyStaysInARoomHoweverThatIsMoved(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).shake() })
+}
+
+func (r *room) shake() {
+	if r.half < 32 {
+		return // some of the bodies do not fit at every angle
+	}
+	r.addBody()
+	r.step(1)
+	for range 30 {
+		by, turn, w := r.jump(), r.spin()/2*float32(r.IntN(2)), r.World()
+		if turn != 0 {
+			by = r.vec(8)
+		}
+		r.must(w.Insert(r.walls, motion.Velocity{}, motion.Velocity3d{}))
+		kind := r.IntN(4)
+		switch p := get[pose](r.level, r.walls); kind {
+		case 0:
+			p.Translate(by)
+			p.Rotate(turn)
+		case 1:
+			r.must(w.Insert(r.walls, motion.Velocity{Linear: by.Mul(60), Angular: 60 * turn}))
+		case 2:
+			r.must(w.Insert(r.walls, motion.Velocity3d{Linear: by.Mul(60).Vec3(0), Angular: [3]float32{2: 60 * turn}}))
+		default:
+			r.must(w.Insert(r.walls, motion.MoveTo{To: p.Position.Add(by)}, motion.TurnTo{To: p.Rotation.Mul(transform.Radians(turn))}))
+		}
+		r.step(1)
+		r.expectInside(r.bodies[0], value[pose](r.level, r.walls))
+	}
+}
