@@ -116,7 +116,7 @@ func wallBeside(c *system.Context, id entity.ID, facing float32) float32 {
 	waist := place(c.World(), id).Add(mgl32.Vec2{0, 8})
 	for _, side := range []float32{facing, -facing} {
 		reach := fmath.AddScaled2(waist, mgl32.Vec2{wallReach, 0}, side)
-		if _, hit := collision.SpaceOf(c).Raycast(waist, reach, collision.Filter{Mask: ground, Solid: true}); hit {
+		if _, hit := collision.SpaceOf(c).Raycast(waist, reach, collision.Filter{Mask: collision.Only(ground), Solid: true}); hit {
 			return side
 		}
 	}
@@ -126,6 +126,6 @@ func wallBeside(c *system.Context, id entity.ID, facing float32) float32 {
 // floorAhead reports whether there is something to stand on, a step to one side of an entity's feet.
 func floorAhead(c *system.Context, id entity.ID, side float32) bool {
 	toe := fmath.AddScaled2(place(c.World(), id), mgl32.Vec2{8, 0}, side)
-	_, hit := collision.SpaceOf(c).Raycast(toe.Add(mgl32.Vec2{0, 2}), toe.Sub(mgl32.Vec2{0, 4}), collision.Filter{Mask: ground})
+	_, hit := collision.SpaceOf(c).Raycast(toe.Add(mgl32.Vec2{0, 2}), toe.Sub(mgl32.Vec2{0, 4}), collision.Filter{Mask: collision.Only(ground)})
 	return hit
 }

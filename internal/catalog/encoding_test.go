@@ -83,6 +83,8 @@ func (f filler) opaque(zero any) any {
 		return render.Crop(f.Int32N(2), f.Int32N(2), f.Int32N(2), f.Int32N(2))
 	case optional.Int:
 		return optional.OfInt(f.IntN(3))
+	case optional.Bits:
+		return optional.OfBits(f.Uint32N(3))
 	case optional.Float:
 		return optional.Of(f.number())
 	}

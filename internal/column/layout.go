@@ -70,6 +70,8 @@ func newLayout(t reflect.Type) *layout {
 		l.kind = "float32"
 	case t == reflect.TypeFor[optional.Int]():
 		l.kind = "int64"
+	case t == reflect.TypeFor[optional.Bits]():
+		l.kind = "uint32"
 	case l.Cloned && writesItself(t):
 		l.kind = kindBinary
 	case k == reflect.Int:

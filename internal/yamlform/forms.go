@@ -55,6 +55,12 @@ func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
 			err = c.Decode(n, &i)
 			*out = optional.OfInt(i)
 		}
+	case *optional.Bits:
+		var mask uint32
+		if *out = (optional.Bits{}); !n.IsNull() {
+			err = c.Decode(n, &mask)
+			*out = optional.OfBits(mask)
+		}
 	case *optional.Vec2:
 		var v mgl32.Vec2
 		if *out = (optional.Vec2{}); !n.IsNull() {
@@ -126,6 +132,8 @@ func form(v any) (written any, special bool) {
 	case optional.Float:
 		return ifSet(v.IsSet(), v.Or(0)), true
 	case optional.Int:
+		return ifSet(v.IsSet(), v.Or(0)), true
+	case optional.Bits:
 		return ifSet(v.IsSet(), v.Or(0)), true
 	case optional.Vec2:
 		return ifSet(v.IsSet(), v.Or(mgl32.Vec2{})), true

@@ -204,10 +204,10 @@ func (b *Body) check(v *motion.Velocity, shape *Shape) error {
 
 // Validate returns the [ErrRange] with which the body's own fields would fail a game, or nil.
 func (b Body) Validate() error {
-	switch {
+	switch slope := b.MaxSlope.Or(DefaultMaxSlope); {
 	case !inRange(b.Up[:]...):
 		return fmt.Errorf("%w: the body's Up, %v, must be finite", ErrRange, b.Up)
-	case !(b.MaxSlope >= 0 && b.MaxSlope < math.Pi/2):
+	case !(slope >= 0 && slope < math.Pi/2):
 		return fmt.Errorf("%w: the body's MaxSlope, %v, must be in radians, from 0 to less than a right angle", ErrRange, b.MaxSlope)
 	}
 	return nil

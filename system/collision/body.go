@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // DefaultMaxSlope is the steepest floor of a [Body] that names none: 50°, in radians.
@@ -13,20 +14,27 @@ const DefaultMaxSlope = 0.87266463
 // motion.Gravity, and slides along the solid colliders that it meets instead of
 // entering them. The entity also needs a Transform2d, a Velocity and a
 // [Collider]. The zero value suits a platformer.
+//
+// Solids also stop a body that a tween or a parent carries. Writing its position teleports it.
+// Which side of a solid a body is on is judged by the centre of its thickest part.
+//
+// A body that is in several running scenes moves once a tick, among the solids of all of them, and the first
+// of them hears its events. On a tick on which no collision system has it, motion moves it and nothing stops it.
 type Body struct {
 	// TopDown makes every surface a wall, for a game seen from above.
 	TopDown bool
-	// Up points away from floors, in the world. Zero means +Y.
+	// Up points away from floors, in the world. Zero, which is no direction, means +Y.
 	Up mgl32.Vec2
-	// MaxSlope is the steepest floor, in radians, below a right angle. Zero means [DefaultMaxSlope].
-	MaxSlope float32 `unit:"radians"`
+	// MaxSlope is the steepest floor, in radians, below a right angle. At 0 only level
+	// ground is a floor. Left out, it is [DefaultMaxSlope].
+	MaxSlope optional.Float `unit:"radians"`
 	// Drop lets it fall through one-way platforms for as long as it is set.
 	Drop bool
 
 	// Floor, Wall and Ceiling are what it touched in its last move. The system writes them.
 	Floor, Wall, Ceiling Touch
-	// Crushed says that solids left it no room in its last move, so that it ended
-	// in a free place nearby. The system writes it.
+	// Crushed says that solids left it no room in its last move, so that it ended in a free
+	// place nearby or, if it could reach none without passing through a solid, stayed inside one. The system writes it.
 	Crushed bool
 	// Footing belongs to the system.
 	Footing Footing

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -125,9 +126,13 @@ func TestSlopes(t *testing.T) {
 		}
 	})
 	for _, c := range []struct {
-		degrees, most float32
-		stands        bool
-	}{{30, 0, true}, {50, 0, true}, {51, 0, false}, {30, 0.5, false}, {80, 1.4, true}} {
+		degrees float32
+		most    optional.Float
+		stands  bool
+	}{
+		{30, optional.Float{}, true}, {50, optional.Float{}, true}, {51, optional.Float{}, false},
+		{30, optional.Of(0.5), false}, {80, optional.Of(1.4), true}, {0, optional.Of(0), true}, {10, optional.Of(0), false},
+	} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			l := newLevel(t)
 			l.record()
@@ -281,7 +286,7 @@ func TestOtherKindsOfBody(t *testing.T) {
 		"top-down slides along a floor":  {[]any{collision.Body{TopDown: true}, perTick(1, -3), motion.Gravity{}}, vec{30, 8}, false},
 		"upside down stands on the roof": {[]any{collision.Body{Up: vec{0, -2}}, motion.Gravity{Acceleration: vec{0, 900}}}, vec{0, 52}, true},
 		"a sensor is stopped too":        {[]any{collision.Collider{Shape: collision.Circle(3), Sensor: true}}, vec{0, 3}, true},
-		"a mask lets it through":         {[]any{collision.Collider{Shape: collision.Circle(3), Mask: 2}}, vec{0, 30 - 30*31/8.0}, false},
+		"a mask lets it through":         {[]any{collision.Collider{Shape: collision.Circle(3), Mask: collision.Only(2)}}, vec{0, 30 - 30*31/8.0}, false},
 		"scaled and mirrored":            {[]any{pose{Position: vec{0, 30}, Scale: transform.Scaled(-1, 2)}}, vec{0, 16}, true},
 		"collapsed, it has no shape":     {[]any{pose{Position: vec{0, 30}, Scale: transform.Scaled(0, 0)}}, vec{0, 30 - 30*31/8.0}, false},
 		"turning":                        {[]any{motion.Velocity{Angular: math.Pi}, solid(collision.Box(40, 2))}, vec{0, 20}, true},

@@ -42,7 +42,7 @@ func TestTooManyContactsAreRefusedInBoundedMemory(t *testing.T) {
 
 func TestAPileThatMasksPartTakesLittleMemory(t *testing.T) {
 	l := newLevel(t)
-	l.pile(3000, collision.Collider{Shape: collision.Circle(8), Mask: 2})
+	l.pile(3000, collision.Collider{Shape: collision.Circle(8), Mask: collision.Only(2)})
 	if used := allocatedBy(func() { l.step(1) }); used > 16 {
 		t.Errorf("the tick allocated %d MiB", used)
 	}

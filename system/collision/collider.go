@@ -1,11 +1,10 @@
 package collision
 
 import (
-	"cmp"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // Layers is a set of up to 32 layers, one for each bit. They have nothing to do with drawing.
@@ -18,9 +17,15 @@ const (
 	AllLayers = ^Layers(0)
 )
 
-func (l Layers) asLayer() Layers { return cmp.Or(l, DefaultLayer) }
+// Only returns the value of a Layer or a Mask field that holds exactly some layers. Only(0) holds none,
+// whereas a field that is left out has its default. So clearing layers one at a time does what it says:
+//
+//	c.Mask = collision.Only(c.Meets() &^ ghosts)
+func Only(layers Layers) optional.Bits { return optional.OfBits(uint32(layers)) }
 
-func (l Layers) asMask() Layers { return cmp.Or(l, AllLayers) }
+func asLayer(field optional.Bits) Layers { return Layers(field.Or(uint32(DefaultLayer))) }
+
+func asMask(field optional.Bits) Layers { return Layers(field.Or(uint32(AllLayers))) }
 
 // Collider is the component that gives an entity with a transform a shape in
 // the XY plane. The shape moves, turns, scales and mirrors with the entity, and
@@ -30,15 +35,21 @@ func (l Layers) asMask() Layers { return cmp.Or(l, AllLayers) }
 // entity with a tile map, the tiles are the shape, and Shape must be left zero.
 type Collider struct {
 	Shape Shape
-	// Layer holds the layers that it is on. Zero means [DefaultLayer].
-	Layer Layers
-	// Mask holds the layers that it meets. Zero means [AllLayers].
-	Mask Layers
+	// Layer holds the layers that it is on. Set it with [Only], or leave it out for [DefaultLayer].
+	Layer optional.Bits
+	// Mask holds the layers that it meets. Set it with [Only], or leave it out for [AllLayers].
+	Mask optional.Bits
 	// Sensor makes it stop no [Body]. It has contacts like any other collider.
 	Sensor bool
 	// OneWay makes it stop only the bodies that come down on it, as its own Y axis has it.
 	OneWay bool
 }
+
+// On returns the layers that the collider is on.
+func (c Collider) On() Layers { return asLayer(c.Layer) }
+
+// Meets returns the layers that the collider meets.
+func (c Collider) Meets() Layers { return asMask(c.Mask) }
 
 // Validate returns the [ErrShape] with which the collider would fail a game, or nil.
 func (c Collider) Validate() error { return c.Shape.Validate() }
@@ -50,13 +61,17 @@ type Collider3d struct {
 	Radius float32
 	// Offset is the centre, in the entity's space.
 	Offset mgl32.Vec3
-	// Layer holds the layers that it is on. Zero means [DefaultLayer].
-	Layer Layers
+	// Layer holds the layers that it is on. Set it with [Only], or leave it out for [DefaultLayer].
+	Layer optional.Bits
 	// Sensor hides it from a query for solids.
 	Sensor bool
 }
 
-// Entered is emitted when two colliders begin to overlap: once for each of them, as ID.
+// On returns the layers that the collider is on.
+func (c Collider3d) On() Layers { return asLayer(c.Layer) }
+
+// Entered is emitted when two colliders begin to overlap: once for each of them, as ID. A collider that
+// velocities or tweens carry by more than half its width in a tick also overlaps what it passes on the way.
 // Shapes that only touch, as a [Body] does the floor, do not overlap.
 type Entered struct{ ID, Other entity.ID }
 

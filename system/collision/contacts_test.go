@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -88,17 +89,20 @@ func TestScenesKeepTheirCollidersApart(t *testing.T) {
 }
 
 func TestBothMasksMustAccept(t *testing.T) {
-	type sets struct{ layer, mask collision.Layers }
+	type sets struct{ layer, mask optional.Bits }
+	only, unset := collision.Only, optional.Bits{}
 	for _, c := range []struct {
 		a, b sets
 		meet bool
 	}{
 		{sets{}, sets{}, true},
-		{sets{layer: 4}, sets{}, true},
-		{sets{mask: 2}, sets{}, false},
-		{sets{mask: 2}, sets{layer: 6}, true},
-		{sets{mask: 2}, sets{2, 2}, false},
-		{sets{}, sets{2, collision.DefaultLayer}, true},
+		{sets{only(4), unset}, sets{}, true},
+		{sets{unset, only(2)}, sets{}, false},
+		{sets{unset, only(2)}, sets{only(6), unset}, true},
+		{sets{unset, only(2)}, sets{only(2), only(2)}, false},
+		{sets{}, sets{only(2), only(collision.DefaultLayer)}, true},
+		{sets{unset, only(0)}, sets{only(collision.AllLayers), unset}, false},
+		{sets{only(0), unset}, sets{}, false},
 	} {
 		l := newLevel(t)
 		a := l.ball("a", 0, collision.Collider{Shape: collision.Circle(1), Layer: c.a.layer, Mask: c.a.mask})
@@ -109,10 +113,23 @@ func TestBothMasksMustAccept(t *testing.T) {
 	}
 }
 
+func TestAQueryOnNoLayersFindsNothing(t *testing.T) {
+	l := newLevel(t)
+	l.ball("ball", 0)
+	l.spawn(transform.Transform3d{}, collision.Collider3d{Radius: 1, Layer: collision.Only(0)})
+	l.step(1)
+	if found := l.space.AtPoint(nil, vec{}, collision.Filter{Mask: collision.Only(0)}); len(found) > 0 {
+		t.Errorf("it found %v", found)
+	}
+	if hit, ok := l.space.Raycast3d([3]float32{-5, 0, 0}, [3]float32{5, 0, 0}, collision.Filter{}); ok {
+		t.Errorf("a collider on no layers gave %+v", hit)
+	}
+}
+
 func TestChangesToRestingCollidersAreNoticed(t *testing.T) {
 	for name, change := range map[string]func(l *level, id entity.ID){
 		"a point": func(l *level, id entity.ID) { get[collision.Collider](l, id).Shape.Parts[0].Points[1][0] = 1 },
-		"a mask":  func(l *level, id entity.ID) { get[collision.Collider](l, id).Mask = 2 },
+		"a mask":  func(l *level, id entity.ID) { get[collision.Collider](l, id).Mask = collision.Only(2) },
 		"a turn":  func(l *level, id entity.ID) { get[pose](l, id).Rotation = transform.Degrees(90) },
 		"mirror":  func(l *level, id entity.ID) { get[pose](l, id).Scale = transform.Scaled(-1, 1) },
 		"scale 0": func(l *level, id entity.ID) { get[pose](l, id).Scale = transform.Scaled(1, 0) },

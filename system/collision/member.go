@@ -36,7 +36,7 @@ type traits struct {
 }
 
 func traitsOf(c *Collider) traits {
-	return traits{c.Layer.asLayer(), c.Mask.asMask(), c.Sensor, c.OneWay}
+	return traits{asLayer(c.Layer), asMask(c.Mask), c.Sensor, c.OneWay}
 }
 
 func (t *traits) meets(o *traits) bool { return t.mask&o.layer != 0 && o.mask&t.layer != 0 }

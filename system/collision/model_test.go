@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -233,12 +234,17 @@ func (d *dice) thing() []any {
 	}
 	c := collision.Collider{Shape: shape, Sensor: d.one(6), OneWay: d.one(8)}
 	if d.one(4) {
-		c.Layer, c.Mask = collision.Layers(d.IntN(4)), collision.Layers(d.IntN(4))
+		c.Layer, c.Mask = d.layers(), d.layers()
 	}
 	return []any{p, c}
 }
 
-func accepts(mask, layer collision.Layers) bool { return mask == 0 || mask&max(layer, 1) != 0 }
+// layers returns a Layer or a Mask, which may be left out or empty.
+func (d *dice) layers() optional.Bits {
+	return []optional.Bits{{}, collision.Only(1), collision.Only(2), collision.Only(3), collision.Only(0)}[d.IntN(5)]
+}
+
+func accepts(mask, layer optional.Bits) bool { return mask.Or(math.MaxUint32)&layer.Or(1) != 0 }
 
 func (l *level) mayMeet(a, b entity.ID) bool {
 	first, second := value[collision.Collider](l, a), value[collision.Collider](l, b)

@@ -128,7 +128,7 @@ func (j *jumble) expectCast(query string, hit collision.Hit, ok bool, probe []bl
 func (j *jumble) askEverything() {
 	var f collision.Filter
 	if j.one(2) {
-		f = collision.Filter{Mask: collision.Layers(j.IntN(4)), Except: j.ids[0], Solid: j.one(2)}
+		f = collision.Filter{Mask: j.layers(), Except: j.ids[0], Solid: j.one(2)}
 	}
 	seen, p, by := j.seen(f), j.place(), j.vec([]float32{10, 300}[j.IntN(2)])
 	shape, from := j.posed()
@@ -260,7 +260,7 @@ func TestABodyNeverLeavesARoomWithThinWalls(t *testing.T) {
 		inside, err := collision.Outline(corners...)
 		j.must(err)
 		j.spawn(pose{Position: j.origin}, solid(collision.Polyline(corners...)))
-		room := j.spawn(pose{Position: j.origin}, collision.Collider{Shape: inside, Sensor: true, Layer: 2})
+		room := j.spawn(pose{Position: j.origin}, collision.Collider{Shape: inside, Sensor: true, Layer: collision.Only(2)})
 		hero := j.addBodies(1)[0]
 		for range 40 {
 			*get[motion.Velocity](j.level, hero) = perTick(j.vec([]float32{4, 1e3, 1e6}[j.IntN(3)]).Elem())

@@ -9,13 +9,14 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
 // Filter says which colliders a query may find. The zero value finds them all.
 type Filter struct {
-	// Mask holds the layers to look on. Zero means [AllLayers].
-	Mask Layers
+	// Mask holds the layers to look on. Set it with [Only], or leave it out for [AllLayers].
+	Mask optional.Bits
 	// Except is left out: usually the entity that asks.
 	Except entity.ID
 	// Solid leaves out sensors, and one-way colliders and tiles.
@@ -23,7 +24,7 @@ type Filter struct {
 }
 
 func (f Filter) takes(id entity.ID, layer Layers, sensor bool) bool {
-	return f.Mask.asMask()&layer != 0 && id != f.Except && (!f.Solid || !sensor)
+	return asMask(f.Mask)&layer != 0 && id != f.Except && (!f.Solid || !sensor)
 }
 
 // Hit is a place on a collider. Of several that are equally near, a query gives that of the least ID.

@@ -56,7 +56,7 @@ func (s *Space) Raycast3d(from, to mgl32.Vec3, f Filter) (first Hit3d, found boo
 	s.index3d.refresh(s.c.Turn())
 	s.index3d.search(start, by, func(seat *seat3d) float64 {
 		id, c, global := seat.id, &seat.collider, seat.global
-		if !f.takes(id, c.Layer.asLayer(), c.Sensor) {
+		if !f.takes(id, asLayer(c.Layer), c.Sensor) {
 			return limit
 		}
 		if global == (transform.GlobalTransform{}) { // propagation has yet to reach it

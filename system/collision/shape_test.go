@@ -17,6 +17,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -70,7 +71,7 @@ func TestOtherBadInputFailsTheGameUntilARestore(t *testing.T) {
 		"position (0, 1e+": func(l *level, id entity.ID) { get[pose](l, id).Position[1] = 1e20 },
 		"axes (1e+30":      func(l *level, id entity.ID) { get[pose](l, id).Scale = transform.Scaled(1e30, 1) },
 		"velocity":         func(l *level, id entity.ID) { get[motion.Gravity](l, id).Acceleration[0] = infinity() },
-		"MaxSlope, 45":     func(l *level, id entity.ID) { get[collision.Body](l, id).MaxSlope = 45 },
+		"MaxSlope, 45":     func(l *level, id entity.ID) { get[collision.Body](l, id).MaxSlope = optional.Of(45) },
 		"needs a radius": func(l *level, id entity.ID) {
 			get[collision.Collider](l, id).Shape = collision.Segment(vec{}, vec{1, 1})
 		},

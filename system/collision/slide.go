@@ -94,7 +94,7 @@ func (m *slider) begin(s *Space, slot int32, body *Body, velocity, by geom.Vec) 
 	m.short = s.shortStep(m.self)
 	m.up = cmp.Or(geom.Wide(body.Up).Unit(), geom.Vec{Y: 1})
 	// The allowance makes a slope of exactly MaxSlope a floor.
-	m.flattest = max(float64(fmath.Cos(cmp.Or(body.MaxSlope, DefaultMaxSlope)))-1e-5, 1e-3)
+	m.flattest = max(float64(fmath.Cos(body.MaxSlope.Or(DefaultMaxSlope)))-1e-5, 1e-3)
 	m.topDown, m.drop = body.TopDown, body.Drop
 	size := m.bounds.Size()
 	longest := max(size.X, size.Y)

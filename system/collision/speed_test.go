@@ -144,7 +144,7 @@ func TestAFastBodyAndAThinSensor(t *testing.T) {
 		"it is crossed":              {[]any{at(50, 0)}, crossing},
 		"it is behind a wall":        {[]any{at(150, 0)}, nil},
 		"it is grazed":               {[]any{at(50, 28)}, nil},
-		"its mask leaves it out":     {[]any{at(50, 0), collision.Collider{Shape: line.Shape, Sensor: true, Mask: 2}}, nil},
+		"its mask leaves it out":     {[]any{at(50, 0), collision.Collider{Shape: line.Shape, Sensor: true, Mask: collision.Only(2)}}, nil},
 		"it is a body at rest":       {[]any{at(50, 0), collision.Collider{Shape: collision.Circle(1), Sensor: true}, collision.Body{}, motion.Velocity{}}, crossing},
 		"it follows and is as fast":  {[]any{at(-30, 0), perTick(100, 0)}, nil},
 		"it is stopped in, and once": {[]any{at(90, 0)}, crossing[:2]},

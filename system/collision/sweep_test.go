@@ -90,7 +90,7 @@ func TestWhatASweepDoesNotMeet(t *testing.T) {
 		"what it is written past": func(l *level) { get[pose](l, l.ball("shot", -100, perTick(1, 0))).Position[0] = 100 },
 		"what it grazes":          func(l *level) { l.ball("shot", 0, at(-100, 10), perTick(200, 0)) },
 		"what its mask leaves out": func(l *level) {
-			l.ball("shot", -100, perTick(200, 0), collision.Collider{Shape: collision.Circle(1), Mask: 2})
+			l.ball("shot", -100, perTick(200, 0), collision.Collider{Shape: collision.Circle(1), Mask: collision.Only(2)})
 		},
 		"what a loop jumps over": func(l *level) {
 			l.ball("shot", 300, motion.MoveTo{From: vec{-300, 0}, To: vec{300, 0}, Ticks: 20, Elapsed: 20, Repeat: motion.Loop})

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -13,14 +14,14 @@ import (
 type Gravity struct {
 	// Acceleration is in units a second squared. Y is up, so {0, -900} pulls down.
 	Acceleration mgl32.Vec2
-	// MaxFall, if it is above zero, caps the speed in the direction of Acceleration.
-	MaxFall float32
+	// MaxFall caps the speed in the direction of Acceleration, so at 0 the entity hovers. Left out or negative, it is no cap.
+	MaxFall optional.Float
 }
 
 // Apply returns a linear velocity after one tick of delta seconds.
 // It is for systems that move [External] entities.
 func (g Gravity) Apply(v mgl32.Vec2, delta float32) mgl32.Vec2 {
-	if g.pull(&v, delta); g.MaxFall > 0 {
+	if g.pull(&v, delta); g.MaxFall.IsSet() {
 		g.limit(&v)
 	}
 	return v
@@ -34,16 +35,17 @@ func (g *Gravity) pull(v *mgl32.Vec2, delta float32) {
 func (g *Gravity) limit(v *mgl32.Vec2) {
 	x, y := v[0], v[1]
 	strength := fmath.Len2(g.Acceleration)
-	if strength == 0 {
+	most := g.MaxFall.Or(0)
+	if strength == 0 || !(most >= 0) {
 		return
 	}
 	downX, downY := g.Acceleration[0]/strength, g.Acceleration[1]/strength
 	fall := float32(x*downX) + float32(y*downY)
-	if fall <= g.MaxFall {
+	if fall <= most {
 		return
 	}
 	// Taking all of the fall away before adding the limit makes the limit exact along an axis.
-	v[0], v[1] = x-float32(fall*downX)+float32(g.MaxFall*downX), y-float32(fall*downY)+float32(g.MaxFall*downY)
+	v[0], v[1] = x-float32(fall*downX)+float32(most*downX), y-float32(fall*downY)+float32(most*downY)
 }
 
 type (
@@ -66,7 +68,7 @@ func fall2d(velocities []Velocity, gravities []Gravity, delta float32) {
 	velocities = velocities[:len(gravities)]
 	for i := range gravities {
 		g, v := &gravities[i], &velocities[i].Linear
-		if g.pull(v, delta); g.MaxFall > 0 {
+		if g.pull(v, delta); g.MaxFall.IsSet() {
 			g.limit(v)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -45,8 +46,16 @@ func TestMaxFallCapsOnlyTheFall(t *testing.T) {
 		{mgl32.Vec2{30, 40}, mgl32.Vec2{-8, 6}, mgl32.Vec2{-8 + 3, 6 + 4}},
 		{mgl32.Vec2{}, mgl32.Vec2{0, -99}, mgl32.Vec2{0, -99}},
 	} {
-		if got := (motion.Gravity{Acceleration: c.pull, MaxFall: 5}).Apply(c.from, 1); !(got.Sub(c.want).Len() < 1e-4) {
+		if got := (motion.Gravity{Acceleration: c.pull, MaxFall: optional.Of(5)}).Apply(c.from, 1); !(got.Sub(c.want).Len() < 1e-4) {
 			t.Errorf("%v pulled by %v is %v, want %v", c.from, c.pull, got, c.want)
+		}
+	}
+}
+
+func TestAMaxFallOfZeroHovers(t *testing.T) {
+	for most, want := range map[optional.Float]float32{{}: -13, optional.Of(0): 0, optional.Of(-1): -13} {
+		if got := (motion.Gravity{Acceleration: mgl32.Vec2{0, -10}, MaxFall: most}).Apply(mgl32.Vec2{0, -3}, 1); got[1] != want {
+			t.Errorf("with a MaxFall of %v it falls at %v, want %v", most, got[1], want)
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 // where it is. One that ends is removed, and [TweenEnded] is published.
 type Tween[V any] struct {
 	To     V
-	Ticks  int // 0 counts as 1
+	Ticks  int // at 0 or 1, it ends on its first tick
 	Delay  int // ticks to wait first
 	Ease   Easing
 	Repeat Repeat

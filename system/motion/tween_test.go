@@ -14,6 +14,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -119,7 +120,7 @@ func BenchmarkKinds(b *testing.B) {
 		{"velocity", []any{velocity}},
 		{"spin", []any{motion.Velocity{Linear: far, Angular: 2}}},
 		{"gravity", []any{velocity, motion.Gravity{Acceleration: far}}},
-		{"capped", []any{velocity, motion.Gravity{Acceleration: far, MaxFall: 1}}},
+		{"capped", []any{velocity, motion.Gravity{Acceleration: far, MaxFall: optional.Of(1)}}},
 		{"linear", []any{motion.MoveTo{To: far, Ticks: 60, Repeat: motion.Loop}}},
 		{"elastic", []any{motion.MoveTo{To: far, Ticks: 60, Repeat: motion.Loop, Ease: motion.OutElastic}}},
 		{"turn", []any{motion.TurnTo{To: transform.Degrees(90), Ticks: 60, Repeat: motion.Loop}}},

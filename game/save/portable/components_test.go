@@ -137,22 +137,22 @@ func awayFromDefaults(spawn func(...any) entity.ID) {
 	spawn(at(80, -20, 0), picture, render.Parallax{Factor: mgl32.Vec2{0.5, 0.25}, Origin: mgl32.Vec2{3, 4}})
 	spawn(transform.Transform3d{Position: mgl32.Vec3{170, -30, 0}, Rotation: transform.AxisAngle(mgl32.Vec3{0, 1, 0}, 0.4), Scale: transform.Scaled3d(1, 2, 1)},
 		picture, render.Billboard{Upright: true}, motion.Velocity3d{Linear: mgl32.Vec3{3, -2, 9}, Angular: mgl32.Vec3{0, 0.3, 0}},
-		collision.Collider3d{Size: mgl32.Vec3{1, 2, 3}, Offset: mgl32.Vec3{0, 1, 0}, Layer: 4, Sensor: true})
+		collision.Collider3d{Size: mgl32.Vec3{1, 2, 3}, Offset: mgl32.Vec3{0, 1, 0}, Layer: collision.Only(4), Sensor: true})
 	spawn(at(190, -20, 0), picture, motion.MoveTo{To: mgl32.Vec2{220, -50}, Ticks: 33, Delay: 2, Ease: motion.OutBack, Repeat: motion.PingPong},
 		motion.TurnTo{To: transform.Degrees(80), Ticks: 90}, motion.ScaleTo{To: transform.Scaled(0.5, 2), Ticks: 90},
 		motion.FadeTo{To: 0.3, Ticks: 50, Repeat: motion.Loop})
 	spawn(in3d(250, -120, 0), picture, motion.MoveTo3d{To: mgl32.Vec3{260, -100, 40}, Ticks: 90, Ease: motion.InQuad},
 		motion.TurnTo3d{To: transform.AxisAngle(mgl32.Vec3{0, 0, 1}, 1), Ticks: 90}, motion.ScaleTo3d{To: transform.Scaled3d(2, 1, 1), Ticks: 90})
 	spawn(at(130, -70, 0), picture, ability.Lifetime{Ticks: 400}, ability.Alarm{Name: "ring", Ticks: 7, Repeat: true},
-		motion.Velocity{Linear: mgl32.Vec2{4, 0}, Angular: 1}, motion.Gravity{Acceleration: mgl32.Vec2{0, -90}, MaxFall: 12})
+		motion.Velocity{Linear: mgl32.Vec2{4, 0}, Angular: 1}, motion.Gravity{Acceleration: mgl32.Vec2{0, -90}, MaxFall: optional.Of(12)})
 
 	slab := collision.Box(300, 6)
-	spawn(at(0, -130, 0), collision.Collider{Shape: slab, Layer: 2, Mask: 12}, render.Shape{Size: optional.XY(300, 6), Fill: orange})
-	spawn(at(0, -105, 0), collision.Collider{Shape: slab, Layer: 2, OneWay: true})
-	spawn(at(0, -115, 0), collision.Collider{Shape: slab, Layer: 16})
-	spawn(at(-20, -110, 0), collision.Collider{Shape: collision.Group(collision.Circle(9).At(5, 0), collision.Segment(mgl32.Vec2{}, mgl32.Vec2{9, 9})), Layer: 2, Sensor: true})
-	spawn(at(-40, -85, 0), picture, collision.Collider{Shape: collision.Capsule(mgl32.Vec2{-9, 0}, mgl32.Vec2{9, 0}, 10), Layer: 4, Mask: 2},
-		collision.Body{Up: mgl32.Vec2{0, 1}, MaxSlope: 0.5, Drop: true}, motion.Velocity{Linear: mgl32.Vec2{20, 0}}, motion.Gravity{Acceleration: mgl32.Vec2{0, -300}})
-	spawn(at(60, -90, 0), picture, collision.Collider{Shape: collision.Circle(8), Layer: 8, Mask: 2},
+	spawn(at(0, -130, 0), collision.Collider{Shape: slab, Layer: collision.Only(2), Mask: collision.Only(12)}, render.Shape{Size: optional.XY(300, 6), Fill: orange})
+	spawn(at(0, -105, 0), collision.Collider{Shape: slab, Layer: collision.Only(2), OneWay: true})
+	spawn(at(0, -115, 0), collision.Collider{Shape: slab, Layer: collision.Only(16)})
+	spawn(at(-20, -110, 0), collision.Collider{Shape: collision.Group(collision.Circle(9).At(5, 0), collision.Segment(mgl32.Vec2{}, mgl32.Vec2{9, 9})), Layer: collision.Only(2), Sensor: true})
+	spawn(at(-40, -85, 0), picture, collision.Collider{Shape: collision.Capsule(mgl32.Vec2{-9, 0}, mgl32.Vec2{9, 0}, 10), Layer: collision.Only(4), Mask: collision.Only(2)},
+		collision.Body{Up: mgl32.Vec2{0, 1}, MaxSlope: optional.Of(0.5), Drop: true}, motion.Velocity{Linear: mgl32.Vec2{20, 0}}, motion.Gravity{Acceleration: mgl32.Vec2{0, -300}})
+	spawn(at(60, -90, 0), picture, collision.Collider{Shape: collision.Circle(8), Layer: collision.Only(8), Mask: collision.Only(2)},
 		collision.Body{TopDown: true}, motion.Velocity{Linear: mgl32.Vec2{20, -20}})
 }

@@ -51,7 +51,7 @@ func at(x, y float32) transform.Transform2d { return transform.Transform2d{Posit
 
 func hero(more ...any) []any {
 	return append(more, at(0, heroSize/2), Runner{Facing: 1},
-		collision.Body{}, collision.Collider{Shape: collision.Box(heroSize, heroSize), Layer: actors, Mask: level},
+		collision.Body{}, collision.Collider{Shape: collision.Box(heroSize, heroSize), Layer: collision.Only(actors), Mask: collision.Only(level)},
 		motion.Velocity{}, motion.Gravity{Acceleration: mgl32.Vec2{0, -gravity}},
 		ability.Abilities{
 			{Name: "run", Cooldown: runCooldown},
@@ -132,7 +132,7 @@ func shooting(c *system.Context) error {
 		from, _ := entity.Value[transform.Transform2d](w, e.Entity)
 		runner, _ := entity.Value[Runner](w, e.Entity)
 		_, err := c.Spawn(Shot{e.Entity}, from, motion.Velocity{Linear: mgl32.Vec2{runner.Facing * shotSpeed, 0}}, ability.Lifetime{Ticks: shotTicks},
-			collision.Collider{Shape: collision.Circle(shotRadius), Sensor: true, Layer: actors, Mask: level})
+			collision.Collider{Shape: collision.Circle(shotRadius), Sensor: true, Layer: collision.Only(actors), Mask: collision.Only(level)})
 		c.Fail(err)
 	})
 	system.On(c, func(e collision.Entered) {
