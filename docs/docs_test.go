@@ -63,6 +63,7 @@ func TestTheLimitsTableMatchesTheConstants(t *testing.T) {
 		"`rewind.MaxMoments`":          strconv.Itoa(rewind.MaxMoments),
 		"`collision.MaxPoints`":        strconv.Itoa(collision.MaxPoints),
 		"`collision.MaxOutlinePoints`": strconv.Itoa(collision.MaxOutlinePoints),
+		"`collision.MaxContacts`":      strconv.Itoa(collision.MaxContacts),
 		"`debug.MaxCasts`":             strconv.Itoa(debug.MaxCasts),
 		"`raster.MaxGIFBytes`":         strconv.Itoa(raster.MaxGIFBytes>>20) + " MiB",
 		"`game.MaxCalls`":              strconv.Itoa(game.MaxCalls),

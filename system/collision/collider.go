@@ -71,8 +71,9 @@ type Collider3d struct {
 func (c Collider3d) On() Layers { return asLayer(c.Layer) }
 
 // Entered is emitted when two colliders begin to overlap: once for each of them, as ID. A collider that
-// velocities or tweens carry by more than half its width in a tick also overlaps what it passes on the way.
-// Shapes that only touch, as a [Body] does the floor, do not overlap.
+// velocities or tweens carry by more than ¾ of its width in a tick also overlaps what it passes on the way.
+// Shapes that only touch, as a [Body] does the floor, do not overlap: to allow for the
+// rounding of a float32, they must be in each other by more than 2⁻²¹ of their distance from the origin.
 type Entered struct{ ID, Other entity.ID }
 
 // Exited is emitted when an overlap ends: once for each of the two that is

@@ -5,7 +5,8 @@
 //	g.Spawn("cave", transform.Transform2d{}, collision.Collider{Shape: collision.Circle(8)})
 //
 // Those that come to overlap get [Entered] and [Exited] events. Tile maps take part
-// through their tiles. A scene's colliders meet only each other.
+// through their tiles. A scene's colliders meet only each other. Fast ones are
+// swept along the paths that velocities and tweens give them, so they miss nothing thin.
 //
 // # Bodies
 //
@@ -24,5 +25,5 @@
 // # Cost
 //
 // A tick's work is proportional to the colliders that moved or changed, and to their
-// overlaps. It does not allocate once its buffers have grown.
+// overlaps, plus a look at each entity that motion moved. It does not allocate once its buffers have grown.
 package collision

@@ -129,7 +129,7 @@ func TestSweepsAgreeWithBruteForce(t *testing.T) {
 		j := newJumble(t, 0)
 		for range 10 {
 			parts := j.thing()
-			if j.one(2) { // faster than half the width of any shape
+			if j.one(2) { // more than the width of any shape
 				parts = append(parts, perTick(transform.Degrees(j.between(0, 360)).Apply(vec{j.between(200, 400), 0}).Elem()))
 			}
 			j.ids = append(j.ids, j.spawn(parts...))
@@ -189,7 +189,7 @@ func TestAFastSolidPushesABodyHoweverItIsMoved(t *testing.T) {
 			l.must(l.AddSystem("level", system.New("late", func(c *system.Context) error {
 				system.On(c, func(system.Computation) { get[pose](l, id).Position[0] = 70 })
 				return nil
-			}), system.In(system.Propagate), system.After(collision.Name)), l.Step(1))
+			}), system.In(system.Propagate)), l.Step(1))
 		}, true},
 		"Teleport": {func(l *level, _, id entity.ID) { l.must(render.Teleport(l.World(), id, vec{70, -1000})) }, false},
 		"Snap of its parent": {func(l *level, root, _ entity.ID) {

@@ -10,7 +10,7 @@ import (
 )
 
 // sweeper is continuous collision detection. It finds the colliders that a fast one overlapped at any moment of
-// the tick. Fast means that velocities and tweens carried it by more than half its width, its ancestors' included.
+// the tick. Fast means that velocities and tweens carried it by more than fastShare of its width, its ancestors' included.
 type sweeper struct {
 	space *Space
 	// requested has the bodies and sensors that bodies.cross has left to the sweeper, however fast they are.

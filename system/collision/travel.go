@@ -27,19 +27,24 @@ type travel struct {
 	nextSteps []motion.Step // and those that they have made by now
 
 	// inTree is true, by an entity's Index, for each collider with a parent and for its ancestors. It may be true for others.
-	inTree []bool
-	nodes  []travelNode // by an entity's Index
-	search uint64       // counts the searches
-	summed bool         // the nodes have this search's steps
-	routes []route
-	found  []entity.ID
-	stack  []entity.ID
+	inTree   []bool
+	nodes    []travelNode // by an entity's Index
+	search   uint64       // counts the searches
+	summed   bool         // indexSteps has run in this search
+	lastStep []int32      // by an entity's Index: a place in steps, if the step there is that entity's
+	routes   []route
+	found    []entity.ID
+	stack    []entity.ID
 }
+
+// fastShare is the share of its own width that a collider must go in a tick to be swept. Two slower
+// ones cannot pass through each other between ticks; at most they clip a corner unnoticed.
+const fastShare = 0.75
 
 // travelNode is what one search has learnt about an entity.
 type travelNode struct {
 	search                 uint64
-	step                   motion.Step // the sum of its steps
+	step                   motion.Step // the sum of its steps, but for the one at lastStep
 	route                  int32       // the index in travel.routes, plus 1
 	marked, walked, listed bool        // by markAncestors, findBelow and list
 }
@@ -78,7 +83,7 @@ func (t *travel) isInTree(id entity.ID) bool {
 }
 
 // findFast starts a search, and returns the colliders of which some point has travelled farther than a
-// distance. A distance of 0 stands for half of each one's own width. Transforms must have been propagated.
+// distance. A distance of 0 stands for fastShare of each one's own width. Transforms must have been propagated.
 func (t *travel) findFast(distance float64) []entity.ID {
 	s := t.space
 	if t.tick != s.c.Ticks() {
@@ -95,18 +100,29 @@ func (t *travel) findFast(distance float64) []entity.ID {
 	for batch := range s.tilemaps.Rearranged() {
 		t.markAncestors(batch.ID)
 	}
-	for _, steps := range [...][]motion.Step{t.steps, t.bodySteps} {
-		for i := range steps {
-			step := &steps[i]
-			if slot, ok := s.slotOf(step.ID); ok && s.members[slot].outrunBy(step, distance) {
+	t.examine(t.steps, distance)
+	t.examine(t.bodySteps, distance)
+	return t.found
+}
+
+// examine lists the fast colliders that some steps have moved. It runs for every moving entity, so most are ruled out by a cheap test.
+func (t *travel) examine(steps []motion.Step, distance float64) {
+	seats, members, inTree := t.space.seats, t.space.members, t.inTree
+	for i := range steps {
+		step := &steps[i]
+		index := step.ID.Index()
+		if index < len(seats) && seats[index].slot > 0 {
+			m, x, y := &members[seats[index].slot-1], step.By[0], step.By[1]
+			square := float32(x*x) + float32(y*y)
+			slow := distance == 0 && square < float32(m.disc*m.disc)*(4*fastShare*fastShare*0.99) || m.isSlow(step, square, float32(distance))
+			if !slow && m.id == step.ID {
 				t.list(step.ID, distance)
 			}
-			if t.isInTree(step.ID) && (step.By != mgl32.Vec2{} || step.Turn != 0) && s.c.World().Alive(step.ID) {
-				t.findBelow(step.ID, distance)
-			}
+		}
+		if index < len(inTree) && inTree[index] && (step.By != mgl32.Vec2{} || step.Turn != 0) && t.space.c.World().Alive(step.ID) {
+			t.findBelow(step.ID, distance)
 		}
 	}
-	return t.found
 }
 
 func (t *travel) markAncestors(ids []entity.ID) {
@@ -154,20 +170,29 @@ func (t *travel) list(id entity.ID, distance float64) {
 	}
 }
 
-// outrunBy is outrunOn for the step of a member with no parent. It runs for every moving collider, so circles take a short cut.
-func (m *member) outrunBy(step *motion.Step, distance float64) bool {
-	by := geom.Vec{X: float64(step.By[0]), Y: float64(step.By[1])}
-	if m.disc > 0 && distance == 0 {
-		return by.Dot(by) > float64(m.disc)*float64(m.disc)
+// isSlow reports true only if outrunOn would report false, for the step of a member with no parent. Square is that of the step's length.
+func (m *member) isSlow(step *motion.Step, square, distance float32) bool {
+	ax, ay, bx, by := m.pose[0], m.pose[1], m.pose[2], m.pose[3]
+	scale, area := float32(ax*ax)+float32(ay*ay), float32(ax*by)-float32(ay*bx) // scale is squared
+	if other := float32(bx*bx) + float32(by*by); other > scale {
+		scale = other
 	}
-	return m.outrunOn(geom.Path{By: by, Turn: float64(step.Turn), Pivot: geom.Vec{X: float64(m.pose[4]), Y: float64(m.pose[5])}}, distance)
+	if step.Turn != 0 {
+		reach := abs(step.By[0]) + abs(step.By[1]) + float32(float32(abs(step.Turn)*m.arm)*(1+scale)*0.5)
+		square = reach * reach
+	}
+	if distance > 0 {
+		return square < distance*distance*0.99
+	}
+	limit := m.width * area * fastShare
+	return square*scale < limit*limit*0.99
 }
 
-// outrunOn reports whether a path takes some point of a member farther than a distance, for which 0 stands for half its width.
+// outrunOn reports whether a path takes some point of a member farther than a distance, for which 0 stands for fastShare of its width.
 func (m *member) outrunOn(p geom.Path, distance float64) bool {
 	least, most := m.scales()
 	if distance == 0 {
-		distance = float64(float64(m.width)*least) / 2
+		distance = float64(float64(m.width) * least * fastShare)
 	}
 	if p.Turn != 0 {
 		arm := widePose(&m.pose).At.Sub(p.Pivot).Len() + float64(float64(m.arm)*most)
@@ -186,20 +211,42 @@ func long(by geom.Vec, short float64) bool {
 func (t *travel) stepOf(id entity.ID) motion.Step {
 	if !t.summed {
 		t.summed = true
-		t.sum(t.steps)
-		t.sum(t.bodySteps)
+		t.indexSteps()
 	}
-	return t.node(id).step
-}
-
-func (t *travel) sum(steps []motion.Step) {
-	for i := range steps {
-		step := &steps[i]
-		if _, collider := t.space.slotOf(step.ID); collider || t.isInTree(step.ID) && t.space.c.World().Alive(step.ID) {
-			sum := &t.node(step.ID).step
-			*sum = motion.Step{ID: step.ID, By: sum.By.Add(step.By), Turn: sum.Turn + step.Turn, Jumped: sum.Jumped || step.Jumped}
+	sum := t.node(id).step
+	if index := id.Index(); index < len(t.lastStep) {
+		if i := int(t.lastStep[index]); i < len(t.steps) && t.steps[i].ID == id {
+			sum = addSteps(sum, t.steps[i])
 		}
 	}
+	return sum
+}
+
+// indexSteps points lastStep at each entity's last step from motion, and adds its other steps to its node.
+func (t *travel) indexSteps() {
+	add := func(step motion.Step) {
+		if t.space.c.World().Alive(step.ID) {
+			n := t.node(step.ID)
+			n.step = addSteps(n.step, step)
+		}
+	}
+	grow.To(&t.lastStep, max(len(t.space.seats), len(t.inTree)))
+	steps, lastStep := t.steps, t.lastStep
+	for i := range steps {
+		if index := steps[i].ID.Index(); index < len(lastStep) {
+			if earlier := int(lastStep[index]); earlier < i && steps[earlier].ID == steps[i].ID {
+				add(steps[earlier])
+			}
+			lastStep[index] = int32(i)
+		}
+	}
+	for _, step := range t.bodySteps {
+		add(step)
+	}
+}
+
+func addSteps(a, b motion.Step) motion.Step {
+	return motion.Step{By: a.By.Add(b.By), Turn: a.Turn + b.Turn, Jumped: a.Jumped || b.Jumped}
 }
 
 // routeOf returns the route of a collider, or of an ancestor of one, in the current search.
