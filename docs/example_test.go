@@ -7,12 +7,13 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/transform"
 )
 
-// testing.md quotes these tests.
+// testing.md and updates.md quote these tests.
 
 type Health struct{ Points int }
 
@@ -29,4 +30,10 @@ func TestShip(t *testing.T) {
 
 func TestScripts(t *testing.T) {
 	gametest.RunScripts(t, "testdata", script.Component[Health]("Health"))
+}
+
+func TestOldSaves(t *testing.T) {
+	build := gametest.Scene("space", gametest.System(motion.System()),
+		gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{3, 0}}))
+	gametest.RunSaves(t, "testdata/saves", gametest.Case{Setup: build, Ticks: 60}, save.Updated())
 }

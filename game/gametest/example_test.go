@@ -2,12 +2,10 @@ package gametest_test
 
 import (
 	"fmt"
-	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/game/gametest"
-	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/transform"
 )
@@ -24,12 +22,4 @@ func ExampleScene() {
 	gun, _ := g.World().Named("gun")
 	fmt.Println(g.ActiveScenes(), g.World().Name(g.World().Parent(gun)), err)
 	// Output: [space] ship <nil>
-}
-
-func ExampleRunSaves() {
-	build := gametest.Scene("space", gametest.System(motion.System())) // the function that builds your game
-	testOldSaves := func(t *testing.T) {
-		gametest.RunSaves(t, "testdata/saves", gametest.Case{Setup: build, Ticks: 60}, save.Updated())
-	}
-	_ = testOldSaves // in a test file: func TestOldSaves(t *testing.T)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -67,6 +68,8 @@ func (list Abilities) validateNames() error {
 			return fmt.Errorf("%w: the ability at index %d has no name", ErrInvalid, i)
 		case list.Find(a.Name) != a:
 			return fmt.Errorf("%w: two abilities are named %q", ErrInvalid, a.Name)
+		case a.Action != "" && input.Control(a.Action).Valid():
+			return fmt.Errorf("%w: the Action of ability %q is the control %q; bind that to an action, and name the action", ErrInvalid, a.Name, a.Action)
 		}
 	}
 	return nil

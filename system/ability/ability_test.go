@@ -233,6 +233,7 @@ func TestBadComponentsFailTheGameByName(t *testing.T) {
 	for want, component := range map[string]any{
 		"no name":    ability.Abilities{{}},
 		`named "x"`:  ability.Abilities{{Name: "x"}, {Name: "x"}},
+		"control":    ability.Abilities{{Name: "x", Action: "MouseLeft"}},
 		"negative":   ability.Abilities{{Name: "x", Cooldown: -1}},
 		"take -1 ti": ability.Lifetime{Ticks: -1},
 		"take -2 ti": ability.Alarm{Ticks: -2},
