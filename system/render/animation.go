@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/transform/fmath"
 )
 
 // Animation is a component that sets the Frame of the entity's [SpriteSheet] on
@@ -111,7 +112,7 @@ func animate(c *system.Context, cache *once.Cache[animated], e system.Computatio
 				c.Fail(fmt.Errorf("%s: %w", c.World().Describe(id), err))
 				return
 			}
-			at, count := int64(min(a.Ticks*float64(clip.fps())/rate, 1<<62)), int64(len(clip.Frames))
+			at, count := fmath.ToInt[int64](min(a.Ticks*float64(clip.fps())/rate, 1<<62)), int64(len(clip.Frames))
 			if a.Finished = clip.Once && at >= count; a.Finished {
 				at = count - 1
 			}
