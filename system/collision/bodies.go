@@ -79,6 +79,7 @@ func newBodies(s *Space) *bodies {
 	// A body that leaves one scene for another is released by the first, and so claimed again by the second.
 	external, unclaimed := entity.Of[motion.External](w), system.NewCache[unclaimedBodies](c)
 	unclaimed.OnEnter(func(id entity.ID) { c.Fail(external.Set(id, motion.External{})) })
+	b.cache.OnEnter(func(id entity.ID) { dropForeignFooting(w, id) })
 	b.cache.OnLeave(func(id entity.ID) {
 		if _, claimed := external.Value(id); claimed {
 			c.Fail(external.Remove(id))
