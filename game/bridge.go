@@ -37,7 +37,7 @@ func (b *bridged) Save(e *column.Encoder, skipLate bool) (*saved.Game, error) {
 	}
 	out, err := b.Export(e)
 	if err == nil {
-		b.host.NoteSave()
+		b.host.NoteSave(schedule.IDOf(out))
 	}
 	return out, err
 }

@@ -24,13 +24,14 @@ type loader struct {
 	file    *column.Decoder
 	changes *schedule.Changes
 
+	id           schedule.SaveID
 	version      int // of the game that saved
 	sceneChanges []schedule.SceneChange
 	plan         *schedule.LoadPlan
 
-	before  *Snapshot // nil while the game is untouched
-	failure *Failure  // the one that the game had then
-	heard   bool      // systems have seen the loaded state, and may have indexed it
+	before      *Snapshot // nil while the game is untouched
+	failure     *Failure  // the one that the game had then
+	handlersRan bool      // systems have seen the loaded state, and may have indexed it
 }
 
 func (l *loader) load() error {
@@ -42,7 +43,7 @@ func (l *loader) load() error {
 		l.undo()
 		return err
 	}
-	l.plan.Commit()
+	l.plan.Commit(l.id)
 	eventbus.Publish(g.bus, system.Restored{})
 	return g.Err()
 }
@@ -73,7 +74,7 @@ func (l *loader) replaceState() error {
 	}
 	s, err := l.decode(false)
 	if errors.Is(err, column.ErrUnmet) {
-		if err = l.inSavedGame(l.plan.MeetTypes); err == nil {
+		if err = l.inSavedGame(l.discoverTypes); err == nil {
 			s, err = l.decode(false)
 		}
 	}
@@ -81,8 +82,8 @@ func (l *loader) replaceState() error {
 		return err
 	}
 	upgrading := l.version < l.game.Version()
-	if gap := l.plan.Gap(); gap != nil && !upgrading {
-		return column.Mismatch("%w, which the save lacks; make them in a step given to AddUpgrade(%d, ...)", gap, l.version+1)
+	if missing := l.plan.MissingEntities(); missing != nil && !upgrading {
+		return column.Mismatch("%w, which the save lacks; make them in a step given to AddUpgrade(%d, ...)", missing, l.version+1)
 	}
 	if !upgrading && len(l.sceneChanges) == 0 && !l.plan.AddsHooks() {
 		l.game.become(s)
@@ -92,8 +93,8 @@ func (l *loader) replaceState() error {
 		return err
 	}
 	l.game.become(s)
-	l.heard = true
-	if err := cmp.Or(l.plan.Introduce(l.update), l.game.Err()); err != nil {
+	l.handlersRan = true
+	if err := cmp.Or(l.plan.EditThenRunOnEnter(l.update), l.game.Err()); err != nil {
 		return column.Mismatch("%w", err)
 	}
 	l.game.propagate()
@@ -104,9 +105,11 @@ func (l *loader) replaceState() error {
 func (l *loader) matchScenes() (err error) {
 	host := l.game.host
 	host.EndSetUp()
-	l.sceneChanges = l.changes.Apply(host, l.in)
-	if host.CanRebuild(&l.in.Stage) || len(l.droppedScenes()) > 0 {
-		if err := l.muted(l.addMissingScenes); err != nil {
+	l.id = schedule.IDOf(l.in)
+	known := host.BlueprintsFor(l.id)
+	l.sceneChanges = l.changes.Apply(host, known, l.in)
+	if host.CanRebuild(&l.in.Stage, known) || len(l.droppedScenes()) > 0 {
+		if err := l.muted(func() error { return l.addMissingScenes(known) }); err != nil {
 			return err
 		}
 	}
@@ -126,14 +129,19 @@ func (l *loader) droppedScenes() (ids []string) {
 }
 
 // addMissingScenes adds what the game has removed, and an empty scene to hold the entities of each one that is gone.
-func (l *loader) addMissingScenes() error {
-	err := l.game.host.Rebuild(&l.in.Stage)
+func (l *loader) addMissingScenes(known schedule.Blueprints) error {
+	err := l.game.host.Rebuild(&l.in.Stage, known)
 	for _, id := range l.droppedScenes() {
 		err = cmp.Or(err, l.game.AddScene(scene.New(id)))
 	}
 	if err != nil {
 		return column.Mismatch("%w", err)
 	}
+	return nil
+}
+
+func (l *loader) discoverTypes() error {
+	l.plan.DiscoverTypes()
 	return nil
 }
 
@@ -155,6 +163,8 @@ func (l *loader) decode(lenient bool) (s *Snapshot, err error) {
 // update brings the loaded game up to the present version.
 func (l *loader) update() error {
 	g := l.game
+	g.hub.BeginTick() // so that what a step posts is part of the loaded state
+	defer g.hub.EndRun()
 	for _, change := range l.sceneChanges {
 		if change.To != "" {
 			eventbus.Publish(g.bus, scene.Renamed(change))
@@ -218,7 +228,7 @@ func (l *loader) undo() {
 	if l.before == nil {
 		return
 	}
-	if l.game.become(l.before); l.heard {
+	if l.game.become(l.before); l.handlersRan {
 		eventbus.Publish(l.game.bus, system.Restored{})
 	}
 	if l.failure != nil {

@@ -117,7 +117,7 @@ func (g *Game) Hash() uint64 {
 	return h.Sum()
 }
 
-// hashInto feeds all the state that no other goroutine can change.
+// hashInto feeds all the state except the posted events.
 func (g *Game) hashInto(h *schema.Hasher) {
 	h.Uint64(g.engine.ticks)
 	h.Uint64(uint64(g.engine.rate))

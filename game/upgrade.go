@@ -18,8 +18,8 @@ type upgrade struct {
 // A save carries the game's [Game.Version]. A load first replaces the game's state, and then runs the
 // step of each later version, lowest first. A save of a later version than the game's is refused.
 //
-// A step is ordinary code between ticks, so hooks run and events are heard. system.Restored
-// comes after the last one. If a step fails, so does the load, and the game goes back to how it was.
+// A step is ordinary code between ticks, so hooks run and events are heard. system.Restored comes after
+// the last one, so a system's own index is out of date until then, and must be rebuilt from nothing. If a step fails, so does the load, and the game goes back to how it was.
 func (g *Game) AddUpgrade(version int, step func(*Game) error) error {
 	i, taken := slices.BinarySearchFunc(g.upgrades, version, func(u upgrade, version int) int { return cmp.Compare(u.version, version) })
 	switch {

@@ -38,6 +38,12 @@ func TestAQuickloadUndoesChangesToScenesAndSystems(t *testing.T) {
 		"a scene that play added is removed": func(g *game.Game) error { return g.RemoveScene("side") },
 		"a scene is added":                   func(g *game.Game) error { return errors.Join(g.AddScene(level("three")), g.ActivateScene("three")) },
 		"a system is added":                  func(g *game.Game) error { return g.AddSystem("one", healing("potion")) },
+		"the scene is replaced by one with more systems": func(g *game.Game) error {
+			return errors.Join(g.RemoveScene("one"), g.AddScene(level("one")), g.AddSystem("one", healing("boss")), g.ActivateScene("one"))
+		},
+		"the scene is replaced by one with fewer systems and other entities": func(g *game.Game) error {
+			return errors.Join(g.RemoveScene("one"), g.AddScene(scene.New("one", scene.Systems(motion.System()), scene.Entity(Marker{}))), g.ActivateScene("one"))
+		},
 		"the scene is replaced": func(g *game.Game) error {
 			return errors.Join(g.RemoveScene("one"), g.AddScene(scene.New("one", scene.Systems(healing("other")))), g.ActivateScene("one"))
 		},
@@ -55,6 +61,8 @@ func TestAQuickloadUndoesChangesToScenesAndSystems(t *testing.T) {
 				must.OK(t, play(g), g.Step(3), play(after), after.Step(3))
 				second := saved(t, g)
 				must.OK(t, load(first, g, opts...))
+				sameFuture(t, before, g, 3)
+				must.OK(t, before.RestartScene("one"), g.RestartScene("one"))
 				sameFuture(t, before, g, 3)
 				must.OK(t, load(second, g, opts...))
 				sameFuture(t, after, g, 3)
@@ -85,4 +93,13 @@ func TestASceneThatIsAddedOnDemandKeepsTheSystemsOfAnUpdate(t *testing.T) {
 	must.OK(t, g.Step(1), save.Write(io.Discard, g), g.AddScene(scene.New("one")), g.AddSystem("one", healing("heal")))
 	must.OK(t, load(saved(t, old), g, save.Updated()), g.Step(2))
 	gametest.Component(t, g, "guard", Health{Points: 2})
+}
+
+func TestAnEarlierRunsSaveRemovesASystemThatPlayAdded(t *testing.T) {
+	yesterday, today := game.New(), game.New()
+	for _, g := range []*game.Game{yesterday, today} {
+		must.OK(t, g.AddScene(level("one")), g.ActivateScene("one"), g.Step(1))
+	}
+	must.OK(t, today.AddSystem("one", healing("potion")), load(saved(t, yesterday), today, save.Updated()))
+	sameFuture(t, yesterday, today, 3)
 }

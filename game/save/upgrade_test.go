@@ -18,6 +18,7 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
@@ -58,12 +59,15 @@ func TestUpgradeStepsRunInOrderFromTheSavedVersion(t *testing.T) {
 func TestAFailedUpgradeLeavesTheGameAsItWas(t *testing.T) {
 	old, _ := holding(t, entity.Name("hero"), Health{Points: 1})
 	for name, step := range map[string]func(*game.Game) error{
-		"error": func(g *game.Game) error { return errors.Join(g.RemoveEntity(gametest.Named(t, g, "hero")), errBroken) },
+		"error": func(g *game.Game) error {
+			return errors.Join(g.RemoveEntity(gametest.Named(t, g, "hero")), eventbus.Post(g.EventBus(), Shout{}), errBroken)
+		},
 		"panic": func(*game.Game) error { panic(errBroken) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, _ := holding(t, entity.Name("hero"), Health{Points: 2})
 			must.OK(t, g.AddUpgrade(1, step))
+			eventbus.Subscribe(g.EventBus(), func(Shout) { t.Error("an event of the failed step has arrived") })
 			wantRefusal(t, saved(t, old), g, nil, errBroken, "version 1")
 			must.OK(t, g.Step(1))
 		})
@@ -138,6 +142,7 @@ func TestEntitiesThatANewSetUpMakesNeedAnUpgrade(t *testing.T) {
 		`system "hud"`: func(g *game.Game) error {
 			return g.AddSystem("cave", system.New("hud", func(c *system.Context) error {
 				_, err := c.Spawn(entity.Name("label"))
+				system.On(c, func(system.Restored) {})
 				return err
 			}))
 		},
@@ -170,8 +175,14 @@ func TestANewTypeUnderARenamedNameIsNotReadAsTheOldOne(t *testing.T) {
 	wantRefusal(t, saved(t, g), g, []save.Option{save.Rename[vigour](here + "Health")}, save.ErrMismatch, "another name")
 }
 
-// Reverb is a later name of Echo.
-type Reverb Echo
+// Reverb and Roar are later names of Echo and Shout.
+type (
+	Reverb Echo
+	Roar   Shout
+)
+
+// carriedEcho is the resource that holds the events of the timers that carry an Echo.
+const carriedEcho = "github.com/diorama/diorama/system/ability.carried[" + here + "Echo]"
 
 func TestTimersFollowARenamedOrDroppedEvent(t *testing.T) {
 	old := timing[Echo](t, new(int))
@@ -181,9 +192,8 @@ func TestTimersFollowARenamedOrDroppedEvent(t *testing.T) {
 	must.OK(t, load(saved(t, old), renamed, save.Rename[Reverb](here+"Echo")), renamed.Step(5))
 	gametest.Equal(t, renamed, "events heard", 1, heard)
 
-	const carried = "github.com/diorama/diorama/system/ability.carried[" + here + "Echo]"
-	wantRefusal(t, saved(t, old), dropped, nil, save.ErrMismatch, carried, "save.Drop")
-	must.OK(t, load(saved(t, old), dropped, save.Drop(carried)), dropped.Step(5))
+	wantRefusal(t, saved(t, old), dropped, nil, save.ErrMismatch, carriedEcho, "save.Drop")
+	must.OK(t, load(saved(t, old), dropped, save.Drop(carriedEcho)), dropped.Step(5))
 }
 
 // timing returns a game that starts one timer on its first tick, and counts its events.
@@ -211,4 +221,70 @@ func TestAFadeFollowsRenamedScenes(t *testing.T) {
 	g := release("dune", "crypt")
 	must.OK(t, load(saved(t, release("desert", "tomb")), g, save.RenameScene("desert", "dune"), save.RenameScene("tomb", "crypt")), g.Step(10))
 	gametest.Active(t, g, "crypt")
+}
+
+func TestTimersAreNotMixedUpWhenSeveralEventsChange(t *testing.T) {
+	var heard []string
+	shouting := func(listen func(*system.Context)) *game.Game {
+		return cave(t, ability.System(), system.New("timing", func(c *system.Context) error {
+			listen(c)
+			return nil
+		}))
+	}
+	old := shouting(func(c *system.Context) {
+		echoes, shouts := ability.NewTimers[Echo](c), ability.NewTimers[Shout](c)
+		system.On(c, func(system.Computation) {
+			_, first := echoes.After(0, 2, Echo{})
+			_, second := shouts.After(0, 4, Shout{})
+			c.Fail(errors.Join(first, second))
+		})
+	})
+	g := shouting(func(c *system.Context) {
+		ability.NewTimers[Roar](c)
+		system.On(c, func(Roar) { heard = append(heard, fmt.Sprint("roar at ", c.Ticks())) })
+	})
+	must.OK(t, old.Step(1), load(saved(t, old), g, save.Rename[Roar](here+"Shout"), save.Drop(carriedEcho)), g.Step(6))
+	gametest.Equal(t, g, "events", []string{"roar at 5"}, heard)
+}
+
+func TestTwoNewSystemsBothKeepWhatTheyAddToANewResource(t *testing.T) {
+	type registry struct{ Names []string }
+	registering := func(name string) system.System {
+		return system.New(name, func(c *system.Context) error {
+			r := entity.Resource[registry](c.World())
+			r.Names = append(r.Names, name)
+			return nil
+		})
+	}
+	g := cave(t, registering("a"), registering("b"))
+	must.OK(t, load(saved(t, cave(t)), g, save.Updated()))
+	gametest.Equal(t, g, "names", []string{"a", "b"}, entity.Resource[registry](g.World()).Names)
+}
+
+func TestAMirrorThatAnUpdateAddsHasOneObjectForEachEntity(t *testing.T) {
+	objects := 0
+	g := cave(t, system.New("physics", func(c *system.Context) error {
+		mirror.New(c, mirror.Bridge[Health, transform.Transform2d, int]{
+			Create: func(entity.ID, Health, transform.Transform2d) (int, error) {
+				objects++
+				return objects, nil
+			},
+			Destroy: func(int) { objects-- },
+			Push:    func(int, transform.Transform2d) {},
+		})
+		return nil
+	}))
+	must.OK(t, load(saved(t, cave(t)), g, save.Updated()), g.Step(1))
+	gametest.Equal(t, g, "objects", 1, objects)
+}
+
+func TestAZeroResourceThatItsMigrationRejectsStaysZero(t *testing.T) {
+	type (
+		before struct{ Gold, Coins int }
+		after  struct{ Worth int }
+	)
+	old, g := game.New(), game.New()
+	entity.Resource[before](old.World())
+	must.OK(t, load(saved(t, old), g, save.Migrate(here+"before", func(p before) (after, error) { return after{p.Gold / p.Coins}, nil })))
+	gametest.Equal(t, g, "resource", after{}, *entity.Resource[after](g.World()))
 }

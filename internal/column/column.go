@@ -18,8 +18,9 @@ var (
 	ErrMismatch  = errors.New("the file does not fit this game")
 	ErrLimit     = errors.New("over a limit")
 	ErrNewer     = errors.New("the file is newer than this program")
-	// ErrUnmet is one kind of ErrMismatch.
-	ErrUnmet = errors.New("the game has not met the type")
+	// ErrUnmet and ErrConstant are kinds of ErrMismatch.
+	ErrConstant = errors.New("an enum has changed")
+	ErrUnmet    = errors.New("the game has not met the type")
 )
 
 // Corrupt returns an error that wraps [ErrCorrupt].

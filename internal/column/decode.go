@@ -93,15 +93,6 @@ func (d *Decoder) Type(v Values) (reflect.Type, error) {
 	return t, nil
 }
 
-// Check returns the error that keeps a column's type from being read, whatever its values are.
-func (d *Decoder) Check(v Values) error {
-	t, err := d.Type(v)
-	if t != nil {
-		_, err = d.bind(v.Shape, t)
-	}
-	return err
-}
-
 func (d *Decoder) find(shape int, name string) (reflect.Type, error) {
 	if m, _ := d.migration(shape, nil); m != nil {
 		return m.To, d.checkNameFree(shape, m.To, m.From)

@@ -2,7 +2,6 @@ package column
 
 import (
 	"encoding"
-	"fmt"
 	"reflect"
 )
 
@@ -95,10 +94,10 @@ func renumbered(s *Shape, l *layout) (names map[uint64]string) {
 func readConstant(to reflect.Value, name string) error {
 	u, ok := reflect.TypeAssert[encoding.TextUnmarshaler](to.Addr())
 	if !ok {
-		return Mismatch("%q was saved with a number that now means something else; give %s an UnmarshalText method", name, to.Type())
+		return Mismatch("%w: %q was saved with a number that now means something else; give %s an UnmarshalText method", ErrConstant, name, to.Type())
 	}
 	if err := u.UnmarshalText([]byte(name)); err != nil {
-		return Mismatch("%w; have the UnmarshalText of %s accept that name", fmt.Errorf("%q: %w", name, err), to.Type())
+		return Mismatch("%w: %q: %w; have the UnmarshalText of %s accept that name", ErrConstant, name, err, to.Type())
 	}
 	return nil
 }

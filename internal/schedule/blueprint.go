@@ -3,150 +3,173 @@ package schedule
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/schema"
 )
 
 // Scenes and systems come and go as a game runs, and a load must undo both, as a restore does.
 // A snapshot holds the scenes themselves. A file has only names, so the host keeps the code that those stand for.
 
-// lifeStage is how far a game, or one scene, has come.
-type lifeStage uint8
+// lifecycle is how far a game has come.
+type lifecycle uint8
 
 const (
-	duringSetUp lifeStage = iota // before the first tick, save or load
+	duringSetUp lifecycle = iota // before the first tick, save or load
 	duringPlay
 	afterSave // after a save, or a load that succeeded
 )
 
-// addition records when a scene was first added to its game, or a system to its scene.
-type addition struct {
-	order uint64
-	stage lifeStage
-}
-
-func (h *Host) newAddition(stage lifeStage) addition {
-	h.additions++
-	return addition{h.additions, stage}
-}
-
-// stage is the scene's own. One that is added during play has a set-up too.
-func (s *Scene) stage() lifeStage {
-	switch {
-	case s.saved:
-		return afterSave
-	case s.Ticks > 0:
-		return duringPlay
-	}
-	return duringSetUp
-}
-
-func (a addition) compare(b addition) int { return cmp.Compare(a.order, b.order) }
-
-// undoneByLoad reports whether loading a save that lacks the scene or system removes it, as something that play added later.
-// Otherwise it is taken as part of a newer version's set-up, which may well run after the first tick.
-func (a addition) undoneByLoad(updated bool) bool {
-	return a.stage == afterSave || a.stage == duringPlay && !updated
-}
-
 // sceneBlueprint is what it takes to add a scene again. It holds none of the memory that the scene's systems use.
 type sceneBlueprint struct {
 	populate func(*Member) error
-	addition addition
-	systems  map[string]systemBlueprint
+	order    uint64    // among all the scenes and systems that the game has added
+	addedIn  lifecycle // of the game
+	// systems has all that the scene has had at a save, or at the end of the game's set-up.
+	systems map[string]systemBlueprint
 }
 
 // systemBlueprint is what it takes to add a system again.
 type systemBlueprint struct {
-	fields   any // the pointer that the system is, if no other may be it
-	options  Options
-	setup    func(*Member) error
-	addition addition
+	fields  any // the system's struct pointer, which only one scene may use; else nil
+	options Options
+	setup   func(*Member) error
+	order   uint64
+	// addedInPlay is set if its scene had run or been saved before. Loading a save that lacks the system then removes it.
+	addedInPlay bool
 }
 
-// maxBlueprints bounds the memory of a game that keeps saving scenes or systems under new names.
-// Beside the scenes of its set-up, a host keeps this many, the latest.
-const maxBlueprints = 256
+func (b systemBlueprint) compare(o systemBlueprint) int { return cmp.Compare(b.order, o.order) }
 
-// keepBlueprint records the code of a scene and of its present systems.
-func (h *Host) keepBlueprint(s *Scene) {
-	b := h.blueprints[s.Name]
-	if b == nil {
-		b = &sceneBlueprint{systems: map[string]systemBlueprint{}}
-		if h.blueprints[s.Name] = b; s.addition.stage != duringSetUp {
-			h.laterBlueprints = append(h.laterBlueprints, s.Name)
+// undoneByLoad reports whether loading a save that lacks the scene removes it, as one that play added later.
+// Otherwise it is taken as part of a newer version's set-up, which may well run after the first tick.
+func (b *sceneBlueprint) undoneByLoad(updated bool) bool {
+	return b.addedIn == afterSave || b.addedIn == duringPlay && !updated
+}
+
+// Blueprints holds the code of some scenes, by name.
+type Blueprints map[string]*sceneBlueprint
+
+// SaveID tells a game's saves apart, as far as it matters for their scenes.
+type SaveID uint64
+
+// IDOf derives a save's ID from its manifest.
+func IDOf(file *saved.Game) SaveID {
+	var h schema.Hasher
+	for _, n := range []uint64{file.Tick, file.World.Seed, file.Stage.Random[0], file.Stage.Random[1]} {
+		h.Uint64(n)
+	}
+	for _, s := range file.Stage.Scenes {
+		h.String(s.Name)
+		h.Uint64(s.Ticks)
+		h.Uint64(uint64(len(s.Systems)))
+		for _, system := range s.Systems {
+			h.String(system.Name)
 		}
 	}
-	if len(b.systems) > len(s.members)+maxBlueprints {
-		clear(b.systems)
+	return SaveID(h.Sum())
+}
+
+// knownSave is a save that the game has written or loaded, with the scenes that it had then.
+type knownSave struct {
+	id     SaveID
+	scenes Blueprints
+}
+
+// maxKnownSaves bounds the memory of a game that keeps saving new scenes. Saves with the same scenes share one map.
+const maxKnownSaves = 256
+
+// recordSystems adds the scene's present systems to its blueprint.
+func (s *Scene) recordSystems() {
+	if s.blueprint.systems == nil {
+		s.blueprint.systems = map[string]systemBlueprint{}
 	}
-	b.populate, b.addition = s.populate, s.addition
 	for _, m := range s.members {
-		b.systems[m.Name()] = m.systemBlueprint
+		s.blueprint.systems[m.Name()] = m.systemBlueprint
 	}
-	if len(h.laterBlueprints) > maxBlueprints+len(h.scenes) {
-		delete(h.blueprints, h.laterBlueprints[0])
-		h.laterBlueprints = slices.Delete(h.laterBlueprints, 0, 1)
-	}
+}
+
+// keepFromSetUp lets any save bring back a scene of the set-up, whichever process wrote that save.
+func (h *Host) keepFromSetUp(s *Scene) {
+	s.recordSystems()
+	h.setUpScenes[s.Name] = s.blueprint
 }
 
 // EndSetUp records that the game has been built. Only the first call does anything.
 func (h *Host) EndSetUp() {
-	if h.stage != duringSetUp {
+	if h.lifecycle != duringSetUp {
 		return
 	}
+	h.copyFirstValues()
 	for _, s := range h.scenes {
-		s.noteStock()
-		h.keepBlueprint(s)
+		s.recordSetUpEntities()
+		h.keepFromSetUp(s)
 	}
-	h.stage = duringPlay
+	h.lifecycle = duringPlay
 }
 
-// noteStock records whether the set-up has put entities in the scene, other than through its Populate.
-func (s *Scene) noteStock() {
-	if s.host.stage == duringSetUp && s.populator == nil {
-		s.stocked = s.stocked || s.Home.HoldsAny()
-	}
-}
-
-// NoteSave records that some save names the present scenes and systems.
-func (h *Host) NoteSave() {
+// NoteSave records that a save names the present scenes and systems.
+func (h *Host) NoteSave(id SaveID) {
 	h.EndSetUp()
-	h.stage = afterSave
+	h.lifecycle = afterSave
+	scenes := make(Blueprints, len(h.scenes))
 	for _, s := range h.scenes {
-		s.saved = true
-		h.keepBlueprint(s)
+		s.recordSystems()
+		s.saved, scenes[s.Name] = true, s.blueprint
+	}
+	if n := len(h.knownSaves); n > 0 && maps.Equal(h.knownSaves[n-1].scenes, scenes) {
+		scenes = h.knownSaves[n-1].scenes
+	}
+	h.knownSaves = slices.DeleteFunc(h.knownSaves, func(known knownSave) bool { return known.id == id })
+	if h.knownSaves = append(h.knownSaves, knownSave{id, scenes}); len(h.knownSaves) > maxKnownSaves {
+		h.knownSaves = slices.Delete(h.knownSaves, 0, 1)
 	}
 }
 
-func (h *Host) canHaveScene(name string) bool {
-	return h.Scene(name) != nil || h.blueprints[name] != nil
+// BlueprintsFor returns the code that a save's scene names stand for. For a save that the game knows, that is the scenes
+// that it had then. Otherwise it is the present scene of each name, or failing that, the one that the set-up added.
+func (h *Host) BlueprintsFor(id SaveID) Blueprints {
+	all := maps.Clone(h.setUpScenes)
+	for _, s := range h.scenes {
+		s.recordSystems()
+		all[s.Name] = s.blueprint
+	}
+	for _, known := range h.knownSaves {
+		if known.id == id {
+			maps.Copy(all, known.scenes)
+		}
+	}
+	return all
 }
 
-func (h *Host) canHaveSystem(scene, name string) bool {
-	if s := h.Scene(scene); s != nil && s.Member(name) != nil {
-		return true
-	}
-	b := h.blueprints[scene]
-	return b != nil && b.systems[name].setup != nil
+func (all Blueprints) hasScene(name string) bool { return all[name] != nil }
+
+func (all Blueprints) hasSystem(scene, name string) bool {
+	return all.hasScene(scene) && all[scene].systems[name].setup != nil
 }
 
 // CanRebuild reports whether Rebuild has work to do.
-func (h *Host) CanRebuild(in *saved.Stage) bool {
+func (h *Host) CanRebuild(in *saved.Stage, all Blueprints) bool {
 	return slices.ContainsFunc(in.Scenes, func(want saved.Scene) bool {
 		s := h.Scene(want.Name)
-		return h.blueprints[want.Name] != nil && (s == nil || slices.ContainsFunc(want.Systems, func(system saved.System) bool {
-			return s.Member(system.Name) == nil && h.canHaveSystem(s.Name, system.Name)
-		}))
+		if s == nil || s.blueprint != all[want.Name] {
+			return all.hasScene(want.Name)
+		}
+		return slices.ContainsFunc(want.Systems, func(system saved.System) bool {
+			return s.Member(system.Name) == nil && all.hasSystem(s.Name, system.Name)
+		})
 	})
 }
 
-// Rebuild adds again those of a save's scenes and systems that the host once had. It runs
-// their Setups, so the game must be muted meanwhile, and restored or loaded afterwards.
-func (h *Host) Rebuild(in *saved.Stage) error {
+// Rebuild adds again those of a save's scenes and systems that the host once had, in place of any later scene of the
+// same name. It runs their Setups and stops all scenes, so the game must be muted meanwhile, and restored afterwards.
+func (h *Host) Rebuild(in *saved.Stage, all Blueprints) error {
+	h.Layout.Set(nil)
+	h.Planned.Set(nil)
 	for _, want := range in.Scenes {
-		if b := h.blueprints[want.Name]; b != nil {
+		if b := all[want.Name]; b != nil {
 			if err := h.rebuild(&want, b); err != nil {
 				return fmt.Errorf("adding scene %q again: %w", want.Name, err)
 			}
@@ -157,35 +180,32 @@ func (h *Host) Rebuild(in *saved.Stage) error {
 
 func (h *Host) rebuild(want *saved.Scene, b *sceneBlueprint) error {
 	s := h.Scene(want.Name)
-	var names []string
-	for name, system := range b.systems {
-		inSave := slices.ContainsFunc(want.Systems, func(o saved.System) bool { return o.Name == name })
-		if inSave || s == nil && system.addition.stage == duringSetUp { // an update may have added one that the save lacks
-			names = append(names, name)
-		}
+	if s != nil && s.blueprint != b {
+		s.close()
+		h.drop(s)
+		h.World.Done()
 	}
-	slices.SortFunc(names, func(x, y string) int { return b.systems[x].addition.compare(b.systems[y].addition) })
-	if s == nil {
-		if err := h.AddScene(want.Name, b.populate, func() error { return nil }); err != nil {
+	if s = h.Scene(want.Name); s == nil {
+		if err := h.addScene(want.Name, b, func() error { return nil }); err != nil {
 			return err
 		}
 		s = h.Scene(want.Name)
-		s.addition = b.addition
 	}
-	for _, name := range names {
+	inSave := map[string]bool{}
+	for _, system := range want.Systems {
+		inSave[system.Name] = true
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(b.systems), func(x, y string) int { return b.systems[x].compare(b.systems[y]) }) {
 		system := b.systems[name]
+		if system.addedInPlay && !inSave[name] {
+			continue
+		}
 		if s.Member(name) == nil { // an earlier system's Setup may have added it
 			if err := s.Add(name, system.fields, system.options, false, system.setup); err != nil {
 				return fmt.Errorf("system %q: %w", name, err)
 			}
 		}
-		s.Member(name).addition = system.addition
-	}
-	// A system older than its scene belonged to an earlier scene of the same name. Neither one's systems are then an update to the other's.
-	if slices.ContainsFunc(s.members, func(m *Member) bool { return m.addition.compare(s.addition) < 0 }) {
-		for _, m := range s.members {
-			m.addition.stage = afterSave
-		}
+		s.Member(name).systemBlueprint = system
 	}
 	return nil
 }

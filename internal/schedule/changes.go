@@ -21,7 +21,7 @@ type SceneChange struct{ From, To string }
 // Apply rewrites a save's manifest in the names that the host has, and returns the scenes that this concerns.
 // A name that the host still has is left alone, so the changes do nothing to a newer save.
 // A scene that is gone keeps its entities and loses its systems and state: the loader removes it last.
-func (c *Changes) Apply(h *Host, file *saved.Game) (changed []SceneChange) {
+func (c *Changes) Apply(h *Host, known Blueprints, file *saved.Game) (changed []SceneChange) {
 	if len(c.Scenes)+len(c.Systems) == 0 {
 		return nil
 	}
@@ -29,7 +29,7 @@ func (c *Changes) Apply(h *Host, file *saved.Game) (changed []SceneChange) {
 	names := map[string]string{}
 	for i := range stage.Scenes {
 		s := &stage.Scenes[i]
-		switch to := follow(c.Scenes, s.Name, h.canHaveScene); {
+		switch to := follow(c.Scenes, s.Name, known.hasScene); {
 		case to == "":
 			changed, s.Systems, s.State, s.ZeroState, s.Origin = append(changed, SceneChange{s.Name, ""}), nil, nil, nil, nil
 		case to != s.Name && !slices.ContainsFunc(stage.Scenes, func(o saved.Scene) bool { return o.Name == to }):
@@ -37,16 +37,16 @@ func (c *Changes) Apply(h *Host, file *saved.Game) (changed []SceneChange) {
 		}
 	}
 	for i, name := range stage.Removed {
-		stage.Removed[i] = cmp.Or(follow(c.Scenes, name, h.canHaveScene), name)
+		stage.Removed[i] = cmp.Or(follow(c.Scenes, name, known.hasScene), name)
 	}
 	for i := range file.World.Groups {
 		file.World.Groups[i].RenameScenes(names)
 	}
-	c.applyToSystems(h, file)
+	c.applyToSystems(h, known, file)
 	return changed
 }
 
-func (c *Changes) applyToSystems(h *Host, file *saved.Game) {
+func (c *Changes) applyToSystems(h *Host, known Blueprints, file *saved.Game) {
 	stage := &file.Stage
 	for i, name := range stage.Installed {
 		stage.Installed[i] = follow(c.Systems, name, func(name string) bool { return h.Builtin.Member(name) != nil })
@@ -60,7 +60,7 @@ func (c *Changes) applyToSystems(h *Host, file *saved.Game) {
 		}
 	}
 	rename := func(scene, system string) string {
-		to := follow(c.Systems, system, func(name string) bool { return h.canHaveSystem(scene, name) })
+		to := follow(c.Systems, system, func(name string) bool { return known.hasSystem(scene, name) })
 		if savedSystems[saved.Role{Scene: scene, System: to}] { // the saved scene had both, so this is no rename
 			return system
 		}

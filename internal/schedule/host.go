@@ -63,15 +63,16 @@ type Host struct {
 	searches  uint64   // for a cycle
 	dice      dice
 
-	stage           lifeStage
-	additions       uint64 // of scenes and systems
-	blueprints      map[string]*sceneBlueprint
-	laterBlueprints []string // the names of those that the set-up did not add, oldest first
+	lifecycle   lifecycle
+	additions   uint64 // of scenes and systems
+	setUpScenes Blueprints
+	knownSaves  []knownSave // oldest first
+	uncopied    []*Member   // those whose first values wait for copyFirstValues
 }
 
 // NewHost returns a host with no scenes.
 func NewHost(w *store.World, bus *mail.Bus, seed uint64) *Host {
-	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, blueprints: map[string]*sceneBlueprint{}}
+	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, setUpScenes: Blueprints{}}
 	h.byName, h.holders, h.removed = map[string]*Scene{}, map[any]*Member{}, map[string]bool{}
 	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
 	h.Layout.index, h.Planned.index = currentLayout, plannedLayout
@@ -98,8 +99,13 @@ func (h *Host) Scenes() []*Scene { return h.scenes }
 // AddScene adds an inactive scene under a name that is free, and has furnish give it its systems.
 // If that fails, it is undone as a Setup is, and the scene's home waits for [Host.Sweep].
 func (h *Host) AddScene(name string, populate func(*Member) error, furnish func() error) error {
+	h.additions++
+	return h.addScene(name, &sceneBlueprint{populate: populate, order: h.additions, addedIn: h.lifecycle}, furnish)
+}
+
+func (h *Host) addScene(name string, b *sceneBlueprint, furnish func() error) error {
 	h.added++
-	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Home(name), populate: populate, addition: h.newAddition(h.stage)}
+	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Home(name), blueprint: b}
 	h.scenes, h.byName[name] = append(h.scenes, s), s
 	return s.attempt(nil, furnish, func(kept bool) {
 		if kept {
@@ -129,8 +135,8 @@ func (h *Host) Sweep() {
 
 // RemoveScene ends an inactive scene.
 func (h *Host) RemoveScene(s *Scene) {
-	if h.stage == duringSetUp {
-		h.keepBlueprint(s)
+	if h.lifecycle == duringSetUp {
+		h.keepFromSetUp(s)
 	}
 	s.close()
 	h.drop(s)

@@ -19,8 +19,8 @@ type LoadPlan struct {
 	byName  map[string]*scenePlan
 	// added are the systems, installed ones too, that the saved game did not have.
 	added map[*Member]bool
-	// gap is the first thing that the set-up made and the save lacks. Only an upgrade step can make it again.
-	gap error
+	// missingEntities describes the first entities that the set-up made and the save lacks. Only an upgrade step can make them.
+	missingEntities error
 }
 
 // scenePlan is a scene, and what the save says of it.
@@ -46,7 +46,7 @@ func (h *Host) PlanLoad(file *saved.Game, changes *Changes) (*LoadPlan, error) {
 		}
 	}
 	for _, s := range h.scenes {
-		if p.Has(s.Name) || slices.Contains(in.Removed, s.Name) || s.addition.undoneByLoad(changes.Updated) {
+		if p.Has(s.Name) || slices.Contains(in.Removed, s.Name) || s.blueprint.undoneByLoad(changes.Updated) {
 			continue
 		}
 		if !changes.Updated {
@@ -62,8 +62,8 @@ func (h *Host) PlanLoad(file *saved.Game, changes *Changes) (*LoadPlan, error) {
 
 // orderScenes puts the scenes in the order in which this game added them, if an update has added one or changed that order.
 func (p *LoadPlan) orderScenes() {
-	asAdded := func(a, b *scenePlan) int { return a.scene.addition.compare(b.scene.addition) }
-	ofSetUp := slices.DeleteFunc(slices.Clone(p.scenes), func(s *scenePlan) bool { return s.scene.addition.stage != duringSetUp })
+	asAdded := func(a, b *scenePlan) int { return cmp.Compare(a.scene.blueprint.order, b.scene.blueprint.order) }
+	ofSetUp := slices.DeleteFunc(slices.Clone(p.scenes), func(s *scenePlan) bool { return s.scene.blueprint.addedIn != duringSetUp })
 	if len(p.scenes) > len(p.byName) || !slices.IsSortedFunc(ofSetUp, asAdded) {
 		slices.SortFunc(p.scenes, asAdded)
 	}
@@ -139,9 +139,9 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	if len(gone) > 0 && !updated {
 		return column.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.Unknown(gone[0].Name))
 	}
-	for _, m := range slices.SortedStableFunc(slices.Values(s.members), func(a, b *Member) int { return a.addition.compare(b.addition) }) {
+	for _, m := range slices.SortedStableFunc(slices.Values(s.members), func(a, b *Member) int { return a.compare(b.systemBlueprint) }) {
 		_, known := plan.disabled[m.Name()]
-		if !known && m.addition.undoneByLoad(updated) {
+		if !known && m.addedInPlay {
 			continue
 		}
 		if i := len(plan.members); !updated && (i >= len(plan.Systems) || plan.Systems[i].Name != m.Name()) {
@@ -176,8 +176,8 @@ func (p *LoadPlan) addNew(s *Scene) {
 	for _, m := range s.members {
 		p.added[m] = true
 	}
-	if s.stocked {
-		p.gap = cmp.Or(p.gap, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
+	if s.hasSetUpEntities {
+		p.missingEntities = cmp.Or(p.missingEntities, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
 	}
 }
 
@@ -188,6 +188,7 @@ func (p *LoadPlan) Has(scene string) bool { return p.byName[scene] != nil }
 // Each system has the subscriptions and caches that its Setup made.
 func (p *LoadPlan) Import(to *Snapshot, d *column.Decoder, world *store.Snapshot) error {
 	to.pcg, to.scenes = generator(p.file.Stage.Random), make([]savedScene, len(p.scenes))
+	p.host.copyFirstValues()
 	for _, m := range p.host.Builtin.members {
 		p.keepSetupValues(m, world.Resources(), new(store.Values))
 	}
@@ -214,9 +215,9 @@ func (p *LoadPlan) Import(to *Snapshot, d *column.Decoder, world *store.Snapshot
 }
 
 // Commit records that the load has succeeded.
-func (p *LoadPlan) Commit() {
+func (p *LoadPlan) Commit(id SaveID) {
 	for _, name := range p.file.Stage.Removed {
 		p.host.remember(name, true)
 	}
-	p.host.NoteSave()
+	p.host.NoteSave(id)
 }

@@ -46,14 +46,13 @@ func (p *scenePlan) repeatPopulate(ids []store.ID) (*Member, error) {
 	return m, err
 }
 
-// MeetTypes repeats each Populate, so that the game meets the component types that only those use.
-func (p *LoadPlan) MeetTypes() error {
+// DiscoverTypes repeats each Populate, so that the game meets the component types that only those use.
+func (p *LoadPlan) DiscoverTypes() {
 	for _, plan := range p.scenes {
 		if plan.Origin != nil && !plan.Origin.Subscribed() {
 			_, _ = plan.repeatPopulate(nil) // the load will name any type that is still unmet
 		}
 	}
-	return nil
 }
 
 // HasFormat1Subscriptions reports whether the save is of format 1, and relies on subscriptions that a Populate made.

@@ -19,20 +19,20 @@ type Scene struct {
 
 	layoutNodes [layouts]layoutNode
 
-	host     *Host
-	seq      uint64
-	kept     bool   // by the restore in progress
-	status   Status // as its handlers have it
-	members  []*Member
-	byName   map[string]*Member
-	order    orderState
-	places   int // in the order so far
-	populate func(*Member) error
+	host    *Host
+	seq     uint64
+	kept    bool   // by the restore in progress
+	status  Status // as its handlers have it
+	members []*Member
+	byName  map[string]*Member
+	order   orderState
+	places  int // in the order so far
 	// populator is the context of the latest Populate, and nil before the first.
 	populator *Member
-	addition  addition
+	blueprint *sceneBlueprint
 	saved     bool // some save names it
-	stocked   bool // the set-up put entities in it, other than through Populate
+	// hasSetUpEntities is set if the game's set-up put entities in it, other than through Populate.
+	hasSetUpEntities bool
 }
 
 // Status returns the state that the scene's handlers are in.
@@ -66,7 +66,8 @@ func (s *Scene) Members() []*Member { return s.members }
 // Unless fields is nil, the system is its [Host.Holder] for as long as it stays.
 func (s *Scene) Add(name string, fields any, options Options, strict bool, setup func(*Member) error) error {
 	m := s.newMember(name, options)
-	m.fields, m.setup, m.addition = fields, setup, s.host.newAddition(s.stage())
+	s.host.additions++
+	m.systemBlueprint = systemBlueprint{fields, options, setup, s.host.additions, s.saved || s.Ticks > 0}
 	m.open()
 	if s.byName == nil {
 		s.byName = map[string]*Member{}
@@ -84,16 +85,17 @@ func (s *Scene) Populate(activating bool) error {
 	if s.populator != nil {
 		return nil
 	}
-	s.noteStock()
+	s.host.copyFirstValues()
+	s.recordSetUpEntities()
 	return s.populateAs(s.newPopulator(), activating)
 }
 
 func (s *Scene) populateAs(m *Member, activating bool) error {
-	if s.populator = m; s.populate == nil {
+	if s.populator = m; s.blueprint.populate == nil {
 		return nil
 	}
 	m.origin = &origin{s.host.Builtin.Ticks, s.host.dice.pcg}
-	return s.start(m, activating, s.populate, func() { s.populator = nil })
+	return s.start(m, activating, s.blueprint.populate, func() { s.populator = nil })
 }
 
 func (s *Scene) newPopulator() *Member {

@@ -26,20 +26,18 @@ func (vs *Values) Export(e *packed.Encoder) (set, zero []packed.Values, err erro
 	return set, zero, nil
 }
 
-// Import adds the values of a file to an empty set. A zero one that the game cannot read is left out, which loses nothing.
+// Import adds the values of a file to an empty set. A zero one that the game cannot read or migrate
+// stays zero, unless that would turn a constant of an enum into another.
 func (vs *Values) Import(set, zero []packed.Values, d *packed.Decoder) error {
 	for i, values := range slices.Concat(set, zero) {
-		isZero := i >= len(set)
-		if isZero {
-			if err := d.Check(values); errors.Is(err, packed.ErrMismatch) {
-				continue
-			}
-		}
 		t, at, err := d.One(values)
+		isZero := i >= len(set)
 		switch {
-		case err != nil:
+		case err != nil && (!isZero || errors.Is(err, packed.ErrConstant)):
 			return err
 		case t == nil:
+		case err != nil:
+			vs.get(t)
 		case !vs.has(t):
 			v := vs.get(t)
 			v.move(v.at, at)
@@ -60,6 +58,13 @@ func (vs *Values) WatchZeros() (filled func() Values) {
 			}
 		}
 		return copies
+	}
+}
+
+// Refresh replaces each value with a copy of the other's of that type.
+func (vs *Values) Refresh(other *Values) {
+	for _, v := range vs.sorted {
+		v.take(v.at, other.get(v.typ.Go).at)
 	}
 }
 

@@ -18,7 +18,11 @@ type Timers[E any] struct {
 }
 
 // carried is the resource that holds the events of one type's timers.
-type carried[E any] struct{ Events []E }
+type carried[E any] struct {
+	Events []E
+	// Type is the cargo's Type. A load that renames E leaves both as they were, which is how the two find each other.
+	Type string `entity:"unhashed"`
+}
 
 // agenda is the scene's state: the entity that stands for the scene, as the owner of its timers.
 type agenda struct{ Owner entity.ID }
@@ -77,7 +81,7 @@ func (t *Timers[E]) start(d countdown, ticks int, e E) (timer Timer, err error) 
 	if item := t.keeper.Slots[timer.Slot].Item; int(item) < len(t.carried.Events) {
 		t.carried.Events[item] = e
 	} else {
-		t.carried.Events = append(t.carried.Events, e)
+		t.carried.Events, t.carried.Type = append(t.carried.Events, e), t.name
 	}
 	return timer, nil
 }
@@ -118,7 +122,14 @@ func (t *Timers[E]) Cancel(timer Timer) bool {
 	return true
 }
 
-func (p *carried[E]) len() int { return len(p.Events) }
+func (p *carried[E]) holds(c *cargo) (yes, surely bool) {
+	if p.Type != "" {
+		return p.Type == c.Type, true
+	}
+	return len(p.Events) == int(c.Items), false
+}
+
+func (p *carried[E]) setType(name string) { p.Type = name }
 
 func (p *carried[E]) take(item int32) (e E) {
 	e, p.Events[item] = p.Events[item], e
@@ -139,7 +150,9 @@ func (p *carried[E]) deliver(to audience, d countdown) {
 // carrier publishes one type of event for the system, which knows the type only by name.
 type carrier interface {
 	deliver(audience, countdown)
-	len() int
+	// holds reports whether it holds a cargo's events. Format 1 did not say, and then the answer is only whether it could.
+	holds(*cargo) (yes, surely bool)
+	setType(string)
 }
 
 // carriers serve all of a game's scenes, so a timer can go to one whose systems never start its kind.

@@ -1,6 +1,7 @@
 package ability
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,33 +24,44 @@ func (s *schedule) renameScene(e scene.Renamed) {
 // followRenamedEvents deals with the timers whose event type this game does not have under the saved name.
 // If the load has read their events as another type, they go on as timers of that type. Otherwise the events were dropped, and the timers end.
 func (r *runner) followRenamedEvents() {
-	for i := range r.Cargoes {
+	var orphans []int
+	for i, c := range r.Cargoes {
+		if carrier := (*r.carriers)[c.Type]; carrier != nil {
+			carrier.setType(c.Type)
+		} else if c.Type != "" {
+			orphans = append(orphans, i)
+		}
+	}
+	for _, i := range orphans {
 		cargo := &r.Cargoes[i]
-		if (*r.carriers)[cargo.Type] != nil || cargo.Type == "" {
-			continue
-		}
-		switch heirs := r.typesHolding(cargo); len(heirs) {
-		case 0:
+		name, surely := r.typeHolding(cargo)
+		switch {
+		case name == "":
 			r.endAll(carrying + job(i))
-			cargo.Type = ""
-		case 1:
-			cargo.Type = heirs[0]
+		case surely || len(orphans) == 1 || unqualified(name) == unqualified(cargo.Type):
+			(*r.carriers)[name].setType(name)
+		default:
+			r.c.Fail(fmt.Errorf("%w: a save of format 1 has timers of %s, and several event types have changed; give this one its old name back", ErrInvalid, cargo.Type))
+			return
 		}
+		cargo.Type = name
 	}
 }
 
-// typesHolding lists the event types that have no timers by their own name, and yet hold as many events as a cargo does.
-// If there are several, it prefers those that differ from the cargo's type only in their package.
-func (r *runner) typesHolding(c *cargo) []string {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(*r.carriers)), func(name string) bool {
-		return (*r.carriers)[name].len() != int(c.Items) || slices.ContainsFunc(r.Cargoes, func(o cargo) bool { return o.Type == name })
-	})
-	unqualified := c.Type[strings.LastIndexByte(c.Type, '.')+1:]
-	if moved := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasSuffix(name, "."+unqualified) }); len(moved) > 0 {
-		return moved
+// typeHolding returns the event type that a cargo's events were loaded as, or "". Among guesses it prefers one that has only moved to another package.
+func (r *runner) typeHolding(c *cargo) (name string, surely bool) {
+	for _, candidate := range slices.Sorted(maps.Keys(*r.carriers)) {
+		switch holds, surely := (*r.carriers)[candidate].holds(c); {
+		case holds && surely:
+			return candidate, true
+		case holds && (name == "" || unqualified(candidate) == unqualified(c.Type)):
+			name = candidate
+		}
 	}
-	return names
+	return name, false
 }
+
+func unqualified(typeName string) string { return typeName[strings.LastIndexByte(typeName, '.')+1:] }
 
 func (r *runner) endAll(j job) {
 	for slot := range r.Slots {

@@ -33,7 +33,7 @@ type Feed struct {
 func NewFeed(bus *eventbus.Bus) *Feed {
 	f := &Feed{bus: bus, unsure: true}
 	f.subs[0] = eventbus.Subscribe(bus, func(Report) { f.waiting = max(f.waiting-1, 0) })
-	f.subs[1] = eventbus.Subscribe(bus, func(system.Restored) { f.waiting, f.unsure = 0, true })
+	f.subs[1] = eventbus.Subscribe(bus, func(system.Restored) { f.unsure = true })
 	return f
 }
 

@@ -1,6 +1,8 @@
 package mirror
 
 import (
+	"slices"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/grow"
 )
@@ -31,6 +33,14 @@ func (s *links[T, O]) add(l link[T, O]) {
 	grow.To(&s.places, l.id.Index())
 	s.places[l.id.Index()] = int32(len(s.all))
 	s.all = append(s.all, l)
+}
+
+// pop removes the last link without using the index. A load that runs hooks before Restored can leave two links at one index.
+func (s *links[T, O]) pop() link[T, O] {
+	last := len(s.all) - 1
+	l := s.all[last]
+	s.all = slices.Delete(s.all, last, last+1)
+	return l
 }
 
 func (s *links[T, O]) remove(id entity.ID) (removed link[T, O], had bool) {

@@ -105,7 +105,9 @@ func (m *Mirror[D, T, O]) destroy(id entity.ID) {
 
 func (m *Mirror[D, T, O]) rebuild(system.Restored) {
 	for len(m.links.all) > 0 {
-		m.destroy(m.links.all[len(m.links.all)-1].id)
+		if l := m.links.pop(); m.bridge.Destroy != nil {
+			m.bridge.Destroy(l.object)
+		}
 	}
 	for id := range m.cache.IDs() {
 		m.create(id)
