@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
@@ -50,12 +51,31 @@ func setup(c *system.Context) error {
 
 	system.On(c, func(system.Restored) { p.stale, p.jumps = true, p.jumps[:0] })
 	system.On(c, fade.renameScene)
-	system.On(c, func(e scene.Transferred) { Snap(w, e.Entity) })
-	system.On(c, func(e scene.Paused) { p.still = p.still || e.Scene == c.Scene() })
-	system.On(c, func(e scene.Deactivated) {
-		if e.Scene == c.Scene() {
+	watchScenes(c)
+	return nil
+}
+
+// watchingScenes says that watchScenes has subscribed.
+type watchingScenes bool
+
+// watchScenes passes scene events to the painters. It subscribes once for the game, since a
+// handler in each scene would make changing n scenes quadratic. It must change no game state.
+func watchScenes(c *system.Context) {
+	w := c.World()
+	watching, display := entity.Transient[watchingScenes](w), DisplayOf(w)
+	if *watching {
+		return
+	}
+	*watching = true
+	eventbus.Subscribe(c.Bus(), func(e scene.Transferred) { skipInterpolation(w, e.Entity) })
+	eventbus.Subscribe(c.Bus(), func(e scene.Paused) {
+		if p := display.painters[e.Scene]; p != nil {
+			p.still = true
+		}
+	})
+	eventbus.Subscribe(c.Bus(), func(e scene.Deactivated) {
+		if p := display.painters[e.Scene]; p != nil {
 			p.stop()
 		}
 	})
-	return nil
 }

@@ -15,6 +15,11 @@ import (
 // so call it from the simulation and not in Render. Spawning, transfers and restores need none.
 func Snap(w *entity.World, id entity.ID) {
 	teleport.Notify(w, id)
+	skipInterpolation(w, id)
+}
+
+// skipInterpolation is the part of [Snap] that concerns drawing.
+func skipInterpolation(w *entity.World, id entity.ID) {
 	painters := DisplayOf(w).painters
 	if len(painters) == 0 {
 		return
