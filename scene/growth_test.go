@@ -277,7 +277,7 @@ func TestEachOperationAllocatesAboutTheSameAmongFewAndMany(t *testing.T) {
 	const few, many = 100, 800
 	for _, c := range growthCases {
 		for _, s := range growthSettings {
-			if s.builtIn {
+			if s.builtIn && (s.inHandler || testing.Short()) {
 				continue
 			}
 			small, large := bytesAllocatedBy(c.ready(t, s, few))/few, bytesAllocatedBy(c.ready(t, s, many))/many

@@ -96,6 +96,15 @@ func State[T any](s *Stage, id string) (*T, error) {
 	return (*T)(scene.State.Get(s.host.Hub(), reflect.TypeFor[T]())), nil
 }
 
+// Transient returns the value that a scene's systems get from system.Transient, for code outside them, such as another scene's system.
+func Transient[T any](s *Stage, id string) (*T, error) {
+	scene, err := s.scene(id)
+	if err != nil {
+		return nil, err
+	}
+	return (*T)(scene.Transient.Get(s.host.Hub(), reflect.TypeFor[T]())), nil
+}
+
 func (s *Stage) scene(id string) (*schedule.Scene, error) {
 	if scene := s.host.Scene(id); scene != nil {
 		return scene, nil

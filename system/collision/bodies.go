@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/internal/once"
@@ -76,12 +77,12 @@ func newBodies(s *Space) *bodies {
 	b.movedByMotion = motion.Claim[Body](c, b.cache.Has, system.In(system.Propagate))
 	system.On(c, func(e system.Began) { b.running.Add(e.Tick, b) }, system.In(system.Propagate))
 	system.On(c, func(system.Restored) { b.prepared, b.arrivals = 0, b.arrivals[:0] })
-	// A body that leaves one scene for another is released by the first, and so claimed again by the second.
+	*system.Transient[bodyTest](c) = b.cache.Has
 	external, unclaimed := entity.Of[motion.External](w), system.NewCache[unclaimedBodies](c)
 	unclaimed.OnEnter(func(id entity.ID) { c.Fail(external.Set(id, motion.External{})) })
 	b.cache.OnEnter(func(id entity.ID) { dropForeignFooting(w, id) })
 	b.cache.OnLeave(func(id entity.ID) {
-		if _, claimed := external.Value(id); claimed {
+		if _, claimed := external.Value(id); claimed && !isBodyInAnyScene(scene.StageOf(c), id) {
 			c.Fail(external.Remove(id))
 		}
 	})
@@ -306,4 +307,15 @@ func (b *bodies) announce() {
 		}
 	}
 	b.arrivals = b.arrivals[:0]
+}
+
+// bodyTest reports whether a scene's collision system moves an entity. It is nil in a scene that has no such system.
+type bodyTest func(entity.ID) bool
+
+// isBodyInAnyScene reports whether some scene's collision system still has an entity as a body, so that it must stay External.
+func isBodyInAnyScene(stage *scene.Stage, id entity.ID) bool {
+	return stage.InAnyScene(id, func(sceneID string) bool {
+		isBody, err := scene.Transient[bodyTest](stage, sceneID)
+		return err == nil && *isBody != nil && (*isBody)(id)
+	})
 }
