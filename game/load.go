@@ -82,8 +82,8 @@ func (l *loader) replaceState() error {
 		return err
 	}
 	upgrading := l.version < l.game.Version()
-	if missing := l.plan.MissingEntities(); missing != nil && !upgrading {
-		return column.Mismatch("%w, which the save lacks; make them in a step given to AddUpgrade(%d, ...)", missing, l.version+1)
+	if missing := l.plan.NeedsUpgrade(); missing != nil && !upgrading {
+		return column.Mismatch("%w, which the save lacks; do the same in a step given to AddUpgrade(%d, ...)", missing, l.version+1)
 	}
 	if !upgrading && len(l.sceneChanges) == 0 && !l.plan.AddsHooks() {
 		l.game.become(s)

@@ -108,7 +108,7 @@ func (g *Game) idle(doing string) error {
 
 // Hash returns a digest of all that a snapshot holds, apart from subscriptions and fields tagged
 // `entity:"shared"` or `entity:"unhashed"`. The second tag is for a field that is copied and saved
-// like any other, but follows from the rest of the state. Between ticks, games in the same state
+// like any other, but shows in the hash through its effects; on a blank field it covers a whole resource. Between ticks, games in the same state
 // have the same hash in every process and on every platform.
 func (g *Game) Hash() uint64 {
 	var h schema.Hasher

@@ -84,6 +84,9 @@ func (p *replayer) Delivering() {
 		p.surplus = p.link.Bus.Posted().Missing(p.due)
 	}
 	p.link.Bus.SetPosted(p.due)
+	if p.format == 1 {
+		p.clearNewResources()
+	}
 }
 
 func (p *replayer) After() { p.link.DropCalls() }

@@ -55,8 +55,8 @@ func Drop(names ...string) Option {
 //
 // An added system's OnEnter runs for the saved entities that its caches hold. A resource or State
 // to which a Setup gave its first value keeps that value, if the saved game never had the type.
-// Entities are another matter: if a new system's Setup spawns some, or the set-up puts some in a
-// new scene, the load is refused unless it runs a step of [game.Game.AddUpgrade], which must make them.
+// If a new system's Setup does more, such as spawning or starting a timer, or the set-up puts entities in a
+// new scene, the load is refused unless it runs a step of [game.Game.AddUpgrade], which must do the same.
 //
 // Where one system is gone and another is new, the load may ask for [RenameSystem] or [DropSystem].
 func Updated() Option { return func(o *options) { o.changes.Updated = true } }

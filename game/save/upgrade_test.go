@@ -137,7 +137,7 @@ func TestASetupsFirstValuesSurviveASaveThatNeverHadThem(t *testing.T) {
 	}
 }
 
-func TestEntitiesThatANewSetUpMakesNeedAnUpgrade(t *testing.T) {
+func TestWhatANewSetUpMakesNeedsAnUpgrade(t *testing.T) {
 	for says, update := range map[string]func(*game.Game) error{
 		`system "hud"`: func(g *game.Game) error {
 			return g.AddSystem("cave", system.New("hud", func(c *system.Context) error {
@@ -146,11 +146,29 @@ func TestEntitiesThatANewSetUpMakesNeedAnUpgrade(t *testing.T) {
 				return err
 			}))
 		},
+		`system "autosave"`: func(g *game.Game) error {
+			return g.AddSystem("cave", system.New("autosave", func(c *system.Context) error {
+				_, err := ability.NewTimers[Echo](c).Every(gametest.Named(t, g, "hero"), 600, Echo{})
+				return err
+			}))
+		},
+		`system "blessing"`: func(g *game.Game) error {
+			return g.AddSystem("cave", system.New("blessing", func(c *system.Context) error {
+				return entity.Set(c.World(), gametest.Named(t, g, "hero"), Marker{})
+			}))
+		},
+		`system "herald"`: func(g *game.Game) error {
+			return g.AddSystem("cave", system.New("herald", func(c *system.Context) error { return eventbus.Post(c.Bus(), Shout{}) }))
+		},
 		`scene "bonus"`: func(g *game.Game) error {
 			return errors.Join(g.AddScene(scene.New("bonus")), g.Enter("bonus", gametest.Named(t, g, "hero")))
 		},
 	} {
-		file, g := saved(t, cave(t)), cave(t)
+		old, g := cave(t, ability.System()), cave(t, ability.System())
+		for _, g := range []*game.Game{old, g} {
+			must.OK(t, entity.Set(g.World(), gametest.Named(t, g, "hero"), ability.Lifetime{Ticks: 99}))
+		}
+		file := saved(t, old)
 		must.OK(t, update(g), g.Step(1))
 		wantRefusal(t, file, g, []save.Option{save.Updated()}, save.ErrMismatch, says, "AddUpgrade(1")
 		must.OK(t, g.AddUpgrade(1, func(*game.Game) error { return nil }), load(file, g, save.Updated()))
@@ -287,4 +305,13 @@ func TestAZeroResourceThatItsMigrationRejectsStaysZero(t *testing.T) {
 	entity.Resource[before](old.World())
 	must.OK(t, load(saved(t, old), g, save.Migrate(here+"before", func(p before) (after, error) { return after{p.Gold / p.Coins}, nil })))
 	gametest.Equal(t, g, "resource", after{}, *entity.Resource[after](g.World()))
+}
+
+func TestALevelIsInsertedUnderAnOldLevelsID(t *testing.T) {
+	old, g := staged(t, []string{"2", "desert"}, []string{"3", "tomb"}), staged(t, []string{"2", "oasis"}, []string{"3", "desert"}, []string{"4", "tomb"})
+	shift := []save.Option{save.Updated(), save.RenameScene("2", "3"), save.RenameScene("3", "4")}
+	must.OK(t, old.ActivateScene("2"), load(saved(t, old), g, shift...))
+	gametest.Active(t, g, "3")
+	must.OK(t, load(saved(t, g), g, shift...))
+	gametest.Active(t, g, "3")
 }

@@ -66,6 +66,9 @@ func post[E any](b *Bus, e E, origin *listener) error {
 // Posted is a list of undelivered events. The zero value holds none.
 type Posted struct{ letters []queued }
 
+// Len is the number of events.
+func (p Posted) Len() int { return len(p.letters) }
+
 // Posted returns the waiting events that the simulation posted, which are part
 // of the game's state. Nothing that happens later changes the result.
 func (b *Bus) Posted() Posted {

@@ -19,31 +19,60 @@ type Changes struct {
 type SceneChange struct{ From, To string }
 
 // Apply rewrites a save's manifest in the names that the host has, and returns the scenes that this concerns.
-// A name that the host still has is left alone, so the changes do nothing to a newer save.
+// The changes do nothing to a newer save.
 // A scene that is gone keeps its entities and loses its systems and state: the loader removes it last.
 func (c *Changes) Apply(h *Host, known Blueprints, file *saved.Game) (changed []SceneChange) {
 	if len(c.Scenes)+len(c.Systems) == 0 {
 		return nil
 	}
 	stage := &file.Stage
-	names := map[string]string{}
+	names := c.sceneNames(known, stage)
 	for i := range stage.Scenes {
 		s := &stage.Scenes[i]
-		switch to := follow(c.Scenes, s.Name, known.hasScene); {
-		case to == "":
-			changed, s.Systems, s.State, s.ZeroState, s.Origin = append(changed, SceneChange{s.Name, ""}), nil, nil, nil, nil
-		case to != s.Name && !slices.ContainsFunc(stage.Scenes, func(o saved.Scene) bool { return o.Name == to }):
-			changed, names[s.Name], s.Name = append(changed, SceneChange{s.Name, to}), to, to
+		to, changes := names[s.Name]
+		if !changes {
+			continue
+		}
+		if changed = append(changed, SceneChange{s.Name, to}); to == "" {
+			s.Systems, s.State, s.ZeroState, s.Origin = nil, nil, nil, nil
+		} else {
+			s.Name = to
 		}
 	}
 	for i, name := range stage.Removed {
-		stage.Removed[i] = cmp.Or(follow(c.Scenes, name, known.hasScene), name)
+		stage.Removed[i] = cmp.Or(names[name], name)
 	}
 	for i := range file.World.Groups {
 		file.World.Groups[i].RenameScenes(names)
 	}
 	c.applyToSystems(h, known, file)
 	return changed
+}
+
+// sceneNames returns the new name of each of a save's scenes that has one, or "" if it is gone.
+// A scene whose old name the game has given to a new scene is renamed too, provided that the save lacks its new name.
+func (c *Changes) sceneNames(known Blueprints, stage *saved.Stage) map[string]string {
+	savedNames := slices.Clone(stage.Removed)
+	for _, s := range stage.Scenes {
+		savedNames = append(savedNames, s.Name)
+	}
+	names, taken := map[string]string{}, map[string]bool{}
+	for _, name := range savedNames {
+		taken[name] = true
+	}
+	for range c.Scenes { // one rename may free the name that another needs
+		for _, name := range savedNames {
+			next, listed := c.Scenes[name]
+			if _, done := names[name]; done || !listed {
+				continue
+			}
+			to := follow(c.Scenes, next, known.hasScene)
+			if !taken[to] && (known.hasScene(to) || !known.hasScene(name)) {
+				names[name], taken[name], taken[to] = to, false, to != ""
+			}
+		}
+	}
+	return names
 }
 
 func (c *Changes) applyToSystems(h *Host, known Blueprints, file *saved.Game) {

@@ -19,8 +19,8 @@ type LoadPlan struct {
 	byName  map[string]*scenePlan
 	// added are the systems, installed ones too, that the saved game did not have.
 	added map[*Member]bool
-	// missingEntities describes the first entities that the set-up made and the save lacks. Only an upgrade step can make them.
-	missingEntities error
+	// needsUpgrade describes the first state that the set-up made and the save lacks, which only an upgrade step can make.
+	needsUpgrade error
 }
 
 // scenePlan is a scene, and what the save says of it.
@@ -139,6 +139,7 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	if len(gone) > 0 && !updated {
 		return column.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.Unknown(gone[0].Name))
 	}
+	var added []*Member
 	for _, m := range slices.SortedStableFunc(slices.Values(s.members), func(a, b *Member) int { return a.compare(b.systemBlueprint) }) {
 		_, known := plan.disabled[m.Name()]
 		if !known && m.addedInPlay {
@@ -147,27 +148,30 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 		if i := len(plan.members); !updated && (i >= len(plan.Systems) || plan.Systems[i].Name != m.Name()) {
 			return column.Mismatch("the system %q was not there, or was added in another order; if that is meant, load with save.Updated", m.Name())
 		}
-		if plan.members = append(plan.members, m); known {
-			continue
-		}
-		p.added[m] = true
-		if err := p.checkNotRenamed(s, m, gone); err != nil {
-			return err
+		if plan.members = append(plan.members, m); !known {
+			p.added[m], added = true, append(added, m)
 		}
 	}
-	return nil
+	return p.checkNotRenamed(s, added, gone)
 }
 
 // checkNotRenamed refuses a new system that may be a gone one under another name, wherever the difference would show:
 // the old one's registrations or its being disabled would be lost, or OnEnter would run a second time for its entities.
-func (p *LoadPlan) checkNotRenamed(s *Scene, added *Member, gone []saved.System) error {
+func (p *LoadPlan) checkNotRenamed(s *Scene, added []*Member, gone []saved.System) error {
+	var goneNames, addedNames []string
+	matters := false
 	for _, old := range gone {
-		if old.Disabled || added.hasOnEnter() || p.file.World.Mentions(saved.Role{Scene: s.Name, System: old.Name}) {
-			return column.Mismatch("the system %q is gone and %q is new; load with save.RenameSystem(%[1]q, %[2]q) "+
-				"if they are the same, and otherwise with save.DropSystem(%[1]q)", old.Name, added.Name())
-		}
+		goneNames = append(goneNames, old.Name)
+		matters = matters || old.Disabled || p.file.World.Mentions(saved.Role{Scene: s.Name, System: old.Name})
 	}
-	return nil
+	for _, m := range added {
+		addedNames, matters = append(addedNames, m.Name()), matters || m.hasOnEnter()
+	}
+	if !matters || len(gone) == 0 || len(added) == 0 {
+		return nil
+	}
+	return column.Mismatch("the systems %q are gone and %q are new; for each that is gone, "+
+		"load with save.RenameSystem if it has a new name, and otherwise with save.DropSystem", goneNames, addedNames)
 }
 
 // addNew plans a scene that the saved game did not have. It will be inactive and empty.
@@ -177,7 +181,7 @@ func (p *LoadPlan) addNew(s *Scene) {
 		p.added[m] = true
 	}
 	if s.hasSetUpEntities {
-		p.missingEntities = cmp.Or(p.missingEntities, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
+		p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
 	}
 }
 
@@ -188,10 +192,6 @@ func (p *LoadPlan) Has(scene string) bool { return p.byName[scene] != nil }
 // Each system has the subscriptions and caches that its Setup made.
 func (p *LoadPlan) Import(to *Snapshot, d *column.Decoder, world *store.Snapshot) error {
 	to.pcg, to.scenes = generator(p.file.Stage.Random), make([]savedScene, len(p.scenes))
-	p.host.copyFirstValues()
-	for _, m := range p.host.Builtin.members {
-		p.keepSetupValues(m, world.Resources(), new(store.Values))
-	}
 	for i, plan := range p.scenes {
 		p.host.added++
 		s := &to.scenes[i]
@@ -205,12 +205,12 @@ func (p *LoadPlan) Import(to *Snapshot, d *column.Decoder, world *store.Snapshot
 		for _, m := range plan.members {
 			disabled, known := plan.disabled[m.Name()]
 			s.members = append(s.members, savedMember{m, disabled || !known && m.disabled, m.fixed})
-			p.keepSetupValues(m, world.Resources(), &s.state)
 		}
 		if plan.Active {
 			to.layout = append(to.layout, Placement{plan.scene, plan.Level, plan.Pushed})
 		}
 	}
+	p.keepSetupEffects(world.Resources(), to.scenes)
 	return nil
 }
 

@@ -35,19 +35,22 @@ type Turn struct {
 	Phase, place int
 }
 
-// Turns lists the turns of all the systems, in the order in which they run. A system with no handler has an empty one.
+// Turns lists the turns of all the systems, in the order in which they run. A system with no handler for a tick has an empty one.
 func (h *Host) Turns() (turns []Turn) {
 	h.place()
 	h.eachMember(func(m *Member) {
 		first := len(turns)
 		for _, sub := range m.subs {
+			if sub.reach == Always { // it hears restores and loads, which are no part of a tick
+				continue
+			}
 			i := slices.IndexFunc(turns[first:], func(t Turn) bool { return t.Phase == sub.phase && t.place == sub.place })
 			if i < 0 {
 				i, turns = len(turns)-first, append(turns, Turn{Member: m, Phase: sub.phase, place: sub.place})
 			}
 			turns[first+i].Handlers = append(turns[first+i].Handlers, sub.handler)
 		}
-		if len(m.subs) == 0 && m != m.scene.populator {
+		if len(turns) == first && m != m.scene.populator {
 			turns = append(turns, Turn{Member: m, Phase: m.options.Phase, place: m.place})
 		}
 	})

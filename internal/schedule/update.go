@@ -12,22 +12,25 @@ import (
 
 // setupEffects is what a system's Setup did to the game's state.
 type setupEffects struct {
-	spawned bool
-	// resources and state are the first values: copies of those that were zero before Setup and not after it.
-	resources, state store.Values
+	// acted is set if it spawned or changed entities, or posted events.
+	acted            bool
+	resources, state store.Edits
 }
 
 // recordingEffects returns a setup function that also fills in its member's setupEffects.
 func recordingEffects(setup func(*Member) error) func(*Member) error {
 	return func(m *Member) error {
 		h := m.Host()
-		entities, newResources, newState := h.World.Len(), h.World.Resources().WatchZeros(), m.scene.State.WatchZeros()
-		err := setup(m)
-		m.effects = setupEffects{h.World.Len() > entities, newResources(), newState()}
+		if m.addedInPlay { // no load takes it for part of an update
+			return setup(m)
+		}
+		counts := func() [3]int { return [3]int{h.World.Len(), h.World.PendingMoves(), h.Bus.Posted().Len()} }
+		before, resources, state := counts(), h.World.Resources().Watch(), m.scene.State.Watch()
+		defer func() { m.effects = setupEffects{counts() != before, resources(), state()} }()
 		if h.lifecycle == duringSetUp {
 			h.uncopied = append(h.uncopied, m)
 		}
-		return err
+		return setup(m)
 	}
 }
 
@@ -35,8 +38,8 @@ func recordingEffects(setup func(*Member) error) func(*Member) error {
 // It is called before any Populate or tick, which may put the IDs of entities there.
 func (h *Host) copyFirstValues() {
 	for _, m := range h.uncopied {
-		m.effects.resources.Refresh(h.World.Resources())
-		m.effects.state.Refresh(&m.scene.State)
+		m.effects.resources.Filled.Refresh(h.World.Resources())
+		m.effects.state.Filled.Refresh(&m.scene.State)
 	}
 	h.uncopied = nil
 }
@@ -48,20 +51,36 @@ func (s *Scene) recordSetUpEntities() {
 	}
 }
 
-// keepSetupValues adds to the loaded resources and State those that a system's Setup gave a value, and the saved game never had.
-// If that Setup also spawned, the values may hold IDs of entities that the save lacks, so both are left to an upgrade step.
-func (p *LoadPlan) keepSetupValues(m *Member, resources, state *store.Values) {
-	made := &m.effects
-	switch added := p.added[m]; {
-	case m.addedInPlay:
-	case !added && !p.file.ListsZeros(): // a value that the file lacks may be one that play has set to zero
-	case !made.spawned:
-		resources.AddMissing(&made.resources)
-		state.AddMissing(&made.state)
-	case added, !resources.HasAll(&made.resources), !state.HasAll(&made.state):
-		p.missingEntities = cmp.Or(p.missingEntities,
-			fmt.Errorf("the system %q of scene %q is new or changed, and its Setup spawns entities", m.Name(), m.scene.Name))
+// keepSetupEffects gives the loaded resources and States the first values that a Setup gave them, if the saved game never had their types.
+// Anything more that a new Setup did, it cannot merge with the save, and notes as work for an upgrade step.
+func (p *LoadPlan) keepSetupEffects(resources *store.Values, scenes []savedScene) {
+	p.host.copyFirstValues()
+	each := func(visit func(*Member, *setupEffects, *store.Values)) {
+		forScene := func(members []*Member, state *store.Values) {
+			for _, m := range members {
+				if p.added[m] || p.file.ListsZeros() { // otherwise a value that the file lacks may be one that play has set to zero
+					visit(m, &m.effects, state)
+				}
+			}
+		}
+		forScene(p.host.Builtin.members, new(store.Values))
+		for i, plan := range p.scenes {
+			forScene(plan.members, &scenes[i].state)
+		}
 	}
+	each(func(m *Member, did *setupEffects, state *store.Values) {
+		isNew := p.added[m] || !resources.HasAll(&did.resources.Filled) || !state.HasAll(&did.state.Filled)
+		if isNew && did.acted || p.added[m] && (resources.HasAny(did.resources.Changed) || state.HasAny(did.state.Changed)) {
+			p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
+				"and its Setup makes entities, timers or other state", m.Name(), m.scene.Name))
+		}
+	})
+	each(func(_ *Member, did *setupEffects, state *store.Values) {
+		if !did.acted { // or the values may hold the IDs of entities that the save lacks
+			resources.AddMissing(&did.resources.Filled)
+			state.AddMissing(&did.state.Filled)
+		}
+	})
 }
 
 func (m *Member) hasOnEnter() bool {
@@ -73,8 +92,8 @@ func (m *Member) hasOnEnter() bool {
 	return false
 }
 
-// MissingEntities describes entities that the set-up made and the save cannot have, or is nil. It is known after Import.
-func (p *LoadPlan) MissingEntities() error { return p.missingEntities }
+// NeedsUpgrade describes state that the set-up made and the save cannot have, or is nil. It is known after Import.
+func (p *LoadPlan) NeedsUpgrade() error { return p.needsUpgrade }
 
 // AddsHooks reports whether a system that the save lacks has an OnEnter.
 func (p *LoadPlan) AddsHooks() (hooks bool) {

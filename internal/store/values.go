@@ -18,6 +18,8 @@ import (
 type Values struct {
 	byType ptrmap.Map[value]
 	sorted []*value // by name
+	// watched holds, during a Watch, the hash that each value had when it was first asked for.
+	watched map[*value]uint64
 }
 
 type value struct {
@@ -33,7 +35,11 @@ func (vs *Values) Get(hub *dispatch.Hub, t reflect.Type) unsafe.Pointer {
 	if hub.RefuseParallel() {
 		return reflect.New(t).UnsafePointer()
 	}
-	return vs.get(t).at
+	v := vs.get(t)
+	if vs.watched != nil {
+		vs.noteAccess(v)
+	}
+	return v.at
 }
 
 func (vs *Values) has(t reflect.Type) bool { return vs.byType.Get(ptrmap.TypeKey(t)) != nil }
@@ -64,6 +70,15 @@ func (vs *Values) Types() []reflect.Type {
 func (vs *Values) Zero() {
 	for _, v := range vs.sorted {
 		v.zero(v.at, 1)
+	}
+}
+
+// ZeroUnhashed zeroes the values that Hash leaves out.
+func (vs *Values) ZeroUnhashed() {
+	for _, v := range vs.sorted {
+		if v.typ.Unhashed {
+			v.zero(v.at, 1)
+		}
 	}
 }
 

@@ -48,40 +48,6 @@ func (vs *Values) Import(set, zero []packed.Values, d *packed.Decoder) error {
 	return nil
 }
 
-// WatchZeros returns a function that copies the values that are zero now, or not yet asked for, and are not zero then.
-func (vs *Values) WatchZeros() (filled func() Values) {
-	inUse := slices.DeleteFunc(slices.Clone(vs.sorted), func(v *value) bool { return v.typ.IsZero(v.at) })
-	return func() (copies Values) {
-		for _, v := range vs.sorted {
-			if v.typ.Err == nil && !slices.Contains(inUse, v) && !v.typ.IsZero(v.at) {
-				v.take(copies.get(v.typ.Go).at, v.at)
-			}
-		}
-		return copies
-	}
-}
-
-// Refresh replaces each value with a copy of the other's of that type.
-func (vs *Values) Refresh(other *Values) {
-	for _, v := range vs.sorted {
-		v.take(v.at, other.get(v.typ.Go).at)
-	}
-}
-
-// HasAll reports whether each of the other's types has been asked for or imported.
-func (vs *Values) HasAll(other *Values) bool {
-	return !slices.ContainsFunc(other.sorted, func(v *value) bool { return !vs.has(v.typ.Go) })
-}
-
-// AddMissing copies those of the other's values whose types have not been asked for or imported.
-func (vs *Values) AddMissing(other *Values) {
-	for _, v := range other.sorted {
-		if !vs.has(v.typ.Go) {
-			v.take(vs.get(v.typ.Go).at, v.at)
-		}
-	}
-}
-
 // Resources returns the world's resources.
 func (w *World) Resources() *Values { return &w.resources }
 
