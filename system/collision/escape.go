@@ -25,7 +25,7 @@ func (m *slider) escape(start geom.Vec) float64 {
 	inBody := slices.ContainsFunc(m.holders, m.isBody)
 	var buriedIn entity.ID
 	for _, id := range m.holders {
-		if m.put && buriedIn == 0 && !slices.ContainsFunc(compass[:], func(way geom.Vec) bool { return m.surfaces(id, start, way.Unit()) }) {
+		if m.put && buriedIn == 0 && !m.isBody(id) && !slices.ContainsFunc(compass[:], func(way geom.Vec) bool { return m.surfaces(id, start, way.Unit()) }) {
 			buriedIn = id
 		}
 	}
@@ -51,7 +51,7 @@ func (m *slider) escape(start geom.Vec) float64 {
 
 // eachHolder visits the solid parts that hold the body's centre at an offset, edges included.
 func (m *slider) eachHolder(at geom.Vec, visit func(solid)) {
-	m.eachSolid(at, at, func(part solid) {
+	m.eachSolid(at, at, nil, func(part solid) {
 		if gap, _ := part.hull.Distance(m.centre.Add(at)); gap <= 0 {
 			visit(part)
 		}

@@ -26,6 +26,8 @@ type room struct {
 	bodies  []entity.ID
 	centres map[entity.ID]vec // of the bodies' shapes, in their own spaces
 	thrown  []entity.ID
+	// rewinds makes each tick come after a snapshot, two ticks that are thrown away, and a restore.
+	rewinds bool
 }
 
 func newRoom(t tester, seed uint64) *room {
@@ -57,6 +59,14 @@ func newRoom(t tester, seed uint64) *room {
 
 // within returns a point in the space of a pose that has no scale.
 func within(frame pose, p vec) vec { return frame.Rotation.Inverse().Apply(p.Sub(frame.Position)) }
+
+func (r *room) tick() {
+	if r.rewinds {
+		snapshot, err := r.Snapshot()
+		r.must(err, r.Step(2), r.Restore(snapshot))
+	}
+	r.step(1)
+}
 
 func (r *room) centre(id entity.ID) vec {
 	global, _ := transform.Global(r.World(), id)
@@ -198,7 +208,7 @@ func (r *room) pelt() {
 				r.disturbBody()
 			}
 		}
-		r.step(1)
+		r.tick()
 		for _, id := range r.bodies {
 			r.expectInside(id, r.frame)
 		}
@@ -214,7 +224,7 @@ func (r *room) shake() {
 		return // some of the bodies do not fit at every angle
 	}
 	r.addBody()
-	r.step(1)
+	r.tick()
 	for range 30 {
 		by, turn, w := r.jump(), r.spin()/2*float32(r.IntN(2)), r.World()
 		if turn != 0 {
@@ -233,7 +243,20 @@ func (r *room) shake() {
 		default:
 			r.must(w.Insert(r.walls, motion.MoveTo{To: p.Position.Add(by)}, motion.TurnTo{To: p.Rotation.Mul(transform.Radians(turn))}))
 		}
-		r.step(1)
+		r.tick()
 		r.expectInside(r.bodies[0], value[pose](r.level, r.walls))
+	}
+}
+
+func TestARoomHasTheSameFutureAfterEveryRestore(t *testing.T) {
+	for seed := range uint64(8) {
+		for _, play := range []func(*room){(*room).pelt, (*room).shake} {
+			plain, rewound := newRoom(t, seed), newRoom(t, seed)
+			rewound.rewinds = true
+			play(plain)
+			if play(rewound); plain.Hash() != rewound.Hash() {
+				t.Errorf("seed %d: the games differ", seed)
+			}
+		}
 	}
 }

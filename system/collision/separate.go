@@ -69,9 +69,11 @@ func (m *slider) isBody(id entity.ID) bool {
 }
 
 // eachSolid visits the parts that stop the body from all sides, near the line that its centre takes between two offsets.
-func (m *slider) eachSolid(from, to geom.Vec, visit func(solid)) {
+// It leaves out the colliders for which passable, if given, returns true.
+func (m *slider) eachSolid(from, to geom.Vec, passable func(entity.ID) bool, visit func(solid)) {
+	accept := func(other *member) bool { return (passable == nil || !passable(other.id)) && m.stoppedBy(other) }
 	for _, scene := range m.scenes {
-		scene.space.search(geom.Around(m.centre.Add(from)).Grow(4*m.slack), to.Sub(from), 1, m.stoppedBy, func(part solid) float64 {
+		scene.space.search(geom.Around(m.centre.Add(from)).Grow(4*m.slack), to.Sub(from), 1, accept, func(part solid) float64 {
 			if !part.oneWay {
 				visit(part)
 			}
@@ -84,8 +86,8 @@ func (m *slider) eachSolid(from, to geom.Vec, visit func(solid)) {
 // It may leave a part that it starts in, and pass through the colliders for which passable, if given, returns true.
 func (m *slider) barred(from, to geom.Vec, passable func(entity.ID) bool) (barred bool) {
 	centre, by := m.centre.Add(from), to.Sub(from)
-	m.eachSolid(from, to, func(part solid) {
-		if barred || passable != nil && passable(part.owner.id) {
+	m.eachSolid(from, to, passable, func(part solid) {
+		if barred {
 			return
 		}
 		switch gap, away := part.hull.Distance(centre); {
