@@ -189,6 +189,7 @@ func (r *room) expectInside(id entity.ID, frame pose) {
 
 func TestNothingTakesABodyThroughTheWallOfAClosedRoom(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).pelt() })
+	newRoom(t, 1201).pelt() // a floor jumps away, and its turn hardly moves the body's centre
 }
 
 func (r *room) pelt() {

@@ -46,8 +46,12 @@ func (m *slider) strideOf(id entity.ID) geom.Vec {
 }
 
 // sameStride allows for the rounding of poses, from which the strides of written moves come.
+// A solid that has no stride, such as a wall, is in no convoy, however short that convoy's stride is.
 func (m *slider) sameStride(a, b geom.Vec) bool {
-	return a == b || a.Sub(b).Len() <= max(min(16*m.slack, m.short/4), a.Len()*0x1p-14)
+	if a == (geom.Vec{}) || b == (geom.Vec{}) {
+		return false
+	}
+	return a.Sub(b).Len() <= max(min(16*m.slack, m.short/4), a.Len()*0x1p-14)
 }
 
 // carry takes the body along a path that ends where it is, and stops it at solids. The path is that of a tween,

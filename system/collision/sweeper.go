@@ -100,7 +100,7 @@ func (w *sweeper) met(a, b *member) bool {
 		return false
 	}
 	// A solid stops a body, however the straight line between the ends of the body's move may lie.
-	if bodyA, bodyB := s.isBody(a.id), s.isBody(b.id); (bodyA || bodyB) && !(bodyA && b.sensor) && !(bodyB && a.sensor) {
+	if bodyA, bodyB := s.isBody(a.id), s.isBody(b.id); (bodyA || bodyB) && (!bodyA || !b.sensor) && (!bodyB || !a.sensor) {
 		return false
 	}
 	// The test is made as b sees it. Within a stage, a's pieces do not turn.
