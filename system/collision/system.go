@@ -1,6 +1,8 @@
 package collision
 
 import (
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform"
@@ -47,10 +49,29 @@ func setup(c *system.Context) error {
 		s.trimContacts()
 	}, system.In(system.React))
 	system.On(c, func(system.Restored) { s.restored() })
-	system.On(c, func(e scene.Deactivated) {
-		if e.Scene == c.Scene() {
-			s.releaseContacts(0)
-		}
-	}, system.In(system.React))
+	onOwnDeactivation(c, func() { s.releaseContacts(0) })
 	return nil
+}
+
+type (
+	// deactivation is what a scene's collision system does when the scene stops, or nil.
+	deactivation func()
+	// watchingScenes says that onOwnDeactivation has subscribed.
+	watchingScenes bool
+)
+
+// onOwnDeactivation has f called when the system's scene is deactivated. It subscribes once
+// for the game, since a handler in each scene would make stopping n scenes quadratic.
+func onOwnDeactivation(c *system.Context, f deactivation) {
+	*system.Transient[deactivation](c) = f
+	stage, watching := scene.StageOf(c), entity.Transient[watchingScenes](c.World())
+	if *watching {
+		return
+	}
+	*watching = true
+	eventbus.Subscribe(c.Bus(), func(e scene.Deactivated) {
+		if f, err := scene.Transient[deactivation](stage, e.Scene); err == nil && *f != nil {
+			(*f)()
+		}
+	})
 }
