@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/diorama/diorama/game"
@@ -51,5 +52,12 @@ func TestTypesOfPackageMainAreSavedAsTheProgramNamesThem(t *testing.T) {
 	_, err := g.AddEntity(coin{}, box[coin]{})
 	if err = errors.Join(err, save.Write(&file, g), save.Read(&file, game.New(), save.Drop("main.coin", "main.box[main.coin]"))); err != nil {
 		t.Error(err)
+	}
+}
+
+// The file is never written again. It is checked against the hash of each of its ticks.
+func TestAReleasedRecordingOfThePlaythroughReplays(t *testing.T) {
+	if code, out, stderr := demo("-replay", "testdata/playthrough1.rec"); code != exitMet || !strings.Contains(out, "ticks: 3226") {
+		t.Errorf("exit %d\n%s%s", code, out, stderr)
 	}
 }

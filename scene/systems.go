@@ -88,8 +88,8 @@ func (s *Stage) Install(sys system.System) error {
 
 // HasSystem reports whether there is such a scene, and it has a system of that name.
 func (s *Stage) HasSystem(sceneID, systemName string) bool {
-	_, err := s.system(sceneID, systemName)
-	return err == nil
+	scene := s.host.Scene(sceneID)
+	return scene != nil && scene.Member(systemName) != nil
 }
 
 func (s *Stage) system(sceneID, name string) (*schedule.Member, error) {

@@ -217,3 +217,6 @@ func (t *Table) eachID(from int, visit func(ID)) {
 		}
 	}
 }
+
+// PendingMoves is the number of entities whose components or memberships the running handler has changed.
+func (w *World) PendingMoves() int { return len(w.pending) }

@@ -75,6 +75,3 @@ func (vs *Values) AddMissing(other *Values) {
 		}
 	}
 }
-
-// PendingMoves is the number of entities whose components or memberships the running handler has changed.
-func (w *World) PendingMoves() int { return len(w.pending) }

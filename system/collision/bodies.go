@@ -51,6 +51,7 @@ type bodies struct {
 
 	running       *once.List[*bodies] // those of every scene that runs in this tick
 	movedByMotion func(id entity.ID, tick uint64) bool
+	began         uint64 // the last tick whose start it heard
 	prepared      uint64 // the tick for which prepare has run
 	pass          uint64 // counts those ticks
 
@@ -75,8 +76,11 @@ func newBodies(s *Space) *bodies {
 	}
 	s.isBody = b.cache.Has
 	b.movedByMotion = motion.Claim[Body](c, b.cache.Has, system.In(system.Propagate))
-	system.On(c, func(e system.Began) { b.running.Add(e.Tick, b) }, system.In(system.Propagate))
-	system.On(c, func(system.Restored) { b.prepared, b.arrivals = 0, b.arrivals[:0] })
+	system.On(c, func(e system.Began) {
+		b.began = e.Tick
+		b.running.Add(e.Tick, b)
+	}, system.In(system.Propagate))
+	system.On(c, func(system.Restored) { b.began, b.prepared, b.arrivals = 0, 0, b.arrivals[:0] })
 	*system.Transient[bodyTest](c) = b.cache.Has
 	external, unclaimed := entity.Of[motion.External](w), system.NewCache[unclaimedBodies](c)
 	unclaimed.OnEnter(func(id entity.ID) { c.Fail(external.Set(id, motion.External{})) })
@@ -95,6 +99,7 @@ func (b *bodies) prepare(tick uint64) {
 		b.prepared = tick
 		b.pass++
 		b.space.refresh()
+		b.space.history.begin(tick)
 		b.findFastMoves()
 	}
 }
@@ -102,13 +107,16 @@ func (b *bodies) prepare(tick uint64) {
 func (b *bodies) moveAll(e system.Computation) {
 	b.space.refresh()
 	b.prepare(e.Tick)
+	late := b.began != e.Tick // enabled during this tick, so other scenes have taken its shared bodies for their own
 	for _, other := range b.running.At(e.Tick) {
 		if other != b && other.prepared != e.Tick && b.sharesBodiesWith(other) {
 			other.prepare(e.Tick)
 		}
 	}
 	for id := range b.cache.IDs() {
-		b.move(id, e)
+		if !late || !slices.ContainsFunc(b.running.At(e.Tick), func(other *bodies) bool { return other.cache.Has(id) }) {
+			b.move(id, e)
+		}
 	}
 }
 

@@ -16,8 +16,10 @@ type contacts struct {
 	// Pairs has each overlap both ways round, in the order of compareContacts.
 	Pairs []contact
 	// LastPoses is kept by poseHistory. It is state, because a solid's position may be written between a tick and a
-	// snapshot. The hash leaves it out, since it only repeats poses that the hash has covered in the tick before.
+	// snapshot. The hash sees it only through the pushes that it causes, as format 1 had no such list.
 	LastPoses []lastPose `entity:"unhashed"`
+	// LastTick is the game's tick on which those were recorded.
+	LastTick uint64 `entity:"unhashed"`
 }
 
 type contact struct{ ID, Other entity.ID }

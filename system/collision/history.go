@@ -46,6 +46,14 @@ func (h *poseHistory) restored() {
 // clear empties the list, for a scene with no bodies.
 func (h *poseHistory) clear() { h.state.LastPoses, h.current, h.pending = nil, false, h.pending[:0] }
 
+// begin starts a tick's moves. After a pause, the poses are too old to say which way a solid went, so its move counts as a jump.
+func (h *poseHistory) begin(tick uint64) {
+	if h.state.LastTick+1 != tick {
+		h.clear()
+	}
+	h.state.LastTick = tick
+}
+
 // at returns the entry of whichever entity has an Index, or nil.
 func (h *poseHistory) at(index int) *lastPose {
 	if list := h.state.LastPoses; index < len(h.places) && int(h.places[index]) < len(list) && list[h.places[index]].ID.Index() == index {
@@ -54,7 +62,7 @@ func (h *poseHistory) at(index int) *lastPose {
 	return nil
 }
 
-// postpone keeps seats for the next update, before their marks are cleared.
+// postpone queues entity indexes for the next update, before their dirty flags are cleared.
 func (h *poseHistory) postpone(seats ...int32) {
 	if h.current {
 		h.pending = append(h.pending, seats...)

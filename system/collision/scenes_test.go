@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
@@ -78,4 +79,41 @@ func TestABodyMayBeAssembledOneComponentAtATime(t *testing.T) {
 	}
 	l.step(1)
 	l.expectAt(hero, vec{4, 0}, 1e-5)
+}
+
+func TestABodyMovesOnceWhenASecondScenesCollisionIsEnabledInMidTick(t *testing.T) {
+	l := newLevel(t)
+	l.addScene("next")
+	hero := l.spawn(pose{}, collision.Body{}, solid(collision.Circle(1)), perTick(2, 0))
+	l.must(l.Enter("next", hero), l.ActivateScene("next"), l.EnableSystem("next", collision.Name, false),
+		l.AddSystem("level", system.New("enable", func(c *system.Context) error {
+			system.On(c, func(system.Computation) { c.Fail(l.EnableSystem("next", collision.Name, true)) })
+			return nil
+		})), l.Step(3))
+	l.expectAt(hero, vec{6, 0}, 1e-4)
+}
+
+func TestASolidThatMovedDuringAPausePushesNobodyOnTheWay(t *testing.T) {
+	l := newLevel(t)
+	hero := l.spawn(pose{}, collision.Body{}, solid(collision.Circle(1)), motion.Velocity{})
+	cart := l.spawn(at(-250, 0), solid(collision.Box(10, 10)))
+	l.must(l.AddScene(scene.New("menu")), l.Step(2), l.PushScene("menu"), l.Step(2))
+	get[pose](l, cart).Position[0] = 250
+	l.must(l.PopScene(), l.Step(1))
+	l.expectAt(hero, vec{}, 0)
+}
+
+func TestCrossingsOfATickThatWasCutShortAreNotKept(t *testing.T) {
+	l := newLevel(t)
+	l.spawn(at(20, 0), collision.Collider{Shape: collision.Box(2, 9), Sensor: true})
+	l.block(40, -9, 50, 9)
+	l.spawn(pose{}, collision.Body{}, solid(collision.Circle(1)), perTick(60, 0))
+	eventbus.Subscribe(l.EventBus(), func(collision.HitWall) { l.must(l.EnableSystem("level", collision.Name, false)) }, eventbus.Once())
+	l.must(l.Step(2), l.EnableSystem("level", collision.Name, true))
+	now, err := l.Snapshot()
+	l.must(err, l.Step(1))
+	want := l.Hash()
+	if l.must(l.Restore(now), l.Step(1)); l.Hash() != want {
+		t.Error("the next tick differs after a restore")
+	}
 }

@@ -48,6 +48,7 @@ func setup(c *system.Context) error {
 		s.endTick()
 		s.trimContacts()
 	}, system.In(system.React))
+	system.On(c, func(system.Began) { s.endTick() }, system.In(system.Propagate)) // the system may have been disabled before React
 	system.On(c, func(system.Restored) { s.restored() })
 	onOwnDeactivation(c, func() { s.releaseContacts(0) })
 	return nil

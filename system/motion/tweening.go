@@ -35,12 +35,12 @@ type unfaded struct {
 // pass runs one kind of tween for a tick, and appends those that end.
 type pass func(tick uint64, ended []TweenEnded) []TweenEnded
 
-func (ch channel[C, T, V]) in(c *system.Context) pass {
-	return ch.logged(c, &stepLog{watched: new(watched)}, nil)
+func (ch channel[C, T, V]) newPass(c *system.Context) pass {
+	return ch.newLoggedPass(c, &stepLog{watched: new(watched)}, nil)
 }
 
-// logged is in for a pass that records the step between the old and the new value, if the game has a watcher.
-func (ch channel[C, T, V]) logged(c *system.Context, log *stepLog, step func(from, to V) Step) pass {
+// newLoggedPass is newPass for a pass that records the step between the old and the new value, if the game has a watcher.
+func (ch channel[C, T, V]) newLoggedPass(c *system.Context, log *stepLog, step func(from, to V) Step) pass {
 	cache, tweens := once.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
 	return func(tick uint64, ended []TweenEnded) []TweenEnded {
 		if !cache.Begin(tick) {
@@ -95,7 +95,7 @@ func tweener(c *system.Context, log *stepLog) func(tick uint64) {
 		func(o *render.Opacity, t *Tween[float32], amount float32) {
 			*o = render.Alpha(min(max(between(t.From, t.To, amount), 0), 1))
 		},
-	}.in(c))
+	}.newPass(c))
 	var ended []TweenEnded
 	return func(tick uint64) {
 		ended = ended[:0]
@@ -136,13 +136,13 @@ func passes2d(c *system.Context, log *stepLog) []pass {
 			func(p *pose, t *move, amount float32) {
 				p.Position[0], p.Position[1] = between(t.From[0], t.To[0], amount), between(t.From[1], t.To[1], amount)
 			},
-		}.logged(c, log, stepBetween2d),
+		}.newLoggedPass(c, log, stepBetween2d),
 		channel[TurnTo, pose, transform.Rotation2d]{
 			Rotation,
 			func(t *TurnTo) *turn { return (*turn)(t) },
 			func(p *pose) transform.Rotation2d { return p.Rotation },
 			func(p *pose, t *turn, amount float32) { p.Rotation = turned(t, amount) },
-		}.logged(c, log, turnBetween2d),
+		}.newLoggedPass(c, log, turnBetween2d),
 		channel[ScaleTo, pose, transform.Scale2d]{
 			Scale,
 			func(t *ScaleTo) *scale { return (*scale)(t) },
@@ -151,7 +151,7 @@ func passes2d(c *system.Context, log *stepLog) []pass {
 				from, to := t.From.Vec2(), t.To.Vec2()
 				p.Scale = transform.Scaled(between(from[0], to[0], amount), between(from[1], to[1], amount))
 			},
-		}.in(c),
+		}.newPass(c),
 	}
 }
 
@@ -172,13 +172,13 @@ func passes3d(c *system.Context, log *stepLog) []pass {
 					p.Position[i] = between(t.From[i], t.To[i], amount)
 				}
 			},
-		}.logged(c, log, stepBetween3d),
+		}.newLoggedPass(c, log, stepBetween3d),
 		channel[TurnTo3d, pose, transform.Rotation3d]{
 			Rotation,
 			func(t *TurnTo3d) *turn { return (*turn)(t) },
 			func(p *pose) transform.Rotation3d { return p.Rotation },
 			func(p *pose, t *turn, amount float32) { p.Rotation = turned(t, amount) },
-		}.logged(c, log, turnBetween3d),
+		}.newLoggedPass(c, log, turnBetween3d),
 		channel[ScaleTo3d, pose, transform.Scale3d]{
 			Scale,
 			func(t *ScaleTo3d) *scale { return (*scale)(t) },
@@ -187,7 +187,7 @@ func passes3d(c *system.Context, log *stepLog) []pass {
 				from, to := t.From.Vec3(), t.To.Vec3()
 				p.Scale = transform.Scaled3d(between(from[0], to[0], amount), between(from[1], to[1], amount), between(from[2], to[2], amount))
 			},
-		}.in(c),
+		}.newPass(c),
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/scene"
@@ -147,4 +148,20 @@ func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
 	r := newRig(t)
 	r.add(in3d(0, 0, 0), following(r.add(at(9, 0))))
 	r.refused(r.Step(1), system.ErrIncomplete, "a Camera2d that follows needs a Transform2d")
+}
+
+func TestRemovingAnEntityDoesNotAdvanceItsBatchTwice(t *testing.T) {
+	r := newRig(t)
+	clip := func(once bool, frames ...int) render.Animation {
+		return render.Animation{Clips: []render.Clip{{Frames: frames, Once: once}}}
+	}
+	victim, hero := r.add(at(0, 0), render.Sprite{}, render.SpriteSheet{}, clip(false, 0)), r.add(at(0, 0), render.Sprite{}, render.SpriteSheet{}, clip(false, 0, 1, 2, 3))
+	r.ok(r.Enter("b", victim), r.Enter("b", hero), r.ActivateScene("b"))
+	for _, more := range []any{render.YSort{}, render.Opacity{}, render.Visibility{}, render.Parallax{}} { // one of these archetypes comes before the hero's
+		must.Get(r.Spawn("b", at(0, 0), render.Sprite{}, render.SpriteSheet{}, clip(true, 0), more))
+	}
+	eventbus.Subscribe(r.EventBus(), func(render.AnimationFinished) { r.ok(r.RemoveEntity(victim)) }, eventbus.Once())
+	r.ok(r.Step(1))
+	r.same("victim alive", r.w.Alive(victim), false)
+	r.same("frame", entity.Get[render.SpriteSheet](r.w, hero).Frame, 1)
 }

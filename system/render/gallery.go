@@ -118,6 +118,9 @@ func (d *Display) frameOf(name string, r Region, g Grid, frame int) (Picture, er
 	if err := (SpriteSheet{g, frame}).Validate(); err != nil {
 		return Picture{}, fmt.Errorf("image %q: %w", name, err)
 	}
+	if min(r.width, r.height) == 0 {
+		return d.Part(name, r)
+	}
 	margin, spacing := int64(g.Margin), int64(g.Spacing)
 	stepX, stepY := int64(g.Width)+spacing, int64(g.Height)+spacing
 	columns, rows := int64(g.Columns), max(0, (int64(r.height)-margin+spacing)/stepY)

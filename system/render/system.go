@@ -19,12 +19,9 @@ const Name = "render"
 // An entity that is in several running scenes advances once a tick.
 func System() system.System { return system.New(Name, setup) }
 
-// systemAdded is a scene's note that it has the render system.
-type systemAdded bool
-
 // checkSystem returns an error if a feature is used in a scene that lacks the render system.
 func checkSystem(c *system.Context, feature string) error {
-	if *system.Transient[systemAdded](c) {
+	if scene.StageOf(c).HasSystem(c.Scene(), Name) {
 		return nil
 	}
 	return fmt.Errorf("%w: %s needs the system %q in the scene %q", ErrInvalid, feature, Name, c.Scene())
@@ -32,7 +29,6 @@ func checkSystem(c *system.Context, feature string) error {
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
-	*system.Transient[systemAdded](c) = true
 	w, p := c.World(), newPainter(c)
 	animations, cameras, fade := once.NewCache[animated](c), newFollower(c), entity.Resource[Fade](w)
 	require(c)

@@ -155,3 +155,9 @@ func TestASpriteSurvivesEncodings(t *testing.T) {
 		t.Errorf("%v came back as %v from JSON, %v from CBOR and %v from gob", want, fromJSON, fromCBOR, fromGob)
 	}
 }
+
+func TestAnEmptyRegionOfASheetDrawsNothing(t *testing.T) {
+	r := newRig(t)
+	r.add(at(0, 0), render.Sprite{Image: "ruler.png", Region: render.Crop(0, 0, 0, 8)}, render.SpriteSheet{Grid: render.Grid{Width: 2, Height: 2}})
+	r.same("quads", len(r.draw(0)), 0)
+}

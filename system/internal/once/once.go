@@ -131,7 +131,11 @@ func (c *Cache[V]) Begin(tick uint64) bool {
 }
 
 // Done reports whether another scene has advanced a batch. Call it after Begin. It only reads, so it may be called inside Parallel.
-// Entities are stored together only if they are in the same systems, so the first stands for all.
+// Entities are stored together only if they are in the same systems, so any that a handler has not taken out stands for all.
 func (c *Cache[V]) Done(batch []entity.ID) bool {
-	return !c.first && c.begun.Any(c.tick, batch[0], func(other *Cache[V]) bool { return other.scene != c.scene && other.Has(batch[0]) })
+	if c.first {
+		return false
+	}
+	i := slices.IndexFunc(batch, c.Has)
+	return i < 0 || c.begun.Any(c.tick, batch[i], func(other *Cache[V]) bool { return other.scene != c.scene && other.Has(batch[i]) })
 }
