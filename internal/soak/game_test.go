@@ -59,7 +59,7 @@ var (
 	desert, cave, menu = scene.New("desert", scene.Populate(field)), scene.New("cave", scene.Populate(field)), scene.New("menu")
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
-		debug.System(), sound.System(), system.New("buoys", buoys), system.New("bells", bells)}
+		debug.System(), sound.System(), system.New("buoys", buoys), system.New("bells", bells), system.New("pauses", countPauses)}
 )
 
 func newGame(seed uint64) (*game.Game, error) {
@@ -94,6 +94,10 @@ func field(c *system.Context) error {
 	}
 	_, err := c.Spawn(at(0, 0), ground)
 	_, buoyErr := c.Spawn(at(0, 0), Buoy{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
+	return errors.Join(err, buoyErr)
+}
+
+func countPauses(c *system.Context) error {
 	bags := system.NewCache[struct{ Bag []Bag }](c)
 	system.On(c, func(scene.Paused) {
 		bags.Parallel(func(b struct{ Bag []Bag }) {
@@ -102,7 +106,7 @@ func field(c *system.Context) error {
 			}
 		})
 	})
-	return errors.Join(err, buoyErr)
+	return nil
 }
 
 func buoys(c *system.Context) error {

@@ -4,7 +4,7 @@
 //	sound.Play{File: "hit.wav"}                         // full volume
 //	sound.Play{File: "hit.wav", Volume: optional.Of(0)} // silence
 //
-// Such a field is safe to drive from a slider, a tween or a formula, since every
+// Such a field may be taken down to zero by a slider, a tween or a formula, since every
 // number means itself. Scripts, prefab files and JSON write its plain value, or null.
 package optional
 

@@ -18,7 +18,7 @@ type Animation struct {
 	Clips []Clip
 	// Playing names the clip that plays. Empty is the first.
 	Playing string
-	// Speed multiplies the clip's rate. Unset, it is 1.
+	// Speed multiplies the clip's rate. Unset, it is 1. It must not be negative: from a velocity, take the length.
 	Speed optional.Float
 	// Paused holds the frame.
 	Paused bool
@@ -77,8 +77,12 @@ func (a *Animation) clip() (*Clip, error) {
 		return nil, fmt.Errorf("%w: its Animation has no clip %q, only %q", ErrInvalid, a.Playing, names)
 	}
 	c := &a.Clips[i]
-	if len(c.Frames) == 0 || !isLength(c.fps()) || !isLength(a.speed()) || !(a.Ticks >= 0) {
-		return nil, fmt.Errorf("%w: clip %q needs frames, and FPS, Speed and Ticks that are finite and not negative", ErrInvalid, c.Name)
+	switch {
+	case len(c.Frames) == 0:
+		return nil, fmt.Errorf("%w: clip %q needs frames", ErrInvalid, c.Name)
+	case !isLength(c.fps()) || !isLength(a.speed()) || !(a.Ticks >= 0):
+		return nil, fmt.Errorf("%w: clip %q has FPS %v, Speed %v and Ticks %v, which must be finite and not negative",
+			ErrInvalid, c.Name, c.fps(), a.speed(), a.Ticks)
 	}
 	return c, nil
 }

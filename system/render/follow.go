@@ -57,18 +57,30 @@ func newFollower(c *system.Context) *follower {
 	f := &follower{c, once.NewCache[cameras2d](c), entity.Resource[startingCameras](c.World())}
 	f.cameras.OnEnter(f.starting.add)
 	f.cameras.OnLeave(func(id entity.ID) { f.starting.remove(id) })
-	// These two come before the game's own handlers, so that a Teleport in one of those has the last word.
-	system.On(c, f.sceneActivated, system.In(system.Input))
-	system.On(c, f.transferred, system.In(system.Input))
+	own := system.Transient[*follower](c)
+	*own = f
+	system.On(c, func(system.Restored) { *own = f })
+	c.Fail(scene.StageOf(c).Install(system.New("render-cameras", startCameras)))
 	system.On(c, f.beginTick, system.In(system.Input))
 	return f
 }
 
-func (f *follower) sceneActivated(e scene.Activated) {
-	if e.Scene == f.c.Scene() {
-		for id := range f.cameras.IDs() {
-			f.starting.add(id)
+// startCameras is a system of the whole game, since a handler in each scene would make changing n scenes quadratic.
+// It hears scene events before the game's own handlers, so that a Teleport in one of those has the last word.
+func startCameras(c *system.Context) error {
+	inScene := func(id string, visit func(*follower)) {
+		if f, err := scene.Transient[*follower](scene.StageOf(c), id); err == nil && *f != nil {
+			visit(*f)
 		}
+	}
+	system.On(c, func(e scene.Activated) { inScene(e.Scene, (*follower).startAll) }, system.In(system.Input))
+	system.On(c, func(e scene.Transferred) { inScene(e.To, func(f *follower) { f.transferred(e) }) }, system.In(system.Input))
+	return nil
+}
+
+func (f *follower) startAll() {
+	for id := range f.cameras.IDs() {
+		f.starting.add(id)
 	}
 }
 

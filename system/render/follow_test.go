@@ -161,7 +161,7 @@ func TestRemovingAnEntityDoesNotAdvanceItsBatchTwice(t *testing.T) {
 		must.Get(r.Spawn("b", at(0, 0), render.Sprite{}, render.SpriteSheet{}, clip(true, 0), more))
 	}
 	eventbus.Subscribe(r.EventBus(), func(render.AnimationFinished) { r.ok(r.RemoveEntity(victim)) }, eventbus.Once())
-	r.ok(r.Step(1))
+	r.ok(r.Step(2))
 	r.same("victim alive", r.w.Alive(victim), false)
 	r.same("frame", entity.Get[render.SpriteSheet](r.w, hero).Frame, 1)
 }
