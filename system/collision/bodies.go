@@ -276,8 +276,7 @@ func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyM
 	m.feel(by, standing)
 	passing := m.passing()
 	for _, scene := range m.scenes {
-		scene.cross(m, []leg{pushed}, pushed.by, move.delta)
-		scene.cross(m, m.legs, by, move.delta)
+		scene.cross(m, pushed, by, move.delta)
 	}
 
 	to := geom.Wide(move.from).Add(frame.Unturn(m.at)).Narrow()

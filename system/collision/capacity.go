@@ -36,10 +36,13 @@ func (s *Space) trimContacts() {
 // releaseContacts drops the buffers that have far more room than a number of contacts needs.
 func (s *Space) releaseContacts(needed int) {
 	f, t, room := &s.contacts, &s.tester, keptContacts+4*needed
-	for _, buffer := range [...]*[]contact{&f.crossed, &f.before, &f.now, &f.exited, &f.entered, &f.merged} {
+	for _, buffer := range [...]*[]contact{&f.before, &f.now, &f.exited, &f.entered, &f.merged} {
 		if cap(*buffer) > room {
 			*buffer = nil
 		}
+	}
+	if max(cap(f.impacts), cap(f.sorted)) > room {
+		f.impacts, f.sorted = nil, nil
 	}
 	if cap(t.keys) > room {
 		t.keys, t.spare, t.parts, f.crossers = nil, nil, nil, nil

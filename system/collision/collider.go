@@ -72,6 +72,9 @@ func (c Collider3d) On() Layers { return asLayer(c.Layer) }
 
 // Entered is emitted when two colliders begin to overlap: once for each of them, as ID. A collider that
 // velocities or tweens carry by more than ¾ of its width in a tick also overlaps what it passes on the way.
+// Those events come in the order of their times of impact, before those of slower colliders. Once a
+// handler has removed a collider, neither side hears of the impacts that it would have had later in the tick.
+//
 // Shapes that only touch, as a [Body] does the floor, do not overlap: to allow for the
 // rounding of a float32, they must be in each other by more than 2⁻²¹ of their distance from the origin.
 type Entered struct{ ID, Other entity.ID }

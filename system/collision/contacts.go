@@ -56,14 +56,16 @@ type contactFinder struct {
 	state *contacts
 	known bool // the state is that of the index, but for the changed seats
 
-	// crossed has the bodies that went into sensors in this tick, and perhaps out again. Each counts as an overlap.
-	crossed []contact
-	// crossers has one collider of each such overlap, and of each that the sweeper found.
+	// impacts has the pairs that met on the way in this tick, and may have parted again. Each counts as an overlap.
+	// bodies.cross adds those of bodies and sensors, and findContacts adds the sweeper's. A pair may be there more than once.
+	impacts []impact
+	// crossers has one collider of each impact.
 	crossers []entity.ID
 	// peak is the most contacts that the buffers have held in the last quiet ticks.
 	peak, quiet int
 
 	before, now, exited, entered, merged []contact
+	sorted                               []impact
 }
 
 // Contacts appends the entities that overlapped one when the last tick's events were sent, and are still alive.
@@ -80,13 +82,13 @@ func (s *Space) Contacts(to []entity.ID, id entity.ID) []entity.ID {
 
 func (s *Space) updateContacts() {
 	f := &s.contacts
-	f.crossed = slices.DeleteFunc(f.crossed, func(c contact) bool {
+	f.impacts = slices.DeleteFunc(f.impacts, func(c impact) bool {
 		_, body := s.slotOf(c.ID)
 		_, sensor := s.slotOf(c.Other)
 		return !body || !sensor
 	})
 	f.crossers = f.crossers[:0]
-	for _, c := range f.crossed {
+	for _, c := range f.impacts {
 		f.crossers = append(f.crossers, c.ID)
 	}
 	s.markCrossers()
@@ -136,11 +138,7 @@ func (s *Space) updateContacts() {
 			system.Emit(s.c, Exited(c))
 		}
 	}
-	for _, c := range f.entered {
-		if s.holds(c.ID) {
-			system.Emit(s.c, Entered(c))
-		}
-	}
+	s.emitEntered()
 }
 
 // recheck has a member's contacts found again, as if it had moved.

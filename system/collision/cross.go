@@ -6,9 +6,21 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// cross gives the slider's body a contact with each of this scene's sensors that some legs of its move have taken it into.
+// cross gives the slider's body a contact with each of this scene's sensors that its move has taken it into. The move
+// is the leg on which it was carried or pushed, and then the legs of its slide. By is the move that its velocity asked for.
+// A time of impact is the share of the whole distance that the body had gone.
+func (b *bodies) cross(m *slider, pushed leg, by geom.Vec, delta float32) {
+	if !long(pushed.by, m.short) && !long(by, m.short) {
+		return
+	}
+	slideFrom := pushed.by.Len() / (pushed.by.Len() + by.Len())
+	b.crossLegs(m, []leg{pushed}, pushed.by, geom.Span{To: slideFrom}, delta)
+	b.crossLegs(m, m.legs, by, geom.Span{From: slideFrom, To: 1}, delta)
+}
+
+// crossLegs is cross for the legs of one part of the move, which takes a span of the tick.
 // A sensor that is fast too may have been elsewhere at the time, so that pair is left to the sweeper.
-func (b *bodies) cross(m *slider, legs []leg, by geom.Vec, delta float32) {
+func (b *bodies) crossLegs(m *slider, legs []leg, by geom.Vec, during geom.Span, delta float32) {
 	s := b.space
 	if !long(by, m.short) {
 		return
@@ -23,19 +35,20 @@ func (b *bodies) cross(m *slider, legs []leg, by geom.Vec, delta float32) {
 		}
 		return true
 	}
+	start := during.From
 	for _, leg := range legs {
+		duration := float64((during.To - during.From) * (leg.by.Len() / by.Len()))
 		m.gather(s, leg.from, 0, leg.by, isSlowSensor, func(o *obstacle) bool {
-			if crossing := (contact{m.self.id, o.id}); m.enters(o, leg) || m.startsIn(o, leg) && !s.contacts.state.has(crossing) {
-				s.contacts.crossed = append(s.contacts.crossed, crossing)
+			crossing := contact{m.self.id, o.id}
+			if hit, enters := m.strike(o, leg.from, leg.by); enters {
+				s.contacts.impacts = append(s.contacts.impacts, impact{crossing, start + float64(hit.t*duration)})
+			} else if m.startsIn(o, leg) && !s.contacts.state.has(crossing) {
+				s.contacts.impacts = append(s.contacts.impacts, impact{crossing, start})
 			}
 			return false
 		})
+		start += duration
 	}
-}
-
-func (m *slider) enters(o *obstacle, l leg) bool {
-	_, hit := m.strike(o, l.from, l.by)
-	return hit
 }
 
 // startsIn reports whether a leg starts too deep in an obstacle to strike it. That includes a

@@ -41,11 +41,12 @@ func (t *pairTester) appendKeys(keys []uint64, a, b int) []uint64 {
 func (s *Space) findContacts(found []contact) (_ []contact, fits bool) {
 	t, f := &s.tester, &s.contacts
 	t.keys, t.width, t.compactAt, t.overflowed = t.keys[:0], bits.Len(uint(len(s.seats))), 2*MaxContacts, false
-	for _, c := range f.crossed {
+	for _, c := range f.impacts {
 		t.keys = t.appendKeys(t.keys, c.ID.Index(), c.Other.Index())
 	}
 	if s.grid.Pairs(s.testAll); !t.overflowed {
-		s.sweeper.sweep(func(fast, other entity.ID) bool {
+		s.sweeper.sweep(func(fast, other entity.ID, time float64) bool {
+			f.impacts = append(f.impacts, impact{contact{fast, other}, time})
 			if n := len(f.crossers); n == 0 || f.crossers[n-1] != fast {
 				f.crossers = append(f.crossers, fast)
 			}

@@ -123,7 +123,7 @@ func (s *Space) restored() {
 // endTick drops what is known about the moves of one tick.
 func (s *Space) endTick() {
 	s.travel.forget()
-	s.contacts.crossed, s.sweeper.requested = s.contacts.crossed[:0], s.sweeper.requested[:0]
+	s.contacts.impacts, s.sweeper.requested = s.contacts.impacts[:0], s.sweeper.requested[:0]
 }
 
 func (s *Space) holds(id entity.ID) bool { return s.colliders.Has(id) || s.tilemaps.Has(id) }

@@ -39,13 +39,16 @@ func (w *sweeper) findFast() {
 	}
 }
 
-// sweep calls found for each pair that met and was not a contact in the last tick, perhaps more than once, until it returns false.
-func (w *sweeper) sweep(found func(fast, other entity.ID) (more bool)) {
+// sweep calls found for each pair that met and was not a contact in the last tick, with its time of impact, until it returns false.
+func (w *sweeper) sweep(found func(fast, other entity.ID, time float64) (more bool)) {
 	s := w.space
 	if len(w.fast) == 0 {
 		return
 	}
-	try := func(a, b entity.ID) (more bool) { return !w.met(s.member(a), s.member(b)) || found(a, b) }
+	try := func(a, b entity.ID) (more bool) {
+		time, met := w.timeOfImpact(s.member(a), s.member(b))
+		return !met || found(a, b, time)
+	}
 	for ; w.items < len(w.fast); w.items++ {
 		w.paths.Add()
 	}
@@ -86,22 +89,22 @@ func (w *sweeper) sweep(found func(fast, other entity.ID) (more bool)) {
 	}
 }
 
-// met reports whether two members overlapped during the tick, though they were not a contact before it.
-func (w *sweeper) met(a, b *member) bool {
+// timeOfImpact returns the share of the tick after which two members first overlapped, if they did and were not a contact before it.
+func (w *sweeper) timeOfImpact(a, b *member) (time float64, met bool) {
 	s := w.space
 	if a.tiled {
 		a, b = b, a
 	}
 	if a.tiled || !a.meets(&b.traits) {
-		return false
+		return 0, false
 	}
 	pathA, pathB := s.travel.routeOf(a.id).Path, s.travel.routeOf(b.id).Path
 	if pathA == pathB || s.contacts.state.has(contact{a.id, b.id}) {
-		return false
+		return 0, false
 	}
 	// A solid stops a body, however the straight line between the ends of the body's move may lie.
 	if bodyA, bodyB := s.isBody(a.id), s.isBody(b.id); (bodyA || bodyB) && (!bodyA || !b.sensor) && (!bodyB || !a.sensor) {
-		return false
+		return 0, false
 	}
 	// The test is made as b sees it. Within a stage, a's pieces do not turn.
 	seen := func(left float64) geom.Pose { return pathB.Rewind(left).Inverse().Times(pathA.Rewind(left)) }
@@ -109,14 +112,16 @@ func (w *sweeper) met(a, b *member) bool {
 	from := seen(1).Times(pose)
 	for i := 1; i <= stages; i++ {
 		to := seen(1 - float64(i)/float64(stages)).Times(pose)
+		first := math.Inf(1)
 		for p := a.first; p != none; p = s.pieces[p].next {
-			if w.pieceMeets(p, from, to, b) {
-				return true
-			}
+			first = min(first, w.castPiece(p, from, to, b))
+		}
+		if first <= 1 {
+			return (float64(i-1) + first) / float64(stages), true
 		}
 		from = to
 	}
-	return false
+	return 0, false
 }
 
 // countStages returns into how many straight moves to cut a member's path, so that no end of it swings farther than its width in one.
@@ -128,28 +133,28 @@ func countStages(m *member, turn, otherTurn float64) int {
 	return stages
 }
 
-// pieceMeets reports whether a piece overlaps a member as it goes in a straight line from one pose to another.
-func (w *sweeper) pieceMeets(p int32, from, to geom.Pose, other *member) (hit bool) {
+// castPiece returns the share of a straight move between two poses after which a piece first overlaps a member, or infinity.
+func (w *sweeper) castPiece(p int32, from, to geom.Pose, other *member) float64 {
 	s, piece := w.space, &w.space.pieces[p]
 	core := piece.core.Rect()
 	centre := core.Min.Add(core.Max).Mul(0.5)
 	by := to.Apply(centre).Sub(from.Apply(centre))
+	first := math.Inf(1)
 	if !long(by, 0) && by != (geom.Vec{}) {
-		return false
+		return first
 	}
 	s.details[piece.owner].shape.place(&s.probe, int(piece.part), from)
 	bounds := s.probe.Bounds()
 	visit := func(part solid) float64 {
-		if _, _, ok := s.castProbe(part.hull, bounds, by); ok {
-			hit = true
-			return -1
+		if t, _, ok := s.castProbe(part.hull, bounds, by); ok && t < first {
+			first = t
 		}
-		return 1
+		return min(first, 1)
 	}
 	if s.pieces[other.first].next != none {
 		s.search(bounds, by, 1, func(m *member) bool { return m == other }, visit)
 	} else if !bounds.During(geom.Span{To: 1}, by, s.grid.Box(other.first).Rect()).Empty() {
 		s.searchPiece(other.first, bounds, by, 1, visit)
 	}
-	return hit
+	return first
 }
