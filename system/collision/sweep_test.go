@@ -95,6 +95,12 @@ func TestWhatASweepDoesNotMeet(t *testing.T) {
 		"what a loop jumps over": func(l *level) {
 			l.ball("shot", 300, motion.MoveTo{From: vec{-300, 0}, To: vec{300, 0}, Ticks: 20, Elapsed: 20, Repeat: motion.Loop})
 		},
+		"what a tween keeps its velocity from": func(l *level) {
+			l.ball("shot", -50, perTick(100, 0), motion.MoveTo{To: vec{-40, 0}, Ticks: 10})
+		},
+		"what a loop keeps its velocity from": func(l *level) {
+			l.ball("shot", 50, perTick(100, 0), motion.MoveTo{To: vec{40, 0}, Repeat: motion.Loop})
+		},
 		"what it follows": func(l *level) {
 			l.ball("shot", 0, at(-20, 50), perTick(100, 0))
 			l.ball("hare", 0, at(0, 50), perTick(100, 0))

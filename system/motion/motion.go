@@ -75,10 +75,11 @@ func setup(c *system.Context) error {
 	require(c, phase)
 	unclaimed := newUnclaimed(c, phase)
 	log := newStepLog(c)
-	tween := tweener(c, log)
+	tweens := newTweener(c, log)
 	system.On(c, func(e system.Computation) {
 		delta = e.Delta
 		log.begin(e.Tick)
+		tweens.start(e.Tick)
 		flatFalling.run(e.Tick)
 		solidFalling.run(e.Tick)
 		flat.run(e.Tick)
@@ -92,7 +93,7 @@ func setup(c *system.Context) error {
 			sliding.each(func(b movers3dBy2d) { log.drove2d(b.ID, b.Velocity, delta) })
 			flattened.each(func(b movers2dBy3d) { log.drove3d(b.ID, b.Velocity, delta) })
 		}
-		tween(e.Tick)
+		tweens.advance()
 		log.end()
 	}, phase)
 	return nil

@@ -12,7 +12,8 @@ import (
 )
 
 // Step is how far one velocity or tween has carried an entity in one tick, in the XY plane of its parent's space.
-// An entity has one step for each of them.
+// An entity has one step for each of them, and its move is their sum. A tween's step
+// therefore also takes back what a velocity has added to the property that the tween overwrites.
 type Step struct {
 	ID entity.ID
 	By mgl32.Vec2
@@ -102,17 +103,6 @@ func (l *stepLog) drove3d(ids []entity.ID, velocities []Velocity3d, delta float3
 		s, v := &steps[i], &velocities[i]
 		s.ID, s.By[0], s.By[1], s.Turn, s.Jumped = id, v.Linear[0]*delta, v.Linear[1]*delta, v.Angular[2]*delta, false
 	}
-}
-
-// noteTween records the step of a tween that has just taken its property from one value to another.
-func noteTween[V any](l *stepLog, id entity.ID, t *Tween[V], was, is V, between func(from, to V) Step) {
-	jumped := false
-	if t.Elapsed == t.Delay+1 { // a round's first step is from the start, wherever the last round ended
-		jumped, was = between(was, t.From) != Step{}, t.From
-	}
-	step := between(was, is)
-	step.ID, step.Jumped = id, jumped
-	l.tweens.Add(l.tick, step)
 }
 
 func stepBetween2d(from, to mgl32.Vec2) Step { return Step{By: to.Sub(from)} }

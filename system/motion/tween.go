@@ -101,10 +101,16 @@ func (r *Repeat) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// restarts reports whether the next tick begins another round.
+func (t *Tween[V]) restarts() bool {
+	ticks, done := max(t.Ticks, 1), t.Elapsed-t.Delay
+	return t.Repeat == Loop && done >= ticks || t.Repeat == PingPong && done-ticks >= ticks
+}
+
 // advance counts a tick that comes after the delay, and returns how far along the property now is.
 func (t *Tween[V]) advance() (amount float32, ended bool) {
 	ticks, at := max(t.Ticks, 1), t.Elapsed-t.Delay+1
-	if t.Repeat == Loop && at > ticks || t.Repeat == PingPong && at-ticks > ticks {
+	if t.restarts() {
 		at = 1
 	}
 	t.Elapsed = t.Delay + at

@@ -13,6 +13,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -140,6 +141,29 @@ func BenchmarkKinds(b *testing.B) {
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N*count), "ns/entity")
 			})
+		}
+	}
+}
+
+func TestATweenStartsFromWhereTheEntityWasDespiteItsVelocity(t *testing.T) {
+	flat, solid := transform.Transform2d{}, transform.Transform3d{}
+	for name, components := range map[string][]any{
+		"2D":           {flat, motion.MoveTo{To: mgl32.Vec2{10, 0}, Ticks: 10}, motion.TurnTo{To: transform.Degrees(90), Ticks: 10}},
+		"3D":           {solid, motion.MoveTo3d{To: mgl32.Vec3{10, 0, 0}, Ticks: 10}, motion.TurnTo3d{Ticks: 10}},
+		"one per tick": {flat, motion.MoveTo{To: mgl32.Vec2{10, 0}, Repeat: motion.PingPong}, motion.TurnTo{Repeat: motion.PingPong}},
+	} {
+		for _, velocity := range []any{
+			motion.Velocity{Linear: mgl32.Vec2{6000, 60}, Angular: 9},
+			motion.Velocity3d{Linear: mgl32.Vec3{6000, 60, 6}, Angular: mgl32.Vec3{1, 2, 9}},
+		} {
+			g := game.New()
+			must.OK(t, moving()(g))
+			still, driven := must.Get(g.Spawn("main", components...)), must.Get(g.Spawn("main", append(components, velocity)...))
+			must.OK(t, g.Step(2))
+			got, _ := transform.Global(g.World(), driven)
+			if want, _ := transform.Global(g.World(), still); got != want {
+				t.Errorf("%s with a %T: at %v, want %v", name, velocity, got, want)
+			}
 		}
 	}
 }

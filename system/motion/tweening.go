@@ -32,56 +32,106 @@ type unfaded struct {
 	_ []render.Opacity `cache:"without"`
 }
 
-// pass runs one kind of tween for a tick, and appends those that end.
-type pass func(tick uint64, ended []TweenEnded) []TweenEnded
-
-func (ch channel[C, T, V]) newPass(c *system.Context) pass {
-	return ch.newLoggedPass(c, &stepLog{watched: new(watched)}, nil)
+// pass runs the tweens of one component type in a scene.
+type pass interface {
+	// start sets From in the tweens whose first tick this is. It runs before velocities move anything.
+	start(tick uint64)
+	// advance writes the tweens' properties, and appends the tweens that end.
+	advance(ended []TweenEnded) []TweenEnded
 }
+
+type channelPass[C, T, V any] struct {
+	channel[C, T, V]
+	c      *system.Context
+	cache  *once.Cache[tweened[C, T]]
+	tweens entity.Access[C]
+	log    *stepLog
+	step   func(from, to V) Step // nil if the property is no part of a Step
+	jumped []entity.ID           // the loops that start has rewound, in the cache's order
+}
+
+func (ch channel[C, T, V]) newPass(c *system.Context) pass { return ch.newLoggedPass(c, nil, nil) }
 
 // newLoggedPass is newPass for a pass that records the step between the old and the new value, if the game has a watcher.
 func (ch channel[C, T, V]) newLoggedPass(c *system.Context, log *stepLog, step func(from, to V) Step) pass {
-	cache, tweens := once.NewCache[tweened[C, T]](c), entity.Of[C](c.World())
-	return func(tick uint64, ended []TweenEnded) []TweenEnded {
-		if !cache.Begin(tick) {
-			return ended
+	return &channelPass[C, T, V]{channel: ch, c: c, cache: once.NewCache[tweened[C, T]](c), tweens: entity.Of[C](c.World()), log: log, step: step}
+}
+
+func (p *channelPass[C, T, V]) logs() bool { return p.step != nil && bool(*p.log.watched) }
+
+func (p *channelPass[C, T, V]) start(tick uint64) {
+	if !p.cache.Begin(tick) {
+		return
+	}
+	p.jumped = p.jumped[:0]
+	logs := p.logs()
+	for batch := range p.cache.Batches() {
+		if p.cache.Done(batch.ID) {
+			continue
 		}
-		for batch := range cache.Batches() {
-			if cache.Done(batch.ID) {
-				continue
-			}
-			for i := range batch.Tween {
-				t := ch.tween(&batch.Tween[i])
-				switch {
-				case !t.valid():
-					c.Fail(fmt.Errorf("%s: %T: %w", c.World().Describe(batch.ID[i]), batch.Tween[i], t.validate()))
-					continue
-				case t.Elapsed < t.Delay:
-					t.Elapsed++
-					continue
-				case t.Elapsed == t.Delay:
-					t.From = ch.read(&batch.Target[i])
+		for i := range batch.Tween {
+			switch t, target := p.tween(&batch.Tween[i]), &batch.Target[i]; {
+			case t.Elapsed == t.Delay:
+				t.From = p.read(target)
+			case logs && t.valid() && t.restarts():
+				// With the property back at From, the tick's steps add up to the way from there, whatever a velocity adds.
+				if p.step(p.read(target), t.From) != (Step{}) {
+					p.jumped = append(p.jumped, batch.ID[i])
 				}
-				amount, done := t.advance()
-				if target := &batch.Target[i]; *log.watched {
-					was := ch.read(target)
-					ch.write(target, t, amount)
-					noteTween(log, batch.ID[i], t, was, ch.read(target), step)
-				} else {
-					ch.write(target, t, amount)
-				}
-				if done {
-					c.Fail(tweens.Remove(batch.ID[i]))
-					ended = append(ended, TweenEnded{batch.ID[i], ch.property})
-				}
+				p.write(target, t, 0)
 			}
 		}
-		return ended
 	}
 }
 
-// tweener returns the function that runs a scene's tweens for a tick.
-func tweener(c *system.Context, log *stepLog) func(tick uint64) {
+func (p *channelPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
+	if p.cache.Len() == 0 {
+		return ended
+	}
+	c, logs, jumped := p.c, p.logs(), p.jumped
+	for batch := range p.cache.Batches() {
+		if p.cache.Done(batch.ID) {
+			continue
+		}
+		for i, id := range batch.ID {
+			t := p.tween(&batch.Tween[i])
+			switch {
+			case !t.valid():
+				c.Fail(fmt.Errorf("%s: %T: %w", c.World().Describe(id), batch.Tween[i], t.validate()))
+				continue
+			case t.Elapsed < t.Delay:
+				t.Elapsed++
+				continue
+			}
+			amount, done := t.advance()
+			if target := &batch.Target[i]; logs {
+				was := p.read(target)
+				p.write(target, t, amount)
+				step := p.step(was, p.read(target))
+				if step.ID = id; len(jumped) > 0 && jumped[0] == id {
+					step.Jumped, jumped = true, jumped[1:]
+				}
+				p.log.tweens.Add(p.log.tick, step)
+			} else {
+				p.write(target, t, amount)
+			}
+			if done {
+				c.Fail(p.tweens.Remove(id))
+				ended = append(ended, TweenEnded{id, p.property})
+			}
+		}
+	}
+	return ended
+}
+
+// tweener runs a scene's tweens.
+type tweener struct {
+	c      *system.Context
+	passes []pass
+	ended  []TweenEnded
+}
+
+func newTweener(c *system.Context, log *stepLog) *tweener {
 	bare := system.NewCache[unfaded](c)
 	bare.OnEnter(func(id entity.ID) {
 		if bare.Has(id) {
@@ -96,16 +146,23 @@ func tweener(c *system.Context, log *stepLog) func(tick uint64) {
 			*o = render.Alpha(min(max(between(t.From, t.To, amount), 0), 1))
 		},
 	}.newPass(c))
-	var ended []TweenEnded
-	return func(tick uint64) {
-		ended = ended[:0]
-		for _, run := range passes {
-			ended = run(tick, ended)
-		}
-		for _, e := range ended { // last, so that a tween which a handler sets starts on the next tick
-			if c.World().Alive(e.Entity) {
-				system.Emit(c, e)
-			}
+	return &tweener{c: c, passes: passes}
+}
+
+func (t *tweener) start(tick uint64) {
+	for _, p := range t.passes {
+		p.start(tick)
+	}
+}
+
+func (t *tweener) advance() {
+	t.ended = t.ended[:0]
+	for _, p := range t.passes {
+		t.ended = p.advance(t.ended)
+	}
+	for _, e := range t.ended { // last, so that a tween which a handler sets starts on the next tick
+		if t.c.World().Alive(e.Entity) {
+			system.Emit(t.c, e)
 		}
 	}
 }
