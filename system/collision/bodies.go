@@ -240,10 +240,10 @@ func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyM
 	incoming := m.velocity
 
 	steady := was.Footing.Known && was.Footing.Position == move.from
-	m.put = !was.Footing.Known || !steady && s.travel.stepOf(m.self.id).By == mgl32.Vec2{}
+	m.teleported = !was.Footing.Known || !steady && s.travel.stepOf(m.self.id).By == mgl32.Vec2{}
 	floor := m.member(was.Floor.Other)
 	standing := floor != nil && steady && !floor.absent
-	lift, ridden := steady && !was.Footing.Passing, geom.Vec{}
+	includeOneWay, ridden := steady && !was.Footing.Passing, geom.Vec{}
 	var travel, whole geom.Path // by tweens, parents and its own turn
 	if !steady || move.parented || move.turn != 0 {
 		spin := geom.Path{Turn: math.Copysign(1, frame.X.Cross(frame.Y)) * float64(move.turn), Pivot: start}
@@ -259,19 +259,19 @@ func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyM
 			m.at = back
 		}
 		by := widePose(&floor.pose).Apply(anchor).Sub(start).Sub(m.at)
-		ridden = m.strideOf(floor.id)
+		ridden = m.displacementOf(floor.id)
 		m.carry(geom.Path{Turn: whole.Turn, Pivot: start}, ridden)
-		m.heed(convoy{stride: ridden})
+		m.filterBy(solidGroup{displacement: ridden})
 		m.ride(floor.id, by)
-		if m.heed(convoy{}); ridden == (geom.Vec{}) { // the floor is slow, or was teleported
+		if m.filterBy(solidGroup{}); ridden == (geom.Vec{}) { // the floor is slow, or was teleported
 			pushed.from = m.at
 		}
 	} else {
 		m.carry(travel, m.carried)
 	}
-	free := m.shoveAll(ridden, lift)
+	free := m.pushAll(ridden, includeOneWay)
 	pushed.by = m.at.Sub(pushed.from)
-	body.Crushed = !m.separate(lift) || !free
+	body.Crushed = !m.separate(includeOneWay) || !free
 	m.slide(by)
 	m.feel(by, standing)
 	passing := m.passing()

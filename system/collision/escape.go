@@ -25,7 +25,7 @@ func (m *slider) escape(start geom.Vec) float64 {
 	inBody := slices.ContainsFunc(m.holders, m.isBody)
 	var buriedIn entity.ID
 	for _, id := range m.holders {
-		if m.put && buriedIn == 0 && !m.isBody(id) && !slices.ContainsFunc(compass[:], func(way geom.Vec) bool { return m.surfaces(id, start, way.Unit()) }) {
+		if m.teleported && buriedIn == 0 && !m.isBody(id) && !slices.ContainsFunc(compass[:], func(way geom.Vec) bool { return m.surfaces(id, start, way.Unit()) }) {
 			buriedIn = id
 		}
 	}

@@ -112,7 +112,7 @@ func (m *slider) addObstacle(part solid, own *geom.Hull, oneWay bool) *obstacle 
 }
 
 func (m *slider) stoppedBy(other *member) bool {
-	if c := m.convoy; other.sensor || c.stride != (geom.Vec{}) && m.sameStride(c.stride, m.strideOf(other.id)) != c.only {
+	if c := m.group; other.sensor || c.displacement != (geom.Vec{}) && m.sameDisplacement(c.displacement, m.displacementOf(other.id)) != c.only {
 		return false
 	}
 	return m.meets(other)

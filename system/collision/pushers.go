@@ -21,13 +21,13 @@ type fastMove struct {
 // bodies would not tell where they went. It is made afresh in each tick.
 type fastMoves struct {
 	of     map[entity.ID]fastMove
-	pushes []push // in order
+	pushes []pushPair // in order
 }
 
-// push says that a fast solid may have run into a body.
-type push struct{ body, solid entity.ID }
+// pushPair says that a fast solid may have run into a body.
+type pushPair struct{ body, solid entity.ID }
 
-func comparePushes(a, b push) int {
+func comparePushes(a, b pushPair) int {
 	return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.solid, b.solid))
 }
 
@@ -68,7 +68,7 @@ func (b *bodies) findPushes(id entity.ID, path geom.Path, crowd geom.Rect) {
 	if solid := s.member(id); !solid.sensor && path.Bounds(s.boundsOf(solid)).Meets(crowd) {
 		s.alongPath(solid, path, func(other *member) {
 			if b.cache.Has(other.id) {
-				b.fast.pushes = append(b.fast.pushes, push{other.id, id})
+				b.fast.pushes = append(b.fast.pushes, pushPair{other.id, id})
 			}
 		})
 	}
@@ -100,8 +100,8 @@ func (b *bodies) writtenPath(m *member, from geom.Pose, short float64) (geom.Pat
 }
 
 // pushesOn returns the pushes of one body.
-func (f *fastMoves) pushesOn(body entity.ID) []push {
-	from, _ := slices.BinarySearchFunc(f.pushes, push{body: body}, comparePushes)
+func (f *fastMoves) pushesOn(body entity.ID) []pushPair {
+	from, _ := slices.BinarySearchFunc(f.pushes, pushPair{body: body}, comparePushes)
 	to := from
 	for to < len(f.pushes) && f.pushes[to].body == body {
 		to++

@@ -33,24 +33,24 @@ func (m *slider) passing() (passing bool) {
 	return passing || m.drop
 }
 
-// deepest returns the solid that the body is farthest in. With lift, one-way platforms that its feet are in count.
-func (m *slider) deepest(lift bool) (deepest best) {
+// deepest returns the solid that the body is farthest in. With includeOneWay, one-way platforms that its feet are in count.
+func (m *slider) deepest(includeOneWay bool) (deepest best) {
 	m.eachInside(func(o *obstacle, depth float64, out geom.Vec) {
-		if !o.oneWay() || lift && out.Dot(o.top) >= m.flattest {
+		if !o.oneWay() || includeOneWay && out.Dot(o.top) >= m.flattest {
 			deepest.offer(-depth, o.id, out, geom.Vec{})
 		}
 	})
 	return deepest
 }
 
-// separate takes the body out of the solids that have moved into it, or that it was put in. With lift, one-way
+// separate takes the body out of the solids that have moved into it, or that it was put in. With includeOneWay, one-way
 // platforms that have risen into it count. It reports false if pushing was not enough.
 //
 // The body's centre never enters a solid on the way, so the body stays on its own side of every wall.
-func (m *slider) separate(lift bool) bool {
+func (m *slider) separate(includeOneWay bool) bool {
 	start := m.at
 	for i := range maxPushes {
-		deepest := m.deepest(lift && i == 0)
+		deepest := m.deepest(includeOneWay && i == 0)
 		if deepest.id == 0 {
 			if m.separated = i == 0 || !m.barred(start, m.at, nil); m.separated {
 				return true

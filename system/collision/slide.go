@@ -43,14 +43,14 @@ type slider struct {
 	flattest      float64 // the cosine of the steepest floor
 	topDown, drop bool
 	slack         float64
-	put           bool     // the body is new, or the game has written its position
+	teleported    bool     // the body is new, or the game has written its position
 	carried       geom.Vec // how far tweens and parents have moved the centre, before the start
 
 	at        geom.Vec // the offset from the start
 	velocity  geom.Vec
 	touches   [3]Touch
 	carrier   entity.ID // the floor, while it carries the body
-	convoy    convoy
+	group     solidGroup
 	separated bool // the body is known to be inside no solid
 
 	obstacles []obstacle
@@ -60,7 +60,7 @@ type slider struct {
 	margin    float64 // of a region
 	bumps     []bump
 	legs      []leg // of the last slide
-	shoves    []shove
+	pushes    []push
 	holders   []entity.ID // the colliders that hold the centre, in an escape
 }
 

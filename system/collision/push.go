@@ -7,24 +7,24 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
-// convoy is the solids that have the same stride, as all the parts of a vehicle have. A solid's stride is how far its
-// move would have carried the body's centre. The slider tests either the convoy's solids alone or all the
-// others, so that a rider is not stopped by its own platform. With no stride it tests every solid.
-type convoy struct {
-	stride geom.Vec
-	only   bool
+// solidGroup is the solids that have the same displacement, as all the parts of a vehicle have. A solid's displacement is how far its
+// move would have carried the body's centre. The slider tests either the solidGroup's solids alone or all the
+// others, so that a rider is not stopped by its own platform. With no displacement it tests every solid.
+type solidGroup struct {
+	displacement geom.Vec
+	only         bool
 }
 
-func (m *slider) heed(c convoy) {
-	if c != m.convoy {
-		m.convoy, m.searched = c, false
+func (m *slider) filterBy(c solidGroup) {
+	if c != m.group {
+		m.group, m.searched = c, false
 	}
 }
 
-// shove is the move of a convoy that may have run into the body.
-type shove struct {
+// push is the move of a solidGroup that may have run into the body.
+type push struct {
 	fastMove
-	stride geom.Vec
+	displacement geom.Vec
 }
 
 // moveOf returns a collider's move, or zero if it is not fast. A body that the game has
@@ -32,7 +32,7 @@ type shove struct {
 func (m *slider) moveOf(id entity.ID) fastMove {
 	for _, scene := range m.scenes {
 		if move, ok := scene.fast.of[id]; ok {
-			if m.put {
+			if m.teleported {
 				move.whole = move.travel
 			}
 			return move
@@ -41,13 +41,13 @@ func (m *slider) moveOf(id entity.ID) fastMove {
 	return fastMove{}
 }
 
-func (m *slider) strideOf(id entity.ID) geom.Vec {
+func (m *slider) displacementOf(id entity.ID) geom.Vec {
 	return m.moveOf(id).whole.Ahead(m.centre.Sub(m.carried), 1)
 }
 
-// sameStride allows for the rounding of poses, from which the strides of written moves come.
-// A solid that has no stride, such as a wall, is in no convoy, however short that convoy's stride is.
-func (m *slider) sameStride(a, b geom.Vec) bool {
+// sameDisplacement allows for the rounding of poses, from which the displacements of written moves come.
+// A solid that has no displacement, such as a wall, is in no solidGroup, however short that solidGroup's displacement is.
+func (m *slider) sameDisplacement(a, b geom.Vec) bool {
 	if a == (geom.Vec{}) || b == (geom.Vec{}) {
 		return false
 	}
@@ -55,14 +55,14 @@ func (m *slider) sameStride(a, b geom.Vec) bool {
 }
 
 // carry takes the body along a path that ends where it is, and stops it at solids. The path is that of a tween,
-// a moving parent or its own turn. Solids with the given stride have come along with the body, and do not count.
-func (m *slider) carry(path geom.Path, stride geom.Vec) {
+// a moving parent or its own turn. Solids with the given displacement have come along with the body, and do not count.
+func (m *slider) carry(path geom.Path, displacement geom.Vec) {
 	end, back := m.at, path.Behind(m.centre).Neg()
 	if !long(back, 0) {
 		return
 	}
-	m.heed(convoy{stride: stride})
-	defer m.heed(convoy{})
+	m.filterBy(solidGroup{displacement: displacement})
+	defer m.filterBy(solidGroup{})
 	start := end.Add(back)
 	if !long(back, m.short) && !m.barred(start, end, nil) {
 		return
@@ -83,38 +83,38 @@ func (m *slider) carry(path geom.Path, stride geom.Vec) {
 	}
 }
 
-// shoveAll lets the fast solids push the body, and reports whether it got out of the way of all. Ridden is the stride of its floor.
-func (m *slider) shoveAll(ridden geom.Vec, lift bool) (free bool) {
-	m.shoves = m.shoves[:0]
+// pushAll lets the fast solids push the body, and reports whether it got out of the way of all. Ridden is the displacement of its floor.
+func (m *slider) pushAll(ridden geom.Vec, includeOneWay bool) (free bool) {
+	m.pushes = m.pushes[:0]
 	for _, scene := range m.scenes {
 		for _, p := range scene.fast.pushesOn(m.self.id) {
-			if stride := m.strideOf(p.solid); stride != (geom.Vec{}) {
-				m.shoves = append(m.shoves, shove{m.moveOf(p.solid), stride})
+			if displacement := m.displacementOf(p.solid); displacement != (geom.Vec{}) {
+				m.pushes = append(m.pushes, push{m.moveOf(p.solid), displacement})
 			}
 		}
 	}
-	slices.SortStableFunc(m.shoves, func(a, b shove) int { return compareVecs(a.stride, b.stride) })
+	slices.SortStableFunc(m.pushes, func(a, b push) int { return compareVecs(a.displacement, b.displacement) })
 	free = true
-	for i, s := range m.shoves {
-		if i == 0 || !m.sameStride(s.stride, m.shoves[i-1].stride) {
-			free = m.shove(s, m.sameStride(s.stride, ridden) || m.sameStride(s.stride, m.carried), lift) && free
+	for i, s := range m.pushes {
+		if i == 0 || !m.sameDisplacement(s.displacement, m.pushes[i-1].displacement) {
+			free = m.push(s, m.sameDisplacement(s.displacement, ridden) || m.sameDisplacement(s.displacement, m.carried), includeOneWay) && free
 		}
 	}
 	return free
 }
 
-// shove keeps the body ahead of a convoy, and reports false if something else left no room for that. As the convoy sees
-// it, the body comes from the other side and slides along it. If that way is barred, the body goes with the convoy.
-// A body that is aboard has followed the convoy's arc already, unless something stopped it.
-func (m *slider) shove(s shove, aboard, lift bool) bool {
-	by := s.stride.Sub(m.carried).Sub(m.at)
+// push keeps the body ahead of a solidGroup, and reports false if something else left no room for that. As the solidGroup sees
+// it, the body comes from the other side and slides along it. If that way is barred, the body goes with the solidGroup.
+// A body that is aboard has followed the solidGroup's arc already, unless something stopped it.
+func (m *slider) push(s push, aboard, includeOneWay bool) bool {
+	by := s.displacement.Sub(m.carried).Sub(m.at)
 	if !long(by, m.short) {
 		return true
 	}
 	start, velocity, touches, drop := m.at, m.velocity, m.touches, m.drop
-	m.drop = drop || !lift
-	m.heed(convoy{s.stride, true})
-	defer m.heed(convoy{})
+	m.drop = drop || !includeOneWay
+	m.filterBy(solidGroup{s.displacement, true})
+	defer m.filterBy(solidGroup{})
 	if aboard {
 		s.whole.Turn = 0
 	}
@@ -126,11 +126,11 @@ func (m *slider) shove(s shove, aboard, lift bool) bool {
 	// The path of a turning or written solid is a guess, and its final pose is exact. So if
 	// the solid still overlaps the body from the side that it came from, separation does better.
 	if s.whole != s.travel || s.whole.Turn != 0 || aboard {
-		if deepest := m.deepest(lift); deepest.normal.Dot(pushes[0].Unit()) > 0.7 && !m.barred(start.Add(by), start, nil) {
+		if deepest := m.deepest(includeOneWay); deepest.normal.Dot(pushes[0].Unit()) > 0.7 && !m.barred(start.Add(by), start, nil) {
 			return true
 		}
 	}
-	m.heed(convoy{s.stride, false})
+	m.filterBy(solidGroup{s.displacement, false})
 	for _, push := range pushes {
 		m.at = start
 		m.ride(0, push)
@@ -141,7 +141,7 @@ func (m *slider) shove(s shove, aboard, lift bool) bool {
 	return start.Add(pushes[1]).Sub(m.at).Dot(by.Unit()) <= m.short
 }
 
-// slideThrough slides the body to where it is, from an offset, along the arc on which a convoy with a path sees it come.
+// slideThrough slides the body to where it is, from an offset, along the arc on which a solidGroup with a path sees it come.
 // It returns two offsets that would keep the body ahead: to where the slide ends, and to where it first touched.
 func (m *slider) slideThrough(path geom.Path, by geom.Vec) (pushes [2]geom.Vec) {
 	start, chords, touched := m.at, geom.Chords(path.Turn), false
