@@ -12,6 +12,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/internal/claim"
 	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
@@ -49,11 +50,11 @@ type bodies struct {
 	velocity  entity.Access[motion.Velocity]
 	gravity   entity.Access[motion.Gravity]
 
-	running       *once.List[*bodies] // those of every scene that runs in this tick
-	movedByMotion func(id entity.ID, tick uint64) bool
-	began         uint64 // the last tick whose start it heard
-	prepared      uint64 // the tick for which prepare has run
-	pass          uint64 // counts those ticks
+	running  *once.List[*bodies] // those of every scene that runs in this tick
+	claims   claim.Claims
+	began    uint64 // the last tick whose start it heard
+	prepared uint64 // the tick for which prepare has run
+	pass     uint64 // counts those ticks
 
 	slider   slider
 	fast     fastMoves
@@ -66,6 +67,13 @@ type arrival struct {
 	event Landed
 }
 
+func init() {
+	claim.IsBody = func(w *entity.World, id entity.ID) bool {
+		_, ok := entity.Value[Body](w, id)
+		return ok
+	}
+}
+
 func newBodies(s *Space) *bodies {
 	c, w := s.c, s.c.World()
 	b := &bodies{
@@ -75,10 +83,11 @@ func newBodies(s *Space) *bodies {
 		running: once.ListOf[*bodies](c), fast: fastMoves{of: map[entity.ID]fastMove{}},
 	}
 	s.isBody = b.cache.Has
-	b.movedByMotion = motion.Claim[Body](c, b.cache.Has, system.In(system.Propagate))
+	b.claims = claim.Of(c)
 	system.On(c, func(e system.Began) {
 		b.began = e.Tick
 		b.running.Add(e.Tick, b)
+		b.claims.ForCollision(e.Tick, s.isBody)
 	}, system.In(system.Propagate))
 	system.On(c, func(system.Restored) { b.began, b.prepared, b.arrivals = 0, 0, b.arrivals[:0] })
 	*system.Transient[bodyTest](c) = b.cache.Has
@@ -133,7 +142,7 @@ func (b *bodies) sharesBodiesWith(other *bodies) bool {
 func (b *bodies) move(id entity.ID, e system.Computation) {
 	s := b.space
 	slot, ok := s.slotOf(id)
-	if !ok || s.details[slot].movedAt == b.pass || b.movedByMotion(id, e.Tick) {
+	if !ok || s.details[slot].movedAt == b.pass || b.claims.MovedByMotion(e.Tick, id) {
 		return
 	}
 	s.details[slot].movedAt = b.pass

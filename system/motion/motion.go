@@ -73,7 +73,7 @@ func setup(c *system.Context) error {
 	solidFalling := newSweep(c, func(b falling3d) []entity.ID { return b.ID }, func(b falling3d) { fall3d(b.Velocity, b.Gravity, delta) })
 	phase := system.In(c.PhaseOr(system.Move))
 	require(c, phase)
-	unclaimed := newUnclaimed(c, phase)
+	moveBodies := moveUnclaimedBodies(c, phase)
 	log := newStepLog(c)
 	tweens := newTweener(c, log)
 	system.On(c, func(e system.Computation) {
@@ -86,7 +86,7 @@ func setup(c *system.Context) error {
 		solid.run(e.Tick)
 		sliding.run(e.Tick)
 		flattened.run(e.Tick)
-		unclaimed.move(e)
+		moveBodies(e)
 		if log.on {
 			flat.each(func(b movers2d) { log.drove2d(b.ID, b.Velocity, delta) })
 			solid.each(func(b movers3d) { log.drove3d(b.ID, b.Velocity, delta) })

@@ -14,6 +14,8 @@ import (
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/internal/claim"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/transform"
 )
@@ -109,9 +111,12 @@ func TestHandlersMayCompleteAnEntityWithinATick(t *testing.T) {
 func claimedBy(asked *int) system.System {
 	return system.New("claim", func(c *system.Context) error {
 		cache := system.NewCache[struct{ _ []motion.External }](c)
-		motion.Claim[motion.Velocity](c, func(id entity.ID) bool {
-			*asked++
-			return cache.Has(id)
+		claims := claim.Of(c)
+		system.On(c, func(e system.Began) {
+			claims.ForCollision(e.Tick, func(id entity.ID) bool {
+				*asked++
+				return cache.Has(id)
+			})
 		})
 		return nil
 	})
@@ -126,7 +131,7 @@ func TestAmongManyRunningScenesAnEntityConcernsOnlyItsOwn(t *testing.T) {
 		s := strconv.Itoa(i)
 		must.OK(t, g.AddScene(scene.New(s, scene.Systems(motion.System(), claimedBy(&asked)))), g.ActivateScene(s))
 		free = append(free, must.Get(g.Spawn(s, parts...)))
-		claimed = append(claimed, must.Get(g.Spawn(s, parts[0], parts[1], motion.External{})))
+		claimed = append(claimed, must.Get(g.Spawn(s, parts[0], parts[1], collision.Body{}, motion.External{})))
 		must.OK(t, g.Enter(s, free[i/2]))
 	}
 	must.OK(t, g.Step(2))
@@ -138,5 +143,18 @@ func TestAmongManyRunningScenesAnEntityConcernsOnlyItsOwn(t *testing.T) {
 	}
 	if asked != 2*scenes {
 		t.Errorf("the claims were asked %d times in 2 ticks of %d scenes", asked, scenes)
+	}
+}
+
+func TestMotionMovesAMarkedBodyInAGameWithNoCollisionSystem(t *testing.T) {
+	from, to := game.New(), game.New()
+	must.OK(t, from.AddScene(scene.New("main", scene.Systems(collision.System()))), moving()(to))
+	parts := from.World().Components(must.Get(from.Spawn("main", transform.Transform2d{},
+		motion.Velocity{Linear: mgl32.Vec2{60, 0}}, collision.Collider{Shape: collision.Circle(1)}, collision.Body{})))
+	id := must.Get(to.Spawn("main", parts...))
+	must.OK(t, to.Step(3))
+	_, marked := entity.Value[motion.External](to.World(), id)
+	if x := entity.Get[transform.Transform2d](to.World(), id).Position.X(); !marked || !mgl32.FloatEqual(x, 3) {
+		t.Errorf("the copy is at %v, want 3; marked is %v", x, marked)
 	}
 }

@@ -1,0 +1,61 @@
+// Package claim decides which system moves a character body in a tick: collision if a running
+// collision system has the body, and otherwise motion.
+//
+// It is needed because a body keeps its motion.External marker when no collision system runs.
+// The marker is state, so it is also saved, and copied along with the other components.
+package claim
+
+import (
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/once"
+)
+
+// IsBody reports whether an entity has a collision.Body. Motion cannot import collision, so
+// collision sets this as the program starts. A program without that package has no bodies.
+var IsBody = func(*entity.World, entity.ID) bool { return false }
+
+// Each of these reports whether one scene's system has an entity.
+type (
+	collisionHas func(entity.ID) bool
+	motionHas    func(entity.ID) bool
+)
+
+// Claims is one system's handle on the game's claims of the current tick.
+type Claims struct {
+	scene     string
+	collision *once.SceneList[collisionHas]
+	motion    *once.SceneList[motionHas]
+}
+
+// Of returns a system's handle. Call it in Setup.
+func Of(c *system.Context) Claims {
+	return Claims{c.Scene(), once.SceneListOf[collisionHas](c), once.SceneListOf[motionHas](c)}
+}
+
+// ForCollision claims the bodies of the system's scene for which has returns true. Call it as the tick begins.
+func (c Claims) ForCollision(tick uint64, has func(entity.ID) bool) {
+	c.collision.Add(tick, c.scene, has)
+}
+
+// ForMotion notes that motion has moved those of its scene's bodies that were not claimed already.
+func (c Claims) ForMotion(tick uint64, has func(entity.ID) bool) { c.motion.Add(tick, c.scene, has) }
+
+// Claimed reports whether any system has claimed a body in this tick.
+func (c Claims) Claimed(tick uint64, id entity.ID) bool {
+	return c.byCollision(tick, id) || c.byMotion(tick, id)
+}
+
+// MovedByMotion reports whether motion has moved a body in this tick. A collision
+// system that was enabled in the middle of the tick may find that it has.
+func (c Claims) MovedByMotion(tick uint64, id entity.ID) bool {
+	return c.byMotion(tick, id) && !c.byCollision(tick, id)
+}
+
+func (c Claims) byCollision(tick uint64, id entity.ID) bool {
+	return c.collision.Any(tick, id, func(has collisionHas) bool { return has(id) })
+}
+
+func (c Claims) byMotion(tick uint64, id entity.ID) bool {
+	return c.motion.Any(tick, id, func(has motionHas) bool { return has(id) })
+}
