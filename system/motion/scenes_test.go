@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/must"
 	"github.com/diorama/diorama/scene"
@@ -156,5 +157,28 @@ func TestMotionMovesAMarkedBodyInAGameWithNoCollisionSystem(t *testing.T) {
 	_, marked := entity.Value[motion.External](to.World(), id)
 	if x := entity.Get[transform.Transform2d](to.World(), id).Position.X(); !marked || !mgl32.FloatEqual(x, 3) {
 		t.Errorf("the copy is at %v, want 3; marked is %v", x, marked)
+	}
+}
+
+func TestWhatATweenEndedHandlerSetsStartsOnTheNextTickInEveryScene(t *testing.T) {
+	for _, next := range []any{
+		motion.MoveTo{To: mgl32.Vec2{9, 9}, Ticks: 9},
+		motion.TurnTo{To: transform.Degrees(90), Ticks: 9},
+		motion.FadeTo{Ticks: 9},
+		motion.Velocity{Linear: mgl32.Vec2{60, 0}},
+	} {
+		play := func(scenes ...string) []any {
+			g := game.New()
+			id := must.Get(g.AddEntity(transform.Transform2d{}, motion.MoveTo{To: mgl32.Vec2{1, 0}}))
+			for _, s := range scenes {
+				must.OK(t, g.AddScene(scene.New(s, scene.Systems(motion.System()))), g.ActivateScene(s), g.Enter(s, id))
+			}
+			eventbus.Subscribe(g.EventBus(), func(motion.TweenEnded) { must.OK(t, g.World().Insert(id, next)) })
+			must.OK(t, g.Step(3))
+			return g.World().Components(id)
+		}
+		if got, want := play("a", "b"), play("a"); !reflect.DeepEqual(got, want) {
+			t.Errorf("%T: in two scenes it has %v, want %v", next, got, want)
+		}
 	}
 }

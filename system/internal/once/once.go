@@ -121,13 +121,11 @@ func NewCache[V any](c *system.Context) *Cache[V] {
 }
 
 // Begin notes that the cache's entities are about to be advanced. It reports false if there are none.
+// An empty cache is noted too, so that an entity which joins it later in the tick waits for the next tick in its other scenes as well.
 func (c *Cache[V]) Begin(tick uint64) bool {
-	if c.Len() == 0 {
-		return false
-	}
 	c.tick, c.first = tick, len(c.begun.entries.At(tick)) == 0
 	c.begun.Add(tick, c.scene, c)
-	return true
+	return c.Len() > 0
 }
 
 // Done reports whether another scene has advanced a batch. Call it after Begin. It only reads, so it may be called inside Parallel.
