@@ -56,7 +56,9 @@ type bodies struct {
 	prepared uint64 // the tick for which prepare has run
 	pass     uint64 // counts those ticks
 
-	slider   slider
+	sliders  []*slider // one for each move in progress, since a move may set off others
+	depth    int       // how many are in use
+	shifts   int       // how many more times the current move may shift other bodies
 	fast     fastMoves
 	arrivals []arrival
 }
@@ -77,7 +79,7 @@ func init() {
 func newBodies(s *Space) *bodies {
 	c, w := s.c, s.c.World()
 	b := &bodies{
-		space: s, cache: system.NewCache[movingBodies](c), slider: slider{world: w},
+		space: s, cache: system.NewCache[movingBodies](c),
 		body: entity.Of[Body](w), transform: entity.Of[transform.Transform2d](w),
 		velocity: entity.Of[motion.Velocity](w), gravity: entity.Of[motion.Gravity](w),
 		running: once.ListOf[*bodies](c), fast: fastMoves{of: map[entity.ID]fastMove{}},
@@ -122,10 +124,19 @@ func (b *bodies) moveAll(e system.Computation) {
 			other.prepare(e.Tick)
 		}
 	}
-	for id := range b.cache.IDs() {
+	move := func(id entity.ID) {
 		if !late || !slices.ContainsFunc(b.running.At(e.Tick), func(other *bodies) bool { return other.cache.Has(id) }) {
 			b.move(id, e)
 		}
+	}
+	// Bodies with attached solids go first, so that the others meet those solids where they end up.
+	for id := range b.cache.IDs() {
+		if b.hasAttachedSolid(id) {
+			move(id)
+		}
+	}
+	for id := range b.cache.IDs() {
+		move(id)
 	}
 }
 
@@ -142,10 +153,12 @@ func (b *bodies) sharesBodiesWith(other *bodies) bool {
 func (b *bodies) move(id entity.ID, e system.Computation) {
 	s := b.space
 	slot, ok := s.slotOf(id)
-	if !ok || s.details[slot].movedAt == b.pass || b.claims.MovedByMotion(e.Tick, id) {
+	if !ok || s.details[slot].turnAt == b.pass || b.claims.MovedByMotion(e.Tick, id) {
 		return
 	}
-	s.details[slot].movedAt = b.pass
+	s.details[slot].turnAt = b.pass
+	m := b.startMove(id, e)
+	defer b.endMove(m)
 	body, velocity := b.body.Get(id), b.velocity.Get(id)
 	if floor := body.Floor.Other; floor != 0 && b.cache.Has(floor) {
 		b.move(floor, e)
@@ -157,7 +170,7 @@ func (b *bodies) move(id entity.ID, e system.Computation) {
 		s.fail(id, err)
 		return
 	}
-	b.findScenes(id, e.Tick)
+	before := s.members[slot].pose
 	turn := float32(velocity.Angular * e.Delta)
 	if velocity.Angular != 0 {
 		b.transform.Get(id).Rotate(turn)
@@ -169,39 +182,69 @@ func (b *bodies) move(id entity.ID, e system.Computation) {
 	local, _ := b.transform.Value(id)
 	move := bodyMove{from: local.Position, step: fmath.Mul2(velocity.Linear, e.Delta), turn: turn, frame: geom.Identity(), delta: e.Delta, parented: parented}
 	to := move.from.Add(move.step)
-	if m := &s.members[slot]; m.absent {
+	if self := &s.members[slot]; self.absent {
 		body.Floor, body.Wall, body.Ceiling, body.Crushed, body.Footing = Touch{}, Touch{}, Touch{}, false, Footing{}
 	} else {
 		if parented {
-			move.frame = frameOf(widePose(&m.pose), local)
+			move.frame = frameOf(widePose(&self.pose), local)
 		}
-		to = b.slide(slot, body, &velocity.Linear, &move)
+		to = b.slide(m, slot, body, &velocity.Linear, &move)
 	}
 	if to != move.from {
 		b.transform.Get(id).Position = to
 	}
-	for _, scene := range b.slider.scenes {
-		scene.moved(motion.Step{ID: id, By: to.Sub(move.from), Turn: turn}, parented)
+	for _, scene := range m.scenes {
+		scene.moved(m, motion.Step{ID: id, By: to.Sub(move.from), Turn: turn}, parented)
+	}
+	if s.members[slot].pose != before {
+		m.moveAttachedSolids(id)
 	}
 }
 
-// findScenes gives the slider this scene, and the others that run and have a body.
-func (b *bodies) findScenes(id entity.ID, tick uint64) {
-	b.slider.scenes = append(b.slider.scenes[:0], b)
+// startMove returns a slider for a body, and marks the body as moving until endMove.
+func (b *bodies) startMove(id entity.ID, e system.Computation) *slider {
+	if b.depth == len(b.sliders) {
+		b.sliders = append(b.sliders, &slider{world: b.space.c.World()})
+	}
+	if b.depth == 0 {
+		b.shifts = shiftsPerBody * b.cache.Len()
+	}
+	m := b.sliders[b.depth]
+	b.depth++
+	m.id, m.tick, m.movedWith = id, e, geom.Vec{}
+	b.findScenes(m)
+	m.setMoving(true)
+	return m
+}
+
+func (b *bodies) endMove(m *slider) {
+	m.setMoving(false)
+	b.depth--
+}
+
+// findScenes gives a slider this scene, and the others that run and have its body.
+func (b *bodies) findScenes(m *slider) {
+	id, tick := m.id, m.tick.Tick
+	m.scenes = append(m.scenes[:0], b)
 	for _, other := range b.running.At(tick) {
 		if other != b && other.prepared == tick && other.cache.Has(id) && other.space.member(id) != nil {
-			b.slider.scenes = append(b.slider.scenes, other)
+			m.scenes = append(m.scenes, other)
 		}
 	}
 }
 
 // moved brings the scene up to date with a step that one of its bodies has made.
-func (b *bodies) moved(step motion.Step, parented bool) {
+func (b *bodies) moved(by *slider, step motion.Step, parented bool) {
 	s := b.space
 	slot, _ := s.slotOf(step.ID)
-	s.details[slot].movedAt = b.pass
+	state := &s.details[slot].moveState
+	if state.turnAt = b.pass; by.movedWith != (geom.Vec{}) {
+		state.movedWith, state.movedWithAt = by.movedWith, b.pass
+	}
 	if step.By != (mgl32.Vec2{}) || step.Turn != 0 {
-		s.catchUp(slot)
+		if s.catchUp(slot); !by.teleported {
+			state.movedAt = b.pass
+		}
 		s.travel.nextSteps = append(s.travel.nextSteps, step)
 	}
 	if m := &s.members[slot]; parented || s.history.at(m.id.Index()) != nil {
@@ -242,8 +285,8 @@ type bodyMove struct {
 }
 
 // slide makes one move, records it in the body and its velocity, and returns the new position.
-func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyMove) mgl32.Vec2 {
-	s, m, frame := b.space, &b.slider, move.frame
+func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, move *bodyMove) mgl32.Vec2 {
+	s, frame := b.space, move.frame
 	start, by, was := widePose(&s.members[slot].pose).At, frame.Turn(geom.Wide(move.step)), *body
 	m.begin(s, slot, body, frame.Turn(geom.Wide(*velocity)), by)
 	incoming := m.velocity
@@ -268,10 +311,11 @@ func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyM
 			m.at = back
 		}
 		by := widePose(&floor.pose).Apply(anchor).Sub(start).Sub(m.at)
-		ridden = m.displacementOf(floor.id)
+		ridden = cmp.Or(m.displacementOf(floor.id), m.displacementUnder(floor.id))
+		m.movedWith = ridden
 		m.carry(geom.Path{Turn: whole.Turn, Pivot: start}, ridden)
 		m.filterBy(solidGroup{displacement: ridden})
-		m.ride(floor.id, by)
+		m.ride(floor.id, by, waitForBodies)
 		if m.filterBy(solidGroup{}); ridden == (geom.Vec{}) { // the floor is slow, or was teleported
 			pushed.from = m.at
 		}
@@ -280,7 +324,8 @@ func (b *bodies) slide(slot int32, body *Body, velocity *mgl32.Vec2, move *bodyM
 	}
 	free := m.pushAll(ridden, includeOneWay)
 	pushed.by = m.at.Sub(pushed.from)
-	body.Crushed = !m.separate(includeOneWay) || !free
+	body.Crushed = !m.separate(includeOneWay, !free)
+	by = m.stopAtRiders(by)
 	m.slide(by)
 	m.feel(by, standing)
 	passing := m.passing()

@@ -33,8 +33,12 @@ type Body struct {
 
 	// Floor, Wall and Ceiling are what it touched in its last move. The system writes them.
 	Floor, Wall, Ceiling Touch
-	// Crushed says that solids left it no room in its last move, so that it ended in a free
-	// place nearby or, if it could reach none without passing through a solid, stayed inside one. The system writes it.
+	// Crushed says that it had no room in its last move: a moving solid squeezed it against something
+	// else, or it is inside a solid and can reach no free place. The system writes it.
+	//
+	// A squeezed body is put in a free place within twice its own diagonal, if it can reach one without passing
+	// through a solid. A body that is spawned or teleported into a solid, or has one spawned or teleported
+	// onto it, goes to the nearest such place however far that is, and is crushed only if there is none.
 	Crushed bool
 	// Footing belongs to the system.
 	Footing Footing

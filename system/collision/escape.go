@@ -12,11 +12,11 @@ import (
 const maxLayers = 256
 
 // escape puts the body in the nearest free place that its centre can reach from a start in a straight line, and returns
-// what going there cost. If there is none, the body stays at the start and the cost is infinite.
+// what going there cost. If there is none within reach, the body stays at the start and the cost is infinite.
 //
 // The centre enters no solid on the way, with two exceptions, in which there is no side to stay on. A body in a pile of
 // others may climb out through them. A body that the game has buried deep in a collider of many parts may leave through those.
-func (m *slider) escape(start geom.Vec) float64 {
+func (m *slider) escape(start geom.Vec, reach float64) float64 {
 	up, left := m.up, m.up.Left()
 	compass := [...]geom.Vec{up, left, left.Neg(), up.Neg(), up.Add(left), up.Sub(left), left.Sub(up), up.Add(left).Neg()}
 	m.holders = m.holders[:0]
@@ -33,7 +33,7 @@ func (m *slider) escape(start geom.Vec) float64 {
 
 	least, place := math.Inf(1), start
 	try := func(way geom.Vec) {
-		if cost, ok := m.escapeAlong(start, way.Unit(), least, passable); ok {
+		if cost, ok := m.escapeAlong(start, way.Unit(), reach, least, passable); ok {
 			least, place = cost, m.at
 		}
 	}
@@ -70,13 +70,13 @@ func (m *slider) surfaces(id entity.ID, from, way geom.Vec) bool {
 	return outside
 }
 
-// escapeAlong moves the body to the first free place in a direction, if it can get there for less than a cost.
-func (m *slider) escapeAlong(start, way geom.Vec, below float64, passable func(entity.ID) bool) (cost float64, ok bool) {
+// escapeAlong moves the body to the first free place in a direction, if that is within reach and costs less than below.
+func (m *slider) escapeAlong(start, way geom.Vec, reach, below float64, passable func(entity.ID) bool) (cost float64, ok bool) {
 	weight := 1.0
 	if !m.topDown && way.Dot(m.up) < -0.5 {
 		weight = 8 // under the floor is seldom a good place
 	}
-	for gone, i := 0.0, 0; i < maxLayers && gone*weight < below; i++ {
+	for gone, i := 0.0, 0; i < maxLayers && gone <= reach && gone*weight < below; i++ {
 		m.at = start.Add(way.Mul(gone))
 		further := 0.0
 		m.eachInside(func(o *obstacle, _ float64, _ geom.Vec) {
@@ -89,7 +89,7 @@ func (m *slider) escapeAlong(start, way geom.Vec, below float64, passable func(e
 			break
 		}
 		if further == 0 {
-			return gone * weight, true
+			return gone * weight, !m.fallsThrough(start)
 		}
 		gone += further
 	}

@@ -87,8 +87,9 @@ func (h *poseHistory) forgetTree(root entity.ID) {
 	}
 }
 
-// update visits the members that have moved since the last update without a teleport, and records their poses.
-func (h *poseHistory) update(moved func(m *member, from *mgl32.Mat2x3)) {
+// update records the members' poses. It calls moved for each that has moved since the last update
+// without a teleport, and placed for each that has been teleported or is a new solid.
+func (h *poseHistory) update(moved func(m *member, from *mgl32.Mat2x3), placed func(*member)) {
 	s := h.space
 	if !h.current || !h.state.Begun {
 		for slot := range s.members {
@@ -107,6 +108,8 @@ func (h *poseHistory) update(moved func(m *member, from *mgl32.Mat2x3)) {
 			case last.Pose != m.pose:
 				if last.Pose != (mgl32.Mat2x3{}) {
 					moved(m, &last.Pose)
+				} else {
+					placed(m)
 				}
 				last.Pose = m.pose
 			}
@@ -119,6 +122,7 @@ func (h *poseHistory) update(moved func(m *member, from *mgl32.Mat2x3)) {
 		}
 		if m := s.memberAt(seat); m != nil && !m.sensor {
 			h.record(m)
+			placed(m)
 		}
 	}
 	h.current, h.pending, h.edits = true, h.pending[:0], h.edits[:0]

@@ -47,7 +47,7 @@ type detail struct {
 	overhang    float64  // how far a tile's shapes may reach outside its cell
 	overhanging []uint32 // the numbers of the tiles whose shapes do, in order
 	validChunks checked.Slices[render.Chunk]
-	movedAt     uint64 // the pass in which its body last moved
+	moveState
 }
 
 // piece is a convex part of a member, or all of a tile map. It is one item of the grid.

@@ -115,20 +115,25 @@ func (m *slider) stoppedBy(other *member) bool {
 	if c := m.group; other.sensor || c.displacement != (geom.Vec{}) && m.sameDisplacement(c.displacement, m.displacementOf(other.id)) != c.only {
 		return false
 	}
+	if m.only != anySolid && m.isBody(other.id) != (m.only == onlyBodies) || m.movesAlong(other.id) {
+		return false
+	}
 	return m.meets(other)
 }
 
 // meets leaves out the body's own descendants, which would push it for ever.
 func (m *slider) meets(other *member) bool {
-	if !m.self.meets(&other.traits) {
-		return false
-	}
-	for id, w := other.id, m.world; id != 0; id = w.Parent(id) {
-		if id == m.self.id {
-			return false
+	return m.self.meets(&other.traits) && !m.isInTree(other.id, m.self.id)
+}
+
+// isInTree reports whether an entity is root or a descendant of root.
+func (m *slider) isInTree(id, root entity.ID) bool {
+	for ; id != 0; id = m.world.Parent(id) {
+		if id == root {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 // strike returns where a move from a place runs into one obstacle. One that the body is inside does not count.

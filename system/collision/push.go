@@ -7,9 +7,9 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
-// solidGroup is the solids that have the same displacement, as all the parts of a vehicle have. A solid's displacement is how far its
-// move would have carried the body's centre. The slider tests either the solidGroup's solids alone or all the
-// others, so that a rider is not stopped by its own platform. With no displacement it tests every solid.
+// solidGroup is the solids that have the same displacement, as all the parts of a vehicle have. A solid's displacement
+// is how far its move would have carried the body's centre. The slider tests either the group's solids alone or all
+// the others, so that a rider is not stopped by its own platform. With no displacement it tests every solid.
 type solidGroup struct {
 	displacement geom.Vec
 	only         bool
@@ -25,11 +25,18 @@ func (m *slider) filterBy(c solidGroup) {
 type push struct {
 	fastMove
 	displacement geom.Vec
+	solid        entity.ID // one of the group
 }
 
 // moveOf returns a collider's move, or zero if it is not fast. A body that the game has
 // just put somewhere was not in the way of what the game wrote before that.
 func (m *slider) moveOf(id entity.ID) fastMove {
+	if m.shifting { // the body has met the other solids' moves already
+		if id == m.attached.solid {
+			return m.attached.fastMove
+		}
+		return fastMove{}
+	}
 	for _, scene := range m.scenes {
 		if move, ok := scene.fast.of[id]; ok {
 			if m.teleported {
@@ -46,7 +53,7 @@ func (m *slider) displacementOf(id entity.ID) geom.Vec {
 }
 
 // sameDisplacement allows for the rounding of poses, from which the displacements of written moves come.
-// A solid that has no displacement, such as a wall, is in no solidGroup, however short that solidGroup's displacement is.
+// A solid that has no displacement, such as a wall, is in no group, however short that group's displacement is.
 func (m *slider) sameDisplacement(a, b geom.Vec) bool {
 	if a == (geom.Vec{}) || b == (geom.Vec{}) {
 		return false
@@ -71,7 +78,7 @@ func (m *slider) carry(path geom.Path, displacement geom.Vec) {
 	m.at = start
 	for i, from := 1, back; i <= chords; i++ {
 		to := path.Back(m.centre, 1-float64(i)/float64(chords)).Sub(m.centre)
-		m.ride(0, to.Sub(from))
+		m.ride(0, to.Sub(from), stopAtBodies)
 		from = to
 	}
 	// A body that has only been pressed into a surface is left to separate.
@@ -89,7 +96,7 @@ func (m *slider) pushAll(ridden geom.Vec, includeOneWay bool) (free bool) {
 	for _, scene := range m.scenes {
 		for _, p := range scene.fast.pushesOn(m.self.id) {
 			if displacement := m.displacementOf(p.solid); displacement != (geom.Vec{}) {
-				m.pushes = append(m.pushes, push{m.moveOf(p.solid), displacement})
+				m.pushes = append(m.pushes, push{m.moveOf(p.solid), displacement, p.solid})
 			}
 		}
 	}
@@ -97,22 +104,23 @@ func (m *slider) pushAll(ridden geom.Vec, includeOneWay bool) (free bool) {
 	free = true
 	for i, s := range m.pushes {
 		if i == 0 || !m.sameDisplacement(s.displacement, m.pushes[i-1].displacement) {
-			free = m.push(s, m.sameDisplacement(s.displacement, ridden) || m.sameDisplacement(s.displacement, m.carried), includeOneWay) && free
+			free = m.pushBy(s, m.sameDisplacement(s.displacement, ridden) || m.sameDisplacement(s.displacement, m.carried), includeOneWay) && free
 		}
 	}
 	return free
 }
 
-// push keeps the body ahead of a solidGroup, and reports false if something else left no room for that. As the solidGroup sees
-// it, the body comes from the other side and slides along it. If that way is barred, the body goes with the solidGroup.
-// A body that is aboard has followed the solidGroup's arc already, unless something stopped it.
-func (m *slider) push(s push, aboard, includeOneWay bool) bool {
+// pushBy keeps the body ahead of a solidGroup, and reports false if something else left no room for that. As the group sees
+// it, the body comes from the other side and slides along it. If that way is barred, the body goes with the group.
+// A body that is aboard has followed the group's arc already, unless something stopped it.
+func (m *slider) pushBy(s push, aboard, includeOneWay bool) bool {
 	by := s.displacement.Sub(m.carried).Sub(m.at)
 	if !long(by, m.short) {
 		return true
 	}
 	start, velocity, touches, drop := m.at, m.velocity, m.touches, m.drop
 	m.drop = drop || !includeOneWay
+	m.pusher = s.solid
 	m.filterBy(solidGroup{s.displacement, true})
 	defer m.filterBy(solidGroup{})
 	if aboard {
@@ -123,6 +131,7 @@ func (m *slider) push(s push, aboard, includeOneWay bool) bool {
 	if pushes[0].Len() <= m.slack {
 		return true
 	}
+	m.movedWith = s.displacement
 	// The path of a turning or written solid is a guess, and its final pose is exact. So if
 	// the solid still overlaps the body from the side that it came from, separation does better.
 	if s.whole != s.travel || s.whole.Turn != 0 || aboard {
@@ -133,12 +142,20 @@ func (m *slider) push(s push, aboard, includeOneWay bool) bool {
 	m.filterBy(solidGroup{s.displacement, false})
 	for _, push := range pushes {
 		m.at = start
-		m.ride(0, push)
+		m.ride(0, push, pushBodies)
 		if start.Add(push).Sub(m.at).Len() <= 4*m.slack {
 			return true
 		}
 	}
-	return start.Add(pushes[1]).Sub(m.at).Dot(by.Unit()) <= m.short
+	left := start.Add(pushes[1]).Sub(m.at)
+	if left.Dot(by.Unit()) <= m.short {
+		return true
+	}
+	// Being pressed into other bodies is better than being left behind the solid.
+	m.filterKind(onlyNonBodies)
+	m.ride(0, left, stopAtBodies)
+	m.filterKind(anySolid)
+	return false
 }
 
 // slideThrough slides the body to where it is, from an offset, along the arc on which a solidGroup with a path sees it come.

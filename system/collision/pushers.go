@@ -22,6 +22,7 @@ type fastMove struct {
 type fastMoves struct {
 	of     map[entity.ID]fastMove
 	pushes []pushPair // in order
+	short  float64    // the least shortStep of any body, beyond which a move is fast
 }
 
 // pushPair says that a fast solid may have run into a body.
@@ -48,11 +49,12 @@ func (b *bodies) findFastMoves() {
 		f.of[id] = fastMove{path, path}
 	}
 	s.history.update(func(m *member, from *mgl32.Mat2x3) {
+		b.stateOf(m.id).movedAt = b.pass
 		if whole, written := b.writtenPath(m, widePose(from), short); written {
 			f.of[m.id] = fastMove{f.of[m.id].travel, whole}
 		}
-	})
-	f.pushes = f.pushes[:0]
+	}, func(m *member) { b.stateOf(m.id).placedAt = b.pass })
+	f.pushes, f.short = f.pushes[:0], short
 	for id, move := range f.of { // the order is lost in the sort
 		if b.findPushes(id, move.whole, crowd); move.travel != move.whole {
 			b.findPushes(id, move.travel, crowd)

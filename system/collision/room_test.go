@@ -120,7 +120,11 @@ func (r *room) throw() {
 	p := parts[0].(pose)
 	p.Position = target.Sub(by.Mul(r.Float32() * 2))
 	var id entity.ID
-	switch r.IntN(6) {
+	switch r.IntN(7) {
+	case 6: // attached to a body that nothing stops
+		ghost := collision.Collider{Shape: collision.Box(4, 4), Mask: collision.Only(0)}
+		id = r.spawn(pose{}, collision.Body{}, ghost, motion.Velocity{Linear: by.Mul(60), Angular: 6 * r.spin() * float32(r.IntN(2))})
+		r.spawn(p, parts[1], entity.ChildOf(id))
 	case 0:
 		p.Position = target
 		id = r.spawn(p, parts[1])
@@ -224,7 +228,9 @@ func (r *room) shake() {
 	if r.half < 32 {
 		return // some of the bodies do not fit at every angle
 	}
-	r.addBody()
+	for range 1 + r.IntN(2)*int(r.half/16) {
+		r.addBody()
+	}
 	r.tick()
 	for range 30 {
 		by, turn, w := r.jump(), r.spin()/2*float32(r.IntN(2)), r.World()
@@ -245,7 +251,9 @@ func (r *room) shake() {
 			r.must(w.Insert(r.walls, motion.MoveTo{To: p.Position.Add(by)}, motion.TurnTo{To: p.Rotation.Mul(transform.Radians(turn))}))
 		}
 		r.tick()
-		r.expectInside(r.bodies[0], value[pose](r.level, r.walls))
+		for _, id := range r.bodies {
+			r.expectInside(id, value[pose](r.level, r.walls))
+		}
 	}
 }
 

@@ -8,8 +8,12 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
-// maxPushes is how often a body is pushed out of one solid before it counts as crushed.
-const maxPushes = 8
+const (
+	// maxPushes is how often a body is pushed out of one solid before a free place is searched for instead.
+	maxPushes = 8
+	// maxEscape is how far that search goes, in diagonals of the body's bounds.
+	maxEscape = 2
+)
 
 // eachInside visits the obstacles that the body is in, with the depth and the way out.
 func (m *slider) eachInside(visit func(o *obstacle, depth float64, out geom.Vec)) {
@@ -44,24 +48,57 @@ func (m *slider) deepest(includeOneWay bool) (deepest best) {
 }
 
 // separate takes the body out of the solids that have moved into it, or that it was put in. With includeOneWay, one-way
-// platforms that have risen into it count. It reports false if pushing was not enough.
+// platforms that have risen into it count. It reports false if the body is crushed:
+// a moving solid has squeezed it against another, or it can reach no free place. Overrun says that a fast solid has done so already.
 //
 // The body's centre never enters a solid on the way, so the body stays on its own side of every wall.
-func (m *slider) separate(includeOneWay bool) bool {
+// Nor does the body go down through a one-way platform.
+func (m *slider) separate(includeOneWay, overrun bool) bool {
 	start := m.at
 	for i := range maxPushes {
 		deepest := m.deepest(includeOneWay && i == 0)
 		if deepest.id == 0 {
-			if m.separated = i == 0 || !m.barred(start, m.at, nil); m.separated {
-				return true
+			if m.separated = i == 0 || !m.barred(start, m.at, nil) && !m.fallsThrough(start); m.separated {
+				return !overrun
 			}
 			break
 		}
-		m.at = m.at.Sub(deepest.normal.Mul(deepest.value))
+		by := deepest.normal.Mul(-deepest.value)
+		if moved, placed := m.changeOf(deepest.id); !m.teleported && (moved || placed && !m.isBody(deepest.id)) {
+			m.clearWay(by, deepest.id)
+		}
+		m.at = m.at.Add(by)
 	}
-	cost := m.escape(start)
+	// Only a body or a solid that has just been placed is worth a long way out. Anything else would be seen as a jump.
+	m.at = start
+	squeezed, reach := false, float64(maxEscape*m.bounds.Size().Len())
+	m.eachInside(func(o *obstacle, _ float64, _ geom.Vec) {
+		if moved, placed := m.changeOf(o.id); !o.oneWay() {
+			squeezed = squeezed || moved && !m.teleported
+			if (placed || m.teleported) && !overrun {
+				reach = math.Inf(1)
+			}
+		}
+	})
+	cost := m.escape(start, reach)
 	m.separated = !math.IsInf(cost, 1)
-	return cost <= m.bounds.Size().Len()/16 // as from a sharp wedge, where pushes only creep
+	// A squeeze is forgiven a short way out, as from a sharp wedge, where pushes only creep.
+	return m.separated && !overrun && (!squeezed || cost <= m.bounds.Size().Len()/16)
+}
+
+// fallsThrough reports whether the body would pass down through a one-way platform in coming straight to where it is from an offset.
+func (m *slider) fallsThrough(from geom.Vec) (falls bool) {
+	by := m.at.Sub(from)
+	for _, scene := range m.scenes {
+		m.obstacles, m.searched = m.obstacles[:0], false
+		m.gather(scene.space, from, 4*m.slack, by, m.stoppedBy, func(o *obstacle) bool {
+			if o.oneWay() && !falls {
+				_, falls = m.strike(o, from, by)
+			}
+			return false
+		})
+	}
+	return falls
 }
 
 func (m *slider) isBody(id entity.ID) bool {

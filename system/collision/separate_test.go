@@ -94,3 +94,43 @@ func TestAWallStopsABodyThatIsCarried(t *testing.T) {
 		})
 	}
 }
+
+func TestACratePutOnABodyPushesItAsideUncrushed(t *testing.T) {
+	for _, oneWay := range []bool{false, true} {
+		for _, crate := range []struct{ half, bottom float32 }{{30, 10}, {30, 1}, {10, 0}, {100, 0}, {100, 10}} {
+			t.Run(fmt.Sprint(oneWay, crate), func(t *testing.T) {
+				l := newLevel(t)
+				get[collision.Collider](l, l.block(-400, -4, 400, 0)).OneWay = oneWay
+				hero := l.hero(1, 8)
+				l.step(2)
+				l.block(-crate.half, crate.bottom, crate.half, 300)
+				l.step(1)
+				l.expectUncrushedAt(hero, vec{crate.half + 8, 8})
+			})
+		}
+	}
+}
+
+func TestAPressCrushesABodyOnAOneWayFloor(t *testing.T) {
+	l := newLevel(t)
+	get[collision.Collider](l, l.block(-400, -4, 400, 0)).OneWay = true
+	hero := l.hero(0, 8)
+	l.block(-100, 20, 100, 300, perTick(0, -1))
+	l.step(7)
+	if l.expectAt(hero, vec{0, 8}, 1e-3); !l.body(hero).Crushed {
+		t.Error("it is not crushed")
+	}
+}
+
+func TestABodyThatGrowsInALongTunnelStaysThereCrushed(t *testing.T) {
+	l := newLevel(t)
+	l.block(-900, -4, 900, 0)
+	l.block(-400, 20, 400, 30)
+	hero := l.hero(0, 8)
+	l.step(2)
+	get[collision.Collider](l, hero).Shape = collision.Box(16, 24)
+	l.step(1)
+	if l.expectAt(hero, vec{0, 8}, 4); !l.body(hero).Crushed {
+		t.Error("it is not crushed")
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -28,6 +29,8 @@ const maxSlides = 8
 type slider struct {
 	world  *entity.World
 	scenes []*bodies // those that run in this tick and have the body
+	tick   system.Computation
+	id     entity.ID
 	self   *member
 
 	hulls      []geom.Hull // the body's parts, at its start
@@ -52,6 +55,8 @@ type slider struct {
 	carrier   entity.ID // the floor, while it carries the body
 	group     solidGroup
 	separated bool // the body is known to be inside no solid
+
+	neighbours
 
 	obstacles []obstacle
 	region    geom.Rect // the offsets for which they are complete, if searched
@@ -104,7 +109,8 @@ func (m *slider) begin(s *Space, slot int32, body *Body, velocity, by geom.Vec) 
 	}
 	m.margin = min(float64(2.5*by.Len()), 2*longest) + float64(32*m.slack)
 	m.at, m.carried, m.velocity, m.touches = geom.Vec{}, geom.Vec{}, velocity, [3]Touch{}
-	m.searched, m.crowded, m.separated = false, false, false
+	m.searched, m.crowded, m.separated, m.teleported = false, false, false, false
+	m.riders, m.attached = m.riders[:0], attachedMove{}
 }
 
 // member returns an entity's collider in any of the body's scenes, or nil.
@@ -193,7 +199,7 @@ func (m *slider) slide(want geom.Vec) {
 	var last geom.Vec
 	m.legs = m.legs[:0]
 	for by, i := want, 0; i < maxSlides && by != (geom.Vec{}); i++ {
-		b, hit := m.cast(by)
+		b, hit := m.castAmongBodies(by)
 		if !hit {
 			m.advance(by)
 			return
@@ -214,8 +220,9 @@ func (m *slider) slide(want geom.Vec) {
 	}
 }
 
-// ride carries the body with its floor. What is in the way stops it, but leaves its velocity alone.
-func (m *slider) ride(floor entity.ID, by geom.Vec) {
+// ride moves the body by an offset that is not its own doing, such as that of its floor.
+// What is in the way stops it, but leaves its velocity alone.
+func (m *slider) ride(floor entity.ID, by geom.Vec, policy bodyPolicy) {
 	if by.Len() <= m.slack {
 		m.at = m.at.Add(by)
 		return
@@ -224,9 +231,11 @@ func (m *slider) ride(floor entity.ID, by geom.Vec) {
 		return
 	}
 	velocity := m.velocity
-	m.carrier = floor
+	inStack := floor != 0 && m.isBody(floor) // see movesAlong
+	m.carrier, m.policy, m.searched = floor, policy, m.searched && !inStack
 	m.slide(by)
-	m.carrier, m.velocity = 0, velocity
+	m.searched = m.searched && !inStack
+	m.carrier, m.policy, m.velocity = 0, stopAtBodies, velocity
 }
 
 // feel finds the surfaces that the body ended flush with, and keeps one that was standing on a floor that falls away.
