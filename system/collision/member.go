@@ -77,8 +77,9 @@ type index struct {
 	freeSlots  []int32
 	freePieces []int32
 	grid       grid.Index
-	changed    []int32 // the seats that say so
-	own        notes   // empty, except during a change by the game's goroutine
+	slowBelow  []float32 // by an entity's Index: its member's slowSquare, cached by travel until place sets it to 0
+	changed    []int32   // the seats that say so
+	own        notes     // empty, except during a change by the game's goroutine
 }
 
 func globalPose(g *transform.GlobalTransform) (m mgl32.Mat2x3) {

@@ -29,6 +29,9 @@ func (x *index) move(n *notes, m *member, g *transform.GlobalTransform) error {
 // place works out a member's bounds afresh.
 func (x *index) place(n *notes, m *member) error {
 	a, b := geom.Vec{X: float64(m.pose[0]), Y: float64(m.pose[1])}, geom.Vec{X: float64(m.pose[2]), Y: float64(m.pose[3])}
+	if i := m.id.Index(); i < len(x.slowBelow) {
+		x.slowBelow[i] = 0
+	}
 	m.disc, m.lone, m.absent = 0, grid.Box{}, m.first == none || a.Cross(b) == 0
 	for i := m.first; i != none; i = x.pieces[i].next {
 		p := &x.pieces[i]

@@ -235,3 +235,25 @@ func TestAFastSolidPushesABodyHoweverItIsMoved(t *testing.T) {
 		}
 	}
 }
+
+func TestAColliderIsSweptOnceItIsNarrowEnoughForItsSpeed(t *testing.T) {
+	wide, narrow := solid(collision.Box(100, 100)), solid(collision.Box(1, 1))
+	for name, c := range map[string]struct{ before, after any }{
+		"scaled":   {wide, pose{Position: vec{-10, 0}, Scale: transform.Scaled(0.01, 0.01)}},
+		"reshaped": {wide, narrow},
+		"new":      {motion.Gravity{}, narrow},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := newLevel(t)
+			shot := l.spawn(at(-500, 0), perTick(20, 0), c.before)
+			l.ball("post", 0)
+			l.ball("far", 900)
+			entered, _ := l.contactsOf(shot)
+			l.step(3)
+			l.must(l.World().Insert(shot, at(-10, 0)), l.World().Insert(shot, c.after))
+			if l.step(1); *entered != 1 {
+				t.Errorf("it entered %d times", *entered)
+			}
+		})
+	}
+}

@@ -107,22 +107,50 @@ func (t *travel) findFast(distance float64) []entity.ID {
 
 // examine lists the fast colliders that some steps have moved. It runs for every moving entity, so most are ruled out by a cheap test.
 func (t *travel) examine(steps []motion.Step, distance float64) {
-	seats, members, inTree := t.space.seats, t.space.members, t.inTree
-	for i := range steps {
+	grow.To(&t.space.slowBelow, len(t.space.seats))
+	seats, members, slowBelow, inTree := t.space.seats, t.space.members, t.space.slowBelow, t.inTree
+	for i := 0; i < len(steps); i++ {
+		if distance == 0 && steps[i].Turn == 0 {
+			if i += t.countSlow(steps[i:]); i == len(steps) {
+				break
+			}
+		}
 		step := &steps[i]
 		index := step.ID.Index()
 		if index < len(seats) && seats[index].slot > 0 {
 			m, x, y := &members[seats[index].slot-1], step.By[0], step.By[1]
 			square := float32(x*x) + float32(y*y)
 			slow := distance == 0 && square < float32(m.disc*m.disc)*(4*fastShare*fastShare*0.99) || m.isSlow(step, square, float32(distance))
+			if step.Turn == 0 && slowBelow[index] == 0 {
+				slowBelow[index] = m.slowSquare()
+			}
 			if !slow && m.id == step.ID {
 				t.list(step.ID, distance)
 			}
+		} else if index < len(slowBelow) {
+			slowBelow[index] = math.MaxFloat32 // it is no collider
 		}
 		if index < len(inTree) && inTree[index] && (step.By != mgl32.Vec2{} || step.Turn != 0) && t.space.c.World().Alive(step.ID) {
 			t.findBelow(step.ID, distance)
 		}
 	}
+}
+
+// countSlow returns how many steps at the start of a list are known to need no sweep, from index.slowBelow
+// alone. It is a function of its own so that its loop, which makes no calls, keeps its values in registers.
+//
+//go:noinline
+func (t *travel) countSlow(steps []motion.Step) int {
+	slowBelow, inTree := t.space.slowBelow, t.inTree
+	for i := range steps {
+		step := &steps[i]
+		index, x, y := uint(step.ID.Index()), step.By[0], step.By[1]
+		mayBeFast := index < uint(len(slowBelow)) && (!(float32(x*x)+float32(y*y) < slowBelow[index]) || step.Turn != 0)
+		if mayBeFast || index < uint(len(inTree)) && inTree[index] {
+			return i
+		}
+	}
+	return len(steps)
 }
 
 func (t *travel) markAncestors(ids []entity.ID) {
@@ -186,6 +214,13 @@ func (m *member) isSlow(step *motion.Step, square, distance float32) bool {
 	}
 	limit := m.width * area * fastShare
 	return square*scale < limit*limit*0.99
+}
+
+// slowSquare returns a little less than the square of the longest straight move that a member makes without a sweep.
+func (m *member) slowSquare() float32 {
+	least, _ := m.scales()
+	limit := float64(m.width) * least * fastShare
+	return float32(limit * limit * 0.99)
 }
 
 // outrunOn reports whether a path takes some point of a member farther than a distance, for which 0 stands for fastShare of its width.
