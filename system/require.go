@@ -44,6 +44,12 @@ func NewRequirements(c *Context, opts ...Option) *Requirements {
 	return r
 }
 
+// Lacking is the cache type of the entities that have a C and no Needed. It is for [Require].
+type Lacking[C, Needed any] struct {
+	_ []C
+	_ []Needed `cache:"without"`
+}
+
 // Require adds a rule. Incomplete is a cache type that matches the entities which break
 // it, and the message says what they lack. Unlike a cache, it lets no entity be registered with the system.
 func Require[Incomplete any](r *Requirements, message string) {

@@ -3,7 +3,6 @@ package motion
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -49,19 +48,8 @@ func (g *Gravity) limit(v *mgl32.Vec2) {
 }
 
 type (
-	falling2d struct {
-		ID       []entity.ID
-		Velocity []Velocity
-		Gravity  []Gravity  `cache:"read"`
-		_        []External `cache:"without"`
-	}
-	falling3d struct {
-		ID       []entity.ID
-		Velocity []Velocity3d
-		Gravity  []Gravity  `cache:"read"`
-		_        []External `cache:"without"`
-		_        []Velocity `cache:"without"` // an entity with both falls once
-	}
+	falling2d columns[Velocity, Gravity]
+	falling3d columns[Velocity3d, Gravity]
 )
 
 func fall2d(velocities []Velocity, gravities []Gravity, delta float32) {

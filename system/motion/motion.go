@@ -3,7 +3,6 @@ package motion
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -34,19 +33,12 @@ func (v Velocity) solid() Velocity3d { return Velocity3d{v.Linear.Vec3(0), mgl32
 
 func (v Velocity3d) flat() Velocity { return Velocity{v.Linear.Vec2(), v.Angular[2]} }
 
-type movers[T, V any] struct {
-	ID        []entity.ID
-	Transform []T
-	Velocity  []V        `cache:"read"`
-	_         []External `cache:"without"`
-}
-
 // The caches have names of their own, because error messages show them.
 type (
-	movers2d     movers[transform.Transform2d, Velocity]
-	movers3d     movers[transform.Transform3d, Velocity3d]
-	movers3dBy2d movers[transform.Transform3d, Velocity]
-	movers2dBy3d movers[transform.Transform2d, Velocity3d]
+	movers2d     columns[transform.Transform2d, Velocity]
+	movers3d     columns[transform.Transform3d, Velocity3d]
+	movers3dBy2d columns[transform.Transform3d, Velocity]
+	movers2dBy3d columns[transform.Transform2d, Velocity3d]
 )
 
 // System returns the motion system, which runs in the Move phase unless it is added in another.
@@ -56,42 +48,30 @@ func System() system.System { return system.New(Name, setup) }
 // setup is not a literal inside System, because the compiler would copy it to
 // each caller, and the copies allocate for their loops over the caches.
 func setup(c *system.Context) error {
-	var delta float32
-	flat := newSweep(c, func(b movers2d) []entity.ID { return b.ID }, func(b movers2d) { move2d(b.Transform, b.Velocity, delta) })
-	solid := newSweep(c, func(b movers3d) []entity.ID { return b.ID }, func(b movers3d) { move3d(b.Transform, b.Velocity, delta) })
-	sliding := newSweep(c, func(b movers3dBy2d) []entity.ID { return b.ID }, func(b movers3dBy2d) {
-		for i, v := range b.Velocity {
-			move3d(b.Transform[i:], []Velocity3d{v.solid()}, delta)
-		}
-	})
-	flattened := newSweep(c, func(b movers2dBy3d) []entity.ID { return b.ID }, func(b movers2dBy3d) {
-		for i, v := range b.Velocity {
-			move2d(b.Transform[i:], []Velocity{v.flat()}, delta)
-		}
-	})
-	flatFalling := newSweep(c, func(b falling2d) []entity.ID { return b.ID }, func(b falling2d) { fall2d(b.Velocity, b.Gravity, delta) })
-	solidFalling := newSweep(c, func(b falling3d) []entity.ID { return b.ID }, func(b falling3d) { fall3d(b.Velocity, b.Gravity, delta) })
+	flat, solid := newSweep[movers2d](c, move2d), newSweep[movers3d](c, move3d)
+	sliding, flattened := newSweep[movers3dBy2d](c, move3dBy2d), newSweep[movers2dBy3d](c, move2dBy3d)
+	flatFalling, solidFalling := newSweep[falling2d](c, fall2d), newSweep[falling3d](c, fall3d)
+	solidFalling.except = flatFalling.cache.Has // an entity with both velocities falls once
 	phase := system.In(c.PhaseOr(system.Move))
 	require(c, phase)
 	moveBodies := moveUnclaimedBodies(c, phase)
 	log := newStepLog(c)
 	tweens := newTweener(c, log)
 	system.On(c, func(e system.Computation) {
-		delta = e.Delta
 		log.begin(e.Tick)
 		tweens.start(e.Tick)
-		flatFalling.run(e.Tick)
-		solidFalling.run(e.Tick)
-		flat.run(e.Tick)
-		solid.run(e.Tick)
-		sliding.run(e.Tick)
-		flattened.run(e.Tick)
+		flatFalling.run(e)
+		solidFalling.run(e)
+		flat.run(e)
+		solid.run(e)
+		sliding.run(e)
+		flattened.run(e)
 		moveBodies(e)
 		if log.on {
-			flat.each(func(b movers2d) { log.drove2d(b.ID, b.Velocity, delta) })
-			solid.each(func(b movers3d) { log.drove3d(b.ID, b.Velocity, delta) })
-			sliding.each(func(b movers3dBy2d) { log.drove2d(b.ID, b.Velocity, delta) })
-			flattened.each(func(b movers2dBy3d) { log.drove3d(b.ID, b.Velocity, delta) })
+			flat.record(log.drove2d)
+			solid.record(log.drove3d)
+			sliding.record(log.drove2d)
+			flattened.record(log.drove3d)
 		}
 		tweens.advance()
 		log.end()
@@ -124,5 +104,17 @@ func move3d(transforms []transform.Transform3d, velocities []Velocity3d, delta f
 		if v.Angular != (mgl32.Vec3{}) {
 			t.Rotate(v.Angular, float32(fmath.Len3(v.Angular)*delta))
 		}
+	}
+}
+
+func move3dBy2d(transforms []transform.Transform3d, velocities []Velocity, delta float32) {
+	for i, v := range velocities {
+		move3d(transforms[i:], []Velocity3d{v.solid()}, delta)
+	}
+}
+
+func move2dBy3d(transforms []transform.Transform2d, velocities []Velocity3d, delta float32) {
+	for i, v := range velocities {
+		move2d(transforms[i:], []Velocity{v.flat()}, delta)
 	}
 }

@@ -10,35 +10,50 @@ import (
 // also where propagation starts to, so that a smaller game never wakes the workers.
 const parallelFrom = 16_384
 
+// columns is the cache type of a sweep that writes components of type W from those of type R.
+type columns[W, R any] = struct {
+	ID    []entity.ID
+	Write []W
+	Read  []R        `cache:"read"`
+	_     []External `cache:"without"`
+}
+
 // sweep is work on each entity of a cache that concerns no other entity, so its order cannot show.
 // It skips the entities that another scene has swept in this tick.
-type sweep[V any] struct {
-	cache *once.Cache[V]
-	work  func(V)
+type sweep[B ~columns[W, R], W, R any] struct {
+	cache *once.Cache[B]
+	work  func(B)
+	delta float32
+	// except leaves out the batches for whose first entity it returns true. It may be nil.
+	except func(entity.ID) bool
 }
 
-func newSweep[V any](c *system.Context, ids func(V) []entity.ID, work func(V)) sweep[V] {
-	cache := once.NewCache[V](c)
-	return sweep[V]{cache, func(batch V) {
-		if !cache.Done(ids(batch)) {
-			work(batch)
+func newSweep[B ~columns[W, R], W, R any](c *system.Context, work func(write []W, read []R, delta float32)) *sweep[B, W, R] {
+	s := &sweep[B, W, R]{cache: once.NewCache[B](c)}
+	s.work = func(batch B) {
+		if b := columns[W, R](batch); !s.cache.Done(b.ID) && (s.except == nil || !s.except(b.ID[0])) {
+			work(b.Write, b.Read, s.delta)
 		}
-	}}
+	}
+	return s
 }
 
-func (s sweep[V]) run(tick uint64) {
-	switch {
-	case !s.cache.Begin(tick):
+func (s *sweep[B, W, R]) run(e system.Computation) {
+	switch s.delta = e.Delta; {
+	case !s.cache.Begin(e.Tick):
 	case s.cache.Len() >= parallelFrom:
 		s.cache.Parallel(s.work)
 	default:
-		s.each(s.work)
+		for batch := range s.cache.Batches() {
+			s.work(batch)
+		}
 	}
 }
 
-// each visits every batch on one core.
-func (s sweep[V]) each(visit func(V)) {
+// record passes every batch to a step log, on one core. That includes those which another scene has swept.
+func (s *sweep[B, W, R]) record(log func(ids []entity.ID, read []R, delta float32)) {
 	for batch := range s.cache.Batches() {
-		visit(batch)
+		b := columns[W, R](batch)
+		log(b.ID, b.Read, s.delta)
 	}
 }
