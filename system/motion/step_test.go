@@ -41,3 +41,22 @@ func TestAWatcherSeesTheStepsOfTheTicksThatItWants(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyTheFirstStepOfALoopsLaterRoundsHasJumped(t *testing.T) {
+	for _, other := range []any{transform.DrawLayer(0), motion.Velocity{Linear: mgl32.Vec2{40, 0}}} {
+		var jumps []uint64
+		g := game.New()
+		err := errors.Join(moving()(g), g.AddSystem("main", system.New("watch", func(c *system.Context) error {
+			motion.Watch(c, func() bool { return true }, func(steps []motion.Step) {
+				if slices.ContainsFunc(steps, func(s motion.Step) bool { return s.Jumped }) {
+					jumps = append(jumps, g.Engine().Tick())
+				}
+			})
+			return nil
+		})))
+		_, spawnErr := g.Spawn("main", transform.Transform2d{}, motion.MoveTo{To: mgl32.Vec2{6, 0}, Ticks: 2, Repeat: motion.Loop}, other)
+		if err = errors.Join(err, spawnErr, g.Step(6)); err != nil || !slices.Equal(jumps, []uint64{3, 5}) {
+			t.Errorf("with a %T it jumped on ticks %v, want 3 and 5; error %v", other, jumps, err)
+		}
+	}
+}

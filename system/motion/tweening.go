@@ -25,7 +25,12 @@ type tweened[C, T any] struct {
 	ID     []entity.ID
 	Tween  []C
 	Target []T
+
+	Velocity   []Velocity   `cache:"read,optional"`
+	Velocity3d []Velocity3d `cache:"read,optional"`
 }
+
+func (b *tweened[C, T]) hasVelocity() bool { return b.Velocity != nil || b.Velocity3d != nil }
 
 type unfaded struct {
 	_ []FadeTo
@@ -34,7 +39,8 @@ type unfaded struct {
 
 // pass runs the tweens of one component type in a scene.
 type pass interface {
-	// start sets From in the tweens whose first tick this is. It runs before velocities move anything.
+	// start begins the rounds that are due, for entities with a velocity, before that moves them.
+	// For other entities the advance method does so, which spares them a second loop.
 	start(tick uint64)
 	// advance writes the tweens' properties, and appends the tweens that end.
 	advance(ended []TweenEnded) []TweenEnded
@@ -66,22 +72,26 @@ func (p *channelPass[C, T, V]) start(tick uint64) {
 	p.jumped = p.jumped[:0]
 	logs := p.logs()
 	for batch := range p.cache.Batches() {
-		if p.cache.Done(batch.ID) {
+		if !batch.hasVelocity() || p.cache.Done(batch.ID) {
 			continue
 		}
 		for i := range batch.Tween {
 			switch t, target := p.tween(&batch.Tween[i]), &batch.Target[i]; {
 			case t.Elapsed == t.Delay:
 				t.From = p.read(target)
-			case logs && t.valid() && t.restarts():
-				// With the property back at From, the tick's steps add up to the way from there, whatever a velocity adds.
-				if p.step(p.read(target), t.From) != (Step{}) {
-					p.jumped = append(p.jumped, batch.ID[i])
-				}
-				p.write(target, t, 0)
+			case logs && t.valid() && t.restarts() && p.rewind(target, t):
+				p.jumped = append(p.jumped, batch.ID[i])
 			}
 		}
 	}
+}
+
+// rewind puts a property back at From for another round, and reports whether it was anywhere else.
+// The tick's steps then add up to the way from there, whatever a velocity adds.
+func (p *channelPass[C, T, V]) rewind(target *T, t *Tween[V]) (jumped bool) {
+	jumped = p.step(p.read(target), t.From) != Step{}
+	p.write(target, t, 0)
+	return jumped
 }
 
 func (p *channelPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
@@ -93,8 +103,9 @@ func (p *channelPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
 		if p.cache.Done(batch.ID) {
 			continue
 		}
+		started := batch.hasVelocity()
 		for i, id := range batch.ID {
-			t := p.tween(&batch.Tween[i])
+			t, target, jump := p.tween(&batch.Tween[i]), &batch.Target[i], false
 			switch {
 			case !t.valid():
 				c.Fail(fmt.Errorf("%s: %T: %w", c.World().Describe(id), batch.Tween[i], t.validate()))
@@ -102,15 +113,21 @@ func (p *channelPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
 			case t.Elapsed < t.Delay:
 				t.Elapsed++
 				continue
+			case started:
+				if jump = len(jumped) > 0 && jumped[0] == id; jump {
+					jumped = jumped[1:]
+				}
+			case t.Elapsed == t.Delay:
+				t.From = p.read(target)
+			case logs && t.restarts():
+				jump = p.rewind(target, t)
 			}
 			amount, done := t.advance()
-			if target := &batch.Target[i]; logs {
+			if logs {
 				was := p.read(target)
 				p.write(target, t, amount)
 				step := p.step(was, p.read(target))
-				if step.ID = id; len(jumped) > 0 && jumped[0] == id {
-					step.Jumped, jumped = true, jumped[1:]
-				}
+				step.ID, step.Jumped = id, jump
 				p.log.tweens.Add(p.log.tick, step)
 			} else {
 				p.write(target, t, amount)
