@@ -15,6 +15,7 @@ import (
 	"github.com/diorama/diorama/system/internal/claim"
 	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -194,7 +195,7 @@ func (b *bodies) move(id entity.ID, e system.Computation) {
 		b.transform.Get(id).Position = to
 	}
 	for _, scene := range m.scenes {
-		scene.moved(m, motion.Step{ID: id, By: to.Sub(move.from), Turn: turn}, parented)
+		scene.moved(m, motion.Step{ID: id, By: to.Sub(move.from), Turn: turn})
 	}
 	if s.members[slot].pose != before {
 		m.moveAttachedSolids(id)
@@ -211,7 +212,7 @@ func (b *bodies) startMove(id entity.ID, e system.Computation) *slider {
 	}
 	m := b.sliders[b.depth]
 	b.depth++
-	m.id, m.tick, m.movedWith = id, e, geom.Vec{}
+	m.id, m.tick, m.movedWith, m.localCentre = id, e, geom.Vec{}, optional.Vec2{}
 	b.findScenes(m)
 	m.setMoving(true)
 	return m
@@ -234,7 +235,7 @@ func (b *bodies) findScenes(m *slider) {
 }
 
 // moved brings the scene up to date with a step that one of its bodies has made.
-func (b *bodies) moved(by *slider, step motion.Step, parented bool) {
+func (b *bodies) moved(by *slider, step motion.Step) {
 	s := b.space
 	slot, _ := s.slotOf(step.ID)
 	state := &s.details[slot].moveState
@@ -247,8 +248,8 @@ func (b *bodies) moved(by *slider, step motion.Step, parented bool) {
 		}
 		s.travel.nextSteps = append(s.travel.nextSteps, step)
 	}
-	if m := &s.members[slot]; parented || s.history.at(m.id.Index()) != nil {
-		s.history.record(m)
+	if last := s.history.record(&s.members[slot]); by.localCentre.IsSet() {
+		last.Centre = by.localCentre
 	}
 }
 
@@ -297,12 +298,23 @@ func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, 
 	standing := floor != nil && steady && !floor.absent
 	includeOneWay, ridden := steady && !was.Footing.Passing, geom.Vec{}
 	var travel, whole geom.Path // by tweens, parents and its own turn
+	var ownTurn float64         // the part of their turn that is not a parent's
 	if !steady || move.parented || move.turn != 0 {
 		spin := geom.Path{Turn: math.Copysign(1, frame.X.Cross(frame.Y)) * float64(move.turn), Pivot: start}
 		travel, whole = s.travel.routeOf(m.self.id).Path, m.moveOf(m.self.id).whole
 		travel, whole = travel.Carrying(spin), cmp.Or(whole, travel).Carrying(spin)
-		m.carried = whole.Behind(m.centre)
+		ownTurn = float64(s.travel.stepOf(m.id).Turn + move.turn)
 	}
+	centre, lastCentre, drift := frame.Unturn(m.centre.Sub(start)), s.history.centreOf(m.id), geom.Vec{}
+	m.localCentre = optional.XY(centre.Narrow().Elem())
+	// A standing body follows the whole turn, and under a parent there is no telling whose a written one is.
+	if written := standing && whole.Turn != travel.Turn; lastCentre.IsSet() && !m.teleported && !(written && move.parented) {
+		if written {
+			ownTurn = whole.Turn
+		}
+		drift = m.holdCentre(frame.Turn(centre.Sub(geom.Wide(lastCentre.Or(mgl32.Vec2{})).Turned(ownTurn))))
+	}
+	m.carried = whole.Behind(m.centre)
 	pushed := leg{from: m.carried.Neg()}
 	if standing {
 		// It goes where its floor does, and not where its parent does, so only the turn is left of that path.
@@ -324,6 +336,7 @@ func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, 
 	}
 	free := m.pushAll(ridden, includeOneWay)
 	pushed.by = m.at.Sub(pushed.from)
+	m.releaseCentre(drift)
 	body.Crushed = !m.separate(includeOneWay, !free)
 	by = m.stopAtRiders(by)
 	m.slide(by)

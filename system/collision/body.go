@@ -16,7 +16,8 @@ const DefaultMaxSlope = 0.87266463
 // [Collider]. The zero value suits a platformer.
 //
 // Solids also stop a body that a tween or a parent carries. Writing its position teleports it.
-// Which side of a solid a body is on is judged by the centre of its thickest part.
+// Which side of a solid a body is on is judged by the centre of its thickest part. Solids stop
+// that centre when a change of scale, rotation or shape moves it, as mirroring does to a collider with an offset.
 //
 // A body that is in several running scenes moves once a tick, among the solids of all of them, and the first
 // of them hears its events. On a tick on which no collision system has it, motion moves it and nothing stops it.
@@ -32,6 +33,7 @@ type Body struct {
 	Drop bool
 
 	// Floor, Wall and Ceiling are what it touched in its last move. The system writes them.
+	// A body that rests between two surfaces which are too steep to stand on has one of them as its Floor, with Up as the Normal.
 	Floor, Wall, Ceiling Touch
 	// Crushed says that it had no room in its last move: a moving solid squeezed it against something
 	// else, or it is inside a solid and can reach no free place. The system writes it.

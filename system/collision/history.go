@@ -8,16 +8,19 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/grow"
 	"github.com/diorama/diorama/system/internal/teleport"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // lastPose is where a collider was when the bodies last moved. A zero Pose means that it has been teleported since.
 type lastPose struct {
 	ID   entity.ID
 	Pose mgl32.Mat2x3
+	// Centre is set for a body: the offset from its position to the centre of its shape, in its parent's space.
+	Centre optional.Vec2
 }
 
 // poseHistory keeps contacts.LastPoses, from which a solid's path is known however it was moved. It has
-// every solid, and every body with a parent, but only while the scene has bodies.
+// every solid and every body, but only while the scene has bodies.
 type poseHistory struct {
 	space    *Space
 	state    *contacts
@@ -49,7 +52,10 @@ func (h *poseHistory) clear() { h.state.LastPoses, h.current, h.pending = nil, f
 // begin starts a tick's moves. After a pause, the poses are too old to say which way a solid went, so its move counts as a jump.
 func (h *poseHistory) begin(tick uint64) {
 	if h.state.LastTick+1 != tick {
-		h.clear()
+		for i := range h.state.LastPoses {
+			h.state.LastPoses[i].Pose = mgl32.Mat2x3{}
+		}
+		h.current, h.pending = false, h.pending[:0]
 	}
 	h.state.LastTick = tick
 }
@@ -128,15 +134,27 @@ func (h *poseHistory) update(moved func(m *member, from *mgl32.Mat2x3), placed f
 	h.current, h.pending, h.edits = true, h.pending[:0], h.edits[:0]
 }
 
-// record sets a member's entry to its present pose.
-func (h *poseHistory) record(m *member) {
-	if last := h.at(m.id.Index()); last != nil {
-		*last = lastPose{m.id, m.pose}
-		return
+// record sets a member's entry to its present pose, and returns the entry.
+func (h *poseHistory) record(m *member) *lastPose {
+	if h.at(m.id.Index()) == nil {
+		grow.To(&h.places, m.id.Index())
+		h.places[m.id.Index()] = int32(len(h.state.LastPoses))
+		h.state.LastPoses = append(h.state.LastPoses, lastPose{})
 	}
-	grow.To(&h.places, m.id.Index())
-	h.places[m.id.Index()] = int32(len(h.state.LastPoses))
-	h.state.LastPoses = append(h.state.LastPoses, lastPose{m.id, m.pose})
+	last := &h.state.LastPoses[h.places[m.id.Index()]]
+	if last.ID != m.id {
+		*last = lastPose{ID: m.id}
+	}
+	last.Pose = m.pose
+	return last
+}
+
+// centreOf returns a body's lastPose.Centre.
+func (h *poseHistory) centreOf(id entity.ID) optional.Vec2 {
+	if last := h.at(id.Index()); last != nil && last.ID == id {
+		return last.Centre
+	}
+	return optional.Vec2{}
 }
 
 func (h *poseHistory) remove(last *lastPose) {

@@ -205,8 +205,8 @@ func (b *bodies) shift(id entity.ID, cause *slider, move func(*slider)) {
 	for _, scene := range m.scenes {
 		scene.cross(m, leg{by: m.at}, geom.Vec{}, m.tick.Delta)
 	}
-	local, frame, parented := b.transform.Get(id), geom.Identity(), m.world.Parent(id) != 0
-	if parented {
+	local, frame := b.transform.Get(id), geom.Identity()
+	if m.world.Parent(id) != 0 {
 		frame = frameOf(widePose(&m.self.pose), *local)
 	}
 	from := local.Position
@@ -219,7 +219,7 @@ func (b *bodies) shift(id entity.ID, cause *slider, move func(*slider)) {
 		body.Footing.Anchor[1] += by.Y
 	}
 	for _, scene := range m.scenes {
-		scene.moved(m, motion.Step{ID: id, By: local.Position.Sub(from)}, parented)
+		scene.moved(m, motion.Step{ID: id, By: local.Position.Sub(from)})
 	}
 	m.moveAttachedSolids(id)
 }

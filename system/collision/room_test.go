@@ -162,16 +162,38 @@ func (r *room) disturbSolid() {
 }
 
 func (r *room) disturbBody() {
-	id, kind := r.bodies[r.IntN(len(r.bodies))], r.IntN(6)
+	id, kind := r.bodies[r.IntN(len(r.bodies))], r.IntN(8)
 	switch parent := r.World().Parent(id); {
 	case kind == 0:
 		r.must(entity.Set(r.World(), id, motion.MoveTo{To: value[pose](r.level, id).Position.Add(r.jump()), Ticks: 1 + r.IntN(6)}))
+	case kind >= 6:
+		r.reshape(id)
 	case kind == 1 && parent == 0:
 		get[pose](r.level, id).Translate(r.spot().Sub(r.centre(id)))
 	case kind < 4 && parent != 0:
 		*get[motion.Velocity](r.level, parent) = motion.Velocity{Linear: r.vec(40).Mul(60), Angular: 60 * r.spin() * float32(r.IntN(2))}
 	default:
 		*get[motion.Velocity](r.level, id) = motion.Velocity{Linear: r.jump().Mul(60), Angular: 60 * r.spin() * float32(r.IntN(4)/3)}
+	}
+}
+
+// reshape moves the centre of a body's shape, and leaves its position alone.
+func (r *room) reshape(id entity.ID) {
+	p := get[pose](r.level, id)
+	if footing := r.body(id).Footing; !footing.Known || footing.Position != p.Position {
+		return // it is new or teleported, so wherever its centre ends up is where the game wants it
+	}
+	switch r.IntN(5) {
+	case 0:
+		p.Rotate(r.spin())
+	case 1:
+		r.must(entity.Set(r.World(), id, motion.TurnTo{To: transform.Radians(r.spin()), Ticks: 1 + r.IntN(3)}))
+	case 2:
+		r.centres[id] = r.vec(20)
+		get[collision.Collider](r.level, id).Shape = collision.Box(r.between(2, 16), r.between(2, 16)).At(r.centres[id].Elem())
+	default:
+		scales := []float32{1, -1, 0.5, -2}
+		p.Scale = transform.Scaled(scales[r.IntN(4)], scales[r.IntN(4)])
 	}
 }
 

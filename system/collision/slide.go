@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -33,14 +34,16 @@ type slider struct {
 	id     entity.ID
 	self   *member
 
+	shape      *Shape
 	hulls      []geom.Hull // the body's parts, at its start
 	partBounds []geom.Rect
 	bounds     geom.Rect // of all of them
 	// core is the thickest part. Its centre is the point that decides which side of a solid the body is on.
-	core       *geom.Hull
-	centre     geom.Vec
-	coreRadius float64 // of a disc round the centre, well inside the core
-	short      float64 // see Space.shortStep
+	core        *geom.Hull
+	centre      geom.Vec
+	localCentre optional.Vec2 // for lastPose.Centre; not set in a shift
+	coreRadius  float64       // of a disc round the centre, well inside the core
+	short       float64       // see Space.shortStep
 
 	up            geom.Vec
 	flattest      float64 // the cosine of the steepest floor
@@ -73,12 +76,12 @@ type slider struct {
 type leg struct{ from, by geom.Vec }
 
 // placeParts sets the hulls and all that is measured from them.
-func (m *slider) placeParts(shape *Shape, pose geom.Pose) {
-	n := shape.count()
+func (m *slider) placeParts(pose geom.Pose) {
+	n := m.shape.count()
 	m.hulls, m.partBounds, m.coreRadius = slices.Grow(m.hulls[:0], n)[:n], m.partBounds[:0], math.Inf(-1)
 	for i := range m.hulls {
 		part := &m.hulls[i]
-		shape.place(part, i, pose)
+		m.shape.place(part, i, pose)
 		if m.partBounds = append(m.partBounds, part.Bounds()); i == 0 {
 			m.bounds = m.partBounds[0]
 		} else {
@@ -93,9 +96,9 @@ func (m *slider) placeParts(shape *Shape, pose geom.Pose) {
 }
 
 func (m *slider) begin(s *Space, slot int32, body *Body, velocity, by geom.Vec) {
-	m.self = &s.members[slot]
+	m.self, m.shape = &s.members[slot], &s.details[slot].shape
 	pose := widePose(&m.self.pose)
-	m.placeParts(&s.details[slot].shape, pose)
+	m.placeParts(pose)
 	m.short = s.shortStep(m.self)
 	m.up = cmp.Or(geom.Wide(body.Up).Unit(), geom.Vec{Y: 1})
 	// The allowance makes a slope of exactly MaxSlope a floor.
@@ -262,10 +265,30 @@ func (m *slider) feel(by geom.Vec, standing bool) {
 // press puts the body flush with the surface within an offset of it, if that is a floor and one is wanted, or neither.
 func (m *slider) press(by geom.Vec, floor bool) {
 	b, hit := m.cast(by)
-	if !hit || floor != (m.sideOf(b.normal) == floorSide) {
+	if !hit {
+		return
+	}
+	if floor != (m.sideOf(b.normal) == floorSide) {
+		if floor {
+			m.standIfWedged(b)
+		}
 		return
 	}
 	m.at = m.at.Add(by.Mul(b.t)).Sub(b.normal.Mul(min(b.gap, 0)))
 	m.deflectVelocity(b.normal)
 	m.touch(b)
+}
+
+// standIfWedged makes a floor of the steep surface under the body, if another keeps the body from sliding down it, as in a V.
+func (m *slider) standIfWedged(under bump) {
+	near, slope := float64(3*m.slack), under.normal
+	if under.gap > near || slope.Dot(m.up) <= upright {
+		return
+	}
+	floor := Touch{under.with.id, geom.Meeting(&under.with.part, under.with.own, m.at, slope).Narrow(), m.up.Narrow()}
+	downhill := slope.Mul(slope.Dot(m.up)).Sub(m.up).Unit()
+	if other, hit := m.cast(downhill.Mul(m.short)); hit && other.gap <= near {
+		m.deflectVelocity(m.up)
+		m.touches[floorSide] = floor
+	}
 }

@@ -65,3 +65,29 @@ func TestABodyThatFallsOnASteepSlopeLeavesItAtItsAngle(t *testing.T) {
 		t.Errorf("it moves along %v", v)
 	}
 }
+
+func TestABodyWedgedBetweenSteepSlopesStandsAndCanJump(t *testing.T) {
+	for name, shape := range roundAndSquare {
+		for _, left := range []float32{-100, -40, -15, 0} {
+			t.Run(fmt.Sprint(name, " from ", left), func(t *testing.T) {
+				l := newLevel(t)
+				l.spawn(pose{}, solid(collision.Polyline(vec{left, 200}, vec{0, 0}, vec{70, 200})))
+				hero := l.hero(25, 150, solid(shape))
+				for tick := range 120 {
+					before := l.position(hero)
+					was := l.body(hero).OnFloor()
+					if l.step(1); was && (!l.body(hero).OnFloor() || !near(l.position(hero), before, 1e-3)) {
+						t.Fatalf("tick %d: it stood at %v, and is at %v: %+v", tick, before, l.position(hero), l.body(hero))
+					}
+				}
+				rest := l.position(hero)
+				if floor := l.body(hero).Floor; floor.Normal != (vec{0, 1}) || l.velocity(hero) != (vec{}) {
+					t.Fatalf("its floor is %+v, and it moves at %v", floor, l.velocity(hero))
+				}
+				get[motion.Velocity](l, hero).Linear[1] = 315
+				l.step(1)
+				l.expectAt(hero, rest.Add(vec{0, 5}), 1e-3)
+			})
+		}
+	}
+}
