@@ -43,8 +43,8 @@ func emptyShowroom(t *testing.T) *game.Game {
 
 	g := game.New(game.Seed(3), game.Types(tiled.Object{}, tiled.Properties{}))
 	render.DisplayOf(g.World()).Assets = fstest.MapFS{"sheet.png": {Data: file.Bytes()}}
-	for id, populate := range [](func(spawn func(...any) entity.ID)){atDefaults, awayFromDefaults} {
-		must.OK(t, g.AddScene(scene.New([]string{"defaults", "set"}[id],
+	addScene := func(id string, populate func(spawn func(...any) entity.ID)) {
+		must.OK(t, g.AddScene(scene.New(id,
 			scene.Systems(input.System(), ability.System(), motion.System(), collision.System(), render.System()),
 			scene.Populate(func(c *system.Context) (err error) {
 				populate(func(parts ...any) entity.ID {
@@ -55,6 +55,8 @@ func emptyShowroom(t *testing.T) *game.Game {
 				return err
 			}))))
 	}
+	addScene("defaults", atDefaults)
+	addScene("set", awayFromDefaults)
 	return g
 }
 
