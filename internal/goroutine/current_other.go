@@ -1,4 +1,4 @@
-//go:build !(amd64 || arm64 || wasm) || purego
+//go:build !gc || !(amd64 || arm64 || wasm)
 
 package goroutine
 
