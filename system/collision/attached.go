@@ -74,7 +74,7 @@ func (b *bodies) moveAttachedSolid(solid *member, owner *slider) {
 			}
 			continue
 		}
-		b.shift(id, owner, func(m *slider) {
+		b.shift(id, owner.tick, owner.root, func(m *slider) {
 			m.attached = attachedMove{fastMove{path, path}, solid.id}
 			free := m.pushBy(push{m.attached.fastMove, m.displacementOf(solid.id), solid.id}, false, true)
 			if !m.separate(true, !free) {

@@ -57,11 +57,11 @@ type bodies struct {
 	prepared uint64 // the tick for which prepare has run
 	pass     uint64 // counts those ticks
 
-	sliders  []*slider // one for each move in progress, since a move may set off others
-	depth    int       // how many are in use
-	shifts   int       // how many more times the current move may shift other bodies
-	fast     fastMoves
-	arrivals []arrival
+	sliders   []*slider // one for each move in progress, since a move may set off others
+	depth     int       // how many are in use
+	shiftedAt uint64    // the last pass in which a body was shifted
+	fast      fastMoves
+	arrivals  []arrival
 }
 
 // arrival is an event that waits until every body has moved.
@@ -139,6 +139,7 @@ func (b *bodies) moveAll(e system.Computation) {
 	for id := range b.cache.IDs() {
 		move(id)
 	}
+	b.settleRiders(e)
 }
 
 func (b *bodies) sharesBodiesWith(other *bodies) bool {
@@ -207,12 +208,11 @@ func (b *bodies) startMove(id entity.ID, e system.Computation) *slider {
 	if b.depth == len(b.sliders) {
 		b.sliders = append(b.sliders, &slider{world: b.space.c.World()})
 	}
-	if b.depth == 0 {
-		b.shifts = shiftsPerBody * b.cache.Len()
-	}
 	m := b.sliders[b.depth]
 	b.depth++
 	m.id, m.tick, m.movedWith, m.localCentre = id, e, geom.Vec{}, optional.Vec2{}
+	m.keptUp, m.pushed = false, false
+	m.root, m.shiftsLeft = m, shiftsPerBody*b.cache.Len()
 	b.findScenes(m)
 	m.setMoving(true)
 	return m
@@ -241,6 +241,12 @@ func (b *bodies) moved(by *slider, step motion.Step) {
 	state := &s.details[slot].moveState
 	if state.turnAt = b.pass; by.movedWith != (geom.Vec{}) {
 		state.movedWith, state.movedWithAt = by.movedWith, b.pass
+	}
+	if by.pushed {
+		state.pushedAt = b.pass
+	}
+	if by.keptUp {
+		state.keptUpAt = b.pass
 	}
 	if step.By != (mgl32.Vec2{}) || step.Turn != 0 {
 		if s.catchUp(slot); !by.teleported {
@@ -336,6 +342,7 @@ func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, 
 	}
 	free := m.pushAll(ridden, includeOneWay)
 	pushed.by = m.at.Sub(pushed.from)
+	m.keptUp = !long(pushed.by.Sub(m.movedWith), m.short)
 	m.releaseCentre(drift)
 	body.Crushed = !m.separate(includeOneWay, !free)
 	by = m.stopAtRiders(by)

@@ -1,9 +1,11 @@
 package collision
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/motion"
 )
@@ -11,6 +13,7 @@ import (
 // Bodies move one at a time, so a body that a solid carries or pushes finds others in its way. This file deals with them:
 //
 //   - A rider, which stands on the moving body and has yet to move, is ignored. It follows its floor in its own move.
+//     So is any body that cannot move before this move ends, if it is overhead or this is a push. It separates itself afterwards.
 //   - Any other body that has yet to move makes its move first, since the same solid may be taking it out of the way.
 //   - A body that has moved is shifted ahead of one that a solid pushes, and so on along a row.
 
@@ -25,7 +28,11 @@ type moveState struct {
 	// movedWith is the displacement of the fast solids that carried or pushed its body.
 	movedWith   geom.Vec
 	movedWithAt uint64
-	moving      bool // its body's move is in progress, so the index may have its old pose
+	keptUpAt    uint64 // its body went the whole of movedWith, as if it were one of those solids
+	pushedAt    uint64 // a solid pushed its body, directly or through other bodies
+	shiftedAt   uint64 // its body was shifted
+	settledAt   uint64 // settleRider has seen its body
+	moving      bool   // its body's move is in progress, so the index may have its old pose
 }
 
 // bodyPolicy says what a move does about the bodies in its way.
@@ -48,18 +55,21 @@ const (
 
 // neighbours is the part of a slider that concerns other bodies.
 type neighbours struct {
-	policy    bodyPolicy
-	only      solidKind
-	pusher    entity.ID // the solid behind the current push
-	movedWith geom.Vec  // for moveState
-	riders    []rider
-	shifted   []entity.ID // in the current cast
-	shifting  bool        // this is a shift, not the body's own move
-	attached  attachedMove
-	inPath    []entity.ID // the bodies in the way of an attached solid
+	policy         bodyPolicy
+	only           solidKind
+	pusher         entity.ID // the solid behind the current push
+	movedWith      geom.Vec  // for moveState, as are keptUp and pushed
+	keptUp, pushed bool
+	riders         []rider
+	shifted        []entity.ID // in the current cast
+	shifting       bool        // this is a shift, not the body's own move
+	root           *slider     // makes the move that set off this chain of shifts
+	shiftsLeft     int         // of a root
+	attached       attachedMove
+	inPath         []entity.ID // the bodies in the way of an attached solid
 }
 
-// rider is a body that stands on the slider's, and where the slider's body ran into it.
+// rider is a rider in the slider's way, and where the slider's body ran into it.
 type rider struct {
 	id            entity.ID
 	normal, point geom.Vec // the point is for an offset of zero
@@ -111,18 +121,23 @@ func (m *slider) filterKind(only solidKind) { m.only, m.searched = only, false }
 // movesAlong reports whether a solid is a rider or, while the body follows its floor, a body lower in the same stack.
 func (m *slider) movesAlong(id entity.ID) bool {
 	return slices.ContainsFunc(m.riders, func(r rider) bool { return r.id == id }) ||
-		m.carrier != 0 && m.isBody(id) && m.scenes[0].standsOn(m.carrier, id)
+		m.carrier != 0 && m.isBody(id) && m.scenes[0].standsOn(m.carrier, func(floor entity.ID) bool { return floor == id })
 }
 
-// standsOn reports whether a body stands on another, directly or at the top of a stack.
-func (b *bodies) standsOn(id, base entity.ID) bool {
+// standsOn reports whether is returns true for a body's floor, or for the floor of any body lower in its stack.
+func (b *bodies) standsOn(id entity.ID, is func(floor entity.ID) bool) bool {
 	for range b.cache.Len() { // bodies with opposite Up may stand on each other
 		body, _ := b.body.Value(id)
-		if id = body.Floor.Other; id == 0 || id == base {
-			break
+		if id = body.Floor.Other; id == 0 || is(id) {
+			return id != 0
 		}
 	}
-	return id == base
+	return false
+}
+
+func (b *bodies) isMoving(id entity.ID) bool {
+	state := b.stateOf(id)
+	return state != nil && state.moving
 }
 
 // castAmongBodies is cast, after the bodies in the way have been dealt with as the policy says.
@@ -143,17 +158,19 @@ func (m *slider) giveWay(b bump, rest geom.Vec) bool {
 		return false
 	}
 	waiting := state.turnAt != scene.pass && !scene.claims.MovedByMotion(m.tick.Tick, id)
+	isRider := (waiting || state.moving) && scene.standsOn(id, func(floor entity.ID) bool { return floor == m.id })
+	blocked := state.moving || waiting && scene.standsOn(id, scene.isMoving) // it cannot move before this move ends
 	switch {
-	case (waiting || state.moving) && scene.standsOn(id, m.id):
+	case isRider, blocked && (m.policy == pushBodies || m.sideOf(b.normal) == ceilingSide):
 		m.riders = append(m.riders, rider{id, b.normal, geom.Meeting(&b.with.part, b.with.own, m.at, b.normal).Sub(m.at)})
-	case state.moving:
+	case blocked:
 		return false
 	case waiting:
 		scene.move(id, m.tick)
 	case m.policy == pushBodies && !slices.Contains(m.shifted, id) && !m.isInTree(m.pusher, id):
 		m.shifted = append(m.shifted, id)
-		scene.shift(id, m, func(other *slider) {
-			other.pusher = m.pusher
+		scene.shift(id, m.tick, m.root, func(other *slider) {
+			other.pusher, other.pushed = m.pusher, true
 			other.ride(0, rest, pushBodies)
 		})
 	default:
@@ -164,7 +181,7 @@ func (m *slider) giveWay(b bump, rest geom.Vec) bool {
 
 // clearWay pushes the bodies that are in the way of a move out of a solid.
 func (m *slider) clearWay(by geom.Vec, solid entity.ID) {
-	m.policy, m.pusher = pushBodies, solid
+	m.policy, m.pusher, m.pushed = pushBodies, solid, true
 	m.filterKind(onlyBodies)
 	m.castAmongBodies(by)
 	m.policy = stopAtBodies
@@ -183,17 +200,18 @@ func (m *slider) stopAtRiders(by geom.Vec) geom.Vec {
 	return by
 }
 
-// shift moves a body again, after its own move in this tick, because of the move that the slider cause is making.
+// shift moves a body again, after its own move in this tick. Root, if given, makes the move that has set this off.
 // The body's velocity and touches stay as they are.
-func (b *bodies) shift(id entity.ID, cause *slider, move func(*slider)) {
+func (b *bodies) shift(id entity.ID, e system.Computation, root *slider, move func(*slider)) {
 	s := b.space
 	slot, _ := s.slotOf(id)
-	if b.depth > 0 && b.shifts <= 0 || s.members[slot].absent {
+	if root != nil && root.shiftsLeft == 0 || s.members[slot].absent {
 		return
 	}
-	m := b.startMove(id, cause.tick)
+	m := b.startMove(id, e)
 	defer b.endMove(m)
-	b.shifts--
+	m.root = cmp.Or(root, m)
+	m.root.shiftsLeft--
 	body := b.body.Get(id)
 	m.begin(s, slot, body, geom.Vec{}, geom.Vec{})
 	m.shifting = true
@@ -212,14 +230,51 @@ func (b *bodies) shift(id entity.ID, cause *slider, move func(*slider)) {
 	from := local.Position
 	local.Position = geom.Wide(from).Add(frame.Unturn(m.at)).Narrow()
 	body.Footing.Position = local.Position
-	// A body that its own floor pushes keeps its place on that floor.
-	if floor := m.member(body.Floor.Other); floor != nil && !floor.absent && floor.id != cause.id {
+	if floor := m.member(body.Floor.Other); floor != nil && !floor.absent {
+		if scene, state := m.sceneOf(floor.id); state.moving { // its pose is not known yet, so leave the anchor to settleRider
+			state.shiftedAt = scene.pass
+		}
 		by := widePose(&floor.pose).Unturn(m.at)
 		body.Footing.Anchor[0] += by.X
 		body.Footing.Anchor[1] += by.Y
 	}
 	for _, scene := range m.scenes {
+		state := scene.stateOf(id)
+		if scene.shiftedAt, state.shiftedAt = scene.pass, scene.pass; long(m.at, m.short) {
+			state.keptUpAt = 0
+		}
 		scene.moved(m, motion.Step{ID: id, By: local.Position.Sub(from)})
 	}
 	m.moveAttachedSolids(id)
+}
+
+// settleRiders deals with the bodies whose floors were shifted after they had moved. One that was
+// pushed itself has gone far enough, and takes a new place on its floor. Any other follows its floor.
+func (b *bodies) settleRiders(e system.Computation) {
+	if b.shiftedAt == b.pass {
+		for id := range b.cache.IDs() {
+			b.settleRider(id, e)
+		}
+	}
+}
+
+func (b *bodies) settleRider(id entity.ID, e system.Computation) {
+	s, state := b.space, b.stateOf(id)
+	body, _ := b.body.Value(id)
+	if state == nil || state.settledAt == b.pass || state.turnAt != b.pass || !b.cache.Has(body.Floor.Other) {
+		return
+	}
+	state.settledAt = b.pass
+	b.settleRider(body.Floor.Other, e)
+	floor := s.member(body.Floor.Other)
+	if floor == nil || floor.absent || b.stateOf(floor.id).shiftedAt != b.pass {
+		return
+	}
+	place, pose := func() geom.Vec { return widePose(&s.member(id).pose).At }, widePose(&floor.pose)
+	if state.pushedAt != b.pass {
+		by := pose.Apply(geom.Vec{X: body.Footing.Anchor[0], Y: body.Footing.Anchor[1]}).Sub(place())
+		b.shift(id, e, nil, func(m *slider) { m.ride(floor.id, by, waitForBodies) })
+	}
+	anchor := pose.Undo(place())
+	b.body.Get(id).Footing.Anchor = [2]float64{anchor.X, anchor.Y}
 }

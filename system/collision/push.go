@@ -48,7 +48,11 @@ func (m *slider) moveOf(id entity.ID) fastMove {
 	return fastMove{}
 }
 
+// displacementOf puts a body that has kept up with fast solids in their group.
 func (m *slider) displacementOf(id entity.ID) geom.Vec {
+	if scene, state := m.sceneOf(id); !m.shifting && state != nil && state.keptUpAt == scene.pass && state.movedWithAt == scene.pass {
+		return state.movedWith
+	}
 	return m.moveOf(id).whole.Ahead(m.centre.Sub(m.carried), 1)
 }
 
@@ -131,7 +135,7 @@ func (m *slider) pushBy(s push, aboard, includeOneWay bool) bool {
 	if pushes[0].Len() <= m.slack {
 		return true
 	}
-	m.movedWith = s.displacement
+	m.movedWith, m.pushed = s.displacement, true
 	// The path of a turning or written solid is a guess, and its final pose is exact. So if
 	// the solid still overlaps the body from the side that it came from, separation does better.
 	if s.whole != s.travel || s.whole.Turn != 0 || aboard {

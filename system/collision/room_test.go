@@ -291,3 +291,51 @@ func TestARoomHasTheSameFutureAfterEveryRestore(t *testing.T) {
 		}
 	}
 }
+
+// In a room a crowd soon runs out of space, and may then be anywhere. In the open there is always space.
+func TestASolidKeepsACrowdAheadOfItInTheOpen(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) { pushCrowd(t, rapid.Uint64().Draw(t, "seed")) })
+}
+
+// pushCrowd drives a wall or a lift into bodies that walk about, in a row and on top of each other.
+func pushCrowd(t tester, seed uint64) {
+	l, d := newLevel(t), newDice(seed)
+	l.block(-1000, -10, 5000, 0)
+	var crowd []entity.ID
+	columns, rows, gap := 1+d.IntN(12), 1+d.IntN(3), []float32{16, 17, 25}[d.IntN(3)]
+	shapes := []collision.Shape{collision.Box(16, 16), collision.Box(10, 16), collision.Circle(8), collision.Capsule(vec{0, -3}, vec{0, 3}, 5)}[:1+d.IntN(4)]
+	for _, i := range d.Perm(columns * rows) {
+		crowd = append(crowd, l.hero(20+gap*float32(i/rows), float32(8+16*(i%rows)), solid(shapes[d.IntN(len(shapes))])))
+	}
+	axis, speed := d.IntN(2), []float32{0.5, 3, 9, 40, 150}[d.IntN(5)]
+	var step vec
+	step[axis] = speed
+	front, parts := [2]float32{0, -1}[axis], []any{pose{}}
+	ram := solid([2]collision.Shape{collision.Box(2, 2000).At(-1, 0), collision.Box(4000, 2).At(0, -2)}[axis])
+	attached, walking := d.one(3), d.one(2)
+	if attached {
+		parts = append(parts, collision.Body{}, collision.Collider{Shape: collision.Box(4, 4), Mask: collision.Only(0)})
+	}
+	base := l.spawn(append(parts, motion.Velocity{})...)
+	l.spawn(pose{}, ram, entity.ChildOf(base))
+	l.step(2)
+	*get[motion.Velocity](l, base) = perTick(step.Elem())
+	for range 20 {
+		var before []vec
+		for _, id := range crowd {
+			if before = append(before, l.position(id)); walking {
+				get[motion.Velocity](l, id).Linear[0] = d.between(-120, 120)
+			}
+		}
+		l.step(1)
+		for i, id := range crowd {
+			// Bodies move one at a time, so those in a heap that is not at rest can carry each other too far, or jam.
+			p, heap := l.position(id), rows > 1 && (walking || len(shapes) > 1)
+			jumped, crushed := !heap && !near(p, before[i], speed+12), l.body(id).Crushed && !(heap && rows > 2)
+			if p[axis] < l.position(base)[axis]+front+4 || jumped || crushed {
+				t.Fatalf("tick %d: %v went from %v to %v, before a solid that went by %v to %v: %+v",
+					l.Engine().Tick(), id, before[i], p, step, l.position(base), l.body(id))
+			}
+		}
+	}
+}

@@ -234,10 +234,10 @@ func (m *slider) ride(floor entity.ID, by geom.Vec, policy bodyPolicy) {
 		return
 	}
 	velocity := m.velocity
-	inStack := floor != 0 && m.isBody(floor) // see movesAlong
-	m.carrier, m.policy, m.searched = floor, policy, m.searched && !inStack
+	filtered := floor != 0 && m.isBody(floor) // see movesAlong
+	m.carrier, m.policy, m.searched = floor, policy, m.searched && !filtered
 	m.slide(by)
-	m.searched = m.searched && !inStack
+	m.searched = m.searched && !filtered
 	m.carrier, m.policy, m.velocity = 0, stopAtBodies, velocity
 }
 
