@@ -325,7 +325,7 @@ func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, 
 	if standing {
 		// It goes where its floor does, and not where its parent does, so only the turn is left of that path.
 		anchor := geom.Vec{X: was.Footing.Anchor[0], Y: was.Footing.Anchor[1]}
-		if back := whole.Behind(start).Neg(); was.Crushed || long(back, m.short) {
+		if back := whole.Behind(start).Neg(); was.Crushed || longerAndInRange(back, m.short) {
 			m.at = back
 		}
 		by := widePose(&floor.pose).Apply(anchor).Sub(start).Sub(m.at)
@@ -342,7 +342,7 @@ func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, 
 	}
 	free := m.pushAll(ridden, includeOneWay)
 	pushed.by = m.at.Sub(pushed.from)
-	m.keptUp = !long(pushed.by.Sub(m.movedWith), m.short)
+	m.keptUp = !longerAndInRange(pushed.by.Sub(m.movedWith), m.short)
 	m.releaseCentre(drift)
 	body.Crushed = !m.separate(includeOneWay, !free)
 	by = m.stopAtRiders(by)

@@ -10,7 +10,7 @@ import (
 // is the leg on which it was carried or pushed, and then the legs of its slide. By is the move that its velocity asked for.
 // A time of impact is the share of the whole distance that the body had gone.
 func (b *bodies) cross(m *slider, pushed leg, by geom.Vec, delta float32) {
-	if !long(pushed.by, m.short) && !long(by, m.short) {
+	if !longerAndInRange(pushed.by, m.short) && !longerAndInRange(by, m.short) {
 		return
 	}
 	slideFrom := pushed.by.Len() / (pushed.by.Len() + by.Len())
@@ -22,14 +22,14 @@ func (b *bodies) cross(m *slider, pushed leg, by geom.Vec, delta float32) {
 // A sensor that is fast too may have been elsewhere at the time, so that pair is left to the sweeper.
 func (b *bodies) crossLegs(m *slider, legs []leg, by geom.Vec, during geom.Span, delta float32) {
 	s := b.space
-	if !long(by, m.short) {
+	if !longerAndInRange(by, m.short) {
 		return
 	}
 	isSlowSensor := func(other *member) bool {
 		if !other.sensor || !m.meets(other) {
 			return false
 		}
-		if long(b.moveAhead(other.id, delta), max(m.short, by.Len()/4)) {
+		if longerAndInRange(b.moveAhead(other.id, delta), max(m.short, by.Len()/4)) {
 			s.sweeper.requested = append(s.sweeper.requested, m.self.id, other.id)
 			return false
 		}

@@ -8,7 +8,7 @@ import "github.com/diorama/diorama/system/collision/internal/geom"
 // holdCentre places the body's parts so that their centre is where it was before a drift, and
 // returns the drift. If the drift is only rounding, it does nothing and returns zero.
 func (m *slider) holdCentre(drift geom.Vec) geom.Vec {
-	if !long(drift, 4*m.slack) {
+	if !longerAndInRange(drift, 4*m.slack) {
 		return geom.Vec{}
 	}
 	pose := widePose(&m.self.pose)

@@ -240,7 +240,7 @@ func (b *bodies) shift(id entity.ID, e system.Computation, root *slider, move fu
 	}
 	for _, scene := range m.scenes {
 		state := scene.stateOf(id)
-		if scene.shiftedAt, state.shiftedAt = scene.pass, scene.pass; long(m.at, m.short) {
+		if scene.shiftedAt, state.shiftedAt = scene.pass, scene.pass; longerAndInRange(m.at, m.short) {
 			state.keptUpAt = 0
 		}
 		scene.moved(m, motion.Step{ID: id, By: local.Position.Sub(from)})

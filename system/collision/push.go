@@ -69,13 +69,13 @@ func (m *slider) sameDisplacement(a, b geom.Vec) bool {
 // a moving parent or its own turn. Solids with the given displacement have come along with the body, and do not count.
 func (m *slider) carry(path geom.Path, displacement geom.Vec) {
 	end, back := m.at, path.Behind(m.centre).Neg()
-	if !long(back, 0) {
+	if !longerAndInRange(back, 0) {
 		return
 	}
 	m.filterBy(solidGroup{displacement: displacement})
 	defer m.filterBy(solidGroup{})
 	start := end.Add(back)
-	if !long(back, m.short) && !m.barred(start, end, nil) {
+	if !longerAndInRange(back, m.short) && !m.barred(start, end, nil) {
 		return
 	}
 	touches, chords := m.touches, geom.Chords(path.Turn)
@@ -87,7 +87,7 @@ func (m *slider) carry(path geom.Path, displacement geom.Vec) {
 	}
 	// A body that has only been pressed into a surface is left to separate.
 	stopped := m.at
-	if m.at = end; m.barred(start, end, nil) || long(stopped.Sub(end), 4*m.slack) && m.deepest(false).id == 0 {
+	if m.at = end; m.barred(start, end, nil) || longerAndInRange(stopped.Sub(end), 4*m.slack) && m.deepest(false).id == 0 {
 		m.at = stopped
 	} else {
 		m.touches = touches
@@ -119,7 +119,7 @@ func (m *slider) pushAll(ridden geom.Vec, includeOneWay bool) (free bool) {
 // A body that is aboard has followed the group's arc already, unless something stopped it.
 func (m *slider) pushBy(s push, aboard, includeOneWay bool) bool {
 	by := s.displacement.Sub(m.carried).Sub(m.at)
-	if !long(by, m.short) {
+	if !longerAndInRange(by, m.short) {
 		return true
 	}
 	start, velocity, touches, drop := m.at, m.velocity, m.touches, m.drop

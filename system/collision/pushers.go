@@ -97,7 +97,7 @@ func (b *bodies) writtenPath(m *member, from geom.Pose, short float64) (geom.Pat
 	_, scale := m.scales()
 	tip := to.At.Add(geom.Vec{X: float64(float64(m.arm) * scale)})
 	rounding := max(short/16, float64(8*grain*geom.Around(from.At, to.At).Reach()))
-	differs := func(p geom.Vec) bool { return long(whole.Back(p, 1).Sub(travel.Back(p, 1)), rounding) }
+	differs := func(p geom.Vec) bool { return longerAndInRange(whole.Back(p, 1).Sub(travel.Back(p, 1)), rounding) }
 	return whole, differs(to.At) || differs(tip)
 }
 

@@ -58,7 +58,7 @@ func (w *sweeper) sweep(found func(fast, other entity.ID, time float64) (more bo
 	w.used = len(w.fast)
 	for i, id := range w.fast {
 		m, path := s.member(id), s.travel.routeOf(id).Path
-		if !long(geom.Vec{X: 1 + path.By.Len() + math.Abs(path.Turn)}, 0) { // a requested one may have any path
+		if !longerAndInRange(geom.Vec{X: 1 + path.By.Len() + math.Abs(path.Turn)}, 0) { // a requested one may have any path
 			path = geom.Path{}
 		}
 		w.paths.Set(&w.edits, int32(i), grid.Cover(path.Bounds(s.boundsOf(m))))
@@ -140,7 +140,7 @@ func (w *sweeper) castPiece(p int32, from, to geom.Pose, other *member) float64 
 	centre := core.Min.Add(core.Max).Mul(0.5)
 	by := to.Apply(centre).Sub(from.Apply(centre))
 	first := math.Inf(1)
-	if !long(by, 0) && by != (geom.Vec{}) {
+	if !longerAndInRange(by, 0) && by != (geom.Vec{}) {
 		return first
 	}
 	s.details[piece.owner].shape.place(&s.probe, int(piece.part), from)

@@ -233,11 +233,11 @@ func (m *member) outrunOn(p geom.Path, distance float64) bool {
 		arm := widePose(&m.pose).At.Sub(p.Pivot).Len() + float64(float64(m.arm)*most)
 		distance -= float64(arm * math.Abs(p.Turn))
 	}
-	return !m.absent && (distance < 0 && long(geom.Vec{X: p.By.Len() - distance}, 0) || long(p.By, distance))
+	return !m.absent && (distance < 0 && longerAndInRange(geom.Vec{X: p.By.Len() - distance}, 0) || longerAndInRange(p.By, distance))
 }
 
-// long reports whether a move is longer than short. One that is out of range is not.
-func long(by geom.Vec, short float64) bool {
+// longerAndInRange reports whether a move is longer than short, and within the range that coordinates allow.
+func longerAndInRange(by geom.Vec, short float64) bool {
 	square := by.Dot(by)
 	return square > short*short && square <= 64*MaxCoordinate*MaxCoordinate
 }
