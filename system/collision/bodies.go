@@ -314,7 +314,7 @@ func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, 
 	centre, lastCentre, drift := frame.Unturn(m.centre.Sub(start)), s.history.centreOf(m.id), geom.Vec{}
 	m.localCentre = optional.XY(centre.Narrow().Elem())
 	// A standing body follows the whole turn, and under a parent there is no telling whose a written one is.
-	if written := standing && whole.Turn != travel.Turn; lastCentre.IsSet() && !m.teleported && !(written && move.parented) {
+	if written := standing && whole.Turn != travel.Turn; lastCentre.IsSet() && !m.teleported && (!written || !move.parented) {
 		if written {
 			ownTurn = whole.Turn
 		}

@@ -2,6 +2,7 @@ package collision_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
@@ -160,5 +161,50 @@ func TestABodyRidesAnAttachedSolid(t *testing.T) {
 	for range 5 {
 		l.run(truck, 30)
 		l.expectUncrushedAt(hero, vec{l.position(truck)[0], 28})
+	}
+}
+
+func TestAFastWallPushesALongRow(t *testing.T) {
+	l := newLevel(t)
+	l.block(-100, -10, 5000, 0)
+	var row []entity.ID
+	for i := range 200 {
+		row = append(row, l.hero(float32(8+16*i), 8))
+	}
+	l.block(-4, 0, 0, 100, perTick(200, 0))
+	l.step(3)
+	for i, id := range row {
+		l.expectUncrushedAt(id, vec{float32(608 + 16*i), 8})
+	}
+}
+
+func TestALiftCrushesAStackAgainstACeiling(t *testing.T) {
+	for _, speed := range []float32{1, 10, 40} {
+		for _, order := range spawnOrders {
+			l := newLevel(t)
+			l.block(-500, 88, 500, 90)
+			lift, ids := l.block(-50, -4, 50, 0), l.heroes(order, vec{0, 8}, vec{0, 16})
+			l.step(2)
+			l.must(entity.Set(l.World(), lift, perTick(0, speed)), l.Step(int(40/speed)))
+			for i, id := range ids {
+				l.expectUncrushedAt(id, vec{0, float32(48 + 16*i)})
+			}
+			if l.step(1); !slices.ContainsFunc(ids[:], func(id entity.ID) bool { return l.body(id).Crushed }) {
+				t.Errorf("at speed %v in order %v, none is crushed", speed, order)
+			}
+		}
+	}
+}
+
+func TestABodyWithManyChildrenAllocatesNothing(t *testing.T) {
+	l := newLevel(t)
+	l.block(-100, -10, 5000, 0)
+	hero := l.hero(0, 8, perTick(1, 0))
+	for range 100 {
+		l.spawn(pose{}, entity.ChildOf(hero))
+	}
+	l.step(10)
+	if n := testing.AllocsPerRun(20, func() { l.step(1) }); n > 0 {
+		t.Errorf("a tick allocates %v times", n)
 	}
 }

@@ -331,7 +331,7 @@ func pushCrowd(t tester, seed uint64) {
 		for i, id := range crowd {
 			// Bodies move one at a time, so those in a heap that is not at rest can carry each other too far, or jam.
 			p, heap := l.position(id), rows > 1 && (walking || len(shapes) > 1)
-			jumped, crushed := !heap && !near(p, before[i], speed+12), l.body(id).Crushed && !(heap && rows > 2)
+			jumped, crushed := !heap && !near(p, before[i], speed+12), l.body(id).Crushed && (!heap || rows <= 2)
 			if p[axis] < l.position(base)[axis]+front+4 || jumped || crushed {
 				t.Fatalf("tick %d: %v went from %v to %v, before a solid that went by %v to %v: %+v",
 					l.Engine().Tick(), id, before[i], p, step, l.position(base), l.body(id))
