@@ -38,11 +38,13 @@ func TestAReleasedSaveOfEveryBuiltInSystemOpens(t *testing.T) {
 }
 
 func TestAReleasedSaveOfEveryComponentLooksAndPlaysTheSame(t *testing.T) {
-	loaded := emptyShowroom(t)
-	must.OK(t, save.ReadFile("testdata/components1.sav", loaded))
-	gametest.Golden(t, loaded, "testdata/components1-loaded.png")
-	must.OK(t, save.Diverge(showroom(t), loaded, 60))
-	gametest.Golden(t, loaded, "testdata/components1-played.png")
+	for _, file := range []string{"testdata/components1.sav", "testdata/components2.sav"} {
+		loaded := emptyShowroom(t)
+		must.OK(t, save.ReadFile(file, loaded))
+		gametest.Golden(t, loaded, "testdata/components1-loaded.png")
+		must.OK(t, save.Diverge(showroom(t), loaded, 60))
+		gametest.Golden(t, loaded, "testdata/components1-played.png")
+	}
 }
 
 // The recordings begin where the saves were made, and are checked against the hash of every tick.
@@ -51,4 +53,5 @@ func TestReleasedRecordingsReplay(t *testing.T) {
 	gametest.Replay(t, g, "testdata/components1.rec")
 	gametest.Golden(t, g, "testdata/components1-played.png")
 	gametest.Replay(t, fresh(t, 20), "testdata/format1.rec")
+	gametest.Replay(t, fresh(t, 20), "testdata/format2.rec")
 }
