@@ -112,3 +112,13 @@ func TestARemovalHandlerMayChangeTheTree(t *testing.T) {
 		})
 	}
 }
+
+func TestSiblingsAreWalkedInTheOrderAttached(t *testing.T) {
+	g := game.New()
+	w, parent := g.World(), must.Get(g.AddEntity())
+	first, second := must.Get(g.AddEntity(entity.ChildOf(parent))), must.Get(g.AddEntity(entity.ChildOf(parent)))
+	got := []entity.ID{w.FirstChild(parent), w.NextSibling(first), w.NextSibling(second), w.NextSibling(parent), w.FirstChild(first), w.FirstChild(0)}
+	if want := []entity.ID{first, second, 0, 0, 0, 0}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -55,6 +55,23 @@ func (w *World) Children(id ID) iter.Seq[ID] {
 	}
 }
 
+// FirstChild returns an entity's first child, or zero. With [World.NextSibling] it walks
+// a hierarchy that is not changing, and unlike [World.Children] never allocates.
+func (w *World) FirstChild(id ID) ID {
+	if !w.Alive(id) {
+		return 0
+	}
+	return ID(w.store().IDAt(w.store().FirstChild(store.ID(id).Index())))
+}
+
+// NextSibling returns the child of the same parent that was attached after an entity, or zero.
+func (w *World) NextSibling(id ID) ID {
+	if w.Parent(id) == 0 {
+		return 0
+	}
+	return ID(w.store().IDAt(w.store().NextSibling(store.ID(id).Index())))
+}
+
 // UUID returns the UUID that an entity was given, or else one derived from the
 // game's seed and the ID. It is uuid.Nil for a dead entity.
 func (w *World) UUID(id ID) uuid.UUID { return w.store().UUID(store.ID(id)) }

@@ -1,11 +1,9 @@
 package collision
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
@@ -18,21 +16,10 @@ type attachedMove struct {
 	solid entity.ID
 }
 
-// childrenOf is World.Children without the copy, which allocates for a large family. The hierarchy must not change meanwhile.
-func childrenOf(world *entity.World, id entity.ID) iter.Seq[entity.ID] {
-	return func(yield func(entity.ID) bool) {
-		w := (*store.World)(world)
-		for i := w.FirstChild(store.ID(id).Index()); i != 0; i = w.NextSibling(i) {
-			if !yield(entity.ID(w.IDAt(i))) {
-				return
-			}
-		}
-	}
-}
-
 // hasAttachedSolid leaves out descendants that are bodies, and all that is under them.
 func (b *bodies) hasAttachedSolid(id entity.ID) bool {
-	for child := range childrenOf(b.space.c.World(), id) {
+	w := b.space.c.World()
+	for child := w.FirstChild(id); child != 0; child = w.NextSibling(child) {
 		if b.cache.Has(child) {
 			continue
 		}
@@ -45,7 +32,7 @@ func (b *bodies) hasAttachedSolid(id entity.ID) bool {
 
 // moveAttachedSolids brings the solids under an entity to where the slider's body has taken them.
 func (m *slider) moveAttachedSolids(id entity.ID) {
-	for child := range childrenOf(m.world, id) {
+	for child := m.world.FirstChild(id); child != 0; child = m.world.NextSibling(child) {
 		if m.isBody(child) {
 			continue
 		}
