@@ -54,7 +54,6 @@ func (s *Scene) recordSetUpEntities() {
 // keepSetupEffects gives the loaded resources and States the first values that a Setup gave them, if the saved game never had their types.
 // Anything more that a new Setup did, it cannot merge with the save, and notes as work for an upgrade step.
 func (p *LoadPlan) keepSetupEffects(resources *store.Values, scenes []savedScene) {
-	p.host.copyFirstValues()
 	each := func(visit func(*Member, *setupEffects, *store.Values)) {
 		forScene := func(members []*Member, state *store.Values) {
 			for _, m := range members {

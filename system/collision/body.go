@@ -1,9 +1,13 @@
 package collision
 
 import (
+	"fmt"
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -87,3 +91,26 @@ type HitWall Landed
 
 // HitCeiling is emitted when a [Body] comes against a ceiling that it was not against in the tick before.
 type HitCeiling Landed
+
+func (b *Body) check(v *motion.Velocity, shape *Shape) error {
+	for i := range shape.count() {
+		if part, _ := shape.part(i); len(part.Points) == 2 && part.Radius == 0 {
+			return fmt.Errorf("%w: a body's segment needs a radius, or it would slip through seams", ErrShape)
+		}
+	}
+	if !inRange(v.Linear[0], v.Linear[1], v.Angular) {
+		return fmt.Errorf("%w: the body's velocity %v must be finite and within %g", ErrRange, *v, MaxCoordinate)
+	}
+	return b.Validate()
+}
+
+// Validate returns the [ErrRange] with which the body's own fields would fail a game, or nil.
+func (b Body) Validate() error {
+	switch slope := b.MaxSlope.Or(DefaultMaxSlope); {
+	case !inRange(b.Up[:]...):
+		return fmt.Errorf("%w: the body's Up, %v, must be finite", ErrRange, b.Up)
+	case !(slope >= 0 && slope < math.Pi/2):
+		return fmt.Errorf("%w: the body's MaxSlope, %v, must be in radians, from 0 to less than a right angle", ErrRange, b.MaxSlope)
+	}
+	return nil
+}
