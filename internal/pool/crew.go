@@ -8,30 +8,34 @@ import (
 )
 
 const (
-	// A goroutine with nothing to do polls so often between yields. It counts the
-	// yields instead of timing them, because a test's fake clock would stand still.
-	spinPolls = 200
-	yieldTime = 250 * time.Nanosecond // roughly, with its polls
+	// pollsPerYield is how often a spinning goroutine checks for work before it lets others run.
+	pollsPerYield = 200
+	// yieldTime is about how long one round of polls and its yield take.
+	yieldTime = 250 * time.Nanosecond
 
-	// Before it parks, it spins for some tens of microseconds. A worker also earns two yields of spinning for each
-	// yield's time of work, up to a millisecond. That bridges the gaps between the jobs of a
-	// large frame, where waking a core would cost more, and wastes little beside small ones.
-	leastYields, mostEarned = 200, 4000
+	// minSpin is how long an idle goroutine spins before it blocks. A worker also earns twice its working time as
+	// extra spinning, up to maxEarnedSpin. That bridges the gaps between the jobs of a large frame,
+	// where waking a core would cost more, and wastes little beside small ones.
+	minSpin       = 50 * time.Microsecond
+	maxEarnedSpin = time.Millisecond
 
-	idleLife = 100 * time.Millisecond // of a parked worker
+	idleLife = 100 * time.Millisecond // how long a parked worker waits before it exits
 )
 
-// spin waits for ready to become true, and returns how many of its yields are left, or -1 if they ran out.
-func spin(yields int, ready func() bool) (left int) {
-	for ; yields >= 0; yields-- {
-		for range spinPolls {
+// spin polls until ready returns true or the budget is spent, and returns what is left of the budget.
+// It goes by the clock, since polls are a hundred times slower under the race detector or an emulator.
+// It also counts its yields, since a test's fake clock stands still.
+func spin(budget time.Duration, ready func() bool) (left time.Duration, isReady bool) {
+	start := time.Now()
+	for spent := time.Duration(0); spent < budget; spent = max(spent+yieldTime, time.Since(start)) {
+		for range pollsPerYield {
 			if ready() {
-				return yields
+				return budget - spent, true
 			}
 		}
 		runtime.Gosched()
 	}
-	return -1
+	return 0, false
 }
 
 // crew is a pool's workers. Those that wait on wake number parked + len(wake).
@@ -76,13 +80,13 @@ func (c *crew) serve(p *Pool) {
 	}()
 	idle := time.NewTimer(idleLife)
 	defer idle.Stop()
-	for earned := 0; awake; {
+	for earned := time.Duration(0); awake; {
 		start := time.Now()
 		p.work(true)
-		earned = int(min(time.Duration(earned)+2*time.Since(start)/yieldTime, mostEarned))
-		left := spin(leastYields+earned, p.hasWork)
-		earned = max(0, min(earned, left))
-		awake = left >= 0 || c.park(p, idle)
+		earned = min(earned+2*time.Since(start), maxEarnedSpin)
+		left, found := spin(minSpin+earned, p.hasWork)
+		earned = min(earned, left)
+		awake = found || c.park(p, idle)
 	}
 }
 

@@ -112,7 +112,7 @@ func (p *Pool) share(n int, job Job, helpers int) (f fault) {
 	p.crew.muster(p, helpers)
 	defer func() { // also when a part ends this goroutine
 		p.end(int64(span(p.unclaimed.Swap(0)).len()))
-		spin(leastYields, func() bool { return len(p.done) > 0 })
+		spin(minSpin, func() bool { return len(p.done) > 0 })
 		<-p.done
 		f, p.fault, p.job = p.fault, fault{}, nil
 		p.busy.Store(false)
