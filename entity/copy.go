@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 // Copy returns a deep copy of v, as a world makes of a component. It is for

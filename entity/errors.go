@@ -1,19 +1,19 @@
 package entity
 
 import (
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // Errors of this package and of calls that take entities, for use with errors.Is.
 var (
 	// ErrDead means that an ID names no living entity.
-	ErrDead = store.ErrDead
+	ErrDead = ecs.ErrDead
 	// ErrComponent means that a value cannot be used as a component.
-	ErrComponent = store.ErrComponent
+	ErrComponent = ecs.ErrComponent
 	// ErrMissing means that the entity lacks the component.
-	ErrMissing = store.ErrMissing
+	ErrMissing = ecs.ErrMissing
 	// ErrCycle means that an entity would become its own ancestor.
-	ErrCycle = store.ErrCycle
+	ErrCycle = ecs.ErrCycle
 	// ErrUUID means that another entity has the UUID.
-	ErrUUID = store.ErrUUID
+	ErrUUID = ecs.ErrUUID
 )

@@ -1,6 +1,6 @@
 package entity
 
-import "github.com/diorama/diorama/internal/store"
+import "github.com/diorama/diorama/internal/ecs"
 
 // Bundle is embedded in a struct to make its fields stand for the components of a
 // new entity. A field may also be another bundle, a [Name], a [ChildOf] or a
@@ -22,4 +22,4 @@ type ChildOf ID
 // Home is where new entities go: the game, or a scene, which owns them and has
 // them entered. Prefabs and spawners take one; a system's context, a stage and
 // a game hand them out.
-type Home store.Home
+type Home ecs.Home

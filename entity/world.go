@@ -5,7 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // Removed is published for each entity that is removed, children first, while
@@ -13,25 +13,25 @@ import (
 type Removed struct{ ID ID }
 
 // World holds the entities of one game.
-type World store.World
+type World ecs.World
 
-func (w *World) store() *store.World { return (*store.World)(w) }
+func (w *World) store() *ecs.World { return (*ecs.World)(w) }
 
 // Len is the number of living entities.
 func (w *World) Len() int { return w.store().Len() }
 
 // Alive reports whether id names an entity that has not been removed.
-func (w *World) Alive(id ID) bool { return w.store().Alive(store.ID(id)) }
+func (w *World) Alive(id ID) bool { return w.store().Alive(ecs.ID(id)) }
 
 // SetParent makes child the last child of parent, or a root if parent is zero.
 // The child keeps its local pose; transform.Reparent keeps its world pose.
 func (w *World) SetParent(child, parent ID) error {
-	return w.store().SetParent(store.ID(child), store.ID(parent))
+	return w.store().SetParent(ecs.ID(child), ecs.ID(parent))
 }
 
 // Parent returns an entity's parent, or zero.
 func (w *World) Parent(id ID) ID {
-	return ID(w.store().Parent(store.ID(id)))
+	return ID(w.store().Parent(ecs.ID(id)))
 }
 
 // Children yields the children that an entity has when the loop starts, in the
@@ -44,7 +44,7 @@ func (w *World) Children(id ID) iter.Seq[ID] {
 		}
 		s := w.store()
 		children := make([]ID, 0, 32)
-		for i := s.FirstChild(store.ID(id).Index()); i != 0; i = s.NextSibling(i) {
+		for i := s.FirstChild(ecs.ID(id).Index()); i != 0; i = s.NextSibling(i) {
 			children = append(children, ID(s.IDAt(i)))
 		}
 		for _, child := range children {
@@ -61,7 +61,7 @@ func (w *World) FirstChild(id ID) ID {
 	if !w.Alive(id) {
 		return 0
 	}
-	return ID(w.store().IDAt(w.store().FirstChild(store.ID(id).Index())))
+	return ID(w.store().IDAt(w.store().FirstChild(ecs.ID(id).Index())))
 }
 
 // NextSibling returns the child of the same parent that was attached after an entity, or zero.
@@ -69,12 +69,12 @@ func (w *World) NextSibling(id ID) ID {
 	if w.Parent(id) == 0 {
 		return 0
 	}
-	return ID(w.store().IDAt(w.store().NextSibling(store.ID(id).Index())))
+	return ID(w.store().IDAt(w.store().NextSibling(ecs.ID(id).Index())))
 }
 
 // UUID returns the UUID that an entity was given, or else one derived from the
 // game's seed and the ID. It is uuid.Nil for a dead entity.
-func (w *World) UUID(id ID) uuid.UUID { return w.store().UUID(store.ID(id)) }
+func (w *World) UUID(id ID) uuid.UUID { return w.store().UUID(ecs.ID(id)) }
 
 // Find returns the living entity that has a UUID.
 func (w *World) Find(u uuid.UUID) (ID, bool) {
@@ -83,10 +83,10 @@ func (w *World) Find(u uuid.UUID) (ID, bool) {
 }
 
 // Name returns the [Name] that an entity was given, or "".
-func (w *World) Name(id ID) string { return w.store().Name(store.ID(id)) }
+func (w *World) Name(id ID) string { return w.store().Name(ecs.ID(id)) }
 
 // Describe names an entity as every message does: entity "ship" (3v1), or entity 3v1 if it has no name.
-func (w *World) Describe(id ID) string { return w.store().Describe(store.ID(id)) }
+func (w *World) Describe(id ID) string { return w.store().Describe(ecs.ID(id)) }
 
 // Named returns the oldest living entity that has a [Name].
 func (w *World) Named(name string) (ID, bool) {
@@ -96,7 +96,7 @@ func (w *World) Named(name string) (ID, bool) {
 
 // Insert adds or replaces several components or bundles. If one is refused, none is set.
 func (w *World) Insert(id ID, components ...any) error {
-	return w.store().Insert(store.ID(id), components)
+	return w.store().Insert(ecs.ID(id), components)
 }
 
 // Components returns deep copies of an entity's components, except those marked [Private].
@@ -104,4 +104,4 @@ func (w *World) Insert(id ID, components ...any) error {
 // place in the hierarchy. IDs in the components' fields are not translated.
 //
 // A component that was made to contain itself is copied only in part, and spawning refuses it.
-func (w *World) Components(id ID) []any { return w.store().Components(store.ID(id)) }
+func (w *World) Components(id ID) []any { return w.store().Components(ecs.ID(id)) }

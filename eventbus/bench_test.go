@@ -6,7 +6,7 @@ import (
 	"github.com/asaskevich/EventBus"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 // BenchmarkPublish times one event with one subscriber. The event is exposed.

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"reflect"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
 // Bus carries events. It must not be copied, and needs no closing.
-type Bus mail.Bus
+type Bus named.Bus
 
 // New returns a bus that belongs to no game. A game makes its own.
 func New() *Bus { return new(Bus) }
 
-func (b *Bus) mail() *mail.Bus { return (*mail.Bus)(b) }
+func (b *Bus) mail() *named.Bus { return (*named.Bus)(b) }
 
 // Topic publishes the events of one type on one bus. [Of] returns it.
 type Topic[E any] dispatch.Topic[E]
@@ -43,7 +43,7 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 	}
 	var handler *dispatch.Handler
 	call := handle
-	if option.Apply(mail.Terms{}, opts).Once {
+	if option.Apply(named.Terms{}, opts).Once {
 		call = func(e E) {
 			handler.Detach()
 			handle(e)
@@ -66,7 +66,7 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 // Any other event is input: one from another goroutine, even while a tick runs,
 // from code between ticks, such as a function given to Do, or from a Render
 // handler. It is delivered exactly once, whatever is restored or loaded meanwhile.
-func Post[E any](b *Bus, e E) error { return mail.Post(b.mail(), e) }
+func Post[E any](b *Bus, e E) error { return named.Post(b.mail(), e) }
 
 // Deliver publishes the events that were posted before the call, in order. A
 // game calls it as each tick begins; call it yourself on a bus with no game.

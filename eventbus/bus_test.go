@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/must"
+	"github.com/diorama/diorama/internal/testing/proptest"
 )
 
 func TestMain(m *testing.M) {

@@ -8,7 +8,7 @@ import (
 	"github.com/asaskevich/EventBus"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 func connect(t *testing.T, b *eventbus.Bus, other EventBus.Bus, names ...string) eventbus.Subscription {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 // crowd subscribes so many by name. Each passes its number to hear.

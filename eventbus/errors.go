@@ -1,9 +1,9 @@
 package eventbus
 
 import (
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
 // Errors of this package, for use with errors.Is.
@@ -13,16 +13,16 @@ var (
 	// ErrPanic means that a subscriber panicked. The message has its stack.
 	ErrPanic = dispatch.ErrPanic
 	// ErrFull means that [MaxPosted] events, or game.MaxCalls functions, are waiting already.
-	ErrFull = mail.ErrFull
+	ErrFull = named.ErrFull
 	// ErrUnknown means that no event is exposed under a name.
-	ErrUnknown = mail.ErrUnknown
+	ErrUnknown = named.ErrUnknown
 	// ErrName means that a name is empty, names another type, or is connected already.
-	ErrName = mail.ErrName
+	ErrName = named.ErrName
 	// ErrWrongType means that an event, a subscriber or a bus has the wrong type.
-	ErrWrongType = mail.ErrWrongType
+	ErrWrongType = named.ErrWrongType
 	// ErrEngineEvent means that the event is one that only a game's engine publishes:
 	// Began, Computation, Render, Restored, entity.Removed or an event of package scene.
-	ErrEngineEvent = mail.ErrEngineEvent
+	ErrEngineEvent = named.ErrEngineEvent
 	// ErrNotValue means that an event type cannot be copied for another
 	// goroutine. It holds a pointer, interface, function or channel that is
 	// neither tagged `entity:"shared"` nor covered by a Clone method.

@@ -1,8 +1,8 @@
 package eventbus
 
 import (
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
 // Limits, in events.
@@ -11,9 +11,9 @@ const (
 	MaxDepth = dispatch.MaxDepth
 	// MaxPosted is how many events from outside may wait for [Bus.Deliver],
 	// and also how many from a game's handlers: 65,536.
-	MaxPosted = mail.MaxPosted
+	MaxPosted = named.MaxPosted
 	// MaxBacklog is how many may wait for the subscribers by name: 1,024.
-	MaxBacklog = mail.MaxBacklog
+	MaxBacklog = named.MaxBacklog
 	// MaxSkipBacklog is how many may wait for one that has [SkipWhenSlow]: 256.
-	MaxSkipBacklog = mail.MaxSkipBacklog
+	MaxSkipBacklog = named.MaxSkipBacklog
 )

@@ -5,14 +5,14 @@ import (
 
 	"github.com/asaskevich/EventBus"
 
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
 // Expose gives the events of type E a name. A type may have several names, and
 // exposing it again under the same one does nothing. It fails with [ErrName]
 // or [ErrNotValue]. Any goroutine may call it, and the methods that take names.
-func Expose[E any](b *Bus, name string) error { return mail.Expose[E](b.mail(), name) }
+func Expose[E any](b *Bus, name string) error { return named.Expose[E](b.mail(), name) }
 
 // Names returns the exposed names, sorted.
 func (b *Bus) Names() []string { return b.mail().Names() }
@@ -36,7 +36,7 @@ func (b *Bus) PublishNamed(name string, e any) error { return b.mail().PublishNa
 // A subscriber may post, publish by name, subscribe by name and cancel. If it
 // panics it stays subscribed, and the next [Bus.Deliver] returns the panic.
 func (b *Bus) SubscribeNamed(name string, fn any, opts ...Option) (Subscription, error) {
-	cancel, err := b.mail().SubscribeNamed(name, fn, option.Apply(mail.Terms{}, opts))
+	cancel, err := b.mail().SubscribeNamed(name, fn, option.Apply(named.Terms{}, opts))
 	return Subscription{cancel}, err
 }
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 func exposed(t testing.TB) *eventbus.Bus {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 func TestPostedEventsArriveInOrderAsCopies(t *testing.T) {

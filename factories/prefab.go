@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/schema"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/suggest"
+	"github.com/diorama/diorama/internal/base/suggest"
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // ErrPrefab means that a prefab, or a request to spawn one, is malformed.
@@ -108,7 +108,7 @@ type Override struct {
 func At(name string, components ...any) Override { return Override{name, components} }
 
 // find returns the index of the node that has a name.
-func (p *Prefab) find(h *store.Home, name string) (int, error) {
+func (p *Prefab) find(h *ecs.Home, name string) (int, error) {
 	names := make([]string, 0, 16)
 	for _, n := range p.nodes {
 		names = append(names, h.World().NameAmong(n.components))

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // MaxSpawn is the most entities that one call to [Prefab.SpawnMany] makes.
@@ -18,9 +18,9 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if err := p.usable(home); err != nil {
 		return 0, err
 	}
-	h := (*store.Home)(home)
+	h := (*ecs.Home)(home)
 	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // all or nothing by itself
-		var r store.Recipe
+		var r ecs.Recipe
 		r.Components, r.Overrides = p.nodes[0].components, overrides
 		id, err := h.Spawn(&r)
 		return entity.ID(id), err
@@ -29,7 +29,7 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := p.check(h, &c, store.Claims{}); err != nil {
+	if err := p.check(h, &c, ecs.Claims{}); err != nil {
 		return 0, err
 	}
 	hub := h.World().Hub()
@@ -49,7 +49,7 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 	if n == 0 {
 		return nil, nil
 	}
-	h := (*store.Home)(home)
+	h := (*ecs.Home)(home)
 	copies := make([]changes, min(n, 2)) // two that are alike show any clash that more would
 	if overrides != nil {
 		copies = make([]changes, n)
@@ -60,7 +60,7 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 			}
 		}
 	}
-	claims := store.Claims{}
+	claims := ecs.Claims{}
 	for i := range copies {
 		if err := p.check(h, &copies[i], claims); err != nil {
 			return nil, fmt.Errorf("copy %d: %w", i, err)
@@ -90,7 +90,7 @@ func isOverride(v any) bool {
 }
 
 // changesOf sorts overrides by the part that each is for.
-func (p *Prefab) changesOf(h *store.Home, overrides []any) (c changes, err error) {
+func (p *Prefab) changesOf(h *ecs.Home, overrides []any) (c changes, err error) {
 	if !slices.ContainsFunc(overrides, isOverride) {
 		return changes{root: overrides}, nil
 	}
@@ -110,7 +110,7 @@ func (p *Prefab) changesOf(h *store.Home, overrides []any) (c changes, err error
 	return c, nil
 }
 
-func (p *Prefab) recipe(r *store.Recipe, i int, c *changes) {
+func (p *Prefab) recipe(r *ecs.Recipe, i int, c *changes) {
 	r.Components, r.Linked = p.nodes[i].components, p.nodes[i].linked
 	if c.parts != nil {
 		r.Overrides = c.parts[i]
@@ -120,9 +120,9 @@ func (p *Prefab) recipe(r *store.Recipe, i int, c *changes) {
 }
 
 // check finds whatever would refuse a copy. The claims are those of the copies before it.
-func (p *Prefab) check(h *store.Home, c *changes, claims store.Claims) error {
+func (p *Prefab) check(h *ecs.Home, c *changes, claims ecs.Claims) error {
 	for i := range p.nodes {
-		var r store.Recipe
+		var r ecs.Recipe
 		p.recipe(&r, i, c)
 		parent, err := h.Check(&r, claims)
 		if err != nil {
@@ -136,10 +136,10 @@ func (p *Prefab) check(h *store.Home, c *changes, claims store.Claims) error {
 }
 
 // spawnCopy makes one copy that has passed check.
-func (p *Prefab) spawnCopy(h *store.Home, c *changes) (entity.ID, error) {
-	ids := make([]store.ID, 0, 16)
+func (p *Prefab) spawnCopy(h *ecs.Home, c *changes) (entity.ID, error) {
+	ids := make([]ecs.ID, 0, 16)
 	for i, n := range p.nodes {
-		var r store.Recipe
+		var r ecs.Recipe
 		p.recipe(&r, i, c)
 		if i > 0 {
 			r.Parent = ids[n.parent]

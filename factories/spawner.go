@@ -6,18 +6,18 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // Spawner makes entities in one home from values of B, a bundle or a single component.
-type Spawner[B any] struct{ spawner *store.Spawner }
+type Spawner[B any] struct{ spawner *ecs.Spawner }
 
 // NewSpawner checks B once, for every entity to come.
 func NewSpawner[B any](home *entity.Home) (Spawner[B], error) {
 	if home == nil {
 		return Spawner[B]{}, errNoHome
 	}
-	s, err := (*store.Home)(home).NewSpawner(reflect.TypeFor[B]())
+	s, err := (*ecs.Home)(home).NewSpawner(reflect.TypeFor[B]())
 	return Spawner[B]{s}, err
 }
 
@@ -36,7 +36,7 @@ func (s Spawner[B]) SpawnAll(ids []entity.ID, values []B) ([]entity.ID, error) {
 		return ids, errEmpty
 	}
 	all := slices.Grow(ids, len(values))[:len(ids)+len(values)]
-	made := unsafe.Slice((*store.ID)(unsafe.SliceData(all[len(ids):])), len(values))
+	made := unsafe.Slice((*ecs.ID)(unsafe.SliceData(all[len(ids):])), len(values))
 	if err := s.spawner.SpawnAll(made, unsafe.Pointer(unsafe.SliceData(values))); err != nil {
 		return ids, err
 	}

@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/schema"
 	"github.com/diorama/diorama/system/propagate"
 )
 
@@ -21,7 +21,7 @@ func (b *bridged) DropCalls() { b.inbox.take() }
 
 func (b *bridged) GivenTypes() []reflect.Type { return b.config.types }
 
-func (b *bridged) Decoder(file *column.Decoder, lenient bool) *column.Decoder {
+func (b *bridged) Decoder(file *binary.Decoder, lenient bool) *binary.Decoder {
 	return file.For(slices.Concat((*Game)(b).Types(), b.host.Bus.Types()), lenient)
 }
 
@@ -31,7 +31,7 @@ func (b *bridged) Digest() uint64 {
 	return h.Sum()
 }
 
-func (b *bridged) Save(e *column.Encoder, skipLate bool) (*saved.Game, error) {
+func (b *bridged) Save(e *binary.Encoder, skipLate bool) (*manifest.Game, error) {
 	if err := cmp.Or(b.Idle("saving"), b.host.CheckSubscriptions(skipLate)); err != nil {
 		return nil, err
 	}
@@ -42,14 +42,14 @@ func (b *bridged) Save(e *column.Encoder, skipLate bool) (*saved.Game, error) {
 	return out, err
 }
 
-func (b *bridged) Export(e *column.Encoder) (*saved.Game, error) {
+func (b *bridged) Export(e *binary.Encoder) (*manifest.Game, error) {
 	if err := b.Idle("saving"); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(b.host.Copyable(), b.world.Copyable()); err != nil {
-		return nil, column.Unsavable("the game", err)
+		return nil, binary.Unsavable("the game", err)
 	}
-	out := &saved.Game{Tick: b.engine.ticks, TickRate: b.engine.rate, Version: new((*Game)(b).Version())}
+	out := &manifest.Game{Tick: b.engine.ticks, TickRate: b.engine.rate, Version: new((*Game)(b).Version())}
 	var errs [3]error
 	out.World, errs[0] = b.world.Export(e)
 	out.Stage, errs[1] = b.host.Export(e)
@@ -58,7 +58,7 @@ func (b *bridged) Export(e *column.Encoder) (*saved.Game, error) {
 	return out, cmp.Or(errs[:]...)
 }
 
-func (b *bridged) Import(in *saved.Game, file *column.Decoder, changes *schedule.Changes) error {
+func (b *bridged) Import(in *manifest.Game, file *binary.Decoder, changes *schedule.Changes) error {
 	l := loader{game: (*Game)(b), in: in, file: file, changes: changes}
 	return l.load()
 }

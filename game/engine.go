@@ -6,7 +6,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
@@ -37,7 +37,7 @@ type Engine struct {
 
 func newEngine(bus *eventbus.Bus, rate int) *Engine {
 	// A posted Computation would run the systems twice, and a posted Activated would tell them what is not so.
-	(*mail.Bus)(bus).OutboundOnly(system.Began{}, system.Computation{}, system.Render{}, system.Restored{}, entity.Removed{},
+	(*named.Bus)(bus).OutboundOnly(system.Began{}, system.Computation{}, system.Render{}, system.Restored{}, entity.Removed{},
 		scene.Activated{}, scene.Deactivated{}, scene.Paused{}, scene.Resumed{}, scene.Transferred{}, scene.Renamed{})
 	return &Engine{
 		began:       eventbus.Of[system.Began](bus),

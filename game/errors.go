@@ -3,7 +3,7 @@ package game
 import (
 	"errors"
 
-	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Errors of a game's methods, for use with errors.Is.

@@ -3,19 +3,21 @@ package game
 import (
 	"errors"
 	"math/rand/v2"
+	"reflect"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/named"
+	"github.com/diorama/diorama/internal/propagate"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/internal/world"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/system/propagate"
+	transformSystems "github.com/diorama/diorama/system/propagate"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -23,14 +25,14 @@ import (
 type Game struct {
 	*scene.Stage
 
-	bus      *eventbus.Bus
-	hub      *dispatch.Hub
-	world    *store.World
-	host     *schedule.Host
-	engine   *Engine
-	passes   transform.Passes
-	config   config
-	upgrades []upgrade // by rising version
+	bus        *eventbus.Bus
+	hub        *dispatch.Hub
+	world      *ecs.World
+	host       *schedule.Host
+	engine     *Engine
+	propagator *propagate.Forest
+	config     config
+	upgrades   []upgrade // by rising version
 
 	measurers int // calls of Measure that have not been stopped
 
@@ -43,17 +45,17 @@ type Game struct {
 func New(opts ...Option) *Game {
 	c := option.Apply(config{seed: rand.Uint64(), rate: 60}, opts)
 	bus := eventbus.New()
-	host := schedule.NewHost(world.New((*mail.Bus)(bus).Hub(), c.seed), (*mail.Bus)(bus), c.seed)
+	host := schedule.NewHost(world.New((*named.Bus)(bus).Hub(), c.seed), (*named.Bus)(bus), c.seed)
 	g := &Game{
-		Stage:  scene.StageOf((*system.Context)(host.Founder())),
-		bus:    bus,
-		hub:    host.Hub(),
-		world:  host.World,
-		host:   host,
-		engine: newEngine(bus, c.rate),
-		passes: transform.PassesOf((*entity.World)(host.World)),
-		config: c,
-		inbox:  inbox{wake: make(chan struct{}, 1)},
+		Stage:      scene.StageOf((*system.Context)(host.Founder())),
+		bus:        bus,
+		hub:        host.Hub(),
+		world:      host.World,
+		host:       host,
+		engine:     newEngine(bus, c.rate),
+		propagator: newPropagator(host.World),
+		config:     c,
+		inbox:      inbox{wake: make(chan struct{}, 1)},
 	}
 	host.Hash, host.Propagate, host.TickRate = g.Hash, g.propagate, c.rate
 	g.link = bridge.Of(g.World())
@@ -62,6 +64,16 @@ func New(opts ...Option) *Game {
 		g.hub.Report(&Failure{Err: err})
 	}
 	return g
+}
+
+func newPropagator(w *ecs.World) *propagate.Forest {
+	return propagate.New(w, propagate.Kinds{
+		Plane:  w.KindOf(reflect.TypeFor[transform.Transform2d]()),
+		Space:  w.KindOf(reflect.TypeFor[transform.Transform3d]()),
+		Global: w.KindOf(reflect.TypeFor[transform.GlobalTransform]()),
+		Layer:  w.KindOf(reflect.TypeFor[transform.DrawLayer]()),
+		Ignore: w.KindOf(reflect.TypeFor[transform.Ignore]()),
+	})
 }
 
 func exposeEvents(b *eventbus.Bus) error {
@@ -78,7 +90,7 @@ func exposeEvents(b *eventbus.Bus) error {
 }
 
 func (g *Game) addBuiltins() (err error) {
-	for _, s := range propagate.Systems() {
+	for _, s := range transformSystems.Systems() {
 		err = errors.Join(err, g.Install(s))
 	}
 	return err

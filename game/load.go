@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -20,8 +20,8 @@ import (
 // the game's code takes a snapshot first, and goes back to that if it fails.
 type loader struct {
 	game    *Game
-	in      *saved.Game
-	file    *column.Decoder
+	in      *manifest.Game
+	file    *binary.Decoder
 	changes *schedule.Changes
 
 	id           schedule.SaveID
@@ -61,9 +61,9 @@ func (l *loader) check() error {
 	case g.config.err != nil:
 		return g.Err()
 	case l.version > g.Version():
-		return fmt.Errorf("%w: it is from version %d of the game, and this is version %d; see AddUpgrade", column.ErrNewer, l.version, g.Version())
+		return fmt.Errorf("%w: it is from version %d of the game, and this is version %d; see AddUpgrade", binary.ErrNewer, l.version, g.Version())
 	case l.in.TickRate != g.engine.rate:
-		return column.Mismatch("it ran at %d ticks a second, and this game at %d; see game.TickRate", l.in.TickRate, g.engine.rate)
+		return binary.Mismatch("it ran at %d ticks a second, and this game at %d; see game.TickRate", l.in.TickRate, g.engine.rate)
 	}
 	return nil
 }
@@ -73,7 +73,7 @@ func (l *loader) replaceState() error {
 		return err
 	}
 	s, err := l.decode(false)
-	if errors.Is(err, column.ErrUnmet) {
+	if errors.Is(err, binary.ErrUnmet) {
 		if err = l.inSavedGame(l.discoverTypes); err == nil {
 			s, err = l.decode(false)
 		}
@@ -83,7 +83,7 @@ func (l *loader) replaceState() error {
 	}
 	upgrading := l.version < l.game.Version()
 	if missing := l.plan.NeedsUpgrade(); missing != nil && !upgrading {
-		return column.Mismatch("%w, which the save lacks; do the same in a step given to AddUpgrade(%d, ...)", missing, l.version+1)
+		return binary.Mismatch("%w, which the save lacks; do the same in a step given to AddUpgrade(%d, ...)", missing, l.version+1)
 	}
 	if !upgrading && len(l.sceneChanges) == 0 && !l.plan.AddsHooks() {
 		l.game.become(s)
@@ -95,7 +95,7 @@ func (l *loader) replaceState() error {
 	l.game.become(s)
 	l.handlersRan = true
 	if err := cmp.Or(l.plan.EditThenRunOnEnter(l.update), l.game.Err()); err != nil {
-		return column.Mismatch("%w", err)
+		return binary.Mismatch("%w", err)
 	}
 	l.game.propagate()
 	return nil
@@ -135,7 +135,7 @@ func (l *loader) addMissingScenes(known schedule.Blueprints) error {
 		err = cmp.Or(err, l.game.AddScene(scene.New(id)))
 	}
 	if err != nil {
-		return column.Mismatch("%w", err)
+		return binary.Mismatch("%w", err)
 	}
 	return nil
 }
@@ -156,7 +156,7 @@ func (l *loader) decode(lenient bool) (s *Snapshot, err error) {
 	if err := l.plan.Import(&s.scenes, d, &s.world); err != nil {
 		return nil, err
 	}
-	s.posted, err = mail.Import(l.in.Posted, d)
+	s.posted, err = named.Import(l.in.Posted, d)
 	return s, err
 }
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/diorama/diorama/internal/meter"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/base/meter"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/system"
 )
 
@@ -75,7 +75,7 @@ func (g *Game) begin() error {
 		return fmt.Errorf("%w: it cannot be run from a handler, a loop over a cache or Do", ErrBusy)
 	}
 	g.running = true
-	g.hub.EpochStep = store.EpochStep
+	g.hub.EpochStep = ecs.EpochStep
 	return nil
 }
 
@@ -83,7 +83,7 @@ func (g *Game) end() {
 	g.running, g.host.InTick = false, false
 	g.world.SetRendering(false)
 	g.hub.EndRun()
-	g.hub.Epoch += store.EpochStep
+	g.hub.Epoch += ecs.EpochStep
 	g.hub.EpochStep = 0
 }
 
@@ -141,8 +141,8 @@ func (g *Game) tick() {
 
 // propagate starts a new epoch, since the passes run only when no pointer is still valid.
 func (g *Game) propagate() {
-	g.hub.Epoch += store.EpochStep
+	g.hub.Epoch += ecs.EpochStep
 	g.world.AuditAll()
-	g.passes.Flat()
-	g.passes.Trees()
+	g.propagator.Flat()
+	g.propagator.Trees()
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/schema"
-	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/system"
 )
 
@@ -21,9 +21,9 @@ import (
 type Snapshot struct {
 	game   *Game
 	tick   uint64
-	world  store.Snapshot
+	world  ecs.Snapshot
 	scenes schedule.Snapshot
-	posted mail.Posted
+	posted named.Posted
 }
 
 // Tick returns the number of ticks that the game had run.

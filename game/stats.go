@@ -8,8 +8,8 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/meter"
+	"github.com/diorama/diorama/internal/base/meter"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system"
 )

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 // Types lists the types that the game knows: those that it was given, and the

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -133,7 +133,7 @@ func (s *Stage) empty(scene *schedule.Scene) {
 }
 
 // detach makes roots of entities where they stand.
-func (s *Stage) detach(strays []store.ID) {
+func (s *Stage) detach(strays []ecs.ID) {
 	if len(strays) == 0 {
 		return
 	}

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // AddEntity makes an entity that the game owns. It is in no scene until it is
 // registered or entered, and outlives them all.
 func (s *Stage) AddEntity(components ...any) (entity.ID, error) {
-	id, err := s.world.Game().Spawn(&store.Recipe{Components: components})
+	id, err := s.world.Game().Spawn(&ecs.Recipe{Components: components})
 	return entity.ID(id), err
 }
 
@@ -20,7 +20,7 @@ func (s *Stage) Spawn(sceneID string, components ...any) (entity.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	id, err := scene.Home.Spawn(&store.Recipe{Components: components})
+	id, err := scene.Home.Spawn(&ecs.Recipe{Components: components})
 	return entity.ID(id), err
 }
 
@@ -37,7 +37,7 @@ func (s *Stage) Home(sceneID string) (*entity.Home, error) {
 func (s *Stage) GameHome() *entity.Home { return (*entity.Home)(s.world.Game()) }
 
 // RemoveEntity removes an entity and its descendants, and publishes entity.Removed for each.
-func (s *Stage) RemoveEntity(id entity.ID) error { return s.world.RemoveEntity(store.ID(id)) }
+func (s *Stage) RemoveEntity(id entity.ID) error { return s.world.RemoveEntity(ecs.ID(id)) }
 
 // RegisterEntity gives an entity to one system, a cache of which it must fit.
 // If it later loses a component it leaves the cache, and returns with it.
@@ -46,7 +46,7 @@ func (s *Stage) RegisterEntity(sceneID, systemName string, id entity.ID) error {
 	if err != nil {
 		return err
 	}
-	return inSystem(sceneID, systemName, m.Role().Register(store.ID(id)))
+	return inSystem(sceneID, systemName, m.Role().Register(ecs.ID(id)))
 }
 
 // DeregisterEntity takes an entity from one system. If it is entered in the
@@ -56,7 +56,7 @@ func (s *Stage) DeregisterEntity(sceneID, systemName string, id entity.ID) error
 	if err != nil {
 		return err
 	}
-	return inSystem(sceneID, systemName, m.Role().Deregister(store.ID(id)))
+	return inSystem(sceneID, systemName, m.Role().Deregister(ecs.ID(id)))
 }
 
 // Enter puts an entity and its present descendants in every system of a scene
@@ -77,7 +77,7 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 		return err
 	}
 	if !slices.ContainsFunc(s.tree, home.Admits) {
-		return inScene(sceneID, s.world.Errorf(store.ID(id), "%w", ErrNotRegistered))
+		return inScene(sceneID, s.world.Errorf(ecs.ID(id), "%w", ErrNotRegistered))
 	}
 	home.Leave(s.tree)
 	return nil
@@ -87,18 +87,18 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 // or registered. It asks about those scenes alone, in no fixed order, so match must change nothing.
 // It only reads, and may be called inside Parallel.
 func (s *Stage) InAnyScene(id entity.ID, match func(sceneID string) bool) bool {
-	return s.world.InAnyScene(store.ID(id), match)
+	return s.world.InAnyScene(ecs.ID(id), match)
 }
 
 // gather finds a scene, and lists an entity's tree in s.tree.
-func (s *Stage) gather(sceneID string, id entity.ID) (*store.Home, error) {
+func (s *Stage) gather(sceneID string, id entity.ID) (*ecs.Home, error) {
 	scene, err := s.scene(sceneID)
 	if err != nil {
 		return nil, err
 	}
-	if err := s.world.Editable(store.ID(id)); err != nil {
+	if err := s.world.Editable(ecs.ID(id)); err != nil {
 		return nil, inScene(sceneID, err)
 	}
-	s.tree = s.world.AppendTree(s.tree[:0], store.ID(id))
+	s.tree = s.world.AppendTree(s.tree[:0], ecs.ID(id))
 	return scene.Home, nil
 }

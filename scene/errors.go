@@ -4,14 +4,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 )
 
 // Errors of a stage's methods, for use with errors.Is.
 var (
 	// ErrUnknownScene means that no scene has the ID.
-	ErrUnknownScene = store.ErrNoScene
+	ErrUnknownScene = ecs.ErrNoScene
 	// ErrUnknownSystem means that the scene has no system of that name.
 	ErrUnknownSystem = schedule.ErrNoSystem
 	// ErrDuplicate means that a scene or a system has been added already.
@@ -23,11 +23,11 @@ var (
 	// ErrOrder means that Before and After contradict each other or the phases.
 	ErrOrder = schedule.ErrOrder
 	// ErrRegistered means that the entity is registered with the system already.
-	ErrRegistered = store.ErrRegistered
+	ErrRegistered = ecs.ErrRegistered
 	// ErrNotRegistered means that the entity is not in the system, or not in the scene.
-	ErrNotRegistered = store.ErrNotMember
+	ErrNotRegistered = ecs.ErrNotMember
 	// ErrUnfit means that the entity fits none of the system's caches.
-	ErrUnfit = store.ErrUnfit
+	ErrUnfit = ecs.ErrUnfit
 )
 
 func inScene(id string, err error) error {

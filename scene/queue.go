@@ -5,23 +5,23 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 )
 
 // wish is a scene change or a transfer, as it was asked for.
 type wish struct {
 	verb     verb
 	from, to string
-	entity   store.ID
+	entity   ecs.ID
 }
 
 // request is a wish that has been checked.
 type request struct {
 	wish
 	out, in *schedule.Scene
-	tree    []store.ID
+	tree    []ecs.ID
 }
 
 // queue holds the requests that wait, and the state that they will produce. The layout that they will produce is the host's Planned.
@@ -32,8 +32,8 @@ type queue struct {
 	lastChange int // one more than the index of the last request that is not a transfer
 	draining   bool
 
-	emptied   undoMap[*store.Home, emptying]
-	crossings undoMap[store.ID, crossing]
+	emptied   undoMap[*ecs.Home, emptying]
+	crossings undoMap[ecs.ID, crossing]
 	presence  undoMap[sceneEntity, presence]
 }
 

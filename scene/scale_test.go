@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/game/gametest"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )

@@ -3,7 +3,7 @@ package scene
 import (
 	"slices"
 
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/suggest"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/suggest"
 	"github.com/diorama/diorama/system"
 )
 
@@ -16,9 +16,9 @@ import (
 // A method that returns an error has changed nothing, except as [Populate] says.
 type Stage struct {
 	host    *schedule.Host
-	world   *store.World
+	world   *ecs.World
 	queue   queue
-	tree    []store.ID        // scratch for Enter and Leave
+	tree    []ecs.ID          // scratch for Enter and Leave
 	shifted []*schedule.Scene // scratch for pausing and resuming
 	// recent is the system named last. Registrations come in runs, and this saves two map lookups.
 	recent *schedule.Member

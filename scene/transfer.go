@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 )
 
 // Transfer moves an entity and its present descendants from one scene to
@@ -14,7 +14,7 @@ import (
 // owned, to owns. A registration with a system that to lacks waits, unused, for
 // a scene that has it.
 func (s *Stage) Transfer(id entity.ID, from, to string) error {
-	w := wish{verb: transfer, from: from, to: to, entity: store.ID(id)}
+	w := wish{verb: transfer, from: from, to: to, entity: ecs.ID(id)}
 	if err := s.ready(); err != nil {
 		return fmt.Errorf("transferring %s: %w", s.world.Describe(w.entity), err)
 	}
@@ -46,14 +46,14 @@ func (s *Stage) Transfer(id entity.ID, from, to string) error {
 
 // crossing is what the waiting transfers will do to an entity.
 type crossing struct {
-	last  wish        // the latest that named it
-	owner *store.Home // its new owner, if it gets one
-	since int         // the number of requests before it does
+	last  wish      // the latest that named it
+	owner *ecs.Home // its new owner, if it gets one
+	since int       // the number of requests before it does
 }
 
 type sceneEntity struct {
 	scene *schedule.Scene
-	id    store.ID
+	id    ecs.ID
 }
 
 // presence is what the waiting transfers will do to an entity's place in one scene.
@@ -65,7 +65,7 @@ const (
 	arriving
 )
 
-func (s *Stage) willHold(scene *schedule.Scene, id store.ID) bool {
+func (s *Stage) willHold(scene *schedule.Scene, id ecs.ID) bool {
 	if p := s.queue.presence.get(sceneEntity{scene, id}); p != unchanged {
 		return p == arriving
 	}
@@ -73,7 +73,7 @@ func (s *Stage) willHold(scene *schedule.Scene, id store.ID) bool {
 }
 
 // futureOwner returns the home that will own an entity after the waiting transfers, or nil for the game.
-func (s *Stage) futureOwner(id store.ID) *store.Home {
+func (s *Stage) futureOwner(id ecs.ID) *ecs.Home {
 	if owner := s.queue.crossings.get(id).owner; owner != nil {
 		return owner
 	}
@@ -81,12 +81,12 @@ func (s *Stage) futureOwner(id store.ID) *store.Home {
 }
 
 // doomed reports whether a waiting restart or removal takes an entity with it.
-func (s *Stage) doomed(id store.ID) bool {
+func (s *Stage) doomed(id ecs.ID) bool {
 	return s.queue.emptied.get(s.futureOwner(id)).end > s.queue.crossings.get(id).since
 }
 
 // foresee notes that an entity will cross, if it is in the scene that it would leave.
-func (s *Stage) foresee(id store.ID, from, to *schedule.Scene) {
+func (s *Stage) foresee(id ecs.ID, from, to *schedule.Scene) {
 	if !s.willHold(from, id) || s.doomed(id) {
 		return
 	}

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Cache reaches the entities of one system that have the components of V.
@@ -23,9 +23,9 @@ import (
 // loop that obtained them ends. The cache learns of structural changes when the
 // outermost handler returns, so a loop can meet an entity that has just been removed.
 type Cache[V any] struct {
-	query *store.Query
+	query *ecs.Query
 	hub   *dispatch.Hub
-	world *store.World
+	world *ecs.World
 	job   parallelJob[V]
 }
 
@@ -63,7 +63,7 @@ func (c *Cache[V]) batches(yield func(V) bool) {
 // so handling a batch twice must do no harm. What the loop itself writes through
 // its batches does not count.
 func (c *Cache[V]) Changed() iter.Seq[V] {
-	return func(yield func(V) bool) { c.changed(store.Writes, yield) }
+	return func(yield func(V) bool) { c.changed(ecs.Writes, yield) }
 }
 
 // Rearranged is [Cache.Changed] for structure rather than values. It yields the
@@ -71,21 +71,21 @@ func (c *Cache[V]) Changed() iter.Seq[V] {
 // any scene, gained or lost a component, changed its parent or had its DrawLayer
 // written. Those count from the next propagation on. It too may yield more.
 func (c *Cache[V]) Rearranged() iter.Seq[V] {
-	return func(yield func(V) bool) { c.changed(store.Rearrangements, yield) }
+	return func(yield func(V) bool) { c.changed(ecs.Rearrangements, yield) }
 }
 
-func (c *Cache[V]) changed(subject store.Subject, yield func(V) bool) {
+func (c *Cache[V]) changed(subject ecs.Subject, yield func(V) bool) {
 	if c.hub.RefuseParallel() {
 		return
 	}
 	var v V
-	var rows store.RowSet
+	var rows ecs.RowSet
 	question := c.query.Ask(subject)
-	hand := func(b store.Batch) bool {
+	hand := func(b ecs.Batch) bool {
 		c.query.HandChanged(b, unsafe.Pointer(&v), &question)
 		return yield(v)
 	}
-	if c.query.Unchanged(&question) || c.walk(func(b store.Batch) bool {
+	if c.query.Unchanged(&question) || c.walk(func(b ecs.Batch) bool {
 		if rows.Clear(); c.query.ChangedRows(b, &question, &rows) {
 			return hand(b)
 		}
@@ -105,7 +105,7 @@ func (c *Cache[V]) changed(subject store.Subject, yield func(V) bool) {
 // IDs yields the entities in the order of Batches. It counts as no write.
 func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 	return func(yield func(entity.ID) bool) {
-		c.walk(func(b store.Batch) bool {
+		c.walk(func(b ecs.Batch) bool {
 			for _, id := range b.IDs() {
 				if !yield(entity.ID(id)) {
 					return false
@@ -117,7 +117,7 @@ func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 }
 
 // walk holds the world still while it visits the batches, and reports whether it reached the end.
-func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
+func (c *Cache[V]) walk(visit func(ecs.Batch) bool) bool {
 	if c.hub.RefuseParallel() {
 		return false
 	}
@@ -132,7 +132,7 @@ func (c *Cache[V]) walk(visit func(store.Batch) bool) bool {
 }
 
 // Has reports whether an entity belongs in the cache. Unlike a loop, it sees structural changes at once.
-func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(store.ID(id)) }
+func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(ecs.ID(id)) }
 
 // Len is the number of entities that a loop would meet.
 func (c *Cache[V]) Len() int { return c.query.Len() }
@@ -141,7 +141,7 @@ func (c *Cache[V]) Len() int { return c.query.Len() }
 // once the change has reached the cache. It runs whatever the state of the scene.
 func (c *Cache[V]) OnEnter(f func(entity.ID)) {
 	if !c.hub.RefuseParallel() {
-		c.query.OnEnter(func(id store.ID) { f(entity.ID(id)) })
+		c.query.OnEnter(func(id ecs.ID) { f(entity.ID(id)) })
 	}
 }
 
@@ -149,6 +149,6 @@ func (c *Cache[V]) OnEnter(f func(entity.ID)) {
 // state of the scene. For one that is being removed, the components can still be read.
 func (c *Cache[V]) OnLeave(f func(entity.ID)) {
 	if !c.hub.RefuseParallel() {
-		c.query.OnLeave(func(id store.ID) { f(entity.ID(id)) })
+		c.query.OnLeave(func(id ecs.ID) { f(entity.ID(id)) })
 	}
 }

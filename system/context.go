@@ -7,8 +7,8 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 )
 
 // Context is one system's view of its game and scene. It is good for as long as the scene.
@@ -41,13 +41,13 @@ func (c *Context) Home() *entity.Home { return (*entity.Home)(c.member().Scene()
 
 // Spawn makes an entity that the system's scene owns and has entered.
 func (c *Context) Spawn(components ...any) (entity.ID, error) {
-	id, err := c.member().Scene().Home.Spawn(&store.Recipe{Components: components})
+	id, err := c.member().Scene().Home.Spawn(&ecs.Recipe{Components: components})
 	return entity.ID(id), err
 }
 
 // RemoveEntity removes an entity and its descendants.
 func (c *Context) RemoveEntity(id entity.ID) error {
-	return c.member().Host().World.RemoveEntity(store.ID(id))
+	return c.member().Host().World.RemoveEntity(ecs.ID(id))
 }
 
 // Fail ends the tick when the running handler returns, and the game reports err
@@ -73,14 +73,4 @@ func State[T any](c *Context) *T {
 // Snapshots, restores, restarts and the hash leave it alone.
 func Transient[T any](c *Context) *T {
 	return (*T)(c.member().Scene().Transient.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
-}
-
-// Turn tells the outermost handlers of ticks apart: each has a number of its own, which the handlers of
-// nested events share. It is 0 outside ticks. It is not state, and serves to
-// bring an index up to date once in a handler rather than at each use.
-func (c *Context) Turn() uint64 {
-	if host := c.member().Host(); host.InTick {
-		return host.Hub().Epoch
-	}
-	return 0
 }

@@ -3,8 +3,8 @@ package system
 import (
 	"errors"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Errors of a system's calls, for use with errors.Is.
@@ -14,7 +14,7 @@ var (
 	// ErrOption means that an option's argument is out of range, or does not suit the event.
 	ErrOption = errors.New("bad option")
 	// ErrRendering means that a Render handler tried to change the simulation.
-	ErrRendering = store.ErrRendering
+	ErrRendering = ecs.ErrRendering
 	// ErrParallel means that a function passed to [Cache.Parallel] used more than it may.
 	ErrParallel = dispatch.ErrParallel
 )

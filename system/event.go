@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
 )
 

@@ -3,8 +3,8 @@ package system
 import (
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/pool"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/base/pool"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // parallelRows is the largest batch of Parallel. It does not depend on the number of cores, so results cannot.
@@ -13,7 +13,7 @@ const parallelRows = 256
 type parallelJob[V any] struct {
 	cache   *Cache[V]
 	run     func(V)
-	batches []store.Batch
+	batches []ecs.Batch
 }
 
 func (j *parallelJob[V]) Do(i int) {
@@ -33,7 +33,7 @@ func (c *Cache[V]) Parallel(run func(V)) {
 	defer c.hub.Leave(c.hub.Enter())
 	j := &c.job
 	j.cache, j.run, j.batches = c, run, j.batches[:0]
-	c.walk(func(b store.Batch) bool {
+	c.walk(func(b ecs.Batch) bool {
 		var v V
 		c.query.Hand(b, unsafe.Pointer(&v))
 		j.batches = b.Split(j.batches, parallelRows)
@@ -57,7 +57,7 @@ func (c *Context) Parallel(parts int, run func(part int)) {
 	}
 }
 
-func runParallel(w *store.World, parts int, job pool.Job) {
+func runParallel(w *ecs.World, parts int, job pool.Job) {
 	w.Hub().SetParallel(true)
 	defer w.Hub().SetParallel(false)
 	w.Pool().Run(parts, job)

@@ -7,6 +7,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 )
 
 func TestATransientBelongsToOneSceneAndIsNotState(t *testing.T) {
@@ -39,10 +40,10 @@ func TestEachOutermostHandlerOfATickHasItsOwnTurn(t *testing.T) {
 	var context *system.Context
 	note := system.New("note", func(c *system.Context) error {
 		context = c
-		system.On(c, func(nested) { seen[c.Turn()]++ })
+		system.On(c, func(nested) { seen[intrinsic.HandlerSerial(c)]++ })
 		for range 2 {
 			system.On(c, func(system.Computation) {
-				seen[c.Turn()]++
+				seen[intrinsic.HandlerSerial(c)]++
 				system.Emit(c, nested{})
 			})
 		}
@@ -51,7 +52,7 @@ func TestEachOutermostHandlerOfATickHasItsOwnTurn(t *testing.T) {
 	if err := errors.Join(g.AddScene(scene.New("a")), g.AddSystem("a", note), g.ActivateScene("a"), g.Step(3)); err != nil {
 		t.Fatal(err)
 	}
-	if len(seen) != 6 || seen[0] != 0 || context.Turn() != 0 {
-		t.Errorf("three ticks of two handlers had the turns %v, and then %d", seen, context.Turn())
+	if len(seen) != 6 || seen[0] != 0 || intrinsic.HandlerSerial(context) != 0 {
+		t.Errorf("three ticks of two handlers had the turns %v, and then %d", seen, intrinsic.HandlerSerial(context))
 	}
 }

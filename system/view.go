@@ -8,17 +8,17 @@ import (
 	"strings"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // view is a cache's type, taken apart.
 type view struct {
-	fields  []store.Field
-	without []*store.Kind
+	fields  []ecs.Field
+	without []*ecs.Kind
 }
 
 // newQuery returns the query for V, or fails the system and returns one that stays empty.
-func newQuery[V any](c *Context) *store.Query {
+func newQuery[V any](c *Context) *ecs.Query {
 	w, t := c.member().Host().World, reflect.TypeFor[V]()
 	v, err := parseView(w, t)
 	if c.Scene() == "" {
@@ -35,7 +35,7 @@ func newQuery[V any](c *Context) *store.Query {
 	return c.member().NewQuery(name, v.fields, v.without)
 }
 
-func parseView(w *store.World, t reflect.Type) (v view, err error) {
+func parseView(w *ecs.World, t reflect.Type) (v view, err error) {
 	if w.Hub().Parallel() {
 		return v, ErrParallel
 	}
@@ -55,8 +55,8 @@ func parseView(w *store.World, t reflect.Type) (v view, err error) {
 	return v, nil
 }
 
-func (v *view) add(w *store.World, f reflect.StructField) error {
-	field, without := store.Field{Offset: f.Offset, Write: true}, false
+func (v *view) add(w *ecs.World, f reflect.StructField) error {
+	field, without := ecs.Field{Offset: f.Offset, Write: true}, false
 	words, tagged := f.Tag.Lookup("cache")
 	if !tagged && strings.Contains(string(f.Tag), "cache:") {
 		return errors.New(`its tag is malformed; write it as cache:"read"`)
@@ -84,7 +84,7 @@ func (v *view) add(w *store.World, f reflect.StructField) error {
 		return fmt.Errorf("it is a %v, and must be a slice", element)
 	}
 	if element == reflect.TypeFor[entity.ID]() && !without {
-		v.fields = append(v.fields, store.Field{Offset: f.Offset})
+		v.fields = append(v.fields, ecs.Field{Offset: f.Offset})
 		return nil
 	}
 	field.Kind = w.KindOf(element)

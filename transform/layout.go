@@ -3,7 +3,7 @@ package transform
 import (
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
 // The kernels read transforms in place. That is sound because the types hold

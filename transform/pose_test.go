@@ -9,8 +9,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
-	"github.com/diorama/diorama/internal/kernel"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/propagate/kernel"
+	"github.com/diorama/diorama/internal/testing/proptest"
 )
 
 // link is a 2D or 3D pose in a chain of parents and children.

@@ -2,8 +2,9 @@ package transform
 
 import (
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/kernel"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/propagate"
+	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
 // Reparent makes child the last child of parent, or a root if parent is zero,
@@ -11,7 +12,7 @@ import (
 // descendants that do keep theirs. Where a pose cannot be expressed under the
 // new parent it returns [ErrPose] and changes nothing.
 func Reparent(w *entity.World, child, parent entity.ID) error {
-	if err := (*store.World)(w).CanAdopt(store.ID(child), store.ID(parent)); err != nil {
+	if err := (*ecs.World)(w).CanAdopt(ecs.ID(child), ecs.ID(parent)); err != nil {
 		return err
 	}
 	if w.Parent(child) == parent {
@@ -27,9 +28,9 @@ func Reparent(w *entity.World, child, parent entity.ID) error {
 // Detach makes entities roots and leaves them where they are. Unlike [Reparent] it
 // accepts any pose: shear is dropped, and so is what a 2D entity has out of the XY plane.
 func Detach(w *entity.World, ids ...entity.ID) error {
-	s, poses := (*store.World)(w), make([][]kept, len(ids))
+	s, poses := (*ecs.World)(w), make([][]kept, len(ids))
 	for i, id := range ids {
-		if err := s.CanAdopt(store.ID(id), 0); err != nil {
+		if err := s.CanAdopt(ecs.ID(id), 0); err != nil {
 			return err
 		}
 		if w.Parent(id) != 0 {
@@ -52,11 +53,11 @@ type kept struct {
 
 // posesUnder returns the poses to set if child moves under parent, and the first that falls short.
 func posesUnder(w *entity.World, child, parent entity.ID) (poses []kept, failure error) {
-	f := forestOf(w)
-	from, to := f.Global(store.ID(w.Parent(child))), f.Global(store.ID(parent))
+	f := propagate.Of((*ecs.World)(w))
+	from, to := f.Global(ecs.ID(w.Parent(child))), f.Global(ecs.ID(parent))
 	for waiting := []entity.ID{child}; len(waiting) > 0; waiting = waiting[1:] {
 		id := waiting[0]
-		world, frame := f.Under(store.ID(id), &from), f.Frame(store.ID(id), to.Matrix())
+		world, frame := f.Under(ecs.ID(id), &from), f.Frame(ecs.ID(id), to.Matrix())
 		pose, err := poseFor(w, id, &frame, &world)
 		if pose == nil {
 			for below := range w.Children(id) {
@@ -65,7 +66,7 @@ func posesUnder(w *entity.World, child, parent entity.ID) (poses []kept, failure
 			continue
 		}
 		if err != nil && failure == nil {
-			failure = (*store.World)(w).Errorf(store.ID(id), "%w", err)
+			failure = (*ecs.World)(w).Errorf(ecs.ID(id), "%w", err)
 		}
 		poses = append(poses, kept{id, pose})
 	}

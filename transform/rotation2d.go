@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/propagate/kernel"
 	"github.com/diorama/diorama/transform/fmath"
 )
 

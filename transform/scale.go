@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/internal/kernel"
+	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
 // Scale2d is a factor for each axis. The zero value is a scale of 1.

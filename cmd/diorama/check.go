@@ -12,7 +12,7 @@ import (
 
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game/script"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 type checkCommand struct {

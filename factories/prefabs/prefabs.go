@@ -19,8 +19,8 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/suggest"
+	"github.com/diorama/diorama/internal/base/suggest"
+	"github.com/diorama/diorama/internal/codec/catalog"
 )
 
 // Library holds prefabs, and the component types that files may name. [New] makes one.

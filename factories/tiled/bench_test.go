@@ -17,7 +17,7 @@ import (
 
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )

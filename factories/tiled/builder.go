@@ -8,8 +8,8 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/factories/prefabs"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )

@@ -13,8 +13,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/factories/tiled"
-	"github.com/diorama/diorama/internal/must"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/must"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/system/render"
 )
 

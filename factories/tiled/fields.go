@@ -9,8 +9,8 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // amendment is a component, and the values that properties lay over it in turn.

@@ -10,7 +10,7 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/factories/prefabs"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
 )
@@ -90,12 +90,12 @@ func (m *Map) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if home == nil {
 		return 0, fmt.Errorf("%s: %w: the home is nil", m.name, factories.ErrPrefab)
 	}
-	w := (*store.Home)(home).World()
+	w := (*ecs.Home)(home).World()
 	defer w.Hub().Leave(w.Hub().Enter()) // hooks wait for the whole map
 	s := spawning{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.parts))}
 	if err := s.run(overrides); err != nil {
 		if s.ids[0] != 0 {
-			_ = w.RemoveEntity(store.ID(s.ids[0])) // it is alive, and the world has just taken a change
+			_ = w.RemoveEntity(ecs.ID(s.ids[0])) // it is alive, and the world has just taken a change
 		}
 		return 0, fmt.Errorf("%s: %w", m.name, err)
 	}

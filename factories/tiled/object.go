@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/catalog"
+	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"

@@ -7,7 +7,7 @@ import (
 
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/catalog"
+	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/transform"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/render"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/suggest"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/base/suggest"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // target returns the component that a property is for, as it stands, and the path to the field.

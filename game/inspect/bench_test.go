@@ -16,7 +16,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -55,7 +55,7 @@ func (in *Inspector) changed(value any, c change) (any, error) {
 	return in.codec.Replace(value, c.Path, items[0])
 }
 
-func (in *Inspector) apply(id store.ID, value any) error {
+func (in *Inspector) apply(id ecs.ID, value any) error {
 	w := in.game.World()
 	if err := cmp.Or(catalog.Validate(value), drawable(w, entity.ID(id), value)); err != nil {
 		return err

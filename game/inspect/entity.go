@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -67,7 +67,7 @@ func (in *Inspector) describe(id entity.ID, value any) component {
 	return c
 }
 
-func (in *Inspector) memberships(id store.ID) (all []membership) {
+func (in *Inspector) memberships(id ecs.ID) (all []membership) {
 	for _, scene := range hostOf(in.game).Scenes() {
 		if !scene.Home.Admits(id) {
 			all = append(all, membership{Scene: scene.Name, Why: "neither entered in the scene nor registered with any of its systems"})

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/base/recovered"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/system"
 )
 
@@ -60,7 +61,7 @@ func (e *ear) Hear(value any) {
 func (l *eventLog) describe(value any) (text string) {
 	defer func() {
 		if r := recover(); r != nil { // in the type's own MarshalText, say, which the game itself never calls
-			text = (&dispatch.Panic{Value: r}).Err().Error()
+			text = (&recovered.Panic{Value: r}).Err().Error()
 		}
 	}()
 	return l.codec.Format(value)

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game/inspect"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/render"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/option"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // Inspector is the server of one game's page.

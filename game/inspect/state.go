@@ -6,11 +6,11 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/bridge"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/store"
 )
 
-func storeOf(g *game.Game) *store.World { return (*store.World)(g.World()) }
+func storeOf(g *game.Game) *ecs.World { return (*ecs.World)(g.World()) }
 
 func hostOf(g *game.Game) *schedule.Host { return bridge.Of(g.World()).Host }
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 const (
@@ -36,7 +36,7 @@ type row struct {
 	Children bool
 }
 
-func rowOf(w *store.World, id store.ID) row {
+func rowOf(w *ecs.World, id ecs.ID) row {
 	r := row{ID: id.String(), Name: yamlform.Clip(w.Name(id)), Children: w.FirstChild(id.Index()) != 0}
 	for _, t := range w.TableOf(id).Types() {
 		r.Types = append(r.Types, t.String())
@@ -46,7 +46,7 @@ func rowOf(w *store.World, id store.ID) row {
 }
 
 // add adds an entity, and reports whether there is room for it.
-func (l *list) add(w *store.World, id store.ID) bool {
+func (l *list) add(w *ecs.World, id ecs.ID) bool {
 	if len(l.Rows) == pageRows {
 		l.Next = id.String()
 		return false
@@ -63,7 +63,7 @@ func indexIn(text string) uint32 {
 }
 
 // find returns the living entity that has an ID, such as 12v1.
-func find(w *store.World, text string) (store.ID, error) {
+func find(w *ecs.World, text string) (ecs.ID, error) {
 	if index := indexIn(text); index < w.Indexes() {
 		if id := w.IDAt(index); w.Alive(id) && id.String() == text {
 			return id, nil
@@ -82,7 +82,7 @@ func (in *Inspector) entities(v *visit, q listQuestion) (l list, err error) {
 	if len(words) > maxWords {
 		return l, fmt.Errorf("a search has %d words at most", maxWords)
 	}
-	s := search{world: w, words: words, next: indexIn(q.From), unmet: map[*store.Table][]string{}}
+	s := search{world: w, words: words, next: indexIn(q.From), unmet: map[*ecs.Table][]string{}}
 	for err == nil && !s.done {
 		err = v.do(func() error {
 			s.proceed(&l)
@@ -92,7 +92,7 @@ func (in *Inspector) entities(v *visit, q listQuestion) (l list, err error) {
 	return l, err
 }
 
-func (l *list) children(w *store.World, q listQuestion) error {
+func (l *list) children(w *ecs.World, q listQuestion) error {
 	parent, err := find(w, q.Parent)
 	if err != nil {
 		return err
@@ -111,13 +111,13 @@ const maxWords = 8
 
 // search goes through the entities by index. With no words it finds the roots.
 type search struct {
-	world *store.World
+	world *ecs.World
 	words []string
 	next  uint32
 	done  bool
 
-	unmet map[*store.Table][]string // the words that only a name could match
-	table *store.Table              // the latest, and its entry
+	unmet map[*ecs.Table][]string // the words that only a name could match
+	table *ecs.Table              // the latest, and its entry
 	rest  []string
 }
 
@@ -142,7 +142,7 @@ func (s *search) proceed(l *list) {
 }
 
 // exactly returns the entity whose ID or UUID is all of the search.
-func (s *search) exactly() (store.ID, bool) {
+func (s *search) exactly() (ecs.ID, bool) {
 	if len(s.words) != 1 {
 		return 0, false
 	}
@@ -154,7 +154,7 @@ func (s *search) exactly() (store.ID, bool) {
 }
 
 // matches reports whether each word is part of the entity's name, of its scene's, or of a component's.
-func (s *search) matches(id store.ID) bool {
+func (s *search) matches(id ecs.ID) bool {
 	if len(s.words) == 0 {
 		return s.world.ParentOf(id.Index()) == 0
 	}
@@ -168,7 +168,7 @@ func (s *search) matches(id store.ID) bool {
 	return !slices.ContainsFunc(s.rest, func(word string) bool { return !strings.Contains(name, word) })
 }
 
-func (s *search) unmetBy(t *store.Table) []string {
+func (s *search) unmetBy(t *ecs.Table) []string {
 	rest, known := s.unmet[t]
 	if !known {
 		text := t.Owner()

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/dispatch"
+	"github.com/diorama/diorama/internal/base/recovered"
 )
 
 const (
@@ -54,7 +54,7 @@ func (v *visit) do(f func() error) error {
 func (v *visit) timed(f func() error) (err error) {
 	defer func(start time.Time) {
 		if r := recover(); r != nil {
-			err = (&dispatch.Panic{Value: r}).Err()
+			err = (&recovered.Panic{Value: r}).Err()
 		}
 		v.spent, v.size = v.spent+time.Since(start), v.game.World().Len()
 	}(time.Now())

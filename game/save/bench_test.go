@@ -14,7 +14,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/transform"

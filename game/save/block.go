@@ -2,7 +2,7 @@ package save
 
 import (
 	"bytes"
-	"encoding/binary"
+	stdbinary "encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -12,8 +12,8 @@ import (
 	"github.com/fxamacker/cbor/v2"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
 )
 
 const (
@@ -21,13 +21,13 @@ const (
 	maxManifest     = 32 << 20
 )
 
-var le = binary.LittleEndian
+var le = stdbinary.LittleEndian
 
 // block is the manifest of one block.
 type block struct {
-	Shapes []column.Shape `cbor:"types,omitempty"`
+	Shapes []binary.Shape `cbor:"types,omitempty"`
 	Note   string         `cbor:"note,omitempty"`  // in the first block
-	Game   *saved.Game    `cbor:"game,omitempty"`  // of a save
+	Game   *manifest.Game `cbor:"game,omitempty"`  // of a save
 	Steps  []step         `cbor:"steps,omitempty"` // of a recording
 }
 
@@ -44,7 +44,7 @@ var sharedCodecs = sync.OnceValues(func() (c codecs, err error) {
 		zstd.WithEncoderConcurrency(2))
 	c.unpack, errs[1] = zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxSize))
 	c.manifests, errs[2] = cbor.DecOptions{
-		MaxArrayElements: saved.MaxList, DupMapKey: cbor.DupMapKeyEnforcedAPF, TagsMd: cbor.TagsForbidden,
+		MaxArrayElements: manifest.MaxList, DupMapKey: cbor.DupMapKeyEnforcedAPF, TagsMd: cbor.TagsForbidden,
 		ExtraReturnErrors: cbor.ExtraDecErrorUnknownField, UTF8: cbor.UTF8DecodeInvalid,
 		FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
 	}.DecMode()
@@ -64,7 +64,7 @@ func checksum(sizes, packed []byte) uint32 {
 }
 
 // appendBlock uses up the encoder.
-func appendBlock(file []byte, b *block, e *column.Encoder) ([]byte, error) {
+func appendBlock(file []byte, b *block, e *binary.Encoder) ([]byte, error) {
 	c, err := sharedCodecs()
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func appendBlock(file []byte, b *block, e *column.Encoder) ([]byte, error) {
 	if err := c.manifests.Wellformed(manifest); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrLimit, err)
 	}
-	if _, err := column.NewDecoder(e.Shapes, nil, nil); err != nil {
+	if _, err := binary.NewDecoder(e.Shapes, nil, nil); err != nil {
 		return nil, err
 	}
 	return c.appendPacked(file, e.Data, manifest), nil
@@ -98,7 +98,7 @@ func (c codecs) appendPacked(file, data, manifest []byte) []byte {
 	return file
 }
 
-func readBlock(r io.Reader, rules *column.Rules) (*block, *column.Decoder, error) {
+func readBlock(r io.Reader, rules *binary.Rules) (*block, *binary.Decoder, error) {
 	c, err := sharedCodecs()
 	if err != nil {
 		return nil, nil, err
@@ -111,9 +111,9 @@ func readBlock(r io.Reader, rules *column.Rules) (*block, *column.Decoder, error
 	if err := c.manifests.Unmarshal(manifest, b); errors.As(err, new(*cbor.MaxArrayElementsError)) {
 		return nil, nil, fmt.Errorf("%w: %w", ErrLimit, err)
 	} else if err != nil {
-		return nil, nil, column.Corrupt("its manifest: %w", err)
+		return nil, nil, binary.Corrupt("its manifest: %w", err)
 	}
-	d, err := column.NewDecoder(b.Shapes, data, rules)
+	d, err := binary.NewDecoder(b.Shapes, data, rules)
 	return b, d, err
 }
 
@@ -128,7 +128,7 @@ func (c codecs) readPacked(r io.Reader) (data, manifest []byte, err error) {
 	}
 	size := dataSize + manifestSize
 	if packedSize > size+size/64+1024 {
-		return nil, nil, column.Corrupt("%d bytes do not compress to %d", size, packedSize)
+		return nil, nil, binary.Corrupt("%d bytes do not compress to %d", size, packedSize)
 	}
 	var packed bytes.Buffer // it grows with what arrives, not with what the header claims
 	packed.Grow(int(min(packedSize, 16<<20)) + bytes.MinRead)
@@ -136,15 +136,15 @@ func (c codecs) readPacked(r io.Reader) (data, manifest []byte, err error) {
 		return nil, nil, cutShort(err)
 	}
 	if checksum(h[:12], packed.Bytes()) != le.Uint32(h[12:]) {
-		return nil, nil, column.Corrupt("its checksum is wrong")
+		return nil, nil, binary.Corrupt("its checksum is wrong")
 	}
 	const slack = 16 // with which the library takes its fast path to the end
 	all, err := c.unpack.DecodeAll(packed.Bytes(), make([]byte, 0, size+slack))
 	if err != nil {
-		return nil, nil, column.Corrupt("decompressing: %w", err)
+		return nil, nil, binary.Corrupt("decompressing: %w", err)
 	}
 	if uint64(len(all)) != size {
-		return nil, nil, column.Corrupt("it has %d bytes in place of %d", len(all), size)
+		return nil, nil, binary.Corrupt("it has %d bytes in place of %d", len(all), size)
 	}
 	return all[:dataSize], all[dataSize:], nil
 }

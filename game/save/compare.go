@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // comparison gathers the differences between two states.
@@ -69,7 +69,7 @@ func keysOf[V any](a, b map[string]V) []string {
 }
 
 // values compares a row of each of the named columns.
-func (c *comparison) values(d Difference, names []string, a map[string]*column.Tree, i int, b map[string]*column.Tree, j int) {
+func (c *comparison) values(d Difference, names []string, a map[string]*binary.Tree, i int, b map[string]*binary.Tree, j int) {
 	for _, name := range names {
 		report := func(field, left, right string) bool {
 			base, arguments, generic := strings.Cut(name, "[")
@@ -80,17 +80,17 @@ func (c *comparison) values(d Difference, names []string, a map[string]*column.T
 		}
 		switch left, right := a[name], b[name]; {
 		case left == nil:
-			report("", column.Absent, right.Format(j))
+			report("", binary.Absent, right.Format(j))
 		case right == nil:
-			report("", left.Format(i), column.Absent)
+			report("", left.Format(i), binary.Absent)
 		default:
-			column.Compare(left, i, right, j, report)
+			binary.Compare(left, i, right, j, report)
 		}
 	}
 }
 
 // singles compares columns of one value each: resources, scene states or events.
-func (c *comparison) singles(d Difference, a, b []column.Values) {
+func (c *comparison) singles(d Difference, a, b []binary.Values) {
 	left, err := c.a.trees(a, 1)
 	right, other := c.b.trees(b, 1)
 	if c.err = cmp.Or(c.err, err, other); c.err == nil {
@@ -109,8 +109,8 @@ func (c *comparison) entities() {
 	for i := 1; i < max(len(c.a.places), len(c.b.places)) && !c.full(); i++ {
 		a, b := c.a.place(i), c.b.place(i)
 		if a.id != b.id {
-			c.only(c.a, a.id, "alive", column.Absent)
-			c.only(c.b, b.id, column.Absent, "alive")
+			c.only(c.a, a.id, "alive", binary.Absent)
+			c.only(c.b, b.id, binary.Absent, "alive")
 		}
 		if a.id != b.id || a.id == 0 {
 			continue
@@ -141,15 +141,15 @@ func (c *comparison) entities() {
 }
 
 // only reports an entity that one side alone has, if there is one.
-func (c *comparison) only(s *side, id store.ID, a, b string) {
+func (c *comparison) only(s *side, id ecs.ID, a, b string) {
 	if id != 0 {
 		c.add(Difference{Of: s.Describe(id), Entity: entity.ID(id)}, "", a, b)
 	}
 }
 
 func (c *comparison) scenes() {
-	byName := func(s *side) (scenes map[string]saved.Scene, order []string) {
-		scenes = map[string]saved.Scene{}
+	byName := func(s *side) (scenes map[string]manifest.Scene, order []string) {
+		scenes = map[string]manifest.Scene{}
 		for _, scene := range s.Stage.Scenes {
 			scenes[scene.Name], order = scene, append(order, scene.Name)
 		}
@@ -172,7 +172,7 @@ func (c *comparison) scenes() {
 	}
 }
 
-func systemsOf(s saved.Scene) (names []string) {
+func systemsOf(s manifest.Scene) (names []string) {
 	for _, system := range s.Systems {
 		if names = append(names, system.Name); system.Disabled {
 			names = append(names, "(disabled)")

@@ -2,7 +2,7 @@ package save_test
 
 import (
 	"bytes"
-	"encoding/binary"
+	stdbinary "encoding/binary"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -13,9 +13,9 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/must"
-	format "github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	format "github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/transform"
 )
@@ -55,19 +55,19 @@ type forgery struct {
 	data *[]byte
 }
 
-func (f forgery) series(values ...uint64) column.Series {
-	s, last := column.Series{Count: len(values), At: len(*f.data)}, uint64(0)
+func (f forgery) series(values ...uint64) binary.Series {
+	s, last := binary.Series{Count: len(values), At: len(*f.data)}, uint64(0)
 	for _, v := range values {
-		*f.data, last = binary.AppendVarint(*f.data, int64(v-last)), v
+		*f.data, last = stdbinary.AppendVarint(*f.data, int64(v-last)), v
 	}
 	s.Size = len(*f.data) - s.At
 	return s
 }
 
 // values writes a column of any type.
-func values[T any](f forgery, all ...T) column.Values {
-	e := column.Encoder{Shapes: f.Shapes, Data: *f.data}
-	v, err := column.Write(&e, all)
+func values[T any](f forgery, all ...T) binary.Values {
+	e := binary.Encoder{Shapes: f.Shapes, Data: *f.data}
+	v, err := binary.Write(&e, all)
 	if err != nil {
 		panic(err)
 	}
@@ -76,7 +76,7 @@ func values[T any](f forgery, all ...T) column.Values {
 }
 
 // raw writes a column of a type with bytes of our own.
-func raw[T any](f forgery, count int, data ...byte) column.Values {
+func raw[T any](f forgery, count int, data ...byte) binary.Values {
 	v := values[T](f)
 	v.Count, v.Size, *f.data = count, len(data), append(*f.data, data...)
 	return v
@@ -108,10 +108,10 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 	labels := func(all ...format.Label) func(forgery) {
 		return inWorld(func(f forgery, w *world) { w.Labels = values(f, all...) })
 	}
-	with := func(component func(forgery) column.Values) func(forgery) {
+	with := func(component func(forgery) binary.Values) func(forgery) {
 		return inGroup(func(f forgery, g *format.Group) { g.Components = append(g.Components, component(f)) })
 	}
-	resource := func(value func(forgery) column.Values) func(forgery) {
+	resource := func(value func(forgery) binary.Values) func(forgery) {
 		return inWorld(func(f forgery, w *world) { w.Resources = append(w.Resources, value(f)) })
 	}
 	inScene := func(edit func(forgery, *format.Scene)) func(forgery) {
@@ -149,16 +149,16 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		{"entered twice", inGroup(func(_ forgery, g *format.Group) { g.Entered = []string{"s", "s"} }), save.ErrCorrupt, "twice"},
 		{"excluded and not entered", inGroup(func(_ forgery, g *format.Group) { g.Excluded = []format.Role{{Scene: "s", System: "x"}} }),
 			save.ErrCorrupt, "not entered"},
-		{"a component twice", with(func(f forgery) column.Values { return values(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
-		{"both transforms", with(func(f forgery) column.Values { return values(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},
-		{"a derived component", with(func(f forgery) column.Values { return values(f, make([]transform.GlobalTransform, 3)...) }),
+		{"a component twice", with(func(f forgery) binary.Values { return values(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
+		{"both transforms", with(func(f forgery) binary.Values { return values(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},
+		{"a derived component", with(func(f forgery) binary.Values { return values(f, make([]transform.GlobalTransform, 3)...) }),
 			save.ErrMismatch, "GlobalTransform"},
-		{"a bool of 2", resource(func(f forgery) column.Values { return raw[Tagged[bool]](f, 1, 2) }), save.ErrCorrupt, "bool"},
-		{"a key twice", resource(func(f forgery) column.Values { return raw[Tagged[map[int8]Marker]](f, 1, 3, 7, 7) }), save.ErrCorrupt, "twice"},
-		{"a value that its type rejects", resource(func(f forgery) column.Values { return raw[Huge](f, 1, 2, 0xff) }), save.ErrCorrupt, "Huge"},
-		{"an endless slice", resource(func(f forgery) column.Values { return raw[Tagged[[]Marker]](f, 1, 0xff, 0xff, 0xff, 0xff, 0x7f) }),
+		{"a bool of 2", resource(func(f forgery) binary.Values { return raw[Tagged[bool]](f, 1, 2) }), save.ErrCorrupt, "bool"},
+		{"a key twice", resource(func(f forgery) binary.Values { return raw[Tagged[map[int8]Marker]](f, 1, 3, 7, 7) }), save.ErrCorrupt, "twice"},
+		{"a value that its type rejects", resource(func(f forgery) binary.Values { return raw[Huge](f, 1, 2, 0xff) }), save.ErrCorrupt, "Huge"},
+		{"an endless slice", resource(func(f forgery) binary.Values { return raw[Tagged[[]Marker]](f, 1, 0xff, 0xff, 0xff, 0xff, 0x7f) }),
 			save.ErrLimit, "elements"},
-		{"slices nested too deep", resource(func(f forgery) column.Values { return raw[Nest](f, 1, append(bytes.Repeat([]byte{2}, 1001), 0)...) }),
+		{"slices nested too deep", resource(func(f forgery) binary.Values { return raw[Nest](f, 1, append(bytes.Repeat([]byte{2}, 1001), 0)...) }),
 			save.ErrLimit, "too deep"},
 		{"a type within itself", func(f forgery) { f.Shapes[0].Fields[0].Shape = 0 }, save.ErrLimit, "contains itself"},
 		{"a type that is not listed", func(f forgery) { f.Shapes[0].Fields[0].Shape = 999 }, save.ErrCorrupt, "malformed"},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/codec/binary"
 )
 
 // MaxDifferences is the most that one comparison lists.
@@ -62,8 +62,8 @@ func Diff(a, b *game.Game) ([]Difference, error) {
 
 // DiffSaves is [Diff] for two saves, as from two machines. It needs no game and none of their types.
 func DiffSaves(a, b io.Reader) ([]Difference, error) {
-	left, err := readSave(a, &column.Rules{})
-	right, other := readSave(b, &column.Rules{})
+	left, err := readSave(a, &binary.Rules{})
+	right, other := readSave(b, &binary.Rules{})
 	if err = cmp.Or(err, other); err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 const roleVariable, pathVariable = "DIORAMA_TEST_ROLE", "DIORAMA_TEST_PATH"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/codec/binary"
 )
 
 // A file is a header and then blocks. docs/format.md describes both.
@@ -27,7 +27,7 @@ func readHeader(r io.Reader, kind byte) (version int, err error) {
 	var h [headerSize]byte
 	n, err := io.ReadFull(r, h[:])
 	if n = min(n, len(magic)); string(h[:n]) != magic[:n] {
-		return 0, column.Corrupt("it is not a Diorama file")
+		return 0, binary.Corrupt("it is not a Diorama file")
 	}
 	version = int(le.Uint16(h[len(magic)+1:]))
 	switch found := h[len(magic)]; {
@@ -36,12 +36,12 @@ func readHeader(r io.Reader, kind byte) (version int, err error) {
 	case version > formatVersion:
 		return 0, fmt.Errorf("%w: it has format %d, and this program reads up to %d", ErrNewer, version, formatVersion)
 	case version == 0, found != aSave && found != aRecording:
-		return 0, column.Corrupt("its header is damaged")
+		return 0, binary.Corrupt("its header is damaged")
 	case kind == eitherKind:
 	case found != kind && kind == aSave:
-		return 0, column.Mismatch("it is a recording, not a save")
+		return 0, binary.Mismatch("it is a recording, not a save")
 	case found != kind:
-		return 0, column.Mismatch("it is a save, not a recording")
+		return 0, binary.Mismatch("it is a save, not a recording")
 	}
 	return version, nil
 }
@@ -60,7 +60,7 @@ func readEnd(r io.Reader) error {
 		return nil
 	}
 	if err == nil {
-		return column.Corrupt("something follows its end")
+		return binary.Corrupt("something follows its end")
 	}
 	return err
 }

@@ -5,8 +5,8 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/schedule"
 )
 
@@ -15,7 +15,7 @@ import (
 type Option func(*options)
 
 type options struct {
-	rules                         column.Rules
+	rules                         binary.Rules
 	changes                       schedule.Changes
 	skipLate, detailed, unchecked bool
 	evenIfFailed                  bool
@@ -27,7 +27,7 @@ type options struct {
 // optionsFor applies the options of a call, and checks its game.
 func optionsFor(g *game.Game, opts []Option) (*options, error) {
 	o := option.Apply(options{
-		rules:   column.Rules{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
+		rules:   binary.Rules{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
 		changes: schedule.Changes{Scenes: map[string]string{}, Systems: map[string]string{}},
 	}, opts)
 	o.require(g != nil, "the game is nil")

@@ -7,7 +7,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/rewind"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 // waysBack each keep a game's present, and return what goes back to it.

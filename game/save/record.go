@@ -8,20 +8,20 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/system/input"
 )
 
 // step is a tick of a recording, or its end.
 type step struct {
-	Jump     *saved.Game     `cbor:"jump,omitempty"`     // the state before, if the step before did not leave it so
-	Bindings *column.Values  `cbor:"bindings,omitempty"` // likewise, and always with Jump
-	Events   []column.Values `cbor:"events,omitempty"`   // that the tick delivered, or that wait at the end
+	Jump     *manifest.Game  `cbor:"jump,omitempty"`     // the state before, if the step before did not leave it so
+	Bindings *binary.Values  `cbor:"bindings,omitempty"` // likewise, and always with Jump
+	Events   []binary.Values `cbor:"events,omitempty"`   // that the tick delivered, or that wait at the end
 	Inputs   []int           `cbor:"inputs,omitempty"`   // at the end, the indexes of the events that came from outside
 	Digest   uint64          `cbor:"hash"`
-	After    *saved.Game     `cbor:"after,omitempty"`
+	After    *manifest.Game  `cbor:"after,omitempty"`
 	Failed   bool            `cbor:"failed,omitempty"`
 	End      bool            `cbor:"end,omitempty"`
 }
@@ -41,7 +41,7 @@ type Recorder struct {
 	out     io.Writer
 	err     error // the first, which ends the recording
 
-	encoder  column.Encoder
+	encoder  binary.Encoder
 	steps    []step
 	columns  int
 	current  step
@@ -113,7 +113,7 @@ func (w *recording) Before() {
 		r.current.Jump, r.digest = r.state(), digest
 	}
 	if now := input.Of(r.game.World()).Bindings(); r.current.Jump != nil || !sameBindings(now, r.bindings) {
-		values, err := column.Write(&r.encoder, []input.Bindings{now})
+		values, err := binary.Write(&r.encoder, []input.Bindings{now})
 		r.current.Bindings = &values
 		r.fail(err)
 	}
@@ -140,17 +140,17 @@ func (w *recording) After() {
 	r.finishStep(r.failed)
 }
 
-func (r *Recorder) state() *saved.Game { return r.keep(r.link.Save(&r.encoder, r.options.skipLate)) }
+func (r *Recorder) state() *manifest.Game { return r.keep(r.link.Save(&r.encoder, r.options.skipLate)) }
 
 // keep takes the result of an export, and counts its columns towards the size of the block.
-func (r *Recorder) keep(state *saved.Game, err error) *saved.Game {
+func (r *Recorder) keep(state *manifest.Game, err error) *manifest.Game {
 	if r.fail(err); err == nil {
 		r.columns += len(state.World.Groups) + len(state.Stage.Scenes) + len(state.Posted)
 	}
 	return state
 }
 
-func (r *Recorder) noteEvents(events mail.Posted) {
+func (r *Recorder) noteEvents(events named.Posted) {
 	if r.err == nil {
 		columns, err := events.Export(&r.encoder)
 		r.current.Events, r.columns = columns, r.columns+len(columns)
@@ -183,6 +183,6 @@ func (r *Recorder) flush() {
 	}
 	clear(r.steps)
 	r.options.note = ""
-	r.steps, r.columns, r.encoder = r.steps[:0], 0, column.Encoder{}
+	r.steps, r.columns, r.encoder = r.steps[:0], 0, binary.Encoder{}
 	r.fail(err)
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/mail"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/system/input"
 )
 
@@ -45,7 +45,7 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 			return errors.Join(p.failure(), p.at(err))
 		}
 		if len(b.Steps) == 0 || b.Game != nil || !p.started && b.Steps[0].Jump == nil {
-			return column.Corrupt("a block has no ticks, or the first has no state")
+			return binary.Corrupt("a block has no ticks, or the first has no state")
 		}
 		p.file, p.events = d, nil
 		for i := range b.Steps {
@@ -68,12 +68,12 @@ type replayer struct {
 	input   *input.State
 	format  int // the version of the file
 	started bool
-	due     mail.Posted  // in this step
+	due     named.Posted // in this step
 	rebound bool         // format 1 only: the last hash covered custom bindings
 	surplus reflect.Type // of an event that a handler posted, and the recording does not have
 
-	file   *column.Decoder // of the block
-	events *column.Decoder // the same, for the types that the game knew at the last try
+	file   *binary.Decoder // of the block
+	events *binary.Decoder // the same, for the types that the game knew at the last try
 }
 
 func (*replayer) Before() {}
@@ -117,7 +117,7 @@ func (p *replayer) play(s *step) (done bool, err error) {
 		if err := p.link.Import(s.Jump, p.file, &p.options.changes); err != nil {
 			return true, p.at(err)
 		}
-		p.link.Bus.SetPosted(mail.Posted{}) // the step has those that matter
+		p.link.Bus.SetPosted(named.Posted{}) // the step has those that matter
 		p.started = true
 	}
 	if p.arrived() {
@@ -150,31 +150,31 @@ func (p *replayer) bind(s *step) error {
 	case s.Bindings == nil:
 		return nil
 	case s.Bindings.Count != 1:
-		return column.Corrupt("a tick has %d tables of bindings", s.Bindings.Count)
+		return binary.Corrupt("a tick has %d tables of bindings", s.Bindings.Count)
 	default:
-		bindings, err = column.Read[input.Bindings](p.file, *s.Bindings)
+		bindings, err = binary.Read[input.Bindings](p.file, *s.Bindings)
 	}
 	if err != nil {
 		return err
 	}
 	if err := p.input.SetBindings(bindings[0]); err != nil {
-		return column.Corrupt("its key bindings: %w", err)
+		return binary.Corrupt("its key bindings: %w", err)
 	}
 	return nil
 }
 
 // readEvents decodes a step's events. If that fails, it tries again with any types that the game has met since.
-func (p *replayer) readEvents(s *step) (events mail.Posted, err error) {
+func (p *replayer) readEvents(s *step) (events named.Posted, err error) {
 	if len(s.Events) == 0 {
 		return events, nil
 	}
 	if p.events != nil {
-		if events, err = mail.Import(s.Events, p.events, s.Inputs...); err == nil {
+		if events, err = named.Import(s.Events, p.events, s.Inputs...); err == nil {
 			return events, nil
 		}
 	}
 	p.events = p.link.Decoder(p.file, false)
-	return mail.Import(s.Events, p.events, s.Inputs...)
+	return named.Import(s.Events, p.events, s.Inputs...)
 }
 
 // check returns a Divergence unless the game is as the step left it.
@@ -185,9 +185,9 @@ func (p *replayer) check(s *step) error {
 	d := &Divergence{Tick: p.game.Engine().Tick()}
 	switch {
 	case s.Failed && p.game.Err() == nil:
-		d.Differences = []Difference{{Of: "the game", Field: "failure", A: "present", B: column.Absent}}
+		d.Differences = []Difference{{Of: "the game", Field: "failure", A: "present", B: binary.Absent}}
 	case p.surplus != nil:
-		d.Differences = []Difference{{Of: "posted event", Type: p.surplus.String(), A: column.Absent, B: "present"}}
+		d.Differences = []Difference{{Of: "posted event", Type: p.surplus.String(), A: binary.Absent, B: "present"}}
 	case p.format == 1 && p.matchesFormat1Hash(s.Digest), p.format > 1 && p.link.Digest() == s.Digest:
 		return nil
 	}

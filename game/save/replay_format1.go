@@ -1,9 +1,9 @@
 package save
 
 import (
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/system/input"
 )
 
@@ -11,11 +11,11 @@ import (
 // said that they had ever been set, and Stale that they had been set since input was last processed.
 
 // format1Bindings returns the one table of bindings that a recorded state had.
-func (p *replayer) format1Bindings(game *saved.Game) ([]input.Bindings, error) {
+func (p *replayer) format1Bindings(game *manifest.Game) ([]input.Bindings, error) {
 	var state input.State
 	for _, resource := range game.World.Resources {
 		if name, _ := p.file.Name(resource); name == schema.For[input.State]().Name && resource.Count == 1 { // the load has checked each name
-			states, err := column.Read[input.State](p.file, resource)
+			states, err := binary.Read[input.State](p.file, resource)
 			if err != nil {
 				return nil, err
 			}

@@ -9,27 +9,27 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/codec/binary"
 )
 
 // Errors of this package, for use with errors.Is.
 var (
 	// ErrUnsavable means that the game has failed, or holds something that a file cannot.
-	ErrUnsavable = column.ErrUnsavable
+	ErrUnsavable = binary.ErrUnsavable
 	// ErrCorrupt means that a file is damaged, or is not ours.
-	ErrCorrupt = column.ErrCorrupt
+	ErrCorrupt = binary.ErrCorrupt
 	// ErrTruncated means that a file ends too soon. It wraps ErrCorrupt.
-	ErrTruncated = column.Corrupt("it is cut short")
+	ErrTruncated = binary.Corrupt("it is cut short")
 	// ErrNewer means that a later version of Diorama, or of the game, wrote the file.
-	ErrNewer = column.ErrNewer
+	ErrNewer = binary.ErrNewer
 	// ErrMismatch means that a file has types, scenes or systems that the game does not, or the other way round.
-	ErrMismatch = column.ErrMismatch
+	ErrMismatch = binary.ErrMismatch
 	// ErrLimit means that a game or a file is past a limit.
-	ErrLimit = column.ErrLimit
+	ErrLimit = binary.ErrLimit
 )
 
 // MaxSize limits a save before compression, and also the memory that its values take.
-const MaxSize = column.MaxBytes
+const MaxSize = binary.MaxBytes
 
 // Write saves a game, between ticks, with one call of w's Write.
 // A game that has failed may be halfway through a tick, so it is refused with
@@ -64,7 +64,7 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	}
 	b := spare.Get().(*buffers)
 	defer spare.Put(b)
-	e := column.Encoder{Data: b.data[:0]}
+	e := binary.Encoder{Data: b.data[:0]}
 	state, err := bridge.Of(g.World()).Save(&e, o.skipLate)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	return bridge.Of(g.World()).Import(s.Game, s.file, &o.changes)
 }
 
-func readSave(r io.Reader, rules *column.Rules) (state, error) {
+func readSave(r io.Reader, rules *binary.Rules) (state, error) {
 	if _, err := readHeader(r, aSave); err != nil {
 		return state{}, err
 	}
@@ -109,7 +109,7 @@ func readSave(r io.Reader, rules *column.Rules) (state, error) {
 		return state{}, err
 	}
 	if b.Game == nil || b.Steps != nil {
-		return state{}, column.Corrupt("it holds no game")
+		return state{}, binary.Corrupt("it holds no game")
 	}
 	return state{b.Game, d}, nil
 }

@@ -9,7 +9,7 @@ import (
 	"io/fs"
 	"syscall/js"
 
-	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/codec/binary"
 )
 
 // storageKey is a shelf in a browser's localStorage, which holds text and replaces an item whole or not at all.
@@ -29,7 +29,7 @@ func (k storageKey) open() (io.ReadCloser, error) {
 	}
 	file, err := base64.StdEncoding.DecodeString(item.String())
 	if err != nil {
-		return nil, column.Corrupt("it is not base64")
+		return nil, binary.Corrupt("it is not base64")
 	}
 	return io.NopCloser(bytes.NewReader(file)), nil
 }

@@ -6,17 +6,17 @@ import (
 	"strings"
 
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/grow"
-	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // state is a game in the terms of a file.
 type state struct {
-	*saved.Game
-	file *column.Decoder
+	*manifest.Game
+	file *binary.Decoder
 }
 
 func stateOf(g *game.Game) (s state, err error) {
@@ -24,30 +24,30 @@ func stateOf(g *game.Game) (s state, err error) {
 	if err != nil {
 		return s, err
 	}
-	var e column.Encoder
+	var e binary.Encoder
 	if s.Game, err = bridge.Of(g.World()).Export(&e); err != nil {
 		return s, err
 	}
-	s.file, err = column.NewDecoder(e.Shapes, e.Data, &o.rules)
+	s.file, err = binary.NewDecoder(e.Shapes, e.Data, &o.rules)
 	return s, err
 }
 
 // side is one of the two states of a comparison, indexed by entity.
 type side struct {
 	state
-	*store.Census
-	columns []map[string]*column.Tree // of each group, by type
+	*ecs.Census
+	columns []map[string]*binary.Tree // of each group, by type
 	places  []place                   // by entity index
 }
 
 // place is where an entity's values are.
 type place struct {
-	id         store.ID
+	id         ecs.ID
 	group, row int
 }
 
 func (s state) index() (*side, error) {
-	census, err := store.ReadCensus(&s.World, s.file)
+	census, err := ecs.ReadCensus(&s.World, s.file)
 	if err != nil {
 		return nil, err
 	}
@@ -67,12 +67,12 @@ func (s state) index() (*side, error) {
 }
 
 // trees parses columns of so many values each, by the names of their types.
-func (s state) trees(columns []column.Values, count int) (map[string]*column.Tree, error) {
-	trees := map[string]*column.Tree{}
+func (s state) trees(columns []binary.Values, count int) (map[string]*binary.Tree, error) {
+	trees := map[string]*binary.Tree{}
 	for _, v := range columns {
 		name, err := s.file.Name(v)
 		if err == nil && v.Count != count {
-			err = column.Corrupt("there are %d values of %s in place of %d", v.Count, name, count)
+			err = binary.Corrupt("there are %d values of %s in place of %d", v.Count, name, count)
 		}
 		if err == nil {
 			trees[name], err = s.file.Parse(v)

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/column"
+	"github.com/diorama/diorama/internal/codec/binary"
 )
 
 // The options in this file tell a load how the game has changed since a save was written.
@@ -29,7 +29,7 @@ func Move(from, to string) Option {
 func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
 	return func(o *options) {
 		o.require(convert != nil, "the function given to Migrate is nil")
-		o.rules.Migrations = append(o.rules.Migrations, column.Migration{
+		o.rules.Migrations = append(o.rules.Migrations, binary.Migration{
 			Name: name, From: reflect.TypeFor[Old](), To: reflect.TypeFor[New](),
 			Convert: func(from, to unsafe.Pointer) (err error) {
 				*(*New)(to), err = convert(*(*Old)(from))

@@ -4,9 +4,9 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 func readSet(p *player, n yamlform.Node) (action, error) {
@@ -36,7 +36,7 @@ func (p *player) has(id entity.ID, t reflect.Type) bool {
 }
 
 func (p *player) removeType(id entity.ID, t reflect.Type) error {
-	return (*store.World)(p.game.World()).RemoveType(store.ID(id), t)
+	return (*ecs.World)(p.game.World()).RemoveType(ecs.ID(id), t)
 }
 
 func readUnset(p *player, n yamlform.Node) (action, error) {

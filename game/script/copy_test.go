@@ -8,7 +8,7 @@ import (
 
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/script"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 func TestAnEntityOfEveryBuiltInSystemCanBeCopiedToAnotherGame(t *testing.T) {

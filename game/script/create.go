@@ -9,7 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // create makes listed entities, given parents first: all of them at the start, or a scene's at its restart.

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // readEvent returns the type of the event named n. For an unknown event in a

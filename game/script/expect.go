@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // expectKeys is an expectation as it is written.
@@ -167,7 +167,7 @@ func (x *expectation) readResource() (action, error) {
 	}
 	_, err = x.readValue(x.Value, t)
 	return func() error {
-		actual := reflect.NewAt(t, (*store.World)(x.game.World()).Resource(t)).Elem()
+		actual := reflect.NewAt(t, (*ecs.World)(x.game.World()).Resource(t)).Elem()
 		return x.compare("resource "+x.Resource.Text(), x.Value, actual.Interface())
 	}, yamlform.Within(x.Resource.Text(), err)
 }

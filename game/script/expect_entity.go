@@ -7,8 +7,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/transform"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/input"
 )
 

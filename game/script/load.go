@@ -8,7 +8,7 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/internal/audit"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // document is the top level of a script.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/diorama/diorama/factories/prefabs"
 	"github.com/diorama/diorama/factories/tiled"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/render"
 )
 

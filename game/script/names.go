@@ -8,8 +8,8 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/store"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -114,7 +114,7 @@ func (p *player) living(name entityName) (entity.ID, error) {
 func (p *player) learnTypes() {
 	byName := map[string][]reflect.Type{}
 	w := p.game.World()
-	for _, t := range slices.Concat((*store.World)(w).Types(), bridge.Of(w).GivenTypes()) {
+	for _, t := range slices.Concat((*ecs.World)(w).Types(), bridge.Of(w).GivenTypes()) {
 		if t != reflect.TypeFor[transform.GlobalTransform]() && !slices.Contains(byName[t.Name()], t) {
 			byName[t.Name()] = append(byName[t.Name()], t)
 		}

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/game/internal/folder"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
 
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // orderListed puts parents before their children, and otherwise keeps the order of the file.

@@ -8,8 +8,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 )

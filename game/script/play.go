@@ -8,7 +8,7 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/internal/folder"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // ErrUnmet is wrapped by the error of a script in which an expectation did not

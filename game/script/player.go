@@ -8,7 +8,7 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // maxFaults is how many faults of one script are reported.

@@ -3,8 +3,8 @@ package script
 import (
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // slot is a moment that a script can go back to. It is in memory, so a script touches no player's saves.

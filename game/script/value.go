@@ -3,8 +3,8 @@ package script
 import (
 	"reflect"
 
-	"github.com/diorama/diorama/internal/catalog"
-	"github.com/diorama/diorama/internal/yamlform"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 type value = catalog.Value

@@ -13,7 +13,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/option"
+	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"

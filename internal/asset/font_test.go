@@ -13,7 +13,7 @@ import (
 
 	"github.com/diorama/diorama/internal/asset"
 	"github.com/diorama/diorama/internal/asset/fonttest"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 func TestAFontGivesAdvancesAndKerningInEms(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"github.com/diorama/diorama/internal/asset"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 // glyphUser draws large glyphs, and watches the pages that they come on.

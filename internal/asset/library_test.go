@@ -21,7 +21,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/internal/asset"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 )
 
 func file(img image.Image, encode func(io.Writer, image.Image) error) *fstest.MapFile {

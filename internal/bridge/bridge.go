@@ -5,16 +5,16 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/schedule"
 )
 
 // Link belongs to one game.
 type Link struct {
 	Game
-	Bus     *mail.Bus
+	Bus     *named.Bus
 	Host    *schedule.Host
 	Watcher Watcher // nil unless the game is being recorded or replayed
 }
@@ -27,14 +27,14 @@ type Game interface {
 	// Idle returns an error unless the game is between ticks.
 	Idle(doing string) error
 	// Export writes the state, for a comparison.
-	Export(e *column.Encoder) (*saved.Game, error)
+	Export(e *binary.Encoder) (*manifest.Game, error)
 	// Save is Export for a state that will be loaded. It refuses subscriptions that
 	// a load would not make again, except that skipLate lets it leave out those of handlers.
-	Save(e *column.Encoder, skipLate bool) (*saved.Game, error)
+	Save(e *binary.Encoder, skipLate bool) (*manifest.Game, error)
 	// Import replaces the game's state, or leaves it as it was. It may rewrite the names in the manifest.
-	Import(in *saved.Game, file *column.Decoder, changes *schedule.Changes) error
+	Import(in *manifest.Game, file *binary.Decoder, changes *schedule.Changes) error
 	// Decoder returns one that reads the file as the types that the game knows now. A lenient one drops all others.
-	Decoder(file *column.Decoder, lenient bool) *column.Decoder
+	Decoder(file *binary.Decoder, lenient bool) *binary.Decoder
 	// GivenTypes lists those of game.Types and AddTypes.
 	GivenTypes() []reflect.Type
 	// Digest is the game's hash without the posted events.

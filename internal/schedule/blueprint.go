@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/schema"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 // Scenes and systems come and go as a game runs, and a load must undo both, as a restore does.
@@ -56,7 +56,7 @@ type Blueprints map[string]*sceneBlueprint
 type SaveID uint64
 
 // IDOf derives a save's ID from its manifest.
-func IDOf(file *saved.Game) SaveID {
+func IDOf(file *manifest.Game) SaveID {
 	var h schema.Hasher
 	for _, n := range []uint64{file.Tick, file.World.Seed, file.Stage.Random[0], file.Stage.Random[1]} {
 		h.Uint64(n)
@@ -151,13 +151,13 @@ func (all Blueprints) hasSystem(scene, name string) bool {
 }
 
 // CanRebuild reports whether Rebuild has work to do.
-func (h *Host) CanRebuild(in *saved.Stage, all Blueprints) bool {
-	return slices.ContainsFunc(in.Scenes, func(want saved.Scene) bool {
+func (h *Host) CanRebuild(in *manifest.Stage, all Blueprints) bool {
+	return slices.ContainsFunc(in.Scenes, func(want manifest.Scene) bool {
 		s := h.Scene(want.Name)
 		if s == nil || s.blueprint != all[want.Name] {
 			return all.hasScene(want.Name)
 		}
-		return slices.ContainsFunc(want.Systems, func(system saved.System) bool {
+		return slices.ContainsFunc(want.Systems, func(system manifest.System) bool {
 			return s.Member(system.Name) == nil && all.hasSystem(s.Name, system.Name)
 		})
 	})
@@ -165,7 +165,7 @@ func (h *Host) CanRebuild(in *saved.Stage, all Blueprints) bool {
 
 // Rebuild adds again those of a save's scenes and systems that the host once had, in place of any later scene of the
 // same name. It runs their Setups and stops all scenes, so the game must be muted meanwhile, and restored afterwards.
-func (h *Host) Rebuild(in *saved.Stage, all Blueprints) error {
+func (h *Host) Rebuild(in *manifest.Stage, all Blueprints) error {
 	h.Layout.Set(nil)
 	h.Planned.Set(nil)
 	for _, want := range in.Scenes {
@@ -178,7 +178,7 @@ func (h *Host) Rebuild(in *saved.Stage, all Blueprints) error {
 	return nil
 }
 
-func (h *Host) rebuild(want *saved.Scene, b *sceneBlueprint) error {
+func (h *Host) rebuild(want *manifest.Scene, b *sceneBlueprint) error {
 	s := h.Scene(want.Name)
 	if s != nil && s.blueprint != b {
 		s.close()

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/manifest"
 )
 
 // Changes say how a game's scenes and systems differ from those of an old save.
@@ -21,7 +21,7 @@ type SceneChange struct{ From, To string }
 // Apply rewrites a save's manifest in the names that the host has, and returns the scenes that this concerns.
 // The changes do nothing to a newer save.
 // A scene that is gone keeps its entities and loses its systems and state: the loader removes it last.
-func (c *Changes) Apply(h *Host, known Blueprints, file *saved.Game) (changed []SceneChange) {
+func (c *Changes) Apply(h *Host, known Blueprints, file *manifest.Game) (changed []SceneChange) {
 	if len(c.Scenes)+len(c.Systems) == 0 {
 		return nil
 	}
@@ -51,7 +51,7 @@ func (c *Changes) Apply(h *Host, known Blueprints, file *saved.Game) (changed []
 
 // sceneNames returns the new name of each of a save's scenes that has one, or "" if it is gone.
 // A scene whose old name the game has given to a new scene is renamed too, provided that the save lacks its new name.
-func (c *Changes) sceneNames(known Blueprints, stage *saved.Stage) map[string]string {
+func (c *Changes) sceneNames(known Blueprints, stage *manifest.Stage) map[string]string {
 	savedNames := slices.Clone(stage.Removed)
 	for _, s := range stage.Scenes {
 		savedNames = append(savedNames, s.Name)
@@ -75,22 +75,22 @@ func (c *Changes) sceneNames(known Blueprints, stage *saved.Stage) map[string]st
 	return names
 }
 
-func (c *Changes) applyToSystems(h *Host, known Blueprints, file *saved.Game) {
+func (c *Changes) applyToSystems(h *Host, known Blueprints, file *manifest.Game) {
 	stage := &file.Stage
 	for i, name := range stage.Installed {
 		stage.Installed[i] = follow(c.Systems, name, func(name string) bool { return h.Builtin.Member(name) != nil })
 	}
 	stage.Installed = slices.DeleteFunc(stage.Installed, func(name string) bool { return name == "" })
 
-	savedSystems := map[saved.Role]bool{}
+	savedSystems := map[manifest.Role]bool{}
 	for _, s := range stage.Scenes {
 		for _, system := range s.Systems {
-			savedSystems[saved.Role{Scene: s.Name, System: system.Name}] = true
+			savedSystems[manifest.Role{Scene: s.Name, System: system.Name}] = true
 		}
 	}
 	rename := func(scene, system string) string {
 		to := follow(c.Systems, system, func(name string) bool { return known.hasSystem(scene, name) })
-		if savedSystems[saved.Role{Scene: scene, System: to}] { // the saved scene had both, so this is no rename
+		if savedSystems[manifest.Role{Scene: scene, System: to}] { // the saved scene had both, so this is no rename
 			return system
 		}
 		return to
@@ -100,7 +100,7 @@ func (c *Changes) applyToSystems(h *Host, known Blueprints, file *saved.Game) {
 		for j := range s.Systems {
 			s.Systems[j].Name = rename(s.Name, s.Systems[j].Name)
 		}
-		s.Systems = slices.DeleteFunc(s.Systems, func(system saved.System) bool { return system.Name == "" })
+		s.Systems = slices.DeleteFunc(s.Systems, func(system manifest.System) bool { return system.Name == "" })
 	}
 	for i := range file.World.Groups {
 		file.World.Groups[i].RenameSystems(rename)

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"math/rand/v2"
 
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // dice is the game's source of random numbers. It fails the game where a draw
 // would make the simulation depend on frames or on goroutines.
 type dice struct {
-	world *store.World
+	world *ecs.World
 	pcg   rand.PCG
 }
 

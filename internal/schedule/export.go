@@ -6,8 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
 )
 
 var (
@@ -23,12 +23,12 @@ func (h *Host) CheckSubscriptions(skipLate bool) error {
 	for _, s := range append([]*Scene{h.Builtin}, h.scenes...) {
 		if s.populator != nil {
 			if what := s.populator.beyond(&wiring{}); what != "" {
-				return column.Unsavable(fmt.Sprintf("scene %q: %s in its Populate", s.Name, what), errInPopulate)
+				return binary.Unsavable(fmt.Sprintf("scene %q: %s in its Populate", s.Name, what), errInPopulate)
 			}
 		}
 		for _, m := range s.members {
 			if what := m.beyond(&m.fixed); what != "" && !skipLate {
-				return column.Unsavable(fmt.Sprintf("scene %q: system %q: %s", s.Name, m.Name(), what), errLate)
+				return binary.Unsavable(fmt.Sprintf("scene %q: system %q: %s", s.Name, m.Name(), what), errLate)
 			}
 		}
 	}
@@ -52,8 +52,8 @@ func (m *Member) beyond(record *wiring) string {
 }
 
 // Export writes all that Save copies, subscriptions aside, in the terms of a file. The host must be Copyable.
-func (h *Host) Export(e *column.Encoder) (saved.Stage, error) {
-	out := saved.Stage{Random: words(h.dice.pcg)}
+func (h *Host) Export(e *binary.Encoder) (manifest.Stage, error) {
+	out := manifest.Stage{Random: words(h.dice.pcg)}
 	out.Removed = slices.DeleteFunc(slices.Sorted(maps.Keys(h.removed)), func(name string) bool { return !h.removed[name] || h.Scene(name) != nil })
 	for _, m := range h.Builtin.members {
 		out.Installed = append(out.Installed, m.Name())
@@ -68,17 +68,17 @@ func (h *Host) Export(e *column.Encoder) (saved.Stage, error) {
 	return out, nil
 }
 
-func (s *Scene) export(e *column.Encoder) (out saved.Scene, err error) {
-	out = saved.Scene{Name: s.Name, Ticks: s.Ticks, Populated: s.populator != nil}
+func (s *Scene) export(e *binary.Encoder) (out manifest.Scene, err error) {
+	out = manifest.Scene{Name: s.Name, Ticks: s.Ticks, Populated: s.populator != nil}
 	if layout := &s.host.Layout; layout.Status(s) != Inactive {
 		out.Active, out.Level, out.Pushed = true, layout.Level(s), layout.node(s).pushed
 	}
 	for _, m := range s.members {
-		out.Systems = append(out.Systems, saved.System{Name: m.Name(), Disabled: m.disabled})
+		out.Systems = append(out.Systems, manifest.System{Name: m.Name(), Disabled: m.disabled})
 	}
 	if out.Populated && s.populator.origin != nil {
 		o := s.populator.origin
-		out.Origin = &saved.Origin{Tick: o.tick, Random: words(o.pcg)}
+		out.Origin = &manifest.Origin{Tick: o.tick, Random: words(o.pcg)}
 	}
 	out.State, out.ZeroState, err = s.State.Export(e)
 	return out, err

@@ -7,10 +7,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/mail"
-	"github.com/diorama/diorama/internal/meter"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/base/meter"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
 // Reach says in which states a system hears an event.
@@ -25,8 +25,8 @@ const (
 
 // Host is what the systems of one game share.
 type Host struct {
-	World *store.World
-	Bus   *mail.Bus
+	World *ecs.World
+	Bus   *named.Bus
 	Rand  *rand.Rand
 	// Reach holds the events that reach further than WhileRunning.
 	Reach map[reflect.Type]Reach
@@ -71,7 +71,7 @@ type Host struct {
 }
 
 // NewHost returns a host with no scenes.
-func NewHost(w *store.World, bus *mail.Bus, seed uint64) *Host {
+func NewHost(w *ecs.World, bus *named.Bus, seed uint64) *Host {
 	h := &Host{World: w, Bus: bus, Reach: map[reflect.Type]Reach{}, setUpScenes: Blueprints{}}
 	h.byName, h.holders, h.removed = map[string]*Scene{}, map[any]*Member{}, map[string]bool{}
 	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}

@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // LoadPlan pairs the scenes and systems that a save names with the host's own, which have the code.
 type LoadPlan struct {
 	host    *Host
-	file    *saved.Game
+	file    *manifest.Game
 	changes *Changes
 	scenes  []*scenePlan // in the order that the scenes will have
 	byName  map[string]*scenePlan
@@ -25,7 +25,7 @@ type LoadPlan struct {
 
 // scenePlan is a scene, and what the save says of it.
 type scenePlan struct {
-	*saved.Scene
+	*manifest.Scene
 	scene     *Scene
 	members   []*Member
 	disabled  map[string]bool // has a key for each saved system
@@ -34,7 +34,7 @@ type scenePlan struct {
 
 // PlanLoad checks that the host has the scenes and systems of a save, and changes nothing.
 // Unless the game is updated, its set-up must have added no others, and the systems must be in the same order.
-func (h *Host) PlanLoad(file *saved.Game, changes *Changes) (*LoadPlan, error) {
+func (h *Host) PlanLoad(file *manifest.Game, changes *Changes) (*LoadPlan, error) {
 	in := &file.Stage
 	p := &LoadPlan{host: h, file: file, changes: changes, byName: map[string]*scenePlan{}, added: map[*Member]bool{}}
 	if err := cmp.Or(p.matchInstalled(), checkLevels(in.Scenes)); err != nil {
@@ -50,7 +50,7 @@ func (h *Host) PlanLoad(file *saved.Game, changes *Changes) (*LoadPlan, error) {
 			continue
 		}
 		if !changes.Updated {
-			return nil, column.Mismatch("it has no scene %q; if that is new, load with save.Updated", s.Name)
+			return nil, binary.Mismatch("it has no scene %q; if that is new, load with save.Updated", s.Name)
 		}
 		p.addNew(s)
 	}
@@ -73,7 +73,7 @@ func (p *LoadPlan) matchInstalled() error {
 	installed := p.file.Stage.Installed
 	for _, name := range installed {
 		if p.host.Builtin.Member(name) == nil && !p.changes.Updated {
-			return column.Mismatch("it had the system %q installed; install it before loading, "+
+			return binary.Mismatch("it had the system %q installed; install it before loading, "+
 				"or if it has changed, load with save.RenameSystem or save.DropSystem", name)
 		}
 	}
@@ -86,30 +86,30 @@ func (p *LoadPlan) matchInstalled() error {
 }
 
 // checkLevels checks that each level of the layout was made by one push.
-func checkLevels(scenes []saved.Scene) error {
+func checkLevels(scenes []manifest.Scene) error {
 	pushes, top := map[int]bool{}, 0
 	for _, s := range scenes {
 		if s.Level < 0 || s.Level > 0 && !s.Active || s.Pushed && (s.Level == 0 || pushes[s.Level]) {
-			return column.Corrupt("scene %q cannot be on level %d", s.Name, s.Level)
+			return binary.Corrupt("scene %q cannot be on level %d", s.Name, s.Level)
 		}
 		if top = max(top, s.Level); s.Pushed {
 			pushes[s.Level] = true
 		}
 	}
 	if len(pushes) != top {
-		return column.Corrupt("%d pushes cannot make %d levels of scenes", len(pushes), top)
+		return binary.Corrupt("%d pushes cannot make %d levels of scenes", len(pushes), top)
 	}
 	return nil
 }
 
 // addSaved plans a scene that the save has.
-func (p *LoadPlan) addSaved(in *saved.Scene) error {
+func (p *LoadPlan) addSaved(in *manifest.Scene) error {
 	s := p.host.Scene(in.Name)
 	switch {
 	case p.Has(in.Name), in.Origin != nil && !in.Populated:
-		return column.Corrupt("it is listed twice, or has the origin of a Populate that never ran")
+		return binary.Corrupt("it is listed twice, or has the origin of a Populate that never ran")
 	case s == nil:
-		return column.Mismatch("this game has no such scene; add it before loading, " +
+		return binary.Mismatch("this game has no such scene; add it before loading, " +
 			"or if it has changed, load with save.RenameScene or save.DropScene")
 	}
 	plan := &scenePlan{Scene: in, scene: s, disabled: map[string]bool{}}
@@ -127,17 +127,17 @@ func (p *LoadPlan) addSaved(in *saved.Scene) error {
 // matchSystems chooses the systems that a saved scene will have.
 func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	s, updated := plan.scene, p.changes.Updated
-	var gone []saved.System
+	var gone []manifest.System
 	for _, system := range plan.Systems {
 		if _, twice := plan.disabled[system.Name]; twice {
-			return column.Corrupt("it has the system %q twice", system.Name)
+			return binary.Corrupt("it has the system %q twice", system.Name)
 		}
 		if plan.disabled[system.Name] = system.Disabled; s.Member(system.Name) == nil {
 			gone = append(gone, system)
 		}
 	}
 	if len(gone) > 0 && !updated {
-		return column.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.Unknown(gone[0].Name))
+		return binary.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.Unknown(gone[0].Name))
 	}
 	var added []*Member
 	for _, m := range slices.SortedStableFunc(slices.Values(s.members), func(a, b *Member) int { return a.compare(b.systemBlueprint) }) {
@@ -146,7 +146,7 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 			continue
 		}
 		if i := len(plan.members); !updated && (i >= len(plan.Systems) || plan.Systems[i].Name != m.Name()) {
-			return column.Mismatch("the system %q was not there, or was added in another order; if that is meant, load with save.Updated", m.Name())
+			return binary.Mismatch("the system %q was not there, or was added in another order; if that is meant, load with save.Updated", m.Name())
 		}
 		if plan.members = append(plan.members, m); !known {
 			p.added[m], added = true, append(added, m)
@@ -157,12 +157,12 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 
 // checkNotRenamed refuses a new system that may be a gone one under another name, wherever the difference would show:
 // the old one's registrations or its being disabled would be lost, or OnEnter would run a second time for its entities.
-func (p *LoadPlan) checkNotRenamed(s *Scene, added []*Member, gone []saved.System) error {
+func (p *LoadPlan) checkNotRenamed(s *Scene, added []*Member, gone []manifest.System) error {
 	var goneNames, addedNames []string
 	matters := false
 	for _, old := range gone {
 		goneNames = append(goneNames, old.Name)
-		matters = matters || old.Disabled || p.file.World.Mentions(saved.Role{Scene: s.Name, System: old.Name})
+		matters = matters || old.Disabled || p.file.World.Mentions(manifest.Role{Scene: s.Name, System: old.Name})
 	}
 	for _, m := range added {
 		addedNames, matters = append(addedNames, m.Name()), matters || m.hasOnEnter()
@@ -170,13 +170,13 @@ func (p *LoadPlan) checkNotRenamed(s *Scene, added []*Member, gone []saved.Syste
 	if !matters || len(gone) == 0 || len(added) == 0 {
 		return nil
 	}
-	return column.Mismatch("the systems %q are gone and %q are new; for each that is gone, "+
+	return binary.Mismatch("the systems %q are gone and %q are new; for each that is gone, "+
 		"load with save.RenameSystem if it has a new name, and otherwise with save.DropSystem", goneNames, addedNames)
 }
 
 // addNew plans a scene that the saved game did not have. It will be inactive and empty.
 func (p *LoadPlan) addNew(s *Scene) {
-	p.scenes = append(p.scenes, &scenePlan{Scene: &saved.Scene{Name: s.Name}, scene: s, members: slices.Clone(s.members)})
+	p.scenes = append(p.scenes, &scenePlan{Scene: &manifest.Scene{Name: s.Name}, scene: s, members: slices.Clone(s.members)})
 	for _, m := range s.members {
 		p.added[m] = true
 	}
@@ -190,7 +190,7 @@ func (p *LoadPlan) Has(scene string) bool { return p.byName[scene] != nil }
 
 // Import fills a zero snapshot, to go with one of the world, which Import may give more resources.
 // Each system has the subscriptions and caches that its Setup made.
-func (p *LoadPlan) Import(to *Snapshot, d *column.Decoder, world *store.Snapshot) error {
+func (p *LoadPlan) Import(to *Snapshot, d *binary.Decoder, world *ecs.Snapshot) error {
 	to.pcg, to.scenes = generator(p.file.Stage.Random), make([]savedScene, len(p.scenes))
 	for i, plan := range p.scenes {
 		p.host.added++

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // ErrInvalid means that a scene, a system or a function of theirs is nil or has no name.
@@ -16,7 +16,7 @@ type Member struct {
 	systemBlueprint
 	scene    *Scene
 	owner    dispatch.Owner
-	role     *store.Role
+	role     *ecs.Role
 	place    int // in the scene's order
 	disabled bool
 	closed   bool
@@ -24,7 +24,7 @@ type Member struct {
 	refusal  error // what Fail was given meanwhile
 
 	subs    []*subscription
-	queries []*store.Query
+	queries []*ecs.Query
 	fixed   wiring  // what Setup made, which outlasts a restart
 	origin  *origin // of a Populate
 	effects setupEffects
@@ -35,8 +35,8 @@ type Member struct {
 // wiring is a record of what a member has subscribed to. It shares arrays that are only appended to.
 type wiring struct {
 	subs    []*subscription
-	queries []*store.Query
-	hooks   []store.Hooks // of each query
+	queries []*ecs.Query
+	hooks   []ecs.Hooks // of each query
 }
 
 func (m *Member) record(into *wiring) {
@@ -104,7 +104,7 @@ func (m *Member) Host() *Host { return m.scene.host }
 func (m *Member) Owner() *dispatch.Owner { return &m.owner }
 
 // Role returns the system's registrations.
-func (m *Member) Role() *store.Role { return m.role }
+func (m *Member) Role() *ecs.Role { return m.role }
 
 // Options returns those that the system was added with.
 func (m *Member) Options() *Options { return &m.options }
@@ -144,7 +144,7 @@ func (m *Member) Subscribe(h *dispatch.Handler, reach Reach, options *Options) {
 }
 
 // NewQuery adds a cache's query.
-func (m *Member) NewQuery(name string, fields []store.Field, without []*store.Kind) *store.Query {
+func (m *Member) NewQuery(name string, fields []ecs.Field, without []*ecs.Kind) *ecs.Query {
 	q := m.role.NewQuery(&m.owner, name, fields, without)
 	if m.queries = append(m.queries, q); m.closed {
 		q.Close()

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/meter"
+	"github.com/diorama/diorama/internal/base/meter"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Meter returns what times the systems' handlers, or nil.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama/diorama/internal/suggest"
+	"github.com/diorama/diorama/internal/base/suggest"
 )
 
 // Causes of a failure to order a scene's systems.

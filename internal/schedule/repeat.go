@@ -1,13 +1,13 @@
 package schedule
 
 import (
-	"encoding/binary"
+	stdbinary "encoding/binary"
 	"errors"
 	"math/rand/v2"
 
-	"github.com/diorama/diorama/internal/column"
-	"github.com/diorama/diorama/internal/saved"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // A Populate's entities always come from the save. The methods here run the function again for other
@@ -19,7 +19,7 @@ type origin struct {
 	pcg  rand.PCG
 }
 
-func originOf(o *saved.Origin) *origin {
+func originOf(o *manifest.Origin) *origin {
 	if o == nil {
 		return nil
 	}
@@ -28,14 +28,14 @@ func originOf(o *saved.Origin) *origin {
 
 func words(pcg rand.PCG) [2]uint64 {
 	b, _ := pcg.MarshalBinary() // it cannot fail, and ends with the two words
-	return [2]uint64{binary.BigEndian.Uint64(b[len(b)-16:]), binary.BigEndian.Uint64(b[len(b)-8:])}
+	return [2]uint64{stdbinary.BigEndian.Uint64(b[len(b)-16:]), stdbinary.BigEndian.Uint64(b[len(b)-8:])}
 }
 
 func generator(words [2]uint64) rand.PCG { return *rand.NewPCG(words[0], words[1]) }
 
 // repeatPopulate runs the Populate in its emptied scene, with the random numbers that it once had and some IDs to issue.
 // It returns the member that the Populate made its subscriptions on, even if it failed.
-func (p *scenePlan) repeatPopulate(ids []store.ID) (*Member, error) {
+func (p *scenePlan) repeatPopulate(ids []ecs.ID) (*Member, error) {
 	s, from := p.scene, p.populator.origin
 	s.Home.Reissue(ids)
 	s.Reset()
@@ -68,17 +68,17 @@ func (p *LoadPlan) HasFormat1Subscriptions() bool {
 // RestoreFormat1Subscriptions makes those subscriptions again. Their handlers may have kept the IDs and random
 // numbers that the Populate got, which are part of what format 1 stored, so it is repeated with the same ones.
 // A Populate that no longer subscribes has handed that work to a system, and what it does here is ignored.
-func (p *LoadPlan) RestoreFormat1Subscriptions(d *column.Decoder) error {
+func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 	for _, plan := range p.scenes {
 		if !plan.Origin.Subscribed() {
 			continue
 		}
-		ids, err := column.ReadSeries[store.ID](d, *plan.Origin.IDs)
+		ids, err := binary.ReadSeries[ecs.ID](d, *plan.Origin.IDs)
 		if err != nil {
 			return err
 		}
 		if !p.host.World.Reissuable(ids) {
-			return column.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.Name)
+			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.Name)
 		}
 		spawnedAlike := p.host.World.ExpectReissue(ids)
 		m, err := plan.repeatPopulate(ids)
@@ -89,7 +89,7 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *column.Decoder) error {
 			err = errors.New("it now spawns other entities, so its handlers would get the wrong IDs")
 		}
 		if err != nil {
-			return column.Mismatch("scene %q: its Populate subscribes, and cannot be repeated: %w; subscribe in a system's Setup instead", plan.Name, err)
+			return binary.Mismatch("scene %q: its Populate subscribes, and cannot be repeated: %w; subscribe in a system's Setup instead", plan.Name, err)
 		}
 		plan.populator = m
 	}

@@ -4,18 +4,18 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Scene is a scene that has been added to a game.
 type Scene struct {
 	Name  string
-	Home  *store.Home
-	State store.Values
+	Home  *ecs.Home
+	State ecs.Values
 	Ticks uint64 // those it has run since it was added or restarted
 	// Transient holds what its systems share that is not state.
-	Transient store.Values
+	Transient ecs.Values
 
 	layoutNodes [layouts]layoutNode
 
@@ -146,7 +146,7 @@ func (s *Scene) attempt(owner *dispatch.Owner, f func() error, end func(kept boo
 // checkpoint returns a function that takes back later random draws, requests for scene changes and writes to the scene's state.
 func (s *Scene) checkpoint() (undo func()) {
 	pcg, forgetRequests := s.host.dice.pcg, s.host.CheckpointChanges()
-	var state store.Values
+	var state ecs.Values
 	copyable := s.State.Copyable() == nil
 	if copyable {
 		state.CopyFrom(&s.State)

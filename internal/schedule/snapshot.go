@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/diorama/diorama/internal/schema"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // Snapshot is a copy of a host's state. It holds on to the scenes, systems and
@@ -21,7 +21,7 @@ type savedScene struct {
 	scene     *Scene
 	seq       uint64
 	ticks     uint64
-	state     store.Values
+	state     ecs.Values
 	populated bool // the first member is the populator
 	members   []savedMember
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // A load replaces all state, and so would undo what the Setup of a newer version's system did.
@@ -14,7 +14,7 @@ import (
 type setupEffects struct {
 	// acted is set if it spawned or changed entities, or posted events.
 	acted            bool
-	resources, state store.Edits
+	resources, state ecs.Edits
 }
 
 // recordingEffects returns a setup function that also fills in its member's setupEffects.
@@ -53,28 +53,28 @@ func (s *Scene) recordSetUpEntities() {
 
 // keepSetupEffects gives the loaded resources and States the first values that a Setup gave them, if the saved game never had their types.
 // Anything more that a new Setup did, it cannot merge with the save, and notes as work for an upgrade step.
-func (p *LoadPlan) keepSetupEffects(resources *store.Values, scenes []savedScene) {
-	each := func(visit func(*Member, *setupEffects, *store.Values)) {
-		forScene := func(members []*Member, state *store.Values) {
+func (p *LoadPlan) keepSetupEffects(resources *ecs.Values, scenes []savedScene) {
+	each := func(visit func(*Member, *setupEffects, *ecs.Values)) {
+		forScene := func(members []*Member, state *ecs.Values) {
 			for _, m := range members {
 				if p.added[m] || p.file.ListsZeros() { // otherwise a value that the file lacks may be one that play has set to zero
 					visit(m, &m.effects, state)
 				}
 			}
 		}
-		forScene(p.host.Builtin.members, new(store.Values))
+		forScene(p.host.Builtin.members, new(ecs.Values))
 		for i, plan := range p.scenes {
 			forScene(plan.members, &scenes[i].state)
 		}
 	}
-	each(func(m *Member, did *setupEffects, state *store.Values) {
+	each(func(m *Member, did *setupEffects, state *ecs.Values) {
 		isNew := p.added[m] || !resources.HasAll(&did.resources.Filled) || !state.HasAll(&did.state.Filled)
 		if isNew && did.acted || p.added[m] && (resources.HasAny(did.resources.Changed) || state.HasAny(did.state.Changed)) {
 			p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
 				"and its Setup makes entities, timers or other state", m.Name(), m.scene.Name))
 		}
 	})
-	each(func(_ *Member, did *setupEffects, state *store.Values) {
+	each(func(_ *Member, did *setupEffects, state *ecs.Values) {
 		if !did.acted { // or the values may hold the IDs of entities that the save lacks
 			resources.AddMissing(&did.resources.Filled)
 			state.AddMissing(&did.state.Filled)
@@ -103,11 +103,11 @@ func (p *LoadPlan) AddsHooks() (hooks bool) {
 // EditThenRunOnEnter runs edit, which may change the restored game, and then has each added system's OnEnter
 // meet the entities of its caches. Those systems get no OnLeave for an entity that they have not met.
 func (p *LoadPlan) EditThenRunOnEnter(edit func() error) error {
-	p.eachAddedQuery((*store.Query).ForgetEntities)
+	p.eachAddedQuery((*ecs.Query).ForgetEntities)
 	if err := edit(); err != nil {
 		return err
 	}
-	return p.host.Hub().Try(nil, func() { p.eachAddedQuery((*store.Query).MeetEntities) })
+	return p.host.Hub().Try(nil, func() { p.eachAddedQuery((*ecs.Query).MeetEntities) })
 }
 
 // eachAdded visits the added systems of scenes, in order.
@@ -121,7 +121,7 @@ func (p *LoadPlan) eachAdded(visit func(*Member)) {
 	}
 }
 
-func (p *LoadPlan) eachAddedQuery(visit func(*store.Query)) {
+func (p *LoadPlan) eachAddedQuery(visit func(*ecs.Query)) {
 	p.eachAdded(func(m *Member) {
 		for _, q := range m.fixed.queries {
 			visit(q)

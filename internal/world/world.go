@@ -6,20 +6,20 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/dispatch"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // New returns an empty world, whose handlers are those of a hub that no other world uses.
-func New(hub *dispatch.Hub, seed uint64) *store.World {
+func New(hub *dispatch.Hub, seed uint64) *ecs.World {
 	removed := dispatch.TopicOf[entity.Removed](hub)
-	return store.New(hub, seed, store.Vocabulary{
+	return ecs.New(hub, seed, ecs.Vocabulary{
 		Bundle:   reflect.TypeFor[entity.Bundle](),
 		Private:  reflect.TypeFor[entity.Private](),
 		Name:     reflect.TypeFor[entity.Name](),
 		ChildOf:  reflect.TypeFor[entity.ChildOf](),
 		ID:       reflect.TypeFor[entity.ID](),
 		Audience: removed.Audience(),
-		Announce: func(id store.ID) { removed.Publish(entity.Removed{ID: entity.ID(id)}, nil) },
+		Announce: func(id ecs.ID) { removed.Publish(entity.Removed{ID: entity.ID(id)}, nil) },
 	})
 }

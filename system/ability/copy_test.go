@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/ability"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/optional"
 )

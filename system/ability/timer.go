@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/codec/typename"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
@@ -32,7 +33,7 @@ type agenda struct{ Owner entity.ID }
 // E must be a plain value, by the rules for components, or Setup fails.
 func NewTimers[E any](c *system.Context) *Timers[E] {
 	event, w := reflect.TypeFor[E](), c.World()
-	t := &Timers[E]{keeperOf(w), c, event.PkgPath() + " " + event.String(), entity.Resource[carried[E]](w)}
+	t := &Timers[E]{keeperOf(w), c, typename.PkgPath(event) + " " + typename.Short(event), entity.Resource[carried[E]](w)}
 	var zero E
 	if _, err := entity.Copy(zero); err != nil {
 		c.Fail(fmt.Errorf("timers cannot carry %v: %w", event, err))

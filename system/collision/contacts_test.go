@@ -8,7 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"

@@ -2,8 +2,8 @@ package collision
 
 import (
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/ahead"
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -119,15 +119,15 @@ func (x *index) fetch(e *errand) {
 			at = append(at, int32(id.Index()))
 		}
 	}
-	ahead.Fetch(x.seats, at)
+	prefetch.Fetch(x.seats, at)
 	for i, index := range at {
 		at[i] = max(0, x.seats[index].slot-1)
 	}
-	ahead.Fetch(x.members, at)
+	prefetch.Fetch(x.members, at)
 	for i, slot := range at {
 		at[i] = x.members[slot].first
 	}
-	ahead.Fetch(x.pieces, at)
+	prefetch.Fetch(x.pieces, at)
 	x.grid.Fetch(at)
 	e.fetching = at
 }

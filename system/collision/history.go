@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/system/internal/teleport"
 	"github.com/diorama/diorama/system/optional"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/ahead"
-	"github.com/diorama/diorama/internal/grow"
-	"github.com/diorama/diorama/internal/radix"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/prefetch"
+	"github.com/diorama/diorama/internal/base/radix"
 	"github.com/diorama/diorama/system/collision/internal/grid"
 )
 
@@ -113,7 +113,7 @@ func (s *Space) testPairs(i int) {
 	for n, pair := range pairs {
 		owners[2*n], owners[2*n+1] = s.pieces[pair.A].owner, s.pieces[pair.B].owner
 	}
-	ahead.Fetch(s.members, owners)
+	prefetch.Fetch(s.members, owners)
 	for n, pair := range pairs {
 		a, b := &s.members[owners[2*n]], &s.members[owners[2*n+1]]
 		switch {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"

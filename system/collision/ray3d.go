@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -53,7 +54,7 @@ func (s *Space) Raycast3d(from, to mgl32.Vec3, f Filter) (first Hit3d, found boo
 	}
 	start, limit := geom.Wide3(from), 1.0
 	by := geom.Wide3(to).Sub(start)
-	s.index3d.refresh(s.c.Turn())
+	s.index3d.refresh(intrinsic.HandlerSerial(s.c))
 	s.index3d.search(start, by, func(seat *seat3d) float64 {
 		id, c, global := seat.id, &seat.collider, seat.global
 		if !f.takes(id, asLayer(c.Layer), c.Sensor) {

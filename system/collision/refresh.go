@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/transform"
 )
 
 // refresh brings the index up to date with the components that have changed.
 func (s *Space) refresh() {
-	s.turn, s.follower.count = s.c.Turn(), 0
+	s.turn, s.follower.count = intrinsic.HandlerSerial(s.c), 0
 	for batch := range s.shapes.Changed() {
 		for i, id := range batch.ID {
 			c := &batch.Collider[i]

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -134,7 +135,7 @@ func (s *Space) ready() bool {
 		s.asker.Fail(ErrNoSystem)
 		return false
 	}
-	if turn := s.c.Turn(); turn == 0 || turn != s.turn {
+	if turn := intrinsic.HandlerSerial(s.c); turn == 0 || turn != s.turn {
 		s.refresh()
 	}
 	return true

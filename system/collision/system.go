@@ -5,7 +5,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 )
 
 // Name is the name of the system.
@@ -22,26 +22,21 @@ func setup(c *system.Context) error {
 	s.attach(c)
 	require(c, system.In(system.Propagate))
 	bodies := newBodies(s)
-	passes := transform.PassesOf(c.World())
-	propagate := func() {
-		passes.Flat()
-		passes.Trees()
-	}
 	system.On(c, func(e system.Computation) {
 		if bodies.cache.Len() == 0 {
 			s.history.clear()
 			return
 		}
-		propagate()
+		intrinsic.Propagate(c.World())
 		bodies.moveAll(e)
 	}, system.In(system.Propagate))
 	// Propagation does nothing in the handler that wrote the transforms, so this is another.
 	system.On(c, func(system.Computation) {
-		propagate()
+		intrinsic.Propagate(c.World())
 		bodies.announce()
 	}, system.In(system.Propagate))
 	system.On(c, func(system.Computation) {
-		propagate()
+		intrinsic.Propagate(c.World())
 		s.refresh()
 		s.check3d()
 		s.updateContacts()

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama/diorama/internal/suggest"
+	"github.com/diorama/diorama/internal/base/suggest"
 )
 
 // Errors of this package, for use with errors.Is.

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 )
 
 // link is an entity's object, and the value that the two last agreed on.

@@ -11,7 +11,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"

@@ -5,9 +5,10 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game/gametest"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -44,7 +45,7 @@ func TestSerialsFollowCreationWhateverHappensLater(t *testing.T) {
 	fourth, bare := must.Get(g.AddEntity(transform.Transform2d{})), must.Get(g.AddEntity())
 	serials := func(ids ...entity.ID) (numbers []uint64) {
 		for _, id := range ids {
-			numbers = append(numbers, transform.Serial(w, id))
+			numbers = append(numbers, intrinsic.SpawnOrder(w, id))
 		}
 		return numbers
 	}

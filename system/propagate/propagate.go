@@ -4,22 +4,22 @@
 package propagate
 
 import (
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 )
 
 // Systems returns the system for entities outside any hierarchy, and the one for trees.
 func Systems() []system.System {
 	return []system.System{
-		pass("propagate-flat", transform.Passes.Flat),
-		pass("propagate-trees", transform.Passes.Trees),
+		pass("propagate-flat", intrinsic.PropagateFlat),
+		pass("propagate-trees", intrinsic.PropagateTrees),
 	}
 }
 
-func pass(name string, run func(transform.Passes)) system.System {
+func pass(name string, run func(*entity.World)) system.System {
 	return system.New(name, func(c *system.Context) error {
-		passes := transform.PassesOf(c.World())
-		system.On(c, func(system.Computation) { run(passes) }, system.In(system.Propagate))
+		system.On(c, func(system.Computation) { run(c.World()) }, system.In(system.Propagate))
 		return nil
 	})
 }

@@ -12,8 +12,9 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
@@ -32,7 +33,7 @@ func expected(r *rig, ids []entity.ID, camera entity.ID) (want []mark) {
 	for _, id := range ids {
 		sprite, drawn := entity.Value[render.Sprite](r.w, id)
 		pose, _ := transform.Global(r.w, id)
-		p := placed{layer: pose.Layer(), y: math.Inf(1), group: transform.Serial(r.w, id), self: transform.Serial(r.w, id)}
+		p := placed{layer: pose.Layer(), y: math.Inf(1), group: intrinsic.SpawnOrder(r.w, id), self: intrinsic.SpawnOrder(r.w, id)}
 		seen, anchored := view, false
 		for up := id; up != 0; up = r.w.Parent(up) {
 			if v, _ := entity.Value[render.Visibility](r.w, up); v.Hidden {
@@ -43,7 +44,7 @@ func expected(r *rig, ids []entity.ID, camera entity.ID) (want []mark) {
 			}
 			if _, ok := entity.Value[render.YSort](r.w, up); ok && math.IsInf(p.y, 1) {
 				g, _ := transform.Global(r.w, up)
-				p.y, p.group = float64(g.Position2d()[1]), transform.Serial(r.w, up)
+				p.y, p.group = float64(g.Position2d()[1]), intrinsic.SpawnOrder(r.w, up)
 			}
 			if _, ok := entity.Value[render.ScreenAnchor](r.w, up); ok {
 				anchored = true

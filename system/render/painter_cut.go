@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 )
 
 // cut is a sprite's rectangle and picture. Sprites that have the same one mostly share it, which keeps nodes small.

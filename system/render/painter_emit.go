@@ -3,7 +3,7 @@ package render
 import (
 	"math/bits"
 
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 )
 
 // emit draws some nodes of the order, with room for a quad for each. Plain sprites are drafted

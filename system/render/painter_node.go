@@ -4,7 +4,8 @@ import (
 	"image/color"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -105,9 +106,9 @@ func (p *painter) recast(id entity.ID, g *transform.GlobalTransform, kind uint8,
 		f |= displacing
 	}
 	if f&solid != 0 && !p.heritage.settings[own.setting].anchored {
-		f, next.leader, next.group = f|deep, 0, 1+transform.Serial(p.world, id)
+		f, next.leader, next.group = f|deep, 0, 1+intrinsic.SpawnOrder(p.world, id)
 	} else if next.leader != 0 {
-		next.group = 1 + transform.Serial(p.world, next.leader)
+		next.group = 1 + intrinsic.SpawnOrder(p.world, next.leader)
 	}
 	if n.kinds&kind != 0 && n.flags&standing == f && *t == next {
 		return

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/scene"
 )
 

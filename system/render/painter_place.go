@@ -3,8 +3,8 @@ package render
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/system/render/internal/order"
-	"github.com/diorama/diorama/transform"
 )
 
 // restTicks is how long a node must lie still to be shelved. Moving one between shelves would cost more than culling it.
@@ -52,7 +52,7 @@ func (p *painter) place(i uint32) {
 		return
 	}
 	p.shelves.take(i)
-	p.order.Add(i, order.Key{Layer: order.Rank(t.layer), Group: t.group, Serial: transform.Serial(p.world, t.id)})
+	p.order.Add(i, order.Key{Layer: order.Rank(t.layer), Group: t.group, Serial: intrinsic.SpawnOrder(p.world, t.id)})
 	p.kin[i] = kin{p.heritage.patrons.add(t.patron), p.rows.leaders.add(t.leader)}
 	n.flags |= listed
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/ahead"
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -62,19 +62,19 @@ func (p *painter) copyPart(i int) {
 		}
 	}
 	byIndex := p.slots
-	ahead.Fetch(byIndex, slots)
+	prefetch.Fetch(byIndex, slots)
 	for i, index := range slots {
 		if slots[i] = 0; int(index) < len(byIndex) {
 			slots[i] = byIndex[index]
 		}
 	}
-	asked := min(ahead.Batch, len(slots))
-	ahead.Fetch(p.nodes, slots[:asked])
+	asked := min(prefetch.Batch, len(slots))
+	prefetch.Fetch(p.nodes, slots[:asked])
 	done := 0
 	for _, b := range part.batches {
 		for globals := range slices.Chunk(b.globals, 16) {
 			more := min(asked+len(globals), len(slots))
-			ahead.Fetch(p.nodes, slots[asked:more])
+			prefetch.Fetch(p.nodes, slots[asked:more])
 			p.copyRun(part, slots[done:], globals)
 			asked, done = more, done+len(globals)
 		}

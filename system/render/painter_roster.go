@@ -2,7 +2,7 @@ package render
 
 import (
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 )
 
 // roster is a set of the entities on which listed nodes depend, so that a frame looks at each once.

@@ -3,8 +3,8 @@ package render
 import (
 	"sync/atomic"
 
-	"github.com/diorama/diorama/internal/grow"
-	"github.com/diorama/diorama/internal/radix"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/radix"
 	"github.com/diorama/diorama/system/render/internal/order"
 	"github.com/diorama/diorama/transform"
 )

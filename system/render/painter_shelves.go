@@ -3,7 +3,7 @@ package render
 import (
 	"math"
 
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 )
 
 // shelves file the nodes that are far from the view by where they are, so that

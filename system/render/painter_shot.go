@@ -7,7 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 )
 
 // shot is how a painter sees its scene in one frame.
@@ -48,7 +48,7 @@ type election struct {
 }
 
 func (e *election) wins(w *entity.World, id entity.ID, priority int) bool {
-	if e.winner == 0 || priority > e.priority || priority == e.priority && transform.Serial(w, id) < transform.Serial(w, e.winner) {
+	if e.winner == 0 || priority > e.priority || priority == e.priority && intrinsic.SpawnOrder(w, id) < intrinsic.SpawnOrder(w, e.winner) {
 		e.winner, e.priority = id, priority
 	}
 	return e.winner == id

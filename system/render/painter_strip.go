@@ -3,7 +3,7 @@ package render
 import (
 	"math/bits"
 
-	"github.com/diorama/diorama/internal/ahead"
+	"github.com/diorama/diorama/internal/base/prefetch"
 )
 
 // drafting is the work of turning a run of the order into quads.
@@ -41,7 +41,7 @@ func (p *painter) draftStrip(part int) {
 	slots, quads := partOf(d.slots, part), partOf(d.room, part)
 	s := strip{pieces: d.strips[part].pieces[:0], remote: d.strips[part].remote[:0]}
 	lens := projection{p.shot.world, p.shot.viewport, p.shot.lag, uint32(p.tick)}
-	ahead.Fetch(p.nodes, slots[:min(len(slots), ahead.Batch)]) // the projection fetches the rest
+	prefetch.Fetch(p.nodes, slots[:min(len(slots), prefetch.Batch)]) // the projection fetches the rest
 	for len(slots) > 0 {
 		drafts := quads[s.open.to:][:min(stride, len(slots))]
 		showing := lens.projectAll(drafts, slots, p.nodes, p.cuts.all)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/internal/grow"
-	"github.com/diorama/diorama/internal/radix"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/radix"
 	"github.com/diorama/diorama/system/internal/checked"
 	"github.com/diorama/diorama/transform/fmath"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/transform/fmath"
 )
 

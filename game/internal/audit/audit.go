@@ -5,18 +5,18 @@ import (
 	"errors"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/store"
+	"github.com/diorama/diorama/internal/ecs"
 )
 
 // Enable makes the game fail on a write to a component that was not obtained for writing, or a change during Render.
-func Enable(g *game.Game) { (*store.World)(g.World()).Audit() }
+func Enable(g *game.Game) { (*ecs.World)(g.World()).Audit() }
 
 // Writes checks what has been written since the last tick, unless the game has already failed.
 func Writes(g *game.Game) error {
 	if g.Err() != nil {
 		return nil
 	}
-	(*store.World)(g.World()).AuditAll()
+	(*ecs.World)(g.World()).AuditAll()
 	return g.Err()
 }
 

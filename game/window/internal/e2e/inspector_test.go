@@ -24,7 +24,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/inspect"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"

@@ -10,7 +10,7 @@ import (
 	device "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 func (b *tab) touch(kind device.DispatchTouchEventType, points ...*device.TouchPoint) {

@@ -17,7 +17,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 )
 
 // desktop is an X server of the test's own, with no window manager and no sound device.

@@ -9,7 +9,7 @@ package grid
 import (
 	"slices"
 
-	"github.com/diorama/diorama/internal/ahead"
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 
@@ -88,7 +88,7 @@ func (x *Index) File(e *Edits) {
 }
 
 // Fetch asks for the memory of items that are about to be set.
-func (x *Index) Fetch(items []int32) { ahead.Fetch(x.items, items) }
+func (x *Index) Fetch(items []int32) { prefetch.Fetch(x.items, items) }
 
 // Box returns the box that an item had last.
 func (x *Index) Box(i int32) *Box { return &x.items[i].box }

@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/diorama/diorama/internal/proptest"
+	"github.com/diorama/diorama/internal/testing/proptest"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/collision/internal/grid"
 )

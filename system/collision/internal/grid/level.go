@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/diorama/diorama/internal/grow"
+	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 )
 

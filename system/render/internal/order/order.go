@@ -10,8 +10,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/diorama/diorama/internal/grow"
-	"github.com/diorama/diorama/internal/radix"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/radix"
 )
 
 // Key is a place in the order: by Layer, then by Group, and then by Serial. No two slots of a list may have the same.

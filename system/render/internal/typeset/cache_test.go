@@ -7,7 +7,7 @@ import (
 	"weak"
 
 	"github.com/diorama/diorama/internal/asset"
-	"github.com/diorama/diorama/internal/must"
+	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/render/internal/typeset"
 )
 

@@ -1,0 +1,54 @@
+package binary
+
+import (
+	"encoding/binary"
+	"iter"
+)
+
+// Series locates integers in the data. Each is a signed varint: its difference from the one before.
+type Series struct {
+	_        struct{} `cbor:",toarray"`
+	Count    int
+	At, Size int
+}
+
+// WriteSeries writes integers that tend to be near one another.
+func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (Series, error) {
+	data, last, count := e.Data, T(0), 0
+	for v := range values {
+		data, last, count = binary.AppendVarint(data, int64(v-last)), v, count+1
+	}
+	s := Series{Count: count, At: len(e.Data), Size: len(data) - len(e.Data)}
+	e.Data = data
+	return s, e.Charge(count, seriesCost)
+}
+
+// seriesCost covers an entry, and what a world keeps for it.
+const seriesCost = 24
+
+// ReadSeries undoes [WriteSeries].
+func ReadSeries[T ~uint64](d *Decoder, s Series) ([]T, error) {
+	data, err := d.slice(s.At, s.Size)
+	if err != nil {
+		return nil, err
+	}
+	if s.Count < 0 || s.Count > len(data) {
+		return nil, Corrupt("%d bytes cannot hold %d integers", len(data), s.Count)
+	}
+	if err := d.Charge(s.Count, seriesCost); err != nil {
+		return nil, err
+	}
+	values, last := make([]T, s.Count), T(0)
+	for i := range values {
+		step, n := binary.Varint(data)
+		if n <= 0 {
+			return nil, Corrupt("a series of integers is cut short")
+		}
+		last, data = last+T(step), data[n:]
+		values[i] = last
+	}
+	if len(data) > 0 {
+		return nil, Corrupt("a series of integers has %d bytes to spare", len(data))
+	}
+	return values, nil
+}

@@ -1,0 +1,61 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/diorama/diorama/internal/codec/yamlform"
+)
+
+// Value is a checked component, event or other Go value in a file.
+type Value struct {
+	Name  string // of a component
+	Node  yamlform.Node
+	Type  reflect.Type
+	Ready any // nil if it names entities, which have IDs only during play
+}
+
+// ValueReader reads a node as a value of a type.
+type ValueReader func(yamlform.Node, reflect.Type) (Value, error)
+
+// ReadComponents reads a mapping from the names of components to their values.
+func (c *Catalog) ReadComponents(n yamlform.Node, read ValueReader) ([]Value, error) {
+	entries, err := n.Entries()
+	if err != nil {
+		return nil, yamlform.Within("components", err)
+	}
+	values := make([]Value, len(entries))
+	for i, e := range entries {
+		t, err := LookUp(c.components, "component", e.Key)
+		if err != nil {
+			return nil, err
+		}
+		if values[i], err = read(e.Value, asWritten(t, e.Value)); err != nil {
+			if fault, ok := errors.AsType[*yamlform.Error](err); ok {
+				fault.Err = fmt.Errorf("%w%s", fault.Err, c.otherDimension(e, read))
+			}
+			return nil, yamlform.Within(e.Key.Text(), err)
+		}
+		values[i].Name = e.Key.Text()
+		if OtherVelocity(t) != nil && slices.ContainsFunc(values[:i], func(v Value) bool { return OtherVelocity(v.Type) != nil }) {
+			return nil, e.Key.Errorf("an entity has Velocity or Velocity3d, not both")
+		}
+	}
+	return values, nil
+}
+
+// otherDimension offers a component's 2D or 3D sibling, if the value would do for that.
+func (c *Catalog) otherDimension(e yamlform.Entry, read ValueReader) string {
+	stem := strings.TrimSuffix(strings.TrimSuffix(e.Key.Text(), "2d"), "3d")
+	for _, name := range []string{stem, stem + "2d", stem + "3d"} {
+		if t := c.components[name]; t != nil {
+			if _, err := read(e.Value, t); err == nil {
+				return fmt.Sprintf(" (did you mean %q?)", name)
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,112 @@
+// Package typename gives each Go type the name under which it appears in saves, recordings and the game's hash.
+//
+// That name is the type's import path and its name, and is part of the file format. A stored
+// type of this module that moves or is renamed keeps its name through storedPaths or storedNames.
+package typename
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+)
+
+const module = "github.com/diorama/diorama/"
+
+// storedPaths gives, for a package of this module, the import path under which files name its types.
+var storedPaths = map[string]string{
+	module + "internal/ecs/entity":       module + "entity",
+	module + "internal/renderdata":       module + "system/render",
+	module + "internal/propagate/kernel": module + "internal/kernel",
+	module + "internal/codec/manifest":   module + "internal/saved",
+}
+
+// storedNames gives the name in files of a single type, without its type arguments. It overrides storedPaths.
+var storedNames = map[string]string{}
+
+// Of returns a type's name, which is the same in a program and in its tests. A test
+// binary gives package main its import path, where the program calls it "main".
+func Of(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		return Short(t)
+	}
+	name := asStored(t.PkgPath() + "." + t.Name())
+	if isMain(t) || strings.Contains(name, "[") {
+		if path := mainPath(t, map[reflect.Type]bool{}); path != "" {
+			return Moved(name, path, "main")
+		}
+	}
+	return name
+}
+
+// PkgPath is [reflect.Type.PkgPath] as files have it.
+func PkgPath(t reflect.Type) string { return cmp.Or(storedPaths[t.PkgPath()], t.PkgPath()) }
+
+// Short is [reflect.Type.String], with the type arguments named as files have them.
+func Short(t reflect.Type) string { return asStored(t.String()) }
+
+func asStored(name string) string {
+	return replaceQualified(name, func(path, ident string) string {
+		return cmp.Or(storedNames[path+"."+ident], cmp.Or(storedPaths[path], path)+"."+ident)
+	})
+}
+
+func isMain(t reflect.Type) bool { return t.PkgPath() != "" && strings.HasPrefix(t.String(), "main.") }
+
+// mainPath looks for a type of package main in t, which is how it finds a generic type's arguments.
+func mainPath(t reflect.Type, seen map[reflect.Type]bool) string {
+	if isMain(t) {
+		return t.PkgPath()
+	}
+	if seen[t] {
+		return ""
+	}
+	seen[t] = true
+	var parts []reflect.Type
+	switch t.Kind() {
+	case reflect.Map:
+		parts = append(parts, t.Key(), t.Elem())
+	case reflect.Array, reflect.Slice, reflect.Pointer:
+		parts = append(parts, t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			parts = append(parts, f.Type)
+		}
+	}
+	for _, part := range parts {
+		if path := mainPath(part, seen); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+// Moved returns a type's name with one import path in place of another, in its type arguments too.
+func Moved(name, from, to string) string {
+	return replaceQualified(name, func(path, ident string) string {
+		if path == from {
+			path = to
+		}
+		return path + "." + ident
+	})
+}
+
+// replaceQualified calls replace for each "path.ident" in a type's name, and puts the result in its place.
+func replaceQualified(name string, replace func(path, ident string) string) string {
+	var b strings.Builder
+	for {
+		end := strings.IndexAny(name, "[],*(); ")
+		if end < 0 {
+			end = len(name)
+		}
+		word := name[:end]
+		if dot := strings.LastIndexByte(word, '.'); dot >= 0 {
+			word = replace(word[:dot], word[dot+1:])
+		}
+		b.WriteString(word)
+		if end == len(name) {
+			return b.String()
+		}
+		b.WriteByte(name[end])
+		name = name[end+1:]
+	}
+}
