@@ -33,7 +33,7 @@ type poseHistory struct {
 
 func (h *poseHistory) attach(s *Space) {
 	*h = poseHistory{space: s, state: s.contacts.state}
-	h.listener.Hear = h.forgetTree
+	h.listener.OnTeleport = h.forgetTree
 	teleport.Listen(s.c.World(), &h.listener)
 }
 

@@ -125,7 +125,7 @@ func (m *Mirror[D, T, O]) tick(e system.Computation) {
 	}
 	if m.bridge.Pull != nil && m.cache.Begin(e.Tick) {
 		for batch := range m.cache.Batches() {
-			if !m.cache.Done(batch.ID) {
+			if !m.cache.AlreadyAdvanced(batch.ID) {
 				m.pull(batch.ID, batch.Value)
 			}
 		}

@@ -31,7 +31,7 @@ type sweep[B ~columns[W, R], W, R any] struct {
 func newSweep[B ~columns[W, R], W, R any](c *system.Context, work func(write []W, read []R, delta float32)) *sweep[B, W, R] {
 	s := &sweep[B, W, R]{cache: once.NewCache[B](c)}
 	s.work = func(batch B) {
-		if b := columns[W, R](batch); !s.cache.Done(b.ID) && (s.except == nil || !s.except(b.ID[0])) {
+		if b := columns[W, R](batch); !s.cache.AlreadyAdvanced(b.ID) && (s.except == nil || !s.except(b.ID[0])) {
 			work(b.Write, b.Read, s.delta)
 		}
 	}

@@ -72,7 +72,7 @@ func (p *channelPass[C, T, V]) start(tick uint64) {
 	p.jumped = p.jumped[:0]
 	logs := p.logs()
 	for batch := range p.cache.Batches() {
-		if !batch.hasVelocity() || p.cache.Done(batch.ID) {
+		if !batch.hasVelocity() || p.cache.AlreadyAdvanced(batch.ID) {
 			continue
 		}
 		for i := range batch.Tween {
@@ -100,7 +100,7 @@ func (p *channelPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
 	}
 	c, logs, jumped := p.c, p.logs(), p.jumped
 	for batch := range p.cache.Batches() {
-		if p.cache.Done(batch.ID) {
+		if p.cache.AlreadyAdvanced(batch.ID) {
 			continue
 		}
 		started := batch.hasVelocity()

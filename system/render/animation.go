@@ -103,7 +103,7 @@ func animate(c *system.Context, cache *once.Cache[animated], e system.Computatio
 	}
 	rate, sheets := rateOf(e.Delta), entity.Of[SpriteSheet](c.World())
 	for b := range cache.Batches() {
-		if cache.Done(b.ID) {
+		if cache.AlreadyAdvanced(b.ID) {
 			continue
 		}
 		for i, id := range b.ID {

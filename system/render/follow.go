@@ -131,7 +131,7 @@ func (f *follower) move(e system.Computation) {
 		return
 	}
 	for b := range f.cameras.Batches() {
-		if !f.cameras.Done(b.ID) {
+		if !f.cameras.AlreadyAdvanced(b.ID) {
 			for i, id := range b.ID {
 				f.moveCamera(id, &b.Camera[i], e.Delta)
 			}

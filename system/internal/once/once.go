@@ -128,9 +128,9 @@ func (c *Cache[V]) Begin(tick uint64) bool {
 	return c.Len() > 0
 }
 
-// Done reports whether another scene has advanced a batch. Call it after Begin. It only reads, so it may be called inside Parallel.
+// AlreadyAdvanced reports whether another scene has advanced a batch. Call it after Begin. It only reads, so it may be called inside Parallel.
 // Entities are stored together only if they are in the same systems, so any that a handler has not taken out stands for all.
-func (c *Cache[V]) Done(batch []entity.ID) bool {
+func (c *Cache[V]) AlreadyAdvanced(batch []entity.ID) bool {
 	if c.first {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // Listener hears that an entity and its descendants have jumped to where they are.
-type Listener struct{ Hear func(entity.ID) }
+type Listener struct{ OnTeleport func(entity.ID) }
 
 // listeners holds weak pointers, so that it does not keep a removed scene's memory.
 type listeners []weak.Pointer[Listener]
@@ -28,7 +28,7 @@ func Listen(w *entity.World, l *Listener) {
 func Notify(w *entity.World, id entity.ID) {
 	for _, p := range *entity.Transient[listeners](w) {
 		if l := p.Value(); l != nil {
-			l.Hear(id)
+			l.OnTeleport(id)
 		}
 	}
 }
