@@ -1,0 +1,207 @@
+package spatial_test
+
+import (
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/internal/testing/proptest"
+)
+
+// gridModel is a grid, and a plain map that gets the same random edits.
+type gridModel struct {
+	*rapid.T
+	random    *rand.Rand
+	randomBox func() spatial.Rect32
+	grid      spatial.Grid
+	boxes     map[int32]spatial.Rect32
+}
+
+func newGridModel(t *rapid.T) *gridModel {
+	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+	octaves, farCluster := []float64{1, 3, 12}[r.IntN(3)], []float64{0, 1e6}[r.IntN(2)]
+	spread := spatial.Vec64{X: 30 * math.Exp2(r.Float64()*8), Y: 30 * math.Exp2(r.Float64()*4)}
+	return &gridModel{T: t, random: r, boxes: map[int32]spatial.Rect32{}, randomBox: func() spatial.Rect32 {
+		at := spatial.Vec64{X: r.NormFloat64()*spread.X + farCluster*float64(r.IntN(2)), Y: r.Float64() * spread.Y}
+		size := spatial.Vec64{X: r.Float64(), Y: r.Float64()}.Mul(8 * math.Exp2(r.Float64()*octaves))
+		return spatial.RoundOutward(spatial.PointRect(at).Swept(size))
+	}}
+}
+
+// edit sets or removes random items below n, some in batches, and returns those that it set.
+func (m *gridModel) edit(edits int, n int32) map[int32]bool {
+	set := map[int32]bool{}
+	var batch spatial.Batch
+	for range edits {
+		i, box, remove := m.random.Int32N(n), m.randomBox(), m.random.IntN(8) == 0
+		switch batched := i%2 == 0; {
+		case batched && remove:
+			m.grid.Reserve(i)
+			m.grid.RemoveInBatch(&batch, i)
+		case batched:
+			m.grid.Reserve(i)
+			m.grid.SetInBatch(&batch, i, box)
+		case remove:
+			m.grid.Remove(i)
+		default:
+			m.grid.Set(i, box)
+		}
+		if remove {
+			delete(m.boxes, i)
+		} else {
+			m.boxes[i], set[i] = box, true
+		}
+	}
+	m.grid.Commit(&batch)
+	return set
+}
+
+func (m *gridModel) itemsWhere(keep func(spatial.Rect32) bool) []int32 {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.boxes)), func(i int32) bool { return !keep(m.boxes[i]) })
+}
+
+func (m *gridModel) checkQuery() {
+	area := m.randomBox()
+	got := m.grid.Query(nil, area)
+	if slices.Sort(got); !slices.Equal(got, m.itemsWhere(area.Overlaps)) {
+		m.Fatalf("%v overlaps %v, want %v", area, got, m.itemsWhere(area.Overlaps))
+	}
+}
+
+func (m *gridModel) checkSweep() {
+	by := m.randomBox().Min.Sub(m.randomBox().Min).Mul(float32(m.random.IntN(2)))
+	sweep := spatial.Sweep{Box: m.randomBox().Float64(), By: by.Float64()}
+	var got []int32
+	m.grid.Sweep(sweep, 1, func(i int32) float64 {
+		got = append(got, i)
+		return 1
+	})
+	if slices.Sort(got); !by.IsZero() {
+		got = slices.Compact(got)
+	}
+	if want := m.itemsWhere(func(b spatial.Rect32) bool { return sweep.Hits(b.Float64(), 1) }); !slices.Equal(got, want) {
+		m.Fatalf("%v hits %v, want %v", sweep, got, want)
+	}
+}
+
+func (m *gridModel) checkPairs(set map[int32]bool) {
+	got := map[spatial.Pair]bool{}
+	m.grid.Pairs(func(chunk []spatial.Pair) bool {
+		for _, p := range chunk {
+			a, hasA := m.boxes[p.A]
+			b, hasB := m.boxes[p.B]
+			if p = (spatial.Pair{A: min(p.A, p.B), B: max(p.A, p.B)}); got[p] || p.A == p.B || !hasA || !hasB || !a.Overlaps(b) {
+				m.Fatalf("the pair %v is repeated or wrong", p)
+			}
+			got[p] = true
+		}
+		return true
+	})
+	for i := range set {
+		a, has := m.boxes[i]
+		for j, b := range m.boxes {
+			if has && i != j && a.Overlaps(b) && !got[spatial.Pair{A: min(i, j), B: max(i, j)}] {
+				m.Fatalf("%v and %v are missing", a, b)
+			}
+		}
+	}
+}
+
+func TestTheGridAgreesWithBruteForce(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		m := newGridModel(t)
+		n := 1 + m.random.IntN(300)
+		m.grid.QueryOnly = m.random.IntN(3) == 0
+		for round := range 10 {
+			if m.random.IntN(20) == 0 {
+				m.grid.Clear()
+				clear(m.boxes)
+			}
+			set := m.edit([]int{2 * n, 1, 5, n / 4}[min(round, m.random.IntN(4))], int32(n))
+			for range m.random.IntN(14) {
+				m.checkSweep()
+				m.checkQuery()
+			}
+			if !m.grid.QueryOnly {
+				m.checkPairs(set)
+			}
+		}
+	})
+}
+
+func TestQueriesOfUnusualAreas(t *testing.T) {
+	inf, negativeZero := float32(math.Inf(1)), float32(math.Copysign(0, -1))
+	var g spatial.Grid
+	g.Set(0, rect(0, 0, 1, 1))
+	g.Set(7, rect(-spatial.MaxReach, 5, spatial.MaxReach, 6))
+	g.Remove(100)
+	for range 100 { // enough searches to have the dirty list sorted into a table
+		for _, c := range []struct {
+			name string
+			area spatial.Rect32
+			want int
+		}{
+			{"infinite", rect(-inf, -inf, inf, inf), 2},
+			{"NaN", rect(inf-inf, 0, 9, 9), 0},
+			{"inside out", rect(1, 1, 0, 0), 0},
+			{"touching at -0", rect(-1, -1, negativeZero, negativeZero), 1},
+		} {
+			if got := g.Query(nil, c.area); len(got) != c.want {
+				t.Fatalf("%s: found %v, want %d items", c.name, got, c.want)
+			}
+		}
+	}
+}
+
+// panOver fills a grid with n still boxes. Each call of the result moves a view
+// round a circle, takes out the boxes that come into view, and puts back those that leave it.
+func panOver(n int) func() {
+	g, r, side := &spatial.Grid{QueryOnly: true}, rand.New(rand.NewPCG(1, 2)), float32(math.Sqrt(1000*float64(n)))
+	for i := range int32(n) {
+		g.Set(i, spatial.PointRect(spatial.Vec32{X: r.Float32() - 0.5, Y: r.Float32() - 0.5}.Mul(side)).Grow(4))
+	}
+	var shown []int32
+	centre := spatial.Vec32{X: 500}
+	return func() {
+		centre = centre.Rotate(0.3)
+		view := spatial.PointRect(centre).Grow(700)
+		shown = slices.DeleteFunc(shown, func(i int32) bool {
+			left := !view.Overlaps(g.Box(i))
+			if left {
+				g.Set(i, g.Box(i))
+			}
+			return left
+		})
+		kept := len(shown)
+		shown = g.Query(shown, view)
+		for _, i := range shown[kept:] {
+			g.Remove(i)
+		}
+	}
+}
+
+func TestEditsAndQueriesDoNotAllocateOnceWarm(t *testing.T) {
+	pan := panOver(10_000)
+	if n := testing.AllocsPerRun(1, func() {
+		for range 500 {
+			pan()
+		}
+	}); n != 0 {
+		t.Errorf("500 steps allocated %v times", n)
+	}
+}
+
+func BenchmarkPanOverAMillion(b *testing.B) {
+	pan := panOver(1_000_000)
+	for range 20 {
+		pan()
+	}
+	for b.Loop() {
+		pan()
+	}
+}
