@@ -14,6 +14,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/rewind"
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/collision"
@@ -73,7 +74,7 @@ func TestTheLimitsTableMatchesTheConstants(t *testing.T) {
 		"`eventbus.MaxSkipBacklog`":    strconv.Itoa(eventbus.MaxSkipBacklog),
 		"| Slices and maps nested":     strconv.Itoa(schema.MaxDepth),
 		"| Size of a script":           strconv.Itoa(yamlform.MaxBytes>>20) + " MiB",
-		"| Size of an asset":           strconv.Itoa(asset.MaxFileBytes>>20) + " MiB",
+		"| Size of an asset":           strconv.Itoa(assetfs.MaxFileBytes>>20) + " MiB",
 		"height of an image":           strconv.Itoa(asset.MaxSide),
 		"| Pixels in an image":         strconv.Itoa(asset.MaxPixels),
 		"| Text repeated":              strconv.Itoa(yamlform.MaxBytes>>20) + " MiB",

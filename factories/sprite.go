@@ -2,7 +2,7 @@ package factories
 
 import (
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system/render"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -11,7 +11,7 @@ type Sprite2dBundle struct {
 	entity.Bundle
 	Transform transform.Transform2d
 	Layer     transform.DrawLayer
-	Sprite    render.Sprite
+	Sprite    renderdata.Sprite
 }
 
 // SpriteSheet2dBundle is one frame of a picture in a 2D world. With no clips in its Animation, it stays on Sheet's Frame.
@@ -19,9 +19,9 @@ type SpriteSheet2dBundle struct {
 	entity.Bundle
 	Transform transform.Transform2d
 	Layer     transform.DrawLayer
-	Sprite    render.Sprite
-	Sheet     render.SpriteSheet
-	Animation render.Animation
+	Sprite    renderdata.Sprite
+	Sheet     renderdata.SpriteSheet
+	Animation renderdata.Animation
 }
 
 // Sprite3dBundle is a picture in a 3D world, in the entity's XY plane.
@@ -29,7 +29,7 @@ type Sprite3dBundle struct {
 	entity.Bundle
 	Transform transform.Transform3d
 	Layer     transform.DrawLayer
-	Sprite    render.Sprite
+	Sprite    renderdata.Sprite
 }
 
 // SpriteSheet3dBundle is [SpriteSheet2dBundle] for a 3D world.
@@ -37,7 +37,7 @@ type SpriteSheet3dBundle struct {
 	entity.Bundle
 	Transform transform.Transform3d
 	Layer     transform.DrawLayer
-	Sprite    render.Sprite
-	Sheet     render.SpriteSheet
-	Animation render.Animation
+	Sprite    renderdata.Sprite
+	Sheet     renderdata.SpriteSheet
+	Animation renderdata.Animation
 }

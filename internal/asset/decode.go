@@ -11,61 +11,22 @@ import (
 	_ "image/png"
 	"io"
 	"io/fs"
+
+	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
-// The limits on a file.
+// The limits on an image.
 const (
-	MaxFileBytes = 256 << 20
-	MaxSide      = 16384 - 2*border // with its border, the largest texture of a common GPU
-	MaxPixels    = 8192 * 8192
+	MaxSide   = 16384 - 2*border // with its border, the largest texture of a common GPU
+	MaxPixels = 8192 * 8192
 )
-
-// ErrTooLarge is wrapped by the error for a file or an image past a limit.
-var ErrTooLarge = errors.New("too large")
-
-// ReadFile returns the bytes of a regular file within [MaxFileBytes]. Its errors leave naming the file to the caller.
-func ReadFile(files fs.FS, name string) (data []byte, err error) {
-	err = open(files, name, func(f io.Reader, size int64) error {
-		data = make([]byte, size)
-		_, err := io.ReadFull(f, data)
-		return err
-	})
-	return data, err
-}
-
-// open is ReadFile for a file that use reads for itself.
-func open(files fs.FS, name string, use func(f io.Reader, size int64) error) (err error) {
-	defer func() {
-		if e, ok := errors.AsType[*fs.PathError](err); ok {
-			err = e.Err
-		}
-	}()
-	if !fs.ValidPath(name) {
-		return fmt.Errorf("%w: want a relative path with forward slashes that stays inside its folder", fs.ErrInvalid)
-	}
-	info, err := fs.Stat(files, name)
-	switch {
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular():
-		return errors.New("not a regular file")
-	case info.Size() > MaxFileBytes:
-		return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, MaxFileBytes>>20)
-	}
-	f, err := files.Open(name)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return use(f, info.Size())
-}
 
 // ReadImage returns an image file's pixels, premultiplied; of an animated GIF, the
 // first frame. It refuses an image past the limits from its header. Errors name the file.
 // The name may be one that [Keyed] returned.
 func ReadImage(files fs.FS, name string) (pixels *image.RGBA, err error) {
 	name, key := cutKey(name)
-	data, err := ReadFile(files, name)
+	data, err := assetfs.ReadFile(files, name)
 	if err == nil {
 		pixels, err = decode(data)
 	}
@@ -113,7 +74,7 @@ func checkSize(width, height int) error {
 	case width < 1 || height < 1:
 		return fmt.Errorf("%d by %d pixels is empty", width, height)
 	case width > MaxSide || height > MaxSide || width*height > MaxPixels:
-		return fmt.Errorf("%d by %d pixels is %w: the limits are %d a side and %d in all", width, height, ErrTooLarge, MaxSide, MaxPixels)
+		return fmt.Errorf("%d by %d pixels is %w: the limits are %d a side and %d in all", width, height, assetfs.ErrTooLarge, MaxSide, MaxPixels)
 	}
 	return nil
 }
@@ -121,7 +82,7 @@ func checkSize(width, height int) error {
 // ReadSize returns an image file's width and height, from its header. Errors name the file.
 func ReadSize(files fs.FS, name string) (image.Point, error) {
 	var size image.Point
-	err := open(files, name, func(f io.Reader, _ int64) (err error) {
+	err := assetfs.Stream(files, name, func(f io.Reader, _ int64) (err error) {
 		size, err = decodeSize(f)
 		return err
 	})

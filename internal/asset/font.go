@@ -7,6 +7,8 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
 // maxRemembered bounds each of a font's tables of answers. A full one is emptied.
@@ -37,7 +39,7 @@ func (l *Library) Font(name string) (*Font, error) {
 		f := &Font{name: file, letters: map[rune]Letter{}, kerning: map[[2]sfnt.GlyphIndex]float32{}}
 		data, err := goregular.TTF, error(nil)
 		if file != "" {
-			data, err = ReadFile(l.files, file)
+			data, err = assetfs.ReadFile(l.files, file)
 		}
 		if err == nil {
 			err = f.parse(data)

@@ -7,6 +7,8 @@ import (
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/image/vector"
+
+	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
 const (
@@ -76,7 +78,7 @@ func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyp
 	// The clear rim lets a filter fade the glyph's edge.
 	box := image.Rect((exact.Min.X + shift).Floor(), exact.Min.Y.Floor(), (exact.Max.X + shift).Ceil(), exact.Max.Y.Ceil()).Inset(-1)
 	if max(box.Dx(), box.Dy()) > maxGlyphEms*(size.Ceil()+1) {
-		return Glyph{}, f.fault(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, ErrTooLarge, maxGlyphEms))
+		return Glyph{}, f.fault(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, assetfs.ErrTooLarge, maxGlyphEms))
 	}
 	glyph := Glyph{Offset: box.Min}
 	if !exact.Empty() {

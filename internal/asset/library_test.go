@@ -21,6 +21,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/internal/testing/proptest"
 )
 
@@ -107,7 +108,7 @@ func TestABadImageIsAnErrorThatNamesIt(t *testing.T) {
 	})
 	for name, cause := range map[string]error{
 		"gone.png": fs.ErrNotExist, "cut.png": nil, "notes.png": image.ErrFormat, "empty.png": image.ErrFormat, "art": nil, "pipe.png": nil,
-		"wide.png": asset.ErrTooLarge, "vast.png": asset.ErrTooLarge, "../a.png": fs.ErrInvalid, "/art/a.png": fs.ErrInvalid,
+		"wide.png": assetfs.ErrTooLarge, "vast.png": assetfs.ErrTooLarge, "../a.png": fs.ErrInvalid, "/art/a.png": fs.ErrInvalid,
 	} {
 		if _, err := l.Image(name); err == nil || !strings.Contains(err.Error(), name) || cause != nil && !errors.Is(err, cause) {
 			t.Errorf("%s: got %v, want its name and %v", name, err, cause)

@@ -7,13 +7,13 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/internal/claim"
 	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -23,7 +23,7 @@ type movingBodies struct {
 	_        []Body
 	_        []Collider
 	_        []transform.Transform2d
-	_        []render.Tilemap `cache:"without"`
+	_        []renderdata.Tilemap `cache:"without"`
 }
 
 // bodies moves a scene's bodies one after another, each among the others as they then are.

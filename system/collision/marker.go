@@ -2,11 +2,11 @@ package collision
 
 import (
 	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/claim"
 	"github.com/diorama/diorama/system/motion"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -17,8 +17,8 @@ type unclaimedBodies struct {
 	_ []Collider
 	_ []transform.Transform2d
 	_ []motion.Velocity
-	_ []render.Tilemap  `cache:"without"`
-	_ []motion.External `cache:"without"`
+	_ []renderdata.Tilemap `cache:"without"`
+	_ []motion.External    `cache:"without"`
 }
 
 func init() {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/collision/internal/geom"
 	"github.com/diorama/diorama/system/collision/internal/grid"
 	"github.com/diorama/diorama/system/internal/checked"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -46,7 +46,7 @@ type detail struct {
 	shape       Shape
 	overhang    float64  // how far a tile's shapes may reach outside its cell
 	overhanging []uint32 // the numbers of the tiles whose shapes do, in order
-	validChunks checked.Slices[render.Chunk]
+	validChunks checked.Slices[renderdata.Chunk]
 	moveState
 }
 

@@ -1,9 +1,9 @@
 package collision
 
 import (
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -16,7 +16,7 @@ type bodyWith[C any] struct {
 func require(c *system.Context, phase system.Option) {
 	r := system.NewRequirements(c, phase)
 	system.Require[system.Lacking[Body, transform.Transform2d]](r, "a Body needs a Transform2d")
-	system.Require[bodyWith[render.Tilemap]](r, "a Body needs a Collider with a shape, and cannot be a Tilemap")
+	system.Require[bodyWith[renderdata.Tilemap]](r, "a Body needs a Collider with a shape, and cannot be a Tilemap")
 	system.Require[system.Lacking[Body, Collider]](r, "a Body needs a Collider")
 	system.Require[system.Lacking[Body, motion.Velocity]](r, "a Body needs a motion.Velocity")
 	system.Require[bodyWith[motion.Velocity3d]](r, "a Body needs a motion.Velocity alone, and would ignore its Velocity3d")

@@ -6,9 +6,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/intrinsic"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -21,22 +21,22 @@ type (
 		ID     []entity.ID
 		Global []transform.GlobalTransform `cache:"read"`
 		_      []Collider
-		_      []render.Tilemap `cache:"without"`
+		_      []renderdata.Tilemap `cache:"without"`
 	}
 	shapes struct {
 		ID       []entity.ID
-		Collider []Collider       `cache:"read"`
-		_        []render.Tilemap `cache:"without"`
+		Collider []Collider           `cache:"read"`
+		_        []renderdata.Tilemap `cache:"without"`
 	}
 	tilemaps struct {
 		ID     []entity.ID
 		Global []transform.GlobalTransform `cache:"read"`
-		_      []render.Tilemap
+		_      []renderdata.Tilemap
 	}
 	tiles struct {
 		ID       []entity.ID
-		Tilemap  []render.Tilemap `cache:"read"`
-		Collider []Collider       `cache:"read,optional"`
+		Tilemap  []renderdata.Tilemap `cache:"read"`
+		Collider []Collider           `cache:"read,optional"`
 	}
 )
 
@@ -58,7 +58,7 @@ type Space struct {
 	tiles     *system.Cache[tiles]
 	solids3d  *system.Cache[colliders3d]
 	index3d   index3d
-	tilemap   entity.Access[render.Tilemap]
+	tilemap   entity.Access[renderdata.Tilemap]
 	turn      uint64      // of the last refresh
 	unplaced  []entity.ID // members whose GlobalTransform has never been computed
 
@@ -86,7 +86,7 @@ func SpaceOf(c *system.Context) *Space {
 }
 
 func (s *Space) attach(c *system.Context) {
-	s.c, s.tilemap = c, entity.Of[render.Tilemap](c.World())
+	s.c, s.tilemap = c, entity.Of[renderdata.Tilemap](c.World())
 	s.colliders, s.shapes = system.NewCache[colliders](c), system.NewCache[shapes](c)
 	s.tilemaps, s.tiles = system.NewCache[tilemaps](c), system.NewCache[tiles](c)
 	s.solids3d = system.NewCache[colliders3d](c)

@@ -7,24 +7,24 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/collision/internal/geom"
-	"github.com/diorama/diorama/system/render"
 )
 
-func blocks(t *render.Tile) bool { return t != nil && (t.Solid || t.OneWay || len(t.Shapes) > 0) }
+func blocks(t *renderdata.Tile) bool { return t != nil && (t.Solid || t.OneWay || len(t.Shapes) > 0) }
 
-func shapeOfTile(t *render.TileShape) Shape {
+func shapeOfTile(t *renderdata.TileShape) Shape {
 	if len(t.Points) == 1 {
 		return Shape{Offset: t.Points[0], Radius: t.Radius}
 	}
 	return Shape{Points: t.Points, Radius: t.Radius}
 }
 
-func widenRect(r render.Rect) geom.Rect {
+func widenRect(r renderdata.Rect) geom.Rect {
 	return geom.Rect{Min: geom.Wide(r.Min), Max: geom.Wide(r.Max)}
 }
 
-func placement(m *render.Tilemap, x, y int32, c render.Cell) geom.Pose {
+func placement(m *renderdata.Tilemap, x, y int32, c renderdata.Cell) geom.Pose {
 	a := m.Placement(x, y, c)
 	return widePose(&mgl32.Mat2x3{a.AX, a.AY, a.BX, a.BY, a.X, a.Y})
 }
@@ -51,10 +51,10 @@ func (s *Space) retile(slot int32, c *Collider) error {
 }
 
 // validateChunks checks what searches and chunkBounds rely on.
-func validateChunks(chunks []render.Chunk) error {
+func validateChunks(chunks []renderdata.Chunk) error {
 	for i := range chunks {
 		c := &chunks[i]
-		if len(c.Cells) != render.ChunkSize*render.ChunkSize {
+		if len(c.Cells) != renderdata.ChunkSize*renderdata.ChunkSize {
 			return fmt.Errorf("%w: chunk %d of the tile map has %d cells", ErrShape, i, len(c.Cells))
 		}
 		if before := &chunks[max(i-1, 0)]; i > 0 && (c.Y < before.Y || c.Y == before.Y && c.X <= before.X) {
@@ -65,12 +65,12 @@ func validateChunks(chunks []render.Chunk) error {
 }
 
 // chunkBounds returns the rectangle round the corner cells of all a map's chunks, of which there is at least one.
-func chunkBounds(m *render.Tilemap) geom.Rect {
+func chunkBounds(m *renderdata.Tilemap) geom.Rect {
 	first := &m.Chunks[0]
-	bounds := widenRect(m.CellRect(first.X*render.ChunkSize, first.Y*render.ChunkSize))
+	bounds := widenRect(m.CellRect(first.X*renderdata.ChunkSize, first.Y*renderdata.ChunkSize))
 	for _, chunk := range outermostChunks(m) {
 		for corner := range int32(4) {
-			x, y := (chunk.X+corner&1)*render.ChunkSize-corner&1, (chunk.Y+corner>>1)*render.ChunkSize-corner>>1
+			x, y := (chunk.X+corner&1)*renderdata.ChunkSize-corner&1, (chunk.Y+corner>>1)*renderdata.ChunkSize-corner>>1
 			bounds = bounds.Union(widenRect(m.CellRect(x, y)))
 		}
 	}
@@ -79,13 +79,13 @@ func chunkBounds(m *render.Tilemap) geom.Rect {
 
 // outermostChunks returns the chunks that lie farthest left, right, up and down in the map's space.
 // Only the two ends of a row of chunks can be among them, so it skips the rest.
-func outermostChunks(m *render.Tilemap) [4]*render.Chunk {
+func outermostChunks(m *renderdata.Tilemap) [4]*renderdata.Chunk {
 	var slant int64 // in an isometric map, X also runs down and Y also runs left
-	if m.Layout.Kind == render.Isometric {
+	if m.Layout.Kind == renderdata.Isometric {
 		slant = 1
 	}
-	across := func(c *render.Chunk) int64 { return int64(c.X) - slant*int64(c.Y) }
-	down := func(c *render.Chunk) int64 { return int64(c.Y) + slant*int64(c.X) }
+	across := func(c *renderdata.Chunk) int64 { return int64(c.X) - slant*int64(c.Y) }
+	down := func(c *renderdata.Chunk) int64 { return int64(c.Y) + slant*int64(c.X) }
 	left, right, top, bottom := &m.Chunks[0], &m.Chunks[0], &m.Chunks[0], &m.Chunks[0]
 	for rest, n := m.Chunks, 1; len(rest) > 0; rest = rest[n:] {
 		n = rowLength(rest, n)
@@ -103,11 +103,11 @@ func outermostChunks(m *render.Tilemap) [4]*render.Chunk {
 			bottom = last
 		}
 	}
-	return [4]*render.Chunk{left, right, top, bottom}
+	return [4]*renderdata.Chunk{left, right, top, bottom}
 }
 
 // rowLength counts the chunks that have the Y of the first. It tries a guess before it searches.
-func rowLength(chunks []render.Chunk, guess int) int {
+func rowLength(chunks []renderdata.Chunk, guess int) int {
 	y := chunks[0].Y
 	if guess < len(chunks) && chunks[guess-1].Y == y && chunks[guess].Y != y {
 		return guess
@@ -116,10 +116,10 @@ func rowLength(chunks []render.Chunk, guess int) int {
 }
 
 // surveyTiles notes the tiles whose shapes reach outside their cells, and reports whether any tile is an obstacle.
-func (s *Space) surveyTiles(m *render.Tilemap, d *detail) (blocking bool, err error) {
+func (s *Space) surveyTiles(m *renderdata.Tilemap, d *detail) (blocking bool, err error) {
 	d.overhang, d.overhanging = 0, d.overhanging[:0]
-	flips := []render.Cell{0, render.FlipDiagonal, render.Turn120, render.FlipDiagonal | render.Turn120}
-	if m.Layout.Kind != render.Hexagonal {
+	flips := []renderdata.Cell{0, renderdata.FlipDiagonal, renderdata.Turn120, renderdata.FlipDiagonal | renderdata.Turn120}
+	if m.Layout.Kind != renderdata.Hexagonal {
 		flips = flips[:2]
 	}
 	cell := widenRect(m.CellRect(0, 0))
@@ -129,14 +129,14 @@ func (s *Space) surveyTiles(m *render.Tilemap, d *detail) (blocking bool, err er
 			if blocking = blocking || blocks(tile); blocking && (!inRange(m.CellSize[:]...) || min(m.CellSize[0], m.CellSize[1]) <= 0) {
 				return false, fmt.Errorf("%w: the tile map's cell size %v must be finite and above 0", ErrShape, m.CellSize)
 			}
-			number := render.Cell(max(set.First, 1) + tile.ID)
+			number := renderdata.Cell(max(set.First, 1) + tile.ID)
 			for j := range tile.Shapes {
 				shape := shapeOfTile(&tile.Shapes[j])
 				if err := shape.Validate(); err != nil {
 					return false, fmt.Errorf("tile %d, shape %d: %w", number, j, err)
 				}
 				for _, flip := range flips {
-					for _, mirror := range [...]render.Cell{0, render.FlipX, render.FlipY, render.FlipX | render.FlipY} {
+					for _, mirror := range [...]renderdata.Cell{0, renderdata.FlipX, renderdata.FlipY, renderdata.FlipX | renderdata.FlipY} {
 						shape.place(&s.found, 0, placement(m, 0, 0, number|flip|mirror))
 						b := s.found.Bounds()
 						if out := max(cell.Min.X-b.Min.X, cell.Min.Y-b.Min.Y, b.Max.X-cell.Max.X, b.Max.Y-cell.Max.Y); out > 0 {

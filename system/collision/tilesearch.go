@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"slices"
 
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/collision/internal/geom"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
 // tileSearch is a search of one map, in the map's own space.
 type tileSearch struct {
-	render.Tilemap
+	renderdata.Tilemap
 	*detail
 	owner *member
 	hull  *geom.Hull
@@ -35,7 +35,7 @@ func (s *Space) searchTiles(p int32, r geom.Rect, by geom.Vec, limit float64, vi
 	}
 	size := t.area.Size()
 	stages := t.by.Len() * (span.To - span.From) / max(size.X, size.Y, 2*float64(min(t.CellSize[0], t.CellSize[1])))
-	n := fmath.ToInt[int](min(stages, float64(render.ChunkSize*len(t.Chunks)))) + 1
+	n := fmath.ToInt[int](min(stages, float64(renderdata.ChunkSize*len(t.Chunks)))) + 1
 	for i := range n {
 		from, area := t.area.Stage(span, t.by, i, n)
 		if from > t.limit {
@@ -53,14 +53,14 @@ func (t *tileSearch) scan(area geom.Rect, visit func(solid) float64) {
 	if t.overhang > 0 {
 		left, top, right, bottom = t.cellsUnder(area.Grow(t.overhang))
 	}
-	chunkOf := func(cell int32) int32 { return cell &^ (render.ChunkSize - 1) / render.ChunkSize }
+	chunkOf := func(cell int32) int32 { return cell &^ (renderdata.ChunkSize - 1) / renderdata.ChunkSize }
 	for rest := t.Chunks; ; {
 		rest = skipTo(rest, chunkOf(left), chunkOf(top))
 		if len(rest) == 0 || rest[0].Y > chunkOf(bottom) {
 			return
 		}
 		chunk := &rest[0]
-		x0, y0 := chunk.X*render.ChunkSize, chunk.Y*render.ChunkSize
+		x0, y0 := chunk.X*renderdata.ChunkSize, chunk.Y*renderdata.ChunkSize
 		switch {
 		case chunk.X < chunkOf(left):
 			rest = skipTo(rest[1:], chunkOf(left), chunk.Y)
@@ -70,9 +70,9 @@ func (t *tileSearch) scan(area geom.Rect, visit func(solid) float64) {
 		default:
 			rest = rest[1:]
 		}
-		for y := max(top, y0); y <= min(bottom, y0+render.ChunkSize-1) && t.limit >= 0; y++ {
-			for x := max(left, x0); x <= min(right, x0+render.ChunkSize-1); x++ {
-				c := chunk.Cells[(y-y0)*render.ChunkSize+x-x0]
+		for y := max(top, y0); y <= min(bottom, y0+renderdata.ChunkSize-1) && t.limit >= 0; y++ {
+			for x := max(left, x0); x <= min(right, x0+renderdata.ChunkSize-1); x++ {
+				c := chunk.Cells[(y-y0)*renderdata.ChunkSize+x-x0]
 				if c == 0 {
 					continue
 				}
@@ -86,8 +86,8 @@ func (t *tileSearch) scan(area geom.Rect, visit func(solid) float64) {
 	}
 }
 
-func skipTo(chunks []render.Chunk, x, y int32) []render.Chunk {
-	i, _ := slices.BinarySearchFunc(chunks, 0, func(c render.Chunk, _ int) int {
+func skipTo(chunks []renderdata.Chunk, x, y int32) []renderdata.Chunk {
+	i, _ := slices.BinarySearchFunc(chunks, 0, func(c renderdata.Chunk, _ int) int {
 		if c.Y != y {
 			return cmp.Compare(c.Y, y)
 		}
@@ -99,7 +99,7 @@ func skipTo(chunks []render.Chunk, x, y int32) []render.Chunk {
 func (t *tileSearch) cellsUnder(area geom.Rect) (left, top, right, bottom int32) {
 	left, bottom = t.CellAt(area.Min.Narrow())
 	right, top = t.CellAt(area.Max.Narrow())
-	if t.Layout.Kind == render.Orthogonal {
+	if t.Layout.Kind == renderdata.Orthogonal {
 		return left, top, right, bottom
 	}
 	// The rectangles round these cells overlap, and the other two corners of the area may lie farther out.
@@ -108,7 +108,7 @@ func (t *tileSearch) cellsUnder(area geom.Rect) (left, top, right, bottom int32)
 	return min(left, x1) - 1, min(top, y1) - 1, max(right, x2) + 1, max(bottom, y2) + 1
 }
 
-func (t *tileSearch) visitCell(x, y int32, c render.Cell, overhang float64, visit func(solid) float64) {
+func (t *tileSearch) visitCell(x, y int32, c renderdata.Cell, overhang float64, visit func(solid) float64) {
 	_, tile := t.Lookup(c)
 	if !blocks(tile) {
 		return
@@ -133,12 +133,12 @@ func (t *tileSearch) visitCell(x, y int32, c render.Cell, overhang float64, visi
 }
 
 // appendCell appends the outline of a cell: a rectangle, a hexagon, or a diamond, which is a hexagon with no sides.
-func appendCell(to []geom.Vec, r geom.Rect, l render.Layout) []geom.Vec {
-	if l.Kind == render.Orthogonal {
+func appendCell(to []geom.Vec, r geom.Rect, l renderdata.Layout) []geom.Vec {
+	if l.Kind == renderdata.Orthogonal {
 		return r.AppendCorners(to)
 	}
 	middle, half := r.Min.Add(r.Max).Mul(0.5), 0.0
-	if l.Kind == render.Hexagonal {
+	if l.Kind == renderdata.Hexagonal {
 		half = float64(float64(l.Side) / 2)
 	}
 	if l.StaggerX {

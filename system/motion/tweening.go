@@ -6,9 +6,9 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -34,7 +34,7 @@ func (b *tweened[C, T]) hasVelocity() bool { return b.Velocity != nil || b.Veloc
 
 type unfaded struct {
 	_ []FadeTo
-	_ []render.Opacity `cache:"without"`
+	_ []renderdata.Opacity `cache:"without"`
 }
 
 // pass runs the tweens of one component type in a scene.
@@ -152,15 +152,15 @@ func newTweener(c *system.Context, log *stepLog) *tweener {
 	bare := system.NewCache[unfaded](c)
 	bare.OnEnter(func(id entity.ID) {
 		if bare.Has(id) {
-			c.Fail(entity.Set(c.World(), id, render.Opacity{}))
+			c.Fail(entity.Set(c.World(), id, renderdata.Opacity{}))
 		}
 	})
-	passes := append(append(passes2d(c, log), passes3d(c, log)...), channel[FadeTo, render.Opacity, float32]{
+	passes := append(append(passes2d(c, log), passes3d(c, log)...), channel[FadeTo, renderdata.Opacity, float32]{
 		Opacity,
 		func(t *FadeTo) *Tween[float32] { return (*Tween[float32])(t) },
-		(*render.Opacity).Alpha,
-		func(o *render.Opacity, t *Tween[float32], amount float32) {
-			*o = render.Alpha(min(max(between(t.From, t.To, amount), 0), 1))
+		(*renderdata.Opacity).Alpha,
+		func(o *renderdata.Opacity, t *Tween[float32], amount float32) {
+			*o = renderdata.Alpha(min(max(between(t.From, t.To, amount), 0), 1))
 		},
 	}.newPass(c))
 	return &tweener{c: c, passes: passes}

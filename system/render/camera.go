@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
@@ -34,7 +35,7 @@ type Camera2d struct {
 }
 
 func (c *Camera2d) zoom() float32 {
-	if zoom := c.Zoom.Or(1); finite(zoom) {
+	if zoom := c.Zoom.Or(1); renderdata.IsFinite(zoom) {
 		return aboveZero(zoom)
 	}
 	return 1
@@ -133,5 +134,5 @@ func (v View) ToWorld(screen mgl32.Vec2) mgl32.Vec2 {
 func (v View) Visible() Rect {
 	m := v.turn(1 / v.Zoom)
 	m.X, m.Y = v.Centre[0], v.Centre[1]
-	return m.bound(Rect{}.grown(v.Size[0]/2, v.Size[1]/2))
+	return bound(m, grown(Rect{}, v.Size[0]/2, v.Size[1]/2))
 }

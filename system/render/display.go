@@ -7,18 +7,19 @@ import (
 	"image/color"
 	"io/fs"
 	"math"
-	"os"
 	"time"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/asset/assetfs"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/typeset"
 )
 
 var (
 	// ErrInvalid means that a component or an argument has a value that cannot be used.
-	ErrInvalid = errors.New("invalid value")
+	ErrInvalid = renderdata.ErrInvalid
 	// ErrLimit means that the screen is too large, or that a frame has more than [MaxPrimitives].
 	ErrLimit = errors.New("too large to draw")
 )
@@ -74,17 +75,15 @@ type Display struct {
 // DisplayOf returns the display of a world's game.
 func DisplayOf(w *entity.World) *Display {
 	d := entity.Transient[Display](w)
-	d.world = w
+	if d.world == nil {
+		d.world = w
+		entity.Transient[assetfs.Source](w).Files = &d.Assets
+	}
 	return d
 }
 
 // FS returns the file system that holds the assets.
-func (d *Display) FS() fs.FS {
-	if d.Assets == nil {
-		return os.DirFS(".")
-	}
-	return d.Assets
-}
+func (d *Display) FS() fs.FS { return assetfs.Source{Files: &d.Assets}.FS() }
 
 // Resize sets the size of the screen in pixels. If either is below 1, it is as if none had been set.
 func (d *Display) Resize(width, height int) { d.screen = image.Pt(width, height) }
@@ -101,7 +100,7 @@ func (d *Display) LogicalSize() image.Point {
 
 func (d *Display) density() float32 {
 	switch {
-	case !(d.Density > 1 && finite(d.Density)):
+	case !(d.Density > 1 && renderdata.IsFinite(d.Density)):
 		return 1
 	case d.PixelPerfect:
 		return float32(math.Floor(float64(d.Density)))
@@ -194,9 +193,9 @@ func (d *Display) finish() *List {
 	d.cover(viewport, d.curtain)
 	d.cover(Rect{Max: mgl32.Vec2{size[0], viewport.Min[1]}}, black)
 	d.cover(Rect{Max: mgl32.Vec2{viewport.Min[0], size[1]}}, black)
-	d.cover(Rect{mgl32.Vec2{0, viewport.Max[1]}, size}, black)
-	d.cover(Rect{mgl32.Vec2{viewport.Max[0], 0}, size}, black)
-	list := d.builder.finish(d.Size(), premultiply(d.Clear.or(color.NRGBA{}), 1))
+	d.cover(Rect{Min: mgl32.Vec2{0, viewport.Max[1]}, Max: size}, black)
+	d.cover(Rect{Min: mgl32.Vec2{viewport.Max[0], 0}, Max: size}, black)
+	list := d.builder.finish(d.Size(), premultiply(orTransparent(d.Clear), 1))
 	d.capture.deliver(list, d.err)
 	return list
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform/fmath"
@@ -35,7 +36,7 @@ type Faded struct{ From, To string }
 func FadeTo(c *system.Context, to string, seconds float32, through Color) error {
 	f := entity.Resource[Fade](c.World())
 	switch err := checkSystem(c, "FadeTo"); {
-	case to == "" || to == c.Scene() || seconds < 0 || !finite(seconds):
+	case to == "" || to == c.Scene() || seconds < 0 || !renderdata.IsFinite(seconds):
 		return fmt.Errorf("%w: cannot fade from %q to %q in %v seconds", ErrInvalid, c.Scene(), to, seconds)
 	case err != nil:
 		return err

@@ -87,10 +87,10 @@ func (d *Display) Picture(name string) (Picture, error) {
 // Part is Picture for a region of the image. An unset Region is all of it,
 // and an empty one gives the zero Picture, which draws nothing.
 func (d *Display) Part(name string, r Region) (Picture, error) {
-	switch {
+	switch _, _, width, height := r.Rect(); {
 	case !r.IsSet():
 		return d.Picture(name)
-	case min(r.width, r.height) == 0:
+	case min(width, height) == 0:
 		_, err := d.library().Size(name)
 		return Picture{}, err
 	}
@@ -98,8 +98,9 @@ func (d *Display) Part(name string, r Region) (Picture, error) {
 }
 
 func (d *Display) cut(name string, r Region, how asset.Cut) (Picture, error) {
-	corner := image.Pt(int(r.x), int(r.y))
-	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(r.width), int(r.height)))}, how)
+	x, y, width, height := r.Rect()
+	corner := image.Pt(int(x), int(y))
+	p, err := d.library().Part(name, image.Rectangle{corner, corner.Add(image.Pt(int(width), int(height)))}, how)
 	if err != nil {
 		return Picture{}, err
 	}
@@ -115,23 +116,24 @@ func (d *Display) frameOf(name string, r Region, g Grid, frame int) (Picture, er
 		}
 		r = Crop(0, 0, int32(size.X), int32(size.Y))
 	}
-	if err := (SpriteSheet{g, frame}).Validate(); err != nil {
+	if err := (SpriteSheet{Grid: g, Frame: frame}).Validate(); err != nil {
 		return Picture{}, fmt.Errorf("image %q: %w", name, err)
 	}
-	if min(r.width, r.height) == 0 {
+	x, y, width, height := r.Rect()
+	if min(width, height) == 0 {
 		return d.Part(name, r)
 	}
 	margin, spacing := int64(g.Margin), int64(g.Spacing)
 	stepX, stepY := int64(g.Width)+spacing, int64(g.Height)+spacing
-	columns, rows := int64(g.Columns), max(0, (int64(r.height)-margin+spacing)/stepY)
+	columns, rows := int64(g.Columns), max(0, (int64(height)-margin+spacing)/stepY)
 	if columns == 0 {
-		columns = max(0, (int64(r.width)-margin+spacing)/stepX)
+		columns = max(0, (int64(width)-margin+spacing)/stepX)
 	}
 	i := int64(frame)
 	if i >= columns*rows {
 		return Picture{}, fmt.Errorf("image %q: %w: there is no frame %d among its %d", name, ErrInvalid, frame, columns*rows)
 	}
-	return d.cut(name, Region{r.x + int32(margin+i%columns*stepX), r.y + int32(margin+i/columns*stepY), g.Width, g.Height}, asset.Cell)
+	return d.cut(name, Crop(x+int32(margin+i%columns*stepX), y+int32(margin+i/columns*stepY), g.Width, g.Height), asset.Cell)
 }
 
 // SpritePicture returns what a sprite shows. The sheet is nil for one that has none.

@@ -63,7 +63,7 @@ func (p *painter) emitNode(i uint32) bool {
 		return shown
 	}
 	m := from.of(n.between(p.lagOf(n)))
-	if n.kinds&p.boundless == 0 && !m.bound(Rect{}.grown(t.reach, t.reach)).touches(p.shot.viewport) {
+	if n.kinds&p.boundless == 0 && !touches(bound(m, grown(Rect{}, t.reach, t.reach)), p.shot.viewport) {
 		return false
 	}
 	p.emitKinds(i, func() *Pen { return p.penFor(m, l.alpha) })

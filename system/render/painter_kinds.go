@@ -111,7 +111,7 @@ func follow[T any](p *painter, d drawer[T]) uint8 {
 			for i, id := range b.ID {
 				r, err := d.Bounds(p.display, &b.Value[i])
 				p.judge(id, bit, err)
-				p.extend(p.slot(id), r.reach())
+				p.extend(p.slot(id), reachOf(r))
 			}
 		}
 	}

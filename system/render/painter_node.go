@@ -133,8 +133,8 @@ func (n *node) between(lag float32) Affine {
 		return *a
 	}
 	return Affine{
-		blend(a.AX, b.AX, lag), blend(a.AY, b.AY, lag),
-		blend(a.BX, b.BX, lag), blend(a.BY, b.BY, lag),
-		blend(a.X, b.X, lag), blend(a.Y, b.Y, lag),
+		AX: blend(a.AX, b.AX, lag), AY: blend(a.AY, b.AY, lag),
+		BX: blend(a.BX, b.BX, lag), BY: blend(a.BY, b.BY, lag),
+		X: blend(a.X, b.X, lag), Y: blend(a.Y, b.Y, lag),
 	}
 }

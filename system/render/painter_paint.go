@@ -24,7 +24,7 @@ func (p *painter) paint(alpha float32, fade *Fade) {
 	d.builder.setLevel(level)
 	p.sync(p.c.Ticks())
 	p.aim(alpha)
-	p.rezone(p.shot.view.Visible().grown(1/p.shot.view.Zoom, 1/p.shot.view.Zoom))
+	p.rezone(grown(p.shot.view.Visible(), 1/p.shot.view.Zoom, 1/p.shot.view.Zoom))
 	p.heritage.survey()
 	all := p.drawingOrder()
 	d.fail(p.fault())

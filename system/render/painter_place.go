@@ -17,8 +17,8 @@ func (p *painter) bounds(i uint32) Rect {
 	w := float32(reach * greater(magnitude(a.AX)+magnitude(a.BX), magnitude(b.AX)+magnitude(b.BX)))
 	h := float32(reach * greater(magnitude(a.AY)+magnitude(a.BY), magnitude(b.AY)+magnitude(b.BY)))
 	return Rect{
-		mgl32.Vec2{-greater(-a.X, -b.X) - w, -greater(-a.Y, -b.Y) - h},
-		mgl32.Vec2{greater(a.X, b.X) + w, greater(a.Y, b.Y) + h},
+		Min: mgl32.Vec2{-greater(-a.X, -b.X) - w, -greater(-a.Y, -b.Y) - h},
+		Max: mgl32.Vec2{greater(a.X, b.X) + w, greater(a.Y, b.Y) + h},
 	}
 }
 
@@ -33,7 +33,7 @@ func (p *painter) remote(i uint32) bool {
 	// Most that are asked about lie between the view and the edge of the zone, and the first test spares them a read of their ties.
 	x, y, zone := n.now.X, n.now.Y, &p.zone
 	inside := zone.Min[0] <= x && x <= zone.Max[0] && zone.Min[1] <= y && y <= zone.Max[1]
-	return !inside && !p.bounds(i).touches(p.zone)
+	return !inside && !touches(p.bounds(i), p.zone)
 }
 
 // shelve files a node if it is remote, and reports whether it did.
@@ -72,10 +72,10 @@ func (p *painter) rezone(view Rect) {
 	if p.zone.Contains(view.Min) && p.zone.Contains(view.Max) && had[0]*had[1] <= 4*size[0]*size[1] {
 		return
 	}
-	p.zone = view.grown(size[0]/8, size[1]/8)
+	p.zone = grown(view, size[0]/8, size[1]/8)
 	p.found = p.shelves.near(p.found[:0], p.zone)
 	for _, i := range p.found {
-		if p.bounds(i).touches(p.zone) {
+		if touches(p.bounds(i), p.zone) {
 			p.place(i)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/diorama/diorama/internal/base/grow"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
 // shelves file the nodes that are far from the view by where they are, so that
@@ -19,6 +20,8 @@ const (
 	sizes, leastSize, cellBits = 64, -16, 5
 )
 
+type cell struct{ x, y int32 }
+
 type shelved struct {
 	cell       cell
 	next, prev uint32 // 0 is none
@@ -28,7 +31,7 @@ type shelved struct {
 
 func cellOf(x, y float64, grid int) cell {
 	over := math.Float64frombits(uint64(1023-grid-leastSize-cellBits) << 52)
-	return cell{floor32(x * over), floor32(y * over)}
+	return cell{renderdata.Floor32(x * over), renderdata.Floor32(y * over)}
 }
 
 // file puts or moves a node to where its bounds are. It fails if they are vast.

@@ -78,7 +78,7 @@ func (p *painter) emitSolid(i uint32, inherited, alpha float32) {
 	middle := p.shot.viewport.Min.Add(p.shot.viewport.Max).Mul(0.5)
 	level := spread == 0 || bounded && (!v.perspective || spread < depth/4096)
 	if level && depth-spread >= v.near {
-		m := Affine{plane.x[0] * k, plane.x[1] * k, plane.y[0] * k, plane.y[1] * k, float32(plane.at[0]*k) + middle[0], float32(plane.at[1]*k) + middle[1]}
+		m := Affine{AX: plane.x[0] * k, AY: plane.x[1] * k, BX: plane.y[0] * k, BY: plane.y[1] * k, X: float32(plane.at[0]*k) + middle[0], Y: float32(plane.at[1]*k) + middle[1]}
 		draw(func(alpha float32) *Pen { return p.penFor(m, alpha) })
 		return
 	}
@@ -90,7 +90,7 @@ func (p *painter) emitSolid(i uint32, inherited, alpha float32) {
 	w.plane = frame3d{plane.x.Mul(1 / density), plane.y.Mul(-1 / density), plane.at}
 	draw(func(alpha float32) *Pen {
 		pen := p.penFor(Affine{AX: density, BY: -density}, alpha)
-		pen.out, pen.clip, pen.tilt = &w.flat, Rect{}.grown(1e12, 1e12), w
+		pen.out, pen.clip, pen.tilt = &w.flat, grown(Rect{}, 1e12, 1e12), w
 		return pen
 	})
 	w.flush()

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
+
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
 // Pen adds to the list of the frame being drawn. It is good only during the
@@ -33,7 +35,7 @@ func (p *Pen) Scale() float32 {
 // Visible returns a rectangle, in the pen's units, outside which nothing shows.
 func (p *Pen) Visible() Rect {
 	back, _ := p.Transform.Inverse()
-	return back.bound(p.clip)
+	return bound(back, p.clip)
 }
 
 // Fail has [Display.Draw] return an error with this frame's list. A nil err does nothing.
@@ -58,7 +60,7 @@ func (p *Pen) Quad(t *Texture, q Quad) {
 func (q *Quad) shows(clip *Rect) bool {
 	x, y := q.X+(q.AX+q.BX)/2, q.Y+(q.AY+q.BY)/2
 	w, h := (magnitude(q.AX)+magnitude(q.BX))/2, (magnitude(q.AY)+magnitude(q.BY))/2
-	return x+w > clip.Min[0] && x-w < clip.Max[0] && y+h > clip.Min[1] && y-h < clip.Max[1] && finite(w+h)
+	return x+w > clip.Min[0] && x-w < clip.Max[0] && y+h > clip.Min[1] && y-h < clip.Max[1] && renderdata.IsFinite(w+h)
 }
 
 // Triangles fills a triangle for each three points.
@@ -80,8 +82,8 @@ func (p *Pen) Triangles(points []mgl32.Vec2, c Color) {
 // showing is [Quad.shows] for a triangle.
 func showing(t *[3]Vertex, clip Rect) bool {
 	r := Rect{
-		mgl32.Vec2{min(t[0].X, t[1].X, t[2].X), min(t[0].Y, t[1].Y, t[2].Y)},
-		mgl32.Vec2{max(t[0].X, t[1].X, t[2].X), max(t[0].Y, t[1].Y, t[2].Y)},
+		Min: mgl32.Vec2{min(t[0].X, t[1].X, t[2].X), min(t[0].Y, t[1].Y, t[2].Y)},
+		Max: mgl32.Vec2{max(t[0].X, t[1].X, t[2].X), max(t[0].Y, t[1].Y, t[2].Y)},
 	}
-	return r.touches(clip) && finite(r.Max[0]-r.Min[0]+r.Max[1]-r.Min[1])
+	return touches(r, clip) && renderdata.IsFinite(r.Max[0]-r.Min[0]+r.Max[1]-r.Min[1])
 }

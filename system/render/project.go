@@ -1,5 +1,7 @@
 package render
 
+import renderdata "github.com/diorama/diorama/internal/renderdata"
+
 // stride is the most sprites that one call projects.
 const stride = 64
 
@@ -42,9 +44,9 @@ func (n *node) project(q *Quad, c *cut, s *sight, lag float32) {
 		x, y = blend(x, b.X, lag), blend(y, b.Y, lag)
 	}
 	x, y = x-s.centreX+float32(ax*c.left)+float32(bx*c.top), y-s.centreY+float32(ay*c.left)+float32(by*c.top)
-	x, y = s.turn(x, y)
-	ax, ay = s.turn(ax, ay)
-	bx, by = s.turn(bx, by)
+	x, y = renderdata.ApplyLinear(&s.Affine, x, y)
+	ax, ay = renderdata.ApplyLinear(&s.Affine, ax, ay)
+	bx, by = renderdata.ApplyLinear(&s.Affine, bx, by)
 	q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x+s.X, y+s.Y, ax*c.width, ay*c.width, bx*c.height, by*c.height
 	q.U0, q.V0, q.U1, q.V1 = c.u0, c.v0, c.u1, c.v1
 	q.Color = n.colour

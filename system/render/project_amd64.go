@@ -12,3 +12,6 @@ func (p *projection) projectAll(quads []Quad, slots []uint32, nodes []node, cuts
 //
 //go:noescape
 func projectSSE2(p *projection, quads []Quad, slots []uint32, nodes []node, cuts []cut) uint64
+
+// The assembly takes the offsets of fields from go_asm.h, which lists only the types declared in this package.
+type affineLayout Affine //nolint:unused // project_amd64.s uses it

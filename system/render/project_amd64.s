@@ -24,9 +24,9 @@ TEXT ·projectSSE2(SB), NOSPLIT, $0-112
 	CMOVQLT R9, CX
 	LEAQ    (-4*AHEAD)(SI)(R9*4), R9 // from here on there is no slot to fetch
 
-	PAIR((projection_sight+sight_Affine+Affine_AX)(AX), X8)
-	PAIR((projection_sight+sight_Affine+Affine_BX)(AX), X9)
-	PAIR((projection_sight+sight_Affine+Affine_X)(AX), X11)
+	PAIR((projection_sight+sight_Affine+affineLayout_AX)(AX), X8)
+	PAIR((projection_sight+sight_Affine+affineLayout_BX)(AX), X9)
+	PAIR((projection_sight+sight_Affine+affineLayout_X)(AX), X11)
 	PAIR((projection_sight+sight_centreX)(AX), X10)
 	MOVSS  projection_lag(AX), X12
 	SHUFPS $0, X12, X12
@@ -71,10 +71,10 @@ fetched:
 	MOVL    BX, X4
 	PSHUFD  $0, X4, X4
 
-	MOVUPS (node_now+Affine_AX)(AX), X0
-	MOVUPS (node_before+Affine_AX)(AX), X1
-	MOVQ   (node_now+Affine_X)(AX), X2
-	MOVQ   (node_before+Affine_X)(AX), X3
+	MOVUPS (node_now+affineLayout_AX)(AX), X0
+	MOVUPS (node_before+affineLayout_AX)(AX), X1
+	MOVQ   (node_now+affineLayout_X)(AX), X2
+	MOVQ   (node_before+affineLayout_X)(AX), X3
 	BLEND(X1, X0)
 	BLEND(X3, X2)
 

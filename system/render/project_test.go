@@ -14,7 +14,9 @@ func TestTheVectorProjectionAgreesWithThePortableOne(t *testing.T) {
 		}
 		return float32(dice.IntN(801)-400) / 101
 	}
-	affine := func() Affine { return Affine{number(), number(), number(), number(), 9 * number(), 9 * number()} }
+	affine := func() Affine {
+		return Affine{AX: number(), AY: number(), BX: number(), BY: number(), X: 9 * number(), Y: 9 * number()}
+	}
 	shown := 0
 	for round := range 500 {
 		nodes, cuts, slots := make([]node, 20), make([]cut, 20), make([]uint32, round%(2*stride))
@@ -26,7 +28,7 @@ func TestTheVectorProjectionAgreesWithThePortableOne(t *testing.T) {
 		for i := range slots {
 			slots[i] = dice.Uint32N(20)
 		}
-		p := projection{sight{affine(), number(), number()}, Rect{[2]float32{-30, -5}, [2]float32{20, 60}}, float32(round%4) / 4, 1}
+		p := projection{sight{affine(), number(), number()}, Rect{Min: [2]float32{-30, -5}, Max: [2]float32{20, 60}}, float32(round%4) / 4, 1}
 		got, want := make([]Quad, min(stride, len(slots))), make([]Quad, min(stride, len(slots)))
 		gotBits, wantBits := p.projectAll(got, slots, nodes, cuts), p.projectEach(want, slots, nodes, cuts)
 		if gotBits != wantBits {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -35,27 +36,27 @@ type Paint struct {
 
 func (p Paint) fill() color.NRGBA {
 	if p.Stroke.IsSet() {
-		return p.Fill.or(color.NRGBA{})
+		return orTransparent(p.Fill)
 	}
 	return p.Fill.NRGBA()
 }
 
-func (p Paint) stroke() color.NRGBA { return p.Stroke.or(color.NRGBA{}) }
+func (p Paint) stroke() color.NRGBA { return orTransparent(p.Stroke) }
 
 type shapeDrawer struct{}
 
 func (shapeDrawer) Bounds(_ *Display, s *Shape) (Rect, error) {
 	box, size := s.box(), s.Size.Or(mgl32.Vec2{})
 	switch {
-	case !isLength(size[0]) || !isLength(size[1]) || !isLength(s.Radius) || !isLength(s.Width):
+	case !renderdata.IsLength(size[0]) || !renderdata.IsLength(size[1]) || !renderdata.IsLength(s.Radius) || !renderdata.IsLength(s.Width):
 		return box, fmt.Errorf("%w: a Shape's Size, Radius and Width must be finite, and not negative", ErrInvalid)
 	case len(s.Points) > 0 && (s.Radius != 0 || s.Size.IsSet()):
 		return box, fmt.Errorf("%w: a Shape with Points cannot have a Size or a Radius", ErrInvalid)
-	case !finite(box.Size()[0] + box.Size()[1]):
+	case !renderdata.IsFinite(box.Size()[0] + box.Size()[1]):
 		return box, fmt.Errorf("%w: a Shape's Points must be finite", ErrInvalid)
 	}
 	reach := s.Width * mitreLimit / 2
-	return box.grown(reach, reach), nil
+	return grown(box, reach, reach), nil
 }
 
 // Validate returns the [ErrInvalid] with which drawing the shape would fail, or nil.
@@ -64,20 +65,18 @@ func (s Shape) Validate() error {
 	return err
 }
 
-func isLength(x float32) bool { return x >= 0 && finite(x) }
-
 // box returns the bounds of the shape without its outline.
 func (s *Shape) box() Rect {
 	if len(s.Points) > 0 {
-		box := Rect{s.Points[0], s.Points[0]}
+		box := Rect{Min: s.Points[0], Max: s.Points[0]}
 		for _, p := range s.Points {
-			box = box.union(Rect{p, p})
+			box = union(box, Rect{Min: p, Max: p})
 		}
 		return box
 	}
 	size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
 	half := mgl32.Vec2{float32(size[0] / 2), float32(size[1] / 2)}
-	return Rect{mgl32.Vec2{-half[0], -half[1]}, half}
+	return Rect{Min: mgl32.Vec2{-half[0], -half[1]}, Max: half}
 }
 
 func (shapeDrawer) Draw(pen *Pen, s *Shape) {

@@ -25,7 +25,7 @@ func (p *Pen) Rect(r Rect, paint Paint) { p.rounded(r, 0, paint) }
 // Circle draws a circle, which stays round at any zoom.
 func (p *Pen) Circle(centre mgl32.Vec2, radius float32, paint Paint) {
 	if corner := (mgl32.Vec2{radius, radius}); radius > 0 {
-		p.rounded(Rect{centre.Sub(corner), centre.Add(corner)}, radius, paint)
+		p.rounded(Rect{Min: centre.Sub(corner), Max: centre.Add(corner)}, radius, paint)
 	}
 }
 
@@ -44,13 +44,13 @@ func (p *Pen) Polyline(points []mgl32.Vec2, width float32, c Color) {
 
 // rounded draws a rectangle whose corners are quarter circles.
 func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
-	if reach := mitreLimit * paint.Width / 2; !p.Transform.bound(r.grown(reach, reach)).grown(mitreLimit, mitreLimit).touches(p.clip) {
+	if reach := mitreLimit * paint.Width / 2; !touches(grown(bound(p.Transform, grown(r, reach, reach)), mitreLimit, mitreLimit), p.clip) {
 		return
 	}
 	radius = min(radius, float32(r.Size()[0]/2), float32(r.Size()[1]/2))
 	m, steps := &p.Transform, 0
 	switch tolerance := radius / 1024; {
-	case radius > 0 && max(r.Size()[0], r.Size()[1])-radius-radius < tolerance && m.isRound() && p.tilt == nil:
+	case radius > 0 && max(r.Size()[0], r.Size()[1])-radius-radius < tolerance && isRound(m) && p.tilt == nil:
 		p.disc(mgl32.Vec2{r.Min[0] + radius, r.Min[1] + radius}, radius, paint)
 		return
 	case radius > 0:
@@ -110,7 +110,7 @@ func (p *Pen) figure(points []mgl32.Vec2, closed bool, paint Paint) {
 }
 
 // isRound reports whether the map keeps circles round: it scales evenly, turns and may mirror.
-func (m *Affine) isRound() bool {
+func isRound(m *Affine) bool {
 	return m.AX == -m.BY && m.AY == m.BX || m.AX == m.BY && m.AY == -m.BX
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/scan"
 )
 
@@ -18,7 +19,7 @@ func (p pathPoint) plus(q pathPoint) pathPoint  { return pathPoint{p.X + q.X, p.
 func (p pathPoint) minus(q pathPoint) pathPoint { return pathPoint{p.X - q.X, p.Y - q.Y} }
 
 func (p pathPoint) turned(m *Affine) (q pathPoint) {
-	q.X, q.Y = m.turn(p.X, p.Y)
+	q.X, q.Y = renderdata.ApplyLinear(m, p.X, p.Y)
 	return q
 }
 

@@ -1,51 +1,44 @@
 package render
 
-import (
-	"fmt"
-
-	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/diorama/diorama/system/optional"
-)
+import renderdata "github.com/diorama/diorama/internal/renderdata"
 
 // Sprite is a component that draws a picture in the entity's XY plane.
-type Sprite struct {
-	// Image is the path of a file in the display's assets. With none, the sprite is a rectangle of its Size and Tint.
-	Image string
-	// Region is the part of the picture to draw. Unset, it is all of it.
-	Region Region
-	// Size is the width and height in the entity's units. Unset, it is a unit for each pixel.
-	Size optional.Vec2
-	// Anchor is the point that lies at the entity's position, measured from the
-	// centre in widths and heights, with Y up: (0, -0.5) is the middle of the bottom edge.
-	Anchor mgl32.Vec2
-	// Tint multiplies the picture's colours. Unset, it leaves them alone.
-	Tint Color
-	// FlipX and FlipY mirror the picture within its rectangle.
-	FlipX, FlipY bool
-}
+//
+//	Image        string         a file in the display's assets; with none, the sprite is a rectangle of its Size and Tint
+//	Region       Region         the part of the picture to draw; unset, all of it
+//	Size         optional.Vec2  in the entity's units; unset, a unit for each pixel
+//	Anchor       mgl32.Vec2     the point at the entity's position, from the centre in widths and heights, with Y up
+//	Tint         Color          multiplies the picture's colours
+//	FlipX, FlipY bool           mirror the picture within its rectangle
+//
+// It is declared as [renderdata.Sprite].
+type Sprite = renderdata.Sprite
 
-// Grid cuts a picture into frames of one size, numbered from 0 along each row, top row first.
-type Grid struct {
-	Width, Height int32 // of a frame, in pixels
-	Margin        int32 // between the picture's top and left edges and the frames
-	Spacing       int32 // between frames
-	Columns       int32 // zero is as many as fit
-}
+// SpriteSheet is a component that makes a [Sprite] draw one frame of its picture, or of its Region. Its fields are a [Grid],
+// and Frame, an int. Validate() returns the [ErrInvalid] with which drawing from the sheet would fail whatever the image, or nil.
+//
+// It is declared as [renderdata.SpriteSheet].
+type SpriteSheet = renderdata.SpriteSheet
 
-// SpriteSheet is a component that makes a [Sprite] draw one frame of its picture, or of its Region.
-type SpriteSheet struct {
-	Grid  Grid
-	Frame int
-}
+// Grid cuts a picture into frames of one size, numbered from 0 along each row, top row first. Its fields are int32s:
+//
+//	Width, Height  of a frame, in pixels
+//	Margin         between the picture's top and left edges and the frames
+//	Spacing        between frames
+//	Columns        zero is as many as fit
+//
+// It is declared as [renderdata.Grid].
+type Grid = renderdata.Grid
 
-// Validate returns the [ErrInvalid] with which drawing from the sheet would fail whatever the image, or nil.
-func (s SpriteSheet) Validate() error {
-	if g := s.Grid; g.Width <= 0 || g.Height <= 0 || g.Margin < 0 || g.Spacing < 0 || g.Columns < 0 {
-		return fmt.Errorf("%w: the grid %+v needs a size above 0, and nothing below", ErrInvalid, g)
-	}
-	if s.Frame < 0 {
-		return fmt.Errorf("%w: there is no frame %d", ErrInvalid, s.Frame)
-	}
-	return nil
-}
+// Region is a rectangle of a picture. Make one with [Crop]. The zero value is unset, and stands for the whole picture.
+// IsSet() reports whether it is set, and Rect() returns the four numbers that were given to Crop.
+//
+// Each region is packed with a border of its own, so that its neighbours do not bleed in, until an image's regions add up to four
+// times its area and 512 by 512 pixels. Later ones, as of a region that slides, are read from the whole image, where the linear filter
+// sees the pixels beside them. A grid's cells have that much room again, to themselves.
+//
+// It is declared as [renderdata.Region].
+type Region = renderdata.Region
+
+// Crop returns a region, in pixels from the picture's top left corner. One with a width or a height of 0 shows nothing.
+func Crop(x, y, width, height int32) Region { return renderdata.Crop(x, y, width, height) }

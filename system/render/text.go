@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render/internal/typeset"
 )
@@ -96,14 +97,14 @@ func (t *Text) box(l *typeset.Layout) Rect {
 	width := max(t.Wrap.Or(0), float32(l.Width*t.size()))
 	height := float32((l.Font.Ascent+l.Font.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))
 	corner := mgl32.Vec2{float32(-(0.5 + t.Anchor[0]) * width), float32(-(0.5 + t.Anchor[1]) * height)}
-	return Rect{corner, corner.Add(mgl32.Vec2{width, height})}
+	return Rect{Min: corner, Max: corner.Add(mgl32.Vec2{width, height})}
 }
 
 func (t *Text) size() float32 { return t.Size.Or(16) }
 
 // Validate returns the [ErrInvalid] with which drawing the text would fail, or nil. It does not look for the font.
 func (t Text) Validate() error {
-	if !isLength(t.size()) || !isLength(t.Wrap.Or(0)) || !isLength(t.LineSpacing.Or(1)) {
+	if !renderdata.IsLength(t.size()) || !renderdata.IsLength(t.Wrap.Or(0)) || !renderdata.IsLength(t.LineSpacing.Or(1)) {
 		return fmt.Errorf("%w: a Text's Size, Wrap and LineSpacing must be finite, and not negative", ErrInvalid)
 	}
 	if t.Align > AlignRight {
@@ -116,7 +117,7 @@ type textDrawer struct{}
 
 func (textDrawer) Bounds(d *Display, t *Text) (Rect, error) {
 	box, err := d.Measure(*t)
-	return box.grown(overhang*t.size(), overhang*t.size()), err
+	return grown(box, overhang*t.size(), overhang*t.size()), err
 }
 
 func (textDrawer) Draw(pen *Pen, t *Text) { pen.Text(mgl32.Vec2{}, *t) }

@@ -45,7 +45,7 @@ func (p *Pen) letter(l *typeset.Layout, t *Text, at mgl32.Vec2) error {
 		return nil
 	}
 	reach := (1 + overhang) * pixels // from a letter's place on its baseline
-	size, library, near := glyphSize(pixels), p.display.library(), p.clip.grown(reach, reach)
+	size, library, near := glyphSize(pixels), p.display.library(), grown(p.clip, reach, reach)
 	upright := m.AY == 0 && m.BX == 0 && m.AX > 0 && magnitude(m.AX+m.BY) <= m.AX/1024 && pixels <= asset.MaxGlyphSize
 	texel := Affine{AX: 1, BY: 1} // from a glyph's pixels to the screen's
 	if k := em * 64 / float32(size); !upright {
@@ -58,7 +58,7 @@ func (p *Pen) letter(l *typeset.Layout, t *Text, at mgl32.Vec2) error {
 			box.Min[0] + float32((box.Size()[0]-width)*float32(t.Align)/2),
 			box.Max[1] - float32(l.Font.Ascent*em) - float32(float32(i)*leading),
 		})
-		if !m.bound(Rect{start, start.Add(mgl32.Vec2{width, 0})}).touches(near) {
+		if !touches(bound(m, Rect{Min: start, Max: start.Add(mgl32.Vec2{width, 0})}), near) {
 			continue
 		}
 		origin := pathPoint{start[0], start[1]}.placed(&m)
@@ -83,7 +83,7 @@ func (p *Pen) letter(l *typeset.Layout, t *Text, at mgl32.Vec2) error {
 				corner := pen.plus(pathPoint{float32(g.Offset.X), float32(g.Offset.Y)}.turned(&texel))
 				across, down := pathPoint{X: float32(g.Rect.Dx())}.turned(&texel), pathPoint{Y: float32(g.Rect.Dy())}.turned(&texel)
 				pic := pictureOf(g.Picture)
-				p.Quad(pic.Texture, pic.quad(Affine{across.X, across.Y, down.X, down.Y, corner.X, corner.Y}, ink))
+				p.Quad(pic.Texture, pic.quad(Affine{AX: across.X, AY: across.Y, BX: down.X, BY: down.Y, X: corner.X, Y: corner.Y}, ink))
 			}
 		}
 	}

@@ -1,173 +1,123 @@
 package render
 
-import (
-	"cmp"
-	"fmt"
-	"slices"
-
-	"github.com/go-gl/mathgl/mgl32"
-)
+import renderdata "github.com/diorama/diorama/internal/renderdata"
 
 // Tilemap is a component that draws a boundless grid of tiles.
 //
 // Cells are addressed as in a map editor: x grows to the right and y downwards,
 // and either may be negative. The top left corner of cell (0, 0) is at the
 // entity's position, so the rows from 0 on lie at negative Y.
-type Tilemap struct {
-	// CellSize is the width and height of a cell in the entity's units, which are the pixels of the tiles.
-	CellSize mgl32.Vec2
-	Layout   Layout
-	// Tilesets are in rising order of First.
-	Tilesets []Tileset
-	// Tint multiplies the tiles' colours. Unset, it leaves them alone.
-	Tint Color
-	// Chunks hold the cells, sorted by Y and then X. Change them through [Tilemap.Set] and [Tilemap.SetRows].
-	Chunks []Chunk
-}
+//
+//	CellSize mgl32.Vec2  in the entity's units, which are the pixels of the tiles
+//	Layout   Layout
+//	Tilesets []Tileset   in rising order of First
+//	Tint     Color       multiplies the tiles' colours
+//	Chunks   []Chunk     hold the cells; change them through Set and SetRows
+//
+// Its methods take a pointer. To change a map, reach it with entity.Get or a cache that writes it.
+//
+//	At(x, y int32) Cell
+//	Set(x, y int32, c Cell)
+//	SetRows(x, y int32, width int, cells []Cell)  sets a rectangle from rows laid end to end
+//	CellAt(p mgl32.Vec2) (x, y int32)             the cell that holds a point of the entity's space
+//	CellRect(x, y int32) Rect                     the rectangle round a cell, in the entity's space
+//	Lookup(c Cell) (*Tileset, *Tile)              a tile's set and its entry there; either may be nil
+//	Placement(x, y int32, c Cell) Affine          from the pixels of a TileShape to the entity's space
+//	Validate() error                              ErrInvalid if the map breaks a rule of its fields
+//
+// It is declared as [renderdata.Tilemap].
+type Tilemap = renderdata.Tilemap
 
-// ChunkSize is the number of cells along each side of a [Chunk].
-const ChunkSize = 1 << chunkBits
+// ChunkSize is the number of cells along each side of a [Chunk], which is 32.
+const ChunkSize = renderdata.ChunkSize
 
-const chunkBits = 5
+// Chunk is a square of cells, at least one of which holds a tile. A map's chunks are sorted by Y and then X.
+//
+//	X, Y  int32   count chunks: its first cell is (X*ChunkSize, Y*ChunkSize)
+//	Used  int32   counts the cells that hold a tile
+//	Cells []Cell  ChunkSize rows of ChunkSize cells
+//
+// It is declared as [renderdata.Chunk].
+type Chunk = renderdata.Chunk
 
-// Chunk is a square of cells, at least one of which holds a tile.
-type Chunk struct {
-	// X and Y count chunks: its first cell is (X*ChunkSize, Y*ChunkSize).
-	X, Y int32
-	// Used counts the cells that hold a tile.
-	Used int32
-	// Cells has ChunkSize rows of ChunkSize cells.
-	Cells []Cell
-}
-
-// Cell is a tile's number, or 0 for none, combined with flips. The bits are those of the Tiled editor.
-type Cell uint32
+// Cell is a uint32: a tile's number, or 0 for none, combined with flips such as [FlipX].
+// The bits are those of the Tiled editor. Tile() returns the number without the flips.
+//
+// It is declared as [renderdata.Cell].
+type Cell = renderdata.Cell
 
 // The flips of a cell. The diagonal one, which swaps right with down, comes first.
 // In a hexagonal layout it turns the tile 60° clockwise instead.
 const (
-	FlipX Cell = 1 << (31 - iota)
-	FlipY
-	FlipDiagonal
+	FlipX        Cell = renderdata.FlipX
+	FlipY        Cell = renderdata.FlipY
+	FlipDiagonal Cell = renderdata.FlipDiagonal
 	// Turn120 turns a tile 120° clockwise, in a hexagonal layout only.
-	Turn120
+	Turn120 Cell = renderdata.Turn120
 )
 
-// Tile returns the tile's number without the flips.
-func (c Cell) Tile() uint32 { return uint32(c & (Turn120 - 1)) }
+// Layout is the arrangement of a [Tilemap]'s cells. The zero value is rows of rectangles.
+//
+//	Kind             LayoutKind
+//	StaggerX         bool     shifts every other column of a Staggered or Hexagonal map, rather than every other row
+//	StaggerEven      bool     shifts the even ones, rather than the odd
+//	Side             float32  the length of a hexagon's two sides that run along the staggered axis
+//	Leftward, Upward bool     reverse the order in which an Orthogonal map's tiles are drawn
+//	RepeatX, RepeatY bool     draw cell (0, 0), and no other, without end along its row or its column
+//
+// It is declared as [renderdata.Layout].
+type Layout = renderdata.Layout
 
-// find returns where a chunk is or would be.
-func (m *Tilemap) find(x, y int32) (int, bool) {
-	return slices.BinarySearchFunc(m.Chunks, [2]int32{x, y}, func(c Chunk, at [2]int32) int {
-		if c.Y != at[1] {
-			return cmp.Compare(c.Y, at[1])
-		}
-		return cmp.Compare(c.X, at[0])
-	})
-}
+// LayoutKind is the shape of a map's grid, such as [Orthogonal].
+//
+// It is declared as [renderdata.LayoutKind].
+type LayoutKind = renderdata.LayoutKind
 
-func inChunk(x, y int32) int32 { return y&(ChunkSize-1)<<chunkBits | x&(ChunkSize-1) }
+// The kinds of layout.
+const (
+	// Orthogonal has rows of rectangles.
+	Orthogonal LayoutKind = renderdata.Orthogonal
+	// Isometric has diamonds, with x running down to the right and y down to the left.
+	Isometric LayoutKind = renderdata.Isometric
+	// Staggered has diamonds in rows or columns that interlock.
+	Staggered LayoutKind = renderdata.Staggered
+	// Hexagonal has hexagons in rows or columns that interlock.
+	Hexagonal LayoutKind = renderdata.Hexagonal
+)
 
-// At returns a cell.
-func (m *Tilemap) At(x, y int32) Cell {
-	if i, ok := m.find(x>>chunkBits, y>>chunkBits); ok {
-		return m.Chunks[i].Cells[inChunk(x, y)]
-	}
-	return 0
-}
+// Tileset gives pictures and properties to a run of a [Tilemap]'s tile numbers.
+//
+//	First      uint32      the number that cells use for the set's tile 0; zero stands for 1
+//	Image      string      is cut into tiles by Grid; a set whose Tiles have their own pictures needs neither
+//	Grid       Grid        its Width and Height are the map's CellSize if they are zero
+//	Offset     mgl32.Vec2  moves each tile, with Y up, from the bottom left corner of its cell
+//	FitCell    bool        stretches each tile, and Offset with it, to the map's CellSize
+//	KeepAspect bool        makes FitCell scale both axes alike, and centre the tile in its cell
+//	Tiles      []Tile      says more about some of the tiles, in rising order of ID
+//
+// It is declared as [renderdata.Tileset].
+type Tileset = renderdata.Tileset
 
-// Set changes a cell. Reach the map with entity.Get or a cache that writes it.
-// Filling the first cell of a chunk, or emptying its last, also shifts the later entries of Chunks.
-func (m *Tilemap) Set(x, y int32, c Cell) { m.setPatch(x, y, 1, 1, []Cell{c}) }
+// Tile is what one tile of a [Tileset] has of its own.
+//
+//	ID     uint32       its place in the set, from 0
+//	Image  string       its own picture
+//	Region Region       the part of the picture to use, which gives the tile its size
+//	Frames []TileFrame  are shown in its place, in a loop, by the scene's time
+//	Solid  bool         makes its whole cell an obstacle, unless it has Shapes
+//	OneWay bool         makes its cell, or its Shapes, an obstacle only from above
+//	Shapes []TileShape  the parts of it that are obstacles
+//
+// It is declared as [renderdata.Tile].
+type Tile = renderdata.Tile
 
-// SetRows changes a rectangle of cells whose top left is (x, y), from rows of the given width laid end to end.
-func (m *Tilemap) SetRows(x, y int32, width int, cells []Cell) {
-	room := func(at int32) int { return int(ChunkSize - at&(ChunkSize-1)) }
-	for width > 0 && len(cells) > 0 {
-		width = min(width, len(cells)) // the last row may be short
-		rows := min(len(cells)/width, room(y))
-		for from := 0; from < width; {
-			n := min(width-from, room(x+int32(from)))
-			m.setPatch(x+int32(from), y, n, width, cells[from:(rows-1)*width+from+n])
-			from += n
-		}
-		y, cells = y+int32(rows), cells[rows*width:]
-	}
-}
+// TileFrame is one picture of an animated tile: the ID of a tile in the same set, and the Seconds for which it shows.
+//
+// It is declared as [renderdata.TileFrame].
+type TileFrame = renderdata.TileFrame
 
-// setPatch changes a rectangle within one chunk. Its rows start stride apart in cells.
-func (m *Tilemap) setPatch(x, y int32, width, stride int, cells []Cell) {
-	i, ok := m.find(x>>chunkBits, y>>chunkBits)
-	for from := 0; !ok; from += stride {
-		if from >= len(cells) {
-			return
-		}
-		if ok = slices.ContainsFunc(cells[from:from+width], func(c Cell) bool { return c.Tile() != 0 }); ok {
-			m.Chunks = slices.Insert(m.Chunks, i, Chunk{X: x >> chunkBits, Y: y >> chunkBits, Cells: make([]Cell, ChunkSize*ChunkSize)})
-		}
-	}
-	chunk := &m.Chunks[i]
-	empty := chunk.Used == 0
-	for at, from := int(inChunk(x, y)), 0; from < len(cells); at, from = at+ChunkSize, from+stride {
-		row := chunk.Cells[at : at+width]
-		if !empty {
-			chunk.Used -= storeRow(row, row)
-		}
-		chunk.Used += storeRow(row, cells[from:])
-	}
-	if chunk.Used == 0 {
-		m.Chunks = slices.Delete(m.Chunks, i, i+1)
-	}
-}
-
-// storeRow fills a row, with 0 for flips of no tile, and counts its tiles.
-func storeRow(row, cells []Cell) (used int32) {
-	for i, c := range cells[:len(row)] {
-		present := -int32(c.Tile()) >> 31
-		row[i], used = c&Cell(present), used-present
-	}
-	return used
-}
-
-// Validate returns [ErrInvalid] if the map breaks a rule that its fields state. It does not look for the images.
-func (m *Tilemap) Validate() error { return cmp.Or(m.validateSettings(), validateChunks(m.Chunks)) }
-
-// validateSettings checks all but the chunks, so its cost does not depend on the size of the map.
-func (m *Tilemap) validateSettings() error {
-	var why string
-	switch {
-	case !(m.CellSize[0] > 0 && m.CellSize[1] > 0) || !finite(m.CellSize[0]+m.CellSize[1]):
-		why = fmt.Sprintf("CellSize is %v, and must be above 0", m.CellSize)
-	case m.Layout.Kind > Hexagonal || m.Layout.Side < 0 || !finite(m.Layout.Side):
-		why = fmt.Sprintf("Layout %+v is of no known kind, or has a bad Side", m.Layout)
-	case !rising(m.Tilesets, func(s *Tileset) int64 { return int64(s.first()) }):
-		why = "Tilesets are not in rising order of First"
-	case slices.ContainsFunc(m.Tilesets, func(s Tileset) bool { return !rising(s.Tiles, func(t *Tile) int64 { return int64(t.ID) }) }):
-		why = "Tiles are not in rising order of ID"
-	default:
-		return nil
-	}
-	return fmt.Errorf("%w: the Tilemap's %s", ErrInvalid, why)
-}
-
-func validateChunks(chunks []Chunk) error {
-	var before int64
-	for i := range chunks {
-		c := &chunks[i]
-		key := int64(c.Y)<<32 + int64(c.X)
-		if len(c.Cells) != ChunkSize*ChunkSize || i > 0 && key <= before {
-			return fmt.Errorf("%w: the Tilemap's Chunks are not as Set leaves them, at index %d", ErrInvalid, i)
-		}
-		before = key
-	}
-	return nil
-}
-
-func rising[T any](s []T, key func(*T) int64) bool {
-	for i := 1; i < len(s); i++ {
-		if key(&s[i-1]) >= key(&s[i]) {
-			return false
-		}
-	}
-	return true
-}
+// TileShape is a convex polygon of Points, or with one point and a Radius a circle. Points
+// are in the tile's pixels, from its bottom left corner, with Y up.
+//
+// It is declared as [renderdata.TileShape].
+type TileShape = renderdata.TileShape

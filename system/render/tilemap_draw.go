@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/radix"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/internal/checked"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -22,7 +23,7 @@ type tileDrawer struct {
 
 	// Of the map being drawn:
 	tiles        *Tilemap
-	lattice      lattice
+	lattice      renderdata.Lattice
 	mesh         mesh
 	colour       color.RGBA
 	pass         uint32
@@ -46,7 +47,7 @@ type stamp struct {
 
 // Bounds checks a map. As a map has no bounds, it returns how far a tile may reach from its cell's corner.
 func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
-	if err := cmp.Or(m.validateSettings(), t.valid.Check(m.Chunks, validateChunks)); err != nil {
+	if err := cmp.Or(renderdata.ValidateSettings(m), t.valid.Check(m.Chunks, renderdata.ValidateChunks)); err != nil {
 		return Rect{}, err
 	}
 	var reach float32
@@ -67,17 +68,17 @@ func (t *tileDrawer) Bounds(d *Display, m *Tilemap) (Rect, error) {
 				side = max(side, pic.Size()[0], pic.Size()[1])
 			}
 		}
-		reach = max(reach, float32(1.25*side)+Rect{set.Offset, set.Offset}.reach()) // a turned tile sticks out by a fifth
+		reach = max(reach, float32(1.25*side)+reachOf(Rect{Min: set.Offset, Max: set.Offset})) // a turned tile sticks out by a fifth
 	}
-	return Rect{}.grown(reach, reach), nil
+	return grown(Rect{}, reach, reach), nil
 }
 
 func (d *Display) tilePicture(m *Tilemap, set *Tileset, id uint32) (Picture, error) {
-	if tile := set.tile(id); tile != nil && (tile.Image != "" || tile.Region.IsSet()) {
+	if tile := renderdata.FindTile(set, id); tile != nil && (tile.Image != "" || tile.Region.IsSet()) {
 		return d.Part(cmp.Or(tile.Image, set.Image), tile.Region)
 	}
 	if set.Image == "" {
-		return Picture{}, fmt.Errorf("%w: tile %d has no image", ErrInvalid, set.first()+id)
+		return Picture{}, fmt.Errorf("%w: tile %d has no image", ErrInvalid, renderdata.FirstTile(set)+id)
 	}
 	g := set.Grid
 	g.Width, g.Height = cmp.Or(g.Width, fmath.ToInt[int32](m.CellSize[0])), cmp.Or(g.Height, fmath.ToInt[int32](m.CellSize[1]))
@@ -112,14 +113,14 @@ func (t *tileDrawer) carve(s *stamp, pen *Pen, c Cell) {
 	case tile != nil && len(tile.Frames) > 0:
 		s.picture, err = pen.display.tilePicture(m, set, frameAt(tile.Frames, float64(p.tick)/float64(p.c.TickRate())))
 	default:
-		s.picture, err = pen.display.tilePicture(m, set, c.Tile()-set.first())
+		s.picture, err = pen.display.tilePicture(m, set, c.Tile()-renderdata.FirstTile(set))
 	}
 	if err != nil {
 		pen.Fail(p.blame(p.ties[p.drawn].id, err))
 		return
 	}
 	size := s.picture.Size()
-	s.place = m.place(set, size, c).Mul(Affine{AX: size[0], BY: -size[1], Y: size[1]})
+	s.place = renderdata.PlaceTile(m, set, size, c).Mul(Affine{AX: size[0], BY: -size[1], Y: size[1]})
 }
 
 // smallestCell is the size in screen pixels below which a map is not drawn.
@@ -134,19 +135,19 @@ func (t *tileDrawer) Draw(pen *Pen, m *Tilemap) {
 		t.stamps = new([1024]stamp)
 	}
 	reach := t.painter.ties[t.painter.drawn].reach
-	view := pen.Visible().grown(reach, reach)
+	view := grown(pen.Visible(), reach, reach)
 	t.pass++
-	t.tiles, t.lattice, t.mesh, t.colour = m, m.lattice(), meshOf(pen.Transform, view), premultiply(m.Tint.NRGBA(), pen.Opacity)
-	from, to := m.cellsIn(view)
+	t.tiles, t.lattice, t.mesh, t.colour = m, renderdata.LatticeOf(m), meshOf(pen.Transform, view), premultiply(m.Tint.NRGBA(), pen.Opacity)
+	from, to := renderdata.CellsIn(m, view)
 	l := &t.lattice
-	reordered := l.Kind == Isometric || l.staggered() && l.StaggerX || l.Kind == Orthogonal && (l.Leftward || l.Upward)
+	reordered := l.Kind == Isometric || l.IsStaggered() && l.StaggerX || l.Kind == Orthogonal && (l.Leftward || l.Upward)
 	if !reordered {
-		m.each(from, to, func(x, y int32, c Cell) { t.put(pen, x, y, c) })
+		renderdata.EachTile(m, from, to, func(x, y int32, c Cell) { t.put(pen, x, y, c) })
 		return
 	}
 	t.cells = t.cells[:0]
-	m.each(from, to, func(x, y int32, c Cell) {
-		if left, top := l.corner(x, y); view.Contains(mgl32.Vec2{float32(left), float32(-top - l.height)}) {
+	renderdata.EachTile(m, from, to, func(x, y int32, c Cell) {
+		if left, top := l.Corner(x, y); view.Contains(mgl32.Vec2{float32(left), float32(-top - l.Height)}) {
 			t.cells = append(t.cells, placedCell{x, y, c})
 		}
 	})
@@ -155,7 +156,7 @@ func (t *tileDrawer) Draw(pen *Pen, m *Tilemap) {
 	}
 	t.ranks = t.ranks[:0]
 	for i, c := range t.cells {
-		t.ranks = append(t.ranks, uint64(l.rank(c.x-from.x, c.y-from.y, l.shifted(c.x)))<<32|uint64(i))
+		t.ranks = append(t.ranks, uint64(rank(l, c.x-from.X, c.y-from.Y, l.IsShifted(c.x)))<<32|uint64(i))
 	}
 	grow.To(&t.spare, len(t.ranks))
 	for _, rank := range radix.Sort(t.ranks, t.spare, 32) {
@@ -165,14 +166,14 @@ func (t *tileDrawer) Draw(pen *Pen, m *Tilemap) {
 }
 
 // rank orders cells from the top of the screen down, unless the layout says otherwise. The column and the row are not negative.
-func (l *lattice) rank(column, row int32, shifted bool) uint32 {
+func rank(l *renderdata.Lattice, column, row int32, shifted bool) uint32 {
 	y := uint32(row)
 	switch {
 	case l.Kind == Isometric:
 		return y + uint32(column)
-	case l.staggered() && shifted:
+	case l.IsStaggered() && shifted:
 		return 2*y + 1
-	case l.staggered():
+	case l.IsStaggered():
 		return 2 * y
 	case l.Upward:
 		return ^y
@@ -185,8 +186,8 @@ func (t *tileDrawer) put(pen *Pen, x, y int32, c Cell) {
 	if s.cell != c || s.pass != t.pass {
 		t.carve(s, pen, c)
 	}
-	left, top := t.lattice.corner(x, y)
-	left, top = left-t.mesh.fromX+float64(s.place.X), float64(s.place.Y)-top-t.lattice.height-t.mesh.fromY
+	left, top := t.lattice.Corner(x, y)
+	left, top = left-t.mesh.fromX+float64(s.place.X), float64(s.place.Y)-top-t.lattice.Height-t.mesh.fromY
 	x0, y0 := t.mesh.at(left, top)
 	x1, y1 := t.mesh.at(left+float64(s.place.AX), top+float64(s.place.AY))
 	x2, y2 := t.mesh.at(left+float64(s.place.BX), top+float64(s.place.BY))

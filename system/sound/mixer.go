@@ -8,9 +8,8 @@ import (
 	"sync/atomic"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/system/optional"
-	"github.com/diorama/diorama/system/render"
 )
 
 const (
@@ -46,13 +45,13 @@ func MixerOf(w *entity.World) *Mixer {
 }
 
 // Load reads and checks files now, so that playing them costs no time and cannot
-// fail the game. Each is loaded once, from the assets of the game's [render.Display].
+// fail the game. Each is loaded once, from the assets of the game's render.Display.
 func (m *Mixer) Load(files ...string) error {
 	for _, file := range files {
 		if m.clips[file] != nil {
 			continue
 		}
-		data, err := asset.ReadFile(render.DisplayOf(m.world).FS(), file)
+		data, err := assetfs.ReadFile(entity.Transient[assetfs.Source](m.world).FS(), file)
 		if err == nil {
 			m.clips[file], err = decode(data)
 		}

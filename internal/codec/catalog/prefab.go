@@ -11,7 +11,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
-	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
@@ -42,7 +42,7 @@ func (c *Catalog) AddPrefab(name string, p *factories.Prefab) error {
 
 // LoadPrefabs adds all the prefabs of a file, or none.
 func (c *Catalog) LoadPrefabs(files fs.FS, name string) error {
-	data, err := asset.ReadFile(files, name)
+	data, err := assetfs.ReadFile(files, name)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

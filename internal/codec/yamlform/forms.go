@@ -8,8 +8,8 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
-	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -24,7 +24,7 @@ type (
 // region is the written form of a render.Region.
 type region struct{ X, Y, Width, Height int32 }
 
-func regionOf(of render.Region) (r region) {
+func regionOf(of renderdata.Region) (r region) {
 	r.X, r.Y, r.Width, r.Height = of.Rect()
 	return r
 }
@@ -67,17 +67,17 @@ func (c *Codec) decodeForm(n Node, out any) (special bool, err error) {
 			err = c.Decode(n, &v)
 			*out = optional.XY(v.Elem())
 		}
-	case *render.Color:
+	case *renderdata.Color:
 		var channels color.NRGBA
-		if *out = (render.Color{}); !isNoColor(n) {
+		if *out = (renderdata.Color{}); !isNoColor(n) {
 			channels, err = c.decodeColor(n)
-			*out = render.ColorOf(channels)
+			*out = renderdata.ColorOf(channels)
 		}
-	case *render.Region:
+	case *renderdata.Region:
 		r := regionOf(*out)
-		if *out = (render.Region{}); !n.IsNull() {
+		if *out = (renderdata.Region{}); !n.IsNull() {
 			err = c.Decode(n, &r)
-			*out = render.Crop(r.X, r.Y, r.Width, r.Height)
+			*out = renderdata.Crop(r.X, r.Y, r.Width, r.Height)
 		}
 	case *transform.Rotation2d:
 		var degrees float32
@@ -137,9 +137,9 @@ func form(v any) (written any, special bool) {
 		return ifSet(v.IsSet(), v.Or(0)), true
 	case optional.Vec2:
 		return ifSet(v.IsSet(), v.Or(mgl32.Vec2{})), true
-	case render.Color:
+	case renderdata.Color:
 		return ifSet(v.IsSet(), hexColor(v.NRGBA())), true
-	case render.Region:
+	case renderdata.Region:
 		return ifSet(v.IsSet(), regionOf(v)), true
 	case transform.Rotation2d:
 		return heading(v.Degrees()), true

@@ -166,3 +166,17 @@ func TestTheRulesCatchEachKindOfViolation(t *testing.T) {
 		}
 	}
 }
+
+func TestAHeadlessServerLinksNoFontOrImageCode(t *testing.T) {
+	server := []string{
+		"./game", "./scene", "./factories", "./game/save", "./game/rewind",
+		"./system/collision", "./system/motion", "./system/sound", "./system/ability", "./system/input", "./system/mirror",
+	}
+	for pkg, deps := range list(t, "Deps", server...) {
+		for _, path := range deps {
+			if within(path, module+"system/render", "golang.org/x/image", "image/png", "image/gif", "image/jpeg") {
+				t.Errorf("%s depends on %s", pkg, path)
+			}
+		}
+	}
+}

@@ -13,13 +13,13 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
 // decode reads a file as XML or as JSON, by its first character.
 func (r *reader) decode(name string, doc document) error {
-	data, err := asset.ReadFile(r.files, name)
-	if r.bytes += len(data); r.bytes > MaxBytes || errors.Is(err, asset.ErrTooLarge) {
+	data, err := assetfs.ReadFile(r.files, name)
+	if r.bytes += len(data); r.bytes > MaxBytes || errors.Is(err, assetfs.ErrTooLarge) {
 		return fmt.Errorf("%w: the map's files are larger than %d MiB", ErrLimit, MaxBytes>>20)
 	} else if err != nil {
 		return err

@@ -58,9 +58,11 @@ type TileShape struct {
 	Radius float32
 }
 
-func (s *Tileset) first() uint32 { return max(s.First, 1) }
+// FirstTile returns the number that cells use for tile 0 of a set.
+func FirstTile(s *Tileset) uint32 { return max(s.First, 1) }
 
-func (s *Tileset) tile(id uint32) *Tile {
+// FindTile returns the entry of s.Tiles with an ID, or nil.
+func FindTile(s *Tileset, id uint32) *Tile {
 	if i, ok := slices.BinarySearchFunc(s.Tiles, id, func(t Tile, id uint32) int { return cmp.Compare(t.ID, id) }); ok {
 		return &s.Tiles[i]
 	}
@@ -70,8 +72,8 @@ func (s *Tileset) tile(id uint32) *Tile {
 // Lookup returns the set that a cell's tile belongs to, or nil, and what that says of the tile, or nil.
 func (m *Tilemap) Lookup(c Cell) (*Tileset, *Tile) {
 	for i := len(m.Tilesets) - 1; i >= 0; i-- {
-		if s := &m.Tilesets[i]; s.first() <= c.Tile() {
-			return s, s.tile(c.Tile() - s.first())
+		if s := &m.Tilesets[i]; FirstTile(s) <= c.Tile() {
+			return s, FindTile(s, c.Tile()-FirstTile(s))
 		}
 	}
 	return nil, nil
@@ -90,13 +92,13 @@ func (m *Tilemap) Placement(x, y int32, c Cell) Affine {
 	case tile == nil || tile.Image == "":
 		size = mgl32.Vec2{cmp.Or(float32(set.Grid.Width), size[0]), cmp.Or(float32(set.Grid.Height), size[1])}
 	}
-	a, corner := m.place(set, size, c), m.CellRect(x, y).Min
+	a, corner := PlaceTile(m, set, size, c), m.CellRect(x, y).Min
 	a.X, a.Y = a.X+corner[0], a.Y+corner[1]
 	return a
 }
 
-// place maps the pixels of a tile to an offset from the bottom left corner of its cell.
-func (m *Tilemap) place(set *Tileset, pixels mgl32.Vec2, c Cell) Affine {
+// PlaceTile maps the pixels of the tile c, whose picture has the size pixels, to an offset from the bottom left corner of its cell.
+func PlaceTile(m *Tilemap, set *Tileset, pixels mgl32.Vec2, c Cell) Affine {
 	size := pixels
 	if set.FitCell {
 		size = m.CellSize

@@ -8,10 +8,6 @@ import (
 )
 
 // Region is a rectangle of a picture. Make one with [Crop]. The zero value is unset, and stands for the whole picture.
-//
-// Each region is packed with a border of its own, so that its neighbours do not bleed in, until an image's regions add up to four
-// times its area and 512 by 512 pixels. Later ones, as of a region that slides, are read from the whole image, where the linear filter
-// sees the pixels beside them. A grid's cells have that much room again, to themselves.
 type Region struct {
 	x      int32 `save:"X"`
 	y      int32 `save:"Y"`

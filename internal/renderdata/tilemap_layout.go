@@ -36,43 +36,46 @@ const (
 	Hexagonal
 )
 
-// lattice places the cells of any layout. All is in the entity's units, with Y down.
-type lattice struct {
+// Lattice computes where the cells of a map lie, for any layout. Its lengths are in the entity's units, with Y down.
+type Lattice struct {
 	Layout
-	width, height float64 // of a cell
+	Width, Height float64 // of a cell
 	stepX, stepY  float64 // from one column, and one row, to the next
 }
 
-func (m *Tilemap) lattice() lattice {
+// LatticeOf returns the lattice of a map.
+func LatticeOf(m *Tilemap) Lattice {
 	w, h := float64(m.CellSize[0]), float64(m.CellSize[1])
-	l := lattice{m.Layout, w, h, w, h}
+	l := Lattice{m.Layout, w, h, w, h}
 	if l.Kind != Hexagonal {
 		l.Side = 0
 	}
 	switch {
 	case l.Kind == Isometric:
 		l.stepX, l.stepY = w/2, h/2
-	case l.staggered() && l.StaggerX:
+	case l.IsStaggered() && l.StaggerX:
 		l.stepX = (w + float64(l.Side)) / 2
-	case l.staggered():
+	case l.IsStaggered():
 		l.stepY = (h + float64(l.Side)) / 2
 	}
 	return l
 }
 
-func (l *lattice) staggered() bool { return l.Kind == Staggered || l.Kind == Hexagonal }
+// IsStaggered reports whether every other row or column is shifted by half a cell.
+func (l *Lattice) IsStaggered() bool { return l.Kind == Staggered || l.Kind == Hexagonal }
 
-func (l *lattice) shifted(i int32) bool { return l.staggered() && (i&1 == 0) == l.StaggerEven }
+// IsShifted reports whether row i, or with StaggerX column i, is one of the shifted ones.
+func (l *Lattice) IsShifted(i int32) bool { return l.IsStaggered() && (i&1 == 0) == l.StaggerEven }
 
-// corner returns the top left of the rectangle round a cell.
-func (l *lattice) corner(x, y int32) (left, top float64) {
+// Corner returns the top left of the rectangle round a cell.
+func (l *Lattice) Corner(x, y int32) (left, top float64) {
 	across, down := float64(x), float64(y)
 	switch {
 	case l.Kind == Isometric:
 		across, down = across-down, across+down
-	case l.StaggerX && l.shifted(x):
+	case l.StaggerX && l.IsShifted(x):
 		down += 0.5
-	case !l.StaggerX && l.shifted(y):
+	case !l.StaggerX && l.IsShifted(y):
 		across += 0.5
 	}
 	return float64(across * l.stepX), float64(down * l.stepY)
@@ -80,44 +83,44 @@ func (l *lattice) corner(x, y int32) (left, top float64) {
 
 // CellRect returns the rectangle round a cell, in the entity's space.
 func (m *Tilemap) CellRect(x, y int32) Rect {
-	l := m.lattice()
-	left, top := l.corner(x, y)
-	return Rect{mgl32.Vec2{float32(left), float32(-top - l.height)}, mgl32.Vec2{float32(left + l.width), float32(-top)}}
+	l := LatticeOf(m)
+	left, top := l.Corner(x, y)
+	return Rect{mgl32.Vec2{float32(left), float32(-top - l.Height)}, mgl32.Vec2{float32(left + l.Width), float32(-top)}}
 }
 
 // CellAt returns the cell that holds a point of the entity's space.
 func (m *Tilemap) CellAt(p mgl32.Vec2) (x, y int32) {
-	l := m.lattice()
+	l := LatticeOf(m)
 	px, py := float64(p[0]), -float64(p[1])
 	switch l.Kind {
 	case Orthogonal:
-		return floor32(px / l.width), floor32(py / l.height)
+		return Floor32(px / l.Width), Floor32(py / l.Height)
 	case Isometric:
-		across, down := px/l.width-0.5, py/l.height
-		return floor32(down + across), floor32(down - across)
+		across, down := px/l.Width-0.5, py/l.Height
+		return Floor32(down + across), Floor32(down - across)
 	}
-	nearest, column, row := math.Inf(1), floor32(px/l.stepX), floor32(py/l.stepY)
+	nearest, column, row := math.Inf(1), Floor32(px/l.stepX), Floor32(py/l.stepY)
 	for i := range int32(4) {
 		cx, cy := column-i&1, row-i>>1
-		left, top := l.corner(cx, cy)
-		if d := l.gauge(px-left, py-top); d < nearest {
+		left, top := l.Corner(cx, cy)
+		if d := l.distanceFromCentre(px-left, py-top); d < nearest {
 			nearest, x, y = d, cx, cy
 		}
 	}
 	return x, y
 }
 
-// gauge is 0 at the centre of a staggered cell and 1 on its outline, for a point measured from its corner.
-func (l *lattice) gauge(x, y float64) float64 {
-	across, along, side := math.Abs(x/l.width-0.5), math.Abs(y/l.height-0.5), float64(l.Side)/l.height
+// distanceFromCentre is 0 at the centre of a staggered cell and 1 on its outline, for a point measured from its corner.
+func (l *Lattice) distanceFromCentre(x, y float64) float64 {
+	across, along, side := math.Abs(x/l.Width-0.5), math.Abs(y/l.Height-0.5), float64(l.Side)/l.Height
 	if l.StaggerX {
-		across, along, side = along, across, float64(l.Side)/l.width
+		across, along, side = along, across, float64(l.Side)/l.Width
 	}
 	return 2 * max(across, along+float64(across*(1-side)))
 }
 
-// floor32 rounds down, to a number that can be added to another without overflow. NaN gives the least.
-func floor32(v float64) int32 {
+// Floor32 rounds down, to a number that can be added to another without overflow. NaN gives the least.
+func Floor32(v float64) int32 {
 	const limit = 1<<30 - 1
 	if !(v > -limit) {
 		return -limit

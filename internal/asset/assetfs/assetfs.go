@@ -1,0 +1,66 @@
+// Package assetfs finds the file system of a game's assets, and reads files from it within limits.
+// It holds no image or font code, so that a headless server can load sounds and prefabs through it.
+package assetfs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Source says where a game's assets are. Each world has one as a transient value, which render.DisplayOf points at
+// the field Display.Assets. A system that must not import render, such as sound, finds the assets through it.
+type Source struct{ Files *fs.FS }
+
+// FS returns the file system that holds the assets, which is the working directory if none is set.
+func (s Source) FS() fs.FS {
+	if s.Files == nil || *s.Files == nil {
+		return os.DirFS(".")
+	}
+	return *s.Files
+}
+
+// MaxFileBytes is the limit on the size of a file.
+const MaxFileBytes = 256 << 20
+
+// ErrTooLarge is wrapped by the error for a file or an image past a limit.
+var ErrTooLarge = errors.New("too large")
+
+// ReadFile returns the bytes of a regular file within [MaxFileBytes]. Its errors leave naming the file to the caller.
+func ReadFile(files fs.FS, name string) (data []byte, err error) {
+	err = Stream(files, name, func(f io.Reader, size int64) error {
+		data = make([]byte, size)
+		_, err := io.ReadFull(f, data)
+		return err
+	})
+	return data, err
+}
+
+// Stream makes the checks of [ReadFile], opens the file, and passes it to read.
+func Stream(files fs.FS, name string, read func(f io.Reader, size int64) error) (err error) {
+	defer func() {
+		if e, ok := errors.AsType[*fs.PathError](err); ok {
+			err = e.Err
+		}
+	}()
+	if !fs.ValidPath(name) {
+		return fmt.Errorf("%w: want a relative path with forward slashes that stays inside its folder", fs.ErrInvalid)
+	}
+	info, err := fs.Stat(files, name)
+	switch {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("not a regular file")
+	case info.Size() > MaxFileBytes:
+		return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, MaxFileBytes>>20)
+	}
+	f, err := files.Open(name)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	return read(f, info.Size())
+}
