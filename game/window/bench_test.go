@@ -36,16 +36,16 @@ type mover struct {
 	layer, image       int
 }
 
-// crowd is a game of moving sprites, and the same sprites as a program with no engine would hold them.
-type crowd struct {
+// spriteBench is a game of moving sprites, and the same sprites as a program with no engine would hold them.
+type spriteBench struct {
 	game    *game.Game
 	display *render.Display
-	movers  []mover // by layer
+	movers  []mover // sorted by layer
 	images  []*ebiten.Image
 }
 
-func newCrowd(b *testing.B, n int) *crowd {
-	c, files := &crowd{game: game.New(game.Seed(1))}, fstest.MapFS{}
+func newSpriteBench(b *testing.B, n int) *spriteBench {
+	c, files := &spriteBench{game: game.New(game.Seed(1))}, fstest.MapFS{}
 	var names []string
 	for i := range benchImages {
 		img := image.NewRGBA(image.Rect(0, 0, spriteSide, spriteSide))
@@ -62,12 +62,12 @@ func newCrowd(b *testing.B, n int) *crowd {
 	c.display.Resize(benchWidth, benchHeight)
 	err := errors.Join(c.game.AddScene(scene.New("crowd")), c.game.AddSystem("crowd", motion.System()),
 		c.game.AddSystem("crowd", render.System()), c.game.ActivateScene("crowd"))
-	dice := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	within := func(x, y float32) mgl32.Vec2 {
-		return mgl32.Vec2{(dice.Float32() - 0.5) * x, (dice.Float32() - 0.5) * y}
+		return mgl32.Vec2{(rng.Float32() - 0.5) * x, (rng.Float32() - 0.5) * y}
 	}
 	for i := 0; i < n && err == nil; i++ {
-		m := mover{within(benchWidth-100, benchHeight-100), within(4, 4), dice.IntN(benchLayers), dice.IntN(benchImages)}
+		m := mover{within(benchWidth-100, benchHeight-100), within(4, 4), rng.IntN(benchLayers), rng.IntN(benchImages)}
 		c.movers = append(c.movers, m)
 		_, err = c.game.Spawn("crowd", transform.Transform2d{Position: m.position}, transform.DrawLayer(m.layer),
 			motion.Velocity{Linear: m.velocity}, render.Sprite{Image: names[m.image]})
@@ -79,8 +79,8 @@ func newCrowd(b *testing.B, n int) *crowd {
 	return c
 }
 
-// drawEach is the baseline. It neither sorts, culls nor interpolates.
-func (c *crowd) drawEach(screen *ebiten.Image) {
+// drawEach is the baseline: one DrawImage for each sprite, with no sorting, culling or interpolation.
+func (c *spriteBench) drawEach(screen *ebiten.Image) {
 	screen.Fill(color.Black)
 	var options ebiten.DrawImageOptions
 	for i := range c.movers {
@@ -100,7 +100,7 @@ func mallocs() uint64 {
 // BenchmarkSprites times the CPU from Render to submitted geometry, against DrawImage for each sprite in
 // alternate frames. A tick moves every sprite before each frame; neither it nor the GPU is timed. Figures are medians.
 func BenchmarkSprites(b *testing.B) {
-	if frames == nil {
+	if sharedWindow == nil {
 		b.Skip("it needs a display; xvfb-run gives one")
 	}
 	for _, n := range []int{10_000, 100_000, 1_000_000} {
@@ -108,10 +108,10 @@ func BenchmarkSprites(b *testing.B) {
 			if n > 100_000 && testing.Short() {
 				b.Skip("it is slow")
 			}
-			c, p, samples := newCrowd(b, n), newPainter(), map[string][]float64{}
-			note := func(unit string, value float64) { samples[unit] = append(samples[unit], value) }
-			each := func(d time.Duration) float64 { return float64(d) / float64(n) }
-			ours := func(screen *ebiten.Image) {
+			c, p, samples := newSpriteBench(b, n), newGPURenderer(), map[string][]float64{}
+			record := func(unit string, value float64) { samples[unit] = append(samples[unit], value) }
+			perSprite := func(d time.Duration) float64 { return float64(d) / float64(n) }
+			withDiorama := func(screen *ebiten.Image) {
 				stepped, before, start := c.game.Step(1), mallocs(), time.Now()
 				list, err := c.display.Draw(c.game, 0)
 				if err = errors.Join(stepped, err); err != nil {
@@ -119,11 +119,11 @@ func BenchmarkSprites(b *testing.B) {
 					return
 				}
 				listed := time.Since(start)
-				p.paint(screen, list)
+				p.drawList(screen, list)
 				total, drawn := time.Since(start), 0
-				note("allocs/frame", float64(mallocs()-before))
-				note("list-ns/sprite", each(listed))
-				note("ns/sprite", each(total))
+				record("allocs/frame", float64(mallocs()-before))
+				record("list-ns/sprite", perSprite(listed))
+				record("ns/sprite", perSprite(total))
 				for _, batch := range list.Batches {
 					drawn += len(batch.Quads)
 				}
@@ -131,22 +131,22 @@ func BenchmarkSprites(b *testing.B) {
 					b.Errorf("%d of %d sprites were drawn", drawn, n)
 				}
 			}
-			theirs := func(screen *ebiten.Image) {
+			withDrawImage := func(screen *ebiten.Image) {
 				start := time.Now()
 				c.drawEach(screen)
-				note("DrawImage-ns/sprite", each(time.Since(start)))
+				record("DrawImage-ns/sprite", perSprite(time.Since(start)))
 			}
 			if _, err := c.display.Draw(c.game, time.Second/120); err != nil { // every frame is then halfway between ticks
 				b.Fatal(err)
 			}
 			for range 3 { // until the buffers have grown
-				frames.frame(ours)
-				frames.frame(theirs)
+				sharedWindow.runFrame(withDiorama)
+				sharedWindow.runFrame(withDrawImage)
 			}
 			clear(samples)
 			for b.Loop() {
-				frames.frame(ours)
-				frames.frame(theirs)
+				sharedWindow.runFrame(withDiorama)
+				sharedWindow.runFrame(withDrawImage)
 			}
 			median := func(unit string) float64 { return slices.Sorted(slices.Values(samples[unit]))[len(samples[unit])/2] }
 			for unit := range samples {

@@ -6,13 +6,13 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// keyControl returns a key's name, which is Ebitengine's own, and whether games know it.
+// keyControl returns the input.Control for a key, and whether the input package has one. The two packages name keys alike.
 func keyControl(k ebiten.Key) (input.Control, bool) {
 	c := input.Control(k.String())
 	return c, c.Valid()
 }
 
-// These tables are never written.
+// These read-only tables map Ebitengine's mouse buttons, gamepad buttons and gamepad axes to controls.
 var (
 	mouseButtons = [...]input.Control{
 		ebiten.MouseButtonLeft:   "MouseLeft",
@@ -40,6 +40,7 @@ var (
 		ebiten.StandardGamepadButtonLeftLeft:         "PadLeft",
 		ebiten.StandardGamepadButtonLeftRight:        "PadRight",
 	}
+	// An axis is two controls, one for each direction.
 	padAxes = [...]struct{ negative, positive input.Control }{
 		ebiten.StandardGamepadAxisLeftStickHorizontal:  {"PadLeftStickLeft", "PadLeftStickRight"},
 		ebiten.StandardGamepadAxisLeftStickVertical:    {"PadLeftStickUp", "PadLeftStickDown"},

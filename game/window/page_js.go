@@ -11,9 +11,9 @@ import (
 // pageHidden reports whether the browser has put the page in the background, where it gets no frames.
 func pageHidden() bool { return js.Global().Get("document").Get("hidden").Bool() }
 
-// watchPage listens for the browser events that Ebitengine does not, until stop is called.
+// watchPage listens for the browser events that Ebitengine ignores, until stop is called.
 // It calls visibilityChanged on a new goroutine, since an event listener must not block.
-// After each touch event it gives touched the fingers that are down.
+// After each touch event it calls touched with the fingers that are still down.
 func watchPage(visibilityChanged func(), touched func([]input.Touch)) (stop func()) {
 	var removers []func()
 	listen := func(target js.Value, name string, handle func(event js.Value)) {

@@ -4,7 +4,7 @@ package window
 
 import "github.com/diorama/diorama/system/input"
 
-// A desktop has no page, and its window gets frames even while it is minimised.
+// These stand in for page_js.go outside a browser. A desktop window gets frames even while it is minimised.
 
 func pageHidden() bool { return false }
 

@@ -10,44 +10,43 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// keptFrames is how long the GPU keeps a texture that is no longer drawn.
-const keptFrames = 3600
+// evictAfterFrames is how long the GPU keeps a texture that is no longer drawn.
+const evictAfterFrames = 3600
 
-// textures holds the GPU's copies of a game's textures.
-type textures struct {
-	copies map[*render.Texture]*gpuCopy
-	frame  uint64
+// textureCache holds the GPU's copy of each texture that has been drawn recently.
+type textureCache struct {
+	entries map[*render.Texture]*gpuTexture
+	frame   uint64 // how many frames have ended
 }
 
-type gpuCopy struct {
-	image         *ebiten.Image
-	version, used uint64
+type gpuTexture struct {
+	image    *ebiten.Image
+	version  uint64 // the render.Texture's Version at the last upload
+	lastUsed uint64 // the frame in which it was last drawn
 }
 
-// image returns the copy of a texture, brought up to date.
-func (t *textures) image(texture *render.Texture) *ebiten.Image {
-	c := t.copies[texture]
+// upload returns the GPU's copy of a texture. It sends the pixels only if the texture is new, resized or changed.
+func (t *textureCache) upload(texture *render.Texture) *ebiten.Image {
+	c := t.entries[texture]
+	if c != nil && c.image.Bounds() != texture.Image.Rect {
+		c.image.Deallocate()
+		c = nil
+	}
 	stale := c == nil || c.version != texture.Version
-	if c == nil || c.image.Bounds() != texture.Image.Rect {
-		if c != nil {
-			c.image.Deallocate()
-		}
-		// A texture is an atlas already, so it stays off Ebitengine's.
-		c, stale = &gpuCopy{image: ebiten.NewImageWithOptions(texture.Image.Rect, &ebiten.NewImageOptions{Unmanaged: true})}, true
-		if t.copies == nil {
-			t.copies = map[*render.Texture]*gpuCopy{}
-		}
-		t.copies[texture] = c
+	if c == nil {
+		// A texture is an atlas already, so Unmanaged keeps it out of Ebitengine's own atlas.
+		c = &gpuTexture{image: ebiten.NewImageWithOptions(texture.Image.Rect, &ebiten.NewImageOptions{Unmanaged: true})}
+		t.entries[texture] = c
 	}
 	if stale {
-		c.image.WritePixels(packed(texture.Image))
+		c.image.WritePixels(contiguousPixels(texture.Image))
 	}
-	c.version, c.used = texture.Version, t.frame
+	c.version, c.lastUsed = texture.Version, t.frame
 	return c.image
 }
 
-// checkTextures refuses a texture with a side beyond the GPU's limit, at which Ebitengine would panic.
-func checkTextures(list *render.List, limit int) error {
+// checkTextureSizes refuses a texture with a side beyond the GPU's limit, at which Ebitengine would panic.
+func checkTextureSizes(list *render.List, limit int) error {
 	for i := range list.Batches {
 		if t := list.Batches[i].Texture; t != nil && t.Image != nil && max(t.Image.Rect.Dx(), t.Image.Rect.Dy()) > limit {
 			return fmt.Errorf("window: a picture needs a texture of %d by %d pixels, and this GPU's limit is %d a side", t.Image.Rect.Dx(), t.Image.Rect.Dy(), limit)
@@ -56,8 +55,8 @@ func checkTextures(list *render.List, limit int) error {
 	return nil
 }
 
-// packed returns an image's pixels with no gaps between the rows.
-func packed(img *image.RGBA) []byte {
+// contiguousPixels returns an image's pixels with no gaps between the rows.
+func contiguousPixels(img *image.RGBA) []byte {
 	if img.Stride == 4*img.Rect.Dx() {
 		return img.Pix[:img.Stride*img.Rect.Dy()]
 	}
@@ -66,12 +65,13 @@ func packed(img *image.RGBA) []byte {
 	return tight.Pix
 }
 
-func (t *textures) endFrame() {
+// endFrame evicts the textures that the game has freed, or has not drawn for evictAfterFrames.
+func (t *textureCache) endFrame() {
 	t.frame++
-	for texture, c := range t.copies {
-		if freed := texture.Image == nil; freed || t.frame-c.used > keptFrames {
+	for texture, c := range t.entries {
+		if freed := texture.Image == nil; freed || t.frame-c.lastUsed > evictAfterFrames {
 			c.image.Deallocate()
-			delete(t.copies, texture)
+			delete(t.entries, texture)
 		}
 	}
 }

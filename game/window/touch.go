@@ -8,33 +8,34 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// touchScreen follows the fingers on a page from its touch events. Ebitengine's own list will not do:
+// touchTracker follows the fingers on a browser's page, from its touch events. Ebitengine's own list will not do:
 // it keeps a touch that the browser has cancelled, and misses one that begins and ends between two frames.
-type touchScreen struct {
-	held    []input.Touch // those that a frame has reported, and that are still down; oldest first
-	fresh   []input.Touch // those that have begun since the latest frame, even if they have ended
-	current []input.Touch // those of the latest event
+type touchTracker struct {
+	held   []input.Touch // touches already reported in a frame and still down, oldest first
+	began  []input.Touch // touches begun since the last frame, even if they have already ended
+	latest []input.Touch // the fingers that were down after the latest event
 }
 
-// update takes the fingers that are down after a touch event, in the screen's pixels, and keeps the slice.
-func (s *touchScreen) update(down []input.Touch) {
-	s.current, s.held = down, stillDown(s.held, down)
+// update is called after each touch event with the fingers that are down, in screen pixels. It retains the slice.
+func (s *touchTracker) update(down []input.Touch) {
+	s.latest, s.held = down, stillDown(s.held, down)
 	for _, t := range down {
 		if i := indexOfTouch(s.held, t.ID); i >= 0 {
 			s.held[i] = t
-		} else if i := indexOfTouch(s.fresh, t.ID); i >= 0 {
-			s.fresh[i] = t
+		} else if i := indexOfTouch(s.began, t.ID); i >= 0 {
+			s.began[i] = t
 		} else {
-			s.fresh = append(s.fresh, t)
+			s.began = append(s.began, t)
 		}
 	}
 }
 
-// endFrame notes that a frame has reported the fresh touches.
-func (s *touchScreen) endFrame() {
-	s.held, s.fresh = append(s.held, stillDown(s.fresh, s.current)...), s.fresh[:0]
+// endFrame is called once a frame has reported the new touches. Those that are still down become held.
+func (s *touchTracker) endFrame() {
+	s.held, s.began = append(s.held, stillDown(s.began, s.latest)...), s.began[:0]
 }
 
+// stillDown removes, in place, the touches whose IDs are not in down.
 func stillDown(touches, down []input.Touch) []input.Touch {
 	return slices.DeleteFunc(touches, func(t input.Touch) bool { return indexOfTouch(down, t.ID) < 0 })
 }

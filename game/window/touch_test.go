@@ -12,11 +12,11 @@ import (
 func TestEveryTouchIsReportedInAFrame(t *testing.T) {
 	type touches = []input.Touch
 	at := func(id int, x float32) input.Touch { return input.Touch{ID: id, Position: mgl32.Vec2{x, 0}} }
-	var s touchScreen
+	var s touchTracker
 	for _, frame := range []struct {
 		name        string
 		events      []touches
-		held, fresh touches
+		held, began touches
 	}{
 		{"a tap between frames", []touches{{at(0, 1)}, {at(0, 2)}, {}}, nil, touches{at(0, 2)}},
 		{"the frame after it", nil, nil, nil},
@@ -29,8 +29,8 @@ func TestEveryTouchIsReportedInAFrame(t *testing.T) {
 		for _, down := range frame.events {
 			s.update(down)
 		}
-		if !slices.Equal(s.held, frame.held) || !slices.Equal(s.fresh, frame.fresh) {
-			t.Fatalf("%s: %v are held and %v fresh, want %v and %v", frame.name, s.held, s.fresh, frame.held, frame.fresh)
+		if !slices.Equal(s.held, frame.held) || !slices.Equal(s.began, frame.began) {
+			t.Fatalf("%s: %v are held and %v new, want %v and %v", frame.name, s.held, s.began, frame.held, frame.began)
 		}
 		s.endFrame()
 	}

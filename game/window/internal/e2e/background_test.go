@@ -4,13 +4,13 @@ package main
 
 import "testing"
 
-// The playthrough runs by the clock. This file's name sorts first, so the demo plays while all the other tests run.
+// The playthrough runs in real time. This file's name sorts first, so the demo plays while all the other tests run.
 func TestTheDemoPlaysItselfToTheEndWhateverAViewerPresses(t *testing.T) {
 	a := newDesktop(t).open(t.TempDir(), build(t, demo))
-	a.changes()
-	a.send("key", "Escape", "Return")
+	a.waitForMotion()
+	a.xdotool("key", "Escape", "Return")
 	a.resize(160, 90) // few pixels leave the processor to the others
 	t.Parallel()
 	a.expect(t, "Crossed", "Crossed", "ok   playthrough.yaml")
-	a.exits(0)
+	a.expectExit(0)
 }

@@ -24,7 +24,8 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// serve serves a program's wasm build on loopback, with the page that the manual gives.
+// serve serves a program's wasm build on loopback, in the HTML page that docs/web.md gives, and returns the URL.
+// Each path other than the root serves that page with some JavaScript added before the program starts.
 func serve(t *testing.T, source string) string {
 	t.Helper()
 	program := build(t, source, "GOOS=js", "GOARCH=wasm")
@@ -36,22 +37,19 @@ func serve(t *testing.T, source string) string {
 	page, _, _ = strings.Cut(page, "```")
 
 	mux := http.NewServeMux()
-	mux.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
-	mux.HandleFunc("/bare", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); go.argv.push("-bare");`, 1))
-	})
-	mux.HandleFunc("/listening", func(w http.ResponseWriter, _ *http.Request) {
-		const spy = `new Go(); AudioContext = class extends AudioContext { constructor(o) { super(o); window.speaker = this } };
+	for path, script := range map[string]string{
+		"/{$}":      "",
+		"/bare":     `go.argv.push("-bare");`,
+		"/play":     `go.argv.push("-play", "-v");`,
+		"/no-audio": `AudioContext = class { constructor() { throw new Error("refused") } };`,
+		"/spy-audio": `AudioContext = class extends AudioContext { constructor(o) { super(o); window.speaker = this } };
 			const copy = AudioBuffer.prototype.copyToChannel;
-			AudioBuffer.prototype.copyToChannel = function(samples, ...rest) { window.heard = samples[0]; copy.call(this, samples, ...rest) };`
-		fmt.Fprint(w, strings.Replace(page, "new Go();", spy, 1))
-	})
-	mux.HandleFunc("/deaf", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); AudioContext = class { constructor() { throw new Error("refused") } };`, 1))
-	})
-	mux.HandleFunc("/play", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprint(w, strings.Replace(page, "new Go();", `new Go(); go.argv.push("-play", "-v");`, 1))
-	})
+			AudioBuffer.prototype.copyToChannel = function(samples, ...rest) { window.heard = samples[0]; copy.call(this, samples, ...rest) };`,
+	} {
+		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, strings.Replace(page, "new Go();", "new Go();"+script, 1))
+		})
+	}
 	mux.HandleFunc("/game.wasm", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, program) })
 	mux.Handle("/wasm_exec.js", http.FileServer(http.Dir(filepath.Join(strings.TrimSpace(string(goroot)), "lib/wasm"))))
 	server := httptest.NewServer(mux)
@@ -59,14 +57,14 @@ func serve(t *testing.T, source string) string {
 	return server.URL
 }
 
-// tab is a page in a browser.
+// tab is a page in a browser, with a transcript of its console.
 type tab struct {
 	*transcript
 	t   *testing.T
 	ctx context.Context
 }
 
-// openTab loads a page of some width, and waits for its program to print a first line.
+// openTab loads a page at a width and a device pixel ratio, and waits for its program to print a line that contains first.
 func openTab(t *testing.T, url string, width int64, density float64, first string) *tab {
 	t.Helper()
 	b := newTab(t, density)
@@ -80,7 +78,7 @@ func newTab(t *testing.T, density float64) *tab {
 	ctx, cancel := chromedp.NewContext(browser(t, density))
 	t.Cleanup(cancel)
 	must.OK(t, chromedp.Do(ctx)) // which opens it
-	ctx, cancel = context.WithTimeout(ctx, 2*patience)
+	ctx, cancel = context.WithTimeout(ctx, 2*timeout)
 	t.Cleanup(cancel)
 	b := &tab{transcript: newTranscript(), t: t, ctx: ctx}
 	messages := chromedp.Console(ctx)
@@ -96,6 +94,7 @@ func newTab(t *testing.T, density float64) *tab {
 	return b
 }
 
+// dispatch sends the tab a DevTools command that has no result.
 func dispatch[P any](b *tab, command cdp.Command[P, cdp.Empty], params P) {
 	b.t.Helper()
 	_, err := chromedp.Call(b.ctx, command, params)
@@ -111,7 +110,7 @@ func (b *tab) tap(code string) {
 	dispatch(b, device.DispatchKeyEvent, device.DispatchKeyEventParams{Type: device.DispatchKeyEventTypeKeyUp, Code: code})
 }
 
-func (b *tab) run(script string) {
+func (b *tab) eval(script string) {
 	b.t.Helper()
 	must.OK(b.t, chromedp.Do(b.ctx, chromedp.Evaluate[chromedp.Void](script+"; undefined")))
 }
@@ -128,22 +127,22 @@ func TestInABrowser(t *testing.T) {
 	url := serve(t, ".")
 	t.Run("it shows what the raster package draws, before and after a key", func(t *testing.T) {
 		b := openTab(t, url, 640, 1, "running")
-		shows(t, "day", reference(t, day, 640, 360), b.capture)
+		waitForPicture(t, "day", reference(t, day, 640, 360), b.capture)
 		b.tap("F2") // sound
 		b.expect(t, "control F2", "running")
 		b.tap("Space")
-		shows(t, "night", reference(t, night, 640, 360), b.capture)
+		waitForPicture(t, "night", reference(t, night, 640, 360), b.capture)
 		b.press("ArrowRight")
 		b.expect(t, "pressed right")
-		b.run(`document.querySelector("canvas").blur()`)
+		b.eval(`document.querySelector("canvas").blur()`)
 		b.expect(t, "released right")
-		b.run(`document.querySelector("canvas").focus()`)
+		b.eval(`document.querySelector("canvas").focus()`)
 		b.tap("F4")
 		b.expect(t, "saved", "ended: <nil>")
 	})
 	t.Run("a dense screen gets every pixel, and the pointers follow", func(t *testing.T) {
 		b := openTab(t, url, 640, 1.5, "running")
-		shows(t, "dense", reference(t, day, 960, 540), b.capture)
+		waitForPicture(t, "dense", reference(t, day, 960, 540), b.capture)
 		must.OK(t, chromedp.Do(b.ctx, chromedp.MouseClickXY(200, 100)))
 		b.expect(t, "pressed fire at [100 50]", "released fire")
 		dispatch(b, device.DispatchMouseEvent, device.DispatchMouseEventParams{Type: device.DispatchMouseEventTypeMouseWheel, X: 9, Y: 9, DeltaX: 300, DeltaY: -300})
@@ -166,24 +165,24 @@ func TestInABrowser(t *testing.T) {
 		}
 
 		// The page is given a gamepad, whose buttons and axes are in the order of the W3C's standard layout.
-		b.run(`window.pad = {index: 3, id: "pad", mapping: "standard", axes: [0, 0, 0, 0], buttons: Array(17).fill({value: 0, pressed: false})};
+		b.eval(`window.pad = {index: 3, id: "pad", mapping: "standard", axes: [0, 0, 0, 0], buttons: Array(17).fill({value: 0, pressed: false})};
 			navigator.getGamepads = () => [pad]`)
 		for i, name := range strings.Fields(`South East West North LeftShoulder RightShoulder LeftTrigger RightTrigger
 			Select Start LeftStick RightStick Up Down Left Right Home`) {
-			b.run(fmt.Sprintf("pad.buttons[%d] = {value: 1, pressed: true}", i))
+			b.eval(fmt.Sprintf("pad.buttons[%d] = {value: 1, pressed: true}", i))
 			b.expect(t, "control Pad"+name+" 1")
 		}
 		for i, name := range strings.Fields("LeftStickLeft LeftStickRight LeftStickUp LeftStickDown RightStickLeft RightStickRight RightStickUp RightStickDown") {
-			b.run(fmt.Sprintf("pad.axes.fill(0); pad.axes[%d] = %d", i/2, i%2*2-1))
+			b.eval(fmt.Sprintf("pad.axes.fill(0); pad.axes[%d] = %d", i/2, i%2*2-1))
 			b.expect(t, "control Pad"+name+" 1")
 		}
-		b.run("navigator.getGamepads = () => []")
+		b.eval("navigator.getGamepads = () => []")
 		b.expect(t, "released jump")
 	})
 	t.Run("a key before any sound lets the first be heard", func(t *testing.T) {
-		b := openTab(t, url+"/listening", 64, 1, "running")
-		b.sees("window.speaker", "AudioContext")
+		b := openTab(t, url+"/spy-audio", 64, 1, "running")
+		b.waitForValue("window.speaker", "AudioContext")
 		b.tap("KeyQ")
-		b.sees("window.speaker.state", "running")
+		b.waitForValue("window.speaker.state", "running")
 	})
 }

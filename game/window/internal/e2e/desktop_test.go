@@ -24,42 +24,42 @@ func TestInAWindow(t *testing.T) {
 		play    func(*testing.T, *app)
 	}{
 		"it shows what the raster package draws, before and after a key": {play: func(t *testing.T, a *app) {
-			shows(t, "day", reference(t, day, 640, 360), a.capture)
-			a.send("key", "space")
-			shows(t, "night", reference(t, night, 640, 360), a.capture)
+			waitForPicture(t, "day", reference(t, day, 640, 360), a.capture)
+			a.xdotool("key", "space")
+			waitForPicture(t, "night", reference(t, night, 640, 360), a.capture)
 		}},
 		"resized, it is letterboxed and the cursor follows": {play: func(t *testing.T, a *app) {
 			a.resize(1001, 701) // three times 320 by 180, from (20, 80)
-			shows(t, "resized", reference(t, day, 1001, 701), a.capture)
+			waitForPicture(t, "resized", reference(t, day, 1001, 701), a.capture)
 			a.click(20+3*100, 80+3*50, 1)
 			a.expect(t, "pressed fire at [100 50]", "released fire")
 		}},
 		"a dense monitor gets every pixel": {
 			prepare: func(_ *testing.T, d *desktop) { d.setDensity(144) },
 			play: func(t *testing.T, a *app) {
-				shows(t, "dense", reference(t, day, 960, 540), a.capture)
+				waitForPicture(t, "dense", reference(t, day, 960, 540), a.capture)
 				a.click(3*100, 3*50, 1)
 				a.expect(t, "pressed fire at [100 50]")
 				a.resize(1001, 701) // no whole number of the desktop's units
-				shows(t, "odd", reference(t, day, 1001, 701), a.capture)
+				waitForPicture(t, "odd", reference(t, day, 1001, 701), a.capture)
 			}},
 		"a tap shorter than a frame has both edges": {play: func(t *testing.T, a *app) {
 			for range 5 {
-				a.send("key", "--delay", "0", "Left")
+				a.xdotool("key", "--delay", "0", "Left")
 				a.expect(t, "pressed left", "released left")
 			}
 		}},
 		"a button let go and pressed again within a frame has both edges": {play: func(t *testing.T, a *app) {
 			a.click(10, 10, 3)
-			a.send("mousedown", "1")
+			a.xdotool("mousedown", "1")
 			a.expect(t, "pressed fire")
 			for range 5 {
-				a.send("mouseup", "1", "mousedown", "1")
+				a.xdotool("mouseup", "1", "mousedown", "1")
 				a.expect(t, "released fire", "pressed fire")
 			}
 		}},
 		"losing the focus lets go, and the game hears of it": {play: func(t *testing.T, a *app) {
-			a.send("keydown", "Right")
+			a.xdotool("keydown", "Right")
 			a.expect(t, "pressed right")
 			a.focus(xproto.WindowNone)
 			a.expect(t, "{Focused:false Hidden:false}", "released right", "running")
@@ -75,26 +75,26 @@ func TestInAWindow(t *testing.T) {
 			}
 		}},
 		"with no sound device it runs on": {play: func(t *testing.T, a *app) {
-			a.send("key", "F2")
+			a.xdotool("key", "F2")
 			a.expect(t, "control F2", "running", "running", "running")
 			a.close()
-			a.exits(0)
+			a.expectExit(0)
 		}},
-		"sound reaches the device": {play: hearsTheHum},
+		"sound reaches the device": {play: checkAudioOutput},
 		"Stop ends it, after what was given to Do": {play: func(t *testing.T, a *app) {
-			a.send("key", "F4")
+			a.xdotool("key", "F4")
 			a.expect(t, "saved", "ended: <nil>", "again: window: a process can open only one window")
-			a.exits(0)
+			a.expectExit(0)
 		}},
 		"closing ends it": {play: func(t *testing.T, a *app) {
 			a.close()
 			a.expect(t, "ended: <nil>")
-			a.exits(0)
+			a.expectExit(0)
 		}},
 		"the game's failure is returned": {play: func(t *testing.T, a *app) {
-			a.send("key", "F3")
+			a.xdotool("key", "F3")
 			a.expect(t, "the game broke")
-			a.exits(1)
+			a.expectExit(1)
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -109,16 +109,16 @@ func TestInAWindow(t *testing.T) {
 	}
 }
 
-// hearsTheHum makes ALSA's default device a pipe, and waits for the sound's samples to come out of it.
-func hearsTheHum(t *testing.T, a *app) {
+// checkAudioOutput makes ALSA's default device a pipe, and waits for the sound's samples to come out of it.
+func checkAudioOutput(t *testing.T, a *app) {
 	path := filepath.Join(t.TempDir(), "device")
 	must.OK(t, syscall.Mkfifo(path, 0o600))
 	device, err := os.OpenFile(path, os.O_RDWR, 0)
 	must.OK(t, err)
 	t.Cleanup(func() { device.Close() })
 	must.OK(t, os.WriteFile(a.alsa, fmt.Appendf(nil, "pcm.!default { type file; slave.pcm { type null }; file %q; format raw }", path), 0o600))
-	must.OK(t, device.SetReadDeadline(time.Now().Add(patience)))
-	a.send("key", "F2")
+	must.OK(t, device.SetReadDeadline(time.Now().Add(timeout)))
+	a.xdotool("key", "F2")
 	samples := make([]float32, 1024)
 	for !slices.Contains(samples, humLevel) {
 		must.OK(t, binary.Read(device, binary.LittleEndian, samples))

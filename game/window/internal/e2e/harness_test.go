@@ -18,14 +18,14 @@ import (
 const (
 	root = "../../../.."
 	demo = root + "/demo"
-	// patience is how long any one thing may take. Only a test that fails waits for so long.
-	patience = 5 * time.Minute
+	// timeout is how long any one wait may take. Only a test that fails waits so long.
+	timeout = 5 * time.Minute
 )
 
-// eventually polls until check has no complaint, and fails with the last one if that takes too long.
+// eventually polls until check returns nil. After the timeout it fails the test with check's last error.
 func eventually(t *testing.T, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(timeout)
 	for poll := time.Tick(25 * time.Millisecond); ; <-poll {
 		err := check()
 		if err == nil {
@@ -37,7 +37,7 @@ func eventually(t *testing.T, check func() error) {
 	}
 }
 
-// reference draws one of the showcase's scenes in memory.
+// reference draws one of the showcase's scenes with the software rasteriser.
 func reference(t *testing.T, sceneID string, width, height int) *image.RGBA {
 	t.Helper()
 	g, err := showcase()
@@ -52,7 +52,7 @@ func reference(t *testing.T, sceneID string, width, height int) *image.RGBA {
 	return img
 }
 
-// agreement is the share of pixels that are within 4 of 255 in each channel.
+// agreement returns the fraction of pixels at which two images differ by at most 4 of 255 in every channel.
 func agreement(a, b image.Image) float64 {
 	if a.Bounds() != b.Bounds() {
 		return 0
@@ -67,8 +67,8 @@ func rgba(img image.Image) *image.RGBA {
 	return out
 }
 
-// shows waits until 99% of what capture returns agrees with want. With -artifacts, go test keeps both pictures.
-func shows(t *testing.T, name string, want image.Image, capture func() image.Image) {
+// waitForPicture waits until 99% of the pixels that capture returns agree with want. With -artifacts, go test keeps both pictures.
+func waitForPicture(t *testing.T, name string, want image.Image, capture func() image.Image) {
 	t.Helper()
 	var got image.Image
 	var share float64

@@ -33,6 +33,7 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
+// markup is used for names and values, which the page must show as text and never parse as HTML.
 const markup = `<img id=planted src=x onerror=console.log(1)>`
 
 type caption struct{ Text string }
@@ -71,8 +72,8 @@ func (b *tab) visit(url string) {
 	must.OK(b.t, chromedp.Do(b.ctx, chromedp.EmulateViewport(1440, 860), chromedp.Navigate(url)))
 }
 
-// sees waits until the value of a JavaScript expression holds a text.
-func (b *tab) sees(expression, text string) {
+// waitForValue waits until the value of a JavaScript expression contains a text.
+func (b *tab) waitForValue(expression, text string) {
 	b.t.Helper()
 	eventually(b.t, func() error {
 		got, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
@@ -83,9 +84,10 @@ func (b *tab) sees(expression, text string) {
 	})
 }
 
-func (b *tab) reads(selector, text string) {
+// waitForText waits until the element that a CSS selector picks shows a text.
+func (b *tab) waitForText(selector, text string) {
 	b.t.Helper()
-	b.sees(fmt.Sprintf("(e => e?.value || e?.innerText)(document.querySelector(%q))", selector), text)
+	b.waitForValue(fmt.Sprintf("(e => e?.value || e?.innerText)(document.querySelector(%q))", selector), text)
 }
 
 func (b *tab) click(selector string) {
@@ -93,11 +95,11 @@ func (b *tab) click(selector string) {
 	must.OK(b.t, chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector))))
 }
 
-// enter types over the text of an input.
-func (b *tab) enter(selector, text string) {
+// typeInto types over the text of an input.
+func (b *tab) typeInto(selector, text string) {
 	b.t.Helper()
 	b.click(selector)
-	b.run("document.activeElement.select()")
+	b.eval("document.activeElement.select()")
 	must.OK(b.t, chromedp.Do(b.ctx, chromedp.KeyEvent(text+kb.Enter)))
 }
 
@@ -108,48 +110,48 @@ func TestTheInspector(t *testing.T) {
 	b.visit(url)
 	shipAt := func(x, y int) {
 		t.Helper()
-		b.reads(position, fmt.Sprintf("[%d, %d]", x, y))
-		b.sees(fmt.Sprintf(`document.getElementById("picture").getContext("2d").getImageData(%d, %d, 1, 1).data`, 320+x, 180-y), "255,0,0,255")
+		b.waitForText(position, fmt.Sprintf("[%d, %d]", x, y))
+		b.waitForValue(fmt.Sprintf(`document.getElementById("picture").getContext("2d").getImageData(%d, %d, 1, 1).data`, 320+x, 180-y), "255,0,0,255")
 	}
 
 	t.Log("select an entity, edit its position, step, and see it move")
-	b.reads("#status", "paused")
+	b.waitForText("#status", "paused")
 	b.click(".pick")
 	shipAt(0, 0)
-	b.enter(position, "[100, 50]")
+	b.typeInto(position, "[100, 50]")
 	shipAt(100, 50)
 	b.click("#step")
 	shipAt(110, 50)
-	b.reads("#tick", "1")
+	b.waitForText("#tick", "1")
 	b.click("#member")
-	b.reads("#memberships", "entered in the scene, and fits")
+	b.waitForText("#memberships", "entered in the scene, and fits")
 
 	t.Log("a bad edit is refused with its reason")
-	b.enter(position, "[1, north]")
-	b.reads(position+" + output", "want a finite number, got north")
+	b.typeInto(position, "[1, north]")
+	b.waitForText(position+" + output", "want a finite number, got north")
 	must.OK(t, chromedp.Do(b.ctx, chromedp.KeyEvent(kb.Escape)))
 	shipAt(110, 50)
 
 	t.Log("markup stays text")
 	b.click(".fold")
 	b.click(".list .list .pick")
-	// Events are noted only while the page keeps asking, and a slow machine may have held it up during the step.
-	b.sees(`document.getElementById("log").children.length > 0 || document.getElementById("step").click()`, "true")
+	// Events are logged only while the page keeps polling, and a slow machine may have held it up during the step.
+	b.waitForValue(`document.getElementById("log").children.length > 0 || document.getElementById("step").click()`, "true")
 	for _, place := range []string{"#tree", "#name", "#identity", "#components input", "#memberships", "#scenes", "#order", "#log"} {
-		b.reads(place, markup)
+		b.waitForText(place, markup)
 	}
-	b.sees(`document.getElementById("planted")`, "null")
+	b.waitForValue(`document.getElementById("planted")`, "null")
 
 	t.Log("events are filtered, and entities searched and paged")
-	b.enter("#filter", "nothing-like-it")
-	b.sees(`document.getElementById("log").children.length === 0`, "true")
-	b.enter("#search", "roc")
-	b.reads("#tree .pager", "1–100")
+	b.typeInto("#filter", "nothing-like-it")
+	b.waitForValue(`document.getElementById("log").children.length === 0`, "true")
+	b.typeInto("#search", "roc")
+	b.waitForText("#tree .pager", "1–100")
 	b.click("#tree .pager button + button")
-	b.reads("#tree .pager", "101–150")
+	b.waitForText("#tree .pager", "101–150")
 
 	t.Log("the page fetched nothing from elsewhere")
-	b.sees(`performance.getEntriesByType("resource").every(r => r.name.startsWith(location.origin))`, "true")
+	b.waitForValue(`performance.getEntriesByType("resource").every(r => r.name.startsWith(location.origin))`, "true")
 
 	t.Log("a page of another origin can neither read nor change the game")
 	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -160,7 +162,7 @@ func TestTheInspector(t *testing.T) {
 	}))
 	defer other.Close()
 	b.visit(other.URL)
-	b.sees("document.title", "refused")
+	b.waitForValue("document.title", "refused")
 	paused := make(chan bool)
 	g.Do(func() { paused <- g.Engine().Paused() })
 	if !<-paused {
@@ -169,10 +171,10 @@ func TestTheInspector(t *testing.T) {
 
 	t.Log("its own page can")
 	b.visit(url)
-	b.reads("#status", "paused")
+	b.waitForText("#status", "paused")
 	b.click("#play")
-	b.reads("#status", "running")
-	b.reads("#budget", "a tick")
+	b.waitForText("#status", "running")
+	b.waitForText("#budget", "a tick")
 }
 
 // With -artifacts, go test keeps the picture, which is the manual's.
@@ -185,14 +187,14 @@ func TestTheDemoIsInspected(t *testing.T) {
 	go printed.read(out)
 	b := newTab(t, 1)
 	b.visit(regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(printed.expect(t, "http://")))
-	b.reads("#status", "paused")
+	b.waitForText("#status", "paused")
 	b.click("#play")
-	b.reads("#log", "Collected")
-	b.sees(`document.getElementById("tick").innerText.replaceAll(",", "") > 440`, "true")
+	b.waitForText("#log", "Collected")
+	b.waitForValue(`document.getElementById("tick").innerText.replaceAll(",", "") > 440`, "true")
 	b.click("#play")
-	b.reads("#status", "paused")
-	b.sees(`[...document.querySelectorAll(".pick")].filter(pick => pick.firstChild.innerText === "player").map(pick => pick.click()).length`, "1")
-	b.reads("#components", "Health")
+	b.waitForText("#status", "paused")
+	b.waitForValue(`[...document.querySelectorAll(".pick")].filter(pick => pick.firstChild.innerText === "player").map(pick => pick.click()).length`, "1")
+	b.waitForText("#components", "Health")
 	must.OK(t, raster.WritePNG(filepath.Join(t.ArtifactDir(), "inspector.png"), b.capture()))
 	must.OK(t, errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()))
 }

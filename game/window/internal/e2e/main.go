@@ -1,5 +1,5 @@
 // E2e is the program that this folder's tests run in a real window and in a browser.
-// It prints a line for each thing that its game hears. The tests need Xvfb,
+// It prints a line for each input event that its game receives. The tests need Xvfb,
 // xdotool and Chromium, so they are built only with a tag:
 //
 //	go test -tags e2e ./game/window/internal/e2e
@@ -27,9 +27,9 @@ func main() {
 		err = g.DeactivateScene(day)
 	}
 	if err == nil {
-		report(g)
+		printEvents(g)
 		if !*bare {
-			obey(g)
+			bindFunctionKeys(g)
 		}
 		err = window.Run(g, window.Title("Showcase"), window.Size(640, 360))
 	}
@@ -40,7 +40,8 @@ func main() {
 	fmt.Println("again:", window.Run(g))
 }
 
-func report(g *game.Game) {
+// printEvents prints the lines that the tests wait for, with "running" every 20 ticks as a heartbeat.
+func printEvents(g *game.Game) {
 	bus, state := g.EventBus(), input.Of(g.World())
 	eventbus.Subscribe(bus, func(e input.ControlPressed) { fmt.Println("control", e.Control, e.Pad) })
 	eventbus.Subscribe(bus, func(e input.Pressed) { fmt.Printf("pressed %s at %.0f\n", e.Action, e.Cursor) })
@@ -56,7 +57,8 @@ func report(g *game.Game) {
 	})
 }
 
-func obey(g *game.Game) {
+// bindFunctionKeys makes F2 play a sound, F3 fail the game and F4 stop it.
+func bindFunctionKeys(g *game.Game) {
 	eventbus.Subscribe(g.EventBus(), func(e input.ControlPressed) {
 		switch e.Control {
 		case "F2":

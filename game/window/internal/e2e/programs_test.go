@@ -17,8 +17,8 @@ import (
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
-// changes waits until the window has shown two different pictures, each with something in it.
-func (a *app) changes() {
+// waitForMotion waits until the window has shown two different pictures, each with something in it.
+func (a *app) waitForMotion() {
 	a.t.Helper()
 	var first image.Image
 	eventually(a.t, func() error {
@@ -45,8 +45,8 @@ type solid struct {
 
 func (s solid) Bounds() image.Rectangle { return s.bounds }
 
-// filled waits until nine tenths of the window have a colour.
-func (a *app) filled(c color.RGBA) {
+// waitForFill waits until nine tenths of the window have a colour.
+func (a *app) waitForFill(c color.RGBA) {
 	a.t.Helper()
 	eventually(a.t, func() error {
 		if now := a.capture(); agreement(now, solid{image.NewUniform(c), now.Bounds()}) < 0.9 {
@@ -60,9 +60,9 @@ func TestASpinningShipNeedsNoSetUp(t *testing.T) {
 	program, dir := build(t, "./testdata/spin"), t.TempDir()
 	must.OK(t, os.WriteFile(filepath.Join(dir, "ship.png"), assets()["checks.png"].Data, 0o600))
 	a := newDesktop(t).open(dir, program)
-	a.changes()
+	a.waitForMotion()
 	a.close()
-	a.exits(0)
+	a.expectExit(0)
 }
 
 func TestTheReadmesProgramMovesAndSwitchesScenes(t *testing.T) {
@@ -77,14 +77,14 @@ func TestTheReadmesProgramMovesAndSwitchesScenes(t *testing.T) {
 	d.setDensity(192)
 	a := d.open(root, build(t, file))
 	sand, water := color.RGBA{200, 150, 80, 255}, color.RGBA{30, 110, 140, 255}
-	a.filled(sand)
-	a.changes()
+	a.waitForFill(sand)
+	a.waitForMotion()
 	for _, ground := range []color.RGBA{water, sand} {
-		a.send("key", "space")
-		a.filled(ground)
+		a.xdotool("key", "space")
+		a.waitForFill(ground)
 	}
 	a.close()
-	a.exits(0)
+	a.expectExit(0)
 }
 
 func TestTheDemo(t *testing.T) {
@@ -94,12 +94,12 @@ func TestTheDemo(t *testing.T) {
 		d.env = append(d.env, "XDG_CONFIG_HOME="+t.TempDir())
 		start := func() (*app, func(string)) {
 			a := d.open(t.TempDir(), program, "-play", "-v")
-			return a, func(key string) { a.send("key", strings.NewReplacer("Enter", "Return", "Arrow", "").Replace(key)) }
+			return a, func(key string) { a.xdotool("key", strings.NewReplacer("Enter", "Return", "Arrow", "").Replace(key)) }
 		}
 		a, tap := start()
 		saveTheDemo(t, a.transcript, tap)
 		a.close()
-		a.exits(0)
+		a.expectExit(0)
 		a, tap = start()
 		continueTheDemo(t, a.transcript, tap)
 	})
@@ -116,19 +116,19 @@ func TestTheDemo(t *testing.T) {
 	})
 	t.Run("shows its stress test", func(t *testing.T) {
 		a := newDesktop(t).open(t.TempDir(), program, "-stress", "1000")
-		a.changes()
+		a.waitForMotion()
 		a.close()
-		a.exits(0)
+		a.expectExit(0)
 	})
 	t.Run("can be closed early", func(t *testing.T) {
 		a := newDesktop(t).open(t.TempDir(), program)
 		a.close()
-		a.exits(0)
+		a.expectExit(0)
 	})
 }
 
-// strike taps a key, and waits for the demo's log to show that a tick has had it. A menu takes one choice in a tick.
-func strike(t *testing.T, log *transcript, tap func(string), key string) {
+// tapAndWait taps a key, and waits for the demo's log to show that a tick has received it. A menu takes only one choice in a tick.
+func tapAndWait(t *testing.T, log *transcript, tap func(string), key string) {
 	t.Helper()
 	tap(key)
 	log.expect(t, "{Control:"+key)
@@ -137,10 +137,10 @@ func strike(t *testing.T, log *transcript, tap func(string), key string) {
 func saveTheDemo(t *testing.T, log *transcript, tap func(string)) {
 	t.Helper()
 	log.expect(t, "Render")
-	strike(t, log, tap, "Enter")
+	tapAndWait(t, log, tap, "Enter")
 	log.expect(t, "Activated    desert")
 	for _, key := range []string{"Escape", "ArrowDown", "Enter"} {
-		strike(t, log, tap, key)
+		tapAndWait(t, log, tap, key)
 	}
 	log.expect(t, "Saved.")
 }
@@ -148,7 +148,7 @@ func saveTheDemo(t *testing.T, log *transcript, tap func(string)) {
 func continueTheDemo(t *testing.T, log *transcript, tap func(string)) {
 	t.Helper()
 	log.expect(t, "Render")
-	strike(t, log, tap, "ArrowDown")
-	strike(t, log, tap, "Enter")
+	tapAndWait(t, log, tap, "ArrowDown")
+	tapAndWait(t, log, tap, "Enter")
 	log.expect(t, "Loaded.")
 }

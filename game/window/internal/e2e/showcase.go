@@ -53,7 +53,7 @@ func showcase() (*game.Game, error) {
 	return g, errors.Join(err, g.ActivateScene(day))
 }
 
-// fan draws more triangles than the window submits at once, while its entity lives.
+// fan is a system that draws more triangles than the window submits in one call, while the entity named fan exists.
 func fan(c *system.Context) error {
 	const blades = 400
 	var points []mgl32.Vec2
@@ -76,6 +76,7 @@ func at(x, y, degrees float32) transform.Transform2d {
 	return transform.Transform2d{Position: mgl32.Vec2{x, y}, Rotation: transform.Degrees(degrees)}
 }
 
+// exhibits returns the components of each of the showcase's entities, by name.
 func exhibits() map[string][]any {
 	ground := render.Tilemap{CellSize: mgl32.Vec2{1, 1}, Tilesets: []render.Tileset{{Image: "checks.png"}}}
 	for i := range int32(304 * 40) { // more tiles than the window submits at once
@@ -102,6 +103,7 @@ func exhibits() map[string][]any {
 	}
 }
 
+// assets returns the showcase's files: a checkered picture, and a WAV file of constant samples.
 func assets() fstest.MapFS {
 	checks := image.NewNRGBA(image.Rect(0, 0, 32, 32))
 	for y := range 32 {

@@ -12,28 +12,28 @@ import (
 	"time"
 )
 
-// transcript is what a program has printed.
+// transcript collects the lines that a program prints, so that a test can wait for them.
 type transcript struct {
-	news chan struct{} // has an element when there are lines to look at, and is closed after the last
-	next int           // the first line that expect has not passed
+	updated chan struct{} // has an element when there are lines to look at, and is closed after the last
+	next    int           // the first line that expect has not yet consumed
 
 	mu    sync.Mutex
 	lines []string
 }
 
-func newTranscript() *transcript { return &transcript{news: make(chan struct{}, 1)} }
+func newTranscript() *transcript { return &transcript{updated: make(chan struct{}, 1)} }
 
 func (s *transcript) add(line string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.lines = append(s.lines, line)
 	select {
-	case s.news <- struct{}{}:
+	case s.updated <- struct{}{}:
 	default:
 	}
 }
 
-func (s *transcript) end() { close(s.news) }
+func (s *transcript) end() { close(s.updated) }
 
 func (s *transcript) read(r io.Reader) {
 	defer s.end()
@@ -42,8 +42,8 @@ func (s *transcript) read(r io.Reader) {
 	}
 }
 
-// expect waits for lines that hold these texts, in order, after those that it has already met.
-// It returns the last of them, and fails at once if the program ends first.
+// expect waits for lines that contain these texts, in order, after the line that it last matched.
+// It returns the last line matched, and fails at once if the program ends first.
 func (s *transcript) expect(t *testing.T, texts ...string) (line string) {
 	t.Helper()
 	for _, text := range texts {
@@ -54,7 +54,7 @@ func (s *transcript) expect(t *testing.T, texts ...string) (line string) {
 
 func (s *transcript) await(t *testing.T, text string) string {
 	t.Helper()
-	for timeout, more := time.After(patience), true; ; {
+	for deadline, more := time.After(timeout), true; ; {
 		s.mu.Lock()
 		lines := s.lines
 		s.mu.Unlock()
@@ -66,8 +66,8 @@ func (s *transcript) await(t *testing.T, text string) string {
 			t.Fatalf("no %q after line %d of %q", text, s.next, lines)
 		}
 		select {
-		case _, more = <-s.news:
-		case <-timeout:
+		case _, more = <-s.updated:
+		case <-deadline:
 			more = false
 		}
 	}

@@ -61,7 +61,7 @@ func (d *desktop) setDensity(dpi int) {
 		xproto.AtomResourceManager, xproto.AtomString, 8, uint32(len(setting)), setting).Check())
 }
 
-// app is a program with its window.
+// app is a running program, with its window and a transcript of its output.
 type app struct {
 	*desktop
 	*transcript
@@ -106,8 +106,8 @@ func (d *desktop) focus(w xproto.Window) {
 	must.OK(d.t, xproto.SetInputFocusChecked(d.x, xproto.InputFocusNone, w, xproto.TimeCurrentTime).Check())
 }
 
-// send has xdotool work the server's keyboard and mouse.
-func (d *desktop) send(args ...string) {
+// xdotool runs that program, which simulates the X server's keyboard and mouse.
+func (d *desktop) xdotool(args ...string) {
 	d.t.Helper()
 	cmd := exec.CommandContext(d.t.Context(), "xdotool", args...)
 	cmd.Env, cmd.Stderr = d.env, d.t.Output()
@@ -115,7 +115,7 @@ func (d *desktop) send(args ...string) {
 }
 
 func (a *app) click(x, y, button int) {
-	a.send("mousemove", "--window", fmt.Sprint(a.window), fmt.Sprint(x), fmt.Sprint(y), "click", fmt.Sprint(button))
+	a.xdotool("mousemove", "--window", fmt.Sprint(a.window), fmt.Sprint(x), fmt.Sprint(y), "click", fmt.Sprint(button))
 }
 
 // resize also moves the window to the corner, so that all of it is on the screen.
@@ -124,7 +124,7 @@ func (a *app) resize(width, height uint32) {
 	must.OK(a.t, xproto.ConfigureWindowChecked(a.x, a.window, all, []uint32{0, 0, width, height}).Check())
 }
 
-// close asks as a window manager does when its button is clicked.
+// close asks the window to close, as a window manager does when the close button is clicked.
 func (a *app) close() {
 	atom := func(name string) xproto.Atom {
 		reply, err := xproto.InternAtom(a.x, false, uint16(len(name)), name).Reply()
@@ -136,7 +136,7 @@ func (a *app) close() {
 	must.OK(a.t, xproto.SendEventChecked(a.x, false, a.window, 0, string(request.Bytes())).Check())
 }
 
-func (a *app) exits(want int) {
+func (a *app) expectExit(want int) {
 	a.t.Helper()
 	eventually(a.t, func() error {
 		if len(a.exit) == 0 {

@@ -37,13 +37,13 @@ func TestAGamepadKeepsItsNumber(t *testing.T) {
 		"and one too many is ignored": {[]ids{{0, 1, 2, 3, 4, 5, 6, 7, 8}}, ids{0, 1, 2, 3, 4, 5, 6, 7}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var got, want seats
+			var got, want gamepadSlots
 			for _, plugged := range c.frames {
 				got.assign(plugged)
 			}
 			for i, id := range c.want {
 				if id != free {
-					want[i] = seat{id, true}
+					want[i] = gamepadSlot{id, true}
 				}
 			}
 			if got != want {

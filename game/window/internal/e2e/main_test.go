@@ -17,7 +17,7 @@ import (
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
-// shared is what is slow to make, and so is made once for all tests. They ask for it one at a time.
+// shared caches the built programs and the running browsers, which are slow to make. It has no lock: tests use it one at a time.
 var shared struct {
 	dir      string
 	programs map[string]string           // by source and environment
@@ -64,7 +64,7 @@ func browser(t *testing.T, density float64) context.Context {
 		must.OK(t, err)
 		nowhere := filepath.Join(shared.dir, "none")
 		ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-			chromedp.ExecPath(chromium), chromedp.WSURLReadTimeout(patience),
+			chromedp.ExecPath(chromium), chromedp.WSURLReadTimeout(timeout),
 			chromedp.Env("DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:", "PULSE_SERVER=unix:"+nowhere, "DISPLAY="),
 			chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
 			chromedp.Flag("force-device-scale-factor", fmt.Sprint(density)),
