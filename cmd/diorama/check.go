@@ -15,6 +15,7 @@ import (
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
+// checkCommand is "diorama check". It prints a line for each file, and goes on after a bad one.
 type checkCommand struct {
 	Files []string `arg:"" name:"file" help:"Maps (.tmx, .tmj, .json, .xml), and prefab files and scripts (.yaml, .yml)."`
 	mapFlags
@@ -37,8 +38,8 @@ func (c *checkCommand) check(file string) (summary string, err error) {
 		return c.checkYAML(file)
 	}
 	err = c.withMap(file, func(m *tiled.Map, _ fs.FS) error {
-		summary = describe(m.Summary())
-		_, _, err := stage(m)
+		summary = describeMap(m.Summary())
+		_, _, err := newMapGame(m)
 		return err
 	})
 	return summary, err
@@ -47,13 +48,13 @@ func (c *checkCommand) check(file string) (summary string, err error) {
 // maxWarnings is how many of a map's warnings are printed.
 const maxWarnings = 10
 
-func describe(s tiled.Summary) string {
-	kind := s.Orientation
+func describeMap(s tiled.Summary) string {
+	orientation := s.Orientation
 	if s.Infinite {
-		kind = "infinite " + kind
+		orientation = "infinite " + orientation
 	}
-	text := fmt.Sprintf("%s map, %d by %d cells of %d by %d pixels, %s, %s, %s", kind, s.Width, s.Height, s.TileWidth, s.TileHeight,
-		count(s.Tilesets, "tileset"), count(s.Layers, "layer"), count(s.Objects, "object"))
+	text := fmt.Sprintf("%s map, %d by %d cells of %d by %d pixels, %s, %s, %s", orientation, s.Width, s.Height, s.TileWidth, s.TileHeight,
+		plural(s.Tilesets, "tileset"), plural(s.Layers, "layer"), plural(s.Objects, "object"))
 	if len(s.PlainClasses) > 0 {
 		text += "; classes with no prefab: " + yamlform.Clip(strings.Join(s.PlainClasses, ", "))
 	}
@@ -64,12 +65,12 @@ func describe(s tiled.Summary) string {
 		text += "\n     warning: unused tile: " + warning
 	}
 	if more := len(s.Warnings) - maxWarnings; more > 0 {
-		text += "\n     and " + count(more, "more warning")
+		text += "\n     and " + plural(more, "more warning")
 	}
 	return text
 }
 
-// checkYAML takes a file whose only key is prefabs for a prefab file, and any other for a script.
+// checkYAML checks a file as a prefab file if its only key is prefabs, and otherwise as a script.
 func (c *checkCommand) checkYAML(file string) (string, error) {
 	f, err := os.Open(file)
 	if err != nil {
@@ -84,24 +85,26 @@ func (c *checkCommand) checkYAML(file string) (string, error) {
 		return c.checkPrefabs(file)
 	}
 	s, err := script.CheckFile(file)
-	return fmt.Sprintf("script, %s, %s, %s, %s", count(s.Scenes, "scene"), count(s.Prefabs, "prefab"),
-		count(s.Entities, "entity"), count(s.Steps, "step")), err
+	return fmt.Sprintf("script, %s, %s, %s, %s", plural(s.Scenes, "scene"), plural(s.Prefabs, "prefab"),
+		plural(s.Entities, "entity"), plural(s.Steps, "step")), err
 }
 
+// checkPrefabs loads a prefab file after the --prefabs files, whose prefabs it may extend.
 func (c *checkCommand) checkPrefabs(file string) (string, error) {
-	var more []string
-	if !slices.ContainsFunc(c.Prefabs, func(p string) bool { return filepath.Clean(p) == filepath.Clean(file) }) {
-		more = []string{file}
+	files := c.Prefabs
+	if !slices.ContainsFunc(files, func(p string) bool { return filepath.Clean(p) == filepath.Clean(file) }) {
+		files = append(slices.Clip(files), file)
 	}
-	library, err := c.library(more...)
+	library, err := loadPrefabs(files)
 	if err != nil {
 		return "", err
 	}
 	names := library.Names()
-	return count(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), nil
+	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), nil
 }
 
-func count(n int, noun string) string {
+// plural returns a number with its noun, such as "1 layer" or "2 entities".
+func plural(n int, noun string) string {
 	if n != 1 {
 		noun = strings.Replace(noun+"s", "ys", "ies", 1)
 	}

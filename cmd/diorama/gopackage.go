@@ -13,10 +13,10 @@ import (
 	"strings"
 )
 
-// goPackage is the package that new files join.
+// goPackage is the Go package to which "new system" or "new component" adds files.
 type goPackage struct {
 	name     string
-	declared map[string]string // the file of each name
+	declared map[string]string // for each top-level name, the file that declares it
 }
 
 func readPackage(dir string) (*goPackage, error) {
@@ -38,8 +38,8 @@ func readPackage(dir string) (*goPackage, error) {
 	return pkg, nil
 }
 
-// admit returns an error if any of the files declares or imports a name that the package has.
-func (p *goPackage) admit(files map[string][]byte) error {
+// checkConflicts returns an error if a new file declares or imports a name that the package already declares.
+func (p *goPackage) checkConflicts(files map[string][]byte) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		file, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.SkipObjectResolution)
 		if err != nil {
@@ -58,7 +58,7 @@ func (p *goPackage) admit(files map[string][]byte) error {
 	return nil
 }
 
-// declarations lists the names that a file gives its package.
+// declarations lists a file's package-level names.
 func declarations(file *ast.File) (names []*ast.Ident) {
 	ast.Inspect(file, func(n ast.Node) bool {
 		switch n := n.(type) {

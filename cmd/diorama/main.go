@@ -26,6 +26,8 @@ const description = `Tools for games made with Diorama.
 
 The exit status is 0 for success, 1 if a file cannot be used, and 2 for a mistake on the command line.`
 
+// commands is the command line's grammar, which kong reads from the fields' tags. Kong calls
+// the chosen command's AfterApply method to validate its arguments, and then its Run method.
 type commands struct {
 	New     newCommand       `cmd:"" help:"Write a new game, or add a system or a component to one."`
 	Render  renderCommand    `cmd:"" help:"Draw a whole Tiled map, pixel for pixel, on a transparent ground."`
@@ -33,11 +35,12 @@ type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 }
 
-// errReported is returned by a command that has printed its own faults.
+// errReported is returned by a command that has printed its own errors.
 var errReported = errors.New("already reported")
 
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
+// run executes a command line, and returns the exit status.
 func run(args []string, stdout, stderr io.Writer) int {
 	answered := false // by --help or --version
 	parser := kong.Must(&commands{}, kong.Name("diorama"), kong.Description(description), kong.Vars{"version": version()},

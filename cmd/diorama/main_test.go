@@ -11,7 +11,7 @@ import (
 	"github.com/diorama/diorama/system/render/raster"
 )
 
-func call(args ...string) (status int, stdout, stderr string) {
+func runCommand(args ...string) (status int, stdout, stderr string) {
 	var out, faults strings.Builder
 	status = run(args, &out, &faults)
 	return status, out.String(), faults.String()
@@ -19,8 +19,8 @@ func call(args ...string) (status int, stdout, stderr string) {
 
 var red, blue = color.RGBA{R: 255, A: 255}, color.RGBA{B: 255, A: 255}
 
-// inProject changes to a new folder that holds a few good and bad files.
-func inProject(t *testing.T) {
+// chdirToFixture changes to a new folder that holds a few good and bad files.
+func chdirToFixture(t *testing.T) {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	const start = `<map orientation="orthogonal" width="2" height="1" tilewidth="1" tileheight="1" backgroundcolor="#00ff00">`
@@ -55,7 +55,7 @@ func inProject(t *testing.T) {
 }
 
 func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
-	inProject(t)
+	chdirToFixture(t)
 	vast, err := filepath.Abs("maps/vast.tmx")
 	if err != nil {
 		t.Fatal(err)
@@ -89,7 +89,7 @@ func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
 		{"render|maps/vast.tmx|-o|out.png", exitFailed, "", "480000 by 480000 pixels"},
 		{"render|maps/lost.tmx|-o|out.png", exitFailed, "", "none.tsx"},
 	} {
-		status, stdout, stderr := call(strings.Split(c.args, "|")...)
+		status, stdout, stderr := runCommand(strings.Split(c.args, "|")...)
 		if status != c.status || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || (stderr == "") != (c.stderr == "") {
 			t.Errorf("%s: status %d, output %q, errors %q", c.args, status, stdout, stderr)
 		}
@@ -100,9 +100,9 @@ func TestEachCommandLineGetsItsAnswerAndStatus(t *testing.T) {
 }
 
 func TestRenderLeavesOutTheBackgroundParallaxAndShapes(t *testing.T) {
-	inProject(t)
+	chdirToFixture(t)
 	want := image.NewRGBA(image.Rect(0, 0, 3, 1))
 	want.SetRGBA(1, 0, blue)
 	want.SetRGBA(2, 0, red)
-	match(t, want, rendered(t, "maps/à la.tmx"), 1)
+	expectMatch(t, want, renderViaCommand(t, "maps/à la.tmx"), 1)
 }

@@ -13,16 +13,16 @@ import (
 	"github.com/diorama/diorama/factories/tiled"
 )
 
-// mapFlags say how maps are loaded.
+// mapFlags are the flags that "render" and "check" share, which say how a map is loaded.
 type mapFlags struct {
 	Root    string   `placeholder:"DIR" help:"The game's assets folder, which maps may not leave. Without it they may refer to any file by a relative path, as in the editor."`
 	Prefabs []string `placeholder:"FILE" sep:"none" help:"A YAML file of prefabs for the classes of objects. May be repeated."`
 }
 
-// library returns the prefabs of the flags' files, and of some more.
-func (f *mapFlags) library(more ...string) (*prefabs.Library, error) {
+// loadPrefabs returns a library of the prefabs in some YAML files.
+func loadPrefabs(files []string) (*prefabs.Library, error) {
 	library := prefabs.New()
-	for _, file := range append(f.Prefabs[:len(f.Prefabs):len(f.Prefabs)], more...) {
+	for _, file := range files {
 		if err := library.Load(os.DirFS(filepath.Dir(file)), filepath.Base(file)); err != nil {
 			return nil, err
 		}
@@ -30,30 +30,31 @@ func (f *mapFlags) library(more ...string) (*prefabs.Library, error) {
 	return library, nil
 }
 
-// withMap calls use with a map and the files that it was read from.
+// withMap loads a map, and calls use with it and the file system that it was read from.
+// That is the --root folder or, without the flag, the whole disk.
 func (f *mapFlags) withMap(file string, use func(*tiled.Map, fs.FS) error) error {
-	library, err := f.library()
+	library, err := loadPrefabs(f.Prefabs)
 	if err != nil {
 		return err
 	}
-	whole, err := filepath.Abs(file)
+	absolute, err := filepath.Abs(file)
 	if err != nil {
 		return err
 	}
-	top := filepath.VolumeName(whole) + string(filepath.Separator)
-	files := os.DirFS(top)
+	rootDir := filepath.VolumeName(absolute) + string(filepath.Separator)
+	files := os.DirFS(rootDir)
 	if f.Root != "" {
 		root, err := os.OpenRoot(f.Root)
 		if err != nil {
 			return err
 		}
 		defer root.Close()
-		if top, err = filepath.Abs(f.Root); err != nil {
+		if rootDir, err = filepath.Abs(f.Root); err != nil {
 			return err
 		}
 		files = root.FS()
 	}
-	name, err := filepath.Rel(top, whole)
+	name, err := filepath.Rel(rootDir, absolute)
 	if err != nil || !filepath.IsLocal(name) {
 		return fmt.Errorf("%s is not inside %s", file, f.Root)
 	}
@@ -63,14 +64,14 @@ func (f *mapFlags) withMap(file string, use func(*tiled.Map, fs.FS) error) error
 		err = use(m, files)
 	}
 	if err != nil && f.Root == "" {
-		return errors.New(asGiven(err.Error(), name, file))
+		return errors.New(relativizePaths(err.Error(), name, file))
 	}
 	return err
 }
 
-// asGiven makes the paths in a message count from where the user's did. They count
-// from the top of the disk, as name does, which is the file that the user gave.
-func asGiven(message, name, file string) string {
+// relativizePaths rewrites the paths in an error message, which start at the disk's root, in the form that the user typed.
+// file is the map's path as typed, and name is the same map's path from the disk's root.
+func relativizePaths(message, name, file string) string {
 	var pairs []string
 	given := filepath.Dir(file)
 	for dir := path.Dir(name); dir != "."; dir, given = path.Dir(dir), filepath.Join(given, "..") {

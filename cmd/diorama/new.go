@@ -21,19 +21,20 @@ type newCommand struct {
 	Component newComponentCommand `cmd:"" help:"Add a component to a package."`
 }
 
+// newGameCommand is "diorama new DIR".
 type newGameCommand struct {
 	Dir     string `arg:"" help:"The folder to write it in."`
 	Module  string `placeholder:"PATH" help:"Its module path. The default is the folder's name."`
 	Replace string `placeholder:"DIR" type:"existingdir" help:"Take Diorama from this checkout, by a replace directive."`
 }
 
-// modulePath accepts the ordinary paths among those that the go command does.
+// modulePath matches an ordinary module path. It is stricter than the go command.
 var modulePath = regexp.MustCompile(`^\w([\w.-]*\w)?(/\w([\w.-]*\w)?)*$`)
 
-// device matches the parts of a path that the go command refuses everywhere, because Windows reserves them.
-var device = regexp.MustCompile(`(?i)(^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9])($|[./])`)
+// windowsDevice matches a path element that Windows reserves, and that the go command therefore refuses on every system.
+var windowsDevice = regexp.MustCompile(`(?i)(^|/)(con|prn|aux|nul|com[1-9]|lpt[1-9])($|[./])`)
 
-// AfterApply is called by the parser, for which its error is a mistake on the command line.
+// AfterApply fills in the default module path and validates the arguments. Its errors are usage errors.
 func (c *newGameCommand) AfterApply() error {
 	if c.Dir == "" {
 		return errors.New("the folder's name is empty")
@@ -43,16 +44,16 @@ func (c *newGameCommand) AfterApply() error {
 		return err
 	}
 	c.Module = cmp.Or(c.Module, filepath.Base(dir))
-	if !modulePath.MatchString(c.Module) || device.MatchString(c.Module) || reserved(c.Module) {
+	if !modulePath.MatchString(c.Module) || windowsDevice.MatchString(c.Module) || isReservedModule(c.Module) {
 		return fmt.Errorf("%q cannot be a module path; give one such as example.com/game with --module", c.Module)
 	}
 	if c.Replace != "" {
-		return isCheckout(c.Replace)
+		return checkIsCheckout(c.Replace)
 	}
 	return nil
 }
 
-func isCheckout(dir string) error {
+func checkIsCheckout(dir string) error {
 	mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
 	if err == nil && !regexp.MustCompile(`(?m)^module `+regexp.QuoteMeta(runtimeModule)+`\s`).Match(mod) {
 		err = errors.New("its go.mod is another module's")
@@ -63,8 +64,8 @@ func isCheckout(dir string) error {
 	return nil
 }
 
-// vacant returns an error if a folder has Go files, whose package a new game would break.
-func vacant(dir string) error {
+// checkNoGoFiles returns an error if a folder has Go files, whose package a new game would break.
+func checkNoGoFiles(dir string) error {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".go" {
@@ -74,8 +75,8 @@ func vacant(dir string) error {
 	return err
 }
 
-// reserved reports whether the go command has a meaning of its own for an import path.
-func reserved(module string) bool {
+// isReservedModule reports whether a path is one of the go command's patterns, a standard package or Diorama itself.
+func isReservedModule(module string) bool {
 	if slices.Contains([]string{"all", "cmd", "go", "main", "std", "tool", "toolchain", "work", "C", runtimeModule}, module) {
 		return true
 	}
@@ -85,18 +86,18 @@ func reserved(module string) bool {
 
 func (c *newGameCommand) Run(k *kong.Context) error {
 	data := struct{ Module, Title, Version, Replace string }{Module: c.Module, Title: path.Base(c.Module), Replace: c.Replace}
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" { // so the version can be downloaded
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Sum != "" { // only a version with a checksum can be downloaded
 		data.Version = info.Main.Version
 	}
-	files, err := fill(data, map[string]string{"go.mod": "mod", "main.go": "main", "game.go": "game", "game_test.go": "game_test"})
+	files, err := executeTemplates(data, map[string]string{"go.mod": "mod", "main.go": "main", "game.go": "game", "game_test.go": "game_test"})
 	if err == nil {
 		err = os.MkdirAll(c.Dir, 0o777)
 	}
 	if err == nil {
-		err = vacant(c.Dir)
+		err = checkNoGoFiles(c.Dir)
 	}
 	if err == nil {
-		err = create(k.Stdout, c.Dir, files)
+		err = createFiles(k.Stdout, c.Dir, files)
 	}
 	if err != nil {
 		return err

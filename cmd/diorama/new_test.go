@@ -30,7 +30,7 @@ func filesBelow(t *testing.T) map[string]string {
 	return files
 }
 
-func scaffolded(t *testing.T) map[string]string {
+func scaffoldGame(t *testing.T) map[string]string {
 	t.Helper()
 	t.Chdir(t.TempDir())
 	for _, args := range []string{"new pond", "new system wall-jump --dir pond", "new component boss_linux --dir pond", "new component maxHP --dir pond"} {
@@ -43,8 +43,8 @@ func scaffolded(t *testing.T) map[string]string {
 }
 
 // The script .ci/install builds such a game and runs its tests.
-func TestNewWritesTidyFilesNamedForTheirParts(t *testing.T) {
-	files := scaffolded(t)
+func TestNewWritesFormattedFilesWithTheExpectedNames(t *testing.T) {
+	files := scaffoldGame(t)
 	want := map[string]string{
 		"pond/go.mod": "module pond\n", "pond/main.go": `Title("pond")`, "pond/game.go": "func build(", "pond/game_test.go": "Setup: build",
 		"pond/wall_jump_system.go": `system.Each("wall-jump"`, "pond/wall_jump_system_test.go": "WallJumpSystem()",
@@ -64,7 +64,7 @@ func TestNewWritesTidyFilesNamedForTheirParts(t *testing.T) {
 }
 
 func TestARefusedNewChangesNothing(t *testing.T) {
-	scaffolded(t)
+	scaffoldGame(t)
 	for _, mine := range []string{"pond/dive_system_test.go", "main.go"} {
 		if err := os.WriteFile(mine, []byte("package main\n"), 0o600); err != nil {
 			t.Fatal(err)
@@ -96,7 +96,7 @@ func TestARefusedNewChangesNothing(t *testing.T) {
 		{[]string{"system", "2d"}, exitUsage, "must start with a letter"},
 		{[]string{"system", "../up"}, exitUsage, "cannot be a name"},
 		{[]string{"system", ""}, exitUsage, "cannot be a name"},
-		{[]string{"component", strings.Repeat("a", maxName+1)}, exitUsage, "at most 64"},
+		{[]string{"component", strings.Repeat("a", maxNameLength+1)}, exitUsage, "at most 64"},
 		{[]string{"system"}, exitUsage, "<name>"},
 		{[]string{"my game"}, exitUsage, "--module"},
 		{[]string{"main"}, exitUsage, "--module"},

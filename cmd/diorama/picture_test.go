@@ -44,20 +44,20 @@ func readPicture(t *testing.T, file string) *image.RGBA {
 	return picture
 }
 
-func rendered(t *testing.T, file string) *image.RGBA {
+func renderViaCommand(t *testing.T, file string) *image.RGBA {
 	t.Helper()
 	output := filepath.Join(t.TempDir(), "map.png")
-	if status, _, stderr := call("render", file, "-o", output); status != exitOK {
+	if status, _, stderr := runCommand("render", file, "-o", output); status != exitOK {
 		t.Fatal(stderr)
 	}
 	return readPicture(t, output)
 }
 
-// drawn is rendered without the time that a PNG file takes.
-func drawn(t *testing.T, file string) (picture *image.RGBA) {
+// renderInMemory is renderViaCommand without the slow round trip through a PNG file.
+func renderInMemory(t *testing.T, file string) (picture *image.RGBA) {
 	t.Helper()
 	err := new(mapFlags).withMap(file, func(m *tiled.Map, files fs.FS) (err error) {
-		picture, err = draw(m, files)
+		picture, err = drawMap(m, files)
 		return err
 	})
 	if err != nil {
@@ -66,8 +66,8 @@ func drawn(t *testing.T, file string) (picture *image.RGBA) {
 	return picture
 }
 
-// match requires that a share of the pixels that either picture paints are within 4 in each channel.
-func match(t *testing.T, want, got *image.RGBA, least float64) {
+// expectMatch fails unless, of the pixels that either picture paints, at least the given fraction agree within 4 in each channel.
+func expectMatch(t *testing.T, want, got *image.RGBA, least float64) {
 	t.Helper()
 	if want.Rect != got.Rect {
 		t.Fatalf("the picture is %v, want %v", got.Rect, want.Rect)
@@ -94,7 +94,7 @@ func TestPublicMapsLoadAndMatchTheEditorsPictures(t *testing.T) {
 	}
 	for _, file := range mapsIn(t, corpus) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			if status, _, stderr := call("check", file); status != exitOK {
+			if status, _, stderr := runCommand("check", file); status != exitOK {
 				t.Fatal(stderr)
 			}
 			name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
@@ -103,7 +103,7 @@ func TestPublicMapsLoadAndMatchTheEditorsPictures(t *testing.T) {
 				least = 0.97
 			}
 			if _, err := os.Stat(picture); err == nil && !testing.Short() {
-				match(t, readPicture(t, picture), drawn(t, file), least)
+				expectMatch(t, readPicture(t, picture), renderInMemory(t, file), least)
 			}
 		})
 	}
@@ -121,7 +121,7 @@ func TestMapsMatchWhatTheEditorDrawsNow(t *testing.T) {
 			if out, err := editor.CombinedOutput(); err != nil {
 				t.Fatalf("%v: %s", err, out)
 			}
-			match(t, readPicture(t, picture), drawn(t, file), 0.995)
+			expectMatch(t, readPicture(t, picture), renderInMemory(t, file), 0.995)
 		})
 	}
 }
@@ -149,6 +149,6 @@ func TestIsometricTilesOfOddSizesLandOnTheEditorsPixels(t *testing.T) {
 		}
 		want := image.NewRGBA(image.Rectangle{Max: c.size})
 		want.SetRGBA(c.corner.X, c.corner.Y, red)
-		match(t, want, drawn(t, "map.tmx"), 1)
+		expectMatch(t, want, renderInMemory(t, "map.tmx"), 1)
 	}
 }

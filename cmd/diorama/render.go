@@ -19,13 +19,14 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
+// renderCommand is "diorama render".
 type renderCommand struct {
 	Map    string `arg:"" help:"A map in TMX or JSON."`
 	Output string `short:"o" required:"" placeholder:"FILE.png" help:"The PNG file to write."`
 	mapFlags
 }
 
-// AfterApply keeps a slip such as "-o cave.tmx" from overwriting the map.
+// AfterApply keeps a mistake such as "-o cave.tmx" from overwriting the map.
 func (c *renderCommand) AfterApply() error {
 	if !strings.EqualFold(filepath.Ext(c.Output), ".png") {
 		return fmt.Errorf("--output needs a name that ends in .png, not %q", c.Output)
@@ -35,7 +36,7 @@ func (c *renderCommand) AfterApply() error {
 
 func (c *renderCommand) Run() error {
 	return c.withMap(c.Map, func(m *tiled.Map, files fs.FS) error {
-		picture, err := draw(m, files)
+		picture, err := drawMap(m, files)
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.Map, err)
 		}
@@ -43,25 +44,25 @@ func (c *renderCommand) Run() error {
 	})
 }
 
-// draw shows a map to a camera that sees all of it.
-func draw(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
+// drawMap draws a whole map in memory, one pixel to a unit, as the editor exports it.
+func drawMap(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
 	bounds := m.Frame()
 	size := bounds.Size()
 	if min(size[0], size[1]) < 1 || max(size[0], size[1]) > render.MaxScreenSide || size[0]*size[1] > render.MaxScreenPixels {
 		return nil, fmt.Errorf("the picture would be %.0f by %.0f pixels; the limits are from 1 to %d a side, and %d in all",
 			size[0], size[1], render.MaxScreenSide, render.MaxScreenPixels)
 	}
-	g, root, err := stage(m)
+	g, root, err := newMapGame(m)
 	if err != nil {
 		return nil, err
 	}
 	d := render.DisplayOf(g.World())
 	d.Assets = files
 	d.Resize(int(size[0]), int(size[1]))
-	// The editor rounds a half pixel to the right and down.
+	// The editor rounds a half pixel to the right and down, so the camera is nudged the opposite way.
 	centre := bounds.Min.Add(size.Mul(0.5)).Add(mgl32.Vec2{-1, 1}.Mul(1.0 / 256))
 	_, err = g.Spawn(sceneID, transform.Transform2d{Position: centre}, render.Camera2d{Priority: 1 << 30})
-	if err := errors.Join(err, flatten(g.World(), root), g.AddSystem(sceneID, render.System()), g.ActivateScene(sceneID)); err != nil {
+	if err := errors.Join(err, removeParallax(g.World(), root), g.AddSystem(sceneID, render.System()), g.ActivateScene(sceneID)); err != nil {
 		return nil, err
 	}
 	return raster.Screenshot(g)
@@ -69,8 +70,8 @@ func draw(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
 
 const sceneID = "map"
 
-// stage returns a game whose one scene holds a map.
-func stage(m *tiled.Map) (*game.Game, entity.ID, error) {
+// newMapGame returns a game whose one scene holds a map, and the map's root entity.
+func newMapGame(m *tiled.Map) (*game.Game, entity.ID, error) {
 	g := game.New(game.Seed(1))
 	if err := g.AddScene(scene.New(sceneID)); err != nil {
 		return nil, 0, err
@@ -83,13 +84,13 @@ func stage(m *tiled.Map) (*game.Game, entity.ID, error) {
 	return g, root, err
 }
 
-// flatten takes the parallax out of a tree.
-func flatten(w *entity.World, id entity.ID) (err error) {
+// removeParallax removes the Parallax component from an entity and all its descendants.
+func removeParallax(w *entity.World, id entity.ID) (err error) {
 	if _, has := entity.Value[render.Parallax](w, id); has {
 		err = entity.Remove[render.Parallax](w, id)
 	}
 	for child := range w.Children(id) {
-		err = errors.Join(err, flatten(w, child))
+		err = errors.Join(err, removeParallax(w, child))
 	}
 	return err
 }

@@ -19,8 +19,8 @@ const runtimeModule = "github.com/diorama/diorama"
 //go:embed templates
 var templateFiles embed.FS
 
-// fill returns the text of some files, given the template of each.
-func fill[T any](data T, sources map[string]string) (map[string][]byte, error) {
+// executeTemplates returns the contents of new files, by file name. sources gives each file's template, without the .tmpl.
+func executeTemplates[T any](data T, sources map[string]string) (map[string][]byte, error) {
 	all, err := template.New("").Funcs(template.FuncMap{"diorama": func() string { return runtimeModule }}).ParseFS(templateFiles, "templates/*")
 	if err != nil {
 		return nil, err
@@ -36,8 +36,8 @@ func fill[T any](data T, sources map[string]string) (map[string][]byte, error) {
 	return files, nil
 }
 
-// create writes all the files or none, and never over another.
-func create(out io.Writer, dir string, files map[string][]byte) error {
+// createFiles writes all the files or none, never overwrites one, and prints their paths to out.
+func createFiles(out io.Writer, dir string, files map[string][]byte) error {
 	var made []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)

@@ -27,8 +27,8 @@ import (
 // Once nothing more is added, games and goroutines may share it.
 type Library catalog.Catalog
 
-// New returns a library that knows the built-in components, and the types of
-// the values given, by their Go names. Of two types with one name it knows the later.
+// New returns a library that knows the built-in components, and the types of the values
+// given. Files refer to a type by its Go name; if two types share a name, the later one wins.
 func New(components ...any) *Library {
 	c := catalog.New()
 	c.Learn(components...)
@@ -40,7 +40,7 @@ func (l *Library) Add(name string, p *factories.Prefab) error {
 	return (*catalog.Catalog)(l).AddPrefab(name, p)
 }
 
-// Load adds all the prefabs of a YAML file, or none. They may build on those that the library has.
+// Load adds all the prefabs of a YAML file or, on an error, none. They may extend prefabs that the library already has.
 func (l *Library) Load(files fs.FS, name string) error {
 	return (*catalog.Catalog)(l).LoadPrefabs(files, name)
 }

@@ -1,9 +1,9 @@
-// Package rewind keeps a game's latest moments, so that a player can go back through them.
+// Package rewind keeps a ring of a game's latest snapshots, called moments, so that a player can go back in time.
 //
 //	history, err := rewind.New(g, 300) // five seconds, at a mark for each tick
 //
 // After each tick, call [History.Mark], or [History.Back] while the player holds the key.
-// Both work between ticks, so a system asks for them through the game's Do.
+// Both work between ticks, so a system calls them through the game's Do.
 //
 // # Cost
 //
@@ -23,17 +23,17 @@ import (
 // MaxMoments is the most moments that a history can be asked to hold.
 const MaxMoments = 1_000_000
 
-// History holds the moments of one game that were marked last. It belongs to the game's goroutine, and is
-// not game state. A load, or a restore that is not its own, empties it: those moments led somewhere else.
+// History holds the most recently marked moments of one game. Use it on the game's goroutine. It is not game state.
+// A load, or a restore other than its own [History.Back], empties it, since its moments are no longer that game's past.
 type History struct {
 	game      *game.Game
-	ring      []*game.Snapshot // one more than it holds, so that a mark that fails overwrites none
-	next      int              // where the next mark goes
-	count     int
-	restoring bool
+	ring      []*game.Snapshot // has a spare slot, so that a Mark that fails overwrites no moment
+	next      int              // the slot for the next Mark
+	count     int              // how many slots before next hold moments
+	restoring bool             // Back is running, so the Restored event is the history's own
 }
 
-// New returns an empty history that holds up to so many moments.
+// New returns an empty history that holds at most the given number of moments.
 func New(g *game.Game, moments int) (*History, error) {
 	if g == nil {
 		return nil, fmt.Errorf("rewind: %w: the game is nil", game.ErrArgument)
@@ -46,7 +46,8 @@ func New(g *game.Game, moments int) (*History, error) {
 	return h, nil
 }
 
-// clearOnRestore holds the history weakly, so that the game does not keep the moments of one that has been dropped.
+// clearOnRestore empties the history whenever something else restores the game. The pointer is
+// weak so that the subscription does not keep a dropped history's snapshots alive.
 func clearOnRestore(bus *eventbus.Bus, history weak.Pointer[History]) {
 	var sub eventbus.Subscription
 	sub = eventbus.Subscribe(bus, func(system.Restored) {
@@ -58,13 +59,13 @@ func clearOnRestore(bus *eventbus.Bus, history weak.Pointer[History]) {
 	})
 }
 
-// Len returns the number of moments that it holds.
+// Len returns the number of moments in the history.
 func (h *History) Len() int { return h.count }
 
-// Clear forgets them all.
+// Clear forgets every moment.
 func (h *History) Clear() { h.count = 0 }
 
-// Mark adds the present, and forgets the oldest moment if there is no room.
+// Mark adds a snapshot of the game as it is now, and forgets the oldest moment if there is no room.
 // A game that has failed may be halfway through a tick, so Mark returns its failure and adds nothing.
 func (h *History) Mark() error {
 	if err := h.game.Err(); err != nil {
@@ -81,7 +82,7 @@ func (h *History) Mark() error {
 }
 
 // Back forgets the latest n moments, but never the oldest, and restores the game to the latest that is left.
-// What the players hold stays held, as with [input.Keep]. An empty history does nothing.
+// Controls that the players are holding stay held, as with [input.Keep]. An empty history does nothing.
 func (h *History) Back(n int) error {
 	if n < 0 {
 		return fmt.Errorf("rewind: %w: cannot go back %d moments", game.ErrArgument, n)

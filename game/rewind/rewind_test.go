@@ -14,7 +14,7 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// marked returns a history of five moments, after a mark for each of so many ticks.
+// marked returns a history of five moments, after running some ticks with a mark for each.
 func marked(t *testing.T, ticks int) (*game.Game, *rewind.History) {
 	t.Helper()
 	g := gametest.New()

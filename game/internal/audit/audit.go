@@ -1,4 +1,5 @@
-// Package audit runs a game under the checks that are too slow for play.
+// Package audit runs a game under checks that are too slow for play: that systems write only to components
+// that they obtained for writing, and that Render handlers leave the simulation alone. Packages gametest and script use it.
 package audit
 
 import (
@@ -11,7 +12,7 @@ import (
 // Enable makes the game fail on a write to a component that was not obtained for writing, or a change during Render.
 func Enable(g *game.Game) { (*ecs.World)(g.World()).Audit() }
 
-// Writes checks what has been written since the last tick, unless the game has already failed.
+// Writes checks the component writes made since the last tick. It returns nil for a game that had already failed.
 func Writes(g *game.Game) error {
 	if g.Err() != nil {
 		return nil
@@ -20,7 +21,7 @@ func Writes(g *game.Game) error {
 	return g.Err()
 }
 
-// Step runs ticks one by one. After each it calls render, which calls [Render].
+// Step runs ticks one at a time, and calls render after each. Pass [Render], or a function that wraps it.
 func Step(g *game.Game, ticks int, render func(*game.Game) error) error {
 	if ticks <= 0 {
 		return g.Step(ticks)
@@ -36,8 +37,8 @@ func Step(g *game.Game, ticks int, render func(*game.Game) error) error {
 	return nil
 }
 
-// Render draws a frame without ticks, and fails if that changes the state.
-// It catches the subscribers that belong to no system.
+// Render draws a frame without ticks, and fails if that changes the game's hash.
+// This catches Render subscribers that belong to no system, which [Enable] does not watch.
 func Render(g *game.Game) error {
 	before := g.Hash()
 	if err := g.Frame(0); err != nil {
