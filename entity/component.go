@@ -10,12 +10,12 @@ import (
 // Access reaches the components of one type without looking the type up each time.
 type Access[T any] struct {
 	world *ecs.World
-	kind  *ecs.Kind
+	kind  *ecs.ComponentInfo
 }
 
 // Of returns the access to T, which is good for the life of the world.
 func Of[T any](w *World) Access[T] {
-	return Access[T]{w.store(), w.store().KindOf(reflect.TypeFor[T]())}
+	return Access[T]{w.store(), w.store().InfoOf(reflect.TypeFor[T]())}
 }
 
 // Get returns the entity's component, or nil. It counts as a write.
@@ -35,7 +35,7 @@ func (a Access[T]) Set(id ID, v T) error {
 }
 
 // Remove takes the component from the entity. It is an error if it has none.
-func (a Access[T]) Remove(id ID) error { return a.world.Unset(a.kind, ecs.ID(id)) }
+func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.kind, ecs.ID(id)) }
 
 // Get returns an entity's component, or nil. It counts as a write.
 func Get[T any](w *World, id ID) *T { return Of[T](w).Get(id) }

@@ -104,4 +104,4 @@ func (w *World) Insert(id ID, components ...any) error {
 // place in the hierarchy. IDs in the components' fields are not translated.
 //
 // A component that was made to contain itself is copied only in part, and spawning refuses it.
-func (w *World) Components(id ID) []any { return w.store().Components(ecs.ID(id)) }
+func (w *World) Components(id ID) []any { return w.store().CopyComponents(ecs.ID(id)) }

@@ -20,7 +20,7 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	}
 	h := (*ecs.Home)(home)
 	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // all or nothing by itself
-		var r ecs.Recipe
+		var r ecs.SpawnRequest
 		r.Components, r.Overrides = p.nodes[0].components, overrides
 		id, err := h.Spawn(&r)
 		return entity.ID(id), err
@@ -29,7 +29,7 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	if err := p.check(h, &c, ecs.Claims{}); err != nil {
+	if err := p.check(h, &c, ecs.ReservedUUIDs{}); err != nil {
 		return 0, err
 	}
 	hub := h.World().Hub()
@@ -60,7 +60,7 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 			}
 		}
 	}
-	claims := ecs.Claims{}
+	claims := ecs.ReservedUUIDs{}
 	for i := range copies {
 		if err := p.check(h, &copies[i], claims); err != nil {
 			return nil, fmt.Errorf("copy %d: %w", i, err)
@@ -110,7 +110,7 @@ func (p *Prefab) changesOf(h *ecs.Home, overrides []any) (c changes, err error) 
 	return c, nil
 }
 
-func (p *Prefab) recipe(r *ecs.Recipe, i int, c *changes) {
+func (p *Prefab) recipe(r *ecs.SpawnRequest, i int, c *changes) {
 	r.Components, r.Linked = p.nodes[i].components, p.nodes[i].linked
 	if c.parts != nil {
 		r.Overrides = c.parts[i]
@@ -120,9 +120,9 @@ func (p *Prefab) recipe(r *ecs.Recipe, i int, c *changes) {
 }
 
 // check finds whatever would refuse a copy. The claims are those of the copies before it.
-func (p *Prefab) check(h *ecs.Home, c *changes, claims ecs.Claims) error {
+func (p *Prefab) check(h *ecs.Home, c *changes, claims ecs.ReservedUUIDs) error {
 	for i := range p.nodes {
-		var r ecs.Recipe
+		var r ecs.SpawnRequest
 		p.recipe(&r, i, c)
 		parent, err := h.Check(&r, claims)
 		if err != nil {
@@ -139,7 +139,7 @@ func (p *Prefab) check(h *ecs.Home, c *changes, claims ecs.Claims) error {
 func (p *Prefab) spawnCopy(h *ecs.Home, c *changes) (entity.ID, error) {
 	ids := make([]ecs.ID, 0, 16)
 	for i, n := range p.nodes {
-		var r ecs.Recipe
+		var r ecs.SpawnRequest
 		p.recipe(&r, i, c)
 		if i > 0 {
 			r.Parent = ids[n.parent]

@@ -68,11 +68,11 @@ func New(opts ...Option) *Game {
 
 func newPropagator(w *ecs.World) *propagate.Forest {
 	return propagate.New(w, propagate.Kinds{
-		Plane:  w.KindOf(reflect.TypeFor[transform.Transform2d]()),
-		Space:  w.KindOf(reflect.TypeFor[transform.Transform3d]()),
-		Global: w.KindOf(reflect.TypeFor[transform.GlobalTransform]()),
-		Layer:  w.KindOf(reflect.TypeFor[transform.DrawLayer]()),
-		Ignore: w.KindOf(reflect.TypeFor[transform.Ignore]()),
+		Plane:  w.InfoOf(reflect.TypeFor[transform.Transform2d]()),
+		Space:  w.InfoOf(reflect.TypeFor[transform.Transform3d]()),
+		Global: w.InfoOf(reflect.TypeFor[transform.GlobalTransform]()),
+		Layer:  w.InfoOf(reflect.TypeFor[transform.DrawLayer]()),
+		Ignore: w.InfoOf(reflect.TypeFor[transform.Ignore]()),
 	})
 }
 

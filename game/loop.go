@@ -87,7 +87,7 @@ func (g *Game) end() {
 	g.hub.EpochStep = 0
 }
 
-func (g *Game) betweenTicks() bool { return !g.hub.Parallel() && g.world.Settled() && !g.host.InTick }
+func (g *Game) betweenTicks() bool { return !g.hub.Parallel() && g.world.Idle() && !g.host.InTick }
 
 func (g *Game) frame(elapsed time.Duration, stoppable bool) {
 	g.runInbox()

@@ -49,10 +49,10 @@ func (s *Stage) apply(r request) error {
 	}
 	if r.verb == remove {
 		s.empty(r.out)
-		r.out.Home.Vacate()
+		r.out.Home.LeaveAll()
 		s.empty(r.out) // of what the hooks made
 		s.host.RemoveScene(r.out)
-		s.world.Done()
+		s.world.Flush()
 	}
 	s.shift(resumed, schedule.Running)
 	return nil
@@ -127,7 +127,7 @@ func (s *Stage) empty(scene *schedule.Scene) {
 		if round == dispatch.MaxDepth {
 			hub.Fail(inScene(scene.Name, fmt.Errorf("%w: removing its entities keeps making more", dispatch.ErrEndless)))
 		}
-		s.detach(s.world.Strays(owned, scene.Home.Owns))
+		s.detach(s.world.ChildrenOutside(owned, scene.Home.Owns))
 		s.world.RemoveAll(owned)
 	}
 }

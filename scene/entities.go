@@ -10,7 +10,7 @@ import (
 // AddEntity makes an entity that the game owns. It is in no scene until it is
 // registered or entered, and outlives them all.
 func (s *Stage) AddEntity(components ...any) (entity.ID, error) {
-	id, err := s.world.Game().Spawn(&ecs.Recipe{Components: components})
+	id, err := s.world.Game().Spawn(&ecs.SpawnRequest{Components: components})
 	return entity.ID(id), err
 }
 
@@ -20,7 +20,7 @@ func (s *Stage) Spawn(sceneID string, components ...any) (entity.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	id, err := scene.Home.Spawn(&ecs.Recipe{Components: components})
+	id, err := scene.Home.Spawn(&ecs.SpawnRequest{Components: components})
 	return entity.ID(id), err
 }
 
@@ -76,7 +76,7 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(s.tree, home.Admits) {
+	if !slices.ContainsFunc(s.tree, home.HasMember) {
 		return inScene(sceneID, s.world.Errorf(ecs.ID(id), "%w", ErrNotRegistered))
 	}
 	home.Leave(s.tree)

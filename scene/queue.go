@@ -86,7 +86,7 @@ func (s *Stage) submit(r request) error {
 	return s.host.Hub().Err()
 }
 
-func (s *Stage) idle() bool { return !s.host.InTick && !s.queue.draining && s.world.Settled() }
+func (s *Stage) idle() bool { return !s.host.InTick && !s.queue.draining && s.world.Idle() }
 
 // drain applies the waiting requests, if nothing is running.
 func (s *Stage) drain() {

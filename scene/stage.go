@@ -27,7 +27,7 @@ type Stage struct {
 func newStage(host *schedule.Host) *Stage {
 	s := &Stage{host: host, world: host.World}
 	host.Stage, host.ApplyChanges, host.CheckpointChanges = s, s.drain, s.checkpoint
-	host.World.OnSettled(s.drain)
+	host.World.OnFlushed(s.drain)
 	for _, event := range []any{
 		system.Render{}, entity.Removed{}, Activated{}, Deactivated{}, Paused{}, Resumed{}, Transferred{},
 	} {

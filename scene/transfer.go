@@ -69,7 +69,7 @@ func (s *Stage) willHold(scene *schedule.Scene, id ecs.ID) bool {
 	if p := s.queue.presence.get(sceneEntity{scene, id}); p != unchanged {
 		return p == arriving
 	}
-	return scene.Home.Holds(id)
+	return scene.Home.Contains(id)
 }
 
 // futureOwner returns the home that will own an entity after the waiting transfers, or nil for the game.

@@ -50,7 +50,7 @@ func (c *Cache[V]) batches(yield func(V) bool) {
 	}
 	var v V
 	cursor := c.query.Cursor()
-	for cursor.Hand(unsafe.Pointer(&v)) {
+	for cursor.AcquireNext(unsafe.Pointer(&v)) {
 		if !yield(v) {
 			return
 		}
@@ -74,15 +74,15 @@ func (c *Cache[V]) Rearranged() iter.Seq[V] {
 	return func(yield func(V) bool) { c.changed(ecs.Rearrangements, yield) }
 }
 
-func (c *Cache[V]) changed(subject ecs.Subject, yield func(V) bool) {
+func (c *Cache[V]) changed(subject ecs.ChangeFilter, yield func(V) bool) {
 	if c.hub.RefuseParallel() {
 		return
 	}
 	var v V
 	var rows ecs.RowSet
-	question := c.query.Ask(subject)
+	question := c.query.BeginChanges(subject)
 	hand := func(b ecs.Batch) bool {
-		c.query.HandChanged(b, unsafe.Pointer(&v), &question)
+		c.query.AcquireChanged(b, unsafe.Pointer(&v), &question)
 		return yield(v)
 	}
 	if c.query.Unchanged(&question) || c.walk(func(b ecs.Batch) bool {
@@ -98,7 +98,7 @@ func (c *Cache[V]) changed(subject ecs.Subject, yield func(V) bool) {
 		}
 		return true
 	}) {
-		c.query.Answered(&question)
+		c.query.EndChanges(&question)
 	}
 }
 

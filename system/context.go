@@ -41,7 +41,7 @@ func (c *Context) Home() *entity.Home { return (*entity.Home)(c.member().Scene()
 
 // Spawn makes an entity that the system's scene owns and has entered.
 func (c *Context) Spawn(components ...any) (entity.ID, error) {
-	id, err := c.member().Scene().Home.Spawn(&ecs.Recipe{Components: components})
+	id, err := c.member().Scene().Home.Spawn(&ecs.SpawnRequest{Components: components})
 	return entity.ID(id), err
 }
 

@@ -18,7 +18,7 @@ type parallelJob[V any] struct {
 
 func (j *parallelJob[V]) Do(i int) {
 	var v V
-	j.cache.query.Fill(j.batches[i], unsafe.Pointer(&v))
+	j.cache.query.Bind(j.batches[i], unsafe.Pointer(&v))
 	j.run(v)
 }
 
@@ -35,7 +35,7 @@ func (c *Cache[V]) Parallel(run func(V)) {
 	j.cache, j.run, j.batches = c, run, j.batches[:0]
 	c.walk(func(b ecs.Batch) bool {
 		var v V
-		c.query.Hand(b, unsafe.Pointer(&v))
+		c.query.Acquire(b, unsafe.Pointer(&v))
 		j.batches = b.Split(j.batches, parallelRows)
 		return true
 	})

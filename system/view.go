@@ -14,7 +14,7 @@ import (
 // view is a cache's type, taken apart.
 type view struct {
 	fields  []ecs.Field
-	without []*ecs.Kind
+	without []*ecs.ComponentInfo
 }
 
 // newQuery returns the query for V, or fails the system and returns one that stays empty.
@@ -26,7 +26,7 @@ func newQuery[V any](c *Context) *ecs.Query {
 	}
 	if err != nil {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
-		return w.NoQuery()
+		return w.EmptyQuery()
 	}
 	name := t.Name()
 	if name == "" {
@@ -48,8 +48,8 @@ func parseView(w *ecs.World, t reflect.Type) (v view, err error) {
 		}
 	}
 	for _, f := range v.fields {
-		if slices.Contains(v.without, f.Kind) {
-			return v, fmt.Errorf("it both has and is without %v", f.Kind)
+		if slices.Contains(v.without, f.Component) {
+			return v, fmt.Errorf("it both has and is without %v", f.Component)
 		}
 	}
 	return v, nil
@@ -87,12 +87,12 @@ func (v *view) add(w *ecs.World, f reflect.StructField) error {
 		v.fields = append(v.fields, ecs.Field{Offset: f.Offset})
 		return nil
 	}
-	field.Kind = w.KindOf(element)
+	field.Component = w.InfoOf(element)
 	if without {
-		v.without = append(v.without, field.Kind)
+		v.without = append(v.without, field.Component)
 	} else {
 		field.Write = field.Write && f.Name != "_"
 		v.fields = append(v.fields, field)
 	}
-	return field.Kind.Readable()
+	return field.Component.Readable()
 }

@@ -12,7 +12,7 @@ import (
 // descendants that do keep theirs. Where a pose cannot be expressed under the
 // new parent it returns [ErrPose] and changes nothing.
 func Reparent(w *entity.World, child, parent entity.ID) error {
-	if err := (*ecs.World)(w).CanAdopt(ecs.ID(child), ecs.ID(parent)); err != nil {
+	if err := (*ecs.World)(w).CheckSetParent(ecs.ID(child), ecs.ID(parent)); err != nil {
 		return err
 	}
 	if w.Parent(child) == parent {
@@ -30,7 +30,7 @@ func Reparent(w *entity.World, child, parent entity.ID) error {
 func Detach(w *entity.World, ids ...entity.ID) error {
 	s, poses := (*ecs.World)(w), make([][]kept, len(ids))
 	for i, id := range ids {
-		if err := s.CanAdopt(ecs.ID(id), 0); err != nil {
+		if err := s.CheckSetParent(ecs.ID(id), 0); err != nil {
 			return err
 		}
 		if w.Parent(id) != 0 {

@@ -25,7 +25,7 @@ func (in *Inspector) edit(c change) (details, error) {
 	if err != nil {
 		return details{}, err
 	}
-	values := slices.DeleteFunc(w.Components(id), func(v any) bool { return reflect.TypeOf(v).String() != c.Type })
+	values := slices.DeleteFunc(w.CopyComponents(id), func(v any) bool { return reflect.TypeOf(v).String() != c.Type })
 	if len(values) != 1 {
 		return details{}, w.Errorf(id, "it has %d components named %s", len(values), yamlform.Clip(c.Type))
 	}

@@ -42,11 +42,11 @@ func (in *Inspector) entity(q entityQuestion) (details, error) {
 	if err != nil {
 		return details{}, err
 	}
-	d := details{row: rowOf(w, id), UUID: w.UUID(id).String(), Owner: w.TableOf(id).Owner(), Systems: in.memberships(id)}
+	d := details{row: rowOf(w, id), UUID: w.UUID(id).String(), Owner: w.ArchetypeOf(id).OwnerName(), Systems: in.memberships(id)}
 	for up := w.Parent(id); up != 0 && len(d.Ancestors) < maxAncestors; up = w.Parent(up) {
 		d.Ancestors = append(d.Ancestors, rowOf(w, up))
 	}
-	for _, value := range w.Components(id) {
+	for _, value := range w.CopyComponents(id) {
 		d.Components = append(d.Components, in.describe(entity.ID(id), value))
 	}
 	slices.SortFunc(d.Components, func(a, b component) int { return cmp.Compare(a.Type, b.Type) })
@@ -69,7 +69,7 @@ func (in *Inspector) describe(id entity.ID, value any) component {
 
 func (in *Inspector) memberships(id ecs.ID) (all []membership) {
 	for _, scene := range hostOf(in.game).Scenes() {
-		if !scene.Home.Admits(id) {
+		if !scene.Home.HasMember(id) {
 			all = append(all, membership{Scene: scene.Name, Why: "neither entered in the scene nor registered with any of its systems"})
 			continue
 		}

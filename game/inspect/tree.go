@@ -38,7 +38,7 @@ type row struct {
 
 func rowOf(w *ecs.World, id ecs.ID) row {
 	r := row{ID: id.String(), Name: yamlform.Clip(w.Name(id)), Children: w.FirstChild(id.Index()) != 0}
-	for _, t := range w.TableOf(id).Types() {
+	for _, t := range w.ArchetypeOf(id).Types() {
 		r.Types = append(r.Types, t.String())
 	}
 	slices.Sort(r.Types)
@@ -64,7 +64,7 @@ func indexIn(text string) uint32 {
 
 // find returns the living entity that has an ID, such as 12v1.
 func find(w *ecs.World, text string) (ecs.ID, error) {
-	if index := indexIn(text); index < w.Indexes() {
+	if index := indexIn(text); index < w.IndexLimit() {
 		if id := w.IDAt(index); w.Alive(id) && id.String() == text {
 			return id, nil
 		}
@@ -82,7 +82,7 @@ func (in *Inspector) entities(v *visit, q listQuestion) (l list, err error) {
 	if len(words) > maxWords {
 		return l, fmt.Errorf("a search has %d words at most", maxWords)
 	}
-	s := search{world: w, words: words, next: indexIn(q.From), unmet: map[*ecs.Table][]string{}}
+	s := search{world: w, words: words, next: indexIn(q.From), unmet: map[*ecs.Archetype][]string{}}
 	for err == nil && !s.done {
 		err = v.do(func() error {
 			s.proceed(&l)
@@ -116,8 +116,8 @@ type search struct {
 	next  uint32
 	done  bool
 
-	unmet map[*ecs.Table][]string // the words that only a name could match
-	table *ecs.Table              // the latest, and its entry
+	unmet map[*ecs.Archetype][]string // the words that only a name could match
+	table *ecs.Archetype              // the latest, and its entry
 	rest  []string
 }
 
@@ -129,7 +129,7 @@ func (s *search) proceed(l *list) {
 	}
 	for start := time.Now(); time.Since(start) < searchSlice; {
 		for range searchStride {
-			if s.done = s.next >= w.Indexes(); s.done {
+			if s.done = s.next >= w.IndexLimit(); s.done {
 				return
 			}
 			if id := w.IDAt(s.next); w.Alive(id) && s.matches(id) && !l.add(w, id) {
@@ -158,7 +158,7 @@ func (s *search) matches(id ecs.ID) bool {
 	if len(s.words) == 0 {
 		return s.world.ParentOf(id.Index()) == 0
 	}
-	if t := s.world.TableOf(id); t != s.table {
+	if t := s.world.ArchetypeOf(id); t != s.table {
 		s.table, s.rest = t, s.unmetBy(t)
 	}
 	if len(s.rest) == 0 {
@@ -168,10 +168,10 @@ func (s *search) matches(id ecs.ID) bool {
 	return !slices.ContainsFunc(s.rest, func(word string) bool { return !strings.Contains(name, word) })
 }
 
-func (s *search) unmetBy(t *ecs.Table) []string {
+func (s *search) unmetBy(t *ecs.Archetype) []string {
 	rest, known := s.unmet[t]
 	if !known {
-		text := t.Owner()
+		text := t.OwnerName()
 		for _, typ := range t.Types() {
 			text += " " + typ.Name()
 		}

@@ -132,7 +132,7 @@ func (c *comparison) entities() {
 			c.property(Difference{}, "given UUID", x.UUID, y.UUID)
 			c.property(Difference{}, "parent", x.Parent, y.Parent)
 			c.property(Difference{}, "next sibling", x.NextSibling, y.NextSibling)
-			c.property(Difference{}, "serial number", x.Serial, y.Serial)
+			c.property(Difference{}, "serial number", x.SpawnOrder, y.SpawnOrder)
 		}
 		for j := from; j < len(c.found); j++ {
 			c.found[j].Of, c.found[j].Entity = c.a.Describe(a.id), entity.ID(a.id)
@@ -196,8 +196,8 @@ func (c *comparison) order() {
 		}
 	}
 	whole := Difference{Of: "the game"}
-	if !slices.Equal(c.a.Vacant, c.b.Vacant) {
-		c.add(whole, "list of IDs to reuse", fmt.Sprintf("%.120s", fmt.Sprint(c.a.Vacant)), fmt.Sprintf("%.120s", fmt.Sprint(c.b.Vacant)))
+	if !slices.Equal(c.a.FreeIDs, c.b.FreeIDs) {
+		c.add(whole, "list of IDs to reuse", fmt.Sprintf("%.120s", fmt.Sprint(c.a.FreeIDs)), fmt.Sprintf("%.120s", fmt.Sprint(c.b.FreeIDs)))
 	}
 	c.property(whole, "last serial number", c.a.World.LastSerial, c.b.World.LastSerial)
 	c.property(whole, "count of reserved UUIDs", c.a.World.Salts.Count, c.b.World.Salts.Count)

@@ -35,7 +35,7 @@ func stateOf(g *game.Game) (s state, err error) {
 // side is one of the two states of a comparison, indexed by entity.
 type side struct {
 	state
-	*ecs.Census
+	*ecs.EntityIndex
 	columns []map[string]*binary.Tree // of each group, by type
 	places  []place                   // by entity index
 }
@@ -47,11 +47,11 @@ type place struct {
 }
 
 func (s state) index() (*side, error) {
-	census, err := ecs.ReadCensus(&s.World, s.file)
+	census, err := ecs.ReadEntityIndex(&s.World, s.file)
 	if err != nil {
 		return nil, err
 	}
-	out := &side{state: s, Census: census}
+	out := &side{state: s, EntityIndex: census}
 	for group, ids := range census.IDs {
 		trees, err := s.trees(s.World.Groups[group].Components, len(ids))
 		if err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // Read returns the address of an entity's component, or nil. It calls nothing, so it needs no frame.
-func (w *World) Read(k *Kind, id ID) unsafe.Pointer {
+func (w *World) Read(k *ComponentInfo, id ID) unsafe.Pointer {
 	if !w.Alive(id) {
 		return nil
 	}
@@ -37,7 +37,7 @@ func (w *World) ReadType(t reflect.Type, id ID) unsafe.Pointer {
 }
 
 // Write is Read that counts as a write.
-func (w *World) Write(k *Kind, id ID) unsafe.Pointer {
+func (w *World) Write(k *ComponentInfo, id ID) unsafe.Pointer {
 	p := w.Read(k, id)
 	if !w.hub.RefuseParallel() && p != nil {
 		w.written(k, w.rowOf(id))
@@ -49,15 +49,15 @@ func (w *World) Write(k *Kind, id ID) unsafe.Pointer {
 }
 
 // written records a write to whatever the row holds of k.
-func (w *World) written(k *Kind, loc uint32) {
+func (w *World) written(k *ComponentInfo, loc uint32) {
 	page := loc >> RowBits
-	if k.Base(page) == nil {
+	if k.Column(page) == nil {
 		return
 	}
 	if k.Observed() {
 		w.StampRow(k, loc)
 	} else {
-		w.Stamp(k, page)
+		w.StampPage(k, page)
 	}
 	if k.watch != 0 && w.pages[page].marks != nil {
 		w.markRow(w.pages[page], loc&rowMask, k.watch)
@@ -65,7 +65,7 @@ func (w *World) written(k *Kind, loc uint32) {
 }
 
 // Set adds or replaces a component with a copy of the value at src.
-func (w *World) Set(k *Kind, id ID, src unsafe.Pointer) error {
+func (w *World) Set(k *ComponentInfo, id ID, src unsafe.Pointer) error {
 	if k.err != nil {
 		return w.Errorf(id, "%w", k.err)
 	}
@@ -98,17 +98,17 @@ func (w *World) Set(k *Kind, id ID, src unsafe.Pointer) error {
 	default:
 		w.move(id, to)
 		k.take(k.At(w.Loc(id.Index())), src)
-		w.Done()
+		w.Flush()
 	}
 	return nil
 }
 
-func (w *World) cannotSet(k *Kind, id ID) error {
+func (w *World) cannotSet(k *ComponentInfo, id ID) error {
 	return fmt.Errorf("setting %s: %w", k.name, w.whyNot(id))
 }
 
-// Unset removes a component.
-func (w *World) Unset(k *Kind, id ID) error {
+// RemoveComponent removes a component.
+func (w *World) RemoveComponent(k *ComponentInfo, id ID) error {
 	switch {
 	case k.err != nil:
 		return w.Errorf(id, "%w", k.err)
@@ -121,16 +121,16 @@ func (w *World) Unset(k *Kind, id ID) error {
 		if !from.has(k) {
 			return w.Errorf(id, "%w %s", ErrMissing, k.name)
 		}
-		to = w.edited(from, func(o *Kind) bool { return o == k || o == k.implies })
+		to = w.edited(from, func(o *ComponentInfo) bool { return o == k || o == k.implies })
 		from.edges.Put(ptrmap.Key(&k.key), to)
 	}
 	w.retable(id, to)
-	w.Done()
+	w.Flush()
 	return nil
 }
 
 // RemoveType is Unset for a type known only at run time.
-func (w *World) RemoveType(id ID, t reflect.Type) error { return w.Unset(w.KindOf(t), id) }
+func (w *World) RemoveType(id ID, t reflect.Type) error { return w.RemoveComponent(w.InfoOf(t), id) }
 
 // Insert sets several components, or none of them.
 func (w *World) Insert(id ID, components []any) error {
@@ -142,7 +142,7 @@ func (w *World) Insert(id ID, components []any) error {
 		return w.Errorf(id, "%w", f.err)
 	}
 	var o options
-	o.readAll(f, &Recipe{Components: components})
+	o.readAll(f, &SpawnRequest{Components: components})
 	if o.err != nil {
 		return w.Errorf(id, "%w", o.err)
 	}
@@ -174,8 +174,8 @@ func (w *World) Insert(id ID, components []any) error {
 	return nil
 }
 
-// Components returns copies of an entity's components, except the private ones, in no useful order.
-func (w *World) Components(id ID) []any {
+// CopyComponents returns copies of an entity's components, except the private ones, in no useful order.
+func (w *World) CopyComponents(id ID) []any {
 	if !w.Alive(id) {
 		return nil
 	}

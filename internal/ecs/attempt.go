@@ -2,15 +2,15 @@ package ecs
 
 import "slices"
 
-// Attempt runs f, which must be inside a handler, and removes the entities that
+// SpawnAtomically runs f, which must be inside a handler, and removes the entities that
 // it made unless it reports success. Older entities that it put under them are detached.
-func (w *World) Attempt(f func() bool) {
+func (w *World) SpawnAtomically(f func() bool) {
 	start := len(w.grown)
 	w.spawnRound++
 	if f() {
 		return
 	}
-	firstRows := map[*Table]int{} // of those that f added
+	firstRows := map[*Archetype]int{} // of those that f added
 	for i, t := range slices.Backward(w.grown[start:]) {
 		firstRows[t] = t.n - t.hidden + w.hiddenBefore[start+i]
 	}
@@ -26,14 +26,14 @@ func (w *World) Attempt(f func() bool) {
 		}
 	}
 	made = slices.DeleteFunc(made, func(id ID) bool { return !w.Alive(id) })
-	for _, id := range w.Strays(made, func(id ID) bool { return isMade.has(id.Index()) }) {
+	for _, id := range w.ChildrenOutside(made, func(id ID) bool { return isMade.has(id.Index()) }) {
 		_ = w.SetParent(id, 0) // it cannot fail: the entity lives, and f could make entities
 	}
 	w.RemoveAll(made)
 }
 
-// Strays lists the children of a group's living entities that are not in the group.
-func (w *World) Strays(group []ID, in func(ID) bool) []ID {
+// ChildrenOutside lists the children of a group's living entities that are not in the group.
+func (w *World) ChildrenOutside(group []ID, in func(ID) bool) []ID {
 	var strays []ID
 	for _, id := range group {
 		for i := w.FirstChild(id.Index()); i != 0; i = w.NextSibling(i) {

@@ -26,10 +26,10 @@ var (
 // So the one write that goes unseen is one to a component that is on loan for writing anyway.
 type audit struct {
 	on        bool
-	checksums map[*Kind][]checksum // by record index
-	restores  uint64               // the world's count of them when the checksums were taken
-	inside    []loan               // these end with the outermost handler
-	outside   []loan               // made outside handlers; they end when a row moves, or with AuditAll
+	checksums map[*ComponentInfo][]checksum // by record index
+	restores  uint64                        // the world's count of them when the checksums were taken
+	inside    []loan                        // these end with the outermost handler
+	outside   []loan                        // made outside handlers; they end when a row moves, or with AuditAll
 	batches   []lentIDs
 	ids       []ID     // copies of the batches' IDs, one after another
 	discarded checksum // written in place of a checksum that belongs to another entity
@@ -55,7 +55,7 @@ const (
 
 // loan is a component that was handed out.
 type loan struct {
-	kind *Kind
+	kind *ComponentInfo
 	id   ID
 	typ  loanType
 }
@@ -67,7 +67,7 @@ type lentIDs struct {
 }
 
 // Audit turns on the checks that tests want and games cannot afford.
-func (w *World) Audit() { w.audit.on, w.audit.checksums = true, map[*Kind][]checksum{} }
+func (w *World) Audit() { w.audit.on, w.audit.checksums = true, map[*ComponentInfo][]checksum{} }
 
 // Audited reports whether Audit was called.
 func (w *World) Audited() bool { return w.audit.on }
@@ -85,9 +85,9 @@ func (w *World) AuditAll() {
 }
 
 // audited reports whether the kind has values that only callers write.
-func (k *Kind) audited() bool { return k != nil && k.size > 0 && !k.derived }
+func (k *ComponentInfo) audited() bool { return k != nil && k.size > 0 && !k.derived }
 
-func (a *audit) checksumOf(w *World, k *Kind, id ID) *checksum {
+func (a *audit) checksumOf(w *World, k *ComponentInfo, id ID) *checksum {
 	if a.restores != w.restores {
 		a.restores = w.restores
 		clear(a.checksums)
@@ -101,7 +101,7 @@ func (a *audit) checksumOf(w *World, k *Kind, id ID) *checksum {
 }
 
 // verify updates a component's checksum, and fails the game if it changed without a loan for writing.
-func (a *audit) verify(w *World, k *Kind, id ID) *checksum {
+func (a *audit) verify(w *World, k *ComponentInfo, id ID) *checksum {
 	c, value := a.checksumOf(w, k, id), w.Read(k, id)
 	if value == nil { // the entity or the component was removed
 		if c.id != id {
@@ -127,7 +127,7 @@ func (a *audit) verify(w *World, k *Kind, id ID) *checksum {
 }
 
 // verifyRows verifies the entities from a row of a table onwards.
-func (a *audit) verifyRows(w *World, t *Table, from int) {
+func (a *audit) verifyRows(w *World, t *Archetype, from int) {
 	for _, k := range t.components {
 		if k.audited() {
 			t.eachID(from, func(id ID) { a.verify(w, k, id) })
@@ -153,7 +153,7 @@ func (a *audit) begin(w *World, c *checksum, l loan, reader *Query) {
 }
 
 // lendPointer lets a component change for as long as a pointer from Get is valid.
-func (a *audit) lendPointer(w *World, k *Kind, id ID) {
+func (a *audit) lendPointer(w *World, k *ComponentInfo, id ID) {
 	switch {
 	case !k.audited():
 	case w.hub.Depth() == 0:
@@ -164,7 +164,7 @@ func (a *audit) lendPointer(w *World, k *Kind, id ID) {
 }
 
 // lendToSet lets Set write a component, which the entity may not have yet.
-func (a *audit) lendToSet(w *World, k *Kind, id ID) {
+func (a *audit) lendToSet(w *World, k *ComponentInfo, id ID) {
 	if !k.audited() {
 		return
 	}
@@ -184,17 +184,17 @@ func (a *audit) lendToSet(w *World, k *Kind, id ID) {
 func (a *audit) lendBatch(q *Query, b Batch) {
 	for _, f := range q.fields {
 		switch {
-		case f.Kind == nil:
+		case f.Component == nil:
 			a.batches, a.ids = append(a.batches, lentIDs{q, b.IDs()}), append(a.ids, b.IDs()...)
 			q.world.hub.Unsettle()
-		case !f.Kind.audited() || f.Kind.Base(b.page.number) == nil:
+		case !f.Component.audited() || f.Component.Column(b.page.number) == nil:
 		case f.Write:
 			for _, id := range b.IDs() {
-				a.lend(q.world, loan{f.Kind, id, writeInside}, nil)
+				a.lend(q.world, loan{f.Component, id, writeInside}, nil)
 			}
 		default:
 			for _, id := range b.IDs() {
-				a.lend(q.world, loan{f.Kind, id, readInside}, q)
+				a.lend(q.world, loan{f.Component, id, readInside}, q)
 			}
 		}
 	}

@@ -12,13 +12,13 @@ const pendingBit = 1 << 31
 
 // backlog holds the structural changes that wait for the running handler to end.
 type backlog struct {
-	grown        []*Table // those with hidden rows; a table is added again for each spawnRound
-	hiddenBefore []int    // for each of grown, how many hidden rows it had when it was added
-	spawnRound   uint64   // advances when the world catches up, and when an Attempt begins
-	dead         []uint32 // records whose rows are still in place
+	grown        []*Archetype // those with hidden rows; a table is added again for each spawnRound
+	hiddenBefore []int        // for each of grown, how many hidden rows it had when it was added
+	spawnRound   uint64       // advances when the world catches up, and when an Attempt begins
+	dead         []uint32     // records whose rows are still in place
 	pending      []pending
 	additions    []addition
-	borrowed     []*Kind // those whose scratch is in use
+	borrowed     []*ComponentInfo // those whose scratch is in use
 	notes        []note
 	affected     []*Query // scratch for noteMove
 	leaving      []ID     // entities whose removal is being announced
@@ -32,27 +32,27 @@ type pending struct {
 	id    ID
 	loc   uint32
 	added uint32 // one more than the index of its latest addition
-	table *Table
+	table *Archetype
 }
 
 // addition is a component that its entity's row has no place for yet.
 type addition struct {
-	kind  *Kind
+	kind  *ComponentInfo
 	value unsafe.Pointer
 	next  uint32
 }
 
-// OnSettled sets what runs each time the world has caught up.
-func (w *World) OnSettled(f func()) { w.settled = f }
+// OnFlushed sets what runs each time the world has caught up.
+func (w *World) OnFlushed(f func()) { w.settled = f }
 
-// Settled reports whether no handler is running and nothing waits.
-func (w *World) Settled() bool { return w.hub.Depth() == 0 && !w.settling }
+// Idle reports whether no handler is running and nothing waits.
+func (w *World) Idle() bool { return w.hub.Depth() == 0 && !w.settling }
 
-// Done ends a structural change: outside handlers, the hooks that it set off run now.
-func (w *World) Done() { w.hub.Settle() }
+// Flush ends a structural change: outside handlers, the hooks that it set off run now.
+func (w *World) Flush() { w.hub.Settle() }
 
 // tableOf returns the table where a living entity belongs.
-func (w *World) tableOf(id ID) *Table {
+func (w *World) tableOf(id ID) *Archetype {
 	loc := w.records[id.Index()].loc
 	if loc&pendingBit != 0 {
 		return w.pending[loc&^pendingBit].table
@@ -70,7 +70,7 @@ func (w *World) rowOf(id ID) uint32 {
 }
 
 // retable moves an entity, now or when the handler ends, to a table that needs no new value.
-func (w *World) retable(id ID, to *Table) {
+func (w *World) retable(id ID, to *Archetype) {
 	if w.hub.Depth() > 0 {
 		w.moveLater(id, to)
 	} else if to != w.tableOf(id) {
@@ -78,7 +78,7 @@ func (w *World) retable(id ID, to *Table) {
 	}
 }
 
-func (w *World) moveLater(id ID, to *Table) *pending {
+func (w *World) moveLater(id ID, to *Archetype) *pending {
 	r := &w.records[id.Index()]
 	if r.loc&pendingBit == 0 {
 		w.pending = append(w.pending, pending{id: id, loc: r.loc})
@@ -91,14 +91,14 @@ func (w *World) moveLater(id ID, to *Table) *pending {
 }
 
 // placeOf returns where a pending entity keeps or kept k, or nil.
-func (w *World) placeOf(p *pending, k *Kind) unsafe.Pointer {
+func (w *World) placeOf(p *pending, k *ComponentInfo) unsafe.Pointer {
 	if value := w.added(p, k); value != nil {
 		return value
 	}
 	return k.At(p.loc)
 }
 
-func (w *World) added(p *pending, k *Kind) unsafe.Pointer {
+func (w *World) added(p *pending, k *ComponentInfo) unsafe.Pointer {
 	for i := p.added; i != 0; i = w.additions[i-1].next {
 		if a := &w.additions[i-1]; a.kind == k {
 			return a.value
@@ -108,7 +108,7 @@ func (w *World) added(p *pending, k *Kind) unsafe.Pointer {
 }
 
 // addLater returns a place for a component that an entity gains in a handler.
-func (w *World) addLater(id ID, to *Table, k *Kind) unsafe.Pointer {
+func (w *World) addLater(id ID, to *Archetype, k *ComponentInfo) unsafe.Pointer {
 	p := w.moveLater(id, to)
 	if d := k.implies; d != nil && w.placeOf(p, d) == nil {
 		d.zero(w.borrow(p, d), 1)
@@ -120,7 +120,7 @@ func (w *World) addLater(id ID, to *Table, k *Kind) unsafe.Pointer {
 	return w.borrow(p, k)
 }
 
-func (w *World) borrow(p *pending, k *Kind) unsafe.Pointer {
+func (w *World) borrow(p *pending, k *ComponentInfo) unsafe.Pointer {
 	s := &k.scratch
 	if s.left == 0 {
 		if len(s.arrays) == 0 {
@@ -206,7 +206,7 @@ func (w *World) complete(p *pending) {
 }
 
 // eachID visits the entities from a row of the table onwards.
-func (t *Table) eachID(from int, visit func(ID)) {
+func (t *Archetype) eachID(from int, visit func(ID)) {
 	first := t.tail.index
 	for first > 0 && t.pages[first].start > from {
 		first--

@@ -10,20 +10,20 @@ import (
 	"github.com/diorama/diorama/internal/codec/manifest"
 )
 
-// Census is the part of a saved world that needs no types: which entities there
+// EntityIndex is the part of a saved world that needs no types: which entities there
 // are, how they are related and what they are called. All of it has been checked.
-type Census struct {
-	IDs    [][]ID // of each group
-	Vacant []ID
+type EntityIndex struct {
+	IDs     [][]ID // of each group
+	FreeIDs []ID
 
 	snapshot Snapshot // without tables and resources
 	world    World    // the same, while it is built
 	linked   bitset
 }
 
-// ReadCensus reads and checks a saved world's entities.
-func ReadCensus(in *manifest.World, d *binary.Decoder) (*Census, error) {
-	c := &Census{world: World{lastSerial: in.LastSerial, identities: identities{seed: in.Seed}}}
+// ReadEntityIndex reads and checks a saved world's entities.
+func ReadEntityIndex(in *manifest.World, d *binary.Decoder) (*EntityIndex, error) {
+	c := &EntityIndex{world: World{lastSerial: in.LastSerial, identities: identities{seed: in.Seed}}}
 	for _, read := range []func(*manifest.World, *binary.Decoder) error{c.readRecords, c.readSerials, c.readLinks, c.readLabels} {
 		if err := read(in, d); err != nil {
 			return nil, err
@@ -35,9 +35,9 @@ func ReadCensus(in *manifest.World, d *binary.Decoder) (*Census, error) {
 	return c, nil
 }
 
-func (c *Census) readRecords(in *manifest.World, d *binary.Decoder) (err error) {
+func (c *EntityIndex) readRecords(in *manifest.World, d *binary.Decoder) (err error) {
 	w := &c.world
-	if c.Vacant, err = binary.ReadSeries[ID](d, in.Vacant); err != nil {
+	if c.FreeIDs, err = binary.ReadSeries[ID](d, in.Vacant); err != nil {
 		return err
 	}
 	for i, g := range in.Groups {
@@ -51,7 +51,7 @@ func (c *Census) readRecords(in *manifest.World, d *binary.Decoder) (err error) 
 		c.IDs, w.count = append(c.IDs, ids), w.count+len(ids)
 	}
 	// There are as many records as IDs, so if none is claimed twice, each is claimed.
-	w.records = make([]record, 1+w.count+len(c.Vacant))
+	w.records = make([]record, 1+w.count+len(c.FreeIDs))
 	w.records[0].gen = retired
 	claim := func(id ID, parity uint32) bool {
 		i, gen := id.Index(), id.gen()
@@ -61,7 +61,7 @@ func (c *Census) readRecords(in *manifest.World, d *binary.Decoder) (err error) 
 		w.records[i].gen = gen
 		return true
 	}
-	for _, id := range slices.Backward(c.Vacant) {
+	for _, id := range slices.Backward(c.FreeIDs) {
 		if !claim(id, 0) {
 			return binary.Corrupt("the unused ID %#x is repeated or impossible", uint64(id))
 		}
@@ -81,7 +81,7 @@ func (c *Census) readRecords(in *manifest.World, d *binary.Decoder) (err error) 
 	return nil
 }
 
-func (c *Census) readSerials(in *manifest.World, d *binary.Decoder) error {
+func (c *EntityIndex) readSerials(in *manifest.World, d *binary.Decoder) error {
 	w := &c.world
 	var all []uint64
 	for i, g := range in.Groups {
@@ -127,7 +127,7 @@ func distinct(numbers []uint64, last uint64) bool {
 	return true
 }
 
-func (c *Census) readLinks(in *manifest.World, d *binary.Decoder) error {
+func (c *EntityIndex) readLinks(in *manifest.World, d *binary.Decoder) error {
 	w := &c.world
 	children, err := binary.ReadSeries[ID](d, in.Children)
 	parents, other := binary.ReadSeries[ID](d, in.Parents)
@@ -149,7 +149,7 @@ func (c *Census) readLinks(in *manifest.World, d *binary.Decoder) error {
 	below := 0 // no root leads to an entity that is in a cycle
 	for index, l := range w.links {
 		if root := uint32(index); l.parent == 0 {
-			for i := l.first; i != 0; i = w.After(i, root) {
+			for i := l.first; i != 0; i = w.NextInTree(i, root) {
 				below++
 			}
 		}
@@ -160,7 +160,7 @@ func (c *Census) readLinks(in *manifest.World, d *binary.Decoder) error {
 	return nil
 }
 
-func (c *Census) readLabels(in *manifest.World, d *binary.Decoder) error {
+func (c *EntityIndex) readLabels(in *manifest.World, d *binary.Decoder) error {
 	w, s := &c.world, &c.world.identities
 	if in.Labels.Count > w.count || in.Salts.Count > in.Salts.Size {
 		return binary.Corrupt("there are too many names or UUIDs")
@@ -199,20 +199,20 @@ func (c *Census) readLabels(in *manifest.World, d *binary.Decoder) error {
 	return nil
 }
 
-// Entity is what a census says of one.
-type Entity struct {
+// EntityInfo is what a census says of one.
+type EntityInfo struct {
 	Name                string
 	UUID                uuid.UUID // nil unless it was given, or moved on
 	Parent, NextSibling ID
-	Serial              uint64
+	SpawnOrder          uint64
 	NextOfName          ID
 }
 
 // Entity describes one that is among the IDs.
-func (c *Census) Entity(id ID) Entity {
+func (c *EntityIndex) Entity(id ID) EntityInfo {
 	w, i := &c.world, id.Index()
 	l := w.identities.labels[id]
-	e := Entity{Name: l.name, UUID: l.uuid, Parent: w.IDAt(w.ParentOf(i)), NextSibling: w.IDAt(w.NextSibling(i))}
+	e := EntityInfo{Name: l.name, UUID: l.uuid, Parent: w.IDAt(w.ParentOf(i)), NextSibling: w.IDAt(w.NextSibling(i))}
 	if l.next != w.identities.oldest[l.name] {
 		e.NextOfName = l.next
 	}
@@ -220,10 +220,10 @@ func (c *Census) Entity(id ID) Entity {
 		e.UUID = w.UUID(id)
 	}
 	if w.serials != nil {
-		e.Serial = w.serials[i]
+		e.SpawnOrder = w.serials[i]
 	}
 	return e
 }
 
 // Describe names one for a message.
-func (c *Census) Describe(id ID) string { return c.world.Describe(id) }
+func (c *EntityIndex) Describe(id ID) string { return c.world.Describe(id) }

@@ -11,7 +11,7 @@ const slack = 256 << 10
 
 // weight stands for the memory that a table takes without its rows. Its tags count in full once queries
 // hold it. Until then they are shared, and count only so that a run of wide tables is collected early.
-func (t *Table) weight() int {
+func (t *Archetype) weight() int {
 	tags := t.tags.totals().count
 	if !t.listed {
 		tags = min(tags, 256)
@@ -27,11 +27,11 @@ func (w *World) collect() {
 	}
 	w.stillUnlisted() // takes the empty ones out of the queries
 	w.weight = 0
-	dropped := func(t *Table) bool { return t.dropped }
-	affected := map[*Kind]struct{}{}
+	dropped := func(t *Archetype) bool { return t.dropped }
+	affected := map[*ComponentInfo]struct{}{}
 	for key, tables := range w.tables {
 		for _, t := range tables {
-			if t.edges, t.dropped = (ptrmap.Map[Table]{}), t.n == 0; !t.dropped {
+			if t.edges, t.dropped = (ptrmap.Map[Archetype]{}), t.n == 0; !t.dropped {
 				w.weight += t.weight()
 				continue
 			}
@@ -55,13 +55,13 @@ func (w *World) collect() {
 	w.used = slices.DeleteFunc(w.used, dropped)
 	w.game.forms = &form{table: w.intern(nil)}
 	for _, h := range w.homes {
-		h.Revive()
+		h.Reinstate()
 	}
 	w.keptWeight = w.weight
 }
 
 // revive returns t, or its like if it was dropped.
-func (w *World) revive(t *Table) *Table {
+func (w *World) revive(t *Archetype) *Archetype {
 	if t.dropped {
 		return w.tableWith(t.kinds, t.tags)
 	}

@@ -55,14 +55,14 @@ type header struct {
 	len, cap int
 }
 
-// Fill points the slices of the view at a batch that has been handed out. It writes nothing else.
-func (q *Query) Fill(b Batch, view unsafe.Pointer) { q.fill(b.page, b.from, int(b.n), view, 0) }
+// Bind points the slices of the view at a batch that has been handed out. It writes nothing else.
+func (q *Query) Bind(b Batch, view unsafe.Pointer) { q.fill(b.page, b.from, int(b.n), view, 0) }
 
-// Hand is Fill that hands the batch out: its fields without "read" count as written.
-func (q *Query) Hand(b Batch, view unsafe.Pointer) { q.hand(b, view, q.world.hub.Epoch) }
+// Acquire is Fill that hands the batch out: its fields without "read" count as written.
+func (q *Query) Acquire(b Batch, view unsafe.Pointer) { q.hand(b, view, q.world.hub.Epoch) }
 
-// Hand moves to the next batch, if there is one, and hands it out.
-func (c *Cursor) Hand(view unsafe.Pointer) bool {
+// AcquireNext moves to the next batch, if there is one, and hands it out.
+func (c *Cursor) AcquireNext(view unsafe.Pointer) bool {
 	b := c.Next()
 	if b.n == 0 {
 		return false
@@ -82,7 +82,7 @@ func (q *Query) hand(b Batch, view unsafe.Pointer, stamp uint64) {
 func (q *Query) fill(p *Page, from uint32, n int, view unsafe.Pointer, stamp uint64) {
 	for i := range q.fields {
 		f := &q.fields[i]
-		h, k := (*header)(unsafe.Add(view, f.Offset)), f.Kind
+		h, k := (*header)(unsafe.Add(view, f.Offset)), f.Component
 		h.len, h.cap = n, n
 		switch {
 		case k == nil:
@@ -112,8 +112,8 @@ func (q *Query) report(b Batch) {
 
 func (q *Query) reportNow(b Batch) {
 	for _, f := range q.fields {
-		if f.Write && f.Kind.watch != 0 && b.page.marks != nil && f.Kind.Base(b.page.number) != nil {
-			q.world.markPage(b.page, f.Kind.watch)
+		if f.Write && f.Component.watch != 0 && b.page.marks != nil && f.Component.Column(b.page.number) != nil {
+			q.world.markPage(b.page, f.Component.watch)
 		}
 	}
 	if q.world.audit.on {

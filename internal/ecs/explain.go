@@ -2,14 +2,14 @@ package ecs
 
 import "reflect"
 
-// Indexes is one more than the highest record index.
-func (w *World) Indexes() uint32 { return uint32(len(w.records)) }
+// IndexLimit is one more than the highest record index.
+func (w *World) IndexLimit() uint32 { return uint32(len(w.records)) }
 
-// TableOf returns a living entity's table.
-func (w *World) TableOf(id ID) *Table { return w.tableOf(id) }
+// ArchetypeOf returns a living entity's table.
+func (w *World) ArchetypeOf(id ID) *Archetype { return w.tableOf(id) }
 
 // Types lists the types of the table's components.
-func (t *Table) Types() []reflect.Type {
+func (t *Archetype) Types() []reflect.Type {
 	types := make([]reflect.Type, len(t.components))
 	for i, k := range t.components {
 		types[i] = k.typ.Go
@@ -17,8 +17,8 @@ func (t *Table) Types() []reflect.Type {
 	return types
 }
 
-// Owner returns the name of the scene that owns the table's entities, or "" if the game does.
-func (t *Table) Owner() string {
+// OwnerName returns the name of the scene that owns the table's entities, or "" if the game does.
+func (t *Archetype) OwnerName() string {
 	if h := t.tags.totals().owner; h != nil {
 		return h.name
 	}
@@ -26,7 +26,7 @@ func (t *Table) Owner() string {
 }
 
 // Explain reports whether a living entity is in any cache of the role's system, and why.
-func (r *Role) Explain(id ID) (in bool, why string) {
+func (r *SystemMembership) Explain(id ID) (in bool, why string) {
 	t, queries := r.home.world.tableOf(id), r.registered.queries
 	switch {
 	case len(queries) == 0:
@@ -48,12 +48,12 @@ func (r *Role) Explain(id ID) (in bool, why string) {
 	return false, why + ", but " + misfits(queries, t)
 }
 
-// HoldsAny reports whether the scene owns any entity, or has one entered or registered.
-func (h *Home) HoldsAny() bool { return len(members(h.allTags()...)) > 0 }
+// ContainsAny reports whether the scene owns any entity, or has one entered or registered.
+func (h *Home) ContainsAny() bool { return len(members(h.allTags()...)) > 0 }
 
-// With lists, in the order of their indexes, the living entities that have a component.
-func (w *World) With(k *Kind) (ids []ID) {
-	for i := range w.Indexes() {
+// EntitiesWith lists, in the order of their indexes, the living entities that have a component.
+func (w *World) EntitiesWith(k *ComponentInfo) (ids []ID) {
+	for i := range w.IndexLimit() {
 		if id := w.IDAt(i); w.Alive(id) && w.tableOf(id).has(k) {
 			ids = append(ids, id)
 		}

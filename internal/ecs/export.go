@@ -50,7 +50,7 @@ func (w *World) exportSize() int {
 	return int(min(total, binary.MaxBytes))
 }
 
-func (w *World) exportTable(e *binary.Encoder, t *Table) (g manifest.Group, err error) {
+func (w *World) exportTable(e *binary.Encoder, t *Archetype) (g manifest.Group, err error) {
 	pages := t.pages[:t.tail.index+1]
 	each := func(serials bool) iter.Seq[ID] {
 		return func(yield func(ID) bool) {
@@ -79,7 +79,7 @@ func (w *World) exportTable(e *binary.Encoder, t *Table) (g manifest.Group, err 
 			continue
 		}
 		for i, p := range pages {
-			runs[i] = binary.Run{At: k.Base(p.number), N: p.Len()}
+			runs[i] = binary.Run{At: k.Column(p.number), N: p.Len()}
 		}
 		values, err := e.Encode(k.typ.Go, runs...)
 		if err = cmp.Or(err, e.Charge(pageRows(0), k.size)); err != nil {
@@ -90,7 +90,7 @@ func (w *World) exportTable(e *binary.Encoder, t *Table) (g manifest.Group, err 
 	return g, nil
 }
 
-func (t *Table) membership() manifest.Membership {
+func (t *Archetype) membership() manifest.Membership {
 	m := manifest.Membership{Linked: t.linked}
 	for _, k := range canonical(slices.Collect(t.tags.all())) {
 		switch h := k.home; k {

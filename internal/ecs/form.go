@@ -16,20 +16,20 @@ import (
 // home are a trie, so that a list costs one lookup for each value.
 type form struct {
 	next    ptrmap.Map[form] // by the type of one more value
-	table   *Table
+	table   *Archetype
 	columns []source // for the table's columns that are not derived, in their order
 	options []source // what needs vetting, in the order given: names, parents, UUIDs and recursive components
 	values  int
 	err     error
 	// derived is a derived component among the values, as World.Components gives one. Its value
 	// is ignored. Until the component that it derives from is there too, err is its refusal.
-	derived *Kind
+	derived *ComponentInfo
 }
 
 // source is where among a list of values something comes from.
 type source struct {
 	shape
-	kind   *Kind
+	kind   *ComponentInfo
 	value  int
 	offset uintptr
 	inline bool // an interface holds that value itself, not its address
@@ -44,7 +44,7 @@ func (w *World) extend(f *form, t reflect.Type) *form {
 		return cmp.Or(next, f)
 	}
 	next := &form{table: f.table, columns: slices.Clone(f.columns), options: slices.Clone(f.options), values: f.values + 1, derived: f.derived}
-	whole := w.KindOf(t)
+	whole := w.InfoOf(t)
 	for _, part := range whole.parts() {
 		k := part.kind
 		if next.err = w.include(next, source{k.shape, k, f.values, part.offset, whole.inline}); next.err != nil {
@@ -82,7 +82,7 @@ func (w *World) include(f *form, s source) error {
 	}
 	if k.size > 0 {
 		f.columns = slices.DeleteFunc(f.columns, func(o source) bool { return o.kind == k })
-		i, _ := slices.BinarySearchFunc(f.columns, k, func(o source, k *Kind) int { return o.kind.compare(k) })
+		i, _ := slices.BinarySearchFunc(f.columns, k, func(o source, k *ComponentInfo) int { return o.kind.compare(k) })
 		f.columns = slices.Insert(f.columns, i, s)
 	}
 	return nil
@@ -121,7 +121,7 @@ type options struct {
 	err    error // a component is too deep
 }
 
-func (o *options) read(k *Kind, value unsafe.Pointer) {
+func (o *options) read(k *ComponentInfo, value unsafe.Pointer) {
 	switch k.class {
 	case nameOption:
 		o.name = cmp.Or(*(*string)(value), o.name)
@@ -135,7 +135,7 @@ func (o *options) read(k *Kind, value unsafe.Pointer) {
 }
 
 // readAll reads the options among the values of a form.
-func (o *options) readAll(f *form, r *Recipe) {
+func (o *options) readAll(f *form, r *SpawnRequest) {
 	for i := range f.options {
 		s := &f.options[i]
 		o.read(s.kind, s.in(r.value(s.value)))
@@ -146,16 +146,16 @@ func (o *options) readAll(f *form, r *Recipe) {
 func (w *World) NameAmong(components []any) string {
 	var o options
 	if !w.hub.Parallel() {
-		o.readAll(w.follow(w.game.forms, components), &Recipe{Components: components})
+		o.readAll(w.follow(w.game.forms, components), &SpawnRequest{Components: components})
 	}
 	return o.name
 }
 
-// Claims holds the UUIDs of entities that are checked but not yet made.
-type Claims map[uuid.UUID]struct{}
+// ReservedUUIDs holds the UUIDs of entities that are checked but not yet made.
+type ReservedUUIDs map[uuid.UUID]struct{}
 
 // vet checks a new entity's options. With claims, it also reserves the UUID.
-func (w *World) vet(o *options, claims Claims) error {
+func (w *World) vet(o *options, claims ReservedUUIDs) error {
 	if o.err != nil {
 		return o.err
 	}

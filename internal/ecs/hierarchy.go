@@ -39,8 +39,8 @@ func (w *World) FirstChild(index uint32) uint32 { return w.link(index).first }
 // NextSibling returns the record index of the child after this one, or zero.
 func (w *World) NextSibling(index uint32) uint32 { return w.link(index).next }
 
-// After returns the entity that follows index in a walk of root's tree, parents first, or zero.
-func (w *World) After(index, root uint32) uint32 {
+// NextInTree returns the entity that follows index in a walk of root's tree, parents first, or zero.
+func (w *World) NextInTree(index, root uint32) uint32 {
 	if child := w.FirstChild(index); child != 0 {
 		return child
 	}
@@ -54,7 +54,7 @@ func (w *World) After(index, root uint32) uint32 {
 
 // AppendTree appends a living entity and its descendants, parents first.
 func (w *World) AppendTree(ids []ID, root ID) []ID {
-	for i := root.Index(); i != 0; i = w.After(i, root.Index()) {
+	for i := root.Index(); i != 0; i = w.NextInTree(i, root.Index()) {
 		ids = append(ids, w.IDAt(i))
 	}
 	return ids
@@ -80,8 +80,8 @@ func (w *World) appendChildrenFirst(ids []ID, root ID) []ID {
 	}
 }
 
-// CanAdopt returns the error that SetParent would.
-func (w *World) CanAdopt(child, parent ID) error {
+// CheckSetParent returns the error that SetParent would.
+func (w *World) CheckSetParent(child, parent ID) error {
 	if !w.editable(child) {
 		return w.whyNot(child)
 	}
@@ -99,7 +99,7 @@ func (w *World) CanAdopt(child, parent ID) error {
 
 // SetParent makes child the last child of parent, or a root if parent is zero.
 func (w *World) SetParent(child, parent ID) error {
-	if err := w.CanAdopt(child, parent); err != nil {
+	if err := w.CheckSetParent(child, parent); err != nil {
 		return err
 	}
 	if w.ParentOf(child.Index()) == parent.Index() {
@@ -112,9 +112,9 @@ func (w *World) SetParent(child, parent ID) error {
 	w.detach(child.Index())
 	w.attach(child.Index(), parent.Index())
 	if loc := w.rowOf(child); w.PageAt(loc).Linked() { // otherwise it is marked on arrival
-		w.markRow(w.PageAt(loc), loc&rowMask, Touched)
+		w.markRow(w.PageAt(loc), loc&rowMask, DirtyStructure)
 	}
-	w.Done()
+	w.Flush()
 	return nil
 }
 
@@ -127,7 +127,7 @@ func deadParent(parent ID) error { return fmt.Errorf("parent %v: %w", parent, Er
 // contains reports whether index is in root's tree. It climbs from one while it
 // walks the other, so a long chain is quick to build from either end.
 func (w *World) contains(root, index uint32) bool {
-	for walked := root; index != 0 && walked != 0; walked = w.After(walked, root) {
+	for walked := root; index != 0 && walked != 0; walked = w.NextInTree(walked, root) {
 		if index == root {
 			return true
 		}

@@ -20,7 +20,7 @@ type era struct {
 const eras = 4
 
 // writing returns the set to which rows written now are added.
-func (w *World) writing(k *Kind, page uint32) *RowSet {
+func (w *World) writing(k *ComponentInfo, page uint32) *RowSet {
 	grow.To(&k.histories, int(page))
 	h, now := &k.histories[page], w.hub.Epoch
 	if h.latest == now {
@@ -29,7 +29,7 @@ func (w *World) writing(k *Kind, page uint32) *RowSet {
 	if h.eras == nil {
 		h.eras = new([eras]era)
 	} else if k.askedAt > h.latest {
-		h.eras[eras-2].rows.Join(&h.eras[eras-1].rows)
+		h.eras[eras-2].rows.Union(&h.eras[eras-1].rows)
 		copy(h.eras[1:], h.eras[:])
 		h.eras[0].rows.Clear()
 	}
@@ -38,48 +38,48 @@ func (w *World) writing(k *Kind, page uint32) *RowSet {
 }
 
 // StampRow is Stamp for one row.
-func (w *World) StampRow(k *Kind, loc uint32) {
+func (w *World) StampRow(k *ComponentInfo, loc uint32) {
 	if k.Observed() {
 		w.writing(k, loc>>RowBits).Add(loc & rowMask)
 	} else {
-		w.Stamp(k, loc>>RowBits)
+		w.StampPage(k, loc>>RowBits)
 	}
 }
 
-// StampMarked is Stamp for the rows of a page that have marks.
-func (w *World) StampMarked(k *Kind, p *Page) {
-	if p.marks.Covered || !k.Observed() {
-		w.Stamp(k, p.number)
+// StampDirtyRows is Stamp for the rows of a page that have marks.
+func (w *World) StampDirtyRows(k *ComponentInfo, p *Page) {
+	if p.marks.AllPoses || !k.Observed() {
+		w.StampPage(k, p.number)
 		return
 	}
 	rows := w.writing(k, p.number)
-	rows.Join(&p.marks.Written)
-	rows.Join(&p.marks.Touched)
+	rows.Union(&p.marks.Pose)
+	rows.Union(&p.marks.Structure)
 }
 
 // gather adds the rows of a page that were written in an epoch or later.
-func (k *Kind) gather(rows *RowSet, page uint32, epoch uint64) {
+func (k *ComponentInfo) gather(rows *RowSet, page uint32, epoch uint64) {
 	if int(page) < len(k.histories) && k.histories[page].latest >= epoch {
 		for past := k.histories[page].eras[:]; len(past) > 0 && past[0].epoch >= epoch; past = past[1:] {
-			rows.Join(&past[0].rows)
+			rows.Union(&past[0].rows)
 		}
 	}
 }
 
-// NoteArrivals keeps the touched rows of pages that are about to lose their marks. Each row that arrived is among them.
-func (w *World) NoteArrivals(pages []*Page) {
+// RecordArrivals keeps the touched rows of pages that are about to lose their marks. Each row that arrived is among them.
+func (w *World) RecordArrivals(pages []*Page) {
 	if !w.arrivals.Observed() {
 		return
 	}
 	for _, p := range pages {
-		if p.Len() > 0 && !p.marks.Touched.Empty() {
-			w.writing(&w.arrivals, p.number).Join(&p.marks.Touched)
+		if p.Len() > 0 && !p.marks.Structure.Empty() {
+			w.writing(&w.arrivals, p.number).Union(&p.marks.Structure)
 		}
 	}
 }
 
-// NoteRearranged adds a row that lies below a touched one to those that NoteArrivals keeps.
-func (w *World) NoteRearranged(loc uint32) {
+// RecordRearranged adds a row that lies below a touched one to those that NoteArrivals keeps.
+func (w *World) RecordRearranged(loc uint32) {
 	if w.arrivals.Observed() {
 		w.writing(&w.arrivals, loc>>RowBits).Add(loc & rowMask)
 	}

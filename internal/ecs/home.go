@@ -13,9 +13,9 @@ type Home struct {
 	forms          *form // of a new entity, before any component
 	removed        bool
 	name           string
-	seq            uint64 // orders the scenes in a tagSet
-	owned, entered *Kind  // nil for the game
-	roles          map[string]*Role
+	seq            uint64         // orders the scenes in a tagSet
+	owned, entered *ComponentInfo // nil for the game
+	roles          map[string]*SystemMembership
 	leave          bool // its address names the edges of Leave
 }
 
@@ -26,9 +26,9 @@ func (w *World) Game() *Home { return w.game }
 func (w *World) Home(scene string) *Home {
 	h := w.homes[scene]
 	if h == nil {
-		h = &Home{world: w, name: scene, seq: w.created + 1, roles: map[string]*Role{}}
+		h = &Home{world: w, name: scene, seq: w.created + 1, roles: map[string]*SystemMembership{}}
 		h.owned, h.entered = h.newTag("owned", nil), h.newTag("entered", nil)
-		h.Revive()
+		h.Reinstate()
 	}
 	return h
 }
@@ -36,30 +36,30 @@ func (w *World) Home(scene string) *Home {
 // World returns the world that the home is in.
 func (h *Home) World() *World { return h.world }
 
-func (h *Home) newTag(label string, r *Role) *Kind {
+func (h *Home) newTag(label string, r *SystemMembership) *ComponentInfo {
 	k := h.world.newKind(fmt.Sprintf("%s in %q", label, h.name))
 	k.home, k.role = h, r
 	return k
 }
 
 // counterpart returns this home's tag that means what k means in its own.
-func (h *Home) counterpart(k *Kind) *Kind {
+func (h *Home) counterpart(k *ComponentInfo) *ComponentInfo {
 	switch k {
 	case k.home.owned:
 		return h.owned
 	case k.home.entered:
 		return h.entered
 	case k.role.registered:
-		return h.Role(k.role.name).registered
+		return h.Membership(k.role.name).registered
 	}
-	return h.Role(k.role.name).excluded
+	return h.Membership(k.role.name).excluded
 }
 
-// Holds reports whether the scene owns a living entity, or has it entered or registered.
-func (h *Home) Holds(id ID) bool { return h.Owns(id) || h.Admits(id) }
+// Contains reports whether the scene owns a living entity, or has it entered or registered.
+func (h *Home) Contains(id ID) bool { return h.Owns(id) || h.HasMember(id) }
 
-// Admits reports whether a living entity is entered in the scene, or registered in it.
-func (h *Home) Admits(id ID) bool {
+// HasMember reports whether a living entity is entered in the scene, or registered in it.
+func (h *Home) HasMember(id ID) bool {
 	for tag := range h.world.tableOf(id).tags.of(h) {
 		if tag != h.owned {
 			return true
@@ -91,7 +91,7 @@ func (w *World) InAnyScene(id ID, match func(scene string) bool) bool {
 }
 
 // strip returns a set without the scene's tags, other than keep.
-func (h *Home) strip(tags *tagSet, keep *Kind) *tagSet {
+func (h *Home) strip(tags *tagSet, keep *ComponentInfo) *tagSet {
 	for tag := range tags.of(h) {
 		if tag != keep {
 			tags = tags.without(tag)
@@ -101,33 +101,33 @@ func (h *Home) strip(tags *tagSet, keep *Kind) *tagSet {
 }
 
 // retableAll moves the living ones among some entities.
-func (w *World) retableAll(ids []ID, to func(*Table) *Table) {
+func (w *World) retableAll(ids []ID, to func(*Archetype) *Archetype) {
 	for _, id := range ids {
 		if w.Alive(id) {
 			w.retable(id, to(w.tableOf(id)))
 		}
 	}
-	w.Done()
+	w.Flush()
 }
 
 // Enter enters entities in the scene.
 func (h *Home) Enter(ids []ID) {
-	h.world.retableAll(ids, func(t *Table) *Table {
-		return edge(t, h.entered, func() *Table { return h.world.retagged(t, t.tags.with(h.entered)) })
+	h.world.retableAll(ids, func(t *Archetype) *Archetype {
+		return edge(t, h.entered, func() *Archetype { return h.world.retagged(t, t.tags.with(h.entered)) })
 	})
 }
 
 // Leave takes entities out of all the scene's systems. Their owner stays.
 func (h *Home) Leave(ids []ID) {
-	h.world.retableAll(ids, func(t *Table) *Table {
-		return edge(t, &h.leave, func() *Table { return h.world.retagged(t, h.strip(t.tags, h.owned)) })
+	h.world.retableAll(ids, func(t *Archetype) *Archetype {
+		return edge(t, &h.leave, func() *Archetype { return h.world.retagged(t, h.strip(t.tags, h.owned)) })
 	})
 }
 
 // Transfer gives entities the place in another scene that they have in this one.
 func (h *Home) Transfer(ids []ID, to *Home) {
-	var from, found *Table
-	h.world.retableAll(ids, func(t *Table) *Table {
+	var from, found *Archetype
+	h.world.retableAll(ids, func(t *Archetype) *Archetype {
 		if t != from {
 			from, found = t, h.transferred(t, to)
 		}
@@ -135,14 +135,14 @@ func (h *Home) Transfer(ids []ID, to *Home) {
 	})
 }
 
-func (h *Home) transferred(t *Table, to *Home) *Table {
+func (h *Home) transferred(t *Archetype, to *Home) *Archetype {
 	tags := h.strip(t.tags, nil)
 	for tag := range t.tags.of(h) {
 		tags = tags.with(to.counterpart(tag))
 	}
 	// Where the entity was in both scenes, it is in each system that had it in either.
 	for tag := range tags.of(to) {
-		if r := tag.role; r != nil && tag == r.excluded && (r.admits(t) || h.Role(r.name).admits(t)) {
+		if r := tag.role; r != nil && tag == r.excluded && (r.admits(t) || h.Membership(r.name).admits(t)) {
 			tags = tags.without(tag)
 		}
 	}
@@ -150,8 +150,8 @@ func (h *Home) transferred(t *Table, to *Home) *Table {
 }
 
 // members lists, in canonical order, the entities that have any of one or more tags. The world must be settled.
-func members(tags ...*Kind) []ID {
-	var tables []*Table
+func members(tags ...*ComponentInfo) []ID {
+	var tables []*Archetype
 	for _, t := range tags[0].home.world.stillUnlisted() {
 		if slices.ContainsFunc(tags, t.tags.has) {
 			tables = append(tables, t)
@@ -164,7 +164,7 @@ func members(tags ...*Kind) []ID {
 			}
 		}
 	}
-	slices.SortFunc(tables, (*Table).compare)
+	slices.SortFunc(tables, (*Archetype).compare)
 	var ids []ID
 	for _, t := range slices.Compact(tables) {
 		t.eachID(0, func(id ID) { ids = append(ids, id) })
@@ -182,7 +182,7 @@ func (h *Home) Remove() {
 	tags := h.allTags()
 	for _, id := range members(tags...) {
 		t := w.tableOf(id)
-		w.move(id, edge(t, h, func() *Table { return w.retagged(t, h.strip(t.tags, nil)) }))
+		w.move(id, edge(t, h, func() *Archetype { return w.retagged(t, h.strip(t.tags, nil)) }))
 	}
 	delete(w.homes, h.name)
 	for _, tag := range tags {
@@ -195,20 +195,20 @@ func (h *Home) Remove() {
 	w.hub.Unsettle()
 }
 
-func (h *Home) allTags() []*Kind {
-	tags := []*Kind{h.owned, h.entered}
+func (h *Home) allTags() []*ComponentInfo {
+	tags := []*ComponentInfo{h.owned, h.entered}
 	for _, r := range h.roles {
 		tags = append(tags, r.registered, r.excluded)
 	}
 	return tags
 }
 
-// Vacate takes every entity out of the scene's systems, so that their hooks run.
-func (h *Home) Vacate() { h.Leave(members(h.allTags()...)) }
+// LeaveAll takes every entity out of the scene's systems, so that their hooks run.
+func (h *Home) LeaveAll() { h.Leave(members(h.allTags()...)) }
 
-// Revive puts the home in place, as a restore needs after Remove. No other home may have the name.
-func (h *Home) Revive() {
-	h.removed, h.forms = false, &form{table: h.world.intern([]*Kind{h.owned, h.entered})}
+// Reinstate puts the home in place, as a restore needs after Remove. No other home may have the name.
+func (h *Home) Reinstate() {
+	h.removed, h.forms = false, &form{table: h.world.intern([]*ComponentInfo{h.owned, h.entered})}
 	h.world.homes[h.name] = h
 }
 

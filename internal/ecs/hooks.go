@@ -56,20 +56,20 @@ func (h *Hooks) present() bool { return h.Len() > 0 }
 
 func (q *Query) startHooks() {
 	q.countHooks(1)
-	q.MeetEntities()
+	q.RunOnEnter()
 }
 
-// ForgetEntities makes the query believe that OnEnter has run for no entity.
-func (q *Query) ForgetEntities() { clear(q.told) }
+// ResetOnEnter makes the query believe that OnEnter has run for no entity.
+func (q *Query) ResetOnEnter() { clear(q.told) }
 
-// MeetEntities has OnEnter run for those of the query's entities for which it has not.
-func (q *Query) MeetEntities() {
+// RunOnEnter has OnEnter run for those of the query's entities for which it has not.
+func (q *Query) RunOnEnter() {
 	if !q.hooks.present() {
 		return
 	}
 	q.eachID(func(id ID) { q.world.notes = append(q.world.notes, note{q, id}) })
 	q.world.hub.Unsettle()
-	q.world.Done()
+	q.world.Flush()
 }
 
 // eachID visits the entities that a loop would meet.

@@ -13,12 +13,12 @@ import (
 // exists accepts. It changes no state, and checks all that Restore, the queries
 // and propagation rely on.
 func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, exists func(scene string) bool) error {
-	census, err := ReadCensus(in, d)
+	census, err := ReadEntityIndex(in, d)
 	if err != nil {
 		return err
 	}
 	*s = census.snapshot
-	groups := map[*Table][]group{}
+	groups := map[*Archetype][]group{}
 	for i := range in.Groups {
 		g := group{ids: census.IDs[i], first: census.Describe(census.IDs[i][0])}
 		t, err := w.tableFor(&g, &in.Groups[i], d, exists)
@@ -46,13 +46,13 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, exist
 type group struct {
 	ids     []ID
 	first   string // its first entity, for messages
-	columns map[*Kind]binary.Values
+	columns map[*ComponentInfo]binary.Values
 }
 
 // tableFor finds a group's types, and the table for those and its membership.
-func (w *World) tableFor(g *group, in *manifest.Group, d *binary.Decoder, exists func(string) bool) (*Table, error) {
-	var kinds []*Kind
-	g.columns = map[*Kind]binary.Values{}
+func (w *World) tableFor(g *group, in *manifest.Group, d *binary.Decoder, exists func(string) bool) (*Archetype, error) {
+	var kinds []*ComponentInfo
+	g.columns = map[*ComponentInfo]binary.Values{}
 	for _, values := range in.Components {
 		t, err := d.Type(values)
 		if err != nil {
@@ -61,7 +61,7 @@ func (w *World) tableFor(g *group, in *manifest.Group, d *binary.Decoder, exists
 		if t == nil {
 			continue
 		}
-		k := w.KindOf(t)
+		k := w.InfoOf(t)
 		_, twice := g.columns[k]
 		_, excluded := g.columns[k.excludes]
 		switch {
@@ -84,9 +84,9 @@ func (w *World) tableFor(g *group, in *manifest.Group, d *binary.Decoder, exists
 }
 
 // tagsFor returns the kinds that stand for a membership.
-func (w *World) tagsFor(m *manifest.Membership, exists func(string) bool) (tags []*Kind, err error) {
-	has := map[*Kind]bool{}
-	add := func(scene string, tag func(*Home) *Kind) {
+func (w *World) tagsFor(m *manifest.Membership, exists func(string) bool) (tags []*ComponentInfo, err error) {
+	has := map[*ComponentInfo]bool{}
+	add := func(scene string, tag func(*Home) *ComponentInfo) {
 		if !exists(scene) {
 			err = binary.Corrupt("it is in %q, which is not among the scenes", scene)
 			return
@@ -103,16 +103,16 @@ func (w *World) tagsFor(m *manifest.Membership, exists func(string) bool) (tags 
 		tags = append(tags, w.linked)
 	}
 	if m.Owner != "" {
-		add(m.Owner, func(h *Home) *Kind { return h.owned })
+		add(m.Owner, func(h *Home) *ComponentInfo { return h.owned })
 	}
 	for _, scene := range m.Entered {
-		add(scene, func(h *Home) *Kind { return h.entered })
+		add(scene, func(h *Home) *ComponentInfo { return h.entered })
 	}
 	for _, r := range m.Registered {
-		add(r.Scene, func(h *Home) *Kind { return h.Role(r.System).registered })
+		add(r.Scene, func(h *Home) *ComponentInfo { return h.Membership(r.System).registered })
 	}
 	for _, r := range m.Excluded {
-		add(r.Scene, func(h *Home) *Kind { return h.Role(r.System).excluded })
+		add(r.Scene, func(h *Home) *ComponentInfo { return h.Membership(r.System).excluded })
 	}
 	return tags, err
 }

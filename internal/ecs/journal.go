@@ -1,30 +1,30 @@
 package ecs
 
-// Watch says how a write to a kind is recorded, row by row, for propagation.
-type Watch uint8
+// DirtyLevel says how a write to a kind is recorded, row by row, for propagation.
+type DirtyLevel uint8
 
 // The ways to record a write.
 const (
-	// Written means that only the row's own pose may differ.
-	Written Watch = 1 + iota
-	// Touched means that anything may: the row is new here, or has another parent or layer.
-	Touched
-	// Layered is Touched, except that a page handed out whole is left for propagation to compare.
-	Layered
+	// DirtyPose means that only the row's own pose may differ.
+	DirtyPose DirtyLevel = 1 + iota
+	// DirtyStructure means that anything may: the row is new here, or has another parent or layer.
+	DirtyStructure
+	// DirtyLayer is Touched, except that a page handed out whole is left for propagation to compare.
+	DirtyLayer
 )
 
-// Marks says what happened in a page since propagation last saw it.
-type Marks struct {
+// DirtyRows says what happened in a page since propagation last saw it.
+type DirtyRows struct {
 	listed bool
-	// Covered and Relayered mean that a query handed out the page's Written or Layered column as a whole.
-	Covered, Relayered bool
-	// Shadow and Layers are propagation's copies of those columns, if it keeps them.
-	Shadow, Layers   []byte
-	Written, Touched RowSet
+	// AllPoses and Relayered mean that a query handed out the page's Written or Layered column as a whole.
+	AllPoses, AllLayers bool
+	// PoseCopy and Layers are propagation's copies of those columns, if it keeps them.
+	PoseCopy, LayerCopy []byte
+	Pose, Structure     RowSet
 }
 
-// Follower is told of changes that leave no row to mark.
-type Follower interface {
+// HierarchyObserver is told of changes that leave no row to mark.
+type HierarchyObserver interface {
 	// Unlinked is called when an entity of a linked table is removed, or loses its row to a restore.
 	Unlinked(index uint32)
 	// Paged is called when a linked table gains or gives up the page of that number.
@@ -34,14 +34,14 @@ type Follower interface {
 type journal struct {
 	marked   [2][]*Page // of unlinked tables, and of linked ones
 	markedAt uint64     // the epoch of the last mark
-	follower Follower
+	follower HierarchyObserver
 }
 
-// Follow sets the world's one follower.
-func (w *World) Follow(f Follower) { w.follower = f }
+// SetObserver sets the world's one follower.
+func (w *World) SetObserver(f HierarchyObserver) { w.follower = f }
 
-// Follower returns what Follow set.
-func (w *World) Follower() Follower { return w.follower }
+// Observer returns what Follow set.
+func (w *World) Observer() HierarchyObserver { return w.follower }
 
 func (w *World) unlinked(id ID) {
 	if w.follower != nil {
@@ -49,11 +49,11 @@ func (w *World) unlinked(id ID) {
 	}
 }
 
-// Watch has writes to k recorded in the marks.
-func (k *Kind) Watch(how Watch) { k.watch = how }
+// SetDirtyLevel has writes to k recorded in the marks.
+func (k *ComponentInfo) SetDirtyLevel(how DirtyLevel) { k.watch = how }
 
-// Marks returns the page's marks, or nil if it has no transforms and no hierarchy.
-func (p *Page) Marks() *Marks { return p.marks }
+// Dirty returns the page's marks, or nil if it has no transforms and no hierarchy.
+func (p *Page) Dirty() *DirtyRows { return p.marks }
 
 func side(linked bool) int {
 	if linked {
@@ -62,38 +62,38 @@ func side(linked bool) int {
 	return 0
 }
 
-// Marked lists the linked or the unlinked pages that have marks. Some may be empty.
-func (w *World) Marked(linked bool) []*Page { return w.marked[side(linked)] }
+// DirtyPages lists the linked or the unlinked pages that have marks. Some may be empty.
+func (w *World) DirtyPages(linked bool) []*Page { return w.marked[side(linked)] }
 
-// ClearMarks empties that list and the marks of its pages.
-func (w *World) ClearMarks(linked bool) {
+// ClearDirty empties that list and the marks of its pages.
+func (w *World) ClearDirty(linked bool) {
 	list := &w.marked[side(linked)]
 	for _, p := range *list {
 		m := p.marks
-		m.listed, m.Covered, m.Relayered = false, false, false
-		m.Written.Clear()
-		m.Touched.Clear()
+		m.listed, m.AllPoses, m.AllLayers = false, false, false
+		m.Pose.Clear()
+		m.Structure.Clear()
 	}
 	clear(*list)
 	*list = (*list)[:0]
 }
 
-// Quiet reports whether marks may be cleared: no row waits to move, and no
+// CanClearDirty reports whether marks may be cleared: no row waits to move, and no
 // pointer that is still valid could be written through afterwards.
-func (w *World) Quiet() bool {
+func (w *World) CanClearDirty() bool {
 	return w.markedAt != w.hub.Epoch && !w.hub.Parallel() && len(w.pending)+len(w.dead) == 0
 }
 
-// Current reports whether nothing has happened since the marks were last cleared.
-func (w *World) Current() bool { return len(w.marked[0])+len(w.marked[1])+len(w.pending) == 0 }
+// NothingDirty reports whether nothing has happened since the marks were last cleared.
+func (w *World) NothingDirty() bool { return len(w.marked[0])+len(w.marked[1])+len(w.pending) == 0 }
 
-// Stamp records a write to k in a page for queries alone, leaving no mark.
-func (w *World) Stamp(k *Kind, page uint32) {
+// StampPage records a write to k in a page for queries alone, leaving no mark.
+func (w *World) StampPage(k *ComponentInfo, page uint32) {
 	k.slots[page].stamp, k.wroteAt = w.hub.Epoch, w.hub.Epoch
 }
 
 // EachPage visits the pages that hold k.
-func (w *World) EachPage(k *Kind, visit func(*Page)) {
+func (w *World) EachPage(k *ComponentInfo, visit func(*Page)) {
 	for number, s := range k.slots {
 		if s.base != nil {
 			visit(w.pages[number])
@@ -110,23 +110,23 @@ func (w *World) enlist(p *Page) {
 	}
 }
 
-func (w *World) markRow(p *Page, row uint32, how Watch) {
+func (w *World) markRow(p *Page, row uint32, how DirtyLevel) {
 	w.enlist(p)
-	if how == Written {
-		p.marks.Written.Add(row)
+	if how == DirtyPose {
+		p.marks.Pose.Add(row)
 	} else {
-		p.marks.Touched.Add(row)
+		p.marks.Structure.Add(row)
 	}
 }
 
-func (w *World) markPage(p *Page, how Watch) {
+func (w *World) markPage(p *Page, how DirtyLevel) {
 	w.enlist(p)
 	switch {
-	case how == Written:
-		p.marks.Covered = true
-	case how == Layered && p.table.linked:
-		p.marks.Relayered = true
+	case how == DirtyPose:
+		p.marks.AllPoses = true
+	case how == DirtyLayer && p.table.linked:
+		p.marks.AllLayers = true
 	default:
-		p.marks.Touched.Fill()
+		p.marks.Structure.Fill()
 	}
 }

@@ -25,12 +25,12 @@ const (
 	uuidOption
 )
 
-// Kind is what one world knows of a type, or of a tag.
-type Kind struct {
+// ComponentInfo is what one world knows of a type, or of a tag.
+type ComponentInfo struct {
 	slots []slot // by page; absent or zero where the page lacks this component
 	shape
 	class  class
-	watch  Watch
+	watch  DirtyLevel
 	inline bool  // an interface holds the value itself, not its address
 	err    error // why it cannot be set as a component
 
@@ -38,7 +38,7 @@ type Kind struct {
 	key  uint64 // a hash of the full name: the same in every process
 	seq  uint64 // tells apart two types of one name
 
-	implies, excludes *Kind
+	implies, excludes *ComponentInfo
 	derived           bool
 	private           bool    // Components leaves it out
 	fields            []field // of a bundle, flattened
@@ -50,9 +50,9 @@ type Kind struct {
 	askedAt   uint64    // the epoch in which a query last asked what changed in it, or 0
 	histories []history // by page
 
-	home    *Home    // of a scene's tag
-	role    *Role    // of a system's tag
-	tables  []*Table // those with this tag, except the wide ones that are not listed
+	home    *Home             // of a scene's tag
+	role    *SystemMembership // of a system's tag
+	tables  []*Archetype      // those with this tag, except the wide ones that are not listed
 	queries []*Query
 }
 
@@ -62,36 +62,36 @@ type slot struct {
 }
 
 type field struct {
-	kind   *Kind
+	kind   *ComponentInfo
 	offset uintptr
 	name   string
 }
 
-func (k *Kind) String() string { return k.name }
+func (k *ComponentInfo) String() string { return k.name }
 
-func (k *Kind) compare(o *Kind) int {
+func (k *ComponentInfo) compare(o *ComponentInfo) int {
 	if k.key != o.key {
 		return cmp.Compare(k.key, o.key)
 	}
 	return cmp.Compare(k.seq, o.seq)
 }
 
-func (w *World) newKind(name string) *Kind {
+func (w *World) newKind(name string) *ComponentInfo {
 	w.created++
-	return &Kind{name: name, key: xxhash.Sum64String(name), seq: w.created}
+	return &ComponentInfo{name: name, key: xxhash.Sum64String(name), seq: w.created}
 }
 
-// KindOf returns the kind for t.
-func (w *World) KindOf(t reflect.Type) *Kind {
+// InfoOf returns the kind for t.
+func (w *World) InfoOf(t reflect.Type) *ComponentInfo {
 	if k := w.kinds.Get(ptrmap.TypeKey(t)); k != nil {
 		return k
 	}
 	return w.learn(t)
 }
 
-func (w *World) learn(t reflect.Type) *Kind {
+func (w *World) learn(t reflect.Type) *ComponentInfo {
 	if w.hub.Parallel() {
-		return &Kind{name: t.String(), err: w.refuse()}
+		return &ComponentInfo{name: t.String(), err: w.refuse()}
 	}
 	typ := schema.Of(t)
 	k := w.newKind(typ.Name)
@@ -161,7 +161,7 @@ func (w *World) flatten(t reflect.Type) []field {
 		if f.Name == "_" {
 			continue
 		}
-		for _, inner := range w.KindOf(f.Type).parts() {
+		for _, inner := range w.InfoOf(f.Type).parts() {
 			fields = append(fields, field{inner.kind, f.Offset + inner.offset, cmp.Or(inner.name, f.Name)})
 		}
 	}
@@ -169,7 +169,7 @@ func (w *World) flatten(t reflect.Type) []field {
 }
 
 // parts lists what a value of this kind gives a new entity.
-func (k *Kind) parts() []field {
+func (k *ComponentInfo) parts() []field {
 	if k.class == bundle {
 		return k.fields
 	}
@@ -178,7 +178,7 @@ func (k *Kind) parts() []field {
 
 // Derive makes one component come and go with any of the sources, of which an
 // entity can have only one.
-func Derive(derived *Kind, sources [2]*Kind) {
+func Derive(derived *ComponentInfo, sources [2]*ComponentInfo) {
 	derived.derived = true
 	derived.err = fmt.Errorf("%w: %s is derived; it comes and goes with %s or %s",
 		ErrComponent, derived.name, sources[0].name, sources[1].name)
@@ -188,7 +188,7 @@ func Derive(derived *Kind, sources [2]*Kind) {
 }
 
 // Readable returns an error unless entities can hold the kind.
-func (k *Kind) Readable() error {
+func (k *ComponentInfo) Readable() error {
 	if k.derived {
 		return nil
 	}
@@ -196,7 +196,7 @@ func (k *Kind) Readable() error {
 }
 
 // takeable returns an error if take would find a value too deep. It is needed only for recursive types.
-func (k *Kind) takeable(src unsafe.Pointer) error {
+func (k *ComponentInfo) takeable(src unsafe.Pointer) error {
 	if k.trial == nil {
 		k.trial = k.allocate(1)
 	}
@@ -209,10 +209,10 @@ func (k *Kind) takeable(src unsafe.Pointer) error {
 }
 
 // Observed reports whether any query has asked what changed in this kind.
-func (k *Kind) Observed() bool { return k.askedAt != 0 }
+func (k *ComponentInfo) Observed() bool { return k.askedAt != 0 }
 
-// Base returns the start of the kind's column in a page, or nil.
-func (k *Kind) Base(page uint32) unsafe.Pointer {
+// Column returns the start of the kind's column in a page, or nil.
+func (k *ComponentInfo) Column(page uint32) unsafe.Pointer {
 	if int(page) < len(k.slots) {
 		return k.slots[page].base
 	}
@@ -220,8 +220,8 @@ func (k *Kind) Base(page uint32) unsafe.Pointer {
 }
 
 // At returns the address of the kind's value at a location, or nil.
-func (k *Kind) At(loc uint32) unsafe.Pointer {
-	if base := k.Base(loc >> RowBits); base != nil {
+func (k *ComponentInfo) At(loc uint32) unsafe.Pointer {
+	if base := k.Column(loc >> RowBits); base != nil {
 		return k.row(base, loc&rowMask)
 	}
 	return nil

@@ -15,13 +15,13 @@ type (
 type lane struct {
 	base   unsafe.Pointer // the strip in row 0
 	stride uintptr
-	kind   *Kind
+	kind   *ComponentInfo
 	offset uintptr // of the strip in a value
 }
 
 func (l *lane) at(row uint32) unsafe.Pointer { return unsafe.Add(l.base, uintptr(row)*l.stride) }
 
-func (ls *lanes) add(k *Kind, base unsafe.Pointer) {
+func (ls *lanes) add(k *ComponentInfo, base unsafe.Pointer) {
 	list, width := &ls.wide, unsafe.Sizeof(wide{})
 	if k.size < width {
 		list, width = &ls.narrow, unsafe.Sizeof(narrow{})

@@ -13,9 +13,9 @@ const wideTags = 32
 // tableLists holds the tables that have had a row. Those that are only
 // passed through, on the way from one component to the next, are not among them.
 type tableLists struct {
-	used       []*Table
+	used       []*Archetype
 	usedSorted bool
-	unlisted   []*Table // the wide tables that are waiting, and some that have been listed since
+	unlisted   []*Archetype // the wide tables that are waiting, and some that have been listed since
 }
 
 // listing is how far a table is known to queries.
@@ -28,16 +28,16 @@ type listing struct {
 }
 
 // usedTables returns the tables that have had a row, in canonical order.
-func (w *World) usedTables() []*Table {
+func (w *World) usedTables() []*Archetype {
 	if !w.usedSorted {
-		slices.SortFunc(w.used, (*Table).compare)
+		slices.SortFunc(w.used, (*Archetype).compare)
 		w.usedSorted = true
 	}
 	return w.used
 }
 
 // expose lets queries see a table that is getting rows. No loop may be in progress.
-func (w *World) expose(t *Table) {
+func (w *World) expose(t *Archetype) {
 	if t.listed || t.waiting {
 		return
 	}
@@ -53,7 +53,7 @@ func (w *World) expose(t *Table) {
 
 // list gives a table to every query that matches it. For a waiting
 // table that is safe during a loop, whose query has the table already.
-func (w *World) list(t *Table) {
+func (w *World) list(t *Archetype) {
 	t.stopWaiting()
 	w.weight -= t.weight()
 	t.listed = true
@@ -68,17 +68,17 @@ func (w *World) list(t *Table) {
 	}
 }
 
-func (t *Table) stopWaiting() {
+func (t *Archetype) stopWaiting() {
 	for _, q := range t.readers {
-		q.tables = slices.DeleteFunc(q.tables, func(o *Table) bool { return o == t })
+		q.tables = slices.DeleteFunc(q.tables, func(o *Archetype) bool { return o == t })
 	}
 	t.waiting, t.readers = false, nil
 }
 
 // stillUnlisted counts a look at each waiting table, and returns those that
 // go on waiting. It lists the ones that are due, and forgets the empty ones.
-func (w *World) stillUnlisted() []*Table {
-	w.unlisted = slices.DeleteFunc(w.unlisted, func(t *Table) bool {
+func (w *World) stillUnlisted() []*Archetype {
+	w.unlisted = slices.DeleteFunc(w.unlisted, func(t *Archetype) bool {
 		switch t.looks++; {
 		case t.listed:
 		case t.n == 0:

@@ -26,7 +26,7 @@ func (w *World) finishVacating(p *Page, row uint32) {
 	last, lastRow := t.end()
 	moved := last != p || lastRow != row
 	if moved && t.tracked {
-		w.markRow(p, row, Touched)
+		w.markRow(p, row, DirtyStructure)
 	}
 	for i := range p.others {
 		c := &last.others[i]
@@ -42,7 +42,7 @@ func (w *World) finishVacating(p *Page, row uint32) {
 }
 
 // move takes an entity to another table now. Components that it gains are left for the caller to write.
-func (w *World) move(id ID, to *Table) {
+func (w *World) move(id ID, to *Archetype) {
 	if to.full() {
 		w.advance(to)
 	}
@@ -71,7 +71,7 @@ func (w *World) finishMoving(dst *Page, row uint32, src *Page, srcRow uint32) {
 	if from.derived == nil && to.derived != nil {
 		w.track(dst, row, 1)
 	} else if to.tracked {
-		w.markRow(dst, row, Touched)
+		w.markRow(dst, row, DirtyStructure)
 	}
 	if from.hooks+to.hooks > 0 {
 		w.expose(to) // a wide table stops waiting when it is empty, and keeps its page

@@ -23,19 +23,19 @@ func (q *Query) countHooks(change int) {
 	}
 }
 
-func (t *Table) countHooks(change int) { t.hooks, t.hooked = t.hooks+change, nil }
+func (t *Archetype) countHooks(change int) { t.hooks, t.hooked = t.hooks+change, nil }
 
 func creationOrder(a, b *Query) int { return cmp.Compare(a.seq, b.seq) }
 
 // hookedQueries returns the queries with hooks that match a table, oldest first. The slice is never edited.
-func (w *World) hookedQueries(t *Table) []*Query {
+func (w *World) hookedQueries(t *Archetype) []*Query {
 	if t.hooked == nil && t.hooks > 0 {
 		w.findHooked(t)
 	}
 	return t.hooked
 }
 
-func (w *World) findHooked(t *Table) {
+func (w *World) findHooked(t *Archetype) {
 	if t.waiting {
 		w.list(t)
 	}
@@ -52,7 +52,7 @@ func (w *World) findHooked(t *Table) {
 }
 
 // note notes an entity for every hooked query of a table.
-func (w *World) note(t *Table, id ID) {
+func (w *World) note(t *Archetype, id ID) {
 	for _, q := range w.hookedQueries(t) {
 		w.notes = append(w.notes, note{q, id})
 		w.hub.Unsettle()
@@ -61,7 +61,7 @@ func (w *World) note(t *Table, id ID) {
 
 // noteMove notes an entity for the queries of the table that it left, and then of the one that it came to.
 // If those are many and only its tags changed, it visits just the queries of the tags that differ.
-func (w *World) noteMove(from, to *Table, id ID) {
+func (w *World) noteMove(from, to *Archetype, id ID) {
 	few := from.hooks+to.hooks <= manyHooks && !from.wide() && !to.wide()
 	if few || !slices.Equal(from.components, to.components) {
 		w.note(from, id)
@@ -69,7 +69,7 @@ func (w *World) noteMove(from, to *Table, id ID) {
 		return
 	}
 	affected := w.affected[:0]
-	from.tags.diff(to.tags, func(tag *Kind) {
+	from.tags.diff(to.tags, func(tag *ComponentInfo) {
 		if tag.role != nil {
 			tag = tag.role.registered // an excluded tag has no list of its own
 		}
@@ -81,7 +81,7 @@ func (w *World) noteMove(from, to *Table, id ID) {
 	})
 	slices.SortFunc(affected, creationOrder)
 	affected = slices.Compact(affected)
-	for _, t := range [...]*Table{from, to} {
+	for _, t := range [...]*Archetype{from, to} {
 		for _, q := range affected {
 			if q.role.admits(t) {
 				w.notes = append(w.notes, note{q, id})

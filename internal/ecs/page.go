@@ -23,7 +23,7 @@ const smallPages = 3
 
 // Page is a run of a table's rows. Its columns never move.
 type Page struct {
-	table *Table
+	table *Archetype
 	ids   []ID // as long as the page
 	lanes
 	columns []column // the components that have a size; a derived one is last
@@ -32,7 +32,7 @@ type Page struct {
 	index   int      // its place in the table
 	number  uint32
 	arrived uint64 // the epoch in which a row last came in
-	marks   *Marks
+	marks   *DirtyRows
 
 	refilled uint64 // the epoch in which rows last came in without marks, by a restore
 }
@@ -40,7 +40,7 @@ type Page struct {
 type column struct {
 	base unsafe.Pointer
 	shape
-	kind *Kind
+	kind *ComponentInfo
 }
 
 func (c *column) at(row uint32) unsafe.Pointer { return c.row(c.base, row) }
@@ -72,12 +72,12 @@ func (w *World) Loc(index uint32) uint32 { return w.records[index].loc }
 func (p *Page) loc(row uint32) uint32 { return p.number<<RowBits | row }
 
 // full reports whether the table must advance before it takes another row.
-func (t *Table) full() bool { return t.n-t.tail.start == len(t.tail.ids) }
+func (t *Archetype) full() bool { return t.n-t.tail.start == len(t.tail.ids) }
 
 // end returns the page and row that the table's next entity will take.
-func (t *Table) end() (*Page, uint32) { return t.tail, uint32(t.n - t.tail.start) }
+func (t *Archetype) end() (*Page, uint32) { return t.tail, uint32(t.n - t.tail.start) }
 
-func (w *World) advance(t *Table) {
+func (w *World) advance(t *Archetype) {
 	next := t.tail.index + 1
 	if next == len(t.pages) {
 		t.pages = append(t.pages, w.newPage(t))
@@ -89,7 +89,7 @@ func (w *World) advance(t *Table) {
 }
 
 // newPage gives a table its next page: one that it gave up lately, or a fresh one.
-func (w *World) newPage(t *Table) *Page {
+func (w *World) newPage(t *Archetype) *Page {
 	rows := pageRows(len(t.pages))
 	var p *Page
 	if rows == PageRows {
@@ -131,15 +131,15 @@ func (w *World) pageNumber() (number uint32) {
 // allocatePages makes n pages whose columns follow one another in memory. The
 // processor's prefetcher then runs on from page to page, which in a world larger
 // than its caches halves the time of a loop.
-func allocatePages(t *Table, rows, n int) []Page {
+func allocatePages(t *Archetype, rows, n int) []Page {
 	pages, ids := make([]Page, n), make([]ID, n*rows)
 	for i := range pages {
 		pages[i].table, pages[i].ids = t, ids[i*rows:][:rows:rows]
 		if t.tracked {
-			pages[i].marks = new(Marks)
+			pages[i].marks = new(DirtyRows)
 		}
 	}
-	add := func(k *Kind) {
+	add := func(k *ComponentInfo) {
 		slab := k.allocate(n * rows)
 		for i := range pages {
 			pages[i].addColumn(column{k.row(slab, uint32(i*rows)), k.shape, k})
@@ -166,7 +166,7 @@ func (p *Page) addColumn(c column) {
 
 // trim gives up all but the first keep pages of a table. They must be empty.
 // The table gets the large ones back if it needs them before the garbage collector does.
-func (w *World) trim(t *Table, keep int) {
+func (w *World) trim(t *Archetype, keep int) {
 	for len(t.pages) > keep {
 		last := len(t.pages) - 1
 		p := t.pages[last]

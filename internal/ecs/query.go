@@ -10,10 +10,10 @@ import (
 
 // Field is one slice of a cache's view.
 type Field struct {
-	Kind     *Kind // nil for the entities' IDs
-	Offset   uintptr
-	Write    bool
-	Optional bool
+	Component *ComponentInfo // nil for the entities' IDs
+	Offset    uintptr
+	Write     bool
+	Optional  bool
 }
 
 // Query is the list of tables behind one cache.
@@ -22,10 +22,10 @@ type Query struct {
 	Diagnostic bool
 
 	world   *World
-	tables  []*Table // in canonical order; call refresh before reading it
+	tables  []*Archetype // in canonical order; call refresh before reading it
 	fields  []Field
-	without []*Kind
-	role    *Role
+	without []*ComponentInfo
+	role    *SystemMembership
 	owner   *dispatch.Owner
 	name    string
 	closed  bool
@@ -40,7 +40,7 @@ type Query struct {
 }
 
 // NewQuery returns a query for the role's entities that have the fields and lack the other kinds.
-func (r *Role) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*Kind) *Query {
+func (r *SystemMembership) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*ComponentInfo) *Query {
 	q := &Query{world: r.home.world, fields: fields, without: without, role: r, owner: owner, name: name}
 	q.world.created++
 	q.seq = q.world.created
@@ -65,7 +65,9 @@ func (q *Query) Open() {
 	}
 }
 
-func (q *Query) tags() [2]*Kind { return [2]*Kind{q.role.home.entered, q.role.registered} }
+func (q *Query) tags() [2]*ComponentInfo {
+	return [2]*ComponentInfo{q.role.home.entered, q.role.registered}
+}
 
 // Close empties the query. It runs no hooks.
 func (q *Query) Close() {
@@ -86,26 +88,28 @@ func (q *Query) Close() {
 }
 
 // consider adds a listed table to the query, if it matches.
-func (q *Query) consider(t *Table) {
+func (q *Query) consider(t *Archetype) {
 	if q.matches(t) && q.insert(t) && q.hooks.present() {
 		t.countHooks(1)
 	}
 }
 
 // insert adds a table to the query, and reports whether it was absent.
-func (q *Query) insert(t *Table) bool {
-	i, found := slices.BinarySearchFunc(q.tables, t, (*Table).compare)
+func (q *Query) insert(t *Archetype) bool {
+	i, found := slices.BinarySearchFunc(q.tables, t, (*Archetype).compare)
 	if !found {
 		q.tables = slices.Insert(q.tables, i, t)
 	}
 	return !found
 }
 
-func (q *Query) matches(t *Table) bool { return q.fits(t) && q.role.admits(t) }
+func (q *Query) matches(t *Archetype) bool { return q.fits(t) && q.role.admits(t) }
 
-func (f *Field) missingFrom(t *Table) bool { return f.Kind != nil && !f.Optional && !t.has(f.Kind) }
+func (f *Field) missingFrom(t *Archetype) bool {
+	return f.Component != nil && !f.Optional && !t.has(f.Component)
+}
 
-func (q *Query) fits(t *Table) bool {
+func (q *Query) fits(t *Archetype) bool {
 	for i := range q.fields {
 		if q.fields[i].missingFrom(t) {
 			return false
@@ -115,10 +119,10 @@ func (q *Query) fits(t *Table) bool {
 }
 
 // misfit lists the reasons why the query does not fit a table.
-func (q *Query) misfit(t *Table) (reasons []string) {
+func (q *Query) misfit(t *Archetype) (reasons []string) {
 	for _, f := range q.fields {
 		if f.missingFrom(t) {
-			reasons = append(reasons, "needs "+f.Kind.name)
+			reasons = append(reasons, "needs "+f.Component.name)
 		}
 	}
 	for _, k := range q.without {
@@ -130,7 +134,7 @@ func (q *Query) misfit(t *Table) (reasons []string) {
 }
 
 // misfits says why none of the queries fits a table. It leaves out one that has all the reasons of an earlier one.
-func misfits(queries []*Query, t *Table) string {
+func misfits(queries []*Query, t *Archetype) string {
 	var said [][]string
 	var lines []string
 	for _, q := range queries {
@@ -169,5 +173,5 @@ func (q *Query) Len() (n int) {
 	return n
 }
 
-// NoQuery returns a query that is always empty.
-func (w *World) NoQuery() *Query { return &Query{world: w, closed: true} }
+// EmptyQuery returns a query that is always empty.
+func (w *World) EmptyQuery() *Query { return &Query{world: w, closed: true} }

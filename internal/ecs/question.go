@@ -19,33 +19,33 @@ type ask struct {
 	stamp uint64
 }
 
-// Subject is what a loop over what changed is about.
-type Subject uint8
+// ChangeFilter is what a loop over what changed is about.
+type ChangeFilter uint8
 
 const (
 	// Writes are arrivals, and writes to the query's components.
-	Writes Subject = iota
+	Writes ChangeFilter = iota
 	// Rearrangements are arrivals, and the rows that propagation found touched or below one that was.
 	Rearrangements
 	subjects
 )
 
-// Question is a loop over what changed, in progress.
-type Question struct {
+// ChangeCursor is a loop over what changed, in progress.
+type ChangeCursor struct {
 	since, now ask
-	subject    Subject
+	subject    ChangeFilter
 	fields     []Field // those whose writes count
 }
 
-// Ask begins a loop over what changed.
-func (q *Query) Ask(subject Subject) Question {
+// BeginChanges begins a loop over what changed.
+func (q *Query) BeginChanges(subject ChangeFilter) ChangeCursor {
 	q.refresh()
 	w := q.world
 	if epoch := w.hub.Epoch &^ askers; q.asking.epoch != epoch {
 		w.lastAsk = min(max(w.lastAsk+1, epoch), w.hub.Epoch)
 		q.asking = ask{epoch, w.lastAsk}
 	}
-	question := Question{since: q.asked[subject], now: q.asking, subject: subject}
+	question := ChangeCursor{since: q.asked[subject], now: q.asking, subject: subject}
 	if subject == Writes {
 		question.fields = q.fields
 	} else {
@@ -53,23 +53,23 @@ func (q *Query) Ask(subject Subject) Question {
 	}
 	w.arrivals.askedAt = w.hub.Epoch
 	for _, f := range question.fields {
-		if f.Kind != nil {
-			f.Kind.askedAt = w.hub.Epoch
+		if f.Component != nil {
+			f.Component.askedAt = w.hub.Epoch
 		}
 	}
 	return question
 }
 
-// Answered ends a loop over what changed that ran to its end.
-func (q *Query) Answered(question *Question) { q.asked[question.subject] = question.now }
+// EndChanges ends a loop over what changed that ran to its end.
+func (q *Query) EndChanges(question *ChangeCursor) { q.asked[question.subject] = question.now }
 
 // Unchanged reports that ChangedRows would find nothing in any batch, without visiting them.
-func (q *Query) Unchanged(question *Question) bool {
+func (q *Query) Unchanged(question *ChangeCursor) bool {
 	if question.subject == Rearrangements && q.world.arrivals.wroteAt >= question.since.epoch {
 		return false
 	}
 	for i := range question.fields {
-		if k := question.fields[i].Kind; k != nil && k.wroteAt >= question.since.epoch {
+		if k := question.fields[i].Component; k != nil && k.wroteAt >= question.since.epoch {
 			return false
 		}
 	}
@@ -84,7 +84,7 @@ func (q *Query) Unchanged(question *Question) bool {
 // ChangedRows reports whether all of a batch may have changed since the last
 // complete loop, and otherwise adds to rows those that may. That includes all
 // of the epoch of that loop, in which pointers stayed valid.
-func (q *Query) ChangedRows(b Batch, question *Question, rows *RowSet) (all bool) {
+func (q *Query) ChangedRows(b Batch, question *ChangeCursor, rows *RowSet) (all bool) {
 	p, since := b.page, question.since
 	arrived := p.arrived >= since.epoch
 	if arrived && (p.marks == nil || p.marks.listed || p.refilled >= since.epoch) {
@@ -94,8 +94,8 @@ func (q *Query) ChangedRows(b Batch, question *Question, rows *RowSet) (all bool
 		q.world.arrivals.gather(rows, p.number, since.epoch)
 	}
 	for i := range question.fields {
-		k := question.fields[i].Kind
-		if k == nil || k.Base(p.number) == nil {
+		k := question.fields[i].Component
+		if k == nil || k.Column(p.number) == nil {
 			continue
 		}
 		if stamp := k.slots[p.number].stamp; stamp >= since.epoch && (stamp != since.stamp || stamp&askers == askers) {
@@ -119,7 +119,7 @@ func (b Batch) TakeRun(rows *RowSet) Batch {
 	return Batch{}
 }
 
-// HandChanged is Hand for a loop over what changed.
-func (q *Query) HandChanged(b Batch, view unsafe.Pointer, question *Question) {
+// AcquireChanged is Hand for a loop over what changed.
+func (q *Query) AcquireChanged(b Batch, view unsafe.Pointer, question *ChangeCursor) {
 	q.hand(b, view, question.now.stamp)
 }

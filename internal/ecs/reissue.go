@@ -5,8 +5,8 @@ import "slices"
 // A load may run a scene's Populate again, in a world that it then discards. This file empties the scene for that.
 // For a file of format 1 it also arranges that the Populate gets the IDs that it had the first time.
 
-// Reissuable reports whether the world could have issued these IDs in one handler.
-func (w *World) Reissuable(ids []ID) bool {
+// CouldHaveIssued reports whether the world could have issued these IDs in one handler.
+func (w *World) CouldHaveIssued(ids []ID) bool {
 	var seen bitset
 	for _, id := range ids {
 		i := id.Index()
@@ -18,9 +18,9 @@ func (w *World) Reissuable(ids []ID) bool {
 	return true
 }
 
-// ExpectReissue notes the names that some IDs have, before Reissue. The function that it returns reports whether
+// RespawnCheck notes the names that some IDs have, before Reissue. The function that it returns reports whether
 // exactly those IDs have been issued since, and whether the entities that had a name have the same one again.
-func (w *World) ExpectReissue(ids []ID) (alike func() bool) {
+func (w *World) RespawnCheck(ids []ID) (alike func() bool) {
 	records, names := len(w.records), map[ID]string{}
 	for _, id := range ids {
 		if w.Alive(id) {
@@ -35,9 +35,9 @@ func (w *World) ExpectReissue(ids []ID) (alike func() bool) {
 	}
 }
 
-// Reissue empties the home, and makes Reissuable IDs the next that are issued.
+// ResetForRespawn empties the home, and makes Reissuable IDs the next that are issued.
 // It removes whatever is in their way, so the world must be restored afterwards.
-func (h *Home) Reissue(ids []ID) {
+func (h *Home) ResetForRespawn(ids []ID) {
 	w := h.world
 	doomed := h.Owned()
 	for _, id := range ids {
@@ -49,11 +49,11 @@ func (h *Home) Reissue(ids []ID) {
 	for _, id := range doomed {
 		isDoomed.set(id.Index(), true)
 	}
-	for _, id := range w.Strays(doomed, func(id ID) bool { return isDoomed.has(id.Index()) }) {
+	for _, id := range w.ChildrenOutside(doomed, func(id ID) bool { return isDoomed.has(id.Index()) }) {
 		_ = w.SetParent(id, 0) // it cannot fail: the entity lives
 	}
 	w.RemoveAll(doomed)
-	h.Vacate()
+	h.LeaveAll()
 	w.free = 0
 	for _, id := range slices.Backward(ids) {
 		w.records[id.Index()].gen = id.gen() - 1

@@ -70,7 +70,7 @@ func (w *World) announce(id ID) {
 }
 
 // disown takes an entity that has no children from its parent, and forgets its name and UUID.
-func (w *World) disown(id ID, t *Table) {
+func (w *World) disown(id ID, t *Archetype) {
 	if t.linked {
 		w.detach(id.Index())
 		w.unlinked(id)

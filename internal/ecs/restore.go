@@ -34,7 +34,7 @@ func (w *World) Restore(s *Snapshot) {
 	}
 }
 
-func (w *World) restoreTable(t *Table, saved *savedTable, s *Snapshot) {
+func (w *World) restoreTable(t *Archetype, saved *savedTable, s *Snapshot) {
 	before := t.n
 	w.truncate(t, len(saved.ids))
 	t.n, t.tail = 0, &noPage
@@ -52,7 +52,7 @@ func (w *World) restoreTable(t *Table, saved *savedTable, s *Snapshot) {
 			if k.derived {
 				continue
 			}
-			dst, src, size := k.Base(p.number), k.row(saved.columns[i], uint32(p.start)), uintptr(len(ids))*k.size
+			dst, src, size := k.Column(p.number), k.row(saved.columns[i], uint32(p.start)), uintptr(len(ids))*k.size
 			if t.tracked && k.watch != 0 && !bytes.Equal(bytesAt(dst, size), bytesAt(src, size)) {
 				w.markPage(p, k.watch)
 			}
@@ -66,7 +66,7 @@ func (w *World) restoreTable(t *Table, saved *savedTable, s *Snapshot) {
 }
 
 // truncate lets go of a table's rows from n onwards.
-func (w *World) truncate(t *Table, n int) {
+func (w *World) truncate(t *Archetype, n int) {
 	if t.linked {
 		t.eachID(n, w.unlinked)
 	}
@@ -94,6 +94,6 @@ func (w *World) markDifferences(p *Page, ids []ID, old int, links []link) {
 		case !p.table.linked || w.ParentOf(i) == linkIn(links, i).parent:
 			continue
 		}
-		w.markRow(p, uint32(row), Touched)
+		w.markRow(p, uint32(row), DirtyStructure)
 	}
 }

@@ -7,21 +7,21 @@ import (
 	"github.com/diorama/diorama/internal/base/ptrmap"
 )
 
-// Role is one system's part of a home. An entity with the excluded tag is
+// SystemMembership is one system's part of a home. An entity with the excluded tag is
 // entered in the scene, and does not have the registered tag.
-type Role struct {
+type SystemMembership struct {
 	home                 *Home
 	name                 string
-	registered, excluded *Kind
+	registered, excluded *ComponentInfo
 	fits                 *bool // its address names the edges of Register, which hold only while no query closes
 }
 
-// Role returns the role of a system, making it if need be. The system need not
+// Membership returns the role of a system, making it if need be. The system need not
 // exist: a transfer carries registrations through scenes that lack it.
-func (h *Home) Role(system string) *Role {
+func (h *Home) Membership(system string) *SystemMembership {
 	r := h.roles[system]
 	if r == nil {
-		r = &Role{home: h, name: system, fits: new(bool)}
+		r = &SystemMembership{home: h, name: system, fits: new(bool)}
 		r.registered = h.newTag(fmt.Sprintf("registered with %q", system), r)
 		r.excluded = h.newTag(fmt.Sprintf("excluded from %q", system), r)
 		h.roles[system] = r
@@ -29,12 +29,12 @@ func (h *Home) Role(system string) *Role {
 	return r
 }
 
-func (r *Role) admits(t *Table) bool {
+func (r *SystemMembership) admits(t *Archetype) bool {
 	return t.tags.has(r.registered) || t.tags.has(r.home.entered) && !t.tags.has(r.excluded)
 }
 
 // Register gives an entity to the role's system.
-func (r *Role) Register(id ID) error {
+func (r *SystemMembership) Register(id ID) error {
 	w := r.home.world
 	if !w.editable(id) {
 		return w.whyNot(id)
@@ -49,11 +49,11 @@ func (r *Role) Register(id ID) error {
 		t.edges.Put(ptrmap.Key(r.fits), to)
 	}
 	w.retable(id, to)
-	w.Done()
+	w.Flush()
 	return nil
 }
 
-func (r *Role) refusal(t *Table) error {
+func (r *SystemMembership) refusal(t *Archetype) error {
 	if t.tags.has(r.registered) {
 		return ErrRegistered
 	}
@@ -64,7 +64,7 @@ func (r *Role) refusal(t *Table) error {
 }
 
 // Deregister takes an entity from the role's system, whether it was registered or entered.
-func (r *Role) Deregister(id ID) error {
+func (r *SystemMembership) Deregister(id ID) error {
 	w := r.home.world
 	if !w.editable(id) {
 		return w.whyNot(id)
@@ -83,6 +83,6 @@ func (r *Role) Deregister(id ID) error {
 		t.edges.Put(ptrmap.Key(&r.excluded), to)
 	}
 	w.retable(id, to)
-	w.Done()
+	w.Flush()
 	return nil
 }

@@ -25,8 +25,8 @@ func (s *RowSet) Add(row uint32) {
 // Remove takes the row out of the set.
 func (s *RowSet) Remove(row uint32) { s.words[wordOf(row)] &^= 1 << (row % 64) }
 
-// Join puts the other set's rows in the set.
-func (s *RowSet) Join(other *RowSet) {
+// Union puts the other set's rows in the set.
+func (s *RowSet) Union(other *RowSet) {
 	s.used |= other.used
 	for used := other.used; used != 0; used &= used - 1 {
 		i := bits.TrailingZeros16(used)

@@ -24,7 +24,7 @@ type Snapshot struct {
 }
 
 type savedTable struct {
-	table      *Table
+	table      *Archetype
 	ids        []ID
 	pages      []uint32         // the numbers that records use for its pages
 	columns    []unsafe.Pointer // one for each component, as long as ids can grow
@@ -90,9 +90,9 @@ func (s *savedTable) fill() {
 		for i, k := range t.components {
 			switch first := uint32(p.start); {
 			case k.typ.Deep:
-				k.keepAll(k.row(s.columns[i], first), k.Base(p.number), k.row(s.precedents[i].rows, first), p.Len())
+				k.keepAll(k.row(s.columns[i], first), k.Column(p.number), k.row(s.precedents[i].rows, first), p.Len())
 			case !k.derived:
-				k.takeAll(k.row(s.columns[i], first), k.Base(p.number), p.Len())
+				k.takeAll(k.row(s.columns[i], first), k.Column(p.number), p.Len())
 			}
 		}
 	}
@@ -115,7 +115,7 @@ func (w *World) Hash(h *schema.Hasher) {
 	w.resources.Hash(h)
 }
 
-func (w *World) hashTable(h *schema.Hasher, t *Table) {
+func (w *World) hashTable(h *schema.Hasher, t *Archetype) {
 	ids := schema.For[ID]()
 	h.Uint64(t.key)
 	h.Uint64(uint64(t.n))

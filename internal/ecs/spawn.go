@@ -25,14 +25,14 @@ func (h *Home) refuse(err error) error {
 	return fmt.Errorf("scene %q: new entity: %w", h.name, err)
 }
 
-// Recipe describes a new entity. Its overrides come after its components.
-type Recipe struct {
+// SpawnRequest describes a new entity. Its overrides come after its components.
+type SpawnRequest struct {
 	Components, Overrides []any
 	Parent                ID   // used in place of any ChildOf, unless zero
 	Linked                bool // it is about to get children, so it starts where they would move it
 }
 
-func (r *Recipe) value(i int) *any {
+func (r *SpawnRequest) value(i int) *any {
 	if i < len(r.Components) {
 		return &r.Components[i]
 	}
@@ -40,7 +40,7 @@ func (r *Recipe) value(i int) *any {
 }
 
 // prepare checks a recipe and reads its options.
-func (h *Home) prepare(r *Recipe, o *options, claims Claims) (*form, error) {
+func (h *Home) prepare(r *SpawnRequest, o *options, claims ReservedUUIDs) (*form, error) {
 	if h.closed() {
 		return nil, h.whyClosed()
 	}
@@ -65,14 +65,14 @@ func (h *Home) prepare(r *Recipe, o *options, claims Claims) (*form, error) {
 }
 
 // Check returns the error that Spawn would, and the parent that it would use.
-func (h *Home) Check(r *Recipe, claims Claims) (parent ID, err error) {
+func (h *Home) Check(r *SpawnRequest, claims ReservedUUIDs) (parent ID, err error) {
 	var o options
 	_, err = h.prepare(r, &o, claims)
 	return o.parent, err
 }
 
 // Spawn makes an entity that the home owns.
-func (h *Home) Spawn(r *Recipe) (ID, error) {
+func (h *Home) Spawn(r *SpawnRequest) (ID, error) {
 	var o options
 	f, err := h.prepare(r, &o, nil)
 	if err != nil {
@@ -95,13 +95,13 @@ func (h *Home) Spawn(r *Recipe) (ID, error) {
 	if t.linked || len(f.options) > 0 {
 		w.introduce(id, &o)
 	}
-	w.Done()
+	w.Flush()
 	return id, nil
 }
 
 // linkedTable returns the linked form of a new entity's table. Its parent goes
 // to one first, so that parents tend to lie before their children.
-func (w *World) linkedTable(t *Table, parent ID) *Table {
+func (w *World) linkedTable(t *Archetype, parent ID) *Archetype {
 	if parent != 0 {
 		w.join(parent)
 	}
@@ -122,7 +122,7 @@ func (w *World) introduce(id ID, o *options) {
 }
 
 // create appends a row for a new entity. The caller writes its components.
-func (w *World) create(t *Table) (ID, *Page, uint32) {
+func (w *World) create(t *Archetype) (ID, *Page, uint32) {
 	if t.full() {
 		w.advance(t)
 	}
@@ -142,7 +142,7 @@ func (w *World) create(t *Table) (ID, *Page, uint32) {
 // track marks n new rows, and gives their derived component its zero value and their entities a serial number.
 func (w *World) track(p *Page, first uint32, n int) {
 	for i := range uint32(n) {
-		w.markRow(p, first+i, Touched)
+		w.markRow(p, first+i, DirtyStructure)
 	}
 	if d := p.table.derived; d != nil {
 		clear(bytesAt(d.At(p.loc(first)), uintptr(n)*d.size))
@@ -155,7 +155,7 @@ func (w *World) track(p *Page, first uint32, n int) {
 }
 
 // hide keeps a table's last n rows from queries until the world settles, which runs their hooks and audits them.
-func (w *World) hide(t *Table, n int) {
+func (w *World) hide(t *Archetype, n int) {
 	if t.grownIn != w.spawnRound {
 		t.grownIn, w.grown, w.hiddenBefore = w.spawnRound, append(w.grown, t), append(w.hiddenBefore, t.hidden)
 		w.hub.Unsettle()
@@ -163,9 +163,9 @@ func (w *World) hide(t *Table, n int) {
 	t.hidden += n
 }
 
-// Serial returns the place of a living entity in the order in which entities got
+// SpawnOrder returns the place of a living entity in the order in which entities got
 // a derived component. It is zero for one whose row has none.
-func (w *World) Serial(id ID) uint64 {
+func (w *World) SpawnOrder(id ID) uint64 {
 	if !w.Alive(id) || w.PageAt(w.rowOf(id)).table.derived == nil {
 		return 0
 	}

@@ -48,7 +48,7 @@ func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
 	}
 	id, p, row := w.create(f.table)
 	f.fill(p, row, src)
-	w.Done()
+	w.Flush()
 	return id, nil
 }
 
@@ -67,7 +67,7 @@ func (f *form) fill(p *Page, row uint32, value unsafe.Pointer) {
 	}
 }
 
-func (s *Spawner) vet(o *options, src unsafe.Pointer, claims Claims) error {
+func (s *Spawner) vet(o *options, src unsafe.Pointer, claims ReservedUUIDs) error {
 	for i := range s.form.options {
 		o.read(s.form.options[i].kind, unsafe.Add(src, s.form.options[i].offset))
 	}
@@ -89,7 +89,7 @@ func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
 	id, p, row := w.create(t)
 	s.form.fill(p, row, src)
 	w.introduce(id, &o)
-	w.Done()
+	w.Flush()
 	return id, nil
 }
 
@@ -128,7 +128,7 @@ func (s *Spawner) SpawnAll(ids []ID, src unsafe.Pointer) error {
 }
 
 func (s *Spawner) spawnAllWithOptions(ids []ID, src unsafe.Pointer, size uintptr) (err error) {
-	claims := Claims{}
+	claims := ReservedUUIDs{}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		err = s.vet(&options{}, unsafe.Add(src, uintptr(i)*size), claims)
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/diorama/diorama/internal/base/ptrmap"
 )
 
-// Table holds the entities that have one set of components and tags.
-type Table struct {
+// Archetype holds the entities that have one set of components and tags.
+type Archetype struct {
 	tail    *Page // the page of the last row; noPage before the first
 	n       int
 	hidden  int    // the last rows, appended by the running handler
@@ -24,14 +24,14 @@ type Table struct {
 	tracked bool // its pages keep Marks
 	dropped bool // the world has forgotten it
 	pages   []*Page
-	fresh   []Page            // allocated, and not yet used
-	spare   sync.Pool         // of pages
-	edges   ptrmap.Map[Table] // where each structural change leads
+	fresh   []Page                // allocated, and not yet used
+	spare   sync.Pool             // of pages
+	edges   ptrmap.Map[Archetype] // where each structural change leads
 
-	kinds      []*Kind // its components and the linked tag, in canonical order
-	tags       *tagSet // the tags of scenes
-	components []*Kind
-	derived    *Kind
+	kinds      []*ComponentInfo // its components and the linked tag, in canonical order
+	tags       *tagSet          // the tags of scenes
+	components []*ComponentInfo
+	derived    *ComponentInfo
 	restored   uint64 // the latest restore that had rows for it
 	key        uint64
 
@@ -43,18 +43,18 @@ type Table struct {
 
 // compare is the canonical order of tables. It rests on names alone, so the
 // order of iteration does not depend on when each table was made.
-func (t *Table) compare(o *Table) int {
+func (t *Archetype) compare(o *Archetype) int {
 	if t.key != o.key || t == o {
 		return cmp.Compare(t.key, o.key)
 	}
-	return cmp.Or(slices.CompareFunc(t.kinds, o.kinds, (*Kind).compare), t.tags.compare(o.tags))
+	return cmp.Or(slices.CompareFunc(t.kinds, o.kinds, (*ComponentInfo).compare), t.tags.compare(o.tags))
 }
 
 // wide reports whether the table has so many tags that queries find it lazily: see listing.go.
-func (t *Table) wide() bool { return t.tags != nil && t.tags.count > wideTags }
+func (t *Archetype) wide() bool { return t.tags != nil && t.tags.count > wideTags }
 
 // has reports whether the table has a component.
-func (t *Table) has(k *Kind) bool {
+func (t *Archetype) has(k *ComponentInfo) bool {
 	lo, hi := 0, len(t.kinds)
 	for lo < hi {
 		if mid := int(uint(lo+hi) / 2); t.kinds[mid].key < k.key {
@@ -72,24 +72,24 @@ func (t *Table) has(k *Kind) bool {
 }
 
 // intern returns the table for a set of components and tags. It keeps the slice.
-func (w *World) intern(kinds []*Kind) *Table {
+func (w *World) intern(kinds []*ComponentInfo) *Archetype {
 	var tags *tagSet
 	for _, k := range kinds {
 		if k.home != nil {
 			tags = tags.with(k)
 		}
 	}
-	return w.tableWith(canonical(slices.DeleteFunc(kinds, func(k *Kind) bool { return k.home != nil })), tags)
+	return w.tableWith(canonical(slices.DeleteFunc(kinds, func(k *ComponentInfo) bool { return k.home != nil })), tags)
 }
 
 // canonical sorts kinds in place, and drops repeats.
-func canonical(kinds []*Kind) []*Kind {
-	slices.SortFunc(kinds, (*Kind).compare)
+func canonical(kinds []*ComponentInfo) []*ComponentInfo {
+	slices.SortFunc(kinds, (*ComponentInfo).compare)
 	return slices.Compact(kinds)
 }
 
 // tableWith finds or makes the table with these kinds and tags.
-func (w *World) tableWith(kinds []*Kind, tags *tagSet) *Table {
+func (w *World) tableWith(kinds []*ComponentInfo, tags *tagSet) *Archetype {
 	key := tags.totals().key
 	for _, k := range kinds {
 		key += k.key
@@ -100,7 +100,7 @@ func (w *World) tableWith(kinds []*Kind, tags *tagSet) *Table {
 			return t
 		}
 	}
-	t := &Table{tail: &noPage, kinds: kinds, tags: tags, key: key}
+	t := &Archetype{tail: &noPage, kinds: kinds, tags: tags, key: key}
 	if t.wide() {
 		t.hooks = 1
 	} else {
@@ -128,7 +128,7 @@ func (w *World) tableWith(kinds []*Kind, tags *tagSet) *Table {
 }
 
 // edited returns the table that has t's tags and kinds, less those that drop accepts, plus add.
-func (w *World) edited(t *Table, drop func(*Kind) bool, add ...*Kind) *Table {
+func (w *World) edited(t *Archetype, drop func(*ComponentInfo) bool, add ...*ComponentInfo) *Archetype {
 	kinds := slices.Clone(t.kinds)
 	if drop != nil {
 		kinds = slices.DeleteFunc(kinds, drop)
@@ -137,10 +137,10 @@ func (w *World) edited(t *Table, drop func(*Kind) bool, add ...*Kind) *Table {
 }
 
 // retagged returns the table that has t's kinds, and other tags.
-func (w *World) retagged(t *Table, tags *tagSet) *Table { return w.tableWith(t.kinds, tags) }
+func (w *World) retagged(t *Archetype, tags *tagSet) *Archetype { return w.tableWith(t.kinds, tags) }
 
 // edge remembers where a change leads from t. Any address that is particular to the change names it.
-func edge[T any](t *Table, change *T, find func() *Table) *Table {
+func edge[T any](t *Archetype, change *T, find func() *Archetype) *Archetype {
 	key := ptrmap.Key(unsafe.Pointer(change))
 	to := t.edges.Get(key)
 	if to == nil {
@@ -152,8 +152,8 @@ func edge[T any](t *Table, change *T, find func() *Table) *Table {
 }
 
 // with returns the table that also has k, or nil if k excludes one of t's kinds.
-func (w *World) with(t *Table, k *Kind) *Table {
-	return edge(t, k, func() *Table {
+func (w *World) with(t *Archetype, k *ComponentInfo) *Archetype {
+	return edge(t, k, func() *Archetype {
 		switch {
 		case k.implies == nil:
 			return w.edited(t, nil, k)
@@ -164,6 +164,6 @@ func (w *World) with(t *Table, k *Kind) *Table {
 	})
 }
 
-func (k *Kind) conflict() error {
+func (k *ComponentInfo) conflict() error {
 	return fmt.Errorf("%w: one entity cannot have both %s and %s", ErrComponent, k.excludes.name, k.name)
 }

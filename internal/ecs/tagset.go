@@ -11,7 +11,7 @@ import (
 // so an entity can join n scenes without making n lists of up to n tags. The search order keeps each
 // scene's tags together. The heap order is the hash of a tag's name, which balances the tree.
 type tagSet struct {
-	tag         *Kind
+	tag         *ComponentInfo
 	left, right *tagSet
 	tagTotals
 }
@@ -25,7 +25,7 @@ type tagTotals struct {
 }
 
 // searchOrder compares two scene tags.
-func searchOrder(a, b *Kind) int {
+func searchOrder(a, b *ComponentInfo) int {
 	if a.home != b.home {
 		return cmp.Compare(a.home.seq, b.home.seq)
 	}
@@ -35,7 +35,7 @@ func searchOrder(a, b *Kind) int {
 // above reports whether the root of s belongs above that of o in a heap. S must not be empty.
 func (s *tagSet) above(o *tagSet) bool { return o == nil || s.tag.compare(o.tag) < 0 }
 
-func newTagSet(left *tagSet, tag *Kind, right *tagSet) *tagSet {
+func newTagSet(left *tagSet, tag *ComponentInfo, right *tagSet) *tagSet {
 	l, r := left.totals(), right.totals()
 	s := &tagSet{tag, left, right, tagTotals{l.count + 1 + r.count, l.key + tag.key + r.key, l.seq + tag.seq + r.seq, cmp.Or(l.owner, r.owner)}}
 	if tag == tag.home.owned {
@@ -51,7 +51,7 @@ func (s *tagSet) totals() tagTotals {
 	return s.tagTotals
 }
 
-func (s *tagSet) has(tag *Kind) bool {
+func (s *tagSet) has(tag *ComponentInfo) bool {
 	for s != nil && s.tag != tag {
 		if searchOrder(tag, s.tag) < 0 {
 			s = s.left
@@ -63,7 +63,7 @@ func (s *tagSet) has(tag *Kind) bool {
 }
 
 // with returns the set that also has a tag.
-func (s *tagSet) with(tag *Kind) *tagSet {
+func (s *tagSet) with(tag *ComponentInfo) *tagSet {
 	switch {
 	case s == nil || tag.compare(s.tag) < 0:
 		left, right := s.split(tag)
@@ -77,7 +77,7 @@ func (s *tagSet) with(tag *Kind) *tagSet {
 }
 
 // without returns the set that lacks a tag.
-func (s *tagSet) without(tag *Kind) *tagSet {
+func (s *tagSet) without(tag *ComponentInfo) *tagSet {
 	switch {
 	case !s.has(tag):
 		return s
@@ -90,7 +90,7 @@ func (s *tagSet) without(tag *Kind) *tagSet {
 }
 
 // split returns the tags before and after one that the set lacks.
-func (s *tagSet) split(at *Kind) (before, after *tagSet) {
+func (s *tagSet) split(at *ComponentInfo) (before, after *tagSet) {
 	switch {
 	case s == nil:
 		return nil, nil
@@ -114,14 +114,14 @@ func (s *tagSet) concat(later *tagSet) *tagSet {
 }
 
 // all yields every tag.
-func (s *tagSet) all() iter.Seq[*Kind] { return s.of(nil) }
+func (s *tagSet) all() iter.Seq[*ComponentInfo] { return s.of(nil) }
 
 // of yields the tags of one scene, or of all if it is nil.
-func (s *tagSet) of(h *Home) iter.Seq[*Kind] {
-	return func(yield func(*Kind) bool) { s.walk(h, yield) }
+func (s *tagSet) of(h *Home) iter.Seq[*ComponentInfo] {
+	return func(yield func(*ComponentInfo) bool) { s.walk(h, yield) }
 }
 
-func (s *tagSet) walk(h *Home, yield func(*Kind) bool) (more bool) {
+func (s *tagSet) walk(h *Home, yield func(*ComponentInfo) bool) (more bool) {
 	switch {
 	case s == nil:
 		return true
@@ -134,10 +134,10 @@ func (s *tagSet) walk(h *Home, yield func(*Kind) bool) (more bool) {
 }
 
 // diff visits the tags that are in only one of two sets. It skips the subtrees that they share.
-func (s *tagSet) diff(o *tagSet, visit func(*Kind)) { diffBetween(s, o, nil, nil, visit) }
+func (s *tagSet) diff(o *tagSet, visit func(*ComponentInfo)) { diffBetween(s, o, nil, nil, visit) }
 
 // diffBetween is diff for the tags strictly between two others. A nil bound is no bound.
-func diffBetween(a, b *tagSet, low, high *Kind, visit func(*Kind)) {
+func diffBetween(a, b *tagSet, low, high *ComponentInfo, visit func(*ComponentInfo)) {
 	if a, b = a.rootBetween(low, high), b.rootBetween(low, high); a == b {
 		return
 	}
@@ -155,7 +155,7 @@ func diffBetween(a, b *tagSet, low, high *Kind, visit func(*Kind)) {
 }
 
 // rootBetween returns the highest node whose tag lies strictly between two others.
-func (s *tagSet) rootBetween(low, high *Kind) *tagSet {
+func (s *tagSet) rootBetween(low, high *ComponentInfo) *tagSet {
 	for s != nil {
 		switch {
 		case low != nil && searchOrder(s.tag, low) <= 0:
@@ -171,8 +171,8 @@ func (s *tagSet) rootBetween(low, high *Kind) *tagSet {
 
 // compare orders sets by which of them has the least tag that the other lacks. It is zero for equal sets.
 func (s *tagSet) compare(o *tagSet) int {
-	var least *Kind
-	s.diff(o, func(tag *Kind) {
+	var least *ComponentInfo
+	s.diff(o, func(tag *ComponentInfo) {
 		if least == nil || tag.compare(least) < 0 {
 			least = tag
 		}

@@ -17,8 +17,8 @@ type Edits struct {
 	Changed []reflect.Type
 }
 
-// Watch starts to note which values are asked for, and returns a function that stops.
-func (vs *Values) Watch() (stop func() Edits) {
+// TrackEdits starts to note which values are asked for, and returns a function that stops.
+func (vs *Values) TrackEdits() (stop func() Edits) {
 	outer := vs.watched
 	vs.watched = map[*value]uint64{}
 	return func() (edits Edits) {

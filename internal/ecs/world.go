@@ -1,7 +1,7 @@
 // Package ecs keeps a game's entities and their components.
 //
 // Entities with the same components and the same registrations share a
-// [Table]. A table's rows lie in pages that never move, and an entity's record
+// [Archetype]. A table's rows lie in pages that never move, and an entity's record
 // holds its location: page<<RowBits | row.
 //
 // While a handler runs, no row moves. New rows are appended but hidden from
@@ -73,14 +73,14 @@ type World struct {
 	count     int
 	rendering bool
 
-	kinds              ptrmap.Map[Kind]
-	kindList           []*Kind
-	linked             *Kind // the tag of entities that are or were in a hierarchy
+	kinds              ptrmap.Map[ComponentInfo]
+	kindList           []*ComponentInfo
+	linked             *ComponentInfo // the tag of entities that are or were in a hierarchy
 	pages              []*Page
 	freePages          []uint32
-	tables             map[uint64][]*Table // by a hash of their kinds and tags
-	created            uint64              // kinds and queries made so far
-	weight, keptWeight int                 // of all tables: now, and after the last collection
+	tables             map[uint64][]*Archetype // by a hash of their kinds and tags
+	created            uint64                  // kinds and queries made so far
+	weight, keptWeight int                     // of all tables: now, and after the last collection
 	restores           uint64
 	lastAsk            uint64 // the stamp of the latest loop over what changed
 	game               *Home
@@ -94,7 +94,7 @@ type World struct {
 	transients Values // never saved or hashed
 	vocabulary Vocabulary
 
-	arrivals Kind // no component: its history is that of the rows that came into pages with marks, or were rearranged
+	arrivals ComponentInfo // no component: its history is that of the rows that came into pages with marks, or were rearranged
 
 	tableLists
 	backlog
@@ -109,7 +109,7 @@ func New(hub *dispatch.Hub, seed uint64, v Vocabulary) *World {
 		hub:        hub,
 		records:    []record{{gen: retired}},
 		pages:      []*Page{nil},
-		tables:     map[uint64][]*Table{},
+		tables:     map[uint64][]*Archetype{},
 		homes:      map[string]*Home{},
 		identities: identities{seed: seed},
 		vocabulary: v,

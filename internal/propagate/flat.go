@@ -10,46 +10,46 @@ import (
 // Flat brings the entities outside any hierarchy up to date.
 func (f *Forest) Flat() {
 	w := f.world
-	pages := w.Marked(false)
-	if len(pages) == 0 || !w.Quiet() {
+	pages := w.DirtyPages(false)
+	if len(pages) == 0 || !w.CanClearDirty() {
 		return
 	}
-	w.NoteArrivals(pages)
+	w.RecordArrivals(pages)
 	work := 0
 	for _, p := range pages {
 		if n := p.Len(); n > 0 {
-			w.StampMarked(f.kinds.Global, p)
-			m := p.Marks()
-			if m.Covered {
+			w.StampDirtyRows(f.kinds.Global, p)
+			m := p.Dirty()
+			if m.AllPoses {
 				work += n
 			} else {
-				work += m.Written.Count(n) + m.Touched.Count(n)
+				work += m.Pose.Count(n) + m.Structure.Count(n)
 			}
 		}
 	}
 	f.run(len(pages), work, (*flatJob)(f))
-	w.ClearMarks(false)
+	w.ClearDirty(false)
 }
 
 type flatJob Forest
 
 func (j *flatJob) Do(i int) {
 	f := (*Forest)(j)
-	p := f.world.Marked(false)[i]
-	n, m, first := p.Len(), p.Marks(), p.Number()<<ecs.RowBits
+	p := f.world.DirtyPages(false)[i]
+	n, m, first := p.Len(), p.Dirty(), p.Number()<<ecs.RowBits
 	if n == 0 {
 		return
 	}
-	for row := range m.Touched.Below(n) {
+	for row := range m.Structure.Below(n) {
 		(*kernel.Global)(f.kinds.Global.At(first | row)).SetLayer(f.layerAt(0, first|row))
-		m.Written.Add(row)
+		m.Pose.Add(row)
 	}
-	if m.Covered {
+	if m.AllPoses {
 		f.flatRun(first, n)
 		return
 	}
 	var from, to uint32
-	for row := range m.Written.Below(n) {
+	for row := range m.Pose.Below(n) {
 		if row != to {
 			f.flatRun(first|from, int(to-from))
 			from = row

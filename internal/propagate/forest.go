@@ -20,7 +20,7 @@ import (
 type Ignore struct{ Position, Rotation, Scale, Layer bool }
 
 // Kinds are the components that take part.
-type Kinds struct{ Plane, Space, Global, Layer, Ignore *ecs.Kind }
+type Kinds struct{ Plane, Space, Global, Layer, Ignore *ecs.ComponentInfo }
 
 // Forest propagates the transforms of one world.
 type Forest struct {
@@ -40,7 +40,7 @@ type Forest struct {
 
 // details is what a walk needs of a page.
 type details struct {
-	marks   *ecs.Marks
+	marks   *ecs.DirtyRows
 	layered bool // its entities have a say in their layer
 }
 
@@ -53,18 +53,18 @@ func New(w *ecs.World, kinds Kinds) *Forest {
 	*f.origin.Matrix() = kernel.Identity()
 	f.pages = []kernel.Page{{Global: unsafe.Pointer(&f.origin)}}
 	f.plant() // tree 0 stands for none
-	ecs.Derive(kinds.Global, [2]*ecs.Kind{kinds.Plane, kinds.Space})
-	kinds.Plane.Watch(ecs.Written)
-	kinds.Space.Watch(ecs.Written)
-	kinds.Layer.Watch(ecs.Layered)
-	kinds.Global.Watch(ecs.Touched)
-	kinds.Ignore.Watch(ecs.Touched)
-	w.Follow(f)
+	ecs.Derive(kinds.Global, [2]*ecs.ComponentInfo{kinds.Plane, kinds.Space})
+	kinds.Plane.SetDirtyLevel(ecs.DirtyPose)
+	kinds.Space.SetDirtyLevel(ecs.DirtyPose)
+	kinds.Layer.SetDirtyLevel(ecs.DirtyLayer)
+	kinds.Global.SetDirtyLevel(ecs.DirtyStructure)
+	kinds.Ignore.SetDirtyLevel(ecs.DirtyStructure)
+	w.SetObserver(f)
 	return f
 }
 
 // Of returns the Forest that [New] made for a world.
-func Of(w *ecs.World) *Forest { return w.Follower().(*Forest) }
+func Of(w *ecs.World) *Forest { return w.Observer().(*Forest) }
 
 // Unlinked takes a removed entity out of the plan.
 func (f *Forest) Unlinked(index uint32) { f.drop(index) }
@@ -78,18 +78,18 @@ func (f *Forest) Paged(n uint32) {
 	if p == nil {
 		return
 	}
-	d := kernel.Page{Global: k.Global.Base(n), Local: k.Plane.Base(n), Kind: f.plane}
+	d := kernel.Page{Global: k.Global.Column(n), Local: k.Plane.Column(n), Kind: f.plane}
 	if d.Local == nil {
-		d.Local, d.Kind = k.Space.Base(n), kernel.Space
+		d.Local, d.Kind = k.Space.Column(n), kernel.Space
 	}
 	switch {
 	case d.Local == nil:
 		d.Kind = kernel.Skip
-	case k.Ignore.Base(n) != nil:
+	case k.Ignore.Column(n) != nil:
 		d.Kind = kernel.Other
 	}
 	f.pages[n] = d
-	f.details[n] = details{p.Marks(), k.Layer.Base(n) != nil || k.Ignore.Base(n) != nil}
+	f.details[n] = details{p.Dirty(), k.Layer.Column(n) != nil || k.Ignore.Column(n) != nil}
 	if (d.Kind == kernel.Space || d.Kind == kernel.Other) && f.plane == kernel.Level {
 		f.plane = kernel.Plane
 		for i := range f.pages {

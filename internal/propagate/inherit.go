@@ -62,7 +62,7 @@ func (f *Forest) Under(id ecs.ID, parent *kernel.Global) (g kernel.Global) {
 func (f *Forest) Global(id ecs.ID) kernel.Global {
 	w := f.world
 	g, path := f.origin, make([]uint32, 0, 32)
-	for i, current := id.Index(), w.Current(); i != 0; i = w.ParentOf(i) {
+	for i, current := id.Index(), w.NothingDirty(); i != 0; i = w.ParentOf(i) {
 		if current && f.kinds.Global.At(w.Loc(i)) != nil {
 			g = *(*kernel.Global)(f.kinds.Global.At(w.Loc(i)))
 			break

@@ -20,9 +20,9 @@ type shadows struct {
 func (f *Forest) narrow(pages []*ecs.Page) {
 	f.covered, f.compared = 0, 0
 	for _, p := range pages {
-		if m := p.Marks(); m.Covered {
+		if m := p.Dirty(); m.AllPoses {
 			f.covered += p.Len()
-			if f.rest == 0 && len(m.Shadow) > 0 {
+			if f.rest == 0 && len(m.PoseCopy) > 0 {
 				f.compared += p.Len()
 			}
 		}
@@ -49,25 +49,25 @@ type narrowJob Forest
 
 func (j *narrowJob) Do(i int) {
 	f := (*Forest)(j)
-	p := f.world.Marked(true)[i]
-	m, n := p.Marks(), p.Len()
+	p := f.world.DirtyPages(true)[i]
+	m, n := p.Dirty(), p.Len()
 	if n == 0 {
 		return
 	}
-	if m.Relayered || len(m.Layers) > 0 {
-		layers := column{f.kinds.Layer.Base(p.Number()), n, int(unsafe.Sizeof(float32(0)))}
-		layers.compare(&m.Layers, p, m.Relayered, &m.Touched)
+	if m.AllLayers || len(m.LayerCopy) > 0 {
+		layers := column{f.kinds.Layer.Column(p.Number()), n, int(unsafe.Sizeof(float32(0)))}
+		layers.compare(&m.LayerCopy, p, m.AllLayers, &m.Structure)
 	}
 	switch {
-	case m.Covered && f.rest > 0:
-		m.Shadow = m.Shadow[:0]
-		m.Written.Fill()
-	case m.Covered || len(m.Shadow) > 0:
+	case m.AllPoses && f.rest > 0:
+		m.PoseCopy = m.PoseCopy[:0]
+		m.Pose.Fill()
+	case m.AllPoses || len(m.PoseCopy) > 0:
 		poses := column{f.pages[p.Number()].Local, n, int(unsafe.Sizeof(kernel.Local2{}))}
-		if f.kinds.Plane.Base(p.Number()) == nil {
+		if f.kinds.Plane.Column(p.Number()) == nil {
 			poses.size = int(unsafe.Sizeof(kernel.Local3{}))
 		}
-		poses.compare(&m.Shadow, p, m.Covered, &m.Written)
+		poses.compare(&m.PoseCopy, p, m.AllPoses, &m.Pose)
 	}
 }
 
@@ -82,7 +82,7 @@ type column struct {
 func (c column) compare(shadow *[]byte, p *ecs.Page, covered bool, changed *ecs.RowSet) {
 	values, size, old := unsafe.Slice((*byte)(c.base), c.rows*c.size), c.size, *shadow
 	if len(old) > 0 {
-		for _, marked := range [...]*ecs.RowSet{changed, &p.Marks().Touched} {
+		for _, marked := range [...]*ecs.RowSet{changed, &p.Dirty().Structure} {
 			for row := range marked.Below(c.rows) {
 				copy(old[int(row)*size:][:size], values[int(row)*size:])
 			}

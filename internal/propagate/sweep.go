@@ -28,16 +28,16 @@ const (
 // Trees brings the entities in hierarchies up to date.
 func (f *Forest) Trees() {
 	w := f.world
-	pages := w.Marked(true)
-	if len(pages) == 0 || !w.Quiet() {
+	pages := w.DirtyPages(true)
+	if len(pages) == 0 || !w.CanClearDirty() {
 		return
 	}
-	w.NoteArrivals(pages)
+	w.RecordArrivals(pages)
 	f.narrow(pages)
 
 	f.steps, f.mending = 0, true
 	for _, p := range pages {
-		for row := range p.Marks().Touched.Below(p.Len()) {
+		for row := range p.Dirty().Structure.Below(p.Len()) {
 			f.mend(p.ID(row).Index())
 		}
 	}
@@ -46,7 +46,7 @@ func (f *Forest) Trees() {
 
 	written := 0
 	for _, p := range pages {
-		written += p.Marks().Written.Count(p.Len())
+		written += p.Dirty().Pose.Count(p.Len())
 	}
 	computed := f.nodes
 	switch {
@@ -61,7 +61,7 @@ func (f *Forest) Trees() {
 		}
 	}
 	f.judge(computed)
-	w.ClearMarks(true)
+	w.ClearDirty(true)
 }
 
 // size is what a sweep of everything costs, in nodes.
@@ -74,7 +74,7 @@ func (f *Forest) sweepAll() {
 	f.computeAll(f.trees, f.nodes)
 	f.world.EachPage(f.kinds.Global, func(p *ecs.Page) {
 		if p.Linked() {
-			f.world.Stamp(f.kinds.Global, p.Number())
+			f.world.StampPage(f.kinds.Global, p.Number())
 		}
 	})
 }
@@ -82,7 +82,7 @@ func (f *Forest) sweepAll() {
 // sweepWritten computes what lies under the written rows, and returns how many nodes it swept.
 func (f *Forest) sweepWritten(pages []*ecs.Page) (nodes int) {
 	for _, p := range pages {
-		for row := range p.Marks().Written.Below(p.Len()) {
+		for row := range p.Dirty().Pose.Below(p.Len()) {
 			index := p.ID(row).Index()
 			if s := f.spot(index); s.tree != 0 && f.states[s.tree].walked != whole {
 				nodes += f.choose(index, s)

@@ -33,7 +33,7 @@ type family struct {
 }
 
 func (f *Forest) touched(loc uint32) bool {
-	return f.details[loc>>ecs.RowBits].marks.Touched.Has(rowOf(loc))
+	return f.details[loc>>ecs.RowBits].marks.Structure.Has(rowOf(loc))
 }
 
 // inherited returns what an entity inherits, or false if a walk from an ancestor is still to come.
@@ -101,10 +101,10 @@ func (f *Forest) visit(index uint32, a above) above {
 	loc := f.world.Loc(index)
 	page := loc >> ecs.RowBits
 	d := f.details[page]
-	d.marks.Touched.Remove(rowOf(loc))
-	d.marks.Written.Remove(rowOf(loc))
+	d.marks.Structure.Remove(rowOf(loc))
+	d.marks.Pose.Remove(rowOf(loc))
 	if f.mending {
-		f.world.NoteRearranged(loc)
+		f.world.RecordRearranged(loc)
 	}
 	if d.layered {
 		a.layer = f.layerAt(a.layer, loc)
@@ -140,7 +140,7 @@ func (f *Forest) plantFor(root uint32) uint32 {
 	tree := f.plant()
 	if cap(f.trees[tree]) == 0 {
 		n := 0
-		for i := root; i != 0; i = f.world.After(i, root) {
+		for i := root; i != 0; i = f.world.NextInTree(i, root) {
 			n++
 		}
 		f.trees[tree] = make([]kernel.Node, 0, n)

@@ -183,7 +183,7 @@ func (h *Host) rebuild(want *manifest.Scene, b *sceneBlueprint) error {
 	if s != nil && s.blueprint != b {
 		s.close()
 		h.drop(s)
-		h.World.Done()
+		h.World.Flush()
 	}
 	if s = h.Scene(want.Name); s == nil {
 		if err := h.addScene(want.Name, b, func() error { return nil }); err != nil {

@@ -130,7 +130,7 @@ func (h *Host) Sweep() {
 		}
 	}
 	h.abandoned = nil
-	h.World.Done()
+	h.World.Flush()
 }
 
 // RemoveScene ends an inactive scene.

@@ -16,7 +16,7 @@ type Member struct {
 	systemBlueprint
 	scene    *Scene
 	owner    dispatch.Owner
-	role     *ecs.Role
+	role     *ecs.SystemMembership
 	place    int // in the scene's order
 	disabled bool
 	closed   bool
@@ -81,7 +81,7 @@ func (s *Scene) newMember(name string, options Options) *Member {
 	m := &Member{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name, SceneRank: &s.seq}}
 	m.options = options
 	if s != s.host.Builtin {
-		m.role = s.Home.Role(name)
+		m.role = s.Home.Membership(name)
 	}
 	return m
 }
@@ -104,7 +104,7 @@ func (m *Member) Host() *Host { return m.scene.host }
 func (m *Member) Owner() *dispatch.Owner { return &m.owner }
 
 // Role returns the system's registrations.
-func (m *Member) Role() *ecs.Role { return m.role }
+func (m *Member) Role() *ecs.SystemMembership { return m.role }
 
 // Options returns those that the system was added with.
 func (m *Member) Options() *Options { return &m.options }
@@ -144,7 +144,7 @@ func (m *Member) Subscribe(h *dispatch.Handler, reach Reach, options *Options) {
 }
 
 // NewQuery adds a cache's query.
-func (m *Member) NewQuery(name string, fields []ecs.Field, without []*ecs.Kind) *ecs.Query {
+func (m *Member) NewQuery(name string, fields []ecs.Field, without []*ecs.ComponentInfo) *ecs.Query {
 	q := m.role.NewQuery(&m.owner, name, fields, without)
 	if m.queries = append(m.queries, q); m.closed {
 		q.Close()

@@ -37,7 +37,7 @@ func generator(words [2]uint64) rand.PCG { return *rand.NewPCG(words[0], words[1
 // It returns the member that the Populate made its subscriptions on, even if it failed.
 func (p *scenePlan) repeatPopulate(ids []ecs.ID) (*Member, error) {
 	s, from := p.scene, p.populator.origin
-	s.Home.Reissue(ids)
+	s.Home.ResetForRespawn(ids)
 	s.Reset()
 	s.host.dice.pcg, s.host.Builtin.Ticks = from.pcg, from.tick
 	m := s.newPopulator()
@@ -77,10 +77,10 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 		if err != nil {
 			return err
 		}
-		if !p.host.World.Reissuable(ids) {
+		if !p.host.World.CouldHaveIssued(ids) {
 			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.Name)
 		}
-		spawnedAlike := p.host.World.ExpectReissue(ids)
+		spawnedAlike := p.host.World.RespawnCheck(ids)
 		m, err := plan.repeatPopulate(ids)
 		if len(m.subs)+len(m.queries) == 0 {
 			continue

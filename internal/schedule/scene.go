@@ -132,7 +132,7 @@ func (s *Scene) attempt(owner *dispatch.Owner, f func() error, end func(kept boo
 	failure := s.host.Hub().Try(owner, func() {
 		kept := false
 		defer func() { end(kept) }()
-		s.host.World.Attempt(func() bool {
+		s.host.World.SpawnAtomically(func() bool {
 			err = f()
 			if kept = err == nil; !kept {
 				undo()

@@ -93,7 +93,7 @@ func (saved *savedScene) restore() *Scene {
 	s.State.CopyFrom(&saved.state)
 	if !saved.sameMembers() {
 		s.each((*Member).close)
-		s.Home.Revive()
+		s.Home.Reinstate()
 		s.populator, s.members, s.order = nil, nil, unchecked
 		clear(s.byName)
 		for i, sm := range saved.members {

@@ -25,7 +25,7 @@ func recordingEffects(setup func(*Member) error) func(*Member) error {
 			return setup(m)
 		}
 		counts := func() [3]int { return [3]int{h.World.Len(), h.World.PendingMoves(), h.Bus.Posted().Len()} }
-		before, resources, state := counts(), h.World.Resources().Watch(), m.scene.State.Watch()
+		before, resources, state := counts(), h.World.Resources().TrackEdits(), m.scene.State.TrackEdits()
 		defer func() { m.effects = setupEffects{counts() != before, resources(), state()} }()
 		if h.lifecycle == duringSetUp {
 			h.uncopied = append(h.uncopied, m)
@@ -47,7 +47,7 @@ func (h *Host) copyFirstValues() {
 // recordSetUpEntities notes whether the game's set-up has put entities in the scene, other than through its Populate.
 func (s *Scene) recordSetUpEntities() {
 	if s.host.lifecycle == duringSetUp && s.populator == nil {
-		s.hasSetUpEntities = s.hasSetUpEntities || s.Home.HoldsAny()
+		s.hasSetUpEntities = s.hasSetUpEntities || s.Home.ContainsAny()
 	}
 }
 
@@ -103,11 +103,11 @@ func (p *LoadPlan) AddsHooks() (hooks bool) {
 // EditThenRunOnEnter runs edit, which may change the restored game, and then has each added system's OnEnter
 // meet the entities of its caches. Those systems get no OnLeave for an entity that they have not met.
 func (p *LoadPlan) EditThenRunOnEnter(edit func() error) error {
-	p.eachAddedQuery((*ecs.Query).ForgetEntities)
+	p.eachAddedQuery((*ecs.Query).ResetOnEnter)
 	if err := edit(); err != nil {
 		return err
 	}
-	return p.host.Hub().Try(nil, func() { p.eachAddedQuery((*ecs.Query).MeetEntities) })
+	return p.host.Hub().Try(nil, func() { p.eachAddedQuery((*ecs.Query).RunOnEnter) })
 }
 
 // eachAdded visits the added systems of scenes, in order.
