@@ -15,15 +15,15 @@ type Access[T any] struct {
 
 // Of returns the access to T, which is good for the life of the world.
 func Of[T any](w *World) Access[T] {
-	return Access[T]{w.store(), w.store().InfoOf(reflect.TypeFor[T]())}
+	return Access[T]{w.store(), w.store().Registry().InfoOf(reflect.TypeFor[T]())}
 }
 
 // Get returns the entity's component, or nil. It counts as a write.
-func (a Access[T]) Get(id ID) *T { return (*T)(a.world.Write(a.kind, ecs.ID(id))) }
+func (a Access[T]) Get(id ID) *T { return (*T)(a.world.Write(a.kind, id)) }
 
 // Value returns a shallow copy of the entity's component, if it has one.
 func (a Access[T]) Value(id ID) (v T, ok bool) {
-	if p := a.world.Read(a.kind, ecs.ID(id)); p != nil {
+	if p := a.world.Read(a.kind, id); p != nil {
 		return *(*T)(p), true
 	}
 	return v, false
@@ -31,18 +31,18 @@ func (a Access[T]) Value(id ID) (v T, ok bool) {
 
 // Set adds or replaces the entity's component.
 func (a Access[T]) Set(id ID, v T) error {
-	return a.world.Set(a.kind, ecs.ID(id), unsafe.Pointer(&v))
+	return a.world.Set(a.kind, id, unsafe.Pointer(&v))
 }
 
 // Remove takes the component from the entity. It is an error if it has none.
-func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.kind, ecs.ID(id)) }
+func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.kind, id) }
 
 // Get returns an entity's component, or nil. It counts as a write.
 func Get[T any](w *World, id ID) *T { return Of[T](w).Get(id) }
 
 // Value returns a shallow copy of an entity's component, if it has one.
 func Value[T any](w *World, id ID) (v T, ok bool) {
-	if p := (*ecs.World)(w).ReadType(reflect.TypeFor[T](), ecs.ID(id)); p != nil {
+	if p := (*ecs.World)(w).ReadType(reflect.TypeFor[T](), id); p != nil {
 		return *(*T)(p), true
 	}
 	return v, false

@@ -1,19 +1,19 @@
 package entity
 
 import (
-	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // Errors of this package and of calls that take entities, for use with errors.Is.
 var (
 	// ErrDead means that an ID names no living entity.
-	ErrDead = ecs.ErrDead
+	ErrDead = entity.ErrDead
 	// ErrComponent means that a value cannot be used as a component.
-	ErrComponent = ecs.ErrComponent
+	ErrComponent = entity.ErrComponent
 	// ErrMissing means that the entity lacks the component.
-	ErrMissing = ecs.ErrMissing
+	ErrMissing = entity.ErrMissing
 	// ErrCycle means that an entity would become its own ancestor.
-	ErrCycle = ecs.ErrCycle
+	ErrCycle = entity.ErrCycle
 	// ErrUUID means that another entity has the UUID.
-	ErrUUID = ecs.ErrUUID
+	ErrUUID = entity.ErrUUID
 )

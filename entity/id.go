@@ -1,15 +1,22 @@
 package entity
 
-import (
-	"github.com/diorama/diorama/internal/ecs"
-)
+import "github.com/diorama/diorama/internal/ecs/entity"
 
-// ID names an entity within one game. Zero is none. The ID of a removed entity
-// never names a later one, unless the game is restored to an earlier state.
-type ID uint64
-
-func (id ID) String() string { return ecs.ID(id).String() }
-
+// ID names an entity within one game. It is a uint64, and zero is none. The ID of a removed
+// entity never names a later one, unless the game is restored to an earlier state.
+//
+// It has two methods:
+//
+//	func (id ID) Index() int
+//	func (id ID) String() string
+//
 // Index is a small number that no other living entity has, for a system that
 // keeps data of its own in a slice. A removed entity's is given to a later one.
-func (id ID) Index() int { return int(uint32(id)) }
+// String gives the form that messages use, such as "3v1", or "none" for zero.
+type ID = entity.ID
+
+// Removed is published for each entity that is removed, children first, while
+// its components can still be read. Its one field names the entity:
+//
+//	struct{ ID ID }
+type Removed = entity.Removed

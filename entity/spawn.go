@@ -1,23 +1,27 @@
 package entity
 
-import "github.com/diorama/diorama/internal/ecs"
+import (
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
 
-// Bundle is embedded in a struct to make its fields stand for the components of a
+// Bundle, an empty struct, is embedded in a struct to make its fields stand for the components of a
 // new entity. A field may also be another bundle, a [Name], a [ChildOf] or a
 // uuid.UUID; the last three count only when they are not zero. Of two
 // components of one type, the later wins.
-type Bundle struct{}
+type Bundle = entity.Bundle
 
-// Private marks a component as one system's bookkeeping about one entity, which would be
+// Private, an empty struct, marks a component as one system's bookkeeping about one entity, which would be
 // wrong on a copy of that entity. [World.Components] leaves it out. Give the component
 // a first field of this type, named _. It is saved and hashed like any other.
-type Private struct{}
+type Private = entity.Private
 
-// Name names a new entity when it stands among its components. Names need not be unique.
-type Name string
+// Name is a string that names a new entity when it stands among its components. Names need not be unique.
+type Name = entity.Name
 
 // ChildOf gives a new entity its parent when it stands among its components.
-type ChildOf ID
+// It is a type of its own, converted from an [ID]: entity.ChildOf(parent).
+type ChildOf = entity.ChildOf
 
 // Home is where new entities go: the game, or a scene, which owns them and has
 // them entered. Prefabs and spawners take one; a system's context, a stage and

@@ -6,11 +6,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
-
-// Removed is published for each entity that is removed, children first, while
-// its components can still be read.
-type Removed struct{ ID ID }
 
 // World holds the entities of one game.
 type World ecs.World
@@ -18,20 +15,20 @@ type World ecs.World
 func (w *World) store() *ecs.World { return (*ecs.World)(w) }
 
 // Len is the number of living entities.
-func (w *World) Len() int { return w.store().Len() }
+func (w *World) Len() int { return w.store().Entities().Len() }
 
 // Alive reports whether id names an entity that has not been removed.
-func (w *World) Alive(id ID) bool { return w.store().Alive(ecs.ID(id)) }
+func (w *World) Alive(id ID) bool { return w.store().Entities().Alive(id) }
 
 // SetParent makes child the last child of parent, or a root if parent is zero.
 // The child keeps its local pose; transform.Reparent keeps its world pose.
 func (w *World) SetParent(child, parent ID) error {
-	return w.store().SetParent(ecs.ID(child), ecs.ID(parent))
+	return w.store().SetParent(child, parent)
 }
 
 // Parent returns an entity's parent, or zero.
 func (w *World) Parent(id ID) ID {
-	return ID(w.store().Parent(ecs.ID(id)))
+	return w.store().Hierarchy().Parent(id)
 }
 
 // Children yields the children that an entity has when the loop starts, in the
@@ -44,8 +41,8 @@ func (w *World) Children(id ID) iter.Seq[ID] {
 		}
 		s := w.store()
 		children := make([]ID, 0, 32)
-		for i := s.FirstChild(ecs.ID(id).Index()); i != 0; i = s.NextSibling(i) {
-			children = append(children, ID(s.IDAt(i)))
+		for i := s.Hierarchy().FirstChild(entity.IndexOf(id)); i != 0; i = s.Hierarchy().NextSibling(i) {
+			children = append(children, s.Entities().IDAt(i))
 		}
 		for _, child := range children {
 			if w.Parent(child) == id && !yield(child) {
@@ -61,7 +58,7 @@ func (w *World) FirstChild(id ID) ID {
 	if !w.Alive(id) {
 		return 0
 	}
-	return ID(w.store().IDAt(w.store().FirstChild(ecs.ID(id).Index())))
+	return w.store().Entities().IDAt(w.store().Hierarchy().FirstChild(entity.IndexOf(id)))
 }
 
 // NextSibling returns the child of the same parent that was attached after an entity, or zero.
@@ -69,34 +66,28 @@ func (w *World) NextSibling(id ID) ID {
 	if w.Parent(id) == 0 {
 		return 0
 	}
-	return ID(w.store().IDAt(w.store().NextSibling(ecs.ID(id).Index())))
+	return w.store().Entities().IDAt(w.store().Hierarchy().NextSibling(entity.IndexOf(id)))
 }
 
 // UUID returns the UUID that an entity was given, or else one derived from the
 // game's seed and the ID. It is uuid.Nil for a dead entity.
-func (w *World) UUID(id ID) uuid.UUID { return w.store().UUID(ecs.ID(id)) }
+func (w *World) UUID(id ID) uuid.UUID { return w.store().Names().UUID(id) }
 
 // Find returns the living entity that has a UUID.
-func (w *World) Find(u uuid.UUID) (ID, bool) {
-	id, ok := w.store().Find(u)
-	return ID(id), ok
-}
+func (w *World) Find(u uuid.UUID) (ID, bool) { return w.store().Names().Find(u) }
 
 // Name returns the [Name] that an entity was given, or "".
-func (w *World) Name(id ID) string { return w.store().Name(ecs.ID(id)) }
+func (w *World) Name(id ID) string { return w.store().Names().Name(id) }
 
 // Describe names an entity as every message does: entity "ship" (3v1), or entity 3v1 if it has no name.
-func (w *World) Describe(id ID) string { return w.store().Describe(ecs.ID(id)) }
+func (w *World) Describe(id ID) string { return w.store().Names().Describe(id) }
 
 // Named returns the oldest living entity that has a [Name].
-func (w *World) Named(name string) (ID, bool) {
-	id, ok := w.store().Named(name)
-	return ID(id), ok
-}
+func (w *World) Named(name string) (ID, bool) { return w.store().Names().Named(name) }
 
 // Insert adds or replaces several components or bundles. If one is refused, none is set.
 func (w *World) Insert(id ID, components ...any) error {
-	return w.store().Insert(ecs.ID(id), components)
+	return w.store().Insert(id, components)
 }
 
 // Components returns deep copies of an entity's components, except those marked [Private].
@@ -104,4 +95,4 @@ func (w *World) Insert(id ID, components ...any) error {
 // place in the hierarchy. IDs in the components' fields are not translated.
 //
 // A component that was made to contain itself is copied only in part, and spawning refuses it.
-func (w *World) Components(id ID) []any { return w.store().CopyComponents(ecs.ID(id)) }
+func (w *World) Components(id ID) []any { return w.store().CopyComponents(id) }

@@ -22,8 +22,7 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // all or nothing by itself
 		var r ecs.SpawnRequest
 		r.Components, r.Overrides = p.nodes[0].components, overrides
-		id, err := h.Spawn(&r)
-		return entity.ID(id), err
+		return h.Spawn(&r)
 	}
 	c, err := p.changesOf(h, overrides)
 	if err != nil {
@@ -137,7 +136,7 @@ func (p *Prefab) check(h *ecs.Home, c *changes, claims ecs.ReservedUUIDs) error 
 
 // spawnCopy makes one copy that has passed check.
 func (p *Prefab) spawnCopy(h *ecs.Home, c *changes) (entity.ID, error) {
-	ids := make([]ecs.ID, 0, 16)
+	ids := make([]entity.ID, 0, 16)
 	for i, n := range p.nodes {
 		var r ecs.SpawnRequest
 		p.recipe(&r, i, c)
@@ -150,5 +149,5 @@ func (p *Prefab) spawnCopy(h *ecs.Home, c *changes) (entity.ID, error) {
 		}
 		ids = append(ids, id)
 	}
-	return entity.ID(ids[0]), nil
+	return ids[0], nil
 }

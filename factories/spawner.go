@@ -26,8 +26,7 @@ func (s Spawner[B]) Spawn(value B) (entity.ID, error) {
 	if s.spawner == nil {
 		return 0, errEmpty
 	}
-	id, err := s.spawner.Spawn(unsafe.Pointer(&value))
-	return entity.ID(id), err
+	return s.spawner.Spawn(unsafe.Pointer(&value))
 }
 
 // SpawnAll makes an entity from each value, or none at all, and appends their IDs to ids.
@@ -36,8 +35,7 @@ func (s Spawner[B]) SpawnAll(ids []entity.ID, values []B) ([]entity.ID, error) {
 		return ids, errEmpty
 	}
 	all := slices.Grow(ids, len(values))[:len(ids)+len(values)]
-	made := unsafe.Slice((*ecs.ID)(unsafe.SliceData(all[len(ids):])), len(values))
-	if err := s.spawner.SpawnAll(made, unsafe.Pointer(unsafe.SliceData(values))); err != nil {
+	if err := s.spawner.SpawnAll(all[len(ids):], unsafe.Pointer(unsafe.SliceData(values))); err != nil {
 		return ids, err
 	}
 	return all, nil

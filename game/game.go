@@ -14,7 +14,6 @@ import (
 	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/propagate"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/internal/world"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	transformSystems "github.com/diorama/diorama/system/propagate"
@@ -45,7 +44,7 @@ type Game struct {
 func New(opts ...Option) *Game {
 	c := option.Apply(config{seed: rand.Uint64(), rate: 60}, opts)
 	bus := eventbus.New()
-	host := schedule.NewHost(world.New((*named.Bus)(bus).Hub(), c.seed), (*named.Bus)(bus), c.seed)
+	host := schedule.NewHost(ecs.New((*named.Bus)(bus).Hub(), c.seed), (*named.Bus)(bus), c.seed)
 	g := &Game{
 		Stage:      scene.StageOf((*system.Context)(host.Founder())),
 		bus:        bus,
@@ -68,11 +67,11 @@ func New(opts ...Option) *Game {
 
 func newPropagator(w *ecs.World) *propagate.Forest {
 	return propagate.New(w, propagate.Kinds{
-		Plane:  w.InfoOf(reflect.TypeFor[transform.Transform2d]()),
-		Space:  w.InfoOf(reflect.TypeFor[transform.Transform3d]()),
-		Global: w.InfoOf(reflect.TypeFor[transform.GlobalTransform]()),
-		Layer:  w.InfoOf(reflect.TypeFor[transform.DrawLayer]()),
-		Ignore: w.InfoOf(reflect.TypeFor[transform.Ignore]()),
+		Plane:  w.Registry().InfoOf(reflect.TypeFor[transform.Transform2d]()),
+		Space:  w.Registry().InfoOf(reflect.TypeFor[transform.Transform3d]()),
+		Global: w.Registry().InfoOf(reflect.TypeFor[transform.GlobalTransform]()),
+		Layer:  w.Registry().InfoOf(reflect.TypeFor[transform.DrawLayer]()),
+		Ignore: w.Registry().InfoOf(reflect.TypeFor[transform.Ignore]()),
 	})
 }
 
@@ -106,7 +105,7 @@ func (g *Game) Engine() *Engine { return g.engine }
 func (g *Game) World() *entity.World { return (*entity.World)(g.world) }
 
 // Seed returns the game's seed, with which a run can be repeated. A load brings the saved game's.
-func (g *Game) Seed() uint64 { return g.world.Seed() }
+func (g *Game) Seed() uint64 { return g.world.Names().Seed() }
 
 // Err returns the game's [Failure], or nil.
 func (g *Game) Err() error { return g.hub.Err() }

@@ -142,7 +142,7 @@ func (g *Game) tick() {
 // propagate starts a new epoch, since the passes run only when no pointer is still valid.
 func (g *Game) propagate() {
 	g.hub.Epoch += ecs.EpochStep
-	g.world.AuditAll()
+	g.world.Auditor().VerifyAll()
 	g.propagator.Flat()
 	g.propagator.Trees()
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/transform"
@@ -17,8 +16,8 @@ func (s *Stage) apply(r request) error {
 	switch r.verb {
 	case transfer:
 		r.out.Home.Transfer(r.tree, r.in.Home)
-		if s.world.Alive(r.entity) {
-			publish(s, Transferred{entity.ID(r.entity), r.from, r.to})
+		if s.world.Entities().Alive(r.entity) {
+			publish(s, Transferred{r.entity, r.from, r.to})
 		}
 		return nil
 	case restart:
@@ -127,22 +126,18 @@ func (s *Stage) empty(scene *schedule.Scene) {
 		if round == dispatch.MaxDepth {
 			hub.Fail(inScene(scene.Name, fmt.Errorf("%w: removing its entities keeps making more", dispatch.ErrEndless)))
 		}
-		s.detach(s.world.ChildrenOutside(owned, scene.Home.Owns))
+		s.detach(s.world.Hierarchy().ChildrenOutside(owned, scene.Home.Owns))
 		s.world.RemoveAll(owned)
 	}
 }
 
 // detach makes roots of entities where they stand.
-func (s *Stage) detach(strays []ecs.ID) {
+func (s *Stage) detach(strays []entity.ID) {
 	if len(strays) == 0 {
 		return
 	}
-	ids := make([]entity.ID, len(strays))
-	for i, id := range strays {
-		ids[i] = entity.ID(id)
-	}
 	s.host.Propagate() // so that finding each pose needs no climb
-	if err := transform.Detach((*entity.World)(s.world), ids...); err != nil {
+	if err := transform.Detach((*entity.World)(s.world), strays...); err != nil {
 		s.host.Hub().Fail(err)
 	}
 }

@@ -10,8 +10,7 @@ import (
 // AddEntity makes an entity that the game owns. It is in no scene until it is
 // registered or entered, and outlives them all.
 func (s *Stage) AddEntity(components ...any) (entity.ID, error) {
-	id, err := s.world.Game().Spawn(&ecs.SpawnRequest{Components: components})
-	return entity.ID(id), err
+	return s.world.Scenes().Game().Spawn(&ecs.SpawnRequest{Components: components})
 }
 
 // Spawn makes an entity that a scene owns and has entered.
@@ -20,8 +19,7 @@ func (s *Stage) Spawn(sceneID string, components ...any) (entity.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	id, err := scene.Home.Spawn(&ecs.SpawnRequest{Components: components})
-	return entity.ID(id), err
+	return scene.Home.Spawn(&ecs.SpawnRequest{Components: components})
 }
 
 // Home returns a scene as a place for prefabs and spawners.
@@ -34,10 +32,10 @@ func (s *Stage) Home(sceneID string) (*entity.Home, error) {
 }
 
 // GameHome returns the game as a place for prefabs and spawners, whose entities are then like those of AddEntity.
-func (s *Stage) GameHome() *entity.Home { return (*entity.Home)(s.world.Game()) }
+func (s *Stage) GameHome() *entity.Home { return (*entity.Home)(s.world.Scenes().Game()) }
 
 // RemoveEntity removes an entity and its descendants, and publishes entity.Removed for each.
-func (s *Stage) RemoveEntity(id entity.ID) error { return s.world.RemoveEntity(ecs.ID(id)) }
+func (s *Stage) RemoveEntity(id entity.ID) error { return s.world.RemoveEntity(id) }
 
 // RegisterEntity gives an entity to one system, a cache of which it must fit.
 // If it later loses a component it leaves the cache, and returns with it.
@@ -46,7 +44,7 @@ func (s *Stage) RegisterEntity(sceneID, systemName string, id entity.ID) error {
 	if err != nil {
 		return err
 	}
-	return inSystem(sceneID, systemName, m.Role().Register(ecs.ID(id)))
+	return inSystem(sceneID, systemName, m.Role().Register(id))
 }
 
 // DeregisterEntity takes an entity from one system. If it is entered in the
@@ -56,7 +54,7 @@ func (s *Stage) DeregisterEntity(sceneID, systemName string, id entity.ID) error
 	if err != nil {
 		return err
 	}
-	return inSystem(sceneID, systemName, m.Role().Deregister(ecs.ID(id)))
+	return inSystem(sceneID, systemName, m.Role().Deregister(id))
 }
 
 // Enter puts an entity and its present descendants in every system of a scene
@@ -77,7 +75,7 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 		return err
 	}
 	if !slices.ContainsFunc(s.tree, home.HasMember) {
-		return inScene(sceneID, s.world.Errorf(ecs.ID(id), "%w", ErrNotRegistered))
+		return inScene(sceneID, s.world.Names().Errorf(id, "%w", ErrNotRegistered))
 	}
 	home.Leave(s.tree)
 	return nil
@@ -87,7 +85,7 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 // or registered. It asks about those scenes alone, in no fixed order, so match must change nothing.
 // It only reads, and may be called inside Parallel.
 func (s *Stage) InAnyScene(id entity.ID, match func(sceneID string) bool) bool {
-	return s.world.InAnyScene(ecs.ID(id), match)
+	return s.world.Scenes().InAnyScene(id, match)
 }
 
 // gather finds a scene, and lists an entity's tree in s.tree.
@@ -96,9 +94,9 @@ func (s *Stage) gather(sceneID string, id entity.ID) (*ecs.Home, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.world.Editable(ecs.ID(id)); err != nil {
+	if err := s.world.Editable(id); err != nil {
 		return nil, inScene(sceneID, err)
 	}
-	s.tree = s.world.AppendTree(s.tree[:0], ecs.ID(id))
+	s.tree = s.world.Hierarchy().AppendTree(s.tree[:0], id)
 	return scene.Home, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
@@ -14,14 +15,14 @@ import (
 type wish struct {
 	verb     verb
 	from, to string
-	entity   ecs.ID
+	entity   entity.ID
 }
 
 // request is a wish that has been checked.
 type request struct {
 	wish
 	out, in *schedule.Scene
-	tree    []ecs.ID
+	tree    []entity.ID
 }
 
 // queue holds the requests that wait, and the state that they will produce. The layout that they will produce is the host's Planned.
@@ -33,7 +34,7 @@ type queue struct {
 	draining   bool
 
 	emptied   undoMap[*ecs.Home, emptying]
-	crossings undoMap[ecs.ID, crossing]
+	crossings undoMap[entity.ID, crossing]
 	presence  undoMap[sceneEntity, presence]
 }
 

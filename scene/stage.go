@@ -18,7 +18,7 @@ type Stage struct {
 	host    *schedule.Host
 	world   *ecs.World
 	queue   queue
-	tree    []ecs.ID          // scratch for Enter and Leave
+	tree    []entity.ID       // scratch for Enter and Leave
 	shifted []*schedule.Scene // scratch for pausing and resuming
 	// recent is the system named last. Registrations come in runs, and this saves two map lookups.
 	recent *schedule.Member

@@ -14,9 +14,9 @@ import (
 // owned, to owns. A registration with a system that to lacks waits, unused, for
 // a scene that has it.
 func (s *Stage) Transfer(id entity.ID, from, to string) error {
-	w := wish{verb: transfer, from: from, to: to, entity: ecs.ID(id)}
+	w := wish{verb: transfer, from: from, to: to, entity: id}
 	if err := s.ready(); err != nil {
-		return fmt.Errorf("transferring %s: %w", s.world.Describe(w.entity), err)
+		return fmt.Errorf("transferring %s: %w", s.world.Names().Describe(w.entity), err)
 	}
 	r, err := s.resolve(w)
 	if err != nil {
@@ -29,14 +29,14 @@ func (s *Stage) Transfer(id entity.ID, from, to string) error {
 		return nil
 	}
 	if from == to {
-		return inScene(from, s.world.Errorf(w.entity, "%w: it cannot be transferred to the scene that it leaves", ErrState))
+		return inScene(from, s.world.Names().Errorf(w.entity, "%w: it cannot be transferred to the scene that it leaves", ErrState))
 	}
-	r.tree = s.world.AppendTree(nil, w.entity)
+	r.tree = s.world.Hierarchy().AppendTree(nil, w.entity)
 	if s.doomed(w.entity) {
-		return inScene(from, s.world.Errorf(w.entity, "%w: it is about to be removed with its scene", entity.ErrDead))
+		return inScene(from, s.world.Names().Errorf(w.entity, "%w: it is about to be removed with its scene", entity.ErrDead))
 	}
 	if !s.willHold(r.out, w.entity) {
-		return inScene(from, s.world.Errorf(w.entity, "%w", ErrNotRegistered))
+		return inScene(from, s.world.Names().Errorf(w.entity, "%w", ErrNotRegistered))
 	}
 	for _, id := range r.tree {
 		s.foresee(id, r.out, r.in)
@@ -53,7 +53,7 @@ type crossing struct {
 
 type sceneEntity struct {
 	scene *schedule.Scene
-	id    ecs.ID
+	id    entity.ID
 }
 
 // presence is what the waiting transfers will do to an entity's place in one scene.
@@ -65,7 +65,7 @@ const (
 	arriving
 )
 
-func (s *Stage) willHold(scene *schedule.Scene, id ecs.ID) bool {
+func (s *Stage) willHold(scene *schedule.Scene, id entity.ID) bool {
 	if p := s.queue.presence.get(sceneEntity{scene, id}); p != unchanged {
 		return p == arriving
 	}
@@ -73,20 +73,20 @@ func (s *Stage) willHold(scene *schedule.Scene, id ecs.ID) bool {
 }
 
 // futureOwner returns the home that will own an entity after the waiting transfers, or nil for the game.
-func (s *Stage) futureOwner(id ecs.ID) *ecs.Home {
+func (s *Stage) futureOwner(id entity.ID) *ecs.Home {
 	if owner := s.queue.crossings.get(id).owner; owner != nil {
 		return owner
 	}
-	return s.world.Owner(id)
+	return s.world.Scenes().Owner(id)
 }
 
 // doomed reports whether a waiting restart or removal takes an entity with it.
-func (s *Stage) doomed(id ecs.ID) bool {
+func (s *Stage) doomed(id entity.ID) bool {
 	return s.queue.emptied.get(s.futureOwner(id)).end > s.queue.crossings.get(id).since
 }
 
 // foresee notes that an entity will cross, if it is in the scene that it would leave.
-func (s *Stage) foresee(id ecs.ID, from, to *schedule.Scene) {
+func (s *Stage) foresee(id entity.ID, from, to *schedule.Scene) {
 	if !s.willHold(from, id) || s.doomed(id) {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/bitset"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
@@ -79,7 +80,7 @@ func (c *Cache[V]) changed(subject ecs.ChangeFilter, yield func(V) bool) {
 		return
 	}
 	var v V
-	var rows ecs.RowSet
+	var rows bitset.Rows
 	question := c.query.BeginChanges(subject)
 	hand := func(b ecs.Batch) bool {
 		c.query.AcquireChanged(b, unsafe.Pointer(&v), &question)
@@ -107,7 +108,7 @@ func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 	return func(yield func(entity.ID) bool) {
 		c.walk(func(b ecs.Batch) bool {
 			for _, id := range b.IDs() {
-				if !yield(entity.ID(id)) {
+				if !yield(id) {
 					return false
 				}
 			}
@@ -132,7 +133,7 @@ func (c *Cache[V]) walk(visit func(ecs.Batch) bool) bool {
 }
 
 // Has reports whether an entity belongs in the cache. Unlike a loop, it sees structural changes at once.
-func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(ecs.ID(id)) }
+func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(id) }
 
 // Len is the number of entities that a loop would meet.
 func (c *Cache[V]) Len() int { return c.query.Len() }
@@ -141,7 +142,7 @@ func (c *Cache[V]) Len() int { return c.query.Len() }
 // once the change has reached the cache. It runs whatever the state of the scene.
 func (c *Cache[V]) OnEnter(f func(entity.ID)) {
 	if !c.hub.RefuseParallel() {
-		c.query.OnEnter(func(id ecs.ID) { f(entity.ID(id)) })
+		c.query.OnEnter(f)
 	}
 }
 
@@ -149,6 +150,6 @@ func (c *Cache[V]) OnEnter(f func(entity.ID)) {
 // state of the scene. For one that is being removed, the components can still be read.
 func (c *Cache[V]) OnLeave(f func(entity.ID)) {
 	if !c.hub.RefuseParallel() {
-		c.query.OnLeave(func(id ecs.ID) { f(entity.ID(id)) })
+		c.query.OnLeave(f)
 	}
 }

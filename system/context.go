@@ -41,13 +41,12 @@ func (c *Context) Home() *entity.Home { return (*entity.Home)(c.member().Scene()
 
 // Spawn makes an entity that the system's scene owns and has entered.
 func (c *Context) Spawn(components ...any) (entity.ID, error) {
-	id, err := c.member().Scene().Home.Spawn(&ecs.SpawnRequest{Components: components})
-	return entity.ID(id), err
+	return c.member().Scene().Home.Spawn(&ecs.SpawnRequest{Components: components})
 }
 
 // RemoveEntity removes an entity and its descendants.
 func (c *Context) RemoveEntity(id entity.ID) error {
-	return c.member().Host().World.RemoveEntity(ecs.ID(id))
+	return c.member().Host().World.RemoveEntity(id)
 }
 
 // Fail ends the tick when the running handler returns, and the game reports err

@@ -42,7 +42,7 @@ func On[E any](c *Context, handle func(E), opts ...Option) {
 			handle = when(func() bool { return c.Ticks()%every == 0 }, handle)
 		}
 	}
-	if event == reflect.TypeFor[Render]() && host.World.Audited() {
+	if event == reflect.TypeFor[Render]() && host.World.Auditor().Enabled() {
 		handle = harmless(c, handle)
 	}
 	m.Subscribe(dispatch.TopicOf[E](host.Hub()).Handler(m.Owner(), handle), reach, &own)

@@ -87,7 +87,7 @@ func (v *view) add(w *ecs.World, f reflect.StructField) error {
 		v.fields = append(v.fields, ecs.Field{Offset: f.Offset})
 		return nil
 	}
-	field.Component = w.InfoOf(element)
+	field.Component = w.Registry().InfoOf(element)
 	if without {
 		v.without = append(v.without, field.Component)
 	} else {

@@ -12,7 +12,7 @@ import (
 // descendants that do keep theirs. Where a pose cannot be expressed under the
 // new parent it returns [ErrPose] and changes nothing.
 func Reparent(w *entity.World, child, parent entity.ID) error {
-	if err := (*ecs.World)(w).CheckSetParent(ecs.ID(child), ecs.ID(parent)); err != nil {
+	if err := (*ecs.World)(w).CheckSetParent(child, parent); err != nil {
 		return err
 	}
 	if w.Parent(child) == parent {
@@ -30,7 +30,7 @@ func Reparent(w *entity.World, child, parent entity.ID) error {
 func Detach(w *entity.World, ids ...entity.ID) error {
 	s, poses := (*ecs.World)(w), make([][]kept, len(ids))
 	for i, id := range ids {
-		if err := s.CheckSetParent(ecs.ID(id), 0); err != nil {
+		if err := s.CheckSetParent(id, 0); err != nil {
 			return err
 		}
 		if w.Parent(id) != 0 {
@@ -54,10 +54,10 @@ type kept struct {
 // posesUnder returns the poses to set if child moves under parent, and the first that falls short.
 func posesUnder(w *entity.World, child, parent entity.ID) (poses []kept, failure error) {
 	f := propagate.Of((*ecs.World)(w))
-	from, to := f.Global(ecs.ID(w.Parent(child))), f.Global(ecs.ID(parent))
+	from, to := f.Global(w.Parent(child)), f.Global(parent)
 	for waiting := []entity.ID{child}; len(waiting) > 0; waiting = waiting[1:] {
 		id := waiting[0]
-		world, frame := f.Under(ecs.ID(id), &from), f.Frame(ecs.ID(id), to.Matrix())
+		world, frame := f.Under(id, &from), f.Frame(id, to.Matrix())
 		pose, err := poseFor(w, id, &frame, &world)
 		if pose == nil {
 			for below := range w.Children(id) {
@@ -66,7 +66,7 @@ func posesUnder(w *entity.World, child, parent entity.ID) (poses []kept, failure
 			continue
 		}
 		if err != nil && failure == nil {
-			failure = (*ecs.World)(w).Errorf(ecs.ID(id), "%w", err)
+			failure = (*ecs.World)(w).Names().Errorf(id, "%w", err)
 		}
 		poses = append(poses, kept{id, pose})
 	}

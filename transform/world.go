@@ -15,5 +15,5 @@ func Global(w *entity.World, id entity.ID) (GlobalTransform, bool) {
 	if !w.Alive(id) {
 		return GlobalTransform{}, false
 	}
-	return GlobalTransform(propagate.Of((*ecs.World)(w)).Global(ecs.ID(id))), true
+	return GlobalTransform(propagate.Of((*ecs.World)(w)).Global(id)), true
 }

@@ -95,7 +95,7 @@ func (m *Map) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	s := spawning{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.parts))}
 	if err := s.run(overrides); err != nil {
 		if s.ids[0] != 0 {
-			_ = w.RemoveEntity(ecs.ID(s.ids[0])) // it is alive, and the world has just taken a change
+			_ = w.RemoveEntity(s.ids[0]) // it is alive, and the world has just taken a change
 		}
 		return 0, fmt.Errorf("%s: %w", m.name, err)
 	}

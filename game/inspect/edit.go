@@ -11,7 +11,6 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
-	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -27,7 +26,7 @@ func (in *Inspector) edit(c change) (details, error) {
 	}
 	values := slices.DeleteFunc(w.CopyComponents(id), func(v any) bool { return reflect.TypeOf(v).String() != c.Type })
 	if len(values) != 1 {
-		return details{}, w.Errorf(id, "it has %d components named %s", len(values), yamlform.Clip(c.Type))
+		return details{}, w.Names().Errorf(id, "it has %d components named %s", len(values), yamlform.Clip(c.Type))
 	}
 	value, err := in.changed(values[0], c)
 	if fault, ok := errors.AsType[*yamlform.Error](err); ok {
@@ -55,17 +54,17 @@ func (in *Inspector) changed(value any, c change) (any, error) {
 	return in.codec.Replace(value, c.Path, items[0])
 }
 
-func (in *Inspector) apply(id ecs.ID, value any) error {
+func (in *Inspector) apply(id entity.ID, value any) error {
 	w := in.game.World()
-	if err := cmp.Or(catalog.Validate(value), drawable(w, entity.ID(id), value)); err != nil {
+	if err := cmp.Or(catalog.Validate(value), drawable(w, id, value)); err != nil {
 		return err
 	}
-	if err := w.Insert(entity.ID(id), value); err != nil {
+	if err := w.Insert(id, value); err != nil {
 		return err
 	}
 	switch value.(type) {
 	case transform.Transform2d, transform.Transform3d:
-		render.Snap(w, entity.ID(id))
+		render.Snap(w, id)
 	}
 	return nil
 }
@@ -103,10 +102,10 @@ func (in *Inspector) entityNamed(n yamlform.Node) (entity.ID, error) {
 	w := storeOf(in.game)
 	id, err := find(w, n.Text())
 	if err == nil || n.Text() == "nothing" {
-		return entity.ID(id), nil
+		return id, nil
 	}
-	if id, found := w.Named(n.Text()); found {
-		return entity.ID(id), nil
+	if id, found := w.Names().Named(n.Text()); found {
+		return id, nil
 	}
 	return 0, err
 }

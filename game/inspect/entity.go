@@ -7,7 +7,6 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/codec/yamlform"
-	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -42,12 +41,12 @@ func (in *Inspector) entity(q entityQuestion) (details, error) {
 	if err != nil {
 		return details{}, err
 	}
-	d := details{row: rowOf(w, id), UUID: w.UUID(id).String(), Owner: w.ArchetypeOf(id).OwnerName(), Systems: in.memberships(id)}
-	for up := w.Parent(id); up != 0 && len(d.Ancestors) < maxAncestors; up = w.Parent(up) {
+	d := details{row: rowOf(w, id), UUID: w.Names().UUID(id).String(), Owner: w.ArchetypeOf(id).OwnerName(), Systems: in.memberships(id)}
+	for up := w.Hierarchy().Parent(id); up != 0 && len(d.Ancestors) < maxAncestors; up = w.Hierarchy().Parent(up) {
 		d.Ancestors = append(d.Ancestors, rowOf(w, up))
 	}
 	for _, value := range w.CopyComponents(id) {
-		d.Components = append(d.Components, in.describe(entity.ID(id), value))
+		d.Components = append(d.Components, in.describe(id, value))
 	}
 	slices.SortFunc(d.Components, func(a, b component) int { return cmp.Compare(a.Type, b.Type) })
 	return d, nil
@@ -67,7 +66,7 @@ func (in *Inspector) describe(id entity.ID, value any) component {
 	return c
 }
 
-func (in *Inspector) memberships(id ecs.ID) (all []membership) {
+func (in *Inspector) memberships(id entity.ID) (all []membership) {
 	for _, scene := range hostOf(in.game).Scenes() {
 		if !scene.Home.HasMember(id) {
 			all = append(all, membership{Scene: scene.Name, Why: "neither entered in the scene nor registered with any of its systems"})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/internal/ecs"
 )
@@ -36,8 +37,8 @@ type row struct {
 	Children bool
 }
 
-func rowOf(w *ecs.World, id ecs.ID) row {
-	r := row{ID: id.String(), Name: yamlform.Clip(w.Name(id)), Children: w.FirstChild(id.Index()) != 0}
+func rowOf(w *ecs.World, id entity.ID) row {
+	r := row{ID: id.String(), Name: yamlform.Clip(w.Names().Name(id)), Children: w.Hierarchy().FirstChild(uint32(id.Index())) != 0}
 	for _, t := range w.ArchetypeOf(id).Types() {
 		r.Types = append(r.Types, t.String())
 	}
@@ -46,7 +47,7 @@ func rowOf(w *ecs.World, id ecs.ID) row {
 }
 
 // add adds an entity, and reports whether there is room for it.
-func (l *list) add(w *ecs.World, id ecs.ID) bool {
+func (l *list) add(w *ecs.World, id entity.ID) bool {
 	if len(l.Rows) == pageRows {
 		l.Next = id.String()
 		return false
@@ -63,9 +64,9 @@ func indexIn(text string) uint32 {
 }
 
 // find returns the living entity that has an ID, such as 12v1.
-func find(w *ecs.World, text string) (ecs.ID, error) {
-	if index := indexIn(text); index < w.IndexLimit() {
-		if id := w.IDAt(index); w.Alive(id) && id.String() == text {
+func find(w *ecs.World, text string) (entity.ID, error) {
+	if index := indexIn(text); index < w.Entities().IndexLimit() {
+		if id := w.Entities().IDAt(index); w.Entities().Alive(id) && id.String() == text {
 			return id, nil
 		}
 	}
@@ -97,12 +98,12 @@ func (l *list) children(w *ecs.World, q listQuestion) error {
 	if err != nil {
 		return err
 	}
-	index := w.FirstChild(parent.Index())
-	if from, err := find(w, q.From); err == nil && w.Parent(from) == parent {
-		index = from.Index()
+	index := w.Hierarchy().FirstChild(uint32(parent.Index()))
+	if from, err := find(w, q.From); err == nil && w.Hierarchy().Parent(from) == parent {
+		index = uint32(from.Index())
 	}
-	for index != 0 && l.add(w, w.IDAt(index)) {
-		index = w.NextSibling(index)
+	for index != 0 && l.add(w, w.Entities().IDAt(index)) {
+		index = w.Hierarchy().NextSibling(index)
 	}
 	return nil
 }
@@ -129,10 +130,10 @@ func (s *search) proceed(l *list) {
 	}
 	for start := time.Now(); time.Since(start) < searchSlice; {
 		for range searchStride {
-			if s.done = s.next >= w.IndexLimit(); s.done {
+			if s.done = s.next >= w.Entities().IndexLimit(); s.done {
 				return
 			}
-			if id := w.IDAt(s.next); w.Alive(id) && s.matches(id) && !l.add(w, id) {
+			if id := w.Entities().IDAt(s.next); w.Entities().Alive(id) && s.matches(id) && !l.add(w, id) {
 				s.done = true
 				return
 			}
@@ -142,21 +143,21 @@ func (s *search) proceed(l *list) {
 }
 
 // exactly returns the entity whose ID or UUID is all of the search.
-func (s *search) exactly() (ecs.ID, bool) {
+func (s *search) exactly() (entity.ID, bool) {
 	if len(s.words) != 1 {
 		return 0, false
 	}
 	if u, err := uuid.Parse(s.words[0]); err == nil {
-		return s.world.Find(u)
+		return s.world.Names().Find(u)
 	}
 	id, err := find(s.world, s.words[0])
 	return id, err == nil
 }
 
 // matches reports whether each word is part of the entity's name, of its scene's, or of a component's.
-func (s *search) matches(id ecs.ID) bool {
+func (s *search) matches(id entity.ID) bool {
 	if len(s.words) == 0 {
-		return s.world.ParentOf(id.Index()) == 0
+		return s.world.Hierarchy().ParentOf(uint32(id.Index())) == 0
 	}
 	if t := s.world.ArchetypeOf(id); t != s.table {
 		s.table, s.rest = t, s.unmetBy(t)
@@ -164,7 +165,7 @@ func (s *search) matches(id ecs.ID) bool {
 	if len(s.rest) == 0 {
 		return true
 	}
-	name := strings.ToLower(s.world.Name(id))
+	name := strings.ToLower(s.world.Names().Name(id))
 	return !slices.ContainsFunc(s.rest, func(word string) bool { return !strings.Contains(name, word) })
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
-	"github.com/diorama/diorama/internal/ecs"
 )
 
 // comparison gathers the differences between two states.
@@ -135,15 +134,15 @@ func (c *comparison) entities() {
 			c.property(Difference{}, "serial number", x.SpawnOrder, y.SpawnOrder)
 		}
 		for j := from; j < len(c.found); j++ {
-			c.found[j].Of, c.found[j].Entity = c.a.Describe(a.id), entity.ID(a.id)
+			c.found[j].Of, c.found[j].Entity = c.a.Describe(a.id), a.id
 		}
 	}
 }
 
 // only reports an entity that one side alone has, if there is one.
-func (c *comparison) only(s *side, id ecs.ID, a, b string) {
+func (c *comparison) only(s *side, id entity.ID, a, b string) {
 	if id != 0 {
-		c.add(Difference{Of: s.Describe(id), Entity: entity.ID(id)}, "", a, b)
+		c.add(Difference{Of: s.Describe(id), Entity: id}, "", a, b)
 	}
 }
 
@@ -192,7 +191,7 @@ func (c *comparison) posted() {
 func (c *comparison) order() {
 	for i, a := range c.a.places {
 		if b := c.b.place(i); a.row != b.row {
-			c.property(Difference{Of: c.a.Describe(a.id), Entity: entity.ID(a.id)}, "place among its like", a.row, b.row)
+			c.property(Difference{Of: c.a.Describe(a.id), Entity: a.id}, "place among its like", a.row, b.row)
 		}
 	}
 	whole := Difference{Of: "the game"}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/bridge"
@@ -42,7 +43,7 @@ type side struct {
 
 // place is where an entity's values are.
 type place struct {
-	id         ecs.ID
+	id         entity.ID
 	group, row int
 }
 
@@ -59,7 +60,7 @@ func (s state) index() (*side, error) {
 		}
 		out.columns = append(out.columns, trees)
 		for row, id := range ids {
-			grow.To(&out.places, int(id.Index()))
+			grow.To(&out.places, id.Index())
 			out.places[id.Index()] = place{id, group, row}
 		}
 	}

@@ -36,7 +36,8 @@ func (p *player) has(id entity.ID, t reflect.Type) bool {
 }
 
 func (p *player) removeType(id entity.ID, t reflect.Type) error {
-	return (*ecs.World)(p.game.World()).RemoveType(ecs.ID(id), t)
+	w := (*ecs.World)(p.game.World())
+	return w.RemoveComponent(w.Registry().InfoOf(t), id)
 }
 
 func readUnset(p *player, n yamlform.Node) (action, error) {

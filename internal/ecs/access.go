@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // Read returns the address of an entity's component, or nil. It calls nothing, so it needs no frame.
@@ -14,7 +15,7 @@ func (w *World) Read(k *ComponentInfo, id ID) unsafe.Pointer {
 	if !w.Alive(id) {
 		return nil
 	}
-	loc := w.records[id.Index()].loc
+	loc := w.records[entity.IndexOf(id)].loc
 	if value := k.At(loc); value != nil || loc&pendingBit == 0 { // no page has a pending entity's number
 		return value
 	}
@@ -97,7 +98,7 @@ func (w *World) Set(k *ComponentInfo, id ID, src unsafe.Pointer) error {
 		k.take(w.addLater(id, to, k), src)
 	default:
 		w.move(id, to)
-		k.take(k.At(w.Loc(id.Index())), src)
+		k.take(k.At(w.Loc(entity.IndexOf(id))), src)
 		w.Flush()
 	}
 	return nil
@@ -130,7 +131,9 @@ func (w *World) RemoveComponent(k *ComponentInfo, id ID) error {
 }
 
 // RemoveType is Unset for a type known only at run time.
-func (w *World) RemoveType(id ID, t reflect.Type) error { return w.RemoveComponent(w.InfoOf(t), id) }
+func (w *World) RemoveType(id ID, t reflect.Type) error {
+	return w.RemoveComponent(w.InfoOf(t), id)
+}
 
 // Insert sets several components, or none of them.
 func (w *World) Insert(id ID, components []any) error {

@@ -1,6 +1,10 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
 
 // SpawnAtomically runs f, which must be inside a handler, and removes the entities that
 // it made unless it reports success. Older entities that it put under them are detached.
@@ -21,12 +25,12 @@ func (w *World) SpawnAtomically(f func() bool) {
 			delete(firstRows, t)
 			t.eachID(first, func(id ID) {
 				made = append(made, id)
-				isMade.set(id.Index(), true)
+				isMade.set(entity.IndexOf(id), true)
 			})
 		}
 	}
 	made = slices.DeleteFunc(made, func(id ID) bool { return !w.Alive(id) })
-	for _, id := range w.ChildrenOutside(made, func(id ID) bool { return isMade.has(id.Index()) }) {
+	for _, id := range w.ChildrenOutside(made, func(id ID) bool { return isMade.has(entity.IndexOf(id)) }) {
 		_ = w.SetParent(id, 0) // it cannot fail: the entity lives, and f could make entities
 	}
 	w.RemoveAll(made)
@@ -36,7 +40,7 @@ func (w *World) SpawnAtomically(f func() bool) {
 func (w *World) ChildrenOutside(group []ID, in func(ID) bool) []ID {
 	var strays []ID
 	for _, id := range group {
-		for i := w.FirstChild(id.Index()); i != 0; i = w.NextSibling(i) {
+		for i := w.FirstChild(entity.IndexOf(id)); i != 0; i = w.NextSibling(i) {
 			if child := w.IDAt(i); !in(child) {
 				strays = append(strays, child)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
@@ -66,15 +67,17 @@ type lentIDs struct {
 	ids   []ID
 }
 
-// Audit turns on the checks that tests want and games cannot afford.
-func (w *World) Audit() { w.audit.on, w.audit.checksums = true, map[*ComponentInfo][]checksum{} }
+// Enable turns on the checks that tests want and games cannot afford.
+func (w *World) Enable() {
+	w.audit.on, w.audit.checksums = true, map[*ComponentInfo][]checksum{}
+}
 
-// Audited reports whether Audit was called.
-func (w *World) Audited() bool { return w.audit.on }
+// Enabled reports whether Audit was called.
+func (w *World) Enabled() bool { return w.audit.on }
 
-// AuditAll ends every loan and verifies every component, if the audit is on.
+// VerifyAll ends every loan and verifies every component, if the audit is on.
 // Call it where no pointer to a component is valid.
-func (w *World) AuditAll() {
+func (w *World) VerifyAll() {
 	if a := &w.audit; a.on {
 		a.endLoans(w, &a.inside)
 		a.endLoans(w, &a.outside)
@@ -93,11 +96,11 @@ func (a *audit) checksumOf(w *World, k *ComponentInfo, id ID) *checksum {
 		clear(a.checksums)
 	}
 	sums := a.checksums[k]
-	if int(id.Index()) >= len(sums) {
-		grow.To(&sums, int(id.Index()))
+	if int(entity.IndexOf(id)) >= len(sums) {
+		grow.To(&sums, int(entity.IndexOf(id)))
 		a.checksums[k] = sums
 	}
-	return &sums[id.Index()]
+	return &sums[entity.IndexOf(id)]
 }
 
 // verify updates a component's checksum, and fails the game if it changed without a loan for writing.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
@@ -53,7 +54,7 @@ func (w *World) Flush() { w.hub.Settle() }
 
 // tableOf returns the table where a living entity belongs.
 func (w *World) tableOf(id ID) *Archetype {
-	loc := w.records[id.Index()].loc
+	loc := w.records[entity.IndexOf(id)].loc
 	if loc&pendingBit != 0 {
 		return w.pending[loc&^pendingBit].table
 	}
@@ -62,7 +63,7 @@ func (w *World) tableOf(id ID) *Archetype {
 
 // rowOf returns the location that a living entity occupies.
 func (w *World) rowOf(id ID) uint32 {
-	loc := w.records[id.Index()].loc
+	loc := w.records[entity.IndexOf(id)].loc
 	if loc&pendingBit != 0 {
 		return w.pending[loc&^pendingBit].loc
 	}
@@ -79,7 +80,7 @@ func (w *World) retable(id ID, to *Archetype) {
 }
 
 func (w *World) moveLater(id ID, to *Archetype) *pending {
-	r := &w.records[id.Index()]
+	r := &w.records[entity.IndexOf(id)]
 	if r.loc&pendingBit == 0 {
 		w.pending = append(w.pending, pending{id: id, loc: r.loc})
 		r.loc = pendingBit | uint32(len(w.pending)-1)
@@ -171,7 +172,7 @@ func (w *World) catchUp() {
 	}
 	for i := range w.pending { // rows are about to move, and that overwrites records
 		p := &w.pending[i]
-		w.records[p.id.Index()].loc = p.loc
+		w.records[entity.IndexOf(p.id)].loc = p.loc
 	}
 	for _, index := range w.dead {
 		loc := w.records[index].loc
@@ -192,8 +193,8 @@ func (w *World) catchUp() {
 }
 
 func (w *World) complete(p *pending) {
-	r := &w.records[p.id.Index()]
-	if r.gen != p.id.gen() || w.PageAt(r.loc).table == p.table {
+	r := &w.records[entity.IndexOf(p.id)]
+	if r.gen != entity.GenerationOf(p.id) || w.PageAt(r.loc).table == p.table {
 		return
 	}
 	w.move(p.id, p.table)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // EntityIndex is the part of a saved world that needs no types: which entities there
@@ -54,7 +55,7 @@ func (c *EntityIndex) readRecords(in *manifest.World, d *binary.Decoder) (err er
 	w.records = make([]record, 1+w.count+len(c.FreeIDs))
 	w.records[0].gen = retired
 	claim := func(id ID, parity uint32) bool {
-		i, gen := id.Index(), id.gen()
+		i, gen := entity.IndexOf(id), entity.GenerationOf(id)
 		if uint64(i) >= uint64(len(w.records)) || w.records[i].gen != 0 || gen == 0 || gen > retired || gen%2 != parity {
 			return false
 		}
@@ -65,7 +66,7 @@ func (c *EntityIndex) readRecords(in *manifest.World, d *binary.Decoder) (err er
 		if !claim(id, 0) {
 			return binary.Corrupt("the unused ID %#x is repeated or impossible", uint64(id))
 		}
-		w.recycle(id.Index())
+		w.recycle(entity.IndexOf(id))
 	}
 	for i, ids := range c.IDs {
 		linked := in.Groups[i].Linked
@@ -74,7 +75,7 @@ func (c *EntityIndex) readRecords(in *manifest.World, d *binary.Decoder) (err er
 				return binary.Corrupt("the ID %#x is repeated or impossible", uint64(id))
 			}
 			if linked {
-				c.linked.set(id.Index(), true)
+				c.linked.set(entity.IndexOf(id), true)
 			}
 		}
 	}
@@ -99,7 +100,7 @@ func (c *EntityIndex) readSerials(in *manifest.World, d *binary.Decoder) error {
 			all = append(all, serials...)
 		}
 		for row, id := range c.IDs[i] {
-			w.serials[id.Index()] = serials[row]
+			w.serials[entity.IndexOf(id)] = serials[row]
 		}
 	}
 	if w.lastSerial >= 1<<63 || !distinct(all, w.lastSerial) {
@@ -140,11 +141,11 @@ func (c *EntityIndex) readLinks(in *manifest.World, d *binary.Decoder) error {
 	w.links = make([]link, min(64*len(c.linked), len(w.records)))
 	for i, child := range children {
 		parent := parents[i]
-		if !w.Alive(child) || !w.Alive(parent) || !c.linked.has(child.Index()) || !c.linked.has(parent.Index()) ||
-			w.ParentOf(child.Index()) != 0 {
+		if !w.Alive(child) || !w.Alive(parent) || !c.linked.has(entity.IndexOf(child)) || !c.linked.has(entity.IndexOf(parent)) ||
+			w.ParentOf(entity.IndexOf(child)) != 0 {
 			return binary.Corrupt("entity %v cannot be a child of %v", child, parent)
 		}
-		w.attach(child.Index(), parent.Index())
+		w.attach(entity.IndexOf(child), entity.IndexOf(parent))
 	}
 	below := 0 // no root leads to an entity that is in a cycle
 	for index, l := range w.links {
@@ -180,7 +181,7 @@ func (c *EntityIndex) readLabels(in *manifest.World, d *binary.Decoder) error {
 	}
 	for _, l := range labels {
 		id, u := ID(l.ID), uuid.UUID(l.UUID)
-		if !w.Alive(id) || s.known.has(id.Index()) || l.Name == "" && u == uuid.Nil || s.owners[u] != 0 {
+		if !w.Alive(id) || s.known.has(entity.IndexOf(id)) || l.Name == "" && u == uuid.Nil || s.owners[u] != 0 {
 			return binary.Corrupt("the name or UUID of entity %v is repeated or impossible", id)
 		}
 		if l.Name != "" {
@@ -210,7 +211,7 @@ type EntityInfo struct {
 
 // Entity describes one that is among the IDs.
 func (c *EntityIndex) Entity(id ID) EntityInfo {
-	w, i := &c.world, id.Index()
+	w, i := &c.world, entity.IndexOf(id)
 	l := w.identities.labels[id]
 	e := EntityInfo{Name: l.name, UUID: l.uuid, Parent: w.IDAt(w.ParentOf(i)), NextSibling: w.IDAt(w.NextSibling(i))}
 	if l.next != w.identities.oldest[l.name] {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // Export writes all that Save copies, in the terms of a file. The world must be settled and Copyable.
@@ -57,7 +58,7 @@ func (w *World) exportTable(e *binary.Encoder, t *Archetype) (g manifest.Group, 
 			for _, p := range pages {
 				for _, id := range p.ids[:p.Len()] {
 					if serials {
-						id = ID(w.serials[id.Index()])
+						id = ID(w.serials[entity.IndexOf(id)])
 					}
 					if !yield(id) {
 						return
@@ -150,7 +151,7 @@ func (s *identities) exportLabels() []manifest.Label {
 		before[i+1] = before[i] + bits.OnesCount64(word)
 	}
 	rank := func(id ID) int {
-		i := id.Index()
+		i := entity.IndexOf(id)
 		return before[i/64] + bits.OnesCount64(s.known[i/64]&(1<<(i%64)-1))
 	}
 	labels, next := make([]manifest.Label, len(s.labels)), make([]ID, len(s.labels))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // link places an entity in the hierarchy, by record indexes. Siblings are in
@@ -54,7 +55,7 @@ func (w *World) NextInTree(index, root uint32) uint32 {
 
 // AppendTree appends a living entity and its descendants, parents first.
 func (w *World) AppendTree(ids []ID, root ID) []ID {
-	for i := root.Index(); i != 0; i = w.NextInTree(i, root.Index()) {
+	for i := entity.IndexOf(root); i != 0; i = w.NextInTree(i, entity.IndexOf(root)) {
 		ids = append(ids, w.IDAt(i))
 	}
 	return ids
@@ -62,13 +63,13 @@ func (w *World) AppendTree(ids []ID, root ID) []ID {
 
 // appendChildrenFirst appends a living entity and its descendants, each after its children.
 func (w *World) appendChildrenFirst(ids []ID, root ID) []ID {
-	for i := root.Index(); ; {
+	for i := entity.IndexOf(root); ; {
 		for w.FirstChild(i) != 0 {
 			i = w.links[i].first
 		}
 		for {
 			ids = append(ids, w.IDAt(i))
-			if i == root.Index() {
+			if i == entity.IndexOf(root) {
 				return ids
 			}
 			if next := w.links[i].next; next != 0 {
@@ -91,7 +92,7 @@ func (w *World) CheckSetParent(child, parent ID) error {
 	if !w.adoptive(parent) {
 		return w.Errorf(child, "%w", deadParent(parent))
 	}
-	if w.contains(child.Index(), parent.Index()) {
+	if w.contains(entity.IndexOf(child), entity.IndexOf(parent)) {
 		return w.Errorf(child, "%w: it cannot be a child of %s", ErrCycle, w.Describe(parent))
 	}
 	return nil
@@ -102,15 +103,15 @@ func (w *World) SetParent(child, parent ID) error {
 	if err := w.CheckSetParent(child, parent); err != nil {
 		return err
 	}
-	if w.ParentOf(child.Index()) == parent.Index() {
+	if w.ParentOf(entity.IndexOf(child)) == entity.IndexOf(parent) {
 		return nil
 	}
 	if parent != 0 {
 		w.join(parent)
 	}
 	w.join(child)
-	w.detach(child.Index())
-	w.attach(child.Index(), parent.Index())
+	w.detach(entity.IndexOf(child))
+	w.attach(entity.IndexOf(child), entity.IndexOf(parent))
 	if loc := w.rowOf(child); w.PageAt(loc).Linked() { // otherwise it is marked on arrival
 		w.markRow(w.PageAt(loc), loc&rowMask, DirtyStructure)
 	}

@@ -1,6 +1,10 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
 
 // Hooks are a query's OnEnter and OnLeave functions.
 type Hooks struct{ enter, leave []func(ID) }
@@ -31,7 +35,7 @@ func (q *Query) OnEnter(f func(ID)) {
 		return
 	}
 	q.eachID(func(id ID) {
-		if q.told.has(id.Index()) && !q.world.hub.Muted() {
+		if q.told.has(entity.IndexOf(id)) && !q.world.hub.Muted() {
 			q.world.hub.Call(q.owner, func() { f(id) })
 		}
 	})
@@ -93,7 +97,7 @@ func (w *World) runHooks() {
 		kept := 0
 		for i := 0; i < len(w.notes); i++ {
 			n := w.notes[i]
-			if w.Alive(n.id) && w.records[n.id.Index()].loc&pendingBit != 0 {
+			if w.Alive(n.id) && w.records[entity.IndexOf(n.id)].loc&pendingBit != 0 {
 				w.notes[kept] = n
 				kept++
 				continue
@@ -109,10 +113,10 @@ func (w *World) runHooks() {
 // tell runs the hooks, unless the query already knows whether the entity is in it.
 func (q *Query) tell(id ID, in bool) {
 	h := &q.hooks
-	if q.told.has(id.Index()) == in || q.closed || !h.present() {
+	if q.told.has(entity.IndexOf(id)) == in || q.closed || !h.present() {
 		return
 	}
-	q.told.set(id.Index(), in)
+	q.told.set(entity.IndexOf(id), in)
 	call := h.leave
 	if in {
 		call = h.enter
@@ -128,6 +132,6 @@ func (q *Query) tell(id ID, in bool) {
 func (q *Query) resync() {
 	if q.hooks.present() {
 		clear(q.told)
-		q.eachID(func(id ID) { q.told.set(id.Index(), true) })
+		q.eachID(func(id ID) { q.told.set(entity.IndexOf(id), true) })
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // identities holds the names and UUIDs that callers gave. Other UUIDs are computed.
@@ -36,7 +37,7 @@ func (s *identities) edit(id ID, change func(*label)) {
 	l := s.labels[id]
 	change(&l)
 	s.labels[id] = l
-	s.known.set(id.Index(), true)
+	s.known.set(entity.IndexOf(id), true)
 }
 
 func (s *identities) name(id ID, name string) {
@@ -67,7 +68,7 @@ func (s *identities) own(id ID, u uuid.UUID) {
 
 // unborn reports whether an entity to come could have the ID.
 func (w *World) unborn(id ID) bool {
-	return uint64(id.Index()) >= uint64(len(w.records)) || id.gen() > w.records[id.Index()].gen
+	return uint64(entity.IndexOf(id)) >= uint64(len(w.records)) || entity.GenerationOf(id) > w.records[entity.IndexOf(id)].gen
 }
 
 // Seed returns what derived UUIDs follow from.
@@ -88,7 +89,7 @@ func (s *identities) forget(id ID) {
 	}
 	delete(s.owners, gone.uuid)
 	delete(s.labels, id)
-	s.known.set(id.Index(), false)
+	s.known.set(entity.IndexOf(id), false)
 }
 
 // scramble is a bijection that spreads each bit over all the others; unscramble undoes it.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // Import fills a zero snapshot from a file, which may name only the scenes that
@@ -154,9 +155,9 @@ func (s *Snapshot) giveSerials(ids []ID) {
 		s.serials = make([]uint64, len(s.records))
 	}
 	for _, id := range ids {
-		if s.serials[id.Index()] == 0 {
+		if s.serials[entity.IndexOf(id)] == 0 {
 			s.lastSerial++
-			s.serials[id.Index()] = s.lastSerial
+			s.serials[entity.IndexOf(id)] = s.lastSerial
 		}
 	}
 }

@@ -1,5 +1,7 @@
 package ecs
 
+import "github.com/diorama/diorama/internal/ecs/entity"
+
 // DirtyLevel says how a write to a kind is recorded, row by row, for propagation.
 type DirtyLevel uint8
 
@@ -25,10 +27,10 @@ type DirtyRows struct {
 
 // HierarchyObserver is told of changes that leave no row to mark.
 type HierarchyObserver interface {
-	// Unlinked is called when an entity of a linked table is removed, or loses its row to a restore.
-	Unlinked(index uint32)
-	// Paged is called when a linked table gains or gives up the page of that number.
-	Paged(number uint32)
+	// NodeRemoved is called when an entity of a linked table is removed, or loses its row to a restore.
+	NodeRemoved(index uint32)
+	// PageChanged is called when a linked table gains or gives up the page of that number.
+	PageChanged(number uint32)
 }
 
 type journal struct {
@@ -45,7 +47,7 @@ func (w *World) Observer() HierarchyObserver { return w.follower }
 
 func (w *World) unlinked(id ID) {
 	if w.follower != nil {
-		w.follower.Unlinked(id.Index())
+		w.follower.NodeRemoved(entity.IndexOf(id))
 	}
 }
 

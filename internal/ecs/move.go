@@ -1,5 +1,7 @@
 package ecs
 
+import "github.com/diorama/diorama/internal/ecs/entity"
+
 // vacate gives up a row, and fills it with the table's last.
 func (w *World) vacate(p *Page, row uint32) {
 	if len(w.audit.outside) > 0 {
@@ -10,7 +12,7 @@ func (w *World) vacate(p *Page, row uint32) {
 	last, lastRow := t.end()
 	if last != p || lastRow != row {
 		id := last.ids[lastRow]
-		w.records[id.Index()].loc = p.loc(row)
+		w.records[entity.IndexOf(id)].loc = p.loc(row)
 		p.ids[row], p.arrived, t.arrived = id, w.hub.Epoch, w.hub.Epoch
 		copyLanes[wide](p.wide, last.wide, row, lastRow)
 		copyLanes[narrow](p.narrow, last.narrow, row, lastRow)
@@ -48,7 +50,7 @@ func (w *World) move(id ID, to *Archetype) {
 	}
 	dst, row := to.end()
 	to.n++
-	r := &w.records[id.Index()]
+	r := &w.records[entity.IndexOf(id)]
 	src, srcRow := w.PageAt(r.loc), r.loc&rowMask
 	r.loc = dst.loc(row)
 	dst.ids[row], dst.arrived, to.arrived = id, w.hub.Epoch, w.hub.Epoch

@@ -111,7 +111,7 @@ func (w *World) newPage(t *Archetype) *Page {
 		c.kind.slots[p.number].base = c.base
 	}
 	if t.linked && w.follower != nil {
-		w.follower.Paged(p.number)
+		w.follower.PageChanged(p.number)
 	}
 	return p
 }
@@ -176,7 +176,7 @@ func (w *World) trim(t *Archetype, keep int) {
 		}
 		w.pages[p.number], w.freePages = nil, append(w.freePages, p.number)
 		if t.linked && w.follower != nil {
-			w.follower.Paged(p.number)
+			w.follower.PageChanged(p.number)
 		}
 		if p.start = math.MaxInt; len(p.ids) == PageRows { // it may still be among the marked, and must read as empty
 			t.spare.Put(p)

@@ -1,6 +1,10 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
 
 // A load may run a scene's Populate again, in a world that it then discards. This file empties the scene for that.
 // For a file of format 1 it also arranges that the Populate gets the IDs that it had the first time.
@@ -9,8 +13,8 @@ import "slices"
 func (w *World) CouldHaveIssued(ids []ID) bool {
 	var seen bitset
 	for _, id := range ids {
-		i := id.Index()
-		if i == 0 || uint64(i) >= uint64(len(w.records)) || id.gen()%2 == 0 || id.gen() > w.records[i].gen || seen.has(i) {
+		i := entity.IndexOf(id)
+		if i == 0 || uint64(i) >= uint64(len(w.records)) || entity.GenerationOf(id)%2 == 0 || entity.GenerationOf(id) > w.records[i].gen || seen.has(i) {
 			return false
 		}
 		seen.set(i, true)
@@ -30,7 +34,7 @@ func (w *World) RespawnCheck(ids []ID) (alike func() bool) {
 	return func() bool {
 		return len(w.records) == records && !slices.ContainsFunc(ids, func(id ID) bool {
 			name, lived := names[id]
-			return w.records[id.Index()].gen < id.gen() || lived && w.Name(id) != name
+			return w.records[entity.IndexOf(id)].gen < entity.GenerationOf(id) || lived && w.Name(id) != name
 		})
 	}
 }
@@ -41,22 +45,22 @@ func (h *Home) ResetForRespawn(ids []ID) {
 	w := h.world
 	doomed := h.Owned()
 	for _, id := range ids {
-		if now := w.IDAt(id.Index()); w.Alive(now) {
+		if now := w.IDAt(entity.IndexOf(id)); w.Alive(now) {
 			doomed = append(doomed, now)
 		}
 	}
 	var isDoomed bitset
 	for _, id := range doomed {
-		isDoomed.set(id.Index(), true)
+		isDoomed.set(entity.IndexOf(id), true)
 	}
-	for _, id := range w.ChildrenOutside(doomed, func(id ID) bool { return isDoomed.has(id.Index()) }) {
+	for _, id := range w.ChildrenOutside(doomed, func(id ID) bool { return isDoomed.has(entity.IndexOf(id)) }) {
 		_ = w.SetParent(id, 0) // it cannot fail: the entity lives
 	}
 	w.RemoveAll(doomed)
 	h.LeaveAll()
 	w.free = 0
 	for _, id := range slices.Backward(ids) {
-		w.records[id.Index()].gen = id.gen() - 1
-		w.recycle(id.Index())
+		w.records[entity.IndexOf(id)].gen = entity.GenerationOf(id) - 1
+		w.recycle(entity.IndexOf(id))
 	}
 }

@@ -1,19 +1,23 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
 
 // RemoveEntity removes an entity and its descendants, children first.
 func (w *World) RemoveEntity(id ID) error {
 	if !w.editable(id) {
 		return w.whyNot(id)
 	}
-	loc := w.records[id.Index()].loc
+	loc := w.records[entity.IndexOf(id)].loc
 	if loc&pendingBit != 0 || len(w.leaving) > 0 || w.vocabulary.Audience.Heard() {
 		return w.removeLoudly(id)
 	}
 	p := w.PageAt(loc)
-	if t := p.table; t.hooks > 0 || t.linked || w.identities.known.has(id.Index()) {
-		if t.hooks > 0 || w.FirstChild(id.Index()) != 0 {
+	if t := p.table; t.hooks > 0 || t.linked || w.identities.known.has(entity.IndexOf(id)) {
+		if t.hooks > 0 || w.FirstChild(entity.IndexOf(id)) != 0 {
 			return w.removeLoudly(id)
 		}
 		w.disown(id, t)
@@ -23,7 +27,7 @@ func (w *World) RemoveEntity(id ID) error {
 		return nil
 	}
 	w.kill(id)
-	w.recycle(id.Index())
+	w.recycle(entity.IndexOf(id))
 	w.vacate(p, loc&rowMask)
 	return nil
 }
@@ -45,7 +49,7 @@ func (w *World) removeTree(root ID) {
 		switch id := w.doomed[i]; {
 		case !w.Alive(id):
 		case slices.Contains(w.leaving, id): // an outer call is announcing it, and will end it
-			w.detach(id.Index())
+			w.detach(entity.IndexOf(id))
 		default:
 			w.announce(id)
 			w.disown(id, w.tableOf(id))
@@ -59,8 +63,8 @@ func (w *World) removeTree(root ID) {
 func (w *World) announce(id ID) {
 	w.leaving = append(w.leaving, id)
 	w.hub.Unsettle()
-	for w.FirstChild(id.Index()) != 0 { // attached since the removal began
-		w.removeTree(w.IDAt(w.FirstChild(id.Index())))
+	for w.FirstChild(entity.IndexOf(id)) != 0 { // attached since the removal began
+		w.removeTree(w.IDAt(w.FirstChild(entity.IndexOf(id))))
 	}
 	w.vocabulary.Announce(id)
 	for _, q := range w.hookedQueries(w.PageAt(w.rowOf(id)).table) {
@@ -72,23 +76,23 @@ func (w *World) announce(id ID) {
 // disown takes an entity that has no children from its parent, and forgets its name and UUID.
 func (w *World) disown(id ID, t *Archetype) {
 	if t.linked {
-		w.detach(id.Index())
+		w.detach(entity.IndexOf(id))
 		w.unlinked(id)
 	}
-	if w.identities.known.has(id.Index()) {
+	if w.identities.known.has(entity.IndexOf(id)) {
 		w.identities.forget(id)
 	}
 }
 
 func (w *World) kill(id ID) {
-	w.records[id.Index()].gen++
+	w.records[entity.IndexOf(id)].gen++
 	w.count--
 }
 
 // killLater is kill that leaves the row, and the record, until the world settles.
 func (w *World) killLater(id ID) {
 	w.kill(id)
-	w.dead = append(w.dead, id.Index())
+	w.dead = append(w.dead, entity.IndexOf(id))
 	w.hub.Unsettle()
 }
 

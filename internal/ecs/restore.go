@@ -3,6 +3,8 @@ package ecs
 import (
 	"bytes"
 	"slices"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // Restore replaces the world's state with a copy of one of its snapshots, whose
@@ -59,7 +61,7 @@ func (w *World) restoreTable(t *Archetype, saved *savedTable, s *Snapshot) {
 			k.takeAll(dst, src, len(ids))
 		}
 		for row := 0; p.number != number && row < len(ids); row++ {
-			w.records[ids[row].Index()].loc = p.loc(uint32(row))
+			w.records[entity.IndexOf(ids[row])].loc = p.loc(uint32(row))
 		}
 	}
 	w.trim(t, max(t.tail.index+2, smallPages))
@@ -85,7 +87,7 @@ func (w *World) markDifferences(p *Page, ids []ID, old int, links []link) {
 		return
 	}
 	for row, id := range ids {
-		switch i := id.Index(); {
+		switch i := entity.IndexOf(id); {
 		case row >= old:
 		case p.ids[row] != id:
 			if p.table.linked {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // Snapshot is a copy of a settled world. Derived components are left out.
@@ -122,11 +123,11 @@ func (w *World) hashTable(h *schema.Hasher, t *Archetype) {
 	for _, p := range t.pages[:t.tail.index+1] {
 		ids.Hash(h, unsafe.Pointer(&p.ids[0]), p.Len())
 		for row := 0; t.linked && row < p.Len(); row++ {
-			l := w.link(p.ids[row].Index())
+			l := w.link(entity.IndexOf(p.ids[row]))
 			h.Uint64(uint64(makeID(l.parent, l.next)))
 		}
 		for row := 0; t.derived != nil && row < p.Len(); row++ {
-			h.Uint64(w.serials[p.ids[row].Index()])
+			h.Uint64(w.serials[entity.IndexOf(p.ids[row])])
 		}
 		for _, c := range p.columns {
 			if !c.kind.derived {

@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // closed reports whether the home cannot take new entities; whyClosed gives the reason.
@@ -111,7 +112,7 @@ func (w *World) linkedTable(t *Archetype, parent ID) *Archetype {
 // introduce applies a new entity's options.
 func (w *World) introduce(id ID, o *options) {
 	if o.parent != 0 {
-		w.attach(id.Index(), o.parent.Index())
+		w.attach(entity.IndexOf(id), entity.IndexOf(o.parent))
 	}
 	if o.name != "" {
 		w.identities.name(id, o.name)
@@ -147,9 +148,9 @@ func (w *World) track(p *Page, first uint32, n int) {
 	if d := p.table.derived; d != nil {
 		clear(bytesAt(d.At(p.loc(first)), uintptr(n)*d.size))
 		for _, id := range p.ids[first:][:n] {
-			grow.To(&w.serials, int(id.Index()))
+			grow.To(&w.serials, int(entity.IndexOf(id)))
 			w.lastSerial++
-			w.serials[id.Index()] = w.lastSerial
+			w.serials[entity.IndexOf(id)] = w.lastSerial
 		}
 	}
 }
@@ -169,5 +170,5 @@ func (w *World) SpawnOrder(id ID) uint64 {
 	if !w.Alive(id) || w.PageAt(w.rowOf(id)).table.derived == nil {
 		return 0
 	}
-	return w.serials[id.Index()]
+	return w.serials[entity.IndexOf(id)]
 }

@@ -17,16 +17,17 @@ import (
 
 	"github.com/diorama/diorama/internal/base/pool"
 	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // The sentinels that the public packages export.
 var (
-	ErrDead       = errors.New("dead entity")
-	ErrComponent  = errors.New("bad component")
-	ErrMissing    = errors.New("missing component")
-	ErrCycle      = errors.New("parent cycle")
-	ErrUUID       = errors.New("UUID in use")
+	ErrDead       = entity.ErrDead
+	ErrComponent  = entity.ErrComponent
+	ErrMissing    = entity.ErrMissing
+	ErrCycle      = entity.ErrCycle
+	ErrUUID       = entity.ErrUUID
 	ErrRendering  = errors.New("the simulation cannot change during Render")
 	ErrRegistered = errors.New("already registered")
 	ErrNotMember  = errors.New("not registered")
@@ -34,23 +35,9 @@ var (
 	ErrUnfit      = errors.New("fits none of the system's caches")
 )
 
-// ID is a generation in the high half and a record's index in the low half.
-// Generations in use are odd, so no ID matches a free record.
-type ID uint64
+type ID = entity.ID
 
-func makeID(index, gen uint32) ID { return ID(gen)<<32 | ID(index) }
-
-// Index is the entity's place among the records. Zero stands for none.
-func (id ID) Index() uint32 { return uint32(id) }
-
-func (id ID) gen() uint32 { return uint32(id >> 32) }
-
-func (id ID) String() string {
-	if id == 0 {
-		return "none"
-	}
-	return fmt.Sprintf("%dv%d", id.Index(), (uint64(id.gen())+1)/2)
-}
+func makeID(index, gen uint32) ID { return entity.NewID(index, gen) }
 
 type record struct {
 	gen uint32
@@ -104,7 +91,10 @@ type World struct {
 }
 
 // New returns an empty world that settles when the hub's handlers end.
-func New(hub *dispatch.Hub, seed uint64, v Vocabulary) *World {
+func New(hub *dispatch.Hub, seed uint64) *World {
+	removed := dispatch.TopicOf[entity.Removed](hub)
+	v := Vocabulary{reflect.TypeFor[entity.Bundle](), reflect.TypeFor[entity.Private](), reflect.TypeFor[entity.Name](), reflect.TypeFor[entity.ChildOf](), reflect.TypeFor[entity.ID](),
+		func(id ID) { removed.Publish(entity.Removed{ID: id}, nil) }, removed.Audience()}
 	w := &World{
 		hub:        hub,
 		records:    []record{{gen: retired}},

@@ -10,15 +10,15 @@ import (
 // Flat brings the entities outside any hierarchy up to date.
 func (f *Forest) Flat() {
 	w := f.world
-	pages := w.DirtyPages(false)
+	pages := w.Changes().DirtyPages(false)
 	if len(pages) == 0 || !w.CanClearDirty() {
 		return
 	}
-	w.RecordArrivals(pages)
+	w.Changes().RecordArrivals(pages)
 	work := 0
 	for _, p := range pages {
 		if n := p.Len(); n > 0 {
-			w.StampDirtyRows(f.kinds.Global, p)
+			w.Changes().StampDirtyRows(f.kinds.Global, p)
 			m := p.Dirty()
 			if m.AllPoses {
 				work += n
@@ -28,14 +28,14 @@ func (f *Forest) Flat() {
 		}
 	}
 	f.run(len(pages), work, (*flatJob)(f))
-	w.ClearDirty(false)
+	w.Changes().ClearDirty(false)
 }
 
 type flatJob Forest
 
 func (j *flatJob) Do(i int) {
 	f := (*Forest)(j)
-	p := f.world.DirtyPages(false)[i]
+	p := f.world.Changes().DirtyPages(false)[i]
 	n, m, first := p.Len(), p.Dirty(), p.Number()<<ecs.RowBits
 	if n == 0 {
 		return

@@ -59,19 +59,19 @@ func New(w *ecs.World, kinds Kinds) *Forest {
 	kinds.Layer.SetDirtyLevel(ecs.DirtyLayer)
 	kinds.Global.SetDirtyLevel(ecs.DirtyStructure)
 	kinds.Ignore.SetDirtyLevel(ecs.DirtyStructure)
-	w.SetObserver(f)
+	w.Changes().SetObserver(f)
 	return f
 }
 
 // Of returns the Forest that [New] made for a world.
-func Of(w *ecs.World) *Forest { return w.Observer().(*Forest) }
+func Of(w *ecs.World) *Forest { return w.Changes().Observer().(*Forest) }
 
-// Unlinked takes a removed entity out of the plan.
-func (f *Forest) Unlinked(index uint32) { f.drop(index) }
+// NodeRemoved takes a removed entity out of the plan.
+func (f *Forest) NodeRemoved(index uint32) { f.drop(index) }
 
-// Paged notes a linked page that is new, or gone.
-func (f *Forest) Paged(n uint32) {
-	p, k := f.world.PageAt(n<<ecs.RowBits), &f.kinds
+// PageChanged notes a linked page that is new, or gone.
+func (f *Forest) PageChanged(n uint32) {
+	p, k := f.world.Storage().PageAt(n<<ecs.RowBits), &f.kinds
 	grow.To(&f.pages, int(n))
 	grow.To(&f.details, int(n))
 	f.pages[n], f.details[n] = kernel.Page{}, details{}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
@@ -44,12 +44,12 @@ func matrixUnder(parent *kernel.Affine, plane, space, ignore unsafe.Pointer) ker
 }
 
 // Frame returns the matrix that a living entity's pose would be relative to under a parent.
-func (f *Forest) Frame(id ecs.ID, parent *kernel.Affine) kernel.Affine {
+func (f *Forest) Frame(id entity.ID, parent *kernel.Affine) kernel.Affine {
 	return frameUnder(parent, f.world.Read(f.kinds.Ignore, id))
 }
 
 // Under returns the world transform that a living entity would have under a parent's.
-func (f *Forest) Under(id ecs.ID, parent *kernel.Global) (g kernel.Global) {
+func (f *Forest) Under(id entity.ID, parent *kernel.Global) (g kernel.Global) {
 	w, k := f.world, &f.kinds
 	ignore := w.Read(k.Ignore, id)
 	*g.Matrix() = matrixUnder(parent.Matrix(), w.Read(k.Plane, id), w.Read(k.Space, id), ignore)
@@ -59,18 +59,18 @@ func (f *Forest) Under(id ecs.ID, parent *kernel.Global) (g kernel.Global) {
 
 // Global returns the world transform of a living entity, or of the origin for
 // the zero ID, as the next pass would compute it. It changes nothing.
-func (f *Forest) Global(id ecs.ID) kernel.Global {
+func (f *Forest) Global(id entity.ID) kernel.Global {
 	w := f.world
 	g, path := f.origin, make([]uint32, 0, 32)
-	for i, current := id.Index(), w.NothingDirty(); i != 0; i = w.ParentOf(i) {
-		if current && f.kinds.Global.At(w.Loc(i)) != nil {
-			g = *(*kernel.Global)(f.kinds.Global.At(w.Loc(i)))
+	for i, current := entity.IndexOf(id), w.NothingDirty(); i != 0; i = w.Hierarchy().ParentOf(i) {
+		if current && f.kinds.Global.At(w.Entities().Loc(i)) != nil {
+			g = *(*kernel.Global)(f.kinds.Global.At(w.Entities().Loc(i)))
 			break
 		}
 		path = append(path, i)
 	}
 	for _, i := range slices.Backward(path) {
-		g = f.Under(w.IDAt(i), &g)
+		g = f.Under(w.Entities().IDAt(i), &g)
 	}
 	return g
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
@@ -88,7 +89,7 @@ func (f *Forest) tidy() {
 		}
 		f.trees[tree] = slices.DeleteFunc(f.trees[tree], func(n kernel.Node) bool { return n.At == 0 })
 		for at, n := range f.trees[tree] {
-			f.spots[f.world.PageAt(n.At).ID(rowOf(n.At)).Index()].at = uint32(at)
+			f.spots[entity.IndexOf(f.world.Storage().PageAt(n.At).ID(rowOf(n.At)))].at = uint32(at)
 		}
 	}
 	f.untidy = f.untidy[:0]

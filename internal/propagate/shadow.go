@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/bitset"
 	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
@@ -49,7 +50,7 @@ type narrowJob Forest
 
 func (j *narrowJob) Do(i int) {
 	f := (*Forest)(j)
-	p := f.world.DirtyPages(true)[i]
+	p := f.world.Changes().DirtyPages(true)[i]
 	m, n := p.Dirty(), p.Len()
 	if n == 0 {
 		return
@@ -79,10 +80,10 @@ type column struct {
 
 // compare brings a column's copy up to date. If the column was handed out whole,
 // it marks the rows that differed, or all of them if many did.
-func (c column) compare(shadow *[]byte, p *ecs.Page, covered bool, changed *ecs.RowSet) {
+func (c column) compare(shadow *[]byte, p *ecs.Page, covered bool, changed *bitset.Rows) {
 	values, size, old := unsafe.Slice((*byte)(c.base), c.rows*c.size), c.size, *shadow
 	if len(old) > 0 {
-		for _, marked := range [...]*ecs.RowSet{changed, &p.Dirty().Structure} {
+		for _, marked := range [...]*bitset.Rows{changed, &p.Dirty().Structure} {
 			for row := range marked.Below(c.rows) {
 				copy(old[int(row)*size:][:size], values[int(row)*size:])
 			}

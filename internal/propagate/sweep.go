@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
@@ -28,17 +29,17 @@ const (
 // Trees brings the entities in hierarchies up to date.
 func (f *Forest) Trees() {
 	w := f.world
-	pages := w.DirtyPages(true)
+	pages := w.Changes().DirtyPages(true)
 	if len(pages) == 0 || !w.CanClearDirty() {
 		return
 	}
-	w.RecordArrivals(pages)
+	w.Changes().RecordArrivals(pages)
 	f.narrow(pages)
 
 	f.steps, f.mending = 0, true
 	for _, p := range pages {
 		for row := range p.Dirty().Structure.Below(p.Len()) {
-			f.mend(p.ID(row).Index())
+			f.mend(entity.IndexOf(p.ID(row)))
 		}
 	}
 	f.mending = false
@@ -61,7 +62,7 @@ func (f *Forest) Trees() {
 		}
 	}
 	f.judge(computed)
-	w.ClearDirty(true)
+	w.Changes().ClearDirty(true)
 }
 
 // size is what a sweep of everything costs, in nodes.
@@ -72,9 +73,9 @@ func (f *Forest) mostly(nodes int) bool { return nodes > f.size()-f.size()/4 }
 func (f *Forest) sweepAll() {
 	f.computeQueue()
 	f.computeAll(f.trees, f.nodes)
-	f.world.EachPage(f.kinds.Global, func(p *ecs.Page) {
+	f.world.Storage().EachPage(f.kinds.Global, func(p *ecs.Page) {
 		if p.Linked() {
-			f.world.StampPage(f.kinds.Global, p.Number())
+			f.world.Changes().StampPage(f.kinds.Global, p.Number())
 		}
 	})
 }
@@ -83,7 +84,7 @@ func (f *Forest) sweepAll() {
 func (f *Forest) sweepWritten(pages []*ecs.Page) (nodes int) {
 	for _, p := range pages {
 		for row := range p.Dirty().Pose.Below(p.Len()) {
-			index := p.ID(row).Index()
+			index := entity.IndexOf(p.ID(row))
 			if s := f.spot(index); s.tree != 0 && f.states[s.tree].walked != whole {
 				nodes += f.choose(index, s)
 			}
@@ -131,7 +132,7 @@ func (f *Forest) stamp(trees [][]kernel.Node) {
 	for _, nodes := range trees {
 		for _, n := range nodes {
 			if n.At != 0 {
-				f.world.StampRow(f.kinds.Global, n.At)
+				f.world.Changes().StampRow(f.kinds.Global, n.At)
 			}
 		}
 	}

@@ -40,9 +40,9 @@ func (f *Forest) touched(loc uint32) bool {
 func (f *Forest) inherited(index uint32) (a above, ok bool) {
 	w := f.world
 	f.path = f.path[:0]
-	for i := w.ParentOf(index); i != 0; i = w.ParentOf(i) {
+	for i := w.Hierarchy().ParentOf(index); i != 0; i = w.Hierarchy().ParentOf(i) {
 		f.steps++
-		loc := w.Loc(i)
+		loc := w.Entities().Loc(i)
 		if f.touched(loc) {
 			return a, false
 		}
@@ -63,8 +63,8 @@ func (f *Forest) inherited(index uint32) (a above, ok bool) {
 // repeated much, it starts from the root, which no later walk can repeat.
 func (f *Forest) mend(index uint32) {
 	if f.steps > 4*f.nodes+1024 {
-		for f.world.ParentOf(index) != 0 {
-			index = f.world.ParentOf(index)
+		for f.world.Hierarchy().ParentOf(index) != 0 {
+			index = f.world.Hierarchy().ParentOf(index)
 		}
 	}
 	if a, ok := f.inherited(index); ok {
@@ -78,14 +78,14 @@ func (f *Forest) walk(root uint32, a above, limit int) bool {
 	w := f.world
 	limit += f.steps
 	stack := f.stack[:0]
-	stack = append(stack, family{w.FirstChild(root), f.visit(root, a)})
+	stack = append(stack, family{w.Hierarchy().FirstChild(root), f.visit(root, a)})
 	for len(stack) > 0 && f.steps < limit {
 		top := len(stack) - 1
 		next := stack[top]
 		stack = stack[:top]
-		for i := next.first; i != 0 && f.steps < limit; i = w.NextSibling(i) {
+		for i := next.first; i != 0 && f.steps < limit; i = w.Hierarchy().NextSibling(i) {
 			below := f.visit(i, next.above)
-			if first := w.FirstChild(i); first != 0 {
+			if first := w.Hierarchy().FirstChild(i); first != 0 {
 				stack = append(stack, family{first, below})
 			}
 		}
@@ -98,13 +98,13 @@ func (f *Forest) walk(root uint32, a above, limit int) bool {
 // visit puts one entity right, and returns what its children inherit.
 func (f *Forest) visit(index uint32, a above) above {
 	f.steps++
-	loc := f.world.Loc(index)
+	loc := f.world.Entities().Loc(index)
 	page := loc >> ecs.RowBits
 	d := f.details[page]
 	d.marks.Structure.Remove(rowOf(loc))
 	d.marks.Pose.Remove(rowOf(loc))
 	if f.mending {
-		f.world.RecordRearranged(loc)
+		f.world.Changes().RecordRearranged(loc)
 	}
 	if d.layered {
 		a.layer = f.layerAt(a.layer, loc)
@@ -116,7 +116,7 @@ func (f *Forest) visit(index uint32, a above) above {
 	g := f.global(loc)
 	g.SetLayer(a.layer)
 	*(*[4]float32)(g.Matrix()[8:]) = [4]float32{0, 0, 1, 0} // as a Level page requires
-	f.world.StampRow(f.kinds.Global, loc)
+	f.world.Changes().StampRow(f.kinds.Global, loc)
 
 	n, s := kernel.Node{At: loc, Parent: a.loc}, f.spot(index)
 	switch isRoot := a.tree == 0; {
@@ -140,7 +140,7 @@ func (f *Forest) plantFor(root uint32) uint32 {
 	tree := f.plant()
 	if cap(f.trees[tree]) == 0 {
 		n := 0
-		for i := root; i != 0; i = f.world.NextInTree(i, root) {
+		for i := root; i != 0; i = f.world.Hierarchy().NextInTree(i, root) {
 			n++
 		}
 		f.trees[tree] = make([]kernel.Node, 0, n)

@@ -77,7 +77,7 @@ func NewHost(w *ecs.World, bus *named.Bus, seed uint64) *Host {
 	h.dice = dice{world: w, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
 	h.Layout.index, h.Planned.index = currentLayout, plannedLayout
 	h.Rand = rand.New(&h.dice)
-	h.Builtin = &Scene{host: h, Home: w.Game(), status: Running}
+	h.Builtin = &Scene{host: h, Home: w.Scenes().Game(), status: Running}
 	return h
 }
 
@@ -105,7 +105,7 @@ func (h *Host) AddScene(name string, populate func(*Member) error, furnish func(
 
 func (h *Host) addScene(name string, b *sceneBlueprint, furnish func() error) error {
 	h.added++
-	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Home(name), blueprint: b}
+	s := &Scene{host: h, Name: name, seq: h.added, Home: h.World.Scenes().Home(name), blueprint: b}
 	h.scenes, h.byName[name] = append(h.scenes, s), s
 	return s.attempt(nil, furnish, func(kept bool) {
 		if kept {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
-	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // A Populate's entities always come from the save. The methods here run the function again for other
@@ -35,7 +35,7 @@ func generator(words [2]uint64) rand.PCG { return *rand.NewPCG(words[0], words[1
 
 // repeatPopulate runs the Populate in its emptied scene, with the random numbers that it once had and some IDs to issue.
 // It returns the member that the Populate made its subscriptions on, even if it failed.
-func (p *scenePlan) repeatPopulate(ids []ecs.ID) (*Member, error) {
+func (p *scenePlan) repeatPopulate(ids []entity.ID) (*Member, error) {
 	s, from := p.scene, p.populator.origin
 	s.Home.ResetForRespawn(ids)
 	s.Reset()
@@ -73,11 +73,11 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 		if !plan.Origin.Subscribed() {
 			continue
 		}
-		ids, err := binary.ReadSeries[ecs.ID](d, *plan.Origin.IDs)
+		ids, err := binary.ReadSeries[entity.ID](d, *plan.Origin.IDs)
 		if err != nil {
 			return err
 		}
-		if !p.host.World.CouldHaveIssued(ids) {
+		if !p.host.World.Entities().CouldHaveIssued(ids) {
 			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.Name)
 		}
 		spawnedAlike := p.host.World.RespawnCheck(ids)

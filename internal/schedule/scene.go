@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
@@ -12,10 +13,10 @@ import (
 type Scene struct {
 	Name  string
 	Home  *ecs.Home
-	State ecs.Values
+	State singleton.Store
 	Ticks uint64 // those it has run since it was added or restarted
 	// Transient holds what its systems share that is not state.
-	Transient ecs.Values
+	Transient singleton.Store
 
 	layoutNodes [layouts]layoutNode
 
@@ -146,7 +147,7 @@ func (s *Scene) attempt(owner *dispatch.Owner, f func() error, end func(kept boo
 // checkpoint returns a function that takes back later random draws, requests for scene changes and writes to the scene's state.
 func (s *Scene) checkpoint() (undo func()) {
 	pcg, forgetRequests := s.host.dice.pcg, s.host.CheckpointChanges()
-	var state ecs.Values
+	var state singleton.Store
 	copyable := s.State.Copyable() == nil
 	if copyable {
 		state.CopyFrom(&s.State)

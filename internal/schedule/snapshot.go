@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/codec/schema"
-	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 )
 
 // Snapshot is a copy of a host's state. It holds on to the scenes, systems and
@@ -21,7 +21,7 @@ type savedScene struct {
 	scene     *Scene
 	seq       uint64
 	ticks     uint64
-	state     ecs.Values
+	state     singleton.Store
 	populated bool // the first member is the populator
 	members   []savedMember
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 )
 
 // A load replaces all state, and so would undo what the Setup of a newer version's system did.
@@ -14,7 +15,7 @@ import (
 type setupEffects struct {
 	// acted is set if it spawned or changed entities, or posted events.
 	acted            bool
-	resources, state ecs.Edits
+	resources, state singleton.Edits
 }
 
 // recordingEffects returns a setup function that also fills in its member's setupEffects.
@@ -24,7 +25,9 @@ func recordingEffects(setup func(*Member) error) func(*Member) error {
 		if m.addedInPlay { // no load takes it for part of an update
 			return setup(m)
 		}
-		counts := func() [3]int { return [3]int{h.World.Len(), h.World.PendingMoves(), h.Bus.Posted().Len()} }
+		counts := func() [3]int {
+			return [3]int{h.World.Entities().Len(), h.World.Commands().PendingMoves(), h.Bus.Posted().Len()}
+		}
 		before, resources, state := counts(), h.World.Resources().TrackEdits(), m.scene.State.TrackEdits()
 		defer func() { m.effects = setupEffects{counts() != before, resources(), state()} }()
 		if h.lifecycle == duringSetUp {
@@ -53,28 +56,28 @@ func (s *Scene) recordSetUpEntities() {
 
 // keepSetupEffects gives the loaded resources and States the first values that a Setup gave them, if the saved game never had their types.
 // Anything more that a new Setup did, it cannot merge with the save, and notes as work for an upgrade step.
-func (p *LoadPlan) keepSetupEffects(resources *ecs.Values, scenes []savedScene) {
-	each := func(visit func(*Member, *setupEffects, *ecs.Values)) {
-		forScene := func(members []*Member, state *ecs.Values) {
+func (p *LoadPlan) keepSetupEffects(resources *singleton.Store, scenes []savedScene) {
+	each := func(visit func(*Member, *setupEffects, *singleton.Store)) {
+		forScene := func(members []*Member, state *singleton.Store) {
 			for _, m := range members {
 				if p.added[m] || p.file.ListsZeros() { // otherwise a value that the file lacks may be one that play has set to zero
 					visit(m, &m.effects, state)
 				}
 			}
 		}
-		forScene(p.host.Builtin.members, new(ecs.Values))
+		forScene(p.host.Builtin.members, new(singleton.Store))
 		for i, plan := range p.scenes {
 			forScene(plan.members, &scenes[i].state)
 		}
 	}
-	each(func(m *Member, did *setupEffects, state *ecs.Values) {
+	each(func(m *Member, did *setupEffects, state *singleton.Store) {
 		isNew := p.added[m] || !resources.HasAll(&did.resources.Filled) || !state.HasAll(&did.state.Filled)
 		if isNew && did.acted || p.added[m] && (resources.HasAny(did.resources.Changed) || state.HasAny(did.state.Changed)) {
 			p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
 				"and its Setup makes entities, timers or other state", m.Name(), m.scene.Name))
 		}
 	})
-	each(func(_ *Member, did *setupEffects, state *ecs.Values) {
+	each(func(_ *Member, did *setupEffects, state *singleton.Store) {
 		if !did.acted { // or the values may hold the IDs of entities that the save lacks
 			resources.AddMissing(&did.resources.Filled)
 			state.AddMissing(&did.state.Filled)

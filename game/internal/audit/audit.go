@@ -10,14 +10,14 @@ import (
 )
 
 // Enable makes the game fail on a write to a component that was not obtained for writing, or a change during Render.
-func Enable(g *game.Game) { (*ecs.World)(g.World()).Audit() }
+func Enable(g *game.Game) { (*ecs.World)(g.World()).Auditor().Enable() }
 
 // Writes checks the component writes made since the last tick. It returns nil for a game that had already failed.
 func Writes(g *game.Game) error {
 	if g.Err() != nil {
 		return nil
 	}
-	(*ecs.World)(g.World()).AuditAll()
+	(*ecs.World)(g.World()).Auditor().VerifyAll()
 	return g.Err()
 }
 

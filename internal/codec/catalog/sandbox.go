@@ -5,7 +5,6 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/event/dispatch"
-	"github.com/diorama/diorama/internal/world"
 )
 
 // Sample is a prefab as it comes out when it is spawned.
@@ -20,12 +19,12 @@ type Sandbox struct{ world *entity.World }
 // Try spawns a prefab, and removes it again.
 func (s *Sandbox) Try(p *factories.Prefab) (Sample, error) {
 	if s.world == nil {
-		s.world = (*entity.World)(world.New(new(dispatch.Hub), 0))
+		s.world = (*entity.World)(ecs.New(new(dispatch.Hub), 0))
 	}
 	w := (*ecs.World)(s.world)
-	id, err := p.Spawn((*entity.Home)(w.Game()))
+	id, err := p.Spawn((*entity.Home)(w.Scenes().Game()))
 	if err != nil {
 		return Sample{}, err
 	}
-	return Sample{s.world.Components(id), s.world.Len()}, w.RemoveEntity(ecs.ID(id))
+	return Sample{s.world.Components(id), s.world.Len()}, w.RemoveEntity(id)
 }

@@ -28,7 +28,7 @@ var layers = [][]string{
 	{"internal/propagate", "internal/propagate/..."},
 	{"internal/schedule", "internal/schedule/..."},
 	{"eventbus"},
-	{"entity", "internal/world"},
+	{"entity"},
 	{"transform"},
 	{"system"},
 	{"scene"},

@@ -27,7 +27,7 @@ func PropagateTrees(w *entity.World) { propagate.Of((*ecs.World)(w)).Trees() }
 // SpawnOrder numbers entities in the order in which they got a transform, which for most is the order of creation.
 // Removals and structural changes do not disturb it, so drawing uses it to break ties.
 // It is 0 for an entity with no transform, and for one that gained its first in the running handler.
-func SpawnOrder(w *entity.World, id entity.ID) uint64 { return (*ecs.World)(w).SpawnOrder(ecs.ID(id)) }
+func SpawnOrder(w *entity.World, id entity.ID) uint64 { return (*ecs.World)(w).SpawnOrder(id) }
 
 // HandlerSerial returns a number that is different for each outermost handler of each tick; the handlers of nested
 // events share it. It is 0 outside ticks, and is not game state. It lets an index be refreshed once per handler, not once per query.
