@@ -45,7 +45,7 @@ Exit status, the worst of all files:
   2  a file or the command line cannot be used
 `
 
-// command is one run of the program.
+// command holds the parsed command line, and the streams to print to.
 type command struct {
 	play, headless, excerpt, inspect, verbose bool
 	sprites, scale                            int
@@ -58,7 +58,7 @@ type command struct {
 func (c *command) parse(args []string) error {
 	flags := flag.NewFlagSet("demo", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.BoolVar(&c.play, "play", runtime.GOOS == "js" && len(args) == 0, "") // a page has no command line
+	flags.BoolVar(&c.play, "play", runtime.GOOS == "js" && len(args) == 0, "") // a browser has no command line, so it defaults to -play
 	flags.Func("stress", "", func(n string) (err error) {
 		if c.sprites, err = strconv.Atoi(n); err != nil || c.sprites < 1 || c.sprites > stress.MaxSprites {
 			return fmt.Errorf("it must be from 1 to %d, in plain digits", stress.MaxSprites)
@@ -78,11 +78,12 @@ func (c *command) parse(args []string) error {
 		return err
 	}
 	c.files = flags.Args()
-	return c.check()
+	return c.validate()
 }
 
-func (c *command) check() error {
-	several, scripted := len(c.files) > 1, len(c.files) > 0 || c.filming() || c.taping()
+// validate refuses the flags that cannot be combined.
+func (c *command) validate() error {
+	several, scripted := len(c.files) > 1, len(c.files) > 0 || c.capturing() || c.usesRecording()
 	switch {
 	case slices.ContainsFunc(c.files, func(file string) bool { return file == "" || file[0] == '-' }):
 		return errors.New(`flags come before the files, whose names cannot be empty or start with "-"`)
@@ -90,32 +91,33 @@ func (c *command) check() error {
 		return errors.New("-play goes only with -v and -inspect")
 	case c.stressing() && (scripted || c.inspect || c.verbose):
 		return errors.New("-stress goes only with -headless")
-	case !emptyOrEnds(c.png, ".png") || !emptyOrEnds(c.gif, ".gif"): // or "-png story.yaml" would overwrite the script
+	case !emptyOrHasExt(c.png, ".png") || !emptyOrHasExt(c.gif, ".gif"): // or "-png story.yaml" would overwrite the script
 		return errors.New("-png needs a name that ends in .png, and -gif one that ends in .gif")
-	case c.filming() && several:
+	case c.capturing() && several:
 		return errors.New("-png and -gif take one script at most")
-	case c.scale != 1 && (c.scale < 1 || c.scale > 4 || !c.filming()):
+	case c.scale != 1 && (c.scale < 1 || c.scale > 4 || !c.capturing()):
 		return errors.New("-scale is from 1 to 4, and needs -png or -gif")
 	case c.excerpt && c.gif == "":
 		return errors.New("-excerpt needs -gif")
-	case c.taping() && several, c.replay != "" && (c.record != "" || c.gif != ""):
+	case c.usesRecording() && several, c.replay != "" && (c.record != "" || c.gif != ""):
 		return errors.New("-record and -replay take one script at most, and -replay goes with neither -record nor -gif")
-	case c.inspect && (several || c.filming() || c.taping()):
+	case c.inspect && (several || c.capturing() || c.usesRecording()):
 		return errors.New("-inspect takes one script at most, and goes with none of -png, -gif, -record and -replay")
 	}
 	return nil
 }
 
-func emptyOrEnds(path, extension string) bool {
+func emptyOrHasExt(path, extension string) bool {
 	return path == "" || strings.EqualFold(filepath.Ext(path), extension)
 }
 
 func (c *command) stressing() bool { return c.sprites > 0 }
 
-func (c *command) filming() bool { return c.png != "" || c.gif != "" }
+func (c *command) capturing() bool { return c.png != "" || c.gif != "" }
 
-func (c *command) taping() bool { return c.record != "" || c.replay != "" }
+func (c *command) usesRecording() bool { return c.record != "" || c.replay != "" }
 
+// inWindow reports whether to open a window: there is a display, and no argument rules one out.
 func (c *command) inWindow() bool {
-	return !c.headless && !c.filming() && c.replay == "" && len(c.files) == 0 && window.Available()
+	return !c.headless && !c.capturing() && c.replay == "" && len(c.files) == 0 && window.Available()
 }

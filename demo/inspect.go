@@ -11,9 +11,9 @@ import (
 	"github.com/diorama/diorama/game/script"
 )
 
-// inspected is a playback under the inspector, which lasts until its window is closed or the context ends.
-// It starts paused, so that there is time to open the page, and stays after the last step.
-func inspected(ctx context.Context, play playback, inWindow bool, out io.Writer) playback {
+// withInspector returns a playFunc that serves the inspector until the window is closed or the context ends.
+// The game starts paused, so that there is time to open the page, and stays open after the script's last step.
+func withInspector(ctx context.Context, play playFunc, inWindow bool, out io.Writer) playFunc {
 	run := func(g *game.Game) error {
 		inspector, err := inspect.Serve(g)
 		if err != nil {
@@ -24,9 +24,9 @@ func inspected(ctx context.Context, play playback, inWindow bool, out io.Writer)
 		g.Engine().Pause()
 		fmt.Fprintf(out, "The game is paused. Open %s and press Play. Ctrl-C ends it.\n", inspector.URL())
 		if inWindow {
-			return watch(g)
+			return showInWindow(g)
 		}
-		for g.Start(ctx) != nil && ctx.Err() == nil { // on a failed game it only runs the inspector's calls
+		for g.Start(ctx) != nil && ctx.Err() == nil { // on a failed game, Start answers the inspector's requests and returns at once
 			time.Sleep(time.Second / 60)
 		}
 		return g.Err()

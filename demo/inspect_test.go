@@ -20,7 +20,7 @@ func TestAnInspectedScriptWaitsForThePageAndStaysAfterItsEnd(t *testing.T) {
 	ended := make(chan error, 1)
 	go func() {
 		defer out.Close()
-		_, err := inspected(ctx, func(more ...script.Option) (script.Result, error) {
+		_, err := withInspector(ctx, func(more ...script.Option) (script.Result, error) {
 			const text = "scenes: [{id: s}]\nsteps: [activate: s, tick: 3, expect: {active: [s]}]"
 			return script.Play("short", strings.NewReader(text), more...)
 		}, false, out)()

@@ -10,13 +10,13 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// eventLog prints a game's events. It subscribes by name, so it runs beside the
-// game loop, on copies of the events, and must not look into the world.
+// eventLog prints a game's events. It subscribes by name, so it runs on another goroutine
+// than the game loop, on copies of the events, and must not read the world.
 type eventLog struct {
 	out   io.Writer
-	story bool // print those that tell Sunstone's story
-	all   bool // print the rest too
-	tick  uint64
+	story bool   // print scene changes and Sunstone's own events
+	all   bool   // print every other named event too
+	tick  uint64 // of the latest Computation event
 }
 
 func (l *eventLog) subscribe(g *game.Game) error {
@@ -24,14 +24,14 @@ func (l *eventLog) subscribe(g *game.Game) error {
 		return nil
 	}
 	for _, name := range g.EventBus().Names() {
-		if _, err := g.EventBus().SubscribeNamed(name, func(e any) { l.hear(name, e) }); err != nil {
+		if _, err := g.EventBus().SubscribeNamed(name, func(e any) { l.print(name, e) }); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *eventLog) hear(name string, event any) {
+func (l *eventLog) print(name string, event any) {
 	var text string
 	switch e := event.(type) {
 	case system.Computation:
@@ -64,7 +64,7 @@ func (l *eventLog) hear(name string, event any) {
 	fmt.Fprintf(l.out, "  tick %4d  %-12s %s\n", l.tick, name, text)
 }
 
-// say is a step of the demo's own: it prints a line after the events so far.
+// say implements the script step "say". It waits until the events so far have been printed, and then prints a line.
 func (l *eventLog) say(g *game.Game, text string) error {
 	g.EventBus().Wait()
 	_, err := fmt.Fprintln(l.out, text)

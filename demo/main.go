@@ -2,7 +2,7 @@
 //
 //	go run ./demo                # watch a script play the game to its end
 //	go run ./demo -play          # play it yourself
-//	go run ./demo -stress 100000 # time so many sprites
+//	go run ./demo -stress 100000 # time 100,000 sprites
 //	go run ./demo FILE...        # play other scripts, with no window
 //
 // The game is in package sunstone, prefabs.yaml and maps. This package is only the command.
@@ -52,7 +52,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	case c.stressing():
 		err = c.runStress()
 	case c.play:
-		err = c.playByHand()
+		err = c.playInteractively()
 	default:
 		return c.playScripts()
 	}
@@ -63,7 +63,7 @@ func run(args []string, stdout, stderr io.Writer) int {
 	return exitMet
 }
 
-func (c *command) playByHand() error {
+func (c *command) playInteractively() error {
 	if !window.Available() {
 		return fmt.Errorf("-play: %w. Without -play, a script plays the game and needs none", window.ErrNoDisplay)
 	}

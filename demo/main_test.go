@@ -14,19 +14,19 @@ import (
 	"github.com/diorama/diorama/game/script"
 )
 
-func demo(args ...string) (code int, stdout, stderr string) {
+func runDemo(args ...string) (code int, stdout, stderr string) {
 	var out, errs strings.Builder
 	code = run(args, &out, &errs)
 	return code, out.String(), errs.String()
 }
 
-func TestThePlaythroughIsToldTheSameWayEachTime(t *testing.T) {
+func TestThePlaythroughPrintsTheSameLogEachTime(t *testing.T) {
 	want, err := os.ReadFile("testdata/playthrough.txt")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for range 2 {
-		if code, got, stderr := demo("-headless"); code != 0 || got != strings.ReplaceAll(string(want), "\r\n", "\n") {
+		if code, got, stderr := runDemo("-headless"); code != 0 || got != strings.ReplaceAll(string(want), "\r\n", "\n") {
 			t.Fatalf("exit %d\n%s%s", code, got, stderr)
 		}
 	}
@@ -36,22 +36,22 @@ func TestThePlaythroughPassesTheAudit(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes seconds")
 	}
-	log, reel := eventLog{out: io.Discard}, film{}
-	if _, err := playSunstone(script.Audit(), script.Step("say", log.say), script.Step("excerpt", reel.mark)); err != nil {
+	log, frames := eventLog{out: io.Discard}, capture{}
+	if _, err := playSunstone(script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
 		t.Error(err)
 	}
 }
 
-func TestThePlaythroughIsFilmedFromAnyFolderAndWritesNothingElse(t *testing.T) {
+func TestThePlaythroughIsCapturedFromAnyFolderAndWritesNothingElse(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it takes seconds")
 	}
 	home := t.TempDir()
-	t.Chdir(home) // so the art must be the embedded
+	t.Chdir(home) // so the art must come from the embedded files
 	for _, name := range []string{"XDG_CONFIG_HOME", "HOME", "AppData"} {
 		t.Setenv(name, home)
 	}
-	if code, _, stderr := demo("-png", "last.png", "-excerpt", "-scale", "2", "-gif", "some.gif"); code != 0 {
+	if code, _, stderr := runDemo("-png", "last.png", "-excerpt", "-scale", "2", "-gif", "some.gif"); code != 0 {
 		t.Fatalf("exit %d\n%s", code, stderr)
 	}
 	still, err1 := os.ReadFile("last.png")
@@ -77,7 +77,7 @@ func TestAnAnimationLastsAsLongAsItsTicks(t *testing.T) {
 		t.Fatal(err)
 	}
 	for args, want := range map[string]int{"-gif a.gif s.yaml": 400, "-excerpt -gif a.gif s.yaml": 200} {
-		code, _, stderr := demo(strings.Fields(args)...)
+		code, _, stderr := runDemo(strings.Fields(args)...)
 		file, _ := os.ReadFile("a.gif")
 		all, err := gif.DecodeAll(bytes.NewReader(file))
 		if code != 0 || err != nil {
@@ -93,12 +93,12 @@ func TestAnAnimationLastsAsLongAsItsTicks(t *testing.T) {
 	}
 }
 
-func TestASlipOnTheCommandLineDestroysNoFile(t *testing.T) {
+func TestAMistakeOnTheCommandLineDestroysNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := errors.Join(os.WriteFile("s.yaml", []byte("steps: [tick: 1]"), 0o600), os.WriteFile("bad.yaml", []byte("steps: [tik: 1]"), 0o600)); err != nil {
 		t.Fatal(err)
 	}
-	if code, _, stderr := demo("-record", "run.rec", "s.yaml"); code != exitMet {
+	if code, _, stderr := runDemo("-record", "run.rec", "s.yaml"); code != exitMet {
 		t.Fatalf("exit %d\n%s", code, stderr)
 	}
 	for args, name := range map[string]string{
@@ -106,7 +106,7 @@ func TestASlipOnTheCommandLineDestroysNoFile(t *testing.T) {
 		"-replay run.rec -png run.rec": "run.rec", "-record run.rec bad.yaml": "run.rec",
 	} {
 		before, _ := os.ReadFile(name)
-		code, _, stderr := demo(strings.Fields(args)...)
+		code, _, stderr := runDemo(strings.Fields(args)...)
 		if after, _ := os.ReadFile(name); code != exitUnusable || len(before) == 0 || !bytes.Equal(before, after) {
 			t.Errorf("%s: exit %d, and %s went from %d bytes to %d\n%s", args, code, name, len(before), len(after), stderr)
 		}
@@ -153,7 +153,7 @@ func TestExitCodes(t *testing.T) {
 		{"-x", 2, "", "Usage:"},
 	} {
 		t.Run(c.args, func(t *testing.T) {
-			code, stdout, stderr := demo(strings.Fields(c.args)...)
+			code, stdout, stderr := runDemo(strings.Fields(c.args)...)
 			if code != c.code || !strings.Contains(stdout, c.stdout) || !strings.Contains(stderr, c.stderr) || code == 0 && stderr != "" {
 				t.Errorf("exit %d\nstdout: %s\nstderr: %s", code, stdout, stderr)
 			}

@@ -19,8 +19,9 @@ import (
 //go:embed playthrough.yaml
 var playthrough []byte
 
-// playback plays one script, with some more options.
-type playback func(...script.Option) (script.Result, error)
+// playFunc plays one script, with the given options added to its own. Recording,
+// replaying, capturing and inspecting each wrap a playFunc in another.
+type playFunc func(...script.Option) (script.Result, error)
 
 // playSunstone plays the game's own script. Its saves stay in memory, away from the player's.
 func playSunstone(more ...script.Option) (script.Result, error) {
@@ -39,34 +40,35 @@ func (c *command) playScripts() (worst int) {
 	return worst
 }
 
-func (c *command) playScript(name string, play playback) int {
+// playScript plays one script as the flags ask, prints the outcome and returns its exit code.
+func (c *command) playScript(name string, play playFunc) int {
 	if c.record != "" {
-		play = recorded(play, c.record, c.files)
+		play = withRecording(play, c.record, c.files)
 	} else if c.replay != "" {
-		name, play = c.replay, replayed(play, c.replay, len(c.files) > 0)
+		name, play = c.replay, withReplay(play, c.replay, len(c.files) > 0)
 	}
-	log, reel := eventLog{out: c.stdout, all: c.verbose, story: len(c.files) == 0}, film{excerpts: c.excerpt, scale: c.scale}
-	opts := []script.Option{script.Setup(log.subscribe), script.Step("say", log.say), script.Step("excerpt", reel.mark)}
+	log, frames := eventLog{out: c.stdout, all: c.verbose, story: len(c.files) == 0}, capture{excerptsOnly: c.excerpt, scale: c.scale}
+	opts := []script.Option{script.Setup(log.subscribe), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)}
 	switch {
 	case c.inspect:
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		defer stop()
-		play = inspected(ctx, play, c.inWindow(), c.stdout)
+		play = withInspector(ctx, play, c.inWindow(), c.stdout)
 	case c.inWindow():
-		opts = append(opts, script.Live(watch))
+		opts = append(opts, script.Live(showInWindow))
 	default:
-		play = reel.filmed(play, c.png, c.gif)
+		play = frames.wrap(play, c.png, c.gif)
 	}
 	result, err := play(opts...)
 	code := c.report(name, result, err)
-	if c.taping() && result.Game != nil {
+	if c.usesRecording() && result.Game != nil {
 		fmt.Fprintf(c.stdout, "hash %016x\n", result.Hash)
 	}
 	return code
 }
 
-// watch shows a game that a script plays.
-func watch(g *game.Game) error {
+// showInWindow runs a scripted game in a window, which ignores the viewer's input.
+func showInWindow(g *game.Game) error {
 	return window.Run(g, window.Title("Sunstone, played by a script: use -play to play it yourself"), window.IgnoreInput())
 }
 

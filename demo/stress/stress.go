@@ -1,4 +1,4 @@
-// Package stress fills a screen with turning trees of sprites, and times them.
+// Package stress fills a screen with rotating hierarchies of sprites, and times them.
 package stress
 
 import (
@@ -22,7 +22,7 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// MaxSprites is the most that [Build] takes.
+// MaxSprites is the greatest number of sprites that [Build] accepts.
 const MaxSprites = 1_000_000
 
 // A tree is a hub with three arms, each of which has two leaves. Hubs and arms turn, so every sprite moves on every tick.
@@ -35,7 +35,7 @@ const (
 // Frames of art/items.png.
 const key, gem, heart = 2, 3, 7
 
-// Build makes a new game show so many sprites, all in view, under their timings. The assets are the demo's.
+// Build sets up a new game with the given number of sprites, all in view, and a line of timings above them. The assets are the demo's.
 func Build(g *game.Game, assets fs.FS, sprites int) error {
 	if sprites < 1 || sprites > MaxSprites {
 		return fmt.Errorf("%w: %d sprites, and there must be from 1 to %d", game.ErrArgument, sprites, MaxSprites)
@@ -52,29 +52,29 @@ func Build(g *game.Game, assets fs.FS, sprites int) error {
 		g.AddScene(scene.New("stress",
 			scene.Systems(motion.System(), readout(g, sprites), render.System()),
 			scene.Entity(transform.Transform2d{}, render.Camera2d{Zoom: optional.Of(zoom)}),
-			scene.Populate(func(c *system.Context) error { return plant(c, sprites, size) }))),
+			scene.Populate(func(c *system.Context) error { return spawnTrees(c, sprites, size) }))),
 		g.ActivateScene("stress"))
 }
 
-// plant lays the trees out as a sunflower does its seeds, in an ellipse that the view just holds.
-func plant(c *system.Context, sprites int, size float32) (err error) {
-	figure := func(at mgl32.Vec2, frame int32, layer transform.DrawLayer) factories.Sprite2dBundle {
+// spawnTrees places the trees on a golden-angle spiral, as a sunflower does its seeds, in an ellipse that just fits the view.
+func spawnTrees(c *system.Context, sprites int, size float32) (err error) {
+	sprite := func(at mgl32.Vec2, frame int32, layer transform.DrawLayer) factories.Sprite2dBundle {
 		picture := render.Sprite{Image: "art/items.png", Region: render.Crop(16*frame, 0, 16, 16), Size: optional.XY(size, size)}
 		return factories.Sprite2dBundle{Transform: transform.Transform2d{Position: at}, Layer: layer, Sprite: picture}
 	}
 	var hub, arm entity.ID
 	for i := 0; i < sprites && err == nil; i++ {
-		tree, part := i/treeSize, i%treeSize
+		tree, node := i/treeSize, i%treeSize
 		spin := motion.Velocity{Angular: 2*c.Rand().Float32() - 1}
 		switch {
-		case part == 0:
+		case node == 0:
 			p := polar(spacing*fmath.Sqrt(float32(tree)/math.Pi), float32(math.Mod(float64(tree)*goldenAngle, 360)))
-			hub, err = c.Spawn(figure(mgl32.Vec2{p[0] * 4 / 3, p[1] * 3 / 4}, key, 2), spin)
-		case part%3 == 1:
+			hub, err = c.Spawn(sprite(mgl32.Vec2{p[0] * 4 / 3, p[1] * 3 / 4}, key, 2), spin)
+		case node%3 == 1:
 			spin.Angular *= 3
-			arm, err = c.Spawn(figure(polar(28, float32(part/3*120)), heart, -1), spin, entity.ChildOf(hub))
+			arm, err = c.Spawn(sprite(polar(28, float32(node/3*120)), heart, -1), spin, entity.ChildOf(hub))
 		default:
-			_, err = c.Spawn(figure(polar(16, float32(part%3*90)), gem, -1), entity.ChildOf(arm))
+			_, err = c.Spawn(sprite(polar(16, float32(node%3*90)), gem, -1), entity.ChildOf(arm))
 		}
 	}
 	return err

@@ -13,7 +13,7 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// timings returns the means over the latest ticks and frames, and the rate of some frames.
+// timings formats the mean times of the latest ticks and draw lists, and the frame rate if the given frames took that long.
 func timings(g *game.Game, frames int, took time.Duration) string {
 	stats := g.Stats()
 	return fmt.Sprintf("tick %.2f ms   draw list %.2f ms   %.0f frames a second",
@@ -39,7 +39,7 @@ func readout(g *game.Game, sprites int) system.System {
 }
 
 // Print runs a game from [Build] with no window, as fast as it can, and writes the timings of three runs of
-// frames. Each frame is a tick and its draw list, which nothing paints. The first, which sorts everything, is left out.
+// frames. Each frame is a tick and its draw list, which is not painted. The very first frame, which sorts everything, is left out.
 func Print(out io.Writer, g *game.Game) error {
 	display, step := render.DisplayOf(g.World()), time.Second/time.Duration(g.Engine().TickRate())
 	if _, err := display.Draw(g, step); err != nil {

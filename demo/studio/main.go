@@ -1,5 +1,5 @@
 // Studio makes the demo's pictures, font and sounds, in art and sounds under the folder that it is given.
-// It makes the same ones on every processor.
+// The files are the same on every processor.
 //
 //	go generate ./demo
 package main
@@ -25,8 +25,8 @@ func main() {
 	}
 }
 
-// works returns the contents of every file, by its path.
-func works() (map[string][]byte, error) {
+// generate returns the contents of every file, by its path.
+func generate() (map[string][]byte, error) {
 	files := map[string][]byte{"art/font.ttf": typeface.TrueType()}
 	for name, picture := range paint.Pictures() {
 		var file bytes.Buffer
@@ -42,7 +42,7 @@ func works() (map[string][]byte, error) {
 }
 
 func save(dir string) error {
-	files, err := works()
+	files, err := generate()
 	if err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 func TestTheCommittedFilesAreWhatIsMade(t *testing.T) {
-	made, err := works()
+	made, err := generate()
 	if err != nil {
 		t.Fatal(err)
 	}

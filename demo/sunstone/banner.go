@@ -13,16 +13,16 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// Notice asks for a line at the foot of the screen, for a few seconds.
+// Notice is an event that shows a line of text at the bottom of the screen, for a few seconds.
 type Notice struct{ Text string }
 
-// Sign has a line shown there for as long as the player stands in its area.
+// Sign is a component whose text is shown at the bottom of the screen while the player overlaps the entity.
 type Sign struct{ Text string }
 
-// Banner is a scene's line. A notice covers a sign.
+// Banner is the scene state behind the line at the bottom of the screen. A notice takes priority over a sign.
 type Banner struct {
 	Sign, Notice string
-	Ticks        int // that the notice has left
+	Ticks        int // until the notice disappears
 }
 
 const (
@@ -31,12 +31,13 @@ const (
 )
 
 var (
-	cream = render.RGB(255, 241, 204)
-	gold  = render.RGB(255, 200, 70)
-	ink   = render.RGB(36, 20, 38)
-	shade = render.RGBA(36, 20, 38, 205)
+	cream       = render.RGB(255, 241, 204)
+	gold        = render.RGB(255, 200, 70)
+	shadowColor = render.RGB(36, 20, 38)
+	panelColor  = render.RGBA(36, 20, 38, 205)
 )
 
+// banner times out the scene's notice, and draws the [Banner].
 func banner() system.System {
 	return system.New("banner", func(c *system.Context) error {
 		b := system.State[Banner](c)
@@ -49,20 +50,21 @@ func banner() system.System {
 		})
 		render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
 			if line := cmp.Or(b.Notice, b.Sign); line != "" && !paused(c) {
-				pen.Rect(render.Rect{Min: mgl32.Vec2{-160, -90}, Max: mgl32.Vec2{160, -74}}, render.Paint{Fill: shade})
-				write(pen, -82, 8, pick(b.Notice != "", gold, cream), line)
+				pen.Rect(render.Rect{Min: mgl32.Vec2{-160, -90}, Max: mgl32.Vec2{160, -74}}, render.Paint{Fill: panelColor})
+				drawText(pen, -82, 8, ifElse(b.Notice != "", gold, cream), line)
 			}
 		})
 		return nil
 	})
 }
 
+// signs copies the text of the [Sign] that the player is touching to the [Banner].
 func signs() system.System {
 	return system.New("signs", func(c *system.Context) error {
 		w, b := c.World(), system.State[Banner](c)
-		var touching []entity.ID // only to spare allocations
+		var touching []entity.ID // reused, to avoid allocating
 		system.On(c, func(system.Computation) {
-			b.Sign, touching = "", collision.SpaceOf(c).Contacts(touching[:0], thePlayer(w))
+			b.Sign, touching = "", collision.SpaceOf(c).Contacts(touching[:0], playerID(w))
 			for _, id := range touching {
 				if s, found := entity.Value[Sign](w, id); found {
 					b.Sign = s.Text
@@ -73,9 +75,9 @@ func signs() system.System {
 	})
 }
 
-// write draws a line with a shadow, centred at a height above the middle of the screen. The font is sharp at multiples of 8.
-func write(pen *render.Pen, y, size float32, colour render.Color, line string) {
-	text := render.Text{Value: line, Font: "art/font.ttf", Size: optional.Of(size), Color: ink}
+// drawText draws a line with a shadow, centred y pixels above the middle of the screen. The font is sharp at multiples of 8.
+func drawText(pen *render.Pen, y, size float32, colour render.Color, line string) {
+	text := render.Text{Value: line, Font: "art/font.ttf", Size: optional.Of(size), Color: shadowColor}
 	pen.Text(mgl32.Vec2{size / 8, y - size/8}, text)
 	text.Color = colour
 	pen.Text(mgl32.Vec2{0, y}, text)

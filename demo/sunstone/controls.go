@@ -20,5 +20,5 @@ func bindControls(g *game.Game) error {
 		in.Bind("pause", "Escape", "P", "PadStart"))
 }
 
-// hands returns this tick's input, for the rules that belong to no entity.
-func hands(c *system.Context) *input.Record { return input.Of(c.World()).Player(1) }
+// playerInput returns this tick's input, for menus and other systems that have no entity with a Controller.
+func playerInput(c *system.Context) *input.Record { return input.Of(c.World()).Player(1) }

@@ -18,8 +18,8 @@ import (
 type Door struct {
 	To      string
 	Arrival string // the name of a spot on that scene's map, if the player goes along
-	Needs   Item   // if anything
-	Locked  string // what it says to a player without that
+	Needs   Item   // the item that unlocks it, if any
+	Locked  string // the notice for a player who lacks that item
 }
 
 // Crossed says that the player has gone through a door.
@@ -31,28 +31,30 @@ func fadeTo(c *system.Context, to string) error {
 	return render.FadeTo(c, to, fadeSeconds, render.Color{})
 }
 
-// leaving reports whether the scene is fading out, when it takes no more choices.
-func leaving(c *system.Context) bool {
+// fadingOut reports whether the system's scene is fading out. Doors, menus and damage are ignored meanwhile.
+func fadingOut(c *system.Context) bool {
 	return entity.Resource[render.Fade](c.World()).From == c.Scene()
 }
 
+// doors takes the player through a [Door] in three steps: "up" starts a fade, the player and the fox
+// transfer to the next scene while the screen is dark, and they are placed when that scene activates.
 func doors() system.System {
 	return system.New("doors", func(c *system.Context) error {
 		w := c.World()
 		system.On(c, func(e input.Acted) {
-			if e.Action != "up" || !e.Down || leaving(c) || entity.Get[Runner](w, e.Entity).Stunned > 0 {
+			if e.Action != "up" || !e.Down || fadingOut(c) || entity.Get[Runner](w, e.Entity).Stunned > 0 {
 				return
 			}
 			for _, other := range collision.SpaceOf(c).Contacts(nil, e.Entity) {
 				if door, found := entity.Value[Door](w, other); found {
-					c.Fail(knock(c, e.Entity, other, door))
+					c.Fail(tryDoor(c, e.Entity, other, door))
 				}
 			}
 		})
 		system.On(c, func(e render.Faded) { // the screen is dark
-			if p, _ := entity.Value[Player](w, thePlayer(w)); e.From == c.Scene() && p.Arrival != "" {
+			if p, _ := entity.Value[Player](w, playerID(w)); e.From == c.Scene() && p.Arrival != "" {
 				stage := scene.StageOf(c)
-				c.Fail(errors.Join(stage.Transfer(thePlayer(w), e.From, e.To), stage.Transfer(theFox(w), e.From, e.To)))
+				c.Fail(errors.Join(stage.Transfer(playerID(w), e.From, e.To), stage.Transfer(foxID(w), e.From, e.To)))
 				system.Emit(c, Crossed{e.From, e.To})
 			}
 		})
@@ -65,8 +67,8 @@ func doors() system.System {
 	})
 }
 
-// knock opens a door, or says why not.
-func knock(c *system.Context, player, id entity.ID, door Door) error {
+// tryDoor opens a door and starts the fade, or shows its Locked notice.
+func tryDoor(c *system.Context, player, id entity.ID, door Door) error {
 	w := c.World()
 	if held, _ := entity.Value[Inventory](w, player); door.Needs != "" && held[door.Needs] == 0 {
 		system.Emit(c, Notice{door.Locked})
@@ -77,14 +79,14 @@ func knock(c *system.Context, player, id entity.ID, door Door) error {
 	}
 	entity.Get[Player](w, player).Arrival = door.Arrival
 	entity.Get[Runner](w, player).Stunned = int(fadeSeconds*float32(c.TickRate())) / 2
-	play(c, "door")
+	playSound(c, "door")
 	return fadeTo(c, door.To)
 }
 
-// arrive puts the travellers and the camera at the spot that the player is bound for.
+// arrive puts the player, the fox and the camera at the spot that Player.Arrival names, if it names one.
 func arrive(c *system.Context) error {
 	w := c.World()
-	player := thePlayer(w)
+	player := playerID(w)
 	p := entity.Get[Player](w, player)
 	if p == nil || p.Arrival == "" {
 		return nil
@@ -93,10 +95,10 @@ func arrive(c *system.Context) error {
 	if !found {
 		return fmt.Errorf("no map has a spot named %q", p.Arrival)
 	}
-	p.Arrival, p.Haven = "", place(w, spot)
+	p.Arrival, p.Haven = "", worldPosition(w, spot)
 	camera, _ := w.Named(c.Scene() + " camera")
-	lens := entity.Get[render.Camera2d](w, camera)
-	lens.Follow = player
-	return errors.Join(setDown(w, player, p.Haven), setDown(w, theFox(w), p.Haven.Sub(mgl32.Vec2{heel - 2, 0})),
-		render.Teleport(w, camera, p.Haven.Add(lens.Offset)))
+	view := entity.Get[render.Camera2d](w, camera)
+	view.Follow = player
+	return errors.Join(teleport(w, player, p.Haven), teleport(w, foxID(w), p.Haven.Sub(mgl32.Vec2{followDistance - 2, 0})),
+		render.Teleport(w, camera, p.Haven.Add(view.Offset)))
 }

@@ -11,42 +11,44 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// puff raises a little dust.
-func (k kit) puff(c *system.Context, p mgl32.Vec2) error { return k.spawn(c, "Puff", at(p)) }
+// puff spawns a puff of dust.
+func (s services) puff(c *system.Context, p mgl32.Vec2) error {
+	return s.spawn(c, "Puff", transformAt(p))
+}
 
-// effects gives the rules' events their sounds and their dust.
-func (k kit) effects() system.System {
+// effects plays the sounds and spawns the dust that go with gameplay events.
+func (s services) effects() system.System {
 	return system.New("effects", func(c *system.Context) error {
 		w := c.World()
-		puff := func(p mgl32.Vec2) { c.Fail(k.puff(c, p)) }
+		puff := func(p mgl32.Vec2) { c.Fail(s.puff(c, p)) }
 		system.On(c, func(e ability.Used) {
 			switch {
-			case e.Entity != thePlayer(w):
+			case e.Entity != playerID(w):
 			case e.Ability == "throw":
-				play(c, "throw")
+				playSound(c, "throw")
 				entity.Get[render.Animation](w, e.Entity).Play("throw")
 			case e.Ability == "drink":
-				play(c, "pickup")
+				playSound(c, "pickup")
 			default:
-				play(c, "jump")
-				puff(place(w, e.Entity))
+				playSound(c, "jump")
+				puff(worldPosition(w, e.Entity))
 			}
 		})
 		system.On(c, func(e collision.Landed) {
-			if e.ID == thePlayer(w) && e.Velocity[1] < -200 {
-				play(c, "land")
-				puff(place(w, e.ID))
+			if e.ID == playerID(w) && e.Velocity[1] < -200 {
+				playSound(c, "land")
+				puff(worldPosition(w, e.ID))
 			}
 		})
-		system.On(c, func(e Hurt) { play(c, pick(e.Entity == thePlayer(w), "hurt", "hit")) })
+		system.On(c, func(e Hurt) { playSound(c, ifElse(e.Entity == playerID(w), "hurt", "hit")) })
 		system.On(c, func(e Died) { puff(e.At) })
 		system.On(c, func(e Revived) { puff(e.At) })
-		system.On(c, func(e Collected) { play(c, pick(e.Item == Gem, "gem", "pickup")) })
+		system.On(c, func(e Collected) { playSound(c, ifElse(e.Item == Gem, "gem", "pickup")) })
 		return nil
 	})
 }
 
-type figures struct {
+type poseCache struct {
 	Sprite    []render.Sprite
 	Animation []render.Animation
 	Velocity  []motion.Velocity `cache:"read"`
@@ -55,10 +57,10 @@ type figures struct {
 	Health    []Health          `cache:"read,optional"`
 }
 
-// poses turns each figure the way it faces, chooses a runner's clip, and makes the wounded blink.
+// poses flips each sprite to face its way, chooses a runner's animation clip, and makes damaged characters blink.
 func poses() system.System {
 	return system.New("poses", func(c *system.Context) error {
-		cache := system.NewCache[figures](c)
+		cache := system.NewCache[poseCache](c)
 		system.On(c, func(system.Computation) {
 			for b := range cache.Batches() {
 				for i := range b.Sprite {
@@ -66,16 +68,16 @@ func poses() system.System {
 					if v[0] != 0 {
 						sprite.FlipX = v[0] < 0
 					}
-					reeling := false
+					knockedBack := false
 					if b.Health != nil {
 						h := b.Health[i]
-						reeling = h.Points == 0 || h.Safe > h.Grace-reelTicks
-						sprite.Tint = pick(h.Safe/4%2 == 1, render.RGBA(255, 120, 110, 150), render.Color{})
+						knockedBack = h.Points == 0 || h.Safe > h.Grace-knockbackTicks
+						sprite.Tint = ifElse(h.Safe/4%2 == 1, render.RGBA(255, 120, 110, 150), render.Color{})
 					}
 					if b.Runner != nil {
 						sprite.FlipX = b.Runner[i].Facing < 0
 						if a := &b.Animation[i]; a.Playing != "throw" || a.Finished {
-							a.Play(b.Runner[i].clip(v, b.Body[i].OnFloor(), reeling))
+							a.Play(b.Runner[i].clip(v, b.Body[i].OnFloor(), knockedBack))
 						}
 					}
 				}
@@ -85,14 +87,15 @@ func poses() system.System {
 	})
 }
 
-func (r Runner) clip(v mgl32.Vec2, onFloor, reeling bool) string {
+// clip returns the name of the animation clip for a runner with velocity v.
+func (r Runner) clip(v mgl32.Vec2, onFloor, knockedBack bool) string {
 	switch {
-	case reeling && r.Stunned > 0:
+	case knockedBack && r.Stunned > 0:
 		return "hurt"
 	case r.Sliding:
 		return "slide"
 	case !onFloor:
-		return pick(v[1] > 0, "jump", "fall")
+		return ifElse(v[1] > 0, "jump", "fall")
 	}
-	return pick(v[0] != 0, "run", "idle")
+	return ifElse(v[0] != 0, "run", "idle")
 }

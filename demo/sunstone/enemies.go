@@ -19,16 +19,16 @@ type Walker struct {
 	Heading float32 // 1 for right, -1 for left
 }
 
-// Flyer draws a figure of eight round the place where it starts.
+// Flyer flies a figure of eight round the place where it starts.
 type Flyer struct {
 	Swing  mgl32.Vec2 // how far it goes each way
 	Period int        // in ticks
-	Ticks  int
+	Ticks  int        // how long it has flown
 }
 
-const sight = 90 // how far off a walker notices the player
+const sightRange = 90 // how far off a walker notices the player
 
-type walkers struct {
+type walkerCache struct {
 	ID       []entity.ID
 	Walker   []Walker
 	Velocity []motion.Velocity
@@ -36,21 +36,22 @@ type walkers struct {
 	Health   []Health         `cache:"read"`
 }
 
+// walking moves each [Walker]. One stands still while blocked or just damaged.
 func walking() system.System {
 	return system.New("walking", func(c *system.Context) error {
-		w, cache := c.World(), system.NewCache[walkers](c)
+		w, cache := c.World(), system.NewCache[walkerCache](c)
 		system.On(c, func(system.Computation) {
-			prey := place(w, thePlayer(w))
+			target := worldPosition(w, playerID(w))
 			for b := range cache.Batches() {
 				for i, id := range b.ID {
 					walker, body := &b.Walker[i], b.Body[i]
-					speed, way := walker.Speed, prey.Sub(place(w, id))
-					charging := walker.Charge > 0 && mgl32.Abs(way[0]) < sight && mgl32.Abs(way[1]) < 8
+					speed, toTarget := walker.Speed, target.Sub(worldPosition(w, id))
+					charging := walker.Charge > 0 && mgl32.Abs(toTarget[0]) < sightRange && mgl32.Abs(toTarget[1]) < 8
 					if charging {
 						speed = walker.Charge
 					}
-					if charging && mgl32.Abs(way[0]) > 12 { // any nearer, and it would turn on every tick
-						walker.Heading = sign(way[0])
+					if charging && mgl32.Abs(toTarget[0]) > 12 { // any nearer, and it would turn on every tick
+						walker.Heading = sign(toTarget[0])
 					}
 					blocked := body.OnFloor() && (body.Wall.Normal[0]*walker.Heading < 0 || !floorAhead(c, id, walker.Heading))
 					if blocked && !charging {
@@ -67,14 +68,14 @@ func walking() system.System {
 	})
 }
 
-type flyers struct {
+type flyerCache struct {
 	Flyer    []Flyer
 	Velocity []motion.Velocity
 }
 
-// flying takes its sines from fmath, which gives the same bits on every processor.
+// flying moves each [Flyer].
 func flying() system.System {
-	return system.Each("flying", func(e system.Computation, b flyers) {
+	return system.Each("flying", func(e system.Computation, b flyerCache) {
 		for i := range b.Flyer {
 			f := &b.Flyer[i]
 			from := f.offset()
@@ -84,6 +85,7 @@ func flying() system.System {
 	})
 }
 
+// offset returns how far the flyer is from its start. Its sines come from fmath, which gives the same bits on every processor.
 func (f *Flyer) offset() mgl32.Vec2 {
 	angle := 2 * math.Pi * float32(f.Ticks%f.Period) / float32(f.Period)
 	return mgl32.Vec2{float32(f.Swing[0] * fmath.Sin(angle)), float32(f.Swing[1] * fmath.Sin(2*angle))}

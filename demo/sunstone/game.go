@@ -40,8 +40,8 @@ const (
 // ground is the collision layer that queries ask for. prefabs.yaml lists them all.
 const ground collision.Layers = 1
 
-// kit is what systems need from outside their scene. None of it is game state.
-type kit struct {
+// services holds what systems need from outside their scene. None of it is game state.
+type services struct {
 	game    *game.Game
 	prefabs *prefabs.Library
 	slot    save.Slot
@@ -53,59 +53,59 @@ func Build(g *game.Game, assets fs.FS, slot save.Slot) error {
 	display := render.DisplayOf(g.World())
 	display.Assets, display.Resolution, display.PixelPerfect = assets, image.Pt(320, 180), true
 
-	components := []any{ // files name these: prefabs, maps and saves
+	components := []any{ // prefab files, maps and saves refer to these by name
 		Player{}, Runner{}, Follower{}, Health{}, Harm{}, Missile{}, Walker{}, Flyer{},
 		Inventory{}, Pickup{}, Door{}, Shrine{}, Sign{}, Gauge{},
 	}
-	k := kit{g, prefabs.New(components...), slot}
+	s := services{g, prefabs.New(components...), slot}
 	if err := errors.Join(
-		g.AddTypes(components...), k.prefabs.Load(assets, "prefabs.yaml"), bindControls(g), exposeEvents(g.EventBus()),
-		input.Install(g.Stage), sound.Install(g.Stage), g.Install(music()), g.Install(k.rewinding()),
+		g.AddTypes(components...), s.prefabs.Load(assets, "prefabs.yaml"), bindControls(g), exposeEvents(g.EventBus()),
+		input.Install(g.Stage), sound.Install(g.Stage), g.Install(music()), g.Install(s.rewinding()),
 	); err != nil {
 		return err
 	}
 	return errors.Join(
-		k.addLevel(assets, desert), k.addLevel(assets, tomb),
-		k.addBackdrop(assets, title, k.titleMenu()), k.addBackdrop(assets, ending, endingMenu()),
-		g.AddScene(scene.New(pause, scene.Systems(k.pauseMenu(), banner(), render.System()))),
+		s.addLevel(assets, desert), s.addLevel(assets, tomb),
+		s.addMenuScene(assets, title, s.titleMenu()), s.addMenuScene(assets, ending, endingMenu()),
+		g.AddScene(scene.New(pause, scene.Systems(s.pauseMenu(), banner(), render.System()))),
 		g.ActivateScene(title))
 }
 
-// addLevel adds a scene that is played. Within a phase, its systems run in this order.
-func (k kit) addLevel(assets fs.FS, id string) error {
-	level, err := tiled.Load(assets, "maps/"+id+".tmx", k.prefabs)
+// addLevel adds a playable scene. Within a phase, its systems run in the order listed.
+func (s services) addLevel(assets fs.FS, id string) error {
+	level, err := tiled.Load(assets, "maps/"+id+".tmx", s.prefabs)
 	if err != nil {
 		return err
 	}
-	furnish := func(c *system.Context) error {
+	populate := func(c *system.Context) error {
 		_, mapErr := level.Spawn(c.Home(), entity.Name(id+" map"))
 		_, cameraErr := c.Spawn(entity.Name(id+" camera"), transform.Transform2d{},
 			render.Camera2d{Offset: mgl32.Vec2{0, 16}, Smoothing: 0.12, Bounds: level.Bounds()})
-		return errors.Join(mapErr, cameraErr, k.spawn(c, "HUD", entity.Name(id+" HUD")))
+		return errors.Join(mapErr, cameraErr, s.spawn(c, "HUD", entity.Name(id+" HUD")))
 	}
-	return k.game.AddScene(scene.New(id, scene.Populate(furnish), scene.Systems(
-		k.following(), input.System(), ability.System(), pausing(),
-		running(), k.throwing(), drinking(), walking(), flying(), motion.System(), collision.System(),
-		harming(), dying(), k.collecting(), doors(), shrines(), signs(),
-		k.effects(), poses(), gauges(), banner(), rewindVeil(), render.System())))
+	return s.game.AddScene(scene.New(id, scene.Populate(populate), scene.Systems(
+		s.following(), input.System(), ability.System(), pausing(),
+		running(), s.throwing(), drinking(), walking(), flying(), motion.System(), collision.System(),
+		harming(), dying(), s.collecting(), doors(), shrines(), signs(),
+		s.effects(), poses(), gauges(), banner(), rewindOverlay(), render.System())))
 }
 
-// addBackdrop adds a scene that is a map to look at, behind a menu.
-func (k kit) addBackdrop(assets fs.FS, id string, menu system.System) error {
-	backdrop, err := tiled.Load(assets, "maps/"+id+".tmx", k.prefabs)
+// addMenuScene adds a scene that shows a menu, with a map as its backdrop.
+func (s services) addMenuScene(assets fs.FS, id string, menu system.System) error {
+	backdrop, err := tiled.Load(assets, "maps/"+id+".tmx", s.prefabs)
 	if err != nil {
 		return err
 	}
-	return k.game.AddScene(scene.New(id, scene.Populate(backdrop.Populate), scene.Systems(menu, motion.System(), banner(), render.System())))
+	return s.game.AddScene(scene.New(id, scene.Populate(backdrop.Populate), scene.Systems(menu, motion.System(), banner(), render.System())))
 }
 
 // spawn makes a prefab in a system's scene.
-func (k kit) spawn(c *system.Context, prefab string, overrides ...any) error {
-	_, err := k.prefabs.Spawn(c.Home(), prefab, overrides...)
+func (s services) spawn(c *system.Context, prefab string, overrides ...any) error {
+	_, err := s.prefabs.Spawn(c.Home(), prefab, overrides...)
 	return err
 }
 
-// exposeEvents names the game's events, so that scripts can count them and a log can hear them.
+// exposeEvents names the game's events, so that scripts can count them and a log can print them.
 func exposeEvents(b *eventbus.Bus) error {
 	return errors.Join(
 		eventbus.Expose[Hurt](b, "Hurt"), eventbus.Expose[Died](b, "Died"), eventbus.Expose[Revived](b, "Revived"),

@@ -18,33 +18,33 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// try is a new game, with the player set down at a cell of a map, and what must then hold.
-type try struct {
+// levelCase is a test that starts a new game, teleports the player to cell x, y of a map, and calls play.
+type levelCase struct {
 	name string
 	x, y float32
 	play func(*session)
 }
 
-func tries(t *testing.T, level string, list []try) {
+func runLevelCases(t *testing.T, level string, list []levelCase) {
 	t.Helper()
 	var cases []gametest.Case
 	for _, c := range list {
-		cases = append(cases, gametest.Case{Name: c.name, Setup: building(save.MemorySlot()), Check: func(t *testing.T, g *game.Game) {
+		cases = append(cases, gametest.Case{Name: c.name, Setup: buildWith(save.MemorySlot()), Check: func(t *testing.T, g *game.Game) {
 			s := &session{t, g}
 			s.newGame()
 			if level == "tomb" {
-				s.carried()[sunstone.Key] = 1
-				s.place(110, 15)
+				s.inventory()[sunstone.Key] = 1
+				s.teleport(110, 15)
 				s.tap("up", 45)
 			}
-			s.place(c.x, c.y)
+			s.teleport(c.x, c.y)
 			c.play(s)
 		}})
 	}
 	gametest.Run(t, cases)
 }
 
-func building(slot save.Slot) func(*game.Game) error {
+func buildWith(slot save.Slot) func(*game.Game) error {
 	return func(g *game.Game) error { return sunstone.Build(g, os.DirFS(".."), slot) }
 }
 
@@ -54,9 +54,9 @@ type session struct {
 	g *game.Game
 }
 
-func open(t *testing.T, slot save.Slot) *session {
+func newSession(t *testing.T, slot save.Slot) *session {
 	s := &session{t, gametest.New()}
-	s.must(building(slot)(s.g))
+	s.must(buildWith(slot)(s.g))
 	return s
 }
 
@@ -99,35 +99,36 @@ func (s *session) until(what string, holds func() bool) {
 	s.Helper()
 	for i := 0; !holds(); i++ {
 		if i == 600 {
-			s.Fatalf("never: %s; the player is at %v", what, s.where("player"))
+			s.Fatalf("never: %s; the player is at %v", what, s.cellOf("player"))
 		}
 		s.wait(1)
 	}
 }
 
-func part[T any](s *session, name string) *T {
+// component returns a component of the entity with a name.
+func component[T any](s *session, name string) *T {
 	s.Helper()
 	return entity.Get[T](s.g.World(), gametest.Named(s, s.g, name))
 }
 
-func (s *session) health() int                 { return part[sunstone.Health](s, "player").Points }
-func (s *session) carried() sunstone.Inventory { return *part[sunstone.Inventory](s, "player") }
-func (s *session) body() collision.Body        { return *part[collision.Body](s, "player") }
-func (s *session) rising() bool                { return part[motion.Velocity](s, "player").Linear[1] > 0 }
+func (s *session) health() int                   { return component[sunstone.Health](s, "player").Points }
+func (s *session) inventory() sunstone.Inventory { return *component[sunstone.Inventory](s, "player") }
+func (s *session) body() collision.Body          { return *component[collision.Body](s, "player") }
+func (s *session) rising() bool                  { return component[motion.Velocity](s, "player").Linear[1] > 0 }
 
-// where is in cells, as the editor counts them: Y is down.
-func (s *session) where(name string) mgl32.Vec2 {
-	p := part[transform.GlobalTransform](s, name).Position2d()
+// cellOf returns an entity's position in cells, as the editor counts them: Y is down.
+func (s *session) cellOf(name string) mgl32.Vec2 {
+	p := component[transform.GlobalTransform](s, name).Position2d()
 	return mgl32.Vec2{p[0] / 16, -p[1] / 16}
 }
 
-func (s *session) place(x, y float32) {
+func (s *session) teleport(x, y float32) {
 	s.must(render.Teleport(s.g.World(), gametest.Named(s, s.g, "player"), mgl32.Vec2{16 * x, -16 * y}))
 	s.wait(2)
 }
 
-// heard collects the events of a type from now on.
-func heard[E any](s *session) *[]E {
+// recordEvents collects the events of a type from now on.
+func recordEvents[E any](s *session) *[]E {
 	var events []E
 	eventbus.Subscribe(s.g.EventBus(), func(e E) { events = append(events, e) })
 	return &events

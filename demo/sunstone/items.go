@@ -27,7 +27,7 @@ const (
 	Sunstone Item = "sunstone"
 )
 
-// Gems is how many the maps hold.
+// Gems is the number of gems in all the maps.
 const Gems = 20
 
 // Inventory counts what the player carries.
@@ -40,13 +40,14 @@ type Pickup struct {
 	Refill int
 }
 
-// Collected says that the player has picked something up, and now has so many.
+// Collected says that the player has picked something up, and how many of it they now have.
 type Collected struct {
 	Item Item
 	Have int
 }
 
-func (k kit) collecting() system.System {
+// collecting gives a [Pickup] to the entity that touches it.
+func (s services) collecting() system.System {
 	return system.New("collecting", func(c *system.Context) error {
 		w := c.World()
 		system.On(c, func(e collision.Entered) {
@@ -60,9 +61,9 @@ func (k kit) collecting() system.System {
 			if pickup.Refill == 0 {
 				c.Fail(c.RemoveEntity(e.ID))
 			}
-			if pickup.Item == Sunstone { // as the player's child, it goes through doors with them
+			if pickup.Item == Sunstone { // a halo, as the player's child, goes through doors with them
 				stage := scene.StageOf(c)
-				halo, err := k.prefabs.Spawn(stage.GameHome(), "Halo", entity.ChildOf(e.Other))
+				halo, err := s.prefabs.Spawn(stage.GameHome(), "Halo", entity.ChildOf(e.Other))
 				c.Fail(errors.Join(err, stage.Enter(c.Scene(), halo)))
 			}
 		})
@@ -70,7 +71,7 @@ func (k kit) collecting() system.System {
 	})
 }
 
-type carriers struct {
+type inventoryCache struct {
 	ID         []entity.ID
 	Inventory  []Inventory
 	Health     []Health
@@ -78,8 +79,8 @@ type carriers struct {
 	Controller []input.Controller `cache:"read"`
 }
 
-// spend uses an ability and one of an item, or neither.
-func spend(c *system.Context, b carriers, i int, item Item, name string) bool {
+// useItem uses the named ability and one of an item, for entity i of a batch. If either is unavailable it uses neither, and returns false.
+func useItem(c *system.Context, b inventoryCache, i int, item Item, name string) bool {
 	if b.Runner[i].Stunned > 0 || b.Inventory[i][item] == 0 || !ability.Use(c, b.ID[i], name) {
 		return false
 	}
@@ -88,27 +89,27 @@ func spend(c *system.Context, b carriers, i int, item Item, name string) bool {
 }
 
 // throwing throws a stone ahead, or with "up" held in a high arc.
-func (k kit) throwing() system.System {
+func (s services) throwing() system.System {
 	return system.New("throwing", func(c *system.Context) error {
-		w, cache := c.World(), system.NewCache[carriers](c)
+		w, cache := c.World(), system.NewCache[inventoryCache](c)
 		system.On(c, func(system.Computation) {
 			for b := range cache.Batches() {
 				for i, id := range b.ID {
 					in, speed := &b.Controller[i], mgl32.Vec2{260, 20}
-					if !in.Pressed("fire") && !in.Down("fire") || !spend(c, b, i, Stone, "throw") {
+					if !in.Pressed("fire") && !in.Down("fire") || !useItem(c, b, i, Stone, "throw") {
 						continue
 					}
 					if in.Down("up") {
 						speed = mgl32.Vec2{150, 170}
 					}
 					speed[0] *= b.Runner[i].Facing
-					c.Fail(k.spawn(c, "Stone", at(place(w, id).Add(mgl32.Vec2{0, 12})), motion.Velocity{Linear: speed}))
+					c.Fail(s.spawn(c, "Stone", transformAt(worldPosition(w, id).Add(mgl32.Vec2{0, 12})), motion.Velocity{Linear: speed}))
 				}
 			}
 		})
 		shatter := func(id entity.ID) {
 			if _, missile := entity.Value[Missile](w, id); missile {
-				c.Fail(errors.Join(k.puff(c, place(w, id).Sub(mgl32.Vec2{0, 4})), c.RemoveEntity(id)))
+				c.Fail(errors.Join(s.puff(c, worldPosition(w, id).Sub(mgl32.Vec2{0, 4})), c.RemoveEntity(id)))
 			}
 		}
 		system.On(c, func(e collision.Landed) { shatter(e.ID) })
@@ -117,15 +118,15 @@ func (k kit) throwing() system.System {
 	})
 }
 
-// drinking trades a flask of water for full health, and wastes none on the healthy or the dying.
+// drinking trades a flask of water for full health, unless the player has full health already or is dying.
 func drinking() system.System {
 	return system.New("drinking", func(c *system.Context) error {
-		cache := system.NewCache[carriers](c)
+		cache := system.NewCache[inventoryCache](c)
 		system.On(c, func(system.Computation) {
 			for b := range cache.Batches() {
 				for i := range b.ID {
 					h := &b.Health[i]
-					if b.Controller[i].Pressed("drink") && h.Points > 0 && h.Points < h.Max && spend(c, b, i, Water, "drink") {
+					if b.Controller[i].Pressed("drink") && h.Points > 0 && h.Points < h.Max && useItem(c, b, i, Water, "drink") {
 						h.Points = h.Max
 					}
 				}

@@ -13,40 +13,40 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// Player marks the hero. The game owns the entity, and no scene does, so it keeps its health and inventory from level to level.
+// Player marks the hero. The entity belongs to the game rather than to a scene, so it keeps its health and inventory from level to level.
 type Player struct {
 	Arrival string     // the name of the spot at which to appear in the next level, while on the way there
-	Haven   mgl32.Vec2 // where to come back after dying
-	Dying   int        // ticks until then
+	Haven   mgl32.Vec2 // the respawn point: the last shrine or door
+	Dying   int        // ticks until the respawn, or 0 while alive
 }
 
-// The names of the two entities that travel.
+// The names of the two entities that move between levels.
 const (
 	playerName = "player"
 	foxName    = "fox"
 )
 
-// thePlayer returns the hero, or zero before the first game.
-func thePlayer(w *entity.World) entity.ID {
+// playerID returns the hero, or zero before the first game.
+func playerID(w *entity.World) entity.ID {
 	id, _ := w.Named(playerName)
 	return id
 }
 
-func theFox(w *entity.World) entity.ID {
+func foxID(w *entity.World) entity.ID {
 	id, _ := w.Named(foxName)
 	return id
 }
 
-// newGame makes the levels and the travellers afresh, and fades to the desert.
-func (k kit) newGame(c *system.Context) (err error) {
+// newGame restarts the levels, spawns a new player and fox, and fades to the desert.
+func (s services) newGame(c *system.Context) (err error) {
 	for _, name := range []string{playerName, foxName} {
 		if old, found := c.World().Named(name); found {
 			err = errors.Join(err, c.RemoveEntity(old))
 		}
 	}
 	stage := scene.StageOf(c)
-	player, playerErr := k.prefabs.Spawn(stage.GameHome(), "Player", entity.Name(playerName), Player{Arrival: "start"})
-	fox, foxErr := k.prefabs.Spawn(stage.GameHome(), "Fox", entity.Name(foxName), Follower{Leader: player})
+	player, playerErr := s.prefabs.Spawn(stage.GameHome(), "Player", entity.Name(playerName), Player{Arrival: "start"})
+	fox, foxErr := s.prefabs.Spawn(stage.GameHome(), "Fox", entity.Name(foxName), Follower{Leader: player})
 	return errors.Join(err, playerErr, foxErr,
 		stage.RestartScene(desert), stage.RestartScene(tomb), stage.RestartScene(ending),
 		stage.Enter(desert, player), stage.Enter(desert, fox), fadeTo(c, desert))
@@ -57,7 +57,7 @@ type Revived struct{ At mgl32.Vec2 }
 
 const dyingTicks = 45
 
-// dying removes the enemies that die, and brings the player back to the last haven with nothing lost.
+// dying removes the enemies that die, and respawns the player at Player.Haven with nothing lost.
 func dying() system.System {
 	return system.New("dying", func(c *system.Context) error {
 		w := c.World()
@@ -69,7 +69,7 @@ func dying() system.System {
 			}
 		})
 		system.On(c, func(system.Computation) {
-			id := thePlayer(w)
+			id := playerID(w)
 			p := entity.Get[Player](w, id)
 			if p == nil || p.Dying == 0 {
 				return
@@ -77,7 +77,7 @@ func dying() system.System {
 			if p.Dying--; p.Dying == 0 {
 				health := entity.Get[Health](w, id)
 				health.Points, health.Safe = health.Max, health.Grace
-				c.Fail(setDown(w, id, p.Haven))
+				c.Fail(teleport(w, id, p.Haven))
 				system.Emit(c, Revived{p.Haven})
 			}
 		})
@@ -85,14 +85,15 @@ func dying() system.System {
 	})
 }
 
-// setDown puts a body somewhere, at rest.
-func setDown(w *entity.World, id entity.ID, p mgl32.Vec2) error {
+// teleport puts a body somewhere, at rest.
+func teleport(w *entity.World, id entity.ID, p mgl32.Vec2) error {
 	return errors.Join(render.Teleport(w, id, p), entity.Set(w, id, motion.Velocity{}))
 }
 
-// Shrine is a checkpoint. Touching it heals the player, and makes it their haven.
+// Shrine is a checkpoint. Touching it heals the player, and makes it their respawn point.
 type Shrine struct{}
 
+// shrines handles the player's touching a [Shrine], and lights only that one.
 func shrines() system.System {
 	return system.New("shrines", func(c *system.Context) error {
 		w, all := c.World(), system.NewCache[struct{ _ []Shrine }](c)
@@ -102,9 +103,9 @@ func shrines() system.System {
 				return
 			}
 			health := entity.Get[Health](w, e.Other)
-			if here := place(w, e.ID); p.Haven != here || health.Points < health.Max {
+			if here := worldPosition(w, e.ID); p.Haven != here || health.Points < health.Max {
 				p.Haven, health.Points = here, health.Max
-				play(c, "save")
+				playSound(c, "save")
 			}
 			for id := range all.IDs() {
 				entity.Get[render.Animation](w, id).Play("dark")

@@ -26,22 +26,22 @@ func (s *session) playOn() {
 }
 
 func TestAReleasedSaveLooksAndPlaysTheSame(t *testing.T) {
-	s := open(t, save.MemorySlot())
+	s := newSession(t, save.MemorySlot())
 	s.must(save.ReadFile("testdata/format1.sav", s.g))
 	gametest.Active(t, s.g, "tomb", "pause")
 	gametest.Golden(t, s.g, "testdata/format1-loaded.png")
-	s.want("keys", 1, s.carried()[sunstone.Key])
-	s.want("gems", 9, s.carried()[sunstone.Gem])
+	s.want("keys", 1, s.inventory()[sunstone.Key])
+	s.want("gems", 9, s.inventory()[sunstone.Gem])
 
 	gametest.Release(t, s.g, "Enter")
 	s.playOn()
 	s.want("health", 4, s.health())
-	s.want("stones", 5, s.carried()[sunstone.Stone])
+	s.want("stones", 5, s.inventory()[sunstone.Stone])
 	gametest.Golden(t, s.g, "testdata/format1-played.png")
 }
 
 func TestAReleasedRecordingReplays(t *testing.T) {
-	s := open(t, save.MemorySlot())
+	s := newSession(t, save.MemorySlot())
 	gametest.Replay(t, s.g, "testdata/format1.rec")
 	gametest.Golden(t, s.g, "testdata/format1-played.png")
 }

@@ -21,32 +21,32 @@ import (
 )
 
 func TestDanger(t *testing.T) {
-	tries(t, "desert", []try{
+	runLevelCases(t, "desert", []levelCase{
 		{"spikes take one heart, and then there is grace", 25, 15, func(s *session) {
 			s.wait(70)
 			s.want("health", 3, s.health())
 		}},
 		{"a scorpion stings", 34, 15, func(s *session) { s.until("stung", func() bool { return s.health() == 3 }) }},
 		{"landing on it kills it instead", 5, 15, func(s *session) {
-			died := heard[sunstone.Died](s)
-			s.place(s.where("scorpion")[0], 13.5)
+			died := recordEvents[sunstone.Died](s)
+			s.teleport(s.cellOf("scorpion")[0], 13.5)
 			s.wait(20)
 			s.want("deaths, health", [2]int{1, 4}, [2]int{len(*died), s.health()})
 		}},
 		{"the dead come back at the shrine, with all that they had", 43.5, 14, func(s *session) {
-			s.carried()[sunstone.Gem] = 7
-			s.place(49.5, 15)
+			s.inventory()[sunstone.Gem] = 7
+			s.teleport(49.5, 15)
 			s.until("dead", func() bool { return s.health() == 0 })
 			s.until("back", func() bool { return s.health() == 4 })
-			s.want("place", mgl32.Vec2{43.5, 14}, s.where("player"))
-			s.want("gems", 7, s.carried()[sunstone.Gem])
+			s.want("place", mgl32.Vec2{43.5, 14}, s.cellOf("player"))
+			s.want("gems", 7, s.inventory()[sunstone.Gem])
 		}},
 		{"the dying waste no water", 43.5, 14, func(s *session) {
-			s.carried()[sunstone.Water] = 1
-			s.place(49.5, 15)
-			s.until("nearly back", func() bool { return part[sunstone.Player](s, "player").Dying == 1 })
+			s.inventory()[sunstone.Water] = 1
+			s.teleport(49.5, 15)
+			s.until("nearly back", func() bool { return component[sunstone.Player](s, "player").Dying == 1 })
 			s.tap("drink", 1)
-			s.want("flasks, health", [2]int{1, 4}, [2]int{s.carried()[sunstone.Water], s.health()})
+			s.want("flasks, health", [2]int{1, 4}, [2]int{s.inventory()[sunstone.Water], s.health()})
 		}},
 		{"rewinding to the very start leaves the screen lit", 5, 15, func(s *session) {
 			s.hold("rewind", 60)
@@ -60,11 +60,11 @@ func TestDanger(t *testing.T) {
 			s.want("alive on the ledge", true, s.health() == 4 && s.body().OnFloor())
 		}},
 	})
-	tries(t, "tomb", []try{
+	runLevelCases(t, "tomb", []levelCase{
 		{"a mummy takes three stones", 22, 21, func(s *session) {
-			s.carried()[sunstone.Stone] = 3
-			hurt := heard[sunstone.Hurt](s)
-			s.until("in range", func() bool { return s.where("mummy")[0] < 26 })
+			s.inventory()[sunstone.Stone] = 3
+			hurt := recordEvents[sunstone.Hurt](s)
+			s.until("in range", func() bool { return s.cellOf("mummy")[0] < 26 })
 			s.hold("fire", 70)
 			if len(*hurt) != 3 || (*hurt)[2].Left != 0 || s.health() != 4 {
 				s.Errorf("the wounds are %+v", *hurt)
@@ -74,7 +74,7 @@ func TestDanger(t *testing.T) {
 }
 
 func TestTimeStandsStillWhenThereIsNothingToRewind(t *testing.T) {
-	s := open(t, save.MemorySlot())
+	s := newSession(t, save.MemorySlot())
 	s.press("rewind")
 	s.newGame()
 	s.wait(5)
@@ -84,25 +84,25 @@ func TestTimeStandsStillWhenThereIsNothingToRewind(t *testing.T) {
 }
 
 func TestItems(t *testing.T) {
-	tries(t, "desert", []try{
+	runLevelCases(t, "desert", []levelCase{
 		{"nothing is thrown with no stone", 5, 15, func(s *session) {
 			s.tap("fire", 1)
 			gametest.Alive(s, s.g, "stone", false)
 		}},
 		{"a heap gives eight, and throwing has a cooldown", 28.5, 15, func(s *session) {
 			s.hold("fire", 36)
-			s.want("stones", 6, s.carried()[sunstone.Stone])
+			s.want("stones", 6, s.inventory()[sunstone.Stone])
 			gametest.Alive(s, s.g, "heap", true)
 		}},
 		{"water heals the hurt, and is not wasted", 69.5, 14, func(s *session) {
 			s.tap("drink", 1)
-			s.want("flasks", 1, s.carried()[sunstone.Water])
-			part[sunstone.Health](s, "player").Points = 1
+			s.want("flasks", 1, s.inventory()[sunstone.Water])
+			component[sunstone.Health](s, "player").Points = 1
 			s.tap("drink", 1)
-			s.want("flasks, health", [2]int{0, 4}, [2]int{s.carried()[sunstone.Water], s.health()})
+			s.want("flasks, health", [2]int{0, 4}, [2]int{s.inventory()[sunstone.Water], s.health()})
 		}},
 	})
-	tries(t, "tomb", []try{
+	runLevelCases(t, "tomb", []levelCase{
 		{"the maps hold as many gems as the ending says", 5, 21, func(s *session) {
 			gems := 0
 			for ; ; gems++ {
@@ -120,32 +120,32 @@ func TestItems(t *testing.T) {
 func TestDoors(t *testing.T) {
 	refuses := func(line string) func(*session) {
 		return func(s *session) {
-			said := heard[sunstone.Notice](s)
+			said := recordEvents[sunstone.Notice](s)
 			s.tap("up", 45)
 			gametest.Active(s, s.g, "desert")
 			s.want("notices", []sunstone.Notice{{Text: line}}, *said)
 		}
 	}
-	tries(t, "desert", []try{
+	runLevelCases(t, "desert", []levelCase{
 		{"the pyramid needs the key", 110, 15, refuses("Locked. The key is on the tower.")},
 		{"the altar needs the Sunstone", 97, 14, refuses("The Sunstone lies in the pyramid.")},
 		{"after the ending, a new game starts afresh", 97, 14, func(s *session) {
-			s.carried()[sunstone.Sunstone] = 1
+			s.inventory()[sunstone.Sunstone] = 1
 			s.tap("up", 45)
 			gametest.Active(s, s.g, "ending")
 			s.newGame() // the same key leaves the ending
 			s.newGame()
 			gametest.Active(s, s.g, "desert")
-			s.want("place", mgl32.Vec2{3.5, 15}, s.where("player"))
-			s.want("the Sunstone", 0, s.carried()[sunstone.Sunstone])
+			s.want("place", mgl32.Vec2{3.5, 15}, s.cellOf("player"))
+			s.want("the Sunstone", 0, s.inventory()[sunstone.Sunstone])
 		}},
 	})
-	tries(t, "tomb", []try{
+	runLevelCases(t, "tomb", []levelCase{
 		{"health, inventory and the fox come back out", 5.5, 21, func(s *session) {
-			part[sunstone.Health](s, "player").Points = 2
+			component[sunstone.Health](s, "player").Points = 2
 			s.tap("up", 45)
 			gametest.Active(s, s.g, "desert")
-			s.want("health, keys, the fox's row", [3]int{2, 1, 15}, [3]int{s.health(), s.carried()[sunstone.Key], int(s.where("fox")[1])})
+			s.want("health, keys, the fox's row", [3]int{2, 1, 15}, [3]int{s.health(), s.inventory()[sunstone.Key], int(s.cellOf("fox")[1])})
 		}},
 		{"rewinding goes back through a door, and so does the music", 5.5, 21, func(s *session) {
 			s.hold("rewind", 20)
@@ -170,14 +170,14 @@ func TestNoKeysBreakIt(t *testing.T) {
 	defer log.SetOutput(os.Stderr)
 	for seed, spot := range spots {
 		s := &session{t, game.New(game.Seed(1))}
-		s.must(building(save.MemorySlot())(s.g))
+		s.must(buildWith(save.MemorySlot())(s.g))
 		s.newGame()
-		s.carried()[sunstone.Key], s.carried()[sunstone.Sunstone] = 1, 1
-		s.place(spot.Elem())
-		dice := rand.New(rand.NewPCG(uint64(seed), 0))
+		s.inventory()[sunstone.Key], s.inventory()[sunstone.Sunstone] = 1, 1
+		s.teleport(spot.Elem())
+		rng := rand.New(rand.NewPCG(uint64(seed), 0))
 		for range 600 {
-			gametest.Inject(t, s.g, input.Injected{Name: keys[dice.IntN(len(keys))], Value: float32(dice.IntN(3) / 2)})
-			_, err := render.DisplayOf(s.g.World()).Draw(s.g, time.Duration(dice.IntN(4))*time.Second/60)
+			gametest.Inject(t, s.g, input.Injected{Name: keys[rng.IntN(len(keys))], Value: float32(rng.IntN(3) / 2)})
+			_, err := render.DisplayOf(s.g.World()).Draw(s.g, time.Duration(rng.IntN(4))*time.Second/60)
 			s.must(err)
 		}
 	}

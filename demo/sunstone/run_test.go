@@ -2,15 +2,15 @@ package sunstone_test
 
 import "testing"
 
-// jumpHeight holds the key for so many ticks, and returns the whole cells that the player rises.
+// jumpHeight holds the key for some ticks, and returns the whole cells that the player rises.
 func jumpHeight(s *session, ticks int) int {
-	floor := s.where("player")[1]
+	floor := s.cellOf("player")[1]
 	s.hold("jump", ticks)
 	s.until("the top of the jump", func() bool { return !s.rising() })
-	return int(floor - s.where("player")[1])
+	return int(floor - s.cellOf("player")[1])
 }
 
-// jumpsAfterTheEdge runs off a ledge, and reports whether a jump works so many ticks later.
+// jumpsAfterTheEdge runs off a ledge, and reports whether a jump works the given ticks later.
 func jumpsAfterTheEdge(s *session, ticks int) bool {
 	s.press("right")
 	s.until("off the ledge", func() bool { return !s.body().OnFloor() })
@@ -19,9 +19,9 @@ func jumpsAfterTheEdge(s *session, ticks int) bool {
 	return s.rising()
 }
 
-// jumpsOnLanding presses the key so many cells above the sand, and reports whether the landing is a jump.
+// jumpsOnLanding presses the key at a height in cells above the sand, and reports whether the landing is a jump.
 func jumpsOnLanding(s *session, height float32) bool {
-	s.until("near the sand", func() bool { return s.where("player")[1] > 15-height })
+	s.until("near the sand", func() bool { return s.cellOf("player")[1] > 15-height })
 	s.press("jump")
 	s.until("on the sand", func() bool { return s.body().OnFloor() })
 	s.wait(1)
@@ -29,7 +29,7 @@ func jumpsOnLanding(s *session, height float32) bool {
 }
 
 func TestMoving(t *testing.T) {
-	tries(t, "desert", []try{
+	runLevelCases(t, "desert", []levelCase{
 		{"a tap is a hop", 5, 15, func(s *session) { s.want("cells", 0, jumpHeight(s, 1)) }},
 		{"a held jump clears three cells", 5, 15, func(s *session) { s.want("cells", 3, jumpHeight(s, 20)) }},
 		{"a jump works just past a ledge", 47, 14, func(s *session) { s.want("jumps", true, jumpsAfterTheEdge(s, 3)) }},
@@ -39,31 +39,31 @@ func TestMoving(t *testing.T) {
 		{"a wall jump needs no pressing on the wall", 81.6, 9, func(s *session) {
 			s.wait(8)
 			s.hold("jump", 5)
-			s.want("up and away", true, s.rising() && s.where("player")[0] < 81.2)
+			s.want("up and away", true, s.rising() && s.cellOf("player")[0] < 81.2)
 		}},
 		{"the edge of the desert stops a runner, and cannot be climbed", 1, 11, func(s *session) {
 			s.hold("left", 12)
 			s.hold("jump", 2)
-			s.want("rising, inside", [2]bool{false, true}, [2]bool{s.rising(), s.where("player")[0] > 0.3})
+			s.want("rising, inside", [2]bool{false, true}, [2]bool{s.rising(), s.cellOf("player")[0] > 0.3})
 			s.hold("left", 90)
-			s.want("row, inside", [2]bool{true, true}, [2]bool{s.where("player")[1] == 15, s.where("player")[0] > 0.3})
+			s.want("row, inside", [2]bool{true, true}, [2]bool{s.cellOf("player")[1] == 15, s.cellOf("player")[0] > 0.3})
 		}},
 		{"pressing on a wall slows a fall", 81.6, 7, func(s *session) {
 			s.hold("right", 40)
-			s.want("still high", true, s.where("player")[1] < 10)
+			s.want("still high", true, s.cellOf("player")[1] < 10)
 		}},
 		{"a plank lets a jump through, holds, and drops", 90, 14, func(s *session) {
 			s.hold("jump", 50)
-			s.want("row", float32(11), s.where("player")[1])
+			s.want("row", float32(11), s.cellOf("player")[1])
 			s.tap("down", 40)
-			s.want("row", float32(14), s.where("player")[1])
+			s.want("row", float32(14), s.cellOf("player")[1])
 		}},
 		{"the fox keeps up over a step", 11, 15, func(s *session) {
-			s.place(16, 14)
-			s.until("at heel", func() bool { return s.where("fox").Sub(s.where("player")).Len() < 1.5 })
+			s.teleport(16, 14)
+			s.until("at heel", func() bool { return s.cellOf("fox").Sub(s.cellOf("player")).Len() < 1.5 })
 		}},
 		{"and turns up where it cannot climb", 83, 6, func(s *session) {
-			s.until("at heel", func() bool { return s.where("fox").Sub(s.where("player")).Len() < 1.5 })
+			s.until("at heel", func() bool { return s.cellOf("fox").Sub(s.cellOf("player")).Len() < 1.5 })
 		}},
 	})
 }

@@ -10,44 +10,44 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// save and load wait for the end of the tick. How they went is up to the world outside the
-// game, so it comes back as a posted event, which a recording then has. Neither fails the game.
+// save and load run after the tick ends. Their outcome depends on the world outside the game,
+// so it comes back as a posted event, which recordings capture. Neither fails the game.
 
-func (k kit) save(c *system.Context) error {
-	k.game.Do(func() {
-		if err := k.slot.Save(k.game); err != nil {
-			complain(c, "Could not save. The last save is kept.", err)
+func (s services) save(c *system.Context) error {
+	s.game.Do(func() {
+		if err := s.slot.Save(s.game); err != nil {
+			notifyError(c, "Could not save. The last save is kept.", err)
 			return
 		}
-		play(c, "save")
-		tell(c, "Saved.")
+		playSound(c, "save")
+		notify(c, "Saved.")
 	})
 	return nil
 }
 
-func (k kit) load(c *system.Context) error {
-	k.game.Do(func() {
-		switch err := k.slot.Load(k.game); {
+func (s services) load(c *system.Context) error {
+	s.game.Do(func() {
+		switch err := s.slot.Load(s.game); {
 		case err == nil:
-			c.Fail(k.game.PopScene()) // every save is made in the pause menu
-			tell(c, "Loaded.")
+			c.Fail(s.game.PopScene()) // every save is made in the pause menu
+			notify(c, "Loaded.")
 		case errors.Is(err, fs.ErrNotExist):
-			tell(c, "There is no saved game yet.")
+			notify(c, "There is no saved game yet.")
 		case errors.Is(err, save.ErrCorrupt):
-			complain(c, "The saved game is damaged.", err)
+			notifyError(c, "The saved game is damaged.", err)
 		case errors.Is(err, save.ErrMismatch), errors.Is(err, save.ErrNewer):
-			complain(c, "The save is from another version.", err)
+			notifyError(c, "The save is from another version.", err)
 		default:
-			complain(c, "The saved game cannot be read.", err)
+			notifyError(c, "The saved game cannot be read.", err)
 		}
 	})
 	return nil
 }
 
-func tell(c *system.Context, line string) { c.Fail(eventbus.Post(c.Bus(), Notice{line})) }
+func notify(c *system.Context, line string) { c.Fail(eventbus.Post(c.Bus(), Notice{line})) }
 
-// complain also logs the cause, which would not fit on the screen.
-func complain(c *system.Context, line string, cause error) {
+// notifyError shows a notice, and logs the cause, which would not fit on the screen.
+func notifyError(c *system.Context, line string, cause error) {
 	log.Print(cause)
-	tell(c, line)
+	notify(c, line)
 }

@@ -34,24 +34,24 @@ func fileSlot(t *testing.T) save.Slot {
 
 func TestAnotherRunContinuesFromTheSave(t *testing.T) {
 	slot := save.MemorySlot()
-	s := open(t, slot)
+	s := newSession(t, slot)
 	s.newGame()
-	s.carried()[sunstone.Key] = 1
-	s.place(110, 15)
+	s.inventory()[sunstone.Key] = 1
+	s.teleport(110, 15)
 	s.tap("up", 45)
-	s.place(14, 10)
-	s.place(18.5, 21)
+	s.teleport(14, 10)
+	s.teleport(18.5, 21)
 	s.tap("fire", 1)
 	s.press("right")
 	s.tap("pause", 1)
 	s.choose(saveRow)
 
-	next := open(t, slot)
+	next := newSession(t, slot)
 	next.choose(continueRow)
 	next.wait(30)
 	gametest.Active(t, next.g, "tomb")
-	next.want("inventory", s.carried(), next.carried())
-	next.want("the key that was held at the save is up", true, next.where("player")[0] < 19)
+	next.want("inventory", s.inventory(), next.inventory())
+	next.want("the key that was held at the save is up", true, next.cellOf("player")[0] < 19)
 	gametest.Alive(t, next.g, "halo", true)
 	gametest.Alive(t, next.g, "sunstone", false)
 }
@@ -75,27 +75,27 @@ func TestTroubleWithTheSaveIsSaidAndLosesNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			slot := fileSlot(t)
-			s := open(t, slot)
+			s := newSession(t, slot)
 			s.must(c.prepare(slot.String()))
-			said := heard[sunstone.Notice](s)
+			said := recordEvents[sunstone.Notice](s)
 			s.newGame()
-			s.place(28.5, 15)
+			s.teleport(28.5, 15)
 			s.tap("pause", 1)
 			s.choose(c.row)
 			s.want("notices", []sunstone.Notice{{Text: c.want}}, *said)
 			s.tap("pause", 1)
 			gametest.Active(t, s.g, "desert")
-			s.want("stones", 8, s.carried()[sunstone.Stone])
+			s.want("stones", 8, s.inventory()[sunstone.Stone])
 		})
 	}
 }
 
 func TestPausingStopsTheLevel(t *testing.T) {
-	tries(t, "desert", []try{{"in the middle of a fall", 5, 10, func(s *session) {
+	runLevelCases(t, "desert", []levelCase{{"in the middle of a fall", 5, 10, func(s *session) {
 		s.tap("pause", 1)
-		before := s.where("player")
+		before := s.cellOf("player")
 		s.hold("rewind", 30)
 		gametest.Active(s, s.g, "desert", "pause")
-		s.want("place", before, s.where("player"))
+		s.want("place", before, s.cellOf("player"))
 	}}})
 }

@@ -12,13 +12,13 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-func (k kit) titleMenu() system.System {
+func (s services) titleMenu() system.System {
 	return system.New("menu", func(c *system.Context) error {
-		choices := []choice{{"New game", k.newGame}, {"Continue", k.load}}
+		items := []menuItem{{"New game", s.newGame}, {"Continue", s.load}}
 		if runtime.GOOS != "js" { // a page has nothing to quit to
-			choices = append(choices, choice{"Quit", func(*system.Context) error { k.game.Stop(); return nil }})
+			items = append(items, menuItem{"Quit", func(*system.Context) error { s.game.Stop(); return nil }})
 		}
-		addMenu(c, -4, choices...)
+		addMenu(c, -4, items...)
 		b := system.State[Banner](c)
 		system.On(c, func(scene.Activated) { b.Sign = "Up and Down choose. Enter confirms." })
 		return nil
@@ -28,7 +28,7 @@ func (k kit) titleMenu() system.System {
 // pausing pushes the pause menu over a level, which stands still and is still drawn.
 func pausing() system.System {
 	return input.OnPress("pause", func(c *system.Context) error {
-		if leaving(c) {
+		if fadingOut(c) {
 			return nil
 		}
 		return scene.StageOf(c).PushScene(pause)
@@ -41,7 +41,7 @@ func paused(c *system.Context) bool {
 	return is
 }
 
-func (k kit) pauseMenu() system.System {
+func (s services) pauseMenu() system.System {
 	resume := func(c *system.Context) error { return scene.StageOf(c).PopScene() }
 	toTitle := func(c *system.Context) error {
 		stage := scene.StageOf(c)
@@ -50,14 +50,14 @@ func (k kit) pauseMenu() system.System {
 	}
 	return system.New("menu", func(c *system.Context) error {
 		render.OnDraw(c, overlayLayer-1, render.Screen, func(pen *render.Pen) {
-			pen.Rect(pen.Visible(), render.Paint{Fill: ink.WithAlpha(185)})
-			write(pen, 50, 16, cream, "PAUSED")
-			write(pen, -50, 8, cream, "Arrows run    Space jumps    X throws")
-			write(pen, -62, 8, cream, "C drinks    R rewinds    Up opens doors")
+			pen.Rect(pen.Visible(), render.Paint{Fill: shadowColor.WithAlpha(185)})
+			drawText(pen, 50, 16, cream, "PAUSED")
+			drawText(pen, -50, 8, cream, "Arrows run    Space jumps    X throws")
+			drawText(pen, -62, 8, cream, "C drinks    R rewinds    Up opens doors")
 		})
-		addMenu(c, 22, choice{"Resume", resume}, choice{"Save", k.save}, choice{"Load", k.load}, choice{"Quit to title", toTitle})
+		addMenu(c, 22, menuItem{"Resume", resume}, menuItem{"Save", s.save}, menuItem{"Load", s.load}, menuItem{"Quit to title", toTitle})
 		system.On(c, func(system.Computation) {
-			if hands(c).Pressed("pause") {
+			if playerInput(c).Pressed("pause") {
 				c.Fail(resume(c))
 			}
 		})
@@ -68,13 +68,13 @@ func (k kit) pauseMenu() system.System {
 func endingMenu() system.System {
 	return system.New("menu", func(c *system.Context) error {
 		w := c.World()
-		system.On(c, func(scene.Activated) { play(c, "win") })
+		system.On(c, func(scene.Activated) { playSound(c, "win") })
 		render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
-			held, _ := entity.Value[Inventory](w, thePlayer(w))
-			write(pen, 70, 16, gold, "THE SUN SHINES ON")
-			write(pen, 52, 8, cream, fmt.Sprintf("You found %d of the %d gems.", held[Gem], Gems))
+			held, _ := entity.Value[Inventory](w, playerID(w))
+			drawText(pen, 70, 16, gold, "THE SUN SHINES ON")
+			drawText(pen, 52, 8, cream, fmt.Sprintf("You found %d of the %d gems.", held[Gem], Gems))
 		})
-		addMenu(c, -76, choice{"The end", func(c *system.Context) error { return fadeTo(c, title) }})
+		addMenu(c, -76, menuItem{"The end", func(c *system.Context) error { return fadeTo(c, title) }})
 		return nil
 	})
 }

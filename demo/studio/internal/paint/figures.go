@@ -9,15 +9,15 @@ import (
 //go:embed figures
 var figures embed.FS
 
-// drawn returns the grids of inks in a file of figures, in reading order. Spaces part those
-// that stand side by side, and empty lines part the rows. A line that starts with # is a comment.
-func drawn(name string) []canvas {
+// loadFigures parses figures/NAME.txt, and returns its grids of colour codes in reading order. Spaces separate
+// grids that stand side by side, and empty lines separate rows of grids. A line that starts with # is a comment.
+func loadFigures(name string) []canvas {
 	text, err := figures.ReadFile("figures/" + name + ".txt")
 	if err != nil {
 		panic(err)
 	}
 	var grids []canvas
-	first := 0 // of the row that is being read
+	first := 0 // the index of the first grid of the row that is being read
 	for line := range strings.Lines(string(text)) {
 		parts := strings.Fields(line)
 		if len(parts) == 0 || line[0] == '#' {
@@ -32,22 +32,24 @@ func drawn(name string) []canvas {
 			if len(part) != g.w {
 				panic(fmt.Sprintf("paint: in %s, %q is not %d wide", name, part, g.w))
 			}
-			g.inks, g.h = append(g.inks, part...), g.h+1
+			g.pixels, g.h = append(g.pixels, part...), g.h+1
 		}
 	}
 	return grids
 }
 
-// standing returns a sheet of outlined figures, each on the bottom edge of its cell.
-func standing(w, h int, grids ...canvas) canvas {
+// bottomAlignedSheet returns a sheet of outlined figures, each on the bottom edge of its cell.
+func bottomAlignedSheet(w, h int, grids ...canvas) canvas {
 	return sheet(w, h, grids, func(spare int) int { return spare })
 }
 
-// floating returns a sheet of outlined figures, each in the middle of its cell.
-func floating(w, h int, grids ...canvas) canvas {
+// centredSheet returns a sheet of outlined figures, each in the middle of its cell.
+func centredSheet(w, h int, grids ...canvas) canvas {
 	return sheet(w, h, grids, func(spare int) int { return spare / 2 })
 }
 
+// sheet returns a sprite sheet with one outlined figure in each cell of w by h pixels.
+// The function gives the margin above a figure, from the spare height in its cell.
 func sheet(w, h int, grids []canvas, top func(spare int) int) canvas {
 	cells := make([]canvas, len(grids))
 	for i, g := range grids {
@@ -55,57 +57,58 @@ func sheet(w, h int, grids []canvas, top func(spare int) int) canvas {
 		cell.stamp((w-g.w)/2, top(h-g.h), g)
 		cells[i] = cell.outlined()
 	}
-	return row(cells...)
+	return sideBySide(cells...)
 }
 
 // mirrored completes figures of which only the left half is drawn.
 func mirrored(halves []canvas) []canvas {
 	whole := make([]canvas, len(halves))
 	for i, half := range halves {
-		whole[i] = row(half, half.flipped())
+		whole[i] = sideBySide(half, half.flipped())
 	}
 	return whole
 }
 
-// under returns a grid with another standing on it.
-func under(bottom, top canvas) canvas {
+// stacked returns one grid with another centred on top of it.
+func stacked(bottom, top canvas) canvas {
 	c := newCanvas(bottom.w, top.h+bottom.h)
 	c.stamp((c.w-top.w)/2, 0, top)
 	c.stamp(0, top.h, bottom)
 	return c
 }
 
+// player returns the player's sheet. Each frame is a body, with one of four heads at that pose's offset.
 func player() canvas {
 	const ahead, behind, wincing, laughing = 0, 1, 2, 3
-	heads := drawn("heads")
+	heads := loadFigures("heads")
 	poses := []struct{ head, x, y int }{
 		{ahead, 2, 3}, {ahead, 2, 4},
 		{ahead, 3, 3}, {ahead, 3, 4}, {ahead, 3, 2}, {ahead, 3, 3}, {ahead, 3, 4}, {ahead, 3, 2},
 		{ahead, 2, 2}, {ahead, 2, 3}, {behind, 2, 3},
 		{ahead, 2, 3}, {ahead, 3, 4}, {wincing, 1, 3}, {laughing, 2, 3},
 	}
-	frames := drawn("player")
+	frames := loadFigures("player")
 	for i, body := range frames {
 		frames[i] = newCanvas(body.w, 23)
 		frames[i].stamp(poses[i].x, poses[i].y, heads[poses[i].head])
 		frames[i].stamp(0, 23-body.h, body)
 	}
-	return standing(16, 24, frames...)
+	return bottomAlignedSheet(16, 24, frames...)
 }
 
 func scorpion() canvas {
-	parts := drawn("scorpion")
+	parts := loadFigures("scorpion")
 	var frames []canvas
 	for i, legs := range parts[2:] {
-		frames = append(frames, under(legs, parts[i/2]))
+		frames = append(frames, stacked(legs, parts[i/2]))
 	}
-	return standing(24, 16, frames...)
+	return bottomAlignedSheet(24, 16, frames...)
 }
 
 func shrine() canvas {
-	parts := drawn("shrine")
+	parts := loadFigures("shrine")
 	dark, lit := parts[0], parts[1]
-	sheet := standing(16, 24, dark, lit, lit)
+	sheet := bottomAlignedSheet(16, 24, dark, lit, lit)
 	for i, flame := range parts[2:] {
 		sheet.stamp(16*(i+1)+(16-flame.w)/2, 24-lit.h-flame.h, flame)
 	}

@@ -7,16 +7,16 @@ import (
 	"slices"
 )
 
-// An ink is a colour, named by a letter. A string of them is a ramp.
-type ink = byte
+// A colorCode is a character that names a colour of the palette. A ramp is a string of codes: a gradient.
+type colorCode = byte
 
 const (
-	blank ink = '.'
-	black ink = '0'
+	blank colorCode = '.'
+	black colorCode = '0'
 )
 
-// palette holds red, green, blue and alpha.
-var palette = map[ink]uint32{
+// palette gives each code's colour as 0xRRGGBBAA.
+var palette = map[colorCode]uint32{
 	blank: 0,
 	// The tomb's cool greys.
 	black: 0x170f22ff, '1': 0x1e1a32ff, '2': 0x282542ff, '3': 0x363456ff, '4': 0x4d4a70ff, '5': 0x7a7698ff,
@@ -34,10 +34,10 @@ var palette = map[ink]uint32{
 	'6': 0xff501814, '7': 0xff601828, '8': 0xff782040, '9': 0xffa03860,
 }
 
-// image returns the canvas with a palette of just the inks on it.
+// image returns the canvas as an image whose palette has only the colours that it uses.
 func (c canvas) image() *image.Paletted {
 	picture := image.NewPaletted(image.Rect(0, 0, c.w, c.h), nil)
-	used := slices.Compact(slices.Sorted(slices.Values(c.inks)))
+	used := slices.Compact(slices.Sorted(slices.Values(c.pixels)))
 	for _, i := range used {
 		v, known := palette[i]
 		if !known {
@@ -45,24 +45,25 @@ func (c canvas) image() *image.Paletted {
 		}
 		picture.Palette = append(picture.Palette, color.NRGBA{R: byte(v >> 24), G: byte(v >> 16), B: byte(v >> 8), A: byte(v)})
 	}
-	for at, i := range c.inks {
+	for at, i := range c.pixels {
 		picture.Pix[at] = byte(slices.Index(used, i))
 	}
 	return picture
 }
 
+// bayer is the threshold matrix for ordered dithering.
 var bayer = [4][4]int{{0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}}
 
-// shade returns a ramp's ink at a level, which counts 16 to an ink. It dithers the middle
-// half of the way between two inks, so that the rest lies in clean bands.
-func shade(ramp string, level, x, y int) ink {
+// dither returns the colour of pixel x, y at a level along a ramp, where each colour spans 16 levels.
+// Only the middle half of the way between two colours is dithered, so that the rest lies in clean bands.
+func dither(ramp string, level, x, y int) colorCode {
 	level = max(level, 0)
 	step := level / 16
 	if 2*(level%16)-8 > bayer[y&3][x&3] {
 		step++
 	}
-	return band(ramp, step)
+	return rampColor(ramp, step)
 }
 
-// band returns a ramp's ink number i, or the nearest that it has.
-func band(ramp string, i int) ink { return ramp[min(max(i, 0), len(ramp)-1)] }
+// rampColor returns colour i of a ramp, with i clamped to its ends.
+func rampColor(ramp string, i int) colorCode { return ramp[min(max(i, 0), len(ramp)-1)] }

@@ -1,44 +1,44 @@
 package paint
 
-func sun() canvas { return row(sunDisc(0), sunDisc(1), sunDisc(2), sunDisc(3)) }
+func sun() canvas { return sideBySide(sunDisc(0), sunDisc(1), sunDisc(2), sunDisc(3)) }
 
 // sunDisc is a frame of the treasure, whose rays beat while a gleam crosses it.
 func sunDisc(frame int) canvas {
-	rays := drawn("rays")[frame%2]
-	c := painted(22, 22, func(x, y int) ink { return rays.at(min(x, 21-x), min(y, 21-y)) })
-	c.stamp(3, 3, disc(16, func(dx, dy int) ink {
+	rays := loadFigures("rays")[frame%2]
+	c := generate(22, 22, func(x, y int) colorCode { return rays.at(min(x, 21-x), min(y, 21-y)) })
+	c.stamp(3, 3, disc(16, func(dx, dy int) colorCode {
 		switch r := distance(dx, dy); {
 		case r < 5:
-			return band("wFXXx", (dx+dy+7)/3)
+			return rampColor("wFXXx", (dx+dy+7)/3)
 		case r < 7:
-			return band("Yf", dx+dy)
+			return rampColor("Yf", dx+dy)
 		case r > 13:
 			return 'c'
 		case frame > 0 && abs(dx+dy+20-10*frame) < 3:
 			return 'w'
 		case r > 10:
-			return band("wfyYY", (dx+dy+22)/9)
+			return rampColor("wfyYY", (dx+dy+22)/9)
 		}
 		return 'y'
 	}))
-	return floating(24, 24, c)
+	return centredSheet(24, 24, c)
 }
 
 func glow() canvas {
-	return disc(96, func(dx, dy int) ink {
+	return disc(96, func(dx, dy int) colorCode {
 		near := 96 - distance(dx, dy)
-		return shade(".6789", near/2+near*near/360, dx>>1, dy>>1)
+		return dither(".6789", near/2+near*near/360, dx>>1, dy>>1)
 	})
 }
 
 func door(open bool) canvas {
-	parts := mirrored(drawn("door"))
+	parts := mirrored(loadFigures("door"))
 	frame, lock := parts[0], parts[1]
 	c := newCanvas(32, 32)
-	c.stamp(7, 8, painted(18, 24, func(x, y int) ink {
+	c.stamp(7, 8, generate(18, 24, func(x, y int) colorCode {
 		switch {
 		case open && y > 16:
-			return band("10213243", y-16)
+			return rampColor("10213243", y-16)
 		case open, y == 0:
 			return black
 		case y < 3, x == 8:
@@ -74,8 +74,8 @@ func palm() canvas {
 		down := y - crownY
 		width := 3 + down/17
 		x := crownX - 1 - wave(down, 150, 5)
-		c.stamp(x, y, painted(width, 1, func(x, _ int) ink {
-			return band("bbcde", x*4/width+min(y%4, 1))
+		c.stamp(x, y, generate(width, 1, func(x, _ int) colorCode {
+			return rampColor("bbcde", x*4/width+min(y%4, 1))
 		}))
 	}
 	for _, f := range []struct{ reach, rise, droop int }{
@@ -92,7 +92,7 @@ func palm() canvas {
 		}
 	}
 	for _, x := range []int{-3, 1, -1} {
-		c.stamp(crownX+x, crownY+3-abs(x+1)/2, disc(3, func(dx, dy int) ink { return band("FXx", (dx+dy+4)/3) }))
+		c.stamp(crownX+x, crownY+3-abs(x+1)/2, disc(3, func(dx, dy int) colorCode { return rampColor("FXx", (dx+dy+4)/3) }))
 	}
 	return c.outlined()
 }

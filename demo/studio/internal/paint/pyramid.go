@@ -3,7 +3,7 @@ package paint
 // pyramid has its shaded face towards the viewer, and its sunny one to the right.
 func pyramid() canvas {
 	const w, h, course, capstone = 256, 144, 6, 18
-	return painted(w, h, func(x, y int) ink {
+	return generate(w, h, func(x, y int) colorCode {
 		dx, level := x-w/2, y/course
 		half := (level + 1) * course * w / 2 / h
 		if y < capstone {
@@ -21,9 +21,9 @@ func pyramid() canvas {
 		case dx < -half || dx >= half:
 			return blank
 		case y < capstone && sunny:
-			return band("wyyyyY", y/3)
+			return rampColor("wyyyyY", y/3)
 		case y < capstone:
-			return band("yyYYYYYYc", y/2)
+			return rampColor("yyYYYYYYc", y/2)
 		case dx == -half:
 			return ramp[0]
 		case y%course == 0 && (wear < 5 || abs(dx) > half-7), dx == corner, dx == half-1:

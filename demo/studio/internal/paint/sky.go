@@ -4,9 +4,9 @@ const viewWidth, viewHeight = 320, 180
 
 func sky() canvas {
 	const sunX, sunY, sunWidth = 232, 88, 44
-	c := painted(viewWidth, viewHeight, func(x, y int) ink {
+	c := generate(viewWidth, viewHeight, func(x, y int) colorCode {
 		halo := max(0, 110-distance((x-sunX)*2/3, y-sunY))
-		return shade("2pPmMroO", 4+y*3/4+halo*halo/330, x, y)
+		return dither("2pPmMroO", 4+y*3/4+halo*halo/330, x, y)
 	})
 	for i := range 70 {
 		x, y := noise(i, 1, viewWidth), noise(i, 2, 52)
@@ -20,8 +20,8 @@ func sky() canvas {
 			c.set(x, y, "55Ll"[i%4])
 		}
 	}
-	c.stamp(sunX-sunWidth/2, sunY-sunWidth/2, disc(sunWidth, func(dx, dy int) ink {
-		return shade("wf", dy/3+4, dx>>1, dy>>1)
+	c.stamp(sunX-sunWidth/2, sunY-sunWidth/2, disc(sunWidth, func(dx, dy int) colorCode {
+		return dither("wf", dy/3+4, dx>>1, dy>>1)
 	}))
 	return c
 }
@@ -41,10 +41,10 @@ func clouds() canvas {
 			billow := abs(wave(x+9*n, 30, 25)) + abs(wave(x+5*n, 46, 35))
 			height := 1 + swell*(cloud.length/2+billow)/1100
 			for up := range height {
-				c.set((cloud.x+x)%c.w, cloud.y-up, band(cloud.ramp, (up+1-billow/45)/2))
+				c.set((cloud.x+x)%c.w, cloud.y-up, rampColor(cloud.ramp, (up+1-billow/45)/2))
 			}
 		}
-		c.wrap(cloud.x+cloud.length/3, cloud.y+1, painted(cloud.length/2, 1, func(int, int) ink { return cloud.ramp[0] }))
+		c.stampWrapped(cloud.x+cloud.length/3, cloud.y+1, generate(cloud.length/2, 1, func(int, int) colorCode { return cloud.ramp[0] }))
 	}
 	return c
 }

@@ -4,7 +4,7 @@ import "slices"
 
 const tile = 16
 
-// The sides of a tile that are open to the air.
+// sides is the set of a tile's edges that are open to the air.
 type sides int
 
 const (
@@ -14,27 +14,27 @@ const (
 	bottom
 )
 
-// tiles has a row each of sand, masonry, back wall and things that lie about.
+// tiles returns the tileset: a row each of sand, masonry, back wall and scattered props.
 func tiles() canvas {
 	cells := []canvas{
 		sand(top|left, 2), sand(top, 0), sand(top|right, 4), sand(left, 0), sand(0, 0), sand(right, 0), sand(0, 0), sand(top, 1),
-		masonry(top | left), masonry(top), masonry(top | right), masonry(left), masonry(0), masonry(right), masonry(bottom), drawn("block")[0],
+		masonry(top | left), masonry(top), masonry(top | right), masonry(left), masonry(0), masonry(right), masonry(bottom), loadFigures("block")[0],
 		backWall(),
 	}
-	cells[6].stamp(1, 2, drawn("buried")[0])
-	for _, mark := range drawn("wall") {
+	cells[6].stamp(1, 2, loadFigures("buried")[0])
+	for _, mark := range loadFigures("wall") {
 		wall := backWall()
 		wall.stamp((tile-mark.w)/2, (tile-mark.h)/2, mark)
 		cells = append(cells, wall)
 	}
-	for _, thing := range drawn("litter") {
+	for _, thing := range loadFigures("litter") {
 		cell := newCanvas(tile, tile)
 		cell.stamp((tile-thing.w)/2, tile-thing.h, thing)
 		cells = append(cells, cell)
 	}
 	c := newCanvas(8*tile, 4*tile)
 	for i, line := range slices.Collect(slices.Chunk(cells, 8)) {
-		c.stamp(0, i*tile, row(line...))
+		c.stamp(0, i*tile, sideBySide(line...))
 	}
 	return c
 }
@@ -51,7 +51,7 @@ func (open sides) depth(x, y int) (int, sides) {
 }
 
 func sand(open sides, variant int) canvas {
-	return painted(tile, tile, func(x, y int) ink {
+	return generate(tile, tile, func(x, y int) colorCode {
 		in, _ := (open &^ top).depth(x, y)
 		ripple := wave(x, tile>>(variant%2), 1)
 		crust := open&top != 0
@@ -63,7 +63,7 @@ func sand(open sides, variant int) canvas {
 		case crust && y < 3:
 			return 'f'
 		case crust && y < 6+ripple:
-			return band("ffeeeeeeeee", noise(x, y+variant*tile, 30))
+			return rampColor("ffeeeeeeeee", noise(x, y+variant*tile, 30))
 		case crust && y < 10+ripple, crust && y == 10+ripple && x%2 == 0:
 			return 'd'
 		case in < 3+wave(y, tile, 1):
@@ -73,8 +73,8 @@ func sand(open sides, variant int) canvas {
 	})
 }
 
-// brick returns the ink of a pixel of a wall in running bond. The ramp is the mortar, the face and the lit edge.
-func brick(ramp string, x, y int) ink {
+// brick returns the colour of a pixel of a wall in running bond. The ramp is the mortar, the face and the lit edge.
+func brick(ramp string, x, y int) colorCode {
 	x, y = (x+y/8*8+4)%tile, y%8
 	switch {
 	case y == 7 || x == tile-1, x == tile-2 && y == 6:
@@ -85,20 +85,20 @@ func brick(ramp string, x, y int) ink {
 	return ramp[1]
 }
 
-// masonry is bright where it can be touched, and dim within.
+// masonry returns a brick tile that is bright along its open sides, and dim within.
 func masonry(open sides) canvas {
-	return painted(tile, tile, func(x, y int) ink {
+	return generate(tile, tile, func(x, y int) colorCode {
 		in, side := open.depth(x, y)
 		joint := 12 - y/8*8 // between the two bricks of this course
 		switch {
 		case in == 0:
 			return black
 		case open&top != 0 && y < 3:
-			return band("ffe", y)
+			return rampColor("ffe", y)
 		case open&top != 0 && y < 8:
 			return brick("bde", x, y)
 		case in == 1:
-			return map[sides]ink{left: 'e', right: 'd', bottom: 'b'}[side]
+			return map[sides]colorCode{left: 'e', right: 'd', bottom: 'b'}[side]
 		case side == bottom && y >= 8, open&left != 0 && x < joint, open&right != 0 && x >= joint:
 			return brick("acd", x, y)
 		}
@@ -107,5 +107,5 @@ func masonry(open sides) canvas {
 }
 
 func backWall() canvas {
-	return painted(tile, tile, func(x, y int) ink { return brick("122", x, y) })
+	return generate(tile, tile, func(x, y int) colorCode { return brick("122", x, y) })
 }

@@ -4,16 +4,16 @@ package paint
 func title() canvas {
 	const w, h, capTop, depth = 200, 60, 26, 3
 	word := newCanvas(w, h)
-	letters := drawn("title")
+	letters := loadFigures("title")
 	for i, n := range []int{0, 1, 2, 0, 3, 4, 2, 5} {
-		word.stamp(5+24*i, capTop, doubled(letters[n]))
+		word.stamp(5+24*i, capTop, scale2x(letters[n]))
 	}
-	c := painted(w, h, func(x, y int) ink {
+	c := generate(w, h, func(x, y int) colorCode {
 		switch {
 		case !word.has(x, y):
 			for d := 1; d <= depth; d++ {
 				if word.has(x, y-d) {
-					return band("xxa", d-1)
+					return rampColor("xxa", d-1)
 				}
 			}
 			return blank
@@ -24,7 +24,7 @@ func title() canvas {
 		case !word.has(x-1, y):
 			return 'f'
 		}
-		return shade("fyyFX", (y-capTop)*2, x, y)
+		return dither("fyyFX", (y-capTop)*2, x, y)
 	})
 	wing := wing()
 	c.stamp(w/2+6, 5, wing)
@@ -36,7 +36,7 @@ func title() canvas {
 
 // wing is three rows of feathers that sweep to the right.
 func wing() canvas {
-	return painted(68, 16, func(x, y int) ink {
+	return generate(68, 16, func(x, y int) colorCode {
 		y -= 3 - x*x/1300
 		feather := (x + 60 - y) % 5
 		switch {
@@ -53,9 +53,9 @@ func wing() canvas {
 	})
 }
 
-// doubled enlarges a shape, and smooths its stairs into slopes.
-func doubled(c canvas) canvas {
-	return painted(2*c.w, 2*c.h, func(x, y int) ink {
+// scale2x doubles a picture's size by the Scale2x algorithm, which smooths stair steps into slopes.
+func scale2x(c canvas) canvas {
+	return generate(2*c.w, 2*c.h, func(x, y int) colorCode {
 		dx, dy := x%2*2-1, y%2*2-1
 		x, y = x/2, y/2
 		if beside := c.at(x+dx, y); beside == c.at(x, y+dy) && beside != c.at(x-dx, y) && beside != c.at(x, y-dy) {

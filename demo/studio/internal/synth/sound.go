@@ -9,8 +9,8 @@ import (
 // Rate is the number of samples in a second.
 const Rate = 16000
 
-// full is the height of a sample at full scale.
-const full = 1 << 15
+// fullScale is the greatest amplitude of a sample.
+const fullScale = 1 << 15
 
 // Sound is one channel of samples, from -32768 to 32767.
 type Sound struct {
@@ -27,23 +27,23 @@ func Sounds() map[string]Sound {
 
 func samples(ms int) int { return ms * Rate / 1000 }
 
-// add mixes samples in at a time and a percentage of their volume.
-// What runs past the end of a loop comes round to its start, so that it has no seam. Any other sound grows.
-func (s *Sound) add(ms int, percent int64, more []int64) {
+// mix adds samples to the sound, starting ms milliseconds in and at a percentage of their volume.
+// In a loop, samples past the end wrap round to the start, so that there is no seam. Any other sound grows to fit.
+func (s *Sound) mix(ms int, percent int64, more []int64) {
 	start := samples(ms)
-	if lack := start + len(more) - len(s.Samples); lack > 0 && !s.Loop {
-		s.Samples = append(s.Samples, make([]int64, lack)...)
+	if missing := start + len(more) - len(s.Samples); missing > 0 && !s.Loop {
+		s.Samples = append(s.Samples, make([]int64, missing)...)
 	}
 	for i, v := range more {
 		s.Samples[(start+i)%len(s.Samples)] += v * percent / 100
 	}
 }
 
-// peaking scales the sound so that its highest sample is a percentage of full scale.
-func (s Sound) peaking(percent int64) Sound {
+// normalized scales the sound so that its highest sample is a percentage of full scale.
+func (s Sound) normalized(percent int64) Sound {
 	peak := max(slices.Max(s.Samples), -slices.Min(s.Samples))
 	for i, v := range s.Samples {
-		s.Samples[i] = v * full * percent / (100 * peak)
+		s.Samples[i] = v * fullScale * percent / (100 * peak)
 	}
 	return s
 }
@@ -54,7 +54,7 @@ func (s Sound) WAV() []byte {
 	var data []byte
 	for _, v := range s.Samples {
 		if s.Loop {
-			data = append(data, byte((v+full+128)>>8))
+			data = append(data, byte((v+fullScale+128)>>8))
 		} else {
 			data = le.AppendUint16(data, uint16(v))
 		}

@@ -22,10 +22,10 @@ func TestSoundsAreCleanAndSmall(t *testing.T) {
 		for _, v := range s.Samples {
 			sum, peak = sum+v, max(peak, v, -v)
 		}
-		if offset := sum / int64(len(s.Samples)); max(offset, -offset) > full/200 {
+		if offset := sum / int64(len(s.Samples)); max(offset, -offset) > fullScale/200 {
 			t.Errorf("%s is off centre by %d", name, offset)
 		}
-		if peak < full/4 || peak > full*95/100 {
+		if peak < fullScale/4 || peak > fullScale*95/100 {
 			t.Errorf("%s peaks at %d", name, peak)
 		}
 		if first, last := s.Samples[0], s.Samples[len(s.Samples)-1]; !s.Loop && (first != 0 || last != 0) {
@@ -39,11 +39,11 @@ func TestSoundsAreCleanAndSmall(t *testing.T) {
 
 func TestALoopIsTheMiddleOfItsTunePlayedOverAndOver(t *testing.T) {
 	const step, steps = 100, 4
-	p := part{oud, 100, 3, "D4 . A4 -"}
+	p := track{oud, 100, 3, "D4 . A4 -"}
 	looped := Sound{Samples: make([]int64, samples(step*steps)), Loop: true}
-	looped.perform(p, step, steps)
+	looped.addTrack(p, step, steps)
 	var long Sound
-	long.perform(p, step, 3*steps)
+	long.addTrack(p, step, 3*steps)
 	for i, got := range looped.Samples {
 		if want := long.Samples[len(looped.Samples)+i]; got != want {
 			t.Fatalf("sample %d is %d, want %d", i, got, want)
@@ -56,18 +56,18 @@ func TestNotesReachTheMixerInTune(t *testing.T) {
 		"D2": -31, "G2": -26, "C3": -21, "Bb3": -11, "Eb4": -6, "A4": 0, "F#5": 9,
 	} {
 		for _, loop := range []bool{false, true} {
-			heard := hear(t, Sound{Samples: oud.play(note(name), note(name), 500), Loop: loop}.peaking(90))
+			heard := mixerOutput(t, Sound{Samples: oud.play(note(name), note(name), 500), Loop: loop}.normalized(90))
 			want := 440 * math.Exp2(semitonesFromA4/12)
 			const tenCents = 1.0058
-			if at := strength(heard, want); at < 0.05 || at < strength(heard, want*tenCents) || at < strength(heard, want/tenCents) {
+			if at := amplitudeAt(heard, want); at < 0.05 || at < amplitudeAt(heard, want*tenCents) || at < amplitudeAt(heard, want/tenCents) {
 				t.Errorf("%s (loop: %t) is not strongest at %.1f Hz", name, loop, want)
 			}
 		}
 	}
 }
 
-// hear returns the first half second that a game's mixer makes of a sound's file.
-func hear(t *testing.T, s Sound) [][2]float32 {
+// mixerOutput returns the first half second that a game's mixer makes of a sound's file.
+func mixerOutput(t *testing.T, s Sound) [][2]float32 {
 	t.Helper()
 	g := game.New()
 	render.DisplayOf(g.World()).Assets = fstest.MapFS{"a.wav": {Data: s.WAV()}}
@@ -84,8 +84,8 @@ func hear(t *testing.T, s Sound) [][2]float32 {
 	return frames
 }
 
-// strength returns the mean height of one frequency's wave.
-func strength(frames [][2]float32, frequency float64) float64 {
+// amplitudeAt returns the mean amplitude of one frequency.
+func amplitudeAt(frames [][2]float32, frequency float64) float64 {
 	var sum complex128
 	for i, frame := range frames {
 		sum += cmplx.Rect(float64(frame[0]), 2*math.Pi*frequency*float64(i)/sound.SampleRate)

@@ -43,54 +43,54 @@ var (
 	drone  = voice{attack: 400, release: 500, vibrato: 2, partials: []partial{{100, 40, 0}, {200, 20, 0}, {300, 10, 0}, {400, 4, 0}}}
 	bell   = voice{attack: 2, release: 160, partials: []partial{{100, 55, 240}, {200, 16, 130}, {301, 10, 70}, {420, 6, 30}}}
 	reed   = voice{attack: 4, release: 40, partials: []partial{{100, 60, 200}, {300, 18, 120}, {500, 8, 80}}}
-	skin   = voice{attack: 2, release: 50, noise: partial{900, 25, 12}, partials: []partial{{100, 80, 80}, {159, 25, 40}, {230, 14, 25}}}
+	drum   = voice{attack: 2, release: 50, noise: partial{900, 25, 12}, partials: []partial{{100, 80, 80}, {159, 25, 40}, {230, 14, 25}}}
 	rim    = voice{attack: 1, release: 30, noise: partial{800, 60, 16}, partials: []partial{{100, 30, 22}, {173, 22, 14}}}
 	breath = voice{attack: 30, release: 70, noise: partial{100, 100, 150}}
 )
 
-// sines is a turn of a sine wave.
+// sines is a lookup table of one period of a sine wave.
 var sines = func() (table [1 << 12]int64) {
 	for i := range table {
 		sin, _ := fmath.SincosDegrees(float32(360*i) / float32(len(table)))
-		table[i] = int64(sin * full)
+		table[i] = int64(sin * fullScale)
 	}
 	return table
 }()
 
-// sine takes an angle of 1<<32 to the turn.
+// sine returns the sine of an angle, in which 1<<32 is a full turn.
 func sine(angle int64) int64 { return sines[uint32(angle)>>20] }
 
-// A fade is the level of a partial as it dies away.
-type fade struct{ level, life int64 }
+// An envelope is the exponential decay of a partial. Its level is fixed-point, with 1<<30 for full volume.
+type envelope struct{ level, decaySamples int64 }
 
-func (p partial) fade() fade { return fade{p.level << 30 / 100, int64(samples(p.decay))} }
+func (p partial) envelope() envelope { return envelope{p.level << 30 / 100, int64(samples(p.decay))} }
 
-// next returns a sample at the present level, and moves on.
-func (f *fade) next(sample int64) int64 {
-	if f.life > 0 {
-		f.level -= f.level / f.life
+// next scales a sample by the envelope, and advances the envelope by one sample.
+func (e *envelope) next(sample int64) int64 {
+	if e.decaySamples > 0 {
+		e.level -= e.level / e.decaySamples
 	}
-	return sample * f.level >> 30
+	return sample * e.level >> 30
 }
 
 // play returns a note that slides from one pitch to another. It starts and ends at zero.
 func (v voice) play(from, to pitch, ms int) []int64 {
 	out := make([]int64, samples(ms+v.release))
 	n, attack, release := int64(len(out)), int64(samples(v.attack)), int64(samples(v.release))
-	fades := make([]fade, len(v.partials))
+	fades := make([]envelope, len(v.partials))
 	for k, p := range v.partials {
-		fades[k] = p.fade()
+		fades[k] = p.envelope()
 	}
-	noise, hiss := noise{seed: uint32(from)}, v.noise.fade()
+	noise, hiss := noise{seed: uint32(from)}, v.noise.envelope()
 	var angle int64
 	for i := range n {
 		p := from + (to-from)*i/n
-		p += p * v.vibrato * sine(i*5<<32/Rate) / (1000 * full) * min(i, Rate/4) / (Rate / 4)
+		p += p * v.vibrato * sine(i*5<<32/Rate) / (1000 * fullScale) * min(i, Rate/4) / (Rate / 4)
 		angle += p << 32 / (Rate * hertz)
 		sum := hiss.next(noise.next(p * v.noise.ratio / 100))
-		for k, part := range v.partials {
-			if p*part.ratio/100 < Rate/2*hertz {
-				sum += fades[k].next(sine(angle * part.ratio / 100))
+		for k, partial := range v.partials {
+			if p*partial.ratio/100 < Rate/2*hertz {
+				sum += fades[k].next(sine(angle * partial.ratio / 100))
 			}
 		}
 		out[i] = sum * min(i, attack) / attack * min(n-1-i, release) / release
@@ -98,7 +98,7 @@ func (v voice) play(from, to pitch, ms int) []int64 {
 	return out
 }
 
-// noise is white noise with its highs and its lows taken off.
+// noise generates band-passed white noise, as the difference of two one-pole low-pass filters.
 type noise struct {
 	seed      uint32
 	high, low int64
@@ -107,7 +107,7 @@ type noise struct {
 func (n *noise) next(top pitch) int64 {
 	const corner = Rate / 6 * hertz
 	n.seed = n.seed*1664525 + 1013904223
-	n.high += (int64(n.seed>>16) - full - n.high) * top / (top + corner)
+	n.high += (int64(n.seed>>16) - fullScale - n.high) * top / (top + corner)
 	n.low += (n.high - n.low) * top / (top + 4*corner)
 	return 2 * (n.high - n.low)
 }

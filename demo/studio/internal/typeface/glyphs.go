@@ -17,7 +17,8 @@ const (
 	descent   = 2
 )
 
-// drawings has blocks of glyphs side by side, each under its character, from the height of the capitals down.
+// drawings has blocks of glyphs side by side. A block's first line names the characters, and the
+// lines below are their pixels, # for set and . for clear, from the height of the capitals down.
 //
 //go:embed glyphs.txt
 var drawings string
@@ -27,7 +28,7 @@ type glyph struct {
 	rows []string
 }
 
-// glyphs returns the mark for a missing character, and then the others in order.
+// glyphs returns the box that stands for a missing character, and then the others in order.
 func glyphs() []glyph {
 	all := []glyph{{0, strings.Fields("#### #..# #..# #..# #..# #..# ####")}, {' ', []string{"..."}}}
 	for block := range strings.SplitSeq(strings.ReplaceAll(drawings, "\r", ""), "\n\n") {

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// unit is the font's units to a pixel.
+// unit is the number of font units in a pixel.
 const unit = 128
 
 // TrueType returns the font's file.
@@ -43,6 +43,7 @@ func TrueType() []byte {
 	})
 }
 
+// words encodes values as big-endian 16-bit words.
 func words(values ...int) []byte {
 	var data []byte
 	for _, v := range values {
@@ -81,7 +82,7 @@ func characterMap(all []glyph) []byte {
 	return slices.Concat(words(0, 1, 0, 3, 0, 12), words(6, 10+2*len(indices), 0, 0, len(indices)), words(indices...))
 }
 
-// names gives one text as the family's name, the full name and the PostScript name.
+// names returns the "name" table, with one text as the family name, the full name and the PostScript name.
 func names(name string) []byte {
 	ids := []int{1, 4, 6}
 	table := words(0, len(ids), 6+12*len(ids))
@@ -94,7 +95,7 @@ func names(name string) []byte {
 	return table
 }
 
-// assemble puts a directory in front of the tables.
+// assemble returns the font file: a directory of the tables, and then the tables.
 func assemble(tables map[string][]byte) []byte {
 	n := len(tables)
 	log := bits.Len(uint(n)) - 1

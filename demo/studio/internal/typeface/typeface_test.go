@@ -45,15 +45,15 @@ func TestTextIsDrawnPixelForPixel(t *testing.T) {
 			}
 			text, pen = append(text, g.char), pen+g.advance()
 		}
-		got := photo(t, want.Rect.Max, render.Text{Value: string(text), Font: "font.ttf", Size: optional.Of(float32(em * zoom)), Anchor: mgl32.Vec2{-0.5, 0.5}})
+		got := drawText(t, want.Rect.Max, render.Text{Value: string(text), Font: "font.ttf", Size: optional.Of(float32(em * zoom)), Anchor: mgl32.Vec2{-0.5, 0.5}})
 		if differing, _ := raster.Diff(want, got, 0); differing > 0 {
 			t.Errorf("at size %d, %d pixels differ from the drawings", em*zoom, differing)
 		}
 	}
 }
 
-// photo draws a text a fraction of a pixel away from the top left corner of a screen.
-func photo(t *testing.T, size image.Point, text render.Text) *image.RGBA {
+// drawText draws a text a fraction of a pixel away from the top left corner of a screen.
+func drawText(t *testing.T, size image.Point, text render.Text) *image.RGBA {
 	t.Helper()
 	g := game.New()
 	display := render.DisplayOf(g.World())

@@ -21,12 +21,12 @@ func TestAReplayEndsWithTheRecordedHash(t *testing.T) {
 	lastLine := regexp.MustCompile(`\nhash [0-9a-f]{16}\n$`)
 	for name, files := range map[string][]string{"the playthrough": nil, "a script": {"sea.yaml"}} {
 		t.Run(name, func(t *testing.T) {
-			code, out, stderr := demo(append([]string{"-headless", "-record", "run.rec"}, files...)...)
+			code, out, stderr := runDemo(append([]string{"-headless", "-record", "run.rec"}, files...)...)
 			want := lastLine.FindString(out)
 			if code != exitMet || want == "" {
 				t.Fatalf("exit %d\n%s%s", code, out, stderr)
 			}
-			if code, out, stderr = demo("-replay", "run.rec"); code != exitMet || lastLine.FindString(out) != want {
+			if code, out, stderr = runDemo("-replay", "run.rec"); code != exitMet || lastLine.FindString(out) != want {
 				t.Errorf("exit %d, want 0 and %q\n%s%s", code, want, out, stderr)
 			}
 		})
@@ -34,7 +34,7 @@ func TestAReplayEndsWithTheRecordedHash(t *testing.T) {
 	for _, args := range [][]string{
 		{"-replay", "sea.yaml"}, {"-replay", "none"}, {"-replay", "run.rec", "-record", "other.rec"}, {"-record", "run.rec", "sea.yaml", "sea.yaml"},
 	} {
-		if code, _, stderr := demo(args...); code != exitUnusable || stderr == "" {
+		if code, _, stderr := runDemo(args...); code != exitUnusable || stderr == "" {
 			t.Errorf("%v: exit %d, and %q", args, code, stderr)
 		}
 	}
@@ -57,7 +57,7 @@ func TestTypesOfPackageMainAreSavedAsTheProgramNamesThem(t *testing.T) {
 
 // The file is never written again. It is checked against the hash of each of its ticks.
 func TestAReleasedRecordingOfThePlaythroughReplays(t *testing.T) {
-	if code, out, stderr := demo("-replay", "testdata/playthrough1.rec"); code != exitMet || !strings.Contains(out, "ticks: 3226") {
+	if code, out, stderr := runDemo("-replay", "testdata/playthrough1.rec"); code != exitMet || !strings.Contains(out, "ticks: 3226") {
 		t.Errorf("exit %d\n%s%s", code, out, stderr)
 	}
 }

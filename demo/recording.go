@@ -11,50 +11,51 @@ import (
 	"github.com/diorama/diorama/game/script"
 )
 
-// recorded is a playback that also writes a recording. That holds the script's text, for its replay to set the game up with.
-func recorded(play playback, path string, scripts []string) playback {
+// withRecording returns a playFunc that also writes a recording to path. The recording's
+// note holds the script's text, from which a replay sets the game up again.
+func withRecording(play playFunc, path string, scripts []string) playFunc {
 	return func(more ...script.Option) (result script.Result, err error) {
-		var text []byte // none for Sunstone's
+		var text []byte // empty for Sunstone's embedded script
 		if len(scripts) > 0 {
 			if text, err = os.ReadFile(scripts[0]); err != nil {
 				return result, err
 			}
 		}
-		file := tapeFile{path: path}
+		file := recordingFile{path: path}
 		result, err = play(append(more, script.Record(&file, save.Note(string(text))))...)
 		return result, errors.Join(err, file.close())
 	}
 }
 
-// tapeFile is made at the first write, so a script that cannot start leaves the last recording as it was.
-type tapeFile struct {
+// recordingFile creates its file at the first write, so that a script that cannot start leaves an older recording intact.
+type recordingFile struct {
 	path string
 	file *os.File
 }
 
-func (t *tapeFile) Write(data []byte) (n int, err error) {
-	if t.file == nil {
-		if err := replaceable(t.path); err != nil {
+func (r *recordingFile) Write(data []byte) (n int, err error) {
+	if r.file == nil {
+		if err := checkReplaceable(r.path); err != nil {
 			return 0, err
 		}
-		if t.file, err = os.Create(t.path); err != nil {
+		if r.file, err = os.Create(r.path); err != nil {
 			return 0, err
 		}
 	}
-	return t.file.Write(data)
+	return r.file.Write(data)
 }
 
-func (t *tapeFile) close() error {
-	if t.file == nil {
+func (r *recordingFile) close() error {
+	if r.file == nil {
 		return nil
 	}
-	return t.file.Close()
+	return r.file.Close()
 }
 
-// replaceable refuses a file that Diorama did not write, such as the script in "-record story.yaml".
-func replaceable(path string) error {
+// checkReplaceable refuses a file that Diorama did not write, such as the script in "-record story.yaml".
+func checkReplaceable(path string) error {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return nil //nolint:nilerr // there is nothing to lose, and creating it reports any fault
+		return nil //nolint:nilerr // there is nothing to lose, and creating it reports any error
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -67,9 +68,9 @@ func replaceable(path string) error {
 	return nil
 }
 
-// replayed is a playback of a recording. Unless a script is given, it sets the
-// game up with the one that was recorded, whose assets are then in the working directory.
-func replayed(play playback, path string, given bool) playback {
+// withReplay returns a playFunc that replays the recording at path. If the command line gave no script, the game is
+// set up by the script in the recording's note, with assets from the working directory. An empty note means Sunstone.
+func withReplay(play playFunc, path string, scriptGiven bool) playFunc {
 	return func(more ...script.Option) (result script.Result, err error) {
 		file, err := os.Open(path)
 		if err != nil {
@@ -82,7 +83,7 @@ func replayed(play playback, path string, given bool) playback {
 			return result, &os.PathError{Op: "replaying", Path: path, Err: err}
 		}
 		more = append(more, script.Replay(io.MultiReader(&head, file)))
-		if given || text == "" {
+		if scriptGiven || text == "" {
 			return play(more...)
 		}
 		return script.Play(path, bytes.NewBufferString(text), append(more, script.Assets(os.DirFS(".")))...)

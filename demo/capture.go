@@ -1,0 +1,75 @@
+package main
+
+import (
+	"image"
+	"time"
+
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/script"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/render/raster"
+)
+
+// gifRate is the highest frame rate of an animation, in frames a second.
+const gifRate = 15
+
+// capture implements -png and -gif: it saves a script's last frame, or an animation of its ticks.
+type capture struct {
+	excerptsOnly bool // -excerpt: animate only the ticks for which inExcerpt is set
+	scale        int  // -scale
+	inExcerpt    bool // the value of the script's latest "excerpt" step
+	ticks        int  // ticks animated so far; the engine's own count goes back when the game rewinds
+	animation    raster.GIF
+}
+
+// setExcerpt implements the script step "excerpt".
+func (c *capture) setExcerpt(_ *game.Game, on bool) error {
+	c.inExcerpt = on
+	return nil
+}
+
+// wrap returns a playFunc that also writes the last frame to pngPath and the animation to gifPath. Either path may be empty.
+func (c *capture) wrap(play playFunc, pngPath, gifPath string) playFunc {
+	return func(opts ...script.Option) (script.Result, error) {
+		if gifPath != "" {
+			opts = append(opts, script.Pace(c.tick))
+		}
+		result, err := play(opts...)
+		if err == nil && gifPath != "" {
+			err = c.animation.WriteFile(gifPath)
+		}
+		if err != nil || pngPath == "" {
+			return result, err
+		}
+		last, err := c.screenshot(result.Game)
+		if err != nil {
+			return result, err
+		}
+		return result, raster.WritePNG(pngPath, last)
+	}
+}
+
+// tick runs one tick of the script, and adds a frame to the animation if one is due.
+func (c *capture) tick(g *game.Game) error {
+	if err := g.Step(1); err != nil || c.excerptsOnly && !c.inExcerpt {
+		return err
+	}
+	rate := g.Engine().TickRate()
+	every := (rate + gifRate - 1) / gifRate
+	if c.ticks++; (c.ticks-1)%every != 0 {
+		return nil
+	}
+	frame, err := c.screenshot(g)
+	if err != nil {
+		return err
+	}
+	return c.animation.Add(frame, time.Duration(every)*time.Second/time.Duration(rate))
+}
+
+func (c *capture) screenshot(g *game.Game) (*image.RGBA, error) {
+	display := render.DisplayOf(g.World())
+	size := display.LogicalSize()
+	display.Resolution = size
+	display.Resize(size.X*c.scale, size.Y*c.scale)
+	return raster.Screenshot(g)
+}
