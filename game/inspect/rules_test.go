@@ -75,7 +75,7 @@ func TestTheRecordsOfCountdownsCannotBeEdited(t *testing.T) {
 	g.Engine().Pause()
 	c := start(t, g)
 	for _, path := range []string{"entity", "clock", "first"} {
-		if _, body := c.send(c.request("edit", edit("ability.timed", path, "77"))); !strings.Contains(body, "0 components named ability.timed") {
+		if _, body := c.send(c.request("edit", edit("ability.timerOwner", path, "77"))); !strings.Contains(body, "0 components named ability.timerOwner") {
 			t.Errorf("an edit of %s gets %.200s", path, body)
 		}
 	}

@@ -20,7 +20,7 @@ type bench struct {
 	tb     testing.TB
 	c      *system.Context
 	timers *ability.Timers[bell]
-	heard  int
+	events int
 }
 
 func newBench(tb testing.TB) *bench {
@@ -28,9 +28,9 @@ func newBench(tb testing.TB) *bench {
 	b.must(errors.Join(b.AddScene(scene.New("a")), b.AddSystem("a", ability.System()),
 		b.AddSystem("a", system.New("rules", func(c *system.Context) error {
 			b.c, b.timers = c, ability.NewTimers[bell](c)
-			system.On(c, func(bell) { b.heard++ })
-			system.On(c, func(ability.Ready) { b.heard++ })
-			system.On(c, func(ability.Expired) { b.heard++ })
+			system.On(c, func(bell) { b.events++ })
+			system.On(c, func(ability.Ready) { b.events++ })
+			system.On(c, func(ability.Expired) { b.events++ })
 			return nil
 		})), b.ActivateScene("a")))
 	return b
@@ -80,7 +80,7 @@ func BenchmarkQuietTick(b *testing.B) {
 			g.must(g.AddSystem("a", system.Each("poll", func(_ system.Computation, v struct{ All []polled }) {
 				for i := range v.All {
 					if v.All[i].Left--; v.All[i].Left == 0 {
-						g.heard++
+						g.events++
 					}
 				}
 			})))
@@ -112,16 +112,16 @@ func BenchmarkQuietTick(b *testing.B) {
 func BenchmarkFire(b *testing.B) {
 	run := func(b *testing.B, g *bench) {
 		g.step(30)
-		for g.heard = 0; b.Loop(); {
+		for g.events = 0; b.Loop(); {
 			g.step(1)
 		}
-		b.ReportMetric(float64(b.Elapsed())/float64(max(g.heard, 1)), "ns/event")
+		b.ReportMetric(float64(b.Elapsed())/float64(max(g.events, 1)), "ns/event")
 	}
-	dice := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	atScale(b, "timers", func(b *testing.B, g *bench, n int) {
-		system.On(g.c, func(bell) { g.after(1 + dice.IntN(600)) })
+		system.On(g.c, func(bell) { g.after(1 + rng.IntN(600)) })
 		for range n {
-			g.after(1 + dice.IntN(600))
+			g.after(1 + rng.IntN(600))
 		}
 		run(b, g)
 	})
@@ -134,13 +134,13 @@ func BenchmarkFire(b *testing.B) {
 	})
 	atScale(b, "abilities", func(b *testing.B, g *bench, n int) {
 		system.On(g.c, func(e ability.Ready) { ability.Use(g.c, e.Entity, e.Ability) })
-		g.spawn(n, func(int) any { return ability.Abilities{{Name: "dash", Cooldown: 1 + dice.IntN(600), Spent: 1}} })
+		g.spawn(n, func(int) any { return ability.Abilities{{Name: "dash", Cooldown: 1 + rng.IntN(600), Spent: 1}} })
 		run(b, g)
 	})
 	atScale(b, "lifetimes", func(b *testing.B, g *bench, n int) {
-		mayfly := func(int) any { return ability.Lifetime{Ticks: 1 + dice.IntN(600)} }
-		system.On(g.c, func(ability.Expired) { g.spawn(1, mayfly) })
-		g.spawn(n, mayfly)
+		shortLived := func(int) any { return ability.Lifetime{Ticks: 1 + rng.IntN(600)} }
+		system.On(g.c, func(ability.Expired) { g.spawn(1, shortLived) })
+		g.spawn(n, shortLived)
 		run(b, g)
 	})
 }
@@ -148,16 +148,16 @@ func BenchmarkFire(b *testing.B) {
 // BenchmarkCancelAndStart replaces a random one of n timers.
 func BenchmarkCancelAndStart(b *testing.B) {
 	atScale(b, "timers", func(b *testing.B, g *bench, n int) {
-		dice, timers := rand.New(rand.NewPCG(1, 2)), make([]ability.Timer, n)
+		rng, timers := rand.New(rand.NewPCG(1, 2)), make([]ability.Timer, n)
 		for i := range timers {
-			timers[i] = g.after(1 + dice.IntN(600))
+			timers[i] = g.after(1 + rng.IntN(600))
 		}
 		for b.Loop() {
-			i := dice.IntN(n)
+			i := rng.IntN(n)
 			if !g.timers.Cancel(timers[i]) {
 				b.Fatal("there was no timer to cancel")
 			}
-			timers[i] = g.after(1 + dice.IntN(600))
+			timers[i] = g.after(1 + rng.IntN(600))
 		}
 	})
 }

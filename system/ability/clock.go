@@ -1,38 +1,28 @@
 package ability
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/diorama/diorama/entity"
-)
-
-// clock counts for the entities that are in exactly one set of scenes.
+// clock counts ticks for all the entities that are in exactly one set of scenes. It advances on
+// each tick in which any of those scenes runs the system. Countdowns end at a reading of their
+// clock, so pausing a scene stops all of them without touching any.
 type clock struct {
-	Scenes  []string // sorted
-	Members int
-	Now     uint64 // the ticks that it has counted
-	Tick    uint64 // the game's tick when it last counted
-	Queue   []entry
+	Scenes   []string    // sorted
+	Members  int         // the entities on the clock; at 0 it may be reused for other scenes
+	Now      uint64      // the ticks that it has counted
+	LastTick uint64      `save:"Tick"` // the game's tick when it last counted, so that two scenes do not count one tick twice
+	Heap     []heapEntry `save:"Queue"`
 }
 
-// stopped is the index of the clock of no scenes, which never counts.
-const stopped = 0
+// stoppedClock is the index of the clock for the empty set of scenes, which never advances.
+const stoppedClock = 0
 
-// timed is the component of every entity that has, or may have, countdowns.
-type timed struct {
-	_      entity.Private
-	Entity entity.ID // its holder; zero until it is enrolled
-	Clock  int32
-	First  int32 // the slot of its latest countdown, or none
-}
-
-// clockOf returns the index of the clock for a sorted set of scenes.
-func (s *schedule) clockOf(scenes []string) int32 {
+// clockForScenes returns the index of the clock for a sorted set of scenes. If there is none, it reuses or adds one.
+func (s *timerState) clockForScenes(scenes []string) int32 {
 	free := len(s.Clocks)
 	for i := range s.Clocks {
-		if k := &s.Clocks[i]; slices.Equal(k.Scenes, scenes) {
+		if c := &s.Clocks[i]; slices.Equal(c.Scenes, scenes) {
 			return int32(i)
-		} else if k.Members == 0 && i != stopped {
+		} else if c.Members == 0 && i != stoppedClock {
 			free = i
 		}
 	}
@@ -40,95 +30,83 @@ func (s *schedule) clockOf(scenes []string) int32 {
 		s.Clocks = append(s.Clocks, clock{})
 	}
 	s.Clocks[free] = clock{Scenes: append(s.Clocks[free].Scenes[:0], scenes...)}
-	s.Layout++
+	s.ClocksVersion++
 	return int32(free)
 }
 
-// join adds a scene to an entity's set, or takes it away. Its countdowns keep what remains of them.
-// It builds the new set in scratch.
-func (s *schedule) join(t *timed, scene string, in bool, scratch *[]string) {
-	old := s.Clocks[t.Clock].Scenes
-	i, has := slices.BinarySearch(old, scene)
-	if has == in {
+// setInScene records that an entity has entered or left a scene's system, by moving the entity to the clock for
+// its new set of scenes. Its countdowns keep the ticks that they have left. The new set is built in scratch.
+func (s *timerState) setInScene(owner *timerOwner, scene string, inScene bool, scratch *[]string) {
+	old := s.Clocks[owner.Clock].Scenes
+	i, wasInScene := slices.BinarySearch(old, scene)
+	if wasInScene == inScene {
 		return
 	}
-	scenes := (*scratch)[:0]
-	scenes = append(scenes, old[:i]...)
-	if in {
-		scenes = append(append(scenes, scene), old[i:]...)
+	if *scratch = append((*scratch)[:0], old[:i]...); inScene {
+		*scratch = append(append(*scratch, scene), old[i:]...)
 	} else {
-		scenes = append(scenes, old[i+1:]...)
+		*scratch = append(*scratch, old[i+1:]...)
 	}
-	*scratch = scenes
-	delete(s.Asked, t.Entity)
-	index := s.clockOf(scenes)
-	from, to := &s.Clocks[t.Clock], &s.Clocks[index]
+	delete(s.Requests, owner.Entity)
+	index := s.clockForScenes(*scratch)
+	from, to := &s.Clocks[owner.Clock], &s.Clocks[index]
 	from.Members--
 	to.Members++
-	for slot := t.First; slot != none; slot = s.Slots[slot].Next {
+	for slot := owner.First; slot != noSlot; slot = s.Slots[slot].Next {
 		d := &s.Slots[slot]
-		left := s.remaining(d)
-		s.dequeue(from, d.Place)
+		left := s.ticksLeft(d)
+		s.heapRemove(from, d.HeapIndex)
 		d.Clock = index
-		s.enqueue(to, entry{to.Now + left, d.Serial, slot})
+		s.heapPush(to, heapEntry{to.Now + left, d.Serial, slot})
 	}
-	t.Clock = index
+	owner.Clock = index
 }
 
-func (s *schedule) remaining(d *countdown) uint64 {
-	k := &s.Clocks[d.Clock]
-	return max(k.Queue[d.Place].Due, k.Now) - k.Now
+func (s *timerState) ticksLeft(d *countdown) uint64 {
+	c := &s.Clocks[d.Clock]
+	return max(c.Heap[d.HeapIndex].Due, c.Now) - c.Now
 }
 
-// clockIndex finds the clocks of a scene. All of a game's scenes share one, so that
-// the clocks are walked once after a change, and not once for each scene. It is not state.
+// clockIndex maps each scene to the clocks whose sets include it. A game's scenes share one index, so that after
+// a change the clocks are walked once, and not once for each scene. It is derived from [timerState], and not saved.
+//
+// Each scene's clocks are a linked list in one shared slice, so that rebuilding allocates nothing.
 type clockIndex struct {
-	layout  uint64           // the schedule's Layout when it was built
-	first   map[string]int32 // one more than the index of each scene's first link
+	version uint64           // the ClocksVersion that it was built from
+	heads   map[string]int32 // each scene's first link
 	links   []clockLink
-	scratch []string // for join
+	scratch []string // lent to setInScene
 }
 
-// maxSearchedClocks is the number of clocks up to which searching each is quicker than building the index.
-const maxSearchedClocks = 8
-
-// clockLink is an entry in a scene's linked list of clocks.
+// clockLink is a node in a scene's list. Links are numbered from 1, and 0 ends a list.
 type clockLink struct{ clock, next int32 }
 
-// reset makes the index that of a schedule with no clocks.
+// reset empties the index. A restore needs it, since ClocksVersion may then repeat with other clocks.
 func (x *clockIndex) reset() {
-	clear(x.first)
-	x.layout, x.links = 0, x.links[:0]
+	clear(x.heads)
+	x.version, x.links = 0, x.links[:0]
 }
 
-// appendClocks appends, in order, the indexes of the clocks whose sets include a scene.
-func (x *clockIndex) appendClocks(clocks []int32, s *schedule, scene string) []int32 {
-	if len(s.Clocks) <= maxSearchedClocks {
-		for i := range s.Clocks {
-			if _, has := slices.BinarySearch(s.Clocks[i].Scenes, scene); has {
-				clocks = append(clocks, int32(i))
-			}
-		}
-		return clocks
+// appendClocks appends the indexes of a scene's clocks in ascending order, after rebuilding the index if it is stale.
+func (x *clockIndex) appendClocks(clocks []int32, s *timerState, scene string) []int32 {
+	if x.version != s.ClocksVersion {
+		x.rebuild(s)
 	}
-	if x.layout != s.Layout {
-		x.build(s)
-	}
-	for i := x.first[scene]; i != 0; i = x.links[i-1].next {
-		clocks = append(clocks, x.links[i-1].clock)
+	for link := x.heads[scene]; link != 0; link = x.links[link-1].next {
+		clocks = append(clocks, x.links[link-1].clock)
 	}
 	return clocks
 }
 
-func (x *clockIndex) build(s *schedule) {
-	if x.reset(); x.first == nil {
-		x.first = map[string]int32{}
+func (x *clockIndex) rebuild(s *timerState) {
+	if x.reset(); x.heads == nil {
+		x.heads = map[string]int32{}
 	}
-	x.layout = s.Layout
+	x.version = s.ClocksVersion
 	for i := len(s.Clocks) - 1; i >= 0; i-- {
 		for _, scene := range s.Clocks[i].Scenes {
-			x.links = append(x.links, clockLink{int32(i), x.first[scene]})
-			x.first[scene] = int32(len(x.links))
+			x.links = append(x.links, clockLink{int32(i), x.heads[scene]})
+			x.heads[scene] = int32(len(x.links))
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // The copy gets the original's ID, so every handle in its components looks like its own.
 func TestACopyInAnotherGameCountsForItself(t *testing.T) {
-	from, to := newRig(t), newRig(t)
+	from, to := newFixture(t), newFixture(t)
 	torch := from.hero(ability.Lifetime{Ticks: 9}, ability.Alarm{Name: "hiss", Ticks: 5}, dash(3))
 	from.trigger(torch, "dash")
 	to.hero(from.World().Components(torch)...)
@@ -28,11 +28,11 @@ func TestACopiedComponentLeavesOtherTimersAlone(t *testing.T) {
 		"cooling":  {ability.Abilities{{Name: "dash", Cooldown: 9, Spent: 1}}, []string{"4 bell 1", "9 hero ready dash 1"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			from, to := newRig(t), newRig(t)
-			parts := from.World().Components(from.hero(c.component))
+			from, to := newFixture(t), newFixture(t)
+			components := from.World().Components(from.hero(c.component))
 			hero := to.hero()
 			to.started(to.timers["a"].After(hero, 4, bell{1})) // it has the slot and the serial that the component names
-			to.must(to.World().Insert(hero, parts...))
+			to.must(to.World().Insert(hero, components...))
 			to.step(10)
 			to.expect(c.want...)
 		})
@@ -40,14 +40,14 @@ func TestACopiedComponentLeavesOtherTimersAlone(t *testing.T) {
 }
 
 func TestComponentsPutBackOnTheirEntityLeaveItsTimersAlone(t *testing.T) {
-	r := newRig(t)
-	hero := r.hero(ability.Lifetime{Ticks: 9})
-	parts := r.World().Components(hero)
-	r.started(r.timers["a"].After(hero, 4, bell{1}))
-	r.must(r.World().Insert(hero, parts...), r.Transfer(hero, "a", "b"), r.SwitchScene("a", "b"))
-	r.step(10)
-	r.expect("4 bell 1", "9 hero expired")
-	if _, has := entity.Value[ability.Lifetime](r.World(), must.Get(r.AddEntity(parts...))); !has {
+	f := newFixture(t)
+	hero := f.hero(ability.Lifetime{Ticks: 9})
+	components := f.World().Components(hero)
+	f.started(f.timers["a"].After(hero, 4, bell{1}))
+	f.must(f.World().Insert(hero, components...), f.Transfer(hero, "a", "b"), f.SwitchScene("a", "b"))
+	f.step(10)
+	f.expect("4 bell 1", "9 hero expired")
+	if _, has := entity.Value[ability.Lifetime](f.World(), must.Get(f.AddEntity(components...))); !has {
 		t.Error("the components of a removed entity do not spawn")
 	}
 }

@@ -9,8 +9,8 @@
 //
 // # Timers
 //
-// [Timers] send an event of the game's own after so many ticks, once or repeatedly.
-// The components [Alarm] and [Lifetime] do the commonest such jobs with no code.
+// [Timers] send an event of the game's own after a number of ticks, once or repeatedly.
+// The components [Alarm] and [Lifetime] cover the commonest cases with no code.
 //
 // # Time
 //
@@ -20,11 +20,11 @@
 //
 // Every countdown belongs to an entity. It counts once on each tick in which any of that
 // entity's scenes runs this system, and otherwise keeps what remains: through a pause, a
-// transfer, or the restart of a scene that does not own the entity. It ends unheard
-// when the entity is removed. Snapshots hold all of it.
+// transfer, or the restart of a scene that does not own the entity. It ends with no event
+// when the entity is removed. Snapshots and saves hold every countdown.
 //
-// Only the entity's scene hears its events. If it is in several, or another scene's
-// system set the event off, every running scene hears it, once.
+// An entity's events go to its scene alone. If the entity is in several scenes, or a
+// system of another scene caused the event, every running scene receives it, once.
 //
 // # Cost
 //

@@ -14,8 +14,8 @@ type Trigger struct {
 	Ability string
 }
 
-// Signal starts the countdowns of those of an entity's abilities that wait for Name.
-// One with no cooldown gets all its charges back at once.
+// Signal starts the cooldown of each of an entity's abilities whose WaitFor is Name.
+// An ability with no cooldown gets all its charges back at once.
 type Signal struct {
 	Entity entity.ID
 	Name   string
@@ -35,7 +35,7 @@ type Ready struct {
 	Left    int // the charges that there are now
 }
 
-// Refused is published in place of [Used].
+// Refused is published in place of [Used] when an ability cannot be used.
 type Refused struct {
 	Entity  entity.ID
 	Ability string
@@ -53,12 +53,12 @@ const (
 	Unknown                // the entity is dead, or has no ability of that name
 )
 
-var reasons = [...]string{Cooling: "cooling", Waiting: "waiting", Disabled: "disabled", Unknown: "unknown"}
+var reasonNames = [...]string{Cooling: "cooling", Waiting: "waiting", Disabled: "disabled", Unknown: "unknown"}
 
 // String returns the reason's name in lower case.
 func (r Reason) String() string {
-	if int(r) < len(reasons) {
-		return reasons[r]
+	if int(r) < len(reasonNames) {
+		return reasonNames[r]
 	}
 	return fmt.Sprintf("Reason(%d)", r)
 }
@@ -68,9 +68,9 @@ func (r Reason) MarshalJSON() ([]byte, error) { return json.Marshal(r.String()) 
 
 // UnmarshalText reads what String returns.
 func (r *Reason) UnmarshalText(text []byte) error {
-	i := slices.Index(reasons[:], string(text))
+	i := slices.Index(reasonNames[:], string(text))
 	if i < 0 {
-		return fmt.Errorf("a reason is one of %v", reasons)
+		return fmt.Errorf("a reason is one of %v", reasonNames)
 	}
 	*r = Reason(i)
 	return nil

@@ -16,15 +16,17 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
+// bell is the event that the tests' timers carry.
 type bell struct{ Note int }
 
+// fataler is what *testing.T and *rapid.T have in common.
 type fataler interface {
 	Helper()
 	Fatalf(format string, args ...any)
 }
 
-// rig is a game with the scenes a, b and menu, of which a runs. It logs every event of the package.
-type rig struct {
+// fixture is a game with the scenes a, b and menu, of which a runs. It logs every event of the package.
+type fixture struct {
 	*game.Game
 	t        fataler
 	contexts map[string]*system.Context
@@ -32,83 +34,85 @@ type rig struct {
 	log      []string
 }
 
-func newRig(t fataler) *rig {
-	r := &rig{Game: gametest.New(), t: t, contexts: map[string]*system.Context{}, timers: map[string]*ability.Timers[bell]{}}
-	r.addScene("a")
-	r.addScene("b")
-	r.addScene("menu")
-	r.must(r.ActivateScene("a"))
-	bus, name := r.EventBus(), r.World().Name
-	eventbus.Subscribe(bus, func(e ability.Used) { r.note("%s used %s %d", name(e.Entity), e.Ability, e.Left) })
-	eventbus.Subscribe(bus, func(e ability.Ready) { r.note("%s ready %s %d", name(e.Entity), e.Ability, e.Left) })
-	eventbus.Subscribe(bus, func(e ability.Refused) { r.note("%s refused %s %v", name(e.Entity), e.Ability, e.Reason) })
-	eventbus.Subscribe(bus, func(e ability.Expired) { r.note("%s expired", name(e.Entity)) })
-	eventbus.Subscribe(bus, func(e ability.Rang) { r.note("%s rang %s", name(e.Entity), e.Name) })
-	eventbus.Subscribe(bus, func(e bell) { r.note("bell %d", e.Note) })
-	return r
+func newFixture(t fataler) *fixture {
+	f := &fixture{Game: gametest.New(), t: t, contexts: map[string]*system.Context{}, timers: map[string]*ability.Timers[bell]{}}
+	f.addScene("a")
+	f.addScene("b")
+	f.addScene("menu")
+	f.must(f.ActivateScene("a"))
+	bus, name := f.EventBus(), f.World().Name
+	eventbus.Subscribe(bus, func(e ability.Used) { f.logf("%s used %s %d", name(e.Entity), e.Ability, e.Left) })
+	eventbus.Subscribe(bus, func(e ability.Ready) { f.logf("%s ready %s %d", name(e.Entity), e.Ability, e.Left) })
+	eventbus.Subscribe(bus, func(e ability.Refused) { f.logf("%s refused %s %v", name(e.Entity), e.Ability, e.Reason) })
+	eventbus.Subscribe(bus, func(e ability.Expired) { f.logf("%s expired", name(e.Entity)) })
+	eventbus.Subscribe(bus, func(e ability.Rang) { f.logf("%s rang %s", name(e.Entity), e.Name) })
+	eventbus.Subscribe(bus, func(e bell) { f.logf("bell %d", e.Note) })
+	return f
 }
 
-func (r *rig) addScene(id string) {
-	r.must(r.AddScene(scene.New(id)), r.AddSystem(id, input.System()), r.AddSystem(id, ability.System()),
-		r.AddSystem(id, system.New("rules", func(c *system.Context) error {
-			r.contexts[id], r.timers[id] = c, ability.NewTimers[bell](c)
+func (f *fixture) addScene(id string) {
+	f.must(f.AddScene(scene.New(id)), f.AddSystem(id, input.System()), f.AddSystem(id, ability.System()),
+		f.AddSystem(id, system.New("rules", func(c *system.Context) error {
+			f.contexts[id], f.timers[id] = c, ability.NewTimers[bell](c)
 			return nil
 		})))
 }
 
-func (r *rig) note(format string, args ...any) {
-	r.log = append(r.log, fmt.Sprint(r.Engine().Tick(), " ", fmt.Sprintf(format, args...)))
+func (f *fixture) logf(format string, args ...any) {
+	f.log = append(f.log, fmt.Sprint(f.Engine().Tick(), " ", fmt.Sprintf(format, args...)))
 }
 
-func (r *rig) must(errs ...error) {
-	if r.t.Helper(); errors.Join(errs...) != nil {
-		r.t.Fatalf("%v", errors.Join(errs...))
+func (f *fixture) must(errs ...error) {
+	if f.t.Helper(); errors.Join(errs...) != nil {
+		f.t.Fatalf("%v", errors.Join(errs...))
 	}
 }
 
 // hero makes an entity that the game owns, in scene a.
-func (r *rig) hero(components ...any) entity.ID {
-	id, err := r.AddEntity(append(components, entity.Name("hero"))...)
-	r.must(err, r.Enter("a", id))
+func (f *fixture) hero(components ...any) entity.ID {
+	id, err := f.AddEntity(append(components, entity.Name("hero"))...)
+	f.must(err, f.Enter("a", id))
 	return id
 }
 
-func (r *rig) step(ticks int) { r.must(r.Step(ticks)) }
+func (f *fixture) step(ticks int) { f.must(f.Step(ticks)) }
 
-func (r *rig) trigger(id entity.ID, name string) {
-	eventbus.Publish(r.EventBus(), ability.Trigger{Entity: id, Ability: name})
+func (f *fixture) trigger(id entity.ID, name string) {
+	eventbus.Publish(f.EventBus(), ability.Trigger{Entity: id, Ability: name})
 }
 
-func (r *rig) signal(id entity.ID, name string) {
-	eventbus.Publish(r.EventBus(), ability.Signal{Entity: id, Name: name})
+func (f *fixture) signal(id entity.ID, name string) {
+	eventbus.Publish(f.EventBus(), ability.Signal{Entity: id, Name: name})
 }
 
-func (r *rig) started(timer ability.Timer, err error) ability.Timer {
-	r.t.Helper()
-	r.must(err)
+// started fails the test unless After or Every has succeeded.
+func (f *fixture) started(timer ability.Timer, err error) ability.Timer {
+	f.t.Helper()
+	f.must(err)
 	return timer
 }
 
-func (r *rig) expect(want ...string) {
-	if r.t.Helper(); !slices.Equal(r.log, want) {
-		r.t.Fatalf("heard\n%q, want\n%q", r.log, want)
+// expect checks the log and empties it.
+func (f *fixture) expect(want ...string) {
+	if f.t.Helper(); !slices.Equal(f.log, want) {
+		f.t.Fatalf("logged\n%q, want\n%q", f.log, want)
 	}
-	r.log = nil
+	f.log = nil
 }
 
-// story is a test by what is heard.
-type story struct {
+// scenario is a test case: what to do with a new fixture, and the events that it must then have logged.
+type scenario struct {
 	name string
-	play func(*rig)
+	play func(*fixture)
 	want []string
 }
 
-func tell(t *testing.T, stories []story) {
+func runScenarios(t *testing.T, stories []scenario) {
 	for _, s := range stories {
 		t.Run(s.name, func(t *testing.T) {
-			r := newRig(t)
-			s.play(r)
-			r.expect(s.want...)
+			f := newFixture(t)
+			s.play(f)
+			f.expect(s.want...)
 		})
 	}
 }

@@ -8,11 +8,11 @@ import (
 )
 
 // Lifetime is the component that removes its entity, with its descendants, after
-// so many ticks. Setting a new one or changing Ticks starts the count again, and
+// a number of ticks. Setting a new one or changing Ticks starts the count again, and
 // removing the component spares the entity.
 type Lifetime struct {
-	Ticks int   // a count ends as a tick begins, so 0 and 1 both end with the next
-	Count count `yaml:"-"` // the system sets it
+	Ticks int          // a count ends as a tick begins, so 0 and 1 both end with the next
+	Count startedTimer `yaml:"-"` // the system sets it
 }
 
 // Validate returns the [ErrInvalid] with which the lifetime would fail a game, or nil.
@@ -21,13 +21,13 @@ func (l Lifetime) Validate() error { return checkTicks("a Lifetime", l.Ticks) }
 // Expired is published as a [Lifetime] ends, just before the entity is removed.
 type Expired struct{ Entity entity.ID }
 
-// Alarm is the component that publishes [Rang] after so many ticks: a timer that a
+// Alarm is the component that publishes [Rang] after a number of ticks: a timer that a
 // prefab or a file can give an entity. It restarts and stops as a [Lifetime] does.
 type Alarm struct {
-	Name   string // passed on in Rang
-	Ticks  int    // as in a Lifetime
-	Repeat bool   // otherwise the component is removed as it rings
-	Count  count  `yaml:"-"` // the system sets it
+	Name   string       // passed on in Rang
+	Ticks  int          // as in a Lifetime
+	Repeat bool         // otherwise the component is removed as it rings
+	Count  startedTimer `yaml:"-"` // the system sets it
 }
 
 // Validate returns the [ErrInvalid] with which the alarm would fail a game, or nil.
@@ -46,105 +46,108 @@ type Rang struct {
 	Name   string
 }
 
-// count is the system's note of the countdown that it started for a component.
-type count struct {
+// startedTimer records, inside a [Lifetime] or [Alarm], the countdown that the system started and what it was started for.
+type startedTimer struct {
 	Timer  Timer
 	Entity entity.ID
 	Ticks  int
 }
 
-func (n *count) stale(id entity.ID, ticks int) bool { return n.Entity != id || n.Ticks != ticks }
+// stale reports whether the component is new, was copied from another entity, or has had its Ticks edited.
+func (t *startedTimer) stale(id entity.ID, ticks int) bool { return t.Entity != id || t.Ticks != ticks }
 
-type (
-	mortal struct {
-		ID       []entity.ID
-		Lifetime []Lifetime `cache:"read"`
-	}
-	alarmed struct {
-		ID    []entity.ID
-		Alarm []Alarm `cache:"read"`
-	}
-)
+// componentTimers runs the [Lifetime] and [Alarm] components of one scene. Removing or replacing
+// a component does not cancel its countdown: the countdown is found to be obsolete when it ends.
+type componentTimers struct {
+	store         timerStore
+	c             *system.Context
+	lifetimes     entity.Access[Lifetime]
+	alarms        entity.Access[Alarm]
+	lifetimeCache *system.Cache[lifetimeView]
+	alarmCache    *system.Cache[alarmView]
+}
 
-// notice starts the countdowns of the components that were set or edited since the last tick began.
-func (r *runner) notice() {
-	for batch := range r.mortal.Changed() {
-		ids, lifetimes := batch.ID, batch.Lifetime
-		for i, id := range ids {
+type lifetimeView struct {
+	ID       []entity.ID
+	Lifetime []Lifetime `cache:"read"`
+}
+
+type alarmView struct {
+	ID    []entity.ID
+	Alarm []Alarm `cache:"read"`
+}
+
+func newComponentTimers(c *system.Context, store timerStore) *componentTimers {
+	t := &componentTimers{store, c, entity.Of[Lifetime](c.World()), entity.Of[Alarm](c.World()), system.NewCache[lifetimeView](c), system.NewCache[alarmView](c)}
+	t.lifetimeCache.OnEnter(t.startLifetime)
+	t.alarmCache.OnEnter(t.startAlarm)
+	return t
+}
+
+// syncEdited restarts the countdowns of the components that were set or edited since the last tick began.
+func (t *componentTimers) syncEdited() {
+	for batch := range t.lifetimeCache.Changed() {
+		lifetimes := batch.Lifetime
+		for i, id := range batch.ID {
 			if l := &lifetimes[i]; l.Count.stale(id, l.Ticks) {
-				r.startLifetime(id)
+				t.startLifetime(id)
 			}
 		}
 	}
-	for batch := range r.alarmed.Changed() {
-		ids, alarms := batch.ID, batch.Alarm
-		for i, id := range ids {
+	for batch := range t.alarmCache.Changed() {
+		alarms := batch.Alarm
+		for i, id := range batch.ID {
 			if a := &alarms[i]; a.Count.stale(id, a.Ticks) {
-				r.startAlarm(id)
+				t.startAlarm(id)
 			}
 		}
 	}
 }
 
-func (r *runner) startLifetime(id entity.ID) {
-	if l := r.lifetimes.Get(id); l != nil && r.accepts(id, l.Validate()) {
-		r.keepCounting(&l.Count, countdown{Entity: id, Job: expiring}, l.Ticks)
+func (t *componentTimers) startLifetime(id entity.ID) {
+	if l := t.lifetimes.Get(id); l != nil && checkEntity(t.c, id, l.Validate()) {
+		t.ensureRunning(&l.Count, countdown{Entity: id, Purpose: forLifetime}, l.Ticks)
 	}
 }
 
-func (r *runner) startAlarm(id entity.ID) {
-	if a := r.alarms.Get(id); a != nil && r.accepts(id, a.Validate()) {
-		r.keepCounting(&a.Count, countdown{Entity: id, Job: ringing, Every: uint64(max(a.Ticks, 1))}, a.Ticks)
+// startAlarm always starts a repeating countdown, so that Repeat can be changed while it runs.
+func (t *componentTimers) startAlarm(id entity.ID) {
+	if a := t.alarms.Get(id); a != nil && checkEntity(t.c, id, a.Validate()) {
+		t.ensureRunning(&a.Count, countdown{Entity: id, Purpose: forAlarm, Every: uint64(max(a.Ticks, 1))}, a.Ticks)
 	}
 }
 
-// keepCounting starts a component's countdown, unless the right one runs already.
-func (r *runner) keepCounting(n *count, d countdown, ticks int) {
-	if !n.stale(d.Entity, ticks) && r.runs(n.Timer, d.Entity, d.Job) {
+// ensureRunning starts a component's countdown, unless the right one is running already.
+func (t *componentTimers) ensureRunning(started *startedTimer, d countdown, ticks int) {
+	if !started.stale(d.Entity, ticks) && t.store.isRunning(started.Timer, d.Entity, d.Purpose) {
 		return
 	}
-	r.endJob(d.Entity, d.Job)
-	timer, err := r.start(d, max(ticks, 1))
-	*n = count{timer, d.Entity, ticks}
-	r.c.Fail(err)
+	t.store.freeLatest(d.Entity, d.Purpose) // that of the component's previous value, whose Timer may have been overwritten
+	timer, err := t.store.start(d, max(ticks, 1))
+	*started = startedTimer{timer, d.Entity, ticks}
+	t.c.Fail(err)
 }
 
-// endJob ends the countdown that an earlier value of a component had, which a new value does not name.
-func (r *runner) endJob(id entity.ID, j job) {
-	t, _ := r.timed.Value(id)
-	for slot := t.First; slot != none && t.Entity == id; slot = r.Slots[slot].Next {
-		if r.Slots[slot].Job == j {
-			r.end(slot)
-			return
-		}
-	}
-}
-
-func (r *runner) expire(to audience, id entity.ID, t Timer) {
-	if l, _ := r.lifetimes.Value(id); l.Count.Timer != t || l.Count.stale(id, l.Ticks) {
+// expire removes the entity whose lifetime's countdown has ended, unless that countdown is obsolete.
+func (t *componentTimers) expire(to audience, id entity.ID, ended Timer) {
+	if l, _ := t.lifetimes.Value(id); l.Count.Timer != ended || l.Count.stale(id, l.Ticks) {
 		return
 	}
-	if announce(to, Expired{id}); r.world.Alive(id) {
-		r.c.Fail(r.c.RemoveEntity(id))
+	if publish(to, Expired{id}); t.store.world.Alive(id) {
+		t.c.Fail(t.c.RemoveEntity(id))
 	}
 }
 
-// ring ends or repeats an alarm. All their countdowns repeat, so that Repeat can be changed meanwhile.
-func (r *runner) ring(to audience, id entity.ID, t Timer) {
-	a, _ := r.alarms.Value(id)
-	if a.Count.Timer != t || a.Count.stale(id, a.Ticks) {
-		r.end(t.Slot)
+// ring publishes [Rang] for an alarm. Its countdown has been rescheduled already, so ring cancels one that is obsolete or is not to repeat.
+func (t *componentTimers) ring(to audience, id entity.ID, ended Timer) {
+	a, _ := t.alarms.Value(id)
+	if a.Count.Timer != ended || a.Count.stale(id, a.Ticks) {
+		t.store.free(ended.Slot)
 		return
 	}
 	if !a.Repeat {
-		r.end(t.Slot)
-		r.c.Fail(r.alarms.Remove(id))
+		t.store.free(ended.Slot)
+		t.c.Fail(t.alarms.Remove(id))
 	}
-	announce(to, Rang{id, a.Name})
-}
-
-func (r *runner) watchLifetimes() {
-	r.mortal, r.alarmed = system.NewCache[mortal](r.c), system.NewCache[alarmed](r.c)
-	r.mortal.OnEnter(r.startLifetime)
-	r.alarmed.OnEnter(r.startAlarm)
+	publish(to, Rang{id, a.Name})
 }

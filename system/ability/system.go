@@ -1,167 +1,140 @@
 package ability
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/system"
 )
 
 // Name is the name of the system.
 const Name = "ability"
 
-// System returns the system that counts for a scene's abilities, timers, alarms and lifetimes.
+// ErrInvalid means that a number of ticks or charges is out of range, or that an ability's name is empty or taken.
+var ErrInvalid = errors.New("invalid ability or timer")
+
+// System returns the system that counts ticks for a scene's abilities, timers, alarms and lifetimes.
 // It runs as each tick begins, and cannot be added in a phase.
 func System() system.System { return system.New(Name, setup) }
 
-// runner is the system in one scene. What it keeps of its own follows from the schedule.
-type runner struct {
-	caster
-	lifetimes entity.Access[Lifetime]
-	alarms    entity.Access[Alarm]
-	able      *system.Cache[able]
-	mortal    *system.Cache[mortal]
-	alarmed   *system.Cache[alarmed]
-	clocks    []int32 // those whose scenes include this one
-	layout    uint64  // the schedule's Layout when they were listed
-	index     *clockIndex
-	carriers  *carriers
-}
+// sceneTicker advances one scene's clocks as each tick begins, and hands each countdown that has ended to the
+// code for its purpose. All that it holds is derived from the game's [timerState], so a snapshot needs none of it.
+type sceneTicker struct {
+	store      timerStore
+	c          *system.Context
+	charges    chargeRules
+	components *componentTimers
+	events     *eventRegistry
 
-type counted struct {
-	_ []timed
+	index         *clockIndex
+	clocks        []int32 // the clocks whose sets include this scene; read it through ownClocks
+	clocksVersion uint64  // the ClocksVersion when they were listed
 }
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	w := c.World()
-	r := &runner{caster: casterOf(c), lifetimes: entity.Of[Lifetime](w), alarms: entity.Of[Alarm](w), carriers: entity.Transient[carriers](w)}
-	r.index = entity.Transient[clockIndex](w)
-	r.index.reset()         // it has missed any restore that left the game without this system
-	system.State[agenda](c) // so that the game knows the type before it loads one
-	members := system.NewCache[counted](c)
-	members.OnEnter(func(id entity.ID) { r.move(id, true) })
-	members.OnLeave(func(id entity.ID) { r.move(id, false) })
-	r.watchLifetimes()
-	r.watchAbilities()
+	t := &sceneTicker{store: timerStoreOf(w), c: c, charges: chargeRulesOf(c), events: entity.Transient[eventRegistry](w), index: entity.Transient[clockIndex](w)}
+	t.index.reset()                  // the index has missed any restore that happened while no scene had this system
+	system.State[sceneTimerOwner](c) // so that the game knows the type before it loads a save
+	owners := system.NewCache[struct{ _ []timerOwner }](c)
+	owners.OnEnter(func(id entity.ID) { t.setInScene(id, true) })
+	owners.OnLeave(func(id entity.ID) { t.setInScene(id, false) })
+	t.components = newComponentTimers(c, t.store)
+	abilities := newAbilityListener(t.charges)
 
-	// Each step is done in every scene before the next is in any, since scenes can share a clock.
+	// Scenes can share a clock, so each of these three steps is done in every scene before the next is done in any.
 	system.On(c, func(system.Began) {
-		r.notice()
-		r.noticeEdits()
+		t.components.syncEdited()
+		abilities.syncEdited()
 	}, system.In(system.Input))
-	system.On(c, r.advance, system.In(system.Update))
-	system.On(c, func(system.Began) { r.finishDue() }, system.In(system.Move))
-	system.On(c, r.renameScene)
+	system.On(c, t.advanceClocks, system.In(system.Update))
+	system.On(c, t.finishDue, system.In(system.Move))
+
+	system.On(c, t.store.renameScene)
 	system.On(c, func(system.Restored) {
-		r.clocks, r.layout = r.clocks[:0], 0
-		r.index.reset()
-		r.followRenamedEvents()
+		t.clocks, t.clocksVersion = t.clocks[:0], 0
+		t.index.reset()
+		c.Fail(t.events.migratePools(&t.store))
 	})
 	return nil
 }
 
-func (r *runner) move(id entity.ID, in bool) {
-	if t, err := r.enrol(id); err == nil { // an earlier hook may have removed it
-		r.join(t, r.c.Scene(), in, &r.index.scratch)
+func (t *sceneTicker) setInScene(id entity.ID, inScene bool) {
+	if owner, err := t.store.ensureOwner(id); err == nil { // an earlier hook may have removed the entity
+		t.store.setInScene(owner, t.c.Scene(), inScene, &t.index.scratch)
 	}
 }
 
-func (r *runner) refuse(id entity.ID, err error) {
-	r.c.Fail(fmt.Errorf("%s: %w", r.world.Describe(id), err))
-}
-
-// accepts reports whether a component of an entity had no fault, and fails the game if it had.
-func (r *runner) accepts(id entity.ID, fault error) bool {
-	if fault != nil {
-		r.refuse(id, fault)
+func (t *sceneTicker) ownClocks() []int32 {
+	if version := t.store.ClocksVersion; t.clocksVersion != version {
+		t.clocks, t.clocksVersion = t.index.appendClocks(t.clocks[:0], t.store.timerState, t.c.Scene()), version
 	}
-	return fault == nil
+	return t.clocks
 }
 
-func (r *runner) ownClocks() []int32 {
-	if r.layout != r.Layout {
-		r.clocks, r.layout = r.index.appendClocks(r.clocks[:0], r.schedule, r.c.Scene()), r.Layout
-	}
-	return r.clocks
-}
-
-// advance counts a tick on each of the scene's clocks that no other scene has counted it on.
-func (r *runner) advance(e system.Began) {
-	r.Asked = nil
-	for _, i := range r.ownClocks() {
-		if k := &r.Clocks[i]; k.Tick != e.Tick {
-			k.Now, k.Tick = k.Now+1, e.Tick
+// advanceClocks counts the tick on each of the scene's clocks, unless another scene has done so.
+func (t *sceneTicker) advanceClocks(e system.Began) {
+	t.store.Requests = nil
+	for _, i := range t.ownClocks() {
+		if c := &t.store.Clocks[i]; c.LastTick != e.Tick {
+			c.Now, c.LastTick = c.Now+1, e.Tick
 		}
 	}
 }
 
-// finishDue looks afresh after each countdown, since handlers may start and cancel others.
-func (r *runner) finishDue() {
+// finishDue finishes the countdowns that are due on any of the scene's clocks, in the order in which they started.
+// It looks at the heaps again after each one, since event handlers may start and cancel others.
+func (t *sceneTicker) finishDue(system.Began) {
 	for {
-		var first *entry
-		for _, i := range r.ownClocks() {
-			k := &r.Clocks[i]
-			if len(k.Queue) > 0 && k.Queue[0].Due <= k.Now && (first == nil || k.Queue[0].Serial < first.Serial) {
-				first = &k.Queue[0]
+		var first *heapEntry
+		for _, i := range t.ownClocks() {
+			c := &t.store.Clocks[i]
+			if len(c.Heap) > 0 && c.Heap[0].Due <= c.Now && (first == nil || c.Heap[0].Serial < first.Serial) {
+				first = &c.Heap[0]
 			}
 		}
 		if first == nil {
 			return
 		}
-		r.finish(Timer{first.Slot, first.Serial})
+		t.finish(Timer{first.Slot, first.Serial})
 	}
 }
 
-func (r *runner) finish(t Timer) {
-	d := r.Slots[t.Slot]
-	alive := r.world.Alive(d.Entity)
-	if k := &r.Clocks[d.Clock]; alive && d.Every > 0 {
-		r.place(k.Queue, int(d.Place), entry{k.Now + d.Every, d.Serial, t.Slot})
+// finish reschedules or frees a countdown that is due, and then carries out its purpose if its entity is alive.
+func (t *sceneTicker) finish(timer Timer) {
+	d := t.store.Slots[timer.Slot]
+	alive := t.store.world.Alive(d.Entity)
+	if c := &t.store.Clocks[d.Clock]; alive && d.Every > 0 {
+		t.store.heapReplace(c.Heap, int(d.HeapIndex), heapEntry{c.Now + d.Every, d.Serial, timer.Slot})
 	} else {
-		r.end(t.Slot)
+		t.store.free(timer.Slot)
 	}
-	switch to := r.audience(d.Clock); {
-	case !alive:
-	case d.Job == recharging:
-		r.recharge(to, d.Entity, t)
-	case d.Job == expiring:
-		r.expire(to, d.Entity, t)
-	case d.Job == ringing:
-		r.ring(to, d.Entity, t)
+	if !alive {
+		return
+	}
+	switch to := t.store.audienceOf(t.c, d.Clock); d.Purpose {
+	case forRecharge:
+		t.charges.recharge(to, d.Entity, timer)
+	case forLifetime:
+		t.components.expire(to, d.Entity, timer)
+	case forAlarm:
+		t.components.ring(to, d.Entity, timer)
 	default:
-		r.carry(to, d)
+		typeName := t.store.poolOf(d.Purpose).Type
+		if events := t.events.byName[typeName]; events != nil {
+			events.publishFor(to, d)
+		} else {
+			checkEntity(t.c, d.Entity, fmt.Errorf("%w: no Setup has called NewTimers for %s", ErrInvalid, typeName))
+		}
 	}
 }
 
-func (r *runner) carry(to audience, d countdown) {
-	name := r.Cargoes[d.Job-carrying].Type
-	if carrier := (*r.carriers)[name]; carrier != nil {
-		carrier.deliver(to, d)
-	} else {
-		r.refuse(d.Entity, fmt.Errorf("%w: no Setup has called NewTimers for %s", ErrInvalid, name))
+// checkEntity reports whether err is nil. If it is not, the game fails with err and a description of the entity.
+func checkEntity(c *system.Context, id entity.ID, err error) bool {
+	if err != nil {
+		c.Fail(fmt.Errorf("%s: %w", c.World().Describe(id), err))
 	}
-}
-
-// audience is who hears an entity's events: the scene of c, or all that run.
-type audience struct {
-	c   *system.Context
-	all bool
-}
-
-func (s *caster) audience(clock int32) audience {
-	if clock == stopped {
-		return audience{c: s.c}
-	}
-	scenes := s.Clocks[clock].Scenes
-	return audience{s.c, len(scenes) > 1 || scenes[0] != s.c.Scene()}
-}
-
-func announce[E any](to audience, e E) {
-	if to.all {
-		eventbus.Publish(to.c.Bus(), e)
-	} else {
-		system.Emit(to.c, e)
-	}
+	return err == nil
 }

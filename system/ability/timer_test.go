@@ -12,77 +12,77 @@ import (
 )
 
 func TestTimers(t *testing.T) {
-	tell(t, []story{{
+	runScenarios(t, []scenario{{
 		"those of one tick end in the order in which they started",
-		func(r *rig) {
-			r.started(r.timers["a"].Every(0, 2, bell{1}))
-			r.started(r.timers["a"].After(r.hero(), 4, bell{2}))
-			r.step(3)
-			r.started(r.timers["a"].After(0, 1, bell{3}))
-			r.step(1)
+		func(f *fixture) {
+			f.started(f.timers["a"].Every(0, 2, bell{1}))
+			f.started(f.timers["a"].After(f.hero(), 4, bell{2}))
+			f.step(3)
+			f.started(f.timers["a"].After(0, 1, bell{3}))
+			f.step(1)
 		},
 		[]string{"2 bell 1", "4 bell 1", "4 bell 2", "4 bell 3"},
 	}, {
 		"a handler cancels its own timer and one that is due after it",
-		func(r *rig) {
-			timers := r.timers["a"]
-			first, second := r.started(timers.Every(0, 2, bell{1})), r.started(timers.After(0, 2, bell{2}))
-			system.On(r.contexts["a"], func(bell) { r.note("%v %v %v", timers.Cancel(first), timers.Cancel(second), timers.Cancel(second)) })
-			r.step(9)
+		func(f *fixture) {
+			timers := f.timers["a"]
+			first, second := f.started(timers.Every(0, 2, bell{1})), f.started(timers.After(0, 2, bell{2}))
+			system.On(f.contexts["a"], func(bell) { f.logf("%v %v %v", timers.Cancel(first), timers.Cancel(second), timers.Cancel(second)) })
+			f.step(9)
 		},
 		[]string{"2 true true false", "2 bell 1"},
 	}, {
 		"an old Timer does not name the next in its place, nor does the zero one",
-		func(r *rig) {
-			timers := r.timers["a"]
-			old := r.started(timers.After(0, 1, bell{1}))
-			r.step(1)
-			r.note("%v", timers.Cancel(ability.Timer{Slot: old.Slot}))
-			r.started(timers.After(0, 1, bell{2}))
-			r.note("%v %v %v", timers.Cancel(old), timers.Cancel(ability.Timer{}), old.Remaining(r.World()))
-			r.step(1)
+		func(f *fixture) {
+			timers := f.timers["a"]
+			old := f.started(timers.After(0, 1, bell{1}))
+			f.step(1)
+			f.logf("%v", timers.Cancel(ability.Timer{Slot: old.Slot}))
+			f.started(timers.After(0, 1, bell{2}))
+			f.logf("%v %v %v", timers.Cancel(old), timers.Cancel(ability.Timer{}), old.Remaining(f.World()))
+			f.step(1)
 		},
 		[]string{"1 bell 1", "1 false", "1 false false 0", "2 bell 2"},
 	}, {
 		"a restart ends the scene's timers, and new ones work",
-		func(r *rig) {
-			r.started(r.timers["a"].Every(0, 2, bell{1}))
-			r.must(r.Step(3), r.RestartScene("a"))
-			r.started(r.timers["a"].After(0, 2, bell{2}))
-			r.step(9)
+		func(f *fixture) {
+			f.started(f.timers["a"].Every(0, 2, bell{1}))
+			f.must(f.Step(3), f.RestartScene("a"))
+			f.started(f.timers["a"].After(0, 2, bell{2}))
+			f.step(9)
 		},
 		[]string{"2 bell 1", "5 bell 2"},
 	}, {
 		"an event is copied on the way in and on each way out",
-		func(r *rig) {
-			eventbus.Subscribe(r.EventBus(), func(e []int) { r.note("%v", e); e[0]++ })
+		func(f *fixture) {
+			eventbus.Subscribe(f.EventBus(), func(e []int) { f.logf("%v", e); e[0]++ })
 			notes := []int{1}
-			r.started(ability.NewTimers[[]int](r.contexts["a"]).Every(0, 1, notes))
+			f.started(ability.NewTimers[[]int](f.contexts["a"]).Every(0, 1, notes))
 			notes[0] = 7
-			r.step(2)
+			f.step(2)
 		},
 		[]string{"1 [1]", "2 [1]"},
 	}, {
 		"it goes to a scene that starts none of its type",
-		func(r *rig) {
-			eventbus.Subscribe(r.EventBus(), func(e int8) { r.note("%v", e) })
-			hero := r.hero()
-			r.started(ability.NewTimers[int8](r.contexts["a"]).After(hero, 2, 5))
-			r.must(r.Transfer(hero, "a", "b"), r.RemoveScene("a"), r.ActivateScene("b"), r.Step(3))
+		func(f *fixture) {
+			eventbus.Subscribe(f.EventBus(), func(e int8) { f.logf("%v", e) })
+			hero := f.hero()
+			f.started(ability.NewTimers[int8](f.contexts["a"]).After(hero, 2, 5))
+			f.must(f.Transfer(hero, "a", "b"), f.RemoveScene("a"), f.ActivateScene("b"), f.Step(3))
 		},
 		[]string{"2 5"},
 	}})
 }
 
 func TestLifetimesAndAlarms(t *testing.T) {
-	edited := func(edit func(*entity.World, entity.ID) error) func(*rig) {
-		return func(r *rig) {
-			hero := r.hero(ability.Lifetime{Ticks: 5})
-			r.must(r.Step(4), edit(r.World(), hero), r.Step(20))
-			r.note("alive %v", r.World().Alive(hero))
+	edited := func(edit func(*entity.World, entity.ID) error) func(*fixture) {
+		return func(f *fixture) {
+			hero := f.hero(ability.Lifetime{Ticks: 5})
+			f.must(f.Step(4), edit(f.World(), hero), f.Step(20))
+			f.logf("alive %v", f.World().Alive(hero))
 		}
 	}
-	tell(t, []story{
+	runScenarios(t, []scenario{
 		{"left alone", edited(func(*entity.World, entity.ID) error { return nil }), []string{"5 hero expired", "24 alive false"}},
 		{"removed", edited(entity.Remove[ability.Lifetime]), []string{"24 alive true"}},
 		{
@@ -94,15 +94,15 @@ func TestLifetimesAndAlarms(t *testing.T) {
 			edited(func(w *entity.World, id entity.ID) error { entity.Get[ability.Lifetime](w, id).Ticks = 8; return nil }),
 			[]string{"12 hero expired", "24 alive false"},
 		},
-		{"zero", func(r *rig) { r.hero(ability.Lifetime{}); r.step(3) }, []string{"1 hero expired"}},
+		{"zero", func(f *fixture) { f.hero(ability.Lifetime{}); f.step(3) }, []string{"1 hero expired"}},
 		{
 			"an alarm repeats until told not to, and then goes",
-			func(r *rig) {
-				hero := r.hero(ability.Alarm{Name: "up", Ticks: 3, Repeat: true})
-				r.step(7)
-				entity.Get[ability.Alarm](r.World(), hero).Repeat = false
-				r.step(20)
-				r.note("%v", entity.Get[ability.Alarm](r.World(), hero))
+			func(f *fixture) {
+				hero := f.hero(ability.Alarm{Name: "up", Ticks: 3, Repeat: true})
+				f.step(7)
+				entity.Get[ability.Alarm](f.World(), hero).Repeat = false
+				f.step(20)
+				f.logf("%v", entity.Get[ability.Alarm](f.World(), hero))
 			},
 			[]string{"3 hero rang up", "6 hero rang up", "9 hero rang up", "27 <nil>"},
 		},
@@ -110,27 +110,27 @@ func TestLifetimesAndAlarms(t *testing.T) {
 }
 
 func TestARefusedTimerChangesNothing(t *testing.T) {
-	r := newRig(t)
-	dead := r.hero()
+	f := newFixture(t)
+	dead := f.hero()
 	var orphaned *ability.Timers[bell]
-	r.must(r.RemoveEntity(dead), r.AddScene(scene.New("bare")), r.AddSystem("bare", system.New("rules", func(c *system.Context) error {
+	f.must(f.RemoveEntity(dead), f.AddScene(scene.New("bare")), f.AddSystem("bare", system.New("rules", func(c *system.Context) error {
 		orphaned = ability.NewTimers[bell](c)
 		return nil
 	})))
-	before := r.Hash()
+	before := f.Hash()
 	for _, c := range []struct {
 		timers *ability.Timers[bell]
 		owner  entity.ID
 		ticks  int
 		want   error
 	}{
-		{r.timers["a"], 0, 0, ability.ErrInvalid},
-		{r.timers["a"], 0, -1, ability.ErrInvalid},
-		{r.timers["a"], dead, 1, entity.ErrDead},
+		{f.timers["a"], 0, 0, ability.ErrInvalid},
+		{f.timers["a"], 0, -1, ability.ErrInvalid},
+		{f.timers["a"], dead, 1, entity.ErrDead},
 		{orphaned, 0, 1, scene.ErrUnknownSystem},
 	} {
-		if _, err := c.timers.Every(c.owner, c.ticks, bell{}); !errors.Is(err, c.want) || r.Hash() != before {
-			t.Errorf("got error %v, want %v; the state changed: %v", err, c.want, r.Hash() != before)
+		if _, err := c.timers.Every(c.owner, c.ticks, bell{}); !errors.Is(err, c.want) || f.Hash() != before {
+			t.Errorf("got error %v, want %v; the state changed: %v", err, c.want, f.Hash() != before)
 		}
 	}
 }
@@ -141,24 +141,24 @@ func TestSetupRefusesEventsThatAFileCouldNotHold(t *testing.T) {
 		entity.ErrComponent: func(c *system.Context) { ability.NewTimers[struct{ Then func() }](c) },
 		ability.ErrInvalid:  func(c *system.Context) { type twin string; outer(c); ability.NewTimers[twin](c) },
 	} {
-		r := newRig(t)
-		err := r.AddSystem("a", system.New("bad", func(c *system.Context) error { setup(c); return nil }))
+		f := newFixture(t)
+		err := f.AddSystem("a", system.New("bad", func(c *system.Context) error { setup(c); return nil }))
 		if !errors.Is(err, want) {
 			t.Errorf("got error %v, want %v", err, want)
 		}
 	}
 }
 
-func TestChurnDoesNotGrowTheSchedule(t *testing.T) {
+func TestChurnDoesNotGrowTheTimerState(t *testing.T) {
 	const long = 1 << 30
-	r := newRig(t)
-	kept := r.hero(ability.Lifetime{Ticks: long})
+	f := newFixture(t)
+	kept := f.hero(ability.Lifetime{Ticks: long})
 	highest := int32(0)
 	for range 5000 {
-		id, err := r.Spawn("a", ability.Lifetime{Ticks: long})
-		r.must(err, entity.Set(r.World(), kept, ability.Lifetime{Ticks: long}), r.Step(1))
-		highest = max(highest, r.started(r.timers["a"].Every(id, long, bell{})).Slot)
-		r.must(r.RemoveEntity(id))
+		id, err := f.Spawn("a", ability.Lifetime{Ticks: long})
+		f.must(err, entity.Set(f.World(), kept, ability.Lifetime{Ticks: long}), f.Step(1))
+		highest = max(highest, f.started(f.timers["a"].Every(id, long, bell{})).Slot)
+		f.must(f.RemoveEntity(id))
 	}
 	if highest > 200 {
 		t.Errorf("three countdowns at a time took %d slots", highest)
@@ -173,7 +173,7 @@ func TestABusyTickAllocatesNothing(t *testing.T) {
 	if tick(); err != nil {
 		t.Fatal(err)
 	}
-	if allocations := testing.AllocsPerRun(50, tick); allocations != 0 || b.heard != 2*52 {
-		t.Errorf("%v allocations a tick, for %d events", allocations, b.heard)
+	if allocations := testing.AllocsPerRun(50, tick); allocations != 0 || b.events != 2*52 {
+		t.Errorf("%v allocations a tick, for %d events", allocations, b.events)
 	}
 }

@@ -21,7 +21,19 @@ var storedPaths = map[string]string{
 }
 
 // storedNames gives the name in files of a single type, without its type arguments. It overrides storedPaths.
-var storedNames = map[string]string{}
+var storedNames = map[string]string{
+	module + "system/ability.eventPool":       module + "system/ability.cargo",
+	module + "system/ability.heapEntry":       module + "system/ability.entry",
+	module + "system/ability.purpose":         module + "system/ability.job",
+	module + "system/ability.sceneTimerOwner": module + "system/ability.agenda",
+	module + "system/ability.startedTimer":    module + "system/ability.count",
+	module + "system/ability.timerEvents":     module + "system/ability.carried",
+	module + "system/ability.timerOwner":      module + "system/ability.timed",
+	module + "system/ability.timerState":      module + "system/ability.schedule",
+	// The name of an unnamed type, such as a slice, has only the last part of its element's import path.
+	"ability.eventPool": "ability.cargo",
+	"ability.heapEntry": "ability.entry",
+}
 
 // Of returns a type's name, which is the same in a program and in its tests. A test
 // binary gives package main its import path, where the program calls it "main".

@@ -37,7 +37,7 @@ type (
 	Runner struct{ Heading, Facing float32 }
 	// Shot marks a projectile.
 	Shot struct{ By entity.ID }
-	// Follower repeats what its leader does, so many ticks later.
+	// Follower repeats what its leader does, Delay ticks later.
 	Follower struct {
 		Leader   entity.ID
 		Delay    int
