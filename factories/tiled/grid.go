@@ -62,7 +62,7 @@ func (g *grid) place(position mgl32.Vec2) mgl32.Vec2 {
 // cells is the extent of the map. That of an infinite one is made of the editor's own chunks.
 func (g *grid) cells() image.Rectangle {
 	const chunk = 16
-	switch r := g.Painted; {
+	switch r := g.UsedCells; {
 	case !g.Infinite:
 		return image.Rect(0, 0, g.Width, g.Height)
 	case r.Empty():

@@ -25,15 +25,15 @@ func (b *builder) addLayers(layers []*tmx.Layer, outer setting) error {
 		}
 		p, err := b.layerPart(l, in)
 		if err != nil {
-			return l.Fault(err)
+			return l.WrapError(err)
 		}
 		p.parent = outer.parent
 		b.summary.Layers++
-		if err := b.addWithClass(p, l.Name, l.Class, l.Properties, l.Fault); err != nil {
+		if err := b.addWithClass(p, l.Name, l.Class, l.Properties, l.WrapError); err != nil {
 			return err
 		}
 		for _, o := range l.Objects {
-			if err := b.addObject(o, in, func(err error) error { return l.Fault(o.Fault(err)) }); err != nil {
+			if err := b.addObject(o, in, func(err error) error { return l.WrapError(o.WrapError(err)) }); err != nil {
 				return err
 			}
 		}

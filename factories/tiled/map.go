@@ -127,7 +127,7 @@ func (m *Map) Summary() Summary {
 
 // Tile returns the class and the properties of the tile in a cell of one of the map's tile layers.
 func (m *Map) Tile(c render.Cell) (class string, properties Properties) {
-	_, tile := tmx.Find(m.source.Tilesets, c)
+	_, tile := tmx.FindTile(m.source.Tilesets, c)
 	if tile == nil {
 		return "", nil
 	}

@@ -130,7 +130,7 @@ func (b *builder) placeTile(o *tmx.Object, in setting) (at placed, err error) {
 		at.size = times(pixels, scale)
 	}
 	alignment := set.Alignment
-	if !set.Aligned {
+	if !set.HasAlignment {
 		if alignment = (mgl32.Vec2{0, 1}); b.grid.Layout.Kind == render.Isometric {
 			alignment[0] = 0.5
 		}

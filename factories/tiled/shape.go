@@ -49,7 +49,7 @@ func figureOf(o *tmx.Object, on plane) (f figure) {
 }
 
 // boxed returns a shape that fills a box round the origin.
-func boxed(shape tmx.Shape, size mgl32.Vec2) collision.Shape {
+func boxed(shape tmx.ObjectShape, size mgl32.Vec2) collision.Shape {
 	half, radius := fmath.Mul2(size, 0.5), float32(min(size[0], size[1])/2)
 	switch {
 	case radius == 0: // a line, or nothing
@@ -101,7 +101,7 @@ func (b *builder) tileShapes(set *tmx.Tileset, t *tmx.Tile) []render.TileShape {
 	if known || len(t.Shapes) == 0 {
 		return shapes
 	}
-	on, origin := plane(set.Diamond), mgl32.Vec2{0, t.Size()[1]}
+	on, origin := plane(set.IsometricCell), mgl32.Vec2{0, t.Size()[1]}
 	if on != (plane{}) { // the top corner of a cell that stands at the tile's bottom left
 		origin = mgl32.Vec2{float32(on[0] / 2), on[1]}
 	}

@@ -78,7 +78,7 @@ func (s *spawning) fill() {
 			layers, maps = append(layers, p.cells), append(maps, entity.Get[render.Tilemap](s.world, s.ids[i]))
 		}
 	}
-	tmx.Share(len(layers), func(mine iter.Seq[int]) {
+	tmx.Parallel(len(layers), func(mine iter.Seq[int]) {
 		for i := range mine {
 			layers[i].Fill(maps[i])
 		}

@@ -53,9 +53,9 @@ func (b *builder) tilesets(layer solidity) ([]render.Tileset, error) {
 	return sets, nil
 }
 
-func (b *builder) tileset(use tmx.Use, tiles []*tmx.Tile, layer solidity) render.Tileset {
+func (b *builder) tileset(use tmx.TilesetRef, tiles []*tmx.Tile, layer solidity) render.Tileset {
 	set := render.Tileset{
-		First: use.First, Image: use.Image, Grid: use.Grid, Offset: up(use.Offset), FitCell: use.FitCell, KeepAspect: use.KeepAspect,
+		First: use.FirstGID, Image: use.Image, Grid: use.Grid, Offset: up(use.Offset), FitCell: use.FitCell, KeepAspect: use.KeepAspect,
 	}
 	for _, t := range tiles {
 		tile := render.Tile{Frames: t.Frames}

@@ -9,12 +9,16 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// Block is a rectangle of cells within one row of a tile map's chunks.
-type Block struct {
-	area   image.Rectangle
-	packed []byte // three bytes a cell: the flips in the low four bits, then the tile's number; and one spare byte
+// CellBlock is a rectangle of a layer's cells, packed at three bytes each to save memory while a map is loaded.
+// It lies within one row of a render.Tilemap's chunks. [Layer.Fill] unpacks the blocks each time the map is spawned.
+type CellBlock struct {
+	area image.Rectangle // in cells
+	// packed has the cells row by row: the flip flags in the low four bits of each, and the GID in the other twenty.
+	// One spare byte at the end lets pack and unpack move four bytes at a time.
+	packed []byte
 }
 
+// The size of a cell in a file's binary data, and in a CellBlock.
 const cellBytes, packedBytes = 4, 3
 
 // Fill writes a layer's cells into a tile map.
@@ -35,11 +39,12 @@ func unpack(cells []render.Cell, packed []byte) {
 	}
 }
 
-// pack stops at a tile that does not exist, and returns the rest of the row.
-func pack(packed, row []byte, exists []bool) []byte {
+// pack converts a row of four-byte cells to three bytes each, and returns nil.
+// If a cell's GID is not valid it stops there, and returns the rest of the row from that cell on.
+func pack(packed, row []byte, validGIDs []bool) []byte {
 	for from, to := 0, 0; from < len(row); from, to = from+cellBytes, to+packedBytes {
 		c := binary.LittleEndian.Uint32(row[from : from+cellBytes : from+cellBytes])
-		if n := uint(render.Cell(c).Tile()); n >= uint(len(exists)) || !exists[n] {
+		if n := uint(render.Cell(c).Tile()); n >= uint(len(validGIDs)) || !validGIDs[n] {
 			return row[from:]
 		}
 		binary.LittleEndian.PutUint32(packed[to:to+cellBytes:to+cellBytes], bits.RotateLeft32(c, 4))

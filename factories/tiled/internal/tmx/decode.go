@@ -19,7 +19,7 @@ import (
 // decode reads a file as XML or as JSON, by its first character.
 func (r *reader) decode(name string, doc document) error {
 	data, err := assetfs.ReadFile(r.files, name)
-	if r.bytes += len(data); r.bytes > MaxBytes || errors.Is(err, assetfs.ErrTooLarge) {
+	if r.bytesRead += len(data); r.bytesRead > MaxBytes || errors.Is(err, assetfs.ErrTooLarge) {
 		return fmt.Errorf("%w: the map's files are larger than %d MiB", ErrLimit, MaxBytes>>20)
 	} else if err != nil {
 		return err
@@ -38,13 +38,13 @@ func (r *reader) decode(name string, doc document) error {
 	return errors.New("the file is neither XML nor JSON")
 }
 
-// decodeXML follows the declared encoding, unless a byte-order mark has settled it.
-func decodeXML(text []byte, marked bool, doc document) error {
+// decodeXML follows the file's declared encoding, unless the text had a byte-order mark and so is in UTF-8 already.
+func decodeXML(text []byte, hadBOM bool, doc document) error {
 	if err := checkElements(bytes.Count(text, []byte("<"))); err != nil {
 		return err
 	}
 	d := xml.NewDecoder(bytes.NewReader(text))
-	if d.CharsetReader = charset.NewReaderLabel; marked {
+	if d.CharsetReader = charset.NewReaderLabel; hadBOM {
 		d.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	}
 	err := d.Decode(doc)
@@ -70,12 +70,12 @@ func decodeJSON(text []byte, doc document) error {
 		err = quotedCell(m.Layers)
 	}
 	if err != nil {
-		return describeJSON(text, err)
+		return describeJSONError(text, err)
 	}
 	return nil
 }
 
-// countValues counts the commas of a JSON text, other than those between cells.
+// countValues estimates the values in a JSON text from its commas, for [MaxElements]. It leaves out the cells, which [MaxCells] limits.
 func countValues(text []byte) int {
 	count := bytes.Count(text, []byte(","))
 	for after := range bytes.SplitSeq(text, []byte(`"data"`)) {

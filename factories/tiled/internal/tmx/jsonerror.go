@@ -16,16 +16,16 @@ type valueError struct {
 
 func (e *valueError) Error() string { return e.err.Error() }
 
-// inValue says which value an error is in, unless it is nil or names a value already.
-func inValue(value []byte, err error) error {
+// errorInValue wraps an error with the JSON value that it arose in, unless it is nil or already has one.
+func errorInValue(value []byte, err error) error {
 	if _, placed := errors.AsType[*valueError](err); placed || err == nil {
 		return err
 	}
 	return &valueError{value, err}
 }
 
-// describeJSON rewords an error from decoding text, and gives its line.
-func describeJSON(text []byte, err error) error {
+// describeJSONError rewords an error from decoding text, and gives its line.
+func describeJSONError(text []byte, err error) error {
 	offset := 0
 	if in, ok := errors.AsType[*valueError](err); ok {
 		// encoding/json hands a method a slice of its input, so the capacities tell where that starts.
@@ -36,17 +36,17 @@ func describeJSON(text []byte, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset, err = offset+int(syntax.Offset), fmt.Errorf("invalid JSON: %w", err)
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		offset, err = offset+int(wrong.Offset), describeValue(wrong)
+		offset, err = offset+int(wrong.Offset), describeTypeError(wrong)
 	}
 	return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")), err)
 }
 
-func describeValue(wrong *json.UnmarshalTypeError) error {
+func describeTypeError(wrong *json.UnmarshalTypeError) error {
 	subject, advice := "this key", ""
 	if wrong.Field != "" {
 		subject = fmt.Sprintf("the key %q", strings.ToLower(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]))
 	}
-	if kind := wrong.Type.Kind().String(); wrong.Value == "string" && (strings.Contains(kind, "int") || strings.Contains(kind, "float")) {
+	if goKind := wrong.Type.Kind().String(); wrong.Value == "string" && (strings.Contains(goKind, "int") || strings.Contains(goKind, "float")) {
 		advice = "; want a number, without quotes"
 	}
 	return fmt.Errorf("%s cannot have this value: %s%s", subject, wrong.Value, advice)
@@ -74,5 +74,5 @@ func (d *rawData) quotedCell() error {
 	if d == nil || d.quoted == nil {
 		return nil
 	}
-	return inValue(d.quoted, errors.New("a cell cannot be a string; want a number, without quotes"))
+	return errorInValue(d.quoted, errors.New("a cell cannot be a string; want a number, without quotes"))
 }

@@ -8,22 +8,24 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-var layerKinds = map[string]Kind{
+var layerKinds = map[string]LayerKind{
 	"layer": TileLayer, "tilelayer": TileLayer, "objectgroup": ObjectLayer, "imagelayer": ImageLayer, "group": GroupLayer,
 }
 
+// layers converts the layers of a map or a group. depth is 1 for the map's own, and one more inside each group.
 func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, err error) {
 	for i := range raws {
 		raw := &raws[i]
 		l := &Layer{Name: raw.Name, Class: raw.Class}
-		if l.Kind, err = choose("type of layer", raw.kind(), layerKinds); err != nil && raw.XMLName.Local != "" {
-			continue // an element that is no layer
+		if l.Kind, err = parseEnum("type of layer", raw.typeName(), layerKinds); err != nil && raw.XMLName.Local != "" {
+			continue // an unknown XML element, which is ignored
 		}
 		if err = cmp.Or(err, checkDepth("groups", depth)); err == nil {
 			err = r.layer(m, l, raw, depth)
 		}
+		// An error names the layer that has it and the outermost group, but not the groups between.
 		if err != nil && (l.Kind != GroupLayer || depth == 1) {
-			return nil, l.Fault(err)
+			return nil, l.WrapError(err)
 		} else if err != nil {
 			return nil, err
 		}
@@ -32,12 +34,12 @@ func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, er
 	return layers, nil
 }
 
-// Fault says that an error is in this layer.
-func (l *Layer) Fault(err error) error { return fmt.Errorf("layer %.200q: %w", l.Name, err) }
+// WrapError prefixes an error with the layer's name.
+func (l *Layer) WrapError(err error) error { return fmt.Errorf("layer %.200q: %w", l.Name, err) }
 
 func (r *reader) layer(m *Map, l *Layer, raw *rawLayer, depth int) (err error) {
-	l.Offset, l.Parallax = mgl32.Vec2{raw.OffsetX, raw.OffsetY}, mgl32.Vec2{or(raw.ParallaxX, 1), or(raw.ParallaxY, 1)}
-	l.Opacity, l.Hidden = min(max(or(raw.Opacity, 1), 0), 1), !bool(or(raw.Visible, true))
+	l.Offset, l.Parallax = mgl32.Vec2{raw.OffsetX, raw.OffsetY}, mgl32.Vec2{valueOr(raw.ParallaxX, 1), valueOr(raw.ParallaxY, 1)}
+	l.Opacity, l.Hidden = min(max(valueOr(raw.Opacity, 1), 0), 1), !bool(valueOr(raw.Visible, true))
 	if err := checkRange("its placing", raw.OffsetX, raw.OffsetY, l.Parallax[0], l.Parallax[1], l.Opacity, float32(raw.X), float32(raw.Y)); err != nil {
 		return err
 	}
@@ -49,7 +51,7 @@ func (r *reader) layer(m *Map, l *Layer, raw *rawLayer, depth int) (err error) {
 	}
 	switch l.Kind {
 	case TileLayer:
-		return r.cells.plan(m, l, raw)
+		return r.cells.add(m, l, raw)
 	case GroupLayer:
 		l.Layers, err = r.layers(m, raw.Layers, depth+1)
 	case ImageLayer:
@@ -61,11 +63,11 @@ func (r *reader) layer(m *Map, l *Layer, raw *rawLayer, depth int) (err error) {
 			slices.SortStableFunc(l.Objects, func(a, b *Object) int { return cmp.Compare(a.Position[1], b.Position[1]) })
 		}
 	}
-	return cmp.Or(err, l.checkMode(raw.Mode))
+	return cmp.Or(err, l.checkBlendMode(raw.Mode))
 }
 
-// checkMode refuses a blend mode where it would show.
-func (l *Layer) checkMode(mode string) error {
+// checkBlendMode refuses any blend mode but normal, unless the layer is hidden or draws nothing.
+func (l *Layer) checkBlendMode(mode string) error {
 	if mode == "" || mode == "normal" || l.Hidden {
 		return nil
 	}

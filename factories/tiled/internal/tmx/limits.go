@@ -6,7 +6,7 @@ import (
 	"math"
 )
 
-// Errors that a map's may wrap.
+// Errors that those of [Read] may wrap.
 var (
 	ErrLimit       = errors.New("past a limit")
 	ErrUnsupported = errors.New("not supported")
@@ -20,15 +20,16 @@ const (
 	MaxDepth      = 64         // of groups, of properties, and of files that refer to files
 	MaxSide       = 1 << 16    // of a map, a layer or a chunk in cells, and of a tile in pixels
 	MaxCells      = 1 << 26    // in all layers, empty ones included
-	MaxSquares    = 1 << 17    // of 32 by 32 cells that the layers touch
-	MaxTile       = 1<<20 - 1  // the highest tile number
+	MaxChunks     = 1 << 17    // render.Tilemap chunks, of 32 by 32 cells, that the layers touch
+	MaxTile       = 1<<20 - 1  // the highest GID
 	MaxCoordinate = 1 << 28    // in pixels or cells
 )
 
-// Budget counts what has been used of [MaxItems].
+// Budget counts the items used so far, against [MaxItems]. Templates and prefabs are copied
+// for each object that uses them, so without it a small file could take unbounded memory.
 type Budget int
 
-// Spend uses some more.
+// Spend counts more items, and returns an [ErrLimit] once the total passes MaxItems.
 func (b *Budget) Spend(items int) error {
 	if *b += Budget(min(items, MaxItems+1)); *b > MaxItems {
 		return fmt.Errorf("%w: there are more than %d objects, points, properties and tiles", ErrLimit, MaxItems)

@@ -23,7 +23,7 @@ func Read(files fs.FS, name string, budget *Budget) (*Map, error) {
 	}
 	var raw rawMap
 	m := &Map{}
-	if err := r.inFile(name, "map", &raw, func() error { return r.readMap(m, &raw) }); err != nil {
+	if err := r.withFile(name, "map", &raw, func() error { return r.readMap(m, &raw) }); err != nil {
 		return nil, err
 	}
 	m.Warnings = r.warnings
@@ -52,7 +52,7 @@ func (r *reader) readMap(m *Map, raw *rawMap) (err error) {
 	if m.Properties, err = r.properties(raw.Properties); err != nil {
 		return err
 	}
-	if m.Tilesets, err = r.uses(raw.Tilesets); err != nil {
+	if m.Tilesets, err = r.tilesetRefs(raw.Tilesets); err != nil {
 		return err
 	}
 	if m.Layers, err = r.layers(m, raw.Layers, 1); err != nil {
@@ -68,14 +68,14 @@ func layoutOf(raw *rawMap) (l render.Layout, err error) {
 	case "oblique":
 		return l, fmt.Errorf("the oblique orientation is %w", ErrUnsupported)
 	}
-	l.Kind, err = choose("orientation", raw.Orientation, map[string]render.LayoutKind{
+	l.Kind, err = parseEnum("orientation", raw.Orientation, map[string]render.LayoutKind{
 		"orthogonal": render.Orthogonal, "isometric": render.Isometric, "staggered": render.Staggered, "hexagonal": render.Hexagonal,
 	})
 	switch {
 	case err != nil, l.Kind == render.Isometric:
 		return l, err
 	case l.Kind == render.Orthogonal:
-		return choose("render order", cmp.Or(raw.RenderOrder, "right-down"), map[string]render.Layout{
+		return parseEnum("render order", cmp.Or(raw.RenderOrder, "right-down"), map[string]render.Layout{
 			"right-down": {}, "right-up": {Upward: true}, "left-down": {Leftward: true}, "left-up": {Leftward: true, Upward: true},
 		})
 	case l.Kind == render.Hexagonal && (raw.HexSideLength < 0 || raw.HexSideLength > MaxSide):
@@ -83,24 +83,24 @@ func layoutOf(raw *rawMap) (l render.Layout, err error) {
 	case l.Kind == render.Hexagonal:
 		l.Side = float32(raw.HexSideLength)
 	}
-	if l.StaggerX, err = choose("stagger axis", cmp.Or(raw.StaggerAxis, "y"), map[string]bool{"x": true, "y": false}); err != nil {
+	if l.StaggerX, err = parseEnum("stagger axis", cmp.Or(raw.StaggerAxis, "y"), map[string]bool{"x": true, "y": false}); err != nil {
 		return l, err
 	}
-	l.StaggerEven, err = choose("stagger index", cmp.Or(raw.StaggerIndex, "odd"), map[string]bool{"even": true, "odd": false})
+	l.StaggerEven, err = parseEnum("stagger index", cmp.Or(raw.StaggerIndex, "odd"), map[string]bool{"even": true, "odd": false})
 	return l, err
 }
 
-// choose returns the meaning of one of a few words.
-func choose[T any](what, word string, meanings map[string]T) (T, error) {
-	meaning, known := meanings[word]
+// parseEnum returns the value that a table gives for a word, or an error that lists the table's words.
+func parseEnum[T any](what, word string, values map[string]T) (T, error) {
+	value, known := values[word]
 	if !known {
-		return meaning, fmt.Errorf("the %s %.40q is %w; want one of %s", what, word, ErrUnsupported, strings.Join(slices.Sorted(maps.Keys(meanings)), ", "))
+		return value, fmt.Errorf("the %s %.40q is %w; want one of %s", what, word, ErrUnsupported, strings.Join(slices.Sorted(maps.Keys(values)), ", "))
 	}
-	return meaning, nil
+	return value, nil
 }
 
-// or returns what p points to, or else a default.
-func or[T any](p *T, otherwise T) T {
+// valueOr returns what p points to, or else a default.
+func valueOr[T any](p *T, otherwise T) T {
 	if p == nil {
 		return otherwise
 	}

@@ -1,6 +1,3 @@
-// Package tmx reads the Tiled editor's maps, tilesets and templates, in XML or
-// JSON, into one checked model. The model keeps Tiled's coordinates: pixels,
-// with Y down and angles clockwise. Paths in it start at the file system's root.
 package tmx
 
 import (
@@ -14,7 +11,7 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// Map is a whole map, with templates and inheritance worked out.
+// Map is a whole map, with templates and inheritance already applied.
 type Map struct {
 	Class                 string
 	Layout                render.Layout
@@ -24,17 +21,17 @@ type Map struct {
 	Background            render.Color
 	ParallaxOrigin        mgl32.Vec2
 	Properties            []Property
-	Tilesets              []Use // in rising order of First
+	Tilesets              []TilesetRef // sorted by FirstGID
 	Layers                []*Layer
-	// Painted holds every cell that has a tile.
-	Painted image.Rectangle
-	// Warnings describe the broken tiles of its tilesets, none of which it uses.
+	// UsedCells is the bounding box of the cells that have a tile.
+	UsedCells image.Rectangle
+	// Warnings describe the broken tiles in the map's tilesets. The map uses none of them.
 	Warnings []string
 }
 
-// Use gives a tileset its numbers in one map or template.
-type Use struct {
-	First uint32
+// TilesetRef is a tileset as one map or template numbers it: the tile with ID n has the GID FirstGID+n.
+type TilesetRef struct {
+	FirstGID uint32
 	*Tileset
 }
 
@@ -43,16 +40,17 @@ type Tileset struct {
 	Name   string
 	Image  string
 	Grid   render.Grid
-	Count  uint32 // above every tile's ID
-	Offset mgl32.Vec2
+	Count  uint32     // one more than the highest tile ID
+	Offset mgl32.Vec2 // in pixels, added to each tile's position when it is drawn
 	// Alignment is the point of a tile object that lies at its position, from (0, 0) at the top left to (1, 1).
 	Alignment           mgl32.Vec2
-	Aligned             bool // if not, the map's layout decides
-	FitCell, KeepAspect bool
-	// Diamond is the size of the isometric cell in which collision shapes were drawn, or zero.
-	Diamond mgl32.Vec2
-	Tiles   []*Tile // those with something of their own, in rising order of ID
-	// Broken says, by ID, why a tile cannot be shown as it was meant to be. As in the editor, that does not stop the set from loading.
+	HasAlignment        bool // if false, Alignment is unset and the map's orientation decides
+	FitCell, KeepAspect bool // whether tiles are scaled to the map's cell, and whether scaling keeps their aspect ratio
+	// IsometricCell is the size of the isometric cell in which collision shapes were drawn, or zero.
+	IsometricCell mgl32.Vec2
+	Tiles         []*Tile // sorted by ID; of a sheet, only the tiles that the file describes
+	// Broken gives, by tile ID, the error of each tile whose image or animation frame is missing.
+	// As in the editor, that is an error only for a map that uses the tile.
 	Broken map[uint32]error
 }
 
@@ -61,26 +59,26 @@ type Tile struct {
 	ID         uint32
 	Class      string
 	Image      string
-	Region     render.Region
+	Region     render.Region // of Image
 	Frames     []render.TileFrame
-	Shapes     []*Object
+	Shapes     []*Object // its collision shapes
 	Properties []Property
 }
 
-// Kind is the sort of a layer.
-type Kind uint8
+// LayerKind says what a layer holds.
+type LayerKind uint8
 
 // The kinds of layer.
 const (
-	TileLayer Kind = iota
+	TileLayer LayerKind = iota
 	ObjectLayer
 	ImageLayer
 	GroupLayer
 )
 
-// Layer holds its own settings, which are not yet combined with those of its groups.
+// Layer is a layer of any kind. Its offset, opacity and tint are its own, and not yet combined with those of its groups.
 type Layer struct {
-	Kind             Kind
+	Kind             LayerKind
 	Name, Class      string
 	Offset, Parallax mgl32.Vec2
 	Opacity          float32
@@ -88,20 +86,20 @@ type Layer struct {
 	Tint             color.NRGBA
 	Properties       []Property
 
-	Blocks           []Block   // from the top down, and then from the left
-	Objects          []*Object // in the order of drawing
-	Layers           []*Layer
-	Image            string
+	Blocks           []CellBlock // of a tile layer, from the top down and then from the left
+	Objects          []*Object   // of an object layer, in drawing order
+	Layers           []*Layer    // of a group
+	Image            string      // this and the fields below are an image layer's
 	ImageSize        image.Point
 	RepeatX, RepeatY bool
 }
 
-// Shape is the form of an object.
-type Shape uint8
+// ObjectShape is the geometry of an object.
+type ObjectShape uint8
 
 // The shapes. Tile objects and texts are rectangles.
 const (
-	Rectangle Shape = iota
+	Rectangle ObjectShape = iota
 	Ellipse
 	Capsule
 	Point
@@ -117,8 +115,8 @@ type Object struct {
 	Degrees        float32
 	Opacity        float32
 	Hidden         bool
-	Shape          Shape
-	Points         []mgl32.Vec2 // from Position
+	Shape          ObjectShape
+	Points         []mgl32.Vec2 // of a polygon or a polyline, relative to Position
 	Text           *Text
 	// A tile object has a Set, a Tile and Flips.
 	Set   *Tileset
@@ -144,7 +142,7 @@ type Property struct {
 	Text       string
 	Number     float64 // of an int, a float, a bool or an object
 	Members    []Property
-	Blank      bool // it is a color that was left unset, whose Text is that of transparent black
+	Blank      bool // the property is a color that was left unset; Text is then transparent black
 }
 
 // Tile returns the tile with an ID, or nil if the set has none.
@@ -155,11 +153,11 @@ func (s *Tileset) Tile(id uint32) *Tile {
 	if s.Image == "" || id >= s.Count {
 		return nil
 	}
-	return s.cut(id)
+	return s.sheetTile(id)
 }
 
-// cut returns a plain tile of a sheet.
-func (s *Tileset) cut(id uint32) *Tile {
+// sheetTile returns a new tile that has only its region of the set's sheet.
+func (s *Tileset) sheetTile(id uint32) *Tile {
 	g := s.Grid
 	column, row := int32(id)%g.Columns, int32(id)/g.Columns
 	return &Tile{ID: id, Image: s.Image, Region: render.Crop(g.Margin+column*(g.Width+g.Spacing), g.Margin+row*(g.Height+g.Spacing), g.Width, g.Height)}
@@ -171,23 +169,23 @@ func (t *Tile) Size() mgl32.Vec2 {
 	return mgl32.Vec2{float32(width), float32(height)}
 }
 
-// Find returns the tile that a cell shows, or nil, with its set.
-func Find(sets []Use, c render.Cell) (*Tileset, *Tile) {
-	set, id := locate(sets, c)
+// FindTile returns the tile that a cell shows, or nil, with its set.
+func FindTile(sets []TilesetRef, c render.Cell) (*Tileset, *Tile) {
+	set, id := findTileset(sets, c)
 	if set == nil {
 		return nil, nil
 	}
 	return set, set.Tile(id)
 }
 
-// locate returns the set whose numbers a cell's is among, or nil, and the tile's ID there.
-func locate(sets []Use, c render.Cell) (*Tileset, uint32) {
-	i, exact := slices.BinarySearchFunc(sets, c.Tile(), func(u Use, n uint32) int { return cmp.Compare(u.First, n) })
+// findTileset returns the tileset whose range of GIDs holds a cell's, or nil, and the tile's ID within that set.
+func findTileset(sets []TilesetRef, c render.Cell) (*Tileset, uint32) {
+	i, exact := slices.BinarySearchFunc(sets, c.Tile(), func(u TilesetRef, n uint32) int { return cmp.Compare(u.FirstGID, n) })
 	if !exact {
 		i--
 	}
 	if i < 0 {
 		return nil, 0
 	}
-	return sets[i].Tileset, c.Tile() - sets[i].First
+	return sets[i].Tileset, c.Tile() - sets[i].FirstGID
 }

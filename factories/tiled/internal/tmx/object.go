@@ -10,7 +10,8 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-func (r *reader) objects(raws []rawObject, sets []Use) ([]*Object, error) {
+// objects converts a layer's objects, or a tile's collision shapes. A tile object inherits its tile's class, size and properties.
+func (r *reader) objects(raws []rawObject, sets []TilesetRef) ([]*Object, error) {
 	objects := make([]*Object, len(raws))
 	for i := range raws {
 		o, err := r.object(&raws[i], sets)
@@ -20,23 +21,24 @@ func (r *reader) objects(raws []rawObject, sets []Use) ([]*Object, error) {
 			o.Properties, err = r.inherit(o.Tile.Properties, o.Properties)
 		}
 		if err != nil {
-			return nil, (&Object{ID: raws[i].ID, Name: raws[i].Name}).Fault(err)
+			return nil, (&Object{ID: raws[i].ID, Name: raws[i].Name}).WrapError(err)
 		}
 		objects[i] = o
 	}
 	return objects, nil
 }
 
-// Fault says that an error is in this object.
-func (o *Object) Fault(err error) error {
+// WrapError prefixes an error with the object's ID and name.
+func (o *Object) WrapError(err error) error {
 	if o.Name == "" {
 		return fmt.Errorf("object %d: %w", o.ID, err)
 	}
 	return fmt.Errorf("object %d %.200q: %w", o.ID, o.Name, err)
 }
 
-// object lays what is written over the object's template. It leaves out what comes from the tile, which an instance may change.
-func (r *reader) object(raw *rawObject, sets []Use) (*Object, error) {
+// object converts an object: a copy of its template, if it has one, overridden by its own attributes.
+// It does not inherit from the tile, since this may be a template whose instances choose another tile.
+func (r *reader) object(raw *rawObject, sets []TilesetRef) (*Object, error) {
 	o := Object{Opacity: 1}
 	if raw.Template != "" {
 		base, err := r.template(raw.Template)
@@ -47,15 +49,15 @@ func (r *reader) object(raw *rawObject, sets []Use) (*Object, error) {
 	}
 	o.ID, o.Name, o.Class = raw.ID, cmp.Or(raw.Name, o.Name), cmp.Or(raw.Type, raw.Class, o.Class)
 	o.Position, o.Size = mgl32.Vec2{raw.X, raw.Y}, mgl32.Vec2{cmp.Or(raw.Width, o.Size[0]), cmp.Or(raw.Height, o.Size[1])}
-	o.Degrees, o.Opacity = or(raw.Rotation, o.Degrees), min(max(or(raw.Opacity, o.Opacity), 0), 1)
-	o.Hidden = !bool(or(raw.Visible, flag(!o.Hidden)))
+	o.Degrees, o.Opacity = valueOr(raw.Rotation, o.Degrees), min(max(valueOr(raw.Opacity, o.Opacity), 0), 1)
+	o.Hidden = !bool(valueOr(raw.Visible, rawBool(!o.Hidden)))
 	if c := render.Cell(raw.GID); c.Tile() != 0 {
-		if o.Set, o.Tile = Find(sets, c); o.Tile == nil || o.Set.Broken[o.Tile.ID] != nil {
-			return nil, noTile(sets, c)
+		if o.Set, o.Tile = FindTile(sets, c); o.Tile == nil || o.Set.Broken[o.Tile.ID] != nil {
+			return nil, badTileError(sets, c)
 		}
 		o.Flips = c - render.Cell(c.Tile())
 	}
-	if err := cmp.Or(o.reshape(raw), checkRange("its placing", raw.X, raw.Y, raw.Width, raw.Height, o.Degrees, o.Opacity),
+	if err := cmp.Or(o.overrideShape(raw), checkRange("its placing", raw.X, raw.Y, raw.Width, raw.Height, o.Degrees, o.Opacity),
 		r.budget.Spend(1+len(o.Points))); err != nil {
 		return nil, err
 	}
@@ -66,8 +68,8 @@ func (r *reader) object(raw *rawObject, sets []Use) (*Object, error) {
 	return &o, err
 }
 
-// reshape replaces the template's shape if the object gives one.
-func (o *Object) reshape(raw *rawObject) (err error) {
+// overrideShape replaces the template's shape if the object gives one.
+func (o *Object) overrideShape(raw *rawObject) (err error) {
 	var points rawPoints
 	switch {
 	case bool(raw.Ellipse):
@@ -98,24 +100,25 @@ func (o *Object) reshape(raw *rawObject) (err error) {
 
 func textOf(raw *rawText) (*Text, error) {
 	colour, err := ParseColor(cmp.Or(raw.Color, "#000000"))
-	x, errX := choose("alignment", cmp.Or(raw.HAlign, "left"), map[string]float32{"left": 0, "justify": 0, "center": 0.5, "right": 1})
-	y, errY := choose("alignment", cmp.Or(raw.VAlign, "top"), map[string]float32{"top": 0, "center": 0.5, "bottom": 1})
+	x, errX := parseEnum("alignment", cmp.Or(raw.HAlign, "left"), map[string]float32{"left": 0, "justify": 0, "center": 0.5, "right": 1})
+	y, errY := parseEnum("alignment", cmp.Or(raw.VAlign, "top"), map[string]float32{"top": 0, "center": 0.5, "bottom": 1})
 	return &Text{raw.Text, float32(cmp.Or(raw.PixelSize, 16)), colour, bool(raw.Wrap), mgl32.Vec2{x, y}}, cmp.Or(err, errX, errY)
 }
 
+// template returns the object in a template file.
 func (r *reader) template(reference string) (*Object, error) {
-	name, err := r.locate(reference)
+	name, err := r.resolveLocalPath(reference)
 	if o := r.templates[name]; o != nil || err != nil {
 		return o, err
 	}
 	var raw rawTemplate
-	err = r.inFile(name, "template", &raw, func() (err error) {
+	err = r.withFile(name, "template", &raw, func() (err error) {
 		if raw.Object == nil {
 			return errors.New("the template has no object")
 		}
-		var sets []Use
+		var sets []TilesetRef
 		if raw.Tileset != nil {
-			if sets, err = r.uses([]rawTileset{*raw.Tileset}); err != nil {
+			if sets, err = r.tilesetRefs([]rawTileset{*raw.Tileset}); err != nil {
 				return err
 			}
 		}
@@ -125,9 +128,9 @@ func (r *reader) template(reference string) (*Object, error) {
 	return r.templates[name], err
 }
 
-// noTile says why a cell or an object cannot show a tile.
-func noTile(sets []Use, c render.Cell) error {
-	set, id := locate(sets, c)
+// badTileError explains why a cell or an object cannot show its tile.
+func badTileError(sets []TilesetRef, c render.Cell) error {
+	set, id := findTileset(sets, c)
 	switch {
 	case set == nil:
 		return fmt.Errorf("bad tile id %d: it is in no tileset", c.Tile())

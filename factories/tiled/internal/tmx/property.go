@@ -22,9 +22,10 @@ func ParseColor(text string) (color.NRGBA, error) {
 	return color.NRGBA{}, fmt.Errorf("want a colour such as #ff8000 or #80ff8000, got %.40q", text)
 }
 
-// properties returns them in the order of their names. Of two with one name the later stays.
+// properties converts custom properties, and sorts them by name. If two share a name, the later one wins.
 func (r *reader) properties(raws rawProperties) ([]Property, error) { return r.members(raws, false, 1) }
 
+// members converts properties at some depth of nesting. The items of a list keep their order; others are sorted by name.
 func (r *reader) members(raws rawProperties, list bool, depth int) ([]Property, error) {
 	if len(raws) == 0 {
 		return nil, nil
@@ -44,9 +45,14 @@ func (r *reader) members(raws rawProperties, list bool, depth int) ([]Property, 
 	if list {
 		return all, nil
 	}
-	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b Property) int { return cmp.Compare(a.Name, b.Name) })
-	return slices.CompactFunc(all, func(a, b Property) bool { return a.Name == b.Name }), nil
+	return sortKeepingLast(all, func(a, b Property) int { return cmp.Compare(a.Name, b.Name) }), nil
+}
+
+// sortKeepingLast sorts items in place, and keeps only the last of any that compare equal.
+func sortKeepingLast[T any](items []T, compare func(a, b T) int) []T {
+	slices.Reverse(items)
+	slices.SortStableFunc(items, compare)
+	return slices.CompactFunc(items, func(a, b T) bool { return compare(a, b) == 0 })
 }
 
 func (r *reader) property(raw *rawProperty, depth int) (p Property, err error) {
@@ -72,7 +78,7 @@ func (r *reader) property(raw *rawProperty, depth int) (p Property, err error) {
 		_, err = ParseColor(p.Text)
 	case "file":
 		if p.Text != "" {
-			p.Text = r.join(p.Text)
+			p.Text = r.resolvePath(p.Text)
 		}
 	case "class":
 		p.Text = ""
@@ -86,7 +92,7 @@ func (r *reader) property(raw *rawProperty, depth int) (p Property, err error) {
 	return p, err
 }
 
-// inherit returns those of base that own does not replace, and then own.
+// inherit returns the base properties that own does not override, followed by own.
 func (r *reader) inherit(base, own []Property) ([]Property, error) {
 	if len(base) == 0 {
 		return own, nil
@@ -96,14 +102,14 @@ func (r *reader) inherit(base, own []Property) ([]Property, error) {
 		replaced[p.Name] = true
 	}
 	kept := slices.DeleteFunc(slices.Clone(base), func(p Property) bool { return replaced[p.Name] })
-	return append(kept, own...), r.budget.Spend(itemsIn(base))
+	return append(kept, own...), r.budget.Spend(budgetCost(base))
 }
 
-// itemsIn is what a copy of some properties counts as, towards MaxItems.
-func itemsIn(properties []Property) int {
+// budgetCost returns how many items a copy of some properties counts as. Long text counts as one more for each 64 bytes.
+func budgetCost(properties []Property) int {
 	n := len(properties)
 	for _, p := range properties {
-		n += itemsIn(p.Members) + len(p.Text)/64
+		n += budgetCost(p.Members) + len(p.Text)/64
 	}
 	return n
 }

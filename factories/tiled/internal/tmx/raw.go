@@ -24,7 +24,7 @@ type rawMap struct {
 	ParallaxOriginX float32       `xml:"parallaxoriginx,attr"`
 	ParallaxOriginY float32       `xml:"parallaxoriginy,attr"`
 	BackgroundColor string        `xml:"backgroundcolor,attr"`
-	Infinite        flag          `xml:"infinite,attr"`
+	Infinite        rawBool       `xml:"infinite,attr"`
 	Properties      rawProperties `xml:"properties>property"`
 	Tilesets        []rawTileset  `xml:"tileset"`
 	Layers          []rawLayer    `xml:",any"`
@@ -80,9 +80,9 @@ type rawTile struct {
 }
 
 type rawImage struct {
-	Source   string `xml:"source,attr"`
-	Trans    string `xml:"trans,attr"`
-	Embedded flag   `xml:"data"`
+	Source   string  `xml:"source,attr"`
+	Trans    string  `xml:"trans,attr"`
+	Embedded rawBool `xml:"data"`
 }
 
 type rawLayer struct {
@@ -92,7 +92,7 @@ type rawLayer struct {
 	Name             string        `xml:"name,attr"`
 	Class            string        `xml:"class,attr"`
 	Opacity          *float32      `xml:"opacity,attr"`
-	Visible          *flag         `xml:"visible,attr"`
+	Visible          *rawBool      `xml:"visible,attr"`
 	TintColor        string        `xml:"tintcolor,attr"`
 	OffsetX          float32       `xml:"offsetx,attr"`
 	OffsetY          float32       `xml:"offsety,attr"`
@@ -100,8 +100,8 @@ type rawLayer struct {
 	ParallaxY        *float32      `xml:"parallaxy,attr"`
 	Mode             string        `xml:"mode,attr"`
 	DrawOrder        string        `xml:"draworder,attr"`
-	RepeatX          flag          `xml:"repeatx,attr"`
-	RepeatY          flag          `xml:"repeaty,attr"`
+	RepeatX          rawBool       `xml:"repeatx,attr"`
+	RepeatY          rawBool       `xml:"repeaty,attr"`
 	Properties       rawProperties `xml:"properties>property"`
 	Data             *rawData      `xml:"data"`
 	Compression      string        `xml:"-"`
@@ -126,7 +126,7 @@ type rawData struct {
 	Compression string     `xml:"compression,attr"`
 	Chunks      []rawChunk `xml:"chunk"`
 	// quoted is the file's text from the first cell that JSON gives in quotes. Reporting
-	// that at once would hide the faults before it, which encoding/json keeps until the end.
+	// that at once would hide the errors before it, which encoding/json keeps until the end.
 	quoted []byte
 }
 
@@ -156,10 +156,10 @@ type rawObject struct {
 	GID        uint32        `xml:"gid,attr"`
 	Rotation   *float32      `xml:"rotation,attr"`
 	Opacity    *float32      `xml:"opacity,attr"`
-	Visible    *flag         `xml:"visible,attr"`
-	Ellipse    flag          `xml:"ellipse"`
-	Capsule    flag          `xml:"capsule"`
-	Point      flag          `xml:"point"`
+	Visible    *rawBool      `xml:"visible,attr"`
+	Ellipse    rawBool       `xml:"ellipse"`
+	Capsule    rawBool       `xml:"capsule"`
+	Point      rawBool       `xml:"point"`
 	Polygon    rawPoints     `xml:"polygon"`
 	Polyline   rawPoints     `xml:"polyline"`
 	Text       *rawText      `xml:"text"`
@@ -172,12 +172,12 @@ type rawPoint struct {
 }
 
 type rawText struct {
-	Text      string `xml:",chardata"`
-	PixelSize uint16 `xml:"pixelsize,attr"`
-	Wrap      flag   `xml:"wrap,attr"`
-	Color     string `xml:"color,attr"`
-	HAlign    string `xml:"halign,attr"`
-	VAlign    string `xml:"valign,attr"`
+	Text      string  `xml:",chardata"`
+	PixelSize uint16  `xml:"pixelsize,attr"`
+	Wrap      rawBool `xml:"wrap,attr"`
+	Color     string  `xml:"color,attr"`
+	HAlign    string  `xml:"halign,attr"`
+	VAlign    string  `xml:"valign,attr"`
 }
 
 type rawProperty struct {
@@ -189,9 +189,9 @@ type rawProperty struct {
 	Items   rawProperties `xml:"item"`
 }
 
-// The name of the element, or in JSON the type, says what something is.
+// typeName says what a document or a layer is: its element's name in XML, and its "type" in JSON.
 
-func (r *rawMap) kind() string      { return cmp.Or(r.XMLName.Local, r.Type) }
-func (r *rawTemplate) kind() string { return cmp.Or(r.XMLName.Local, r.Type) }
-func (r *rawTileset) kind() string  { return cmp.Or(r.XMLName.Local, r.Type) }
-func (r *rawLayer) kind() string    { return cmp.Or(r.XMLName.Local, r.Type) }
+func (r *rawMap) typeName() string      { return cmp.Or(r.XMLName.Local, r.Type) }
+func (r *rawTemplate) typeName() string { return cmp.Or(r.XMLName.Local, r.Type) }
+func (r *rawTileset) typeName() string  { return cmp.Or(r.XMLName.Local, r.Type) }
+func (r *rawLayer) typeName() string    { return cmp.Or(r.XMLName.Local, r.Type) }

@@ -20,9 +20,10 @@ var alignments = map[string]mgl32.Vec2{
 	"bottomleft": {0, 1}, "bottom": {0.5, 1}, "bottomright": {1, 1},
 }
 
-// uses reads the tilesets of a map or a template. Of two with one first number, as an empty set and the next have, the later stays.
-func (r *reader) uses(raws []rawTileset) ([]Use, error) {
-	var sets []Use
+// tilesetRefs reads the tilesets of a map or a template, and sorts them by FirstGID.
+// An empty tileset has the same FirstGID as the next one, and is dropped.
+func (r *reader) tilesetRefs(raws []rawTileset) ([]TilesetRef, error) {
+	var sets []TilesetRef
 	for i := range raws {
 		set, err := r.tileset(&raws[i])
 		if err != nil {
@@ -32,13 +33,12 @@ func (r *reader) uses(raws []rawTileset) ([]Use, error) {
 		if first > MaxTile || first+set.Count > MaxTile+1 {
 			return nil, fmt.Errorf("tileset %.200q: %w: its tile ids go above %d", set.Name, ErrLimit, MaxTile)
 		}
-		sets = append(sets, Use{first, set})
+		sets = append(sets, TilesetRef{first, set})
 	}
-	slices.Reverse(sets)
-	slices.SortStableFunc(sets, func(a, b Use) int { return cmp.Compare(a.First, b.First) })
-	return slices.CompactFunc(sets, func(a, b Use) bool { return a.First == b.First }), nil
+	return sortKeepingLast(sets, func(a, b TilesetRef) int { return cmp.Compare(a.FirstGID, b.FirstGID) }), nil
 }
 
+// tileset reads a tileset that is embedded in the current file, or loads an external one.
 func (r *reader) tileset(raw *rawTileset) (*Tileset, error) {
 	set := &Tileset{}
 	if raw.Source == "" {
@@ -47,13 +47,13 @@ func (r *reader) tileset(raw *rawTileset) (*Tileset, error) {
 		}
 		return set, nil
 	}
-	name, err := r.locate(raw.Source)
+	name, err := r.resolveLocalPath(raw.Source)
 	if known := r.tilesets[name]; known != nil {
 		return known, nil
 	}
 	if err == nil {
 		var external rawTileset
-		err = r.inFile(name, "tileset", &external, func() error { return r.readTileset(set, &external) })
+		err = r.withFile(name, "tileset", &external, func() error { return r.readTileset(set, &external) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("tileset: %w", err)
@@ -65,13 +65,13 @@ func (r *reader) tileset(raw *rawTileset) (*Tileset, error) {
 func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
 	s.Name, s.Offset = raw.Name, mgl32.Vec2{raw.TileOffset.X, raw.TileOffset.Y}
 	s.FitCell, s.KeepAspect = raw.TileRenderSize == "grid", raw.FillMode == "preserve-aspect-fit"
-	if s.Aligned = raw.ObjectAlignment != "" && raw.ObjectAlignment != "unspecified"; s.Aligned {
-		s.Alignment, err = choose("object alignment", raw.ObjectAlignment, alignments)
+	if s.HasAlignment = raw.ObjectAlignment != "" && raw.ObjectAlignment != "unspecified"; s.HasAlignment {
+		s.Alignment, err = parseEnum("object alignment", raw.ObjectAlignment, alignments)
 	}
 	if g := raw.Grid; g.Orientation == "isometric" {
-		s.Diamond, err = mgl32.Vec2{float32(g.Width), float32(g.Height)}, cmp.Or(err, checkSize("the grid", 1, g.Width, g.Height))
+		s.IsometricCell, err = mgl32.Vec2{float32(g.Width), float32(g.Height)}, cmp.Or(err, checkSize("the grid", 1, g.Width, g.Height))
 	}
-	if err := cmp.Or(err, checkRange("the tile offset", s.Offset[:]...), r.sheet(s, raw)); err != nil {
+	if err := cmp.Or(err, checkRange("the tile offset", s.Offset[:]...), r.readSheet(s, raw)); err != nil {
 		return err
 	}
 	byID := map[uint32]*rawTile{}
@@ -97,7 +97,7 @@ func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
 	return nil
 }
 
-// markBroken notes a fault that is an error only for a map that uses the tile.
+// markBroken records a warning about a tile. It becomes an error only if the map uses the tile.
 func (r *reader) markBroken(s *Tileset, id uint32, why error) {
 	if s.Broken == nil {
 		s.Broken = map[uint32]error{}
@@ -106,8 +106,9 @@ func (r *reader) markBroken(s *Tileset, id uint32, why error) {
 	r.warnings = append(r.warnings, s.Broken[id].Error())
 }
 
-// sheet cuts the set's image, if it has one. As in the editor, the image's true size counts, and not the one that the file remembers.
-func (r *reader) sheet(s *Tileset, raw *rawTileset) (err error) {
+// readSheet divides the set's image, if it has one, into a grid of tiles.
+// As in the editor, the image file's size counts, and not the size that the tileset declares.
+func (r *reader) readSheet(s *Tileset, raw *rawTileset) (err error) {
 	var size image.Point
 	if s.Image, size, err = r.image(raw.Image, raw.TransparentColor); err != nil || s.Image == "" {
 		return err
@@ -125,13 +126,13 @@ func (r *reader) sheet(s *Tileset, raw *rawTileset) (err error) {
 	return nil
 }
 
-// addTile leaves out a tile that has no picture, as when its sheet has shrunk. Only using that is an error.
+// addTile adds a tile that the file describes. It skips a tile that has no image, as when the sheet has shrunk.
 func (r *reader) addTile(s *Tileset, raw *rawTile) (err error) {
 	var t *Tile
 	if s.Image == "" {
-		t, err = r.loneTile(s, raw)
+		t, err = r.collectionTile(s, raw)
 	} else if raw.ID < s.Count {
-		t = s.cut(raw.ID)
+		t = s.sheetTile(raw.ID)
 	}
 	if t == nil {
 		return err
@@ -150,8 +151,8 @@ func (r *reader) addTile(s *Tileset, raw *rawTile) (err error) {
 	return err
 }
 
-// loneTile returns a tile of a collection, or nil if its picture has gone or shrunk.
-func (r *reader) loneTile(s *Tileset, raw *rawTile) (*Tile, error) {
+// collectionTile returns a tile of a collection, or nil if its picture has gone or shrunk.
+func (r *reader) collectionTile(s *Tileset, raw *rawTile) (*Tile, error) {
 	name, size, err := r.image(raw.Image, "")
 	if errors.Is(err, fs.ErrNotExist) {
 		r.markBroken(s, raw.ID, err)

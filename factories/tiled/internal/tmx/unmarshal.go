@@ -14,22 +14,22 @@ import (
 
 // The types in this file are written one way in XML and another in JSON.
 type (
-	// flag is true or 1 as a value, and true as an element that is present.
-	flag          bool
+	// rawBool is written as true or 1 in an attribute or in JSON. As an XML element, it is true by being present.
+	rawBool       bool
 	rawPoints     []rawPoint
 	rawTiles      []rawTile
 	rawProperties []rawProperty
 )
 
-func (f *flag) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+func (f *rawBool) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
 	*f = true
 	return d.Skip()
 }
 
-func (f *flag) UnmarshalJSON(text []byte) error {
+func (f *rawBool) UnmarshalJSON(text []byte) error {
 	b, err := strconv.ParseBool(string(text))
-	if *f = flag(b); err != nil && string(text) != "null" {
-		return inValue(text, fmt.Errorf("want true or false, got %.40s", text))
+	if *f = rawBool(b); err != nil && string(text) != "null" {
+		return errorInValue(text, fmt.Errorf("want true or false, got %.40s", text))
 	}
 	return nil
 }
@@ -55,7 +55,7 @@ func (p *rawPoints) UnmarshalXML(d *xml.Decoder, e xml.StartElement) error {
 }
 
 func (i *rawImage) UnmarshalJSON(text []byte) error {
-	return inValue(text, json.Unmarshal(text, &i.Source))
+	return errorInValue(text, json.Unmarshal(text, &i.Source))
 }
 
 // UnmarshalJSON keeps a list of numbers as text, which is then read as CSV is.
@@ -70,13 +70,13 @@ func (d *rawData) UnmarshalJSON(text []byte) error {
 	var encoded string
 	err := json.Unmarshal(text, &encoded)
 	d.Encoding, d.Text = "base64", []byte(encoded)
-	return inValue(text, err)
+	return errorInValue(text, err)
 }
 
 // UnmarshalJSON also takes the object, with IDs as keys, that Tiled wrote before 1.2.
 func (t *rawTiles) UnmarshalJSON(text []byte) error {
 	if text[0] != '{' {
-		return inValue(text, json.Unmarshal(text, (*[]rawTile)(t)))
+		return errorInValue(text, json.Unmarshal(text, (*[]rawTile)(t)))
 	}
 	var byID map[uint32]rawTile
 	err := json.Unmarshal(text, &byID)
@@ -85,7 +85,7 @@ func (t *rawTiles) UnmarshalJSON(text []byte) error {
 		tile.ID = id
 		*t = append(*t, tile)
 	}
-	return inValue(text, err)
+	return errorInValue(text, err)
 }
 
 // UnmarshalJSON takes a list of properties, or the object that Tiled wrote before 1.2.
@@ -98,13 +98,13 @@ func (p *rawProperties) UnmarshalJSON(text []byte) error {
 	}
 	all := propertyOf(value)
 	if all.Value != "" {
-		return inValue(text, errors.New("want a list of properties"))
+		return errorInValue(text, errors.New("want a list of properties"))
 	}
 	*p = append(all.Members, all.Items...) //nolint:gocritic // one of the two is empty
 	return nil
 }
 
-// propertyOf converts a JSON value, and takes its type from its form: the members of a class state none.
+// propertyOf converts a JSON value, and infers its type, since JSON gives none for the members of a class.
 func propertyOf(value any) (p rawProperty) {
 	switch v := value.(type) {
 	case string:
@@ -131,7 +131,7 @@ func propertyOf(value any) (p rawProperty) {
 	return p
 }
 
-// itemOf converts an object that has a value, and may have a name and a type.
+// itemOf converts an item of a JSON list: either a bare value, or an object with a value and an optional name and type.
 func itemOf(value any) rawProperty {
 	fields, isObject := value.(map[string]any)
 	if !isObject {

@@ -14,11 +14,11 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// decoder turns any encoding of cells into a stream of little-endian numbers.
-// It keeps its decompressors, as an infinite map has thousands of small streams.
-type decoder struct {
-	binary []byte
-	source bytes.Reader
+// cellStream reads cells in any of Tiled's encodings (CSV, XML elements, or base64 with optional compression)
+// as little-endian uint32s. It reuses its decompressors, since an infinite map has thousands of small chunks.
+type cellStream struct {
+	binary []byte       // the data after base64 decoding, or the cells of XML elements
+	source bytes.Reader // reads binary
 	gzip   gzip.Reader
 	zlib   io.Reader
 	zstd   *zstd.Decoder
@@ -28,24 +28,25 @@ func (c *rawCells) blank() bool { return len(c.Tiles) == 0 && len(bytes.TrimSpac
 
 func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }
 
-func (d *decoder) open(p *piece) (stream io.Reader, err error) {
+// open returns a reader of a region's cells, which is valid until the next call.
+func (s *cellStream) open(p *encodedCells) (stream io.Reader, err error) {
 	switch p.encoding {
 	case "csv":
 		return &csvReader{p.cells.Text}, nil
 	case "":
-		d.binary = d.binary[:0]
+		s.binary = s.binary[:0]
 		for _, t := range p.cells.Tiles {
-			d.binary = binary.LittleEndian.AppendUint32(d.binary, t.GID)
+			s.binary = binary.LittleEndian.AppendUint32(s.binary, t.GID)
 		}
-		return bytes.NewReader(d.binary), nil
+		return bytes.NewReader(s.binary), nil
 	case "base64":
 		text := bytes.TrimSpace(p.cells.Text)
 		if bytes.IndexByte(text, ' ') >= 0 || bytes.IndexByte(text, '\t') >= 0 {
 			text = slices.DeleteFunc(text, isSpace)
 		}
-		if d.binary, err = base64.StdEncoding.AppendDecode(d.binary[:0], text); err == nil {
-			d.source.Reset(d.binary)
-			stream, err = d.decompress(p.compression)
+		if s.binary, err = base64.StdEncoding.AppendDecode(s.binary[:0], text); err == nil {
+			s.source.Reset(s.binary)
+			stream, err = s.decompress(p.compression)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("bad data: %w", err)
@@ -55,35 +56,35 @@ func (d *decoder) open(p *piece) (stream io.Reader, err error) {
 	return nil, fmt.Errorf("the encoding %.40q is %w", p.encoding, ErrUnsupported)
 }
 
-func (d *decoder) decompress(compression string) (stream io.Reader, err error) {
+func (s *cellStream) decompress(compression string) (stream io.Reader, err error) {
 	switch compression {
 	case "":
-		return &d.source, nil
+		return &s.source, nil
 	case "gzip":
-		return &d.gzip, d.gzip.Reset(&d.source)
+		return &s.gzip, s.gzip.Reset(&s.source)
 	case "zlib":
-		if again, ok := d.zlib.(zlib.Resetter); ok {
-			return d.zlib, again.Reset(&d.source, nil)
+		if again, ok := s.zlib.(zlib.Resetter); ok {
+			return s.zlib, again.Reset(&s.source, nil)
 		}
-		d.zlib, err = zlib.NewReader(&d.source)
-		return d.zlib, err
+		s.zlib, err = zlib.NewReader(&s.source)
+		return s.zlib, err
 	case "zstd":
-		if d.zstd != nil {
-			return d.zstd, d.zstd.Reset(&d.source)
+		if s.zstd != nil {
+			return s.zstd, s.zstd.Reset(&s.source)
 		}
-		d.zstd, err = zstd.NewReader(&d.source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxCells*cellBytes))
-		return d.zstd, err
+		s.zstd, err = zstd.NewReader(&s.source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxCells*cellBytes))
+		return s.zstd, err
 	}
 	return nil, fmt.Errorf("the compression %.40q is %w", compression, ErrUnsupported)
 }
 
-func (d *decoder) close() {
-	if d.zstd != nil {
-		d.zstd.Close()
+func (s *cellStream) close() {
+	if s.zstd != nil {
+		s.zstd.Close()
 	}
 }
 
-// csvReader reads numbers between commas. It fills buffers of whole cells.
+// csvReader parses comma-separated GIDs into little-endian uint32s. A buffer given to Read must hold a whole number of cells.
 type csvReader struct{ text []byte }
 
 func (r *csvReader) Read(cells []byte) (n int, err error) {
