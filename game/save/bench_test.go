@@ -20,8 +20,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// plain is an entity as a program would give it to encoding/json.
-type plain struct {
+// jsonEntity is an entity as a program would give it to encoding/json, which is the baseline.
+type jsonEntity struct {
 	ID       entity.ID
 	Parent   entity.ID `json:",omitempty"`
 	Name     string    `json:",omitempty"`
@@ -40,28 +40,29 @@ type Bag struct {
 	Items []int32
 }
 
-func emptyField(tb testing.TB) *game.Game {
+func emptyBenchmarkGame(tb testing.TB) *game.Game {
 	g := game.New(game.Seed(1), game.Types(Health{}, Bag{}))
 	must.OK(tb, g.AddScene(scene.New("field")), g.AddSystem("field", motion.System()), g.ActivateScene("field"))
 	return g
 }
 
-// field returns n moving entities at random places, and the same data as a slice.
-func field(tb testing.TB, shape string, n int) (*game.Game, []plain) {
-	g, data, r := emptyField(tb), make([]plain, n), rand.New(rand.NewPCG(1, 2))
+// benchmarkGame returns n moving entities at random places, and the same data as a slice.
+// The scenario is "flat", "trees" (with parents), "slices" (with a Bag) or "named".
+func benchmarkGame(tb testing.TB, scenario string, n int) (*game.Game, []jsonEntity) {
+	g, data, r := emptyBenchmarkGame(tb), make([]jsonEntity, n), rand.New(rand.NewPCG(1, 2))
 	vector := func(size float32) mgl32.Vec2 { return mgl32.Vec2{size * r.Float32(), size * r.Float32()} }
 	for i := range data {
-		p := plain{Position: vector(1000), Rotation: r.Float32(), Scale: mgl32.Vec2{1, 1},
+		p := jsonEntity{Position: vector(1000), Rotation: r.Float32(), Scale: mgl32.Vec2{1, 1},
 			Velocity: motion.Velocity{Linear: vector(10)}, Health: Health{r.Int32N(100), 100}}
 		parts := []any{transform.Transform2d{Position: p.Position, Rotation: transform.Radians(p.Rotation)}, p.Velocity, p.Health}
 		switch {
-		case shape == "trees" && i%10 > 0:
+		case scenario == "trees" && i%10 > 0:
 			p.Parent = data[i-i%10].ID
 			parts = append(parts, entity.ChildOf(p.Parent))
-		case shape == "named":
+		case scenario == "named":
 			p.Name = fmt.Sprint("goblin ", i)
 			parts = append(parts, entity.Name(p.Name))
-		case shape == "slices":
+		case scenario == "slices":
 			p.Bag = &Bag{fmt.Sprint("guild ", i%50), []int32{r.Int32N(9), r.Int32N(9), r.Int32N(9)}}
 			parts = append(parts, *p.Bag)
 		}
@@ -74,14 +75,14 @@ func field(tb testing.TB, shape string, n int) (*game.Game, []plain) {
 	return g, data
 }
 
-func eachField(b *testing.B, run func(b *testing.B, g *game.Game, data []plain)) {
-	for _, shape := range []string{"flat", "trees", "slices", "named"} {
+func eachBenchmarkGame(b *testing.B, run func(b *testing.B, g *game.Game, data []jsonEntity)) {
+	for _, scenario := range []string{"flat", "trees", "slices", "named"} {
 		for _, n := range []int{1000, 10_000, 100_000, 1_000_000} {
-			b.Run(fmt.Sprintf("%s/%d", shape, n), func(b *testing.B) {
+			b.Run(fmt.Sprintf("%s/%d", scenario, n), func(b *testing.B) {
 				if testing.Short() && n > 10_000 {
 					b.Skip("it is large")
 				}
-				g, data := field(b, shape, n)
+				g, data := benchmarkGame(b, scenario, n)
 				run(b, g, data)
 			})
 		}
@@ -98,15 +99,15 @@ func perEntity(b *testing.B, name string, n, size int, f func() error) {
 	})
 }
 
-func files(b *testing.B, g *game.Game, data []plain) (file, text []byte) {
+func savedAndJSON(b *testing.B, g *game.Game, data []jsonEntity) (file, text []byte) {
 	text, err := json.Marshal(data)
 	must.OK(b, err)
 	return saved(b, g), text
 }
 
 func BenchmarkSave(b *testing.B) {
-	eachField(b, func(b *testing.B, g *game.Game, data []plain) {
-		file, text := files(b, g, data)
+	eachBenchmarkGame(b, func(b *testing.B, g *game.Game, data []jsonEntity) {
+		file, text := savedAndJSON(b, g, data)
 		perEntity(b, "diorama", len(data), len(file), func() error { return save.Write(io.Discard, g) })
 		perEntity(b, "json", len(data), len(text), func() error { return json.NewEncoder(io.Discard).Encode(data) })
 	})
@@ -114,10 +115,10 @@ func BenchmarkSave(b *testing.B) {
 
 // BenchmarkLoad loads into a new game each time. The baseline only fills a slice, and makes no entities.
 func BenchmarkLoad(b *testing.B) {
-	eachField(b, func(b *testing.B, g *game.Game, data []plain) {
-		file, text := files(b, g, data)
-		perEntity(b, "diorama", len(data), len(file), func() error { return save.Read(bytes.NewReader(file), emptyField(b)) })
-		perEntity(b, "json", len(data), len(text), func() error { return json.Unmarshal(text, new([]plain)) })
+	eachBenchmarkGame(b, func(b *testing.B, g *game.Game, data []jsonEntity) {
+		file, text := savedAndJSON(b, g, data)
+		perEntity(b, "diorama", len(data), len(file), func() error { return save.Read(bytes.NewReader(file), emptyBenchmarkGame(b)) })
+		perEntity(b, "json", len(data), len(text), func() error { return json.Unmarshal(text, new([]jsonEntity)) })
 	})
 }
 
@@ -125,12 +126,12 @@ func BenchmarkLoad(b *testing.B) {
 // of each as netcode does. The baseline is the 8 ticks alone.
 func BenchmarkRollback(b *testing.B) {
 	const ticks = 8
-	for _, shape := range []string{"flat", "trees"} {
+	for _, scenario := range []string{"flat", "trees"} {
 		for _, n := range []int{10_000, 100_000} {
 			var history [ticks + 1]game.Snapshot
 			run := func(name string, f func(*game.Game)) {
-				b.Run(fmt.Sprintf("%s/%d/%s", shape, n, name), func(b *testing.B) {
-					g, _ := field(b, shape, n)
+				b.Run(fmt.Sprintf("%s/%d/%s", scenario, n, name), func(b *testing.B) {
+					g, _ := benchmarkGame(b, scenario, n)
 					must.OK(b, g.SnapshotInto(&history[0]))
 					for b.Loop() {
 						f(g)
@@ -154,7 +155,7 @@ func BenchmarkRecord(b *testing.B) {
 	for _, n := range []int{100, 10_000} {
 		for _, mode := range []string{"off", "on", "detailed"} {
 			b.Run(fmt.Sprintf("%d/%s", n, mode), func(b *testing.B) {
-				g, _ := field(b, "trees", n)
+				g, _ := benchmarkGame(b, "trees", n)
 				if opts := map[string][]save.Option{"on": {}, "detailed": {save.Detailed()}}[mode]; opts != nil {
 					r, err := save.Record(io.Discard, g, opts...)
 					must.OK(b, err)

@@ -47,7 +47,7 @@ func TestBindingsAreNotState(t *testing.T) {
 }
 
 func TestGoingBackLeavesTheBindingsAlone(t *testing.T) {
-	for name, keep := range waysBack {
+	for name, keep := range rollbackMethods {
 		t.Run(name, func(t *testing.T) {
 			g, in := rebindable(t)
 			gametest.Press(t, g, "J")

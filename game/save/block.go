@@ -1,11 +1,8 @@
 package save
 
 import (
-	"bytes"
-	stdbinary "encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"sync"
 
@@ -16,34 +13,30 @@ import (
 	"github.com/diorama/diorama/internal/codec/manifest"
 )
 
-const (
-	blockHeaderSize = 16 // three sizes and a checksum
-	maxManifest     = 32 << 20
-)
-
-var le = stdbinary.LittleEndian
-
-// block is the manifest of one block.
-type block struct {
-	Shapes []binary.Shape `cbor:"types,omitempty"`
-	Note   string         `cbor:"note,omitempty"`  // in the first block
-	Game   *manifest.Game `cbor:"game,omitempty"`  // of a save
-	Steps  []step         `cbor:"steps,omitempty"` // of a recording
+// blockManifest is the table of contents of a block, stored as CBOR. A save has one block, and a recording
+// has one for every 60 ticks or so. A block is complete in itself: the columns that its manifest lists
+// lie in its own data, and Types describes them. frame.go puts both into the file. See docs/format.md.
+type blockManifest struct {
+	Types []binary.StoredType `cbor:"types,omitempty"`
+	Note  string              `cbor:"note,omitempty"`  // only in the first block
+	Game  *manifest.Game      `cbor:"game,omitempty"`  // only in a save
+	Steps []recordedTick      `cbor:"steps,omitempty"` // only in a recording
 }
 
-// codecs are made once, and any goroutine may use them.
-type codecs struct {
-	pack      *zstd.Encoder
-	unpack    *zstd.Decoder
-	manifests cbor.DecMode
+// blockCodec holds the compressor and the CBOR settings for blocks. They are costly to make,
+// so a process has one set, which any goroutine may use.
+type blockCodec struct {
+	compressor   *zstd.Encoder
+	decompressor *zstd.Decoder
+	cborDecoder  cbor.DecMode
 }
 
-var sharedCodecs = sync.OnceValues(func() (c codecs, err error) {
+var sharedBlockCodec = sync.OnceValues(func() (c blockCodec, err error) {
 	var errs [3]error
-	c.pack, errs[0] = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
+	c.compressor, errs[0] = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderCRC(false),
 		zstd.WithEncoderConcurrency(2))
-	c.unpack, errs[1] = zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxSize))
-	c.manifests, errs[2] = cbor.DecOptions{
+	c.decompressor, errs[1] = zstd.NewReader(nil, zstd.WithDecodeAllCapLimit(true), zstd.WithDecoderMaxMemory(MaxSize))
+	c.cborDecoder, errs[2] = cbor.DecOptions{
 		MaxArrayElements: manifest.MaxList, DupMapKey: cbor.DupMapKeyEnforcedAPF, TagsMd: cbor.TagsForbidden,
 		ExtraReturnErrors: cbor.ExtraDecErrorUnknownField, UTF8: cbor.UTF8DecodeInvalid,
 		FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
@@ -51,25 +44,13 @@ var sharedCodecs = sync.OnceValues(func() (c codecs, err error) {
 	return c, errors.Join(errs[:]...)
 })
 
-func checkSizes(data, manifest uint64) error {
-	if manifest > maxManifest || data+manifest > MaxSize {
-		return fmt.Errorf("%w: it has %d bytes of data and %d of manifest, and the limits are %d MiB in all and %d MiB",
-			ErrLimit, data, manifest, MaxSize>>20, maxManifest>>20)
-	}
-	return nil
-}
-
-func checksum(sizes, packed []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE(sizes), crc32.IEEETable, packed)
-}
-
-// appendBlock uses up the encoder.
-func appendBlock(file []byte, b *block, e *binary.Encoder) ([]byte, error) {
-	c, err := sharedCodecs()
+// appendBlock appends a block to file, made of the manifest b and the data that e has encoded. The encoder must not be used again.
+func appendBlock(file []byte, b *blockManifest, e *binary.Encoder) ([]byte, error) {
+	c, err := sharedBlockCodec()
 	if err != nil {
 		return nil, err
 	}
-	b.Shapes = e.Shapes
+	b.Types = e.Types
 	manifest, err := cbor.Marshal(b)
 	if err == nil {
 		err = checkSizes(uint64(len(e.Data)), uint64(len(manifest)))
@@ -77,74 +58,32 @@ func appendBlock(file []byte, b *block, e *binary.Encoder) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	// What a reader would refuse is not written.
-	if err := c.manifests.Wellformed(manifest); err != nil {
+	// Run a reader's checks, so that no file is written which could not be loaded.
+	if err := c.cborDecoder.Wellformed(manifest); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrLimit, err)
 	}
-	if _, err := binary.NewDecoder(e.Shapes, nil, nil); err != nil {
+	if _, err := binary.NewDecoder(e.Types, nil, nil); err != nil {
 		return nil, err
 	}
-	return c.appendPacked(file, e.Data, manifest), nil
+	return c.appendFrame(file, e.Data, manifest), nil
 }
 
-func (c codecs) appendPacked(file, data, manifest []byte) []byte {
-	at := len(file)
-	file = c.pack.EncodeAll(append(data, manifest...), append(file, make([]byte, blockHeaderSize)...))
-	h, packed := file[at:], file[at+blockHeaderSize:]
-	le.PutUint32(h[0:], uint32(len(packed)))
-	le.PutUint32(h[4:], uint32(len(data)))
-	le.PutUint32(h[8:], uint32(len(manifest)))
-	le.PutUint32(h[12:], checksum(h[:12], packed))
-	return file
-}
-
-func readBlock(r io.Reader, rules *binary.Rules) (*block, *binary.Decoder, error) {
-	c, err := sharedCodecs()
+// readBlock reads the next block, and returns its manifest and a decoder for the columns that it lists.
+func readBlock(r io.Reader, changes *binary.TypeChanges) (*blockManifest, *binary.Decoder, error) {
+	c, err := sharedBlockCodec()
 	if err != nil {
 		return nil, nil, err
 	}
-	data, manifest, err := c.readPacked(r)
+	data, manifest, err := c.readFrame(r)
 	if err != nil {
 		return nil, nil, err
 	}
-	b := new(block)
-	if err := c.manifests.Unmarshal(manifest, b); errors.As(err, new(*cbor.MaxArrayElementsError)) {
+	b := new(blockManifest)
+	if err := c.cborDecoder.Unmarshal(manifest, b); errors.As(err, new(*cbor.MaxArrayElementsError)) {
 		return nil, nil, fmt.Errorf("%w: %w", ErrLimit, err)
 	} else if err != nil {
 		return nil, nil, binary.Corrupt("its manifest: %w", err)
 	}
-	d, err := binary.NewDecoder(b.Shapes, data, rules)
+	d, err := binary.NewDecoder(b.Types, data, changes)
 	return b, d, err
-}
-
-func (c codecs) readPacked(r io.Reader) (data, manifest []byte, err error) {
-	var h [blockHeaderSize]byte
-	if _, err := io.ReadFull(r, h[:]); err != nil {
-		return nil, nil, cutShort(err)
-	}
-	packedSize, dataSize, manifestSize := uint64(le.Uint32(h[0:])), uint64(le.Uint32(h[4:])), uint64(le.Uint32(h[8:]))
-	if err := checkSizes(dataSize, manifestSize); err != nil {
-		return nil, nil, err
-	}
-	size := dataSize + manifestSize
-	if packedSize > size+size/64+1024 {
-		return nil, nil, binary.Corrupt("%d bytes do not compress to %d", size, packedSize)
-	}
-	var packed bytes.Buffer // it grows with what arrives, not with what the header claims
-	packed.Grow(int(min(packedSize, 16<<20)) + bytes.MinRead)
-	if _, err := io.CopyN(&packed, r, int64(packedSize)); err != nil {
-		return nil, nil, cutShort(err)
-	}
-	if checksum(h[:12], packed.Bytes()) != le.Uint32(h[12:]) {
-		return nil, nil, binary.Corrupt("its checksum is wrong")
-	}
-	const slack = 16 // with which the library takes its fast path to the end
-	all, err := c.unpack.DecodeAll(packed.Bytes(), make([]byte, 0, size+slack))
-	if err != nil {
-		return nil, nil, binary.Corrupt("decompressing: %w", err)
-	}
-	if uint64(len(all)) != size {
-		return nil, nil, binary.Corrupt("it has %d bytes in place of %d", len(all), size)
-	}
-	return all[:dataSize], all[dataSize:], nil
 }

@@ -14,14 +14,18 @@ import (
 	"github.com/diorama/diorama/internal/codec/manifest"
 )
 
-// comparison gathers the differences between two states.
+// comparison collects the differences between two whole games, for [Diff], [DiffSaves] and a detailed replay.
+// It pairs up their entities, resources, scenes and events, and leaves each pair of values to [binary.Diff].
+//
+// Its methods take a Difference d as a template, which says what is being compared.
 type comparison struct {
-	a, b  *side
+	a, b  *indexedState
 	found []Difference
-	err   error
+	err   error // from parsing a damaged column; it ends the comparison
 }
 
-func compare(a, b state) ([]Difference, error) {
+// compare returns up to MaxDifferences differences between two states: those of entities first.
+func compare(a, b savedState) ([]Difference, error) {
 	var c comparison
 	var errs [2]error
 	c.a, errs[0] = a.index()
@@ -29,125 +33,125 @@ func compare(a, b state) ([]Difference, error) {
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	c.entities()
-	c.singles(Difference{Of: "resource"}, a.World.Resources, b.World.Resources)
-	c.scenes()
-	c.posted()
+	c.compareEntities()
+	c.compareSingletons(Difference{Of: "resource"}, a.World.Resources, b.World.Resources)
+	c.compareScenes()
+	c.comparePostedEvents()
 	whole := Difference{Of: "the game"}
-	c.property(whole, "tick", a.Tick, b.Tick)
-	c.property(whole, "tick rate", a.TickRate, b.TickRate)
-	c.property(whole, "seed", a.World.Seed, b.World.Seed)
-	c.property(whole, "random generator", a.Stage.Random, b.Stage.Random)
-	if len(c.found) == 0 { // these differ whenever the entities do
-		c.order()
+	c.compareProperty(whole, "tick", a.Tick, b.Tick)
+	c.compareProperty(whole, "tick rate", a.TickRate, b.TickRate)
+	c.compareProperty(whole, "seed", a.World.Seed, b.World.Seed)
+	c.compareProperty(whole, "random generator", a.Stage.Random, b.Stage.Random)
+	if len(c.found) == 0 { // the order differs whenever the entities do, so it is reported only if nothing else is
+		c.compareOrder()
 	}
 	return c.found, c.err
 }
 
 func (c *comparison) full() bool { return len(c.found) == MaxDifferences || c.err != nil }
 
-// add notes a difference, and reports whether there is room for more.
-func (c *comparison) add(d Difference, field, a, b string) bool {
+// add records that a field has the text a on one side and b on the other, unless the list is full.
+func (c *comparison) add(d Difference, field, a, b string) {
 	if !c.full() {
 		d.Field, d.A, d.B = strings.TrimPrefix(field, "."), a, b
 		c.found = append(c.found, d)
 	}
-	return !c.full()
 }
 
-func (c *comparison) property(d Difference, name string, a, b any) {
+// compareProperty compares, by their printed form, two values that belong to the engine and not to a component.
+func (c *comparison) compareProperty(d Difference, name string, a, b any) {
 	if left, right := fmt.Sprintf("%+v", a), fmt.Sprintf("%+v", b); left != right {
 		c.add(d, name, left, right)
 	}
 }
 
-func keysOf[V any](a, b map[string]V) []string {
+func unionOfKeys[V any](a, b map[string]V) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
 
-// values compares a row of each of the named columns.
-func (c *comparison) values(d Difference, names []string, a map[string]*binary.Tree, i int, b map[string]*binary.Tree, j int) {
+// compareRows compares row i of a's columns with row j of b's, for each type name. A side may lack a column.
+func (c *comparison) compareRows(d Difference, names []string, a map[string]*binary.ParsedColumn, i int, b map[string]*binary.ParsedColumn, j int) {
 	for _, name := range names {
-		report := func(field, left, right string) bool {
-			base, arguments, generic := strings.Cut(name, "[")
-			if d.Type = path.Base(base); generic {
-				d.Type = strings.TrimPrefix(d.Type, ".") + "[" + arguments
-			}
-			return c.add(d, field, left, right)
-		}
-		switch left, right := a[name], b[name]; {
-		case left == nil:
-			report("", binary.Absent, right.Format(j))
-		case right == nil:
-			report("", left.Format(i), binary.Absent)
-		default:
-			binary.Compare(left, i, right, j, report)
-		}
+		binary.Diff(a[name].Row(i), b[name].Row(j), MaxDifferences-len(c.found), func(field, left, right string) {
+			d.Type = shortTypeName(name)
+			c.add(d, field, left, right)
+		})
 	}
 }
 
-// singles compares columns of one value each: resources, scene states or events.
-func (c *comparison) singles(d Difference, a, b []binary.Values) {
-	left, err := c.a.trees(a, 1)
-	right, other := c.b.trees(b, 1)
+// shortTypeName drops the folders of a type's import path: "example.com/game/motion.Velocity" becomes "motion.Velocity".
+// Type arguments are left whole.
+func shortTypeName(name string) string {
+	base, arguments, generic := strings.Cut(name, "[")
+	if generic {
+		return strings.TrimPrefix(path.Base(base), ".") + "[" + arguments // the base of "[]byte" is "", which path makes "."
+	}
+	return path.Base(name)
+}
+
+// compareSingletons compares columns of one value each, paired by type: resources, scene states or events.
+func (c *comparison) compareSingletons(d Difference, a, b []binary.Values) {
+	left, err := c.a.parseColumns(a, 1)
+	right, other := c.b.parseColumns(b, 1)
 	if c.err = cmp.Or(c.err, err, other); c.err == nil {
-		c.values(d, keysOf(left, right), left, 0, right, 0)
+		c.compareRows(d, unionOfKeys(left, right), left, 0, right, 0)
 	}
 }
 
-// pairing is what holds for all the entities that are in one group on each side.
-type pairing struct {
-	types       []string
+// groupPair caches what is the same for all the entities that are in one group of side a and one group of side b.
+type groupPair struct {
+	types       []string // the names of the components on either side, sorted
 	memberships [2]string
 }
 
-func (c *comparison) entities() {
-	pairings := map[[2]int]pairing{}
-	for i := 1; i < max(len(c.a.places), len(c.b.places)) && !c.full(); i++ {
-		a, b := c.a.place(i), c.b.place(i)
+// compareEntities pairs entities by index. Two with different generations are different entities.
+func (c *comparison) compareEntities() {
+	groupPairs := map[[2]int]groupPair{}
+	for i := 1; i < max(len(c.a.rows), len(c.b.rows)) && !c.full(); i++ {
+		a, b := c.a.rowAt(i), c.b.rowAt(i)
 		if a.id != b.id {
-			c.only(c.a, a.id, "alive", binary.Absent)
-			c.only(c.b, b.id, binary.Absent, "alive")
+			c.addUnpaired(c.a, a.id, "alive", binary.Absent)
+			c.addUnpaired(c.b, b.id, binary.Absent, "alive")
 		}
 		if a.id != b.id || a.id == 0 {
 			continue
 		}
 		left, right := c.a.columns[a.group], c.b.columns[b.group]
-		p, known := pairings[[2]int{a.group, b.group}]
+		p, known := groupPairs[[2]int{a.group, b.group}]
 		if !known {
-			p = pairing{keysOf(left, right), [2]string{c.a.membership(a.group), c.b.membership(b.group)}}
-			pairings[[2]int{a.group, b.group}] = p
+			p = groupPair{unionOfKeys(left, right), [2]string{c.a.describeMembership(a.group), c.b.describeMembership(b.group)}}
+			groupPairs[[2]int{a.group, b.group}] = p
 		}
 		from := len(c.found)
-		c.values(Difference{}, p.types, left, a.row, right, b.row)
+		c.compareRows(Difference{}, p.types, left, a.row, right, b.row)
 		if p.memberships[0] != p.memberships[1] {
 			c.add(Difference{}, "membership", p.memberships[0], p.memberships[1])
 		}
 		if x, y := c.a.Entity(a.id), c.b.Entity(a.id); x != y {
-			c.property(Difference{}, "name", strconv.Quote(x.Name), strconv.Quote(y.Name))
-			c.property(Difference{}, "next entity of its name", x.NextOfName, y.NextOfName)
-			c.property(Difference{}, "given UUID", x.UUID, y.UUID)
-			c.property(Difference{}, "parent", x.Parent, y.Parent)
-			c.property(Difference{}, "next sibling", x.NextSibling, y.NextSibling)
-			c.property(Difference{}, "serial number", x.SpawnOrder, y.SpawnOrder)
+			c.compareProperty(Difference{}, "name", strconv.Quote(x.Name), strconv.Quote(y.Name))
+			c.compareProperty(Difference{}, "next entity of its name", x.NextOfName, y.NextOfName)
+			c.compareProperty(Difference{}, "given UUID", x.UUID, y.UUID)
+			c.compareProperty(Difference{}, "parent", x.Parent, y.Parent)
+			c.compareProperty(Difference{}, "next sibling", x.NextSibling, y.NextSibling)
+			c.compareProperty(Difference{}, "serial number", x.SpawnOrder, y.SpawnOrder)
 		}
-		for j := from; j < len(c.found); j++ {
+		for j := from; j < len(c.found); j++ { // an entity is described only once it is known to differ
 			c.found[j].Of, c.found[j].Entity = c.a.Describe(a.id), a.id
 		}
 	}
 }
 
-// only reports an entity that one side alone has, if there is one.
-func (c *comparison) only(s *side, id entity.ID, a, b string) {
+// addUnpaired reports an entity that only the side s has. It does nothing for the zero ID.
+func (c *comparison) addUnpaired(s *indexedState, id entity.ID, a, b string) {
 	if id != 0 {
 		c.add(Difference{Of: s.Describe(id), Entity: id}, "", a, b)
 	}
 }
 
-func (c *comparison) scenes() {
-	byName := func(s *side) (scenes map[string]manifest.Scene, order []string) {
+func (c *comparison) compareScenes() {
+	byName := func(s *indexedState) (scenes map[string]manifest.Scene, order []string) {
 		scenes = map[string]manifest.Scene{}
 		for _, scene := range s.Stage.Scenes {
 			scenes[scene.Name], order = scene, append(order, scene.Name)
@@ -156,22 +160,22 @@ func (c *comparison) scenes() {
 	}
 	left, leftOrder := byName(c.a)
 	right, rightOrder := byName(c.b)
-	c.property(Difference{Of: "the game"}, "list of scenes", leftOrder, rightOrder)
+	c.compareProperty(Difference{Of: "the game"}, "list of scenes", leftOrder, rightOrder)
 	for _, name := range leftOrder {
 		b, both := right[name]
 		if a, d := left[name], (Difference{Of: fmt.Sprintf("scene %q", name)}); both {
-			c.singles(d, a.State, b.State)
-			c.property(d, "active", a.Active, b.Active)
-			c.property(d, "level", a.Level, b.Level)
-			c.property(d, "pushed", a.Pushed, b.Pushed)
-			c.property(d, "populated", a.Populated, b.Populated)
-			c.property(d, "count of ticks", a.Ticks, b.Ticks)
-			c.property(d, "list of systems", systemsOf(a), systemsOf(b))
+			c.compareSingletons(d, a.State, b.State)
+			c.compareProperty(d, "active", a.Active, b.Active)
+			c.compareProperty(d, "level", a.Level, b.Level)
+			c.compareProperty(d, "pushed", a.Pushed, b.Pushed)
+			c.compareProperty(d, "populated", a.Populated, b.Populated)
+			c.compareProperty(d, "count of ticks", a.Ticks, b.Ticks)
+			c.compareProperty(d, "list of systems", systemNames(a), systemNames(b))
 		}
 	}
 }
 
-func systemsOf(s manifest.Scene) (names []string) {
+func systemNames(s manifest.Scene) (names []string) {
 	for _, system := range s.Systems {
 		if names = append(names, system.Name); system.Disabled {
 			names = append(names, "(disabled)")
@@ -180,24 +184,26 @@ func systemsOf(s manifest.Scene) (names []string) {
 	return names
 }
 
-func (c *comparison) posted() {
+// comparePostedEvents pairs the events that wait for the next tick by their position in the queue.
+func (c *comparison) comparePostedEvents() {
 	a, b := c.a.Posted, c.b.Posted
 	for i := 0; i < max(len(a), len(b)) && !c.full(); i++ {
-		c.singles(Difference{Of: fmt.Sprintf("posted event %d", i+1)}, a[min(i, len(a)):min(i+1, len(a))], b[min(i, len(b)):min(i+1, len(b))])
+		c.compareSingletons(Difference{Of: fmt.Sprintf("posted event %d", i+1)}, a[min(i, len(a)):min(i+1, len(a))], b[min(i, len(b)):min(i+1, len(b))])
 	}
 }
 
-// order compares what decides the order of iteration, and the IDs and UUIDs to come.
-func (c *comparison) order() {
-	for i, a := range c.a.places {
-		if b := c.b.place(i); a.row != b.row {
-			c.property(Difference{Of: c.a.Describe(a.id), Entity: a.id}, "place among its like", a.row, b.row)
+// compareOrder compares state that no component shows but that changes the future:
+// the order in which systems visit entities, and the IDs and UUIDs that new entities will get.
+func (c *comparison) compareOrder() {
+	for i, a := range c.a.rows {
+		if b := c.b.rowAt(i); a.row != b.row {
+			c.compareProperty(Difference{Of: c.a.Describe(a.id), Entity: a.id}, "place among its like", a.row, b.row)
 		}
 	}
 	whole := Difference{Of: "the game"}
 	if !slices.Equal(c.a.FreeIDs, c.b.FreeIDs) {
 		c.add(whole, "list of IDs to reuse", fmt.Sprintf("%.120s", fmt.Sprint(c.a.FreeIDs)), fmt.Sprintf("%.120s", fmt.Sprint(c.b.FreeIDs)))
 	}
-	c.property(whole, "last serial number", c.a.World.LastSerial, c.b.World.LastSerial)
-	c.property(whole, "count of reserved UUIDs", c.a.World.Salts.Count, c.b.World.Salts.Count)
+	c.compareProperty(whole, "last serial number", c.a.World.LastSerial, c.b.World.LastSerial)
+	c.compareProperty(whole, "count of reserved UUIDs", c.a.World.Salts.Count, c.b.World.Salts.Count)
 }

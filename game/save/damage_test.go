@@ -2,7 +2,6 @@ package save_test
 
 import (
 	"bytes"
-	stdbinary "encoding/binary"
 	"errors"
 	"math/rand/v2"
 	"slices"
@@ -49,35 +48,30 @@ func TestOtherFilesAreRefusedWithTheCause(t *testing.T) {
 	wantRefusal(t, with(len(file)-1, file[len(file)-1]+1), g, nil, save.ErrCorrupt, "checksum")
 }
 
-// forgery edits a save of three entities in a chain, one free record and one scene.
+// forgery is a save that is being edited: its manifest and its data.
 type forgery struct {
 	*save.Block
 	data *[]byte
 }
 
-func (f forgery) series(values ...uint64) binary.Series {
-	s, last := binary.Series{Count: len(values), At: len(*f.data)}, uint64(0)
-	for _, v := range values {
-		*f.data, last = stdbinary.AppendVarint(*f.data, int64(v-last)), v
-	}
-	s.Size = len(*f.data) - s.At
+func (f forgery) forgeSeries(values ...uint64) binary.Series {
+	e := binary.Encoder{Data: *f.data}
+	s := must.Get(binary.WriteSeries(&e, slices.Values(values)))
+	*f.data = e.Data
 	return s
 }
 
-// values writes a column of any type.
-func values[T any](f forgery, all ...T) binary.Values {
-	e := binary.Encoder{Shapes: f.Shapes, Data: *f.data}
-	v, err := binary.Write(&e, all)
-	if err != nil {
-		panic(err)
-	}
-	f.Shapes, *f.data = e.Shapes, e.Data
+// forgeColumn appends a column of any type to the save's data.
+func forgeColumn[T any](f forgery, all ...T) binary.Values {
+	e := binary.Encoder{Types: f.Types, Data: *f.data}
+	v := must.Get(binary.Write(&e, all))
+	f.Types, *f.data = e.Types, e.Data
 	return v
 }
 
-// raw writes a column of a type with bytes of our own.
-func raw[T any](f forgery, count int, data ...byte) binary.Values {
-	v := values[T](f)
+// forgeRawColumn appends a column that claims to hold count values of T, with the given bytes.
+func forgeRawColumn[T any](f forgery, count int, data ...byte) binary.Values {
+	v := forgeColumn[T](f)
 	v.Count, v.Size, *f.data = count, len(data), append(*f.data, data...)
 	return v
 }
@@ -100,13 +94,15 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		return func(f forgery) { edit(f, &f.Game.World.Groups[0]) }
 	}
 	ids := func(ids ...uint64) func(forgery) {
-		return inGroup(func(f forgery, g *format.Group) { g.IDs = f.series(ids...) })
+		return inGroup(func(f forgery, g *format.Group) { g.IDs = f.forgeSeries(ids...) })
 	}
 	family := func(children []uint64, parents ...uint64) func(forgery) {
-		return inWorld(func(f forgery, w *world) { w.Children, w.Parents = f.series(children...), f.series(parents...) })
+		return inWorld(func(f forgery, w *world) {
+			w.Children, w.Parents = f.forgeSeries(children...), f.forgeSeries(parents...)
+		})
 	}
 	labels := func(all ...format.Label) func(forgery) {
-		return inWorld(func(f forgery, w *world) { w.Labels = values(f, all...) })
+		return inWorld(func(f forgery, w *world) { w.Labels = forgeColumn(f, all...) })
 	}
 	with := func(component func(forgery) binary.Values) func(forgery) {
 		return inGroup(func(f forgery, g *format.Group) { g.Components = append(g.Components, component(f)) })
@@ -130,11 +126,11 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		{"a dead generation", ids(a, b, 2<<32|3), save.ErrCorrupt, "impossible"},
 		{"a generation that would wrap", ids(a, b, 0xffffffff<<32|3), save.ErrCorrupt, "impossible"},
 		{"more IDs than values", ids(a, b, c, 1<<32|5), save.ErrCorrupt, "another length"},
-		{"a free record in use", inWorld(func(f forgery, w *world) { w.Vacant = f.series(2<<32 | 1) }), save.ErrCorrupt, "repeated"},
-		{"a free list that loops", inWorld(func(f forgery, w *world) { w.Vacant = f.series(free, free) }), save.ErrCorrupt, "repeated"},
+		{"a free record in use", inWorld(func(f forgery, w *world) { w.Vacant = f.forgeSeries(2<<32 | 1) }), save.ErrCorrupt, "repeated"},
+		{"a free list that loops", inWorld(func(f forgery, w *world) { w.Vacant = f.forgeSeries(free, free) }), save.ErrCorrupt, "repeated"},
 		{"a series that claims too much", inWorld(func(_ forgery, w *world) { w.Vacant.Count = 1 << 30 }), save.ErrCorrupt, "cannot hold"},
 		{"a column outside the data", inWorld(func(_ forgery, w *world) { w.Labels.At = -1 }), save.ErrCorrupt, "outside"},
-		{"a serial twice", inGroup(func(f forgery, g *format.Group) { g.Serials = f.series(1, 2, 2) }), save.ErrCorrupt, "serial"},
+		{"a serial twice", inGroup(func(f forgery, g *format.Group) { g.Serials = f.forgeSeries(1, 2, 2) }), save.ErrCorrupt, "serial"},
 		{"a serial yet to come", inWorld(func(_ forgery, w *world) { w.LastSerial = 2 }), save.ErrCorrupt, "serial"},
 		{"a cycle", family([]uint64{a, b}, b, a), entity.ErrCycle, ""},
 		{"its own parent", family([]uint64{a}, a), entity.ErrCycle, ""},
@@ -149,24 +145,28 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		{"entered twice", inGroup(func(_ forgery, g *format.Group) { g.Entered = []string{"s", "s"} }), save.ErrCorrupt, "twice"},
 		{"excluded and not entered", inGroup(func(_ forgery, g *format.Group) { g.Excluded = []format.Role{{Scene: "s", System: "x"}} }),
 			save.ErrCorrupt, "not entered"},
-		{"a component twice", with(func(f forgery) binary.Values { return values(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
-		{"both transforms", with(func(f forgery) binary.Values { return values(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},
-		{"a derived component", with(func(f forgery) binary.Values { return values(f, make([]transform.GlobalTransform, 3)...) }),
+		{"a component twice", with(func(f forgery) binary.Values { return forgeColumn(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
+		{"both transforms", with(func(f forgery) binary.Values { return forgeColumn(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},
+		{"a derived component", with(func(f forgery) binary.Values { return forgeColumn(f, make([]transform.GlobalTransform, 3)...) }),
 			save.ErrMismatch, "GlobalTransform"},
-		{"a bool of 2", resource(func(f forgery) binary.Values { return raw[Tagged[bool]](f, 1, 2) }), save.ErrCorrupt, "bool"},
-		{"a key twice", resource(func(f forgery) binary.Values { return raw[Tagged[map[int8]Marker]](f, 1, 3, 7, 7) }), save.ErrCorrupt, "twice"},
-		{"a value that its type rejects", resource(func(f forgery) binary.Values { return raw[Huge](f, 1, 2, 0xff) }), save.ErrCorrupt, "Huge"},
-		{"an endless slice", resource(func(f forgery) binary.Values { return raw[Tagged[[]Marker]](f, 1, 0xff, 0xff, 0xff, 0xff, 0x7f) }),
+		{"a bool of 2", resource(func(f forgery) binary.Values { return forgeRawColumn[Tagged[bool]](f, 1, 2) }), save.ErrCorrupt, "bool"},
+		{"a key twice", resource(func(f forgery) binary.Values { return forgeRawColumn[Tagged[map[int8]Marker]](f, 1, 3, 7, 7) }), save.ErrCorrupt, "twice"},
+		{"a value that its type rejects", resource(func(f forgery) binary.Values { return forgeRawColumn[Huge](f, 1, 2, 0xff) }), save.ErrCorrupt, "Huge"},
+		{"an endless slice", resource(func(f forgery) binary.Values {
+			return forgeRawColumn[Tagged[[]Marker]](f, 1, 0xff, 0xff, 0xff, 0xff, 0x7f)
+		}),
 			save.ErrLimit, "elements"},
-		{"slices nested too deep", resource(func(f forgery) binary.Values { return raw[Nest](f, 1, append(bytes.Repeat([]byte{2}, 1001), 0)...) }),
+		{"slices nested too deep", resource(func(f forgery) binary.Values {
+			return forgeRawColumn[Nest](f, 1, append(bytes.Repeat([]byte{2}, 1001), 0)...)
+		}),
 			save.ErrLimit, "too deep"},
-		{"a type within itself", func(f forgery) { f.Shapes[0].Fields[0].Shape = 0 }, save.ErrLimit, "contains itself"},
-		{"a type that is not listed", func(f forgery) { f.Shapes[0].Fields[0].Shape = 999 }, save.ErrCorrupt, "malformed"},
+		{"a type within itself", func(f forgery) { f.Types[0].Fields[0].Type = 0 }, save.ErrLimit, "contains itself"},
+		{"a type that is not listed", func(f forgery) { f.Types[0].Fields[0].Type = 999 }, save.ErrCorrupt, "malformed"},
 		{"too many groups", inWorld(func(_ forgery, w *world) { w.Groups = make([]format.Group, format.MaxList+1) }), save.ErrLimit, "65536"},
 		{"a level with no push", inScene(func(_ forgery, s *format.Scene) { s.Active, s.Level = true, 1 }), save.ErrCorrupt, "levels"},
 		{"a scene twice", func(f forgery) { f.Game.Stage.Scenes = slices.Repeat(f.Game.Stage.Scenes, 2) }, save.ErrCorrupt, "twice"},
 		{"a Populate of impossible entities", inScene(func(f forgery, s *format.Scene) {
-			s.Populated, s.Origin = true, &format.Origin{IDs: new(f.series(1<<32 | 99))}
+			s.Populated, s.Origin = true, &format.Origin{IDs: new(f.forgeSeries(1<<32 | 99))}
 		}), save.ErrCorrupt, "Populate"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -178,7 +178,7 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 
 	t.Run("but a retired record is kept", func(t *testing.T) {
 		forged, err := save.Forge(file, func(b *save.Block, data *[]byte) {
-			b.Game.World.Vacant = forgery{b, data}.series(0xfffffffe<<32 | 4)
+			b.Game.World.Vacant = forgery{b, data}.forgeSeries(0xfffffffe<<32 | 4)
 		})
 		loaded := setUp()
 		must.OK(t, err, load(forged, loaded), load(saved(t, loaded), loaded))

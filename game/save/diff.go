@@ -62,16 +62,16 @@ func Diff(a, b *game.Game) ([]Difference, error) {
 
 // DiffSaves is [Diff] for two saves, as from two machines. It needs no game and none of their types.
 func DiffSaves(a, b io.Reader) ([]Difference, error) {
-	left, err := readSave(a, &binary.Rules{})
-	right, other := readSave(b, &binary.Rules{})
+	left, err := readSave(a, &binary.TypeChanges{})
+	right, other := readSave(b, &binary.TypeChanges{})
 	if err = cmp.Or(err, other); err != nil {
 		return nil, err
 	}
 	return compare(left, right)
 }
 
-// Diverge steps two games side by side for at most so many ticks, and returns a
-// [*Divergence] as soon as their hashes differ, or the failure of either.
+// Diverge steps two games side by side for at most the given number of ticks. It returns a
+// [*Divergence] as soon as their hashes differ, or the failure of either game.
 func Diverge(a, b *game.Game, ticks int) error {
 	if a == nil || b == nil || a == b || ticks < 0 {
 		return fmt.Errorf("%w: Diverge needs two games, and ticks that are not negative", game.ErrArgument)

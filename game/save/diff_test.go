@@ -13,7 +13,7 @@ import (
 	"github.com/diorama/diorama/system/motion"
 )
 
-func texts(differences []save.Difference) (all []string) {
+func differenceTexts(differences []save.Difference) (all []string) {
 	for _, d := range differences {
 		all = append(all, d.String())
 	}
@@ -65,16 +65,16 @@ func TestADiffNamesThePlace(t *testing.T) {
 			files, other := save.DiffSaves(bytes.NewReader(saved(t, a)), bytes.NewReader(saved(t, b)))
 			must.OK(t, err, other)
 			alone := !strings.Contains(c.want, "parent") && !strings.Contains(c.want, "active")
-			if got := texts(live); !slices.Contains(got, c.want) || alone && len(got) > 1 || !slices.Equal(live, files) {
-				t.Errorf("got %q, and from files %q", got, texts(files))
+			if got := differenceTexts(live); !slices.Contains(got, c.want) || alone && len(got) > 1 || !slices.Equal(live, files) {
+				t.Errorf("got %q, and from files %q", got, differenceTexts(files))
 			}
 		})
 	}
 }
 
 func TestADiffIsCutShort(t *testing.T) {
-	a, _ := field(t, "flat", 500)
-	found, err := save.Diff(a, emptyField(t))
+	a, _ := benchmarkGame(t, "flat", 500)
+	found, err := save.Diff(a, emptyBenchmarkGame(t))
 	if must.OK(t, err); len(found) != save.MaxDifferences || found[0].Entity.Index() != 1 {
 		t.Errorf("got %d differences, from %v", len(found), found[0])
 	}

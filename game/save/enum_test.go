@@ -38,7 +38,7 @@ func armed(t *testing.T, holds oldWeapon) []byte {
 		Spare []oldWeapon
 		Skill map[oldWeapon]int
 	}
-	g, _ := holding(t, entity.Name("hero"), Hand{holds, []oldWeapon{0, 1, 1, 200}, map[oldWeapon]int{0: 10, 1: 20}})
+	g, _ := gameWith(t, entity.Name("hero"), Hand{holds, []oldWeapon{0, 1, 1, 200}, map[oldWeapon]int{0: 10, 1: 20}})
 	entity.Resource[Hand](g.World())
 	twin := game.New(game.Types(Hand{}))
 	must.OK(t, load(saved(t, g), twin))

@@ -8,24 +8,24 @@ import (
 )
 
 // Block is a manifest, for tests that forge files with a right checksum.
-type Block = block
+type Block = blockManifest
 
 // RetryWhileLocked lets a test on any system play the part of Windows.
 var RetryWhileLocked = retryWhileLocked
 
-// Unpack returns the parts of a file's first block.
+// Unpack returns the data and the manifest of a file's first block, decompressed.
 func Unpack(file []byte) (data, manifest []byte, err error) {
-	c, err := sharedCodecs()
+	c, err := sharedBlockCodec()
 	if err != nil {
 		return nil, nil, err
 	}
-	return c.readPacked(bytes.NewReader(file[headerSize:]))
+	return c.readFrame(bytes.NewReader(file[headerSize:]))
 }
 
 // Pack undoes Unpack, with the header of another file.
 func Pack(like, data, manifest []byte) []byte {
-	c, _ := sharedCodecs() // Unpack has reported its error
-	return c.appendPacked(bytes.Clone(like[:headerSize]), bytes.Clone(data), manifest)
+	c, _ := sharedBlockCodec() // Unpack has reported its error
+	return c.appendFrame(bytes.Clone(like[:headerSize]), bytes.Clone(data), manifest)
 }
 
 // Forge returns a file after edit has changed its manifest and its data.

@@ -14,16 +14,16 @@ import (
 )
 
 func init() {
-	roles["cramped"] = func(path string) error { // its writes fail part of the way, as on a full disk
+	childRoles["full disk"] = func(path string) error { // its writes fail part of the way, as on a full disk
 		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 4096, Max: 4096}); err != nil {
 			return err
 		}
-		if err := save.WriteFile(path, bulky(1<<16)); !errors.Is(err, syscall.EFBIG) {
+		if err := save.WriteFile(path, gameOfSize(1<<16)); !errors.Is(err, syscall.EFBIG) {
 			return fmt.Errorf("the save was not too large: %w", err)
 		}
 		return nil
 	}
-	roles["unlisted"] = func(path string) error { // it may write to the folder, but not open it
+	childRoles["unreadable folder"] = func(path string) error { // it may write to the folder, but not open it
 		if os.Geteuid() == 0 {
 			const nobody = 65534
 			if err := errors.Join(os.Chdir(filepath.Dir(path)), syscall.Seteuid(nobody)); err != nil {
@@ -39,7 +39,7 @@ func TestASaveSucceedsInAFolderThatCannotBeFlushed(t *testing.T) {
 	dir, loaded := t.TempDir(), game.New()
 	path := filepath.Join(dir, "slot")
 	must.OK(t, os.Chmod(dir, 0o333))
-	err := child(t, "unlisted", path).Run()
+	err := childProcess(t, "unreadable folder", path).Run()
 	if must.OK(t, os.Chmod(dir, 0o700), err, os.Chmod(path, 0o600), save.ReadFile(path, loaded)); loaded.Seed() != 7 {
 		t.Errorf("the save has the seed %d", loaded.Seed())
 	}
@@ -48,9 +48,9 @@ func TestASaveSucceedsInAFolderThatCannotBeFlushed(t *testing.T) {
 func TestAFullDiskLeavesThePreviousSave(t *testing.T) {
 	dir, g, loaded := t.TempDir(), game.New(), game.New()
 	path := filepath.Join(dir, "slot")
-	must.OK(t, save.WriteFile(path, g), child(t, "cramped", path).Run(), save.ReadFile(path, loaded))
-	if loaded.Hash() != g.Hash() || names(t, dir) != "slot" {
-		t.Errorf("the save changed, or the folder has more: %s", names(t, dir))
+	must.OK(t, save.WriteFile(path, g), childProcess(t, "full disk", path).Run(), save.ReadFile(path, loaded))
+	if loaded.Hash() != g.Hash() || fileNames(t, dir) != "slot" {
+		t.Errorf("the save changed, or the folder has more: %s", fileNames(t, dir))
 	}
 }
 

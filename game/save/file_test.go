@@ -24,11 +24,11 @@ import (
 
 const roleVariable, pathVariable = "DIORAMA_TEST_ROLE", "DIORAMA_TEST_PATH"
 
-// roles are what the test binary does as a child of a test.
-var roles = map[string]func(path string) error{"future": printFuture, "saver": saveUntilKilled}
+// childRoles are what the test binary does when a test starts it as a child process.
+var childRoles = map[string]func(path string) error{"future": printFuture, "saver": saveUntilKilled}
 
 func TestMain(m *testing.M) {
-	role := roles[os.Getenv(roleVariable)]
+	role := childRoles[os.Getenv(roleVariable)]
 	if role == nil {
 		os.Exit(m.Run())
 	}
@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 	}
 }
 
-func child(t *testing.T, role, path string) *exec.Cmd {
+func childProcess(t *testing.T, role, path string) *exec.Cmd {
 	if runtime.GOARCH == "wasm" {
 		t.Skip("it cannot start a process")
 	}
@@ -49,7 +49,7 @@ func child(t *testing.T, role, path string) *exec.Cmd {
 	return cmd
 }
 
-func future(w io.Writer, g *game.Game) error {
+func printHashes(w io.Writer, g *game.Game) error {
 	for range 50 {
 		if fmt.Fprintln(w, g.Engine().Tick(), g.Hash()); g.Step(1) != nil {
 			break
@@ -60,7 +60,7 @@ func future(w io.Writer, g *game.Game) error {
 
 func printFuture(path string) error {
 	g := sample(0)
-	return errors.Join(save.ReadFile(path, g), future(os.Stdout, g))
+	return errors.Join(save.ReadFile(path, g), printHashes(os.Stdout, g))
 }
 
 func TestAFreshProcessHasTheSameFuture(t *testing.T) {
@@ -68,8 +68,8 @@ func TestAFreshProcessHasTheSameFuture(t *testing.T) {
 	for range 20 {
 		g := started(r.Uint64())
 		var want strings.Builder
-		must.OK(t, g.Step(r.IntN(300)), save.WriteFile(path, g), future(&want, g))
-		if got, err := child(t, "future", path).Output(); err != nil || string(got) != want.String() {
+		must.OK(t, g.Step(r.IntN(300)), save.WriteFile(path, g), printHashes(&want, g))
+		if got, err := childProcess(t, "future", path).Output(); err != nil || string(got) != want.String() {
 			t.Fatalf("seed %d: got %v and\n%swant\n%s", g.Seed(), err, got, want.String())
 		}
 	}
@@ -91,7 +91,8 @@ func saveUntilKilled(path string) error {
 	}
 }
 
-func bulky(size int) *game.Game {
+// gameOfSize returns a game whose save takes at least size bytes, compressed.
+func gameOfSize(size int) *game.Game {
 	g, noise := game.New(), make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it cannot fail
 	entity.Resource[Tagged[[]byte]](g.World()).Value = noise
@@ -103,10 +104,10 @@ func TestAKilledProcessNeverLosesThePreviousSave(t *testing.T) {
 	if testing.Short() {
 		kills = 10
 	}
-	g, path, r := bulky(128<<10), filepath.Join(t.TempDir(), "slot"), rand.New(rand.NewPCG(4, 5))
+	g, path, r := gameOfSize(128<<10), filepath.Join(t.TempDir(), "slot"), rand.New(rand.NewPCG(4, 5))
 	must.OK(t, save.WriteFile(path, g))
 	for range kills {
-		cmd := child(t, "saver", path)
+		cmd := childProcess(t, "saver", path)
 		out, err := cmd.StdoutPipe()
 		must.OK(t, err, cmd.Start())
 		var last uint64
@@ -129,7 +130,7 @@ func TestAKilledProcessNeverLosesThePreviousSave(t *testing.T) {
 	t.Logf("%d of %d kills came while a file was open, and %d saves were whole", len(left)-1, kills, g.Engine().Tick())
 }
 
-func names(t *testing.T, dir string) string {
+func fileNames(t *testing.T, dir string) string {
 	entries, err := os.ReadDir(dir)
 	must.OK(t, err)
 	var all []string
@@ -144,8 +145,8 @@ func TestASaveSweepsUpOnlyOldLeftovers(t *testing.T) {
 	for name, when := range map[string]time.Time{".slot.partial-1": old, ".slot.partial-2": time.Now(), "notes": old} {
 		must.OK(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600), os.Chtimes(filepath.Join(dir, name), when, when))
 	}
-	if must.OK(t, save.WriteFile(filepath.Join(dir, "slot"), game.New())); names(t, dir) != ".slot.partial-2 notes slot" {
-		t.Errorf("the folder has %s", names(t, dir))
+	if must.OK(t, save.WriteFile(filepath.Join(dir, "slot"), game.New())); fileNames(t, dir) != ".slot.partial-2 notes slot" {
+		t.Errorf("the folder has %s", fileNames(t, dir))
 	}
 }
 

@@ -8,21 +8,22 @@ import (
 	"github.com/diorama/diorama/internal/codec/binary"
 )
 
-// A file is a header and then blocks. docs/format.md describes both.
+// A file is a header and then blocks (block.go). The header is the magic bytes, one byte for the kind of file,
+// and the version of the format as a uint16. docs/format.md describes the rest.
 const (
 	magic         = "\x89Diorama"
 	formatVersion = 2
 
-	aSave      = 'S'
-	aRecording = 'R'
-	eitherKind = 0 // for a reader that takes both
+	saveFile      = 'S'
+	recordingFile = 'R'
+	anyFile       = 0 // not in files: it tells readHeader to accept both kinds
 
-	headerSize = len(magic) + 3 // the kind and the version
+	headerSize = len(magic) + 3 // one byte of kind and two of version
 )
 
 func header(kind byte) []byte { return le.AppendUint16(append([]byte(magic), kind), formatVersion) }
 
-// readHeader checks the header of a file, and returns the version of its format.
+// readHeader checks that r begins with the header of the wanted kind of file, and returns the version of its format.
 func readHeader(r io.Reader, kind byte) (version int, err error) {
 	var h [headerSize]byte
 	n, err := io.ReadFull(r, h[:])
@@ -32,13 +33,13 @@ func readHeader(r io.Reader, kind byte) (version int, err error) {
 	version = int(le.Uint16(h[len(magic)+1:]))
 	switch found := h[len(magic)]; {
 	case err != nil:
-		return 0, cutShort(err)
+		return 0, asTruncated(err)
 	case version > formatVersion:
 		return 0, fmt.Errorf("%w: it has format %d, and this program reads up to %d", ErrNewer, version, formatVersion)
-	case version == 0, found != aSave && found != aRecording:
+	case version == 0, found != saveFile && found != recordingFile:
 		return 0, binary.Corrupt("its header is damaged")
-	case kind == eitherKind:
-	case found != kind && kind == aSave:
+	case kind == anyFile:
+	case found != kind && kind == saveFile:
 		return 0, binary.Mismatch("it is a recording, not a save")
 	case found != kind:
 		return 0, binary.Mismatch("it is a save, not a recording")
@@ -46,7 +47,8 @@ func readHeader(r io.Reader, kind byte) (version int, err error) {
 	return version, nil
 }
 
-func cutShort(err error) error {
+// asTruncated turns an early end of input into [ErrTruncated].
+func asTruncated(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return ErrTruncated
 	}

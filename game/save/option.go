@@ -14,26 +14,28 @@ import (
 // it, so a game can keep one list for all. A bad one fails the call with [game.ErrArgument].
 type Option func(*options)
 
+// options is what a call's list of [Option] adds up to.
 type options struct {
-	rules                         binary.Rules
-	changes                       schedule.Changes
+	typeChanges                   binary.TypeChanges
+	sceneChanges                  schedule.Changes
 	skipLate, detailed, unchecked bool
 	evenIfFailed                  bool
 	note                          string
 	until                         *uint64
-	err                           error
+	err                           error // from an option with a bad argument
 }
 
 // optionsFor applies the options of a call, and checks its game.
 func optionsFor(g *game.Game, opts []Option) (*options, error) {
 	o := option.Apply(options{
-		rules:   binary.Rules{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
-		changes: schedule.Changes{Scenes: map[string]string{}, Systems: map[string]string{}},
+		typeChanges:  binary.TypeChanges{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
+		sceneChanges: schedule.Changes{Scenes: map[string]string{}, Systems: map[string]string{}},
 	}, opts)
 	o.require(g != nil, "the game is nil")
 	return &o, o.err
 }
 
+// require fails the call with game.ErrArgument and a message, unless ok.
 func (o *options) require(ok bool, otherwise string) {
 	if !ok {
 		o.err = fmt.Errorf("%w: %s", game.ErrArgument, otherwise)

@@ -15,7 +15,7 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-func populated(t *testing.T, populate func(*system.Context) error) *game.Game {
+func gameWithPopulate(t *testing.T, populate func(*system.Context) error) *game.Game {
 	g := game.New(game.Types(Health{}))
 	must.OK(t, g.AddScene(scene.New("cave", scene.Populate(populate))), g.AddScene(scene.New("hud")))
 	return g
@@ -29,7 +29,7 @@ func TestALoadDoesNotRunPopulateAgain(t *testing.T) {
 			_, err := c.Spawn(Health{})
 			return err
 		}
-		g, loaded := populated(t, coins), populated(t, coins)
+		g, loaded := gameWithPopulate(t, coins), gameWithPopulate(t, coins)
 		must.OK(t, g.ActivateScene("cave"), load(saved(t, g), loaded, opts...), loaded.DeactivateScene("cave"), loaded.ActivateScene("cave"))
 		if runs != 1 || loaded.World().Len() != 1 {
 			t.Errorf("it ran %d times and there are %d entities, want 1 and 1", runs, loaded.World().Len())
@@ -42,7 +42,7 @@ func TestAPopulateThatSubscribesIsRefusedAtTheSave(t *testing.T) {
 		"subscription to system.Computation": func(c *system.Context) { system.On(c, func(system.Computation) {}) },
 		"a cache":                            func(c *system.Context) { system.NewCache[struct{ Health []Health }](c) },
 	} {
-		g := populated(t, func(c *system.Context) error {
+		g := gameWithPopulate(t, func(c *system.Context) error {
 			subscribe(c)
 			return nil
 		})
@@ -98,11 +98,11 @@ func TestTypesThatOnlyAPopulateUsesNeedNoMention(t *testing.T) {
 		}
 		return err
 	}
-	g := populated(t, loot)
+	g := gameWithPopulate(t, loot)
 	key := add(t, g, entity.Name("key"))
 	must.OK(t, g.ActivateScene("cave"), g.Step(1))
 	for range 2 { // the second time, the repeat fails
-		loaded := populated(t, loot)
+		loaded := gameWithPopulate(t, loot)
 		eventbus.Subscribe(loaded.EventBus(), func(Shout) { t.Error("the repeat was heard") })
 		must.OK(t, load(saved(t, g), loaded), loaded.Err())
 		sameFuture(t, g, loaded, 2)
@@ -111,8 +111,8 @@ func TestTypesThatOnlyAPopulateUsesNeedNoMention(t *testing.T) {
 		}
 	}
 	add(t, g, Marker{})
-	failed := populated(t, loot)
-	fail(failed)
+	failed := gameWithPopulate(t, loot)
+	failGame(failed)
 	wantRefusal(t, saved(t, g), failed, nil, save.ErrMismatch, here+"Marker", "game.Types")
 	wantError(t, failed.Err(), game.ErrPanic)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
-// waysBack each keep a game's present, and return what goes back to it.
-var waysBack = map[string]func(*testing.T, *game.Game) func() error{
+// rollbackMethods are the ways to take a game back in time. Each stores the game's present state, and returns a function that restores it.
+var rollbackMethods = map[string]func(*testing.T, *game.Game) func() error{
 	"Restore": func(_ *testing.T, g *game.Game) func() error {
 		snapshot := must.Get(g.Snapshot())
 		return func() error { return g.Restore(snapshot) }
@@ -32,7 +32,7 @@ var waysBack = map[string]func(*testing.T, *game.Game) func() error{
 }
 
 func TestInputArrivesOnceAndAHandlersEventOnceInEachFuture(t *testing.T) {
-	for name, keep := range waysBack {
+	for name, keep := range rollbackMethods {
 		t.Run(name, func(t *testing.T) {
 			g := game.New()
 			var heard []string
@@ -57,7 +57,7 @@ func TestASaveLeavesOutWaitingInput(t *testing.T) {
 
 func TestInputWaitsForTheEndOfAReplay(t *testing.T) {
 	g, replayed := started(1), sample(1)
-	file := record(t, g, func() { shouting(t, g, 20) })
+	file := record(t, g, func() { stepWithInput(t, g, 20) })
 	var heardOn []uint64
 	eventbus.Subscribe(replayed.EventBus(), func(Marker) { heardOn = append(heardOn, replayed.Engine().Tick()) })
 	must.OK(t, eventbus.Post(replayed.EventBus(), Marker{}), replay(file, replayed), replayed.Step(2))

@@ -14,23 +14,23 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// step is a tick of a recording, or its end.
-type step struct {
-	Jump     *manifest.Game  `cbor:"jump,omitempty"`     // the state before, if the step before did not leave it so
-	Bindings *binary.Values  `cbor:"bindings,omitempty"` // likewise, and always with Jump
-	Events   []binary.Values `cbor:"events,omitempty"`   // that the tick delivered, or that wait at the end
+// recordedTick is one tick of a recording, or the mark of its end. docs/format.md calls it a step.
+type recordedTick struct {
+	Jump     *manifest.Game  `cbor:"jump,omitempty"`     // the whole state before the tick: at the start, and after a change between ticks
+	Bindings *binary.Values  `cbor:"bindings,omitempty"` // the key bindings: with each Jump, and after a change between ticks
+	Events   []binary.Values `cbor:"events,omitempty"`   // the posted events that the tick delivered, or that wait at the end
 	Inputs   []int           `cbor:"inputs,omitempty"`   // at the end, the indexes of the events that came from outside
-	Digest   uint64          `cbor:"hash"`
-	After    *manifest.Game  `cbor:"after,omitempty"`
-	Failed   bool            `cbor:"failed,omitempty"`
-	End      bool            `cbor:"end,omitempty"`
+	Digest   uint64          `cbor:"hash"`               // the hash of the state after the tick, without its posted events
+	After    *manifest.Game  `cbor:"after,omitempty"`    // the whole state after the tick, if the recording is Detailed
+	Failed   bool            `cbor:"failed,omitempty"`   // the game had failed by the end of the tick
+	End      bool            `cbor:"end,omitempty"`      // this is the last entry, and runs no tick
 }
 
-// A block of a recording is written once it has this many steps, bytes of data, or columns.
+// A block of a recording is written once it has this many ticks, bytes of data, or columns.
 const (
-	blockSteps   = 60
-	blockBytes   = 1 << 20
-	blockColumns = 1 << 14
+	maxBlockTicks   = 60
+	maxBlockBytes   = 1 << 20
+	maxBlockColumns = 1 << 14
 )
 
 // Recorder writes what happens to a game. It belongs to the game's goroutine.
@@ -41,13 +41,17 @@ type Recorder struct {
 	out     io.Writer
 	err     error // the first, which ends the recording
 
-	encoder  binary.Encoder
-	steps    []step
-	columns  int
-	current  step
-	digest   uint64 // of the state that the recording has reached
+	// The block that is being filled.
+	encoder binary.Encoder
+	ticks   []recordedTick
+	columns int          // roughly how many its manifest lists
+	current recordedTick // the tick in progress
+
+	// What a replay will have reached after the last recorded tick. If the game differs from
+	// that before the next tick, something has changed it from outside, and the change is recorded.
+	digest   uint64 // the game's hash, without its posted events
 	failed   bool
-	bindings input.Bindings // that the recording has reached
+	bindings input.Bindings
 }
 
 // Record starts, between ticks, to write the game's state to w, and then the
@@ -63,22 +67,22 @@ func Record(w io.Writer, g *game.Game, opts ...Option) (*Recorder, error) {
 		return nil, err
 	}
 	r := &Recorder{game: g, link: bridge.Of(g.World()), options: o, out: w}
-	if err := watchable(r.link, "recording"); err != nil {
+	if err := checkCanWatch(r.link, "recording"); err != nil {
 		return nil, err
 	}
-	if r.current.Jump = r.state(); r.err == nil {
-		_, r.err = w.Write(header(aRecording))
+	if r.current.Jump = r.exportState(); r.err == nil {
+		_, r.err = w.Write(header(recordingFile))
 	}
 	if r.err != nil {
 		return nil, r.err
 	}
 	r.digest = r.link.Digest()
-	r.link.Watcher, r.link.Bus.OnDeliver = (*recording)(r), r.noteEvents
+	r.link.Watcher, r.link.Bus.OnDeliver = (*recording)(r), r.recordEvents
 	return r, nil
 }
 
-// watchable returns an error unless a recording or a replay can start now.
-func watchable(link *bridge.Link, doing string) error {
+// checkCanWatch returns an error unless a recording or a replay can start: between ticks, and with no other under way.
+func checkCanWatch(link *bridge.Link, doing string) error {
 	if link.Watcher != nil {
 		return fmt.Errorf("%s: %w: it is being recorded or replayed", doing, game.ErrBusy)
 	}
@@ -93,24 +97,26 @@ func (r *Recorder) Stop() error {
 	}
 	(*recording)(r).Before()
 	waiting := r.link.Bus.Waiting()
-	r.noteEvents(waiting)
+	r.recordEvents(waiting)
 	r.current.Inputs, r.current.Digest, r.current.End = waiting.Inputs(), r.digest, true
-	r.finishStep(true)
+	r.finishTick(true)
 	r.link.Watcher, r.link.Bus.OnDeliver = nil, nil
 	return r.err
 }
 
-// recording is a recorder as a bridge.Watcher.
+// recording is a Recorder as the bridge.Watcher that the game calls around each tick.
+// It is a type of its own to keep those methods out of Recorder's public API.
 type recording Recorder
 
+// Before records any change that was made to the game or its key bindings since the last tick.
 func (w *recording) Before() {
 	r := (*Recorder)(w)
 	if r.err != nil {
 		return
 	}
-	r.current.Events = nil // a delivery between ticks shows in the state
+	r.current.Events = nil // events that were delivered between ticks show only in their effect on the state
 	if digest := r.link.Digest(); digest != r.digest || r.failed && r.game.Err() == nil {
-		r.current.Jump, r.digest = r.state(), digest
+		r.current.Jump, r.digest = r.exportState(), digest
 	}
 	if now := input.Of(r.game.World()).Bindings(); r.current.Jump != nil || !sameBindings(now, r.bindings) {
 		values, err := binary.Write(&r.encoder, []input.Bindings{now})
@@ -123,9 +129,10 @@ func sameBindings(a, b input.Bindings) bool {
 	return a.DeadZone == b.DeadZone && slices.Equal(a.Actions, b.Actions) && slices.Equal(a.Axes, b.Axes)
 }
 
-// Delivering leaves it to the bus to say which events are delivered, since more may yet be posted.
+// Delivering does nothing. The bus tells recordEvents which events it delivers, since more may be posted until then.
 func (*recording) Delivering() {}
 
+// After records the hash that the tick ended with, and completes its entry.
 func (w *recording) After() {
 	r := (*Recorder)(w)
 	if r.err != nil {
@@ -133,24 +140,27 @@ func (w *recording) After() {
 	}
 	r.digest, r.failed = r.link.Digest(), r.game.Err() != nil
 	r.current.Digest, r.current.Failed = r.digest, r.failed
-	r.bindings = input.Of(r.game.World()).Bindings() // what a handler has changed, it will change in the replay
+	r.bindings = input.Of(r.game.World()).Bindings() // a change that a handler made needs no record: the replay runs that handler too
 	if r.options.detailed {
-		r.current.After = r.keep(r.link.Export(&r.encoder))
+		r.current.After = r.countColumns(r.link.Export(&r.encoder))
 	}
-	r.finishStep(r.failed)
+	r.finishTick(r.failed)
 }
 
-func (r *Recorder) state() *manifest.Game { return r.keep(r.link.Save(&r.encoder, r.options.skipLate)) }
+// exportState encodes the whole game into the current block.
+func (r *Recorder) exportState() *manifest.Game {
+	return r.countColumns(r.link.Save(&r.encoder, r.options.skipLate))
+}
 
-// keep takes the result of an export, and counts its columns towards the size of the block.
-func (r *Recorder) keep(state *manifest.Game, err error) *manifest.Game {
+// countColumns counts an exported state towards the size of the block, and returns it. An error ends the recording.
+func (r *Recorder) countColumns(state *manifest.Game, err error) *manifest.Game {
 	if r.fail(err); err == nil {
 		r.columns += len(state.World.Groups) + len(state.Stage.Scenes) + len(state.Posted)
 	}
 	return state
 }
 
-func (r *Recorder) noteEvents(events named.Posted) {
+func (r *Recorder) recordEvents(events named.Posted) {
 	if r.err == nil {
 		columns, err := events.Export(&r.encoder)
 		r.current.Events, r.columns = columns, r.columns+len(columns)
@@ -158,7 +168,7 @@ func (r *Recorder) noteEvents(events named.Posted) {
 	}
 }
 
-// fail ends the recording, and writes the steps that are whole.
+// fail ends the recording if err is not nil, after writing the ticks that are complete.
 func (r *Recorder) fail(err error) {
 	if err != nil {
 		r.flush()
@@ -166,23 +176,25 @@ func (r *Recorder) fail(err error) {
 	}
 }
 
-func (r *Recorder) finishStep(flush bool) {
-	r.steps, r.current = append(r.steps, r.current), step{}
-	if flush || len(r.steps) == blockSteps || len(r.encoder.Data) >= blockBytes || r.columns >= blockColumns {
+// finishTick adds the current tick to the block, and writes the block if it is full or flush is set.
+func (r *Recorder) finishTick(flush bool) {
+	r.ticks, r.current = append(r.ticks, r.current), recordedTick{}
+	if flush || len(r.ticks) == maxBlockTicks || len(r.encoder.Data) >= maxBlockBytes || r.columns >= maxBlockColumns {
 		r.flush()
 	}
 }
 
+// flush writes the complete ticks as a block, and starts an empty one.
 func (r *Recorder) flush() {
-	if r.err != nil || len(r.steps) == 0 {
+	if r.err != nil || len(r.ticks) == 0 {
 		return
 	}
-	packed, err := appendBlock(nil, &block{Note: r.options.note, Steps: r.steps}, &r.encoder)
+	packed, err := appendBlock(nil, &blockManifest{Note: r.options.note, Steps: r.ticks}, &r.encoder)
 	if err == nil {
 		_, err = r.out.Write(packed)
 	}
-	clear(r.steps)
+	clear(r.ticks)
 	r.options.note = ""
-	r.steps, r.columns, r.encoder = r.steps[:0], 0, binary.Encoder{}
+	r.ticks, r.columns, r.encoder = r.ticks[:0], 0, binary.Encoder{}
 	r.fail(err)
 }

@@ -33,7 +33,7 @@ func playedAsReleased(t *testing.T, sample func(seed uint64) *game.Game) *game.G
 	tip.Position[0] = 10
 	add(t, g, tip, entity.ChildOf(pyramid), entity.Name("tip"))
 	must.OK(t, g.ActivateScene("tomb"), g.Step(60))
-	shouting(t, g, 100)
+	stepWithInput(t, g, 100)
 	return g
 }
 

@@ -28,10 +28,10 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 		return err
 	}
 	p := &replayer{game: g, link: bridge.Of(g.World()), options: o}
-	if err := watchable(p.link, "replaying"); err != nil {
+	if err := checkCanWatch(p.link, "replaying"); err != nil {
 		return err
 	}
-	if p.format, err = readHeader(r, aRecording); err != nil {
+	if p.format, err = readHeader(r, recordingFile); err != nil {
 		return err
 	}
 	p.input = input.Of(g.World())
@@ -40,14 +40,14 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	defer func() { p.link.Watcher = nil }()
 	defer p.link.Bus.HoldInput()()
 	for {
-		b, d, err := readBlock(r, &o.rules)
+		b, d, err := readBlock(r, &o.typeChanges)
 		if err != nil {
-			return errors.Join(p.failure(), p.at(err))
+			return errors.Join(p.failure(), p.withTick(err))
 		}
 		if len(b.Steps) == 0 || b.Game != nil || !p.started && b.Steps[0].Jump == nil {
 			return binary.Corrupt("a block has no ticks, or the first has no state")
 		}
-		p.file, p.events = d, nil
+		p.blockDecoder, p.eventDecoder = d, nil
 		for i := range b.Steps {
 			if done, err := p.play(&b.Steps[i]); done || err != nil {
 				return err
@@ -58,40 +58,44 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 
 // ReplayFile is [Replay] from a path.
 func ReplayFile(path string, g *game.Game, opts ...Option) error {
-	return withFile("replaying", path, func(r io.Reader) error { return Replay(r, g, opts...) })
+	return openAndRead("replaying", path, func(r io.Reader) error { return Replay(r, g, opts...) })
 }
 
+// replayer is the state of one call of [Replay]. It steps the game through the recorded ticks, and is the
+// bridge.Watcher that the game calls during each, which is how the recorded events take the place of live ones.
 type replayer struct {
-	game    *game.Game
-	link    *bridge.Link
-	options *options
-	input   *input.State
-	format  int // the version of the file
-	started bool
-	due     named.Posted // in this step
-	rebound bool         // format 1 only: the last hash covered custom bindings
-	surplus reflect.Type // of an event that a handler posted, and the recording does not have
+	game            *game.Game
+	link            *bridge.Link
+	options         *options
+	input           *input.State
+	format          int          // the version of the file
+	started         bool         // the recording's first state has been loaded
+	recordedEvents  named.Posted // the posted events that the current tick is to deliver
+	rebound         bool         // format 1 only: the last hash covered custom bindings
+	unexpectedEvent reflect.Type // of an event that a handler posted but the recording lacks, or nil
 
-	file   *binary.Decoder // of the block
-	events *binary.Decoder // the same, for the types that the game knew at the last try
+	blockDecoder *binary.Decoder // for the current block
+	eventDecoder *binary.Decoder // blockDecoder with the game's types, as they were when it was made; nil until needed
 }
 
 func (*replayer) Before() {}
 
-// Delivering puts the recorded events in place of those that handlers have posted, which are among them.
+// Delivering replaces the queue of posted events with the recorded one, just before the tick delivers it.
+// The recorded events include those that handlers posted, so one that is missing there is a divergence.
 func (p *replayer) Delivering() {
-	if p.surplus = nil; p.game.Err() == nil {
-		p.surplus = p.link.Bus.Posted().Missing(p.due)
+	if p.unexpectedEvent = nil; p.game.Err() == nil {
+		p.unexpectedEvent = p.link.Bus.Posted().Missing(p.recordedEvents)
 	}
-	p.link.Bus.SetPosted(p.due)
+	p.link.Bus.SetPosted(p.recordedEvents)
 	if p.format == 1 {
 		p.clearNewResources()
 	}
 }
 
+// After discards the functions that handlers have given to Do. The recording holds their effects.
 func (p *replayer) After() { p.link.DropCalls() }
 
-// failure is the game's, unless that is from before the replay.
+// failure returns the game's failure. One from before the replay does not count.
 func (p *replayer) failure() error {
 	if !p.started {
 		return nil
@@ -99,49 +103,50 @@ func (p *replayer) failure() error {
 	return p.game.Err()
 }
 
-// at says how far the replay had come.
-func (p *replayer) at(err error) error {
+// withTick adds to an error how far the replay had come.
+func (p *replayer) withTick(err error) error {
 	if !p.started {
 		return err
 	}
 	return fmt.Errorf("after tick %d: %w", p.game.Engine().Tick(), err)
 }
 
-// arrived reports whether the game has reached the tick given to Until.
-func (p *replayer) arrived() bool {
+// reachedUntil reports whether the game has reached the tick given to [Until].
+func (p *replayer) reachedUntil() bool {
 	return p.options.until != nil && p.game.Engine().Tick() >= *p.options.until
 }
 
-func (p *replayer) play(s *step) (done bool, err error) {
+// play runs one recorded tick, and checks its result. It reports whether the replay is over.
+func (p *replayer) play(s *recordedTick) (done bool, err error) {
 	if s.Jump != nil {
-		if err := p.link.Import(s.Jump, p.file, &p.options.changes); err != nil {
-			return true, p.at(err)
+		if err := p.link.Import(s.Jump, p.blockDecoder, &p.options.sceneChanges); err != nil {
+			return true, p.withTick(err)
 		}
-		p.link.Bus.SetPosted(named.Posted{}) // the step has those that matter
+		p.link.Bus.SetPosted(named.Posted{}) // s.Events has the ones to deliver
 		p.started = true
 	}
-	if p.arrived() {
+	if p.reachedUntil() {
 		return true, nil
 	}
-	if err := p.bind(s); err != nil {
-		return true, p.at(err)
+	if err := p.applyBindings(s); err != nil {
+		return true, p.withTick(err)
 	}
-	if p.due, err = p.readEvents(s); err != nil {
-		return true, p.at(err)
+	if p.recordedEvents, err = p.readEvents(s); err != nil {
+		return true, p.withTick(err)
 	}
 	p.link.DropCalls()
 	if s.End {
 		p.Delivering()
-		return true, errors.Join(p.game.Err(), p.check(s))
+		return true, errors.Join(p.game.Err(), p.checkDivergence(s))
 	}
-	if err := p.game.Step(1); err != nil && (!s.Failed || p.arrived()) {
+	if err := p.game.Step(1); err != nil && (!s.Failed || p.reachedUntil()) {
 		return true, err
 	}
-	return p.arrived(), p.check(s)
+	return p.reachedUntil(), p.checkDivergence(s)
 }
 
-// bind puts in force the key bindings that a step carries, if any.
-func (p *replayer) bind(s *step) error {
+// applyBindings puts in force the key bindings that a recorded tick carries, if any.
+func (p *replayer) applyBindings(s *recordedTick) error {
 	var bindings []input.Bindings
 	var err error
 	switch {
@@ -152,7 +157,7 @@ func (p *replayer) bind(s *step) error {
 	case s.Bindings.Count != 1:
 		return binary.Corrupt("a tick has %d tables of bindings", s.Bindings.Count)
 	default:
-		bindings, err = binary.Read[input.Bindings](p.file, *s.Bindings)
+		bindings, err = binary.Read[input.Bindings](p.blockDecoder, *s.Bindings)
 	}
 	if err != nil {
 		return err
@@ -163,22 +168,23 @@ func (p *replayer) bind(s *step) error {
 	return nil
 }
 
-// readEvents decodes a step's events. If that fails, it tries again with any types that the game has met since.
-func (p *replayer) readEvents(s *step) (events named.Posted, err error) {
+// readEvents decodes the events of a recorded tick. A game can meet new event types as it runs,
+// so if the cached decoder fails, readEvents tries again with one that knows the game's current types.
+func (p *replayer) readEvents(s *recordedTick) (events named.Posted, err error) {
 	if len(s.Events) == 0 {
 		return events, nil
 	}
-	if p.events != nil {
-		if events, err = named.Import(s.Events, p.events, s.Inputs...); err == nil {
+	if p.eventDecoder != nil {
+		if events, err = named.Import(s.Events, p.eventDecoder, s.Inputs...); err == nil {
 			return events, nil
 		}
 	}
-	p.events = p.link.Decoder(p.file, false)
-	return named.Import(s.Events, p.events, s.Inputs...)
+	p.eventDecoder = p.link.Decoder(p.blockDecoder, false)
+	return named.Import(s.Events, p.eventDecoder, s.Inputs...)
 }
 
-// check returns a Divergence unless the game is as the step left it.
-func (p *replayer) check(s *step) error {
+// checkDivergence returns a [*Divergence] unless the game is in the state that was recorded after the tick.
+func (p *replayer) checkDivergence(s *recordedTick) error {
 	if p.options.unchecked {
 		return nil
 	}
@@ -186,8 +192,8 @@ func (p *replayer) check(s *step) error {
 	switch {
 	case s.Failed && p.game.Err() == nil:
 		d.Differences = []Difference{{Of: "the game", Field: "failure", A: "present", B: binary.Absent}}
-	case p.surplus != nil:
-		d.Differences = []Difference{{Of: "posted event", Type: p.surplus.String(), A: binary.Absent, B: "present"}}
+	case p.unexpectedEvent != nil:
+		d.Differences = []Difference{{Of: "posted event", Type: p.unexpectedEvent.String(), A: binary.Absent, B: "present"}}
 	case p.format == 1 && p.matchesFormat1Hash(s.Digest), p.format > 1 && p.link.Digest() == s.Digest:
 		return nil
 	}
@@ -196,9 +202,9 @@ func (p *replayer) check(s *step) error {
 	}
 	now, err := stateOf(p.game)
 	if err == nil {
-		s.After.Posted, now.Posted = nil, nil // other goroutines have a say in these
+		s.After.Posted, now.Posted = nil, nil // other goroutines may post at any time, so the queues are not compared
 		var found []Difference
-		found, err = compare(state{s.After, p.file.For(nil, true)}, now)
+		found, err = compare(savedState{s.After, p.blockDecoder.For(nil, true)}, now)
 		d.Differences = append(d.Differences, found...)
 	}
 	return errors.Join(d, err)

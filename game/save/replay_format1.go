@@ -7,15 +7,17 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
+// This file lets [Replay] play recordings of format 1, whose hashes cover the key bindings.
+//
 // In format 1 the key bindings were game state, in three fields of input.State: Custom held them, Rebound
 // said that they had ever been set, and Stale that they had been set since input was last processed.
 
-// format1Bindings returns the one table of bindings that a recorded state had.
+// format1Bindings returns the key bindings of a recorded state, as a list of one, like the column of format 2.
 func (p *replayer) format1Bindings(game *manifest.Game) ([]input.Bindings, error) {
 	var state input.State
 	for _, resource := range game.World.Resources {
-		if name, _ := p.file.Name(resource); name == schema.For[input.State]().Name && resource.Count == 1 { // the load has checked each name
-			states, err := binary.Read[input.State](p.file, resource)
+		if name, _ := p.blockDecoder.Name(resource); name == schema.For[input.State]().Name && resource.Count == 1 { // the load has checked each name
+			states, err := binary.Read[input.State](p.blockDecoder, resource)
 			if err != nil {
 				return nil, err
 			}

@@ -30,8 +30,8 @@ func replay(file []byte, g *game.Game, opts ...save.Option) error {
 	return save.Replay(bytes.NewReader(file), g, opts...)
 }
 
-// shouting runs ticks, with input before every seventh.
-func shouting(tb testing.TB, g *game.Game, ticks int) {
+// stepWithInput runs ticks, and posts a Shout before every seventh.
+func stepWithInput(tb testing.TB, g *game.Game, ticks int) {
 	for i := range ticks {
 		if i%7 == 0 {
 			must.OK(tb, eventbus.Post(g.EventBus(), Shout{[]string{"open", "sesame"}}))
@@ -43,7 +43,7 @@ func shouting(tb testing.TB, g *game.Game, ticks int) {
 func TestAReplayEndsWhereTheGameDid(t *testing.T) {
 	for name, play := range map[string]func(*testing.T, *game.Game){
 		"no tick":                              func(*testing.T, *game.Game) {},
-		"input, and events that handlers post": func(t *testing.T, g *game.Game) { shouting(t, g, 148) },
+		"input, and events that handlers post": func(t *testing.T, g *game.Game) { stepWithInput(t, g, 148) },
 		"input from another goroutine": func(t *testing.T, g *game.Game) {
 			var posting sync.WaitGroup
 			posting.Go(func() {
@@ -55,17 +55,17 @@ func TestAReplayEndsWhereTheGameDid(t *testing.T) {
 			posting.Wait()
 		},
 		"events that wait at the end": func(t *testing.T, g *game.Game) {
-			shouting(t, g, 1)
+			stepWithInput(t, g, 1)
 			must.OK(t, eventbus.Post(g.EventBus(), Shout{[]string{"late"}}), postFromHandler(g, Echo{1}))
 		},
 		"changes between ticks": func(t *testing.T, g *game.Game) {
 			g.Do(func() { add(t, g, Marker{}) })
-			shouting(t, g, 5)
+			stepWithInput(t, g, 5)
 			add(t, g, Marker{})
 		},
 		"a restore and a load": func(t *testing.T, g *game.Game) {
 			snapshot, err := g.Snapshot()
-			shouting(t, g, 20)
+			stepWithInput(t, g, 20)
 			must.OK(t, err, g.Restore(snapshot), g.Step(5), load(saved(t, started(9)), g), g.Step(30))
 		},
 	} {
@@ -78,9 +78,9 @@ func TestAReplayEndsWhereTheGameDid(t *testing.T) {
 	}
 }
 
-// counter returns a game with one entity, and a rule that runs on each tick.
-func counter(t *testing.T, rule func(c *system.Context, tick uint64, bag *Bag)) *game.Game {
-	g := staged(t, []string{"s"})
+// gameWithRule returns a game with one entity, and a rule that runs on each tick.
+func gameWithRule(t *testing.T, rule func(c *system.Context, tick uint64, bag *Bag)) *game.Game {
+	g := gameWithScenes(t, []string{"s"})
 	id := add(t, g, Bag{Items: []int32{0, 0}}, entity.Name("purse"))
 	must.OK(t, g.AddSystem("s", system.New("rule", func(c *system.Context) error {
 		system.On(c, func(Shout) { entity.Get[Bag](c.World(), id).Items[0]++ })
@@ -90,9 +90,10 @@ func counter(t *testing.T, rule func(c *system.Context, tick uint64, bag *Bag)) 
 	return g
 }
 
-func lawful(*system.Context, uint64, *Bag) {}
+func noRule(*system.Context, uint64, *Bag) {}
 
-func from(first uint64, change func(*system.Context, *Bag)) func(*system.Context, uint64, *Bag) {
+// fromTick returns a rule that applies change on the tick first and on each later one.
+func fromTick(first uint64, change func(*system.Context, *Bag)) func(*system.Context, uint64, *Bag) {
 	return func(c *system.Context, tick uint64, bag *Bag) {
 		if tick >= first {
 			change(c, bag)
@@ -100,43 +101,43 @@ func from(first uint64, change func(*system.Context, *Bag)) func(*system.Context
 	}
 }
 
-func cheat(_ *system.Context, bag *Bag) { bag.Items[1] += 5 }
+func changeBag(_ *system.Context, bag *Bag) { bag.Items[1] += 5 }
 
 func wantDivergence(t *testing.T, err error, tick uint64, differences ...string) {
 	t.Helper()
 	d, ok := errors.AsType[*save.Divergence](err)
-	if !ok || d.Tick != tick || !slices.Equal(texts(d.Differences), differences) {
+	if !ok || d.Tick != tick || !slices.Equal(differenceTexts(d.Differences), differences) {
 		t.Errorf("got %v\nwant a divergence at tick %d with %q", err, tick, differences)
 	}
 }
 
 func TestADivergenceIsFoundAtItsFirstTick(t *testing.T) {
 	const where = `entity "purse" (1v1): save_test.Bag.Items[1] is 0, against 5`
-	g, other := counter(t, lawful), counter(t, lawful)
-	plain := record(t, g, func() { shouting(t, g, 100) })
-	detailed := record(t, other, func() { shouting(t, other, 100) }, save.Detailed())
-	wantDivergence(t, replay(plain, counter(t, from(73, cheat))), 73)
-	wantDivergence(t, replay(detailed, counter(t, from(73, cheat))), 73, where)
+	g, other := gameWithRule(t, noRule), gameWithRule(t, noRule)
+	plain := record(t, g, func() { stepWithInput(t, g, 100) })
+	detailed := record(t, other, func() { stepWithInput(t, other, 100) }, save.Detailed())
+	wantDivergence(t, replay(plain, gameWithRule(t, fromTick(73, changeBag))), 73)
+	wantDivergence(t, replay(detailed, gameWithRule(t, fromTick(73, changeBag))), 73, where)
 
 	t.Run("and in a plain recording, by stopping a good run there", func(t *testing.T) {
-		good, bad := counter(t, lawful), counter(t, from(73, cheat))
+		good, bad := gameWithRule(t, noRule), gameWithRule(t, fromTick(73, changeBag))
 		must.OK(t, replay(plain, good, save.Until(73)), replay(plain, bad, save.Until(73), save.Unchecked()))
 		wantDivergence(t, save.Diverge(good, bad, 0), 73, where)
 	})
 	t.Run("and side by side", func(t *testing.T) {
-		good, bad := counter(t, lawful), counter(t, from(9, cheat))
+		good, bad := gameWithRule(t, noRule), gameWithRule(t, fromTick(9, changeBag))
 		must.OK(t, load(saved(t, good), bad))
 		wantDivergence(t, save.Diverge(good, bad, 50), 9, where)
 	})
 	t.Run("and when a handler posts more", func(t *testing.T) {
-		noisy := counter(t, from(3, func(c *system.Context, _ *Bag) { c.Fail(eventbus.Post(c.Bus(), Echo{})) }))
+		noisy := gameWithRule(t, fromTick(3, func(c *system.Context, _ *Bag) { c.Fail(eventbus.Post(c.Bus(), Echo{})) }))
 		wantDivergence(t, replay(plain, noisy), 4, "posted event: save_test.Echo is absent, against present")
 	})
 }
 
 func TestAnEventThatAHandlerPostsIsDeliveredOnce(t *testing.T) {
 	setUp := func() *game.Game {
-		g := counter(t, from(1, func(c *system.Context, _ *Bag) { c.Fail(eventbus.Post(c.Bus(), Shout{})) }))
+		g := gameWithRule(t, fromTick(1, func(c *system.Context, _ *Bag) { c.Fail(eventbus.Post(c.Bus(), Shout{})) }))
 		eventbus.Subscribe(g.EventBus(), func(system.Began) { must.OK(t, eventbus.Post(g.EventBus(), Shout{[]string{"early"}})) })
 		return g
 	}
@@ -149,23 +150,23 @@ func TestAnEventThatAHandlerPostsIsDeliveredOnce(t *testing.T) {
 }
 
 func TestARecordedFailureHappensAgainUntilItIsFixed(t *testing.T) {
-	buggy := from(12, func(c *system.Context, _ *Bag) { c.Fail(errBroken) })
-	g := counter(t, buggy)
+	buggy := fromTick(12, func(c *system.Context, _ *Bag) { c.Fail(errBroken) })
+	g := gameWithRule(t, buggy)
 	var crashed bytes.Buffer
 	r, err := save.Record(&crashed, g)
 	must.OK(t, err)
 	wantError(t, g.Step(20), errBroken)
-	wantError(t, replay(crashed.Bytes(), counter(t, buggy)), errBroken) // though it was never stopped
+	wantError(t, replay(crashed.Bytes(), gameWithRule(t, buggy)), errBroken) // though it was never stopped
 	must.OK(t, r.Stop())
-	wantError(t, replay(crashed.Bytes(), counter(t, buggy)), errBroken)
-	wantDivergence(t, replay(crashed.Bytes(), counter(t, lawful)), 12, "the game: failure is present, against absent")
-	must.OK(t, replay(crashed.Bytes(), counter(t, lawful), save.Unchecked()))
+	wantError(t, replay(crashed.Bytes(), gameWithRule(t, buggy)), errBroken)
+	wantDivergence(t, replay(crashed.Bytes(), gameWithRule(t, noRule)), 12, "the game: failure is present, against absent")
+	must.OK(t, replay(crashed.Bytes(), gameWithRule(t, noRule), save.Unchecked()))
 }
 
 func TestAReplayDoesNotRepeatWhatDoDid(t *testing.T) {
 	calls := 0
 	setUp := func() (g *game.Game) {
-		g = counter(t, from(2, func(*system.Context, *Bag) { g.Do(func() { calls++; add(t, g) }) }))
+		g = gameWithRule(t, fromTick(2, func(*system.Context, *Bag) { g.Do(func() { calls++; add(t, g) }) }))
 		return g
 	}
 	g, replayed := setUp(), setUp()
@@ -177,7 +178,7 @@ func TestAReplayDoesNotRepeatWhatDoDid(t *testing.T) {
 
 func TestATruncatedRecordingPlaysAsFarAsItIsWhole(t *testing.T) {
 	g, replayed := started(1), sample(1)
-	file := record(t, g, func() { shouting(t, g, 130) })
+	file := record(t, g, func() { stepWithInput(t, g, 130) })
 	wantError(t, replay(file[:len(file)-3], replayed), save.ErrTruncated, "after tick 120")
 	wantError(t, replay(saved(t, g), replayed), save.ErrMismatch, "a save")
 }
@@ -202,7 +203,7 @@ func TestARecorderThatFailsLeavesTheGameRunning(t *testing.T) {
 
 func FuzzReplay(f *testing.F) {
 	g := started(1)
-	file := record(f, g, func() { shouting(f, g, 3) }, save.Detailed())
+	file := record(f, g, func() { stepWithInput(f, g, 3) }, save.Detailed())
 	data, manifest, err := save.Unpack(file)
 	must.OK(f, err)
 	f.Add(data, manifest)

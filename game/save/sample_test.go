@@ -150,6 +150,7 @@ func (r *Rite) observe(c *system.Context) {
 	system.On(c, func(system.Computation) { offer(r.Gift + uint64(markers.Len())) })
 }
 
+// fate is the system that keeps the sample changing: it answers posted events, and takes three random actions a tick.
 func fate(c *system.Context) error {
 	ledger, weather := entity.Resource[Ledger](c.World()), system.State[Weather](c)
 	system.On(c, func(e Shout) {
@@ -165,7 +166,7 @@ func fate(c *system.Context) error {
 		weather.Wind = append(weather.Wind[:min(len(weather.Wind), 2)], c.Rand().Uint32())
 		for range 3 {
 			ledger.Living = slices.DeleteFunc(ledger.Living, func(id entity.ID) bool { return !c.World().Alive(id) })
-			_ = meddle(c, ledger) // many of its acts are refused, and those change nothing
+			_ = randomAction(c, ledger) // many of its acts are refused, and those change nothing
 		}
 	})
 	return nil
@@ -178,7 +179,8 @@ func pick[T any](c *system.Context, from ...T) (chosen T) {
 	return chosen
 }
 
-func meddle(c *system.Context, ledger *Ledger) error {
+// randomAction spawns, removes, reparents or switches scenes, as the game's random generator decides.
+func randomAction(c *system.Context, ledger *Ledger) error {
 	w, stage, n := c.World(), scene.StageOf(c), c.Rand().IntN(90)
 	a, b, in := pick(c, ledger.Living...), pick(c, ledger.Living...), pick(c, "desert", "tomb")
 	spawn := func(parts ...any) func() error {

@@ -45,15 +45,15 @@ func Write(w io.Writer, g *game.Game, opts ...Option) error {
 // crash and a full disk included, the path holds either the previous save or this one.
 // After an error it holds the previous one.
 func WriteFile(path string, g *game.Game, opts ...Option) error {
-	return inFile("saving", path, encode(g, opts, func(file []byte) error { return replaceFile(path, file) }))
+	return withPath("saving", path, encode(g, opts, func(file []byte) error { return replaceFile(path, file) }))
 }
 
-// buffers spare a game that saves often the clearing of new memory.
-type buffers struct{ data, file []byte }
+// saveBuffers are kept from one save to the next, so that a game which saves often does not allocate and clear them each time.
+type saveBuffers struct{ data, file []byte }
 
-var spare = sync.Pool{New: func() any { return new(buffers) }}
+var bufferPool = sync.Pool{New: func() any { return new(saveBuffers) }}
 
-// encode makes a save, and hands use bytes that are good only until it returns.
+// encode saves g to memory and calls use with the file, whose bytes are valid only until use returns.
 func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	o, err := optionsFor(g, opts)
 	if err != nil {
@@ -62,15 +62,15 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	if failure := g.Err(); failure != nil && !o.evenIfFailed {
 		return fmt.Errorf("%w: the game has failed; to save it for a bug report, give save.EvenIfFailed: %w", ErrUnsavable, failure)
 	}
-	b := spare.Get().(*buffers)
-	defer spare.Put(b)
+	b := bufferPool.Get().(*saveBuffers)
+	defer bufferPool.Put(b)
 	e := binary.Encoder{Data: b.data[:0]}
 	state, err := bridge.Of(g.World()).Save(&e, o.skipLate)
 	if err != nil {
 		return err
 	}
 	b.data, b.file = e.Data, slices.Grow(b.file[:0], len(e.Data)/2)
-	if b.file, err = appendBlock(append(b.file, header(aSave)...), &block{Note: o.note, Game: state}, &e); err != nil {
+	if b.file, err = appendBlock(append(b.file, header(saveFile)...), &blockManifest{Note: o.note, Game: state}, &e); err != nil {
 		return err
 	}
 	return use(b.file)
@@ -90,40 +90,41 @@ func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	if err != nil {
 		return err
 	}
-	s, err := readSave(r, &o.rules)
+	s, err := readSave(r, &o.typeChanges)
 	if err == nil && wholeFile {
 		err = readEnd(r)
 	}
 	if err != nil {
 		return err
 	}
-	return bridge.Of(g.World()).Import(s.Game, s.file, &o.changes)
+	return bridge.Of(g.World()).Import(s.Game, s.decoder, &o.sceneChanges)
 }
 
-func readSave(r io.Reader, rules *binary.Rules) (state, error) {
-	if _, err := readHeader(r, aSave); err != nil {
-		return state{}, err
+// readSave reads the header and the one block of a save, without loading it into a game.
+func readSave(r io.Reader, changes *binary.TypeChanges) (savedState, error) {
+	if _, err := readHeader(r, saveFile); err != nil {
+		return savedState{}, err
 	}
-	b, d, err := readBlock(r, rules)
+	b, d, err := readBlock(r, changes)
 	if err != nil {
-		return state{}, err
+		return savedState{}, err
 	}
 	if b.Game == nil || b.Steps != nil {
-		return state{}, binary.Corrupt("it holds no game")
+		return savedState{}, binary.Corrupt("it holds no game")
 	}
-	return state{b.Game, d}, nil
+	return savedState{b.Game, d}, nil
 }
 
 // ReadFile is [Read] from a file that holds one save and nothing else.
 // If there is no such file, the error wraps fs.ErrNotExist.
 func ReadFile(path string, g *game.Game, opts ...Option) error {
-	return withFile("loading", path, func(r io.Reader) error { return read(r, g, opts, true) })
+	return openAndRead("loading", path, func(r io.Reader) error { return read(r, g, opts, true) })
 }
 
 // ReadNote returns the [Note] of a save or a recording. It needs no game.
 // It reads a save to its end and no further, and of a recording only the first block.
 func ReadNote(r io.Reader) (string, error) {
-	if _, err := readHeader(r, eitherKind); err != nil {
+	if _, err := readHeader(r, anyFile); err != nil {
 		return "", err
 	}
 	b, _, err := readBlock(r, nil)
@@ -133,16 +134,18 @@ func ReadNote(r io.Reader) (string, error) {
 	return b.Note, nil
 }
 
-func withFile(doing, path string, use func(io.Reader) error) error {
+// openAndRead calls use with the open file, and names the file in its error.
+func openAndRead(doing, path string, use func(io.Reader) error) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	return inFile(doing, path, use(f))
+	return withPath(doing, path, use(f))
 }
 
-func inFile(doing, path string, err error) error {
+// withPath turns err, unless it is nil, into one such as "loading slot1.sav: ...".
+func withPath(doing, path string, err error) error {
 	if err == nil {
 		return nil
 	}

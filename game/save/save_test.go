@@ -84,7 +84,7 @@ func TestIDsAndRandomNumbersGoOn(t *testing.T) {
 func TestRegistrationsAreKeptAsTheyWere(t *testing.T) {
 	drawn := 0
 	setUp := func() *game.Game {
-		g := emptyField(t)
+		g := emptyBenchmarkGame(t)
 		must.OK(t, g.AddSystem("field", system.Each("draw", func(_ system.Computation, v struct{ T []transform.Transform2d }) { drawn += len(v.T) })))
 		return g
 	}
@@ -112,7 +112,7 @@ func TestALoadPublishesRestoredAndNothingElse(t *testing.T) {
 
 var errBroken = errors.New("broken")
 
-func fail(g *game.Game) {
+func failGame(g *game.Game) {
 	g.Do(func() { panic(errBroken) })
 	_ = g.Step(1) // the caller looks at Err
 }
@@ -120,7 +120,7 @@ func fail(g *game.Game) {
 func TestAFailedGameIsSavedAndALoadRevivesIt(t *testing.T) {
 	g := started(1)
 	must.OK(t, g.Step(10))
-	fail(g)
+	failGame(g)
 	file := saved(t, g, save.EvenIfFailed())
 	wantRefusal(t, file[:len(file)-1], g, nil, save.ErrTruncated)
 	wantError(t, g.Err(), errBroken)

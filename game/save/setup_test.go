@@ -13,24 +13,24 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-func idle(name string) system.System {
+func idleSystem(name string) system.System {
 	return system.New(name, func(*system.Context) error { return nil })
 }
 
-// staged returns a game with a scene for each list: its ID, then its systems.
-func staged(t *testing.T, scenes ...[]string) *game.Game {
+// gameWithScenes returns a game with a scene for each list, which holds the scene's ID and then the names of its systems.
+func gameWithScenes(t *testing.T, scenes ...[]string) *game.Game {
 	g := game.New()
 	for _, s := range scenes {
 		must.OK(t, g.AddScene(scene.New(s[0])))
 		for _, name := range s[1:] {
-			must.OK(t, g.AddSystem(s[0], idle(name)))
+			must.OK(t, g.AddSystem(s[0], idleSystem(name)))
 		}
 	}
 	return g
 }
 
 func TestAnotherSetUpIsRefusedUnlessItIsAnUpdate(t *testing.T) {
-	original := staged(t, []string{"cave", "a", "b"})
+	original := gameWithScenes(t, []string{"cave", "a", "b"})
 	must.OK(t, original.ActivateScene("cave"))
 	file := saved(t, original)
 	for _, c := range []struct {
@@ -39,12 +39,12 @@ func TestAnotherSetUpIsRefusedUnlessItIsAnUpdate(t *testing.T) {
 		says     string
 		isUpdate bool
 	}{
-		{"a scene is missing", staged(t), `scene "cave"`, false},
+		{"a scene is missing", gameWithScenes(t), `scene "cave"`, false},
 		{"another tick rate", game.New(game.TickRate(30)), "game.TickRate", false},
-		{"a new scene", staged(t, []string{"hill"}, []string{"cave", "a", "b"}), `"hill"`, true},
-		{"a system is missing", staged(t, []string{"cave", "a"}), `"b"`, true},
-		{"a new system", staged(t, []string{"cave", "a", "b", "c"}), `"c"`, true},
-		{"another order", staged(t, []string{"cave", "b", "a"}), "order", true},
+		{"a new scene", gameWithScenes(t, []string{"hill"}, []string{"cave", "a", "b"}), `"hill"`, true},
+		{"a system is missing", gameWithScenes(t, []string{"cave", "a"}), `"b"`, true},
+		{"a new system", gameWithScenes(t, []string{"cave", "a", "b", "c"}), `"c"`, true},
+		{"another order", gameWithScenes(t, []string{"cave", "b", "a"}), "order", true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			wantRefusal(t, file, c.game, nil, save.ErrMismatch, c.says)
@@ -62,7 +62,7 @@ func TestAnotherSetUpIsRefusedUnlessItIsAnUpdate(t *testing.T) {
 
 func TestAnInstalledSystemMustBeThere(t *testing.T) {
 	g := game.New()
-	must.OK(t, g.Install(idle("weather")))
+	must.OK(t, g.Install(idleSystem("weather")))
 	wantRefusal(t, saved(t, g), game.New(), nil, save.ErrMismatch, `"weather"`, "save.DropSystem")
 	must.OK(t, load(saved(t, g), game.New(), save.DropSystem("weather")))
 	must.OK(t, load(saved(t, g), game.New(), save.Updated()))
@@ -76,7 +76,7 @@ func TestLateSubscriptionsAreNotLostInSilence(t *testing.T) {
 		"OnEnter":                         func(_ *system.Context, cache *system.Cache[healthy]) { cache.OnEnter(func(entity.ID) {}) },
 	} {
 		t.Run(says, func(t *testing.T) {
-			g := staged(t, []string{"cave"})
+			g := gameWithScenes(t, []string{"cave"})
 			must.OK(t, g.AddSystem("cave", system.New("lazy", func(c *system.Context) error {
 				cache := system.NewCache[healthy](c)
 				system.On(c, func(system.Computation) { late(c, cache) })

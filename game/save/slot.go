@@ -14,10 +14,10 @@ import (
 )
 
 // Slot is a place for one of a player's saves. [UserSlot] and [MemorySlot] make one.
-type Slot struct{ shelf shelf }
+type Slot struct{ storage slotStorage }
 
-// shelf holds one file. A write that fails leaves the one before.
-type shelf interface {
+// slotStorage is where a Slot keeps its one file: on disk, in a browser, or in memory. A write that fails leaves the previous file.
+type slotStorage interface {
 	open() (io.ReadCloser, error)
 	write(file []byte) error
 	fmt.Stringer
@@ -31,18 +31,18 @@ type shelf interface {
 // That includes the names of Windows devices: con, prn, aux, nul, com1 to com9 and lpt1 to lpt9.
 // Load still opens a save that is already stored under such a name on another system.
 func UserSlot(gameName, name string) Slot {
-	for _, part := range []string{gameName, name} {
-		if part == "" || len(part) > 64 || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
-			return Slot{nowhere{fmt.Errorf(`%w: the name %.80q must be 1 to 64 of a-z, 0-9, "-" and "_"`, game.ErrArgument, part)}}
+	for _, element := range []string{gameName, name} {
+		if element == "" || len(element) > 64 || strings.Trim(element, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
+			return Slot{unavailableStorage{fmt.Errorf(`%w: the name %.80q must be 1 to 64 of a-z, 0-9, "-" and "_"`, game.ErrArgument, element)}}
 		}
 	}
-	place := userShelf(gameName, name)
-	for _, part := range []string{gameName, name} {
-		if isWindowsDevice(part) {
-			return Slot{deviceNamed{place, fmt.Errorf("%w: %q is the name of a device on Windows", game.ErrArgument, part)}}
+	storage := userStorage(gameName, name)
+	for _, element := range []string{gameName, name} {
+		if isWindowsDevice(element) {
+			return Slot{deviceNameStorage{storage, fmt.Errorf("%w: %q is the name of a device on Windows", game.ErrArgument, element)}}
 		}
 	}
-	return Slot{place}
+	return Slot{storage}
 }
 
 // isWindowsDevice reports whether Windows takes a lower-case name for a device, whatever extension follows it.
@@ -54,11 +54,11 @@ func isWindowsDevice(name string) bool {
 }
 
 // MemorySlot returns an empty slot that touches no file, for tests and scripts.
-func MemorySlot() Slot { return Slot{new(memory)} }
+func MemorySlot() Slot { return Slot{new(memoryStorage)} }
 
 // Save is [Write] to the slot. If it fails, the slot keeps the save that it had.
 func (s Slot) Save(g *game.Game, opts ...Option) error {
-	return inFile("saving", s.String(), encode(g, opts, s.place().write))
+	return withPath("saving", s.String(), encode(g, opts, s.storageOrError().write))
 }
 
 // Load is [Read] from the slot, and leaves held what the players hold, as [input.Keep] does.
@@ -67,62 +67,64 @@ func (s Slot) Load(g *game.Game, opts ...Option) error {
 	if _, err := optionsFor(g, opts); err != nil {
 		return err
 	}
-	file, err := s.place().open()
+	file, err := s.storageOrError().open()
 	if err == nil {
 		defer file.Close()
 		err = input.Keep(g.World(), func() error { return read(file, g, opts, true) })
 	}
-	return inFile("loading", s.String(), err)
+	return withPath("loading", s.String(), err)
 }
 
 // String says where the slot is: for a file, its path.
-func (s Slot) String() string { return s.place().String() }
+func (s Slot) String() string { return s.storageOrError().String() }
 
-func (s Slot) place() shelf {
-	if s.shelf == nil {
-		return nowhere{fmt.Errorf("%w: make a slot with UserSlot or MemorySlot", game.ErrArgument)}
+// storageOrError returns the slot's storage, or for the zero Slot one whose methods fail.
+func (s Slot) storageOrError() slotStorage {
+	if s.storage == nil {
+		return unavailableStorage{fmt.Errorf("%w: make a slot with UserSlot or MemorySlot", game.ErrArgument)}
 	}
-	return s.shelf
+	return s.storage
 }
 
-type memory struct{ file []byte }
+type memoryStorage struct{ file []byte }
 
-func (*memory) String() string { return "memory" }
+func (*memoryStorage) String() string { return "memory" }
 
-func (m *memory) open() (io.ReadCloser, error) {
+func (m *memoryStorage) open() (io.ReadCloser, error) {
 	if m.file == nil {
 		return nil, fs.ErrNotExist
 	}
 	return io.NopCloser(bytes.NewReader(m.file)), nil
 }
 
-func (m *memory) write(file []byte) error {
+func (m *memoryStorage) write(file []byte) error {
 	m.file = bytes.Clone(file)
 	return nil
 }
 
-// deviceNamed is a slot whose path has the name of a Windows device. It stores nothing,
-// but opens a save that a released game has stored there on another system.
-type deviceNamed struct {
-	shelf
+// deviceNameStorage wraps the storage of a slot whose path has the name of a Windows device. It refuses to write,
+// but opens a save that a released game has already stored there on another system.
+type deviceNameStorage struct {
+	slotStorage
 	refusal error
 }
 
-func (d deviceNamed) write([]byte) error { return d.refusal }
+func (d deviceNameStorage) write([]byte) error { return d.refusal }
 
-func (d deviceNamed) open() (io.ReadCloser, error) {
+func (d deviceNameStorage) open() (io.ReadCloser, error) {
 	if runtime.GOOS == "windows" {
 		return nil, d.refusal
 	}
-	file, err := d.shelf.open()
+	file, err := d.slotStorage.open()
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, d.refusal
 	}
 	return file, err
 }
 
-type nowhere struct{ why error }
+// unavailableStorage fails every operation. UserSlot returns no error, so a bad slot reports its fault when it is used.
+type unavailableStorage struct{ err error }
 
-func (nowhere) String() string                 { return "a slot" }
-func (n nowhere) open() (io.ReadCloser, error) { return nil, n.why }
-func (n nowhere) write([]byte) error           { return n.why }
+func (unavailableStorage) String() string                 { return "a slot" }
+func (n unavailableStorage) open() (io.ReadCloser, error) { return nil, n.err }
+func (n unavailableStorage) write([]byte) error           { return n.err }

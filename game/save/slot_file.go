@@ -8,22 +8,23 @@ import (
 	"path/filepath"
 )
 
-// filePath is a shelf on the disk.
-type filePath string
+// fileStorage keeps a slot's save in the file at this path.
+type fileStorage string
 
-func userShelf(gameName, name string) shelf {
+// userStorage returns the storage behind [UserSlot] on every platform but the browser.
+func userStorage(gameName, name string) slotStorage {
 	dir, err := os.UserConfigDir()
 	if err != nil {
-		return nowhere{err}
+		return unavailableStorage{err}
 	}
-	return filePath(filepath.Join(dir, gameName, name+".save"))
+	return fileStorage(filepath.Join(dir, gameName, name+".save"))
 }
 
-func (p filePath) String() string { return string(p) }
+func (p fileStorage) String() string { return string(p) }
 
-func (p filePath) open() (io.ReadCloser, error) { return os.Open(string(p)) }
+func (p fileStorage) open() (io.ReadCloser, error) { return os.Open(string(p)) }
 
-func (p filePath) write(file []byte) error {
+func (p fileStorage) write(file []byte) error {
 	if err := os.MkdirAll(filepath.Dir(string(p)), 0o700); err != nil {
 		return err
 	}

@@ -12,14 +12,18 @@ import (
 	"github.com/diorama/diorama/internal/codec/binary"
 )
 
-// storageKey is a shelf in a browser's localStorage, which holds text and replaces an item whole or not at all.
-type storageKey string
+// browserStorage keeps a slot's save in localStorage, under this key. That holds only text,
+// so the save is in base64. It replaces an item whole or not at all.
+type browserStorage string
 
-func userShelf(gameName, name string) shelf { return storageKey(gameName + "/" + name + ".save") }
+// userStorage returns the storage behind [UserSlot] in a browser.
+func userStorage(gameName, name string) slotStorage {
+	return browserStorage(gameName + "/" + name + ".save")
+}
 
-func (k storageKey) String() string { return "localStorage " + string(k) }
+func (k browserStorage) String() string { return "localStorage " + string(k) }
 
-func (k storageKey) open() (io.ReadCloser, error) {
+func (k browserStorage) open() (io.ReadCloser, error) {
 	item, err := storage("getItem", string(k))
 	if err != nil {
 		return nil, err
@@ -34,13 +38,14 @@ func (k storageKey) open() (io.ReadCloser, error) {
 	return io.NopCloser(bytes.NewReader(file)), nil
 }
 
-func (k storageKey) write(file []byte) error {
+func (k browserStorage) write(file []byte) error {
 	_, err := storage("setItem", string(k), base64.StdEncoding.EncodeToString(file))
 	return err
 }
 
-// storage calls a method of localStorage. A browser throws when that is full, and when it is forbidden
-// even on reading the property, which only a call lets Go recover from.
+// storage calls a method of localStorage, and returns a JavaScript exception as an error. A browser throws when
+// the storage is full. Where storage is forbidden, even reading the property throws, and syscall/js can recover
+// only from an exception in a call, so the property is read through Reflect.get.
 func storage(method string, args ...any) (result js.Value, err error) {
 	defer func() {
 		if r := recover(); r != nil {

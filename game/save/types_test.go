@@ -17,8 +17,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// holding returns a game whose one entity has some components.
-func holding(t *testing.T, components ...any) (*game.Game, entity.ID) {
+// gameWith returns a game that has one entity, with the given components.
+func gameWith(t *testing.T, components ...any) (*game.Game, entity.ID) {
 	g := game.New()
 	return g, add(t, g, components...)
 }
@@ -68,7 +68,7 @@ func TestValuesComeBackBitForBit(t *testing.T) {
 		Tagged[[]Marker]{make([]Marker, 3)},
 	} {
 		t.Run(reflect.TypeOf(value).String(), func(t *testing.T) {
-			g, id := holding(t, value)
+			g, id := gameWith(t, value)
 			add(t, g, value)
 			if web := entity.Get[Web](g.World(), id); web != nil {
 				web.A = new(3)
@@ -89,7 +89,7 @@ func TestNegativeZeroNaNAndOffsetsSurvive(t *testing.T) {
 		When      time.Time
 	}
 	when := time.Date(2001, 2, 3, 4, 5, 6, 7, time.FixedZone("", 5*3600+1800))
-	g, id := holding(t, odd{math.Float32frombits(1 << 31), math.Float32frombits(0x7fc00123), when})
+	g, id := gameWith(t, odd{math.Float32frombits(1 << 31), math.Float32frombits(0x7fc00123), when})
 	loaded := game.New(game.Types(odd{}))
 	must.OK(t, load(saved(t, g), loaded))
 	got, _ := entity.Value[odd](loaded.World(), id)
@@ -133,7 +133,7 @@ func TestWhatAFileCannotHoldIsRefused(t *testing.T) {
 }
 
 func TestASharedFieldCanBeLeftOutOnPurpose(t *testing.T) {
-	g, id := holding(t, Torch{true, new(1)})
+	g, id := gameWith(t, Torch{true, new(1)})
 	must.OK(t, load(saved(t, g), g))
 	if got, _ := entity.Value[Torch](g.World(), id); got != (Torch{Lit: true}) {
 		t.Errorf("got %v", got)
@@ -169,7 +169,7 @@ type Item struct{ Kind string }
 
 // upgraded loads a saved Hero into a game whose Hero is a T.
 func upgraded[T any](t *testing.T, opts ...save.Option) (T, error) {
-	g, id := holding(t, Hero{300, "7", 1.5, []Item{{"12"}}, 9})
+	g, id := gameWith(t, Hero{300, "7", 1.5, []Item{{"12"}}, 9})
 	later := game.New()
 	before := later.Hash()
 	err := load(saved(t, g), later, append(opts, save.Rename[T](here+"Hero"))...)
@@ -251,7 +251,7 @@ func TestTypesThatHaveChanged(t *testing.T) {
 }
 
 func TestDroppedAndMigratedComponentsRegroupTheirEntities(t *testing.T) {
-	g, a := holding(t, Health{1, 1}, Marker{})
+	g, a := gameWith(t, Health{1, 1}, Marker{})
 	b, c := add(t, g, Health{2, 2}), add(t, g, Item{"x"})
 	later := game.New(game.Types(Health{}))
 	place := save.Migrate(here+"Item", func(Item) (pose transform.Transform2d, _ error) {
@@ -269,11 +269,11 @@ func TestDroppedAndMigratedComponentsRegroupTheirEntities(t *testing.T) {
 }
 
 func TestAMovedPackageIsFoundAgain(t *testing.T) {
-	g, _ := holding(t, Tagged[Health]{Health{1, 2}})
+	g, _ := gameWith(t, Tagged[Health]{Health{1, 2}})
 	now := strings.TrimSuffix(here, ".")
 	old, err := save.Forge(saved(t, g), func(b *save.Block, _ *[]byte) {
-		for i := range b.Shapes {
-			b.Shapes[i].Name = strings.ReplaceAll(b.Shapes[i].Name, now, "main")
+		for i := range b.Types {
+			b.Types[i].Name = strings.ReplaceAll(b.Types[i].Name, now, "main")
 		}
 	})
 	must.OK(t, err)

@@ -12,13 +12,13 @@ import (
 // Rename has a load or replay read as a T each component, resource, state or
 // event that was saved under an old name, such as "main.Life".
 func Rename[T any](old string) Option {
-	return func(o *options) { o.rules.Renames[old] = reflect.TypeFor[T]() }
+	return func(o *options) { o.typeChanges.Renames[old] = reflect.TypeFor[T]() }
 }
 
 // Move has a load or replay look in one package for the types that are no longer in another.
 // Both are import paths, or "main". A type that stayed is found first.
 func Move(from, to string) Option {
-	return func(o *options) { o.rules.Moves = append(o.rules.Moves, [2]string{from, to}) }
+	return func(o *options) { o.typeChanges.Moves = append(o.typeChanges.Moves, [2]string{from, to}) }
 }
 
 // Migrate has a load or replay convert the values that were saved under a name
@@ -29,7 +29,7 @@ func Move(from, to string) Option {
 func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
 	return func(o *options) {
 		o.require(convert != nil, "the function given to Migrate is nil")
-		o.rules.Migrations = append(o.rules.Migrations, binary.Migration{
+		o.typeChanges.Migrations = append(o.typeChanges.Migrations, binary.Migration{
 			Name: name, From: reflect.TypeFor[Old](), To: reflect.TypeFor[New](),
 			Convert: func(from, to unsafe.Pointer) (err error) {
 				*(*New)(to), err = convert(*(*Old)(from))
@@ -45,7 +45,7 @@ func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
 func Drop(names ...string) Option {
 	return func(o *options) {
 		for _, name := range names {
-			o.rules.Drops[name] = true
+			o.typeChanges.Drops[name] = true
 		}
 	}
 }
@@ -59,7 +59,7 @@ func Drop(names ...string) Option {
 // new scene, the load is refused unless it runs a step of [game.Game.AddUpgrade], which must do the same.
 //
 // Where one system is gone and another is new, the load may ask for [RenameSystem] or [DropSystem].
-func Updated() Option { return func(o *options) { o.changes.Updated = true } }
+func Updated() Option { return func(o *options) { o.sceneChanges.Updated = true } }
 
 // RenameSystem has a load or replay give a system the place of one that was saved under an old name:
 // its registered and excluded entities, and whether it is enabled. It applies to each scene that
@@ -67,7 +67,7 @@ func Updated() Option { return func(o *options) { o.changes.Updated = true } }
 func RenameSystem(old, now string) Option {
 	return func(o *options) {
 		o.require(old != "" && now != "", "a name given to RenameSystem is empty")
-		o.changes.Systems[old] = now
+		o.sceneChanges.Systems[old] = now
 	}
 }
 
@@ -76,7 +76,7 @@ func RenameSystem(old, now string) Option {
 func DropSystem(names ...string) Option {
 	return func(o *options) {
 		for _, name := range names {
-			o.changes.Systems[name] = ""
+			o.sceneChanges.Systems[name] = ""
 		}
 	}
 }
@@ -86,7 +86,7 @@ func DropSystem(names ...string) Option {
 func RenameScene(old, now string) Option {
 	return func(o *options) {
 		o.require(old != "" && now != "", "an ID given to RenameScene is empty")
-		o.changes.Scenes[old] = now
+		o.sceneChanges.Scenes[old] = now
 	}
 }
 
@@ -95,7 +95,7 @@ func RenameScene(old, now string) Option {
 func DropScene(ids ...string) Option {
 	return func(o *options) {
 		for _, id := range ids {
-			o.changes.Scenes[id] = ""
+			o.sceneChanges.Scenes[id] = ""
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (d Diary) Clone() Diary { return Diary{d.Time, slices.Clone(d.Pages)} }
 
 func TestAnEmbeddedMarshalerDoesNotHideTheOtherFields(t *testing.T) {
 	want := Diary{time.Unix(9, 0).UTC(), []string{"rain"}}
-	g, id := holding(t, want)
+	g, id := gameWith(t, want)
 	loaded := game.New(game.Types(Diary{}))
 	must.OK(t, load(saved(t, g), loaded))
 	if got, _ := entity.Value[Diary](loaded.World(), id); !reflect.DeepEqual(got, want) {
@@ -33,7 +33,7 @@ func TestAnEmbeddedMarshalerDoesNotHideTheOtherFields(t *testing.T) {
 
 func TestDropTakesOnlyWhatTheGameCannotRead(t *testing.T) {
 	t.Run("a field or a type that has come back is kept", func(t *testing.T) {
-		g, _ := holding(t, Health{1, 2}, Marker{})
+		g, _ := gameWith(t, Health{1, 2}, Marker{})
 		loaded := game.New(game.Types(Health{}, Marker{}))
 		must.OK(t, load(saved(t, g), loaded, save.Drop(here+"Health.Max", here+"Marker")))
 		sameFuture(t, g, loaded, 0)
@@ -46,7 +46,7 @@ func TestDropTakesOnlyWhatTheGameCannotRead(t *testing.T) {
 		wantUpgrade(t, hero{HP: 300}, save.Drop(here+"Hero.HP", here+"Hero.Name", here+"Hero.Speed", here+"Hero.Items", here+"Hero.level"))
 	})
 	t.Run("a type whose name has gone to another is dropped", func(t *testing.T) {
-		g, id := holding(t, Item{"x"})
+		g, id := gameWith(t, Item{"x"})
 		type Item struct{ Weight int }
 		later := game.New(game.Types(Item{}))
 		must.OK(t, load(saved(t, g), later, save.Drop(here+"Item")))
@@ -57,11 +57,11 @@ func TestDropTakesOnlyWhatTheGameCannotRead(t *testing.T) {
 }
 
 func TestAPackageMayBeSplit(t *testing.T) {
-	g, _ := holding(t, Health{1, 2}, Item{"x"}, time.March)
+	g, _ := gameWith(t, Health{1, 2}, Item{"x"}, time.March)
 	now := strings.TrimSuffix(here, ".")
 	old, err := save.Forge(saved(t, g), func(b *save.Block, _ *[]byte) {
-		for i := range b.Shapes {
-			b.Shapes[i].Name = strings.NewReplacer("time.Month", here+"Month", here+"Item", "main.Item").Replace(b.Shapes[i].Name)
+		for i := range b.Types {
+			b.Types[i].Name = strings.NewReplacer("time.Month", here+"Month", here+"Item", "main.Item").Replace(b.Types[i].Name)
 		}
 	})
 	must.OK(t, err)
@@ -84,7 +84,7 @@ func TestAMigrationSeesAChangeInAnInnerStruct(t *testing.T) {
 	var file []byte
 	{
 		type pack older
-		g, _ := holding(t, pack{[]Item{{"gem"}}}, entity.Name("mule"))
+		g, _ := gameWith(t, pack{[]Item{{"gem"}}}, entity.Name("mule"))
 		file = saved(t, g)
 	}
 	type pack struct{ Items []stack }

@@ -57,7 +57,7 @@ func TestUpgradeStepsRunInOrderFromTheSavedVersion(t *testing.T) {
 }
 
 func TestAFailedUpgradeLeavesTheGameAsItWas(t *testing.T) {
-	old, _ := holding(t, entity.Name("hero"), Health{Points: 1})
+	old, _ := gameWith(t, entity.Name("hero"), Health{Points: 1})
 	for name, step := range map[string]func(*game.Game) error{
 		"error": func(g *game.Game) error {
 			return errors.Join(g.RemoveEntity(gametest.Named(t, g, "hero")), eventbus.Post(g.EventBus(), Shout{}), errBroken)
@@ -65,7 +65,7 @@ func TestAFailedUpgradeLeavesTheGameAsItWas(t *testing.T) {
 		"panic": func(*game.Game) error { panic(errBroken) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			g, _ := holding(t, entity.Name("hero"), Health{Points: 2})
+			g, _ := gameWith(t, entity.Name("hero"), Health{Points: 2})
 			must.OK(t, g.AddUpgrade(1, step))
 			eventbus.Subscribe(g.EventBus(), func(Shout) { t.Error("an event of the failed step has arrived") })
 			wantRefusal(t, saved(t, old), g, nil, errBroken, "version 1")
@@ -89,7 +89,7 @@ func TestHooksHearWhatAnUpgradeAdds(t *testing.T) {
 	gametest.Alive(t, g, "torch", false)
 }
 
-func cave(t *testing.T, systems ...system.System) *game.Game {
+func caveGame(t *testing.T, systems ...system.System) *game.Game {
 	g := game.New()
 	must.OK(t, g.AddScene(scene.New("cave", scene.Systems(systems...), scene.Entity(entity.Name("hero"), Health{},
 		transform.Transform2d{}, collision.Collider{Shape: collision.Box(1, 1)}, collision.Body{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}))),
@@ -100,7 +100,7 @@ func cave(t *testing.T, systems ...system.System) *game.Game {
 func TestABodyKeepsItsSpeedWhenAnUpdateMovesCollisionBetweenScenes(t *testing.T) {
 	with, without := []system.System{motion.System(), collision.System()}, []system.System{motion.System()}
 	for _, change := range [][2][]system.System{{without, with}, {with, without}} {
-		old, g := cave(t, change[0]...), cave(t, change[1]...)
+		old, g := caveGame(t, change[0]...), caveGame(t, change[1]...)
 		must.OK(t, old.AddScene(scene.New("tomb", scene.Systems(change[1]...))), g.AddScene(scene.New("tomb", scene.Systems(change[0]...))))
 		must.OK(t, old.Step(30), load(saved(t, old), g, save.Updated()), g.Step(30))
 		gametest.Position2d(t, g, "hero", 60, 0)
@@ -123,11 +123,11 @@ func TestASetupsFirstValuesSurviveASaveThatNeverHadThem(t *testing.T) {
 			return nil
 		})
 	}
-	old := cave(t, setting("rules", true, false))
+	old := caveGame(t, setting("rules", true, false))
 	entity.Resource[lives](old.World()).N = 0
 	for name, g := range map[string]*game.Game{
-		"a new system":     cave(t, setting("rules", false, false), setting("weather", true, true)),
-		"a changed system": cave(t, setting("rules", true, true)),
+		"a new system":     caveGame(t, setting("rules", false, false), setting("weather", true, true)),
+		"a changed system": caveGame(t, setting("rules", true, true)),
 	} {
 		must.OK(t, load(saved(t, old), g, save.Updated()))
 		force, err := scene.State[wind](g.Stage, "cave")
@@ -164,7 +164,7 @@ func TestWhatANewSetUpMakesNeedsAnUpgrade(t *testing.T) {
 			return errors.Join(g.AddScene(scene.New("bonus")), g.Enter("bonus", gametest.Named(t, g, "hero")))
 		},
 	} {
-		old, g := cave(t, ability.System()), cave(t, ability.System())
+		old, g := caveGame(t, ability.System()), caveGame(t, ability.System())
 		for _, g := range []*game.Game{old, g} {
 			must.OK(t, entity.Set(g.World(), gametest.Named(t, g, "hero"), ability.Lifetime{Ticks: 99}))
 		}
@@ -189,7 +189,7 @@ func TestAMigrationSeesAResourceThatWasZero(t *testing.T) {
 
 func TestANewTypeUnderARenamedNameIsNotReadAsTheOldOne(t *testing.T) {
 	type vigour Health
-	g, _ := holding(t, Health{1, 2})
+	g, _ := gameWith(t, Health{1, 2})
 	wantRefusal(t, saved(t, g), g, []save.Option{save.Rename[vigour](here + "Health")}, save.ErrMismatch, "another name")
 }
 
@@ -203,10 +203,10 @@ type (
 const carriedEcho = "github.com/diorama/diorama/system/ability.carried[" + here + "Echo]"
 
 func TestTimersFollowARenamedOrDroppedEvent(t *testing.T) {
-	old := timing[Echo](t, new(int))
+	old := gameWithTimer[Echo](t, new(int))
 	must.OK(t, old.Step(2))
 	heard := 0
-	renamed, dropped := timing[Reverb](t, &heard), cave(t, ability.System(), idle("timing"))
+	renamed, dropped := gameWithTimer[Reverb](t, &heard), caveGame(t, ability.System(), idleSystem("timing"))
 	must.OK(t, load(saved(t, old), renamed, save.Rename[Reverb](here+"Echo")), renamed.Step(5))
 	gametest.Equal(t, renamed, "events heard", 1, heard)
 
@@ -214,9 +214,9 @@ func TestTimersFollowARenamedOrDroppedEvent(t *testing.T) {
 	must.OK(t, load(saved(t, old), dropped, save.Drop(carriedEcho)), dropped.Step(5))
 }
 
-// timing returns a game that starts one timer on its first tick, and counts its events.
-func timing[E any](t *testing.T, heard *int) *game.Game {
-	return cave(t, ability.System(), system.New("timing", func(c *system.Context) error {
+// gameWithTimer returns a game that starts one timer on its first tick, and counts its events.
+func gameWithTimer[E any](t *testing.T, heard *int) *game.Game {
+	return caveGame(t, ability.System(), system.New("timing", func(c *system.Context) error {
 		timers := ability.NewTimers[E](c)
 		system.On(c, func(E) { *heard++ })
 		system.On(c, func(e system.Computation) {
@@ -244,7 +244,7 @@ func TestAFadeFollowsRenamedScenes(t *testing.T) {
 func TestTimersAreNotMixedUpWhenSeveralEventsChange(t *testing.T) {
 	var heard []string
 	shouting := func(listen func(*system.Context)) *game.Game {
-		return cave(t, ability.System(), system.New("timing", func(c *system.Context) error {
+		return caveGame(t, ability.System(), system.New("timing", func(c *system.Context) error {
 			listen(c)
 			return nil
 		}))
@@ -274,14 +274,14 @@ func TestTwoNewSystemsBothKeepWhatTheyAddToANewResource(t *testing.T) {
 			return nil
 		})
 	}
-	g := cave(t, registering("a"), registering("b"))
-	must.OK(t, load(saved(t, cave(t)), g, save.Updated()))
+	g := caveGame(t, registering("a"), registering("b"))
+	must.OK(t, load(saved(t, caveGame(t)), g, save.Updated()))
 	gametest.Equal(t, g, "names", []string{"a", "b"}, entity.Resource[registry](g.World()).Names)
 }
 
 func TestAMirrorThatAnUpdateAddsHasOneObjectForEachEntity(t *testing.T) {
 	objects := 0
-	g := cave(t, system.New("physics", func(c *system.Context) error {
+	g := caveGame(t, system.New("physics", func(c *system.Context) error {
 		mirror.New(c, mirror.Bridge[Health, transform.Transform2d, int]{
 			Create: func(entity.ID, Health, transform.Transform2d) (int, error) {
 				objects++
@@ -292,7 +292,7 @@ func TestAMirrorThatAnUpdateAddsHasOneObjectForEachEntity(t *testing.T) {
 		})
 		return nil
 	}))
-	must.OK(t, load(saved(t, cave(t)), g, save.Updated()), g.Step(1))
+	must.OK(t, load(saved(t, caveGame(t)), g, save.Updated()), g.Step(1))
 	gametest.Equal(t, g, "objects", 1, objects)
 }
 
@@ -308,7 +308,7 @@ func TestAZeroResourceThatItsMigrationRejectsStaysZero(t *testing.T) {
 }
 
 func TestALevelIsInsertedUnderAnOldLevelsID(t *testing.T) {
-	old, g := staged(t, []string{"2", "desert"}, []string{"3", "tomb"}), staged(t, []string{"2", "oasis"}, []string{"3", "desert"}, []string{"4", "tomb"})
+	old, g := gameWithScenes(t, []string{"2", "desert"}, []string{"3", "tomb"}), gameWithScenes(t, []string{"2", "oasis"}, []string{"3", "desert"}, []string{"4", "tomb"})
 	shift := []save.Option{save.Updated(), save.RenameScene("2", "3"), save.RenameScene("3", "4")}
 	must.OK(t, old.ActivateScene("2"), load(saved(t, old), g, shift...))
 	gametest.Active(t, g, "3")

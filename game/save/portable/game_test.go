@@ -45,7 +45,7 @@ func beep() []byte {
 	return append(le.AppendUint32(wav, 1600), samples...)
 }
 
-// newGame has no entities. Starting the scene "pit" makes them, with so many more in trees.
+// newGame has no entities. Starting the scene "pit" makes them, with crowd more in hierarchies.
 func newGame(crowd int) (*game.Game, error) {
 	g := game.New(game.Seed(1))
 	render.DisplayOf(g.World()).Assets = fstest.MapFS{"beep.wav": {Data: beep()}}

@@ -12,48 +12,48 @@ import (
 	"github.com/diorama/diorama/system/ability"
 )
 
-// role is a system in a scene, by their numbers.
-type role struct{ scene, system int }
+// systemInScene is a system in a scene, by their numbers.
+type systemInScene struct{ scene, system int }
 
 // model is what a played game should hold, in terms that no rename changes.
 type model struct {
 	active   map[int]bool // by scene
-	disabled map[role]bool
+	disabled map[systemInScene]bool
 	entities []*modelEntity
 }
 
 type modelEntity struct {
 	name       string
 	owner      int // a scene, in which it is entered; or gone, for the game's own
-	registered map[role]bool
-	excluded   map[role]bool
+	registered map[systemInScene]bool
+	excluded   map[systemInScene]bool
 	counters   map[int]int // by component
 	ticksLeft  int         // of its Lifetime; 0 if it has none
 }
 
-func (e *modelEntity) isIn(s *spec, r role) bool {
+func (e *modelEntity) isIn(s *gameVersion, r systemInScene) bool {
 	_, fits := e.counters[s.systems[r.system].component]
 	return fits && (e.registered[r] || e.owner == r.scene && !e.excluded[r])
 }
 
-func (s *spec) roles() (roles []role) {
+func (s *gameVersion) systemsInScenes() (roles []systemInScene) {
 	for _, sc := range s.scenes {
 		for _, system := range sc.systems {
-			roles = append(roles, role{sc.number, system})
+			roles = append(roles, systemInScene{sc.number, system})
 		}
 	}
 	return roles
 }
 
 // play does random things to a game of the first version, and returns the model of the result.
-func play(t *rapid.T, s *spec, g *game.Game) *model {
-	m := &model{active: map[int]bool{}, disabled: map[role]bool{}}
+func play(t *rapid.T, s *gameVersion, g *game.Game) *model {
+	m := &model{active: map[int]bool{}, disabled: map[systemInScene]bool{}}
 	for _, sc := range s.scenes {
 		if m.active[sc.number] = !oneIn(t, 3, "inactive"); m.active[sc.number] {
 			check(t, g.ActivateScene(sc.name))
 		}
 	}
-	for _, r := range s.roles() {
+	for _, r := range s.systemsInScenes() {
 		m.disabled[r] = oneIn(t, 5, "disabled")
 		check(t, g.EnableSystem(s.scene(r.scene).name, s.systems[r.system].name, !m.disabled[r]))
 	}
@@ -73,9 +73,9 @@ func play(t *rapid.T, s *spec, g *game.Game) *model {
 	return m
 }
 
-func spawn(t *rapid.T, s *spec, g *game.Game, name string) *modelEntity {
+func spawn(t *rapid.T, s *gameVersion, g *game.Game, name string) *modelEntity {
 	e := &modelEntity{name: name, owner: rapid.IntRange(gone, len(s.scenes)-1).Draw(t, "owner"),
-		registered: map[role]bool{}, excluded: map[role]bool{}, counters: map[int]int{}}
+		registered: map[systemInScene]bool{}, excluded: map[systemInScene]bool{}, counters: map[int]int{}}
 	parts := []any{entity.Name(name)}
 	for component, typ := range s.components {
 		if !oneIn(t, 3, "lacks") {
@@ -91,7 +91,7 @@ func spawn(t *rapid.T, s *spec, g *game.Game, name string) *modelEntity {
 		id, err = g.Spawn(s.scene(e.owner).name, parts...)
 	}
 	check(t, err)
-	for _, r := range s.roles() {
+	for _, r := range s.systemsInScenes() {
 		_, fits := e.counters[s.systems[r.system].component]
 		switch scene, system := s.scene(r.scene).name, s.systems[r.system].name; {
 		case !oneIn(t, 4, "special"):
@@ -107,22 +107,22 @@ func spawn(t *rapid.T, s *spec, g *game.Game, name string) *modelEntity {
 }
 
 // update changes the model as loading into the next version should.
-func (m *model) update(old, next *spec) {
+func (m *model) update(old, next *gameVersion) {
 	for scene := range m.active {
 		m.active[scene] = m.active[scene] && next.scene(scene) != nil
 	}
 	m.entities = slices.DeleteFunc(m.entities, func(e *modelEntity) bool { return e.owner != gone && next.scene(e.owner) == nil })
 	for _, e := range m.entities {
 		maps.DeleteFunc(e.counters, func(component, _ int) bool { return next.components[component] == gone })
-		for _, r := range next.roles() {
-			if system := next.systems[r.system]; system.greets && e.isIn(next, r) && !slices.Contains(old.roles(), r) {
+		for _, r := range next.systemsInScenes() {
+			if system := next.systems[r.system]; system.hasOnEnter && e.isIn(next, r) && !slices.Contains(old.systemsInScenes(), r) {
 				e.counters[system.component] += 1000
 			}
 		}
 	}
 }
 
-func (m *model) tick(s *spec) {
+func (m *model) tick(s *gameVersion) {
 	m.entities = slices.DeleteFunc(m.entities, func(e *modelEntity) bool {
 		if e.ticksLeft == 0 || !m.active[e.owner] {
 			return false
@@ -130,7 +130,7 @@ func (m *model) tick(s *spec) {
 		e.ticksLeft--
 		return e.ticksLeft == 0
 	})
-	for _, r := range s.roles() {
+	for _, r := range s.systemsInScenes() {
 		for _, e := range m.entities {
 			if m.active[r.scene] && !m.disabled[r] && e.isIn(s, r) {
 				e.counters[s.systems[r.system].component]++
@@ -139,7 +139,7 @@ func (m *model) tick(s *spec) {
 	}
 }
 
-func (m *model) compare(t *rapid.T, s *spec, g *game.Game) {
+func (m *model) compare(t *rapid.T, s *gameVersion, g *game.Game) {
 	w := g.World()
 	for i := range 5 {
 		name := fmt.Sprint("entity ", i)
@@ -169,7 +169,7 @@ func (m *model) compare(t *rapid.T, s *spec, g *game.Game) {
 			t.Fatalf("%s: active is %v", sc.name, active)
 		}
 	}
-	for _, r := range s.roles() {
+	for _, r := range s.systemsInScenes() {
 		if _, alive := w.Named(labelOf(r.scene, r.system)); s.systems[r.system].spawns && !alive {
 			t.Fatalf("the entity that the Setup of %v makes is missing", r)
 		}

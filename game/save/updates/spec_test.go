@@ -23,9 +23,9 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// A spec describes one version of a game. Its scenes, systems, components and maps each have a number that is the
+// A gameVersion describes one version of a game. Its scenes, systems, components and maps each have a number that is the
 // same in every version, and a name that an update may change.
-type spec struct {
+type gameVersion struct {
 	scenes     []sceneSpec
 	systems    []systemSpec // by number
 	components []int        // by number: the index in counterTypes of each one's Go type, or gone
@@ -43,10 +43,10 @@ type sceneSpec struct {
 
 // systemSpec is a system that adds 1 to a counter of each of its entities on every tick.
 type systemSpec struct {
-	name      string
-	component int
-	greets    bool // its OnEnter adds 1,000
-	spawns    bool // its Setup makes an entity
+	name       string
+	component  int
+	hasOnEnter bool // its OnEnter adds 1,000
+	spawns     bool // its Setup makes an entity
 }
 
 // counter is a family of component types, one for each Tag.
@@ -57,7 +57,7 @@ type counterType struct {
 	zero       any
 	renameFrom func(old string) save.Option
 	value      func(*entity.World, entity.ID) (int, bool)
-	setup      func(c *system.Context, greets bool)
+	setup      func(c *system.Context, hasOnEnter bool)
 }
 
 func (k counterType) savedName() string {
@@ -73,9 +73,9 @@ func typeFor[Tag any]() counterType {
 			c, has := entity.Value[counter[Tag]](w, id)
 			return c.N, has
 		},
-		setup: func(c *system.Context, greets bool) {
+		setup: func(c *system.Context, hasOnEnter bool) {
 			cache := system.NewCache[struct{ Counter []counter[Tag] }](c)
-			if greets {
+			if hasOnEnter {
 				cache.OnEnter(func(id entity.ID) { entity.Get[counter[Tag]](c.World(), id).N += 1000 })
 			}
 			system.On(c, func(system.Computation) {
@@ -94,7 +94,7 @@ var counterTypes = []counterType{
 	typeFor[int8](), typeFor[int16](), typeFor[int32](), typeFor[uint8](), typeFor[uint16](), typeFor[uint32](), typeFor[bool](),
 }
 
-func (s *spec) scene(number int) *sceneSpec {
+func (s *gameVersion) scene(number int) *sceneSpec {
 	if i := slices.IndexFunc(s.scenes, func(o sceneSpec) bool { return o.number == number }); i >= 0 {
 		return &s.scenes[i]
 	}
@@ -105,7 +105,7 @@ const mapFile = `<map version="1.10" orientation="orthogonal" width="1" height="
 <tileset firstgid="1" name="t" tilewidth="4" tileheight="4" tilecount="1" columns="1"><image source="%s" width="4" height="4"/></tileset>
 <layer id="1" name="ground" width="1" height="1"><data encoding="csv">1</data></layer></map>`
 
-func (s *spec) assets(t *rapid.T) fstest.MapFS {
+func (s *gameVersion) assets(t *rapid.T) fstest.MapFS {
 	var tile bytes.Buffer
 	check(t, png.Encode(&tile, image.NewGray(image.Rect(0, 0, 4, 4))))
 	files := fstest.MapFS{}
@@ -117,7 +117,7 @@ func (s *spec) assets(t *rapid.T) fstest.MapFS {
 }
 
 // build is the version's set-up. It activates no scene.
-func (s *spec) build(t *rapid.T) *game.Game {
+func (s *gameVersion) build(t *rapid.T) *game.Game {
 	g, assets := game.New(game.Seed(1)), s.assets(t)
 	display := render.DisplayOf(g.World())
 	display.Assets, display.Resolution = assets, image.Pt(8, 8)
@@ -141,10 +141,10 @@ func (s *spec) build(t *rapid.T) *game.Game {
 	return g
 }
 
-func (s *spec) system(number int) system.System {
+func (s *gameVersion) system(number int) system.System {
 	sys := s.systems[number]
 	return system.New(sys.name, func(c *system.Context) (err error) {
-		counterTypes[s.components[sys.component]].setup(c, sys.greets)
+		counterTypes[s.components[sys.component]].setup(c, sys.hasOnEnter)
 		if sys.spawns {
 			_, err = c.Spawn(entity.Name(labelOf(s.sceneNumber(c.Scene()), number)))
 		}
@@ -152,7 +152,7 @@ func (s *spec) system(number int) system.System {
 	})
 }
 
-func (s *spec) sceneNumber(name string) int {
+func (s *gameVersion) sceneNumber(name string) int {
 	return s.scenes[slices.IndexFunc(s.scenes, func(o sceneSpec) bool { return o.name == name })].number
 }
 
@@ -168,8 +168,8 @@ func check(t *rapid.T, errs ...error) {
 
 func oneIn(t *rapid.T, n int, what string) bool { return rapid.IntRange(1, n).Draw(t, what) == n }
 
-func firstVersion(t *rapid.T) *spec {
-	s := &spec{components: []int{0, 1, 2}, images: []string{"sand.png", "rock.png"}}
+func firstVersion(t *rapid.T) *gameVersion {
+	s := &gameVersion{components: []int{0, 1, 2}, images: []string{"sand.png", "rock.png"}}
 	for range 4 {
 		s.addSystem(t)
 	}
@@ -179,24 +179,26 @@ func firstVersion(t *rapid.T) *spec {
 	return s
 }
 
-func (s *spec) addSystem(t *rapid.T) {
+func (s *gameVersion) addSystem(t *rapid.T) {
 	s.systems = append(s.systems, systemSpec{fmt.Sprint("system ", len(s.systems)),
-		rapid.IntRange(0, len(s.components)-1).Draw(t, "component"), oneIn(t, 2, "greets"), oneIn(t, 4, "spawns")})
+		rapid.IntRange(0, len(s.components)-1).Draw(t, "component"), oneIn(t, 2, "hasOnEnter"), oneIn(t, 4, "spawns")})
 }
 
-func (s *spec) addScene(t *rapid.T, number int) {
+func (s *gameVersion) addScene(t *rapid.T, number int) {
 	s.scenes = append(s.scenes, sceneSpec{number, fmt.Sprint("scene ", number), s.someSystems(t), s.someMap(t)})
 }
 
-func (s *spec) someMap(t *rapid.T) int { return rapid.IntRange(gone, len(s.images)-1).Draw(t, "map") }
+func (s *gameVersion) someMap(t *rapid.T) int {
+	return rapid.IntRange(gone, len(s.images)-1).Draw(t, "map")
+}
 
-func (s *spec) someSystems(t *rapid.T) []int {
+func (s *gameVersion) someSystems(t *rapid.T) []int {
 	return rapid.SliceOfDistinct(rapid.IntRange(0, len(s.systems)-1), rapid.ID).Draw(t, "systems")
 }
 
 // updated returns the next version.
-func (s *spec) updated(t *rapid.T) *spec {
-	next := &spec{systems: slices.Clone(s.systems), components: append(slices.Clone(s.components), len(counterTypes)-1), images: slices.Clone(s.images)}
+func (s *gameVersion) updated(t *rapid.T) *gameVersion {
+	next := &gameVersion{systems: slices.Clone(s.systems), components: append(slices.Clone(s.components), len(counterTypes)-1), images: slices.Clone(s.images)}
 	for i := range s.components {
 		next.components[i] = rapid.SampledFrom([]int{i, i, i, i + 3, gone}).Draw(t, "component's type")
 	}

@@ -21,7 +21,7 @@ import (
 
 // developer reacts to each refusal by doing what its message says, and nothing more.
 type developer struct {
-	old, next *spec
+	old, next *gameVersion
 	options   []save.Option
 	upgrades  bool
 }
@@ -72,8 +72,8 @@ func (d *developer) upgrade(g *game.Game) (err error) {
 			err = errors.Join(err, g.DeactivateScene(sc.name))
 		}
 	}
-	for _, r := range d.next.roles() {
-		if d.next.systems[r.system].spawns && !slices.Contains(d.old.roles(), r) {
+	for _, r := range d.next.systemsInScenes() {
+		if d.next.systems[r.system].spawns && !slices.Contains(d.old.systemsInScenes(), r) {
 			_, spawnErr := g.Spawn(d.next.scene(r.scene).name, entity.Name(labelOf(r.scene, r.system)))
 			err = errors.Join(err, spawnErr)
 		}

@@ -11,21 +11,23 @@ import (
 var errAliased = errors.New("two of its pointers lead to the same memory, which would come back as two copies; " +
 	"give the type that has Clone the methods MarshalBinary and UnmarshalBinary")
 
-// aliases finds pointers that do not form a tree.
-type aliases struct {
-	views   []view // all the memory that is being written
-	targets map[unsafe.Pointer]bool
+// aliasChecker makes sure that the pointers in a column form a tree. Only a type with a Clone method can hold
+// pointers. A file stores each pointer's target in place, so memory that is reachable in two ways would be
+// loaded as two separate copies, and a cycle would never end. The Encoder refuses both.
+type aliasChecker struct {
+	written []strided               // all the memory of the column: its rows, and what they refer to
+	targets map[unsafe.Pointer]bool // the addresses that pointers have led to
 }
 
-// note adds values to the memory that is being written.
-func (a *aliases) note(t reflect.Type, v view) {
+// add records values of type t as memory that is being written. Values of size zero can share an address harmlessly.
+func (a *aliasChecker) add(t reflect.Type, v strided) {
 	if t.Size() > 0 {
-		a.views = append(a.views, v)
+		a.written = append(a.written, v)
 	}
 }
 
-// follow notes a pointer's target, and fails if it was met before. That ends a cycle.
-func (a *aliases) follow(t reflect.Type, at unsafe.Pointer) error {
+// addPointer records the target of a pointer to a t. It fails if another pointer has led there, as in a cycle.
+func (a *aliasChecker) addPointer(t reflect.Type, at unsafe.Pointer) error {
 	if t.Size() == 0 {
 		return nil
 	}
@@ -39,14 +41,15 @@ func (a *aliases) follow(t reflect.Type, at unsafe.Pointer) error {
 	return nil
 }
 
-// check fails if there are pointers, and one leads into another value.
-func (a *aliases) check() error {
+// check runs once the column is written. If there were pointers, it fails where any two
+// recorded ranges overlap, as when a pointer leads to an element of a slice.
+func (a *aliasChecker) check() error {
 	if a.targets == nil {
 		return nil
 	}
 	type extent struct{ from, to uintptr }
 	var all []extent
-	for _, v := range a.views {
+	for _, v := range a.written {
 		for _, run := range v.runs {
 			all = append(all, extent{uintptr(run.At), uintptr(run.At) + uintptr(run.N)*v.stride})
 		}

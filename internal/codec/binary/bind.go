@@ -5,72 +5,77 @@ import (
 	"reflect"
 )
 
-// binding says how values of a shape become values of a Go type.
+// binding says how the values of a stored type become values of a Go type, which may have gained, lost,
+// reordered or widened fields since the file was written. It is a tree that mirrors a [ParsedColumn].
 type binding struct {
-	*layout
-	parts     []part // as in a Tree, but an array has one
+	*layout // of the Go type
+	// children has an entry for each stored field, or for a map's key and then for the element of any container.
+	// With a migration, its one entry binds the stored type to the migration's old type.
+	children  []childBinding
 	migration *Migration
-	// renumbered holds the names of an enum's saved numbers that now mean something else.
+	// renumbered gives the stored name of each number of an enum that means something else in the Go type.
 	renumbered map[uint64]string
-	err        error
+	err        error // why the stored type cannot be read as the Go type
 }
 
-// part is a field, key or element of a binding. It has no binding of its own if it is dropped.
-type part struct {
+// childBinding binds a field, key or element. The binding is nil for a stored field that is dropped.
+type childBinding struct {
 	*binding
-	offset uintptr
+	offset uintptr // of the field in the Go struct
 }
 
-// pair is a shape with the type that it is to be read as.
-type pair struct {
-	shape int
-	typ   reflect.Type
-	plain bool // with no migration
+// bindingKey is a stored type, by its index, and the Go type that it is to be read as.
+type bindingKey struct {
+	typeIndex   int
+	goType      reflect.Type
+	noMigration bool // match the fields directly, even if a migration leads to goType
 }
 
-// binder remembers bindings, which also ends the recursion of a type that contains itself.
+// binder makes the bindings for one file, when [Decoder.Decode] first meets each pair of types.
 type binder struct {
-	bound map[pair]*binding
-	order []pair // in which they were begun
+	*budget
+	types   []StoredType
+	changes *TypeChanges
+	// bindings has each binding from the moment it is begun, which ends the recursion of a type that contains itself.
+	bindings map[bindingKey]*binding
+	begun    []bindingKey // the keys of bindings, oldest first
 }
 
-func (d *Decoder) bind(shape int, t reflect.Type) (*binding, error) {
-	return d.bindPair(pair{shape, t, false})
+func (bd *binder) bind(typeIndex int, t reflect.Type) (*binding, error) {
+	return bd.bindKey(bindingKey{typeIndex, t, false})
 }
 
-// unfit reports whether values of a shape cannot be read as t, which is when a rule may drop them.
-func (d *Decoder) unfit(shape int, t reflect.Type) bool {
-	_, err := d.bind(shape, t)
+// mismatches reports whether a stored type cannot be read as t. Only then does save.Drop drop it.
+func (bd *binder) mismatches(typeIndex int, t reflect.Type) bool {
+	_, err := bd.bind(typeIndex, t)
 	return errors.Is(err, ErrMismatch)
 }
 
-func (d *Decoder) bindPair(p pair) (*binding, error) {
-	if b := d.bound[p]; b != nil {
+func (bd *binder) bindKey(key bindingKey) (*binding, error) {
+	if b := bd.bindings[key]; b != nil {
 		return b, b.err
 	}
-	if d.bound == nil {
-		d.bound = map[pair]*binding{}
+	b := &binding{layout: layoutOf(key.goType)}
+	bd.bindings[key], bd.begun = b, append(bd.begun, key)
+	firstInner := len(bd.begun)
+	if b.err = bd.Charge(1, columnCost); b.err == nil && (key.noMigration || !bd.bindMigration(b, key.typeIndex)) {
+		b.err = bd.bindChildren(b, &bd.types[key.typeIndex])
 	}
-	b := &binding{layout: layoutOf(p.typ)}
-	d.bound[p], d.order = b, append(d.order, p)
-	after := len(d.order)
-	if b.err = d.Charge(1, treeCost); b.err == nil && (p.plain || !d.migrate(b, p.shape)) {
-		b.err = d.match(b, &d.shapes[p.shape])
-	}
-	if b.err != nil { // those made meanwhile may rest on this one
-		for _, later := range d.order[after:] {
-			delete(d.bound, later)
+	if b.err != nil { // an inner binding may refer back to b, and have succeeded only because b had not failed yet
+		for _, inner := range bd.begun[firstInner:] {
+			delete(bd.bindings, inner)
 		}
-		d.order = d.order[:after]
+		bd.begun = bd.begun[:firstInner]
 	}
 	return b, b.err
 }
 
-// match binds the parts of a shape to those of b's type.
-func (d *Decoder) match(b *binding, s *Shape) error {
-	add := func(shape int, t reflect.Type, offset uintptr) error {
-		inner, err := d.bind(shape, t)
-		b.parts = append(b.parts, part{inner, offset})
+// bindChildren checks that the stored type s can be read as b's Go type, and binds its fields, key and element.
+// Fields are matched by name. A Go field that the file lacks stays zero, but a stored field is never lost silently.
+func (bd *binder) bindChildren(b *binding, s *StoredType) error {
+	bindChild := func(typeIndex int, t reflect.Type, offset uintptr) error {
+		child, err := bd.bind(typeIndex, t)
+		b.children = append(b.children, childBinding{child, offset})
 		return err
 	}
 	switch {
@@ -78,27 +83,26 @@ func (d *Decoder) match(b *binding, s *Shape) error {
 		return Mismatch("%w", b.layout.err)
 	case !convertible(s.Kind, b.kind), s.Kind == kindArray && s.Len > b.Go.Len():
 		return Mismatch("it was saved as %s, and is now %s; convert it with save.Migrate", s.Name, b.Name)
-	case b.enum:
-		b.renumbered = renumbered(s, b.layout)
+	case b.isEnum:
+		b.renumbered = renumberedConstants(s, b.Go)
 	case s.Kind == kindMap:
-		if err := add(s.Key, b.Go.Key(), 0); err != nil {
+		if err := bindChild(s.Key, b.Go.Key(), 0); err != nil {
 			return err
 		}
 		fallthrough
-	case s.Kind == kindArray, s.Kind == kindSlice, s.Kind == kindPointer:
-		return add(s.Elem, b.Go.Elem(), 0)
+	case s.Kind.hasElem():
+		return bindChild(s.Elem, b.Go.Elem(), 0)
 	}
-	for _, saved := range s.Fields {
-		f, found := b.field(saved.Name)
-		switch name := s.Name + "." + saved.Name; {
-		case d.rules.Drops[name] && (!found || d.unfit(saved.Shape, f.typ)):
-			b.parts = append(b.parts, part{})
-		case !found:
+	for _, stored := range s.Fields {
+		switch f, name := b.field(stored.Name), s.Name+"."+stored.Name; {
+		case bd.changes.Drops[name] && (f == nil || bd.mismatches(stored.Type, f.Type)):
+			b.children = append(b.children, childBinding{})
+		case f == nil:
 			return Mismatch("%s has no field %s; tag its successor `save:%[2]q`, or load with save.Migrate or save.Drop(%q)",
-				b.Go, saved.Name, name)
+				b.Go, stored.Name, name)
 		default:
-			if err := add(saved.Shape, f.typ, f.offset); err != nil {
-				return inField(saved.Name, err)
+			if err := bindChild(stored.Type, f.Type, f.Offset); err != nil {
+				return inField(stored.Name, err)
 			}
 		}
 	}

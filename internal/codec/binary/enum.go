@@ -6,26 +6,23 @@ import (
 )
 
 // An enum is an integer type with a MarshalText method. Its values are written as numbers like any
-// others, and its shape lists the name of each number in the file. A later version of the game, whose
+// others, and its StoredType lists the name of each number in the file. A later version of the game, whose
 // constants have other numbers, reads the values by those names.
 
-// Constant is a value of an enum, with the name that MarshalText gave it.
-type Constant struct {
+// EnumConstant is a value of an enum, with the name that MarshalText gave it.
+type EnumConstant struct {
 	_    struct{} `cbor:",toarray"`
-	Bits uint64   // with its sign extended, if it has one
+	Bits uint64   // the number, sign-extended if its type is signed
 	Name string
 }
 
-// maxConstants is how many different values of one type get their names. A type with more is a quantity.
+// maxConstants limits the names that are stored for one type. A type with more different values is
+// taken for a quantity, such as an amount of money, and gets no names at all.
 const maxConstants = 4096
 
-func isEnum(t reflect.Type, k Kind) bool {
-	return k.integer() && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
-}
-
-// nameOf returns the name of a number as a value of an enum. A number that is none of its constants may have none.
-func nameOf(t reflect.Type, number uint64) (name string, ok bool) {
-	defer func() { _ = recover() }() // as from a MarshalText that indexes a list of names
+// constantName returns what MarshalText calls a number of the enum t. A number that is not one of its constants may have no name.
+func constantName(t reflect.Type, number uint64) (name string, ok bool) {
+	defer func() { _ = recover() }() // a MarshalText that indexes a list of names panics on such a number
 	v := reflect.New(t)
 	if !setInteger(v.Elem(), number, v.Elem().CanInt()) {
 		return "", false
@@ -34,12 +31,12 @@ func nameOf(t reflect.Type, number uint64) (name string, ok bool) {
 	return string(text), err == nil
 }
 
-// setInteger stores a number in v, and reports whether it fits.
+// setInteger stores a number in the integer v, and reports whether it fits. signed says how to read the number's top bit.
 func setInteger(v reflect.Value, number uint64, signed bool) bool {
-	switch sameSign := int64(number) >= 0 || signed == v.CanInt(); {
-	case sameSign && v.CanInt() && !v.OverflowInt(int64(number)):
+	switch signFits := int64(number) >= 0 || signed == v.CanInt(); {
+	case signFits && v.CanInt() && !v.OverflowInt(int64(number)):
 		v.SetInt(int64(number))
-	case sameSign && v.CanUint() && !v.OverflowUint(number):
+	case signFits && v.CanUint() && !v.OverflowUint(number):
 		v.SetUint(number)
 	default:
 		return false
@@ -47,50 +44,40 @@ func setInteger(v reflect.Value, number uint64, signed bool) bool {
 	return true
 }
 
-// nameConstants adds to an enum's shape the names of the numbers in a column that has just been written.
-func (e *Encoder) nameConstants(l *layout, column []byte) {
-	index, described := e.indexes[l.Go]
-	if !described { // the keys of a map are being sorted
-		return
+// addConstants records the name of each new number in a column of the enum t, which the Encoder has just written.
+func (s *StoredType) addConstants(t reflect.Type, column []byte) {
+	if s.seenValues == nil {
+		s.seenValues = map[uint64]bool{}
 	}
-	if e.constants == nil {
-		e.constants = map[int]map[uint64]bool{}
-	}
-	if e.constants[index] == nil {
-		e.constants[index] = map[uint64]bool{}
-	}
-	shape, seen, previous := &e.Shapes[index], e.constants[index], uint64(0)
-	for i := 0; i < len(column)/l.kind.width() && len(seen) <= maxConstants; i++ {
-		number := bits(column, l.kind, i)
-		repeated := i > 0 && number == previous || seen[number]
+	var previous uint64
+	for i := 0; i < len(column)/s.Kind.width() && len(s.seenValues) <= maxConstants; i++ {
+		number := bitsAt(column, s.Kind, i)
+		repeated := i > 0 && number == previous || s.seenValues[number] // the first test saves most map look-ups
 		if previous = number; repeated {
 			continue
 		}
-		seen[number] = true
-		if name, ok := nameOf(l.Go, number); ok {
-			shape.Constants = append(shape.Constants, Constant{Bits: number, Name: name})
+		s.seenValues[number] = true
+		if name, ok := constantName(t, number); ok {
+			s.Constants = append(s.Constants, EnumConstant{Bits: number, Name: name})
 		}
 	}
-	if len(seen) > maxConstants {
-		shape.Constants = nil
+	if len(s.seenValues) > maxConstants {
+		s.Constants = nil
 	}
 }
 
-// renumbered returns the names of a shape's numbers that mean something else as values of an enum, or nil if none does.
-func renumbered(s *Shape, l *layout) (names map[uint64]string) {
+// renumberedConstants returns the stored name of each number in s that has another name, or none, in the enum t.
+func renumberedConstants(s *StoredType, t reflect.Type) map[uint64]string {
+	names := map[uint64]string{}
 	for _, c := range s.Constants {
-		if now, ok := nameOf(l.Go, c.Bits); ok && now == c.Name {
-			continue
+		if current, ok := constantName(t, c.Bits); !ok || current != c.Name {
+			names[c.Bits] = c.Name
 		}
-		if names == nil {
-			names = map[uint64]string{}
-		}
-		names[c.Bits] = c.Name
 	}
 	return names
 }
 
-// readConstant sets a value of an enum from its name.
+// readConstant sets an enum to the value that has a stored name, through its UnmarshalText.
 func readConstant(to reflect.Value, name string) error {
 	u, ok := reflect.TypeAssert[encoding.TextUnmarshaler](to.Addr())
 	if !ok {

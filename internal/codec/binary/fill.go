@@ -3,66 +3,78 @@ package binary
 import (
 	"reflect"
 	"unsafe"
+
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// fill writes a tree's values over as many zero ones, of the binding's type.
-func (d *Decoder) fill(b *binding, t *Tree, v view) error {
-	if t == nil {
+// filler is the last stage of [Decoder.Decode]. It walks a [ParsedColumn] and its binding together, and
+// copies the file's values into Go memory, one field of all the rows at a time.
+type filler struct {
+	*budget
+	// mustDetach records that it met a type with a Clone method, which has yet to be tried on the loaded
+	// values, or a migration, whose results may share memory.
+	mustDetach bool
+}
+
+// fill writes the rows of c into dst, which addresses as many zero values of b's Go type.
+func (f *filler) fill(b *binding, c *ParsedColumn, dst strided) error {
+	if c == nil { // no rows
 		return nil
 	}
-	d.cloned = d.cloned || b.Cloned || b.migration != nil // a migration's results may share memory too
+	f.mustDetach = f.mustDetach || b.Cloned || b.migration != nil
 	if b.migration != nil {
-		return d.convert(b, t, v)
+		return f.fillMigrated(b, c, dst)
 	}
 	switch b.kind {
 	case kindNil:
 	case kindStruct:
-		for i, p := range b.parts {
-			if p.binding == nil {
+		for i, field := range b.children {
+			if field.binding == nil { // dropped
 				continue
 			}
-			if err := d.fill(p.binding, t.parts[i], v.part(p.offset)); err != nil {
-				return inField(t.shape.Fields[i].Name, err)
+			if err := f.fill(field.binding, c.children[i], dst.field(field.offset)); err != nil {
+				return inField(c.typ.Fields[i].Name, err)
 			}
 		}
 	case kindArray:
-		elem := b.parts[0].binding
-		if t.shape.Len > shortArray {
-			return d.fill(elem, t.elems(), v.elements(elem.Go, t.shape.Len))
+		elem := b.children[0].binding
+		if c.typ.Len > maxShortArray {
+			return f.fill(elem, c.elems(), dst.elements(elem.Go, c.typ.Len))
 		}
-		for i, column := range t.parts {
-			if err := d.fill(elem, column, v.part(uintptr(i)*elem.Go.Size())); err != nil {
+		for i, child := range c.children {
+			if err := f.fill(elem, child, dst.field(uintptr(i)*elem.Go.Size())); err != nil {
 				return err
 			}
 		}
 	case kindString, kindTime, kindBinary:
-		return d.fillTexts(b, t, v)
+		return f.fillBytes(b, c, dst)
 	case kindSlice, kindPointer:
-		return d.fillSlices(b, t, v)
+		return f.fillSlices(b, c, dst)
 	case kindMap:
-		return d.fillMaps(b, t, v)
+		return f.fillMaps(b, c, dst)
 	default:
-		return fillNumbers(t, b, v)
+		return fillNumbers(b, c, dst)
 	}
 	return nil
 }
 
-// sliceOf returns a new slice of a tree's n values.
-func (d *Decoder) sliceOf(b *binding, t *Tree, n int) (reflect.Value, error) {
+// newSlice returns the n rows of c in a new slice of b's Go type, after charging cost bytes for each.
+func (f *filler) newSlice(b *binding, c *ParsedColumn, n int, cost uintptr) (reflect.Value, error) {
+	if err := f.Charge(n, cost); err != nil {
+		return reflect.Value{}, err
+	}
 	values := makeSlice(b.Go, n)
-	return values, d.fill(b, t, viewOf(b.Go, values.UnsafePointer(), n))
+	return values, f.fill(b, c, contiguous(b.Go, values.UnsafePointer(), n))
 }
 
-func (d *Decoder) convert(b *binding, t *Tree, v view) error {
+// fillMigrated reads the rows as the migration's old type, and has the game's function convert each.
+func (f *filler) fillMigrated(b *binding, c *ParsedColumn, dst strided) error {
 	size := b.migration.From.Size()
-	if err := d.Charge(t.n, size); err != nil {
-		return err
-	}
-	old, err := d.sliceOf(b.parts[0].binding, t, t.n)
+	old, err := f.newSlice(b.children[0].binding, c, c.n, size)
 	if err != nil {
 		return err
 	}
-	for i, p := range v.all() {
+	for i, p := range dst.all() {
 		if err := b.migration.Convert(unsafe.Add(old.UnsafePointer(), uintptr(i)*size), p); err != nil {
 			return Mismatch("migrating: %w", err)
 		}
@@ -70,66 +82,63 @@ func (d *Decoder) convert(b *binding, t *Tree, v view) error {
 	return nil
 }
 
-func (d *Decoder) fillTexts(b *binding, t *Tree, v view) error {
-	if err := d.Charge(len(t.data), 1); err != nil {
+// fillBytes fills strings, times, and the types that unmarshal themselves.
+func (f *filler) fillBytes(b *binding, c *ParsedColumn, dst strided) error {
+	if err := f.Charge(len(c.data), 1); err != nil {
 		return err
 	}
-	for i, p := range v.all() {
+	for i, p := range dst.all() {
 		if b.kind == kindString {
-			*(*string)(p) = string(t.text(i))
-		} else if err := b.marshaler(p).UnmarshalBinary(t.text(i)); err != nil {
+			*(*string)(p) = string(c.bytes(i))
+		} else if err := b.marshalerAt(p).UnmarshalBinary(c.bytes(i)); err != nil {
 			return Corrupt("%w", err)
 		}
 	}
 	return nil
 }
 
-// fillSlices cuts slices, or the targets of pointers, from one array.
-func (d *Decoder) fillSlices(b *binding, t *Tree, v view) error {
+// fillSlices fills slices or pointers. One allocation holds the elements of all the rows,
+// and no slice has spare capacity, so appending to one cannot overwrite the next.
+func (f *filler) fillSlices(b *binding, c *ParsedColumn, dst strided) error {
 	size := b.Go.Elem().Size()
-	if err := d.Charge(t.total(), size); err != nil {
-		return err
-	}
-	elems, err := d.sliceOf(b.parts[0].binding, t.elems(), t.total())
+	elems, err := f.newSlice(b.children[0].binding, c.elems(), c.total(), size)
 	if err != nil {
 		return err
 	}
 	first := elems.UnsafePointer()
-	for i, p := range v.all() {
-		switch from, n := t.span(i); {
-		case t.absent[i]:
+	for i, p := range dst.all() {
+		switch from, n := c.span(i); {
+		case c.isNil[i]:
 		case b.kind == kindPointer:
 			*(*unsafe.Pointer)(p) = unsafe.Add(first, uintptr(from)*size)
-		case n == 0: // from may be past the end
-			*(*sliceHeader)(p) = sliceHeader{data: first}
+		case n == 0: // from may be the end of the allocation, where no pointer may point
+			*(*schema.SliceHeader)(p) = schema.SliceHeader{Data: first}
 		default:
-			*(*sliceHeader)(p) = sliceHeader{unsafe.Add(first, uintptr(from)*size), n, n}
+			*(*schema.SliceHeader)(p) = schema.SliceHeader{Data: unsafe.Add(first, uintptr(from)*size), Len: n, Cap: n}
 		}
 	}
 	return nil
 }
 
-func (d *Decoder) fillMaps(b *binding, t *Tree, v view) error {
-	if err := d.Charge(t.total(), entryCost(b.Go)+max(b.Go.Elem().Size(), 1)); err != nil {
-		return err
-	}
-	keys, err := d.sliceOf(b.parts[0].binding, t.parts[0], t.total())
+// fillMaps reads the keys and the elements of all the rows into two slices, and then builds each row's map.
+func (f *filler) fillMaps(b *binding, c *ParsedColumn, dst strided) error {
+	keys, err := f.newSlice(b.children[0].binding, c.keys(), c.total(), mapEntryCost(b.Go))
 	if err != nil {
 		return err
 	}
-	elems, err := d.sliceOf(b.parts[1].binding, t.elems(), t.total())
+	elems, err := f.newSlice(b.children[1].binding, c.elems(), c.total(), b.Go.Elem().Size())
 	if err != nil {
 		return err
 	}
-	for i, p := range v.all() {
-		if t.absent[i] {
+	for i, p := range dst.all() {
+		if c.isNil[i] {
 			continue
 		}
-		from, n := t.span(i)
+		from, n := c.span(i)
 		m := reflect.MakeMapWithSize(b.Go, n)
 		for j := range n {
 			if m.SetMapIndex(keys.Index(from+j), elems.Index(from+j)); m.Len() <= j {
-				return Corrupt("a map has the key %s twice", t.parts[0].Format(from+j))
+				return Corrupt("a map has the key %s twice", c.keys().Row(from+j))
 			}
 		}
 		reflect.NewAt(b.Go, p).Elem().Set(m)

@@ -14,41 +14,15 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-// marshaler is how a type with a Clone method writes what fields cannot express.
-type marshaler interface {
-	encoding.BinaryMarshaler
-	encoding.BinaryUnmarshaler
-}
-
-// writesItself reports whether t is a marshaler that can be trusted with all its fields.
-// A method that may come from an embedded field, such as a time.Time, would write only that one.
-func writesItself(t reflect.Type) bool {
-	if t.Kind() == reflect.Struct && t.NumField() > 1 {
-		for f := range t.Fields() {
-			_, byValue := f.Type.MethodByName("MarshalBinary")
-			_, byPointer := reflect.PointerTo(f.Type).MethodByName("MarshalBinary")
-			if f.Anonymous && (byValue || byPointer) {
-				return false
-			}
-		}
-	}
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[marshaler]())
-}
-
-// layout is what the package needs of a Go type.
+// layout says how the values of one Go type are stored. The Encoder writes by it, and
+// the binder compares it with a file's [StoredType]. It is built once for each type, and never changes.
 type layout struct {
 	*schema.Type
-	kind   Kind
-	enum   bool
-	fields []field // sorted by name
-	shared []field // those that must be zero
-	err    error
-}
-
-type field struct {
-	name   string
-	typ    reflect.Type
-	offset uintptr
+	kind   StoredKind
+	isEnum bool           // it is an integer with a MarshalText method; see enum.go
+	saved  []schema.Field // the fields that are written, sorted by SavedName
+	shared []schema.Field // the fields that must be zero, since a file cannot hold what they refer to
+	err    error          // the fault in the struct's tags that keeps it from being saved
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -62,17 +36,17 @@ func layoutOf(t reflect.Type) *layout {
 }
 
 func newLayout(t reflect.Type) *layout {
-	l := &layout{Type: schema.Of(t), kind: Kind(t.Kind().String())}
+	l := &layout{Type: schema.Of(t), kind: StoredKind(t.Kind().String())}
 	switch k := t.Kind(); {
 	case schema.IsTime(t):
 		l.kind = kindTime
-	case t == reflect.TypeFor[optional.Float]():
+	case t == reflect.TypeFor[optional.Float](): // stored as a plain number, so a field can change between the two
 		l.kind = "float32"
 	case t == reflect.TypeFor[optional.Int]():
 		l.kind = "int64"
 	case t == reflect.TypeFor[optional.Bits]():
 		l.kind = "uint32"
-	case l.Cloned && writesItself(t):
+	case l.Cloned && marshalsItself(l.Type):
 		l.kind = kindBinary
 	case k == reflect.Int:
 		l.kind = "int64"
@@ -83,44 +57,62 @@ func newLayout(t reflect.Type) *layout {
 	case k == reflect.Interface, k == reflect.Func, k == reflect.Chan, k == reflect.UnsafePointer:
 		l.kind = kindNil
 	case k == reflect.Struct:
-		l.err = l.addFields(t)
+		l.err = l.sortFields()
 	}
-	l.enum = isEnum(t, l.kind)
+	l.isEnum = l.kind.isInteger() && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
 	return l
 }
 
-func (l *layout) addFields(t reflect.Type) error {
-	for f := range t.Fields() {
-		tag := f.Tag.Get("save")
-		switch part := (field{cmp.Or(tag, f.Name), f.Type, f.Offset}); {
-		case f.Name == "_", tag == "-" && schema.IsShared(f):
-		case tag == "-":
-			return fmt.Errorf("%s.%s is state, so `save:\"-\"` cannot leave it out unless it is also tagged `entity:\"shared\"`", t, f.Name)
-		case schema.IsShared(f):
-			l.shared = append(l.shared, part)
+// sortFields divides a struct's fields between l.saved and l.shared, and checks their tags.
+func (l *layout) sortFields() error {
+	for _, f := range l.Fields {
+		switch {
+		case f.SavedName == "" && !f.Shared && !f.Blank():
+			return fmt.Errorf("%s.%s is state, so `save:\"-\"` cannot leave it out unless it is also tagged `entity:\"shared\"`", l.Go, f.Name)
+		case f.SavedName == "":
+		case f.Shared:
+			l.shared = append(l.shared, f)
 		default:
-			l.fields = append(l.fields, part)
+			l.saved = append(l.saved, f)
 		}
 	}
-	slices.SortFunc(l.fields, func(a, b field) int { return cmp.Compare(a.name, b.name) })
-	for i := 1; i < len(l.fields); i++ {
-		if name := l.fields[i].name; name == l.fields[i-1].name {
-			return fmt.Errorf("two fields of %s are saved as %q", t, name)
+	slices.SortFunc(l.saved, func(a, b schema.Field) int { return cmp.Compare(a.SavedName, b.SavedName) })
+	for i := 1; i < len(l.saved); i++ {
+		if name := l.saved[i].SavedName; name == l.saved[i-1].SavedName {
+			return fmt.Errorf("two fields of %s are saved as %q", l.Go, name)
 		}
 	}
 	return nil
 }
 
-func (l *layout) field(name string) (field, bool) {
-	i, found := slices.BinarySearchFunc(l.fields, name, func(f field, name string) int { return cmp.Compare(f.name, name) })
+// field returns the field that is saved under a name, or nil.
+func (l *layout) field(name string) *schema.Field {
+	i, found := slices.BinarySearchFunc(l.saved, name, func(f schema.Field, name string) int { return cmp.Compare(f.SavedName, name) })
 	if !found {
-		return field{}, false
+		return nil
 	}
-	return l.fields[i], true
+	return &l.saved[i]
 }
 
-func (l *layout) marshaler(p unsafe.Pointer) marshaler {
-	if l.kind == kindTime {
+// marshaler is how a type with a Clone method saves what its fields cannot express, such as a graph of pointers.
+type marshaler interface {
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+// marshalsItself reports whether t is a marshaler that covers all its fields. If the method may be promoted
+// from an embedded field, such as a time.Time, it would write that field alone and lose the others.
+func marshalsItself(t *schema.Type) bool {
+	promoted := schema.MayPromote(t.Go, func(receiver reflect.Type) bool {
+		_, has := receiver.MethodByName("MarshalBinary")
+		return has
+	})
+	return (!promoted || len(t.Fields) == 1) && reflect.PointerTo(t.Go).Implements(reflect.TypeFor[marshaler]())
+}
+
+// marshalerAt returns the value at p, which is of kindTime or kindBinary, as a marshaler.
+func (l *layout) marshalerAt(p unsafe.Pointer) marshaler {
+	if l.kind == kindTime { // a type defined from time.Time lacks its methods
 		return (*time.Time)(p)
 	}
 	return reflect.NewAt(l.Go, p).Interface().(marshaler)

@@ -8,14 +8,18 @@ import (
 	"unsafe"
 )
 
+// This file copies numbers and bools between Go memory and a column, where they lie end to end, little-endian.
+// Saving and loading spend most of their time outside compression here.
+
 var le = binary.LittleEndian
 
 type word interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-// put and get are inlined, and their switches resolved, for each size.
-func put[W word](p unsafe.Pointer, w W) {
+// putWord and getWord store and load a little-endian word at an address that need not be aligned.
+// The compiler inlines them, and resolves the switch, for each size of word.
+func putWord[W word](p unsafe.Pointer, w W) {
 	switch unsafe.Sizeof(w) {
 	case 1:
 		*(*byte)(p) = byte(w)
@@ -28,7 +32,7 @@ func put[W word](p unsafe.Pointer, w W) {
 	}
 }
 
-func get[W word](p unsafe.Pointer) (w W) {
+func getWord[W word](p unsafe.Pointer) (w W) {
 	switch unsafe.Sizeof(w) {
 	case 1:
 		return W(*(*byte)(p))
@@ -40,60 +44,61 @@ func get[W word](p unsafe.Pointer) (w W) {
 	return W(le.Uint64((*[8]byte)(p)[:]))
 }
 
-// move copies words between values and a column: out of the values, or into them.
-func move[W word](column []byte, v view, out bool) {
+// copyWords copies one word for each value that v addresses: into the column if encode is set, and otherwise out of it.
+func copyWords[W word](column []byte, v strided, encode bool) {
 	size := unsafe.Sizeof(W(0))
 	for _, r := range v.runs {
 		n, first, stride := uintptr(r.N), unsafe.Add(r.At, v.offset), v.stride
 		bytes := unsafe.Pointer(unsafe.SliceData(column[:n*size])) // the bounds are checked here, once
-		if out {
+		if encode {
 			for i := range n {
-				put(unsafe.Add(bytes, i*size), *(*W)(unsafe.Add(first, i*stride)))
+				putWord(unsafe.Add(bytes, i*size), *(*W)(unsafe.Add(first, i*stride)))
 			}
 		} else {
 			for i := range n {
-				*(*W)(unsafe.Add(first, i*stride)) = get[W](unsafe.Add(bytes, i*size))
+				*(*W)(unsafe.Add(first, i*stride)) = getWord[W](unsafe.Add(bytes, i*size))
 			}
 		}
 		column = column[n*size:]
 	}
 }
 
-// moveNumbers is move for numbers that have the same size in memory and in the file.
-// Complex numbers are a column of real parts, then one of imaginary parts.
-func moveNumbers(column []byte, k Kind, v view, out bool) {
+// copyNumbers is copyWords for numbers of kind k, which must have the same size in memory and in the file.
+// Complex numbers are stored as all the real parts, then all the imaginary parts.
+func copyNumbers(column []byte, k StoredKind, v strided, encode bool) {
 	switch width := k.width(); {
-	case k[0] == 'c':
-		moveNumbers(column, k.half(), v, out)
-		moveNumbers(column[len(column)/2:], k.half(), v.part(uintptr(width/2)), out)
+	case k.isComplex():
+		copyNumbers(column, k.half(), v, encode)
+		copyNumbers(column[len(column)/2:], k.half(), v.field(uintptr(width/2)), encode)
 	case width == 1:
-		move[uint8](column, v, out)
+		copyWords[uint8](column, v, encode)
 	case width == 2:
-		move[uint16](column, v, out)
+		copyWords[uint16](column, v, encode)
 	case width == 4:
-		move[uint32](column, v, out)
+		copyWords[uint32](column, v, encode)
 	default:
-		move[uint64](column, v, out)
+		copyWords[uint64](column, v, encode)
 	}
 }
 
-// half is the kind of each part of a complex number.
-func (k Kind) half() Kind {
+// half is the kind of the real and imaginary parts of a complex kind.
+func (k StoredKind) half() StoredKind {
 	if k == "complex64" {
 		return "float32"
 	}
 	return "float64"
 }
 
-func appendNumbers(data []byte, l *layout, v view) []byte {
+// appendNumbers appends the numbers that v addresses to data, as a column.
+func appendNumbers(data []byte, l *layout, v strided) []byte {
 	from, width := len(data), l.kind.width()
 	data = slices.Grow(data, v.n*width)[:from+v.n*width]
 	if l.Go.Size() == uintptr(width) {
-		moveNumbers(data[from:], l.kind, v, true)
+		copyNumbers(data[from:], l.kind, v, true)
 		return data
 	}
-	for i, p := range v.all() { // an int or uint of 32 bits
-		if l.kind.signed() {
+	for i, p := range v.all() { // on a 32-bit platform, int and uint are widened to 64 bits
+		if l.kind.isSigned() {
 			le.PutUint64(data[from+8*i:], uint64(*(*int32)(p)))
 		} else {
 			le.PutUint64(data[from+8*i:], uint64(*(*uint32)(p)))
@@ -102,46 +107,50 @@ func appendNumbers(data []byte, l *layout, v view) []byte {
 	return data
 }
 
-// bits returns the i-th number of a column, with its sign extended if it has one.
-func bits(column []byte, k Kind, i int) uint64 {
+// bitsAt returns the bits of number i of a column, sign-extended if the kind is a signed integer.
+func bitsAt(column []byte, k StoredKind, i int) uint64 {
 	var b [8]byte
 	width := k.width()
 	copy(b[:], column[i*width:][:width])
-	if unused := 64 - 8*width; k.signed() {
+	if unused := 64 - 8*width; k.isSigned() {
 		return uint64(int64(le.Uint64(b[:])) << unused >> unused)
 	}
 	return le.Uint64(b[:])
 }
 
-func float(column []byte, k Kind, i int) float64 {
+// floatAt returns number i of a column of float32 or float64.
+func floatAt(column []byte, k StoredKind, i int) float64 {
 	if k == "float32" {
-		return float64(math.Float32frombits(uint32(bits(column, k, i))))
+		return float64(math.Float32frombits(uint32(bitsAt(column, k, i))))
 	}
-	return math.Float64frombits(bits(column, k, i))
+	return math.Float64frombits(bitsAt(column, k, i))
 }
 
-// convertible reports whether numbers of one kind can be read as another. An integer must then also fit.
-func convertible(from, to Kind) bool {
-	return from == to || from.integer() && to.integer() || from == "float32" && to == "float64"
+// convertible reports whether values of one kind can be read as another without a migration.
+// Each integer must then also fit, which fillNumbers checks.
+func convertible(from, to StoredKind) bool {
+	return from == to || from.isInteger() && to.isInteger() || from == "float32" && to == "float64"
 }
 
-func fillNumbers(tree *Tree, b *binding, v view) error {
-	from := tree.shape.Kind
-	if from == b.kind && b.Go.Size() == uintptr(from.width()) && b.renumbered == nil {
-		moveNumbers(tree.data, from, v, false)
+// fillNumbers is [filler.fill] for numbers and bools. If their type has not changed, it copies their bits.
+// Otherwise it converts each through reflection, and fails on an integer that does not fit.
+func fillNumbers(b *binding, c *ParsedColumn, dst strided) error {
+	from := c.typ.Kind
+	if from == b.kind && b.Go.Size() == uintptr(from.width()) && len(b.renumbered) == 0 {
+		copyNumbers(c.data, from, dst, false)
 		return nil
 	}
-	for i, p := range v.all() {
-		to, x := reflect.NewAt(b.Go, p).Elem(), bits(tree.data, from, i)
-		switch name, byName := b.renumbered[x]; {
-		case byName:
+	for i, p := range dst.all() {
+		to, bits := reflect.NewAt(b.Go, p).Elem(), bitsAt(c.data, from, i)
+		switch name, renumbered := b.renumbered[bits]; {
+		case renumbered:
 			if err := readConstant(to, name); err != nil {
 				return err
 			}
 		case to.CanFloat():
-			to.SetFloat(float(tree.data, from, i))
-		case !setInteger(to, x, from.signed()):
-			return Mismatch("%s does not fit in %s", tree.Format(i), b.Go)
+			to.SetFloat(floatAt(c.data, from, i))
+		case !setInteger(to, bits, from.isSigned()):
+			return Mismatch("%s does not fit in %s", c.Row(i), b.Go)
 		}
 	}
 	return nil

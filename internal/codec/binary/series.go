@@ -5,14 +5,16 @@ import (
 	"iter"
 )
 
-// Series locates integers in the data. Each is a signed varint: its difference from the one before.
+// Series locates a delta-encoded list of integers in a file's data: Count of them, in Size bytes at the offset At.
+// Each is stored as a zigzag varint of its difference from the one before. The entity IDs of an archetype
+// are mostly consecutive, so they take about a byte each.
 type Series struct {
 	_        struct{} `cbor:",toarray"`
 	Count    int
 	At, Size int
 }
 
-// WriteSeries writes integers that tend to be near one another.
+// WriteSeries appends integers to the encoder's data as a [Series].
 func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (Series, error) {
 	data, last, count := e.Data, T(0), 0
 	for v := range values {
@@ -23,12 +25,9 @@ func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (Series, error) {
 	return s, e.Charge(count, seriesCost)
 }
 
-// seriesCost covers an entry, and what a world keeps for it.
-const seriesCost = 24
-
-// ReadSeries undoes [WriteSeries].
+// ReadSeries returns the integers that [WriteSeries] wrote.
 func ReadSeries[T ~uint64](d *Decoder, s Series) ([]T, error) {
-	data, err := d.slice(s.At, s.Size)
+	data, err := d.section(s.At, s.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -40,11 +39,11 @@ func ReadSeries[T ~uint64](d *Decoder, s Series) ([]T, error) {
 	}
 	values, last := make([]T, s.Count), T(0)
 	for i := range values {
-		step, n := binary.Varint(data)
+		delta, n := binary.Varint(data)
 		if n <= 0 {
 			return nil, Corrupt("a series of integers is cut short")
 		}
-		last, data = last+T(step), data[n:]
+		last, data = last+T(delta), data[n:]
 		values[i] = last
 	}
 	if len(data) > 0 {

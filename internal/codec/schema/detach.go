@@ -14,21 +14,23 @@ const MaxDepth = 1000
 // ErrTooDeep is wrapped by the error for a value that nests past [MaxDepth].
 var ErrTooDeep = errors.New("value is nested too deep")
 
-// Detach replaces the slices and maps in *p by deep copies, and whatever has a
-// Clone method by its result. Nil stays nil, and a copied slice has no spare
-// capacity. Fields tagged as shared, and the pointers of a type with an Err,
-// stay as they are. It panics where [Type.TryDetach] returns an error.
+// Detach turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy, and each
+// value that has a Clone method by its clone. Callers copy the bytes of a value first, and then detach the copy.
+//
+// Nil stays nil, and a copied slice has no spare capacity. Fields tagged as shared, and the pointers of a
+// type with an Err, stay as they are. Detach panics where [Type.TryDetach] returns an error.
 func (t *Type) Detach(p unsafe.Pointer) { t.DetachLike(p, nil) }
 
-// DetachLike is [Type.Detach] that, where the value at like has an equal slice in the same place, shares that
-// one instead of making a copy. Like is nil or a detached value, and from then on neither may be written through.
-func (t *Type) DetachLike(p, like unsafe.Pointer) {
-	if !t.detach(p, like, 0) {
+// DetachLike is [Type.Detach] for snapshots. previous is nil, or the same value in the previous snapshot.
+// Where a slice is unchanged since then, *p shares the slice of *previous and nothing is allocated.
+// Neither value may be modified afterwards.
+func (t *Type) DetachLike(p, previous unsafe.Pointer) {
+	if !t.detach(p, previous, 0) {
 		panic(t.tooDeep())
 	}
 }
 
-// TryDetach is [Type.Detach] that returns [ErrTooDeep]. Then *p is only partly detached.
+// TryDetach is [Type.Detach] that returns [ErrTooDeep] instead of panicking. Then *p is only partly detached.
 func (t *Type) TryDetach(p unsafe.Pointer) error {
 	if !t.detach(p, nil, 0) {
 		return t.tooDeep()
@@ -51,41 +53,44 @@ func Copy[T any](v T) T {
 	return c
 }
 
-// detach works on a value that lies within depth slices and maps.
-func (t *Type) detach(p, like unsafe.Pointer, depth int) bool {
-	for _, s := range t.copies {
-		var partLike unsafe.Pointer
-		if like != nil {
-			partLike = unsafe.Add(like, s.offset)
+// detach runs the type's copy steps on *p, which lies inside depth slices and maps. It returns false past MaxDepth.
+func (t *Type) detach(p, previous unsafe.Pointer, depth int) bool {
+	for _, s := range t.copySteps {
+		var previousField unsafe.Pointer
+		if previous != nil {
+			previousField = unsafe.Add(previous, s.offset)
 		}
-		if !s.detach(unsafe.Add(p, s.offset), partLike, depth) {
+		if !s.detach(unsafe.Add(p, s.offset), previousField, depth) {
 			return false
 		}
 	}
 	return true
 }
 
-// detachAll is detach for the elements of a slice or an array.
-func (t *Type) detachAll(values, like sliceHeader, depth int) bool {
+// detachElements is detach for each element of a slice or an array. previous may have another length.
+func (t *Type) detachElements(values, previous SliceHeader, depth int) bool {
 	size := t.Go.Size()
-	for i := range values.len {
-		var one unsafe.Pointer
-		if i < like.len {
-			one = unsafe.Add(like.data, uintptr(i)*size)
+	for i := range values.Len {
+		var previousElem unsafe.Pointer
+		if i < previous.Len {
+			previousElem = unsafe.Add(previous.Data, uintptr(i)*size)
 		}
-		if !t.detach(unsafe.Add(values.data, uintptr(i)*size), one, depth) {
+		if !t.detach(unsafe.Add(values.Data, uintptr(i)*size), previousElem, depth) {
 			return false
 		}
 	}
 	return true
 }
 
-// copyStep detaches one part of a value. It returns false past MaxDepth.
+// copyStep detaches one slice, map, array or clonable value, at an offset inside a larger value.
+// Its function has the parameters and the result of [Type.detach].
 type copyStep struct {
 	offset uintptr
-	detach func(p, like unsafe.Pointer, depth int) bool
+	detach func(p, previous unsafe.Pointer, depth int) bool
 }
 
+// planCopies lists the steps that detach a t. Nested structs are flattened into one list,
+// which is empty if copying the bytes is enough.
 func planCopies(t reflect.Type) (steps []copyStep) {
 	if t.Size() == 0 {
 		return nil
@@ -100,20 +105,20 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 		return []copyStep{mapStep(t)}
 	case reflect.Array:
 		if elem, n := Of(t.Elem()), t.Len(); elem.Deep {
-			return []copyStep{{detach: func(p, like unsafe.Pointer, depth int) bool {
-				others := sliceHeader{}
-				if like != nil {
-					others = sliceHeader{like, n, n}
+			return []copyStep{{detach: func(p, previous unsafe.Pointer, depth int) bool {
+				previousElems := SliceHeader{}
+				if previous != nil {
+					previousElems = SliceHeader{previous, n, n}
 				}
-				return elem.detachAll(sliceHeader{p, n, n}, others, depth)
+				return elem.detachElements(SliceHeader{p, n, n}, previousElems, depth)
 			}}}
 		}
 	case reflect.Struct:
-		for f := range t.Fields() {
-			if IsShared(f) {
+		for _, f := range Fields(t) {
+			if f.Shared {
 				continue
 			}
-			for _, s := range Of(f.Type).copies {
+			for _, s := range Of(f.Type).copySteps {
 				steps = append(steps, copyStep{f.Offset + s.offset, s.detach})
 			}
 		}
@@ -132,52 +137,52 @@ func cloneStep(t reflect.Type, clone reflect.Value) copyStep {
 }
 
 func sliceStep(t reflect.Type) copyStep {
-	elemType, size, ofStrings := later(t.Elem()), t.Elem().Size(), t.Elem().Kind() == reflect.String
-	return copyStep{detach: func(p, like unsafe.Pointer, depth int) bool {
-		s := (*sliceHeader)(p)
-		if s.data == nil {
+	elemType, size, ofStrings := lazyOf(t.Elem()), t.Elem().Size(), t.Elem().Kind() == reflect.String
+	return copyStep{detach: func(p, previous unsafe.Pointer, depth int) bool {
+		s := (*SliceHeader)(p)
+		if s.Data == nil {
 			return true
 		}
 		if depth == MaxDepth {
 			return false
 		}
-		var other sliceHeader
-		if like != nil {
-			other = *(*sliceHeader)(like)
+		var previousSlice SliceHeader
+		if previous != nil {
+			previousSlice = *(*SliceHeader)(previous)
 		}
-		elem, n := elemType(), uintptr(s.len)*size
-		same := func() bool {
-			return other.data != nil && other.len == s.len && bytes.Equal(bytesAt(s.data, n), bytesAt(other.data, n))
+		elem, n := elemType(), uintptr(s.Len)*size
+		equalsPrevious := func() bool {
+			return previousSlice.Data != nil && previousSlice.Len == s.Len && bytes.Equal(bytesAt(s.Data, n), bytesAt(previousSlice.Data, n))
 		}
 		var data unsafe.Pointer
 		switch {
-		case !elem.Deep && same():
-			data = other.data
-		case len(elem.Pointers) == 0: // words are aligned for every type
+		case !elem.Deep && equalsPrevious():
+			data = previousSlice.Data
+		case len(elem.Pointers) == 0: // allocate without reflection; uint64 is aligned for every type
 			data = unsafe.Pointer(unsafe.SliceData(make([]uint64, (n+7)/8)))
-			copy(bytesAt(data, n), bytesAt(s.data, n))
+			copy(bytesAt(data, n), bytesAt(s.Data, n))
 		case ofStrings:
-			strings := make([]string, s.len)
+			strings := make([]string, s.Len)
 			copy(strings, *(*[]string)(p))
 			data = unsafe.Pointer(unsafe.SliceData(strings))
 		default:
-			v := reflect.MakeSlice(t, s.len, s.len)
+			v := reflect.MakeSlice(t, s.Len, s.Len)
 			reflect.Copy(v, reflect.NewAt(t, p).Elem())
 			data = v.UnsafePointer()
 		}
-		if s.data, s.cap = data, s.len; !elem.Deep {
+		if s.Data, s.Cap = data, s.Len; !elem.Deep {
 			return true
 		}
-		ok := elem.detachAll(*s, other, depth+1)
-		if ok && same() { // all that its elements hold is shared
-			s.data = other.data
+		ok := elem.detachElements(*s, previousSlice, depth+1)
+		if ok && equalsPrevious() { // every element now shares its slices with the previous one, so share the elements too
+			s.Data = previousSlice.Data
 		}
 		return ok
 	}}
 }
 
 func mapStep(t reflect.Type) copyStep {
-	keyType, elemType := later(t.Key()), later(t.Elem())
+	keyType, elemType := lazyOf(t.Key()), lazyOf(t.Elem())
 	return copyStep{detach: func(p, _ unsafe.Pointer, depth int) bool {
 		old := reflect.NewAt(t, p).Elem()
 		if old.IsNil() {
@@ -186,7 +191,7 @@ func mapStep(t reflect.Type) copyStep {
 		if depth == MaxDepth {
 			return false
 		}
-		fresh := reflect.MakeMapWithSize(t, old.Len())
+		clone := reflect.MakeMapWithSize(t, old.Len())
 		key, elem := reflect.New(t.Key()), reflect.New(t.Elem())
 		for it := old.MapRange(); it.Next(); {
 			key.Elem().SetIterKey(it)
@@ -194,9 +199,9 @@ func mapStep(t reflect.Type) copyStep {
 			if !keyType().detach(key.UnsafePointer(), nil, depth+1) || !elemType().detach(elem.UnsafePointer(), nil, depth+1) {
 				return false
 			}
-			fresh.SetMapIndex(key.Elem(), elem.Elem())
+			clone.SetMapIndex(key.Elem(), elem.Elem())
 		}
-		old.Set(fresh)
+		old.Set(clone)
 		return true
 	}}
 }

@@ -7,63 +7,64 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Hasher is a running hash of state. The zero value is ready.
+// Hasher is a running 64-bit hash (xxHash) of game state. Write whole values to it with [Type.Hash],
+// and single numbers and strings with its own methods. The zero value is ready.
 type Hasher struct {
-	digest  xxhash.Digest
-	started bool
-	words   [512]byte // small writes gather here, since each costs the digest as much as a block
-	waiting uint
+	digest   xxhash.Digest
+	started  bool
+	buffer   [512]byte // gathers small writes, since each call of the digest has a fixed cost
+	buffered uint      // bytes of buffer in use
 
-	scratch []uint64 // where flat values are made canonical
-	depth   int      // of slices and maps around the part being fed
-	tangled bool     // the value being fed has reached MaxDepth
-	graph   graph
-	glance  *Hasher // orders map entries
-	shallow bool    // this is another hasher's glance
+	scratch       []uint64      // where pointer-free values are copied, to clear their padding and NaNs
+	depth         int           // how many references were followed to reach the data being written
+	tooDeep       bool          // the current value has reached MaxDepth, so it may contain itself
+	deferred      referentQueue // the referents of the current value that are written after it
+	sortKeyHasher *Hasher       // computes the keys by which map entries are sorted
+	forSortKey    bool          // this is another Hasher's sortKeyHasher, and stops at sortKeyDepth
 }
 
-// stream returns the digest, which has then had all that was fed.
-func (h *Hasher) stream() *xxhash.Digest {
+// flush writes the buffer to the digest, and returns the digest.
+func (h *Hasher) flush() *xxhash.Digest {
 	if !h.started {
 		h.digest.Reset()
 		h.started = true
 	}
-	_, _ = h.digest.Write(h.words[:h.waiting]) // it cannot fail
-	h.waiting = 0
+	_, _ = h.digest.Write(h.buffer[:h.buffered]) // it cannot fail
+	h.buffered = 0
 	return &h.digest
 }
 
 func (h *Hasher) write(b []byte) {
-	if room := h.words[h.waiting:]; len(b) <= len(room) {
-		h.waiting += uint(copy(room, b))
+	if room := h.buffer[h.buffered:]; len(b) <= len(room) {
+		h.buffered += uint(copy(room, b))
 	} else {
-		_, _ = h.stream().Write(b)
+		_, _ = h.flush().Write(b)
 	}
 }
 
-// Uint64 feeds v.
+// Uint64 adds v to the hash.
 func (h *Hasher) Uint64(v uint64) {
-	if h.waiting > uint(len(h.words))-8 {
-		h.stream()
+	if h.buffered > uint(len(h.buffer))-8 {
+		h.flush()
 	}
-	binary.LittleEndian.PutUint64(h.words[h.waiting:], v)
-	h.waiting += 8
+	binary.LittleEndian.PutUint64(h.buffer[h.buffered:], v)
+	h.buffered += 8
 }
 
-// String feeds s with its length.
+// String adds the length of s, and its bytes.
 func (h *Hasher) String(s string) {
 	h.Uint64(uint64(len(s)))
 	h.write(unsafe.Slice(unsafe.StringData(s), len(s)))
 }
 
-// Bytes feeds b with its length.
+// Bytes adds the length of b, and its bytes.
 func (h *Hasher) Bytes(b []byte) {
 	h.Uint64(uint64(len(b)))
 	h.write(b)
 }
 
-// Sum returns the hash of what was fed so far.
-func (h *Hasher) Sum() uint64 { return h.stream().Sum64() }
+// Sum returns the hash of what has been added so far.
+func (h *Hasher) Sum() uint64 { return h.flush().Sum64() }
 
-// Reset forgets what was fed.
-func (h *Hasher) Reset() { h.started, h.waiting = false, 0 }
+// Reset starts a new hash, and keeps the scratch memory.
+func (h *Hasher) Reset() { h.started, h.buffered = false, 0 }

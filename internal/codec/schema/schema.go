@@ -1,12 +1,8 @@
-// Package schema holds what reflection knows about a value type, worked out
-// once: whether it is a value at all, how to copy it deeply, and how to hash it.
-//
-// Every unsafe.Pointer passed to a method of a [Type] must point at a value of
-// that type.
 package schema
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -14,38 +10,40 @@ import (
 	"github.com/diorama/diorama/internal/codec/typename"
 )
 
-// Type describes one Go type. It never changes, and any goroutine may use it.
+// Type describes one Go type: whether a game may store it, and how to copy and hash its values.
+// [Of] builds it on first use. It never changes afterwards, and any goroutine may use it.
 type Type struct {
 	Go reflect.Type
-	// Name is the import path and the name, or Go's spelling of an unnamed type.
+	// Name is the type's name in files and hashes: its import path and name, or Go's spelling of an unnamed type.
 	Name string
-	// Err says why copies of the type would share state. It wraps [ErrNotValue].
+	// Fields lists the fields of a struct, in order.
+	Fields []Field
+	// Err is nil for a plain value. Otherwise it names what copies would share, and wraps [ErrNotValue].
 	Err error
-	// Cloned reports whether the type itself has a Clone method.
+	// Cloned reports whether the type has its own Clone method, which then makes its deep copies.
 	Cloned bool
-	// Unhashed reports whether it is a struct with a blank field tagged `entity:"unhashed"`.
+	// Unhashed reports whether the type is a struct with a blank field tagged `entity:"unhashed"`.
 	// The game's hash leaves out a resource of such a type, though snapshots and saves hold it.
 	Unhashed bool
-	// Deep reports whether Detach has work to do.
+	// Deep reports whether copying the bytes of a value is not enough, so that [Type.Detach] must follow.
 	Deep bool
-	// Recursive reports whether a value could nest without end, which Detach refuses.
+	// Recursive reports whether a value can nest without limit, so that Detach can fail with [ErrTooDeep].
 	Recursive bool
-	// Pointers holds, in ascending order, the offset of every word that the
-	// garbage collector may trace.
+	// Pointers holds, in ascending order, the offset of every word that the garbage collector may trace.
 	Pointers []uintptr
 
-	copies []copyStep
-	tree   plan // how to hash it as part of a plain value
-	graph  plan // and where pointers may occur
+	copySteps []copyStep
+	treePlan  hashPlan // for a value inside a plain value, where references form a tree
+	graphPlan hashPlan // for a value inside a type that may hold pointers, where references can form cycles
 }
 
-var compiled sync.Map // reflect.Type to *Type
+var typeCache sync.Map // reflect.Type to *Type
 
 // Of returns the description of t.
 func Of(t reflect.Type) *Type {
-	known, ok := compiled.Load(t)
+	known, ok := typeCache.Load(t)
 	if !ok {
-		known, _ = compiled.LoadOrStore(t, compile(t))
+		known, _ = typeCache.LoadOrStore(t, compile(t))
 	}
 	return known.(*Type)
 }
@@ -53,53 +51,44 @@ func Of(t reflect.Type) *Type {
 // For returns the description of T.
 func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
 
-// later defers [Of] until a value needs it, which is what lets a type refer to itself.
-func later(t reflect.Type) func() *Type { return sync.OnceValue(func() *Type { return Of(t) }) }
+// lazyOf puts off [Of] until a value needs it. Describing the element of a slice, map or pointer
+// at once would never end for a type that refers to itself.
+func lazyOf(t reflect.Type) func() *Type { return sync.OnceValue(func() *Type { return Of(t) }) }
 
 func compile(t reflect.Type) *Type {
 	s := &Type{
-		Go: t, Name: typename.Of(t), Cloned: cloneOf(t) != nil, Err: check(t), Pointers: pointers(t),
-		copies: planCopies(t), tree: planHash(t, false), graph: planHash(t, true),
+		Go: t, Name: typename.Of(t), Fields: Fields(t),
+		Cloned: cloneOf(t) != nil, Err: checkPlainValue(t), Pointers: pointerOffsets(t),
+		copySteps: planCopies(t), treePlan: planHash(t, false), graphPlan: planHash(t, true),
 	}
-	s.Deep, s.Unhashed = len(s.copies) > 0, isUnhashed(t)
-	s.Recursive = s.Deep && recurs(t, map[reflect.Type]bool{})
+	s.Unhashed = slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Blank() && f.Unhashed })
+	s.Deep = len(s.copySteps) > 0
+	s.Recursive = s.Deep && isRecursive(t, map[reflect.Type]bool{})
 	return s
 }
 
-func isUnhashed(t reflect.Type) bool {
-	if t.Kind() == reflect.Struct {
-		for f := range t.Fields() {
-			if f.Name == "_" && f.Tag.Get("entity") == "unhashed" {
-				return true
-			}
-		}
+// isRecursive reports whether t, or a type inside it, contains itself by way of slices or maps.
+// It is a depth-first search: onPath holds true for the types being searched, and false for those that are done.
+func isRecursive(t reflect.Type, onPath map[reflect.Type]bool) (found bool) {
+	if cycle, seen := onPath[t]; seen {
+		return cycle
 	}
-	return false
-}
-
-// recurs reports whether t leads to a type that holds itself. The map has the
-// types being visited as true, and those found not to as false.
-func recurs(t reflect.Type, open map[reflect.Type]bool) (found bool) {
-	if visiting, seen := open[t]; seen {
-		return visiting
+	onPath[t] = true
+	if k := t.Kind(); k == reflect.Slice || k == reflect.Array || k == reflect.Map {
+		found = isRecursive(t.Elem(), onPath)
 	}
-	open[t] = true
-	switch t.Kind() {
-	case reflect.Slice, reflect.Array, reflect.Map:
-		found = recurs(t.Elem(), open)
-	case reflect.Struct:
-		for f := range t.Fields() {
-			found = found || recurs(f.Type, open)
-		}
+	for _, f := range Fields(t) {
+		found = found || isRecursive(f.Type, onPath)
 	}
-	open[t] = false
+	onPath[t] = false
 	return found
 }
 
-func pointers(t reflect.Type) (offsets []uintptr) {
-	add := func(at uintptr, inner []uintptr) {
-		for _, o := range inner {
-			offsets = append(offsets, at+o)
+// pointerOffsets computes [Type.Pointers].
+func pointerOffsets(t reflect.Type) (offsets []uintptr) {
+	add := func(base uintptr, inner []uintptr) {
+		for _, offset := range inner {
+			offsets = append(offsets, base+offset)
 		}
 	}
 	switch t.Kind() {
@@ -108,7 +97,7 @@ func pointers(t reflect.Type) (offsets []uintptr) {
 	case reflect.String, reflect.Slice, reflect.Map, reflect.Pointer, reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		return []uintptr{0}
 	case reflect.Struct:
-		for f := range t.Fields() {
+		for _, f := range Fields(t) {
 			add(f.Offset, Of(f.Type).Pointers)
 		}
 	case reflect.Array:
@@ -120,19 +109,16 @@ func pointers(t reflect.Type) (offsets []uintptr) {
 	return offsets
 }
 
-// IsShared reports whether copies of a struct share what the field refers to.
-func IsShared(f reflect.StructField) bool { return f.Tag.Get("entity") == "shared" }
-
-// IsTime recognises time.Time and the types defined from it. The location that
-// they point to never changes, so they are values.
+// IsTime recognises time.Time and the types defined from it. They hold a pointer to a time zone,
+// but a zone never changes, so they count as plain values.
 func IsTime(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[time.Time]())
 }
 
 func bytesAt(p unsafe.Pointer, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// sliceHeader is the layout of every slice.
-type sliceHeader struct {
-	data     unsafe.Pointer
-	len, cap int
+// SliceHeader is the memory layout of every slice, for code that knows the element type only at run time.
+type SliceHeader struct {
+	Data     unsafe.Pointer
+	Len, Cap int
 }

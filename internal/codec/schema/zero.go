@@ -7,14 +7,15 @@ import (
 	"unsafe"
 )
 
-// IsZero reports whether *p is the zero value. Negative zero is not, and
-// neither is an empty slice or map that is not nil.
+// IsZero reports whether *p is the zero value. Unlike for reflect, a float that is negative zero is not,
+// and neither is an empty slice or map that is not nil. Saves and the hash skip resources that are zero.
 func (t *Type) IsZero(p unsafe.Pointer) bool {
-	const signByte = 0x80 // of a negative zero, which reflect counts as zero
+	const signByte = 0x80 // a negative zero has this byte, so most values need no search for one
 	v := reflect.NewAt(t.Go, p).Elem()
 	return v.IsZero() && (bytes.IndexByte(bytesAt(p, t.Go.Size()), signByte) < 0 || !holdsNegative(v))
 }
 
+// holdsNegative reports whether any float inside v has its sign bit set.
 func holdsNegative(v reflect.Value) bool {
 	switch v.Kind() {
 	case reflect.Float32, reflect.Float64:

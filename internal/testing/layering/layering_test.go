@@ -17,7 +17,7 @@ const module = "github.com/diorama/diorama/"
 // all packages below a folder, and any other matches one package.
 var layers = [][]string{
 	{"transform/fmath"},
-	{"internal/base/...", "internal/ecs/entity", "internal/codec/typename", "system/optional"},
+	{"internal/base/...", "internal/ecs/entity", "internal/codec/typename", "internal/codec/valuetree", "system/optional"},
 	{"internal/asset", "internal/asset/...", "internal/renderdata"},
 	{"internal/codec/schema", "internal/codec/schema/..."},
 	{"internal/codec/binary"},

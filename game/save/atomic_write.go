@@ -11,13 +11,14 @@ import (
 	"time"
 )
 
-// replaceFile writes a file beside the path, flushes it to the disk, and renames it over the path.
+// replaceFile replaces a file atomically, so that a crash or a full disk never costs a player the previous save.
+// It writes a temporary file beside the path, flushes that to the disk, and renames it over the path.
 func replaceFile(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // a link stays a link
 	}
 	dir, prefix := filepath.Dir(path), "."+filepath.Base(path)+".partial-"
-	sweep(dir, prefix)
+	removeStalePartials(dir, prefix)
 	f, err := os.CreateTemp(dir, prefix)
 	if err != nil {
 		return err
@@ -30,7 +31,7 @@ func replaceFile(path string, content []byte) error {
 		err = retryWhileLocked(runtime.GOOS, time.Sleep, func() error { return os.Rename(f.Name(), path) })
 	}
 	if err != nil {
-		_ = os.Remove(f.Name()) // a later sweep tries again
+		_ = os.Remove(f.Name()) // if this fails, removeStalePartials will try again
 		return err
 	}
 	syncDir(dir)
@@ -52,8 +53,9 @@ func retryWhileLocked(goos string, sleep func(time.Duration), rename func() erro
 	}
 }
 
-// sweep removes what crashed saves left, once it is too old to belong to one in progress.
-func sweep(dir, prefix string) {
+// removeStalePartials deletes the temporary files that crashed saves have left. It spares those younger
+// than an hour, which may belong to a save that another process is still writing.
+func removeStalePartials(dir, prefix string) {
 	entries, _ := os.ReadDir(dir) // the save will report a folder that cannot be used
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), prefix) {
@@ -65,8 +67,8 @@ func sweep(dir, prefix string) {
 	}
 }
 
-// syncDir makes a rename outlast a power cut, where a folder can be flushed: not on Windows or on
-// some network file systems, nor without leave to read it. It reports no error, because the new
+// syncDir flushes a folder, so that a rename in it survives a power cut. That cannot be done on Windows, on
+// some network file systems, or without permission to read the folder. It reports no error, because the new
 // save is in place already, and a power cut would at worst bring back the previous one, whole.
 func syncDir(dir string) {
 	if f, err := os.Open(dir); err == nil {
