@@ -24,7 +24,7 @@ import (
 
 const benchLayers = 4
 
-// terrain is a square of tiles, each of which repeats for so many cells on average.
+// terrain is a square of tiles, each of which repeats for run cells on average.
 func terrain(side, run int, seed uint64) []uint32 {
 	random, cells := rand.New(rand.NewPCG(seed, 1)), make([]uint32, side*side)
 	for i := range cells {
@@ -38,10 +38,10 @@ func terrain(side, run int, seed uint64) []uint32 {
 }
 
 // largeMap is written as zlib, csv, json or chunks.
-func largeMap(side, run int, how string) string {
+func largeMap(side, run int, encoding string) string {
 	var layers []string
 	for i := range uint64(benchLayers) {
-		switch cells := terrain(side, run, i); how {
+		switch cells := terrain(side, run, i); encoding {
 		case "json":
 			layers = append(layers, `{"type": "tilelayer", "data": [`+encode(cells, "csv")+`]}`)
 		case "chunks":
@@ -51,17 +51,17 @@ func largeMap(side, run int, how string) string {
 			}
 			layers = append(layers, `</data></layer>`)
 		default:
-			layers = append(layers, `<layer>`+dataTag(how)+encode(cells, how)+`</data></layer>`)
+			layers = append(layers, `<layer>`+dataTag(encoding)+encode(cells, encoding)+`</data></layer>`)
 		}
 	}
-	if how == "json" {
+	if encoding == "json" {
 		return tmj(fmt.Sprintf(`"width": %d, "height": %[1]d, %s, "layers": [%s]`, side, jsonSheet, strings.Join(layers, ",")))
 	}
 	return tmx(fmt.Sprintf(`width="%d" height="%[1]d"`, side), sheet(1, ""), strings.Join(layers, ""))
 }
 
 // decodeAlone is the baseline: the standard library's decoding, and decompression into a buffer of the right size.
-func decodeAlone(file []byte, how string, cells int) {
+func decodeAlone(file []byte, encoding string, cells int) {
 	var doc struct {
 		Layers []struct {
 			Data []uint32 `xml:"-"`
@@ -77,14 +77,14 @@ func decodeAlone(file []byte, how string, cells int) {
 			Properties []struct{} `xml:"properties>property"`
 		} `xml:",any"`
 	}
-	if how == "json" {
+	if encoding == "json" {
 		must.Get(0, json.Unmarshal(file, &doc))
 		return
 	}
 	must.Get(0, xml.Unmarshal(file, &doc))
 	for _, l := range doc.Layers {
 		for _, text := range append(l.Text.Chunks, l.Text.Whole) {
-			if len(text) > 0 && how == "zlib" {
+			if len(text) > 0 && encoding == "zlib" {
 				packed := bytes.NewReader(must.Get(base64.StdEncoding.AppendDecode(nil, text)))
 				must.Get(io.ReadFull(must.Get(zlib.NewReader(packed)), make([]byte, 4*cells/benchLayers)))
 			} else if len(text) > 0 {
@@ -104,8 +104,8 @@ func heap() int64 {
 	return int64(stats.HeapAlloc)
 }
 
-// held returns the bytes that a loaded map and one spawned copy keep alive.
-func held(files fstest.MapFS) float64 {
+// retainedBytes returns the bytes that a loaded map and one spawned copy keep alive.
+func retainedBytes(files fstest.MapFS) float64 {
 	g, known, before := game.New(), library(), heap()
 	m := must.Get(tiled.Load(files, "m", known))
 	must.Get(m.Spawn(g.GameHome()))
@@ -114,17 +114,17 @@ func held(files fstest.MapFS) float64 {
 }
 
 func TestAMapAndItsEntitiesHoldAtMostEightBytesATile(t *testing.T) {
-	if got := held(filesOf(largeMap(512, 8, "zlib"))) / (benchLayers * 512 * 512); got > 8 || got < 4 {
+	if got := retainedBytes(filesOf(largeMap(512, 8, "zlib"))) / (benchLayers * 512 * 512); got > 8 || got < 4 {
 		t.Errorf("they hold %.2f bytes a tile", got)
 	}
 }
 
-func benchLoad(b *testing.B, m, how string, items int, unit string) {
+func benchLoad(b *testing.B, m, encoding string, items int, unit string) {
 	files, known := filesOf(m), library()
 	each := func(b *testing.B) { b.ReportMetric(float64(b.Elapsed())/float64(b.N*items), "ns/"+unit) }
 	b.Run("decode", func(b *testing.B) {
 		for b.ReportAllocs(); b.Loop(); {
-			decodeAlone(files["m"].Data, how, items)
+			decodeAlone(files["m"].Data, encoding, items)
 		}
 		each(b)
 	})
@@ -133,19 +133,19 @@ func benchLoad(b *testing.B, m, how string, items int, unit string) {
 			must.Get(tiled.Spawn(game.New().GameHome(), files, "m", known))
 		}
 		each(b)
-		b.ReportMetric(held(files)/float64(items), "held-B/"+unit)
+		b.ReportMetric(retainedBytes(files)/float64(items), "held-B/"+unit)
 	})
 }
 
 // Loading goes from the file to the entities. A side of 3248 has ten times the cells of 1024.
 func BenchmarkLoad(b *testing.B) {
 	for _, c := range []struct {
-		name, how string
-		run       int
+		name, encoding string
+		run            int
 	}{{"zlib", "zlib", 8}, {"zlib-plain", "zlib", 1000}, {"csv", "csv", 8}, {"chunks", "chunks", 8}, {"json", "json", 8}} {
 		for _, side := range []int{1024, 3248} {
 			b.Run(fmt.Sprint(c.name, "/", side), func(b *testing.B) {
-				benchLoad(b, largeMap(side, c.run, c.how), c.how, benchLayers*side*side, "tile")
+				benchLoad(b, largeMap(side, c.run, c.encoding), c.encoding, benchLayers*side*side, "tile")
 			})
 		}
 	}

@@ -2,121 +2,103 @@ package tiled
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/factories"
-	"github.com/diorama/diorama/factories/prefabs"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
 	"github.com/diorama/diorama/internal/codec/catalog"
-	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
-// builder works out a map's parts.
+// builder turns a [tmx.Map] into the entity plans that [Map.Spawn] follows. [Load] makes one for each map.
+// It walks the layers (layer.go) and their objects (object.go), and appends a plan for each.
 type builder struct {
-	library *catalog.Catalog
-	codec   *yamlform.Codec
-	budget  tmx.Budget
-	grid    grid
-	empty   *factories.Prefab
-	sandbox catalog.Sandbox
-	samples map[string]catalog.Sample
-	sets    map[solidity][]render.Tileset
-	shapes  map[*tmx.Tile][]render.TileShape
+	budget   *tmx.Budget
+	grid     grid
+	classes  classPrefabs
+	tilesets tilesetConverter
+	binder   *propertyBinder
 
-	likeNames map[string][]string // of the library's components, by the name of a plain property
-
-	parts    []part
-	objects  directory
-	mentions []mention   // of objects, checked once all are known
-	layers   int         // those that draw, so far
-	reach    render.Rect // the least and the greatest offsets of those
-	summary  Summary
-
-	names, classes, prefixes map[string]bool // for the summary
+	plans       []entityPlan
+	objects     objectIndex
+	drawLayers  int         // the next layer's DrawLayer; groups have none
+	offsetRange render.Rect // the least and the greatest total offsets of the layers that draw
+	summary     Summary     // the counts of layers and objects, and their names as yet unsorted
 }
 
-// mention is a reference to an object, with what is needed to say where it is.
-type mention struct {
-	node     yamlform.Node
-	property string
-	fault    func(error) error
-}
+// errorWrapper prefixes an error with the layer or the object in which it arose.
+type errorWrapper func(error) error
 
-func newBuilder(library *prefabs.Library) *builder {
-	if library == nil {
-		library = prefabs.New()
+func newBuilder(m *tmx.Map, library *catalog.Catalog, budget *tmx.Budget) *builder {
+	return &builder{
+		budget: budget, grid: gridOf(m),
+		classes:  newClassPrefabs(library),
+		tilesets: newTilesetConverter(m.Tilesets, budget),
+		binder:   newPropertyBinder(library, budget),
+		objects:  objectIndex{map[int]int{}, map[string]int{}},
 	}
-	b := &builder{
-		library: (*catalog.Catalog)(library), empty: factories.NewPrefab(),
-		samples: map[string]catalog.Sample{}, sets: map[solidity][]render.Tileset{}, shapes: map[*tmx.Tile][]render.TileShape{},
-		objects: directory{map[int]int{}, map[string]int{}}, likeNames: map[string][]string{},
-		names: map[string]bool{}, classes: map[string]bool{}, prefixes: map[string]bool{},
-	}
-	b.codec = newCodec(func(n yamlform.Node) (entity.ID, error) {
-		b.mentions = append(b.mentions, mention{node: n})
-		return 0, nil
-	})
-	return b
 }
 
+// build plans the map's root and everything below it, and then checks the references between objects.
 func (b *builder) build(m *tmx.Map) error {
-	b.grid = gridOf(m)
-	root := part{components: []any{transform.Transform2d{}, transform.DrawLayer(0)}}
+	root := entityPlan{components: []any{transform.Transform2d{}, transform.DrawLayer(0)}}
 	if err := b.addWithClass(root, "", m.Class, m.Properties, func(err error) error { return err }); err != nil {
 		return err
 	}
-	if err := b.addLayers(m.Layers, setting{tint: [4]float32{1, 1, 1, 1}}); err != nil {
+	if err := b.addLayers(m.Layers, layerContext{tint: [4]float32{1, 1, 1, 1}}); err != nil {
 		return err
 	}
-	for _, m := range b.mentions {
-		if _, err := b.objects.find(m.node); err != nil {
-			return m.fault(fmt.Errorf("property %.200q: %w", m.property, withoutPlace(err)))
-		}
-	}
-	return nil
+	return b.binder.checkReferences(b.objects)
 }
 
-// addWithClass is add for the map's root or a layer, whose first component is its transform. As for an object, the class picks a prefab.
-func (b *builder) addWithClass(p part, name, class string, properties []tmx.Property, fault func(error) error) error {
-	sample, err := b.sample(class)
-	if err := cmp.Or(err, b.budget.Spend(sample.Entities)); err != nil {
-		return fault(err)
+// addWithClass is add for the map's root or a layer, whose first component must be its transform.
+// As for an object, the class picks a prefab. The prefab's transform contributes only its scale.
+func (b *builder) addWithClass(p entityPlan, name, class string, properties []tmx.Property, wrap errorWrapper) (err error) {
+	p.prefab, err = b.classes.lookup(class)
+	if err := cmp.Or(err, b.budget.Spend(p.prefab.Entities)); err != nil {
+		return wrap(err)
 	}
 	if class != "" {
 		pose, _ := componentOf[transform.Transform2d](p.components)
-		own, _ := componentOf[transform.Transform2d](sample.Root)
+		own, _ := componentOf[transform.Transform2d](p.prefab.Root)
 		pose.Scale = own.Scale
-		p.prefab, p.components[0] = b.library.Prefabs()[class].Prefab, pose
+		p.components[0] = pose
 		p.components = append(p.components, Class(class))
 	}
-	return b.add(p, name, sample.Root, properties, fault)
+	return b.add(p, name, properties, wrap)
 }
 
-// add gives a part its name and its properties, checks it and keeps it.
-// The function fault says where in the map an error is.
-func (b *builder) add(p part, name string, prefab []any, properties []tmx.Property, fault func(error) error) error {
-	p.prefab = cmp.Or(p.prefab, b.empty)
-	before := len(b.mentions)
-	if err := b.amend(&p, prefab, properties); err != nil {
-		return fault(err)
+// add applies the properties to a plan, validates it, gives it its name and appends it to the plans.
+func (b *builder) add(p entityPlan, name string, properties []tmx.Property, wrap errorWrapper) error {
+	if err := b.binder.bind(&p, properties, wrap); err != nil {
+		return wrap(err)
 	}
-	for i := before; i < len(b.mentions); i++ {
-		b.mentions[i].fault = fault
-	}
-	if err := p.check(prefab); err != nil {
-		return fault(err)
+	if err := p.validate(); err != nil {
+		return wrap(err)
 	}
 	if refersToObjects(properties) {
-		p.properties = properties
+		p.deferredProperties = properties
 	} else if len(properties) > 0 {
 		p.components = append(p.components, propertiesOf(properties, nil))
 	}
 	if name != "" {
-		p.components, b.names[name] = append(p.components, entity.Name(name)), true
+		p.components, b.summary.Names = append(p.components, entity.Name(name)), append(b.summary.Names, name)
 	}
-	b.parts = append(b.parts, p)
+	b.plans = append(b.plans, p)
 	return nil
+}
+
+// summarize completes the summary, once build has succeeded.
+func (b *builder) summarize(m *tmx.Map) Summary {
+	s, extent := b.summary, b.grid.extent()
+	s.Orientation = [...]string{"orthogonal", "isometric", "staggered", "hexagonal"}[m.Layout.Kind]
+	s.Width, s.Height, s.Infinite = extent.Dx(), extent.Dy(), m.Infinite
+	s.TileWidth, s.TileHeight, s.Tilesets, s.Warnings = m.TileWidth, m.TileHeight, len(m.Tilesets), m.Warnings
+	slices.Sort(s.Names)
+	s.Names = slices.Clone(slices.Compact(s.Names)) // the clone lets the longer array go
+	s.PlainClasses = slices.Sorted(maps.Keys(b.classes.unknown))
+	s.PlainPrefixes = slices.Sorted(maps.Keys(b.binder.resolver.plainPrefixes))
+	return s
 }

@@ -26,8 +26,8 @@ func tmj(rest string) string {
 
 func TestEveryEncodingGivesTheCellsThatWereWritten(t *testing.T) {
 	proptest.Check(t, func(rt *rapid.T) {
-		how := rapid.SampledFrom([]string{"csv", "", "gzip", "zlib", "zstd", "tags"}).Draw(rt, "how")
-		json := how != "tags" && rapid.Bool().Draw(rt, "json")
+		encoding := rapid.SampledFrom([]string{"csv", "", "gzip", "zlib", "zstd", "tags"}).Draw(rt, "encoding")
+		json := encoding != "tags" && rapid.Bool().Draw(rt, "json")
 		want := map[image.Point]render.Cell{}
 		var chunks []string
 		for i := range rapid.IntRange(1, 3).Draw(rt, "chunks") {
@@ -39,22 +39,22 @@ func TestEveryEncodingGivesTheCellsThatWereWritten(t *testing.T) {
 				cells[at] = rapid.Uint32Range(1, 256).Draw(rt, "tile") | rapid.Uint32Range(0, 15).Draw(rt, "flips")<<28
 				want[image.Pt(x+at%width, y+at/width)] = render.Cell(cells[at])
 			}
-			form, text := `<chunk x="%d" y="%d" width="%d" height="%d">%s</chunk>`, "\n  "+encode(cells, how)+"\n "
-			if how == "tags" {
+			form, text := `<chunk x="%d" y="%d" width="%d" height="%d">%s</chunk>`, "\n  "+encode(cells, encoding)+"\n "
+			if encoding == "tags" {
 				text = `<tile gid="` + strings.ReplaceAll(encode(cells, "csv"), ",", `"/><tile gid="`) + `"/>`
 			} else if json {
-				if form, text = `{"x": %d, "y": %d, "width": %d, "height": %d, "data": %s}`, "["+text+"]"; how != "csv" {
-					text = `"` + strings.ReplaceAll(encode(cells, how), "/", `\/`) + `"`
+				if form, text = `{"x": %d, "y": %d, "width": %d, "height": %d, "data": %s}`, "["+text+"]"; encoding != "csv" {
+					text = `"` + strings.ReplaceAll(encode(cells, encoding), "/", `\/`) + `"`
 				}
 			}
 			chunks = append(chunks, fmt.Sprintf(form, x, y, width, height, text))
 		}
-		m := tmx(`infinite="1"`, sheet(1, ""), `<layer name="tiles">`, strings.Replace(dataTag(how), dataTag("tags"), "<data>", 1), strings.Join(chunks, ""), `</data></layer>`)
+		m := tmx(`infinite="1"`, sheet(1, ""), `<layer name="tiles">`, strings.Replace(dataTag(encoding), dataTag("tags"), "<data>", 1), strings.Join(chunks, ""), `</data></layer>`)
 		if json {
 			m = tmj(fmt.Sprintf(`"infinite": true, %s, "layers": [{"type": "tilelayer", "name": "tiles", "compression": %q, "chunks": [%s]}]`,
-				jsonSheet, strings.TrimPrefix(how, "csv"), strings.Join(chunks, ",")))
+				jsonSheet, strings.TrimPrefix(encoding, "csv"), strings.Join(chunks, ",")))
 		}
-		tiles, used := of[render.Tilemap](play(t, filesOf(m)), "tiles"), 0
+		tiles, used := component[render.Tilemap](play(t, filesOf(m)), "tiles"), 0
 		for at, c := range want {
 			if got := tiles.At(int32(at.X), int32(at.Y)); got != c {
 				rt.Fatalf("cell %v is %#x, want %#x", at, got, c)
@@ -72,7 +72,7 @@ func TestEveryEncodingGivesTheCellsThatWereWritten(t *testing.T) {
 func TestAChunkMayLieAtNegativeCoordinates(t *testing.T) {
 	l := play(t, filesOf(tmx(`infinite="1"`, sheet(1, ""),
 		`<layer name="tiles"><data encoding="csv"><chunk x="-16" y="-16" width="16" height="16">`+strings.Repeat("0,", 255)+`3</chunk></data></layer>`)))
-	tiles := of[render.Tilemap](l, "tiles")
+	tiles := component[render.Tilemap](l, "tiles")
 	if x, y := tiles.CellAt(mgl32.Vec2{-1, 1}); x != -1 || y != -1 || tiles.At(x, y) != 3 {
 		t.Errorf("pixel (-1, -1) is in cell (%d, %d), which has tile %d", x, y, tiles.At(x, y))
 	}
@@ -148,7 +148,7 @@ func TestOnlyWholeNumbersLoseTheirFractions(t *testing.T) {
 	l := play(t, filesOf(tmj(`"layers": [{"type": "objectgroup", "objects": [{"id": 7.0, "name": "a \" 1.0", "type": "Enemy", "width": 2.5,
 		"properties": [{"name": "hp", "type": "int", "value": 30.0}]}]}]`)))
 	const name = `a " 1.0`
-	if o, e := of[tiled.Object](l, name), of[Enemy](l, name); o.ID != 7 || o.Size[0] != 2.5 || e.HP != 30 {
+	if o, e := component[tiled.Object](l, name), component[Enemy](l, name); o.ID != 7 || o.Size[0] != 2.5 || e.HP != 30 {
 		t.Errorf("the object is %+v, with %+v", o, e)
 	}
 }

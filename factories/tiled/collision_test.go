@@ -46,7 +46,7 @@ func TestShapesBecomeColliders(t *testing.T) {
 			layer(""), [2]float32{14, 12}, [2]float32{14, 9}, "solid"},
 	} {
 		l := play(t, filesOf(tmx(c.attributes, sheet(1, c.tiles), c.body)))
-		if in, out := l.hit(c.in[0], c.in[1]), l.hit(c.out[0], c.out[1]); in != c.want || out != "nothing" {
+		if in, out := l.colliderAt(c.in[0], c.in[1]), l.colliderAt(c.out[0], c.out[1]); in != c.want || out != "nothing" {
 			t.Errorf("%s: inside is %s and outside %s", c.name, in, out)
 		}
 	}
@@ -55,7 +55,7 @@ func TestShapesBecomeColliders(t *testing.T) {
 func TestALineOrACrossedPolygonHasItsEdges(t *testing.T) {
 	for element, want := range map[string]int{"polyline": 3, "polygon": 4} {
 		l := play(t, filesOf(tmx("", objects(`<object name="it"><`+element+` points="0,0 8,8 8,0 0,8"/></object>`))))
-		if got := of[collision.Collider](l, "it").Shape.Parts; len(got) != want {
+		if got := component[collision.Collider](l, "it").Shape.Parts; len(got) != want {
 			t.Errorf("the %s has the parts %v", element, got)
 		}
 	}
@@ -85,7 +85,7 @@ func TestABodyWalksIsStoppedByTilesAndLeavesByADoor(t *testing.T) {
 	}
 	walk(60)
 	at, _ := transform.Global(w, hero)
-	if body := of[collision.Body](l, "hero"); at.Position2d() != [2]float32{108, -12} || !body.OnWall() || !body.OnFloor() {
+	if body := component[collision.Body](l, "hero"); at.Position2d() != [2]float32{108, -12} || !body.OnWall() || !body.OnFloor() {
 		t.Errorf("the hero is at %v, with %+v", at.Position2d(), body)
 	}
 	if walk(-60); !slices.Equal(l.ActiveScenes(), []string{"cellar"}) {

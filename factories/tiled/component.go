@@ -21,7 +21,7 @@ type Object struct {
 	Points []mgl32.Vec2
 }
 
-// Class is the component that holds the class of a map or a layer. One that has no class lacks it. An object's is in its [Object].
+// Class is the component that holds the class of a map or a layer, if it has one. An object's class is in its [Object].
 type Class string
 
 // Properties is the component that holds the custom properties of a map, a layer
@@ -37,13 +37,13 @@ type Property struct {
 	Text string
 	// Number is the value of an int or a float, the ID of an object, and 1 for true.
 	Number float64
-	// Entity is what an object stands for, or zero if the map has no such object.
+	// Entity is, for the type object, the entity made from that object, or zero if the map has no such object.
 	Entity entity.ID
 	// Members are those of a class that have been set, or the items of a list.
 	Members Properties
 }
 
-// Get returns the property of a name.
+// Get returns the property with a name, and whether there is one.
 func (p Properties) Get(name string) (Property, bool) {
 	i := slices.IndexFunc(p, func(p Property) bool { return p.Name == name })
 	if i < 0 {
@@ -61,6 +61,7 @@ func (p Property) Color() color.NRGBA {
 	return c
 }
 
+// propertiesOf converts properties to the component. entityOf may be nil if none of them refers to an object.
 func propertiesOf(source []tmx.Property, entityOf func(object int) entity.ID) Properties {
 	if len(source) == 0 {
 		return nil

@@ -21,4 +21,9 @@
 // [Load] does all the reading and checking, in time that is linear in the map's
 // size, and keeps 3 bytes for a cell. Each spawned copy takes 4 more.
 // docs/tiled.md has the limits, and what each feature of the editor becomes.
+//
+// # Implementation
+//
+// Package internal/tmx reads the files. The builder (builder.go) then turns the map
+// into a list of entity plans (plan.go), which the spawner (spawn.go) follows for each copy.
 package tiled

@@ -25,12 +25,12 @@ func TestFlipsTurnTilesAnimationsObjectsAndColliders(t *testing.T) {
 				l := play(t, filesOf(tmx("", sheet(278, `<tile id="0">`+inside+`</tile>`), body)))
 				for i, ticks := range []int{0, 20, 5} {
 					l.ok(l.Step(ticks))
-					if got, want := l.shot().RGBAAt(at.X, at.Y), pixel(frames[i], 0); got != want {
+					if got, want := l.screenshot().RGBAAt(at.X, at.Y), pixel(frames[i], 0); got != want {
 						t.Errorf("%s, %s: picture %d has %v, want %v", body, inside, i, got, want)
 					}
 				}
 				x, y := float32(at.X)+0.5, float32(at.Y)+0.5
-				if got := l.hit(x, y) + l.hit(16-x, y) + l.hit(x, 16-y); got != "solidnothingnothing" {
+				if got := l.colliderAt(x, y) + l.colliderAt(16-x, y) + l.colliderAt(x, 16-y); got != "solidnothingnothing" {
 					t.Errorf("%s: the corner and its mirror images are %s", body, got)
 				}
 			}
@@ -67,7 +67,7 @@ func TestThingsCoverWhatTheyDoInTheEditor(t *testing.T) {
 		{"parallax", `parallaxoriginx="24" parallaxoriginy="44"`, set("", ""), row(`parallaxx="0.5" parallaxy="0"`, "1"), image.Rect(20, 20, 36, 36)},
 	} {
 		l := play(t, filesOf(tmx(c.attributes, c.set, c.body), "small.png", picture(8, 4), "thin.png", picture(3, 1)))
-		if got := painted(l.shot()); got != c.want {
+		if got := paintedBounds(l.screenshot()); got != c.want {
 			t.Errorf("%s: it covers %v, want %v", c.name, got, c.want)
 		}
 	}
@@ -75,7 +75,7 @@ func TestThingsCoverWhatTheyDoInTheEditor(t *testing.T) {
 
 func TestTextIsPlacedInItsBox(t *testing.T) {
 	l := play(t, filesOf(tmx("", objects(`<object x="10" y="20" width="100" height="60"><text halign="right" valign="bottom">Hi</text></object>`))))
-	if got := painted(l.shot()); got.Empty() || !got.In(image.Rect(88, 58, 111, 80)) {
+	if got := paintedBounds(l.screenshot()); got.Empty() || !got.In(image.Rect(88, 58, 111, 80)) {
 		t.Errorf("it covers %v", got)
 	}
 }
@@ -84,16 +84,16 @@ func TestPathsCountFromTheFileThatHoldsThem(t *testing.T) {
 	l := playFile(t, filesOf("", "maps/a.tmx", tmx("", `<tileset firstgid="1" source="../sets/t.tsx"/>`, row("", "6")),
 		"sets/t.tsx", `<tileset tilewidth="16" tileheight="16" columns="4" margin="1" spacing="2"><image source="img/t.png"/></tileset>`,
 		"sets/img/t.png", picture(72, 36)), "maps/a.tmx")
-	if image, got := of[render.Tilemap](l, "tiles").Tilesets[0].Image, l.shot().RGBAAt(0, 0); image != "sets/img/t.png" || got != pixel(19, 19) {
+	if image, got := component[render.Tilemap](l, "tiles").Tilesets[0].Image, l.screenshot().RGBAAt(0, 0); image != "sets/img/t.png" || got != pixel(19, 19) {
 		t.Errorf("tile 5 of %q starts with %v", image, got)
 	}
 }
 
 func TestACollectionMayHaveGapsAndParts(t *testing.T) {
 	img := play(t, filesOf(tmx("", `<tileset firstgid="101"><tile id="0"><image source="sheet.png"/></tile><tile id="1"><image source="sheet.png"/></tile>
-		<tile id="7" x="40" y="50" width="6" height="10"><image source="sheet.png"/></tile></tileset>`, row("", "108")))).shot()
-	if painted(img) != image.Rect(0, 6, 6, 16) || img.RGBAAt(0, 6) != pixel(40, 50) {
-		t.Errorf("it covers %v, from %v", painted(img), img.RGBAAt(0, 6))
+		<tile id="7" x="40" y="50" width="6" height="10"><image source="sheet.png"/></tile></tileset>`, row("", "108")))).screenshot()
+	if paintedBounds(img) != image.Rect(0, 6, 6, 16) || img.RGBAAt(0, 6) != pixel(40, 50) {
+		t.Errorf("it covers %v, from %v", paintedBounds(img), img.RGBAAt(0, 6))
 	}
 }
 
@@ -104,7 +104,7 @@ func TestLayersKeepTheirOrderAndGroupsPassOnTheirSettings(t *testing.T) {
 	if at, _ := transform.Global(l.World(), l.named("roof")); at.Position2d() != (mgl32.Vec2{10, 0}) || at.Layer() != 2 {
 		t.Errorf("the roof is at %v on layer %v", at.Position2d(), at.Layer())
 	}
-	img := l.shot()
+	img := l.screenshot()
 	for x, want := range map[int]color.RGBA{0: pixel(0, 0), 16: pixel(32, 0), 26: {32, 0, 175, 255}, 58: {0, 0, 25, 64}} {
 		if got := img.RGBAAt(x, 0); raster.Distance(got, want) > 1 {
 			t.Errorf("pixel %d is %v, want %v", x, got, want)

@@ -70,11 +70,11 @@ func properties(inside ...string) string {
 	return `<properties>` + strings.Join(inside, "") + `</properties>`
 }
 
-func property(name, kind, value string) string {
-	return fmt.Sprintf(`<property name="%s" type="%s" value="%s"/>`, name, kind, value)
+func property(name, typ, value string) string {
+	return fmt.Sprintf(`<property name="%s" type="%s" value="%s"/>`, name, typ, value)
 }
 
-// filesOf holds the map as m, the sheet's picture, and more names and contents in turn.
+// filesOf holds the map as m, the sheet's picture, and more files as pairs of a name and its contents.
 func filesOf(m string, more ...string) fstest.MapFS {
 	files := fstest.MapFS{"m": {Data: []byte(m)}, "sheet.png": {Data: []byte(sheetPicture)}}
 	for i := 0; i < len(more); i += 2 {
@@ -84,8 +84,8 @@ func filesOf(m string, more ...string) fstest.MapFS {
 }
 
 // encode writes cells as csv, or in base64 with a compression or none.
-func encode(cells []uint32, how string) string {
-	if how == "csv" {
+func encode(cells []uint32, encoding string) string {
+	if encoding == "csv" {
 		var text []byte
 		for _, c := range cells {
 			text = append(strconv.AppendUint(text, uint64(c), 10), ',')
@@ -95,7 +95,7 @@ func encode(cells []uint32, how string) string {
 	raw := must.Get(binary.Append(nil, binary.LittleEndian, cells))
 	var packed bytes.Buffer
 	var w io.WriteCloser
-	switch how {
+	switch encoding {
 	case "gzip":
 		w = must.Get(gzip.NewWriterLevel(&packed, gzip.BestSpeed))
 	case "zlib":
@@ -109,11 +109,11 @@ func encode(cells []uint32, how string) string {
 	return base64.StdEncoding.EncodeToString(must.Get(&packed, w.Close()).Bytes())
 }
 
-func dataTag(how string) string {
-	if how == "csv" {
+func dataTag(encoding string) string {
+	if encoding == "csv" {
 		return `<data encoding="csv">`
 	}
-	return `<data encoding="base64" compression="` + how + `">`
+	return `<data encoding="base64" compression="` + encoding + `">`
 }
 
 // Enemy and Door are a game's own components.
@@ -179,7 +179,7 @@ func (l level) named(name string) entity.ID {
 	return id
 }
 
-func of[T any](l level, name string) T {
+func component[T any](l level, name string) T {
 	l.tb.Helper()
 	v, has := entity.Value[T](l.World(), l.named(name))
 	if !has {
@@ -188,8 +188,8 @@ func of[T any](l level, name string) T {
 	return v
 }
 
-// shot draws 128 by 128 pixels, with the editor's coordinates.
-func (l level) shot() *image.RGBA {
+// screenshot draws 128 by 128 pixels, with the editor's coordinates.
+func (l level) screenshot() *image.RGBA {
 	l.tb.Helper()
 	render.DisplayOf(l.World()).Resize(128, 128)
 	must.Get(l.Spawn("level", transform.Transform2d{Position: mgl32.Vec2{64, -64}}, render.Camera2d{}))
@@ -198,8 +198,8 @@ func (l level) shot() *image.RGBA {
 	return img
 }
 
-// hit says what a point of the editor's picture is in.
-func (l level) hit(x, y float32) (found string) {
+// colliderAt says what a point of the editor's picture is inside: "solid", "sensor" or "nothing".
+func (l level) colliderAt(x, y float32) (found string) {
 	l.tb.Helper()
 	name := fmt.Sprint("probe", l.Engine().Tick())
 	l.ok(l.AddSystem("level", system.New(name, func(c *system.Context) error {
@@ -221,7 +221,7 @@ func (l level) hit(x, y float32) (found string) {
 	return found
 }
 
-func painted(img *image.RGBA) (r image.Rectangle) {
+func paintedBounds(img *image.RGBA) (r image.Rectangle) {
 	for i := 3; i < len(img.Pix); i += 4 {
 		if x, y := i%img.Stride/4, i/img.Stride; img.Pix[i] != 0 {
 			r = r.Union(image.Rect(x, y, x+1, y+1))

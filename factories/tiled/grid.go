@@ -10,34 +10,36 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// grid places a map's cells and objects in the editor's picture of it, which has Y down.
+// grid converts a map's cells and object positions to the pixels of the editor's picture of the map, which has Y down.
+// It rounds as the editor does, so that both draw the same picture.
 type grid struct {
 	*tmx.Map
-	cell   mgl32.Vec2
-	origin mgl32.Vec2 // of a tile layer's entity
-	plane  plane
+	cellSize mgl32.Vec2 // in pixels; for a staggered or hexagonal map, rounded as in the editor
+	origin   mgl32.Vec2 // where a tile layer's entity goes, before the layer's offset
+	iso      isoProjection
 }
 
-// plane is the size of an isometric cell, onto which objects are projected. Zero leaves them as they are.
-type plane mgl32.Vec2
+// isoProjection projects the coordinates of objects on an isometric map to pixels.
+// It is the size of a cell in pixels. The zero value, for other orientations, is the identity.
+type isoProjection mgl32.Vec2
 
-// project takes a vector, whose units are the cell's height along both of the grid's axes.
-func (p plane) project(v mgl32.Vec2) mgl32.Vec2 {
-	if p == (plane{}) {
+// project converts a vector along the grid's two axes, on both of which a cell measures its own height, to pixels.
+func (p isoProjection) project(v mgl32.Vec2) mgl32.Vec2 {
+	if p == (isoProjection{}) {
 		return v
 	}
 	return mgl32.Vec2{float32(float64(v[0]-v[1]) * float64(p[0]) / float64(2*p[1])), float32((v[0] + v[1]) / 2)}
 }
 
-// up turns the editor's Y into the world's, and the reverse. Subtracting keeps a zero positive.
-func up(v mgl32.Vec2) mgl32.Vec2 { return mgl32.Vec2{v[0], 0 - v[1]} }
+// flipY converts between the editor's Y, which points down, and the world's. Subtracting, unlike negating, never gives -0.
+func flipY(v mgl32.Vec2) mgl32.Vec2 { return mgl32.Vec2{v[0], 0 - v[1]} }
 
 func gridOf(m *tmx.Map) grid {
-	g := grid{Map: m, cell: mgl32.Vec2{float32(m.TileWidth), float32(m.TileHeight)}}
+	g := grid{Map: m, cellSize: mgl32.Vec2{float32(m.TileWidth), float32(m.TileHeight)}}
 	switch m.Layout.Kind {
 	case render.Orthogonal:
 	case render.Isometric:
-		g.plane, g.origin[0] = plane(g.cell), float32(int64(m.Height)*int64(m.TileWidth)/2)-float32(g.cell[0]/2)
+		g.iso, g.origin[0] = isoProjection(g.cellSize), float32(int64(m.Height)*int64(m.TileWidth)/2)-float32(g.cellSize[0]/2)
 		g.origin[1] = float32(float32(m.TileHeight%2) / 2) // the editor draws cells of an odd height half a pixel low
 	default: // the editor keeps interlocking cells on whole pixels
 		size, axis, side := [2]int{max(m.TileWidth&^1, 2), max(m.TileHeight&^1, 2)}, 1, int(m.Layout.Side)
@@ -46,21 +48,21 @@ func gridOf(m *tmx.Map) grid {
 		}
 		bottom := size[1]
 		size[axis] = max(side+(size[axis]-side)/2*2, 1)
-		g.cell, g.origin[1] = mgl32.Vec2{float32(size[0]), float32(size[1])}, float32(bottom-size[1])
+		g.cellSize, g.origin[1] = mgl32.Vec2{float32(size[0]), float32(size[1])}, float32(bottom-size[1])
 	}
 	return g
 }
 
-// place returns where an object's position is in the picture.
-func (g *grid) place(position mgl32.Vec2) mgl32.Vec2 {
-	if g.plane == (plane{}) {
+// toPixels converts an object's position to the editor's picture.
+func (g *grid) toPixels(position mgl32.Vec2) mgl32.Vec2 {
+	if g.iso == (isoProjection{}) {
 		return position
 	}
-	return g.plane.project(position).Add(mgl32.Vec2{g.origin[0] + float32(g.cell[0]/2), 0})
+	return g.iso.project(position).Add(mgl32.Vec2{g.origin[0] + float32(g.cellSize[0]/2), 0})
 }
 
-// cells is the extent of the map. That of an infinite one is made of the editor's own chunks.
-func (g *grid) cells() image.Rectangle {
+// extent returns the map's rectangle of cells. That of an infinite map is its used cells, rounded out to the editor's chunks.
+func (g *grid) extent() image.Rectangle {
 	const chunk = 16
 	switch r := g.UsedCells; {
 	case !g.Infinite:
@@ -74,12 +76,12 @@ func (g *grid) cells() image.Rectangle {
 
 // bounds returns the box of the cells, widened by the least and the greatest offsets of layers, in whole units of the world.
 func (g *grid) bounds(offsets render.Rect) render.Rect {
-	r, tiles := g.cells(), render.Tilemap{CellSize: g.cell, Layout: g.Layout}
+	r, tiles := g.extent(), render.Tilemap{CellSize: g.cellSize, Layout: g.Layout}
 	if r.Empty() {
 		return render.Rect{}
 	}
 	low, high := mgl32.Vec2{math.MaxFloat32, math.MaxFloat32}, mgl32.Vec2{-math.MaxFloat32, -math.MaxFloat32}
-	// Every other row or column may stick out, so two of them count along each edge.
+	// Every other row or column may stick out, so two are measured along each edge.
 	for _, x := range []int{r.Min.X, min(r.Min.X+1, r.Max.X-1), max(r.Max.X-2, r.Min.X), r.Max.X - 1} {
 		for _, y := range []int{r.Min.Y, min(r.Min.Y+1, r.Max.Y-1), max(r.Max.Y-2, r.Min.Y), r.Max.Y - 1} {
 			cell := tiles.CellRect(int32(x), int32(y))

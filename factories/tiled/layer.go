@@ -10,20 +10,21 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// setting is what a layer passes on to what is in it, beyond what entities inherit.
-type setting struct {
-	parent int
-	tint   [4]float32
-	offset mgl32.Vec2
+// layerContext is what a layer passes down to its objects and sublayers.
+type layerContext struct {
+	parent int        // the index of the layer's plan
+	tint   [4]float32 // RGBA, multiplied through the enclosing groups, since entities do not inherit a tint
+	offset mgl32.Vec2 // in pixels, summed through the enclosing groups
 }
 
-func (b *builder) addLayers(layers []*tmx.Layer, outer setting) error {
+// addLayers plans some layers, each followed by its objects or its sublayers.
+func (b *builder) addLayers(layers []*tmx.Layer, outer layerContext) error {
 	for _, l := range layers {
-		in := setting{parent: len(b.parts), offset: outer.offset.Add(l.Offset)}
+		ctx := layerContext{parent: len(b.plans), offset: outer.offset.Add(l.Offset)}
 		for i, channel := range [4]uint8{l.Tint.R, l.Tint.G, l.Tint.B, l.Tint.A} {
-			in.tint[i] = outer.tint[i] * float32(channel) / 255
+			ctx.tint[i] = outer.tint[i] * float32(channel) / 255
 		}
-		p, err := b.layerPart(l, in)
+		p, err := b.planLayer(l, ctx)
 		if err != nil {
 			return l.WrapError(err)
 		}
@@ -33,51 +34,53 @@ func (b *builder) addLayers(layers []*tmx.Layer, outer setting) error {
 			return err
 		}
 		for _, o := range l.Objects {
-			if err := b.addObject(o, in, func(err error) error { return l.WrapError(o.WrapError(err)) }); err != nil {
+			if err := b.addObject(o, ctx, func(err error) error { return l.WrapError(o.WrapError(err)) }); err != nil {
 				return err
 			}
 		}
-		if err := b.addLayers(l.Layers, in); err != nil {
+		if err := b.addLayers(l.Layers, ctx); err != nil {
 			return err
 		}
-		l.Objects, l.Layers = nil, nil
+		l.Objects, l.Layers = nil, nil // a tile layer's plan keeps l, but needs only its cells
 	}
 	return nil
 }
 
-func (b *builder) layerPart(l *tmx.Layer, in setting) (p part, err error) {
-	p.components = appendLook(nil, l.Opacity, l.Hidden)
+// planLayer returns the plan of a layer's own entity, with its transform as the first component.
+func (b *builder) planLayer(l *tmx.Layer, ctx layerContext) (p entityPlan, err error) {
+	p.components = appendVisibility(nil, l.Opacity, l.Hidden)
 	if l.Parallax != (mgl32.Vec2{1, 1}) {
-		p.components = append(p.components, render.Parallax{Factor: l.Parallax, Origin: up(b.grid.ParallaxOrigin)})
+		p.components = append(p.components, render.Parallax{Factor: l.Parallax, Origin: flipY(b.grid.ParallaxOrigin)})
 	}
 	if l.Kind != tmx.GroupLayer {
-		p.components = append(p.components, transform.DrawLayer(b.layers))
-		b.layers++
-		for axis, v := range in.offset {
-			b.reach.Min[axis], b.reach.Max[axis] = min(b.reach.Min[axis], v), max(b.reach.Max[axis], v)
+		p.components = append(p.components, transform.DrawLayer(b.drawLayers))
+		b.drawLayers++
+		for axis, v := range ctx.offset {
+			b.offsetRange.Min[axis], b.offsetRange.Max[axis] = min(b.offsetRange.Min[axis], v), max(b.offsetRange.Max[axis], v)
 		}
 	}
 	position := l.Offset
 	switch {
 	case l.Kind == tmx.TileLayer:
-		tiles := render.Tilemap{CellSize: b.grid.cell, Layout: b.grid.Layout, Tint: in.colour()}
-		tiles.Tilesets, err = b.tilesets(solidityOf(l.Properties))
-		p.components, p.cells, position = append(p.components, tiles), l, position.Add(b.grid.origin)
+		tiles := render.Tilemap{CellSize: b.grid.cellSize, Layout: b.grid.Layout, Tint: ctx.tintColor()}
+		tiles.Tilesets, err = b.tilesets.forLayer(solidityOf(l.Properties))
+		p.components, p.tileLayer, position = append(p.components, tiles), l, position.Add(b.grid.origin)
 	case l.Image != "" && (l.RepeatX || l.RepeatY):
 		backdrop := render.Tilemap{
-			CellSize: mgl32.Vec2{float32(l.ImageSize.X), float32(l.ImageSize.Y)}, Tint: in.colour(),
+			CellSize: mgl32.Vec2{float32(l.ImageSize.X), float32(l.ImageSize.Y)}, Tint: ctx.tintColor(),
 			Layout: render.Layout{RepeatX: l.RepeatX, RepeatY: l.RepeatY}, Tilesets: []render.Tileset{{Image: l.Image}},
 		}
 		backdrop.Set(0, 0, 1)
-		p.components, err = append(p.components, backdrop), b.budget.Spend(loneCellCost)
+		p.components, err = append(p.components, backdrop), b.budget.Spend(singleCellMapCost)
 	case l.Image != "":
-		p.components = append(p.components, render.Sprite{Image: l.Image, Anchor: mgl32.Vec2{-0.5, 0.5}, Tint: in.colour()})
+		p.components = append(p.components, render.Sprite{Image: l.Image, Anchor: mgl32.Vec2{-0.5, 0.5}, Tint: ctx.tintColor()})
 	}
-	p.components = slices.Insert(p.components, 0, any(transform.Transform2d{Position: up(position)}))
+	p.components = slices.Insert(p.components, 0, any(transform.Transform2d{Position: flipY(position)}))
 	return p, err
 }
 
-func appendLook(components []any, opacity float32, hidden bool) []any {
+// appendVisibility appends the components for an opacity and for being hidden, unless those have their defaults.
+func appendVisibility(components []any, opacity float32, hidden bool) []any {
 	if opacity != 1 {
 		components = append(components, render.Alpha(opacity))
 	}
@@ -87,11 +90,11 @@ func appendLook(components []any, opacity float32, hidden bool) []any {
 	return components
 }
 
-// colour returns the tint as components take it: unset for none.
-func (s setting) colour() render.Color {
-	if s.tint == [4]float32{1, 1, 1, 1} {
+// tintColor returns the tint for a Sprite or a Tilemap. White, which changes nothing, gives the unset colour.
+func (ctx layerContext) tintColor() render.Color {
+	if ctx.tint == [4]float32{1, 1, 1, 1} {
 		return render.Color{}
 	}
-	level := func(i int) uint8 { return uint8(float32(s.tint[i]*255) + 0.5) }
+	level := func(i int) uint8 { return uint8(float32(ctx.tint[i]*255) + 0.5) }
 	return render.RGBA(level(0), level(1), level(2), level(3))
 }

@@ -3,13 +3,13 @@ package tiled
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/factories/prefabs"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
+	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
@@ -28,8 +28,8 @@ var (
 type Map struct {
 	name    string
 	source  *tmx.Map
-	parts   []part // parents first, and otherwise in the order of drawing
-	objects directory
+	plans   []entityPlan // parents first, and otherwise in drawing order
+	objects objectIndex
 	summary Summary
 	bounds  render.Rect
 	frame   render.Rect
@@ -38,7 +38,7 @@ type Map struct {
 // Summary says what a map holds.
 type Summary struct {
 	Orientation           string // as the editor calls it
-	Width, Height         int    // in cells; of an infinite map, those of the part that has tiles
+	Width, Height         int    // in cells; of an infinite map, those of the area that has tiles
 	TileWidth, TileHeight int
 	Infinite              bool
 	// Layers includes groups.
@@ -47,7 +47,7 @@ type Summary struct {
 	Names []string
 	// PlainClasses are the classes for which the library had no prefab, sorted.
 	PlainClasses []string
-	// PlainPrefixes are the capitalised names before a dot in a property, as in Quest.stage, that are no component's, sorted.
+	// PlainPrefixes are the capitalised prefixes of properties, such as Quest in Quest.stage, that name no component, sorted.
 	PlainPrefixes []string
 	// Warnings name the tiles with a stale animation or a missing picture. The map uses none of them, or it would not have loaded.
 	Warnings []string
@@ -57,22 +57,20 @@ type Summary struct {
 // that it uses exist. It reads nothing outside files. Components name images by their paths in
 // files, so draw the map with the same assets. The library may be nil.
 func Load(files fs.FS, name string, library *prefabs.Library) (*Map, error) {
-	b := newBuilder(library)
-	source, err := tmx.Read(files, name, &b.budget)
+	if library == nil {
+		library = prefabs.New()
+	}
+	var budget tmx.Budget
+	source, err := tmx.Read(files, name, &budget)
 	if err != nil {
 		return nil, err
 	}
+	b := newBuilder(source, (*catalog.Catalog)(library), &budget)
 	if err := b.build(source); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	s, cells := b.summary, b.grid.cells()
-	s.Orientation = [...]string{"orthogonal", "isometric", "staggered", "hexagonal"}[source.Layout.Kind]
-	s.Width, s.Height, s.Infinite = cells.Dx(), cells.Dy(), source.Infinite
-	s.TileWidth, s.TileHeight, s.Tilesets = source.TileWidth, source.TileHeight, len(source.Tilesets)
-	s.Names, s.PlainClasses = slices.Sorted(maps.Keys(b.names)), slices.Sorted(maps.Keys(b.classes))
-	s.PlainPrefixes, s.Warnings = slices.Sorted(maps.Keys(b.prefixes)), source.Warnings
-	source.Layers = nil // the parts hold what is needed of them
-	return &Map{name, source, b.parts, b.objects, s, b.grid.bounds(render.Rect{}), b.grid.bounds(b.reach)}, nil
+	source.Layers = nil // the plans hold what is needed of them
+	return &Map{name, source, b.plans, b.objects, b.summarize(source), b.grid.bounds(render.Rect{}), b.grid.bounds(b.offsetRange)}, nil
 }
 
 // Spawn is [Load] and [Map.Spawn] in one call.
@@ -91,11 +89,11 @@ func (m *Map) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 		return 0, fmt.Errorf("%s: %w: the home is nil", m.name, factories.ErrPrefab)
 	}
 	w := (*ecs.Home)(home).World()
-	defer w.Hub().Leave(w.Hub().Enter()) // hooks wait for the whole map
-	s := spawning{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.parts))}
+	defer w.Hub().Leave(w.Hub().Enter()) // defers hooks until the whole map has been spawned
+	s := spawner{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.plans))}
 	if err := s.run(overrides); err != nil {
 		if s.ids[0] != 0 {
-			_ = w.RemoveEntity(s.ids[0]) // it is alive, and the world has just taken a change
+			_ = w.RemoveEntity(s.ids[0]) // cannot fail: the root is alive, and the world accepts changes
 		}
 		return 0, fmt.Errorf("%s: %w", m.name, err)
 	}

@@ -2,13 +2,11 @@ package tiled
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
-	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -16,91 +14,67 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// placed is an object as an entity has it.
-type placed struct {
-	figure
-	degrees float32 // clockwise, beyond the object's own
-	solid   bool    // unless its prefab says otherwise
-	picture any     // a component, or nil
-	child   []any   // the components of an entity that draws it, or nil
+// placement is what an object's geometry, tile or text contributes to its entity.
+type placement struct {
+	outline
+	degrees float32 // a clockwise rotation from a tile's flip flags, added to the object's own
+	solid   bool    // whether its collider is solid or a sensor, if the prefab has no collider
+	picture any     // the render.Sprite of a tile object that is not animated, or nil
+	child   []any   // the components of a child entity that draws a text or an animated tile, or nil
 }
 
-func (b *builder) addObject(o *tmx.Object, in setting, fault func(error) error) error {
-	p := part{parent: in.parent, prefab: b.library.Prefabs()[o.Class].Prefab, components: make([]any, 0, 4)}
-	sample, err := b.sample(o.Class)
+// addObject plans an object's entity, and the child that draws it if it needs one.
+// The entity is at the centre of the object's box or, for a point, a polygon or a polyline, at the object's position.
+func (b *builder) addObject(o *tmx.Object, ctx layerContext, wrap errorWrapper) error {
+	prefab, err := b.classes.lookup(o.Class)
 	if err != nil {
-		return fault(err)
+		return wrap(err)
 	}
-	var at placed
+	p := entityPlan{parent: ctx.parent, prefab: prefab, components: make([]any, 0, 4)}
+	var at placement
 	switch {
 	case o.Tile != nil:
-		at, err = b.placeTile(o, in)
+		at, err = b.placeTile(o, ctx)
 	case o.Text != nil:
 		at = placeText(o)
 	default:
-		at = placed{figure: figureOf(o, b.grid.plane), solid: o.Class == ""}
+		at = placement{outline: outlineOf(o, b.grid.iso), solid: o.Class == ""}
 	}
-	if err := cmp.Or(err, b.budget.Spend(sample.Entities)); err != nil {
-		return fault(err)
+	if err := cmp.Or(err, b.budget.Spend(prefab.Entities)); err != nil {
+		return wrap(err)
 	}
-	pose, _ := componentOf[transform.Transform2d](sample.Root)
-	pose.Position = up(b.grid.place(o.Position)).Add(transform.Degrees(-o.Degrees).Apply(at.centre))
+	pose, _ := componentOf[transform.Transform2d](prefab.Root)
+	pose.Position = flipY(b.grid.toPixels(o.Position)).Add(transform.Degrees(-o.Degrees).Apply(at.centre))
 	pose.Rotation = transform.Degrees(0 - o.Degrees - at.degrees)
-	p.components = appendLook(append(p.components, pose, Object{o.ID, o.Class, at.size, at.points}), o.Opacity, o.Hidden)
-	if c, ok := at.collider(sample.Root); ok {
+	p.components = appendVisibility(append(p.components, pose, Object{o.ID, o.Class, at.size, at.points}), o.Opacity, o.Hidden)
+	if c, ok := at.collider(prefab.Root); ok {
 		p.components = append(p.components, c)
 	}
-	if own, _ := componentOf[render.Sprite](sample.Root); own.Image != "" && o.Tile != nil {
-		at.picture, at.child = nil, nil // the tile only stands for the prefab in the editor
+	if own, _ := componentOf[render.Sprite](prefab.Root); own.Image != "" && o.Tile != nil {
+		at.picture, at.child = nil, nil // the prefab's own sprite wins; the tile is only its icon in the editor
 	}
 	if at.picture != nil {
 		p.components = append(p.components, at.picture)
 	}
-	self := len(b.parts)
-	b.note(o, self)
-	if err := b.add(p, o.Name, sample.Root, o.Properties, fault); err != nil || at.child == nil {
+	self := len(b.plans)
+	b.summary.Objects++
+	b.objects.add(o, self)
+	if err := b.add(p, o.Name, o.Properties, wrap); err != nil || at.child == nil {
 		return err
 	}
-	return b.add(part{parent: self, components: at.child}, "", nil, nil, fault)
+	return b.add(entityPlan{parent: self, prefab: b.classes.empty, components: at.child}, "", nil, wrap)
 }
 
-// note enters an object in the directory.
-func (b *builder) note(o *tmx.Object, part int) {
-	b.summary.Objects++
-	if _, taken := b.objects.byID[o.ID]; !taken && o.ID != 0 {
-		b.objects.byID[o.ID] = part
-	}
-	if _, taken := b.objects.byName[o.Name]; !taken && o.Name != "" {
-		b.objects.byName[o.Name] = part
-	}
-}
-
-// sample returns what a class's prefab makes, which is nothing if there is none.
-func (b *builder) sample(class string) (s catalog.Sample, err error) {
-	prefab, exists := b.library.Prefabs()[class]
-	if !exists && class != "" {
-		b.classes[class] = true
-	}
-	s, known := b.samples[class]
-	if known || !exists {
-		return s, nil
-	}
-	if s, err = b.sandbox.Try(prefab.Prefab); err != nil {
-		return s, fmt.Errorf("prefab %q: %w", class, err)
-	}
-	b.samples[class] = s
-	return s, nil
-}
-
-// collider returns the object's own, or the prefab's with the object's shape if it has none.
-func (at *placed) collider(prefab []any) (collision.Collider, bool) {
+// collider returns the Collider to add to the object's entity, and whether there is one. If the prefab has
+// no Collider, it is made from the object's shape. If the prefab's has no shape, it gets the object's.
+func (at *placement) collider(prefab []any) (collision.Collider, bool) {
 	c, given := componentOf[collision.Collider](prefab)
 	switch {
 	case !given:
-		return collision.Collider{Shape: at.shape, Sensor: !at.solid}, at.exists
+		return collision.Collider{Shape: at.shape, Sensor: !at.solid}, at.hasShape
 	case !reflect.ValueOf(c.Shape).IsZero():
 		return c, false
-	case at.exists:
+	case at.hasShape:
 		c.Shape = at.shape
 	default:
 		c.Shape = collision.Box(at.size.Elem())
@@ -108,7 +82,8 @@ func (at *placed) collider(prefab []any) (collision.Collider, bool) {
 	return c, true
 }
 
-func placeText(o *tmx.Object) placed {
+// placeText centres the entity on a text object's box, with a child at the point to which the text is aligned.
+func placeText(o *tmx.Object) placement {
 	t, size := o.Text, o.Size
 	text := render.Text{
 		Value: t.Value, Size: optional.Of(t.Size), Color: render.ColorOf(t.Color), Align: render.Align(2 * t.Align[0]),
@@ -117,65 +92,6 @@ func placeText(o *tmx.Object) placed {
 	if t.Wrap && size[0] > 0 {
 		text.Wrap = optional.Of(size[0])
 	}
-	pose := transform.Transform2d{Position: times(text.Anchor, size)}
-	return placed{figure: figure{centre: up(fmath.Mul2(size, 0.5)), size: size}, child: []any{pose, text}}
-}
-
-// placeTile puts the entity at the centre of the tile's picture, and turns it for the flips that are turns.
-func (b *builder) placeTile(o *tmx.Object, in setting) (at placed, err error) {
-	set, pixels, box := o.Set, o.Tile.Size(), o.Size
-	scale := mgl32.Vec2{box[0] / pixels[0], box[1] / pixels[1]}
-	if at.size = box; set.KeepAspect {
-		scale = mgl32.Vec2{min(scale[0], scale[1]), min(scale[0], scale[1])}
-		at.size = times(pixels, scale)
-	}
-	alignment := set.Alignment
-	if !set.HasAlignment {
-		if alignment = (mgl32.Vec2{0, 1}); b.grid.Layout.Kind == render.Isometric {
-			alignment[0] = 0.5
-		}
-	}
-	centre := times(mgl32.Vec2{0.5, 0.5}.Sub(alignment), box).Add(times(set.Offset, scale))
-	flipX, flipY := o.Flips&render.FlipX != 0, o.Flips&render.FlipY != 0
-	if b.grid.Layout.Kind == render.Hexagonal {
-		at.degrees = float32(60*(o.Flips&render.FlipDiagonal/render.FlipDiagonal) + 120*(o.Flips&render.Turn120/render.Turn120))
-	} else if o.Flips&render.FlipDiagonal != 0 {
-		shift := float32((box[1] - box[0]) / 2) // the turned picture keeps its bottom left corner
-		at.degrees, flipX, flipY, centre = 90, flipY, !flipX, centre.Add(mgl32.Vec2{shift, shift})
-	}
-	at.centre = up(centre)
-	for axis, flip := range []*bool{&flipX, &flipY} { // a negative size is one more flip
-		*flip, at.size[axis], scale[axis] = *flip != (at.size[axis] < 0), mgl32.Abs(at.size[axis]), mgl32.Abs(scale[axis])
-		if *flip {
-			scale[axis] = -scale[axis]
-		}
-	}
-	shapes := b.tileShapes(set, o.Tile)
-	if err := b.budget.Spend(pointsIn(shapes)); err != nil {
-		return at, err
-	}
-	at.shape, at.exists = stretched(shapes, fmath.Mul2(pixels, 0.5), scale)
-	at.solid = true
-	if len(o.Tile.Frames) == 0 {
-		at.picture = render.Sprite{Image: o.Tile.Image, Region: o.Tile.Region, Size: optional.XY(at.size.Elem()), Tint: in.colour(), FlipX: flipX, FlipY: flipY}
-		return at, nil
-	}
-	at.child = flipbook(o, scale, in)
-	return at, b.budget.Spend(loneCellCost + len(o.Tile.Frames))
-}
-
-// flipbook draws an animated tile as a tile map of one cell, which keeps each frame's own time and picture.
-func flipbook(o *tmx.Object, scale mgl32.Vec2, in setting) []any {
-	set := render.Tileset{FitCell: true, KeepAspect: o.Set.KeepAspect}
-	var frames []render.TileFrame
-	for i, f := range o.Tile.Frames {
-		t := o.Set.Tile(f.ID)
-		set.Tiles = append(set.Tiles, render.Tile{ID: uint32(i), Image: t.Image, Region: t.Region})
-		frames = append(frames, render.TileFrame{ID: uint32(i), Seconds: f.Seconds})
-	}
-	set.Tiles[0].Frames = frames
-	tiles := render.Tilemap{CellSize: o.Tile.Size(), Tilesets: []render.Tileset{set}, Tint: in.colour()}
-	tiles.Set(0, 0, 1)
-	corner := times(times(tiles.CellSize, mgl32.Vec2{-0.5, 0.5}), scale)
-	return []any{transform.Transform2d{Position: corner, Scale: transform.Scaled(scale.Elem())}, tiles}
+	pose := transform.Transform2d{Position: mulElem(text.Anchor, size)}
+	return placement{outline: outline{centre: flipY(fmath.Mul2(size, 0.5)), size: size}, child: []any{pose, text}}
 }

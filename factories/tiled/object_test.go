@@ -32,11 +32,11 @@ func TestAnObjectInheritsFromItsTileAndItsTemplate(t *testing.T) {
 			"own": {HP: 30, Speed: 3}, "tile's": {HP: 20, Speed: 3}, "template's": {HP: 40, Speed: 3, Cry: "t/a.wav"},
 			"changed": {HP: 50, Speed: 3, Cry: "t/a.wav"}, "other tile": {HP: 40},
 		} {
-			if got := of[Enemy](l, name); !reflect.DeepEqual(got, want) {
+			if got := component[Enemy](l, name); !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: %s is %+v, want %+v", key, name, got, want)
 			}
 		}
-		if got := of[tiled.Object](l, "changed"); got.Class != "Enemy" || got.Size != (mgl32.Vec2{5, 9}) {
+		if got := component[tiled.Object](l, "changed"); got.Class != "Enemy" || got.Size != (mgl32.Vec2{5, 9}) {
 			t.Errorf("%s: the object is %+v", key, got)
 		}
 		if children := slices.Collect(l.World().Children(l.named("own"))); len(children) != 1 {
@@ -63,10 +63,10 @@ func TestPropertiesSetFieldsAndReferencesBecomeEntities(t *testing.T) {
 		for range 2 { // the second time, of the entities that a restart makes
 			a, b := l.named("a"), l.named("b")
 			want := Enemy{10, 7, b, []entity.ID{b, 0, a}, mgl32.Vec2{1, 2.5}, color.NRGBA{R: 255, A: 128}, "[null]", true}
-			if got := of[Enemy](l, "a"); !reflect.DeepEqual(got, want) || of[Door](l, "a").To != "null" {
-				t.Errorf("%s: got %+v and %+v, want %+v", name, got, of[Door](l, "a"), want)
+			if got := component[Enemy](l, "a"); !reflect.DeepEqual(got, want) || component[Door](l, "a").To != "null" {
+				t.Errorf("%s: got %+v and %+v, want %+v", name, got, component[Door](l, "a"), want)
 			}
-			if friend, _ := of[tiled.Properties](l, "a").Get("friend"); friend.Entity != b {
+			if friend, _ := component[tiled.Properties](l, "a").Get("friend"); friend.Entity != b {
 				t.Errorf("%s: the friend is %+v", name, friend)
 			}
 			entity.Get[Enemy](l.World(), a).Route[0] = 0
@@ -77,7 +77,7 @@ func TestPropertiesSetFieldsAndReferencesBecomeEntities(t *testing.T) {
 
 func TestAPrefabsOwnPictureReplacesTheTile(t *testing.T) {
 	l := play(t, filesOf(tmx("", sheet(1, ""), objects(`<object name="a" type="Twin" gid="1"/><object name="b" type="Enemy" gid="1"/>`))))
-	if a, b := of[render.Sprite](l, "a"), of[render.Sprite](l, "b"); a.Image != "own.png" || b.Image != "sheet.png" {
+	if a, b := component[render.Sprite](l, "a"), component[render.Sprite](l, "b"); a.Image != "own.png" || b.Image != "sheet.png" {
 		t.Errorf("the images are %q and %q", a.Image, b.Image)
 	}
 }
@@ -101,7 +101,7 @@ func TestABlankColourIsUnsetAndTransparentBlackIsNot(t *testing.T) {
 		return `<object name="` + name + `" gid="1">` + properties(property("Sprite.tint", "color", tint)) + `</object>`
 	}
 	l := play(t, filesOf(tmx("", sheet(1, ""), objects(tinted("blank", ""), tinted("clear", "#00000000")))))
-	if a, b := of[render.Sprite](l, "blank").Tint, of[render.Sprite](l, "clear").Tint; a.IsSet() || b != render.RGBA(0, 0, 0, 0) {
+	if a, b := component[render.Sprite](l, "blank").Tint, component[render.Sprite](l, "clear").Tint; a.IsSet() || b != render.RGBA(0, 0, 0, 0) {
 		t.Errorf("the tints are %v and %v", a, b)
 	}
 }
@@ -114,10 +114,10 @@ func TestTheClassOfAMapOrALayerIsKeptAndPicksAPrefab(t *testing.T) {
 	} {
 		l := play(t, filesOf(m))
 		root, _ := entity.Value[tiled.Class](l.World(), l.World().Parent(l.named("g")))
-		if _, has := entity.Value[tiled.Class](l.World(), l.named("plain")); has || root != "Cave" || of[tiled.Class](l, "g") != "Enemy" {
-			t.Errorf("%s: the classes are %q and %q, and the plain layer has one: %v", name, root, of[tiled.Class](l, "g"), has)
+		if _, has := entity.Value[tiled.Class](l.World(), l.named("plain")); has || root != "Cave" || component[tiled.Class](l, "g") != "Enemy" {
+			t.Errorf("%s: the classes are %q and %q, and the plain layer has one: %v", name, root, component[tiled.Class](l, "g"), has)
 		}
-		if enemy, pose := of[Enemy](l, "g"), of[transform.Transform2d](l, "g"); enemy.HP != 4 || pose.Position != (mgl32.Vec2{3, 0}) {
+		if enemy, pose := component[Enemy](l, "g"), component[transform.Transform2d](l, "g"); enemy.HP != 4 || pose.Position != (mgl32.Vec2{3, 0}) {
 			t.Errorf("%s: the layer has %+v at %v", name, enemy, pose.Position)
 		}
 		if m, err := tiled.Load(filesOf(m), "m", library()); err != nil || !slices.Equal(m.Summary().PlainClasses, []string{"Cave"}) {

@@ -102,9 +102,9 @@ func TestPropertiesAmendAMapAndLeaveItsOtherKeys(t *testing.T) {
 
 func TestSolidMayBeOfAnyTypeThatSpellsTruth(t *testing.T) {
 	got := map[string]string{}
-	for kind, value := range map[string]string{"bool": "true", "string": "true", "int": "1", "file": "rock.png"} {
-		layer := strings.Replace(row("", "1"), "<data", properties(property("solid", kind, value))+"<data", 1)
-		got[kind] = play(t, filesOf(tmx("", sheet(1, ""), layer))).hit(8, 8)
+	for typ, value := range map[string]string{"bool": "true", "string": "true", "int": "1", "file": "rock.png"} {
+		layer := strings.Replace(row("", "1"), "<data", properties(property("solid", typ, value))+"<data", 1)
+		got[typ] = play(t, filesOf(tmx("", sheet(1, ""), layer))).colliderAt(8, 8)
 	}
 	if want := map[string]string{"bool": "solid", "string": "solid", "int": "solid", "file": "nothing"}; !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

@@ -12,44 +12,45 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// figure is an object's shape round its entity, with Y up.
-type figure struct {
-	centre mgl32.Vec2 // from the object's position, before it is turned
-	size   mgl32.Vec2
-	points []mgl32.Vec2
-	shape  collision.Shape
-	exists bool // it has an extent, and so shape is valid
+// outline is an object's geometry in its entity's space: round the origin, with Y up.
+type outline struct {
+	centre   mgl32.Vec2   // the entity's offset from the object's position, before the object's rotation
+	size     mgl32.Vec2   // of its bounding box; zero for a point, a polygon or a polyline
+	points   []mgl32.Vec2 // of a polygon or a polyline
+	shape    collision.Shape
+	hasShape bool // shape is valid; a point or an empty box has none
 }
 
-func figureOf(o *tmx.Object, on plane) (f figure) {
-	project := func(v mgl32.Vec2) mgl32.Vec2 { return up(on.project(v)) }
+// outlineOf converts an object's geometry. On an isometric grid a box, an ellipse or a capsule is skewed into a polygon.
+func outlineOf(o *tmx.Object, iso isoProjection) (out outline) {
+	project := func(v mgl32.Vec2) mgl32.Vec2 { return flipY(iso.project(v)) }
 	for _, p := range o.Points {
-		f.points = append(f.points, project(p))
+		out.points = append(out.points, project(p))
 	}
 	switch o.Shape {
 	case tmx.Point:
 	case tmx.Polyline:
-		f.shape = collision.Polyline(f.points...)
+		out.shape = collision.Polyline(out.points...)
 	case tmx.Polygon:
 		var err error
-		if f.shape, err = collision.Outline(f.points...); err != nil && len(f.points) > 0 { // it has no one inside, but has its edges
-			f.shape = collision.Polyline(append(slices.Clone(f.points), f.points[0])...)
+		if out.shape, err = collision.Outline(out.points...); err != nil && len(out.points) > 0 { // it crosses itself or has no area, so only its edges collide
+			out.shape = collision.Polyline(append(slices.Clone(out.points), out.points[0])...)
 		}
 	default:
-		f.centre, f.size = project(fmath.Mul2(o.Size, 0.5)), mgl32.Vec2{mgl32.Abs(o.Size[0]), mgl32.Abs(o.Size[1])}
-		f.shape = boxed(o.Shape, f.size)
-		if on != (plane{}) && f.shape.Validate() == nil {
-			f.shape = collision.Shape{Points: mapped(corners(f.shape), project)}
-			across := f.size[0] + f.size[1]
-			f.size = mgl32.Vec2{on.project(mgl32.Vec2{across, 0})[0], across / 2}
+		out.centre, out.size = project(fmath.Mul2(o.Size, 0.5)), mgl32.Vec2{mgl32.Abs(o.Size[0]), mgl32.Abs(o.Size[1])}
+		out.shape = shapeInBox(o.Shape, out.size)
+		if iso != (isoProjection{}) && out.shape.Validate() == nil {
+			out.shape = collision.Shape{Points: mapPoints(toPolygon(out.shape), project)}
+			across := out.size[0] + out.size[1]
+			out.size = mgl32.Vec2{iso.project(mgl32.Vec2{across, 0})[0], across / 2}
 		}
 	}
-	f.exists = f.shape.Validate() == nil
-	return f
+	out.hasShape = out.shape.Validate() == nil
+	return out
 }
 
-// boxed returns a shape that fills a box round the origin.
-func boxed(shape tmx.ObjectShape, size mgl32.Vec2) collision.Shape {
+// shapeInBox returns the rectangle, ellipse or capsule that fills a box centred on the origin.
+func shapeInBox(shape tmx.ObjectShape, size mgl32.Vec2) collision.Shape {
 	half, radius := fmath.Mul2(size, 0.5), float32(min(size[0], size[1])/2)
 	switch {
 	case radius == 0: // a line, or nothing
@@ -63,8 +64,9 @@ func boxed(shape tmx.ObjectShape, size mgl32.Vec2) collision.Shape {
 	return collision.Capsule(end.Mul(-1), end, radius)
 }
 
-// corners returns a box, a polygon, a circle or a capsule as a polygon, which any linear map keeps convex.
-func corners(s collision.Shape) []mgl32.Vec2 {
+// toPolygon returns the corners of a box or a polygon, or of a polygon that approximates a circle or a capsule.
+// Unlike a round shape, a convex polygon can be skewed or scaled unevenly.
+func toPolygon(s collision.Shape) []mgl32.Vec2 {
 	if x, y := float32(s.Size[0]/2), float32(s.Size[1]/2); x != 0 {
 		return []mgl32.Vec2{{-x, -y}, {x, -y}, {x, y}, {-x, y}}
 	}
@@ -87,7 +89,7 @@ func corners(s collision.Shape) []mgl32.Vec2 {
 	return ring
 }
 
-func mapped(points []mgl32.Vec2, f func(mgl32.Vec2) mgl32.Vec2) []mgl32.Vec2 {
+func mapPoints(points []mgl32.Vec2, f func(mgl32.Vec2) mgl32.Vec2) []mgl32.Vec2 {
 	result := make([]mgl32.Vec2, len(points))
 	for i, p := range points {
 		result[i] = f(p)
@@ -95,44 +97,40 @@ func mapped(points []mgl32.Vec2, f func(mgl32.Vec2) mgl32.Vec2) []mgl32.Vec2 {
 	return result
 }
 
-// tileShapes returns a tile's collision shapes, in convex parts.
-func (b *builder) tileShapes(set *tmx.Tileset, t *tmx.Tile) []render.TileShape {
-	shapes, known := b.shapes[t]
-	if known || len(t.Shapes) == 0 {
-		return shapes
-	}
-	on, origin := plane(set.IsometricCell), mgl32.Vec2{0, t.Size()[1]}
-	if on != (plane{}) { // the top corner of a cell that stands at the tile's bottom left
-		origin = mgl32.Vec2{float32(on[0] / 2), on[1]}
+// convexShapes returns a tile's collision shapes as convex parts, measured from the tile's bottom left corner with Y up.
+func convexShapes(set *tmx.Tileset, t *tmx.Tile) (shapes []render.TileShape) {
+	iso, origin := isoProjection(set.IsometricCell), mgl32.Vec2{0, t.Size()[1]}
+	if iso != (isoProjection{}) { // the top corner of a cell that stands at the tile's bottom left
+		origin = mgl32.Vec2{float32(iso[0] / 2), iso[1]}
 	}
 	for _, o := range t.Shapes {
-		f := figureOf(o, on)
-		if !f.exists {
+		out := outlineOf(o, iso)
+		if !out.hasShape {
 			continue
 		}
-		turn, at := transform.Degrees(-o.Degrees), origin.Add(up(on.project(o.Position)))
-		for _, part := range collision.Group(f.shape).Parts {
+		turn, at := transform.Degrees(-o.Degrees), origin.Add(flipY(iso.project(o.Position)))
+		for _, part := range collision.Group(out.shape).Parts {
 			points := part.Points
 			if part.Radius == 0 {
-				points = corners(part)
+				points = toPolygon(part)
 			} else if len(points) == 0 {
 				points = []mgl32.Vec2{{}}
 			}
-			points = mapped(points, func(p mgl32.Vec2) mgl32.Vec2 { return at.Add(turn.Apply(f.centre.Add(p))) })
-			shapes = appendSound(shapes, render.TileShape{Points: points, Radius: part.Radius})
+			points = mapPoints(points, func(p mgl32.Vec2) mgl32.Vec2 { return at.Add(turn.Apply(out.centre.Add(p))) })
+			shapes = appendValid(shapes, render.TileShape{Points: points, Radius: part.Radius})
 		}
 	}
-	b.shapes[t] = shapes
 	return shapes
 }
 
-// appendSound appends a convex part that has been moved. If rounding has dented or flattened it, it is cut again or left out.
-func appendSound(shapes []render.TileShape, s render.TileShape) []render.TileShape {
+// appendValid appends a convex part that has been transformed. If rounding
+// has made it concave it is split into convex parts, and if flat it is dropped.
+func appendValid(shapes []render.TileShape, s render.TileShape) []render.TileShape {
 	if shapeOf(s).Validate() == nil {
 		return append(shapes, s)
 	}
-	cut, _ := collision.Outline(s.Points...)
-	for _, part := range cut.Parts {
+	split, _ := collision.Outline(s.Points...)
+	for _, part := range split.Parts {
 		shapes = append(shapes, render.TileShape{Points: part.Points})
 	}
 	return shapes
@@ -145,15 +143,15 @@ func shapeOf(s render.TileShape) collision.Shape {
 	return collision.Shape{Points: s.Points, Radius: s.Radius}
 }
 
-// stretched returns a tile's shapes about its centre, scaled along each axis, and whether there are any.
-func stretched(shapes []render.TileShape, centre, by mgl32.Vec2) (collision.Shape, bool) {
+// scaledShapes returns a tile's shapes as one group, scaled about centre and with that as the origin, and whether any are left.
+func scaledShapes(shapes []render.TileShape, centre, scale mgl32.Vec2) (collision.Shape, bool) {
 	var moved []render.TileShape
 	for _, s := range shapes {
-		if whole := shapeOf(s); s.Radius > 0 && mgl32.Abs(by[0]) != mgl32.Abs(by[1]) {
-			s = render.TileShape{Points: mapped(corners(whole), whole.Offset.Add)}
+		if whole := shapeOf(s); s.Radius > 0 && mgl32.Abs(scale[0]) != mgl32.Abs(scale[1]) {
+			s = render.TileShape{Points: mapPoints(toPolygon(whole), whole.Offset.Add)}
 		}
-		points := mapped(s.Points, func(p mgl32.Vec2) mgl32.Vec2 { return times(p.Sub(centre), by) })
-		moved = appendSound(moved, render.TileShape{Points: points, Radius: s.Radius * mgl32.Abs(by[0])})
+		points := mapPoints(s.Points, func(p mgl32.Vec2) mgl32.Vec2 { return mulElem(p.Sub(centre), scale) })
+		moved = appendValid(moved, render.TileShape{Points: points, Radius: s.Radius * mgl32.Abs(scale[0])})
 	}
 	var group collision.Shape
 	for _, s := range moved {
@@ -162,4 +160,6 @@ func stretched(shapes []render.TileShape, centre, by mgl32.Vec2) (collision.Shap
 	return group, len(moved) > 0
 }
 
-func times(a, b mgl32.Vec2) mgl32.Vec2 { return mgl32.Vec2{float32(a[0] * b[0]), float32(a[1] * b[1])} }
+func mulElem(a, b mgl32.Vec2) mgl32.Vec2 {
+	return mgl32.Vec2{float32(a[0] * b[0]), float32(a[1] * b[1])}
+}

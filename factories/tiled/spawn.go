@@ -3,7 +3,6 @@ package tiled
 import (
 	"iter"
 	"slices"
-	"strconv"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
@@ -11,39 +10,19 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// directory finds the part that was made from an object. Of several with one ID or name it knows the first.
-type directory struct {
-	byID   map[int]int
-	byName map[string]int
-}
-
-// find takes an object's ID or name. The ID 0 is no object, and gives -1.
-func (d directory) find(n yamlform.Node) (int, error) {
-	id, err := strconv.Atoi(n.Text())
-	at, known := d.byID[id]
-	if err != nil {
-		at, known = d.byName[n.Text()]
-	} else if id == 0 {
-		return -1, nil
-	}
-	if !known {
-		return 0, n.Errorf("the map has no object %v", n)
-	}
-	return at, nil
-}
-
-// spawning is one call of [Map.Spawn].
-type spawning struct {
+// spawner holds the state of one call to [Map.Spawn].
+type spawner struct {
 	*Map
 	home  *entity.Home
 	world *entity.World
-	ids   []entity.ID // by part
+	ids   []entity.ID // the entity spawned for each plan
 }
 
-func (s *spawning) run(overrides []any) (err error) {
+// run spawns every plan, fills the tile maps, and then resolves the references between objects. The overrides are for the root.
+func (s *spawner) run(overrides []any) (err error) {
 	var components []any
-	for i := range s.parts {
-		p := &s.parts[i]
+	for i := range s.plans {
+		p := &s.plans[i]
 		if i > 0 {
 			components = append(append(components[:0], p.components...), entity.ChildOf(s.ids[p.parent]))
 		} else {
@@ -53,41 +32,42 @@ func (s *spawning) run(overrides []any) (err error) {
 			return err
 		}
 	}
-	s.fill()
+	s.fillTilemaps()
 	codec := newCodec(func(n yamlform.Node) (entity.ID, error) {
-		at, err := s.objects.find(n)
-		if at < 0 || err != nil {
+		plan, err := s.objects.find(n)
+		if plan < 0 || err != nil {
 			return 0, err
 		}
-		return s.ids[at], nil
+		return s.ids[plan], nil
 	})
-	for i := range s.parts {
-		if err := s.link(codec, &s.parts[i], s.ids[i]); err != nil {
+	for i := range s.plans {
+		if err := s.resolveReferences(codec, &s.plans[i], s.ids[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// fill writes the cells straight into the components, which saves a copy of them.
-func (s *spawning) fill() {
+// fillTilemaps unpacks each tile layer straight into its spawned Tilemap. Cells in the plan's component would be copied once more.
+func (s *spawner) fillTilemaps() {
 	var layers []*tmx.Layer
 	var maps []*render.Tilemap
-	for i, p := range s.parts {
-		if p.cells != nil {
-			layers, maps = append(layers, p.cells), append(maps, entity.Get[render.Tilemap](s.world, s.ids[i]))
+	for i, p := range s.plans {
+		if p.tileLayer != nil {
+			layers, maps = append(layers, p.tileLayer), append(maps, entity.Get[render.Tilemap](s.world, s.ids[i]))
 		}
 	}
-	tmx.Parallel(len(layers), func(mine iter.Seq[int]) {
-		for i := range mine {
+	tmx.Parallel(len(layers), func(indices iter.Seq[int]) {
+		for i := range indices {
 			layers[i].Fill(maps[i])
 		}
 	})
 }
 
-func (s *spawning) link(codec *yamlform.Codec, p *part, id entity.ID) error {
-	for _, a := range p.links {
-		component, err := a.apply(codec)
+// resolveReferences sets the components of an entity that refer to other objects, now that those have entities.
+func (s *spawner) resolveReferences(codec *yamlform.Codec, p *entityPlan, id entity.ID) error {
+	for _, change := range p.deferredPatches {
+		component, err := change.apply(codec)
 		if err == nil {
 			err = s.world.Insert(id, component)
 		}
@@ -95,15 +75,16 @@ func (s *spawning) link(codec *yamlform.Codec, p *part, id entity.ID) error {
 			return err
 		}
 	}
-	if p.properties == nil {
+	if p.deferredProperties == nil {
 		return nil
 	}
-	return entity.Set(s.world, id, propertiesOf(p.properties, s.entityOf))
+	return entity.Set(s.world, id, propertiesOf(p.deferredProperties, s.entityOf))
 }
 
-func (s *spawning) entityOf(object int) entity.ID {
-	if at, known := s.objects.byID[object]; known {
-		return s.ids[at]
+// entityOf returns the entity for an object's ID, or zero if the map has no such object.
+func (s *spawner) entityOf(object int) entity.ID {
+	if plan, known := s.objects.byID[object]; known {
+		return s.ids[plan]
 	}
 	return 0
 }

@@ -8,15 +8,16 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// loneCellCost is what a tile map of one cell counts as, in items: it takes a whole chunk.
-const loneCellCost = 100
+// singleCellMapCost is what a Tilemap of one cell counts as in the tmx.Budget, since it allocates a whole chunk.
+const singleCellMapCost = 100
 
-// solidity is what the properties solid and one_way say of a tile, or of all the tiles of a layer.
+// solidity holds the properties "solid" and "one_way" of a tile, or of a layer for all its tiles.
+// passable means that "solid" is explicitly false, which turns off the tiles' collision shapes too.
 type solidity struct{ solid, passable, oneWay bool }
 
 func solidityOf(properties []tmx.Property) (s solidity) {
 	for _, p := range properties {
-		switch set, err := strconv.ParseBool(p.Text); { // the editor makes a string unless it is told otherwise
+		switch set, err := strconv.ParseBool(p.Text); { // of any type, since a new property in the editor is a string
 		case err != nil:
 		case p.Name == "solid":
 			s.solid, s.passable = set, !set
@@ -27,43 +28,56 @@ func solidityOf(properties []tmx.Property) (s solidity) {
 	return s
 }
 
-// tilesets returns the map's sets as a tile layer of some solidity has them.
-func (b *builder) tilesets(layer solidity) ([]render.Tileset, error) {
-	sets, known := b.sets[layer]
-	for _, use := range b.grid.Tilesets {
-		tiles := use.Tiles
-		if (layer.solid || layer.oneWay) && use.Image != "" {
-			tiles = make([]*tmx.Tile, use.Count)
-			for id := range use.Count {
-				tiles[id] = use.Tile(id)
+// tilesetConverter converts a map's tilesets to those of a render.Tilemap, with their animations and collision shapes.
+type tilesetConverter struct {
+	source    []tmx.TilesetRef
+	budget    *tmx.Budget
+	converted map[solidity][]render.Tileset    // shared by the layers of one solidity
+	shapes    map[*tmx.Tile][]render.TileShape // caches convexShapes
+}
+
+func newTilesetConverter(source []tmx.TilesetRef, budget *tmx.Budget) tilesetConverter {
+	return tilesetConverter{source, budget, map[solidity][]render.Tileset{}, map[*tmx.Tile][]render.TileShape{}}
+}
+
+// forLayer returns the tilesets for a tile layer. Each call is charged to the budget, since spawning copies them for each layer.
+func (c *tilesetConverter) forLayer(layer solidity) ([]render.Tileset, error) {
+	sets, known := c.converted[layer]
+	for _, ref := range c.source {
+		tiles := ref.Tiles
+		if (layer.solid || layer.oneWay) && ref.Image != "" { // every tile of the sheet then needs an entry
+			tiles = make([]*tmx.Tile, ref.Count)
+			for id := range ref.Count {
+				tiles[id] = ref.Tile(id)
 			}
 		}
 		items := 1 + len(tiles)
 		for _, t := range tiles {
-			items += len(t.Frames) + pointsIn(b.tileShapes(use.Tileset, t))
+			items += len(t.Frames) + countPoints(c.collisionShapes(ref.Tileset, t))
 		}
-		if err := b.budget.Spend(items); err != nil {
+		if err := c.budget.Spend(items); err != nil {
 			return nil, err
 		}
 		if !known {
-			sets = append(sets, b.tileset(use, tiles, layer))
+			sets = append(sets, c.convert(ref, tiles, layer))
 		}
 	}
-	b.sets[layer] = sets
+	c.converted[layer] = sets
 	return sets, nil
 }
 
-func (b *builder) tileset(use tmx.TilesetRef, tiles []*tmx.Tile, layer solidity) render.Tileset {
+// convert converts one tileset. Of the given tiles, it lists only those that differ from a plain tile of the sheet.
+func (c *tilesetConverter) convert(ref tmx.TilesetRef, tiles []*tmx.Tile, layer solidity) render.Tileset {
 	set := render.Tileset{
-		First: use.FirstGID, Image: use.Image, Grid: use.Grid, Offset: up(use.Offset), FitCell: use.FitCell, KeepAspect: use.KeepAspect,
+		First: ref.FirstGID, Image: ref.Image, Grid: ref.Grid, Offset: flipY(ref.Offset), FitCell: ref.FitCell, KeepAspect: ref.KeepAspect,
 	}
 	for _, t := range tiles {
 		tile := render.Tile{Frames: t.Frames}
-		if use.Image == "" {
+		if ref.Image == "" {
 			tile.Image, tile.Region = t.Image, t.Region
 		}
 		if own := solidityOf(t.Properties); !own.passable && !layer.passable {
-			tile.Solid, tile.OneWay, tile.Shapes = own.solid || layer.solid, own.oneWay || layer.oneWay, b.tileShapes(use.Tileset, t)
+			tile.Solid, tile.OneWay, tile.Shapes = own.solid || layer.solid, own.oneWay || layer.oneWay, c.collisionShapes(ref.Tileset, t)
 		}
 		if !reflect.ValueOf(tile).IsZero() {
 			tile.ID = t.ID
@@ -73,7 +87,15 @@ func (b *builder) tileset(use tmx.TilesetRef, tiles []*tmx.Tile, layer solidity)
 	return set
 }
 
-func pointsIn(shapes []render.TileShape) (n int) {
+// collisionShapes returns a tile's convex collision shapes, which are computed once.
+func (c *tilesetConverter) collisionShapes(set *tmx.Tileset, t *tmx.Tile) []render.TileShape {
+	if _, known := c.shapes[t]; !known && len(t.Shapes) > 0 {
+		c.shapes[t] = convexShapes(set, t)
+	}
+	return c.shapes[t]
+}
+
+func countPoints(shapes []render.TileShape) (n int) {
 	for _, s := range shapes {
 		n += len(s.Points)
 	}

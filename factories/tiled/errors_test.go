@@ -16,12 +16,12 @@ import (
 	"github.com/diorama/diorama/system/render/raster"
 )
 
-type fault struct {
+type errorCase struct {
 	m, want string
 	is      error
 }
 
-func faults() []fault {
+func errorCases() []errorCase {
 	set := sheet(1, "")
 	data := func(tag, text string) string { return tmx("", set, `<layer name="a">`+tag+text+`</data></layer>`) }
 	enemy := func(class, p string) string {
@@ -29,7 +29,7 @@ func faults() []fault {
 	}
 	stale := sheet(1, `<tile id="0"><animation><frame tileid="256"/></animation></tile>`)
 	large := `<layer width="8192" height="8192"><data encoding="csv">0</data></layer>`
-	return []fault{
+	return []errorCase{
 		{"", "the file is empty", nil},
 		{"hello", "neither XML nor JSON", nil},
 		{"<map>\n<layer>\n</map>", "line 3: invalid XML", nil},
@@ -91,10 +91,10 @@ func faults() []fault {
 	}
 }
 
-func TestAFaultIsNamedCheaplyAndLeavesNothing(t *testing.T) {
+func TestABadMapIsReportedCheaplyAndSpawnsNothing(t *testing.T) {
 	g, known := game.New(), library()
 	before := g.Hash()
-	for _, c := range faults() {
+	for _, c := range errorCases() {
 		files := filesOf(c.m, "a.tx", `<template><object template="b.tx"/></template>`, "b.tx", `{"type": "template", "object": {"template": "a.tx"}}`)
 		var from, to runtime.MemStats
 		runtime.ReadMemStats(&from)
@@ -121,8 +121,8 @@ func TestTemplatesCannotMultiplyAMapWithoutBound(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	const shapes = `<object id="1" width="4" height="9" rotation="30"><capsule/></object><object id="2"><polygon points="0,0 9,0 4,2 0,9"/></object>`
 	tile := `<tile id="0" type="Enemy">` + objects(shapes) + `<animation><frame tileid="1" duration="9"/></animation></tile>`
-	for _, how := range []string{"csv", "", "gzip", "zlib", "zstd"} {
-		f.Add(tmx(`orientation="isometric" width="2" height="1"`, sheet(1, tile), `<group><layer>`, dataTag(how), encode([]uint32{1, 2}, how), `</data></layer></group>`,
+	for _, encoding := range []string{"csv", "", "gzip", "zlib", "zstd"} {
+		f.Add(tmx(`orientation="isometric" width="2" height="1"`, sheet(1, tile), `<group><layer>`, dataTag(encoding), encode([]uint32{1, 2}, encoding), `</data></layer></group>`,
 			objects(shapes, `<object gid="2684354561" width="5">`+properties(property("target", "object", "1"), property("home", "string", "[1, 2]"))+`</object>`)))
 	}
 	f.Add(tmj(jsonSheet + `, "infinite": true, "layers": [{"type": "tilelayer", "chunks": [{"x": -1, "width": 2, "height": 1, "data": [1, 0]}]},

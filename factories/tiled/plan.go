@@ -1,0 +1,90 @@
+package tiled
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/diorama/diorama/factories/tiled/internal/tmx"
+	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/transform"
+)
+
+// entityPlan says how to spawn one entity of a map: the root, a layer or an object.
+// [Load] makes the plans, and each [Map.Spawn] follows them in order without changing them.
+type entityPlan struct {
+	parent     int            // the index of the parent's plan; unused for the root
+	prefab     *sampledPrefab // never nil; it may add children of its own
+	components []any          // added to the prefab's, or replacing them
+	tileLayer  *tmx.Layer     // the cells for the entity's Tilemap, or nil
+
+	// A reference to an object becomes an entity.ID, so these are applied only after every entity has been spawned.
+	deferredPatches    []patch        // for the components that have such a reference
+	deferredProperties []tmx.Property // for the Properties component, if it has one
+}
+
+// deferredIndex returns the index of the deferred patch for a type of component, or -1.
+func (p *entityPlan) deferredIndex(t reflect.Type) int {
+	return slices.IndexFunc(p.deferredPatches, func(d patch) bool { return reflect.TypeOf(d.component) == t })
+}
+
+// validate refuses, while the map loads, components that would otherwise fail the game later and far from their cause.
+func (p *entityPlan) validate() error {
+	prefab := p.prefab.Root
+	if _, is3d := componentOf[transform.Transform3d](p.components, prefab); is3d {
+		return fmt.Errorf("a Transform3d is %w: a map is in 2D", ErrUnsupported)
+	}
+	for i, c := range slices.Concat(p.components, prefab) {
+		t := reflect.TypeOf(c)
+		// Skip a prefab's component that the plan replaces, and one whose references to objects are not yet filled in.
+		if replaced := i >= len(p.components) && catalog.IndexOf(p.components, t) >= 0; replaced || p.deferredIndex(t) >= 0 {
+			continue
+		}
+		if err := catalog.Validate(c); err != nil {
+			return fmt.Errorf("its %s: %w", t.Name(), err)
+		}
+	}
+	return nil
+}
+
+// componentOf returns the first component of type T in some lists.
+func componentOf[T any](lists ...[]any) (v T, found bool) {
+	for _, components := range lists {
+		if i := catalog.IndexOf(components, reflect.TypeFor[T]()); i >= 0 {
+			return components[i].(T), true
+		}
+	}
+	return v, false
+}
+
+// objectIndex gives the index of an object's entity plan, by the object's ID or name. If several share one, the first wins.
+type objectIndex struct {
+	byID   map[int]int
+	byName map[string]int
+}
+
+func (x objectIndex) add(o *tmx.Object, plan int) {
+	if _, taken := x.byID[o.ID]; !taken && o.ID != 0 {
+		x.byID[o.ID] = plan
+	}
+	if _, taken := x.byName[o.Name]; !taken && o.Name != "" {
+		x.byName[o.Name] = plan
+	}
+}
+
+// find returns the index of the plan for the object whose ID or name a node holds. The ID 0 means no object, and gives -1.
+func (x objectIndex) find(n yamlform.Node) (int, error) {
+	id, err := strconv.Atoi(n.Text())
+	plan, known := x.byID[id]
+	if err != nil {
+		plan, known = x.byName[n.Text()]
+	} else if id == 0 {
+		return -1, nil
+	}
+	if !known {
+		return 0, n.Errorf("the map has no object %v", n)
+	}
+	return plan, nil
+}
