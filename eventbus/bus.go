@@ -21,7 +21,7 @@ func (b *Bus) mail() *named.Bus { return (*named.Bus)(b) }
 type Topic[E any] dispatch.Topic[E]
 
 // Of returns the bus's topic for E. Keep it to save [Publish] its look-up.
-func Of[E any](b *Bus) *Topic[E] { return (*Topic[E])(dispatch.TopicOf[E](b.mail().Hub())) }
+func Of[E any](b *Bus) *Topic[E] { return (*Topic[E])(dispatch.TopicOf[E](b.mail().Dispatcher())) }
 
 // Publish is the package's [Publish] for this topic.
 func (t *Topic[E]) Publish(e E) { (*dispatch.Topic[E])(t).Publish(e, nil) }
@@ -33,7 +33,7 @@ func (t *Topic[E]) Publish(e E) { (*dispatch.Topic[E])(t).Publish(e, nil) }
 // If a handler panics or events nest past [MaxDepth], no further handler runs.
 // A game returns that failure from its next or current step. On a bus with no
 // game the outermost Publish panics with it, and the bus stays usable.
-func Publish[E any](b *Bus, e E) { dispatch.TopicOf[E](b.mail().Hub()).Publish(e, nil) }
+func Publish[E any](b *Bus, e E) { dispatch.TopicOf[E](b.mail().Dispatcher()).Publish(e, nil) }
 
 // Subscribe has handle called with each later event of type E, whichever
 // scenes are active. It panics if handle is nil.
@@ -43,13 +43,13 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 	}
 	var handler *dispatch.Handler
 	call := handle
-	if option.Apply(named.Terms{}, opts).Once {
+	if option.Apply(named.Options{}, opts).Once {
 		call = func(e E) {
 			handler.Detach()
 			handle(e)
 		}
 	}
-	handler = dispatch.TopicOf[E](b.mail().Hub()).Handler(nil, call)
+	handler = dispatch.TopicOf[E](b.mail().Dispatcher()).Handler(nil, call)
 	handler.Attach(dispatch.Last)
 	return Subscription{handler.Detach}
 }

@@ -36,7 +36,7 @@ func (b *Bus) PublishNamed(name string, e any) error { return b.mail().PublishNa
 // A subscriber may post, publish by name, subscribe by name and cancel. If it
 // panics it stays subscribed, and the next [Bus.Deliver] returns the panic.
 func (b *Bus) SubscribeNamed(name string, fn any, opts ...Option) (Subscription, error) {
-	cancel, err := b.mail().SubscribeNamed(name, fn, option.Apply(named.Terms{}, opts))
+	cancel, err := b.mail().SubscribeNamed(name, fn, option.Apply(named.Options{}, opts))
 	return Subscription{cancel}, err
 }
 

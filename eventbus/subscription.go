@@ -21,13 +21,13 @@ func (s Subscription) Cancel() {
 }
 
 // Option configures a subscription.
-type Option func(*named.Terms)
+type Option func(*named.Options)
 
 // Once cancels the subscription just before its first call.
-func Once() Option { return func(t *named.Terms) { t.Once = true } }
+func Once() Option { return func(t *named.Options) { t.Once = true } }
 
 // SkipWhenSlow lets a subscriber by name miss events instead of making the
 // game wait. It gets a goroutine and a queue of its own, which drops its oldest
 // event when it holds [MaxSkipBacklog]. It does nothing for [Subscribe], whose
 // handlers have no queue.
-func SkipWhenSlow() Option { return func(t *named.Terms) { t.Skip = true } }
+func SkipWhenSlow() Option { return func(t *named.Options) { t.Skip = true } }

@@ -25,7 +25,7 @@ type Game struct {
 	*scene.Stage
 
 	bus        *eventbus.Bus
-	hub        *dispatch.Hub
+	hub        *dispatch.Dispatcher
 	world      *ecs.World
 	host       *schedule.Host
 	engine     *Engine
@@ -44,7 +44,7 @@ type Game struct {
 func New(opts ...Option) *Game {
 	c := option.Apply(config{seed: rand.Uint64(), rate: 60}, opts)
 	bus := eventbus.New()
-	host := schedule.NewHost(ecs.New((*named.Bus)(bus).Hub(), c.seed), (*named.Bus)(bus), c.seed)
+	host := schedule.NewHost(ecs.New((*named.Bus)(bus).Dispatcher(), c.seed), (*named.Bus)(bus), c.seed)
 	g := &Game{
 		Stage:      scene.StageOf((*system.Context)(host.Founder())),
 		bus:        bus,

@@ -220,7 +220,7 @@ func (l *loader) checkpoint() (err error) {
 		return err
 	}
 	l.failure, _ = l.game.Err().(*Failure) //nolint:errorlint // the hub holds it unwrapped
-	l.game.hub.Recover()
+	l.game.hub.ClearFailure()
 	return nil
 }
 

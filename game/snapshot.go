@@ -95,7 +95,7 @@ func (g *Game) become(s *Snapshot) {
 	g.world.Restore(&s.world)
 	g.host.Bus.SetPosted(s.posted)
 	g.engine.ticks, g.host.Builtin.Ticks = s.tick, s.tick
-	g.hub.Recover()
+	g.hub.ClearFailure()
 	g.propagate()
 }
 

@@ -75,7 +75,7 @@ func (s *Stage) submit(r request) error {
 		q.lastChange = len(q.requests)
 	}
 	if !s.idle() {
-		s.host.Hub().Unsettle()
+		s.host.Hub().RequestFlush()
 		return nil
 	}
 	q.draining = true

@@ -25,7 +25,7 @@ import (
 // outermost handler returns, so a loop can meet an entity that has just been removed.
 type Cache[V any] struct {
 	query *ecs.Query
-	hub   *dispatch.Hub
+	hub   *dispatch.Dispatcher
 	world *ecs.World
 	job   parallelJob[V]
 }

@@ -50,7 +50,7 @@ func (e *ear) Wants() bool {
 	return e.room > 0
 }
 
-func (e *ear) Hear(value any) {
+func (e *ear) Receive(value any) {
 	e.room--
 	l := e.log
 	l.serial++

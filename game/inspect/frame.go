@@ -69,7 +69,7 @@ func (in *Inspector) shoot(viewer chan<- shot) error {
 type stopwatch struct{ time.Time }
 
 func (s *stopwatch) Wants() bool { return true }
-func (s *stopwatch) Hear(any)    { s.Time = time.Now() }
+func (s *stopwatch) Receive(any) { s.Time = time.Now() }
 
 func (c *camera) copy(list *render.List) *render.List {
 	if list == nil {

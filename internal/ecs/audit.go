@@ -151,7 +151,7 @@ func (a *audit) begin(w *World, c *checksum, l loan, reader *Query) {
 		a.outside = append(a.outside, l)
 	} else {
 		a.inside = append(a.inside, l)
-		w.hub.Unsettle()
+		w.hub.RequestFlush()
 	}
 }
 
@@ -189,7 +189,7 @@ func (a *audit) lendBatch(q *Query, b Batch) {
 		switch {
 		case f.Component == nil:
 			a.batches, a.ids = append(a.batches, lentIDs{q, b.IDs()}), append(a.ids, b.IDs()...)
-			q.world.hub.Unsettle()
+			q.world.hub.RequestFlush()
 		case !f.Component.audited() || f.Component.Column(b.page.number) == nil:
 		case f.Write:
 			for _, id := range b.IDs() {

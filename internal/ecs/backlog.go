@@ -50,7 +50,7 @@ func (w *World) OnFlushed(f func()) { w.settled = f }
 func (w *World) Idle() bool { return w.hub.Depth() == 0 && !w.settling }
 
 // Flush ends a structural change: outside handlers, the hooks that it set off run now.
-func (w *World) Flush() { w.hub.Settle() }
+func (w *World) Flush() { w.hub.Flush() }
 
 // tableOf returns the table where a living entity belongs.
 func (w *World) tableOf(id ID) *Archetype {
@@ -84,7 +84,7 @@ func (w *World) moveLater(id ID, to *Archetype) *pending {
 	if r.loc&pendingBit == 0 {
 		w.pending = append(w.pending, pending{id: id, loc: r.loc})
 		r.loc = pendingBit | uint32(len(w.pending)-1)
-		w.hub.Unsettle()
+		w.hub.RequestFlush()
 	}
 	p := &w.pending[r.loc&^pendingBit]
 	p.table = to

@@ -192,7 +192,7 @@ func (h *Home) Remove() {
 			w.weight += 256 // nothing is likely to use it again, so bring its collection nearer
 		}
 	}
-	w.hub.Unsettle()
+	w.hub.RequestFlush()
 }
 
 func (h *Home) allTags() []*ComponentInfo {

@@ -72,7 +72,7 @@ func (q *Query) RunOnEnter() {
 		return
 	}
 	q.eachID(func(id ID) { q.world.notes = append(q.world.notes, note{q, id}) })
-	q.world.hub.Unsettle()
+	q.world.hub.RequestFlush()
 	q.world.Flush()
 }
 

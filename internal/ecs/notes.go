@@ -55,7 +55,7 @@ func (w *World) findHooked(t *Archetype) {
 func (w *World) note(t *Archetype, id ID) {
 	for _, q := range w.hookedQueries(t) {
 		w.notes = append(w.notes, note{q, id})
-		w.hub.Unsettle()
+		w.hub.RequestFlush()
 	}
 }
 
@@ -85,7 +85,7 @@ func (w *World) noteMove(from, to *Archetype, id ID) {
 		for _, q := range affected {
 			if q.role.admits(t) {
 				w.notes = append(w.notes, note{q, id})
-				w.hub.Unsettle()
+				w.hub.RequestFlush()
 			}
 		}
 	}

@@ -12,7 +12,7 @@ func (w *World) RemoveEntity(id ID) error {
 		return w.whyNot(id)
 	}
 	loc := w.records[entity.IndexOf(id)].loc
-	if loc&pendingBit != 0 || len(w.leaving) > 0 || w.vocabulary.Audience.Heard() {
+	if loc&pendingBit != 0 || len(w.leaving) > 0 || w.vocabulary.Audience.Any() {
 		return w.removeLoudly(id)
 	}
 	p := w.PageAt(loc)
@@ -62,7 +62,7 @@ func (w *World) removeTree(root ID) {
 // announce tells handlers and hooks of a removal, while the components can be read.
 func (w *World) announce(id ID) {
 	w.leaving = append(w.leaving, id)
-	w.hub.Unsettle()
+	w.hub.RequestFlush()
 	for w.FirstChild(entity.IndexOf(id)) != 0 { // attached since the removal began
 		w.removeTree(w.IDAt(w.FirstChild(entity.IndexOf(id))))
 	}
@@ -93,7 +93,7 @@ func (w *World) kill(id ID) {
 func (w *World) killLater(id ID) {
 	w.kill(id)
 	w.dead = append(w.dead, entity.IndexOf(id))
-	w.hub.Unsettle()
+	w.hub.RequestFlush()
 }
 
 // RemoveAll removes those of the entities that still live, with their descendants.

@@ -159,7 +159,7 @@ func (w *World) track(p *Page, first uint32, n int) {
 func (w *World) hide(t *Archetype, n int) {
 	if t.grownIn != w.spawnRound {
 		t.grownIn, w.grown, w.hiddenBefore = w.spawnRound, append(w.grown, t), append(w.hiddenBefore, t.hidden)
-		w.hub.Unsettle()
+		w.hub.RequestFlush()
 	}
 	t.hidden += n
 }

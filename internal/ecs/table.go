@@ -123,7 +123,7 @@ func (w *World) tableWith(kinds []*ComponentInfo, tags *tagSet) *Archetype {
 	t.fussy = t.fussy || t.tracked
 	w.tables[bucket] = append(w.tables[bucket], t)
 	w.weight += t.weight()
-	w.hub.Unsettle() // so that collect runs
+	w.hub.RequestFlush() // so that collect runs
 	return t
 }
 

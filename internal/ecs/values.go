@@ -31,7 +31,7 @@ type value struct {
 }
 
 // Get returns the value of type t. Inside Parallel it fails the tick.
-func (vs *Values) Get(hub *dispatch.Hub, t reflect.Type) unsafe.Pointer {
+func (vs *Values) Get(hub *dispatch.Dispatcher, t reflect.Type) unsafe.Pointer {
 	if hub.RefuseParallel() {
 		return reflect.New(t).UnsafePointer()
 	}

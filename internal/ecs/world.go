@@ -49,12 +49,12 @@ type Vocabulary struct {
 	Bundle, Private, Name, ChildOf, ID reflect.Type
 	// Announce publishes a removal to Audience.
 	Announce func(ID)
-	Audience *dispatch.Audience
+	Audience *dispatch.Subscribers
 }
 
 // World holds the entities of one game.
 type World struct {
-	hub       *dispatch.Hub
+	hub       *dispatch.Dispatcher
 	records   []record
 	free      uint32 // the head of the list of free records
 	count     int
@@ -91,10 +91,10 @@ type World struct {
 }
 
 // New returns an empty world that settles when the hub's handlers end.
-func New(hub *dispatch.Hub, seed uint64) *World {
+func New(hub *dispatch.Dispatcher, seed uint64) *World {
 	removed := dispatch.TopicOf[entity.Removed](hub)
 	v := Vocabulary{reflect.TypeFor[entity.Bundle](), reflect.TypeFor[entity.Private](), reflect.TypeFor[entity.Name](), reflect.TypeFor[entity.ChildOf](), reflect.TypeFor[entity.ID](),
-		func(id ID) { removed.Publish(entity.Removed{ID: id}, nil) }, removed.Audience()}
+		func(id ID) { removed.Publish(entity.Removed{ID: id}, nil) }, removed.Subscribers()}
 	w := &World{
 		hub:        hub,
 		records:    []record{{gen: retired}},
@@ -105,14 +105,14 @@ func New(hub *dispatch.Hub, seed uint64) *World {
 		vocabulary: v,
 	}
 	hub.Epoch = EpochStep | askers
-	hub.OnSettle, w.spawnRound = w.settle, 1
+	hub.OnFlush, w.spawnRound = w.settle, 1
 	w.linked = w.newKind("linked")
 	w.game = &Home{world: w, forms: &form{table: w.intern(nil)}}
 	return w
 }
 
 // Hub returns the dispatcher whose handlers the world waits for.
-func (w *World) Hub() *dispatch.Hub { return w.hub }
+func (w *World) Hub() *dispatch.Dispatcher { return w.hub }
 
 // Pool returns the workers that the game's parallel work shares.
 func (w *World) Pool() *pool.Pool { return &w.pool }

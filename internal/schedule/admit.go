@@ -24,7 +24,7 @@ func (s *Scene) admit(m *Member, strict bool) error {
 		s.order = unchecked
 	case s.order == placed:
 		s.order, s.host.unplaced = possible, append(s.host.unplaced, s)
-		s.host.Hub().BeforeNext(s.host.place)
+		s.host.Hub().BeforeNextEvent(s.host.place)
 	}
 	if strict && s.order == unchecked {
 		return s.Order()

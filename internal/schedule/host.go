@@ -85,7 +85,7 @@ func NewHost(w *ecs.World, bus *named.Bus, seed uint64) *Host {
 func (h *Host) Founder() *Member { return h.Builtin.newMember("", Options{}) }
 
 // Hub returns the game's dispatcher.
-func (h *Host) Hub() *dispatch.Hub { return h.Bus.Hub() }
+func (h *Host) Hub() *dispatch.Dispatcher { return h.Bus.Dispatcher() }
 
 // Scene returns the scene of that name, or nil.
 func (h *Host) Scene(name string) *Scene { return h.byName[name] }
@@ -115,7 +115,7 @@ func (h *Host) addScene(name string, b *sceneBlueprint, furnish func() error) er
 		s.each((*Member).close)
 		h.drop(s)
 		h.abandoned = append(h.abandoned, s)
-		h.Hub().Unsettle()
+		h.Hub().RequestFlush()
 	})
 }
 

@@ -42,7 +42,7 @@ func (p *scenePlan) repeatPopulate(ids []entity.ID) (*Member, error) {
 	s.host.dice.pcg, s.host.Builtin.Ticks = from.pcg, from.tick
 	m := s.newPopulator()
 	err := s.populateAs(m, p.Active)
-	s.host.Hub().Recover()
+	s.host.Hub().ClearFailure()
 	return m, err
 }
 

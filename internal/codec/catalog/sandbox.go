@@ -19,7 +19,7 @@ type Sandbox struct{ world *entity.World }
 // Try spawns a prefab, and removes it again.
 func (s *Sandbox) Try(p *factories.Prefab) (Sample, error) {
 	if s.world == nil {
-		s.world = (*entity.World)(ecs.New(new(dispatch.Hub), 0))
+		s.world = (*entity.World)(ecs.New(new(dispatch.Dispatcher), 0))
 	}
 	w := (*ecs.World)(s.world)
 	id, err := p.Spawn((*entity.Home)(w.Scenes().Game()))

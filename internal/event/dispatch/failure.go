@@ -46,16 +46,16 @@ func (f *Failure) Error() string {
 func (f *Failure) Unwrap() error { return f.Err }
 
 // Err returns the first failure. No handler is called while there is one.
-func (h *Hub) Err() error { return h.err }
+func (h *Dispatcher) Err() error { return h.err }
 
-// Recover forgets the failure.
-func (h *Hub) Recover() { h.err, h.blocked = nil, h.muted }
+// ClearFailure forgets the failure.
+func (h *Dispatcher) ClearFailure() { h.err, h.blocked = nil, h.muted }
 
 // Fail records err against the running handler, unless a failure came first.
-func (h *Hub) Fail(err error) { h.FailAs(nil, err) }
+func (h *Dispatcher) Fail(err error) { h.FailAs(nil, err) }
 
 // FailAs is Fail on behalf of the given owner.
-func (h *Hub) FailAs(owner *Owner, err error) {
+func (h *Dispatcher) FailAs(owner *Owner, err error) {
 	h.mu.Lock()
 	first := h.err == nil
 	h.mu.Unlock()
@@ -65,13 +65,13 @@ func (h *Hub) FailAs(owner *Owner, err error) {
 }
 
 // Report records a failure that happened off the hub's goroutine, unless one came first.
-func (h *Hub) Report(f *Failure) {
+func (h *Dispatcher) Report(f *Failure) {
 	if h.err == nil {
 		h.err, h.blocked = f, true
 	}
 }
 
-func (h *Hub) fail(owner *Owner, err error, stack []byte) {
+func (h *Dispatcher) fail(owner *Owner, err error, stack []byte) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.err != nil {
@@ -95,7 +95,7 @@ func (h *Hub) fail(owner *Owner, err error, stack []byte) {
 	}
 }
 
-func (h *Hub) failPanic(r any) {
+func (h *Dispatcher) failPanic(r any) {
 	p := recovered.From(r)
 	h.fail(nil, p.Err(), p.Stack)
 }

@@ -31,7 +31,7 @@ type Handler struct {
 	call  unsafe.Pointer // a func(E), for the E of list
 	live  bool
 	Owner *Owner // nil outside systems
-	hub   *Hub
+	hub   *Dispatcher
 	list  *list
 	index int // in list.handlers, while live
 	rank  Rank

@@ -16,16 +16,16 @@ import (
 // MaxDepth is how deep events may nest before the chain counts as endless.
 const MaxDepth = 10_000
 
-// Hub holds a bus's topics and the state of the delivery in progress.
-type Hub struct {
+// Dispatcher holds a bus's topics and the state of the delivery in progress.
+type Dispatcher struct {
 	// Epoch grows before each outermost handler of a tick or frame. No pointer
 	// to a component outlives the epoch in which it was obtained.
 	Epoch uint64
 	// EpochStep is what each outermost handler adds to Epoch: zero between ticks.
 	EpochStep uint64
-	// OnSettle runs when the outermost handler ends after a call to Unsettle.
+	// OnFlush runs when the outermost handler ends after a call to Unsettle.
 	// It is nil for a bus that belongs to no game.
-	OnSettle func()
+	OnFlush func()
 
 	depth     int
 	current   *Handler     // the innermost running handler; a panic leaves it set
@@ -45,52 +45,52 @@ type Hub struct {
 }
 
 // Mute starts or ends a stretch in which no event is delivered and no hook runs.
-func (h *Hub) Mute(on bool) { h.muted, h.blocked = on, on || h.err != nil }
+func (h *Dispatcher) Mute(on bool) { h.muted, h.blocked = on, on || h.err != nil }
 
 // Muted reports whether such a stretch is in progress.
-func (h *Hub) Muted() bool { return h.muted }
+func (h *Dispatcher) Muted() bool { return h.muted }
 
 // Depth is the number of handlers and cache loops in progress.
-func (h *Hub) Depth() int { return h.depth }
+func (h *Dispatcher) Depth() int { return h.depth }
 
 // Enter begins a stretch in which entities must not move. Pass its result to Leave.
-func (h *Hub) Enter() (outer int) {
+func (h *Dispatcher) Enter() (outer int) {
 	h.depth++
 	return h.depth - 1
 }
 
 // Leave ends the stretch that Enter began, and any that a panic left open inside it.
-func (h *Hub) Leave(outer int) {
+func (h *Dispatcher) Leave(outer int) {
 	h.depth = outer
 	if outer == 0 && h.unsettled {
 		h.settle()
 	}
 }
 
-// Settle calls OnSettle now, if that is due and no handler is running.
-func (h *Hub) Settle() {
+// Flush calls OnSettle now, if that is due and no handler is running.
+func (h *Dispatcher) Flush() {
 	if h.unsettled && h.depth == 0 {
 		h.settle()
 	}
 }
 
-// Unsettle asks for a call to OnSettle when the outermost handler ends.
-func (h *Hub) Unsettle() { h.unsettled = true }
+// RequestFlush asks for a call to OnSettle when the outermost handler ends.
+func (h *Dispatcher) RequestFlush() { h.unsettled = true }
 
 //go:noinline
-func (h *Hub) settle() { // inlined here, it would keep Settle and Leave from being inlined
+func (h *Dispatcher) settle() { // inlined here, it would keep Settle and Leave from being inlined
 	h.unsettled = false
-	h.OnSettle()
+	h.OnFlush()
 }
 
-// BeforeNext has f run once, just before the next event is delivered, in place of any earlier one.
-func (h *Hub) BeforeNext(f func()) { h.reorder = f }
+// BeforeNextEvent has f run once, just before the next event is delivered, in place of any earlier one.
+func (h *Dispatcher) BeforeNextEvent(f func()) { h.reorder = f }
 
 // Parallel reports whether other goroutines are running a cache's batches.
-func (h *Hub) Parallel() bool { return h.parallel }
+func (h *Dispatcher) Parallel() bool { return h.parallel }
 
 // RefuseParallel fails the tick, and reports so, if a cache's batches are running in parallel.
-func (h *Hub) RefuseParallel() bool {
+func (h *Dispatcher) RefuseParallel() bool {
 	if h.parallel {
 		h.Fail(ErrParallel)
 	}
@@ -98,10 +98,10 @@ func (h *Hub) RefuseParallel() bool {
 }
 
 // SetParallel marks the start and the end of such a run.
-func (h *Hub) SetParallel(on bool) { h.parallel, h.blocked = on, on || h.muted || h.err != nil }
+func (h *Dispatcher) SetParallel(on bool) { h.parallel, h.blocked = on, on || h.muted || h.err != nil }
 
 // Call runs f as a handler of the owner's, which may be nil. A panic becomes the hub's failure.
-func (h *Hub) Call(owner *Owner, f func()) {
+func (h *Dispatcher) Call(owner *Owner, f func()) {
 	if h.simulator == goroutine.Unset {
 		h.simulator = goroutine.Current()
 		defer h.EndRun()
@@ -122,7 +122,7 @@ func (h *Hub) Call(owner *Owner, f func()) {
 }
 
 // Try is Call that returns the failure, if f brought one about.
-func (h *Hub) Try(owner *Owner, f func()) error {
+func (h *Dispatcher) Try(owner *Owner, f func()) error {
 	failed := h.err != nil
 	if h.Call(owner, f); failed {
 		return nil
@@ -131,7 +131,7 @@ func (h *Hub) Try(owner *Owner, f func()) error {
 }
 
 // Guard runs f outside any handler. A panic becomes the hub's failure.
-func (h *Hub) Guard(f func()) {
+func (h *Dispatcher) Guard(f func()) {
 	defer func() {
 		if r := recover(); r != nil {
 			h.failPanic(r)
@@ -143,4 +143,4 @@ func (h *Hub) Guard(f func()) {
 }
 
 // Types lists the event types that have a topic, in order of first use.
-func (h *Hub) Types() []reflect.Type { return h.types }
+func (h *Dispatcher) Types() []reflect.Type { return h.types }

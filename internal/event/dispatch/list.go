@@ -21,11 +21,11 @@ type list struct {
 	topic      erased
 }
 
-// Audience is those who hear a topic.
-type Audience list
+// Subscribers is those who hear a topic.
+type Subscribers list
 
-// Heard reports whether a handler or a tap is attached.
-func (a *Audience) Heard() bool { return len(a.handlers) > 0 || atomic.LoadPointer(&a.tap) != nil }
+// Any reports whether a handler or a tap is attached.
+func (a *Subscribers) Any() bool { return len(a.handlers) > 0 || atomic.LoadPointer(&a.tap) != nil }
 
 func (l *list) add(a *Handler) {
 	a.index, l.handlers = len(l.handlers), append(l.handlers, a)

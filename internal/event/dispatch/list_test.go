@@ -9,7 +9,7 @@ import (
 // A delivery calls the handlers that were attached when it began, in the order of their ranks then,
 // except those that are detached when their turn comes.
 func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
-	var hub Hub
+	var hub Dispatcher
 	random, topic := rand.New(rand.NewPCG(1, 2)), TopicOf[*[]*Handler](&hub)
 	handlers := make([]*Handler, 24)
 	shuffle := func(changes int) {
@@ -30,7 +30,7 @@ func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
 	publish := func() {
 		due := slices.DeleteFunc(slices.Clone(handlers), isDetached)
 		slices.SortFunc(due, (*Handler).compare)
-		if topic.Audience().Heard() != (len(due) > 0) {
+		if topic.Subscribers().Any() != (len(due) > 0) {
 			t.Fatalf("Heard is wrong with %d handlers", len(due))
 		}
 		if topic.Publish(&due, nil); len(due) > 0 {
@@ -56,7 +56,7 @@ func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
 }
 
 func TestAnEventForOneSceneReachesItsHandlersAndThoseOfNoScene(t *testing.T) {
-	var hub Hub
+	var hub Dispatcher
 	var heard, all []Rank
 	topic := TopicOf[int](&hub)
 	for phase := range 3 {

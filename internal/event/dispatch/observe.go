@@ -14,7 +14,7 @@ import (
 type Observer interface {
 	// Wants is called for each event, and says whether to pass it to Hear.
 	Wants() bool
-	Hear(event any)
+	Receive(event any)
 }
 
 // erased is what a topic can do for code that does not know its event type.
@@ -31,13 +31,13 @@ func (t *Topic[E]) timed(call unsafe.Pointer, g *meter.Gauge) unsafe.Pointer {
 func (t *Topic[E]) observe(o Observer) *Handler {
 	return t.Handler(nil, func(e E) {
 		if o.Wants() {
-			o.Hear(e)
+			o.Receive(e)
 		}
 	})
 }
 
 // Observe attaches an observer, ahead of every other handler, to one of the hub's [Hub.Types].
-func (h *Hub) Observe(event reflect.Type, o Observer) *Handler {
+func (h *Dispatcher) Observe(event reflect.Type, o Observer) *Handler {
 	topic, _ := h.allTopics.Load(event)
 	a := topic.(erased).observe(o)
 	a.Attach(Rank{Phase: math.MinInt})

@@ -6,13 +6,13 @@ import "github.com/diorama/diorama/internal/base/goroutine"
 // ticks, one outermost handler. What that goroutine posts is state, and what others post is input.
 
 // BeginTick marks the caller as running the simulation, until EndRun.
-func (h *Hub) BeginTick() { h.simulator = goroutine.Current() }
+func (h *Dispatcher) BeginTick() { h.simulator = goroutine.Current() }
 
 // BeginRender says that the handlers which run until EndRun are not part of the simulation.
-func (h *Hub) BeginRender() { h.simulator = goroutine.Nobody }
+func (h *Dispatcher) BeginRender() { h.simulator = goroutine.Nobody }
 
 // EndRun undoes BeginTick or BeginRender.
-func (h *Hub) EndRun() { h.simulator = goroutine.Unset }
+func (h *Dispatcher) EndRun() { h.simulator = goroutine.Unset }
 
 // InSimulation reports whether the caller is running the simulation. Any goroutine may call it.
 //
@@ -22,7 +22,7 @@ func (h *Hub) EndRun() { h.simulator = goroutine.Unset }
 //
 //go:norace
 //go:noinline
-func (h *Hub) InSimulation() bool {
+func (h *Dispatcher) InSimulation() bool {
 	simulator := h.simulator
 	return simulator != goroutine.Unset && simulator == goroutine.Current()
 }

@@ -15,11 +15,11 @@ import (
 // Topic delivers the events of one type.
 type Topic[E any] struct {
 	list // first, so that the hub's *list is also a *Topic[E]
-	hub  *Hub
+	hub  *Dispatcher
 }
 
 // TopicOf returns the hub's topic for E.
-func TopicOf[E any](h *Hub) *Topic[E] {
+func TopicOf[E any](h *Dispatcher) *Topic[E] {
 	if l := h.topics.Get(ptrmap.KeyFor[E]()); l != nil {
 		return (*Topic[E])(unsafe.Pointer(l))
 	}
@@ -32,7 +32,7 @@ func TopicOf[E any](h *Hub) *Topic[E] {
 }
 
 // SharedTopicOf is a slower [TopicOf] that any goroutine may call, in order to [Topic.SetTap].
-func SharedTopicOf[E any](h *Hub) *Topic[E] {
+func SharedTopicOf[E any](h *Dispatcher) *Topic[E] {
 	typ := reflect.TypeFor[E]()
 	fresh := &Topic[E]{list: list{name: typ.String()}, hub: h}
 	fresh.topic = fresh
@@ -41,7 +41,7 @@ func SharedTopicOf[E any](h *Hub) *Topic[E] {
 }
 
 // PublishAt publishes the event of type t at an address. With no topic for the type, nothing hears it.
-func (h *Hub) PublishAt(t reflect.Type, event unsafe.Pointer) {
+func (h *Dispatcher) PublishAt(t reflect.Type, event unsafe.Pointer) {
 	if topic, ok := h.allTopics.Load(t); ok {
 		topic.(interface{ publishAt(unsafe.Pointer) }).publishAt(event)
 	}
@@ -65,8 +65,8 @@ func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
 	return a
 }
 
-// Audience returns those who hear the topic.
-func (t *Topic[E]) Audience() *Audience { return (*Audience)(&t.list) }
+// Subscribers returns those who hear the topic.
+func (t *Topic[E]) Subscribers() *Subscribers { return (*Subscribers)(&t.list) }
 
 // Publish calls the attached handlers in order. With an owner, it leaves out
 // the handlers of other scenes' systems. An outermost delivery also lets the
@@ -82,7 +82,7 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 		return
 	}
 	if outer == 0 {
-		betweenTicks := h.simulator == goroutine.Unset && h.OnSettle != nil
+		betweenTicks := h.simulator == goroutine.Unset && h.OnFlush != nil
 		if betweenTicks {
 			h.simulator = goroutine.Current()
 		}
@@ -147,14 +147,14 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 
 // rescue ends an outermost delivery that went wrong. A game reports the
 // failure from its next step; a bus on its own has only a panic to report it.
-func (h *Hub) rescue(panicked any) {
+func (h *Dispatcher) rescue(panicked any) {
 	if panicked != nil {
 		h.failPanic(panicked)
 	}
 	h.current = nil
 	h.Leave(0)
-	if err := h.err; err != nil && h.OnSettle == nil {
-		h.Recover()
+	if err := h.err; err != nil && h.OnFlush == nil {
+		h.ClearFailure()
 		panic(err)
 	}
 }
@@ -163,7 +163,7 @@ func (h *Hub) rescue(panicked any) {
 const chainKept = 64
 
 // admit decides on a delivery that is blocked, waits for BeforeNext, or is nested close to the limit.
-func (h *Hub) admit(event string) bool {
+func (h *Dispatcher) admit(event string) bool {
 	if h.RefuseParallel() || h.blocked {
 		return false
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// Terms are what a subscriber asks for.
-type Terms struct {
+// Options are what a subscriber asks for.
+type Options struct {
 	Once bool // end with the first event
 	Skip bool // miss events rather than make the game wait
 }
@@ -34,7 +34,7 @@ type listener struct {
 
 // SubscribeNamed has fn called with each event exposed under name, off the
 // game's goroutine. Any goroutine may call it, and the function that it returns.
-func (b *Bus) SubscribeNamed(name string, fn any, terms Terms) (cancel func(), err error) {
+func (b *Bus) SubscribeNamed(name string, fn any, terms Options) (cancel func(), err error) {
 	r, err := b.route(name)
 	if err != nil {
 		return nil, err

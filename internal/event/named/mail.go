@@ -27,7 +27,7 @@ var (
 
 // Bus is what lies behind an eventbus.Bus. The zero value is ready.
 type Bus struct {
-	hub   dispatch.Hub
+	hub   dispatch.Dispatcher
 	in    inbox
 	out   outbox
 	names directory
@@ -42,8 +42,8 @@ type Bus struct {
 	OnDeliver func(Posted)
 }
 
-// Hub returns the bus's typed dispatcher.
-func (b *Bus) Hub() *dispatch.Hub { return &b.hub }
+// Dispatcher returns the bus's typed dispatcher.
+func (b *Bus) Dispatcher() *dispatch.Dispatcher { return &b.hub }
 
 // OutboundOnly makes the types of some events ones that can be heard, but not
 // posted or sent in by name. Call it before any other goroutine has the bus.
@@ -66,7 +66,7 @@ func (b *Bus) Deliver() error {
 
 func (b *Bus) deliver() (err error) {
 	end, failure := b.in.begin()
-	alone := b.hub.OnSettle == nil
+	alone := b.hub.OnFlush == nil
 	if failure != nil {
 		if alone {
 			return failure

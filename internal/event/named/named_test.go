@@ -25,14 +25,14 @@ type (
 // gameBus returns a bus that behaves as a game's, with one handler.
 func gameBus(handle func(loot)) *named.Bus {
 	b := new(named.Bus)
-	b.Hub().OnSettle = func() {}
-	dispatch.TopicOf[loot](b.Hub()).Handler(nil, handle).Attach(dispatch.Last)
+	b.Dispatcher().OnFlush = func() {}
+	dispatch.TopicOf[loot](b.Dispatcher()).Handler(nil, handle).Attach(dispatch.Last)
 	return b
 }
 
 // simulate posts events as a handler would.
 func simulate(t *testing.T, b *named.Bus, events ...loot) {
-	b.Hub().Call(nil, func() {
+	b.Dispatcher().Call(nil, func() {
 		for _, e := range events {
 			must.OK(t, named.Post(b, e))
 		}
@@ -74,7 +74,7 @@ func TestHashPostedSeesTypesValuesAndOrder(t *testing.T) {
 		b, h := new(named.Bus), new(schema.Hasher)
 		must.OK(t, named.Expose[loot](b, "named_test.loot"), named.Expose[coins](b, "named_test.coins"))
 		for _, e := range events {
-			b.Hub().Call(nil, func() { must.OK(t, b.PublishNamed(fmt.Sprintf("%T", e), e)) })
+			b.Dispatcher().Call(nil, func() { must.OK(t, b.PublishNamed(fmt.Sprintf("%T", e), e)) })
 		}
 		b.HashPosted(h)
 		return h.Sum()
@@ -92,14 +92,14 @@ func TestHashPostedSeesTypesValuesAndOrder(t *testing.T) {
 func TestATopicIsHeardOnlyWhileItHasSubscribers(t *testing.T) {
 	b := new(named.Bus)
 	must.OK(t, named.Expose[loot](b, "loot"))
-	topic := dispatch.TopicOf[loot](b.Hub())
-	before := topic.Audience().Heard()
-	cancel, err := b.SubscribeNamed("loot", func(loot) {}, named.Terms{})
+	topic := dispatch.TopicOf[loot](b.Dispatcher())
+	before := topic.Subscribers().Any()
+	cancel, err := b.SubscribeNamed("loot", func(loot) {}, named.Options{})
 	must.OK(t, err)
-	during := topic.Audience().Heard()
+	during := topic.Subscribers().Any()
 	cancel()
-	if before || !during || topic.Audience().Heard() {
-		t.Errorf("heard before: %v, during: %v, after: %v", before, during, topic.Audience().Heard())
+	if before || !during || topic.Subscribers().Any() {
+		t.Errorf("heard before: %v, during: %v, after: %v", before, during, topic.Subscribers().Any())
 	}
 }
 
@@ -107,15 +107,15 @@ func TestAGameKeepsASubscribersPanicUntilItRecovers(t *testing.T) {
 	calls := 0
 	b := gameBus(func(loot) { calls++ })
 	must.OK(t, named.Expose[coins](b, "coins"))
-	_, err := b.SubscribeNamed("coins", func(coins) { panic("boom") }, named.Terms{})
+	_, err := b.SubscribeNamed("coins", func(coins) { panic("boom") }, named.Options{})
 	must.OK(t, err, named.Post(b, coins{}), b.Deliver(), named.Post(b, loot{}))
 	b.Wait()
-	for _, err := range []error{b.Deliver(), b.Deliver(), b.Hub().Err()} {
+	for _, err := range []error{b.Deliver(), b.Deliver(), b.Dispatcher().Err()} {
 		if !errors.Is(err, dispatch.ErrPanic) || calls != 0 {
 			t.Fatalf("got %v after %d calls", err, calls)
 		}
 	}
-	b.Hub().Recover()
+	b.Dispatcher().ClearFailure()
 	if must.OK(t, b.Deliver()); calls != 1 {
 		t.Errorf("%d calls after recovering, want 1", calls)
 	}
