@@ -14,7 +14,7 @@ import (
 // BenchmarkFrame times a frame of one tick, with a back end's call before it.
 func BenchmarkFrame(b *testing.B) {
 	b.Run("baseline without input", func(b *testing.B) {
-		r := &rig{TB: b, Game: game.New()}
+		r := &fixture{TB: b, Game: game.New()}
 		r.must(r.AddScene(scene.New("play")), r.ActivateScene("play"))
 		for b.Loop() {
 			_ = r.Frame(tick)
@@ -27,7 +27,7 @@ func BenchmarkFrame(b *testing.B) {
 		move   float32
 	}{{"at rest", keys(), 0}, {"three keys held", keys("D", "W", "Space"), 0}, {"and the mouse moving", keys("D", "W", "Space"), 1}} {
 		b.Run(c.name, func(b *testing.B) {
-			r := newRig(b)
+			r := newFixture(b)
 			for b.Loop() {
 				c.report.Cursor = mgl32.Vec2{c.move - c.report.Cursor[0]}
 				_, _ = r.feed.Send(c.report), r.Frame(tick)
@@ -41,7 +41,7 @@ func BenchmarkControllers(b *testing.B) {
 	for _, action := range []string{"", "right"} {
 		for _, n := range []int{1000, 100_000} {
 			b.Run(fmt.Sprintf("holding=%s/n=%d", action, n), func(b *testing.B) {
-				r := newRig(b)
+				r := newFixture(b)
 				for range n {
 					r.controller(r.spawn(0)).Press(action)
 				}

@@ -31,26 +31,26 @@ type Binding struct {
 	Pad int
 }
 
-// Axis names the strength of one action less that of another.
+// Axis names the strength of the Positive action minus that of the Negative one.
 type Axis struct{ Name, Negative, Positive string }
 
-// defaults is never written after it is made.
-var defaults = Bindings{
+// defaultBindings are those of a new game. All games share them, so they are never written.
+var defaultBindings = Bindings{
 	Actions: slices.Concat(
-		bind("left", "ArrowLeft", "A", "PadLeft", "PadLeftStickLeft"),
-		bind("right", "ArrowRight", "D", "PadRight", "PadLeftStickRight"),
-		bind("up", "ArrowUp", "W", "PadUp", "PadLeftStickUp"),
-		bind("down", "ArrowDown", "S", "PadDown", "PadLeftStickDown"),
-		bind("jump", "Space", "PadSouth"),
-		bind("fire", "X", "MouseLeft", touch, "PadWest"),
-		bind("confirm", "Enter", "PadSouth"),
-		bind("cancel", "Backspace", "PadEast"),
-		bind("pause", "Escape", "PadStart")),
+		bindingsFor("left", "ArrowLeft", "A", "PadLeft", "PadLeftStickLeft"),
+		bindingsFor("right", "ArrowRight", "D", "PadRight", "PadLeftStickRight"),
+		bindingsFor("up", "ArrowUp", "W", "PadUp", "PadLeftStickUp"),
+		bindingsFor("down", "ArrowDown", "S", "PadDown", "PadLeftStickDown"),
+		bindingsFor("jump", "Space", "PadSouth"),
+		bindingsFor("fire", "X", "MouseLeft", touchControl, "PadWest"),
+		bindingsFor("confirm", "Enter", "PadSouth"),
+		bindingsFor("cancel", "Backspace", "PadEast"),
+		bindingsFor("pause", "Escape", "PadStart")),
 	Axes:     []Axis{{"x", "left", "right"}, {"y", "down", "up"}},
 	DeadZone: 0.2,
 }
 
-func bind(action string, controls ...Control) []Binding {
+func bindingsFor(action string, controls ...Control) []Binding {
 	list := make([]Binding, len(controls))
 	for i, control := range controls {
 		list[i] = Binding{Action: action, Control: control}
@@ -64,7 +64,7 @@ func (s *State) Bindings() Bindings { return s.ownSettings().bindings.clone() }
 // SetBindings replaces all the bindings, from the next tick on. An action whose controls are gone is released.
 // Another goroutine posts the [Bindings] as an event instead.
 func (s *State) SetBindings(b Bindings) error {
-	if err := b.check(); err != nil {
+	if err := b.validate(); err != nil {
 		return err
 	}
 	*s.ownSettings() = settings{bindings: new(b.clone()), dirty: true}
@@ -75,7 +75,7 @@ func (s *State) SetBindings(b Bindings) error {
 func (s *State) Bind(action string, controls ...Control) error {
 	b := s.Bindings()
 	b.Actions = slices.DeleteFunc(b.Actions, func(o Binding) bool { return o.Action == action })
-	b.Actions = append(b.Actions, bind(action, controls...)...)
+	b.Actions = append(b.Actions, bindingsFor(action, controls...)...)
 	return s.SetBindings(b)
 }
 
@@ -101,10 +101,10 @@ func (b *Bindings) checkName(name string) error {
 	for i, o := range b.Actions {
 		actions[i] = o.Action
 	}
-	return fmt.Errorf("not a bound action or a control: %w", unknown(name, actions))
+	return fmt.Errorf("not a bound action or a control: %w", unknownNameError(name, actions))
 }
 
-func (b *Bindings) check() error {
+func (b *Bindings) validate() error {
 	if n := max(len(b.Actions), len(b.Axes)); n > MaxBindings {
 		return fmt.Errorf("%w: there are %d bindings or axes, and the limit is %d", ErrInvalid, n, MaxBindings)
 	}
@@ -112,25 +112,25 @@ func (b *Bindings) check() error {
 		return fmt.Errorf("%w: the dead zone is %v, and must be from 0 to below 1", ErrInvalid, b.DeadZone)
 	}
 	isAxis := map[string]bool{}
-	free := func(name string) error {
+	checkUnused := func(name string) error {
 		if name == "" || isAxis[name] || Control(name).Valid() {
 			return fmt.Errorf("%w: the name %q is empty, or is an axis's or a control's", ErrInvalid, name)
 		}
 		return nil
 	}
 	for _, a := range b.Axes {
-		if err := free(a.Name); err != nil {
+		if err := checkUnused(a.Name); err != nil {
 			return fmt.Errorf("axis %q: %w", a.Name, err)
 		}
 		isAxis[a.Name] = true
 	}
 	for _, a := range b.Axes {
-		if err := cmp.Or(free(a.Negative), free(a.Positive)); err != nil {
+		if err := cmp.Or(checkUnused(a.Negative), checkUnused(a.Positive)); err != nil {
 			return fmt.Errorf("axis %q: %w", a.Name, err)
 		}
 	}
 	for _, a := range b.Actions {
-		if err := cmp.Or(free(a.Action), a.Control.check(), checkNumber("player", a.Player), checkNumber("pad", a.Pad)); err != nil {
+		if err := cmp.Or(checkUnused(a.Action), a.Control.validate(), checkNumber("player", a.Player), checkNumber("pad", a.Pad)); err != nil {
 			return fmt.Errorf("action %q: %w", a.Action, err)
 		}
 	}

@@ -25,9 +25,9 @@ type Control string
 
 // The controls that [State] derives from the other fields of a [Report].
 const (
-	touch     Control = "Touch"
-	wheelUp   Control = "WheelUp"
-	wheelDown Control = "WheelDown"
+	touchControl Control = "Touch"
+	wheelUp      Control = "WheelUp"
+	wheelDown    Control = "WheelDown"
 )
 
 const controlNames = `A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
@@ -45,8 +45,8 @@ const controlNames = `A B C D E F G H I J K L M N O P Q R S T U V W X Y Z
 	PadLeftStickLeft PadLeftStickRight PadLeftStickUp PadLeftStickDown
 	PadRightStickLeft PadRightStickRight PadRightStickUp PadRightStickDown`
 
-// known is never written after it is made.
-var known = func() map[Control]bool {
+// validControls is controlNames as a set. It is never written after start-up.
+var validControls = func() map[Control]bool {
 	set := map[Control]bool{}
 	for name := range strings.FieldsSeq(controlNames) {
 		set[Control(name)] = true
@@ -55,10 +55,10 @@ var known = func() map[Control]bool {
 }()
 
 // Controls returns every control's name, sorted.
-func Controls() []Control { return slices.Sorted(maps.Keys(known)) }
+func Controls() []Control { return slices.Sorted(maps.Keys(validControls)) }
 
 // Valid reports whether c is one of [Controls].
-func (c Control) Valid() bool { return known[c] }
+func (c Control) Valid() bool { return validControls[c] }
 
 func (c Control) onPad() bool { return strings.HasPrefix(string(c), "Pad") }
 
@@ -72,15 +72,15 @@ func (c Control) stick() string {
 	return ""
 }
 
-func (c Control) check() error {
+func (c Control) validate() error {
 	if c.Valid() {
 		return nil
 	}
-	return unknown(string(c), nil)
+	return unknownNameError(string(c), nil)
 }
 
-// unknown returns the error for a name that is neither a control nor one of some actions.
-func unknown(name string, actions []string) error {
+// unknownNameError returns the error for a name that is neither a control nor one of the given actions, with a spelling hint.
+func unknownNameError(name string, actions []string) error {
 	return fmt.Errorf("%w %q%s", ErrUnknown, name, suggest.Hint(name, slices.Concat(actions, strings.Fields(controlNames))))
 }
 

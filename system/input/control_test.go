@@ -12,8 +12,8 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// reading is all that a record says of a name, as in "1 down pressed".
-func reading(r *input.Record, name string) string {
+// describeEntry is all that a record says of a name, as in "1 down pressed".
+func describeEntry(r *input.Record, name string) string {
 	words := []string{fmt.Sprintf("%.2g", r.Value(name))}
 	for i, is := range []bool{r.Down(name), r.Pressed(name), r.Released(name)} {
 		if is {
@@ -23,9 +23,9 @@ func reading(r *input.Record, name string) string {
 	return strings.Join(words, " ")
 }
 
-func (r *rig) reads(record *input.Record, name, want string) {
+func (r *fixture) expectReading(record *input.Record, name, want string) {
 	r.Helper()
-	if got := reading(record, name); got != want {
+	if got := describeEntry(record, name); got != want {
 		r.Errorf("tick %d: %s reads %q, want %q", r.Engine().Tick(), name, got, want)
 	}
 }
@@ -56,7 +56,7 @@ func TestAControlIsReadByName(t *testing.T) {
 		}},
 	} {
 		t.Run(c.control, func(t *testing.T) {
-			r := newRig(t)
+			r := newFixture(t)
 			own, other := r.spawn(c.player), r.spawn(3-c.player)
 			r.must(r.AddSystem("menu", input.System()), r.Enter("menu", own), r.ActivateScene("menu"))
 			for _, tick := range c.ticks {
@@ -64,34 +64,34 @@ func TestAControlIsReadByName(t *testing.T) {
 					r.frame(0, report)
 				}
 				r.must(r.Step(1))
-				r.reads(r.in.Player(c.player), c.control, tick.want)
-				r.reads(&r.controller(own).Record, c.control, tick.want)
-				r.reads(&r.controller(other).Record, c.control, "0")
+				r.expectReading(r.in.Player(c.player), c.control, tick.want)
+				r.expectReading(&r.controller(own).Record, c.control, tick.want)
+				r.expectReading(&r.controller(other).Record, c.control, "0")
 			}
 		})
 	}
 }
 
-func TestAGhostRepeatsAControlAcrossASave(t *testing.T) {
-	r, loaded := newRig(t), newRig(t)
-	ghost := r.spawn(0)
+func TestACopiedRecordRepeatsAControlAcrossASave(t *testing.T) {
+	r, loaded := newFixture(t), newFixture(t)
+	copier := r.spawn(0)
 	r.frame(1, keys("Q"))
-	r.controller(ghost).Next = r.controller(r.hero).Record
-	r.controller(ghost).Next.Swap("Q", "E")
+	r.controller(copier).Next = r.controller(r.hero).Record
+	r.controller(copier).Next.Swap("Q", "E")
 	var file bytes.Buffer
 	r.must(save.Write(&file, r.Game), save.Read(&file, loaded.Game), loaded.Step(1))
-	loaded.reads(&loaded.controller(ghost).Record, "E", "1 down pressed")
-	loaded.controller(ghost).Release("E")
+	loaded.expectReading(&loaded.controller(copier).Record, "E", "1 down pressed")
+	loaded.controller(copier).Release("E")
 	r.must(loaded.Step(1))
-	loaded.reads(&loaded.controller(ghost).Record, "E", "0 released")
+	loaded.expectReading(&loaded.controller(copier).Record, "E", "0 released")
 }
 
 func TestAControlLetGoDuringAPauseIsReleasedOnResume(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.frame(1, keys("Q"))
 	r.must(r.PushScene("menu"))
 	r.frame(2, keys("E"))
 	r.must(r.PopScene(), r.Step(1))
-	r.reads(&r.controller(r.hero).Record, "Q", "0 released")
-	r.reads(&r.controller(r.hero).Record, "E", "1 down")
+	r.expectReading(&r.controller(r.hero).Record, "Q", "0 released")
+	r.expectReading(&r.controller(r.hero).Record, "E", "1 down")
 }

@@ -7,10 +7,10 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// Controller is the component through which an entity is driven. Its rules read
+// Controller is the component through which an entity is driven. Systems read
 // the embedded [Record], and need not know whether a player or code is behind it.
 type Controller struct {
-	// Player is the player who drives it, from 1. With 0, code does.
+	// Player is the player who drives the entity, from 1. With 0, code drives it, through the methods or Next.
 	Player int
 	// Record is this tick's input, which [System] writes.
 	Record
@@ -51,8 +51,9 @@ func (c *Controller) Steer(negative, positive string, value float32) {
 	c.Set(positive, value)
 }
 
-// advance makes the record that of a tick, unless another scene has done so.
-func (c *Controller) advance(s *State, axes []Axis, tick uint64) error {
+// beginTick fills Record for a new tick, from the player's record or from Next. If the entity is in
+// several scenes, only the first call of a tick does so. A controller at rest is not written to.
+func (c *Controller) beginTick(s *State, axes []Axis, tick uint64) error {
 	if err := c.Validate(); err != nil {
 		return err
 	}
@@ -61,26 +62,27 @@ func (c *Controller) advance(s *State, axes []Axis, tick uint64) error {
 		source = &s.Players[c.Player-1]
 	}
 	if c.ControlsTick != tick && (!c.Controls.empty() || !source.Controls.empty()) {
-		c.Controls.follow(&source.Controls)
-		c.Next.Controls.settle()
+		c.Controls.copyFrom(&source.Controls)
+		c.Next.Controls.clearEdges()
 		c.ControlsTick = tick
 	}
 	if c.Tick == tick || c.Active.empty() && source.Active.empty() {
 		return nil
 	}
-	c.Active.follow(&source.Active)
-	c.Next.Active.settle()
-	if c.Tick = tick; c.Player > 0 {
+	c.Active.copyFrom(&source.Active)
+	c.Next.Active.clearEdges()
+	c.Tick = tick
+	if c.Player > 0 { // a player's record has its axes already
 		return nil
 	}
-	if a := c.Active.derive(axes); a != nil {
+	if a := c.Active.deriveAxes(axes); a != nil {
 		return fmt.Errorf("%w: %q is an axis, so it cannot be set; use Steer(%q, %q, value)", ErrInvalid, a.Name, a.Negative, a.Positive)
 	}
 	return nil
 }
 
-// announce emits the record's edges. Handlers may change the controller meanwhile.
-func (c *Controller) announce(ctx *system.Context, id entity.ID) {
+// emitEdges emits an [Acted] for each press and release in the record. Handlers may change the controller meanwhile.
+func (c *Controller) emitEdges(ctx *system.Context, id entity.ID) {
 	for e := range c.Active.all() {
 		down := e.wasDown()
 		for range int(e.Presses) + int(e.Releases) {

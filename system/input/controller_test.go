@@ -12,7 +12,7 @@ import (
 )
 
 func TestCodeAndAPlayerFillTheSameActionsAndAxes(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	bot := r.spawn(0)
 	for i, step := range []struct {
 		reports []input.Report
@@ -33,11 +33,11 @@ func TestCodeAndAPlayerFillTheSameActionsAndAxes(t *testing.T) {
 			t.Errorf("step %d: the player has %+v, and code %+v", i, player, code)
 		}
 	}
-	r.heard(&r.acts, "+left +jump -jump -left")
+	r.expectLog(&r.heroEvents, "+left +jump -jump -left")
 }
 
 func TestASwappedRecordMirrorsActionsAndAxes(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	twin := r.spawn(0)
 	r.frame(1, keys("D", "W"))
 	c := r.controller(twin)
@@ -49,26 +49,26 @@ func TestASwappedRecordMirrorsActionsAndAxes(t *testing.T) {
 	}
 }
 
-func TestAChangeOfDriverReleasesWhatWasHeld(t *testing.T) {
-	r := newRig(t)
+func TestChangingAControllersPlayerReleasesWhatWasHeld(t *testing.T) {
+	r := newFixture(t)
 	r.frame(1, keys("X"))
 	r.controller(r.hero).Player = 0
 	r.frame(2, keys("X"))
-	r.heard(&r.acts, "+fire -fire")
+	r.expectLog(&r.heroEvents, "+fire -fire")
 }
 
 func TestEachOfTwoScenesHearsAControllersEdge(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.must(r.AddSystem("menu", input.System()), r.Enter("menu", r.hero), r.ActivateScene("menu"))
 	c := r.controller(r.hero)
 	c.Player = 0
 	c.Press("jump")
 	r.must(r.Step(2))
-	r.heard(&r.acts, "+jump +jump")
+	r.expectLog(&r.heroEvents, "+jump +jump")
 }
 
 func TestHundredsOfTapsInATickStillAlternate(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	c := r.controller(r.hero)
 	c.Player = 0
 	for range 300 {
@@ -76,11 +76,11 @@ func TestHundredsOfTapsInATickStillAlternate(t *testing.T) {
 		c.Press("jump")
 	}
 	r.must(r.Step(1))
-	r.heard(&r.acts, strings.Repeat("+jump -jump ", 254)+"+jump")
+	r.expectLog(&r.heroEvents, strings.Repeat("+jump -jump ", 254)+"+jump")
 }
 
 func TestAControllerWithNoSuchPlayerFailsTheGame(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.spawn(input.MaxPlayers + 1)
 	if err := r.Step(1); !errors.Is(err, input.ErrInvalid) {
 		t.Errorf("got %v", err)
@@ -88,7 +88,7 @@ func TestAControllerWithNoSuchPlayerFailsTheGame(t *testing.T) {
 }
 
 func TestASteadyFrameAllocatesNothing(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	bot, held := r.spawn(0), input.Report{Held: append(keys("D", "Space").Held, pad(2, "PadLeftStickUp", 0.7))}
 	r.frame(2, held)
 	steer := float32(0)
@@ -102,7 +102,7 @@ func TestASteadyFrameAllocatesNothing(t *testing.T) {
 }
 
 func TestSettingAnAxisFailsTheGame(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.controller(r.spawn(0)).Set("x", 0.5)
 	if err := r.Step(1); !errors.Is(err, input.ErrInvalid) || !strings.Contains(err.Error(), `Steer("left", "right"`) {
 		t.Errorf("got %v", err)

@@ -31,7 +31,7 @@ func TestAxesFollowKeysAndSticks(t *testing.T) {
 		"pad 2 is player 2's":          {[]input.Level{pad(2, "PadLeft", 1), pad(1, "PadUp", 1)}, 2, mgl32.Vec2{-1, 0}},
 		"the strongest control counts": {append(keys("D").Held, pad(1, "PadLeftStickRight", 0.6)), 1, mgl32.Vec2{1, 0}},
 	} {
-		r := newRig(t)
+		r := newFixture(t)
 		id := r.spawn(c.player)
 		r.frame(2, input.Report{Held: c.held})
 		if got := r.controller(id).Vector("x", "y"); got.Sub(c.want).Len() > 1e-6 {
@@ -41,18 +41,18 @@ func TestAxesFollowKeysAndSticks(t *testing.T) {
 }
 
 func TestATremblingStickPressesOnce(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	var controls []string
 	eventbus.Subscribe(r.EventBus(), func(e input.ControlPressed) { controls = append(controls, fmt.Sprint(e.Control, e.Pad)) })
 	for _, v := range []float32{0.59, 0.61, 0.59, 0.61, 0.55, 0.51, 0.53} {
 		r.frame(1, input.Report{Held: []input.Level{pad(1, "PadLeftStickUp", v)}})
 	}
-	r.heard(&r.events, "+up -up")
-	r.heard(&controls, "PadLeftStickUp1")
+	r.expectLog(&r.events, "+up -up")
+	r.expectLog(&controls, "PadLeftStickUp1")
 }
 
 func TestTouchesMoveTheCursorAndPress(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	var at mgl32.Vec2
 	eventbus.Subscribe(r.EventBus(), func(e input.Pressed) { at = e.Cursor })
 	first, second := input.Touch{ID: 4, Position: mgl32.Vec2{10, 20}}, input.Touch{ID: 2, Position: mgl32.Vec2{30, 40}}
@@ -64,15 +64,15 @@ func TestTouchesMoveTheCursorAndPress(t *testing.T) {
 	if r.frame(1, input.Report{}); r.in.Cursor != second.Position {
 		t.Errorf("after the touch, the cursor is at %v", r.in.Cursor)
 	}
-	r.heard(&r.events, "+fire -fire")
+	r.expectLog(&r.events, "+fire -fire")
 }
 
 func TestEachTurnOfTheWheelIsATap(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.must(r.in.Bind("in", "WheelUp"), r.in.Bind("out", "WheelDown"))
 	r.frame(0, input.Report{Wheel: mgl32.Vec2{0, 2}})
 	r.frame(1, input.Report{Wheel: mgl32.Vec2{0, -0.5}})
-	r.heard(&r.events, "+in -in +out -out")
+	r.expectLog(&r.events, "+in -in +out -out")
 	turned := r.in.Wheel
 	if r.frame(1, input.Report{}); turned != (mgl32.Vec2{0, 1.5}) || r.in.Wheel != (mgl32.Vec2{}) {
 		t.Errorf("the wheel turned %v and then %v", turned, r.in.Wheel)
@@ -80,18 +80,18 @@ func TestEachTurnOfTheWheelIsATap(t *testing.T) {
 }
 
 func TestRebindingAHeldKeyMovesItToItsNewAction(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.frame(1, keys("Space"))
 	r.must(r.in.Bind("jump", "Z"), r.in.Bind("dash", "Space"))
 	r.frame(1, keys("Space"))
-	r.heard(&r.events, "+jump -jump +dash")
-	if other := newRig(t); len(other.in.Bindings().Actions) != len(r.in.Bindings().Actions) || other.in.Inject(other.EventBus(), input.Injected{Name: "dash"}) == nil {
+	r.expectLog(&r.events, "+jump -jump +dash")
+	if other := newFixture(t); len(other.in.Bindings().Actions) != len(r.in.Bindings().Actions) || other.in.Inject(other.EventBus(), input.Injected{Name: "dash"}) == nil {
 		t.Error("another game's bindings changed")
 	}
 }
 
 func TestBindingsChooseThePlayerAndThePad(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.must(eventbus.Post(r.EventBus(), input.Bindings{Actions: []input.Binding{
 		{Action: "a", Control: "Q", Player: 2}, {Action: "b", Control: "PadSouth", Player: 1}, {Action: "c", Control: "PadSouth", Pad: 2},
 	}}))
@@ -104,33 +104,33 @@ func TestBindingsChooseThePlayerAndThePad(t *testing.T) {
 			}
 		}
 	}
-	r.heard(&down, "b1 a2")
+	r.expectLog(&down, "b1 a2")
 }
 
 func TestInjectedInputAddsToTheDevices(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	inject := func(name string, v float32) { r.must(r.in.Inject(r.EventBus(), input.Injected{Name: name, Value: v})) }
 	inject("jump", 1)
 	inject("D", 1)
 	r.frame(1, keys("Space"))
 	r.must(r.in.Bind("jump"))
 	r.frame(1, keys())
-	r.heard(&r.events, "+jump +right")
+	r.expectLog(&r.events, "+jump +right")
 	inject("jump", 0)
 	inject("D", 0)
 	r.frame(1, keys())
-	r.heard(&r.events, "-jump -right")
+	r.expectLog(&r.events, "-jump -right")
 }
 
 func TestAnActionPastTheLimitWaitsForRoom(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	for i := range input.MaxActive {
 		r.must(r.in.Bind(fmt.Sprint("a", i), "Q"))
 	}
 	r.frame(1, keys("Q"))
 	r.events = nil
 	r.frame(2, keys("Q", "Space"))
-	r.heard(&r.events, "")
+	r.expectLog(&r.events, "")
 	r.frame(2, keys("Space"))
 	if n := len(r.events); n != input.MaxActive+1 || r.events[n-1] != "+jump" {
 		t.Errorf("heard %v", r.events)
@@ -138,7 +138,7 @@ func TestAnActionPastTheLimitWaitsForRoom(t *testing.T) {
 }
 
 func TestBadInputIsRefusedAndChangesNothing(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	nan, before := float32(math.NaN()), r.Hash()
 	send := func(levels ...input.Level) error { return r.feed.Send(input.Report{Held: levels}) }
 	nothing := func(*system.Context) error { return nil }

@@ -7,8 +7,8 @@
 //	}))
 //
 // To drive entities, add [System] and give each a [Controller], whose [Record]
-// says what is down on this tick. A player fills it, or code does, and the
-// entity's rules cannot tell which.
+// says what is down on this tick. A player fills the record, or code does, and the
+// systems that read it cannot tell which.
 //
 // # Actions and axes
 //
@@ -20,7 +20,7 @@
 // # Input is data
 //
 // Devices reach a game only as posted events: a back end sends [Report] through
-// a [Feed], and tests post [Injected]. All that is remembered lies in the [State]
+// a [Feed], and tests post [Injected]. All input state is in the [State]
 // resource and in controllers, so the same events on the same ticks, under the same
 // [Bindings], repeat a game. The bindings are settings: no restore or load changes them.
 //

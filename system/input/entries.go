@@ -9,13 +9,13 @@ import (
 // how many controls. One more waits until there is room.
 const MaxActive = 16
 
-// An action goes down at one strength and comes up below a lower one, so that a trembling stick presses it once.
+// Hysteresis: an action goes down at one strength and comes up below a lower one, so that a trembling stick presses it once.
 const (
-	pressAt   = 0.5
-	releaseAt = 0.4
+	pressThreshold   = 0.5
+	releaseThreshold = 0.4
 )
 
-// Entries lists what is not at rest, with no gaps, oldest first.
+// Entries lists the actions, axes or controls that are not at rest, oldest first. The first entry with no name ends the list.
 type Entries [MaxActive]Entry
 
 // Entry is one action, axis or control in a [Record].
@@ -24,7 +24,7 @@ type Entry struct {
 	Value             float32
 	Down              bool
 	Axis              bool
-	Presses, Releases uint8 // during the tick
+	Presses, Releases uint8 // since the tick before
 }
 
 func (l *Entries) empty() bool { return l[0].Name == "" }
@@ -36,8 +36,8 @@ func (l *Entries) all() iter.Seq[*Entry] {
 	}
 }
 
-// slot returns a name's entry, or else the first free one, or else nil.
-func (l *Entries) slot(name string) *Entry {
+// findOrFree returns the entry that has a name, or else the first unused one, or nil if the list is full.
+func (l *Entries) findOrFree(name string) *Entry {
 	for i := range l {
 		if e := &l[i]; e.Name == name || e.Name == "" {
 			return e
@@ -47,7 +47,7 @@ func (l *Entries) slot(name string) *Entry {
 }
 
 func (l *Entries) get(name string) Entry {
-	if e := l.slot(name); e != nil {
+	if e := l.findOrFree(name); e != nil {
 		return *e
 	}
 	return Entry{}
@@ -55,20 +55,20 @@ func (l *Entries) get(name string) Entry {
 
 // set gives an action a strength, and reports whether it thereby went down or came up.
 func (l *Entries) set(action string, strength float32) (edge bool) {
-	e := l.slot(action)
+	e := l.findOrFree(action)
 	if e == nil || action == "" || e.Name == "" && strength == 0 {
 		return false
 	}
-	down := strength >= pressAt || e.Down && strength >= releaseAt
+	down := strength >= pressThreshold || e.Down && strength >= releaseThreshold
 	if edge = down != e.Down; edge {
-		e.count(down)
+		e.countEdge(down)
 	}
 	e.Name, e.Value, e.Down = action, strength, down
 	return edge
 }
 
-// count notes an edge. At the counters' limit it forgets a whole tap, so that they still alternate.
-func (e *Entry) count(down bool) {
+// countEdge counts a press or a release. At the counters' limit it first forgets one of each, so that presses and releases still alternate.
+func (e *Entry) countEdge(down bool) {
 	if max(e.Presses, e.Releases) == math.MaxUint8 {
 		e.Presses, e.Releases = e.Presses-1, e.Releases-1
 	}
@@ -79,11 +79,11 @@ func (e *Entry) count(down bool) {
 	}
 }
 
-// wasDown reports whether the action was down before its edges.
+// wasDown reports whether the action was down before this tick's presses and releases.
 func (e Entry) wasDown() bool { return e.Releases > e.Presses || e.Releases == e.Presses && e.Down }
 
-// settle forgets the edges, the axes and whatever is then at rest.
-func (l *Entries) settle() {
+// clearEdges prepares the list for the next tick. It zeroes the counts of presses and releases, and drops the axes and whatever is at rest.
+func (l *Entries) clearEdges() {
 	kept := 0
 	for i := 0; i < MaxActive && l[i].Name != ""; i++ {
 		e := l[i]
@@ -94,11 +94,10 @@ func (l *Entries) settle() {
 	}
 }
 
-// follow makes the list a copy of source, and adds any release that it has
-// missed, while its scene was paused or another player drove its controller.
-func (l *Entries) follow(source *Entries) {
-	var buffer [MaxActive]string
-	missed := buffer[:0]
+// copyFrom makes the list a copy of source. If something was down in the list but not in source at the last tick, it adds the release,
+// which the list's controller missed because its scene was paused or its player changed.
+func (l *Entries) copyFrom(source *Entries) {
+	missed := make([]string, 0, MaxActive)
 	for e := range l.all() {
 		if e.Down && !source.get(e.Name).wasDown() {
 			missed = append(missed, e.Name)
@@ -106,19 +105,20 @@ func (l *Entries) follow(source *Entries) {
 	}
 	*l = *source
 	for _, name := range missed {
-		if e := l.slot(name); e != nil {
+		if e := l.findOrFree(name); e != nil {
 			e.Name = name
-			e.count(false)
+			e.countEdge(false)
 		}
 	}
 }
 
-// derive works out the axes from the actions. If an axis was held as though it were an action, it returns that axis.
-func (l *Entries) derive(axes []Axis) (overwritten *Axis) {
+// deriveAxes sets each axis to the strength of its positive action minus that of its negative one.
+// If an axis had been set directly, as though it were an action, it returns that axis.
+func (l *Entries) deriveAxes(axes []Axis) (overwritten *Axis) {
 	for i := range axes {
 		a := &axes[i]
 		v := l.get(a.Positive).Value - l.get(a.Negative).Value
-		if e := l.slot(a.Name); e != nil && (v != 0 || e.Name != "") {
+		if e := l.findOrFree(a.Name); e != nil && (v != 0 || e.Name != "") {
 			if e.Value != 0 && !e.Axis {
 				overwritten = a
 			}

@@ -11,7 +11,7 @@ import (
 type Pressed struct {
 	Action string
 	Player int
-	Cursor mgl32.Vec2 // where it was at that moment
+	Cursor mgl32.Vec2 // where the cursor was at that moment
 }
 
 // Released is [Pressed] for an action that comes up.
@@ -29,4 +29,16 @@ type Acted struct {
 	Entity entity.ID
 	Action string
 	Down   bool
+}
+
+// FocusChanged is the event that a back end posts when the game's window or page gains or loses the
+// keyboard focus, and when it is hidden or shown. A game that pauses when the player leaves waits for !Focused.
+//
+// Like all input it arrives at the start of a tick, and recordings replay it. A game starts visible
+// and not yet focused, and the runtime keeps no record of either, so a restore or a load changes neither.
+type FocusChanged struct {
+	// Focused is true while keys and gamepads reach the game.
+	Focused bool
+	// Hidden is true while the window is minimised or the page's tab is in the background. Focused is then false.
+	Hidden bool
 }

@@ -16,46 +16,46 @@ import (
 
 const tick = time.Second / 60
 
-// rig is a game with a running scene "play", an inactive one "menu", and a back end.
-type rig struct {
+// fixture is a game with a running scene "play", an inactive one "menu", and a back end.
+type fixture struct {
 	testing.TB
 	*game.Game
-	in     *input.State
-	feed   *input.Feed
-	hero   entity.ID
-	events []string // "+jump", "-jump"
-	acts   []string // the same, of controllers
+	in         *input.State
+	feed       *input.Feed
+	hero       entity.ID
+	events     []string // "+jump", "-jump"
+	heroEvents []string // the same, of controllers
 }
 
-func newRig(t testing.TB) *rig {
+func newFixture(t testing.TB) *fixture {
 	g := game.New(game.Seed(1))
-	r := &rig{TB: t, Game: g, in: input.Of(g.World()), feed: input.NewFeed(g.EventBus())}
+	r := &fixture{TB: t, Game: g, in: input.Of(g.World()), feed: input.NewFeed(g.EventBus())}
 	r.must(g.AddScene(scene.New("play")), g.AddScene(scene.New("menu")), g.AddSystem("play", input.System()), g.ActivateScene("play"))
 	r.hero = r.spawn(1)
 	eventbus.Subscribe(g.EventBus(), func(e input.Pressed) { r.events = append(r.events, "+"+e.Action) })
 	eventbus.Subscribe(g.EventBus(), func(e input.Released) { r.events = append(r.events, "-"+e.Action) })
 	eventbus.Subscribe(g.EventBus(), func(e input.Acted) {
 		if e.Entity == r.hero {
-			r.acts = append(r.acts, map[bool]string{true: "+", false: "-"}[e.Down]+e.Action)
+			r.heroEvents = append(r.heroEvents, map[bool]string{true: "+", false: "-"}[e.Down]+e.Action)
 		}
 	})
 	return r
 }
 
-func (r *rig) must(errs ...error) {
+func (r *fixture) must(errs ...error) {
 	r.Helper()
 	if err := errors.Join(errs...); err != nil {
 		r.Fatal(err)
 	}
 }
 
-func (r *rig) spawn(player int) entity.ID {
+func (r *fixture) spawn(player int) entity.ID {
 	id, err := r.Spawn("play", input.Controller{Player: player})
 	r.must(err)
 	return id
 }
 
-func (r *rig) controller(id entity.ID) *input.Controller {
+func (r *fixture) controller(id entity.ID) *input.Controller {
 	return entity.Get[input.Controller](r.World(), id)
 }
 
@@ -70,17 +70,17 @@ func pad(n int, c input.Control, value float32) input.Level {
 	return input.Level{Control: c, Pad: n, Value: value}
 }
 
-// frame does what a back end does for a frame in which so many ticks fall.
-func (r *rig) frame(ticks int, report input.Report) {
+// frame does what a back end does for a frame in which the given number of ticks fall.
+func (r *fixture) frame(ticks int, report input.Report) {
 	r.Helper()
 	r.must(r.feed.Send(report), r.Frame(time.Duration(ticks)*tick))
 }
 
-// heard checks a log, and empties it.
-func (r *rig) heard(log *[]string, want string) {
+// expectLog checks a log, and empties it.
+func (r *fixture) expectLog(log *[]string, want string) {
 	r.Helper()
 	if !slices.Equal(*log, strings.Fields(want)) {
-		r.Errorf("tick %d: heard %q, want %q", r.Engine().Tick(), *log, want)
+		r.Errorf("tick %d: logged %q, want %q", r.Engine().Tick(), *log, want)
 	}
 	*log = nil
 }

@@ -12,7 +12,7 @@ import (
 
 func TestAChangeOfFocusIsReplayedAndIsNoPartOfTheState(t *testing.T) {
 	changes := []input.FocusChanged{{Focused: true}, {Hidden: true}}
-	played, undisturbed := newRig(t), newRig(t)
+	played, undisturbed := newFixture(t), newFixture(t)
 	var file bytes.Buffer
 	recorder, err := save.Record(&file, played.Game)
 	played.must(err)
@@ -24,10 +24,10 @@ func TestAChangeOfFocusIsReplayedAndIsNoPartOfTheState(t *testing.T) {
 		t.Error("the focus changed the hash")
 	}
 
-	deaf, listening := newRig(t), newRig(t)
+	withoutHandler, withHandler := newFixture(t), newFixture(t)
 	var heard []input.FocusChanged
-	eventbus.Subscribe(listening.EventBus(), func(e input.FocusChanged) { heard = append(heard, e) })
-	for _, r := range []*rig{deaf, listening} {
+	eventbus.Subscribe(withHandler.EventBus(), func(e input.FocusChanged) { heard = append(heard, e) })
+	for _, r := range []*fixture{withoutHandler, withHandler} {
 		r.must(save.Replay(bytes.NewReader(file.Bytes()), r.Game))
 	}
 	if !slices.Equal(heard, changes) {

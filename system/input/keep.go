@@ -2,9 +2,9 @@ package input
 
 import "github.com/diorama/diorama/entity"
 
-// Keep calls restore, which restores or loads the game, and leaves the players' hands where they are:
+// Keep calls restore, which restores or loads the game, and carries the present input [State] across it:
 // what is held now stays held, and the next tick has no press or release that nobody made.
-// Without it input goes back with the rest of the state, as a rollback needs.
+// Without Keep, input goes back with the rest of the state, as a rollback needs.
 func Keep(w *entity.World, restore func() error) error {
 	s := Of(w)
 	now, err := entity.Copy(*s)

@@ -9,7 +9,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-func TestKeepLeavesTheHandsWhereTheyAre(t *testing.T) {
+func TestKeepLeavesHeldControlsHeld(t *testing.T) {
 	g := gametest.New()
 	in := input.Of(g.World())
 	err := input.Install(g.Stage)

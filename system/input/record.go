@@ -10,7 +10,7 @@ import (
 // copied and compared. Its methods take the name of an action or of a [Control], such as
 // "MouseLeft". Gamepad n's controls are player n's, and the other devices' are player 1's.
 //
-// A name that it lacks is at rest, since code can drive a [Controller] under any names.
+// An unknown name is not an error and reads as at rest, since code can drive a [Controller] under any names.
 type Record struct {
 	// Active holds the actions and axes. Use the methods.
 	Active Entries

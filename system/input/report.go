@@ -21,7 +21,7 @@ type Report struct {
 	Held []Level
 	// Cursor is in the logical screen's pixels, from its top left corner, with Y down. It may lie outside.
 	Cursor mgl32.Vec2
-	// Wheel is how far it has turned since the last report. Up and right are positive.
+	// Wheel is how far the mouse wheel has turned since the last report. Up and right are positive.
 	Wheel mgl32.Vec2
 	// Touches are the fingers on the screen, oldest first.
 	Touches []Touch
@@ -55,7 +55,7 @@ type Injected struct {
 // CursorMoved is the posted event with which tests and scripts place the cursor.
 type CursorMoved struct{ Position mgl32.Vec2 }
 
-func (r *Report) check() error {
+func (r *Report) validate() error {
 	if n := max(len(r.Held), len(r.Touches), len(r.Before)-1); n > MaxHeld { // Before may also have Touch
 		return fmt.Errorf("%w: a report has %d controls or touches, and the limit is %d", ErrInvalid, n, MaxHeld)
 	}
@@ -72,7 +72,7 @@ func (r *Report) check() error {
 
 func checkLevels(levels []Level) error {
 	for _, l := range levels {
-		if err := cmp.Or(l.Control.check(), checkNumber("pad", l.Pad), checkValue(l.Value)); err != nil {
+		if err := cmp.Or(l.Control.validate(), checkNumber("pad", l.Pad), checkValue(l.Value)); err != nil {
 			return fmt.Errorf("control %q: %w", l.Control, err)
 		}
 		if l.Control.onPad() != (l.Pad > 0) {
@@ -85,11 +85,12 @@ func checkLevels(levels []Level) error {
 // appendHeld appends Held, and the control Touch if a finger is down.
 func (r *Report) appendHeld(levels []Level) []Level {
 	if levels = append(levels, r.Held...); len(r.Touches) > 0 {
-		return append(levels, Level{touch, 0, 1})
+		return append(levels, Level{touchControl, 0, 1})
 	}
 	return levels
 }
 
+// checkPoint refuses NaN and infinity. The sum of two finite float32 values is always finite as a float64.
 func checkPoint(p mgl32.Vec2) error {
 	if sum := float64(p[0]) + float64(p[1]); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return fmt.Errorf("%w: the position %v is not finite", ErrInvalid, p)
@@ -99,26 +100,27 @@ func checkPoint(p mgl32.Vec2) error {
 
 // Inject posts an event to the game's bus, or returns the error with which it would fail the game.
 func (s *State) Inject(bus *eventbus.Bus, e Injected) error {
-	if err := s.check(e, s.ownSettings().bindings); err != nil {
+	if err := s.checkInjected(e, s.ownSettings().bindings); err != nil {
 		return err
 	}
 	return eventbus.Post(bus, e)
 }
 
-func (s *State) check(e Injected, b *Bindings) error {
+// checkInjected returns the error with which an event would fail the game, or nil.
+func (s *State) checkInjected(e Injected, b *Bindings) error {
 	err := cmp.Or(checkNumber("player", e.Player), checkValue(e.Value))
-	// What is held can be let go, even if it is no longer bound.
+	// An injected action can be released even if it is no longer bound.
 	if err != nil || e.Value == 0 && slices.ContainsFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name }) {
 		return err
 	}
 	return b.checkName(e.Name)
 }
 
-func (l Level) same(o Level) bool { return l.Control == o.Control && l.Pad == o.Pad }
+func (l Level) sameControl(o Level) bool { return l.Control == o.Control && l.Pad == o.Pad }
 
-// levelOf returns the value that a list has for l's control.
+// levelOf returns the value that a list has for l's control and gamepad, or 0.
 func levelOf(levels []Level, l Level) float32 {
-	if i := slices.IndexFunc(levels, l.same); i >= 0 {
+	if i := slices.IndexFunc(levels, l.sameControl); i >= 0 {
 		return levels[i].Value
 	}
 	return 0

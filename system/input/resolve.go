@@ -1,6 +1,7 @@
 package input
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -8,44 +9,52 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// resolve brings Next into line with what is held, and queues the edges.
-func (s tracker) resolve() {
+// actionStrength is how strongly a player holds an action, from 0 to 1.
+type actionStrength struct {
+	action string
+	player int
+	value  float32
+}
+
+// resolveActions works out each player's actions from the held controls, the injected input and the bindings.
+// It writes them to State.Next, and queues an edge for each press and release. Releases come first.
+// The tracker calls it after each input event, and as a tick begins if the bindings have changed or an action did not fit.
+func (s tracker) resolveActions() {
 	s.Stale, s.dirty = false, false
-	s.gather()
-	s.noteControls()
-	var buffer [4 * MaxActive]Injected
-	wanted := s.actions(buffer[:0])
+	s.mergeLevels()
+	s.queueControlPresses()
+	held := s.appendActionStrengths(make([]actionStrength, 0, 4*MaxActive))
 	for p := range s.Next {
 		for e := range s.Next[p].Active.all() {
-			if !slices.ContainsFunc(wanted, func(w Injected) bool { return w.Player == p+1 && w.Name == e.Name }) {
-				s.set(Injected{e.Name, p + 1, 0})
+			if !slices.ContainsFunc(held, func(a actionStrength) bool { return a.player == p+1 && a.action == e.Name }) {
+				s.setAction(actionStrength{e.Name, p + 1, 0})
 			}
 		}
 	}
-	for _, w := range wanted {
-		s.set(w)
+	for _, a := range held {
+		s.setAction(a)
 	}
 }
 
-func (s tracker) set(a Injected) {
-	next := &s.Next[a.Player-1].Active
-	if next.set(a.Name, a.Value) {
-		s.Edges = append(s.Edges, edge{Name: a.Name, Player: a.Player, Down: next.get(a.Name).Down, Cursor: s.Cursor})
-	} else if next.slot(a.Name) == nil {
-		s.Stale = true // try again when a tick has made room
+// setAction writes an action's strength to Next, and queues an edge if the action thereby goes down or comes up.
+func (s tracker) setAction(a actionStrength) {
+	next := &s.Next[a.player-1].Active
+	if next.set(a.action, a.value) {
+		s.Edges = append(s.Edges, edge{Name: a.action, Player: a.player, Down: next.get(a.action).Down, Cursor: s.Cursor})
+	} else if next.findOrFree(a.action) == nil {
+		s.Stale = true // the record is full; try again when a tick has made room
 	}
 }
 
-// gather fills Levels.
-func (s tracker) gather() {
-	var buffer [4 * MaxActive]Level
-	raw := append(buffer[:0], s.Held...)
+// mergeLevels fills State.Levels: for each control, the greater of its device's and its injected level, after the dead zone.
+func (s tracker) mergeLevels() {
+	raw := append(make([]Level, 0, 4*MaxActive), s.Held...)
 	for _, e := range s.Injected {
 		if l := (Level{Control(e.Name), 0, e.Value}); l.Control.Valid() {
 			if l.Control.onPad() {
 				l.Pad = e.Player
 			}
-			if i := slices.IndexFunc(raw, l.same); i >= 0 {
+			if i := slices.IndexFunc(raw, l.sameControl); i >= 0 {
 				raw[i].Value = max(raw[i].Value, l.Value)
 			} else {
 				raw = append(raw, l)
@@ -54,13 +63,15 @@ func (s tracker) gather() {
 	}
 	s.Levels = s.Levels[:0]
 	for _, l := range raw {
-		if l.Value = pastDeadZone(raw, l, s.bindings.DeadZone); l.Value > 0 {
+		if l.Value = applyDeadZone(raw, l, s.bindings.DeadZone); l.Value > 0 {
 			s.Levels = append(s.Levels, l)
 		}
 	}
 }
 
-func pastDeadZone(all []Level, l Level, zone float32) float32 {
+// applyDeadZone returns l's value with the dead zone taken out, and the remaining travel stretched to reach 1. Only gamepads have one.
+// For a direction of a stick the zone is radial, so the stick's other directions are looked up in all.
+func applyDeadZone(all []Level, l Level, zone float32) float32 {
 	if !l.Control.onPad() {
 		return l.Value
 	}
@@ -78,42 +89,39 @@ func pastDeadZone(all []Level, l Level, zone float32) float32 {
 	return l.Value / travel * min((travel-zone)/(1-zone), 1)
 }
 
-// noteControls queues an edge for each control that has gone down.
-func (s tracker) noteControls() {
-	s.Down = slices.DeleteFunc(s.Down, func(l Level) bool { return levelOf(s.Levels, l) < releaseAt })
+// queueControlPresses updates State.Down, and queues an edge for each control that has gone down.
+func (s tracker) queueControlPresses() {
+	s.Down = slices.DeleteFunc(s.Down, func(l Level) bool { return levelOf(s.Levels, l) < releaseThreshold })
 	for _, l := range s.Levels {
-		if l.Value >= pressAt && !slices.ContainsFunc(s.Down, l.same) {
+		if l.Value >= pressThreshold && !slices.ContainsFunc(s.Down, l.sameControl) {
 			s.Down = append(s.Down, l)
 			s.Edges = append(s.Edges, edge{Name: string(l.Control), Player: l.Pad, Control: true})
 		}
 	}
 }
 
-// actions appends the strength of each player's actions that are not at rest.
-func (s tracker) actions(list []Injected) []Injected {
+// appendActionStrengths appends each player's actions that a bound control or an injected event holds.
+func (s tracker) appendActionStrengths(list []actionStrength) []actionStrength {
 	for _, l := range s.Levels {
 		for _, b := range s.bindings.Actions {
 			if b.Control == l.Control && (b.Pad == 0 || l.Pad == 0 || b.Pad == l.Pad) {
-				player := b.Player
-				if player == 0 {
-					player = playerOf(l.Pad)
-				}
-				list = strengthen(list, Injected{b.Action, player, l.Value})
+				list = keepStrongest(list, actionStrength{b.Action, cmp.Or(b.Player, playerOf(l.Pad)), l.Value})
 			}
 		}
 	}
 	for _, e := range s.Injected {
 		if !Control(e.Name).Valid() {
-			list = strengthen(list, e)
+			list = keepStrongest(list, actionStrength{e.Name, e.Player, e.Value})
 		}
 	}
 	return list
 }
 
-func strengthen(list []Injected, a Injected) []Injected {
+// keepStrongest adds a to the list. If the list has that player's action already, it keeps the greater strength.
+func keepStrongest(list []actionStrength, a actionStrength) []actionStrength {
 	for i, o := range list {
-		if o.Player == a.Player && o.Name == a.Name {
-			list[i].Value = max(o.Value, a.Value)
+		if o.player == a.player && o.action == a.action {
+			list[i].value = max(o.value, a.value)
 			return list
 		}
 	}

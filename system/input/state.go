@@ -16,38 +16,39 @@ type State struct {
 	// Cursor is the mouse or, while there is one, the oldest touch: in the
 	// logical screen's pixels, from its top left corner, with Y down.
 	Cursor mgl32.Vec2
-	// Wheel is how far it has turned since the tick before.
+	// Wheel is how far the mouse wheel has turned since the tick before.
 	Wheel mgl32.Vec2
 	// Touches are the fingers on the screen, oldest first.
 	Touches []Touch
 
-	// The rest is exported for snapshots and saved games.
+	// The remaining fields are exported only so that snapshots and saved games include them.
 
-	Custom   Bindings // unused: format 1 saved the bindings here, and its recordings hash the field
-	Rebound  bool     // likewise
-	Stale    bool     // an action waits for room in Next
-	Next     [MaxPlayers]Record
-	Mouse    mgl32.Vec2 // where the last report had it
-	Turned   mgl32.Vec2 // the next tick's Wheel
-	Held     []Level    // by the devices
-	Injected []Injected
-	Levels   []Level // both together, past the dead zone
-	Down     []Level // the controls whose ControlPressed has been queued
-	Edges    []edge  // yet to be published
+	Custom   Bindings           // unused: save format 1 kept the bindings here, and its recordings hash the field
+	Rebound  bool               // unused, likewise: it said that Custom was set
+	Stale    bool               // an action did not fit in Next, so the next tick tries again
+	Next     [MaxPlayers]Record // the next tick's Players, built up as events arrive
+	Mouse    mgl32.Vec2         // the mouse's position in the last report
+	Turned   mgl32.Vec2         // the next tick's Wheel
+	Held     []Level            // the controls that the devices held in the last report
+	Injected []Injected         // the actions and controls that injected events hold
+	Levels   []Level            // Held merged with the injected controls, after the dead zone
+	Down     []Level            // the controls that are down, so that each queues one ControlPressed
+	Edges    []edge             // the events for the next tick to publish, in order
 }
 
-// edge is a [Pressed], [Released] or [ControlPressed] that awaits its tick.
+// edge is a queued [Pressed], [Released] or [ControlPressed] event.
 type edge struct {
-	Name          string
-	Player        int // or gamepad
-	Control, Down bool
-	Cursor        mgl32.Vec2
+	Name    string // of the action or control
+	Player  int    // for a control, its gamepad, or 0
+	Control bool   // it is a ControlPressed
+	Down    bool   // for an action: it is a Pressed
+	Cursor  mgl32.Vec2
 }
 
 // Of returns a game's input. The pointer is good for as long as the game.
 func Of(w *entity.World) *State { return entity.Resource[State](w) }
 
-// Player returns this tick's record of a player, from 1. That of any other number is at rest.
+// Player returns this tick's record of a player, from 1. For any other number it returns a record at rest.
 func (s *State) Player(n int) *Record {
 	if n < 1 || n > MaxPlayers {
 		return new(Record)

@@ -38,15 +38,16 @@ func OnPress(name string, run func(*system.Context) error) system.System {
 	})
 }
 
-// Install makes a game keep its [State] and publish presses and releases,
+// Install makes a game keep its [State] up to date and publish presses and releases,
 // whichever scenes run. Pass a game's Stage. A second call does nothing.
-func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, setupPlayers)) }
+func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, setupTracker)) }
 
-func setupPlayers(c *system.Context) error {
+// setupTracker sets up the game-wide half of input, which belongs to no scene: posted events in, Pressed and Released out.
+func setupTracker(c *system.Context) error {
 	s := trackerOf(c.World())
-	system.On(c, func(system.Restored) { s.restored() })
-	system.On(c, func(r Report) { c.Fail(s.report(r)) })
-	system.On(c, func(e Injected) { c.Fail(s.inject(e)) })
+	system.On(c, func(system.Restored) { s.onRestored() })
+	system.On(c, func(r Report) { c.Fail(s.applyReport(r)) })
+	system.On(c, func(e Injected) { c.Fail(s.applyInjected(e)) })
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
 	eventbus.Of[FocusChanged](c.Bus()) // so that a game with no handler for it can still read a recording that has one
 	system.On(c, func(e CursorMoved) {
@@ -56,56 +57,42 @@ func setupPlayers(c *system.Context) error {
 		}
 	})
 	system.On(c, func(system.Computation) {
-		s.advance()
-		due := len(s.Edges) // those that handlers cause belong to the next tick
-		for i := range due {
-			s.Edges[i].publish(c.Bus())
-		}
-		s.Edges = append(s.Edges[:0], s.Edges[due:]...)
+		s.beginTick()
+		s.publishEdges(c.Bus())
 	}, system.In(system.Input))
 	return nil
 }
 
-func (e edge) publish(bus *eventbus.Bus) {
-	switch {
-	case e.Control:
-		eventbus.Publish(bus, ControlPressed{Control(e.Name), e.Player})
-	case e.Down:
-		eventbus.Publish(bus, Pressed{e.Name, e.Player, e.Cursor})
-	default:
-		eventbus.Publish(bus, Released{e.Name, e.Player, e.Cursor})
-	}
-}
-
-type controllers struct {
+type controllerView struct {
 	ID         []entity.ID
 	Controller []Controller
 }
 
+// setupControllers sets up a scene's half of input: each tick it fills the controllers' records, and emits Acted.
 func setupControllers(c *system.Context) error {
-	s, cache := trackerOf(c.World()), system.NewCache[controllers](c)
-	type driven struct {
-		id entity.ID
-		*Controller
+	s, cache := trackerOf(c.World()), system.NewCache[controllerView](c)
+	type entityController struct {
+		id         entity.ID
+		controller *Controller
 	}
-	var acting []driven // empty between ticks
+	var withEdges []entityController // the controllers that have presses or releases to emit; empty between ticks
 	system.On(c, func(e system.Computation) {
 		for batch := range cache.Batches() {
-			for i := range batch.Controller {
-				d := driven{batch.ID[i], &batch.Controller[i]}
-				if err := d.advance(s.State, s.bindings.Axes, e.Tick); err != nil {
-					c.Fail(fmt.Errorf("%s: %w", c.World().Describe(d.id), err))
-				} else if d.Active.hasEdges() {
-					acting = append(acting, d)
+			for i, id := range batch.ID {
+				controller := &batch.Controller[i]
+				if err := controller.beginTick(s.State, s.bindings.Axes, e.Tick); err != nil {
+					c.Fail(fmt.Errorf("%s: %w", c.World().Describe(id), err))
+				} else if controller.Active.hasEdges() {
+					withEdges = append(withEdges, entityController{id, controller})
 				}
 			}
 		}
-		// Every record is current before any handler runs, so the order of entities does not show.
-		list := acting
-		acting = acting[:0]
-		for _, d := range list {
-			if c.World().Alive(d.id) {
-				d.announce(c, d.id)
+		// Events go out only once every record is current, so that no handler sees one of the last tick.
+		list := withEdges
+		withEdges = withEdges[:0]
+		for _, next := range list {
+			if c.World().Alive(next.id) {
+				next.controller.emitEdges(c, next.id)
 			}
 		}
 		clear(list)

@@ -6,9 +6,14 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 )
 
-// tracker keeps a game's [State] up to date with the posted events, under the game's bindings.
+// tracker keeps a game's [State] up to date. The system that [Install] adds gives it each posted [Report] and [Injected].
+//
+// Each such event is resolved into actions at once (resolve.go). That builds State.Next and queues edges,
+// so a press and a release between two ticks are both seen. Then, in each tick's
+// Input phase, beginTick makes Next the players' records, and publishEdges sends the events.
 type tracker struct {
 	*State
 	*settings
@@ -16,11 +21,12 @@ type tracker struct {
 
 func trackerOf(w *entity.World) tracker { return tracker{Of(w), Of(w).ownSettings()} }
 
-func (s tracker) report(r Report) error {
-	if err := r.check(); err != nil {
+// applyReport takes in a new state of the devices.
+func (s tracker) applyReport(r Report) error {
+	if err := r.validate(); err != nil {
 		return err
 	}
-	s.catchUp(r.Before)
+	s.adoptHeldControls(r.Before)
 	s.Held, s.Touches = r.appendHeld(s.Held[:0]), append(s.Touches[:0], r.Touches...)
 	if r.Cursor != s.Mouse { // a mouse at rest does not take the cursor back from a touch
 		s.Cursor, s.Mouse = r.Cursor, r.Cursor
@@ -28,69 +34,86 @@ func (s tracker) report(r Report) error {
 	if len(r.Touches) > 0 {
 		s.Cursor = r.Touches[0].Position
 	}
-	if s.Turned = s.Turned.Add(r.Wheel); r.Wheel[1] != 0 { // a turn is a tap
+	if s.Turned = s.Turned.Add(r.Wheel); r.Wheel[1] != 0 { // a turn of the wheel is a press and an immediate release
 		turn := Level{wheelUp, 0, 1}
 		if r.Wheel[1] < 0 {
 			turn.Control = wheelDown
 		}
 		s.Held = append(s.Held, turn)
-		s.resolve()
+		s.resolveActions()
 		s.Held = s.Held[:len(s.Held)-1]
 	}
-	s.resolve()
+	s.resolveActions()
 	return nil
 }
 
-func (s tracker) inject(e Injected) error {
-	if err := s.check(e, s.bindings); err != nil {
+// applyInjected holds or releases an action or control on behalf of a test, a script or an on-screen button.
+func (s tracker) applyInjected(e Injected) error {
+	if err := s.checkInjected(e, s.bindings); err != nil {
 		return err
 	}
-	if c := Control(e.Name); e.Player == 0 || c.Valid() && !c.onPad() { // there is one keyboard
+	if c := Control(e.Name); e.Player == 0 || c.Valid() && !c.onPad() { // the keyboard, mouse and screen are player 1's
 		e.Player = 1
 	}
 	s.Injected = slices.DeleteFunc(s.Injected, func(o Injected) bool { return o.Name == e.Name && o.Player == e.Player })
 	if e.Value > 0 {
 		s.Injected = append(s.Injected, e)
 	}
-	s.resolve()
+	s.resolveActions()
 	return nil
 }
 
-// advance makes the records those of a new tick.
-func (s tracker) advance() {
+// beginTick gives each player the record for a new tick, from what has gathered in Next, Levels and Edges since the last.
+func (s tracker) beginTick() {
 	if s.Stale || s.dirty {
-		s.resolve()
+		s.resolveActions()
 	}
 	s.Wheel, s.Turned = s.Turned, mgl32.Vec2{}
-	var active [MaxPlayers]bool // the players who hold a control, or have tapped one
+	var hasControls [MaxPlayers]bool // the players who hold a control, or have tapped one
 	for _, l := range s.Levels {
-		active[playerOf(l.Pad)-1] = true
+		hasControls[playerOf(l.Pad)-1] = true
 	}
 	for _, e := range s.Edges {
-		active[playerOf(e.Player)-1] = true
+		hasControls[playerOf(e.Player)-1] = true
 	}
 	for p := range s.Next {
 		if now, next := &s.Players[p].Active, &s.Next[p].Active; !now.empty() || !next.empty() {
 			*now = *next
-			now.derive(s.bindings.Axes)
-			next.settle()
+			now.deriveAxes(s.bindings.Axes)
+			next.clearEdges()
 		}
-		if controls := &s.Players[p].Controls; active[p] || !controls.empty() {
-			s.advanceControls(controls, p+1)
+		if controls := &s.Players[p].Controls; hasControls[p] || !controls.empty() {
+			s.updateControls(controls, p+1)
 		}
 	}
 }
 
-// playerOf returns whose a device is, unless a binding says otherwise. Pad 0 is the keyboard, mouse and screen.
+// publishEdges publishes the queued presses and releases. Any that their handlers cause wait for the next tick.
+func (s tracker) publishEdges(bus *eventbus.Bus) {
+	due := len(s.Edges)
+	for i := range due {
+		switch e := s.Edges[i]; {
+		case e.Control:
+			eventbus.Publish(bus, ControlPressed{Control(e.Name), e.Player})
+		case e.Down:
+			eventbus.Publish(bus, Pressed{e.Name, e.Player, e.Cursor})
+		default:
+			eventbus.Publish(bus, Released{e.Name, e.Player, e.Cursor})
+		}
+	}
+	s.Edges = append(s.Edges[:0], s.Edges[due:]...)
+}
+
+// playerOf returns the player who has a gamepad, unless a binding says otherwise. Pad 0 is the keyboard, mouse and screen.
 func playerOf(pad int) int { return min(max(pad, 1), MaxPlayers) }
 
-// advanceControls makes a player's list of controls that of a new tick. The presses are in
-// Edges, and the releases follow from those, from what was down and from what is down now.
-func (s tracker) advanceControls(list *Entries, player int) {
-	list.settle()
+// updateControls turns a player's Record.Controls of the last tick into that of the new one. Only the presses
+// of controls are queued in Edges, so a release is inferred: from a second press, or from a level that has fallen.
+func (s tracker) updateControls(list *Entries, player int) {
+	list.clearEdges()
 	for _, e := range s.Edges {
 		if e.Control && playerOf(e.Player) == player {
-			list.set(e.Name, 0)
+			list.set(e.Name, 0) // a control that was down must have come up before this press
 			list.set(e.Name, 1)
 		}
 	}
@@ -101,32 +124,32 @@ func (s tracker) advanceControls(list *Entries, player int) {
 		if playerOf(l.Pad) != player {
 			continue
 		}
-		if e := list.slot(string(l.Control)); e != nil {
-			e.Name, e.Value, e.Down = string(l.Control), l.Value, e.Down || slices.ContainsFunc(s.Down, l.same)
+		if e := list.findOrFree(string(l.Control)); e != nil {
+			e.Name, e.Value, e.Down = string(l.Control), l.Value, e.Down || slices.ContainsFunc(s.Down, l.sameControl)
 		}
 	}
 	for e := range list.all() {
-		if e.Down && e.Value < releaseAt {
+		if e.Down && e.Value < releaseThreshold {
 			list.set(e.Name, e.Value)
 		}
 	}
 }
 
-// catchUp takes in the controls that the devices held before a report, if a restore has made the game
-// forget them. They are down with no press, or the key that loads a game would load it again.
-func (s tracker) catchUp(before []Level) {
+// adoptHeldControls deals with controls that were held before a report, but that a restore has made the game forget.
+// They go down without a press event. Otherwise the key that loads a game would load it again. Releases are still queued.
+func (s tracker) adoptHeldControls(before []Level) {
 	if !slices.ContainsFunc(before, func(l Level) bool { return levelOf(s.Held, l) < l.Value }) {
 		return
 	}
 	old := len(s.Edges)
 	s.Held = append(s.Held[:0], before...)
-	s.resolve()
+	s.resolveActions()
 	kept := s.Edges[:old]
 	for _, e := range s.Edges[old:] {
 		switch {
-		case e.Control:
-		case e.Down:
-			s.Next[e.Player-1].Active.slot(e.Name).Presses--
+		case e.Control: // dropped
+		case e.Down: // dropped, and uncounted
+			s.Next[e.Player-1].Active.findOrFree(e.Name).Presses--
 		default:
 			kept = append(kept, e)
 		}
@@ -134,9 +157,9 @@ func (s tracker) catchUp(before []Level) {
 	s.Edges = kept
 }
 
-// restored adapts a restored or loaded state to the bindings in force.
-func (s tracker) restored() {
-	if s.dirty = true; s.Rebound { // it is from a save of format 1
+// onRestored makes the next tick resolve the actions again, since the restored state may have been made under other bindings.
+func (s tracker) onRestored() {
+	if s.dirty = true; s.Rebound { // a save of format 1 had its own bindings, which are dropped
 		s.Custom, s.Rebound, s.Stale = Bindings{}, false, false
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestOnlyTheFirstTickAfterAPressSeesIt(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	var pressed, down []bool
 	eventbus.Subscribe(r.EventBus(), func(system.Computation) {
 		pressed, down = append(pressed, r.controller(r.hero).Pressed("jump")), append(down, r.controller(r.hero).Down("jump"))
@@ -27,17 +27,17 @@ func TestOnlyTheFirstTickAfterAPressSeesIt(t *testing.T) {
 	if !slices.Equal(pressed, []bool{true, false, false}) || !slices.Equal(down, []bool{true, true, true}) {
 		t.Errorf("pressed %v, down %v", pressed, down)
 	}
-	r.heard(&r.events, "+jump")
+	r.expectLog(&r.events, "+jump")
 }
 
 func TestEdgesWithinOneTickAllArriveInOrder(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	for _, report := range []input.Report{keys("Space"), keys(), keys("X"), keys("Space"), keys()} {
 		r.frame(0, report)
 	}
 	r.frame(1, keys())
-	r.heard(&r.events, "+jump -jump +fire -fire +jump -jump")
-	r.heard(&r.acts, "+jump -jump +jump -jump +fire -fire")
+	r.expectLog(&r.events, "+jump -jump +fire -fire +jump -jump")
+	r.expectLog(&r.heroEvents, "+jump -jump +jump -jump +fire -fire")
 	if p := r.in.Player(1); !p.Pressed("jump") || !p.Released("jump") || p.Down("jump") {
 		t.Errorf("the record is %+v", p)
 	}
@@ -47,16 +47,16 @@ func TestEdgesWithinOneTickAllArriveInOrder(t *testing.T) {
 }
 
 func TestAHeldKeyIsReleasedWhenTheFocusOrTheWindowGoes(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.frame(1, keys("D"))
 	r.frame(1, input.Report{})
 	r.frame(1, keys("D"))
 	r.must(r.feed.Close(), r.Step(1))
-	r.heard(&r.events, "+right -right +right -right")
+	r.expectLog(&r.events, "+right -right +right -right")
 }
 
 func TestHoldingEscapeMakesOneTransition(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.must(
 		r.AddSystem("play", input.OnPress("Escape", func(*system.Context) error { return r.PushScene("menu") })),
 		r.AddSystem("menu", input.OnPress("pause", func(*system.Context) error { return r.PopScene() })))
@@ -68,12 +68,12 @@ func TestHoldingEscapeMakesOneTransition(t *testing.T) {
 			r.frame(1, keys("Escape"))
 		}
 		r.frame(1, keys())
-		r.heard(&log, want)
+		r.expectLog(&log, want)
 	}
 }
 
 func TestFireReleasedDuringAPauseIsUpOnResume(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	drawn := 0
 	r.must(r.AddSystem("play", system.New("draw", func(c *system.Context) error {
 		system.On(c, func(system.Render) { drawn++ })
@@ -82,10 +82,10 @@ func TestFireReleasedDuringAPauseIsUpOnResume(t *testing.T) {
 	r.frame(1, keys("X"))
 	r.must(r.PushScene("menu"))
 	r.frame(2, keys("Space"))
-	r.heard(&r.acts, "+fire")
+	r.expectLog(&r.heroEvents, "+fire")
 	r.must(r.PopScene())
 	r.frame(1, keys("Space"))
-	r.heard(&r.acts, "-fire")
+	r.expectLog(&r.heroEvents, "-fire")
 	if c := r.controller(r.hero); c.Down("fire") || !c.Released("fire") || !c.Down("jump") || c.Pressed("jump") || drawn != 3 {
 		t.Errorf("%d frames drawn, and the controller is %+v", drawn, c.Record)
 	}
@@ -97,7 +97,7 @@ func TestALongEnginePauseNeitherOverflowsNorLosesARelease(t *testing.T) {
 		"a mashed key": func(i int) input.Report { return keys([]input.Control{"Q", "E"}[i%2]) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
+			r := newFixture(t)
 			delivered := 0
 			eventbus.Subscribe(r.EventBus(), func(input.Report) { delivered++ })
 			r.frame(1, keys("X"))
@@ -113,7 +113,7 @@ func TestALongEnginePauseNeitherOverflowsNorLosesARelease(t *testing.T) {
 			r.frame(1, end)
 			turned := r.in.Wheel[0]
 			r.frame(1, end)
-			r.heard(&r.events, "+fire -fire")
+			r.expectLog(&r.events, "+fire -fire")
 			if turned += r.in.Wheel[0]; delivered > input.MaxReports+2 || r.in.Cursor != end.Cursor || turned != eventbus.MaxPosted+1 {
 				t.Errorf("%d reports, cursor %v, wheel %v", delivered, r.in.Cursor, turned)
 			}
@@ -122,17 +122,17 @@ func TestALongEnginePauseNeitherOverflowsNorLosesARelease(t *testing.T) {
 }
 
 func TestATapBehindManyMovesIsNotLost(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	for i := range 10 * input.MaxMoves {
 		r.frame(0, input.Report{Cursor: mgl32.Vec2{float32(i)}})
 	}
 	r.frame(0, keys("Space"))
 	r.frame(1, keys())
-	r.heard(&r.events, "+jump -jump")
+	r.expectLog(&r.events, "+jump -jump")
 }
 
 func TestAfterARestoreTheDevicesWin(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.frame(1, keys("D"))
 	held, err := r.Snapshot()
 	r.frame(1, keys())
@@ -141,30 +141,30 @@ func TestAfterARestoreTheDevicesWin(t *testing.T) {
 		t.Error("the snapshot lacks the key")
 	}
 	r.frame(1, keys())
-	r.heard(&r.events, "+right -right -right")
+	r.expectLog(&r.events, "+right -right -right")
 }
 
 func TestAKeyHeldThroughARestoreIsNotPressedAgain(t *testing.T) {
 	for name, held := range map[string]input.Report{"a key": keys("X"), "a finger": {Touches: []input.Touch{{}}}} {
 		for when, reportWaits := range map[string]bool{"": false, ", with a report waiting": true} {
 			t.Run(name+when, func(t *testing.T) {
-				r := newRig(t)
+				r := newFixture(t)
 				eventbus.Subscribe(r.EventBus(), func(input.ControlPressed) { r.events = append(r.events, "control") })
 				r.frame(1, keys("D"))
 				then, err := r.Snapshot()
 				r.frame(1, held)
-				if r.events, r.acts = nil, nil; reportWaits {
+				if r.events, r.heroEvents = nil, nil; reportWaits {
 					r.frame(0, input.Report{Held: held.Held, Touches: held.Touches, Cursor: mgl32.Vec2{1, 1}})
 				}
 				r.must(err, r.Restore(then))
 				r.frame(1, held)
-				r.heard(&r.events, "-right")
-				r.heard(&r.acts, "-right")
+				r.expectLog(&r.events, "-right")
+				r.expectLog(&r.heroEvents, "-right")
 				if c := r.controller(r.hero); !c.Down("fire") || c.Pressed("fire") {
 					t.Errorf("the controller has %+v", c.Active)
 				}
 				r.frame(1, keys("Space"))
-				r.heard(&r.events, "control -fire +jump")
+				r.expectLog(&r.events, "control -fire +jump")
 			})
 		}
 	}
@@ -172,7 +172,7 @@ func TestAKeyHeldThroughARestoreIsNotPressedAgain(t *testing.T) {
 
 func TestNoEdgeIsLostOrDoubledAndPostedEventsAloneRepeatTheGame(t *testing.T) {
 	proptest.Check(t, func(rt *rapid.T) {
-		live, replay := newRig(t), newRig(t)
+		live, replay := newFixture(t), newFixture(t)
 		posted, hashes := map[uint64][]input.Report{}, map[uint64]uint64{}
 		eventbus.Subscribe(live.EventBus(), func(r input.Report) { posted[live.Engine().Tick()] = append(posted[live.Engine().Tick()], r) })
 		var want []string
@@ -188,8 +188,8 @@ func TestNoEdgeIsLostOrDoubledAndPostedEventsAloneRepeatTheGame(t *testing.T) {
 			}
 		}
 		live.must(live.Step(1))
-		if !slices.Equal(live.events, want) || !slices.Equal(live.acts, want) {
-			rt.Fatalf("events %v, acts %v, want %v", live.events, live.acts, want)
+		if !slices.Equal(live.events, want) || !slices.Equal(live.heroEvents, want) {
+			rt.Fatalf("events %v, acts %v, want %v", live.events, live.heroEvents, want)
 		}
 		for n := uint64(1); n <= live.Engine().Tick(); n++ {
 			post := func() (err error) {
