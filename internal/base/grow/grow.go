@@ -1,4 +1,4 @@
-// Package grow lengthens slices that are indexed by number, such as by an entity's record or by a page.
+// Package grow resizes slices that are used as arrays indexed by number, such as by an entity's index.
 package grow
 
 // To appends zero values to *s until index is in range.
@@ -8,8 +8,8 @@ func To[S ~[]E, E any](s *S, index int) {
 	}
 }
 
-// Resized returns n elements with any contents, in the memory of s if they fit.
-// Otherwise it leaves room, so that a length which wavers does not allocate again.
+// Resized returns a slice of n elements with unspecified contents, which reuses the memory of s if they fit.
+// Otherwise it allocates half as much again, so that a length which varies a little does not allocate each time.
 func Resized[T any](s []T, n int) []T {
 	if n > cap(s) {
 		return make([]T, n, n+n/2)

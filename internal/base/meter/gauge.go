@@ -7,28 +7,29 @@ import (
 	"time"
 )
 
-// Gauge times one handler. The time of the gauges that run inside it is theirs alone.
+// Gauge records how long one handler ran in each of the latest ticks and frames. That excludes the handlers of the events that it publishes.
 type Gauge struct {
-	meter  *Meter
-	name   string
-	labels context.Context
-	lapses uint64       // the count of ticks at which its latest is forgotten
-	rings  [kinds]*ring // nil until it has run in a stretch of that kind
+	meter       *Meter
+	name        string          // of its regions in execution traces
+	labels      context.Context // its labels in CPU profiles
+	recentUntil uint64          // the count of completed ticks at which the last tick that it ran in leaves the window
+	history     [numKinds]*ring // nil until it has run in that kind of period
 }
 
-// ring has a slot for each remembered stretch, and for the one in progress.
+// ring is a ring buffer with a slot for each tick or frame in the window, and for the one in progress.
+// A slot is not cleared when its period leaves the window, so it says which period it is about.
 type ring [Window + 1]struct {
-	stretch uint64
-	took    time.Duration
+	index uint64
+	took  time.Duration
 }
 
 // Gauge returns a new gauge for a handler of a system. The scene is empty for a system that has none.
 func (m *Meter) Gauge(scene, system string) *Gauge {
-	labels := pprof.WithLabels(context.Background(), pprof.Labels("system", system))
-	if scene == "" {
-		return &Gauge{meter: m, name: system, labels: labels}
+	name, labels := system, []string{"system", system}
+	if scene != "" {
+		name, labels = scene+"/"+system, append(labels, "scene", scene)
 	}
-	return &Gauge{meter: m, name: scene + "/" + system, labels: pprof.WithLabels(labels, pprof.Labels("scene", scene))}
+	return &Gauge{meter: m, name: name, labels: pprof.WithLabels(context.Background(), pprof.Labels(labels...))}
 }
 
 // Meter returns the meter that made the gauge, or nil for a nil gauge.
@@ -39,10 +40,10 @@ func (g *Gauge) Meter() *Meter {
 	return g.meter
 }
 
-// Recent reports whether the gauge, which may be nil, ran in a tick that is remembered.
-func (g *Gauge) Recent() bool { return g != nil && g.meter.counts[Tick] < g.lapses }
+// Recent reports whether the gauge, which may be nil, ran in one of the latest [Window] ticks.
+func (g *Gauge) Recent() bool { return g != nil && g.meter.completed[Tick] < g.recentUntil }
 
-// Timed returns a function that runs handle under the gauge.
+// Timed returns a function that calls handle with g running, and then resumes the gauge that ran before.
 func Timed[E any](g *Gauge, handle func(E)) func(E) {
 	return func(e E) {
 		if trace.IsEnabled() {
@@ -54,32 +55,32 @@ func Timed[E any](g *Gauge, handle func(E)) func(E) {
 	}
 }
 
-// AddTo adds the gauge's share to each of a list as long as its meter's Times.
-func (g *Gauge) AddTo(times []time.Duration, kind Kind) { g.addTo(times, g.meter, kind) }
-
-func (g *Gauge) addTo(times []time.Duration, m *Meter, kind Kind) {
-	r := g.rings[kind]
+// AddTo adds the gauge's time in each of the latest ticks or frames to times, which must be as long as the result of [Meter.Times].
+func (g *Gauge) AddTo(times []time.Duration, kind Kind) {
+	r := g.history[kind]
 	if r == nil {
 		return
 	}
 	for i := range times {
-		stretch := m.counts[kind] - uint64(len(times)-i)
-		if slot := r[stretch%uint64(len(r))]; slot.stretch == stretch {
+		index := g.meter.completed[kind] - uint64(len(times)-i)
+		if slot := r[index%uint64(len(r))]; slot.index == index {
 			times[i] += slot.took
 		}
 	}
 }
 
-func (g *Gauge) add(m *Meter, took time.Duration) {
-	if g.rings[m.kind] == nil {
-		g.rings[m.kind] = new(ring)
+// add charges time to the tick or frame in progress.
+func (g *Gauge) add(took time.Duration) {
+	m := g.meter
+	if g.history[m.kind] == nil {
+		g.history[m.kind] = new(ring)
 	}
-	r, stretch := g.rings[m.kind], m.counts[m.kind]
-	slot := &r[stretch%uint64(len(r))]
-	if slot.stretch != stretch {
-		slot.stretch, slot.took = stretch, 0
+	r, index := g.history[m.kind], m.completed[m.kind]
+	slot := &r[index%uint64(len(r))]
+	if slot.index != index {
+		slot.index, slot.took = index, 0
 	}
 	if slot.took += took; m.kind == Tick {
-		g.lapses = stretch + Window + 1
+		g.recentUntil = index + Window + 1
 	}
 }

@@ -1,4 +1,4 @@
-// Package option applies the functional options of the public packages, all by one rule.
+// Package option applies the functional options of the public packages, so that all treat order and nil alike.
 package option
 
 // Apply returns the defaults as each option has changed them, in order. A nil option does nothing.

@@ -9,7 +9,7 @@ import (
 	"github.com/diorama/diorama/internal/base/pool"
 )
 
-// BenchmarkRun times 160 µs of work in eight parts, back to back and after the
+// BenchmarkRun times 160 µs of work in eight tasks, back to back and after the
 // workers have parked, as they have at the start of a real tick.
 func BenchmarkRun(b *testing.B) {
 	busy := func(d time.Duration) {
@@ -17,7 +17,7 @@ func BenchmarkRun(b *testing.B) {
 			continue
 		}
 	}
-	part := job(func(int) { busy(20 * time.Microsecond) })
+	task := job(func(int) { busy(20 * time.Microsecond) })
 	for _, pause := range []time.Duration{0, time.Millisecond} {
 		b.Run(fmt.Sprint("pause ", pause), func(b *testing.B) {
 			var p pool.Pool
@@ -25,7 +25,7 @@ func BenchmarkRun(b *testing.B) {
 			for b.Loop() {
 				busy(pause)
 				start := time.Now()
-				p.Run(8, part)
+				p.Run(8, task)
 				times = append(times, time.Since(start))
 			}
 			slices.Sort(times)

@@ -1,8 +1,13 @@
-// Package pool spreads short jobs over the processor's cores.
+// Package pool is a fork-join worker pool for short jobs. [Pool.Run] splits a [Job] into numbered tasks,
+// runs them on the caller and on worker goroutines, and returns when all have ended.
+// Parallel cache loops, transform propagation and drawing use it.
 //
 // Jobs last tens of microseconds, which is what it costs to start a goroutine
 // on a sleeping core. So workers stand by: they spin for a moment after each
 // run, then park, and exit once the pool has been idle for a while.
+//
+// A run takes no lock for each task and does not allocate. Which goroutine runs
+// which task varies, so a job's result must not depend on that.
 package pool
 
 import (
@@ -15,161 +20,135 @@ import (
 	"github.com/diorama/diorama/internal/base/recovered"
 )
 
-// Job is work in independent parts.
+// Job is work that is split into independent tasks. Do runs task i, and is called on several goroutines at once.
 type Job interface{ Do(i int) }
 
 // Pool runs one job at a time. The zero value is ready, and it needs no closing.
 type Pool struct {
-	busy atomic.Bool
-	crew crew
-	done chan struct{} // receives when the last part has ended
+	busy    atomic.Bool // a parallel run is in progress
+	workers workers
+	done    chan struct{} // receives when the last task has ended
 
-	// A goroutine reads job and labels only while it has claimed a part and not
-	// yet ended it. Run cannot return in that time, so they hold still.
+	// A goroutine reads job and labels only while it has claimed a task and not
+	// yet ended it. Run cannot return in that time, so they do not change.
 	job        Job
 	labels     context.Context
-	unclaimed  atomic.Uint64 // a span
-	unfinished atomic.Int64
+	unclaimed  atomic.Uint64 // a taskRange: the tasks that no goroutine has taken
+	unfinished atomic.Int64  // the tasks that have not ended, claimed or not
 
-	mu    sync.Mutex // guards fault
-	fault fault
+	mu      sync.Mutex // guards failure
+	failure failure
 }
 
-// SetLabels gives the work of later runs the profile labels of a context, unless that is nil.
+// SetLabels makes the tasks of later runs carry the profiler labels of a context. With nil, it sets none.
 func (p *Pool) SetLabels(labels context.Context) { p.labels = labels }
-
-// fault is how the lowest part that did not return ended.
-type fault struct {
-	found    bool
-	part     int
-	panicked *recovered.Panic // nil for runtime.Goexit
-}
-
-func (f *fault) note(part int, panicked *recovered.Panic) {
-	if !f.found || part < f.part {
-		*f = fault{true, part, panicked}
-	}
-}
-
-func (f fault) raise() {
-	if f.panicked != nil {
-		panic(f.panicked)
-	}
-	if f.found {
-		runtime.Goexit()
-	}
-}
 
 // Run calls job.Do(0) to job.Do(n-1) on up to GOMAXPROCS goroutines, its own
 // among them, and returns when all have ended. A Run inside a job uses that
 // job's goroutine alone.
 //
-// If parts panic, the others still run, and then Run panics with the lowest
-// one's [*recovered.Panic]. If a part calls runtime.Goexit, so does Run.
+// If tasks panic, the others still run, and then Run panics with the lowest
+// one's [*recovered.Panic]. If a task calls runtime.Goexit, so does Run.
 func (p *Pool) Run(n int, job Job) {
-	helpers := 0
+	numWorkers := 0
 	if n > 1 {
-		helpers = min(n, runtime.GOMAXPROCS(0)) - 1
+		numWorkers = min(n, runtime.GOMAXPROCS(0)) - 1
 	}
-	if helpers == 0 || !p.busy.CompareAndSwap(false, true) {
+	if numWorkers == 0 || !p.busy.CompareAndSwap(false, true) {
 		runInline(n, job)
 		return
 	}
-	p.share(n, job, helpers).raise()
+	p.runParallel(n, job, numWorkers).rethrow()
 }
 
+// runInline runs all the tasks on the calling goroutine.
 func runInline(n int, job Job) {
-	var f fault
+	var f failure
 	for i := range n {
-		if panicked := try(job, i); panicked != nil {
-			f.note(i, panicked)
+		if panicked := callRecovering(job, i); panicked != nil {
+			f.record(i, panicked)
 		}
 	}
-	f.raise()
+	f.rethrow()
 }
 
-func try(job Job, i int) (panicked *recovered.Panic) {
-	defer func() {
-		if r := recover(); r != nil {
-			panicked = recovered.From(r)
-		}
-	}()
-	job.Do(i)
-	return nil
-}
-
-func (p *Pool) share(n int, job Job, helpers int) (f fault) {
+// runParallel offers the tasks to the workers, runs some itself, and waits until all have ended. The caller has set busy.
+func (p *Pool) runParallel(n int, job Job, numWorkers int) (f failure) {
 	if p.done == nil {
 		p.done = make(chan struct{}, 1)
 	}
 	p.job = job
 	p.unfinished.Store(int64(n))
-	p.unclaimed.Store(uint64(spanOf(0, n)))
-	p.crew.muster(p, helpers)
-	defer func() { // also when a part ends this goroutine
-		p.end(int64(span(p.unclaimed.Swap(0)).len()))
+	p.unclaimed.Store(uint64(newTaskRange(0, n)))
+	p.workers.ensureAwake(p, numWorkers)
+	defer func() {
+		// If a task has called runtime.Goexit on this goroutine, some may still be unclaimed. They are abandoned.
+		p.markFinished(int64(taskRange(p.unclaimed.Swap(0)).len()))
 		spin(minSpin, func() bool { return len(p.done) > 0 })
 		<-p.done
-		f, p.fault, p.job = p.fault, fault{}, nil
+		f, p.failure, p.job = p.failure, failure{}, nil
 		p.busy.Store(false)
 	}()
-	p.work(false)
+	p.runTasks(false)
 	return f
 }
 
-// span is a run of parts: the first in the low half, and the end in the high.
-type span uint64
+// taskRange is a half-open range of task numbers, packed so that one compare-and-swap can claim a task
+// from either end. The start is in the low 32 bits, and the end in the high 32.
+type taskRange uint64
 
-func spanOf(from, to int) span { return span(to)<<32 | span(from) }
+func newTaskRange(from, to int) taskRange { return taskRange(to)<<32 | taskRange(from) }
 
-func (s span) bounds() (from, to int) { return int(uint32(s)), int(s >> 32) }
+func (s taskRange) bounds() (from, to int) { return int(uint32(s)), int(s >> 32) }
 
-func (s span) len() int {
+func (s taskRange) len() int {
 	from, to := s.bounds()
 	return to - from
 }
 
-func (p *Pool) hasWork() bool { return span(p.unclaimed.Load()).len() > 0 }
+func (p *Pool) hasWork() bool { return taskRange(p.unclaimed.Load()).len() > 0 }
 
-// work does parts until none is left to claim. The caller of Run takes them from the front and workers from
+// runTasks claims and runs tasks until none is left. The caller of Run takes them from the front and workers from
 // the back, so that from run to run a core meets much the same memory, and finds it in its own cache.
-func (p *Pool) work(fromBack bool) {
+func (p *Pool) runTasks(fromBack bool) {
 	for {
-		left := span(p.unclaimed.Load())
+		left := taskRange(p.unclaimed.Load())
 		from, to := left.bounds()
 		if from == to {
 			return
 		}
-		part, rest := from, spanOf(from+1, to)
+		task, rest := from, newTaskRange(from+1, to)
 		if fromBack {
-			part, rest = to-1, spanOf(from, to-1)
+			task, rest = to-1, newTaskRange(from, to-1)
 		}
 		if p.unclaimed.CompareAndSwap(uint64(left), uint64(rest)) {
-			p.do(part)
+			p.runTask(task)
 		}
 	}
 }
 
-func (p *Pool) do(i int) {
+// runTask runs one claimed task, and counts it as finished even if it panics or calls runtime.Goexit.
+func (p *Pool) runTask(i int) {
 	var panicked *recovered.Panic
 	returned := false
 	defer func() {
 		if !returned || panicked != nil {
 			p.mu.Lock()
-			p.fault.note(i, panicked)
+			p.failure.record(i, panicked)
 			p.mu.Unlock()
 		}
-		p.end(1)
+		p.markFinished(1)
 	}()
 	if p.labels != nil {
 		pprof.SetGoroutineLabels(p.labels)
 	}
-	panicked = try(p.job, i)
+	panicked = callRecovering(p.job, i)
 	returned = true
 }
 
-func (p *Pool) end(parts int64) {
-	if parts > 0 && p.unfinished.Add(-parts) == 0 {
+// markFinished counts tasks as ended. The goroutine that counts the last one wakes the caller of Run.
+func (p *Pool) markFinished(tasks int64) {
+	if tasks > 0 && p.unfinished.Add(-tasks) == 0 {
 		p.done <- struct{}{}
 	}
 }

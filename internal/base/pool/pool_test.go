@@ -41,8 +41,8 @@ func onCores(t *testing.T, test func(*testing.T)) {
 	}
 }
 
-// together returns a job whose n parts can only end if they all run at once.
-func together(n int, then job) job {
+// allAtOnce returns a job whose n tasks can only end if they all run at once.
+func allAtOnce(n int, then job) job {
 	var all sync.WaitGroup
 	all.Add(n)
 	return func(i int) {
@@ -52,7 +52,7 @@ func together(n int, then job) job {
 	}
 }
 
-func TestEveryPartRunsOnce(t *testing.T) {
+func TestEveryTaskRunsOnce(t *testing.T) {
 	onCores(t, func(t *testing.T) {
 		var p pool.Pool
 		for round := range 500 {
@@ -60,25 +60,25 @@ func TestEveryPartRunsOnce(t *testing.T) {
 			p.Run(len(counts), job(func(i int) { counts[i]++ }))
 			for i, n := range counts {
 				if n != 1 {
-					t.Fatalf("part %d of %d ran %d times", i, len(counts), n)
+					t.Fatalf("task %d of %d ran %d times", i, len(counts), n)
 				}
 			}
 		}
 	})
 }
 
-func TestWorkersComeWhetherNewParkedOrGone(t *testing.T) {
+func TestRunGetsItsWorkersWhetherTheyAreNewParkedOrExited(t *testing.T) {
 	setCores(t, 4)
 	synctest.Test(t, func(t *testing.T) { // which also fails if a worker never exits
 		var p pool.Pool
-		var parts atomic.Int32
+		var tasks atomic.Int32
 		pauses := []time.Duration{0, time.Millisecond, 100 * time.Millisecond, time.Second, time.Second}
 		for _, pause := range pauses {
-			p.Run(4, together(4, func(int) { parts.Add(1) }))
+			p.Run(4, allAtOnce(4, func(int) { tasks.Add(1) }))
 			time.Sleep(pause)
 		}
-		if got := int(parts.Load()); got != 4*len(pauses) {
-			t.Errorf("%d parts ran", got)
+		if got := int(tasks.Load()); got != 4*len(pauses) {
+			t.Errorf("%d tasks ran", got)
 		}
 	})
 }
@@ -86,10 +86,10 @@ func TestWorkersComeWhetherNewParkedOrGone(t *testing.T) {
 func TestAJobMayRunAnother(t *testing.T) {
 	onCores(t, func(t *testing.T) {
 		var p pool.Pool
-		var parts atomic.Int32
-		p.Run(6, job(func(int) { p.Run(7, job(func(int) { parts.Add(1) })) }))
-		if parts.Load() != 42 {
-			t.Errorf("%d parts ran, want 42", parts.Load())
+		var tasks atomic.Int32
+		p.Run(6, job(func(int) { p.Run(7, job(func(int) { tasks.Add(1) })) }))
+		if tasks.Load() != 42 {
+			t.Errorf("%d tasks ran, want 42", tasks.Load())
 		}
 	})
 }
@@ -99,23 +99,23 @@ func explode(i int) { panic(i) }
 func TestTheLowestPanicIsRaisedAfterTheRest(t *testing.T) {
 	onCores(t, func(t *testing.T) {
 		var p pool.Pool
-		var parts atomic.Int32
+		var tasks atomic.Int32
 		defer func() {
 			got, _ := recover().(*recovered.Panic)
-			if got == nil || got.Value != 3 || !bytes.Contains(got.Stack, []byte("explode")) || parts.Load() != 20 {
-				t.Errorf("got %+v after %d parts", got, parts.Load())
+			if got == nil || got.Value != 3 || !bytes.Contains(got.Stack, []byte("explode")) || tasks.Load() != 20 {
+				t.Errorf("got %+v after %d tasks", got, tasks.Load())
 			}
 			p.Run(20, job(func(int) {})) // the panic is not raised again
 		}()
 		p.Run(20, job(func(i int) {
-			if parts.Add(1); i%4 == 3 {
+			if tasks.Add(1); i%4 == 3 {
 				explode(i)
 			}
 		}))
 	})
 }
 
-func TestGoexitInAPartEndsTheCaller(t *testing.T) {
+func TestGoexitInATaskEndsTheCaller(t *testing.T) {
 	setCores(t, 2)
 	var p pool.Pool
 	for _, exits := range [][2]bool{{true, false}, {false, true}, {true, true}, {false, false}} {
@@ -123,7 +123,7 @@ func TestGoexitInAPartEndsTheCaller(t *testing.T) {
 		go func() {
 			defer close(returned)
 			p.Run(9, func() job {
-				first := together(2, func(i int) {
+				first := allAtOnce(2, func(i int) {
 					if exits[i] {
 						runtime.Goexit()
 					}

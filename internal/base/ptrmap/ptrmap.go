@@ -1,6 +1,8 @@
-// Package ptrmap is a grow-only hash table keyed by address. It finds a
-// component or an event by its Go type in about a fifth of the time of a
-// built-in map, which is what calls such as entity.Get mostly spend.
+// Package ptrmap is a hash table keyed by address, with open addressing and linear probing. It finds a
+// component or an event by its Go type in about a fifth of the time of a built-in map.
+// That lookup is most of the cost of calls such as entity.Get.
+//
+// Hashing an address is sound because keys point to memory that never moves, such as type descriptors, and are never dereferenced.
 package ptrmap
 
 import (
@@ -11,8 +13,8 @@ import (
 // Key is the address of something that outlives its entry. It is never nil.
 type Key unsafe.Pointer
 
-// TypeKey identifies a type by the address of its descriptor, which the
-// runtime neither moves nor duplicates.
+// TypeKey identifies a type by the address of its descriptor, which the runtime
+// neither moves nor duplicates. That address is the data word of the reflect.Type interface.
 func TypeKey(t reflect.Type) Key { return (*[2]Key)(unsafe.Pointer(&t))[1] }
 
 // KeyFor is the [TypeKey] of T.
@@ -20,54 +22,56 @@ func KeyFor[T any]() Key { return TypeKey(reflect.TypeFor[T]()) }
 
 // Map maps keys to pointers. The zero value is empty and ready.
 type Map[V any] struct {
-	cells []cell[V] // a power of two long, and at most half full
-	used  int
+	slots []slot[V] // a power of two long, and at most half full
+	used  int       // the slots that have a key, even with a nil value
 }
 
-type cell[V any] struct {
+type slot[V any] struct {
 	key   Key
 	value *V
 }
 
-func spread(k Key) int { return int(uint64(uintptr(k)) * 0x9e3779b97f4a7c15 >> 40) }
+// hash is Fibonacci hashing: it multiplies by 2⁶⁴ divided by the golden ratio, and keeps the high bits.
+func hash(k Key) int { return int(uint64(uintptr(k)) * 0x9e3779b97f4a7c15 >> 40) }
 
 // Get returns the value under k, or nil.
 func (m *Map[V]) Get(k Key) *V {
-	for i := spread(k); m.used > 0; i++ {
-		if c := &m.cells[i&(len(m.cells)-1)]; c.key == k || c.key == nil {
-			return c.value
+	for i := hash(k); m.used > 0; i++ {
+		if s := &m.slots[i&(len(m.slots)-1)]; s.key == k || s.key == nil {
+			return s.value
 		}
 	}
 	return nil
 }
 
-// Put stores v under k. A nil v makes k read as absent, and its cell is
+// Put stores v under k. A nil v makes k read as absent, and its slot is
 // reclaimed when the table next fills.
 func (m *Map[V]) Put(k Key, v *V) {
-	if 2*(m.used+1) > len(m.cells) {
+	if 2*(m.used+1) > len(m.slots) {
 		m.rehash()
 	}
-	for i := spread(k); ; i++ {
-		c := &m.cells[i&(len(m.cells)-1)]
-		if c.key == nil {
+	for i := hash(k); ; i++ {
+		s := &m.slots[i&(len(m.slots)-1)]
+		if s.key == nil {
 			m.used++
-		} else if c.key != k {
+		} else if s.key != k {
 			continue
 		}
-		*c = cell[V]{k, v}
+		*s = slot[V]{k, v}
 		return
 	}
 }
 
 // Each visits the entries in no particular order.
 func (m *Map[V]) Each(visit func(Key, *V)) {
-	for _, c := range m.cells {
-		if c.value != nil {
-			visit(c.key, c.value)
+	for _, s := range m.slots {
+		if s.value != nil {
+			visit(s.key, s.value)
 		}
 	}
 }
 
+// rehash moves the entries that are not nil to a table that is at most a quarter full.
 func (m *Map[V]) rehash() {
 	live := 0
 	m.Each(func(Key, *V) { live++ })
@@ -76,6 +80,6 @@ func (m *Map[V]) rehash() {
 		size *= 2
 	}
 	old := *m
-	*m = Map[V]{cells: make([]cell[V], size)}
+	*m = Map[V]{slots: make([]slot[V], size)}
 	old.Each(m.Put)
 }

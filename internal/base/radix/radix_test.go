@@ -9,11 +9,11 @@ import (
 )
 
 func TestSortAgreesWithComparing(t *testing.T) {
-	dice := rand.New(rand.NewPCG(1, 2))
+	rng := rand.New(rand.NewPCG(1, 2))
 	for round := range 200 {
-		keys, low, mask := make([]uint64, dice.IntN(2000)), round%2*32, dice.Uint64()&dice.Uint64()
+		keys, low, mask := make([]uint64, rng.IntN(2000)), round%2*32, rng.Uint64()&rng.Uint64()
 		for i := range keys {
-			keys[i] = dice.Uint64()&mask<<low | uint64(i)&(1<<low-1)
+			keys[i] = rng.Uint64()&mask<<low | uint64(i)&(1<<low-1)
 		}
 		want := slices.Sorted(slices.Values(keys))
 		if got := radix.Sort(keys, make([]uint64, len(keys)), low); !slices.Equal(got, want) {

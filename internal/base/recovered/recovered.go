@@ -1,4 +1,4 @@
-// Package recovered carries a recovered panic, with its stack, to the goroutine that will report it.
+// Package recovered carries a recovered panic, with its stack trace, from the goroutine on which it happened to the one that reports it.
 package recovered
 
 import (

@@ -1,4 +1,4 @@
-// Package suggest finds the known name that a mistyped one was meant to be.
+// Package suggest makes the "did you mean" part of error messages, by edit distance to the known names. It ignores case.
 package suggest
 
 import (
@@ -9,14 +9,14 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// compared is how many bytes of a name count. Edit distance is quadratic, and
+// maxCompared is how many bytes of a name count. Edit distance is quadratic, and
 // a mistyped name may come from a file and have any length.
-const compared = 256
+const maxCompared = 256
 
-// Hint returns ` (did you mean "x"?)` if name could be a slip for a known one,
+// Hint returns ` (did you mean "x"?)` if name could be a typo for a known one,
 // and otherwise "". It suits names that a game makes up, such as its entities'.
 func Hint(name string, known []string) string {
-	if m := best(name, known); m.likely {
+	if m := bestMatch(name, known); m.likely {
 		return m.String()
 	}
 	return ""
@@ -28,19 +28,19 @@ func Nearest(name string, known []string) string {
 	if len(known) == 0 {
 		return ""
 	}
-	return best(name, known).String()
+	return bestMatch(name, known).String()
 }
 
-// Slip reports whether name could be a known one, mistyped. Unlike [Hint], it does not count a name that only begins the other.
+// Slip reports whether name could be a typo for known. Unlike [Hint], it does not accept a mere prefix.
 func Slip(name, known string) bool {
 	if a, b := utf8.RuneCountInString(name), utf8.RuneCountInString(known); 3*min(a, b) < 2*max(a, b) {
 		return false // their lengths alone differ by too much
 	}
 	name, known = fold(name), fold(known)
-	return slip(name, known, levenshtein.ComputeDistance(name, known))
+	return isTypo(name, known, levenshtein.ComputeDistance(name, known))
 }
 
-// match is a known name, measured against an unknown one.
+// match is a known name, with its edit distance from the unknown one and whether it is likely to be what was meant.
 type match struct {
 	known    string
 	distance int
@@ -54,42 +54,42 @@ func (m match) String() string {
 	return fmt.Sprintf(" (the nearest known name is %q)", m.known)
 }
 
-// before puts likely names first, then near ones. A tie goes to the name that
+// betterThan puts likely names first, then near ones. A tie goes to the name that
 // sorts first, so the order of the known names does not matter.
-func (m match) before(other match) bool {
+func (m match) betterThan(other match) bool {
 	if m.likely != other.likely {
 		return m.likely
 	}
 	return m.distance < other.distance || m.distance == other.distance && m.known < other.known
 }
 
-func best(name string, known []string) (best match) {
+func bestMatch(name string, known []string) (best match) {
 	name = fold(name)
 	for i, k := range known {
 		folded := fold(k)
 		d := levenshtein.ComputeDistance(name, folded)
-		if m := (match{k, d, likely(name, folded, d)}); i == 0 || m.before(best) {
+		if m := (match{k, d, isLikely(name, folded, d)}); i == 0 || m.betterThan(best) {
 			best = m
 		}
 	}
 	return best
 }
 
-// likely reports whether two names are a slip apart, or one of them is three or more letters that begin the other.
-func likely(a, b string, distance int) bool {
+// isLikely reports whether one name is a typo for the other, or a prefix of it with at least three letters.
+func isLikely(a, b string, distance int) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	return slip(a, b, distance) || utf8.RuneCountInString(a) >= 3 && strings.HasPrefix(b, a)
+	return isTypo(a, b, distance) || utf8.RuneCountInString(a) >= 3 && strings.HasPrefix(b, a)
 }
 
-// slip reports whether two names differ in at most a third of their letters, or by one swap.
-func slip(a, b string, distance int) bool {
-	return 3*distance <= max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)) || distance == 2 && swapped(a, b)
+// isTypo reports whether two names differ in at most a third of their letters, or by one swap.
+func isTypo(a, b string, distance int) bool {
+	return 3*distance <= max(utf8.RuneCountInString(a), utf8.RuneCountInString(b)) || distance == 2 && differBySwap(a, b)
 }
 
-// swapped reports whether a becomes b when two neighbouring bytes change places.
-func swapped(a, b string) bool {
+// differBySwap reports whether a becomes b when two neighbouring bytes change places.
+func differBySwap(a, b string) bool {
 	for i := 0; i+1 < len(a) && len(a) == len(b); i++ {
 		if a[i] != b[i] {
 			return a[i] == b[i+1] && a[i+1] == b[i] && a[i+2:] == b[i+2:]
@@ -98,4 +98,5 @@ func swapped(a, b string) bool {
 	return false
 }
 
-func fold(name string) string { return strings.ToLower(name[:min(len(name), compared)]) }
+// fold returns the form in which names are compared.
+func fold(name string) string { return strings.ToLower(name[:min(len(name), maxCompared)]) }

@@ -13,7 +13,7 @@ func TestALikelyNameIsOffered(t *testing.T) {
 		known           []string
 		want            string
 	}{
-		{"a slip", "motoin", []string{"render", "motion"}, "motion"},
+		{"a typo", "motoin", []string{"render", "motion"}, "motion"},
 		{"a swap in a short name", "hti", []string{"hit", "hut"}, "hit"},
 		{"an abbreviation", "pos", []string{"posture1", "position", "pans"}, "position"},
 		{"case is ignored", "DOOR", []string{"DOOM", "door"}, "door"},
