@@ -1,5 +1,5 @@
-// Package checked spares a system from validating a long slice each time that the component
-// which holds it is written, as a tile map is for each edited cell.
+// Package checked remembers which long slices have passed validation. A system then need not validate
+// a slice again each time that the component which holds it is written, as a tile map is for each edited cell.
 package checked
 
 import (
@@ -7,8 +7,8 @@ import (
 	"weak"
 )
 
-// long is the length from which a slice is remembered. A shorter one is validated in under a microsecond.
-const long = 256
+// minRemembered is the length from which a slice is remembered. A shorter one is validated in under a microsecond.
+const minRemembered = 256
 
 // Slices remembers which slices have passed validation, by address and length.
 // It keeps none of them alive. The zero value is ready.
@@ -17,7 +17,7 @@ type Slices[T any] struct{ passed map[weak.Pointer[T]]int }
 // Check returns the result of validate, or nil if s is long and has passed before.
 // A slice that is replaced or changes its length is validated again; one whose elements are overwritten is not.
 func (c *Slices[T]) Check(s []T, validate func([]T) error) error {
-	if len(s) < long {
+	if len(s) < minRemembered {
 		return validate(s)
 	}
 	key := weak.Make(&s[0])
@@ -30,7 +30,7 @@ func (c *Slices[T]) Check(s []T, validate func([]T) error) error {
 	}
 	if c.passed == nil {
 		c.passed = map[weak.Pointer[T]]int{}
-	} else if !known {
+	} else if !known { // the map is about to grow, so drop the slices that have been collected
 		maps.DeleteFunc(c.passed, func(p weak.Pointer[T], _ int) bool { return p.Value() == nil })
 	}
 	c.passed[key] = len(s)

@@ -1,8 +1,8 @@
 // Package claim decides which system moves a character body in a tick: collision if a running
-// collision system has the body, and otherwise motion.
+// collision system has the body, and otherwise motion. Each of the two claims its bodies once a tick.
 //
-// It is needed because a body keeps its motion.External marker when no collision system runs.
-// The marker is state, so it is also saved, and copied along with the other components.
+// The motion.External marker cannot decide that. It is saved and copied like
+// any component, so a body keeps it even when no collision system runs.
 package claim
 
 import (
@@ -15,7 +15,7 @@ import (
 // collision sets this as the program starts. A program without that package has no bodies.
 var IsBody = func(*entity.World, entity.ID) bool { return false }
 
-// Each of these reports whether one scene's system has an entity.
+// A claim is a function that reports whether one scene's system has an entity. There are two types so that each gets its own list.
 type (
 	collisionHas func(entity.ID) bool
 	motionHas    func(entity.ID) bool
@@ -38,7 +38,7 @@ func (c Claims) ForCollision(tick uint64, has func(entity.ID) bool) {
 	c.collision.Add(tick, c.scene, has)
 }
 
-// ForMotion notes that motion has moved those of its scene's bodies that were not claimed already.
+// ForMotion records that motion has moved the bodies of its scene for which has returns true, unless they were claimed already.
 func (c Claims) ForMotion(tick uint64, has func(entity.ID) bool) { c.motion.Add(tick, c.scene, has) }
 
 // Claimed reports whether any system has claimed a body in this tick.

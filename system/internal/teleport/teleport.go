@@ -1,5 +1,5 @@
-// Package teleport tells collision which entities render.Teleport and render.Snap were called for.
-// Collision imports render, so render cannot call it directly.
+// Package teleport tells collision which entities render.Teleport and render.Snap were called for, so that it
+// does not take the jump for movement. It stands between the two packages because neither imports the other.
 package teleport
 
 import (
@@ -9,16 +9,16 @@ import (
 	"github.com/diorama/diorama/entity"
 )
 
-// Listener hears that an entity and its descendants have jumped to where they are.
+// Listener is told when an entity and its descendants have been teleported to where they are.
 type Listener struct{ OnTeleport func(entity.ID) }
 
-// listeners holds weak pointers, so that it does not keep a removed scene's memory.
+// listeners is a game's list of them. The pointers are weak, so that the list does not keep a removed scene in memory.
 type listeners []weak.Pointer[Listener]
 
-// Listen adds a listener, which lasts for as long as the caller keeps it.
+// Listen adds a listener, which lasts for as long as the caller keeps a pointer to it.
 func Listen(w *entity.World, l *Listener) {
 	all := entity.Transient[listeners](w)
-	if len(*all) == cap(*all) {
+	if len(*all) == cap(*all) { // before the list grows, drop the listeners that have been collected
 		*all = slices.DeleteFunc(*all, func(p weak.Pointer[Listener]) bool { return p.Value() == nil })
 	}
 	*all = append(*all, weak.Make(l))
