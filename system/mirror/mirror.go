@@ -31,7 +31,7 @@ type Bridge[D any, T comparable, O any] struct {
 	Create func(id entity.ID, description D, value T) (O, error)
 	// Destroy, if set, disposes of the object of an entity that leaves or is removed.
 	Destroy func(O)
-	// Push, if set, gives an object a value that differs from the last that it was given or gave.
+	// Push, if set, gives an object its component's value, whenever that differs from the last one pushed or pulled.
 	Push func(O, T)
 	// Step, if set, runs the other side for a tick of delta seconds, between Push and Pull.
 	Step func(delta float32)
@@ -42,15 +42,16 @@ type Bridge[D any, T comparable, O any] struct {
 
 // Mirror holds the objects of one system's entities.
 type Mirror[D any, T comparable, O any] struct {
-	bridge Bridge[D, T, O]
-	c      *system.Context
-	cache  *once.Cache[mirrored[D, T, O]]
-	values entity.Access[T]
-	links  links[T, O]
+	bridge   Bridge[D, T, O]
+	c        *system.Context
+	cache    *once.Cache[mirrorView[D, T, O]]
+	values   entity.Access[T]
+	bindings bindingSet[T, O]
 }
 
-// mirrored has the parameter O so that mirrors to different kinds of object do not count as one system.
-type mirrored[D, T, O any] struct {
+// mirrorView is the type of a mirror's cache. Package once tells systems apart by that type, so it has the
+// otherwise unused parameter O: mirrors to different kinds of object must each pull.
+type mirrorView[D, T, O any] struct {
 	ID    []entity.ID
 	Value []T `cache:"read"`
 	_     []D
@@ -62,7 +63,7 @@ type mirrored[D, T, O any] struct {
 // React, so it sees the tick's movement and may mirror GlobalTransform. [system.In]
 // changes that, whether it is given here or as the system is added.
 func New[D any, T comparable, O any](c *system.Context, b Bridge[D, T, O], opts ...system.Option) *Mirror[D, T, O] {
-	m := &Mirror[D, T, O]{bridge: b, c: c, cache: once.NewCache[mirrored[D, T, O]](c), values: entity.Of[T](c.World())}
+	m := &Mirror[D, T, O]{bridge: b, c: c, cache: once.NewCache[mirrorView[D, T, O]](c), values: entity.Of[T](c.World())}
 	if b.Create == nil || b.Push == nil && b.Pull == nil {
 		c.Fail(fmt.Errorf("%w: it needs Create, and Push or Pull", ErrBridge))
 		return m
@@ -80,8 +81,8 @@ func New[D any, T comparable, O any](c *system.Context, b Bridge[D, T, O], opts 
 
 // Object returns an entity's object. A new entity has one once the handler that made it has returned.
 func (m *Mirror[D, T, O]) Object(id entity.ID) (object O, ok bool) {
-	if l := m.links.find(id); l != nil {
-		return l.object, true
+	if b := m.bindings.find(id); b != nil {
+		return b.object, true
 	}
 	return object, false
 }
@@ -94,19 +95,20 @@ func (m *Mirror[D, T, O]) create(id entity.ID) {
 		m.c.Fail(fmt.Errorf("mirroring %s: %w", m.c.World().Describe(id), err))
 		return
 	}
-	m.links.add(link[T, O]{id, value, object})
+	m.bindings.add(binding[T, O]{id, value, object})
 }
 
 func (m *Mirror[D, T, O]) destroy(id entity.ID) {
-	if l, had := m.links.remove(id); had && m.bridge.Destroy != nil {
-		m.bridge.Destroy(l.object)
+	if b, had := m.bindings.remove(id); had && m.bridge.Destroy != nil {
+		m.bridge.Destroy(b.object)
 	}
 }
 
+// rebuild replaces every object after a restore, since the objects are not part of the snapshot.
 func (m *Mirror[D, T, O]) rebuild(system.Restored) {
-	for len(m.links.all) > 0 {
-		if l := m.links.pop(); m.bridge.Destroy != nil {
-			m.bridge.Destroy(l.object)
+	for len(m.bindings.dense) > 0 {
+		if b := m.bindings.pop(); m.bridge.Destroy != nil {
+			m.bridge.Destroy(b.object)
 		}
 	}
 	for id := range m.cache.IDs() {
@@ -132,28 +134,29 @@ func (m *Mirror[D, T, O]) tick(e system.Computation) {
 	}
 }
 
+// push calls Push for the values that differ from what their objects have. Changed may yield entities that were not written.
 func (m *Mirror[D, T, O]) push(ids []entity.ID, values []T) {
 	for i, id := range ids {
-		if l := m.links.find(id); l != nil && l.last != values[i] {
-			l.last = values[i]
-			m.bridge.Push(l.object, values[i])
+		if b := m.bindings.find(id); b != nil && b.synced != values[i] {
+			b.synced = values[i]
+			m.bridge.Push(b.object, values[i])
 		}
 	}
 }
 
-// pull writes only the values that differ, so objects at rest leave other systems nothing to do.
+// pull writes only the values that differ, so that the components of objects at rest do not count as changed.
 func (m *Mirror[D, T, O]) pull(ids []entity.ID, values []T) {
 	for i, id := range ids {
-		l := m.links.find(id)
-		if l == nil {
+		b := m.bindings.find(id)
+		if b == nil {
 			continue
 		}
-		if m.bridge.Push != nil && l.last != values[i] {
+		if m.bridge.Push != nil && b.synced != values[i] {
 			continue // a handler wrote it during Step, and it has yet to be pushed
 		}
-		if value := m.bridge.Pull(l.object, values[i]); value != values[i] {
+		if value := m.bridge.Pull(b.object, values[i]); value != values[i] {
 			if p := m.values.Get(id); p != nil {
-				*p, l.last = value, value
+				*p, b.synced = value, value
 			}
 		}
 	}

@@ -38,16 +38,16 @@ func mirroring[D any, T comparable, O any](b mirror.Bridge[D, T, O], m **mirror.
 func TestObjectsFollowTheirEntitiesAndBack(t *testing.T) {
 	var log []string
 	var m *mirror.Mirror[label, level, *widget]
-	note := func(what string, w *widget) { log = append(log, fmt.Sprint(what, " ", w.text, w.n)) }
+	record := func(what string, w *widget) { log = append(log, fmt.Sprint(what, " ", w.text, w.n)) }
 	g := gametest.New()
 	must.OK(t, gametest.Scene("main", mirroring(widgets{
 		Create: func(_ entity.ID, l label, v level) (*widget, error) {
 			w := &widget{l.Text, v.N}
-			note("create", w)
+			record("create", w)
 			return w, nil
 		},
-		Destroy: func(w *widget) { note("destroy", w) },
-		Push:    func(w *widget, v level) { w.n = v.N; note("push", w) },
+		Destroy: func(w *widget) { record("destroy", w) },
+		Push:    func(w *widget, v level) { w.n = v.N; record("push", w) },
 		Pull:    func(w *widget, _ level) level { return level{w.n} },
 	}, &m), gametest.Entity("a", label{"a"}, level{1}), gametest.Entity("plain", level{}))(g))
 	w, a := g.World(), gametest.Named(t, g, "a")
@@ -106,7 +106,7 @@ func TestAPushSeesTheTicksWorldPoses(t *testing.T) {
 	}})
 }
 
-func TestFaultsAreReported(t *testing.T) {
+func TestErrorsAreReported(t *testing.T) {
 	full := errors.New("no room")
 	create := func(entity.ID, label, level) (*widget, error) { return nil, full }
 	push := func(*widget, level) {}
@@ -123,7 +123,7 @@ func TestFaultsAreReported(t *testing.T) {
 	}
 }
 
-// BenchmarkPush times a tick in which so many of the entities are written, at even
+// BenchmarkPush times a tick in which a given number of the entities are written, at even
 // spacing. The baseline copies every value to its object on every tick.
 func BenchmarkPush(b *testing.B) {
 	for _, n := range []int{10_000, 100_000} {
