@@ -12,10 +12,17 @@ import (
 	"github.com/diorama/diorama/system/sound"
 )
 
-// builtIn names the parts of the built-in systems, as a game's options name its own.
-// Their components are in the catalog, since prefab files and maps need those too.
-func builtIn() []Option {
+// builtInOptions names the built-in systems with their events and resources, and the steps that need only the game.
+// The systems' components are in the catalog instead, since prefab files and maps need those too.
+func builtInOptions() []Option {
 	return []Option{
+		sceneStep("activate", (*game.Game).ActivateScene),
+		sceneStep("deactivate", (*game.Game).DeactivateScene),
+		sceneStep("push", (*game.Game).PushScene),
+		sceneStep("restart", (*game.Game).RestartScene),
+		Step("pop", func(g *game.Game, _ struct{}) error { return g.PopScene() }),
+		Step("switch", func(g *game.Game, args switchArgs) error { return g.SwitchScene(string(args.From), string(args.To)) }),
+
 		System(motion.System),
 		Event[motion.TweenEnded]("TweenEnded"),
 
@@ -63,35 +70,40 @@ func builtIn() []Option {
 	}
 }
 
-// builtInSteps are the steps that need the player, and not only its game. Each script gets its own.
+// sceneStep adds a step whose value is a scene's name, and which calls a method of the game with it.
+func sceneStep(name string, method func(*game.Game, string) error) Option {
+	return Step(name, func(g *game.Game, id sceneName) error { return method(g, string(id)) })
+}
+
+type switchArgs struct {
+	From, To sceneName `key:"required"`
+}
+
+// builtInSteps returns the readers of the steps that need the script's state as well as the game.
+// Each script gets its own, since they hold its slots.
 func builtInSteps() map[string]stepReader {
-	saves, snapshots := newSlots("save", keepSave), newSlots("snapshot", keepSnapshot)
+	saves := slotStore{"save", captureSave, map[string]slot{}}
+	snapshots := slotStore{"snapshot", captureSnapshot, map[string]slot{}}
 	return map[string]stepReader{
-		"activate":   onScene((*game.Game).ActivateScene),
-		"deactivate": onScene((*game.Game).DeactivateScene),
-		"push":       onScene((*game.Game).PushScene),
-		"restart":    onScene((*game.Game).RestartScene),
-		"pop":        reads(pop),
-		"switch":     reads(switchScene),
 		"tick":       readTick,
 		"frame":      readFrame,
 		"spawn":      readSpawn,
-		"remove":     reads(remove),
-		"set":        readSet,
-		"unset":      readUnset,
-		"attach":     readAttach,
-		"register":   onRegistration((*game.Game).RegisterEntity),
-		"deregister": onRegistration((*game.Game).DeregisterEntity),
-		"transfer":   reads(transfer),
+		"remove":     withArgs(readRemove),
+		"set":        withArgs(readSet),
+		"unset":      withArgs(readUnset),
+		"attach":     withArgs(readAttach),
+		"register":   registrationStep((*game.Game).RegisterEntity),
+		"deregister": registrationStep((*game.Game).DeregisterEntity),
+		"transfer":   withArgs(readTransfer),
 		"publish":    readPublish,
-		"press":      readInjection(1),
-		"release":    readInjection(0),
-		"hold":       readHold,
+		"press":      injectionStep(1),
+		"release":    injectionStep(0),
+		"hold":       withArgs(readHold),
 		"screenshot": readScreenshot,
-		"save":       saves.readKeep,
-		"load":       saves.readReturn,
-		"snapshot":   snapshots.readKeep,
-		"rewind":     snapshots.readReturn,
-		expectKey:    readExpect,
+		"save":       saves.readStore,
+		"load":       saves.readRestore,
+		"snapshot":   snapshots.readStore,
+		"rewind":     snapshots.readRestore,
+		expectStep:   readExpect,
 	}
 }

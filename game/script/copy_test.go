@@ -32,15 +32,15 @@ entities:
 steps: [{activate: s}, {tick: 5}]`))).Game
 	to := must.Get(script.Play("to.yaml", strings.NewReader(systems+"steps: [{activate: s}]"), script.Audit())).Game
 
-	parts := from.World().Components(gametest.Named(t, from, "hero"))
-	for _, part := range parts {
-		if typ := reflect.TypeOf(part); !token.IsExported(typ.Name()) {
+	components := from.World().Components(gametest.Named(t, from, "hero"))
+	for _, c := range components {
+		if typ := reflect.TypeOf(c); !token.IsExported(typ.Name()) {
 			t.Errorf("Components returns %v; mark it with entity.Private", typ)
 		}
 	}
-	twin := must.Get(to.Spawn("s", parts...))
+	copied := must.Get(to.Spawn("s", components...))
 	gametest.Step(t, to, 49)
-	gametest.Equal(t, to, "alive before its own lifetime ends", true, to.World().Alive(twin))
+	gametest.Equal(t, to, "alive before its own lifetime ends", true, to.World().Alive(copied))
 	gametest.Step(t, to, 1)
-	gametest.Equal(t, to, "alive after it", false, to.World().Alive(twin))
+	gametest.Equal(t, to, "alive after it", false, to.World().Alive(copied))
 }

@@ -26,4 +26,10 @@
 // The whole file is checked before its first step is played. Every error gives
 // the file and the line. One that wraps [ErrUnmet] means that the game did not
 // do what the script expects; any other, that the script could not be played.
+//
+// # Implementation
+//
+// The loader (loader.go) checks the file and turns each step into a closure, which the
+// player (player.go) runs. Both use the entity table (entitytable.go), which maps the
+// script's names to entities. A new built-in step is listed in builtin.go.
 package script

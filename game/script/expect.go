@@ -2,17 +2,20 @@ package script
 
 import (
 	"errors"
-	"fmt"
+	"image/color"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/internal/ecs"
 )
 
-// expectKeys is an expectation as it is written.
+// expectKeys is an expect step as it is written. The keys stay nodes, so that an unmet expectation can quote their text and line.
 type expectKeys struct {
 	Active   yamlform.Node
 	Event    yamlform.Name
@@ -27,73 +30,66 @@ type expectKeys struct {
 	Alive, Position, Matrix, Layer, Components, Without, Parent, UUID yamlform.Node
 }
 
-// expectation is one expect step.
+// expectation is one expect step. It has a check for each subject that it names:
+// the active scenes, an event, a resource, a pixel (display.go) or an entity (expect_entity.go).
 type expectation struct {
-	*player
+	*loader
 	expectKeys
-	within float64
+	tolerance float64
+	want      struct { // the decoded values of the keys
+		active   []sceneName
+		count    int64
+		pixel    [2]int
+		color    color.NRGBA
+		entity   entityName
+		alive    bool
+		position []float32
+		without  []yamlform.Name
+	}
 }
 
-// subject is something to have expectations of: its key, and those that go with it.
+// subject is something of which a step can have expectations.
 type subject struct {
-	key   string
-	node  yamlform.Node
-	parts []part
-	read  func() (action, error)
+	keys []expectKey            // the first names the subject, and the others say what is expected of it
+	read func() (action, error) // returns the check, once the keys have been decoded
 }
 
-type part struct {
-	key  string
+type expectKey struct {
+	name string
 	node yamlform.Node
+	into any // where to decode the node, or nil if the subject's read function does that
 }
 
 func (x *expectation) subjects() []subject {
+	want := &x.want
 	return []subject{
-		{"active", x.Active, nil, x.readActive},
-		{"event", x.Event.Node, []part{{"count", x.Count}}, x.readCount},
-		{"resource", x.Resource.Node, []part{{"value", x.Value}}, x.readResource},
-		{"pixel", x.Pixel, []part{{"color", x.Color}}, x.readPixel},
-		{"entity", x.Entity.Node, []part{
-			{"alive", x.Alive}, {"position", x.Position}, {"matrix", x.Matrix}, {"layer", x.Layer},
-			{"components", x.Components}, {"without", x.Without}, {"parent", x.Parent}, {"uuid", x.UUID},
-		}, x.readEntity},
+		{[]expectKey{{"active", x.Active, &want.active}}, x.readActive},
+		{[]expectKey{{"event", x.Event.Node, nil}, {"count", x.Count, &want.count}}, x.readCount},
+		{[]expectKey{{"resource", x.Resource.Node, nil}, {"value", x.Value, nil}}, x.readResource},
+		{[]expectKey{{"pixel", x.Pixel, &want.pixel}, {"color", x.Color, &want.color}}, x.readPixel},
+		// The keys decoded into a new value are only validated here. Their nodes are compared with the entity later.
+		{[]expectKey{
+			{"entity", x.Entity.Node, &want.entity}, {"alive", x.Alive, &want.alive}, {"position", x.Position, &want.position},
+			{"matrix", x.Matrix, new(matrix)}, {"layer", x.Layer, new(float32)}, {"components", x.Components, nil},
+			{"without", x.Without, &want.without}, {"parent", x.Parent, new(entity.ID)}, {"uuid", x.UUID, new(uuid.UUID)},
+		}, x.readEntityCheck},
 	}
 }
 
-// check refuses a subject with nothing expected of it, and the reverse.
-func (s subject) check() error {
-	given := slices.IndexFunc(s.parts, func(p part) bool { return p.node.Given() })
-	switch {
-	case !s.node.Given() && given >= 0:
-		return s.parts[given].node.Errorf("%q needs the key %q beside it", s.parts[given].key, s.key)
-	case s.node.Given() && given < 0 && s.parts != nil:
-		var keys []string
-		for _, p := range s.parts {
-			keys = append(keys, p.key)
-		}
-		return s.node.Errorf("nothing is expected of the %s: add %s", s.key, strings.Join(keys, " or "))
-	}
-	return nil
-}
-
-func readExpect(p *player, n yamlform.Node) (action, error) {
-	x := &expectation{player: p, within: yamlform.DefaultWithin}
-	if err := p.checker.Decode(n, &x.expectKeys); err != nil {
+func readExpect(l *loader, n yamlform.Node) (action, error) {
+	x := &expectation{loader: l, tolerance: yamlform.DefaultWithin}
+	x.want.alive = true
+	if err := l.decoder.Decode(n, &x.expectKeys); err != nil {
 		return nil, err
 	}
-	if w := x.Within; w.Given() && (p.checker.Decode(w, &x.within) != nil || x.within < 0) {
+	if w := x.Within; w.Given() && (l.decoder.Decode(w, &x.tolerance) != nil || x.tolerance < 0) {
 		return nil, w.Errorf("within: want a finite number that is not negative, got %v", w)
 	}
 	var checks []action
 	for _, s := range x.subjects() {
-		if err := s.check(); err != nil {
+		if check, err := x.readSubject(s); err != nil {
 			return nil, err
-		}
-		if s.node.Given() {
-			check, err := s.read()
-			if err != nil {
-				return nil, err
-			}
+		} else if check != nil {
 			checks = append(checks, check)
 		}
 	}
@@ -108,56 +104,74 @@ func readExpect(p *player, n yamlform.Node) (action, error) {
 	}, nil
 }
 
-// unmet is the error of an expectation that does not hold.
-type unmet string
-
-func (u unmet) Error() string { return string(u) }
-func (unmet) Unwrap() error   { return ErrUnmet }
-
-func (x *expectation) unmet(what string, expected yamlform.Node, actual string) error {
-	return x.at(expected, unmet(fmt.Sprintf("%s: expected %v, actual %s", what, expected, actual)))
+// readSubject decodes a subject's keys and returns its check, or nil if the step has none of those keys.
+func (x *expectation) readSubject(s subject) (action, error) {
+	first, others := s.keys[0], s.keys[1:]
+	given := slices.DeleteFunc(slices.Clone(s.keys), func(k expectKey) bool { return !k.node.Given() })
+	switch {
+	case len(given) == 0:
+		return nil, nil
+	case !first.node.Given():
+		return nil, given[0].node.Errorf("%q needs the key %q beside it", given[0].name, first.name)
+	case len(given) == 1 && len(others) > 0:
+		var names []string
+		for _, k := range others {
+			names = append(names, k.name)
+		}
+		return nil, first.node.Errorf("nothing is expected of the %s: add %s", first.name, strings.Join(names, " or "))
+	}
+	for _, k := range given {
+		if !x.want.alive { // only the entity's other keys come after "alive"
+			return nil, k.node.Errorf("an entity that is not alive has no %s", k.name)
+		}
+		if k.into == nil {
+			continue
+		}
+		if err := x.decoder.Decode(k.node, k.into); err != nil {
+			return nil, yamlform.Within(k.name, err)
+		}
+	}
+	return s.read()
 }
 
-// compare checks a Go value against the node that describes it.
+// mismatch returns the error for an actual value that is not as a node says.
+func (x *expectation) mismatch(what string, expected yamlform.Node, actual any) error {
+	return x.unmet(expected, "%s: expected %v, actual %v", what, expected, actual)
+}
+
+// compare checks a Go value against the node that describes it, and reports each field that differs.
 func (x *expectation) compare(what string, expected yamlform.Node, actual any) error {
-	differences, err := x.codec.Diff(what, expected, actual, x.within)
-	for _, d := range differences[:min(len(differences), maxFaults)] {
-		err = errors.Join(err, x.unmet(d.Path, d.Expected, d.Actual))
+	differences, err := x.entities.codec.Diff(what, expected, actual, x.tolerance)
+	for _, d := range differences[:min(len(differences), maxErrors)] {
+		err = errors.Join(err, x.mismatch(d.Path, d.Expected, d.Actual))
 	}
 	return err
 }
 
 func (x *expectation) readActive() (action, error) {
-	var want []sceneName
-	err := x.checker.Decode(x.Active, &want)
-	slices.Sort(want)
+	slices.Sort(x.want.active)
 	return func() error {
 		active := x.game.ActiveScenes()
-		if slices.EqualFunc(want, slices.Sorted(slices.Values(active)), func(w sceneName, a string) bool { return string(w) == a }) {
+		if slices.EqualFunc(x.want.active, slices.Sorted(slices.Values(active)), func(w sceneName, a string) bool { return string(w) == a }) {
 			return nil
 		}
-		return x.unmet("active scenes", x.Active, "["+strings.Join(active, ", ")+"]")
-	}, yamlform.Within("active", err)
+		return x.mismatch("active scenes", x.Active, "["+strings.Join(active, ", ")+"]")
+	}, nil
 }
 
 func (x *expectation) readCount() (action, error) {
-	var want int64
-	if err := x.checker.Decode(x.Count, &want); err != nil {
-		return nil, yamlform.Within("count", err)
-	}
-	if want < 0 {
+	if x.want.count < 0 {
 		return nil, x.Count.Errorf("count: want a whole number that is not negative, got %v", x.Count)
 	}
-	if t, refusal, err := x.readEvent(x.Event); t == nil {
-		return refusal, err
-	}
-	count := x.counts.watch(x.Event.Text())
-	return func() error {
-		if got := count(); got != want {
-			return x.unmet(fmt.Sprintf("event %q: count", x.Event.Text()), x.Count, fmt.Sprint(got))
-		}
-		return nil
-	}, nil
+	name := x.Event.Text()
+	return x.withEventType(x.Event, func(reflect.Type) (action, error) {
+		return func() error {
+			if got := x.events.count(name); got != x.want.count {
+				return x.unmet(x.Count, "event %q: count: expected %v, actual %d", name, x.Count, got)
+			}
+			return nil
+		}, x.events.watch(name)
+	})
 }
 
 func (x *expectation) readResource() (action, error) {

@@ -13,8 +13,8 @@ import (
 	"github.com/diorama/diorama/system/motion"
 )
 
-// frames runs a game as a slow window would, with four ticks to a frame, for so many frames at most.
-func frames(limit int, end error) script.Option {
+// slowWindow runs a game with four ticks to a frame. It returns end after limit frames, or when the game is stopped.
+func slowWindow(limit int, end error) script.Option {
 	return script.Live(func(g *game.Game) error {
 		for ; limit > 0 && !g.TakeStop(); limit-- {
 			if err := g.Frame(400 * time.Millisecond); err != nil {
@@ -33,10 +33,10 @@ func TestALiveScriptTakesTurnsWithItsGame(t *testing.T) {
 		met, ticks int
 		want       error
 	}{
-		"to the end":           {[]script.Option{frames(100, nil)}, 2, 5, nil},
-		"and lingers, paused":  {[]script.Option{frames(100, nil), script.Linger()}, 2, 5, nil},
-		"until it is closed":   {[]script.Option{frames(1, nil)}, 1, 4, script.ErrStopped},
-		"until the loop fails": {[]script.Option{frames(1, broken)}, 1, 4, broken},
+		"to the end":           {[]script.Option{slowWindow(100, nil)}, 2, 5, nil},
+		"and lingers, paused":  {[]script.Option{slowWindow(100, nil), script.Linger()}, 2, 5, nil},
+		"until it is closed":   {[]script.Option{slowWindow(1, nil)}, 1, 4, script.ErrStopped},
+		"until the loop fails": {[]script.Option{slowWindow(1, broken)}, 1, 4, broken},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := script.Play("live", strings.NewReader(text), c.opts...)

@@ -39,7 +39,7 @@ steps:
 	}
 }
 
-func TestFaultsOfMapsAndPrefabsHaveTheScriptsLine(t *testing.T) {
+func TestErrorsOfMapsAndPrefabsHaveTheScriptsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nscenes: [{id: a, map: none.tmx}]":               "s.yaml:2: map: none.tmx: file does not exist",
 		"\nscenes: [{id: a, map: ../a.tmx}]":               "s.yaml:2: map: ../a.tmx: ",

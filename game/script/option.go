@@ -4,51 +4,53 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io/fs"
+	"path/filepath"
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/game/internal/folder"
-	"github.com/diorama/diorama/internal/base/option"
-
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/folder"
+	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
 )
 
 // Option tells scripts about a part of a game. Options may be reused, also from several goroutines.
-// A bad one, such as a second with one name for things of a kind, fails the call with [game.ErrArgument].
+// A bad one, such as a second step of the same name, fails the call with [game.ErrArgument].
 type Option func(*options)
 
+// options is the result of applying the built-in options and then the caller's. Each script gets its own.
 type options struct {
 	// What a script may name:
-	systems   map[string]func(g *game.Game, sceneID string) error
-	catalog   *catalog.Catalog
-	resources map[string]reflect.Type
-	steps     map[string]stepReader
+	systems     map[string]func(g *game.Game, sceneID string) error // each adds a new system to a scene
+	catalog     *catalog.Catalog                                    // components and prefabs
+	resources   map[string]reflect.Type
+	stepReaders map[string]stepReader
 
-	// How it is played:
-	setups     []func(*game.Game) error
-	playback   playback // nil for the steps alone
-	pace       func(*game.Game) error
-	live       func(*game.Game) error
-	linger     bool
-	screenshot func(name string, img *image.RGBA) error
-	audit      bool
+	// How it is played. Each function but takeScreenshot is nil unless its option was given.
+	setups         []func(*game.Game) error
+	recordOrReplay func(*player) (Result, error)
+	pace           func(*game.Game) error
+	liveLoop       func(*game.Game) error
+	takeScreenshot func(name string, img *image.RGBA) error
+	linger, audit  bool
 
-	err error
+	err error // from bad options
 }
 
-// newOptions starts from the built-in names, and from the script's folder for its files.
+// newOptions starts from the built-in names, and from the script's folder for its assets and screenshots.
 func newOptions(dir folder.Dir, opts []Option) (*options, error) {
 	o := option.Apply(options{
-		systems:    map[string]func(*game.Game, string) error{},
-		catalog:    catalog.New(),
-		resources:  map[string]reflect.Type{},
-		steps:      builtInSteps(),
-		screenshot: dir.WritePNG,
-	}, slices.Concat([]Option{Assets(dir)}, builtIn(), opts))
+		systems:        map[string]func(*game.Game, string) error{},
+		catalog:        catalog.New(),
+		resources:      map[string]reflect.Type{},
+		stepReaders:    builtInSteps(),
+		takeScreenshot: dir.WritePNG,
+	}, slices.Concat([]Option{Assets(dir)}, builtInOptions(), opts))
 	return &o, o.err
 }
 
@@ -56,9 +58,10 @@ func (o *options) refuse(format string, args ...any) {
 	o.err = errors.Join(o.err, fmt.Errorf("script: %w: %s", game.ErrArgument, fmt.Sprintf(format, args...)))
 }
 
-func define[T any](o *options, names map[string]T, kind, name string, meaning T) {
+// define adds a name to the table for a category, such as "step". A name that is taken is an error.
+func define[T any](o *options, names map[string]T, category, name string, meaning T) {
 	if _, taken := names[name]; taken {
-		o.refuse("there is already a %s named %q", kind, name)
+		o.refuse("there is already a %s named %q", category, name)
 	}
 	names[name] = meaning
 }
@@ -97,15 +100,8 @@ func Step[A any](name string, run func(*game.Game, A) error) Option {
 		if name == failsKey {
 			o.refuse("a step cannot be named %q", name)
 		}
-		define(o, o.steps, "step", name, func(p *player, n yamlform.Node) (action, error) {
-			arg, err := p.readValue(n, reflect.TypeFor[A]())
-			return func() error {
-				a, err := p.resolve(arg)
-				if err != nil {
-					return err
-				}
-				return run(p.game, a.(A))
-			}, err
+		define(o, o.stepReaders, "step", name, func(l *loader, n yamlform.Node) (action, error) {
+			return l.withValue(n, reflect.TypeFor[A](), func(arg any) error { return run(l.game, arg.(A)) })
 		})
 	}
 }
@@ -127,4 +123,21 @@ func Pace(tick func(*game.Game) error) Option {
 // the script's counts leave out, and takes time in proportion to the world's size.
 func Audit() Option {
 	return func(o *options) { o.audit = true }
+}
+
+// Assets has a script's images, fonts and sounds read from files, in place of the script's own folder.
+func Assets(files fs.FS) Option {
+	return Setup(func(g *game.Game) error {
+		render.DisplayOf(g.World()).Assets = files
+		return nil
+	})
+}
+
+// Output has screenshots written below an existing directory, in place of the script's own folder.
+func Output(dir string) Option { return Screenshots(folder.Dir(filepath.Clean(dir)).WritePNG) }
+
+// Screenshots hands each screenshot to take, in place of writing it. The name
+// is the step's: a relative path with forward slashes and no "..", that ends in .png.
+func Screenshots(take func(name string, img *image.RGBA) error) Option {
+	return func(o *options) { o.takeScreenshot = take }
 }

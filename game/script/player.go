@@ -4,93 +4,85 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/factories"
-	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
-// maxFaults is how many faults of one script are reported.
-const maxFaults = 20
+// maxErrors is how many errors of one script are reported, whether it is being loaded or played.
+const maxErrors = 20
 
-// player holds one script and its game.
+// player plays a script's steps on its game. The [loader] fills it in, and the steps' actions use its state.
 type player struct {
 	*options
-	game   *game.Game
-	scenes map[string]*sceneSpec
-	listed []*entitySpec // parents first
-	script []step
-
-	sceneList []*sceneSpec          // in the order of the file
-	levels    map[string]*tiled.Map // by file
-	noPrefab  *factories.Prefab     // for the entities that name none
-
-	// While the file is checked:
-	checker  yamlform.Codec
-	faults   []error
-	mentions []yamlform.Node // of entities, checked once all their names are known
-	namesMet int             // entity names met in values so far
-	mustFail bool            // the step being read must fail, so it may name what does not exist
-	ticks    int             // in the steps so far
-	pictures int             // the same
-
-	// While it is played:
-	codec     yamlform.Codec
-	entities  map[string]*namedEntity
-	counts    eventCounts
-	afterTick bool // the last step, expectations aside, ran a tick
+	game      *game.Game
+	steps     []step
+	entities  *entityTable
+	events    *eventCounter
+	spawner   spawner
+	afterTick bool // the latest step, expectations aside, ran a tick, so each GlobalTransform is current
 }
 
-func newPlayer(o *options) *player {
-	p := &player{
-		options: o, noPrefab: factories.NewPrefab(),
-		scenes: map[string]*sceneSpec{}, entities: map[string]*namedEntity{}, levels: map[string]*tiled.Map{},
-	}
-	p.checker = p.newChecker()
-	p.codec.Entity = p.latest
-	p.codec.Name = func(id entity.ID) string { return p.game.World().Name(id) }
-	return p
-}
-
-// A playback plays a script that has started: by its steps, or in some way round them.
-type playback func(*player) (Result, error)
-
+// play plays the script as its options say, and waits until subscribers by name have handled its events.
 func (p *player) play() (Result, error) {
+	defer p.events.stop()
+	play := p.playWithRecording
+	if p.liveLoop != nil {
+		play = p.playLive
+	}
+	result, err := play()
+	p.game.EventBus().Wait()
+	return result, err
+}
+
+// playSteps runs the steps in order. It collects unmet expectations, and stops at any other error.
+func (p *player) playSteps() (Result, error) {
 	result := Result{Game: p.game}
-	var faults []error
-	for _, s := range p.script {
-		err := p.run(s)
-		switch {
-		case s.fails && err == nil:
-			err := p.at(s.key, unmet(s.key.Text()+": expected an error, actual none"))
-			return result, errors.Join(append(faults, err)...)
-		case s.fails, err == nil && s.expects():
+	var errs []error
+	for _, s := range p.steps {
+		var fatal error
+		switch err := p.runStep(s); {
+		case s.mustFail && err == nil:
+			fatal = p.unmet(s.name, "%s: expected an error, actual none", s.name.Text())
+		case s.mustFail, err == nil && s.isExpectation():
 			result.Met++
-		case err != nil && !errors.Is(err, ErrUnmet):
-			return result, errors.Join(append(faults, p.at(s.key, fmt.Errorf("%s: %w", s.key.Text(), err)))...)
-		case err != nil:
-			if faults = append(faults, err); len(faults) == maxFaults {
-				return result, errors.Join(append(faults, s.key.Errorf("stopped after %d unmet expectations", maxFaults))...)
+		case errors.Is(err, ErrUnmet):
+			if errs = append(errs, err); len(errs) == maxErrors {
+				fatal = s.name.Errorf("stopped after %d unmet expectations", maxErrors)
 			}
+		case err != nil:
+			fatal = p.errorAt(s.name, fmt.Errorf("%s: %w", s.name.Text(), err))
+		}
+		if fatal != nil {
+			return result, errors.Join(append(errs, fatal)...)
 		}
 	}
-	return result, errors.Join(faults...)
+	return result, errors.Join(errs...)
 }
 
-// run plays one step. A handler's failure during it is the step's error.
-func (p *player) run(s step) error {
-	if !s.expects() {
+// runStep plays one step. If a handler fails the game during the step, that failure is the step's error.
+func (p *player) runStep(s step) error {
+	if !s.isExpectation() {
 		p.afterTick = false
 	}
-	failed := p.game.Err() != nil
-	if err := s.run(); err != nil || failed {
+	alreadyFailed := p.game.Err() != nil
+	if err := s.run(); err != nil || alreadyFailed {
 		return err
 	}
 	return p.game.Err()
 }
 
-// at gives err its place in the file and in the game's time.
-func (p *player) at(n yamlform.Node, err error) error {
+// errorAt prefixes an error with a node's file and line, and with the current tick.
+func (p *player) errorAt(n yamlform.Node, err error) error {
 	return n.Errorf("tick %d: %w", p.game.Engine().Tick(), err)
 }
+
+// unmet returns the error for the expectation at a node that does not hold.
+func (p *player) unmet(n yamlform.Node, format string, args ...any) error {
+	return p.errorAt(n, unmetError(fmt.Sprintf(format, args...)))
+}
+
+// unmetError matches [ErrUnmet] without repeating its text.
+type unmetError string
+
+func (u unmetError) Error() string { return string(u) }
+func (unmetError) Unwrap() error   { return ErrUnmet }

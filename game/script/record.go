@@ -14,61 +14,54 @@ import (
 
 // Record writes a recording of the script's game to w, from its first step to its last.
 func Record(w io.Writer, opts ...save.Option) Option {
-	return taping(func(p *player) (Result, error) {
+	return recordingOption(func(p *player) (Result, error) {
 		recorder, err := save.Record(w, p.game, opts...)
 		if err != nil {
 			return Result{}, err
 		}
-		result, err := p.play()
+		result, err := p.playSteps()
 		return result, errors.Join(err, recorder.Stop())
 	})
 }
 
 // Replay has the script only set its game up, and plays a recording in place of its steps.
 func Replay(r io.Reader, opts ...save.Option) Option {
-	return taping(func(p *player) (Result, error) {
-		if err := p.teachTypes(); err != nil {
+	return recordingOption(func(p *player) (Result, error) {
+		if err := p.addNamedTypes(); err != nil {
 			return Result{}, err
 		}
-		defer eventbus.Subscribe(p.game.EventBus(), func(system.Restored) { p.findAgain() }).Cancel()
+		defer eventbus.Subscribe(p.game.EventBus(), func(system.Restored) { p.entities.refresh() }).Cancel()
 		return Result{Game: p.game}, save.Replay(r, p.game, opts...)
 	})
 }
 
-// taping is the option that plays a script's game with a recording, and notes its hash.
-func taping(play playback) Option {
+func recordingOption(recordOrReplay func(*player) (Result, error)) Option {
 	return func(o *options) {
-		if o.playback != nil {
+		if o.recordOrReplay != nil {
 			o.refuse("Record and Replay can be given only once, and not together")
 		}
-		o.playback = func(p *player) (Result, error) {
-			result, err := play(p)
-			result.Hash = p.game.Hash()
-			return result, err
-		}
+		o.recordOrReplay = recordOrReplay
 	}
 }
 
-// teachTypes gives the game all the types that steps can name, since it will not meet them by playing those.
-func (p *player) teachTypes() error {
+// playWithRecording plays the script through its [Record] or [Replay] option, or plainly if it has neither.
+func (p *player) playWithRecording() (Result, error) {
+	if p.recordOrReplay == nil {
+		return p.playSteps()
+	}
+	result, err := p.recordOrReplay(p)
+	result.Hash = p.game.Hash()
+	return result, err
+}
+
+// addNamedTypes gives the game every component and resource that a step could name.
+// A replay skips the steps, so the game would otherwise not know those types when the recording holds them.
+func (p *player) addNamedTypes() error {
 	var values []any
-	for _, names := range []map[string]reflect.Type{p.catalog.Components(), p.resources} {
-		for _, name := range slices.Sorted(maps.Keys(names)) {
-			values = append(values, reflect.Zero(names[name]).Interface())
+	for _, types := range []map[string]reflect.Type{p.catalog.Components(), p.resources} {
+		for _, name := range slices.Sorted(maps.Keys(types)) {
+			values = append(values, reflect.Zero(types[name]).Interface())
 		}
 	}
 	return p.game.AddTypes(values...)
-}
-
-// findAgain follows what the recorded steps did to the script's entities, which a restart builds on.
-func (p *player) findAgain() {
-	w := p.game.World()
-	for name, e := range p.entities {
-		if id, found := w.Named(name); found {
-			e.id = id
-		}
-	}
-	for _, e := range p.listed {
-		e.holder, _ = w.Find(e.UUID)
-	}
 }

@@ -53,7 +53,7 @@ func rules() system.System {
 	})
 }
 
-// spend is used with no option for Bag, which the game knows through it.
+// spend has a cache of Bag. No option names Bag, so scripts know it only because the game does.
 func spend() system.System {
 	return system.Each("spend", func(_ system.Computation, b struct{ Bag []Bag }) {
 		for _, bag := range b.Bag {
@@ -101,14 +101,14 @@ func TestTheManualsExampleHolds(t *testing.T) {
 }
 
 func TestTheSeedIsFixedUnlessGiven(t *testing.T) {
-	identity := func(seed string) string {
+	uuidWith := func(seed string) string {
 		result, err := play(seed + "\nentities: [{name: a}]")
 		if err != nil {
 			t.Fatal(err)
 		}
 		return result.Game.World().UUID(gametest.Named(t, result.Game, "a")).String()
 	}
-	if first, again, other := identity(""), identity(""), identity("seed: 18446744073709551615"); first != again || first == other {
+	if first, again, other := uuidWith(""), uuidWith(""), uuidWith("seed: 18446744073709551615"); first != again || first == other {
 		t.Errorf("UUIDs by default %s and %s, with another seed %s", first, again, other)
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/diorama/diorama/game/script"
 )
 
-const voyage = `
+// slotScript has STORE and RESTORE in place of a pair of steps, such as save and load.
+const slotScript = `
 tick_rate: 10
 scenes: [{id: sea, systems: [motion]}]
 entities:
@@ -16,27 +17,27 @@ entities:
 steps:
   - activate: sea
   - tick: 5
-  - KEEP: harbour
+  - STORE: harbour
   - restart: sea
   - spawn: {name: raft, components: {Transform2d: {}}}
   - tick: 2
-  - KEEP: 2
-  - BACK: harbour
+  - STORE: 2
+  - RESTORE: harbour
   - expect: {entity: ship, position: [5, 0]}
   - expect: {entity: raft, alive: false}
   - tick: 1
   - expect: {entity: ship, position: [6, 0]}
-  - BACK: 2
+  - RESTORE: 2
   - expect: {entity: ship, position: [2, 0]}
   - expect: {entity: raft, alive: true}
-  - {BACK: nowhere, fails: true}
+  - {RESTORE: nowhere, fails: true}
   - tick: 3
 `
 
 func TestScriptsGoBackToSlots(t *testing.T) {
-	for keep, back := range map[string]string{"save": "load", "snapshot": "rewind"} {
-		t.Run(keep, func(t *testing.T) {
-			text := strings.NewReplacer("KEEP", keep, "BACK", back).Replace(voyage)
+	for store, restore := range map[string]string{"save": "load", "snapshot": "rewind"} {
+		t.Run(store, func(t *testing.T) {
+			text := strings.NewReplacer("STORE", store, "RESTORE", restore).Replace(slotScript)
 			var recording bytes.Buffer
 			played, err := script.Play("voyage", strings.NewReader(text), script.Audit(), script.Record(&recording))
 			if err != nil || played.Met != 6 {

@@ -14,30 +14,31 @@ import (
 // maxTicks limits all the tick steps of a script together.
 const maxTicks = 10_000_000
 
-func readTick(p *player, n yamlform.Node) (action, error) {
+func readTick(l *loader, n yamlform.Node) (action, error) {
 	var count int
-	if err := p.checker.Decode(n, &count); err != nil || count < 0 && !p.mustFail || count > maxTicks {
+	if err := l.decoder.Decode(n, &count); err != nil || count < 0 && !l.mustFail || count > maxTicks {
 		return nil, n.Errorf("want a count from 0 to %d, got %v", maxTicks, n)
 	}
-	if count > maxTicks-p.ticks {
+	if count > maxTicks-l.totalTicks {
 		return nil, n.Errorf("the script runs more than the limit of %d ticks", maxTicks)
 	}
-	p.ticks += max(count, 0)
+	l.totalTicks += max(count, 0)
 	return func() error {
-		err := p.tick(count)
-		p.afterTick = err == nil && count > 0
+		err := l.runTicks(count)
+		l.afterTick = err == nil && count > 0
 		return err
 	}, nil
 }
 
-func (p *player) tick(count int) error {
+// runTicks runs a number of ticks: under the [Audit], through the [Pace] function, or else directly.
+func (p *player) runTicks(count int) error {
 	if p.audit {
 		return audit.Step(p.game, count, p.auditRender)
 	}
 	if p.pace == nil || count <= 0 {
 		return p.game.Step(count)
 	}
-	var ran int // counted, since a game that rewinds or loads changes its tick's number
+	var ran int // counted from events, since a rewind or a load changes the engine's tick number
 	defer eventbus.Subscribe(p.game.EventBus(), func(system.Began) { ran++ }).Cancel()
 	for range count {
 		ran = 0
@@ -51,23 +52,23 @@ func (p *player) tick(count int) error {
 	return nil
 }
 
-func readFrame(p *player, n yamlform.Node) (action, error) {
+func readFrame(l *loader, n yamlform.Node) (action, error) {
 	var elapsed time.Duration
-	if err := p.checker.Decode(n, &elapsed); err != nil {
+	if err := l.decoder.Decode(n, &elapsed); err != nil {
 		return nil, err
 	}
-	if elapsed < 0 && !p.mustFail {
+	if elapsed < 0 && !l.mustFail {
 		return nil, n.Errorf("want a duration that is not negative, got %v", n)
 	}
 	return func() error {
-		if err := p.game.Frame(elapsed); err != nil || !p.audit {
+		if err := l.game.Frame(elapsed); err != nil || !l.audit {
 			return err
 		}
-		return p.auditRender(p.game)
+		return l.auditRender(l.game)
 	}, nil
 }
 
-// auditRender draws the audit's own frame, which the script's counts leave out.
+// auditRender draws the audit's extra frame, whose events the script did not ask for and so does not count.
 func (p *player) auditRender(g *game.Game) error {
-	return p.counts.without(func() error { return audit.Render(g) })
+	return p.events.uncounted(func() error { return audit.Render(g) })
 }

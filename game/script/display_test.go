@@ -16,9 +16,9 @@ import (
 
 var teal = color.RGBA{0, 128, 128, 255}
 
-// studio makes a script that shows an image and takes a screenshot. Its folder
+// writeDrawingScript writes a script that shows an image and takes a screenshot. Its folder
 // has art/teal.png, and stands beside the folder "outside", which has teal.png.
-func studio(t *testing.T, sprite, screenshot string) (file, outside string) {
+func writeDrawingScript(t *testing.T, sprite, screenshot string) (file, outside string) {
 	t.Helper()
 	top, img := t.TempDir(), image.NewRGBA(image.Rect(0, 0, 1, 1))
 	img.SetRGBA(0, 0, teal)
@@ -36,10 +36,10 @@ steps: [activate: s, screenshot: '` + screenshot + `']`
 	return file, outside
 }
 
-func wantShot(t *testing.T, dir, name string, played error) {
+func wantScreenshot(t *testing.T, dir, name string, playErr error) {
 	t.Helper()
 	img, err := asset.ReadImage(os.DirFS(dir), name)
-	if err = errors.Join(played, err); err != nil {
+	if err = errors.Join(playErr, err); err != nil {
 		t.Fatal(err)
 	}
 	if img.Rect.Max != image.Pt(4, 2) || img.RGBAAt(3, 1) != teal {
@@ -48,13 +48,13 @@ func wantShot(t *testing.T, dir, name string, played error) {
 }
 
 func TestAssetsAndScreenshotsAreBesideTheScriptUnlessTheCallerSaysOtherwise(t *testing.T) {
-	file, _ := studio(t, "art/teal.png", "./shots/1.png")
+	file, _ := writeDrawingScript(t, "art/teal.png", "./shots/1.png")
 	_, err := script.PlayFile(file)
-	wantShot(t, filepath.Dir(file), "shots/1.png", err)
+	wantScreenshot(t, filepath.Dir(file), "shots/1.png", err)
 
-	file, outside := studio(t, "teal.png", "2.png")
+	file, outside := writeDrawingScript(t, "teal.png", "2.png")
 	_, err = script.PlayFile(file, script.Assets(os.DirFS(outside)), script.Output(outside))
-	wantShot(t, outside, "2.png", err)
+	wantScreenshot(t, outside, "2.png", err)
 }
 
 func TestAScriptStaysInItsFolder(t *testing.T) {
@@ -66,7 +66,7 @@ func TestAScriptStaysInItsFolder(t *testing.T) {
 		{"art/teal.png", "link/a.png", "link"},
 		{"art/teal.png", "s.yaml", ".png file"},
 	} {
-		file, outside := studio(t, c.sprite, c.screenshot)
+		file, outside := writeDrawingScript(t, c.sprite, c.screenshot)
 		if err := os.Symlink(filepath.Join("..", "outside"), filepath.Join(filepath.Dir(file), "link")); err != nil {
 			t.Skip(err)
 		}
@@ -77,7 +77,7 @@ func TestAScriptStaysInItsFolder(t *testing.T) {
 	}
 }
 
-func TestFaultsInDrawingScripts(t *testing.T) {
+func TestErrorsInDrawingScripts(t *testing.T) {
 	for src, want := range map[string]string{
 		"steps: [screenshot: a.png]":                               "has no folder",
 		"steps: [screenshot: [a]]":                                 "want the path of a .png",

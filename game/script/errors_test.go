@@ -16,21 +16,21 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// start is a sound script that the step on line 5 continues.
-const start = `scenes: [{id: desert, systems: [motion, rules]}, {id: cave}]
+// prelude is the start of a valid script. A test appends a step, which is then on line 5.
+const prelude = `scenes: [{id: desert, systems: [motion, rules]}, {id: cave}]
 entities: [{name: ship, scene: desert, components: {Transform2d: {position: [1, 2]}, Life: {points: 3}}}]
 steps:
 - activate: desert
 - `
 
-func wantError(t *testing.T, err error, unmet bool, parts ...string) {
+func wantError(t *testing.T, err error, unmet bool, texts ...string) {
 	t.Helper()
 	if err == nil || errors.Is(err, script.ErrUnmet) != unmet {
 		t.Fatalf("got error %v, want one for which ErrUnmet is %t", err, unmet)
 	}
-	for _, part := range parts {
-		if !strings.Contains(err.Error(), part) {
-			t.Errorf("got error %q, want one with %q", err, part)
+	for _, text := range texts {
+		if !strings.Contains(err.Error(), text) {
+			t.Errorf("got error %q, want one with %q", err, text)
 		}
 	}
 }
@@ -99,7 +99,7 @@ func TestAMalformedStepStopsTheScriptFromStarting(t *testing.T) {
 		"{spawn: {components: {Transform2d: {scale: [1e39, 1]}}}, fails: on}": "too large for a float32",
 	} {
 		t.Run(step, func(t *testing.T) {
-			result, err := play(start + step)
+			result, err := play(prelude + step)
 			wantError(t, err, false, "s.yaml:5: ", want)
 			if result.Game != nil {
 				t.Error("the script started")
@@ -157,15 +157,15 @@ func TestAnUnmetExpectationShowsExpectedAndActual(t *testing.T) {
 		"expect: {entity: ship, matrix: [[1, 0, 0, 1], [0, 1, 0, 2], [0, 0, 2, 0]]}": "actual [[1, 0, 0, 1], [0, 1, 0, 2], [0, 0, 1, 0]]",
 	} {
 		t.Run(step, func(t *testing.T) {
-			_, err := play(start + step)
+			_, err := play(prelude + step)
 			wantError(t, err, true, "s.yaml:5: ", want)
 		})
 	}
 }
 
-func TestFaultsDuringPlay(t *testing.T) {
+func TestErrorsDuringPlay(t *testing.T) {
 	const wrong = "expect: {entity: ship, layer: 1}\n- "
-	spoil := script.Step("spoil", func(g *game.Game, id entity.ID) error {
+	setNaN := script.Step("setNaN", func(g *game.Game, id entity.ID) error {
 		entity.Get[transform.Transform2d](g.World(), id).Position[0] = float32(math.NaN())
 		return nil
 	})
@@ -177,31 +177,31 @@ func TestFaultsDuringPlay(t *testing.T) {
 		{"a refused step", "remove: ship\n- remove: ship", false, `s.yaml:6: tick 0: remove: entity "ship" has been removed`},
 		{"a failing system", "publish: {event: Crash}\n- tick: 1", false, "out of sand"},
 		{"a removed entity has no position", "remove: ship\n- expect: {entity: ship, position: [0, 0]}", true, "expected true, actual false"},
-		{"NaN is near nothing", "spoil: ship\n- expect: {entity: ship, position: [0, 2], within: 1e300}", true, "actual [NaN, "},
+		{"NaN is near nothing", "setNaN: ship\n- expect: {entity: ship, position: [0, 2], within: 1e300}", true, "actual [NaN, "},
 		{"play goes on after an unmet expectation", wrong + "tick: 4\n- " + wrong + "pop", true, "s.yaml:7: tick 4: "},
 		{"but not for ever", strings.Repeat(wrong, 30) + "pop", true, "s.yaml:24: stopped after 20"},
 		{"each malformed step is reported", "tik: 1\n- tok: 1", false, "?)\ns.yaml:6: unknown step"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			_, err := play(start+c.steps, spoil)
+			_, err := play(prelude+c.steps, setNaN)
 			wantError(t, err, c.unmet, c.want)
 		})
 	}
 }
 
-func TestAFarFetchedEntityOrSceneIsNotOffered(t *testing.T) {
+func TestADissimilarEntityOrSceneIsNotSuggested(t *testing.T) {
 	for step, want := range map[string]string{
 		"remove: dart":    `s.yaml:5: unknown entity "dart"`,
 		"activate: ocean": `s.yaml:5: activate: unknown scene "ocean"`,
 	} {
-		if _, err := play(start + step); err == nil || err.Error() != want {
+		if _, err := play(prelude + step); err == nil || err.Error() != want {
 			t.Errorf("got error %v, want %s", err, want)
 		}
 	}
 }
 
 func TestAScriptAddsNoSystemOfItsOwn(t *testing.T) {
-	result, err := play(start + "tick: 1")
+	result, err := play(prelude + "tick: 1")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -214,7 +214,7 @@ func TestAScriptAddsNoSystemOfItsOwn(t *testing.T) {
 }
 
 func TestAHandlersPanicFailsTheStepThatCausedIt(t *testing.T) {
-	_, err := play(start+"remove: ship", script.Setup(func(g *game.Game) error {
+	_, err := play(prelude+"remove: ship", script.Setup(func(g *game.Game) error {
 		eventbus.Subscribe(g.EventBus(), func(entity.Removed) { panic("too late") })
 		return nil
 	}))
@@ -222,20 +222,20 @@ func TestAHandlersPanicFailsTheStepThatCausedIt(t *testing.T) {
 }
 
 func TestTheAuditCatchesAChangeDuringRender(t *testing.T) {
-	cheat := script.Setup(func(g *game.Game) error {
+	changeInRender := script.Setup(func(g *game.Game) error {
 		eventbus.Subscribe(g.EventBus(), func(system.Render) { entity.Resource[Tally](g.World()).Hits++ })
 		return nil
 	})
 	for _, step := range []string{"tick: 1", "frame: 1ms"} {
-		if _, err := play(start+step, cheat); err != nil {
+		if _, err := play(prelude+step, changeInRender); err != nil {
 			t.Errorf("with no audit: %v", err)
 		}
-		_, err := play(start+step, cheat, script.Audit())
+		_, err := play(prelude+step, changeInRender, script.Audit())
 		wantError(t, err, false, "s.yaml:5: ", "Render")
 	}
 }
 
-// FuzzPlay holds that no input panics, and that every error says where it is.
+// FuzzPlay checks that no input panics, and that every error says where it is.
 func FuzzPlay(f *testing.F) {
 	files, err := filepath.Glob("testdata/*.yaml")
 	if err != nil {
@@ -248,7 +248,7 @@ func FuzzPlay(f *testing.F) {
 		}
 		f.Add(string(src))
 	}
-	f.Add(start + "expect: {entity: ship, position: [1, 2]}")
+	f.Add(prelude + "expect: {entity: ship, position: [1, 2]}")
 	f.Fuzz(func(t *testing.T, src string) {
 		if _, err := play(src); err != nil && !strings.HasPrefix(err.Error(), "s.yaml:") {
 			t.Errorf("an error with no place: %v", err)
