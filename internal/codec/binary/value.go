@@ -113,7 +113,7 @@ func (v Value) isNil() bool {
 // Diff calls report with the path and both texts of each innermost member in which two values differ, up to a limit.
 // Either value may be absent. Numbers must be equal bit for bit, except that all NaNs are alike.
 func Diff(a, b Value, limit int, report func(path, a, b string)) {
-	differ := valuetree.Differ[Value, Value]{Judge: judge, Limit: limit, KeyStep: func(key string, _ Value) string { return "[" + key + "]" }}
+	differ := valuetree.Differ[Value, Value]{Judge: judge, Limit: limit, LabelStep: labelStep}
 	for _, d := range differ.Diff(a, b) {
 		left, right := d.A.String(), d.B.String()
 		if x, y := d.A.column, d.B.column; x != nil && y != nil && x.typ.Kind != y.typ.Kind { // 1 and 1 can differ in type
@@ -121,6 +121,13 @@ func Diff(a, b Value, limit int, report func(path, a, b string)) {
 		}
 		report(d.Path, left, right)
 	}
+}
+
+func labelStep(parent valuetree.Kind, label string, _ Value) string {
+	if parent == valuetree.Map {
+		return "[" + label + "]"
+	}
+	return "." + label
 }
 
 func judge(a, b Value) valuetree.Verdict {

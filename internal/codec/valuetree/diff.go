@@ -26,9 +26,9 @@ type Difference[A, B any] struct {
 type Differ[A Value[A], B Value[B]] struct {
 	// Judge is asked about each pair, outermost first. It compares leaves, with whatever tolerance applies.
 	Judge func(A, B) Verdict
-	// KeyStep spells the step of a path that leads into a map, given the key's label.
-	// If both sides have the key, member is its element on side A.
-	KeyStep func(label string, member A) string
+	// LabelStep spells the step of a path that leads into a member of a Struct or a Map, such as ".Count".
+	// If both sides have the label, member is the one on side A.
+	LabelStep func(parent Kind, label string, member A) string
 	// Partial treats side A as a pattern for side B. Struct fields that A leaves out may hold anything,
 	// and maps whose keys differ are reported whole, not key by key.
 	Partial bool
@@ -133,10 +133,8 @@ func (d *Differ[A, B]) compareMember(label string, a A, i int, b B, j int) {
 	// Paths are built on the way back up, so that members which are equal cost no string.
 	for k := before; k < len(d.found); k++ {
 		switch path := &d.found[k].Path; a.Kind() {
-		case Struct:
-			*path = "." + label + *path
-		case Map:
-			*path = d.KeyStep(label, pair.A) + *path
+		case Struct, Map:
+			*path = d.LabelStep(a.Kind(), label, pair.A) + *path
 		case List:
 			*path = "[" + strconv.Itoa(i) + "]" + *path
 		}

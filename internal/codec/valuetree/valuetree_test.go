@@ -80,7 +80,9 @@ func TestDiffListsTheInnermostDifferences(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			differ := valuetree.Differ[node, node]{Limit: 3, Partial: c.partial}
-			differ.KeyStep = func(key string, _ node) string { return "<" + key + ">" }
+			differ.LabelStep = func(parent valuetree.Kind, label string, _ node) string {
+				return map[valuetree.Kind]string{asStruct: "." + label, asMap: "<" + label + ">"}[parent]
+			}
 			differ.Judge = func(a, b node) valuetree.Verdict {
 				switch {
 				case a.kind != valuetree.Leaf:

@@ -7,20 +7,20 @@ import (
 	"strings"
 )
 
-// hexColor is the written form of a colour.
+// hexColor is the written form of a colour: "#rrggbb", or "#rrggbbaa" if it is not opaque.
 type hexColor color.NRGBA
 
 func (c hexColor) MarshalText() ([]byte, error) {
 	return fmt.Appendf(nil, `"#%s"`, strings.TrimSuffix(hex.EncodeToString([]byte{c.R, c.G, c.B, c.A}), "ff")), nil
 }
 
-// isNoColor reports whether n is a null that is spelled out. One that is not
-// is a mistake: without its quotes, "#ff8000" is a comment and leaves an empty value.
-func isNoColor(n Node) bool { return n.y != nil && n.IsNull() && n.Text() != "" }
+// isExplicitNull reports whether n is spelled out as null, which means no colour. An empty value does
+// not count, because it is most likely a mistake: without its quotes, "#ff8000" is a YAML comment.
+func isExplicitNull(n Node) bool { return n.y != nil && n.IsNull() && n.Text() != "" }
 
-// decodeColor reads three or four channels, in hexadecimal or as a list. With three it is opaque.
+// decodeColor reads three or four channels, in hexadecimal or as a list. A colour with three is opaque.
 func (c *Codec) decodeColor(n Node) (color.NRGBA, error) {
-	if isNoColor(n) {
+	if isExplicitNull(n) {
 		return color.NRGBA{}, nil
 	}
 	if c.Color != nil && n.isScalar() {

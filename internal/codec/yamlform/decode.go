@@ -2,7 +2,6 @@ package yamlform
 
 import (
 	"encoding"
-	"errors"
 	"fmt"
 	"image/color"
 	"reflect"
@@ -10,56 +9,48 @@ import (
 	"github.com/diorama/diorama/entity"
 )
 
-// Codec converts between nodes and Go values, on one goroutine at a time.
+// Codec converts between nodes and Go values, on one goroutine at a time. The zero value is ready.
 //
-// A struct is a mapping of its exported fields, whose names match whatever
-// their case, underscores and hyphens. Three field tags apply: yaml:"name"
-// renames a field or, as "-", hides it; key:"required" refuses a mapping
-// without it; unit:"radians" marks an angle, which files give in degrees.
+// A struct is a mapping of its exported fields, whose names match whatever their case,
+// underscores and hyphens. [schema.Field] lists the tags that apply.
 type Codec struct {
-	// Entity gives the entity that a name stands for. If it is nil, names are refused.
+	// Entity returns the entity that a name stands for. If it is nil, a value cannot name an entity.
 	Entity func(name Node) (entity.ID, error)
-	// Name is the reverse, for Diff and Format.
+	// Name returns an entity's name, or "", for Diff and Format. If it is nil, they write IDs.
 	Name func(entity.ID) string
-	// Names holds the string types whose values are names, each with its check.
+	// Names has the string types whose values must be declared names, such as a scene's, each with its check.
 	Names map[reflect.Type]func(name Node) error
-	// Partial has a mapping amend a value: it may leave out required fields, and a map keeps its other keys.
-	Partial bool
-	// Kept counts the entries of maps that amending has copied, so that a caller can limit that work.
-	Kept int
-	// Color, if it is not nil, reads the colours that are written as text.
+	// Color, unless it is nil, parses the colours that are written as text, for a format that spells them differently.
 	Color func(text string) (color.NRGBA, error)
+	// Partial makes Decode patch a value: required fields may be left out,
+	// a map keeps its other keys, and a pointer's target keeps its other fields.
+	Partial bool
+	// Kept counts the map entries that patching has copied, so that a caller can limit that work.
+	Kept int
 
-	fields map[reflect.Type][]field
+	fields map[reflect.Type][]field // the cache of fieldsOf
 }
 
-// Name is a node that has passed [Node.Name]. As a struct field it keeps a name's line.
+// Name is a node that has passed [Node.Name]. Use it for a struct field in place of a string, to keep the name's line for errors.
 type Name struct{ Node }
 
 // Decode reads n into what the pointer out points to. Fields that n leaves out keep their values.
 func (c *Codec) Decode(n Node, out any) error { return c.decode(n, reflect.ValueOf(out).Elem()) }
 
-// New reads n as a value of type t.
+// New reads n into a new zero value of type t, and returns that value.
 func (c *Codec) New(n Node, t reflect.Type) (any, error) {
 	v := reflect.New(t).Elem()
 	err := c.decode(n, v)
 	return v.Interface(), err
 }
 
-// Within puts the name of what was being read in front of the message of an [Error].
-func Within(name string, err error) error {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return &Error{e.File, e.Line, fmt.Errorf("%s: %w", name, e.Err)}
-	}
-	return err
-}
-
+// decode reads n into the settable v: by its written form, by its UnmarshalText method, or else by its kind.
 func (c *Codec) decode(n Node, v reflect.Value) error {
-	if special, err := c.decodeForm(n, v.Addr().Interface()); special {
+	if handled, err := c.decodeWrittenForm(n, v.Addr().Interface()); handled {
 		return err
 	}
-	if u, ok := textForm(n, v.Addr()); ok {
-		v.SetZero() // the method might write through what it shares with another value
+	if u, ok := textUnmarshalerFor(n, v.Addr()); ok {
+		v.SetZero() // or the method might write to a slice or map that v shares with another value
 		if err := u.UnmarshalText([]byte(n.Text())); err != nil {
 			return n.Errorf("%v is not a valid %v: %w", n, v.Type(), err)
 		}
@@ -84,7 +75,7 @@ func (c *Codec) decode(n Node, v reflect.Value) error {
 		v.SetZero()
 		return nil
 	case kind == reflect.Pointer:
-		target := reflect.New(v.Type().Elem())
+		target := reflect.New(v.Type().Elem()) // never the old target, which another value may share
 		if c.Partial && !v.IsNil() {
 			target.Elem().Set(v.Elem())
 		}
@@ -94,21 +85,21 @@ func (c *Codec) decode(n Node, v reflect.Value) error {
 	return n.Errorf("a %v cannot be written in a file", v.Type())
 }
 
-// textForm reports whether n is text that the type behind pointer reads for itself.
-func textForm(n Node, pointer reflect.Value) (encoding.TextUnmarshaler, bool) {
+// textUnmarshalerFor returns pointer as a TextUnmarshaler, if it is one and n is text for it to read.
+func textUnmarshalerFor(n Node, pointer reflect.Value) (encoding.TextUnmarshaler, bool) {
 	u, ok := reflect.TypeAssert[encoding.TextUnmarshaler](pointer)
 	return u, ok && !n.IsNull() && n.isScalar()
 }
 
 func (c *Codec) decodeStruct(n Node, v reflect.Value) error {
 	return c.eachField(n, v.Type(), func(f field, value Node) error {
-		target := v.FieldByIndex(f.index)
-		if c.Names[target.Type()] != nil && value.IsNull() && !f.required {
-			return nil // null is no name, as when it overrides a merged one
+		target := v.FieldByIndex(f.Index)
+		if c.Names[target.Type()] != nil && value.IsNull() && !f.Required {
+			return nil // null gives no name, which lets a mapping cancel one that it merges
 		}
 		err := c.decode(value, target)
-		if f.radians {
-			scale(target, radiansPerDegree)
+		if f.Radians {
+			scaleAngle(target, radiansPerDegree)
 		}
 		return err
 	})
@@ -134,6 +125,7 @@ func (c *Codec) decodeList(n Node, v reflect.Value) error {
 	return nil
 }
 
+// decodeMap replaces v by a new map, since another value may share the old one.
 func (c *Codec) decodeMap(n Node, v reflect.Value) error {
 	entries, err := n.Entries()
 	if err != nil {
@@ -147,17 +139,17 @@ func (c *Codec) decodeMap(n Node, v reflect.Value) error {
 			m.SetMapIndex(key, value)
 		}
 	}
-	given := map[any]Node{}
+	keyNodes := map[any]Node{} // by decoded key
 	for _, e := range entries {
 		key, value := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 		if err := c.decode(e.Key, key); err != nil {
 			return err
 		}
-		// While a file is only checked, all entities' names stand for zero.
-		if first, twice := given[key.Interface()]; twice && key.Interface() != entity.ID(0) {
+		// The zero ID may repeat: a script is checked before its entities exist, and then every name resolves to zero.
+		if first, twice := keyNodes[key.Interface()]; twice && key.Interface() != entity.ID(0) {
 			return e.Key.Errorf("duplicate key: %v is another spelling of %v", e.Key, first)
 		}
-		given[key.Interface()] = e.Key
+		keyNodes[key.Interface()] = e.Key
 		if old := m.MapIndex(key); old.IsValid() {
 			value.Set(old)
 		}

@@ -103,7 +103,7 @@ func TestValuesDecodeAndThenMatch(t *testing.T) {
 	}
 }
 
-func TestAmendingKeepsTheRestAndLeavesTheOriginalAlone(t *testing.T) {
+func TestPatchingKeepsTheRestAndLeavesTheOriginalAlone(t *testing.T) {
 	original := func() sample { return sample{Stock: map[string]int{"a": 1}, Next: &sample{Big: 2}} }
 	codec, before := yamlform.Codec{Partial: true}, original()
 	got, want := before, sample{Stock: map[string]int{"a": 1, "b": 2}, Next: &sample{Big: 2, HPBar: true}}
@@ -204,6 +204,23 @@ func TestDiffFindsWhatDiffers(t *testing.T) {
 				t.Errorf("got %q and error %v, want %q", got, err, c.want)
 			}
 		})
+	}
+}
+
+func TestDiffPairsMembersThatAFileSpellsAlike(t *testing.T) {
+	type stats struct {
+		HP, Hp  int
+		Threats map[entity.ID]int
+	}
+	const otherBob = bob - 1
+	codec := newCodec()
+	codec.Name = func(entity.ID) string { return "bob" }
+	n := parse(t, "{Hp: 2, threats: {bob: 1}}")
+	for key, want := range map[entity.ID]int{bob: 0, otherBob: 1} {
+		found, err := codec.Diff("s", n, stats{HP: 1, Hp: 2, Threats: map[entity.ID]int{key: 1}}, 0)
+		if len(found) != want || err != nil {
+			t.Errorf("with the key %v: got %v and error %v, want %d differences", key, found, err, want)
+		}
 	}
 }
 

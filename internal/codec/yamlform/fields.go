@@ -7,34 +7,26 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/system/optional"
 )
 
-// field is a struct field as a file sees it.
+// This file matches the keys of a mapping with the fields of a struct, and converts the fields that are angles.
+
+// field is a struct field that has a key in YAML.
 type field struct {
-	name     string // in snake case, or as its yaml tag has it
-	goName   string
-	folded   string
-	index    []int
-	required bool
-	radians  bool // an angle, which files give in degrees
+	schema.Field
+	foldedName string // Fold(YAMLName)
 }
 
-// fieldsOf lists the exported fields of a struct. Those of an embedded struct count as its own.
+// fieldsOf is [schema.YAMLFields] with a cache.
 func (c *Codec) fieldsOf(t reflect.Type) []field {
-	fields, known := c.fields[t]
-	if known {
+	fields, cached := c.fields[t]
+	if cached {
 		return fields
 	}
-	for _, f := range reflect.VisibleFields(t) {
-		name, _, _ := strings.Cut(f.Tag.Get("yaml"), ",")
-		if !f.IsExported() || name == "-" || behindPointer(t, f.Index) {
-			continue
-		}
-		if name == "" {
-			name = snake(f.Name)
-		}
-		fields = append(fields, field{name, f.Name, Fold(name), f.Index, f.Tag.Get("key") == "required", f.Tag.Get("unit") == "radians"})
+	for _, f := range schema.YAMLFields(t) {
+		fields = append(fields, field{f, Fold(f.YAMLName)})
 	}
 	if c.fields == nil {
 		c.fields = map[reflect.Type][]field{}
@@ -43,21 +35,13 @@ func (c *Codec) fieldsOf(t reflect.Type) []field {
 	return fields
 }
 
-// HasField reports whether t is a struct with a field that a key names.
+// HasField reports whether t is a struct with a field that the key names.
 func (c *Codec) HasField(t reflect.Type, key string) bool {
 	return t.Kind() == reflect.Struct && findField(c.fieldsOf(t), key) >= 0
 }
 
-func behindPointer(t reflect.Type, index []int) bool {
-	for _, i := range index[:len(index)-1] {
-		if t = t.Field(i).Type; t.Kind() == reflect.Pointer {
-			return true
-		}
-	}
-	return false
-}
-
-// eachField calls visit for each entry of the mapping n, with the field of t that it names.
+// eachField calls visit for each entry of the mapping n, with the field of the struct t that its key names.
+// It fails on an unknown key, on two keys for one field, and on a required field that has no key.
 func (c *Codec) eachField(n Node, t reflect.Type, visit func(field, Node) error) error {
 	entries, err := n.Entries()
 	if err != nil {
@@ -70,35 +54,37 @@ func (c *Codec) eachField(n Node, t reflect.Type, visit func(field, Node) error)
 		if i < 0 {
 			names := make([]string, len(fields))
 			for i, f := range fields {
-				names[i] = f.name
+				names[i] = f.YAMLName
 			}
 			return e.Key.Unknown("key", names)
 		}
 		if given[i] {
-			return e.Key.Errorf("duplicate key: %q is another spelling of %q", e.Key.Text(), fields[i].name)
+			return e.Key.Errorf("duplicate key: %q is another spelling of %q", e.Key.Text(), fields[i].YAMLName)
 		}
 		given[i] = true
 		if err := visit(fields[i], e.Value); err != nil {
-			return Within(fields[i].name, err)
+			return Within(fields[i].YAMLName, err)
 		}
 	}
 	for i, f := range fields {
-		if f.required && !given[i] && !c.Partial {
-			return n.Errorf("missing key %q", f.name)
+		if f.Required && !given[i] && !c.Partial {
+			return n.Errorf("missing key %q", f.YAMLName)
 		}
 	}
 	return nil
 }
 
+// findField returns the index of the field that a key names, or -1. An exact match
+// comes first, so that a file can tell apart two fields whose names fold to the same text.
 func findField(fields []field, key string) int {
-	if i := slices.IndexFunc(fields, func(f field) bool { return f.name == key || f.goName == key }); i >= 0 {
+	if i := slices.IndexFunc(fields, func(f field) bool { return f.YAMLName == key || f.Name == key }); i >= 0 {
 		return i
 	}
 	key = Fold(key)
-	return slices.IndexFunc(fields, func(f field) bool { return f.folded == key })
+	return slices.IndexFunc(fields, func(f field) bool { return f.foldedName == key })
 }
 
-// Fold makes max_speed, max-speed, maxSpeed and MaxSpeed the same.
+// Fold removes case, underscores and hyphens from a name, so that max_speed, max-speed and MaxSpeed are the same.
 func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' {
@@ -108,45 +94,33 @@ func Fold(name string) string {
 	}, name)
 }
 
-// snake turns MaxHP into max_hp and HPBar into hp_bar.
-func snake(name string) string {
-	var b strings.Builder
-	runes := []rune(name)
-	for i, r := range runes {
-		if i > 0 && unicode.IsUpper(r) && (!unicode.IsUpper(runes[i-1]) || i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
-			b.WriteByte('_')
-		}
-		b.WriteRune(unicode.ToLower(r))
-	}
-	return b.String()
-}
-
 const radiansPerDegree = math.Pi / 180
 
-// written returns the field of the struct v in the unit that files use.
-func (f field) written(v reflect.Value) reflect.Value {
-	return written(v.FieldByIndex(f.index), f.radians)
-}
-
-func written(v reflect.Value, radians bool) reflect.Value {
+// inFileUnits returns v, or if v is in radians, a copy of it in degrees.
+func inFileUnits(v reflect.Value, radians bool) reflect.Value {
 	if !radians {
 		return v
 	}
-	degrees := reflect.New(v.Type()).Elem()
-	degrees.Set(v)
-	scale(degrees, 1/radiansPerDegree)
+	degrees := settableCopy(v)
+	scaleAngle(degrees, 1/radiansPerDegree)
 	return degrees
 }
 
-// scale multiplies a float, or an array of them.
-func scale(v reflect.Value, by float64) {
+func settableCopy(v reflect.Value) reflect.Value {
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}
+
+// scaleAngle multiplies a float, an optional.Float or an array of them in place.
+func scaleAngle(v reflect.Value, factor float64) {
 	if f, ok := reflect.TypeAssert[optional.Float](v); ok && f.IsSet() {
-		v.Set(reflect.ValueOf(optional.Of(float32(float64(f.Or(0)) * by))))
+		v.Set(reflect.ValueOf(optional.Of(float32(float64(f.Or(0)) * factor))))
 	} else if v.CanFloat() {
-		v.SetFloat(v.Float() * by)
+		v.SetFloat(v.Float() * factor)
 	} else if v.Kind() == reflect.Array {
 		for i := range v.Len() {
-			scale(v.Index(i), by)
+			scaleAngle(v.Index(i), factor)
 		}
 	}
 }

@@ -1,9 +1,3 @@
-// Package yamlform reads YAML into Go values in the forms that game files use,
-// and compares Go values with YAML.
-//
-// [Parse] gives a tree of nodes that know their file and line, with aliases and
-// merge keys resolved. A [Codec] decodes a node strictly: an unknown field, a
-// list of the wrong length or a number that does not fit is an [Error].
 package yamlform
 
 import (
@@ -22,13 +16,13 @@ import (
 
 // Limits on a file.
 const (
-	MaxBytes      = 16 << 20  // of the file, and again of what its aliases repeat
-	MaxSeparators = 3_000_000 // wherever they stand, comments included
-	MaxDepth      = 64        // of lists and mappings inside one another
+	MaxBytes      = 16 << 20  // the size of the file, and separately of the text that its aliases stand for
+	MaxSeparators = 3_000_000 // the count of separators anywhere in the file, comments included
+	MaxDepth      = 64        // how deep lists and mappings may nest
 )
 
-// separators are the characters of which each value in a list or mapping needs
-// one. Parsing takes time by the value, so their count bounds it beforehand.
+// separators are the characters that can introduce a value in a list or mapping. Parsing takes time in
+// proportion to the number of values, so counting these characters bounds that time before it is spent.
 const separators = ",:-?[{"
 
 // Parse reads the one YAML document in r. The name is used in errors.
@@ -40,9 +34,9 @@ func Parse(name string, r io.Reader) (Node, error) {
 	if err := checkSize(src); err != nil {
 		return Node{}, &Error{File: name, Err: err}
 	}
-	docs, err := load(src)
+	docs, err := loadDocuments(src)
 	if refusesVersion(err) {
-		docs, err = load(asVersion11(src))
+		docs, err = loadDocuments(asVersion11(src))
 	}
 	if err != nil {
 		return Node{}, syntaxError(name, src, err)
@@ -55,14 +49,14 @@ func Parse(name string, r io.Reader) (Node, error) {
 		return Node{}, Node{name, &docs[1]}.Errorf("a second YAML document starts here; a file holds one")
 	}
 	root := docs[0].Content[0]
-	x := expansion{file: name, anchors: map[*yaml.Node]extent{}}
+	x := aliasExpander{file: name, anchors: map[*yaml.Node]expandedSize{}}
 	if _, err := x.expand(&root); err != nil {
 		return Node{}, err
 	}
 	return Node{name, root}, nil
 }
 
-func load(src []byte) (docs []yaml.Node, err error) {
+func loadDocuments(src []byte) (docs []yaml.Node, err error) {
 	err = yaml.Load(src, &docs, yaml.WithAllDocuments(), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(MaxDepth))))
 	return docs, err
 }
@@ -106,7 +100,7 @@ func syntaxError(name string, src []byte, err error) error {
 		return &Error{File: name, Err: err}
 	case refusesVersion(err):
 		return &Error{name, e.Mark.Line, errors.New("the %YAML directive must say 1.1 or 1.2")}
-	case e.Stage == yaml.ReaderStage: // it knows the offset, not the line
+	case e.Stage == yaml.ReaderStage: // this stage reports a byte offset, not a line
 		line := 1 + bytes.Count(src[:min(e.Mark.Index, len(src))], []byte("\n"))
 		return &Error{name, line, fmt.Errorf("not text in UTF-8, or in UTF-16 with a byte-order mark: %s", e.Message)}
 	}
@@ -114,12 +108,12 @@ func syntaxError(name string, src []byte, err error) error {
 	if e.ContextMsg != "" {
 		message += fmt.Sprintf(" (%s at line %d)", e.ContextMsg, e.ContextMark.Line)
 	}
-	return &Error{name, e.Mark.Line, fmt.Errorf("invalid YAML: %s%s", message, unseenCause(src, e.Mark.Line))}
+	return &Error{name, e.Mark.Line, fmt.Errorf("invalid YAML: %s%s", message, invisibleCause(src, e.Mark.Line))}
 }
 
-// unseenCause names a likely cause of a syntax error that an editor does not show, or returns "".
-// The parser may notice it a line late.
-func unseenCause(src []byte, line int) (cause string) {
+// invisibleCause names a likely cause of a syntax error that an editor does not show, or returns "".
+// The parser may report such an error one line late, so the line before is searched too.
+func invisibleCause(src []byte, line int) (cause string) {
 	number := 0
 	for text := range bytes.Lines(src) {
 		switch number++; {

@@ -10,15 +10,15 @@ import (
 	"strings"
 )
 
-// Numbers are read from their text, because the YAML library takes 045 for
-// octal and 1e999 for a string.
+// This file decodes numbers, booleans and strings. Numbers are parsed from their
+// text, because the YAML library takes 045 for octal and 1e999 for a string.
 
-func (n Node) digits() (string, bool) { return strings.ReplaceAll(n.Text(), "_", ""), n.isPlain() }
+// digits returns a scalar's text without the underscores that may group its digits, and whether it is unquoted.
+func (n Node) digits() (text string, plain bool) {
+	return strings.ReplaceAll(n.Text(), "_", ""), n.isPlain()
+}
 
-// isPlain reports whether n is a scalar without quotes. Only such a one is a number or a boolean.
-func (n Node) isPlain() bool { return n.isScalar() && n.y.Style == 0 }
-
-// decodePlain reads a number or a boolean, and says so if only its quotes are wrong.
+// decodePlain calls decode for a number or a boolean. If that fails only because the value is in quotes, the error says so.
 func decodePlain(n Node, v reflect.Value, decode func(Node, reflect.Value) error) error {
 	err := decode(n, v)
 	if err == nil || n.IsNull() || !n.isScalar() || n.isPlain() {
@@ -67,7 +67,7 @@ func decodeInteger(n Node, v reflect.Value) error {
 // integer accepts 255, 0xff, 0o377, 0b11111111, 255.0 and 2.55e2.
 func (n Node) integer() (*big.Int, bool) {
 	text, plain := n.digits()
-	if !plain || len(text) > shown {
+	if !plain || len(text) > maxQuoted {
 		return nil, false
 	}
 	base := 10
@@ -90,14 +90,7 @@ func decodeBool(n Node, v reflect.Value) error {
 	return nil
 }
 
-// Name returns the text of a scalar that is neither null nor empty.
-func (n Node) Name() (string, error) {
-	if n.IsNull() || !n.isScalar() || n.Text() == "" {
-		return "", n.want("a name")
-	}
-	return n.Text(), nil
-}
-
+// decodeString reads any scalar as text. If v is one of the types in c.Names, it also checks the name.
 func (c *Codec) decodeString(n Node, v reflect.Value) error {
 	v.SetString(n.Text())
 	if check := c.Names[v.Type()]; check != nil {

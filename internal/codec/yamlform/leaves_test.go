@@ -28,7 +28,7 @@ func newCreature() creature {
 	return creature{limb{1, 2}, math.Pi, []limb{{3, 4}}, []string{"a"}, strings.Repeat("é", 200), &limb{}}
 }
 
-func TestAValueComesApartIntoShortTexts(t *testing.T) {
+func TestAValueIsSplitIntoShortLeaves(t *testing.T) {
 	leaves, more := new(yamlform.Codec).Leaves(newCreature())
 	var got []string
 	for _, l := range leaves {
