@@ -12,9 +12,9 @@ import (
 // BenchmarkPublish times one event with one subscriber. The event is exposed.
 func BenchmarkPublish(b *testing.B) {
 	total := 0
-	hear := func(d Damage) { total += d.Amount }
-	bus := exposed(b)
-	eventbus.Subscribe(bus, hear)
+	handle := func(d Damage) { total += d.Amount }
+	bus := newExposedBus(b)
+	eventbus.Subscribe(bus, handle)
 	topic := eventbus.Of[Damage](bus)
 	onTopic := func(b *testing.B) {
 		for i := range b.N {
@@ -33,7 +33,7 @@ func BenchmarkPublish(b *testing.B) {
 	})
 	b.Run("asaskevich EventBus", func(b *testing.B) {
 		library := EventBus.New()
-		must.OK(b, library.Subscribe("Damage", hear))
+		must.OK(b, library.Subscribe("Damage", handle))
 		for i := range b.N {
 			library.Publish("Damage", Damage{i})
 		}

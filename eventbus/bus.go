@@ -15,13 +15,13 @@ type Bus named.Bus
 // New returns a bus that belongs to no game. A game makes its own.
 func New() *Bus { return new(Bus) }
 
-func (b *Bus) mail() *named.Bus { return (*named.Bus)(b) }
+func (b *Bus) impl() *named.Bus { return (*named.Bus)(b) }
 
 // Topic publishes the events of one type on one bus. [Of] returns it.
 type Topic[E any] dispatch.Topic[E]
 
 // Of returns the bus's topic for E. Keep it to save [Publish] its look-up.
-func Of[E any](b *Bus) *Topic[E] { return (*Topic[E])(dispatch.TopicOf[E](b.mail().Dispatcher())) }
+func Of[E any](b *Bus) *Topic[E] { return (*Topic[E])(dispatch.TopicOf[E](b.impl().Dispatcher())) }
 
 // Publish is the package's [Publish] for this topic.
 func (t *Topic[E]) Publish(e E) { (*dispatch.Topic[E])(t).Publish(e, nil) }
@@ -33,7 +33,7 @@ func (t *Topic[E]) Publish(e E) { (*dispatch.Topic[E])(t).Publish(e, nil) }
 // If a handler panics or events nest past [MaxDepth], no further handler runs.
 // A game returns that failure from its next or current step. On a bus with no
 // game the outermost Publish panics with it, and the bus stays usable.
-func Publish[E any](b *Bus, e E) { dispatch.TopicOf[E](b.mail().Dispatcher()).Publish(e, nil) }
+func Publish[E any](b *Bus, e E) { dispatch.TopicOf[E](b.impl().Dispatcher()).Publish(e, nil) }
 
 // Subscribe has handle called with each later event of type E, whichever
 // scenes are active. It panics if handle is nil.
@@ -49,7 +49,7 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 			handle(e)
 		}
 	}
-	handler = dispatch.TopicOf[E](b.mail().Dispatcher()).Handler(nil, call)
+	handler = dispatch.TopicOf[E](b.impl().Dispatcher()).Handler(nil, call)
 	handler.Attach(dispatch.Last)
 	return Subscription{handler.Detach}
 }
@@ -66,7 +66,7 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 // Any other event is input: one from another goroutine, even while a tick runs,
 // from code between ticks, such as a function given to Do, or from a Render
 // handler. It is delivered exactly once, whatever is restored or loaded meanwhile.
-func Post[E any](b *Bus, e E) error { return named.Post(b.mail(), e) }
+func Post[E any](b *Bus, e E) error { return named.Post(b.impl(), e) }
 
 // Deliver publishes the events that were posted before the call, in order. A
 // game calls it as each tick begins; call it yourself on a bus with no game.
@@ -74,4 +74,4 @@ func Post[E any](b *Bus, e E) error { return named.Post(b.mail(), e) }
 // It returns the failure that [Publish] describes, or that of a subscriber by
 // name which has panicked since the last call. Events that it did not reach
 // stay queued.
-func (b *Bus) Deliver() error { return b.mail().Deliver() }
+func (b *Bus) Deliver() error { return b.impl().Deliver() }

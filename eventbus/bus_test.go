@@ -26,24 +26,24 @@ type (
 	Loot        struct{ Items []int }
 )
 
-// journal notes calls. Subscribers by name write to it, so read it after Wait.
-type journal struct{ lines []string }
+// callLog records calls. Subscribers by name write to it, so read it after Wait.
+type callLog struct{ lines []string }
 
-func (j *journal) add(line ...any) { j.lines = append(j.lines, fmt.Sprint(line...)) }
+func (log *callLog) add(line ...any) { log.lines = append(log.lines, fmt.Sprint(line...)) }
 
-func (j *journal) expect(t *testing.T, want string) {
+func (log *callLog) expect(t *testing.T, want string) {
 	t.Helper()
-	if got := strings.Join(j.lines, " "); got != want {
+	if got := strings.Join(log.lines, " "); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-// note returns closures of one function, which the library's Unsubscribe confuses.
-func note[E any](j *journal, label string) func(E) { return func(E) { j.add(label) } }
+// logCall returns a handler that logs a label. All are closures of one function, which the library's Unsubscribe confuses.
+func logCall[E any](log *callLog, label string) func(E) { return func(E) { log.add(label) } }
 
 type counter struct{ calls int }
 
-func (c *counter) hear(Damage) { c.calls++ }
+func (c *counter) handle(Damage) { c.calls++ }
 
 func expectError(t *testing.T, err, cause error, mentions ...string) {
 	t.Helper()
@@ -60,70 +60,70 @@ func expectError(t *testing.T, err, cause error, mentions ...string) {
 func TestHandlersMayUseTheBus(t *testing.T) {
 	for _, c := range []struct {
 		name  string
-		setup func(*eventbus.Bus, *journal)
+		setup func(*eventbus.Bus, *callLog)
 		want  string // after two Damage events
 	}{
-		{"subscribers run in order", func(b *eventbus.Bus, j *journal) {
-			eventbus.Subscribe(b, note[Damage](j, "a"))
-			eventbus.Subscribe(b, note[Died](j, "other"))
-			eventbus.Subscribe(b, note[Damage](j, "b"))
+		{"subscribers run in order", func(b *eventbus.Bus, log *callLog) {
+			eventbus.Subscribe(b, logCall[Damage](log, "a"))
+			eventbus.Subscribe(b, logCall[Died](log, "other"))
+			eventbus.Subscribe(b, logCall[Damage](log, "b"))
 		}, "a b a b"},
-		{"the second of two closures is cancelled twice", func(b *eventbus.Bus, j *journal) {
-			eventbus.Subscribe(b, note[Damage](j, "first"))
-			second := eventbus.Subscribe(b, note[Damage](j, "second"))
+		{"the second of two closures is cancelled twice", func(b *eventbus.Bus, log *callLog) {
+			eventbus.Subscribe(b, logCall[Damage](log, "first"))
+			second := eventbus.Subscribe(b, logCall[Damage](log, "second"))
 			second.Cancel()
 			second.Cancel()
 			eventbus.Subscription{}.Cancel()
 		}, "first first"},
-		{"three once-only handlers and a permanent one", func(b *eventbus.Bus, j *journal) {
+		{"three once-only handlers and a permanent one", func(b *eventbus.Bus, log *callLog) {
 			for _, label := range []string{"a", "b", "c"} {
-				eventbus.Subscribe(b, note[Damage](j, label), eventbus.Once())
+				eventbus.Subscribe(b, logCall[Damage](log, label), eventbus.Once())
 			}
-			eventbus.Subscribe(b, note[Damage](j, "p"))
+			eventbus.Subscribe(b, logCall[Damage](log, "p"))
 		}, "a b c p p"},
-		{"a once-only handler misses its own event", func(b *eventbus.Bus, j *journal) {
-			eventbus.Subscribe(b, func(d Damage) { j.add("once"); eventbus.Publish(b, d) }, eventbus.Once())
+		{"a once-only handler misses its own event", func(b *eventbus.Bus, log *callLog) {
+			eventbus.Subscribe(b, func(d Damage) { log.add("once"); eventbus.Publish(b, d) }, eventbus.Once())
 		}, "once"},
-		{"a cancelled handler misses the current event", func(b *eventbus.Bus, j *journal) {
+		{"a cancelled handler misses the current event", func(b *eventbus.Bus, log *callLog) {
 			var later eventbus.Subscription
 			eventbus.Subscribe(b, func(Damage) { later.Cancel() })
-			later = eventbus.Subscribe(b, note[Damage](j, "cancelled"))
-			eventbus.Subscribe(b, note[Damage](j, "last"))
+			later = eventbus.Subscribe(b, logCall[Damage](log, "cancelled"))
+			eventbus.Subscribe(b, logCall[Damage](log, "last"))
 		}, "last last"},
-		{"a new handler starts with the next event", func(b *eventbus.Bus, j *journal) {
-			eventbus.Subscribe(b, func(Damage) { eventbus.Subscribe(b, note[Damage](j, "new")) })
+		{"a new handler starts with the next event", func(b *eventbus.Bus, log *callLog) {
+			eventbus.Subscribe(b, func(Damage) { eventbus.Subscribe(b, logCall[Damage](log, "new")) })
 		}, "new"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			b, j := eventbus.New(), new(journal)
-			c.setup(b, j)
+			b, log := eventbus.New(), new(callLog)
+			c.setup(b, log)
 			eventbus.Publish(b, Damage{})
 			eventbus.Of[Damage](b).Publish(Damage{})
-			j.expect(t, c.want)
+			log.expect(t, c.want)
 		})
 	}
 }
 
 func TestAChainOfEventsIsDeliveredOnceEach(t *testing.T) {
-	b, j := eventbus.New(), new(journal)
-	eventbus.Subscribe(b, func(Computation) { j.add("tick"); eventbus.Publish(b, Damage{}) })
+	b, log := eventbus.New(), new(callLog)
+	eventbus.Subscribe(b, func(Computation) { log.add("tick"); eventbus.Publish(b, Damage{}) })
 	eventbus.Subscribe(b, func(Damage) {
-		j.add("damage")
+		log.add("damage")
 		eventbus.Publish(b, Died{})
-		eventbus.Subscribe(b, note[Damage](j, "late"))
+		eventbus.Subscribe(b, logCall[Damage](log, "late"))
 	})
-	eventbus.Subscribe(b, note[Died](j, "died"))
+	eventbus.Subscribe(b, logCall[Died](log, "died"))
 	eventbus.Publish(b, Computation{})
-	j.expect(t, "tick damage died")
+	log.expect(t, "tick damage died")
 }
 
 func TestCancelTellsMethodValuesApart(t *testing.T) {
-	b := exposed(t)
+	b := newExposedBus(t)
 	var kept, dropped, keptByName, droppedByName counter
-	eventbus.Subscribe(b, kept.hear)
-	eventbus.Subscribe(b, dropped.hear).Cancel()
-	listen(t, b, "Damage", keptByName.hear)
-	listen(t, b, "Damage", droppedByName.hear).Cancel()
+	eventbus.Subscribe(b, kept.handle)
+	eventbus.Subscribe(b, dropped.handle).Cancel()
+	subscribeNamed(t, b, "Damage", keptByName.handle)
+	subscribeNamed(t, b, "Damage", droppedByName.handle).Cancel()
 	eventbus.Publish(b, Damage{})
 	b.Wait()
 	if got := [...]int{kept.calls, dropped.calls, keptByName.calls, droppedByName.calls}; got != [...]int{1, 0, 1, 0} {
@@ -149,20 +149,20 @@ func TestFailuresAreReportedAndTheBusGoesOn(t *testing.T) {
 		{"a panic", func(*eventbus.Bus) { panic("boom") }, eventbus.ErrPanic, []string{"boom", "eventbus_test.Died", "bus_test.go"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			b, j := eventbus.New(), new(journal)
+			b, log := eventbus.New(), new(callLog)
 			eventbus.Subscribe(b, func(Damage) { eventbus.Publish(b, Died{}) })
-			eventbus.Subscribe(b, note[Damage](j, "after the failure"))
+			eventbus.Subscribe(b, logCall[Damage](log, "after the failure"))
 			eventbus.Subscribe(b, func(Died) { c.onDied(b) })
-			eventbus.Subscribe(b, note[Computation](j, "tick"))
+			eventbus.Subscribe(b, logCall[Computation](log, "tick"))
 
 			err, _ := panicOf(func() { eventbus.Publish(b, Damage{}) }).(error)
 			expectError(t, err, c.cause, c.mentions...)
 
 			must.OK(t, errors.Join(eventbus.Post(b, Damage{}), eventbus.Post(b, Computation{})))
 			expectError(t, b.Deliver(), c.cause, c.mentions...)
-			j.expect(t, "")
+			log.expect(t, "")
 			must.OK(t, b.Deliver())
-			j.expect(t, "tick")
+			log.expect(t, "tick")
 		})
 	}
 }
@@ -175,9 +175,9 @@ func TestSubscribeRefusesNil(t *testing.T) {
 }
 
 func TestPublishingDoesNotAllocate(t *testing.T) {
-	b := exposed(t)
+	b := newExposedBus(t)
 	eventbus.Subscribe(b, func(Loot) {})
-	listen(t, b, "Loot", func(Loot) {}).Cancel()
+	subscribeNamed(t, b, "Loot", func(Loot) {}).Cancel()
 	topic, loot := eventbus.Of[Loot](b), Loot{[]int{1}}
 	if n := testing.AllocsPerRun(100, func() {
 		topic.Publish(loot)
@@ -188,10 +188,10 @@ func TestPublishingDoesNotAllocate(t *testing.T) {
 	}
 }
 
-// naive is the plainest bus that keeps the guarantees.
-type naive struct{ handlers []*func() }
+// naiveBus is the plainest bus that keeps the guarantees.
+type naiveBus struct{ handlers []*func() }
 
-func (n *naive) subscribe(f func(), once bool) (cancel func()) {
+func (n *naiveBus) subscribe(f func(), once bool) (cancel func()) {
 	slot := new(func())
 	cancel = func() { *slot = nil }
 	*slot = func() {
@@ -204,7 +204,7 @@ func (n *naive) subscribe(f func(), once bool) (cancel func()) {
 	return cancel
 }
 
-func (n *naive) publish() {
+func (n *naiveBus) publish() {
 	for _, slot := range n.handlers {
 		if *slot != nil {
 			(*slot)()
@@ -212,7 +212,8 @@ func (n *naive) publish() {
 	}
 }
 
-// play takes each next move from whichever handler is running, and returns who was called.
+// play performs coded moves on a bus: subscribe, cancel or publish. Each handler that is called performs
+// the next move itself, so moves nest. It returns the indexes of the handlers, in the order of their calls.
 func play(moves []int, subscribe func(func(), bool) func(), publish func()) (calls []int) {
 	var cancels []func()
 	var move func()
@@ -240,7 +241,7 @@ func play(moves []int, subscribe func(func(), bool) func(), publish func()) (cal
 func TestReentrantUseAgreesWithANaiveBus(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		moves := rapid.SliceOfN(rapid.IntRange(0, 99), 10, 80).Draw(t, "moves")
-		b, model := eventbus.New(), new(naive)
+		b, model := eventbus.New(), new(naiveBus)
 		got := play(moves, func(f func(), once bool) func() {
 			var opt eventbus.Option
 			if once {

@@ -18,8 +18,8 @@ func connect(t *testing.T, b *eventbus.Bus, other EventBus.Bus, names ...string)
 	return sub
 }
 
-// settle gives any echo the time to go round.
-func settle(t *testing.T, buses ...*eventbus.Bus) {
+// deliverAll waits and delivers several times, so that an event which wrongly came back would arrive.
+func deliverAll(t *testing.T, buses ...*eventbus.Bus) {
 	t.Helper()
 	for range 3 {
 		for _, b := range buses {
@@ -38,7 +38,7 @@ func crossesOnce[E any](e E) func(*testing.T) {
 		connect(t, b, own, "event")
 		var typed, named, outside int
 		eventbus.Subscribe(b, func(E) { typed++ })
-		listen(t, b, "event", func(E) { named++ })
+		subscribeNamed(t, b, "event", func(E) { named++ })
 		must.OK(t, own.Subscribe("event", func(E) { outside++ }))
 		var program sync.WaitGroup
 		program.Go(func() {
@@ -51,14 +51,14 @@ func crossesOnce[E any](e E) func(*testing.T) {
 			must.OK(t, b.Deliver())
 		}
 		program.Wait()
-		settle(t, b)
+		deliverAll(t, b)
 		if typed != 2*each || named != 2*each || outside != 2*each {
-			t.Errorf("heard %d typed, %d by name and %d outside, want %d each", typed, named, outside, 2*each)
+			t.Errorf("received %d typed, %d by name and %d outside, want %d each", typed, named, outside, 2*each)
 		}
 	}
 }
 
-func TestEqualEventsFromBothSidesAreHeardOnceEach(t *testing.T) {
+func TestEqualEventsFromBothSidesArriveOnceEach(t *testing.T) {
 	t.Run("a struct", crossesOnce(Loot{[]int{1}}))
 	t.Run("an empty struct", crossesOnce(Died{}))
 	t.Run("a small number", crossesOnce(uint8(1)))
@@ -67,7 +67,7 @@ func TestEqualEventsFromBothSidesAreHeardOnceEach(t *testing.T) {
 }
 
 func TestRepliesCrossAConnection(t *testing.T) {
-	b, own, j := exposed(t), EventBus.New(), new(journal)
+	b, own, log := newExposedBus(t), EventBus.New(), new(callLog)
 	connect(t, b, own, "Damage", "Damage")
 	eventbus.Subscribe(b, func(d Damage) {
 		if d.Amount == 1 {
@@ -75,30 +75,30 @@ func TestRepliesCrossAConnection(t *testing.T) {
 		}
 	})
 	must.OK(t, own.Subscribe("Damage", func(d Damage) {
-		if j.add(d.Amount); d.Amount == 2 {
-			j.add(b.PublishNamed("Damage", Damage{3}))
+		if log.add(d.Amount); d.Amount == 2 {
+			log.add(b.PublishNamed("Damage", Damage{3}))
 		}
 	}))
 	own.Publish("Damage", Damage{1})
-	settle(t, b)
-	j.expect(t, "1 2 <nil> 3")
+	deliverAll(t, b)
+	log.expect(t, "1 2 <nil> 3")
 }
 
 func TestGamesShareAProgramsBusUntilOneCancels(t *testing.T) {
-	a, b, own := exposed(t), exposed(t), EventBus.New()
-	var inA, inB, outside journal
+	a, b, own := newExposedBus(t), newExposedBus(t), EventBus.New()
+	var inA, inB, outside callLog
 	connect(t, a, own, "Damage")
 	second := connect(t, b, own, "Damage")
 	eventbus.Subscribe(a, func(d Damage) { inA.add(d.Amount) })
 	eventbus.Subscribe(b, func(d Damage) { inB.add(d.Amount) })
 	must.OK(t, own.Subscribe("Damage", func(d Damage) { outside.add(d.Amount) }))
 	eventbus.Publish(a, Damage{1})
-	settle(t, a, b)
+	deliverAll(t, a, b)
 	second.Cancel()
 	second.Cancel()
 	own.Publish("Damage", Damage{2})
 	eventbus.Publish(b, Damage{3})
-	settle(t, a, b)
+	deliverAll(t, a, b)
 	inA.expect(t, "1 2")
 	inB.expect(t, "1 3")
 	outside.expect(t, "1 2")
@@ -107,21 +107,21 @@ func TestGamesShareAProgramsBusUntilOneCancels(t *testing.T) {
 func TestAWrongEventFromAConnectedBusIsAnError(t *testing.T) {
 	for name, args := range map[string][]any{"another type": {"ten"}, "nil": {nil}, "none": {}, "two": {Damage{}, Damage{}}} {
 		t.Run(name, func(t *testing.T) {
-			told, untold, own := exposed(t), exposed(t), EventBus.New()
+			withCallback, withoutCallback, own := newExposedBus(t), newExposedBus(t), EventBus.New()
 			var refusal error
-			_, err := told.Connect(own, func(err error) { refusal = err }, "Damage")
+			_, err := withCallback.Connect(own, func(err error) { refusal = err }, "Damage")
 			must.OK(t, err)
-			connect(t, untold, own, "Damage")
+			connect(t, withoutCallback, own, "Damage")
 			own.Publish("Damage", args...)
 			expectError(t, refusal, eventbus.ErrWrongType, `"Damage"`)
-			must.OK(t, told.Deliver())
-			expectError(t, untold.Deliver(), eventbus.ErrWrongType, "connected bus")
+			must.OK(t, withCallback.Deliver())
+			expectError(t, withoutCallback.Deliver(), eventbus.ErrWrongType, "connected bus")
 		})
 	}
 }
 
 func TestARefusedConnectionChangesNothing(t *testing.T) {
-	b, own, j := exposed(t), EventBus.New(), new(journal)
+	b, own, log := newExposedBus(t), EventBus.New(), new(callLog)
 	connect(t, b, own, "Loot")
 	for _, c := range []struct {
 		name  string
@@ -139,18 +139,18 @@ func TestARefusedConnectionChangesNothing(t *testing.T) {
 			expectError(t, err, c.cause)
 		})
 	}
-	eventbus.Subscribe(b, note[Died](j, "inside"))
-	must.OK(t, own.Subscribe("Died", note[Died](j, "outside")))
+	eventbus.Subscribe(b, logCall[Died](log, "inside"))
+	must.OK(t, own.Subscribe("Died", logCall[Died](log, "outside")))
 	eventbus.Publish(b, Died{})
 	b.Wait()
 	own.Publish("Died", Died{})
-	settle(t, b)
-	j.expect(t, "inside outside")
+	deliverAll(t, b)
+	log.expect(t, "inside outside")
 }
 
 func TestCancelLeavesNothingOnTheProgramsBus(t *testing.T) {
-	first, second, own := exposed(t), exposed(t), EventBus.New()
-	var inFirst journal
+	first, second, own := newExposedBus(t), newExposedBus(t), EventBus.New()
+	var inFirst callLog
 	eventbus.Subscribe(first, func(d Damage) { inFirst.add(d.Amount) })
 	earlier, later := connect(t, first, own, "Damage"), connect(t, second, own, "Damage", "Died")
 	later.Cancel()
@@ -158,7 +158,7 @@ func TestCancelLeavesNothingOnTheProgramsBus(t *testing.T) {
 	own.Publish("Died", Died{}, nil) // the library would panic in calling a handler of ours
 	earlier.Cancel()
 	own.Publish("Damage", nil, nil)
-	settle(t, first)
+	deliverAll(t, first)
 	if inFirst.expect(t, "1"); own.HasCallback("Damage") || own.HasCallback("Died") {
 		t.Error("a handler is left")
 	}
@@ -166,15 +166,15 @@ func TestCancelLeavesNothingOnTheProgramsBus(t *testing.T) {
 
 func TestAHandlerOnTheProgramsBusCanCancel(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b, own, j := exposed(t), &lockedBus{Bus: EventBus.New(), lock: make(chan struct{}, 1)}, new(journal)
-		eventbus.Subscribe(b, func(d Damage) { j.add(d.Amount) })
+		b, own, log := newExposedBus(t), &lockedBus{Bus: EventBus.New(), lock: make(chan struct{}, 1)}, new(callLog)
+		eventbus.Subscribe(b, func(d Damage) { log.add(d.Amount) })
 		var link eventbus.Subscription
 		must.OK(t, own.Subscribe("Damage", func(Damage) { link.Cancel() }))
 		link = connect(t, b, own, "Damage", "Died")
 		own.Publish("Damage", Damage{1})
 		synctest.Wait()
-		settle(t, b)
-		if j.expect(t, ""); own.HasCallback("Died") {
+		deliverAll(t, b)
+		if log.expect(t, ""); own.HasCallback("Died") {
 			t.Error("a handler is left")
 		}
 	})

@@ -12,17 +12,17 @@ import (
 // Expose gives the events of type E a name. A type may have several names, and
 // exposing it again under the same one does nothing. It fails with [ErrName]
 // or [ErrNotValue]. Any goroutine may call it, and the methods that take names.
-func Expose[E any](b *Bus, name string) error { return named.Expose[E](b.mail(), name) }
+func Expose[E any](b *Bus, name string) error { return named.Expose[E](b.impl(), name) }
 
 // Names returns the exposed names, sorted.
-func (b *Bus) Names() []string { return b.mail().Names() }
+func (b *Bus) Names() []string { return b.impl().Names() }
 
 // TypeOf returns the event type that is exposed under name.
-func (b *Bus) TypeOf(name string) (reflect.Type, bool) { return b.mail().TypeOf(name) }
+func (b *Bus) TypeOf(name string) (reflect.Type, bool) { return b.impl().TypeOf(name) }
 
 // PublishNamed is [Post] for the event exposed under name. It also fails with
 // [ErrUnknown], and with [ErrWrongType] unless e has exactly the exposed type.
-func (b *Bus) PublishNamed(name string, e any) error { return b.mail().PublishNamed(name, e) }
+func (b *Bus) PublishNamed(name string, e any) error { return b.impl().PublishNamed(name, e) }
 
 // SubscribeNamed has fn called with a deep copy of each later event exposed
 // under name, however it was published. fn is a func(E) or a func(any). It
@@ -31,19 +31,19 @@ func (b *Bus) PublishNamed(name string, e any) error { return b.mail().PublishNa
 // Subscribers by name share one goroutine, which is not the game's, and hear
 // events of all names in the order of publication, a cause before its effects.
 // Once they are [MaxBacklog] events behind, publishing waits for them, so they
-// must not wait for the game. [SkipWhenSlow] takes a subscriber out of that line.
+// must not wait for the game. [SkipWhenSlow] gives a subscriber a queue of its own.
 //
 // A subscriber may post, publish by name, subscribe by name and cancel. If it
 // panics it stays subscribed, and the next [Bus.Deliver] returns the panic.
 func (b *Bus) SubscribeNamed(name string, fn any, opts ...Option) (Subscription, error) {
-	cancel, err := b.mail().SubscribeNamed(name, fn, option.Apply(named.Options{}, opts))
+	cancel, err := b.impl().SubscribeNamed(name, fn, option.Apply(named.Options{}, opts))
 	return Subscription{cancel}, err
 }
 
 // Wait returns when the subscribers by name have finished with every event
 // published before the call. Any goroutine may call it, except from such a
 // subscriber, which would wait for itself.
-func (b *Bus) Wait() { b.mail().Wait() }
+func (b *Bus) Wait() { b.impl().Wait() }
 
 // Connect joins a program's own bus to b for the given exposed names. What is
 // published on other, as one argument, arrives as by [Bus.PublishNamed]. What
@@ -60,6 +60,6 @@ func (b *Bus) Wait() { b.mail().Wait() }
 //
 // Under a connected name, the library itself panics if an argument after the first is nil.
 func (b *Bus) Connect(other EventBus.Bus, refused func(error), names ...string) (Subscription, error) {
-	cancel, err := b.mail().Connect(other, refused, names)
+	cancel, err := b.impl().Connect(other, refused, names)
 	return Subscription{cancel}, err
 }

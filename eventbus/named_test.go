@@ -12,13 +12,13 @@ import (
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
-func exposed(t testing.TB) *eventbus.Bus {
+func newExposedBus(t testing.TB) *eventbus.Bus {
 	b := eventbus.New()
 	must.OK(t, errors.Join(eventbus.Expose[Loot](b, "Loot"), eventbus.Expose[Damage](b, "Damage"), eventbus.Expose[Died](b, "Died")))
 	return b
 }
 
-func listen(t *testing.T, b *eventbus.Bus, name string, fn any, opts ...eventbus.Option) eventbus.Subscription {
+func subscribeNamed(t *testing.T, b *eventbus.Bus, name string, fn any, opts ...eventbus.Option) eventbus.Subscription {
 	t.Helper()
 	sub, err := b.SubscribeNamed(name, fn, opts...)
 	if err != nil {
@@ -28,7 +28,7 @@ func listen(t *testing.T, b *eventbus.Bus, name string, fn any, opts ...eventbus
 }
 
 func TestBadUseOfNamesIsRefused(t *testing.T) {
-	b := exposed(t)
+	b := newExposedBus(t)
 	subscribe := func(name string, fn any) error {
 		_, err := b.SubscribeNamed(name, fn)
 		return err
@@ -56,7 +56,7 @@ func TestBadUseOfNamesIsRefused(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) { expectError(t, c.err, c.cause, c.mention) })
 	}
 	var c counter
-	eventbus.Subscribe(b, c.hear)
+	eventbus.Subscribe(b, c.handle)
 	must.OK(t, b.Deliver())
 	if names := b.Names(); c.calls != 0 || !slices.Equal(names, []string{"Damage", "Died", "Loot"}) {
 		t.Errorf("%d events arrived, and the names are %v", c.calls, names)
@@ -64,7 +64,7 @@ func TestBadUseOfNamesIsRefused(t *testing.T) {
 }
 
 func TestTypeOfKnowsExposedNames(t *testing.T) {
-	b := exposed(t)
+	b := newExposedBus(t)
 	if typ, ok := b.TypeOf("Loot"); !ok || typ != reflect.TypeFor[Loot]() {
 		t.Errorf("Loot: got %v, %v", typ, ok)
 	}
@@ -76,89 +76,89 @@ func TestTypeOfKnowsExposedNames(t *testing.T) {
 func TestSubscribersByName(t *testing.T) {
 	for _, c := range []struct {
 		name  string
-		setup func(*testing.T, *eventbus.Bus, *journal)
+		setup func(*testing.T, *eventbus.Bus, *callLog)
 		want  string // after Damage 1 and 2, and then a delivery
 	}{
-		{"hear a cause before its effects", func(t *testing.T, b *eventbus.Bus, j *journal) {
+		{"receive a cause before its effects", func(t *testing.T, b *eventbus.Bus, log *callLog) {
 			eventbus.Subscribe(b, func(Damage) { eventbus.Publish(b, Died{}) })
-			listen(t, b, "Died", note[Died](j, "died"))
-			listen(t, b, "Damage", func(e any) { j.add(e) })
+			subscribeNamed(t, b, "Died", logCall[Died](log, "died"))
+			subscribeNamed(t, b, "Damage", func(e any) { log.add(e) })
 		}, "{1} died {2} died"},
-		{"hear each of a type's names once", func(t *testing.T, b *eventbus.Bus, j *journal) {
+		{"receive each of a type's names once", func(t *testing.T, b *eventbus.Bus, log *callLog) {
 			must.OK(t, errors.Join(eventbus.Expose[Damage](b, "Hurt"), eventbus.Expose[Damage](b, "Damage")))
-			listen(t, b, "Damage", note[Damage](j, "damage"))
-			listen(t, b, "Hurt", note[Damage](j, "hurt"))
+			subscribeNamed(t, b, "Damage", logCall[Damage](log, "damage"))
+			subscribeNamed(t, b, "Hurt", logCall[Damage](log, "hurt"))
 		}, "damage hurt damage hurt"},
-		{"are told apart when cancelled", func(t *testing.T, b *eventbus.Bus, j *journal) {
-			listen(t, b, "Damage", note[Damage](j, "first"))
-			second := listen(t, b, "Damage", note[Damage](j, "second"))
+		{"are withCallback apart when cancelled", func(t *testing.T, b *eventbus.Bus, log *callLog) {
+			subscribeNamed(t, b, "Damage", logCall[Damage](log, "first"))
+			second := subscribeNamed(t, b, "Damage", logCall[Damage](log, "second"))
 			second.Cancel()
 			second.Cancel()
 		}, "first first"},
-		{"may be once-only", func(t *testing.T, b *eventbus.Bus, j *journal) {
+		{"may be once-only", func(t *testing.T, b *eventbus.Bus, log *callLog) {
 			for _, label := range []string{"a", "b", "c"} {
-				listen(t, b, "Damage", note[Damage](j, label), eventbus.Once())
+				subscribeNamed(t, b, "Damage", logCall[Damage](log, label), eventbus.Once())
 			}
-			listen(t, b, "Damage", note[Damage](j, "p"))
+			subscribeNamed(t, b, "Damage", logCall[Damage](log, "p"))
 		}, "a b c p p"},
-		{"may cancel a later one for the current event", func(t *testing.T, b *eventbus.Bus, j *journal) {
+		{"may cancel a later one for the current event", func(t *testing.T, b *eventbus.Bus, log *callLog) {
 			var later eventbus.Subscription
-			listen(t, b, "Damage", func(Damage) { j.add("first"); later.Cancel() })
-			later = listen(t, b, "Damage", note[Damage](j, "later"))
+			subscribeNamed(t, b, "Damage", func(Damage) { log.add("first"); later.Cancel() })
+			later = subscribeNamed(t, b, "Damage", logCall[Damage](log, "later"))
 		}, "first first"},
-		{"may subscribe and publish", func(t *testing.T, b *eventbus.Bus, j *journal) {
-			listen(t, b, "Damage", func(Damage) {
-				listen(t, b, "Died", note[Died](j, "died"))
-				j.add(b.PublishNamed("Died", Died{}))
+		{"may subscribe and publish", func(t *testing.T, b *eventbus.Bus, log *callLog) {
+			subscribeNamed(t, b, "Damage", func(Damage) {
+				subscribeNamed(t, b, "Died", logCall[Died](log, "died"))
+				log.add(b.PublishNamed("Died", Died{}))
 			}, eventbus.Once())
 		}, "<nil> died"},
-		{"lose nothing when another ends its goroutine", func(t *testing.T, b *eventbus.Bus, j *journal) {
-			listen(t, b, "Damage", note[Damage](j, "a"))
-			listen(t, b, "Damage", func(Damage) { runtime.Goexit() })
-			listen(t, b, "Damage", note[Damage](j, "b"))
+		{"lose nothing when another ends its goroutine", func(t *testing.T, b *eventbus.Bus, log *callLog) {
+			subscribeNamed(t, b, "Damage", logCall[Damage](log, "a"))
+			subscribeNamed(t, b, "Damage", func(Damage) { runtime.Goexit() })
+			subscribeNamed(t, b, "Damage", logCall[Damage](log, "b"))
 		}, "a b a b"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			b, j := exposed(t), new(journal)
-			c.setup(t, b, j)
+			b, log := newExposedBus(t), new(callLog)
+			c.setup(t, b, log)
 			eventbus.Publish(b, Damage{1})
 			eventbus.Publish(b, Damage{2})
 			b.Wait()
 			must.OK(t, b.Deliver())
 			b.Wait()
-			j.expect(t, c.want)
+			log.expect(t, c.want)
 		})
 	}
 }
 
 func TestEachSubscriberByNameGetsItsOwnCopy(t *testing.T) {
-	b, j := exposed(t), new(journal)
-	spoil := func(l Loot) { j.add(l.Items); l.Items[0] = 8 }
+	b, log := newExposedBus(t), new(callLog)
+	logAndOverwrite := func(l Loot) { log.add(l.Items); l.Items[0] = 8 }
 	eventbus.Subscribe(b, func(l Loot) { l.Items[0] = 9 })
-	listen(t, b, "Loot", spoil)
-	listen(t, b, "Loot", spoil)
+	subscribeNamed(t, b, "Loot", logAndOverwrite)
+	subscribeNamed(t, b, "Loot", logAndOverwrite)
 	eventbus.Publish(b, Loot{[]int{1}})
 	b.Wait()
-	j.expect(t, "[1] [1]")
+	log.expect(t, "[1] [1]")
 }
 
 func TestAPanicByNameComesBackFromDeliver(t *testing.T) {
-	b, j := exposed(t), new(journal)
-	listen(t, b, "Damage", func(d Damage) { panic(d.Amount) })
-	listen(t, b, "Damage", note[Damage](j, "heard"))
+	b, log := newExposedBus(t), new(callLog)
+	subscribeNamed(t, b, "Damage", func(d Damage) { panic(d.Amount) })
+	subscribeNamed(t, b, "Damage", logCall[Damage](log, "received"))
 	eventbus.Publish(b, Damage{41})
 	eventbus.Publish(b, Damage{42})
 	b.Wait()
-	j.expect(t, "heard heard")
+	log.expect(t, "received received")
 	expectError(t, b.Deliver(), eventbus.ErrPanic, `subscriber to "Damage"`, "panic: 41", "named_test.go")
 	must.OK(t, b.Deliver())
 }
 
 func TestNamesMayBeUsedFromAnyGoroutine(t *testing.T) {
 	const events = 2000
-	b := exposed(t)
+	b := newExposedBus(t)
 	next := 0
-	listen(t, b, "Damage", func(d Damage) {
+	subscribeNamed(t, b, "Damage", func(d Damage) {
 		if d.Amount != next {
 			t.Errorf("got %d, want %d", d.Amount, next)
 		}
@@ -168,11 +168,11 @@ func TestNamesMayBeUsedFromAnyGoroutine(t *testing.T) {
 	for _, opt := range []eventbus.Option{nil, eventbus.Once(), eventbus.SkipWhenSlow()} {
 		all.Go(func() {
 			for range 100 {
-				sub := listen(t, b, "Damage", func(Damage) {}, opt)
+				sub := subscribeNamed(t, b, "Damage", func(Damage) {}, opt)
 				if err := errors.Join(eventbus.Expose[Computation](b, "Computation"), b.PublishNamed("Died", Died{})); err != nil {
 					t.Error(err)
 				}
-				listen(t, b, "Computation", func(any) {}, opt).Cancel()
+				subscribeNamed(t, b, "Computation", func(any) {}, opt).Cancel()
 				b.Wait()
 				sub.Cancel()
 			}
@@ -186,6 +186,6 @@ func TestNamesMayBeUsedFromAnyGoroutine(t *testing.T) {
 	all.Wait()
 	b.Wait()
 	if next != events {
-		t.Errorf("heard %d of %d", next, events)
+		t.Errorf("received %d of %d", next, events)
 	}
 }

@@ -10,43 +10,43 @@ import (
 )
 
 func TestPostedEventsArriveInOrderAsCopies(t *testing.T) {
-	b, j := exposed(t), new(journal)
-	eventbus.Subscribe(b, func(l Loot) { j.add(l.Items) })
+	b, log := newExposedBus(t), new(callLog)
+	eventbus.Subscribe(b, func(l Loot) { log.add(l.Items) })
 	eventbus.Subscribe(b, func(d Damage) {
-		j.add(d.Amount)
+		log.add(d.Amount)
 		must.OK(t, eventbus.Post(b, Loot{[]int{9}}))
 	})
 	items := []int{1}
 	must.OK(t, errors.Join(eventbus.Post(b, Loot{items}), b.PublishNamed("Damage", Damage{2}), b.PublishNamed("Loot", Loot{items})))
 	items[0] = 7
-	j.expect(t, "")
+	log.expect(t, "")
 	must.OK(t, b.Deliver())
-	j.expect(t, "[1] 2 [1]")
+	log.expect(t, "[1] 2 [1]")
 	must.OK(t, b.Deliver())
-	j.expect(t, "[1] 2 [1] [9]")
+	log.expect(t, "[1] 2 [1] [9]")
 }
 
 func TestDeliverInsideAHandlerKeepsTheOrder(t *testing.T) {
-	b, j := eventbus.New(), new(journal)
-	eventbus.Subscribe(b, func(d Damage) { j.add(d.Amount); must.OK(t, b.Deliver()) })
+	b, log := eventbus.New(), new(callLog)
+	eventbus.Subscribe(b, func(d Damage) { log.add(d.Amount); must.OK(t, b.Deliver()) })
 	for i := range 3 {
 		must.OK(t, eventbus.Post(b, Damage{i}))
 	}
 	must.OK(t, b.Deliver())
-	j.expect(t, "0 1 2")
+	log.expect(t, "0 1 2")
 }
 
 func TestEachGoroutinesPostsKeepTheirOrder(t *testing.T) {
 	const senders, each = 4, 500
-	b := exposed(t)
+	b := newExposedBus(t)
 	var next [senders]int
-	heard := 0
+	received := 0
 	eventbus.Subscribe(b, func(l Loot) {
 		if from, n := l.Items[0], l.Items[1]; n != next[from] {
 			t.Errorf("sender %d: got %d, want %d", from, n, next[from])
 		}
 		next[l.Items[0]]++
-		heard++
+		received++
 	})
 	var all sync.WaitGroup
 	for from := range senders {
@@ -63,15 +63,15 @@ func TestEachGoroutinesPostsKeepTheirOrder(t *testing.T) {
 	}
 	all.Wait()
 	must.OK(t, b.Deliver())
-	if heard != senders*each {
-		t.Errorf("heard %d", heard)
+	if received != senders*each {
+		t.Errorf("received %d", received)
 	}
 }
 
 func TestAFullQueueRefusesUntilItIsDelivered(t *testing.T) {
-	b := exposed(t)
+	b := newExposedBus(t)
 	var c counter
-	eventbus.Subscribe(b, c.hear)
+	eventbus.Subscribe(b, c.handle)
 	for range eventbus.MaxPosted {
 		if err := eventbus.Post(b, Damage{}); err != nil {
 			t.Fatal(err)
@@ -81,7 +81,7 @@ func TestAFullQueueRefusesUntilItIsDelivered(t *testing.T) {
 	expectError(t, b.PublishNamed("Damage", Damage{}), eventbus.ErrFull)
 	must.OK(t, b.Deliver())
 	if c.calls != eventbus.MaxPosted {
-		t.Errorf("heard %d", c.calls)
+		t.Errorf("received %d", c.calls)
 	}
 	must.OK(t, eventbus.Post(b, Damage{}))
 }
@@ -89,13 +89,13 @@ func TestAFullQueueRefusesUntilItIsDelivered(t *testing.T) {
 func TestPostRefusesWhatItCannotCopy(t *testing.T) {
 	type aimed struct{ Target *int }
 	type nest []nest
-	b, j := eventbus.New(), new(journal)
-	eventbus.Subscribe(b, note[aimed](j, "aimed"))
-	eventbus.Subscribe(b, note[nest](j, "nest"))
+	b, log := eventbus.New(), new(callLog)
+	eventbus.Subscribe(b, logCall[aimed](log, "aimed"))
+	eventbus.Subscribe(b, logCall[nest](log, "nest"))
 	endless := make(nest, 1)
 	endless[0] = endless
 	expectError(t, eventbus.Post(b, aimed{}), eventbus.ErrNotValue, "aimed.Target")
 	expectError(t, eventbus.Post(b, endless), eventbus.ErrTooDeep, "1000")
 	must.OK(t, b.Deliver())
-	j.expect(t, "")
+	log.expect(t, "")
 }

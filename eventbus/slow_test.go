@@ -9,117 +9,117 @@ import (
 	"github.com/diorama/diorama/eventbus"
 )
 
-const flood = 2 * eventbus.MaxBacklog
+const floodSize = 2 * eventbus.MaxBacklog
 
-// jam is a game that has published all it can to a subscriber stuck on its first event.
-type jam struct {
+// stalledBus is a bus whose subscriber by name is stuck on its first event, while a goroutine publishes floodSize more.
+type stalledBus struct {
 	bus       *eventbus.Bus
 	sub       eventbus.Subscription
 	inside    chan func() // what the subscriber does next; close it to let it go on
 	published atomic.Int64
-	heard     []int
+	received  []int
 }
 
-func newJam(t *testing.T, opts ...eventbus.Option) *jam {
-	j := &jam{bus: exposed(t), inside: make(chan func())}
-	j.sub = listen(t, j.bus, "Damage", func(d Damage) {
-		for f := range j.inside {
+func newStalledBus(t *testing.T, opts ...eventbus.Option) *stalledBus {
+	s := &stalledBus{bus: newExposedBus(t), inside: make(chan func())}
+	s.sub = subscribeNamed(t, s.bus, "Damage", func(d Damage) {
+		for f := range s.inside {
 			f()
 		}
-		j.heard = append(j.heard, d.Amount)
+		s.received = append(s.received, d.Amount)
 	}, opts...)
-	eventbus.Publish(j.bus, Damage{0})
+	eventbus.Publish(s.bus, Damage{0})
 	synctest.Wait()
 	go func() {
-		for i := range flood {
-			eventbus.Publish(j.bus, Damage{i + 1})
-			j.published.Add(1)
+		for i := range floodSize {
+			eventbus.Publish(s.bus, Damage{i + 1})
+			s.published.Add(1)
 		}
 	}()
-	return j
+	return s
 }
 
-func (j *jam) expectPublished(t *testing.T, want int64) {
+func (s *stalledBus) expectPublished(t *testing.T, want int64) {
 	t.Helper()
 	synctest.Wait()
-	if got := j.published.Load(); got != want {
+	if got := s.published.Load(); got != want {
 		t.Errorf("the game has published %d events, want %d", got, want)
 	}
 }
 
-// expectHeard frees the subscriber, which should hear its first event and the last n.
-func (j *jam) expectHeard(t *testing.T, n int) {
+// expectReceived frees the subscriber, which should receive its first event and the last n.
+func (s *stalledBus) expectReceived(t *testing.T, n int) {
 	t.Helper()
-	close(j.inside)
-	j.expectPublished(t, flood)
-	j.bus.Wait()
+	close(s.inside)
+	s.expectPublished(t, floodSize)
+	s.bus.Wait()
 	want := []int{0}
 	for i := range n {
-		want = append(want, flood-n+1+i)
+		want = append(want, floodSize-n+1+i)
 	}
-	if !slices.Equal(j.heard, want) {
-		t.Errorf("heard %v, want 0 and the last %d", j.heard, n)
+	if !slices.Equal(s.received, want) {
+		t.Errorf("received %v, want 0 and the last %d", s.received, n)
 	}
 }
 
 func TestASlowSubscriber(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"makes the game wait and loses nothing": func(t *testing.T) {
-			j := newJam(t)
-			j.expectPublished(t, eventbus.MaxBacklog)
-			j.expectHeard(t, flood)
+			s := newStalledBus(t)
+			s.expectPublished(t, eventbus.MaxBacklog)
+			s.expectReceived(t, floodSize)
 		},
-		"that skips holds up nobody and hears the latest": func(t *testing.T) {
-			j := newJam(t, eventbus.SkipWhenSlow())
-			j.expectPublished(t, flood)
+		"that skips holds up nobody and gets the latest": func(t *testing.T) {
+			s := newStalledBus(t, eventbus.SkipWhenSlow())
+			s.expectPublished(t, floodSize)
 			var other counter
-			listen(t, j.bus, "Died", func(Died) { other.calls++ })
-			eventbus.Publish(j.bus, Died{})
+			subscribeNamed(t, s.bus, "Died", func(Died) { other.calls++ })
+			eventbus.Publish(s.bus, Died{})
 			if synctest.Wait(); other.calls != 1 {
 				t.Errorf("another subscriber had %d calls", other.calls)
 			}
-			j.expectHeard(t, eventbus.MaxSkipBacklog)
+			s.expectReceived(t, eventbus.MaxSkipBacklog)
 		},
 		"frees the game when it is cancelled": func(t *testing.T) {
-			j := newJam(t)
-			j.expectPublished(t, eventbus.MaxBacklog)
-			j.sub.Cancel()
-			j.expectPublished(t, flood)
-			j.expectHeard(t, 0)
+			s := newStalledBus(t)
+			s.expectPublished(t, eventbus.MaxBacklog)
+			s.sub.Cancel()
+			s.expectPublished(t, floodSize)
+			s.expectReceived(t, 0)
 		},
 		"may use the bus while the game waits": func(t *testing.T) {
-			j := newJam(t)
-			j.expectPublished(t, eventbus.MaxBacklog)
-			j.inside <- func() {
-				listen(t, j.bus, "Died", func(Died) {})
-				if err := j.bus.PublishNamed("Died", Died{}); err != nil {
+			s := newStalledBus(t)
+			s.expectPublished(t, eventbus.MaxBacklog)
+			s.inside <- func() {
+				subscribeNamed(t, s.bus, "Died", func(Died) {})
+				if err := s.bus.PublishNamed("Died", Died{}); err != nil {
 					t.Error(err)
 				}
-				j.sub.Cancel()
+				s.sub.Cancel()
 			}
-			j.expectPublished(t, flood)
-			j.expectHeard(t, 0)
+			s.expectPublished(t, floodSize)
+			s.expectReceived(t, 0)
 		},
 		"does not pass its backlog to a new one": func(t *testing.T) {
-			j := newJam(t)
-			j.expectPublished(t, eventbus.MaxBacklog)
+			s := newStalledBus(t)
+			s.expectPublished(t, eventbus.MaxBacklog)
 			var late counter
-			listen(t, j.bus, "Damage", late.hear)
-			j.expectHeard(t, flood)
-			if want := flood - eventbus.MaxBacklog; late.calls != want {
-				t.Errorf("the new one heard %d, want %d", late.calls, want)
+			subscribeNamed(t, s.bus, "Damage", late.handle)
+			s.expectReceived(t, floodSize)
+			if want := floodSize - eventbus.MaxBacklog; late.calls != want {
+				t.Errorf("the new one received %d, want %d", late.calls, want)
 			}
 		},
 		"holds up Wait": func(t *testing.T) {
-			j := newJam(t, eventbus.SkipWhenSlow())
-			j.expectPublished(t, flood)
-			j.sub.Cancel()
+			s := newStalledBus(t, eventbus.SkipWhenSlow())
+			s.expectPublished(t, floodSize)
+			s.sub.Cancel()
 			var returned atomic.Bool
-			go func() { j.bus.Wait(); returned.Store(true) }()
+			go func() { s.bus.Wait(); returned.Store(true) }()
 			if synctest.Wait(); returned.Load() {
 				t.Error("Wait returned during a call")
 			}
-			j.expectHeard(t, 0)
+			s.expectReceived(t, 0)
 		},
 	} {
 		t.Run(name, func(t *testing.T) { synctest.Test(t, test) })

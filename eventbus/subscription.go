@@ -2,7 +2,7 @@ package eventbus
 
 import "github.com/diorama/diorama/internal/event/named"
 
-// Subscription is a subscriber's hold on a bus. The zero value holds nothing.
+// Subscription is the handle with which to cancel a subscriber or a connection. The zero value cancels nothing.
 type Subscription struct{ cancel func() }
 
 // Cancel ends the subscription at once, even for an event that is being
@@ -24,10 +24,10 @@ func (s Subscription) Cancel() {
 type Option func(*named.Options)
 
 // Once cancels the subscription just before its first call.
-func Once() Option { return func(t *named.Options) { t.Once = true } }
+func Once() Option { return func(o *named.Options) { o.Once = true } }
 
 // SkipWhenSlow lets a subscriber by name miss events instead of making the
 // game wait. It gets a goroutine and a queue of its own, which drops its oldest
 // event when it holds [MaxSkipBacklog]. It does nothing for [Subscribe], whose
 // handlers have no queue.
-func SkipWhenSlow() Option { return func(t *named.Options) { t.Skip = true } }
+func SkipWhenSlow() Option { return func(o *named.Options) { o.Skip = true } }

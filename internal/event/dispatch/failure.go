@@ -1,6 +1,7 @@
 package dispatch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -45,57 +46,77 @@ func (f *Failure) Error() string {
 
 func (f *Failure) Unwrap() error { return f.Err }
 
-// Err returns the first failure. No handler is called while there is one.
-func (h *Dispatcher) Err() error { return h.err }
+// Err returns the first failure, as a *[Failure], or nil. No handler is called while there is one.
+func (d *Dispatcher) Err() error { return d.err }
 
-// ClearFailure forgets the failure.
-func (h *Dispatcher) ClearFailure() { h.err, h.blocked = nil, h.muted }
+// ClearFailure forgets the failure, so that events are delivered again.
+func (d *Dispatcher) ClearFailure() { d.err, d.blocked = nil, d.muted }
 
-// Fail records err against the running handler, unless a failure came first.
-func (h *Dispatcher) Fail(err error) { h.FailAs(nil, err) }
+// Fail records err as a failure of the running handler, unless there is a failure already.
+// The workers of a parallel loop may call it.
+func (d *Dispatcher) Fail(err error) { d.FailAs(nil, err) }
 
-// FailAs is Fail on behalf of the given owner.
-func (h *Dispatcher) FailAs(owner *Owner, err error) {
-	h.mu.Lock()
-	first := h.err == nil
-	h.mu.Unlock()
-	if first { // taking the stack at each level of a deep chain would be quadratic
-		h.fail(owner, err, debug.Stack())
+// FailAs is Fail that names owner, if it is not nil, in place of the running handler's.
+func (d *Dispatcher) FailAs(owner *Owner, err error) {
+	d.mu.Lock()
+	first := d.err == nil
+	d.mu.Unlock()
+	if first { // each level of a deep chain may fail, and taking the stack at each would be quadratic
+		d.record(owner, err, debug.Stack())
 	}
 }
 
-// Report records a failure that happened off the hub's goroutine, unless one came first.
-func (h *Dispatcher) Report(f *Failure) {
-	if h.err == nil {
-		h.err, h.blocked = f, true
+// Report records a failure that the caller has built, such as one from another goroutine,
+// unless there is a failure already.
+func (d *Dispatcher) Report(f *Failure) {
+	if d.err == nil {
+		d.err, d.blocked = f, true
 	}
 }
 
-func (h *Dispatcher) fail(owner *Owner, err error, stack []byte) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.err != nil {
+// record stores the first failure, with the running handler's event and, if owner is nil, its owner.
+func (d *Dispatcher) record(owner *Owner, err error, stack []byte) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.err != nil {
 		return
 	}
 	f := &Failure{Err: err, Stack: string(stack)}
-	if c := h.current; c != nil {
-		if c.list != nil {
-			f.Event = c.list.name
+	if h := d.current; h != nil {
+		if h.list != nil {
+			f.Event = h.list.event
 		}
-		if owner == nil {
-			owner = c.Owner
-		}
+		owner = cmp.Or(owner, h.Owner)
 	}
 	if owner != nil {
 		f.Scene, f.System = owner.Scene, owner.System
 	}
-	h.err = f
-	if !h.parallel { // it is set already, and other goroutines are reading it
-		h.blocked = true
+	d.err = f
+	if !d.parallel { // in a parallel loop blocked is set already, and the workers are reading it
+		d.blocked = true
 	}
 }
 
-func (h *Dispatcher) failPanic(r any) {
-	p := recovered.From(r)
-	h.fail(nil, p.Err(), p.Stack)
+func (d *Dispatcher) failWithPanic(value any) {
+	p := recovered.From(value)
+	d.record(nil, p.Err(), p.Stack)
+}
+
+// unwind returns to depth zero after a failure. It first records the value of a panic, if there was one.
+func (d *Dispatcher) unwind(panicked any) {
+	if panicked != nil {
+		d.failWithPanic(panicked)
+	}
+	d.current = nil
+	d.Leave(0)
+}
+
+// endFailedDelivery ends an outermost delivery in which a handler panicked or failed. A game
+// returns the failure from its step. A standalone bus has no step, so it panics and stays usable.
+func (d *Dispatcher) endFailedDelivery(panicked any) {
+	d.unwind(panicked)
+	if err := d.err; err != nil && d.OnFlush == nil {
+		d.ClearFailure()
+		panic(err)
+	}
 }

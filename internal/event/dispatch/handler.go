@@ -8,71 +8,75 @@ import (
 	"github.com/diorama/diorama/internal/base/meter"
 )
 
-// Owner is the system that a handler belongs to.
+// Owner identifies the system that a handler belongs to.
 type Owner struct {
 	Scene, System string
-	// SceneRank points to the Rank.Scene of its scene's handlers, which a load can change.
+	// SceneRank is the Rank.Scene of the scene's handlers. It is a pointer because a load can change the rank.
 	SceneRank *uint64
-	idle      Handler // stands for the owner's code that handles no event
+	// placeholder is the dispatcher's running handler during a Call, which handles no event.
+	placeholder Handler
 }
 
-// Rank orders the handlers of a topic, field by field.
+// Name is the system's name, or "Populate" for a scene's Populate function, which has none.
+func (o *Owner) Name() string { return cmp.Or(o.System, "Populate") }
+
+// Rank is a handler's place in its topic. Ranks are compared field by field, and the lowest runs first.
 type Rank struct {
 	Phase  int
 	Scene  uint64 // 0 for a handler that belongs to no scene
 	System int
 }
 
-// Last is the rank of a handler that belongs to no system.
+// Last is the rank of a handler that belongs to no system. It runs after those of all systems.
 var Last = Rank{Phase: math.MaxInt}
 
-// Handler is one subscription. It hears events between Attach and Detach.
+// Handler is one subscription to a [Topic]. It receives events between Attach and Detach.
 type Handler struct {
-	call  unsafe.Pointer // a func(E), for the E of list
-	live  bool
-	Owner *Owner // nil outside systems
-	hub   *Dispatcher
-	list  *list
-	index int // in list.handlers, while live
-	rank  Rank
-	added uint64 // breaks ties in rank
+	call       unsafe.Pointer // a func(E), for the topic's E
+	attached   bool
+	Owner      *Owner // nil outside systems
+	dispatcher *Dispatcher
+	list       *handlerList
+	index      int // in list.handlers, while attached
+	rank       Rank
+	seq        uint64 // the order of creation, which breaks ties in rank
 
-	gauge *meter.Gauge
-	plain unsafe.Pointer // what call was before the gauge
+	gauge   *meter.Gauge   // set while the handler is timed; see Measure
+	untimed unsafe.Pointer // the function that call wraps meanwhile
 }
 
-func (a *Handler) compare(b *Handler) int {
+func (h *Handler) compare(other *Handler) int {
 	return cmp.Or(
-		cmp.Compare(a.rank.Phase, b.rank.Phase),
-		cmp.Compare(a.rank.Scene, b.rank.Scene),
-		cmp.Compare(a.rank.System, b.rank.System),
-		cmp.Compare(a.added, b.added))
+		cmp.Compare(h.rank.Phase, other.rank.Phase),
+		cmp.Compare(h.rank.Scene, other.rank.Scene),
+		cmp.Compare(h.rank.System, other.rank.System),
+		cmp.Compare(h.seq, other.seq))
 }
 
-// Attach gives the handler its place in the topic. It starts with the next event.
-func (a *Handler) Attach(rank Rank) {
-	if a.live && a.rank == rank {
+// Attach adds the handler to its topic at a rank, or moves it there. It starts with the next event.
+func (h *Handler) Attach(rank Rank) {
+	if h.attached && h.rank == rank {
 		return
 	}
-	a.Detach()
-	if a.hub.RefuseParallel() {
+	h.Detach()
+	if h.dispatcher.RefuseParallel() {
 		return
 	}
-	a.rank, a.live = rank, true
-	a.list.add(a)
+	h.rank, h.attached = rank, true
+	h.list.add(h)
 }
 
 // Detach stops the handler at once, even for the event being delivered.
-func (a *Handler) Detach() {
-	if !a.live || a.hub.RefuseParallel() {
+func (h *Handler) Detach() {
+	if !h.attached || h.dispatcher.RefuseParallel() {
 		return
 	}
-	a.live = false
-	a.list.remove(a)
+	h.attached = false
+	h.list.remove(h)
 }
 
-// Event names the type of the events that the handler hears.
-func (a *Handler) Event() string { return a.list.name }
+// Event returns the name of the handler's event type.
+func (h *Handler) Event() string { return h.list.event }
 
-// SameTopic reports whether both handlers hear the same event type.
-func (a *Handler) SameTopic(b *Handler) bool { return a.list == b.list }
+// SameTopic reports whether both handlers receive the same event type.
+func (h *Handler) SameTopic(other *Handler) bool { return h.list == other.list }

@@ -7,73 +7,75 @@ import (
 	"unsafe"
 )
 
-// list is the part of a topic that does not depend on its event type.
+// handlerList holds the attached handlers of a [Topic]. It is the part that needs no type parameter.
 //
-// Adding and removing a handler take amortised constant time: add appends, and remove
-// leaves a tombstone. The next delivery, which visits every handler anyway, sorts the list first.
-type list struct {
-	handlers   []*Handler     // nil is a tombstone; a list of one has none
-	sorted     int            // the length of the prefix that is in order
-	tombstones int            // the number of them in handlers
+// Adding and removing a handler take amortised constant time: add appends, and remove leaves a
+// tombstone. The next delivery, which visits every handler anyway, sorts the list first.
+type handlerList struct {
+	handlers   []*Handler     // nil is a tombstone; a list of length one never holds a tombstone
+	sorted     int            // the length of the prefix of handlers that is in order
+	tombstones int            // how many elements of handlers are nil
 	delivering bool           // a delivery is looping over this array, so it may only be appended to
-	tap        unsafe.Pointer // a func(E) or nil; any goroutine may replace it
-	name       string
-	topic      erased
+	tap        unsafe.Pointer // see Topic.SetTap: a func(E) or nil, which any goroutine may replace
+	event      string         // the name of the event type
+	topic      untypedTopic   // the Topic that this list is part of
 }
 
-// Subscribers is those who hear a topic.
-type Subscribers list
+// Subscribers lets code that is not generic ask whether anything would receive a topic's events.
+type Subscribers handlerList
 
-// Any reports whether a handler or a tap is attached.
-func (a *Subscribers) Any() bool { return len(a.handlers) > 0 || atomic.LoadPointer(&a.tap) != nil }
+// Any reports whether the topic has a handler or a tap.
+func (s *Subscribers) Any() bool { return len(s.handlers) > 0 || atomic.LoadPointer(&s.tap) != nil }
 
-func (l *list) add(a *Handler) {
-	a.index, l.handlers = len(l.handlers), append(l.handlers, a)
+func (l *handlerList) add(h *Handler) {
+	h.index, l.handlers = len(l.handlers), append(l.handlers, h)
 }
 
-func (l *list) remove(a *Handler) {
-	l.unshare()
-	l.handlers[a.index] = nil
+func (l *handlerList) remove(h *Handler) {
+	l.copyIfDelivering()
+	l.handlers[h.index] = nil
 	if l.tombstones++; l.tombstones > len(l.handlers)/2 {
 		l.sort()
 	}
 }
 
-// unshare makes the array safe to edit, by copying it if a delivery is looping over it.
-func (l *list) unshare() {
+// copyIfDelivering makes the array safe to edit. A delivery in progress keeps the old one.
+func (l *handlerList) copyIfDelivering() {
 	if l.delivering {
 		l.handlers, l.delivering = slices.Clone(l.handlers), false
 	}
 }
 
 // dirty reports whether the list must be sorted before a delivery.
-func (l *list) dirty() bool { return l.tombstones > 0 || l.sorted < len(l.handlers) }
+func (l *handlerList) dirty() bool { return l.tombstones > 0 || l.sorted < len(l.handlers) }
 
 // sort drops the tombstones, and merges the appended handlers into the sorted prefix.
-func (l *list) sort() {
-	l.unshare()
-	var room [8]*Handler
-	isTombstone := func(a *Handler) bool { return a == nil }
-	added := slices.DeleteFunc(append(room[:0], l.handlers[l.sorted:]...), isTombstone)
+func (l *handlerList) sort() {
+	l.copyIfDelivering()
+	var buffer [8]*Handler // spares an allocation when few were appended
+	isTombstone := func(h *Handler) bool { return h == nil }
+	added := slices.DeleteFunc(append(buffer[:0], l.handlers[l.sorted:]...), isTombstone)
 	slices.SortFunc(added, (*Handler).compare)
-	old := len(slices.DeleteFunc(l.handlers[:l.sorted], isTombstone))
-	n := old + len(added)
-	for _, a := range slices.Backward(added) { // from the end, so that each old handler moves once
-		before, _ := slices.BinarySearchFunc(l.handlers[:old], a, (*Handler).compare)
-		added = added[:len(added)-1]
-		copy(l.handlers[before+len(added)+1:], l.handlers[before:old])
-		l.handlers[before+len(added)], old = a, before
+	unmoved := len(slices.DeleteFunc(l.handlers[:l.sorted], isTombstone))
+	total := unmoved + len(added)
+	// Merge from the end, so that each old handler moves once. The i added handlers that
+	// come before h will push it, and the old handlers after it, i places further.
+	for i, h := range slices.Backward(added) {
+		at, _ := slices.BinarySearchFunc(l.handlers[:unmoved], h, (*Handler).compare)
+		copy(l.handlers[at+i+1:], l.handlers[at:unmoved])
+		l.handlers[at+i], unmoved = h, at
 	}
-	clear(l.handlers[n:])
-	l.handlers, l.sorted, l.tombstones = l.handlers[:n], n, 0
-	for i, a := range l.handlers {
-		a.index = i
+	clear(l.handlers[total:])
+	l.handlers, l.sorted, l.tombstones = l.handlers[:total], total, 0
+	for i, h := range l.handlers {
+		h.index = i
 	}
 }
 
-// otherScenes counts the handlers of other scenes at the start of a sorted list, whose first must be one.
-// It searches, so that an event for one scene costs little among many.
-func otherScenes(handlers []*Handler, scene uint64) int {
+// skipOtherScenes returns how many handlers an event for one scene can skip at the start of a sorted
+// list, whose first handler belongs to another scene. The skip ends at the scene's place in this phase,
+// or else at the next phase. A binary search keeps such an event cheap among hundreds of scenes.
+func skipOtherScenes(handlers []*Handler, scene uint64) int {
 	first := handlers[0].rank
 	return sort.Search(len(handlers), func(i int) bool {
 		r := &handlers[i].rank

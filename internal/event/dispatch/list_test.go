@@ -9,19 +9,19 @@ import (
 // A delivery calls the handlers that were attached when it began, in the order of their ranks then,
 // except those that are detached when their turn comes.
 func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
-	var hub Dispatcher
-	random, topic := rand.New(rand.NewPCG(1, 2)), TopicOf[*[]*Handler](&hub)
+	var dispatcher Dispatcher
+	random, topic := rand.New(rand.NewPCG(1, 2)), TopicOf[*[]*Handler](&dispatcher)
 	handlers := make([]*Handler, 24)
 	shuffle := func(changes int) {
 		for range changes {
-			if a := handlers[random.IntN(len(handlers))]; random.IntN(2) == 0 {
-				a.Detach()
+			if h := handlers[random.IntN(len(handlers))]; random.IntN(2) == 0 {
+				h.Detach()
 			} else {
-				a.Attach(Rank{Phase: random.IntN(3), Scene: random.Uint64N(4), System: random.IntN(3)})
+				h.Attach(Rank{Phase: random.IntN(3), Scene: random.Uint64N(4), System: random.IntN(3)})
 			}
 		}
 	}
-	isDetached := func(a *Handler) bool { return !a.live }
+	isDetached := func(h *Handler) bool { return !h.attached }
 	skipDetached := func(due *[]*Handler) {
 		for len(*due) > 0 && isDetached((*due)[0]) {
 			*due = (*due)[1:]
@@ -31,7 +31,7 @@ func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
 		due := slices.DeleteFunc(slices.Clone(handlers), isDetached)
 		slices.SortFunc(due, (*Handler).compare)
 		if topic.Subscribers().Any() != (len(due) > 0) {
-			t.Fatalf("Heard is wrong with %d handlers", len(due))
+			t.Fatalf("Any is wrong with %d handlers", len(due))
 		}
 		if topic.Publish(&due, nil); len(due) > 0 {
 			t.Fatalf("%d handlers were not called", len(due))
@@ -56,9 +56,9 @@ func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
 }
 
 func TestAnEventForOneSceneReachesItsHandlersAndThoseOfNoScene(t *testing.T) {
-	var hub Dispatcher
-	var heard, all []Rank
-	topic := TopicOf[int](&hub)
+	var dispatcher Dispatcher
+	var received, all []Rank
+	topic := TopicOf[int](&dispatcher)
 	for phase := range 3 {
 		for scene := range uint64(6) {
 			for system := range (phase + int(scene)) % 3 {
@@ -68,13 +68,13 @@ func TestAnEventForOneSceneReachesItsHandlersAndThoseOfNoScene(t *testing.T) {
 	}
 	all = append(all, Last)
 	for _, rank := range all {
-		topic.Handler(nil, func(int) { heard = append(heard, rank) }).Attach(rank)
+		topic.Handler(nil, func(int) { received = append(received, rank) }).Attach(rank)
 	}
 	for scene := range uint64(7) {
-		heard = nil
+		received = nil
 		topic.Publish(0, &Owner{SceneRank: &scene})
-		if want := slices.DeleteFunc(slices.Clone(all), func(r Rank) bool { return r.Scene != 0 && r.Scene != scene }); !slices.Equal(heard, want) {
-			t.Errorf("scene %d: heard by %v, want %v", scene, heard, want)
+		if want := slices.DeleteFunc(slices.Clone(all), func(r Rank) bool { return r.Scene != 0 && r.Scene != scene }); !slices.Equal(received, want) {
+			t.Errorf("scene %d: received by %v, want %v", scene, received, want)
 		}
 	}
 }

@@ -1,189 +1,155 @@
 package dispatch
 
 import (
-	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/base/goroutine"
+	"github.com/diorama/diorama/internal/base/meter"
 	"github.com/diorama/diorama/internal/base/ptrmap"
 )
 
-// Topic delivers the events of one type.
+// Topic delivers the events of one type to their handlers. A [Dispatcher] has one for each type.
 type Topic[E any] struct {
-	list // first, so that the hub's *list is also a *Topic[E]
-	hub  *Dispatcher
+	handlerList // first, so that the *handlerList in the dispatcher's cache is also a *Topic[E]
+	dispatcher  *Dispatcher
 }
 
-// TopicOf returns the hub's topic for E.
-func TopicOf[E any](h *Dispatcher) *Topic[E] {
-	if l := h.topics.Get(ptrmap.KeyFor[E]()); l != nil {
+// untypedTopic is what a Topic[E] does for code that does not know E.
+type untypedTopic interface {
+	publishAt(event unsafe.Pointer)
+	handlerFor(Observer) *Handler
+	// timed wraps a func(E) in one that reports its running time to g.
+	timed(call unsafe.Pointer, g *meter.Gauge) unsafe.Pointer
+}
+
+// TopicOf returns the dispatcher's topic for E, and creates it on first use.
+func TopicOf[E any](d *Dispatcher) *Topic[E] {
+	if l := d.topicCache.Get(ptrmap.KeyFor[E]()); l != nil {
 		return (*Topic[E])(unsafe.Pointer(l))
 	}
-	t := SharedTopicOf[E](h)
-	if !h.RefuseParallel() {
-		h.topics.Put(ptrmap.KeyFor[E](), &t.list)
-		h.types = append(h.types, reflect.TypeFor[E]())
+	t := SharedTopicOf[E](d)
+	if !d.RefuseParallel() {
+		d.topicCache.Put(ptrmap.KeyFor[E](), &t.handlerList)
+		d.types = append(d.types, reflect.TypeFor[E]())
 	}
 	return t
 }
 
-// SharedTopicOf is a slower [TopicOf] that any goroutine may call, in order to [Topic.SetTap].
-func SharedTopicOf[E any](h *Dispatcher) *Topic[E] {
+// SharedTopicOf is a slower [TopicOf] that any goroutine may call, in order to call [Topic.SetTap].
+func SharedTopicOf[E any](d *Dispatcher) *Topic[E] {
 	typ := reflect.TypeFor[E]()
-	fresh := &Topic[E]{list: list{name: typ.String()}, hub: h}
+	fresh := &Topic[E]{handlerList: handlerList{event: typ.String()}, dispatcher: d}
 	fresh.topic = fresh
-	t, _ := h.allTopics.LoadOrStore(typ, fresh)
+	t, _ := d.topics.LoadOrStore(typ, fresh)
 	return t.(*Topic[E])
 }
 
-// PublishAt publishes the event of type t at an address. With no topic for the type, nothing hears it.
-func (h *Dispatcher) PublishAt(t reflect.Type, event unsafe.Pointer) {
-	if topic, ok := h.allTopics.Load(t); ok {
-		topic.(interface{ publishAt(unsafe.Pointer) }).publishAt(event)
+// PublishAt publishes the value of type t that event points to. If t has no topic, it does nothing.
+func (d *Dispatcher) PublishAt(t reflect.Type, event unsafe.Pointer) {
+	if topic, ok := d.topics.Load(t); ok {
+		topic.(untypedTopic).publishAt(event)
 	}
 }
 
 func (t *Topic[E]) publishAt(event unsafe.Pointer) { t.Publish(*(*E)(event), nil) }
 
-// SetTap has each event passed to tap before any handler hears it; nil ends
-// that. Any goroutine may call it. The tap must not publish or change the world.
+// SetTap has each event passed to tap before any handler receives it. A nil tap ends that.
+// Unlike a handler, a tap may be set from any goroutine. It must not publish or change the world.
 func (t *Topic[E]) SetTap(tap func(E)) {
 	atomic.StorePointer(&t.tap, *(*unsafe.Pointer)(unsafe.Pointer(&tap)))
 }
 
-// Handler returns a detached handler that calls f.
+// Handler returns a detached handler that calls f. The owner is nil outside systems.
 func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
-	a := &Handler{call: *(*unsafe.Pointer)(unsafe.Pointer(&f)), Owner: owner, hub: t.hub, list: &t.list}
-	if !t.hub.RefuseParallel() {
-		t.hub.added++
-		a.added = t.hub.added
+	d := t.dispatcher
+	h := &Handler{call: *(*unsafe.Pointer)(unsafe.Pointer(&f)), Owner: owner, dispatcher: d, list: &t.handlerList}
+	if !d.RefuseParallel() {
+		d.handlerSeq++
+		h.seq = d.handlerSeq
 	}
-	return a
+	return h
 }
 
-// Subscribers returns those who hear the topic.
-func (t *Topic[E]) Subscribers() *Subscribers { return (*Subscribers)(&t.list) }
+// Subscribers returns a view of the topic's handlers and tap, which stays current.
+func (t *Topic[E]) Subscribers() *Subscribers { return (*Subscribers)(&t.handlerList) }
 
-// Publish calls the attached handlers in order. With an owner, it leaves out
-// the handlers of other scenes' systems. An outermost delivery also lets the
-// world settle between handlers, and catches panics.
+// Publish calls the attached handlers in order. If from is not nil, the event is for that owner's
+// scene, and skips the handlers of other scenes. An outermost delivery also advances the epoch before
+// each handler, flushes after each, and catches panics.
 //
-// It and its loop spell out their steps, Leave included, because the compiler
-// does not inline this package's functions into generic code that is
-// instantiated by a package which imports it only indirectly.
+// Publish and publishToEach repeat the steps around a call, and those of Leave, on purpose. The compiler
+// does not inline this package's functions into generic code that is instantiated by a package which
+// imports this one only indirectly, as a game does.
 func (t *Topic[E]) Publish(e E, from *Owner) {
-	h := t.hub
-	outer, caller := h.depth, h.current
-	if (h.blocked || h.reorder != nil || outer >= MaxDepth-chainKept) && !h.admit(t.name) {
+	d := t.dispatcher
+	outerDepth, caller := d.depth, d.current
+	if (d.blocked || d.beforeNext != nil || outerDepth >= traceDepth) && !d.admit(t.event) {
 		return
 	}
-	if outer == 0 {
-		betweenTicks := h.simulator == goroutine.Unset && h.OnFlush != nil
+	if outerDepth == 0 {
+		// Between the ticks of a game, this delivery is the simulation while it lasts.
+		betweenTicks := d.simulator == goroutine.Unset && d.OnFlush != nil
 		if betweenTicks {
-			h.simulator = goroutine.Current()
+			d.simulator = goroutine.Current()
 		}
 		defer func() {
 			if betweenTicks {
-				h.simulator = goroutine.Unset
+				d.simulator = goroutine.Unset
 			}
-			if h.depth != 0 || h.blocked {
-				h.rescue(recover())
+			if d.depth != 0 || d.blocked { // a panic leaves the depth raised, and a failure blocks
+				d.endFailedDelivery(recover())
 			}
 		}()
 	}
 	if len(t.handlers) != 1 || from != nil || atomic.LoadPointer(&t.tap) != nil {
 		t.publishToEach(e, from)
-	} else { // the loop's state would cost a lone handler a third more
-		a := t.handlers[0]
-		if outer == 0 {
-			h.Epoch += h.EpochStep
+	} else { // a fast path: for a single handler, the loop would cost a third more
+		h := t.handlers[0]
+		if outerDepth == 0 {
+			d.Epoch += d.EpochStep
 		}
-		h.depth, h.current = outer+1, a
-		(*(*func(E))(unsafe.Pointer(&a.call)))(e)
-		if h.depth = outer; outer == 0 && h.unsettled {
-			h.settle()
+		d.depth, d.current = outerDepth+1, h
+		(*(*func(E))(unsafe.Pointer(&h.call)))(e)
+		if d.depth = outerDepth; outerDepth == 0 && d.flushDue {
+			d.flush()
 		}
 	}
-	h.current = caller
+	d.current = caller
 }
 
+// publishToEach is the general case of Publish: a tap, any number of handlers, and a filter by scene.
 func (t *Topic[E]) publishToEach(e E, from *Owner) {
-	h := t.hub
-	outer := h.depth
+	d := t.dispatcher
+	outerDepth := d.depth
 	if tap := atomic.LoadPointer(&t.tap); tap != nil {
-		h.depth = outer + 1 // so that a panic is rescued
+		d.depth = outerDepth + 1 // so that Publish notices a panic
 		(*(*func(E))(unsafe.Pointer(&tap)))(e)
-		h.depth = outer
+		d.depth = outerDepth
 	}
 	if t.dirty() {
 		t.sort()
 	}
-	nested := t.delivering
-	t.delivering = true // a panic leaves it set, which costs one needless copy
+	wasDelivering := t.delivering
+	t.delivering = true // a panic leaves this set, which costs one needless copy of the list
 	for handlers, i := t.handlers, 0; i < len(handlers); i++ {
-		a := handlers[i]
-		if from != nil && a.rank.Scene != 0 && a.rank.Scene != *from.SceneRank {
-			i += otherScenes(handlers[i:], *from.SceneRank) - 1
+		h := handlers[i]
+		if from != nil && h.rank.Scene != 0 && h.rank.Scene != *from.SceneRank {
+			i += skipOtherScenes(handlers[i:], *from.SceneRank) - 1
 			continue
 		}
-		if !a.live || h.blocked {
+		if !h.attached || d.blocked {
 			continue
 		}
-		if outer == 0 {
-			h.Epoch += h.EpochStep
+		if outerDepth == 0 {
+			d.Epoch += d.EpochStep
 		}
-		h.depth, h.current = outer+1, a
-		(*(*func(E))(unsafe.Pointer(&a.call)))(e)
-		if h.depth = outer; outer == 0 && h.unsettled {
-			h.settle()
-		}
-	}
-	t.delivering = nested
-}
-
-// rescue ends an outermost delivery that went wrong. A game reports the
-// failure from its next step; a bus on its own has only a panic to report it.
-func (h *Dispatcher) rescue(panicked any) {
-	if panicked != nil {
-		h.failPanic(panicked)
-	}
-	h.current = nil
-	h.Leave(0)
-	if err := h.err; err != nil && h.OnFlush == nil {
-		h.ClearFailure()
-		panic(err)
-	}
-}
-
-// chainKept is how many of an endless chain's last events are noted for its error.
-const chainKept = 64
-
-// admit decides on a delivery that is blocked, waits for BeforeNext, or is nested close to the limit.
-func (h *Dispatcher) admit(event string) bool {
-	if h.RefuseParallel() || h.blocked {
-		return false
-	}
-	if f := h.reorder; f != nil {
-		h.reorder = nil
-		f()
-	}
-	if h.depth < MaxDepth-chainKept {
-		return true
-	}
-	h.chain = append(h.chain[:min(len(h.chain), h.depth-(MaxDepth-chainKept))], event)
-	if h.depth < MaxDepth {
-		return true
-	}
-	var names []string
-	for _, name := range h.chain {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
+		d.depth, d.current = outerDepth+1, h
+		(*(*func(E))(unsafe.Pointer(&h.call)))(e)
+		if d.depth = outerDepth; outerDepth == 0 && d.flushDue {
+			d.flush()
 		}
 	}
-	h.fail(nil, fmt.Errorf("%w, nested %d deep: %s", ErrEndless, MaxDepth, strings.Join(names, " → ")), nil)
-	return false
+	t.delivering = wasDelivering
 }

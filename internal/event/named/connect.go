@@ -10,99 +10,103 @@ import (
 	"github.com/asaskevich/EventBus"
 )
 
-// link carries one name's events to and from a program's own bus.
+// link carries the events of one name both ways between a [Bus] and a remote bus, which is a program's
+// own EventBus.Bus. It is a subscriber by name on this side, and has a handler on the remote side.
 type link struct {
-	listener
-	other   EventBus.Bus
+	subscriber
 	refused func(error)
-	sending atomic.Pointer[any] // the event that is being published on other, until it has echoed
+	sending atomic.Pointer[any] // the event that send is publishing, until it comes back to receiveRemote
 }
 
-// Connect carries the named events both ways between b and other. What b
-// refuses from other goes to refused, or if that is nil becomes b's failure.
-func (b *Bus) Connect(other EventBus.Bus, refused func(error), names []string) (cancel func(), err error) {
-	if v := reflect.ValueOf(other); v.Kind() != reflect.Pointer || v.IsNil() {
-		return nil, fmt.Errorf("connect: %w: got %T, want a pointer to a bus, as EventBus.New returns", ErrWrongType, other)
+// Connect carries the named events both ways between b and remote. When b refuses an event from
+// remote, the error goes to refused, or becomes b's failure if refused is nil.
+func (b *Bus) Connect(remote EventBus.Bus, refused func(error), names []string) (cancel func(), err error) {
+	if v := reflect.ValueOf(remote); v.Kind() != reflect.Pointer || v.IsNil() {
+		return nil, fmt.Errorf("connect: %w: got %T, want a pointer to a bus, as EventBus.New returns", ErrWrongType, remote)
 	}
 	if len(names) == 0 {
 		return nil, fmt.Errorf("connect: %w: none is given", ErrName)
 	}
 	var links []*link
-	var listeners []*listener
+	var subscribers []*subscriber
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		r, err := b.route(name)
+		t, err := b.lookUp(name)
 		if err != nil {
 			return nil, err
 		}
-		k := &link{other: other, refused: refused}
-		k.listener = listener{bus: b, name: name, route: r, lane: &b.out.ordered, call: k.send, connected: other}
-		links, listeners = append(links, k), append(listeners, &k.listener)
+		l := &link{refused: refused}
+		l.subscriber = subscriber{bus: b, name: name, exposed: t, queue: &b.outbox.shared, call: l.send, remote: remote}
+		links, subscribers = append(links, l), append(subscribers, &l.subscriber)
 	}
-	if err := b.out.add(listeners...); err != nil {
+	if err := b.outbox.add(subscribers...); err != nil {
 		return nil, err
 	}
-	return subscribeLinks(other, links)
+	return subscribeRemote(remote, links)
 }
 
-// subscribeLinks subscribes the links on the program's bus, and returns what cancels them all.
-func subscribeLinks(other EventBus.Bus, links []*link) (cancel func(), err error) {
+// subscribeRemote gives each link its handler on the remote bus. The function that it returns
+// cancels the links on both sides.
+func subscribeRemote(remote EventBus.Bus, links []*link) (cancel func(), err error) {
 	handlerType, handlers := handlerTypes.take(), map[string]any{}
 	var cancelled atomic.Bool
 	cancel = func() {
 		if cancelled.Swap(true) {
 			return
 		}
-		for _, k := range links {
-			k.cancel()
+		for _, l := range links {
+			l.cancel()
 		}
-		unsubscribe(other, handlers, handlerType)
+		unsubscribeRemote(remote, handlers, handlerType)
 	}
-	for _, k := range links {
-		if k.bus.outbound[k.route.typ] {
+	for _, l := range links {
+		if l.bus.outboundOnly[l.exposed.typ] {
 			continue
 		}
-		handlers[k.name] = newHandler(handlerType, k.arrive)
-		if err := other.Subscribe(k.name, handlers[k.name]); err != nil {
+		handlers[l.name] = newHandler(handlerType, l.receiveRemote)
+		if err := remote.Subscribe(l.name, handlers[l.name]); err != nil {
 			cancel()
-			return nil, fmt.Errorf("connect %q: %w", k.name, err)
+			return nil, fmt.Errorf("connect %q: %w", l.name, err)
 		}
 	}
 	return cancel, nil
 }
 
-func (k *link) send(event any) {
-	k.sending.Store(&event)
-	defer k.sending.Store(nil)
-	k.other.Publish(k.name, event)
+// send publishes one of the game's events on the remote bus.
+func (l *link) send(event any) {
+	l.sending.Store(&event)
+	defer l.sending.Store(nil)
+	l.remote.Publish(l.name, event)
 }
 
-// arrive handles a publication on the other bus, under that bus's lock.
-func (k *link) arrive(args []any) {
-	if k.cancelled.Load() {
+// receiveRemote posts an event that was published on the remote bus. It runs under that bus's lock.
+func (l *link) receiveRemote(args []any) {
+	if l.cancelled.Load() {
 		return
 	}
 	var err error
 	if len(args) != 1 {
-		err = fmt.Errorf("publish %q: %w: got %d arguments, want one %s", k.name, ErrWrongType, len(args), k.route.typ)
-	} else if !k.isEcho(args[0]) {
-		err = k.bus.publishNamed(k.name, args[0], &k.listener)
+		err = fmt.Errorf("publish %q: %w: got %d arguments, want one %s", l.name, ErrWrongType, len(args), l.exposed.typ)
+	} else if !l.isEcho(args[0]) {
+		err = l.bus.publishNamed(l.name, args[0], &l.subscriber)
 	}
 	switch {
 	case err == nil:
-	case k.refused != nil:
-		k.refused(err)
+	case l.refused != nil:
+		l.refused(err)
 	default:
-		k.fail(fmt.Errorf("from a connected bus: %w", err), nil)
+		l.fail(fmt.Errorf("from a connected bus: %w", err), nil)
 	}
 }
 
-// isEcho recognises the event that send published, once. It compares the two
-// words of the interface values, which the library passes on unchanged. An
-// event of the program's can have the same words only if it is equal, and
-// then it takes the place of the echo.
-func (k *link) isEcho(event any) bool {
+// isEcho reports whether event is the one that send is publishing, which must not be posted back.
+// It is true at most once for each send.
+//
+// It compares the two words of the interface values, which the library passes on unchanged. An event
+// that the program publishes meanwhile can have the same words only if it is equal. That event is then
+// dropped and the echo is posted in its place, to the same effect.
+func (l *link) isEcho(event any) bool {
 	type words [2]unsafe.Pointer
-	sent := k.sending.Load()
+	sent := l.sending.Load()
 	return sent != nil && *(*words)(unsafe.Pointer(sent)) == *(*words)(unsafe.Pointer(&event)) &&
-		k.sending.CompareAndSwap(sent, nil)
+		l.sending.CompareAndSwap(sent, nil)
 }

@@ -1,6 +1,7 @@
 package named
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"sync/atomic"
@@ -8,111 +9,114 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// MaxPosted is how many events from outside may wait for delivery, and also how many of the
-// simulation's own. They are counted apart so that a flood of input cannot make a handler's Post fail.
+// MaxPosted is how many input events may wait for delivery, and also how many of the simulation's
+// own. They are counted apart so that a flood of input cannot make a handler's Post fail.
 const MaxPosted = 1 << 16
 
-// queued is an event that waits for delivery.
-type queued struct {
-	letter
-	// input is set if it came from outside the simulation. It is then no part of the
+// inboxEntry is an event that waits for delivery.
+type inboxEntry struct {
+	postedEvent
+	// input is set if the event came from outside the simulation. It is then no part of the
 	// game's state: snapshots, saves and the hash leave it out, and a restore leaves it waiting.
 	input bool
 }
 
-// inbox holds the posted events, in the order in which they came.
+// inbox is a [Bus]'s queue of posted events, in order of arrival. Any goroutine may add to it,
+// and the game's goroutine empties it.
 type inbox struct {
-	due atomic.Bool // there may be a letter or a failure
+	pending atomic.Bool // there may be an event or a failure; Deliver reads this without the lock
 
 	mu      sync.Mutex
-	letters []queued
-	inputs  int    // how many of letters are input
-	gone    uint64 // how many letters have left
-	failure *dispatch.Failure
+	events  []inboxEntry
+	inputs  int               // how many of events are input
+	removed uint64            // how many events have ever left the queue, which is the position of events[0]
+	failure *dispatch.Failure // of a subscriber by name or a connection, for the next Deliver to return
 
-	holding bool     // a replay is running, so new input goes to held
-	held    []queued // input that waits for the end of the replay
+	holding bool         // a replay is running, so input goes to held; see Bus.HoldInput
+	held    []inboxEntry // input that waits for the end of the replay
 }
 
-func (in *inbox) add(q queued) error {
+func (in *inbox) add(e inboxEntry) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	alike := len(in.letters) - in.inputs
-	if q.input {
-		alike = in.inputs + len(in.held)
+	waiting := len(in.events) - in.inputs
+	if e.input {
+		waiting = in.inputs + len(in.held)
 	}
 	switch {
-	case alike >= MaxPosted:
+	case waiting >= MaxPosted:
 		return fmt.Errorf("%w: at most %d events may wait for delivery", ErrFull, MaxPosted)
-	case q.input && in.holding:
-		in.held = append(in.held, q)
+	case e.input && in.holding:
+		in.held = append(in.held, e)
 		return nil
-	case q.input:
+	case e.input:
 		in.inputs++
 	}
-	in.letters = append(in.letters, q)
-	in.due.Store(true)
+	in.events = append(in.events, e)
+	in.pending.Store(true)
 	return nil
 }
 
-// only returns a copy of the waiting input, or of the rest. The lock must be held.
-func (in *inbox) only(input bool) []queued {
-	var found []queued
-	for _, q := range in.letters {
-		if q.input == input {
-			found = append(found, q)
+// filter returns a copy of the waiting input if input is true, and otherwise of the simulation's
+// own events. The lock must be held.
+func (in *inbox) filter(input bool) []inboxEntry {
+	var found []inboxEntry
+	for _, e := range in.events {
+		if e.input == input {
+			found = append(found, e)
 		}
 	}
 	return found
 }
 
-// replace swaps the queue for a new one, which ends any delivery under way. The lock must be held.
-func (in *inbox) replace(letters []queued) {
-	in.gone += uint64(len(in.letters))
-	in.letters, in.inputs = letters, 0
-	for _, q := range letters {
-		if q.input {
+// replace swaps the queue for a new one. The old events count as removed, which ends any delivery
+// in progress. The lock must be held.
+func (in *inbox) replace(events []inboxEntry) {
+	in.removed += uint64(len(in.events))
+	in.events, in.inputs = events, 0
+	for _, e := range events {
+		if e.input {
 			in.inputs++
 		}
 	}
-	in.due.Store(true)
+	in.pending.Store(true)
 }
 
 // fail keeps f for the next delivery, unless a failure is waiting already.
 func (in *inbox) fail(f *dispatch.Failure) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.failure == nil {
-		in.failure = f
-	}
-	in.due.Store(true)
+	in.failure = cmp.Or(in.failure, f)
+	in.pending.Store(true)
 }
 
-// begin takes the waiting failure, and marks the present end of the queue for next.
-func (in *inbox) begin() (end uint64, failure *dispatch.Failure) {
+// beginDelivery takes the waiting failure, and returns the position of the end of the queue.
+// A delivery stops there, so that events which its handlers post wait for the next one.
+func (in *inbox) beginDelivery() (end uint64, failure *dispatch.Failure) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	failure, in.failure = in.failure, nil
-	return in.gone + uint64(len(in.letters)), failure
+	return in.removed + uint64(len(in.events)), failure
 }
 
-// next takes the first letter, or returns nil if none is left before end.
-func (in *inbox) next(end uint64) letter {
+// next removes and returns the first event, or returns nil if none is left before the position end.
+func (in *inbox) next(end uint64) postedEvent {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.gone >= end {
-		in.due.Store(len(in.letters) > 0 || in.failure != nil)
+	if in.removed >= end {
+		in.pending.Store(len(in.events) > 0 || in.failure != nil)
 		return nil
 	}
-	in.gone++
-	first := takeFirst(&in.letters)
+	in.removed++
+	first := popFront(&in.events)
 	if first.input {
 		in.inputs--
 	}
-	return first.letter
+	return first.postedEvent
 }
 
-func takeFirst[T any](queue *[]T) T {
+// popFront removes a slice's first element, and clears its slot so that the array does not keep it alive.
+func popFront[T any](queue *[]T) T {
 	q := *queue
 	first := q[0]
 	clear(q[:1])

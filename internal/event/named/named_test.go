@@ -30,8 +30,8 @@ func gameBus(handle func(loot)) *named.Bus {
 	return b
 }
 
-// simulate posts events as a handler would.
-func simulate(t *testing.T, b *named.Bus, events ...loot) {
+// postInSimulation posts events as a handler would.
+func postInSimulation(t *testing.T, b *named.Bus, events ...loot) {
 	b.Dispatcher().Call(nil, func() {
 		for _, e := range events {
 			must.OK(t, named.Post(b, e))
@@ -40,19 +40,19 @@ func simulate(t *testing.T, b *named.Bus, events ...loot) {
 }
 
 func TestPostedRestoresManyTimesOnAnyBus(t *testing.T) {
-	heard := ""
-	spoil := func(l loot) { heard += fmt.Sprint(l); l[0] = 9 }
-	first, second := gameBus(spoil), gameBus(spoil)
-	simulate(t, first, loot{1}, loot{2})
+	received := ""
+	recordAndOverwrite := func(l loot) { received += fmt.Sprint(l); l[0] = 9 }
+	first, second := gameBus(recordAndOverwrite), gameBus(recordAndOverwrite)
+	postInSimulation(t, first, loot{1}, loot{2})
 	posted := first.Posted()
 	must.OK(t, first.Deliver())
 	for _, b := range []*named.Bus{first, second, first} {
-		simulate(t, b, loot{3})
+		postInSimulation(t, b, loot{3})
 		b.SetPosted(posted)
 		must.OK(t, b.Deliver())
 	}
-	if want := "[1][2][1][2][1][2][1][2]"; heard != want {
-		t.Errorf("got %s, want %s", heard, want)
+	if want := "[1][2][1][2][1][2][1][2]"; received != want {
+		t.Errorf("got %s, want %s", received, want)
 	}
 }
 
@@ -61,7 +61,7 @@ func TestSetPostedEndsADeliveryUnderWay(t *testing.T) {
 	var posted named.Posted
 	calls := 0
 	b = gameBus(func(loot) { calls++; b.SetPosted(posted) })
-	simulate(t, b, loot{1}, loot{2})
+	postInSimulation(t, b, loot{1}, loot{2})
 	posted = b.Posted()
 	must.OK(t, b.Deliver())
 	if calls != 1 {
@@ -89,7 +89,7 @@ func TestHashPostedSeesTypesValuesAndOrder(t *testing.T) {
 	}
 }
 
-func TestATopicIsHeardOnlyWhileItHasSubscribers(t *testing.T) {
+func TestATopicIsTappedOnlyWhileItHasSubscribersByName(t *testing.T) {
 	b := new(named.Bus)
 	must.OK(t, named.Expose[loot](b, "loot"))
 	topic := dispatch.TopicOf[loot](b.Dispatcher())
@@ -99,11 +99,11 @@ func TestATopicIsHeardOnlyWhileItHasSubscribers(t *testing.T) {
 	during := topic.Subscribers().Any()
 	cancel()
 	if before || !during || topic.Subscribers().Any() {
-		t.Errorf("heard before: %v, during: %v, after: %v", before, during, topic.Subscribers().Any())
+		t.Errorf("tapped before: %v, during: %v, after: %v", before, during, topic.Subscribers().Any())
 	}
 }
 
-func TestAGameKeepsASubscribersPanicUntilItRecovers(t *testing.T) {
+func TestAGameKeepsASubscribersPanicUntilTheFailureIsCleared(t *testing.T) {
 	calls := 0
 	b := gameBus(func(loot) { calls++ })
 	must.OK(t, named.Expose[coins](b, "coins"))

@@ -8,104 +8,105 @@ import (
 
 // How many events may wait for subscribers by name.
 const (
-	MaxBacklog     = 1024 // for all that do not skip, together
-	MaxSkipBacklog = 256  // for each that does
+	MaxBacklog     = 1024 // in the shared queue, which then makes the game wait
+	MaxSkipBacklog = 256  // in each lossy queue, which then drops its oldest event
 )
 
-// parcel is an event on its way to the listeners of one name in one lane.
-type parcel struct {
-	serial uint64
+// message is an event on its way to the subscribers of one name in one queue.
+type message struct {
+	seq    uint64 // rises across all queues
 	name   string
-	event  any // listeners get copies of it
-	origin *listener
+	event  any         // each subscriber gets a deep copy
+	origin *subscriber // see Bus.origin
 }
 
-// outbox holds what the game's goroutine has for others. Its lock is never
-// held while a subscriber runs, nor while the game waits for one.
+// outbox holds the events that a [Bus] has published and that subscribers by name have yet to receive.
+// Its lock is never held while a subscriber runs, nor while the game waits for one.
 type outbox struct {
 	mu      sync.Mutex
-	changed sync.Cond // a lane's queue has shrunk, or a listener has left
-	serial  uint64    // of the last parcel
-	ordered lane      // of all the listeners that do not skip
-	running map[*lane]struct{}
+	changed sync.Cond              // signalled when a queue advances or a subscriber is cancelled
+	lastSeq uint64                 // of the last message that was sent
+	shared  outQueue               // for all the subscribers without Options.Skip
+	running map[*outQueue]struct{} // the queues that have a goroutine
 }
 
+// wait releases the lock until changed is signalled.
 func (o *outbox) wait() {
 	o.changed.L = &o.mu
 	o.changed.Wait()
 }
 
-// add subscribes all of the listeners or none. Only a connection's are ever refused.
-func (o *outbox) add(listeners ...*listener) error {
+// add subscribes all of the subscribers or none. It refuses only a second link of one name to one remote bus.
+func (o *outbox) add(subscribers ...*subscriber) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, l := range listeners {
-		if l.connected != nil && slices.ContainsFunc(l.route.readers.all, func(r *listener) bool {
-			return r.name == l.name && r.connected == l.connected && !r.cancelled.Load()
+	for _, s := range subscribers {
+		if s.remote != nil && slices.ContainsFunc(s.exposed.subscribers.all, func(old *subscriber) bool {
+			return old.name == s.name && old.remote == s.remote && !old.cancelled.Load()
 		}) {
-			return fmt.Errorf("connect: %w: %q is connected to that bus already", ErrName, l.name)
+			return fmt.Errorf("connect: %w: %q is connected to that bus already", ErrName, s.name)
 		}
 	}
-	for _, l := range listeners {
-		l.heard = o.serial
-		l.lane.add(l)
-		l.route.readers.add(l)
-		l.route.tap(true)
+	for _, s := range subscribers {
+		s.lastSeq = o.lastSeq
+		s.queue.add(s)
+		s.exposed.subscribers.add(s)
+		s.exposed.setTapped(true)
 	}
 	return nil
 }
 
-func (o *outbox) remove(l *listener) {
+func (o *outbox) remove(s *subscriber) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	l.lane.remove(l)
-	l.route.readers.leave()
-	l.route.tap(l.route.readers.live > 0)
+	s.queue.remove(s)
+	s.exposed.subscribers.noteCancelled()
+	s.exposed.setTapped(s.exposed.subscribers.live > 0)
 	o.changed.Broadcast()
 }
 
-// send queues event once for each lane and name that has a listener.
-func (o *outbox) send(r *route, event any, origin *listener) {
+// send queues an event once for each queue and name that has a subscriber. It runs on the game's
+// goroutine, and blocks while the shared queue is full.
+func (o *outbox) send(t *exposedType, event any, origin *subscriber) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	var ordered []string // the names that are in the ordered lane already
-	for _, l := range r.readers.all {
-		ln := l.lane
-		if !ln.skips && slices.Contains(ordered, l.name) {
+	var sharedNames []string // the names under which the event is in the shared queue already
+	for _, s := range t.subscribers.all {
+		q := s.queue
+		if !q.lossy && slices.Contains(sharedNames, s.name) {
 			continue
 		}
-		for !ln.skips && len(ln.queue) >= MaxBacklog && !l.cancelled.Load() {
+		for !q.lossy && len(q.messages) >= MaxBacklog && !s.cancelled.Load() {
 			o.wait()
 		}
-		if l.cancelled.Load() {
+		if s.cancelled.Load() {
 			continue
 		}
-		if !ln.skips {
-			ordered = append(ordered, l.name)
-		} else if len(ln.queue) == MaxSkipBacklog {
-			takeFirst(&ln.queue)
+		if !q.lossy {
+			sharedNames = append(sharedNames, s.name)
+		} else if len(q.messages) == MaxSkipBacklog {
+			popFront(&q.messages)
 		}
-		o.serial++
-		ln.queue = append(ln.queue, &parcel{o.serial, l.name, event, origin})
-		o.start(ln)
+		o.lastSeq++
+		q.messages = append(q.messages, &message{o.lastSeq, s.name, event, origin})
+		o.start(q)
 	}
 }
 
-// Wait returns when the subscribers by name have finished with every event
-// published before the call.
+// Wait returns when the subscribers by name have finished with every event published before the call.
 func (b *Bus) Wait() {
-	o := &b.out
+	o := &b.outbox
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for last := o.serial; o.holds(last); {
+	for seq := o.lastSeq; o.unfinishedUpTo(seq); {
 		o.wait()
 	}
 }
 
-// holds reports whether a parcel up to the given serial is unfinished.
-func (o *outbox) holds(serial uint64) bool {
-	for ln := range o.running {
-		if ln.current != nil && ln.current.serial <= serial || len(ln.queue) > 0 && ln.queue[0].serial <= serial {
+// unfinishedUpTo reports whether a message numbered seq or lower is queued, or is being received.
+func (o *outbox) unfinishedUpTo(seq uint64) bool {
+	for q := range o.running {
+		if q.current != nil && q.current.seq <= seq || len(q.messages) > 0 && q.messages[0].seq <= seq {
 			return true
 		}
 	}

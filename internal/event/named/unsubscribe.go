@@ -8,12 +8,14 @@ import (
 	"github.com/asaskevich/EventBus"
 )
 
-// The library's Unsubscribe finds a handler by its type and the address of its code, so it cannot
-// tell two closures apart. Each live connection therefore has a handler type of its own:
-// func(...any) [n]struct{}, for an n that no other has.
+// handlerTypes gives each live connection a function type of its own, for its handlers on the remote bus.
+//
+// The library's Unsubscribe finds a handler by its type and the address of its code, so it cannot tell
+// two closures apart, and could remove another connection's. The types are func(...any) [n]struct{},
+// for different values of n.
 var handlerTypes typePool
 
-// typePool reuses the types, because package reflect never frees one.
+// typePool makes such types, and reuses them because package reflect never frees one.
 type typePool struct {
 	mu   sync.Mutex
 	made int
@@ -24,7 +26,7 @@ func (p *typePool) take() reflect.Type {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.free) > 0 {
-		return takeFirst(&p.free)
+		return popFront(&p.free)
 	}
 	p.made++
 	result := reflect.ArrayOf(p.made, reflect.TypeFor[struct{}]())
@@ -46,14 +48,15 @@ func newHandler(t reflect.Type, handle func(args []any)) any {
 	}).Interface()
 }
 
-// unsubscribe takes handlers, by topic, off a program's bus. The caller may itself be a handler on
-// that bus, and so hold its lock. So another goroutine does the work, and the wait for it is bounded.
-func unsubscribe(bus EventBus.Bus, handlers map[string]any, t reflect.Type) {
+// unsubscribeRemote takes a connection's handlers, keyed by event name, off the remote bus, and returns
+// their type to the pool. The caller may itself be a handler on that bus, and so hold its lock. Another
+// goroutine therefore does the work, and the wait for it is bounded.
+func unsubscribeRemote(remote EventBus.Bus, handlers map[string]any, t reflect.Type) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for topic, handler := range handlers {
-			_ = bus.Unsubscribe(topic, handler) // it fails only if the topic has no handler left
+		for name, handler := range handlers {
+			_ = remote.Unsubscribe(name, handler) // it fails only if the name has no handler left
 		}
 		handlerTypes.put(t)
 	}()

@@ -1,0 +1,148 @@
+package dispatch
+
+import (
+	"reflect"
+	"sync"
+
+	"github.com/diorama/diorama/internal/base/goroutine"
+	"github.com/diorama/diorama/internal/base/ptrmap"
+)
+
+// Dispatcher holds the topics of one event bus, and the state of the delivery in progress.
+// The zero value is ready.
+type Dispatcher struct {
+	// Epoch is the clock with which the world stamps writes. It advances before each outermost
+	// handler of a tick or frame. No pointer to a component outlives the epoch in which it was obtained.
+	Epoch uint64
+	// EpochStep is what each outermost handler adds to Epoch. It is zero between ticks.
+	EpochStep uint64
+	// OnFlush applies the world's deferred changes; see RequestFlush.
+	// It is nil for a standalone bus, which is one that belongs to no game.
+	OnFlush func()
+
+	depth      int          // how many handlers and cache loops are in progress
+	current    *Handler     // the innermost running handler; a panic leaves it set, for the Failure
+	simulator  goroutine.ID // see InSimulation
+	flushDue   bool
+	blocked    bool // parallel || muted || err != nil, so that Publish tests one flag
+	muted      bool
+	beforeNext func() // see BeforeNextEvent
+	parallel   bool
+	err        error      // the first *Failure
+	mu         sync.Mutex // guards err while parallel
+	deepEvents []string   // the types of the nested events that are closest to MaxDepth
+	handlerSeq uint64     // how many handlers have been created
+
+	topics     sync.Map                // reflect.Type to *Topic[E], for any goroutine
+	topicCache ptrmap.Map[handlerList] // the topics that TopicOf has returned, for a quick look-up
+	types      []reflect.Type          // the event types in topicCache, in order of first use
+}
+
+// Types lists the event types that [TopicOf] has been called for, in order of first use.
+func (d *Dispatcher) Types() []reflect.Type { return d.types }
+
+// Depth is the number of handlers and cache loops in progress.
+func (d *Dispatcher) Depth() int { return d.depth }
+
+// Enter raises the depth, so that the world defers moving rows as it does inside a handler:
+//
+//	defer d.Leave(d.Enter())
+func (d *Dispatcher) Enter() (outerDepth int) {
+	d.depth++
+	return d.depth - 1
+}
+
+// Leave restores the depth that Enter returned, which also closes any Enter that a panic left open.
+// At depth zero it flushes.
+func (d *Dispatcher) Leave(outerDepth int) {
+	d.depth = outerDepth
+	if outerDepth == 0 && d.flushDue {
+		d.flush()
+	}
+}
+
+// RequestFlush asks for one call to OnFlush when the depth next returns to zero.
+func (d *Dispatcher) RequestFlush() { d.flushDue = true }
+
+// Flush calls OnFlush now, if that was requested and the depth is zero.
+func (d *Dispatcher) Flush() {
+	if d.flushDue && d.depth == 0 {
+		d.flush()
+	}
+}
+
+// If flush were inlined into Flush and Leave, they would be too large to inline.
+//
+//go:noinline
+func (d *Dispatcher) flush() {
+	d.flushDue = false
+	d.OnFlush()
+}
+
+// BeforeNextEvent has f run once, just before the next event is delivered, and replaces any earlier f.
+// The scheduler uses it to put handlers in order once after many changes.
+func (d *Dispatcher) BeforeNextEvent(f func()) { d.beforeNext = f }
+
+// Mute turns muting on or off. While it is on, events are dropped and the world runs no hooks.
+// A load mutes the dispatcher while it sets scenes up again.
+func (d *Dispatcher) Mute(on bool) { d.muted, d.blocked = on, on || d.err != nil }
+
+// Muted reports whether muting is on.
+func (d *Dispatcher) Muted() bool { return d.muted }
+
+// SetParallel marks the start and the end of a parallel loop, in which workers run a cache's batches.
+func (d *Dispatcher) SetParallel(on bool) { d.parallel, d.blocked = on, on || d.muted || d.err != nil }
+
+// Parallel reports whether a parallel loop is running. Its workers may call it.
+func (d *Dispatcher) Parallel() bool { return d.parallel }
+
+// RefuseParallel guards an operation that is unsafe inside a parallel loop. If one is running, it
+// fails the game with [ErrParallel] and returns true. The loop's workers may call it.
+func (d *Dispatcher) RefuseParallel() bool {
+	if d.parallel {
+		d.Fail(ErrParallel)
+	}
+	return d.parallel
+}
+
+// Call runs f as if it were a handler of owner, which may be nil: rows do not move until f returns,
+// f is part of the simulation, and a panic becomes the dispatcher's failure.
+func (d *Dispatcher) Call(owner *Owner, f func()) {
+	if d.simulator == goroutine.Unset {
+		d.simulator = goroutine.Current()
+		defer d.EndRun()
+	}
+	outerDepth, caller := d.Enter(), d.current
+	defer func() {
+		if r := recover(); r != nil {
+			d.failWithPanic(r)
+		}
+		d.current = caller
+		d.Leave(outerDepth)
+	}()
+	if owner != nil {
+		owner.placeholder.Owner = owner
+		d.current = &owner.placeholder
+	}
+	f()
+}
+
+// Try is Call that returns the failure that f caused. It does not return an earlier one.
+func (d *Dispatcher) Try(owner *Owner, f func()) error {
+	failedBefore := d.err != nil
+	if d.Call(owner, f); failedBefore {
+		return nil
+	}
+	return d.err
+}
+
+// Guard runs f at depth zero, where changes to the world apply at once.
+// A panic becomes the dispatcher's failure.
+func (d *Dispatcher) Guard(f func()) {
+	defer func() {
+		if r := recover(); r != nil {
+			d.unwind(r)
+		}
+	}()
+	f()
+}
