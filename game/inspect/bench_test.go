@@ -23,8 +23,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// fleet returns a game of n moving entities in trees of ten, each with what more gives it.
-func fleet(b *testing.B, n int, more func(i int) []any) *game.Game {
+// movingTrees returns a game of n moving entities in trees of ten, each with the extra components that more returns.
+func movingTrees(b *testing.B, n int, more func(i int) []any) *game.Game {
 	g := game.New()
 	must.OK(b, gametest.Scene("sea", gametest.System(motion.System()), gametest.System(render.System()))(g))
 	var root entity.ID
@@ -42,28 +42,28 @@ func fleet(b *testing.B, n int, more func(i int) []any) *game.Game {
 	return g
 }
 
-// poll asks as the page does, with its periods and rests, until the context ends.
-// It adds up the rests, each of whose milliseconds stands for a microsecond of the game's goroutine.
-func (c client) poll(ctx context.Context, rests *atomic.Int64) {
+// poll sends requests as often as the page does, until the context ends. It adds up the delays that
+// the server asks for, in milliseconds: each stands for a microsecond spent on the game's goroutine.
+func (c client) poll(ctx context.Context, delays *atomic.Int64) {
 	var pollers sync.WaitGroup
 	defer pollers.Wait()
 	for _, p := range []struct {
-		what, question string
-		period         time.Duration
+		endpoint, query string
+		period          time.Duration
 	}{{"state", "{}", 200}, {"entity", `{"ID": "1v1"}`, 200}, {"entities", "{}", 1000}, {"frame", "{}", 100}} {
 		pollers.Go(func() {
 			for before := 0; ; {
-				response, err := http.DefaultClient.Do(c.request(p.what, p.question).WithContext(ctx))
+				response, err := http.DefaultClient.Do(c.request(p.endpoint, p.query).WithContext(ctx))
 				if err != nil {
 					return
 				}
 				_, _ = io.Copy(io.Discard, response.Body)
 				response.Body.Close()
 				if response.StatusCode != http.StatusOK {
-					c.t.Errorf("%s: %s", p.what, response.Status)
+					c.t.Errorf("%s: %s", p.endpoint, response.Status)
 				}
 				rest, _ := strconv.Atoi(response.Header.Get("Rest-Ms"))
-				rests.Add(int64(rest))
+				delays.Add(int64(rest))
 				select {
 				case <-time.After(max(p.period, time.Duration(min(rest, before))) * time.Millisecond):
 					before = rest
@@ -75,20 +75,20 @@ func (c client) poll(ctx context.Context, rests *atomic.Int64) {
 }
 
 // BenchmarkFrame runs frames of one tick each. Back to back, many share the cost of a request.
-// At 60 Hz, busy-ns/op is the time that the game's goroutine spends on each, and answers-ns/op the page's part of that.
+// At 60 Hz, busy-ns/op is the time that the game's goroutine spends on each, and answers-ns/op the share of that which answers the page.
 func BenchmarkFrame(b *testing.B) {
 	const step = time.Second / 60
-	for _, shape := range []string{"unseen", "sprites"} {
-		g := fleet(b, 100_000, func(int) []any {
-			if shape == "sprites" {
+	for _, variant := range []string{"unseen", "sprites"} {
+		g := movingTrees(b, 100_000, func(int) []any {
+			if variant == "sprites" {
 				return []any{render.Sprite{Size: optional.XY(1, 1)}}
 			}
 			return nil
 		})
 		for _, pace := range []string{"flat-out", "60Hz"} {
 			for _, mode := range []string{"off", "served", "measured", "open"} {
-				b.Run(shape+"/"+pace+"/"+mode, func(b *testing.B) {
-					var rests atomic.Int64
+				b.Run(variant+"/"+pace+"/"+mode, func(b *testing.B) {
+					var delays atomic.Int64
 					switch mode {
 					case "served":
 						serve(b, g)
@@ -98,7 +98,7 @@ func BenchmarkFrame(b *testing.B) {
 						var page sync.WaitGroup
 						ctx, leave := context.WithCancel(b.Context())
 						c := serve(b, g)
-						page.Go(func() { c.poll(ctx, &rests) })
+						page.Go(func() { c.poll(ctx, &delays) })
 						defer page.Wait()
 						defer leave()
 					}
@@ -112,7 +112,7 @@ func BenchmarkFrame(b *testing.B) {
 						busy += time.Since(start)
 					}
 					b.ReportMetric(float64(busy)/float64(b.N), "busy-ns/op")
-					b.ReportMetric(float64(rests.Load())*1000/float64(b.N), "answers-ns/op")
+					b.ReportMetric(float64(delays.Load())*1000/float64(b.N), "answers-ns/op")
 				})
 				must.OK(b, g.Frame(0))
 			}
@@ -126,10 +126,10 @@ func BenchmarkEntities(b *testing.B) {
 		if testing.Short() && n > 100_000 {
 			continue
 		}
-		for _, shape := range []string{"unnamed", "named"} {
-			b.Run(fmt.Sprint(n, "/", shape), func(b *testing.B) {
-				g := fleet(b, n, func(i int) []any {
-					if shape == "named" {
+		for _, variant := range []string{"unnamed", "named"} {
+			b.Run(fmt.Sprint(n, "/", variant), func(b *testing.B) {
+				g := movingTrees(b, n, func(i int) []any {
+					if variant == "named" {
 						return []any{entity.Name(fmt.Sprint("boat-", i))}
 					}
 					return nil

@@ -18,7 +18,12 @@
 //
 // # Cost
 //
-// All that touches the game runs between ticks, through its Do, and the game
-// never waits for the network. Systems are timed and events noted only while a
-// page is open. The more an answer costs the game, the less often a page asks for it.
+// Everything that touches the game runs between ticks, through its Do, and the game
+// never waits for the network. Systems are timed and events logged only while a
+// page is open. The more a response costs the game, the less often a page polls for it.
+//
+// # Implementation
+//
+// routes.go maps each endpoint to the monitor (the game as a whole), the entity list, the
+// entity editor or the frame capturer. They reach the game only through a request (request.go).
 package inspect

@@ -15,35 +15,40 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// change replaces one part of one component, so that the others keep what the game has written since the page saw them.
-type change struct{ ID, Type, Path, Text string }
-
-func (in *Inspector) edit(c change) (details, error) {
-	w := storeOf(in.game)
-	id, err := find(w, c.ID)
-	if err != nil {
-		return details{}, err
-	}
-	values := slices.DeleteFunc(w.CopyComponents(id), func(v any) bool { return reflect.TypeOf(v).String() != c.Type })
-	if len(values) != 1 {
-		return details{}, w.Names().Errorf(id, "it has %d components named %s", len(values), yamlform.Clip(c.Type))
-	}
-	value, err := in.changed(values[0], c)
-	if fault, ok := errors.AsType[*yamlform.Error](err); ok {
-		err = fault.Err // there is no file to name
-	}
-	if err == nil {
-		err = in.apply(id, value)
-	}
-	if err != nil {
-		return details{}, err
-	}
-	return in.entity(entityQuestion{c.ID})
+// fieldEdit replaces only one field of a component, so that the others keep what the game has written since the page saw them.
+type fieldEdit struct {
+	ID, Type string // of the entity, and of the component
+	Path     string // that of a yamlform.Leaf
+	Text     string // the new value, in YAML
 }
 
-func (in *Inspector) changed(value any, c change) (any, error) {
-	// As the one item of a list, the text may be null or empty, which a whole file may not.
-	n, err := yamlform.Parse("", strings.NewReader("- "+c.Text))
+// edit changes a field, or refuses and changes nothing. It returns the entity as it then is.
+func (e *entityEditor) edit(change fieldEdit) (entityDetails, error) {
+	w := worldOf(e.game)
+	id, err := parseID(w, change.ID)
+	if err != nil {
+		return entityDetails{}, err
+	}
+	matches := slices.DeleteFunc(w.CopyComponents(id), func(c any) bool { return reflect.TypeOf(c).String() != change.Type })
+	if len(matches) != 1 {
+		return entityDetails{}, w.Names().Errorf(id, "it has %d components named %s", len(matches), yamlform.Clip(change.Type))
+	}
+	component, err := e.replaceField(matches[0], change)
+	if positioned, ok := errors.AsType[*yamlform.Error](err); ok {
+		err = positioned.Err // there is no file or line to name
+	}
+	if err == nil {
+		err = setComponent(e.game.World(), id, component)
+	}
+	if err != nil {
+		return entityDetails{}, err
+	}
+	return e.details(entityQuery{change.ID})
+}
+
+func (e *entityEditor) replaceField(component any, change fieldEdit) (any, error) {
+	// The text is parsed as the one item of a list, since an item may be null or empty and a whole file may not.
+	n, err := yamlform.Parse("", strings.NewReader("- "+change.Text))
 	if err != nil {
 		return nil, err
 	}
@@ -51,61 +56,50 @@ func (in *Inspector) changed(value any, c change) (any, error) {
 	if err != nil || len(items) != 1 {
 		return nil, cmp.Or(err, fmt.Errorf("want one value, got %d", len(items)))
 	}
-	return in.codec.Replace(value, c.Path, items[0])
+	return e.codec.Replace(component, change.Path, items[0])
 }
 
-func (in *Inspector) apply(id entity.ID, value any) error {
-	w := in.game.World()
-	if err := cmp.Or(catalog.Validate(value), drawable(w, id, value)); err != nil {
+// parseReference reads the value of an entity.ID field: an ID as the page shows it, an entity's name, or "nothing".
+func (e *entityEditor) parseReference(n yamlform.Node) (entity.ID, error) {
+	id, err := parseID(worldOf(e.game), n.Text())
+	if err == nil || n.Text() == "nothing" {
+		return id, nil
+	}
+	if id, found := e.game.World().Named(n.Text()); found {
+		return id, nil
+	}
+	return 0, err
+}
+
+// setComponent validates an edited component and gives it to the entity.
+func setComponent(w *entity.World, id entity.ID, component any) error {
+	if err := cmp.Or(catalog.Validate(component), checkDrawable(w, id, component)); err != nil {
 		return err
 	}
-	if err := w.Insert(id, value); err != nil {
+	if err := w.Insert(id, component); err != nil {
 		return err
 	}
-	switch value.(type) {
+	switch component.(type) {
 	case transform.Transform2d, transform.Transform3d:
-		render.Snap(w, id)
+		render.Snap(w, id) // show the new pose at once, without interpolating from the old one
 	}
 	return nil
 }
 
-// drawable refuses a picture or a text that cannot be drawn with the game's files, since that would close the game's window.
-func drawable(w *entity.World, id entity.ID, value any) (err error) {
-	d := render.DisplayOf(w)
-	switch v := value.(type) {
-	case render.Sprite, render.SpriteSheet:
-		err = pictured(d, append(w.Components(id), v))
-	case render.Text:
-		_, err = d.Measure(v)
-	}
-	return err
-}
-
-// pictured looks for the picture that the last sprite and the last sheet among some components ask for.
-func pictured(d *render.Display, components []any) error {
-	var sprite render.Sprite
+// checkDrawable refuses a sprite or a text that cannot be drawn with the game's assets, since that would close the game's window.
+func checkDrawable(w *entity.World, id entity.ID, component any) (err error) {
+	sprite, _ := entity.Value[render.Sprite](w, id)
 	var sheet *render.SpriteSheet
-	for _, c := range components {
-		switch c := c.(type) {
-		case render.Sprite:
-			sprite = c
-		case render.SpriteSheet:
-			sheet = &c
-		}
+	if current, has := entity.Value[render.SpriteSheet](w, id); has {
+		sheet = &current
 	}
-	_, err := d.SpritePicture(&sprite, sheet)
+	switch display := render.DisplayOf(w); edited := component.(type) {
+	case render.Sprite:
+		_, err = display.SpritePicture(&edited, sheet)
+	case render.SpriteSheet:
+		_, err = display.SpritePicture(&sprite, &edited)
+	case render.Text:
+		_, err = display.Measure(edited)
+	}
 	return err
-}
-
-// entityNamed reads a reference to an entity: its ID as the page shows it, its name, or nothing.
-func (in *Inspector) entityNamed(n yamlform.Node) (entity.ID, error) {
-	w := storeOf(in.game)
-	id, err := find(w, n.Text())
-	if err == nil || n.Text() == "nothing" {
-		return id, nil
-	}
-	if id, found := w.Names().Named(n.Text()); found {
-		return id, nil
-	}
-	return 0, err
 }

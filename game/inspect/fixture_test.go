@@ -32,8 +32,8 @@ type Cargo struct {
 
 type Ping struct{ N int }
 
-// harbour returns a paused game with a ship, 1v1, that moves a unit a tick, and its flag, 2v1. Each tick has 100 pings.
-func harbour(t testing.TB) *game.Game {
+// newShipGame returns a paused game with a ship, 1v1, that moves a unit a tick, and its flag, 2v1. Each tick has 100 pings.
+func newShipGame(t testing.TB) *game.Game {
 	t.Helper()
 	g := game.New(game.Seed(1))
 	must.OK(t, gametest.Scene("sea", gametest.System(motion.System()), gametest.System(render.System()),
@@ -52,7 +52,7 @@ func harbour(t testing.TB) *game.Game {
 	return g
 }
 
-// client stands for a page.
+// client sends the requests that the page would.
 type client struct {
 	t    testing.TB
 	game *game.Game
@@ -83,8 +83,8 @@ func start(t testing.TB, g *game.Game) client {
 	return c
 }
 
-// between runs f between ticks, and waits for it.
-func (c client) between(f func()) {
+// betweenTicks runs f between ticks, and waits for it.
+func (c client) betweenTicks(f func()) {
 	done := make(chan struct{})
 	c.game.Do(func() {
 		defer close(done)
@@ -94,12 +94,12 @@ func (c client) between(f func()) {
 }
 
 func (c client) hash() (hash uint64) {
-	c.between(func() { hash = c.game.Hash() })
+	c.betweenTicks(func() { hash = c.game.Hash() })
 	return hash
 }
 
-func (c client) request(what, body string) *http.Request {
-	r, err := http.NewRequestWithContext(c.t.Context(), http.MethodPost, c.URL()+"api/"+what, strings.NewReader(body))
+func (c client) request(endpoint, body string) *http.Request {
+	r, err := http.NewRequestWithContext(c.t.Context(), http.MethodPost, c.URL()+"api/"+endpoint, strings.NewReader(body))
 	must.OK(c.t, err)
 	return r
 }
@@ -114,8 +114,8 @@ func (c client) send(r *http.Request) (*http.Response, string) {
 	return response, string(body)
 }
 
-// answer has the fields of every answer that the tests look at.
-type answer struct {
+// reply has the fields of every response that the tests look at.
+type reply struct {
 	Tick   uint64
 	Paused bool
 	Speed  float64
@@ -137,11 +137,11 @@ type answer struct {
 	}
 }
 
-func (c client) ask(what, question string) (a answer) {
+func (c client) ask(endpoint, query string) (a reply) {
 	c.t.Helper()
-	response, body := c.send(c.request(what, question))
+	response, body := c.send(c.request(endpoint, query))
 	if response.StatusCode != http.StatusOK {
-		c.t.Fatalf("%s %s: %s: %s", what, question, response.Status, body)
+		c.t.Fatalf("%s %s: %s: %s", endpoint, query, response.Status, body)
 	}
 	must.OK(c.t, json.Unmarshal([]byte(body), &a))
 	return a
@@ -151,6 +151,6 @@ func (c client) ask(what, question string) (a answer) {
 func (c client) step() {
 	before := c.ask("control", `{"Do": "step"}`).Tick
 	for tick := before; tick == before; {
-		c.between(func() { tick = c.game.Engine().Tick() })
+		c.betweenTicks(func() { tick = c.game.Engine().Tick() })
 	}
 }

@@ -7,95 +7,94 @@ import (
 	"slices"
 	"time"
 
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 )
 
-// camera copies a frame's draw list, so that its pixels are worked out off the game's goroutine.
-type camera struct {
-	asked    bool
-	viewers  []chan<- shot
-	textures map[*render.Texture]*render.Texture // copies, which never change, of the latest frame's
+// frameCapturer gives the page pictures of the game. It copies a frame's draw list on the game's goroutine,
+// to which its fields belong, so that the slow rasterising can happen on the request's.
+type frameCapturer struct {
+	game     *game.Game
+	waiters  []chan<- capturedFrame              // the requests for the next frame; if there are any, a capture is pending
+	textures map[*render.Texture]*render.Texture // immutable copies of the latest frame's textures, by original
 }
 
-type shot struct {
-	list *render.List
-	err  error
-	cost time.Duration // to the game's goroutine
+type capturedFrame struct {
+	list     *render.List
+	err      error
+	gameTime time.Duration // what building and copying the list took of the game's goroutine
 }
 
-func (in *Inspector) frame(v *visit, _ struct{}) (*image.RGBA, error) {
-	shots := make(chan shot, 1)
-	if err := v.do(func() error { return in.shoot(shots) }); err != nil {
+// draw waits for the game's next frame, and rasterises it.
+func (c *frameCapturer) draw(req *request, _ struct{}) (*image.RGBA, error) {
+	next := make(chan capturedFrame, 1)
+	if err := req.do(func() error { return c.captureNext(next) }); err != nil {
 		return nil, err
 	}
-	s, ok := await(v, shots)
+	frame, ok := await(req.ctx, next)
 	if !ok {
 		return nil, errors.New("the game runs no frames")
 	}
-	if v.spent += s.cost; s.err != nil {
-		return nil, s.err
+	if req.gameTime += frame.gameTime; frame.err != nil {
+		return nil, frame.err
 	}
-	return new(raster.Canvas).Draw(s.list), nil
+	return new(raster.Canvas).Draw(frame.list), nil
 }
 
-// shoot has the next frame sent to a viewer.
-func (in *Inspector) shoot(viewer chan<- shot) error {
-	g, c := in.game, &in.camera
-	if g.Err() != nil {
+// captureNext has the next frame sent to a waiter. All the waiters share one capture.
+func (c *frameCapturer) captureNext(waiter chan<- capturedFrame) error {
+	if c.game.Err() != nil {
 		return errors.New("a game that has failed draws nothing")
 	}
-	c.viewers = append(c.viewers[max(0, len(c.viewers)-maxWaiting):], viewer) // any older have given up
-	if c.asked {
+	c.waiters = append(c.waiters[max(0, len(c.waiters)-maxWaiting):], waiter) // any older ones have timed out
+	if len(c.waiters) > 1 {
 		return nil
 	}
-	c.asked = true
-	began := &stopwatch{}
-	first := storeOf(g).Hub().Observe(reflect.TypeFor[system.Render](), began)
-	render.DisplayOf(g.World()).Capture(g.EventBus(), func(list *render.List, err error) {
-		first.Detach()
-		s := shot{list: c.copy(list), err: err}
-		s.cost = time.Since(began.Time)
-		for _, viewer := range c.viewers {
-			viewer <- s
+	renderStart := &startTimeObserver{}
+	handler := worldOf(c.game).Hub().Observe(reflect.TypeFor[system.Render](), renderStart)
+	render.DisplayOf(c.game.World()).Capture(c.game.EventBus(), func(list *render.List, err error) {
+		handler.Detach()
+		frame := capturedFrame{list: c.copyList(list), err: err}
+		frame.gameTime = time.Since(renderStart.Time)
+		for _, w := range c.waiters {
+			w <- frame
 		}
-		c.asked, c.viewers = false, nil
+		c.waiters = nil
 	})
 	return nil
 }
 
-// stopwatch notes when the latest event began.
-type stopwatch struct{ time.Time }
+// startTimeObserver notes when the latest event of a type began. An observer runs before every other handler.
+type startTimeObserver struct{ time.Time }
 
-func (s *stopwatch) Wants() bool { return true }
-func (s *stopwatch) Receive(any) { s.Time = time.Now() }
+func (o *startTimeObserver) Wants() bool { return true }
+func (o *startTimeObserver) Receive(any) { o.Time = time.Now() }
 
-func (c *camera) copy(list *render.List) *render.List {
+// copyList returns a copy of a draw list that shares no memory with the renderer.
+func (c *frameCapturer) copyList(list *render.List) *render.List {
 	if list == nil {
 		return nil
 	}
-	own, textures := *list, map[*render.Texture]*render.Texture{}
-	own.Batches = slices.Clone(list.Batches)
-	for i := range own.Batches {
-		b := &own.Batches[i]
+	copied, textures := *list, map[*render.Texture]*render.Texture{}
+	copied.Batches = slices.Clone(list.Batches)
+	for i := range copied.Batches {
+		b := &copied.Batches[i]
 		b.Quads, b.Triangles = slices.Clone(b.Quads), slices.Clone(b.Triangles)
-		if b.Texture != nil && b.Texture.Image != nil {
-			if textures[b.Texture] == nil {
-				textures[b.Texture] = c.texture(b.Texture)
-			}
-			b.Texture = textures[b.Texture]
-		} else {
-			b.Texture = nil
+		if b.Texture != nil && b.Texture.Image != nil && textures[b.Texture] == nil {
+			textures[b.Texture] = c.copyTexture(b.Texture)
 		}
+		b.Texture = textures[b.Texture] // nil for a texture with no image
 	}
 	c.textures = textures
-	return &own
+	return &copied
 }
 
-func (c *camera) texture(t *render.Texture) *render.Texture {
-	if known := c.textures[t]; known != nil && known.Version == t.Version {
-		return known
+// copyTexture returns a copy of a texture. It reuses the previous frame's if the texture has not changed.
+func (c *frameCapturer) copyTexture(t *render.Texture) *render.Texture {
+	if previous := c.textures[t]; previous != nil && previous.Version == t.Version {
+		return previous
 	}
 	return &render.Texture{Version: t.Version, Image: &image.RGBA{Pix: slices.Clone(t.Image.Pix), Stride: t.Image.Stride, Rect: t.Image.Rect}}
 }

@@ -21,7 +21,7 @@ func (c client) address() *url.URL {
 }
 
 func TestItListensOnLoopbackAtThePortAskedFor(t *testing.T) {
-	first := serve(t, harbour(t))
+	first := serve(t, newShipGame(t))
 	port, err := strconv.Atoi(first.address().Port())
 	if must.OK(t, err); !net.ParseIP(first.address().Hostname()).IsLoopback() { // the URL is the listener's own address
 		t.Errorf("it listens on %s", first.URL())
@@ -40,9 +40,9 @@ func TestItListensOnLoopbackAtThePortAskedFor(t *testing.T) {
 }
 
 func TestOnlyItsOwnPageReadsOrChangesTheGame(t *testing.T) {
-	c := start(t, harbour(t))
+	c := start(t, newShipGame(t))
 	own, before := c.address(), c.hash()
-	for name, disguise := range map[string]func(*http.Request){
+	for name, alter := range map[string]func(*http.Request){
 		"another site":             func(r *http.Request) { r.Header.Set("Sec-Fetch-Site", "cross-site") },
 		"another port":             func(r *http.Request) { r.Header.Set("Sec-Fetch-Site", "same-site") },
 		"an older browser":         func(r *http.Request) { r.Header.Set("Origin", "http://other.example") },
@@ -51,14 +51,14 @@ func TestOnlyItsOwnPageReadsOrChangesTheGame(t *testing.T) {
 		"a foreign host":           func(r *http.Request) { r.Host = "other.example:" + own.Port() },
 		"a host that starts alike": func(r *http.Request) { r.Host = "localhost.other.example" },
 	} {
-		for what, question := range map[string]string{"state": "{}", "frame": "{}", "edit": edit("inspect_test.Cargo", "crates", "9")} {
-			r := c.request(what, question)
+		for endpoint, query := range map[string]string{"state": "{}", "frame": "{}", "edit": edit("inspect_test.Cargo", "crates", "9")} {
+			r := c.request(endpoint, query)
 			r.Header.Set("Origin", "http://"+own.Host)
-			disguise(r)
+			alter(r)
 			response, body := c.send(r)
 			refused := response.StatusCode == http.StatusForbidden || response.StatusCode == http.StatusMethodNotAllowed
 			if !refused || response.Header.Get("Access-Control-Allow-Origin") != "" || c.hash() != before {
-				t.Errorf("%s, %s: %s: %.100s", name, what, response.Status, body)
+				t.Errorf("%s, %s: %s: %.100s", name, endpoint, response.Status, body)
 			}
 		}
 	}
@@ -80,7 +80,7 @@ func TestOnlyItsOwnPageReadsOrChangesTheGame(t *testing.T) {
 
 func TestAPageThatStopsReadingNeitherStallsTheGameNorKeepsItMeasured(t *testing.T) {
 	t.Parallel()
-	g := harbour(t)
+	g := newShipGame(t)
 	render.DisplayOf(g.World()).Resize(2000, 2000) // more than a socket holds
 	g.Engine().Resume()
 	c := start(t, g)
@@ -89,9 +89,9 @@ func TestAPageThatStopsReadingNeitherStallsTheGameNorKeepsItMeasured(t *testing.
 	must.OK(t, err)
 	defer unread.Body.Close()
 	var first, last uint64
-	c.between(func() { first = g.Engine().Tick() })
+	c.betweenTicks(func() { first = g.Engine().Tick() })
 	for measured := true; measured || last < first+30; time.Sleep(20 * time.Millisecond) {
-		c.between(func() { measured, last = len(g.Stats().Ticks) > 0, g.Engine().Tick() })
+		c.betweenTicks(func() { measured, last = len(g.Stats().Ticks) > 0, g.Engine().Tick() })
 	}
 	if s := c.ask("state", "{}"); s.Tick < last || len(s.Counts) > 0 {
 		t.Errorf("after tick %d the state is %+v", last, s)
@@ -99,9 +99,9 @@ func TestAPageThatStopsReadingNeitherStallsTheGameNorKeepsItMeasured(t *testing.
 }
 
 func TestRequestsThatWaitAtCloseNeverReachTheGame(t *testing.T) {
-	c := serve(t, harbour(t))
+	c := serve(t, newShipGame(t))
 	before := c.game.Hash()
-	const requests = 65 // one more than may wait, so the first answer says that the rest do
+	const requests = 65 // one more than may wait, so the first response shows that the others are waiting
 	answered := make(chan struct{}, requests)
 	for i := range requests {
 		r := c.request("edit", edit("inspect_test.Cargo", "crates", "9"))
@@ -129,7 +129,7 @@ func TestRequestsThatWaitAtCloseNeverReachTheGame(t *testing.T) {
 
 func TestAnEditThatTheGameDoesNotReachInTimeIsNeverMade(t *testing.T) {
 	t.Parallel()
-	c := serve(t, harbour(t))
+	c := serve(t, newShipGame(t))
 	before := c.game.Hash()
 	const requests = 70
 	statuses := make(chan int, requests)

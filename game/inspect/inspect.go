@@ -13,23 +13,12 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/base/option"
-	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
 // Inspector is the server of one game's page.
 type Inspector struct {
-	game    *game.Game
-	url     string
-	run     string // tells this inspector from an earlier one on the same port
-	server  *http.Server
-	served  chan error
-	close   func() error
-	waiting chan struct{} // has an element for each request that waits for the game
-
-	// These belong to the game's goroutine.
-	watch  watch
-	camera camera
-	codec  yamlform.Codec
+	url   string
+	close func() error
 }
 
 type config struct{ port int }
@@ -50,22 +39,23 @@ func Serve(g *game.Game, opts ...Option) (*Inspector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("inspect: %w", err)
 	}
-	in := &Inspector{
-		game: g, url: "http://" + listener.Addr().String() + "/", served: make(chan error, 1),
-		waiting: make(chan struct{}, maxWaiting), watch: watch{game: g}, run: rand.Text(),
+	mon := &monitor{game: g, runID: rand.Text()}
+	ctx, cancelRequests := context.WithCancel(context.Background())
+	server := &http.Server{
+		Handler: guard(routes(g, mon)), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute,
+		BaseContext: func(net.Listener) context.Context { return ctx },
 	}
-	in.codec.Entity = in.entityNamed
-	open, cancel := context.WithCancel(context.Background())
-	in.server = &http.Server{
-		Handler: guard(in.routes()), ReadTimeout: 10 * time.Second, WriteTimeout: time.Minute,
-		BaseContext: func(net.Listener) context.Context { return open },
-	}
-	in.close = sync.OnceValue(func() error {
-		cancel() // the server ends its requests too, but only some time after it has closed
-		return in.shut()
-	})
-	go func() { in.served <- in.server.Serve(listener) }()
-	return in, nil
+	served := make(chan error, 1)
+	go func() { served <- server.Serve(listener) }()
+	return &Inspector{url: "http://" + listener.Addr().String() + "/", close: sync.OnceValue(func() error {
+		cancelRequests() // closing the server cancels them too, but only some time later
+		err := server.Close()
+		g.Do(mon.stop)
+		if serveErr := <-served; !errors.Is(serveErr, http.ErrServerClosed) {
+			return serveErr
+		}
+		return err
+	})}, nil
 }
 
 // URL returns the address of the page.
@@ -74,12 +64,3 @@ func (in *Inspector) URL() string { return in.url }
 // Close stops serving, and drops the requests that wait for the game. It leaves
 // the engine's pause and speed as they are. Any goroutine may call it.
 func (in *Inspector) Close() error { return in.close() }
-
-func (in *Inspector) shut() error {
-	err := in.server.Close()
-	in.game.Do(in.watch.end)
-	if failure := <-in.served; !errors.Is(failure, http.ErrServerClosed) {
-		return failure
-	}
-	return err
-}

@@ -27,7 +27,7 @@ func edit(typ, path, text string) string {
 }
 
 func TestAnEditReplacesOneField(t *testing.T) {
-	g := harbour(t)
+	g := newShipGame(t)
 	ship, _ := g.World().Named("ship")
 	flag, _ := g.World().Named("Red Flag")
 	c := start(t, g)
@@ -43,7 +43,7 @@ func TestAnEditReplacesOneField(t *testing.T) {
 		{"target", "nothing", Cargo{3, 0}},
 	} {
 		c.ask("edit", edit(reflect.TypeOf(e.want).String(), e.path, e.text))
-		c.between(func() {
+		c.betweenTicks(func() {
 			for _, got := range g.World().Components(ship) {
 				if reflect.TypeOf(got) == reflect.TypeOf(e.want) && got != e.want {
 					t.Errorf("%s = %s gives %+v", e.path, e.text, got)
@@ -54,9 +54,9 @@ func TestAnEditReplacesOneField(t *testing.T) {
 }
 
 func TestABadRequestIsRefusedWithItsReasonAndChangesNothing(t *testing.T) {
-	c := start(t, harbour(t))
+	c := start(t, newShipGame(t))
 	before := c.hash()
-	for _, r := range []struct{ what, question, reason string }{
+	for _, r := range []struct{ endpoint, query, reason string }{
 		{"edit", edit("transform.Transform2d", "position", "[7, .nan]"), "want a finite number"},
 		{"edit", edit("transform.Transform2d", "position", "[7]"), "want a list of 2"},
 		{"edit", edit("transform.Transform2d", "position", "[7,"), "invalid YAML"},
@@ -77,15 +77,15 @@ func TestABadRequestIsRefusedWithItsReasonAndChangesNothing(t *testing.T) {
 		{"control", `{"Do": "jump"}`, "not pause"},
 		{"state", `{"Snice": 1}`, "unknown field"},
 	} {
-		response, body := c.send(c.request(r.what, r.question))
+		response, body := c.send(c.request(r.endpoint, r.query))
 		if response.StatusCode/100 != 4 || !strings.Contains(body, r.reason) || c.hash() != before {
-			t.Errorf("%.120s: %s: %s", r.question, response.Status, body)
+			t.Errorf("%.120s: %s: %s", r.query, response.Status, body)
 		}
 	}
 }
 
 func TestTheTreeIsListedAndSearchedAPageAtATime(t *testing.T) {
-	g := harbour(t)
+	g := newShipGame(t)
 	reef, err := g.AddEntity(entity.Name("reef"))
 	must.OK(t, err)
 	for i := range 20_250 {
@@ -95,7 +95,7 @@ func TestTheTreeIsListedAndSearchedAPageAtATime(t *testing.T) {
 		}
 	}
 	c := start(t, g)
-	for question, want := range map[string]string{
+	for query, want := range map[string]string{
 		`"Search": " "`:                 "2, ship to reef",
 		`"Parent": "1v1"`:               "1, Red Flag to Red Flag",
 		`"Parent": "3v1"`:               "251, coral-0 to coral-20249",
@@ -110,12 +110,12 @@ func TestTheTreeIsListedAndSearchedAPageAtATime(t *testing.T) {
 	} {
 		var names []string
 		for from, more := "", true; more; more = from != "" {
-			page := c.ask("entities", fmt.Sprintf(`{%s, "From": %q}`, question, from))
+			page := c.ask("entities", fmt.Sprintf(`{%s, "From": %q}`, query, from))
 			for _, row := range page.Rows {
 				names = append(names, row.Name)
 			}
 			if from = page.Next; len(page.Rows) > 100 {
-				t.Errorf("%s: a page has %d rows", question, len(page.Rows))
+				t.Errorf("%s: a page has %d rows", query, len(page.Rows))
 			}
 		}
 		got := fmt.Sprint(len(names))
@@ -123,13 +123,13 @@ func TestTheTreeIsListedAndSearchedAPageAtATime(t *testing.T) {
 			got += fmt.Sprintf(", %s to %s", names[0], names[len(names)-1])
 		}
 		if got != want {
-			t.Errorf("%s: got %s, want %s", question, got, want)
+			t.Errorf("%s: got %s, want %s", query, got, want)
 		}
 	}
 }
 
-func TestItSaysWhyAnEntityIsOrIsNotInASystem(t *testing.T) {
-	g := harbour(t)
+func TestTheDetailsSayWhyAnEntityIsOrIsNotInASystem(t *testing.T) {
+	g := newShipGame(t)
 	ship, _ := g.World().Named("ship")
 	must.OK(t, g.AddScene(scene.New("port")), g.AddSystem("port", motion.System()), g.AddSystem("port", render.System()),
 		g.RegisterEntity("port", "motion", ship), g.EnableSystem("port", "motion", false), g.DeregisterEntity("sea", "render", ship))
@@ -157,8 +157,8 @@ func TestItSaysWhyAnEntityIsOrIsNotInASystem(t *testing.T) {
 	}
 }
 
-func TestAWatchedGameShowsItsTicksAndHasTheSameFuture(t *testing.T) {
-	c, twin := start(t, harbour(t)), harbour(t)
+func TestAnInspectedGameShowsItsStateAndKeepsItsHash(t *testing.T) {
+	c, twin := start(t, newShipGame(t)), newShipGame(t)
 	c.ask("state", "{}")
 	c.step()
 	s := c.ask("state", "{}")
@@ -181,25 +181,25 @@ func TestAWatchedGameShowsItsTicksAndHasTheSameFuture(t *testing.T) {
 		t.Errorf("the later events are %v", events)
 	}
 	if must.OK(t, twin.Step(2)); c.hash() != twin.Hash() {
-		t.Error("being watched changed the game")
+		t.Error("inspecting changed the game")
 	}
 	if s := c.ask("control", `{"Do": "speed", "Speed": 0}`); s.Speed != 0 || c.ask("control", `{"Do": "resume"}`).Paused {
 		t.Errorf("the speed is %v, or the game stays paused", s.Speed)
 	}
 }
 
-type fussy struct{}
+type unprintable struct{}
 
-func (fussy) MarshalText() ([]byte, error) { panic("no comment") }
+func (unprintable) MarshalText() ([]byte, error) { panic("no comment") }
 
 func TestAValueThatPanicsWhenShownDoesNotFailTheGame(t *testing.T) {
 	g := game.New()
-	_, err := g.AddEntity(fussy{})
+	_, err := g.AddEntity(unprintable{})
 	must.OK(t, err)
-	topic := eventbus.Of[fussy](g.EventBus())
+	topic := eventbus.Of[unprintable](g.EventBus())
 	c := start(t, g)
 	c.ask("state", "{}")
-	c.between(func() { topic.Publish(fussy{}) })
+	c.betweenTicks(func() { topic.Publish(unprintable{}) })
 	_, body := c.send(c.request("entity", `{"ID": "1v1"}`))
 	if events := c.ask("state", "{}").Events; !strings.Contains(body, "no comment") || !strings.Contains(fmt.Sprint(events), "no comment") {
 		t.Errorf("the entity is %s, and the events are %v", body, events)

@@ -69,7 +69,7 @@ func TestAnEditThatBreaksAComponentsRulesIsRefused(t *testing.T) {
 	}
 }
 
-func TestTheRecordsOfCountdownsCannotBeEdited(t *testing.T) {
+func TestAPrivateComponentCannotBeEdited(t *testing.T) {
 	g := game.New()
 	must.OK(t, gametest.Scene("cave", gametest.System(ability.System()), gametest.Entity("bat", ability.Lifetime{Ticks: 9}))(g))
 	g.Engine().Pause()
