@@ -13,13 +13,13 @@ import (
 func TestProgramsPrintWhatFollowsThem(t *testing.T) {
 	needGo(t)
 	programs := 0
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		for i, b := range p.blocks {
 			if !b.isProgram() || b.opensWindow() {
 				continue
 			}
 			programs++
-			t.Run(b.at, func(t *testing.T) {
+			t.Run(b.position, func(t *testing.T) {
 				t.Parallel()
 				if i+1 == len(p.blocks) || p.blocks[i+1].language != "text" {
 					t.Fatal("the next block must be a text block with the program's output")
@@ -35,11 +35,11 @@ func TestProgramsPrintWhatFollowsThem(t *testing.T) {
 	}
 }
 
-// The tests in game/window/internal/e2e play it.
+// The README's program is only compiled here. The tests in game/window/internal/e2e run it in a window.
 func TestTheReadmesProgramCompilesAndHasFortyLinesAtMost(t *testing.T) {
 	needGo(t)
 	windowed := slices.DeleteFunc(blocksIn(t, "go"), func(b block) bool { return !b.opensWindow() })
-	if len(windowed) == 0 || !strings.HasPrefix(windowed[0].at, "README.md") {
+	if len(windowed) == 0 || !strings.HasPrefix(windowed[0].position, "README.md") {
 		t.Fatal("the README has no program that opens a window")
 	}
 	if lines := strings.Count(windowed[0].text, "\n"); lines > 40 {
@@ -60,25 +60,25 @@ func TestFragmentsAreExcerptsOfExamples(t *testing.T) {
 			}
 		}
 	}
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		for _, b := range p.blocks {
 			if b.language != "go" || b.isProgram() || slices.Contains(projectPages, p.path) {
 				continue
 			}
 			fragment := unindented(b.text)
 			if !slices.ContainsFunc(sources, func(s string) bool { return strings.Contains(s, fragment) }) {
-				t.Errorf("%s: no example_test.go that is compiled has these lines:\n%s", b.at, b.text)
+				t.Errorf("%s: no example_test.go that is compiled has these lines:\n%s", b.position, b.text)
 			}
 		}
 	}
 }
 
-// Go under another label, or none, would escape the tests above.
+// A block of Go that was labelled with another language, or with none, would escape the tests above.
 func TestEveryBlockHasAKnownLanguage(t *testing.T) {
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		for _, b := range p.blocks {
 			if !slices.Contains([]string{"go", "yaml", "sh", "html", "text"}, b.language) {
-				t.Errorf("%s: the block's language is %q", b.at, b.language)
+				t.Errorf("%s: the block's language is %q", b.position, b.language)
 			}
 		}
 	}
@@ -96,10 +96,10 @@ func unindented(text string) string {
 
 func TestYAMLBlocksPlay(t *testing.T) {
 	for _, b := range blocksIn(t, "yaml") {
-		if result, err := script.Play(b.at, strings.NewReader(b.text), script.Audit()); err != nil {
+		if result, err := script.Play(b.position, strings.NewReader(b.text), script.Audit()); err != nil {
 			t.Error(err)
 		} else if result.Met == 0 {
-			t.Errorf("%s: the script expects nothing", b.at)
+			t.Errorf("%s: the script expects nothing", b.position)
 		}
 	}
 }

@@ -1,4 +1,10 @@
-// Package docs_test checks the README and the manual against the product.
+// Package docs_test checks the README and the manual against the product:
+//
+//   - A whole program is run, and must print the block after it. One that opens a window is only compiled.
+//   - Each step of the first game is built and played, and the last is compared with its picture. It is built for wasm too.
+//   - Any other Go block is an excerpt of an example_test.go file, and a YAML block is a script that passes.
+//   - Relative links, qualified names in backticks and the table of limits match the pages and the code.
+//   - Each package has one package comment, and each public one has examples that run.
 package docs_test
 
 import (
@@ -24,7 +30,7 @@ import (
 )
 
 func TestRelativeLinksResolve(t *testing.T) {
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		for _, target := range p.links() {
 			if strings.Contains(target, "://") {
 				continue
@@ -45,7 +51,7 @@ func TestRelativeLinksResolve(t *testing.T) {
 
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	listed := readPage(t, "../README.md").links()
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		if filepath.Dir(p.path) == "." && !slices.Contains(listed, "docs/"+p.path) {
 			t.Errorf("README.md has no link to docs/%s", p.path)
 		}

@@ -15,7 +15,7 @@ import (
 	"testing"
 )
 
-// needGo prepares a test that runs the go command on the module.
+// needGo skips a test where the go command cannot run, and otherwise makes its cached result depend on the module's source.
 func needGo(t *testing.T) {
 	t.Helper()
 	if runtime.GOARCH == "wasm" {
@@ -33,7 +33,7 @@ func needGo(t *testing.T) {
 	}
 }
 
-// goCommand returns the output of a go command, which starts in this module.
+// goCommand returns the output of a go command that runs in this module.
 func goCommand(t *testing.T, env []string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "go", args...)
@@ -48,7 +48,7 @@ func goCommand(t *testing.T, env []string, args ...string) string {
 // project is a program's files, by name.
 type project map[string]string
 
-// goTool writes the files to a new folder, and runs a go command on those that are Go.
+// goTool writes the files to a new folder, and runs a go command with the .go files as its last arguments.
 func (p project) goTool(t *testing.T, env []string, args ...string) string {
 	t.Helper()
 	dir := t.TempDir()

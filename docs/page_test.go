@@ -10,16 +10,16 @@ import (
 	"testing"
 )
 
-// page is a Markdown file, taken apart.
+// page is a Markdown file, split into its prose and its code blocks.
 type page struct {
 	path   string
-	prose  string // all that is outside the blocks
+	prose  string // the text outside the blocks
 	blocks []block
 }
 
 // block is fenced code.
 type block struct {
-	at       string // file and line
+	position string // file and line
 	language string
 	text     string
 }
@@ -34,8 +34,8 @@ func (b block) program() project { return project{"main.go": b.text} }
 
 func (b block) checkFormat(t *testing.T) {
 	t.Helper()
-	if tidy, err := format.Source([]byte(b.text)); err != nil || string(tidy) != b.text {
-		t.Errorf("%s is not as gofmt would have it: %v", b.at, err)
+	if formatted, err := format.Source([]byte(b.text)); err != nil || string(formatted) != b.text {
+		t.Errorf("%s is not as gofmt would have it: %v", b.position, err)
 	}
 }
 
@@ -56,7 +56,7 @@ func readPage(t *testing.T, path string) page {
 		language, fence := strings.CutPrefix(strings.TrimSpace(line), "```")
 		switch {
 		case fence && open == nil:
-			open = &block{at: fmt.Sprintf("%s:%d", filepath.Base(path), i+1), language: language}
+			open = &block{position: fmt.Sprintf("%s:%d", filepath.Base(path), i+1), language: language}
 		case fence:
 			p.blocks, open = append(p.blocks, *open), nil
 		case open != nil:
@@ -66,13 +66,13 @@ func readPage(t *testing.T, path string) page {
 		}
 	}
 	if open != nil {
-		t.Fatalf("%s: the block is never closed", open.at)
+		t.Fatalf("%s: the block is never closed", open.position)
 	}
 	return p
 }
 
-// manual returns the pages of this folder and of the one above.
-func manual(t *testing.T) (pages []page) {
+// manualPages returns the Markdown files of this folder and of the repository's root.
+func manualPages(t *testing.T) (pages []page) {
 	t.Helper()
 	for _, pattern := range []string{"../*.md", "*.md"} {
 		paths, err := filepath.Glob(pattern)
@@ -86,10 +86,10 @@ func manual(t *testing.T) (pages []page) {
 	return pages
 }
 
-// blocksIn returns the manual's blocks in a language. There must be some.
+// blocksIn returns the manual's blocks in a language. It ends the test if there are none.
 func blocksIn(t *testing.T, language string) (blocks []block) {
 	t.Helper()
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		for _, b := range p.blocks {
 			if b.language == language {
 				blocks = append(blocks, b)

@@ -53,10 +53,10 @@ func TestNamesInBackticksExist(t *testing.T) {
 			declared[p.Name] = declarations(p.parse(t, p.GoFiles))
 		}
 	}
-	// The pages call a game g, a context c and a world w.
+	// In the pages, the variable g is a game, c a context and w a world. These are the types whose members each has.
 	receivers := map[string][]string{"g": {"game.Game", "scene.Stage"}, "c": {"system.Context"}, "w": {"entity.World"}}
 	checked := 0
-	for _, p := range manual(t) {
+	for _, p := range manualPages(t) {
 		for _, span := range codeSpan.FindAllString(p.prose, -1) {
 			for _, m := range qualified.FindAllStringSubmatch(span, -1) {
 				qualifier, name := m[1], m[2]

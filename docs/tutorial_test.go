@@ -19,27 +19,28 @@ var (
 	replacement = regexp.MustCompile(`^// In (\w+\.go), replace (\w+):\n`)
 )
 
-// follow does as a page's Go blocks say, and returns the project after each step. A new file starts a step.
-func follow(t *testing.T, start project, path string) (steps []project) {
+// followTutorial applies a page's Go blocks to a project, as a reader would, and returns the project after each step.
+// A block that is a whole file starts a step, and one that replaces a function belongs to the current step.
+func followTutorial(t *testing.T, start project, path string) (steps []project) {
 	t.Helper()
-	now := start
+	current := start
 	for _, b := range readPage(t, path).blocks {
 		if b.language != "go" {
 			continue
 		}
 		b.checkFormat(t)
 		if m := wholeFile.FindStringSubmatch(b.text); m != nil {
-			now = maps.Clone(now)
-			now[m[1]] = b.text
-			steps = append(steps, now)
+			current = maps.Clone(current)
+			current[m[1]] = b.text
+			steps = append(steps, current)
 		} else if m := replacement.FindStringSubmatch(b.text); m != nil {
-			old := regexp.MustCompile(`(?ms)^func ` + m[2] + `\(.*?^}\n`).FindString(now[m[1]])
+			old := regexp.MustCompile(`(?ms)^func ` + m[2] + `\(.*?^}\n`).FindString(current[m[1]])
 			if old == "" {
-				t.Fatalf("%s: %s has no function %s", b.at, m[1], m[2])
+				t.Fatalf("%s: %s has no function %s", b.position, m[1], m[2])
 			}
-			now[m[1]] = strings.Replace(now[m[1]], old, strings.TrimPrefix(b.text, m[0]), 1)
+			current[m[1]] = strings.Replace(current[m[1]], old, strings.TrimPrefix(b.text, m[0]), 1)
 		} else {
-			t.Fatalf("%s: the block neither is a file nor replaces a function", b.at)
+			t.Fatalf("%s: the block neither is a file nor replaces a function", b.position)
 		}
 	}
 	if len(steps) == 0 {
@@ -55,7 +56,7 @@ func TestEachStepOfTheFirstGameShowsSomethingNew(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	steps := follow(t, project{}, projectPages[0])
+	steps := followTutorial(t, project{}, projectPages[0])
 	finished := len(steps) - 1
 	digests := make([]string, finished)
 	t.Run("steps", func(t *testing.T) {
@@ -81,7 +82,7 @@ func TestEachStepOfTheFirstGameShowsSomethingNew(t *testing.T) {
 
 func TestTheFirstGameBuildsForTheWeb(t *testing.T) {
 	needGo(t)
-	first := follow(t, project{"assets/ship.png": ""}, projectPages[0])
-	web := follow(t, first[len(first)-1], projectPages[1])
+	first := followTutorial(t, project{"assets/ship.png": ""}, projectPages[0])
+	web := followTutorial(t, first[len(first)-1], projectPages[1])
 	web[len(web)-1].goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-o", os.DevNull)
 }

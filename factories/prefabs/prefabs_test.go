@@ -55,7 +55,7 @@ func TestPrefabsBuildOnEachOtherAndShareNothing(t *testing.T) {
 	}
 }
 
-func TestAFaultyFileAddsNothing(t *testing.T) {
+func TestABadFileAddsNothing(t *testing.T) {
 	var doubling, chain string
 	for i := range 70 {
 		doubling += fmt.Sprintf("  p%d: {children: [{prefab: p%d}, {prefab: p%[2]d}]}\n", i+1, i)

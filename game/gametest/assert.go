@@ -15,15 +15,8 @@ import (
 // Tolerance is how far a coordinate may be from the expected one.
 const Tolerance = yamlform.DefaultWithin
 
-func mismatch(t testing.TB, g *game.Game, what string, expected, actual any) {
-	t.Helper()
-	t.Error(at(g, fmt.Sprintf("%s: expected %+v, actual %+v", what, expected, actual)))
-}
-
-func about(name, what string) string { return fmt.Sprintf("entity %q: %s", name, what) }
-
 // Named returns the living entity of that name, or ends the test.
-// So do the checks that take a name, except [Alive].
+// Every check that takes a name, except [Alive], ends the test in the same way if there is no such entity.
 func Named(t testing.TB, g *game.Game, name string) entity.ID {
 	t.Helper()
 	id, found := g.World().Named(name)
@@ -38,35 +31,35 @@ func Named(t testing.TB, g *game.Game, name string) entity.ID {
 func Alive(t testing.TB, g *game.Game, name string, want bool) {
 	t.Helper()
 	if _, got := g.World().Named(name); got != want {
-		mismatch(t, g, about(name, "alive"), want, got)
+		mismatch(t, g, label(name, "alive"), want, got)
 	}
 }
 
 // Position2d checks an entity's position in the world's XY plane, within [Tolerance].
 func Position2d(t testing.TB, g *game.Game, name string, x, y float32) {
 	t.Helper()
-	position(t, g, name, x, y)
+	checkPosition(t, g, name, x, y)
 }
 
 // Position3d checks an entity's position in the world, within [Tolerance].
 func Position3d(t testing.TB, g *game.Game, name string, x, y, z float32) {
 	t.Helper()
-	position(t, g, name, x, y, z)
+	checkPosition(t, g, name, x, y, z)
 }
 
-func position(t testing.TB, g *game.Game, name string, want ...float32) {
+func checkPosition(t testing.TB, g *game.Game, name string, want ...float32) {
 	t.Helper()
 	gt, _ := transform.Global(g.World(), Named(t, g, name))
 	p := gt.Position()
 	if got := p[:len(want)]; !yamlform.AllNear(want, got, Tolerance) {
-		mismatch(t, g, about(name, "position"), want, got)
+		mismatch(t, g, label(name, "position"), want, got)
 	}
 }
 
 // Component checks that an entity has a component exactly equal to want.
 func Component[T any](t testing.TB, g *game.Game, name string, want T) {
 	t.Helper()
-	what := about(name, reflect.TypeFor[T]().Name())
+	what := label(name, reflect.TypeFor[T]().Name())
 	if got, has := entity.Value[T](g.World(), Named(t, g, name)); has {
 		Equal(t, g, what, want, got)
 	} else {
@@ -90,3 +83,11 @@ func Equal[T any](t testing.TB, g *game.Game, what string, want, got T) {
 		mismatch(t, g, what, want, got)
 	}
 }
+
+func mismatch(t testing.TB, g *game.Game, what string, expected, actual any) {
+	t.Helper()
+	report(t, g, "%s: expected %+v, actual %+v", what, expected, actual)
+}
+
+// label names a property of an entity, for a failure's message.
+func label(name, property string) string { return fmt.Sprintf("entity %q: %s", name, property) }

@@ -58,6 +58,7 @@ func (v *cave) tick(handlers ...func()) {
 	_ = v.Step(1) // the tests read Err
 }
 
+// sleep moves the bat to another archetype.
 func (v *cave) sleep() { v.c.Fail(entity.Set(v.w, v.bat, asleep{})) }
 
 func (v *cave) walk() {
@@ -78,7 +79,7 @@ func TestWritesThatTheWorldWasNotToldOfFailTheGame(t *testing.T) {
 		"after a component was added": {func(v *cave) {
 			v.tick(func() { p = entity.Get[steps](v.w, v.bat) }, v.sleep, func() { p.N++ })
 		}, `"rat" (2v1): gametest_test.steps` + kept},
-		"between systems that write the victim": {func(v *cave) {
+		"between systems that write the row's new entity": {func(v *cave) {
 			v.tick(func() { p = entity.Get[steps](v.w, v.bat) }, v.sleep, v.walk, func() { p.N++ }, v.walk)
 		}, `"rat" (2v1): gametest_test.steps` + kept},
 		"just before the handler's own loop": {func(v *cave) {

@@ -20,15 +20,17 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-func checking(check func(*testing.T, *game.Game)) func(*testing.T) {
+// These four return a test that uses the kit in one way.
+
+func caseWithCheck(check func(*testing.T, *game.Game)) func(*testing.T) {
 	return func(t *testing.T) { gametest.Run(t, []gametest.Case{{Setup: sea(), Ticks: 2, Check: check}}) }
 }
 
-func running(part gametest.Part) func(*testing.T) {
+func caseWithPart(part gametest.Part) func(*testing.T) {
 	return func(t *testing.T) { gametest.Run(t, []gametest.Case{{Setup: sea(part), Ticks: 2}}) }
 }
 
-func playing(src string) func(*testing.T) {
+func scriptTest(src string) func(*testing.T) {
 	return func(t *testing.T) {
 		dir := t.TempDir()
 		if err := os.WriteFile(filepath.Join(dir, "a.yml"), []byte(src), 0o600); err != nil {
@@ -38,11 +40,11 @@ func playing(src string) func(*testing.T) {
 	}
 }
 
-func opening(sprite render.Sprite) func(*testing.T) {
+func oldSaveTest(sprite render.Sprite) func(*testing.T) {
 	return func(t *testing.T) { gametest.RunSaves(t, oldSaves(t, sprite), gametest.Case{Setup: drawnSea}) }
 }
 
-func wound(w *entity.World) {
+func damageShip(w *entity.World) {
 	ship, _ := w.Named("ship")
 	entity.Get[Health](w, ship).Points--
 }
@@ -57,47 +59,47 @@ var failures = []struct {
 	test func(*testing.T)
 	want string
 }{
-	{"position2d", checking(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 2, 0.002) }),
+	{"position2d", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 2, 0.002) }),
 		`tick 2: entity "ship": position: expected [2 0.002], actual [2 0]`},
-	{"old_save", opening(render.Sprite{Image: "renamed.png"}), "tick 0: drawing: "},
+	{"old_save", oldSaveTest(render.Sprite{Image: "renamed.png"}), "tick 0: drawing: "},
 	{"no_saves", func(t *testing.T) { gametest.RunSaves(t, t.TempDir(), gametest.Case{}) }, "no .sav or .save file"},
-	{"position3d", checking(func(t *testing.T, g *game.Game) { gametest.Position3d(t, g, "flag", 2, 1, 0) }),
+	{"position3d", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Position3d(t, g, "flag", 2, 1, 0) }),
 		`tick 2: entity "flag": position: expected [2 1 0], actual [2 1 2]`},
-	{"nan", checking(func(t *testing.T, g *game.Game) {
+	{"nan", caseWithCheck(func(t *testing.T, g *game.Game) {
 		entity.Get[transform.Transform2d](g.World(), gametest.Named(t, g, "ship")).Position = mgl32.Vec2{float32(math.NaN()), 0}
 		gametest.Position2d(t, g, "ship", 0, 0)
 	}), "actual [NaN "},
-	{"component", checking(func(t *testing.T, g *game.Game) { gametest.Component(t, g, "ship", Health{4}) }),
+	{"component", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Component(t, g, "ship", Health{4}) }),
 		`tick 2: entity "ship": Health: expected {Points:4}, actual {Points:3}`},
-	{"no_component", checking(func(t *testing.T, g *game.Game) { gametest.Component(t, g, "flag", Health{}) }),
+	{"no_component", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Component(t, g, "flag", Health{}) }),
 		"actual no such component"},
-	{"alive", checking(func(t *testing.T, g *game.Game) { gametest.Alive(t, g, "ship", false) }),
+	{"alive", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Alive(t, g, "ship", false) }),
 		`entity "ship": alive: expected false, actual true`},
-	{"no_entity", checking(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "whale", 0, 0) }),
+	{"no_entity", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "whale", 0, 0) }),
 		`entity "whale": alive: expected true, actual false`},
-	{"active", checking(func(t *testing.T, g *game.Game) { gametest.Active(t, g) }),
+	{"active", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Active(t, g) }),
 		"active scenes: expected [], actual [sea]"},
-	{"setup", running(gametest.Child("whale", "calf")), `setup: entity "calf": no entity is named "whale"`},
-	{"write_through_read", running(gametest.System(system.Each("sneak", func(_ system.Computation, r readers) { r.Health[0].Points++ }))),
+	{"setup", caseWithPart(gametest.Child("whale", "calf")), `setup: entity "calf": no entity is named "whale"`},
+	{"write_through_read", caseWithPart(gametest.System(system.Each("sneak", func(_ system.Computation, r readers) { r.Health[0].Points++ }))),
 		`system "sneak"`},
-	{"stale_pointer_in_check", checking(func(t *testing.T, g *game.Game) {
+	{"stale_pointer_in_check", caseWithCheck(func(t *testing.T, g *game.Game) {
 		health := entity.Get[Health](g.World(), gametest.Named(t, g, "ship"))
 		gametest.Step(t, g, 1)
 		health.Points++
 	}), "gametest_test.Health was written through a pointer"},
-	{"system_changes_render", running(gametest.System(system.New("painter", func(c *system.Context) error {
-		system.On(c, func(system.Render) { wound(c.World()) })
+	{"system_changes_render", caseWithPart(gametest.System(system.New("painter", func(c *system.Context) error {
+		system.On(c, func(system.Render) { damageShip(c.World()) })
 		return nil
 	}))), `system "painter"`},
-	{"subscriber_changes_render", running(func(g *game.Game, _ string) error {
-		eventbus.Subscribe(g.EventBus(), func(system.Render) { wound(g.World()) })
+	{"subscriber_changes_render", caseWithPart(func(g *game.Game, _ string) error {
+		eventbus.Subscribe(g.EventBus(), func(system.Render) { damageShip(g.World()) })
 		return nil
 	}), "tick 1: a Render handler changed the simulation"},
 	{"no_cases", func(t *testing.T) { gametest.Run(t, nil) }, "no cases"},
-	{"script", playing("entities: [{name: a}]\nsteps: [tick: 3, expect: {entity: a, layer: 1}]"),
+	{"script", scriptTest("entities: [{name: a}]\nsteps: [tick: 3, expect: {entity: a, layer: 1}]"),
 		`a.yml:2: tick 3: entity "a": layer: expected 1, actual 0`},
-	{"no_golden_image", playing("steps: [screenshot: a.png]"), "DIORAMA_UPDATE_GOLDEN=1"},
-	{"idle_script", playing("steps: [tick: 1]"), "the script expects nothing"},
+	{"no_golden_image", scriptTest("steps: [screenshot: a.png]"), "DIORAMA_UPDATE_GOLDEN=1"},
+	{"idle_script", scriptTest("steps: [tick: 1]"), "the script expects nothing"},
 	{"no_scripts", func(t *testing.T) { gametest.RunScripts(t, t.TempDir()) }, "no .yaml or .yml file"},
 	{"no_folder", func(t *testing.T) { gametest.RunScripts(t, "nowhere") }, "reading nowhere"},
 }

@@ -22,8 +22,8 @@
 //   - a cache field tagged read
 //   - a slice or map of a copy from entity.Value
 //
-// Such a write goes unseen only if the same handler has already obtained the
-// component that it hits for writing. These checks hash the state, so a tick takes time in
+// Such a write goes unseen only if the same handler has already obtained, for
+// writing, the component that is overwritten. These checks hash the state, so a tick takes time in
 // proportion to the size of the world: measure speed on a plain game.
 package gametest
 
@@ -52,19 +52,17 @@ func Run(t *testing.T, cases []Case) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Helper()
-			g := c.build(t)
+			g := c.newGame(t)
 			Step(t, g, c.Ticks)
 			if c.Check != nil {
 				c.Check(t, g)
-				if err := audit.Writes(g); err != nil {
-					t.Fatal(at(g, err.Error()))
-				}
+				require(t, g, "", audit.Writes(g))
 			}
 		})
 	}
 }
 
-func (c *Case) build(t *testing.T) *game.Game {
+func (c *Case) newGame(t *testing.T) *game.Game {
 	t.Helper()
 	g := New()
 	if c.Setup != nil {
@@ -83,14 +81,22 @@ func New(opts ...game.Option) *game.Game {
 }
 
 // Step runs ticks with a frame after each, and ends the test if the game fails.
-// A Check may call it to go on.
+// A Check may call it to run the game further.
 func Step(t testing.TB, g *game.Game, ticks int) {
 	t.Helper()
-	if err := audit.Step(g, ticks, audit.Render); err != nil {
-		t.Fatal(at(g, err.Error()))
+	require(t, g, "", audit.Step(g, ticks, audit.Render))
+}
+
+// require ends the test if err is not nil. The prefix, which may be empty, says what was being done.
+func require(t testing.TB, g *game.Game, prefix string, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("tick %d: %s%v", g.Engine().Tick(), prefix, err)
 	}
 }
 
-func at(g *game.Game, message string) string {
-	return fmt.Sprintf("tick %d: %s", g.Engine().Tick(), message)
+// report fails the test with a message and the current tick, and lets the test go on.
+func report(t testing.TB, g *game.Game, format string, args ...any) {
+	t.Helper()
+	t.Error(fmt.Sprintf("tick %d: ", g.Engine().Tick()) + fmt.Sprintf(format, args...))
 }

@@ -17,6 +17,7 @@ import (
 
 type Health struct{ Points int }
 
+// sea sets up a scene with a ship that moves one unit a tick, its child "flag", and more parts.
 func sea(more ...gametest.Part) func(*game.Game) error {
 	return gametest.Scene("sea", append([]gametest.Part{
 		gametest.System(motion.System()),
@@ -54,7 +55,7 @@ func TestCasesThatHold(t *testing.T) {
 }
 
 func TestTheSeedIsFixedUnlessGiven(t *testing.T) {
-	identity := func(opts ...game.Option) string {
+	uuidWith := func(opts ...game.Option) string {
 		g := gametest.New(opts...)
 		id, err := g.AddEntity(entity.Name("a"))
 		if err != nil {
@@ -62,7 +63,7 @@ func TestTheSeedIsFixedUnlessGiven(t *testing.T) {
 		}
 		return g.World().UUID(id).String()
 	}
-	if first, again, other := identity(), identity(), identity(game.Seed(2)); first != again || first == other {
+	if first, again, other := uuidWith(), uuidWith(), uuidWith(game.Seed(2)); first != again || first == other {
 		t.Errorf("UUIDs by default %s and %s, with another seed %s", first, again, other)
 	}
 }

@@ -28,43 +28,43 @@ type Likeness struct {
 // the paths of the screenshot and of a picture of the differences. See [UpdateVariable].
 func Golden(t testing.TB, g *game.Game, path string) {
 	t.Helper()
-	GoldenWithin(t, g, path, usualLikeness())
+	GoldenWithin(t, g, path, defaultLikeness())
 }
 
-// usualLikeness allows for PNG, which stores a translucent colour in another form.
-func usualLikeness() Likeness { return Likeness{Channel: 2} }
+// defaultLikeness allows for rounding: a screenshot has premultiplied alpha, and a PNG file does not.
+func defaultLikeness() Likeness { return Likeness{Channel: 2} }
 
 // GoldenWithin is [Golden] with another tolerance.
 func GoldenWithin(t testing.TB, g *game.Game, path string, likeness Likeness) {
 	t.Helper()
 	img, err := raster.Screenshot(g)
 	if err == nil {
-		err = goldens{filepath.Dir(path), likeness}.check(t, filepath.Base(path), img)
+		err = goldenFolder{filepath.Dir(path), likeness}.check(t, filepath.Base(path), img)
 	}
 	if err != nil {
-		t.Error(at(g, err.Error()))
+		report(t, g, "%v", err)
 	}
 }
 
-// goldens is a folder of golden images.
-type goldens struct {
+// goldenFolder is a folder of golden images.
+type goldenFolder struct {
 	dir      string
 	likeness Likeness
 }
 
-// check compares an image with a file of the folder, or updates the file.
-func (f goldens) check(t testing.TB, name string, got *image.RGBA) error {
+// check compares an image with a file of the folder. If they differ and [UpdateVariable] is set, it replaces the file.
+func (f goldenFolder) check(t testing.TB, name string, got *image.RGBA) error {
 	t.Helper()
 	path := filepath.Join(f.dir, name)
 	var diff *image.RGBA
-	want, fault := asset.ReadImage(folder.Dir(f.dir), name)
-	if fault == nil {
+	want, problem := asset.ReadImage(folder.Dir(f.dir), name)
+	if problem == nil {
 		var differing int
 		switch differing, diff = raster.Diff(want, got, f.likeness.Channel); {
 		case want.Rect != got.Rect:
-			fault = fmt.Errorf("expected %d by %d pixels, actual %d by %d", want.Rect.Dx(), want.Rect.Dy(), got.Rect.Dx(), got.Rect.Dy())
+			problem = fmt.Errorf("expected %d by %d pixels, actual %d by %d", want.Rect.Dx(), want.Rect.Dy(), got.Rect.Dx(), got.Rect.Dy())
 		case differing > f.likeness.Pixels:
-			fault = fmt.Errorf("%d pixels differ by more than %d of 255, and %d may", differing, f.likeness.Channel, f.likeness.Pixels)
+			problem = fmt.Errorf("%d pixels differ by more than %d of 255, and %d may", differing, f.likeness.Channel, f.likeness.Pixels)
 		default:
 			return nil
 		}
@@ -73,12 +73,12 @@ func (f goldens) check(t testing.TB, name string, got *image.RGBA) error {
 		t.Logf("writing %s", path)
 		return errors.Join(os.MkdirAll(f.dir, 0o777), folder.Dir(f.dir).WritePNG(name, got))
 	}
-	saved, err := keep(got, diff)
-	return errors.Join(fmt.Errorf("golden image %s: %w\n%sto accept it, run the test with %s=1", path, fault, saved, UpdateVariable), err)
+	saved, err := saveEvidence(got, diff)
+	return errors.Join(fmt.Errorf("golden image %s: %w\n%sto accept it, run the test with %s=1", path, problem, saved, UpdateVariable), err)
 }
 
-// keep saves the evidence where it outlives the test, and returns a line for each file.
-func keep(actual, diff *image.RGBA) (lines string, err error) {
+// saveEvidence writes the screenshot and the differences to a folder that outlives the test, and returns a line with each path.
+func saveEvidence(actual, diff *image.RGBA) (lines string, err error) {
 	dir, err := os.MkdirTemp("", "diorama-golden-")
 	save := func(name string, img *image.RGBA) {
 		if path := filepath.Join(dir, name+".png"); err == nil && img != nil {

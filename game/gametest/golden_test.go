@@ -19,13 +19,13 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// witness is a test that notes its errors.
-type witness struct {
+// errorRecorder is a test that collects its errors in place of failing.
+type errorRecorder struct {
 	testing.TB
 	errors string
 }
 
-func (w *witness) Error(args ...any) { w.errors += fmt.Sprint(args...) }
+func (w *errorRecorder) Error(args ...any) { w.errors += fmt.Sprint(args...) }
 
 // square is a game that shows four translucent pixels.
 func square(t *testing.T, side int, red uint8) *game.Game {
@@ -43,7 +43,7 @@ func TestGoldenImages(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "new", "square.png")
 	t.Setenv("TMPDIR", t.TempDir())
 	check := func(g *game.Game, likeness gametest.Likeness) string {
-		w := &witness{TB: t}
+		w := &errorRecorder{TB: t}
 		gametest.GoldenWithin(w, g, path, likeness)
 		return w.errors
 	}
@@ -89,7 +89,7 @@ func TestGoldenImages(t *testing.T) {
 
 func TestAMissingImageFailsAGoldenCheckEvenWhileUpdating(t *testing.T) {
 	t.Setenv(gametest.UpdateVariable, "1")
-	g, w := square(t, 8, 100), &witness{TB: t}
+	g, w := square(t, 8, 100), &errorRecorder{TB: t}
 	if _, err := g.Spawn("s", transform.Transform2d{}, render.Sprite{Image: "gone.png"}); err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func Release(t testing.TB, g *game.Game, name string) {
 	Inject(t, g, input.Injected{Name: name})
 }
 
-// Hold presses, runs so many ticks, and releases. With 0 ticks, the next tick sees both edges.
+// Hold presses, runs a number of ticks, and releases. With 0 ticks, the next tick sees both the press and the release.
 func Hold(t testing.TB, g *game.Game, name string, ticks int) {
 	t.Helper()
 	Press(t, g, name)
@@ -33,15 +33,11 @@ func Hold(t testing.TB, g *game.Game, name string, ticks int) {
 // Inject is [Press] for any player and strength. An unknown name ends the test.
 func Inject(t testing.TB, g *game.Game, e input.Injected) {
 	t.Helper()
-	if err := input.Of(g.World()).Inject(g.EventBus(), e); err != nil {
-		t.Fatal(at(g, err.Error()))
-	}
+	require(t, g, "", input.Of(g.World()).Inject(g.EventBus(), e))
 }
 
 // MoveCursor puts the cursor at a pixel of the logical screen, from the next tick on.
 func MoveCursor(t testing.TB, g *game.Game, x, y float32) {
 	t.Helper()
-	if err := eventbus.Post(g.EventBus(), input.CursorMoved{Position: mgl32.Vec2{x, y}}); err != nil {
-		t.Fatal(at(g, err.Error()))
-	}
+	require(t, g, "", eventbus.Post(g.EventBus(), input.CursorMoved{Position: mgl32.Vec2{x, y}}))
 }

@@ -2,10 +2,6 @@ package gametest
 
 import (
 	"bytes"
-	"fmt"
-	"path"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/diorama/diorama/game"
@@ -14,33 +10,24 @@ import (
 )
 
 // RunSaves checks that the present game opens the saves of its earlier versions. Each .sav and .save
-// file in dir, or below it, is a subtest. That builds a game with the case's Setup, loads the file with
+// file in dir, or below it, is a subtest, which builds a game with the case's Setup, loads the file with
 // the options, and draws it. It then plays the case's Ticks, draws again, checks that the game
 // can be saved and loaded into a new one unchanged, and runs the case's Check, if there is one.
 // The case's Name is not used. RunSaves fails if there is no save.
 func RunSaves(t *testing.T, dir string, c Case, opts ...save.Option) {
 	t.Helper()
-	for _, file := range filesIn(t, dir, ".sav", ".save") {
-		t.Run(strings.TrimSuffix(file, path.Ext(file)), func(t *testing.T) {
-			t.Helper()
-			g := c.build(t)
-			require(t, g, "loading", save.ReadFile(filepath.Join(dir, file), g, opts...))
-			require(t, g, "drawing", draw(g))
-			Step(t, g, c.Ticks)
-			require(t, g, "drawing", draw(g))
-			require(t, g, "saving and loading it again", reload(g, c.build(t), opts))
-			if c.Check != nil {
-				c.Check(t, g)
-			}
-		})
-	}
-}
-
-func require(t *testing.T, g *game.Game, doing string, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(at(g, fmt.Sprintf("%s: %v", doing, err)))
-	}
+	runFiles(t, dir, []string{".sav", ".save"}, func(t *testing.T, file string) {
+		t.Helper()
+		g := c.newGame(t)
+		require(t, g, "loading: ", save.ReadFile(file, g, opts...))
+		require(t, g, "drawing: ", draw(g))
+		Step(t, g, c.Ticks)
+		require(t, g, "drawing: ", draw(g))
+		require(t, g, "saving and loading it again: ", reload(g, c.newGame(t), opts))
+		if c.Check != nil {
+			c.Check(t, g)
+		}
+	})
 }
 
 func draw(g *game.Game) error {

@@ -19,42 +19,45 @@ import (
 // script that expects nothing. A screenshot step checks its file as [Golden] does.
 func RunScripts(t *testing.T, dir string, opts ...script.Option) {
 	t.Helper()
-	for _, file := range filesIn(t, dir, ".yaml", ".yml") {
-		t.Run(strings.TrimSuffix(file, path.Ext(file)), func(t *testing.T) {
+	runFiles(t, dir, []string{".yaml", ".yml"}, func(t *testing.T, file string) {
+		t.Helper()
+		screenshots, mismatches := 0, error(nil)
+		compare := script.Screenshots(func(name string, img *image.RGBA) error {
 			t.Helper()
-			file := filepath.Join(dir, file)
-			shots, mismatches := 0, error(nil)
-			compare := script.Screenshots(func(name string, img *image.RGBA) error {
-				t.Helper()
-				shots++
-				mismatches = errors.Join(mismatches, goldens{filepath.Dir(file), usualLikeness()}.check(t, name, img))
-				return nil
-			})
-			result, err := script.PlayFile(file, append([]script.Option{script.Audit(), compare}, opts...)...)
-			if err = errors.Join(err, mismatches); err != nil {
-				t.Fatal(err)
-			}
-			if result.Met+shots == 0 {
-				t.Errorf("%s: the script expects nothing", file)
-			}
+			screenshots++
+			mismatches = errors.Join(mismatches, goldenFolder{filepath.Dir(file), defaultLikeness()}.check(t, name, img))
+			return nil // so that the script plays on, and every mismatch is reported
 		})
-	}
+		result, err := script.PlayFile(file, append([]script.Option{script.Audit(), compare}, opts...)...)
+		if err = errors.Join(err, mismatches); err != nil {
+			t.Fatal(err)
+		}
+		if result.Met+screenshots == 0 {
+			t.Errorf("%s: the script expects nothing", file)
+		}
+	})
 }
 
-// filesIn lists the files in and below a folder that have one of some extensions, and ends the test if there are none.
-func filesIn(t *testing.T, dir string, extensions ...string) (files []string) {
+// runFiles runs a subtest for each file in or below dir that has one of the extensions. It ends the test if there is none.
+func runFiles(t *testing.T, dir string, extensions []string, test func(t *testing.T, file string)) {
 	t.Helper()
-	err := fs.WalkDir(os.DirFS(dir), ".", func(file string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() && slices.Contains(extensions, strings.ToLower(path.Ext(file))) {
-			files = append(files, file)
+	var names []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() && slices.Contains(extensions, strings.ToLower(path.Ext(name))) {
+			names = append(names, name)
 		}
 		return err
 	})
 	if err != nil {
 		t.Fatalf("gametest: reading %s: %v", dir, err)
 	}
-	if len(files) == 0 {
+	if len(names) == 0 {
 		t.Fatalf("gametest: no %s file in %s", strings.Join(extensions, " or "), dir)
 	}
-	return files
+	for _, name := range names {
+		t.Run(strings.TrimSuffix(name, path.Ext(name)), func(t *testing.T) {
+			t.Helper()
+			test(t, filepath.Join(dir, name))
+		})
+	}
 }
