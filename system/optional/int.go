@@ -2,20 +2,17 @@ package optional
 
 import (
 	"encoding/binary"
-	"encoding/json"
-	"fmt"
 	"math"
-	"strconv"
 )
 
 // Int is an int that may be unset, as the zero value is. Two are == if both are unset or hold the same number.
 type Int struct {
-	// n is the number, except that zero is stored as the least int64, which leaves 0 to mean unset.
+	// n is the number, except that zero is stored as math.MinInt64, which leaves 0 to mean unset.
 	// A save and the game's hash therefore cannot tell an Int from an int in which 0 stands for a default.
 	n int64
 }
 
-// OfInt returns an Int that is set to n. The least int64 becomes one more than that.
+// OfInt returns an Int that is set to n. The one value math.MinInt64 is reserved, and reads back as math.MinInt64+1.
 func OfInt(n int) Int {
 	if n == 0 {
 		return Int{math.MinInt64}
@@ -38,43 +35,16 @@ func (i Int) Or(fallback int) int {
 }
 
 // String returns the number, or "unset".
-func (i Int) String() string {
-	if !i.IsSet() {
-		return "unset"
-	}
-	return strconv.Itoa(i.Or(0))
-}
+func (i Int) String() string { return format(i.IsSet(), i.Or(0)) }
 
 // MarshalJSON writes the number, or null.
-func (i Int) MarshalJSON() ([]byte, error) {
-	if !i.IsSet() {
-		return []byte("null"), nil
-	}
-	return json.Marshal(i.Or(0))
-}
+func (i Int) MarshalJSON() ([]byte, error) { return marshalJSON(i.IsSet(), i.Or(0)) }
 
 // UnmarshalJSON reads a number, or null.
-func (i *Int) UnmarshalJSON(data []byte) error {
-	var n *int
-	if err := json.Unmarshal(data, &n); err != nil {
-		return err
-	}
-	if *i = (Int{}); n != nil {
-		*i = OfInt(*n)
-	}
-	return nil
-}
+func (i *Int) UnmarshalJSON(data []byte) error { return unmarshalJSON(data, i, OfInt) }
 
 // MarshalBinary writes eight bytes, for gob and CBOR.
-func (i Int) MarshalBinary() ([]byte, error) {
-	return binary.LittleEndian.AppendUint64(nil, uint64(i.n)), nil
-}
+func (i Int) MarshalBinary() ([]byte, error) { return binary.Append(nil, binary.LittleEndian, i.n) }
 
 // UnmarshalBinary reads what MarshalBinary wrote.
-func (i *Int) UnmarshalBinary(data []byte) error {
-	if len(data) != 8 {
-		return fmt.Errorf("an optional.Int is 8 bytes, not %d", len(data))
-	}
-	i.n = int64(binary.LittleEndian.Uint64(data))
-	return nil
-}
+func (i *Int) UnmarshalBinary(data []byte) error { return unmarshalBinary(data, &i.n, "Int") }

@@ -3,7 +3,7 @@ package optional
 import "github.com/go-gl/mathgl/mgl32"
 
 // Vec2 is an mgl32.Vec2 that may be unset, as the zero value is. Make one with [XY], and read it with [Vec2.Or].
-// It is unset while both its elements are. If only one is, that one is 0.
+// It is unset if both its elements are unset. If only one element is unset, that element reads as 0.
 type Vec2 [2]Float
 
 // XY returns a Vec2 that is set. For an mgl32.Vec2, write XY(v.Elem()).

@@ -23,7 +23,7 @@ func TestZeroIsNotUnset(t *testing.T) {
 	}
 }
 
-func TestItSurvivesEncodings(t *testing.T) {
+func TestAFloatSurvivesJSONCBORAndGob(t *testing.T) {
 	type holder struct{ Values [4]optional.Float }
 	want := holder{[4]optional.Float{{}, optional.Of(0), optional.Of(0.1), optional.Of(-3e38)}}
 	var fromJSON, fromCBOR, fromGob holder
