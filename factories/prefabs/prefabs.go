@@ -31,7 +31,7 @@ type Library catalog.Catalog
 // given. Files refer to a type by its Go name; if two types share a name, the later one wins.
 func New(components ...any) *Library {
 	c := catalog.New()
-	c.Learn(components...)
+	c.AddComponentTypes(components...)
 	return (*Library)(c)
 }
 

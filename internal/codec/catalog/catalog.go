@@ -1,5 +1,13 @@
-// Package catalog holds the names by which files call components and prefabs,
-// and reads both from YAML. Scripts, prefab files and maps share it.
+// Package catalog maps the names in data files to component types and prefabs, and reads both from YAML.
+// Scripts, prefab files and Tiled maps all use it, so they accept the same names. prefabs.Library is its public face.
+//
+// A [Catalog] holds the two tables of names. [Catalog.ReadComponents] turns a YAML mapping into component
+// values, and [Catalog.ReadPrefabs] turns one into prefabs. A [Sandbox] spawns a prefab in a scratch world.
+//
+// # Invariants
+//
+// Every prefab in a catalog has been spawned once in a sandbox, so a bad one is reported when it is added
+// and not during play. A file adds all its prefabs or none, and a prefab's name is never reused.
 package catalog
 
 import (
@@ -16,22 +24,22 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// Catalog is what files may name.
+// Catalog holds the component types and the prefabs that files may name. [New] makes one.
 type Catalog struct {
 	components map[string]reflect.Type
 	prefabs    map[string]Prefab
 }
 
-// Components returns the table of component types itself.
+// Components returns the component types by name. It is the catalog's own map, so a caller can add to it.
 func (c *Catalog) Components() map[string]reflect.Type { return c.components }
 
-// Prefabs returns the table of prefabs itself.
+// Prefabs returns the prefabs by name. It is the catalog's own map, and only for reading.
 func (c *Catalog) Prefabs() map[string]Prefab { return c.prefabs }
 
 // New returns a catalog of the built-in components, under their Go names.
 func New() *Catalog {
 	c := &Catalog{map[string]reflect.Type{}, map[string]Prefab{}}
-	c.Learn(
+	c.AddComponentTypes(
 		transform.Transform2d{}, transform.Transform3d{}, transform.DrawLayer(0), transform.Ignore{},
 		motion.Velocity{}, motion.Velocity3d{}, motion.Gravity{}, motion.External{}, motion.FadeTo{},
 		motion.MoveTo{}, motion.TurnTo{}, motion.ScaleTo{}, motion.MoveTo3d{}, motion.TurnTo3d{}, motion.ScaleTo3d{},
@@ -45,23 +53,24 @@ func New() *Catalog {
 	return c
 }
 
-// Learn gives the types of some values their Go names, in place of any that had them. It passes over nil.
-// A []any stands for its items, since the callers have no way to report the missing dots.
-func (c *Catalog) Learn(components ...any) {
+// AddComponentTypes adds the type of each value under its Go name, replacing any type of that name. It skips nil.
+// A []any counts as its items: the caller has forgotten the "...", and prefabs.New has no error to report that with.
+func (c *Catalog) AddComponentTypes(components ...any) {
 	for _, component := range components {
 		if list, ok := component.([]any); ok {
-			c.Learn(list...)
+			c.AddComponentTypes(list...)
 		} else if t := reflect.TypeOf(component); t != nil {
 			c.components[t.Name()] = t
 		}
 	}
 }
 
-// LookUp returns the meaning of the name n, or an error that offers the nearest name.
+// LookUp returns the entry of names that the scalar n spells, or an error
+// that suggests the nearest name. kind says what was wanted, as in "component".
 func LookUp[T any](names map[string]T, kind string, n yamlform.Node) (T, error) {
-	meaning, known := names[n.Text()]
+	value, known := names[n.Text()]
 	if !known {
-		return meaning, n.Unknown(kind, slices.Collect(maps.Keys(names)))
+		return value, n.Unknown(kind, slices.Collect(maps.Keys(names)))
 	}
-	return meaning, nil
+	return value, nil
 }

@@ -10,14 +10,14 @@ func IndexOf(components []any, t reflect.Type) int {
 	return slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == t })
 }
 
-// Validate asks a component that has a Validate method, on itself or on its pointer.
+// Validate calls the Validate method of a component, if it has one. The method may have a pointer receiver.
 func Validate(component any) error {
 	type validator interface{ Validate() error }
 	t := reflect.TypeOf(component)
 	if _, has := reflect.TypeAssert[validator](reflect.Zero(reflect.PointerTo(t))); !has {
 		return nil
 	}
-	own := reflect.New(t)
-	own.Elem().Set(reflect.ValueOf(component))
-	return own.Interface().(validator).Validate()
+	pointer := reflect.New(t)
+	pointer.Elem().Set(reflect.ValueOf(component))
+	return pointer.Interface().(validator).Validate()
 }

@@ -43,24 +43,24 @@ steps: [{activate: s}, {frame: 50ms}]`))
 	return slices.DeleteFunc(slices.Compact(types), func(t reflect.Type) bool { return !token.IsExported(t.Name()) })
 }
 
-// filler makes random values.
-type filler struct {
+// randomValues makes random values of any plain type.
+type randomValues struct {
 	*rand.Rand
 	t *testing.T
 }
 
-func (f filler) number() float32 { return float32(f.IntN(4)) * float32(f.NormFloat64()*100) }
+func (f randomValues) number() float32 { return float32(f.IntN(4)) * float32(f.NormFloat64()*100) }
 
-func (f filler) vector() mgl32.Vec3 { return mgl32.Vec3{f.number(), f.number(), f.number()} }
+func (f randomValues) vector() mgl32.Vec3 { return mgl32.Vec3{f.number(), f.number(), f.number()} }
 
-func (f filler) pose() transform.Transform3d {
+func (f randomValues) pose() transform.Transform3d {
 	return transform.Transform3d{
 		Position: f.vector(), Rotation: transform.AxisAngle(f.vector(), f.number()), Scale: transform.Scaled3d(f.vector().Elem()),
 	}
 }
 
 // opaque makes a value of a type with unexported fields, through its constructors. It returns nil for any other type.
-func (f filler) opaque(zero any) any {
+func (f randomValues) opaque(zero any) any {
 	switch zero.(type) {
 	case transform.Rotation2d:
 		return transform.Degrees(f.number()).Mul(transform.Radians(f.number()))
@@ -91,14 +91,14 @@ func (f filler) opaque(zero any) any {
 	return nil
 }
 
-func (f filler) fill(v reflect.Value, depth int) {
+func (f randomValues) fill(v reflect.Value, depth int) {
 	if value := f.opaque(v.Interface()); value != nil {
 		v.Set(reflect.ValueOf(value))
 		return
 	}
-	_, named := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr())
+	_, isEnum := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr())
 	switch kind := v.Kind(); {
-	case named && v.CanUint():
+	case isEnum && v.CanUint():
 		v.SetUint(f.Uint64N(3))
 	case v.CanUint():
 		v.SetUint(f.Uint64())
@@ -111,9 +111,9 @@ func (f filler) fill(v reflect.Value, depth int) {
 	case kind == reflect.String:
 		v.SetString("é")
 	case kind == reflect.Struct:
-		for field, part := range v.Fields() {
+		for field, member := range v.Fields() {
 			if field.IsExported() {
-				f.fill(part, depth)
+				f.fill(member, depth)
 			} else if field.Name != "_" {
 				f.t.Fatalf("%v has the unexported field %s: give it JSON and binary marshalling, and a case in opaque", v.Type(), field.Name)
 			}
@@ -155,7 +155,7 @@ var codecs = map[string]func(from, to any) error{
 func TestEveryBuiltInTypeSurvivesJSONCBORAndGob(t *testing.T) {
 	for _, typ := range builtInTypes(t) {
 		t.Run(typ.String(), func(t *testing.T) {
-			f, want := filler{rand.New(rand.NewPCG(1, 2)), t}, reflect.New(typ).Elem()
+			f, want := randomValues{rand.New(rand.NewPCG(1, 2)), t}, reflect.New(typ).Elem()
 			for range 30 { // the first is the zero value
 				for name, copyThrough := range codecs {
 					got := reflect.New(typ)

@@ -15,19 +15,19 @@ import (
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
-// Limits on the prefabs of one file.
+// Limits on the prefabs of one file. A prefab can use another twice, so a short file could otherwise describe billions of entities.
 const (
-	MaxParts = 1_000_000 // entities, counted again each time that a prefab is built on
-	MaxChain = 64        // of prefabs, each of which is built on the next
+	maxEntities = 1_000_000 // in all its prefabs; those of a base prefab count again at each use
+	maxChain    = 64        // the length of a chain of prefabs, each of which uses the next
 )
 
-// Prefab is a prefab with its number of entities, as far as files have given them.
+// Prefab is an entry of a [Catalog].
 type Prefab struct {
 	*factories.Prefab
-	parts int
+	entities int // how many it spawns
 }
 
-// AddPrefab names a prefab that was made in Go.
+// AddPrefab adds a prefab that was made in Go. It refuses one that cannot be spawned.
 func (c *Catalog) AddPrefab(name string, p *factories.Prefab) error {
 	if _, taken := c.prefabs[name]; taken || name == "" {
 		return fmt.Errorf("%w: the name %q is empty or taken", factories.ErrPrefab, name)
@@ -59,13 +59,13 @@ func (c *Catalog) LoadPrefabs(files fs.FS, name string) error {
 	return c.ReadPrefabs(file.Prefabs)
 }
 
-// ReadPrefabs adds all the prefabs of a mapping from names to entities, or none.
+// ReadPrefabs adds all the prefabs of a mapping from names to their definitions, or none.
 func (c *Catalog) ReadPrefabs(n yamlform.Node) error {
 	entries, err := n.Entries()
 	if err != nil {
 		return yamlform.Within("prefabs", err)
 	}
-	r := prefabReader{Catalog: c, written: map[string]yamlform.Node{}, made: map[string]Prefab{}}
+	r := prefabReader{Catalog: c, definitions: map[string]yamlform.Node{}, built: map[string]Prefab{}}
 	for _, e := range entries {
 		name, err := e.Key.Name()
 		if _, taken := c.prefabs[name]; taken {
@@ -74,56 +74,60 @@ func (c *Catalog) ReadPrefabs(n yamlform.Node) error {
 		if err != nil {
 			return err
 		}
-		r.written[name] = e.Value
+		r.definitions[name] = e.Value
 	}
 	for _, e := range entries {
-		if _, err := r.named(e.Key); err != nil {
+		if _, err := r.resolve(e.Key); err != nil {
 			return err
 		}
 	}
-	maps.Copy(c.prefabs, r.made)
+	maps.Copy(c.prefabs, r.built)
 	return nil
 }
 
+// prefabReader is the state of one call of [Catalog.ReadPrefabs]. A prefab may use one that
+// is defined further down the file, so each is built when it is first needed, depth first.
 type prefabReader struct {
 	*Catalog
-	codec   yamlform.Codec
-	sandbox Sandbox
-	written map[string]yamlform.Node
-	made    map[string]Prefab
-	chain   []string // those being made
-	parts   int
+	codec       yamlform.Codec
+	sandbox     Sandbox
+	definitions map[string]yamlform.Node // of all the file's prefabs
+	built       map[string]Prefab        // they enter the catalog only when all have been built
+	chain       []string                 // the prefabs being built, outermost first; a repeated name is a cycle
+	entities    int                      // the total so far, for maxEntities
 }
 
-func (r *prefabReader) named(n yamlform.Node) (Prefab, error) {
+// resolve returns the prefab that the scalar n names. If the file defines it, the first call builds it and spawns it in the sandbox.
+func (r *prefabReader) resolve(n yamlform.Node) (Prefab, error) {
 	name := n.Text()
-	for _, known := range []map[string]Prefab{r.prefabs, r.made} {
+	for _, known := range []map[string]Prefab{r.prefabs, r.built} {
 		if p, ok := known[name]; ok {
 			return p, nil
 		}
 	}
-	written, ok := r.written[name]
+	definition, ok := r.definitions[name]
 	switch i := slices.Index(r.chain, name); {
 	case !ok:
-		return Prefab{}, n.Undeclared("prefab", slices.AppendSeq(slices.Collect(maps.Keys(r.written)), maps.Keys(r.prefabs)))
+		return Prefab{}, n.Undeclared("prefab", slices.AppendSeq(slices.Collect(maps.Keys(r.definitions)), maps.Keys(r.prefabs)))
 	case i >= 0:
 		return Prefab{}, n.Errorf("prefab cycle: %s", yamlform.Clip(strings.Join(r.chain[i:], " → ")+" → "+name))
-	case len(r.chain) == MaxChain:
-		return Prefab{}, n.Errorf("prefabs are built on each other deeper than the limit of %d", MaxChain)
+	case len(r.chain) == maxChain:
+		return Prefab{}, n.Errorf("prefabs are built on each other deeper than the limit of %d", maxChain)
 	}
 	r.chain = append(r.chain, name)
-	p, err := r.read(written)
+	p, err := r.build(definition)
 	r.chain = r.chain[:len(r.chain)-1]
 	if err == nil {
 		if _, err = r.sandbox.Try(p.Prefab); err != nil {
-			err = written.Errorf("prefab %q: %w", yamlform.Clip(name), err)
+			err = definition.Errorf("prefab %q: %w", yamlform.Clip(name), err)
 		}
 	}
-	r.made[name] = p
+	r.built[name] = p
 	return p, err
 }
 
-func (r *prefabReader) read(n yamlform.Node) (p Prefab, err error) {
+// build makes a prefab from the definition of its root entity or of a child. Either may be based on a named prefab.
+func (r *prefabReader) build(n yamlform.Node) (p Prefab, err error) {
 	var keys struct {
 		Name, Prefab yamlform.Name
 		Components   yamlform.Node
@@ -133,13 +137,13 @@ func (r *prefabReader) read(n yamlform.Node) (p Prefab, err error) {
 		return p, err
 	}
 	if p = (Prefab{factories.NewPrefab(), 1}); keys.Prefab.Given() {
-		if p, err = r.named(keys.Prefab.Node); err != nil {
+		if p, err = r.resolve(keys.Prefab.Node); err != nil {
 			return p, err
 		}
 	}
 	values, err := r.ReadComponents(keys.Components, func(n yamlform.Node, t reflect.Type) (Value, error) {
-		ready, err := r.codec.New(n, t)
-		return Value{Type: t, Ready: ready}, err
+		decoded, err := r.codec.New(n, t)
+		return Value{Type: t, Ready: decoded}, err
 	})
 	if err != nil {
 		return p, err
@@ -151,16 +155,16 @@ func (r *prefabReader) read(n yamlform.Node) (p Prefab, err error) {
 	if keys.Name.Given() {
 		components = append(components, entity.Name(keys.Name.Text()))
 	}
-	if r.parts += p.parts; r.parts > MaxParts {
-		return p, n.Errorf("the prefabs have more entities than the limit of %d", MaxParts)
+	if r.entities += p.entities; r.entities > maxEntities {
+		return p, n.Errorf("the prefabs have more entities than the limit of %d", maxEntities)
 	}
 	children := make([]*factories.Prefab, len(keys.Children))
 	for i, n := range keys.Children {
-		child, err := r.read(n)
+		child, err := r.build(n)
 		if err != nil {
 			return p, err
 		}
-		children[i], p.parts = child.Prefab, p.parts+child.parts
+		children[i], p.entities = child.Prefab, p.entities+child.entities
 	}
 	p.Prefab = p.Variant(components...).With(children...)
 	return p, nil

@@ -10,15 +10,17 @@ import (
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
-// Value is a checked component, event or other Go value in a file.
+// Value is a component, event or other Go value in a file, which is known to decode as its type.
 type Value struct {
-	Name  string // of a component
-	Node  yamlform.Node
-	Type  reflect.Type
-	Ready any // nil if it names entities, which have IDs only during play
+	Name string // the key that named the type, if the value is a component
+	Node yamlform.Node
+	Type reflect.Type
+	// Ready is the decoded value. It is nil if the value names entities, which
+	// have IDs only during play: a script then decodes Node again when it needs the value.
+	Ready any
 }
 
-// ValueReader reads a node as a value of a type.
+// ValueReader decodes a node as a value of a type. Scripts and prefab files differ in whether it may name entities.
 type ValueReader func(yamlform.Node, reflect.Type) (Value, error)
 
 // ReadComponents reads a mapping from the names of components to their values.
@@ -33,9 +35,9 @@ func (c *Catalog) ReadComponents(n yamlform.Node, read ValueReader) ([]Value, er
 		if err != nil {
 			return nil, err
 		}
-		if values[i], err = read(e.Value, asWritten(t, e.Value)); err != nil {
+		if values[i], err = read(e.Value, typeToDecode(t, e.Value)); err != nil {
 			if fault, ok := errors.AsType[*yamlform.Error](err); ok {
-				fault.Err = fmt.Errorf("%w%s", fault.Err, c.otherDimension(e, read))
+				fault.Err = fmt.Errorf("%w%s", fault.Err, c.dimensionHint(e, read))
 			}
 			return nil, yamlform.Within(e.Key.Text(), err)
 		}
@@ -47,8 +49,9 @@ func (c *Catalog) ReadComponents(n yamlform.Node, read ValueReader) ([]Value, er
 	return values, nil
 }
 
-// otherDimension offers a component's 2D or 3D sibling, if the value would do for that.
-func (c *Catalog) otherDimension(e yamlform.Entry, read ValueReader) string {
+// dimensionHint is for a component that failed to decode. If the value decodes as the component's
+// 2D or 3D counterpart, it returns a suggestion of that name for the error, and otherwise "".
+func (c *Catalog) dimensionHint(e yamlform.Entry, read ValueReader) string {
 	stem := strings.TrimSuffix(strings.TrimSuffix(e.Key.Text(), "2d"), "3d")
 	for _, name := range []string{stem, stem + "2d", stem + "3d"} {
 		if t := c.components[name]; t != nil {

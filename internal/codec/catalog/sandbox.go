@@ -7,16 +7,16 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// Sample is a prefab as it comes out when it is spawned.
+// Sample describes what spawning a prefab produces.
 type Sample struct {
 	Root     []any // the root's components
-	Entities int
+	Entities int   // the root and all its descendants
 }
 
-// Sandbox is a world in which prefabs are tried out. The zero value is ready.
+// Sandbox is a scratch world, in which prefabs are spawned to check them and to see what they hold. The zero value is ready.
 type Sandbox struct{ world *entity.World }
 
-// Try spawns a prefab, and removes it again.
+// Try spawns a prefab, describes the result, and removes it again.
 func (s *Sandbox) Try(p *factories.Prefab) (Sample, error) {
 	if s.world == nil {
 		s.world = (*entity.World)(ecs.New(new(dispatch.Dispatcher), 0))

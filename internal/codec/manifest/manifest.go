@@ -1,7 +1,15 @@
-// Package manifest is the manifest of a saved game: what a file says, in terms that
-// owe nothing to how a running game stores it. docs/format.md describes each field.
+// Package manifest declares the table of contents of a saved game. It is plain data, which game/save
+// writes as CBOR. docs/format.md specifies each key.
 //
-// Every released format must stay readable, so a tag here never changes its meaning.
+// A manifest holds the small facts itself, such as the tick and the names of scenes. For components, resources and
+// entity IDs it holds only a [binary.Values] or a [binary.Series], which locates them in the file's data.
+// The root is [Game]. The entity store fills in and reads its [World], and the scheduler its [Stage].
+//
+// # Invariants
+//
+// A manifest does not depend on how a running game stores its entities. Every released format must stay readable,
+// so a CBOR key never changes its meaning. [Label] and [Salt] are saved as columns, so the names of those two
+// types and of their fields are in files too. A manifest that was read from a file is unchecked input.
 package manifest
 
 import "github.com/diorama/diorama/internal/codec/binary"
@@ -15,90 +23,96 @@ type Game struct {
 	TickRate int             `cbor:"rate"`
 	World    World           `cbor:"world"`
 	Stage    Stage           `cbor:"stage"`
-	Posted   []binary.Values `cbor:"posted,omitempty"`
-	// Version is the game's own. Format 1 lacks it, which counts as 0.
+	Posted   []binary.Values `cbor:"posted,omitempty"` // the events that wait for the next tick, one column for each
+	// Version is the version of the game, not of the format. Only format 1 lacks it, which counts as version 0.
 	Version *int `cbor:"version,omitempty"`
 }
 
-// ListsZeros reports whether the file lists the resources and states that are zero, as format 1 does not.
+// ListsZeros reports whether the file has [World.ZeroResources] and [Scene.ZeroState]. Format 1 does not.
 func (g *Game) ListsZeros() bool { return g.Version != nil }
 
-// World is the entities and resources.
+// World holds the entities and the resources.
 type World struct {
 	Seed       uint64  `cbor:"seed"`
-	LastSerial uint64  `cbor:"serial"`
+	LastSerial uint64  `cbor:"serial"` // the last spawn-order number that was given to an entity
 	Groups     []Group `cbor:"groups,omitempty"`
-	// Vacant holds each unused index with its even generation, in the order of reuse.
+	// Vacant is the free list: an ID for each unused entity index, in the order of reuse. Their generations are even.
 	Vacant binary.Series `cbor:"vacant"`
-	// Children and Parents are pairs of IDs. Siblings are in their order.
-	Children      binary.Series   `cbor:"children"`
-	Parents       binary.Series   `cbor:"parents"`
-	Labels        binary.Values   `cbor:"labels"`
-	Salts         binary.Values   `cbor:"salts"`
+	// Children and Parents are parallel lists: the parent of Children[i] is Parents[i]. Siblings are in their order.
+	Children binary.Series `cbor:"children"`
+	Parents  binary.Series `cbor:"parents"`
+	Labels   binary.Values `cbor:"labels"` // a column of [Label]
+	Salts    binary.Values `cbor:"salts"`  // a column of [Salt]
+	// Resources has a column of one value for each resource that is not zero. ZeroResources has the others,
+	// so that a load can tell a resource that play has set to zero from one that the saved game never had.
 	Resources     []binary.Values `cbor:"resources,omitempty"`
 	ZeroResources []binary.Values `cbor:"zeros,omitempty"`
 }
 
-// Group is the entities that have the same components and membership, in the order of iteration.
+// Group is one archetype: the entities that have the same component types and the same [Membership].
+// Its series and columns have one row for each entity, in the order of iteration.
 type Group struct {
 	IDs        binary.Series   `cbor:"ids"`
-	Serials    binary.Series   `cbor:"serials"` // empty unless they have a transform
+	Serials    binary.Series   `cbor:"serials"` // spawn-order numbers; empty unless the entities have a transform
 	Components []binary.Values `cbor:"components,omitempty"`
 	Membership
 }
 
-// Membership is where a group's entities belong.
+// Membership says which scenes and systems the entities of a [Group] belong to.
 type Membership struct {
-	Owner      string   `cbor:"owner,omitempty"`
-	Entered    []string `cbor:"entered,omitempty"`
-	Registered []Role   `cbor:"registered,omitempty"`
-	Excluded   []Role   `cbor:"excluded,omitempty"`
-	Linked     bool     `cbor:"linked,omitempty"` // they are or were in a hierarchy
+	Owner      string   `cbor:"owner,omitempty"`      // the scene that owns them, or empty if the game does
+	Entered    []string `cbor:"entered,omitempty"`    // the scenes that they have been entered in
+	Registered []Role   `cbor:"registered,omitempty"` // the systems that they are registered with
+	Excluded   []Role   `cbor:"excluded,omitempty"`   // the systems that they are excluded from
+	Linked     bool     `cbor:"linked,omitempty"`     // they are, or once were, in a hierarchy
 }
 
-// Role names a system of a scene.
+// Role identifies one system of one scene, by their names.
 type Role struct {
 	_             struct{} `cbor:",toarray"`
 	Scene, System string
 }
 
-// Label is the name and UUID that an entity was given. Those of one name are listed oldest first.
+// Label holds the name and the UUID that were given to an entity. Entities that share a name are listed oldest first.
 type Label struct {
 	ID   uint64
 	Name string
 	UUID [16]byte
 }
 
-// Salt moves on the UUID derived for an ID, because another entity was given it.
+// Salt changes the UUID that is derived from an entity's ID. An entity needs
+// one if its derived UUID would otherwise be one that was given to another entity.
 type Salt struct{ ID, Salt uint64 }
 
-// Stage is the scenes and the random generator.
+// Stage holds the scheduler's state: the scenes, and the game's random generator.
 type Stage struct {
-	Random    [2]uint64 `cbor:"random"`
-	Scenes    []Scene   `cbor:"scenes,omitempty"`
-	Removed   []string  `cbor:"removed,omitempty"`   // scenes that the game once had
-	Installed []string  `cbor:"installed,omitempty"` // systems of the whole game
+	Random    [2]uint64 `cbor:"random"`              // the state of a PCG generator
+	Scenes    []Scene   `cbor:"scenes,omitempty"`    // in the order in which they were added
+	Removed   []string  `cbor:"removed,omitempty"`   // the names of scenes that the game has removed
+	Installed []string  `cbor:"installed,omitempty"` // the names of the systems that belong to the whole game
 }
 
 // Scene is the state of one scene.
 type Scene struct {
-	Name      string          `cbor:"name"`
-	Ticks     uint64          `cbor:"ticks,omitempty"`
-	Active    bool            `cbor:"active,omitempty"`
-	Level     int             `cbor:"level,omitempty"`  // the number of pushes below it
-	Pushed    bool            `cbor:"pushed,omitempty"` // its push made the level
-	Populated bool            `cbor:"populated,omitempty"`
-	Origin    *Origin         `cbor:"origin,omitempty"` // only if it has a Populate, and that ran
-	Systems   []System        `cbor:"systems,omitempty"`
+	Name      string   `cbor:"name"`
+	Ticks     uint64   `cbor:"ticks,omitempty"`
+	Active    bool     `cbor:"active,omitempty"`
+	Level     int      `cbor:"level,omitempty"`     // its level in the scene stack: the number of pushes below it
+	Pushed    bool     `cbor:"pushed,omitempty"`    // it is the scene whose push began that level
+	Populated bool     `cbor:"populated,omitempty"` // its Populate function, if it has one, has run
+	Origin    *Origin  `cbor:"origin,omitempty"`    // nil unless it has a Populate function that has run
+	Systems   []System `cbor:"systems,omitempty"`
+	// State and ZeroState hold the scene's State values, as [World.Resources] and ZeroResources do the resources.
 	State     []binary.Values `cbor:"state,omitempty"`
 	ZeroState []binary.Values `cbor:"zeros,omitempty"`
 }
 
-// Origin is what a Populate was given.
+// Origin holds the tick and the random state with which a scene's Populate began, so that a load can repeat that call.
 type Origin struct {
 	Tick   uint64    `cbor:"tick"`
 	Random [2]uint64 `cbor:"random"`
-	// Only format 1 has the IDs that it made, and says whether it was quiet: made no subscription and no cache.
+	// IDs and Quiet are only in format 1. IDs lists the entities that Populate
+	// spawned, and Quiet says that it made no subscription and no cache.
 	IDs   *binary.Series `cbor:"ids,omitempty"`
 	Quiet bool           `cbor:"quiet,omitempty"`
 }
@@ -106,7 +120,7 @@ type Origin struct {
 // Subscribed reports whether the Populate made a subscription or a cache, which only format 1 allows.
 func (o *Origin) Subscribed() bool { return o != nil && o.IDs != nil && !o.Quiet }
 
-// System is a system of a scene.
+// System is the state of one system of a scene.
 type System struct {
 	_        struct{} `cbor:",toarray"`
 	Name     string

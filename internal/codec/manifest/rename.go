@@ -5,12 +5,14 @@ import (
 	"slices"
 )
 
+// This file helps a load to follow the scenes and systems that a game has renamed or dropped since the save.
+
 // Mentions reports whether any entity is registered with a system, or excluded from it.
 func (w *World) Mentions(r Role) bool {
 	return slices.ContainsFunc(w.Groups, func(g Group) bool { return slices.Contains(g.Registered, r) || slices.Contains(g.Excluded, r) })
 }
 
-// RenameScenes replaces the names of scenes that are keys of a map.
+// RenameScenes replaces each scene name by its entry in names, from old to new. A missing or empty entry keeps the name.
 func (m *Membership) RenameScenes(names map[string]string) {
 	rename := func(name *string) { *name = cmp.Or(names[*name], *name) }
 	rename(&m.Owner)
@@ -24,16 +26,16 @@ func (m *Membership) RenameScenes(names map[string]string) {
 	}
 }
 
-// RenameSystems gives each system the name that rename returns, or forgets it if that is empty.
-// If the entity has a role under the new name already, that one stands.
+// RenameSystems gives each system the name that rename returns, and drops the system if that name is empty.
+// If the entities are already registered with, or excluded from, a system of the new name, only that entry is kept.
 func (m *Membership) RenameSystems(rename func(scene, system string) string) {
 	for _, roles := range []*[]Role{&m.Registered, &m.Excluded} {
 		for i, old := range *roles {
-			now := Role{Scene: old.Scene, System: rename(old.Scene, old.System)}
-			if now != old && (slices.Contains(m.Registered, now) || slices.Contains(m.Excluded, now)) {
-				now.System = ""
+			renamed := Role{Scene: old.Scene, System: rename(old.Scene, old.System)}
+			if renamed != old && (slices.Contains(m.Registered, renamed) || slices.Contains(m.Excluded, renamed)) {
+				renamed.System = ""
 			}
-			(*roles)[i] = now
+			(*roles)[i] = renamed
 		}
 		*roles = slices.DeleteFunc(*roles, func(r Role) bool { return r.System == "" })
 	}

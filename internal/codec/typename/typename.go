@@ -56,6 +56,7 @@ func PkgPath(t reflect.Type) string { return cmp.Or(storedPaths[t.PkgPath()], t.
 // Short is [reflect.Type.String], with the type arguments named as files have them.
 func Short(t reflect.Type) string { return asStored(t.String()) }
 
+// asStored applies storedNames and storedPaths to each qualified name within a type's name.
 func asStored(name string) string {
 	return replaceQualified(name, func(path, ident string) string {
 		return cmp.Or(storedNames[path+"."+ident], cmp.Or(storedPaths[path], path)+"."+ident)
@@ -64,7 +65,8 @@ func asStored(name string) string {
 
 func isMain(t reflect.Type) bool { return t.PkgPath() != "" && strings.HasPrefix(t.String(), "main.") }
 
-// mainPath looks for a type of package main in t, which is how it finds a generic type's arguments.
+// mainPath returns the import path of package main if t is, or holds, a type of that package, and otherwise "".
+// Reflection does not list a generic type's arguments, so they can be found only among the types that it holds.
 func mainPath(t reflect.Type, seen map[reflect.Type]bool) string {
 	if isMain(t) {
 		return t.PkgPath()
@@ -73,19 +75,19 @@ func mainPath(t reflect.Type, seen map[reflect.Type]bool) string {
 		return ""
 	}
 	seen[t] = true
-	var parts []reflect.Type
+	var inner []reflect.Type
 	switch t.Kind() {
 	case reflect.Map:
-		parts = append(parts, t.Key(), t.Elem())
+		inner = append(inner, t.Key(), t.Elem())
 	case reflect.Array, reflect.Slice, reflect.Pointer:
-		parts = append(parts, t.Elem())
+		inner = append(inner, t.Elem())
 	case reflect.Struct:
 		for f := range t.Fields() {
-			parts = append(parts, f.Type)
+			inner = append(inner, f.Type)
 		}
 	}
-	for _, part := range parts {
-		if path := mainPath(part, seen); path != "" {
+	for _, t := range inner {
+		if path := mainPath(t, seen); path != "" {
 			return path
 		}
 	}
