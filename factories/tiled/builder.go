@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/system/render"
@@ -32,10 +33,11 @@ type builder struct {
 type errorWrapper func(error) error
 
 func newBuilder(m *tmx.Map, library *catalog.Catalog, budget *tmx.Budget) *builder {
+	empty := &sampledPrefab{Prefab: factories.NewPrefab()}
 	return &builder{
 		budget: budget, grid: gridOf(m),
-		classes:  newClassPrefabs(library),
-		tilesets: newTilesetConverter(m.Tilesets, budget),
+		classes:  classPrefabs{library: library, empty: empty, sampled: map[string]*sampledPrefab{}, unknown: map[string]bool{}},
+		tilesets: tilesetConverter{m.Tilesets, budget, map[solidity][]render.Tileset{}, map[*tmx.Tile][]render.TileShape{}},
 		binder:   newPropertyBinder(library, budget),
 		objects:  objectIndex{map[int]int{}, map[string]int{}},
 	}

@@ -23,13 +23,6 @@ type classPrefabs struct {
 	unknown map[string]bool // those classes, for the map's summary
 }
 
-func newClassPrefabs(library *catalog.Catalog) classPrefabs {
-	return classPrefabs{
-		library: library, empty: &sampledPrefab{Prefab: factories.NewPrefab()},
-		sampled: map[string]*sampledPrefab{}, unknown: map[string]bool{},
-	}
-}
-
 // lookup returns the prefab for a class. With an error, or if the library has none, that is the empty prefab.
 func (c *classPrefabs) lookup(class string) (*sampledPrefab, error) {
 	if p := c.sampled[class]; p != nil {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
 	"github.com/diorama/diorama/internal/base/suggest"
 	"github.com/diorama/diorama/internal/codec/catalog"
@@ -22,11 +21,6 @@ type fieldResolver struct {
 	codec         *yamlform.Codec     // only tries values out, so it accepts any reference to an object
 	similar       map[string][]string // caches similarNames for the library's components
 	plainPrefixes map[string]bool     // capitalised prefixes that name no component, for the map's summary
-}
-
-func newFieldResolver(library *catalog.Catalog) fieldResolver {
-	codec := newCodec(func(yamlform.Node) (entity.ID, error) { return 0, nil })
-	return fieldResolver{library, codec, map[string][]string{}, map[string]bool{}}
 }
 
 // resolve returns the present value of the component that a property sets, and the path to the field within it.

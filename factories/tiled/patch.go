@@ -1,7 +1,6 @@
 package tiled
 
 import (
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -29,19 +28,18 @@ func (p *patch) apply(codec *yamlform.Codec) (any, error) {
 	v.Elem().Set(reflect.ValueOf(p.component))
 	for _, n := range p.values {
 		if err := codec.Decode(n, v.Interface()); err != nil {
-			return nil, withoutPosition(err)
+			return nil, yamlform.WithoutPosition(err)
 		}
 	}
 	return v.Elem().Interface(), nil
 }
 
 // patchFromProperty returns the patch that sets the field at path to a property's value, and the patched component.
-// A string is first tried as plain text. If the field refuses that, retry is called and the string is parsed as YAML, such as "[1, 2]".
-func patchFromProperty(codec *yamlform.Codec, component any, path []string, property *tmx.Property, retry func()) (change patch, patched any, err error) {
+// A string is first tried as plain text. If the field refuses that, the string is parsed as YAML, such as "[1, 2]".
+// beforeTry is called before each of the two tries, so that the caller can undo what the codec's callbacks did in a failed one.
+func patchFromProperty(codec *yamlform.Codec, component any, path []string, property *tmx.Property, beforeTry func()) (change patch, patched any, err error) {
 	for _, parse := range []bool{false, true} {
-		if parse {
-			retry()
-		}
+		beforeTry()
 		n := nodeOf(property, parse)
 		for _, key := range slices.Backward(path) {
 			n = yamlform.Mapping(yamlform.Text(key), n)
@@ -82,12 +80,4 @@ func nodeOf(p *tmx.Property, parse bool) yamlform.Node {
 		return yamlform.Text(p.Text)
 	}
 	return yamlform.Plain(p.Text)
-}
-
-// withoutPosition strips the YAML file and line from an error, since a node made from a property has neither.
-func withoutPosition(err error) error {
-	if e, ok := errors.AsType[*yamlform.Error](err); ok {
-		return e.Err
-	}
-	return err
 }

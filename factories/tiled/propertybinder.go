@@ -27,7 +27,8 @@ type objectReference struct {
 }
 
 func newPropertyBinder(library *catalog.Catalog, budget *tmx.Budget) *propertyBinder {
-	b := &propertyBinder{resolver: newFieldResolver(library), budget: budget}
+	anyReference := newCodec(func(yamlform.Node) (entity.ID, error) { return 0, nil })
+	b := &propertyBinder{resolver: fieldResolver{library, anyReference, map[string][]string{}, map[string]bool{}}, budget: budget}
 	b.codec = newCodec(func(n yamlform.Node) (entity.ID, error) {
 		b.references = append(b.references, objectReference{node: n})
 		return 0, nil
@@ -58,7 +59,7 @@ func (b *propertyBinder) bind(p *entityPlan, properties []tmx.Property, wrap err
 func (b *propertyBinder) checkReferences(objects objectIndex) error {
 	for _, r := range b.references {
 		if _, err := objects.find(r.node); err != nil {
-			return r.wrap(fmt.Errorf("property %.200q: %w", r.property, withoutPosition(err)))
+			return r.wrap(fmt.Errorf("property %.200q: %w", r.property, yamlform.WithoutPosition(err)))
 		}
 	}
 	return nil

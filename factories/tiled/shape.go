@@ -12,7 +12,7 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// outline is an object's geometry in its entity's space: round the origin, with Y up.
+// outline is an object's geometry in its entity's space: around the origin, with Y up.
 type outline struct {
 	centre   mgl32.Vec2   // the entity's offset from the object's position, before the object's rotation
 	size     mgl32.Vec2   // of its bounding box; zero for a point, a polygon or a polyline
@@ -136,6 +136,7 @@ func appendValid(shapes []render.TileShape, s render.TileShape) []render.TileSha
 	return shapes
 }
 
+// shapeOf converts a tile's shape to a collider's. One point with a radius is a circle.
 func shapeOf(s render.TileShape) collision.Shape {
 	if len(s.Points) == 1 {
 		return collision.Circle(s.Radius).At(s.Points[0].Elem())

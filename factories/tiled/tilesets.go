@@ -36,10 +36,6 @@ type tilesetConverter struct {
 	shapes    map[*tmx.Tile][]render.TileShape // caches convexShapes
 }
 
-func newTilesetConverter(source []tmx.TilesetRef, budget *tmx.Budget) tilesetConverter {
-	return tilesetConverter{source, budget, map[solidity][]render.Tileset{}, map[*tmx.Tile][]render.TileShape{}}
-}
-
 // forLayer returns the tilesets for a tile layer. Each call is charged to the budget, since spawning copies them for each layer.
 func (c *tilesetConverter) forLayer(layer solidity) ([]render.Tileset, error) {
 	sets, known := c.converted[layer]

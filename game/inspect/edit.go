@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -34,13 +33,10 @@ func (e *entityEditor) edit(change fieldEdit) (entityDetails, error) {
 		return entityDetails{}, w.Names().Errorf(id, "it has %d components named %s", len(matches), yamlform.Clip(change.Type))
 	}
 	component, err := e.replaceField(matches[0], change)
-	if positioned, ok := errors.AsType[*yamlform.Error](err); ok {
-		err = positioned.Err // there is no file or line to name
-	}
-	if err == nil {
-		err = setComponent(e.game.World(), id, component)
-	}
 	if err != nil {
+		return entityDetails{}, yamlform.WithoutPosition(err)
+	}
+	if err := setComponent(e.game.World(), id, component); err != nil {
 		return entityDetails{}, err
 	}
 	return e.details(entityQuery{change.ID})

@@ -31,10 +31,10 @@ type entitySpec struct {
 	entityKeys
 	node       yamlform.Node
 	prefab     *factories.Prefab // an empty one if it names none
-	components []catalog.Value
-	deferred   []catalog.Value // the components that name entities, which must be spawned first
-	named      *namedEntity    // nil if it has no name
-	uuidHolder entity.ID       // the latest entity made from this spec that was given its UUID
+	components []any             // those that name no entity
+	deferred   []catalog.Value   // the components that name entities, which must be spawned first
+	named      *namedEntity      // nil if it has no name
+	uuidHolder entity.ID         // the latest entity made from this spec that was given its UUID
 
 	// For listed entities:
 	parent          *entitySpec
@@ -64,7 +64,7 @@ func (l *loader) readEntity(n yamlform.Node) (*entitySpec, error) {
 		if v.Ready == nil {
 			e.deferred = append(e.deferred, v)
 		} else {
-			e.components = append(e.components, v)
+			e.components = append(e.components, v.Ready)
 		}
 	}
 	return e, err

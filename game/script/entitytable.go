@@ -33,6 +33,7 @@ func newEntityTable(w *entity.World) *entityTable {
 	return t
 }
 
+// declare adds a name that must be new.
 func (t *entityTable) declare(name yamlform.Name, e *namedEntity) error {
 	if first, taken := t.byName[name.Text()]; taken {
 		return name.Errorf("duplicate entity name %q (also at line %d)", yamlform.Clip(name.Text()), first.line)
@@ -42,8 +43,12 @@ func (t *entityTable) declare(name yamlform.Name, e *namedEntity) error {
 	return nil
 }
 
-func (t *entityTable) checkDeclared(n yamlform.Node) error {
-	return checkDeclared(t.byName, "entity", n)
+// declareIfNew returns the entry for a name, and adds one if there is none.
+func (t *entityTable) declareIfNew(name string, spawnedByGame bool) *namedEntity {
+	if t.byName[name] == nil {
+		t.byName[name] = &namedEntity{spawnedByGame: spawnedByGame}
+	}
+	return t.byName[name]
 }
 
 // latest returns the latest entity of a name. It may have been removed, and is zero if there has been none.
@@ -76,25 +81,22 @@ func (t *entityTable) living(name entityName) (entity.ID, error) {
 	return id, err
 }
 
-// resolve returns the Go values of some values that the loader has checked, with the present IDs of the entities that they name.
+// resolve returns the Go value for a value that the loader has checked, with the present IDs of the entities that it names.
 // A value that names none is shared between calls, which is safe because the game copies what it keeps.
-func (t *entityTable) resolve(values ...catalog.Value) (resolved []any, err error) {
-	resolved = make([]any, len(values))
-	for i, v := range values {
-		if resolved[i] = v.Ready; v.Ready == nil {
-			if resolved[i], err = t.codec.New(v.Node, v.Type); err != nil {
-				return nil, err
-			}
-		}
+func (t *entityTable) resolve(v catalog.Value) (any, error) {
+	if v.Ready != nil {
+		return v.Ready, nil
 	}
-	return resolved, nil
+	return t.codec.New(v.Node, v.Type)
 }
 
 // insert resolves components and gives them to an entity.
-func (t *entityTable) insert(id entity.ID, values []catalog.Value) error {
-	components, err := t.resolve(values...)
-	if err != nil {
-		return err
+func (t *entityTable) insert(id entity.ID, values []catalog.Value) (err error) {
+	components := make([]any, len(values))
+	for i, v := range values {
+		if components[i], err = t.resolve(v); err != nil {
+			return err
+		}
 	}
 	return t.world.Insert(id, components...)
 }

@@ -57,20 +57,20 @@ type subject struct {
 type expectKey struct {
 	name string
 	node yamlform.Node
-	into any // where to decode the node, or nil if the subject's read function does that
+	into any // where to decode the node
 }
 
 func (x *expectation) subjects() []subject {
-	want := &x.want
+	want, later := &x.want, new(yamlform.Node) // later accepts any node, which the subject's read function then checks
 	return []subject{
 		{[]expectKey{{"active", x.Active, &want.active}}, x.readActive},
-		{[]expectKey{{"event", x.Event.Node, nil}, {"count", x.Count, &want.count}}, x.readCount},
-		{[]expectKey{{"resource", x.Resource.Node, nil}, {"value", x.Value, nil}}, x.readResource},
+		{[]expectKey{{"event", x.Event.Node, later}, {"count", x.Count, &want.count}}, x.readCount},
+		{[]expectKey{{"resource", x.Resource.Node, later}, {"value", x.Value, later}}, x.readResource},
 		{[]expectKey{{"pixel", x.Pixel, &want.pixel}, {"color", x.Color, &want.color}}, x.readPixel},
 		// The keys decoded into a new value are only validated here. Their nodes are compared with the entity later.
 		{[]expectKey{
 			{"entity", x.Entity.Node, &want.entity}, {"alive", x.Alive, &want.alive}, {"position", x.Position, &want.position},
-			{"matrix", x.Matrix, new(matrix)}, {"layer", x.Layer, new(float32)}, {"components", x.Components, nil},
+			{"matrix", x.Matrix, new(matrix)}, {"layer", x.Layer, new(float32)}, {"components", x.Components, later},
 			{"without", x.Without, &want.without}, {"parent", x.Parent, new(entity.ID)}, {"uuid", x.UUID, new(uuid.UUID)},
 		}, x.readEntityCheck},
 	}
@@ -123,9 +123,6 @@ func (x *expectation) readSubject(s subject) (action, error) {
 	for _, k := range given {
 		if !x.want.alive { // only the entity's other keys come after "alive"
 			return nil, k.node.Errorf("an entity that is not alive has no %s", k.name)
-		}
-		if k.into == nil {
-			continue
 		}
 		if err := x.decoder.Decode(k.node, k.into); err != nil {
 			return nil, yamlform.Within(k.name, err)

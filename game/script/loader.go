@@ -140,7 +140,7 @@ func (l *loader) readDocument(doc document) error {
 		return l.joinErrors()
 	}
 	l.declareMapNames()
-	if readEach(l, l.entityRefs, l.entities.checkDeclared); l.errs != nil {
+	if readEach(l, l.entityRefs, l.checkEntity); l.errs != nil {
 		return l.joinErrors()
 	}
 	if err := l.sortListedEntities(); err != nil {

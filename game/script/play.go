@@ -23,22 +23,29 @@ type Result struct {
 
 // PlayFile is [Play] for the file at path. Its assets and screenshots are in the file's folder, or below it.
 func PlayFile(path string, opts ...Option) (Result, error) {
-	l, err := loadFile(path, opts)
-	if err != nil {
-		return Result{}, err
-	}
-	return l.player.play()
+	return playLoaded(loadFile(path, opts))
 }
 
 // Play checks the script in r and plays it on a new game. The name stands for the file in errors.
 // It plays on past an expectation that does not hold, and stops at any other error.
 // The script has no files but those that [Assets] and [Output] give it.
 func Play(name string, r io.Reader, opts ...Option) (Result, error) {
-	l, err := load("", name, r, opts)
-	if err != nil {
-		return Result{}, err
+	return playLoaded(load("", name, r, opts))
+}
+
+// playLoaded plays a script, unless loading it failed. It returns once subscribers by name have handled the game's events.
+func playLoaded(l *loader, loadErr error) (Result, error) {
+	if loadErr != nil {
+		return Result{}, loadErr
 	}
-	return l.player.play()
+	defer l.events.stop()
+	play := l.playWithRecording
+	if l.liveLoop != nil {
+		play = l.playLive
+	}
+	result, err := play()
+	l.game.EventBus().Wait()
+	return result, err
 }
 
 // Summary says what a script holds.

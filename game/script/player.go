@@ -22,18 +22,6 @@ type player struct {
 	afterTick bool // the latest step, expectations aside, ran a tick, so each GlobalTransform is current
 }
 
-// play plays the script as its options say, and waits until subscribers by name have handled its events.
-func (p *player) play() (Result, error) {
-	defer p.events.stop()
-	play := p.playWithRecording
-	if p.liveLoop != nil {
-		play = p.playLive
-	}
-	result, err := play()
-	p.game.EventBus().Wait()
-	return result, err
-}
-
 // playSteps runs the steps in order. It collects unmet expectations, and stops at any other error.
 func (p *player) playSteps() (Result, error) {
 	result := Result{Game: p.game}

@@ -104,9 +104,7 @@ func (l *loader) readMap(s *sceneSpec) (err error) {
 func (l *loader) declareMapNames() {
 	for _, m := range l.tiledMaps {
 		for _, name := range m.Summary().Names {
-			if l.entities.byName[name] == nil {
-				l.entities.byName[name] = &namedEntity{spawnedByGame: true}
-			}
+			l.entities.declareIfNew(name, true)
 		}
 	}
 }

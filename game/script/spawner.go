@@ -93,14 +93,13 @@ func (s spawner) spawn(e *entitySpec) (err error) {
 
 // create spawns an entity in its scene, with the components that name no other entity.
 func (s spawner) create(e *entitySpec, parent entity.ID) (id entity.ID, err error) {
-	components, err := s.entities.resolve(e.components...)
 	home := s.game.GameHome()
-	if err == nil && e.Scene != "" {
-		home, err = s.game.Home(string(e.Scene))
+	if e.Scene != "" {
+		if home, err = s.game.Home(string(e.Scene)); err != nil {
+			return 0, err
+		}
 	}
-	if err != nil {
-		return 0, err
-	}
+	components := slices.Clone(e.components)
 	if e.named != nil {
 		components = append(components, entity.Name(e.Name.Text()))
 	}

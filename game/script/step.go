@@ -83,7 +83,7 @@ func (l *loader) withValue(n yamlform.Node, t reflect.Type, f func(any) error) (
 		if err != nil {
 			return err
 		}
-		return f(resolved[0])
+		return f(resolved)
 	}, err
 }
 

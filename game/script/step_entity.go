@@ -18,12 +18,8 @@ func readSpawn(l *loader, n yamlform.Node) (action, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.Name.Given() {
-		name := e.Name.Text()
-		if l.entities.byName[name] == nil { // not declare, since a name may be used again once its entity is gone
-			l.entities.byName[name] = &namedEntity{}
-		}
-		e.named = l.entities.byName[name]
+	if e.Name.Given() { // a name may be used again once its entity is gone
+		e.named = l.entities.declareIfNew(e.Name.Text(), false)
 	}
 	return func() error { return l.spawner.spawn(e) }, nil
 }

@@ -63,3 +63,12 @@ func (n Node) unknown(kind string, known []string, hint func(string, []string) s
 	}
 	return n.Errorf("unknown %s %q%s", kind, name, hint(name, known))
 }
+
+// WithoutPosition strips the file and line from an [Error], for a node that came from no file.
+// It returns nil and other errors unchanged.
+func WithoutPosition(err error) error {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Err
+	}
+	return err
+}

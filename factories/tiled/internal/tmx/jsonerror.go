@@ -2,6 +2,7 @@ package tmx
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -53,21 +54,15 @@ func describeTypeError(wrong *json.UnmarshalTypeError) error {
 }
 
 // quotedCell returns an error for the first cell of some layers that is written in quotes, or nil.
-func quotedCell(layers []rawLayer) error {
+func quotedCell(layers []rawLayer) (first error) {
 	for i := range layers {
-		l := &layers[i]
-		err := l.Data.quotedCell()
-		for j := 0; err == nil && j < len(l.Chunks); j++ {
-			err = l.Chunks[j].Data.quotedCell()
+		first = cmp.Or(first, layers[i].Data.quotedCell())
+		for _, chunk := range layers[i].Chunks {
+			first = cmp.Or(first, chunk.Data.quotedCell())
 		}
-		if err == nil {
-			err = quotedCell(l.Layers)
-		}
-		if err != nil {
-			return err
-		}
+		first = cmp.Or(first, quotedCell(layers[i].Layers))
 	}
-	return nil
+	return first
 }
 
 func (d *rawData) quotedCell() error {
