@@ -37,18 +37,18 @@ type source struct {
 	decoded *image.RGBA // nil once whole is packed
 	whole   Picture
 	parts   map[image.Rectangle]Picture
-	taken   [2]int // the area of its parts, by Cut
+	taken   [2]int // the area of its parts, by SubImageUse
 }
 
-// Cut says how a part of an image was chosen.
-type Cut uint8
+// SubImageUse says how a part of an image was chosen.
+type SubImageUse uint8
 
 // The cuts.
 const (
-	// Free is any rectangle, which may be another in each frame.
-	Free Cut = iota
-	// Cell is one of a grid.
-	Cell
+	// FreeRect is any rectangle, which may be another in each frame.
+	FreeRect SubImageUse = iota
+	// GridCell is one of a grid.
+	GridCell
 )
 
 // New returns a library that reads from files.
@@ -112,11 +112,11 @@ func (l *Library) window(s *source, r image.Rectangle) Picture {
 	return Picture{s.whole.Page, r.Add(s.whole.Rect.Min)}
 }
 
-// Part returns the place of a part of an image, such as a cell of a sheet, packed
+// SubImage returns the place of a part of an image, such as a cell of a sheet, packed
 // with a border of its own. Memory stays bounded when the part slides from frame to
 // frame: once an image's parts of one cut cover it several times over, further ones of
 // that cut are windows on the whole image, and their border is the image's neighbouring pixels.
-func (l *Library) Part(name string, r image.Rectangle, cut Cut) (Picture, error) {
+func (l *Library) SubImage(name string, r image.Rectangle, cut SubImageUse) (Picture, error) {
 	s, err := l.source(name)
 	if err != nil {
 		return Picture{}, err

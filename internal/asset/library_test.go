@@ -115,7 +115,7 @@ func TestABadImageIsAnErrorThatNamesIt(t *testing.T) {
 		}
 	}
 	for _, part := range []image.Rectangle{{}, image.Rect(30, 0, 41, 5), image.Rect(-1, 0, 4, 4)} {
-		if _, err := l.Part("art/a.png", part, asset.Free); err == nil || !strings.Contains(err.Error(), "art/a.png") {
+		if _, err := l.SubImage("art/a.png", part, asset.FreeRect); err == nil || !strings.Contains(err.Error(), "art/a.png") {
 			t.Errorf("part %v: got %v", part, err)
 		}
 	}
@@ -147,7 +147,7 @@ func TestPicturesKeepTheirPixelsAndBordersWhateverIsPackedLater(t *testing.T) {
 				part.Min = image.Pt(rapid.IntRange(0, part.Dx()-1).Draw(t, "x"), rapid.IntRange(0, part.Dy()-1).Draw(t, "y"))
 				part.Max = part.Min.Add(image.Pt(rapid.IntRange(1, part.Dx()).Draw(t, "w"), rapid.IntRange(1, part.Dy()).Draw(t, "h")))
 			}
-			p, err := l.Part(fmt.Sprint(i), part, asset.Free)
+			p, err := l.SubImage(fmt.Sprint(i), part, asset.FreeRect)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -166,14 +166,14 @@ func TestASheetsCellsShareAPageAndASlidingPartStopsTakingRoom(t *testing.T) {
 	l := asset.New(fstest.MapFS{"sheet": file(sheet, png.Encode)})
 	for i := range 32 * 32 {
 		cell := image.Rect(0, 0, 8, 8).Add(image.Pt(i%32*8, i/32*8))
-		p, err := l.Part("sheet", cell, asset.Cell)
+		p, err := l.SubImage("sheet", cell, asset.GridCell)
 		if err = errors.Join(err, holds(p, sheet, cell)); err != nil || p.Page != l.White().Page {
 			t.Fatalf("cell %d: %v, on page %p", i, err, p.Page)
 		}
 	}
 	for i := range 100 * 100 {
 		part := image.Rect(0, 0, 100, 100).Add(image.Pt(i%100, i/100))
-		p, err := l.Part("sheet", part, asset.Free)
+		p, err := l.SubImage("sheet", part, asset.FreeRect)
 		if err != nil || p.Page != l.White().Page || p.Page.Image.At(p.Rect.Min.X, p.Rect.Min.Y) != sheet.At(part.Min.X, part.Min.Y) {
 			t.Fatalf("part %v: got %v, %v", part, p.Rect, err)
 		}

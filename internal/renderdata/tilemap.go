@@ -26,9 +26,10 @@ type Tilemap struct {
 }
 
 // ChunkSize is the number of cells along each side of a [Chunk].
-const ChunkSize = 1 << chunkBits
+const ChunkSize = 1 << ChunkBits
 
-const chunkBits = 5
+// ChunkBits is the shift from the coordinates of a cell to those of its chunk.
+const ChunkBits = 5
 
 // Chunk is a square of cells, at least one of which holds a tile.
 type Chunk struct {
@@ -66,13 +67,13 @@ func FindChunk(chunks []Chunk, x, y int32) (int, bool) {
 	})
 }
 
-// indexInChunk returns the index of a cell in the Cells of the chunk that holds it.
-func indexInChunk(x, y int32) int32 { return y&(ChunkSize-1)<<chunkBits | x&(ChunkSize-1) }
+// IndexInChunk returns the index of a cell in the Cells of the chunk that holds it.
+func IndexInChunk(x, y int32) int32 { return y&(ChunkSize-1)<<ChunkBits | x&(ChunkSize-1) }
 
 // At returns a cell.
 func (m *Tilemap) At(x, y int32) Cell {
-	if i, ok := FindChunk(m.Chunks, x>>chunkBits, y>>chunkBits); ok {
-		return m.Chunks[i].Cells[indexInChunk(x, y)]
+	if i, ok := FindChunk(m.Chunks, x>>ChunkBits, y>>ChunkBits); ok {
+		return m.Chunks[i].Cells[IndexInChunk(x, y)]
 	}
 	return 0
 }
@@ -98,18 +99,18 @@ func (m *Tilemap) SetRows(x, y int32, width int, cells []Cell) {
 
 // setPatch changes a rectangle within one chunk. Its rows start stride apart in cells.
 func (m *Tilemap) setPatch(x, y int32, width, stride int, cells []Cell) {
-	i, ok := FindChunk(m.Chunks, x>>chunkBits, y>>chunkBits)
+	i, ok := FindChunk(m.Chunks, x>>ChunkBits, y>>ChunkBits)
 	for from := 0; !ok; from += stride {
 		if from >= len(cells) {
 			return
 		}
 		if ok = slices.ContainsFunc(cells[from:from+width], func(c Cell) bool { return c.Tile() != 0 }); ok {
-			m.Chunks = slices.Insert(m.Chunks, i, Chunk{X: x >> chunkBits, Y: y >> chunkBits, Cells: make([]Cell, ChunkSize*ChunkSize)})
+			m.Chunks = slices.Insert(m.Chunks, i, Chunk{X: x >> ChunkBits, Y: y >> ChunkBits, Cells: make([]Cell, ChunkSize*ChunkSize)})
 		}
 	}
 	chunk := &m.Chunks[i]
 	empty := chunk.Used == 0
-	for at, from := int(indexInChunk(x, y)), 0; from < len(cells); at, from = at+ChunkSize, from+stride {
+	for at, from := int(IndexInChunk(x, y)), 0; from < len(cells); at, from = at+ChunkSize, from+stride {
 		row := chunk.Cells[at : at+width]
 		if !empty {
 			chunk.Used -= storeRow(row, row) // only counts the tiles about to be overwritten

@@ -49,15 +49,16 @@ type animated struct {
 	Sheet     []SpriteSheet `cache:"read"`
 }
 
-// rateOf returns the ticks in a second, which is a whole number.
-func rateOf(delta float32) float64 { return math.Round(1 / float64(delta)) }
+// ticksPerSecond recovers the tick rate, which is a whole number, from the length of a tick.
+func ticksPerSecond(delta float32) float64 { return math.Round(1 / float64(delta)) }
 
-// animate writes a sheet only when its frame changes, so that a painter has only those to read.
+// animate advances a scene's animations by one tick. It writes a SpriteSheet only
+// when its frame changes, so that the extract stage has no others to copy again.
 func animate(c *system.Context, cache *once.Cache[animated], e system.Computation) {
 	if !cache.Begin(e.Tick) {
 		return
 	}
-	rate, sheets := rateOf(e.Delta), entity.Of[SpriteSheet](c.World())
+	rate, sheets := ticksPerSecond(e.Delta), entity.Of[SpriteSheet](c.World())
 	for b := range cache.Batches() {
 		if cache.AlreadyAdvanced(b.ID) {
 			continue
@@ -72,13 +73,13 @@ func animate(c *system.Context, cache *once.Cache[animated], e system.Computatio
 				c.Fail(fmt.Errorf("%s: %w", c.World().Describe(id), err))
 				return
 			}
-			at, count := fmath.ToInt[int64](min(a.Ticks*float64(renderdata.FPSOf(clip))/rate, 1<<62)), int64(len(clip.Frames))
-			if a.Finished = clip.Once && at >= count; a.Finished {
-				at = count - 1
+			index, count := fmath.ToInt[int64](min(a.Ticks*float64(renderdata.FPSOf(clip))/rate, 1<<62)), int64(len(clip.Frames))
+			if a.Finished = clip.Once && index >= count; a.Finished {
+				index = count - 1
 			}
 			a.Ticks += float64(renderdata.SpeedOf(a))
-			if frame := clip.Frames[at%count]; frame != b.Sheet[i].Frame {
-				if sheet := sheets.Get(id); sheet != nil { // the handler of another's event may have removed it
+			if frame := clip.Frames[index%count]; frame != b.Sheet[i].Frame {
+				if sheet := sheets.Get(id); sheet != nil { // a handler of an earlier AnimationFinished may have removed it
 					sheet.Frame = frame
 				}
 			}

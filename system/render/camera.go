@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -81,20 +82,21 @@ func ViewOf(w *entity.World, camera entity.ID, size image.Point) View {
 	g, _ := transform.Global(w, camera)
 	var pose Affine
 	pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
-	return viewFrom(pose, c.zoom(), c.Bounds, vecOf(size))
+	return newView(pose, c.zoom(), c.Bounds, vec2Of(size))
 }
 
 // View returns the view of a scene in the latest frame, or the default view if it was not drawn.
 // It depends on frames and on the screen, so a simulation that must repeat uses [ViewOf].
 func (d *Display) View(sceneID string) View {
-	if p := d.painters[sceneID]; p != nil {
-		return p.shot.view
+	if r := d.renderers[sceneID]; r != nil {
+		return r.camera.view
 	}
 	return ViewOf(d.world, 0, d.LogicalSize())
 }
 
-// viewFrom takes the turn from the Y axis, which facing left by a negative scale leaves alone.
-func viewFrom(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
+// newView returns a camera's view, kept within its bounds. The rotation comes from the pose's
+// Y axis, so a camera on a character that faces left by a negative X scale stays upright.
+func newView(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
 	v := View{mgl32.Vec2{pose.X, pose.Y}, fmath.Normalize2(mgl32.Vec2{pose.BX, pose.BY}), zoom, size}
 	if !(fmath.Dot2(v.Up, v.Up) > 0) {
 		v.Up = mgl32.Vec2{0, 1}
@@ -113,26 +115,27 @@ func viewFrom(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
 	return v
 }
 
-// turn maps an offset in the world to one on the screen, at a scale. At 1 it is its own inverse.
-func (v View) turn(scale float32) Affine {
+// linearMap returns the map from an offset in the world to one on the screen: it
+// undoes the camera's rotation, flips Y and scales. At a scale of 1 it is its own inverse.
+func (v View) linearMap(scale float32) Affine {
 	x, y := v.Up[0]*scale, v.Up[1]*scale
 	return Affine{AX: y, AY: -x, BX: -x, BY: -y}
 }
 
 // ToScreen converts a point of the world to logical pixels.
 func (v View) ToScreen(world mgl32.Vec2) mgl32.Vec2 {
-	return fmath.AddScaled2(v.turn(v.Zoom).Apply(world.Sub(v.Centre)), v.Size, 0.5)
+	return fmath.AddScaled2(v.linearMap(v.Zoom).Apply(world.Sub(v.Centre)), v.Size, 0.5)
 }
 
 // ToWorld converts logical pixels to a point of the world.
 func (v View) ToWorld(screen mgl32.Vec2) mgl32.Vec2 {
-	offset := v.turn(1).Apply(fmath.AddScaled2(screen, v.Size, -0.5))
+	offset := v.linearMap(1).Apply(fmath.AddScaled2(screen, v.Size, -0.5))
 	return mgl32.Vec2{offset[0] / v.Zoom, offset[1] / v.Zoom}.Add(v.Centre)
 }
 
 // Visible returns the rectangle round the part of the world that shows.
 func (v View) Visible() Rect {
-	m := v.turn(1 / v.Zoom)
+	m := v.linearMap(1 / v.Zoom)
 	m.X, m.Y = v.Centre[0], v.Centre[1]
-	return bound(m, grown(Rect{}, v.Size[0]/2, v.Size[1]/2))
+	return geom.ToRect(geom.TransformRect(&m, geom.Rect{}.GrowXY(v.Size[0]/2, v.Size[1]/2)))
 }

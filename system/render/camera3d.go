@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -59,32 +60,25 @@ type View3d struct {
 	near, far               float32
 }
 
-// frame3d is a pose: where the X and Y axes point, and the position.
-type frame3d struct{ x, y, at mgl32.Vec3 }
-
-func frameOf(g *transform.GlobalTransform) frame3d {
-	m := g.Matrix()
-	return frame3d{mgl32.Vec3(m[0:]), mgl32.Vec3(m[4:]), mgl32.Vec3(m[12:])}
-}
-
 // View3dOf is [ViewOf] for a [Camera3d].
 func View3dOf(w *entity.World, camera entity.ID, size image.Point) View3d {
 	c, _ := entity.Value[Camera3d](w, camera)
 	g, ok := transform.Global(w, camera)
-	return view3dFrom(frameOf(&g), ok, c, vecOf(size))
+	return newView3d(extract.Pose3dOf(&g), ok, c, vec2Of(size))
 }
 
 // View3d is [Display.View] for the scene's 3D camera.
 func (d *Display) View3d(sceneID string) View3d {
-	if p := d.painters[sceneID]; p != nil {
-		return p.shot.view3d
+	if r := d.renderers[sceneID]; r != nil {
+		return r.camera.view3d
 	}
 	return View3dOf(d.world, 0, d.LogicalSize())
 }
 
-func view3dFrom(pose frame3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
-	v := View3d{eye: pose.at, middle: fmath.Mul2(size, 0.5), near: aboveZero(c.Near.Or(0.1)), far: c.Far.Or(math.MaxFloat32)}
-	v.up, v.forward = fmath.Normalize3(pose.y), fmath.Normalize3(fmath.Cross3(pose.y, pose.x))
+// newView3d returns the view of a camera with a pose. If placed is false, the scene has no camera and gets the default pose.
+func newView3d(pose extract.Pose3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
+	v := View3d{eye: pose.Position, middle: fmath.Mul2(size, 0.5), near: aboveZero(c.Near.Or(0.1)), far: c.Far.Or(math.MaxFloat32)}
+	v.up, v.forward = fmath.Normalize3(pose.Y), fmath.Normalize3(fmath.Cross3(pose.Y, pose.X))
 	if !placed || v.forward == (mgl32.Vec3{}) {
 		v.up, v.forward = mgl32.Vec3{0, 1, 0}, mgl32.Vec3{0, 0, -1}
 	}
@@ -100,13 +94,13 @@ func view3dFrom(pose frame3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
 	return v
 }
 
-func (v *View3d) depth(p mgl32.Vec3) float32 { return fmath.Dot3(p.Sub(v.eye), v.forward) }
-
-// seen returns a direction as the camera sees it: right and down in logical pixels, before the division by depth, and the depth.
-func (v *View3d) seen(d mgl32.Vec3) mgl32.Vec3 {
+// toCamera converts an offset in the world to the camera's space. The first two coordinates
+// go right and down, in logical pixels before the division by depth, and the third is the depth.
+func (v *View3d) toCamera(d mgl32.Vec3) mgl32.Vec3 {
 	return mgl32.Vec3{fmath.Dot3(d, v.right) * v.focus, -fmath.Dot3(d, v.up) * v.focus, fmath.Dot3(d, v.forward)}
 }
 
+// divisor returns what the first two coordinates of the camera's space are divided by, at a depth.
 func (v *View3d) divisor(depth float32) float32 {
 	if v.perspective {
 		return depth
@@ -116,7 +110,7 @@ func (v *View3d) divisor(depth float32) float32 {
 
 // ToScreen converts a point of the world to logical pixels, or reports false if it is nearer than the camera sees.
 func (v View3d) ToScreen(world mgl32.Vec3) (mgl32.Vec2, bool) {
-	p := v.seen(world.Sub(v.eye))
+	p := v.toCamera(world.Sub(v.eye))
 	if !(p[2] >= v.near) {
 		return mgl32.Vec2{}, false
 	}

@@ -5,44 +5,45 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// capture is the requests for the next frame.
+// capture holds the calls of [Display.Capture] that wait for the next frame.
 type capture struct {
-	shows []func(*List, error)
-	begun bool // the frame is being drawn for them alone, outside Draw
-	idle  bool // no painter was following the game before that
+	callbacks []func(*List, error)
+	drawing   bool // a frame is being drawn for the callbacks alone, outside Draw
+	wasIdle   bool // no renderer was tracking ticks before that frame
 }
 
 // Capture has the next frame of the display's game drawn, whether or not [Display.Draw] runs it, and
 // passes show what Draw would return. The list is good only during that call, which must not change
 // the game. It lets a tool see a game whose loop belongs to a window or to Start. Call it between frames or from Do.
 func (d *Display) Capture(bus *eventbus.Bus, show func(*List, error)) {
-	d.capture.shows = append(d.capture.shows, show)
+	d.capture.callbacks = append(d.capture.callbacks, show)
 	eventbus.Subscribe(bus, func(system.Render) { // after every system
-		if d.drawing || !d.draws() {
+		if d.drawing || !d.shouldDraw() {
 			return
 		}
-		d.finish()
-		if d.capture.begun = false; d.capture.idle {
-			for _, p := range d.painters {
-				p.stop() // following every tick costs more than a fresh copy now and then
+		d.finishFrame()
+		if d.capture.drawing = false; d.capture.wasIdle {
+			for _, r := range d.renderers {
+				r.stopTracking() // tracking every tick costs more than a fresh copy now and then
 			}
 		}
 	}, eventbus.Once())
 }
 
-// draws reports whether the Render in progress is to be drawn.
-func (d *Display) draws() bool {
-	if c := &d.capture; !d.drawing && !c.begun && len(c.shows) > 0 {
-		c.begun, c.idle = true, len(d.painters) == 0
-		d.begin()
+// shouldDraw reports whether the Render event in progress is to be drawn. If a capture
+// is waiting and Draw did not run this frame, the first call begins a frame for the capture.
+func (d *Display) shouldDraw() bool {
+	if c := &d.capture; !d.drawing && !c.drawing && len(c.callbacks) > 0 {
+		c.drawing, c.wasIdle = true, len(d.renderers) == 0
+		d.beginFrame()
 	}
-	return d.drawing || d.capture.begun
+	return d.drawing || d.capture.drawing
 }
 
 func (c *capture) deliver(list *List, err error) {
-	shows := c.shows
-	c.shows = nil
-	for _, show := range shows {
+	callbacks := c.callbacks
+	c.callbacks = nil
+	for _, show := range callbacks {
 		show(list, err)
 	}
 }

@@ -14,7 +14,11 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/assetfs"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
-	"github.com/diorama/diorama/system/render/internal/typeset"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/imagecache"
+	"github.com/diorama/diorama/system/render/internal/scanline"
+	"github.com/diorama/diorama/system/render/internal/text"
 )
 
 var (
@@ -58,25 +62,31 @@ type Display struct {
 	// Exact draws the latest tick as it is, with no interpolation.
 	Exact bool
 
-	world    *entity.World
-	screen   image.Point
-	gallery  gallery
-	texts    typeset.Cache
-	shapes   shapeScratch
-	builder  builder
-	painters map[string]*painter // by scene: those that have drawn and not stopped
-	drawing  bool                // inside Draw
-	capture  capture
-	overlays []*overlay // of this frame
-	curtain  color.RGBA // of this frame
-	err      error      // the first of this frame
+	world     *entity.World
+	screen    image.Point
+	renderers map[string]*sceneRenderer // by scene: those that are tracking ticks
+	capture   capture
+
+	// What all the scenes share, and keep from frame to frame.
+	images     *imagecache.Cache // nil until first used
+	imagesFrom fs.FS             // what Assets was when images was made
+	layouts    text.Cache
+	rasterizer scanline.Rasterizer
+
+	// The frame in progress, or else the latest.
+	drawing   bool // inside Draw
+	builder   displaylist.Builder
+	overlays  []*overlay
+	fadeColor color.RGBA
+	list      List
+	err       error // the first
 }
 
 // DisplayOf returns the display of a world's game.
 func DisplayOf(w *entity.World) *Display {
 	d := entity.Transient[Display](w)
 	if d.world == nil {
-		d.world = w
+		d.world, d.renderers = w, map[string]*sceneRenderer{}
 		entity.Transient[assetfs.Source](w).Files = &d.Assets
 	}
 	return d
@@ -89,13 +99,15 @@ func (d *Display) FS() fs.FS { return assetfs.Source{Files: &d.Assets}.FS() }
 func (d *Display) Resize(width, height int) { d.screen = image.Pt(width, height) }
 
 // Size returns the size of the screen: that given to Resize, or else Resolution, or else 640 by 360.
-func (d *Display) Size() image.Point { return firstSize(d.screen, d.Resolution, image.Pt(640, 360)) }
+func (d *Display) Size() image.Point {
+	return firstNonEmpty(d.screen, d.Resolution, image.Pt(640, 360))
+}
 
 // LogicalSize returns the size of the game's view: Resolution, or else that of the screen over its Density.
 func (d *Display) LogicalSize() image.Point {
 	size, density := d.Size(), d.density()
-	thinned := func(pixels int) int { return max(1, int(math.Round(float64(pixels)/float64(density)))) }
-	return firstSize(d.Resolution, image.Pt(thinned(size.X), thinned(size.Y)))
+	toLogical := func(pixels int) int { return max(1, int(math.Round(float64(pixels)/float64(density)))) }
+	return firstNonEmpty(d.Resolution, image.Pt(toLogical(size.X), toLogical(size.Y)))
 }
 
 func (d *Display) density() float32 {
@@ -108,7 +120,8 @@ func (d *Display) density() float32 {
 	return d.Density
 }
 
-func firstSize(sizes ...image.Point) (size image.Point) {
+// firstNonEmpty returns the first size with an area, or else the last.
+func firstNonEmpty(sizes ...image.Point) (size image.Point) {
 	for _, size = range sizes {
 		if size.X > 0 && size.Y > 0 {
 			break
@@ -117,30 +130,31 @@ func firstSize(sizes ...image.Point) (size image.Point) {
 	return size
 }
 
-func vecOf(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p.Y)} }
+func vec2Of(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p.Y)} }
 
 // letterbox returns the part of the screen that shows the game, and the screen pixels in a logical one.
-func (d *Display) letterbox() (viewport Rect, scale float32) {
-	screen, logical := vecOf(d.Size()), vecOf(d.LogicalSize())
+func (d *Display) letterbox() (viewport geom.Rect, scale float32) {
+	screen, logical := vec2Of(d.Size()), vec2Of(d.LogicalSize())
 	if d.Resolution.X < 1 || d.Resolution.Y < 1 {
-		return Rect{Max: screen}, d.density()
+		return geom.Rect{Max: geom.FromVec2(screen)}, d.density()
 	}
 	scale = min(screen[0]/logical[0], screen[1]/logical[1])
 	if d.PixelPerfect && scale > 1 {
 		scale = float32(int(scale))
 	}
+	var box Rect
 	for axis := range 2 {
 		length := float32(math.Round(float64(logical[axis] * scale)))
-		viewport.Min[axis] = float32(int((screen[axis] - length) / 2))
-		viewport.Max[axis] = viewport.Min[axis] + length
+		box.Min[axis] = float32(int((screen[axis] - length) / 2))
+		box.Max[axis] = box.Min[axis] + length
 	}
-	return viewport, scale
+	return geom.FromRect(box), scale
 }
 
 // Logical converts a point on the screen to logical pixels. Both count from a top left corner, with Y down.
 func (d *Display) Logical(screen mgl32.Vec2) mgl32.Vec2 {
 	viewport, scale := d.letterbox()
-	return mgl32.Vec2{(screen[0] - viewport.Min[0]) / scale, (screen[1] - viewport.Min[1]) / scale}
+	return mgl32.Vec2{(screen[0] - viewport.Min.X) / scale, (screen[1] - viewport.Min.Y) / scale}
 }
 
 // Framer is what [Display.Draw] needs of a *game.Game.
@@ -160,54 +174,58 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 	}
 	d.drawing = true
 	defer func() { d.drawing = false }()
-	d.begin()
+	d.beginFrame()
 	if err := g.Frame(elapsed); err != nil {
 		return nil, err
 	}
-	list := d.finish()
+	list := d.finishFrame()
 	return list, d.err
 }
 
-func (d *Display) begin() {
-	d.overlays, d.curtain, d.err = d.overlays[:0], color.RGBA{}, nil
-	d.noticeNewAssets()
-	d.texts.NextFrame()
-	if library := d.gallery.library; library != nil {
-		library.NextFrame()
+func (d *Display) beginFrame() {
+	d.overlays, d.fadeColor, d.err = d.overlays[:0], color.RGBA{}, nil
+	d.dropOutdatedAssets()
+	d.layouts.NextFrame()
+	if d.images != nil {
+		d.images.Library.NextFrame()
 	}
-	d.builder.reset()
+	d.builder.Reset()
 }
 
-func (d *Display) finish() *List {
-	if err := CheckScreen(d.Size()); err != nil {
+// finishFrame draws the fade and the letterbox bars over all the scenes, and completes the list.
+func (d *Display) finishFrame() *List {
+	size := d.Size()
+	if err := CheckScreen(size); err != nil {
 		d.err = err
 		d.capture.deliver(nil, err)
 		return nil
 	}
+	if d.builder.Overflowed {
+		d.fail(fmt.Errorf("%w: the frame has more than %d quads and triangles", ErrLimit, displaylist.Limit))
+	}
 	viewport, _ := d.letterbox()
-	size, black := vecOf(d.Size()), color.RGBA{A: 255}
-	if d.builder.overflowed {
-		d.fail(fmt.Errorf("%w: the frame has more than %d quads and triangles", ErrLimit, primitiveLimit))
-	}
-	d.builder.raise()
-	d.cover(viewport, d.curtain)
-	d.cover(Rect{Max: mgl32.Vec2{size[0], viewport.Min[1]}}, black)
-	d.cover(Rect{Max: mgl32.Vec2{viewport.Min[0], size[1]}}, black)
-	d.cover(Rect{Min: mgl32.Vec2{0, viewport.Max[1]}, Max: size}, black)
-	d.cover(Rect{Min: mgl32.Vec2{viewport.Max[0], 0}, Max: size}, black)
-	list := d.builder.finish(d.Size(), premultiply(orTransparent(d.Clear), 1))
-	d.capture.deliver(list, d.err)
-	return list
+	screen, black := geom.FromVec2(vec2Of(size)), color.RGBA{A: 255}
+	d.builder.Clip = geom.Rect{Max: screen}
+	d.builder.SetTopLevel()
+	d.fillRect(viewport, d.fadeColor)
+	d.fillRect(geom.Rect{Max: geom.Vec{X: screen.X, Y: viewport.Min.Y}}, black)
+	d.fillRect(geom.Rect{Max: geom.Vec{X: viewport.Min.X, Y: screen.Y}}, black)
+	d.fillRect(geom.Rect{Min: geom.Vec{Y: viewport.Max.Y}, Max: screen}, black)
+	d.fillRect(geom.Rect{Min: geom.Vec{X: viewport.Max.X}, Max: screen}, black)
+	d.list = List{size.X, size.Y, geom.Premultiply(orTransparent(d.Clear), 1), d.builder.Finish()}
+	d.capture.deliver(&d.list, d.err)
+	return &d.list
 }
 
-// cover fills a rectangle of the screen.
-func (d *Display) cover(r Rect, c color.RGBA) {
-	if size := r.Size(); size[0] > 0 && size[1] > 0 && c.A > 0 {
-		white := d.white()
-		d.builder.addQuad(white.Texture, d.Filter, white.quad(Affine{AX: size[0], BY: size[1], X: r.Min[0], Y: r.Min[1]}, c))
+// fillRect fills a rectangle of the screen, which may be empty.
+func (d *Display) fillRect(r geom.Rect, c color.RGBA) {
+	if size := r.Size(); size.X > 0 && size.Y > 0 && c.A > 0 {
+		white := d.imageCache().White
+		d.builder.AddQuad(white.Texture, d.Filter, displaylist.QuadOf(white, Affine{AX: size.X, BY: size.Y, X: r.Min.X, Y: r.Min.Y}, c))
 	}
 }
 
+// fail records an error for the frame to return, unless it has one. A nil err does nothing.
 func (d *Display) fail(err error) {
 	if d.err == nil {
 		d.err = err

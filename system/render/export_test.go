@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
 )
 
 // StartingCameras counts the cameras that have yet to jump to a target.
@@ -11,6 +12,6 @@ func StartingCameras(w *entity.World) int { return len(entity.Resource[startingC
 
 // LimitPrimitives lowers [MaxPrimitives] for one test.
 func LimitPrimitives(t testing.TB, limit int) {
-	primitiveLimit = limit
-	t.Cleanup(func() { primitiveLimit = MaxPrimitives })
+	displaylist.Limit = limit
+	t.Cleanup(func() { displaylist.Limit = MaxPrimitives })
 }

@@ -11,6 +11,7 @@ import (
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -28,7 +29,7 @@ type Fade struct {
 type Faded struct{ From, To string }
 
 // FadeTo fades the screen to a colour, switches the system's scene for another,
-// and fades back, all in so many seconds of ticks. An unset colour is black.
+// and fades back, all in the given seconds of game time. An unset colour is black.
 // The scene needs the render [System], and the other must be inactive by then, or the game fails.
 // Until the switch, the fade waits unseen while the scene is paused, and is dropped if the scene stops.
 //
@@ -83,29 +84,29 @@ func (f *Fade) advance(c *system.Context, e system.Computation) {
 		return
 	}
 	if f.Half == 0 {
-		f.Start, f.Half = e.Tick-1, min(max(1, fmath.ToInt[uint64](math.Round(float64(f.Seconds)*rateOf(e.Delta)/2))), 1<<60)
+		f.Start, f.Half = e.Tick-1, min(max(1, fmath.ToInt[uint64](math.Round(float64(f.Seconds)*ticksPerSecond(e.Delta)/2))), 1<<60)
 	} else if f.leaving() {
 		f.Start += e.Tick - f.Now - 1 // the ticks for which it waited
 	}
-	darkest := f.Start + f.Half
+	switchTick := f.Start + f.Half
 	f.Now = e.Tick
 	switch from, to := f.From, f.To; {
-	case f.Now == darkest:
+	case f.Now == switchTick:
 		eventbus.Publish(c.Bus(), Faded{from, to})
 		c.Fail(scene.StageOf(c).SwitchScene(from, to))
-	case f.Now > darkest+f.Half:
+	case f.Now > switchTick+f.Half:
 		*f = Fade{}
 	}
 }
 
-// colour is what covers the screen, part of a tick before the latest ended.
+// color returns what covers the screen in a frame that lags the latest tick by a fraction of a tick.
 // It is opaque for the whole tick of the switch, in whose frames the new scene already shows.
-func (f *Fade) colour(lag float32) color.RGBA {
+func (f *Fade) color(lag float32) color.RGBA {
 	if f.Half == 0 {
 		return color.RGBA{}
 	}
 	if f.Now == f.Start+f.Half {
 		lag = 0
 	}
-	return premultiply(f.Color.NRGBA(), 1-magnitude((float32(f.Now-f.Start)-lag)/float32(f.Half)-1))
+	return geom.Premultiply(f.Color.NRGBA(), 1-geom.Abs((float32(f.Now-f.Start)-lag)/float32(f.Half)-1))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
+	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -57,6 +58,7 @@ func newFollower(c *system.Context) *follower {
 	f := &follower{c, once.NewCache[cameras2d](c), entity.Resource[startingCameras](c.World())}
 	f.cameras.OnEnter(f.starting.add)
 	f.cameras.OnLeave(func(id entity.ID) { f.starting.remove(id) })
+	// startCameras finds each scene's follower through this value, which is set again after a restore.
 	own := system.Transient[*follower](c)
 	*own = f
 	system.On(c, func(system.Restored) { *own = f })
@@ -65,7 +67,8 @@ func newFollower(c *system.Context) *follower {
 	return f
 }
 
-// startCameras is a system of the whole game, since a handler in each scene would make changing n scenes quadratic.
+// startCameras adds to [startingCameras] when a scene is activated or an entity is transferred.
+// It is a system of the whole game, since a handler in each scene would make changing n scenes quadratic.
 // It hears scene events before the game's own handlers, so that a Teleport in one of those has the last word.
 func startCameras(c *system.Context) error {
 	inScene := func(id string, visit func(*follower)) {
@@ -84,6 +87,7 @@ func (f *follower) startAll() {
 	}
 }
 
+// transferred restarts each camera that was transferred, or whose target was, alone or with an ancestor.
 func (f *follower) transferred(e scene.Transferred) {
 	moved := func(id entity.ID) bool {
 		for id != 0 && id != e.Entity {
@@ -100,7 +104,7 @@ func (f *follower) transferred(e scene.Transferred) {
 	}
 }
 
-// beginTick lets a camera that is on its target already be smoothed from its first tick.
+// beginTick takes the cameras that are already on their targets off the starting list, so that their first move is smoothed.
 func (f *follower) beginTick(system.Began) {
 	if len(f.starting.ids) == 0 {
 		return
@@ -145,12 +149,12 @@ func (f *follower) moveCamera(id entity.ID, c *Camera2d, delta float32) {
 	if !ok {
 		return
 	}
-	t, flat := entity.Value[transform.Transform2d](w, id)
-	if !flat {
+	t, is2d := entity.Value[transform.Transform2d](w, id)
+	if !is2d {
 		f.c.Fail(fmt.Errorf("%s: %w: a Camera2d that follows needs a Transform2d", w.Describe(id), system.ErrIncomplete))
 		return
 	}
-	lag := greater(0, c.Smoothing)
+	lag := geom.Max(0, c.Smoothing)
 	if f.starting.remove(id) {
 		lag = 0
 		Snap(w, id)

@@ -1,10 +1,6 @@
 package render
 
 import (
-	"math"
-
-	"github.com/go-gl/mathgl/mgl32"
-
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
@@ -23,41 +19,3 @@ type Rect = renderdata.Rect
 //
 // It is declared as [renderdata.Affine].
 type Affine = renderdata.Affine
-
-func touches(r, o Rect) bool {
-	return r.Min[0] <= o.Max[0] && o.Min[0] <= r.Max[0] && r.Min[1] <= o.Max[1] && o.Min[1] <= r.Max[1]
-}
-
-func grown(r Rect, x, y float32) Rect {
-	return Rect{Min: mgl32.Vec2{r.Min[0] - x, r.Min[1] - y}, Max: mgl32.Vec2{r.Max[0] + x, r.Max[1] + y}}
-}
-
-func union(r, o Rect) Rect {
-	return Rect{
-		Min: mgl32.Vec2{min(r.Min[0], o.Min[0]), min(r.Min[1], o.Min[1])},
-		Max: mgl32.Vec2{max(r.Max[0], o.Max[0]), max(r.Max[1], o.Max[1])},
-	}
-}
-
-// reachOf is how far the rectangle gets from the origin along either axis.
-func reachOf(r Rect) float32 { return max(-r.Min[0], -r.Min[1], r.Max[0], r.Max[1], 0) }
-
-// bound returns the rectangle round the image of r.
-func bound(m Affine, r Rect) Rect {
-	centre := m.Apply(mgl32.Vec2{(r.Min[0] + r.Max[0]) / 2, (r.Min[1] + r.Max[1]) / 2})
-	w, h := (r.Max[0]-r.Min[0])/2, (r.Max[1]-r.Min[1])/2
-	return grown(Rect{Min: centre, Max: centre},
-		float32(mgl32.Abs(m.AX)*w)+float32(mgl32.Abs(m.BX)*h),
-		float32(mgl32.Abs(m.AY)*w)+float32(mgl32.Abs(m.BY)*h))
-}
-
-// magnitude is the absolute value, without a branch.
-func magnitude(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
-
-// greater is max without the cost of its care for NaN and -0.
-func greater(a, b float32) float32 {
-	if b > a {
-		return b
-	}
-	return a
-}

@@ -1,10 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/system/render/internal/order"
+	"github.com/diorama/diorama/system/render/internal/draworder"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -19,9 +21,10 @@ const (
 	Screen
 )
 
+// overlay is a function that was given to [OnDraw].
 type overlay struct {
 	scene string
-	layer uint32
+	layer uint32 // a [draworder.Rank]
 	space Space
 	draw  func(*Pen)
 }
@@ -34,11 +37,17 @@ func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func
 		c.Fail(fmt.Errorf("%w: OnDraw needs a function, and World or Screen", ErrInvalid))
 		return
 	}
-	d, o := DisplayOf(c.World()), &overlay{c.Scene(), order.Rank(float32(layer)), space, draw}
+	d, o := DisplayOf(c.World()), &overlay{c.Scene(), draworder.Rank(float32(layer)), space, draw}
 	system.On(c, func(system.Render) {
-		if d.draws() {
+		if d.shouldDraw() {
 			d.fail(checkSystem(c, "OnDraw"))
 			d.overlays = append(d.overlays, o)
 		}
 	}, append(opts[:len(opts):len(opts)], system.In(system.Input))...)
+}
+
+// sortedOverlays returns this frame's overlays, of all scenes, from the lowest layer up.
+func (d *Display) sortedOverlays() []*overlay {
+	slices.SortStableFunc(d.overlays, func(a, b *overlay) int { return cmp.Compare(a.layer, b.layer) })
+	return d.overlays
 }

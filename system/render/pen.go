@@ -5,7 +5,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/perspective"
+	"github.com/diorama/diorama/system/render/internal/text"
+	"github.com/diorama/diorama/system/render/internal/tiles"
 )
 
 // Pen adds to the list of the frame being drawn. It is good only during the
@@ -18,9 +22,10 @@ type Pen struct {
 	Filter  Filter
 
 	display *Display
-	out     *builder
-	clip    Rect    // what misses this part of the screen is left out
-	tilt    *warper // if not nil, Transform and out are those of its flat drawing, and not of the screen
+	out     *displaylist.Builder
+	// projector is nil unless the pen draws on a plane that is tilted to a 3D camera.
+	// Then Transform and out belong to the projector's flat drawing, and not to the screen.
+	projector *perspective.Projector
 }
 
 // Display returns the display that the pen draws on.
@@ -34,8 +39,8 @@ func (p *Pen) Scale() float32 {
 
 // Visible returns a rectangle, in the pen's units, outside which nothing shows.
 func (p *Pen) Visible() Rect {
-	back, _ := p.Transform.Inverse()
-	return bound(back, p.clip)
+	inverse, _ := p.Transform.Inverse()
+	return geom.ToRect(geom.TransformRect(&inverse, p.out.Clip))
 }
 
 // Fail has [Display.Draw] return an error with this frame's list. A nil err does nothing.
@@ -44,46 +49,53 @@ func (p *Pen) Fail(err error) { p.display.fail(err) }
 // Picture draws a picture upright in a rectangle, multiplied by a colour.
 func (p *Pen) Picture(pic Picture, dst Rect, tint Color) {
 	size := dst.Size()
-	if c := premultiply(tint.NRGBA(), p.Opacity); c.A > 0 {
-		p.Quad(pic.Texture, pic.quad(p.Transform.Mul(Affine{AX: size[0], BY: -size[1], X: dst.Min[0], Y: dst.Max[1]}), c))
+	if c := geom.Premultiply(tint.NRGBA(), p.Opacity); c.A > 0 {
+		p.Quad(pic.Texture, displaylist.QuadOf(pic, p.Transform.Mul(Affine{AX: size[0], BY: -size[1], X: dst.Min[0], Y: dst.Max[1]}), c))
 	}
 }
 
 // Quad adds a quad as it is, with no regard to Transform and Opacity, unless it is off the screen.
-func (p *Pen) Quad(t *Texture, q Quad) {
-	if t != nil && q.shows(&p.clip) {
-		p.out.addQuad(t, p.Filter, q)
-	}
-}
-
-// shows reports whether the rectangle round the quad overlaps clip. A quad that is not finite does not.
-func (q *Quad) shows(clip *Rect) bool {
-	x, y := q.X+(q.AX+q.BX)/2, q.Y+(q.AY+q.BY)/2
-	w, h := (magnitude(q.AX)+magnitude(q.BX))/2, (magnitude(q.AY)+magnitude(q.BY))/2
-	return x+w > clip.Min[0] && x-w < clip.Max[0] && y+h > clip.Min[1] && y-h < clip.Max[1] && renderdata.IsFinite(w+h)
-}
+func (p *Pen) Quad(t *Texture, q Quad) { p.out.AddQuad(t, p.Filter, q) }
 
 // Triangles fills a triangle for each three points.
 func (p *Pen) Triangles(points []mgl32.Vec2, c Color) {
-	ink, white := premultiply(c.NRGBA(), p.Opacity), p.display.white()
+	tint, white := geom.Premultiply(c.NRGBA(), p.Opacity), p.display.imageCache().White
 	u, v := (float32(white.U0)+float32(white.U1))/2, (float32(white.V0)+float32(white.V1))/2
-	for ; len(points) >= 3 && ink.A > 0; points = points[3:] {
+	for ; len(points) >= 3 && tint.A > 0; points = points[3:] {
 		var corners [3]Vertex
 		for i := range corners {
 			at := p.Transform.Apply(points[i])
-			corners[i] = Vertex{at[0], at[1], u, v, ink}
+			corners[i] = Vertex{X: at[0], Y: at[1], U: u, V: v, Color: tint}
 		}
-		if showing(&corners, p.clip) {
-			p.out.addTriangle(white.Texture, p.Filter, corners[0], corners[1], corners[2])
-		}
+		p.out.AddTriangle(white.Texture, p.Filter, &corners[0], &corners[1], &corners[2])
 	}
 }
 
-// showing is [Quad.shows] for a triangle.
-func showing(t *[3]Vertex, clip Rect) bool {
-	r := Rect{
-		Min: mgl32.Vec2{min(t[0].X, t[1].X, t[2].X), min(t[0].Y, t[1].Y, t[2].Y)},
-		Max: mgl32.Vec2{max(t[0].X, t[1].X, t[2].X), max(t[0].Y, t[1].Y, t[2].Y)},
+// Text draws a text as if its entity stood at a point. A font that cannot be loaded fails the frame.
+func (p *Pen) Text(at mgl32.Vec2, t Text) {
+	layout, err := p.display.layout(&t)
+	if err != nil {
+		p.Fail(err)
+		return
 	}
-	return touches(r, clip) && renderdata.IsFinite(r.Max[0]-r.Min[0]+r.Max[1]-r.Min[1])
+	drawer := text.Drawer{Library: p.display.imageCache().Library, Out: p.out, Filter: p.Filter, ToScreen: p.Transform, Scale: p.Scale()}
+	p.Fail(drawer.Draw(&text.Block{
+		Layout: layout, Position: geom.FromVec2(at), Box: geom.FromRect(t.box(layout)),
+		Em: t.size(), Leading: t.leading(layout), Align: uint8(t.Align), Color: geom.Premultiply(t.Color.NRGBA(), p.Opacity),
+	}))
+}
+
+// minCellPixels is the size of a cell on the screen below which a tile map is not drawn.
+// At a zoom of 0 all its cells are in view, and each would become a quad with no area.
+const minCellPixels = 1e-7
+
+// tilemap draws a map whose tiles extend at most reach from their cells, at a time of its scene.
+func (p *Pen) tilemap(drawer *tiles.Drawer, m *Tilemap, reach float32, seconds float64) error {
+	if p.Scale()*max(m.CellSize[0], m.CellSize[1]) < minCellPixels {
+		return nil
+	}
+	return drawer.Draw(m, &tiles.Params{
+		Images: p.display.imageCache(), Out: p.out, Filter: p.Filter, Tint: geom.Premultiply(m.Tint.NRGBA(), p.Opacity),
+		ToScreen: p.Transform, View: geom.FromRect(p.Visible()).Grow(reach), Seconds: seconds,
+	})
 }

@@ -5,9 +5,9 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// require fails the game for components that could have no effect as they stand.
-// A Sprite, Shape, Text or Tilemap with no transform is an error of the frame, as is all else that only drawing reads.
-func require(c *system.Context) {
+// requireCompanions fails the game if an entity has a component without another that it needs.
+// A Sprite, Shape, Text or Tilemap with no transform only fails the frame, like any fault in what only drawing reads.
+func requireCompanions(c *system.Context) {
 	r := system.NewRequirements(c, system.In(system.React))
 	system.Require[system.Lacking[Animation, SpriteSheet]](r, "an Animation needs a SpriteSheet")
 	system.Require[system.Lacking[SpriteSheet, Sprite]](r, "a SpriteSheet needs a Sprite")

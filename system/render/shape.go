@@ -6,8 +6,11 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/scanline"
 )
 
 // Shape is a component that draws a rectangle, a circle, a polygon or a line in the entity's XY plane.
@@ -43,49 +46,33 @@ func (p Paint) fill() color.NRGBA {
 
 func (p Paint) stroke() color.NRGBA { return orTransparent(p.Stroke) }
 
-type shapeDrawer struct{}
-
-func (shapeDrawer) Bounds(_ *Display, s *Shape) (Rect, error) {
-	box, size := s.box(), s.Size.Or(mgl32.Vec2{})
-	switch {
-	case !renderdata.IsLength(size[0]) || !renderdata.IsLength(size[1]) || !renderdata.IsLength(s.Radius) || !renderdata.IsLength(s.Width):
-		return box, fmt.Errorf("%w: a Shape's Size, Radius and Width must be finite, and not negative", ErrInvalid)
-	case len(s.Points) > 0 && (s.Radius != 0 || s.Size.IsSet()):
-		return box, fmt.Errorf("%w: a Shape with Points cannot have a Size or a Radius", ErrInvalid)
-	case !renderdata.IsFinite(box.Size()[0] + box.Size()[1]):
-		return box, fmt.Errorf("%w: a Shape's Points must be finite", ErrInvalid)
-	}
-	reach := s.Width * mitreLimit / 2
-	return grown(box, reach, reach), nil
-}
-
 // Validate returns the [ErrInvalid] with which drawing the shape would fail, or nil.
 func (s Shape) Validate() error {
-	_, err := shapeDrawer{}.Bounds(nil, &s)
-	return err
+	size, extent := s.Size.Or(mgl32.Vec2{}), s.box().Size()
+	switch {
+	case !renderdata.IsLength(size[0]) || !renderdata.IsLength(size[1]) || !renderdata.IsLength(s.Radius) || !renderdata.IsLength(s.Width):
+		return fmt.Errorf("%w: a Shape's Size, Radius and Width must be finite, and not negative", ErrInvalid)
+	case len(s.Points) > 0 && (s.Radius != 0 || s.Size.IsSet()):
+		return fmt.Errorf("%w: a Shape with Points cannot have a Size or a Radius", ErrInvalid)
+	case !renderdata.IsFinite(extent.X + extent.Y):
+		return fmt.Errorf("%w: a Shape's Points must be finite", ErrInvalid)
+	}
+	return nil
 }
 
 // box returns the bounds of the shape without its outline.
-func (s *Shape) box() Rect {
-	if len(s.Points) > 0 {
-		box := Rect{Min: s.Points[0], Max: s.Points[0]}
-		for _, p := range s.Points {
-			box = union(box, Rect{Min: p, Max: p})
-		}
-		return box
+func (s *Shape) box() geom.Rect {
+	if len(s.Points) == 0 {
+		size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
+		half := geom.FromVec2(size).Mul(0.5)
+		return geom.Rect{Min: half.Neg(), Max: half}
 	}
-	size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
-	half := mgl32.Vec2{float32(size[0] / 2), float32(size[1] / 2)}
-	return Rect{Min: mgl32.Vec2{-half[0], -half[1]}, Max: half}
+	box := spatial.PointRect(geom.FromVec2(s.Points[0]))
+	for _, p := range s.Points {
+		box = box.Union(spatial.PointRect(geom.FromVec2(p)))
+	}
+	return box
 }
 
-func (shapeDrawer) Draw(pen *Pen, s *Shape) {
-	switch {
-	case len(s.Points) == 0:
-		pen.rounded(s.box(), s.Radius, Paint{s.Fill, s.Stroke, s.Width})
-	case s.Open:
-		pen.Polyline(s.Points, s.Width, s.Stroke)
-	default:
-		pen.Polygon(s.Points, Paint{s.Fill, s.Stroke, s.Width})
-	}
-}
+// bounds returns a box round all that the shape may draw, with the tips of its outline's corners.
+func (s *Shape) bounds() geom.Rect { return s.box().Grow(s.Width * scanline.MitreLimit / 2) }

@@ -3,34 +3,27 @@ package render
 import (
 	"cmp"
 	"image/color"
-	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/system/render/internal/scan"
-	"github.com/diorama/diorama/transform/fmath"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/scanline"
 )
 
-// shapeScratch is the memory that a pen reuses from one shape to the next.
-type shapeScratch struct {
-	outline []mgl32.Vec2
-	path    []pathPoint
-	scanner scan.Scanner
-}
-
 // Rect draws a rectangle.
-func (p *Pen) Rect(r Rect, paint Paint) { p.rounded(r, 0, paint) }
+func (p *Pen) Rect(r Rect, paint Paint) { p.roundedRect(geom.FromRect(r), 0, paint) }
 
 // Circle draws a circle, which stays round at any zoom.
 func (p *Pen) Circle(centre mgl32.Vec2, radius float32, paint Paint) {
-	if corner := (mgl32.Vec2{radius, radius}); radius > 0 {
-		p.rounded(Rect{Min: centre.Sub(corner), Max: centre.Add(corner)}, radius, paint)
+	if radius > 0 {
+		p.roundedRect(spatial.PointRect(geom.FromVec2(centre)).Grow(radius), radius, paint)
 	}
 }
 
 // Polygon draws a polygon. It may be concave; where it crosses itself, whatever it winds round is inside.
-func (p *Pen) Polygon(points []mgl32.Vec2, paint Paint) { p.figure(points, true, paint) }
+func (p *Pen) Polygon(points []mgl32.Vec2, paint Paint) { p.path(points, true, paint) }
 
 // Line draws a line that ends square at its two points. Its width is that of a [Paint].
 func (p *Pen) Line(from, to mgl32.Vec2, width float32, c Color) {
@@ -39,116 +32,77 @@ func (p *Pen) Line(from, to mgl32.Vec2, width float32, c Color) {
 
 // Polyline draws a [Pen.Line] through several points. Corners are pointed, and cut off where they are under 29°.
 func (p *Pen) Polyline(points []mgl32.Vec2, width float32, c Color) {
-	p.figure(points, false, Paint{Stroke: cmp.Or(c, RGB(255, 255, 255)), Width: width})
+	p.path(points, false, Paint{Stroke: cmp.Or(c, RGB(255, 255, 255)), Width: width})
 }
 
-// rounded draws a rectangle whose corners are quarter circles.
-func (p *Pen) rounded(r Rect, radius float32, paint Paint) {
-	if reach := mitreLimit * paint.Width / 2; !touches(grown(bound(p.Transform, grown(r, reach, reach)), mitreLimit, mitreLimit), p.clip) {
+// shape draws a valid [Shape] component.
+func (p *Pen) shape(s *Shape) {
+	switch paint := (Paint{s.Fill, s.Stroke, s.Width}); {
+	case len(s.Points) == 0:
+		p.roundedRect(s.box(), s.Radius, paint)
+	case s.Open:
+		p.Polyline(s.Points, s.Width, s.Stroke)
+	default:
+		p.Polygon(s.Points, paint)
+	}
+}
+
+// roundedRect draws a rectangle whose corners are quarter circles, in the cheapest way that its radius allows.
+func (p *Pen) roundedRect(r geom.Rect, radius float32, paint Paint) {
+	// The second margin, in pixels, is for an outline that is widened to one pixel.
+	onScreen := geom.TransformRect(&p.Transform, r.Grow(scanline.MitreLimit*paint.Width/2)).Grow(scanline.MitreLimit)
+	if !onScreen.Overlaps(p.out.Clip) {
 		return
 	}
-	radius = min(radius, float32(r.Size()[0]/2), float32(r.Size()[1]/2))
-	m, steps := &p.Transform, 0
-	switch tolerance := radius / 1024; {
-	case radius > 0 && max(r.Size()[0], r.Size()[1])-radius-radius < tolerance && isRound(m) && p.tilt == nil:
-		p.disc(mgl32.Vec2{r.Min[0] + radius, r.Min[1] + radius}, radius, paint)
-		return
-	case radius > 0:
-		// With so many steps a chord strays a tenth of a pixel from its arc.
-		steps = 2 + int(1024*unit(fmath.Sqrt(p.Scale()*radius)*1.76/1024))
-	case !paint.Stroke.IsSet():
-		p.Picture(p.display.white(), r, paint.Fill)
-		return
-	default:
+	size, style := r.Size(), p.rasterStyle(paint)
+	if radius = min(radius, float32(size.X/2), float32(size.Y/2)); !(radius > 0) {
 		radius = 0
 	}
-	n, scratch := steps+1, &p.display.shapes
-	outline := slices.Grow(scratch.outline[:0], 4*n)[:4*n]
-	left, right, bottom, top := r.Min[0]+radius, r.Max[0]-radius, r.Min[1]+radius, r.Max[1]-radius
-	for i := range n {
-		x, y := float32(0), radius
-		if i < steps {
-			sin, cos := fmath.Sincos(float32(i) * math.Pi / 2 / float32(steps))
-			x, y = float32(cos*radius), float32(sin*radius)
-		}
-		outline[i], outline[n+i] = mgl32.Vec2{right + x, top + y}, mgl32.Vec2{left - y, top + x}
-		outline[2*n+i], outline[3*n+i] = mgl32.Vec2{left - x, bottom - y}, mgl32.Vec2{right + y, bottom - x}
+	switch isCircle := radius > 0 && max(size.X, size.Y)-radius-radius < radius/1024; {
+	case isCircle && style.KeepsCircles():
+		blocks := p.newBlockWriter(paint)
+		p.display.rasterizer.Circle(r.Min.Add(geom.Vec{X: radius, Y: radius}), radius, &style, blocks.write)
+	case radius == 0 && !paint.Stroke.IsSet():
+		p.Picture(p.display.imageCache().White, geom.ToRect(r), paint.Fill)
+	default:
+		p.Polygon(p.display.rasterizer.RoundedRect(r, radius, style.Scale), paint)
 	}
-	scratch.outline = outline
-	p.Polygon(outline, paint)
 }
 
-// figure draws a path as rectangles of whole pixels that do not overlap.
-func (p *Pen) figure(points []mgl32.Vec2, closed bool, paint Paint) {
-	scratch, identity := &p.display.shapes, Affine{AX: 1, BY: 1}
-	s, path := &scratch.scanner, appendPath(scratch.path[:0], points, &p.Transform)
-	s.Reset(p.display.Size())
-	sink := edgeSink{s, p.tilt}
-	if paint.fill().A > 0 && len(path) > 2 {
-		last := path[len(path)-1]
-		for _, next := range path {
-			sink.add(last, next, scan.Fill)
-			last = next
-		}
-	}
-	if paint.stroke().A > 0 {
-		wide := paint.Width*p.Scale() > 1
-		if p.tilt != nil {
-			p.tilt.addHairline(s, path, closed, &p.Transform)
-			wide = paint.Width > 0 // the scale differs from place to place
-		} else if !wide {
-			stroker{sink, &identity, 0.5}.stroke(path, closed)
-		}
-		if wide {
-			path = appendPath(path[:0], points, &identity)
-			stroker{sink, &p.Transform, paint.Width / 2}.stroke(path, closed)
-		}
-	}
-	scratch.path = path
-	ink := p.blockInk(paint)
-	s.Scan(ink.draw)
+func (p *Pen) path(points []mgl32.Vec2, closed bool, paint Paint) {
+	style, blocks := p.rasterStyle(paint), p.newBlockWriter(paint)
+	p.display.rasterizer.Path(points, closed, &style, blocks.write)
 }
 
-// isRound reports whether the map keeps circles round: it scales evenly, turns and may mirror.
-func isRound(m *Affine) bool {
-	return m.AX == -m.BY && m.AY == m.BX || m.AX == m.BY && m.AY == -m.BX
-}
-
-// disc draws a circle that is round on the screen, which needs no path.
-func (p *Pen) disc(centre mgl32.Vec2, radius float32, paint Paint) {
-	s, scale, half := &p.display.shapes.scanner, float64(p.Scale()), 0.0
-	if paint.stroke().A > 0 {
-		half = float64(max(float64(paint.Width)*scale, 1) / 2)
+func (p *Pen) rasterStyle(paint Paint) scanline.Style {
+	return scanline.Style{
+		Fill: paint.fill().A > 0, Stroke: paint.stroke().A > 0, Width: paint.Width,
+		Screen: p.display.Size(), Transform: &p.Transform, Scale: p.Scale(), Plane: p.projector,
 	}
-	s.Reset(p.display.Size())
-	r, ink := float64(float64(radius)*scale), p.blockInk(paint)
-	s.ScanDiscs(scan.Point(pathPoint{centre[0], centre[1]}.placed(&p.Transform)), max(r-half, 0), r+half, ink.draw)
 }
 
-// blockInk adds a scanner's blocks to the list.
-type blockInk struct {
-	out    *builder // the frame's own
-	clip   *Rect
+// blockWriter turns the blocks of pixels that the rasterizer emits into quads.
+type blockWriter struct {
+	out    *displaylist.Builder
 	filter Filter
 	white  Picture
-	colors [2]color.RGBA // by part
+	colors [2]color.RGBA // by scanline.Region
 }
 
-func (p *Pen) blockInk(paint Paint) blockInk {
-	out, clip := p.out, &p.clip
-	if w := p.tilt; w != nil {
-		w.flush() // what the entity has drawn so far lies under the shape
-		out, clip = w.out, &w.clip
+func (p *Pen) newBlockWriter(paint Paint) blockWriter {
+	// Blocks are in screen pixels, so even on a tilted plane they bypass the
+	// flat drawing. What is already in that must be projected first, to lie beneath them.
+	if p.projector != nil {
+		p.projector.Flush()
 	}
-	return blockInk{out, clip, p.Filter, p.display.white(), [...]color.RGBA{premultiply(paint.fill(), p.Opacity), premultiply(paint.stroke(), p.Opacity)}}
+	colors := [2]color.RGBA{geom.Premultiply(paint.fill(), p.Opacity), geom.Premultiply(paint.stroke(), p.Opacity)}
+	return blockWriter{&p.display.builder, p.Filter, p.display.imageCache().White, colors}
 }
 
-func (k *blockInk) draw(b scan.Block, bottom int32) {
-	if c := k.colors[b.Part]; c.A > 0 {
+func (w *blockWriter) write(b scanline.Block, bottom int32) {
+	if c := w.colors[b.Region]; c.A > 0 {
 		place := Affine{AX: float32(b.Right - b.Left), BY: float32(bottom - b.Top), X: float32(b.Left), Y: float32(b.Top)}
-		q := k.out.draft()
-		if *q = k.white.quad(place, c); q.shows(k.clip) {
-			k.out.keep(k.white.Texture, k.filter)
-		}
+		*w.out.NextQuad() = displaylist.QuadOf(w.white, place, c)
+		w.out.CommitQuad(w.white.Texture, w.filter)
 	}
 }

@@ -29,23 +29,23 @@ func checkSystem(c *system.Context, feature string) error {
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
-	w, p := c.World(), newPainter(c)
+	w, r := c.World(), newSceneRenderer(c)
 	animations, cameras, fade := once.NewCache[animated](c), newFollower(c), entity.Resource[Fade](w)
-	require(c)
+	requireCompanions(c)
 
-	system.On(c, p.beginTick, system.In(system.Input))
+	system.On(c, r.beginTick, system.In(system.Input))
 	system.On(c, func(e system.Computation) {
 		animate(c, animations, e)
 		cameras.move(e)
 		fade.advance(c, e)
 	}, system.In(system.React))
 	system.On(c, func(e system.Render) {
-		if p.display.draws() {
-			p.paint(e.Alpha, fade)
+		if r.display.shouldDraw() {
+			r.drawFrame(e.Alpha, fade)
 		}
 	}, system.In(system.React))
 
-	system.On(c, func(system.Restored) { p.stale, p.jumps = true, p.jumps[:0] })
+	system.On(c, func(system.Restored) { r.stale, r.snaps = true, r.snaps[:0] })
 	system.On(c, fade.renameScene)
 	watchScenes(c)
 	return nil
@@ -54,7 +54,7 @@ func setup(c *system.Context) error {
 // watchingScenes says that watchScenes has subscribed.
 type watchingScenes bool
 
-// watchScenes passes scene events to the painters. It subscribes once for the game, since a
+// watchScenes passes scene events to the renderers. It subscribes once for the game, since a
 // handler in each scene would make changing n scenes quadratic. It must change no game state.
 func watchScenes(c *system.Context) {
 	w := c.World()
@@ -65,13 +65,13 @@ func watchScenes(c *system.Context) {
 	*watching = true
 	eventbus.Subscribe(c.Bus(), func(e scene.Transferred) { skipInterpolation(w, e.Entity) })
 	eventbus.Subscribe(c.Bus(), func(e scene.Paused) {
-		if p := display.painters[e.Scene]; p != nil {
-			p.still = true
+		if r := display.renderers[e.Scene]; r != nil {
+			r.paused = true
 		}
 	})
 	eventbus.Subscribe(c.Bus(), func(e scene.Deactivated) {
-		if p := display.painters[e.Scene]; p != nil {
-			p.stop()
+		if r := display.renderers[e.Scene]; r != nil {
+			r.stopTracking()
 		}
 	})
 }

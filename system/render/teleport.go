@@ -20,14 +20,14 @@ func Snap(w *entity.World, id entity.ID) {
 
 // skipInterpolation is the part of [Snap] that concerns drawing.
 func skipInterpolation(w *entity.World, id entity.ID) {
-	painters := DisplayOf(w).painters
-	if len(painters) == 0 {
+	renderers := DisplayOf(w).renderers
+	if len(renderers) == 0 {
 		return
 	}
 	tree := appendTree(nil, w, id)
-	for _, p := range painters {
+	for _, r := range renderers {
 		for _, id := range tree {
-			p.jump(id)
+			r.queueSnap(id)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
-	"github.com/diorama/diorama/system/render/internal/typeset"
+	"github.com/diorama/diorama/system/render/internal/text"
 )
 
 // Text is a component that draws text in the entity's XY plane, as sharp as the screen allows at any zoom.
@@ -73,14 +73,14 @@ func (d *Display) Measure(t Text) (Rect, error) {
 	return t.box(l), nil
 }
 
-func (d *Display) layout(t *Text) (*typeset.Layout, error) {
+func (d *Display) layout(t *Text) (*text.Layout, error) {
 	if err := t.Validate(); err != nil {
 		return nil, err
 	}
-	return d.texts.Layout(d.library(), typeset.Wording{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}, d.drawing || d.capture.begun)
+	return d.layouts.Layout(d.imageCache().Library, text.Key{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}, d.drawing || d.capture.drawing)
 }
 
-// wrapInEms returns the width at which lines break as package typeset takes it, for which 0 is no wrapping.
+// wrapInEms returns the width at which lines break as package text takes it, for which 0 is no wrapping.
 func (t *Text) wrapInEms() float32 {
 	if !t.Wrap.IsSet() || t.size() == 0 {
 		return 0
@@ -89,11 +89,11 @@ func (t *Text) wrapInEms() float32 {
 }
 
 // leading returns the distance between baselines in local units.
-func (t *Text) leading(l *typeset.Layout) float32 {
+func (t *Text) leading(l *text.Layout) float32 {
 	return float32(l.Font.LineHeight * t.LineSpacing.Or(1) * t.size())
 }
 
-func (t *Text) box(l *typeset.Layout) Rect {
+func (t *Text) box(l *text.Layout) Rect {
 	width := max(t.Wrap.Or(0), float32(l.Width*t.size()))
 	height := float32((l.Font.Ascent+l.Font.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))
 	corner := mgl32.Vec2{float32(-(0.5 + t.Anchor[0]) * width), float32(-(0.5 + t.Anchor[1]) * height)}
@@ -112,12 +112,3 @@ func (t Text) Validate() error {
 	}
 	return nil
 }
-
-type textDrawer struct{}
-
-func (textDrawer) Bounds(d *Display, t *Text) (Rect, error) {
-	box, err := d.Measure(*t)
-	return grown(box, overhang*t.size(), overhang*t.size()), err
-}
-
-func (textDrawer) Draw(pen *Pen, t *Text) { pen.Text(mgl32.Vec2{}, *t) }

@@ -18,6 +18,9 @@ var storedPaths = map[string]string{
 	module + "internal/renderdata":       module + "system/render",
 	module + "internal/propagate/kernel": module + "internal/kernel",
 	module + "internal/codec/manifest":   module + "internal/saved",
+
+	module + "system/render/internal/displaylist": module + "system/render",
+	"displaylist": "render", // in the name of an unnamed type, such as a slice
 }
 
 // storedNames gives the name in files of a single type, without its type arguments. It overrides storedPaths.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/diorama/diorama/system/render"
-	"github.com/diorama/diorama/system/render/internal/scan"
+	"github.com/diorama/diorama/system/render/internal/scanline"
 )
 
 // Every product below is converted before it is added, which keeps the compiler
@@ -17,7 +17,7 @@ func pointOf(v render.Vertex) point { return point{snap(v.X), snap(v.Y)} }
 
 func snap(x float32) float64 { return float64(math.RoundToEven(float64(x)*256) / 256) }
 
-func firstAfter(x float64, pixels int) int { return int(scan.PixelAfter(x, int32(pixels))) }
+func firstAfter(x float64, pixels int) int { return int(scanline.PixelAfter(x, int32(pixels))) }
 
 // cover calls draw with each row's run of the pixels in a convex polygon. An edge is always
 // followed downward, so two polygons that share it agree exactly on where it crosses a row.

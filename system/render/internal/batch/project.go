@@ -1,0 +1,53 @@
+package batch
+
+import (
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/extract"
+	"github.com/diorama/diorama/system/render/internal/geom"
+)
+
+// Projection is what it takes to turn a sprite's node into a quad on the screen, in one frame.
+type Projection struct {
+	View     geom.ViewTransform
+	Viewport geom.Rect // in screen pixels
+	Lag      float32   // see [geom.Interpolate]
+	Tick     uint32    // the latest; only the nodes that moved in it are interpolated
+}
+
+// blockSize is the most sprites that one call of projectBlock takes, since it returns a bit for each.
+const blockSize = 64
+
+// projectBlockPortable writes the sprite of the node slots[i] to quads[i], for up to blockSize quads, and sets bit i
+// of the result if that quad is visible. This is most of a frame's arithmetic, so project_amd64.s has it in SSE2 too.
+func projectBlockPortable(p *Projection, quads []displaylist.Quad, slots []uint32, nodes []extract.Node, rects []extract.SpriteRect) (visible uint64) {
+	for i := range quads {
+		n := &nodes[slots[i]]
+		ProjectSprite(&quads[i], n, &rects[n.SpriteRect], &p.View, n.Lag(p.Tick, p.Lag))
+		if displaylist.QuadVisible(&quads[i], &p.Viewport) {
+			visible |= 1 << i
+		}
+	}
+	return visible
+}
+
+// ProjectSprite writes a node's sprite to q, interpolated by lag and seen through a view.
+// It keeps to single floats, which the compiler holds in registers.
+func ProjectSprite(q *displaylist.Quad, n *extract.Node, r *extract.SpriteRect, view *geom.ViewTransform, lag float32) {
+	ax, ay, bx, by, x, y := n.Pose.AX, n.Pose.AY, n.Pose.BX, n.Pose.BY, n.Pose.X, n.Pose.Y
+	if prev := &n.Previous; lag != 0 {
+		ax, ay = geom.Interpolate(ax, prev.AX, lag), geom.Interpolate(ay, prev.AY, lag)
+		bx, by = geom.Interpolate(bx, prev.BX, lag), geom.Interpolate(by, prev.BY, lag)
+		x, y = geom.Interpolate(x, prev.X, lag), geom.Interpolate(y, prev.Y, lag)
+	}
+	// The picture's top left corner, measured from the centre of the view.
+	x = x - view.Centre.X + float32(ax*r.Left) + float32(bx*r.Top)
+	y = y - view.Centre.Y + float32(ay*r.Left) + float32(by*r.Top)
+
+	m := &view.Affine
+	x, y = renderdata.ApplyLinear(m, x, y)
+	ax, ay = renderdata.ApplyLinear(m, ax, ay)
+	bx, by = renderdata.ApplyLinear(m, bx, by)
+	q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x+m.X, y+m.Y, ax*r.Width, ay*r.Width, bx*r.Height, by*r.Height
+	q.U0, q.V0, q.U1, q.V1, q.Color = r.U0, r.V0, r.U1, r.V1, n.Color
+}

@@ -1,0 +1,133 @@
+// Package cull is the second stage of a frame: the broad phase of visibility. It keeps what is far from the view
+// away from the later stages, which then test each remaining quad against the viewport.
+//
+// A [Culler] divides the nodes of an [extract.Store] in two. The active set is all that later stages look at. A node
+// that rests far from the view is dormant: it waits in a spatial grid, and costs nothing until it moves or the view comes near.
+//
+// # Invariants
+//
+// After [Culler.Update], each node that is not empty is either in the active set or in the grid. It is
+// active if it may touch the active area, which is a rectangle a little larger than the view. An active node that
+// leaves that area stays active until drawing finds it off the screen, and offers it to [Culler.TrySleep].
+package cull
+
+import (
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/render/internal/extract"
+	"github.com/diorama/diorama/system/render/internal/geom"
+)
+
+// Changes lists the slots that have left and joined the active set, for the stages that keep data about its nodes.
+// Apply Removed first:
+// a node whose place in the draw order may have changed is in both.
+type Changes struct{ Removed, Added []uint32 }
+
+// Culler sets and clears the flag [extract.Active] on the nodes of one store.
+type Culler struct {
+	store      *extract.Store
+	activeArea geom.Rect    // in the world
+	dormant    spatial.Grid // the world bounds of the dormant nodes, by slot
+	changes    Changes      // not yet returned by Update or SetView
+	found      []int32      // scratch: the result of a search of the grid
+}
+
+// New returns a culler for a store that is empty.
+func New(store *extract.Store) *Culler {
+	return &Culler{store: store, dormant: spatial.Grid{QueryOnly: true}}
+}
+
+// Clear forgets every node. Call it when the store has been cleared.
+func (c *Culler) Clear() {
+	c.dormant.Clear()
+	c.takeChanges()
+}
+
+// Update places the store's dirty nodes again, and empties its dirty list. The result is good until the next call of any method.
+func (c *Culler) Update() Changes {
+	for _, slot := range c.store.Dirty {
+		c.deactivate(slot)
+	}
+	for _, slot := range c.store.Dirty {
+		c.place(slot)
+	}
+	c.store.Dirty = c.store.Dirty[:0]
+	return c.takeChanges()
+}
+
+// SetView takes the part of the world that a frame shows. If the view has left the active area, or fills less than a quarter
+// of it, the area is laid round the view afresh, and the dormant nodes in it wake. The result is as for Update.
+func (c *Culler) SetView(view geom.Rect) Changes {
+	size, active := view.Size(), c.activeArea.Size()
+	if !c.activeArea.Contains(view) || !(active.X*active.Y <= 4*size.X*size.Y) {
+		c.activeArea = view.GrowXY(size.X/8, size.Y/8)
+		c.found = c.dormant.Query(c.found[:0], c.activeArea)
+		for _, slot := range c.found {
+			c.place(uint32(slot))
+		}
+	}
+	return c.takeChanges()
+}
+
+// CanSleep reports whether a node rests outside the active area. It writes nothing, so several goroutines may call it at once.
+func (c *Culler) CanSleep(slot uint32) bool {
+	n := &c.store.Nodes[slot]
+	// The 2D camera's view says nothing about where these show.
+	if n.Flags&(extract.Is3d|extract.ViewOverridden) != 0 || n.Components&c.store.Unbounded != 0 {
+		return false
+	}
+	// Most nodes that get here lie between the view and the edge of the active area. Testing the position first spares a read of their Info.
+	return n.IsResting(uint32(c.store.Tick)) && !c.activeArea.ContainsPoint(geom.Vec{X: n.Pose.X, Y: n.Pose.Y}) &&
+		!c.worldBounds(slot).Overlaps(c.activeArea)
+}
+
+// TrySleep makes a node dormant if it can sleep, and reports whether it did. The next Update reports the removal.
+func (c *Culler) TrySleep(slot uint32) bool {
+	if !c.CanSleep(slot) {
+		return false
+	}
+	bounds := c.worldBounds(slot)
+	if !(bounds.Reach() <= spatial.MaxReach) {
+		return false
+	}
+	c.dormant.Set(int32(slot), bounds)
+	c.deactivate(slot)
+	return true
+}
+
+// place puts a node that is not in the active set where it belongs: in that set, in the grid, or if it is empty in neither.
+func (c *Culler) place(slot uint32) {
+	switch n := &c.store.Nodes[slot]; {
+	case n.Components == 0:
+		c.dormant.Remove(int32(slot))
+	case n.Flags&extract.Active == 0 && !c.TrySleep(slot):
+		c.dormant.Remove(int32(slot))
+		n.Flags |= extract.Active
+		c.changes.Added = append(c.changes.Added, slot)
+	}
+}
+
+func (c *Culler) deactivate(slot uint32) {
+	if n := &c.store.Nodes[slot]; n.Flags&extract.Active != 0 {
+		n.Flags &^= extract.Active
+		c.changes.Removed = append(c.changes.Removed, slot)
+	}
+}
+
+func (c *Culler) takeChanges() Changes {
+	taken := c.changes
+	c.changes = Changes{taken.Removed[:0], taken.Added[:0]}
+	return taken
+}
+
+// worldBounds returns a box round all that a node may draw, anywhere between its previous pose and its current one.
+func (c *Culler) worldBounds(slot uint32) geom.Rect {
+	n, reach := &c.store.Nodes[slot], c.store.Infos[slot].Reach
+	a, b := &n.Pose, &n.Previous
+	positions := geom.Rect{
+		Min: geom.Vec{X: -geom.Max(-a.X, -b.X), Y: -geom.Max(-a.Y, -b.Y)},
+		Max: geom.Vec{X: geom.Max(a.X, b.X), Y: geom.Max(a.Y, b.Y)},
+	}
+	return positions.GrowXY(
+		reach*geom.Max(geom.Abs(a.AX)+geom.Abs(a.BX), geom.Abs(b.AX)+geom.Abs(b.BX)),
+		reach*geom.Max(geom.Abs(a.AY)+geom.Abs(a.BY), geom.Abs(b.AY)+geom.Abs(b.BY)))
+}

@@ -1,0 +1,90 @@
+// Package displaylist holds the output of a frame: textured quads and triangles in screen pixels, in batches.
+//
+// Everything that draws writes to a [Builder], which drops what is off the screen and
+// starts a new [Batch] whenever the texture, the filter or the type of primitive changes.
+//
+// Batch, [Quad], [Vertex], [Texture], [Filter] and [Picture] are public, through aliases in package render.
+// They are declared here so that the stages, which render imports, can write them directly. Their exported
+// methods are therefore public API too, and what only the renderer needs is a function.
+package displaylist
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/system/render/internal/geom"
+)
+
+// Batch is a run of geometry with one texture. It has quads or triangles, never both.
+type Batch struct {
+	Texture *Texture
+	Filter  Filter
+	Quads   []Quad
+	// Triangles has three vertices for each.
+	Triangles []Vertex
+}
+
+// Quad is a rectangle of a texture, drawn as a parallelogram. The rectangle's
+// top left corner (U0, V0) is at (X, Y), its top right (U1, V0) at
+// (X+AX, Y+AY), and its bottom left (U0, V1) at (X+BX, Y+BY).
+type Quad struct {
+	X, Y, AX, AY, BX, BY float32
+	U0, V0, U1, V1       uint16 // in the texture's pixels; U0 <= U1 and V0 <= V1
+	Color                color.RGBA
+}
+
+// Vertex is a corner of a triangle.
+type Vertex struct {
+	X, Y  float32
+	U, V  float32 // in the texture's pixels
+	Color color.RGBA
+}
+
+// Corners returns the quad's top left, top right, bottom left and bottom right vertices.
+func (q *Quad) Corners() [4]Vertex {
+	u0, v0, u1, v1 := float32(q.U0), float32(q.V0), float32(q.U1), float32(q.V1)
+	return [4]Vertex{
+		{q.X, q.Y, u0, v0, q.Color},
+		{q.X + q.AX, q.Y + q.AY, u1, v0, q.Color},
+		{q.X + q.BX, q.Y + q.BY, u0, v1, q.Color},
+		{q.X + q.AX + q.BX, q.Y + q.AY + q.BY, u1, v1, q.Color},
+	}
+}
+
+// Texture is a page of an atlas. It has the fields of [asset.Page], so that a pointer to one converts to the other.
+type Texture struct {
+	Image   *image.RGBA // its bounds start at (0, 0); nil once the page is freed, which no later list uses
+	Version uint64      // changes whenever the pixels do
+}
+
+// Filter says how a texture is read between the centres of its pixels.
+type Filter uint8
+
+// The filters.
+const (
+	Nearest Filter = iota
+	Linear
+)
+
+// Picture is a rectangle of a texture, in pixels. With no Texture it shows nothing.
+type Picture struct {
+	Texture        *Texture
+	U0, V0, U1, V1 uint16
+}
+
+// Size returns the width and height in pixels.
+func (p Picture) Size() mgl32.Vec2 { return mgl32.Vec2{float32(p.U1 - p.U0), float32(p.V1 - p.V0)} }
+
+// PictureOf converts a picture of the asset library.
+func PictureOf(p asset.Picture) Picture {
+	r := p.Rect
+	return Picture{(*Texture)(p.Page), uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)}
+}
+
+// QuadOf returns the quad that shows a picture where m puts the unit square. The square's origin is the picture's top left corner.
+func QuadOf(p Picture, m geom.Affine, tint color.RGBA) Quad {
+	return Quad{m.X, m.Y, m.AX, m.AY, m.BX, m.BY, p.U0, p.V0, p.U1, p.V1, tint}
+}

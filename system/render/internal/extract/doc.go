@@ -1,0 +1,19 @@
+// Package extract is the first stage of a frame. It keeps the renderer's own copy of one scene's drawable
+// entities, and brings that up to date from what changed. Nothing in the copy is game state.
+//
+// The copy exists for two reasons. It holds each entity's last two poses, between which frames interpolate,
+// and it packs all that a plain sprite needs into one cache line.
+//
+//   - [Store] is the copy: plain arrays, indexed by slot, that the later stages (cull, draworder and batch) read.
+//   - [Extractor] fills a Store from the scene's caches. [Track] and [OnChange] tell it which components to follow.
+//   - [Styles] works out what an entity inherits from its ancestors: opacity, Y sorting, screen anchor and parallax.
+//   - [AncestorSet] lets a later stage look at an ancestor once a frame, however many nodes depend on it.
+//
+// # Invariants
+//
+// Slot 0 stands for no entity. Any other slot belongs to one entity index until the store is cleared,
+// so an entity that reuses a dead one's index reuses its slot. A slot whose node has no Components is empty.
+//
+// Whenever a node's bounds or its sort key may have changed, its slot is put in [Store.Dirty].
+// The exception is a node in the active set that only moved or grew, since such a node is culled in every frame anyway.
+package extract

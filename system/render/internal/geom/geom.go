@@ -1,0 +1,94 @@
+// Package geom has the plain geometry and colour arithmetic that all the renderer's stages share.
+//
+// A frame must have the same bits on every processor. So here, and in every stage, a product is converted
+// explicitly before it is added, as in float32(a*b) + c. That forbids the compiler to use a fused multiply-add.
+package geom
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+)
+
+type (
+	// Vec is a point or a direction. Unlike an mgl32.Vec2, which is an array, it can stay in registers.
+	Vec = spatial.Vec32
+	// Rect is an axis-aligned box. [FromRect] and [ToRect] convert between it and the public render.Rect.
+	Rect = spatial.Rect32
+	// Affine is the public render.Affine.
+	Affine = renderdata.Affine
+)
+
+// FromVec2 converts a vector of the public API.
+func FromVec2(v mgl32.Vec2) Vec { return Vec{X: v[0], Y: v[1]} }
+
+// FromRect converts a rectangle of the public API.
+func FromRect(r renderdata.Rect) Rect { return Rect{Min: FromVec2(r.Min), Max: FromVec2(r.Max)} }
+
+// ToRect converts a rectangle for the public API.
+func ToRect(r Rect) renderdata.Rect {
+	return renderdata.Rect{Min: mgl32.Vec2{r.Min.X, r.Min.Y}, Max: mgl32.Vec2{r.Max.X, r.Max.Y}}
+}
+
+// Centre returns the middle of a rectangle.
+func Centre(r Rect) Vec { return r.Min.Add(r.Max).Mul(0.5) }
+
+// TransformVector returns where m takes a direction, to which its translation does not apply.
+func TransformVector(m *Affine, v Vec) (moved Vec) {
+	moved.X, moved.Y = renderdata.ApplyLinear(m, v.X, v.Y)
+	return moved
+}
+
+// TransformPoint returns where m takes a point.
+func TransformPoint(m *Affine, p Vec) Vec {
+	x, y := renderdata.ApplyLinear(m, p.X, p.Y)
+	return Vec{X: x + m.X, Y: y + m.Y}
+}
+
+// TransformRect returns the bounding box of r after m has been applied to it.
+func TransformRect(m *Affine, r Rect) Rect {
+	half := r.Size().Mul(0.5)
+	return spatial.PointRect(TransformPoint(m, Centre(r))).GrowXY(
+		float32(Abs(m.AX)*half.X)+float32(Abs(m.BX)*half.Y),
+		float32(Abs(m.AY)*half.X)+float32(Abs(m.BY)*half.Y))
+}
+
+// ViewTransform maps the world to screen pixels. It subtracts Centre before it applies Affine,
+// which keeps precision when the camera is far from the origin.
+type ViewTransform struct {
+	Affine Affine
+	Centre Vec
+}
+
+// ToScreen returns the map from the units of an entity with a world pose to screen pixels.
+func (v *ViewTransform) ToScreen(pose Affine) Affine {
+	pose.X, pose.Y = pose.X-v.Centre.X, pose.Y-v.Centre.Y
+	return v.Affine.Mul(pose)
+}
+
+// Interpolate returns a value between two ticks. Lag is 0 for the current tick's value, and 1 for the previous one's.
+func Interpolate(current, previous, lag float32) float32 {
+	return current + float32((previous-current)*lag)
+}
+
+// Abs returns the absolute value, without a branch.
+func Abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+
+// Max is the built-in max without the cost of its care for NaN and -0. It returns a if either is NaN.
+func Max(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+// Clamp01 limits v to the range from 0 to 1. NaN gives 0.
+func Clamp01(v float32) float32 {
+	if v >= 1 {
+		return 1
+	}
+	return Max(0, v)
+}

@@ -1,0 +1,121 @@
+// Package scanline rasterises shapes. It turns paths and circles, filled and stroked, into rectangles
+// of whole pixels that do not overlap, which package render draws as plain quads.
+//
+// It goes row by row, and takes the pixels whose centres lie inside by the non-zero winding rule. It needs no
+// intersections and no triangles, so no path is too tangled for it, a translucent shape is never
+// blended twice, and every back end draws exactly the same pixels.
+//
+// [Rasterizer] is the entry point. It builds a shape's edges, with a stroker for the outline, and a scanner turns those into [Block]s.
+package scanline
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/perspective"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Style says which parts of a shape are drawn, and where.
+type Style struct {
+	Fill, Stroke bool
+	Width        float32 // of the stroke, in the shape's units; it is never drawn narrower than a pixel
+
+	Screen    image.Point            // the size in pixels
+	Transform *geom.Affine           // from the shape's units to the screen or, with a Plane, to that plane's flat drawing
+	Scale     float32                // the greatest factor by which Transform lengthens an axis
+	Plane     *perspective.Projector // nil unless the shape is tilted to a 3D camera
+}
+
+// Rasterizer draws one shape after another, and reuses its memory. The zero value is ready.
+type Rasterizer struct {
+	scanner scanner
+	path    []geom.Vec
+	outline []mgl32.Vec2
+}
+
+var identity = geom.Affine{AX: 1, BY: 1}
+
+// Path emits the pixels of a polygon or, if it is not closed, of a polyline.
+func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style, emit EmitFunc) {
+	r.scanner.reset(s.Screen)
+	sink, path := edgeSink{&r.scanner, s.Plane}, r.transformed(points, s.Transform)
+	if s.Fill && len(path) > 2 {
+		from := path[len(path)-1]
+		for _, to := range path {
+			sink.add(from, to, Fill)
+			from = to
+		}
+	}
+	if s.Stroke {
+		overAPixel := s.Width*s.Scale > 1
+		if s.Plane != nil {
+			// The scale differs from place to place, so draw both widths, and the wider one shows.
+			addTiltedHairline(&r.scanner, s.Plane, path, closed, s.Transform)
+			overAPixel = s.Width > 0
+		} else if !overAPixel {
+			stroker{sink, &identity, 0.5}.stroke(path, closed)
+		}
+		if overAPixel {
+			stroker{sink, s.Transform, s.Width / 2}.stroke(r.transformed(points, &identity), closed)
+		}
+	}
+	r.scanner.scanEdges(emit)
+}
+
+// transformed returns the points after m, without any that repeats the one before. The result is good until the next call.
+func (r *Rasterizer) transformed(points []mgl32.Vec2, m *geom.Affine) []geom.Vec {
+	path := r.path[:0]
+	for i := range points {
+		if p := geom.TransformPoint(m, geom.Vec{X: points[i][0], Y: points[i][1]}); i == 0 || p != path[len(path)-1] {
+			path = append(path, p)
+		}
+	}
+	r.path = path
+	return path
+}
+
+// KeepsCircles reports whether a circle is still one on the screen: the transform scales evenly, rotates and may mirror.
+func (s *Style) KeepsCircles() bool {
+	m := s.Transform
+	return s.Plane == nil && (m.AX == -m.BY && m.AY == m.BX || m.AX == m.BY && m.AY == -m.BX)
+}
+
+// Circle emits the pixels of a circle, exactly and with no path. The style must keep circles. It emits the fill whatever s.Fill says.
+func (r *Rasterizer) Circle(centre geom.Vec, radius float32, s *Style, emit EmitFunc) {
+	scale, halfWidth := float64(s.Scale), 0.0
+	if s.Stroke {
+		halfWidth = float64(max(float64(s.Width)*scale, 1) / 2)
+	}
+	pixels := float64(float64(radius) * scale)
+	r.scanner.reset(s.Screen)
+	r.scanner.scanDiscs(geom.TransformPoint(s.Transform, centre), max(pixels-halfWidth, 0), pixels+halfWidth, emit)
+}
+
+// RoundedRect returns a polygon for a rectangle whose corners are quarter circles. The radius
+// may be 0, and is at most half the shorter side. The result is good until the next call.
+func (r *Rasterizer) RoundedRect(box geom.Rect, radius, pixelsPerUnit float32) []mgl32.Vec2 {
+	steps := 0
+	if radius > 0 {
+		// Enough chords that none strays more than a tenth of a pixel from its arc, up to a limit.
+		steps = 2 + int(1024*geom.Clamp01(fmath.Sqrt(pixelsPerUnit*radius)*1.76/1024))
+	}
+	n := steps + 1 // points at each corner
+	outline := slices.Grow(r.outline[:0], 4*n)[:4*n]
+	left, right, bottom, top := box.Min.X+radius, box.Max.X-radius, box.Min.Y+radius, box.Max.Y-radius
+	for i := range n {
+		x, y := float32(0), radius
+		if i < steps {
+			sin, cos := fmath.Sincos(float32(i) * math.Pi / 2 / float32(steps))
+			x, y = float32(cos*radius), float32(sin*radius)
+		}
+		outline[i], outline[n+i] = mgl32.Vec2{right + x, top + y}, mgl32.Vec2{left - y, top + x}
+		outline[2*n+i], outline[3*n+i] = mgl32.Vec2{left - x, bottom - y}, mgl32.Vec2{right + y, bottom - x}
+	}
+	r.outline = outline
+	return outline
+}

@@ -1,0 +1,87 @@
+package render
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+)
+
+// tickTracking is the state that a [sceneRenderer] needs in order to interpolate.
+//
+// A frame shows each entity between its poses before and after the latest tick. So while frames are being drawn the
+// renderer tracks the ticks, and copies the poses even of a tick that no frame follows. Tracking starts with
+// the first frame and stops when frames do, so that a game which is not drawn pays nothing.
+type tickTracking struct {
+	tracking        bool // the renderer is then in Display.renderers
+	stale           bool // the next sync must copy the whole scene afresh
+	paused          bool // the scene has been paused since its latest tick, whose motion is therefore not shown
+	ticksSinceFrame int
+	snaps           []snap
+}
+
+// snap asks for an entity's motion up to a tick not to be interpolated, because it has just appeared or teleported.
+type snap struct {
+	id   entity.ID
+	tick uint64
+}
+
+const (
+	// maxTicksSinceFrame is the number of ticks without a frame after which tracking stops.
+	maxTicksSinceFrame = 1024
+	// spareSnaps is how many snaps may be queued, beyond two for each node, before tracking stops.
+	// A scene that is paused, or whose system is disabled, gets no ticks by which to notice that frames have stopped.
+	spareSnaps = 1 << 16
+)
+
+// startTracking is called in each frame. A renderer that was not tracking knows no previous poses, and draws the latest tick as it is.
+func (r *sceneRenderer) startTracking() {
+	r.ticksSinceFrame = 0
+	if r.tracking {
+		return
+	}
+	renderers := r.display.renderers
+	if other := renderers[r.c.Scene()]; other != nil {
+		other.stopTracking() // a restore took its scene away
+	}
+	renderers[r.c.Scene()], r.tracking, r.stale = r, true, true
+}
+
+func (r *sceneRenderer) stopTracking() {
+	r.tracking, r.snaps = false, r.snaps[:0]
+	if r.display.renderers[r.c.Scene()] == r {
+		delete(r.display.renderers, r.c.Scene())
+	}
+}
+
+// beginTick copies the poses that a tick starts from, unless a frame has done so since the tick before.
+func (r *sceneRenderer) beginTick(system.Computation) {
+	r.paused = false
+	if !r.tracking {
+		return
+	}
+	if r.ticksSinceFrame++; r.ticksSinceFrame > maxTicksSinceFrame {
+		r.stopTracking()
+	} else if previous := r.c.Ticks() - 1; r.stale || r.extractor.Store.Tick != previous {
+		r.sync(previous)
+	}
+}
+
+// queueSnap has the next frame draw an entity where the current tick leaves it.
+func (r *sceneRenderer) queueSnap(id entity.ID) {
+	if len(r.snaps) > spareSnaps+2*len(r.extractor.Store.Nodes) {
+		r.stopTracking()
+	}
+	if r.tracking {
+		r.snaps = append(r.snaps, snap{id, r.c.Ticks()})
+	}
+}
+
+// applySnaps ends a sync to a tick. It keeps the snaps of a later tick, since that tick's poses have yet to be copied.
+func (r *sceneRenderer) applySnaps(tick uint64) {
+	for _, s := range r.snaps {
+		r.extractor.Store.Snap(s.id)
+		r.camera.snapWith(s.id)
+	}
+	r.snaps = slices.DeleteFunc(r.snaps, func(s snap) bool { return s.tick <= tick })
+}

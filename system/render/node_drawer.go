@@ -1,0 +1,170 @@
+package render
+
+import (
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render/internal/batch"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/extract"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/perspective"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// nodeDrawer draws, one at a time, whatever the batch stage cannot: tile maps, shapes, text, [OnDraw] overlays,
+// and sprites that are in 3D or under a [ScreenAnchor] or a [Parallax]. It works out the
+// transform and the opacity for a node, and gives each of the node's components a [Pen] that has them.
+type nodeDrawer struct {
+	display    *Display
+	extractor  *extract.Extractor
+	camera     *sceneCamera
+	drawables  []drawable
+	billboards entity.Access[Billboard]
+
+	pen       Pen                   // reused for every call
+	projector perspective.Projector // reused for every tilted node
+}
+
+// drawable is a type of component, other than Sprite, that is drawn.
+type drawable struct {
+	component extract.Components
+	draw      func(*Pen, *extract.Info)
+}
+
+func newNodeDrawer(c *system.Context, x *extract.Extractor) *nodeDrawer {
+	n := &nodeDrawer{display: DisplayOf(c.World()), extractor: x, billboards: entity.Of[Billboard](c.World())}
+	trackDrawables(c, n)
+	return n
+}
+
+// resetPen returns the pen with a new transform and opacity. With a projector it draws on that one's flat drawing, and not on the screen.
+func (n *nodeDrawer) resetPen(m Affine, opacity float32, projector *perspective.Projector) *Pen {
+	p, d := &n.pen, n.display
+	p.Transform, p.Opacity, p.Filter = m, opacity, d.Filter
+	p.display, p.out, p.projector = d, &d.builder, projector
+	if projector != nil {
+		p.out = &projector.Flat
+	}
+	return p
+}
+
+func (n *nodeDrawer) drawOverlay(o *overlay) {
+	view := n.camera.worldToScreen
+	if o.space == Screen {
+		view = n.camera.overridden(&extract.ViewOverride{Anchored: true})
+	}
+	o.draw(n.resetPen(view.ToScreen(Affine{AX: 1, BY: 1}), 1, nil))
+}
+
+// draw draws a node, and reports false if it is certainly not visible.
+func (n *nodeDrawer) draw(slot uint32) (visible bool) {
+	store, styles := &n.extractor.Store, n.extractor.Styles
+	node, info := &store.Nodes[slot], &store.Infos[slot]
+	style := *styles.Of(info.StyleAncestor)
+	// A sprite's colour already has the entity's own opacity, so a lone sprite can mostly do without reading its own style.
+	tint := geom.ScaleAlpha(node.Color, style.Alpha)
+	if node.Components != extract.Sprite || node.Flags&extract.OwnViewOverride != 0 {
+		style = *styles.Of(info.ID)
+	}
+	if style.Alpha == 0 {
+		return false
+	}
+	if node.Flags&extract.Uses3dCamera != 0 {
+		n.draw3d(slot, tint, style.Alpha)
+		return true
+	}
+
+	view, out := n.camera.worldToScreen, &n.display.builder
+	if style.View != 0 {
+		view = n.camera.overridden(&styles.Views[style.View])
+	}
+	if node.Components&extract.Sprite != 0 && tint.A > 0 {
+		q, rect := out.NextQuad(), &store.Rects.All[node.SpriteRect]
+		batch.ProjectSprite(q, node, rect, &view, node.Lag(uint32(store.Tick), n.camera.lag))
+		q.Color = tint
+		visible = out.CommitQuad(rect.Texture, n.display.Filter)
+	}
+	if node.Components == extract.Sprite {
+		return visible
+	}
+	m := view.ToScreen(store.Pose(slot, n.camera.lag))
+	if node.Components&store.Unbounded == 0 && !geom.TransformRect(&m, geom.Rect{}.Grow(info.Reach)).Overlaps(out.Clip) {
+		return false
+	}
+	n.drawComponents(slot, m, style.Alpha, nil)
+	return true
+}
+
+// drawComponents draws all of a node but its sprite. The last three arguments are those of resetPen.
+func (n *nodeDrawer) drawComponents(slot uint32, m Affine, opacity float32, projector *perspective.Projector) {
+	x := n.extractor
+	components, info := x.Store.Nodes[slot].Components, &x.Store.Infos[slot]
+	for _, d := range n.drawables {
+		if components&d.component != 0 && !x.Errors.Failed(info.ID, d.component) {
+			d.draw(n.resetPen(m, opacity, projector), info)
+		}
+	}
+}
+
+// draw3d draws a node through the 3D camera. Tint is the colour of its sprite, and opacity applies to its other components.
+func (n *nodeDrawer) draw3d(slot uint32, tint color.RGBA, opacity float32) {
+	m, projector, visible := n.place3d(slot)
+	if !visible {
+		return
+	}
+	store := &n.extractor.Store
+	if node := &store.Nodes[slot]; node.Components&extract.Sprite != 0 && tint.A > 0 {
+		r := &store.Rects.All[node.SpriteRect]
+		place := m.Mul(Affine{AX: r.Width, BY: r.Height, X: r.Left, Y: r.Top})
+		n.resetPen(m, 1, projector).Quad(r.Texture, displaylist.QuadOf(r.Picture, place, tint))
+	}
+	n.drawComponents(slot, m, opacity, projector)
+	if projector != nil {
+		projector.Flush()
+	}
+}
+
+// place3d returns a pen's transform for a 3D node, or false if the node is outside the camera's range of depths.
+// If perspective hardly distorts the node, m leads straight to the screen and the projector is nil.
+// Otherwise m leads to the flat drawing of a projector, which the caller must flush.
+func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Projector, visible bool) {
+	store, view, pose := &n.extractor.Store, &n.camera.view3d, n.pose3d(slot)
+	x, y, origin := view.toCamera(pose.X), view.toCamera(pose.Y), view.toCamera(pose.Position.Sub(view.eye))
+	// A bounded node lies within spread of its origin's depth.
+	depth, spread := origin[2], float32((geom.Abs(x[2])+geom.Abs(y[2]))*store.Infos[slot].Reach)
+	bounded := store.Nodes[slot].Components&store.Unbounded == 0
+	if !(depth <= view.far) || bounded && !(depth+spread >= view.near) {
+		return m, nil, false
+	}
+	scale, centre := n.camera.pixelScale/view.divisor(geom.Max(depth, view.near)), geom.Centre(n.camera.viewport)
+	if affine := spread == 0 || bounded && (!view.perspective || spread < depth/4096); affine && depth-spread >= view.near {
+		return Affine{
+			AX: x[0] * scale, AY: x[1] * scale, BX: y[0] * scale, BY: y[1] * scale,
+			X: float32(origin[0]*scale) + centre.X, Y: float32(origin[1]*scale) + centre.Y,
+		}, nil, true
+	}
+	// The flat drawing has about as many pixels as the result, so that text and curves get the detail they need.
+	pixelsPerUnit := mgl32.Clamp(scale*view.focus*geom.Max(fmath.Len3(pose.X), fmath.Len3(pose.Y)), 1.0/1024, 1024)
+	p := &n.projector
+	p.X, p.Y, p.Origin = x.Mul(1/pixelsPerUnit), y.Mul(-1/pixelsPerUnit), origin
+	p.Perspective, p.Near, p.Scale, p.Centre = view.perspective, view.near, n.camera.pixelScale, centre
+	p.Flat.Reset()
+	p.Flat.Clip, p.Out = geom.Rect{}.Grow(1e12), &n.display.builder // what is visible is known only after projection
+	return Affine{AX: pixelsPerUnit, BY: -pixelsPerUnit}, p, true
+}
+
+// pose3d returns a node's pose in this frame, turned to face the camera if the entity has a [Billboard].
+func (n *nodeDrawer) pose3d(slot uint32) extract.Pose3d {
+	store, view := &n.extractor.Store, &n.camera.view3d
+	pose := store.Pose3d(slot, n.camera.lag)
+	if b, ok := n.billboards.Value(store.Infos[slot].ID); ok && b.Upright {
+		pose.X = fmath.Mul3(fmath.Normalize3(fmath.Cross3(view.forward, pose.Y)), fmath.Len3(pose.X))
+	} else if ok {
+		pose.X, pose.Y = fmath.Mul3(view.right, fmath.Len3(pose.X)), fmath.Mul3(view.up, fmath.Len3(pose.Y))
+	}
+	return pose
+}

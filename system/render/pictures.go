@@ -1,0 +1,68 @@
+package render
+
+import (
+	"io/fs"
+	"reflect"
+
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/imagecache"
+	"github.com/diorama/diorama/system/render/internal/text"
+)
+
+// Picture is a place in an atlas. It is good for the life of the game. Size() returns its width and height in pixels.
+//
+//	Texture        *Texture
+//	U0, V0, U1, V1 uint16    its left, top, right and bottom edges, in the texture's pixels
+//
+// It is declared as [displaylist.Picture].
+type Picture = displaylist.Picture
+
+// Picture returns an image of the assets, and loads it if this is its first use.
+func (d *Display) Picture(name string) (Picture, error) { return d.Part(name, Region{}) }
+
+// Part is Picture for a region of the image. An unset Region is all of it,
+// and an empty one gives the zero Picture, which draws nothing.
+func (d *Display) Part(name string, r Region) (Picture, error) { return d.imageCache().Region(name, r) }
+
+// SpritePicture returns what a sprite shows. The sheet is nil for one that has none.
+func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) {
+	switch images := d.imageCache(); {
+	case s.Image == "":
+		return images.White, nil
+	case sheet != nil:
+		return images.Frame(s.Image, s.Region, *sheet)
+	default:
+		return images.Region(s.Image, s.Region)
+	}
+}
+
+// imageCache makes the cache on its first use, so that a game which is never drawn has no atlas.
+func (d *Display) imageCache() *imagecache.Cache {
+	if d.images == nil {
+		d.images, d.imagesFrom = imagecache.New(d.FS()), d.Assets
+	}
+	return d.images
+}
+
+// dropOutdatedAssets forgets all that has been loaded, if the display has been given other Assets since.
+func (d *Display) dropOutdatedAssets() {
+	if d.images == nil || sameFS(d.Assets, d.imagesFrom) {
+		return
+	}
+	d.images, d.layouts = nil, text.Cache{}
+	for _, r := range d.renderers {
+		r.stale = true
+	}
+}
+
+// sameFS is a == b, which would panic for a map such as an fstest.MapFS. Other values that cannot be compared count as the same.
+func sameFS(a, b fs.FS) bool {
+	x, y := reflect.ValueOf(a), reflect.ValueOf(b)
+	switch {
+	case reflect.TypeOf(a) != reflect.TypeOf(b):
+		return false
+	case x.Kind() == reflect.Map:
+		return x.Pointer() == y.Pointer()
+	}
+	return !x.Comparable() || a == b
+}

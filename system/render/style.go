@@ -1,0 +1,96 @@
+package render
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/render/internal/extract"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/transform"
+)
+
+// YSort is a component that orders an entity within its layer by its Y in the
+// world: the lower is drawn over the higher, and both over those with no YSort.
+// Descendants that have none of their own go with it, as one.
+type YSort struct {
+	// Offset is added to the Y, as from a character's centre to its feet.
+	Offset float32
+}
+
+// ScreenAnchor is a component that fixes an entity and its descendants to the
+// screen. Their world poses are then in logical pixels from a point of the view, with Y up.
+type ScreenAnchor struct {
+	// At is measured from the centre in widths and heights: (-0.5, 0.5) is the top left corner.
+	At mgl32.Vec2
+}
+
+// Parallax is a component that makes an entity and its descendants scroll at
+// another rate than the world. Along a hierarchy the factors multiply.
+type Parallax struct {
+	// Factor is 1 to scroll with the world, less for what is far off, and 0 not to scroll.
+	Factor mgl32.Vec2
+	// Origin is the position of the camera at which they are drawn where they really are.
+	Origin mgl32.Vec2
+}
+
+// Visibility is a component that can hide an entity and its descendants. The zero value shows them.
+type Visibility struct{ Hidden bool }
+
+// Opacity is a component that makes an entity and its descendants see-through. Along a hierarchy the alphas multiply.
+// Its one field, Transparency, is 1 minus the alpha, so the zero value is opaque. Alpha() returns the alpha.
+//
+// It is declared as [renderdata.Opacity].
+type Opacity = renderdata.Opacity
+
+// Alpha returns the Opacity that is invisible at 0 and opaque at 1.
+func Alpha(a float32) Opacity { return renderdata.Alpha(a) }
+
+// styleReader reads the components of this file for the stages, which cannot import their types.
+// It reads the world and not a cache, because an ancestor that has one need not be drawn, or be in the scene.
+type styleReader struct {
+	world      *entity.World
+	global     entity.Access[transform.GlobalTransform]
+	opacity    entity.Access[Opacity]
+	visibility entity.Access[Visibility]
+	ySort      entity.Access[YSort]
+	anchor     entity.Access[ScreenAnchor]
+	parallax   entity.Access[Parallax]
+}
+
+func newStyleReader(w *entity.World) *styleReader {
+	return &styleReader{
+		w, entity.Of[transform.GlobalTransform](w), entity.Of[Opacity](w), entity.Of[Visibility](w),
+		entity.Of[YSort](w), entity.Of[ScreenAnchor](w), entity.Of[Parallax](w),
+	}
+}
+
+// readOwn fills in what an entity's own components say, for [extract.Styles].
+func (r *styleReader) readOwn(id entity.ID, own *extract.OwnStyle) {
+	opacity, hasOpacity := r.opacity.Value(id)
+	visibility, hasVisibility := r.visibility.Value(id)
+	anchor, anchored := r.anchor.Value(id)
+	parallax, hasParallax := r.parallax.Value(id)
+	_, own.YSort = r.ySort.Value(id)
+	own.SetsAlpha, own.OverridesView = hasOpacity || hasVisibility, anchored || hasParallax
+	own.View = extract.ViewOverride{Anchored: anchored, At: anchor.At, Factor: parallax.Factor, Origin: parallax.Origin}
+	if !visibility.Hidden {
+		own.Alpha = geom.Clamp01(opacity.Alpha())
+	}
+}
+
+// readYs is a [draworder.ReadYs]. An entity with no transform takes the Y of its ancestors, which only one goroutine may look up.
+func (r *styleReader) readYs(roots []entity.ID, ys []float32, concurrent bool) (ok bool) {
+	for _, id := range roots {
+		global, hasTransform := r.global.Value(id)
+		if !hasTransform {
+			if concurrent {
+				return false
+			}
+			global, _ = transform.Global(r.world, id)
+		}
+		ySort, _ := r.ySort.Value(id)
+		ys[id.Index()] = global.Position2d()[1] + ySort.Offset
+	}
+	return true
+}
