@@ -10,11 +10,16 @@
 // # Tweens
 //
 // A tween such as [MoveTo] is a component. Setting it starts from wherever the
-// entity is. At the end it removes itself, and the scene hears [TweenEnded].
+// entity is. At the end it removes itself, and [TweenEnded] is emitted in its scene.
 //
 // # Order
 //
-// Unless it is added in another, the system runs in the Move phase, so it sees the
+// The system runs in the Move phase unless it is added in another, so it sees the
 // velocities that the tick's Update phase set. It applies [Gravity], then velocities, then tweens.
-// Results are the same, bit for bit, on every platform.
+// That is semi-implicit Euler integration. Results are the same, bit for bit, on every platform.
+//
+// # Working with other systems
+//
+// A system that moves an entity itself marks it [External], and motion then only tweens it.
+// A system that needs to know how entities travelled, as collision does, calls [Watch].
 package motion

@@ -46,12 +46,13 @@ const (
 	InBounce
 	OutBounce
 	InOutBounce
-	easings
+	numEasings
 )
 
+// After Linear, the constants come in threes. So easing e is variant (e-1)%3 of curve (e-1)/3.
 var (
-	sides = [...]string{"in", "out", "in_out"}
-	// curves are the In easings, from which the other two of each kind follow.
+	variants = [...]string{"in", "out", "in_out"}
+	// curves has the In variant of each curve. Out is its mirror image, and InOut is In for half the time and then Out.
 	curves = [...]struct {
 		name string
 		in   func(t float32) float32
@@ -69,7 +70,7 @@ var (
 	}
 )
 
-// At returns how far a tween has come when the part t of its time has passed:
+// At returns a tween's progress when the fraction t of its time has passed:
 // exactly 0 up to t = 0, and exactly 1 from t = 1. An unknown easing is Linear.
 func (e Easing) At(t float32) float32 {
 	switch {
@@ -77,20 +78,20 @@ func (e Easing) At(t float32) float32 {
 		return 0
 	case t >= 1:
 		return 1
-	case e == Linear || e >= easings:
+	case e == Linear || e >= numEasings:
 		return t
 	}
 	in := curves[(e-1)/3].in
-	switch e { // by custom, these two swing wider to make up for having half the time
+	switch e { // the customary formulas give these two a larger overshoot and a longer period
 	case InOutBack:
 		in = func(t float32) float32 { return back(t, 1.70158*1.525) }
 	case InOutElastic:
 		in = func(t float32) float32 { return elastic(t, 0.45) }
 	}
-	switch side := (e - 1) % 3; {
-	case side == 0:
+	switch variant := (e - 1) % 3; {
+	case variant == 0:
 		return in(t)
-	case side == 1:
+	case variant == 1:
 		return 1 - in(1-t)
 	case t < 0.5:
 		return in(t+t) / 2
@@ -98,7 +99,7 @@ func (e Easing) At(t float32) float32 {
 	return 1 - float32(in(2-(t+t))/2)
 }
 
-// expo is 2 to the power 10t-10, by a series, since math.Exp2 differs between processors.
+// expo is 2 to the power 10t-10. It sums a Taylor series for the power's fraction, because math.Exp2 differs between processors.
 func expo(t float32) float32 {
 	power := float32(10*t) - 10
 	whole := math.Floor(float64(power))
@@ -113,7 +114,8 @@ func back(t, overshoot float32) float32 { return t * t * (float32((overshoot+1)*
 
 func elastic(t, period float32) float32 { return expo(t) * fmath.Cos((1-t)*(2*math.Pi)/period) }
 
-// bounce is four parabolas, each half as wide as the next. Time is in elevenths.
+// bounce is four parabolic arcs, each half as wide as the next. The last is cut off at its peak, at t = 1.
+// With time counted in elevenths, their half-widths are 0.5, 1, 2 and 4. The loop goes back from the last arc to the one that x is in.
 func bounce(t float32) float32 {
 	x := float32(11 * t)
 	peak, half := float32(11), float32(4)
@@ -128,18 +130,18 @@ func (e Easing) String() string {
 	switch {
 	case e == Linear:
 		return "linear"
-	case e >= easings:
+	case e >= numEasings:
 		return fmt.Sprintf("Easing(%d)", uint8(e))
 	}
-	return sides[(e-1)%3] + "_" + curves[(e-1)/3].name
+	return variants[(e-1)%3] + "_" + curves[(e-1)/3].name
 }
 
-// MarshalJSON writes the name, since encoding/json reads the value through UnmarshalText.
+// MarshalJSON writes the name, because encoding/json reads the value back through UnmarshalText and would refuse a number.
 func (e Easing) MarshalJSON() ([]byte, error) { return json.Marshal(e.String()) }
 
 // UnmarshalText reads what String returns.
 func (e *Easing) UnmarshalText(text []byte) error {
-	for known := range easings {
+	for known := range numEasings {
 		if known.String() == string(text) {
 			*e = known
 			return nil

@@ -14,8 +14,9 @@ import (
 // which no running collision system has the body, motion moves it despite the marker.
 type External struct{}
 
-// externals only reads, so that the entities which motion leaves alone do not count as written.
-type externals struct {
+// externalView matches the [External] entities that could be character bodies.
+// It has no writable column, so that the entities which motion leaves alone do not count as changed.
+type externalView struct {
 	ID      []entity.ID
 	Gravity []Gravity `cache:"read,optional"`
 	_       []transform.Transform2d
@@ -23,12 +24,13 @@ type externals struct {
 	_       []External
 }
 
-// moveUnclaimedBodies returns the function that moves the character bodies which no running collision system has.
-func moveUnclaimedBodies(c *system.Context, phase system.Option) func(system.Computation) {
-	w, cache, claims := c.World(), system.NewCache[externals](c), claim.Of(c)
+// newBodyFallback returns a function to call on each tick. It applies gravity and velocity, with no collision,
+// to the character bodies that no running collision system has claimed. See package claim.
+func newBodyFallback(c *system.Context, phase system.Option) func(system.Computation) {
+	w, cache, claims := c.World(), system.NewCache[externalView](c), claim.Of(c)
 	has, transforms, velocities := cache.Has, entity.Of[transform.Transform2d](w), entity.Of[Velocity](w)
-	// began is the last tick whose start motion heard. If motion was enabled later in a
-	// tick, collision may have been too, and has then had no chance to claim its bodies.
+	// began is the tick of the last Began event. If this system missed the current tick's, it was enabled in mid-tick.
+	// Collision may have been too, and has then had no chance to claim its bodies, so no body is moved on that tick.
 	var began uint64
 	system.On(c, func(e system.Began) { began = e.Tick }, phase)
 	system.On(c, func(system.Restored) { began = 0 })
@@ -42,13 +44,13 @@ func moveUnclaimedBodies(c *system.Context, phase system.Option) func(system.Com
 				continue
 			}
 			for i, id := range batch.ID {
-				velocity, pose := velocities.Get(id), transforms.Get(id)
+				velocity, local := velocities.Get(id), transforms.Get(id)
 				if batch.Gravity != nil {
 					velocity.Linear = batch.Gravity[i].Apply(velocity.Linear, e.Delta)
 				}
-				moved := []transform.Transform2d{*pose}
+				moved := []transform.Transform2d{*local}
 				move2d(moved, []Velocity{*velocity}, e.Delta)
-				*pose = moved[0]
+				*local = moved[0]
 			}
 		}
 		claims.ForMotion(e.Tick, has)

@@ -13,51 +13,54 @@ import (
 type Gravity struct {
 	// Acceleration is in units a second squared. Y is up, so {0, -900} pulls down.
 	Acceleration mgl32.Vec2
-	// MaxFall caps the speed in the direction of Acceleration, so at 0 the entity hovers. Left out or negative, it is no cap.
+	// MaxFall caps the speed in the direction of Acceleration, so at 0 the entity hovers. If it is unset or negative, there is no cap.
 	MaxFall optional.Float
 }
 
 // Apply returns a linear velocity after one tick of delta seconds.
 // It is for systems that move [External] entities.
 func (g Gravity) Apply(v mgl32.Vec2, delta float32) mgl32.Vec2 {
-	if g.pull(&v, delta); g.MaxFall.IsSet() {
-		g.limit(&v)
+	if g.accelerate(&v, delta); g.MaxFall.IsSet() {
+		g.capFallSpeed(&v)
 	}
 	return v
 }
 
-func (g *Gravity) pull(v *mgl32.Vec2, delta float32) {
+func (g *Gravity) accelerate(v *mgl32.Vec2, delta float32) {
 	v[0] += float32(g.Acceleration[0] * delta)
 	v[1] += float32(g.Acceleration[1] * delta)
 }
 
-func (g *Gravity) limit(v *mgl32.Vec2) {
+// capFallSpeed limits the component of v along Acceleration to MaxFall, and leaves the sideways component alone.
+func (g *Gravity) capFallSpeed(v *mgl32.Vec2) {
 	x, y := v[0], v[1]
-	strength := fmath.Len2(g.Acceleration)
-	most := g.MaxFall.Or(0)
-	if strength == 0 || !(most >= 0) {
+	magnitude := fmath.Len2(g.Acceleration)
+	maxFall := g.MaxFall.Or(0)
+	if magnitude == 0 || !(maxFall >= 0) {
 		return
 	}
-	downX, downY := g.Acceleration[0]/strength, g.Acceleration[1]/strength
+	downX, downY := g.Acceleration[0]/magnitude, g.Acceleration[1]/magnitude
 	fall := float32(x*downX) + float32(y*downY)
-	if fall <= most {
+	if fall <= maxFall {
 		return
 	}
-	// Taking all of the fall away before adding the limit makes the limit exact along an axis.
-	v[0], v[1] = x-float32(fall*downX)+float32(most*downX), y-float32(fall*downY)+float32(most*downY)
+	// Subtracting the whole fall and then adding MaxFall, not their difference, gives exactly MaxFall when gravity is along an axis.
+	v[0], v[1] = x-float32(fall*downX)+float32(maxFall*downX), y-float32(fall*downY)+float32(maxFall*downY)
 }
 
+// The cache types of the two gravity integrators.
 type (
-	falling2d columns[Velocity, Gravity]
-	falling3d columns[Velocity3d, Gravity]
+	falling2d integratorView[Velocity, Gravity]
+	falling3d integratorView[Velocity3d, Gravity]
 )
 
+// fall2d is Apply for a batch. It is written out so that accelerate is inlined, and an entity with no MaxFall costs no call.
 func fall2d(velocities []Velocity, gravities []Gravity, delta float32) {
 	velocities = velocities[:len(gravities)]
 	for i := range gravities {
 		g, v := &gravities[i], &velocities[i].Linear
-		if g.pull(v, delta); g.MaxFall.IsSet() {
-			g.limit(v)
+		if g.accelerate(v, delta); g.MaxFall.IsSet() {
+			g.capFallSpeed(v)
 		}
 	}
 }

@@ -16,61 +16,64 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-func moving(parts ...gametest.Part) func(*game.Game) error {
+// motionScene returns the setup of a game with one scene, "main", that runs motion.
+func motionScene(parts ...gametest.Part) func(*game.Game) error {
 	return gametest.Scene("main", append([]gametest.Part{gametest.System(motion.System())}, parts...)...)
 }
 
-func at(name string, x, y, z float32) func(*testing.T, *game.Game) {
+// wantPosition returns a check of a named entity's position in the world.
+func wantPosition(name string, x, y, z float32) func(*testing.T, *game.Game) {
 	return func(t *testing.T, g *game.Game) { gametest.Position3d(t, g, name, x, y, z) }
 }
 
 func TestMotion(t *testing.T) {
 	push := system.Each("push", func(_ system.Computation, b struct{ Velocity []motion.Velocity }) { b.Velocity[0].Linear[0] = 60 })
+	// The position of this child shows how its parent has turned.
 	tip := gametest.Child("a", "tip", transform.Transform3d{Position: mgl32.Vec3{1, 0, 0}})
 	tilted := transform.Transform3d{Rotation: transform.AxisAngle(mgl32.Vec3{0, 0, 1}, math.Pi/2)}
 	gametest.Run(t, []gametest.Case{{
 		Name:  "2D, whichever way the entity faces",
-		Setup: moving(gametest.Entity("a", transform.Transform2d{Rotation: transform.Degrees(90)}, motion.Velocity{Linear: mgl32.Vec2{3, -4}})),
-		Ticks: 60, Check: at("a", 3, -4, 0),
+		Setup: motionScene(gametest.Entity("a", transform.Transform2d{Rotation: transform.Degrees(90)}, motion.Velocity{Linear: mgl32.Vec2{3, -4}})),
+		Ticks: 60, Check: wantPosition("a", 3, -4, 0),
 	}, {
 		Name:  "3D",
-		Setup: moving(gametest.Entity("a", transform.Transform3d{}, motion.Velocity3d{Linear: mgl32.Vec3{2, 4, 6}})),
-		Ticks: 30, Check: at("a", 1, 2, 3),
+		Setup: motionScene(gametest.Entity("a", transform.Transform3d{}, motion.Velocity3d{Linear: mgl32.Vec3{2, 4, 6}})),
+		Ticks: 30, Check: wantPosition("a", 1, 2, 3),
 	}, {
 		Name:  "a 2D velocity moves and turns a 3D entity in the XY plane",
-		Setup: moving(gametest.Entity("a", transform.Transform3d{Position: mgl32.Vec3{0, 0, 5}}, motion.Velocity{Linear: mgl32.Vec2{2, 4}, Angular: math.Pi / 2}), tip),
-		Ticks: 60, Check: at("tip", 2, 5, 5),
+		Setup: motionScene(gametest.Entity("a", transform.Transform3d{Position: mgl32.Vec3{0, 0, 5}}, motion.Velocity{Linear: mgl32.Vec2{2, 4}, Angular: math.Pi / 2}), tip),
+		Ticks: 60, Check: wantPosition("tip", 2, 5, 5),
 	}, {
 		Name:  "a 3D velocity keeps a 2D entity in its plane",
-		Setup: moving(gametest.Entity("a", transform.Transform2d{}, motion.Velocity3d{Linear: mgl32.Vec3{2, 4, 6}, Angular: mgl32.Vec3{1, 1, math.Pi / 2}}), tip),
-		Ticks: 60, Check: at("tip", 2, 5, 0),
+		Setup: motionScene(gametest.Entity("a", transform.Transform2d{}, motion.Velocity3d{Linear: mgl32.Vec3{2, 4, 6}, Angular: mgl32.Vec3{1, 1, math.Pi / 2}}), tip),
+		Ticks: 60, Check: wantPosition("tip", 2, 5, 0),
 	}, {
 		Name: "in the parent's space",
-		Setup: moving(
+		Setup: motionScene(
 			gametest.Entity("parent", transform.Transform2d{Rotation: transform.Degrees(90), Scale: transform.Scaled(2, 2)}),
 			gametest.Child("parent", "a", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{1, 0}})),
-		Ticks: 60, Check: at("a", 0, 2, 0),
+		Ticks: 60, Check: wantPosition("a", 0, 2, 0),
 	}, {
 		Name:  "2D turns anticlockwise",
-		Setup: moving(gametest.Entity("a", transform.Transform2d{}, motion.Velocity{Angular: math.Pi / 2}), tip),
-		Ticks: 60, Check: at("tip", 0, 1, 0),
+		Setup: motionScene(gametest.Entity("a", transform.Transform2d{}, motion.Velocity{Angular: math.Pi / 2}), tip),
+		Ticks: 60, Check: wantPosition("tip", 0, 1, 0),
 	}, {
 		Name:  "3D turns about an axis of the parent's",
-		Setup: moving(gametest.Entity("a", tilted, motion.Velocity3d{Angular: mgl32.Vec3{math.Pi / 2, 0, 0}}), tip),
-		Ticks: 60, Check: at("tip", 0, 0, 1),
+		Setup: motionScene(gametest.Entity("a", tilted, motion.Velocity3d{Angular: mgl32.Vec3{math.Pi / 2, 0, 0}}), tip),
+		Ticks: 60, Check: wantPosition("tip", 0, 0, 1),
 	}, {
 		Name:  "after an Update system that was added later",
-		Setup: moving(gametest.System(push), gametest.Entity("a", transform.Transform2d{}, motion.Velocity{})),
-		Ticks: 1, Check: at("a", 1, 0, 0),
+		Setup: motionScene(gametest.System(push), gametest.Entity("a", transform.Transform2d{}, motion.Velocity{})),
+		Ticks: 1, Check: wantPosition("a", 1, 0, 0),
 	}, {
 		Name: "before it, if motion is added in an earlier phase",
 		Setup: gametest.Scene("main", gametest.System(push), gametest.System(motion.System(), system.In(system.Input)),
 			gametest.Entity("a", transform.Transform2d{}, motion.Velocity{})),
-		Ticks: 3, Check: at("a", 2, 0, 0),
+		Ticks: 3, Check: wantPosition("a", 2, 0, 0),
 	}})
 }
 
-// With one rounding instead of two, this start plus its step would not be zero.
+// A fused multiply-add rounds once instead of twice, and would leave these entities just off the origin.
 func TestProductsAreRoundedBeforeTheyAreAdded(t *testing.T) {
 	speed, delta := float32(7), float32(1.0/60)
 	start := -float32(speed * delta)
@@ -78,13 +81,13 @@ func TestProductsAreRoundedBeforeTheyAreAdded(t *testing.T) {
 		t.Fatal("the product is exact, so it shows nothing")
 	}
 	gametest.Run(t, []gametest.Case{{
-		Setup: moving(
-			gametest.Entity("flat", transform.Transform2d{Position: mgl32.Vec2{start, start}}, motion.Velocity{Linear: mgl32.Vec2{speed, speed}}),
-			gametest.Entity("solid", transform.Transform3d{Position: mgl32.Vec3{start, start, start}}, motion.Velocity3d{Linear: mgl32.Vec3{speed, speed, speed}})),
+		Setup: motionScene(
+			gametest.Entity("2D", transform.Transform2d{Position: mgl32.Vec2{start, start}}, motion.Velocity{Linear: mgl32.Vec2{speed, speed}}),
+			gametest.Entity("3D", transform.Transform3d{Position: mgl32.Vec3{start, start, start}}, motion.Velocity3d{Linear: mgl32.Vec3{speed, speed, speed}})),
 		Ticks: 1,
 		Check: func(t *testing.T, g *game.Game) {
-			gametest.Component(t, g, "flat", transform.Transform2d{})
-			gametest.Component(t, g, "solid", transform.Transform3d{})
+			gametest.Component(t, g, "2D", transform.Transform2d{})
+			gametest.Component(t, g, "3D", transform.Transform3d{})
 		},
 	}})
 }
@@ -97,7 +100,7 @@ func TestRegisteringWhatCannotMoveNamesWhatIsMissing(t *testing.T) {
 	} {
 		g := gametest.New()
 		id, err := g.AddEntity(components...)
-		if err := errors.Join(err, moving()(g)); err != nil {
+		if err := errors.Join(err, motionScene()(g)); err != nil {
 			t.Fatal(err)
 		}
 		if err := g.RegisterEntity("main", motion.Name, id); err == nil || !strings.Contains(err.Error(), missing) {
@@ -106,7 +109,7 @@ func TestRegisteringWhatCannotMoveNamesWhatIsMissing(t *testing.T) {
 	}
 }
 
-func crowd(tb testing.TB, count int) *game.Game {
+func gameWithMovers(tb testing.TB, count int) *game.Game {
 	g := game.New()
 	err := errors.Join(g.AddScene(scene.New("main")), g.AddSystem("main", motion.System()), g.ActivateScene("main"))
 	for i := 0; i < count && err == nil; i++ {
@@ -119,8 +122,8 @@ func crowd(tb testing.TB, count int) *game.Game {
 }
 
 func TestATickAllocatesNothing(t *testing.T) {
-	for _, count := range []int{1000, manyCores} {
-		g := crowd(t, count)
+	for _, count := range []int{1000, parallelCount} {
+		g := gameWithMovers(t, count)
 		steer := system.Each("steer", func(_ system.Computation, b struct{ Velocity []motion.Velocity }) { b.Velocity[0].Linear[0]++ })
 		if err := errors.Join(g.AddSystem("main", steer), g.Step(1)); err != nil {
 			t.Fatal(err)
@@ -134,7 +137,7 @@ func TestATickAllocatesNothing(t *testing.T) {
 // BenchmarkTick includes the propagation of the moved transforms.
 func BenchmarkTick(b *testing.B) {
 	const count = 16_384
-	g := crowd(b, count)
+	g := gameWithMovers(b, count)
 	for b.Loop() {
 		if err := g.Step(1); err != nil {
 			b.Fatal(err)

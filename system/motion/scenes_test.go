@@ -22,15 +22,15 @@ import (
 )
 
 func TestAnEntityInSeveralRunningScenesAdvancesOnceATick(t *testing.T) {
-	flat, solid := transform.Transform2d{}, transform.Transform3d{}
+	in2d, in3d := transform.Transform2d{}, transform.Transform3d{}
 	velocity, velocity3d := motion.Velocity{Linear: mgl32.Vec2{60, 0}, Angular: 1}, motion.Velocity3d{Linear: mgl32.Vec3{1, 2, 3}}
 	gravity := motion.Gravity{Acceleration: mgl32.Vec2{0, -9}}
 	for name, components := range map[string][]any{
-		"2D":        {flat, velocity, velocity3d, gravity},
-		"3D":        {solid, velocity3d, gravity},
-		"3D by 2D":  {solid, velocity},
-		"2D tweens": {flat, motion.MoveTo{To: mgl32.Vec2{9, 9}, Ticks: 20}, motion.TurnTo{Ticks: 20}, motion.ScaleTo{Delay: 20}, motion.FadeTo{Ticks: 20}},
-		"3D tweens": {solid, motion.MoveTo3d{To: mgl32.Vec3{9, 9, 9}, Ticks: 20}, motion.TurnTo3d{Ticks: 20}, motion.ScaleTo3d{Ticks: 20}},
+		"2D":        {in2d, velocity, velocity3d, gravity},
+		"3D":        {in3d, velocity3d, gravity},
+		"3D by 2D":  {in3d, velocity},
+		"2D tweens": {in2d, motion.MoveTo{To: mgl32.Vec2{9, 9}, Ticks: 20}, motion.TurnTo{Ticks: 20}, motion.ScaleTo{Delay: 20}, motion.FadeTo{Ticks: 20}},
+		"3D tweens": {in3d, motion.MoveTo3d{To: mgl32.Vec3{9, 9, 9}, Ticks: 20}, motion.TurnTo3d{Ticks: 20}, motion.ScaleTo3d{Ticks: 20}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := game.New()
@@ -77,7 +77,7 @@ func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
 		t.Run(c.want, func(t *testing.T) {
 			start := func() (*game.Game, entity.ID) {
 				g := game.New()
-				must.OK(t, moving()(g))
+				must.OK(t, motionScene()(g))
 				id, err := g.Spawn("main", append(c.components, entity.Name("imp"))...)
 				must.OK(t, err)
 				return g, id
@@ -95,7 +95,7 @@ func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
 func TestHandlersMayCompleteAnEntityWithinATick(t *testing.T) {
 	g := game.New()
 	var id entity.ID
-	must.OK(t, moving()(g), g.AddSystem("main", system.New("assemble", func(c *system.Context) error {
+	must.OK(t, motionScene()(g), g.AddSystem("main", system.New("assemble", func(c *system.Context) error {
 		system.On(c, func(system.Computation) {
 			if id != 0 { // the one from the last tick
 				c.Fail(entity.Set(c.World(), id, transform.Transform2d{}))
@@ -108,8 +108,8 @@ func TestHandlersMayCompleteAnEntityWithinATick(t *testing.T) {
 	})), g.Step(5))
 }
 
-// claimedBy has a system that claims the entities of its scene, and counts how often it is asked about one.
-func claimedBy(asked *int) system.System {
+// claimingSystem returns a stand-in for collision. It claims its scene's External entities, and counts how often its claim is queried.
+func claimingSystem(asked *int) system.System {
 	return system.New("claim", func(c *system.Context) error {
 		cache := system.NewCache[struct{ _ []motion.External }](c)
 		claims := claim.Of(c)
@@ -123,16 +123,16 @@ func claimedBy(asked *int) system.System {
 	})
 }
 
-func TestAmongManyRunningScenesAnEntityConcernsOnlyItsOwn(t *testing.T) {
+func TestAmongManyScenesOnlyTheClaimsOfAnEntitysOwnAreQueried(t *testing.T) {
 	const scenes = 40
 	g, asked := game.New(), 0
-	parts := []any{transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}}
+	components := []any{transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}}
 	var free, claimed []entity.ID
 	for i := range scenes {
 		s := strconv.Itoa(i)
-		must.OK(t, g.AddScene(scene.New(s, scene.Systems(motion.System(), claimedBy(&asked)))), g.ActivateScene(s))
-		free = append(free, must.Get(g.Spawn(s, parts...)))
-		claimed = append(claimed, must.Get(g.Spawn(s, parts[0], parts[1], collision.Body{}, motion.External{})))
+		must.OK(t, g.AddScene(scene.New(s, scene.Systems(motion.System(), claimingSystem(&asked)))), g.ActivateScene(s))
+		free = append(free, must.Get(g.Spawn(s, components...)))
+		claimed = append(claimed, must.Get(g.Spawn(s, components[0], components[1], collision.Body{}, motion.External{})))
 		must.OK(t, g.Enter(s, free[i/2]))
 	}
 	must.OK(t, g.Step(2))
@@ -149,10 +149,10 @@ func TestAmongManyRunningScenesAnEntityConcernsOnlyItsOwn(t *testing.T) {
 
 func TestMotionMovesAMarkedBodyInAGameWithNoCollisionSystem(t *testing.T) {
 	from, to := game.New(), game.New()
-	must.OK(t, from.AddScene(scene.New("main", scene.Systems(collision.System()))), moving()(to))
-	parts := from.World().Components(must.Get(from.Spawn("main", transform.Transform2d{},
+	must.OK(t, from.AddScene(scene.New("main", scene.Systems(collision.System()))), motionScene()(to))
+	components := from.World().Components(must.Get(from.Spawn("main", transform.Transform2d{},
 		motion.Velocity{Linear: mgl32.Vec2{60, 0}}, collision.Collider{Shape: collision.Circle(1)}, collision.Body{})))
-	id := must.Get(to.Spawn("main", parts...))
+	id := must.Get(to.Spawn("main", components...))
 	must.OK(t, to.Step(3))
 	_, marked := entity.Value[motion.External](to.World(), id)
 	if x := entity.Get[transform.Transform2d](to.World(), id).Position.X(); !marked || !mgl32.FloatEqual(x, 3) {
@@ -167,7 +167,7 @@ func TestWhatATweenEndedHandlerSetsStartsOnTheNextTickInEveryScene(t *testing.T)
 		motion.FadeTo{Ticks: 9},
 		motion.Velocity{Linear: mgl32.Vec2{60, 0}},
 	} {
-		play := func(scenes ...string) []any {
+		simulate := func(scenes ...string) []any {
 			g := game.New()
 			id := must.Get(g.AddEntity(transform.Transform2d{}, motion.MoveTo{To: mgl32.Vec2{1, 0}}))
 			for _, s := range scenes {
@@ -177,7 +177,7 @@ func TestWhatATweenEndedHandlerSetsStartsOnTheNextTickInEveryScene(t *testing.T)
 			must.OK(t, g.Step(3))
 			return g.World().Components(id)
 		}
-		if got, want := play("a", "b"), play("a"); !reflect.DeepEqual(got, want) {
+		if got, want := simulate("a", "b"), simulate("a"); !reflect.DeepEqual(got, want) {
 			t.Errorf("%T: in two scenes it has %v, want %v", next, got, want)
 		}
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 // Step is how far one velocity or tween has carried an entity in one tick, in the XY plane of its parent's space.
-// An entity has one step for each of them, and its move is their sum. A tween's step
-// therefore also takes back what a velocity has added to the property that the tween overwrites.
+// An entity has a step for each of its velocities and tweens, and they add up to its whole movement.
+// A tween overwrites its property, so the tween's step also cancels whatever a velocity has just added to that property.
 type Step struct {
 	ID entity.ID
 	By mgl32.Vec2
@@ -23,73 +23,77 @@ type Step struct {
 	Jumped bool
 }
 
-// Watch has see called with the steps of a system's scene, on each tick on which its motion
-// runs and wanted returns true. That lets a system tell what travelled from what
-// was put in a new place. Call it in Setup. The steps are good until motion next runs.
+// Watch lets a system tell an entity that travelled from one that was put in a new place. Call it in Setup.
+// On each tick on which motion runs in the system's scene, it calls wanted first. If that
+// returns true, it calls see with the tick's steps at the end. They are valid until motion next runs.
 //
-// Tweens run once a tick, so the steps also include those of the tweens that earlier scenes ran.
+// A tween runs only in the first of its entity's scenes, so the steps also include those of the tweens that earlier scenes ran.
 func Watch(c *system.Context, wanted func() bool, see func([]Step)) {
 	log := system.Transient[stepLog](c)
 	log.watchers = append(log.watchers, watcher{wanted: wanted, see: see})
-	*entity.Transient[watched](c.World()) = true
+	*entity.Transient[gameHasWatcher](c.World()) = true
 }
 
-// watched says that some scene of the game has a watcher.
-type watched bool
+// gameHasWatcher is true once any scene of the game has called [Watch].
+type gameHasWatcher bool
 
+// watcher is one call of [Watch].
 type watcher struct {
-	wanted  func() bool
-	see     func([]Step)
-	waiting bool
+	wanted   func() bool
+	see      func([]Step)
+	wantsNow bool // what wanted returned in this tick
 }
 
-// stepLog records a tick's steps, if anyone wants them.
+// stepLog collects one scene's steps during a tick, and gives them to the scene's watchers.
 type stepLog struct {
 	watchers []watcher
-	on       bool
+	wanted   bool // some watcher wants this tick's steps
 	steps    []Step
 	tick     uint64
-	// tweens has the steps of every scene's tweens. They are recorded if any scene has a watcher,
-	// because an entity's tween runs in the first of its scenes, which may have none.
-	tweens  *once.List[Step]
-	watched *watched
+
+	// tweenSteps is shared by all scenes, and is filled whenever any of them has a watcher.
+	// An entity's tween runs in the first of its scenes, which may not be the one that watches.
+	tweenSteps *once.List[Step]
+	anyWatcher *gameHasWatcher
 }
 
 func newStepLog(c *system.Context) *stepLog {
 	l := system.Transient[stepLog](c)
-	l.tweens, l.watched = once.ListOf[Step](c), entity.Transient[watched](c.World())
+	l.tweenSteps, l.anyWatcher = once.ListOf[Step](c), entity.Transient[gameHasWatcher](c.World())
 	return l
 }
 
+// begin empties the log for a new tick, and asks the watchers whether they want its steps.
 func (l *stepLog) begin(tick uint64) {
-	l.on, l.steps, l.tick = false, l.steps[:0], tick
+	l.wanted, l.steps, l.tick = false, l.steps[:0], tick
 	for i := range l.watchers {
 		w := &l.watchers[i]
-		w.waiting = w.wanted()
-		l.on = l.on || w.waiting
+		w.wantsNow = w.wanted()
+		l.wanted = l.wanted || w.wantsNow
 	}
 }
 
-func (l *stepLog) end() {
-	if !l.on {
+// deliver ends the tick: it adds the tweens' steps to the velocities', and calls the watchers that wanted them.
+func (l *stepLog) deliver() {
+	if !l.wanted {
 		return
 	}
-	l.steps = append(l.steps, l.tweens.At(l.tick)...)
+	l.steps = append(l.steps, l.tweenSteps.At(l.tick)...)
 	for _, w := range l.watchers {
-		if w.waiting {
+		if w.wantsNow {
 			w.see(l.steps)
 		}
 	}
 }
 
-// extend adds n steps for the caller to fill.
+// extend adds n steps with stale contents, and returns them for the caller to fill.
 func (l *stepLog) extend(n int) []Step {
 	l.steps = slices.Grow(l.steps, n)[:len(l.steps)+n]
 	return l.steps[len(l.steps)-n:]
 }
 
-// drove2d notes how far their velocities carry some entities.
-func (l *stepLog) drove2d(ids []entity.ID, velocities []Velocity, delta float32) {
+// addVelocities2d adds the step that each entity takes at its velocity.
+func (l *stepLog) addVelocities2d(ids []entity.ID, velocities []Velocity, delta float32) {
 	steps, velocities := l.extend(len(ids))[:len(ids)], velocities[:len(ids)]
 	for i, id := range ids {
 		s, v := &steps[i], &velocities[i]
@@ -97,13 +101,15 @@ func (l *stepLog) drove2d(ids []entity.ID, velocities []Velocity, delta float32)
 	}
 }
 
-func (l *stepLog) drove3d(ids []entity.ID, velocities []Velocity3d, delta float32) {
+func (l *stepLog) addVelocities3d(ids []entity.ID, velocities []Velocity3d, delta float32) {
 	steps, velocities := l.extend(len(ids))[:len(ids)], velocities[:len(ids)]
 	for i, id := range ids {
 		s, v := &steps[i], &velocities[i]
 		s.ID, s.By[0], s.By[1], s.Turn, s.Jumped = id, v.Linear[0]*delta, v.Linear[1]*delta, v.Angular[2]*delta, false
 	}
 }
+
+// These functions give the step of a tween that has changed a position or a rotation.
 
 func stepBetween2d(from, to mgl32.Vec2) Step { return Step{By: to.Sub(from)} }
 

@@ -26,7 +26,7 @@ func TestAWatcherSeesTheStepsOfTheTicksThatItWants(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var got []float32
 			g := game.New(game.TickRate(4))
-			err := errors.Join(moving()(g), g.AddSystem("main", system.New("watch", func(c *system.Context) error {
+			err := errors.Join(motionScene()(g), g.AddSystem("main", system.New("watch", func(c *system.Context) error {
 				motion.Watch(c, func() bool { return g.Engine().Tick() > 1 }, func(steps []motion.Step) {
 					for _, step := range steps {
 						got = append(got, step.By[0])
@@ -42,11 +42,11 @@ func TestAWatcherSeesTheStepsOfTheTicksThatItWants(t *testing.T) {
 	}
 }
 
-func TestOnlyTheFirstStepOfALoopsLaterRoundsHasJumped(t *testing.T) {
+func TestOnlyTheFirstStepOfALoopsLaterCyclesHasJumped(t *testing.T) {
 	for _, other := range []any{transform.DrawLayer(0), motion.Velocity{Linear: mgl32.Vec2{40, 0}}} {
 		var jumps []uint64
 		g := game.New()
-		err := errors.Join(moving()(g), g.AddSystem("main", system.New("watch", func(c *system.Context) error {
+		err := errors.Join(motionScene()(g), g.AddSystem("main", system.New("watch", func(c *system.Context) error {
 			motion.Watch(c, func() bool { return true }, func(steps []motion.Step) {
 				if slices.ContainsFunc(steps, func(s motion.Step) bool { return s.Jumped }) {
 					jumps = append(jumps, g.Engine().Tick())

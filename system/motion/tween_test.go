@@ -37,7 +37,7 @@ func TestATweensPathTickByTick(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			g := gametest.New()
-			if err := moving(gametest.Entity("a", transform.Transform2d{Position: mgl32.Vec2{10, 0.1}}, c.tween))(g); err != nil {
+			if err := motionScene(gametest.Entity("a", transform.Transform2d{Position: mgl32.Vec2{10, 0.1}}, c.tween))(g); err != nil {
 				t.Fatal(err)
 			}
 			var path []string
@@ -49,9 +49,9 @@ func TestATweensPathTickByTick(t *testing.T) {
 			})
 			for range 9 {
 				gametest.Step(t, g, 1)
-				pose, _ := entity.Value[transform.Transform2d](g.World(), gametest.Named(t, g, "a"))
-				path = append(path, fmt.Sprint(pose.Position.X()))
-				gametest.Equal(t, g, "y", 0.1, pose.Position.Y())
+				local, _ := entity.Value[transform.Transform2d](g.World(), gametest.Named(t, g, "a"))
+				path = append(path, fmt.Sprint(local.Position.X()))
+				gametest.Equal(t, g, "y", 0.1, local.Position.Y())
 			}
 			gametest.Equal(t, g, "path", c.want, strings.Join(path, " "))
 		})
@@ -63,7 +63,7 @@ func TestEachPropertyTweens(t *testing.T) {
 	turn := transform.AxisAngle(mgl32.Vec3{0, 1, 0}, math.Pi/2)
 	gametest.Run(t, []gametest.Case{{
 		Name: "2D, turning the short way",
-		Setup: moving(gametest.Entity("a", transform.Transform2d{Rotation: transform.Degrees(170)},
+		Setup: motionScene(gametest.Entity("a", transform.Transform2d{Rotation: transform.Degrees(170)},
 			motion.MoveTo{To: mgl32.Vec2{0, 8}, Ticks: 10}, motion.TurnTo{To: transform.Degrees(-170), Ticks: 10},
 			motion.ScaleTo{To: transform.Scaled(5, 1), Ticks: 10}), tip),
 		Ticks: 5,
@@ -74,12 +74,12 @@ func TestEachPropertyTweens(t *testing.T) {
 		},
 	}, {
 		Name: "3D",
-		Setup: moving(gametest.Entity("a", transform.Transform3d{}, motion.MoveTo3d{To: mgl32.Vec3{0, 2, 4}, Ticks: 10},
+		Setup: motionScene(gametest.Entity("a", transform.Transform3d{}, motion.MoveTo3d{To: mgl32.Vec3{0, 2, 4}, Ticks: 10},
 			motion.TurnTo3d{To: turn, Ticks: 10}, motion.ScaleTo3d{To: transform.Scaled3d(3, 1, 1), Ticks: 10}), tip),
-		Ticks: 5, Check: at("tip", math.Sqrt2, 1, 2-math.Sqrt2),
+		Ticks: 5, Check: wantPosition("tip", math.Sqrt2, 1, 2-math.Sqrt2),
 	}, {
 		Name:  "opacity, which starts opaque and never overshoots",
-		Setup: moving(gametest.Entity("a", motion.FadeTo{Ticks: 4}), gametest.Entity("b", render.Alpha(0), motion.FadeTo{To: 1, Ticks: 4, Ease: motion.OutBack})),
+		Setup: motionScene(gametest.Entity("a", motion.FadeTo{Ticks: 4}), gametest.Entity("b", render.Alpha(0), motion.FadeTo{To: 1, Ticks: 4, Ease: motion.OutBack})),
 		Ticks: 3,
 		Check: func(t *testing.T, g *game.Game) {
 			gametest.Component(t, g, "a", render.Alpha(0.25))
@@ -91,7 +91,7 @@ func TestEachPropertyTweens(t *testing.T) {
 func TestABadTweenFailsTheGame(t *testing.T) {
 	for _, tween := range []motion.MoveTo{{Ticks: -1}, {Delay: -1}, {Ease: 200}, {Repeat: 3}} {
 		g := gametest.New()
-		err := errors.Join(moving(gametest.Entity("imp", transform.Transform2d{}, tween))(g), g.Step(1))
+		err := errors.Join(motionScene(gametest.Entity("imp", transform.Transform2d{}, tween))(g), g.Step(1))
 		if !errors.Is(err, motion.ErrTween) || !strings.Contains(err.Error(), "imp") || !strings.Contains(err.Error(), "MoveTo") {
 			t.Errorf("%+v gave error %v", tween, err)
 		}
@@ -129,7 +129,7 @@ func BenchmarkKinds(b *testing.B) {
 		for _, count := range []int{16, 10_000, 20_000, 100_000} {
 			b.Run(fmt.Sprint(kind.name, "/", count), func(b *testing.B) {
 				g := game.New()
-				err := moving()(g)
+				err := motionScene()(g)
 				for i := 0; i < count && err == nil; i++ {
 					_, err = g.Spawn("main", append(kind.components, transform.Transform2d{})...)
 				}
@@ -146,22 +146,22 @@ func BenchmarkKinds(b *testing.B) {
 }
 
 func TestATweenStartsFromWhereTheEntityWasDespiteItsVelocity(t *testing.T) {
-	flat, solid := transform.Transform2d{}, transform.Transform3d{}
+	in2d, in3d := transform.Transform2d{}, transform.Transform3d{}
 	for name, components := range map[string][]any{
-		"2D":           {flat, motion.MoveTo{To: mgl32.Vec2{10, 0}, Ticks: 10}, motion.TurnTo{To: transform.Degrees(90), Ticks: 10}},
-		"3D":           {solid, motion.MoveTo3d{To: mgl32.Vec3{10, 0, 0}, Ticks: 10}, motion.TurnTo3d{Ticks: 10}},
-		"one per tick": {flat, motion.MoveTo{To: mgl32.Vec2{10, 0}, Repeat: motion.PingPong}, motion.TurnTo{Repeat: motion.PingPong}},
+		"2D":           {in2d, motion.MoveTo{To: mgl32.Vec2{10, 0}, Ticks: 10}, motion.TurnTo{To: transform.Degrees(90), Ticks: 10}},
+		"3D":           {in3d, motion.MoveTo3d{To: mgl32.Vec3{10, 0, 0}, Ticks: 10}, motion.TurnTo3d{Ticks: 10}},
+		"one per tick": {in2d, motion.MoveTo{To: mgl32.Vec2{10, 0}, Repeat: motion.PingPong}, motion.TurnTo{Repeat: motion.PingPong}},
 	} {
 		for _, velocity := range []any{
 			motion.Velocity{Linear: mgl32.Vec2{6000, 60}, Angular: 9},
 			motion.Velocity3d{Linear: mgl32.Vec3{6000, 60, 6}, Angular: mgl32.Vec3{1, 2, 9}},
 		} {
 			g := game.New()
-			must.OK(t, moving()(g))
-			still, driven := must.Get(g.Spawn("main", components...)), must.Get(g.Spawn("main", append(components, velocity)...))
+			must.OK(t, motionScene()(g))
+			withoutVelocity, withVelocity := must.Get(g.Spawn("main", components...)), must.Get(g.Spawn("main", append(components, velocity)...))
 			must.OK(t, g.Step(2))
-			got, _ := transform.Global(g.World(), driven)
-			if want, _ := transform.Global(g.World(), still); got != want {
+			got, _ := transform.Global(g.World(), withVelocity)
+			if want, _ := transform.Global(g.World(), withoutVelocity); got != want {
 				t.Errorf("%s with a %T: at %v, want %v", name, velocity, got, want)
 			}
 		}
