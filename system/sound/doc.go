@@ -8,8 +8,8 @@
 //
 // # Devices
 //
-// A back end reads one mixed stream from [Mixer.Open], and so can a test. With
-// none open, files are still loaded and checked, and sounds pass in silence as the game ticks.
+// A back end reads one mixed stream from [Mixer.Open], and so can a test. While no stream
+// is open, files are still loaded and checked, and sounds advance silently as the game ticks.
 //
 // # Scenes and snapshots
 //

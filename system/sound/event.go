@@ -6,8 +6,8 @@ import "github.com/diorama/diorama/system/optional"
 type Play struct {
 	// File is the path of a WAV or Ogg Vorbis file among the game's assets.
 	File string
-	// Name is what [Stop] and [SetVolume] call it, beside its File. A new sound
-	// replaces the one of its name, but one that loops the same file plays on.
+	// Name lets [Stop] and [SetVolume] pick the sound, as its File also does. A new sound replaces one
+	// that has the same name. If both loop the same file, the old one plays on, with the new one's settings.
 	Name string
 	// Volume scales the samples, up to [MaxVolume]. Left out, it is 1; optional.Of(0) is silence.
 	Volume optional.Float
@@ -19,11 +19,11 @@ type Play struct {
 	Timeless bool
 }
 
-// Stop is the event that ends the sounds that have a name or a file. With no name it ends all.
+// Stop is the event that ends the sounds whose Name or File is Name. If that is empty, it ends all sounds.
 type Stop struct{ Name string }
 
-// SetVolume is the event that changes the volume of the sounds that have a
-// name or a file. With no name it sets the master volume. 0 is silence.
+// SetVolume is the event that changes the volume of the sounds whose Name
+// or File is Name. If that is empty, it sets the master volume. 0 is silence.
 type SetVolume struct {
 	Name   string
 	Volume float32

@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	rate = sound.SampleRate
-	fade = rate / 200
+	rate       = sound.SampleRate
+	rampFrames = rate / 200 // the length of a change of volume
 )
 
 var le = binary.LittleEndian
@@ -33,24 +33,25 @@ func tone(seconds float64, channel int) float64 {
 	return 0.5 * math.Sin(2*math.Pi*float64(200+100*channel)*seconds)
 }
 
-func mono(seconds float64, _ int) float64 { return tone(seconds, 0) }
+// monoTone is the left channel of tone on both sides.
+func monoTone(seconds float64, _ int) float64 { return tone(seconds, 0) }
 
-func level(v float64) wave { return func(float64, int) float64 { return v } }
+func constant(v float64) wave { return func(float64, int) float64 { return v } }
 
-// form is a way to save a WAV file.
-type form struct {
+// wavFormat is the contents of the fmt chunk of a WAV file.
+type wavFormat struct {
 	bits, channels, rate int
 	float, extensible    bool
 }
 
-var plain = form{bits: 32, channels: 2, rate: rate, float: true}
+var stereoFloat = wavFormat{bits: 32, channels: 2, rate: rate, float: true}
 
-func chunk(id string, body []byte) []byte {
+func riffChunk(id string, body []byte) []byte {
 	return slices.Concat([]byte(id), le.AppendUint32(nil, uint32(len(body))), body, make([]byte, len(body)%2))
 }
 
-// file returns a WAV file, with a chunk of odd length before its own.
-func (f form) file(frames int, w wave) []byte {
+// file returns a WAV file of a wave. It starts with a JUNK chunk of odd length, so that every test exercises padding.
+func (f wavFormat) file(frames int, w wave) []byte {
 	var data []byte
 	for i := range frames * f.channels {
 		v := w(float64(i/f.channels)/float64(f.rate), i%f.channels)
@@ -78,10 +79,10 @@ func (f form) file(frames int, w wave) []byte {
 	for _, word := range words {
 		format = le.AppendUint16(format, uint16(word))
 	}
-	return chunk("RIFF", slices.Concat([]byte("WAVE"), chunk("JUNK", []byte("odd")), chunk("fmt ", format), chunk("data", data)))
+	return riffChunk("RIFF", slices.Concat([]byte("WAVE"), riffChunk("JUNK", []byte("odd")), riffChunk("fmt ", format), riffChunk("data", data)))
 }
 
-func ogg(t testing.TB, name string) []byte {
+func readTestdata(t testing.TB, name string) []byte {
 	data, err := os.ReadFile("testdata/" + name)
 	if err != nil {
 		t.Fatal(err)
@@ -89,8 +90,8 @@ func ogg(t testing.TB, name string) []byte {
 	return data
 }
 
-// rig is a game with a running scene "play" and an inactive one "menu".
-type rig struct {
+// soundGame is a game with the sound system, a running scene "play" and an inactive scene "menu".
+type soundGame struct {
 	testing.TB
 	*game.Game
 	mixer  *sound.Mixer
@@ -98,70 +99,72 @@ type rig struct {
 	stream io.ReadCloser
 }
 
-// newRig's assets are the file "a", and "dc": a second at a quarter of full scale.
-func newRig(t testing.TB, a []byte) *rig {
-	g := game.New(game.Seed(1))
-	slow := form{bits: 16, channels: 1, rate: 100}
-	r := &rig{TB: t, Game: g, mixer: sound.MixerOf(g.World()), files: fstest.MapFS{"a": {Data: a}, "dc": {Data: slow.file(100, level(0.25))}}}
-	render.DisplayOf(g.World()).Assets = r.files
-	r.must(g.AddScene(scene.New("play")), g.AddScene(scene.New("menu")),
+// newSoundGame returns a game with two assets: the given file as "a", and as "dc" one second at a constant quarter of full scale.
+func newSoundGame(t testing.TB, a []byte) *soundGame {
+	inner := game.New(game.Seed(1))
+	slow := wavFormat{bits: 16, channels: 1, rate: 100}
+	g := &soundGame{TB: t, Game: inner, mixer: sound.MixerOf(inner.World()), files: fstest.MapFS{"a": {Data: a}, "dc": {Data: slow.file(100, constant(0.25))}}}
+	render.DisplayOf(g.World()).Assets = g.files
+	g.must(g.AddScene(scene.New("play")), g.AddScene(scene.New("menu")),
 		g.AddSystem("play", sound.System()), g.AddSystem("menu", sound.System()), g.ActivateScene("play"))
-	return r
+	return g
 }
 
-func (r *rig) must(errs ...error) {
-	r.Helper()
+func (g *soundGame) must(errs ...error) {
+	g.Helper()
 	if err := errors.Join(errs...); err != nil {
-		r.Fatal(err)
+		g.Fatal(err)
 	}
 }
 
-func send[E any](r *rig, e E) {
-	r.Helper()
-	eventbus.Publish(r.EventBus(), e)
-	r.must(r.Err())
+// send publishes an event, and stops the test if that fails the game.
+func send[E any](g *soundGame, e E) {
+	g.Helper()
+	eventbus.Publish(g.EventBus(), e)
+	g.must(g.Err())
 }
 
-// listen reads frames as a device would, and opens the stream the first time.
-func (r *rig) listen(frames int) [][2]float32 {
-	r.Helper()
-	if r.stream == nil {
-		r.stream = r.mixer.Open()
+// readFrames reads frames as a device would, and opens the stream the first time.
+func (g *soundGame) readFrames(frames int) [][2]float32 {
+	g.Helper()
+	if g.stream == nil {
+		g.stream = g.mixer.Open()
 	}
 	raw, out := make([]byte, 8*frames), make([][2]float32, frames)
-	_, err := io.ReadFull(r.stream, raw)
-	r.must(err)
+	_, err := io.ReadFull(g.stream, raw)
+	g.must(err)
 	for i := range 2 * frames {
 		out[i/2][i%2] = math.Float32frombits(le.Uint32(raw[4*i:]))
 	}
 	return out
 }
 
-// hear compares the next frames with a wave from a frame on.
-func (r *rig) hear(from, frames int, want wave, within float64) {
-	r.Helper()
-	for i, f := range r.listen(frames) {
+// wantFrames reads frames, and checks that they match a wave, starting at the wave's frame number from.
+func (g *soundGame) wantFrames(from, frames int, want wave, tolerance float64) {
+	g.Helper()
+	for i, f := range g.readFrames(frames) {
 		for channel, got := range f {
-			if w := want(float64(from+i)/rate, channel); !(math.Abs(float64(got)-w) <= within) {
-				r.Fatalf("frame %d, channel %d: got %v, want %v", from+i, channel, got, w)
+			if w := want(float64(from+i)/rate, channel); !(math.Abs(float64(got)-w) <= tolerance) {
+				g.Fatalf("frame %d, channel %d: got %v, want %v", from+i, channel, got, w)
 			}
 		}
 	}
 }
 
-// glide checks that the level moves in a straight line, and then stays.
-func (r *rig) glide(from, to float64) {
-	r.Helper()
-	r.hear(1, fade+50, func(s float64, _ int) float64 { return from + (to-from)*min(s*rate/fade, 1) }, 1e-5)
+// wantRamp checks that the output moves linearly from one level to another, and then stays there.
+func (g *soundGame) wantRamp(from, to float64) {
+	g.Helper()
+	g.wantFrames(1, rampFrames+50, func(s float64, _ int) float64 { return from + (to-from)*min(s*rate/rampFrames, 1) }, 1e-5)
 }
 
-func (r *rig) playing(want string) {
-	r.Helper()
+// wantPlaying checks the names of the playing sounds, which are given with spaces between them.
+func (g *soundGame) wantPlaying(want string) {
+	g.Helper()
 	var names []string
-	for _, p := range r.mixer.Playing() {
+	for _, p := range g.mixer.Playing() {
 		names = append(names, p.Name)
 	}
 	if !slices.Equal(names, strings.Fields(want)) {
-		r.Errorf("playing %q, want %q", names, want)
+		g.Errorf("playing %q, want %q", names, want)
 	}
 }

@@ -1,15 +1,14 @@
 package sound
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
-	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
 const (
@@ -17,29 +16,41 @@ const (
 	MaxVoices = 64
 	// MaxVolume is the highest volume.
 	MaxVolume = 16
+	// MaxFileRate is the highest sample rate of a file: 768,000.
+	MaxFileRate = audio.MaxFileRate
+	// MaxDecoded is the most frames of an Ogg file that are decoded as it loads: 11 seconds at 48 kHz.
+	// A longer one stays compressed, and is decoded as it plays.
+	MaxDecoded = audio.MaxDecoded
+	// SampleRate is the number of frames in a second of the stream that [Mixer.Open] returns: 48,000.
+	SampleRate = audio.SampleRate
+)
+
+// Errors of this package, for use with errors.Is.
+var (
+	// ErrFormat means that a file is damaged, or is not in a form that can be played.
+	ErrFormat = errors.New("bad sound file")
+	// ErrInvalid means that a volume is out of range, or that too many sounds loop.
+	ErrInvalid = errors.New("bad sound request")
 )
 
 // Mixer holds a game's loaded files and playing sounds. None of it is in a
 // snapshot, and it follows a device's clock, so game rules must not depend on it.
-// Its methods belong to the game's goroutine.
+// Call its methods only on the game's goroutine.
 type Mixer struct {
 	world *entity.World
-	clips map[string]*clip
+	clips map[string]*audio.Clip // by file
 	used  bool
 
-	stream atomic.Pointer[stream] // the open one
-	fault  atomic.Pointer[error]  // what a stream met, for the game to report
-
-	mu     sync.Mutex
-	voices []*voice // oldest first
-	master ramp
+	// These are shared with the goroutine that reads the stream.
+	voices voicePool
+	stream atomic.Pointer[stream] // nil while none is open
 }
 
 // MixerOf returns a game's mixer.
 func MixerOf(w *entity.World) *Mixer {
 	m := entity.Transient[Mixer](w)
 	if m.world == nil {
-		m.world, m.clips, m.master = w, map[string]*clip{}, ramp{now: 1, target: 1}
+		m.world, m.clips, m.voices.master = w, map[string]*audio.Clip{}, audio.Ramp{Value: 1, Target: 1}
 	}
 	return m
 }
@@ -52,13 +63,14 @@ func (m *Mixer) Load(files ...string) error {
 			continue
 		}
 		data, err := assetfs.ReadFile(entity.Transient[assetfs.Source](m.world).FS(), file)
-		if err == nil {
-			m.clips[file], err = decode(data)
-		}
 		if err != nil {
-			delete(m.clips, file)
-			return inFile(file, err)
+			return fileError(file, err)
 		}
+		clip, err := audio.Decode(data)
+		if err != nil {
+			return formatError(file, err)
+		}
+		m.clips[file] = clip
 	}
 	return nil
 }
@@ -67,19 +79,55 @@ func (m *Mixer) Load(files ...string) error {
 func (m *Mixer) Used() bool { return m.used }
 
 // Playing lists the sounds that are playing or paused, oldest first, for tests and tools.
-func (m *Mixer) Playing() []Play {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	var list []Play
-	for _, v := range m.voices {
+func (m *Mixer) Playing() (list []Play) {
+	m.voices.update(func(v *voice) {
 		if !v.stopped {
 			list = append(list, v.Play)
 		}
-	}
+	})
 	return list
 }
 
-func inFile(file string, err error) error { return fmt.Errorf("sound %q: %w", file, err) }
+// play checks a [Play] event, loads its file and starts a voice. Paused is the state of the event's scene.
+func (m *Mixer) play(e Play, tick uint64, paused bool) error {
+	volume := e.Volume.Or(1)
+	if err := checkVolume(volume); err != nil {
+		return fileError(e.File, err)
+	}
+	if err := m.Load(e.File); err != nil {
+		return err
+	}
+	e.Volume, m.used = optional.Of(volume), true
+	return m.voices.start(voice{Play: e, player: audio.Player{Clip: m.clips[e.File], Loop: e.Loop}, startTick: tick, paused: paused})
+}
+
+func (m *Mixer) setVolume(e SetVolume) error {
+	if err := checkVolume(e.Volume); err != nil {
+		return err
+	}
+	if e.Name == "" {
+		m.voices.setMasterVolume(e.Volume)
+		return nil
+	}
+	m.voices.update(func(v *voice) {
+		if v.matches(e.Name) {
+			v.Volume = optional.Of(e.Volume)
+		}
+	})
+	return nil
+}
+
+// tick advances the voices by a tick's frames, unless an open stream is advancing them.
+// It returns any decoding error that mixing has met since the last tick.
+func (m *Mixer) tick(frames int) error {
+	if m.used && m.stream.Load() == nil {
+		m.voices.update(func(v *voice) { v.skip(frames) })
+	}
+	if err := m.voices.mixError.Swap(nil); err != nil {
+		return *err
+	}
+	return nil
+}
 
 func checkVolume(volume float32) error {
 	if volume >= 0 && volume <= MaxVolume {
@@ -88,98 +136,9 @@ func checkVolume(volume float32) error {
 	return fmt.Errorf("%w: the volume is %v, and must be from 0 to %d", ErrInvalid, volume, MaxVolume)
 }
 
-func (m *Mixer) play(e Play, tick uint64, paused bool) error {
-	volume := e.Volume.Or(1)
-	if err := checkVolume(volume); err != nil {
-		return inFile(e.File, err)
-	}
-	if err := m.Load(e.File); err != nil {
-		return err
-	}
-	e.Volume, m.used = optional.Of(volume), true
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	var namesake, oldest *voice
-	count, loops := 0, 0
-	for _, v := range m.voices {
-		switch {
-		case v.stopped:
-		case e.Name != "" && v.Name == e.Name:
-			namesake = v
-		case v.Loop:
-			count, loops = count+1, loops+1
-		default:
-			count, oldest = count+1, cmp.Or(oldest, v)
-		}
-	}
-	switch {
-	case namesake != nil && namesake.File == e.File && namesake.Loop && e.Loop:
-		namesake.Play, namesake.paused = e, paused
-		namesake.retune()
-		return nil
-	case e.Loop && loops == MaxVoices:
-		return inFile(e.File, fmt.Errorf("%w: %d sounds loop already, which is the limit", ErrInvalid, loops))
-	case loops == MaxVoices:
-		return nil
-	}
-	if count < MaxVoices {
-		oldest = nil
-	}
-	if replaced := cmp.Or(namesake, oldest); replaced != nil {
-		replaced.stopped = true
-		replaced.retune()
-	}
-	v := &voice{Play: e, clip: m.clips[e.File], started: tick, paused: paused}
-	v.retune()
-	m.voices = append(slices.DeleteFunc(m.voices, (*voice).over), v)
-	return nil
-}
+func fileError(file string, err error) error { return fmt.Errorf("sound %q: %w", file, err) }
 
-// each lets change alter every voice, and drops those that are then over.
-func (m *Mixer) each(change func(*voice)) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, v := range m.voices {
-		change(v)
-		v.retune()
-	}
-	m.voices = slices.DeleteFunc(m.voices, (*voice).over)
-}
-
-func (v *voice) called(name string) bool { return v.Name == name || v.File == name }
-
-func (m *Mixer) stop(which func(*voice) bool) {
-	m.each(func(v *voice) { v.stopped = v.stopped || which(v) })
-}
-
-func (m *Mixer) setVolume(e SetVolume) error {
-	if err := checkVolume(e.Volume); err != nil {
-		return err
-	}
-	if e.Name != "" {
-		m.each(func(v *voice) {
-			if v.called(e.Name) {
-				v.Volume = optional.Of(e.Volume)
-			}
-		})
-		return nil
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.master.aim(e.Volume); !slices.ContainsFunc(m.voices, func(v *voice) bool { return v.tape != nil }) {
-		m.master.jump()
-	}
-	return nil
-}
-
-// tick lets time pass for the voices if no device does, and returns a fault that a stream has met.
-func (m *Mixer) tick(frames int) error {
-	if m.used && m.stream.Load() == nil {
-		m.each(func(v *voice) { v.skip(frames) })
-	}
-	if fault := m.fault.Load(); fault != nil {
-		m.fault.Store(nil)
-		return *fault
-	}
-	return nil
+// formatError wraps an error of package audio in [ErrFormat].
+func formatError(file string, err error) error {
+	return fileError(file, fmt.Errorf("%w: %w", ErrFormat, err))
 }

@@ -9,14 +9,16 @@ import (
 )
 
 // The flags of an Ogg page.
-const continuedPage, firstPage, lastPage = 1, 2, 4
+const continuedFlag, bosFlag, eosFlag = 1, 2, 4
 
+// id3Tag is an ID3v2 tag whose body looks like the start of an Ogg page.
 var id3Tag = []byte("ID3\x04\x00\x00\x00\x00\x00\x06OggS\x00\x02")
 
+// rawPage returns a page with the given lacing values and body, and the right checksum.
 func rawPage(flags byte, granule int64, serial, sequence int, lacing, body []byte) []byte {
 	header := le.AppendUint64(append([]byte("OggS\x00"), flags), uint64(granule))
 	header = le.AppendUint32(le.AppendUint32(header, uint32(serial)), uint32(sequence))
-	return resealed(slices.Concat(header, []byte{0, 0, 0, 0, byte(len(lacing))}, lacing, body, []byte{0}))[:27+len(lacing)+len(body)]
+	return withChecksums(slices.Concat(header, []byte{0, 0, 0, 0, byte(len(lacing))}, lacing, body, []byte{0}))[:27+len(lacing)+len(body)]
 }
 
 func lacingOf(packet []byte) []byte {
@@ -40,6 +42,7 @@ type oggPacket struct {
 	granule int64 // -1 unless it ended a page
 }
 
+// splitOgg returns the packets of a file that has one stream.
 func splitOgg(file []byte) (s oggStream) {
 	var data []byte
 	for len(file) > 0 {
@@ -55,20 +58,20 @@ func splitOgg(file []byte) (s oggStream) {
 	return s
 }
 
-// pages puts at most so many segments on a page. A packet with a granule position ends its page.
+// pages lays the packets out on pages, with at most the given number of segments on each. A packet with a granule position ends its page.
 func (s oggStream) pages(segments int) (pages [][]byte) {
 	var lacing, body []byte
-	flags := byte(firstPage)
+	flags := byte(bosFlag)
 	for i, p := range s.packets {
 		for j, size := range lacingOf(p.data) {
 			lacing, body = append(lacing, size), append(body, p.data[255*j:][:size]...)
 			granule, next := p.granule, byte(0)
 			if size == 255 {
-				granule, next = -1, continuedPage
+				granule, next = -1, continuedFlag
 			} else if i == len(s.packets)-1 {
-				flags |= lastPage
+				flags |= eosFlag
 			}
-			if granule >= 0 || len(lacing) == segments || flags&lastPage != 0 {
+			if granule >= 0 || len(lacing) == segments || flags&eosFlag != 0 {
 				pages = append(pages, rawPage(flags, granule, 1, len(pages), lacing, body))
 				lacing, body, flags = nil, nil, next
 			}
@@ -79,8 +82,8 @@ func (s oggStream) pages(segments int) (pages [][]byte) {
 
 func (s oggStream) file(segments int) []byte { return slices.Concat(s.pages(segments)...) }
 
-// moved returns the stream with the granule positions of its audio changed.
-func (s oggStream) moved(by int64) oggStream {
+// withGranulesShifted returns the stream with a number added to the granule position of every audio page.
+func (s oggStream) withGranulesShifted(by int64) oggStream {
 	s.packets = slices.Clone(s.packets)
 	for i, p := range s.packets {
 		if p.granule > 0 {
@@ -90,13 +93,13 @@ func (s oggStream) moved(by int64) oggStream {
 	return s
 }
 
-// heard returns the frames of a file as it plays once, without the silence after it.
-func heard(t *testing.T, file []byte) (frames [][2]float32) {
+// playToEnd returns the frames of a file as it plays once, without the silence after it.
+func playToEnd(t *testing.T, file []byte) (frames [][2]float32) {
 	t.Helper()
-	r := newRig(t, file)
-	send(r, sound.Play{File: "a"})
-	for len(r.mixer.Playing()) > 0 {
-		if frames = append(frames, r.listen(4096)...); len(frames) > 30*rate {
+	g := newSoundGame(t, file)
+	send(g, sound.Play{File: "a"})
+	for len(g.mixer.Playing()) > 0 {
+		if frames = append(frames, g.readFrames(4096)...); len(frames) > 30*rate {
 			t.Fatal("it plays for more than 30 seconds")
 		}
 	}
@@ -108,12 +111,12 @@ func heard(t *testing.T, file []byte) (frames [][2]float32) {
 
 func TestAnOggFileSoundsTheSameHoweverItIsWrapped(t *testing.T) {
 	for _, name := range []string{"short.ogg", "long.ogg"} {
-		file := ogg(t, name)
-		s, want := splitOgg(file), heard(t, file)
+		file := readTestdata(t, name)
+		s, want := splitOgg(file), playToEnd(t, file)
 		pages := s.pages(255)
-		unmarked := slices.Clone(file)
-		unmarked[bytes.LastIndex(file, []byte("OggS"))+5] &^= lastPage
-		unmarked = resealed(unmarked)
+		withoutEOS := slices.Clone(file)
+		withoutEOS[bytes.LastIndex(file, []byte("OggS"))+5] &^= eosFlag
+		withoutEOS = withChecksums(withoutEOS)
 		id3v1 := append([]byte("TAG"), make([]byte, 125)...)
 		var withVideo, withEmptyPages []byte
 		for i, page := range s.pages(3) {
@@ -122,22 +125,22 @@ func TestAnOggFileSoundsTheSameHoweverItIsWrapped(t *testing.T) {
 		for i, page := range pages[1:] {
 			withVideo = slices.Concat(withVideo, page, oggPage(0, 1<<40, 2, i+1, []byte("frame")))
 		}
-		for form, variant := range map[string][]byte{
-			"an empty last page": slices.Concat(unmarked, oggPage(lastPage, 0, 1, len(pages))),
+		for wrapping, variant := range map[string][]byte{
+			"an empty last page": slices.Concat(withoutEOS, oggPage(eosFlag, 0, 1, len(pages))),
 			"empty pages within": withEmptyPages,
 			"an empty packet":    oggStream{slices.Insert(slices.Clone(s.packets), 5, oggPacket{nil, -1})}.file(255),
 			"no comment header":  oggStream{slices.Delete(slices.Clone(s.packets), 1, 2)}.file(255),
 			"one segment a page": s.file(1),
-			"a skeleton stream": slices.Concat(oggPage(firstPage, 0, 2, 0, []byte("fishead\x00")), pages[0],
-				oggPage(0, 0, 2, 1, []byte("fisbone\x00")), pages[1], oggPage(lastPage, 0, 2, 2, nil), slices.Concat(pages[2:]...)),
-			"a video stream":             slices.Concat(pages[0], oggPage(firstPage, 0, 2, 0, []byte("\x80theora")), withVideo),
+			"a skeleton stream": slices.Concat(oggPage(bosFlag, 0, 2, 0, []byte("fishead\x00")), pages[0],
+				oggPage(0, 0, 2, 1, []byte("fisbone\x00")), pages[1], oggPage(eosFlag, 0, 2, 2, nil), slices.Concat(pages[2:]...)),
+			"a video stream":             slices.Concat(pages[0], oggPage(bosFlag, 0, 2, 0, []byte("\x80theora")), withVideo),
 			"ID3 tags at both ends":      slices.Concat(id3Tag, file, id3v1),
-			"no last page, and a tag":    slices.Concat(unmarked, id3v1),
-			"no last page, and padding":  slices.Concat(unmarked, make([]byte, 70_000)),
+			"no last page, and a tag":    slices.Concat(withoutEOS, id3v1),
+			"no last page, and padding":  slices.Concat(withoutEOS, make([]byte, 70_000)),
 			"bytes that look like pages": slices.Concat(file, []byte("OggS\x00\x00 and so on")),
 		} {
-			t.Run(name+" with "+form, func(t *testing.T) {
-				if got := heard(t, variant); !slices.Equal(got, want) {
+			t.Run(name+" with "+wrapping, func(t *testing.T) {
+				if got := playToEnd(t, variant); !slices.Equal(got, want) {
 					t.Errorf("its %d frames differ from the %d of the plain file", len(got), len(want))
 				}
 			})
@@ -146,19 +149,19 @@ func TestAnOggFileSoundsTheSameHoweverItIsWrapped(t *testing.T) {
 }
 
 func TestGranulePositionsTrimAnOggStreamAndNeverAddSilence(t *testing.T) {
-	s := splitOgg(ogg(t, "long.ogg"))
-	whole := heard(t, s.file(255))
+	s := splitOgg(readTestdata(t, "long.ogg"))
+	whole := playToEnd(t, s.file(255))
 	for by, want := range map[int64][][2]float32{10 * rate: whole, 1 << 60: whole, -100: whole[100:]} {
-		if got := heard(t, s.moved(by).file(255)); !slices.Equal(got, want) {
+		if got := playToEnd(t, s.withGranulesShifted(by).file(255)); !slices.Equal(got, want) {
 			t.Errorf("moved by %d, its %d frames differ from the %d wanted", by, len(got), len(want))
 		}
 	}
 }
 
 func TestAnOggStreamThatIsJoinedLatePlaysWhatThereIs(t *testing.T) {
-	s := splitOgg(ogg(t, "long.ogg"))
-	whole, pages := heard(t, s.file(255)), s.pages(40)
-	got := heard(t, slices.Concat(slices.Delete(pages, 2, len(pages)/2)...))
+	s := splitOgg(readTestdata(t, "long.ogg"))
+	whole, pages := playToEnd(t, s.file(255)), s.pages(40)
+	got := playToEnd(t, slices.Concat(slices.Delete(pages, 2, len(pages)/2)...))
 	if len(got) < len(whole)/3 || len(got) > 2*len(whole)/3 || !slices.Equal(got, whole[len(whole)-len(got):]) {
 		t.Errorf("its %d frames are not the second half of the %d", len(got), len(whole))
 	}
@@ -167,13 +170,13 @@ func TestAnOggStreamThatIsJoinedLatePlaysWhatThereIs(t *testing.T) {
 func TestUnusualOggFilesLastAsLongAsTheirSound(t *testing.T) {
 	for name, ticks := range map[string]int{"empty-codebook.ogg": 6, "empty-last-page.ogg": 60, "late-start.ogg": 240} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t, ogg(t, name))
-			send(r, sound.Play{File: "a", Name: "it"})
-			r.must(r.Step(ticks - 1))
-			r.playing("it")
-			r.must(r.Step(1))
-			r.playing("")
-			if len(heard(t, ogg(t, name))) == 0 {
+			g := newSoundGame(t, readTestdata(t, name))
+			send(g, sound.Play{File: "a", Name: "it"})
+			g.must(g.Step(ticks - 1))
+			g.wantPlaying("it")
+			g.must(g.Step(1))
+			g.wantPlaying("")
+			if len(playToEnd(t, readTestdata(t, name))) == 0 {
 				t.Error("it is silent")
 			}
 		})
@@ -181,25 +184,25 @@ func TestUnusualOggFilesLastAsLongAsTheirSound(t *testing.T) {
 }
 
 func TestTheStreamsOfAnOggChainPlayInTurn(t *testing.T) {
-	short, long := ogg(t, "short.ogg"), ogg(t, "long.ogg")
-	once := heard(t, long)
-	if got := heard(t, slices.Concat(long, id3Tag[:10], long)); !slices.Equal(got, slices.Concat(once, once)) {
+	short, long := readTestdata(t, "short.ogg"), readTestdata(t, "long.ogg")
+	once := playToEnd(t, long)
+	if got := playToEnd(t, slices.Concat(long, id3Tag[:10], long)); !slices.Equal(got, slices.Concat(once, once)) {
 		t.Errorf("its %d frames are not twice the %d of one stream", len(got), len(once))
 	}
 
 	// These differ in rate and in channels.
-	r := newRig(t, slices.Concat(short, ogg(t, "mono.ogg"), long))
-	send(r, sound.Play{File: "a", Loop: true})
+	g := newSoundGame(t, slices.Concat(short, readTestdata(t, "mono.ogg"), long))
+	send(g, sound.Play{File: "a", Loop: true})
 	for _, link := range []struct {
 		frames int
 		want   wave
-	}{{rate / 4, tone}, {rate / 4, mono}, {11 * rate, tone}, {rate / 4, tone}} {
-		r.listen(10)
-		r.hear(10, link.frames-20, link.want, 0.06)
-		r.listen(10)
+	}{{rate / 4, tone}, {rate / 4, monoTone}, {11 * rate, tone}, {rate / 4, tone}} {
+		g.readFrames(10)
+		g.wantFrames(10, link.frames-20, link.want, 0.06)
+		g.readFrames(10)
 	}
-	r.must(r.stream.Close(), r.Step(3))
-	r.stream = nil // a device that joins part way through a link
-	r.listen(fade)
-	r.hear(3*rate/60+fade, 1000, mono, 0.06)
+	g.must(g.stream.Close(), g.Step(3))
+	g.stream = nil // a device that joins part way through a link
+	g.readFrames(rampFrames)
+	g.wantFrames(3*rate/60+rampFrames, 1000, monoTone, 0.06)
 }

@@ -33,7 +33,7 @@ func TestAScriptsVolumeOfZeroIsSilence(t *testing.T) {
 
 // In format 1, Play.Volume was a float32 in which 0 stood for 1. The recording posts a Play with no volume and one with 0.5.
 func TestAReleasedRecordingKeepsItsVolumes(t *testing.T) {
-	r := newRig(t, nil)
-	r.must(save.ReplayFile("testdata/format1.rec", r.Game))
-	wantVolumes(t, r.mixer, 1, 0.5)
+	g := newSoundGame(t, nil)
+	g.must(save.ReplayFile("testdata/format1.rec", g.Game))
+	wantVolumes(t, g.mixer, 1, 0.5)
 }

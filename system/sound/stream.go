@@ -2,29 +2,31 @@ package sound
 
 import (
 	"encoding/binary"
-	"fmt"
 	"io"
 	"math"
-	"slices"
+
+	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
-// SampleRate is the number of frames in a second of the stream that [Mixer.Open] returns.
-const SampleRate = 48_000
-
+// frameBytes is the size of a frame in the stream.
 const frameBytes = 8
 
+// blockFrames is the most frames that are mixed at a time. The voices are locked for one block, so it bounds how long the game can wait for them.
+const blockFrames = 256
+
+// stream encodes the mix as bytes, for the goroutine of a device.
 type stream struct {
 	mixer  *Mixer
-	frames [block]frame
-	bytes  [block * frameBytes]byte
-	unread []byte // in bytes
+	frames [blockFrames]audio.Frame
+	bytes  [blockFrames * frameBytes]byte
+	unread []byte // the end of bytes that has not been read, since a read can end inside a frame
 }
 
 // Open returns the mix of all sounds, for a device or a test: endless frames of
 // two little-endian float32 samples, left and right, from -1 to 1. Any one
 // goroutine may read it, and a read fills its buffer with no waiting for the game.
 //
-// Sounds then move on only as it is read, until Close or another Open ends it with io.EOF.
+// Sounds then advance only as the stream is read, until Close or another Open ends it with io.EOF.
 func (m *Mixer) Open() io.ReadCloser {
 	s := &stream{mixer: m}
 	m.stream.Store(s)
@@ -42,33 +44,15 @@ func (s *stream) Read(p []byte) (n int, err error) {
 	}
 	for n < len(p) {
 		if len(s.unread) == 0 {
-			frames := s.frames[:min(block, (len(p)-n+frameBytes-1)/frameBytes)]
-			s.mixer.mix(frames)
+			frames := s.frames[:min(blockFrames, (len(p)-n+frameBytes-1)/frameBytes)] // no more than p needs, rounded up
+			s.mixer.voices.mix(frames)
 			s.unread = s.bytes[:0]
 			for _, f := range frames {
-				s.unread = binary.LittleEndian.AppendUint64(s.unread, uint64(math.Float32bits(f.left))|uint64(math.Float32bits(f.right))<<32)
+				s.unread = binary.LittleEndian.AppendUint64(s.unread, uint64(math.Float32bits(f.Left))|uint64(math.Float32bits(f.Right))<<32)
 			}
 		}
 		copied := copy(p[n:], s.unread)
 		n, s.unread = n+copied, s.unread[copied:]
 	}
 	return n, nil
-}
-
-// mix holds the lock for one block, which bounds how long the game can wait for it.
-func (m *Mixer) mix(out []frame) {
-	clear(out)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, v := range m.voices {
-		if err := v.mix(out); err != nil {
-			m.fault.Store(new(inFile(v.File, fmt.Errorf("%w: %w", ErrFormat, err))))
-			v.at = v.clip.frames
-		}
-	}
-	m.voices = slices.DeleteFunc(m.voices, (*voice).over)
-	for i, f := range out {
-		gain := m.master.next()
-		out[i] = frame{limited(gain * f.left), limited(gain * f.right)}
-	}
 }

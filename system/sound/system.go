@@ -23,6 +23,7 @@ func setupScene(c *system.Context) error {
 // A second call does nothing.
 func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, setup)) }
 
+// setup sets up the one system of a game that turns events into calls of its [Mixer].
 func setup(c *system.Context) error {
 	m, stage := MixerOf(c.World()), scene.StageOf(c)
 	system.On(c, func(e Play) {
@@ -30,39 +31,41 @@ func setup(c *system.Context) error {
 		if e.Scene != "" {
 			var err error
 			if paused, err = stage.IsPaused(e.Scene); err != nil {
-				c.Fail(inFile(e.File, err))
+				c.Fail(fileError(e.File, err))
 				return
 			}
 		}
 		c.Fail(m.play(e, c.Ticks(), paused))
 	})
-	system.On(c, func(e Stop) { m.stop(func(v *voice) bool { return e.Name == "" || v.called(e.Name) }) })
+	system.On(c, func(e Stop) { m.voices.stop(func(v *voice) bool { return e.Name == "" || v.matches(e.Name) }) })
 	system.On(c, func(e SetVolume) { c.Fail(m.setVolume(e)) })
 
-	followScenes := func() {
-		m.each(func(v *voice) {
+	// syncPaused pauses and resumes the voices to match their scenes.
+	syncPaused := func() {
+		m.voices.update(func(v *voice) {
 			if v.Scene != "" {
 				v.paused, _ = stage.IsPaused(v.Scene) // a scene that is gone is not paused
 			}
 		})
 	}
-	system.On(c, func(scene.Paused) { followScenes() })
-	system.On(c, func(scene.Resumed) { followScenes() })
-	system.On(c, func(scene.Activated) { followScenes() })
-	system.On(c, func(e scene.Deactivated) { m.stop(func(v *voice) bool { return v.Scene == e.Scene }) })
+	system.On(c, func(scene.Paused) { syncPaused() })
+	system.On(c, func(scene.Resumed) { syncPaused() })
+	system.On(c, func(scene.Activated) { syncPaused() })
+	system.On(c, func(e scene.Deactivated) { m.voices.stop(func(v *voice) bool { return v.Scene == e.Scene }) })
 	system.On(c, func(system.Restored) {
+		// Stop the sounds that began after the snapshot, and those whose scene is not active in it.
 		active := stage.ActiveScenes()
-		m.stop(func(v *voice) bool {
-			return v.started > c.Ticks() && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)
+		m.voices.stop(func(v *voice) bool {
+			return v.startTick > c.Ticks() && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)
 		})
-		followScenes()
+		syncPaused()
 	})
 
-	var owed float64 // the part of a frame that ticks have left over
+	var pendingFrames float64 // the fraction of a frame that is carried over from one tick to the next
 	system.On(c, func(e system.Computation) {
-		owed += float64(e.Delta) * SampleRate
-		frames := int(owed)
-		owed -= float64(frames)
+		pendingFrames += float64(e.Delta) * SampleRate
+		frames := int(pendingFrames)
+		pendingFrames -= float64(frames)
 		c.Fail(m.tick(frames))
 	}, system.In(system.React))
 	return nil

@@ -1,147 +1,139 @@
 package sound
 
-const (
-	// block is how many frames are decoded or mixed at a time.
-	block = 256
-	// fade is how many frames a change of volume takes, 5 ms, so that it does not click.
-	fade = SampleRate / 200
-	// taps is how many frames of a file each frame of the mix is drawn from.
-	taps = 4
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
-// ramp is a gain that moves to its target in a straight line.
-type ramp struct {
-	now, target float32
-	left        int // frames
-}
-
-func (r *ramp) aim(target float32) {
-	if target != r.target {
-		r.target, r.left = target, fade
-	}
-}
-
-func (r *ramp) jump() { r.now, r.left = r.target, 0 }
-
-func (r *ramp) next() float32 {
-	if r.left > 0 {
-		r.left--
-		r.now = r.target + (r.now-r.target)*float32(r.left)/float32(r.left+1)
-	}
-	return r.now
-}
-
-// voice is one sound as it plays.
+// voice is one playing sound: a player, with the game's settings for it.
+// A voice that is paused or stopped first fades out, so a stopped one stays in the [voicePool] for a few milliseconds.
 type voice struct {
-	Play    // its Volume is always set
-	clip    *clip
-	started uint64 // the game's tick
-	gain    ramp
-
+	Play            // the event that started it; Volume is always set
+	player          audio.Player
+	startTick       uint64
 	paused, stopped bool
-
-	// Its place is at + phase/SampleRate frames into the clip. Whole numbers never drift.
-	at    int64
-	phase int
-	tape  *tape // nil until a device hears it
 }
 
-// tape runs through a clip, round and round if it loops, and then into silence.
-type tape struct {
-	read   source
-	next   int64
-	window []frame // in buffer, from the frame before the voice's place
-	buffer [block + taps]frame
-}
+// matches reports whether the name in a [Stop] or [SetVolume] picks this voice.
+func (v *voice) matches(name string) bool { return v.Name == name || v.File == name }
 
-// retune aims the gain at what the voice's state asks for.
-func (v *voice) retune() {
+// updateGain starts a ramp to the voice's volume, or to silence. Call it after changing Volume, paused or stopped.
+func (v *voice) updateGain() {
+	target := v.Volume.Or(1)
 	if v.paused || v.stopped {
-		v.gain.aim(0)
-	} else {
-		v.gain.aim(v.Volume.Or(1))
+		target = 0
 	}
-	if v.tape == nil {
-		v.gain.jump()
+	if v.player.Gain.SetTarget(target); !v.player.Mixing() {
+		v.player.Gain.Finish()
 	}
 }
 
-func (v *voice) halted() bool { return (v.paused || v.stopped) && v.gain.left == 0 }
+func (v *voice) finished() bool {
+	return v.player.Ended() || v.stopped && v.player.Gain.FramesLeft == 0
+}
 
-func (v *voice) over() bool { return v.at >= v.clip.frames || v.stopped && v.gain.left == 0 }
-
-// skip moves on by so many frames of the mix, with no decoding.
+// skip advances the voice without mixing it.
 func (v *voice) skip(frames int) {
-	v.tape = nil
-	if v.gain.jump(); !v.halted() {
-		phase := int64(v.phase) + int64(frames)*int64(v.clip.rate)
-		v.phase = int(phase % SampleRate)
-		v.advance(phase / SampleRate)
-	}
-}
-
-func (v *voice) advance(frames int64) {
-	if v.at += frames; v.Loop {
-		v.at %= v.clip.frames
-	}
-}
-
-// mix adds the voice to out, at the mix's rate. Between a file's frames it follows a Catmull-Rom curve.
-func (v *voice) mix(out []frame) error {
 	if v.paused || v.stopped {
-		out = out[:min(len(out), v.gain.left)]
+		frames = 0 // it keeps its position, but any fade ends
 	}
-	if len(out) == 0 {
+	v.player.Skip(frames)
+}
+
+// voicePool holds a [Mixer]'s voices and its master volume. The game's goroutine
+// changes them while a device's goroutine mixes them, so every method takes the lock.
+type voicePool struct {
+	mu     sync.Mutex
+	voices []*voice // oldest first; at most MaxVoices are not stopped
+	master audio.Ramp
+
+	mixError atomic.Pointer[error] // the latest decoding error, until the game takes it
+}
+
+// start adds a voice. It replaces the one with the same name, if any. Otherwise,
+// if the pool is full, it replaces the oldest that does not loop: that is voice stealing.
+func (p *voicePool) start(next voice) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var sameName, oldestOneShot *voice
+	others := 0 // the playing voices other than sameName
+	for _, v := range p.voices {
+		switch {
+		case v.stopped:
+		case next.Name != "" && v.Name == next.Name:
+			sameName = v
+		case v.Loop:
+			others++
+		default:
+			others, oldestOneShot = others+1, cmp.Or(oldestOneShot, v)
+		}
+	}
+	switch full := others == MaxVoices; {
+	case sameName != nil && sameName.File == next.File && sameName.Loop && next.Loop: // the same loop plays on
+		sameName.Play, sameName.paused = next.Play, next.paused
+		sameName.updateGain()
+		return nil
+	case sameName != nil || full && oldestOneShot != nil:
+		replaced := cmp.Or(sameName, oldestOneShot)
+		replaced.stopped = true
+		replaced.updateGain()
+	case full && next.Loop:
+		return fileError(next.File, fmt.Errorf("%w: %d sounds loop already, which is the limit", ErrInvalid, others))
+	case full: // every voice loops, so the new sound is dropped
 		return nil
 	}
-	if v.tape == nil {
-		v.tape = &tape{read: v.clip.open(), next: v.at}
-		v.tape.window = v.tape.buffer[:1]
-		if v.at > 0 { // it joins in mid-wave
-			v.gain.now, v.gain.left = 0, fade
-		}
-	}
-	window, phase, rate, passed := v.tape.window, v.phase, v.clip.rate, 0
-	need := taps + rate/SampleRate // enough to interpolate, and then to step
-	for i := range out {
-		for len(window) < need {
-			var err error
-			if window, err = v.refill(window); err != nil {
-				return err
-			}
-		}
-		a, b, c, d := window[0], window[1], window[2], window[3]
-		if phase != 0 {
-			t := float32(phase) * (1.0 / SampleRate)
-			wa, wc, wd := t*(t*(1-0.5*t)-0.5), t*(0.5+t*(2-1.5*t)), 0.5*t*t*(t-1)
-			wb := 1 - wa - wc - wd
-			b = frame{wa*a.left + wb*b.left + wc*c.left + wd*d.left, wa*a.right + wb*b.right + wc*c.right + wd*d.right}
-		}
-		gain := v.gain.next()
-		out[i].left += gain * b.left
-		out[i].right += gain * b.right
-		for phase += rate; phase >= SampleRate; phase -= SampleRate {
-			window, passed = window[1:], passed+1
-		}
-	}
-	v.tape.window, v.phase = window, phase
-	v.advance(int64(passed))
+	next.updateGain()
+	p.voices = append(slices.DeleteFunc(p.voices, (*voice).finished), new(next))
 	return nil
 }
 
-// refill returns the window with at least one more frame.
-func (v *voice) refill(window []frame) ([]frame, error) {
-	t := v.tape
-	kept := copy(t.buffer[:], window)
-	if t.next == v.clip.frames {
-		if !v.Loop {
-			clear(t.buffer[kept:])
-			return t.buffer[:], nil
-		}
-		t.next = 0
+// update calls f with every voice. It then applies what f has changed, and drops the voices that have finished.
+func (p *voicePool) update(f func(*voice)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, v := range p.voices {
+		f(v)
+		v.updateGain()
 	}
-	n := int(min(int64(len(t.buffer)-kept), v.clip.frames-t.next))
-	err := t.read(t.next, t.buffer[kept:kept+n])
-	t.next += int64(n)
-	return t.buffer[:kept+n], err
+	p.voices = slices.DeleteFunc(p.voices, (*voice).finished)
+}
+
+// stop fades out and ends the voices for which match returns true.
+func (p *voicePool) stop(match func(*voice) bool) {
+	p.update(func(v *voice) { v.stopped = v.stopped || match(v) })
+}
+
+// setMasterVolume ramps to a volume, or goes straight there if nothing is being heard.
+func (p *voicePool) setMasterVolume(volume float32) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.master.SetTarget(volume); !slices.ContainsFunc(p.voices, func(v *voice) bool { return v.player.Mixing() }) {
+		p.master.Finish()
+	}
+}
+
+// mix fills out with the sum of the voices, scaled by the master volume and clamped to full scale.
+func (p *voicePool) mix(out []audio.Frame) {
+	clear(out)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, v := range p.voices {
+		audible := out
+		if v.paused || v.stopped { // it plays only until it has faded out
+			audible = out[:min(len(out), v.player.Gain.FramesLeft)]
+		}
+		if err := v.player.Mix(audible); err != nil {
+			p.mixError.Store(new(formatError(v.File, err)))
+		}
+	}
+	p.voices = slices.DeleteFunc(p.voices, (*voice).finished)
+	for i, f := range out {
+		gain := p.master.Next()
+		out[i] = audio.Frame{Left: audio.Clamp(gain * f.Left), Right: audio.Clamp(gain * f.Right)}
+	}
 }

@@ -1,4 +1,4 @@
-package sound
+package audio
 
 import (
 	"errors"
@@ -7,26 +7,25 @@ import (
 
 // This file tells formats apart by their first bytes, and names those that cannot be played.
 
-func decode(file []byte) (c *clip, err error) {
+// Decode returns the clip of a WAV or Ogg Vorbis file. The clip may keep the file's memory.
+// An error says what is wrong with the file, as a clause about "it", for the caller to put after the file's name.
+func Decode(file []byte) (c *Clip, err error) {
 	switch start := id3Size(file); {
-	case hasPrefix(file[start:], oggMagic):
+	case hasMagic(file[start:], capturePattern):
 		c, err = decodeOgg(file, start)
-	case hasPrefix(file[start:], wavMagic):
+	case hasMagic(file[start:], wavMagic):
 		c, err = decodeWAV(file[start:])
 	default:
 		err = fmt.Errorf("%s; want WAV or Ogg Vorbis", describeFormat(file[start:]))
 	}
-	if err == nil && c.frames < 1 {
-		err = errors.New("it has no samples")
+	if err == nil && c.length < 1 {
+		return nil, errors.New("it has no samples")
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrFormat, err)
-	}
-	return c, nil
+	return c, err
 }
 
-// hasPrefix reports whether data starts with magic, in which "?" stands for any byte.
-func hasPrefix(data []byte, magic string) bool {
+// hasMagic reports whether data starts with magic, in which "?" stands for any byte.
+func hasMagic(data []byte, magic string) bool {
 	if len(data) < len(magic) {
 		return false
 	}
@@ -41,10 +40,10 @@ func hasPrefix(data []byte, magic string) bool {
 // id3Size returns the length of the ID3v2 tags that a tag editor has put at the start of a file, with any padding.
 func id3Size(file []byte) (size int) {
 	const headerSize, hasFooter = 10, 0x10
-	for hasPrefix(file[size:], "ID3???????") {
+	for hasMagic(file[size:], "ID3???????") {
 		header, body := file[size:][:headerSize], 0
 		for _, b := range header[6:] {
-			body = body<<7 | int(b&0x7f)
+			body = body<<7 | int(b&0x7f) // the size has seven bits in each byte
 		}
 		if header[5]&hasFooter != 0 {
 			body += headerSize
@@ -59,9 +58,10 @@ func id3Size(file []byte) (size int) {
 	return size
 }
 
+// signature is the first bytes of a file or stream, and the name of its format.
 type signature struct{ magic, name string }
 
-// These tables are never written.
+// These tables name what cannot be played, so that an error can say what a file is. They are never written.
 var (
 	otherFormats = []signature{
 		{"fLaC", "FLAC"},
@@ -115,14 +115,14 @@ var (
 
 func identify(data []byte, among []signature) (name string, known bool) {
 	for _, s := range among {
-		if hasPrefix(data, s.magic) {
+		if hasMagic(data, s.magic) {
 			return s.name, true
 		}
 	}
 	return "", false
 }
 
-// describeFormat says what a file is that is neither WAV nor Ogg.
+// describeFormat describes a file that is neither WAV nor Ogg.
 func describeFormat(file []byte) string {
 	if name, known := identify(file, otherFormats); known {
 		return "it is " + name
@@ -132,14 +132,14 @@ func describeFormat(file []byte) string {
 		return "it is empty"
 	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe2: // an MPEG frame's sync bits, and layer III
 		return "it is MP3"
-	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe4:
+	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe4: // layer II
 		return "it is MP2"
 	}
 	return fmt.Sprintf("it starts with %q", file[:min(len(file), 12)])
 }
 
-// notVorbis returns the error for an Ogg link whose streams begin with these pages.
-func notVorbis(firstPages []oggPage) error {
+// notVorbisError returns the error for an Ogg link that has no Vorbis stream, given the first page of each stream that it has.
+func notVorbisError(firstPages []oggPage) error {
 	for _, page := range firstPages {
 		if name, known := identify(page.body, otherOggCodecs); known {
 			return fmt.Errorf("it is Ogg %s; want Vorbis", name)
@@ -152,7 +152,7 @@ func wavEncodingName(encoding uint16, bits int) string {
 	switch name, known := otherWAVEncodings[encoding]; {
 	case known:
 		return name
-	case encoding == wavInteger:
+	case encoding == wavPCM:
 		return fmt.Sprintf("%d-bit PCM", bits)
 	case encoding == wavFloat:
 		return fmt.Sprintf("%d-bit floats", bits)
