@@ -10,16 +10,17 @@ import (
 
 // SceneList is a [List] in which each value comes from one scene, and concerns only that scene's entities.
 // Once it is long, it links the entries of each scene, so that a query for an entity need not test those of every scene.
+// A link is an entry's index plus one, or 0 for none.
 type SceneList[T any] struct {
 	stage   *scene.Stage
 	entries *List[sceneEntry[T]]
-	latest  map[string]int // the index of each scene's last entry, once there are more than maxScanned
+	latest  map[string]int // the link to each scene's last entry, once there are more than maxScanned
 }
 
 type sceneEntry[T any] struct {
 	scene    string
 	value    T
-	previous int // the index of the same scene's previous entry, or -1; valid only while latest is
+	previous int // the link to the same scene's previous entry; valid only while latest is
 }
 
 // maxScanned is the length up to which testing every value is quicker than looking up an entity's scenes.
@@ -48,11 +49,7 @@ func (l *SceneList[T]) Add(tick uint64, sceneID string, value T) {
 	}
 	for i := from; i < len(entries); i++ {
 		e := &entries[i]
-		previous, ok := l.latest[e.scene]
-		if !ok {
-			previous = -1
-		}
-		e.previous, l.latest[e.scene] = previous, i
+		e.previous, l.latest[e.scene] = l.latest[e.scene], i+1
 	}
 }
 
@@ -67,9 +64,8 @@ func (l *SceneList[T]) Any(tick uint64, id entity.ID, match func(T) bool) bool {
 		return slices.ContainsFunc(entries, func(e sceneEntry[T]) bool { return match(e.value) })
 	}
 	return l.stage.InAnyScene(id, func(sceneID string) bool {
-		i, ok := l.latest[sceneID]
-		for ; ok && i >= 0; i = entries[i].previous {
-			if match(entries[i].value) {
+		for link := l.latest[sceneID]; link != 0; link = entries[link-1].previous {
+			if match(entries[link-1].value) {
 				return true
 			}
 		}
