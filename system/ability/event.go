@@ -2,10 +2,9 @@ package ability
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/enum"
 )
 
 // Trigger asks the system to use an ability of one of its entities, as [Use] does.
@@ -53,25 +52,15 @@ const (
 	Unknown                // the entity is dead, or has no ability of that name
 )
 
-var reasonNames = [...]string{Cooling: "cooling", Waiting: "waiting", Disabled: "disabled", Unknown: "unknown"}
+var reasonNames = []string{Cooling: "cooling", Waiting: "waiting", Disabled: "disabled", Unknown: "unknown"}
 
 // String returns the reason's name in lower case.
-func (r Reason) String() string {
-	if int(r) < len(reasonNames) {
-		return reasonNames[r]
-	}
-	return fmt.Sprintf("Reason(%d)", r)
-}
+func (r Reason) String() string { return enum.Name(r, reasonNames, "Reason") }
 
 // MarshalJSON writes the name, since encoding/json reads the value through UnmarshalText.
 func (r Reason) MarshalJSON() ([]byte, error) { return json.Marshal(r.String()) }
 
 // UnmarshalText reads what String returns.
 func (r *Reason) UnmarshalText(text []byte) error {
-	i := slices.Index(reasonNames[:], string(text))
-	if i < 0 {
-		return fmt.Errorf("a reason is one of %v", reasonNames)
-	}
-	*r = Reason(i)
-	return nil
+	return enum.Parse(r, text, reasonNames, "a reason")
 }

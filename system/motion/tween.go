@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/enum"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -79,27 +79,17 @@ const (
 	PingPong               // it retraces its way to From, and starts again
 )
 
-var repeatNames = [...]string{Once: "once", Loop: "loop", PingPong: "ping_pong"}
+var repeatNames = []string{Once: "once", Loop: "loop", PingPong: "ping_pong"}
 
 // String returns the name that files use.
-func (r Repeat) String() string {
-	if int(r) < len(repeatNames) {
-		return repeatNames[r]
-	}
-	return fmt.Sprintf("Repeat(%d)", uint8(r))
-}
+func (r Repeat) String() string { return enum.Name(r, repeatNames, "Repeat") }
 
 // MarshalJSON writes the name, because encoding/json reads the value back through UnmarshalText and would refuse a number.
 func (r Repeat) MarshalJSON() ([]byte, error) { return json.Marshal(r.String()) }
 
 // UnmarshalText reads what String returns.
 func (r *Repeat) UnmarshalText(text []byte) error {
-	i := slices.Index(repeatNames[:], string(text))
-	if i < 0 {
-		return fmt.Errorf("a repeat is one of %v", repeatNames)
-	}
-	*r = Repeat(i)
-	return nil
+	return enum.Parse(r, text, repeatNames, "a repeat")
 }
 
 // restarts reports whether a repeating tween has finished a cycle, so that its next tick begins another.
