@@ -1,43 +1,34 @@
 package collision
 
 import (
-	"slices"
-
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
+	"github.com/diorama/diorama/system/collision/internal/character"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
-// An attached solid is a descendant of a body, such as a bulldozer's blade. It moves when
-// that body does, which is after the other solids' fast moves have been found.
+// An attached solid is a solid descendant of a body, such as a bulldozer's blade. It moves
+// when that body does, which is after findFastMoves has found the other solids' moves.
 
-// attachedMove is the move of an attached solid.
-type attachedMove struct {
-	fastMove
-	solid entity.ID
-}
-
-// hasAttachedSolid leaves out descendants that are bodies, and all that is under them.
-func (b *bodies) hasAttachedSolid(id entity.ID) bool {
-	w := b.space.c.World()
+// hasAttachedSolid reports whether there is a solid under an entity. It leaves out descendants that are bodies, and all that is under them.
+func (b *bodySystem) hasAttachedSolid(id entity.ID) bool {
+	w := b.c.World()
 	for child := w.FirstChild(id); child != 0; child = w.NextSibling(child) {
-		if b.cache.Has(child) {
-			continue
-		}
-		if m := b.space.member(child); m != nil && !m.sensor || b.hasAttachedSolid(child) {
+		if c := b.colliders.Find(child); !b.cache.Has(child) && (c != nil && !c.Sensor || b.hasAttachedSolid(child)) {
 			return true
 		}
 	}
 	return false
 }
 
-// moveAttachedSolids brings the solids under an entity to where the slider's body has taken them.
-func (m *slider) moveAttachedSolids(id entity.ID) {
+// moveAttachedSolids brings the solids under an entity to where the mover's body has taken them.
+func (m *mover) moveAttachedSolids(id entity.ID) {
 	for child := m.world.FirstChild(id); child != 0; child = m.world.NextSibling(child) {
-		if m.isBody(child) {
+		if m.IsBody(child) {
 			continue
 		}
 		for _, scene := range m.scenes {
-			if solid := scene.space.member(child); solid != nil && !solid.sensor {
+			if solid := scene.colliders.Find(child); solid != nil && !solid.Sensor {
 				scene.moveAttachedSolid(solid, m)
 			}
 		}
@@ -45,40 +36,37 @@ func (m *slider) moveAttachedSolids(id entity.ID) {
 	}
 }
 
-// moveAttachedSolid updates a solid's pose in the index, and has it push the bodies on its way: in their
-// own moves if those are still to come, and otherwise at once.
-func (b *bodies) moveAttachedSolid(solid *member, owner *slider) {
-	s := b.space
-	slot, _ := s.slotOf(solid.id)
-	from := solid.pose
-	if s.catchUp(slot); solid.pose == from || solid.absent {
+// moveAttachedSolid updates a solid's pose in the index, and has the solid push the bodies on its way:
+// in their own moves if those are still to come, and otherwise by shifting them at once.
+func (b *bodySystem) moveAttachedSolid(solid *broadphase.Collider, owner *mover) {
+	from := solid.Pose()
+	b.sync.updatePose(solid)
+	if solid.Pose() == from || solid.Absent {
 		return
 	}
-	s.history.record(solid)
-	s.details[slot].movedAt = b.pass
-	path := geom.PathBetween(widePose(&from), widePose(&solid.pose), owner.at == geom.Vec{})
-	if solid.outrunOn(path, b.fast.short) {
-		earlier := b.fast.of[solid.id]
-		b.fast.of[solid.id] = fastMove{path.Carrying(earlier.travel), path.Carrying(earlier.whole)}
+	b.history.record(solid)
+	b.stateOf(solid.ID).moved = true
+	orbits := owner.controller.Offset.IsZero() // the body has only rotated
+	path := narrowphase.PathBetween(from, solid.Pose(), orbits)
+	if solid.IsFast(path, b.fast.threshold) {
+		earlier := b.fast.paths[solid.ID]
+		b.fast.paths[solid.ID] = character.Paths{Simulated: path.Compose(earlier.Simulated), Total: path.Compose(earlier.Total)}
 	}
 	owner.inPath = owner.inPath[:0]
-	s.alongPath(solid, path, func(other *member) {
-		if b.cache.Has(other.id) && !b.stateOf(other.id).moving {
-			owner.inPath = append(owner.inPath, other.id)
+	b.colliders.AlongPath(solid, path, func(other *broadphase.Collider) {
+		if b.cache.Has(other.ID) && !b.stateOf(other.ID).moving {
+			owner.inPath = append(owner.inPath, other.ID)
 		}
 	})
-	for _, id := range distinct(owner.inPath, 0) {
-		if b.stateOf(id).turnAt != b.pass {
-			pair := pushPair{id, solid.id}
-			if i, found := slices.BinarySearchFunc(b.fast.pushes, pair, comparePushes); !found {
-				b.fast.pushes = slices.Insert(b.fast.pushes, i, pair)
-			}
+	for _, id := range sortUnique(owner.inPath, 0) {
+		if !b.stateOf(id).started {
+			b.fast.insertPush(pushPair{id, solid.ID})
 			continue
 		}
-		b.shift(id, owner.tick, owner.root, func(m *slider) {
-			m.attached = attachedMove{fastMove{path, path}, solid.id}
-			free := m.pushBy(push{m.attached.fastMove, m.displacementOf(solid.id), solid.id}, false, true)
-			if !m.separate(true, !free) {
+		b.shift(id, owner.tick, owner.shiftBudget, func(m *mover) {
+			m.attachedSolid, m.attachedPath = solid.ID, path
+			m.controller.ShiftOutOf(solid.ID)
+			if m.controller.Crushed {
 				b.body.Get(id).Crushed = true
 			}
 		})

@@ -4,16 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/collision/internal/character"
 	"github.com/diorama/diorama/system/internal/claim"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/system/motion"
-	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -26,79 +26,124 @@ type movingBodies struct {
 	_        []renderdata.Tilemap `cache:"without"`
 }
 
-// bodies moves a scene's bodies one after another, each among the others as they then are.
+// bodySystem moves one scene's bodies. In each tick it makes a pass, in which they move one after another, each among the others
+// as they then are. It decides the order and remembers who has moved; a [mover] makes each move.
 //
 // A body that is in several running scenes is moved by the first of them, among the solids of all.
-type bodies struct {
-	space     *Space
-	cache     *system.Cache[movingBodies]
-	body      entity.Access[Body]
-	transform entity.Access[transform.Transform2d]
-	velocity  entity.Access[motion.Velocity]
-	gravity   entity.Access[motion.Gravity]
+type bodySystem struct {
+	c         *system.Context
+	sync      *colliderSync
+	colliders *colliderSet
+	paths     *pathTracker
+	history   *poseHistory
+	contacts  *contactTracker
 
-	running  *once.List[*bodies] // those of every scene that runs in this tick
-	claims   claim.Claims
-	began    uint64 // the last tick whose start it heard
-	prepared uint64 // the tick for which prepare has run
-	pass     uint64 // counts those ticks
+	cache    *system.Cache[movingBodies]
+	body     entity.Access[Body]
+	local    entity.Access[transform.Transform2d]
+	velocity entity.Access[motion.Velocity]
+	gravity  entity.Access[motion.Gravity]
 
-	sliders   []*slider // one for each move in progress, since a move may set off others
-	depth     int       // how many are in use
-	shiftedAt uint64    // the last pass in which a body was shifted
-	fast      fastMoves
-	arrivals  []arrival
+	running      *once.List[*bodySystem] // those of every scene that runs in this tick
+	claims       claim.Claims
+	beganTick    uint64 // the last tick whose start it heard
+	preparedTick uint64 // the tick of the current pass
+	pass         uint64 // counts the passes; unlike a tick's number, it never repeats after a restore
+
+	states     []moveState // by the collider's slot
+	fast       fastMoves
+	anyShifted bool     // some body has been shifted in this pass
+	movers     []*mover // a stack with one for each move in progress, since a move may set off others
+	depth      int      // how many of the movers are in use
+	events     []touchEvent
 }
 
-// arrival is an event that waits until every body has moved.
-type arrival struct {
-	side  side
-	event Landed
+// moveState is what has happened to a collider in one pass.
+type moveState struct {
+	id   entity.ID // with pass, says whose state this is; it counts as zero for any other
+	pass uint64
+
+	moved  bool // it has moved, other than by a teleport
+	placed bool // it is new, or was teleported
+
+	// The rest are for a body.
+	started   bool // its own move has begun, and may have ended
+	moving    bool // a move or a shift of it is in progress, so the index may have its old pose
+	shifted   bool // it has been shifted
+	settled   bool // settleRider has seen it
+	pushed    bool // these three are from character.Outcome
+	keptUp    bool
+	carriedBy spatial.Vec64
 }
 
-func newBodies(s *Space) *bodies {
-	c, w := s.c, s.c.World()
-	b := &bodies{
-		space: s, cache: system.NewCache[movingBodies](c),
-		body: entity.Of[Body](w), transform: entity.Of[transform.Transform2d](w),
+// touchEvent is a [Landed], a [HitWall] or a [HitCeiling] that waits until every body has moved.
+type touchEvent struct {
+	side character.Side
+	Landed
+}
+
+func newBodySystem(sync *colliderSync, paths *pathTracker, history *poseHistory, contacts *contactTracker) *bodySystem {
+	c, w := sync.c, sync.c.World()
+	b := &bodySystem{
+		c: c, sync: sync, colliders: sync.set, paths: paths, history: history, contacts: contacts,
+		cache: system.NewCache[movingBodies](c), body: entity.Of[Body](w), local: entity.Of[transform.Transform2d](w),
 		velocity: entity.Of[motion.Velocity](w), gravity: entity.Of[motion.Gravity](w),
-		running: once.ListOf[*bodies](c), fast: fastMoves{of: map[entity.ID]fastMove{}},
+		running: once.ListOf[*bodySystem](c), claims: claim.Of(c), fast: fastMoves{paths: map[entity.ID]character.Paths{}},
 	}
-	s.isBody = b.cache.Has
-	b.claims = claim.Of(c)
+	isBody := b.cache.Has
 	system.On(c, func(e system.Began) {
-		b.began = e.Tick
+		b.beganTick = e.Tick
 		b.running.Add(e.Tick, b)
-		b.claims.ForCollision(e.Tick, s.isBody)
+		b.claims.ForCollision(e.Tick, isBody)
 	}, system.In(system.Propagate))
-	system.On(c, func(system.Restored) { b.began, b.prepared, b.arrivals = 0, 0, b.arrivals[:0] })
-	b.keepMarked()
-	b.cache.OnEnter(func(id entity.ID) { dropForeignFooting(w, id) })
+	system.On(c, func(system.Restored) { b.beganTick, b.preparedTick, b.events = 0, 0, b.events[:0] })
+	keepBodiesExternal(c, b.cache)
+	b.cache.OnEnter(func(id entity.ID) { forgetForeignFloor(w, id) })
 	return b
 }
 
-// prepare readies the scene for its bodies to move, once in a tick. Transforms must have been propagated.
-func (b *bodies) prepare(tick uint64) {
-	if b.prepared != tick {
-		b.prepared = tick
+// stateOf returns a collider's state in the current pass, or nil if the scene does not have that collider.
+func (b *bodySystem) stateOf(id entity.ID) *moveState {
+	slot, ok := b.colliders.SlotOf(id)
+	if !ok {
+		return nil
+	}
+	grow.To(&b.states, len(b.colliders.Slots())) // for all slots at once, so that pointers to states last through a move
+	state := &b.states[slot]
+	if state.id != id || state.pass != b.pass {
+		*state = moveState{id: id, pass: b.pass}
+	}
+	return state
+}
+
+// prepare brings the colliders up to date and, the first time in a tick, starts a pass. Transforms must have been propagated.
+func (b *bodySystem) prepare(tick uint64) {
+	b.sync.refresh()
+	if b.preparedTick != tick {
+		b.preparedTick, b.anyShifted = tick, false
 		b.pass++
-		b.space.refresh()
-		b.space.history.begin(tick)
+		b.history.beginTick(tick)
 		b.findFastMoves()
 	}
 }
 
-func (b *bodies) moveAll(e system.Computation) {
-	b.space.refresh()
+// moveAll makes the tick's pass.
+func (b *bodySystem) moveAll(e system.Computation) {
+	if b.cache.Len() == 0 {
+		b.history.clear()
+		return
+	}
+	intrinsic.Propagate(b.c.World())
 	b.prepare(e.Tick)
-	late := b.began != e.Tick // enabled during this tick, so other scenes have taken its shared bodies for their own
 	for _, other := range b.running.At(e.Tick) {
-		if other != b && other.prepared != e.Tick && b.sharesBodiesWith(other) {
+		if other.preparedTick != e.Tick && b.sharesBodiesWith(other) {
 			other.prepare(e.Tick)
 		}
 	}
+	// If this system was enabled in the middle of the tick, the scenes that began the tick have claimed the bodies that it shares.
+	late := b.beganTick != e.Tick
 	move := func(id entity.ID) {
-		if !late || !slices.ContainsFunc(b.running.At(e.Tick), func(other *bodies) bool { return other.cache.Has(id) }) {
+		if !late || !slices.ContainsFunc(b.running.At(e.Tick), func(other *bodySystem) bool { return other.cache.Has(id) }) {
 			b.move(id, e)
 		}
 	}
@@ -111,10 +156,15 @@ func (b *bodies) moveAll(e system.Computation) {
 	for id := range b.cache.IDs() {
 		move(id)
 	}
-	b.settleRiders(e)
+	if b.anyShifted {
+		for id := range b.cache.IDs() {
+			b.settleRider(id, e)
+		}
+	}
 }
 
-func (b *bodies) sharesBodiesWith(other *bodies) bool {
+// sharesBodiesWith tests one body of each batch, since the entities of a batch are all in the same scenes.
+func (b *bodySystem) sharesBodiesWith(other *bodySystem) bool {
 	for batch := range b.cache.Batches() {
 		if other.cache.Has(batch.ID[0]) {
 			return true
@@ -123,76 +173,30 @@ func (b *bodies) sharesBodiesWith(other *bodies) bool {
 	return false
 }
 
-// startMove returns a slider for a body, and marks the body as moving until endMove.
-func (b *bodies) startMove(id entity.ID, e system.Computation) *slider {
-	if b.depth == len(b.sliders) {
-		b.sliders = append(b.sliders, &slider{world: b.space.c.World()})
-	}
-	m := b.sliders[b.depth]
-	b.depth++
-	m.id, m.tick, m.movedWith, m.localCentre = id, e, geom.Vec{}, optional.Vec2{}
-	m.keptUp, m.pushed = false, false
-	m.root, m.shiftsLeft = m, shiftsPerBody*b.cache.Len()
-	b.findScenes(m)
-	m.setMoving(true)
-	return m
-}
-
-func (b *bodies) endMove(m *slider) {
-	m.setMoving(false)
-	b.depth--
-}
-
-// findScenes gives a slider this scene, and the others that run and have its body.
-func (b *bodies) findScenes(m *slider) {
-	id, tick := m.id, m.tick.Tick
-	m.scenes = append(m.scenes[:0], b)
-	for _, other := range b.running.At(tick) {
-		if other != b && other.prepared == tick && other.cache.Has(id) && other.space.member(id) != nil {
-			m.scenes = append(m.scenes, other)
+// standsOn reports whether match returns true for a body's floor, or for the floor of any body lower in its stack.
+func (b *bodySystem) standsOn(id entity.ID, match func(floor entity.ID) bool) bool {
+	for range b.cache.Len() { // a bound is needed, since bodies with opposite Up may stand on each other
+		body, _ := b.body.Value(id)
+		if id = body.Floor.Other; id == 0 || match(id) {
+			return id != 0
 		}
 	}
+	return false
 }
 
-// moved brings the scene up to date with a step that one of its bodies has made.
-func (b *bodies) moved(by *slider, step motion.Step) {
-	s := b.space
-	slot, _ := s.slotOf(step.ID)
-	state := &s.details[slot].moveState
-	if state.turnAt = b.pass; by.movedWith != (geom.Vec{}) {
-		state.movedWith, state.movedWithAt = by.movedWith, b.pass
-	}
-	if by.pushed {
-		state.pushedAt = b.pass
-	}
-	if by.keptUp {
-		state.keptUpAt = b.pass
-	}
-	if step.By != (mgl32.Vec2{}) || step.Turn != 0 {
-		if s.catchUp(slot); !by.teleported {
-			state.movedAt = b.pass
-		}
-		s.travel.nextSteps = append(s.travel.nextSteps, step)
-	}
-	if last := s.history.record(&s.members[slot]); by.localCentre.IsSet() {
-		last.Centre = by.localCentre
-	}
-}
-
-func (b *bodies) announce() {
-	slices.SortFunc(b.arrivals, func(x, y arrival) int {
-		return cmp.Or(x.event.ID.Index()-y.event.ID.Index(), int(x.side)-int(y.side))
-	})
-	for _, a := range b.arrivals {
-		switch c := b.space.c; {
-		case !c.World().Alive(a.event.ID):
-		case a.side == floorSide:
-			system.Emit(c, a.event)
-		case a.side == wallSide:
-			system.Emit(c, HitWall(a.event))
+// emitEvents emits the pass's events, in the order of their bodies' indexes.
+func (b *bodySystem) emitEvents() {
+	slices.SortFunc(b.events, func(x, y touchEvent) int { return cmp.Or(x.ID.Index()-y.ID.Index(), int(x.side)-int(y.side)) })
+	for _, e := range b.events {
+		switch {
+		case !b.c.World().Alive(e.ID):
+		case e.side == character.Floor:
+			system.Emit(b.c, e.Landed)
+		case e.side == character.Wall:
+			system.Emit(b.c, HitWall(e.Landed))
 		default:
-			system.Emit(c, HitCeiling(a.event))
+			system.Emit(b.c, HitCeiling(e.Landed))
 		}
 	}
-	b.arrivals = b.arrivals[:0]
+	b.events = b.events[:0]
 }

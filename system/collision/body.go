@@ -92,9 +92,10 @@ type HitWall Landed
 // HitCeiling is emitted when a [Body] comes against a ceiling that it was not against in the tick before.
 type HitCeiling Landed
 
+// check validates all that a move reads: the body's fields, its velocity and its shape.
 func (b *Body) check(v *motion.Velocity, shape *Shape) error {
-	for i := range shape.count() {
-		if part, _ := shape.part(i); len(part.Points) == 2 && part.Radius == 0 {
+	for i := range shape.partCount() {
+		if part := shape.primitive(i); len(part.Points) == 2 && part.Radius == 0 {
 			return fmt.Errorf("%w: a body's segment needs a radius, or it would slip through seams", ErrShape)
 		}
 	}

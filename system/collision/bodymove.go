@@ -7,22 +7,34 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/system/collision/internal/character"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// move moves a body once in a tick, and before it any body that it stands on.
-func (b *bodies) move(id entity.ID, e system.Computation) {
-	s := b.space
-	slot, ok := s.slotOf(id)
-	if !ok || s.details[slot].turnAt == b.pass || b.claims.MovedByMotion(e.Tick, id) {
+// This file is a body's own move of the tick. It turns components into a request for the character controller, and stores the outcome.
+
+// localMove is the move that a body's velocity asks for, in the space of the body's parent.
+type localMove struct {
+	from, step  mgl32.Vec2
+	rotation    float32 // which has been applied to the transform already
+	hasParent   bool
+	parentSpace narrowphase.Pose
+}
+
+// move makes a body's own move, unless it has had that in this tick. A body that it stands on moves first.
+func (b *bodySystem) move(id entity.ID, e system.Computation) {
+	state := b.stateOf(id)
+	if state == nil || state.started || b.claims.MovedByMotion(e.Tick, id) {
 		return
 	}
-	s.details[slot].turnAt = b.pass
-	m := b.startMove(id, e)
+	state.started = true
+	m := b.beginMove(id, e)
 	defer b.endMove(m)
 	body, velocity := b.body.Get(id), b.velocity.Get(id)
 	if floor := body.Floor.Other; floor != 0 && b.cache.Has(floor) {
@@ -31,127 +43,119 @@ func (b *bodies) move(id entity.ID, e system.Computation) {
 	if gravity, ok := b.gravity.Value(id); ok {
 		velocity.Linear = gravity.Apply(velocity.Linear, e.Delta)
 	}
-	if err := body.check(velocity, &s.details[slot].shape); err != nil {
-		s.fail(id, err)
+	if err := body.check(velocity, m.shape); err != nil {
+		failEntity(b.c, id, err)
 		return
 	}
-	before := s.members[slot].pose
-	turn := float32(velocity.Angular * e.Delta)
+	before := m.self.Matrix
+	move := localMove{step: fmath.Mul2(velocity.Linear, e.Delta), rotation: float32(velocity.Angular * e.Delta), hasParent: m.world.Parent(id) != 0}
 	if velocity.Angular != 0 {
-		b.transform.Get(id).Rotate(turn)
+		b.local.Get(id).Rotate(move.rotation)
 	}
-	parented := s.c.World().Parent(id) != 0
-	if parented || velocity.Angular != 0 {
-		s.catchUp(slot)
+	if move.hasParent || velocity.Angular != 0 { // the parent may be a body that has just moved
+		b.sync.updatePose(m.self)
 	}
-	local, _ := b.transform.Value(id)
-	move := bodyMove{from: local.Position, step: fmath.Mul2(velocity.Linear, e.Delta), turn: turn, frame: geom.Identity(), delta: e.Delta, parented: parented}
+	local, _ := b.local.Value(id)
+	move.from = local.Position
 	to := move.from.Add(move.step)
-	if self := &s.members[slot]; self.absent {
+	if m.self.Absent { // nothing can stop it
 		body.Floor, body.Wall, body.Ceiling, body.Crushed, body.Footing = Touch{}, Touch{}, Touch{}, false, Footing{}
 	} else {
-		if parented {
-			move.frame = frameOf(widePose(&self.pose), local)
-		}
-		to = b.slide(m, slot, body, &velocity.Linear, &move)
+		move.parentSpace = m.parentSpace(local)
+		to = b.moveAndSlide(m, body, &velocity.Linear, &move)
 	}
 	if to != move.from {
-		b.transform.Get(id).Position = to
+		b.local.Get(id).Position = to
 	}
-	for _, scene := range m.scenes {
-		scene.moved(m, motion.Step{ID: id, By: to.Sub(move.from), Turn: turn})
-	}
-	if s.members[slot].pose != before {
+	m.publish(motion.Step{ID: id, By: to.Sub(move.from), Turn: move.rotation})
+	if m.self.Matrix != before {
 		m.moveAttachedSolids(id)
 	}
 }
 
-// bodyMove is the move that a body's velocity asks for, in its parent's space.
-type bodyMove struct {
-	from, step mgl32.Vec2
-	turn       float32   // which has been made already
-	frame      geom.Pose // turns directions in the parent's space to the world's
-	delta      float32
-	parented   bool
-}
+// moveAndSlide runs the character controller, stores its outcome in the body and the velocity, and returns the new position.
+func (b *bodySystem) moveAndSlide(m *mover, body *Body, velocity *mgl32.Vec2, move *localMove) (to mgl32.Vec2) {
+	incoming := move.parentSpace.Vector(spatial.FromVec2(*velocity))
+	m.beginController(body, incoming, move.parentSpace.Vector(spatial.FromVec2(move.step)))
+	request := b.request(m, body, move)
+	m.controller.Move(&request)
+	m.crossSensors()
 
-// slide makes one move, records it in the body and its velocity, and returns the new position.
-func (b *bodies) slide(m *slider, slot int32, body *Body, velocity *mgl32.Vec2, move *bodyMove) mgl32.Vec2 {
-	s, frame := b.space, move.frame
-	start, by, was := widePose(&s.members[slot].pose).At, frame.Turn(geom.Wide(move.step)), *body
-	m.begin(s, slot, body, frame.Turn(geom.Wide(*velocity)), by)
-	incoming := m.velocity
-
-	steady := was.Footing.Known && was.Footing.Position == move.from
-	m.teleported = !was.Footing.Known || !steady && s.travel.stepOf(m.self.id).By == mgl32.Vec2{}
-	floor := m.member(was.Floor.Other)
-	standing := floor != nil && steady && !floor.absent
-	includeOneWay, ridden := steady && !was.Footing.Passing, geom.Vec{}
-	var travel, whole geom.Path // by tweens, parents and its own turn
-	var ownTurn float64         // the part of their turn that is not a parent's
-	if !steady || move.parented || move.turn != 0 {
-		spin := geom.Path{Turn: math.Copysign(1, frame.X.Cross(frame.Y)) * float64(move.turn), Pivot: start}
-		travel, whole = s.travel.routeOf(m.self.id).Path, m.moveOf(m.self.id).whole
-		travel, whole = travel.Carrying(spin), cmp.Or(whole, travel).Carrying(spin)
-		ownTurn = float64(s.travel.stepOf(m.id).Turn + move.turn)
-	}
-	centre, lastCentre, drift := frame.Unturn(m.centre.Sub(start)), s.history.centreOf(m.id), geom.Vec{}
-	m.localCentre = optional.XY(centre.Narrow().Elem())
-	// A standing body follows the whole turn, and under a parent there is no telling whose a written one is.
-	if written := standing && whole.Turn != travel.Turn; lastCentre.IsSet() && !m.teleported && (!written || !move.parented) {
-		if written {
-			ownTurn = whole.Turn
+	outcome := &m.controller.Outcome
+	for side, touch := range [...]*Touch{character.Floor: &body.Floor, character.Wall: &body.Wall, character.Ceiling: &body.Ceiling} {
+		now := Touch(outcome.Touches[side])
+		otherWall := touch == &body.Wall && fmath.Dot2(now.Normal, touch.Normal) <= 0
+		if now.Other != 0 && (touch.Other == 0 || otherWall) {
+			b.events = append(b.events, touchEvent{character.Side(side), Landed{m.id, now.Other, now.Normal, *velocity}})
 		}
-		drift = m.holdCentre(frame.Turn(centre.Sub(geom.Wide(lastCentre.Or(mgl32.Vec2{})).Turned(ownTurn))))
+		*touch = now
 	}
-	m.carried = whole.Behind(m.centre)
-	pushed := leg{from: m.carried.Neg()}
-	if standing {
-		// It goes where its floor does, and not where its parent does, so only the turn is left of that path.
-		anchor := geom.Vec{X: was.Footing.Anchor[0], Y: was.Footing.Anchor[1]}
-		if back := whole.Behind(start).Neg(); was.Crushed || longerAndInRange(back, m.short) {
-			m.at = back
-		}
-		by := widePose(&floor.pose).Apply(anchor).Sub(start).Sub(m.at)
-		ridden = cmp.Or(m.displacementOf(floor.id), m.displacementUnder(floor.id))
-		m.movedWith = ridden
-		m.carry(geom.Path{Turn: whole.Turn, Pivot: start}, ridden)
-		m.filterBy(solidGroup{displacement: ridden})
-		m.ride(floor.id, by, waitForBodies)
-		if m.filterBy(solidGroup{}); ridden == (geom.Vec{}) { // the floor is slow, or was teleported
-			pushed.from = m.at
-		}
-	} else {
-		m.carry(travel, m.carried)
+	to = spatial.FromVec2(move.from).Add(move.parentSpace.InverseVector(outcome.Offset)).Vec2()
+	body.Crushed, body.Footing = outcome.Crushed, Footing{Known: true, Position: to, Passing: outcome.InOneWay}
+	if floor := m.find(body.Floor.Other); floor != nil {
+		body.Footing.setAnchor(floor.Pose().InversePoint(m.self.Position().Add(outcome.Offset)))
 	}
-	free := m.pushAll(ridden, includeOneWay)
-	pushed.by = m.at.Sub(pushed.from)
-	m.keptUp = !longerAndInRange(pushed.by.Sub(m.movedWith), m.short)
-	m.releaseCentre(drift)
-	body.Crushed = !m.separate(includeOneWay, !free)
-	by = m.stopAtRiders(by)
-	m.slide(by)
-	m.feel(by, standing)
-	passing := m.passing()
-	for _, scene := range m.scenes {
-		scene.cross(m, pushed, by, move.delta)
-	}
-
-	to := geom.Wide(move.from).Add(frame.Unturn(m.at)).Narrow()
-	body.Floor, body.Wall, body.Ceiling = m.touches[floorSide], m.touches[wallSide], m.touches[ceilingSide]
-	body.Footing = Footing{Known: true, Position: to, Passing: passing}
-	if floor := m.member(body.Floor.Other); floor != nil {
-		anchor := widePose(&floor.pose).Undo(start.Add(m.at))
-		body.Footing.Anchor = [2]float64{anchor.X, anchor.Y}
-	}
-	for which, before := range [...]Touch{floorSide: was.Floor, wallSide: was.Wall, ceilingSide: was.Ceiling} {
-		now := m.touches[which]
-		if now.Other != 0 && (before.Other == 0 || side(which) == wallSide && fmath.Dot2(now.Normal, before.Normal) <= 0) {
-			b.arrivals = append(b.arrivals, arrival{side(which), Landed{m.self.id, now.Other, now.Normal, *velocity}})
-		}
-	}
-	if m.velocity != incoming {
-		*velocity = frame.Unturn(m.velocity).Narrow()
+	if outcome.Velocity != incoming { // the way through the world's space would otherwise round it
+		*velocity = move.parentSpace.InverseVector(outcome.Velocity).Vec2()
 	}
 	return to
+}
+
+// request works out what has happened to a body since its last move. It also sets the mover's teleported and localCentre.
+func (b *bodySystem) request(m *mover, body *Body, move *localMove) character.Request {
+	// If the body is not where its last move left it, then either a tween has moved it, which leaves a step, or the game has.
+	footing, start := &body.Footing, m.self.Position()
+	inPlace := footing.Known && footing.Position == move.from
+	m.teleported = !footing.Known || !inPlace && b.paths.stepOf(m.id).By == mgl32.Vec2{}
+	r := character.Request{Teleported: m.teleported, WasCrushed: body.Crushed, LiftedByOneWay: inPlace && !footing.Passing}
+	if floor := m.find(body.Floor.Other); floor != nil && inPlace && !floor.Absent {
+		r.Floor, r.FloorAnchor = floor.ID, floor.Pose().Point(footing.anchor())
+	}
+
+	var ownRotation float64 // the part of the carried path's rotation that is not a parent's
+	if !inPlace || move.hasParent || move.rotation != 0 {
+		spin := narrowphase.Path{Rotation: math.Copysign(1, move.parentSpace.Determinant()) * float64(move.rotation), Pivot: start}
+		simulated, fast := b.paths.worldPath(m.id).Path, m.fastPathsOf(m.id)
+		if m.teleported {
+			fast.Total = fast.Simulated
+		}
+		r.Carried.Simulated = simulated.Compose(spin)
+		r.Carried.Total = cmp.Or(fast.Total, simulated).Compose(spin)
+		ownRotation = float64(b.paths.stepOf(m.id).Turn + move.rotation)
+	}
+
+	// Whatever has moved the centre relative to the position, beyond the rotation in the carried path, is a shift of the centre.
+	centre, lastCentre := move.parentSpace.InverseVector(m.controller.Centre().Sub(start)), b.history.centreOf(m.id)
+	m.localCentre = optional.XY(centre.Vec2().Elem())
+	// A standing body follows a rotation that the game wrote too. Under a parent, there is no telling whose rotation that is.
+	written := r.Floor != 0 && r.Carried.Total.Rotation != r.Carried.Simulated.Rotation
+	if written {
+		ownRotation = r.Carried.Total.Rotation
+	}
+	if lastCentre.IsSet() && !m.teleported && (!written || !move.hasParent) {
+		r.CentreShift = move.parentSpace.Vector(centre.Sub(spatial.FromVec2(lastCentre.Or(mgl32.Vec2{})).Rotate(ownRotation)))
+	}
+	return r
+}
+
+func (f *Footing) anchor() spatial.Vec64 { return spatial.Vec64{X: f.Anchor[0], Y: f.Anchor[1]} }
+
+func (f *Footing) setAnchor(at spatial.Vec64) { f.Anchor = [2]float64{at.X, at.Y} }
+
+// forgetForeignFloor makes a new body forget its floor if its anchor there is not where the body stands.
+// That is so for a Body copied from another game, in which the floor's ID names another entity, or will.
+// The body would otherwise be carried to the anchor, as if a platform had moved.
+func forgetForeignFloor(w *entity.World, id entity.ID) {
+	body, _ := entity.Value[Body](w, id)
+	local, _ := entity.Value[transform.Transform2d](w, id)
+	if !body.Footing.Known || body.Footing.Position != local.Position || !body.OnFloor() {
+		return // its next move will not use the anchor
+	}
+	floor, alive := transform.Global(w, body.Floor.Other)
+	self, _ := transform.Global(w, id)
+	at, anchor := spatial.FromVec2(self.Position2d()), poseOfGlobal(floor).Point(body.Footing.anchor())
+	if rounding := 0x1p-16 * (1 + at.Len()); !alive || anchor.Sub(at).Len() > rounding {
+		body := entity.Get[Body](w, id)
+		body.Floor, body.Footing = Touch{}, Footing{}
+	}
 }

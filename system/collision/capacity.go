@@ -12,42 +12,42 @@ const MaxContacts = 2_000_000
 var ErrContacts = errors.New("too many contacts")
 
 const (
-	// keptContacts is the room for contacts that is never given back.
-	keptContacts = 1 << 15
-	// trimEvery is the number of ticks over which the need for room is judged, so that a count which wavers does not allocate.
-	trimEvery = 256
+	// minContactCapacity is the capacity up to which a buffer of contacts is never released.
+	minContactCapacity = 1 << 15
+	// ticksPerTrim is the period over which the need for memory is judged, so that a number of contacts which wavers does not allocate.
+	ticksPerTrim = 256
 )
 
-func (s *Space) refuseContacts() {
-	s.releaseContacts(0)
-	s.c.Fail(fmt.Errorf("%w: more than %d pairs of colliders overlap; spread them out, or give them masks that part them", ErrContacts, MaxContacts))
+func (t *contactTracker) failForTooMany() {
+	t.releaseBuffers(0)
+	t.sync.c.Fail(fmt.Errorf("%w: more than %d pairs of colliders overlap; spread them out, or give them masks that part them", ErrContacts, MaxContacts))
 }
 
-// trimContacts is called once a tick, and gives back the memory of a pile-up that has ended.
-func (s *Space) trimContacts() {
-	f := &s.contacts
-	f.peak = max(f.peak, len(f.state.Pairs))
-	if f.quiet++; f.quiet == trimEvery {
-		s.releaseContacts(f.peak)
-		f.peak, f.quiet = 0, 0
+// trimBuffers is called once a tick. Now and then it releases the memory that a pile of colliders needed, if that pile has gone.
+func (t *contactTracker) trimBuffers() {
+	t.peakContacts = max(t.peakContacts, len(t.state.Pairs))
+	t.ticksSinceTrim++
+	if t.ticksSinceTrim == ticksPerTrim {
+		t.releaseBuffers(t.peakContacts)
+		t.peakContacts, t.ticksSinceTrim = 0, 0
 	}
 }
 
-// releaseContacts drops the buffers that have far more room than a number of contacts needs.
-func (s *Space) releaseContacts(needed int) {
-	f, t, room := &s.contacts, &s.tester, keptContacts+4*needed
-	for _, buffer := range [...]*[]contact{&f.before, &f.now, &f.exited, &f.entered, &f.merged} {
-		if cap(*buffer) > room {
+// releaseBuffers drops the buffers whose capacity is far more than a number of contacts needs.
+func (t *contactTracker) releaseBuffers(needed int) {
+	limit := minContactCapacity + 4*needed
+	for _, buffer := range [...]*[]contact{&t.before, &t.now, &t.exited, &t.entered, &t.merged} {
+		if cap(*buffer) > limit {
 			*buffer = nil
 		}
 	}
-	if max(cap(f.impacts), cap(f.sorted)) > room {
-		f.impacts, f.sorted = nil, nil
+	if max(cap(t.impacts), cap(t.byTime)) > limit {
+		t.impacts, t.byTime = nil, nil
 	}
-	if cap(t.keys) > room {
-		t.keys, t.spare, t.parts, f.crossers = nil, nil, nil, nil
+	if cap(t.pairs.found.keys) > limit {
+		t.pairs.found, t.pairs.jobs = contactKeys{}, nil
 	}
-	if pairs := f.state.Pairs; cap(pairs) > max(room, 2*len(pairs)) {
-		f.state.Pairs = append(make([]contact, 0, len(pairs)), pairs...) // never nil, which the hash tells from empty
+	if pairs := t.state.Pairs; cap(pairs) > max(limit, 2*len(pairs)) {
+		t.state.Pairs = append(make([]contact, 0, len(pairs)), pairs...) // never nil, which the hash tells from empty
 	}
 }

@@ -1,9 +1,12 @@
 package collision
 
 import (
+	"fmt"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -54,6 +57,10 @@ func (c Collider) Meets() Layers { return asMask(c.Mask) }
 // Validate returns the [ErrShape] with which the collider would fail a game, or nil.
 func (c Collider) Validate() error { return c.Shape.Validate() }
 
+func (c *Collider) filter() broadphase.Filter {
+	return broadphase.Filter{Layer: uint32(asLayer(c.Layer)), Mask: uint32(asMask(c.Mask)), Sensor: c.Sensor, OneWay: c.OneWay}
+}
+
 // Collider3d is the component that lets [Space.Raycast3d] hit an entity with a
 // transform. It is a box or a sphere, so exactly one of Size and Radius is set.
 type Collider3d struct {
@@ -69,6 +76,18 @@ type Collider3d struct {
 
 // On returns the layers that the collider is on.
 func (c Collider3d) On() Layers { return asLayer(c.Layer) }
+
+// Validate returns the [ErrShape] with which the collider would fail a game, or nil.
+func (c Collider3d) Validate() error {
+	box := c.Size != mgl32.Vec3{}
+	switch {
+	case !inRange(c.Radius, c.Size[0], c.Size[1], c.Size[2], c.Offset[0], c.Offset[1], c.Offset[2]):
+		return fmt.Errorf("%w: the size %v, radius %v and offset %v must be finite and within %g", ErrShape, c.Size, c.Radius, c.Offset, MaxCoordinate)
+	case box && c.Radius == 0 && c.Size[0] > 0 && c.Size[1] > 0 && c.Size[2] > 0, !box && c.Radius > 0:
+		return nil
+	}
+	return fmt.Errorf("%w: either the size %v or the radius %v must be above 0, and the other zero", ErrShape, c.Size, c.Radius)
+}
 
 // Entered is emitted when two colliders begin to overlap: once for each of them, as ID. A collider that
 // velocities or tweens carry by more than ¾ of its width in a tick also overlaps what it passes on the way.

@@ -3,205 +3,220 @@ package collision
 import (
 	"cmp"
 	"slices"
-	"sort"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 )
 
-// contacts is the scene's state: the overlaps that the last tick found.
-type contacts struct {
-	// Begun is false until the first tick, and after a restart.
-	Begun bool
-	// Pairs has each overlap both ways round, in the order of compareContacts.
-	Pairs []contact
-	// LastPoses is kept by poseHistory. It is state, because a solid's position may be written between a tick and a
-	// snapshot. The hash sees it only through the pushes that it causes, as format 1 had no such list.
-	LastPoses []lastPose `entity:"unhashed"`
-	// LastTick is the game's tick on which those were recorded.
-	LastTick uint64 `entity:"unhashed"`
-}
+// contactTracker keeps a scene's list of contacts up to date, and emits [Entered] and [Exited]. Each tick it tests
+// only the dirty colliders, and compares what it finds with the contacts that those colliders had.
+type contactTracker struct {
+	sync      *colliderSync
+	colliders *colliderSet
+	history   *poseHistory
+	state     *contacts
+	upToDate  bool // the state is right for every collider that is not dirty; a restore ends that
 
-type contact struct{ ID, Other entity.ID }
-
-func (c contact) key() uint64 { return uint64(c.ID.Index())<<32 | uint64(c.Other.Index()) }
-
-func compareContacts(a, b contact) int {
-	if a == b {
-		return 0
-	}
-	if ka, kb := a.key(), b.key(); ka != kb {
-		return cmp.Compare(ka, kb)
-	}
-	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Other, b.Other))
-}
-
-// of returns the contacts of whichever entity has an Index.
-func (c *contacts) of(index int) []contact {
-	rest := c.Pairs[sort.Search(len(c.Pairs), func(i int) bool { return c.Pairs[i].ID.Index() >= index }):]
-	n := 0
-	for n < len(rest) && rest[n].ID.Index() == index {
-		n++
-	}
-	return rest[:n]
-}
-
-func (c *contacts) has(pair contact) bool {
-	_, found := slices.BinarySearchFunc(c.Pairs, pair, compareContacts)
-	return found
-}
-
-// contactFinder brings the state up to date, looking only at the colliders that changed.
-type contactFinder struct {
-	state *contacts
-	known bool // the state is that of the index, but for the changed seats
-
-	// impacts has the pairs that met on the way in this tick, and may have parted again. Each counts as an overlap.
-	// bodies.cross adds those of bodies and sensors, and findContacts adds the sweeper's. A pair may be there more than once.
+	pairs   pairTester // finds the overlaps at the end of the tick
+	sweeper sweeper    // finds those that fast colliders had on the way
+	// impacts has the pairs that met on the way in this tick, and may have parted again. Each counts as a contact for one tick.
+	// Bodies add the sensors that they cross, and the sweeper adds the rest. A pair may be there more than once.
 	impacts []impact
-	// crossers has one collider of each impact.
-	crossers []entity.ID
-	// peak is the most contacts that the buffers have held in the last quiet ticks.
-	peak, quiet int
 
-	before, now, exited, entered, merged []contact
-	sorted                               []impact
+	peakContacts, ticksSinceTrim int // see trimBuffers
+
+	before, now, exited, entered, merged []contact // scratch
+	byTime                               []impact  // scratch
 }
 
-// Contacts appends the entities that overlapped one when the last tick's events were sent, and are still alive.
-func (s *Space) Contacts(to []entity.ID, id entity.ID) []entity.ID {
-	if s.ready() {
-		for _, c := range s.contacts.state.of(id.Index()) {
-			if c.ID == id && s.c.World().Alive(c.Other) {
-				to = append(to, c.Other)
+// impact is a contact with its time of impact, from 0 at the start of the tick to 1 at its end.
+type impact struct {
+	contact
+	time float64
+}
+
+func newContactTracker(sync *colliderSync, paths *pathTracker, history *poseHistory, state *contacts) *contactTracker {
+	t := &contactTracker{
+		sync: sync, colliders: sync.set, history: history, state: state,
+		pairs: pairTester{c: sync.c, colliders: sync.set}, sweeper: sweeper{colliders: sync.set, paths: paths, state: state},
+	}
+	t.pairs.runJob = t.pairs.testJob
+	return t
+}
+
+func (t *contactTracker) restored() { t.upToDate = false }
+
+// forgetImpacts drops what the moves of one tick have left for update.
+func (t *contactTracker) forgetImpacts() {
+	t.impacts, t.sweeper.requested = t.impacts[:0], t.sweeper.requested[:0]
+}
+
+// update finds the tick's contacts and emits their events. The colliders must have been refreshed.
+func (t *contactTracker) update() {
+	// An event handler may have removed a body or a sensor since the one crossed the other.
+	t.impacts = slices.DeleteFunc(t.impacts, func(i impact) bool { return t.colliders.Find(i.ID) == nil || t.colliders.Find(i.Other) == nil })
+	t.dirtyImpacts()
+	for _, id := range t.sweeper.findFast() {
+		t.markDirty(id)
+	}
+	all := !t.upToDate || !t.state.Begun
+	if all {
+		for slot := range t.colliders.Slots() {
+			if c := &t.colliders.Slots()[slot]; c.ID != 0 {
+				t.colliders.MarkDirty(c)
+			}
+		}
+	} else if len(t.colliders.Dirty()) == 0 {
+		return
+	}
+	t.upToDate, t.state.Begun = true, true
+
+	before := t.state.Pairs
+	if !all {
+		before = t.contactsOfDirty()
+	}
+	if !t.findContacts() || len(t.state.Pairs)-len(before)+len(t.now) > 2*MaxContacts {
+		t.failForTooMany()
+		return
+	}
+	t.history.queue(t.colliders.Dirty()...)
+	t.colliders.ClearDirty()
+	t.dirtyImpacts() // so that the next tick ends those contacts, even if nothing moves
+	t.replace(before, t.now)
+}
+
+// dirtyImpacts marks one collider of each impact as dirty, which is enough to have the pair tested.
+func (t *contactTracker) dirtyImpacts() {
+	for _, i := range t.impacts {
+		t.markDirty(i.ID)
+	}
+}
+
+func (t *contactTracker) markDirty(id entity.ID) {
+	if !t.colliders.IsDirty(id) {
+		t.colliders.MarkDirty(t.colliders.Find(id))
+	}
+}
+
+// contactsOfDirty returns the contacts that the dirty colliders had after the last tick, both ways round and sorted.
+func (t *contactTracker) contactsOfDirty() []contact {
+	set := t.colliders
+	t.before = t.before[:0]
+	if 32*len(set.Dirty()) > len(t.state.Pairs) { // a scan of the list then costs less than a binary search for each collider
+		for _, c := range t.state.Pairs {
+			if set.IsDirty(c.ID) || set.IsDirty(c.Other) {
+				t.before = append(t.before, c)
+			}
+		}
+		return t.before
+	}
+	for _, index := range set.Dirty() {
+		for _, c := range t.state.of(int(index)) {
+			t.before = append(t.before, c)
+			if !set.IsDirty(c.Other) {
+				t.before = append(t.before, c.reversed())
 			}
 		}
 	}
-	return to
+	slices.SortFunc(t.before, compareContacts)
+	return t.before
 }
 
-func (s *Space) updateContacts() {
-	f := &s.contacts
-	f.impacts = slices.DeleteFunc(f.impacts, func(c impact) bool {
-		_, body := s.slotOf(c.ID)
-		_, sensor := s.slotOf(c.Other)
-		return !body || !sensor
+// findContacts sets t.now to the contacts that the dirty colliders have in this tick, both ways
+// round and sorted. It stops early and reports false if there are more than MaxContacts.
+func (t *contactTracker) findContacts() (fits bool) {
+	found := &t.pairs.found
+	found.reset(t.colliders.IndexLimit())
+	for _, i := range t.impacts {
+		found.add(i.ID, i.Other)
+	}
+	fits = t.pairs.testAll() && t.sweeper.sweep(func(i impact) (more bool) {
+		t.impacts = append(t.impacts, i)
+		found.add(i.ID, i.Other)
+		return found.fits()
 	})
-	f.crossers = f.crossers[:0]
-	for _, c := range f.impacts {
-		f.crossers = append(f.crossers, c.ID)
+	if fits {
+		t.peakContacts = max(t.peakContacts, len(found.keys))
+		t.now = found.appendSorted(t.now[:0], &t.colliders.Index)
 	}
-	s.markCrossers()
-	s.sweeper.findFast()
-	everything := !f.known || !f.state.Begun
-	if everything {
-		for slot := range s.members {
-			if s.members[slot].id != 0 {
-				s.recheck(int32(slot))
-			}
-		}
-	} else if len(s.changed) == 0 {
-		return
-	}
-	f.known, f.state.Begun = true, true
-	var fits bool
-	if f.now, fits = s.findContacts(f.now[:0]); !fits {
-		s.refuseContacts()
-		return
-	}
-	before, now := f.state.Pairs, f.now
-	if !everything {
-		before = s.changedContacts()
-	}
-	if len(f.state.Pairs)-len(before)+len(now) > 2*MaxContacts {
-		s.refuseContacts()
-		return
-	}
-	s.history.postpone(s.changed...)
-	for _, i := range s.changed {
-		s.seats[i].changed = false
-	}
-	s.changed = s.changed[:0]
-	s.markCrossers() // the next tick ends those contacts, even if nothing moves
+	return fits
+}
 
-	f.exited, f.entered = appendDifferences(f.exited[:0], f.entered[:0], before, now)
-	if len(f.exited)+len(f.entered) == 0 {
+// replace puts some contacts in the state in place of others, and emits the events of the difference: first the exits, then the entries.
+func (t *contactTracker) replace(before, now []contact) {
+	t.exited, t.entered = appendDifferences(t.exited[:0], t.entered[:0], before, now)
+	if len(t.exited)+len(t.entered) == 0 {
 		return
 	}
-	if len(before) < len(f.state.Pairs) {
-		f.state.Pairs, f.merged = appendEdited(f.merged[:0], f.state.Pairs, f.exited, f.entered), f.state.Pairs
+	if len(before) < len(t.state.Pairs) {
+		t.state.Pairs, t.merged = appendEdited(t.merged[:0], t.state.Pairs, t.exited, t.entered), t.state.Pairs
 	} else {
-		f.state.Pairs = append(f.state.Pairs[:0], now...)
+		t.state.Pairs = append(t.state.Pairs[:0], now...)
 	}
-	for _, c := range f.exited {
-		if s.holds(c.ID) {
-			system.Emit(s.c, Exited(c))
+	for _, c := range t.exited {
+		if t.sync.inScene(c.ID) {
+			system.Emit(t.sync.c, Exited(c))
 		}
 	}
-	s.emitEntered()
+	if len(t.impacts) == 0 {
+		t.emitEntered(t.entered)
+	} else {
+		t.emitEnteredByTime()
+	}
 }
 
-// recheck has a member's contacts found again, as if it had moved.
-func (s *Space) recheck(slot int32) {
-	m := &s.members[slot]
-	s.conclude(slot, s.shift(&s.own, m, m.pose[4], m.pose[5]))
-}
-
-func (s *Space) markCrossers() {
-	for _, id := range s.contacts.crossers {
-		if slot, ok := s.slotOf(id); ok && !s.seats[id.Index()].changed {
-			s.recheck(slot)
+func (t *contactTracker) emitEntered(entered []contact) {
+	for _, c := range entered {
+		if t.sync.inScene(c.ID) {
+			system.Emit(t.sync.c, Entered(c))
 		}
 	}
 }
 
-// changedContacts returns the contacts that the changed colliders had, in order.
-func (s *Space) changedContacts() []contact {
-	f := &s.contacts
-	f.before = f.before[:0]
-	if 32*len(s.changed) > len(f.state.Pairs) {
-		for _, c := range f.state.Pairs {
-			if s.seats[c.ID.Index()].changed || s.seats[c.Other.Index()].changed {
-				f.before = append(f.before, c)
+// emitEnteredByTime emits the new contacts in the order of their times of impact.
+//
+// A collider that a handler removes has no later impacts. Neither side hears of those
+// contacts, and they are taken out of the state, so that no Exited follows them.
+func (t *contactTracker) emitEnteredByTime() {
+	cancelled := t.before[:0]
+	for rest, first := t.sortEnteredByTime(), true; len(rest) > 0; first = false {
+		// The contacts of one time are all decided before any is emitted, so that both sides of an impact hear of it.
+		reached, time := t.now[:0], rest[0].time
+		for ; len(rest) > 0 && rest[0].time == time; rest = rest[1:] {
+			if c := rest[0].contact; first || t.sync.inScene(c.ID) && t.sync.inScene(c.Other) {
+				reached = append(reached, c)
+			} else if t.state.has(c) {
+				cancelled = append(cancelled, c)
 			}
 		}
-		return f.before
+		t.emitEntered(reached)
 	}
-	for _, i := range s.changed {
-		for _, c := range f.state.of(int(i)) {
-			if f.before = append(f.before, c); !s.seats[c.Other.Index()].changed {
-				f.before = append(f.before, contact{c.Other, c.ID})
+	t.before = cancelled
+	if len(cancelled) > 0 {
+		slices.SortFunc(cancelled, compareContacts)
+		t.state.Pairs = appendEdited(t.state.Pairs[:0], t.state.Pairs, cancelled, nil)
+	}
+}
+
+// sortEnteredByTime returns the new contacts, each with its earliest time of impact, sorted by that
+// and then by compareContacts. A contact with no impact counts as made at the end of the tick.
+func (t *contactTracker) sortEnteredByTime() []impact {
+	t.byTime = t.byTime[:0]
+	for _, c := range t.entered {
+		t.byTime = append(t.byTime, impact{c, 1})
+	}
+	for _, hit := range t.impacts {
+		for _, c := range [...]contact{hit.contact, hit.reversed()} {
+			if i, isNew := slices.BinarySearchFunc(t.entered, c, compareContacts); isNew && hit.time < t.byTime[i].time {
+				t.byTime[i].time = hit.time
 			}
 		}
 	}
-	slices.SortFunc(f.before, compareContacts)
-	return f.before
-}
-
-func appendDifferences(exited, entered, before, now []contact) (_, _ []contact) {
-	for len(before) > 0 && len(now) > 0 {
-		switch {
-		case before[0] == now[0]:
-			before, now = before[1:], now[1:]
-		case compareContacts(before[0], now[0]) < 0:
-			exited, before = append(exited, before[0]), before[1:]
-		default:
-			entered, now = append(entered, now[0]), now[1:]
+	slices.SortFunc(t.byTime, func(a, b impact) int {
+		if a.time != b.time {
+			return cmp.Compare(a.time, b.time)
 		}
-	}
-	return append(exited, before...), append(entered, now...)
-}
-
-// appendEdited appends a list without some contacts and with others. It copies the runs between them whole.
-func appendEdited(to, list, without, with []contact) []contact {
-	for len(without)+len(with) > 0 {
-		if len(with) == 0 || len(without) > 0 && compareContacts(without[0], with[0]) < 0 {
-			i, _ := slices.BinarySearchFunc(list, without[0], compareContacts)
-			to, list, without = append(to, list[:i]...), list[i+1:], without[1:]
-		} else {
-			i, _ := slices.BinarySearchFunc(list, with[0], compareContacts)
-			to, list, with = append(append(to, list[:i]...), with[0]), list[i:], with[1:]
-		}
-	}
-	return append(to, list...)
+		return compareContacts(a.contact, b.contact)
+	})
+	return t.byTime
 }

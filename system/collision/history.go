@@ -7,159 +7,163 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/system/internal/teleport"
 	"github.com/diorama/diorama/system/optional"
 )
 
-// lastPose is where a collider was when the bodies last moved. A zero Pose means that it has been teleported since.
-type lastPose struct {
-	ID   entity.ID
-	Pose mgl32.Mat2x3
-	// Centre is set for a body: the offset from its position to the centre of its shape, in its parent's space.
-	Centre optional.Vec2
-}
-
-// poseHistory keeps contacts.LastPoses, from which a solid's path is known however it was moved. It has
-// every solid and every body, but only while the scene has bodies.
+// poseHistory keeps contacts.LastPoses: where each solid and each body was when the bodies last moved. From that a solid's
+// path can be guessed even if the game moved it by writing its transform. The list is kept only while the scene has bodies.
 type poseHistory struct {
-	space    *Space
-	state    *contacts
-	places   []int32 // by an entity's Index: its place in the list, if the entry there has that Index
-	current  bool    // the list is up to date, but for the pending and the changed seats
-	pending  []int32 // seats
-	edits    []int32 // seats that must gain or lose an entry
-	listener teleport.Listener
+	world     *entity.World
+	colliders *colliderSet
+	state     *contacts
+	listener  teleport.Listener
+
+	rows     []int32 // by entity.ID.Index: the entity's row in the list, if the entry in that row has that index
+	upToDate bool    // the list is right for all colliders but the queued and the dirty ones
+	queued   []int32 // entity indexes, for the next update
+	replaced []int32 // scratch: the entity indexes that must gain or lose an entry
 }
 
-func (h *poseHistory) attach(s *Space) {
-	*h = poseHistory{space: s, state: s.contacts.state}
-	h.listener.OnTeleport = h.forgetTree
-	teleport.Listen(s.c.World(), &h.listener)
+func newPoseHistory(w *entity.World, colliders *colliderSet, state *contacts) *poseHistory {
+	h := &poseHistory{world: w, colliders: colliders, state: state}
+	h.listener.OnTeleport = h.forgetSubtree
+	teleport.Listen(w, &h.listener)
+	return h
 }
 
-// restored finds the entries of a list that has been replaced.
+// invalidate makes the next update look at every collider.
+func (h *poseHistory) invalidate() { h.upToDate, h.queued = false, h.queued[:0] }
+
+// restored indexes the list that a restore has put in the state.
 func (h *poseHistory) restored() {
-	h.current, h.pending = false, h.pending[:0]
-	for place, last := range h.state.LastPoses {
-		grow.To(&h.places, last.ID.Index())
-		h.places[last.ID.Index()] = int32(place)
+	h.invalidate()
+	for row, last := range h.state.LastPoses {
+		grow.To(&h.rows, last.ID.Index())
+		h.rows[last.ID.Index()] = int32(row)
 	}
 }
 
 // clear empties the list, for a scene with no bodies.
-func (h *poseHistory) clear() { h.state.LastPoses, h.current, h.pending = nil, false, h.pending[:0] }
+func (h *poseHistory) clear() {
+	h.state.LastPoses = nil
+	h.invalidate()
+}
 
-// begin starts a tick's moves. After a pause, the poses are too old to say which way a solid went, so its move counts as a jump.
-func (h *poseHistory) begin(tick uint64) {
+// beginTick precedes a tick's update. After a pause, the poses are too old to say which way a solid went, so all count as teleported.
+func (h *poseHistory) beginTick(tick uint64) {
 	if h.state.LastTick+1 != tick {
 		for i := range h.state.LastPoses {
 			h.state.LastPoses[i].Pose = mgl32.Mat2x3{}
 		}
-		h.current, h.pending = false, h.pending[:0]
+		h.invalidate()
 	}
 	h.state.LastTick = tick
 }
 
-// at returns the entry of whichever entity has an Index, or nil.
-func (h *poseHistory) at(index int) *lastPose {
-	if list := h.state.LastPoses; index < len(h.places) && int(h.places[index]) < len(list) && list[h.places[index]].ID.Index() == index {
-		return &list[h.places[index]]
+// findByIndex returns the entry of whichever entity has an entity.ID.Index, or nil.
+func (h *poseHistory) findByIndex(index int) *lastPose {
+	if list := h.state.LastPoses; index < len(h.rows) && int(h.rows[index]) < len(list) && list[h.rows[index]].ID.Index() == index {
+		return &list[h.rows[index]]
 	}
 	return nil
 }
 
-// postpone queues entity indexes for the next update, before their dirty flags are cleared.
-func (h *poseHistory) postpone(seats ...int32) {
-	if h.current {
-		h.pending = append(h.pending, seats...)
+// queue has the next update look at some entity indexes. The dirty ones must be queued before their flags are cleared.
+func (h *poseHistory) queue(indexes ...int32) {
+	if h.upToDate {
+		h.queued = append(h.queued, indexes...)
 	}
 }
 
-// forget makes an entity's next move a jump.
+// forget makes an entity's next change of pose count as a teleport.
 func (h *poseHistory) forget(id entity.ID) {
-	if last := h.at(id.Index()); last != nil && last.ID == id && last.Pose != (mgl32.Mat2x3{}) {
+	if last := h.findByIndex(id.Index()); last != nil && last.ID == id && last.Pose != (mgl32.Mat2x3{}) {
 		last.Pose = mgl32.Mat2x3{}
-		h.postpone(int32(id.Index()))
+		h.queue(int32(id.Index()))
 	}
 }
 
-func (h *poseHistory) forgetTree(root entity.ID) {
+func (h *poseHistory) forgetSubtree(root entity.ID) {
 	if len(h.state.LastPoses) == 0 {
 		return
 	}
 	h.forget(root)
-	for child := range h.space.c.World().Children(root) {
-		h.forgetTree(child)
+	for child := range h.world.Children(root) {
+		h.forgetSubtree(child)
 	}
 }
 
-// update records the members' poses. It calls moved for each that has moved since the last update
-// without a teleport, and placed for each that has been teleported or is a new solid.
-func (h *poseHistory) update(moved func(m *member, from *mgl32.Mat2x3), placed func(*member)) {
-	s := h.space
-	if !h.current || !h.state.Begun {
-		for slot := range s.members {
-			h.pending = append(h.pending, int32(s.members[slot].id.Index()))
+// update records the colliders' poses. It calls moved for each collider that has moved since the last
+// update without a teleport, and placed for each that has been teleported or is a new solid.
+func (h *poseHistory) update(moved func(c *broadphase.Collider, from narrowphase.Pose), placed func(*broadphase.Collider)) {
+	if !h.upToDate || !h.state.Begun {
+		for _, c := range h.colliders.Slots() {
+			h.queued = append(h.queued, int32(c.ID.Index()))
 		}
 		for _, last := range h.state.LastPoses {
-			h.pending = append(h.pending, int32(last.ID.Index()))
+			h.queued = append(h.queued, int32(last.ID.Index()))
 		}
 	}
-	for _, seats := range [...][]int32{h.pending, s.changed} {
-		for _, seat := range seats {
-			switch m, last := s.memberAt(seat), h.at(int(seat)); {
-			case last == nil && (m == nil || m.sensor):
-			case last == nil || m == nil || last.ID != m.id:
-				h.edits = append(h.edits, seat)
-			case last.Pose != m.pose:
+	for _, indexes := range [...][]int32{h.queued, h.colliders.Dirty()} {
+		for _, index := range indexes {
+			switch c, last := h.colliders.FindByIndex(int(index)), h.findByIndex(int(index)); {
+			case last == nil && (c == nil || c.Sensor):
+			case last == nil || c == nil || last.ID != c.ID:
+				h.replaced = append(h.replaced, index)
+			case last.Pose != c.Matrix:
 				if last.Pose != (mgl32.Mat2x3{}) {
-					moved(m, &last.Pose)
+					moved(c, narrowphase.PoseOf(&last.Pose))
 				} else {
-					placed(m)
+					placed(c)
 				}
-				last.Pose = m.pose
+				last.Pose = c.Matrix
 			}
 		}
 	}
-	slices.Sort(h.edits) // so that the order of the list does not depend on when the game was restored
-	for _, seat := range slices.Compact(h.edits) {
-		if last := h.at(int(seat)); last != nil {
+	slices.Sort(h.replaced) // so that the order of the list does not depend on when the game was restored
+	for _, index := range slices.Compact(h.replaced) {
+		if last := h.findByIndex(int(index)); last != nil {
 			h.remove(last)
 		}
-		if m := s.memberAt(seat); m != nil && !m.sensor {
-			h.record(m)
-			placed(m)
+		if c := h.colliders.FindByIndex(int(index)); c != nil && !c.Sensor {
+			h.record(c)
+			placed(c)
 		}
 	}
-	h.current, h.pending, h.edits = true, h.pending[:0], h.edits[:0]
+	h.upToDate, h.queued, h.replaced = true, h.queued[:0], h.replaced[:0]
 }
 
-// record sets a member's entry to its present pose, and returns the entry.
-func (h *poseHistory) record(m *member) *lastPose {
-	if h.at(m.id.Index()) == nil {
-		grow.To(&h.places, m.id.Index())
-		h.places[m.id.Index()] = int32(len(h.state.LastPoses))
+// record sets a collider's entry to its present pose, and returns the entry.
+func (h *poseHistory) record(c *broadphase.Collider) *lastPose {
+	index := c.ID.Index()
+	if h.findByIndex(index) == nil {
+		grow.To(&h.rows, index)
+		h.rows[index] = int32(len(h.state.LastPoses))
 		h.state.LastPoses = append(h.state.LastPoses, lastPose{})
 	}
-	last := &h.state.LastPoses[h.places[m.id.Index()]]
-	if last.ID != m.id {
-		*last = lastPose{ID: m.id}
+	last := &h.state.LastPoses[h.rows[index]]
+	if last.ID != c.ID {
+		*last = lastPose{ID: c.ID}
 	}
-	last.Pose = m.pose
+	last.Pose = c.Matrix
 	return last
 }
 
 // centreOf returns a body's lastPose.Centre.
 func (h *poseHistory) centreOf(id entity.ID) optional.Vec2 {
-	if last := h.at(id.Index()); last != nil && last.ID == id {
+	if last := h.findByIndex(id.Index()); last != nil && last.ID == id {
 		return last.Centre
 	}
 	return optional.Vec2{}
 }
 
-func (h *poseHistory) remove(last *lastPose) {
+// remove overwrites an entry with the list's final one.
+func (h *poseHistory) remove(entry *lastPose) {
 	list := h.state.LastPoses
 	final := list[len(list)-1]
-	h.places[final.ID.Index()] = h.places[last.ID.Index()]
-	*last, h.state.LastPoses = final, list[:len(list)-1]
+	h.rows[final.ID.Index()] = h.rows[entry.ID.Index()]
+	*entry, h.state.LastPoses = final, list[:len(list)-1]
 }

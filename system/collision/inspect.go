@@ -4,7 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
 )
 
 // Cast is a ray or shape cast that has been made.
@@ -18,7 +18,7 @@ type Cast struct {
 // that shows or counts them. It must not change the simulation.
 func (s *Space) Watch(see func(Cast)) { s.watchers = append(s.watchers, see) }
 
-func (s *Space) tell(c Cast) {
+func (s *Space) notifyWatchers(c Cast) {
 	for _, see := range s.watchers {
 		see(c)
 	}
@@ -37,15 +37,14 @@ type Convex struct {
 // Parts visits the parts in and near a rectangle, for drawing. Their order is not fixed, so the
 // simulation must not depend on it. The points are good only for the visit, which must not make a query.
 func (s *Space) Parts(low, high mgl32.Vec2, visit func(Convex)) {
-	if !s.valid("Parts", low[0], low[1], high[0], high[1]) {
+	if !s.beginQuery("Parts", low[0], low[1], high[0], high[1]) {
 		return
 	}
-	s.find(geom.Around(geom.Wide(low), geom.Wide(high)), geom.Vec{}, 0, Filter{}, func(part solid) float64 {
+	s.searchArea(spatial.BoundsOf(spatial.FromVec2(low), spatial.FromVec2(high)), Filter{}, func(part convexPart) {
 		s.points = s.points[:0]
-		for _, c := range part.hull.Corners {
-			s.points = append(s.points, c.At.Narrow())
+		for _, v := range part.hull.Vertices {
+			s.points = append(s.points, v.At.Vec2())
 		}
-		visit(Convex{part.owner.id, s.points, float32(part.hull.Radius), part.owner.sensor, part.oneWay})
-		return 0
+		visit(Convex{part.owner.ID, s.points, float32(part.hull.Radius), part.owner.Sensor, part.oneWay})
 	})
 }

@@ -7,7 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
 // MaxOutlinePoints is the most points that [Outline] takes.
@@ -19,8 +20,8 @@ func Ellipse(width, height float32) Shape {
 		return Circle(width / 2)
 	}
 	var ellipse Shape
-	for _, p := range geom.UnitCircle() {
-		ellipse.Points = append(ellipse.Points, geom.Vec{X: p.X * float64(width/2), Y: p.Y * float64(height/2)}.Narrow())
+	for _, p := range narrowphase.UnitCircle() {
+		ellipse.Points = append(ellipse.Points, spatial.Vec64{X: p.X * float64(width/2), Y: p.Y * float64(height/2)}.Vec2())
 	}
 	return ellipse
 }
@@ -41,20 +42,21 @@ func Polyline(points ...mgl32.Vec2) Shape {
 // way, as a group of convex ones. Repeated points are skipped. An outline that
 // crosses or touches itself, or has no area, is an [ErrShape].
 func Outline(points ...mgl32.Vec2) (Shape, error) {
-	parts, err := cutOutline(points)
+	parts, err := decomposeOutline(points)
 	if err != nil {
 		return Shape{}, fmt.Errorf("%w: %w", ErrShape, err)
 	}
 	group := Shape{Parts: make([]Shape, len(parts))}
 	for i, part := range parts {
 		for _, p := range part {
-			group.Parts[i].Points = append(group.Parts[i].Points, p.Narrow())
+			group.Parts[i].Points = append(group.Parts[i].Points, p.Vec2())
 		}
 	}
 	return group, nil
 }
 
-func cutOutline(points []mgl32.Vec2) ([][]geom.Vec, error) {
+// decomposeOutline validates an outline, and returns the corners of each of its convex parts.
+func decomposeOutline(points []mgl32.Vec2) ([][]spatial.Vec64, error) {
 	points = slices.Compact(slices.Clone(points))
 	if n := len(points); n > 1 && points[0] == points[n-1] {
 		points = points[:n-1]
@@ -66,10 +68,10 @@ func cutOutline(points []mgl32.Vec2) ([][]geom.Vec, error) {
 	if err != nil {
 		return nil, err
 	}
-	if i, j, found := geom.Crossing(corners); found {
+	if i, j, found := narrowphase.SelfIntersection(corners); found {
 		return nil, fmt.Errorf("the outline's edges from %v and from %v meet", points[i], points[j])
 	}
-	parts, ok := geom.Cut(corners, MaxPoints)
+	parts, ok := narrowphase.Decompose(corners)
 	if !ok || len(parts) == 0 {
 		return nil, errors.New("the outline has no area")
 	}

@@ -8,120 +8,160 @@ import (
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/internal/base/radix"
-	"github.com/diorama/diorama/system/collision/internal/grid"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
-// pairsInPart is how many pairs one core tests at a time.
-const pairsInPart = 512
+// pairsPerJob is how many pairs one core tests at a time.
+const pairsPerJob = 512
 
-// pairTester finds which of the pairs whose bounds meet are contacts.
+// pairTester runs the narrow phase on the pairs of proxies that the broad phase gives, on all cores if the scene is large.
 type pairTester struct {
-	pairs []grid.Pair
-	width int // the bits of an entity's index, of which a key has two
-	parts []pairPart
-	do    func(part int)
+	c         *system.Context
+	colliders *colliderSet
+	found     contactKeys
 
-	keys, spare []uint64
-	compactAt   int // the number of keys at which repeats are dropped, and the limit is checked
-	overflowed  bool
+	pairs  []spatial.Pair // the chunk of the broad phase's pairs that is being tested
+	jobs   []pairJob
+	runJob func(int) // testJob; it is kept here so that no tick allocates a closure
 }
 
-// pairPart is all that testing some pairs writes.
-type pairPart struct {
-	hulls
-	keys  []uint64
-	tiled []grid.Pair // left for one core, since a search of tiles uses the space's memory
+// pairJob is all that the test of one range of pairs writes, so that jobs can run in parallel.
+type pairJob struct {
+	probe narrowphase.Probe
+	hull  narrowphase.Hull
+	keys  []uint64 // for contactKeys
+	// withTilemap has the pairs that are left for one goroutine, because a search of tiles uses the collider set's scratch hull.
+	withTilemap []spatial.Pair
 }
 
-func (t *pairTester) appendKeys(keys []uint64, a, b int) []uint64 {
-	return append(keys, uint64(a)<<t.width|uint64(b), uint64(b)<<t.width|uint64(a))
+// testAll adds the overlaps of the dirty colliders to t.found. It stops early and reports false if there are too many.
+func (t *pairTester) testAll() bool {
+	fits := true
+	t.colliders.Pairs(func(pairs []spatial.Pair) bool {
+		t.testChunk(pairs)
+		fits = t.found.fits()
+		return fits
+	})
+	return fits
 }
 
-// findContacts appends the contacts that the changed colliders have now, in order. It stops early and reports false if they pass MaxContacts.
-func (s *Space) findContacts(found []contact) (_ []contact, fits bool) {
-	t, f := &s.tester, &s.contacts
-	t.keys, t.width, t.compactAt, t.overflowed = t.keys[:0], bits.Len(uint(len(s.seats))), 2*MaxContacts, false
-	for _, c := range f.impacts {
-		t.keys = t.appendKeys(t.keys, c.ID.Index(), c.Other.Index())
-	}
-	if s.grid.Pairs(s.testAll); !t.overflowed {
-		s.sweeper.sweep(func(fast, other entity.ID, time float64) bool {
-			f.impacts = append(f.impacts, impact{contact{fast, other}, time})
-			if n := len(f.crossers); n == 0 || f.crossers[n-1] != fast {
-				f.crossers = append(f.crossers, fast)
-			}
-			t.keys = t.appendKeys(t.keys, fast.Index(), other.Index())
-			return t.hasRoom()
-		})
-	}
-	if t.overflowed {
-		return found, false
-	}
-	f.peak = max(f.peak, len(t.keys))
-	t.compact()
-	found = slices.Grow(found, len(t.keys))
-	for _, key := range t.keys {
-		found = append(found, contact{s.seats[key>>t.width].id, s.seats[key&(1<<t.width-1)].id})
-	}
-	return found, true
-}
-
-// compact sorts the keys and drops repeats, which colliders of several parts give.
-func (t *pairTester) compact() {
-	grow.To(&t.spare, cap(t.keys))
-	t.keys = append(t.keys[:0], slices.Compact(radix.Sort(t.keys, t.spare, 0))...)
-}
-
-// hasRoom reports whether the contacts found so far are within the limit.
-func (t *pairTester) hasRoom() bool {
-	if len(t.keys) > t.compactAt {
-		t.compact()
-		t.overflowed, t.compactAt = len(t.keys) > 2*MaxContacts, max(t.compactAt, len(t.keys)+MaxContacts)
-	}
-	return !t.overflowed
-}
-
-// testAll is the narrow phase for one run of pairs from the broad phase. It reports whether there is room for more contacts.
-func (s *Space) testAll(pairs []grid.Pair) bool {
-	t := &s.tester
+func (t *pairTester) testChunk(pairs []spatial.Pair) {
+	set, jobs := t.colliders, (len(pairs)+pairsPerJob-1)/pairsPerJob
 	t.pairs = pairs
-	parts := (len(pairs) + pairsInPart - 1) / pairsInPart
-	if grow.To(&t.parts, parts-1); len(s.members) >= sharedFrom {
-		s.c.Parallel(parts, t.do)
+	grow.To(&t.jobs, jobs-1)
+	if len(set.Slots()) >= minParallelColliders {
+		t.c.Parallel(jobs, t.runJob)
 	} else {
-		for i := range parts {
-			s.testPairs(i)
+		for i := range jobs {
+			t.testJob(i)
 		}
 	}
-	for i := range t.parts[:parts] {
-		t.keys = append(t.keys, t.parts[i].keys...)
-		for _, pair := range t.parts[i].tiled {
-			if s.tilesOverlap(pair.A, pair.B) {
-				t.keys = t.appendKeys(t.keys, s.ownerOf(pair.A).id.Index(), s.ownerOf(pair.B).id.Index())
+	for i := range jobs {
+		job := &t.jobs[i]
+		t.found.keys = append(t.found.keys, job.keys...)
+		for _, pair := range job.withTilemap {
+			if set.OwnerOf(pair.A).IsTilemap {
+				pair.A, pair.B = pair.B, pair.A
 			}
+			set.eachOverlap(&job.probe, pair.A, pair.B, func(*narrowphase.Hull, float64, spatial.Vec64) (more bool) {
+				t.found.add(set.OwnerOf(pair.A).ID, set.OwnerOf(pair.B).ID)
+				return false
+			})
 		}
 	}
-	return t.hasRoom()
 }
 
-func (s *Space) testPairs(i int) {
-	t := &s.tester
-	part, pairs := &t.parts[i], t.pairs[i*pairsInPart:min((i+1)*pairsInPart, len(t.pairs))]
-	part.keys, part.tiled = part.keys[:0], part.tiled[:0]
-	var room [2 * pairsInPart]int32
-	owners := room[:2*len(pairs)]
+func (t *pairTester) testJob(i int) {
+	set, job, pairs := t.colliders, &t.jobs[i], t.pairs[i*pairsPerJob:min((i+1)*pairsPerJob, len(t.pairs))]
+	job.keys, job.withTilemap = job.keys[:0], job.withTilemap[:0]
+	// The colliders lie all over memory, so they are prefetched before any is read.
+	var buffer [2 * pairsPerJob]int32
+	slots, colliders := buffer[:2*len(pairs)], set.Slots()
 	for n, pair := range pairs {
-		owners[2*n], owners[2*n+1] = s.pieces[pair.A].owner, s.pieces[pair.B].owner
+		slots[2*n], slots[2*n+1] = set.Proxy(pair.A).Slot, set.Proxy(pair.B).Slot
 	}
-	prefetch.Fetch(s.members, owners)
+	prefetch.Fetch(colliders, slots)
 	for n, pair := range pairs {
-		a, b := &s.members[owners[2*n]], &s.members[owners[2*n+1]]
-		switch {
-		case a == b || !a.meets(&b.traits) || !s.seats[a.id.Index()].changed && !s.seats[b.id.Index()].changed:
-		case a.tiled || b.tiled:
-			part.tiled = append(part.tiled, pair)
-		case s.piecesOverlap(&part.hulls, pair, a, b):
-			part.keys = t.appendKeys(part.keys, a.id.Index(), b.id.Index())
+		switch a, b := &colliders[slots[2*n]], &colliders[slots[2*n+1]]; {
+		case !set.NeedsTest(a, b):
+		case a.IsTilemap || b.IsTilemap:
+			job.withTilemap = append(job.withTilemap, pair)
+		case job.overlaps(set, pair, a, b):
+			job.keys = t.found.appendKeys(job.keys, a.ID, b.ID)
 		}
 	}
+}
+
+// overlaps tests a pair of proxies, whose colliders are a and b and are not tile maps. Circles and boxes have fast paths.
+func (j *pairJob) overlaps(set *colliderSet, pair spatial.Pair, a, b *broadphase.Collider) bool {
+	if a.CircleRadius > 0 && b.CircleRadius > 0 {
+		return narrowphase.CirclesOverlap(a.Position(), float64(a.CircleRadius), b.Position(), float64(b.CircleRadius))
+	}
+	poseA, poseB := a.Pose(), b.Pose()
+	if p, q := set.Proxy(pair.A), set.Proxy(pair.B); p.IsBox && q.IsBox {
+		var boxA, boxB narrowphase.OrientedBox
+		boxA.Set(p.Core.Float64(), &poseA)
+		boxB.Set(q.Core.Float64(), &poseB)
+		if overlaps, sure := boxA.Overlaps(&boxB); sure {
+			return overlaps
+		}
+	}
+	if !isProbe(a, b) {
+		pair.A, pair.B, poseA, poseB = pair.B, pair.A, poseB, poseA
+	}
+	fixed := set.primitiveOf(pair.B)
+	j.hull.Set(&fixed, poseB)
+	j.probe.Set(set.primitiveOf(pair.A), poseA)
+	_, _, overlaps := j.probe.Penetration(&j.hull)
+	return overlaps
+}
+
+// contactKeys collects one tick's contacts, in any order and with repeats, which colliders of several parts give.
+// A key packs the indexes of a contact's two entities, so that a radix sort puts keys in the order of compareContacts.
+type contactKeys struct {
+	keys, spare []uint64
+	indexBits   int // as few as will do, since each byte of a key costs the sort a pass
+	compactAt   int // the number of keys at which fits next drops the repeats
+}
+
+// reset empties the list, for entities whose indexes are below a limit.
+func (k *contactKeys) reset(indexLimit int) {
+	k.keys, k.indexBits, k.compactAt = k.keys[:0], bits.Len(uint(indexLimit)), 2*MaxContacts
+}
+
+func (k *contactKeys) add(a, b entity.ID) { k.keys = k.appendKeys(k.keys, a, b) }
+
+// appendKeys appends the keys of a contact, both ways round. It does not write to k.
+func (k *contactKeys) appendKeys(keys []uint64, a, b entity.ID) []uint64 {
+	i, j := uint64(a.Index()), uint64(b.Index())
+	return append(keys, i<<k.indexBits|j, j<<k.indexBits|i)
+}
+
+// fits reports false once it finds more than MaxContacts distinct contacts. Calling it often keeps the list's memory bounded.
+func (k *contactKeys) fits() bool {
+	if len(k.keys) <= k.compactAt {
+		return true
+	}
+	k.compact()
+	k.compactAt = max(k.compactAt, len(k.keys)+MaxContacts)
+	return len(k.keys) <= 2*MaxContacts
+}
+
+// compact sorts the keys and drops the repeats.
+func (k *contactKeys) compact() {
+	grow.To(&k.spare, cap(k.keys))
+	k.keys = append(k.keys[:0], slices.Compact(radix.Sort(k.keys, k.spare, 0))...)
+}
+
+// appendSorted appends each contact once, both ways round, in the order of compareContacts.
+func (k *contactKeys) appendSorted(to []contact, index *broadphase.Index) []contact {
+	k.compact()
+	to = slices.Grow(to, len(k.keys))
+	for _, key := range k.keys {
+		to = append(to, contact{index.IDByIndex(int(key >> k.indexBits)), index.IDByIndex(int(key & (1<<k.indexBits - 1)))})
+	}
+	return to
 }

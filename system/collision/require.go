@@ -13,7 +13,8 @@ type bodyWith[C any] struct {
 	_ []C
 }
 
-func require(c *system.Context, phase system.Option) {
+// requireComponents fails the game for an entity that has one of this package's components without the others that it needs.
+func requireComponents(c *system.Context, phase system.Option) {
 	r := system.NewRequirements(c, phase)
 	system.Require[system.Lacking[Body, transform.Transform2d]](r, "a Body needs a Transform2d")
 	system.Require[bodyWith[renderdata.Tilemap]](r, "a Body needs a Collider with a shape, and cannot be a Tilemap")

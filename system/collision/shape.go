@@ -8,7 +8,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/system/collision/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
 // Errors that fail a game, for use with errors.Is.
@@ -20,10 +21,10 @@ var (
 )
 
 const (
-	// MaxPoints is the most corners that one convex polygon may have.
-	MaxPoints = 64
-	// MaxCoordinate is the farthest that a shape may reach from the origin, along either axis.
-	MaxCoordinate = 1e15
+	// MaxPoints is the most corners that one convex polygon may have: 64.
+	MaxPoints = narrowphase.MaxPoints
+	// MaxCoordinate is the farthest that a shape may reach from the origin, along either axis: 1e15.
+	MaxCoordinate = narrowphase.MaxCoordinate
 )
 
 // Shape is a circle, a box, a convex polygon, a segment or a group of those.
@@ -33,7 +34,7 @@ type Shape struct {
 	Size mgl32.Vec2
 	// Points makes it a convex polygon, wound either way, or a segment if there are two.
 	Points []mgl32.Vec2
-	// Radius is that of a circle. It grows any other shape by so much, with round corners.
+	// Radius is that of a circle. It grows any other shape by that distance, with round corners.
 	Radius float32
 	// Offset moves it within the entity's space.
 	Offset mgl32.Vec2
@@ -62,7 +63,7 @@ func Capsule(from, to mgl32.Vec2, radius float32) Shape {
 func Group(shapes ...Shape) Shape {
 	var group Shape
 	for _, s := range shapes {
-		if len(s.Parts) == 0 || s.checkKind() != nil {
+		if len(s.Parts) == 0 || s.checkFields() != nil {
 			group.Parts = append(group.Parts, s)
 			continue
 		}
@@ -88,7 +89,7 @@ func (s Shape) Validate() error {
 }
 
 func (s *Shape) check() error {
-	if err := s.checkKind(); err != nil {
+	if err := s.checkFields(); err != nil {
 		return err
 	}
 	for i := range s.Parts {
@@ -96,14 +97,15 @@ func (s *Shape) check() error {
 		if len(part.Parts) > 0 {
 			return fmt.Errorf("part %d is a group within a group; join them with Group", i)
 		}
-		if err := part.checkKind(); err != nil {
+		if err := part.checkFields(); err != nil {
 			return fmt.Errorf("part %d: %w", i, err)
 		}
 	}
 	return nil
 }
 
-func (s *Shape) checkKind() error {
+// checkFields validates a shape's own fields, and not those of its parts.
+func (s *Shape) checkFields() error {
 	box, polygon := s.Size != mgl32.Vec2{}, len(s.Points) > 0
 	switch {
 	case !inRange(s.Offset[:]...):
@@ -132,21 +134,21 @@ func checkConvex(points []mgl32.Vec2) error {
 	if len(points) < 2 || len(points) > MaxPoints {
 		return fmt.Errorf("a polygon has from 2 to %d points, not %d", MaxPoints, len(points))
 	}
-	var room [MaxPoints]geom.Vec
-	corners, err := appendCorners(room[:0], points)
+	var buffer [MaxPoints]spatial.Vec64
+	corners, err := appendCorners(buffer[:0], points)
 	switch {
 	case err != nil || len(corners) == 2:
 		return err
-	case geom.Area(corners) == 0:
+	case narrowphase.DoubleArea(corners) == 0:
 		return errors.New("the polygon has no area")
-	case !geom.Convex(corners):
+	case !narrowphase.IsConvex(corners):
 		return errors.New("the polygon is not convex; Outline cuts a concave one into parts")
 	}
 	return nil
 }
 
-// appendCorners widens the points of a closed outline, and checks each of them.
-func appendCorners(corners []geom.Vec, points []mgl32.Vec2) ([]geom.Vec, error) {
+// appendCorners converts the points of a closed outline to float64. Each must be in range, and differ from the next.
+func appendCorners(corners []spatial.Vec64, points []mgl32.Vec2) ([]spatial.Vec64, error) {
 	for i, p := range points {
 		if !inRange(p[:]...) {
 			return nil, fmt.Errorf("point %d, %v, must be finite and within %g", i, p, MaxCoordinate)
@@ -154,11 +156,12 @@ func appendCorners(corners []geom.Vec, points []mgl32.Vec2) ([]geom.Vec, error) 
 		if next := (i + 1) % len(points); p == points[next] {
 			return nil, fmt.Errorf("points %d and %d are both %v", i, next, p)
 		}
-		corners = append(corners, geom.Wide(p))
+		corners = append(corners, spatial.FromVec2(p))
 	}
 	return corners, nil
 }
 
+// inRange reports whether every value is within MaxCoordinate of 0, and so is not NaN.
 func inRange(values ...float32) bool {
 	for _, v := range values {
 		if !(math.Abs(float64(v)) <= MaxCoordinate) {
@@ -167,8 +170,6 @@ func inRange(values ...float32) bool {
 	}
 	return true
 }
-
-func (s *Shape) isZero() bool { return s.equal(&Shape{}) }
 
 func (s *Shape) equal(o *Shape) bool {
 	if s.Radius != o.Radius || s.Size != o.Size || s.Offset != o.Offset || len(s.Parts) != len(o.Parts) {
@@ -191,35 +192,15 @@ func (s *Shape) clone() Shape {
 	return c
 }
 
-// count is the number of convex parts.
-func (s *Shape) count() int { return max(1, len(s.Parts)) }
+// partCount is the number of convex parts.
+func (s *Shape) partCount() int { return max(1, len(s.Parts)) }
 
-// part returns a convex part of a valid shape, and its whole offset.
-func (s *Shape) part(i int) (*Shape, geom.Vec) {
-	if len(s.Parts) == 0 {
-		return s, geom.Wide(s.Offset)
+// primitive returns a convex part of a valid shape, in the narrow phase's form.
+func (s *Shape) primitive(i int) narrowphase.Primitive {
+	part, offset := s, spatial.FromVec2(s.Offset)
+	if len(s.Parts) > 0 {
+		part = &s.Parts[i]
+		offset = offset.Add(spatial.FromVec2(part.Offset))
 	}
-	return &s.Parts[i], geom.Wide(s.Offset).Add(geom.Wide(s.Parts[i].Offset))
-}
-
-// place makes h a convex part of a valid shape, as it lies under a pose.
-func (s *Shape) place(h *geom.Hull, i int, pose geom.Pose) {
-	part, at := s.part(i)
-	var room [MaxPoints]geom.Vec
-	h.Place(part.appendCore(room[:0], at), float64(part.Radius), pose)
-}
-
-// appendCore appends the corners of a convex part without its radius.
-func (s *Shape) appendCore(core []geom.Vec, at geom.Vec) []geom.Vec {
-	if s.Size[0] != 0 {
-		half := geom.Wide(s.Size).Mul(0.5)
-		return geom.Rect{Min: at.Sub(half), Max: at.Add(half)}.AppendCorners(core)
-	}
-	if len(s.Points) == 0 {
-		return append(core, at)
-	}
-	for _, p := range s.Points {
-		core = append(core, at.Add(geom.Wide(p)))
-	}
-	return core
+	return narrowphase.Primitive{Points: part.Points, Offset: offset, Size: part.Size, Radius: part.Radius}
 }

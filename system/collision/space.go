@@ -2,43 +2,21 @@ package collision
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
-	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/transform"
 )
 
 // ErrNoSystem means that a scene without the collision system was queried.
 var ErrNoSystem = errors.New("the scene has no collision system")
-
-// Poses and shapes have a cache each, so that a move does not have the shape compared.
-type (
-	colliders struct {
-		ID     []entity.ID
-		Global []transform.GlobalTransform `cache:"read"`
-		_      []Collider
-		_      []renderdata.Tilemap `cache:"without"`
-	}
-	shapes struct {
-		ID       []entity.ID
-		Collider []Collider           `cache:"read"`
-		_        []renderdata.Tilemap `cache:"without"`
-	}
-	tilemaps struct {
-		ID     []entity.ID
-		Global []transform.GlobalTransform `cache:"read"`
-		_      []renderdata.Tilemap
-	}
-	tiles struct {
-		ID       []entity.ID
-		Tilemap  []renderdata.Tilemap `cache:"read"`
-		Collider []Collider           `cache:"read,optional"`
-	}
-)
 
 // Space answers questions about one scene's colliders.
 //
@@ -48,95 +26,72 @@ type (
 // removed entity is never found. A bad argument fails the game.
 // Queries allocate nothing, and must not be made inside Cache.Parallel.
 type Space struct {
-	asker *system.Context // the first to ask for the space
-	c     *system.Context // the collision system's; nil without one
-	index
+	caller *system.Context // the first system to ask for the space; a bad query fails the game in its name
 
-	colliders *system.Cache[colliders]
-	shapes    *system.Cache[shapes]
-	tilemaps  *system.Cache[tilemaps]
-	tiles     *system.Cache[tiles]
-	solids3d  *system.Cache[colliders3d]
-	index3d   index3d
-	tilemap   entity.Access[renderdata.Tilemap]
-	turn      uint64      // of the last refresh
-	unplaced  []entity.ID // members whose GlobalTransform has never been computed
+	// These are nil until the collision system is set up.
+	sync      *colliderSync
+	colliders *colliderSet
+	contacts  *contacts
+	index3d   *index3d
 
-	follower follower
-	tester   pairTester
-	contacts contactFinder
-	travel   travel
-	history  poseHistory
-	sweeper  sweeper
-	isBody   func(entity.ID) bool
 	watchers []func(Cast)
-	// Scratch memory.
-	hulls
-	points []mgl32.Vec2
+	probe    narrowphase.Probe // scratch: the shape of a query
+	points   []mgl32.Vec2      // scratch for Parts
 }
 
 // SpaceOf returns the space of a system's scene, which is good for as long as
 // the scene. The collision system may be added later, but before the first query.
 func SpaceOf(c *system.Context) *Space {
 	s := system.Transient[Space](c)
-	if s.asker == nil {
-		s.asker = c
+	if s.caller == nil {
+		s.caller = c
 	}
 	return s
 }
 
-func (s *Space) attach(c *system.Context) {
-	s.c, s.tilemap = c, entity.Of[renderdata.Tilemap](c.World())
-	s.colliders, s.shapes = system.NewCache[colliders](c), system.NewCache[shapes](c)
-	s.tilemaps, s.tiles = system.NewCache[tilemaps](c), system.NewCache[tiles](c)
-	s.solids3d = system.NewCache[colliders3d](c)
-	s.index3d = index3d{cache: system.NewCache[colliders3d](c)}
-	s.index3d.cache.OnLeave(s.index3d.evict)
-	s.follower.do, s.tester.do = s.doErrand, s.testPairs
-	s.contacts.state = system.State[contacts](c)
-	s.travel.attach(s)
-	s.history.attach(s)
-	s.sweeper = sweeper{space: s}
-	leave := func(id entity.ID) {
-		s.history.forget(id)
-		s.evict(id)
-	}
-	s.colliders.OnLeave(leave)
-	s.tilemaps.OnLeave(leave)
-	s.index, s.unplaced, s.turn, s.contacts.known = index{}, nil, 0, false
-}
-
-// restored drops the members that a restore has taken away, or that a failure may
-// have left half made. The caches then yield everything, which mends the rest.
-func (s *Space) restored() {
-	for slot := range s.members {
-		m := &s.members[slot]
-		if m.id != 0 && (m.absent || m.tiled || !s.colliders.Has(m.id)) {
-			s.evict(m.id)
-		}
-	}
-	s.contacts.known = false
-	s.endTick()
-	s.history.restored()
-	s.index3d.reset()
-}
-
-// endTick drops what is known about the moves of one tick.
-func (s *Space) endTick() {
-	s.travel.forget()
-	s.contacts.impacts, s.sweeper.requested = s.contacts.impacts[:0], s.sweeper.requested[:0]
-}
-
-func (s *Space) holds(id entity.ID) bool { return s.colliders.Has(id) || s.tilemaps.Has(id) }
-
-// ready brings the index up to date for a query, and reports whether there is one.
-func (s *Space) ready() bool {
-	if s.c == nil {
-		s.asker.Fail(ErrNoSystem)
+// beginQuery brings the colliders up to date, once in each handler. It fails the game
+// and reports false if one of the query's numbers is out of range, or if the scene has no collision system.
+func (s *Space) beginQuery(name string, numbers ...float32) bool {
+	if !inRange(numbers...) {
+		s.caller.Fail(fmt.Errorf("%s: %w: %v must be finite and within %g", name, ErrRange, slices.Clone(numbers), MaxCoordinate))
 		return false
 	}
-	if turn := intrinsic.HandlerSerial(s.c); turn == 0 || turn != s.turn {
-		s.refresh()
+	if s.sync == nil {
+		s.caller.Fail(ErrNoSystem)
+		return false
+	}
+	if handler := intrinsic.HandlerSerial(s.sync.c); handler == 0 || handler != s.sync.refreshedIn {
+		s.sync.refresh()
 	}
 	return true
+}
+
+// beginShapeQuery is beginQuery for a shape and its transform. It also reports false, without failing, if that has a scale of 0.
+func (s *Space) beginShapeQuery(name string, shape *Shape, t transform.Transform2d) (narrowphase.Pose, bool) {
+	if err := shape.Validate(); err != nil {
+		s.caller.Fail(fmt.Errorf("%s: %w", name, err))
+		return narrowphase.Pose{}, false
+	}
+	matrix := matrixOfLocal(t)
+	pose := narrowphase.PoseOf(&matrix)
+	return pose, s.beginQuery(name, matrix[:]...) && pose.Determinant() != 0
+}
+
+// search is [colliderSet.search] through a query's filter.
+func (s *Space) search(sweep spatial.Sweep, limit float64, f Filter, visit partVisitor) {
+	accept := func(c *broadphase.Collider) bool { return f.accepts(c.ID, Layers(c.Layer), c.Sensor) }
+	s.colliders.search(sweep, limit, accept, func(part convexPart) float64 {
+		if !f.Solid || !part.oneWay {
+			limit = visit(part)
+		}
+		return limit
+	})
+}
+
+// searchArea is search for a box that does not move. It visits each part once.
+func (s *Space) searchArea(area spatial.Rect64, f Filter, visit func(convexPart)) {
+	s.search(spatial.Sweep{Box: area}, 0, f, func(part convexPart) float64 {
+		visit(part)
+		return 0
+	})
 }

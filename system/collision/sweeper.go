@@ -5,156 +5,148 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system/collision/internal/geom"
-	"github.com/diorama/diorama/system/collision/internal/grid"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
-// sweeper is continuous collision detection. It finds the colliders that a fast one overlapped at any moment of
-// the tick. Fast means that velocities and tweens carried it by more than fastShare of its width, its ancestors' included.
+// sweeper is continuous collision detection. It finds the colliders that a fast one overlapped at any moment of the tick.
+// Fast means that velocities and tweens, its ancestors' included, carried it by more than [broadphase.FastShare] of its width.
 type sweeper struct {
-	space *Space
-	// requested has the bodies and sensors that bodies.cross has left to the sweeper, however fast they are.
+	colliders *colliderSet
+	paths     *pathTracker
+	state     *contacts
+	isBody    func(entity.ID) bool
+
+	// requested has colliders that are swept however slow they are: each body and moving sensor that [mover.crossSensors] could not test.
 	requested []entity.ID
-	fast      []entity.ID // in rising order
+	fast      []entity.ID // sorted
 
-	// paths is the broad phase among the fast colliders. Item i is the bounds of the path of fast[i].
-	paths       grid.Index
-	edits       grid.Edits
-	items, used int
-	others      []entity.ID
+	grid  spatial.Grid      // the broad phase among the fast colliders: item i is the AABB of the path of fast[i]
+	probe narrowphase.Probe // scratch
+	slow  []entity.ID       // scratch: the slow colliders along one path
 }
 
-// findFast lists the fast colliders, and has their contacts found again.
-func (w *sweeper) findFast() {
-	s := w.space
-	w.fast = append(append(w.fast[:0], s.travel.findFast(0)...), w.requested...)
-	w.fast = slices.DeleteFunc(distinct(w.fast, 0), func(id entity.ID) bool {
-		m := s.member(id)
-		return m == nil || m.absent
+// findFast returns the colliders that the next sweep will test.
+func (s *sweeper) findFast() []entity.ID {
+	s.fast = append(append(s.fast[:0], s.paths.findFast(0)...), s.requested...)
+	s.fast = slices.DeleteFunc(sortUnique(s.fast, 0), func(id entity.ID) bool {
+		c := s.colliders.Find(id)
+		return c == nil || c.Absent
 	})
-	for _, id := range w.fast {
-		if slot, _ := s.slotOf(id); !s.seats[id.Index()].changed {
-			s.recheck(slot)
-		}
-	}
+	return s.fast
 }
 
-// sweep calls found for each pair that met and was not a contact in the last tick, with its time of impact, until it returns false.
-func (w *sweeper) sweep(found func(fast, other entity.ID, time float64) (more bool)) {
-	s := w.space
-	if len(w.fast) == 0 {
-		return
+// sweep reports each pair that met in this tick and was not a contact in the last. The impact's ID
+// is a fast collider. If report returns false, the sweep stops and returns false too.
+func (s *sweeper) sweep(report func(impact) (more bool)) bool {
+	if len(s.fast) == 0 {
+		return true
 	}
-	try := func(a, b entity.ID) (more bool) {
-		time, met := w.timeOfImpact(s.member(a), s.member(b))
-		return !met || found(a, b, time)
-	}
-	for ; w.items < len(w.fast); w.items++ {
-		w.paths.Add()
-	}
-	for i := len(w.fast); i < w.used; i++ {
-		w.paths.Unset(&w.edits, int32(i))
-	}
-	w.used = len(w.fast)
-	for i, id := range w.fast {
-		m, path := s.member(id), s.travel.routeOf(id).Path
-		if !longerAndInRange(geom.Vec{X: 1 + path.By.Len() + math.Abs(path.Turn)}, 0) { // a requested one may have any path
-			path = geom.Path{}
+	set, more := s.colliders, true
+	test := func(fast, other entity.ID) {
+		if time, met := s.timeOfImpact(set.Find(fast), set.Find(other)); met {
+			more = report(impact{contact{fast, other}, time})
 		}
-		w.paths.Set(&w.edits, int32(i), grid.Cover(path.Bounds(s.boundsOf(m))))
 	}
-	w.paths.File(&w.edits)
-	more := true
-	w.paths.Pairs(func(pairs []grid.Pair) bool {
+	// First the fast colliders are tested against each other.
+	s.grid.Clear()
+	for i, id := range s.fast {
+		path := s.paths.worldPath(id).Path
+		if !(path.Translation.Len()+math.Abs(path.Rotation) < narrowphase.MaxMove) { // a requested collider may have any path
+			path = narrowphase.Path{}
+		}
+		s.grid.Set(int32(i), spatial.RoundOutward(path.Bounds(set.Bounds(set.Find(id)))))
+	}
+	s.grid.Pairs(func(pairs []spatial.Pair) bool {
 		for i := 0; i < len(pairs) && more; i++ {
-			a, b := min(pairs[i].A, pairs[i].B), max(pairs[i].A, pairs[i].B)
-			more = try(w.fast[a], w.fast[b])
+			test(s.fast[min(pairs[i].A, pairs[i].B)], s.fast[max(pairs[i].A, pairs[i].B)])
 		}
 		return more
 	})
-	for i := 0; i < len(w.fast) && more; i++ {
-		id := w.fast[i]
-		if s.isBody(id) { // bodies.cross has found its slow sensors
+	// Then each is tested against the slow ones along its path. A body has found its slow sensors in its own move.
+	for _, id := range s.fast {
+		if !more || s.isBody(id) {
 			continue
 		}
-		w.others = w.others[:0]
-		s.alongPath(s.member(id), s.travel.routeOf(id).Path, func(other *member) {
-			if _, fast := slices.BinarySearch(w.fast, other.id); !fast {
-				w.others = append(w.others, other.id)
+		s.slow = s.slow[:0]
+		set.AlongPath(set.Find(id), s.paths.worldPath(id).Path, func(other *broadphase.Collider) {
+			if _, fast := slices.BinarySearch(s.fast, other.ID); !fast {
+				s.slow = append(s.slow, other.ID)
 			}
 		})
-		for _, other := range distinct(w.others, 0) {
-			more = more && try(id, other)
+		for _, other := range sortUnique(s.slow, 0) {
+			if more {
+				test(id, other)
+			}
 		}
 	}
+	return more
 }
 
-// timeOfImpact returns the share of the tick after which two members first overlapped, if they did and were not a contact before it.
-func (w *sweeper) timeOfImpact(a, b *member) (time float64, met bool) {
-	s := w.space
-	if a.tiled {
+// timeOfImpact returns the share of the tick after which two colliders first overlapped, if they did and were not a contact before it.
+func (s *sweeper) timeOfImpact(a, b *broadphase.Collider) (time float64, met bool) {
+	if a.IsTilemap {
 		a, b = b, a
 	}
-	if a.tiled || !a.meets(&b.traits) {
+	if a.IsTilemap || !a.Meets(&b.Filter) {
 		return 0, false
 	}
-	pathA, pathB := s.travel.routeOf(a.id).Path, s.travel.routeOf(b.id).Path
-	if pathA == pathB || s.contacts.state.has(contact{a.id, b.id}) {
+	pathA, pathB := s.paths.worldPath(a.ID).Path, s.paths.worldPath(b.ID).Path
+	if pathA == pathB || s.state.has(contact{a.ID, b.ID}) {
 		return 0, false
 	}
-	// A solid stops a body, however the straight line between the ends of the body's move may lie.
-	if bodyA, bodyB := s.isBody(a.id), s.isBody(b.id); (bodyA || bodyB) && (!bodyA || !b.sensor) && (!bodyB || !a.sensor) {
+	// A body is swept only against sensors. Solids have stopped it, even if the straight line between the ends of its move cuts one.
+	if bodyA, bodyB := s.isBody(a.ID), s.isBody(b.ID); (bodyA || bodyB) && (!bodyA || !b.Sensor) && (!bodyB || !a.Sensor) {
 		return 0, false
 	}
-	// The test is made as b sees it. Within a stage, a's pieces do not turn.
-	seen := func(left float64) geom.Pose { return pathB.Rewind(left).Inverse().Times(pathA.Rewind(left)) }
-	pose, stages := widePose(&a.pose), countStages(a, pathA.Turn, pathB.Turn)
-	from := seen(1).Times(pose)
-	for i := 1; i <= stages; i++ {
-		to := seen(1 - float64(i)/float64(stages)).Times(pose)
-		first := math.Inf(1)
-		for p := a.first; p != none; p = s.pieces[p].next {
-			first = min(first, w.castPiece(p, from, to, b))
+	// The test is made in b's frame, where b stands still at its final pose. Within a substep, a does not rotate.
+	relativePose := func(remaining float64) narrowphase.Pose {
+		return pathB.RewindPose(remaining).Inverse().Mul(pathA.RewindPose(remaining)).Mul(a.Pose())
+	}
+	from, substeps := relativePose(1), countSubsteps(a, pathA.Rotation, pathB.Rotation)
+	for i := 1; i <= substeps; i++ {
+		to, first := relativePose(1-float64(i)/float64(substeps)), math.Inf(1)
+		for proxy := range s.colliders.ProxiesOf(a) {
+			first = min(first, s.castProxy(proxy, from, to, b))
 		}
 		if first <= 1 {
-			return (float64(i-1) + first) / float64(stages), true
+			return (float64(i-1) + first) / float64(substeps), true
 		}
 		from = to
 	}
 	return 0, false
 }
 
-// countStages returns into how many straight moves to cut a member's path, so that no end of it swings farther than its width in one.
-func countStages(m *member, turn, otherTurn float64) int {
-	stages := geom.Chords(math.Abs(turn) + math.Abs(otherTurn))
-	if swing := float64(math.Abs(turn-otherTurn) * float64(m.arm)); swing > 0 {
-		stages = max(stages, int(min(swing/float64(m.width), geom.MaxChords-1))+1)
+// countSubsteps returns into how many straight moves to cut a collider's path, so that in none does its tip swing farther than its width.
+func countSubsteps(c *broadphase.Collider, rotation, otherRotation float64) int {
+	n := narrowphase.Chords(math.Abs(rotation) + math.Abs(otherRotation))
+	if swing := float64(math.Abs(rotation-otherRotation) * float64(c.Arm)); swing > 0 {
+		n = max(n, int(min(swing/float64(c.Width), narrowphase.MaxChords-1))+1)
 	}
-	return stages
+	return n
 }
 
-// castPiece returns the share of a straight move between two poses after which a piece first overlaps a member, or infinity.
-func (w *sweeper) castPiece(p int32, from, to geom.Pose, other *member) float64 {
-	s, piece := w.space, &w.space.pieces[p]
-	core := piece.core.Rect()
+// castProxy returns the share of a straight move between two poses after which a proxy's part first overlaps a collider, or infinity.
+func (s *sweeper) castProxy(proxy int32, from, to narrowphase.Pose, other *broadphase.Collider) float64 {
+	set, core, first := s.colliders, s.colliders.Proxy(proxy).Core.Float64(), math.Inf(1)
 	centre := core.Min.Add(core.Max).Mul(0.5)
-	by := to.Apply(centre).Sub(from.Apply(centre))
-	first := math.Inf(1)
-	if !longerAndInRange(by, 0) && by != (geom.Vec{}) {
+	by := to.Point(centre).Sub(from.Point(centre))
+	if !by.IsZero() && !narrowphase.WorthSweeping(by, 0) { // it is out of range
 		return first
 	}
-	s.details[piece.owner].shape.place(&s.probe, int(piece.part), from)
-	bounds := s.probe.Bounds()
-	visit := func(part solid) float64 {
-		if t, _, ok := s.castProbe(part.hull, bounds, by); ok && t < first {
+	s.probe.Set(set.primitiveOf(proxy), from)
+	sweep := spatial.Sweep{Box: s.probe.Bounds, By: by}
+	visit := func(part convexPart) float64 {
+		if t, _, hit := s.probe.Cast(part.hull, by); hit && t < first {
 			first = t
 		}
 		return min(first, 1)
 	}
-	if s.pieces[other.first].next != none {
-		s.search(bounds, by, 1, func(m *member) bool { return m == other }, visit)
-	} else if !bounds.During(geom.Span{To: 1}, by, s.grid.Box(other.first).Rect()).Empty() {
-		s.searchPiece(other.first, bounds, by, 1, visit)
+	if sole, ok := set.SoleProxy(other); !ok {
+		set.search(sweep, 1, func(c *broadphase.Collider) bool { return c == other }, visit)
+	} else if sweep.Hits(set.ProxyBounds(sole), 1) {
+		set.searchProxy(sole, sweep, 1, visit)
 	}
 	return first
 }

@@ -16,36 +16,56 @@ const Name = "collision"
 // finds contacts in the React phase.
 func System() system.System { return system.New(Name, setup) }
 
+// setup builds one scene's stages, and subscribes them in the order in which a tick runs them.
 func setup(c *system.Context) error {
 	c.RefusePhase()
-	s := SpaceOf(c)
-	s.attach(c)
-	require(c, system.In(system.Propagate))
-	bodies := newBodies(s)
-	system.On(c, func(e system.Computation) {
-		if bodies.cache.Len() == 0 {
-			s.history.clear()
-			return
+	state, sync := system.State[contacts](c), newColliderSync(c)
+	unvalidated3d, index3d := system.NewCache[colliders3d](c), newIndex3d(c)
+	paths, history := newPathTracker(sync), newPoseHistory(c.World(), sync.set, state)
+	onLeave := func(id entity.ID) {
+		history.forget(id)
+		sync.remove(id)
+	}
+	sync.poses.OnLeave(onLeave)
+	sync.tilemapPoses.OnLeave(onLeave)
+	requireComponents(c, system.In(system.Propagate))
+	tracker := newContactTracker(sync, paths, history, state)
+	bodies := newBodySystem(sync, paths, history, tracker)
+	tracker.sweeper.isBody = bodies.cache.Has
+	space := SpaceOf(c)
+	space.sync, space.colliders, space.contacts, space.index3d = sync, sync.set, state, index3d
+
+	forgetMoves := func() {
+		paths.forgetSteps()
+		tracker.forgetImpacts()
+	}
+	system.On(c, func(system.Began) { forgetMoves() }, system.In(system.Propagate)) // the last tick may have disabled the system before React
+	system.On(c, bodies.moveAll, system.In(system.Propagate))
+	// Propagation does nothing in the handler that wrote the transforms, so the bodies' events need a handler of their own.
+	system.On(c, func(system.Computation) {
+		intrinsic.Propagate(c.World())
+		bodies.emitEvents()
+	}, system.In(system.Propagate))
+	system.On(c, func(system.Computation) {
+		intrinsic.Propagate(c.World())
+		sync.refresh()
+		for batch := range unvalidated3d.Changed() {
+			for i, id := range batch.ID {
+				failEntity(c, id, batch.Collider[i].Validate())
+			}
 		}
-		intrinsic.Propagate(c.World())
-		bodies.moveAll(e)
-	}, system.In(system.Propagate))
-	// Propagation does nothing in the handler that wrote the transforms, so this is another.
-	system.On(c, func(system.Computation) {
-		intrinsic.Propagate(c.World())
-		bodies.announce()
-	}, system.In(system.Propagate))
-	system.On(c, func(system.Computation) {
-		intrinsic.Propagate(c.World())
-		s.refresh()
-		s.check3d()
-		s.updateContacts()
-		s.endTick()
-		s.trimContacts()
+		tracker.update()
+		forgetMoves()
+		tracker.trimBuffers()
 	}, system.In(system.React))
-	system.On(c, func(system.Began) { s.endTick() }, system.In(system.Propagate)) // the system may have been disabled before React
-	system.On(c, func(system.Restored) { s.restored() })
-	onOwnDeactivation(c, func() { s.releaseContacts(0) })
+	system.On(c, func(system.Restored) {
+		sync.restored()
+		index3d.restored()
+		history.restored()
+		tracker.restored()
+		forgetMoves()
+	})
+	onOwnDeactivation(c, func() { tracker.releaseBuffers(0) })
 	return nil
 }
 

@@ -1,0 +1,115 @@
+package collision
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
+	"github.com/diorama/diorama/system/collision/internal/character"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+)
+
+// fastMoves lists the colliders that have gone so far since the last pass that an overlap with a body would not show which side
+// they came from, and the bodies that they may have run into. The character controller sweeps those. Each pass makes it afresh.
+type fastMoves struct {
+	threshold float64 // the least SafeStep of any body, beyond which a move is fast
+	paths     map[entity.ID]character.Paths
+	pushes    []pushPair // sorted by comparePushes
+}
+
+// pushPair says that a fast solid may have run into a body.
+type pushPair struct{ body, solid entity.ID }
+
+func comparePushes(a, b pushPair) int {
+	return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.solid, b.solid))
+}
+
+func (f *fastMoves) insertPush(p pushPair) {
+	if i, found := slices.BinarySearchFunc(f.pushes, p, comparePushes); !found {
+		f.pushes = slices.Insert(f.pushes, i, p)
+	}
+}
+
+// appendPushers appends the solids that may have run into a body, in rising order.
+func (f *fastMoves) appendPushers(to []entity.ID, body entity.ID) []entity.ID {
+	for i, _ := slices.BinarySearchFunc(f.pushes, pushPair{body: body}, comparePushes); i < len(f.pushes) && f.pushes[i].body == body; i++ {
+		to = append(to, f.pushes[i].solid)
+	}
+	return to
+}
+
+// findFastMoves fills b.fast, and notes which solids have moved or been placed. It must come before any body moves.
+func (b *bodySystem) findFastMoves() {
+	set, f := b.colliders, &b.fast
+	clear(f.paths)
+	far := spatial.Vec64{X: math.Inf(1), Y: math.Inf(1)}
+	allBodies := spatial.Rect64{Min: far, Max: far.Neg()} // empty, so far
+	f.threshold, f.pushes = math.Inf(1), f.pushes[:0]
+	for batch := range b.cache.Batches() {
+		for _, id := range batch.ID {
+			if c := set.Find(id); c != nil && !c.Absent {
+				f.threshold, allBodies = min(f.threshold, set.SafeStep(c)), allBodies.Union(set.Bounds(c))
+			}
+		}
+	}
+	for _, id := range b.paths.findFast(f.threshold) {
+		path := b.paths.worldPath(id).Path
+		f.paths[id] = character.Paths{Simulated: path, Total: path}
+	}
+	b.history.update(func(c *broadphase.Collider, from narrowphase.Pose) {
+		b.stateOf(c.ID).moved = true
+		if total, written := b.writtenPath(c, from); written {
+			f.paths[c.ID] = character.Paths{Simulated: f.paths[c.ID].Simulated, Total: total}
+		}
+	}, func(c *broadphase.Collider) { b.stateOf(c.ID).placed = true })
+	for id, paths := range f.paths { // the sort below hides the map's order
+		b.findPushes(set.Find(id), paths.Total, allBodies)
+		if paths.Simulated != paths.Total {
+			b.findPushes(set.Find(id), paths.Simulated, allBodies)
+		}
+	}
+	slices.SortFunc(f.pushes, comparePushes)
+	f.pushes = slices.Compact(f.pushes)
+}
+
+// findPushes lists the bodies along a collider's path, if the collider is solid and comes within the bounds of all the bodies.
+func (b *bodySystem) findPushes(c *broadphase.Collider, path narrowphase.Path, allBodies spatial.Rect64) {
+	if !c.Sensor && path.Bounds(b.colliders.Bounds(c)).Overlaps(allBodies) {
+		b.colliders.AlongPath(c, path, func(other *broadphase.Collider) {
+			if b.cache.Has(other.ID) {
+				b.fast.pushes = append(b.fast.pushes, pushPair{other.ID, c.ID})
+			}
+		})
+	}
+}
+
+// writtenPath returns a collider's path from its last pose. It reports true if that path is fast, and velocities and
+// tweens do not account for it, so that the game must have written a transform. It reports false for what counts as a
+// teleport: the jump of a looping tween, and a write to a body's position, which takes the body's descendants along.
+func (b *bodySystem) writtenPath(c *broadphase.Collider, from narrowphase.Pose) (total narrowphase.Path, written bool) {
+	to := c.Pose()
+	total = narrowphase.PathBetween(from, to, from.X != to.X && b.c.World().Parent(c.ID) != 0)
+	if from.Determinant() == 0 || !c.IsFast(total, b.fast.threshold) {
+		return total, false
+	}
+	simulated := b.paths.worldPath(c.ID)
+	if simulated.jumped || simulated.underBody {
+		return total, false
+	}
+	if body, ok := b.body.Value(c.ID); ok {
+		if local, _ := b.local.Value(c.ID); local.Position != body.Footing.Position {
+			return total, false
+		}
+	}
+	// Two rigid motions are the same if they agree on two points.
+	_, scale := c.ScaleRange()
+	tip := to.Origin.Add(spatial.Vec64{X: float64(float64(c.Arm) * scale)})
+	rounding := max(b.fast.threshold/16, float64(8*narrowphase.Epsilon32*spatial.BoundsOf(from.Origin, to.Origin).Reach()))
+	differs := func(p spatial.Vec64) bool {
+		return narrowphase.WorthSweeping(total.Rewind(p, 1).Sub(simulated.Rewind(p, 1)), rounding)
+	}
+	return total, differs(to.Origin) || differs(tip)
+}

@@ -1,0 +1,175 @@
+package broadphase
+
+import (
+	"iter"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/spatial"
+)
+
+// Index is the broad phase of one scene: its colliders, their proxies and the grid. The zero value is empty.
+// A pointer to a collider is good until the next Add, and one to a proxy until the next AddProxy.
+type Index struct {
+	// SlowStepCache holds, by entity.ID.Index, each collider's [Collider.SlowStepSquared], or 0 if that is not known. The index's owner
+	// fills it. The index only resets an entry to 0, when that collider's shape, scale or rotation changes.
+	SlowStepCache []float32
+
+	entries     []entry    // by entity.ID.Index
+	colliders   []Collider // by slot
+	proxies     []Proxy
+	freeSlots   []int32
+	freeProxies []int32
+	grid        spatial.Grid
+	dirty       []int32 // the indexes of the entries that are dirty
+	own         edits   // for changes outside a PoseBatch; committed before each method returns
+}
+
+// entry leads from an entity to its collider.
+type entry struct {
+	id        entity.ID // of the last collider that had this entry
+	slotPlus1 int32     // 0 if it has no collider
+	dirty     bool
+}
+
+// edits collects what changes to some colliders add to the index's shared lists, so that several goroutines can make changes at once.
+type edits struct {
+	grid  spatial.Batch
+	dirty []int32
+}
+
+func (x *Index) markDirty(e *edits, id entity.ID) {
+	if entry := &x.entries[id.Index()]; !entry.dirty {
+		entry.dirty, e.dirty = true, append(e.dirty, int32(id.Index()))
+	}
+}
+
+func (x *Index) commit(e *edits) {
+	x.grid.Commit(&e.grid)
+	x.dirty, e.dirty = append(x.dirty, e.dirty...), e.dirty[:0]
+}
+
+// Add returns the slot of a new collider, which is absent until it has been given proxies and then
+// [Index.UpdateBounds]. It replaces the collider of any earlier entity with the same entity.ID.Index.
+func (x *Index) Add(id entity.ID, matrix mgl32.Mat2x3, isTilemap bool) (slot int32) {
+	grow.To(&x.entries, id.Index())
+	entry := &x.entries[id.Index()]
+	if entry.slotPlus1 > 0 {
+		x.Remove(entry.slotPlus1 - 1)
+	}
+	slot = takeFree(&x.freeSlots, &x.colliders)
+	x.colliders[slot] = Collider{ID: id, Matrix: matrix, firstProxy: noProxy, IsTilemap: isTilemap, Absent: true}
+	entry.id, entry.slotPlus1 = id, slot+1
+	return slot
+}
+
+// takeFree returns an index from a free list, or else that of a new element.
+func takeFree[T any](free *[]int32, elements *[]T) (i int32) {
+	if n := len(*free); n > 0 {
+		i, *free = (*free)[n-1], (*free)[:n-1]
+		return i
+	}
+	*elements = append(*elements, *new(T))
+	return int32(len(*elements) - 1)
+}
+
+// Remove frees a collider's slot. Its entity stays dirty, so that its contacts are ended.
+func (x *Index) Remove(slot int32) {
+	c := &x.colliders[slot]
+	x.ClearProxies(c)
+	x.entries[c.ID.Index()].slotPlus1, x.freeSlots = 0, append(x.freeSlots, slot)
+	*c = Collider{}
+}
+
+// ClearProxies takes a collider's shape away, which leaves the collider absent and dirty.
+func (x *Index) ClearProxies(c *Collider) {
+	for p := range x.ProxiesOf(c) {
+		x.grid.Remove(p)
+		x.freeProxies = append(x.freeProxies, p)
+	}
+	c.firstProxy, c.Absent, c.soleBounds, c.Arm = noProxy, true, spatial.Rect32{}, 0
+	x.markDirty(&x.own, c.ID)
+	x.commit(&x.own)
+}
+
+// AddProxy gives a collider a proxy for one part of its shape. The part lies within a radius of
+// a core, whose AABB in the collider's space is given. IsBox says that the part is exactly that AABB.
+func (x *Index) AddProxy(slot int32, part int, core spatial.Rect64, radius float32, isBox bool) {
+	c, p, rounded := &x.colliders[slot], takeFree(&x.freeProxies, &x.proxies), spatial.RoundOutward(core)
+	x.grid.Reserve(p)
+	x.proxies[p] = Proxy{
+		Slot: slot, next: c.firstProxy, Part: int32(part), radius: radius,
+		Core: rounded, centredCircle: core == spatial.Rect64{}, IsBox: isBox,
+	}
+	corner := spatial.Vec32{X: maxMagnitude(rounded.Min.X, rounded.Max.X), Y: maxMagnitude(rounded.Min.Y, rounded.Max.Y)}
+	c.firstProxy, c.Arm = p, max(c.Arm, float32(corner.Float64().Len()))
+}
+
+// SlotOf returns the slot of an entity's collider, if it has one.
+func (x *Index) SlotOf(id entity.ID) (slot int32, ok bool) {
+	if i := id.Index(); i < len(x.entries) {
+		entry := &x.entries[i]
+		return entry.slotPlus1 - 1, entry.slotPlus1 > 0 && entry.id == id
+	}
+	return -1, false
+}
+
+// Find returns an entity's collider, or nil.
+func (x *Index) Find(id entity.ID) *Collider {
+	if slot, ok := x.SlotOf(id); ok {
+		return &x.colliders[slot]
+	}
+	return nil
+}
+
+// FindByIndex returns the collider of whichever entity has an entity.ID.Index, or nil.
+func (x *Index) FindByIndex(index int) *Collider {
+	if index < len(x.entries) && x.entries[index].slotPlus1 > 0 {
+		return &x.colliders[x.entries[index].slotPlus1-1]
+	}
+	return nil
+}
+
+// IDByIndex returns the ID of the entity that has, or last had, a collider under an entity.ID.Index.
+func (x *Index) IDByIndex(index int) entity.ID { return x.entries[index].id }
+
+// IndexLimit is above the entity.ID.Index of every entity that has ever been added.
+func (x *Index) IndexLimit() int { return len(x.entries) }
+
+// Slots returns the colliders by slot. Those of free slots are zero.
+func (x *Index) Slots() []Collider { return x.colliders }
+
+// Proxy returns a proxy by its number.
+func (x *Index) Proxy(p int32) *Proxy { return &x.proxies[p] }
+
+// OwnerOf returns a proxy's collider.
+func (x *Index) OwnerOf(p int32) *Collider { return &x.colliders[x.proxies[p].Slot] }
+
+// ProxiesOf yields the numbers of a collider's proxies.
+func (x *Index) ProxiesOf(c *Collider) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for p := c.firstProxy; p != noProxy && yield(p); p = x.proxies[p].next {
+		}
+	}
+}
+
+// SoleProxy returns the number of a collider's proxy, if it has exactly one.
+func (x *Index) SoleProxy(c *Collider) (p int32, ok bool) {
+	return c.firstProxy, c.firstProxy != noProxy && x.proxies[c.firstProxy].next == noProxy
+}
+
+// Dirty returns the entity.ID.Index of each dirty entity, once.
+func (x *Index) Dirty() []int32 { return x.dirty }
+
+// IsDirty reports whether the entity.ID.Index of an entity that has been added is among [Index.Dirty].
+func (x *Index) IsDirty(id entity.ID) bool { return x.entries[id.Index()].dirty }
+
+// ClearDirty empties the set of dirty entities.
+func (x *Index) ClearDirty() {
+	for _, i := range x.dirty {
+		x.entries[i].dirty = false
+	}
+	x.dirty = x.dirty[:0]
+}

@@ -1,0 +1,130 @@
+package character
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+)
+
+// hit is where a sweep of the body runs into an obstacle.
+type hit struct {
+	time     float64 // the time of impact: the share of the sweep that is free
+	distance float64 // between the two at the start of the sweep; negative if they overlap
+	normal   spatial.Vec64
+	obstacle *obstacle
+}
+
+// compareHits puts the earliest hit first, and breaks ties so that the order in which solids were found does not matter.
+func compareHits(a, b hit) int {
+	if a.time != b.time {
+		return cmp.Compare(a.time, b.time)
+	}
+	return cmp.Or(cmp.Compare(a.distance, b.distance), narrowphase.CompareVecs(a.normal, b.normal), cmp.Compare(a.obstacle.ID, b.obstacle.ID))
+}
+
+// cast returns the first surface that the body would run into in moving on by an offset. It does not move the body.
+func (c *Controller) cast(by spatial.Vec64) (hit, bool) {
+	length, share := by.Len(), 1.0
+	if c.body.hasManyParts() { // look a short way first, so as not to pair each part with all that lies beyond the first hit
+		share = min(max(4*c.body.safeStep/length, 0x1p-16), 1)
+	}
+	for c.findHits(by, share) > share {
+		share = min(4*share, 1)
+	}
+	if len(c.hits) == 0 {
+		return hit{}, false
+	}
+	slices.SortFunc(c.hits, compareHits)
+	first, tied := c.hits[0].time, 1
+	for tied < len(c.hits) && (c.hits[tied].time-first)*length <= 2*c.body.tolerance {
+		tied++
+	}
+	chosen := c.chooseSurface(c.hits[:tied], by)
+	chosen.time = first
+	return chosen, true
+}
+
+// findHits sweeps the body by an offset, against the obstacles that are near the first share of the way. It returns the earliest
+// time of impact, or 1. It leaves in c.hits all the hits that tie with the earliest, and perhaps some later ones.
+func (c *Controller) findHits(by spatial.Vec64, share float64) (earliest float64) {
+	path, length := spatial.PointRect(c.Offset).Swept(by), by.Len()
+	earliest = 1
+	test := func(o *obstacle) (hit, bool) {
+		if o.ID == c.filter.carrier || !o.bounds.Overlaps(path) {
+			return hit{}, false
+		}
+		h, ok := c.sweepBodyOrCentre(o, c.Offset, by)
+		if ok {
+			earliest = min(earliest, h.time)
+		}
+		return h, ok && (h.time-earliest)*length <= 2*c.body.tolerance
+	}
+	obstacles := c.obstacles.near(c.Offset, by.Mul(share), func(o *obstacle) bool {
+		_, ok := test(o)
+		return ok
+	})
+	c.hits = c.hits[:0]
+	for i := range obstacles {
+		if h, ok := test(&obstacles[i]); ok {
+			c.hits = append(c.hits, h)
+		}
+	}
+	return earliest
+}
+
+// chooseSurface picks among surfaces that are hit at the same time. At a seam between two solids, one of them is the
+// hidden side of a neighbour, and sliding along that would run into the other. So the true surface
+// is one along which the way is clear. In a corner there is none, and the floor comes first.
+func (c *Controller) chooseSurface(tied []hit, by spatial.Vec64) hit {
+	if !slices.ContainsFunc(tied, func(h hit) bool { return h.normal != tied[0].normal }) {
+		return tied[0]
+	}
+	at := c.Offset.Add(by.Mul(tied[0].time))
+	length := max(by.Len(), 16*c.body.tolerance) // a slide that stays within the tolerance would always be clear
+	for _, h := range tied {
+		along := c.surfaces.climb(c.surfaces.deflect(by, h.normal), h.normal).Unit().Mul(length)
+		blocks := func(other hit) bool {
+			_, blocked := c.sweepBodyOrCentre(other.obstacle, at, along)
+			return blocked
+		}
+		if !along.IsZero() && !slices.ContainsFunc(tied, blocks) {
+			return h
+		}
+	}
+	return tied[max(0, slices.IndexFunc(tied, func(h hit) bool { return c.surfaces.sideOf(h.normal) == Floor }))]
+}
+
+// sweepBody returns where the body, in moving from one offset by another, runs into an obstacle.
+// An obstacle that it starts inside does not count. Nor does a one-way platform, except on its top.
+func (c *Controller) sweepBody(o *obstacle, from, by spatial.Vec64) (hit, bool) {
+	time, normal, ok := o.difference.TimeOfImpact(from, by, c.body.tolerance)
+	if !ok || o.oneWay() && normal.Dot(o.Top) < c.surfaces.minFloorCos {
+		return hit{}, false
+	}
+	distance, _ := o.difference.SignedDistance(from)
+	return hit{time, distance, normal, o}, distance >= -c.body.tolerance
+}
+
+// sweepBodyOrCentre is sweepBody, except that a solid which the body is partly inside still stops a circle round the
+// body's centre. So a body that has no room cannot sink through the floor, or walk through a wall.
+func (c *Controller) sweepBodyOrCentre(o *obstacle, from, by spatial.Vec64) (hit, bool) {
+	body := &c.body
+	if c.depenetrated || o.bodyPart != body.thickest || o.oneWay() {
+		return c.sweepBody(o, from, by)
+	}
+	if distance, _ := o.difference.SignedDistance(from); distance >= -body.tolerance {
+		return c.sweepBody(o, from, by)
+	}
+	centre := body.centre.Add(from)
+	switch distance, away := o.Hull.SignedDistance(centre); {
+	case distance < -body.tolerance: // the centre is inside too, so it is too late to tell one side from the other
+		return hit{}, false
+	case distance <= body.innerRadius+body.tolerance:
+		return hit{normal: away, obstacle: o}, by.Dot(away) < -1e-12*by.Len()
+	}
+	grown := narrowphase.Hull{Vertices: o.Hull.Vertices, Radius: o.Hull.Radius + body.innerRadius}
+	time, normal, ok := grown.TimeOfImpact(centre, by, body.tolerance)
+	return hit{time: time, normal: normal, obstacle: o}, ok
+}

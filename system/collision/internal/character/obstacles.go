@@ -1,0 +1,121 @@
+package character
+
+import (
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+)
+
+// obstacle is a solid near the body, paired with one part of the body.
+type obstacle struct {
+	Solid
+	bodyPart *narrowphase.Hull
+	// difference is the Minkowski difference of the two: the offsets, from the start of the move, at which they overlap.
+	difference narrowphase.Hull
+	bounds     spatial.Rect64 // of difference
+}
+
+// contactPoint returns where, in the world, the body at an offset touches the solid along a normal.
+func (o *obstacle) contactPoint(offset, normal spatial.Vec64) spatial.Vec64 {
+	return narrowphase.ContactPoint(&o.Hull, o.bodyPart, offset, normal)
+}
+
+// maxCachedObstacles is the most obstacles that are kept between casts. Each is a pair of parts, so two shapes
+// of many parts can have a great many. Past the limit, each cast makes them one at a time and keeps only those it needs.
+const maxCachedObstacles = 1024
+
+// obstacleSet finds the obstacles round the moving body. A move makes several casts, so the
+// set caches the obstacles of a small region, and one search of the world usually serves the whole move.
+type obstacleSet struct {
+	body       *bodyShape
+	findSolids func(*SolidList, spatial.Sweep) // Solids.FindSolids, through the controller's filter
+	skipOneWay bool                            // one-way platforms are left out
+
+	list     []obstacle
+	solids   SolidList      // the result of the last search
+	cached   bool           // list has every obstacle that the body can meet at an offset within region
+	region   spatial.Rect64 // of offsets
+	margin   float64        // how far a region reaches from the offset for which it is made
+	tooDense bool           // a region has had more than maxCachedObstacles, so this move caches no more
+}
+
+// begin empties the cache, and sizes its regions for a move of a given step.
+func (s *obstacleSet) begin(step spatial.Vec64, skipOneWay bool) {
+	size := s.body.longerSide()
+	if s.body.hasManyParts() {
+		size = float64(4 * s.body.safeStep)
+	}
+	s.margin = min(float64(2.5*step.Len()), 2*size) + float64(32*s.body.tolerance)
+	s.cached, s.tooDense, s.skipOneWay = false, false, skipOneWay
+}
+
+// invalidate must be called when the solids, the filter or the body's hulls have changed.
+func (s *obstacleSet) invalidate() { s.cached = false }
+
+// near returns obstacles, among them all that the body could meet in moving from one offset by another and for which
+// needed returns true. It calls needed only if the cache cannot serve the move. The result is good until the next search.
+func (s *obstacleSet) near(from, by spatial.Vec64, needed func(*obstacle) bool) []obstacle {
+	path := spatial.PointRect(from).Swept(by).Grow(4 * s.body.tolerance)
+	if s.cached && s.region.Contains(path) {
+		return s.list
+	}
+	s.region = spatial.PointRect(from).Grow(s.margin)
+	if !s.tooDense && s.region.Contains(path) {
+		s.search(s.findSolids, leg{from: from}, s.margin, func(*obstacle) bool {
+			s.tooDense = s.tooDense || len(s.list) > maxCachedObstacles
+			return !s.tooDense
+		})
+		s.cached = !s.tooDense
+		if s.cached {
+			return s.list
+		}
+	}
+	s.search(s.findSolids, leg{from, by}, 4*s.body.tolerance, needed)
+	return s.list
+}
+
+// search pairs each part of the body with each solid, from find, that comes within a margin of
+// that part on a leg. It replaces the list with those obstacles for which keep returns true.
+func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin float64, keep func(*obstacle) bool) {
+	s.list, s.cached = s.list[:0], false
+	hulls, bounds := s.body.hulls, s.body.hullBounds
+	sweepOf := func(box spatial.Rect64) spatial.Sweep {
+		return spatial.Sweep{Box: box.Translate(l.from).Grow(margin), By: l.by}
+	}
+	for first := 0; first < len(hulls); first += partsPerSearch {
+		end := min(first+partsPerSearch, len(hulls))
+		s.solids = s.solids[:0]
+		find(&s.solids, sweepOf(unionOf(bounds[first:end])))
+		for i := range s.solids {
+			solid := &s.solids[i]
+			if s.skipOneWay && solid.oneWay() {
+				continue
+			}
+			for part := first; part < end; part++ {
+				if len(hulls) > 1 {
+					if sweep := sweepOf(bounds[part]); !sweep.Hits(solid.Hull.Bounds(), 1) {
+						continue
+					}
+				}
+				if !keep(s.add(solid, &hulls[part])) {
+					s.list = s.list[:len(s.list)-1]
+				}
+			}
+		}
+	}
+}
+
+func (s *obstacleSet) add(solid *Solid, bodyPart *narrowphase.Hull) *obstacle {
+	o := extend(&s.list)
+	o.set(&solid.Hull, solid.ID, solid.Top)
+	o.difference.SetDifference(&solid.Hull, bodyPart)
+	o.bodyPart, o.bounds = bodyPart, o.difference.Bounds()
+	return o
+}
+
+// solidsNearCentre returns the solids near the line that the body's centre takes
+// between two offsets. It leaves the cache alone. The result is good until the next search.
+func (s *obstacleSet) solidsNearCentre(from, to spatial.Vec64) SolidList {
+	s.solids = s.solids[:0]
+	s.findSolids(&s.solids, spatial.Sweep{Box: spatial.PointRect(s.body.centre.Add(from)).Grow(4 * s.body.tolerance), By: to.Sub(from)})
+	return s.solids
+}

@@ -1,0 +1,57 @@
+package character
+
+import (
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+)
+
+// SensorFinder is [Solids.FindSolids] for sensors, whose Top it leaves zero. A sensor is tested where it ends the tick,
+// so the finder should leave out any that moves farther in the tick than maxMove: that one may have been elsewhere at the time.
+type SensorFinder func(to *SolidList, sweep spatial.Sweep, maxMove float64)
+
+// Crossing is a sensor that a body was inside during its move.
+type Crossing struct {
+	Sensor entity.ID
+	// Time is the share of the whole distance of the move that the body had gone.
+	Time float64
+	// Entered says that the body came in from outside at that time. Otherwise it was inside already, at the start of a straight part of the move.
+	Entered bool
+}
+
+// CrossSensors reports the sensors along the course of the move that has just ended, some more than once.
+// It skips a move that is too short to have passed through a sensor, since the test for overlaps at the end of the tick finds those.
+func (c *Controller) CrossSensors(find SensorFinder, report func(Crossing)) {
+	passive := c.passiveLeg.by
+	stepStart := passive.Len() / (passive.Len() + c.step.Len())
+	c.crossLegs([]leg{c.passiveLeg}, passive, spatial.Interval{To: stepStart}, find, report)
+	c.crossLegs(c.legs, c.step, spatial.Interval{From: stepStart, To: 1}, find, report)
+}
+
+// crossLegs is CrossSensors for one stage of the move: the legs on which the body tried to go by an offset, in an interval of the tick.
+func (c *Controller) crossLegs(legs []leg, by spatial.Vec64, times spatial.Interval, find SensorFinder, report func(Crossing)) {
+	if !narrowphase.WorthSweeping(by, c.body.safeStep) {
+		return
+	}
+	findSlow := func(to *SolidList, sweep spatial.Sweep) { find(to, sweep, max(c.body.safeStep, by.Len()/4)) }
+	start := times.From
+	for _, l := range legs {
+		duration := float64((times.To - times.From) * (l.by.Len() / by.Len()))
+		c.obstacles.search(findSlow, l, 0, func(o *obstacle) (keep bool) {
+			if h, enters := c.sweepBody(o, l.from, l.by); enters {
+				report(Crossing{o.ID, start + float64(h.time*duration), true})
+			} else if c.startsInside(o, l) {
+				report(Crossing{o.ID, start, false})
+			}
+			return false
+		})
+		start += duration
+	}
+}
+
+// startsInside reports whether a leg starts too deep in an obstacle for sweepBody to count it. That includes a
+// depth at which the two only count as touching, if the leg goes farther in.
+func (c *Controller) startsInside(o *obstacle, l leg) bool {
+	distance, away := o.difference.SignedDistance(l.from)
+	return distance < -2*c.body.tolerance || distance < -c.body.tolerance && goesInto(l.by, away)
+}

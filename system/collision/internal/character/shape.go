@@ -1,0 +1,73 @@
+package character
+
+import (
+	"math"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+)
+
+// bodyShape is the moving body's shape, placed in the world where its move starts, and the lengths that are derived from it.
+type bodyShape struct {
+	parts []narrowphase.Primitive
+	pose  narrowphase.Pose // from Body.Pose
+
+	hulls      []narrowphase.Hull // by part
+	hullBounds []spatial.Rect64   // by part
+	bounds     spatial.Rect64     // of all the parts
+
+	thickest    *narrowphase.Hull
+	centre      spatial.Vec64 // of the thickest part; this point decides which side of a solid the body is on
+	innerRadius float64       // of a circle round the centre that is well inside the thickest part
+
+	safeStep  float64 // from Body.SafeStep
+	tolerance float64 // how deep the body may be in a solid and still count as flush with it
+}
+
+func (b *bodyShape) begin(body *Body) {
+	b.parts, b.pose, b.safeStep = body.Parts, body.Pose, body.SafeStep
+	b.place(b.pose)
+	reach := max(b.bounds.Reach(), spatial.PointRect(b.pose.Origin).Reach())
+	b.tolerance = min(float64(narrowphase.Epsilon32*reach), b.longerSide()/16)
+}
+
+// place puts the hulls under a pose, and measures their bounds and their centre.
+func (b *bodyShape) place(pose narrowphase.Pose) {
+	b.hulls, b.hullBounds, b.innerRadius = b.hulls[:0], b.hullBounds[:0], math.Inf(-1)
+	for i := range b.parts {
+		hull := extend(&b.hulls)
+		hull.Set(&b.parts[i], pose)
+		b.hullBounds = append(b.hullBounds, hull.Bounds())
+	}
+	b.bounds = unionOf(b.hullBounds)
+	for i := range b.hulls {
+		hull := &b.hulls[i]
+		centre := hull.Centre()
+		// A later part must be 1% thicker to win, so that rounding does not choose differently as the body moves.
+		if distance, _ := hull.SignedDistance(centre); -distance/2 > b.innerRadius*1.01 {
+			b.thickest, b.centre, b.innerRadius = hull, centre, -distance/2
+		}
+	}
+}
+
+func (b *bodyShape) longerSide() float64 {
+	size := b.bounds.Size()
+	return max(size.X, size.Y)
+}
+
+func (b *bodyShape) diagonal() float64 { return b.bounds.Size().Len() }
+
+// partsPerSearch is how many of a body's parts share one search for solids.
+const partsPerSearch = 8
+
+// hasManyParts reports whether the body needs several searches. Searches for such a body are
+// kept short, since each of its parts would otherwise be paired with a great many solids.
+func (b *bodyShape) hasManyParts() bool { return len(b.hulls) > partsPerSearch }
+
+func unionOf(rects []spatial.Rect64) spatial.Rect64 {
+	union := rects[0]
+	for _, r := range rects[1:] {
+		union = union.Union(r)
+	}
+	return union
+}

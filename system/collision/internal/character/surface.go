@@ -1,0 +1,101 @@
+package character
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Side is what a surface is to a body, as its normal decides.
+type Side uint8
+
+// The sides.
+const (
+	Floor Side = iota
+	Wall
+	Ceiling
+)
+
+// surfaceRules sorts surfaces into floors, walls and ceilings, and says what each does to a move that runs into it.
+// Every normal here has length 1, and points out of the surface.
+type surfaceRules struct {
+	up          spatial.Vec64 // has length 1
+	minFloorCos float64       // the cosine of the steepest floor: the least that its normal may point up
+	topDown     bool          // every surface is a wall
+}
+
+func newSurfaceRules(body *Body) surfaceRules {
+	return surfaceRules{
+		up:          cmp.Or(body.Up.Unit(), spatial.Vec64{Y: 1}),
+		minFloorCos: max(float64(fmath.Cos(body.MaxSlope))-1e-5, 1e-3), // the allowance makes a slope of exactly MaxSlope a floor
+		topDown:     body.TopDown,
+	}
+}
+
+// uprightTolerance is how far a wall's normal may point up or down before the wall counts as slanted.
+const uprightTolerance = 1e-6
+
+func (s *surfaceRules) sideOf(normal spatial.Vec64) Side {
+	switch height := normal.Dot(s.up); {
+	case s.topDown || math.Abs(height) < s.minFloorCos:
+		return Wall
+	case height > 0:
+		return Floor
+	}
+	return Ceiling
+}
+
+// deflect returns what a surface leaves of a move v. A floor takes only the fall, so that a body
+// neither slips nor slows on a slope. A ceiling takes the rise, so that it ends a jump. Running
+// at a steep slope neither lifts the body nor slows its fall.
+func (s *surfaceRules) deflect(v, normal spatial.Vec64) spatial.Vec64 {
+	rise := v.Dot(s.up)
+	switch side := s.sideOf(normal); {
+	case side == Floor:
+		return v.Sub(s.up.Mul(min(rise, 0)))
+	case side == Ceiling:
+		v = v.Sub(s.up.Mul(max(rise, 0)))
+	case s.runsAtSteepSlope(v, normal):
+		v = s.up.Mul(rise)
+	}
+	return v.Sub(normal.Mul(min(v.Dot(normal), 0)))
+}
+
+// deflectVelocity is deflect for the body's velocity. Where the game drives the body into a slanted wall,
+// by running or jumping, the velocity changes as at an upright wall. It would otherwise gain a
+// sideways part, which would either last, or be overwritten by the game and take the fall with it.
+func (s *surfaceRules) deflectVelocity(v, normal spatial.Vec64) spatial.Vec64 {
+	rise := v.Dot(s.up)
+	jumpsAtOverhang := !s.topDown && s.sideOf(normal) == Wall && normal.Dot(s.up) < -uprightTolerance && rise > 0
+	switch {
+	case !jumpsAtOverhang && !s.runsAtSteepSlope(v, normal):
+		return s.deflect(v, normal)
+	case s.runsAt(v, normal):
+		return s.up.Mul(rise)
+	}
+	return v
+}
+
+// runsAt reports whether the horizontal part of v goes towards a surface.
+func (s *surfaceRules) runsAt(v, normal spatial.Vec64) bool {
+	across := s.up.Perp()
+	return float64(v.Dot(across)*normal.Dot(across)) < 0
+}
+
+// runsAtSteepSlope is runsAt for a surface that faces upwards, and is too steep to be a floor.
+func (s *surfaceRules) runsAtSteepSlope(v, normal spatial.Vec64) bool {
+	return !s.topDown && normal.Dot(s.up) > uprightTolerance && s.sideOf(normal) == Wall && v.Dot(normal) < 0 && s.runsAt(v, normal)
+}
+
+// climb lifts a move that would go into a floor until it runs along that floor. It returns any other move as it is.
+func (s *surfaceRules) climb(v, normal spatial.Vec64) spatial.Vec64 {
+	if into := v.Dot(normal); into < 0 && s.sideOf(normal) == Floor {
+		return v.Sub(s.up.Mul(into / normal.Dot(s.up)))
+	}
+	return v
+}
+
+// goesInto reports whether v goes into a surface by more than rounding.
+func goesInto(v, normal spatial.Vec64) bool { return v.Dot(normal) < -1e-5*v.Len() }

@@ -1,0 +1,164 @@
+package tilesolids
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// Search finds the solids of one tile map that a moving box may touch. Set the exported fields, and call Run.
+type Search struct {
+	Map      renderdata.Tilemap
+	Overhang *Overhang
+	Bounds   spatial.Rect64    // from [Bounds]
+	Pose     narrowphase.Pose  // from the map's space to the world; not singular
+	Hull     *narrowphase.Hull // set to each solid, in the world, before that solid is visited
+
+	local spatial.Sweep // the moving box, in the map's space
+	limit float64       // the time at which the sweep ends
+}
+
+// Visitor is called for each solid that a [Search] finds. It returns the time at which
+// the sweep ends from then on. A negative time stops the search.
+type Visitor func(oneWay bool) (limit float64)
+
+// Run visits the solids that a sweep in the world may touch at times from 0 to limit, and returns
+// the last limit. A solid may be visited more than once, unless the sweep's displacement is zero.
+func (s *Search) Run(sweep spatial.Sweep, limit float64, visit Visitor) float64 {
+	inverse := s.Pose.Inverse()
+	box := inverse.VectorBounds(sweep.Box.Translate(s.Pose.Origin.Neg()))
+	s.local = spatial.Sweep{Box: box.Grow(s.Bounds.Reach() * 0x1p-21), By: inverse.Vector(sweep.By)} // the margin is for cells' rounding to float32
+	s.limit = limit
+	times := s.local.OverlapTimes(s.Bounds, limit)
+	if times.Empty() {
+		return limit
+	}
+	// Each substep goes about two cells, or the size of the box if that is more.
+	size, cellSize := s.local.Box.Size(), float64(min(s.Map.CellSize[0], s.Map.CellSize[1]))
+	wanted := s.local.By.Len() * (times.To - times.From) / max(size.X, size.Y, 2*cellSize)
+	steps := fmath.ToInt[int](min(wanted, float64(renderdata.ChunkSize*len(s.Map.Chunks)))) + 1
+	for step := range steps {
+		start, area := s.local.Substep(times, step, steps)
+		if start > s.limit {
+			break
+		}
+		s.scanArea(area, visit)
+	}
+	return s.limit
+}
+
+// cellRange is a rectangle of cells, edges included. Y runs down.
+type cellRange struct{ left, top, right, bottom int32 }
+
+func (r cellRange) contains(x, y int32) bool {
+	return r.left <= x && x <= r.right && r.top <= y && y <= r.bottom
+}
+
+// cellsUnder returns a range that has every cell which overlaps an area of the map's space.
+func (s *Search) cellsUnder(area spatial.Rect64) cellRange {
+	left, bottom := s.Map.CellAt(area.Min.Vec2())
+	right, top := s.Map.CellAt(area.Max.Vec2())
+	if s.Map.Layout.Kind == renderdata.Orthogonal {
+		return cellRange{left, top, right, bottom}
+	}
+	// In the other layouts the cells' AABBs overlap, and the area's other two corners may be in cells farther out.
+	x1, y1 := s.Map.CellAt(spatial.Vec64{X: area.Min.X, Y: area.Max.Y}.Vec2())
+	x2, y2 := s.Map.CellAt(spatial.Vec64{X: area.Max.X, Y: area.Min.Y}.Vec2())
+	return cellRange{min(left, x1) - 1, min(top, y1) - 1, max(right, x2) + 1, max(bottom, y2) + 1}
+}
+
+// scanArea visits the solids in an area of the map's space. It skips the chunks that do not exist, so a vast area is cheap.
+func (s *Search) scanArea(area spatial.Rect64, visit Visitor) {
+	under := s.cellsUnder(area)
+	around := under // the cells from which an overhanging tile can reach the area
+	if s.Overhang.distance > 0 {
+		around = s.cellsUnder(area.Grow(s.Overhang.distance))
+	}
+	left, top, right, bottom := chunkOf(around.left), chunkOf(around.top), chunkOf(around.right), chunkOf(around.bottom)
+	for rest := chunksFrom(s.Map.Chunks, left, top); len(rest) > 0 && rest[0].Y <= bottom; {
+		chunk := &rest[0]
+		switch {
+		case chunk.X < left:
+			rest = chunksFrom(rest[1:], left, chunk.Y)
+			continue
+		case chunk.X >= right:
+			rest = chunksFrom(rest[1:], left, chunk.Y+1)
+		default:
+			rest = rest[1:]
+		}
+		s.scanChunk(chunk, under, around, visit)
+	}
+}
+
+// chunkOf returns the chunk coordinate of a cell coordinate, rounding down.
+func chunkOf(cell int32) int32 { return cell &^ (renderdata.ChunkSize - 1) / renderdata.ChunkSize }
+
+// chunksFrom drops the chunks that come before (x, y), in their order of rows and then columns.
+func chunksFrom(chunks []renderdata.Chunk, x, y int32) []renderdata.Chunk {
+	i, _ := renderdata.FindChunk(chunks, x, y)
+	return chunks[i:]
+}
+
+// scanChunk visits a chunk's tiles that are under the area, and its overhanging tiles that are around it.
+func (s *Search) scanChunk(chunk *renderdata.Chunk, under, around cellRange, visit Visitor) {
+	const size = renderdata.ChunkSize
+	x0, y0 := chunk.X*size, chunk.Y*size
+	for y := max(around.top, y0); y <= min(around.bottom, y0+size-1) && s.limit >= 0; y++ {
+		for x := max(around.left, x0); x <= min(around.right, x0+size-1); x++ {
+			c := chunk.Cells[(y-y0)*size+x-x0]
+			if c == 0 {
+				continue
+			}
+			if _, overhangs := slices.BinarySearch(s.Overhang.tiles, c.Tile()); overhangs {
+				s.visitCell(x, y, c, s.Overhang.distance, visit)
+			} else if under.contains(x, y) {
+				s.visitCell(x, y, c, 0, visit)
+			}
+		}
+	}
+}
+
+// visitCell visits the shapes of the tile in a cell or, if the tile collides and has none, the cell's own outline.
+func (s *Search) visitCell(x, y int32, c renderdata.Cell, overhang float64, visit Visitor) {
+	_, tile := s.Map.Lookup(c)
+	if !Collides(tile) {
+		return
+	}
+	cell := cellRect(&s.Map, x, y)
+	if !s.local.Hits(cell.Grow(overhang), s.limit) {
+		return
+	}
+	if len(tile.Shapes) == 0 {
+		var buffer [6]spatial.Vec64
+		s.Hull.SetPolygon(appendCellOutline(buffer[:0], cell, s.Map.Layout), s.Pose)
+		s.limit = visit(tile.OneWay)
+		return
+	}
+	pose := s.Pose.Mul(tilePose(&s.Map, x, y, c))
+	for i := 0; i < len(tile.Shapes) && s.limit >= 0; i++ {
+		setHull(s.Hull, &tile.Shapes[i], pose)
+		s.limit = visit(tile.OneWay)
+	}
+}
+
+// appendCellOutline appends the corners of a cell whose AABB is r: a rectangle, a hexagon,
+// or a diamond, which is a hexagon whose two straight sides have no length.
+func appendCellOutline(to []spatial.Vec64, r spatial.Rect64, l renderdata.Layout) []spatial.Vec64 {
+	if l.Kind == renderdata.Orthogonal {
+		return r.AppendCorners(to)
+	}
+	middle, halfSide := r.Min.Add(r.Max).Mul(0.5), 0.0
+	if l.Kind == renderdata.Hexagonal {
+		halfSide = float64(float64(l.Side) / 2)
+	}
+	at := func(x, y float64) spatial.Vec64 { return spatial.Vec64{X: x, Y: y} }
+	if l.StaggerX {
+		a, b := middle.X-halfSide, middle.X+halfSide
+		return append(to, at(r.Min.X, middle.Y), at(a, r.Min.Y), at(b, r.Min.Y), at(r.Max.X, middle.Y), at(b, r.Max.Y), at(a, r.Max.Y))
+	}
+	a, b := middle.Y-halfSide, middle.Y+halfSide
+	return append(to, at(middle.X, r.Min.Y), at(r.Max.X, a), at(r.Max.X, b), at(middle.X, r.Max.Y), at(r.Min.X, b), at(r.Min.X, a))
+}
