@@ -63,7 +63,7 @@ func (b *builder) addWithClass(p entityPlan, name, class string, properties []tm
 		return wrap(err)
 	}
 	if class != "" {
-		pose, _ := componentOf[transform.Transform2d](p.components)
+		pose := p.components[0].(transform.Transform2d)
 		own, _ := componentOf[transform.Transform2d](p.prefab.Root)
 		pose.Scale = own.Scale
 		p.components[0] = pose

@@ -25,5 +25,5 @@
 // # Implementation
 //
 // Package internal/tmx reads the files. The builder (builder.go) then turns the map
-// into a list of entity plans (plan.go), which the spawner (spawn.go) follows for each copy.
+// into a list of entity plans (plan.go), which the spawner (spawner.go) follows for each copy.
 package tiled

@@ -26,10 +26,9 @@ type namedEntity struct {
 }
 
 func newEntityTable(w *entity.World) *entityTable {
-	t := &entityTable{world: w, byName: map[string]*namedEntity{}}
+	t := &entityTable{world: w, byName: map[string]*namedEntity{}, codec: yamlform.Codec{Name: w.Name}}
 	// A field may well refer to an entity that has been removed.
 	t.codec.Entity = func(n yamlform.Node) (entity.ID, error) { return t.spawned(entityName(n.Text())) }
-	t.codec.Name = w.Name
 	return t
 }
 

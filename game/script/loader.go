@@ -140,7 +140,8 @@ func (l *loader) readDocument(doc document) error {
 		return l.joinErrors()
 	}
 	l.declareMapNames()
-	if readEach(l, l.entityRefs, l.checkEntity); l.errs != nil {
+	checkEntity := func(n yamlform.Node) error { return checkDeclared(l.entities.byName, "entity", n) }
+	if readEach(l, l.entityRefs, checkEntity); l.errs != nil {
 		return l.joinErrors()
 	}
 	if err := l.sortListedEntities(); err != nil {

@@ -34,10 +34,6 @@ func (l *loader) noteEntityRef(n yamlform.Node) error {
 	return nil
 }
 
-func (l *loader) checkEntity(n yamlform.Node) error {
-	return checkDeclared(l.entities.byName, "entity", n)
-}
-
 func (l *loader) checkScene(n yamlform.Node) error {
 	if l.mustFail {
 		return nil

@@ -29,29 +29,30 @@ func injectionStep(strength float32) stepReader {
 		} else if err = l.decoder.Decode(n, &args); err == nil && strength == 0 && args.Value != 0 {
 			err = n.Errorf("only press takes a value")
 		}
-		e := input.Injected{Name: args.Action, Player: args.Player, Value: args.Value}
-		return func() error { return input.Of(l.game.World()).Inject(l.game.EventBus(), e) }, err
+		return func() error {
+			return l.inject(input.Injected{Name: args.Action, Player: args.Player, Value: args.Value})
+		}, err
 	}
 }
 
 type holdArgs struct {
-	Action, Ticks yamlform.Node `key:"required"`
+	Action yamlform.Name `key:"required"`
+	Ticks  yamlform.Node `key:"required"`
 }
 
 // readHold reads a step that presses, runs some ticks, and releases even if a tick fails.
 func readHold(l *loader, args holdArgs) (action, error) {
-	if _, err := args.Action.Name(); err != nil {
-		return nil, yamlform.Within("action", err)
-	}
-	press, pressErr := injectionStep(1)(l, args.Action)
-	release, releaseErr := injectionStep(0)(l, args.Action)
-	tick, tickErr := readTick(l, args.Ticks)
+	tick, err := readTick(l, args.Ticks)
 	return func() error {
-		if err := press(); err != nil {
+		if err := l.inject(input.Injected{Name: args.Action.Text(), Value: 1}); err != nil {
 			return err
 		}
-		return cmp.Or(tick(), release())
-	}, cmp.Or(pressErr, releaseErr, yamlform.Within("ticks", tickErr))
+		return cmp.Or(tick(), l.inject(input.Injected{Name: args.Action.Text()}))
+	}, yamlform.Within("ticks", err)
+}
+
+func (p *player) inject(e input.Injected) error {
+	return input.Of(p.game.World()).Inject(p.game.EventBus(), e)
 }
 
 func moveCursor(g *game.Game, to mgl32.Vec2) error {

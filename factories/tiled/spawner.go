@@ -68,10 +68,10 @@ func (s *spawner) fillTilemaps() {
 func (s *spawner) resolveReferences(codec *yamlform.Codec, p *entityPlan, id entity.ID) error {
 	for _, change := range p.deferredPatches {
 		component, err := change.apply(codec)
-		if err == nil {
-			err = s.world.Insert(id, component)
-		}
 		if err != nil {
+			return err
+		}
+		if err := s.world.Insert(id, component); err != nil {
 			return err
 		}
 	}
