@@ -22,7 +22,7 @@ func (b *bridged) DropCalls() { b.inbox.take() }
 func (b *bridged) GivenTypes() []reflect.Type { return b.config.types }
 
 func (b *bridged) Decoder(file *binary.Decoder, lenient bool) *binary.Decoder {
-	return file.For(slices.Concat((*Game)(b).Types(), b.host.Bus.Types()), lenient)
+	return file.ForGameTypes(slices.Concat((*Game)(b).Types(), b.host.Bus.Types()), lenient)
 }
 
 func (b *bridged) Digest() uint64 {

@@ -116,7 +116,7 @@ func (l *loader) matchScenes() (err error) {
 	if l.plan, err = host.PlanLoad(l.in, l.changes); err != nil || !l.plan.HasFormat1Subscriptions() {
 		return err
 	}
-	return l.inSavedGame(func() error { return l.plan.RestoreFormat1Subscriptions(l.file.For(nil, true)) })
+	return l.inSavedGame(func() error { return l.plan.RestoreFormat1Subscriptions(l.file.ForGameTypes(nil, true)) })
 }
 
 func (l *loader) droppedScenes() (ids []string) {

@@ -18,7 +18,7 @@ type patch struct {
 
 // newCodec returns a codec for patches. It calls entityOf for each value of an entity.ID field.
 func newCodec(entityOf func(yamlform.Node) (entity.ID, error)) *yamlform.Codec {
-	return &yamlform.Codec{Entity: entityOf, Color: tmx.ParseColor, Partial: true}
+	return &yamlform.Codec{ResolveEntity: entityOf, ParseColor: tmx.ParseColor, Partial: true}
 }
 
 // apply returns a patched copy of the component. The original is unchanged: decoding

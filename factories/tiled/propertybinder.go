@@ -74,10 +74,10 @@ func (b *propertyBinder) setField(p *entityPlan, component any, path []string, p
 	if err != nil {
 		return fmt.Errorf("%s: %w", t.Name(), err)
 	}
-	if err := b.budget.Spend(b.codec.Kept); err != nil { // the map entries that patching had to copy
+	if err := b.budget.Spend(b.codec.CopiedEntries); err != nil { // the map entries that patching had to copy
 		return err
 	}
-	b.codec.Kept = 0
+	b.codec.CopiedEntries = 0
 	if i := catalog.IndexOf(p.components, t); i >= 0 {
 		p.components[i] = patched
 	} else {

@@ -21,7 +21,7 @@ type entityEditor struct {
 
 func newEntityEditor(g *game.Game) *entityEditor {
 	e := &entityEditor{game: g}
-	e.codec.Entity = e.parseReference
+	e.codec.ResolveEntity = e.parseReference
 	return e
 }
 

@@ -143,7 +143,7 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		{"another's derived UUID", labels(format.Label{ID: a, UUID: g.World().UUID(b)}), save.ErrCorrupt, "one UUID"},
 		{"an unknown owner", inGroup(func(_ forgery, g *format.Group) { g.Owner = "x" }), save.ErrCorrupt, `"x"`},
 		{"entered twice", inGroup(func(_ forgery, g *format.Group) { g.Entered = []string{"s", "s"} }), save.ErrCorrupt, "twice"},
-		{"excluded and not entered", inGroup(func(_ forgery, g *format.Group) { g.Excluded = []format.Role{{Scene: "s", System: "x"}} }),
+		{"excluded and not entered", inGroup(func(_ forgery, g *format.Group) { g.Excluded = []format.SceneSystem{{Scene: "s", System: "x"}} }),
 			save.ErrCorrupt, "not entered"},
 		{"a component twice", with(func(f forgery) binary.Values { return forgeColumn(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
 		{"both transforms", with(func(f forgery) binary.Values { return forgeColumn(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},

@@ -204,7 +204,7 @@ func (p *replayer) checkDivergence(s *recordedTick) error {
 	if err == nil {
 		s.After.Posted, now.Posted = nil, nil // other goroutines may post at any time, so the queues are not compared
 		var found []Difference
-		found, err = compare(savedState{s.After, p.blockDecoder.For(nil, true)}, now)
+		found, err = compare(savedState{s.After, p.blockDecoder.ForGameTypes(nil, true)}, now)
 		d.Differences = append(d.Differences, found...)
 	}
 	return errors.Join(d, err)

@@ -80,7 +80,7 @@ func relic(n int) Relic {
 		Chain: Chain{1, &Chain{2, nil}}, secret: 42}
 }
 
-// sample returns a game that, once started, uses all that a save holds, as its seed decides.
+// sample returns a game that, once started, has every kind of state that a save holds. Its seed decides how it plays.
 func sample(seed uint64) *game.Game {
 	return sampleWith(seed, scene.Populate(shrine), scene.Systems(system.New("offerings", offerings)))
 }
@@ -95,7 +95,7 @@ func sampleWith(seed uint64, tomb ...scene.Option) *game.Game {
 	for _, id := range []string{"desert", "tomb"} {
 		err = errors.Join(err, g.AddSystem(id, motion.System()))
 	}
-	err = errors.Join(err, g.AddSystem("desert", system.New("fate", fate)), g.AddSystem("menu", system.New("fate", fate)))
+	err = errors.Join(err, g.AddSystem("desert", system.New("fate", randomPlay)), g.AddSystem("menu", system.New("fate", randomPlay)))
 	if err != nil {
 		panic(err)
 	}
@@ -150,8 +150,8 @@ func (r *Rite) observe(c *system.Context) {
 	system.On(c, func(system.Computation) { offer(r.Gift + uint64(markers.Len())) })
 }
 
-// fate is the system that keeps the sample changing: it answers posted events, and takes three random actions a tick.
-func fate(c *system.Context) error {
+// randomPlay is the system that keeps the sample changing: it answers posted events, and takes three random actions a tick.
+func randomPlay(c *system.Context) error {
 	ledger, weather := entity.Resource[Ledger](c.World()), system.State[Weather](c)
 	system.On(c, func(e Shout) {
 		ledger.Heard += len(e.Words)
@@ -166,7 +166,7 @@ func fate(c *system.Context) error {
 		weather.Wind = append(weather.Wind[:min(len(weather.Wind), 2)], c.Rand().Uint32())
 		for range 3 {
 			ledger.Living = slices.DeleteFunc(ledger.Living, func(id entity.ID) bool { return !c.World().Alive(id) })
-			_ = randomAction(c, ledger) // many of its acts are refused, and those change nothing
+			_ = randomAction(c, ledger) // the game refuses many of the actions, and those change nothing
 		}
 	})
 	return nil

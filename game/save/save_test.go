@@ -144,7 +144,7 @@ func TestHandlersAskThroughDo(t *testing.T) {
 func TestASnapshotOutlastsALoad(t *testing.T) {
 	g, twin, other := started(1), started(1), sample(2)
 	must.OK(t, other.RemoveScene("desert"), other.AddScene(scene.New("desert")), // now it comes last
-		other.AddSystem("desert", motion.System()), other.AddSystem("desert", system.New("fate", fate)),
+		other.AddSystem("desert", motion.System()), other.AddSystem("desert", system.New("fate", randomPlay)),
 		other.RemoveScene("title"), other.ActivateScene("desert"), other.ActivateScene("tomb"), other.Step(30))
 	before, err := g.Snapshot()
 	must.OK(t, err, load(saved(t, other), g))

@@ -61,10 +61,10 @@ func (l *loader) readEntity(n yamlform.Node) (*entitySpec, error) {
 	}
 	values, err := l.readComponents(e.Components)
 	for _, v := range values {
-		if v.Ready == nil {
+		if v.Decoded == nil {
 			e.deferred = append(e.deferred, v)
 		} else {
-			e.components = append(e.components, v.Ready)
+			e.components = append(e.components, v.Decoded)
 		}
 	}
 	return e, err

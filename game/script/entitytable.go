@@ -26,9 +26,9 @@ type namedEntity struct {
 }
 
 func newEntityTable(w *entity.World) *entityTable {
-	t := &entityTable{world: w, byName: map[string]*namedEntity{}, codec: yamlform.Codec{Name: w.Name}}
+	t := &entityTable{world: w, byName: map[string]*namedEntity{}, codec: yamlform.Codec{EntityName: w.Name}}
 	// A field may well refer to an entity that has been removed.
-	t.codec.Entity = func(n yamlform.Node) (entity.ID, error) { return t.spawned(entityName(n.Text())) }
+	t.codec.ResolveEntity = func(n yamlform.Node) (entity.ID, error) { return t.spawned(entityName(n.Text())) }
 	return t
 }
 
@@ -83,8 +83,8 @@ func (t *entityTable) living(name entityName) (entity.ID, error) {
 // resolve returns the Go value for a value that the loader has checked, with the present IDs of the entities that it names.
 // A value that names none is shared between calls, which is safe because the game copies what it keeps.
 func (t *entityTable) resolve(v catalog.Value) (any, error) {
-	if v.Ready != nil {
-		return v.Ready, nil
+	if v.Decoded != nil {
+		return v.Decoded, nil
 	}
 	return t.codec.New(v.Node, v.Type)
 }

@@ -105,11 +105,11 @@ func newLoader(o *options, g *game.Game) *loader {
 		player: &player{options: o, game: g, entities: entities, events: events, spawner: spawner{g, entities, events}},
 		scenes: existingScenes(g), tiledMaps: map[string]*tiled.Map{}, emptyPrefab: factories.NewPrefab(),
 	}
-	l.decoder.Entity = func(n yamlform.Node) (entity.ID, error) {
+	l.decoder.ResolveEntity = func(n yamlform.Node) (entity.ID, error) {
 		l.entityIDs++
 		return 0, l.noteEntityRef(n)
 	}
-	l.decoder.Names = map[reflect.Type]func(yamlform.Node) error{
+	l.decoder.NameChecks = map[reflect.Type]func(yamlform.Node) error{
 		reflect.TypeFor[entityName](): l.noteEntityRef,
 		reflect.TypeFor[sceneName]():  l.checkScene,
 	}

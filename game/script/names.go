@@ -70,14 +70,14 @@ func (l *loader) nameKnownTypes() {
 }
 
 // readValue checks a node as a value of a type. If the value names an entity, which has no ID
-// until the script is played, its Ready field is nil and [entityTable.resolve] decodes it again then.
+// until the script is played, its Decoded field is nil and [entityTable.resolve] decodes it again then.
 func (l *loader) readValue(n yamlform.Node, t reflect.Type) (catalog.Value, error) {
 	before := l.entityIDs
 	ready, err := l.decoder.New(n, t)
 	if l.entityIDs > before {
 		ready = nil
 	}
-	return catalog.Value{Node: n, Type: t, Ready: ready}, err
+	return catalog.Value{Node: n, Type: t, Decoded: ready}, err
 }
 
 // readComponents is readValue for a mapping from the names of components to their values.

@@ -100,9 +100,9 @@ func (t *Archetype) membership() manifest.Membership {
 		case h.entered:
 			m.Entered = append(m.Entered, h.name)
 		case k.role.registered:
-			m.Registered = append(m.Registered, manifest.Role{Scene: h.name, System: k.role.name})
+			m.Registered = append(m.Registered, manifest.SceneSystem{Scene: h.name, System: k.role.name})
 		default:
-			m.Excluded = append(m.Excluded, manifest.Role{Scene: h.name, System: k.role.name})
+			m.Excluded = append(m.Excluded, manifest.SceneSystem{Scene: h.name, System: k.role.name})
 		}
 	}
 	return m

@@ -30,7 +30,7 @@ func (vs *Values) Export(e *binary.Encoder) (set, zero []binary.Values, err erro
 // stays zero, unless that would turn a constant of an enum into another.
 func (vs *Values) Import(set, zero []binary.Values, d *binary.Decoder) error {
 	for i, values := range slices.Concat(set, zero) {
-		t, at, err := d.One(values)
+		t, at, err := d.DecodeSingle(values)
 		isZero := i >= len(set)
 		switch {
 		case err != nil && (!isZero || errors.Is(err, binary.ErrConstant)):

@@ -82,15 +82,15 @@ func (c *Changes) applyToSystems(h *Host, known Blueprints, file *manifest.Game)
 	}
 	stage.Installed = slices.DeleteFunc(stage.Installed, func(name string) bool { return name == "" })
 
-	savedSystems := map[manifest.Role]bool{}
+	savedSystems := map[manifest.SceneSystem]bool{}
 	for _, s := range stage.Scenes {
 		for _, system := range s.Systems {
-			savedSystems[manifest.Role{Scene: s.Name, System: system.Name}] = true
+			savedSystems[manifest.SceneSystem{Scene: s.Name, System: system.Name}] = true
 		}
 	}
 	rename := func(scene, system string) string {
 		to := follow(c.Systems, system, func(name string) bool { return known.hasSystem(scene, name) })
-		if savedSystems[manifest.Role{Scene: scene, System: to}] { // the saved scene had both, so this is no rename
+		if savedSystems[manifest.SceneSystem{Scene: scene, System: to}] { // the saved scene had both, so this is no rename
 			return system
 		}
 		return to

@@ -162,7 +162,7 @@ func (p *LoadPlan) checkNotRenamed(s *Scene, added []*Member, gone []manifest.Sy
 	matters := false
 	for _, old := range gone {
 		goneNames = append(goneNames, old.Name)
-		matters = matters || old.Disabled || p.file.World.Mentions(manifest.Role{Scene: s.Name, System: old.Name})
+		matters = matters || old.Disabled || p.file.World.Mentions(manifest.SceneSystem{Scene: s.Name, System: old.Name})
 	}
 	for _, m := range added {
 		addedNames, matters = append(addedNames, m.Name()), matters || m.hasOnEnter()

@@ -36,13 +36,13 @@ func (e *modelEntity) isIn(s *gameVersion, r systemInScene) bool {
 	return fits && (e.registered[r] || e.owner == r.scene && !e.excluded[r])
 }
 
-func (s *gameVersion) systemsInScenes() (roles []systemInScene) {
+func (s *gameVersion) systemsInScenes() (all []systemInScene) {
 	for _, sc := range s.scenes {
 		for _, system := range sc.systems {
-			roles = append(roles, systemInScene{sc.number, system})
+			all = append(all, systemInScene{sc.number, system})
 		}
 	}
-	return roles
+	return all
 }
 
 // play does random things to a game of the first version, and returns the model of the result.

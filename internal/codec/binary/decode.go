@@ -21,7 +21,7 @@ type Decoder struct {
 }
 
 // NewDecoder checks a file's types, and returns a decoder that knows none of a game's. That is enough
-// for [Decoder.Parse] and [Read]. To have columns matched with a game's types by name, go on to [Decoder.For].
+// for [Decoder.Parse] and [Read]. To have columns matched with a game's types by name, go on to [Decoder.ForGameTypes].
 func NewDecoder(types []StoredType, data []byte, changes *TypeChanges) (*Decoder, error) {
 	return newDecoder(types, data, changes), checkTypes(types)
 }
@@ -33,9 +33,9 @@ func newDecoder(types []StoredType, data []byte, changes *TypeChanges) *Decoder 
 	return d
 }
 
-// For returns a new decoder of the same file, with a new memory budget, for a game that has the given types.
+// ForGameTypes returns a new decoder of the same file, with a new memory budget, for a game that has the given types.
 // A column of any other type is dropped if dropUnknown is set, and is otherwise an error.
-func (d *Decoder) For(types []reflect.Type, dropUnknown bool) *Decoder {
+func (d *Decoder) ForGameTypes(types []reflect.Type, dropUnknown bool) *Decoder {
 	d = newDecoder(d.types, d.data, d.binder.changes)
 	d.resolver.dropUnknown = dropUnknown
 	for _, t := range types {
@@ -130,9 +130,9 @@ func Read[T any](d *Decoder, c Values) ([]T, error) {
 	return values, d.Decode(c, reflect.TypeFor[T](), unsafe.Pointer(unsafe.SliceData(values)))
 }
 
-// One reads a column of one value, such as a resource or an event, into new memory.
+// DecodeSingle reads a column of one value, such as a resource or an event, into new memory.
 // The type is nil if the value is to be dropped.
-func (d *Decoder) One(c Values) (reflect.Type, unsafe.Pointer, error) {
+func (d *Decoder) DecodeSingle(c Values) (reflect.Type, unsafe.Pointer, error) {
 	t, err := d.Type(c)
 	if t == nil {
 		return nil, nil, err

@@ -143,14 +143,14 @@ func (r *prefabReader) build(n yamlform.Node) (p Prefab, err error) {
 	}
 	values, err := r.ReadComponents(keys.Components, func(n yamlform.Node, t reflect.Type) (Value, error) {
 		decoded, err := r.codec.New(n, t)
-		return Value{Type: t, Ready: decoded}, err
+		return Value{Type: t, Decoded: decoded}, err
 	})
 	if err != nil {
 		return p, err
 	}
 	var components []any
 	for _, v := range values {
-		components = append(components, v.Ready)
+		components = append(components, v.Decoded)
 	}
 	if keys.Name.Given() {
 		components = append(components, entity.Name(keys.Name.Text()))

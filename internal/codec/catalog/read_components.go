@@ -15,9 +15,9 @@ type Value struct {
 	Name string // the key that named the type, if the value is a component
 	Node yamlform.Node
 	Type reflect.Type
-	// Ready is the decoded value. It is nil if the value names entities, which
+	// Decoded is the Go value. It is nil if the value names entities, which
 	// have IDs only during play: a script then decodes Node again when it needs the value.
-	Ready any
+	Decoded any
 }
 
 // ValueReader decodes a node as a value of a type. Scripts and prefab files differ in whether it may name entities.

@@ -60,15 +60,15 @@ type Group struct {
 
 // Membership says which scenes and systems the entities of a [Group] belong to.
 type Membership struct {
-	Owner      string   `cbor:"owner,omitempty"`      // the scene that owns them, or empty if the game does
-	Entered    []string `cbor:"entered,omitempty"`    // the scenes that they have been entered in
-	Registered []Role   `cbor:"registered,omitempty"` // the systems that they are registered with
-	Excluded   []Role   `cbor:"excluded,omitempty"`   // the systems that they are excluded from
-	Linked     bool     `cbor:"linked,omitempty"`     // they are, or once were, in a hierarchy
+	Owner      string        `cbor:"owner,omitempty"`      // the scene that owns them, or empty if the game does
+	Entered    []string      `cbor:"entered,omitempty"`    // the scenes that they have been entered in
+	Registered []SceneSystem `cbor:"registered,omitempty"` // the systems that they are registered with
+	Excluded   []SceneSystem `cbor:"excluded,omitempty"`   // the systems that they are excluded from
+	Linked     bool          `cbor:"linked,omitempty"`     // they are, or once were, in a hierarchy
 }
 
-// Role identifies one system of one scene, by their names.
-type Role struct {
+// SceneSystem identifies one system of one scene, by their names.
+type SceneSystem struct {
 	_             struct{} `cbor:",toarray"`
 	Scene, System string
 }

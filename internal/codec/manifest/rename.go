@@ -8,7 +8,7 @@ import (
 // This file helps a load to follow the scenes and systems that a game has renamed or dropped since the save.
 
 // Mentions reports whether any entity is registered with a system, or excluded from it.
-func (w *World) Mentions(r Role) bool {
+func (w *World) Mentions(r SceneSystem) bool {
 	return slices.ContainsFunc(w.Groups, func(g Group) bool { return slices.Contains(g.Registered, r) || slices.Contains(g.Excluded, r) })
 }
 
@@ -19,9 +19,9 @@ func (m *Membership) RenameScenes(names map[string]string) {
 	for i := range m.Entered {
 		rename(&m.Entered[i])
 	}
-	for _, roles := range [][]Role{m.Registered, m.Excluded} {
-		for i := range roles {
-			rename(&roles[i].Scene)
+	for _, systems := range [][]SceneSystem{m.Registered, m.Excluded} {
+		for i := range systems {
+			rename(&systems[i].Scene)
 		}
 	}
 }
@@ -29,14 +29,14 @@ func (m *Membership) RenameScenes(names map[string]string) {
 // RenameSystems gives each system the name that rename returns, and drops the system if that name is empty.
 // If the entities are already registered with, or excluded from, a system of the new name, only that entry is kept.
 func (m *Membership) RenameSystems(rename func(scene, system string) string) {
-	for _, roles := range []*[]Role{&m.Registered, &m.Excluded} {
-		for i, old := range *roles {
-			renamed := Role{Scene: old.Scene, System: rename(old.Scene, old.System)}
+	for _, systems := range []*[]SceneSystem{&m.Registered, &m.Excluded} {
+		for i, old := range *systems {
+			renamed := SceneSystem{Scene: old.Scene, System: rename(old.Scene, old.System)}
 			if renamed != old && (slices.Contains(m.Registered, renamed) || slices.Contains(m.Excluded, renamed)) {
 				renamed.System = ""
 			}
-			(*roles)[i] = renamed
+			(*systems)[i] = renamed
 		}
-		*roles = slices.DeleteFunc(*roles, func(r Role) bool { return r.System == "" })
+		*systems = slices.DeleteFunc(*systems, func(r SceneSystem) bool { return r.System == "" })
 	}
 }

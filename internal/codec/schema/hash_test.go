@@ -149,7 +149,7 @@ func clique(label func(i int) any) *node {
 	return nodes[0]
 }
 
-func selfish(n int) map[string]any {
+func selfContainingMap(n int) map[string]any {
 	m := map[string]any{"n": n}
 	m["a"], m["b"] = m, []any{m}
 	return m
@@ -202,8 +202,8 @@ func TestHashCountsStateAndNothingElse(t *testing.T) {
 		{"equal cliques", of(clique(index)), of(clique(index)), true},
 		{"cliques of look-alikes", of(clique(same)), of(clique(same)), true},
 		{"one node of a clique", of(clique(index)), of(clique(func(i int) any { return i + i/19 })), false},
-		{"maps that hold themselves", of(selfish(1)), of(selfish(1)), true},
-		{"such a map's content", of(selfish(1)), of(selfish(2)), false},
+		{"maps that hold themselves", of(selfContainingMap(1)), of(selfContainingMap(1)), true},
+		{"such a map's content", of(selfContainingMap(1)), of(selfContainingMap(2)), false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			for range 5 { // maps are walked in a new order each time
@@ -220,7 +220,7 @@ func of[T any](v T) func() uint64 { return func() uint64 { return sum(v) } }
 // The figure was recorded on amd64. It pins the hash across processes and architectures. It depends on the import path of this package.
 func TestHashIsTheSameEverywhere(t *testing.T) {
 	const want uint64 = 0xf8a6af2df80b47da
-	got := sum[any](newEverything(), ring(3, 1.5), selfish(1), time.Unix(1e9, 5).UTC(), pair{1, float32(math.NaN())})
+	got := sum[any](newEverything(), ring(3, 1.5), selfContainingMap(1), time.Unix(1e9, 5).UTC(), pair{1, float32(math.NaN())})
 	if got != want {
 		t.Errorf("got %#x, want %#x", got, want)
 	}

@@ -23,8 +23,8 @@ func (c *Codec) decodeColor(n Node) (color.NRGBA, error) {
 	if isExplicitNull(n) {
 		return color.NRGBA{}, nil
 	}
-	if c.Color != nil && n.isScalar() {
-		colour, err := c.Color(n.Text())
+	if c.ParseColor != nil && n.isScalar() {
+		colour, err := c.ParseColor(n.Text())
 		if err != nil {
 			err = n.Errorf("%w", err)
 		}

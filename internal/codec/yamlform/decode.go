@@ -14,19 +14,19 @@ import (
 // A struct is a mapping of its exported fields, whose names match whatever their case,
 // underscores and hyphens. [schema.Field] lists the tags that apply.
 type Codec struct {
-	// Entity returns the entity that a name stands for. If it is nil, a value cannot name an entity.
-	Entity func(name Node) (entity.ID, error)
-	// Name returns an entity's name, or "", for Diff and Format. If it is nil, they write IDs.
-	Name func(entity.ID) string
-	// Names has the string types whose values must be declared names, such as a scene's, each with its check.
-	Names map[reflect.Type]func(name Node) error
-	// Color, unless it is nil, parses the colours that are written as text, for a format that spells them differently.
-	Color func(text string) (color.NRGBA, error)
+	// ResolveEntity returns the entity that a name stands for. If it is nil, a value cannot name an entity.
+	ResolveEntity func(name Node) (entity.ID, error)
+	// EntityName returns an entity's name, or "", for Diff and Format. If it is nil, they write IDs.
+	EntityName func(entity.ID) string
+	// NameChecks has the string types whose values must be declared names, such as a scene's, each with its check.
+	NameChecks map[reflect.Type]func(name Node) error
+	// ParseColor, unless it is nil, parses the colours that are written as text, for a format that spells them differently.
+	ParseColor func(text string) (color.NRGBA, error)
 	// Partial makes Decode patch a value: required fields may be left out,
 	// a map keeps its other keys, and a pointer's target keeps its other fields.
 	Partial bool
-	// Kept counts the map entries that patching has copied, so that a caller can limit that work.
-	Kept int
+	// CopiedEntries counts the map entries that patching has copied, so that a caller can limit that work.
+	CopiedEntries int
 
 	fields map[reflect.Type][]field // the cache of fieldsOf
 }
@@ -94,7 +94,7 @@ func textUnmarshalerFor(n Node, pointer reflect.Value) (encoding.TextUnmarshaler
 func (c *Codec) decodeStruct(n Node, v reflect.Value) error {
 	return c.eachField(n, v.Type(), func(f field, value Node) error {
 		target := v.FieldByIndex(f.Index)
-		if c.Names[target.Type()] != nil && value.IsNull() && !f.Required {
+		if c.NameChecks[target.Type()] != nil && value.IsNull() && !f.Required {
 			return nil // null gives no name, which lets a mapping cancel one that it merges
 		}
 		err := c.decode(value, target)
@@ -134,7 +134,7 @@ func (c *Codec) decodeMap(n Node, v reflect.Value) error {
 	t := v.Type()
 	m := reflect.MakeMapWithSize(t, len(entries))
 	if c.Partial && !n.IsNull() {
-		c.Kept += v.Len()
+		c.CopiedEntries += v.Len()
 		for key, value := range v.Seq2() {
 			m.SetMapIndex(key, value)
 		}

@@ -54,13 +54,13 @@ const (
 
 func newCodec() *yamlform.Codec {
 	return &yamlform.Codec{
-		Entity: func(n yamlform.Node) (entity.ID, error) {
+		ResolveEntity: func(n yamlform.Node) (entity.ID, error) {
 			if n.Text() != "bob" {
 				return 0, n.Unknown("entity", []string{"bob"})
 			}
 			return bob, nil
 		},
-		Name: func(id entity.ID) string { return map[entity.ID]string{bob: "bob"}[id] },
+		EntityName: func(id entity.ID) string { return map[entity.ID]string{bob: "bob"}[id] },
 	}
 }
 
@@ -214,7 +214,7 @@ func TestDiffPairsMembersThatAFileSpellsAlike(t *testing.T) {
 	}
 	const otherBob = bob - 1
 	codec := newCodec()
-	codec.Name = func(entity.ID) string { return "bob" }
+	codec.EntityName = func(entity.ID) string { return "bob" }
 	n := parse(t, "{Hp: 2, threats: {bob: 1}}")
 	for key, want := range map[entity.ID]int{bob: 0, otherBob: 1} {
 		found, err := codec.Diff("s", n, stats{HP: 1, Hp: 2, Threats: map[entity.ID]int{key: 1}}, 0)

@@ -135,8 +135,8 @@ func (c *Codec) entityText(id entity.ID) string {
 	if id == 0 {
 		return nullText
 	}
-	if c.Name != nil && c.Name(id) != "" {
-		return c.Name(id)
+	if c.EntityName != nil && c.EntityName(id) != "" {
+		return c.EntityName(id)
 	}
 	return fmt.Sprint(id)
 }

@@ -60,7 +60,7 @@ func TestSpellingsOfOneDocumentAgree(t *testing.T) {
 	}
 }
 
-// aliases returns a file of levels that each refer so many times to the one before.
+// aliases returns a file with a number of anchored levels. Each level repeats the one before, as an alias, the given number of times.
 func aliases(levels, times int) string {
 	src := "l0: &l0 [x]\n"
 	for i := 1; i <= levels; i++ {

@@ -90,10 +90,10 @@ func decodeBool(n Node, v reflect.Value) error {
 	return nil
 }
 
-// decodeString reads any scalar as text. If v is one of the types in c.Names, it also checks the name.
+// decodeString reads any scalar as text. If v is one of the types in c.NameChecks, it also checks the name.
 func (c *Codec) decodeString(n Node, v reflect.Value) error {
 	v.SetString(n.Text())
-	if check := c.Names[v.Type()]; check != nil {
+	if check := c.NameChecks[v.Type()]; check != nil {
 		if _, err := n.Name(); err != nil {
 			return err
 		}

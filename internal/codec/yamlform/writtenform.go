@@ -110,10 +110,10 @@ func (c *Codec) decodeEntity(n Node) (entity.ID, error) {
 	if _, err := n.Name(); err != nil {
 		return 0, err
 	}
-	if c.Entity == nil {
+	if c.ResolveEntity == nil {
 		return 0, n.Errorf("an entity cannot be named here")
 	}
-	return c.Entity(n)
+	return c.ResolveEntity(n)
 }
 
 // writtenForm returns the value that a file holds for v, with nil for null. If v's type has no written form, it returns v and false.

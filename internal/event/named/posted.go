@@ -122,7 +122,7 @@ func Import(encoded []binary.Values, decoder *binary.Decoder, inputs ...int) (p 
 	}
 	for i, values := range encoded {
 		_, isInput := slices.BinarySearch(inputs, i)
-		t, value, err := decoder.One(values)
+		t, value, err := decoder.DecodeSingle(values)
 		if err != nil {
 			return p, fmt.Errorf("posted event: %w", err)
 		}
