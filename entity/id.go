@@ -20,3 +20,7 @@ type ID = entity.ID
 //
 //	struct{ ID ID }
 type Removed = entity.Removed
+
+// The compiler passes on the inline body of another package's method only if this package has inlined it.
+// Without this call, ID.Index would be a real call in each system's inner loops.
+var _ = ID(0).Index()
