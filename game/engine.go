@@ -4,17 +4,14 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/internal/event/named"
-	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
 
 const (
-	// catchUp is the most ticks that one frame runs at normal speed and 60 Hz or
+	// maxCatchUp is the most ticks that one frame runs at normal speed and 60 Hz or
 	// less. At higher rates it is as many as fit in the same time.
-	catchUp = 8
+	maxCatchUp = 8
 	// MaxSpeed is the highest speed of an engine.
 	MaxSpeed = 1000
 )
@@ -25,24 +22,23 @@ type Engine struct {
 	computation *eventbus.Topic[system.Computation]
 	render      *eventbus.Topic[system.Render]
 
-	rate          int
-	step          time.Duration
-	ticks, frames uint64
-	owed          time.Duration // game time that has passed and is not yet ticked
-	speed         float64
-	paused        bool
-	nudges        int  // single steps that wait for a frame
-	nudged        bool // this frame has one to run
+	rate        int           // ticks in a second
+	step        time.Duration // the length of a tick
+	ticks       *uint64       // the game's tick count, which the runtime owns because snapshots and saves hold it
+	frames      uint64
+	accumulator time.Duration // game time that has passed and has not been ticked yet
+	speed       float64
+	paused      bool
+	nudges      int  // calls of Nudge that wait for a frame
+	nudged      bool // the current frame has a nudge to run
 }
 
-func newEngine(bus *eventbus.Bus, rate int) *Engine {
-	// A posted Computation would run the systems twice, and a posted Activated would tell them what is not so.
-	(*named.Bus)(bus).OutboundOnly(system.Began{}, system.Computation{}, system.Render{}, system.Restored{}, entity.Removed{},
-		scene.Activated{}, scene.Deactivated{}, scene.Paused{}, scene.Resumed{}, scene.Transferred{}, scene.Renamed{})
+func newEngine(bus *eventbus.Bus, rate int, ticks *uint64) *Engine {
 	return &Engine{
 		began:       eventbus.Of[system.Began](bus),
 		computation: eventbus.Of[system.Computation](bus),
 		render:      eventbus.Of[system.Render](bus),
+		ticks:       ticks,
 		rate:        rate,
 		step:        time.Second / time.Duration(rate),
 		speed:       1,
@@ -50,7 +46,7 @@ func newEngine(bus *eventbus.Bus, rate int) *Engine {
 }
 
 // Tick returns the number of ticks begun, which is the Tick of the latest Computation.
-func (e *Engine) Tick() uint64 { return e.ticks }
+func (e *Engine) Tick() uint64 { return *e.ticks }
 
 // TickRate returns the number of ticks in a second of game time.
 func (e *Engine) TickRate() int { return e.rate }
@@ -80,47 +76,48 @@ func (e *Engine) SetSpeed(speed float64) error {
 	return fmt.Errorf("%w: the speed is %v, and must be from 0 to %d", ErrArgument, speed, MaxSpeed)
 }
 
-// advance lets time pass, dropping what a stall would make too much to catch up with.
+// advance adds a frame's clock time to the accumulator. After a stall it adds only enough for
+// maxCatchUp ticks, or a slow game would fall ever further behind. While paused, it takes one nudge instead.
 func (e *Engine) advance(elapsed time.Duration) {
 	if !e.paused {
-		e.owed += time.Duration(float64(min(elapsed, catchUp*max(e.step, time.Second/60))) * e.speed)
+		e.accumulator += time.Duration(float64(min(elapsed, maxCatchUp*max(e.step, time.Second/60))) * e.speed)
 	} else if e.nudges > 0 {
 		e.nudges, e.nudged = e.nudges-1, true
 	}
 }
 
-// takeDue reports whether a tick is due, and counts it as taken.
-func (e *Engine) takeDue() bool {
+// takeDueTick reports whether a tick is due, and counts it as taken.
+func (e *Engine) takeDueTick() bool {
 	if e.nudged {
 		e.nudged = false
 		return true
 	}
 	if e.paused {
-		e.dropOwed()
+		e.dropDueTicks()
 	}
-	if e.owed < e.step {
+	if e.accumulator < e.step {
 		return false
 	}
-	e.owed -= e.step
+	e.accumulator -= e.step
 	return true
 }
 
-// dropOwed forgets the ticks that are due.
-func (e *Engine) dropOwed() { e.owed %= e.step }
+// dropDueTicks forgets the whole ticks in the accumulator, and keeps the fraction.
+func (e *Engine) dropDueTicks() { e.accumulator %= e.step }
 
-// untilFrame is how long Start sleeps: until the next tick, but at most one tick of clock time.
-func (e *Engine) untilFrame() time.Duration {
+// timeToNextFrame is how long Start sleeps: until the next tick, but at most one tick of clock time.
+func (e *Engine) timeToNextFrame() time.Duration {
 	if e.paused || e.speed == 0 {
 		return e.step
 	}
-	return time.Duration(min(float64(e.step), float64(e.step-e.owed)/e.speed+1))
+	return time.Duration(min(float64(e.step), float64(e.step-e.accumulator)/e.speed+1))
 }
 
-func (e *Engine) compute() {
-	e.computation.Publish(system.Computation{Tick: e.ticks, Delta: 1 / float32(e.rate)})
+func (e *Engine) publishComputation() {
+	e.computation.Publish(system.Computation{Tick: *e.ticks, Delta: 1 / float32(e.rate)})
 }
 
-func (e *Engine) draw() {
+func (e *Engine) publishRender() {
 	e.frames++
-	e.render.Publish(system.Render{Frame: e.frames, Alpha: float32(float64(e.owed) / float64(e.step))})
+	e.render.Publish(system.Render{Frame: e.frames, Alpha: float32(float64(e.accumulator) / float64(e.step))})
 }

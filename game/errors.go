@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/gamestate"
 )
 
 // Errors of a game's methods, for use with errors.Is.
@@ -11,7 +12,7 @@ var (
 	// ErrArgument means that an option or an argument is out of range.
 	ErrArgument = errors.New("bad argument")
 	// ErrBusy means that the call cannot be made from a handler, or while the game is stepping.
-	ErrBusy = errors.New("the game is busy")
+	ErrBusy = gamestate.ErrBusy
 	// ErrPanic means that a handler panicked.
 	ErrPanic = dispatch.ErrPanic
 )

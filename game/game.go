@@ -4,78 +4,79 @@ import (
 	"errors"
 	"math/rand/v2"
 	"reflect"
+	"sync/atomic"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/base/option"
-	"github.com/diorama/diorama/internal/bridge"
-	"github.com/diorama/diorama/internal/ecs"
-	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/event/named"
-	"github.com/diorama/diorama/internal/propagate"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
-	transformSystems "github.com/diorama/diorama/system/propagate"
-	"github.com/diorama/diorama/transform"
 )
 
-// Game is a world, a bus, an engine and a stage, all of whose methods it has.
+// Game is a world, a bus, an engine and a stage.
+//
+// The methods that build a game are those of the embedded [scene.Stage]. Call them on the game itself, as in
+// g.AddScene(s), and read about them with "go doc scene.Stage" or "go doc scene.Stage.AddScene":
+//
+//   - Scenes: [scene.Stage.AddScene], [scene.Stage.RemoveScene].
+//   - Systems: [scene.Stage.AddSystem], [scene.Stage.Install], [scene.Stage.EnableSystem], [scene.Stage.HasSystem].
+//   - Entities: [scene.Stage.AddEntity], [scene.Stage.Spawn], [scene.Stage.RemoveEntity],
+//     [scene.Stage.Home], [scene.Stage.GameHome].
+//   - Which systems an entity is in: [scene.Stage.RegisterEntity], [scene.Stage.DeregisterEntity],
+//     [scene.Stage.Enter], [scene.Stage.Leave], [scene.Stage.Transfer], [scene.Stage.InAnyScene].
+//   - Which scenes run: [scene.Stage.ActivateScene], [scene.Stage.DeactivateScene], [scene.Stage.SwitchScene],
+//     [scene.Stage.PushScene], [scene.Stage.PopScene], [scene.Stage.RestartScene],
+//     [scene.Stage.ActiveScenes], [scene.Stage.IsPaused], [scene.Stage.Level].
+//
+// The game's own methods run it, copy its state and report on it.
 type Game struct {
 	*scene.Stage
 
-	bus        *eventbus.Bus
-	hub        *dispatch.Dispatcher
-	world      *ecs.World
-	host       *schedule.Host
-	engine     *Engine
-	propagator *propagate.Forest
-	config     config
-	upgrades   []upgrade // by rising version
+	runtime *schedule.Runtime
+	state   *gamestate.State // the part that saving, loading and recording share
+	engine  *Engine
 
-	measurers int // calls of Measure that have not been stopped
+	running   bool // Step, Frame or Start has not returned
+	measurers int  // calls of Measure that have not been stopped
 
-	running bool // Step, Frame or Start has not returned
-	inbox   inbox
-	link    *bridge.Link
+	// Other goroutines use these, through Stop and Do.
+	stopped atomic.Bool
+	wake    chan struct{} // ends Start's sleep
 }
 
 // New returns a game with no scenes.
 func New(opts ...Option) *Game {
 	c := option.Apply(config{seed: rand.Uint64(), rate: 60}, opts)
 	bus := eventbus.New()
-	host := schedule.NewHost(ecs.New((*named.Bus)(bus).Dispatcher(), c.seed), (*named.Bus)(bus), c.seed)
-	g := &Game{
-		Stage:      scene.StageOf((*system.Context)(host.Founder())),
-		bus:        bus,
-		hub:        host.Hub(),
-		world:      host.World,
-		host:       host,
-		engine:     newEngine(bus, c.rate),
-		propagator: newPropagator(host.World),
-		config:     c,
-		inbox:      inbox{wake: make(chan struct{}, 1)},
-	}
-	host.Hash, host.Propagate, host.TickRate = g.Hash, g.propagate, c.rate
-	g.link = bridge.Of(g.World())
-	g.link.Game, g.link.Bus, g.link.Host = (*bridged)(g), host.Bus, host
-	if err := errors.Join(c.err, exposeEvents(bus), g.addBuiltins()); err != nil {
-		g.hub.Report(&Failure{Err: err})
+	r := schedule.New((*named.Bus)(bus), c.seed, c.rate)
+	g := &Game{Stage: (*scene.Stage)(&r.Scenes), runtime: r, engine: newEngine(bus, c.rate, &r.Global.Ticks), wake: make(chan struct{}, 1)}
+	err := errors.Join(c.err, exposeEvents(bus),
+		g.Install(propagation("propagate-flat", r.Propagator.Flat)),
+		g.Install(propagation("propagate-trees", r.Propagator.Trees)))
+	g.state = gamestate.New(r)
+	g.state.GivenTypes, g.state.BadOption = c.types, c.err != nil
+	if err != nil {
+		r.Dispatcher.Report(&Failure{Err: err})
 	}
 	return g
 }
 
-func newPropagator(w *ecs.World) *propagate.Forest {
-	return propagate.New(w, propagate.Kinds{
-		Plane:  w.Registry().InfoOf(reflect.TypeFor[transform.Transform2d]()),
-		Space:  w.Registry().InfoOf(reflect.TypeFor[transform.Transform3d]()),
-		Global: w.Registry().InfoOf(reflect.TypeFor[transform.GlobalTransform]()),
-		Layer:  w.Registry().InfoOf(reflect.TypeFor[transform.DrawLayer]()),
-		Ignore: w.Registry().InfoOf(reflect.TypeFor[transform.Ignore]()),
+// propagation returns one of the two transform systems that every game has. Package system/propagate describes them.
+func propagation(name string, pass func()) system.System {
+	return system.New(name, func(c *system.Context) error {
+		system.On(c, func(system.Computation) { pass() }, system.In(system.Propagate))
+		return nil
 	})
 }
 
+// exposeEvents gives the game's own events their names on the bus.
 func exposeEvents(b *eventbus.Bus) error {
+	// None may be posted to the game: a posted Computation would run the systems twice, and a posted Activated would be untrue.
+	(*named.Bus)(b).OutboundOnly(system.Began{}, system.Computation{}, system.Render{}, system.Restored{}, entity.Removed{},
+		scene.Activated{}, scene.Deactivated{}, scene.Paused{}, scene.Resumed{}, scene.Transferred{}, scene.Renamed{})
 	return errors.Join(
 		eventbus.Expose[system.Computation](b, "Computation"),
 		eventbus.Expose[system.Render](b, "Render"),
@@ -88,24 +89,25 @@ func exposeEvents(b *eventbus.Bus) error {
 		eventbus.Expose[scene.Transferred](b, "Transferred"))
 }
 
-func (g *Game) addBuiltins() (err error) {
-	for _, s := range transformSystems.Systems() {
-		err = errors.Join(err, g.Install(s))
-	}
-	return err
-}
-
 // EventBus returns the game's bus.
-func (g *Game) EventBus() *eventbus.Bus { return g.bus }
+func (g *Game) EventBus() *eventbus.Bus { return (*eventbus.Bus)(g.runtime.Bus) }
 
 // Engine returns the game's engine.
 func (g *Game) Engine() *Engine { return g.engine }
 
 // World returns the game's entities.
-func (g *Game) World() *entity.World { return (*entity.World)(g.world) }
+func (g *Game) World() *entity.World { return (*entity.World)(g.runtime.World) }
 
 // Seed returns the game's seed, with which a run can be repeated. A load brings the saved game's.
-func (g *Game) Seed() uint64 { return g.world.Names().Seed() }
+func (g *Game) Seed() uint64 { return g.runtime.World.Names().Seed() }
 
 // Err returns the game's [Failure], or nil.
-func (g *Game) Err() error { return g.hub.Err() }
+func (g *Game) Err() error { return g.runtime.Dispatcher.Err() }
+
+// Types lists the types that the game knows: those that it was given, and the
+// components, resources, scene states and events that it has met.
+func (g *Game) Types() []reflect.Type { return g.state.Types() }
+
+// AddTypes does what the option [Types] does, for code that is handed a game, such as the
+// function that builds one for a window, a test or a script. If a value is nil, it adds none.
+func (g *Game) AddTypes(values ...any) error { return appendTypes(&g.state.GivenTypes, values) }

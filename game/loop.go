@@ -10,139 +10,136 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// Step runs exactly so many ticks, with no clock and no Render, even while the engine is paused.
+// Step runs exactly the given number of ticks, with no clock and no Render, even while the engine is paused.
 func (g *Game) Step(ticks int) error {
 	if ticks < 0 {
 		return fmt.Errorf("%w: cannot step %d ticks", ErrArgument, ticks)
 	}
-	if err := g.begin(); err != nil {
+	if err := g.beginRun(); err != nil {
 		return err
 	}
-	defer g.end()
-	g.runInbox()
-	for ; ticks > 0 && g.hub.Err() == nil; ticks-- {
+	defer g.endRun()
+	g.runCalls()
+	for ; ticks > 0 && g.Err() == nil; ticks-- {
 		g.tick()
 	}
-	return g.hub.Err()
+	return g.Err()
 }
 
-// Frame runs the ticks that are due after so much time, and then publishes one
+// Frame runs the ticks that are due once elapsed has passed, and then publishes one
 // Render. After a stall it catches up by at most 8 ticks, or 133 ms of them above 60 Hz.
 func (g *Game) Frame(elapsed time.Duration) error {
 	if elapsed < 0 {
 		return fmt.Errorf("%w: a frame cannot take %v", ErrArgument, elapsed)
 	}
-	if err := g.begin(); err != nil {
+	if err := g.beginRun(); err != nil {
 		return err
 	}
-	defer g.end()
+	defer g.endRun()
 	g.frame(elapsed, false)
-	return g.hub.Err()
+	return g.Err()
 }
 
 // Start runs the game by the clock, with a frame for each tick, and sleeps in
 // between. It returns nil after Stop, the context's error once that is done, or the game's failure.
 func (g *Game) Start(ctx context.Context) error {
-	if err := g.begin(); err != nil {
+	if err := g.beginRun(); err != nil {
 		return err
 	}
-	defer g.end()
-	defer g.inbox.stopped.Store(false)
+	defer g.endRun()
+	defer g.stopped.Store(false)
 	last := time.Now()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
-	for g.hub.Err() == nil && !g.inbox.stopped.Load() && ctx.Err() == nil {
+	for g.Err() == nil && !g.stopped.Load() && ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
-		case <-g.inbox.wake:
-			g.runInbox()
+		case <-g.wake:
+			g.runCalls()
 		case <-timer.C:
 			now := time.Now()
 			g.frame(now.Sub(last), true)
 			last = now
-			timer.Reset(g.engine.untilFrame() - time.Since(now))
+			timer.Reset(g.engine.timeToNextFrame() - time.Since(now))
 		}
 	}
-	g.runInbox() // what was asked for before Stop
-	if g.hub.Err() != nil || g.inbox.stopped.Load() {
-		return g.hub.Err()
+	g.runCalls() // what was asked for before Stop
+	if g.Err() != nil || g.stopped.Load() {
+		return g.Err()
 	}
 	return ctx.Err()
 }
 
-func (g *Game) begin() error {
-	if g.running || !g.betweenTicks() {
+// beginRun starts a call of Step, Frame or Start.
+func (g *Game) beginRun() error {
+	if g.running || !g.runtime.BetweenTicks() {
 		return fmt.Errorf("%w: it cannot be run from a handler, a loop over a cache or Do", ErrBusy)
 	}
 	g.running = true
-	g.hub.EpochStep = ecs.EpochStep
+	g.runtime.Dispatcher.EpochStep = ecs.EpochStep // each outermost handler now gets an epoch of its own, for change tracking
 	return nil
 }
 
-func (g *Game) end() {
-	g.running, g.host.InTick = false, false
-	g.world.SetRendering(false)
-	g.hub.EndRun()
-	g.hub.Epoch += ecs.EpochStep
-	g.hub.EpochStep = 0
+// endRun is deferred, so that it also cleans up after a panic or a runtime.Goexit in the middle of a tick or a frame.
+func (g *Game) endRun() {
+	r, d := g.runtime, g.runtime.Dispatcher
+	g.running, r.InTick = false, false
+	r.World.SetRendering(false)
+	d.EndRun()
+	d.Epoch += ecs.EpochStep
+	d.EpochStep = 0
 }
 
-func (g *Game) betweenTicks() bool { return !g.hub.Parallel() && g.world.Idle() && !g.host.InTick }
-
-func (g *Game) frame(elapsed time.Duration, stoppable bool) {
-	g.runInbox()
-	if g.hub.Err() != nil {
+// frame runs the ticks that are due, and publishes Render. With obeyStop, a call of Stop skips the remaining ticks.
+func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
+	r := g.runtime
+	g.runCalls()
+	if g.Err() != nil {
 		return
 	}
-	for g.engine.advance(elapsed); g.hub.Err() == nil && g.engine.takeDue(); {
-		if g.tick(); stoppable && g.inbox.stopped.Load() {
-			g.engine.dropOwed()
+	for g.engine.advance(elapsed); g.Err() == nil && g.engine.takeDueTick(); {
+		if g.tick(); obeyStop && g.stopped.Load() {
+			g.engine.dropDueTicks()
 		}
 	}
-	g.propagate()
-	g.world.SetRendering(true)
-	m := g.host.Meter()
+	r.Propagate()
+	r.World.SetRendering(true)
+	m := r.Meter()
 	m.Begin(meter.Frame)
-	g.hub.BeginRender()
-	g.engine.draw()
-	g.hub.EndRun()
+	r.Dispatcher.BeginRender()
+	g.engine.publishRender()
+	r.Dispatcher.EndRun()
 	m.End()
-	g.world.SetRendering(false)
+	r.World.SetRendering(false)
 }
 
+// tick publishes Began, the posted events and Computation, applies the scene changes that
+// their handlers asked for, and then runs the functions given to Do.
 func (g *Game) tick() {
-	m := g.host.Meter()
+	r := g.runtime
+	m := r.Meter()
 	m.Begin(meter.Tick)
-	g.propagate() // so that a tick starts the same whether or not a frame came before it
-	if w := g.link.Watcher; w != nil {
+	r.Propagate() // so that a tick starts the same whether or not a frame came before it
+	if w := g.state.Watcher; w != nil {
 		w.Before()
 	}
-	g.host.InTick = true
-	g.hub.BeginTick()
-	g.engine.ticks++
-	g.host.CountTick()
-	g.engine.began.Publish(system.Began{Tick: g.engine.ticks})
-	if w := g.link.Watcher; w != nil {
+	r.InTick = true
+	r.Dispatcher.BeginTick()
+	r.CountTick()
+	g.engine.began.Publish(system.Began{Tick: g.engine.Tick()})
+	if w := g.state.Watcher; w != nil {
 		w.Delivering()
 	}
-	if g.hub.Err() == nil && g.bus.Deliver() == nil {
-		g.engine.compute()
+	if g.Err() == nil && g.EventBus().Deliver() == nil {
+		g.engine.publishComputation()
 	}
-	g.host.InTick = false
-	g.host.ApplyChanges()
-	g.hub.EndRun()
-	g.propagate()
+	r.InTick = false
+	r.Changes.Drain()
+	r.Dispatcher.EndRun()
+	r.Propagate()
 	m.End()
-	if w := g.link.Watcher; w != nil {
+	if w := g.state.Watcher; w != nil {
 		w.After()
 	}
-	g.runInbox()
-}
-
-// propagate starts a new epoch, since the passes run only when no pointer is still valid.
-func (g *Game) propagate() {
-	g.hub.Epoch += ecs.EpochStep
-	g.world.Auditor().VerifyAll()
-	g.propagator.Flat()
-	g.propagator.Trees()
+	g.runCalls()
 }

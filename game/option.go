@@ -3,6 +3,9 @@ package game
 import (
 	"fmt"
 	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 type config struct {
@@ -36,8 +39,22 @@ func TickRate(hz int) Option {
 // Code that is handed a game calls [Game.AddTypes] instead.
 func Types(values ...any) Option {
 	return func(c *config) {
-		if err := c.addTypes(values); err != nil {
+		if err := appendTypes(&c.types, values); err != nil {
 			c.err = err
 		}
 	}
+}
+
+// appendTypes appends the type of each value to a list, or appends none and returns an error.
+func appendTypes(list *[]reflect.Type, values []any) error {
+	if slices.Contains(values, nil) {
+		return fmt.Errorf("%w: nil among the types", ErrArgument)
+	}
+	if slices.ContainsFunc(values, func(v any) bool { _, is := v.([]any); return is }) {
+		return fmt.Errorf("%w: among the types, %w", ErrArgument, schema.ErrMissingDots)
+	}
+	for _, v := range values {
+		*list = append(*list, reflect.TypeOf(v))
+	}
+	return nil
 }

@@ -21,20 +21,20 @@ const StatsWindow = meter.Window
 // "scene" and "system" in CPU profiles, in place of the goroutine's own, and a region in execution traces.
 // That goes on until each call's stop has been called. A game that is not measured pays nothing.
 func (g *Game) Measure() (stop func()) {
-	if g.hub.RefuseParallel() {
+	if g.runtime.Dispatcher.RefuseParallel() {
 		return func() {}
 	}
 	if g.measurers++; g.measurers == 1 {
-		g.host.SetMeter(meter.New(g.world.Pool().SetLabels))
+		g.runtime.SetMeter(meter.New(g.runtime.World.Pool().SetLabels))
 	}
 	stopped := false
 	return func() {
-		if stopped || g.hub.RefuseParallel() {
+		if stopped || g.runtime.Dispatcher.RefuseParallel() {
 			return
 		}
 		stopped = true
 		if g.measurers--; g.measurers == 0 {
-			g.host.SetMeter(nil)
+			g.runtime.SetMeter(nil)
 		}
 	}
 }
@@ -81,19 +81,19 @@ type SystemStats struct {
 // Stats returns the times taken since [Game.Measure] was called, up to [StatsWindow] of them.
 func (g *Game) Stats() Stats {
 	var stats Stats
-	if m := g.host.Meter(); m != nil {
+	if m := g.runtime.Meter(); m != nil {
 		stats.Ticks, stats.Frames = m.Times(meter.Tick), m.Times(meter.Frame)
 	}
-	for _, turn := range g.host.Turns() {
-		m := turn.Member
-		if m.Scene().Status() == schedule.Inactive && !slices.ContainsFunc(turn.Handlers, func(h *dispatch.Handler) bool { return h.Gauge().Recent() }) {
+	for _, group := range g.runtime.HandlerGroups() {
+		sys := group.System
+		if sys.Scene().Status() == schedule.Inactive && !slices.ContainsFunc(group.Handlers, func(h *dispatch.Handler) bool { return h.Gauge().Recent() }) {
 			continue
 		}
 		s := SystemStats{
-			Scene: m.Scene().Name, System: m.Owner().Name(), Phase: system.Phase(turn.Phase), Entities: m.Entities(),
+			Scene: sys.Scene().Name, System: sys.Owner().Name(), Phase: system.Phase(group.Phase), Entities: sys.LargestCache(),
 			Ticks: make(Timings, len(stats.Ticks)), Frames: make(Timings, len(stats.Frames)),
 		}
-		for _, h := range turn.Handlers {
+		for _, h := range group.Handlers {
 			if gauge := h.Gauge(); gauge != nil {
 				gauge.AddTo(s.Ticks, meter.Tick)
 				gauge.AddTo(s.Frames, meter.Frame)

@@ -4,13 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-)
 
-// upgrade is a step that brings a loaded game up to a version.
-type upgrade struct {
-	version int
-	step    func(*Game) error
-}
+	"github.com/diorama/diorama/internal/gamestate"
+)
 
 // AddUpgrade declares a version of the game, from 1 up, with the step that brings an older save up to it:
 // by giving the hero a new component, say, or correcting the name of an image.
@@ -21,7 +17,7 @@ type upgrade struct {
 // A step is ordinary code between ticks, so hooks run and events are heard. system.Restored comes after
 // the last one, so a system's own index is out of date until then, and must be rebuilt from nothing. If a step fails, so does the load, and the game goes back to how it was.
 func (g *Game) AddUpgrade(version int, step func(*Game) error) error {
-	i, taken := slices.BinarySearchFunc(g.upgrades, version, func(u upgrade, version int) int { return cmp.Compare(u.version, version) })
+	i, taken := slices.BinarySearchFunc(g.state.Upgrades, version, func(u gamestate.Upgrade, version int) int { return cmp.Compare(u.Version, version) })
 	switch {
 	case version < 1:
 		return fmt.Errorf("%w: an upgrade is to version %d, and versions start at 1", ErrArgument, version)
@@ -30,29 +26,9 @@ func (g *Game) AddUpgrade(version int, step func(*Game) error) error {
 	case taken:
 		return fmt.Errorf("%w: there is an upgrade to version %d already", ErrArgument, version)
 	}
-	g.upgrades = slices.Insert(g.upgrades, i, upgrade{version, step})
+	g.state.Upgrades = slices.Insert(g.state.Upgrades, i, gamestate.Upgrade{Version: version, Step: func() error { return step(g) }})
 	return nil
 }
 
 // Version returns the highest version given to [Game.AddUpgrade], or 0.
-func (g *Game) Version() int {
-	if len(g.upgrades) == 0 {
-		return 0
-	}
-	return g.upgrades[len(g.upgrades)-1].version
-}
-
-// upgradeFrom runs the steps of the versions after one.
-func (g *Game) upgradeFrom(version int) error {
-	for _, u := range slices.Clone(g.upgrades) {
-		if u.version <= version {
-			continue
-		}
-		var err error
-		g.hub.Guard(func() { err = u.step(g) })
-		if err = cmp.Or(err, g.Err()); err != nil {
-			return fmt.Errorf("upgrading it to version %d: %w", u.version, err)
-		}
-	}
-	return nil
-}
+func (g *Game) Version() int { return g.state.Version() }

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
@@ -19,7 +18,7 @@ var (
 	// ErrInvalid means that a scene, a system or a function of theirs is nil or has no name.
 	ErrInvalid = schedule.ErrInvalid
 	// ErrState means that a scene change does not suit the scene's state.
-	ErrState = errors.New("wrong state")
+	ErrState = schedule.ErrState
 	// ErrOrder means that Before and After contradict each other or the phases.
 	ErrOrder = schedule.ErrOrder
 	// ErrRegistered means that the entity is registered with the system already.
@@ -29,17 +28,3 @@ var (
 	// ErrUnfit means that the entity fits none of the system's caches.
 	ErrUnfit = ecs.ErrUnfit
 )
-
-func inScene(id string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("scene %q: %w", id, err)
-}
-
-func inSystem(sceneID, name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("scene %q: system %q: %w", sceneID, name, err)
-}

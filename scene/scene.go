@@ -50,9 +50,10 @@ func Systems(systems ...system.System) Option {
 	return func(s *Scene) { s.systems = append(s.systems, systems...) }
 }
 
-func (s *Scene) fill(m *schedule.Member) error {
+// runPopulate calls the functions given to Populate, in order.
+func (s *Scene) runPopulate(populator *schedule.System) error {
 	for _, populate := range s.populate {
-		if err := populate((*system.Context)(m)); err != nil {
+		if err := populate((*system.Context)(populator)); err != nil {
 			return err
 		}
 	}

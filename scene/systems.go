@@ -15,51 +15,49 @@ import (
 // AddSystem runs a system's Setup and adds it to a scene. Its Before and After
 // are checked when the scene is activated, or at once if it is active.
 func (s *Stage) AddSystem(sceneID string, sys system.System, opts ...system.Option) error {
-	scene, err := s.scene(sceneID)
+	scene, err := s.scenes().Find(sceneID)
 	if err != nil {
 		return err
 	}
 	if sys == nil || sys.Name() == "" {
-		return inScene(sceneID, fmt.Errorf("system: %w", ErrInvalid))
+		return schedule.InScene(sceneID, fmt.Errorf("system: %w", ErrInvalid))
 	}
 	name, options := sys.Name(), option.Apply(schedule.Options{}, opts)
-	if err = cmp.Or(s.ready(), options.Err, s.unused(scene, sys)); err == nil {
-		strict := scene.Status() != schedule.Inactive || s.host.Planned.Status(scene) != schedule.Inactive
-		err = scene.Add(name, fieldsOf(sys), options, strict, setup(sys))
+	if err = cmp.Or(s.runtime().CheckRunnable(), options.Err, s.checkNotAdded(scene, sys)); err == nil {
+		err = scene.AddSystem(name, instanceOf(sys), options, scene.IsOrWillBeActive(), setupOf(sys))
 	}
 	if failure, ok := errors.AsType[*dispatch.Failure](err); ok {
 		return failure // it names the system itself
 	}
-	return inSystem(sceneID, name, err)
+	return schedule.InSystem(sceneID, name, err)
 }
 
-// fieldsOf returns a system that is a pointer to fields, which two scenes would share, or else nil.
-func fieldsOf(sys system.System) any {
+// instanceOf returns the system if it is a pointer to data, which two scenes would share by accident, and otherwise nil.
+func instanceOf(sys system.System) any {
 	if t := reflect.TypeOf(sys); t.Kind() == reflect.Pointer && t.Elem().Size() > 0 {
 		return sys
 	}
 	return nil
 }
 
-// unused refuses a name that the scene has, and a system whose fields a scene has.
-func (s *Stage) unused(scene *schedule.Scene, sys system.System) error {
-	if scene.Member(sys.Name()) != nil {
+// checkNotAdded refuses a name that the scene has, and an instance that any scene has.
+func (s *Stage) checkNotAdded(scene *schedule.Scene, sys system.System) error {
+	if scene.System(sys.Name()) != nil {
 		return ErrDuplicate
 	}
-	if m := s.host.Holder(fieldsOf(sys)); m != nil {
-		return fmt.Errorf("this %T is %w, to scene %q; give each scene its own", sys, ErrDuplicate, m.Scene().Name)
+	if added := s.scenes().SystemWithInstance(instanceOf(sys)); added != nil {
+		return fmt.Errorf("this %T is %w, to scene %q; give each scene its own", sys, ErrDuplicate, added.Scene().Name)
 	}
 	return nil
 }
 
 // EnableSystem turns a system's handlers on or off at once. It keeps its entities and its place in the order.
 func (s *Stage) EnableSystem(sceneID, systemName string, on bool) error {
-	m, err := s.system(sceneID, systemName)
-	if err != nil {
-		return err
+	sys, err := s.scenes().SystemToEdit(sceneID, systemName)
+	if err == nil {
+		sys.Enable(on)
 	}
-	m.Enable(on)
-	return nil
+	return err
 }
 
 // Install adds a system that belongs to the whole game. It hears every event,
@@ -72,13 +70,13 @@ func (s *Stage) Install(sys system.System) error {
 	if sys == nil || sys.Name() == "" {
 		return fmt.Errorf("system: %w", ErrInvalid)
 	}
-	name, builtin := sys.Name(), s.host.Builtin
-	if builtin.Member(name) != nil {
+	name, global := sys.Name(), s.runtime().Global
+	if global.System(name) != nil {
 		return nil
 	}
-	err := s.ready()
+	err := s.runtime().CheckRunnable()
 	if err == nil {
-		err = builtin.Add(name, nil, schedule.Options{}, true, setup(sys))
+		err = global.AddSystem(name, nil, schedule.Options{}, true, setupOf(sys))
 	}
 	if err != nil {
 		return fmt.Errorf("system %q: %w", name, err)
@@ -88,28 +86,10 @@ func (s *Stage) Install(sys system.System) error {
 
 // HasSystem reports whether there is such a scene, and it has a system of that name.
 func (s *Stage) HasSystem(sceneID, systemName string) bool {
-	scene := s.host.Scene(sceneID)
-	return scene != nil && scene.Member(systemName) != nil
+	scene := s.scenes().Get(sceneID)
+	return scene != nil && scene.System(systemName) != nil
 }
 
-func (s *Stage) system(sceneID, name string) (*schedule.Member, error) {
-	if err := s.world.Writable(); err != nil { // every caller is about to change something
-		return nil, inSystem(sceneID, name, err)
-	}
-	if s.recent != nil && s.recent.Is(sceneID, name) {
-		return s.recent, nil
-	}
-	scene, err := s.scene(sceneID)
-	if err != nil {
-		return nil, err
-	}
-	if m := scene.Member(name); m != nil {
-		s.recent = m
-		return m, nil
-	}
-	return nil, inScene(sceneID, scene.Unknown(name))
-}
-
-func setup(sys system.System) func(*schedule.Member) error {
-	return func(m *schedule.Member) error { return sys.Setup((*system.Context)(m)) }
+func setupOf(sys system.System) func(*schedule.System) error {
+	return func(added *schedule.System) error { return sys.Setup((*system.Context)(added)) }
 }

@@ -24,16 +24,15 @@ import (
 // loop that obtained them ends. The cache learns of structural changes when the
 // outermost handler returns, so a loop can meet an entity that has just been removed.
 type Cache[V any] struct {
-	query *ecs.Query
-	hub   *dispatch.Dispatcher
-	world *ecs.World
-	job   parallelJob[V]
+	query      *ecs.Query
+	dispatcher *dispatch.Dispatcher
+	world      *ecs.World
+	job        parallelJob[V]
 }
 
 // NewCache gives the system a cache. If V is malformed, the system's Setup fails.
 func NewCache[V any](c *Context) *Cache[V] {
-	host := c.member().Host()
-	return &Cache[V]{query: newQuery[V](c), hub: host.Hub(), world: host.World}
+	return &Cache[V]{query: newQuery[V](c), dispatcher: c.runtime().Dispatcher, world: c.runtime().World}
 }
 
 // Batches yields every batch, in an order that is the same on every run.
@@ -41,13 +40,14 @@ func (c *Cache[V]) Batches() iter.Seq[V] {
 	return func(yield func(V) bool) { c.batches(yield) }
 }
 
-// The views are sound because newQuery checked that each field that is filled is a slice of that kind.
+// batches has the query write slice headers straight into v. That is sound
+// because newQuery has checked that each field which is written is a slice of that component.
 func (c *Cache[V]) batches(yield func(V) bool) {
-	if c.hub.RefuseParallel() {
+	if c.dispatcher.RefuseParallel() {
 		return
 	}
-	if c.hub.Depth() == 0 {
-		defer c.hub.Leave(c.hub.Enter())
+	if c.dispatcher.Depth() == 0 {
+		defer c.dispatcher.Leave(c.dispatcher.Enter())
 	}
 	var v V
 	cursor := c.query.Cursor()
@@ -75,38 +75,39 @@ func (c *Cache[V]) Rearranged() iter.Seq[V] {
 	return func(yield func(V) bool) { c.changed(ecs.Rearrangements, yield) }
 }
 
-func (c *Cache[V]) changed(subject ecs.ChangeFilter, yield func(V) bool) {
-	if c.hub.RefuseParallel() {
+// changed yields the rows that a filter selects: a whole batch if all its rows count, and otherwise each run of such rows.
+func (c *Cache[V]) changed(filter ecs.ChangeFilter, yield func(V) bool) {
+	if c.dispatcher.RefuseParallel() {
 		return
 	}
 	var v V
 	var rows bitset.Rows
-	question := c.query.BeginChanges(subject)
-	hand := func(b ecs.Batch) bool {
-		c.query.AcquireChanged(b, unsafe.Pointer(&v), &question)
+	changes := c.query.BeginChanges(filter)
+	yieldBatch := func(b ecs.Batch) bool {
+		c.query.AcquireChanged(b, unsafe.Pointer(&v), &changes)
 		return yield(v)
 	}
-	if c.query.Unchanged(&question) || c.walk(func(b ecs.Batch) bool {
-		if rows.Clear(); c.query.ChangedRows(b, &question, &rows) {
-			return hand(b)
+	if c.query.Unchanged(&changes) || c.eachBatch(func(b ecs.Batch) bool {
+		if rows.Clear(); c.query.ChangedRows(b, &changes, &rows) {
+			return yieldBatch(b)
 		}
 		for !rows.Empty() {
 			if run := b.TakeRun(&rows); run.Empty() {
 				break
-			} else if !hand(run) {
+			} else if !yieldBatch(run) {
 				return false
 			}
 		}
 		return true
 	}) {
-		c.query.EndChanges(&question)
+		c.query.EndChanges(&changes)
 	}
 }
 
 // IDs yields the entities in the order of Batches. It counts as no write.
 func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 	return func(yield func(entity.ID) bool) {
-		c.walk(func(b ecs.Batch) bool {
+		c.eachBatch(func(b ecs.Batch) bool {
 			for _, id := range b.IDs() {
 				if !yield(id) {
 					return false
@@ -117,12 +118,12 @@ func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
 	}
 }
 
-// walk holds the world still while it visits the batches, and reports whether it reached the end.
-func (c *Cache[V]) walk(visit func(ecs.Batch) bool) bool {
-	if c.hub.RefuseParallel() {
+// eachBatch visits the batches until visit returns false, and reports whether it reached the end. No row moves meanwhile.
+func (c *Cache[V]) eachBatch(visit func(ecs.Batch) bool) bool {
+	if c.dispatcher.RefuseParallel() {
 		return false
 	}
-	defer c.hub.Leave(c.hub.Enter())
+	defer c.dispatcher.Leave(c.dispatcher.Enter())
 	cursor := c.query.Cursor()
 	for b := cursor.Next(); !b.Empty(); b = cursor.Next() {
 		if !visit(b) {
@@ -141,7 +142,7 @@ func (c *Cache[V]) Len() int { return c.query.Len() }
 // OnEnter has f called for each entity that is or comes to be in the cache,
 // once the change has reached the cache. It runs whatever the state of the scene.
 func (c *Cache[V]) OnEnter(f func(entity.ID)) {
-	if !c.hub.RefuseParallel() {
+	if !c.dispatcher.RefuseParallel() {
 		c.query.OnEnter(f)
 	}
 }
@@ -149,7 +150,7 @@ func (c *Cache[V]) OnEnter(f func(entity.ID)) {
 // OnLeave has f called for each entity that leaves the cache, whatever the
 // state of the scene. For one that is being removed, the components can still be read.
 func (c *Cache[V]) OnLeave(f func(entity.ID)) {
-	if !c.hub.RefuseParallel() {
+	if !c.dispatcher.RefuseParallel() {
 		c.query.OnLeave(f)
 	}
 }

@@ -12,49 +12,49 @@ import (
 )
 
 // Context is one system's view of its game and scene. It is good for as long as the scene.
-type Context schedule.Member
+type Context schedule.System
 
-func (c *Context) member() *schedule.Member { return (*schedule.Member)(c) }
+func (c *Context) system() *schedule.System { return (*schedule.System)(c) }
+
+func (c *Context) runtime() *schedule.Runtime { return c.system().Runtime() }
 
 // World returns the game's entities.
-func (c *Context) World() *entity.World { return (*entity.World)(c.member().Host().World) }
+func (c *Context) World() *entity.World { return (*entity.World)(c.runtime().World) }
 
 // Bus returns the game's bus. To subscribe for the life of the scene, use [On].
-func (c *Context) Bus() *eventbus.Bus { return (*eventbus.Bus)(c.member().Host().Bus) }
+func (c *Context) Bus() *eventbus.Bus { return (*eventbus.Bus)(c.runtime().Bus) }
 
 // Scene returns the ID of the system's scene.
-func (c *Context) Scene() string { return c.member().Scene().Name }
+func (c *Context) Scene() string { return c.system().Scene().Name }
 
 // Ticks is the number of ticks that the scene has run since it was added or restarted, this one included.
-func (c *Context) Ticks() uint64 { return c.member().Scene().Ticks }
+func (c *Context) Ticks() uint64 { return c.system().Scene().Ticks }
 
 // TickRate returns the number of the game's ticks in a second.
-func (c *Context) TickRate() int { return c.member().Host().TickRate }
+func (c *Context) TickRate() int { return c.runtime().TickRate }
 
 // Rand returns the game's one random generator, which follows from its seed. A
 // draw during Render or inside Parallel fails the game. Its NormFloat64 and
 // ExpFloat64 may differ between processors.
-func (c *Context) Rand() *rand.Rand { return c.member().Host().Rand }
+func (c *Context) Rand() *rand.Rand { return c.runtime().Rand }
 
 // Home returns the system's scene as a place for prefabs and spawners.
-func (c *Context) Home() *entity.Home { return (*entity.Home)(c.member().Scene().Home) }
+func (c *Context) Home() *entity.Home { return (*entity.Home)(c.system().Scene().Home) }
 
 // Spawn makes an entity that the system's scene owns and has entered.
 func (c *Context) Spawn(components ...any) (entity.ID, error) {
-	return c.member().Scene().Home.Spawn(&ecs.SpawnRequest{Components: components})
+	return c.system().Scene().Home.Spawn(&ecs.SpawnRequest{Components: components})
 }
 
 // RemoveEntity removes an entity and its descendants.
-func (c *Context) RemoveEntity(id entity.ID) error {
-	return c.member().Host().World.RemoveEntity(id)
-}
+func (c *Context) RemoveEntity(id entity.ID) error { return c.runtime().World.RemoveEntity(id) }
 
 // Fail ends the tick when the running handler returns, and the game reports err
 // from then on. During Setup it fails only the call that is adding the system.
 // A nil err does nothing.
 func (c *Context) Fail(err error) {
 	if err != nil {
-		c.member().Fail(err)
+		c.system().Fail(err)
 	}
 }
 
@@ -64,12 +64,12 @@ func State[T any](c *Context) *T {
 	if c.Scene() == "" {
 		c.Fail(fmt.Errorf("asking for State: %w", errNoScene))
 	}
-	return (*T)(c.member().Scene().State.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
+	return (*T)(c.system().Scene().State.Get(c.runtime().Dispatcher, reflect.TypeFor[T]()))
 }
 
 // Transient returns the scene's one value of type T that is not part of its state, such
 // as an index that several systems consult. It starts as zero and may hold anything.
 // Snapshots, restores, restarts and the hash leave it alone.
 func Transient[T any](c *Context) *T {
-	return (*T)(c.member().Scene().Transient.Get(c.member().Host().Hub(), reflect.TypeFor[T]()))
+	return (*T)(c.system().Scene().Transient.Get(c.runtime().Dispatcher, reflect.TypeFor[T]()))
 }

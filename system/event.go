@@ -5,21 +5,22 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/schedule/scene"
 )
 
 // On subscribes the system to events of type E, which it hears while its scene
 // runs. A paused scene hears only [Render] and the lifecycle events of scenes
 // and entities. A subscription made after Setup ends when the scene restarts.
 func On[E any](c *Context, handle func(E), opts ...Option) {
-	m := c.member()
-	host, event := m.Host(), reflect.TypeFor[E]()
-	own := option.Apply(schedule.Options{}, opts)
+	sys, r := c.system(), c.runtime()
+	event, own := reflect.TypeFor[E](), option.Apply(schedule.Options{}, opts)
 	isTick := event == reflect.TypeFor[Computation]()
 	switch {
-	case host.Hub().Parallel():
+	case r.Dispatcher.Parallel():
 		own.Err = ErrParallel
 	case handle == nil:
 		own.Err = fmt.Errorf("its handler: %w", schedule.ErrInvalid)
@@ -31,24 +32,36 @@ func On[E any](c *Context, handle func(E), opts ...Option) {
 		return
 	}
 
-	reach := host.Reach[event]
-	for _, o := range []*schedule.Options{&own, m.Options()} {
-		if o == &own || reach != schedule.Always {
+	// Wrap the handler in its own conditions, and then in its system's.
+	delivery := deliveryOf[E]()
+	for _, o := range []*schedule.Options{&own, sys.Options()} {
+		if o == &own || delivery != schedule.Always { // a system's If must not make it miss a restore
 			for _, condition := range slices.Backward(o.If) {
-				handle = when(condition, handle)
+				handle = onlyIf(condition, handle)
 			}
 		}
 		if every := uint64(o.Every); isTick && every > 1 {
-			handle = when(func() bool { return c.Ticks()%every == 0 }, handle)
+			handle = onlyIf(func() bool { return c.Ticks()%every == 0 }, handle)
 		}
 	}
-	if event == reflect.TypeFor[Render]() && host.World.Auditor().Enabled() {
-		handle = harmless(c, handle)
+	if event == reflect.TypeFor[Render]() && r.World.Auditor().Enabled() {
+		handle = failIfStateChanges(c, handle)
 	}
-	m.Subscribe(dispatch.TopicOf[E](host.Hub()).Handler(m.Owner(), handle), reach, &own)
+	sys.Subscribe(dispatch.TopicOf[E](r.Dispatcher).Handler(sys.Owner(), handle), delivery, &own)
 }
 
-func when[E any](condition func() bool, handle func(E)) func(E) {
+// deliveryOf returns the states of a scene in which its systems receive events of type E.
+func deliveryOf[E any]() schedule.Delivery {
+	switch any((*E)(nil)).(type) {
+	case *Restored, *scene.Renamed:
+		return schedule.Always
+	case *Render, *entity.Removed, *scene.Activated, *scene.Deactivated, *scene.Paused, *scene.Resumed, *scene.Transferred:
+		return schedule.WhileActive
+	}
+	return schedule.WhileRunning
+}
+
+func onlyIf[E any](condition func() bool, handle func(E)) func(E) {
 	return func(e E) {
 		if condition() {
 			handle(e)
@@ -56,12 +69,12 @@ func when[E any](condition func() bool, handle func(E)) func(E) {
 	}
 }
 
-// harmless fails the game if a handler changes its state.
-func harmless[E any](c *Context, handle func(E)) func(E) {
+// failIfStateChanges wraps a Render handler so that the game fails if the handler changes the game's hash.
+// Hashing is slow, so this is done only in an audited game, such as those of package gametest.
+func failIfStateChanges[E any](c *Context, handle func(E)) func(E) {
 	return func(e E) {
-		hash := c.member().Host().Hash
-		before := hash()
-		if handle(e); hash() != before {
+		before := c.runtime().Hash()
+		if handle(e); c.runtime().Hash() != before {
 			c.Fail(fmt.Errorf("%w, but this handler changed a component, a resource or a scene's state", ErrRendering))
 		}
 	}
@@ -69,5 +82,5 @@ func harmless[E any](c *Context, handle func(E)) func(E) {
 
 // Emit publishes an event that other scenes' systems do not hear. Subscribers and systems that belong to no scene do.
 func Emit[E any](c *Context, e E) {
-	dispatch.TopicOf[E](c.member().Host().Hub()).Publish(e, c.member().Owner())
+	dispatch.TopicOf[E](c.runtime().Dispatcher).Publish(e, c.system().Owner())
 }

@@ -57,12 +57,29 @@ func If(condition func() bool) Option {
 	}
 }
 
-// Every lets the system hear one [Computation] in so many: those at which
+// Every lets the system hear [Computation] only when
 // [Context.Ticks] is a multiple of ticks. Delta is still the length of one tick.
 func Every(ticks int) Option {
 	return func(o *schedule.Options) {
 		if o.Every = ticks; ticks < 1 {
 			o.Err = fmt.Errorf("%w: Every(%d) needs at least 1", ErrOption, ticks)
 		}
+	}
+}
+
+// PhaseOr returns the phase that the system was added in with [In], or else usual. A system whose
+// place is not Update gives it to its handler, as In(c.PhaseOr(Move)), and a game can still move it.
+func (c *Context) PhaseOr(usual Phase) Phase {
+	if o := c.system().Options(); o.HasPhase {
+		return Phase(o.Phase)
+	}
+	return usual
+}
+
+// RefusePhase makes Setup fail with [ErrOption] if the system was added with [In].
+// It is for a system that cannot be moved, such as one whose handlers need several phases.
+func (c *Context) RefusePhase() {
+	if o := c.system().Options(); o.HasPhase {
+		c.Fail(fmt.Errorf("%w: In(%v) cannot move this system, which sets its own phases", ErrOption, Phase(o.Phase)))
 	}
 }

@@ -10,6 +10,7 @@ import (
 // parallelRows is the largest batch of Parallel. It does not depend on the number of cores, so results cannot.
 const parallelRows = 256
 
+// parallelJob is the pool.Job of Cache.Parallel. The cache keeps one, so that a call allocates nothing.
 type parallelJob[V any] struct {
 	cache   *Cache[V]
 	run     func(V)
@@ -27,13 +28,13 @@ func (j *parallelJob[V]) Do(i int) {
 // World.Alive may be used; anything that would change or publish fails the tick
 // with [ErrParallel]. It pays when a batch takes a microsecond or more.
 func (c *Cache[V]) Parallel(run func(V)) {
-	if c.hub.RefuseParallel() {
+	if c.dispatcher.RefuseParallel() {
 		return
 	}
-	defer c.hub.Leave(c.hub.Enter())
+	defer c.dispatcher.Leave(c.dispatcher.Enter())
 	j := &c.job
 	j.cache, j.run, j.batches = c, run, j.batches[:0]
-	c.walk(func(b ecs.Batch) bool {
+	c.eachBatch(func(b ecs.Batch) bool {
 		var v V
 		c.query.Acquire(b, unsafe.Pointer(&v))
 		j.batches = b.Split(j.batches, parallelRows)
@@ -42,18 +43,18 @@ func (c *Cache[V]) Parallel(run func(V)) {
 	runParallel(c.world, len(j.batches), j)
 }
 
-type partsJob func(part int)
+// funcJob is the pool.Job of Context.Parallel.
+type funcJob func(part int)
 
-func (j partsJob) Do(i int) { j(i) }
+func (j funcJob) Do(i int) { j(i) }
 
 // Parallel calls run for each part from 0 to parts-1, as [Cache.Parallel] does for each
 // batch and under the same rules. It is for work on data that a system keeps itself.
 // To allocate nothing, pass a function that was made once.
 func (c *Context) Parallel(parts int, run func(part int)) {
-	w := c.member().Host().World
-	if hub := w.Hub(); !hub.RefuseParallel() {
-		defer hub.Leave(hub.Enter())
-		runParallel(w, parts, partsJob(run))
+	if d := c.runtime().Dispatcher; !d.RefuseParallel() {
+		defer d.Leave(d.Enter())
+		runParallel(c.runtime().World, parts, funcJob(run))
 	}
 }
 

@@ -22,6 +22,7 @@ type Requirements struct {
 	suspects []suspect
 }
 
+// requirement is one rule. Its functions are the methods of a cache of the entities that break it.
 type requirement struct {
 	message string
 	count   func() int
@@ -32,7 +33,7 @@ type requirement struct {
 // suspect is an entity that was incomplete as the tick began.
 type suspect struct {
 	id   entity.ID
-	rule int
+	rule int // an index in Requirements.rules
 }
 
 // NewRequirements gives a system an empty list, to which [Require] adds. Call it in
@@ -67,6 +68,7 @@ func (r *Requirements) findSuspects(Began) {
 	}
 }
 
+// addSuspects is a function of its own because its loop allocates, which a tick with no suspects must not.
 func (r *Requirements) addSuspects(rule int) {
 	for id := range r.rules[rule].list {
 		r.suspects = append(r.suspects, suspect{id, rule})

@@ -36,29 +36,30 @@ type Render struct {
 // not run for a restore.
 type Restored struct{}
 
-type recipe struct {
+// funcSystem is the System that New returns.
+type funcSystem struct {
 	name  string
 	setup func(*Context) error
 }
 
-func (r recipe) Name() string { return r.name }
+func (s funcSystem) Name() string { return s.name }
 
-func (r recipe) Setup(c *Context) error {
-	if r.setup == nil {
+func (s funcSystem) Setup(c *Context) error {
+	if s.setup == nil {
 		return fmt.Errorf("its function: %w", schedule.ErrInvalid)
 	}
-	return r.setup(c)
+	return s.setup(c)
 }
 
 // New returns a system that setup defines. It can be added to any number of scenes and games.
-func New(name string, setup func(*Context) error) System { return newRecipe(name, setup) }
+func New(name string, setup func(*Context) error) System { return newFuncSystem(name, setup) }
 
-// newRecipe costs New's callers enough that they are not inlined in their turn.
-// Go copies the closures of an inlined function without inlining the calls in
-// them, and a loop over a cache would then allocate on every tick.
+// newFuncSystem is never inlined, so that a function which returns New(name, func...) is too costly to be inlined either.
+// When Go inlines such a function it copies its closures, but does not inline the calls
+// inside the copies. A loop over a cache in the system's handler would then allocate on every tick.
 //
 //go:noinline
-func newRecipe(name string, setup func(*Context) error) System { return recipe{name, setup} }
+func newFuncSystem(name string, setup func(*Context) error) System { return funcSystem{name, setup} }
 
 // Each returns a system with one cache, which calls run for each batch on every tick.
 func Each[V any](name string, run func(Computation, V)) System {

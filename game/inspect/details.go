@@ -81,13 +81,13 @@ func (e *entityEditor) describe(id entity.ID, component any) componentDetails {
 }
 
 func (e *entityEditor) memberships(id entity.ID) (all []membership) {
-	for _, scene := range hostOf(e.game).Scenes() {
+	for _, scene := range scenesOf(e.game) {
 		if !scene.Home.HasMember(id) {
 			all = append(all, membership{Scene: scene.Name, Why: "neither entered in the scene nor registered with any of its systems"})
 			continue
 		}
-		for _, system := range scene.Members() {
-			in, why := system.Role().Explain(id)
+		for _, system := range scene.Systems() {
+			in, why := system.Membership().Explain(id)
 			if in && !system.Enabled() {
 				why += "; the system is disabled"
 			}

@@ -5,14 +5,14 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/internal/schedule"
 )
 
 func worldOf(g *game.Game) *ecs.World { return (*ecs.World)(g.World()) }
 
-func hostOf(g *game.Game) *schedule.Host { return bridge.Of(g.World()).Host }
+func scenesOf(g *game.Game) []*schedule.Scene { return gamestate.Of(g.World()).Scenes.All() }
 
 // monitor reports the state of the game as a whole, and controls its clock. While a page keeps polling,
 // it has the game time its systems, and logs its events. It is used only on the game's goroutine.
@@ -63,10 +63,10 @@ func (m *monitor) state(q stateQuery) (gameState, error) {
 	if err := g.Err(); err != nil {
 		s.Failure = err.Error()
 	}
-	for _, scene := range hostOf(g).Scenes() {
+	for _, scene := range scenesOf(g) {
 		status := [...]string{schedule.Inactive: "inactive", schedule.Paused: "paused", schedule.Running: "running"}[scene.Status()]
 		row := sceneState{Name: scene.Name, Status: status}
-		for _, system := range scene.Members() {
+		for _, system := range scene.Systems() {
 			if row.Systems = append(row.Systems, system.Name()); !system.Enabled() {
 				row.Disabled = append(row.Disabled, system.Name())
 			}

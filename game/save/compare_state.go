@@ -8,10 +8,10 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/base/grow"
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/gamestate"
 )
 
 // savedState is a game's state in the form that a file holds: a manifest, and a decoder of the columns that it lists.
@@ -28,7 +28,7 @@ func stateOf(g *game.Game) (s savedState, err error) {
 		return s, err
 	}
 	var e binary.Encoder
-	if s.Game, err = bridge.Of(g.World()).Export(&e); err != nil {
+	if s.Game, err = gamestate.Of(g.World()).Export(&e); err != nil {
 		return s, err
 	}
 	s.decoder, err = binary.NewDecoder(e.Types, e.Data, &o.typeChanges)

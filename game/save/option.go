@@ -7,7 +7,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/codec/binary"
-	"github.com/diorama/diorama/internal/schedule"
+	"github.com/diorama/diorama/internal/gamestate"
 )
 
 // Option adjusts a call. Each says which calls it affects, and the others ignore
@@ -17,7 +17,7 @@ type Option func(*options)
 // options is what a call's list of [Option] adds up to.
 type options struct {
 	typeChanges                   binary.TypeChanges
-	sceneChanges                  schedule.Changes
+	migration                     gamestate.Migration
 	skipLate, detailed, unchecked bool
 	evenIfFailed                  bool
 	note                          string
@@ -28,8 +28,8 @@ type options struct {
 // optionsFor applies the options of a call, and checks its game.
 func optionsFor(g *game.Game, opts []Option) (*options, error) {
 	o := option.Apply(options{
-		typeChanges:  binary.TypeChanges{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
-		sceneChanges: schedule.Changes{Scenes: map[string]string{}, Systems: map[string]string{}},
+		typeChanges: binary.TypeChanges{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
+		migration:   gamestate.Migration{Scenes: map[string]string{}, Systems: map[string]string{}},
 	}, opts)
 	o.require(g != nil, "the game is nil")
 	return &o, o.err

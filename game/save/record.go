@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
 	"github.com/diorama/diorama/internal/event/named"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system/input"
 )
 
@@ -35,11 +35,11 @@ const (
 
 // Recorder writes what happens to a game. It belongs to the game's goroutine.
 type Recorder struct {
-	game    *game.Game
-	link    *bridge.Link
-	options *options
-	out     io.Writer
-	err     error // the first, which ends the recording
+	game      *game.Game
+	gameState *gamestate.State
+	options   *options
+	out       io.Writer
+	err       error // the first, which ends the recording
 
 	// The block that is being filled.
 	encoder binary.Encoder
@@ -66,8 +66,8 @@ func Record(w io.Writer, g *game.Game, opts ...Option) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{game: g, link: bridge.Of(g.World()), options: o, out: w}
-	if err := checkCanWatch(r.link, "recording"); err != nil {
+	r := &Recorder{game: g, gameState: gamestate.Of(g.World()), options: o, out: w}
+	if err := checkCanWatch(r.gameState, "recording"); err != nil {
 		return nil, err
 	}
 	if r.current.Jump = r.exportState(); r.err == nil {
@@ -76,35 +76,35 @@ func Record(w io.Writer, g *game.Game, opts ...Option) (*Recorder, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	r.digest = r.link.Digest()
-	r.link.Watcher, r.link.Bus.OnDeliver = (*recording)(r), r.recordEvents
+	r.digest = r.gameState.Digest()
+	r.gameState.Watcher, r.gameState.Bus.OnDeliver = (*recording)(r), r.recordEvents
 	return r, nil
 }
 
 // checkCanWatch returns an error unless a recording or a replay can start: between ticks, and with no other under way.
-func checkCanWatch(link *bridge.Link, doing string) error {
-	if link.Watcher != nil {
+func checkCanWatch(gameState *gamestate.State, doing string) error {
+	if gameState.Watcher != nil {
 		return fmt.Errorf("%s: %w: it is being recorded or replayed", doing, game.ErrBusy)
 	}
-	return link.Idle(doing)
+	return gameState.CheckIdle(doing)
 }
 
 // Stop ends the recording, between ticks, and returns its first error. It does
 // not close the writer. A second call does nothing more.
 func (r *Recorder) Stop() error {
-	if err := r.link.Idle("ending a recording"); err != nil || r.link.Watcher != (*recording)(r) {
+	if err := r.gameState.CheckIdle("ending a recording"); err != nil || r.gameState.Watcher != (*recording)(r) {
 		return cmp.Or(err, r.err)
 	}
 	(*recording)(r).Before()
-	waiting := r.link.Bus.Waiting()
+	waiting := r.gameState.Bus.Waiting()
 	r.recordEvents(waiting)
 	r.current.Inputs, r.current.Digest, r.current.End = waiting.Inputs(), r.digest, true
 	r.finishTick(true)
-	r.link.Watcher, r.link.Bus.OnDeliver = nil, nil
+	r.gameState.Watcher, r.gameState.Bus.OnDeliver = nil, nil
 	return r.err
 }
 
-// recording is a Recorder as the bridge.Watcher that the game calls around each tick.
+// recording is a Recorder as the gamestate.Watcher that the game calls around each tick.
 // It is a type of its own to keep those methods out of Recorder's public API.
 type recording Recorder
 
@@ -115,7 +115,7 @@ func (w *recording) Before() {
 		return
 	}
 	r.current.Events = nil // events that were delivered between ticks show only in their effect on the state
-	if digest := r.link.Digest(); digest != r.digest || r.failed && r.game.Err() == nil {
+	if digest := r.gameState.Digest(); digest != r.digest || r.failed && r.game.Err() == nil {
 		r.current.Jump, r.digest = r.exportState(), digest
 	}
 	if now := input.Of(r.game.World()).Bindings(); r.current.Jump != nil || !sameBindings(now, r.bindings) {
@@ -138,18 +138,18 @@ func (w *recording) After() {
 	if r.err != nil {
 		return
 	}
-	r.digest, r.failed = r.link.Digest(), r.game.Err() != nil
+	r.digest, r.failed = r.gameState.Digest(), r.game.Err() != nil
 	r.current.Digest, r.current.Failed = r.digest, r.failed
 	r.bindings = input.Of(r.game.World()).Bindings() // a change that a handler made needs no record: the replay runs that handler too
 	if r.options.detailed {
-		r.current.After = r.countColumns(r.link.Export(&r.encoder))
+		r.current.After = r.countColumns(r.gameState.Export(&r.encoder))
 	}
 	r.finishTick(r.failed)
 }
 
 // exportState encodes the whole game into the current block.
 func (r *Recorder) exportState() *manifest.Game {
-	return r.countColumns(r.link.Save(&r.encoder, r.options.skipLate))
+	return r.countColumns(r.gameState.Save(&r.encoder, r.options.skipLate))
 }
 
 // countColumns counts an exported state towards the size of the block, and returns it. An error ends the recording.

@@ -7,9 +7,9 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/event/named"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system/input"
 )
 
@@ -27,8 +27,8 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	if err != nil {
 		return err
 	}
-	p := &replayer{game: g, link: bridge.Of(g.World()), options: o}
-	if err := checkCanWatch(p.link, "replaying"); err != nil {
+	p := &replayer{game: g, gameState: gamestate.Of(g.World()), options: o}
+	if err := checkCanWatch(p.gameState, "replaying"); err != nil {
 		return err
 	}
 	if p.format, err = readHeader(r, recordingFile); err != nil {
@@ -36,9 +36,9 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	}
 	p.input = input.Of(g.World())
 	defer p.input.SetBindings(p.input.Bindings()) //nolint:errcheck // they are in force, so they are valid
-	p.link.Watcher = p
-	defer func() { p.link.Watcher = nil }()
-	defer p.link.Bus.HoldInput()()
+	p.gameState.Watcher = p
+	defer func() { p.gameState.Watcher = nil }()
+	defer p.gameState.Bus.HoldInput()()
 	for {
 		b, d, err := readBlock(r, &o.typeChanges)
 		if err != nil {
@@ -62,10 +62,10 @@ func ReplayFile(path string, g *game.Game, opts ...Option) error {
 }
 
 // replayer is the state of one call of [Replay]. It steps the game through the recorded ticks, and is the
-// bridge.Watcher that the game calls during each, which is how the recorded events take the place of live ones.
+// gamestate.Watcher that the game calls during each, which is how the recorded events take the place of live ones.
 type replayer struct {
 	game            *game.Game
-	link            *bridge.Link
+	gameState       *gamestate.State
 	options         *options
 	input           *input.State
 	format          int          // the version of the file
@@ -84,16 +84,16 @@ func (*replayer) Before() {}
 // The recorded events include those that handlers posted, so one that is missing there is a divergence.
 func (p *replayer) Delivering() {
 	if p.unexpectedEvent = nil; p.game.Err() == nil {
-		p.unexpectedEvent = p.link.Bus.Posted().Missing(p.recordedEvents)
+		p.unexpectedEvent = p.gameState.Bus.Posted().Missing(p.recordedEvents)
 	}
-	p.link.Bus.SetPosted(p.recordedEvents)
+	p.gameState.Bus.SetPosted(p.recordedEvents)
 	if p.format == 1 {
 		p.clearNewResources()
 	}
 }
 
 // After discards the functions that handlers have given to Do. The recording holds their effects.
-func (p *replayer) After() { p.link.DropCalls() }
+func (p *replayer) After() { p.gameState.Calls.Take() }
 
 // failure returns the game's failure. One from before the replay does not count.
 func (p *replayer) failure() error {
@@ -119,10 +119,10 @@ func (p *replayer) reachedUntil() bool {
 // play runs one recorded tick, and checks its result. It reports whether the replay is over.
 func (p *replayer) play(s *recordedTick) (done bool, err error) {
 	if s.Jump != nil {
-		if err := p.link.Import(s.Jump, p.blockDecoder, &p.options.sceneChanges); err != nil {
+		if err := p.gameState.Import(s.Jump, p.blockDecoder, &p.options.migration); err != nil {
 			return true, p.withTick(err)
 		}
-		p.link.Bus.SetPosted(named.Posted{}) // s.Events has the ones to deliver
+		p.gameState.Bus.SetPosted(named.Posted{}) // s.Events has the ones to deliver
 		p.started = true
 	}
 	if p.reachedUntil() {
@@ -134,7 +134,7 @@ func (p *replayer) play(s *recordedTick) (done bool, err error) {
 	if p.recordedEvents, err = p.readEvents(s); err != nil {
 		return true, p.withTick(err)
 	}
-	p.link.DropCalls()
+	p.gameState.Calls.Take()
 	if s.End {
 		p.Delivering()
 		return true, errors.Join(p.game.Err(), p.checkDivergence(s))
@@ -179,7 +179,7 @@ func (p *replayer) readEvents(s *recordedTick) (events named.Posted, err error) 
 			return events, nil
 		}
 	}
-	p.eventDecoder = p.link.Decoder(p.blockDecoder, false)
+	p.eventDecoder = p.gameState.Decoder(p.blockDecoder, false)
 	return named.Import(s.Events, p.eventDecoder, s.Inputs...)
 }
 
@@ -194,7 +194,7 @@ func (p *replayer) checkDivergence(s *recordedTick) error {
 		d.Differences = []Difference{{Of: "the game", Field: "failure", A: "present", B: binary.Absent}}
 	case p.unexpectedEvent != nil:
 		d.Differences = []Difference{{Of: "posted event", Type: p.unexpectedEvent.String(), A: binary.Absent, B: "present"}}
-	case p.format == 1 && p.matchesFormat1Hash(s.Digest), p.format > 1 && p.link.Digest() == s.Digest:
+	case p.format == 1 && p.matchesFormat1Hash(s.Digest), p.format > 1 && p.gameState.Digest() == s.Digest:
 		return nil
 	}
 	if s.After == nil {

@@ -33,19 +33,19 @@ func (p *replayer) format1Bindings(game *manifest.Game) ([]input.Bindings, error
 // matchesFormat1Hash reports whether the game, with its bindings written into those fields, has a recorded hash.
 // A handler may have set the bindings during the tick, so it tries each value that the two flags can then have.
 func (p *replayer) matchesFormat1Hash(want uint64) bool {
-	if !p.rebound && p.link.Digest() == want {
+	if !p.rebound && p.gameState.Digest() == want {
 		return true
 	}
 	in, stale := p.input, p.input.Stale
 	defer func() { in.Custom, in.Rebound, in.Stale = input.Bindings{}, false, stale }()
 	in.Custom, in.Rebound, p.rebound = in.Bindings(), true, true
-	if p.link.Digest() == want {
+	if p.gameState.Digest() == want {
 		return true
 	}
 	in.Stale = true
-	return p.link.Digest() == want
+	return p.gameState.Digest() == want
 }
 
 // clearNewResources zeroes the resources that the hash leaves out, none of which format 1's games had.
 // The built-in systems then act as they did when it was recorded: a smoothed camera glides to its first target.
-func (p *replayer) clearNewResources() { p.link.Host.World.Resources().ZeroUnhashed() }
+func (p *replayer) clearNewResources() { p.gameState.World.Resources().ZeroUnhashed() }

@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/gamestate"
 )
 
 // Errors of this package, for use with errors.Is.
@@ -65,7 +65,7 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	b := bufferPool.Get().(*saveBuffers)
 	defer bufferPool.Put(b)
 	e := binary.Encoder{Data: b.data[:0]}
-	state, err := bridge.Of(g.World()).Save(&e, o.skipLate)
+	state, err := gamestate.Of(g.World()).Save(&e, o.skipLate)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	if err != nil {
 		return err
 	}
-	return bridge.Of(g.World()).Import(s.Game, s.decoder, &o.sceneChanges)
+	return gamestate.Of(g.World()).Import(s.Game, s.decoder, &o.migration)
 }
 
 // readSave reads the header and the one block of a save, without loading it into a game.

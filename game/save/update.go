@@ -59,7 +59,7 @@ func Drop(names ...string) Option {
 // new scene, the load is refused unless it runs a step of [game.Game.AddUpgrade], which must do the same.
 //
 // Where one system is gone and another is new, the load may ask for [RenameSystem] or [DropSystem].
-func Updated() Option { return func(o *options) { o.sceneChanges.Updated = true } }
+func Updated() Option { return func(o *options) { o.migration.Updated = true } }
 
 // RenameSystem has a load or replay give a system the place of one that was saved under an old name:
 // its registered and excluded entities, and whether it is enabled. It applies to each scene that
@@ -67,7 +67,7 @@ func Updated() Option { return func(o *options) { o.sceneChanges.Updated = true 
 func RenameSystem(old, now string) Option {
 	return func(o *options) {
 		o.require(old != "" && now != "", "a name given to RenameSystem is empty")
-		o.sceneChanges.Systems[old] = now
+		o.migration.Systems[old] = now
 	}
 }
 
@@ -76,7 +76,7 @@ func RenameSystem(old, now string) Option {
 func DropSystem(names ...string) Option {
 	return func(o *options) {
 		for _, name := range names {
-			o.sceneChanges.Systems[name] = ""
+			o.migration.Systems[name] = ""
 		}
 	}
 }
@@ -86,7 +86,7 @@ func DropSystem(names ...string) Option {
 func RenameScene(old, now string) Option {
 	return func(o *options) {
 		o.require(old != "" && now != "", "an ID given to RenameScene is empty")
-		o.sceneChanges.Scenes[old] = now
+		o.migration.Scenes[old] = now
 	}
 }
 
@@ -95,7 +95,7 @@ func RenameScene(old, now string) Option {
 func DropScene(ids ...string) Option {
 	return func(o *options) {
 		for _, id := range ids {
-			o.sceneChanges.Scenes[id] = ""
+			o.migration.Scenes[id] = ""
 		}
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -57,7 +57,7 @@ func (l *loader) checkSystem(id sceneName, name yamlform.Name) error {
 func (l *loader) nameKnownTypes() {
 	byName := map[string][]reflect.Type{}
 	w := l.game.World()
-	for _, t := range slices.Concat((*ecs.World)(w).Types(), bridge.Of(w).GivenTypes()) {
+	for _, t := range slices.Concat((*ecs.World)(w).Types(), gamestate.Of(w).GivenTypes) {
 		if t != reflect.TypeFor[transform.GlobalTransform]() && !slices.Contains(byName[t.Name()], t) {
 			byName[t.Name()] = append(byName[t.Name()], t)
 		}

@@ -7,9 +7,9 @@ import (
 	"github.com/diorama/diorama/factories/prefabs"
 	"github.com/diorama/diorama/factories/tiled"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/bridge"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
@@ -26,7 +26,7 @@ type sceneSpec struct {
 // existingScenes returns the scenes that [Setup] options have added to a game.
 func existingScenes(g *game.Game) map[string]*sceneSpec {
 	scenes := map[string]*sceneSpec{}
-	for _, s := range bridge.Of(g.World()).Host.Scenes() {
+	for _, s := range gamestate.Of(g.World()).Scenes.All() {
 		scenes[s.Name] = &sceneSpec{id: s.Name}
 	}
 	return scenes

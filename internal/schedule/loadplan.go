@@ -7,217 +7,221 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
-	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
-// LoadPlan pairs the scenes and systems that a save names with the host's own, which have the code.
+// LoadPlan matches the scenes and systems that a save names with the runtime's own, which have the code.
+// [Runtime.PlanLoad] makes it, [LoadPlan.Decode] turns the file into a [Snapshot] to restore,
+// and [LoadPlan.Commit] ends the load. The loader of package gamestate drives those steps.
 type LoadPlan struct {
-	host    *Host
+	runtime *Runtime
 	file    *manifest.Game
-	changes *Changes
-	scenes  []*scenePlan // in the order that the scenes will have
-	byName  map[string]*scenePlan
-	// added are the systems, installed ones too, that the saved game did not have.
-	added map[*Member]bool
-	// needsUpgrade describes the first state that the set-up made and the save lacks, which only an upgrade step can make.
+	updated bool // the game may be a newer version than the one that saved, with other scenes and systems
+
+	scenes      []*scenePlan     // in the order that the scenes will have
+	savedScenes map[string]bool  // the names of those that the save has
+	newSystems  map[*System]bool // the systems that the saved game did not have, including installed ones
+	// needsUpgrade describes the first state that startup made, the save lacks and only an upgrade step can make.
 	needsUpgrade error
 }
 
-// scenePlan is a scene, and what the save says of it.
+// scenePlan is one scene as it will be after the load.
 type scenePlan struct {
-	*manifest.Scene
+	saved     *manifest.Scene // has only a name, if the scene is new
 	scene     *Scene
-	members   []*Member
+	populator *System // nil if the scene will not be populated
+	systems   []*System
 	disabled  map[string]bool // has a key for each saved system
-	populator *Member         // nil if the scene has not been populated
 }
 
-// PlanLoad checks that the host has the scenes and systems of a save, and changes nothing.
-// Unless the game is updated, its set-up must have added no others, and the systems must be in the same order.
-func (h *Host) PlanLoad(file *manifest.Game, changes *Changes) (*LoadPlan, error) {
-	in := &file.Stage
-	p := &LoadPlan{host: h, file: file, changes: changes, byName: map[string]*scenePlan{}, added: map[*Member]bool{}}
-	if err := cmp.Or(p.matchInstalled(), checkLevels(in.Scenes)); err != nil {
+// PlanLoad checks that the runtime has the scenes and systems of a save, and changes nothing.
+// Unless updated is set, startup must have added no others, and the systems must be in the saved order.
+func (r *Runtime) PlanLoad(file *manifest.Game, updated bool) (*LoadPlan, error) {
+	saved := &file.Stage
+	p := &LoadPlan{runtime: r, file: file, updated: updated, savedScenes: map[string]bool{}, newSystems: map[*System]bool{}}
+	if err := cmp.Or(p.matchInstalled(), checkLevels(saved.Scenes)); err != nil {
 		return nil, err
 	}
-	for i := range in.Scenes {
-		if err := p.addSaved(&in.Scenes[i]); err != nil {
-			return nil, fmt.Errorf("scene %q: %w", in.Scenes[i].Name, err)
+	for i := range saved.Scenes {
+		if err := p.addSavedScene(&saved.Scenes[i]); err != nil {
+			return nil, InScene(saved.Scenes[i].Name, err)
 		}
 	}
-	for _, s := range h.scenes {
-		if p.Has(s.Name) || slices.Contains(in.Removed, s.Name) || s.blueprint.undoneByLoad(changes.Updated) {
+	for _, s := range r.Scenes.list {
+		// The load removes a scene that play added. A newer version's setup code may well run after the first tick,
+		// so in an updated game every scene added before the first save counts as part of that version.
+		addedByPlay := s.def.addedIn == afterFirstSave || s.def.addedIn == beforeFirstSave && !updated
+		if p.savedScenes[s.Name] || slices.Contains(saved.Removed, s.Name) || addedByPlay {
 			continue
 		}
-		if !changes.Updated {
+		if !updated {
 			return nil, binary.Mismatch("it has no scene %q; if that is new, load with save.Updated", s.Name)
 		}
-		p.addNew(s)
+		p.addNewScene(s)
 	}
-	if changes.Updated {
+	if updated {
 		p.orderScenes()
 	}
 	return p, nil
 }
 
-// orderScenes puts the scenes in the order in which this game added them, if an update has added one or changed that order.
+// orderScenes replaces the saved order of the scenes with the order in which this game added them,
+// if the update has added a scene or reordered those of startup.
 func (p *LoadPlan) orderScenes() {
-	asAdded := func(a, b *scenePlan) int { return cmp.Compare(a.scene.blueprint.order, b.scene.blueprint.order) }
-	ofSetUp := slices.DeleteFunc(slices.Clone(p.scenes), func(s *scenePlan) bool { return s.scene.blueprint.addedIn != duringSetUp })
-	if len(p.scenes) > len(p.byName) || !slices.IsSortedFunc(ofSetUp, asAdded) {
+	asAdded := func(a, b *scenePlan) int { return cmp.Compare(a.scene.def.serial, b.scene.def.serial) }
+	fromStartup := slices.DeleteFunc(slices.Clone(p.scenes), func(plan *scenePlan) bool { return plan.scene.def.addedIn != duringStartup })
+	if len(p.scenes) > len(p.savedScenes) || !slices.IsSortedFunc(fromStartup, asAdded) {
 		slices.SortFunc(p.scenes, asAdded)
 	}
 }
 
+// matchInstalled checks that the saved game's installed systems are installed, and notes the new ones.
 func (p *LoadPlan) matchInstalled() error {
 	installed := p.file.Stage.Installed
 	for _, name := range installed {
-		if p.host.Builtin.Member(name) == nil && !p.changes.Updated {
+		if p.runtime.Global.System(name) == nil && !p.updated {
 			return binary.Mismatch("it had the system %q installed; install it before loading, "+
 				"or if it has changed, load with save.RenameSystem or save.DropSystem", name)
 		}
 	}
-	for _, m := range p.host.Builtin.members {
-		if !slices.Contains(installed, m.Name()) {
-			p.added[m] = true
-		}
+	for _, sys := range p.runtime.Global.systems {
+		p.newSystems[sys] = !slices.Contains(installed, sys.Name())
 	}
 	return nil
 }
 
-// checkLevels checks that each level of the layout was made by one push.
+// checkLevels checks that the saved scenes form a valid [SceneStack]: each level above 0 has exactly one pushed scene.
 func checkLevels(scenes []manifest.Scene) error {
-	pushes, top := map[int]bool{}, 0
+	hasPush, top := map[int]bool{}, 0
 	for _, s := range scenes {
-		if s.Level < 0 || s.Level > 0 && !s.Active || s.Pushed && (s.Level == 0 || pushes[s.Level]) {
+		if s.Level < 0 || s.Level > 0 && !s.Active || s.Pushed && (s.Level == 0 || hasPush[s.Level]) {
 			return binary.Corrupt("scene %q cannot be on level %d", s.Name, s.Level)
 		}
 		if top = max(top, s.Level); s.Pushed {
-			pushes[s.Level] = true
+			hasPush[s.Level] = true
 		}
 	}
-	if len(pushes) != top {
-		return binary.Corrupt("%d pushes cannot make %d levels of scenes", len(pushes), top)
+	if len(hasPush) != top {
+		return binary.Corrupt("%d pushes cannot make %d levels of scenes", len(hasPush), top)
 	}
 	return nil
 }
 
-// addSaved plans a scene that the save has.
-func (p *LoadPlan) addSaved(in *manifest.Scene) error {
-	s := p.host.Scene(in.Name)
+func (p *LoadPlan) addSavedScene(saved *manifest.Scene) error {
+	s := p.runtime.Scenes.Get(saved.Name)
 	switch {
-	case p.Has(in.Name), in.Origin != nil && !in.Populated:
+	case p.savedScenes[saved.Name], saved.Origin != nil && !saved.Populated:
 		return binary.Corrupt("it is listed twice, or has the origin of a Populate that never ran")
 	case s == nil:
 		return binary.Mismatch("this game has no such scene; add it before loading, " +
 			"or if it has changed, load with save.RenameScene or save.DropScene")
 	}
-	plan := &scenePlan{Scene: in, scene: s, disabled: map[string]bool{}}
-	p.scenes, p.byName[in.Name] = append(p.scenes, plan), plan
-	if in.Populated {
+	plan := &scenePlan{saved: saved, scene: s, disabled: map[string]bool{}}
+	p.scenes, p.savedScenes[saved.Name] = append(p.scenes, plan), true
+	if saved.Populated {
 		plan.populator = s.newPopulator()
-		plan.populator.origin = originOf(in.Origin)
 	}
-	if err := p.matchSystems(plan); err != nil || !in.Active {
+	if o := saved.Origin; o != nil {
+		plan.populator.origin = &manifest.Origin{Tick: o.Tick, Random: o.Random} // without the fields of format 1
+	}
+	if err := p.matchSystems(plan); err != nil || !saved.Active {
 		return err
 	}
-	return s.Order()
+	return s.order.sort()
 }
 
-// matchSystems chooses the systems that a saved scene will have.
+// matchSystems chooses the systems that a saved scene will have: the saved ones, and those that an update has added.
 func (p *LoadPlan) matchSystems(plan *scenePlan) error {
-	s, updated := plan.scene, p.changes.Updated
+	s, saved := plan.scene, plan.saved.Systems
 	var gone []manifest.System
-	for _, system := range plan.Systems {
+	for _, system := range saved {
 		if _, twice := plan.disabled[system.Name]; twice {
 			return binary.Corrupt("it has the system %q twice", system.Name)
 		}
-		if plan.disabled[system.Name] = system.Disabled; s.Member(system.Name) == nil {
+		if plan.disabled[system.Name] = system.Disabled; s.System(system.Name) == nil {
 			gone = append(gone, system)
 		}
 	}
-	if len(gone) > 0 && !updated {
-		return binary.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.Unknown(gone[0].Name))
+	if len(gone) > 0 && !p.updated {
+		return binary.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.unknownSystem(gone[0].Name))
 	}
-	var added []*Member
-	for _, m := range slices.SortedStableFunc(slices.Values(s.members), func(a, b *Member) int { return a.compare(b.systemBlueprint) }) {
-		_, known := plan.disabled[m.Name()]
-		if !known && m.addedInPlay {
+	var added []*System
+	// Rebuild appends the systems that it adds again, so only their serials give the original order.
+	for _, sys := range slices.SortedStableFunc(slices.Values(s.systems), func(a, b *System) int { return cmp.Compare(a.serial, b.serial) }) {
+		_, inSave := plan.disabled[sys.Name()]
+		if !inSave && sys.addedInPlay {
 			continue
 		}
-		if i := len(plan.members); !updated && (i >= len(plan.Systems) || plan.Systems[i].Name != m.Name()) {
-			return binary.Mismatch("the system %q was not there, or was added in another order; if that is meant, load with save.Updated", m.Name())
+		if i := len(plan.systems); !p.updated && (i >= len(saved) || saved[i].Name != sys.Name()) {
+			return binary.Mismatch("the system %q was not there, or was added in another order; if that is meant, load with save.Updated", sys.Name())
 		}
-		if plan.members = append(plan.members, m); !known {
-			p.added[m], added = true, append(added, m)
+		if plan.systems = append(plan.systems, sys); !inSave {
+			p.newSystems[sys], added = true, append(added, sys)
 		}
 	}
 	return p.checkNotRenamed(s, added, gone)
 }
 
-// checkNotRenamed refuses a new system that may be a gone one under another name, wherever the difference would show:
-// the old one's registrations or its being disabled would be lost, or OnEnter would run a second time for its entities.
-func (p *LoadPlan) checkNotRenamed(s *Scene, added []*Member, gone []manifest.System) error {
-	var goneNames, addedNames []string
-	matters := false
+// checkNotRenamed refuses a scene that has both gained and lost systems, if mistaking a rename for that would do harm: the old
+// system's registrations or its being disabled would be lost, or the new one's OnEnter would run a second time for its entities.
+func (p *LoadPlan) checkNotRenamed(s *Scene, added []*System, gone []manifest.System) error {
+	var goneNames []string
+	harmful := slices.ContainsFunc(added, (*System).hasOnEnter)
 	for _, old := range gone {
 		goneNames = append(goneNames, old.Name)
-		matters = matters || old.Disabled || p.file.World.Mentions(manifest.SceneSystem{Scene: s.Name, System: old.Name})
+		harmful = harmful || old.Disabled || p.file.World.Mentions(manifest.SceneSystem{Scene: s.Name, System: old.Name})
 	}
-	for _, m := range added {
-		addedNames, matters = append(addedNames, m.Name()), matters || m.hasOnEnter()
-	}
-	if !matters || len(gone) == 0 || len(added) == 0 {
+	if !harmful || len(gone) == 0 || len(added) == 0 {
 		return nil
 	}
 	return binary.Mismatch("the systems %q are gone and %q are new; for each that is gone, "+
-		"load with save.RenameSystem if it has a new name, and otherwise with save.DropSystem", goneNames, addedNames)
+		"load with save.RenameSystem if it has a new name, and otherwise with save.DropSystem", goneNames, namesOf(added))
 }
 
-// addNew plans a scene that the saved game did not have. It will be inactive and empty.
-func (p *LoadPlan) addNew(s *Scene) {
-	p.scenes = append(p.scenes, &scenePlan{Scene: &manifest.Scene{Name: s.Name}, scene: s, members: slices.Clone(s.members)})
-	for _, m := range s.members {
-		p.added[m] = true
+// addNewScene plans a scene that the saved game did not have. It will be inactive and empty.
+func (p *LoadPlan) addNewScene(s *Scene) {
+	p.scenes = append(p.scenes, &scenePlan{saved: &manifest.Scene{Name: s.Name}, scene: s, systems: slices.Clone(s.systems)})
+	for _, sys := range s.systems {
+		p.newSystems[sys] = true
 	}
-	if s.hasSetUpEntities {
+	if s.hasStartupEntities {
 		p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
 	}
 }
 
-// Has reports whether the save has a scene.
-func (p *LoadPlan) Has(scene string) bool { return p.byName[scene] != nil }
-
-// Import fills a zero snapshot, to go with one of the world, which Import may give more resources.
-// Each system has the subscriptions and caches that its Setup made.
-func (p *LoadPlan) Import(to *Snapshot, d *binary.Decoder, world *ecs.Snapshot) error {
-	to.pcg, to.scenes = generator(p.file.Stage.Random), make([]savedScene, len(p.scenes))
+// Decode reads the file into a snapshot, and leaves the game's state as it is.
+// In the snapshot, each system has the subscriptions and caches that its Setup made.
+func (p *LoadPlan) Decode(d *binary.Decoder) (to *Snapshot, err error) {
+	to = &Snapshot{source: p.runtime, tick: p.file.Tick, pcg: pcgFromWords(p.file.Stage.Random), scenes: make([]sceneSnapshot, len(p.scenes))}
+	if err := p.runtime.World.Import(&to.world, &p.file.World, d, func(scene string) bool { return p.savedScenes[scene] }); err != nil {
+		return nil, err
+	}
 	for i, plan := range p.scenes {
-		p.host.added++
-		s := &to.scenes[i]
-		s.scene, s.seq, s.ticks, s.populated = plan.scene, p.host.added, plan.Ticks, plan.Populated
-		if err := s.state.Import(plan.State, plan.ZeroState, d); err != nil {
-			return fmt.Errorf("scene %q: state: %w", plan.Name, err)
+		s, saved := &to.scenes[i], plan.saved
+		s.scene, s.serial, s.ticks, s.populated = plan.scene, p.runtime.nextSerial(), saved.Ticks, saved.Populated
+		if err := s.state.Import(saved.State, saved.ZeroState, d); err != nil {
+			return nil, fmt.Errorf("scene %q: state: %w", saved.Name, err)
 		}
 		if s.populated {
-			s.members = append(s.members, savedMember{member: plan.populator, wiring: plan.populator.fixed})
+			s.systems = append(s.systems, systemSnapshot{system: plan.populator, subscriptions: plan.populator.afterSetup})
 		}
-		for _, m := range plan.members {
-			disabled, known := plan.disabled[m.Name()]
-			s.members = append(s.members, savedMember{m, disabled || !known && m.disabled, m.fixed})
+		for _, sys := range plan.systems {
+			disabled, inSave := plan.disabled[sys.Name()]
+			s.systems = append(s.systems, systemSnapshot{sys, disabled || !inSave && sys.disabled, sys.afterSetup})
 		}
-		if plan.Active {
-			to.layout = append(to.layout, Placement{plan.scene, plan.Level, plan.Pushed})
+		if saved.Active {
+			to.stack = append(to.stack, StackEntry{plan.scene, saved.Level, saved.Pushed})
 		}
 	}
-	p.keepSetupEffects(world.Resources(), to.scenes)
-	return nil
+	p.keepSetupEffects(to)
+	to.posted, err = named.Import(p.file.Posted, d)
+	return to, err
 }
 
 // Commit records that the load has succeeded.
 func (p *LoadPlan) Commit(id SaveID) {
 	for _, name := range p.file.Stage.Removed {
-		p.host.remember(name, true)
+		p.runtime.Definitions.noteSceneName(name, true)
 	}
-	p.host.NoteSave(id)
+	p.runtime.Definitions.NoteSave(id)
 }

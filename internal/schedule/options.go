@@ -1,13 +1,26 @@
 package schedule
 
-// Options say when a system, or one of its handlers, runs.
+// Options say when a system, or one of its handlers, runs. Each system.Option sets a field.
 type Options struct {
-	Phase         int
-	HasPhase      bool
-	Before, After []string
+	Phase         int      // a system.Phase
+	HasPhase      bool     // Phase was given, and is not just the default
+	Before, After []string // names of other systems of the same scene
 	If            []func() bool
-	Every         int
-	Err           error // an option's argument was bad
+	Every         int   // 0 if it was not given
+	Err           error // set if an option's argument was bad
 }
 
-func (o *Options) constrains() bool { return len(o.Before)+len(o.After) > 0 }
+// PhaseName returns the name of a valid system.Phase. The first phase is -1, so that the zero value is Update.
+func PhaseName(phase int) string {
+	return [...]string{"Input", "Update", "Move", "Propagate", "React"}[phase+1]
+}
+
+// Delivery says in which states of its scene a system receives a type of event.
+type Delivery uint8
+
+// The values of Delivery, narrowest first.
+const (
+	WhileRunning Delivery = iota
+	WhileActive           // running or paused
+	Always                // even if the scene is inactive or the system is disabled
+)

@@ -2,119 +2,123 @@ package schedule
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/diorama/diorama/internal/base/suggest"
 )
 
-// Causes of a failure to order a scene's systems.
-var (
-	ErrNoSystem = errors.New("unknown system")
-	ErrOrder    = errors.New("systems cannot be ordered")
-)
-
-// PhaseName names a phase that exists.
-func PhaseName(phase int) string {
-	return [...]string{"Input", "Update", "Move", "Propagate", "React"}[phase+1]
+// systemOrder gives each system and handler of one [Scene] its position, which ranks handlers within a phase.
+// Systems stay in the order added, except that one with Before moves up and one with After moves down,
+// as far as needed. This file has the full topological sort. order_incremental.go avoids a sort for each added system.
+type systemOrder struct {
+	scene      *Scene
+	state      orderState
+	positions  int    // how many have been given out
+	lastSearch uint64 // numbers the searches of inCycle
 }
 
-// step is a place in a scene's order: a system, or a handler with a Before or After of its own.
-type step struct {
-	member        *Member
-	own           bool
+type orderState uint8
+
+const (
+	orderUnchecked orderState = iota // the positions may be stale, and the constraints may be contradictory
+	sortPending                      // a valid order exists, and the runtime will sort before the next event
+	orderSorted                      // the positions are current
+)
+
+// sortItem is a node of the graph that is sorted. It is either a system, with all its handlers that have
+// no Before or After of their own, or a single handler that has one.
+type sortItem struct {
+	system        *System
+	singleHandler bool
 	subs          []*subscription
 	before, after []string
 
-	added    int
-	priority int     // added, or less if it has to come before an earlier step
-	earlier  []*step // those that must precede it
-	later    []*step
-	pulled   []*step // those that asked to precede it
-	waiting  int
+	index int // in the order added
+	// priority decides which of the ready items goes next, lowest first. It starts as index,
+	// and falls to the priority of any item that this one names in a Before.
+	priority     int
+	predecessors []*sortItem
+	successors   []*sortItem
+	byBefore     []*sortItem // the predecessors that named this item in a Before
+	waitingFor   int         // how many predecessors have not been sorted yet
 }
 
-// Unknown returns the error for a name that none of the scene's systems has.
-func (s *Scene) Unknown(name string) error {
-	names := make([]string, len(s.members))
-	for i, m := range s.members {
-		names[i] = m.Name()
-	}
-	return fmt.Errorf("%w %q%s", ErrNoSystem, name, suggest.Hint(name, names))
+// nextPosition returns the position after all others. For a new system that is final, unless a Before or After concerns it.
+func (o *systemOrder) nextPosition() int {
+	o.positions++
+	return o.positions - 1
 }
 
-// Order gives each handler its place. Systems stay in the order added, except
-// that one with Before moves up and one with After moves down, as far as needed.
-func (s *Scene) Order() error {
-	if s.order == placed {
+// sort brings the positions up to date and reattaches the scene's handlers, or returns why no order is valid.
+func (o *systemOrder) sort() error {
+	if o.state == orderSorted {
 		return nil
 	}
-	var steps []*step
-	byMember := map[*Member][]*step{}
-	s.each(func(m *Member) {
-		m.constraints, byMember[m] = constraints{}, m.steps()
-		steps = append(steps, byMember[m]...)
+	var items []*sortItem
+	bySystem := map[*System][]*sortItem{}
+	o.scene.eachSystem(func(sys *System) {
+		sys.node, bySystem[sys] = orderNode{}, sortItemsOf(sys)
+		items = append(items, bySystem[sys]...)
 	})
-	for i, st := range steps {
-		st.added, st.priority = i, i
-		if err := s.link(st, func(m *Member) []*step { return byMember[m] }); err != nil {
+	for i, item := range items {
+		item.index, item.priority = i, i
+		if err := o.addConstraints(item, func(sys *System) []*sortItem { return bySystem[sys] }); err != nil {
 			return err
 		}
 	}
-	for _, st := range steps {
-		st.pull()
+	for _, item := range items {
+		item.sharePriority()
 	}
-	sorted := sortSteps(steps)
-	if len(sorted) < len(steps) {
-		return cycleIn(steps)
+	sorted := topologicalSort(items)
+	if len(sorted) < len(items) {
+		return cycleError(items)
 	}
-	for place, st := range sorted {
-		if !st.own {
-			st.member.place = place
+	for position, item := range sorted {
+		if !item.singleHandler {
+			item.system.position = position
 		}
-		for _, sub := range st.subs {
-			sub.place = place
+		for _, sub := range item.subs {
+			sub.position = position
 		}
 	}
-	s.order, s.places = placed, len(sorted)
-	s.sync()
+	o.state, o.positions = orderSorted, len(sorted)
+	o.scene.eachSystem((*System).syncHandlers)
 	return nil
 }
 
-// steps returns the member's own step, and one for each handler with a Before or After.
-func (m *Member) steps() []*step {
-	system := &step{member: m, before: m.options.Before, after: m.options.After}
-	steps := []*step{system}
-	for _, sub := range m.subs {
-		st := system
-		if sub.constrains() {
-			st = &step{member: m, own: true, before: slices.Concat(st.before, sub.before), after: slices.Concat(st.after, sub.after)}
-			steps = append(steps, st)
+// sortItemsOf returns a new item for the system, followed by one for each handler with a Before or After of its own.
+func sortItemsOf(sys *System) []*sortItem {
+	whole := &sortItem{system: sys, before: sys.options.Before, after: sys.options.After}
+	items := []*sortItem{whole}
+	for _, sub := range sys.subs {
+		item := whole
+		if sub.hasConstraints() {
+			item = &sortItem{system: sys, singleHandler: true, before: slices.Concat(whole.before, sub.before), after: slices.Concat(whole.after, sub.after)}
+			items = append(items, item)
 		}
-		st.subs = append(st.subs, sub)
+		item.subs = append(item.subs, sub)
 	}
-	return steps
+	return items
 }
 
-// link constrains a step against the steps of the systems that it names.
-func (s *Scene) link(st *step, stepsOf func(*Member) []*step) error {
-	if st.member.starting { // admit will
+// addConstraints adds edges between an item and the items of each system that its Before and After name.
+// It also adds them to the coarser graph of whole systems, which inCycle searches.
+func (o *systemOrder) addConstraints(item *sortItem, itemsOf func(*System) []*sortItem) error {
+	if item.system.inSetup { // insert adds its constraints when its Setup returns
 		return nil
 	}
-	for i, name := range slices.Concat(st.before, st.after) {
-		other, before := s.byName[name], i < len(st.before)
-		if other == nil {
-			return fmt.Errorf("%q is ordered against an %w", cmp.Or(st.member.Name(), "Populate"), s.Unknown(name))
+	for i, name := range slices.Concat(item.before, item.after) {
+		target, before := o.scene.System(name), i < len(item.before)
+		if target == nil {
+			return fmt.Errorf("%q is ordered against an %w", cmp.Or(item.system.Name(), "Populate"), o.scene.unknownSystem(name))
 		}
-		if other.named = true; before {
-			st.member.precede(other)
+		if target.node.referenced = true; before {
+			linkSystems(item.system, target)
 		} else {
-			other.precede(st.member)
+			linkSystems(target, item.system)
 		}
-		for _, o := range stepsOf(other) {
-			if err := st.constrain(o, before); err != nil {
+		for _, other := range itemsOf(target) {
+			if err := item.addEdge(other, before); err != nil {
 				return err
 			}
 		}
@@ -122,77 +126,84 @@ func (s *Scene) link(st *step, stepsOf func(*Member) []*step) error {
 	return nil
 }
 
-// constrain puts st before or after another step, unless their phases already decide.
-func (st *step) constrain(other *step, before bool) error {
-	first, second := st, other
+// addEdge puts an item before or after another. It adds nothing if their phases already give that order
+// for all the events that they share, and fails if their phases contradict it.
+func (item *sortItem) addEdge(other *sortItem, before bool) error {
+	first, second := item, other
 	if !before {
-		first, second = other, st
+		first, second = other, item
 	}
-	var together, apart bool
+	var samePhase, earlierPhase bool // true of some event that both handle
 	for _, a := range first.subs {
 		for _, b := range second.subs {
 			switch {
 			case !a.handler.SameTopic(b.handler):
 			case a.phase > b.phase:
 				return fmt.Errorf("%w: %q must run before %q, but its handler is in phase %s, which comes after %s",
-					ErrOrder, first.member.Name(), second.member.Name(), PhaseName(a.phase), PhaseName(b.phase))
+					ErrOrder, first.system.Name(), second.system.Name(), PhaseName(a.phase), PhaseName(b.phase))
 			case a.phase == b.phase:
-				together = true
+				samePhase = true
 			default:
-				apart = true
+				earlierPhase = true
 			}
 		}
 	}
-	// Systems that share no event stay linked, so that the order carries through them.
-	if together || !apart && (!first.own || !second.own) {
-		first.later, second.earlier = append(first.later, second), append(second.earlier, first)
-		second.waiting++
+	// Items that share no event still get an edge, unless both are single handlers.
+	// With A before B and B before C, A then precedes C even if B handles none of their events.
+	if samePhase || !earlierPhase && (!first.singleHandler || !second.singleHandler) {
+		first.successors, second.predecessors = append(first.successors, second), append(second.predecessors, first)
+		second.waitingFor++
 		if before {
-			second.pulled = append(second.pulled, first)
+			second.byBefore = append(second.byBefore, first)
 		}
 	}
 	return nil
 }
 
-func (st *step) pull() {
-	for _, o := range st.pulled {
-		if o.priority > st.priority {
-			o.priority = st.priority
-			o.pull()
+// sharePriority passes an item's priority on to the items that asked to run before it.
+// A Before thus moves its own system up, and does not delay the system that it names.
+func (item *sortItem) sharePriority() {
+	for _, earlier := range item.byBefore {
+		if earlier.priority > item.priority {
+			earlier.priority = item.priority
+			earlier.sharePriority()
 		}
 	}
 }
 
-// sortSteps returns the steps that are not held up by a cycle.
-func sortSteps(steps []*step) (sorted []*step) {
-	lastFirst := func(a, b *step) int { return cmp.Or(b.priority-a.priority, b.added-a.added) }
-	ready := slices.DeleteFunc(slices.Clone(steps), func(st *step) bool { return st.waiting > 0 })
-	slices.SortFunc(ready, lastFirst)
+// topologicalSort is Kahn's algorithm, taking the ready item with the lowest priority and then the lowest index.
+// The result lacks the items that are in a cycle or come after one.
+func topologicalSort(items []*sortItem) (sorted []*sortItem) {
+	descending := func(a, b *sortItem) int { return cmp.Or(b.priority-a.priority, b.index-a.index) }
+	ready := slices.DeleteFunc(slices.Clone(items), (*sortItem).isWaiting)
+	slices.SortFunc(ready, descending)
 	for len(ready) > 0 {
-		st := ready[len(ready)-1]
-		ready, sorted = ready[:len(ready)-1], append(sorted, st)
-		for _, o := range st.later {
-			if o.waiting--; o.waiting == 0 {
-				i, _ := slices.BinarySearchFunc(ready, o, lastFirst)
-				ready = slices.Insert(ready, i, o)
+		item := ready[len(ready)-1]
+		ready, sorted = ready[:len(ready)-1], append(sorted, item)
+		for _, next := range item.successors {
+			if next.waitingFor--; next.waitingFor == 0 {
+				i, _ := slices.BinarySearchFunc(ready, next, descending)
+				ready = slices.Insert(ready, i, next)
 			}
 		}
 	}
 	return sorted
 }
 
-// cycleIn names a cycle among the steps that still wait.
-func cycleIn(steps []*step) error {
-	waits := func(st *step) bool { return st.waiting > 0 }
-	var trail []*step
-	st := steps[slices.IndexFunc(steps, waits)]
-	for !slices.Contains(trail, st) {
-		trail = append(trail, st)
-		st = st.earlier[slices.IndexFunc(st.earlier, waits)]
+func (item *sortItem) isWaiting() bool { return item.waitingFor > 0 }
+
+// cycleError names one cycle among the items that topologicalSort left waiting.
+// Each of them has a waiting predecessor, so following those must come back to an item already seen.
+func cycleError(items []*sortItem) error {
+	var path []*sortItem
+	item := items[slices.IndexFunc(items, (*sortItem).isWaiting)]
+	for !slices.Contains(path, item) {
+		path = append(path, item)
+		item = item.predecessors[slices.IndexFunc(item.predecessors, (*sortItem).isWaiting)]
 	}
 	var names []string
-	for _, st := range append(trail[slices.Index(trail, st):], st) {
-		names = append(names, fmt.Sprintf("%q", st.member.Name()))
+	for _, item := range append(path[slices.Index(path, item):], item) {
+		names = append(names, fmt.Sprintf("%q", item.system.Name()))
 	}
 	return fmt.Errorf("%w: a cycle runs %s", ErrOrder, strings.Join(names, " after "))
 }

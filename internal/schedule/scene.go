@@ -2,179 +2,143 @@ package schedule
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"github.com/diorama/diorama/internal/base/suggest"
+	"github.com/diorama/diorama/internal/codec/manifest"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/ecs/singleton"
-	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// Scene is a scene that has been added to a game.
+// Scene is a scene that has been added to a game, with its systems and its state.
+// A [SceneSet] owns it, and a [ChangeQueue] starts and stops it.
 type Scene struct {
-	Name  string
-	Home  *ecs.Home
-	State singleton.Store
-	Ticks uint64 // those it has run since it was added or restarted
-	// Transient holds what its systems share that is not state.
-	Transient singleton.Store
+	Name      string
+	Home      *ecs.Home       // which entities the scene owns, and which are in its systems
+	State     singleton.Store // the values of system.State
+	Transient singleton.Store // the values of system.Transient, which are never copied or hashed
+	Ticks     uint64          // how many it has run since it was added or restarted
 
-	layoutNodes [layouts]layoutNode
+	runtime *Runtime
+	def     *sceneDef // nil for Runtime.Global
+	serial  uint64    // ranks the scene among the others, in the order added; 0 for Runtime.Global
 
-	host    *Host
-	seq     uint64
-	kept    bool   // by the restore in progress
-	status  Status // as its handlers have it
-	members []*Member
-	byName  map[string]*Member
-	order   orderState
-	places  int // in the order so far
-	// populator is the context of the latest Populate, and nil before the first.
-	populator *Member
-	blueprint *sceneBlueprint
-	saved     bool // some save names it
-	// hasSetUpEntities is set if the game's set-up put entities in it, other than through Populate.
-	hasSetUpEntities bool
+	// status decides which handlers are attached. It follows Runtime.Stack, and lags only while a change is being applied.
+	status     Status
+	stackNodes [stackCount]stackNode
+
+	systems []*System // in the order added
+	byName  map[string]*System
+	order   systemOrder
+	// populator is the nameless System that the scene's Populate ran as. It is nil until the scene is populated.
+	populator *System
+
+	inSave             bool // a save that was written or loaded has this scene
+	hasStartupEntities bool // the game's startup put entities in the scene, other than through Populate
+	inSnapshot         bool // a mark that restoreScenes sets and clears
 }
 
-// Status returns the state that the scene's handlers are in.
+// compareScenes orders scenes as they were added.
+func compareScenes(a, b *Scene) int { return cmp.Compare(a.serial, b.serial) }
+
+// Status returns whether the scene is inactive, paused or running.
 func (s *Scene) Status() Status { return s.status }
 
-// SetStatus attaches the handlers that hear events in a state, and detaches the others.
-func (s *Scene) SetStatus(status Status) {
-	s.status = status
-	s.sync()
+// IsOrWillBeActive reports whether the scene is active now, or will be once the waiting changes are applied.
+func (s *Scene) IsOrWillBeActive() bool {
+	return s.status != Inactive || s.runtime.Changes.planned.Status(s) != Inactive
 }
 
-func (s *Scene) sync() { s.each((*Member).sync) }
+// setStatus attaches the handlers that receive events in a status, and detaches the others.
+func (s *Scene) setStatus(status Status) {
+	s.status = status
+	s.eachSystem((*System).syncHandlers)
+}
 
-// each visits the populator and the systems.
-func (s *Scene) each(visit func(*Member)) {
+// System returns the system of that name, or nil.
+func (s *Scene) System(name string) *System { return s.byName[name] }
+
+// Systems returns the systems in the order added, without the populator. The caller must not change the slice.
+func (s *Scene) Systems() []*System { return s.systems }
+
+// eachSystem visits the populator, if there is one, and then the systems.
+func (s *Scene) eachSystem(visit func(*System)) {
 	if s.populator != nil {
 		visit(s.populator)
 	}
-	for _, m := range s.members {
-		visit(m)
+	for _, sys := range s.systems {
+		visit(sys)
 	}
 }
 
-// Member returns the system of that name, or nil.
-func (s *Scene) Member(name string) *Member { return s.byName[name] }
+// unknownSystem returns the error for a name that none of the scene's systems has.
+func (s *Scene) unknownSystem(name string) error {
+	return fmt.Errorf("%w %q%s", ErrNoSystem, name, suggest.Hint(name, namesOf(s.systems)))
+}
 
-// Members returns the systems, in the order added. The caller must not change the slice.
-func (s *Scene) Members() []*Member { return s.members }
-
-// Add sets a system up and adds it, or changes nothing. With strict, the order must be valid now.
-// Unless fields is nil, the system is its [Host.Holder] for as long as it stays.
-func (s *Scene) Add(name string, fields any, options Options, strict bool, setup func(*Member) error) error {
-	m := s.newMember(name, options)
-	s.host.additions++
-	m.systemBlueprint = systemBlueprint{fields, options, setup, s.host.additions, s.saved || s.Ticks > 0}
-	m.open()
+// AddSystem adds a system under an unused name and runs its setup. If that fails, all is rolled back.
+//
+// With checkOrder, the system's Before and After must hold now. Otherwise they may
+// name systems that are yet to be added, and are checked when the scene is activated.
+//
+// Unless instance is nil, [SceneSet.SystemWithInstance] finds the system by it for as long as the system stays.
+func (s *Scene) AddSystem(name string, instance any, options Options, checkOrder bool, setup func(*System) error) error {
+	sys := s.newSystem(name)
+	sys.systemDef = systemDef{instance, options, setup, s.runtime.nextSerial(), s.inSave || s.Ticks > 0}
+	sys.open()
 	if s.byName == nil {
-		s.byName = map[string]*Member{}
+		s.byName = map[string]*System{}
 	}
-	s.members, s.byName[name] = append(s.members, m), m
-	m.place, s.places = s.places, s.places+1 // right, unless Before or After names it or is among its options
-	return s.start(m, strict, recordingEffects(setup), func() {
-		s.members = slices.DeleteFunc(s.members, func(o *Member) bool { return o == m })
+	s.systems, s.byName[name] = append(s.systems, sys), sys
+	sys.position = s.order.nextPosition()
+	return sys.runSetup(checkOrder, (*System).setupAndRecordEffects, func() {
+		s.systems = slices.DeleteFunc(s.systems, func(other *System) bool { return other == sys })
 		delete(s.byName, name)
 	})
 }
 
-// Populate runs the scene's Populate, unless it has run since the last Reset. If the scene is activating, the order must be valid afterwards.
-func (s *Scene) Populate(activating bool) error {
+// populate runs the scene's Populate, unless that has run since the last reset. With checkOrder,
+// which is for a scene about to run, it fails if the Populate's handlers leave no valid order.
+func (s *Scene) populate(checkOrder bool) error {
 	if s.populator != nil {
 		return nil
 	}
-	s.host.copyFirstValues()
-	s.recordSetUpEntities()
-	return s.populateAs(s.newPopulator(), activating)
-}
-
-func (s *Scene) populateAs(m *Member, activating bool) error {
-	if s.populator = m; s.blueprint.populate == nil {
-		return nil
+	s.runtime.Definitions.refreshInitialValues()
+	s.runtime.Definitions.noteStartupEntities(s)
+	if err := s.populateAs(s.newPopulator(), checkOrder); err != nil {
+		return InScene(s.Name, fmt.Errorf("populating: %w", err))
 	}
-	m.origin = &origin{s.host.Builtin.Ticks, s.host.dice.pcg}
-	return s.start(m, activating, s.blueprint.populate, func() { s.populator = nil })
+	return nil
 }
 
-func (s *Scene) newPopulator() *Member {
-	m := s.newMember("", Options{})
-	m.place = -1
-	return m
+func (s *Scene) populateAs(populator *System, checkOrder bool) error {
+	s.populator = populator
+	populator.origin = &manifest.Origin{Tick: s.runtime.Global.Ticks, Random: pcgToWords(s.runtime.randSource.pcg)}
+	return populator.runSetup(checkOrder, s.def.populate, func() { s.populator = nil })
 }
 
-// start runs a member's first code, and undoes it if that fails.
-func (s *Scene) start(m *Member, strict bool, setup func(*Member) error, forget func()) error {
-	return s.attempt(&m.owner, func() error {
-		m.starting = true
-		if err := cmp.Or(setup(m), m.refusal); err != nil {
-			return err
-		}
-		m.starting = false
-		return s.admit(m, strict)
-	}, func(kept bool) {
-		if m.starting = false; kept {
-			m.record(&m.fixed)
-			m.sync()
-			return
-		}
-		m.close()
-		forget()
-		s.order = unchecked
-	})
+func (s *Scene) newPopulator() *System {
+	populator := s.newSystem("")
+	populator.position = -1 // before every system
+	return populator
 }
 
-// attempt runs f as a handler of the owner's, and undoes it if it returns an error. Then, or after a
-// panic, end is told that nothing is kept. All that comes before the world settles, which runs hooks and scene changes.
-func (s *Scene) attempt(owner *dispatch.Owner, f func() error, end func(kept bool)) (err error) {
-	undo := s.checkpoint()
-	failure := s.host.Hub().Try(owner, func() {
-		kept := false
-		defer func() { end(kept) }()
-		s.host.World.SpawnAtomically(func() bool {
-			err = f()
-			if kept = err == nil; !kept {
-				undo()
-			}
-			return kept
-		})
-	})
-	return cmp.Or(err, failure)
-}
-
-// checkpoint returns a function that takes back later random draws, requests for scene changes and writes to the scene's state.
-func (s *Scene) checkpoint() (undo func()) {
-	pcg, forgetRequests := s.host.dice.pcg, s.host.CheckpointChanges()
-	var state singleton.Store
-	copyable := s.State.Copyable() == nil
-	if copyable {
-		state.CopyFrom(&s.State)
-	}
-	return func() {
-		s.host.dice.pcg = pcg
-		forgetRequests()
-		if copyable {
-			s.State.CopyFrom(&state)
-		}
-	}
-}
-
-// Reset returns the scene to how it was before its first activation, entities aside.
-func (s *Scene) Reset() {
+// reset returns the scene to how it was before its first activation, apart from its entities.
+func (s *Scene) reset() {
 	if s.populator != nil {
 		s.populator.close()
 		s.populator = nil
 	}
-	for _, m := range s.members {
-		m.rewire(&m.fixed)
+	for _, sys := range s.systems {
+		sys.restoreSubscriptions(&sys.afterSetup)
 	}
 	s.State.Zero()
 	s.Ticks = 0
 }
 
+// close detaches the scene's handlers and removes its home from the world. Restoring a snapshot can undo that.
 func (s *Scene) close() {
-	s.each((*Member).close)
+	s.eachSystem((*System).close)
 	s.Home.Remove()
 }

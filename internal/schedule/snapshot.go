@@ -1,155 +1,166 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/ecs/singleton"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
-// Snapshot is a copy of a host's state. It holds on to the scenes, systems and
-// subscriptions themselves, so a restore brings back those removed since.
+// Snapshot is a copy of a [Runtime]'s state. It points to the scenes, systems and subscriptions themselves, so a
+// restore brings back those removed since. The public game.Snapshot is defined as this type, so it must have no exported field.
 type Snapshot struct {
+	source *Runtime // nil until the snapshot is complete
+	tick   uint64
+	world  ecs.Snapshot
+	posted named.Posted
 	pcg    rand.PCG
-	layout []Placement
-	scenes []savedScene
+	stack  []StackEntry
+	scenes []sceneSnapshot // in the order added
 }
 
-type savedScene struct {
+type sceneSnapshot struct {
 	scene     *Scene
-	seq       uint64
+	serial    uint64
 	ticks     uint64
 	state     singleton.Store
-	populated bool // the first member is the populator
-	members   []savedMember
+	populated bool // systems[0] is the populator
+	systems   []systemSnapshot
 }
 
-type savedMember struct {
-	member   *Member
-	disabled bool
-	wiring   wiring
+type systemSnapshot struct {
+	system        *System
+	disabled      bool
+	subscriptions subscriptionRecord
 }
 
-// Copyable returns an error if some scene's state cannot be saved.
-func (h *Host) Copyable() error {
-	for _, s := range h.scenes {
+// Source returns the runtime that the snapshot is a complete copy of, or nil.
+func (s *Snapshot) Source() *Runtime { return s.source }
+
+// Tick returns the number of ticks that the game had run.
+func (s *Snapshot) Tick() uint64 { return s.tick }
+
+// checkCopyable returns an error if a scene's state, a component or a resource has a type that cannot be copied.
+func (r *Runtime) checkCopyable() error {
+	for _, s := range r.Scenes.list {
 		if err := s.State.Copyable(); err != nil {
 			return fmt.Errorf("scene %q: state: %w", s.Name, err)
 		}
 	}
+	return r.World.Copyable()
+}
+
+// SnapshotInto overwrites a snapshot with the runtime's state, and reuses its memory. It must be called between ticks.
+func (r *Runtime) SnapshotInto(to *Snapshot) (err error) {
+	defer func() { // copying a value that contains itself panics with ErrTooDeep
+		if p := recover(); p != nil {
+			if err, _ = p.(error); !errors.Is(err, schema.ErrTooDeep) {
+				panic(p)
+			}
+		}
+	}()
+	if err := r.checkCopyable(); err != nil {
+		return err
+	}
+	to.source = nil // so that a panic below leaves it marked as incomplete
+	r.World.Save(&to.world)
+	to.tick, to.posted, to.pcg = r.Global.Ticks, r.Bus.Posted(), r.randSource.pcg
+	to.stack = append(to.stack[:0], r.Stack.Entries()...)
+	to.scenes = slices.Grow(to.scenes[:0], len(r.Scenes.list))[:len(r.Scenes.list)]
+	for i, s := range r.Scenes.list {
+		to.scenes[i].copyFrom(s)
+	}
+	to.source = r
 	return nil
 }
 
-// Save overwrites to with the host's state, which must be Copyable.
-func (h *Host) Save(to *Snapshot) {
-	to.pcg = h.dice.pcg
-	to.layout = append(to.layout[:0], h.Layout.Placements()...)
-	to.scenes = slices.Grow(to.scenes[:0], len(h.scenes))[:len(h.scenes)]
-	for i, s := range h.scenes {
-		saved := &to.scenes[i]
-		saved.scene, saved.ticks, saved.populated, saved.members = s, s.Ticks, s.populator != nil, saved.members[:0]
-		saved.seq = s.seq
-		s.State.Save(&saved.state)
-		s.each(func(m *Member) {
-			n := len(saved.members)
-			saved.members = slices.Grow(saved.members, 1)[:n+1] // keeping the memory of the one that was there
-			saved.members[n].member, saved.members[n].disabled = m, m.disabled
-			m.record(&saved.members[n].wiring)
-		})
-	}
+func (saved *sceneSnapshot) copyFrom(s *Scene) {
+	saved.scene, saved.serial, saved.ticks = s, s.serial, s.Ticks
+	saved.populated, saved.systems = s.populator != nil, saved.systems[:0]
+	s.State.Save(&saved.state)
+	s.eachSystem(func(sys *System) {
+		n := len(saved.systems)
+		saved.systems = slices.Grow(saved.systems, 1)[:n+1] // unlike append, this keeps the old element's buffers
+		saved.systems[n].system, saved.systems[n].disabled = sys, sys.disabled
+		sys.recordSubscriptions(&saved.systems[n].subscriptions)
+	})
 }
 
-// Restore brings back the scenes of a snapshot, ready for the world's own restore. It publishes nothing.
-func (h *Host) Restore(from *Snapshot) {
-	h.dice.pcg = from.pcg
-	h.Layout.Set(from.layout)
-	h.Planned.Set(from.layout)
-	for i := range from.scenes {
-		saved := &from.scenes[i]
-		saved.scene.seq, saved.scene.kept = saved.seq, true // a load may put scenes in another order
+// Restore replaces the runtime's state with one of its own snapshots, between ticks,
+// and clears any failure. It publishes no event and runs no hook.
+func (r *Runtime) Restore(from *Snapshot) {
+	r.Stack.set(from.stack)
+	r.Changes.planned.set(from.stack)
+	r.Scenes.restoreScenes(from.scenes) // before the world, whose entities need their scenes' homes
+	r.World.Restore(&from.world)
+	r.Bus.SetPosted(from.posted)
+	r.Global.Ticks, r.randSource.pcg = from.tick, from.pcg
+	r.Dispatcher.ClearFailure()
+	r.Propagate()
+}
+
+// restoreScenes makes the set hold exactly the saved scenes. The stack must have been restored.
+func (set *SceneSet) restoreScenes(from []sceneSnapshot) {
+	for i := range from {
+		s := from[i].scene
+		s.serial, s.inSnapshot = from[i].serial, true // a load may give the scenes another order
 	}
-	for _, s := range h.scenes {
-		if !s.kept {
+	for _, s := range set.list {
+		if !s.inSnapshot {
 			s.close()
 		}
 	}
-	clear(h.byName)
-	h.scenes = h.scenes[:0]
-	for i := range from.scenes {
-		s := from.scenes[i].restore()
-		h.scenes, h.byName[s.Name] = append(h.scenes, s), s
-		if s.status = h.Layout.Status(s); s.status != Inactive {
-			_ = s.Order() // it succeeded with these very members
+	clear(set.byName)
+	set.list = set.list[:0]
+	for i := range from {
+		s := from[i].scene
+		s.inSnapshot = false
+		from[i].restore()
+		set.list, set.byName[s.Name] = append(set.list, s), s
+		if s.status = set.runtime.Stack.Status(s); s.status != Inactive {
+			_ = s.order.sort() // it has succeeded before with these same systems
 		}
-		s.sync()
+		s.eachSystem((*System).syncHandlers)
 	}
 }
 
-func (saved *savedScene) restore() *Scene {
+// restore gives the scene its saved state, systems and subscriptions. It attaches no handler.
+func (saved *sceneSnapshot) restore() {
 	s := saved.scene
-	s.Ticks, s.kept = saved.ticks, false
+	s.Ticks = saved.ticks
 	s.State.CopyFrom(&saved.state)
-	if !saved.sameMembers() {
-		s.each((*Member).close)
+	if s.Home.Removed() || !saved.hasCurrentSystems() {
+		s.eachSystem((*System).close)
 		s.Home.Reinstate()
-		s.populator, s.members, s.order = nil, nil, unchecked
+		s.populator, s.systems, s.order.state = nil, nil, orderUnchecked
 		clear(s.byName)
-		for i, sm := range saved.members {
-			if m := sm.member; i == 0 && saved.populated {
-				s.populator = m
+		for i := range saved.systems {
+			if sys := saved.systems[i].system; i == 0 && saved.populated {
+				s.populator = sys
 			} else {
-				s.members, s.byName[m.Name()] = append(s.members, m), m
+				s.systems, s.byName[sys.Name()] = append(s.systems, sys), sys
 			}
 		}
 	}
-	for i := range saved.members {
-		sm := &saved.members[i]
-		sm.member.disabled = sm.disabled
-		sm.member.open()
-		sm.member.rewire(&sm.wiring)
+	for i := range saved.systems {
+		from := &saved.systems[i]
+		from.system.disabled = from.disabled
+		from.system.open()
+		from.system.restoreSubscriptions(&from.subscriptions)
 	}
-	return s
 }
 
-func (saved *savedScene) sameMembers() bool {
-	same, i := !saved.scene.Home.Removed(), 0
-	saved.scene.each(func(m *Member) {
-		same = same && i < len(saved.members) && saved.members[i].member == m
+// hasCurrentSystems reports whether the scene still has exactly the saved populator and systems.
+func (saved *sceneSnapshot) hasCurrentSystems() bool {
+	same, i := true, 0
+	saved.scene.eachSystem(func(sys *System) {
+		same = same && i < len(saved.systems) && saved.systems[i].system == sys
 		i++
 	})
-	return same && i == len(saved.members)
-}
-
-// HashInto feeds all that Save copies, subscriptions aside.
-func (h *Host) HashInto(hasher *schema.Hasher) {
-	next := h.dice.pcg
-	hasher.Uint64(next.Uint64())
-	hasher.Uint64(next.Uint64())
-	flag := func(b bool) {
-		if b {
-			hasher.Uint64(1)
-		} else {
-			hasher.Uint64(0)
-		}
-	}
-	hasher.Uint64(uint64(len(h.Layout.Placements())))
-	for _, at := range h.Layout.Placements() {
-		hasher.String(at.Scene.Name)
-		hasher.Uint64(uint64(at.Level))
-		flag(at.Pushed)
-	}
-	hasher.Uint64(uint64(len(h.scenes)))
-	for _, s := range h.scenes {
-		hasher.String(s.Name)
-		hasher.Uint64(s.Ticks)
-		flag(s.populator != nil)
-		s.State.Hash(hasher)
-		hasher.Uint64(uint64(len(s.members)))
-		for _, m := range s.members {
-			hasher.String(m.Name())
-			flag(m.disabled)
-		}
-	}
+	return same && i == len(saved.systems)
 }

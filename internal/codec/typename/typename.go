@@ -15,6 +15,7 @@ const module = "github.com/diorama/diorama/"
 // storedPaths gives, for a package of this module, the import path under which files name its types.
 var storedPaths = map[string]string{
 	module + "internal/ecs/entity":       module + "entity",
+	module + "internal/schedule/scene":   module + "scene",
 	module + "internal/renderdata":       module + "system/render",
 	module + "internal/propagate/kernel": module + "internal/kernel",
 	module + "internal/codec/manifest":   module + "internal/saved",

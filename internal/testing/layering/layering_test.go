@@ -26,10 +26,10 @@ var layers = [][]string{
 	{"internal/event/named"},
 	{"internal/ecs", "internal/ecs/..."},
 	{"internal/propagate", "internal/propagate/..."},
-	{"internal/schedule", "internal/schedule/..."},
 	{"eventbus"},
 	{"entity"},
 	{"transform"},
+	{"internal/schedule", "internal/schedule/..."},
 	{"system"},
 	{"scene"},
 	{"system/..."},
@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"factories"},
 	{"internal/codec/catalog"},
 	{"factories/..."},
-	{"internal/bridge"},
+	{"internal/gamestate"},
 	{"game"},
 	{"game/..."},
 	{"demo", "demo/...", "cmd/...", "docs", "internal/testing/..."},
@@ -83,8 +83,8 @@ func violation(pkg, path string) string {
 		return "a built-in system may use only what a user's system can"
 	case within(pkg, "demo") && within(imported, "internal"):
 		return "the demo may use only the public API"
-	case pkg == "game" && toEntry == "system/..." && imported != "system/propagate":
-		return "of the built-in systems, game may import only propagate"
+	case pkg == "game" && toEntry == "system/...":
+		return "game may import no built-in system"
 	case to > from:
 		return "imports must point to lower layers"
 	}
@@ -141,7 +141,7 @@ func TestTheRulesCatchEachKindOfViolation(t *testing.T) {
 		{"system/motion", module + "internal/ecs", false},
 		{"system/motion", module + "factories", false},
 		{"system/render", module + "internal/asset", true},
-		{"game", module + "system/propagate", true},
+		{"game", module + "system", true},
 		{"game", module + "system/motion", false},
 		{"game", module + "game/script", false},
 		{"game/script", module + "system/motion", true},

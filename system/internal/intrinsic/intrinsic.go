@@ -14,15 +14,10 @@ import (
 // It does nothing if the running handler has obtained a transform for writing or made a
 // structural change, since that handler could yet write more.
 func Propagate(w *entity.World) {
-	PropagateFlat(w)
-	PropagateTrees(w)
+	p := propagate.Of((*ecs.World)(w))
+	p.Flat()
+	p.Trees()
 }
-
-// PropagateFlat is the half of [Propagate] for the entities that have never been in a hierarchy.
-func PropagateFlat(w *entity.World) { propagate.Of((*ecs.World)(w)).Flat() }
-
-// PropagateTrees is the half of [Propagate] for all other entities.
-func PropagateTrees(w *entity.World) { propagate.Of((*ecs.World)(w)).Trees() }
 
 // SpawnOrder numbers entities in the order in which they got a transform, which for most is the order of creation.
 // Removals and structural changes do not disturb it, so drawing uses it to break ties.
@@ -32,8 +27,8 @@ func SpawnOrder(w *entity.World, id entity.ID) uint64 { return (*ecs.World)(w).S
 // HandlerSerial returns a number that is different for each outermost handler of each tick; the handlers of nested
 // events share it. It is 0 outside ticks, and is not game state. It lets an index be refreshed once per handler, not once per query.
 func HandlerSerial(c *system.Context) uint64 {
-	if host := (*schedule.Member)(c).Host(); host.InTick {
-		return host.Hub().Epoch
+	if r := (*schedule.System)(c).Runtime(); r.InTick {
+		return r.Dispatcher.Epoch
 	}
 	return 0
 }

@@ -11,16 +11,16 @@ import (
 	"github.com/diorama/diorama/internal/ecs"
 )
 
-// view is a cache's type, taken apart.
-type view struct {
-	fields  []ecs.Field
-	without []*ecs.ComponentInfo
+// cacheType is what the fields and tags of a cache's struct type ask of a query.
+type cacheType struct {
+	fields  []ecs.Field          // the slices to fill; one with no component is the slice of IDs
+	without []*ecs.ComponentInfo // the components that entities must not have
 }
 
 // newQuery returns the query for V, or fails the system and returns one that stays empty.
 func newQuery[V any](c *Context) *ecs.Query {
-	w, t := c.member().Host().World, reflect.TypeFor[V]()
-	v, err := parseView(w, t)
+	w, t := c.runtime().World, reflect.TypeFor[V]()
+	parsed, err := parseCacheType(w, t)
 	if c.Scene() == "" {
 		err = errNoScene
 	}
@@ -32,30 +32,31 @@ func newQuery[V any](c *Context) *ecs.Query {
 	if name == "" {
 		name = "a cache"
 	}
-	return c.member().NewQuery(name, v.fields, v.without)
+	return c.system().NewQuery(name, parsed.fields, parsed.without)
 }
 
-func parseView(w *ecs.World, t reflect.Type) (v view, err error) {
+func parseCacheType(w *ecs.World, t reflect.Type) (parsed cacheType, err error) {
 	if w.Hub().Parallel() {
-		return v, ErrParallel
+		return parsed, ErrParallel
 	}
 	if t.Kind() != reflect.Struct {
-		return v, errors.New("it must be a struct of slices")
+		return parsed, errors.New("it must be a struct of slices")
 	}
 	for f := range t.Fields() {
-		if err := v.add(w, f); err != nil {
-			return v, fmt.Errorf("field %s: %w", f.Name, err)
+		if err := parsed.addField(w, f); err != nil {
+			return parsed, fmt.Errorf("field %s: %w", f.Name, err)
 		}
 	}
-	for _, f := range v.fields {
-		if slices.Contains(v.without, f.Component) {
-			return v, fmt.Errorf("it both has and is without %v", f.Component)
+	for _, f := range parsed.fields {
+		if slices.Contains(parsed.without, f.Component) {
+			return parsed, fmt.Errorf("it both has and is without %v", f.Component)
 		}
 	}
-	return v, nil
+	return parsed, nil
 }
 
-func (v *view) add(w *ecs.World, f reflect.StructField) error {
+// addField checks one field of the struct, and adds it to fields or to without.
+func (ct *cacheType) addField(w *ecs.World, f reflect.StructField) error {
 	field, without := ecs.Field{Offset: f.Offset, Write: true}, false
 	words, tagged := f.Tag.Lookup("cache")
 	if !tagged && strings.Contains(string(f.Tag), "cache:") {
@@ -84,15 +85,15 @@ func (v *view) add(w *ecs.World, f reflect.StructField) error {
 		return fmt.Errorf("it is a %v, and must be a slice", element)
 	}
 	if element == reflect.TypeFor[entity.ID]() && !without {
-		v.fields = append(v.fields, ecs.Field{Offset: f.Offset})
+		ct.fields = append(ct.fields, ecs.Field{Offset: f.Offset})
 		return nil
 	}
 	field.Component = w.Registry().InfoOf(element)
 	if without {
-		v.without = append(v.without, field.Component)
+		ct.without = append(ct.without, field.Component)
 	} else {
 		field.Write = field.Write && f.Name != "_"
-		v.fields = append(v.fields, field)
+		ct.fields = append(ct.fields, field)
 	}
 	return field.Component.Readable()
 }

@@ -1,8 +1,9 @@
-package scene
+package schedule
 
 import "slices"
 
 // undoMap is a map whose writes can be rolled back, in time proportional to their number.
+// It makes no difference between a missing key and a zero value.
 type undoMap[K, V comparable] struct {
 	values map[K]V
 	log    []overwritten[K, V]
@@ -25,10 +26,10 @@ func (m *undoMap[K, V]) set(key K, value V) {
 	m.values[key] = value
 }
 
-// writes is the number of writes so far, for rollBack.
+// writes returns the number of writes so far, to pass to rollBack later.
 func (m *undoMap[K, V]) writes() int { return len(m.log) }
 
-// rollBack undoes all but the given number of writes.
+// rollBack undoes the latest writes, until only the given number remain.
 func (m *undoMap[K, V]) rollBack(writes int) {
 	var zero V
 	for _, old := range slices.Backward(m.log[writes:]) {

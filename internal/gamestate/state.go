@@ -1,0 +1,102 @@
+// Package gamestate is a game's state as files see it. It exports that state for a save, and loads a save into
+// a running game. Package game makes one [State] for each game, and packages save, script and inspect reach it with [Of].
+//
+// Package save deals with bytes, slots and recordings. This package starts from a parsed manifest and a decoder:
+// a [Migration] renames the manifest's scenes and systems, a schedule.LoadPlan matches them with the
+// game's own and decodes a snapshot, and the loader restores that and runs the game's upgrade steps.
+//
+// A load either succeeds, or leaves the game as it was. Saves and loads happen only between ticks.
+package gamestate
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/schedule"
+)
+
+// ErrBusy is the sentinel that package game exports.
+var ErrBusy = errors.New("the game is busy")
+
+// State is a game's runtime, with what saving, loading and recording need beside it.
+type State struct {
+	*schedule.Runtime
+	// GivenTypes are those of game.Types and Game.AddTypes.
+	GivenTypes []reflect.Type
+	// Upgrades are the steps of Game.AddUpgrade, by rising version.
+	Upgrades []Upgrade
+	// Calls holds the functions given to Game.Do. A replay drops them, since the recording holds what they did.
+	Calls CallQueue
+	// Watcher is nil unless the game is being recorded or replayed.
+	Watcher Watcher
+	// BadOption is set if game.New was given a bad option. No restore or load may clear that failure.
+	BadOption bool
+
+	standardSystems int // how many of the installed systems every game has; files leave them out
+}
+
+// Upgrade is a step that brings a loaded game up to a version.
+type Upgrade struct {
+	Version int
+	Step    func() error
+}
+
+// Watcher is called by the game loop around every tick. The functions given to Do run after After.
+type Watcher interface {
+	Before()
+	// Delivering is called within the tick, just before the posted events are delivered.
+	Delivering()
+	After()
+}
+
+// New returns the state of a new game, whose runtime has only the installed systems that every game has.
+func New(r *schedule.Runtime) *State {
+	s := Of((*entity.World)(r.World))
+	s.Runtime, s.standardSystems = r, len(r.Global.Systems())
+	return s
+}
+
+// Of returns the state of the game that a world belongs to. It is kept
+// as a transient value of the world, so that game.Game need export no way to it.
+func Of(w *entity.World) *State { return entity.Transient[State](w) }
+
+// Version returns the highest version among the upgrades, or 0.
+func (s *State) Version() int {
+	if len(s.Upgrades) == 0 {
+		return 0
+	}
+	return s.Upgrades[len(s.Upgrades)-1].Version
+}
+
+// Types lists the given types and the component, resource, event and scene state types that the game has used, each once.
+func (s *State) Types() []reflect.Type {
+	types := slices.Concat(s.GivenTypes, s.World.Types(), s.Dispatcher.Types())
+	for _, scene := range s.Scenes.All() {
+		types = append(types, scene.State.Types()...)
+	}
+	seen := map[reflect.Type]bool{}
+	return slices.DeleteFunc(types, func(t reflect.Type) bool {
+		repeated := seen[t]
+		seen[t] = true
+		return repeated
+	})
+}
+
+// CheckIdle returns ErrBusy unless the game is between ticks. The message starts with doing, such as "saving".
+func (s *State) CheckIdle(doing string) error {
+	if s.BetweenTicks() {
+		return nil
+	}
+	return fmt.Errorf("%s: %w: from a handler, ask for it with Do", doing, ErrBusy)
+}
+
+// CheckReplaceable is CheckIdle for a restore or a load. It also returns the failure of a game made with a bad option.
+func (s *State) CheckReplaceable(doing string) error {
+	if err := s.CheckIdle(doing); err != nil || !s.BadOption {
+		return err
+	}
+	return s.Dispatcher.Err()
+}

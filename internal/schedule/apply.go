@@ -1,0 +1,140 @@
+package schedule
+
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/schedule/scene"
+	"github.com/diorama/diorama/transform"
+)
+
+// This file carries out the requests of a ChangeQueue. No handler is running when a request starts, but the events
+// that it publishes run handlers, which may spawn entities, fail the game or queue more requests.
+
+func publish[E any](r *Runtime, e E) { dispatch.TopicOf[E](r.Dispatcher).Publish(e, nil) }
+
+// applyNext applies the first request that has not been started.
+// It returns an error only if a scene to be activated cannot be populated, and nothing has changed then.
+func (q *ChangeQueue) applyNext() error {
+	r := q.requests[q.started]
+	q.started++
+	switch r.Op {
+	case transfer:
+		r.from.Home.Transfer(r.subtree, r.to.Home)
+		if q.runtime.World.Entities().Alive(r.entity) {
+			publish(q.runtime, scene.Transferred{Entity: r.entity, From: r.From, To: r.To})
+		}
+	case Restart:
+		q.inStack = q.started // a restart leaves the stack as it is
+		r.from.restart()
+	default:
+		if r.to != nil {
+			if err := r.to.populate(true); err != nil {
+				return err
+			}
+		}
+		q.applyStackChange(&r)
+	}
+	return nil
+}
+
+// applyStackChange updates the stack, and then brings each affected scene to its new status, with an event for each.
+func (q *ChangeQueue) applyStackChange(r *checkedRequest) {
+	stack := &q.runtime.Stack
+	pops := r.to == nil && stack.node(r.from) == stack.lastPushed // as deactivating or removing the pushed scene does too
+	if pops {
+		q.sceneBuffer = stack.levelBelowTop(q.sceneBuffer)
+	}
+	r.applyToStack(stack)
+	q.inStack = q.started
+	if r.from != nil {
+		r.from.stop()
+	}
+	if r.Op == Push {
+		q.sceneBuffer = stack.levelBelowTop(q.sceneBuffer)
+		for _, s := range q.sceneBuffer {
+			s.setStatus(Paused)
+			publish(q.runtime, scene.Paused{Scene: s.Name})
+		}
+	}
+	if r.to != nil {
+		r.to.start()
+	}
+	if r.Op == Remove {
+		r.from.remove()
+	}
+	if pops {
+		for _, s := range q.sceneBuffer {
+			s.setStatus(Running)
+			publish(q.runtime, scene.Resumed{Scene: s.Name})
+		}
+	}
+	clear(q.sceneBuffer) // so that it keeps no removed scene alive
+	q.sceneBuffer = q.sceneBuffer[:0]
+}
+
+// start gives a stopped scene the status that it has in the stack. It does nothing if the scene is not in the stack.
+func (s *Scene) start() {
+	status := s.runtime.Stack.Status(s)
+	if status == Inactive {
+		return
+	}
+	if err := s.order.sort(); err != nil {
+		s.runtime.Dispatcher.Fail(InScene(s.Name, err))
+	}
+	s.setStatus(status)
+	publish(s.runtime, scene.Activated{Scene: s.Name})
+	if status == Paused {
+		publish(s.runtime, scene.Paused{Scene: s.Name})
+	}
+}
+
+// stop publishes Deactivated, which the scene's own systems still receive, and then detaches their handlers.
+func (s *Scene) stop() {
+	if s.status != Inactive {
+		publish(s.runtime, scene.Deactivated{Scene: s.Name})
+		s.setStatus(Inactive)
+	}
+}
+
+func (s *Scene) restart() {
+	s.stop()
+	s.removeOwnedEntities()
+	s.reset()
+	if err := s.populate(s.runtime.Stack.Status(s) != Inactive); err != nil {
+		s.runtime.Dispatcher.Fail(err)
+	}
+	s.start()
+}
+
+// remove takes a stopped scene out of the game, with the entities that it owns.
+func (s *Scene) remove() {
+	s.removeOwnedEntities()
+	s.Home.LeaveAll()
+	s.removeOwnedEntities() // the OnLeave hooks may have spawned more
+	s.runtime.Definitions.noteRemoval(s)
+	s.runtime.Scenes.remove(s)
+}
+
+// removeOwnedEntities removes the entities that the scene owns, and any that handlers spawn in it meanwhile.
+// Their children that the scene does not own become roots, and keep their world poses.
+func (s *Scene) removeOwnedEntities() {
+	r := s.runtime
+	for round := 0; ; round++ {
+		owned := s.Home.Owned()
+		if len(owned) == 0 {
+			return
+		}
+		if round == dispatch.MaxDepth { // a failed game runs no handlers, so the loop then ends
+			r.Dispatcher.Fail(InScene(s.Name, fmt.Errorf("%w: removing its entities keeps making more", dispatch.ErrEndless)))
+		}
+		if orphans := r.World.Hierarchy().ChildrenOutside(owned, s.Home.Owns); len(orphans) > 0 {
+			r.Propagate() // so that Detach reads each world pose without climbing the hierarchy
+			if err := transform.Detach((*entity.World)(r.World), orphans...); err != nil {
+				r.Dispatcher.Fail(err)
+			}
+		}
+		r.World.RemoveAll(owned)
+	}
+}

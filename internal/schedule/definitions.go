@@ -1,0 +1,195 @@
+package schedule
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/codec/schema"
+)
+
+// Definitions keeps the code behind the names of scenes and systems, for loading.
+//
+// Scenes and systems come and go as a game runs, and a load must undo both, as a restore does. A snapshot points to the
+// scenes themselves, but a file has only their names. So the game keeps the definition of each scene that
+// its startup added, and of each scene in a save that it has written or loaded. [Runtime.Rebuild] adds them again.
+//
+// Startup, which the manual calls the game's set-up, is all that happens before the first tick, save or load.
+type Definitions struct {
+	runtime     *Runtime
+	period      period
+	fromStartup SceneDefs   // any save can bring these back, whichever process wrote it
+	knownSaves  []knownSave // oldest first
+	// wasRemoved has a key for each name that a scene has had, and is true once a scene of that name has been removed.
+	// Saves list those names, so that a load can tell a scene that play removed from one that the saved game never had.
+	wasRemoved map[string]bool
+	// staleInitialValues lists the systems that wait for refreshInitialValues.
+	staleInitialValues []*System
+}
+
+// These bound the memory of a game that keeps adding, saving and removing scenes.
+const (
+	maxKnownSaves = 256  // beyond it, the oldest is forgotten
+	maxSceneNames = 4096 // in wasRemoved; beyond it, new names are not recorded
+)
+
+// period is how far a game has come. It decides whether a scene or a system that
+// a save lacks was added by later play, and must go, or by a newer version of the game, and must stay.
+type period uint8
+
+const (
+	duringStartup period = iota
+	beforeFirstSave
+	afterFirstSave // or after the first load that succeeded
+)
+
+// SceneDefs holds scene definitions by name.
+type SceneDefs map[string]*sceneDef
+
+// sceneDef is what it takes to add a scene again. It keeps none of the memory of the running [Scene] alive.
+type sceneDef struct {
+	populate func(*System) error
+	serial   uint64 // from when the scene was first added
+	addedIn  period
+	// systems has every system that the scene had at the end of startup, or at any save or load since.
+	systems map[string]systemDef
+}
+
+// systemDef is what it takes to add a system again.
+type systemDef struct {
+	instance any // see Scene.AddSystem
+	options  Options
+	setup    func(*System) error
+	serial   uint64 // from when the system was first added
+	// addedInPlay is set if the scene had already run or been saved. Loading a save that lacks the system then removes it.
+	addedInPlay bool
+}
+
+// knownSave is a save that the game has written or loaded, with the scenes that it had then.
+type knownSave struct {
+	id     SaveID
+	scenes SceneDefs
+}
+
+// SaveID identifies a save well enough to tell which definitions its scene names stood for.
+type SaveID uint64
+
+// SaveIDOf hashes a save's tick, seed, random generator and list of scenes and systems.
+func SaveIDOf(file *manifest.Game) SaveID {
+	var h schema.Hasher
+	for _, n := range []uint64{file.Tick, file.World.Seed, file.Stage.Random[0], file.Stage.Random[1]} {
+		h.Uint64(n)
+	}
+	for _, s := range file.Stage.Scenes {
+		h.String(s.Name)
+		h.Uint64(s.Ticks)
+		h.Uint64(uint64(len(s.Systems)))
+		for _, system := range s.Systems {
+			h.String(system.Name)
+		}
+	}
+	return SaveID(h.Sum())
+}
+
+// HasScene reports whether there is a definition of that name.
+func (defs SceneDefs) HasScene(name string) bool { return defs[name] != nil }
+
+// HasSystem reports whether a scene has a definition, and that has a system of that name.
+func (defs SceneDefs) HasSystem(scene, name string) bool {
+	return defs.HasScene(scene) && defs[scene].systems[name].setup != nil
+}
+
+// record adds the current systems of some scenes to their definitions, and stores those in defs.
+func (defs SceneDefs) record(scenes ...*Scene) {
+	for _, s := range scenes {
+		if s.def.systems == nil {
+			s.def.systems = map[string]systemDef{}
+		}
+		for _, sys := range s.systems {
+			s.def.systems[sys.Name()] = sys.systemDef
+		}
+		defs[s.Name] = s.def
+	}
+}
+
+// EndStartup records the scenes that the game's startup has made. Only the first call does anything.
+func (d *Definitions) EndStartup() {
+	if d.period != duringStartup {
+		return
+	}
+	d.refreshInitialValues()
+	for _, s := range d.runtime.Scenes.list {
+		d.noteStartupEntities(s)
+		d.fromStartup.record(s)
+	}
+	d.period = beforeFirstSave
+}
+
+// NoteSave records that a save, just written or loaded, has the current scenes and systems.
+func (d *Definitions) NoteSave(id SaveID) {
+	d.EndStartup()
+	d.period = afterFirstSave
+	defs := make(SceneDefs, len(d.runtime.Scenes.list))
+	for _, s := range d.runtime.Scenes.list {
+		s.inSave = true
+		defs.record(s)
+	}
+	if n := len(d.knownSaves); n > 0 && maps.Equal(d.knownSaves[n-1].scenes, defs) {
+		defs = d.knownSaves[n-1].scenes // successive saves with the same scenes share one map
+	}
+	d.knownSaves = slices.DeleteFunc(d.knownSaves, func(known knownSave) bool { return known.id == id })
+	if d.knownSaves = append(d.knownSaves, knownSave{id, defs}); len(d.knownSaves) > maxKnownSaves {
+		d.knownSaves = slices.Delete(d.knownSaves, 0, 1)
+	}
+}
+
+// ForSave returns the definition that each scene name in a save stands for. For a known save, that is the scene
+// that the game had then. Failing that it is the current scene of the name, and failing that the one from startup.
+func (d *Definitions) ForSave(id SaveID) SceneDefs {
+	defs := maps.Clone(d.fromStartup)
+	defs.record(d.runtime.Scenes.list...)
+	for _, known := range d.knownSaves {
+		if known.id == id {
+			maps.Copy(defs, known.scenes)
+		}
+	}
+	return defs
+}
+
+// noteRemoval records that a scene is being removed from the game.
+func (d *Definitions) noteRemoval(s *Scene) {
+	if d.period == duringStartup {
+		d.fromStartup.record(s)
+	}
+	d.noteSceneName(s.Name, true)
+}
+
+func (d *Definitions) noteSceneName(name string, removed bool) {
+	if before, known := d.wasRemoved[name]; known || len(d.wasRemoved) < maxSceneNames {
+		d.wasRemoved[name] = before || removed
+	}
+}
+
+// removedScenes returns the sorted names of the scenes that have been removed and not added again.
+func (d *Definitions) removedScenes() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.wasRemoved)), func(name string) bool {
+		return !d.wasRemoved[name] || d.runtime.Scenes.Get(name) != nil
+	})
+}
+
+// noteStartupEntities sets Scene.hasStartupEntities. It is called before a Populate, whose entities do not count.
+func (d *Definitions) noteStartupEntities(s *Scene) {
+	if d.period == duringStartup && s.populator == nil {
+		s.hasStartupEntities = s.hasStartupEntities || s.Home.ContainsAny()
+	}
+}
+
+// refreshInitialValues takes new copies of the resources and states that recent Setups initialised (see setupEffects),
+// to include what later Setups have added. It is called before any Populate or tick, since those may store entity IDs there.
+func (d *Definitions) refreshInitialValues() {
+	for _, sys := range d.staleInitialValues {
+		sys.effects.resources.Filled.Refresh(d.runtime.World.Resources())
+		sys.effects.state.Filled.Refresh(&sys.scene.State)
+	}
+	d.staleInitialValues = nil
+}

@@ -1,0 +1,53 @@
+package schedule
+
+import "github.com/diorama/diorama/internal/codec/schema"
+
+// Hash returns a digest of all that a [Snapshot] holds, apart from subscriptions.
+func (r *Runtime) Hash() uint64 {
+	var h schema.Hasher
+	r.hashInto(&h)
+	r.Bus.HashPosted(&h)
+	return h.Sum()
+}
+
+// Digest is Hash without the posted events. A recording stores it for each tick, and lists the events themselves.
+func (r *Runtime) Digest() uint64 {
+	var h schema.Hasher
+	r.hashInto(&h)
+	return h.Sum()
+}
+
+// hashInto writes all state except the posted events. What it writes, and in what order, is part of the recording format.
+func (r *Runtime) hashInto(h *schema.Hasher) {
+	writeBool := func(b bool) {
+		if b {
+			h.Uint64(1)
+		} else {
+			h.Uint64(0)
+		}
+	}
+	h.Uint64(r.Global.Ticks)
+	h.Uint64(uint64(r.TickRate))
+	r.World.Hash(h)
+	pcg := r.randSource.pcg // a copy, whose next two draws stand for the generator's state
+	h.Uint64(pcg.Uint64())
+	h.Uint64(pcg.Uint64())
+	h.Uint64(uint64(len(r.Stack.Entries())))
+	for _, e := range r.Stack.Entries() {
+		h.String(e.Scene.Name)
+		h.Uint64(uint64(e.Level))
+		writeBool(e.Pushed)
+	}
+	h.Uint64(uint64(len(r.Scenes.list)))
+	for _, s := range r.Scenes.list {
+		h.String(s.Name)
+		h.Uint64(s.Ticks)
+		writeBool(s.populator != nil)
+		s.State.Hash(h)
+		h.Uint64(uint64(len(s.systems)))
+		for _, sys := range s.systems {
+			h.String(sys.Name())
+			writeBool(sys.disabled)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package schedule
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
+
+// A load takes a scene's entities from the save, and normally runs no Populate. This file has the two cases in which
+// a LoadPlan reruns one for its side effects. The caller must first restore the saved game and
+// mute the dispatcher, and must restore another snapshot afterwards, since the rerun ruins the state.
+
+// rerunPopulate empties the scene and runs its Populate with the tick and random generator that it first had.
+// The entities that it spawns get the given IDs, while those last. It returns the new populator, even after a failure.
+func (plan *scenePlan) rerunPopulate(ids []entity.ID) (*System, error) {
+	s, origin := plan.scene, plan.saved.Origin
+	s.Home.ResetForRespawn(ids)
+	s.reset()
+	s.runtime.randSource.pcg, s.runtime.Global.Ticks = pcgFromWords(origin.Random), origin.Tick
+	populator := s.newPopulator()
+	err := s.populateAs(populator, plan.saved.Active)
+	s.runtime.Dispatcher.ClearFailure()
+	return populator, err
+}
+
+// DiscoverTypes reruns each Populate, so that the game learns the component types that nothing else has used yet.
+// A file's types are matched by name, so the decoder can read only those that the game knows.
+func (p *LoadPlan) DiscoverTypes() {
+	for _, plan := range p.scenes {
+		if origin := plan.saved.Origin; origin != nil && !origin.Subscribed() {
+			_, _ = plan.rerunPopulate(nil) // decoding will report any type that is still unknown
+		}
+	}
+}
+
+// HasFormat1Subscriptions reports whether the save relies on subscriptions that a Populate made, which only format 1 allowed.
+func (p *LoadPlan) HasFormat1Subscriptions() bool {
+	return slices.ContainsFunc(p.scenes, func(plan *scenePlan) bool { return plan.saved.Origin.Subscribed() })
+}
+
+// RestoreFormat1Subscriptions makes those subscriptions again. Their handlers may have captured the IDs and
+// random numbers that the Populate got, so format 1 stored those, and the rerun gets the same ones.
+// A Populate that no longer subscribes has handed that work to a system, and its rerun is ignored.
+func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
+	for _, plan := range p.scenes {
+		if !plan.saved.Origin.Subscribed() {
+			continue
+		}
+		ids, err := binary.ReadSeries[entity.ID](d, *plan.saved.Origin.IDs)
+		if err != nil {
+			return err
+		}
+		if !p.runtime.World.Entities().CouldHaveIssued(ids) {
+			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.saved.Name)
+		}
+		spawnedTheSame := p.runtime.World.RespawnCheck(ids)
+		populator, err := plan.rerunPopulate(ids)
+		if len(populator.subs)+len(populator.queries) == 0 {
+			continue
+		}
+		if err == nil && !spawnedTheSame() {
+			err = errors.New("it now spawns other entities, so its handlers would get the wrong IDs")
+		}
+		if err != nil {
+			return binary.Mismatch("scene %q: its Populate subscribes, and cannot be repeated: %w; subscribe in a system's Setup instead", plan.saved.Name, err)
+		}
+		plan.populator = populator
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+package schedule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/internal/event/dispatch"
+)
+
+// ChangeQueue defers scene changes and entity transfers until no tick or handler is in progress.
+//
+// The caller gets its error at once, so a request is checked against the state that the earlier requests
+// will produce: planned for the scenes (request.go), and forecast for the entities (transfer.go).
+// This file decides when the requests are applied, and apply.go applies them.
+type ChangeQueue struct {
+	runtime  *Runtime
+	planned  SceneStack // Runtime.Stack as it will be once all requests are applied
+	forecast entityForecast
+
+	requests     []checkedRequest // applied ones stay until the whole queue is done, so that indexes hold
+	started      int              // how many have been applied or are being applied
+	inStack      int              // how many Runtime.Stack reflects; it can lag behind started
+	endOfChanges int              // one more than the index of the last request that is not a transfer, or 0
+	draining     bool             // requests are being applied, so a new one only joins the queue
+
+	sceneBuffer []*Scene // for the scenes to pause or resume
+}
+
+// submit queues a request, and applies it now if nothing is in progress.
+func (q *ChangeQueue) submit(r checkedRequest) error {
+	q.requests = append(q.requests, r)
+	if !q.canApply() {
+		q.runtime.Dispatcher.RequestFlush() // the world calls Drain after each flush
+		return nil
+	}
+	// The caller is here to take this request's error, so a failure need not fail the game.
+	q.draining = true
+	if err := q.applyNext(); err != nil {
+		q.reset()
+		return err
+	}
+	q.applyRest()
+	return q.runtime.Dispatcher.Err()
+}
+
+func (q *ChangeQueue) canApply() bool {
+	return !q.runtime.InTick && !q.draining && q.runtime.World.Idle()
+}
+
+// Drain applies the waiting requests, unless a tick or a handler is in progress.
+// It is called after each flush of the world, and by the game loop at the end of each tick.
+func (q *ChangeQueue) Drain() {
+	if !q.canApply() {
+		return
+	}
+	if q.runtime.Scenes.removeFailedHomes(); len(q.requests) > 0 {
+		q.draining = true
+		q.applyRest()
+	}
+}
+
+// applyRest applies the remaining requests, and those that their events' handlers add. No caller is
+// there to take an error, so an error fails the game, and a failed game drops the remaining requests.
+func (q *ChangeQueue) applyRest() {
+	d := q.runtime.Dispatcher
+	for round := 0; q.started < len(q.requests) && d.Err() == nil; round++ {
+		if r := q.requests[q.started]; round == dispatch.MaxDepth {
+			d.Fail(InScene(cmp.Or(r.From, r.To), fmt.Errorf("%w: scene changes keep asking for more", dispatch.ErrEndless)))
+		}
+		for end := len(q.requests); q.started < end && d.Err() == nil; {
+			if err := q.applyNext(); err != nil {
+				d.Fail(err)
+			}
+		}
+	}
+	q.reset()
+}
+
+// reset empties the queue, dropping any requests that have not been applied.
+func (q *ChangeQueue) reset() {
+	q.rollBack(queueMark{})
+	q.started, q.inStack, q.draining = 0, 0, false
+}
+
+// queueMark is a point to which a queue can be rolled back: the length of each of its lists and logs.
+type queueMark struct{ requests, endOfChanges, emptyings, transfers, presence int }
+
+func (q *ChangeQueue) mark() queueMark {
+	f := &q.forecast
+	return queueMark{len(q.requests), q.endOfChanges, f.emptyings.writes(), f.transfers.writes(), f.presence.writes()}
+}
+
+// rollBack forgets the requests made since a mark. It does not undo any that have been applied.
+func (q *ChangeQueue) rollBack(to queueMark) {
+	if q.endOfChanges > max(to.requests, q.inStack) { // planned has a change that will now never be made, so rebuild it
+		q.planned.set(q.runtime.Stack.Entries())
+		for i := q.inStack; i < to.requests; i++ {
+			q.requests[i].applyToStack(&q.planned)
+		}
+	}
+	q.requests, q.endOfChanges = slices.Delete(q.requests, to.requests, len(q.requests)), to.endOfChanges
+	q.forecast.emptyings.rollBack(to.emptyings)
+	q.forecast.transfers.rollBack(to.transfers)
+	q.forecast.presence.rollBack(to.presence)
+}

@@ -1,0 +1,112 @@
+package schedule
+
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
+
+// Op is the operation that a [Request] asks for.
+type Op uint8
+
+// The operations, with the fields of a Request that each uses. The methods of scene.Stage document them.
+const (
+	Activate   Op = iota // To
+	Push                 // To
+	Pop                  // none
+	Deactivate           // From
+	Restart              // From
+	Remove               // From
+	Switch               // From and To
+	transfer             // From, To and entity; see ChangeQueue.RequestTransfer
+)
+
+// Request is a scene change or a transfer as the caller gave it, with scenes by name.
+type Request struct {
+	Op       Op
+	From, To string
+	entity   entity.ID
+}
+
+// checkedRequest is a request that will be valid once those before it in the [ChangeQueue] have been applied.
+type checkedRequest struct {
+	Request
+	from, to *Scene      // nil where the operation has none; for Pop, from is the pushed scene
+	subtree  []entity.ID // for a transfer: the entity, and its descendants at the time of the request
+}
+
+// RequestChange checks a scene change against the state that the waiting requests will produce, and queues it.
+// Outside ticks and handlers, it applies the change before it returns.
+func (q *ChangeQueue) RequestChange(request Request) error {
+	if err := q.runtime.CheckRunnable(); err != nil {
+		return fmt.Errorf("changing scenes: %w", err)
+	}
+	isRepeat := q.endOfChanges > q.started && q.requests[q.endOfChanges-1].Request == request
+	// The dispatcher is muted while a load reruns a Populate or a Setup, whose scene changes the save already reflects.
+	if isRepeat || q.runtime.Dispatcher.Muted() {
+		return nil
+	}
+	r, err := q.findScenes(request)
+	if err != nil {
+		return err
+	}
+	if r.Op == Pop {
+		if q.planned.lastPushed == nil {
+			return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
+		}
+		r.from = q.planned.lastPushed.scene
+	}
+	if (r.Op == Deactivate || r.Op == Switch) && q.planned.Status(r.from) == Inactive {
+		return InScene(r.From, fmt.Errorf("%w: it is not active", ErrState))
+	}
+	if r.to != nil {
+		if q.planned.Status(r.to) != Inactive {
+			return InScene(r.To, fmt.Errorf("%w: it is active already", ErrState))
+		}
+		if err := r.to.order.sort(); err != nil {
+			return InScene(r.To, err)
+		}
+	}
+	r.applyToStack(&q.planned)
+	if r.Op == Restart || r.Op == Remove {
+		q.forecast.emptyings.set(r.from.Home, emptying{end: len(q.requests) + 1, removed: r.Op == Remove})
+	}
+	q.endOfChanges = len(q.requests) + 1
+	return q.submit(r)
+}
+
+// findScenes looks up the scenes that a request names.
+func (q *ChangeQueue) findScenes(request Request) (r checkedRequest, err error) {
+	r.Request = request
+	if r.Op != Activate && r.Op != Push && r.Op != Pop {
+		if r.from, err = q.findScene(r.From); err != nil {
+			return r, err
+		}
+	}
+	if r.Op == Activate || r.Op == Push || r.Op == Switch || r.Op == transfer {
+		r.to, err = q.findScene(r.To)
+	}
+	return r, err
+}
+
+// findScene looks up a scene, and fails if a waiting request will remove it.
+func (q *ChangeQueue) findScene(name string) (*Scene, error) {
+	s, err := q.runtime.Scenes.Find(name)
+	if err == nil && q.forecast.emptyings.get(s.Home).removed {
+		return nil, fmt.Errorf("%w %q: it is about to be removed", ecs.ErrNoScene, name)
+	}
+	return s, err
+}
+
+// applyToStack makes the request's change to a stack, which is the planned one when it is queued and the current one when it is applied.
+func (r *checkedRequest) applyToStack(stack *SceneStack) {
+	switch r.Op {
+	case Activate, Push:
+		stack.add(r.to, r.Op == Push)
+	case Pop, Deactivate, Remove, Switch:
+		if stack.Status(r.from) != Inactive { // an inactive scene can be removed
+			stack.replace(r.from, r.to)
+		}
+	}
+}

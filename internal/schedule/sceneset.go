@@ -1,0 +1,139 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/internal/base/suggest"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
+
+// SceneSet holds the scenes that have been added to a game, active or not, and finds scenes and systems by name.
+// The public scene.Stage is defined as this type, so it must have no exported field.
+type SceneSet struct {
+	runtime *Runtime
+	list    []*Scene // in the order added, which is that of Scene.serial
+	byName  map[string]*Scene
+	// byInstance finds a system by its systemDef.instance, so that the same struct is not added to two scenes.
+	byInstance map[any]*System
+	// failed lists the scenes whose addition failed and whose homes are still in the world.
+	failed []*Scene
+
+	// lastFound is the latest result of SystemToEdit. Registrations come in runs, and this saves two map lookups for each.
+	lastFound *System
+	subtree   []entity.ID // the buffer of SubtreeToEdit
+}
+
+// Runtime returns the runtime that the set is part of.
+func (set *SceneSet) Runtime() *Runtime { return set.runtime }
+
+// All returns the scenes in the order added. The caller must not change the slice.
+func (set *SceneSet) All() []*Scene { return set.list }
+
+// Get returns the scene of that name, or nil.
+func (set *SceneSet) Get(name string) *Scene { return set.byName[name] }
+
+// Find is Get with an error that suggests a similar name.
+func (set *SceneSet) Find(name string) (*Scene, error) {
+	if s := set.byName[name]; s != nil {
+		return s, nil
+	}
+	var names []string
+	for _, s := range set.list {
+		names = append(names, s.Name)
+	}
+	return nil, fmt.Errorf("%w %q%s", ecs.ErrNoScene, name, suggest.Hint(name, names))
+}
+
+// SystemWithInstance returns the system, of any scene, that was added with that instance, or nil. See [Scene.AddSystem].
+func (set *SceneSet) SystemWithInstance(instance any) *System { return set.byInstance[instance] }
+
+// SystemToEdit finds a system for a caller that is about to change it or its entities. It fails if the world cannot change now.
+func (set *SceneSet) SystemToEdit(scene, name string) (*System, error) {
+	if err := set.runtime.World.Writable(); err != nil {
+		return nil, InSystem(scene, name, err)
+	}
+	if sys := set.lastFound; sys != nil && sys.owner.System == name && sys.owner.Scene == scene && !sys.closed {
+		return sys, nil
+	}
+	s, err := set.Find(scene)
+	if err != nil {
+		return nil, err
+	}
+	if set.lastFound = s.System(name); set.lastFound == nil {
+		return nil, InScene(scene, s.unknownSystem(name))
+	}
+	return set.lastFound, nil
+}
+
+// SubtreeToEdit returns a scene's home, and an entity with its descendants, for a caller that is about to
+// enter them in the scene or take them out. The slice is valid until the next call.
+func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Home, []entity.ID, error) {
+	s, err := set.Find(scene)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := set.runtime.World.Editable(root); err != nil {
+		return nil, nil, InScene(scene, err)
+	}
+	set.subtree = set.runtime.World.Hierarchy().AppendTree(set.subtree[:0], root)
+	return s.Home, set.subtree, nil
+}
+
+// Add adds an inactive scene under an unused name, and calls addSystems to give it its systems.
+// If addSystems fails, the scene and all that its systems' Setups did are rolled back.
+func (set *SceneSet) Add(name string, populate func(*System) error, addSystems func() error) error {
+	r := set.runtime
+	return set.add(name, &sceneDef{populate: populate, serial: r.nextSerial(), addedIn: r.Definitions.period}, addSystems)
+}
+
+func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) error {
+	r := set.runtime
+	s := &Scene{runtime: r, Name: name, serial: r.nextSerial(), Home: r.World.Scenes().Home(name), def: def}
+	s.order.scene = s
+	set.list, set.byName[name] = append(set.list, s), s
+	return s.atomically(nil, addSystems, func(succeeded bool) {
+		if succeeded {
+			r.Definitions.noteSceneName(name, false)
+			return
+		}
+		s.eachSystem((*System).close)
+		set.unlist(s)
+		set.failed = append(set.failed, s) // this runs as a handler, where a home cannot be removed
+		r.Dispatcher.RequestFlush()
+	})
+}
+
+// removeFailedHomes finishes the rollback of the scenes that could not be added. No handler may be running.
+func (set *SceneSet) removeFailedHomes() {
+	if len(set.failed) == 0 {
+		return
+	}
+	for _, s := range set.failed {
+		if set.Get(s.Name) == nil && !s.Home.Removed() { // a later scene of the same name takes the home over
+			s.Home.Remove()
+		}
+	}
+	set.failed = nil
+	set.runtime.World.Flush()
+}
+
+// remove closes a scene that is not on the stack, takes it out of the set and flushes the world.
+func (set *SceneSet) remove(s *Scene) {
+	s.close()
+	set.unlist(s)
+	set.runtime.World.Flush()
+}
+
+// unlist takes a scene out of list and byName.
+func (set *SceneSet) unlist(s *Scene) {
+	i, _ := slices.BinarySearchFunc(set.list, s, compareScenes)
+	if i >= len(set.list)/2 {
+		set.list = slices.Delete(set.list, i, i+1)
+	} else { // shift the shorter side, so that removing scenes oldest first is not quadratic
+		copy(set.list[1:], set.list[:i])
+		set.list[0], set.list = nil, set.list[1:]
+	}
+	delete(set.byName, s.Name)
+}

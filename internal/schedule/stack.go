@@ -1,0 +1,187 @@
+package schedule
+
+import (
+	"iter"
+	"slices"
+)
+
+// Status is the state of a scene.
+type Status uint8
+
+// The states of a scene. Paused and running scenes are both called active.
+const (
+	Inactive Status = iota
+	Paused
+	Running
+)
+
+// SceneStack holds the active scenes, in levels. Activating a scene adds it to the top level, and pushing one
+// starts a new level. The scenes of the top level run, and all others are paused.
+//
+// It is a doubly linked list from the bottom level to the top, in which each pushed scene is the first of
+// its level. A change therefore takes time only for the scenes that it pauses or resumes.
+// The nodes are fields of the scenes, so a SceneStack must not be copied.
+type SceneStack struct {
+	nodeIndex  int        // which of Scene.stackNodes this stack uses
+	last       *stackNode // nil if no scene is active
+	lastPushed *stackNode // the first node of the top level; nil if no scene is pushed
+	lastHeight uint64     // the highest stackNode.height given out
+
+	entries []StackEntry // the cached result of Entries
+	dirty   bool         // entries and the nodes' levels are out of date
+}
+
+// A runtime has two stacks, so each scene has two nodes.
+const (
+	currentStack = iota // Runtime.Stack
+	plannedStack        // ChangeQueue.planned
+	stackCount
+)
+
+// stackNode is a scene's node in a stack. It is zero while the scene is inactive.
+type stackNode struct {
+	scene      *Scene
+	prev, next *stackNode
+	height     uint64 // rises along the list, with gaps, so that two nodes are compared without a walk
+	pushed     bool
+	level      int // computed by Entries
+}
+
+// StackEntry is an active scene's place in a stack, in the form that snapshots and saves hold.
+type StackEntry struct {
+	Scene  *Scene
+	Level  int
+	Pushed bool // pushing this scene started the level
+}
+
+func (st *SceneStack) node(s *Scene) *stackNode { return &s.stackNodes[st.nodeIndex] }
+
+// Status returns the status that the stack gives a scene.
+func (st *SceneStack) Status(s *Scene) Status {
+	switch n := st.node(s); {
+	case n.scene == nil:
+		return Inactive
+	case st.lastPushed != nil && n.height < st.lastPushed.height:
+		return Paused
+	}
+	return Running
+}
+
+// Level returns the level that a scene is on, counting from 0. It is 0 for an inactive scene.
+func (st *SceneStack) Level(s *Scene) int {
+	st.Entries() // brings the levels up to date
+	return st.node(s).level
+}
+
+// levelEndingAt yields the nodes of one level backwards, from its last node to its first.
+func levelEndingAt(last *stackNode) iter.Seq[*stackNode] {
+	return func(yield func(*stackNode) bool) {
+		for n := last; n != nil && yield(n) && !n.pushed; {
+			n = n.prev
+		}
+	}
+}
+
+// levelBelowTop lists, in the order added, the scenes that the last push paused and a pop would resume.
+// It overwrites buf and returns it. Some scene must be pushed.
+func (st *SceneStack) levelBelowTop(buf []*Scene) []*Scene {
+	buf = buf[:0]
+	for n := range levelEndingAt(st.lastPushed.prev) {
+		buf = append(buf, n.scene)
+	}
+	slices.SortFunc(buf, compareScenes)
+	return buf
+}
+
+// add puts an inactive scene on the top level or, with push, on a new level above it.
+func (st *SceneStack) add(s *Scene, push bool) {
+	st.lastHeight++
+	st.link(stackNode{scene: s, prev: st.last, height: st.lastHeight, pushed: push})
+}
+
+// replace takes an active scene out. Unless next is nil, that scene takes its place, and is pushed or paused
+// if the old one was. Taking out a pushed scene with no replacement merges its level into the one below.
+func (st *SceneStack) replace(s, next *Scene) {
+	old := st.node(s)
+	if next != nil {
+		st.link(stackNode{scene: next, prev: old, next: old.next, height: old.height, pushed: old.pushed})
+	}
+	st.unlink(old)
+}
+
+// link stores a node in its scene, and inserts it between the neighbours that it names.
+func (st *SceneStack) link(value stackNode) {
+	st.dirty = true
+	n := st.node(value.scene)
+	if *n = value; n.prev != nil {
+		n.prev.next = n
+	}
+	if n.next != nil {
+		n.next.prev = n
+	} else {
+		st.last = n
+	}
+	if n.pushed && (st.lastPushed == nil || n.height >= st.lastPushed.height) {
+		st.lastPushed = n
+	}
+}
+
+func (st *SceneStack) unlink(n *stackNode) {
+	st.dirty = true
+	if n.prev != nil {
+		n.prev.next = n.next
+	}
+	if n.next != nil {
+		n.next.prev = n.prev
+	} else {
+		st.last = n.prev
+	}
+	if st.lastPushed == n {
+		for st.lastPushed = n.prev; st.lastPushed != nil && !st.lastPushed.pushed; {
+			st.lastPushed = st.lastPushed.prev
+		}
+	}
+	*n = stackNode{}
+}
+
+// Entries lists the active scenes, in the order in which they were added to the game. The slice is valid until the next change.
+func (st *SceneStack) Entries() []StackEntry {
+	if !st.dirty {
+		return st.entries
+	}
+	clear(st.entries)
+	st.entries, st.dirty = st.entries[:0], false
+	first := st.last
+	for first != nil && first.prev != nil {
+		first = first.prev
+	}
+	for n, level := first, 0; n != nil; n = n.next {
+		if n.pushed {
+			level++
+		}
+		n.level, st.entries = level, append(st.entries, StackEntry{n.scene, level, n.pushed})
+	}
+	slices.SortFunc(st.entries, func(a, b StackEntry) int { return compareScenes(a.Scene, b.Scene) })
+	return st.entries
+}
+
+// set replaces the whole stack. Each level above 0 must have one pushed scene, and entries must not be this stack's own slice.
+func (st *SceneStack) set(entries []StackEntry) {
+	for st.lastPushed = nil; st.last != nil; {
+		st.unlink(st.last)
+	}
+	clear(st.entries)
+	st.entries = append(st.entries[:0], entries...) // only as a buffer to sort in: add marks it dirty
+	slices.SortFunc(st.entries, func(a, b StackEntry) int { return a.listOrder() - b.listOrder() })
+	for _, e := range st.entries {
+		st.add(e.Scene, e.Pushed)
+	}
+}
+
+// listOrder sorts entries as the linked list has them: by level, with the pushed scene first in each.
+func (e StackEntry) listOrder() int {
+	if e.Pushed {
+		return 2*e.Level - 1
+	}
+	return 2 * e.Level
+}
