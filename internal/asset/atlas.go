@@ -6,24 +6,25 @@ const (
 	// PageSide is the width, and the greatest height, of a page that images share.
 	PageSide = 2048
 
+	// firstHeight is the height of a new page, which grows as it fills.
 	firstHeight = 32
 
 	// openPages is how many of the newest pages are searched for room, which bounds the cost of adding.
 	openPages = 4
 )
 
-// atlas packs pictures in rows on square pages.
+// atlas is a shelf packer: it places pictures from left to right in rows, on pages that grow until they are square.
 type atlas struct {
 	side  int // a power of two
-	open  []*packing
-	pages []*Page
+	open  []*openPage
+	pages []*Page // all of them
 }
 
-// packing is a page with its rows. A row is filled from the left.
-type packing struct {
+// openPage is a page that may still have room.
+type openPage struct {
 	page   *Page
 	rows   []image.Rectangle // the free part of each
-	bottom int
+	bottom int               // of the last row
 }
 
 // add copies a picture that is not empty to a page. One that is too large to share a page gets its own.
@@ -42,7 +43,7 @@ func (a *atlas) add(src *image.RGBA) Picture {
 		if len(a.open) == openPages {
 			a.open = a.open[1:]
 		}
-		a.open = append(a.open, &packing{page: a.newPage(image.Pt(a.side, firstHeight))})
+		a.open = append(a.open, &openPage{page: a.newPage(image.Pt(a.side, firstHeight))})
 	}
 }
 
@@ -52,8 +53,8 @@ func (a *atlas) newPage(size image.Point) *Page {
 	return page
 }
 
-// reserve takes room in the lowest row that has it, or starts a row if that one would be a third empty.
-func (p *packing) reserve(size image.Point, side int) (slot image.Rectangle, fits bool) {
+// reserve takes room in the shortest row that has it. It starts a new row instead if a third of that one's height would be wasted.
+func (p *openPage) reserve(size image.Point, side int) (slot image.Rectangle, fits bool) {
 	var best *image.Rectangle
 	for i := range p.rows {
 		if r := &p.rows[i]; r.Dx() >= size.X && r.Dy() >= size.Y && (best == nil || r.Dy() < best.Dy()) {

@@ -31,7 +31,7 @@ func ReadImage(files fs.FS, name string) (pixels *image.RGBA, err error) {
 		pixels, err = decode(data)
 	}
 	if err == nil && key.A != 0 {
-		knockOut(pixels, key)
+		applyColorKey(pixels, key)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("image %q: %w", name, err)
@@ -63,8 +63,8 @@ func decode(data []byte) (*image.RGBA, error) {
 		return pixels, nil
 	}
 	pixels := image.NewRGBA(bounds)
-	part := decoded.Bounds() // a GIF's frame may be smaller than its canvas
-	draw.Draw(pixels, part, decoded, part.Min, draw.Src)
+	frame := decoded.Bounds() // a GIF's frame may be smaller than its canvas
+	draw.Draw(pixels, frame, decoded, frame.Min, draw.Src)
 	return pixels, nil
 }
 

@@ -11,10 +11,10 @@ import (
 	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
-// maxRemembered bounds each of a font's tables of answers. A full one is emptied.
-const maxRemembered = 1 << 16
+// maxMemoised bounds a font's memoised letters, and its kerning pairs. A full map is emptied.
+const maxMemoised = 1 << 16
 
-// Font is a TrueType or OpenType font. Its measures are in ems: multiples of the text's size.
+// Font is a TrueType or OpenType font. Its metrics are in ems: multiples of the text's size.
 type Font struct {
 	Ascent, Descent float32 // above and below the baseline
 	LineHeight      float32 // from one baseline to the next
@@ -22,12 +22,12 @@ type Font struct {
 	name     string
 	outlines *sfnt.Font
 	buffer   sfnt.Buffer
-	em       fixed.Int26_6 // the size at which sfnt answers in the font's own units, unrounded
+	em       fixed.Int26_6 // the size at which sfnt gives metrics in the font's own units, unrounded
 	letters  map[rune]Letter
 	kerning  map[[2]sfnt.GlyphIndex]float32
 }
 
-// Letter is a character in a font. One that the font lacks has the font's mark for that, often a box.
+// Letter is a character in a font. One that the font lacks has the font's .notdef glyph, often a box.
 type Letter struct {
 	Index   sfnt.GlyphIndex
 	Advance float32
@@ -35,7 +35,7 @@ type Letter struct {
 
 // Font returns the font in a file, the first if it is a collection, or for "" the built-in one.
 func (l *Library) Font(name string) (*Font, error) {
-	return once(l.fonts, name, func(file string) (*Font, error) {
+	return loadOnce(l.fonts, name, func(file string) (*Font, error) {
 		f := &Font{name: file, letters: map[rune]Letter{}, kerning: map[[2]sfnt.GlyphIndex]float32{}}
 		data, err := goregular.TTF, error(nil)
 		if file != "" {
@@ -45,13 +45,13 @@ func (l *Library) Font(name string) (*Font, error) {
 			err = f.parse(data)
 		}
 		if err != nil {
-			return nil, f.fault(err)
+			return nil, f.wrapError(err)
 		}
 		return f, nil
 	})
 }
 
-func (f *Font) fault(err error) error { return fmt.Errorf("font %q: %w", f.name, err) }
+func (f *Font) wrapError(err error) error { return fmt.Errorf("font %q: %w", f.name, err) }
 
 func (f *Font) parse(data []byte) error {
 	collection, err := sfnt.ParseCollection(data)
@@ -77,13 +77,13 @@ func (f *Font) Letter(r rune) (Letter, error) {
 	}
 	index, err := f.outlines.GlyphIndex(&f.buffer, r)
 	if err != nil {
-		return letter, f.fault(err)
+		return letter, f.wrapError(err)
 	}
 	advance, err := f.outlines.GlyphAdvance(&f.buffer, index, f.em, font.HintingNone)
 	if err != nil {
-		return letter, f.fault(err)
+		return letter, f.wrapError(err)
 	}
-	return remember(f.letters, r, Letter{index, f.ems(advance)}), nil
+	return memoise(f.letters, r, Letter{index, f.ems(advance)}), nil
 }
 
 // Kern returns what to add between two letters. It is 0 where the font's tables give no usable answer.
@@ -93,13 +93,14 @@ func (f *Font) Kern(left, right Letter) float32 {
 		return kern
 	}
 	kern, _ := f.outlines.Kern(&f.buffer, left.Index, right.Index, f.em, font.HintingNone)
-	return remember(f.kerning, pair, f.ems(kern))
+	return memoise(f.kerning, pair, f.ems(kern))
 }
 
-func remember[K comparable, V any](answers map[K]V, question K, answer V) V {
-	if len(answers) == maxRemembered {
-		clear(answers)
+// memoise stores a value, and returns it.
+func memoise[K comparable, V any](memo map[K]V, key K, value V) V {
+	if len(memo) == maxMemoised {
+		clear(memo)
 	}
-	answers[question] = answer
-	return answer
+	memo[key] = value
+	return value
 }

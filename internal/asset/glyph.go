@@ -21,14 +21,14 @@ const (
 	glyphOverhead = 128
 
 	glyphPageSide = 1024
-	maxGlyphEms   = 8 // the widest or tallest glyph of a sound font
-	curveSteps    = 16
+	maxGlyphEms   = 8  // a glyph wider or taller than this comes from a corrupt font
+	curveSteps    = 16 // the lines to which each curve is flattened
 )
 
 // Glyph is a letter's picture: white, with the coverage as its alpha. A blank one has no page.
 type Glyph struct {
 	Picture
-	Offset image.Point // of the top left corner from the pen on the baseline, with Y down
+	Offset image.Point // of the top left corner from the letter's origin on the baseline, with Y down
 }
 
 type glyphKey struct {
@@ -37,10 +37,10 @@ type glyphKey struct {
 	size, shift fixed.Int26_6
 }
 
-// glyphs holds the glyphs drawn lately, on pages of their own.
-type glyphs struct {
+// glyphCache holds the glyphs that recent frames used, on pages of their own.
+type glyphCache struct {
 	atlas  atlas
-	drawn  FrameCache[glyphKey, Glyph]
+	cache  FrameCache[glyphKey, Glyph]
 	raster vector.Rasterizer
 }
 
@@ -48,12 +48,12 @@ type glyphs struct {
 // frame's glyphs move to new pages, and the old pages are freed: their Image becomes nil.
 func (l *Library) NextFrame() {
 	g := &l.glyphs
-	if !g.drawn.NextFrame(GlyphBytes) {
+	if !g.cache.NextFrame(GlyphBytes) {
 		return
 	}
 	old := g.atlas.pages
 	g.atlas = atlas{side: glyphPageSide}
-	for _, e := range g.drawn.entries {
+	for _, e := range g.cache.entries {
 		if p := &e.value.Picture; p.Page != nil {
 			*p = g.atlas.add(p.Page.Image.SubImage(p.Rect).(*image.RGBA))
 		}
@@ -67,33 +67,33 @@ func (l *Library) NextFrame() {
 // Its place is good until the next call of NextFrame.
 func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
 	g, key := &l.glyphs, glyphKey{f, letter.Index, size, shift}
-	if glyph, known := g.drawn.Get(key); known {
+	if glyph, known := g.cache.Get(key); known {
 		return glyph, nil
 	}
 	outline, err := f.outlines.LoadGlyph(&f.buffer, letter.Index, size, nil)
 	if err != nil {
-		return Glyph{}, f.fault(err)
+		return Glyph{}, f.wrapError(err)
 	}
 	exact := outline.Bounds()
-	// The clear rim lets a filter fade the glyph's edge.
+	// A transparent pixel on each side lets a filter fade the glyph's edge.
 	box := image.Rect((exact.Min.X + shift).Floor(), exact.Min.Y.Floor(), (exact.Max.X + shift).Ceil(), exact.Max.Y.Ceil()).Inset(-1)
 	if max(box.Dx(), box.Dy()) > maxGlyphEms*(size.Ceil()+1) {
-		return Glyph{}, f.fault(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, assetfs.ErrTooLarge, maxGlyphEms))
+		return Glyph{}, f.wrapError(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, assetfs.ErrTooLarge, maxGlyphEms))
 	}
 	glyph := Glyph{Offset: box.Min}
 	if !exact.Empty() {
-		glyph.Picture = g.atlas.add(g.fill(outline, box, shift))
+		glyph.Picture = g.atlas.add(g.rasterise(outline, box, shift))
 	}
-	g.drawn.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
+	g.cache.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
 	return glyph, nil
 }
 
-// fill draws an outline. Curves are cut into lines here, in integers, because
+// rasterise fills an outline. Curves are flattened to lines here, in integers, because
 // the rasterizer's own arithmetic for them rounds differently from one processor to the next.
-func (g *glyphs) fill(outline sfnt.Segments, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
+func (g *glyphCache) rasterise(outline sfnt.Segments, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
 	g.raster.Reset(box.Dx(), box.Dy())
 	origin := fixed.P(box.Min.X, box.Min.Y).Sub(fixed.Point26_6{X: shift})
-	var curve [4]fixed.Point26_6 // from the pen
+	var curve [4]fixed.Point26_6 // the current point, and then the control points of a segment
 	for _, s := range outline {
 		degree := 1
 		switch s.Op {
@@ -106,10 +106,10 @@ func (g *glyphs) fill(outline sfnt.Segments, box image.Rectangle, shift fixed.In
 			curve[i+1] = p.Sub(origin)
 		}
 		for step := 1; degree > 1 && step < curveSteps; step++ {
-			g.raster.LineTo(along(curve[:degree+1], step))
+			g.raster.LineTo(bezierPoint(curve[:degree+1], step))
 		}
 		curve[0] = curve[degree]
-		if x, y := along(curve[:1], 0); s.Op == sfnt.SegmentOpMoveTo {
+		if x, y := bezierPoint(curve[:1], 0); s.Op == sfnt.SegmentOpMoveTo {
 			g.raster.MoveTo(x, y)
 		} else {
 			g.raster.LineTo(x, y)
@@ -124,8 +124,8 @@ func (g *glyphs) fill(outline sfnt.Segments, box image.Rectangle, shift fixed.In
 	return pixels
 }
 
-// along returns the point, in pixels, that is so many of curveSteps along a Bézier curve.
-func along(controls []fixed.Point26_6, step int) (x, y float32) {
+// bezierPoint evaluates a Bézier curve at step/curveSteps by de Casteljau's algorithm, and returns the point in pixels.
+func bezierPoint(controls []fixed.Point26_6, step int) (x, y float32) {
 	var points [4][2]int64
 	for i, p := range controls {
 		points[i] = [2]int64{int64(p.X), int64(p.Y)}

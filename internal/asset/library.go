@@ -1,6 +1,13 @@
-// Package asset loads images and fonts from a file system, once each, and packs
-// what is drawn of them onto a few large pages, so that a back end draws many
-// sprites in one call. Nothing here is safe for concurrent use.
+// Package asset loads images and fonts from a file system, once each, and packs what is
+// drawn of them into texture atlases, so that a back end draws many sprites in one call.
+//
+//   - [Library] is the entry point. It returns a [Picture], which is a rectangle of an atlas [Page].
+//   - An image's picture never moves, and lasts as long as the library.
+//   - A [Glyph] is rasterised from a [Font] on demand, onto pages that hold only glyphs. Those
+//     pages are compacted between frames, so a glyph's picture lasts only until [Library.NextFrame].
+//   - [FrameCache] decides which glyphs to keep. The renderer uses one for text layouts too.
+//
+// Nothing here is safe for concurrent use.
 package asset
 
 import (
@@ -10,57 +17,60 @@ import (
 	"path"
 )
 
-// An image's parts, with their borders, may take partsPerImage times its area and spareArea more. So may its cells.
+// The budget for an image's separately packed sub-images, with their borders, is
+// budgetFactor times its own area plus budgetExtra pixels. Each [SubImageUse] has that much.
 const (
-	partsPerImage = 4
-	spareArea     = 512 * 512
+	budgetFactor = 4
+	budgetExtra  = 512 * 512
 )
 
 // Library holds the images and fonts of one game. It remembers a file that it could not load, too.
 type Library struct {
 	files  fs.FS
 	atlas  atlas
-	images map[string]loaded[*source]
+	images map[string]loaded[*sourceImage]
 	fonts  map[string]loaded[*Font]
-	glyphs glyphs
+	glyphs glyphCache
 	white  Picture
 }
 
+// loaded is the outcome of loading a file.
 type loaded[T any] struct {
 	value T
 	err   error
 }
 
-// source is an image, with what has been packed of it.
-type source struct {
-	bounds  image.Rectangle
-	decoded *image.RGBA // nil once whole is packed
-	whole   Picture
-	parts   map[image.Rectangle]Picture
-	taken   [2]int // the area of its parts, by SubImageUse
+// sourceImage is a loaded image file, with the pictures that have been packed from it.
+type sourceImage struct {
+	bounds     image.Rectangle
+	decoded    *image.RGBA // nil once the whole image is packed, since its page then has the pixels
+	whole      Picture
+	subImages  map[image.Rectangle]Picture
+	packedArea [2]int // of the subImages, by SubImageUse
 }
 
-// SubImageUse says how a part of an image was chosen.
+// SubImageUse says what a sub-image is for. Each use has its own budget, so that a
+// rectangle which slides across an image cannot use up the room for the cells of its grid.
 type SubImageUse uint8
 
-// The cuts.
+// The uses.
 const (
 	// FreeRect is any rectangle, which may be another in each frame.
 	FreeRect SubImageUse = iota
-	// GridCell is one of a grid.
+	// GridCell is a cell of a sprite sheet or a tileset.
 	GridCell
 )
 
 // New returns a library that reads from files.
 func New(files fs.FS) *Library {
-	l := &Library{files: files, atlas: atlas{side: PageSide}, images: map[string]loaded[*source]{}, fonts: map[string]loaded[*Font]{}}
+	l := &Library{files: files, atlas: atlas{side: PageSide}, images: map[string]loaded[*sourceImage]{}, fonts: map[string]loaded[*Font]{}}
 	l.glyphs.atlas.side = glyphPageSide
 	l.white = l.atlas.add(&image.RGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)})
 	return l
 }
 
-// once loads a file, unless that has been tried under any spelling of its name.
-func once[T any](tried map[string]loaded[T], name string, load func(file string) (T, error)) (T, error) {
+// loadOnce loads a file, unless that has been tried under any spelling of its name.
+func loadOnce[T any](tried map[string]loaded[T], name string, load func(file string) (T, error)) (T, error) {
 	l, known := tried[name]
 	if known {
 		return l.value, l.err
@@ -76,19 +86,19 @@ func once[T any](tried map[string]loaded[T], name string, load func(file string)
 	return l.value, l.err
 }
 
-func (l *Library) source(name string) (*source, error) {
-	return once(l.images, name, func(file string) (*source, error) {
+func (l *Library) loadImage(name string) (*sourceImage, error) {
+	return loadOnce(l.images, name, func(file string) (*sourceImage, error) {
 		pixels, err := ReadImage(l.files, file)
 		if err != nil {
 			return nil, err
 		}
-		return &source{bounds: pixels.Rect, decoded: pixels, parts: map[image.Rectangle]Picture{}}, nil
+		return &sourceImage{bounds: pixels.Rect, decoded: pixels, subImages: map[image.Rectangle]Picture{}}, nil
 	})
 }
 
 // Size returns an image's width and height. It loads the image, and packs nothing.
 func (l *Library) Size(name string) (image.Point, error) {
-	s, err := l.source(name)
+	s, err := l.loadImage(name)
 	if err != nil {
 		return image.Point{}, err
 	}
@@ -97,47 +107,46 @@ func (l *Library) Size(name string) (image.Point, error) {
 
 // Image returns the place of a whole image.
 func (l *Library) Image(name string) (Picture, error) {
-	s, err := l.source(name)
+	s, err := l.loadImage(name)
 	if err != nil {
 		return Picture{}, err
 	}
-	return l.window(s, s.bounds), nil
+	return l.viewOfWhole(s, s.bounds), nil
 }
 
-// window packs the whole image if need be, and returns a rectangle of it.
-func (l *Library) window(s *source, r image.Rectangle) Picture {
+// viewOfWhole packs the whole image if need be, and returns a rectangle of it.
+func (l *Library) viewOfWhole(s *sourceImage, r image.Rectangle) Picture {
 	if s.decoded != nil {
 		s.whole, s.decoded = l.atlas.add(s.decoded), nil
 	}
 	return Picture{s.whole.Page, r.Add(s.whole.Rect.Min)}
 }
 
-// SubImage returns the place of a part of an image, such as a cell of a sheet, packed
-// with a border of its own. Memory stays bounded when the part slides from frame to
-// frame: once an image's parts of one cut cover it several times over, further ones of
-// that cut are windows on the whole image, and their border is the image's neighbouring pixels.
-func (l *Library) SubImage(name string, r image.Rectangle, cut SubImageUse) (Picture, error) {
-	s, err := l.source(name)
+// SubImage returns the place of a rectangle of an image. It packs a copy with a border of its own, so that the
+// neighbouring pixels do not bleed in. Once the image's budget for that use is spent, it returns a rectangle
+// of the whole image instead. That bounds memory when the rectangle differs in every frame.
+func (l *Library) SubImage(name string, r image.Rectangle, use SubImageUse) (Picture, error) {
+	s, err := l.loadImage(name)
 	if err != nil {
 		return Picture{}, err
 	}
-	if part, packed := s.parts[r]; packed {
-		return part, nil
+	if pic, packed := s.subImages[r]; packed {
+		return pic, nil
 	}
 	if r.Empty() || !r.In(s.bounds) {
 		return Picture{}, fmt.Errorf("image %q: the part %v is empty or not inside its %d by %d pixels", name, r, s.bounds.Dx(), s.bounds.Dy())
 	}
 	area := (r.Dx() + 2*border) * (r.Dy() + 2*border)
-	if r == s.bounds || s.taken[cut]+area-spareArea > partsPerImage*s.bounds.Dx()*s.bounds.Dy() {
-		return l.window(s, r), nil
+	if r == s.bounds || s.packedArea[use]+area-budgetExtra > budgetFactor*s.bounds.Dx()*s.bounds.Dy() {
+		return l.viewOfWhole(s, r), nil
 	}
 	pixels, from := s.decoded, r
 	if pixels == nil {
-		pixels, from = s.whole.Page.Image, l.window(s, r).Rect
+		pixels, from = s.whole.Page.Image, l.viewOfWhole(s, r).Rect
 	}
-	s.taken[cut] += area
-	s.parts[r] = l.atlas.add(pixels.SubImage(from).(*image.RGBA))
-	return s.parts[r], nil
+	s.packedArea[use] += area
+	s.subImages[r] = l.atlas.add(pixels.SubImage(from).(*image.RGBA))
+	return s.subImages[r], nil
 }
 
 // White returns one opaque white pixel on the first page, for plain colours.

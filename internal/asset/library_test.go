@@ -33,8 +33,8 @@ func file(img image.Image, encode func(io.Writer, image.Image) error) *fstest.Ma
 	return &fstest.MapFile{Data: b.Bytes()}
 }
 
-// chart is an image in which each pixel tells its place and its image.
-func chart(width, height, id int) *image.RGBA {
+// coordinateImage is an image in which each pixel's colour encodes its position and the id.
+func coordinateImage(width, height, id int) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
@@ -44,8 +44,8 @@ func chart(width, height, id int) *image.RGBA {
 	return img
 }
 
-// holds reports where a picture or its border differs from a part of an image.
-func holds(p asset.Picture, img *image.RGBA, part image.Rectangle) error {
+// checkPicture reports where a picture or its border differs from a part of an image.
+func checkPicture(p asset.Picture, img *image.RGBA, part image.Rectangle) error {
 	if p.Rect.Size() != part.Size() {
 		return fmt.Errorf("the picture %v is not the size of %v", p.Rect, part)
 	}
@@ -91,9 +91,9 @@ func TestEveryFormatLoadsPremultiplied(t *testing.T) {
 	}
 }
 
-// claiming returns a PNG of a few bytes whose header claims a size.
-func claiming(width, height uint32) *fstest.MapFile {
-	f := file(chart(1, 1, 0), png.Encode)
+// pngWithHeaderSize returns a PNG of a few bytes whose header claims a size.
+func pngWithHeaderSize(width, height uint32) *fstest.MapFile {
+	f := file(coordinateImage(1, 1, 0), png.Encode)
 	binary.BigEndian.PutUint32(f.Data[16:], width)
 	binary.BigEndian.PutUint32(f.Data[20:], height)
 	binary.BigEndian.PutUint32(f.Data[29:], crc32.ChecksumIEEE(f.Data[12:29]))
@@ -101,10 +101,10 @@ func claiming(width, height uint32) *fstest.MapFile {
 }
 
 func TestABadImageIsAnErrorThatNamesIt(t *testing.T) {
-	whole := file(chart(40, 40, 0), png.Encode).Data
+	whole := file(coordinateImage(40, 40, 0), png.Encode).Data
 	l := asset.New(fstest.MapFS{
 		"cut.png": {Data: whole[:len(whole)/2]}, "notes.png": {Data: []byte("hello")}, "empty.png": {}, "art/a.png": {Data: whole},
-		"wide.png": claiming(asset.MaxSide+1, 1), "vast.png": claiming(8193, 8192), "pipe.png": {Mode: fs.ModeNamedPipe},
+		"wide.png": pngWithHeaderSize(asset.MaxSide+1, 1), "vast.png": pngWithHeaderSize(8193, 8192), "pipe.png": {Mode: fs.ModeNamedPipe},
 	})
 	for name, cause := range map[string]error{
 		"gone.png": fs.ErrNotExist, "cut.png": nil, "notes.png": image.ErrFormat, "empty.png": image.ErrFormat, "art": nil, "pipe.png": nil,
@@ -122,7 +122,7 @@ func TestABadImageIsAnErrorThatNamesIt(t *testing.T) {
 }
 
 func TestAFileIsReadOnceUnderAnySpelling(t *testing.T) {
-	files := fstest.MapFS{"art/a.png": file(chart(4, 4, 0), png.Encode)}
+	files := fstest.MapFS{"art/a.png": file(coordinateImage(4, 4, 0), png.Encode)}
 	l := asset.New(files)
 	first, err := l.Image("art/a.png")
 	clear(files)
@@ -134,7 +134,7 @@ func TestAFileIsReadOnceUnderAnySpelling(t *testing.T) {
 func TestPicturesKeepTheirPixelsAndBordersWhateverIsPackedLater(t *testing.T) {
 	files, images := fstest.MapFS{}, []*image.RGBA{}
 	for i, size := range []image.Point{{1, 1}, {16, 16}, {90, 7}, {5, 130}, {asset.PageSide - 2, 3}, {asset.PageSide - 1, 2}, {2, asset.PageSide - 2}, {2, 3000}} {
-		images = append(images, chart(size.X, size.Y, i))
+		images = append(images, coordinateImage(size.X, size.Y, i))
 		files[fmt.Sprint(i)] = file(images[i], png.Encode)
 	}
 	proptest.Check(t, func(t *rapid.T) {
@@ -151,7 +151,7 @@ func TestPicturesKeepTheirPixelsAndBordersWhateverIsPackedLater(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			checks = append(checks, func() error { return holds(p, images[i], part) })
+			checks = append(checks, func() error { return checkPicture(p, images[i], part) })
 		}
 		for _, check := range checks {
 			if err := check(); err != nil {
@@ -162,12 +162,12 @@ func TestPicturesKeepTheirPixelsAndBordersWhateverIsPackedLater(t *testing.T) {
 }
 
 func TestASheetsCellsShareAPageAndASlidingPartStopsTakingRoom(t *testing.T) {
-	sheet := chart(256, 256, 0)
+	sheet := coordinateImage(256, 256, 0)
 	l := asset.New(fstest.MapFS{"sheet": file(sheet, png.Encode)})
 	for i := range 32 * 32 {
 		cell := image.Rect(0, 0, 8, 8).Add(image.Pt(i%32*8, i/32*8))
 		p, err := l.SubImage("sheet", cell, asset.GridCell)
-		if err = errors.Join(err, holds(p, sheet, cell)); err != nil || p.Page != l.White().Page {
+		if err = errors.Join(err, checkPicture(p, sheet, cell)); err != nil || p.Page != l.White().Page {
 			t.Fatalf("cell %d: %v, on page %p", i, err, p.Page)
 		}
 	}

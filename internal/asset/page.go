@@ -18,7 +18,7 @@ type Picture struct {
 	Rect image.Rectangle
 }
 
-// paste copies src into slot, which is larger by a border on each side.
+// paste copies src into slot, which is larger by a border on each side, and fills that border from src's edges.
 func (p *Page) paste(slot image.Rectangle, src *image.RGBA) Picture {
 	from := src.Rect
 	for y := range slot.Dy() {
@@ -32,7 +32,7 @@ func (p *Page) paste(slot image.Rectangle, src *image.RGBA) Picture {
 	return Picture{p, slot.Inset(border)}
 }
 
-// grow makes the page at least so tall, by doubling. A small game thus keeps, and uploads, a small page.
+// grow doubles the page's height until it is at least the given one. A small game thus keeps, and uploads, a small page.
 func (p *Page) grow(height int) {
 	old := p.Image
 	bounds := old.Rect

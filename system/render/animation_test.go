@@ -31,13 +31,13 @@ func TestAnimation(t *testing.T) {
 			sheet, _ := entity.Value[render.SpriteSheet](r.w, id)
 			got = append(got, sheet.Frame)
 		}
-		r.same("frames", got, want)
+		r.wantEqual("frames", got, want)
 	}
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"the first clip loops, and is what is drawn": func(r *rig) {
 			frames(r, spawn(r, render.Animation{}), 1, 1, 2, 2, 1, 1)
-			r.same("source", r.draw(0)[0].source().Min, image.Pt(16, 0))
-			r.same("source", r.draw(oneTick)[0].source().Min, image.Pt(32, 0))
+			r.wantEqual("source", r.draw(0)[0].source().Min, image.Pt(16, 0))
+			r.wantEqual("source", r.draw(oneTick)[0].source().Min, image.Pt(32, 0))
 		},
 		"Speed hurries it, and a pause of either kind holds it": func(r *rig) {
 			id := spawn(r, render.Animation{Speed: optional.Of(2)})
@@ -61,7 +61,7 @@ func TestAnimation(t *testing.T) {
 			id := spawn(r, render.Animation{Playing: "die"})
 			var ticks []uint64
 			eventbus.Subscribe(r.EventBus(), func(e render.AnimationFinished) {
-				r.same("event", e, render.AnimationFinished{Entity: id, Clip: "die"})
+				r.wantEqual("event", e, render.AnimationFinished{Entity: id, Clip: "die"})
 				ticks = append(ticks, r.Engine().Tick())
 			})
 			frames(r, id, 7, 8)
@@ -69,11 +69,11 @@ func TestAnimation(t *testing.T) {
 			frames(r, id, 9, 9, 9, 9)
 			r.ok(err, r.Restore(saved))
 			frames(r, id, 9, 9, 9, 9)
-			r.same("finished at", ticks, []uint64{4, 4})
+			r.wantEqual("finished at", ticks, []uint64{4, 4})
 		},
 		"an unknown clip fails the game": func(r *rig) {
 			spawn(r, render.Animation{Playing: "wlak"})
-			r.refused(r.Step(1), render.ErrInvalid, "hero", "wlak", "walk")
+			r.wantError(r.Step(1), render.ErrInvalid, "hero", "wlak", "walk")
 		},
 	})
 }
@@ -86,9 +86,9 @@ func TestFade(t *testing.T) {
 		return alpha
 	}
 	fade := func(r *rig, to string) {
-		r.next(func(c *system.Context) { r.ok(render.FadeTo(c, to, 0.4, render.Color{})) })
+		r.inNextTick(func(c *system.Context) { r.ok(render.FadeTo(c, to, 0.4, render.Color{})) })
 	}
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"it switches while the screen is covered": func(r *rig) {
 			var heard []render.Faded
 			eventbus.Subscribe(r.EventBus(), func(e render.Faded) { heard = append(heard, e) })
@@ -99,18 +99,18 @@ func TestFade(t *testing.T) {
 			for range 5 {
 				got = append(got, fmt.Sprint(cover(r, oneTick), r.ActiveScenes()))
 			}
-			r.same("frames", got, []string{"64 [a]", "255 [b]", "191 [b]", "64 [b]", "0 [b]"})
-			r.same("events", heard, []render.Faded{{From: "a", To: "b"}})
-			r.same("what is left", *entity.Resource[render.Fade](r.w), render.Fade{})
+			r.wantEqual("frames", got, []string{"64 [a]", "255 [b]", "191 [b]", "64 [b]", "0 [b]"})
+			r.wantEqual("events", heard, []render.Faded{{From: "a", To: "b"}})
+			r.wantEqual("what is left", *entity.Resource[render.Fade](r.w), render.Fade{})
 		},
 		"it needs no frames, and a restore brings it back": func(r *rig) {
 			fade(r, "b")
 			r.ok(r.Step(1))
 			saved, err := r.Snapshot()
 			r.ok(err, r.Step(9), r.Restore(saved))
-			r.same("before", r.ActiveScenes(), []string{"a"})
+			r.wantEqual("before", r.ActiveScenes(), []string{"a"})
 			r.ok(r.Step(1))
-			r.same("after", r.ActiveScenes(), []string{"b"})
+			r.wantEqual("after", r.ActiveScenes(), []string{"b"})
 		},
 		"it waits unseen for a paused scene, which then hears of the switch": func(r *rig) {
 			heard := 0
@@ -119,30 +119,30 @@ func TestFade(t *testing.T) {
 				system.On(c, func(render.Faded) { heard++ })
 				return nil
 			})))
-			r.next(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.6, render.Color{})) })
+			r.inNextTick(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.6, render.Color{})) })
 			r.ok(r.Step(1), r.PushScene("menu"), r.Step(9))
-			r.same("the cover over the menu", cover(r, 0), uint8(0))
+			r.wantEqual("the cover over the menu", cover(r, 0), uint8(0))
 			r.ok(r.PopScene(), r.Step(1))
-			r.same("with a tick to go", r.ActiveScenes(), []string{"a"})
+			r.wantEqual("with a tick to go", r.ActiveScenes(), []string{"a"})
 			r.ok(r.Step(1))
-			r.same("after", fmt.Sprint(r.ActiveScenes(), heard), "[b] 1")
+			r.wantEqual("after", fmt.Sprint(r.ActiveScenes(), heard), "[b] 1")
 		},
 		"it is dropped if the scene is left in another way": func(r *rig) {
 			r.ok(r.AddScene(scene.New("lost")), r.AddSystem("lost", render.System()))
 			fade(r, "b")
 			r.ok(r.Step(1), r.SwitchScene("a", "lost"), r.Step(1))
-			r.same("what is left", *entity.Resource[render.Fade](r.w), render.Fade{})
-			r.same("scenes", r.ActiveScenes(), []string{"lost"})
+			r.wantEqual("what is left", *entity.Resource[render.Fade](r.w), render.Fade{})
+			r.wantEqual("scenes", r.ActiveScenes(), []string{"lost"})
 		},
 		"bad requests are refused": func(r *rig) {
 			fade(r, "b")
-			r.next(func(c *system.Context) {
-				r.refused(render.FadeTo(c, "c", 1, render.Color{}), scene.ErrState, `"b"`)
-				r.refused(render.FadeTo(c, "b", -1, render.Color{}), render.ErrInvalid)
+			r.inNextTick(func(c *system.Context) {
+				r.wantError(render.FadeTo(c, "c", 1, render.Color{}), scene.ErrState, `"b"`)
+				r.wantError(render.FadeTo(c, "b", -1, render.Color{}), render.ErrInvalid)
 			})
 			r.ok(r.Step(2))
 			fade(r, "nowhere")
-			r.refused(r.Step(2), nil, "nowhere")
+			r.wantError(r.Step(2), nil, "nowhere")
 		},
 	})
 }

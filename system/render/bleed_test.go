@@ -12,7 +12,7 @@ import (
 )
 
 func TestACellOfATightSheetShowsNothingOfItsNeighbours(t *testing.T) {
-	sheet := picture(12, 12, func(x, y int) color.NRGBA {
+	sheet := pngFile(12, 12, func(x, y int) color.NRGBA {
 		if x/4 == 1 && y/4 == 1 {
 			return color.NRGBA{0, 255, 0, 255}
 		}
@@ -28,13 +28,13 @@ func TestACellOfATightSheetShowsNothingOfItsNeighbours(t *testing.T) {
 		pose, zoom := at(quarters(-2, 2).Draw(rt, "x"), quarters(-2, 2).Draw(rt, "y")), rapid.Float32Range(0.4, 12).Draw(rt, "zoom")
 		pose.Scale, pose.Rotation = transform.Scaled(zoom, zoom), transform.Degrees(rapid.SampledFrom([]float32{0, 0, 90, 180, 33}).Draw(rt, "turn"))
 		r.add(pose, render.Sprite{Image: "sheet.png", FlipX: rapid.Bool().Draw(rt, "flip")}, render.SpriteSheet{Grid: render.Grid{Width: 4, Height: 4}, Frame: 4})
-		img := r.photo()
+		img := r.screenshot()
 		eachPixel(img, func(p vec, got color.RGBA) {
 			if got != (color.RGBA{}) && got != (color.RGBA{0, 255, 0, 255}) {
 				rt.Fatalf("at %v it is %v", p, got)
 			}
 		})
-		if _, pixels := inked(img); pixels == 0 {
+		if _, pixels := coveredPixels(img); pixels == 0 {
 			rt.Fatal("nothing is drawn")
 		}
 	})
@@ -48,5 +48,5 @@ func TestARegionThatSlidesLeavesTheCellsOfItsImageTheirBorders(t *testing.T) {
 	}
 	r.add(at(0, 0), render.Sprite{Image: "ruler.png"}, render.SpriteSheet{Grid: render.Grid{Width: 16, Height: 16}, Frame: 5})
 	m := r.draw(0)[0]
-	r.same("the border", m.texture.Image.RGBAAt(int(m.U0)-1, int(m.V0)-1), color.RGBA{16, 16, 0, 255})
+	r.wantEqual("the border", m.texture.Image.RGBAAt(int(m.U0)-1, int(m.V0)-1), color.RGBA{16, 16, 0, 255})
 }

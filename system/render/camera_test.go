@@ -16,24 +16,24 @@ import (
 )
 
 func TestCamera2d(t *testing.T) {
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"it zooms and turns, and converts both ways": func(r *rig) {
 			camera := r.add(transform.Transform2d{Position: vec{100, 0}, Rotation: transform.Degrees(90)}, render.Camera2d{Zoom: optional.Of(2)})
-			r.add(at(100, 30), dot(1))
+			r.add(at(100, 30), numbered(1))
 			r.wantAt(0, vec{60, 0})
 			view := r.d.View("a")
-			r.same("to the screen", view.ToScreen(vec{100, 30}), vec{1060, 500})
-			r.same("to the world", view.ToWorld(vec{1060, 400}), vec{50, 30})
-			r.same("visible", view.Visible(), render.Rect{Min: vec{-150, -500}, Max: vec{350, 500}})
-			r.same("for the simulation", render.ViewOf(r.w, camera, image.Pt(2000, 1000)), view)
+			r.wantEqual("to the screen", view.ToScreen(vec{100, 30}), vec{1060, 500})
+			r.wantEqual("to the world", view.ToWorld(vec{1060, 400}), vec{50, 30})
+			r.wantEqual("visible", view.Visible(), render.Rect{Min: vec{-150, -500}, Max: vec{350, 500}})
+			r.wantEqual("for the simulation", render.ViewOf(r.w, camera, image.Pt(2000, 1000)), view)
 		},
 		"a parent that faces left does not mirror it": func(r *rig) {
 			r.add(at(0, 0), render.Camera2d{}, entity.ChildOf(r.add(transform.Transform2d{Scale: transform.Scaled(-3, 3)})))
-			r.add(at(10, 20), dot(1))
+			r.add(at(10, 20), numbered(1))
 			r.wantAt(0, vec{10, 20})
 		},
 		"the highest priority wins, and then the oldest": func(r *rig) {
-			r.add(at(0, 0), dot(1))
+			r.add(at(0, 0), numbered(1))
 			r.add(at(1, 0), render.Camera2d{})
 			second := r.add(at(2, 0), render.Camera2d{}, render.Opacity{})
 			r.wantAt(0, vec{-1, 0})
@@ -41,7 +41,7 @@ func TestCamera2d(t *testing.T) {
 			r.wantAt(0, vec{-2, 0})
 		},
 		"its position and zoom are interpolated": func(r *rig) {
-			r.add(at(100, 0), dot(1))
+			r.add(at(100, 0), numbered(1))
 			camera := r.add(at(0, 0), render.Camera2d{})
 			r.draw(halfTick)
 			r.ok(r.w.Insert(camera, at(20, 0), render.Camera2d{Zoom: optional.Of(3)}))
@@ -53,18 +53,18 @@ func TestCamera2d(t *testing.T) {
 			for _, x := range []float32{50, 75, 87.5} {
 				r.ok(r.Step(1))
 				pose, _ := transform.Global(r.w, camera)
-				r.same("position", pose.Position2d(), vec{x, 0})
+				r.wantEqual("position", pose.Position2d(), vec{x, 0})
 			}
 		},
 		"it stays in bounds, and is centred on narrow ones": func(r *rig) {
 			r.add(at(-500, 900), render.Camera2d{Zoom: optional.Of(2), Bounds: render.Rect{Max: vec{5000, 100}}})
 			r.draw(0)
-			r.same("centre", r.d.View("a").Centre, vec{500, 50})
+			r.wantEqual("centre", r.d.View("a").Centre, vec{500, 50})
 		},
 		"parallax multiplies, and is never lost far off": func(r *rig) {
 			camera := r.add(at(0, 0), render.Camera2d{})
 			sky := r.add(render.Parallax{Factor: vec{0.5, 1}})
-			r.add(at(0, 0), dot(1), entity.ChildOf(sky), render.Parallax{Factor: vec{0.02, 0}})
+			r.add(at(0, 0), numbered(1), entity.ChildOf(sky), render.Parallax{Factor: vec{0.02, 0}})
 			r.draw(0)
 			r.move(camera, 50_000, 70)
 			r.wantAt(2*oneTick, vec{-500, 0})
@@ -72,7 +72,7 @@ func TestCamera2d(t *testing.T) {
 		"an anchor holds a tree to a corner": func(r *rig) {
 			r.add(at(90_000, 0), render.Camera2d{Zoom: optional.Of(5)})
 			hud := r.add(at(20, -20))
-			r.add(at(30, 0), dot(1), entity.ChildOf(hud))
+			r.add(at(30, 0), numbered(1), entity.ChildOf(hud))
 			r.wantAt(0)
 			r.ok(entity.Set(r.w, hud, render.ScreenAnchor{At: vec{-0.5, 0.5}}))
 			r.wantAt(0, vec{-950, 480})
@@ -82,14 +82,14 @@ func TestCamera2d(t *testing.T) {
 		"pixel art is scaled by a whole number, on whole pixels": func(r *rig) {
 			r.d.Resolution, r.d.PixelPerfect = image.Pt(320, 180), true
 			r.add(at(0.13, 0), render.Camera2d{})
-			r.add(at(0, 0), dot(1))
-			marks := r.draw(0)
-			r.same("the sprite", [4]float32{marks[0].X, marks[0].Y, marks[0].AX, marks[0].BY}, [4]float32{974, 475, 50, 50})
+			r.add(at(0, 0), numbered(1))
+			quads := r.draw(0)
+			r.wantEqual("the sprite", [4]float32{quads[0].X, quads[0].Y, quads[0].AX, quads[0].BY}, [4]float32{974, 475, 50, 50})
 			var bars []vec
-			for _, m := range marks[1:] {
+			for _, m := range quads[1:] {
 				bars = append(bars, vec{m.AX, m.BY})
 			}
-			r.same("the bars", bars, []vec{{2000, 50}, {200, 1000}, {2000, 50}, {200, 1000}})
+			r.wantEqual("the bars", bars, []vec{{2000, 50}, {200, 1000}, {2000, 50}, {200, 1000}})
 		},
 	})
 }
@@ -99,7 +99,7 @@ func TestTheCursorFindsThePointUnderItAtAnyWindowSize(t *testing.T) {
 		r := newRig(t)
 		r.d.Resolution, r.d.PixelPerfect = image.Pt(320, 180), whole
 		r.add(transform.Transform2d{Position: vec{40, 10}, Rotation: transform.Degrees(30)}, render.Camera2d{Zoom: optional.Of(1.5)})
-		r.add(at(70, -20), dot(1))
+		r.add(at(70, -20), numbered(1))
 		for _, size := range []image.Point{{320, 180}, {1000, 1000}, {1921, 401}, {200, 150}} {
 			r.d.Resize(size.X, size.Y)
 			m := r.draw(0)[0]
@@ -117,19 +117,19 @@ func in3d(x, y, z float32) transform.Transform3d {
 
 func TestCamera3d(t *testing.T) {
 	square := render.Camera3d{FieldOfView: optional.Of(math.Pi / 2)} // 500 pixels in a unit, at a depth of 1
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"with none, a unit at Z = 0 is a pixel": func(r *rig) {
-			r.add(factories.Sprite3dBundle{Transform: in3d(30, 40, 0), Sprite: dot(1)})
+			r.add(factories.Sprite3dBundle{Transform: in3d(30, 40, 0), Sprite: numbered(1)})
 			r.wantAt(0, vec{30, 40})
 		},
 		"the far are smaller and drawn first, and those behind or too far not at all": func(r *rig) {
-			lens := square
-			lens.Far = optional.Of(1000)
-			r.add(in3d(0, 0, 0), lens)
-			front := r.add(in3d(10, 0, -50), dot(1))
-			r.add(in3d(10, 0, -100), dot(2))
-			r.add(in3d(0, 0, 50), dot(3))
-			r.add(in3d(0, 0, -1001), dot(4))
+			camera := square
+			camera.Far = optional.Of(1000)
+			r.add(in3d(0, 0, 0), camera)
+			front := r.add(in3d(10, 0, -50), numbered(1))
+			r.add(in3d(10, 0, -100), numbered(2))
+			r.add(in3d(0, 0, 50), numbered(3))
+			r.add(in3d(0, 0, -1001), numbered(4))
 			r.wantOrder(halfTick, 2, 1)
 			r.wantAt(0, vec{50, 0}, vec{100, 0})
 			r.ok(entity.Set(r.w, front, in3d(10, 0, -450)))
@@ -137,20 +137,20 @@ func TestCamera3d(t *testing.T) {
 		},
 		"without perspective, depth only orders": func(r *rig) {
 			r.add(in3d(0, 0, 0), render.Camera3d{Orthographic: optional.Of(100)})
-			r.add(in3d(1, 0, -5), dot(1))
-			r.add(in3d(0, 1, -500), dot(2))
+			r.add(in3d(1, 0, -5), numbered(1))
+			r.add(in3d(0, 1, -500), numbered(2))
 			r.wantAt(0, vec{0, 10}, vec{10, 0})
 		},
 		"a billboard faces a camera at its side": func(r *rig) {
 			eye := in3d(100, 0, 0)
 			eye.LookAt(mgl32.Vec3{}, mgl32.Vec3{0, 1, 0})
 			r.add(eye, square)
-			r.add(in3d(0, 0, 0), dot(1), render.Billboard{})
-			r.add(in3d(0, 0, 0), dot(2), render.Billboard{Upright: true})
-			marks := r.draw(0)
-			r.same("quads", len(marks), 2)
-			for _, m := range marks {
-				r.same("50 pixels square", near(vec{m.AX, m.BY}, vec{50, 50}), true)
+			r.add(in3d(0, 0, 0), numbered(1), render.Billboard{})
+			r.add(in3d(0, 0, 0), numbered(2), render.Billboard{Upright: true})
+			quads := r.draw(0)
+			r.wantEqual("quads", len(quads), 2)
+			for _, m := range quads {
+				r.wantEqual("50 pixels square", near(vec{m.AX, m.BY}, vec{50, 50}), true)
 			}
 		},
 		"a floor that passes under the camera has each texel where a ray finds it": func(r *rig) {

@@ -24,7 +24,7 @@ func (r *rig) wantAfterTick(id entity.ID, x float32) {
 	r.Helper()
 	r.ok(r.Step(1))
 	pose, _ := transform.Global(r.w, id)
-	r.same("X", pose.Position2d()[0], x)
+	r.wantEqual("X", pose.Position2d()[0], x)
 }
 
 func TestASmoothedCameraStartsOnItsTarget(t *testing.T) {
@@ -35,7 +35,7 @@ func TestASmoothedCameraStartsOnItsTarget(t *testing.T) {
 		r.wantAfterTick(camera, 100)
 		return hero, camera
 	}
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"and is smoothed from then on, also towards another target": func(r *rig) {
 			hero, camera := started(r)
 			r.move(hero, 200, 0)
@@ -44,7 +44,7 @@ func TestASmoothedCameraStartsOnItsTarget(t *testing.T) {
 			r.wantAfterTick(camera, 100)
 		},
 		"when it is spawned in a tick": func(r *rig) {
-			r.next(func(c *system.Context) { must.Get(c.Spawn(entity.Name("eye"), at(0, 0), following(r.add(at(100, 0))))) })
+			r.inNextTick(func(c *system.Context) { must.Get(c.Spawn(entity.Name("eye"), at(0, 0), following(r.add(at(100, 0))))) })
 			r.ok(r.Step(1))
 			camera, _ := r.w.Named("eye")
 			r.wantAfterTick(camera, 100)
@@ -75,7 +75,7 @@ func TestASmoothedCameraStartsOnItsTarget(t *testing.T) {
 			r.wantAfterTick(camera, 900)
 		},
 		"in the frames before and after its first tick": func(r *rig) {
-			r.add(at(0, 0), following(r.add(at(5000, 0), dot(1))))
+			r.add(at(0, 0), following(r.add(at(5000, 0), numbered(1))))
 			for range 5 {
 				r.wantAt(halfTick/2+1, vec{})
 			}
@@ -98,19 +98,19 @@ func TestASmoothedCameraStartsOnItsTarget(t *testing.T) {
 			camera := r.add(at(0, 0), following(r.add(at(100, 0))))
 			hash := r.Hash()
 			r.ok(render.Teleport(r.w, camera, vec{}))
-			r.same("hash", r.Hash(), hash)
+			r.wantEqual("hash", r.Hash(), hash)
 			r.wantAfterTick(camera, 50)
 		},
 		"and one that was put there is smoothed in its first tick": func(r *rig) {
 			hero := r.add(at(100, 0))
-			r.next(func(*system.Context) { r.move(hero, 200, 0) })
+			r.inNextTick(func(*system.Context) { r.move(hero, 200, 0) })
 			r.wantAfterTick(r.add(at(100, 0), following(hero)), 150)
 		},
 		"and one that is removed first leaves nothing behind": func(r *rig) {
 			camera := r.add(at(0, 0), following(0))
-			r.same("waiting", render.StartingCameras(r.w), 1)
+			r.wantEqual("waiting", render.StartingCameras(r.w), 1)
 			r.ok(r.RemoveEntity(camera))
-			r.same("waiting", render.StartingCameras(r.w), 0)
+			r.wantEqual("waiting", render.StartingCameras(r.w), 0)
 		},
 	})
 }
@@ -128,7 +128,7 @@ func TestAnEntityInSeveralRunningScenesAdvancesOnceATick(t *testing.T) {
 	before := must.Get(r.Snapshot())
 	for range 2 { // the second time, the same tick again
 		r.wantAfterTick(camera, 50)
-		r.same("frame", entity.Get[render.SpriteSheet](r.w, hero).Frame, 1)
+		r.wantEqual("frame", entity.Get[render.SpriteSheet](r.w, hero).Frame, 1)
 		r.ok(r.Restore(before))
 	}
 }
@@ -139,15 +139,15 @@ func TestAnIncompleteSetOfComponentsFailsTheGame(t *testing.T) {
 		"a SpriteSheet needs a Sprite":     {at(0, 0), render.SpriteSheet{}},
 		"a Camera2d needs a Transform2d":   {render.Camera2d{}},
 		"a Camera3d needs a Transform3d":   {at(0, 0), render.Camera3d{}},
-		"a Billboard needs a Transform3d":  {at(0, 0), dot(1), render.Billboard{}},
+		"a Billboard needs a Transform3d":  {at(0, 0), numbered(1), render.Billboard{}},
 	} {
 		r := newRig(t)
 		r.add(append(components, entity.Name("imp"))...)
-		r.refused(r.Step(1), system.ErrIncomplete, want, "imp")
+		r.wantError(r.Step(1), system.ErrIncomplete, want, "imp")
 	}
 	r := newRig(t)
 	r.add(in3d(0, 0, 0), following(r.add(at(9, 0))))
-	r.refused(r.Step(1), system.ErrIncomplete, "a Camera2d that follows needs a Transform2d")
+	r.wantError(r.Step(1), system.ErrIncomplete, "a Camera2d that follows needs a Transform2d")
 }
 
 func TestRemovingAnEntityDoesNotAdvanceItsBatchTwice(t *testing.T) {
@@ -162,6 +162,6 @@ func TestRemovingAnEntityDoesNotAdvanceItsBatchTwice(t *testing.T) {
 	}
 	eventbus.Subscribe(r.EventBus(), func(render.AnimationFinished) { r.ok(r.RemoveEntity(victim)) }, eventbus.Once())
 	r.ok(r.Step(2))
-	r.same("victim alive", r.w.Alive(victim), false)
-	r.same("frame", entity.Get[render.SpriteSheet](r.w, hero).Frame, 1)
+	r.wantEqual("victim alive", r.w.Alive(victim), false)
+	r.wantEqual("frame", entity.Get[render.SpriteSheet](r.w, hero).Frame, 1)
 }

@@ -18,28 +18,28 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// crowd describes a world of sprites on 8 layers and 16 images.
-type crowd struct {
+// spriteLoad describes a world of sprites on 8 layers and 16 images.
+type spriteLoad struct {
 	moving int // in view, each moved in every tick
 	static int // out of view, stored among them
 	apart  int // out of view, stored after them
 	churn  int // spawns and removals in a tick
-	family int // if above 1, one in so many is the parent of the rest
+	family int // if above 1, the moving sprites form trees of this size: a parent and its children
 	extra  []any
 }
 
-func (c crowd) build(b *testing.B) (r *rig, tick func()) {
-	r, dice := newRig(b), rand.New(rand.NewPCG(1, 2))
+func (c spriteLoad) build(b *testing.B) (r *rig, tick func()) {
+	r, random := newRig(b), rand.New(rand.NewPCG(1, 2))
 	var names [16]string
 	for i := range names {
 		names[i] = fmt.Sprint(i, ".png")
-		r.files[names[i]] = picture(16, 16, func(int, int) color.NRGBA { return color.NRGBA{uint8(i), 0, 0, 255} })
+		r.files[names[i]] = pngFile(16, 16, func(int, int) color.NRGBA { return color.NRGBA{uint8(i), 0, 0, 255} })
 	}
 	spawn := func(pose transform.Transform2d, parent entity.ID) entity.ID {
-		return r.add(append([]any{pose, render.Sprite{Image: names[dice.IntN(16)]}, transform.DrawLayer(dice.IntN(8)), entity.ChildOf(parent)}, c.extra...)...)
+		return r.add(append([]any{pose, render.Sprite{Image: names[random.IntN(16)]}, transform.DrawLayer(random.IntN(8)), entity.ChildOf(parent)}, c.extra...)...)
 	}
-	inView := func() transform.Transform2d { return at(dice.Float32()*1800-900, dice.Float32()*800-400) }
-	outOfView := func() transform.Transform2d { return at(2000+dice.Float32()*50_000, dice.Float32()*50_000-25_000) }
+	inView := func() transform.Transform2d { return at(random.Float32()*1800-900, random.Float32()*800-400) }
+	outOfView := func() transform.Transform2d { return at(2000+random.Float32()*50_000, random.Float32()*50_000-25_000) }
 	var movers []entity.ID
 	for i := range c.moving {
 		if c.family > 1 && i%c.family != 0 {
@@ -57,7 +57,7 @@ func (c crowd) build(b *testing.B) (r *rig, tick func()) {
 	poses, step := entity.Of[transform.Transform2d](r.w), float32(1)
 	work := func(*system.Context) {
 		for range c.churn {
-			i := dice.IntN(len(movers))
+			i := random.IntN(len(movers))
 			r.ok(r.RemoveEntity(movers[i]))
 			movers[i] = spawn(inView(), 0)
 		}
@@ -68,7 +68,7 @@ func (c crowd) build(b *testing.B) (r *rig, tick func()) {
 	}
 	r.list(halfTick)
 	return r, func() {
-		r.next(work)
+		r.inNextTick(work)
 		r.ok(r.Step(1))
 	}
 }
@@ -95,20 +95,20 @@ func perFrame(b *testing.B, r *rig, tick func()) {
 func BenchmarkSpriteFrame(b *testing.B) {
 	for _, c := range []struct {
 		name string
-		crowd
+		spriteLoad
 	}{
-		{"1k", crowd{moving: 1000}},
-		{"1k beside a million", crowd{moving: 1000, apart: 1e6}},
-		{"1k among a million", crowd{moving: 1000, static: 1e6}},
-		{"10k", crowd{moving: 10_000}},
-		{"10k among a million", crowd{moving: 10_000, static: 1e6}},
-		{"100k", crowd{moving: 100_000}},
-		{"100k beside a million", crowd{moving: 100_000, apart: 1e6}},
-		{"100k among a million", crowd{moving: 100_000, static: 1e6}},
-		{"100k with churn", crowd{moving: 100_000, churn: 100}},
-		{"100k in families", crowd{moving: 100_000, family: 10}},
-		{"100k by Y", crowd{moving: 100_000, extra: []any{render.YSort{}}}},
-		{"1M", crowd{moving: 1e6}},
+		{"1k", spriteLoad{moving: 1000}},
+		{"1k beside a million", spriteLoad{moving: 1000, apart: 1e6}},
+		{"1k among a million", spriteLoad{moving: 1000, static: 1e6}},
+		{"10k", spriteLoad{moving: 10_000}},
+		{"10k among a million", spriteLoad{moving: 10_000, static: 1e6}},
+		{"100k", spriteLoad{moving: 100_000}},
+		{"100k beside a million", spriteLoad{moving: 100_000, apart: 1e6}},
+		{"100k among a million", spriteLoad{moving: 100_000, static: 1e6}},
+		{"100k with churn", spriteLoad{moving: 100_000, churn: 100}},
+		{"100k in families", spriteLoad{moving: 100_000, family: 10}},
+		{"100k by Y", spriteLoad{moving: 100_000, extra: []any{render.YSort{}}}},
+		{"1M", spriteLoad{moving: 1e6}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			r, tick := c.build(b)
@@ -121,9 +121,9 @@ func BenchmarkSpriteFrame(b *testing.B) {
 func BenchmarkPanningFrame(b *testing.B) {
 	for _, n := range []int{10_000, 1_000_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			r, dice, side := newRig(b), rand.New(rand.NewPCG(1, 2)), float32(math.Sqrt(float64(n)*1000))
+			r, random, side := newRig(b), rand.New(rand.NewPCG(1, 2)), float32(math.Sqrt(float64(n)*1000))
 			for range n {
-				r.add(at((dice.Float32()-0.5)*side, (dice.Float32()-0.5)*side), dot(1), transform.DrawLayer(dice.IntN(8)))
+				r.add(at((random.Float32()-0.5)*side, (random.Float32()-0.5)*side), numbered(1), transform.DrawLayer(random.IntN(8)))
 			}
 			camera, angle := r.add(at(500, 0), render.Camera2d{}), 0.0
 			r.list(halfTick)
@@ -142,7 +142,7 @@ func BenchmarkTilemapFrame(b *testing.B) {
 			r := newRig(b)
 			r.d.Resize(960, 540)
 			for layer := range 4 {
-				r.add(at(0, 0), filled(side, side), transform.DrawLayer(layer))
+				r.add(at(0, 0), filledMap(side, side), transform.DrawLayer(layer))
 			}
 			r.list(0)
 			perFrame(b, r, func() { r.ok(r.Step(1)) })
@@ -159,7 +159,7 @@ func BenchmarkUndrawnTick(b *testing.B) {
 			for _, s := range systems {
 				r.ok(r.AddSystem("a", s))
 			}
-			components := []any{at(0, 0), dot(1), motion.Velocity{Linear: vec{1, 0}}}
+			components := []any{at(0, 0), numbered(1), motion.Velocity{Linear: vec{1, 0}}}
 			ids := make([]entity.ID, 100_000)
 			for i := range ids {
 				ids[i] = r.add(components...)

@@ -8,7 +8,7 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// largeTexts returns a game that has drawn so many texts, of sizes from 100 up. Forty need over 16 MiB of glyphs.
+// largeTexts returns a game that has drawn count texts, of sizes from 100 up. Forty need over 16 MiB of glyphs.
 func largeTexts(t testing.TB, count int) *rig {
 	r := newRig(t)
 	for i := range count {

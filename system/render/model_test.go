@@ -20,10 +20,10 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// expected works out a frame from nothing but the world, for a camera that is not turned.
-func expected(r *rig, ids []entity.ID, camera entity.ID) (want []mark) {
+// modelFrame works out a frame from nothing but the world, for a camera that is not turned.
+func modelFrame(r *rig, ids []entity.ID, camera entity.ID) (want []drawnQuad) {
 	type placed struct {
-		mark
+		drawnQuad
 		layer       transform.DrawLayer
 		y           float64
 		group, self uint64
@@ -64,12 +64,14 @@ func expected(r *rig, ids []entity.ID, camera entity.ID) (want []mark) {
 		return cmp.Or(cmp.Compare(a.layer, b.layer), cmp.Compare(b.y, a.y), cmp.Compare(a.group, b.group), cmp.Compare(a.self, b.self))
 	})
 	for _, p := range all {
-		want = append(want, p.mark)
+		want = append(want, p.drawnQuad)
 	}
 	return want
 }
 
-func sameMark(a, b mark) bool { return a.Color == b.Color && a.centre() == b.centre() && a.AX == b.AX }
+func sameQuad(a, b drawnQuad) bool {
+	return a.Color == b.Color && a.centre() == b.centre() && a.AX == b.AX
+}
 
 func toggle[T any](r *rig, id entity.ID, v T) {
 	if entity.Remove[T](r.w, id) != nil {
@@ -79,77 +81,77 @@ func toggle[T any](r *rig, id entity.ID, v T) {
 
 func TestAFrameDependsOnTheWorldAndNotOnItsHistory(t *testing.T) {
 	proptest.Check(t, func(rt *rapid.T) {
-		r, dice := newRig(t), rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0))
+		r, random := newRig(t), rand.New(rand.NewPCG(rapid.Uint64().Draw(rt, "seed"), 0))
 		r.d.Exact = true
 		camera := r.add(at(0, 0), render.Camera2d{})
 		// Whole numbers and powers of two leave no rounding to disagree about.
 		place := func() transform.Transform2d {
-			return at(float32(dice.IntN(6000)-3000), float32(50*(dice.IntN(60)-30)))
+			return at(float32(random.IntN(6000)-3000), float32(50*(random.IntN(60)-30)))
 		}
 		sprite := func() render.Sprite {
-			s := dot(dice.IntN(1 << 16))
-			s.Size = optional.XY(float32(int(2)<<dice.IntN(12)), 8)
+			s := numbered(random.IntN(1 << 16))
+			s.Size = optional.XY(float32(int(2)<<random.IntN(12)), 8)
 			return s
 		}
 		var ids []entity.ID
-		spawn := func() { ids = append(ids, r.add(place(), sprite(), transform.DrawLayer(dice.IntN(3)))) }
+		spawn := func() { ids = append(ids, r.add(place(), sprite(), transform.DrawLayer(random.IntN(3)))) }
 		for range 150 {
 			spawn()
 		}
 		var outsiders []entity.ID
 		for range 3 {
 			outsider, err := r.AddEntity(at(0, 0))
-			r.ok(err, r.w.SetParent(ids[dice.IntN(len(ids))], outsider))
+			r.ok(err, r.w.SetParent(ids[random.IntN(len(ids))], outsider))
 			outsiders = append(outsiders, outsider)
 		}
 		edit := func() {
-			if spawn(); dice.IntN(3) > 0 {
+			if spawn(); random.IntN(3) > 0 {
 				r.ok(r.RemoveEntity(ids[len(ids)-1]))
 			}
-			id := ids[dice.IntN(len(ids))]
+			id := ids[random.IntN(len(ids))]
 			if !r.w.Alive(id) {
 				return
 			}
 			edits := []func(){
 				func() { r.ok(entity.Set(r.w, id, place())) },
 				func() { r.ok(entity.Set(r.w, id, sprite())) },
-				func() { r.ok(entity.Set(r.w, id, transform.DrawLayer(dice.IntN(3)))) },
+				func() { r.ok(entity.Set(r.w, id, transform.DrawLayer(random.IntN(3)))) },
 				func() { r.ok(r.RemoveEntity(id)) },
-				func() { _ = r.w.SetParent(id, ids[dice.IntN(len(ids))]) }, // a cycle or a dead parent changes nothing
+				func() { _ = r.w.SetParent(id, ids[random.IntN(len(ids))]) }, // a cycle or a dead parent changes nothing
 				func() { r.ok(r.w.SetParent(id, 0)) },
 				func() { toggle(r, id, sprite()) },
-				func() { toggle(r, id, filled(0, 0)) },
+				func() { toggle(r, id, filledMap(0, 0)) },
 				func() { toggle(r, id, render.YSort{}) },
 				func() { toggle(r, id, render.ScreenAnchor{}) },
 				func() { toggle(r, id, render.Visibility{Hidden: true}) },
-				func() { toggle(r, id, render.Alpha(float32(dice.IntN(2)))) },
+				func() { toggle(r, id, render.Alpha(float32(random.IntN(2)))) },
 				func() { // it passes under, or changes, an ancestor that the scene does not have
-					outsider := outsiders[dice.IntN(len(outsiders))]
+					outsider := outsiders[random.IntN(len(outsiders))]
 					[]func(){
 						func() { _ = r.w.SetParent(id, outsider) },
-						func() { _ = r.w.SetParent(outsider, outsiders[dice.IntN(len(outsiders))]) },
+						func() { _ = r.w.SetParent(outsider, outsiders[random.IntN(len(outsiders))]) },
 						func() { toggle(r, outsider, render.YSort{}) },
 						func() { toggle(r, outsider, render.ScreenAnchor{}) },
-						func() { r.ok(entity.Set(r.w, outsider, render.Visibility{Hidden: dice.IntN(2) == 0})) },
-					}[dice.IntN(5)]()
+						func() { r.ok(entity.Set(r.w, outsider, render.Visibility{Hidden: random.IntN(2) == 0})) },
+					}[random.IntN(5)]()
 				},
 				func() {
-					r.ok(r.w.Insert(camera, place(), render.Camera2d{Zoom: optional.Of(float32(int(1)<<dice.IntN(5)) / 4)}))
+					r.ok(r.w.Insert(camera, place(), render.Camera2d{Zoom: optional.Of(float32(int(1)<<random.IntN(5)) / 4)}))
 				},
 			}
-			edits[dice.IntN(len(edits))]()
+			edits[random.IntN(len(edits))]()
 		}
 		var saved *game.Snapshot
 		var savedIDs []entity.ID
 		for frame := range 40 {
-			for range dice.IntN(6) {
-				if dice.IntN(2) == 0 {
+			for range random.IntN(6) {
+				if random.IntN(2) == 0 {
 					edit()
 				} else {
-					r.next(func(*system.Context) { edit() })
+					r.inNextTick(func(*system.Context) { edit() })
 				}
 			}
-			switch dice.IntN(20) {
+			switch random.IntN(20) {
 			case 0:
 				s, err := r.Snapshot()
 				r.ok(err)
@@ -160,10 +162,10 @@ func TestAFrameDependsOnTheWorldAndNotOnItsHistory(t *testing.T) {
 					ids = slices.Clone(savedIDs)
 				}
 			}
-			r.ok(r.Step(dice.IntN(3)))
+			r.ok(r.Step(random.IntN(3)))
 			before := r.Hash()
-			got, want := r.draw(0), expected(r, ids, camera)
-			if !slices.EqualFunc(got, want, sameMark) {
+			got, want := r.draw(0), modelFrame(r, ids, camera)
+			if !slices.EqualFunc(got, want, sameQuad) {
 				rt.Fatalf("frame %d has\n%v, want\n%v", frame, got, want)
 			}
 			if r.Hash() != before {
@@ -178,43 +180,43 @@ func TestACrowdThatIsSharedAmongCoresIsDrawnAsTheModelSays(t *testing.T) {
 		spread int // of the roots, in widths of the screen
 		extra  []any
 	}{
-		"all in view":     {spread: 1},
-		"partly in view":  {spread: 2},
-		"sorted by Y":     {spread: 1, extra: []any{render.YSort{}}},
-		"with inheritors": {spread: 2, extra: []any{render.Visibility{}}},
+		"all in view":           {spread: 1},
+		"partly in view":        {spread: 2},
+		"sorted by Y":           {spread: 1, extra: []any{render.YSort{}}},
+		"with inherited styles": {spread: 2, extra: []any{render.Visibility{}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r, dice := newRig(t), rand.New(rand.NewPCG(1, 2))
+			r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 			r.d.Exact = true
 			camera := r.add(at(0, 0), render.Camera2d{})
 			place := func() transform.Transform2d {
-				return at(float32((dice.IntN(1900)-950)*c.spread), float32(dice.IntN(900)-450))
+				return at(float32((random.IntN(1900)-950)*c.spread), float32(random.IntN(900)-450))
 			}
 			var ids []entity.ID
-			plant := func() entity.ID {
-				root := r.add(append([]any{place(), dot(len(ids)), transform.DrawLayer(dice.IntN(2))}, c.extra...)...)
+			spawnTree := func() entity.ID {
+				root := r.add(append([]any{place(), numbered(len(ids)), transform.DrawLayer(random.IntN(2))}, c.extra...)...)
 				ids = append(ids, root)
 				for i := range 3 {
-					ids = append(ids, r.add(at(float32(i), 2), dot(len(ids)), transform.DrawLayer(dice.IntN(2)), entity.ChildOf(root)))
+					ids = append(ids, r.add(at(float32(i), 2), numbered(len(ids)), transform.DrawLayer(random.IntN(2)), entity.ChildOf(root)))
 				}
 				return root
 			}
 			roots := make([]entity.ID, 3000)
 			for i := range roots {
-				roots[i] = plant()
+				roots[i] = spawnTree()
 			}
 			r.ok(entity.Set(r.w, roots[7], render.ScreenAnchor{}), entity.Set(r.w, roots[9], render.Visibility{Hidden: true}))
 			for frame := range 4 {
 				for i, root := range roots {
-					if i > 9 && dice.IntN(100) == 0 {
+					if i > 9 && random.IntN(100) == 0 {
 						r.ok(r.RemoveEntity(root))
-						roots[i] = plant()
+						roots[i] = spawnTree()
 					} else if frame != 2 {
 						r.ok(entity.Set(r.w, root, place()))
 					}
 				}
-				r.ok(r.Step(1 + 10*(frame%3/2))) // once they rest for long enough to be shelved
-				if got, want := r.draw(0), expected(r, ids, camera); len(want) < 5000 || !slices.EqualFunc(got, want, sameMark) {
+				r.ok(r.Step(1 + 10*(frame%3/2))) // in one frame they rest for long enough to become dormant
+				if got, want := r.draw(0), modelFrame(r, ids, camera); len(want) < 5000 || !slices.EqualFunc(got, want, sameQuad) {
 					t.Fatalf("frame %d has %d sprites, which are not the %d that it should", frame, len(got), len(want))
 				}
 			}
@@ -222,13 +224,13 @@ func TestACrowdThatIsSharedAmongCoresIsDrawnAsTheModelSays(t *testing.T) {
 	}
 }
 
-func TestAFewAmongManyAreDrawnAsTheModelSaysWhileTheyArePacked(t *testing.T) {
-	r, dice := newRig(t), rand.New(rand.NewPCG(1, 2))
+func TestAFewActiveAmongManyDormantAreDrawnAsTheModelSays(t *testing.T) {
+	r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 	r.d.Exact = true
 	camera := r.add(at(0, 0), render.Camera2d{})
 	ids := make([]entity.ID, 20_000)
 	for i := range ids {
-		ids[i] = r.add(at(float32(dice.IntN(200_000)), float32(dice.IntN(900)-450)), dot(i), transform.DrawLayer(i%3))
+		ids[i] = r.add(at(float32(random.IntN(200_000)), float32(random.IntN(900)-450)), numbered(i), transform.DrawLayer(i%3))
 		if i%2 == 0 {
 			r.ok(entity.Set(r.w, ids[i], render.YSort{}))
 		}
@@ -236,12 +238,12 @@ func TestAFewAmongManyAreDrawnAsTheModelSaysWhileTheyArePacked(t *testing.T) {
 	for frame := range 12 {
 		r.move(camera, float32(5000+1500*(frame/2%3)), 0)
 		for range 100 {
-			r.move(ids[dice.IntN(len(ids))], float32(4000+dice.IntN(5000)), float32(dice.IntN(900)-450))
+			r.move(ids[random.IntN(len(ids))], float32(4000+random.IntN(5000)), float32(random.IntN(900)-450))
 		}
 		for range 4 {
 			r.list(oneTick)
 		}
-		if got, want := r.draw(0), expected(r, ids, camera); len(want) < 100 || !slices.EqualFunc(got, want, sameMark) {
+		if got, want := r.draw(0), modelFrame(r, ids, camera); len(want) < 100 || !slices.EqualFunc(got, want, sameQuad) {
 			t.Fatalf("frame %d has %d sprites, which are not the %d that it should", frame, len(got), len(want))
 		}
 	}

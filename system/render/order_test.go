@@ -18,11 +18,11 @@ import (
 )
 
 func TestOrder(t *testing.T) {
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"no layer is clipped by a camera on a layer of its own": func(r *rig) {
-			r.add(at(0, 0), dot(3), transform.DrawLayer(5000))
-			r.add(at(0, 0), dot(1), transform.DrawLayer(-5))
-			r.add(at(0, 0), dot(2))
+			r.add(at(0, 0), numbered(3), transform.DrawLayer(5000))
+			r.add(at(0, 0), numbered(1), transform.DrawLayer(-5))
+			r.add(at(0, 0), numbered(2))
 			player := r.add(at(0, 0), transform.DrawLayer(10))
 			camera := r.add(at(0, 0), render.Camera2d{}, entity.ChildOf(player))
 			for _, zoom := range []float32{1, 0.01, 40} {
@@ -34,16 +34,16 @@ func TestOrder(t *testing.T) {
 			var ids []entity.ID
 			var want []int
 			for n := range 20 {
-				ids, want = append(ids, r.add(at(0, 0), dot(n))), append(want, n)
+				ids, want = append(ids, r.add(at(0, 0), numbered(n))), append(want, n)
 			}
 			r.wantOrder(0, want...)
 			r.ok(r.RemoveEntity(ids[2]), entity.Set(r.w, ids[4], motion.Velocity{}))
-			r.add(at(0, 0), dot(20))
+			r.add(at(0, 0), numbered(20))
 			r.wantOrder(oneTick, append(slices.Delete(want, 2, 3), 20)...)
 		},
 		"scenes come before layers, whenever they start": func(r *rig) {
-			r.add(at(0, 0), dot(1), transform.DrawLayer(9))
-			_, err := r.Spawn("b", at(0, 0), dot(2))
+			r.add(at(0, 0), numbered(1), transform.DrawLayer(9))
+			_, err := r.Spawn("b", at(0, 0), numbered(2))
 			r.ok(err, r.SwitchScene("a", "b"))
 			r.wantOrder(0, 2)
 			r.ok(r.ActivateScene("a"))
@@ -53,15 +53,15 @@ func TestOrder(t *testing.T) {
 		},
 		"a YSort with no transform is at its parent's Y": func(r *rig) {
 			group := r.add(render.YSort{}, entity.ChildOf(r.add(at(0, 50))))
-			r.add(at(0, 25), dot(2), render.YSort{})
-			r.add(at(0, -99), dot(1), entity.ChildOf(group))
+			r.add(at(0, 25), numbered(2), render.YSort{})
+			r.add(at(0, -99), numbered(1), entity.ChildOf(group))
 			r.wantOrder(0, 1, 2)
 		},
 		"a character and its hat pass a tree as one": func(r *rig) {
-			hero := r.add(at(0, 0), dot(1), render.YSort{})
-			r.add(at(0, 25), dot(2), render.YSort{Offset: -20})
-			r.add(at(0, 30), dot(3), entity.ChildOf(hero))
-			r.add(at(0, -99), dot(4))
+			hero := r.add(at(0, 0), numbered(1), render.YSort{})
+			r.add(at(0, 25), numbered(2), render.YSort{Offset: -20})
+			r.add(at(0, 30), numbered(3), entity.ChildOf(hero))
+			r.add(at(0, -99), numbered(4))
 			r.wantOrder(0, 4, 2, 1, 3)
 			r.move(hero, 0, 5)
 			r.wantOrder(oneTick, 4, 1, 3, 2)
@@ -73,7 +73,7 @@ func TestOrder(t *testing.T) {
 				return func(pen *render.Pen) {
 					pic, err := pen.Display().Picture("ruler.png")
 					pen.Fail(err)
-					pen.Picture(pic, render.Rect{Min: vec{0, 0}, Max: vec{20, 20}}, dot(n).Tint)
+					pen.Picture(pic, render.Rect{Min: vec{0, 0}, Max: vec{20, 20}}, numbered(n).Tint)
 				}
 			}
 			r.ok(r.AddSystem("a", system.New("extras", func(c *system.Context) error {
@@ -82,15 +82,15 @@ func TestOrder(t *testing.T) {
 				return nil
 			})))
 			r.add(at(100, 0), render.Camera2d{Zoom: optional.Of(2)})
-			r.add(at(100, 0), dot(3), transform.DrawLayer(0.5))
-			r.add(at(100, 0), dot(1))
+			r.add(at(100, 0), numbered(3), transform.DrawLayer(0.5))
+			r.add(at(100, 0), numbered(1))
 			r.wantOrder(0, 1, 2, 3, 4)
 			r.wantAt(0, vec{}, vec{-180, 20}, vec{}, vec{10, 10})
 			r.ok(r.EnableSystem("a", "extras", false))
 			r.wantOrder(0, 1, 3)
 		},
 		"an entity is drawn only while it is registered": func(r *rig) {
-			id, err := r.AddEntity(factories.Sprite2dBundle{Sprite: dot(1)})
+			id, err := r.AddEntity(factories.Sprite2dBundle{Sprite: numbered(1)})
 			r.wantOrder(0)
 			r.ok(err, r.RegisterEntity("a", "render", id))
 			r.wantOrder(0, 1)
@@ -101,15 +101,15 @@ func TestOrder(t *testing.T) {
 }
 
 func TestManySpritesSortByYAsAFewDo(t *testing.T) {
-	r, dice := newRig(t), rand.New(rand.NewPCG(1, 2))
+	r, random := newRig(t), rand.New(rand.NewPCG(1, 2))
 	ids, ys, want := make([]entity.ID, 3000), make([]float32, 3000), make([]int, 3000)
 	for n := range ids {
-		ids[n] = r.add(at(0, 0), dot(n), render.YSort{}, transform.DrawLayer(n%3-1))
+		ids[n] = r.add(at(0, 0), numbered(n), render.YSort{}, transform.DrawLayer(n%3-1))
 	}
 	for _, moves := range []int{0, 3000, 5, 400} {
 		for range moves {
-			n := dice.IntN(len(ids))
-			ys[n] = float32(dice.IntN(800)-400) / 3
+			n := random.IntN(len(ids))
+			ys[n] = float32(random.IntN(800)-400) / 3
 			r.move(ids[n], 0, ys[n])
 		}
 		for n := range want {
@@ -120,27 +120,27 @@ func TestManySpritesSortByYAsAFewDo(t *testing.T) {
 	}
 }
 
-// A shelved shape still names its dead parent when it wakes, and a new parent has taken that one's index.
+// A dormant shape still refers to its dead parent when it moves, and a new entity has taken that parent's index.
 func TestAnAncestorIsNotMistakenForTheDeadOneWhoseIndexItHas(t *testing.T) {
-	succeed := func(r *rig, trait any) (heir entity.ID) {
-		parent := r.add(at(0, 0), trait)
+	reuseIndex := func(r *rig, component any) (replacement entity.ID) {
+		parent := r.add(at(0, 0), component)
 		far := r.add(at(9000, 0), render.Shape{Size: optional.XY(10, 10)}, entity.ChildOf(parent))
 		r.wantOrder(0)
 		r.ok(r.w.SetParent(far, 0), r.RemoveEntity(parent))
 		r.move(far, 8000, 0)
-		heir = r.add(at(0, 50), trait)
-		r.same("the index", heir.Index(), parent.Index())
-		return heir
+		replacement = r.add(at(0, 50), component)
+		r.wantEqual("the index", replacement.Index(), parent.Index())
+		return replacement
 	}
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"it hides its children": func(r *rig) {
-			r.add(at(0, 0), dot(1), entity.ChildOf(succeed(r, render.Visibility{Hidden: true})))
+			r.add(at(0, 0), numbered(1), entity.ChildOf(reuseIndex(r, render.Visibility{Hidden: true})))
 			r.wantOrder(0)
 			r.wantOrder(0)
 		},
-		"it gives them their row": func(r *rig) {
-			r.add(at(0, 0), dot(1), entity.ChildOf(succeed(r, render.YSort{})))
-			r.add(at(0, 25), dot(2), render.YSort{})
+		"it gives them their Y": func(r *rig) {
+			r.add(at(0, 0), numbered(1), entity.ChildOf(reuseIndex(r, render.YSort{})))
+			r.add(at(0, 25), numbered(2), render.YSort{})
 			r.wantOrder(0, 1, 2)
 		},
 	})
@@ -152,7 +152,7 @@ func TestAPushedSceneIsDrawnOverThoseThatItPaused(t *testing.T) {
 		if i > 1 {
 			r.ok(r.AddScene(scene.New(id, scene.Systems(render.System()))))
 		}
-		_, err := r.Spawn(id, at(0, 0), dot(i+1))
+		_, err := r.Spawn(id, at(0, 0), numbered(i+1))
 		r.ok(err)
 	}
 	r.ok(r.SwitchScene("a", "d"), r.PushScene("c"))

@@ -93,24 +93,24 @@ func BenchmarkShapes(b *testing.B) {
 		}
 	}
 	scribble := func(n int) func(*rig) func() {
-		points, dice := make([]vec, n), rand.New(rand.NewPCG(1, 1))
+		points, random := make([]vec, n), rand.New(rand.NewPCG(1, 1))
 		for i := range points {
-			points[i] = vec{640*dice.Float32() - 320, 360*dice.Float32() - 180}
+			points[i] = vec{640*random.Float32() - 320, 360*random.Float32() - 180}
 		}
 		return func(r *rig) func() {
-			r.add(at(0, 0), render.Shape{Points: points, Open: true, Stroke: redGlass, Width: 2})
+			r.add(at(0, 0), render.Shape{Points: points, Open: true, Stroke: translucentRed, Width: 2})
 			return func() {}
 		}
 	}
-	listAndPixels(b, "1000-stars", scatter(1000, render.Shape{Points: star, Fill: redGlass}))
-	listAndPixels(b, "10000-stars", scatter(10000, render.Shape{Points: star, Fill: redGlass}))
-	listAndPixels(b, "1000-rings", scatter(1000, render.Shape{Radius: 16, Stroke: redGlass}))
-	listAndPixels(b, "1000-frames", scatter(1000, render.Shape{Size: optional.XY(32, 32), Stroke: redGlass}))
+	listAndPixels(b, "1000-stars", scatter(1000, render.Shape{Points: star, Fill: translucentRed}))
+	listAndPixels(b, "10000-stars", scatter(10000, render.Shape{Points: star, Fill: translucentRed}))
+	listAndPixels(b, "1000-rings", scatter(1000, render.Shape{Radius: 16, Stroke: translucentRed}))
+	listAndPixels(b, "1000-frames", scatter(1000, render.Shape{Size: optional.XY(32, 32), Stroke: translucentRed}))
 	listAndPixels(b, "scribble-of-100", scribble(100))
 	listAndPixels(b, "scribble-of-10000", scribble(10000))
 	b.Run("1000-stars/x-image", func(b *testing.B) {
 		var z vector.Rasterizer
-		dst, ink := image.NewRGBA(image.Rect(0, 0, 640, 360)), image.NewUniform(color.Color(redGlass))
+		dst, ink := image.NewRGBA(image.Rect(0, 0, 640, 360)), image.NewUniform(color.Color(translucentRed))
 		for b.Loop() {
 			for i := range 1000 {
 				z.Reset(32, 32)

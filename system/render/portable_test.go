@@ -19,8 +19,8 @@ import (
 // The digests were taken on amd64, which fuses nothing. A product that is fused
 // with a sum changes them on arm64 and with GOAMD64=v3.
 func TestAListHasTheSameBitsOnEveryProcessor(t *testing.T) {
-	dice := rand.New(rand.NewPCG(1, 2))
-	number := func(most int) float32 { return float32(dice.IntN(200*most)-100*most) / 101 }
+	random := rand.New(rand.NewPCG(1, 2))
+	number := func(most int) float32 { return float32(random.IntN(200*most)-100*most) / 101 }
 	point := func(most int) vec { return vec{number(most), number(most)} }
 	flat := func() any {
 		return transform.Transform2d{Position: point(300), Rotation: transform.Degrees(number(180)), Scale: transform.Scaled(3+number(1), 3+number(1))}
@@ -44,13 +44,13 @@ func TestAListHasTheSameBitsOnEveryProcessor(t *testing.T) {
 		{"shapes", func() []any {
 			return []any{flat(), render.Shape{Radius: 9 + number(5), Stroke: render.RGBA(0, 0, 0, 99), Width: 2}}
 		}, 0x7d7ff4c8971acba2},
-		{"tiles", func() []any { return []any{flat(), filled(3, 3)} }, 0xd3577517d0002d32},
+		{"tiles", func() []any { return []any{flat(), filledMap(3, 3)} }, 0xd3577517d0002d32},
 		{"planes", func() []any { return []any{deep(), sprite()} }, 0x7b758d294786295},
-		{"billboards", func() []any { return []any{deep(), sprite(), render.Billboard{Upright: dice.IntN(2) == 0}} }, 0x6a50d04928602c5c},
+		{"billboards", func() []any { return []any{deep(), sprite(), render.Billboard{Upright: random.IntN(2) == 0}} }, 0x6a50d04928602c5c},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			r, digest := newRig(t), fnv.New64a()
-			dice = rand.New(rand.NewPCG(1, 2))
+			random = rand.New(rand.NewPCG(1, 2))
 			r.ok(r.AddSystem("a", motion.System()))
 			camera := r.add(flat(), render.Camera2d{}, motion.Velocity{Linear: point(90)})
 			for range 40 {

@@ -36,35 +36,35 @@ const (
 type rig struct {
 	testing.TB
 	*game.Game
-	w       *entity.World
-	d       *render.Display
-	files   fstest.MapFS
-	waiting []func(*system.Context)
+	w      *entity.World
+	d      *render.Display
+	files  fstest.MapFS
+	queued []func(*system.Context)
 }
 
 func newRig(t testing.TB) *rig {
 	g := game.New(game.Seed(1), game.TickRate(10))
 	r := &rig{TB: t, Game: g, w: g.World(), d: render.DisplayOf(g.World())}
-	r.files = fstest.MapFS{"ruler.png": picture(64, 48, func(x, y int) color.NRGBA { return color.NRGBA{uint8(x), uint8(y), 0, 255} })}
+	r.files = fstest.MapFS{"ruler.png": pngFile(64, 48, func(x, y int) color.NRGBA { return color.NRGBA{uint8(x), uint8(y), 0, 255} })}
 	r.d.Assets = r.files
 	r.d.Resize(2000, 1000)
-	errands := system.New("errands", func(c *system.Context) error {
+	callbacks := system.New("callbacks", func(c *system.Context) error {
 		system.On(c, func(system.Computation) {
-			for _, f := range r.waiting {
+			for _, f := range r.queued {
 				f(c)
 			}
-			r.waiting = nil
+			r.queued = nil
 		}, system.In(system.Input))
 		return nil
 	})
 	for _, id := range []string{"a", "b"} {
-		r.ok(g.AddScene(scene.New(id)), g.AddSystem(id, errands), g.AddSystem(id, render.System()))
+		r.ok(g.AddScene(scene.New(id)), g.AddSystem(id, callbacks), g.AddSystem(id, render.System()))
 	}
 	r.ok(g.ActivateScene("a"))
 	return r
 }
 
-func picture(width, height int, colour func(x, y int) color.NRGBA) *fstest.MapFile {
+func pngFile(width, height int, colour func(x, y int) color.NRGBA) *fstest.MapFile {
 	img := image.NewNRGBA(image.Rect(0, 0, width, height))
 	for i := range width * height {
 		img.SetNRGBA(i%width, i/width, colour(i%width, i/width))
@@ -85,8 +85,8 @@ func (r *rig) ok(errs ...error) {
 	}
 }
 
-// next has f run at the very start of the next tick.
-func (r *rig) next(f func(*system.Context)) { r.waiting = append(r.waiting, f) }
+// inNextTick has f run at the very start of the next tick.
+func (r *rig) inNextTick(f func(*system.Context)) { r.queued = append(r.queued, f) }
 
 func (r *rig) add(components ...any) entity.ID {
 	id, err := r.Spawn("a", components...)
@@ -102,35 +102,36 @@ func (r *rig) move(id entity.ID, x, y float32) {
 
 func at(x, y float32) transform.Transform2d { return transform.Transform2d{Position: vec{x, y}} }
 
-// dot is a square of 10 whose colour holds a number, which survives being made fainter only if it is 0.
-func dot(n int) render.Sprite {
+// numbered returns a sprite of 10 by 10 whose tint encodes n, which drawnQuad.number reads back.
+// An opacity below 1 spoils any number but 0.
+func numbered(n int) render.Sprite {
 	return render.Sprite{Size: optional.XY(10, 10), Tint: render.RGB(uint8(n), uint8(n>>8), 0)}
 }
 
-// mark is a quad of a list, with its texture.
-type mark struct {
+// drawnQuad is a quad of a list, with its texture.
+type drawnQuad struct {
 	render.Quad
 	texture *render.Texture
 }
 
-func (m mark) number() int { return int(m.Color.R) | int(m.Color.G)<<8 }
+func (m drawnQuad) number() int { return int(m.Color.R) | int(m.Color.G)<<8 }
 
-// centre is measured from the middle of the rig's screen, with Y up.
-func (m mark) centre() vec { return vec{m.X + (m.AX+m.BX)/2 - 1000, 500 - m.Y - (m.AY+m.BY)/2} }
+// centre returns the quad's centre, measured from the middle of the rig's screen, with Y up.
+func (m drawnQuad) centre() vec { return vec{m.X + (m.AX+m.BX)/2 - 1000, 500 - m.Y - (m.AY+m.BY)/2} }
 
-// source is the part of ruler.png that it shows.
-func (m mark) source() image.Rectangle {
+// source returns the part of ruler.png that the quad shows. Each pixel of that image has its own X and Y as red and green.
+func (m drawnQuad) source() image.Rectangle {
 	c := m.texture.Image.RGBAAt(int(m.U0), int(m.V0))
 	return image.Rect(0, 0, int(m.U1-m.U0), int(m.V1-m.V0)).Add(image.Pt(int(c.R), int(c.G)))
 }
 
-func marksOf(list *render.List) (marks []mark) {
+func quadsOf(list *render.List) (quads []drawnQuad) {
 	for _, b := range list.Batches {
 		for _, q := range b.Quads {
-			marks = append(marks, mark{q, b.Texture})
+			quads = append(quads, drawnQuad{q, b.Texture})
 		}
 	}
-	return marks
+	return quads
 }
 
 func (r *rig) list(elapsed time.Duration) *render.List {
@@ -141,7 +142,7 @@ func (r *rig) list(elapsed time.Duration) *render.List {
 	return list
 }
 
-func (r *rig) draw(elapsed time.Duration) []mark { return marksOf(r.list(elapsed)) }
+func (r *rig) draw(elapsed time.Duration) []drawnQuad { return quadsOf(r.list(elapsed)) }
 
 func (r *rig) wantOrder(elapsed time.Duration, want ...int) {
 	r.Helper()
@@ -167,25 +168,25 @@ func (r *rig) wantAt(elapsed time.Duration, want ...vec) {
 	}
 }
 
-// play runs each case on a rig of its own.
-func play(t *testing.T, cases map[string]func(*rig)) {
+// runCases runs each case on a rig of its own.
+func runCases(t *testing.T, cases map[string]func(*rig)) {
 	for name, run := range cases {
 		t.Run(name, func(t *testing.T) { run(newRig(t)) })
 	}
 }
 
-func (r *rig) same(what string, got, want any) {
+func (r *rig) wantEqual(what string, got, want any) {
 	r.Helper()
 	if !reflect.DeepEqual(got, want) {
 		r.Errorf("%s: got %v, want %v", what, got, want)
 	}
 }
 
-// refused checks that an error is of a kind, if one is given, and has some words in it.
-func (r *rig) refused(err, kind error, words ...string) {
+// wantError checks that err wraps target, unless that is nil, and contains each of the words.
+func (r *rig) wantError(err, target error, words ...string) {
 	r.Helper()
-	if err == nil || kind != nil && !errors.Is(err, kind) {
-		r.Fatalf("got the error %v, want %v", err, kind)
+	if err == nil || target != nil && !errors.Is(err, target) {
+		r.Fatalf("got the error %v, want %v", err, target)
 	}
 	for _, word := range words {
 		if !strings.Contains(err.Error(), word) {

@@ -16,7 +16,7 @@ func TestTilesShowNeitherSeamsNorTheirNeighboursInTheSheet(t *testing.T) {
 	for _, filter := range []render.Filter{render.Nearest, render.Linear} {
 		for _, pose := range []transform.Transform2d{at(0.5, 0), {Position: vec{0.5, 0.37}, Rotation: transform.Degrees(33)}, at(160_000.5, 0)} {
 			r := newRig(t)
-			r.files["sheet.png"] = picture(48, 48, func(x, y int) color.NRGBA {
+			r.files["sheet.png"] = pngFile(48, 48, func(x, y int) color.NRGBA {
 				if x/16 == 1 && y/16 == 1 {
 					return green
 				}

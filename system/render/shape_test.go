@@ -17,11 +17,13 @@ import (
 )
 
 var (
-	redGlass, blueGlass = render.RGBA(255, 0, 0, 128), render.RGBA(0, 0, 255, 128)
-	redOnce, blueOnce   = color.RGBA{128, 0, 0, 128}, color.RGBA{0, 0, 128, 128}
+	translucentRed, translucentBlue = render.RGBA(255, 0, 0, 128), render.RGBA(0, 0, 255, 128)
+	// What a pixel holds after exactly one blend of each.
+	redOnce, blueOnce = color.RGBA{128, 0, 0, 128}, color.RGBA{0, 0, 128, 128}
 )
 
-func (r *rig) photo() *image.RGBA {
+// screenshot draws the game on a screen of 64 by 64.
+func (r *rig) screenshot() *image.RGBA {
 	r.Helper()
 	r.d.Resize(64, 64)
 	img, err := raster.Screenshot(r.Game)
@@ -29,23 +31,23 @@ func (r *rig) photo() *image.RGBA {
 	return img
 }
 
-// photoOf draws one entity on a screen of 64 by 64.
-func photoOf(t testing.TB, components ...any) *image.RGBA {
+// screenshotOf draws one entity on a screen of 64 by 64.
+func screenshotOf(t testing.TB, components ...any) *image.RGBA {
 	t.Helper()
 	r := newRig(t)
 	r.add(components...)
-	return r.photo()
+	return r.screenshot()
 }
 
-// eachPixel gives the colours of such a photo, with the world positions of their centres.
+// eachPixel gives the colours of such a screenshot, with the world positions of their centres.
 func eachPixel(img *image.RGBA, visit func(vec, color.RGBA)) {
 	for i := range 64 * 64 {
 		visit(vec{float32(i%64) - 31.5, 31.5 - float32(i/64)}, img.RGBAAt(i%64, i/64))
 	}
 }
 
-// inked returns the box round what a photo shows, and how many pixels that is.
-func inked(img *image.RGBA) (box image.Rectangle, pixels int) {
+// coveredPixels returns the box round what a screenshot shows, and the number of pixels that are not transparent.
+func coveredPixels(img *image.RGBA) (box image.Rectangle, pixels int) {
 	for i := range len(img.Pix) / 4 {
 		if x, y := i%img.Rect.Dx(), i/img.Rect.Dx(); img.Pix[4*i+3] > 0 {
 			box, pixels = box.Union(image.Rect(x, y, x+1, y+1)), pixels+1
@@ -54,8 +56,9 @@ func inked(img *image.RGBA) (box image.Rectangle, pixels int) {
 	return box, pixels
 }
 
-// beside returns how far p is from a segment, and how far it is from the nearer end, along it, with a minus if past it.
-func beside(p, a, b vec) (distance, inset float32) {
+// segmentDistance returns how far p is from a segment. Inset is the distance along the segment
+// from p's projection to the nearer end, and is negative if the projection is past that end.
+func segmentDistance(p, a, b vec) (distance, inset float32) {
 	length := b.Sub(a).Len()
 	if length == 0 {
 		return p.Sub(a).Len(), -1
@@ -68,14 +71,14 @@ func TestAnyPathIsFilledAndStrokedWithNoPixelTwice(t *testing.T) {
 	coordinate := rapid.Map(rapid.IntRange(-160, 160), func(n int) float32 { return float32(n) / 4 })
 	point := rapid.Custom(func(t *rapid.T) vec { return vec{coordinate.Draw(t, "x"), coordinate.Draw(t, "y")} })
 	proptest.Check(t, func(rt *rapid.T) {
-		s := render.Shape{Points: rapid.SliceOfN(point, 1, 9).Draw(rt, "points"), Open: rapid.Bool().Draw(rt, "open"), Fill: redGlass}
+		s := render.Shape{Points: rapid.SliceOfN(point, 1, 9).Draw(rt, "points"), Open: rapid.Bool().Draw(rt, "open"), Fill: translucentRed}
 		half := float32(0)
 		if s.Open || rapid.Bool().Draw(rt, "stroked") {
-			s.Stroke, s.Width = blueGlass, float32(rapid.IntRange(0, 12).Draw(rt, "width"))
+			s.Stroke, s.Width = translucentBlue, float32(rapid.IntRange(0, 12).Draw(rt, "width"))
 			half = max(s.Width, 1) / 2
 		}
 		const slack = 0.01
-		eachPixel(photoOf(t, at(0, 0), s), func(p vec, got color.RGBA) {
+		eachPixel(screenshotOf(t, at(0, 0), s), func(p vec, got color.RGBA) {
 			var turned float64
 			onLine, nearLine := false, false
 			for i, a := range s.Points {
@@ -83,7 +86,7 @@ func TestAnyPathIsFilledAndStrokedWithNoPixelTwice(t *testing.T) {
 					break
 				}
 				b := s.Points[(i+1)%len(s.Points)]
-				distance, inset := beside(p, a, b)
+				distance, inset := segmentDistance(p, a, b)
 				onLine = onLine || distance < half-slack && inset > slack
 				nearLine = nearLine || distance < half+slack || p.Sub(a).Len() < 4*half+slack
 				a, b = a.Sub(p), b.Sub(p)
@@ -115,17 +118,17 @@ func TestShapesCoverWhatTheirNumbersSay(t *testing.T) {
 	}{
 		"a rectangle":                      {at(2, 3), render.Shape{Size: optional.XY(10, 4)}, image.Rect(29, 27, 39, 31), 40},
 		"turned and scaled":                {turned, render.Shape{Size: optional.XY(10, 4)}, image.Rect(30, 22, 34, 42), 80},
-		"an outline has square corners":    {at(0, 0), render.Shape{Size: optional.XY(10, 10), Stroke: blueGlass, Width: 4}, image.Rect(25, 25, 39, 39), 14*14 - 6*6},
-		"a thin outline is one pixel":      {turned, render.Shape{Size: optional.XY(10, 10), Stroke: blueGlass}, image.Rect(26, 21, 37, 42), 11*21 - 9*19},
+		"an outline has square corners":    {at(0, 0), render.Shape{Size: optional.XY(10, 10), Stroke: translucentBlue, Width: 4}, image.Rect(25, 25, 39, 39), 14*14 - 6*6},
+		"a thin outline is one pixel":      {turned, render.Shape{Size: optional.XY(10, 10), Stroke: translucentBlue}, image.Rect(26, 21, 37, 42), 11*21 - 9*19},
 		"a line ends at its points":        {at(0, 0), render.Shape{Points: []vec{{-5, 0}, {5, 0}}, Open: true, Width: 2}, image.Rect(27, 31, 37, 33), 20},
 		"a line that turns back is cut":    {at(0, 0), render.Shape{Points: []vec{{-5, 0}, {5, 0}, {0, 0}}, Open: true, Width: 2}, image.Rect(27, 31, 37, 33), 20},
-		"an outline reaches in from afar":  {at(-40, 0), render.Shape{Size: optional.XY(2, 200), Stroke: blueGlass, Width: 20}, image.Rect(0, 0, 3, 64), 3 * 64},
+		"an outline reaches in from afar":  {at(-40, 0), render.Shape{Size: optional.XY(2, 200), Stroke: translucentBlue, Width: 20}, image.Rect(0, 0, 3, 64), 3 * 64},
 		"a vast circle covers the screen":  {at(0, 0), render.Shape{Radius: 1e9}, image.Rect(0, 0, 64, 64), 64 * 64},
 		"a stretched circle is an ellipse": {turned, render.Shape{Radius: 1.2}, image.Rect(31, 30, 33, 34), 8},
 		"the zero value draws nothing":     {at(0, 0), render.Shape{}, image.Rectangle{}, 0},
 		"a shape off the screen is unseen": {at(90, 0), render.Shape{Radius: 20}, image.Rectangle{}, 0},
 	} {
-		if box, pixels := inked(photoOf(t, c.pose, c.shape)); box != c.box || pixels != c.pixels {
+		if box, pixels := coveredPixels(screenshotOf(t, c.pose, c.shape)); box != c.box || pixels != c.pixels {
 			t.Errorf("%s: %d pixels in %v, want %d in %v", name, pixels, box, c.pixels, c.box)
 		}
 	}
@@ -133,12 +136,12 @@ func TestShapesCoverWhatTheirNumbersSay(t *testing.T) {
 
 func TestCirclesAndCornersAreRoundAtAnyZoom(t *testing.T) {
 	for _, c := range []struct{ zoom, straight float32 }{{1, 0}, {1000, 0}, {0.01, 0}, {1, 8}, {1000, 8}} {
-		s := render.Shape{Radius: 20 / c.zoom, Fill: redGlass, Stroke: blueGlass, Width: 6 / c.zoom}
+		s := render.Shape{Radius: 20 / c.zoom, Fill: translucentRed, Stroke: translucentBlue, Width: 6 / c.zoom}
 		if c.straight > 0 {
 			s.Size = optional.XY(vec{40 + 2*c.straight, 40}.Mul(1 / c.zoom).Elem())
 		}
-		eachPixel(photoOf(t, transform.Transform2d{Scale: transform.Scaled(c.zoom, c.zoom)}, s), func(p vec, got color.RGBA) {
-			d, _ := beside(p, vec{-c.straight, 0}, vec{c.straight, 0})
+		eachPixel(screenshotOf(t, transform.Transform2d{Scale: transform.Scaled(c.zoom, c.zoom)}, s), func(p vec, got color.RGBA) {
+			d, _ := segmentDistance(p, vec{-c.straight, 0}, vec{c.straight, 0})
 			if d < 16.85 && got != redOnce || d > 17.15 && d < 22.85 && got != blueOnce || d > 23.15 && got.A != 0 {
 				t.Fatalf("%+v: at a distance of %v it is %v", c, d, got)
 			}
@@ -147,16 +150,16 @@ func TestCirclesAndCornersAreRoundAtAnyZoom(t *testing.T) {
 }
 
 func TestAPenDrawsWhatTheComponentsDo(t *testing.T) {
-	corners, paint := []vec{{0, 0}, {20, 5}, {4, 4}, {5, 20}}, render.Paint{Fill: redGlass, Stroke: blueGlass, Width: 3}
+	corners, paint := []vec{{0, 0}, {20, 5}, {4, 4}, {5, 20}}, render.Paint{Fill: translucentRed, Stroke: translucentBlue, Width: 3}
 	for name, c := range map[string]struct {
 		component any
 		draw      func(*render.Pen)
 	}{
 		"Rect":     {render.Shape{Size: optional.XY(8, 6)}, func(p *render.Pen) { p.Rect(render.Rect{Min: vec{-4, -3}, Max: vec{4, 3}}, render.Paint{}) }},
-		"Circle":   {render.Shape{Radius: 9, Fill: redGlass, Stroke: blueGlass, Width: 3}, func(p *render.Pen) { p.Circle(vec{}, 9, paint) }},
-		"Polygon":  {render.Shape{Points: corners, Fill: redGlass, Stroke: blueGlass, Width: 3}, func(p *render.Pen) { p.Polygon(corners, paint) }},
+		"Circle":   {render.Shape{Radius: 9, Fill: translucentRed, Stroke: translucentBlue, Width: 3}, func(p *render.Pen) { p.Circle(vec{}, 9, paint) }},
+		"Polygon":  {render.Shape{Points: corners, Fill: translucentRed, Stroke: translucentBlue, Width: 3}, func(p *render.Pen) { p.Polygon(corners, paint) }},
 		"Line":     {render.Shape{Points: corners[:2], Open: true}, func(p *render.Pen) { p.Line(corners[0], corners[1], 0, render.Color{}) }},
-		"Polyline": {render.Shape{Points: corners, Open: true, Stroke: redGlass, Width: 2}, func(p *render.Pen) { p.Polyline(corners, 2, redGlass) }},
+		"Polyline": {render.Shape{Points: corners, Open: true, Stroke: translucentRed, Width: 2}, func(p *render.Pen) { p.Polyline(corners, 2, translucentRed) }},
 		"Text":     {render.Text{Value: "Hi"}, func(p *render.Pen) { p.Text(vec{}, render.Text{Value: "Hi"}) }},
 	} {
 		r := newRig(t)
@@ -167,9 +170,9 @@ func TestAPenDrawsWhatTheComponentsDo(t *testing.T) {
 			})
 			return nil
 		})))
-		got := r.photo()
-		_, pixels := inked(got)
-		if differing, _ := raster.Diff(photoOf(t, at(0, 0), c.component, render.Alpha(0.5)), got, 0); differing > 0 || pixels == 0 {
+		got := r.screenshot()
+		_, pixels := coveredPixels(got)
+		if differing, _ := raster.Diff(screenshotOf(t, at(0, 0), c.component, render.Alpha(0.5)), got, 0); differing > 0 || pixels == 0 {
 			t.Errorf("%s: %d of %d pixels differ", name, differing, pixels)
 		}
 	}
@@ -185,6 +188,6 @@ func TestABadShapeOrTextIsReported(t *testing.T) {
 		r := newRig(t)
 		r.add(at(0, 0), component)
 		_, err := raster.Screenshot(r.Game)
-		r.refused(err, render.ErrInvalid)
+		r.wantError(err, render.ErrInvalid)
 	}
 }

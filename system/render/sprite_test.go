@@ -52,73 +52,73 @@ func TestASpriteIsPlacedAsItsFieldsSay(t *testing.T) {
 			r := newRig(t)
 			r.add(append([]any{at(0, 0)}, c.components...)...)
 			m := r.draw(0)[0]
-			r.same("corners", [6]float32{m.X - 1000, m.Y - 500, m.AX, m.AY, m.BX, m.BY}, c.corners)
-			r.same("source", m.source(), c.source)
-			r.same("colour", m.Color, color.RGBA{255, 255, 255, 255})
+			r.wantEqual("corners", [6]float32{m.X - 1000, m.Y - 500, m.AX, m.AY, m.BX, m.BY}, c.corners)
+			r.wantEqual("source", m.source(), c.source)
+			r.wantEqual("colour", m.Color, color.RGBA{255, 255, 255, 255})
 		})
 	}
 }
 
 func TestSprites(t *testing.T) {
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"opacity and visibility come from ancestors outside the scene": func(r *rig) {
 			root, err := r.AddEntity(render.Alpha(0.5))
 			r.ok(err)
 			middle := r.add(entity.ChildOf(root))
 			leaf := r.add(at(0, 0), entity.ChildOf(middle), render.Alpha(0.5), render.Sprite{Size: optional.XY(1, 1), Tint: render.RGB(200, 0, 0)})
-			r.same("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
+			r.wantEqual("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
 			r.ok(entity.Set(r.w, root, render.Visibility{Hidden: true}))
 			r.wantOrder(0)
 			r.ok(r.w.SetParent(middle, 0))
-			r.same("colour", r.draw(0)[0].Color, color.RGBA{100, 0, 0, 128})
+			r.wantEqual("colour", r.draw(0)[0].Color, color.RGBA{100, 0, 0, 128})
 			r.ok(entity.Remove[render.Opacity](r.w, leaf))
 			r.wantOrder(0, 200)
 		},
 		"a chain 50,000 deep inherits from its root": func(r *rig) {
 			id := r.add(render.Alpha(0.5))
 			for range 50_000 {
-				id = r.add(at(0, 0), dot(0), entity.ChildOf(id))
+				id = r.add(at(0, 0), numbered(0), entity.ChildOf(id))
 			}
-			marks := r.draw(0)
-			r.same("sprites, and the last one's alpha", []int{len(marks), int(marks[len(marks)-1].Color.A)}, []int{50_000, 128})
+			quads := r.draw(0)
+			r.wantEqual("sprites, and the last one's alpha", []int{len(quads), int(quads[len(quads)-1].Color.A)}, []int{50_000, 128})
 		},
 		"a missing file is named for as long as it is used, and the rest is drawn": func(r *rig) {
 			bad := r.add(entity.Name("ship"), at(9000, 0), render.Sprite{Image: "shpi.png"})
-			r.add(at(0, 0), dot(1))
+			r.add(at(0, 0), numbered(1))
 			for range 2 {
 				list, err := r.d.Draw(r.Game, oneTick)
-				r.refused(err, fs.ErrNotExist, "shpi.png", `"ship"`, `scene "a"`)
-				r.same("drawn", len(marksOf(list)), 1)
+				r.wantError(err, fs.ErrNotExist, "shpi.png", `"ship"`, `scene "a"`)
+				r.wantEqual("drawn", len(quadsOf(list)), 1)
 			}
 			r.ok(r.Err(), r.RemoveEntity(bad))
 			r.wantOrder(0, 1)
 		},
 		"a sprite with no transform is an error until it has one": func(r *rig) {
-			id := r.add(entity.Name("lost"), dot(1))
+			id := r.add(entity.Name("lost"), numbered(1))
 			_, err := r.d.Draw(r.Game, 0)
-			r.refused(err, entity.ErrMissing, "lost", "render.Sprite", "Transform2d")
+			r.wantError(err, entity.ErrMissing, "lost", "render.Sprite", "Transform2d")
 			r.ok(entity.Set(r.w, id, at(0, 0)))
 			r.wantOrder(0, 1)
 		},
 		"an entity with nothing to draw is told what it could have, once": func(r *rig) {
 			id, _ := r.AddEntity(at(0, 0))
 			err := r.RegisterEntity("a", render.Name, id)
-			r.refused(err, scene.ErrUnfit, "needs render.Sprite;", "needs render.Text")
-			r.same("mentions", strings.Count(err.Error(), "render.Tilemap"), 1)
+			r.wantError(err, scene.ErrUnfit, "needs render.Sprite;", "needs render.Text")
+			r.wantEqual("mentions", strings.Count(err.Error(), "render.Tilemap"), 1)
 		},
-		"a bad frame or grid is an error until it is mended": func(r *rig) {
+		"a bad frame or grid is an error until it is corrected": func(r *rig) {
 			id := r.add(at(0, 0), render.Sprite{Image: "ruler.png"})
 			grid := render.Grid{Width: 16, Height: 16}
 			for _, sheet := range []render.SpriteSheet{{}, {Grid: grid, Frame: 12}, {Grid: grid, Frame: -1}} {
 				r.ok(entity.Set(r.w, id, sheet))
 				_, err := r.d.Draw(r.Game, 0)
-				r.refused(err, render.ErrInvalid, "ruler.png")
+				r.wantError(err, render.ErrInvalid, "ruler.png")
 			}
 			entity.Get[render.SpriteSheet](r.w, id).Frame = 11
-			r.same("source", r.draw(0)[0].source(), image.Rect(48, 32, 64, 48))
+			r.wantEqual("source", r.draw(0)[0].source(), image.Rect(48, 32, 64, 48))
 		},
 		"what is not finite is left out, and can come back": func(r *rig) {
-			id := r.add(at(0, 0), dot(1))
+			id := r.add(at(0, 0), numbered(1))
 			r.d.Exact = true
 			for _, x := range []float64{math.NaN(), math.Inf(1), 1e38} {
 				r.move(id, float32(x), 0)
@@ -131,7 +131,7 @@ func TestSprites(t *testing.T) {
 			r.add(at(0, 0), render.Sprite{Image: "late.png"})
 			r.ok(r.Frame(3 * oneTick))
 			r.files["late.png"] = r.files["ruler.png"]
-			r.same("drawn", len(r.draw(0)), 1)
+			r.wantEqual("drawn", len(r.draw(0)), 1)
 		},
 		"different images share a batch, and a frame allocates nothing": func(r *rig) {
 			r.files["other.png"] = r.files["ruler.png"]
@@ -141,12 +141,12 @@ func TestSprites(t *testing.T) {
 				r.add(at(float32(i), 0), render.Sprite{Image: []string{"ruler.png", "other.png"}[i%2]}, render.YSort{},
 					motion.Velocity{Linear: vec{0, float32(i%7 - 3)}}, entity.ChildOf(root))
 			}
-			r.add(at(0, 0), filled(8, 8))
-			r.add(transform.Transform3d{}, dot(1))
+			r.add(at(0, 0), filledMap(8, 8))
+			r.add(transform.Transform3d{}, numbered(1))
 			for range 5 {
-				r.same("batches", len(r.list(oneTick).Batches), 1)
+				r.wantEqual("batches", len(r.list(oneTick).Batches), 1)
 			}
-			r.same("allocations", testing.AllocsPerRun(10, func() { r.list(oneTick) }), 0.0)
+			r.wantEqual("allocations", testing.AllocsPerRun(10, func() { r.list(oneTick) }), 0.0)
 		},
 	})
 }
@@ -171,9 +171,9 @@ func TestOtherAssetsReplaceWhatWasLoaded(t *testing.T) {
 	r.add(at(0, 0), render.Sprite{Image: "ruler.png"})
 	first := r.draw(0)[0]
 	r.d.Assets = r.files
-	r.same("the same assets keep their texture", r.draw(0)[0].texture == first.texture, true)
-	r.d.Assets = fstest.MapFS{"ruler.png": picture(3, 2, func(int, int) color.NRGBA { return color.NRGBA{A: 255} })}
-	r.same("width", r.draw(0)[0].AX, float32(3))
+	r.wantEqual("the same assets keep their texture", r.draw(0)[0].texture == first.texture, true)
+	r.d.Assets = fstest.MapFS{"ruler.png": pngFile(3, 2, func(int, int) color.NRGBA { return color.NRGBA{A: 255} })}
+	r.wantEqual("width", r.draw(0)[0].AX, float32(3))
 }
 
 func TestAFeatureInASceneWithNoRenderSystemIsAnError(t *testing.T) {
@@ -185,6 +185,6 @@ func TestAFeatureInASceneWithNoRenderSystemIsAnError(t *testing.T) {
 		return nil
 	})))), r.ActivateScene("bare"))
 	_, err := r.d.Draw(r.Game, oneTick)
-	r.refused(err, render.ErrInvalid, `OnDraw needs the system "render" in the scene "bare"`)
-	r.refused(faded, render.ErrInvalid, "FadeTo needs")
+	r.wantError(err, render.ErrInvalid, `OnDraw needs the system "render" in the scene "bare"`)
+	r.wantError(faded, render.ErrInvalid, "FadeTo needs")
 }

@@ -82,7 +82,7 @@ func TestTextIsAnchoredAndAligned(t *testing.T) {
 		"right in its box":   {render.Text{Value: "H", Wrap: optional.Of(60), Align: render.AlignRight}, vec{56, 32}},
 		"on the second line": {render.Text{Value: "\nH"}, vec{32, 41}},
 	} {
-		box, _ := inked(photoOf(t, at(0, 0), c.text))
+		box, _ := coveredPixels(screenshotOf(t, at(0, 0), c.text))
 		if got := (vec{float32(box.Min.X + box.Max.X), float32(box.Min.Y + box.Max.Y)}).Mul(0.5); got.Sub(c.centre).Len() > 1.2 {
 			t.Errorf("%s: the ink is in %v, want it round %v", name, box, c.centre)
 		}
@@ -90,12 +90,12 @@ func TestTextIsAnchoredAndAligned(t *testing.T) {
 }
 
 func TestTextThatMustLookTheSameDoes(t *testing.T) {
-	plain := photoOf(t, at(0, 0), render.Text{Value: "Zé", Size: optional.Of(40)})
+	plain := screenshotOf(t, at(0, 0), render.Text{Value: "Zé", Size: optional.Of(40)})
 	for name, got := range map[string]*image.RGBA{
-		"small and zoomed":     photoOf(t, transform.Transform2d{Scale: transform.Scaled(8, 8)}, render.Text{Value: "Zé", Size: optional.Of(5)}),
-		"large and shrunk":     photoOf(t, transform.Transform2d{Scale: transform.Scaled(0.125, 0.125)}, render.Text{Value: "Zé", Size: optional.Of(320)}),
-		"a hair off the pixel": photoOf(t, at(0.02, 0.02), render.Text{Value: "Zé", Size: optional.Of(40)}),
-		"a combining accent":   photoOf(t, at(0, 0), render.Text{Value: "Ze\u0301", Size: optional.Of(40)}),
+		"small and zoomed":     screenshotOf(t, transform.Transform2d{Scale: transform.Scaled(8, 8)}, render.Text{Value: "Zé", Size: optional.Of(5)}),
+		"large and shrunk":     screenshotOf(t, transform.Transform2d{Scale: transform.Scaled(0.125, 0.125)}, render.Text{Value: "Zé", Size: optional.Of(320)}),
+		"a hair off the pixel": screenshotOf(t, at(0.02, 0.02), render.Text{Value: "Zé", Size: optional.Of(40)}),
+		"a combining accent":   screenshotOf(t, at(0, 0), render.Text{Value: "Ze\u0301", Size: optional.Of(40)}),
 	} {
 		if differing, _ := raster.Diff(plain, got, 0); differing > 0 {
 			t.Errorf("%s: %d pixels differ", name, differing)
@@ -105,11 +105,11 @@ func TestTextThatMustLookTheSameDoes(t *testing.T) {
 
 func TestTurnedTextKeepsItsInk(t *testing.T) {
 	ink := func(degrees float32) (box image.Rectangle, sum float64) {
-		img := photoOf(t, transform.Transform2d{Rotation: transform.Degrees(degrees)}, render.Text{Value: "mmmm"})
+		img := screenshotOf(t, transform.Transform2d{Rotation: transform.Degrees(degrees)}, render.Text{Value: "mmmm"})
 		for _, channel := range img.Pix {
 			sum += float64(channel)
 		}
-		box, _ = inked(img)
+		box, _ = coveredPixels(img)
 		return box, sum
 	}
 	level, want := ink(0)
@@ -119,17 +119,17 @@ func TestTurnedTextKeepsItsInk(t *testing.T) {
 }
 
 func TestText(t *testing.T) {
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"a missing font is named": func(r *rig) {
 			r.add(at(0, 0), render.Text{Value: "a", Font: "fonts/gone.ttf"})
 			_, err := raster.Screenshot(r.Game)
-			r.refused(err, fs.ErrNotExist, "fonts/gone.ttf")
+			r.wantError(err, fs.ErrNotExist, "fonts/gone.ttf")
 		},
 		"a change shows in the next frame": func(r *rig) {
 			id := r.add(at(0, 0), render.Text{Value: "a b"})
-			r.same("quads", len(r.draw(0)), 2)
+			r.wantEqual("quads", len(r.draw(0)), 2)
 			entity.Get[render.Text](r.w, id).Value = "a b c"
-			r.same("quads", len(r.draw(0)), 3)
+			r.wantEqual("quads", len(r.draw(0)), 3)
 		},
 		"only what is near the screen is listed": func(r *rig) {
 			r.d.Resize(64, 64)
@@ -140,15 +140,15 @@ func TestText(t *testing.T) {
 		},
 		"text larger than any glyph fills the screen": func(r *rig) {
 			r.add(at(0, 0), render.Text{Value: "I", Size: optional.Of(5000)})
-			_, pixels := inked(r.photo())
-			r.same("pixels", pixels, 64*64)
+			_, pixels := coveredPixels(r.screenshot())
+			r.wantEqual("pixels", pixels, 64*64)
 		},
 		"a frame of text and shapes allocates no more than an empty one": func(r *rig) {
 			frame := func() { r.list(0) }
 			empty := testing.AllocsPerRun(5, frame)
-			r.add(at(0, 0), render.Text{Value: "Score: 100"}, render.Shape{Radius: 30, Fill: redGlass, Stroke: blueGlass})
+			r.add(at(0, 0), render.Text{Value: "Score: 100"}, render.Shape{Radius: 30, Fill: translucentRed, Stroke: translucentBlue})
 			frame()
-			r.same("allocations", testing.AllocsPerRun(5, frame), empty)
+			r.wantEqual("allocations", testing.AllocsPerRun(5, frame), empty)
 		},
 	})
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// filled returns a map of the twelve tiles of ruler.png.
-func filled(width, height int) render.Tilemap {
+// filledMap returns a map of the twelve tiles of ruler.png.
+func filledMap(width, height int) render.Tilemap {
 	m := render.Tilemap{CellSize: vec{16, 16}, Tilesets: []render.Tileset{{Image: "ruler.png"}}}
 	cells := make([]render.Cell, width*height)
 	for i := range cells {
@@ -70,11 +70,11 @@ var layouts = map[string]struct {
 func TestEachLayoutPlacesFindsAndOrdersItsCells(t *testing.T) {
 	for name, c := range layouts {
 		t.Run(name, func(t *testing.T) {
-			r, m := newRig(t), filled(260, 260)
+			r, m := newRig(t), filledMap(260, 260)
 			m.CellSize, m.Layout, m.Tilesets[0].Grid = vec{32, 16}, c.Layout, render.Grid{Width: 16, Height: 16}
 			m.Tilesets[0].FitCell = true
 			box := m.CellRect(1, 1)
-			r.same("corner", vec{box.Min[0], box.Max[1]}, c.corner)
+			r.wantEqual("corner", vec{box.Min[0], box.Max[1]}, c.corner)
 			var want []vec
 			for i := range int32(260 * 260) {
 				x, y := i%260-130, i/260-130
@@ -91,7 +91,7 @@ func TestEachLayoutPlacesFindsAndOrdersItsCells(t *testing.T) {
 			}
 			slices.SortFunc(want, func(a, b vec) int { return cmp.Or(cmp.Compare(b[1], a[1]), cmp.Compare(a[0], b[0])) })
 			r.add(at(0, 0), m)
-			r.same("those in view, from the top down", slices.EqualFunc(r.draw(0), want, func(m mark, c vec) bool { return near(m.centre(), c) }), true)
+			r.wantEqual("those in view, from the top down", slices.EqualFunc(r.draw(0), want, func(m drawnQuad, c vec) bool { return near(m.centre(), c) }), true)
 		})
 	}
 }
@@ -128,60 +128,60 @@ func TestFlipsTurnATileAndItsShapesAlike(t *testing.T) {
 }
 
 func TestTilemaps(t *testing.T) {
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"an edit shows in the next frame": func(r *rig) {
-			id := r.add(at(0, 0), filled(0, 0))
+			id := r.add(at(0, 0), filledMap(0, 0))
 			r.wantAt(0)
 			entity.Get[render.Tilemap](r.w, id).Set(-1, -1, 6)
 			r.wantAt(0, vec{-8, 8})
-			r.same("source", r.draw(0)[0].source(), image.Rect(16, 16, 32, 32))
+			r.wantEqual("source", r.draw(0)[0].source(), image.Rect(16, 16, 32, 32))
 		},
 		"a large tile of a collection shows from a cell out of view": func(r *rig) {
-			m := filled(0, 0)
+			m := filledMap(0, 0)
 			m.Tilesets = append(m.Tilesets, render.Tileset{First: 101, Offset: vec{0, 100}, Tiles: []render.Tile{{ID: 7, Image: "ruler.png"}}})
 			m.Set(0, 39, 108)
 			r.add(at(0, 0), m)
 			r.wantAt(0, vec{32, -516})
 		},
 		"a tile is animated by its scene's time": func(r *rig) {
-			m := filled(1, 1)
+			m := filledMap(1, 1)
 			m.Tilesets[0].Tiles = []render.Tile{{Frames: []render.TileFrame{{ID: 1, Seconds: 0.2}, {ID: 2, Seconds: 0.1}}}}
 			r.add(at(0, 0), m)
 			var got []int
 			for range 7 {
 				got = append(got, r.draw(oneTick)[0].source().Min.X/16)
 			}
-			r.same("tiles", got, []int{1, 2, 1, 1, 2, 1, 1})
+			r.wantEqual("tiles", got, []int{1, 2, 1, 1, 2, 1, 1})
 		},
 		"a loaded game shows the saved frame before its first tick": func(r *rig) {
-			m, loaded := filled(1, 1), newRig(r)
+			m, loaded := filledMap(1, 1), newRig(r)
 			m.Tilesets[0].Tiles = []render.Tile{{Frames: []render.TileFrame{{ID: 1, Seconds: 0.2}, {ID: 2, Seconds: 0.3}}}}
 			r.add(at(0, 0), m)
 			var file bytes.Buffer
 			r.ok(r.Step(3), save.Write(&file, r.Game), save.Read(&file, loaded.Game))
-			r.same("tile", loaded.draw(0)[0].source().Min.X/16, 2)
+			r.wantEqual("tile", loaded.draw(0)[0].source().Min.X/16, 2)
 		},
 		"tint and opacity multiply": func(r *rig) {
-			m := filled(1, 1)
+			m := filledMap(1, 1)
 			m.Tint = render.RGB(200, 0, 0)
 			r.add(at(0, 0), m, render.Alpha(0.5), entity.ChildOf(r.add(render.Alpha(0.5))))
-			r.same("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
+			r.wantEqual("colour", r.draw(0)[0].Color, color.RGBA{50, 0, 0, 64})
 		},
 		"the order can be reversed": func(r *rig) {
-			m := filled(2, 2)
+			m := filledMap(2, 2)
 			m.Layout = render.Layout{Leftward: true, Upward: true}
 			r.add(at(0, 0), m)
 			r.wantAt(0, vec{8, -8}, vec{-8, -8}, vec{8, 8}, vec{-8, 8})
 		},
 		"a view of a billion cells takes time only for those that exist": func(r *rig) {
-			m := filled(1, 1)
+			m := filledMap(1, 1)
 			m.Set(1e8, -1e8, 1)
 			r.add(at(0, 0), m)
 			r.add(at(0, 0), render.Camera2d{Zoom: optional.Of(1e-7)})
-			r.same("tiles", len(r.draw(0)), 2)
+			r.wantEqual("tiles", len(r.draw(0)), 2)
 		},
 		"neighbours share their corners to the bit": func(r *rig) {
-			r.add(at(0, 0), filled(10, 10))
+			r.add(at(0, 0), filledMap(10, 10))
 			r.add(transform.Transform2d{Position: vec{0.5, 0.3}, Rotation: transform.Degrees(17)}, render.Camera2d{Zoom: optional.Of(1.3)})
 			corners := map[vec]bool{}
 			for _, m := range r.draw(0) {
@@ -189,7 +189,7 @@ func TestTilemaps(t *testing.T) {
 					corners[vec{v.X, v.Y}] = true
 				}
 			}
-			r.same("distinct corners", len(corners), 11*11)
+			r.wantEqual("distinct corners", len(corners), 11*11)
 		},
 	})
 }
@@ -206,11 +206,11 @@ func TestABadMapIsAnError(t *testing.T) {
 		"gone.png":   func(m *render.Tilemap) { m.Tilesets[0].Image = "gone.png" },
 	} {
 		t.Run(word, func(t *testing.T) {
-			r, m := newRig(t), filled(2, 2)
+			r, m := newRig(t), filledMap(2, 2)
 			spoil(&m)
 			r.add(entity.Name("ground"), at(0, 0), m)
 			_, err := r.d.Draw(r.Game, 0)
-			r.refused(err, nil, word, "ground")
+			r.wantError(err, nil, word, "ground")
 		})
 	}
 }

@@ -35,14 +35,14 @@ func TestATiltedShapeIsWhatRaysSee(t *testing.T) {
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
 		for round := range 24 {
-			r, lens := newRig(t), render.Camera3d{Near: optional.Of(5)}
+			r, camera := newRig(t), render.Camera3d{Near: optional.Of(5)}
 			if round%3 == 0 {
-				lens.Orthographic = optional.Of(130)
+				camera.Orthographic = optional.Of(130)
 			}
 			pose := tilted(random.Float32()-0.5, random.Float32()-0.5, random.Float32()-0.5, 2*math.Pi*random.Float32())
 			c.shape.Fill, c.shape.Stroke, c.shape.Width = fill, stroke, width
 			r.add(pose, c.shape)
-			eye := r.add(transform.Transform3d{Position: mgl32.Vec3{3, -4, []float32{20, 130}[round%2]}}, lens)
+			eye := r.add(transform.Transform3d{Position: mgl32.Vec3{3, -4, []float32{20, 130}[round%2]}}, camera)
 			r.d.Resize(160, 120)
 			img, err := raster.Screenshot(r.Game)
 			r.ok(err)
@@ -83,24 +83,24 @@ func TestATiltedShapeIsWhatRaysSee(t *testing.T) {
 }
 
 func TestTiltedShapes(t *testing.T) {
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"a hairline is unbroken at a steep tilt": func(r *rig) {
 			r.add(tilted(1, 0, 0, 1.55), render.Shape{Points: []vec{{-40, 0}, {40, 0}}, Open: true})
-			r.same("drawn", r.painted().Size(), image.Pt(80, 1))
+			r.wantEqual("drawn", r.drawnBounds().Size(), image.Pt(80, 1))
 		},
 		"a vast floor costs no more than the screen's rows": func(r *rig) {
 			floor := tilted(1, 0, 0, -math.Pi/2)
 			floor.Position[1] = -10
 			r.add(floor, render.Shape{Radius: 1e6})
-			r.same("drawn", r.painted(), image.Rect(0, 50, 200, 100))
+			r.wantEqual("drawn", r.drawnBounds(), image.Rect(0, 50, 200, 100))
 			if n := len(r.draw(0)); n > 50 {
 				r.Errorf("it has %d quads", n)
 			}
 		},
 		"a shape covers its entity's sprite": func(r *rig) {
-			r.add(tilted(0, 1, 0, 0.5), dot(1), render.Shape{Radius: 9})
+			r.add(tilted(0, 1, 0, 0.5), numbered(1), render.Shape{Radius: 9})
 			batches := r.list(0).Batches
-			r.same("triangles, then quads", []bool{len(batches[0].Triangles) > 0, len(batches[1].Quads) > 0}, []bool{true, true})
+			r.wantEqual("triangles, then quads", []bool{len(batches[0].Triangles) > 0, len(batches[1].Quads) > 0}, []bool{true, true})
 		},
 	})
 }

@@ -23,8 +23,8 @@ import (
 
 var zero, invisible = optional.Of(0), render.RGB(0, 0, 0).WithAlpha(0)
 
-// painted returns the rectangle round the pixels that a screenshot of 200 by 100 has drawn on.
-func (r *rig) painted() (drawn image.Rectangle) {
+// drawnBounds returns the rectangle round the pixels that a screenshot of 200 by 100 has drawn on.
+func (r *rig) drawnBounds() (drawn image.Rectangle) {
 	r.d.Resize(200, 100)
 	img, err := raster.Screenshot(r.Game)
 	r.ok(err)
@@ -65,7 +65,7 @@ func TestWhatShrinksOrFadesToZeroDrawsNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			r.add(at(0, 0), component)
-			r.same("drawn", r.painted(), image.Rectangle{})
+			r.wantEqual("drawn", r.drawnBounds(), image.Rectangle{})
 		})
 	}
 }
@@ -77,45 +77,45 @@ func TestZeroMeansItself(t *testing.T) {
 		return entity.Get[render.SpriteSheet](r.w, id).Frame
 	}
 	frames := []int{5, 6, 7}
-	in3d := func(r *rig, lens render.Camera3d, z float32) image.Rectangle {
-		r.add(transform.Transform3d{}, lens)
-		r.add(transform.Transform3d{Position: mgl32.Vec3{0, 0, z}}, dot(1))
-		return r.painted()
+	in3d := func(r *rig, camera render.Camera3d, z float32) image.Rectangle {
+		r.add(transform.Transform3d{}, camera)
+		r.add(transform.Transform3d{Position: mgl32.Vec3{0, 0, z}}, numbered(1))
+		return r.drawnBounds()
 	}
 	screen := image.Rect(0, 0, 200, 100)
-	play(t, map[string]func(*rig){
+	runCases(t, map[string]func(*rig){
 		"an animation's speed": func(r *rig) {
-			r.same("frame", frameAfter(r, render.Animation{Speed: zero, Clips: []render.Clip{{Frames: frames}}}), 5)
+			r.wantEqual("frame", frameAfter(r, render.Animation{Speed: zero, Clips: []render.Clip{{Frames: frames}}}), 5)
 		},
 		"a clip's rate": func(r *rig) {
-			r.same("frame", frameAfter(r, render.Animation{Clips: []render.Clip{{Frames: frames, FPS: zero}}}), 5)
+			r.wantEqual("frame", frameAfter(r, render.Animation{Clips: []render.Clip{{Frames: frames, FPS: zero}}}), 5)
 		},
 		"a text's line spacing and wrap": func(r *rig) {
 			size := func(t render.Text) vec { return must.Get(r.d.Measure(t)).Size() }
-			r.same("with no spacing", size(render.Text{Value: "A\nA", LineSpacing: zero}), size(render.Text{Value: "A"}))
-			r.same("with no width", size(render.Text{Value: "A A", Wrap: zero}), size(render.Text{Value: "A\nA"}))
+			r.wantEqual("with no spacing", size(render.Text{Value: "A\nA", LineSpacing: zero}), size(render.Text{Value: "A"}))
+			r.wantEqual("with no width", size(render.Text{Value: "A A", Wrap: zero}), size(render.Text{Value: "A\nA"}))
 		},
 		"a zoom, which leaves what is anchored to the screen": func(r *rig) {
 			camera := r.add(at(0, 0), render.Camera2d{Zoom: zero})
 			r.add(at(0, 0), render.Sprite{Image: "ruler.png"})
 			r.add(at(0, 0), backdrop(render.Color{}))
 			r.add(at(0, 0), render.Text{Value: "A"})
-			r.add(at(50, 0), dot(1), render.ScreenAnchor{})
-			r.same("drawn", r.painted(), image.Rect(145, 45, 155, 55))
-			r.same("quads", len(r.draw(0)), 2)
-			r.same("the middle", render.ViewOf(r.w, camera, screen.Max).ToWorld(vec{100, 50}), vec{})
+			r.add(at(50, 0), numbered(1), render.ScreenAnchor{})
+			r.wantEqual("drawn", r.drawnBounds(), image.Rect(145, 45, 155, 55))
+			r.wantEqual("quads", len(r.draw(0)), 2)
+			r.wantEqual("the middle", render.ViewOf(r.w, camera, screen.Max).ToWorld(vec{100, 50}), vec{})
 		},
-		"a field of view": func(r *rig) { r.same("drawn", in3d(r, render.Camera3d{FieldOfView: zero}, -900), screen) },
+		"a field of view": func(r *rig) { r.wantEqual("drawn", in3d(r, render.Camera3d{FieldOfView: zero}, -900), screen) },
 		"a field of view of 180°": func(r *rig) {
-			r.same("drawn", in3d(r, render.Camera3d{FieldOfView: optional.Of(math.Pi)}, -50), image.Rectangle{})
+			r.wantEqual("drawn", in3d(r, render.Camera3d{FieldOfView: optional.Of(math.Pi)}, -50), image.Rectangle{})
 		},
-		"an orthographic height": func(r *rig) { r.same("drawn", in3d(r, render.Camera3d{Orthographic: zero}, -900), screen) },
-		"a near plane":           func(r *rig) { r.same("drawn", in3d(r, render.Camera3d{Near: zero}, -0.01), screen) },
-		"a far plane":            func(r *rig) { r.same("drawn", in3d(r, render.Camera3d{Far: zero}, -50), image.Rectangle{}) },
+		"an orthographic height": func(r *rig) { r.wantEqual("drawn", in3d(r, render.Camera3d{Orthographic: zero}, -900), screen) },
+		"a near plane":           func(r *rig) { r.wantEqual("drawn", in3d(r, render.Camera3d{Near: zero}, -0.01), screen) },
+		"a far plane":            func(r *rig) { r.wantEqual("drawn", in3d(r, render.Camera3d{Far: zero}, -50), image.Rectangle{}) },
 		"a fade's colour": func(r *rig) {
-			r.next(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.4, invisible)) })
+			r.inNextTick(func(c *system.Context) { r.ok(render.FadeTo(c, "b", 0.4, invisible)) })
 			r.ok(r.Step(2))
-			r.same("drawn", r.painted(), image.Rectangle{})
+			r.wantEqual("drawn", r.drawnBounds(), image.Rectangle{})
 		},
 	})
 }
@@ -159,5 +159,5 @@ func TestASpriteSurvivesEncodings(t *testing.T) {
 func TestAnEmptyRegionOfASheetDrawsNothing(t *testing.T) {
 	r := newRig(t)
 	r.add(at(0, 0), render.Sprite{Image: "ruler.png", Region: render.Crop(0, 0, 0, 8)}, render.SpriteSheet{Grid: render.Grid{Width: 2, Height: 2}})
-	r.same("quads", len(r.draw(0)), 0)
+	r.wantEqual("quads", len(r.draw(0)), 0)
 }

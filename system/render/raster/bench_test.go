@@ -18,8 +18,8 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// level is a screen of opaque tiles, 40 across, under round sprites that are two tiles wide.
-func level(width, height, sprites int, turn float32, filter render.Filter) *render.List {
+// gameFrame is a screen of opaque tiles, 40 across, under round sprites that are two tiles wide.
+func gameFrame(width, height, sprites int, turn float32, filter render.Filter) *render.List {
 	texture, r := noise(64), rand.New(rand.NewPCG(3, 4))
 	for i := range 64 * 64 {
 		x, y := i%64, i/64
@@ -43,18 +43,18 @@ func level(width, height, sprites int, turn float32, filter render.Filter) *rend
 	return &render.List{Width: width, Height: height, Batches: []render.Batch{b}}
 }
 
-// BenchmarkDraw sets each frame beside golang.org/x/image/draw transforming the same quads.
+// BenchmarkDraw compares each frame with golang.org/x/image/draw transforming the same quads.
 func BenchmarkDraw(b *testing.B) {
 	for _, c := range []struct {
 		name string
 		list *render.List
 	}{
-		{"640x360", level(640, 360, 200, 0, render.Nearest)},
-		{"640x360-turned", level(640, 360, 200, 0.3, render.Nearest)},
-		{"640x360-linear", level(640, 360, 200, 0, render.Linear)},
-		{"640x360-turned-linear", level(640, 360, 200, 0.3, render.Linear)},
-		{"640x360-crowd", level(640, 360, 2000, 0, render.Nearest)},
-		{"1920x1080", level(1920, 1080, 200, 0, render.Nearest)},
+		{"640x360", gameFrame(640, 360, 200, 0, render.Nearest)},
+		{"640x360-turned", gameFrame(640, 360, 200, 0.3, render.Nearest)},
+		{"640x360-linear", gameFrame(640, 360, 200, 0, render.Linear)},
+		{"640x360-turned-linear", gameFrame(640, 360, 200, 0.3, render.Linear)},
+		{"640x360-crowd", gameFrame(640, 360, 2000, 0, render.Nearest)},
+		{"1920x1080", gameFrame(1920, 1080, 200, 0, render.Nearest)},
 	} {
 		b.Run(c.name+"/raster", func(b *testing.B) {
 			var canvas raster.Canvas
@@ -84,7 +84,7 @@ func BenchmarkDraw(b *testing.B) {
 func BenchmarkGIF(b *testing.B) {
 	var frames []*image.RGBA
 	for i := range 10 {
-		frames = append(frames, new(raster.Canvas).Draw(level(640, 360, 200, float32(i)/10, render.Nearest)))
+		frames = append(frames, new(raster.Canvas).Draw(gameFrame(640, 360, 200, float32(i)/10, render.Nearest)))
 	}
 	for name, record := range map[string]func(io.Writer) error{
 		"raster": func(w io.Writer) error {

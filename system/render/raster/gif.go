@@ -24,15 +24,16 @@ const (
 // own: up to 255 colours are exact, and more are merged without dithering.
 // Translucent pixels are shown over black.
 type GIF struct {
-	file    gif.GIF
-	shown   *image.RGBA
-	elapsed time.Duration
-	settled int // hundredths that the frames' delays add up to
-	bytes   int
+	file       gif.GIF
+	shown      *image.RGBA   // the latest frame that was not dropped
+	elapsed    time.Duration // the sum of the durations given to Add
+	totalDelay int           // the sum of the frames' delays, in hundredths of a second; it follows elapsed, so rounding does not add up
+	bytes      int           // of pixels in the file
 
-	ids    map[[3]uint8]int32
-	shades []shade
-	marks  []int32 // per pixel: 0 if unchanged, or 1 + its shade's id
+	// Scratch for the frame being added. It covers only the pixels that changed.
+	histogram []histogramEntry
+	ids       map[[3]uint8]int32 // the index of each colour in histogram
+	pixelIDs  []int32            // for each pixel, 0 if it is unchanged, or 1 + the id of its colour
 }
 
 // Add appends a frame that shows for a duration. All frames must have one size. A GIF shows
@@ -50,56 +51,56 @@ func (g *GIF) Add(frame *image.RGBA, duration time.Duration) error {
 		return fmt.Errorf("raster: the GIF has reached its limit of %d MiB of pixels", MaxGIFBytes>>20)
 	}
 	if last := len(g.file.Delay) - 1; last < 0 || g.file.Delay[last] >= minDelay {
-		if changes := g.changes(frame); changes != nil {
-			g.append(changes)
+		if changes := g.deltaFrame(frame); changes != nil {
+			g.appendFrame(changes)
 		}
 	}
 	g.elapsed += duration
-	more := int(g.elapsed.Round(hundredth)/hundredth) - g.settled
-	g.settled += more
-	if g.file.Delay[len(g.file.Delay)-1]+more > math.MaxUint16 {
-		g.append(image.NewPaletted(image.Rect(0, 0, 1, 1), g.file.Image[0].Palette[:1]))
+	more := int(g.elapsed.Round(hundredth)/hundredth) - g.totalDelay
+	g.totalDelay += more
+	if g.file.Delay[len(g.file.Delay)-1]+more > math.MaxUint16 { // too long for one delay, so continue with an invisible frame
+		g.appendFrame(image.NewPaletted(image.Rect(0, 0, 1, 1), g.file.Image[0].Palette[:1]))
 	}
 	g.file.Delay[len(g.file.Delay)-1] += more
 	return nil
 }
 
-func (g *GIF) append(frame *image.Paletted) {
+func (g *GIF) appendFrame(frame *image.Paletted) {
 	g.bytes += len(frame.Pix)
 	g.file.Image = append(g.file.Image, frame)
 	g.file.Delay = append(g.file.Delay, 0)
 	g.file.Disposal = append(g.file.Disposal, gif.DisposalNone)
 }
 
-// changes returns the smallest picture that turns what is shown into frame, or nil if they are the same.
-func (g *GIF) changes(frame *image.RGBA) *image.Paletted {
-	box := g.mark(frame)
+// deltaFrame returns the smallest picture that turns what is shown into frame, or nil if they are the same.
+func (g *GIF) deltaFrame(frame *image.RGBA) *image.Paletted {
+	box := g.findChanges(frame)
 	if box.Empty() {
 		return nil
 	}
-	palette, indexes := choosePalette(g.shades)
+	palette, indexes := choosePalette(g.histogram)
 	changes := image.NewPaletted(box, palette)
 	for y := box.Min.Y; y < box.Max.Y; y++ {
 		row := changes.Pix[changes.PixOffset(box.Min.X, y):]
-		for x, mark := range g.marks[y*frame.Rect.Dx():][box.Min.X:box.Max.X] {
-			if mark != 0 {
-				row[x] = indexes[mark-1]
+		for x, id := range g.pixelIDs[y*frame.Rect.Dx():][box.Min.X:box.Max.X] {
+			if id != 0 {
+				row[x] = indexes[id-1]
 			}
 		}
 	}
 	return changes
 }
 
-// mark notes the shades of the pixels that changed, and returns the box around them.
-func (g *GIF) mark(frame *image.RGBA) (box image.Rectangle) {
+// findChanges fills the scratch fields from the pixels that differ from g.shown, updates g.shown, and returns the box around them.
+func (g *GIF) findChanges(frame *image.RGBA) (box image.Rectangle) {
 	size, first := frame.Rect.Size(), g.shown == nil
 	if first {
 		g.shown = image.NewRGBA(image.Rectangle{Max: size})
-		g.ids, g.marks = map[[3]uint8]int32{}, make([]int32, size.X*size.Y)
+		g.ids, g.pixelIDs = map[[3]uint8]int32{}, make([]int32, size.X*size.Y)
 	}
 	clear(g.ids)
-	clear(g.marks)
-	g.shades = g.shades[:0]
+	clear(g.pixelIDs)
+	g.histogram = g.histogram[:0]
 	id := int32(-1)
 	for y := range size.Y {
 		now, before := frame.Pix[y*frame.Stride:][:4*size.X], g.shown.Pix[y*g.shown.Stride:]
@@ -109,11 +110,11 @@ func (g *GIF) mark(frame *image.RGBA) (box image.Rectangle) {
 			if !first && rgb == [3]uint8(before[4*x:]) {
 				continue
 			}
-			if id < 0 || g.shades[id].rgb != rgb {
-				id = g.shadeOf(rgb)
+			if id < 0 || g.histogram[id].rgb != rgb {
+				id = g.colorID(rgb)
 			}
-			g.shades[id].pixels++
-			g.marks[y*size.X+x] = id + 1
+			g.histogram[id].pixels++
+			g.pixelIDs[y*size.X+x] = id + 1
 			left, right = min(left, x), x+1
 		}
 		box = box.Union(image.Rectangle{image.Pt(left, y), image.Pt(right, y+1)})
@@ -122,11 +123,11 @@ func (g *GIF) mark(frame *image.RGBA) (box image.Rectangle) {
 	return box
 }
 
-func (g *GIF) shadeOf(rgb [3]uint8) int32 {
+func (g *GIF) colorID(rgb [3]uint8) int32 {
 	id, known := g.ids[rgb]
 	if !known {
-		id = int32(len(g.shades))
-		g.ids[rgb], g.shades = id, append(g.shades, shade{rgb: rgb, id: id})
+		id = int32(len(g.histogram))
+		g.ids[rgb], g.histogram = id, append(g.histogram, histogramEntry{rgb: rgb, id: id})
 	}
 	return id
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/diorama/diorama/system/render/raster"
 )
 
-// walking is a frame with 200 colours in its ground, and a square that has gone so far.
-func walking(x int) *image.RGBA {
+// squareAt returns a frame with 200 colours in its background, and a white square at x.
+func squareAt(x int) *image.RGBA {
 	img := image.NewRGBA(image.Rect(0, 0, 200, 40))
 	for i := range 200 * 40 {
 		img.SetRGBA(i%200, i/200, color.RGBA{uint8(i % 200), 90, 30, 255})
@@ -44,11 +44,11 @@ func recorded(t *testing.T, each time.Duration, frames ...*image.RGBA) *gif.GIF 
 }
 
 func TestAGIFOfFewColoursIsExactAndHoldsOnlyChanges(t *testing.T) {
-	g := recorded(t, 50*time.Millisecond, walking(0), walking(3), walking(6))
+	g := recorded(t, 50*time.Millisecond, squareAt(0), squareAt(3), squareAt(6))
 	shown := image.NewRGBA(g.Image[0].Rect)
 	for i, frame := range g.Image {
 		draw.Draw(shown, frame.Rect, frame, frame.Rect.Min, draw.Over)
-		if diff, _ := worst(shown, walking(3*i)); diff != 0 || i > 0 && frame.Rect.Size() != image.Pt(11, 8) {
+		if diff, _ := largestDifference(shown, squareAt(3*i)); diff != 0 || i > 0 && frame.Rect.Size() != image.Pt(11, 8) {
 			t.Errorf("frame %d covers %v and is off by %d", i, frame.Rect, diff)
 		}
 	}
@@ -61,7 +61,7 @@ func TestAGIFOfManyColoursIsClose(t *testing.T) {
 	}
 	shown := image.NewRGBA(img.Rect)
 	draw.Draw(shown, shown.Rect, recorded(t, time.Second, img).Image[0], image.Point{}, draw.Src)
-	if diff, _ := worst(shown, img); diff > 8 { // 255 colours cover the square in cells of 8 by 8, and one of 8 by 16
+	if diff, _ := largestDifference(shown, img); diff > 8 { // 255 colours cover the square in cells of 8 by 8, and one of 8 by 16
 		t.Errorf("off by %d", diff)
 	}
 }
@@ -79,7 +79,7 @@ func TestAGIFKeepsTime(t *testing.T) {
 	} {
 		var frames []*image.RGBA
 		for _, x := range c.places {
-			frames = append(frames, walking(x))
+			frames = append(frames, squareAt(x))
 		}
 		if got := recorded(t, c.each, frames...).Delay; !slices.Equal(got, c.want) {
 			t.Errorf("%s: delays %v, want %v", name, got, c.want)
@@ -89,10 +89,10 @@ func TestAGIFKeepsTime(t *testing.T) {
 
 func TestAGIFRefusesWhatItCannotHold(t *testing.T) {
 	var g raster.GIF
-	if g.Encode(io.Discard) == nil || g.Add(&image.RGBA{}, time.Second) == nil || g.Add(walking(0), 0) == nil {
+	if g.Encode(io.Discard) == nil || g.Add(&image.RGBA{}, time.Second) == nil || g.Add(squareAt(0), 0) == nil {
 		t.Error("no frames, an empty frame or no duration was accepted")
 	}
-	if err := g.Add(walking(0), time.Second); err != nil || g.Add(noise(4).Image, time.Second) == nil {
+	if err := g.Add(squareAt(0), time.Second); err != nil || g.Add(noise(4).Image, time.Second) == nil {
 		t.Errorf("the first frame gave %v, or one of another size was accepted", err)
 	}
 }

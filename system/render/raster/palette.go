@@ -5,71 +5,71 @@ import (
 	"slices"
 )
 
-// shade is a colour of a picture.
-type shade struct {
+// histogramEntry is a colour, and the number of pixels that have it. Its id is its index before clustering reorders the entries.
+type histogramEntry struct {
 	rgb    [3]uint8
 	pixels int64
 	id     int32
 }
 
-// cluster is a set of shades that one colour of a palette stands for.
+// cluster is a set of colours that one entry of a palette stands for.
 type cluster struct {
-	shades []shade
-	mean   [3]uint8 // rounded
-	axis   int      // the channel in which they differ most
-	cut    uint8    // the mean of that channel, rounded down: some shades lie above it, and some do not
-	spread int64    // the squared error in that channel, over all their pixels
+	colors       []histogramEntry
+	mean         [3]uint8 // rounded
+	axis         int      // the channel in which the colours differ most
+	threshold    uint8    // the mean of that channel, rounded down: some colours lie above it, and some do not
+	squaredError int64    // in that channel, over all their pixels
 }
 
-func newCluster(shades []shade) cluster {
-	c := cluster{shades: shades}
+func newCluster(colors []histogramEntry) cluster {
+	c := cluster{colors: colors}
 	for axis := range c.mean {
-		var pixels, sum, spread int64
-		for _, s := range shades {
+		var pixels, sum, squaredError int64
+		for _, s := range colors {
 			pixels += s.pixels
 			sum += s.pixels * int64(s.rgb[axis])
 		}
 		c.mean[axis] = uint8((sum + pixels/2) / pixels)
-		for _, s := range shades {
-			off := int64(s.rgb[axis]) - int64(c.mean[axis])
-			spread += s.pixels * off * off
+		for _, s := range colors {
+			deviation := int64(s.rgb[axis]) - int64(c.mean[axis])
+			squaredError += s.pixels * deviation * deviation
 		}
-		if spread > c.spread {
-			c.axis, c.cut, c.spread = axis, uint8(sum/pixels), spread
+		if squaredError > c.squaredError {
+			c.axis, c.threshold, c.squaredError = axis, uint8(sum/pixels), squaredError
 		}
 	}
 	return c
 }
 
+// split partitions the cluster in place, at its threshold.
 func (c cluster) split() (low, high cluster) {
 	n := 0
-	for i, s := range c.shades {
-		if s.rgb[c.axis] <= c.cut {
-			c.shades[i], c.shades[n] = c.shades[n], s
+	for i, s := range c.colors {
+		if s.rgb[c.axis] <= c.threshold {
+			c.colors[i], c.colors[n] = c.colors[n], s
 			n++
 		}
 	}
-	return newCluster(c.shades[:n]), newCluster(c.shades[n:])
+	return newCluster(c.colors[:n]), newCluster(c.colors[n:])
 }
 
-// choosePalette returns a clear colour followed by up to 255 for the shades, and each
-// shade's index there by its id. It keeps splitting the cluster with the largest
-// error, so that 255 shades or fewer come out exact.
-func choosePalette(shades []shade) (palette color.Palette, indexes []uint8) {
-	clusters := []cluster{newCluster(shades)}
-	for len(clusters) < min(255, len(shades)) {
+// choosePalette quantises colours. It returns a palette of transparency followed by up to 255 colours, and each histogram
+// entry's index there, by its id. It keeps splitting the cluster with the largest error, so 255 colours or fewer come out exact.
+func choosePalette(colors []histogramEntry) (palette color.Palette, indexes []uint8) {
+	clusters := []cluster{newCluster(colors)}
+	for len(clusters) < min(255, len(colors)) {
 		worst := 0
 		for i := range clusters {
-			if clusters[i].spread > clusters[worst].spread {
+			if clusters[i].squaredError > clusters[worst].squaredError {
 				worst = i
 			}
 		}
 		low, high := clusters[worst].split()
 		clusters = slices.Replace(clusters, worst, worst+1, low, high)
 	}
-	palette, indexes = color.Palette{color.RGBA{}}, make([]uint8, len(shades))
+	palette, indexes = color.Palette{color.RGBA{}}, make([]uint8, len(colors))
 	for _, c := range clusters {
-		for _, s := range c.shades {
+		for _, s := range c.colors {
 			indexes[s.id] = uint8(len(palette))
 		}
 		palette = append(palette, color.RGBA{c.mean[0], c.mean[1], c.mean[2], 255})

@@ -8,13 +8,14 @@ import (
 type (
 	// pixel is a premultiplied colour, with red in the lowest byte and alpha in the highest.
 	pixel uint32
-	// lanes is a pixel with 16 bits for each channel, so that one multiplication scales all four.
+	// lanes is a pixel unpacked to 16 bits for each channel, in the order R, B, G, A,
+	// so that one integer operation works on all four (SIMD within a register).
 	lanes uint64
 )
 
 const (
 	white  pixel = 0xffffffff
-	opaque pixel = 0xff000000 // and above
+	opaque pixel = 0xff000000 // every pixel from this value up has full alpha
 
 	ones     lanes = 0x0001000100010001
 	lowBytes       = 0xff * ones
@@ -27,34 +28,34 @@ func pixelOf(c color.RGBA) pixel {
 func load(b []byte) pixel     { return pixel(binary.LittleEndian.Uint32(b)) }
 func store(b []byte, p pixel) { binary.LittleEndian.PutUint32(b, uint32(p)) }
 
-func (p pixel) spread() lanes { return (lanes(p) | lanes(p)<<24) & lowBytes }
+func (p pixel) unpack() lanes { return (lanes(p) | lanes(p)<<24) & lowBytes }
 func (l lanes) pack() pixel   { return pixel(l | l>>24) }
 
-// over255 divides each lane by 255, to the nearest.
-func (l lanes) over255() lanes {
+// div255 divides each lane by 255, rounding to the nearest.
+func (l lanes) div255() lanes {
 	l += 0x80 * ones
 	return (l + l>>8&lowBytes) >> 8 & lowBytes
 }
 
-// mix goes weight/256 of the way to m.
-func (l lanes) mix(m lanes, weight int32) lanes {
+// lerp returns the colour that is weight/256 of the way from l to m.
+func (l lanes) lerp(m lanes, weight int32) lanes {
 	return (l*lanes(256-weight) + m*lanes(weight) + 0x80*ones) >> 8 & lowBytes
 }
 
-// times multiplies channel by channel.
-func (l lanes) times(m lanes) lanes {
-	return (l&0xff*(m&0xff) | l&(0xff<<16)*(m>>16&0xff) | l&(0xff<<32)*(m>>32&0xff) | l&(0xff<<48)*(m>>48)).over255()
+// modulate multiplies two colours, channel by channel.
+func (l lanes) modulate(m lanes) lanes {
+	return (l&0xff*(m&0xff) | l&(0xff<<16)*(m>>16&0xff) | l&(0xff<<32)*(m>>32&0xff) | l&(0xff<<48)*(m>>48)).div255()
 }
 
-// over blends onto the colour below. A colour brighter than its alpha adds light, up to white.
+// over composites l over another colour. A colour brighter than its alpha adds light, and saturates at white.
 func (l lanes) over(below pixel) pixel {
-	l += (below.spread() * (255 - l>>48)).over255()
+	l += (below.unpack() * (255 - l>>48)).div255()
 	return ((l | l>>8&ones*0xff) & lowBytes).pack()
 }
 
-// set gives each pixel one colour.
-func set(dst []byte, p pixel) {
-	const direct = 64 // bytes that are quicker to store than to copy
+// setPixels overwrites each pixel of dst with one colour.
+func setPixels(dst []byte, p pixel) {
+	const direct = 64 // this many bytes are stored one pixel at a time, and the rest filled by doubling copies
 	for head := dst[:min(len(dst), direct)]; len(head) >= 4; head = head[4:] {
 		store(head, p)
 	}
@@ -63,24 +64,24 @@ func set(dst []byte, p pixel) {
 	}
 }
 
-// fill blends one colour over each pixel.
-func fill(dst []byte, p pixel) {
+// blendColor blends one colour over each pixel of dst.
+func blendColor(dst []byte, p pixel) {
 	if p >= opaque {
-		set(dst, p)
+		setPixels(dst, p)
 		return
 	}
-	for l := p.spread(); len(dst) >= 4; dst = dst[4:] {
+	for l := p.unpack(); len(dst) >= 4; dst = dst[4:] {
 		store(dst, l.over(load(dst)))
 	}
 }
 
-// blend multiplies colours by a tint, and blends each over its pixel.
-func blend(dst []byte, colors []pixel, tint pixel) {
+// blendSpan multiplies colours by a tint, and blends each over the pixel of dst with the same index.
+func blendSpan(dst []byte, colors []pixel, tint pixel) {
 	if tint != white {
-		by := tint.spread()
+		by := tint.unpack()
 		for i, p := range colors {
 			if below := dst[4*i : 4*i+4 : 4*i+4]; p != 0 {
-				store(below, p.spread().times(by).over(load(below)))
+				store(below, p.unpack().modulate(by).over(load(below)))
 			}
 		}
 		return
@@ -89,7 +90,7 @@ func blend(dst []byte, colors []pixel, tint pixel) {
 		if below := dst[4*i : 4*i+4 : 4*i+4]; p >= opaque {
 			store(below, p)
 		} else if p != 0 {
-			store(below, p.spread().over(load(below)))
+			store(below, p.unpack().over(load(below)))
 		}
 	}
 }

@@ -27,11 +27,12 @@ import (
 type Canvas struct {
 	image   *image.RGBA
 	texture *image.RGBA // of the batch being drawn
-	linear  bool
+	linear  bool        // that batch has the linear filter
 
-	colors  []pixel  // of one span, before they are blended
-	columns []int32  // of the texture, for each pixel across an upright quad
-	rows    [2]cross // an upright quad's two latest rows of the texture, under the linear filter
+	// Scratch buffers, each as long as the image is wide.
+	colors  []pixel        // of one span, before they are blended
+	columns []int32        // for each pixel across an axis-aligned quad, where it samples a row of the texture
+	rows    [2]filteredRow // the latest even and odd rows that blitLinear has filtered
 }
 
 // Draw draws a list. The image is valid until the canvas draws again.
@@ -47,17 +48,17 @@ func (c *Canvas) Draw(list *render.List) *image.RGBA {
 		*c = Canvas{image: image.NewRGBA(bounds), colors: make([]pixel, width), columns: make([]int32, width)}
 		c.rows[0].colors, c.rows[1].colors = make([]lanes, width), make([]lanes, width)
 	}
-	set(c.image.Pix, pixelOf(list.Clear))
+	setPixels(c.image.Pix, pixelOf(list.Clear))
 	for _, b := range list.Batches {
 		if b.Texture == nil || b.Texture.Image == nil || b.Texture.Image.Rect.Empty() {
 			continue
 		}
 		c.texture, c.linear = b.Texture.Image, b.Filter == render.Linear
 		for i := range b.Quads {
-			c.quad(&b.Quads[i])
+			c.drawQuad(&b.Quads[i])
 		}
 		for v := b.Triangles; len(v) >= 3; v = v[3:] {
-			c.triangle(v[:3])
+			c.drawTriangle(v[:3])
 		}
 	}
 	c.texture = nil

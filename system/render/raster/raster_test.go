@@ -31,7 +31,7 @@ func noise(side int) *render.Texture {
 	return &render.Texture{Image: img}
 }
 
-func worst(a, b *image.RGBA) (diff, pixel int) {
+func largestDifference(a, b *image.RGBA) (diff, pixel int) {
 	for i := range a.Pix {
 		if d := int(max(a.Pix[i], b.Pix[i]) - min(a.Pix[i], b.Pix[i])); d > diff {
 			diff, pixel = d, i/4
@@ -46,16 +46,16 @@ func TestEveryPathFollowsTheRulesOfAGPU(t *testing.T) {
 	quarters := rapid.Map(rapid.IntRange(-60, 120), func(n int) float32 { return float32(n) / 4 })
 	colors := rapid.SampledFrom([]color.RGBA{white, {200, 0, 90, 255}, {10, 100, 60, 128}, {90, 90, 0, 0}})
 	var canvas raster.Canvas
-	for _, kind := range []string{"upright", "solid", "quarter turn", "slanted", "solid slanted", "triangle", "flat triangle", "graded triangle"} {
-		t.Run(kind, func(t *testing.T) {
+	for _, primitive := range []string{"upright", "solid", "quarter turn", "slanted", "solid slanted", "triangle", "flat triangle", "graded triangle"} {
+		t.Run(primitive, func(t *testing.T) {
 			proptest.Check(t, func(t *rapid.T) {
 				n := func() float32 { return quarters.Draw(t, "coordinate") }
 				b := render.Batch{Texture: texture, Filter: render.Filter(rapid.IntRange(0, 1).Draw(t, "filter"))}
 				q := render.Quad{X: n(), Y: n(), AX: n(), AY: n(), BX: n(), BY: n(), U0: 4, V0: 3, U1: 16, V1: 10, Color: colors.Draw(t, "colour")}
-				if kind == "solid" || kind == "solid slanted" {
+				if primitive == "solid" || primitive == "solid slanted" {
 					q.U0, q.V0, q.U1, q.V1 = 1, 1, 2, 2
 				}
-				switch kind {
+				switch primitive {
 				case "upright", "solid":
 					q.AY, q.BX = 0, 0
 				case "quarter turn":
@@ -63,7 +63,7 @@ func TestEveryPathFollowsTheRulesOfAGPU(t *testing.T) {
 				case "flat triangle":
 					q.U1, q.V1 = q.U0, q.V0
 				}
-				switch v := q.Corners(); kind {
+				switch v := q.Corners(); primitive {
 				case "graded triangle":
 					v[1].Color = colors.Draw(t, "second colour")
 					fallthrough
@@ -73,7 +73,7 @@ func TestEveryPathFollowsTheRulesOfAGPU(t *testing.T) {
 					b.Quads = []render.Quad{q}
 				}
 				list := &render.List{Width: 24, Height: 20, Clear: colors.Draw(t, "ground"), Batches: []render.Batch{b}}
-				if diff, pixel := worst(canvas.Draw(list), reference(list)); diff > 2 {
+				if diff, pixel := largestDifference(canvas.Draw(list), reference(list)); diff > 2 {
 					t.Fatalf("pixel (%d, %d) is off by %d", pixel%24, pixel/24, diff)
 				}
 			})
@@ -126,7 +126,7 @@ func TestNoListPanicsAndWhatIsNotFiniteIsLeftOut(t *testing.T) {
 }
 
 func TestDrawingAgainAllocatesNothing(t *testing.T) {
-	list := level(640, 360, 50, 0.3, render.Linear)
+	list := gameFrame(640, 360, 50, 0.3, render.Linear)
 	must.NotAllocate(t, func() func() {
 		var canvas raster.Canvas
 		return func() { canvas.Draw(list) }

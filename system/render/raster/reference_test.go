@@ -27,7 +27,7 @@ func reference(list *render.List) *image.RGBA {
 	return img
 }
 
-func side(a, b render.Vertex, x, y float64) float64 {
+func edgeFunction(a, b render.Vertex, x, y float64) float64 {
 	return float64(b.X-a.X)*(y-float64(a.Y)) - float64(b.Y-a.Y)*(x-float64(a.X))
 }
 
@@ -36,7 +36,7 @@ func channels(c color.RGBA) [4]float64 {
 }
 
 func shade(img *image.RGBA, b *render.Batch, v [3]render.Vertex) {
-	area := side(v[0], v[1], float64(v[2].X), float64(v[2].Y))
+	area := edgeFunction(v[0], v[1], float64(v[2].X), float64(v[2].Y))
 	if area < 0 {
 		v[1], v[2], area = v[2], v[1], -area
 	}
@@ -46,7 +46,7 @@ func shade(img *image.RGBA, b *render.Batch, v [3]render.Vertex) {
 		inside := area > 0
 		for k, corner := range v {
 			from, to := v[(k+1)%3], v[(k+2)%3]
-			weight := side(from, to, float64(i%img.Rect.Dx())+0.5, float64(i/img.Rect.Dx())+0.5) / area
+			weight := edgeFunction(from, to, float64(i%img.Rect.Dx())+0.5, float64(i/img.Rect.Dx())+0.5) / area
 			topOrLeft := to.Y < from.Y || to.Y == from.Y && to.X > from.X
 			inside = inside && (weight > 0 || weight == 0 && topOrLeft)
 			u, w = u+weight*float64(corner.U), w+weight*float64(corner.V)

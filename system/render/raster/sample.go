@@ -1,33 +1,34 @@
 package raster
 
-// A texture is read with its coordinates clamped, so no list can make this panic.
+// This file samples the texture of the batch being drawn. Coordinates are clamped to its edges, so no list can cause a panic.
 
 func clamp(i, size int) int { return min(max(i, 0), size-1) }
 
-// texels returns a row of the texture.
-func (c *Canvas) texels(v int) []byte {
+// textureRow returns the bytes of one row of the texture.
+func (c *Canvas) textureRow(v int) []byte {
 	t := c.texture
 	return t.Pix[clamp(v, t.Rect.Dy())*t.Stride:][:4*t.Rect.Dx()]
 }
 
 func texel(row []byte, u int) pixel { return load(row[4*clamp(u, len(row)/4):]) }
 
-// between returns, in 256ths, how far a coordinate is past the centre of the first texel.
-func between(x fixed) int32 { return int32((x - one/2 + one/512) >> 24) }
+// linearCoord converts a texture coordinate for the linear filter. The result >> 8 is the first
+// of the two texels to blend, and its low 8 bits are the weight of the second.
+func linearCoord(x fixed) int32 { return int32((x - one/2 + one/512) >> 24) }
 
-// across blends two neighbours in a row, at a result of between.
-func across(row []byte, u int32) lanes {
-	return texel(row, int(u>>8)).spread().mix(texel(row, int(u>>8)+1).spread(), u&0xff)
+// sampleRowLinear blends two neighbouring texels of a row, at a result of linearCoord.
+func sampleRowLinear(row []byte, u int32) lanes {
+	return texel(row, int(u>>8)).unpack().lerp(texel(row, int(u>>8)+1).unpack(), u&0xff)
 }
 
-// sample returns the texture's colours under a run of pixels.
-func (c *Canvas) sample(us, vs *slope, y, left, right int) []pixel {
+// sampleSpan returns the texture's colours for the pixels from left up to right in row y. The result is good until the next call.
+func (c *Canvas) sampleSpan(us, vs *gradient, y, left, right int) []pixel {
 	colors := c.colors[:right-left]
 	u, v, du, dv := us.at(left, y), vs.at(left, y), fixedOf(us.dx), fixedOf(vs.dx)
 	if c.linear {
 		for i := range colors {
-			x, y := between(u), between(v)
-			colors[i] = across(c.texels(int(y>>8)), x).mix(across(c.texels(int(y>>8)+1), x), y&0xff).pack()
+			x, y := linearCoord(u), linearCoord(v)
+			colors[i] = sampleRowLinear(c.textureRow(int(y>>8)), x).lerp(sampleRowLinear(c.textureRow(int(y>>8)+1), x), y&0xff).pack()
 			u, v = u+du, v+dv
 		}
 		return colors

@@ -7,6 +7,7 @@ import (
 	"strings"
 )
 
+// keyMark separates a file name from its colour key, as in "tiles.png?transparent=ff00ff".
 const keyMark = "?transparent="
 
 // Keyed returns the name of an image in which one colour is made transparent.
@@ -23,7 +24,8 @@ func cutKey(name string) (file string, key color.RGBA) {
 	return name, color.RGBA{}
 }
 
-func knockOut(pixels *image.RGBA, key color.RGBA) {
+// applyColorKey makes the pixels of one colour transparent.
+func applyColorKey(pixels *image.RGBA, key color.RGBA) {
 	for p := pixels.Pix; len(p) >= 4; p = p[4:] {
 		if (color.RGBA{p[0], p[1], p[2], p[3]}) == key {
 			clear(p[:4])

@@ -3,10 +3,11 @@ package asset
 import "slices"
 
 const (
-	// headroom is how many times its busiest recent frame's use a cache may hold. Upright text
-	// that moves cycles through four subpixel positions of each glyph, so it must be more than four.
+	// headroom is a cache's capacity, as a multiple of what the busiest recent frame used. It must be
+	// more than 4, because upright text that moves cycles through four subpixel positions of each glyph.
 	headroom = 5
-	// peakFrames is how long, at least, a frame counts as recent. It outlasts the dark half of a blink.
+	// peakFrames is the least number of frames for which one counts as recent.
+	// It is long enough that blinking text is not evicted while it is off.
 	peakFrames = 120
 )
 
