@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render/internal/geom"
@@ -137,5 +138,5 @@ func (v View) ToWorld(screen mgl32.Vec2) mgl32.Vec2 {
 func (v View) Visible() Rect {
 	m := v.linearMap(1 / v.Zoom)
 	m.X, m.Y = v.Centre[0], v.Centre[1]
-	return geom.ToRect(geom.TransformRect(&m, geom.Rect{}.GrowXY(v.Size[0]/2, v.Size[1]/2)))
+	return geom.ToRect(geom.TransformRect(&m, spatial.Rect32{}.GrowXY(v.Size[0]/2, v.Size[1]/2)))
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/assetfs"
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/geom"
@@ -133,10 +134,10 @@ func firstNonEmpty(sizes ...image.Point) (size image.Point) {
 func vec2Of(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p.Y)} }
 
 // letterbox returns the part of the screen that shows the game, and the screen pixels in a logical one.
-func (d *Display) letterbox() (viewport geom.Rect, scale float32) {
+func (d *Display) letterbox() (viewport spatial.Rect32, scale float32) {
 	screen, logical := vec2Of(d.Size()), vec2Of(d.LogicalSize())
 	if d.Resolution.X < 1 || d.Resolution.Y < 1 {
-		return geom.Rect{Max: geom.FromVec2(screen)}, d.density()
+		return spatial.Rect32{Max: geom.FromVec2(screen)}, d.density()
 	}
 	scale = min(screen[0]/logical[0], screen[1]/logical[1])
 	if d.PixelPerfect && scale > 1 {
@@ -205,20 +206,20 @@ func (d *Display) finishFrame() *List {
 	}
 	viewport, _ := d.letterbox()
 	screen, black := geom.FromVec2(vec2Of(size)), color.RGBA{A: 255}
-	d.builder.Clip = geom.Rect{Max: screen}
+	d.builder.Clip = spatial.Rect32{Max: screen}
 	d.builder.SetTopLevel()
 	d.fillRect(viewport, d.fadeColor)
-	d.fillRect(geom.Rect{Max: geom.Vec{X: screen.X, Y: viewport.Min.Y}}, black)
-	d.fillRect(geom.Rect{Max: geom.Vec{X: viewport.Min.X, Y: screen.Y}}, black)
-	d.fillRect(geom.Rect{Min: geom.Vec{Y: viewport.Max.Y}, Max: screen}, black)
-	d.fillRect(geom.Rect{Min: geom.Vec{X: viewport.Max.X}, Max: screen}, black)
+	d.fillRect(spatial.Rect32{Max: spatial.Vec32{X: screen.X, Y: viewport.Min.Y}}, black)
+	d.fillRect(spatial.Rect32{Max: spatial.Vec32{X: viewport.Min.X, Y: screen.Y}}, black)
+	d.fillRect(spatial.Rect32{Min: spatial.Vec32{Y: viewport.Max.Y}, Max: screen}, black)
+	d.fillRect(spatial.Rect32{Min: spatial.Vec32{X: viewport.Max.X}, Max: screen}, black)
 	d.list = List{size.X, size.Y, geom.Premultiply(orTransparent(d.Clear), 1), d.builder.Finish()}
 	d.capture.deliver(&d.list, d.err)
 	return &d.list
 }
 
 // fillRect fills a rectangle of the screen, which may be empty.
-func (d *Display) fillRect(r geom.Rect, c color.RGBA) {
+func (d *Display) fillRect(r spatial.Rect32, c color.RGBA) {
 	if size := r.Size(); size.X > 0 && size.Y > 0 && c.A > 0 {
 		white := d.imageCache().White
 		d.builder.AddQuad(white.Texture, d.Filter, displaylist.QuadOf(white, Affine{AX: size.X, BY: size.Y, X: r.Min.X, Y: r.Min.Y}, c))

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render/internal/batch"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
@@ -92,7 +93,7 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 		return visible
 	}
 	m := view.ToScreen(store.Pose(slot, n.camera.lag))
-	if node.Components&store.Unbounded == 0 && !geom.TransformRect(&m, geom.Rect{}.Grow(info.Reach)).Overlaps(out.Clip) {
+	if node.Components&store.Unbounded == 0 && !geom.TransformRect(&m, spatial.Rect32{}.Grow(info.Reach)).Overlaps(out.Clip) {
 		return false
 	}
 	n.drawComponents(slot, m, style.Alpha, nil)
@@ -153,7 +154,7 @@ func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Proj
 	p.X, p.Y, p.Origin = x.Mul(1/pixelsPerUnit), y.Mul(-1/pixelsPerUnit), origin
 	p.Perspective, p.Near, p.Scale, p.Centre = view.perspective, view.near, n.camera.pixelScale, centre
 	p.Flat.Reset()
-	p.Flat.Clip, p.Out = geom.Rect{}.Grow(1e12), &n.display.builder // what is visible is known only after projection
+	p.Flat.Clip, p.Out = spatial.Rect32{}.Grow(1e12), &n.display.builder // what is visible is known only after projection
 	return Affine{AX: pixelsPerUnit, BY: -pixelsPerUnit}, p, true
 }
 

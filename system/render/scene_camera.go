@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/system/render/internal/extract"
@@ -28,9 +29,9 @@ type sceneCamera struct {
 	previousZoom float32 // before the latest tick
 
 	// The latest frame.
-	lag           float32   // see [geom.Interpolate]
-	viewport      geom.Rect // in screen pixels
-	pixelScale    float32   // screen pixels in a logical one
+	lag           float32        // see [geom.Interpolate]
+	viewport      spatial.Rect32 // in screen pixels
+	pixelScale    float32        // screen pixels in a logical one
 	view          View
 	view3d        View3d
 	worldToScreen geom.ViewTransform

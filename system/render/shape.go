@@ -61,11 +61,11 @@ func (s Shape) Validate() error {
 }
 
 // box returns the bounds of the shape without its outline.
-func (s *Shape) box() geom.Rect {
+func (s *Shape) box() spatial.Rect32 {
 	if len(s.Points) == 0 {
 		size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
 		half := geom.FromVec2(size).Mul(0.5)
-		return geom.Rect{Min: half.Neg(), Max: half}
+		return spatial.Rect32{Min: half.Neg(), Max: half}
 	}
 	box := spatial.PointRect(geom.FromVec2(s.Points[0]))
 	for _, p := range s.Points {
@@ -75,4 +75,4 @@ func (s *Shape) box() geom.Rect {
 }
 
 // bounds returns a box round all that the shape may draw, with the tips of its outline's corners.
-func (s *Shape) bounds() geom.Rect { return s.box().Grow(s.Width * scanline.MitreLimit / 2) }
+func (s *Shape) bounds() spatial.Rect32 { return s.box().Grow(s.Width * scanline.MitreLimit / 2) }

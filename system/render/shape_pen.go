@@ -48,7 +48,7 @@ func (p *Pen) shape(s *Shape) {
 }
 
 // roundedRect draws a rectangle whose corners are quarter circles, in the cheapest way that its radius allows.
-func (p *Pen) roundedRect(r geom.Rect, radius float32, paint Paint) {
+func (p *Pen) roundedRect(r spatial.Rect32, radius float32, paint Paint) {
 	// The second margin, in pixels, is for an outline that is widened to one pixel.
 	onScreen := geom.TransformRect(&p.Transform, r.Grow(scanline.MitreLimit*paint.Width/2)).Grow(scanline.MitreLimit)
 	if !onScreen.Overlaps(p.out.Clip) {
@@ -61,7 +61,7 @@ func (p *Pen) roundedRect(r geom.Rect, radius float32, paint Paint) {
 	switch isCircle := radius > 0 && max(size.X, size.Y)-radius-radius < radius/1024; {
 	case isCircle && style.KeepsCircles():
 		blocks := p.newBlockWriter(paint)
-		p.display.rasterizer.Circle(r.Min.Add(geom.Vec{X: radius, Y: radius}), radius, &style, blocks.write)
+		p.display.rasterizer.Circle(r.Min.Add(spatial.Vec32{X: radius, Y: radius}), radius, &style, blocks.write)
 	case radius == 0 && !paint.Stroke.IsSet():
 		p.Picture(p.display.imageCache().White, geom.ToRect(r), paint.Fill)
 	default:

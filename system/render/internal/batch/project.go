@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/extract"
@@ -10,9 +11,9 @@ import (
 // Projection is what it takes to turn a sprite's node into a quad on the screen, in one frame.
 type Projection struct {
 	View     geom.ViewTransform
-	Viewport geom.Rect // in screen pixels
-	Lag      float32   // see [geom.Interpolate]
-	Tick     uint32    // the latest; only the nodes that moved in it are interpolated
+	Viewport spatial.Rect32 // in screen pixels
+	Lag      float32        // see [geom.Interpolate]
+	Tick     uint32         // the latest; only the nodes that moved in it are interpolated
 }
 
 // blockSize is the most sprites that one call of projectBlock takes, since it returns a bit for each.

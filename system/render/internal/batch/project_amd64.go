@@ -3,6 +3,7 @@
 package batch
 
 import (
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/geom"
@@ -18,7 +19,7 @@ func projectBlock(p *Projection, quads []displaylist.Quad, slots []uint32, nodes
 //
 //nolint:unused // only the assembly uses them
 type (
-	asmAffine  geom.Affine
+	asmAffine  renderdata.Affine
 	asmView    geom.ViewTransform
 	asmQuad    displaylist.Quad
 	asmNode    extract.Node

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/geom"
@@ -18,8 +20,8 @@ func TestTheVectorProjectionAgreesWithThePortableOne(t *testing.T) {
 		}
 		return float32(random.IntN(801)-400) / 101
 	}
-	affine := func() geom.Affine {
-		return geom.Affine{AX: number(), AY: number(), BX: number(), BY: number(), X: 9 * number(), Y: 9 * number()}
+	affine := func() renderdata.Affine {
+		return renderdata.Affine{AX: number(), AY: number(), BX: number(), BY: number(), X: 9 * number(), Y: 9 * number()}
 	}
 	shown := 0
 	for round := range 500 {
@@ -34,8 +36,8 @@ func TestTheVectorProjectionAgreesWithThePortableOne(t *testing.T) {
 			slots[i] = random.Uint32N(20)
 		}
 		p := Projection{
-			View:     geom.ViewTransform{Affine: affine(), Centre: geom.Vec{X: number(), Y: number()}},
-			Viewport: geom.Rect{Min: geom.Vec{X: -30, Y: -5}, Max: geom.Vec{X: 20, Y: 60}},
+			View:     geom.ViewTransform{Affine: affine(), Centre: spatial.Vec32{X: number(), Y: number()}},
+			Viewport: spatial.Rect32{Min: spatial.Vec32{X: -30, Y: -5}, Max: spatial.Vec32{X: 20, Y: 60}},
 			Lag:      float32(round%4) / 4,
 			Tick:     1,
 		}

@@ -25,10 +25,10 @@ type Changes struct{ Removed, Added []uint32 }
 // Culler sets and clears the flag [extract.Active] on the nodes of one store.
 type Culler struct {
 	store      *extract.Store
-	activeArea geom.Rect    // in the world
-	dormant    spatial.Grid // the world bounds of the dormant nodes, by slot
-	changes    Changes      // not yet returned by Update or SetView
-	found      []int32      // scratch: the result of a search of the grid
+	activeArea spatial.Rect32 // in the world
+	dormant    spatial.Grid   // the world bounds of the dormant nodes, by slot
+	changes    Changes        // not yet returned by Update or SetView
+	found      []int32        // scratch: the result of a search of the grid
 }
 
 // New returns a culler for a store that is empty.
@@ -56,7 +56,7 @@ func (c *Culler) Update() Changes {
 
 // SetView takes the part of the world that a frame shows. If the view has left the active area, or fills less than a quarter
 // of it, the area is laid round the view afresh, and the dormant nodes in it wake. The result is as for Update.
-func (c *Culler) SetView(view geom.Rect) Changes {
+func (c *Culler) SetView(view spatial.Rect32) Changes {
 	size, active := view.Size(), c.activeArea.Size()
 	if !c.activeArea.Contains(view) || !(active.X*active.Y <= 4*size.X*size.Y) {
 		c.activeArea = view.GrowXY(size.X/8, size.Y/8)
@@ -76,7 +76,7 @@ func (c *Culler) CanSleep(slot uint32) bool {
 		return false
 	}
 	// Most nodes that get here lie between the view and the edge of the active area. Testing the position first spares a read of their Info.
-	return n.IsResting(uint32(c.store.Tick)) && !c.activeArea.ContainsPoint(geom.Vec{X: n.Pose.X, Y: n.Pose.Y}) &&
+	return n.IsResting(uint32(c.store.Tick)) && !c.activeArea.ContainsPoint(spatial.Vec32{X: n.Pose.X, Y: n.Pose.Y}) &&
 		!c.worldBounds(slot).Overlaps(c.activeArea)
 }
 
@@ -120,12 +120,12 @@ func (c *Culler) takeChanges() Changes {
 }
 
 // worldBounds returns a box round all that a node may draw, anywhere between its previous pose and its current one.
-func (c *Culler) worldBounds(slot uint32) geom.Rect {
+func (c *Culler) worldBounds(slot uint32) spatial.Rect32 {
 	n, reach := &c.store.Nodes[slot], c.store.Infos[slot].Reach
 	a, b := &n.Pose, &n.Previous
-	positions := geom.Rect{
-		Min: geom.Vec{X: -geom.Max(-a.X, -b.X), Y: -geom.Max(-a.Y, -b.Y)},
-		Max: geom.Vec{X: geom.Max(a.X, b.X), Y: geom.Max(a.Y, b.Y)},
+	positions := spatial.Rect32{
+		Min: spatial.Vec32{X: -geom.Max(-a.X, -b.X), Y: -geom.Max(-a.Y, -b.Y)},
+		Max: spatial.Vec32{X: geom.Max(a.X, b.X), Y: geom.Max(a.Y, b.Y)},
 	}
 	return positions.GrowXY(
 		reach*geom.Max(geom.Abs(a.AX)+geom.Abs(a.BX), geom.Abs(b.AX)+geom.Abs(b.BX)),

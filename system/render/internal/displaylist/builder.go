@@ -3,7 +3,7 @@ package displaylist
 import (
 	"slices"
 
-	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
 )
 
 // MaxPrimitives is the most quads and triangles that one frame may have, beside those of plain sprites.
@@ -16,7 +16,7 @@ var Limit = MaxPrimitives
 // It reuses its memory from frame to frame. The zero value is empty, and needs a Clip.
 type Builder struct {
 	// Clip is the part of the screen being drawn. A primitive wholly outside it is dropped, and none is cut.
-	Clip geom.Rect
+	Clip spatial.Rect32
 	// Overflowed says that primitives were dropped since Reset, for being past the [Limit].
 	Overflowed bool
 

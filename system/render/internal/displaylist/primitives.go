@@ -15,7 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/asset"
-	"github.com/diorama/diorama/system/render/internal/geom"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
 // Batch is a run of geometry with one texture. It has quads or triangles, never both.
@@ -85,6 +85,6 @@ func PictureOf(p asset.Picture) Picture {
 }
 
 // QuadOf returns the quad that shows a picture where m puts the unit square. The square's origin is the picture's top left corner.
-func QuadOf(p Picture, m geom.Affine, tint color.RGBA) Quad {
+func QuadOf(p Picture, m renderdata.Affine, tint color.RGBA) Quad {
 	return Quad{m.X, m.Y, m.AX, m.AY, m.BX, m.BY, p.U0, p.V0, p.U1, p.V1, tint}
 }

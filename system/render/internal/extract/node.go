@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system/render/internal/geom"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -15,11 +15,11 @@ import (
 // in one 64-byte cache line. [Info] has the rest. Nodes are created in the order of the entities' storage,
 // so a frame's only scattered memory access is one read of each node, in draw order.
 type Node struct {
-	Pose       geom.Affine // the world transform after MovedTick
-	Previous   geom.Affine // the world transform before MovedTick
-	MovedTick  uint32      // the latest tick in which the pose changed
-	Color      color.RGBA  // the sprite's tint times the entity's own opacity, premultiplied
-	SpriteRect uint32      // an index in [SpriteRects.All]
+	Pose       renderdata.Affine // the world transform after MovedTick
+	Previous   renderdata.Affine // the world transform before MovedTick
+	MovedTick  uint32            // the latest tick in which the pose changed
+	Color      color.RGBA        // the sprite's tint times the entity's own opacity, premultiplied
+	SpriteRect uint32            // an index in [SpriteRects.All]
 	Components Components
 	Flags      Flags
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
@@ -90,13 +91,13 @@ func (s *Store) Snap(id entity.ID) {
 }
 
 // Pose returns a node's 2D world transform in a frame with the given lag (see [geom.Interpolate]).
-func (s *Store) Pose(slot uint32, frameLag float32) geom.Affine {
+func (s *Store) Pose(slot uint32, frameLag float32) renderdata.Affine {
 	n := &s.Nodes[slot]
 	a, b, lag := &n.Pose, &n.Previous, n.Lag(uint32(s.Tick), frameLag)
 	if lag == 0 {
 		return *a
 	}
-	return geom.Affine{
+	return renderdata.Affine{
 		AX: geom.Interpolate(a.AX, b.AX, lag), AY: geom.Interpolate(a.AY, b.AY, lag),
 		BX: geom.Interpolate(a.BX, b.BX, lag), BY: geom.Interpolate(a.BY, b.BY, lag),
 		X: geom.Interpolate(a.X, b.X, lag), Y: geom.Interpolate(a.Y, b.Y, lag),

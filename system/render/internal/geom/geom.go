@@ -1,5 +1,8 @@
 // Package geom has the plain geometry and colour arithmetic that all the renderer's stages share.
 //
+// The stages compute with the vector and the rectangle of package spatial, which stay in registers.
+// The public API has arrays (mgl32.Vec2, and render.Rect which is made of those), and this package converts between the two.
+//
 // A frame must have the same bits on every processor. So here, and in every stage, a product is converted
 // explicitly before it is added, as in float32(a*b) + c. That forbids the compiler to use a fused multiply-add.
 package geom
@@ -13,43 +16,36 @@ import (
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
-type (
-	// Vec is a point or a direction. Unlike an mgl32.Vec2, which is an array, it can stay in registers.
-	Vec = spatial.Vec32
-	// Rect is an axis-aligned box. [FromRect] and [ToRect] convert between it and the public render.Rect.
-	Rect = spatial.Rect32
-	// Affine is the public render.Affine.
-	Affine = renderdata.Affine
-)
-
 // FromVec2 converts a vector of the public API.
-func FromVec2(v mgl32.Vec2) Vec { return Vec{X: v[0], Y: v[1]} }
+func FromVec2(v mgl32.Vec2) spatial.Vec32 { return spatial.Vec32{X: v[0], Y: v[1]} }
 
 // FromRect converts a rectangle of the public API.
-func FromRect(r renderdata.Rect) Rect { return Rect{Min: FromVec2(r.Min), Max: FromVec2(r.Max)} }
+func FromRect(r renderdata.Rect) spatial.Rect32 {
+	return spatial.Rect32{Min: FromVec2(r.Min), Max: FromVec2(r.Max)}
+}
 
 // ToRect converts a rectangle for the public API.
-func ToRect(r Rect) renderdata.Rect {
+func ToRect(r spatial.Rect32) renderdata.Rect {
 	return renderdata.Rect{Min: mgl32.Vec2{r.Min.X, r.Min.Y}, Max: mgl32.Vec2{r.Max.X, r.Max.Y}}
 }
 
 // Centre returns the middle of a rectangle.
-func Centre(r Rect) Vec { return r.Min.Add(r.Max).Mul(0.5) }
+func Centre(r spatial.Rect32) spatial.Vec32 { return r.Min.Add(r.Max).Mul(0.5) }
 
 // TransformVector returns where m takes a direction, to which its translation does not apply.
-func TransformVector(m *Affine, v Vec) (moved Vec) {
+func TransformVector(m *renderdata.Affine, v spatial.Vec32) (moved spatial.Vec32) {
 	moved.X, moved.Y = renderdata.ApplyLinear(m, v.X, v.Y)
 	return moved
 }
 
 // TransformPoint returns where m takes a point.
-func TransformPoint(m *Affine, p Vec) Vec {
+func TransformPoint(m *renderdata.Affine, p spatial.Vec32) spatial.Vec32 {
 	x, y := renderdata.ApplyLinear(m, p.X, p.Y)
-	return Vec{X: x + m.X, Y: y + m.Y}
+	return spatial.Vec32{X: x + m.X, Y: y + m.Y}
 }
 
 // TransformRect returns the bounding box of r after m has been applied to it.
-func TransformRect(m *Affine, r Rect) Rect {
+func TransformRect(m *renderdata.Affine, r spatial.Rect32) spatial.Rect32 {
 	half := r.Size().Mul(0.5)
 	return spatial.PointRect(TransformPoint(m, Centre(r))).GrowXY(
 		float32(Abs(m.AX)*half.X)+float32(Abs(m.BX)*half.Y),
@@ -59,12 +55,12 @@ func TransformRect(m *Affine, r Rect) Rect {
 // ViewTransform maps the world to screen pixels. It subtracts Centre before it applies Affine,
 // which keeps precision when the camera is far from the origin.
 type ViewTransform struct {
-	Affine Affine
-	Centre Vec
+	Affine renderdata.Affine
+	Centre spatial.Vec32
 }
 
 // ToScreen returns the map from the units of an entity with a world pose to screen pixels.
-func (v *ViewTransform) ToScreen(pose Affine) Affine {
+func (v *ViewTransform) ToScreen(pose renderdata.Affine) renderdata.Affine {
 	pose.X, pose.Y = pose.X-v.Centre.X, pose.Y-v.Centre.Y
 	return v.Affine.Mul(pose)
 }

@@ -15,6 +15,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/system/render/internal/perspective"
 	"github.com/diorama/diorama/transform/fmath"
@@ -26,7 +28,7 @@ type Style struct {
 	Width        float32 // of the stroke, in the shape's units; it is never drawn narrower than a pixel
 
 	Screen    image.Point            // the size in pixels
-	Transform *geom.Affine           // from the shape's units to the screen or, with a Plane, to that plane's flat drawing
+	Transform *renderdata.Affine     // from the shape's units to the screen or, with a Plane, to that plane's flat drawing
 	Scale     float32                // the greatest factor by which Transform lengthens an axis
 	Plane     *perspective.Projector // nil unless the shape is tilted to a 3D camera
 }
@@ -34,11 +36,11 @@ type Style struct {
 // Rasterizer draws one shape after another, and reuses its memory. The zero value is ready.
 type Rasterizer struct {
 	scanner scanner
-	path    []geom.Vec
+	path    []spatial.Vec32
 	outline []mgl32.Vec2
 }
 
-var identity = geom.Affine{AX: 1, BY: 1}
+var identity = renderdata.Affine{AX: 1, BY: 1}
 
 // Path emits the pixels of a polygon or, if it is not closed, of a polyline.
 func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style, emit EmitFunc) {
@@ -68,10 +70,10 @@ func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style, emit EmitF
 }
 
 // transformed returns the points after m, without any that repeats the one before. The result is good until the next call.
-func (r *Rasterizer) transformed(points []mgl32.Vec2, m *geom.Affine) []geom.Vec {
+func (r *Rasterizer) transformed(points []mgl32.Vec2, m *renderdata.Affine) []spatial.Vec32 {
 	path := r.path[:0]
 	for i := range points {
-		if p := geom.TransformPoint(m, geom.Vec{X: points[i][0], Y: points[i][1]}); i == 0 || p != path[len(path)-1] {
+		if p := geom.TransformPoint(m, spatial.Vec32{X: points[i][0], Y: points[i][1]}); i == 0 || p != path[len(path)-1] {
 			path = append(path, p)
 		}
 	}
@@ -86,7 +88,7 @@ func (s *Style) KeepsCircles() bool {
 }
 
 // Circle emits the pixels of a circle, exactly and with no path. The style must keep circles. It emits the fill whatever s.Fill says.
-func (r *Rasterizer) Circle(centre geom.Vec, radius float32, s *Style, emit EmitFunc) {
+func (r *Rasterizer) Circle(centre spatial.Vec32, radius float32, s *Style, emit EmitFunc) {
 	scale, halfWidth := float64(s.Scale), 0.0
 	if s.Stroke {
 		halfWidth = float64(max(float64(s.Width)*scale, 1) / 2)
@@ -98,7 +100,7 @@ func (r *Rasterizer) Circle(centre geom.Vec, radius float32, s *Style, emit Emit
 
 // RoundedRect returns a polygon for a rectangle whose corners are quarter circles. The radius
 // may be 0, and is at most half the shorter side. The result is good until the next call.
-func (r *Rasterizer) RoundedRect(box geom.Rect, radius, pixelsPerUnit float32) []mgl32.Vec2 {
+func (r *Rasterizer) RoundedRect(box spatial.Rect32, radius, pixelsPerUnit float32) []mgl32.Vec2 {
 	steps := 0
 	if radius > 0 {
 		// Enough chords that none strays more than a tenth of a pixel from its arc, up to a limit.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
 )
 
 // Region is what a pixel of a shape shows. Where the fill and the stroke both cover it, that is the stroke.
@@ -66,7 +66,7 @@ func PixelAfter(x float64, pixels int32) int32 {
 }
 
 // addEdge takes an edge in screen pixels. The edges of each region must form closed paths.
-func (s *scanner) addEdge(from, to geom.Vec, region Region) {
+func (s *scanner) addEdge(from, to spatial.Vec32, region Region) {
 	tag := 2 * uint32(region)
 	if to.Y < from.Y {
 		from, to, tag = to, from, tag+1
@@ -102,7 +102,7 @@ func (s *scanner) scanEdges(emit EmitFunc) {
 }
 
 // scanDiscs emits the blocks of two concentric discs. The inner one is the fill, and the ring round it is the stroke.
-func (s *scanner) scanDiscs(centre geom.Vec, inner, outer float64, emit EmitFunc) {
+func (s *scanner) scanDiscs(centre spatial.Vec32, inner, outer float64, emit EmitFunc) {
 	x, y := float64(centre.X), float64(centre.Y)
 	row, end := PixelAfter(y-outer, s.height), PixelAfter(y+outer, s.height)
 	for ; row < end; row++ {

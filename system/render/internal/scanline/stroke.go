@@ -3,6 +3,8 @@ package scanline
 import (
 	"math"
 
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
@@ -14,12 +16,12 @@ const MitreLimit = 4
 // part of the line in the same direction, and the non-zero winding rule fills it however it overlaps itself.
 type stroker struct {
 	sink      edgeSink
-	transform *geom.Affine // from the path's units to the sink's
-	halfWidth float32      // in the path's units
+	transform *renderdata.Affine // from the path's units to the sink's
+	halfWidth float32            // in the path's units
 }
 
 // stroke adds the edges for a path in which no point repeats the one before.
-func (s stroker) stroke(path []geom.Vec, closed bool) {
+func (s stroker) stroke(path []spatial.Vec32, closed bool) {
 	if closed && len(path) > 1 && path[0] == path[len(path)-1] {
 		path = path[:len(path)-1]
 	}
@@ -27,7 +29,7 @@ func (s stroker) stroke(path []geom.Vec, closed bool) {
 		return
 	}
 	start, ends := path[0], path[1:]
-	var normal geom.Vec
+	var normal spatial.Vec32
 	if closed {
 		start, ends = path[len(path)-1], path
 		normal = s.normal(path[len(path)-2], start)
@@ -53,14 +55,14 @@ func (s stroker) stroke(path []geom.Vec, closed bool) {
 }
 
 // normal returns the offset from a segment to the left side of its stroke.
-func (s stroker) normal(from, to geom.Vec) geom.Vec {
+func (s stroker) normal(from, to spatial.Vec32) spatial.Vec32 {
 	x, y := float64(to.X-from.X), float64(to.Y-from.Y)
 	k := float64(s.halfWidth) / math.Sqrt(float64(x*x)+float64(y*y))
-	return geom.Vec{X: float32(-y * k), Y: float32(x * k)}
+	return spatial.Vec32{X: float32(-y * k), Y: float32(x * k)}
 }
 
 // join links two segments at a corner, which is transformed already. Before and after are their normals, which are not.
-func (s stroker) join(corner, before, after geom.Vec) {
+func (s stroker) join(corner, before, after spatial.Vec32) {
 	if before.X*after.Y > before.Y*after.X { // a left turn is a right turn from the other end
 		before, after = after.Neg(), before.Neg()
 	}
@@ -71,10 +73,10 @@ func (s stroker) join(corner, before, after geom.Vec) {
 	s.edge(corner, corner.Sub(before))
 	tip := corner.Add(before)
 	if k*MitreLimit*MitreLimit >= 2 {
-		tip = corner.Add(geom.Vec{X: (before.X + after.X) / k, Y: (before.Y + after.Y) / k})
+		tip = corner.Add(spatial.Vec32{X: (before.X + after.X) / k, Y: (before.Y + after.Y) / k})
 		s.edge(corner.Add(before), tip)
 	}
 	s.edge(tip, corner.Add(after))
 }
 
-func (s stroker) edge(from, to geom.Vec) { s.sink.add(from, to, Stroke) }
+func (s stroker) edge(from, to spatial.Vec32) { s.sink.add(from, to, Stroke) }

@@ -1,7 +1,8 @@
 package scanline
 
 import (
-	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/perspective"
 )
 
@@ -12,7 +13,7 @@ type edgeSink struct {
 	plane   *perspective.Projector // nil if the edges are in screen pixels already
 }
 
-func (s edgeSink) add(from, to geom.Vec, region Region) {
+func (s edgeSink) add(from, to spatial.Vec32, region Region) {
 	if s.plane != nil {
 		s.addTilted(from, to, region)
 		return
@@ -22,7 +23,7 @@ func (s edgeSink) add(from, to geom.Vec, region Region) {
 
 // addTilted projects an edge. Whatever the near plane clips off is laid along that
 // plane instead, which keeps the path closed, and the winding number of every visible pixel as it was.
-func (s edgeSink) addTilted(from, to geom.Vec, region Region) {
+func (s edgeSink) addTilted(from, to spatial.Vec32, region Region) {
 	start := s.plane.Project(s.plane.ClampToNear(from))
 	if crossing, ok := s.plane.NearCrossing(from, to); ok {
 		middle := s.plane.Project(crossing)
@@ -35,7 +36,7 @@ func (s edgeSink) addTilted(from, to geom.Vec, region Region) {
 // addTiltedHairline strokes a path on a plane one screen pixel wide, so that an outline shows however steep the tilt.
 // The shape's transform m has been applied to the path. The edges wind the same way as those of
 // a wider stroke through m, so that where the two overlap they do not cancel out.
-func addTiltedHairline(s *scanner, plane *perspective.Projector, path []geom.Vec, closed bool, m *geom.Affine) {
+func addTiltedHairline(s *scanner, plane *perspective.Projector, path []spatial.Vec32, closed bool, m *renderdata.Affine) {
 	hairline := stroker{edgeSink{s, nil}, &identity, 0.5}
 	if mirrors := float32(m.AX*m.BY) < float32(m.AY*m.BX); mirrors != plane.IsBackFacing() {
 		hairline.halfWidth = -hairline.halfWidth
@@ -53,7 +54,7 @@ func addTiltedHairline(s *scanner, plane *perspective.Projector, path []geom.Vec
 		case crosses:
 			to = crossing
 		}
-		if ends := [...]geom.Vec{plane.Project(from), plane.Project(to)}; ends[0] != ends[1] {
+		if ends := [...]spatial.Vec32{plane.Project(from), plane.Project(to)}; ends[0] != ends[1] {
 			hairline.stroke(ends[:], false)
 		}
 	}

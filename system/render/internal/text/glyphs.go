@@ -8,6 +8,8 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/geom"
 )
@@ -22,11 +24,11 @@ const (
 // Block is a laid-out text with its place, size and colour. Its lengths are in the units of whatever draws it, with Y up.
 type Block struct {
 	Layout   *Layout
-	Position geom.Vec
-	Box      geom.Rect // round the lines, measured from Position
-	Em       float32   // the font's size
-	Leading  float32   // from one baseline to the next
-	Align    uint8     // 0, 1 or 2 for left, centre or right
+	Position spatial.Vec32
+	Box      spatial.Rect32 // round the lines, measured from Position
+	Em       float32        // the font's size
+	Leading  float32        // from one baseline to the next
+	Align    uint8          // 0, 1 or 2 for left, centre or right
 	Color    color.RGBA
 }
 
@@ -35,14 +37,14 @@ type Drawer struct {
 	Library  *asset.Library // rasterises the glyphs
 	Out      *displaylist.Builder
 	Filter   displaylist.Filter // for upright text
-	ToScreen geom.Affine        // from a block's units
+	ToScreen renderdata.Affine  // from a block's units
 	Scale    float32            // the screen pixels in one of those units
 
 	// These describe the Draw in progress.
-	upright       bool          // the text is not rotated, mirrored, stretched or huge
-	texelToScreen geom.Affine   // from the pixels of a glyph's picture, without translation
-	glyphSize     fixed.Int26_6 // pixels to the em in those pictures
-	cullBox       geom.Rect     // a letter whose origin is outside this part of the screen is skipped
+	upright       bool              // the text is not rotated, mirrored, stretched or huge
+	texelToScreen renderdata.Affine // from the pixels of a glyph's picture, without translation
+	glyphSize     fixed.Int26_6     // pixels to the em in those pictures
+	cullBox       spatial.Rect32    // a letter whose origin is outside this part of the screen is skipped
 }
 
 // Draw adds a quad for each visible letter, and stops at a glyph that cannot be rasterised. The glyphs of upright
@@ -55,17 +57,17 @@ func (d *Drawer) Draw(b *Block) error {
 	d.glyphSize, d.cullBox = quantiseSize(emPixels), d.Out.Clip.Grow((1+Overhang)*emPixels)
 	m := &d.ToScreen
 	d.upright = m.AY == 0 && m.BX == 0 && m.AX > 0 && geom.Abs(m.AX+m.BY) <= m.AX/1024 && emPixels <= asset.MaxGlyphSize
-	d.texelToScreen = geom.Affine{AX: 1, BY: 1}
+	d.texelToScreen = renderdata.Affine{AX: 1, BY: 1}
 	if unitsPerTexel := b.Em * 64 / float32(d.glyphSize); !d.upright {
-		d.texelToScreen, d.Filter = m.Mul(geom.Affine{AX: unitsPerTexel, BY: -unitsPerTexel}), displaylist.Linear
+		d.texelToScreen, d.Filter = m.Mul(renderdata.Affine{AX: unitsPerTexel, BY: -unitsPerTexel}), displaylist.Linear
 	}
 	for i, line := range b.Layout.Lines {
 		width := float32(line.Width * b.Em)
-		start := b.Position.Add(geom.Vec{
+		start := b.Position.Add(spatial.Vec32{
 			X: b.Box.Min.X + float32((b.Box.Size().X-width)*float32(b.Align)/2),
 			Y: b.Box.Max.Y - float32(b.Layout.Font.Ascent*b.Em) - float32(float32(i)*b.Leading),
 		})
-		if baseline := (geom.Rect{Min: start, Max: start.Add(geom.Vec{X: width})}); geom.TransformRect(m, baseline).Overlaps(d.cullBox) {
+		if baseline := (spatial.Rect32{Min: start, Max: start.Add(spatial.Vec32{X: width})}); geom.TransformRect(m, baseline).Overlaps(d.cullBox) {
 			if err := d.drawLine(b, line, geom.TransformPoint(m, start)); err != nil {
 				return err
 			}
@@ -75,12 +77,12 @@ func (d *Drawer) Draw(b *Block) error {
 }
 
 // drawLine adds the letters of one line, whose baseline begins at a point of the screen.
-func (d *Drawer) drawLine(b *Block, line Line, start geom.Vec) error {
+func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 	if d.upright {
-		start = geom.Vec{X: roundHalfUp(start.X), Y: roundHalfUp(start.Y)}
+		start = spatial.Vec32{X: roundHalfUp(start.X), Y: roundHalfUp(start.Y)}
 	}
 	for _, letter := range b.Layout.Letters[line.From:line.To] {
-		origin, subpixel := start.Add(geom.TransformVector(&d.ToScreen, geom.Vec{X: letter.X * b.Em})), float32(0)
+		origin, subpixel := start.Add(geom.TransformVector(&d.ToScreen, spatial.Vec32{X: letter.X * b.Em})), float32(0)
 		if !d.cullBox.ContainsPoint(origin) {
 			continue
 		}
@@ -96,10 +98,10 @@ func (d *Drawer) drawLine(b *Block, line Line, start geom.Vec) error {
 		if g.Page == nil { // it is blank
 			continue
 		}
-		corner := origin.Add(geom.TransformVector(&d.texelToScreen, geom.Vec{X: float32(g.Offset.X), Y: float32(g.Offset.Y)}))
-		across := geom.TransformVector(&d.texelToScreen, geom.Vec{X: float32(g.Rect.Dx())})
-		down := geom.TransformVector(&d.texelToScreen, geom.Vec{Y: float32(g.Rect.Dy())})
-		pic, place := displaylist.PictureOf(g.Picture), geom.Affine{AX: across.X, AY: across.Y, BX: down.X, BY: down.Y, X: corner.X, Y: corner.Y}
+		corner := origin.Add(geom.TransformVector(&d.texelToScreen, spatial.Vec32{X: float32(g.Offset.X), Y: float32(g.Offset.Y)}))
+		across := geom.TransformVector(&d.texelToScreen, spatial.Vec32{X: float32(g.Rect.Dx())})
+		down := geom.TransformVector(&d.texelToScreen, spatial.Vec32{Y: float32(g.Rect.Dy())})
+		pic, place := displaylist.PictureOf(g.Picture), renderdata.Affine{AX: across.X, AY: across.Y, BX: down.X, BY: down.Y, X: corner.X, Y: corner.Y}
 		d.Out.AddQuad(pic.Texture, d.Filter, displaylist.QuadOf(pic, place, b.Color))
 	}
 	return nil

@@ -11,6 +11,7 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/internal/checked"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
@@ -35,7 +36,7 @@ type resolvedTile struct {
 	call    uint32 // the Drawer.calls when it was made
 	picture displaylist.Picture
 	// place maps the unit square, whose origin is the picture's top left corner, to offsets from the cell's bottom left corner.
-	place geom.Affine
+	place renderdata.Affine
 }
 
 // Params is what drawing a map needs beside the map itself.
@@ -43,10 +44,10 @@ type Params struct {
 	Images   *imagecache.Cache
 	Out      *displaylist.Builder
 	Filter   displaylist.Filter
-	Tint     color.RGBA  // premultiplied
-	ToScreen geom.Affine // from the map's space
-	View     geom.Rect   // the visible part of the map's space, grown by the map's [Drawer.Reach]
-	Seconds  float64     // the scene's time, for animated tiles
+	Tint     color.RGBA        // premultiplied
+	ToScreen renderdata.Affine // from the map's space
+	View     spatial.Rect32    // the visible part of the map's space, grown by the map's [Drawer.Reach]
+	Seconds  float64           // the scene's time, for animated tiles
 }
 
 // Reach validates a map and loads its images. It returns how far a tile may extend from its cell's corner.
@@ -116,7 +117,7 @@ func (t *resolvedTile) resolve(m *renderdata.Tilemap, p *Params) (err error) {
 	}
 	t.picture, err = tilePicture(p.Images, m, set, id)
 	size := t.picture.Size()
-	t.place = renderdata.PlaceTile(m, set, size, t.cell).Mul(geom.Affine{AX: size[0], BY: -size[1], Y: size[1]})
+	t.place = renderdata.PlaceTile(m, set, size, t.cell).Mul(renderdata.Affine{AX: size[0], BY: -size[1], Y: size[1]})
 	return err
 }
 

@@ -3,7 +3,8 @@ package tiles
 import (
 	"math"
 
-	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
 // mesh maps the corners of tiles to the screen so that no seam opens between neighbours. It rounds what each of the map's
@@ -18,7 +19,7 @@ type mesh struct {
 }
 
 // newMesh returns the mesh for a map that m takes to the screen, and of which the part view is visible.
-func newMesh(m geom.Affine, view geom.Rect) mesh {
+func newMesh(m renderdata.Affine, view spatial.Rect32) mesh {
 	x, y := math.Floor((float64(view.Min.X)+float64(view.Max.X))/2), math.Floor((float64(view.Min.Y)+float64(view.Max.Y))/2)
 	ax, ay, bx, by := float64(m.AX), float64(m.AY), float64(m.BX), float64(m.BY)
 	return mesh{x, y, ax, ay, bx, by, float64(ax*x) + float64(bx*y) + float64(m.X), float64(ay*x) + float64(by*y) + float64(m.Y)}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/radix"
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
-	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
 // visitFunc is called with the column, the row and the contents of a cell that holds a tile.
@@ -30,7 +30,7 @@ type placedCell struct {
 type cellRange struct{ left, top, right, bottom int32 }
 
 // walk visits, from back to front, the tiles that may touch a rectangle of the map's space.
-func (w *walker) walk(m *renderdata.Tilemap, view geom.Rect, visit visitFunc) {
+func (w *walker) walk(m *renderdata.Tilemap, view spatial.Rect32, visit visitFunc) {
 	l, r := renderdata.LatticeOf(m), cellsTouching(m, view)
 	orthogonal := l.Kind == renderdata.Orthogonal
 	if needsSort := l.Kind == renderdata.Isometric || l.IsStaggered() && l.StaggerX || orthogonal && (l.Leftward || l.Upward); !needsSort {
@@ -39,7 +39,7 @@ func (w *walker) walk(m *renderdata.Tilemap, view geom.Rect, visit visitFunc) {
 	}
 	w.cells = w.cells[:0]
 	visitRows(m, r, func(x, y int32, c renderdata.Cell) {
-		if left, top := l.Corner(x, y); view.ContainsPoint(geom.Vec{X: float32(left), Y: float32(-top - l.Height)}) {
+		if left, top := l.Corner(x, y); view.ContainsPoint(spatial.Vec32{X: float32(left), Y: float32(-top - l.Height)}) {
 			w.cells = append(w.cells, placedCell{x, y, c})
 		}
 	})
@@ -75,7 +75,7 @@ func screenRow(l *renderdata.Lattice, column, row int32, shifted bool) uint32 {
 }
 
 // cellsTouching returns a range that includes every cell that touches a rectangle.
-func cellsTouching(m *renderdata.Tilemap, view geom.Rect) cellRange {
+func cellsTouching(m *renderdata.Tilemap, view spatial.Rect32) cellRange {
 	r := cellRange{math.MaxInt32, math.MaxInt32, math.MinInt32, math.MinInt32}
 	for _, corner := range [4]mgl32.Vec2{{view.Min.X, view.Min.Y}, {view.Max.X, view.Max.Y}, {view.Min.X, view.Max.Y}, {view.Max.X, view.Min.Y}} {
 		x, y := m.CellAt(corner)
