@@ -10,20 +10,20 @@ import (
 // Access reaches the components of one type without looking the type up each time.
 type Access[T any] struct {
 	world *ecs.World
-	kind  *ecs.ComponentInfo
+	info  *ecs.ComponentInfo
 }
 
-// Of returns the access to T, which is good for the life of the world.
+// Of returns the [Access] for T, which is valid for the life of the world.
 func Of[T any](w *World) Access[T] {
 	return Access[T]{w.store(), w.store().Registry().InfoOf(reflect.TypeFor[T]())}
 }
 
-// Get returns the entity's component, or nil. It counts as a write.
-func (a Access[T]) Get(id ID) *T { return (*T)(a.world.Write(a.kind, id)) }
+// Get returns the entity's component, or nil. It counts as a write, for change tracking.
+func (a Access[T]) Get(id ID) *T { return (*T)(a.world.Write(a.info, id)) }
 
 // Value returns a shallow copy of the entity's component, if it has one.
 func (a Access[T]) Value(id ID) (v T, ok bool) {
-	if p := a.world.Read(a.kind, id); p != nil {
+	if p := a.world.Read(a.info, id); p != nil {
 		return *(*T)(p), true
 	}
 	return v, false
@@ -31,13 +31,13 @@ func (a Access[T]) Value(id ID) (v T, ok bool) {
 
 // Set adds or replaces the entity's component.
 func (a Access[T]) Set(id ID, v T) error {
-	return a.world.Set(a.kind, id, unsafe.Pointer(&v))
+	return a.world.Set(a.info, id, unsafe.Pointer(&v))
 }
 
-// Remove takes the component from the entity. It is an error if it has none.
-func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.kind, id) }
+// Remove takes the component from the entity. It returns [ErrMissing] if the entity has none.
+func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.info, id) }
 
-// Get returns an entity's component, or nil. It counts as a write.
+// Get returns an entity's component, or nil. It counts as a write, for change tracking; [Value] does not.
 func Get[T any](w *World, id ID) *T { return Of[T](w).Get(id) }
 
 // Value returns a shallow copy of an entity's component, if it has one.
@@ -51,17 +51,17 @@ func Value[T any](w *World, id ID) (v T, ok bool) {
 // Set adds or replaces an entity's component.
 func Set[T any](w *World, id ID, v T) error { return Of[T](w).Set(id, v) }
 
-// Remove takes a component from an entity. It is an error if it has none.
+// Remove takes a component from an entity. It returns [ErrMissing] if the entity has none.
 func Remove[T any](w *World, id ID) error { return Of[T](w).Remove(id) }
 
-// Resource returns the game's one value of type T, which starts as zero. The
-// pointer is good for the life of the world. Snapshots copy resources by the
-// rules for components.
-func Resource[T any](w *World) *T { return (*T)(w.store().Resource(reflect.TypeFor[T]())) }
-
-// Transient returns the game's one value of type T that is not part of its
-// state, such as loaded pictures or an open device. It starts as zero and may
-// hold anything. Snapshots, restores and the hash leave it alone, so Render
-// handlers may write it, and the simulation must not depend on it. The pointer
-// is good for the life of the world.
-func Transient[T any](w *World) *T { return (*T)(w.store().Transient(reflect.TypeFor[T]())) }
+// With lists the living entities that have a T, in any scene or none, in the order of their indexes.
+// It looks at every entity, so it suits upgrade steps, tools and tests. A system loops over a cache.
+func With[T any](w *World) (ids []ID) {
+	info, entities := Of[T](w).info, w.store().Entities()
+	for i := range entities.IndexLimit() {
+		if id := entities.IDAt(i); entities.Alive(id) && w.store().ArchetypeOf(id).Has(info) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

@@ -17,7 +17,7 @@ import (
 )
 
 func TestComponentsAreAddedReplacedAndRemoved(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		id, health := must.Get(g.AddEntity(Armour{3})), entity.Of[Health](w)
 		for _, step := range []struct {
 			name string
@@ -47,7 +47,7 @@ func TestComponentsAreAddedReplacedAndRemoved(t *testing.T) {
 }
 
 func TestAnIDThatNamesNothingReadsAsAbsent(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		removed := must.Get(g.AddEntity(Health{1}, entity.Name("gone")))
 		must.OK(t, g.RemoveEntity(removed))
 		must.Get(g.AddEntity(Health{2}))
@@ -81,20 +81,20 @@ type (
 )
 
 func TestTheLaterOfTwoComponentsWins(t *testing.T) {
-	private := soldier{Health: Health{1}, Armour: Armour{2}}
+	recruit := soldier{Health: Health{1}, Armour: Armour{2}}
 	for _, c := range []struct {
 		name           string
 		components     []any
 		health, armour int
 	}{
 		{"plain", []any{Health{1}, Armour{2}, Health{3}}, 3, 2},
-		{"after a bundle", []any{private, Health{9}}, 9, 2},
-		{"before a bundle", []any{Health{9}, private}, 1, 2},
-		{"in a nested bundle", []any{officer{Soldier: private, Armour: Armour{8}}}, 1, 8},
-		{"in an embedded bundle", []any{veteran{private, Armour{7}}}, 1, 7},
+		{"after a bundle", []any{recruit, Health{9}}, 9, 2},
+		{"before a bundle", []any{Health{9}, recruit}, 1, 2},
+		{"in a nested bundle", []any{officer{Soldier: recruit, Armour: Armour{8}}}, 1, 8},
+		{"in an embedded bundle", []any{veteran{recruit, Armour{7}}}, 1, 7},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			everywhere(t, func(t *testing.T, g *game.Game, _ *entity.World) {
+			inAndOutOfHandler(t, func(t *testing.T, g *game.Game, _ *entity.World) {
 				must.Get(g.AddEntity(append([]any{entity.Name("e")}, c.components...)...))
 				gametest.Component(t, g, "e", Health{c.health})
 				gametest.Component(t, g, "e", Armour{c.armour})
@@ -115,8 +115,8 @@ func TestSlicesAndMapsAreCopiedOnTheWayIn(t *testing.T) {
 		Ledger ledger
 	}
 	fresh := func() ledger { return ledger{[][]int{{1}}, map[string][]int{"a": {2}}, []int{3}} }
-	type way = func(*game.Game, entity.ID, ledger) (entity.ID, error)
-	for name, put := range map[string]way{
+	type setter = func(*game.Game, entity.ID, ledger) (entity.ID, error)
+	for name, put := range map[string]setter{
 		"AddEntity": func(g *game.Game, _ entity.ID, l ledger) (entity.ID, error) { return g.AddEntity(l) },
 		"bundle":    func(g *game.Game, _ entity.ID, l ledger) (entity.ID, error) { return g.AddEntity(wrapped{Ledger: l}) },
 		"Insert":    func(g *game.Game, id entity.ID, l ledger) (entity.ID, error) { return id, g.World().Insert(id, l) },
@@ -126,7 +126,7 @@ func TestSlicesAndMapsAreCopiedOnTheWayIn(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+			inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 				given := fresh()
 				id := must.Get(put(g, must.Get(g.AddEntity()), given))
 				given.Rows[0][0], given.ByName["a"][0], given.ByName["b"], given.hidden[0] = 0, 0, nil, 0
@@ -159,7 +159,7 @@ func TestPointerShapedComponents(t *testing.T) {
 			Table table
 		}
 	)
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		n, m := 1, table{"a": 1}
 		id := must.Get(g.AddEntity(texture{&n}, counter{&n}, m, boxed{m}, callback{func() int { return n }}))
 		bundled, empty := must.Get(g.AddEntity(lone{Table: m})), must.Get(g.AddEntity(table(nil), texture{}))
@@ -183,7 +183,7 @@ func TestComponentsOfAnySizeKeepTheirValuesThroughMoves(t *testing.T) {
 		odd  [3]byte
 		huge [5000]int32
 	)
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		var ids []entity.ID
 		for i := range 70 {
 			ids = append(ids, must.Get(g.AddEntity(tiny(i), odd{2: byte(i)}, huge{4999: int32(i)})))

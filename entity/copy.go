@@ -18,9 +18,9 @@ func Copy[T any](v T) (T, error) {
 	if !t.Deep {
 		return v, nil
 	}
-	c := v // only this one escapes to the heap
-	if err := t.TryDetach(unsafe.Pointer(&c)); err != nil {
+	clone := v // a second variable, so that v does not escape to the heap when the type needs no deep copy
+	if err := t.TryDetach(unsafe.Pointer(&clone)); err != nil {
 		return v, fmt.Errorf("%w: %w", ErrComponent, err)
 	}
-	return c, nil
+	return clone, nil
 }

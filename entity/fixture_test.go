@@ -17,8 +17,8 @@ type (
 	Inventory struct{ Items []int }
 )
 
-// everywhere runs a test outside any handler, and inside one, where structural changes wait.
-func everywhere(t *testing.T, test func(t *testing.T, g *game.Game, w *entity.World)) {
+// inAndOutOfHandler runs a test outside any handler, and inside one, where structural changes wait.
+func inAndOutOfHandler(t *testing.T, test func(t *testing.T, g *game.Game, w *entity.World)) {
 	t.Run("between ticks", func(t *testing.T) {
 		g := gametest.New()
 		test(t, g, g.World())

@@ -12,8 +12,8 @@ import (
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
-// family makes r > a > b and r > c, with healths 1 to 4.
-func family(g *game.Game) (r, a, b, c entity.ID) {
+// spawnTree makes r > a > b and r > c, with healths 1 to 4.
+func spawnTree(g *game.Game) (r, a, b, c entity.ID) {
 	r = must.Get(g.AddEntity(Health{1}))
 	a = must.Get(g.AddEntity(Health{2}, entity.ChildOf(r)))
 	b = must.Get(g.AddEntity(Health{3}, entity.ChildOf(a)))
@@ -22,8 +22,8 @@ func family(g *game.Game) (r, a, b, c entity.ID) {
 }
 
 func TestChildrenKeepTheOrderOfAttachment(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
-		r, a, b, c := family(g)
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, a, b, c := spawnTree(g)
 		for _, step := range []struct {
 			child, parent entity.ID
 			want          []entity.ID
@@ -41,8 +41,8 @@ func TestChildrenKeepTheOrderOfAttachment(t *testing.T) {
 }
 
 func TestALoopOverChildrenMayChangeThem(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
-		r, a, b, c := family(g)
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, a, b, c := spawnTree(g)
 		must.OK(t, w.SetParent(b, r))
 		var met []entity.ID
 		for child := range w.Children(r) {
@@ -56,9 +56,9 @@ func TestALoopOverChildrenMayChangeThem(t *testing.T) {
 	})
 }
 
-func TestRemovingAParentSparesTheHeirOfItsChildsSlot(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
-		r, _, _, c := family(g)
+func TestRemovingAParentSparesAnEntityThatReusedItsChildsIndex(t *testing.T) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, _, _, c := spawnTree(g)
 		must.OK(t, g.RemoveEntity(c))
 		d := must.Get(g.AddEntity(Health{5}))
 		must.OK(t, g.RemoveEntity(r))
@@ -67,24 +67,24 @@ func TestRemovingAParentSparesTheHeirOfItsChildsSlot(t *testing.T) {
 }
 
 func TestRemovalIsAnnouncedChildrenFirstWhileComponentsCanBeRead(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
-		r, _, b, _ := family(g)
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
+		r, _, b, _ := spawnTree(g)
 		gametest.Equal(t, g, "a cycle is refused", true, errors.Is(w.SetParent(r, b), entity.ErrCycle))
-		var heard []int
-		eventbus.Subscribe(g.EventBus(), func(e entity.Removed) { heard = append(heard, points(w, e.ID)) })
+		var removed []int
+		eventbus.Subscribe(g.EventBus(), func(e entity.Removed) { removed = append(removed, points(w, e.ID)) })
 		must.OK(t, g.RemoveEntity(r))
-		gametest.Equal(t, g, "heard", []int{3, 2, 4, 1}, heard)
+		gametest.Equal(t, g, "removed", []int{3, 2, 4, 1}, removed)
 		gametest.Equal(t, g, "entities", 0, w.Len())
 	})
 }
 
 func TestARemovalHandlerMayChangeTheTree(t *testing.T) {
 	for _, c := range []struct {
-		name  string
-		react func(g *game.Game, r, b, c entity.ID) error // to the removal of b
-		err   error
-		heard []int
-		left  int
+		name    string
+		react   func(g *game.Game, r, b, c entity.ID) error // to the removal of b
+		err     error
+		removed []int
+		left    int
 	}{
 		{"removes it again", func(g *game.Game, _, b, _ entity.ID) error { return g.RemoveEntity(b) }, entity.ErrDead, []int{3, 2}, 2},
 		{"removes its uncle", func(g *game.Game, _, _, c entity.ID) error { return g.RemoveEntity(c) }, nil, []int{3, 4, 2}, 1},
@@ -94,11 +94,11 @@ func TestARemovalHandlerMayChangeTheTree(t *testing.T) {
 		{"drops loot", func(g *game.Game, r, _, _ entity.ID) error { _, err := g.AddEntity(entity.ChildOf(r)); return err }, nil, []int{3, 2}, 3},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
-				r, a, b, uncle := family(g)
-				var heard []int
+			inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
+				r, a, b, uncle := spawnTree(g)
+				var removed []int
 				eventbus.Subscribe(g.EventBus(), func(e entity.Removed) {
-					if heard = append(heard, points(w, e.ID)); e.ID != b {
+					if removed = append(removed, points(w, e.ID)); e.ID != b {
 						return
 					}
 					if err := c.react(g, r, b, uncle); !errors.Is(err, c.err) {
@@ -106,7 +106,7 @@ func TestARemovalHandlerMayChangeTheTree(t *testing.T) {
 					}
 				})
 				must.OK(t, g.RemoveEntity(a))
-				gametest.Equal(t, g, "heard", c.heard, heard)
+				gametest.Equal(t, g, "removed", c.removed, removed)
 				gametest.Equal(t, g, "entities", c.left, w.Len())
 			})
 		})

@@ -12,7 +12,7 @@ import (
 )
 
 func TestARemovedIDNeverNamesALaterEntity(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		ids, uuids := map[entity.ID]bool{0: true}, map[uuid.UUID]bool{uuid.Nil: true}
 		for range 70_000 { // more than 16 bits of generation could count
 			id := must.Get(g.AddEntity())
@@ -40,7 +40,7 @@ func TestUUIDsFollowFromTheSeed(t *testing.T) {
 }
 
 func TestFindKnowsGivenAndDerivedUUIDs(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		given := uuid.MustParse("6ba7b810-9dad-41d1-80b4-00c04fd430c8")
 		a, b := must.Get(g.AddEntity(given)), must.Get(g.AddEntity())
 		gametest.Equal(t, g, "given", given, w.UUID(a))
@@ -52,9 +52,9 @@ func TestFindKnowsGivenAndDerivedUUIDs(t *testing.T) {
 			must.OK(t, g.RemoveEntity(id))
 			_, has := w.Find(u)
 			gametest.Equal(t, g, "removed", false, has)
-			heir := must.Get(g.AddEntity(u))
+			successor := must.Get(g.AddEntity(u))
 			found, _ = w.Find(u)
-			gametest.Equal(t, g, "given again", heir, found)
+			gametest.Equal(t, g, "given again", successor, found)
 		}
 		_, has := w.Find(uuid.Nil)
 		gametest.Equal(t, g, "nil", false, has)
@@ -81,7 +81,7 @@ func TestADerivedUUIDAvoidsOneThatWasGiven(t *testing.T) {
 }
 
 func TestNamedFindsTheOldestLivingBearer(t *testing.T) {
-	everywhere(t, func(t *testing.T, g *game.Game, w *entity.World) {
+	inAndOutOfHandler(t, func(t *testing.T, g *game.Game, w *entity.World) {
 		var ids []entity.ID
 		for range 4 {
 			ids = append(ids, must.Get(g.AddEntity(entity.Name("bat"))))

@@ -16,8 +16,8 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// change runs f at once, or in a handler of the next tick.
-func change(t *testing.T, g *game.Game, inHandler bool, f func()) {
+// applyAndStep runs f at once, or in a handler of the next tick, and then steps that tick.
+func applyAndStep(t *testing.T, g *game.Game, inHandler bool, f func()) {
 	if inHandler {
 		eventbus.Subscribe(g.EventBus(), func(system.Computation) { f() }, eventbus.Once())
 	} else {
@@ -47,7 +47,7 @@ func TestPointersSurviveCollectionThroughMoves(t *testing.T) {
 			func(i int) error { return w.SetParent(ids[i], must.Get(g.AddEntity())) },
 			func(i int) error { return entity.Remove[Health](w, ids[i]) },
 		} {
-			change(t, g, inHandler, func() {
+			applyAndStep(t, g, inHandler, func() {
 				for i := range ids {
 					must.OK(t, move(i))
 				}
@@ -79,7 +79,7 @@ func TestWhatAComponentPointedToIsReleased(t *testing.T) {
 				g := game.New()
 				var ids []entity.ID
 				var held []weak.Pointer[[64]byte]
-				change(t, g, inHandler, func() {
+				applyAndStep(t, g, inHandler, func() {
 					for range 50 {
 						spawned, a := newPayload(1)
 						added, b := newPayload(2)
@@ -87,7 +87,7 @@ func TestWhatAComponentPointedToIsReleased(t *testing.T) {
 						must.OK(t, entity.Set(g.World(), ids[len(ids)-1], added))
 					}
 				})
-				change(t, g, inHandler, func() {
+				applyAndStep(t, g, inHandler, func() {
 					for _, id := range ids {
 						must.OK(t, drop(g, id))
 					}

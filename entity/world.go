@@ -39,10 +39,10 @@ func (w *World) Children(id ID) iter.Seq[ID] {
 		if !w.Alive(id) {
 			return
 		}
-		s := w.store()
-		children := make([]ID, 0, 32)
-		for i := s.Hierarchy().FirstChild(entity.IndexOf(id)); i != 0; i = s.Hierarchy().NextSibling(i) {
-			children = append(children, s.Entities().IDAt(i))
+		links := w.store().Hierarchy()
+		children := make([]ID, 0, 32) // a copy, since the loop may change the links
+		for i := links.FirstChild(entity.IndexOf(id)); i != 0; i = links.NextSibling(i) {
+			children = append(children, w.store().Entities().IDAt(i))
 		}
 		for _, child := range children {
 			if w.Parent(child) == id && !yield(child) {

@@ -9,6 +9,6 @@
 //	goblin := factories.NewPrefab(transform.Transform2d{}, Health{30}).With(sword)
 //	id, err := goblin.Spawn(c.Home(), Health{50})
 //
-// A [Spawner] is the fastest way to make many entities of one shape. It
+// A [Spawner] is the fastest way to make many entities of one bundle type. It
 // allocates nothing for each, where passing components as arguments does.
 package factories

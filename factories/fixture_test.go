@@ -22,8 +22,8 @@ type (
 
 func at(x, y float32) transform.Transform2d { return transform.Transform2d{Position: mgl32.Vec2{x, y}} }
 
-// cave returns a game with a scene that heals its entities by a point a tick, and that scene's home.
-func cave(t *testing.T) (*game.Game, *entity.Home) {
+// newHealingScene returns a game with a scene that heals its entities by a point a tick, and that scene's home.
+func newHealingScene(t *testing.T) (*game.Game, *entity.Home) {
 	g := gametest.New()
 	must.OK(t, gametest.Scene("cave", gametest.System(system.Each("heal", func(_ system.Computation, b struct{ Health []Health }) {
 		for i := range b.Health {
@@ -33,12 +33,12 @@ func cave(t *testing.T) (*game.Game, *entity.Home) {
 	return g, must.Get(g.Home("cave"))
 }
 
-// tree spells out an entity's name, health and descendants.
-func tree(w *entity.World, id entity.ID) string {
+// describeTree spells out an entity's name, health and descendants.
+func describeTree(w *entity.World, id entity.ID) string {
 	h, _ := entity.Value[Health](w, id)
 	text := fmt.Sprint(w.Name(id), h.Points)
 	for child := range w.Children(id) {
-		text += "(" + tree(w, child) + ")"
+		text += "(" + describeTree(w, child) + ")"
 	}
 	return text
 }

@@ -23,13 +23,14 @@ var (
 // Prefab is a tree of entities to be spawned many times. It never changes, so
 // any number of games and goroutines can share it. Its components are checked when it is spawned.
 type Prefab struct {
-	nodes []node // parents first
+	nodes []node // the root, and then each node after its parent
 }
 
+// node is one entity of a prefab, which messages call a part.
 type node struct {
-	components []any
-	parent     int  // its index
-	linked     bool // it has children
+	components  []any
+	parent      int // the index of its parent in Prefab.nodes; unused in the root
+	hasChildren bool
 }
 
 // NewPrefab returns a prefab of one entity, with copies of the components.
@@ -37,15 +38,17 @@ func NewPrefab(components ...any) *Prefab {
 	return (&Prefab{nodes: make([]node, 1)}).Variant(components...)
 }
 
-// tree returns the nodes. A nil or zero prefab gives one that spawning refuses.
-func (p *Prefab) tree() []node {
+// nodesOrInvalid returns the nodes. For a nil or zero prefab it returns one node with a
+// nil component, so that any prefab built from it is refused when it is spawned.
+func (p *Prefab) nodesOrInvalid() []node {
 	if p == nil || len(p.nodes) == 0 {
 		return []node{{components: []any{nil}}}
 	}
 	return p.nodes
 }
 
-func (p *Prefab) usable(home *entity.Home) error {
+// checkUsable returns an error if the prefab or the home is nil or zero.
+func (p *Prefab) checkUsable(home *entity.Home) error {
 	switch {
 	case home == nil:
 		return errNoHome
@@ -57,17 +60,18 @@ func (p *Prefab) usable(home *entity.Home) error {
 
 // Variant returns a prefab whose root has more or other components.
 func (p *Prefab) Variant(components ...any) *Prefab {
-	v := &Prefab{nodes: slices.Clone(p.tree())}
+	v := &Prefab{nodes: slices.Clone(p.nodesOrInvalid())}
 	root := &v.nodes[0]
 	root.components = slices.Clone(root.components)
 	for _, c := range components {
-		root.components = append(root.components, detached(c))
+		root.components = append(root.components, cloneComponent(c))
 	}
 	return v
 }
 
-// detached returns a copy of a component that shares nothing with it.
-func detached(component any) any {
+// cloneComponent returns a deep copy of a component. One that cannot be copied is
+// returned as it is, since the error belongs to the spawn, which will refuse it.
+func cloneComponent(component any) any {
 	if component == nil {
 		return nil
 	}
@@ -78,21 +82,21 @@ func detached(component any) any {
 	v := reflect.New(t.Go)
 	v.Elem().Set(reflect.ValueOf(component))
 	if t.TryDetach(v.UnsafePointer()) != nil {
-		return component // spawning will refuse it
+		return component
 	}
 	return v.Elem().Interface()
 }
 
 // With returns a prefab whose root has more children.
 func (p *Prefab) With(children ...*Prefab) *Prefab {
-	v := &Prefab{nodes: slices.Clone(p.tree())}
+	v := &Prefab{nodes: slices.Clone(p.nodesOrInvalid())}
 	for _, child := range children {
 		first := len(v.nodes)
-		v.nodes = append(v.nodes, child.tree()...)
+		v.nodes = append(v.nodes, child.nodesOrInvalid()...)
 		for i := first + 1; i < len(v.nodes); i++ {
 			v.nodes[i].parent += first
 		}
-		v.nodes[first].parent, v.nodes[0].linked = 0, true
+		v.nodes[first].parent, v.nodes[0].hasChildren = 0, true
 	}
 	return v
 }
@@ -107,11 +111,11 @@ type Override struct {
 // entity.Name. Exactly one part must have that name.
 func At(name string, components ...any) Override { return Override{name, components} }
 
-// find returns the index of the node that has a name.
-func (p *Prefab) find(h *ecs.Home, name string) (int, error) {
+// findNode returns the index of the only node that has a name.
+func (p *Prefab) findNode(h *ecs.Home, name string) (int, error) {
 	names := make([]string, 0, 16)
 	for _, n := range p.nodes {
-		names = append(names, h.World().NameAmong(n.components))
+		names = append(names, h.NameAmong(n.components))
 	}
 	i := slices.Index(names, name)
 	if i < 0 || name == "" {

@@ -65,7 +65,7 @@ func TestASpawnerMakesWhatSpawnWould(t *testing.T) {
 	} {
 		for _, inTick := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s, in a tick %v", name, inTick), func(t *testing.T) {
-				g, home := cave(t)
+				g, home := newHealingScene(t)
 				w, gun := g.World(), must.Get(g.AddEntity(at(0, 7)))
 				var ids []entity.ID
 				fire := func(system.Computation) { ids = spawn(must.Get(factories.NewSpawner[shot](home)), shots(gun)) }
@@ -92,7 +92,7 @@ func TestASpawnerMakesWhatSpawnWould(t *testing.T) {
 }
 
 func TestASpawnerRefusesBadValuesAndMakesNone(t *testing.T) {
-	g, home := cave(t)
+	g, home := newHealingScene(t)
 	spawner, dead := must.Get(factories.NewSpawner[shot](home)), must.Get(g.AddEntity())
 	must.OK(t, g.RemoveEntity(dead))
 	all := func(shots ...shot) func() error {
@@ -121,7 +121,7 @@ func TestASpawnerRefusesBadValuesAndMakesNone(t *testing.T) {
 }
 
 func TestASpawnerLastsAsLongAsItsScene(t *testing.T) {
-	g, home := cave(t)
+	g, home := newHealingScene(t)
 	spawner, saved := must.Get(factories.NewSpawner[Health](home)), must.Get(g.Snapshot())
 	must.OK(t, g.RemoveScene("cave"))
 	if _, err := spawner.Spawn(Health{}); !errors.Is(err, scene.ErrUnknownScene) {

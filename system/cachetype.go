@@ -26,7 +26,7 @@ func newQuery[V any](c *Context) *ecs.Query {
 	}
 	if err != nil {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
-		return w.EmptyQuery()
+		return ecs.EmptyQuery(w)
 	}
 	name := t.Name()
 	if name == "" {

@@ -38,7 +38,7 @@ func stateOf(g *game.Game) (s savedState, err error) {
 // indexedState is one of the two states of a comparison, parsed and indexed so that any entity's components can be looked up.
 type indexedState struct {
 	savedState
-	*ecs.EntityIndex
+	*ecs.SavedEntities
 	columns []map[string]*binary.ParsedColumn // for each group of entities in the manifest, its components by type name
 	rows    []entityRow                       // by entity index
 }
@@ -52,11 +52,11 @@ type entityRow struct {
 
 // index checks the state's IDs and hierarchy, and parses all its components.
 func (s savedState) index() (*indexedState, error) {
-	entities, err := ecs.ReadEntityIndex(&s.World, s.decoder)
+	entities, err := ecs.ReadSavedEntities(&s.World, s.decoder)
 	if err != nil {
 		return nil, err
 	}
-	out := &indexedState{savedState: s, EntityIndex: entities}
+	out := &indexedState{savedState: s, SavedEntities: entities}
 	for group, ids := range entities.IDs {
 		parsed, err := s.parseColumns(s.World.Groups[group].Components, len(ids))
 		if err != nil {

@@ -178,7 +178,8 @@ func (x *expectation) readResource() (action, error) {
 	}
 	_, err = x.readValue(x.Value, t)
 	return func() error {
-		actual := reflect.NewAt(t, (*ecs.World)(x.game.World()).Resource(t)).Elem()
+		w := (*ecs.World)(x.game.World())
+		actual := reflect.NewAt(t, w.Resources().Get(w.Hub(), t)).Elem()
 		return x.compare("resource "+x.Resource.Text(), x.Value, actual.Interface())
 	}, yamlform.Within(x.Resource.Text(), err)
 }

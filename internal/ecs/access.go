@@ -10,186 +10,162 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// Read returns the address of an entity's component, or nil. It calls nothing, so it needs no frame.
-func (w *World) Read(k *ComponentInfo, id ID) unsafe.Pointer {
-	if !w.Alive(id) {
+// This file reads, writes, adds and removes the components of one entity, by its ID.
+
+// Read returns the address of an entity's component, or nil if the entity is dead or lacks it.
+// Everything that it calls is inlined, so it needs no stack frame.
+func (w *World) Read(c *ComponentInfo, id ID) unsafe.Pointer {
+	if !w.entities.Alive(id) {
 		return nil
 	}
-	loc := w.records[entity.IndexOf(id)].loc
-	if value := k.At(loc); value != nil || loc&pendingBit == 0 { // no page has a pending entity's number
+	loc := w.entities.Loc(entity.IndexOf(id))
+	if value := c.At(loc); value != nil || loc&deferredBit == 0 { // At gives nil for a deferred location
 		return value
 	}
-	p := &w.pending[loc&^pendingBit]
-	if !p.table.has(k) {
+	m := &w.commands.moves[loc&^deferredBit]
+	if !m.to.Has(c) {
 		return nil
 	}
-	if value := w.added(p, k); value != nil {
+	if value := w.commands.findStaged(m, c); value != nil {
 		return value
 	}
-	return k.At(p.loc)
+	return c.At(m.loc)
 }
 
-// ReadType is Read for a type. It adds no kind, so any number of goroutines may call it at once.
+// ReadType is Read for a Go type. It never registers the type, so any number of goroutines may call it at once.
 func (w *World) ReadType(t reflect.Type, id ID) unsafe.Pointer {
-	if k := w.kinds.Get(ptrmap.TypeKey(t)); k != nil {
-		return w.Read(k, id)
+	if c := w.registry.byType.Get(ptrmap.TypeKey(t)); c != nil {
+		return w.Read(c, id)
 	}
 	return nil
 }
 
-// Write is Read that counts as a write.
-func (w *World) Write(k *ComponentInfo, id ID) unsafe.Pointer {
-	p := w.Read(k, id)
-	if !w.hub.RefuseParallel() && p != nil {
-		w.written(k, w.rowOf(id))
-		if w.audit.on {
-			w.audit.lendPointer(w, k, id)
+// Write is Read for a caller that may change the value, so the component counts as written.
+// In a parallel loop it fails the tick.
+func (w *World) Write(c *ComponentInfo, id ID) unsafe.Pointer {
+	value := w.Read(c, id)
+	if !w.dispatcher.RefuseParallel() && value != nil {
+		w.changes.recordWrite(c, w.commands.rowLoc(w.entities.Loc(entity.IndexOf(id))))
+		if w.auditor.enabled {
+			w.auditor.lendPointer(c, id)
 		}
 	}
-	return p
+	return value
 }
 
-// written records a write to whatever the row holds of k.
-func (w *World) written(k *ComponentInfo, loc uint32) {
-	page := loc >> RowBits
-	if k.Column(page) == nil {
-		return
+// Set adds or replaces a component with a deep copy of the value at src. During Render it can only replace.
+func (w *World) Set(c *ComponentInfo, id ID, src unsafe.Pointer) error {
+	if c.err != nil {
+		return w.names.Errorf(id, "%w", c.err)
 	}
-	if k.Observed() {
-		w.StampRow(k, loc)
-	} else {
-		w.StampPage(k, page)
+	if !w.entities.Alive(id) || w.dispatcher.Parallel() {
+		return fmt.Errorf("setting %s: %w", c, w.Editable(id))
 	}
-	if k.watch != 0 && w.pages[page].marks != nil {
-		w.markRow(w.pages[page], loc&rowMask, k.watch)
-	}
-}
-
-// Set adds or replaces a component with a copy of the value at src.
-func (w *World) Set(k *ComponentInfo, id ID, src unsafe.Pointer) error {
-	if k.err != nil {
-		return w.Errorf(id, "%w", k.err)
-	}
-	if !w.Alive(id) || w.hub.Parallel() {
-		return w.cannotSet(k, id)
-	}
-	if k.traced && k.typ.Recursive {
-		if err := k.takeable(src); err != nil {
-			return w.Errorf(id, "%w", err)
+	if c.HasPointers && c.Schema.Recursive {
+		if err := c.checkDepth(src); err != nil {
+			return w.names.Errorf(id, "%w", err)
 		}
 	}
-	if w.audit.on {
-		w.audit.lendToSet(w, k, id)
+	if w.auditor.enabled {
+		w.auditor.lendToSet(c, id)
 	}
-	from := w.tableOf(id)
-	to := from.edges.Get(ptrmap.Key(k))
+	from := w.ArchetypeOf(id)
+	to := from.edge(&c.addEdge) // inlined, which saves a call in the usual case
 	if to == nil {
-		to = w.with(from, k)
+		to = w.archetypes.with(from, c)
 	}
 	switch {
 	case to == from:
-		k.take(w.Write(k, id), src)
-		return nil
+		c.Clone(w.Write(c, id), src)
 	case to == nil:
-		return w.Errorf(id, "%w", k.conflict())
+		return w.names.Errorf(id, "%w", c.conflictError())
 	case w.rendering:
-		return w.cannotSet(k, id)
-	case w.hub.Depth() > 0:
-		k.take(w.addLater(id, to, k), src)
+		return fmt.Errorf("setting %s: %w", c, w.Editable(id))
+	case w.dispatcher.Depth() > 0:
+		c.Clone(w.commands.deferAdd(id, to, c, &w.changes), src)
 	default:
-		w.move(id, to)
-		k.take(k.At(w.Loc(entity.IndexOf(id))), src)
+		w.storage.move(id, to)
+		c.Clone(c.At(w.entities.Loc(entity.IndexOf(id))), src)
 		w.Flush()
 	}
 	return nil
 }
 
-func (w *World) cannotSet(k *ComponentInfo, id ID) error {
-	return fmt.Errorf("setting %s: %w", k.name, w.whyNot(id))
-}
-
-// RemoveComponent removes a component.
-func (w *World) RemoveComponent(k *ComponentInfo, id ID) error {
+// RemoveComponent takes a component from an entity. It is an error if the entity lacks it.
+func (w *World) RemoveComponent(c *ComponentInfo, id ID) error {
 	switch {
-	case k.err != nil:
-		return w.Errorf(id, "%w", k.err)
-	case !w.editable(id):
-		return fmt.Errorf("removing %s: %w", k.name, w.whyNot(id))
+	case c.err != nil:
+		return w.names.Errorf(id, "%w", c.err)
+	case !w.canEdit(id):
+		return fmt.Errorf("removing %s: %w", c, w.Editable(id))
 	}
-	from := w.tableOf(id)
-	to := from.edges.Get(ptrmap.Key(&k.key))
+	from := w.ArchetypeOf(id)
+	to := from.edge(&c.removeEdge)
 	if to == nil {
-		if !from.has(k) {
-			return w.Errorf(id, "%w %s", ErrMissing, k.name)
+		if !from.Has(c) {
+			return w.names.Errorf(id, "%w %s", entity.ErrMissing, c)
 		}
-		to = w.edited(from, func(o *ComponentInfo) bool { return o == k || o == k.implies })
-		from.edges.Put(ptrmap.Key(&k.key), to)
+		to = from.setEdge(&c.removeEdge, w.archetypes.without(from, c))
 	}
-	w.retable(id, to)
+	w.commands.move(id, from, to)
 	w.Flush()
 	return nil
 }
 
-// RemoveType is Unset for a type known only at run time.
-func (w *World) RemoveType(id ID, t reflect.Type) error {
-	return w.RemoveComponent(w.InfoOf(t), id)
-}
-
-// Insert sets several components, or none of them.
+// Insert sets several components or bundles. If one is refused, it sets none.
 func (w *World) Insert(id ID, components []any) error {
-	if !w.Alive(id) || w.hub.Parallel() {
-		return w.whyNot(id)
+	if !w.entities.Alive(id) || w.dispatcher.Parallel() {
+		return w.Editable(id)
 	}
-	f := w.follow(w.game.forms, components)
-	if f.err != nil {
-		return w.Errorf(id, "%w", f.err)
+	// The plan for spawning these values says which components they hold, and where.
+	plan := w.planner.extendAll(w.scenes.game.emptyPlan, components)
+	if plan.err != nil {
+		return w.names.Errorf(id, "%w", plan.err)
 	}
-	var o options
-	o.readAll(f, &SpawnRequest{Components: components})
-	if o.err != nil {
-		return w.Errorf(id, "%w", o.err)
+	var options spawnOptions
+	if options.readAll(plan, &SpawnRequest{Components: components}); options.err != nil {
+		return w.names.Errorf(id, "%w", options.err)
 	}
-	if o != (options{}) {
-		return w.Errorf(id, "%w: a name, parent or UUID can be given only to a new entity", ErrComponent)
+	if options != (spawnOptions{}) {
+		return w.names.Errorf(id, "%w: a name, parent or UUID can be given only to a new entity", entity.ErrComponent)
 	}
-	to := w.tableOf(id)
-	for _, k := range f.table.components {
-		if k.derived {
+	to := w.ArchetypeOf(id)
+	for _, c := range plan.archetype.components {
+		if c.derived {
 			continue
 		}
-		if to = w.with(to, k); to == nil {
-			return w.Errorf(id, "%w", k.conflict())
+		if to = w.archetypes.with(to, c); to == nil {
+			return w.names.Errorf(id, "%w", c.conflictError())
 		}
 	}
-	if w.rendering && to != w.tableOf(id) {
-		return w.whyNot(id)
+	if w.rendering && to != w.ArchetypeOf(id) {
+		return w.Editable(id)
 	}
-	defer w.hub.Leave(w.hub.Enter()) // so that the entity moves once
-	for _, k := range f.table.components {
+	defer w.dispatcher.Leave(w.dispatcher.Enter()) // defers the moves, so that the entity moves once
+	for _, c := range plan.archetype.components {
 		value := unsafe.Pointer(w) // any address serves for a component with no size
-		if i := slices.IndexFunc(f.columns, func(s source) bool { return s.kind == k }); i >= 0 {
-			value = f.columns[i].in(&components[f.columns[i].value])
+		if i := slices.IndexFunc(plan.columns, func(s valueSource) bool { return s.info == c }); i >= 0 {
+			value = plan.columns[i].addressIn(&components[plan.columns[i].argument])
 		}
-		if !k.derived {
-			_ = w.Set(k, id, value) // all that could fail is checked above
+		if !c.derived {
+			_ = w.Set(c, id, value) // all that could fail is checked above
 		}
 	}
 	return nil
 }
 
-// CopyComponents returns copies of an entity's components, except the private ones, in no useful order.
-func (w *World) CopyComponents(id ID) []any {
-	if !w.Alive(id) {
+// CopyComponents returns deep copies of an entity's components, except the private ones, in no useful order.
+func (w *World) CopyComponents(id ID) (values []any) {
+	if !w.entities.Alive(id) {
 		return nil
 	}
-	var values []any
-	for _, k := range w.tableOf(id).components {
-		if k.private {
+	for _, c := range w.ArchetypeOf(id).components {
+		if c.private {
 			continue
 		}
-		v := reflect.New(k.typ.Go)
-		k.move(v.UnsafePointer(), w.Read(k, id))
-		_ = k.typ.TryDetach(v.UnsafePointer()) // a value that contains itself is copied as deep as it can be
+		v := reflect.New(c.Schema.Go)
+		c.Copy(v.UnsafePointer(), w.Read(c, id))
+		_ = c.Schema.TryDetach(v.UnsafePointer()) // a value that contains itself is copied as deep as it can be
 		values = append(values, v.Elem().Interface())
 	}
 	return values

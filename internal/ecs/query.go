@@ -1,177 +1,163 @@
 package ecs
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/diorama/diorama/internal/ecs/bitset"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// Field is one slice of a cache's view.
+// Field is one slice of a view. A view is the user's struct of slices, which a query points at each batch in turn.
 type Field struct {
-	Component *ComponentInfo // nil for the entities' IDs
-	Offset    uintptr
-	Write     bool
-	Optional  bool
+	Component *ComponentInfo // nil for the slice of entity IDs
+	Offset    uintptr        // of the slice in the view
+	Write     bool           // handing out a batch counts as writing this component
+	Optional  bool           // entities need not have the component
 }
 
-// Query is the list of tables behind one cache.
+// Query is the list of archetypes behind one system.Cache. An archetype matches if its components
+// fit the query and its tags put it in the query's system, so a loop tests nothing for each entity.
+//
+// The queryMatcher keeps the list current. See query_batch.go for loops,
+// query_changes.go for loops over what changed, and query_hooks.go for OnEnter and OnLeave.
 type Query struct {
 	// Diagnostic marks a query that looks for mistakes. Fitting it does not let an entity be registered.
 	Diagnostic bool
 
-	world   *World
-	tables  []*Archetype // in canonical order; call refresh before reading it
-	fields  []Field
-	without []*ComponentInfo
-	role    *SystemMembership
-	owner   *dispatch.Owner
-	name    string
-	closed  bool
-	seq     uint64 // hooks run in the order in which their queries were made
+	world      *World
+	archetypes []*Archetype // in canonical order; call refresh before reading it
+	fields     []Field
+	without    []*ComponentInfo
+	system     *SystemMembership
+	owner      *dispatch.Owner // is blamed for failures in hooks and for undeclared writes
+	name       string          // for messages
+	closed     bool
+	seq        uint64 // hooks run in the order in which their queries were made
+	sceneIndex int    // its position in the queries of its scene's entered tag
 
-	enteredIndex int // its place among the queries of its scene's entered tag
+	completed [changeFilters]changeScan // by filter, the last loop over what changed that ran to its end
+	current   changeScan                // the last such loop that began
 
-	asked  [subjects]ask // the last complete loop over what changed
-	asking ask           // the last one begun
-	hooks  Hooks
-	told   bitset // the entities whose last hook was OnEnter; so the two always alternate
+	hooks Hooks
+	// entered holds the entities for which OnEnter was the last hook to be due. It makes the two hooks alternate.
+	entered bitset.Set
 }
 
-// NewQuery returns a query for the role's entities that have the fields and lack the other kinds.
-func (r *SystemMembership) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*ComponentInfo) *Query {
-	q := &Query{world: r.home.world, fields: fields, without: without, role: r, owner: owner, name: name}
-	q.world.created++
-	q.seq = q.world.created
-	q.closed = true
+// NewQuery returns an open query for the system's entities that have
+// the components of the required fields, and none of those in without.
+func (m *SystemMembership) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*ComponentInfo) *Query {
+	w := m.home.world
+	q := &Query{world: w, fields: fields, without: without, system: m, owner: owner, name: name, closed: true, seq: w.scenes.nextSeq()}
 	q.Open()
 	return q
 }
 
-// Open fills a closed query with the entities that match. It runs no hooks.
+// EmptyQuery returns a query that belongs to no system and is always empty. It must not be opened.
+func EmptyQuery(w *World) *Query { return &Query{world: w, closed: true} }
+
+// Open fills a closed query with the archetypes that match. It runs no hooks.
 func (q *Query) Open() {
 	if !q.closed {
 		return
 	}
-	q.closed, q.enteredIndex = false, len(q.role.home.entered.queries)
-	for _, tag := range q.tags() {
+	q.closed, q.sceneIndex = false, len(q.system.home.entered.queries)
+	for _, tag := range [...]*sceneTag{q.system.home.entered, q.system.registered} { // every match has one of these
 		tag.queries = append(tag.queries, q)
-		for _, t := range tag.tables {
-			if t.listed {
-				q.consider(t)
+		for _, a := range tag.archetypes {
+			if a.matched {
+				q.addIfMatches(a)
 			}
 		}
 	}
 }
 
-func (q *Query) tags() [2]*ComponentInfo {
-	return [2]*ComponentInfo{q.role.home.entered, q.role.registered}
-}
-
-// Close empties the query. It runs no hooks.
+// Close empties the query until it is opened again. It runs no hooks.
 func (q *Query) Close() {
 	if q.closed {
 		return
 	}
-	registered, entered := q.role.registered, q.role.home.entered
+	registered, entered := q.system.registered, q.system.home.entered
 	registered.queries = slices.DeleteFunc(registered.queries, func(o *Query) bool { return o == q })
-	last := len(entered.queries) - 1 // this list is as long as the scene is large, and its order is free
+	// The scene's list can be long and its order is free, so the last query takes this one's place.
+	last := len(entered.queries) - 1
 	moved := entered.queries[last]
-	entered.queries[q.enteredIndex], moved.enteredIndex = moved, q.enteredIndex
+	entered.queries[q.sceneIndex], moved.sceneIndex = moved, q.sceneIndex
 	entered.queries = slices.Delete(entered.queries, last, last+1)
 	if q.hooks.present() {
-		q.countHooks(-1)
+		q.addToHookCounts(-1)
 	}
-	q.tables, q.closed = nil, true
-	q.role.fits = new(bool)
+	q.archetypes, q.closed = nil, true
+	q.system.registerEdge = new(edgeKey)
 }
 
-// consider adds a listed table to the query, if it matches.
-func (q *Query) consider(t *Archetype) {
-	if q.matches(t) && q.insert(t) && q.hooks.present() {
-		t.countHooks(1)
+// addIfMatches offers the query an archetype whose matched flag is set.
+func (q *Query) addIfMatches(a *Archetype) {
+	if q.matches(a) && q.insert(a) && q.hooks.present() {
+		a.addToHookCount(1)
 	}
 }
 
-// insert adds a table to the query, and reports whether it was absent.
-func (q *Query) insert(t *Archetype) bool {
-	i, found := slices.BinarySearchFunc(q.tables, t, (*Archetype).compare)
+// insert adds an archetype to the list, and reports whether it was absent.
+func (q *Query) insert(a *Archetype) bool {
+	i, found := slices.BinarySearchFunc(q.archetypes, a, compareArchetypes)
 	if !found {
-		q.tables = slices.Insert(q.tables, i, t)
+		q.archetypes = slices.Insert(q.archetypes, i, a)
 	}
 	return !found
 }
 
-func (q *Query) matches(t *Archetype) bool { return q.fits(t) && q.role.admits(t) }
+func (q *Query) matches(a *Archetype) bool { return q.fits(a) && q.system.includes(a) }
 
-func (f *Field) missingFrom(t *Archetype) bool {
-	return f.Component != nil && !f.Optional && !t.has(f.Component)
-}
-
-func (q *Query) fits(t *Archetype) bool {
+// fits reports whether an archetype has the right components, whatever its tags.
+func (q *Query) fits(a *Archetype) bool {
 	for i := range q.fields {
-		if q.fields[i].missingFrom(t) {
+		if q.fields[i].missingFrom(a) {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(q.without, t.has)
+	return !slices.ContainsFunc(q.without, a.Has)
 }
 
-// misfit lists the reasons why the query does not fit a table.
-func (q *Query) misfit(t *Archetype) (reasons []string) {
+func (f *Field) missingFrom(a *Archetype) bool {
+	return f.Component != nil && !f.Optional && !a.Has(f.Component)
+}
+
+// whyUnfit lists the reasons why fits is false.
+func (q *Query) whyUnfit(a *Archetype) (reasons []string) {
 	for _, f := range q.fields {
-		if f.missingFrom(t) {
+		if f.missingFrom(a) {
 			reasons = append(reasons, "needs "+f.Component.name)
 		}
 	}
-	for _, k := range q.without {
-		if t.has(k) {
-			reasons = append(reasons, "excludes "+k.name)
+	for _, c := range q.without {
+		if a.Has(c) {
+			reasons = append(reasons, "excludes "+c.name)
 		}
 	}
 	return reasons
 }
 
-// misfits says why none of the queries fits a table. It leaves out one that has all the reasons of an earlier one.
-func misfits(queries []*Query, t *Archetype) string {
-	var said [][]string
-	var lines []string
-	for _, q := range queries {
-		if q.Diagnostic {
-			continue
-		}
-		reasons := q.misfit(t)
-		further := func(reason string) bool { return !slices.Contains(reasons, reason) }
-		if !slices.ContainsFunc(said, func(earlier []string) bool { return !slices.ContainsFunc(earlier, further) }) {
-			said, lines = append(said, reasons), append(lines, fmt.Sprintf("%s %s", q.name, strings.Join(reasons, " and ")))
-		}
-	}
-	return strings.Join(lines, "; ")
-}
-
-// Has reports whether an entity belongs in the query, counting changes that still wait.
+// Has reports whether an entity belongs in the query. Unlike a loop, it counts deferred changes.
 func (q *Query) Has(id ID) bool {
-	return !q.closed && q.world.Alive(id) && q.matches(q.world.tableOf(id))
+	return !q.closed && q.world.entities.Alive(id) && q.matches(q.world.ArchetypeOf(id))
 }
 
 // Len is the number of entities that a loop would meet.
 func (q *Query) Len() (n int) {
-	if !q.world.hub.Parallel() { // other goroutines may be reading what refresh writes
+	// A parallel loop must not refresh, since other goroutines read what that
+	// writes. So lazy archetypes are counted from the matcher's list instead.
+	if !q.world.dispatcher.Parallel() {
 		q.refresh()
 	}
-	for _, t := range q.tables {
-		if t.listed {
-			n += t.n - t.hidden
+	for _, a := range q.archetypes {
+		if a.matched {
+			n += a.visibleRows()
 		}
 	}
-	for _, t := range q.world.unlisted {
-		if t.waiting && !q.closed && q.matches(t) {
-			n += t.n
+	for _, a := range q.world.matcher.lazy {
+		if a.lazy && !q.closed && q.matches(a) {
+			n += a.rows
 		}
 	}
 	return n
 }
-
-// EmptyQuery returns a query that is always empty.
-func (w *World) EmptyQuery() *Query { return &Query{world: w, closed: true} }

@@ -3,106 +3,132 @@ package ecs
 import (
 	"slices"
 
+	"github.com/diorama/diorama/internal/ecs/bitset"
 	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // RemoveEntity removes an entity and its descendants, children first.
+//
+// It has a fast path for an entity with no children whose removal nobody would
+// notice: no OnLeave hook applies, and nothing subscribes to entity.Removed.
 func (w *World) RemoveEntity(id ID) error {
-	if !w.editable(id) {
-		return w.whyNot(id)
+	if !w.canEdit(id) {
+		return w.Editable(id)
 	}
-	loc := w.records[entity.IndexOf(id)].loc
-	if loc&pendingBit != 0 || len(w.leaving) > 0 || w.vocabulary.Audience.Any() {
-		return w.removeLoudly(id)
+	index := entity.IndexOf(id)
+	loc := w.entities.Loc(index)
+	if loc&deferredBit != 0 || len(w.remover.announcing) > 0 || w.remover.subscribers.Any() {
+		return w.remover.remove(id)
 	}
-	p := w.PageAt(loc)
-	if t := p.table; t.hooks > 0 || t.linked || w.identities.known.has(entity.IndexOf(id)) {
-		if t.hooks > 0 || w.FirstChild(entity.IndexOf(id)) != 0 {
-			return w.removeLoudly(id)
+	p := w.storage.PageAt(loc)
+	if a := p.archetype; a.hookCount > 0 || a.linked || w.names.HasLabel(id) {
+		if a.hookCount > 0 || w.hierarchy.FirstChild(index) != 0 {
+			return w.remover.remove(id)
 		}
-		w.disown(id, t)
+		w.remover.unlinkAndUnname(id, a)
 	}
-	if w.hub.Depth() > 0 {
-		w.killLater(id)
+	if w.dispatcher.Depth() > 0 {
+		w.commands.deferRemoval(id)
 		return nil
 	}
-	w.kill(id)
-	w.recycle(entity.IndexOf(id))
-	w.vacate(p, loc&rowMask)
+	w.entities.Kill(index)
+	w.entities.Recycle(index)
+	w.storage.removeRow(p, loc&rowMask)
 	return nil
-}
-
-// removeLoudly is RemoveEntity where there may be descendants, handlers or hooks.
-func (w *World) removeLoudly(id ID) error {
-	if slices.Contains(w.leaving, id) {
-		return w.Errorf(id, "%w: it is being removed", ErrDead)
-	}
-	// The removal runs as one handler, so that no row moves while it is announced.
-	return w.hub.Try(nil, func() { w.removeTree(id) })
-}
-
-// removeTree removes the entities under root at the time of the call, whatever handlers do meanwhile.
-func (w *World) removeTree(root ID) {
-	start := len(w.doomed)
-	w.doomed = w.appendChildrenFirst(w.doomed, root)
-	for i, end := start, len(w.doomed); i < end; i++ {
-		switch id := w.doomed[i]; {
-		case !w.Alive(id):
-		case slices.Contains(w.leaving, id): // an outer call is announcing it, and will end it
-			w.detach(entity.IndexOf(id))
-		default:
-			w.announce(id)
-			w.disown(id, w.tableOf(id))
-			w.killLater(id)
-		}
-	}
-	w.doomed = w.doomed[:start]
-}
-
-// announce tells handlers and hooks of a removal, while the components can be read.
-func (w *World) announce(id ID) {
-	w.leaving = append(w.leaving, id)
-	w.hub.RequestFlush()
-	for w.FirstChild(entity.IndexOf(id)) != 0 { // attached since the removal began
-		w.removeTree(w.IDAt(w.FirstChild(entity.IndexOf(id))))
-	}
-	w.vocabulary.Announce(id)
-	for _, q := range w.hookedQueries(w.PageAt(w.rowOf(id)).table) {
-		q.tell(id, false)
-	}
-	w.leaving = w.leaving[:len(w.leaving)-1]
-}
-
-// disown takes an entity that has no children from its parent, and forgets its name and UUID.
-func (w *World) disown(id ID, t *Archetype) {
-	if t.linked {
-		w.detach(entity.IndexOf(id))
-		w.unlinked(id)
-	}
-	if w.identities.known.has(entity.IndexOf(id)) {
-		w.identities.forget(id)
-	}
-}
-
-func (w *World) kill(id ID) {
-	w.records[entity.IndexOf(id)].gen++
-	w.count--
-}
-
-// killLater is kill that leaves the row, and the record, until the world settles.
-func (w *World) killLater(id ID) {
-	w.kill(id)
-	w.dead = append(w.dead, entity.IndexOf(id))
-	w.hub.RequestFlush()
 }
 
 // RemoveAll removes those of the entities that still live, with their descendants.
 func (w *World) RemoveAll(ids []ID) {
-	w.hub.Call(nil, func() {
+	w.dispatcher.Call(nil, func() {
 		for _, id := range ids {
-			if w.Alive(id) {
-				w.removeTree(id)
+			if w.entities.Alive(id) {
+				w.remover.removeTree(id)
 			}
 		}
 	})
+}
+
+// remover is the general path of removal. For each entity of a tree it publishes entity.Removed and runs
+// the OnLeave hooks while the components can still be read. Those handlers may spawn, reparent and
+// remove entities in turn, so the remover is reentrant, and both of its lists are stacks.
+type remover struct {
+	world       *World
+	topic       *dispatch.Topic[entity.Removed]
+	subscribers *dispatch.Subscribers // of the topic
+
+	trees      []ID // the entities of each tree that is being removed, children first
+	announcing []ID // the entities whose removal handlers are running
+}
+
+// reset empties the stacks, in which a handler that panicked may have left entries.
+func (r *remover) reset() { r.trees, r.announcing = r.trees[:0], r.announcing[:0] }
+
+// isAnnouncing reports whether an entity's removal handlers are running.
+// The entity is still alive then, but can be neither removed again nor given a child.
+func (r *remover) isAnnouncing(id ID) bool { return slices.Contains(r.announcing, id) }
+
+func (r *remover) remove(id ID) error {
+	if r.isAnnouncing(id) {
+		return r.world.names.Errorf(id, "%w: it is being removed", entity.ErrDead)
+	}
+	// The removal runs as one handler, so that no row moves until all of it is announced.
+	return r.world.dispatcher.Try(nil, func() { r.removeTree(id) })
+}
+
+// removeTree removes root and all that is under it at the time of the call, wherever handlers move those entities.
+func (r *remover) removeTree(root ID) {
+	w, start := r.world, len(r.trees)
+	r.trees = w.hierarchy.AppendPostOrder(r.trees, root)
+	for i, end := start, len(r.trees); i < end; i++ {
+		switch id := r.trees[i]; {
+		case !w.entities.Alive(id):
+		case r.isAnnouncing(id): // an outer call will finish removing it
+			w.hierarchy.Detach(entity.IndexOf(id))
+		default:
+			r.announce(id)
+			r.unlinkAndUnname(id, w.ArchetypeOf(id))
+			w.commands.deferRemoval(id)
+		}
+	}
+	r.trees = r.trees[:start]
+}
+
+// announce publishes an entity's removal, and runs the OnLeave hooks of the queries that hold its row.
+func (r *remover) announce(id ID) {
+	w, index := r.world, entity.IndexOf(id)
+	r.announcing = append(r.announcing, id)
+	w.dispatcher.RequestFlush()              // so that reset runs even after a panic
+	for w.hierarchy.FirstChild(index) != 0 { // handlers have attached these since the removal began
+		r.removeTree(w.entities.IDAt(w.hierarchy.FirstChild(index)))
+	}
+	r.topic.Publish(entity.Removed{ID: id}, nil)
+	for _, q := range w.hooks.queriesOf(w.storage.PageAt(w.commands.rowLoc(w.entities.Loc(index))).archetype) {
+		q.runHooks(id, false)
+	}
+	r.announcing = r.announcing[:len(r.announcing)-1]
+}
+
+// unlinkAndUnname takes an entity that has no children out of the hierarchy, and drops its name and UUID.
+func (r *remover) unlinkAndUnname(id ID, a *Archetype) {
+	w := r.world
+	if a.linked {
+		w.hierarchy.Detach(entity.IndexOf(id))
+		w.changes.nodeRemoved(id)
+	}
+	if w.names.HasLabel(id) {
+		w.names.Remove(id)
+	}
+}
+
+// removeExactly removes some living entities and no others. Children that are not among them become roots.
+func (r *remover) removeExactly(ids []ID) {
+	var removing bitset.Set
+	for _, id := range ids {
+		removing.Put(entity.IndexOf(id), true)
+	}
+	for _, child := range r.world.hierarchy.ChildrenOutside(ids, func(id ID) bool { return removing.Has(entity.IndexOf(id)) }) {
+		_ = r.world.SetParent(child, 0) // it cannot fail: the child lives, and callers know that the world is writable
+	}
+	r.world.RemoveAll(ids)
 }

@@ -5,97 +5,113 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/hierarchy"
 )
 
-// Restore replaces the world's state with a copy of one of its snapshots, whose
-// homes must be in place. No hook runs, and queries see every row as new.
-// Rows that keep their entity keep their place in propagation's plan.
+// Restore replaces the world's state with a copy of one of its snapshots. The homes of the snapshot's
+// scenes must be in place (see [Home.Reinstate]). No hook runs, and queries see every row as having arrived.
+//
+// Only what differs is marked as dirty, so after a short rewind propagation keeps most of its work.
 func (w *World) Restore(s *Snapshot) {
-	w.free, w.count, w.notes = s.free, s.count, nil
-	w.records = append(w.records[:0], s.records...)
-	w.serials, w.lastSerial = append(w.serials[:0], s.serials...), s.lastSerial
-	w.identities.copyFrom(&s.identities)
+	w.hooks.queued = nil
+	clear(w.auditor.checksums)
+	w.entities.CopyFrom(&s.entities)
+	w.names.CopyFrom(&s.names)
+	w.spawnOrder.copyFrom(&s.spawnOrder)
 	w.resources.CopyFrom(&s.resources)
 
-	w.restores++
-	for i := range s.tables {
-		t := w.revive(s.tables[i].table)
-		w.restoreTable(t, &s.tables[i], s)
-		t.restored = w.restores
+	w.storage.restores++
+	r := rowRestorer{&w.storage, &w.hierarchy, &s.hierarchy}
+	for i := range s.archetypes {
+		a := s.archetypes[i].archetype
+		if a.collected {
+			a = w.archetypes.find(a.signature)
+		}
+		r.restore(a, &s.archetypes[i])
+		a.restoredIn = w.storage.restores
 	}
-	for _, t := range w.usedTables() {
-		if t.restored < w.restores {
-			w.restoreTable(t, &savedTable{}, s)
+	for _, a := range w.archetypes.sorted() {
+		if a.restoredIn < w.storage.restores {
+			r.restore(a, &savedArchetype{})
 		}
 	}
-	w.links = append(w.links[:0], s.links...)
-	for _, h := range w.homes {
+	w.hierarchy.CopyFrom(&s.hierarchy) // only now, since the restorer compares the two
+	for _, h := range w.scenes.homes {
 		for _, q := range h.entered.queries {
-			q.resync()
+			q.assumeEntered()
 		}
 	}
 }
 
-func (w *World) restoreTable(t *Archetype, saved *savedTable, s *Snapshot) {
-	before := t.n
-	w.truncate(t, len(saved.ids))
-	t.n, t.tail = 0, &noPage
-	for _, number := range saved.pages {
-		w.advance(t)
-		p := t.tail
-		ids := saved.ids[p.start:min(len(saved.ids), p.start+len(p.ids))]
-		t.n += len(ids)
-		if t.tracked {
-			w.markDifferences(p, ids, max(0, min(before-p.start, len(ids))), s.links)
+// rowRestorer overwrites the rows in a world's storage with those of a snapshot.
+type rowRestorer struct {
+	*Storage
+	oldLinks, newLinks *hierarchy.Links
+}
+
+// restore gives an archetype exactly the saved rows. It writes over the pages that the archetype already has.
+func (r rowRestorer) restore(a *Archetype, saved *savedArchetype) {
+	oldRows := a.rows
+	r.dropRows(a, len(saved.ids))
+	a.rows, a.tail = 0, &noPage
+	for _, savedNumber := range saved.pageNumbers {
+		r.nextPage(a)
+		p := a.tail
+		ids := saved.ids[p.firstRow:min(len(saved.ids), p.firstRow+len(p.ids))]
+		a.rows += len(ids)
+		if a.tracksDirty {
+			r.markChangedRows(p, p.ids[:max(0, min(oldRows-p.firstRow, len(ids)))], ids)
 		}
 		copy(p.ids, ids)
-		p.arrived, p.refilled, t.arrived = w.hub.Epoch, w.hub.Epoch, w.hub.Epoch
-		for i, k := range t.components {
-			if k.derived {
+		p.arrivedAt, p.restoredAt, a.arrivedAt = r.dispatcher.Epoch, r.dispatcher.Epoch, r.dispatcher.Epoch
+		for i, c := range a.components {
+			if c.derived {
 				continue
 			}
-			dst, src, size := k.Column(p.number), k.row(saved.columns[i], uint32(p.start)), uintptr(len(ids))*k.size
-			if t.tracked && k.watch != 0 && !bytes.Equal(bytesAt(dst, size), bytesAt(src, size)) {
-				w.markPage(p, k.watch)
+			dst, src := c.Column(p.number), c.Elem(saved.columns[i], uint32(p.firstRow))
+			if a.tracksDirty && c.dirtyLevel != 0 && !bytes.Equal(c.Bytes(dst, len(ids)), c.Bytes(src, len(ids))) {
+				r.changes.markPage(p, c.dirtyLevel)
 			}
-			k.takeAll(dst, src, len(ids))
+			c.CloneAll(dst, src, len(ids))
 		}
-		for row := 0; p.number != number && row < len(ids); row++ {
-			w.records[entity.IndexOf(ids[row])].loc = p.loc(uint32(row))
+		for row := 0; p.number != savedNumber && row < len(ids); row++ { // otherwise the restored index is right already
+			r.entities.SetLoc(entity.IndexOf(ids[row]), p.loc(uint32(row)))
 		}
 	}
-	w.trim(t, max(t.tail.index+2, smallPages))
+	r.releasePages(a, max(a.tail.index+2, smallPages)) // one empty page stays, as after a removal
 }
 
-// truncate lets go of a table's rows from n onwards.
-func (w *World) truncate(t *Archetype, n int) {
-	if t.linked {
-		t.eachID(n, w.unlinked)
+// dropRows prepares to abandon all but the first keep rows of an archetype.
+// It tells propagation that their entities are gone, and clears their pointers.
+func (r rowRestorer) dropRows(a *Archetype, keep int) {
+	if a.linked {
+		a.eachID(keep, r.changes.nodeRemoved)
 	}
-	for _, p := range t.pages {
-		if from := max(0, n-p.start); from < p.Len() {
-			for i := range p.others {
-				p.others[i].forget(p.others[i].at(uint32(from)), p.Len()-from)
+	for _, p := range a.pages {
+		if from := max(0, keep-p.firstRow); from < p.Len() {
+			for i := range p.slowColumns {
+				p.slowColumns[i].ClearPointers(p.slowColumns[i].at(uint32(from)), p.Len()-from)
 			}
 		}
 	}
 }
 
-// markDifferences marks the rows that will hold another entity, or one with another parent. The first old rows hold one now.
-func (w *World) markDifferences(p *Page, ids []ID, old int, links []link) {
-	if !p.table.linked && slices.Equal(p.ids[:old], ids) {
+// markChangedRows marks the rows of a page that are about to get another entity, or whose entity gets another parent.
+// The page holds oldIDs now, and will hold newIDs, which are at least as many.
+func (r rowRestorer) markChangedRows(p *Page, oldIDs, newIDs []ID) {
+	if !p.Linked() && slices.Equal(oldIDs, newIDs) {
 		return
 	}
-	for row, id := range ids {
+	for row, id := range newIDs {
 		switch i := entity.IndexOf(id); {
-		case row >= old:
-		case p.ids[row] != id:
-			if p.table.linked {
-				w.unlinked(p.ids[row])
+		case row >= len(oldIDs):
+		case oldIDs[row] != id:
+			if p.Linked() {
+				r.changes.nodeRemoved(oldIDs[row])
 			}
-		case !p.table.linked || w.ParentOf(i) == linkIn(links, i).parent:
+		case !p.Linked() || r.oldLinks.ParentOf(i) == r.newLinks.ParentOf(i):
 			continue
 		}
-		w.markRow(p, uint32(row), DirtyStructure)
+		r.changes.markRow(p, uint32(row), DirtyStructure)
 	}
 }

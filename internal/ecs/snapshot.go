@@ -8,31 +8,35 @@ import (
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/layout"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 )
 
-// Snapshot is a copy of a settled world. Derived components are left out.
+// Snapshot is a copy of a flushed world, for [World.Restore]. It refers to that world's archetypes, so it
+// suits no other world. Derived components are left out, since propagation computes them again.
+//
+// Any new state of the world must be added to Save, Restore and Hash, and to Export and Import for files.
 type Snapshot struct {
-	records    []record
-	free       uint32
-	count      int
-	links      []link
-	serials    []uint64
-	lastSerial uint64
-	identities identities
-	resources  Values
-	tables     []savedTable
-	spare      []savedTable // an empty list, which the next Save fills
+	entityData
+	resources  singleton.Store
+	archetypes []savedArchetype // those that had rows, in canonical order
+	spare      []savedArchetype // the memory of an earlier list, in which the next Save builds its own
 }
 
-type savedTable struct {
-	table      *Archetype
-	ids        []ID
-	pages      []uint32         // the numbers that records use for its pages
-	columns    []unsafe.Pointer // one for each component, as long as ids can grow
-	precedents []*precedent     // likewise, for those with slices or maps
+// savedArchetype holds the rows of one archetype, with one array for each component and no pages.
+type savedArchetype struct {
+	archetype   *Archetype
+	ids         []ID
+	pageNumbers []uint32                   // those that the locations in the snapshot's entity index refer to
+	columns     []unsafe.Pointer           // by position in the archetype's components; each holds cap(ids) values
+	previous    []*layout.PreviousSnapshot // by the same positions, for components with slices or maps
 }
 
-// Copyable returns an error if a resource cannot be saved.
+// Resources returns the snapshot's resources. They may be changed only
+// in a snapshot that [World.Import] made, since others share their slices.
+func (s *Snapshot) Resources() *singleton.Store { return &s.resources }
+
+// Copyable returns an error if a resource cannot be saved. Components were checked when they were set.
 func (w *World) Copyable() error {
 	if err := w.resources.Copyable(); err != nil {
 		return fmt.Errorf("resource: %w", err)
@@ -40,98 +44,96 @@ func (w *World) Copyable() error {
 	return nil
 }
 
-// Save overwrites s with the state of a Copyable world, reusing its memory where it can.
+// Save overwrites s with the state of a flushed and Copyable world. It reuses the memory of s where it can.
 func (w *World) Save(s *Snapshot) {
-	s.free, s.count = w.free, w.count
-	s.records = append(s.records[:0], w.records...)
-	s.links = append(s.links[:0], w.links...)
-	s.serials, s.lastSerial = append(s.serials[:0], w.serials...), w.lastSerial
-	s.identities.copyFrom(&w.identities)
+	s.entities.CopyFrom(&w.entities)
+	s.hierarchy.CopyFrom(&w.hierarchy)
+	s.names.CopyFrom(&w.names)
+	s.spawnOrder.copyFrom(&w.spawnOrder)
 	w.resources.Save(&s.resources)
 
-	old := s.tables
-	s.tables, s.spare = s.spare[:0], old
-	for _, t := range w.usedTables() {
-		if t.n == 0 {
+	// Both lists are in canonical order, so one walk finds each archetype's old arrays.
+	old := s.archetypes
+	s.archetypes, s.spare = s.spare[:0], old
+	for _, a := range w.archetypes.sorted() {
+		if a.rows == 0 {
 			continue
 		}
-		for len(old) > 0 && old[0].table.compare(t) < 0 {
+		for len(old) > 0 && compareArchetypes(old[0].archetype, a) < 0 {
 			old = old[1:]
 		}
-		saved := savedTable{table: t}
-		if len(old) > 0 && old[0].table == t {
+		saved := savedArchetype{archetype: a}
+		if len(old) > 0 && old[0].archetype == a {
 			saved = old[0]
 		}
-		saved.fill()
-		s.tables = append(s.tables, saved)
+		saved.copyRows()
+		s.archetypes = append(s.archetypes, saved)
 	}
 	clear(s.spare)
 }
 
-func (s *savedTable) fill() {
-	t := s.table
-	if cap(s.ids) < t.n {
-		s.ids, s.columns = slices.Grow(s.ids[:0], t.n), make([]unsafe.Pointer, len(t.components))
-		for i, k := range t.components {
-			if !k.derived {
-				s.columns[i] = k.allocate(cap(s.ids))
+// copyRows replaces the saved rows with the archetype's present ones.
+func (s *savedArchetype) copyRows() {
+	a := s.archetype
+	if cap(s.ids) < a.rows {
+		s.ids, s.columns = slices.Grow(s.ids[:0], a.rows), make([]unsafe.Pointer, len(a.components))
+		for i, c := range a.components {
+			if !c.derived {
+				s.columns[i] = c.Allocate(cap(s.ids))
 			}
 		}
 	}
-	for i, k := range t.components {
-		if k.typ.Deep {
-			grow.To(&t.precedents, i)
-			grow.To(&s.precedents, i)
-			s.precedents[i] = k.precedentFor(&t.precedents[i], t.n)
+	for i, c := range a.components {
+		if c.Schema.Deep {
+			grow.To(&a.previous, i)
+			grow.To(&s.previous, i)
+			s.previous[i] = c.Previous(&a.previous[i], a.rows)
 		}
 	}
-	s.ids, s.pages = s.ids[:0], s.pages[:0]
-	for _, p := range t.pages[:t.tail.index+1] {
-		s.ids, s.pages = append(s.ids, p.ids[:p.Len()]...), append(s.pages, p.number)
-		for i, k := range t.components {
-			switch first := uint32(p.start); {
-			case k.typ.Deep:
-				k.keepAll(k.row(s.columns[i], first), k.Column(p.number), k.row(s.precedents[i].rows, first), p.Len())
-			case !k.derived:
-				k.takeAll(k.row(s.columns[i], first), k.Column(p.number), p.Len())
+	s.ids, s.pageNumbers = s.ids[:0], s.pageNumbers[:0]
+	for _, p := range a.usedPages() {
+		s.ids, s.pageNumbers = append(s.ids, p.ids[:p.Len()]...), append(s.pageNumbers, p.number)
+		for i, c := range a.components {
+			switch first := uint32(p.firstRow); {
+			case c.Schema.Deep:
+				c.CloneSharing(c.Elem(s.columns[i], first), c.Column(p.number), p.Len(), s.previous[i], first)
+			case !c.derived:
+				c.CloneAll(c.Elem(s.columns[i], first), c.Column(p.number), p.Len())
 			}
 		}
 	}
 }
 
-// Hash feeds everything that Save copies. The world must be settled.
+// Hash feeds h everything that Save copies, except page numbers, which depend on history. The world must be flushed.
 func (w *World) Hash(h *schema.Hasher) {
-	h.Uint64(w.lastSerial)
-	h.Uint64(uint64(w.free))
-	h.Uint64(uint64(len(w.records)))
-	for i := w.free; i != 0; i = w.records[i].loc { // the others are retired, or have an ID in a table
-		h.Uint64(uint64(w.IDAt(i)))
-	}
-	for _, t := range w.usedTables() {
-		if t.n > 0 {
-			w.hashTable(h, t)
+	h.Uint64(w.spawnOrder.last)
+	w.entities.Hash(h)
+	for _, a := range w.archetypes.sorted() {
+		if a.rows > 0 {
+			a.hashRows(h, &w.entityData)
 		}
 	}
-	w.identities.hash(h)
+	w.names.Hash(h)
 	w.resources.Hash(h)
 }
 
-func (w *World) hashTable(h *schema.Hasher, t *Archetype) {
-	ids := schema.For[ID]()
-	h.Uint64(t.key)
-	h.Uint64(uint64(t.n))
-	for _, p := range t.pages[:t.tail.index+1] {
-		ids.Hash(h, unsafe.Pointer(&p.ids[0]), p.Len())
-		for row := 0; t.linked && row < p.Len(); row++ {
-			l := w.link(entity.IndexOf(p.ids[row]))
-			h.Uint64(uint64(makeID(l.parent, l.next)))
+// hashRows feeds h the archetype's signature and, page by page, its entities' IDs, links, spawn order and components.
+func (a *Archetype) hashRows(h *schema.Hasher, d *entityData) {
+	idSchema := schema.For[ID]()
+	h.Uint64(a.hash)
+	h.Uint64(uint64(a.rows))
+	for _, p := range a.usedPages() {
+		idSchema.Hash(h, unsafe.Pointer(&p.ids[0]), p.Len())
+		for row := 0; a.linked && row < p.Len(); row++ {
+			i := entity.IndexOf(p.ids[row])
+			h.Uint64(uint64(d.hierarchy.NextSibling(i))<<32 | uint64(d.hierarchy.ParentOf(i)))
 		}
-		for row := 0; t.derived != nil && row < p.Len(); row++ {
-			h.Uint64(w.serials[entity.IndexOf(p.ids[row])])
+		for row := 0; a.derived != nil && row < p.Len(); row++ {
+			h.Uint64(d.spawnOrder.of(p.ids[row]))
 		}
 		for _, c := range p.columns {
-			if !c.kind.derived {
-				c.typ.Hash(h, c.base, p.Len())
+			if !c.info.derived {
+				c.Schema.Hash(h, c.base, p.Len())
 			}
 		}
 	}

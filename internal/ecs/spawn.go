@@ -1,174 +1,138 @@
 package ecs
 
 import (
+	"cmp"
 	"fmt"
 
-	"github.com/google/uuid"
-
-	"github.com/diorama/diorama/internal/base/grow"
-	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/layout"
 )
 
-// closed reports whether the home cannot take new entities; whyClosed gives the reason.
-func (h *Home) closed() bool { return h.removed || h.world.frozen() }
-
-func (h *Home) whyClosed() error {
-	if err := h.world.Writable(); err != nil {
-		return h.refuse(err)
-	}
-	return h.refuse(fmt.Errorf("%w: it was removed", ErrNoScene))
-}
-
-func (h *Home) refuse(err error) error {
-	if h.owned == nil {
-		return fmt.Errorf("new entity: %w", err)
-	}
-	return fmt.Errorf("scene %q: new entity: %w", h.name, err)
-}
-
-// SpawnRequest describes a new entity. Its overrides come after its components.
+// SpawnRequest describes a new entity for [Home.Spawn].
 type SpawnRequest struct {
+	// Components and Overrides hold components, bundles, and a name, parent or UUID.
+	// They count as one list of arguments, in which the later of two values of a type wins.
 	Components, Overrides []any
-	Parent                ID   // used in place of any ChildOf, unless zero
-	Linked                bool // it is about to get children, so it starts where they would move it
+	// Parent replaces any entity.ChildOf among the arguments, unless it is zero.
+	Parent ID
+	// Linked means that the entity is about to get children. It then starts in a linked archetype, which saves a move.
+	Linked bool
 }
 
-func (r *SpawnRequest) value(i int) *any {
+func (r *SpawnRequest) argument(i int) *any {
 	if i < len(r.Components) {
 		return &r.Components[i]
 	}
 	return &r.Overrides[i-len(r.Components)]
 }
 
-// prepare checks a recipe and reads its options.
-func (h *Home) prepare(r *SpawnRequest, o *options, claims ReservedUUIDs) (*form, error) {
-	if h.closed() {
-		return nil, h.whyClosed()
-	}
-	f := h.world.follow(h.forms, r.Components)
-	if len(r.Overrides) > 0 {
-		f = h.world.follow(f, r.Overrides)
-	}
-	if f.err != nil {
-		return nil, h.refuse(f.err)
-	}
-	if len(f.options) == 0 && r.Parent == 0 {
-		return f, nil
-	}
-	o.readAll(f, r)
-	if r.Parent != 0 {
-		o.parent = r.Parent
-	}
-	if err := h.world.vet(o, claims); err != nil {
-		return nil, h.refuse(err)
-	}
-	return f, nil
-}
-
-// Check returns the error that Spawn would, and the parent that it would use.
-func (h *Home) Check(r *SpawnRequest, claims ReservedUUIDs) (parent ID, err error) {
-	var o options
-	_, err = h.prepare(r, &o, claims)
-	return o.parent, err
-}
-
-// Spawn makes an entity that the home owns.
+// Spawn makes an entity that the home owns. If it returns an error, it has made none.
 func (h *Home) Spawn(r *SpawnRequest) (ID, error) {
-	var o options
-	f, err := h.prepare(r, &o, nil)
+	var options spawnOptions
+	plan, err := h.prepare(r, &options, nil)
 	if err != nil {
 		return 0, err
 	}
-	w, t := h.world, f.table
-	if r.Linked || o.parent != 0 {
-		t = w.linkedTable(t, o.parent)
+	a := plan.archetype
+	if r.Linked || options.parent != 0 {
+		a = h.linkedArchetype(a, options.parent)
 	}
-	id, p, row := w.create(t)
-	columns := p.columns[:len(f.columns)]
-	for i := range f.columns {
-		s := &f.columns[i]
-		if dst, src := s.row(columns[i].base, row), s.in(r.value(s.value)); s.quick {
-			moveWords(dst, src, s.size)
+	id, p, row := h.newRow(a)
+	columns := p.columns[:len(plan.columns)]
+	for i := range plan.columns {
+		s := &plan.columns[i]
+		if dst, src := s.Elem(columns[i].base, row), s.addressIn(r.argument(s.argument)); s.Small {
+			layout.CopySmall(dst, src, s.Size)
 		} else {
-			s.take(dst, src)
+			s.Clone(dst, src)
 		}
 	}
-	if t.linked || len(f.options) > 0 {
-		w.introduce(id, &o)
+	if a.linked || len(plan.options) > 0 {
+		options.apply(&h.world.entityData, id)
 	}
-	w.Flush()
+	h.world.Flush()
 	return id, nil
 }
 
-// linkedTable returns the linked form of a new entity's table. Its parent goes
-// to one first, so that parents tend to lie before their children.
-func (w *World) linkedTable(t *Archetype, parent ID) *Archetype {
+// Check returns the error that Spawn would, and the parent that it would use. It adds any UUID to reserved.
+func (h *Home) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
+	var options spawnOptions
+	_, err = h.prepare(r, &options, reserved)
+	return options.parent, err
+}
+
+// prepare finds the plan for a request, reads its options, and makes every check.
+func (h *Home) prepare(r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
+	if h.closed() {
+		return nil, h.closedError()
+	}
+	plan := h.world.planner.extendAll(h.emptyPlan, r.Components)
+	if len(r.Overrides) > 0 {
+		plan = h.world.planner.extendAll(plan, r.Overrides)
+	}
+	if plan.err != nil {
+		return nil, h.spawnError(plan.err)
+	}
+	if len(plan.options) == 0 && r.Parent == 0 {
+		return plan, nil
+	}
+	options.readAll(plan, r)
+	if r.Parent != 0 {
+		options.parent = r.Parent
+	}
+	return plan, h.spawnError(options.check(h.world, reserved))
+}
+
+// closed reports whether the home cannot take new entities now.
+func (h *Home) closed() bool { return h.removed || h.world.readOnly() }
+
+func (h *Home) closedError() error {
+	return h.spawnError(cmp.Or(h.world.Writable(), fmt.Errorf("%w: it was removed", ErrNoScene)))
+}
+
+// spawnError adds the home's name to an error from spawning. It returns nil for nil.
+func (h *Home) spawnError(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case h == h.world.scenes.game:
+		return fmt.Errorf("new entity: %w", err)
+	}
+	return fmt.Errorf("scene %q: new entity: %w", h.name, err)
+}
+
+// linkedArchetype returns the linked counterpart of a new entity's archetype. It first moves
+// any parent to a linked archetype, so that parents tend to lie before their children in memory.
+func (h *Home) linkedArchetype(a *Archetype, parent ID) *Archetype {
 	if parent != 0 {
-		w.join(parent)
+		h.world.moveToLinked(parent)
 	}
-	return w.with(t, w.linked)
+	return h.world.archetypes.linked(a)
 }
 
-// introduce applies a new entity's options.
-func (w *World) introduce(id ID, o *options) {
-	if o.parent != 0 {
-		w.attach(entity.IndexOf(id), entity.IndexOf(o.parent))
+// newRow issues an ID and appends a row for it. The caller writes the components.
+// Appending moves no other row, so it is safe in a handler.
+func (h *Home) newRow(a *Archetype) (ID, *Page, uint32) {
+	w := h.world
+	if a.tailIsFull() {
+		w.storage.nextPage(a)
 	}
-	if o.name != "" {
-		w.identities.name(id, o.name)
+	p, row := a.end()
+	id := w.entities.Issue(p.loc(row))
+	p.ids[row], p.arrivedAt, a.arrivedAt = id, w.dispatcher.Epoch, w.dispatcher.Epoch
+	a.rows++
+	if a.tracksDirty {
+		w.storage.initDirtyRows(p, row, 1)
 	}
-	if o.uuid != uuid.Nil {
-		w.assignUUID(id, o.uuid)
-	}
-}
-
-// create appends a row for a new entity. The caller writes its components.
-func (w *World) create(t *Archetype) (ID, *Page, uint32) {
-	if t.full() {
-		w.advance(t)
-	}
-	p, row := t.end()
-	id := w.issue(p.loc(row))
-	p.ids[row], p.arrived, t.arrived = id, w.hub.Epoch, w.hub.Epoch
-	t.n++
-	if t.tracked {
-		w.track(p, row, 1)
-	}
-	if w.hub.Depth() > 0 || t.hooks > 0 || w.audit.on {
-		w.hide(t, 1)
+	if w.dispatcher.Depth() > 0 || a.hookCount > 0 || w.auditor.enabled { // otherwise the flush has nothing to do for the row
+		w.commands.hide(a, 1)
 	}
 	return id, p, row
 }
 
-// track marks n new rows, and gives their derived component its zero value and their entities a serial number.
-func (w *World) track(p *Page, first uint32, n int) {
-	for i := range uint32(n) {
-		w.markRow(p, first+i, DirtyStructure)
+// SpawnAtomically calls spawn, and removes the entities that it made unless it reports success.
+// Older entities that it made their children become roots. The caller must be inside a handler.
+func (w *World) SpawnAtomically(spawn func() (ok bool)) {
+	if checkpoint := w.commands.checkpoint(); !spawn() {
+		w.remover.removeExactly(w.commands.spawnedSince(checkpoint))
 	}
-	if d := p.table.derived; d != nil {
-		clear(bytesAt(d.At(p.loc(first)), uintptr(n)*d.size))
-		for _, id := range p.ids[first:][:n] {
-			grow.To(&w.serials, int(entity.IndexOf(id)))
-			w.lastSerial++
-			w.serials[entity.IndexOf(id)] = w.lastSerial
-		}
-	}
-}
-
-// hide keeps a table's last n rows from queries until the world settles, which runs their hooks and audits them.
-func (w *World) hide(t *Archetype, n int) {
-	if t.grownIn != w.spawnRound {
-		t.grownIn, w.grown, w.hiddenBefore = w.spawnRound, append(w.grown, t), append(w.hiddenBefore, t.hidden)
-		w.hub.RequestFlush()
-	}
-	t.hidden += n
-}
-
-// SpawnOrder returns the place of a living entity in the order in which entities got
-// a derived component. It is zero for one whose row has none.
-func (w *World) SpawnOrder(id ID) uint64 {
-	if !w.Alive(id) || w.PageAt(w.rowOf(id)).table.derived == nil {
-		return 0
-	}
-	return w.serials[entity.IndexOf(id)]
 }

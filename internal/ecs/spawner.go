@@ -2,138 +2,138 @@ package ecs
 
 import (
 	"reflect"
-	"slices"
 	"unsafe"
+
+	"github.com/diorama/diorama/internal/ecs/layout"
 )
 
-// Spawner makes entities from the values of one bundle or component type.
+// Spawner makes entities from values of one bundle or component type. It keeps the spawnPlan for that
+// type, and reads each value through a pointer, so unlike [Home.Spawn] it needs no lookup and no interface.
 type Spawner struct {
 	world *World
 	home  *Home
-	form  *form
+	plan  *spawnPlan // for one argument of type typ
 	typ   reflect.Type
 }
 
 // NewSpawner checks a type once, for many entities.
 func (h *Home) NewSpawner(t reflect.Type) (*Spawner, error) {
 	s := &Spawner{world: h.world, home: h, typ: t}
-	if err := s.renew(); err != nil {
+	if err := s.refreshPlan(); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-// renew finds the form, whose table is another after the first has been dropped.
-func (s *Spawner) renew() error {
+// refreshPlan checks that the home takes entities, and looks the plan up again,
+// since the old plan's archetype may have been collected.
+func (s *Spawner) refreshPlan() error {
 	if s.home.closed() {
-		return s.home.whyClosed()
+		return s.home.closedError()
 	}
-	if s.form = s.world.extend(s.home.forms, s.typ); s.form.err != nil {
-		return s.home.refuse(s.form.err)
-	}
-	return nil
+	s.plan = s.world.planner.extend(s.home.emptyPlan, s.typ)
+	return s.home.spawnError(s.plan.err)
 }
 
 // Spawn makes one entity from the value at src.
 func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
-	w, f := s.world, s.form
-	if f.table.dropped || s.home.removed || w.frozen() {
-		if err := s.renew(); err != nil {
+	if s.plan.archetype.collected || s.home.removed || s.world.readOnly() {
+		if err := s.refreshPlan(); err != nil {
 			return 0, err
 		}
-		f = s.form
 	}
-	if len(f.options) > 0 {
+	plan := s.plan
+	if len(plan.options) > 0 {
 		return s.spawnWithOptions(src)
 	}
-	id, p, row := w.create(f.table)
-	f.fill(p, row, src)
-	w.Flush()
+	id, p, row := s.home.newRow(plan.archetype)
+	plan.writeRow(p, row, src)
+	s.world.Flush()
 	return id, nil
 }
 
-// fill writes a row from the form's one value.
-func (f *form) fill(p *Page, row uint32, value unsafe.Pointer) {
-	columns := p.columns[:len(f.columns)]
-	for i := range f.columns {
-		if s := &f.columns[i]; s.quick {
-			moveWords(s.row(columns[i].base, row), unsafe.Add(value, s.offset), s.size)
+// writeRow fills a row from the only argument of the plan.
+func (plan *spawnPlan) writeRow(p *Page, row uint32, src unsafe.Pointer) {
+	columns := p.columns[:len(plan.columns)]
+	for i := range plan.columns {
+		if s := &plan.columns[i]; s.Small {
+			layout.CopySmall(s.Elem(columns[i].base, row), unsafe.Add(src, s.offset), s.Size)
 		}
 	}
-	for i := 0; len(p.others) > 0 && i < len(f.columns); i++ { // apart, so that the first loop makes no call
-		if s := &f.columns[i]; !s.quick {
-			s.take(s.row(columns[i].base, row), unsafe.Add(value, s.offset))
+	for i := 0; len(p.slowColumns) > 0 && i < len(plan.columns); i++ { // a loop of its own, so that the first makes no call
+		if s := &plan.columns[i]; !s.Small {
+			s.Clone(s.Elem(columns[i].base, row), unsafe.Add(src, s.offset))
 		}
 	}
 }
 
-func (s *Spawner) vet(o *options, src unsafe.Pointer, claims ReservedUUIDs) error {
-	for i := range s.form.options {
-		o.read(s.form.options[i].kind, unsafe.Add(src, s.form.options[i].offset))
+// readOptions reads and checks the options in the value at src.
+func (s *Spawner) readOptions(options *spawnOptions, src unsafe.Pointer, reserved ReservedUUIDs) error {
+	for i := range s.plan.options {
+		options.read(s.plan.options[i].info, unsafe.Add(src, s.plan.options[i].offset))
 	}
-	if err := s.world.vet(o, claims); err != nil {
-		return s.home.refuse(err)
-	}
-	return nil
+	return s.home.spawnError(options.check(s.world, reserved))
 }
 
 func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
-	w, t := s.world, s.form.table
-	var o options
-	if err := s.vet(&o, src, nil); err != nil {
+	var options spawnOptions
+	if err := s.readOptions(&options, src, nil); err != nil {
 		return 0, err
 	}
-	if o.parent != 0 {
-		t = w.linkedTable(t, o.parent)
+	a := s.plan.archetype
+	if options.parent != 0 {
+		a = s.home.linkedArchetype(a, options.parent)
 	}
-	id, p, row := w.create(t)
-	s.form.fill(p, row, src)
-	w.introduce(id, &o)
-	w.Flush()
+	id, p, row := s.home.newRow(a)
+	s.plan.writeRow(p, row, src)
+	options.apply(&s.world.entityData, id)
+	s.world.Flush()
 	return id, nil
 }
 
-// SpawnAll makes an entity from each of the values at src, or none, and stores their IDs.
+// SpawnAll makes an entity from each of the len(ids) values in the array at src, and stores their IDs.
+// If it returns an error, it has made none. Values with no options are copied a column of a page at a time.
 func (s *Spawner) SpawnAll(ids []ID, src unsafe.Pointer) error {
-	if err := s.renew(); err != nil {
+	if err := s.refreshPlan(); err != nil {
 		return err
 	}
-	w, t, size := s.world, s.form.table, s.typ.Size()
-	defer w.hub.Leave(w.hub.Enter()) // hooks wait for them all
-	if len(s.form.options) > 0 {
-		return s.spawnAllWithOptions(ids, src, size)
+	w, a, stride := s.world, s.plan.archetype, s.typ.Size()
+	defer w.dispatcher.Leave(w.dispatcher.Enter()) // hooks wait until all the entities exist
+	if len(s.plan.options) > 0 {
+		return s.spawnAllWithOptions(ids, src, stride)
 	}
-	w.records = slices.Grow(w.records, max(0, len(ids)-(len(w.records)-1-w.count)))
+	w.entities.Reserve(len(ids))
 	for done := 0; done < len(ids); {
-		if t.full() {
-			w.advance(t)
+		if a.tailIsFull() {
+			w.storage.nextPage(a)
 		}
-		p, first := t.end()
+		p, first := a.end()
 		run := p.ids[first:min(len(p.ids), int(first)+len(ids)-done)]
-		w.issueAll(run, p.loc(first))
+		w.entities.IssueAll(run, p.loc(first))
 		copy(ids[done:], run)
-		p.arrived, t.arrived = w.hub.Epoch, w.hub.Epoch
-		t.n += len(run)
-		w.hide(t, len(run))
-		if t.tracked {
-			w.track(p, first, len(run))
+		p.arrivedAt, a.arrivedAt = w.dispatcher.Epoch, w.dispatcher.Epoch
+		a.rows += len(run)
+		w.commands.hide(a, len(run))
+		if a.tracksDirty {
+			w.storage.initDirtyRows(p, first, len(run))
 		}
-		for i := range s.form.columns {
-			c := &s.form.columns[i]
-			c.gather(c.row(p.columns[i].base, first), unsafe.Add(src, uintptr(done)*size+c.offset), size, len(run))
+		for i := range s.plan.columns {
+			c := &s.plan.columns[i]
+			c.Gather(p.columns[i].at(first), unsafe.Add(src, uintptr(done)*stride+c.offset), stride, len(run))
 		}
 		done += len(run)
 	}
 	return nil
 }
 
-func (s *Spawner) spawnAllWithOptions(ids []ID, src unsafe.Pointer, size uintptr) (err error) {
-	claims := ReservedUUIDs{}
+// spawnAllWithOptions checks every value, and only then spawns them one by one.
+func (s *Spawner) spawnAllWithOptions(ids []ID, src unsafe.Pointer, stride uintptr) (err error) {
+	reserved := ReservedUUIDs{}
 	for i := 0; i < len(ids) && err == nil; i++ {
-		err = s.vet(&options{}, unsafe.Add(src, uintptr(i)*size), claims)
+		err = s.readOptions(&spawnOptions{}, unsafe.Add(src, uintptr(i)*stride), reserved)
 	}
 	for i := 0; i < len(ids) && err == nil; i++ {
-		ids[i], err = s.spawnWithOptions(unsafe.Add(src, uintptr(i)*size))
+		ids[i], err = s.spawnWithOptions(unsafe.Add(src, uintptr(i)*stride))
 	}
 	return err
 }

@@ -5,53 +5,56 @@ import (
 	"iter"
 )
 
-// tagSet is an immutable set of scene tags: owned, entered, registered and excluded. Nil is the empty set.
+// tagSet is an immutable set of scene tags, part of an archetype's signature. Nil is the empty set.
 //
 // It is a persistent treap. Adding or removing a tag copies O(log n) nodes and shares the rest,
 // so an entity can join n scenes without making n lists of up to n tags. The search order keeps each
-// scene's tags together. The heap order is the hash of a tag's name, which balances the tree.
+// scene's tags together. The heap order is by the hash of a tag's name, least first, which balances the tree.
 type tagSet struct {
-	tag         *ComponentInfo
+	tag         *sceneTag
 	left, right *tagSet
-	tagTotals
+	tagSummary  // of this subtree
 }
 
-// tagTotals describes a whole set, so that a table need not walk it.
-type tagTotals struct {
-	count int
-	key   uint64 // the sum of the tags' keys
-	seq   uint64 // the sum of their seqs, which differs between two scenes that had one name
-	owner *Home  // the scene whose owned tag is in the set, or nil
+// tagSummary describes a whole set, so that finding an archetype need not walk its tags.
+type tagSummary struct {
+	count    int
+	hash     uint64 // the sum of the tags' hashes
+	tiebreak uint64 // the sum of their tiebreaks, which differs between two scenes that had one name
+	owner    *Home  // the scene whose owned tag is in the set, or nil
 }
 
-// searchOrder compares two scene tags.
-func searchOrder(a, b *ComponentInfo) int {
+// searchOrder orders tags by the age of their scene, and then by their own.
+func searchOrder(a, b *sceneTag) int {
 	if a.home != b.home {
 		return cmp.Compare(a.home.seq, b.home.seq)
 	}
-	return cmp.Compare(a.seq, b.seq)
+	return cmp.Compare(a.tiebreak, b.tiebreak)
 }
 
-// above reports whether the root of s belongs above that of o in a heap. S must not be empty.
-func (s *tagSet) above(o *tagSet) bool { return o == nil || s.tag.compare(o.tag) < 0 }
+// compareTags is the canonical order of tags, which is also the heap order.
+func compareTags(a, b *sceneTag) int { return a.compare(&b.sortKey) }
 
-func newTagSet(left *tagSet, tag *ComponentInfo, right *tagSet) *tagSet {
-	l, r := left.totals(), right.totals()
-	s := &tagSet{tag, left, right, tagTotals{l.count + 1 + r.count, l.key + tag.key + r.key, l.seq + tag.seq + r.seq, cmp.Or(l.owner, r.owner)}}
+// above reports whether the root of s, which must not be empty, belongs above the root of o in the heap.
+func (s *tagSet) above(o *tagSet) bool { return o == nil || compareTags(s.tag, o.tag) < 0 }
+
+func newTagSet(left *tagSet, tag *sceneTag, right *tagSet) *tagSet {
+	l, r := left.summary(), right.summary()
+	sum := tagSummary{l.count + 1 + r.count, l.hash + tag.hash + r.hash, l.tiebreak + tag.tiebreak + r.tiebreak, cmp.Or(l.owner, r.owner)}
 	if tag == tag.home.owned {
-		s.owner = tag.home
+		sum.owner = tag.home
 	}
-	return s
+	return &tagSet{tag, left, right, sum}
 }
 
-func (s *tagSet) totals() tagTotals {
+func (s *tagSet) summary() tagSummary {
 	if s == nil {
-		return tagTotals{}
+		return tagSummary{}
 	}
-	return s.tagTotals
+	return s.tagSummary
 }
 
-func (s *tagSet) has(tag *ComponentInfo) bool {
+func (s *tagSet) has(tag *sceneTag) bool {
 	for s != nil && s.tag != tag {
 		if searchOrder(tag, s.tag) < 0 {
 			s = s.left
@@ -63,9 +66,9 @@ func (s *tagSet) has(tag *ComponentInfo) bool {
 }
 
 // with returns the set that also has a tag.
-func (s *tagSet) with(tag *ComponentInfo) *tagSet {
+func (s *tagSet) with(tag *sceneTag) *tagSet {
 	switch {
-	case s == nil || tag.compare(s.tag) < 0:
+	case s == nil || compareTags(tag, s.tag) < 0:
 		left, right := s.split(tag)
 		return newTagSet(left, tag, right)
 	case tag == s.tag:
@@ -77,7 +80,7 @@ func (s *tagSet) with(tag *ComponentInfo) *tagSet {
 }
 
 // without returns the set that lacks a tag.
-func (s *tagSet) without(tag *ComponentInfo) *tagSet {
+func (s *tagSet) without(tag *sceneTag) *tagSet {
 	switch {
 	case !s.has(tag):
 		return s
@@ -89,8 +92,19 @@ func (s *tagSet) without(tag *ComponentInfo) *tagSet {
 	return newTagSet(s.left, s.tag, s.right.without(tag))
 }
 
-// split returns the tags before and after one that the set lacks.
-func (s *tagSet) split(at *ComponentInfo) (before, after *tagSet) {
+// withoutScene returns the set that lacks all of one scene's tags, except keep, which may be nil.
+func (s *tagSet) withoutScene(h *Home, keep *sceneTag) *tagSet {
+	rest := s
+	for tag := range s.ofScene(h) {
+		if tag != keep {
+			rest = rest.without(tag)
+		}
+	}
+	return rest
+}
+
+// split returns the tags before and after a tag that the set lacks, in the search order.
+func (s *tagSet) split(at *sceneTag) (before, after *tagSet) {
 	switch {
 	case s == nil:
 		return nil, nil
@@ -113,15 +127,15 @@ func (s *tagSet) concat(later *tagSet) *tagSet {
 	return newTagSet(s.concat(later.left), later.tag, later.right)
 }
 
-// all yields every tag.
-func (s *tagSet) all() iter.Seq[*ComponentInfo] { return s.of(nil) }
+// all yields every tag, in the search order.
+func (s *tagSet) all() iter.Seq[*sceneTag] { return s.ofScene(nil) }
 
-// of yields the tags of one scene, or of all if it is nil.
-func (s *tagSet) of(h *Home) iter.Seq[*ComponentInfo] {
-	return func(yield func(*ComponentInfo) bool) { s.walk(h, yield) }
+// ofScene yields the tags of one scene, or of all scenes if h is nil.
+func (s *tagSet) ofScene(h *Home) iter.Seq[*sceneTag] {
+	return func(yield func(*sceneTag) bool) { s.walk(h, yield) }
 }
 
-func (s *tagSet) walk(h *Home, yield func(*ComponentInfo) bool) (more bool) {
+func (s *tagSet) walk(h *Home, yield func(*sceneTag) bool) (more bool) {
 	switch {
 	case s == nil:
 		return true
@@ -133,11 +147,11 @@ func (s *tagSet) walk(h *Home, yield func(*ComponentInfo) bool) (more bool) {
 	return s.right.walk(h, yield)
 }
 
-// diff visits the tags that are in only one of two sets. It skips the subtrees that they share.
-func (s *tagSet) diff(o *tagSet, visit func(*ComponentInfo)) { diffBetween(s, o, nil, nil, visit) }
+// diff visits the tags that are in only one of two sets. It skips the subtrees that the sets share.
+func (s *tagSet) diff(o *tagSet, visit func(*sceneTag)) { diffBetween(s, o, nil, nil, visit) }
 
-// diffBetween is diff for the tags strictly between two others. A nil bound is no bound.
-func diffBetween(a, b *tagSet, low, high *ComponentInfo, visit func(*ComponentInfo)) {
+// diffBetween is diff for the tags strictly between low and high in the search order. A nil bound is no bound.
+func diffBetween(a, b *tagSet, low, high *sceneTag, visit func(*sceneTag)) {
 	if a, b = a.rootBetween(low, high), b.rootBetween(low, high); a == b {
 		return
 	}
@@ -148,14 +162,14 @@ func diffBetween(a, b *tagSet, low, high *ComponentInfo, visit func(*ComponentIn
 	if b != nil && b.tag == a.tag {
 		bLeft, bRight = b.left, b.right
 	} else {
-		visit(a.tag) // if b had it, it would be b's root too
+		visit(a.tag) // it is first in the heap order, so if b had it, it would be b's root too
 	}
 	diffBetween(a.left, bLeft, low, a.tag, visit)
 	diffBetween(a.right, bRight, a.tag, high, visit)
 }
 
-// rootBetween returns the highest node whose tag lies strictly between two others.
-func (s *tagSet) rootBetween(low, high *ComponentInfo) *tagSet {
+// rootBetween returns the highest node whose tag lies strictly between low and high.
+func (s *tagSet) rootBetween(low, high *sceneTag) *tagSet {
 	for s != nil {
 		switch {
 		case low != nil && searchOrder(s.tag, low) <= 0:
@@ -169,11 +183,12 @@ func (s *tagSet) rootBetween(low, high *ComponentInfo) *tagSet {
 	return nil
 }
 
-// compare orders sets by which of them has the least tag that the other lacks. It is zero for equal sets.
+// compare is the canonical order of sets. Of the tags that only one set has, it takes
+// the least, and the set that has that tag comes first. It is zero for equal sets.
 func (s *tagSet) compare(o *tagSet) int {
-	var least *ComponentInfo
-	s.diff(o, func(tag *ComponentInfo) {
-		if least == nil || tag.compare(least) < 0 {
+	var least *sceneTag
+	s.diff(o, func(tag *sceneTag) {
+		if least == nil || compareTags(tag, least) < 0 {
 			least = tag
 		}
 	})

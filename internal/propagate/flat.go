@@ -11,7 +11,7 @@ import (
 func (f *Forest) Flat() {
 	w := f.world
 	pages := w.Changes().DirtyPages(false)
-	if len(pages) == 0 || !w.CanClearDirty() {
+	if len(pages) == 0 || !w.Changes().CanClearDirty() {
 		return
 	}
 	w.Changes().RecordArrivals(pages)

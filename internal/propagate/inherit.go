@@ -62,7 +62,7 @@ func (f *Forest) Under(id entity.ID, parent *kernel.Global) (g kernel.Global) {
 func (f *Forest) Global(id entity.ID) kernel.Global {
 	w := f.world
 	g, path := f.origin, make([]uint32, 0, 32)
-	for i, current := entity.IndexOf(id), w.NothingDirty(); i != 0; i = w.Hierarchy().ParentOf(i) {
+	for i, current := entity.IndexOf(id), w.Changes().NothingDirty(); i != 0; i = w.Hierarchy().ParentOf(i) {
 		if current && f.kinds.Global.At(w.Entities().Loc(i)) != nil {
 			g = *(*kernel.Global)(f.kinds.Global.At(w.Entities().Loc(i)))
 			break

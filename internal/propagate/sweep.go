@@ -30,7 +30,7 @@ const (
 func (f *Forest) Trees() {
 	w := f.world
 	pages := w.Changes().DirtyPages(true)
-	if len(pages) == 0 || !w.CanClearDirty() {
+	if len(pages) == 0 || !w.Changes().CanClearDirty() {
 		return
 	}
 	w.Changes().RecordArrivals(pages)

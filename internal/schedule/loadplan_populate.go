@@ -55,7 +55,7 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 		if !p.runtime.World.Entities().CouldHaveIssued(ids) {
 			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.saved.Name)
 		}
-		spawnedTheSame := p.runtime.World.RespawnCheck(ids)
+		spawnedTheSame := plan.scene.Home.RespawnCheck(ids)
 		populator, err := plan.rerunPopulate(ids)
 		if len(populator.subs)+len(populator.queries) == 0 {
 			continue

@@ -1,11 +1,146 @@
-// Package singleton holds one value of each type.
+// Package singleton holds one value of each Go type. A world has a [Store] for its resources and
+// another for its transient values, and each scene has one for its state.
+//
+// A value is created as zero when it is first requested, and its address never changes.
+// A zero value and one that was never requested are the same state, and hash alike.
+//
+// [Store.TrackEdits] records what a system's Setup does to a store, so that loading a
+// save that was made before the system existed can keep those values.
 package singleton
 
-import "github.com/diorama/diorama/internal/ecs"
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+	"weak"
 
-type (
-	// Store holds one value of each type.
-	Store = ecs.Values
-	// Edits is what some code did to a store.
-	Edits = ecs.Edits
+	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/layout"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
+
+// Store holds one value of each type. The zero Store is empty and ready.
+type Store struct {
+	byType ptrmap.Map[entry]
+	sorted []*entry // by type name, the order of hashes and files
+	// digests holds the digest that each value had when it was first requested during TrackEdits. Otherwise it is nil.
+	digests map[*entry]uint64
+}
+
+// entry is the value of one type.
+type entry struct {
+	layout.Type
+	value unsafe.Pointer
+
+	previous  weak.Pointer[layout.PreviousSnapshot] // set in a live store
+	keepAlive *layout.PreviousSnapshot              // set in a snapshot's store
+}
+
+// Get returns the address of the value of type t.
+// During a parallel loop it fails the tick, and returns a throwaway value.
+func (s *Store) Get(dispatcher *dispatch.Dispatcher, t reflect.Type) unsafe.Pointer {
+	if dispatcher.RefuseParallel() {
+		return reflect.New(t).UnsafePointer()
+	}
+	e := s.entryFor(t)
+	if s.digests != nil {
+		s.recordDigest(e)
+	}
+	return e.value
+}
+
+// has reports whether a type has been requested or imported.
+func (s *Store) has(t reflect.Type) bool { return s.byType.Get(ptrmap.TypeKey(t)) != nil }
+
+// entryFor finds or creates the entry of a type.
+func (s *Store) entryFor(t reflect.Type) *entry {
+	if e := s.byType.Get(ptrmap.TypeKey(t)); e != nil {
+		return e
+	}
+	e := &entry{Type: layout.Of(t), value: reflect.New(t).UnsafePointer()}
+	s.byType.Put(ptrmap.TypeKey(t), e)
+	i, _ := slices.BinarySearchFunc(s.sorted, e, func(a, b *entry) int {
+		return cmp.Or(cmp.Compare(a.Schema.Name, b.Schema.Name), cmp.Compare(a.Ordinal(), b.Ordinal()))
+	})
+	s.sorted = slices.Insert(s.sorted, i, e)
+	return e
+}
+
+// put stores a deep copy of another store's value.
+func (s *Store) put(e *entry) { e.Clone(s.entryFor(e.Schema.Go).value, e.value) }
+
+// Types lists the types that have been requested or imported.
+func (s *Store) Types() (types []reflect.Type) {
+	for _, e := range s.sorted {
+		types = append(types, e.Schema.Go)
+	}
+	return types
+}
+
+// Zero zeroes every value.
+func (s *Store) Zero() {
+	for _, e := range s.sorted {
+		e.Zero(e.value)
+	}
+}
+
+// ZeroUnhashed zeroes the values whose types [Store.Hash] leaves out.
+func (s *Store) ZeroUnhashed() {
+	for _, e := range s.sorted {
+		if e.Schema.Unhashed {
+			e.Zero(e.value)
+		}
+	}
+}
+
+// Copyable returns an error if a value is not zero and its type cannot be copied deeply.
+func (s *Store) Copyable() error {
+	for _, e := range s.sorted {
+		if e.Schema.Err != nil && !e.Schema.IsZero(e.value) {
+			return fmt.Errorf("%w: %w", entity.ErrComponent, e.Schema.Err)
+		}
+	}
+	return nil
+}
+
+// CopyFrom replaces the store's contents with a deep copy of a Copyable store.
+func (s *Store) CopyFrom(other *Store) {
+	s.Zero()
+	for _, e := range other.sorted {
+		if e.Schema.Err == nil {
+			s.put(e)
+		}
+	}
+}
+
+// Save copies a Copyable store into a snapshot's. The copy may share slices
+// with other snapshots, so nothing may write through its values.
+func (s *Store) Save(snapshot *Store) {
+	snapshot.Zero()
+	for _, e := range s.sorted {
+		switch {
+		case e.Schema.Err != nil:
+		case e.Schema.Deep:
+			saved := snapshot.entryFor(e.Schema.Go)
+			saved.keepAlive = e.Previous(&e.previous, 1)
+			e.CloneSharing(saved.value, e.value, 1, saved.keepAlive, 0)
+		default:
+			snapshot.put(e)
+		}
+	}
+}
+
+// Hash feeds h the values that are not zero, except those of an Unhashed type.
+func (s *Store) Hash(h *schema.Hasher) {
+	for _, e := range s.sorted {
+		if !e.Schema.Unhashed && !e.Schema.IsZero(e.value) {
+			h.String(e.Schema.Name)
+			e.Schema.Hash(h, e.value, 1)
+		}
+	}
+	h.String("")
+}

@@ -1,0 +1,155 @@
+package factories
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/ecs"
+)
+
+// MaxSpawn is the most entities that one call to [Prefab.SpawnMany] makes.
+const MaxSpawn = 100_000_000
+
+// Spawn makes the prefab's entities and returns the root, or makes none. The
+// overrides are components that replace or add to the root's, entity.ChildOf
+// for the root's parent, and [At] for the other parts.
+func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
+	if err := p.checkUsable(home); err != nil {
+		return 0, err
+	}
+	h := (*ecs.Home)(home)
+	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // one spawn is atomic, so it needs no check first
+		var r ecs.SpawnRequest
+		r.Components, r.Overrides = p.nodes[0].components, overrides
+		return h.Spawn(&r)
+	}
+	c, err := p.groupOverrides(h, overrides)
+	if err != nil {
+		return 0, err
+	}
+	if err := p.checkCopy(h, &c, ecs.ReservedUUIDs{}); err != nil {
+		return 0, err
+	}
+	dispatcher := h.World().Hub()
+	defer dispatcher.Leave(dispatcher.Enter()) // hooks wait for the whole tree
+	return p.spawnCopy(h, &c)
+}
+
+// SpawnMany makes n copies of the prefab and returns their roots, or makes
+// none. If overrides is not nil, it gives those of the i-th copy.
+func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any) ([]entity.ID, error) {
+	if err := p.checkUsable(home); err != nil {
+		return nil, err
+	}
+	if most := MaxSpawn / len(p.nodes); n < 0 || n > most {
+		return nil, fmt.Errorf("%w: cannot spawn %d copies, only from 0 to %d", ErrPrefab, n, most)
+	}
+	if n == 0 {
+		return nil, nil
+	}
+	h := (*ecs.Home)(home)
+	// Without overrides all copies are alike, so checking two finds any repeated UUID.
+	copies := make([]copyOverrides, min(n, 2))
+	if overrides != nil {
+		copies = make([]copyOverrides, n)
+		for i := range copies {
+			var err error
+			if copies[i], err = p.groupOverrides(h, slices.Clone(overrides(i))); err != nil {
+				return nil, fmt.Errorf("copy %d: %w", i, err)
+			}
+		}
+	}
+	reserved := ecs.ReservedUUIDs{}
+	for i := range copies {
+		if err := p.checkCopy(h, &copies[i], reserved); err != nil {
+			return nil, fmt.Errorf("copy %d: %w", i, err)
+		}
+	}
+	dispatcher := h.World().Hub()
+	defer dispatcher.Leave(dispatcher.Enter()) // hooks wait for all the copies
+	roots := make([]entity.ID, n)
+	for i := range roots {
+		var err error
+		if roots[i], err = p.spawnCopy(h, &copies[min(i, len(copies)-1)]); err != nil {
+			return nil, err
+		}
+	}
+	return roots, nil
+}
+
+// copyOverrides holds the overrides of one copy of a prefab.
+type copyOverrides struct {
+	root   []any   // all of them, if At was not used
+	byNode [][]any // otherwise those of each node, the root included
+}
+
+func isOverride(v any) bool {
+	_, ok := v.(Override)
+	return ok
+}
+
+// groupOverrides sorts the overrides of one copy by the node that each is for.
+func (p *Prefab) groupOverrides(h *ecs.Home, overrides []any) (c copyOverrides, err error) {
+	if !slices.ContainsFunc(overrides, isOverride) {
+		return copyOverrides{root: overrides}, nil
+	}
+	c.byNode = make([][]any, len(p.nodes))
+	for _, o := range overrides {
+		at, ok := o.(Override)
+		if !ok {
+			c.byNode[0] = append(c.byNode[0], o)
+			continue
+		}
+		i, err := p.findNode(h, at.name)
+		if err != nil {
+			return c, err
+		}
+		c.byNode[i] = append(c.byNode[i], at.components...)
+	}
+	return c, nil
+}
+
+// fillRequest describes node i of one copy in an empty request.
+func (p *Prefab) fillRequest(r *ecs.SpawnRequest, i int, c *copyOverrides) {
+	r.Components, r.Linked = p.nodes[i].components, p.nodes[i].hasChildren
+	if c.byNode != nil {
+		r.Overrides = c.byNode[i]
+	} else if i == 0 {
+		r.Overrides = c.root
+	}
+}
+
+// checkCopy returns any error that spawning one copy would. Reserved holds the UUIDs of earlier copies, and gains this one's.
+func (p *Prefab) checkCopy(h *ecs.Home, c *copyOverrides, reserved ecs.ReservedUUIDs) error {
+	for i := range p.nodes {
+		var r ecs.SpawnRequest
+		p.fillRequest(&r, i, c)
+		parent, err := h.Check(&r, reserved)
+		if err != nil {
+			return err
+		}
+		if i > 0 && parent != 0 {
+			return fmt.Errorf("%w: only its root can be given a parent", ErrPrefab)
+		}
+	}
+	return nil
+}
+
+// spawnCopy makes one copy that has passed checkCopy.
+func (p *Prefab) spawnCopy(h *ecs.Home, c *copyOverrides) (entity.ID, error) {
+	ids := make([]entity.ID, 0, 16)
+	for i, n := range p.nodes {
+		var r ecs.SpawnRequest
+		p.fillRequest(&r, i, c)
+		if i > 0 {
+			r.Parent = ids[n.parent]
+		}
+		id, err := h.Spawn(&r)
+		if err != nil {
+			return 0, err
+		}
+		ids = append(ids, id)
+	}
+	return ids[0], nil
+}

@@ -1,0 +1,118 @@
+package ecs
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"sync"
+	"weak"
+
+	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/ecs/layout"
+)
+
+// signature is what all the entities of one archetype have in common.
+type signature struct {
+	components []*ComponentInfo // in canonical order; never edited, since archetypes share it
+	tags       *tagSet          // the owner, and the memberships of scenes and systems
+	// linked means that the entities are or were in a hierarchy. Keeping them apart
+	// lets transform propagation compute all other entities in place, a page at a time.
+	linked bool
+}
+
+// Archetype holds the entities that have one signature, as dense rows spread over pages.
+// The archetypeGraph creates archetypes, and [Storage] manages their pages and rows.
+type Archetype struct {
+	tail *Page // the page of the last row; noPage before the first row is added
+	rows int
+	// hiddenRows counts the last rows that were spawned since the latest flush. Queries do not see them yet.
+	hiddenRows int
+	spawnRound uint64 // the command buffer's round in which hiddenRows last grew
+	arrivedAt  uint64 // the latest arrivedAt of its pages
+	// hookCount is the number of matching queries that have hooks. A wide archetype
+	// has one more, so that it is never taken to have none before it has been matched.
+	hookCount   int
+	tracksDirty bool // it is linked or has a derived component, so its pages have DirtyRows
+	slowMoves   bool // it tracks dirty rows or has a slow column, so copying strips is not enough to move a row
+	used        bool // it is in archetypeGraph.used
+	collected   bool // the graph has dropped it; only snapshots and Spawners still refer to it
+
+	pages      []*Page
+	freshPages []Page                // allocated together with earlier pages, and not yet used
+	sparePages sync.Pool             // full-sized pages that it gave up
+	edges      ptrmap.Map[Archetype] // by the address of an edgeKey
+
+	signature
+	derived *ComponentInfo // the derived one among the components, if any
+	hash    uint64         // the sum of the hashes of the names in the signature
+
+	matchState
+	hookedQueries []*Query // cached by hookQueue.queriesOf; nil if stale
+
+	restoredIn uint64                                  // the latest restore that had rows for it
+	previous   []weak.Pointer[layout.PreviousSnapshot] // by position in components
+}
+
+// compareArchetypes is the canonical order, in which queries, snapshots and hashes visit archetypes.
+// It rests on names alone, so the history of their creation never reaches the simulation.
+func compareArchetypes(a, b *Archetype) int {
+	if a.hash != b.hash || a == b {
+		return cmp.Compare(a.hash, b.hash)
+	}
+	return cmp.Or(slices.CompareFunc(a.components, b.components, compareComponents), a.tags.compare(b.tags))
+}
+
+// Has reports whether the archetype has a component. The binary search is written out so that it is inlined.
+func (a *Archetype) Has(c *ComponentInfo) bool {
+	components := a.components
+	lo, hi := 0, len(components)
+	for lo < hi {
+		if mid := int(uint(lo+hi) / 2); components[mid].hash < c.hash {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
+	}
+	for ; lo < len(components) && components[lo].hash == c.hash; lo++ {
+		if components[lo] == c {
+			return true
+		}
+	}
+	return false
+}
+
+// Types lists the types of the archetype's components.
+func (a *Archetype) Types() []reflect.Type { return typesOf(a.components) }
+
+// OwnerName returns the name of the scene that owns the archetype's entities, or "" if the game does.
+func (a *Archetype) OwnerName() string {
+	if h := a.tags.summary().owner; h != nil {
+		return h.name
+	}
+	return ""
+}
+
+// tailIsFull reports whether the archetype needs [Storage.nextPage] before it can take another row.
+func (a *Archetype) tailIsFull() bool { return a.rows-a.tail.firstRow == len(a.tail.ids) }
+
+// end returns the page and the row just past the last entity.
+func (a *Archetype) end() (*Page, uint32) { return a.tail, uint32(a.rows - a.tail.firstRow) }
+
+// usedPages returns the pages up to the tail, without the spare ones.
+func (a *Archetype) usedPages() []*Page { return a.pages[:a.tail.index+1] }
+
+// visibleRows is the number of rows that queries see.
+func (a *Archetype) visibleRows() int { return a.rows - a.hiddenRows }
+
+// eachID visits the entities from a row of the archetype to its end.
+func (a *Archetype) eachID(from int, visit func(ID)) {
+	first := a.tail.index
+	for first > 0 && a.pages[first].firstRow > from {
+		first--
+	}
+	for _, p := range a.pages[max(first, 0):] {
+		for row := max(0, from-p.firstRow); row < p.Len(); row++ {
+			visit(p.ids[row])
+		}
+	}
+}

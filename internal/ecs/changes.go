@@ -1,0 +1,159 @@
+package ecs
+
+import (
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/ecs/bitset"
+	"github.com/diorama/diorama/internal/event/dispatch"
+)
+
+// The dispatcher's epoch advances by EpochStep before each outermost handler, and no pointer to a component outlives
+// the epoch in which it was obtained. A write is recorded with a stamp, whose high bytes are those of the epoch.
+//
+// The low byte says who wrote. It is sharedStamp, as in the dispatcher's epoch itself, for all ordinary writes. A loop
+// over what changed has a smaller one of its own, so the next loop can skip those writes and not trigger itself for ever.
+const (
+	EpochStep   = 1 << 8
+	sharedStamp = EpochStep - 1
+)
+
+// ChangeTracker records writes, for two kinds of reader:
+//   - Queries, of which there are many, compare stamps with the epoch of their last loop. That is this file.
+//   - Transform propagation, of which there is one, reads dirty rows and then clears them. See changes_dirty.go.
+type ChangeTracker struct {
+	dispatcher *dispatch.Dispatcher
+	storage    *Storage
+	commands   *CommandBuffer
+
+	lastLoopStamp uint64
+	arrivals      writeLog // the rows that had DirtyStructure or lay below one that did, as propagation reports them
+
+	dirtyPages [2][]*Page // see dirtyList
+	markedAt   uint64     // the epoch in which a row or page was last marked as dirty
+	observer   HierarchyObserver
+}
+
+// writeLog records when one component was written. A batch that a query hands out stamps its whole
+// column. So does a write by ID, until some loop asks what changed in the component. From then on,
+// writes by ID are logged here by row, which spares those loops the rest of the page.
+type writeLog struct {
+	lastStamp uint64   // the latest stamp on any column or row
+	lastRead  uint64   // the epoch in which a loop last asked what changed, or zero
+	pages     []rowLog // by page number
+}
+
+// rowLog holds the rows of one page that were written singly, in a few spans of time. A new span starts only
+// at the first write after a loop has read the log. The oldest span absorbs all that came before it, so a loop
+// that runs rarely may be given too many rows, but never too few.
+type rowLog struct {
+	lastEpoch uint64                // of spans[0], kept here to save a load
+	spans     *[rowLogSpans]rowSpan // newest first
+}
+
+const rowLogSpans = 4
+
+type rowSpan struct {
+	lastEpoch uint64 // of its latest write
+	rows      bitset.Rows
+}
+
+// rowsFor returns the set to which the rows of a page that are written in the present epoch must be added.
+func (l *writeLog) rowsFor(page uint32, now uint64) *bitset.Rows {
+	grow.To(&l.pages, int(page))
+	log := &l.pages[page]
+	if log.lastEpoch == now {
+		return &log.spans[0].rows
+	}
+	if log.spans == nil {
+		log.spans = new([rowLogSpans]rowSpan)
+	} else if l.lastRead > log.lastEpoch {
+		log.spans[rowLogSpans-2].rows.Union(&log.spans[rowLogSpans-1].rows)
+		copy(log.spans[1:], log.spans[:])
+		log.spans[0].rows.Clear()
+	}
+	log.lastEpoch, log.spans[0].lastEpoch, l.lastStamp = now, now, now
+	return &log.spans[0].rows
+}
+
+// collect adds to a set the rows of a page that were written singly, in an epoch or after it.
+func (l *writeLog) collect(rows *bitset.Rows, page uint32, since uint64) {
+	if int(page) < len(l.pages) && l.pages[page].lastEpoch >= since {
+		for spans := l.pages[page].spans[:]; len(spans) > 0 && spans[0].lastEpoch >= since; spans = spans[1:] {
+			rows.Union(&spans[0].rows)
+		}
+	}
+}
+
+// Observed reports whether any loop has asked what changed in the component.
+func (c *ComponentInfo) Observed() bool { return c.writes.lastRead != 0 }
+
+// newLoopStamp returns a stamp in the present epoch that no other query has.
+// When an epoch's 255 are used up it returns the shared one, so that loop sees its own writes next time.
+func (t *ChangeTracker) newLoopStamp() uint64 {
+	t.lastLoopStamp = min(max(t.lastLoopStamp+1, t.dispatcher.Epoch&^sharedStamp), t.dispatcher.Epoch)
+	return t.lastLoopStamp
+}
+
+// recordWrite records a write by ID, for both queries and propagation.
+// It does nothing for a staged component, which has no column yet and will count as an arrival.
+func (t *ChangeTracker) recordWrite(c *ComponentInfo, loc uint32) {
+	page := loc >> RowBits
+	if c.Column(page) == nil {
+		return
+	}
+	if c.Observed() { // StampRow would test this too, but StampPage is inlined
+		t.StampRow(c, loc)
+	} else {
+		t.StampPage(c, page)
+	}
+	if c.dirtyLevel != 0 {
+		if p := t.storage.pages[page]; p.dirty != nil {
+			t.markRow(p, loc&rowMask, c.dirtyLevel)
+		}
+	}
+}
+
+// StampPage tells queries that a component was written throughout a page.
+// Like the other Stamp methods, it marks nothing as dirty: propagation uses them for its own results.
+func (t *ChangeTracker) StampPage(c *ComponentInfo, page uint32) {
+	c.columns[page].stamp, c.writes.lastStamp = t.dispatcher.Epoch, t.dispatcher.Epoch
+}
+
+// StampRow tells queries that a component was written in one row.
+func (t *ChangeTracker) StampRow(c *ComponentInfo, loc uint32) {
+	if c.Observed() {
+		c.writes.rowsFor(loc>>RowBits, t.dispatcher.Epoch).Add(loc & rowMask)
+	} else {
+		t.StampPage(c, loc>>RowBits)
+	}
+}
+
+// StampDirtyRows tells queries that a component was written in the dirty rows of a page.
+func (t *ChangeTracker) StampDirtyRows(c *ComponentInfo, p *Page) {
+	if p.dirty.AllPoses || !c.Observed() {
+		t.StampPage(c, p.number)
+		return
+	}
+	rows := c.writes.rowsFor(p.number, t.dispatcher.Epoch)
+	rows.Union(&p.dirty.Pose)
+	rows.Union(&p.dirty.Structure)
+}
+
+// RecordArrivals logs, for queries, the rows of some pages that have [DirtyStructure], which
+// every row that arrived has. Propagation calls it before it clears the dirty rows of those pages.
+func (t *ChangeTracker) RecordArrivals(pages []*Page) {
+	if t.arrivals.lastRead == 0 {
+		return
+	}
+	for _, p := range pages {
+		if p.Len() > 0 && !p.dirty.Structure.Empty() {
+			t.arrivals.rowsFor(p.number, t.dispatcher.Epoch).Union(&p.dirty.Structure)
+		}
+	}
+}
+
+// RecordRearranged logs, for [Rearrangements], a row whose ancestor has [DirtyStructure].
+func (t *ChangeTracker) RecordRearranged(loc uint32) {
+	if t.arrivals.lastRead != 0 {
+		t.arrivals.rowsFor(loc>>RowBits, t.dispatcher.Epoch).Add(loc & rowMask)
+	}
+}

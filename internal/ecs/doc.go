@@ -1,0 +1,75 @@
+// Package ecs stores a game's entities and their components. It is an archetype store in which an
+// entity's scenes and systems are part of its archetype. The public packages entity, system, scene and
+// factories are typed front ends to it: entity.World is defined as [World], so they convert the pointer.
+//
+// # Parts
+//
+// A [World] owns these parts, and its own methods are the operations that involve several of them.
+//
+//	entityindex.Index  issues IDs, and maps each to the location of its row
+//	hierarchy.Links    parents and children
+//	names.Table        names and UUIDs
+//	singleton.Store    resources, and transient values
+//	Registry           a ComponentInfo for each Go type
+//	archetypeGraph     an Archetype for each signature, and the edges between them
+//	Storage            the pages of the archetypes, and moves between their rows
+//	CommandBuffer      structural changes that wait for the running handler
+//	ChangeTracker      what was written, for queries and for transform propagation
+//	Scenes             a Home for each scene, and a SystemMembership for each of its systems
+//	queryMatcher       which archetypes each Query has
+//	hookQueue          the OnEnter and OnLeave hooks that are due
+//	spawnPlanner       a spawnPlan for each list of argument types
+//	remover            removals that handlers and hooks must hear of
+//	Auditor            in tests, writes that the ChangeTracker was not told of
+//
+// [World.Save] and [World.Restore] copy the state to and from a [Snapshot].
+// [World.Export] encodes it for a file, and [World.Import] turns a file into a snapshot.
+//
+// # Storage
+//
+// Entities with the same components, owner and memberships share an [Archetype]. Membership is part of
+// the signature so that a [Query] is only a list of archetypes, with no test or lookup for each entity,
+// and so that switching scenes touches handlers alone.
+//
+// An archetype's rows lie in pages of 16, 64, 256 and then 1,024 rows, with a column for each component.
+// Pages never move, so growth copies nothing and breaks no pointer. Rows are dense: removing one fills it
+// with the archetype's last. Any change of components or memberships moves the row to another archetype.
+//
+// # Deferral
+//
+// While a handler runs, no row moves. That keeps pointers and batches valid until the outermost handler
+// returns. The dispatcher counts the handlers and loops in progress, and while that count is above zero:
+//
+//	Spawn              the row is appended, and hidden from queries
+//	Remove an entity   its generation advances, and its row stays
+//	Add a component    the value is staged outside the pages, where lookups by ID find it
+//	Any other move     the entity's location points to a deferred move, so several changes make one
+//
+// When the count returns to zero the world flushes: it moves the rows and runs the hooks, until hooks cause
+// no more changes. Outside handlers, each change is applied at once and ends with its own flush.
+//
+// # Invariants
+//
+//   - Archetypes, and the components within one, are in a canonical order that rests on hashes of names.
+//     The order in which types, scenes and archetypes were first used never reaches the simulation.
+//   - A refused operation changes nothing.
+//   - Structural changes are refused during Render and in parallel loops. A world is used by one
+//     goroutine, except that any number may read it during a parallel loop.
+//   - Values are cloned on the way in, so no two entities share a slice or a map.
+//   - Change tracking may report too much, but never too little.
+//   - Every ID and link from a file is checked before the storage sees it; see [SavedEntities].
+//
+// # Unsafe code
+//
+// Components are reached through untyped pointers, under the rules of package layout. A caller that passes
+// an address must pass the [ComponentInfo] of that same type. The package also relies on the runtime's
+// layout of slices and interfaces, and on each type having one descriptor.
+//
+// # What gets slower
+//
+//   - Many different sets of components or registrations make many archetypes, so batches shrink.
+//   - Each move copies the whole row, so a field suits a flag that flips often better than a component does.
+//   - Adding or removing a component of an entity that is in many scenes tests every query of those scenes.
+//   - Components with slices or maps are cloned by spawns and restores, and compared by snapshots.
+//   - Hooks, or any subscriber to entity.Removed, take removal off its fast path.
+package ecs

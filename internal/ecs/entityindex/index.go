@@ -1,0 +1,127 @@
+// Package entityindex issues entity IDs, and maps each one to the location of the entity's row.
+//
+// An ID is the index of an 8-byte record and that record's generation. The generation goes up by one
+// when the record is issued and again when its entity is killed, so it is odd exactly while the entity
+// lives, and a stale ID never matches. A record whose generations have run out is retired for good.
+// Record 0 is never issued, so index 0 and ID 0 both mean no entity.
+//
+// Free records are reused last in, first out. That order decides which IDs come
+// next, so it is part of the game's state: it is copied, hashed and saved.
+package entityindex
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
+
+// retired is the last even generation. A record that reaches it is not reused.
+const retired = 1<<32 - 2
+
+type record struct {
+	generation uint32
+	loc        uint32 // the entity's location; in a free record, the index of the next free one
+}
+
+// Index holds the records of one world. It gives locations no meaning of its own.
+type Index struct {
+	records []record
+	free    uint32 // the head of the free list, or 0
+	living  int
+}
+
+// New returns an index with no entities.
+func New() Index { return Index{records: make([]record, 1)} }
+
+// Len is the number of living entities.
+func (x *Index) Len() int { return x.living }
+
+// IndexLimit is one more than the highest record index.
+func (x *Index) IndexLimit() uint32 { return uint32(len(x.records)) }
+
+// Alive reports whether id names a living entity. It spells out the halves of the ID to stay cheap to inline.
+func (x *Index) Alive(id entity.ID) bool {
+	i := uint(uint32(id))
+	return i < uint(len(x.records)) && x.records[i].generation == uint32(id>>32) && id&(1<<32) != 0
+}
+
+// IDAt returns the current ID of a record: zero for index zero, and a dead ID for a free record.
+func (x *Index) IDAt(index uint32) entity.ID {
+	return entity.ID(x.records[index].generation)<<32 | entity.ID(index)
+}
+
+// Loc returns the location in a record that has been issued and not yet recycled.
+func (x *Index) Loc(index uint32) uint32 { return x.records[index].loc }
+
+// SetLoc changes the location in such a record.
+func (x *Index) SetLoc(index, loc uint32) { x.records[index].loc = loc }
+
+// Issue returns the ID of a new entity at loc.
+func (x *Index) Issue(loc uint32) entity.ID {
+	x.living++
+	i := x.free
+	if i == 0 {
+		x.records = append(x.records, record{1, loc})
+		return entity.NewID(uint32(len(x.records)-1), 1)
+	}
+	r := &x.records[i]
+	x.free, r.loc = r.loc, loc
+	r.generation++
+	return entity.NewID(i, r.generation)
+}
+
+// Reserve makes room for n more entities, so that issuing them grows the index at most once.
+func (x *Index) Reserve(n int) { x.records = slices.Grow(x.records, max(0, n-x.unused())) }
+
+// unused is the number of records, other than record 0, that have no living entity.
+func (x *Index) unused() int { return len(x.records) - 1 - x.living }
+
+// IssueAll fills ids with new entities at consecutive locations, starting at loc.
+func (x *Index) IssueAll(ids []entity.ID, loc uint32) {
+	records, free, i := x.records, x.free, 0
+	for ; i < len(ids) && free != 0; i++ {
+		r := &records[free]
+		ids[i], free = entity.NewID(free, r.generation+1), r.loc
+		*r = record{r.generation + 1, loc + uint32(i)}
+	}
+	x.free, x.living = free, x.living+i
+	for ; i < len(ids); i++ {
+		ids[i] = x.Issue(loc + uint32(i))
+	}
+}
+
+// Kill ends the life of the entity in a record. The record keeps its location until [Index.Recycle].
+func (x *Index) Kill(index uint32) {
+	x.records[index].generation++
+	x.living--
+}
+
+// Recycle puts the record of a killed entity on the free list, unless the record is retired.
+func (x *Index) Recycle(index uint32) {
+	r := &x.records[index]
+	r.loc = 0
+	if r.generation != retired {
+		r.loc, x.free = x.free, index
+	}
+}
+
+// IsFuture reports whether id lies ahead of its record, so that an entity yet to be spawned could get it.
+func (x *Index) IsFuture(id entity.ID) bool {
+	i := entity.IndexOf(id)
+	return i >= x.IndexLimit() || i != 0 && entity.GenerationOf(id) > x.records[i].generation
+}
+
+// CopyFrom makes the index a copy of another, reusing its memory.
+func (x *Index) CopyFrom(other *Index) {
+	*x = Index{append(x.records[:0], other.records...), other.free, other.living}
+}
+
+// Hash feeds h what decides the IDs to come. The caller hashes the living IDs, in the order of their rows.
+func (x *Index) Hash(h *schema.Hasher) {
+	h.Uint64(uint64(x.free))
+	h.Uint64(uint64(len(x.records)))
+	for i := x.free; i != 0; i = x.records[i].loc {
+		h.Uint64(uint64(x.IDAt(i)))
+	}
+}

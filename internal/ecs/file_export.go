@@ -1,0 +1,113 @@
+package ecs
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
+)
+
+// Export encodes for a save file all that [World.Save] copies. Each archetype that has rows becomes one
+// group. The world must be flushed and Copyable. Export reads the pages themselves, since the deep copies
+// of a snapshot would cost more than the encoding.
+func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
+	out := manifest.World{Seed: w.names.Seed(), LastSerial: w.spawnOrder.last}
+	archetypes := w.archetypes.sorted()
+	e.Data = slices.Grow(e.Data, w.estimateSize(archetypes))
+	for _, a := range archetypes {
+		if a.rows == 0 {
+			continue
+		}
+		g, err := a.export(e, &w.spawnOrder)
+		if err != nil {
+			return out, err
+		}
+		out.Groups = append(out.Groups, g)
+	}
+	var errs [6]error
+	out.Vacant, errs[0] = binary.WriteSeries(e, w.entities.UnusedIDs)
+	out.Children, errs[1] = binary.WriteSeries(e, w.hierarchy.AllChildren)
+	out.Parents, errs[2] = binary.WriteSeries(e, mapIDs(w.hierarchy.AllChildren, w.hierarchy.Parent))
+	out.Labels, errs[3] = binary.Write(e, w.names.ExportLabels())
+	out.Salts, errs[4] = binary.Write(e, w.names.ExportSalts())
+	out.Resources, out.ZeroResources, errs[5] = w.resources.Export(e)
+	return out, cmp.Or(errs[:]...)
+}
+
+// mapIDs yields f of each ID in a sequence.
+func mapIDs(ids iter.Seq[ID], f func(ID) ID) iter.Seq[ID] {
+	return func(yield func(ID) bool) { ids(func(id ID) bool { return yield(f(id)) }) }
+}
+
+// estimateSize is about how many bytes Export writes, unless components have long strings, slices or maps.
+func (d *entityData) estimateSize(archetypes []*Archetype) int {
+	total := 4<<10 + 4*uint64(d.entities.IndexLimit()) + uint64(2*d.hierarchy.Len()+40*d.names.Len())
+	for _, a := range archetypes {
+		for _, c := range a.components {
+			if !c.derived {
+				total += uint64(a.rows) * uint64(c.Size)
+			}
+		}
+	}
+	return int(min(total, binary.MaxBytes))
+}
+
+// allIDs yields the archetype's entities in the order of their rows.
+func (a *Archetype) allIDs(yield func(ID) bool) {
+	for _, p := range a.usedPages() {
+		for _, id := range p.ids[:p.Len()] {
+			if !yield(id) {
+				return
+			}
+		}
+	}
+}
+
+// export encodes the archetype's rows as a group.
+func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Group, err error) {
+	g.Membership = a.membership()
+	if g.IDs, err = binary.WriteSeries(e, a.allIDs); err == nil && a.derived != nil {
+		g.Serials, err = binary.WriteSeries(e, mapIDs(a.allIDs, func(id ID) ID { return ID(order.of(id)) }))
+	}
+	if err != nil {
+		return g, err
+	}
+	runs := make([]binary.Run, len(a.usedPages()))
+	for _, c := range a.components {
+		if c.derived {
+			continue
+		}
+		for i, p := range a.usedPages() {
+			runs[i] = binary.Run{At: c.Column(p.number), N: p.Len()}
+		}
+		// Import charges for a first page against the file's memory limit. Charging
+		// for it here too means that no file is written that could not be loaded.
+		values, err := e.Encode(c.Schema.Go, runs...)
+		if err = cmp.Or(err, e.Charge(pageSize(0), c.Size)); err != nil {
+			return g, fmt.Errorf("component %w", err)
+		}
+		g.Components = append(g.Components, values)
+	}
+	return g, nil
+}
+
+// membership describes all of a signature but its components, by the names of scenes and systems.
+func (s *signature) membership() manifest.Membership {
+	m := manifest.Membership{Linked: s.linked}
+	for _, tag := range slices.SortedFunc(s.tags.all(), compareTags) {
+		switch h := tag.home; tag {
+		case h.owned:
+			m.Owner = h.name
+		case h.entered:
+			m.Entered = append(m.Entered, h.name)
+		case tag.system.registered:
+			m.Registered = append(m.Registered, manifest.SceneSystem{Scene: h.name, System: tag.system.name})
+		default:
+			m.Excluded = append(m.Excluded, manifest.SceneSystem{Scene: h.name, System: tag.system.name})
+		}
+	}
+	return m
+}

@@ -1,0 +1,130 @@
+package ecs
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/entityindex"
+	"github.com/diorama/diorama/internal/event/dispatch"
+)
+
+// hookQueue collects the entities that may have entered or left a query with hooks, and runs those hooks
+// during the flush. It need not be exact: an entry for an entity whose membership did not change runs nothing.
+// Removals do not come here, since their OnLeave must run while the components can be read; see remover.
+type hookQueue struct {
+	dispatcher *dispatch.Dispatcher
+	entities   *entityindex.Index
+	matcher    *queryMatcher
+
+	queued   []hookCheck
+	affected []*Query // scratch space for queueMove
+}
+
+// hookCheck asks for a query's hooks to be run if an entity has entered or left it.
+type hookCheck struct {
+	query *Query
+	id    ID
+}
+
+// manyHooks is the number of queries with hooks above which a move works out which of them it affects.
+const manyHooks = 64
+
+// oldestFirst sorts queries in the order in which their hooks run, and drops repeats.
+func oldestFirst(queries []*Query) []*Query {
+	slices.SortFunc(queries, func(a, b *Query) int { return cmp.Compare(a.seq, b.seq) })
+	return slices.Compact(queries)
+}
+
+// queriesOf returns the queries with hooks that match an archetype, oldest first.
+// The slice is never edited, so hooks may open and close queries during a loop over it.
+func (h *hookQueue) queriesOf(a *Archetype) []*Query {
+	if a.hookedQueries == nil && a.hookCount > 0 {
+		h.findQueries(a)
+	}
+	return a.hookedQueries
+}
+
+func (h *hookQueue) findQueries(a *Archetype) {
+	if a.lazy { // only a matched archetype is told when its cached list goes stale
+		h.matcher.match(a)
+	}
+	queries := make([]*Query, 0, a.hookCount)
+	for tag := range a.tags.all() {
+		for _, q := range tag.queries {
+			if q.hooks.present() && q.matches(a) {
+				queries = append(queries, q)
+			}
+		}
+	}
+	a.hookedQueries = oldestFirst(queries)
+}
+
+func (h *hookQueue) queue(q *Query, id ID) {
+	h.queued = append(h.queued, hookCheck{q, id})
+	h.dispatcher.RequestFlush()
+}
+
+// queueAll queues an entity for every query with hooks that matches an archetype.
+func (h *hookQueue) queueAll(id ID, a *Archetype) {
+	for _, q := range h.queriesOf(a) {
+		h.queue(q, id)
+	}
+}
+
+// queueMove queues an entity for the queries of the archetype that it left, and then for those of its new one.
+// If those are many and only the entity's tags changed, it looks only at the queries of the tags that differ.
+func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
+	few := from.hookCount+to.hookCount <= manyHooks && !from.wide() && !to.wide()
+	if few || !slices.Equal(from.components, to.components) {
+		h.queueAll(id, from)
+		h.queueAll(id, to)
+		return
+	}
+	affected := h.affected[:0]
+	from.tags.diff(to.tags, func(tag *sceneTag) {
+		if tag.system != nil {
+			tag = tag.system.registered // an excluded tag has no list of queries of its own
+		}
+		for _, q := range tag.queries {
+			if q.hooks.present() && q.matches(from) != q.matches(to) {
+				affected = append(affected, q)
+			}
+		}
+	})
+	affected = oldestFirst(affected)
+	for _, a := range [...]*Archetype{from, to} {
+		for _, q := range affected {
+			if q.system.includes(a) {
+				h.queue(q, id)
+			}
+		}
+	}
+	clear(affected)
+	h.affected = affected
+}
+
+// run works through the queue, as one handler, so the changes that hooks make are deferred.
+//
+// If a hook defers a move of an entity that is still queued, that entity's checks wait for the next round
+// of the flush, since a later hook could undo the move. But if the entity is then removed, its checks must
+// run in this round, before its record is reused. So the queue is walked until a pass runs no check.
+func (h *hookQueue) run() {
+	defer h.dispatcher.Leave(h.dispatcher.Enter())
+	for progress := true; progress; {
+		progress = false
+		waiting := 0
+		for i := 0; i < len(h.queued); i++ { // hooks may append
+			check := h.queued[i]
+			if h.entities.Alive(check.id) && h.entities.Loc(entity.IndexOf(check.id))&deferredBit != 0 {
+				h.queued[waiting] = check
+				waiting++
+				continue
+			}
+			check.query.runHooks(check.id, check.query.Has(check.id))
+			progress = true
+		}
+		clear(h.queued[waiting:])
+		h.queued = h.queued[:waiting]
+	}
+}

@@ -1,0 +1,133 @@
+package ecs
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/google/uuid"
+
+	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/layout"
+	"github.com/diorama/diorama/internal/event/dispatch"
+)
+
+// Registry maps Go types to their [ComponentInfo] in one world. A type is registered by its first use.
+// One that cannot be a component is registered too, with the error that any use of it returns.
+type Registry struct {
+	dispatcher *dispatch.Dispatcher
+	byType     ptrmap.Map[ComponentInfo]
+	all        []*ComponentInfo // in order of first use
+}
+
+// bundleField is one value inside a bundle.
+type bundleField struct {
+	info   *ComponentInfo
+	offset uintptr // from the start of the outermost bundle
+	name   string
+}
+
+// InfoOf returns the description of a type, which it registers if need be.
+// Registering is not safe in a parallel loop, so there a new type fails the tick.
+func (r *Registry) InfoOf(t reflect.Type) *ComponentInfo {
+	if c := r.byType.Get(ptrmap.TypeKey(t)); c != nil {
+		return c
+	}
+	return r.register(t)
+}
+
+// settableTypes lists the types that callers can set as components.
+func (r *Registry) settableTypes() []reflect.Type {
+	return typesOf(slices.DeleteFunc(slices.Clone(r.all), func(c *ComponentInfo) bool { return c.err != nil }))
+}
+
+func (r *Registry) register(t reflect.Type) *ComponentInfo {
+	if r.dispatcher.RefuseParallel() {
+		return &ComponentInfo{name: t.String(), err: dispatch.ErrParallel}
+	}
+	c := &ComponentInfo{Type: layout.Of(t), name: t.String(), class: classOf(t), private: hasPrivateMarker(t)}
+	c.sortKey, c.err = sortKey{xxhash.Sum64String(c.Schema.Name), c.Ordinal()}, whyNotComponent(t, c)
+	if t.Kind() != reflect.Interface {
+		zero := reflect.Zero(t).Interface()
+		c.directIface = *dataWord(&zero) == nil // otherwise the word points to a zero value
+	}
+	if c.class == classBundle {
+		c.bundleFields = r.flatten(t)
+	}
+	r.byType.Put(ptrmap.TypeKey(t), c)
+	r.all = append(r.all, c)
+	return c
+}
+
+func classOf(t reflect.Type) valueClass {
+	switch {
+	case t == reflect.TypeFor[entity.Name]():
+		return className
+	case t == reflect.TypeFor[entity.ChildOf]():
+		return classParent
+	case t == reflect.TypeFor[uuid.UUID]():
+		return classUUID
+	case isBundle(t):
+		return classBundle
+	}
+	return classComponent
+}
+
+// whyNotComponent returns the error for using a type as a component, or nil if it is a valid one.
+func whyNotComponent(t reflect.Type, c *ComponentInfo) error {
+	switch bad := entity.ErrComponent; {
+	case c.class == classBundle:
+		return fmt.Errorf("%w: %s is a bundle; give it to a new entity, or to World.Insert", bad, t)
+	case c.class != classComponent:
+		return fmt.Errorf("%w: %s is not a component; it can be given only to a new entity", bad, t)
+	case t == reflect.TypeFor[ID]():
+		return fmt.Errorf("%w: an entity.ID is not a component; to give a parent, use entity.ChildOf", bad)
+	case t == reflect.TypeFor[string]():
+		return fmt.Errorf("%w: a string is not a component; to give a name, use entity.Name", bad)
+	case t.Kind() == reflect.Pointer:
+		return fmt.Errorf("%w: %s is a pointer; pass the value", bad, t)
+	case c.Schema.Err != nil && schema.IsArgumentList(t):
+		return fmt.Errorf("%w: %w", bad, schema.ErrMissingDots)
+	case c.Schema.Err != nil:
+		return fmt.Errorf("%w: %w", bad, c.Schema.Err)
+	}
+	return nil
+}
+
+// isBundle reports whether t is entity.Bundle, or embeds it at any depth.
+func isBundle(t reflect.Type) bool {
+	return t == reflect.TypeFor[entity.Bundle]() || hasField(t, func(f reflect.StructField) bool { return f.Anonymous && isBundle(f.Type) })
+}
+
+func hasPrivateMarker(t reflect.Type) bool {
+	return hasField(t, func(f reflect.StructField) bool { return f.Type == reflect.TypeFor[entity.Private]() })
+}
+
+func hasField(t reflect.Type, match func(reflect.StructField) bool) bool {
+	return t.Kind() == reflect.Struct && slices.ContainsFunc(slices.Collect(t.Fields()), match)
+}
+
+// flatten lists the values in a bundle, with those of nested bundles in their place.
+func (r *Registry) flatten(bundle reflect.Type) (fields []bundleField) {
+	for f := range bundle.Fields() {
+		if f.Name == "_" {
+			continue
+		}
+		for _, inner := range r.InfoOf(f.Type).contents() {
+			fields = append(fields, bundleField{inner.info, f.Offset + inner.offset, cmp.Or(inner.name, f.Name)})
+		}
+	}
+	return fields
+}
+
+// contents lists what a value of this type gives a new entity: the fields of a bundle, or else the value itself.
+func (c *ComponentInfo) contents() []bundleField {
+	if c.class == classBundle {
+		return c.bundleFields
+	}
+	return []bundleField{{info: c}}
+}

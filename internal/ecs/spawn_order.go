@@ -1,0 +1,70 @@
+package ecs
+
+import (
+	"slices"
+
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/ecs/entity"
+)
+
+// spawnOrder gives each entity a serial number when it gains a derived component, which is to say a transform.
+// Drawing breaks ties by that number. IDs and rows would not serve, since IDs are reused and rows move.
+type spawnOrder struct {
+	serials []uint64 // by record index; stale for an entity that has no derived component
+	last    uint64
+}
+
+// SpawnOrder returns an entity's serial number, or zero if the entity is dead or its row has no derived component.
+func (w *World) SpawnOrder(id ID) uint64 {
+	if !w.entities.Alive(id) || w.storage.PageAt(w.commands.rowLoc(w.entities.Loc(entity.IndexOf(id)))).archetype.derived == nil {
+		return 0
+	}
+	return w.spawnOrder.of(id)
+}
+
+func (o *spawnOrder) of(id ID) uint64 {
+	if id.Index() < len(o.serials) {
+		return o.serials[id.Index()]
+	}
+	return 0
+}
+
+// assign gives an entity the next serial number.
+func (o *spawnOrder) assign(id ID) {
+	grow.To(&o.serials, id.Index())
+	o.last++
+	o.serials[id.Index()] = o.last
+}
+
+// assignMissing gives a serial number to those of some loaded entities
+// that have none, as happens when a migration gave them their transform.
+func (o *spawnOrder) assignMissing(ids []ID) {
+	for _, id := range ids {
+		if o.of(id) == 0 {
+			o.assign(id)
+		}
+	}
+}
+
+func (o *spawnOrder) copyFrom(other *spawnOrder) {
+	o.serials, o.last = append(o.serials[:0], other.serials...), other.last
+}
+
+// validSerials reports whether numbers from a file are all different, and all from 1 to last. It may reorder them.
+func validSerials(numbers []uint64, last uint64) bool {
+	if last >= 1<<63 || slices.ContainsFunc(numbers, func(n uint64) bool { return n == 0 || n > last }) {
+		return false
+	}
+	if last/64 > uint64(len(numbers)) { // too sparse for a bit each
+		slices.Sort(numbers)
+		return len(slices.Compact(numbers)) == len(numbers)
+	}
+	seen := make([]uint64, last/64+1)
+	for _, n := range numbers {
+		if seen[n/64]>>(n%64)&1 != 0 {
+			return false
+		}
+		seen[n/64] |= 1 << (n % 64)
+	}
+	return true
+}

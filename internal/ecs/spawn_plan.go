@@ -1,0 +1,124 @@
+package ecs
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/layout"
+)
+
+// spawnPlan says how to spawn an entity from a list of arguments of certain types: which archetype it
+// goes to, and where in the arguments each column's value lies. The plans of a [Home] form a trie whose
+// root is the plan for no arguments, so finding a plan costs one lookup for each argument.
+type spawnPlan struct {
+	next      ptrmap.Map[spawnPlan] // by the type of one more argument
+	archetype *Archetype
+	columns   []valueSource // for the columns of the archetype's pages, in their order, except a derived one
+	options   []valueSource // what spawnOptions reads at each spawn, in the order given
+	arguments int
+	err       error // why these arguments cannot be spawned
+	// derived is a derived component among the arguments, as in a list from CopyComponents. Its value is
+	// ignored. The plan has an error until the component's source is given too, which may be by a later argument.
+	derived *ComponentInfo
+}
+
+// valueSource is the place of one component or option among the arguments.
+type valueSource struct {
+	layout.Type
+	info        *ComponentInfo
+	argument    int
+	offset      uintptr // within the argument, if that is a bundle
+	directIface bool    // see ComponentInfo.directIface; this is of the whole argument
+}
+
+// dataWord returns the address of an interface's second word, relying on the runtime's layout of interfaces.
+func dataWord(v *any) *unsafe.Pointer { return &(*[2]unsafe.Pointer)(unsafe.Pointer(v))[1] }
+
+// addressIn returns the address of the value within its argument.
+func (s *valueSource) addressIn(argument *any) unsafe.Pointer {
+	if s.directIface {
+		return unsafe.Pointer(dataWord(argument))
+	}
+	return unsafe.Add(*dataWord(argument), s.offset)
+}
+
+// spawnPlanner builds spawn plans as they are first needed.
+type spawnPlanner struct {
+	registry   *Registry
+	archetypes *archetypeGraph
+}
+
+// extendAll returns the plan for a plan's arguments followed by some more.
+func (p *spawnPlanner) extendAll(plan *spawnPlan, arguments []any) *spawnPlan {
+	for _, argument := range arguments {
+		t := reflect.TypeOf(argument)
+		next := plan.next.Get(ptrmap.TypeKey(t)) // inlined, which saves a call in the usual case
+		if next == nil {
+			next = p.extend(plan, t)
+		}
+		plan = next
+	}
+	return plan
+}
+
+// extend returns the plan for a plan's arguments followed by one of type t.
+// A plan whose error no further argument could mend is returned as it is.
+func (p *spawnPlanner) extend(plan *spawnPlan, t reflect.Type) *spawnPlan {
+	if t == nil {
+		return &spawnPlan{err: fmt.Errorf("%w: nil", entity.ErrComponent)}
+	}
+	if next := plan.next.Get(ptrmap.TypeKey(t)); next != nil || plan.err != nil && plan.derived == nil {
+		return cmp.Or(next, plan)
+	}
+	next := &spawnPlan{
+		archetype: plan.archetype, columns: slices.Clone(plan.columns), options: slices.Clone(plan.options),
+		arguments: plan.arguments + 1, derived: plan.derived,
+	}
+	argument := p.registry.InfoOf(t)
+	for _, f := range argument.contents() {
+		if next.err = p.include(next, valueSource{f.info.Type, f.info, plan.arguments, f.offset, argument.directIface}); next.err != nil {
+			if argument.class == classBundle {
+				next.err = fmt.Errorf("field %s of %s: %w", f.name, argument, next.err)
+			}
+			next.derived = nil // no later argument can mend this error
+			break
+		}
+	}
+	if d := next.derived; d != nil && !next.archetype.Has(d) {
+		next.err = d.err
+	}
+	plan.next.Put(ptrmap.TypeKey(t), next)
+	return next
+}
+
+// include adds one value to a plan that is being built. It replaces an earlier component of the same type.
+func (p *spawnPlanner) include(plan *spawnPlan, source valueSource) error {
+	c := source.info
+	switch {
+	case c.class != classComponent:
+		plan.options = append(plan.options, source)
+		return nil
+	case c.derived:
+		plan.derived = c
+		return nil
+	case c.err != nil:
+		return c.err
+	}
+	if plan.archetype = p.archetypes.with(plan.archetype, c); plan.archetype == nil {
+		return c.conflictError()
+	}
+	if c.Schema.Recursive {
+		plan.options = append(plan.options, source)
+	}
+	if c.Size > 0 {
+		plan.columns = slices.DeleteFunc(plan.columns, func(s valueSource) bool { return s.info == c })
+		i, _ := slices.BinarySearchFunc(plan.columns, c, func(s valueSource, c *ComponentInfo) int { return compareComponents(s.info, c) })
+		plan.columns = slices.Insert(plan.columns, i, source)
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package ecs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// SystemMembership decides which entities are in one system of one scene: those that are registered with
+// the system, and those that are entered in the scene and not excluded. The system's queries are made from it.
+// An entity with the excluded tag is always entered, and never has the registered tag too.
+type SystemMembership struct {
+	home                 *Home
+	name                 string // of the system
+	registered, excluded *sceneTag
+
+	// A cached registerEdge also stands for the check that the entity fits one of the
+	// system's queries. So closing a query replaces the key, which abandons those edges.
+	registerEdge   *edgeKey
+	deregisterEdge edgeKey
+}
+
+// Membership returns the membership of a system, which it creates if need be. The system
+// need not exist: a transfer carries registrations through scenes that lack it.
+func (h *Home) Membership(system string) *SystemMembership {
+	m := h.systems[system]
+	if m == nil {
+		m = &SystemMembership{home: h, name: system, registerEdge: new(edgeKey)}
+		m.registered = h.newTag(fmt.Sprintf("registered with %q", system), m)
+		m.excluded = h.newTag(fmt.Sprintf("excluded from %q", system), m)
+		h.systems[system] = m
+	}
+	return m
+}
+
+// includes reports whether an archetype's entities are in the system, whatever their components.
+func (m *SystemMembership) includes(a *Archetype) bool {
+	return a.tags.has(m.registered) || a.tags.has(m.home.entered) && !a.tags.has(m.excluded)
+}
+
+// Register gives an entity to the system. The entity must fit one of the system's queries.
+func (m *SystemMembership) Register(id ID) error {
+	w := m.home.world
+	if !w.canEdit(id) {
+		return w.Editable(id)
+	}
+	from := w.ArchetypeOf(id)
+	to := from.edge(m.registerEdge)
+	if to == nil {
+		if err := m.checkRegister(from); err != nil {
+			return w.names.Errorf(id, "%w", err)
+		}
+		to = from.setEdge(m.registerEdge, w.archetypes.retagged(from, from.tags.without(m.excluded).with(m.registered)))
+	}
+	w.commands.move(id, from, to)
+	w.Flush()
+	return nil
+}
+
+func (m *SystemMembership) checkRegister(a *Archetype) error {
+	switch queries := m.registered.queries; {
+	case a.tags.has(m.registered):
+		return ErrRegistered
+	case len(queries) == 0:
+		return fmt.Errorf("%w: the system has no cache", ErrUnfit)
+	case !slices.ContainsFunc(queries, func(q *Query) bool { return !q.Diagnostic && q.fits(a) }):
+		return fmt.Errorf("%w: %s", ErrUnfit, m.whyNoneFits(a))
+	}
+	return nil
+}
+
+// Deregister takes an entity out of the system, whether it was registered or entered.
+func (m *SystemMembership) Deregister(id ID) error {
+	w := m.home.world
+	if !w.canEdit(id) {
+		return w.Editable(id)
+	}
+	from := w.ArchetypeOf(id)
+	to := from.edge(&m.deregisterEdge)
+	if to == nil {
+		if !m.includes(from) {
+			return w.names.Errorf(id, "%w", ErrNotMember)
+		}
+		tags := from.tags.without(m.registered)
+		if tags.has(m.home.entered) {
+			tags = tags.with(m.excluded)
+		}
+		to = from.setEdge(&m.deregisterEdge, w.archetypes.retagged(from, tags))
+	}
+	w.commands.move(id, from, to)
+	w.Flush()
+	return nil
+}
+
+// Explain reports whether a living entity is in any of the system's queries, and gives the reason in words.
+func (m *SystemMembership) Explain(id ID) (in bool, why string) {
+	a := m.home.world.ArchetypeOf(id)
+	switch {
+	case len(m.registered.queries) == 0:
+		return false, "the system has no cache"
+	case a.tags.has(m.registered):
+		why = "registered"
+	case a.tags.has(m.excluded):
+		return false, "entered in the scene, but deregistered"
+	case a.tags.has(m.home.entered):
+		why = "entered in the scene"
+	default:
+		return false, "neither registered nor entered in the scene"
+	}
+	for _, q := range m.registered.queries {
+		if q.fits(a) {
+			return true, why + ", and fits " + q.name
+		}
+	}
+	return false, why + ", but " + m.whyNoneFits(a)
+}
+
+// whyNoneFits says, for each of the system's queries, why an archetype's components do not fit it.
+// To stay short, it leaves out a query whose reasons include all those of one that it has listed.
+func (m *SystemMembership) whyNoneFits(a *Archetype) string {
+	var listed [][]string
+	var lines []string
+	for _, q := range m.registered.queries {
+		reasons := q.whyUnfit(a)
+		covers := func(earlier []string) bool {
+			return !slices.ContainsFunc(earlier, func(reason string) bool { return !slices.Contains(reasons, reason) })
+		}
+		if !q.Diagnostic && !slices.ContainsFunc(listed, covers) {
+			listed, lines = append(listed, reasons), append(lines, q.name+" "+strings.Join(reasons, " and "))
+		}
+	}
+	return strings.Join(lines, "; ")
+}
