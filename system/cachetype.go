@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -28,11 +29,7 @@ func newQuery[V any](c *Context) *ecs.Query {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
 		return ecs.EmptyQuery(w)
 	}
-	name := t.Name()
-	if name == "" {
-		name = "a cache"
-	}
-	return c.system().NewQuery(name, parsed.fields, parsed.without)
+	return c.system().NewQuery(cmp.Or(t.Name(), "a cache"), parsed.fields, parsed.without)
 }
 
 func parseCacheType(w *ecs.World, t reflect.Type) (parsed cacheType, err error) {

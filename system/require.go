@@ -62,16 +62,11 @@ func Require[Incomplete any](r *Requirements, message string) {
 func (r *Requirements) findSuspects(Began) {
 	r.suspects = r.suspects[:0]
 	for i := range r.rules {
-		if r.rules[i].count() > 0 {
-			r.addSuspects(i)
+		if r.rules[i].count() > 0 { // checked first, because the loop allocates
+			for id := range r.rules[i].list {
+				r.suspects = append(r.suspects, suspect{id, i})
+			}
 		}
-	}
-}
-
-// addSuspects is a function of its own because its loop allocates, which a tick with no suspects must not.
-func (r *Requirements) addSuspects(rule int) {
-	for id := range r.rules[rule].list {
-		r.suspects = append(r.suspects, suspect{id, rule})
 	}
 }
 

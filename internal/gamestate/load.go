@@ -31,11 +31,7 @@ func (s *State) Import(file *manifest.Game, values *binary.Decoder, migration *M
 	case file.TickRate != s.TickRate:
 		return binary.Mismatch("it ran at %d ticks a second, and this game at %d; see game.TickRate", file.TickRate, s.TickRate)
 	}
-	err := l.makePlan(migration)
-	if err == nil {
-		err = l.replaceState()
-	}
-	if err != nil {
+	if err := l.replaceState(migration); err != nil {
 		l.rollBack()
 		return err
 	}
@@ -64,9 +60,9 @@ type loader struct {
 	dropped []string        // the saved scenes that the game no longer has
 	plan    *schedule.LoadPlan
 
-	backup        *schedule.Snapshot // nil while the game is untouched
-	backupFailure *dispatch.Failure  // the game's failure when the backup was taken, or nil
-	handlersRan   bool               // systems have seen the loaded state, and may have built indexes from it
+	backup        schedule.Snapshot // has no Source while the game is untouched
+	backupFailure *dispatch.Failure // the game's failure when the backup was taken, or nil
+	handlersRan   bool              // systems have seen the loaded state, and may have built indexes from it
 }
 
 func (l *loader) stage() *scene.Stage { return (*scene.Stage)(&l.Scenes) }
@@ -100,8 +96,11 @@ func (l *loader) addMissingScenes(defs schedule.SceneDefs) error {
 	return nil
 }
 
-// replaceState decodes the file, restores it and, if the save is from an older game, upgrades it.
-func (l *loader) replaceState() error {
+// replaceState plans the load, decodes the file, restores it and, if the save is from an older game, upgrades it.
+func (l *loader) replaceState(migration *Migration) error {
+	if err := l.makePlan(migration); err != nil {
+		return err
+	}
 	loaded, err := l.decode(false)
 	if errors.Is(err, binary.ErrUnmet) { // the file has a type that the game does not know, which a Populate may use
 		if err = l.inSavedGame(func() error { l.plan.DiscoverTypes(); return nil }); err == nil {
@@ -112,7 +111,7 @@ func (l *loader) replaceState() error {
 		return err
 	}
 	isOlder := l.savedVersion < l.Version()
-	if missing := l.plan.NeedsUpgrade(); missing != nil && !isOlder {
+	if missing := l.plan.NeedsUpgrade; missing != nil && !isOlder {
 		return binary.Mismatch("%w, which the save lacks; do the same in a step given to AddUpgrade(%d, ...)", missing, l.savedVersion+1)
 	}
 	if !isOlder && len(l.renamed)+len(l.dropped) == 0 && !l.plan.HasNewOnEnter() {
@@ -194,14 +193,12 @@ func (l *loader) whileMuted(f func() error) error {
 // takeBackup must be called before any change that rollBack may have to undo. Only the first call does anything.
 // It also clears the game's failure, since a failed game runs no code.
 func (l *loader) takeBackup() error {
-	if l.backup != nil {
+	if l.backup.Source() != nil {
 		return nil
 	}
-	backup := new(schedule.Snapshot)
-	if err := l.SnapshotInto(backup); err != nil {
+	if err := l.SnapshotInto(&l.backup); err != nil {
 		return err
 	}
-	l.backup = backup
 	l.backupFailure, _ = l.Dispatcher.Err().(*dispatch.Failure) //nolint:errorlint // the dispatcher holds it unwrapped
 	l.Dispatcher.ClearFailure()
 	return nil
@@ -209,10 +206,10 @@ func (l *loader) takeBackup() error {
 
 // rollBack puts the game back as it was before the load, with the failure that it had.
 func (l *loader) rollBack() {
-	if l.backup == nil {
+	if l.backup.Source() == nil {
 		return
 	}
-	if l.Restore(l.backup); l.handlersRan {
+	if l.Restore(&l.backup); l.handlersRan {
 		eventbus.Publish((*eventbus.Bus)(l.Bus), system.Restored{})
 	}
 	if l.backupFailure != nil {

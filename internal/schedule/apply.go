@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/event/dispatch"
@@ -42,7 +43,7 @@ func (q *ChangeQueue) applyNext() error {
 // applyStackChange updates the stack, and then brings each affected scene to its new status, with an event for each.
 func (q *ChangeQueue) applyStackChange(r *checkedRequest) {
 	stack := &q.runtime.Stack
-	pops := r.to == nil && stack.node(r.from) == stack.lastPushed // as deactivating or removing the pushed scene does too
+	pops := r.to == nil && r.from == stack.lastPushed.scene // deactivating or removing the pushed scene pops it too
 	if pops {
 		q.sceneBuffer = stack.levelBelowTop(q.sceneBuffer)
 	}
@@ -70,8 +71,7 @@ func (q *ChangeQueue) applyStackChange(r *checkedRequest) {
 			publish(q.runtime, scene.Resumed{Scene: s.Name})
 		}
 	}
-	clear(q.sceneBuffer) // so that it keeps no removed scene alive
-	q.sceneBuffer = q.sceneBuffer[:0]
+	q.sceneBuffer = slices.Delete(q.sceneBuffer, 0, len(q.sceneBuffer)) // zeroes the pointers, so that they keep no removed scene alive
 }
 
 // start gives a stopped scene the status that it has in the stack. It does nothing if the scene is not in the stack.

@@ -14,6 +14,10 @@ import (
 // [Runtime.PlanLoad] makes it, [LoadPlan.Decode] turns the file into a [Snapshot] to restore,
 // and [LoadPlan.Commit] ends the load. The loader of package gamestate drives those steps.
 type LoadPlan struct {
+	// NeedsUpgrade describes the first state found that the game's startup made, the save lacks,
+	// and only an upgrade step can make. It is nil if there is none, which is known only after Decode.
+	NeedsUpgrade error
+
 	runtime *Runtime
 	file    *manifest.Game
 	updated bool // the game may be a newer version than the one that saved, with other scenes and systems
@@ -21,8 +25,6 @@ type LoadPlan struct {
 	scenes      []*scenePlan     // in the order that the scenes will have
 	savedScenes map[string]bool  // the names of those that the save has
 	newSystems  map[*System]bool // the systems that the saved game did not have, including installed ones
-	// needsUpgrade describes the first state that startup made, the save lacks and only an upgrade step can make.
-	needsUpgrade error
 }
 
 // scenePlan is one scene as it will be after the load.
@@ -185,7 +187,7 @@ func (p *LoadPlan) addNewScene(s *Scene) {
 		p.newSystems[sys] = true
 	}
 	if s.hasStartupEntities {
-		p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
+		p.NeedsUpgrade = cmp.Or(p.NeedsUpgrade, fmt.Errorf("scene %q is new, and the set-up puts entities in it", s.Name))
 	}
 }
 

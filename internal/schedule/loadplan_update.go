@@ -15,7 +15,7 @@ import (
 
 // keepSetupEffects adds to a decoded snapshot the initial values that Setups gave to resources and scene
 // states whose types the saved game never had. Anything more that a new Setup did cannot
-// be merged with the save, and is noted in needsUpgrade.
+// be merged with the save, and is noted in NeedsUpgrade.
 func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 	type systemInScene struct {
 		*System
@@ -42,7 +42,7 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 		hasNewValues := !resources.HasAll(&effects.resources.Filled) || !sys.state.HasAll(&effects.state.Filled)
 		editedSavedValues := resources.HasAny(effects.resources.Changed) || sys.state.HasAny(effects.state.Changed)
 		if (isNew || hasNewValues) && effects.changedWorld || isNew && editedSavedValues {
-			p.needsUpgrade = cmp.Or(p.needsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
+			p.NeedsUpgrade = cmp.Or(p.NeedsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
 				"and its Setup makes entities, timers or other state", sys.Name(), sys.scene.Name))
 		}
 	}
@@ -53,9 +53,6 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 		}
 	}
 }
-
-// NeedsUpgrade describes state that the game's startup made and the save lacks, or returns nil. It is known after Decode.
-func (p *LoadPlan) NeedsUpgrade() error { return p.needsUpgrade }
 
 // hasOnEnter reports whether the system's Setup gave one of its caches an OnEnter hook.
 func (sys *System) hasOnEnter() bool {

@@ -43,12 +43,6 @@ type sortItem struct {
 	waitingFor   int         // how many predecessors have not been sorted yet
 }
 
-// nextPosition returns the position after all others. For a new system that is final, unless a Before or After concerns it.
-func (o *systemOrder) nextPosition() int {
-	o.positions++
-	return o.positions - 1
-}
-
 // sort brings the positions up to date and reattaches the scene's handlers, or returns why no order is valid.
 func (o *systemOrder) sort() error {
 	if o.state == orderSorted {

@@ -52,10 +52,9 @@ func (q *ChangeQueue) RequestChange(request Request) error {
 		return err
 	}
 	if r.Op == Pop {
-		if q.planned.lastPushed == nil {
+		if r.from = q.planned.lastPushed.scene; r.from == nil {
 			return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
 		}
-		r.from = q.planned.lastPushed.scene
 	}
 	if (r.Op == Deactivate || r.Op == Switch) && q.planned.Status(r.from) == Inactive {
 		return InScene(r.From, fmt.Errorf("%w: it is not active", ErrState))

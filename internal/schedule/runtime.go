@@ -54,7 +54,9 @@ func New(bus *named.Bus, seed uint64, tickRate int) *Runtime {
 	r.Global = &Scene{runtime: r, Home: w.Scenes().Game(), status: Running}
 	r.Global.order.scene = r.Global
 	r.Scenes = SceneSet{runtime: r, byName: map[string]*Scene{}, byInstance: map[any]*System{}}
-	r.Changes = ChangeQueue{runtime: r, planned: SceneStack{nodeIndex: plannedStack}, forecast: entityForecast{world: w}}
+	r.Changes = ChangeQueue{runtime: r, forecast: entityForecast{world: w}}
+	r.Stack.init(currentStack)
+	r.Changes.planned.init(plannedStack)
 	r.Definitions = Definitions{runtime: r, fromStartup: SceneDefs{}, wasRemoved: map[string]bool{}}
 	w.OnFlushed(r.Changes.Drain)
 	return r
@@ -81,8 +83,8 @@ func (r *Runtime) BetweenTicks() bool { return !r.Dispatcher.Parallel() && r.Wor
 func (r *Runtime) CountTick() {
 	r.Definitions.EndStartup()
 	r.Global.Ticks++
-	for n := range levelEndingAt(r.Stack.last) {
-		n.scene.Ticks++
+	for s := range levelEndingAt(r.Stack.root.prev) {
+		s.Ticks++
 	}
 }
 

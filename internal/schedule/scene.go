@@ -36,7 +36,6 @@ type Scene struct {
 
 	inSave             bool // a save that was written or loaded has this scene
 	hasStartupEntities bool // the game's startup put entities in the scene, other than through Populate
-	inSnapshot         bool // a mark that restoreScenes sets and clears
 }
 
 // compareScenes orders scenes as they were added.
@@ -91,7 +90,8 @@ func (s *Scene) AddSystem(name string, instance any, options Options, checkOrder
 		s.byName = map[string]*System{}
 	}
 	s.systems, s.byName[name] = append(s.systems, sys), sys
-	sys.position = s.order.nextPosition()
+	sys.position = s.order.positions // the last one, which is final unless a Before or After concerns the system
+	s.order.positions++
 	return sys.runSetup(checkOrder, (*System).setupAndRecordEffects, func() {
 		s.systems = slices.DeleteFunc(s.systems, func(other *System) bool { return other == sys })
 		delete(s.byName, name)

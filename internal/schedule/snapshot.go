@@ -106,22 +106,21 @@ func (r *Runtime) Restore(from *Snapshot) {
 
 // restoreScenes makes the set hold exactly the saved scenes. The stack must have been restored.
 func (set *SceneSet) restoreScenes(from []sceneSnapshot) {
+	clear(set.byName)
 	for i := range from {
 		s := from[i].scene
-		s.serial, s.inSnapshot = from[i].serial, true // a load may give the scenes another order
+		set.byName[s.Name], s.serial = s, from[i].serial // a load may give the scenes another order
 	}
 	for _, s := range set.list {
-		if !s.inSnapshot {
+		if set.byName[s.Name] != s {
 			s.close()
 		}
 	}
-	clear(set.byName)
 	set.list = set.list[:0]
 	for i := range from {
 		s := from[i].scene
-		s.inSnapshot = false
 		from[i].restore()
-		set.list, set.byName[s.Name] = append(set.list, s), s
+		set.list = append(set.list, s)
 		if s.status = set.runtime.Stack.Status(s); s.status != Inactive {
 			_ = s.order.sort() // it has succeeded before with these same systems
 		}

@@ -18,13 +18,13 @@ const (
 // SceneStack holds the active scenes, in levels. Activating a scene adds it to the top level, and pushing one
 // starts a new level. The scenes of the top level run, and all others are paused.
 //
-// It is a doubly linked list from the bottom level to the top, in which each pushed scene is the first of
-// its level. A change therefore takes time only for the scenes that it pauses or resumes.
-// The nodes are fields of the scenes, so a SceneStack must not be copied.
+// It is a circular doubly linked list from the bottom level to the top, in which each pushed scene is the
+// first of its level. A change therefore takes time only for the scenes that it pauses or resumes.
+// The nodes are fields of the stack and of the scenes, so a SceneStack must not be copied.
 type SceneStack struct {
 	nodeIndex  int        // which of Scene.stackNodes this stack uses
-	last       *stackNode // nil if no scene is active
-	lastPushed *stackNode // the first node of the top level; nil if no scene is pushed
+	root       stackNode  // the sentinel: it has no scene, and counts as the pushed node that starts level 0
+	lastPushed *stackNode // the first node of the top level, which is root if no scene is pushed
 	lastHeight uint64     // the highest stackNode.height given out
 
 	entries []StackEntry // the cached result of Entries
@@ -54,6 +54,11 @@ type StackEntry struct {
 	Pushed bool // pushing this scene started the level
 }
 
+func (st *SceneStack) init(nodeIndex int) {
+	st.nodeIndex, st.lastPushed = nodeIndex, &st.root
+	st.root = stackNode{prev: &st.root, next: &st.root, pushed: true}
+}
+
 func (st *SceneStack) node(s *Scene) *stackNode { return &s.stackNodes[st.nodeIndex] }
 
 // Status returns the status that the stack gives a scene.
@@ -61,7 +66,7 @@ func (st *SceneStack) Status(s *Scene) Status {
 	switch n := st.node(s); {
 	case n.scene == nil:
 		return Inactive
-	case st.lastPushed != nil && n.height < st.lastPushed.height:
+	case n.height < st.lastPushed.height:
 		return Paused
 	}
 	return Running
@@ -73,10 +78,10 @@ func (st *SceneStack) Level(s *Scene) int {
 	return st.node(s).level
 }
 
-// levelEndingAt yields the nodes of one level backwards, from its last node to its first.
-func levelEndingAt(last *stackNode) iter.Seq[*stackNode] {
-	return func(yield func(*stackNode) bool) {
-		for n := last; n != nil && yield(n) && !n.pushed; {
+// levelEndingAt yields the scenes of one level backwards, from its last node to its first.
+func levelEndingAt(last *stackNode) iter.Seq[*Scene] {
+	return func(yield func(*Scene) bool) {
+		for n := last; n.scene != nil && yield(n.scene) && !n.pushed; {
 			n = n.prev
 		}
 	}
@@ -85,10 +90,7 @@ func levelEndingAt(last *stackNode) iter.Seq[*stackNode] {
 // levelBelowTop lists, in the order added, the scenes that the last push paused and a pop would resume.
 // It overwrites buf and returns it. Some scene must be pushed.
 func (st *SceneStack) levelBelowTop(buf []*Scene) []*Scene {
-	buf = buf[:0]
-	for n := range levelEndingAt(st.lastPushed.prev) {
-		buf = append(buf, n.scene)
-	}
+	buf = slices.AppendSeq(buf[:0], levelEndingAt(st.lastPushed.prev))
 	slices.SortFunc(buf, compareScenes)
 	return buf
 }
@@ -96,7 +98,7 @@ func (st *SceneStack) levelBelowTop(buf []*Scene) []*Scene {
 // add puts an inactive scene on the top level or, with push, on a new level above it.
 func (st *SceneStack) add(s *Scene, push bool) {
 	st.lastHeight++
-	st.link(stackNode{scene: s, prev: st.last, height: st.lastHeight, pushed: push})
+	st.link(stackNode{scene: s, prev: st.root.prev, next: &st.root, height: st.lastHeight, pushed: push})
 }
 
 // replace takes an active scene out. Unless next is nil, that scene takes its place, and is pushed or paused
@@ -113,31 +115,18 @@ func (st *SceneStack) replace(s, next *Scene) {
 func (st *SceneStack) link(value stackNode) {
 	st.dirty = true
 	n := st.node(value.scene)
-	if *n = value; n.prev != nil {
-		n.prev.next = n
-	}
-	if n.next != nil {
-		n.next.prev = n
-	} else {
-		st.last = n
-	}
-	if n.pushed && (st.lastPushed == nil || n.height >= st.lastPushed.height) {
+	*n = value
+	n.prev.next, n.next.prev = n, n
+	if n.pushed && n.height >= st.lastPushed.height {
 		st.lastPushed = n
 	}
 }
 
 func (st *SceneStack) unlink(n *stackNode) {
 	st.dirty = true
-	if n.prev != nil {
-		n.prev.next = n.next
-	}
-	if n.next != nil {
-		n.next.prev = n.prev
-	} else {
-		st.last = n.prev
-	}
+	n.prev.next, n.next.prev = n.next, n.prev
 	if st.lastPushed == n {
-		for st.lastPushed = n.prev; st.lastPushed != nil && !st.lastPushed.pushed; {
+		for st.lastPushed = n.prev; !st.lastPushed.pushed; {
 			st.lastPushed = st.lastPushed.prev
 		}
 	}
@@ -151,11 +140,7 @@ func (st *SceneStack) Entries() []StackEntry {
 	}
 	clear(st.entries)
 	st.entries, st.dirty = st.entries[:0], false
-	first := st.last
-	for first != nil && first.prev != nil {
-		first = first.prev
-	}
-	for n, level := first, 0; n != nil; n = n.next {
+	for n, level := st.root.next, 0; n != &st.root; n = n.next {
 		if n.pushed {
 			level++
 		}
@@ -167,8 +152,8 @@ func (st *SceneStack) Entries() []StackEntry {
 
 // set replaces the whole stack. Each level above 0 must have one pushed scene, and entries must not be this stack's own slice.
 func (st *SceneStack) set(entries []StackEntry) {
-	for st.lastPushed = nil; st.last != nil; {
-		st.unlink(st.last)
+	for st.lastPushed = &st.root; st.root.prev != &st.root; {
+		st.unlink(st.root.prev)
 	}
 	clear(st.entries)
 	st.entries = append(st.entries[:0], entries...) // only as a buffer to sort in: add marks it dirty

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/manifest"
 	"github.com/diorama/diorama/internal/codec/typename"
+	"github.com/diorama/diorama/scene"
 )
 
 const (
@@ -27,6 +28,7 @@ func TestATypeIsNamedAsFilesHaveIt(t *testing.T) {
 		{"of another module", time.Second, "time.Duration", "time.Duration", "time"},
 		{"generic", box[int]{}, here + ".box[int]", "typename_test.box[int]", here},
 		{"in a package that moved", manifest.Game{}, module + "internal/saved.Game", "manifest.Game", module + "internal/saved"},
+		{"declared in a leaf", scene.Paused{}, module + "scene.Paused", "scene.Paused", module + "scene"},
 		{"with an argument that moved", box[[]*manifest.Game]{},
 			here + ".box[[]*" + module + "internal/saved.Game]", "typename_test.box[[]*" + module + "internal/saved.Game]", here},
 	} {
