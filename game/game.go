@@ -54,8 +54,8 @@ func New(opts ...Option) *Game {
 	r := schedule.New((*named.Bus)(bus), c.seed, c.rate)
 	g := &Game{Stage: (*scene.Stage)(&r.Scenes), runtime: r, engine: newEngine(bus, c.rate, &r.Global.Ticks), wake: make(chan struct{}, 1)}
 	err := errors.Join(c.err, exposeEvents(bus),
-		g.Install(propagation("propagate-flat", r.Propagator.Flat)),
-		g.Install(propagation("propagate-trees", r.Propagator.Trees)))
+		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
+		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
 	g.state = gamestate.New(r)
 	g.state.GivenTypes, g.state.BadOption = c.types, c.err != nil
 	if err != nil {

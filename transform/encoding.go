@@ -13,7 +13,7 @@ import (
 )
 
 // Encoders skip unexported fields, so each type that has them is converted to and from
-// one of these structs. Saves and YAML do not use the methods in this file.
+// one of these structs, by its fields and set methods. Saves and YAML do not use the methods in this file.
 type (
 	rotation2dFields struct{ Cos, Sin float32 }
 	rotation3dFields struct{ X, Y, Z, W float32 }
@@ -49,7 +49,8 @@ func fromJSON[F any](data []byte, fields F, set func(F)) error {
 
 func (r Rotation2d) fields() rotation2dFields { return rotation2dFields{r.cos.Float(), r.sin} }
 
-// set normalises numbers that no Rotation2d gave, as [Quat] does.
+// set keeps a cosine and sine exactly if their length is 1 within rounding, so that a rotation reads
+// back as it was written. It normalises any others, as [Quat] does.
 func (r *Rotation2d) set(f rotation2dFields) {
 	v := mgl32.Vec2{f.Cos, f.Sin}
 	switch length := fmath.Len2(v); {

@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/propagate/kernel"
-	"github.com/diorama/diorama/internal/propagate/kernel/wide"
+	"github.com/diorama/diorama/internal/propagate/kernel/math64"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -20,6 +20,7 @@ import (
 // that end in 2d see the world from the front, along Z.
 type GlobalTransform kernel.Global
 
+// globalOf returns the transform that has a matrix, on layer 0.
 func globalOf(m kernel.Affine) GlobalTransform {
 	var g kernel.Global
 	*g.Matrix() = m
@@ -68,12 +69,12 @@ func (g GlobalTransform) Layer() DrawLayer { return DrawLayer((*kernel.Global)(&
 // Pose returns the world pose as position, rotation and scale. Shear is left
 // out, and a mirror shows as a negative X scale, whichever axis it was made in.
 func (g GlobalTransform) Pose() Transform3d {
-	return split3d(g.Position(), g.linear(), Transform3d{})
+	return decompose3d(g.Position(), g.linear(), Transform3d{})
 }
 
 // Pose2d is [GlobalTransform.Pose] in the plane.
 func (g GlobalTransform) Pose2d() Transform2d {
-	return split2d(g.Position2d(), flattened(g.linear()), Transform2d{})
+	return decompose2d(g.Position2d(), restrictToXY(g.linear()), Transform2d{})
 }
 
 // PointToWorld converts a point from the entity's space to the world's.
@@ -120,7 +121,7 @@ func (g GlobalTransform) DirectionToLocal(d mgl32.Vec3) (mgl32.Vec3, bool) {
 
 // DirectionToLocal2d undoes [GlobalTransform.DirectionToWorld2d].
 func (g GlobalTransform) DirectionToLocal2d(d mgl32.Vec2) (mgl32.Vec2, bool) {
-	local, ok := solve(flattened(g.linear()), d.Vec3(0))
+	local, ok := solve(restrictToXY(g.linear()), d.Vec3(0))
 	return local.Vec2(), ok
 }
 
@@ -130,18 +131,18 @@ func (g GlobalTransform) String() string {
 	return fmt.Sprintf("matrix %v %v %v, layer %v", m[0:4], m[4:8], m[8:12], g.Layer())
 }
 
-func (g GlobalTransform) linear() wide.Mat {
+func (g GlobalTransform) linear() math64.Mat {
 	m := g.affine()
 	return m.Linear()
 }
 
-// flattened returns what m does to X and Y, with Z left alone.
-func flattened(m wide.Mat) wide.Mat {
-	return wide.Mat{{m[0][0], m[0][1], 0}, {m[1][0], m[1][1], 0}, {0, 0, 1}}
+// restrictToXY returns the matrix that acts on X and Y as m does, and leaves Z alone.
+func restrictToXY(m math64.Mat) math64.Mat {
+	return math64.Mat{{m[0][0], m[0][1], 0}, {m[1][0], m[1][1], 0}, {0, 0, 1}}
 }
 
-// solve returns the vector that m takes to v, or zero and false.
-func solve(m wide.Mat, v mgl32.Vec3) (mgl32.Vec3, bool) {
+// solve returns the vector that m maps to v. If m has no inverse, it returns zero and false.
+func solve(m math64.Mat, v mgl32.Vec3) (mgl32.Vec3, bool) {
 	inverse, ok := m.Inverse()
-	return inverse.Apply(wide.Of(v)).Narrow(), ok
+	return inverse.Apply(math64.Widen(v)).Narrow(), ok
 }

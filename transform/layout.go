@@ -18,6 +18,10 @@ var _ = [1]struct{}{}[(unsafe.Sizeof(Transform2d{})^unsafe.Sizeof(kernel.Local2{
 	(unsafe.Offsetof(Transform3d{}.Rotation)^unsafe.Offsetof(kernel.Local3{}.QX))|
 	(unsafe.Offsetof(Transform3d{}.Scale)^unsafe.Offsetof(kernel.Local3{}.SX))]
 
+// Likewise, this conversion compiles only while the two types have the same fields.
+var _ = kernel.Ignore(Ignore{})
+
+// local returns t as the kernel's type, without copying.
 func (t *Transform2d) local() *kernel.Local2 { return (*kernel.Local2)(unsafe.Pointer(t)) }
 
 func (t *Transform3d) local() *kernel.Local3 { return (*kernel.Local3)(unsafe.Pointer(t)) }

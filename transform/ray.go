@@ -20,10 +20,10 @@ func (r Ray2d) At(t float32) mgl32.Vec2 { return fmath.AddScaled2(r.Origin, r.Di
 // HitLine returns the t at which r meets the line through point that is
 // perpendicular to normal. It reports false if r is parallel or points away.
 func (r Ray2d) HitLine(point, normal mgl32.Vec2) (t float32, ok bool) {
-	return ahead(fmath.Dot2(point.Sub(r.Origin), normal) / fmath.Dot2(r.Direction, normal))
+	return hitAhead(fmath.Dot2(point.Sub(r.Origin), normal) / fmath.Dot2(r.Direction, normal))
 }
 
-// Ray3d is [Ray2d] in space.
+// Ray3d is [Ray2d] in 3D.
 type Ray3d struct{ Origin, Direction mgl32.Vec3 }
 
 // At returns Origin plus t times Direction.
@@ -32,10 +32,11 @@ func (r Ray3d) At(t float32) mgl32.Vec3 { return fmath.AddScaled3(r.Origin, r.Di
 // HitPlane returns the t at which r meets the plane through point that is
 // perpendicular to normal. It reports false if r is parallel or points away.
 func (r Ray3d) HitPlane(point, normal mgl32.Vec3) (t float32, ok bool) {
-	return ahead(fmath.Dot3(point.Sub(r.Origin), normal) / fmath.Dot3(r.Direction, normal))
+	return hitAhead(fmath.Dot3(point.Sub(r.Origin), normal) / fmath.Dot3(r.Direction, normal))
 }
 
-func ahead(t float32) (float32, bool) {
+// hitAhead accepts a t that is finite and not behind the ray's origin, and turns -0 into 0.
+func hitAhead(t float32) (float32, bool) {
 	if t >= 0 && t <= math.MaxFloat32 {
 		return t + 0, true
 	}

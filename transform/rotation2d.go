@@ -17,7 +17,8 @@ type Rotation2d struct {
 	sin float32
 }
 
-// rotation2d adds 0 to turn -0 into 0, so that equal rotations compare equal.
+// rotation2d returns the rotation with a sine and cosine. Adding 0 turns -0 into 0, so that
+// equal rotations compare equal.
 func rotation2d(sin, cos float32) Rotation2d { return Rotation2d{kernel.Bias(cos + 0), sin + 0} }
 
 // Radians returns the rotation by an angle in radians.
@@ -44,12 +45,13 @@ func (r Rotation2d) Inverse() Rotation2d { return rotation2d(-r.sin, r.cos.Float
 
 // Mul returns the rotation by both angles. Rounding errors do not build up in
 // its length, however often it is repeated.
-func (r Rotation2d) Mul(by Rotation2d) Rotation2d { return r.turned(by.sin, by.cos.Float()) }
+func (r Rotation2d) Mul(by Rotation2d) Rotation2d { return r.mulSinCos(by.sin, by.cos.Float()) }
 
-func (r Rotation2d) turned(bySin, byCos float32) Rotation2d {
+// mulSinCos is Mul for a rotation that is given by its sine and cosine.
+func (r Rotation2d) mulSinCos(bySin, byCos float32) Rotation2d {
 	cos := float32(r.cos.Float()*byCos) - float32(r.sin*bySin)
 	sin := float32(r.cos.Float()*bySin) + float32(r.sin*byCos)
-	// This near 1, one Newton step is as good as dividing by the length.
+	// Renormalise. The length is so near 1 that one Newton step is as good as dividing by it.
 	k := 1.5 - float32(0.5*(float32(cos*cos)+float32(sin*sin)))
 	return rotation2d(float32(sin*k), float32(cos*k))
 }

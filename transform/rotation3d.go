@@ -7,7 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/propagate/kernel"
-	"github.com/diorama/diorama/internal/propagate/kernel/wide"
+	"github.com/diorama/diorama/internal/propagate/kernel/math64"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -18,7 +18,8 @@ type Rotation3d struct {
 	w       kernel.Biased
 }
 
-// rotation3d adds 0 to turn -0 into 0, so that equal quaternions compare equal.
+// rotation3d returns the rotation of a unit quaternion. Adding 0 turns -0 into 0, so that
+// equal quaternions compare equal.
 func rotation3d(q mgl32.Quat) Rotation3d {
 	return Rotation3d{q.V[0] + 0, q.V[1] + 0, q.V[2] + 0, kernel.Bias(q.W + 0)}
 }
@@ -28,7 +29,7 @@ func rotation3d(q mgl32.Quat) Rotation3d {
 func Quat(q mgl32.Quat) Rotation3d {
 	// Normalising again could move the last bit, so leave alone a length that
 	// is as near to 1 as rounding each element allows.
-	v, w := wide.Of(q.V), float64(q.W)
+	v, w := math64.Widen(q.V), float64(q.W)
 	if math.Abs(v.Dot(v)+float64(w*w)-1) > 0x1p-23 {
 		q = fmath.NormalizeQuat(q)
 	}
@@ -62,8 +63,9 @@ func (r Rotation3d) AxisAngle() (axis mgl32.Vec3, radians float32) {
 
 // Apply returns v rotated.
 func (r Rotation3d) Apply(v mgl32.Vec3) mgl32.Vec3 {
-	side := fmath.Cross3(r.vector(), v.Add(v))
-	return fmath.AddScaled3(v, side, r.w.Float()).Add(fmath.Cross3(r.vector(), side))
+	// With q the vector part and c = q × 2v, the result is v + w·c + q × c.
+	c := fmath.Cross3(r.vector(), v.Add(v))
+	return fmath.AddScaled3(v, c, r.w.Float()).Add(fmath.Cross3(r.vector(), c))
 }
 
 // Inverse returns the rotation that undoes r.
@@ -93,11 +95,11 @@ func (r Rotation3d) String() string {
 	return fmt.Sprintf("(%v, %v, %v, %v)", r.x, r.y, r.z, r.w.Float())
 }
 
-// axes returns the matrix of r.
-func (r Rotation3d) axes() wide.Mat { return Transform3d{Rotation: r}.alone().linear() }
+// axes returns the rotation matrix of r, whose columns are the rotated axes.
+func (r Rotation3d) axes() math64.Mat { return Transform3d{Rotation: r}.asRoot().linear() }
 
 // rotationOf returns the rotation whose matrix is m.
-func rotationOf(m wide.Mat) Rotation3d {
+func rotationOf(m math64.Mat) Rotation3d {
 	// Each row is the quaternion (x, y, z, w) times four times one of its own
 	// elements. The row of the largest element loses least to rounding.
 	xy, yz, zx := m[0][1]+m[1][0], m[1][2]+m[2][1], m[2][0]+m[0][2]
@@ -116,5 +118,5 @@ func rotationOf(m wide.Mat) Rotation3d {
 	}
 	q := rows[best]
 	length := math.Copysign(2*math.Sqrt(q[best]), q[3]+0) // w is not negative
-	return Quat(mgl32.Quat{W: float32(q[3] / length), V: wide.Vec(q[:3]).Div(length).Narrow()})
+	return Quat(mgl32.Quat{W: float32(q[3] / length), V: math64.Vec(q[:3]).Div(length).Narrow()})
 }

@@ -31,7 +31,7 @@ func (t *Transform2d) TranslateLocal(offset mgl32.Vec2) { t.Translate(t.Rotation
 
 // Rotate turns t anticlockwise on the spot.
 func (t *Transform2d) Rotate(radians float32) {
-	t.Rotation = t.Rotation.turned(fmath.Sincos(radians))
+	t.Rotation = t.Rotation.mulSinCos(fmath.Sincos(radians))
 }
 
 // RotateAround carries t anticlockwise around pivot, and turns it as much.
@@ -64,23 +64,23 @@ func (t Transform2d) Lerp(to Transform2d, amount float32) Transform2d {
 }
 
 // PointToParent converts a point from t's own space to its parent's.
-func (t Transform2d) PointToParent(p mgl32.Vec2) mgl32.Vec2 { return t.alone().PointToWorld2d(p) }
+func (t Transform2d) PointToParent(p mgl32.Vec2) mgl32.Vec2 { return t.asRoot().PointToWorld2d(p) }
 
 // PointToLocal converts a point from the parent's space to t's own. It reports
 // false if t's scale is 0 along an axis.
 func (t Transform2d) PointToLocal(p mgl32.Vec2) (mgl32.Vec2, bool) {
-	return t.alone().PointToLocal2d(p)
+	return t.asRoot().PointToLocal2d(p)
 }
 
 // DirectionToParent scales and rotates d, from t's own space to its parent's.
 func (t Transform2d) DirectionToParent(d mgl32.Vec2) mgl32.Vec2 {
-	return t.alone().DirectionToWorld2d(d)
+	return t.asRoot().DirectionToWorld2d(d)
 }
 
 // DirectionToLocal undoes [Transform2d.DirectionToParent]. It reports false if
 // t's scale is 0 along an axis.
 func (t Transform2d) DirectionToLocal(d mgl32.Vec2) (mgl32.Vec2, bool) {
-	return t.alone().DirectionToLocal2d(d)
+	return t.asRoot().DirectionToLocal2d(d)
 }
 
 // String returns the position, rotation and scale.
@@ -88,8 +88,8 @@ func (t Transform2d) String() string {
 	return fmt.Sprintf("position %s, rotation %v, scale %v", format2(t.Position), t.Rotation, t.Scale)
 }
 
-// alone returns the world pose that t has without a parent.
-func (t Transform2d) alone() GlobalTransform {
+// asRoot returns the world pose that t has without a parent.
+func (t Transform2d) asRoot() GlobalTransform {
 	identity := kernel.Identity()
 	return globalOf(kernel.Compose2(&identity, t.local()))
 }

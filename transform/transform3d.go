@@ -6,7 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/propagate/kernel"
-	"github.com/diorama/diorama/internal/propagate/kernel/wide"
+	"github.com/diorama/diorama/internal/propagate/kernel/math64"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -53,20 +53,21 @@ func (t *Transform3d) RotateAround(pivot, axis mgl32.Vec3, radians float32) {
 // keeps its X axis as far as possible. If target is t's own position, nothing
 // changes.
 func (t *Transform3d) LookAt(target, up mgl32.Vec3) {
-	z, ok := wide.Of(t.Position).Sub(wide.Of(target)).Across(wide.Vec{})
+	// Build the new axes. Z points away from the target.
+	z, ok := math64.Widen(t.Position).Sub(math64.Widen(target)).OrthonormalTo(math64.Vec{})
 	if !ok {
 		return
 	}
-	y, ok := wide.Of(up).Across(z)
+	y, ok := math64.Widen(up).OrthonormalTo(z)
 	if !ok {
-		now := t.Rotation.axes()
-		if x, ok := now[0].Across(z); ok {
+		axes := t.Rotation.axes()
+		if x, ok := axes[0].OrthonormalTo(z); ok {
 			y = z.Cross(x)
 		} else {
-			y = now[1]
+			y = axes[1]
 		}
 	}
-	t.Rotation = rotationOf(wide.Mat{y.Cross(z), y, z})
+	t.Rotation = rotationOf(math64.Mat{y.Cross(z), y, z})
 }
 
 // Forward returns the way t faces: its -Z axis at length 1, before any mirroring.
@@ -83,19 +84,21 @@ func (t Transform3d) Lerp(to Transform3d, amount float32) Transform3d {
 }
 
 // PointToParent converts a point from t's own space to its parent's.
-func (t Transform3d) PointToParent(p mgl32.Vec3) mgl32.Vec3 { return t.alone().PointToWorld(p) }
+func (t Transform3d) PointToParent(p mgl32.Vec3) mgl32.Vec3 { return t.asRoot().PointToWorld(p) }
 
 // PointToLocal converts a point from the parent's space to t's own. It reports
 // false if t's scale is 0 along an axis.
-func (t Transform3d) PointToLocal(p mgl32.Vec3) (mgl32.Vec3, bool) { return t.alone().PointToLocal(p) }
+func (t Transform3d) PointToLocal(p mgl32.Vec3) (mgl32.Vec3, bool) { return t.asRoot().PointToLocal(p) }
 
 // DirectionToParent scales and rotates d, from t's own space to its parent's.
-func (t Transform3d) DirectionToParent(d mgl32.Vec3) mgl32.Vec3 { return t.alone().DirectionToWorld(d) }
+func (t Transform3d) DirectionToParent(d mgl32.Vec3) mgl32.Vec3 {
+	return t.asRoot().DirectionToWorld(d)
+}
 
 // DirectionToLocal undoes [Transform3d.DirectionToParent]. It reports false if
 // t's scale is 0 along an axis.
 func (t Transform3d) DirectionToLocal(d mgl32.Vec3) (mgl32.Vec3, bool) {
-	return t.alone().DirectionToLocal(d)
+	return t.asRoot().DirectionToLocal(d)
 }
 
 // String returns the position, rotation and scale.
@@ -103,8 +106,8 @@ func (t Transform3d) String() string {
 	return fmt.Sprintf("position %s, rotation %v, scale %v", format3(t.Position), t.Rotation, t.Scale)
 }
 
-// alone returns the world pose that t has without a parent.
-func (t Transform3d) alone() GlobalTransform {
+// asRoot returns the world pose that t has without a parent.
+func (t Transform3d) asRoot() GlobalTransform {
 	identity := kernel.Identity()
 	return globalOf(kernel.Compose3(&identity, t.local()))
 }

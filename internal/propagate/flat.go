@@ -7,67 +7,71 @@ import (
 	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
-// Flat brings the entities outside any hierarchy up to date.
-func (f *Forest) Flat() {
-	w := f.world
-	pages := w.Changes().DirtyPages(false)
-	if len(pages) == 0 || !w.Changes().CanClearDirty() {
+// UpdateFlat recomputes the world transforms of the dirty entities that have never been in a hierarchy.
+// Each depends on nothing but the entity's own row.
+func (p *Propagator) UpdateFlat() {
+	pages := p.beginPass(false)
+	if pages == nil {
 		return
 	}
-	w.Changes().RecordArrivals(pages)
-	work := 0
-	for _, p := range pages {
-		if n := p.Len(); n > 0 {
-			w.Changes().StampDirtyRows(f.kinds.Global, p)
-			m := p.Dirty()
-			if m.AllPoses {
-				work += n
+	dirtyRows := 0
+	for _, page := range pages {
+		if n := page.Len(); n > 0 {
+			p.world.Changes().StampDirtyRows(p.components.Global, page) // for Changed filters
+			if dirty := page.Dirty(); dirty.AllPoses {
+				dirtyRows += n
 			} else {
-				work += m.Pose.Count(n) + m.Structure.Count(n)
+				dirtyRows += dirty.Pose.Count(n) + dirty.Structure.Count(n)
 			}
 		}
 	}
-	f.run(len(pages), work, (*flatJob)(f))
-	w.Changes().ClearDirty(false)
+	p.flatJob = flatJob{&p.components, pages}
+	runJob(p.world.Pool(), &p.flatJob, len(pages), dirtyRows)
+	p.world.Changes().ClearDirty(false)
 }
 
-type flatJob Forest
+// flatJob is the work of UpdateFlat. Each part is one page, so parts can run in parallel.
+type flatJob struct {
+	components *Components
+	pages      []*ecs.Page
+}
 
+// Do computes the dirty rows of one page.
 func (j *flatJob) Do(i int) {
-	f := (*Forest)(j)
-	p := f.world.Changes().DirtyPages(false)[i]
-	n, m, first := p.Len(), p.Dirty(), p.Number()<<ecs.RowBits
+	c, page := j.components, j.pages[i]
+	n, dirty, base := page.Len(), page.Dirty(), page.Number()<<ecs.RowBits
 	if n == 0 {
 		return
 	}
-	for row := range m.Structure.Below(n) {
-		(*kernel.Global)(f.kinds.Global.At(first | row)).SetLayer(f.layerAt(0, first|row))
-		m.Pose.Add(row)
+	for row := range dirty.Structure.Below(n) {
+		(*kernel.Global)(c.Global.At(base | row)).SetLayer(c.layerAt(0, base|row))
+		dirty.Pose.Add(row)
 	}
-	if m.AllPoses {
-		f.flatRun(first, n)
+	if dirty.AllPoses {
+		j.computeRows(base, n)
 		return
 	}
-	var from, to uint32
-	for row := range m.Pose.Below(n) {
-		if row != to {
-			f.flatRun(first|from, int(to-from))
-			from = row
+	var start, end uint32 // the current run of consecutive dirty rows, which takes one call of the kernel
+	for row := range dirty.Pose.Below(n) {
+		if row != end {
+			j.computeRows(base|start, int(end-start))
+			start = row
 		}
-		to = row + 1
+		end = row + 1
 	}
-	f.flatRun(first|from, int(to-from))
+	j.computeRows(base|start, int(end-start))
 }
 
-// flatRun computes n rows from a location.
-func (f *Forest) flatRun(loc uint32, n int) {
+// computeRows computes the matrices of n consecutive rows, starting at a location.
+func (j *flatJob) computeRows(loc uint32, n int) {
 	if n == 0 {
 		return
 	}
-	dst := unsafe.Slice((*kernel.Global)(f.kinds.Global.At(loc)), n)
-	if plane := f.kinds.Plane.At(loc); plane != nil {
-		kernel.Flat2(dst, unsafe.Slice((*kernel.Local2)(plane), n))
+	c := j.components
+	dst := unsafe.Slice((*kernel.Global)(c.Global.At(loc)), n)
+	if pose := c.Pose2d.At(loc); pose != nil {
+		kernel.Flat2(dst, unsafe.Slice((*kernel.Local2)(pose), n))
 	} else {
-		kernel.Flat3(dst, unsafe.Slice((*kernel.Local3)(f.kinds.Space.At(loc)), n))
+		kernel.Flat3(dst, unsafe.Slice((*kernel.Local3)(c.Pose3d.At(loc)), n))
 	}
 }

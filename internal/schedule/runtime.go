@@ -18,7 +18,7 @@ type Runtime struct {
 	World      *ecs.World
 	Bus        *named.Bus
 	Dispatcher *dispatch.Dispatcher // the bus's
-	Propagator *propagate.Forest
+	Propagator *propagate.Propagator
 	Rand       *rand.Rand // draws from randSource
 	TickRate   int        // ticks in a second
 	// InTick is set by the game loop for the length of a tick. Scene changes wait while it is set.
@@ -42,9 +42,9 @@ type Runtime struct {
 func New(bus *named.Bus, seed uint64, tickRate int) *Runtime {
 	w := ecs.New(bus.Dispatcher(), seed)
 	r := &Runtime{World: w, Bus: bus, Dispatcher: bus.Dispatcher(), TickRate: tickRate}
-	r.Propagator = propagate.New(w, propagate.Kinds{
-		Plane:  w.Registry().InfoOf(reflect.TypeFor[transform.Transform2d]()),
-		Space:  w.Registry().InfoOf(reflect.TypeFor[transform.Transform3d]()),
+	r.Propagator = propagate.New(w, propagate.Components{
+		Pose2d: w.Registry().InfoOf(reflect.TypeFor[transform.Transform2d]()),
+		Pose3d: w.Registry().InfoOf(reflect.TypeFor[transform.Transform3d]()),
 		Global: w.Registry().InfoOf(reflect.TypeFor[transform.GlobalTransform]()),
 		Layer:  w.Registry().InfoOf(reflect.TypeFor[transform.DrawLayer]()),
 		Ignore: w.Registry().InfoOf(reflect.TypeFor[transform.Ignore]()),
@@ -93,6 +93,6 @@ func (r *Runtime) CountTick() {
 func (r *Runtime) Propagate() {
 	r.Dispatcher.Epoch += ecs.EpochStep
 	r.World.Auditor().VerifyAll()
-	r.Propagator.Flat()
-	r.Propagator.Trees()
+	r.Propagator.UpdateFlat()
+	r.Propagator.UpdateTrees()
 }

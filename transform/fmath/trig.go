@@ -9,9 +9,9 @@ import (
 // the angle is not finite.
 func Sincos(radians float32) (sin, cos float32) {
 	if radians*radians <= math.Pi*math.Pi/16 {
-		return series(float64(radians))
+		return sincosTaylor(float64(radians))
 	}
-	return turned(reduce(radians))
+	return sincosQuadrant(reduceAngle(radians))
 }
 
 // Sin returns the sine of an angle in radians.
@@ -31,12 +31,12 @@ func Cos(radians float32) float32 {
 func SincosDegrees(degrees float32) (sin, cos float32) {
 	d := math.Mod(float64(degrees), 360)
 	quarters := math.Round(d / 90)
-	return turned(ToInt[int](quarters), (d-float64(quarters*90))*(math.Pi/180))
+	return sincosQuadrant(ToInt[int](quarters), (d-float64(quarters*90))*(math.Pi/180))
 }
 
-// turned returns the sine and cosine of so many quarter turns plus rest.
-func turned(quarters int, rest float64) (sin, cos float32) {
-	sin, cos = series(rest)
+// sincosQuadrant returns the sine and cosine of a number of quarter turns plus rest, in radians.
+func sincosQuadrant(quarters int, rest float64) (sin, cos float32) {
+	sin, cos = sincosTaylor(rest)
 	if quarters&1 != 0 {
 		sin, cos = cos, -sin
 	}
@@ -46,9 +46,9 @@ func turned(quarters int, rest float64) (sin, cos float32) {
 	return sin + 0, cos + 0 // turns -0 into 0
 }
 
-// series sums the Taylor series of sine and cosine. For |x| up to π/4, the
+// sincosTaylor sums the Taylor series of sine and cosine. For |x| up to π/4, the
 // terms left out are below a twentieth of a float32's last place.
-func series(x float64) (sin, cos float32) {
+func sincosTaylor(x float64) (sin, cos float32) {
 	x2 := float64(x * x)
 	x4 := float64(x2 * x2)
 	s := float64(x2*(1.0/120)) - 1.0/6 + float64(x4*(float64(x2*(1.0/362880))-1.0/5040))
@@ -61,11 +61,13 @@ var turnsPerRadian = [...]uint64{
 	0, 0x28be60db9391054a, 0x7f09d5f47d4d3770, 0x36d8a5664f10e410, 0x7f9458eaf7aef158,
 }
 
-// reduce splits an angle of at least 0.5 in magnitude into quarter turns and a
-// rest within ±π/4. The angle is an integer times a power of two, so the bits
-// of 1/2π that would only give whole turns can be skipped, and the next 128
-// give the fraction of a turn to 64 places.
-func reduce(radians float32) (quarters int, rest float64) {
+// reduceAngle splits an angle of at least 0.5 in magnitude into quarter turns and a rest within ±π/4.
+// It is Payne-Hanek range reduction, which stays accurate for huge angles.
+//
+// The angle is an integer mantissa times a power of two. So the leading bits of 1/2π, which would only
+// give whole turns, can be skipped. The mantissa times the next 128 bits gives the fraction of a turn
+// to 64 binary places.
+func reduceAngle(radians float32) (quarters int, rest float64) {
 	raw := math.Float32bits(radians)
 	exponent := uint(raw >> 23 & 0xff)
 	if exponent == 0xff {
@@ -81,6 +83,7 @@ func reduce(radians float32) (quarters int, rest float64) {
 	if radians < 0 {
 		turn = -turn
 	}
+	// The top two bits, rounded, are the quarter turns. The other 62, read as signed, are the rest.
 	return int((turn + 1<<61) >> 62), float64(int64(turn<<2)) * (math.Pi / (1 << 65))
 }
 

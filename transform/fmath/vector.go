@@ -48,7 +48,8 @@ func AddScaled3(a, b mgl32.Vec3, k float32) mgl32.Vec3 {
 	return mgl32.Vec3{addScaled(a[0], b[0], k), addScaled(a[1], b[1], k), addScaled(a[2], b[2], k)}
 }
 
-// addScaled also rounds a, which once inlined may be a product of the caller's.
+// addScaled returns a + b*k, unfused. It converts a too, because after inlining a may be a product
+// in the caller, which the compiler could fuse with this sum.
 func addScaled(a, b, k float32) float32 { return float32(a) + float32(b*k) }
 
 // Dot2 returns the dot product.

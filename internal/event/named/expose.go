@@ -71,9 +71,8 @@ func Expose[E any](b *Bus, name string) error {
 		r.byName, r.byType, r.inward = map[string]*exposedType{}, map[reflect.Type]*exposedType{}, EventBus.New()
 	}
 	// The library's Publish returns nothing, so the handler's error comes back through an argument.
-	if err := r.inward.Subscribe(name, func(e E, origin *subscriber, err *error) { *err = post(b, e, origin) }); err != nil {
-		return fmt.Errorf("expose %q: %w", name, err)
-	}
+	// Its Subscribe refuses only what is not a function.
+	_ = r.inward.Subscribe(name, func(e E, origin *subscriber, err *error) { *err = post(b, e, origin) })
 	if r.byType[t.Go] == nil {
 		r.byType[t.Go] = newExposedType[E](b)
 	}

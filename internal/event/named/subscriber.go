@@ -51,10 +51,7 @@ func (b *Bus) SubscribeNamed(name string, fn any, options Options) (cancel func(
 	if options.Skip {
 		s.queue = &outQueue{lossy: true}
 	}
-	if err := b.outbox.add(s); err != nil {
-		return nil, err
-	}
-	return s.cancel, nil
+	return s.cancel, b.outbox.add(s)
 }
 
 // accepts reports whether f is a function that takes just an event of the given type, and returns nothing.

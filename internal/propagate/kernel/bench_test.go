@@ -9,12 +9,12 @@ import (
 
 const benchNodes = 100_000
 
-func benchWorld(kind Kind) *world {
-	return newWorld(pageRows, slices.Repeat([]Kind{kind}, benchNodes/pageRows+1)...)
+func benchWorld(kind PageKind) *world {
+	return newWorld(pageRows, slices.Repeat([]PageKind{kind}, benchNodes/pageRows+1)...)
 }
 
-// forest cuts benchNodes rows into trees of a size. parent gives the index of a
-// node's parent within its tree.
+// forest divides benchNodes rows among trees of one size, in order or at random.
+// parent gives the index of a node's parent within its tree.
 func forest(size int, scattered bool, parent func(i int) int) [][]Node {
 	rows := make([]uint32, benchNodes)
 	for i := range rows {
@@ -27,7 +27,7 @@ func forest(size int, scattered bool, parent func(i int) int) [][]Node {
 	for members := range slices.Chunk(rows, size) {
 		nodes := make([]Node, len(members))
 		for i, at := range members {
-			nodes[i].At = at
+			nodes[i].Loc = at
 			if i > 0 {
 				nodes[i].Parent = members[parent(i)]
 			}
@@ -46,8 +46,8 @@ func perNode(b *testing.B, run func()) {
 
 var benchKinds = []struct {
 	name string
-	kind Kind
-}{{"2d", Plane}, {"3d", Space}}
+	kind PageKind
+}{{"2d", Pose2d}, {"3d", Pose3d}}
 
 func BenchmarkTrees(b *testing.B) {
 	ternary := func(i int) int { return (i - 1) / 3 }

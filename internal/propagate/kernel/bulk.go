@@ -6,64 +6,82 @@ import (
 	"github.com/diorama/diorama/internal/ecs"
 )
 
-// RowBits is the width of the row in a location, which is page<<RowBits | row.
+// RowBits is the width of the row in a location. A location is page<<RowBits | row.
 const RowBits = ecs.RowBits
 
 const rowMask = 1<<RowBits - 1
 
-// Kind says what the rows of a page hold.
-type Kind uint64
+// The forms of the bulk routines that are in use. On amd64, an init function replaces them with assembly.
+var (
+	runTrees    = treesPortable
+	runFlat2    = flat2Portable
+	runFlat3    = flat3Portable
+	runMismatch = mismatchPortable
+	runPrefetch = func(*Page, [][]Node, int) {}
+)
+
+// PageKind says how [Trees] computes the rows of a page.
+type PageKind uint64
 
 // The kinds of page.
 const (
-	Skip  Kind = iota // nothing to compute
-	Plane             // Local2
-	Space             // Local3
-	Other             // rows that the caller of Trees computes
-	// Level is Plane where each node and its parent already have the identity's
-	// last row. The vector kernel leaves that row alone, and gains a sixth.
-	Level
+	NoPose PageKind = iota // the rows have no transform, and are skipped
+	Pose2d                 // each row has a Local2
+	Pose3d                 // each row has a Local3
+	Custom                 // Trees stops at each row, for its caller to compute
+	// Planar2d is Pose2d with a promise: the last row of each node's matrix, and of its parent's, is
+	// already that of the identity. The AVX2 kernel leaves that row alone, which saves a sixth of its time.
+	Planar2d
 )
 
-// Page points to the first rows of a page's two columns. Global is a column of
-// [Global]. Local is read only in pages of kind Plane, Level and Space.
+// Page points to the first rows of a page's two columns.
 type Page struct {
-	Local, Global unsafe.Pointer
-	Kind          Kind
+	Local  unsafe.Pointer // Local2s or Local3s, according to Kind
+	Global unsafe.Pointer // Globals
+	Kind   PageKind
 }
 
-// Node is the location of an entity and that of its parent. Page 0 is of kind
-// Skip and holds the identity in row 0, so a root has Parent 0, and the zero
-// Node does nothing.
-type Node struct{ At, Parent uint32 }
+// GlobalAt returns the world transform at a location in the page.
+func (p *Page) GlobalAt(loc uint32) *Global { return rowAt[Global](p.Global, loc) }
 
-// Trees sets the matrix of each node, in order and starting at trees[0][from],
-// to its parent's matrix times its local pose. It stops before a node in a page
-// of kind Other and returns that node's indices; when done it returns
-// (len(trees), 0).
+// rowAt returns the element of a column of Ts that is in a location's row.
+func rowAt[T any](column unsafe.Pointer, loc uint32) *T {
+	var row T
+	return (*T)(unsafe.Add(column, uintptr(loc&rowMask)*unsafe.Sizeof(row)))
+}
+
+// Node is the location of an entity and that of its parent. Page 0 is of kind NoPose and holds the
+// identity in row 0. So a root has Parent 0, and the zero Node does nothing.
+type Node struct{ Loc, Parent uint32 }
+
+// Trees sets the matrix of each node, in order and starting at trees[0][from], to its parent's matrix
+// times its local pose. It stops before a node in a page of kind Custom, and returns that node's indexes.
+// When it has finished it returns (len(trees), 0).
 //
-// Every location must name a row that exists: that is not checked. Nothing but
-// the nodes' matrices is written, and nothing outside their rows and their
-// parents' is read.
+// pages is indexed by page number. Every location must name a row that exists: that is not checked.
+// Nothing but the nodes' matrices is written, and nothing outside their rows and their parents' is read.
 func Trees(pages []Page, trees [][]Node, from int) (tree, node int) {
 	return runTrees(pages, trees, from)
 }
 
-// Fetch starts to bring the rows of the first n trees into the processor's cache, and the lists
-// of the n after those. It pays for small trees that lie all over a large world.
-func Fetch(pages []Page, trees [][]Node, n int) {
+// Prefetch starts to bring the rows of the first n trees into the processor's cache. It also prefetches
+// the node lists of the next n trees, which the next call will read. It pays for small trees that are
+// scattered over a large world.
+func Prefetch(pages []Page, trees [][]Node, n int) {
 	trees = trees[:min(2*n, len(trees))]
-	fetchTrees(&pages[0], trees, max(0, len(trees)-n))
+	runPrefetch(&pages[0], trees, max(0, len(trees)-n))
 }
 
-// Flat2 sets each matrix of dst to that of the pose beside it in src. For
-// finite poses the bits are those of [Compose2] under the identity. Layers are
-// untouched. It panics if dst is shorter than src.
+// Flat2 computes entities that have no parent: it sets the matrix of dst[i] to that of the pose src[i].
+// For finite poses the bits are those of [Compose2] under the identity. Layers are untouched.
+//
+// It panics if dst is shorter than src. It cannot be preempted, so pass it one page at a time.
 func Flat2(dst []Global, src []Local2) { runFlat2(dst[:len(src):len(dst)], src) }
 
 // Flat3 is [Flat2] for 3D poses.
 func Flat3(dst []Global, src []Local3) { runFlat3(dst[:len(src):len(dst)], src) }
 
-// Mismatch returns the offset of the first byte of a that differs from b, or
-// len(a). It panics if b is shorter than a.
+// Mismatch returns the offset of the first byte of a that differs from b, or len(a).
+//
+// It panics if b is shorter than a. It cannot be preempted, so pass it one page's column at a time.
 func Mismatch(a, b []byte) int { return runMismatch(a, b[:len(a):len(b)]) }

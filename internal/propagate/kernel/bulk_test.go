@@ -11,14 +11,14 @@ import (
 	"github.com/diorama/diorama/internal/testing/proptest"
 )
 
-// ordinary and awkward floats. The second draws those that tell one order of
-// operations from another: signed zeros, denormals, infinities and NaN.
+// Generators of the floats that tell one order of operations from another. ordinary draws
+// finite ones, signed zeros and denormals among them. extreme adds the largest, infinities and NaN.
 var (
 	ordinary = rapid.OneOf(
 		rapid.Float32Range(-100, 100),
 		rapid.Map(rapid.Int32Range(-1<<24, 1<<24), func(i int32) float32 { return float32(i) / 3e6 }),
 		rapid.SampledFrom([]float32{0, float32(math.Copysign(0, -1)), 1, -1, 1e-30, -1e-42}))
-	awkward = rapid.OneOf(ordinary, ordinary, ordinary, ordinary, rapid.SampledFrom([]float32{
+	extreme = rapid.OneOf(ordinary, ordinary, ordinary, ordinary, rapid.SampledFrom([]float32{
 		math.MaxFloat32, float32(math.Inf(1)), float32(math.Inf(-1)), float32(math.NaN()),
 	}))
 )
@@ -53,8 +53,8 @@ func requireSame(t rapid.TB, got, want []Global) {
 	}
 }
 
-// walk runs a form of Trees to the end, and returns the nodes that it stopped at.
-func walk(run func([]Page, [][]Node, int) (int, int), pages []Page, trees [][]Node) (stops []Node) {
+// runToEnd restarts a form of Trees until it finishes, and returns the nodes that it stopped at.
+func runToEnd(run func([]Page, [][]Node, int) (int, int), pages []Page, trees [][]Node) (stops []Node) {
 	for from := 0; ; {
 		tree, node := run(pages, trees, from)
 		if tree == len(trees) {
@@ -72,25 +72,25 @@ func requireComposed(t rapid.TB, w *world, trees [][]Node) {
 	for page, rows := range w.globals {
 		before[page], want[page] = slices.Clone(rows), slices.Clone(rows)
 	}
-	var others []Node
+	var customNodes []Node
 	for _, n := range slices.Concat(trees...) {
-		page, row := n.At>>RowBits, n.At&rowMask
+		page, row := n.Loc>>RowBits, n.Loc&rowMask
 		parent := &want[n.Parent>>RowBits][n.Parent&rowMask].matrix
 		switch w.pages[page].Kind {
-		case Plane, Level:
+		case Pose2d, Planar2d:
 			want[page][row].matrix = Compose2(parent, &w.locals2[page][row])
-		case Space:
+		case Pose3d:
 			want[page][row].matrix = Compose3(parent, &w.locals3[page][row])
-		case Other:
-			others = append(others, n)
+		case Custom:
+			customNodes = append(customNodes, n)
 		}
 	}
 	for _, run := range []func([]Page, [][]Node, int) (int, int){Trees, treesPortable} {
 		for page := range before {
 			copy(w.globals[page], before[page])
 		}
-		if stops := walk(run, w.pages, trees); !slices.Equal(stops, others) {
-			t.Fatalf("stopped at %v, want %v", stops, others)
+		if stops := runToEnd(run, w.pages, trees); !slices.Equal(stops, customNodes) {
+			t.Fatalf("stopped at %v, want %v", stops, customNodes)
 		}
 		for page := range want {
 			requireSame(t, w.globals[page], want[page])
@@ -100,10 +100,10 @@ func requireComposed(t rapid.TB, w *world, trees [][]Node) {
 
 func TestTreesComposeEachNodeInOrder(t *testing.T) {
 	const rows = 4
-	for name, from := range map[string]*rapid.Generator[float32]{"ordinary": ordinary, "awkward": awkward} {
+	for name, from := range map[string]*rapid.Generator[float32]{"ordinary": ordinary, "extreme": extreme} {
 		t.Run(name, func(t *testing.T) {
 			proptest.Check(t, func(t *rapid.T) {
-				w := newWorld(rows, Plane, Space, Other, Plane, Skip, Space)
+				w := newWorld(rows, Pose2d, Pose3d, Custom, Pose2d, NoPose, Pose3d)
 				for page := 1; page < len(w.pages); page++ {
 					for row := range w.locals2[page] {
 						w.locals2[page][row] = drawLocal2(t, from)
@@ -126,9 +126,9 @@ func TestTreesComposeEachNodeInOrder(t *testing.T) {
 
 func TestTreesOfAnySize(t *testing.T) {
 	previous := func(i int) int { return i - 1 }
-	plain := slices.Repeat([]Kind{Plane, Plane, Space}, 33)
-	broken := slices.Clone(plain)
-	broken[5], broken[50] = Other, Skip
+	plain := slices.Repeat([]PageKind{Pose2d, Pose2d, Pose3d}, 33)
+	interrupted := slices.Clone(plain)
+	interrupted[5], interrupted[50] = Custom, NoPose
 	tests := map[string][][]Node{
 		"one deep chain":   forest(benchNodes, false, previous),
 		"trees of 4095":    forest(4095, false, previous),
@@ -141,8 +141,8 @@ func TestTreesOfAnySize(t *testing.T) {
 	for name, trees := range tests {
 		t.Run(name, func(t *testing.T) {
 			requireComposed(t, newWorld(pageRows, plain...), trees)
-			requireComposed(t, newWorld(pageRows, broken...), trees)
-			requireComposed(t, newWorld(pageRows, slices.Repeat([]Kind{Level, Level, Plane}, 33)...), trees)
+			requireComposed(t, newWorld(pageRows, interrupted...), trees)
+			requireComposed(t, newWorld(pageRows, slices.Repeat([]PageKind{Planar2d, Planar2d, Pose2d}, 33)...), trees)
 		})
 	}
 }
@@ -168,7 +168,8 @@ func underIdentity[L any](compose func(*Affine, *L) Affine) func(*L) Affine {
 	return func(l *L) Affine { return compose(&identity, l) }
 }
 
-func alone[L any](flat func([]Global, []L)) func(*L) Affine {
+// oneAtATime turns a Flat function into one that computes a single matrix.
+func oneAtATime[L any](flat func([]Global, []L)) func(*L) Affine {
 	return func(l *L) Affine {
 		var dst [1]Global
 		flat(dst[:], []L{*l})
@@ -185,15 +186,15 @@ func TestFlatIsComposeUnderTheIdentity(t *testing.T) {
 		requireFlat(t, drawAll(t, drawLocal2, ordinary), underIdentity(Compose2), Flat2, flat2Portable)
 		requireFlat(t, drawAll(t, drawLocal3, ordinary), underIdentity(Compose3), Flat3, flat3Portable)
 	})
-	long := newWorld(9001, Plane, Space)
+	long := newWorld(9001, Pose2d, Pose3d)
 	requireFlat(t, long.locals2[1], underIdentity(Compose2), Flat2)
 	requireFlat(t, long.locals3[2], underIdentity(Compose3), Flat3)
 }
 
 func TestFlatFormsAgreeOnInfinityAndNaN(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		requireFlat(t, drawAll(t, drawLocal2, awkward), alone(flat2Portable), Flat2)
-		requireFlat(t, drawAll(t, drawLocal3, awkward), alone(flat3Portable), Flat3)
+		requireFlat(t, drawAll(t, drawLocal2, extreme), oneAtATime(flat2Portable), Flat2)
+		requireFlat(t, drawAll(t, drawLocal3, extreme), oneAtATime(flat3Portable), Flat3)
 	})
 }
 
@@ -238,7 +239,7 @@ func TestAShortSliceIsRefused(t *testing.T) {
 }
 
 func TestTreesAllocateNothing(t *testing.T) {
-	w, trees := benchWorld(Plane), forest(5000, false, func(int) int { return 0 })
+	w, trees := benchWorld(Pose2d), forest(5000, false, func(int) int { return 0 })
 	if n := testing.AllocsPerRun(3, func() { Trees(w.pages, trees, 1) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}

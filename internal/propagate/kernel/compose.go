@@ -1,9 +1,8 @@
 package kernel
 
-import "math"
-
-// The order of operations here is the one that the vector code follows. An
-// added 0 stands for a lane that has nothing else to add: it turns -0 into 0.
+// These functions define the results that the assembly must match, so their order of operations matters.
+// Each float32(a*b) stops the compiler from fusing the product with a sum. Each "+ 0" matches an
+// addition in a vector lane that has nothing else to add, and turns -0 into 0.
 
 // Compose2 returns parent times the matrix of l.
 func Compose2(parent *Affine, l *Local2) (m Affine) {
@@ -17,20 +16,21 @@ func Compose3(parent *Affine, l *Local3) (m Affine) {
 	return m
 }
 
+// compose2 is Compose2 that writes to dst. Its row function computes one row of the product from that row of the parent.
 func compose2(dst, parent *Affine, l *Local2) {
 	a, b, c, d := l.linear()
 	x, y := l.X, l.Y
-	none := float32(l.Cos.Float()*0) + 0 // 0, unless the cosine is not finite
+	zero := float32(l.Cos.Float()*0) + 0 // NaN if the cosine is not finite, as in the assembly's spare lane
 	row := func(dst, p *[4]float32) {
 		p0, p1 := p[0], p[1]
 		dst[0] = float32(p0*a) + float32(p1*c) + 0
 		dst[1] = float32(p1*d) - float32(p0*b) + 0
-		dst[2] = p[2] + none
+		dst[2] = p[2] + zero
 		dst[3] = float32(p0*x) + float32(p1*y) + p[3]
 	}
 	row(dst.row(0), parent.row(0))
 	row(dst.row(1), parent.row(1))
-	if parent.level() {
+	if parent.untilted() {
 		*dst.row(2) = *parent.row(2)
 	} else {
 		row(dst.row(2), parent.row(2))
@@ -52,21 +52,13 @@ func compose3(dst, parent *Affine, l *Local3) {
 	row(dst.row(2), parent.row(2))
 }
 
-func (m *Affine) row(i int) *[4]float32 { return (*[4]float32)(m[4*i:]) }
-
-// level reports whether m keeps the XY plane at one depth, as every matrix in
-// a 2D hierarchy does. A 2D child then shares its last row.
-func (m *Affine) level() bool {
-	return math.Float32bits(m[8])|math.Float32bits(m[9]) == 0
-}
-
 // linear returns the rotation and scale of l as the rows (a, -b) and (c, d).
 func (l *Local2) linear() (a, b, c, d float32) {
 	cos, sx, sy := l.Cos.Float(), l.SX.Float(), l.SY.Float()
 	return float32(cos * sx), float32(l.Sin * sy), float32(l.Sin * sx), float32(cos * sy)
 }
 
-// matrix writes the matrix of l, in which a zero may have either sign.
+// matrix sets m to the matrix of l, in which a zero may have either sign.
 func (l *Local3) matrix(m *Affine) {
 	x, y, z, w := l.QX, l.QY, l.QZ, l.QW.Float()
 	sx, sy, sz := l.SX.Float(), l.SY.Float(), l.SZ.Float()

@@ -1,6 +1,7 @@
-// Shared by the assembly files. A vector register holds one matrix row in each
-// 128-bit lane, and comments list a lane's four floats from the lowest.
+// Macros that the assembly files share. A vector register holds one matrix row in
+// each 128-bit lane, and comments list a lane's four floats from the lowest.
 
+// The bits of 1.0, and the sign bit. XOR with ONE decodes a Biased.
 #define ONE  $0x3f800000
 #define SIGN $0x80000000
 
@@ -11,27 +12,27 @@
 #define F3   $0x0f0e0d0c
 #define NONE $0x80808080
 
-// LANE fills 16 bytes of a table.
+// LANE declares 16 bytes of a table of constants.
 #define LANE(name, at, a, b, c, d) \
 	DATA name+(at+0)(SB)/4, a; \
 	DATA name+(at+4)(SB)/4, b; \
 	DATA name+(at+8)(SB)/4, c; \
 	DATA name+(at+12)(SB)/4, d
 
-// Y15 is all ones and Y14 all zeros, once CONSTANTS has run. It changes AX.
+// CONSTANTS sets each float of Y15 to 1.0, and of Y14 to 0. It changes AX.
 #define CONSTANTS \
 	MOVL         ONE, AX; \
 	VMOVD        AX, X15; \
 	VBROADCASTSS X15, Y15; \
 	VXORPS       Y14, Y14, Y14
 
-// These rotate a lane's upper three floats.
+// VPERMILPS selectors that rotate a lane's upper three floats.
 #define YZX $0x78
 #define ZXY $0x9c
 
-// DIAGONALS is Local3.matrix, without the position. From a Local3's floats 2 to
-// 5 in Y7, (z, qx, qy, qz), and 6 to 9 in Y8, (qw, sx, sy, sz), it makes the
-// wrapped diagonals of the matrix, whose elements are named by row and column:
+// DIAGONALS is Local3.matrix, without the position. It takes (z, qx, qy, qz) in Y7
+// and (qw, sx, sy, sz) in Y8, as they lie in a Local3. It leaves the 3×3 matrix as
+// its three wrapped diagonals, whose elements are named here by row and column:
 //
 //	Y2 = (junk, m00, m11, m22)
 //	Y3 = (junk, m10, m21, m02)

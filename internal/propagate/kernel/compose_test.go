@@ -38,27 +38,27 @@ func draw(t *rapid.T, n int) []float32 {
 func TestComposeIsTheMatrixProduct(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		parent, f := kernel.Affine(draw(t, 12)), draw(t, 10)
-		if rapid.Bool().Draw(t, "level") {
+		if rapid.Bool().Draw(t, "untilted") {
 			parent[8], parent[9] = 0, 0
 		}
 		sin, cos := math.Sincos(float64(f[6]))
-		plane := kernel.Local2{
+		pose2d := kernel.Local2{
 			X: f[0], Y: f[1], Cos: kernel.Bias(float32(cos)), Sin: float32(sin), SX: kernel.Bias(f[3]), SY: kernel.Bias(f[4]),
 		}
-		requireNear(t, kernel.Compose2(&parent, &plane), affine(mat4(parent),
+		requireNear(t, kernel.Compose2(&parent, &pose2d), affine(mat4(parent),
 			mgl32.Translate3D(f[0], f[1], 0), mgl32.HomogRotate3DZ(f[6]), mgl32.Scale3D(f[3], f[4], 1)), 1e-4)
 
 		q := mgl32.AnglesToQuat(f[7], f[8], f[9], mgl32.XYZ)
-		space := kernel.Local3{
+		pose3d := kernel.Local3{
 			X: f[0], Y: f[1], Z: f[2], QX: q.X(), QY: q.Y(), QZ: q.Z(), QW: kernel.Bias(q.W),
 			SX: kernel.Bias(f[3]), SY: kernel.Bias(f[4]), SZ: kernel.Bias(f[5]),
 		}
-		requireNear(t, kernel.Compose3(&parent, &space), affine(mat4(parent),
+		requireNear(t, kernel.Compose3(&parent, &pose3d), affine(mat4(parent),
 			mgl32.Translate3D(f[0], f[1], f[2]), q.Mat4(), mgl32.Scale3D(f[3], f[4], f[5])), 1e-4)
 	})
 }
 
-func TestWithoutDropsTheIgnoredParts(t *testing.T) {
+func TestFrameDropsTheIgnoredParts(t *testing.T) {
 	flat, tilted := mgl32.HomogRotate3DZ(2.5), mgl32.HomogRotate3D(2, mgl32.Vec3{2, 3, 6}.Normalize())
 	shear := mgl32.Scale3D(2, 3, 1)
 	shear.Set(1, 0, 0.5)
@@ -88,17 +88,18 @@ func TestWithoutDropsTheIgnoredParts(t *testing.T) {
 						kept = append(kept, part)
 					}
 				}
-				requireNear(t, kernel.Without(&parent, ignored&1 != 0, ignored&2 != 0, ignored&4 != 0), affine(kept...), 1e-5)
+				ignore := kernel.Ignore{Position: ignored&1 != 0, Rotation: ignored&2 != 0, Scale: ignored&4 != 0}
+				requireNear(t, ignore.Frame(&parent), affine(kept...), 1e-5)
 			}
 		})
 	}
 }
 
-func TestWithoutScaleIsAlwaysARotation(t *testing.T) {
+func TestAFrameThatIgnoresScaleIsAlwaysARotation(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
 		entries := rapid.SampledFrom([]float32{0, 0, 0, 1, -1, 0.3, 1e-40, 1e30})
 		parent := kernel.Affine(rapid.SliceOfN(entries, 12, 12).Draw(t, "parent"))
-		m := mat4(kernel.Without(&parent, true, false, true))
+		m := mat4((&kernel.Ignore{Position: true, Scale: true}).Frame(&parent))
 		requireNear(t, affine(m, m.Transpose()), kernel.Identity(), 1e-5)
 		if m.Det() < 0 {
 			t.Fatalf("%v is mirrored", m)

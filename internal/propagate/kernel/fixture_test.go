@@ -18,10 +18,10 @@ type world struct {
 
 // newWorld returns the page that holds the identity, and one of each kind given,
 // filled with poses that stay finite down a chain of any length.
-func newWorld(rows int, kinds ...Kind) *world {
+func newWorld(rows int, kinds ...PageKind) *world {
 	random := rand.New(rand.NewPCG(1, 2))
 	w := &world{}
-	for _, kind := range append([]Kind{Skip}, kinds...) {
+	for _, kind := range append([]PageKind{NoPose}, kinds...) {
 		globals := make([]Global, rows)
 		page := Page{Global: unsafe.Pointer(&globals[0]), Kind: kind}
 		var locals2 []Local2
@@ -31,14 +31,14 @@ func newWorld(rows int, kinds ...Kind) *world {
 			globals[i].SetLayer(float32(i))
 		}
 		switch kind {
-		case Plane, Level:
+		case Pose2d, Planar2d:
 			locals2 = make([]Local2, rows)
 			for i := range locals2 {
 				sin, cos := math.Sincos(random.Float64() * 7)
 				locals2[i] = Local2{X: random.Float32(), Y: random.Float32(), Cos: Bias(float32(cos)), Sin: float32(sin)}
 			}
 			page.Local = unsafe.Pointer(&locals2[0])
-		case Space:
+		case Pose3d:
 			locals3 = make([]Local3, rows)
 			for i := range locals3 {
 				sin, cos := math.Sincos(random.Float64() * 7)

@@ -1,22 +1,10 @@
-// Package kernel multiplies local poses into world matrices, over the raw
-// columns in which transforms are stored.
-//
-// Each bulk routine has a portable form and, on amd64, a vector form that the
-// purego build tag turns off. Both do the same roundings in the same order and
-// never fuse a multiply with an add, so they give the same bits on every
-// platform. Only the payload of a NaN may differ.
 package kernel
 
 import "math"
 
-// Affine is a matrix of three rows of four: the last column is the translation.
-type Affine [12]float32
-
-// Identity returns the matrix that changes nothing.
-func Identity() Affine { return Affine{0: 1, 5: 1, 10: 1} }
-
 // Biased is a float32 whose bits are XORed with those of 1.0, so that its zero
-// value is 1 and every float, 0 included, is still expressible.
+// value is 1 and every float, 0 included, is still expressible. That makes the
+// zero value of a pose the identity.
 type Biased uint32
 
 const oneBits = 0x3f800000
@@ -27,7 +15,8 @@ func Bias(f float32) Biased { return Biased(math.Float32bits(f) ^ oneBits) }
 // Float decodes b.
 func (b Biased) Float() float32 { return math.Float32frombits(uint32(b) ^ oneBits) }
 
-// Local2 has the memory layout of transform.Transform2d.
+// Local2 is a 2D pose in the parent's space: a position, the cosine and sine of an angle, and a scale.
+// It has the memory layout of transform.Transform2d.
 type Local2 struct {
 	X, Y   float32
 	Cos    Biased
@@ -35,7 +24,8 @@ type Local2 struct {
 	SX, SY Biased
 }
 
-// Local3 has the memory layout of transform.Transform3d.
+// Local3 is a 3D pose in the parent's space: a position, a unit quaternion and a scale.
+// It has the memory layout of transform.Transform3d.
 type Local3 struct {
 	X, Y, Z    float32
 	QX, QY, QZ float32
@@ -43,12 +33,12 @@ type Local3 struct {
 	SX, SY, SZ Biased
 }
 
-// Global has the memory layout of transform.GlobalTransform. Its zero value
-// reads as the identity on layer 0.
+// Global is a world matrix and a draw layer, and the underlying type of transform.GlobalTransform.
+// Its zero value reads as the identity on layer 0.
 type Global struct {
 	matrix Affine
-	// layer holds the complement of the float's bits. No number encodes as 0,
-	// which tells a Global never written from one that is scaled to nothing.
+	// layer holds the complement of a float32's bits. Only a NaN encodes as 0, so this tells
+	// a Global that was never written from one whose matrix has been scaled to nothing.
 	layer uint32
 }
 

@@ -3,6 +3,9 @@
 #include "textflag.h"
 
 // func mismatchAVX2(a, b *byte, n int) int
+//
+// It skips equal blocks of 128 bytes, then looks for the difference 32 bytes at a time, and
+// does the last few bytes one by one. SI and DI are a and b, CX is n, and AX is the offset.
 TEXT ·mismatchAVX2(SB), NOSPLIT, $0-32
 	MOVQ    a+0(FP), SI
 	MOVQ    b+8(FP), DI

@@ -2,27 +2,20 @@ package kernel
 
 import (
 	"bytes"
-	"unsafe"
 )
 
-// cell returns the row of a column that a location names.
-func cell[T any](column unsafe.Pointer, location uint32) *T {
-	var row T
-	return (*T)(unsafe.Add(column, uintptr(location&rowMask)*unsafe.Sizeof(row)))
-}
+// These are the bulk routines in plain Go. bulk.go says what each does, and compose.go why they add 0.
 
 func treesPortable(pages []Page, trees [][]Node, from int) (tree, node int) {
-	matrix := func(location uint32) *Affine {
-		return &cell[Global](pages[location>>RowBits].Global, location).matrix
-	}
+	matrix := func(loc uint32) *Affine { return &pages[loc>>RowBits].GlobalAt(loc).matrix }
 	for t, nodes := range trees {
 		for i, n := range nodes[from:] {
-			switch page := &pages[n.At>>RowBits]; page.Kind {
-			case Plane, Level:
-				compose2(matrix(n.At), matrix(n.Parent), cell[Local2](page.Local, n.At))
-			case Space:
-				compose3(matrix(n.At), matrix(n.Parent), cell[Local3](page.Local, n.At))
-			case Other:
+			switch page := &pages[n.Loc>>RowBits]; page.Kind {
+			case Pose2d, Planar2d:
+				compose2(matrix(n.Loc), matrix(n.Parent), rowAt[Local2](page.Local, n.Loc))
+			case Pose3d:
+				compose3(matrix(n.Loc), matrix(n.Parent), rowAt[Local3](page.Local, n.Loc))
+			case Custom:
 				return t, from + i
 			}
 		}
@@ -52,7 +45,7 @@ func flat3Portable(dst []Global, src []Local3) {
 }
 
 func mismatchPortable(a, b []byte) int {
-	// bytes.Equal is vectorised on most platforms, but does not say where.
+	// bytes.Equal is vectorised on most platforms, but does not say where a difference is. So narrow it down.
 	at := 0
 	for _, block := range [...]int{512, 32} {
 		for at+block <= len(a) && bytes.Equal(a[at:at+block], b[at:at+block]) {

@@ -4,33 +4,35 @@
 #include "textflag.h"
 #include "compose_amd64.h"
 
-// The loops are bound by their count of instructions, not by memory, so the
-// page of the latest node stays in registers, and each kind of page has a loop
-// of its own.
+// This is treesPortable in AVX2. Its speed is bound by the count of instructions, not
+// by memory. So the current page's columns stay in registers until a node is in another
+// page, and each PageKind has a loop of its own.
 //
-//	R8   the pages              SI, DI  the end of the tree, and the node's negative index
-//	R9   RowBits                R12     the page's first location
-//	R10  the tree               R13     its column of locals
-//	R11  the end of the trees   R14     its column of globals
-//	R15  nodes left in budget   BX      the node's row
-//	CX   its offset in R14      DX      the parent's matrix
+//	R8   the array of Pages           SI   the end of the tree's nodes
+//	R9   RowBits                      DI   the node's index from that end, so negative
+//	R10  the tree's slice header      R12  the location of the page's row 0
+//	R11  the end of the trees         R13  the page's column of local poses
+//	R15  nodes left of nodesPerCall   R14  the page's column of Globals
+//	BX   the node's row               CX   the offset of the node's Global from R14
+//	DX   the address of the parent's matrix
 //
-// Y0 holds rows 0 and 1 of the parent and then of the result, and X1 row 2.
+// Y0 holds rows 0 and 1 of the parent's matrix and then of the result, and X1 row 2.
 
+// At 0, a mask that decodes cos and negates sin. At 16 and 32, the shuffles of MUL_ROWS2.
 LANE(tables<>, 0, $0, $0, ONE, SIGN)
 LANE(tables<>, 16, F0, F1, NONE, F0)
 LANE(tables<>, 32, F1, F0, NONE, F1)
 GLOBL tables<>(SB), RODATA|NOPTR, $48
 
-// ROW finds the node's row, unless it is in another page.
-#define ROW \
-	MOVL Node_At(SI)(DI*8), BX; \
+// FIND_ROW sets BX to the node's row, or jumps to loadPage if the node is in another page.
+#define FIND_ROW \
+	MOVL Node_Loc(SI)(DI*8), BX; \
 	SUBL R12, BX; \
 	CMPL BX, $const_rowMask; \
-	JA   turnPage
+	JA   loadPage
 
-// UPPER finds the node's matrix and loads two rows of its parent's. A Page is three words.
-#define UPPER \
+// LOAD_PARENT_XY sets CX and DX, and loads rows 0 and 1 of the parent's matrix. A Page is three words.
+#define LOAD_PARENT_XY \
 	MOVL    Node_Parent(SI)(DI*8), DX; \
 	SHRXL   R9, DX, AX; \
 	ANDL    $const_rowMask, DX; \
@@ -40,18 +42,20 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	IMUL3L  $Global__size, BX, CX; \
 	VMOVUPS (DX), Y0
 
-#define MATRICES \
-	UPPER; \
+// LOAD_PARENT loads all three rows.
+#define LOAD_PARENT \
+	LOAD_PARENT_XY; \
 	VMOVUPS 32(DX), X1
 
-// STORE writes in the same two pieces that MATRICES reads, so that a child's
+// STORE writes in the same two pieces that LOAD_PARENT reads, so that a child's
 // loads are served straight from its parent's stores.
 #define STORE \
 	VMOVUPS Y0, (R14)(CX*1); \
 	VMOVUPS X1, 32(R14)(CX*1)
 
-// TREE starts the tree at R10, unless it is over budget.
-#define TREE(node, empty) \
+// START_TREE starts the tree at R10, by jumping to the label node, or to empty if it has no
+// nodes. It returns to Go instead if the tree has more nodes than this call has left.
+#define START_TREE(node, empty) \
 	MOVQ (R10), SI; \
 	MOVQ 8(R10), DI; \
 	SUBQ DI, R15; \
@@ -65,10 +69,11 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	ADDQ $24, R10; \
 	CMPQ R10, R11; \
 	JAE  done; \
-	TREE(node, empty)
+	START_TREE(node, empty)
 
-// ROWS2 is the row function of compose2, on the rows in p.
-#define ROWS2(p, first, second, t, u, pickFirst, pickSecond, zero) \
+// MUL_ROWS2 is the row function of compose2. It replaces the parent's rows in p with the result's.
+// first and second are the pose's factors, and t and u are scratch.
+#define MUL_ROWS2(p, first, second, t, u, pickFirst, pickSecond, zero) \
 	VPSHUFB   pickFirst, p, t; /* p0, p1, 0, p0 */ \
 	VPSHUFB   pickSecond, p, u; /* p1, p0, 0, p1 */ \
 	VBLENDPS  $0x33, zero, p, p; /* 0, 0, p2, p3 */ \
@@ -77,8 +82,8 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	VADDSUBPS u, t, t; /* subtracts in floats 0 and 2 */ \
 	VADDPS    t, p, p
 
-// UPPER2 computes rows 0 and 1 for a Local2, and leaves its factors in Y2 and Y3.
-#define UPPER2 \
+// COMPOSE2_XY computes rows 0 and 1 for a Local2, and leaves its factors in Y2 and Y3.
+#define COMPOSE2_XY \
 	LEAL           (BX)(BX*2), AX; \
 	VBROADCASTF128 Local2_X(R13)(AX*8), Y3; \
 	VBROADCASTSD   Local2_SX(R13)(AX*8), Y4; \
@@ -88,10 +93,11 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	VMULPS         Y2, Y4, Y4; /* a, d, -c, -b */ \
 	VSHUFPS        $0x24, Y3, Y4, Y2; /* a, d, cos, x */ \
 	VSHUFPS        $0x6e, Y3, Y4, Y3; /* -c, -b, cos, y */ \
-	ROWS2(Y0, Y2, Y3, Y4, Y5, Y12, Y11, Y14)
+	MUL_ROWS2(Y0, Y2, Y3, Y4, Y5, Y12, Y11, Y14)
 
-// ROWS3 is the row function of compose3, on the rows in p.
-#define ROWS3(p, first, second, third, t, u, v, zero) \
+// MUL_ROWS3 is the row function of compose3. It replaces the parent's rows in p with the result's.
+// first, second and third are the pose's diagonals, and t, u and v are scratch.
+#define MUL_ROWS3(p, first, second, third, t, u, v, zero) \
 	VPERMILPS $0x24, p, t; /* p0, p1, p2, p0 */ \
 	VPERMILPS $0x49, p, u; /* p1, p2, p0, p1 */ \
 	VPERMILPS $0x92, p, v; /* p2, p0, p1, p2 */ \
@@ -103,7 +109,7 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	VADDPS    v, p, p; \
 	VADDPS    t, p, p
 
-// func treesAVX2(pages *Page, trees [][]Node) (tree, node int, other bool)
+// func treesAVX2(pages *Page, trees [][]Node) (tree, node int, custom bool)
 TEXT ·treesAVX2(SB), NOSPLIT, $0-49
 	CONSTANTS
 	VBROADCASTF128 tables<>+0(SB), Y13
@@ -116,11 +122,12 @@ TEXT ·treesAVX2(SB), NOSPLIT, $0-49
 	IMUL3Q         $24, R11, R11
 	ADDQ           R10, R11
 	XORL           R12, R12
-	MOVL           $const_rowsPerCall, R15
-	TREE(turnPage, skipDone)
+	MOVL           $const_nodesPerCall, R15
+	START_TREE(loadPage, skipDone)
 
-turnPage:
-	MOVL  Node_At(SI)(DI*8), R12
+// Load the node's page into R12 to R14, and enter the loop for its kind. A NoPose node is skipped.
+loadPage:
+	MOVL  Node_Loc(SI)(DI*8), R12
 	MOVL  R12, BX
 	SHRXL R9, R12, AX
 	ANDL  $const_rowMask, BX
@@ -129,94 +136,99 @@ turnPage:
 	MOVQ  Page_Local(R8)(AX*8), R13
 	MOVQ  Page_Global(R8)(AX*8), R14
 	MOVQ  Page_Kind(R8)(AX*8), AX
-	CMPQ  AX, $const_Level
-	JE    levelPage
-	CMPQ  AX, $const_Plane
-	JE    planePage
-	CMPQ  AX, $const_Space
-	JE    spaceRow
-	CMPQ  AX, $const_Other
-	JE    other
+	CMPQ  AX, $const_Planar2d
+	JE    planarPage
+	CMPQ  AX, $const_Pose2d
+	JE    pose2dPage
+	CMPQ  AX, $const_Pose3d
+	JE    pose3dRow
+	CMPQ  AX, $const_Custom
+	JE    custom
 	INCQ  DI
-	JNZ   turnPage
+	JNZ   loadPage
 
 skipDone:
-	NEXT_TREE(turnPage, skipDone)
+	NEXT_TREE(loadPage, skipDone)
 
-levelPage:
+// A page of kind Planar2d: only rows 0 and 1 are computed. With at least 64 nodes left, if the
+// next node is this one's child, the tree may be a chain, which the Pose2d code does faster.
+planarPage:
 	CMPQ DI, $-64
-	JG   levelRow
-	LEAL (R12)(BX*1), DX // a long tree in which the next node is this one's child may be a chain
+	JG   planarRow
+	LEAL (R12)(BX*1), DX
 	CMPL DX, (Node__size+Node_Parent)(SI)(DI*8)
-	JE   planePage
-	JMP  levelRow
+	JE   pose2dPage
+	JMP  planarRow
 
 	PCALIGN $64
 
-level:
-	ROW
+planar:
+	FIND_ROW
 
-levelRow:
-	UPPER
-	UPPER2
+planarRow:
+	LOAD_PARENT_XY
+	COMPOSE2_XY
 	VMOVUPS Y0, (R14)(CX*1)
 	INCQ    DI
-	JNZ     level
+	JNZ     planar
 
-levelDone:
-	NEXT_TREE(level, levelDone)
+planarDone:
+	NEXT_TREE(planar, planarDone)
 
-planePage:
-	// Down a chain each node waits for the last, and half of that wait is the
-	// trip through memory. A long tree therefore enters each page in a loop that
-	// keeps the parent in Y0. Short trees would often mispredict its exit.
+// A page of kind Pose2d. Down a chain each node waits for the one before, and half of
+// that wait is the trip through memory. With at least 64 nodes left, a tree therefore
+// enters each page in the chain loop, which keeps the parent in Y0 for as long as each
+// node is the child of the last. Short trees would often mispredict that loop's exit.
+pose2dPage:
 	CMPQ DI, $-64
-	JG   planeRow
-	MATRICES
+	JG   pose2dRow
+	LOAD_PARENT
 	CMPQ 32(DX), $0
-	JNE  planeRow
+	JNE  pose2dRow
 
 chain:
-	UPPER2
+	COMPOSE2_XY
 	STORE
 	LEAL   (R12)(BX*1), DX
 	INCQ   DI
-	JZ     planeDone
-	ROW
+	JZ     pose2dDone
+	FIND_ROW
 	CMPL   DX, Node_Parent(SI)(DI*8)
-	JNE    planeRow
+	JNE    pose2dRow
 	IMUL3L $Global__size, BX, CX
 	JMP    chain
 
 	PCALIGN $64
 
-plane:
-	ROW
+pose2d:
+	FIND_ROW
 
-planeRow:
-	MATRICES
-	UPPER2
-	CMPQ 32(DX), $0 // Affine.level
+pose2dRow:
+	LOAD_PARENT
+	COMPOSE2_XY
+	CMPQ 32(DX), $0 // Affine.untilted
 	JNE  tilted
 
-planeStore:
+pose2dStore:
 	STORE
 	INCQ DI
-	JNZ  plane
+	JNZ  pose2d
 
-planeDone:
-	NEXT_TREE(plane, planeDone)
+pose2dDone:
+	NEXT_TREE(pose2d, pose2dDone)
 
+// The parent is tilted out of the XY plane, so row 2 must be computed too.
 tilted:
-	ROWS2(X1, X2, X3, X4, X5, X12, X11, X14)
-	JMP planeStore
+	MUL_ROWS2(X1, X2, X3, X4, X5, X12, X11, X14)
+	JMP pose2dStore
 
 	PCALIGN $64
 
-space:
-	ROW
+// A page of kind Pose3d.
+pose3d:
+	FIND_ROW
 
-spaceRow:
+pose3dRow:
 	LEAL           (BX)(BX*4), AX
 	VBROADCASTF128 Local3_Z(R13)(AX*8), Y7
 	VBROADCASTF128 Local3_QW(R13)(AX*8), Y8
@@ -226,28 +238,29 @@ spaceRow:
 	VPALIGNR       $4, Y2, Y5, Y2 // m00, m11, m22, x
 	VPALIGNR       $4, Y3, Y6, Y3 // m10, m21, m02, y
 	VPALIGNR       $4, Y4, Y7, Y4 // m20, m01, m12, z
-	MATRICES
-	ROWS3(Y0, Y2, Y3, Y4, Y5, Y6, Y7, Y14)
-	ROWS3(X1, X2, X3, X4, X5, X6, X7, X14)
+	LOAD_PARENT
+	MUL_ROWS3(Y0, Y2, Y3, Y4, Y5, Y6, Y7, Y14)
+	MUL_ROWS3(X1, X2, X3, X4, X5, X6, X7, X14)
 	STORE
 	INCQ           DI
-	JNZ            space
+	JNZ            pose3d
 
-spaceDone:
-	NEXT_TREE(space, spaceDone)
+pose3dDone:
+	NEXT_TREE(pose3d, pose3dDone)
 
-other:
+// A page of kind Custom: return the node's index to Go.
+custom:
 	ADDQ 8(R10), DI
 	MOVQ DI, node+40(FP)
-	MOVB $1, other+48(FP)
+	MOVB $1, custom+48(FP)
 	JMP  leave
 
 done:
 	MOVQ $0, node+40(FP)
-	MOVB $0, other+48(FP)
+	MOVB $0, custom+48(FP)
 
 leave:
-	// The offset of the tree, divided by 24 as a product with 2³²/24.
+	// The tree's index is its offset divided by 24, the size of a slice header. Multiply by 2³²/24 instead.
 	SUBQ   trees_base+8(FP), R10
 	IMUL3Q $0x0aaaaaab, R10, R10
 	SHRQ   $32, R10

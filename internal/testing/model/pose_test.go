@@ -118,7 +118,7 @@ func widen(v mgl32.Vec3) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v
 // free drops the parts of the pose that a child ignores.
 func (e *expected) free(ignore transform.Ignore) {
 	m := e.exact.Matrix()
-	*m = kernel.Without(m, ignore.Position, ignore.Rotation, ignore.Scale)
+	*m = (*kernel.Ignore)(&ignore).Frame(m)
 	position := e.near.Col(3)
 	if ignore.Position {
 		position = mgl64.Vec4{3: 1}

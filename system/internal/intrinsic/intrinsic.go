@@ -15,8 +15,8 @@ import (
 // structural change, since that handler could yet write more.
 func Propagate(w *entity.World) {
 	p := propagate.Of((*ecs.World)(w))
-	p.Flat()
-	p.Trees()
+	p.UpdateFlat()
+	p.UpdateTrees()
 }
 
 // SpawnOrder numbers entities in the order in which they got a transform, which for most is the order of creation.

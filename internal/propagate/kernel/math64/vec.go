@@ -1,16 +1,17 @@
-// Package wide is 3D linear algebra in float64, for taking float32 matrices
-// apart: squares and determinants of float32 values neither overflow nor
-// vanish in it. No multiply is fused with an add, so results are the same on
+// Package math64 is 3D linear algebra in float64, for inverting float32 matrices and decomposing them
+// into rotation and scale. Squares and determinants of float32 values neither overflow nor underflow in it.
+//
+// Each float64(a*b) stops the compiler from fusing the product with a sum, so results are the same on
 // every platform.
-package wide
+package math64
 
 import "math"
 
 // Vec is a vector.
 type Vec [3]float64
 
-// Of widens v.
-func Of(v [3]float32) Vec { return Vec{float64(v[0]), float64(v[1]), float64(v[2])} }
+// Widen converts v to float64, which is exact.
+func Widen(v [3]float32) Vec { return Vec{float64(v[0]), float64(v[1]), float64(v[2])} }
 
 // Narrow rounds v to float32, with 0 in place of -0.
 func (v Vec) Narrow() [3]float32 {
@@ -49,16 +50,17 @@ func (v Vec) Cross(u Vec) Vec {
 // Len returns the length.
 func (v Vec) Len() float64 { return math.Sqrt(v.Dot(v)) }
 
-// Across returns the direction of the part of v that is perpendicular to axis,
-// which is of length 1 or 0. It reports false if that part is lost in rounding.
-func (v Vec) Across(axis Vec) (Vec, bool) {
+// OrthonormalTo is one step of Gram-Schmidt. It returns the part of v that is perpendicular to axis,
+// at length 1. The axis must have length 1, or be zero to just normalise v. It reports false if that part
+// is too small to tell from rounding error.
+func (v Vec) OrthonormalTo(axis Vec) (Vec, bool) {
 	rest := v.Sub(axis.Mul(v.Dot(axis)))
 	length := rest.Len()
-	if !(length > Noise*v.Len()) {
+	if !(length > Roundoff*v.Len()) {
 		return Vec{}, false
 	}
 	return rest.Div(length), true
 }
 
-// Noise is the relative error that a few float32 operations leave.
-const Noise = 1.0 / (1 << 20)
+// Roundoff is the relative error that a few float32 operations leave.
+const Roundoff = 1.0 / (1 << 20)

@@ -6,8 +6,6 @@ import (
 	"github.com/diorama/diorama/internal/propagate"
 )
 
-var _ = propagate.Ignore(Ignore{}) // the layouts must agree
-
 // Global returns an entity's world transform as of this moment, or false if the
 // entity is dead. One with no transform has its parent's. While any transform
 // waits to be propagated, the cost grows with the entity's depth.

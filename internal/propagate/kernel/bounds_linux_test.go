@@ -7,9 +7,9 @@ import (
 	"unsafe"
 )
 
-// fenced returns two one-row columns, at the very start and the very end of
+// guardedRows returns two one-row columns, at the very start and the very end of
 // readable memory, so that touching a byte outside either row crashes.
-func fenced[T any](t *testing.T) [2][]T {
+func guardedRows[T any](t *testing.T) [2][]T {
 	t.Helper()
 	size := os.Getpagesize()
 	memory, err := syscall.Mmap(-1, 0, 3*size, syscall.PROT_NONE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
@@ -26,18 +26,18 @@ func fenced[T any](t *testing.T) [2][]T {
 }
 
 func TestKernelsStayInsideTheirRows(t *testing.T) {
-	parents, globals := fenced[Global](t), fenced[Global](t)
-	locals2, locals3 := fenced[Local2](t), fenced[Local3](t)
-	nodes, blocks := fenced[Node](t), fenced[[167]byte](t)
+	parents, globals := guardedRows[Global](t), guardedRows[Global](t)
+	locals2, locals3 := guardedRows[Local2](t), guardedRows[Local3](t)
+	nodes, blocks := guardedRows[Node](t), guardedRows[[167]byte](t)
 	for edge, dst := range globals {
 		parents[edge][0].matrix = Identity()
 		pages := []Page{
 			{Global: unsafe.Pointer(&parents[edge][0])},
-			{unsafe.Pointer(&locals2[edge][0]), unsafe.Pointer(&dst[0]), Plane},
-			{unsafe.Pointer(&locals3[edge][0]), unsafe.Pointer(&dst[0]), Space},
+			{unsafe.Pointer(&locals2[edge][0]), unsafe.Pointer(&dst[0]), Pose2d},
+			{unsafe.Pointer(&locals3[edge][0]), unsafe.Pointer(&dst[0]), Pose3d},
 		}
 		tree := func(page uint32) {
-			nodes[edge][0].At = page << RowBits
+			nodes[edge][0].Loc = page << RowBits
 			Trees(pages, [][]Node{nodes[edge]}, 0)
 		}
 		for name, run := range map[string]func(){

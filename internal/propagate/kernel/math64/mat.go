@@ -1,4 +1,4 @@
-package wide
+package math64
 
 import "math"
 
@@ -19,19 +19,20 @@ func (m Mat) Transpose() Mat {
 	return Mat{{m[0][0], m[1][0], m[2][0]}, {m[0][1], m[1][1], m[2][1]}, {m[0][2], m[1][2], m[2][2]}}
 }
 
-// Inverse reports false if m is not finite, or is singular as far as float32
-// can tell: when the terms of its determinant cancel down to their rounding
+// Inverse returns the inverse of m. It reports false if m is not finite, or is singular as far
+// as float32 can tell: when the terms of its determinant cancel down to their rounding
 // errors. How large or small its rows and columns are does not matter.
 func (m Mat) Inverse() (Mat, bool) {
 	rows := Mat{m[1].Cross(m[2]), m[2].Cross(m[0]), m[0].Cross(m[1])}
 	det := m[0].Dot(rows[0])
 	y, z := m[1].Abs(), m[2].Abs()
+	// terms is the sum of the magnitudes of the determinant's six products.
 	terms := m[0].Abs().Dot(Vec{
 		float64(y[1]*z[2]) + float64(y[2]*z[1]),
 		float64(y[2]*z[0]) + float64(y[0]*z[2]),
 		float64(y[0]*z[1]) + float64(y[1]*z[0]),
 	})
-	if !(math.Abs(det) > Noise*terms) {
+	if !(math.Abs(det) > Roundoff*terms) {
 		return Mat{}, false
 	}
 	return Mat{rows[0].Div(det), rows[1].Div(det), rows[2].Div(det)}.Transpose(), true
@@ -40,20 +41,17 @@ func (m Mat) Inverse() (Mat, bool) {
 // Rotation returns the rotation whose Y axis points along that of m, and whose
 // Z axis is as near to that of m as it can then be. X follows from those two,
 // so a mirror is always taken to be in X, and a 2D matrix gives a 2D rotation.
-// Where m has collapsed too far to tell, the rotation fallback fills in.
+// Where m has collapsed too far to give two axes, the rest come from fallback, which is a rotation.
 func (m Mat) Rotation(fallback Mat) Mat {
 	var r Mat
-	first := -1
+	// Take the first two usable axes, in the order Y, Z, X. The third is their cross product.
+	first, firstAxis := -1, Vec{}
 	for _, source := range [...]*Mat{&m, &fallback} {
 		for _, i := range [...]int{1, 2, 0} {
 			if i == first {
 				continue
 			}
-			var settled Vec
-			if first >= 0 {
-				settled = r[first]
-			}
-			axis, ok := source[i].Across(settled)
+			axis, ok := source[i].OrthonormalTo(firstAxis)
 			if !ok {
 				continue
 			}
@@ -63,12 +61,12 @@ func (m Mat) Rotation(fallback Mat) Mat {
 				r[last] = r[(last+1)%3].Cross(r[(last+2)%3])
 				return r
 			}
-			first = i
+			first, firstAxis = i, axis
 		}
 	}
 	return fallback
 }
 
-// Along returns how far each axis of m reaches along the same axis of the
+// ScaleAlong returns how far each axis of m reaches along the same axis of the
 // rotation r: the scale of m, if r is its rotation.
-func (m Mat) Along(r Mat) Vec { return Vec{m[0].Dot(r[0]), m[1].Dot(r[1]), m[2].Dot(r[2])} }
+func (m Mat) ScaleAlong(r Mat) Vec { return Vec{m[0].Dot(r[0]), m[1].Dot(r[1]), m[2].Dot(r[2])} }

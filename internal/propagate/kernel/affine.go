@@ -1,0 +1,40 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/diorama/diorama/internal/propagate/kernel/math64"
+)
+
+// Affine is a 3×4 matrix, stored row by row. The first three columns are the X, Y and Z axes,
+// and the last is the translation.
+type Affine [12]float32
+
+// Identity returns the matrix that changes nothing.
+func Identity() Affine { return Affine{0: 1, 5: 1, 10: 1} }
+
+// Linear returns the rotation, scale and shear of m.
+func (m *Affine) Linear() math64.Mat { return math64.Mat{m.column(0), m.column(1), m.column(2)} }
+
+// Translation returns the last column of m.
+func (m *Affine) Translation() math64.Vec { return m.column(3) }
+
+// ResetLastRow gives m the identity's last row, which puts it in the XY plane.
+func (m *Affine) ResetLastRow() { *m.row(2) = [4]float32{0, 0, 1, 0} }
+
+func (m *Affine) row(i int) *[4]float32 { return (*[4]float32)(m[4*i:]) }
+
+func (m *Affine) column(i int) math64.Vec { return math64.Widen([3]float32{m[i], m[4+i], m[8+i]}) }
+
+func (m *Affine) setLinear(linear math64.Mat) {
+	for i, axis := range linear {
+		v := axis.Narrow()
+		m[i], m[4+i], m[8+i] = v[0], v[1], v[2]
+	}
+}
+
+// untilted reports whether m keeps its XY plane parallel to the world's, as every matrix in
+// a 2D hierarchy does. A 2D child then has the same last row.
+func (m *Affine) untilted() bool {
+	return math.Float32bits(m[8])|math.Float32bits(m[9]) == 0
+}

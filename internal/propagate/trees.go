@@ -1,0 +1,124 @@
+package propagate
+
+import (
+	"math"
+
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/propagate/kernel"
+)
+
+// UpdateTrees recomputes the world transforms of the dirty entities in hierarchies, and of their descendants.
+func (p *Propagator) UpdateTrees() {
+	pages := p.beginPass(true)
+	if pages == nil {
+		return
+	}
+	p.differ.run(p.world.Pool(), pages)
+	p.walker.repair(pages)
+	p.plan.compact(p.world)
+
+	// What is left is the pose-dirty rows. If they are over half of the plan, finding their trees would
+	// cost more than it could save. If their trees are over three quarters of it, recomputing the rest
+	// costs less than stamping rows one by one.
+	dirtyPoses, fullCost := 0, p.plan.fullCost()
+	for _, page := range pages {
+		dirtyPoses += page.Dirty().Pose.Count(page.Len())
+	}
+	nodes, all := p.plan.nodes, dirtyPoses > fullCost/2
+	if !all {
+		nodes = p.dirty.collect(pages, &p.plan, &p.walker)
+		all = nodes > fullCost-fullCost/4
+	}
+	p.walker.computePending()
+	if all {
+		p.computeTrees(p.plan.trees, p.plan.nodes)
+		p.stampLinkedPages()
+	} else {
+		p.computeTrees(p.dirty.trees, nodes)
+		p.stampRows(p.dirty.trees)
+	}
+	p.dirty.reset(&p.plan)
+	p.differ.adapt(nodes)
+	p.world.Changes().ClearDirty(true)
+}
+
+// stampLinkedPages records a write to every GlobalTransform in a hierarchy, for Changed filters.
+func (p *Propagator) stampLinkedPages() {
+	p.world.Storage().EachPage(p.components.Global, func(page *ecs.Page) {
+		if page.Linked() {
+			p.world.Changes().StampPage(p.components.Global, page.Number())
+		}
+	})
+}
+
+// stampRows records a write to the GlobalTransform of each node, if any Changed filter has asked about that component.
+func (p *Propagator) stampRows(trees [][]kernel.Node) {
+	if !p.components.Global.Observed() {
+		return
+	}
+	for _, nodes := range trees {
+		for _, n := range nodes {
+			if n.Loc != 0 { // not a gap
+				p.world.Changes().StampRow(p.components.Global, n.Loc)
+			}
+		}
+	}
+}
+
+// dirtyTrees is the set of trees that the kernel must recompute whole in this pass.
+type dirtyTrees struct {
+	trees   [][]kernel.Node
+	visited []uint32 // the trees whose treeState.walked is set, whether or not they are in trees
+}
+
+const (
+	// wholeTree is the treeState.walked of a tree in the set.
+	wholeTree = math.MaxUint32
+	// smallTree is the number of nodes up to which recomputing a whole tree is quicker than walking part of it.
+	smallTree = 32
+	// walkShare limits the walks in one tree to a sixteenth of its nodes. Beyond that the kernel is quicker.
+	walkShare = 16
+)
+
+// collect deals with each pose-dirty row. It either walks the entity's subtree or adds its tree to the set,
+// and returns the number of nodes in the set.
+func (d *dirtyTrees) collect(pages []*ecs.Page, p *plan, w *walker) (nodes int) {
+	for _, page := range pages {
+		for row := range page.Dirty().Pose.Below(page.Len()) {
+			index := entity.IndexOf(page.ID(row))
+			if s := p.slotOf(index); s.tree != 0 && p.states[s.tree].walked != wholeTree {
+				nodes += d.walkOrAdd(index, s, p, w)
+			}
+		}
+	}
+	return nodes
+}
+
+// walkOrAdd walks the subtree of the entity with an index, if it is a small part of a large tree.
+// Otherwise it adds the tree to the set. It returns the number of nodes that it added.
+func (d *dirtyTrees) walkOrAdd(index uint32, s slot, p *plan, w *walker) int {
+	state := &p.states[s.tree]
+	if state.walked == 0 {
+		d.visited = append(d.visited, s.tree)
+	}
+	if isRoot := s.index == 0; !isRoot && state.nodes > smallTree {
+		before := w.steps
+		if w.walk(index, int(state.nodes/walkShare)-int(state.walked)) {
+			state.walked += uint32(w.steps - before)
+			return 0
+		}
+	}
+	state.walked = wholeTree
+	d.trees = append(d.trees, p.trees[s.tree])
+	return int(state.nodes)
+}
+
+// reset empties the set for the next pass.
+func (d *dirtyTrees) reset(p *plan) {
+	for _, tree := range d.visited {
+		p.states[tree].walked = 0
+	}
+	clear(d.trees)
+	d.visited, d.trees = d.visited[:0], d.trees[:0]
+}
