@@ -1,11 +1,13 @@
 package collision_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
@@ -320,4 +322,21 @@ func TestABodyMovesOnceATickWhereverItGoes(t *testing.T) {
 	l.must(entity.Set(l.World(), hero, collision.Body{}), l.Step(1))
 	l.expectAt(hero, vec{0, 8}, 1e-5)
 	l.must(l.RemoveEntity(hero), l.Step(1))
+}
+
+// A game that has just been loaded lists a floor's parts in another order than one that has been running.
+func TestABodyAcrossTheSeamOfAGroupHasTheSameFutureAfterALoad(t *testing.T) {
+	for _, side := range []float32{-20, 20} {
+		running, loaded := newLevel(t), newLevel(t)
+		running.spawn(pose{}, solid(collision.Group(collision.Box(40, 10).At(side, -5), collision.Box(40, 10).At(-side, -5))))
+		hero := running.hero(1, 8)
+		var file bytes.Buffer
+		running.must(running.Step(10), save.Write(&file, running.Game), save.Read(&file, loaded.Game))
+		for range 3 {
+			running.must(running.Step(1), loaded.Step(1))
+			if running.Hash() != loaded.Hash() {
+				t.Fatalf("its floor is %+v, and after a load %+v", running.body(hero).Floor, loaded.body(hero).Floor)
+			}
+		}
+	}
 }

@@ -67,11 +67,11 @@ func (w *bodyWorld) FindSolids(to *character.SolidList, sweep spatial.Sweep, acc
 	stopsBody := func(other *broadphase.Collider) bool { return !other.Sensor && w.meets(other) && accept(other.ID) }
 	for _, scene := range w.scenes {
 		scene.colliders.search(sweep, 1, stopsBody, func(part convexPart) float64 {
-			var top spatial.Vec64
+			solid := character.Solid{Hull: *part.hull, ID: part.owner.ID, Part: part.index}
 			if part.oneWay {
-				top = part.owner.Pose().Y.Unit()
+				solid.Top = part.owner.Pose().Y.Unit()
 			}
-			to.Add(part.hull, part.owner.ID, top)
+			to.Add(&solid)
 			return 1
 		})
 	}

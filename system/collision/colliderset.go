@@ -30,6 +30,7 @@ type colliderShape struct {
 type convexPart struct {
 	hull   *narrowphase.Hull
 	owner  *broadphase.Collider
+	index  int32 // among the parts of the owner's shape; 0 for a tile
 	oneWay bool
 }
 
@@ -54,11 +55,11 @@ func (s *colliderSet) searchProxy(proxy int32, sweep spatial.Sweep, limit float6
 	if !owner.IsTilemap {
 		shape := s.primitiveOf(proxy)
 		s.hull.Set(&shape, owner.Pose())
-		return visit(convexPart{&s.hull, owner, owner.OneWay})
+		return visit(convexPart{&s.hull, owner, p.Part, owner.OneWay})
 	}
 	tiles := tilesolids.Search{Overhang: &s.shapes[p.Slot].overhang, Bounds: p.Core.Float64(), Pose: owner.Pose(), Hull: &s.hull}
 	tiles.Map, _ = s.tilemaps.Value(owner.ID)
-	return tiles.Run(sweep, limit, func(oneWay bool) float64 { return visit(convexPart{&s.hull, owner, oneWay || owner.OneWay}) })
+	return tiles.Run(sweep, limit, func(oneWay bool) float64 { return visit(convexPart{&s.hull, owner, 0, oneWay || owner.OneWay}) })
 }
 
 // primitiveOf returns the part that a proxy stands for, in its collider's space. The collider must not be a tile map.

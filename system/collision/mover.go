@@ -118,7 +118,7 @@ func (m *mover) crossSensors() {
 				return !fast
 			}
 			scene.colliders.search(sweep, 1, accept, func(part convexPart) float64 {
-				to.Add(part.hull, part.owner.ID, spatial.Vec64{})
+				to.Add(&character.Solid{Hull: *part.hull, ID: part.owner.ID, Part: part.index})
 				return 1
 			})
 		}

@@ -17,11 +17,13 @@ type hit struct {
 }
 
 // compareHits puts the earliest hit first, and breaks ties so that the order in which solids were found does not matter.
+// Only the tiles of one map, or the body's own parts, can still tie. Those are found in a fixed order, which a stable sort keeps.
 func compareHits(a, b hit) int {
 	if a.time != b.time {
 		return cmp.Compare(a.time, b.time)
 	}
-	return cmp.Or(cmp.Compare(a.distance, b.distance), narrowphase.CompareVecs(a.normal, b.normal), cmp.Compare(a.obstacle.ID, b.obstacle.ID))
+	return cmp.Or(cmp.Compare(a.distance, b.distance), narrowphase.CompareVecs(a.normal, b.normal),
+		cmp.Compare(a.obstacle.ID, b.obstacle.ID), cmp.Compare(a.obstacle.Part, b.obstacle.Part))
 }
 
 // cast returns the first surface that the body would run into in moving on by an offset. It does not move the body.
@@ -36,7 +38,7 @@ func (c *Controller) cast(by spatial.Vec64) (hit, bool) {
 	if len(c.hits) == 0 {
 		return hit{}, false
 	}
-	slices.SortFunc(c.hits, compareHits)
+	slices.SortStableFunc(c.hits, compareHits)
 	first, tied := c.hits[0].time, 1
 	for tied < len(c.hits) && (c.hits[tied].time-first)*length <= 2*c.body.tolerance {
 		tied++

@@ -27,13 +27,12 @@ func (w blocks) FindSolids(to *character.SolidList, sweep spatial.Sweep, accept 
 	for i, b := range w {
 		box := spatial.Rect64{Min: vec{X: b.left, Y: b.bottom}, Max: vec{X: b.right, Y: b.top}}
 		if id := entity.ID(i + 1); sweep.Hits(box, 1) && accept(id) {
-			var hull narrowphase.Hull
-			var top vec
+			solid := character.Solid{ID: id}
 			if b.oneWay {
-				top.Y = 1
+				solid.Top.Y = 1
 			}
-			hull.SetPolygon(box.AppendCorners(nil), narrowphase.Identity())
-			to.Add(&hull, id, top)
+			solid.Hull.SetPolygon(box.AppendCorners(nil), narrowphase.Identity())
+			to.Add(&solid)
 		}
 	}
 }

@@ -21,5 +21,5 @@
 //
 // # Determinism
 //
-// A World may list solids in any order. Every choice among them breaks its ties by values, never by that order.
+// A World may list colliders and their parts in any order. Every choice among them breaks its ties by values, never by that order.
 package character

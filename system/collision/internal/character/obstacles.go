@@ -106,7 +106,7 @@ func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin
 
 func (s *obstacleSet) add(solid *Solid, bodyPart *narrowphase.Hull) *obstacle {
 	o := extend(&s.list)
-	o.set(&solid.Hull, solid.ID, solid.Top)
+	o.copyFrom(solid)
 	o.difference.SetDifference(&solid.Hull, bodyPart)
 	o.bodyPart, o.bounds = bodyPart, o.difference.Bounds()
 	return o

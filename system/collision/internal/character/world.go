@@ -18,6 +18,7 @@ type World interface {
 type Solids interface {
 	// FindSolids adds to a list the convex parts that a sweep may touch at times from 0 to 1, of the colliders for which
 	// accept returns true. It leaves out sensors, layers that the mover does not meet, and the mover and its descendants.
+	// Colliders and their parts may come in any order, but the tiles of one map must come in the same order on every run.
 	FindSolids(to *SolidList, sweep spatial.Sweep, accept func(entity.ID) bool)
 	// MotionOf says what a collider has done so far in this tick.
 	MotionOf(id entity.ID) Motion
@@ -57,24 +58,24 @@ const (
 type Solid struct {
 	Hull narrowphase.Hull
 	ID   entity.ID
+	Part int32 // its index among the parts of the collider's shape; 0 for a tile
 	// Top is the unit direction that a one-way platform faces. It is zero for a solid that blocks from all sides.
 	Top spatial.Vec64
 }
 
 func (s *Solid) oneWay() bool { return !s.Top.IsZero() }
 
-func (s *Solid) set(hull *narrowphase.Hull, id entity.ID, top spatial.Vec64) {
-	s.Hull.CopyFrom(hull)
-	s.ID, s.Top = id, top
+// copyFrom makes s equal to o, with the hull in s's own memory.
+func (s *Solid) copyFrom(o *Solid) {
+	s.Hull.Vertices, s.Hull.Radius = append(s.Hull.Vertices[:0], o.Hull.Vertices...), o.Hull.Radius
+	s.ID, s.Part, s.Top = o.ID, o.Part, o.Top
 }
 
 // SolidList is the result of a search. It reuses the memory of the hulls that it has held.
 type SolidList []Solid
 
-// Add appends a solid with a copy of a hull.
-func (l *SolidList) Add(hull *narrowphase.Hull, id entity.ID, top spatial.Vec64) {
-	extend(l).set(hull, id, top)
-}
+// Add appends a copy of a solid and of its hull.
+func (l *SolidList) Add(s *Solid) { extend(l).copyFrom(s) }
 
 // extend lengthens a slice by one and returns the new element, which keeps whatever it held before the slice was shortened.
 func extend[S ~[]E, E any](s *S) *E {

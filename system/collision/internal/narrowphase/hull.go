@@ -33,11 +33,6 @@ func support(vertices []Vertex, direction spatial.Vec64) (best int) {
 	return best
 }
 
-// CopyFrom makes h equal to o, in h's own memory.
-func (h *Hull) CopyFrom(o *Hull) {
-	h.Vertices, h.Radius = append(h.Vertices[:0], o.Vertices...), o.Radius
-}
-
 // Bounds returns the hull's AABB.
 func (h *Hull) Bounds() spatial.Rect64 {
 	bounds := spatial.PointRect(h.Vertices[0].At)
