@@ -67,13 +67,14 @@ type moveState struct {
 	placed bool // it is new, or was teleported
 
 	// The rest are for a body.
-	started   bool // its own move has begun, and may have ended
-	moving    bool // a move or a shift of it is in progress, so the index may have its old pose
-	shifted   bool // it has been shifted
-	settled   bool // settleRider has seen it
-	pushed    bool // these three are from character.Outcome
-	keptUp    bool
-	carriedBy spatial.Vec64
+	started bool // its own move has begun, and may have ended
+	moving  bool // a move or a shift of it is in progress, so the index may have its old pose
+	shifted bool // it has been shifted
+	settled bool // settleRider has seen it
+
+	// These sum up the character.Outcome of its move and of its shifts.
+	pushed, keptUp bool
+	carriedBy      spatial.Vec64
 }
 
 // touchEvent is a [Landed], a [HitWall] or a [HitCeiling] that waits until every body has moved.

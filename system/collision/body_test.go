@@ -115,7 +115,7 @@ func TestNoSpeedTunnels(t *testing.T) {
 }
 
 func TestSlopes(t *testing.T) {
-	t.Run("it keeps its speed and its footing over a hill", func(t *testing.T) {
+	t.Run("it keeps its speed and stays on the floor over a hill", func(t *testing.T) {
 		l := newLevel(t)
 		l.spawn(at(0, 32), tiles(`   /##\`, `  /####\`, "############"))
 		hero := l.hero(8, 8)

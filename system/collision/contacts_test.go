@@ -49,7 +49,7 @@ func TestTheOneThatStaysGetsOneExit(t *testing.T) {
 			var exits []collision.Exited
 			eventbus.Subscribe(l.EventBus(), func(e collision.Exited) { exits = append(exits, e) })
 			l.must(l.Step(5), end(l, goes))
-			l.ball("heir", 100) // it may take the removed one's index
+			l.ball("newcomer", 100) // it may take the removed one's index
 			if l.step(5); !slices.Equal(exits, []collision.Exited{{ID: stays, Other: goes}}) {
 				t.Errorf("the exits were %v", exits)
 			}
@@ -210,19 +210,19 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 // A query always compares hulls, while a tick has a quicker way for two boxes that are not nearly flush.
 func TestBoxesHaveTheContactsThatAQueryFinds(t *testing.T) {
 	for _, origin := range []float32{0, 1000, 1e6} {
-		l, dice := newLevel(t), rand.New(rand.NewPCG(1, 2))
+		l, random := newLevel(t), rand.New(rand.NewPCG(1, 2))
 		type box struct {
 			shape collision.Shape
 			pose  pose
 			id    entity.ID
 		}
-		whole := func(most int) float32 { return float32(1 + dice.IntN(most)) }
+		upTo := func(most int) float32 { return float32(1 + random.IntN(most)) }
 		boxes := make([]box, 400)
 		for i := range boxes {
-			nudge := float32(math.Ldexp(float64(dice.IntN(3)-1), -dice.IntN(24)))
-			b := box{shape: collision.Box(whole(6), whole(6)).At(whole(3)-1, 0), pose: pose{Position: vec{origin + whole(40) + nudge, whole(40)}}}
+			nudge := float32(math.Ldexp(float64(random.IntN(3)-1), -random.IntN(24)))
+			b := box{shape: collision.Box(upTo(6), upTo(6)).At(upTo(3)-1, 0), pose: pose{Position: vec{origin + upTo(40) + nudge, upTo(40)}}}
 			if i%3 == 0 {
-				b.pose.Rotation, b.pose.Scale = transform.Degrees(15*whole(24)), transform.Scaled(whole(2), 1.5-whole(2))
+				b.pose.Rotation, b.pose.Scale = transform.Degrees(15*upTo(24)), transform.Scaled(upTo(2), 1.5-upTo(2))
 			}
 			b.id = l.spawn(b.pose, collision.Collider{Shape: b.shape})
 			boxes[i] = b

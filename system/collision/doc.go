@@ -26,4 +26,7 @@
 //
 // A tick's work is proportional to the colliders that moved or changed, and to their
 // overlaps, plus a look at each entity that motion moved. It does not allocate once its buffers have grown.
+//
+// Each scene keeps arrays as long as the highest entity index that it has met. A long moving chain whose links
+// all have colliders costs the square of its length beside a body, since each fast link searches the whole way that it has come.
 package collision

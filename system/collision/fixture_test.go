@@ -46,7 +46,7 @@ func newLevel(t tester) *level {
 
 // addScene adds collision before motion, since their order must not matter.
 func (l *level) addScene(id string) (space *collision.Space) {
-	l.must(l.AddScene(scene.New(id)), l.AddSystem(id, system.New("asker", func(c *system.Context) error {
+	l.must(l.AddScene(scene.New(id)), l.AddSystem(id, system.New("space", func(c *system.Context) error {
 		space = collision.SpaceOf(c)
 		return nil
 	})), l.AddSystem(id, collision.System()), l.AddSystem(id, motion.System()))
@@ -74,10 +74,10 @@ func (l *level) step(ticks int) {
 
 func at(x, y float32) pose { return pose{Position: vec{x, y}} }
 
-// perTick returns the velocity that moves so far in a tick.
+// perTick returns the velocity that moves an entity by (x, y) in each tick.
 func perTick(x, y float32) motion.Velocity { return motion.Velocity{Linear: vec{60 * x, 60 * y}} }
 
-// gravity adds a quarter of a unit a tick to a fall, each tick.
+// gravity speeds up a fall by a quarter of a unit per tick in each tick.
 var gravity = motion.Gravity{Acceleration: vec{0, -900}}
 
 func solid(shape collision.Shape) collision.Collider { return collision.Collider{Shape: shape} }
@@ -87,7 +87,7 @@ func (l *level) block(left, bottom, right, top float32, more ...any) entity.ID {
 	return l.spawn(append([]any{at((left+right)/2, (bottom+top)/2), solid(collision.Box(right-left, top-bottom))}, more...)...)
 }
 
-// hero spawns a body of 16 by 16 under gravity.
+// hero spawns a 16 by 16 body under gravity. Later components replace earlier ones of the same type.
 func (l *level) hero(x, y float32, more ...any) entity.ID {
 	return l.spawn(append([]any{at(x, y), solid(collision.Box(16, 16)), collision.Body{}, motion.Velocity{}, gravity}, more...)...)
 }

@@ -15,16 +15,16 @@ func sensor(shape collision.Shape) collision.Collider {
 }
 
 func TestASweptColliderMeetsThingsInTheOrderThatItReachesThem(t *testing.T) {
-	small, td := solid(collision.Box(2, 2)), collision.Body{TopDown: true}
+	small, topDown := solid(collision.Box(2, 2)), collision.Body{TopDown: true}
 	bullets := map[string][]any{
 		"velocity":       {pose{}, small, perTick(50, 0)},
 		"ending inside":  {pose{}, small, perTick(40, 0)},
 		"tween":          {pose{}, small, motion.MoveTo{To: vec{100, 0}, Ticks: 2}},
 		"turn":           {pose{Position: vec{0, -500}}, solid(collision.Box(2, 2).At(0, 500)), motion.Velocity{Angular: -6}},
 		"two parts":      {pose{}, solid(collision.Group(collision.Circle(1), collision.Circle(1).At(-30, 0))), perTick(90, 0)},
-		"body":           {pose{}, small, td, perTick(50, 0)},
-		"tweened body":   {pose{}, small, td, motion.Velocity{}, motion.MoveTo{To: vec{100, 0}, Ticks: 2}},
-		"carried, walks": {pose{}, small, td, perTick(25, 0), motion.MoveTo{To: vec{25, 0}}},
+		"body":           {pose{}, small, topDown, perTick(50, 0)},
+		"tweened body":   {pose{}, small, topDown, motion.Velocity{}, motion.MoveTo{To: vec{100, 0}, Ticks: 2}},
+		"carried, walks": {pose{}, small, topDown, perTick(25, 0), motion.MoveTo{To: vec{25, 0}}},
 	}
 	walls := map[string][]any{
 		"box": {at(20, 0), sensor(collision.Box(4, 100))},

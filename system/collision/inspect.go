@@ -15,7 +15,7 @@ type Cast struct {
 }
 
 // Watch has see called after each ray and shape cast in the plane, for a tool
-// that shows or counts them. It must not change the simulation.
+// that shows or counts them. The function must not change the simulation.
 func (s *Space) Watch(see func(Cast)) { s.watchers = append(s.watchers, see) }
 
 func (s *Space) notifyWatchers(c Cast) {

@@ -18,7 +18,7 @@ import (
 // room is a closed square, with bodies in it and solids that are thrown at them.
 type room struct {
 	*level
-	*dice
+	*generator
 	frame   pose    // from the room's space to the world
 	half    float32 // from its middle to the inside of a wall
 	walls   entity.ID
@@ -31,10 +31,10 @@ type room struct {
 }
 
 func newRoom(t tester, seed uint64) *room {
-	r := &room{level: newLevel(t), dice: newDice(seed), centres: map[entity.ID]vec{}}
+	r := &room{level: newLevel(t), generator: newGenerator(seed), centres: map[entity.ID]vec{}}
 	cells := []int{2, 4, 8, 14}[r.IntN(4)]
 	r.half, r.frame = float32(8*cells), pose{Position: r.origin}
-	if !r.lattice && r.one(2) {
+	if !r.lattice && r.oneIn(2) {
 		r.frame.Rotation = transform.Degrees(r.between(0, 360))
 	}
 	r.walls = r.spawn(r.frame)
@@ -57,8 +57,8 @@ func newRoom(t tester, seed uint64) *room {
 	return r
 }
 
-// within returns a point in the space of a pose that has no scale.
-func within(frame pose, p vec) vec { return frame.Rotation.Inverse().Apply(p.Sub(frame.Position)) }
+// toLocal returns a point in the space of a pose that has no scale.
+func toLocal(frame pose, p vec) vec { return frame.Rotation.Inverse().Apply(p.Sub(frame.Position)) }
 
 func (r *room) tick() {
 	if r.rewinds {
@@ -73,23 +73,23 @@ func (r *room) centre(id entity.ID) vec {
 	return global.PointToWorld2d(r.centres[id])
 }
 
-// spot returns a place in the room: anywhere, in a corner, or on a body.
-func (r *room) spot() vec {
+// pointInside returns a place in the room: anywhere, in a corner, or on a body.
+func (r *room) pointInside() vec {
 	edge := r.half - 0.5
-	switch kind := r.IntN(3); {
-	case kind == 0 && len(r.bodies) > 0:
-		p := within(r.frame, r.centre(r.bodies[r.IntN(len(r.bodies))])).Add(r.vec([]float32{0, 6}[r.IntN(2)]))
+	switch choice := r.IntN(3); {
+	case choice == 0 && len(r.bodies) > 0:
+		p := toLocal(r.frame, r.centre(r.bodies[r.IntN(len(r.bodies))])).Add(r.vec([]float32{0, 6}[r.IntN(2)]))
 		return r.frame.PointToParent(vec{max(-edge, min(p[0], edge)), max(-edge, min(p[1], edge))})
-	case kind == 1:
+	case choice == 1:
 		return r.frame.PointToParent(vec{edge - r.between(0, 12), r.between(0, 12) - edge})
 	}
 	return r.frame.PointToParent(r.vec(r.half - 4.5))
 }
 
-// jump returns a move of any length from a crawl to many rooms.
-func (r *room) jump() vec { return r.vec([]float32{0.5, 4, 12, 40, 300, 1e4}[r.IntN(6)]) }
+// displacement returns a move of any length from a crawl to many rooms.
+func (r *room) displacement() vec { return r.vec([]float32{0.5, 4, 12, 40, 300, 1e4}[r.IntN(6)]) }
 
-func (r *room) spin() float32 { return (r.Float32() - 0.5) * []float32{0.1, 1, 6}[r.IntN(3)] }
+func (r *room) angle() float32 { return (r.Float32() - 0.5) * []float32{0.1, 1, 6}[r.IntN(3)] }
 
 func (r *room) addBody() {
 	shape := []collision.Shape{
@@ -97,16 +97,16 @@ func (r *room) addBody() {
 		collision.Polygon(vec{-9, -4}, vec{9, -4}, vec{0, 8}), collision.Group(collision.Box(10, 10), collision.Circle(2).At(12, 0)),
 	}[r.IntN(7)]
 	p, centre := pose{}, vec{}
-	if r.one(4) {
+	if r.oneIn(4) {
 		centre = r.vec(12)
 	}
-	if r.one(4) {
+	if r.oneIn(4) {
 		p.Rotation = transform.Degrees(r.between(0, 360))
 	}
-	p.Position = r.spot().Sub(p.Rotation.Apply(centre))
-	parts := []any{collision.Body{TopDown: r.one(4)}, collision.Collider{Shape: shape.At(centre.Elem()), Sensor: r.one(8)}, motion.Velocity{}, gravity}
-	if r.one(5) {
-		hub := r.place()
+	p.Position = r.pointInside().Sub(p.Rotation.Apply(centre))
+	parts := []any{collision.Body{TopDown: r.oneIn(4)}, collision.Collider{Shape: shape.At(centre.Elem()), Sensor: r.oneIn(8)}, motion.Velocity{}, gravity}
+	if r.oneIn(5) {
+		hub := r.point()
 		p.Position = p.Position.Sub(hub)
 		parts = append(parts, entity.ChildOf(r.spawn(pose{Position: hub}, motion.Velocity{})))
 	}
@@ -114,22 +114,22 @@ func (r *room) addBody() {
 	r.bodies, r.centres[id] = append(r.bodies, id), centre
 }
 
-// throw spawns a solid or a tile map that will pass through a spot in the next ticks.
+// throw spawns a solid or a tile map that will pass through a point of the room in the next ticks.
 func (r *room) throw() {
-	parts, target, by := r.thing(), r.spot(), r.jump()
+	parts, target, by := r.collider(), r.pointInside(), r.displacement()
 	p := parts[0].(pose)
 	p.Position = target.Sub(by.Mul(r.Float32() * 2))
 	var id entity.ID
 	switch r.IntN(7) {
 	case 6: // attached to a body that nothing stops
 		ghost := collision.Collider{Shape: collision.Box(4, 4), Mask: collision.Only(0)}
-		id = r.spawn(pose{}, collision.Body{}, ghost, motion.Velocity{Linear: by.Mul(60), Angular: 6 * r.spin() * float32(r.IntN(2))})
+		id = r.spawn(pose{}, collision.Body{}, ghost, motion.Velocity{Linear: by.Mul(60), Angular: 6 * r.angle() * float32(r.IntN(2))})
 		r.spawn(p, parts[1], entity.ChildOf(id))
 	case 0:
 		p.Position = target
 		id = r.spawn(p, parts[1])
 	case 1:
-		id = r.spawn(p, parts[1], motion.Velocity{Linear: by.Mul(60), Angular: 60 * r.spin() * float32(r.IntN(2))})
+		id = r.spawn(p, parts[1], motion.Velocity{Linear: by.Mul(60), Angular: 60 * r.angle() * float32(r.IntN(2))})
 	case 2:
 		id = r.spawn(p, parts[1], motion.Velocity3d{Linear: by.Mul(60).Vec3(1)})
 	case 3:
@@ -139,7 +139,7 @@ func (r *room) throw() {
 		id = r.spawn(p, parts[1], motion.ScaleTo{To: transform.Scaled(6, 6), Ticks: 1 + r.IntN(8), Repeat: motion.PingPong})
 	default:
 		p.Position = r.vec(100)
-		id = r.spawn(pose{Position: target.Sub(p.Position)}, motion.Velocity{Angular: 60 * r.spin()})
+		id = r.spawn(pose{Position: target.Sub(p.Position)}, motion.Velocity{Angular: 60 * r.angle()})
 		r.spawn(p, parts[1], entity.ChildOf(id))
 	}
 	r.thrown = append(r.thrown, id)
@@ -147,33 +147,33 @@ func (r *room) throw() {
 
 func (r *room) disturbSolid() {
 	i := r.IntN(len(r.thrown))
-	id, kind := r.thrown[i], r.IntN(5)
-	switch kind {
+	id, choice := r.thrown[i], r.IntN(5)
+	switch choice {
 	case 0:
 		r.must(r.RemoveEntity(id))
 		r.thrown = append(r.thrown[:i], r.thrown[i+1:]...)
 	case 1:
-		r.must(render.Teleport(r.World(), id, r.spot()))
+		r.must(render.Teleport(r.World(), id, r.pointInside()))
 	case 2:
-		get[pose](r.level, id).Rotate(r.spin())
+		get[pose](r.level, id).Rotate(r.angle())
 	default:
-		get[pose](r.level, id).Position = r.spot().Add(r.jump())
+		get[pose](r.level, id).Position = r.pointInside().Add(r.displacement())
 	}
 }
 
 func (r *room) disturbBody() {
-	id, kind := r.bodies[r.IntN(len(r.bodies))], r.IntN(8)
+	id, choice := r.bodies[r.IntN(len(r.bodies))], r.IntN(8)
 	switch parent := r.World().Parent(id); {
-	case kind == 0:
-		r.must(entity.Set(r.World(), id, motion.MoveTo{To: value[pose](r.level, id).Position.Add(r.jump()), Ticks: 1 + r.IntN(6)}))
-	case kind >= 6:
+	case choice == 0:
+		r.must(entity.Set(r.World(), id, motion.MoveTo{To: value[pose](r.level, id).Position.Add(r.displacement()), Ticks: 1 + r.IntN(6)}))
+	case choice >= 6:
 		r.reshape(id)
-	case kind == 1 && parent == 0:
-		get[pose](r.level, id).Translate(r.spot().Sub(r.centre(id)))
-	case kind < 4 && parent != 0:
-		*get[motion.Velocity](r.level, parent) = motion.Velocity{Linear: r.vec(40).Mul(60), Angular: 60 * r.spin() * float32(r.IntN(2))}
+	case choice == 1 && parent == 0:
+		get[pose](r.level, id).Translate(r.pointInside().Sub(r.centre(id)))
+	case choice < 4 && parent != 0:
+		*get[motion.Velocity](r.level, parent) = motion.Velocity{Linear: r.vec(40).Mul(60), Angular: 60 * r.angle() * float32(r.IntN(2))}
 	default:
-		*get[motion.Velocity](r.level, id) = motion.Velocity{Linear: r.jump().Mul(60), Angular: 60 * r.spin() * float32(r.IntN(4)/3)}
+		*get[motion.Velocity](r.level, id) = motion.Velocity{Linear: r.displacement().Mul(60), Angular: 60 * r.angle() * float32(r.IntN(4)/3)}
 	}
 }
 
@@ -185,9 +185,9 @@ func (r *room) reshape(id entity.ID) {
 	}
 	switch r.IntN(5) {
 	case 0:
-		p.Rotate(r.spin())
+		p.Rotate(r.angle())
 	case 1:
-		r.must(entity.Set(r.World(), id, motion.TurnTo{To: transform.Radians(r.spin()), Ticks: 1 + r.IntN(3)}))
+		r.must(entity.Set(r.World(), id, motion.TurnTo{To: transform.Radians(r.angle()), Ticks: 1 + r.IntN(3)}))
 	case 2:
 		r.centres[id] = r.vec(20)
 		get[collision.Collider](r.level, id).Shape = collision.Box(r.between(2, 16), r.between(2, 16)).At(r.centres[id].Elem())
@@ -208,28 +208,29 @@ func (r *room) editTile() {
 }
 
 func (r *room) expectInside(id entity.ID, frame pose) {
-	if p := within(frame, r.centre(id)); !(math.Abs(float64(p[0])) < float64(r.half) && math.Abs(float64(p[1])) < float64(r.half)) {
+	if p := toLocal(frame, r.centre(id)); !(math.Abs(float64(p[0])) < float64(r.half) && math.Abs(float64(p[1])) < float64(r.half)) {
 		r.t.Fatalf("tick %d: %v is at %v in a room that reaches %v: %+v", r.Engine().Tick(), id, p, r.half, r.body(id))
 	}
 }
 
 func TestNothingTakesABodyThroughTheWallOfAClosedRoom(t *testing.T) {
-	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).pelt() })
-	newRoom(t, 1201).pelt() // a floor jumps away, and its turn hardly moves the body's centre
+	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).playWithThrownSolids() })
+	newRoom(t, 1201).playWithThrownSolids() // a floor jumps away, and its turn hardly moves the body's centre
 }
 
-func (r *room) pelt() {
+// playWithThrownSolids throws solids at the bodies and disturbs both, and checks after each tick that every body is in the room.
+func (r *room) playWithThrownSolids() {
 	r.addBody()
 	for range 40 {
 		for range r.IntN(4) {
-			switch kind := r.IntN(8); {
-			case kind == 0 && len(r.bodies) < 8:
+			switch choice := r.IntN(8); {
+			case choice == 0 && len(r.bodies) < 8:
 				r.addBody()
-			case kind == 1 && r.tiled != 0:
+			case choice == 1 && r.tiled != 0:
 				r.editTile()
-			case kind < 4 && len(r.thrown) < 6:
+			case choice < 4 && len(r.thrown) < 6:
 				r.throw()
-			case kind < 6 && len(r.thrown) > 0:
+			case choice < 6 && len(r.thrown) > 0:
 				r.disturbSolid()
 			default:
 				r.disturbBody()
@@ -243,10 +244,11 @@ func (r *room) pelt() {
 }
 
 func TestABodyStaysInARoomHoweverThatIsMoved(t *testing.T) {
-	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).shake() })
+	proptest.Check(t, func(t *rapid.T) { newRoom(t, rapid.Uint64().Draw(t, "seed")).playWithMovingWalls() })
 }
 
-func (r *room) shake() {
+// playWithMovingWalls moves and turns the whole room in every way, and checks after each tick that every body is in it.
+func (r *room) playWithMovingWalls() {
 	if r.half < 32 {
 		return // some of the bodies do not fit at every angle
 	}
@@ -255,13 +257,13 @@ func (r *room) shake() {
 	}
 	r.tick()
 	for range 30 {
-		by, turn, w := r.jump(), r.spin()/2*float32(r.IntN(2)), r.World()
+		by, turn, w := r.displacement(), r.angle()/2*float32(r.IntN(2)), r.World()
 		if turn != 0 {
 			by = r.vec(8)
 		}
 		r.must(w.Insert(r.walls, motion.Velocity{}, motion.Velocity3d{}))
-		kind := r.IntN(4)
-		switch p := get[pose](r.level, r.walls); kind {
+		choice := r.IntN(4)
+		switch p := get[pose](r.level, r.walls); choice {
 		case 0:
 			p.Translate(by)
 			p.Rotate(turn)
@@ -281,7 +283,7 @@ func (r *room) shake() {
 
 func TestARoomHasTheSameFutureAfterEveryRestore(t *testing.T) {
 	for seed := range uint64(8) {
-		for _, play := range []func(*room){(*room).pelt, (*room).shake} {
+		for _, play := range []func(*room){(*room).playWithThrownSolids, (*room).playWithMovingWalls} {
 			plain, rewound := newRoom(t, seed), newRoom(t, seed)
 			rewound.rewinds = true
 			play(plain)
@@ -299,20 +301,20 @@ func TestASolidKeepsACrowdAheadOfItInTheOpen(t *testing.T) {
 
 // pushCrowd drives a wall or a lift into bodies that walk about, in a row and on top of each other.
 func pushCrowd(t tester, seed uint64) {
-	l, d := newLevel(t), newDice(seed)
+	l, gen := newLevel(t), newGenerator(seed)
 	l.block(-1000, -10, 5000, 0)
 	var crowd []entity.ID
-	columns, rows, gap := 1+d.IntN(12), 1+d.IntN(3), []float32{16, 17, 25}[d.IntN(3)]
-	shapes := []collision.Shape{collision.Box(16, 16), collision.Box(10, 16), collision.Circle(8), collision.Capsule(vec{0, -3}, vec{0, 3}, 5)}[:1+d.IntN(4)]
-	for _, i := range d.Perm(columns * rows) {
-		crowd = append(crowd, l.hero(20+gap*float32(i/rows), float32(8+16*(i%rows)), solid(shapes[d.IntN(len(shapes))])))
+	columns, rows, gap := 1+gen.IntN(12), 1+gen.IntN(3), []float32{16, 17, 25}[gen.IntN(3)]
+	shapes := []collision.Shape{collision.Box(16, 16), collision.Box(10, 16), collision.Circle(8), collision.Capsule(vec{0, -3}, vec{0, 3}, 5)}[:1+gen.IntN(4)]
+	for _, i := range gen.Perm(columns * rows) {
+		crowd = append(crowd, l.hero(20+gap*float32(i/rows), float32(8+16*(i%rows)), solid(shapes[gen.IntN(len(shapes))])))
 	}
-	axis, speed := d.IntN(2), []float32{0.5, 3, 9, 40, 150}[d.IntN(5)]
+	axis, speed := gen.IntN(2), []float32{0.5, 3, 9, 40, 150}[gen.IntN(5)]
 	var step vec
 	step[axis] = speed
 	front, parts := [2]float32{0, -1}[axis], []any{pose{}}
 	ram := solid([2]collision.Shape{collision.Box(2, 2000).At(-1, 0), collision.Box(4000, 2).At(0, -2)}[axis])
-	attached, walking := d.one(3), d.one(2)
+	attached, walking := gen.oneIn(3), gen.oneIn(2)
 	if attached {
 		parts = append(parts, collision.Body{}, collision.Collider{Shape: collision.Box(4, 4), Mask: collision.Only(0)})
 	}
@@ -324,7 +326,7 @@ func pushCrowd(t tester, seed uint64) {
 		var before []vec
 		for _, id := range crowd {
 			if before = append(before, l.position(id)); walking {
-				get[motion.Velocity](l, id).Linear[0] = d.between(-120, 120)
+				get[motion.Velocity](l, id).Linear[0] = gen.between(-120, 120)
 			}
 		}
 		l.step(1)

@@ -25,10 +25,10 @@ func notANumber() float32 { return float32(math.NaN()) }
 
 func infinity() float32 { return float32(math.Inf(1)) }
 
-func expectError(t *testing.T, err, kind error, text string) {
+func expectError(t *testing.T, err, target error, text string) {
 	t.Helper()
-	if !errors.Is(err, kind) || !strings.Contains(err.Error(), text) {
-		t.Errorf("got %v, want %v with %q", err, kind, text)
+	if !errors.Is(err, target) || !strings.Contains(err.Error(), text) {
+		t.Errorf("got %v, want %v with %q", err, target, text)
 	}
 }
 
@@ -66,7 +66,7 @@ func TestABadShapeFailsTheGameWithItsReason(t *testing.T) {
 
 func TestOtherBadInputFailsTheGameUntilARestore(t *testing.T) {
 	var all collision.Filter
-	for reason, spoil := range map[string]func(l *level, id entity.ID){
+	for reason, corrupt := range map[string]func(l *level, id entity.ID){
 		"position (NaN":    func(l *level, id entity.ID) { get[pose](l, id).Position[0] = notANumber() },
 		"position (0, 1e+": func(l *level, id entity.ID) { get[pose](l, id).Position[1] = 1e20 },
 		"axes (1e+30":      func(l *level, id entity.ID) { get[pose](l, id).Scale = transform.Scaled(1e30, 1) },
@@ -97,12 +97,12 @@ func TestOtherBadInputFailsTheGameUntilARestore(t *testing.T) {
 			hero := l.hero(0, 10)
 			l.step(1)
 			before, err := l.Snapshot()
-			spoil(l, hero)
-			failure, kind := l.Step(1), collision.ErrRange
+			corrupt(l, hero)
+			failure, target := l.Step(1), collision.ErrRange
 			if errors.Is(failure, collision.ErrShape) {
-				kind = collision.ErrShape
+				target = collision.ErrShape
 			}
-			expectError(t, failure, kind, reason)
+			expectError(t, failure, target, reason)
 			l.must(err, l.Restore(before), l.Step(10))
 			l.expectAt(hero, vec{0, 8}, 0)
 		})
@@ -119,19 +119,19 @@ func TestAQueryNeedsTheSystem(t *testing.T) {
 
 func TestAnOutlineHoldsWhatItsEdgesGoRound(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		d, l := newDice(rapid.Uint64().Draw(t, "seed")), newLevel(t)
+		gen, l := newGenerator(rapid.Uint64().Draw(t, "seed")), newLevel(t)
 		var star []vec
-		for i, n := 0, 4+d.IntN(100); i < n; i++ {
-			star = append(star, transform.Degrees(float32(360*i)/float32(n)).Apply(vec{d.between(90, 100) - float32(d.IntN(2)*d.IntN(80)), 0}))
+		for i, n := 0, 4+gen.IntN(100); i < n; i++ {
+			star = append(star, transform.Degrees(float32(360*i)/float32(n)).Apply(vec{gen.between(90, 100) - float32(gen.IntN(2)*gen.IntN(80)), 0}))
 		}
-		if d.one(2) {
+		if gen.oneIn(2) {
 			slices.Reverse(star)
 		}
 		shape, err := collision.Outline(star...)
 		l.must(err, shape.Validate())
 		l.spawn(pose{}, solid(shape))
 		for range 50 {
-			p, inside := vec{d.Float32() - 0.5, d.Float32() - 0.5}.Mul(200), false
+			p, inside := vec{gen.Float32() - 0.5, gen.Float32() - 0.5}.Mul(200), false
 			for i, a := range star {
 				if b := star[(i+1)%len(star)]; (a[1] > p[1]) != (b[1] > p[1]) && p[0] < a[0]+(p[1]-a[1])/(b[1]-a[1])*(b[0]-a[0]) {
 					inside = !inside

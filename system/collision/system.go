@@ -17,6 +17,16 @@ const Name = "collision"
 func System() system.System { return system.New(Name, setup) }
 
 // setup builds one scene's stages, and subscribes them in the order in which a tick runs them.
+//
+// The geometry is in four internal packages, none of which reads a component: broadphase finds candidates by their
+// AABBs, narrowphase tests them exactly, tilesolids turns tiles into hulls, and character moves one body. The types here join them:
+//
+//   - [colliderSync] copies changed components into a [colliderSet], which every other stage and every query searches.
+//   - [pathTracker] knows how velocities and tweens have moved the colliders, and [poseHistory] where they were in the last tick.
+//   - [bodySystem] moves the bodies in the Propagate phase, each through a [mover].
+//   - [contactTracker] finds the overlaps in the React phase, with a [pairTester] and a [sweeper], and emits their events.
+//
+// Only [contacts] is in snapshots. The rest is rebuilt from components after a restore, and must give the same results however it was built.
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	state, sync := system.State[contacts](c), newColliderSync(c)

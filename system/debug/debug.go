@@ -32,7 +32,7 @@ var (
 	castColour    = render.RGB(255, 255, 0)
 )
 
-// Sizes on the screen, in pixels.
+// Sizes of a contact point and its normal on the screen, in pixels.
 const (
 	dotRadius    = 2.5
 	normalLength = 12
@@ -41,21 +41,23 @@ const (
 // System returns the debug system, which may be added to any number of scenes.
 func System() system.System { return system.New(Name, setup) }
 
+// overlay draws one scene's collision data on every frame.
 type overlay struct {
 	c        *system.Context
 	space    *collision.Space
-	casts    []collision.Cast
-	castTick uint64 // that of the scene in which they were made
+	casts    []collision.Cast // those of one tick
+	castTick uint64           // the scene's tick in which the casts were made
 
-	shown, others []entity.ID
-	points        []mgl32.Vec2
+	visible, others []entity.ID  // scratch: the colliders in view, and the contacts of one of them
+	points          []mgl32.Vec2 // scratch: a rounded outline
 }
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	o := &overlay{c: c, space: collision.SpaceOf(c)}
 	o.space.Watch(func(cast collision.Cast) {
-		if o.dropOldCasts(); len(o.casts) < MaxCasts {
+		o.dropOldCasts()
+		if len(o.casts) < MaxCasts {
 			o.casts = append(o.casts, cast)
 		}
 	})
@@ -72,15 +74,15 @@ func (o *overlay) dropOldCasts() {
 
 func (o *overlay) draw(pen *render.Pen) {
 	view := pen.Visible()
-	o.shown = o.shown[:0]
+	o.visible = o.visible[:0]
 	o.space.Parts(view.Min, view.Max, func(part collision.Convex) {
-		o.shown = append(o.shown, part.ID)
-		o.outline(pen, part)
+		o.visible = append(o.visible, part.ID)
+		o.drawOutline(pen, part)
 	})
-	slices.Sort(o.shown)
-	o.shown = slices.Compact(o.shown)
-	for _, id := range o.shown {
-		o.contacts(pen, id)
+	slices.Sort(o.visible)
+	o.visible = slices.Compact(o.visible)
+	for _, id := range o.visible {
+		o.drawContacts(pen, id)
 	}
 	o.dropOldCasts()
 	for _, cast := range o.casts {
@@ -88,8 +90,9 @@ func (o *overlay) draw(pen *render.Pen) {
 		if path := cast.To.Sub(cast.From); cast.Hit.ID != 0 && path.Len() > 0 {
 			end = cast.From.Add(path.Mul(cast.Hit.Distance / path.Len()))
 		}
-		if pen.Line(cast.From, end, 0, castColour); cast.Hit.ID != 0 {
-			mark(pen, cast.Hit.Point, cast.Hit.Normal, castColour)
+		pen.Line(cast.From, end, 0, castColour)
+		if cast.Hit.ID != 0 {
+			drawContactPoint(pen, cast.Hit.Point, cast.Hit.Normal, castColour)
 		}
 	}
 }
@@ -106,7 +109,7 @@ func (o *overlay) colourOf(part collision.Convex) render.Color {
 	return solidColour
 }
 
-func (o *overlay) outline(pen *render.Pen, part collision.Convex) {
+func (o *overlay) drawOutline(pen *render.Pen, part collision.Convex) {
 	paint := render.Paint{Stroke: o.colourOf(part)}
 	switch n := len(part.Points); {
 	case n == 1:
@@ -123,13 +126,14 @@ func (o *overlay) outline(pen *render.Pen, part collision.Convex) {
 
 // appendRounded appends the outline that lies a radius outside an anticlockwise polygon or a segment.
 func appendRounded(to, corners []mgl32.Vec2, radius float32) []mgl32.Vec2 {
-	outward := func(i int) float64 {
+	normalAngle := func(i int) float64 {
 		edge := corners[(i+1)%len(corners)].Sub(corners[i])
 		return math.Atan2(float64(-edge[0]), float64(edge[1]))
 	}
 	for i, corner := range corners {
-		from := outward((i + len(corners) - 1) % len(corners))
-		turn := max(0, math.Mod(outward(i)-from+2.5*math.Pi, 2*math.Pi)-math.Pi/2)
+		from := normalAngle((i + len(corners) - 1) % len(corners))
+		// The arc at a corner runs from the normal of one edge to that of the next. Rounding must not make a turn of 0 a full one.
+		turn := max(0, math.Mod(normalAngle(i)-from+2.5*math.Pi, 2*math.Pi)-math.Pi/2)
 		steps := math.Floor(turn*5) + 1
 		for step := 0.0; step <= steps; step++ {
 			sin, cos := math.Sincos(from + turn*step/steps)
@@ -139,23 +143,23 @@ func appendRounded(to, corners []mgl32.Vec2, radius float32) []mgl32.Vec2 {
 	return to
 }
 
-// contacts marks an entity's overlaps, each once, and the surfaces that it touches if it is a body.
-func (o *overlay) contacts(pen *render.Pen, id entity.ID) {
+// drawContacts marks an entity's overlaps, each once, and the surfaces that it touches if it is a body.
+func (o *overlay) drawContacts(pen *render.Pen, id entity.ID) {
 	o.others = o.space.Contacts(o.others[:0], id)
 	for _, other := range o.others {
 		if hit, ok := o.space.Penetration(id, other); ok && id < other {
-			mark(pen, hit.Point, hit.Normal, contactColour)
+			drawContactPoint(pen, hit.Point, hit.Normal, contactColour)
 		}
 	}
 	body, _ := entity.Value[collision.Body](o.c.World(), id)
 	for _, touch := range [...]collision.Touch{body.Floor, body.Wall, body.Ceiling} {
 		if touch.Other != 0 {
-			mark(pen, touch.Point, touch.Normal, contactColour)
+			drawContactPoint(pen, touch.Point, touch.Normal, contactColour)
 		}
 	}
 }
 
-func mark(pen *render.Pen, point, normal mgl32.Vec2, c render.Color) {
+func drawContactPoint(pen *render.Pen, point, normal mgl32.Vec2, c render.Color) {
 	pen.Circle(point, dotRadius/pen.Scale(), render.Paint{Fill: c})
 	pen.Line(point, point.Add(normal.Mul(normalLength/pen.Scale())), 0, c)
 }

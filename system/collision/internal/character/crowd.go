@@ -70,10 +70,10 @@ func (c *Controller) clearBody(h hit, rest spatial.Vec64) bool {
 // pushBodiesAside pushes the bodies that are in the way of a move out of a solid. It does not make that move.
 func (c *Controller) pushBodiesAside(by spatial.Vec64, solid entity.ID) {
 	c.crowd.policy, c.crowd.pusher, c.Pushed = pushBodies, solid, true
-	c.filterKind(onlyBodies)
+	c.filterBodies(onlyBodies)
 	c.castAmongBodies(by)
 	c.crowd.policy = stopAtBodies
-	c.filterKind(anySolid)
+	c.filterBodies(anySolid)
 }
 
 // stopAtRiders returns what the riders leave of the body's own step. They have yet to follow the body, so no cast would find them.

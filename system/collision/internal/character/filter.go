@@ -9,8 +9,8 @@ import (
 
 // solidFilter narrows which solids stop the body during one stage of its move. The zero value lets them all.
 type solidFilter struct {
-	group solidGroup
-	kind  solidKind
+	group  solidGroup
+	bodies bodyFilter
 	// carrier is the body's floor, while the body follows that floor. Neither it nor the bodies under it are in the way.
 	carrier entity.ID
 	// riders are the bodies overhead that the body has run into and ignores. They stay until the move ends.
@@ -25,11 +25,11 @@ type solidGroup struct {
 	only         bool // test the group, rather than the others
 }
 
-// solidKind says whether a cast tests other bodies, solids that are not bodies, or both.
-type solidKind uint8
+// bodyFilter says whether a cast tests other bodies, solids that are not bodies, or both.
+type bodyFilter uint8
 
 const (
-	anySolid solidKind = iota
+	anySolid bodyFilter = iota
 	onlyBodies
 	onlyNonBodies
 )
@@ -41,8 +41,8 @@ func (c *Controller) filterGroup(group solidGroup) {
 	}
 }
 
-func (c *Controller) filterKind(kind solidKind) {
-	c.filter.kind = kind
+func (c *Controller) filterBodies(bodies bodyFilter) {
+	c.filter.bodies = bodies
 	c.obstacles.invalidate()
 }
 
@@ -54,7 +54,7 @@ func (c *Controller) isStoppedBy(id entity.ID) bool {
 			return false
 		}
 	}
-	if f.kind != anySolid && c.world.IsBody(id) != (f.kind == onlyBodies) {
+	if f.bodies != anySolid && c.world.IsBody(id) != (f.bodies == onlyBodies) {
 		return false
 	}
 	isRider := slices.ContainsFunc(f.riders, func(r rider) bool { return r.id == id })

@@ -82,9 +82,9 @@ func (c *Controller) applyPush(p push, aboard, includeOneWay bool) (escaped bool
 		return true
 	}
 	// Being pressed into other bodies is better than being left behind the solid.
-	c.filterKind(onlyNonBodies)
+	c.filterBodies(onlyNonBodies)
 	c.slidePassively(shortfall, 0, stopAtBodies)
-	c.filterKind(anySolid)
+	c.filterBodies(anySolid)
 	return false
 }
 

@@ -13,8 +13,8 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// mine returns a game with a solid map of side by side cells, and a function that runs a tick in which cell (x, y) is toggled.
-func mine(tb testing.TB, side int) (g *game.Game, toggle func(x, y int32)) {
+// solidMapGame returns a game with a square map of solid cells, and a function that runs a tick in which cell (x, y) is toggled.
+func solidMapGame(tb testing.TB, side int) (g *game.Game, toggle func(x, y int32)) {
 	m, row := tiles(), slices.Repeat([]render.Cell{1}, side)
 	for y := range int32(side) {
 		m.SetRows(0, y, side, row)
@@ -34,7 +34,7 @@ func mine(tb testing.TB, side int) (g *game.Game, toggle func(x, y int32)) {
 
 // A pass over every chunk would refuse the malformed one, which is far from the edit and from any search.
 func TestEditingOneTileDoesNotVisitEveryChunk(t *testing.T) {
-	g, toggle := mine(t, 1024)
+	g, toggle := solidMapGame(t, 1024)
 	m := entity.Get[render.Tilemap](g.World(), gametest.Named(t, g, "map"))
 	m.Chunks[500].Cells = nil
 	if allocations := testing.AllocsPerRun(10, func() { toggle(5, 5) }); allocations != 0 {
@@ -44,7 +44,7 @@ func TestEditingOneTileDoesNotVisitEveryChunk(t *testing.T) {
 
 func BenchmarkEditOneTile(b *testing.B) {
 	for _, side := range []int{512, 4096} {
-		g, toggle := mine(b, side)
+		g, toggle := solidMapGame(b, side)
 		var snapshot game.Snapshot
 		for _, c := range []struct {
 			name string

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/go-gl/mathgl/mgl32"
 	"pgregory.net/rapid"
 
 	"github.com/diorama/diorama/entity"
@@ -113,19 +112,19 @@ func TestARiderKeepsItsPlaceInAFastCarOfSeveralColliders(t *testing.T) {
 
 func TestABodyNeverLeavesAShakenCage(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		d, l := newDice(rapid.Uint64().Draw(t, "seed")), newLevel(t)
+		gen, l := newGenerator(rapid.Uint64().Draw(t, "seed")), newLevel(t)
 		bars := collision.Polyline(vec{-50, -50}, vec{50, -50}, vec{50, 50}, vec{-50, 50}, vec{-50, -50})
-		cage := l.spawn(pose{Rotation: transform.Degrees(d.between(0, 90))}, motion.Velocity{})
-		if d.one(2) {
+		cage := l.spawn(pose{Rotation: transform.Degrees(gen.between(0, 90))}, motion.Velocity{})
+		if gen.oneIn(2) {
 			bars.Parts = []collision.Shape{collision.Group(bars.Parts...)}
 		}
 		for _, bar := range bars.Parts {
 			l.spawn(pose{}, solid(bar), entity.ChildOf(cage))
 		}
-		shape := []collision.Shape{collision.Circle(8), collision.Box(16, 16)}[d.IntN(2)]
-		hero := l.hero(0, 0, solid(shape), collision.Body{TopDown: d.one(2)})
+		shape := []collision.Shape{collision.Circle(8), collision.Box(16, 16)}[gen.IntN(2)]
+		hero := l.hero(0, 0, solid(shape), collision.Body{TopDown: gen.oneIn(2)})
 		for range 30 {
-			*get[motion.Velocity](l, cage) = perTick(d.vec([]float32{3, 30, 1000}[d.IntN(3)]).Elem())
+			*get[motion.Velocity](l, cage) = perTick(gen.vec([]float32{3, 30, 1000}[gen.IntN(3)]).Elem())
 			l.step(1)
 			if p := value[pose](l, cage).Rotation.Inverse().Apply(l.position(hero).Sub(l.position(cage))); max(p[0], -p[0], p[1], -p[1]) > 42.1 {
 				t.Fatalf("tick %d: it is at %v in the cage: %+v", l.Engine().Tick(), p, l.body(hero))
@@ -175,54 +174,4 @@ func TestAFastBodyAndAThinSensor(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestRaysInSpaceFollowEveryChange(t *testing.T) {
-	proptest.Check(t, func(t *rapid.T) {
-		d, l := newDice(rapid.Uint64().Draw(t, "seed")), newLevel(t)
-		place := func() mgl32.Vec3 { return d.vec(60).Vec3(d.between(-60, 60)) }
-		var ids []entity.ID
-		add := func() entity.ID {
-			return l.spawn(transform.Transform3d{Position: place()}, collision.Collider3d{Radius: 9})
-		}
-		for range 40 {
-			ids = append(ids, add())
-		}
-		snapshot, err := l.Snapshot()
-		first := append([]entity.ID(nil), ids...)
-		l.must(err)
-		for range 30 {
-			switch i := d.IntN(len(ids)); d.IntN(9) {
-			case 0, 1:
-				l.must(l.RemoveEntity(ids[i]))
-				ids[i] = add()
-			case 2, 3:
-				get[collision.Collider3d](l, ids[i]).Radius = d.between(1, 30)
-			case 4:
-				l.must(l.Restore(snapshot))
-				copy(ids, first)
-			case 5:
-				l.must(l.Leave("level", ids[i]), l.Enter("level", ids[i]))
-			default:
-				get[transform.Transform3d](l, ids[i]).Position = place()
-			}
-			l.step(1)
-			from, to := place(), place()
-			hit, ok := l.space.Raycast3d(from, to, collision.Filter{})
-			gap := func(id entity.ID, from, to mgl32.Vec3) float32 {
-				off, by := value[transform.Transform3d](l, id).Position.Sub(from), to.Sub(from)
-				return off.Sub(by.Mul(mgl32.Clamp(off.Dot(by)/max(by.Dot(by), 1e-9), 0, 1))).Len() - value[collision.Collider3d](l, id).Radius
-			}
-			if ok {
-				if to = hit.Point; gap(hit.ID, to, to) > 0.01 {
-					t.Fatalf("%+v is on nothing", hit)
-				}
-			}
-			for _, id := range ids {
-				if from != to && gap(id, from, to) < -0.01 {
-					t.Fatalf("the ray gave %+v, and passes through %v", hit, id)
-				}
-			}
-		}
-	})
 }

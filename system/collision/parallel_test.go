@@ -14,11 +14,11 @@ import (
 // A crowd this large is moved and tested on all cores.
 func TestACrowdHasTheContactsThatTheModelFinds(t *testing.T) {
 	const columns, rows, apart = 80, 60, 20
-	l, d := newLevel(t), newDice(1)
+	l, gen := newLevel(t), newGenerator(1)
 	spawn := func(i int) entity.ID {
-		shape := []collision.Shape{collision.Circle(9), collision.Box(18, 12), collision.Group(collision.Circle(4).At(-6, 0), collision.Box(6, 6).At(6, 0))}[d.IntN(3)]
-		at := vec{float32(i % columns * apart), float32(i / columns * apart)}.Add(d.vec(3))
-		return l.spawn(pose{Position: at}, collision.Collider{Shape: shape}, motion.Velocity{Linear: d.vec(3), Angular: d.between(-9, 9)})
+		shape := []collision.Shape{collision.Circle(9), collision.Box(18, 12), collision.Group(collision.Circle(4).At(-6, 0), collision.Box(6, 6).At(6, 0))}[gen.IntN(3)]
+		at := vec{float32(i % columns * apart), float32(i / columns * apart)}.Add(gen.vec(3))
+		return l.spawn(pose{Position: at}, collision.Collider{Shape: shape}, motion.Velocity{Linear: gen.vec(3), Angular: gen.between(-9, 9)})
 	}
 	ids := make([]entity.ID, columns*rows)
 	for i := range ids {
@@ -27,7 +27,7 @@ func TestACrowdHasTheContactsThatTheModelFinds(t *testing.T) {
 	for range 3 {
 		l.must(l.Step(1))
 		for range 50 {
-			i := d.IntN(len(ids))
+			i := gen.IntN(len(ids))
 			l.must(l.RemoveEntity(ids[i]))
 			ids[i] = spawn(i)
 		}
@@ -37,7 +37,7 @@ func TestACrowdHasTheContactsThatTheModelFinds(t *testing.T) {
 	for i := 0; i < len(ids)-columns; i += 3 {
 		contacts := l.space.Contacts(nil, ids[i])
 		for _, other := range []entity.ID{ids[i+1], ids[i+columns]} {
-			gap := leastGap(l.blobs(ids[i]), l.blobs(other))
+			gap := leastGap(l.hulls(ids[i]), l.hulls(other))
 			if math.Abs(gap) > 0.01 && slices.Contains(contacts, other) != (gap < 0) {
 				t.Fatalf("%v is %v from %v, and has the contacts %v", ids[i], gap, other, contacts)
 			}

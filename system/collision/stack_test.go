@@ -13,7 +13,7 @@ import (
 // spawnOrders are the orders in which three bodies can be made, and so in which they move.
 var spawnOrders = [][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}}
 
-// heroes spawns bodies at a first place and at even steps from it.
+// heroes spawns three bodies, at first, first + step and first + 2*step, in a given order.
 func (l *level) heroes(order [3]int, first, step vec) (ids [3]entity.ID) {
 	for _, i := range order {
 		ids[i] = l.hero(first.Add(step.Mul(float32(i))).Elem())

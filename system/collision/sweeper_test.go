@@ -132,24 +132,24 @@ func TestASwungSwordMeetsWhatItPasses(t *testing.T) {
 
 func TestSweepsAgreeWithBruteForce(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		j := newJumble(t, 0)
+		rl := newRandomLevel(t, 0)
 		for range 10 {
-			parts := j.thing()
-			if j.one(2) { // more than the width of any shape
-				parts = append(parts, perTick(transform.Degrees(j.between(0, 360)).Apply(vec{j.between(200, 400), 0}).Elem()))
+			parts := rl.collider()
+			if rl.oneIn(2) { // more than the width of any shape
+				parts = append(parts, perTick(transform.Degrees(rl.between(0, 360)).Apply(vec{rl.between(200, 400), 0}).Elem()))
 			}
-			j.ids = append(j.ids, j.spawn(parts...))
+			rl.ids = append(rl.ids, rl.spawn(parts...))
 		}
-		j.step(1)
-		for _, id := range j.ids {
-			for _, other := range j.ids {
-				var path []blob
-				for _, b := range j.blobs(id) {
-					path = append(path, b.swept(wide(j.velocity(other).Sub(j.velocity(id))).Mul(1.0/60)))
+		rl.step(1)
+		for _, id := range rl.ids {
+			for _, other := range rl.ids {
+				var path []hull
+				for _, b := range rl.hulls(id) {
+					path = append(path, b.swept(toPoint(rl.velocity(other).Sub(rl.velocity(id))).Mul(1.0/60)))
 				}
-				gap, found := leastGap(path, j.blobs(other)), slices.Contains(j.space.Contacts(nil, id), other)
-				meets := j.mayMeet(id, other) && (get[render.Tilemap](j.level, id) == nil || get[render.Tilemap](j.level, other) == nil)
-				if math.Abs(gap) > j.tolerance() && found != (meets && gap < 0) {
+				gap, found := leastGap(path, rl.hulls(other)), slices.Contains(rl.space.Contacts(nil, id), other)
+				meets := rl.mayMeet(id, other) && (get[render.Tilemap](rl.level, id) == nil || get[render.Tilemap](rl.level, other) == nil)
+				if math.Abs(gap) > rl.tolerance() && found != (meets && gap < 0) {
 					t.Fatalf("%v passed %v from %v, and their contact is %v", id, gap, other, found)
 				}
 			}
