@@ -18,11 +18,11 @@ type Tag struct{}
 
 func at(x, y float32) transform.Transform2d { return transform.Transform2d{Position: mgl32.Vec2{x, y}} }
 
-func posed(x, y, degrees, sx, sy float32) transform.Transform2d {
+func pose2d(x, y, degrees, sx, sy float32) transform.Transform2d {
 	return transform.Transform2d{Position: mgl32.Vec2{x, y}, Rotation: transform.Degrees(degrees), Scale: transform.Scaled(sx, sy)}
 }
 
-// chain makes each entity the child of the one before.
+// chain adds an entity for each list of components, each as the child of the one before.
 func chain(g *game.Game, entities ...[]any) (ids []entity.ID) {
 	var parent entity.ID
 	for _, components := range entities {
@@ -32,7 +32,8 @@ func chain(g *game.Game, entities ...[]any) (ids []entity.ID) {
 	return ids
 }
 
-func near(t *testing.T, what string, got mgl32.Vec3, want ...float32) {
+// checkNear compares as many coordinates as want has.
+func checkNear(t *testing.T, what string, got mgl32.Vec3, want ...float32) {
 	t.Helper()
 	for i := range want {
 		if within := math.Abs(float64(got[i]-want[i])) <= 1e-4; !within {
@@ -42,22 +43,24 @@ func near(t *testing.T, what string, got mgl32.Vec3, want ...float32) {
 	}
 }
 
-func component(g *game.Game, id entity.ID) transform.GlobalTransform {
+// storedGlobal returns the GlobalTransform component, which may be stale.
+func storedGlobal(g *game.Game, id entity.ID) transform.GlobalTransform {
 	gt, _ := entity.Value[transform.GlobalTransform](g.World(), id)
 	return gt
 }
 
-// settled checks that Global now is what the component holds after a tick, and returns it.
-func settled(t *testing.T, g *game.Game, id entity.ID) transform.GlobalTransform {
+// globalAfterTick runs a tick, and returns the entity's world transform. It checks that transform.Global,
+// called before the tick, gave what the component holds after it.
+func globalAfterTick(t *testing.T, g *game.Game, id entity.ID) transform.GlobalTransform {
 	t.Helper()
 	now, _ := transform.Global(g.World(), id)
 	must.OK(t, g.Step(1))
-	if later := component(g, id); later.Matrix() != now.Matrix() || later.Layer() != now.Layer() {
+	if later := storedGlobal(g, id); later.Matrix() != now.Matrix() || later.Layer() != now.Layer() {
 		t.Errorf("Global gave %v, and the component then held %v", now, later)
 	}
 	return now
 }
 
-func onTick(g *game.Game, f func()) {
+func onNextTick(g *game.Game, f func()) {
 	eventbus.Subscribe(g.EventBus(), func(system.Computation) { f() }, eventbus.Once())
 }

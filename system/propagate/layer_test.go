@@ -34,7 +34,7 @@ func TestLayersWrittenThroughACacheReachTheChildren(t *testing.T) {
 	}
 }
 
-func TestSerialsFollowCreationWhateverHappensLater(t *testing.T) {
+func TestSpawnOrderFollowsCreationWhateverHappensLater(t *testing.T) {
 	type tagged struct{ On bool }
 	g := gametest.New()
 	w := g.World()
@@ -43,13 +43,13 @@ func TestSerialsFollowCreationWhateverHappensLater(t *testing.T) {
 	before := must.Get(g.Snapshot())
 	must.OK(t, g.RemoveEntity(gone), entity.Set(w, first, tagged{}), w.SetParent(first, third))
 	fourth, bare := must.Get(g.AddEntity(transform.Transform2d{})), must.Get(g.AddEntity())
-	serials := func(ids ...entity.ID) (numbers []uint64) {
+	spawnOrders := func(ids ...entity.ID) (numbers []uint64) {
 		for _, id := range ids {
 			numbers = append(numbers, intrinsic.SpawnOrder(w, id))
 		}
 		return numbers
 	}
-	gametest.Equal(t, g, "serials", []uint64{1, 0, 3, 4, 0}, serials(first, gone, third, fourth, bare))
+	gametest.Equal(t, g, "spawn order", []uint64{1, 0, 3, 4, 0}, spawnOrders(first, gone, third, fourth, bare))
 	must.OK(t, g.Restore(before))
-	gametest.Equal(t, g, "restored", []uint64{1, 2, 3, 4}, serials(first, gone, third, must.Get(g.AddEntity(transform.Transform2d{}))))
+	gametest.Equal(t, g, "restored", []uint64{1, 2, 3, 4}, spawnOrders(first, gone, third, must.Get(g.AddEntity(transform.Transform2d{}))))
 }

@@ -19,7 +19,7 @@ import (
 
 func TestWorldPoses(t *testing.T) {
 	type layer = transform.DrawLayer
-	ship := []any{posed(100, 0, 90, 2, 2), layer(5)}
+	ship := []any{pose2d(100, 0, 90, 2, 2), layer(5)}
 	raised := transform.Transform3d{Position: mgl32.Vec3{0, 0, 5}, Rotation: transform.AxisAngle(mgl32.Vec3{1, 0, 0}, math.Pi/2)}
 	for _, c := range []struct {
 		name        string
@@ -31,8 +31,8 @@ func TestWorldPoses(t *testing.T) {
 		{name: "zero is the identity", chain: [][]any{{at(0, 0)}, {transform.Transform3d{}}}, point: mgl32.Vec3{1, 2, 3}, want: mgl32.Vec3{1, 2, 3}},
 		{name: "turned and scaled", chain: [][]any{ship, {at(10, 0)}}, want: mgl32.Vec3{100, 20}, layer: 5},
 		{name: "through no transform", chain: [][]any{{at(10, 0)}, {}, {at(1, 0)}}, want: mgl32.Vec3{11, 0}},
-		{name: "shear", chain: [][]any{{posed(0, 0, 0, 2, 1)}, {posed(0, 0, 45, 1, 1)}}, point: mgl32.Vec3{1}, want: mgl32.Vec3{1.4142, 0.7071}},
-		{name: "layers are never scaled", chain: [][]any{{posed(0, 0, 0, 3, 3), layer(1)}, {at(0, 0), layer(1)}}, layer: 2},
+		{name: "shear", chain: [][]any{{pose2d(0, 0, 0, 2, 1)}, {pose2d(0, 0, 45, 1, 1)}}, point: mgl32.Vec3{1}, want: mgl32.Vec3{1.4142, 0.7071}},
+		{name: "layers are never scaled", chain: [][]any{{pose2d(0, 0, 0, 3, 3), layer(1)}, {at(0, 0), layer(1)}}, layer: 2},
 		{name: "a layer with no transform", chain: [][]any{{layer(1)}, {layer(2)}, {at(0, 0), layer(4)}}, layer: 7},
 		{name: "2D under 3D", chain: [][]any{{raised}, {at(1, 2)}}, want: mgl32.Vec3{1, 0, 7}},
 		{name: "3D under 2D", chain: [][]any{ship, {raised}}, point: mgl32.Vec3{1}, want: mgl32.Vec3{100, 2, 5}, layer: 5},
@@ -43,8 +43,8 @@ func TestWorldPoses(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			g := gametest.New()
-			gt := settled(t, g, chain(g, c.chain...)[len(c.chain)-1])
-			near(t, "the point", gt.PointToWorld(c.point), c.want[:]...)
+			gt := globalAfterTick(t, g, chain(g, c.chain...)[len(c.chain)-1])
+			checkNear(t, "the point", gt.PointToWorld(c.point), c.want[:]...)
 			gametest.Equal(t, g, "layer", c.layer, gt.Layer())
 		})
 	}
@@ -91,16 +91,16 @@ func TestEveryKindOfChangeReachesTheLeaf(t *testing.T) {
 				change := func() {
 					must.OK(t, c.change(g.World(), ids[0], ids[1], ids[2]))
 					gt, _ := transform.Global(g.World(), ids[2])
-					near(t, "Global at once", gt.Position(), c.x, c.y)
+					checkNear(t, "Global at once", gt.Position(), c.x, c.y)
 				}
 				if inTick {
-					onTick(g, change)
+					onNextTick(g, change)
 				} else {
 					change()
 				}
 				must.OK(t, g.Step(1))
-				near(t, "the component", component(g, ids[2]).Position(), c.x, c.y)
-				gametest.Equal(t, g, "layer", c.layer, component(g, ids[2]).Layer())
+				checkNear(t, "the component", storedGlobal(g, ids[2]).Position(), c.x, c.y)
+				gametest.Equal(t, g, "layer", c.layer, storedGlobal(g, ids[2]).Layer())
 			})
 		}
 	}
@@ -112,11 +112,11 @@ func TestTheComponentIsCurrentAfterPropagateAtTheEndOfATickAndInRender(t *testin
 	ids := chain(g, []any{at(100, 0)}, []any{at(5, 0)})
 	lone := must.Get(g.AddEntity(at(0, 0)))
 	gt, _ := transform.Global(w, ids[1])
-	near(t, "the new child", gt.Position(), 105, 0)
+	checkNear(t, "the new child", gt.Position(), 105, 0)
 
 	var seen [][2]float32
 	see := func() {
-		seen = append(seen, [2]float32{component(g, ids[1]).Position()[0], component(g, lone).Position()[0]})
+		seen = append(seen, [2]float32{storedGlobal(g, ids[1]).Position()[0], storedGlobal(g, lone).Position()[0]})
 	}
 	move := func(x float32) { must.OK(t, entity.Set(w, ids[0], at(x, 0)), entity.Set(w, lone, at(x, 0))) }
 	must.OK(t, gametest.Scene("s", gametest.System(system.New("a", func(c *system.Context) error {
@@ -140,7 +140,7 @@ func TestAWriteAfterANestedReadIsPropagated(t *testing.T) {
 		gt, _ := transform.Global(g.World(), ids[1])
 		seen = append(seen, gt.Position()[0]+gt.Position()[1])
 	})
-	onTick(g, func() {
+	onNextTick(g, func() {
 		p := entity.Get[transform.Transform2d](g.World(), ids[0])
 		p.Position[0] = 10
 		eventbus.Publish(g.EventBus(), Tag{})
@@ -148,7 +148,7 @@ func TestAWriteAfterANestedReadIsPropagated(t *testing.T) {
 		eventbus.Publish(g.EventBus(), Tag{})
 	})
 	must.OK(t, g.Step(1))
-	near(t, "the child", component(g, ids[1]).Position(), 15, 20)
+	checkNear(t, "the child", storedGlobal(g, ids[1]).Position(), 15, 20)
 	gametest.Equal(t, g, "seen", []float32{15, 35}, seen)
 }
 
@@ -166,8 +166,8 @@ func TestAMirrorIsNeverTurnedIntoARotation(t *testing.T) {
 		Check: func(t *testing.T, g *game.Game) {
 			for n := float32(1); n <= 3; n++ {
 				gametest.Step(t, g, 1)
-				gametest.Component(t, g, "hero", posed(n, 2*n, 0, -1, 1))
-				near(t, "the sword", component(g, gametest.Named(t, g, "sword")).Position(), 0, 4*n)
+				gametest.Component(t, g, "hero", pose2d(n, 2*n, 0, -1, 1))
+				checkNear(t, "the sword", storedGlobal(g, gametest.Named(t, g, "sword")).Position(), 0, 4*n)
 			}
 		},
 	}})
@@ -180,9 +180,9 @@ func TestGlobalTransformComesAndGoesWithATransform(t *testing.T) {
 	before := has()
 	must.OK(t, entity.Set(w, id, at(1, 0)))
 	during := has()
-	near(t, "with a transform", settled(t, g, id).Position(), 8, 0)
+	checkNear(t, "with a transform", globalAfterTick(t, g, id).Position(), 8, 0)
 	must.OK(t, entity.Remove[transform.Transform2d](w, id))
 	gt, _ := transform.Global(w, id)
-	near(t, "with none", gt.Position(), 7, 0)
+	checkNear(t, "with none", gt.Position(), 7, 0)
 	gametest.Equal(t, g, "has it", []bool{false, true, false}, []bool{before, during, has()})
 }

@@ -33,13 +33,13 @@ func TestAChain100000Deep(t *testing.T) {
 				slices.Reverse(ids)
 			}
 			root, leaf := ids[0], ids[depth-1]
-			near(t, "the leaf", settled(t, g, leaf).Position(), depth, 0)
+			checkNear(t, "the leaf", globalAfterTick(t, g, leaf).Position(), depth, 0)
 			gametest.Equal(t, g, "a cycle is refused", true, errors.Is(w.SetParent(root, leaf), entity.ErrCycle))
 			saved := must.Get(g.Snapshot())
 			must.OK(t, entity.Set(w, root, at(1, 7)), g.AddScene(scene.New("s")), g.Enter("s", root))
-			near(t, "the moved leaf", settled(t, g, leaf).Position(), depth, 7)
+			checkNear(t, "the moved leaf", globalAfterTick(t, g, leaf).Position(), depth, 7)
 			must.OK(t, g.Restore(saved))
-			near(t, "the restored leaf", component(g, leaf).Position(), depth, 0)
+			checkNear(t, "the restored leaf", storedGlobal(g, leaf).Position(), depth, 0)
 
 			var removed []entity.ID
 			eventbus.Subscribe(g.EventBus(), func(e entity.Removed) { removed = append(removed, e.ID) })
@@ -64,7 +64,7 @@ func TestAParentOfAMillionChildren(t *testing.T) {
 	must.OK(t, g.Step(1), entity.Set(w, parent, at(0, 2)), g.Step(1))
 	n := 0
 	for child := range w.Children(parent) {
-		if got := component(g, child).Position2d(); got != (mgl32.Vec2{float32(n), 2}) {
+		if got := storedGlobal(g, child).Position2d(); got != (mgl32.Vec2{float32(n), 2}) {
 			t.Fatalf("child %d is at %v", n, got)
 		}
 		n++
@@ -74,24 +74,24 @@ func TestAParentOfAMillionChildren(t *testing.T) {
 }
 
 func TestALargeWorldOfSmallTreesAfterChurn(t *testing.T) {
-	g, dice := game.New(), rand.New(rand.NewPCG(1, 2))
+	g, random := game.New(), rand.New(rand.NewPCG(1, 2))
 	w := g.World()
-	plant := func() entity.ID {
+	addTree := func() entity.ID {
 		root := must.Get(g.AddEntity(at(0, 0)))
-		for i := range 3 + dice.IntN(4) {
+		for i := range 3 + random.IntN(4) {
 			must.Get(g.AddEntity(at(0, float32(i)), entity.ChildOf(root)))
 		}
 		return root
 	}
 	roots := make([]entity.ID, 8000)
 	for i := range roots {
-		roots[i] = plant()
+		roots[i] = addTree()
 	}
 	for round := range 3 { // each leaves the order of the trees further from that of their rows
 		for range len(roots) / 2 {
-			i := dice.IntN(len(roots))
+			i := random.IntN(len(roots))
 			must.OK(t, g.RemoveEntity(roots[i]))
-			roots[i] = plant()
+			roots[i] = addTree()
 		}
 		must.OK(t, g.Step(1))
 		for i, root := range roots {
@@ -100,7 +100,7 @@ func TestALargeWorldOfSmallTreesAfterChurn(t *testing.T) {
 		must.OK(t, g.Step(1))
 		for i, root := range roots {
 			for j, child := range slices.Collect(w.Children(root)) {
-				if got, want := component(g, child).Position2d(), (mgl32.Vec2{float32(i + round), float32(j)}); got != want {
+				if got, want := storedGlobal(g, child).Position2d(), (mgl32.Vec2{float32(i + round), float32(j)}); got != want {
 					t.Fatalf("round %d: child %d of tree %d is at %v, want %v", round, j, i, got, want)
 				}
 			}

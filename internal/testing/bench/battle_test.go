@@ -46,32 +46,32 @@ type (
 // colliders are not circles; "by-y", where ships are sorted by Y; and "tenth", whose view holds a tenth of them.
 type battle struct {
 	*game.Game
-	display *render.Display
-	dice    *rand.Rand
-	half    float32 // of the side of the square in which ships fly
-	designs []*factories.Prefab
-	ships   []entity.ID
-	owed    int // entities to replace
+	display   *render.Display
+	random    *rand.Rand
+	halfSide  float32 // of the square in which ships fly
+	prefabs   []*factories.Prefab
+	ships     []entity.ID
+	toReplace int // how many entities are due to be replaced
 
 	damaged, entered, replaced int
 }
 
 const (
-	shipSize   = 10
-	shipRadius = 8
-	shipRoom   = 40 // the side of the square that each ship has to itself, on average
-	frameTime  = time.Second / 60
+	shipSize    = 10
+	shipRadius  = 8
+	shipSpacing = 40 // the side of the square that each ship has to itself, on average
+	frameTime   = time.Second / 60
 )
 
 func newBattle(entities int, shape string) *battle {
 	g := game.New(game.Seed(1))
-	b := &battle{Game: g, display: render.DisplayOf(g.World()), dice: rand.New(rand.NewPCG(1, 2))}
+	b := &battle{Game: g, display: render.DisplayOf(g.World()), random: rand.New(rand.NewPCG(1, 2))}
 	b.ships = make([]entity.ID, entities/shipSize)
-	b.half = shipRoom * float32(math.Sqrt(float64(len(b.ships)))) / 2
-	b.design(shape)
+	b.halfSide = shipSpacing * float32(math.Sqrt(float64(len(b.ships)))) / 2
+	b.makePrefabs(shape)
 	check(g.AddScene(scene.New("battle", scene.Populate(func(c *system.Context) error {
 		for i := range b.ships {
-			b.ships[i] = b.launch(c)
+			b.ships[i] = b.spawnShip(c)
 		}
 		return nil
 	}))))
@@ -80,22 +80,23 @@ func newBattle(entities int, shape string) *battle {
 	} {
 		check(g.AddSystem("battle", s))
 	}
-	view := 2 * (b.half + shipRoom)
+	view := 2 * (b.halfSide + shipSpacing)
 	if shape == "tenth" {
-		view = 2 * b.half / float32(math.Sqrt(10))
+		view = 2 * b.halfSide / float32(math.Sqrt(10))
 	}
 	b.display.Resize(1080, 1080)
 	must.Get(g.Spawn("battle", transform.Transform2d{}, render.Camera2d{Zoom: optional.Of(1080 / view)}))
 	check(g.ActivateScene("battle"))
 	must.Get(b.display.Draw(g, frameTime/2)) // so that frames fall between ticks
-	for range 60 {                           // age it: nearly every ship is replaced, so nothing lies in memory in the order of creation
-		b.owed = entities / 20
+	// Replace nearly every ship, so that nothing lies in memory in the order of creation.
+	for range 60 {
+		b.toReplace = entities / 20
 		b.frame()
 	}
 	return b
 }
 
-func (b *battle) design(shape string) {
+func (b *battle) makePrefabs(shape string) {
 	var file bytes.Buffer
 	check(png.Encode(&file, image.NewGray(image.Rect(0, 0, 8, 8))))
 	assets := fstest.MapFS{}
@@ -105,7 +106,7 @@ func (b *battle) design(shape string) {
 	b.display.Assets = assets
 	part := func(x, y float32, layers int) *factories.Prefab {
 		p := factories.NewPrefab(transform.Transform2d{Position: mgl32.Vec2{x, y}},
-			transform.DrawLayer(b.dice.IntN(layers)), render.Sprite{Image: fmt.Sprint(b.dice.IntN(16), ".png")})
+			transform.DrawLayer(b.random.IntN(layers)), render.Sprite{Image: fmt.Sprint(b.random.IntN(16), ".png")})
 		if shape == "spinning" {
 			p = p.Variant(motion.Velocity{Angular: b.between(3)})
 		}
@@ -120,15 +121,15 @@ func (b *battle) design(shape string) {
 		case "by-y":
 			hull = hull.Variant(render.YSort{})
 		}
-		b.designs = append(b.designs, hull.With(arm(5, 0), arm(-3, 4), arm(-3, -4)))
+		b.prefabs = append(b.prefabs, hull.With(arm(5, 0), arm(-3, 4), arm(-3, -4)))
 	}
 }
 
-func (b *battle) between(most float32) float32 { return (2*b.dice.Float32() - 1) * most }
+func (b *battle) between(most float32) float32 { return (2*b.random.Float32() - 1) * most }
 
-func (b *battle) launch(c *system.Context) entity.ID {
-	id := must.Get(b.designs[b.dice.IntN(len(b.designs))].Spawn(c.Home()))
-	entity.Get[transform.Transform2d](c.World(), id).Position = mgl32.Vec2{b.between(b.half), b.between(b.half)}
+func (b *battle) spawnShip(c *system.Context) entity.ID {
+	id := must.Get(b.prefabs[b.random.IntN(len(b.prefabs))].Spawn(c.Home()))
+	entity.Get[transform.Transform2d](c.World(), id).Position = mgl32.Vec2{b.between(b.halfSide), b.between(b.halfSide)}
 	*entity.Get[motion.Velocity](c.World(), id) = motion.Velocity{Linear: mgl32.Vec2{b.between(60), b.between(60)}, Angular: b.between(3)}
 	return id
 }
@@ -137,7 +138,7 @@ func (b *battle) bounce(_ system.Computation, s ships) {
 	for i := range s.Transform {
 		at, v := &s.Transform[i].Position, &s.Velocity[i].Linear
 		for axis := range 2 {
-			if at[axis]*at[axis] > b.half*b.half && at[axis]*v[axis] > 0 {
+			if at[axis]*at[axis] > b.halfSide*b.halfSide && at[axis]*v[axis] > 0 {
 				v[axis] = -v[axis]
 			}
 		}
@@ -148,12 +149,12 @@ func (b *battle) rules(c *system.Context) error {
 	health := entity.Of[Health](c.World())
 	system.On(c, func(system.Computation) {
 		for range len(b.ships) / 10 {
-			system.Emit(c, Strike{b.ships[b.dice.IntN(len(b.ships))], 1})
+			system.Emit(c, Strike{b.ships[b.random.IntN(len(b.ships))], 1})
 		}
-		for b.owed += len(b.ships) / 100; b.owed >= shipSize; b.owed -= shipSize {
-			i := b.dice.IntN(len(b.ships))
+		for b.toReplace += len(b.ships) / 100; b.toReplace >= shipSize; b.toReplace -= shipSize {
+			i := b.random.IntN(len(b.ships))
 			check(c.RemoveEntity(b.ships[i]))
-			b.ships[i] = b.launch(c)
+			b.ships[i] = b.spawnShip(c)
 			b.replaced += shipSize
 		}
 	})

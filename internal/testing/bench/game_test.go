@@ -22,7 +22,7 @@ func BenchmarkSnapshot(b *testing.B) { snapshot.run(b) }
 
 type Damage struct{ Points int }
 
-var publish = row{[]int{1000}, []string{"one"}, append([]contender{
+var publish = suite{[]int{1000}, []string{"one"}, append([]variant{
 	{"asaskevich", func(n int, _ string) work {
 		bus, total := EventBus.New(), 0
 		check(bus.Subscribe("damage", func(d Damage) { total += d.Points }))
@@ -32,8 +32,8 @@ var publish = row{[]int{1000}, []string{"one"}, append([]contender{
 			}
 		}}
 	}},
-}, bothWays("topic", func(n int, _ string) (*rig[movers], work) {
-	r, total := newRig[movers](), 0
+}, outsideAndInsideHandler("topic", func(n int, _ string) (*fixture[movers], work) {
+	r, total := newFixture[movers](), 0
 	system.On(r.context, func(d Damage) { total += d.Points })
 	topic := eventbus.Of[Damage](r.EventBus())
 	return r, work{units: n, run: func() {
@@ -43,8 +43,8 @@ var publish = row{[]int{1000}, []string{"one"}, append([]contender{
 	}}
 })...)}
 
-// sceneRig adds to n movers a scene "other", and in the shape "crowded" 1,000 more with ten entities each.
-func sceneRig(n int, shape string) *rig[movers] {
+// sceneFixture adds to n movers a scene "other", and in the shape "crowded" 1,000 more with ten entities each.
+func sceneFixture(n int, shape string) *fixture[movers] {
 	r := newMovers(n, "plain")
 	ids := []string{"other"}
 	for i := 0; shape == "crowded" && i < 1000; i++ {
@@ -60,31 +60,31 @@ func sceneRig(n int, shape string) *rig[movers] {
 	return r
 }
 
-// scenes has a switch or a tick as its unit.
-var scenes = row{usualSizes, []string{"alone", "crowded"}, []contender{
+// scenes times one switch between scenes, or one tick.
+var scenes = suite{usualSizes, []string{"alone", "crowded"}, []variant{
 	{"switch", func(n int, shape string) work {
-		r := sceneRig(n, shape)
+		r := sceneFixture(n, shape)
 		return work{units: 2, run: func() {
 			check(r.SwitchScene("main", "other"))
 			check(r.SwitchScene("other", "main"))
 		}}
 	}},
 	{"tick", func(n int, shape string) work {
-		r := sceneRig(n, shape)
+		r := sceneFixture(n, shape)
 		check(r.SwitchScene("main", "other"))
 		return work{units: 1, run: r.step}
 	}},
 }}
 
-// snapshotRig returns movers, or in the shapes of a hierarchy, nodes.
-func snapshotRig(n int, shape string) *game.Game {
+// snapshotGame returns a game of movers or, for the shapes "tens" and "flat", of transforms.
+func snapshotGame(n int, shape string) *game.Game {
 	if shape == "tens" || shape == "flat" {
-		return newTrees[planar](n, shape, pose2d).Game
+		return newTrees[poses2d](n, shape, pose2d).Game
 	}
 	return newMovers(n, shape).Game
 }
 
-var snapshot = row{treeSizes, append([]string{"tens", "flat"}, moverShapes...), []contender{
+var snapshot = suite{treeSizes, append([]string{"tens", "flat"}, moverShapes...), []variant{
 	{"copy", func(n int, _ string) work { // the bytes of the plain shape's two components
 		from, to := make([]mover, n), make([]mover, n)
 		for i := range from {
@@ -93,16 +93,16 @@ var snapshot = row{treeSizes, append([]string{"tens", "flat"}, moverShapes...), 
 		return work{units: n, run: func() { copy(to, from) }}
 	}},
 	{"snapshot", func(n int, shape string) work {
-		g, s := snapshotRig(n, shape), new(game.Snapshot)
+		g, s := snapshotGame(n, shape), new(game.Snapshot)
 		return work{units: n, run: func() { check(g.SnapshotInto(s)) }}
 	}},
 	{"restore", func(n int, shape string) work {
-		g := snapshotRig(n, shape)
+		g := snapshotGame(n, shape)
 		s := must.Get(g.Snapshot())
 		return work{units: n, run: func() { check(g.Restore(s)) }}
 	}},
 	{"hash", func(n int, shape string) work {
-		g := snapshotRig(n, shape)
+		g := snapshotGame(n, shape)
 		return work{units: n, run: func() { sink = float64(g.Hash()) }}
 	}},
 }}
@@ -120,8 +120,8 @@ func BenchmarkMemory(b *testing.B) {
 			r.ids = nil
 			return r.Game
 		}},
-		{"trees", node, func(n int) *game.Game { return coveredTrees(n, 0) }},
-		{"trees-under-a-cache", node, func(n int) *game.Game { return coveredTrees(n, 3) }},
+		{"trees", node, func(n int) *game.Game { return treesUnderCache(n, 0) }},
+		{"trees-under-a-cache", node, func(n int) *game.Game { return treesUnderCache(n, 3) }},
 	} {
 		for _, n := range treeSizes[2:] {
 			b.Run(fmt.Sprintf("%s/%d", c.name, n), func(b *testing.B) {
@@ -139,9 +139,10 @@ func BenchmarkMemory(b *testing.B) {
 	}
 }
 
-// coveredTrees returns trees of ten after so many ticks in which a cache handed them all out.
-func coveredTrees(n, ticks int) *game.Game {
-	r := newTrees[planar](n, "tens", pose2d)
+// treesUnderCache returns trees of ten after a number of ticks, in each of which a cache handed out all their
+// poses.
+func treesUnderCache(n, ticks int) *game.Game {
+	r := newTrees[poses2d](n, "tens", pose2d)
 	for range ticks {
 		for range r.cache.Batches() {
 			continue

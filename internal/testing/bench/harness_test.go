@@ -8,34 +8,36 @@ import (
 	"time"
 )
 
-// work is one round of a benchmark. Only run is timed, and it handles so many units.
+// work is one round of a benchmark. before, which may be nil, prepares the round and is not timed. run is
+// timed, and its time is divided by units. A nil run skips the benchmark.
 type work struct {
 	before, run func()
 	units       int
 }
 
-// contender is one way to do a row's work, for n entities of a shape.
-type contender struct {
+// variant is one way to do a suite's work. make sets it up for n entities in a world of the named shape.
+type variant struct {
 	name string
 	make func(n int, shape string) work
 }
 
-// row is one kind of work. Its first contender is a baseline where there is one.
-type row struct {
-	sizes      []int
-	shapes     []string
-	contenders []contender
+// suite is one kind of work, which is timed for every combination of shape, size and variant. Its first
+// variant is the baseline, where there is one.
+type suite struct {
+	sizes    []int
+	shapes   []string
+	variants []variant
 }
 
 var usualSizes = []int{16, 1000, 16_384, 1_000_000}
 
-func (r *row) run(b *testing.B) {
+func (r *suite) run(b *testing.B) {
 	for _, shape := range r.shapes {
 		for _, n := range r.sizes {
 			if testing.Short() && n > 1000 {
 				continue
 			}
-			for _, c := range r.contenders {
+			for _, c := range r.variants {
 				b.Run(fmt.Sprintf("%s/%d/%s", shape, n, c.name), func(b *testing.B) {
 					measure(b, func() work { return c.make(n, shape) })
 				})
@@ -88,5 +90,5 @@ func check(err error) {
 	}
 }
 
-// sink keeps results alive.
+// sink receives results, so that the compiler cannot drop the work.
 var sink float64

@@ -18,7 +18,7 @@ type (
 	// Part is a family of components with the layout of a pair.
 	Part[T any] struct{ X, Y int64 }
 
-	parts struct {
+	allParts struct {
 		A []Part[[0]int] `cache:"read"`
 		B []Part[[1]int] `cache:"read"`
 		C []Part[[2]int] `cache:"read"`
@@ -28,7 +28,7 @@ type (
 		G []Part[[6]int] `cache:"read"`
 		H []Part[[7]int] `cache:"read"`
 	}
-	whole struct {
+	partsBundle struct {
 		entity.Bundle
 		A Part[[0]int]
 		B Part[[1]int]
@@ -43,7 +43,7 @@ type (
 
 var widths = map[string]int{"read1": 1, "read2": 2, "read4": 4, "read8": 8}
 
-func (p parts) sum(width int) (total int64) {
+func (p allParts) sum(width int) (total int64) {
 	n := len(p.A)
 	a, b, c, d, e, f, g, h := p.A, p.B[:n], p.C[:n], p.D[:n], p.E[:n], p.F[:n], p.G[:n], p.H[:n]
 	switch width {
@@ -90,7 +90,7 @@ func objects(n int) []object {
 	return all
 }
 
-var layout = row{[]int{128, 1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22}, []string{"read1", "read2", "read4", "read8"}, []contender{
+var layout = suite{[]int{128, 1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22}, []string{"read1", "read2", "read4", "read8"}, []variant{
 	{"structs", func(n int, shape string) work {
 		all, width := objects(n), widths[shape]
 		return work{units: n, run: func() {
@@ -102,10 +102,10 @@ var layout = row{[]int{128, 1 << 10, 1 << 13, 1 << 16, 1 << 19, 1 << 22}, []stri
 		}}
 	}},
 	{"cache", func(n int, shape string) work {
-		r, width := newRig[parts](), widths[shape]
-		spawner := must.Get(factories.NewSpawner[whole](r.context.Home()))
+		r, width := newFixture[allParts](), widths[shape]
+		spawner := must.Get(factories.NewSpawner[partsBundle](r.context.Home()))
 		for range n {
-			must.Get(spawner.Spawn(whole{A: Part[[0]int]{X: 1}}))
+			must.Get(spawner.Spawn(partsBundle{A: Part[[0]int]{X: 1}}))
 		}
 		return work{units: n, run: func() {
 			var total int64

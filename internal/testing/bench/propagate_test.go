@@ -18,24 +18,24 @@ func BenchmarkSparse(b *testing.B)      { sparse.run(b) }
 
 var treeSizes = []int{16, 1000, 16_000, 100_000, 1_000_000}
 
-func nudge2d(p planar) {
+func nudge2d(p poses2d) {
 	for i := range p.Pose {
 		p.Pose[i].Position[0]++
 	}
 }
 
-func nudge3d(p spatial) {
+func nudge3d(p poses3d) {
 	for i := range p.Pose {
 		p.Pose[i].Position[0]++
 	}
 }
 
-func (r *rig[V]) step() { check(r.Step(1)) }
+func (r *fixture[V]) step() { check(r.Step(1)) }
 
-// allChanged returns contenders that change every node and step: with the
-// writes before the timed step, and with a system that makes them within it.
-func allChanged[V any](pose any, nudge func(V)) []contender {
-	return []contender{
+// allChanged returns variants that change every node and run a tick. In the first the writes come before the
+// timed tick, and in the second a system makes them inside it.
+func allChanged[V any](pose any, nudge func(V)) []variant {
+	return []variant{
 		{"step", func(n int, shape string) work {
 			r := newTrees[V](n, shape, pose)
 			return work{units: n, run: r.step, before: func() {
@@ -52,7 +52,7 @@ func allChanged[V any](pose any, nudge func(V)) []contender {
 	}
 }
 
-var propagate2d = row{treeSizes, treeShapes, append([]contender{
+var propagate2d = suite{treeSizes, treeShapes, append([]variant{
 	{"mathgl-write-and-walk", func(n int, shape string) work {
 		nodes, roots := newWalk(n, shape)
 		return work{units: n, run: func() {
@@ -66,10 +66,10 @@ var propagate2d = row{treeSizes, treeShapes, append([]contender{
 	}},
 }, allChanged(pose2d, nudge2d)...)}
 
-var propagate3d = row{treeSizes, treeShapes, allChanged(pose3d, nudge3d)}
+var propagate3d = suite{treeSizes, treeShapes, allChanged(pose3d, nudge3d)}
 
 // someTrees returns the nodes of one in a hundred trees of ten, drawn afresh at each call.
-func someTrees(r *rig[planar], nodes []entity.ID) []entity.ID {
+func someTrees(r *fixture[poses2d], nodes []entity.ID) []entity.ID {
 	for nodes = nodes[:0]; len(nodes) < len(r.ids)/100; {
 		root := r.rand.IntN(len(r.ids)/10) * 10
 		nodes = append(nodes, r.ids[root:root+10]...)
@@ -77,15 +77,16 @@ func someTrees(r *rig[planar], nodes []entity.ID) []entity.ID {
 	return nodes
 }
 
-// sparse is ticks in which little changes. Its units are all the nodes, so that it compares with "all".
-var sparse = row{treeSizes[1:], []string{"tens", "tables", "churned"}, []contender{
+// sparse times ticks in which little changes. Its units are all the nodes, so that each variant compares with
+// "all".
+var sparse = suite{treeSizes[1:], []string{"tens", "tables", "churned"}, []variant{
 	{"all", allChanged(pose2d, nudge2d)[0].make},
 	{"nothing", func(n int, shape string) work {
-		r := newTrees[planar](n, shape, pose2d)
+		r := newTrees[poses2d](n, shape, pose2d)
 		return work{units: n, run: r.step}
 	}},
 	{"get", func(n int, shape string) work {
-		r := newTrees[planar](n, shape, pose2d)
+		r := newTrees[poses2d](n, shape, pose2d)
 		var nodes []entity.ID
 		return work{units: n, run: r.step, before: func() {
 			nodes = someTrees(r, nodes)
@@ -95,7 +96,7 @@ var sparse = row{treeSizes[1:], []string{"tens", "tables", "churned"}, []contend
 		}}
 	}},
 	{"cache", func(n int, shape string) work {
-		r := newTrees[planar](n, shape, pose2d)
+		r := newTrees[poses2d](n, shape, pose2d)
 		poses := map[entity.ID]*transform.Transform2d{}
 		check(r.AddSystem("main", system.New("find", func(c *system.Context) error {
 			all := system.NewCache[struct {
@@ -121,7 +122,7 @@ var sparse = row{treeSizes[1:], []string{"tens", "tables", "churned"}, []contend
 		}}
 	}},
 	{"roots", func(n int, shape string) work {
-		r := newTrees[planar](n, shape, pose2d)
+		r := newTrees[poses2d](n, shape, pose2d)
 		poses := entity.Of[transform.Transform2d](r.World())
 		return work{units: n, run: r.step, before: func() {
 			for i := 0; i < n; i += 10 {
@@ -134,7 +135,7 @@ var sparse = row{treeSizes[1:], []string{"tens", "tables", "churned"}, []contend
 
 // churn times a tick in which a system spawns, removes and reparents a leaf for each thousand nodes.
 func churn(n int, shape string) work {
-	r := newTrees[planar](n, shape, pose2d)
+	r := newTrees[poses2d](n, shape, pose2d)
 	type child struct {
 		entity.Bundle
 		Parent entity.ChildOf

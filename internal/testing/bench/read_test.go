@@ -11,9 +11,7 @@ func BenchmarkIterate(b *testing.B)  { iterate.run(b) }
 func BenchmarkParallel(b *testing.B) { parallel.run(b) }
 func BenchmarkValue(b *testing.B)    { value.run(b) }
 
-// move is the loop that every contender runs.
-//
-//go:noinline
+// move is the loop that the variants of BenchmarkIterate run.
 func move(positions []Position, velocities []Velocity) {
 	velocities = velocities[:len(positions)]
 	for i := range positions {
@@ -22,7 +20,7 @@ func move(positions []Position, velocities []Velocity) {
 	}
 }
 
-var iterate = row{usualSizes, moverShapes, []contender{
+var iterate = suite{usualSizes, moverShapes, []variant{
 	{"slices", func(n int, _ string) work {
 		positions, velocities := make([]Position, n), make([]Velocity, n)
 		for i := range velocities {
@@ -62,7 +60,7 @@ func orbit(m movers) {
 	}
 }
 
-var parallel = row{usualSizes, moverShapes, []contender{
+var parallel = suite{usualSizes, moverShapes, []variant{
 	{"batches", func(n int, shape string) work {
 		cache := newMovers(n, shape).cache
 		return work{units: n, run: func() {
@@ -82,7 +80,7 @@ func shuffled[T any](items []T) []T {
 	return items
 }
 
-var value = row{usualSizes, moverShapes, []contender{
+var value = suite{usualSizes, moverShapes, []variant{
 	{"map", func(n int, _ string) work {
 		positions, ids := map[int]Position{}, make([]int, n)
 		for i := range ids {

@@ -13,39 +13,41 @@ func BenchmarkCreate(b *testing.B) { create.run(b) }
 func BenchmarkRemove(b *testing.B) { remove.run(b) }
 func BenchmarkToggle(b *testing.B) { toggle.run(b) }
 
-func (r *rig[V]) removeAll() {
+func (r *fixture[V]) removeAll() {
 	for _, id := range r.ids {
 		check(r.context.RemoveEntity(id))
 	}
 }
 
-// creating returns contenders that time fill, which must replace every one of a rig's entities.
-func creating(name string, fill func(r *rig[movers], shape string) func()) []contender {
-	return bothWays(name, func(n int, shape string) (*rig[movers], work) {
+// createVariants returns variants that remove all of a fixture's entities, and then time fill, which must
+// spawn them again.
+func createVariants(name string, fill func(r *fixture[movers], shape string) func()) []variant {
+	return outsideAndInsideHandler(name, func(n int, shape string) (*fixture[movers], work) {
 		r := newMovers(n, shape)
 		return r, work{units: n, before: r.removeAll, run: fill(r, shape)}
 	})
 }
 
-type ladenMover struct {
+type moverWithBaggage struct {
 	mover
 	Baggage Baggage
 }
 
-// typed returns the one of two fills that suits a shape. A spawner makes one set of components.
-func typed(shape string, plain, laden func() func()) func() {
+// fillForShape returns the fill function that suits a shape, or nil if its entities have several sets of
+// components, since a spawner makes only one.
+func fillForShape(shape string, plain, withBaggage func() func()) func() {
 	switch shape {
 	case "plain", "churned":
 		return plain()
 	case "strings":
-		return laden()
+		return withBaggage()
 	}
 	return nil
 }
 
-var laden = ladenMover{mover{Velocity: Velocity{1, 1}}, Baggage{"goblin", []int{1, 2, 3}}}
+var sampleMover = moverWithBaggage{mover{Velocity: Velocity{1, 1}}, Baggage{"goblin", []int{1, 2, 3}}}
 
-func oneByOne[B any](r *rig[movers], value B) func() func() {
+func oneByOne[B any](r *fixture[movers], value B) func() func() {
 	return func() func() {
 		spawner := must.Get(factories.NewSpawner[B](r.context.Home()))
 		return func() {
@@ -58,21 +60,21 @@ func oneByOne[B any](r *rig[movers], value B) func() func() {
 	}
 }
 
-func inBulk[B any](r *rig[movers], value B) func() func() {
+func inBulk[B any](r *fixture[movers], value B) func() func() {
 	return func() func() {
 		spawner, values := must.Get(factories.NewSpawner[B](r.context.Home())), slices.Repeat([]B{value}, len(r.ids))
 		return func() { r.ids = must.Get(spawner.SpawnAll(r.ids[:0], values)) }
 	}
 }
 
-var create = row{usualSizes, moverShapes, slices.Concat(
-	creating("spawner", func(r *rig[movers], shape string) func() {
-		return typed(shape, oneByOne(r, laden.mover), oneByOne(r, laden))
+var create = suite{usualSizes, moverShapes, slices.Concat(
+	createVariants("spawner", func(r *fixture[movers], shape string) func() {
+		return fillForShape(shape, oneByOne(r, sampleMover.mover), oneByOne(r, sampleMover))
 	}),
-	creating("bulk", func(r *rig[movers], shape string) func() {
-		return typed(shape, inBulk(r, laden.mover), inBulk(r, laden))
+	createVariants("bulk", func(r *fixture[movers], shape string) func() {
+		return fillForShape(shape, inBulk(r, sampleMover.mover), inBulk(r, sampleMover))
 	}),
-	creating("prefab", func(r *rig[movers], shape string) func() {
+	createVariants("prefab", func(r *fixture[movers], shape string) func() {
 		prefabs, home := make([]*factories.Prefab, 256), r.context.Home()
 		for i := range prefabs {
 			prefabs[i] = factories.NewPrefab(moverComponents(shape, i)...)
@@ -85,8 +87,8 @@ var create = row{usualSizes, moverShapes, slices.Concat(
 			}
 		}
 	}),
-	creating("spawn", func(r *rig[movers], shape string) func() {
-		return typed(shape, func() func() {
+	createVariants("spawn", func(r *fixture[movers], shape string) func() {
+		return fillForShape(shape, func() func() {
 			return func() {
 				for i := range r.ids {
 					id, err := r.context.Spawn(Position{X: float64(i)}, Velocity{X: float64(i)})
@@ -98,7 +100,7 @@ var create = row{usualSizes, moverShapes, slices.Concat(
 	}),
 )}
 
-var remove = row{usualSizes, moverShapes, bothWays("remove", func(n int, shape string) (*rig[movers], work) {
+var remove = suite{usualSizes, moverShapes, outsideAndInsideHandler("remove", func(n int, shape string) (*fixture[movers], work) {
 	r := newMovers(n, shape)
 	lists := make([][]any, 256)
 	for i := range lists {
@@ -116,24 +118,24 @@ var remove = row{usualSizes, moverShapes, bothWays("remove", func(n int, shape s
 	}}
 })}
 
-// toggling returns contenders that take something from every entity, and then give it back.
-func toggling(name string, halves func(r *rig[movers]) (take, give func())) []contender {
-	build := func(wrap func(*rig[movers], func()) func()) func(int, string) work {
+// toggleVariants returns variants that take something from every entity, and then give it back.
+func toggleVariants(name string, makeSteps func(r *fixture[movers]) (take, give func())) []variant {
+	build := func(wrap func(*fixture[movers], func()) func()) func(int, string) work {
 		return func(n int, shape string) work {
 			r := newMovers(n, shape)
-			take, give := halves(r)
+			take, give := makeSteps(r)
 			take, give = wrap(r, take), wrap(r, give)
 			return work{units: n, run: func() { take(); give() }}
 		}
 	}
-	return []contender{
-		{name, build(func(_ *rig[movers], f func()) func() { return f })},
-		{name + "-in-handler", build((*rig[movers]).inHandler)},
+	return []variant{
+		{name, build(func(_ *fixture[movers], f func()) func() { return f })},
+		{name + "-in-handler", build((*fixture[movers]).inHandler)},
 	}
 }
 
-var toggle = row{usualSizes, append([]string{"eleven"}, moverShapes...), slices.Concat(
-	toggling("component", func(r *rig[movers]) (take, give func()) {
+var toggle = suite{usualSizes, append([]string{"eleven"}, moverShapes...), slices.Concat(
+	toggleVariants("component", func(r *fixture[movers]) (take, give func()) {
 		velocities := entity.Of[Velocity](r.World())
 		return func() {
 				for _, id := range r.ids {
@@ -145,7 +147,7 @@ var toggle = row{usualSizes, append([]string{"eleven"}, moverShapes...), slices.
 				}
 			}
 	}),
-	toggling("registration", func(r *rig[movers]) (take, give func()) {
+	toggleVariants("registration", func(r *fixture[movers]) (take, give func()) {
 		return func() {
 				for _, id := range r.ids {
 					check(r.DeregisterEntity("main", "move", id))

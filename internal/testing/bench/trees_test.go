@@ -9,7 +9,7 @@ import (
 )
 
 // Shapes of a hierarchy: trees of ten; the same with children made before their
-// parents, with nodes spread over eight tables, or after each tree has been
+// parents, with nodes spread over eight archetypes, or after each tree has been
 // rebuilt at random three times; one chain; one parent of all; and no hierarchy.
 var treeShapes = []string{"tens", "backwards", "tables", "churned", "chain", "fan", "flat"}
 
@@ -30,8 +30,8 @@ func parentOf(shape string, i int) int {
 }
 
 type (
-	planar  struct{ Pose []transform.Transform2d }
-	spatial struct{ Pose []transform.Transform3d }
+	poses2d struct{ Pose []transform.Transform2d }
+	poses3d struct{ Pose []transform.Transform3d }
 )
 
 var (
@@ -39,8 +39,8 @@ var (
 	pose3d = transform.Transform3d{Position: mgl32.Vec3{1, 2, 3}, Rotation: transform.AxisAngle(mgl32.Vec3{1, 1, 1}, 0.5)}
 )
 
-func newTrees[V any](n int, shape string, pose any) *rig[V] {
-	r := newRig[V]()
+func newTrees[V any](n int, shape string, pose any) *fixture[V] {
+	r := newFixture[V]()
 	r.ids = make([]entity.ID, n)
 	spawn := func(i int, more ...any) { r.ids[i] = must.Get(r.context.Spawn(append(more, pose)...)) }
 	parent := func(i int) entity.ID {
@@ -79,7 +79,7 @@ func newTrees[V any](n int, shape string, pose any) *rig[V] {
 	return r
 }
 
-// walkNode is the usual first attempt at a hierarchy.
+// walkNode is the baseline: a naive hierarchy of pointers, which is updated by recursion.
 type walkNode struct {
 	position, scale mgl32.Vec3
 	angle           float32

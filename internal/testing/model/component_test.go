@@ -9,7 +9,8 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// Components of each size class. A value is made from a number, which is all that the model keeps.
+// Components of each size class that the storage copies differently. A value is made from one number, which is
+// all that the model keeps.
 type (
 	flat struct{ A, B int32 }
 	text struct {
@@ -38,23 +39,24 @@ func sevenOf(n int) seven { return seven{oddOf(n), 7, oddOf(-n)} }
 func same[T comparable](a, b T) bool { return a == b }
 func sameList(a, b list) bool        { return slices.Equal(a.Items, b.Items) }
 
-// The indexes in kinds.
+// The index of each component type, in componentTypes and in values.
 const (
-	flatKind = iota
-	textKind
-	listKind
-	markKind
-	oddKind
-	broadKind
-	sevenKind
-	kindCount
+	flatIndex = iota
+	textIndex
+	listIndex
+	markIndex
+	oddIndex
+	broadIndex
+	sevenIndex
+	componentCount
 )
 
-// values holds the number of each of an entity's components, and zero for those that it lacks.
-type values [kindCount]int
+// values holds the number from which each of an entity's components was made, or zero if it lacks that one.
+type values [componentCount]int
 
-// kind reaches one type of component by its number.
-type kind struct {
+// componentOps wraps the generic entity API for one component type, so that a test can pick a type at random.
+// n is the number from which a value is made.
+type componentOps struct {
 	make  func(n int) any
 	holds func(w *entity.World, id entity.ID, n int) bool
 	set   func(w *entity.World, id entity.ID, n int) error
@@ -63,13 +65,13 @@ type kind struct {
 	get func(w *entity.World, id entity.ID) func(n int)
 }
 
-var kinds = [kindCount]kind{
-	kindOf(flatOf, same), kindOf(textOf, same), kindOf(listOf, sameList),
-	kindOf(markOf, same), kindOf(oddOf, same), kindOf(broadOf, same), kindOf(sevenOf, same),
+var componentTypes = [componentCount]componentOps{
+	opsFor(flatOf, same), opsFor(textOf, same), opsFor(listOf, sameList),
+	opsFor(markOf, same), opsFor(oddOf, same), opsFor(broadOf, same), opsFor(sevenOf, same),
 }
 
-func kindOf[T any](of func(int) T, equal func(a, b T) bool) kind {
-	return kind{
+func opsFor[T any](of func(int) T, equal func(a, b T) bool) componentOps {
+	return componentOps{
 		make: func(n int) any { return of(n) },
 		holds: func(w *entity.World, id entity.ID, n int) bool {
 			v, ok := entity.Value[T](w, id)
@@ -89,13 +91,13 @@ func kindOf[T any](of func(int) T, equal func(a, b T) bool) kind {
 func (v values) components() (components []any) {
 	for k, n := range v {
 		if n != 0 {
-			components = append(components, kinds[k].make(n))
+			components = append(components, componentTypes[k].make(n))
 		}
 	}
 	return components
 }
 
-// batch has the fields of every view.
+// batch has the fields of all the views below, so that one check serves them all.
 type batch struct {
 	ids  []entity.ID
 	flat []flat
@@ -150,23 +152,23 @@ func newCache[V interface{ batch() batch }](c *system.Context) cache {
 	}}
 }
 
-// role describes a system with one cache.
-type role struct {
+// systemSpec describes a test system, which has one cache.
+type systemSpec struct {
 	name     string
 	newCache func(*system.Context) cache
 	fits     func(values) bool
-	reads    []int // the kinds in its view
-	writes   int   // the one that its loops write, or -1
+	reads    []int // the indexes of the components in its view
+	writes   int   // the index of the component that its loops write, or -1
 }
 
-var roles = [...]role{
-	{"flats", newCache[flatView], func(v values) bool { return v[flatKind] != 0 }, []int{flatKind, textKind}, flatKind},
-	{"texts", newCache[textView], func(v values) bool { return v[textKind] != 0 && v[markKind] == 0 }, []int{textKind}, -1},
-	{"lists", newCache[listView], func(v values) bool { return v[listKind] != 0 }, []int{listKind, flatKind}, listKind},
+var systemSpecs = [...]systemSpec{
+	{"flats", newCache[flatView], func(v values) bool { return v[flatIndex] != 0 }, []int{flatIndex, textIndex}, flatIndex},
+	{"texts", newCache[textView], func(v values) bool { return v[textIndex] != 0 && v[markIndex] == 0 }, []int{textIndex}, -1},
+	{"lists", newCache[listView], func(v values) bool { return v[listIndex] != 0 }, []int{listIndex, flatIndex}, listIndex},
 }
 
-// visible returns the values that the role's view shows.
-func (r *role) visible(all values) (v values) {
+// visible returns the values of just the components in the system's view.
+func (r *systemSpec) visible(all values) (v values) {
 	for _, k := range r.reads {
 		v[k] = all[k]
 	}

@@ -8,55 +8,56 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// subject chooses the entity of a call.
-func (s *sim) subject() (*being, verdict) {
-	b := s.anyBeing()
-	return b, about(b)
+// anyEntityArgument picks the entity for a call, and expects ErrDead if it is dead.
+func (s *modelledGame) anyEntityArgument() (*modelEntity, expectation) {
+	m := s.anyEntity()
+	return m, expectAlive(m)
 }
 
-// about begins the verdict on a call that takes an entity.
-func about(b *being) (v verdict) {
-	v.failsIf(b.dead, entity.ErrDead)
+// expectAlive returns the expectation that a call fails with ErrDead if the entity is dead.
+func expectAlive(m *modelEntity) (v expectation) {
+	v.failsIf(m.dead, entity.ErrDead)
 	return v
 }
 
-func (s *sim) set() { s.setKind(s.anyBeing(), s.IntN(kindCount)) }
+func (s *modelledGame) set() { s.setComponent(s.anyEntity(), s.IntN(componentCount)) }
 
-func (s *sim) setKind(b *being, k int) {
-	v, n := about(b), s.fresh()
-	s.logf("set kind %d of %v", k, b.id)
-	s.try(v, func() error { return kinds[k].set(s.w, b.id, n) }, func() { b.values[k] = n })
+func (s *modelledGame) setComponent(m *modelEntity, k int) {
+	v, n := expectAlive(m), s.nextValue()
+	s.logf("set component %d of %v", k, m.id)
+	s.try(v, func() error { return componentTypes[k].set(s.w, m.id, n) }, func() { m.values[k] = n })
 }
 
-// setMany gives a run of entities one component, enough to fill pages.
-func (s *sim) setMany() {
-	k := s.IntN(kindCount)
-	s.logf("set kind %d of many", k)
-	for _, b := range s.anyRun() {
-		if !b.dead {
-			b.values[k] = s.fresh()
-			s.must(kinds[k].set(s.w, b.id, b.values[k]))
+// setMany sets one component on a range of entities, which may be enough to fill pages.
+func (s *modelledGame) setMany() {
+	k := s.IntN(componentCount)
+	s.logf("set component %d of many", k)
+	for _, m := range s.anyEntityRange() {
+		if !m.dead {
+			m.values[k] = s.nextValue()
+			s.must(componentTypes[k].set(s.w, m.id, m.values[k]))
 		}
 	}
 }
 
-func (s *sim) anyRun() []*being {
-	n := min(len(s.beings), pick(s.dice, s.crowds...))
-	return s.beings[s.IntN(len(s.beings)-n+1):][:n]
+// anyEntityRange returns some entities that were created one after another.
+func (s *modelledGame) anyEntityRange() []*modelEntity {
+	n := min(len(s.entities), pick(s.rng, s.batchSizes...))
+	return s.entities[s.IntN(len(s.entities)-n+1):][:n]
 }
 
-func (s *sim) insert() {
-	b, v := s.subject()
+func (s *modelledGame) insert() {
+	m, v := s.anyEntityArgument()
 	add := s.anyValues()
 	components := add.components()
 	if s.oneIn(8) {
-		components = append(components, pick[any](s.dice, &flat{}, entity.Name("late")))
+		components = append(components, pick[any](s.rng, &flat{}, entity.Name("late")))
 		v.failsIf(true, entity.ErrComponent)
 	}
-	s.logf("insert %v in %v", add, b.id)
-	s.try(v, func() error { return s.w.Insert(b.id, components...) }, func() {
+	s.logf("insert %v in %v", add, m.id)
+	s.try(v, func() error { return s.w.Insert(m.id, components...) }, func() {
 		for k, n := range add {
-			b.values[k] = max(b.values[k], n) // later numbers are greater
+			m.values[k] = max(m.values[k], n) // later numbers are greater
 		}
 	})
 	for _, c := range components {
@@ -66,115 +67,116 @@ func (s *sim) insert() {
 	}
 }
 
-func (s *sim) write() {
-	b, k := s.anyBeing(), s.IntN(kindCount)
-	s.logf("write kind %d of %v", k, b.id)
-	switch write := kinds[k].get(s.w, b.id); {
-	case (write != nil) != (b.values[k] != 0):
-		s.failf("Get gives a pointer: %t; the model has %v", write != nil, b.values)
+func (s *modelledGame) write() {
+	m, k := s.anyEntity(), s.IntN(componentCount)
+	s.logf("write component %d of %v", k, m.id)
+	switch write := componentTypes[k].get(s.w, m.id); {
+	case (write != nil) != (m.values[k] != 0):
+		s.failf("Get gives a pointer: %t; the model has %v", write != nil, m.values)
 	case write != nil:
-		b.values[k] = s.fresh()
-		write(b.values[k])
+		m.values[k] = s.nextValue()
+		write(m.values[k])
 	}
 }
 
-func (s *sim) unset() { s.unsetKind(s.anyBeing(), s.IntN(kindCount)) }
+func (s *modelledGame) unset() { s.unsetComponent(s.anyEntity(), s.IntN(componentCount)) }
 
-// flicker adds and removes one component several times.
-func (s *sim) flicker() {
-	b, k := s.anyBeing(), s.IntN(kindCount)
+// toggleRepeatedly adds and removes one component several times.
+func (s *modelledGame) toggleRepeatedly() {
+	m, k := s.anyEntity(), s.IntN(componentCount)
 	for range 2 + s.IntN(3) {
-		if b.values[k] == 0 {
-			s.setKind(b, k)
+		if m.values[k] == 0 {
+			s.setComponent(m, k)
 		} else {
-			s.unsetKind(b, k)
+			s.unsetComponent(m, k)
 		}
 	}
 }
 
-func (s *sim) unsetKind(b *being, k int) {
-	v := about(b)
-	v.failsIf(!b.dead && b.values[k] == 0, entity.ErrMissing)
-	s.logf("unset kind %d of %v", k, b.id)
-	s.try(v, func() error { return kinds[k].unset(s.w, b.id) }, func() { b.values[k], s.lost[b] = 0, true })
+func (s *modelledGame) unsetComponent(m *modelEntity, k int) {
+	v := expectAlive(m)
+	v.failsIf(!m.dead && m.values[k] == 0, entity.ErrMissing)
+	s.logf("unset component %d of %v", k, m.id)
+	s.try(v, func() error { return componentTypes[k].unset(s.w, m.id) }, func() { m.values[k], s.lostComponent[m] = 0, true })
 }
 
-func (s *sim) setParent() {
-	b, v := s.subject()
-	var parent *being
+func (s *modelledGame) setParent() {
+	m, v := s.anyEntityArgument()
+	var parent *modelEntity
 	if !s.oneIn(5) {
-		parent = s.anyBeing()
+		parent = s.anyEntity()
 		s.asParent(&v, parent)
-		v.failsIf(parent.under(b), entity.ErrCycle)
+		v.failsIf(parent.under(m), entity.ErrCycle)
 	}
-	s.logf("put %v under %v", b.id, parent.ident())
-	attach := pick(s.dice, (*entity.World).SetParent, transform.Reparent)
-	s.try(v, func() error { return attach(s.w, b.id, parent.ident()) }, func() { b.setParent(parent) })
+	s.logf("put %v under %v", m.id, parent.idOrZero())
+	attach := pick(s.rng, (*entity.World).SetParent, transform.Reparent)
+	s.try(v, func() error { return attach(s.w, m.id, parent.idOrZero()) }, func() { m.setParent(parent) })
 }
 
-// anyScene chooses a scene for a call. It may have been removed.
-func (s *sim) anyScene(v *verdict) int {
-	in := 1 + s.IntN(len(sceneNames)-1)
-	v.failsIf(s.scenes[in] == nil, scene.ErrUnknownScene)
-	return in
+// anyScene picks a scene's index for a call, and expects an error if the game lacks that scene.
+func (s *modelledGame) anyScene(v *expectation) int {
+	sceneIndex := 1 + s.IntN(len(sceneNames)-1)
+	v.failsIf(s.scenes[sceneIndex] == nil, scene.ErrUnknownScene)
+	return sceneIndex
 }
 
-// anyRole chooses a system for a call. The result is nil if it is missing.
-func (s *sim) anyRole(v *verdict) (in, role int, sys *simSystem) {
-	in, role = s.anyScene(v), s.IntN(len(roles))
-	sys = s.system(in, role)
+// anySpec picks a scene and a system for a call. If the scene lacks that system, sys is nil and an error is
+// expected.
+func (s *modelledGame) anySpec(v *expectation) (sceneIndex, spec int, sys *modelSystem) {
+	sceneIndex, spec = s.anyScene(v), s.IntN(len(systemSpecs))
+	sys = s.system(sceneIndex, spec)
 	v.failsIf(sys == nil, scene.ErrUnknownSystem)
-	return in, role, sys
+	return sceneIndex, spec, sys
 }
 
-// restand is try for a call that changes which scenes an entity is in.
-func (s *sim) restand(v verdict, call func() error, change func()) {
+// tryMembershipChange is try for a call that changes which scenes an entity is in.
+func (s *modelledGame) tryMembershipChange(v expectation, call func() error, change func()) {
 	s.try(v, call, func() {
-		s.meddled = s.meddled || len(s.requests) > 0
+		s.membershipChanged = s.membershipChanged || len(s.requests) > 0
 		change()
 	})
 }
 
-func (s *sim) register() {
-	b, v := s.subject()
-	in, role, _ := s.anyRole(&v)
-	v.failsIf(b.in[in].registered[role], scene.ErrRegistered)
-	v.failsIf(!roles[role].fits(b.values), scene.ErrUnfit)
-	s.logf("register %v with %s/%s", b.id, sceneNames[in], roles[role].name)
-	s.restand(v, func() error { return s.g.RegisterEntity(sceneNames[in], roles[role].name, b.id) }, func() {
-		b.in[in].registered[role], b.in[in].excluded[role] = true, false
+func (s *modelledGame) register() {
+	m, v := s.anyEntityArgument()
+	sceneIndex, spec, _ := s.anySpec(&v)
+	v.failsIf(m.scenes[sceneIndex].registered[spec], scene.ErrRegistered)
+	v.failsIf(!systemSpecs[spec].fits(m.values), scene.ErrUnfit)
+	s.logf("register %v with %s/%s", m.id, sceneNames[sceneIndex], systemSpecs[spec].name)
+	s.tryMembershipChange(v, func() error { return s.g.RegisterEntity(sceneNames[sceneIndex], systemSpecs[spec].name, m.id) }, func() {
+		m.scenes[sceneIndex].registered[spec], m.scenes[sceneIndex].excluded[spec] = true, false
 	})
 }
 
-func (s *sim) deregister() {
-	b, v := s.subject()
-	in, role, _ := s.anyRole(&v)
-	v.failsIf(!b.in[in].admits(role), scene.ErrNotRegistered)
-	s.logf("deregister %v from %s/%s", b.id, sceneNames[in], roles[role].name)
-	s.restand(v, func() error { return s.g.DeregisterEntity(sceneNames[in], roles[role].name, b.id) }, func() {
-		b.in[in].registered[role], b.in[in].excluded[role] = false, b.in[in].entered
+func (s *modelledGame) deregister() {
+	m, v := s.anyEntityArgument()
+	sceneIndex, spec, _ := s.anySpec(&v)
+	v.failsIf(!m.scenes[sceneIndex].admits(spec), scene.ErrNotRegistered)
+	s.logf("deregister %v from %s/%s", m.id, sceneNames[sceneIndex], systemSpecs[spec].name)
+	s.tryMembershipChange(v, func() error { return s.g.DeregisterEntity(sceneNames[sceneIndex], systemSpecs[spec].name, m.id) }, func() {
+		m.scenes[sceneIndex].registered[spec], m.scenes[sceneIndex].excluded[spec] = false, m.scenes[sceneIndex].entered
 	})
 }
 
-func (s *sim) enter() {
-	b, v := s.subject()
-	in := s.anyScene(&v)
-	s.logf("enter %v in %s", b.id, sceneNames[in])
-	s.restand(v, func() error { return s.g.Enter(sceneNames[in], b.id) }, func() {
-		for _, member := range b.tree() {
-			member.in[in].entered = true
+func (s *modelledGame) enter() {
+	m, v := s.anyEntityArgument()
+	sceneIndex := s.anyScene(&v)
+	s.logf("enter %v in %s", m.id, sceneNames[sceneIndex])
+	s.tryMembershipChange(v, func() error { return s.g.Enter(sceneNames[sceneIndex], m.id) }, func() {
+		for _, member := range m.tree() {
+			member.scenes[sceneIndex].entered = true
 		}
 	})
 }
 
-func (s *sim) leave() {
-	b, v := s.subject()
-	in := s.anyScene(&v)
-	v.failsIf(!slices.ContainsFunc(b.tree(), func(m *being) bool { return m.in[in] != standing{} }), scene.ErrNotRegistered)
-	s.logf("%v leaves %s", b.id, sceneNames[in])
-	s.restand(v, func() error { return s.g.Leave(sceneNames[in], b.id) }, func() {
-		for _, member := range b.tree() {
-			member.in[in] = standing{}
+func (s *modelledGame) leave() {
+	m, v := s.anyEntityArgument()
+	sceneIndex := s.anyScene(&v)
+	v.failsIf(!slices.ContainsFunc(m.tree(), func(m *modelEntity) bool { return m.scenes[sceneIndex] != membership{} }), scene.ErrNotRegistered)
+	s.logf("%v leaves %s", m.id, sceneNames[sceneIndex])
+	s.tryMembershipChange(v, func() error { return s.g.Leave(sceneNames[sceneIndex], m.id) }, func() {
+		for _, member := range m.tree() {
+			member.scenes[sceneIndex] = membership{}
 		}
 	})
 }

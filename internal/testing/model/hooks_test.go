@@ -14,11 +14,12 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// told is the set of entities whose last hook was OnEnter.
-type told map[entity.ID]bool
+// enteredSet is the set of entities whose last hook in one cache was OnEnter.
+type enteredSet map[entity.ID]bool
 
-// follow hooks a cache, checks that its hooks alternate, and calls then after each.
-func (t told) follow(r *record, name string, c members, then func(id entity.ID, in bool)) {
+// follow adds hooks to a cache that keep the set current, and that check that OnEnter and OnLeave alternate.
+// Each ends by calling then.
+func (t enteredSet) follow(r *trace, name string, c members, then func(id entity.ID, in bool)) {
 	c.OnEnter(func(id entity.ID) {
 		if t[id] || !c.Has(id) {
 			r.failf("%s: OnEnter(%v): entered already %t, in the cache %t", name, id, t[id], c.Has(id))
@@ -35,8 +36,8 @@ func (t told) follow(r *record, name string, c members, then func(id entity.ID, 
 	})
 }
 
-// check compares what the hooks said with the cache of a settled world.
-func (t told) check(r *record, name string, c members) {
+// check compares the set with the cache's entities. No deferred changes may be waiting.
+func (t enteredSet) check(r *trace, name string, c members) {
 	for id := range c.IDs() {
 		if !t[id] {
 			r.failf("%s: %v is in the cache without OnEnter", name, id)
@@ -52,22 +53,22 @@ func (t told) check(r *record, name string, c members) {
 // With so few entities and edits, hooks often undo what other hooks have just done.
 func TestHooksThatEditEachOthersEntitiesStayTrue(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		var r record
-		d, g, budget := drawDice(t), game.New(), 0
+		var r trace
+		random, g, budget := drawRNG(t), game.New(), 0
 		var ids [4]entity.ID
 		edit := func() {
 			if budget--; budget < 0 {
 				return
 			}
-			i, k := d.IntN(len(ids)), kinds[pick(d, flatKind, textKind)]
+			i, k := random.IntN(len(ids)), componentTypes[pick(random, flatIndex, textIndex)]
 			var err error
-			switch roll := d.IntN(12); {
+			switch roll := random.IntN(12); {
 			case !g.World().Alive(ids[i]):
 				ids[i], err = g.Spawn("desert", flatOf(1), textOf(1))
 			case roll == 0:
 				err = g.RemoveEntity(ids[i])
 			case roll == 1:
-				err = g.World().SetParent(ids[i], pick(d, ids[:]...))
+				err = g.World().SetParent(ids[i], pick(random, ids[:]...))
 			case k.get(g.World(), ids[i]) == nil:
 				err = k.set(g.World(), ids[i], 1)
 			default:
@@ -76,28 +77,28 @@ func TestHooksThatEditEachOthersEntitiesStayTrue(t *testing.T) {
 			r.logf("edited %v: %v", ids[i], err)
 		}
 		edits := func() {
-			for range d.IntN(4) {
+			for range random.IntN(4) {
 				edit()
 			}
 		}
-		eventbus.Subscribe(g.EventBus(), func(poke) { edits() })
-		var watches []watch
+		eventbus.Subscribe(g.EventBus(), func(editRequest) { edits() })
+		var hookedCaches []hookedCache
 		r.must(errors.Join(g.AddScene(scene.New("desert")), g.AddSystem("desert", system.New("hooks", func(c *system.Context) error {
-			for _, role := range roles[:2] {
-				w := watch{role.newCache(c), role.name, told{}}
-				w.told.follow(&r, w.label, w.cache, func(id entity.ID, in bool) {
+			for _, spec := range systemSpecs[:2] {
+				w := hookedCache{spec.newCache(c), spec.name, enteredSet{}}
+				w.entered.follow(&r, w.label, w.cache, func(id entity.ID, in bool) {
 					r.logf("%s hears of %v: %t", w.label, id, in)
 					edits()
 				})
-				watches = append(watches, w)
+				hookedCaches = append(hookedCaches, w)
 			}
 			return nil
 		}))))
 		for range 40 {
 			budget = 12
-			eventbus.Publish(g.EventBus(), poke{})
-			for _, w := range watches {
-				w.told.check(&r, w.label, w.cache)
+			eventbus.Publish(g.EventBus(), editRequest{})
+			for _, w := range hookedCaches {
+				w.entered.check(&r, w.label, w.cache)
 			}
 			r.must(g.Err())
 			r.report(t)

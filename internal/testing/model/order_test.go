@@ -14,7 +14,7 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// ordering is a scene's systems, by index, and what they ask of their order.
+// ordering describes a scene's systems, by index: their phases, and their Before and After constraints.
 type ordering struct {
 	phases  []system.Phase
 	options [][]system.Option
@@ -23,18 +23,18 @@ type ordering struct {
 
 func systemName(i int) string { return fmt.Sprint("s", i) }
 
-func anyOrdering(d dice) (o ordering) {
-	n := 2 + d.IntN(7)
+func anyOrdering(random rng) (o ordering) {
+	n := 2 + random.IntN(7)
 	for range n {
-		phase := pick(d, system.Update, system.Update, system.Update, system.Update, system.Input, system.React)
+		phase := pick(random, system.Update, system.Update, system.Update, system.Update, system.Input, system.React)
 		o.phases, o.options = append(o.phases, phase), append(o.options, []system.Option{system.In(phase)})
 	}
-	for range d.IntN(n + 1) {
-		a, b := d.IntN(n), d.IntN(n)
-		if (a == b || o.phases[a] > o.phases[b]) && !d.oneIn(8) {
+	for range random.IntN(n + 1) {
+		a, b := random.IntN(n), random.IntN(n)
+		if (a == b || o.phases[a] > o.phases[b]) && !random.oneIn(8) {
 			continue
 		}
-		if o.pairs = append(o.pairs, [2]int{a, b}); d.oneIn(2) {
+		if o.pairs = append(o.pairs, [2]int{a, b}); random.oneIn(2) {
 			o.options[a] = append(o.options[a], system.Before(systemName(b)))
 		} else {
 			o.options[b] = append(o.options[b], system.After(systemName(a)))
@@ -56,19 +56,19 @@ func (o ordering) possible() bool {
 }
 
 // check reports where an order breaks a pair or the phases, or moves a system without cause.
-func (o ordering) check(r *record, ran []int) {
+func (o ordering) check(r *trace, ran []int) {
 	if len(ran) != len(o.phases) {
 		r.failf("%v ran, of %d systems", ran, len(o.phases))
 	}
-	bound := map[int]bool{}
+	constrained := map[int]bool{}
 	for _, p := range o.pairs {
-		if bound[p[0]], bound[p[1]] = true, true; slices.Index(ran, p[0]) > slices.Index(ran, p[1]) {
+		if constrained[p[0]], constrained[p[1]] = true, true; slices.Index(ran, p[0]) > slices.Index(ran, p[1]) {
 			r.failf("in %v, %d does not precede %d", ran, p[0], p[1])
 		}
 	}
 	for i, a := range ran {
 		for _, b := range ran[i+1:] {
-			if o.phases[a] > o.phases[b] || o.phases[a] == o.phases[b] && a > b && !bound[a] && !bound[b] {
+			if o.phases[a] > o.phases[b] || o.phases[a] == o.phases[b] && a > b && !constrained[a] && !constrained[b] {
 				r.failf("in %v, %d precedes %d; the phases are %v", ran, a, b, o.phases)
 			}
 		}
@@ -77,13 +77,13 @@ func (o ordering) check(r *record, ran []int) {
 
 func TestOrderFollowsOptionsAndNotHistory(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		var r record
+		var r trace
 		var ran []int
-		d := drawDice(t)
-		o, g := anyOrdering(d), game.New()
+		random := drawRNG(t)
+		o, g := anyOrdering(random), game.New()
 		r.must(errors.Join(g.AddScene(scene.New("desert")), g.AddScene(scene.New("menu"))))
 		for i, options := range o.options {
-			onHandler := d.oneIn(4)
+			onHandler := random.oneIn(4)
 			own, shared := options, []system.Option(nil)
 			if !onHandler {
 				own, shared = shared, own
@@ -106,8 +106,8 @@ func TestOrderFollowsOptionsAndNotHistory(t *testing.T) {
 		o.check(&r, ran)
 		first := ran
 		for range 4 {
-			name := systemName(d.IntN(len(o.phases)))
-			r.must(pick(d,
+			name := systemName(random.IntN(len(o.phases)))
+			r.must(pick(random,
 				func() error {
 					return errors.Join(g.EnableSystem("desert", name, false), g.EnableSystem("desert", name, true))
 				},
@@ -126,23 +126,23 @@ func TestOrderFollowsOptionsAndNotHistory(t *testing.T) {
 
 func TestAnActiveSceneTakesTheSystemsThatAnInactiveOneCouldStartWith(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		var r record
+		var r trace
 		var ran []int
-		d, live := drawDice(t), game.New()
-		r.must(errors.Join(live.AddScene(scene.New("desert")), live.ActivateScene("desert")))
+		random, active := drawRNG(t), game.New()
+		r.must(errors.Join(active.AddScene(scene.New("desert")), active.ActivateScene("desert")))
 		order := func(g *game.Game) []int {
 			ran = nil
 			r.must(g.Step(1))
 			return ran
 		}
-		var taken []func(*game.Game) error
+		var accepted []func(*game.Game) error
 		for range 12 {
-			i := len(taken)
+			i := len(accepted)
 			var options [2][]system.Option // of the system, and of its handler
-			options[0] = []system.Option{system.In(pick(d, system.Update, system.Update, system.Update, system.Update, system.React))}
-			for range d.IntN(4) {
-				to := &options[d.IntN(2)]
-				*to = append(*to, pick(d, system.Before, system.After)(systemName(d.IntN(i+1))))
+			options[0] = []system.Option{system.In(pick(random, system.Update, system.Update, system.Update, system.Update, system.React))}
+			for range random.IntN(4) {
+				to := &options[random.IntN(2)]
+				*to = append(*to, pick(random, system.Before, system.After)(systemName(random.IntN(i+1))))
 			}
 			add := func(g *game.Game) error {
 				return g.AddSystem("desert", system.New(systemName(i), func(c *system.Context) error {
@@ -150,20 +150,20 @@ func TestAnActiveSceneTakesTheSystemsThatAnInactiveOneCouldStartWith(t *testing.
 					return nil
 				}), options[0]...)
 			}
-			cold := game.New()
-			r.must(cold.AddScene(scene.New("desert")))
-			for _, add := range append(slices.Clip(taken), add) {
-				r.must(add(cold))
+			inactive := game.New()
+			r.must(inactive.AddScene(scene.New("desert")))
+			for _, add := range append(slices.Clip(accepted), add) {
+				r.must(add(inactive))
 			}
-			want, got := cold.ActivateScene("desert"), add(live)
+			want, got := inactive.ActivateScene("desert"), add(active)
 			if errors.Is(want, scene.ErrOrder) != errors.Is(got, scene.ErrOrder) {
 				t.Fatalf("adding system %d gave %v, and activating with it %v", i, got, want)
 			}
 			if got != nil {
 				continue
 			}
-			if taken = append(taken, add); d.oneIn(3) {
-				if got, want := order(live), order(cold); !slices.Equal(got, want) {
+			if accepted = append(accepted, add); random.oneIn(3) {
+				if got, want := order(active), order(inactive); !slices.Equal(got, want) {
 					r.failf("the order is %v, and should be %v", got, want)
 				}
 			}

@@ -6,101 +6,102 @@ import (
 	"github.com/diorama/diorama/entity"
 )
 
-// removals follows the calls to RemoveEntity in progress. Their handlers can
-// change the trees, so the model takes from the game when each entity dies, and
-// checks which do.
+// removals tracks the calls to RemoveEntity that are in progress. Their handlers can change the trees, so the
+// model cannot predict when each entity dies. It reads that from the game, and checks only which entities die.
 type removals struct {
-	listening bool // to Removed
-	announced map[*being]bool
-	calls     int
-	doomed    map[*being]bool // those that may die
-	certain   []*being        // those that must
+	subscribedToRemoved bool
+	announced           map[*modelEntity]bool // the entities for which Removed has been published
+	calls               int                   // how many are in progress
+	mayDie              map[*modelEntity]bool // the entities that those calls may remove
+	mustDie             []*modelEntity        // the entities that they must remove
 }
 
-func (s *sim) remove() { s.removeBeing(s.anyBeing()) }
+func (s *modelledGame) remove() { s.removeEntity(s.anyEntity()) }
 
-// removeMany removes a run of entities, enough to empty pages.
-func (s *sim) removeMany() {
-	for _, b := range s.anyRun() {
-		if !b.dead && s.calls == 0 && !s.changing() {
-			s.removeBeing(b)
+// removeMany removes a range of entities, which may be enough to empty pages.
+func (s *modelledGame) removeMany() {
+	for _, m := range s.anyEntityRange() {
+		if !m.dead && s.calls == 0 && !s.applyingRequests() {
+			s.removeEntity(m)
 		}
 	}
 }
 
-func (s *sim) removeBeing(b *being) {
-	s.logf("remove %v", b.id)
-	var v verdict
-	v.failsIf(b.dead || s.announced[b], entity.ErrDead)
-	v.mayFailIf(s.doomed[b], entity.ErrDead)
-	tree := b.tree()
+func (s *modelledGame) removeEntity(m *modelEntity) {
+	s.logf("remove %v", m.id)
+	var v expectation
+	v.failsIf(m.dead || s.announced[m], entity.ErrDead)
+	v.mayFailIf(s.mayDie[m], entity.ErrDead)
+	tree := m.tree()
 	for _, member := range tree {
-		s.doomed[member] = true
+		s.mayDie[member] = true
 	}
 	s.calls++
-	s.try(v, func() error { return s.g.RemoveEntity(b.id) }, func() { s.certain = append(s.certain, tree...) })
-	s.reap()
+	s.try(v, func() error { return s.g.RemoveEntity(m.id) }, func() { s.mustDie = append(s.mustDie, tree...) })
+	s.syncRemovals()
 	if s.calls--; s.calls > 0 {
 		return
 	}
-	for _, member := range s.certain {
+	for _, member := range s.mustDie {
 		if !member.dead {
 			s.failf("%v outlived its removal", member.id)
 		}
 	}
-	s.doomed, s.certain = map[*being]bool{}, nil
+	s.mayDie, s.mustDie = map[*modelEntity]bool{}, nil
 }
 
-func (s *sim) onRemoved(e entity.Removed) {
-	b := s.byID[e.ID]
-	if b == nil { // a waiting restart has made it
+func (s *modelledGame) onRemoved(e entity.Removed) {
+	m := s.byID[e.ID]
+	if m == nil { // a waiting restart has made it
 		return
 	}
-	if s.announced[b] || !s.doomed[b] && !s.changing() {
-		s.failf("unexpected Removed for %v; announced already: %t", e.ID, s.announced[b])
+	if s.announced[m] || !s.mayDie[m] && !s.applyingRequests() {
+		s.failf("unexpected Removed for %v; announced already: %t", e.ID, s.announced[m])
 	}
 	if children := slices.Collect(s.w.Children(e.ID)); len(children) > 0 {
 		s.failf("%v is announced before its children %v", e.ID, children)
 	}
-	s.announced[b] = true
-	s.checkValues(b)
+	s.announced[m] = true
+	s.checkValues(m)
 	s.react("Removed", e.ID)
 }
 
-// spreadDoom covers what a handler has attached to doomed entities.
-func (s *sim) spreadDoom() {
-	for b := range s.doomed {
-		for _, child := range b.children {
-			if !s.doomed[child] {
+// extendMayDie adds to mayDie the subtrees that a handler has attached to entities in it.
+func (s *modelledGame) extendMayDie() {
+	for m := range s.mayDie {
+		for _, child := range m.children {
+			if !s.mayDie[child] {
 				for _, member := range child.tree() {
-					s.doomed[member] = true
+					s.mayDie[member] = true
 				}
 			}
 		}
 	}
 }
 
-func (s *sim) reap() {
-	for b := range s.doomed {
+// syncRemovals updates the model with what the removals in progress have done so far.
+func (s *modelledGame) syncRemovals() {
+	for m := range s.mayDie {
 		switch {
-		case b.dead:
-		case !s.w.Alive(b.id):
-			s.certain = append(s.certain, b.children...)
-			s.kill(b)
-		case b.parent != nil && s.w.Parent(b.id) == 0: // an ancestor's removal has met it being announced
-			s.certain = append(s.certain, b)
-			b.setParent(nil)
+		case m.dead:
+		case !s.w.Alive(m.id):
+			s.mustDie = append(s.mustDie, m.children...)
+			s.kill(m)
+		case m.parent != nil && s.w.Parent(m.id) == 0: // an ancestor was removed while its Removed was being published, which detaches it
+			s.mustDie = append(s.mustDie, m)
+			m.setParent(nil)
 		}
 	}
 }
 
-func (s *sim) kill(b *being) {
-	if s.listening && !s.announced[b] {
-		s.failf("%v was removed without Removed", b.id)
+// kill marks an entity as dead in the model.
+func (s *modelledGame) kill(m *modelEntity) {
+	if s.subscribedToRemoved && !s.announced[m] {
+		s.failf("%v was removed without Removed", m.id)
 	}
-	for len(b.children) > 0 {
-		b.children[0].setParent(nil)
+	for len(m.children) > 0 {
+		m.children[0].setParent(nil)
 	}
-	b.setParent(nil)
-	b.dead, b.values = true, values{}
+	m.setParent(nil)
+	m.dead, m.values = true, values{}
 }

@@ -15,11 +15,11 @@ import (
 // Whatever state random play reaches, failed or not, passes the loader's checks and comes back the same.
 func TestEveryReachableStateLoads(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		d := drawDice(t)
-		r := newRiot(d.Uint64())
+		random := drawRNG(t)
+		r := newRandomGame(random.Uint64())
 		r.savable = true
 		for range 4 {
-			r.detour(t, d)
+			r.detour(t, random)
 			var first, second bytes.Buffer
 			want, scenes := r.g.Hash(), r.g.ActiveScenes()
 			err := errors.Join(save.Write(&first, r.g, save.SkipLate(), save.EvenIfFailed()), save.Read(bytes.NewReader(first.Bytes()), r.g))
@@ -30,7 +30,7 @@ func TestEveryReachableStateLoads(t *testing.T) {
 				differences, err := save.DiffSaves(&first, &second)
 				t.Fatalf("the load changed the game: %v, %v", differences, err)
 			}
-			r.play(t, seeds(d, 5))
+			r.play(t, seeds(random, 5))
 		}
 	})
 }

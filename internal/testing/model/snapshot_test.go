@@ -11,16 +11,16 @@ import (
 	"github.com/diorama/diorama/internal/testing/proptest"
 )
 
-func seeds(d dice, n int) []uint64 {
+func seeds(random rng, n int) []uint64 {
 	all := make([]uint64, n)
 	for i := range all {
-		all[i] = d.Uint64()
+		all[i] = random.Uint64()
 	}
 	return all
 }
 
-// play returns all that the riot sees in some steps.
-func (r *riot) play(t *rapid.T, steps []uint64) []string {
+// play runs one step for each seed, and returns the lines that the game logged meanwhile.
+func (r *randomGame) play(t *rapid.T, steps []uint64) []string {
 	from := len(r.lines)
 	r.observe()
 	for _, seed := range steps {
@@ -30,20 +30,20 @@ func (r *riot) play(t *rapid.T, steps []uint64) []string {
 	return r.lines[from:]
 }
 
-// detour plays steps in which the game may fail.
-func (r *riot) detour(t *rapid.T, d dice) {
-	r.reckless = d.oneIn(2)
-	r.play(t, seeds(d, d.IntN(40)))
-	r.reckless = false
+// detour plays up to 40 random steps, in which the game may fail.
+func (r *randomGame) detour(t *rapid.T, random rng) {
+	r.mayFail = random.oneIn(2)
+	r.play(t, seeds(random, random.IntN(40)))
+	r.mayFail = false
 }
 
-func (r *riot) save(into *game.Snapshot) *game.Snapshot {
+func (r *randomGame) save(into *game.Snapshot) *game.Snapshot {
 	r.logf("snapshot")
 	r.must(r.g.SnapshotInto(into))
 	return into
 }
 
-func (r *riot) restore(from *game.Snapshot) {
+func (r *randomGame) restore(from *game.Snapshot) {
 	r.logf("restore")
 	r.must(r.g.Restore(from))
 }
@@ -62,8 +62,8 @@ func checkSameFuture(t *rapid.T, got, want []string) {
 
 func TestRestoredGameHasTheSameFuture(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		d := drawDice(t)
-		r := newRiot(d.Uint64())
+		random := drawRNG(t)
+		r := newRandomGame(random.Uint64())
 		// Snapshots are overwritten and restored in any order, so some come from abandoned timelines.
 		var saves [3]struct {
 			snapshot game.Snapshot
@@ -71,19 +71,19 @@ func TestRestoredGameHasTheSameFuture(t *testing.T) {
 			future   []string
 		}
 		for range 8 {
-			s := &saves[d.IntN(len(saves))]
+			s := &saves[random.IntN(len(saves))]
 			if s.steps == nil && r.g.Err() != nil {
 				continue
 			}
-			if s.steps == nil || d.oneIn(3) && r.g.Err() == nil {
+			if s.steps == nil || random.oneIn(3) && r.g.Err() == nil {
 				r.save(&s.snapshot)
-				s.steps = seeds(d, 20)
+				s.steps = seeds(random, 20)
 				s.future = r.play(t, s.steps)
 			} else {
 				r.restore(&s.snapshot)
 				checkSameFuture(t, r.play(t, s.steps), s.future)
 			}
-			r.detour(t, d)
+			r.detour(t, random)
 		}
 	})
 }
@@ -91,27 +91,27 @@ func TestRestoredGameHasTheSameFuture(t *testing.T) {
 func TestTwinsAgreeWhateverOneDoesInBetween(t *testing.T) {
 	for _, c := range []struct {
 		name    string
-		between func(*rapid.T, *riot, dice)
+		between func(*rapid.T, *randomGame, rng)
 	}{
-		{"renders, and tries edits there", func(_ *rapid.T, r *riot, _ dice) { r.must(r.g.Frame(0)) }},
-		{"makes tables in another order", func(t *rapid.T, r *riot, d dice) {
+		{"renders, and tries edits there", func(_ *rapid.T, r *randomGame, _ rng) { r.must(r.g.Frame(0)) }},
+		{"makes archetypes in another order", func(t *rapid.T, r *randomGame, random rng) {
 			snapshot, err := r.g.Snapshot()
 			if err != nil {
 				t.Fatal(err)
 			}
-			r.detour(t, d)
+			r.detour(t, random)
 			r.restore(snapshot)
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			proptest.Check(t, func(t *rapid.T) {
-				d := drawDice(t)
-				seed := d.Uint64()
-				plain, busy := newRiot(seed), newRiot(seed)
+				random := drawRNG(t)
+				seed := random.Uint64()
+				plain, disturbed := newRandomGame(seed), newRandomGame(seed)
 				for range 5 {
-					c.between(t, busy, d)
-					steps := seeds(d, 1+d.IntN(20))
-					checkSameFuture(t, busy.play(t, steps), plain.play(t, steps))
+					c.between(t, disturbed, random)
+					steps := seeds(random, 1+random.IntN(20))
+					checkSameFuture(t, disturbed.play(t, steps), plain.play(t, steps))
 				}
 			})
 		})

@@ -9,68 +9,68 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// simSystem is a system of the game, and its model.
-type simSystem struct {
+// modelSystem is a system of the game, with what modelledGame expects of it.
+type modelSystem struct {
 	cache
 	label       string
-	scene, role int
+	scene, spec int
 	phase       system.Phase
 	enabled     bool
-	told        told              // nil without hooks
-	seen        map[*being]values // what loops over Changed have shown it
+	entered     enteredSet              // nil without hooks
+	seen        map[*modelEntity]values // what loops over Changed have shown it
 }
 
-func (sys *simSystem) ids() []entity.ID {
+func (sys *modelSystem) ids() []entity.ID {
 	if sys.members == nil {
 		return nil
 	}
 	return slices.Collect(sys.IDs())
 }
 
-func (s *sim) systemsInOrder() (systems []*simSystem) {
-	for _, in := range s.added {
-		systems = append(systems, s.scenes[in].systems...)
+func (s *modelledGame) systemsInOrder() (systems []*modelSystem) {
+	for _, sceneIndex := range s.added {
+		systems = append(systems, s.scenes[sceneIndex].systems...)
 	}
-	slices.SortStableFunc(systems, func(a, b *simSystem) int { return int(a.phase - b.phase) })
+	slices.SortStableFunc(systems, func(a, b *modelSystem) int { return int(a.phase - b.phase) })
 	return systems
 }
 
-func (s *sim) system(in, role int) *simSystem {
+func (s *modelledGame) system(sceneIndex, spec int) *modelSystem {
 	for _, sys := range s.systemsInOrder() {
-		if sys.scene == in && sys.role == role {
+		if sys.scene == sceneIndex && sys.spec == spec {
 			return sys
 		}
 	}
 	return nil
 }
 
-// anySystem returns one with no cache if there is none.
-func (s *sim) anySystem() *simSystem {
+// anySystem picks a system. If there are none, it returns an empty modelSystem, which has no cache.
+func (s *modelledGame) anySystem() *modelSystem {
 	if systems := s.systemsInOrder(); len(systems) > 0 {
-		return pick(s.dice, systems...)
+		return pick(s.rng, systems...)
 	}
-	return &simSystem{}
+	return &modelSystem{}
 }
 
 var errSetup = errors.New("setup gave up")
 
-func (s *sim) addSystem() {
-	var v verdict
-	sys := &simSystem{
-		scene: s.anyScene(&v), role: s.IntN(len(roles)), enabled: true, seen: map[*being]values{},
-		phase: pick(s.dice, system.Input, system.Update, system.Update, system.React),
+func (s *modelledGame) addSystem() {
+	var v expectation
+	sys := &modelSystem{
+		scene: s.anyScene(&v), spec: s.IntN(len(systemSpecs)), enabled: true, seen: map[*modelEntity]values{},
+		phase: pick(s.rng, system.Input, system.Update, system.Update, system.React),
 	}
-	sys.label = sceneNames[sys.scene] + "/" + roles[sys.role].name
+	sys.label = sceneNames[sys.scene] + "/" + systemSpecs[sys.spec].name
 	hooked, broken := s.oneIn(2), s.oneIn(10)
-	v.failsIf(s.system(sys.scene, sys.role) != nil, scene.ErrDuplicate)
+	v.failsIf(s.system(sys.scene, sys.spec) != nil, scene.ErrDuplicate)
 	v.failsIf(broken, errSetup)
-	recipe := system.New(roles[sys.role].name, func(c *system.Context) error {
-		if sys.cache = roles[sys.role].newCache(c); hooked {
-			sys.told = told{}
-			sys.told.follow(&s.record, sys.label, sys.cache, func(id entity.ID, in bool) { s.onHook(sys, id, in) })
+	recipe := system.New(systemSpecs[sys.spec].name, func(c *system.Context) error {
+		if sys.cache = systemSpecs[sys.spec].newCache(c); hooked {
+			sys.entered = enteredSet{}
+			sys.entered.follow(&s.trace, sys.label, sys.cache, func(id entity.ID, in bool) { s.onHook(sys, id, in) })
 		}
-		system.On(c, func(system.Computation) { s.takeTurn(sys) })
-		if s.hearLifecycle(c, sys.label); broken {
+		system.On(c, func(system.Computation) { s.runSystem(sys) })
+		if s.subscribeToLifecycle(c, sys.label); broken {
 			return errSetup
 		}
 		return nil
@@ -81,61 +81,62 @@ func (s *sim) addSystem() {
 	})
 }
 
-func (s *sim) onHook(sys *simSystem, id entity.ID, in bool) {
+func (s *modelledGame) onHook(sys *modelSystem, id entity.ID, in bool) {
 	if in {
 		s.react(sys.label+" OnEnter", id)
 		return
 	}
-	b := s.byID[id]
-	if sys.Has(id) && !s.changing() {
-		if !s.doomed[b] {
+	m := s.byID[id]
+	if sys.Has(id) && !s.applyingRequests() {
+		if !s.mayDie[m] {
 			s.failf("%s: OnLeave(%v), though it stays in the cache", sys.label, id)
 			return
 		}
-		s.checkValues(b)
+		s.checkValues(m)
 	}
-	delete(sys.seen, b)
+	delete(sys.seen, m)
 	s.react(sys.label+" OnLeave", id)
 }
 
-func (s *sim) enableSystem() {
-	var v verdict
-	in, role, sys := s.anyRole(&v)
+func (s *modelledGame) enableSystem() {
+	var v expectation
+	sceneIndex, spec, sys := s.anySpec(&v)
 	on := !s.oneIn(3)
-	s.logf("enable %s/%s: %t", sceneNames[in], roles[role].name, on)
-	s.try(v, func() error { return s.g.EnableSystem(sceneNames[in], roles[role].name, on) }, func() { sys.enabled = on })
+	s.logf("enable %s/%s: %t", sceneNames[sceneIndex], systemSpecs[spec].name, on)
+	s.try(v, func() error { return s.g.EnableSystem(sceneNames[sceneIndex], systemSpecs[spec].name, on) }, func() { sys.enabled = on })
 }
 
-func (s *sim) tick() {
+func (s *modelledGame) tick() {
 	s.logf("tick")
-	s.turns = slices.DeleteFunc(s.systemsInOrder(), func(sys *simSystem) bool {
+	s.systemsDue = slices.DeleteFunc(s.systemsInOrder(), func(sys *modelSystem) bool {
 		return !sys.enabled || !s.stack.running(sys.scene)
 	})
 	s.ticking = true
 	s.must(s.g.Step(1))
 }
 
-// nextTurn returns the system that should run now, or nil. One that is disabled meanwhile loses its turn.
-func (s *sim) nextTurn() *simSystem {
-	for len(s.turns) > 0 {
-		sys := s.turns[0]
-		if s.turns = s.turns[1:]; sys.enabled {
+// nextSystemDue returns the system that should run now, or nil. One that is disabled meanwhile loses its turn.
+func (s *modelledGame) nextSystemDue() *modelSystem {
+	for len(s.systemsDue) > 0 {
+		sys := s.systemsDue[0]
+		if s.systemsDue = s.systemsDue[1:]; sys.enabled {
 			return sys
 		}
 	}
 	return nil
 }
 
-func (s *sim) takeTurn(sys *simSystem) {
+// runSystem is each system's Computation handler. It checks the order and the cache, and makes edits.
+func (s *modelledGame) runSystem(sys *modelSystem) {
 	s.logf("%s runs", sys.label)
-	if s.nextTurn() != sys {
+	if s.nextSystemDue() != sys {
 		s.failf("%s ran out of turn", sys.label)
 	}
-	b, k := s.anyBeing(), s.IntN(kindCount)
-	write := kinds[k].get(s.w, b.id)
+	m, k := s.anyEntity(), s.IntN(componentCount)
+	write := componentTypes[k].get(s.w, m.id)
 	if s.checkCache(sys); write != nil { // the loop over Changed has not seen this
-		b.values[k] = s.fresh()
-		write(b.values[k])
+		m.values[k] = s.nextValue()
+		write(m.values[k])
 	}
 	if s.oneIn(2) {
 		s.handle()
@@ -145,29 +146,29 @@ func (s *sim) takeTurn(sys *simSystem) {
 	}
 }
 
-func (s *sim) endTick() {
-	if sys := s.nextTurn(); sys != nil {
+func (s *modelledGame) endTick() {
+	if sys := s.nextSystemDue(); sys != nil {
 		s.failf("%s did not run", sys.label)
 	}
 	s.ticking = false
 }
 
-func (s *sim) loop() {
+func (s *modelledGame) loop() {
 	if sys := s.anySystem(); sys.members != nil {
 		s.loopOver(sys, s.depth == 0)
 	}
 }
 
 // parallel rewrites all the flat components of a cache.
-func (s *sim) parallel() {
+func (s *modelledGame) parallel() {
 	sys := s.system(1+s.IntN(len(sceneNames)-1), 0)
 	if sys == nil || s.depth > 0 {
 		return
 	}
 	s.logf("run %s in parallel", sys.label)
-	n := s.fresh()
+	n := s.nextValue()
 	for id := range sys.IDs() {
-		s.byID[id].values[flatKind] = n
+		s.byID[id].values[flatIndex] = n
 	}
 	sys.parallel(func(b batch) {
 		for row := range b.flat {
@@ -176,17 +177,18 @@ func (s *sim) parallel() {
 	})
 }
 
-// loopOver reads and writes a cache's batches, with edits in between.
-func (s *sim) loopOver(sys *simSystem, settled bool) {
+// loopOver reads and writes a cache's batches, with edits in between. flushed says that no deferred changes
+// are waiting.
+func (s *modelledGame) loopOver(sys *modelSystem, flushed bool) {
 	s.logf("loop over %s {", sys.label)
 	for b := range sys.batches {
-		if settled {
+		if flushed {
 			s.checkOptional(sys, b)
 		}
 		ids := slices.Clone(b.ids)
 		if s.oneIn(2) {
 			s.handle()
-			settled = false
+			flushed = false
 		}
 		if !slices.Equal(ids, b.ids) {
 			s.failf("%s: a batch's entities went from %v to %v", sys.label, ids, b.ids)
@@ -201,14 +203,14 @@ func (s *sim) loopOver(sys *simSystem, settled bool) {
 }
 
 // writeRow writes to one row of a batch.
-func (s *sim) writeRow(sys *simSystem, from batch) {
-	row, k := s.IntN(len(from.ids)), roles[sys.role].writes
-	b := s.byID[from.ids[row]]
-	if k < 0 || b.dead || s.lost[b] {
+func (s *modelledGame) writeRow(sys *modelSystem, from batch) {
+	row, k := s.IntN(len(from.ids)), systemSpecs[sys.spec].writes
+	m := s.byID[from.ids[row]]
+	if k < 0 || m.dead || s.lostComponent[m] {
 		return
 	}
-	n := s.fresh()
-	if b.values[k] = n; k == flatKind {
+	n := s.nextValue()
+	if m.values[k] = n; k == flatIndex {
 		from.flat[row] = flatOf(n)
 	} else {
 		copy(from.list[row].Items, listOf(n).Items) // in place, so that any sharing shows

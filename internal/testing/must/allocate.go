@@ -2,9 +2,11 @@ package must
 
 import "testing"
 
-// NotAllocate fails the test if the second call of the function that setup returns allocates even once.
-// The count is of the whole process, where the runtime now and then adds one of its
-// own, so each of a few fresh setups must show it. Deterministic code allocates in all or in none.
+// NotAllocate fails the test if the function that setup returns allocates on its second call. The first call
+// is a warm-up.
+//
+// Allocations are counted for the whole process, and the runtime now and then adds one of its own. So it fails
+// only if each of five fresh setups allocates. Deterministic code allocates in all of them or in none.
 func NotAllocate(t testing.TB, setup func() (work func())) {
 	t.Helper()
 	var n float64

@@ -14,7 +14,7 @@ func OK(t testing.TB, errs ...error) {
 	}
 }
 
-// Get returns the result of a call, and panics if that failed.
+// Get returns v, and panics if err is not nil. Use it as Get(f()).
 func Get[T any](v T, err error) T {
 	if err != nil {
 		panic(err)

@@ -23,8 +23,8 @@ func BenchmarkGame(b *testing.B) {
 	}{
 		{"empty", func() (*game.Game, error) { return game.New(), nil }},
 		{"set up", func() (*game.Game, error) { return newGame(1) }},
-		{"ticked", played(unseen)},
-		{"drawn and reloaded", played(opening)},
+		{"ticked", played(ticksBeforeOutput)},
+		{"drawn and reloaded", played(fullCoverageTicks)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			var held [100]*game.Game

@@ -20,38 +20,38 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// Plot is what the director remembers.
-type Plot struct {
-	Here  string // the scene that the hero is in
-	Room  string // a scene that exists only for a while, or ""
-	Trees [3]entity.ID
+// DirectorState is the director's state. It is a resource, so that a restore rewinds it.
+type DirectorState struct {
+	HeroScene      string // the scene that the hero is in
+	TemporaryScene string // a scene that exists only for a while, or ""
+	Trees          [3]entity.ID
 }
 
-// director changes the game from within its ticks.
+// director is a system that changes the game from inside its ticks, on a fixed schedule.
 type director struct {
 	*system.Context
-	*Plot
+	*DirectorState
 	stage *scene.Stage
 	hero  entity.ID
 }
 
-// act is the length in ticks of the director's programme.
-const act = 512
+// cycleTicks is the period of the director's schedule.
+const cycleTicks = 512
 
-func direct(c *system.Context) error {
-	d := &director{Context: c, Plot: entity.Resource[Plot](c.World()), stage: scene.StageOf(c)}
-	d.Here = "desert"
+func setUpDirector(c *system.Context) error {
+	d := &director{Context: c, DirectorState: entity.Resource[DirectorState](c.World()), stage: scene.StageOf(c)}
+	d.HeroScene = "desert"
 	d.hero, _ = c.World().Named("hero")
-	system.On(c, func(e system.Computation) { c.Fail(d.cue(e.Tick)) })
+	system.On(c, func(e system.Computation) { c.Fail(d.onTick(e.Tick)) })
 	system.On(c, func(e ability.Used) {
 		entity.Get[motion.Velocity](c.World(), e.Entity).Linear[1] = 60
-		eventbus.Publish(c.Bus(), sound.Play{File: "beep.wav", Name: d.fresh("beep"), Scene: d.Here})
+		eventbus.Publish(c.Bus(), sound.Play{File: "beep.wav", Name: d.uniqueName("beep"), Scene: d.HeroScene})
 	})
 	return nil
 }
 
-func (d *director) cue(tick uint64) error {
-	switch tick % act {
+func (d *director) onTick(tick uint64) error {
+	switch tick % cycleTicks {
 	case 20:
 		return d.stage.PushScene("menu")
 	case 24:
@@ -61,42 +61,45 @@ func (d *director) cue(tick uint64) error {
 	case 36:
 		return d.stage.RestartScene("cave")
 	case 42:
-		d.Room = d.fresh("room")
-		return errors.Join(addScene(d.stage, scene.New(d.Room, scene.Populate(field))), d.goTo(d.Room))
+		d.TemporaryScene = d.uniqueName("room")
+		return errors.Join(addScene(d.stage, scene.New(d.TemporaryScene, scene.Populate(populateLevel))), d.goTo(d.TemporaryScene))
 	case 50:
-		room := d.Room
-		d.Room = ""
+		room := d.TemporaryScene
+		d.TemporaryScene = ""
 		return errors.Join(d.goTo("desert"), d.stage.RemoveScene(room))
 	}
 	switch tick % 32 {
 	case 1:
-		return d.throw()
+		return d.spawnProjectile()
 	case 7:
-		return d.replant(&d.Trees[d.Rand().IntN(len(d.Trees))])
+		return d.replaceTree(&d.Trees[d.Rand().IntN(len(d.Trees))])
 	case 13:
-		return d.graft()
+		return d.moveChildren()
 	}
 	return nil
 }
 
-// fresh returns a name that has not been used before.
-func (d *director) fresh(kind string) string { return kind + strconv.FormatUint(d.Ticks(), 10) }
+// uniqueName returns a name that has not been used before.
+func (d *director) uniqueName(prefix string) string {
+	return prefix + strconv.FormatUint(d.Ticks(), 10)
+}
 
+// goTo switches to another scene, and takes the hero along.
 func (d *director) goTo(next string) error {
-	from := d.Here
-	d.Here = next
+	from := d.HeroScene
+	d.HeroScene = next
 	return errors.Join(d.stage.Transfer(d.hero, from, next), d.stage.SwitchScene(from, next))
 }
 
-// throw makes an entity that passes through the hero, and expires.
-func (d *director) throw() error {
-	_, err := d.stage.Spawn(d.Here, at(-8, 10+d.Rand().Float32()), collision.Collider{Shape: collision.Circle(3), Sensor: true},
+// spawnProjectile makes an entity that passes through the hero, and expires.
+func (d *director) spawnProjectile() error {
+	_, err := d.stage.Spawn(d.HeroScene, at(-8, 10+d.Rand().Float32()), collision.Collider{Shape: collision.Circle(3), Sensor: true},
 		motion.Velocity{Linear: mgl32.Vec2{200, 0}}, ability.Lifetime{Ticks: 5}, render.Sprite{Image: "sheet.png"})
 	return err
 }
 
-// replant replaces a tree by one with a new name and UUID.
-func (d *director) replant(root *entity.ID) error {
+// replaceTree replaces a tree by one with a new name and UUID.
+func (d *director) replaceTree(root *entity.ID) error {
 	if d.World().Alive(*root) {
 		if err := d.RemoveEntity(*root); err != nil {
 			return err
@@ -104,18 +107,18 @@ func (d *director) replant(root *entity.ID) error {
 	}
 	u := uuid.UUID{0xff}
 	binary.LittleEndian.PutUint64(u[8:], d.Ticks())
-	id, err := d.stage.Spawn(d.Here, entity.Name(d.fresh("tree")), u, at(d.Rand().Float32(), 40), Bag{map[string]int{d.fresh("coin"): 1}}, Buoy{0.25})
+	id, err := d.stage.Spawn(d.HeroScene, entity.Name(d.uniqueName("tree")), u, at(d.Rand().Float32(), 40), Bag{map[string]int{d.uniqueName("coin"): 1}}, Drifter{0.25})
 	if err != nil {
 		return err
 	}
 	*root = id
-	_, err = d.stage.Spawn(d.Here, entity.ChildOf(id), at(1, 1), Bag{map[string]int{}}, render.Text{Value: d.fresh("leaf")},
+	_, err = d.stage.Spawn(d.HeroScene, entity.ChildOf(id), at(1, 1), Bag{map[string]int{}}, render.Text{Value: d.uniqueName("leaf")},
 		motion.MoveTo{To: mgl32.Vec2{9, 9}, Ticks: 4})
-	return errors.Join(err, d.stage.DeregisterEntity(d.Here, motion.Name, id), d.stage.RegisterEntity(d.Here, "buoys", id))
+	return errors.Join(err, d.stage.DeregisterEntity(d.HeroScene, motion.Name, id), d.stage.RegisterEntity(d.HeroScene, "drifters", id))
 }
 
-// graft moves one tree's children to another.
-func (d *director) graft() (err error) {
+// moveChildren moves one tree's children to another.
+func (d *director) moveChildren() (err error) {
 	w := d.World()
 	from, to := d.Trees[d.Rand().IntN(len(d.Trees))], d.Trees[d.Rand().IntN(len(d.Trees))]
 	if !w.Alive(to) {

@@ -30,19 +30,20 @@ import (
 )
 
 type (
-	// Buoy is mirrored to an outside object.
-	Buoy struct{ Drift float32 }
+	// Drifter is mirrored to an outside object.
+	Drifter struct{ Drift float32 }
 	// Bag is a component that is copied deeply.
 	Bag struct{ Items map[string]int }
 	// Chime is carried by a timer.
 	Chime struct{ Note string }
 	// Shout crosses goroutines by name.
 	Shout struct{ Words []string }
-	// Tally counts the events of each kind, to show that the game does what it is meant to.
-	Tally struct{ Seen [len(kinds)]int }
+	// EventCounts counts the events of each kind, to show that the game does what it is meant to.
+	EventCounts struct{ Seen [len(countedEvents)]int }
 )
 
-var kinds = [...]string{"input", "ability", "lifetime", "alarm", "timer", "contact", "landing", "tween", "sound", "shout",
+// countedEvents names the elements of EventCounts.Seen.
+var countedEvents = [...]string{"input", "ability", "lifetime", "alarm", "timer", "contact", "landing", "tween", "sound", "shout",
 	"removal", "activation", "pause", "transfer"}
 
 // All games share these, as they would in a server.
@@ -55,11 +56,11 @@ var (
 		wav = append(le.AppendUint32(le.AppendUint32(wav, 8000), 16000), "\x02\x00\x10\x00data"...)
 		return fstest.MapFS{"sheet.png": {Data: picture.Bytes()}, "beep.wav": {Data: append(le.AppendUint32(wav, 1600), make([]byte, 1600)...)}}
 	})
-	// The desert is never restarted, so that what gathers in a scene's systems shows.
-	desert, cave, menu = scene.New("desert", scene.Populate(field)), scene.New("cave", scene.Populate(field)), scene.New("menu")
+	// The desert is never restarted, so that a leak in a scene's systems can build up there.
+	desert, cave, menu = scene.New("desert", scene.Populate(populateLevel)), scene.New("cave", scene.Populate(populateLevel)), scene.New("menu")
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
-		debug.System(), sound.System(), system.New("buoys", buoys), system.New("bells", bells), system.New("pauses", countPauses)}
+		debug.System(), sound.System(), system.New("drifters", mirrorDrifters), system.New("timers", startTimers), system.New("pauses", countPauses)}
 )
 
 func newGame(seed uint64) (*game.Game, error) {
@@ -72,7 +73,7 @@ func newGame(seed uint64) (*game.Game, error) {
 		render.Animation{Clips: []render.Clip{{Frames: []int{0, 1, 2}, FPS: optional.Of(7)}}})
 	_, labelErr := g.AddEntity(entity.Name("label"), entity.ChildOf(hero), at(0, 20), render.Text{})
 	return g, errors.Join(err, labelErr, addScene(g.Stage, desert), addScene(g.Stage, cave), g.AddScene(menu), g.AddSystem("menu", render.System()),
-		g.Install(system.New("tally", tally)), g.Install(system.New("director", direct)), eventbus.Expose[Shout](g.EventBus(), "Shout"),
+		g.Install(system.New("counts", countEvents)), g.Install(system.New("director", setUpDirector)), eventbus.Expose[Shout](g.EventBus(), "Shout"),
 		g.Enter("desert", hero), g.ActivateScene("desert"))
 }
 
@@ -86,15 +87,15 @@ func addScene(stage *scene.Stage, s *scene.Scene) error {
 
 func at(x, y float32) transform.Transform2d { return transform.Transform2d{Position: mgl32.Vec2{x, y}} }
 
-func field(c *system.Context) error {
+func populateLevel(c *system.Context) error {
 	ground := render.Tilemap{CellSize: mgl32.Vec2{16, 16}, Tilesets: []render.Tileset{{First: 1, Image: "sheet.png",
 		Grid: render.Grid{Width: 16, Height: 16}, Tiles: []render.Tile{{Solid: true}}}}}
 	for x := int32(-4); x < 4; x++ {
 		ground.Set(x, 0, 1)
 	}
 	_, err := c.Spawn(at(0, 0), ground)
-	_, buoyErr := c.Spawn(at(0, 0), Buoy{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
-	return errors.Join(err, buoyErr)
+	_, drifterErr := c.Spawn(at(0, 0), Drifter{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
+	return errors.Join(err, drifterErr)
 }
 
 func countPauses(c *system.Context) error {
@@ -109,12 +110,12 @@ func countPauses(c *system.Context) error {
 	return nil
 }
 
-func buoys(c *system.Context) error {
-	mirror.New(c, mirror.Bridge[Buoy, transform.Transform2d, *Buoy]{
-		Create:  func(_ entity.ID, b Buoy, _ transform.Transform2d) (*Buoy, error) { return &b, nil },
-		Destroy: func(*Buoy) {},
-		Push:    func(*Buoy, transform.Transform2d) {},
-		Pull: func(b *Buoy, t transform.Transform2d) transform.Transform2d {
+func mirrorDrifters(c *system.Context) error {
+	mirror.New(c, mirror.Bridge[Drifter, transform.Transform2d, *Drifter]{
+		Create:  func(_ entity.ID, b Drifter, _ transform.Transform2d) (*Drifter, error) { return &b, nil },
+		Destroy: func(*Drifter) {},
+		Push:    func(*Drifter, transform.Transform2d) {},
+		Pull: func(b *Drifter, t transform.Transform2d) transform.Transform2d {
 			t.Position[0] += b.Drift
 			return t
 		},
@@ -122,8 +123,8 @@ func buoys(c *system.Context) error {
 	return nil
 }
 
-// bells starts two timers at each alarm: one ends, and the other is cancelled long before it would.
-func bells(c *system.Context) error {
+// startTimers starts two timers at each alarm: one ends, and the other is cancelled long before it would.
+func startTimers(c *system.Context) error {
 	chimes := ability.NewTimers[Chime](c)
 	system.On(c, func(e ability.Rang) {
 		_, err := chimes.After(e.Entity, 3, Chime{"near"})
@@ -136,14 +137,14 @@ func bells(c *system.Context) error {
 
 func count[E any](c *system.Context, seen *int) { system.On(c, func(E) { *seen++ }) }
 
-func tally(c *system.Context) error {
-	t := entity.Resource[Tally](c.World())
-	for i, listen := range [len(kinds)]func(*system.Context, *int){
+func countEvents(c *system.Context) error {
+	t := entity.Resource[EventCounts](c.World())
+	for i, subscribe := range [len(countedEvents)]func(*system.Context, *int){
 		count[input.Acted], count[ability.Used], count[ability.Expired], count[ability.Rang], count[Chime], count[collision.Entered],
 		count[collision.Landed], count[motion.TweenEnded], count[sound.Play], count[Shout],
 		count[entity.Removed], count[scene.Activated], count[scene.Paused], count[scene.Transferred],
 	} {
-		listen(c, &t.Seen[i])
+		subscribe(c, &t.Seen[i])
 	}
 	return nil
 }

@@ -16,20 +16,21 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// player runs a game, and changes it from between its ticks.
+// player runs a game, and acts on it between ticks, as a program around the game would.
 type player struct {
 	*game.Game
-	ticks    int // that it has run, rewound ones too
-	rewinds  bool
+	ticks    int  // how many it has run, rewound ones too
+	rewinds  bool // it restores snapshots and loads files
 	snapshot game.Snapshot
 
 	subscriptions []eventbus.Subscription
-	heard         atomic.Int64 // by its subscribers by name
-	drawn         int
+	received      atomic.Int64 // how many events its subscribers by name have had
+	drawn         int          // how many frames had something in them
 }
 
-// chores each fall due first within one opening, and then at intervals that drift against the director's act.
-var chores = []struct {
+// periodicActions is what a player does between ticks. Each action first runs within fullCoverageTicks. The
+// periods are prime, so the actions fall at ever different points of the director's cycle.
+var periodicActions = []struct {
 	first, every int
 	do           func(*player) error
 }{
@@ -46,10 +47,12 @@ var chores = []struct {
 }
 
 const (
-	// opening is the number of ticks within which everything has happened once.
-	opening = 80
-	// unseen is the part of that before the first frame is drawn and the first file written.
-	unseen = 60
+	// fullCoverageTicks is the number of ticks within which every action and every kind of event has happened
+	// once.
+	fullCoverageTicks = 80
+	// ticksBeforeOutput is a number of ticks that ends before the first frame is drawn and the first file is
+	// written.
+	ticksBeforeOutput = 60
 )
 
 func newPlayer(seed uint64, rewinds bool) (*player, error) {
@@ -59,7 +62,7 @@ func newPlayer(seed uint64, rewinds bool) (*player, error) {
 
 func (p *player) play(ticks int) error {
 	for end := p.ticks + ticks; p.ticks < end; p.ticks++ {
-		for _, c := range chores {
+		for _, c := range periodicActions {
 			if p.ticks%c.every == c.first {
 				if err := c.do(p); err != nil {
 					return fmt.Errorf("after %d ticks: %w", p.ticks, err)
@@ -77,12 +80,12 @@ func (p *player) resubscribe() error {
 	for _, s := range p.subscriptions {
 		s.Cancel()
 	}
-	bus, hear := p.EventBus(), func(Shout) { p.heard.Add(1) }
-	patient, err := bus.SubscribeNamed("Shout", hear)
-	hasty, hastyErr := bus.SubscribeNamed("Shout", hear, eventbus.SkipWhenSlow())
-	p.subscriptions = append(p.subscriptions[:0], patient, hasty, eventbus.Subscribe(bus, func(entity.Removed) {}))
+	bus, receive := p.EventBus(), func(Shout) { p.received.Add(1) }
+	blocking, err := bus.SubscribeNamed("Shout", receive)
+	skipping, skippingErr := bus.SubscribeNamed("Shout", receive, eventbus.SkipWhenSlow())
+	p.subscriptions = append(p.subscriptions[:0], blocking, skipping, eventbus.Subscribe(bus, func(entity.Removed) {}))
 	eventbus.Subscribe(bus, func(system.Computation) { p.Do(func() {}) }, eventbus.Once())
-	return errors.Join(err, hastyErr)
+	return errors.Join(err, skippingErr)
 }
 
 func (p *player) draw() error {
@@ -110,15 +113,15 @@ func (p *player) reload() error {
 	return save.Read(&file, p.Game)
 }
 
-// idle names what has not happened so many times.
-func (p *player) idle(times int) (what []string) {
+// tooRare lists the kinds of event and action that have happened fewer than a number of times.
+func (p *player) tooRare(times int) (what []string) {
 	p.EventBus().Wait()
-	seen := entity.Resource[Tally](p.World()).Seen
-	names := append(kinds[:], "subscriber by name", "drawing")
-	if p.ticks <= unseen {
+	seen := entity.Resource[EventCounts](p.World()).Seen
+	names := append(countedEvents[:], "subscriber by name", "drawing")
+	if p.ticks <= ticksBeforeOutput {
 		names = names[:len(names)-1]
 	}
-	for i, n := range append(seen[:], int(p.heard.Load()), p.drawn)[:len(names)] {
+	for i, n := range append(seen[:], int(p.received.Load()), p.drawn)[:len(names)] {
 		if n < times {
 			what = append(what, names[i])
 		}

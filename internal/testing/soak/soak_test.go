@@ -18,12 +18,12 @@ import (
 )
 
 const (
-	// leeway is how far the heap may grow after the warm-up, in bytes: a sixth of a byte a tick in the long run.
-	leeway = 128 << 10
-	// watch is the number of ticks over which the heap is measured.
-	watch = 24 * act
+	// maxGrowth is how far the heap may grow after the warm-up, in bytes: a sixth of a byte a tick in the long run.
+	maxGrowth = 128 << 10
+	// sampleTicks is the number of ticks over which the heap is measured.
+	sampleTicks = 24 * cycleTicks
 	// The lengths of the shorter runs.
-	brief, middling = 3 * watch, 12 * watch
+	shortRun, mediumRun = 3 * sampleTicks, 12 * sampleTicks
 )
 
 func liveHeap() int {
@@ -34,36 +34,37 @@ func liveHeap() int {
 	return int(stats.HeapAlloc)
 }
 
-// passScenes adds and removes so many empty scenes.
-func passScenes(t *testing.T, p *player, n int) {
+// addAndRemoveScenes adds and removes n empty scenes.
+func addAndRemoveScenes(t *testing.T, p *player, n int) {
 	for i := range n {
 		must.OK(t, errors.Join(p.AddScene(scene.New(strconv.Itoa(i))), p.RemoveScene(strconv.Itoa(i))))
 	}
 }
 
-// floor plays for one watch, and returns the least that the heap held at the end of an act. A world
-// drops the tables of removed scenes in batches, and more scenes make sure that it does so meanwhile.
-func floor(t *testing.T, p *player) int {
+// minHeap plays for sampleTicks, and returns the smallest live heap at the end of any cycle. A world frees the
+// archetypes of removed scenes in batches, so it removes more scenes to make sure that a batch is freed
+// meanwhile.
+func minHeap(t *testing.T, p *player) int {
 	least := math.MaxInt
-	for range watch / act {
-		must.OK(t, p.play(act))
-		passScenes(t, p, 32)
+	for range sampleTicks / cycleTicks {
+		must.OK(t, p.play(cycleTicks))
+		addAndRemoveScenes(t, p, 32)
 		p.EventBus().Wait()
 		least = min(least, liveHeap())
 	}
 	return least
 }
 
-// growth plays for so many ticks, and returns how far the heap has grown since the first fifth of them.
-func growth(t *testing.T, p *player, ticks int) int {
-	passScenes(t, p, 4096) // a game remembers so many names
+// heapGrowth plays for a number of ticks, and returns how far the heap grew after the first fifth of them.
+func heapGrowth(t *testing.T, p *player, ticks int) int {
+	addAndRemoveScenes(t, p, 4096) // fills the bounded list of removed scenes' names that a game keeps
 	must.OK(t, p.play(ticks/5))
-	early, warm := floor(t, p), p.ticks
-	must.OK(t, p.play(ticks-warm-watch))
-	late := floor(t, p)
+	early, warm := minHeap(t, p), p.ticks
+	must.OK(t, p.play(ticks-warm-sampleTicks))
+	late := minHeap(t, p)
 	t.Logf("the heap held %d bytes after %d ticks, and %d after %d", early, warm, late, p.ticks)
-	if idle := p.idle(ticks / act / 2); len(idle) > 0 {
-		t.Errorf("these were too rare to show a leak: %q", idle)
+	if tooRare := p.tooRare(ticks / cycleTicks / 2); len(tooRare) > 0 {
+		t.Errorf("these were too rare to show a leak: %q", tooRare)
 	}
 	return late - early
 }
@@ -75,17 +76,17 @@ func TestMemoryStaysFlat(t *testing.T) {
 		rewinds bool
 	}{
 		{"with restores and loads", 1_000_000, true},
-		{"without, since they rebuild what may have grown", middling, false},
+		{"without, since they rebuild what may have grown", mediumRun, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
 			if testing.Short() {
-				c.ticks = brief
+				c.ticks = shortRun
 			}
 			p, err := newPlayer(1, c.rewinds)
 			must.OK(t, err)
-			if grown := growth(t, p, c.ticks); grown > leeway {
-				t.Errorf("the heap grew by %d bytes, and the limit is %d", grown, leeway)
+			if grown := heapGrowth(t, p, c.ticks); grown > maxGrowth {
+				t.Errorf("the heap grew by %d bytes, and the limit is %d", grown, maxGrowth)
 			}
 		})
 	}
@@ -99,7 +100,7 @@ func TestALeakOfTwoBytesATickShowsEvenInAShorterRun(t *testing.T) {
 	must.OK(t, err)
 	var leak []byte
 	eventbus.Subscribe(p.EventBus(), func(system.Computation) { leak = append(leak, 1, 2) })
-	if grown := growth(t, p, middling); grown <= leeway {
+	if grown := heapGrowth(t, p, mediumRun); grown <= maxGrowth {
 		t.Errorf("%d bytes leaked, and the heap grew by only %d", len(leak), grown)
 	}
 }
@@ -108,8 +109,8 @@ func TestADroppedGameIsCollectedAndLeavesNoGoroutine(t *testing.T) {
 	before := goleak.IgnoreCurrent()
 	p, err := newPlayer(1, true)
 	must.OK(t, err)
-	must.OK(t, p.play(opening))
-	// It is dropped in full swing: measured, with workers awake, subscribers by name busy, and calls waiting.
+	must.OK(t, p.play(fullCoverageTicks))
+	// Drop the game while it is busy: measured, with workers awake, subscribers by name busy, and calls waiting.
 	p.Measure()
 	must.OK(t, p.PushScene("menu"))
 	for range eventbus.MaxBacklog {

@@ -20,9 +20,9 @@ func TestAThousandGamesSideBySideEachGiveTheHashThatTheyGiveAlone(t *testing.T) 
 	)
 	ticks := func(i int) int { // drawing and saving would double the memory and the time
 		if i%10 == 0 {
-			return opening
+			return fullCoverageTicks
 		}
-		return unseen
+		return ticksBeforeOutput
 	}
 	made.Add(games)
 	for i := range players {
@@ -43,8 +43,8 @@ func TestAThousandGamesSideBySideEachGiveTheHashThatTheyGiveAlone(t *testing.T) 
 		want := alone.Hash()
 		hashes[want] = true
 		for i := seed; i < games; i += seeds {
-			if got, idle := players[i].Hash(), players[i].idle(1); got != want || len(idle) > 0 {
-				t.Fatalf("game %d has the hash %x, and %x alone; what never happened in it: %q", i, got, want, idle)
+			if got, tooRare := players[i].Hash(), players[i].tooRare(1); got != want || len(tooRare) > 0 {
+				t.Fatalf("game %d has the hash %x, and %x alone; what never happened in it: %q", i, got, want, tooRare)
 			}
 		}
 	}

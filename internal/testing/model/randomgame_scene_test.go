@@ -11,48 +11,50 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-func (r *riot) addScene() {
+func (r *randomGame) addScene() {
 	in := r.anyScene()
-	r.note("add "+in, r.g.AddScene(scene.New(in, scene.Populate(func(c *system.Context) error {
+	r.logResult("add "+in, r.g.AddScene(scene.New(in, scene.Populate(func(c *system.Context) error {
 		if !r.savable {
-			r.watch(c, "populate", newCache[flatView])
+			r.hookCache(c, "populate", newCache[flatView])
 			system.On(c, func(system.Computation) { r.react(c.Scene() + " is populated") })
 		}
 		id, err := c.Spawn(flatOf(3), textOf(4), r.pose2d())
-		if r.made(err, id); r.reckless && r.oneIn(4) {
+		if r.recordSpawn(err, id); r.mayFail && r.oneIn(4) {
 			return errGaveUp
 		}
 		return err
 	}))))
 }
 
-func (r *riot) watch(c *system.Context, name string, newCache func(*system.Context) cache) *watch {
-	w := &watch{newCache(c), c.Scene() + "/" + name, told{}}
-	w.told.follow(&r.record, w.label, w.cache, func(id entity.ID, in bool) { r.react(fmt.Sprint(w.label, " hook ", id, in)) })
-	system.On(c, func(e roll) { e.visit(w) })
+// hookCache gives a system a cache whose hooks may make edits. A restore runs no hooks, so it rebuilds the
+// set.
+func (r *randomGame) hookCache(c *system.Context, name string, newCache func(*system.Context) cache) *hookedCache {
+	w := &hookedCache{newCache(c), c.Scene() + "/" + name, enteredSet{}}
+	w.entered.follow(&r.trace, w.label, w.cache, func(id entity.ID, in bool) { r.react(fmt.Sprint(w.label, " hook ", id, in)) })
+	system.On(c, func(e visitCaches) { e.visit(w) })
 	system.On(c, func(system.Restored) {
-		clear(w.told)
+		clear(w.entered)
 		for id := range w.IDs() {
-			w.told[id] = true
+			w.entered[id] = true
 		}
 	})
 	return w
 }
 
-func (r *riot) addSystem() {
-	in, role := r.anyScene(), pick(r.dice, roles[:]...)
-	options := []system.Option{system.Every(1 + r.IntN(2)), system.In(pick(r.dice, system.Update, system.React))}
-	r.note("add "+in+"/"+role.name, r.g.AddSystem(in, system.New(role.name, func(c *system.Context) error {
-		w := r.watch(c, role.name, role.newCache)
+func (r *randomGame) addSystem() {
+	in, spec := r.anyScene(), pick(r.rng, systemSpecs[:]...)
+	options := []system.Option{system.Every(1 + r.IntN(2)), system.In(pick(r.rng, system.Update, system.React))}
+	r.logResult("add "+in+"/"+spec.name, r.g.AddSystem(in, system.New(spec.name, func(c *system.Context) error {
+		w := r.hookCache(c, spec.name, spec.newCache)
 		spawner, err := factories.NewSpawner[plainBundle](c.Home())
 		r.must(err)
 		system.On(c, func(system.Computation) {
 			if r.oneIn(4) {
 				id, err := spawner.Spawn(plainBundle{List: listOf(6)})
-				r.made(err, id)
+				r.recordSpawn(err, id)
 			}
 		})
-		system.On(c, func(system.Computation) { r.compute(c, w) })
+		system.On(c, func(system.Computation) { r.runSystem(c, w) })
 		system.On(c, func(e entity.Removed) {
 			if !r.w.Alive(e.ID) {
 				r.failf("%v cannot be read during Removed", e.ID)
@@ -65,25 +67,27 @@ func (r *riot) addSystem() {
 		system.On(c, func(e scene.Transferred) { r.react(e) })
 		if r.oneIn(6) {
 			id, err := c.Spawn(flatOf(5), entity.ChildOf(r.anyID()))
-			r.made(cmp.Or(err, r.w.SetParent(r.anyID(), id)), id)
+			r.recordSpawn(cmp.Or(err, r.w.SetParent(r.anyID(), id)), id)
 			return errGaveUp
 		}
 		return nil
 	}), options...))
 }
 
-func (r *riot) compute(c *system.Context, w *watch) {
-	state := system.State[tally](c)
+// runSystem is a system's tick. It uses the scene's state and random numbers, loops over its cache, and
+// sometimes subscribes late or fails.
+func (r *randomGame) runSystem(c *system.Context, w *hookedCache) {
+	state := system.State[sceneState](c)
 	state.Draws = append(state.Draws[:min(len(state.Draws), 3)], c.Rand().Uint32())
 	state.Draws[0]++
-	r.dice = dice{rand.New(rand.NewPCG(r.Uint64(), c.Rand().Uint64()))}
+	r.rng = rng{rand.New(rand.NewPCG(r.Uint64(), c.Rand().Uint64()))}
 	r.react(fmt.Sprint(w.label, " runs ", c.Ticks(), state.Draws))
 	for b := range w.batches {
 		for i := range b.list {
 			b.list[i].Items[0]++
 		}
 		r.react(fmt.Sprint(b.ids[0], b.flat, b.text, b.list))
-		if r.reckless && r.oneIn(20) {
+		if r.mayFail && r.oneIn(20) {
 			panic(errGaveUp)
 		}
 	}
@@ -91,9 +95,9 @@ func (r *riot) compute(c *system.Context, w *watch) {
 	case 0:
 		system.On(c, func(system.Computation) { r.logf("%s has a late handler", w.label) })
 	case 1:
-		r.watch(c, "late", newCache[textView])
+		r.hookCache(c, "late", newCache[textView])
 	case 2:
-		if r.reckless {
+		if r.mayFail {
 			c.Fail(errGaveUp)
 		}
 	}

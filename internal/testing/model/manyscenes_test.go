@@ -16,30 +16,31 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// The store lists a table lazily if it has more than 32 scene tags. These sizes keep entities on both sides of that.
+// An archetype with more than 32 memberships is added to caches lazily. These sizes keep entities on both
+// sides of that limit.
 const (
-	wideScenes   = 40
-	wideSystems  = 2
-	wideEntities = 2
+	sceneCount      = 40
+	systemsPerScene = 2
+	entityCount     = 2
 )
 
-type wideMark struct{ N int }
+type marker struct{ N int }
 
-// wideMembership is the model of one entity's place in one scene.
-type wideMembership struct {
+// manyScenesMembership is the model of one entity's place in one scene.
+type manyScenesMembership struct {
 	entered              bool
-	registered, excluded [wideSystems]bool
+	registered, excluded [systemsPerScene]bool
 }
 
-func (m *wideMembership) admits(sys int) bool {
+func (m *manyScenesMembership) admits(sys int) bool {
 	return m.registered[sys] || m.entered && !m.excluded[sys]
 }
 
-// wideEntity is the model of an entity. Only a marked one fits the caches.
-type wideEntity struct {
+// manyScenesEntity is the model of an entity. Only a marked one fits the caches.
+type manyScenesEntity struct {
 	id     entity.ID
 	marked bool
-	scenes [wideScenes]wideMembership
+	scenes [sceneCount]manyScenesMembership
 }
 
 // hookCall is one call of a hook. Caches are numbered in the order in which they were made.
@@ -49,23 +50,23 @@ type hookCall struct {
 	in    bool
 }
 
-// wideGame is a game whose entities are in many scenes, beside a model of it.
-type wideGame struct {
+// manyScenesGame is a game whose entities are in many scenes, beside a model of it.
+type manyScenesGame struct {
 	*game.Game
-	record
-	dice
-	entities [wideEntities]wideEntity
-	caches   []*system.Cache[struct{ Mark []wideMark }]
+	trace
+	rng
+	entities [entityCount]manyScenesEntity
+	caches   []*system.Cache[struct{ Mark []marker }]
 	calls    []hookCall
 }
 
-func newWideGame(d dice) *wideGame {
-	g := &wideGame{Game: game.New(), dice: d}
-	for s := range wideScenes {
+func newManyScenesGame(random rng) *manyScenesGame {
+	g := &manyScenesGame{Game: game.New(), rng: random}
+	for s := range sceneCount {
 		g.must(g.AddScene(scene.New(strconv.Itoa(s))))
-		for sys := range wideSystems {
+		for sys := range systemsPerScene {
 			g.must(g.AddSystem(strconv.Itoa(s), system.New(strconv.Itoa(sys), func(c *system.Context) error {
-				n, cache := len(g.caches), system.NewCache[struct{ Mark []wideMark }](c)
+				n, cache := len(g.caches), system.NewCache[struct{ Mark []marker }](c)
 				cache.OnEnter(func(id entity.ID) { g.calls = append(g.calls, hookCall{n, id, true}) })
 				cache.OnLeave(func(id entity.ID) { g.calls = append(g.calls, hookCall{n, id, false}) })
 				g.caches = append(g.caches, cache)
@@ -74,18 +75,18 @@ func newWideGame(d dice) *wideGame {
 		}
 	}
 	for i := range g.entities {
-		g.entities[i] = wideEntity{id: must.Get(g.AddEntity(wideMark{})), marked: true}
+		g.entities[i] = manyScenesEntity{id: must.Get(g.AddEntity(marker{})), marked: true}
 	}
 	return g
 }
 
-func (e *wideEntity) inCache(n int) bool {
-	return e.marked && e.scenes[n/wideSystems].admits(n%wideSystems)
+func (e *manyScenesEntity) inCache(n int) bool {
+	return e.marked && e.scenes[n/systemsPerScene].admits(n%systemsPerScene)
 }
 
 // edit makes one random change to an entity, in the game and in the model.
-func (g *wideGame) edit(e *wideEntity) {
-	s, sys := g.IntN(wideScenes), g.IntN(wideSystems)
+func (g *manyScenesGame) edit(e *manyScenesEntity) {
+	s, sys := g.IntN(sceneCount), g.IntN(systemsPerScene)
 	m, name, sysName := &e.scenes[s], strconv.Itoa(s), strconv.Itoa(sys)
 	switch roll := g.IntN(20); {
 	case roll < 7:
@@ -97,20 +98,20 @@ func (g *wideGame) edit(e *wideEntity) {
 	case roll < 14 && m.admits(sys):
 		g.must(g.DeregisterEntity(name, sysName, e.id))
 		m.registered[sys], m.excluded[sys] = false, m.entered
-	case roll < 19 && *m != wideMembership{}:
+	case roll < 19 && *m != manyScenesMembership{}:
 		g.must(g.Leave(name, e.id))
-		*m = wideMembership{}
+		*m = manyScenesMembership{}
 	case roll == 19 && e.marked:
-		g.must(entity.Remove[wideMark](g.World(), e.id))
+		g.must(entity.Remove[marker](g.World(), e.id))
 		e.marked = false
 	case !e.marked:
-		g.must(entity.Set(g.World(), e.id, wideMark{}))
+		g.must(entity.Set(g.World(), e.id, marker{}))
 		e.marked = true
 	}
 }
 
 // checkHooks expects OnLeave and then OnEnter, each in the order of the caches, for just the caches that differ.
-func (g *wideGame) checkHooks(before, after *wideEntity) {
+func (g *manyScenesGame) checkHooks(before, after *manyScenesEntity) {
 	var want []hookCall
 	for _, in := range []bool{false, true} {
 		for n := range g.caches {
@@ -125,12 +126,13 @@ func (g *wideGame) checkHooks(before, after *wideEntity) {
 	g.calls = nil
 }
 
-// checkCache also reads another cache in the middle of the loop, which may list a table.
-func (g *wideGame) checkCache(n int) {
+// checkCache compares a cache with the model. In the middle of the loop it also reads another cache, which may
+// make that one add an archetype.
+func (g *manyScenesGame) checkCache(n int) {
 	var got, want []entity.ID
 	for id := range g.caches[n].IDs() {
 		got = append(got, id)
-		pick(g.dice, g.caches...).Len()
+		pick(g.rng, g.caches...).Len()
 	}
 	for _, e := range g.entities {
 		if e.inCache(n) {
@@ -145,21 +147,21 @@ func (g *wideGame) checkCache(n int) {
 
 func TestEntitiesInManyScenesMatchTheModel(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		g := newWideGame(drawDice(t))
-		var e *wideEntity
-		eventbus.Subscribe(g.EventBus(), func(poke) {
+		g := newManyScenesGame(drawRNG(t))
+		var e *manyScenesEntity
+		eventbus.Subscribe(g.EventBus(), func(editRequest) {
 			for range 1 + g.IntN(6) {
 				g.edit(e)
 			}
 		})
 		snapshot, saved, hash := must.Get(g.Snapshot()), g.entities, g.Hash()
 		for step := range 250 {
-			e = &g.entities[g.IntN(wideEntities)]
+			e = &g.entities[g.IntN(entityCount)]
 			before := *e
 			switch roll := g.IntN(300); {
 			case roll == 0:
 				g.must(g.RemoveEntity(e.id))
-				*e = wideEntity{id: must.Get(g.AddEntity(wideMark{})), marked: true}
+				*e = manyScenesEntity{id: must.Get(g.AddEntity(marker{})), marked: true}
 			case roll < 10:
 				snapshot, saved, hash = must.Get(g.Snapshot()), g.entities, g.Hash()
 			case roll < 14:
@@ -169,13 +171,13 @@ func TestEntitiesInManyScenesMatchTheModel(t *testing.T) {
 				}
 				before = *e
 			case roll < 100:
-				eventbus.Publish(g.EventBus(), poke{})
+				eventbus.Publish(g.EventBus(), editRequest{})
 			default:
 				g.edit(e)
 			}
 			g.logf("step %d: %v", step, e.id)
 			g.checkHooks(&before, e)
-			for range pick(g.dice, 0, 0, 0, 1, 3, 20) {
+			for range pick(g.rng, 0, 0, 0, 1, 3, 20) {
 				g.checkCache(g.IntN(len(g.caches)))
 			}
 			g.report(t)

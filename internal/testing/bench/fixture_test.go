@@ -67,8 +67,8 @@ func moverComponents(shape string, i int) []any {
 	return components
 }
 
-// rig is a game with one running scene, "main", whose system "move" has a cache of V.
-type rig[V any] struct {
+// fixture is a game with one running scene, "main", whose system "move" has a cache of V.
+type fixture[V any] struct {
 	*game.Game
 	context *system.Context
 	cache   *system.Cache[V]
@@ -76,10 +76,11 @@ type rig[V any] struct {
 	rand    *rand.Rand
 }
 
+// call is an event that makes the fixture's system run a function.
 type call func()
 
-func newRig[V any]() *rig[V] {
-	r := &rig[V]{Game: game.New(game.Seed(1)), rand: rand.New(rand.NewPCG(1, 2))}
+func newFixture[V any]() *fixture[V] {
+	r := &fixture[V]{Game: game.New(game.Seed(1)), rand: rand.New(rand.NewPCG(1, 2))}
 	check(r.AddScene(scene.New("main")))
 	check(r.AddSystem("main", system.New("move", func(c *system.Context) error {
 		r.context, r.cache = c, system.NewCache[V](c)
@@ -90,8 +91,8 @@ func newRig[V any]() *rig[V] {
 	return r
 }
 
-func newMovers(n int, shape string) *rig[movers] {
-	r := newRig[movers]()
+func newMovers(n int, shape string) *fixture[movers] {
+	r := newFixture[movers]()
 	for i := range n {
 		r.ids = append(r.ids, must.Get(r.context.Spawn(moverComponents(shape, i)...)))
 	}
@@ -105,15 +106,17 @@ func newMovers(n int, shape string) *rig[movers] {
 	return r
 }
 
-// inHandler returns a function that runs f as a system's handler, and lets the world catch up.
-func (r *rig[V]) inHandler(f func()) func() {
+// inHandler returns a function that runs f as a system's handler. The changes that f defers are applied before
+// it returns.
+func (r *fixture[V]) inHandler(f func()) func() {
 	topic := eventbus.Of[call](r.EventBus())
 	return func() { topic.Publish(f) }
 }
 
-// bothWays returns contenders that do some work outside a handler, and inside one.
-func bothWays[V any](name string, build func(n int, shape string) (*rig[V], work)) []contender {
-	return []contender{
+// outsideAndInsideHandler returns two variants of some work: one outside any handler, and one inside a
+// handler.
+func outsideAndInsideHandler[V any](name string, build func(n int, shape string) (*fixture[V], work)) []variant {
+	return []variant{
 		{name, func(n int, shape string) work {
 			_, w := build(n, shape)
 			return w
