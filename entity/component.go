@@ -14,9 +14,7 @@ type Access[T any] struct {
 }
 
 // Of returns the [Access] for T, which is valid for the life of the world.
-func Of[T any](w *World) Access[T] {
-	return Access[T]{w.store(), w.store().Registry().InfoOf(reflect.TypeFor[T]())}
-}
+func Of[T any](w *World) Access[T] { return Access[T]{w.store(), w.infoOf(reflect.TypeFor[T]())} }
 
 // Get returns the entity's component, or nil. It counts as a write, for change tracking.
 func (a Access[T]) Get(id ID) *T { return (*T)(a.world.Write(a.info, id)) }

@@ -2,6 +2,8 @@ package entity
 
 import (
 	"iter"
+	"reflect"
+	"unsafe"
 
 	"github.com/google/uuid"
 
@@ -13,6 +15,19 @@ import (
 type World ecs.World
 
 func (w *World) store() *ecs.World { return (*ecs.World)(w) }
+
+// The generic functions go through these three methods. Generic code is compiled in the
+// caller's package, where the store's accessors would be real calls; here they are inlined.
+
+func (w *World) infoOf(t reflect.Type) *ecs.ComponentInfo { return w.store().Registry().InfoOf(t) }
+
+func (w *World) resource(t reflect.Type) unsafe.Pointer {
+	return w.store().Resources().Get(w.store().Dispatcher(), t)
+}
+
+func (w *World) transient(t reflect.Type) unsafe.Pointer {
+	return w.store().Transients().Get(w.store().Dispatcher(), t)
+}
 
 // Len is the number of living entities.
 func (w *World) Len() int { return w.store().Entities().Len() }

@@ -31,7 +31,7 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if err := p.checkCopy(h, &c, ecs.ReservedUUIDs{}); err != nil {
 		return 0, err
 	}
-	dispatcher := h.World().Hub()
+	dispatcher := h.World().Dispatcher()
 	defer dispatcher.Leave(dispatcher.Enter()) // hooks wait for the whole tree
 	return p.spawnCopy(h, &c)
 }
@@ -66,7 +66,7 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 			return nil, fmt.Errorf("copy %d: %w", i, err)
 		}
 	}
-	dispatcher := h.World().Hub()
+	dispatcher := h.World().Dispatcher()
 	defer dispatcher.Leave(dispatcher.Enter()) // hooks wait for all the copies
 	roots := make([]entity.ID, n)
 	for i := range roots {

@@ -33,7 +33,7 @@ func newQuery[V any](c *Context) *ecs.Query {
 }
 
 func parseCacheType(w *ecs.World, t reflect.Type) (parsed cacheType, err error) {
-	if w.Hub().Parallel() {
+	if w.Dispatcher().Parallel() {
 		return parsed, ErrParallel
 	}
 	if t.Kind() != reflect.Struct {

@@ -59,7 +59,7 @@ func (c *Context) Parallel(parts int, run func(part int)) {
 }
 
 func runParallel(w *ecs.World, parts int, job pool.Job) {
-	w.Hub().SetParallel(true)
-	defer w.Hub().SetParallel(false)
+	w.Dispatcher().SetParallel(true)
+	defer w.Dispatcher().SetParallel(false)
 	w.Pool().Run(parts, job)
 }

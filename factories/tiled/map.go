@@ -89,7 +89,7 @@ func (m *Map) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 		return 0, fmt.Errorf("%s: %w: the home is nil", m.name, factories.ErrPrefab)
 	}
 	w := (*ecs.Home)(home).World()
-	defer w.Hub().Leave(w.Hub().Enter()) // defers hooks until the whole map has been spawned
+	defer w.Dispatcher().Leave(w.Dispatcher().Enter()) // defers hooks until the whole map has been spawned
 	s := spawner{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.plans))}
 	if err := s.run(overrides); err != nil {
 		if s.ids[0] != 0 {

@@ -64,7 +64,7 @@ func (o *eventObserver) Receive(event any) {
 // observe attaches an observer to each type of event that is new since the last call, and refills every quota.
 // It leaves out the engine's own events, which come with every tick or frame.
 func (l *eventLog) observe(g *game.Game) {
-	dispatcher := worldOf(g).Hub()
+	dispatcher := worldOf(g).Dispatcher()
 	for _, t := range dispatcher.Types()[l.typesSeen:] {
 		if t != reflect.TypeFor[system.Began]() && t != reflect.TypeFor[system.Computation]() && t != reflect.TypeFor[system.Render]() {
 			o := &eventObserver{eventCount: eventCount{Name: t.String()}, log: l, engine: g.Engine()}

@@ -53,7 +53,7 @@ func (c *frameCapturer) captureNext(waiter chan<- capturedFrame) error {
 		return nil
 	}
 	renderStart := &startTimeObserver{}
-	handler := worldOf(c.game).Hub().Observe(reflect.TypeFor[system.Render](), renderStart)
+	handler := worldOf(c.game).Dispatcher().Observe(reflect.TypeFor[system.Render](), renderStart)
 	render.DisplayOf(c.game.World()).Capture(c.game.EventBus(), func(list *render.List, err error) {
 		handler.Detach()
 		frame := capturedFrame{list: c.copyList(list), err: err}

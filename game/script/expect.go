@@ -179,7 +179,7 @@ func (x *expectation) readResource() (action, error) {
 	_, err = x.readValue(x.Value, t)
 	return func() error {
 		w := (*ecs.World)(x.game.World())
-		actual := reflect.NewAt(t, w.Resources().Get(w.Hub(), t)).Elem()
+		actual := reflect.NewAt(t, w.Resources().Get(w.Dispatcher(), t)).Elem()
 		return x.compare("resource "+x.Resource.Text(), x.Value, actual.Interface())
 	}, yamlform.Within(x.Resource.Text(), err)
 }

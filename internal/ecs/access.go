@@ -12,8 +12,26 @@ import (
 
 // This file reads, writes, adds and removes the components of one entity, by its ID.
 
+// ArchetypeOf returns the archetype where a living entity belongs, counting a deferred move.
+func (w *World) ArchetypeOf(id ID) *Archetype {
+	loc := w.entities.Loc(entity.IndexOf(id))
+	if loc&deferredBit != 0 {
+		return w.commands.moves[loc&^deferredBit].to
+	}
+	return w.storage.PageAt(loc).archetype
+}
+
+// locOf returns the location of the row that a living entity occupies now, even if it has a deferred move.
+func (w *World) locOf(id ID) uint32 {
+	loc := w.entities.Loc(entity.IndexOf(id))
+	if loc&deferredBit != 0 {
+		return w.commands.moves[loc&^deferredBit].loc
+	}
+	return loc
+}
+
 // Read returns the address of an entity's component, or nil if the entity is dead or lacks it.
-// Everything that it calls is inlined, so it needs no stack frame.
+// It is the hottest lookup, and is written so that everything it calls is inlined.
 func (w *World) Read(c *ComponentInfo, id ID) unsafe.Pointer {
 	if !w.entities.Alive(id) {
 		return nil
@@ -45,7 +63,7 @@ func (w *World) ReadType(t reflect.Type, id ID) unsafe.Pointer {
 func (w *World) Write(c *ComponentInfo, id ID) unsafe.Pointer {
 	value := w.Read(c, id)
 	if !w.dispatcher.RefuseParallel() && value != nil {
-		w.changes.recordWrite(c, w.commands.rowLoc(w.entities.Loc(entity.IndexOf(id))))
+		w.changes.recordWrite(c, w.locOf(id))
 		if w.auditor.enabled {
 			w.auditor.lendPointer(c, id)
 		}

@@ -10,13 +10,15 @@ import (
 // of registrations. They are kept for reuse until they outweigh the rest, and then dropped all together.
 
 const (
+	// baseWeight is the weight of an archetype with no components or tags, each of which adds one.
+	baseWeight = 20
 	// spareWeight is the weight of empty archetypes that is always tolerated: about 10,000 ordinary ones.
 	spareWeight = 256 << 10
 	// abandonedWeight is added for an archetype of a removed scene, to bring its collection nearer.
 	abandonedWeight = 256
 )
 
-// weight estimates the memory that an archetype takes without its rows, in no particular unit.
+// weight estimates the memory that an archetype takes without its rows.
 //
 // Its tags count in full once it is matched, since each tag and its queries then list the archetype.
 // Until then its tag set is shared, and counts only so that a run of wide archetypes is collected early.
@@ -25,7 +27,7 @@ func (a *Archetype) weight() int {
 	if !a.matched {
 		tags = min(tags, 256)
 	}
-	return 20 + len(a.components) + tags
+	return baseWeight + len(a.components) + tags
 }
 
 func (g *archetypeGraph) needsCollection() bool { return g.weight > g.keptWeight*2+spareWeight }

@@ -137,10 +137,13 @@ func (a *Auditor) verifyRows(archetype *Archetype, from int) {
 	}
 }
 
-// lend verifies a component and begins a loan, unless a loan of that type is in progress. Only a loan for reading has a reader.
-func (a *Auditor) lend(l loan, reader *Query) {
-	if known := a.checksumOf(l.info, l.id); known.id != l.id || known.loans&l.typ == 0 {
-		a.beginLoan(a.verify(l.info, l.id), l, reader)
+// lend verifies a component of some entities and begins a loan of each, unless one
+// of that type is in progress. The reader is nil except in a loan for reading.
+func (a *Auditor) lend(c *ComponentInfo, typ loanType, reader *Query, ids ...ID) {
+	for _, id := range ids {
+		if known := a.checksumOf(c, id); known.id != id || known.loans&typ == 0 {
+			a.beginLoan(a.verify(c, id), loan{c, id, typ}, reader)
+		}
 	}
 }
 
@@ -159,9 +162,9 @@ func (a *Auditor) lendPointer(c *ComponentInfo, id ID) {
 	switch {
 	case !audited(c):
 	case a.dispatcher.Depth() == 0:
-		a.lend(loan{c, id, writeOutsideHandler}, nil)
+		a.lend(c, writeOutsideHandler, nil, id)
 	default:
-		a.lend(loan{c, id, writeInHandler}, nil)
+		a.lend(c, writeInHandler, nil, id)
 	}
 }
 
@@ -193,13 +196,9 @@ func (a *Auditor) lendBatch(q *Query, b Batch) {
 			a.dispatcher.RequestFlush()
 		case !audited(f.Component) || f.Component.Column(b.page.number) == nil:
 		case f.Write:
-			for _, id := range b.IDs() {
-				a.lend(loan{f.Component, id, writeInHandler}, nil)
-			}
+			a.lend(f.Component, writeInHandler, nil, b.IDs()...)
 		default:
-			for _, id := range b.IDs() {
-				a.lend(loan{f.Component, id, readInHandler}, q)
-			}
+			a.lend(f.Component, readInHandler, q, b.IDs()...)
 		}
 	}
 }

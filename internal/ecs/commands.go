@@ -57,23 +57,6 @@ func (b *CommandBuffer) PendingMoves() int { return len(b.moves) }
 // willMoveRows reports whether applying the buffer could move a row.
 func (b *CommandBuffer) willMoveRows() bool { return len(b.moves)+len(b.removals) > 0 }
 
-// ArchetypeOf returns the archetype where a living entity belongs, counting a deferred move.
-func (w *World) ArchetypeOf(id ID) *Archetype {
-	loc := w.entities.Loc(entity.IndexOf(id))
-	if loc&deferredBit != 0 {
-		return w.commands.moves[loc&^deferredBit].to
-	}
-	return w.storage.PageAt(loc).archetype
-}
-
-// rowLoc turns a location from the entity index into that of the row which the entity occupies now.
-func (b *CommandBuffer) rowLoc(loc uint32) uint32 {
-	if loc&deferredBit != 0 {
-		return b.moves[loc&^deferredBit].loc
-	}
-	return loc
-}
-
 // hide keeps an archetype's last n rows from queries until the flush, which also queues their hooks and audits them.
 func (b *CommandBuffer) hide(a *Archetype, n int) {
 	if a.spawnRound != b.spawnRound {
@@ -123,11 +106,11 @@ func (b *CommandBuffer) move(id ID, from, to *Archetype) {
 
 // deferMove returns an entity's deferred move, which it adds if need be. The caller sets the destination.
 func (b *CommandBuffer) deferMove(id ID) *deferredMove {
-	loc := b.entities.Loc(uint32(id))
+	loc := b.entities.Loc(entity.IndexOf(id))
 	if loc&deferredBit == 0 {
 		b.moves = append(b.moves, deferredMove{id: id, loc: loc})
 		loc = deferredBit | uint32(len(b.moves)-1)
-		b.entities.SetLoc(uint32(id), loc)
+		b.entities.SetLoc(entity.IndexOf(id), loc)
 		b.dispatcher.RequestFlush()
 	}
 	return &b.moves[loc&^deferredBit]

@@ -23,7 +23,7 @@ func (w *World) SetParent(child, parent ID) error {
 	w.hierarchy.Detach(index)
 	w.hierarchy.Attach(index, entity.IndexOf(parent))
 	// A row that is not in a linked page yet is marked when its deferred move brings it there.
-	if loc := w.commands.rowLoc(w.entities.Loc(index)); w.storage.PageAt(loc).Linked() {
+	if loc := w.locOf(child); w.storage.PageAt(loc).Linked() {
 		w.changes.markRow(w.storage.PageAt(loc), loc&rowMask, DirtyStructure)
 	}
 	w.Flush()

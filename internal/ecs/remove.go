@@ -103,7 +103,7 @@ func (r *remover) announce(id ID) {
 		r.removeTree(w.entities.IDAt(w.hierarchy.FirstChild(index)))
 	}
 	r.topic.Publish(entity.Removed{ID: id}, nil)
-	for _, q := range w.hooks.queriesOf(w.storage.PageAt(w.commands.rowLoc(w.entities.Loc(index))).archetype) {
+	for _, q := range w.hooks.queriesOf(w.storage.PageAt(w.locOf(id)).archetype) {
 		q.runHooks(id, false)
 	}
 	r.announcing = r.announcing[:len(r.announcing)-1]

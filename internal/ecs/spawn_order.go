@@ -1,10 +1,11 @@
 package ecs
 
 import (
+	"math"
 	"slices"
 
 	"github.com/diorama/diorama/internal/base/grow"
-	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/bitset"
 )
 
 // spawnOrder gives each entity a serial number when it gains a derived component, which is to say a transform.
@@ -16,7 +17,7 @@ type spawnOrder struct {
 
 // SpawnOrder returns an entity's serial number, or zero if the entity is dead or its row has no derived component.
 func (w *World) SpawnOrder(id ID) uint64 {
-	if !w.entities.Alive(id) || w.storage.PageAt(w.commands.rowLoc(w.entities.Loc(entity.IndexOf(id)))).archetype.derived == nil {
+	if !w.entities.Alive(id) || w.storage.PageAt(w.locOf(id)).archetype.derived == nil {
 		return 0
 	}
 	return w.spawnOrder.of(id)
@@ -55,16 +56,16 @@ func validSerials(numbers []uint64, last uint64) bool {
 	if last >= 1<<63 || slices.ContainsFunc(numbers, func(n uint64) bool { return n == 0 || n > last }) {
 		return false
 	}
-	if last/64 > uint64(len(numbers)) { // too sparse for a bit each
+	if last/64 > uint64(len(numbers)) || last > math.MaxUint32 { // too sparse for a bit each
 		slices.Sort(numbers)
 		return len(slices.Compact(numbers)) == len(numbers)
 	}
-	seen := make([]uint64, last/64+1)
+	seen := make(bitset.Set, last/64+1)
 	for _, n := range numbers {
-		if seen[n/64]>>(n%64)&1 != 0 {
+		if seen.Has(uint32(n)) {
 			return false
 		}
-		seen[n/64] |= 1 << (n % 64)
+		seen.Put(uint32(n), true)
 	}
 	return true
 }

@@ -2,7 +2,7 @@ package ecs
 
 import "github.com/diorama/diorama/internal/ecs/entity"
 
-// This file moves rows, so none of it but initDirtyRows may run while a handler does.
+// This file moves and removes rows, which must not happen while a handler runs. Only initDirtyRows is safe then.
 // Each operation has a fast path that copies only the page's strips, and a separate function for the rest.
 
 // removeRow deletes a row by moving the archetype's last row into its place.

@@ -40,56 +40,54 @@ func (m *SystemMembership) includes(a *Archetype) bool {
 
 // Register gives an entity to the system. The entity must fit one of the system's queries.
 func (m *SystemMembership) Register(id ID) error {
-	w := m.home.world
-	if !w.canEdit(id) {
-		return w.Editable(id)
-	}
-	from := w.ArchetypeOf(id)
-	to := from.edge(m.registerEdge)
-	if to == nil {
-		if err := m.checkRegister(from); err != nil {
-			return w.names.Errorf(id, "%w", err)
-		}
-		to = from.setEdge(m.registerEdge, w.archetypes.retagged(from, from.tags.without(m.excluded).with(m.registered)))
-	}
-	w.commands.move(id, from, to)
-	w.Flush()
-	return nil
-}
-
-func (m *SystemMembership) checkRegister(a *Archetype) error {
-	switch queries := m.registered.queries; {
-	case a.tags.has(m.registered):
-		return ErrRegistered
-	case len(queries) == 0:
-		return fmt.Errorf("%w: the system has no cache", ErrUnfit)
-	case !slices.ContainsFunc(queries, func(q *Query) bool { return !q.Diagnostic && q.fits(a) }):
-		return fmt.Errorf("%w: %s", ErrUnfit, m.whyNoneFits(a))
-	}
-	return nil
+	return m.retag(id, m.registerEdge, (*SystemMembership).tagsAfterRegister)
 }
 
 // Deregister takes an entity out of the system, whether it was registered or entered.
 func (m *SystemMembership) Deregister(id ID) error {
+	return m.retag(id, &m.deregisterEdge, (*SystemMembership).tagsAfterDeregister)
+}
+
+// retag moves an entity along an edge. If its archetype has no such edge yet, newTags says where that leads.
+func (m *SystemMembership) retag(id ID, edge *edgeKey, newTags func(*SystemMembership, *Archetype) (*tagSet, error)) error {
 	w := m.home.world
 	if !w.canEdit(id) {
 		return w.Editable(id)
 	}
 	from := w.ArchetypeOf(id)
-	to := from.edge(&m.deregisterEdge)
+	to := from.edge(edge)
 	if to == nil {
-		if !m.includes(from) {
-			return w.names.Errorf(id, "%w", ErrNotMember)
+		tags, err := newTags(m, from)
+		if err != nil {
+			return w.names.Errorf(id, "%w", err)
 		}
-		tags := from.tags.without(m.registered)
-		if tags.has(m.home.entered) {
-			tags = tags.with(m.excluded)
-		}
-		to = from.setEdge(&m.deregisterEdge, w.archetypes.retagged(from, tags))
+		to = from.setEdge(edge, w.archetypes.retagged(from, tags))
 	}
 	w.commands.move(id, from, to)
 	w.Flush()
 	return nil
+}
+
+func (m *SystemMembership) tagsAfterRegister(a *Archetype) (*tagSet, error) {
+	switch queries := m.registered.queries; {
+	case a.tags.has(m.registered):
+		return nil, ErrRegistered
+	case len(queries) == 0:
+		return nil, fmt.Errorf("%w: the system has no cache", ErrUnfit)
+	case !slices.ContainsFunc(queries, func(q *Query) bool { return !q.Diagnostic && q.fits(a) }):
+		return nil, fmt.Errorf("%w: %s", ErrUnfit, m.whyNoneFits(a))
+	}
+	return a.tags.without(m.excluded).with(m.registered), nil
+}
+
+func (m *SystemMembership) tagsAfterDeregister(a *Archetype) (*tagSet, error) {
+	switch {
+	case !m.includes(a):
+		return nil, ErrNotMember
+	case a.tags.has(m.home.entered):
+		return a.tags.without(m.registered).with(m.excluded), nil
+	}
+	return a.tags.without(m.registered), nil
 }
 
 // Explain reports whether a living entity is in any of the system's queries, and gives the reason in words.

@@ -90,8 +90,8 @@ func New(dispatcher *dispatch.Dispatcher, seed uint64) *World {
 	return w
 }
 
-// Hub returns the dispatcher whose handlers the world waits for.
-func (w *World) Hub() *dispatch.Dispatcher { return w.dispatcher }
+// Dispatcher returns the dispatcher whose handlers the world waits for.
+func (w *World) Dispatcher() *dispatch.Dispatcher { return w.dispatcher }
 
 // Pool returns the workers that all the game's parallel work shares.
 func (w *World) Pool() *pool.Pool { return &w.pool }
@@ -101,6 +101,10 @@ func (w *World) Entities() *entityindex.Index { return &w.entities }
 
 // Hierarchy returns the parent and child links, for reading. [World.SetParent] changes them.
 func (w *World) Hierarchy() *hierarchy.Links { return &w.hierarchy }
+
+// The compiler passes on the inline body of another package's method only if this package has inlined it.
+// Without this call, NextInTree would be a real call in propagation's walks.
+var _ = new(hierarchy.Links).NextInTree(0, 0)
 
 // Names returns the entities' names and UUIDs, for reading. Spawning sets them.
 func (w *World) Names() *names.Table { return &w.names }

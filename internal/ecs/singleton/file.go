@@ -35,7 +35,7 @@ func (s *Store) Import(nonzero, zero []binary.Values, d *binary.Decoder) error {
 		switch {
 		case err != nil && (!wasZero || errors.Is(err, binary.ErrConstant)):
 			return err
-		case t == nil: // the game has dropped the type, or does not know it
+		case t == nil: // the game has dropped the type
 		case err != nil:
 			s.entryFor(t)
 		case !s.has(t):
