@@ -117,3 +117,16 @@ func TestCrossingsOfATickThatWasCutShortAreNotKept(t *testing.T) {
 		t.Error("the next tick differs after a restore")
 	}
 }
+
+// The shared body makes the second scene find its fast solids before the first scene's events are handled.
+func TestAFastSolidThatAnEarlierScenesHandlerRemovesPushesNobody(t *testing.T) {
+	l := newLevel(t)
+	l.addScene("next")
+	l.block(-50, 490, 50, 500)
+	shared := l.hero(0, 508)
+	other, otherErr := l.Spawn("next", pose{}, solid(collision.Box(16, 16)), collision.Body{}, motion.Velocity{})
+	ram, ramErr := l.Spawn("next", at(-30, 0), solid(collision.Box(2, 40)), perTick(100, 0))
+	eventbus.Subscribe(l.EventBus(), func(collision.Landed) { l.must(l.RemoveEntity(ram)) }, eventbus.Once())
+	l.must(otherErr, ramErr, l.Enter("next", shared), l.ActivateScene("next"), l.Step(1))
+	l.expectAt(other, vec{}, 0)
+}

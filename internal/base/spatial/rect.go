@@ -3,9 +3,10 @@ package spatial
 // Rect is an axis-aligned bounding box (AABB). It includes its edges.
 type Rect[T Float] struct{ Min, Max Vec[T] }
 
-// Short names for the two precisions.
 type (
+	// Rect32 is a Rect in the precision in which a [Grid] stores boxes.
 	Rect32 = Rect[float32]
+	// Rect64 is a Rect in the precision of exact geometry.
 	Rect64 = Rect[float64]
 )
 
@@ -41,6 +42,8 @@ func (r Rect[T]) Union(o Rect[T]) Rect[T] {
 func (r Rect[T]) Grow(margin T) Rect[T] { return r.GrowXY(margin, margin) }
 
 // GrowXY returns r with a margin of x on its left and right, and of y above and below.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (r Rect[T]) GrowXY(x, y T) Rect[T] {
 	return Rect[T]{Vec[T]{T(r.Min.X) - T(x), T(r.Min.Y) - T(y)}, Vec[T]{T(r.Max.X) + T(x), T(r.Max.Y) + T(y)}}
 }

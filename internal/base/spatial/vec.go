@@ -14,9 +14,10 @@ type Float interface{ float32 | float64 }
 // Vec is a point or a direction in the plane. Y is a quarter turn anticlockwise from X.
 type Vec[T Float] struct{ X, Y T }
 
-// Short names for the two precisions.
 type (
+	// Vec32 is a Vec in the precision of components.
 	Vec32 = Vec[float32]
+	// Vec64 is a Vec in the precision of exact geometry.
 	Vec64 = Vec[float64]
 )
 
@@ -30,21 +31,31 @@ func (v Vec[T]) Vec2() mgl32.Vec2 { return mgl32.Vec2{float32(v.X) + 0, float32(
 func (v Vec[T]) Float64() Vec64 { return Vec64{float64(v.X), float64(v.Y)} }
 
 // Add returns v + o. Its conversions keep a product in the caller from being fused with the addition.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (v Vec[T]) Add(o Vec[T]) Vec[T] { return Vec[T]{T(v.X) + T(o.X), T(v.Y) + T(o.Y)} }
 
 // Sub returns v - o.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (v Vec[T]) Sub(o Vec[T]) Vec[T] { return Vec[T]{T(v.X) - T(o.X), T(v.Y) - T(o.Y)} }
 
 // Neg returns -v.
 func (v Vec[T]) Neg() Vec[T] { return Vec[T]{-v.X, -v.Y} }
 
 // Mul returns v times k.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (v Vec[T]) Mul(k T) Vec[T] { return Vec[T]{T(v.X * k), T(v.Y * k)} }
 
 // Dot returns the dot product.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (v Vec[T]) Dot(o Vec[T]) T { return T(v.X*o.X) + T(v.Y*o.Y) }
 
 // Cross returns the 2D cross product, which is positive if o lies anticlockwise from v.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (v Vec[T]) Cross(o Vec[T]) T { return T(v.X*o.Y) - T(v.Y*o.X) }
 
 // Perp returns v rotated a quarter turn anticlockwise.
@@ -57,6 +68,8 @@ func (v Vec[T]) Abs() Vec[T] { return Vec[T]{T(math.Abs(float64(v.X))), T(math.A
 func (v Vec[T]) IsZero() bool { return v.X == 0 && v.Y == 0 }
 
 // Len returns the length.
+//
+//nolint:unconvert // the conversions forbid a fused multiply-add
 func (v Vec[T]) Len() T { return T(math.Sqrt(float64(T(v.X*v.X) + T(v.Y*v.Y)))) }
 
 // Unit returns v normalised to length 1, or zero if v has no length.

@@ -150,7 +150,10 @@ func (x *Index) OwnerOf(p int32) *Collider { return &x.colliders[x.proxies[p].Sl
 // ProxiesOf yields the numbers of a collider's proxies.
 func (x *Index) ProxiesOf(c *Collider) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for p := c.firstProxy; p != noProxy && yield(p); p = x.proxies[p].next {
+		for p := c.firstProxy; p != noProxy; p = x.proxies[p].next {
+			if !yield(p) {
+				return
+			}
 		}
 	}
 }
