@@ -98,8 +98,8 @@ func (w *walker) walk(root uint32, maxSteps int) (finished bool) {
 	if !ok {
 		return false
 	}
-	links, limit := w.world.Hierarchy(), w.steps+maxSteps
-	stack := append(w.stack[:0], siblings{links.FirstChild(root), w.visit(root, from)})
+	links, limit, stack := w.world.Hierarchy(), w.steps+maxSteps, w.stack[:0]
+	stack = append(stack, siblings{links.FirstChild(root), w.visit(root, from)})
 	for len(stack) > 0 && w.steps < limit {
 		top := len(stack) - 1
 		next := stack[top]
