@@ -54,7 +54,9 @@ func trackDrawable[T any](c *system.Context, n *nodeDrawer, measure func(*T) (fl
 		for i, id := range b.ID {
 			reach, err := measure(&b.Value[i])
 			x.Errors.Set(id, component, err)
-			x.Store.GrowReach(x.Store.Slot(id), reach)
+			if err == nil { // an invalid reach may be infinite, and a reach never shrinks
+				x.Store.GrowReach(x.Store.Slot(id), reach)
+			}
 		}
 	})
 	values, value := entity.Of[T](c.World()), new(T) // reused, since a local would escape to the heap

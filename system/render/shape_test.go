@@ -191,3 +191,20 @@ func TestABadShapeOrTextIsReported(t *testing.T) {
 		r.wantError(err, render.ErrInvalid)
 	}
 }
+
+func TestAShapeOrTextWithAnInfiniteSizeIsDrawnOnceThatIsCorrected(t *testing.T) {
+	infinity := float32(math.Inf(1))
+	for name, c := range map[string]struct{ bad, good any }{
+		"a shape": {render.Shape{Radius: infinity}, render.Shape{Radius: 9}},
+		"a text":  {render.Text{Value: "A", Size: optional.Of(infinity)}, render.Text{Value: "A"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			id := r.add(at(0, 0), c.bad)
+			_, err := r.d.Draw(r.Game, 0)
+			r.wantError(err, render.ErrInvalid)
+			r.ok(r.w.Insert(id, c.good))
+			r.wantEqual("drawn", len(r.draw(0)) > 0, true)
+		})
+	}
+}
