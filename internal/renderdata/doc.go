@@ -1,4 +1,4 @@
-// Package render, which is imported as renderdata, declares the drawing data that the simulation also uses: tile maps,
+// Package render (imported as renderdata) declares the drawing data that the simulation also uses: tile maps,
 // sprites, animations, colours and their geometry. Collision, motion and factories import it in place of system/render,
 // so that a headless server links no font or image code.
 //

@@ -13,6 +13,7 @@
 //
 // Slot 0 stands for no entity. Any other slot belongs to one entity index until the store is cleared,
 // so an entity that reuses a dead one's index reuses its slot. A slot whose node has no Components is empty.
+// The table of slots is as long as the highest entity index that the scene has met.
 //
 // Whenever a node's bounds or its sort key may have changed, its slot is put in [Store.Dirty].
 // The exception is a node in the active set that only moved or grew, since such a node is culled in every frame anyway.
