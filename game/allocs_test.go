@@ -25,7 +25,7 @@ func TestSteadyWorkAllocatesNothing(t *testing.T) {
 		}
 		movers struct{ Transform []transform.Transform2d }
 	)
-	g, c := desert(t, gametest.System(heal("heal")), gametest.System(system.Each("spin", func(e system.Computation, m movers) {
+	g, c := newDesertGame(t, gametest.System(heal("heal")), gametest.System(system.Each("spin", func(e system.Computation, m movers) {
 		for i := range m.Transform {
 			m.Transform[i].Rotate(e.Delta)
 		}

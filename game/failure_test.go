@@ -38,7 +38,7 @@ func TestAFailureEndsTheTickAndLastsUntilARestore(t *testing.T) {
 		} {
 			t.Run(c.name+" in "+verb, func(t *testing.T) {
 				synctest.Test(t, func(t *testing.T) {
-					g, _ := desert(t, gametest.Entity("hero", Health{}), gametest.System(heal("first")),
+					g, _ := newDesertGame(t, gametest.Entity("hero", Health{}), gametest.System(heal("first")),
 						gametest.System(on("attack", func(c *system.Context, e system.Computation) {
 							if e.Tick == 2 {
 								must.Get(c.Spawn(entity.Name("arrow"), transform.Transform2d{Position: mgl32.Vec2{3, 4}}))
@@ -57,10 +57,10 @@ func TestAFailureEndsTheTickAndLastsUntilARestore(t *testing.T) {
 					gametest.Component(t, g, "hero", Health{3})
 					gametest.Position2d(t, g, "arrow", 3, 4)
 
-					wreck := must.Get(g.Snapshot())
+					afterFailure := must.Get(g.Snapshot())
 					must.OK(t, g.Restore(saved), g.Step(1))
 					gametest.Component(t, g, "hero", Health{2})
-					must.OK(t, g.Restore(wreck), g.Step(1))
+					must.OK(t, g.Restore(afterFailure), g.Step(1))
 					gametest.Component(t, g, "hero", Health{5})
 				})
 			})
@@ -70,9 +70,9 @@ func TestAFailureEndsTheTickAndLastsUntilARestore(t *testing.T) {
 
 func TestAPanicAnywhereBecomesTheGamesError(t *testing.T) {
 	for _, c := range []struct {
-		name   string
-		plant  func(g *game.Game, c *system.Context)
-		system string
+		name     string
+		addPanic func(g *game.Game, c *system.Context)
+		system   string
 	}{
 		{"Render", func(_ *game.Game, c *system.Context) { system.On(c, func(system.Render) { panic("oops") }) }, "keep"},
 		{"If", func(_ *game.Game, c *system.Context) {
@@ -92,13 +92,13 @@ func TestAPanicAnywhereBecomesTheGamesError(t *testing.T) {
 		{"Do", func(g *game.Game, _ *system.Context) { g.Do(func() { panic("oops") }) }, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			g, ctx := desert(t, gametest.System(on("play", func(c *system.Context, e system.Computation) {
+			g, ctx := newDesertGame(t, gametest.System(on("play", func(c *system.Context, e system.Computation) {
 				if must.Get(c.Spawn(Health{})); e.Tick == 2 {
 					c.Fail(errors.Join(c.RemoveEntity(must.Get(c.Spawn())), scene.StageOf(c).RestartScene("desert")))
 				}
 			})))
 			saved, before := must.Get(g.Snapshot()), g.Hash()
-			c.plant(g, ctx)
+			c.addPanic(g, ctx)
 			err := errors.Join(g.Frame(0), g.Step(2))
 			failsWith(t, err, game.ErrPanic, "oops")
 			f, _ := errors.AsType[*game.Failure](err)
@@ -139,7 +139,7 @@ func TestAnEndlessChainEndsInAnError(t *testing.T) {
 		}, "desert"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			g, ctx := desert(t)
+			g, ctx := newDesertGame(t)
 			c.start(g, ctx)
 			failsWith(t, g.Step(1), eventbus.ErrEndless, c.word)
 		})

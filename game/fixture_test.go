@@ -43,12 +43,12 @@ func heal(name string) system.System {
 	})
 }
 
-// desert returns a game with the active scene "desert", and a context in that scene.
-func desert(t *testing.T, parts ...gametest.Part) (g *game.Game, c *system.Context) {
+// newDesertGame returns a game with the active scene "desert", and a context in that scene.
+func newDesertGame(t *testing.T, parts ...gametest.Part) (g *game.Game, c *system.Context) {
 	t.Helper()
 	g = game.New(game.Seed(1))
-	keep := gametest.System(system.New("keep", func(given *system.Context) error { c = given; return nil }))
-	must.OK(t, gametest.Scene("desert", append(parts, keep)...)(g))
+	captureContext := gametest.System(system.New("keep", func(given *system.Context) error { c = given; return nil }))
+	must.OK(t, gametest.Scene("desert", append(parts, captureContext)...)(g))
 	return g, c
 }
 
@@ -66,21 +66,22 @@ func failsWith(t *testing.T, err, want error, words ...string) {
 	}
 }
 
-// bustle fills the desert with trees that move, breed, change shape and die at
-// random, and returns the log of the order in which its system meets them.
-func bustle(t *testing.T, g *game.Game, trees int) *[]entity.ID {
+// addRandomChurn spawns hierarchies of three entities in the scene "desert". It adds the system "churn", which on each tick
+// rotates them all and, at random, spawns children, adds components, detaches an entity and removes one.
+// It returns a log of the order in which that system visits entities.
+func addRandomChurn(t *testing.T, g *game.Game, trees int) *[]entity.ID {
 	type movers struct {
 		IDs       []entity.ID
 		Transform []transform.Transform2d
 	}
-	var met []entity.ID
-	plant := func(parent entity.ID) entity.ID {
+	var visited []entity.ID
+	spawnChild := func(parent entity.ID) entity.ID {
 		return must.Get(g.Spawn("desert", transform.Transform2d{Position: mgl32.Vec2{1, 2}}, entity.ChildOf(parent), Inventory{[]int{1}}))
 	}
 	for range trees {
-		plant(plant(plant(0)))
+		spawnChild(spawnChild(spawnChild(0)))
 	}
-	must.OK(t, g.AddSystem("desert", system.New("bustle", func(c *system.Context) error {
+	must.OK(t, g.AddSystem("desert", system.New("churn", func(c *system.Context) error {
 		cache := system.NewCache[movers](c)
 		system.On(c, func(system.Computation) {
 			cache.Parallel(func(m movers) {
@@ -89,15 +90,15 @@ func bustle(t *testing.T, g *game.Game, trees int) *[]entity.ID {
 				}
 			})
 			ids := slices.Collect(cache.IDs())
-			met = append(met, ids...)
+			visited = append(visited, ids...)
 			pick := func() entity.ID { return ids[c.Rand().IntN(len(ids))] }
-			plant(plant(pick()))
+			spawnChild(spawnChild(pick()))
 			c.Fail(errors.Join(entity.Set(c.World(), pick(), Health{}), entity.Set(c.World(), pick(), Armour{}),
 				c.World().SetParent(pick(), 0), c.RemoveEntity(pick())))
 		})
 		return nil
 	})))
-	return &met
+	return &visited
 }
 
 // postFromHandler has a handler post an event, which is then part of the game's state.

@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"errors"
 	"os"
 	"reflect"
 	"runtime"
@@ -31,8 +32,8 @@ func TestMain(m *testing.M) {
 func TestManyGamesRunSideBySide(t *testing.T) {
 	games := make([]*game.Game, 17)
 	for i := range games {
-		games[i], _ = desert(t)
-		bustle(t, games[i], 200)
+		games[i], _ = newDesertGame(t)
+		addRandomChurn(t, games[i], 200)
 	}
 	alone := games[0]
 	must.OK(t, alone.Step(30))
@@ -50,8 +51,8 @@ func TestManyGamesRunSideBySide(t *testing.T) {
 
 func TestADroppedGameLeavesNothingBehind(t *testing.T) {
 	play := func() weak.Pointer[entity.World] {
-		g, _ := desert(t)
-		bustle(t, g, 1000)
+		g, _ := newDesertGame(t)
+		addRandomChurn(t, g, 1000)
 		must.Get(g.EventBus().SubscribeNamed("Computation", func(system.Computation) {}))
 		must.OK(t, g.Step(3))
 		g.EventBus().Wait()
@@ -68,7 +69,7 @@ func TestADroppedGameLeavesNothingBehind(t *testing.T) {
 }
 
 func TestTheGamesOwnEventsAreExposed(t *testing.T) {
-	g, c := desert(t)
+	g, c := newDesertGame(t)
 	var heard []string
 	for _, name := range []string{"Computation", "Render", "Restored", "Removed", "Activated", "Deactivated", "Paused", "Resumed"} {
 		must.Get(g.EventBus().SubscribeNamed(name, func(any) { heard = append(heard, name) }))
@@ -93,4 +94,16 @@ func TestAGameKnowsTheTypesThatItsSystemsUse(t *testing.T) {
 		}
 	}
 	gametest.Equal(t, g, "types", []string{"Armour", "Damage", "Health", "Target"}, slices.Sorted(slices.Values(ours)))
+}
+
+func TestTypesAreAddedAllOrNone(t *testing.T) {
+	type lantern struct{ Oil int }
+	g := game.New()
+	knows := func() bool { return slices.Contains(g.Types(), reflect.TypeFor[lantern]()) }
+	if err := g.AddTypes(lantern{}, nil); !errors.Is(err, game.ErrArgument) || knows() || g.Err() != nil {
+		t.Errorf("with a nil: %v, and it knows the other: %t", err, knows())
+	}
+	if err := g.AddTypes(lantern{}); err != nil || !knows() {
+		t.Errorf("got %v, and it knows the type: %t", err, knows())
+	}
 }

@@ -13,13 +13,14 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
 
-type everything struct {
+type allFieldKinds struct {
 	Flag   bool
 	Wide   float64
 	Small  int8
@@ -31,7 +32,7 @@ type everything struct {
 }
 
 func TestAnyChangeOfStateChangesTheHash(t *testing.T) {
-	g, c := desert(t, gametest.System(heal("heal")), gametest.Entity("hero", Health{}, everything{}), gametest.Entity("hat"))
+	g, c := newDesertGame(t, gametest.System(heal("heal")), gametest.Entity("hero", Health{}, allFieldKinds{}), gametest.Entity("hat"))
 	w, hero, hat := g.World(), gametest.Named(t, g, "hero"), gametest.Named(t, g, "hat")
 	must.OK(t, g.AddScene(scene.New("tomb")), g.ActivateScene("tomb"), g.DeactivateScene("tomb"))
 	changes := map[string]func(){
@@ -53,12 +54,12 @@ func TestAnyChangeOfStateChangesTheHash(t *testing.T) {
 		"pushed":         func() { must.OK(t, g.PushScene("tomb")) },
 		"posted":         func() { must.OK(t, postFromHandler(g, Damage{})) },
 	}
-	for place, value := range map[string]func() *everything{
-		"component": func() *everything { return entity.Get[everything](w, hero) },
-		"resource":  func() *everything { return entity.Resource[everything](w) },
-		"state":     func() *everything { return system.State[everything](c) },
+	for place, value := range map[string]func() *allFieldKinds{
+		"component": func() *allFieldKinds { return entity.Get[allFieldKinds](w, hero) },
+		"resource":  func() *allFieldKinds { return entity.Resource[allFieldKinds](w) },
+		"state":     func() *allFieldKinds { return system.State[allFieldKinds](c) },
 	} {
-		for _, v := range []everything{
+		for _, v := range []allFieldKinds{
 			{Flag: true}, {Wide: 1}, {Wide: math.Copysign(0, -1)}, {Small: 1}, {Text: "a"}, {Text: "b"}, {Array: [2]uint16{1: 1}}, {hidden: 1},
 			{Nested: [][]int{{1}, {}}}, {Nested: [][]int{{}, {1}}},
 			{Table: map[string]int{"a": 1, "b": 2}}, {Table: map[string]int{"a": 2, "b": 1}},
@@ -82,8 +83,8 @@ func TestAnyChangeOfStateChangesTheHash(t *testing.T) {
 func TestFramesAndCoresDoNotReachTheSimulation(t *testing.T) {
 	run := func(cores int, frames bool) uint64 {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
-		g, _ := desert(t)
-		bustle(t, g, 10_000)
+		g, _ := newDesertGame(t)
+		addRandomChurn(t, g, 10_000)
 		for range 5 {
 			if frames {
 				must.OK(t, g.Frame(time.Second/60), g.Frame(0))
@@ -106,8 +107,8 @@ func TestTwentyProcessesGiveOneHash(t *testing.T) {
 	for i := range 100 {
 		table[fmt.Sprint(i)] = i
 	}
-	g, _ := desert(t, gametest.Entity("hero", everything{Table: table}))
-	bustle(t, g, 20)
+	g, _ := newDesertGame(t, gametest.Entity("hero", allFieldKinds{Table: table}))
+	addRandomChurn(t, g, 20)
 	must.OK(t, g.Step(10))
 	line := fmt.Sprintf("hash %x\n", g.Hash())
 	if os.Getenv(printHash) != "" {
@@ -122,6 +123,41 @@ func TestTwentyProcessesGiveOneHash(t *testing.T) {
 		cmd.Env = append(os.Environ(), printHash+"=1", "GORACE=atexit_sleep_ms=0")
 		if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), line) {
 			t.Fatalf("this process has %sand another gave %s%v", line, out, err)
+		}
+	}
+}
+
+type recursive struct {
+	Slice  []recursive
+	Map    map[int]recursive
+	Length int
+}
+
+func TestAValueThatContainsItselfHasAHash(t *testing.T) {
+	for name, build := range map[string]func(k *recursive, length int){
+		"through a slice, twice": func(k *recursive, length int) {
+			k.Slice = []recursive{2: {Length: length}}
+			k.Slice[0].Slice, k.Slice[1].Slice = k.Slice, k.Slice
+		},
+		"through a map, twice": func(k *recursive, length int) {
+			k.Map = map[int]recursive{2: {Length: length}}
+			k.Map[0], k.Map[1] = *k, *k
+		},
+		"at the end of a long chain": func(k *recursive, length int) {
+			for range 3000 {
+				k.Slice = make([]recursive, 1)
+				k = &k.Slice[0]
+			}
+			k.Length = length
+		},
+	} {
+		hash := func(length int) uint64 {
+			g := game.New(game.Seed(1))
+			build(entity.Get[recursive](g.World(), must.Get(g.AddEntity(recursive{}))), length)
+			return g.Hash()
+		}
+		if a, again, b := hash(1), hash(1), hash(2); a != again || a == b {
+			t.Errorf("%s: equal values give %x and %x, and another %x", name, a, again, b)
 		}
 	}
 }

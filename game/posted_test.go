@@ -59,7 +59,7 @@ func TestOnlyWhatTheSimulationPostsIsState(t *testing.T) {
 			g, quiet, heard := game.New(game.Seed(1)), game.New(game.Seed(1)), 0
 			eventbus.Subscribe(g.EventBus(), func(Damage) { heard++ })
 			before := must.Get(g.Snapshot())
-			must.OK(t, c.run(g, func() { _ = eventbus.Post(g.EventBus(), Damage{}) }), c.run(quiet, func() {})) // heard tells
+			must.OK(t, c.run(g, func() { _ = eventbus.Post(g.EventBus(), Damage{}) }), c.run(quiet, func() {})) // the count in heard shows whether Post worked
 			gametest.Equal(t, g, "it is in the hash", c.isState, g.Hash() != quiet.Hash())
 			after := must.Get(g.Snapshot())
 			must.OK(t, g.Restore(before), g.Step(1))
@@ -82,13 +82,13 @@ func TestAFloodOfInputLeavesRoomForHandlers(t *testing.T) {
 }
 
 func TestPostingInsideParallelFailsTheGame(t *testing.T) {
-	g, _ := desert(t, gametest.System(on("workers", func(c *system.Context, _ system.Computation) {
+	g, _ := newDesertGame(t, gametest.System(on("workers", func(c *system.Context, _ system.Computation) {
 		c.Parallel(1, func(int) { _ = eventbus.Post(c.Bus(), Damage{}) }) // Step has the error
 	})))
 	failsWith(t, g.Step(1), system.ErrParallel)
 }
 
-func onlyGoesOut[E any](t *testing.T) {
+func checkOutboundOnly[E any](t *testing.T) {
 	g, own := game.New(), EventBus.New()
 	bus, inside, outside := g.EventBus(), 0, 0
 	var e E
@@ -108,20 +108,11 @@ func onlyGoesOut[E any](t *testing.T) {
 
 func TestTheEnginesEventsOnlyGoOut(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
-		"Began": onlyGoesOut[system.Began], "Computation": onlyGoesOut[system.Computation], "Render": onlyGoesOut[system.Render],
-		"Restored": onlyGoesOut[system.Restored], "Removed": onlyGoesOut[entity.Removed], "Activated": onlyGoesOut[scene.Activated],
-		"Deactivated": onlyGoesOut[scene.Deactivated], "Paused": onlyGoesOut[scene.Paused], "Resumed": onlyGoesOut[scene.Resumed],
-		"Transferred": onlyGoesOut[scene.Transferred], "Renamed": onlyGoesOut[scene.Renamed],
+		"Began": checkOutboundOnly[system.Began], "Computation": checkOutboundOnly[system.Computation], "Render": checkOutboundOnly[system.Render],
+		"Restored": checkOutboundOnly[system.Restored], "Removed": checkOutboundOnly[entity.Removed], "Activated": checkOutboundOnly[scene.Activated],
+		"Deactivated": checkOutboundOnly[scene.Deactivated], "Paused": checkOutboundOnly[scene.Paused], "Resumed": checkOutboundOnly[scene.Resumed],
+		"Transferred": checkOutboundOnly[scene.Transferred], "Renamed": checkOutboundOnly[scene.Renamed],
 	} {
 		t.Run(name, test)
 	}
-}
-
-func TestAFailedGameOverwritesNoSnapshot(t *testing.T) {
-	g := game.New()
-	checkpoint := must.Get(g.Snapshot())
-	eventbus.Subscribe(g.EventBus(), func(system.Computation) { panic("halfway") })
-	failsWith(t, g.Step(1), game.ErrPanic)
-	failsWith(t, g.SnapshotInto(checkpoint), game.ErrPanic)
-	gametest.Equal(t, g, "the checkpoint's tick", 0, checkpoint.Tick())
 }

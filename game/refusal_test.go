@@ -17,14 +17,14 @@ import (
 )
 
 type (
-	Pointing  struct{ Victim *Health }
-	Calling   struct{ Nested []struct{ Callback func() } }
-	Holding   struct{ Anything any }
-	Nesting   struct{ Inner []Nesting }
-	Sending   struct{ Pipe chan int }
-	badBundle struct {
+	HasPointer   struct{ Victim *Health }
+	HasFunc      struct{ Nested []struct{ Callback func() } }
+	HasInterface struct{ Anything any }
+	HasItself    struct{ Inner []HasItself }
+	HasChannel   struct{ Pipe chan int }
+	badBundle    struct {
 		entity.Bundle
-		Pointing Pointing
+		HasPointer HasPointer
 	}
 	stateful struct{ name string }
 )
@@ -61,17 +61,17 @@ func refusals(t *testing.T, g *game.Game) []refusal {
 	add := func(s system.System, opts ...system.Option) func() error {
 		return func() error { return g.AddSystem("desert", s, opts...) }
 	}
-	gone, endless := dead.String(), Nesting{make([]Nesting, 1)}
+	gone, endless := dead.String(), HasItself{make([]HasItself, 1)}
 	endless.Inner[0] = endless
 	return []refusal{
 		{"nil component", spawn(nil), entity.ErrComponent, "desert|nil"},
 		{"pointer", spawn(&Health{}), entity.ErrComponent, "desert|Health|pointer"},
-		{"pointer field", spawn(Pointing{}), entity.ErrComponent, "Pointing|Victim"},
-		{"function field", spawn(Calling{}), entity.ErrComponent, "Calling|Callback"},
-		{"interface field", spawn(Holding{}), entity.ErrComponent, "Holding|Anything"},
-		{"channel field", spawn(Sending{}), entity.ErrComponent, "Sending|Pipe"},
-		{"contains itself", spawn(endless), eventbus.ErrTooDeep, "desert|Nesting"},
-		{"bad bundle", spawn(badBundle{}), entity.ErrComponent, "Pointing|Victim"},
+		{"pointer field", spawn(HasPointer{}), entity.ErrComponent, "HasPointer|Victim"},
+		{"function field", spawn(HasFunc{}), entity.ErrComponent, "HasFunc|Callback"},
+		{"interface field", spawn(HasInterface{}), entity.ErrComponent, "HasInterface|Anything"},
+		{"channel field", spawn(HasChannel{}), entity.ErrComponent, "HasChannel|Pipe"},
+		{"contains itself", spawn(endless), eventbus.ErrTooDeep, "desert|HasItself"},
+		{"bad bundle", spawn(badBundle{}), entity.ErrComponent, "HasPointer|Victim"},
 		{"ID for ChildOf", spawn(hero), entity.ErrComponent, "ChildOf"},
 		{"unspread components", spawn([]any{Health{}}), entity.ErrComponent, "desert"},
 		{"two transforms", spawn(transform.Transform2d{}, transform.Transform3d{}), entity.ErrComponent, "Transform2d|Transform3d"},
@@ -82,11 +82,11 @@ func refusals(t *testing.T, g *game.Game) []refusal {
 		{"Set on the dead", func() error { return entity.Set(w, dead, Health{}) }, entity.ErrDead, "Health|" + gone},
 		{"Set a pointer", func() error { return entity.Set(w, hero, &Health{}) }, entity.ErrComponent, "hero|Health"},
 		{"Set a second transform", func() error { return entity.Set(w, hero, transform.Transform3d{}) }, entity.ErrComponent, "hero|Transform3d"},
-		{"Set one that contains itself", func() error { return entity.Set(w, hero, endless) }, eventbus.ErrTooDeep, "hero|Nesting"},
+		{"Set one that contains itself", func() error { return entity.Set(w, hero, endless) }, eventbus.ErrTooDeep, "hero|HasItself"},
 		{"Set a name", func() error { return entity.Set(w, hero, entity.Name("x")) }, entity.ErrComponent, "hero|Name"},
 		{"Set the derived", func() error { return entity.Set(w, hat, transform.GlobalTransform{}) }, entity.ErrComponent, "hat|GlobalTransform"},
 		{"Remove the derived", func() error { return entity.Remove[transform.GlobalTransform](w, hero) }, entity.ErrComponent, "hero|GlobalTransform"},
-		{"Insert one bad", func() error { return w.Insert(hero, Health{9}, Pointing{}) }, entity.ErrComponent, "hero|Victim"},
+		{"Insert one bad", func() error { return w.Insert(hero, Health{9}, HasPointer{}) }, entity.ErrComponent, "hero|Victim"},
 		{"Remove the absent", func() error { return entity.Remove[Armour](w, hero) }, entity.ErrMissing, "hero|Armour"},
 		{"Remove from the dead", func() error { return entity.Remove[Armour](w, dead) }, entity.ErrDead, "Armour|" + gone},
 		{"RemoveEntity twice", func() error { return g.RemoveEntity(dead) }, entity.ErrDead, gone},
@@ -156,10 +156,10 @@ func refusals(t *testing.T, g *game.Game) []refusal {
 }
 
 func TestARefusedCallSaysWhyAndChangesNothing(t *testing.T) {
-	sample, _ := desert(t)
+	sample, _ := newDesertGame(t)
 	for i, c := range refusals(t, sample) {
 		t.Run(c.name, func(t *testing.T) {
-			g, _ := desert(t)
+			g, _ := newDesertGame(t)
 			call := refusals(t, g)[i].call
 			try := func() {
 				defer func() {
@@ -189,7 +189,7 @@ func TestABadOptionMakesAGameThatHasFailed(t *testing.T) {
 }
 
 func TestAGameCannotBeRunOrRestoredFromInside(t *testing.T) {
-	g, c := desert(t)
+	g, c := newDesertGame(t)
 	saved, tried := must.Get(g.Snapshot()), 0
 	try := func() {
 		_, snapshot := g.Snapshot()

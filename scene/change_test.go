@@ -17,10 +17,10 @@ import (
 	"github.com/diorama/diorama/system"
 )
 
-// diaries adds the scenes a, b and c, and starts a.
-func diaries(g *game.Game) (err error) {
+// addLoggedScenes adds the scenes a, b and c, each with a lifecycleLogger, and activates a.
+func addLoggedScenes(g *game.Game) (err error) {
 	for _, id := range []string{"a", "b", "c"} {
-		err = errors.Join(err, g.AddScene(scene.New(id)), g.AddSystem(id, diary()))
+		err = errors.Join(err, g.AddScene(scene.New(id)), g.AddSystem(id, lifecycleLogger()))
 	}
 	err = errors.Join(err, g.ActivateScene("a"))
 	entity.Resource[Log](g.World()).Lines = nil
@@ -28,29 +28,29 @@ func diaries(g *game.Game) (err error) {
 }
 
 func TestSceneChangesHappenAtOnceOrWhenTheTickEnds(t *testing.T) {
-	state := func(s step) step { return refused(scene.ErrState, s) }
+	wrongState := func(s step) step { return expectError(scene.ErrState, s) }
 	var cases []gametest.Case
 	for _, c := range []struct {
 		name            string
 		steps           []step
 		events          string
-		running, active string // one letter a scene
+		running, active string // one letter for each scene
 	}{
 		{"activate", []step{activate("c"), activate("b")}, "c activated, b activated", "abc", "abc"},
 		{"deactivate", []step{deactivate("a")}, "a deactivated", "", ""},
 		{"switch", []step{switchTo("a", "b")}, "a deactivated, b activated", "b", "b"},
 		{"switch on", []step{switchTo("a", "b"), switchTo("b", "c")}, "a deactivated, b activated, b deactivated, c activated", "c", "c"},
-		{"switch from one that has gone", []step{switchTo("a", "b"), state(switchTo("a", "c"))}, "a deactivated, b activated", "b", "b"},
+		{"switch from one that has gone", []step{switchTo("a", "b"), wrongState(switchTo("a", "c"))}, "a deactivated, b activated", "b", "b"},
 		{"off and on", []step{deactivate("a"), activate("a")}, "a deactivated, a activated", "a", "a"},
 		{"push", []step{activate("c"), push("b")}, "c activated, a paused, c paused, b activated", "b", "abc"},
 		{"push and pop", []step{push("b"), pop}, "a paused, b activated, b deactivated, a resumed", "a", "a"},
 		{"push twice, pop once", []step{push("b"), push("c"), pop}, "a paused, b activated, b paused, c activated, c deactivated, b resumed", "b", "ab"},
-		{"deactivate the pushed", []step{push("b"), deactivate("b"), state(pop)}, "a paused, b activated, b deactivated, a resumed", "a", "a"},
+		{"deactivate the pushed", []step{push("b"), deactivate("b"), wrongState(pop)}, "a paused, b activated, b deactivated, a resumed", "a", "a"},
 		{"deactivate the paused", []step{push("b"), deactivate("a"), pop}, "a paused, b activated, a deactivated, b deactivated", "", ""},
 		{"switch the pushed", []step{push("b"), switchTo("b", "c"), pop}, "a paused, b activated, b deactivated, c activated, c deactivated, a resumed", "a", "a"},
 		{"switch the paused", []step{push("b"), switchTo("a", "c")}, "a paused, b activated, a deactivated, c activated, c paused", "b", "bc"},
 		{"remove the pushed", []step{push("b"), remove("b")}, "a paused, b activated, b deactivated, a resumed", "a", "a"},
-		{"use a removed one", []step{remove("b"), refused(scene.ErrUnknownScene, activate("b"))}, "", "a", "a"},
+		{"use a removed one", []step{remove("b"), expectError(scene.ErrUnknownScene, activate("b"))}, "", "a", "a"},
 		{"restart", []step{restart("a")}, "a deactivated, a activated", "a", "a"},
 		{"restart the inactive", []step{restart("b")}, "", "a", "a"},
 		{"restart the paused", []step{push("b"), restart("a")}, "a paused, b activated, a deactivated, a activated, a paused", "b", "ab"},
@@ -61,11 +61,11 @@ func TestSceneChangesHappenAtOnceOrWhenTheTickEnds(t *testing.T) {
 				for _, id := range c.running {
 					lines = append(lines, string(id)+" "+tick)
 				}
-				logged(t, g, strings.Join(slices.DeleteFunc(lines, func(s string) bool { return s == "" }), ", "))
+				checkLog(t, g, strings.Join(slices.DeleteFunc(lines, func(s string) bool { return s == "" }), ", "))
 				gametest.Equal(t, g, "active", c.active, strings.Join(g.ActiveScenes(), ""))
 			}
 		}
-		// The director is not a scene, since a push would pause it.
+		// The steps run in plain subscribers, since a push would pause the scene that duringTick adds.
 		inTick := func(g *game.Game) error {
 			for _, s := range c.steps {
 				eventbus.Subscribe(g.EventBus(), func(system.Computation) {
@@ -77,18 +77,18 @@ func TestSceneChangesHappenAtOnceOrWhenTheTickEnds(t *testing.T) {
 			return nil
 		}
 		cases = append(cases,
-			gametest.Case{Name: c.name, Setup: do(diaries, do(c.steps...)), Ticks: 1, Check: check("", "1")},
-			gametest.Case{Name: c.name + " in a tick", Setup: do(diaries, inTick), Ticks: 2, Check: check("a 1", "2")})
+			gametest.Case{Name: c.name, Setup: do(addLoggedScenes, do(c.steps...)), Ticks: 1, Check: check("", "1")},
+			gametest.Case{Name: c.name + " in a tick", Setup: do(addLoggedScenes, inTick), Ticks: 2, Check: check("a 1", "2")})
 	}
 	gametest.Run(t, cases)
 }
 
 func TestARepeatedRequestIsDropped(t *testing.T) {
 	twice := func(name string, before, s step, want string) gametest.Case {
-		return gametest.Case{Name: name, Setup: do(diaries, before, during(10, s, s)), Ticks: 9, Check: func(t *testing.T, g *game.Game) {
+		return gametest.Case{Name: name, Setup: do(addLoggedScenes, before, duringTick(10, s, s)), Ticks: 9, Check: func(t *testing.T, g *game.Game) {
 			entity.Resource[Log](g.World()).Lines = nil
 			gametest.Step(t, g, 2)
-			logged(t, g, want)
+			checkLog(t, g, want)
 		}}
 	}
 	gametest.Run(t, []gametest.Case{
@@ -105,13 +105,13 @@ func TestALifecycleHandlerMayAskForAnotherChange(t *testing.T) {
 		system.On(c, func(scene.Activated) { c.Fail(scene.StageOf(c).SwitchScene("b", "c")) })
 		return nil
 	})
-	splash := do(diaries, func(g *game.Game) error { return g.AddSystem("b", skip) })
+	splash := do(addLoggedScenes, func(g *game.Game) error { return g.AddSystem("b", skip) })
 	const events = "a deactivated, b activated, b deactivated, c activated, "
 	gametest.Run(t, []gametest.Case{
 		{Name: "between ticks", Setup: do(splash, switchTo("a", "b")), Ticks: 1,
-			Check: func(t *testing.T, g *game.Game) { logged(t, g, events+"c 1") }},
-		{Name: "in a tick", Setup: do(splash, during(1, switchTo("a", "b"))), Ticks: 2,
-			Check: func(t *testing.T, g *game.Game) { logged(t, g, "a 1, "+events+"c 2") }},
+			Check: func(t *testing.T, g *game.Game) { checkLog(t, g, events+"c 1") }},
+		{Name: "in a tick", Setup: do(splash, duringTick(1, switchTo("a", "b"))), Ticks: 2,
+			Check: func(t *testing.T, g *game.Game) { checkLog(t, g, "a 1, "+events+"c 2") }},
 	})
 }
 
@@ -124,15 +124,15 @@ func TestWhatASceneHearsInEachState(t *testing.T) {
 		{"running", do(), []string{"Computation", "Render", "Damage", "Removed", "Activated", "Restored"}},
 		{"paused", push("b"), []string{"Render", "Removed", "Activated", "Restored"}},
 		{"inactive", deactivate("a"), []string{"Restored"}},
-		{"disabled", func(g *game.Game) error { return g.EnableSystem("a", "ear", false) }, []string{"Restored"}},
+		{"disabled", func(g *game.Game) error { return g.EnableSystem("a", "listener", false) }, []string{"Restored"}},
 		{"removed", remove("a"), nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var heard []string
 			g := gametest.New()
-			must.OK(t, diaries(g), g.AddSystem("a", system.New("ear", func(c *system.Context) error {
+			must.OK(t, addLoggedScenes(g), g.AddSystem("a", system.New("listener", func(c *system.Context) error {
 				for _, listen := range []func(*system.Context, *[]string){
-					hear[system.Computation], hear[system.Render], hear[Damage], hear[entity.Removed], hear[scene.Activated], hear[system.Restored],
+					recordEvent[system.Computation], recordEvent[system.Render], recordEvent[Damage], recordEvent[entity.Removed], recordEvent[scene.Activated], recordEvent[system.Restored],
 				} {
 					listen(c, &heard)
 				}
@@ -147,7 +147,7 @@ func TestWhatASceneHearsInEachState(t *testing.T) {
 	}
 }
 
-func hear[E any](c *system.Context, heard *[]string) {
+func recordEvent[E any](c *system.Context, heard *[]string) {
 	system.On(c, func(E) { *heard = append(*heard, reflect.TypeFor[E]().Name()) })
 }
 
@@ -167,46 +167,4 @@ func TestOnlyTheActiveScenesSystemTakesDamage(t *testing.T) {
 			gametest.Component(t, g, "hero", Health{90})
 		},
 	}})
-}
-
-func TestHundredsOfScenesAndThousandsOfSystems(t *testing.T) {
-	const scenes, systems = 300, 10
-	g := game.New()
-	everywhere, last := must.Get(g.AddEntity(entity.Name("everywhere"), Health{})), must.Get(g.AddEntity(entity.Name("last"), Health{}))
-	for i := range scenes {
-		id := fmt.Sprint("scene ", i)
-		must.OK(t, g.AddScene(scene.New(id)))
-		for j := range systems {
-			must.OK(t, g.AddSystem(id, heal(fmt.Sprint(j), 1)))
-		}
-		must.Get(g.Spawn(id, entity.Name(id), Health{}))
-		must.OK(t, g.Enter(id, everywhere), g.RegisterEntity(id, "9", last))
-		if i%3 != 0 {
-			must.OK(t, g.ActivateScene(id))
-		}
-	}
-	must.OK(t, g.Step(1))
-	for name, want := range map[string]int{"everywhere": 2000, "last": 200, "scene 299": 10, "scene 297": 0} {
-		gametest.Component(t, g, name, Health{want})
-	}
-}
-
-func TestThousandsOfSystemsInOneSceneFollowTheirConstraints(t *testing.T) {
-	const systems = 3000
-	g, next := game.New(), systems-1
-	must.OK(t, g.AddScene(scene.New("a")))
-	for i := range systems {
-		var opts []system.Option
-		if i > 0 {
-			opts = append(opts, system.Before(fmt.Sprint(i-1)))
-		}
-		must.OK(t, g.AddSystem("a", system.Each(fmt.Sprint(i), func(system.Computation, living) {
-			if i == next {
-				next--
-			}
-		}), opts...))
-	}
-	must.Get(g.Spawn("a", Health{}))
-	must.OK(t, g.ActivateScene("a"), g.Step(1))
-	gametest.Equal(t, g, "the first that ran out of turn", -1, next)
 }

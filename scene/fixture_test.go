@@ -19,34 +19,35 @@ type (
 	Damage struct{ Points int }
 	living struct{ Health []Health }
 
-	// Log is a resource, in which systems note what they hear.
+	// Log is a resource, to which systems append what they receive.
 	Log struct{ Lines []string }
 
+	// A step is one action on a game. Table-driven tests combine steps with do and duringTick.
 	step = func(*game.Game) error
 )
 
-func note(w *entity.World, format string, args ...any) {
+func logf(w *entity.World, format string, args ...any) {
 	l := entity.Resource[Log](w)
 	l.Lines = append(l.Lines, fmt.Sprintf(format, args...))
 }
 
-// logged checks the log, and empties it.
-func logged(t *testing.T, g *game.Game, want string) {
+// checkLog compares the lines of the Log, joined by commas, with want. It then empties the Log.
+func checkLog(t *testing.T, g *game.Game, want string) {
 	t.Helper()
 	l := entity.Resource[Log](g.World())
 	gametest.Equal(t, g, "log", want, strings.Join(l.Lines, ", "))
 	l.Lines = nil
 }
 
-// diary notes its scene's ticks and the scene's own lifecycle events.
-func diary() system.System {
+// lifecycleLogger returns a system that logs its scene's ticks and that scene's own lifecycle events.
+func lifecycleLogger() system.System {
 	return system.New("diary", func(c *system.Context) error {
 		own := func(id, what string) {
 			if id == c.Scene() {
-				note(c.World(), "%s %s", id, what)
+				logf(c.World(), "%s %s", id, what)
 			}
 		}
-		system.On(c, func(e system.Computation) { note(c.World(), "%s %d", c.Scene(), e.Tick) })
+		system.On(c, func(e system.Computation) { logf(c.World(), "%s %d", c.Scene(), e.Tick) })
 		system.On(c, func(e scene.Activated) { own(e.Scene, "activated") })
 		system.On(c, func(e scene.Deactivated) { own(e.Scene, "deactivated") })
 		system.On(c, func(e scene.Paused) { own(e.Scene, "paused") })
@@ -55,7 +56,7 @@ func diary() system.System {
 	})
 }
 
-// heal adds points to its entities on each tick.
+// heal returns a system that adds points to its entities on each tick.
 func heal(name string, points int) system.System {
 	return system.Each(name, func(_ system.Computation, l living) {
 		for i := range l.Health {
@@ -64,7 +65,7 @@ func heal(name string, points int) system.System {
 	})
 }
 
-// do runs every step, and returns their errors.
+// do returns a step that runs all of steps, and joins their errors.
 func do(steps ...step) step {
 	return func(g *game.Game) (err error) {
 		for _, s := range steps {
@@ -74,8 +75,8 @@ func do(steps ...step) step {
 	}
 }
 
-// during runs each step as a handler of its own, first in a tick.
-func during(tick uint64, steps ...step) step {
+// duringTick returns a step that arranges for each of steps to run as a handler of its own, at the start of a given tick.
+func duringTick(tick uint64, steps ...step) step {
 	return func(g *game.Game) error {
 		return gametest.Scene("director", gametest.System(system.New("direct", func(c *system.Context) error {
 			for _, s := range steps {
@@ -90,8 +91,8 @@ func during(tick uint64, steps ...step) step {
 	}
 }
 
-// refused turns an expected error into success.
-func refused(want error, s step) step {
+// expectError returns a step that succeeds only if s fails with the error want.
+func expectError(want error, s step) step {
 	return func(g *game.Game) error {
 		if err := s(g); !errors.Is(err, want) {
 			return errors.Join(fmt.Errorf("expected %w", want), err)

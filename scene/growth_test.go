@@ -20,11 +20,11 @@ import (
 // growthGame is a game on which a growthCase does n operations. Scenes and systems are named by their index.
 type growthGame struct {
 	*game.Game
-	names      []string // n+1 of them
-	builtIn    bool
-	hero, twin entity.ID // owned by the game; with two in a table, it cannot be edited in place
-	ticking    bool      // the operations are running in a handler
-	inHandler  func()    // what the next tick runs
+	names           []string // n+1 of them
+	builtIn         bool
+	hero, companion entity.ID // owned by the game; the archetype of a lone entity could be edited in place, which would hide the cost of a move
+	ticking         bool      // the operations are running in a handler
+	inHandler       func()    // what the next tick runs
 }
 
 // operation is the i-th of a run of operations.
@@ -57,12 +57,12 @@ func hookedSystem(name string) system.System {
 }
 
 func (g *growthGame) components() []any {
-	parts := []any{Health{}, transform.Transform2d{}}
+	components := []any{Health{}, transform.Transform2d{}}
 	if g.builtIn {
-		parts = append(parts, motion.Velocity{}, render.Sprite{}, collision.Collider{Shape: collision.Box(1, 1)}, collision.Body{},
+		components = append(components, motion.Velocity{}, render.Sprite{}, collision.Collider{Shape: collision.Box(1, 1)}, collision.Body{},
 			ability.Lifetime{Ticks: 1_000_000})
 	}
-	return parts
+	return components
 }
 
 func (g *growthGame) newScene(name string) *scene.Scene {
@@ -74,12 +74,12 @@ func (g *growthGame) newScene(name string) *scene.Scene {
 
 func (g *growthGame) n() int { return len(g.names) - 1 }
 
-// both applies a change to the hero and its twin.
+// both applies a change to the hero and its companion.
 func (g *growthGame) both(change func(entity.ID) error) error {
 	if err := change(g.hero); err != nil {
 		return err
 	}
-	return change(g.twin)
+	return change(g.companion)
 }
 
 func backwards(op operation) operation {
@@ -145,7 +145,7 @@ func addSystemBetween(g *growthGame, i int) error {
 	return g.AddSystem("main", hookedSystem(g.names[i]), system.After(g.names[0]), system.Before(g.names[i-1]))
 }
 
-// tick does nothing in a handler, where a tick is running already.
+// tick runs one tick, unless the operations are running in a handler, where a tick is in progress already.
 func tick(g *growthGame, _ int) error {
 	if g.ticking {
 		return nil
@@ -231,13 +231,13 @@ var growthSettings = []growthSetting{
 	{"built-in in handler", true, true},
 }
 
-// ready prepares a game, and returns a function that does the n operations and then a tick.
-func (c *growthCase) ready(t testing.TB, s growthSetting, n int) func() {
+// newRun prepares a game, and returns a function that does the n operations and then a tick.
+func (c *growthCase) newRun(t testing.TB, s growthSetting, n int) func() {
 	g := &growthGame{Game: game.New(), builtIn: s.builtIn, inHandler: func() {}}
 	for i := range n + 1 {
 		g.names = append(g.names, fmt.Sprint(i))
 	}
-	g.hero, g.twin = must.Get(g.AddEntity(g.components()...)), must.Get(g.AddEntity(g.components()...))
+	g.hero, g.companion = must.Get(g.AddEntity(g.components()...)), must.Get(g.AddEntity(g.components()...))
 	must.OK(t, g.AddScene(g.newScene("main")), g.ActivateScene("main"), g.Install(system.New("driver", func(c *system.Context) error {
 		system.On(c, func(system.Computation) { g.inHandler() })
 		return nil
@@ -280,7 +280,7 @@ func TestEachOperationAllocatesAboutTheSameAmongFewAndMany(t *testing.T) {
 			if s.builtIn && (s.inHandler || testing.Short()) {
 				continue
 			}
-			small, large := bytesAllocatedBy(c.ready(t, s, few))/few, bytesAllocatedBy(c.ready(t, s, many))/many
+			small, large := bytesAllocatedBy(c.newRun(t, s, few))/few, bytesAllocatedBy(c.newRun(t, s, many))/many
 			if large > 2*small+512 {
 				t.Errorf("%s, %s: %d bytes each among %d, and %d among %d", c.name, s.name, small, few, large, many)
 			}
@@ -300,7 +300,7 @@ func BenchmarkGrowth(b *testing.B) {
 					var bytes uint64
 					for range b.N {
 						b.StopTimer()
-						run := c.ready(b, s, n)
+						run := c.newRun(b, s, n)
 						runtime.GC()
 						bytes += bytesAllocatedBy(func() { b.StartTimer(); run(); b.StopTimer() })
 					}

@@ -15,18 +15,18 @@ import (
 func TestAnInstalledSystemRunsOnceAndFirstWhicheverScenesRun(t *testing.T) {
 	type knock struct{}
 	var log []string
-	whole := system.New("whole", func(c *system.Context) error {
+	installed := system.New("whole", func(c *system.Context) error {
 		system.On(c, func(system.Computation) { log = append(log, fmt.Sprint("tick ", c.Ticks())) })
 		system.On(c, func(knock) { log = append(log, "knock") })
 		return nil
 	})
-	part := system.New("part", func(c *system.Context) error {
+	installer := system.New("part", func(c *system.Context) error {
 		system.On(c, func(system.Computation) { system.Emit(c, knock{}) })
-		return scene.StageOf(c).Install(whole)
+		return scene.StageOf(c).Install(installed)
 	})
 	g := game.New()
 	start, err := g.Snapshot()
-	if err := errors.Join(err, g.AddScene(scene.New("a")), g.AddScene(scene.New("menu")), g.AddSystem("a", part), g.Install(whole),
+	if err := errors.Join(err, g.AddScene(scene.New("a")), g.AddScene(scene.New("menu")), g.AddSystem("a", installer), g.Install(installed),
 		g.Step(1), g.ActivateScene("a"), g.Step(1), g.PushScene("menu"), g.Step(1)); err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package scene_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
@@ -19,7 +20,7 @@ func TestHooksAddedAfterSetupEndWithARestartOrARestore(t *testing.T) {
 	g := gametest.New()
 	must.OK(t, g.AddScene(scene.New("a")), g.AddSystem("a", system.New("greet", func(c *system.Context) error {
 		cache := system.NewCache[living](c)
-		system.On(c, func(scene.Activated) { cache.OnEnter(func(entity.ID) { note(c.World(), "hello") }) })
+		system.On(c, func(scene.Activated) { cache.OnEnter(func(entity.ID) { logf(c.World(), "hello") }) })
 		return nil
 	})))
 	before := must.Get(g.Snapshot())
@@ -29,16 +30,16 @@ func TestHooksAddedAfterSetupEndWithARestartOrARestore(t *testing.T) {
 	} {
 		must.OK(t, again(g))
 		must.Get(g.Spawn("a", Health{}))
-		logged(t, g, "hello")
+		checkLog(t, g, "hello")
 	}
 }
 
-func TestAHookThatSetupSetsOffIsAnOrdinaryHandler(t *testing.T) {
+func TestAHookTriggeredBySetupIsAnOrdinaryHandler(t *testing.T) {
 	g, cause := gametest.New(), errors.New("too weak")
 	must.OK(t, g.AddScene(scene.New("a")), g.ActivateScene("a"))
 	must.Get(g.Spawn("a", Health{}))
 	err := g.AddSystem("a", system.New("vet", func(c *system.Context) error {
-		system.On(c, func(Damage) { note(c.World(), "heard") })
+		system.On(c, func(Damage) { logf(c.World(), "heard") })
 		system.NewCache[living](c).OnEnter(func(entity.ID) {
 			system.Emit(c, Damage{})
 			c.Fail(cause)
@@ -48,7 +49,7 @@ func TestAHookThatSetupSetsOffIsAnOrdinaryHandler(t *testing.T) {
 	if !errors.Is(err, cause) || !errors.Is(g.Step(1), cause) {
 		t.Errorf("AddSystem returned %v, and the game has %v", err, g.Err())
 	}
-	logged(t, g, "heard")
+	checkLog(t, g, "heard")
 }
 
 func TestAFailureDuringARestartDoesNotDoubleTheScene(t *testing.T) {
@@ -69,11 +70,11 @@ func TestAPopulateThatCannotBeOrderedRefusesTheActivation(t *testing.T) {
 	must.OK(t, g.AddScene(scene.New("a", scene.Populate(func(c *system.Context) error {
 		system.On(c, func(Damage) {}, system.After("nobody"))
 		return nil
-	}))), refused(scene.ErrUnknownSystem, activate("a"))(g), g.Step(1))
+	}))), expectError(scene.ErrUnknownSystem, activate("a"))(g), g.Step(1))
 	gametest.Active(t, g)
 }
 
-func TestARegistrationIsCheckedAgainstTheSystemOfToday(t *testing.T) {
+func TestARegistrationIsCheckedAgainstTheCurrentSystemOfThatName(t *testing.T) {
 	g := gametest.New()
 	must.OK(t, g.AddScene(scene.New("a")))
 	id, before := must.Get(g.AddEntity(Health{})), must.Get(g.Snapshot())
@@ -102,7 +103,7 @@ func TestThousandsOfRemovedScenesComeBackWithARestore(t *testing.T) {
 	gametest.Component(t, g, "7", Health{14})
 }
 
-func TestRestartingADeepChainLeavesEveryRiderInPlace(t *testing.T) {
+func TestRestartingADeepChainLeavesEveryUnownedChildInPlace(t *testing.T) {
 	g := gametest.New()
 	must.OK(t, g.AddScene(scene.New("a")))
 	const depth = 20_000
@@ -112,7 +113,34 @@ func TestRestartingADeepChainLeavesEveryRiderInPlace(t *testing.T) {
 		must.Get(g.AddEntity(entity.ChildOf(link), entity.Name(fmt.Sprint(i+1)), transform.Transform2d{}))
 	}
 	must.OK(t, g.RestartScene("a"))
-	gametest.Equal(t, g, "riders", depth, g.World().Len())
+	gametest.Equal(t, g, "unowned children", depth, g.World().Len())
 	gametest.Position2d(t, g, "1", 1, 0)
 	gametest.Position2d(t, g, "20000", depth, 0)
+}
+
+func TestEntitiesThatOutliveARemovedSceneLeaveItsCaches(t *testing.T) {
+	type guest struct{}
+	var left []entity.ID
+	var spawnedByHook entity.ID
+	watcher := system.New("porter", func(c *system.Context) error {
+		system.NewCache[struct{ Guest []guest }](c).OnLeave(func(id entity.ID) {
+			var err error
+			left = append(left, id)
+			spawnedByHook, err = c.Spawn()
+			c.Fail(err)
+		})
+		return nil
+	})
+	g := game.New()
+	id, err := g.AddEntity(guest{})
+	err = errors.Join(err, g.AddScene(scene.New("inn")), g.AddSystem("inn", watcher), g.Enter("inn", id))
+	if !g.HasSystem("inn", "porter") || g.HasSystem("inn", "cook") {
+		t.Error("HasSystem should find the porter alone")
+	}
+	if err := errors.Join(err, g.RemoveScene("inn")); err != nil {
+		t.Fatal(err)
+	}
+	if w := g.World(); !slices.Equal(left, []entity.ID{id}) || !w.Alive(id) || w.Alive(spawnedByHook) || g.HasSystem("inn", "porter") {
+		t.Errorf("%v left; the guest lives: %v; what the hook spawned lives: %v", left, w.Alive(id), w.Alive(spawnedByHook))
+	}
 }

@@ -17,10 +17,10 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// mine adds a scene that starts with three coins, and notes Damage.
-func mine(g *game.Game) error {
+// addMineScene adds a scene that starts with three coins, and logs each Damage event.
+func addMineScene(g *game.Game) error {
 	return g.AddScene(scene.New("mine", scene.Populate(func(c *system.Context) (err error) {
-		system.On(c, func(Damage) { note(c.World(), "damage") })
+		system.On(c, func(Damage) { logf(c.World(), "damage") })
 		for range 3 {
 			_, failed := c.Spawn(Coin{}, entity.Name("coin"))
 			err = errors.Join(err, failed)
@@ -31,21 +31,21 @@ func mine(g *game.Game) error {
 
 func TestPopulateRunsAtTheFirstActivationAndAtEachRestart(t *testing.T) {
 	collect := func(g *game.Game) error { return g.RemoveEntity(named(g, "coin")) }
-	played := do(mine, activate("mine"), collect, collect)
+	played := do(addMineScene, activate("mine"), collect, collect)
 	expect := func(coins int, heard string) func(*testing.T, *game.Game) {
 		return func(t *testing.T, g *game.Game) {
 			gametest.Equal(t, g, "coins", coins, g.World().Len())
 			eventbus.Publish(g.EventBus(), Damage{})
-			logged(t, g, heard)
+			checkLog(t, g, heard)
 		}
 	}
 	gametest.Run(t, []gametest.Case{
-		{Name: "not before", Setup: mine, Ticks: 1, Check: expect(0, "")},
-		{Name: "activated", Setup: do(mine, activate("mine")), Check: expect(3, "damage")},
-		{Name: "pushed", Setup: do(mine, push("mine")), Check: expect(3, "damage")},
+		{Name: "not before", Setup: addMineScene, Ticks: 1, Check: expect(0, "")},
+		{Name: "activated", Setup: do(addMineScene, activate("mine")), Check: expect(3, "damage")},
+		{Name: "pushed", Setup: do(addMineScene, push("mine")), Check: expect(3, "damage")},
 		{Name: "activated again", Setup: do(played, deactivate("mine"), activate("mine")), Check: expect(1, "damage")},
 		{Name: "restarted", Setup: do(played, restart("mine"), restart("mine")), Check: expect(3, "damage")},
-		{Name: "restarted in a tick", Setup: do(played, during(1, restart("mine"))), Ticks: 1, Check: expect(3, "damage")},
+		{Name: "restarted in a tick", Setup: do(played, duringTick(1, restart("mine"))), Ticks: 1, Check: expect(3, "damage")},
 		{Name: "restarted while inactive", Setup: do(played, deactivate("mine"), restart("mine"), activate("mine")), Check: expect(3, "damage")},
 		{Name: "removed", Setup: do(played, remove("mine")), Check: expect(0, "")},
 	})
@@ -69,7 +69,7 @@ func TestDescendantsThatASceneDoesNotOwnAreDetachedInPlace(t *testing.T) {
 	double := transform.Scaled(2, 2)
 	gametest.Run(t, []gametest.Case{
 		{Name: "the game's, on a restart", Setup: do(riding("", double), restart("a")), Check: check},
-		{Name: "another scene's, on a removal", Setup: do(riding("b", double), during(1, remove("a"))), Ticks: 2, Check: check},
+		{Name: "another scene's, on a removal", Setup: do(riding("b", double), duringTick(1, remove("a"))), Ticks: 2, Check: check},
 		{Name: "under a scale of 0", Setup: do(riding("", transform.Scaled(0, 0)), restart("a")), Ticks: 1,
 			Check: func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "hat", 100, 0) }},
 	})
@@ -82,7 +82,7 @@ func TestARestartLeavesNoLootFromItsOwnRemovals(t *testing.T) {
 	}
 	gametest.Run(t, []gametest.Case{{
 		Name:  "dropped by a subscriber",
-		Setup: do(mine, activate("mine"), loot, restart("mine")),
+		Setup: do(addMineScene, activate("mine"), loot, restart("mine")),
 		Check: func(t *testing.T, g *game.Game) { gametest.Alive(t, g, "loot", false) },
 	}})
 }
@@ -90,7 +90,7 @@ func TestARestartLeavesNoLootFromItsOwnRemovals(t *testing.T) {
 func TestAFailedPopulateOrSetupChangesNothing(t *testing.T) {
 	cause := errors.New("no map")
 	for name, work := range map[string]func(*system.Context){
-		"subscribed":         func(c *system.Context) { system.On(c, func(Damage) { note(c.World(), "damage") }) },
+		"subscribed":         func(c *system.Context) { system.On(c, func(Damage) { logf(c.World(), "damage") }) },
 		"wrote State":        func(c *system.Context) { system.State[Health](c).Points = 3 },
 		"drew a number":      func(c *system.Context) { c.Rand().Uint64() },
 		"spawned":            func(c *system.Context) { must.Get(c.Spawn(Coin{})) },
@@ -103,18 +103,18 @@ func TestAFailedPopulateOrSetupChangesNothing(t *testing.T) {
 		} {
 			t.Run(call+" "+name, func(t *testing.T) {
 				g := gametest.New()
-				must.OK(t, diaries(g), g.AddScene(scene.New("broken", scene.Populate(fail))))
+				must.OK(t, addLoggedScenes(g), g.AddScene(scene.New("broken", scene.Populate(fail))))
 				before := g.Hash()
 				if err := try(g); !errors.Is(err, cause) || !strings.Contains(err.Error(), `"broken"`) {
 					t.Errorf("got %v", err)
 				}
 				eventbus.Publish(g.EventBus(), Damage{})
 				gametest.Equal(t, g, "entities", 0, g.World().Len())
-				if name != "spawned" { // an ID that has been handed out is never used again, and the hash knows
+				if name != "spawned" { // an ID that has been handed out is never used again, and the hash covers that
 					gametest.Equal(t, g, "hash", before, g.Hash())
 				}
 				gametest.Step(t, g, 1)
-				logged(t, g, "a 1")
+				checkLog(t, g, "a 1")
 			})
 		}
 	}

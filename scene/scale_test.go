@@ -3,9 +3,10 @@ package scene_test
 import (
 	"fmt"
 	"runtime"
-	"slices"
 	"testing"
 
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
@@ -30,10 +31,10 @@ func TestOneEntityRegisteredWithThousandsOfSystemsLeavesLittleBehind(t *testing.
 	}
 	gametest.Step(t, g, 1)
 	gametest.Equal(t, g, "components", fmt.Sprint([]any{Health{Points: systems}}), fmt.Sprint(g.World().Components(id)))
-	if grown := int64(heap() - before); grown > 32<<20 { // every table on the way would take over 100 MiB
+	if grown := int64(heap() - before); grown > 32<<20 { // keeping every archetype on the way would take over 100 MiB
 		t.Errorf("the heap grew by %d MiB", grown>>20)
 	}
-	must.OK(t, g.Restore(early)) // its table has been dropped since
+	must.OK(t, g.Restore(early)) // its archetype has been dropped since
 	gametest.Equal(t, g, "components", fmt.Sprint([]any{Health{}}), fmt.Sprint(g.World().Components(id)))
 }
 
@@ -76,23 +77,44 @@ func BenchmarkAddConstrainedSystems(b *testing.B) {
 	}
 }
 
-func TestInAnySceneAsksOnceAboutEachSceneThatAnEntityIsIn(t *testing.T) {
-	g := gametest.New()
-	for _, name := range []string{"owner", "entered", "registered", "both", "other"} {
-		must.OK(t, g.AddScene(scene.New(name, scene.Systems(heal("x", 1), heal("y", 1)))))
+func TestHundredsOfScenesAndThousandsOfSystems(t *testing.T) {
+	const scenes, systems = 300, 10
+	g := game.New()
+	everywhere, last := must.Get(g.AddEntity(entity.Name("everywhere"), Health{})), must.Get(g.AddEntity(entity.Name("last"), Health{}))
+	for i := range scenes {
+		id := fmt.Sprint("scene ", i)
+		must.OK(t, g.AddScene(scene.New(id)))
+		for j := range systems {
+			must.OK(t, g.AddSystem(id, heal(fmt.Sprint(j), 1)))
+		}
+		must.Get(g.Spawn(id, entity.Name(id), Health{}))
+		must.OK(t, g.Enter(id, everywhere), g.RegisterEntity(id, "9", last))
+		if i%3 != 0 {
+			must.OK(t, g.ActivateScene(id))
+		}
 	}
-	id := must.Get(g.Spawn("owner", Health{}))
-	must.OK(t, g.Leave("owner", id), g.Enter("entered", id), g.Enter("both", id),
-		g.RegisterEntity("registered", "x", id), g.RegisterEntity("registered", "y", id), g.RegisterEntity("both", "x", id))
-	var asked []string
-	gametest.Equal(t, g, "with no match", false, g.InAnyScene(id, func(name string) bool {
-		asked = append(asked, name)
-		return false
-	}))
-	slices.Sort(asked)
-	gametest.Equal(t, g, "asked about", "[both entered registered]", fmt.Sprint(asked))
-	isBoth := func(name string) bool { return name == "both" }
-	gametest.Equal(t, g, "with a match", true, g.InAnyScene(id, isBoth))
-	must.OK(t, g.RemoveEntity(id))
-	gametest.Equal(t, g, "once it is dead", false, g.InAnyScene(id, isBoth))
+	must.OK(t, g.Step(1))
+	for name, want := range map[string]int{"everywhere": 2000, "last": 200, "scene 299": 10, "scene 297": 0} {
+		gametest.Component(t, g, name, Health{want})
+	}
+}
+
+func TestThousandsOfSystemsInOneSceneFollowTheirConstraints(t *testing.T) {
+	const systems = 3000
+	g, next := game.New(), systems-1
+	must.OK(t, g.AddScene(scene.New("a")))
+	for i := range systems {
+		var opts []system.Option
+		if i > 0 {
+			opts = append(opts, system.Before(fmt.Sprint(i-1)))
+		}
+		must.OK(t, g.AddSystem("a", system.Each(fmt.Sprint(i), func(system.Computation, living) {
+			if i == next {
+				next--
+			}
+		}), opts...))
+	}
+	must.Get(g.Spawn("a", Health{}))
+	must.OK(t, g.ActivateScene("a"), g.Step(1))
+	gametest.Equal(t, g, "the first that ran out of turn", -1, next)
 }

@@ -23,15 +23,15 @@ func TestBatchesAreAlignedAndNeverEmpty(t *testing.T) {
 		Health []Health
 		_      []Frozen `cache:"without"`
 	}
-	g := start(t)
+	g := newGame(t)
 	cache, _ := newCache[view](t, g, "a")
-	plain, armoured := crowd(g, 5000), crowd(g, 300, Armour{7})
-	frozen := crowd(g, 10, Frozen{})
+	plain, armoured := spawnHealths(g, 5000), spawnHealths(g, 300, Armour{7})
+	frozen := spawnHealths(g, 10, Frozen{})
 	must.Get(g.Spawn("s", Armour{}))
 	must.Get(g.AddEntity(Health{}))
-	must.OK(t, g.RemoveEntity(crowd(g, 1, Damage{})[0]))
+	must.OK(t, g.RemoveEntity(spawnHealths(g, 1, Damage{})[0]))
 
-	var met []entity.ID
+	var visited []entity.ID
 	for b := range cache.Batches() {
 		if n := len(b.IDs); n == 0 || len(b.Health) != n || cap(b.Health) != n || b.Armour != nil && len(b.Armour) != n {
 			t.Fatalf("a batch has %d IDs, %d healths and %d armours", n, len(b.Health), len(b.Armour))
@@ -41,10 +41,10 @@ func TestBatchesAreAlignedAndNeverEmpty(t *testing.T) {
 				t.Fatalf("the row of %v holds other components", id)
 			}
 		}
-		met = append(met, b.IDs...)
+		visited = append(visited, b.IDs...)
 	}
-	gametest.Equal(t, g, "order of IDs", met, slices.Collect(cache.IDs()))
-	gametest.Equal(t, g, "entities", slices.Concat(plain, armoured), slices.Sorted(slices.Values(met)))
+	gametest.Equal(t, g, "order of IDs", visited, slices.Collect(cache.IDs()))
+	gametest.Equal(t, g, "entities", slices.Concat(plain, armoured), slices.Sorted(slices.Values(visited)))
 	gametest.Equal(t, g, "Len", 5300, cache.Len())
 	gametest.Equal(t, g, "Has", []bool{true, false, false}, []bool{cache.Has(plain[0]), cache.Has(frozen[0]), cache.Has(0)})
 }
@@ -74,7 +74,7 @@ func TestACacheHasAnyNumberOfFields(t *testing.T) {
 		components = append(components, v.Interface())
 	}
 	var got []int
-	g := start(t, gametest.Entity("e", components...), gametest.System(system.Each("wide", func(_ system.Computation, w wide) {
+	g := newGame(t, gametest.Entity("e", components...), gametest.System(system.Each("wide", func(_ system.Computation, w wide) {
 		got = append(got, w.A[0].N, w.H[0].N, w.I[0].N, w.M[0].N)
 	})))
 	tick(t, g)
@@ -83,16 +83,16 @@ func TestACacheHasAnyNumberOfFields(t *testing.T) {
 
 func TestPointersStayValidUntilTheLoopEnds(t *testing.T) {
 	for _, inTick := range []bool{false, true} {
-		g := start(t)
+		g := newGame(t)
 		cache, c := newCache[living](t, g, "a")
-		ids, w := crowd(g, 3), g.World()
+		ids, w := spawnHealths(g, 3), g.World()
 		loop := func() {
 			for b := range cache.Batches() {
 				p := entity.Get[Health](w, ids[1])
-				crowd(g, 10_000)
+				spawnHealths(g, 10_000)
 				must.OK(t, entity.Set(w, ids[1], Armour{}), w.SetParent(ids[2], ids[1]), c.RemoveEntity(ids[0]))
 				added := entity.Get[Armour](w, ids[1])
-				for _, id := range crowd(g, 1000) {
+				for _, id := range spawnHealths(g, 1000) {
 					must.OK(t, entity.Set(w, id, Armour{}))
 				}
 				must.OK(t, entity.Set(w, ids[1], Frozen{}))
@@ -111,9 +111,9 @@ func TestPointersStayValidUntilTheLoopEnds(t *testing.T) {
 }
 
 func TestLookupsSeeChangesAtOnceAndCachesBeforeTheNextSystem(t *testing.T) {
-	g := start(t)
+	g := newGame(t)
 	cache, c := newCache[living](t, g, "a")
-	ids := crowd(g, 2)
+	ids := spawnHealths(g, 2)
 	var spawned entity.ID
 	must.OK(t, g.AddSystem("s", on("change", func(*system.Context, system.Computation) {
 		spawned = must.Get(c.Spawn(Health{5}))
@@ -129,10 +129,10 @@ func TestLookupsSeeChangesAtOnceAndCachesBeforeTheNextSystem(t *testing.T) {
 }
 
 func TestLeavingALoopEarlyLocksNothing(t *testing.T) {
-	g := start(t)
+	g := newGame(t)
 	cache, c := newCache[living](t, g, "a")
-	crowd(g, 2)
-	crowd(g, 2, Armour{})
+	spawnHealths(g, 2)
+	spawnHealths(g, 2, Armour{})
 	loops := func() {
 	outer:
 		for range cache.Batches() {
@@ -155,14 +155,14 @@ func TestLeavingALoopEarlyLocksNothing(t *testing.T) {
 			panic("out")
 		}
 	}()
-	crowd(g, 1)
+	spawnHealths(g, 1)
 	gametest.Equal(t, g, "entities", 1006, cache.Len())
 	must.Get(g.Snapshot())
 }
 
 func TestHandlersMayCompeteForOneEnemy(t *testing.T) {
-	g := start(t)
-	enemy, removals := crowd(g, 1)[0], 0
+	g := newGame(t)
+	enemy, removals := spawnHealths(g, 1)[0], 0
 	eventbus.Subscribe(g.EventBus(), func(entity.Removed) { removals++ })
 	var errs [3]error
 	tick(t, g,
@@ -176,9 +176,9 @@ func TestHandlersMayCompeteForOneEnemy(t *testing.T) {
 
 func TestOnEnterAndOnLeaveFollowTheCache(t *testing.T) {
 	for _, inTick := range []bool{false, true} {
-		g := start(t)
+		g := newGame(t)
 		cache, _ := newCache[living](t, g, "a")
-		id, w := crowd(g, 1)[0], g.World()
+		id, w := spawnHealths(g, 1)[0], g.World()
 		var heard []string
 		cache.OnEnter(func(id entity.ID) { heard = append(heard, fmt.Sprint("enter ", entity.Get[Health](w, id))) })
 		cache.OnLeave(func(id entity.ID) { heard = append(heard, fmt.Sprint("leave ", entity.Get[Health](w, id))) })
@@ -213,9 +213,9 @@ func TestOnEnterAndOnLeaveFollowTheCache(t *testing.T) {
 }
 
 func TestAnEntityThatComesAndGoesInOneHandlerIsBalanced(t *testing.T) {
-	g := start(t)
+	g := newGame(t)
 	cache, c := newCache[living](t, g, "a")
-	old := crowd(g, 2)
+	old := spawnHealths(g, 2)
 	inside := map[entity.ID]int{}
 	cache.OnEnter(func(id entity.ID) { inside[id]++ })
 	cache.OnLeave(func(id entity.ID) { inside[id]-- })

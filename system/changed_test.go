@@ -12,7 +12,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-func changed(cache *system.Cache[watched]) (ids []entity.ID) {
+// changed returns the entities that one full loop over Changed yields.
+func changed(cache *system.Cache[readHealth]) (ids []entity.ID) {
 	for b := range cache.Changed() {
 		ids = append(ids, b.IDs...)
 	}
@@ -59,22 +60,22 @@ func TestChangedNeverMissesAWrite(t *testing.T) {
 			must.OK(t, entity.Remove[Health](g.World(), id), entity.Set(g.World(), id, Health{9}))
 		},
 	} {
-		for _, when := range []string{"between ticks", "in the asking handler", "in the next handler"} {
+		for _, when := range []string{"between ticks", "in the querying handler", "in the next handler"} {
 			t.Run(name+" "+when, func(t *testing.T) {
-				g := start(t)
-				reader, _ := newCache[watched](t, g, "reader")
+				g := newGame(t)
+				reader, _ := newCache[readHealth](t, g, "reader")
 				writer, _ := newCache[living](t, g, "writer")
-				id := crowd(g, 5000)[4999]
-				ask, do := func() { changed(reader) }, func() { write(t, g, writer, id) }
-				tick(t, g, ask)
+				id := spawnHealths(g, 5000)[4999]
+				query, do := func() { changed(reader) }, func() { write(t, g, writer, id) }
+				tick(t, g, query)
 				switch when {
 				case "between ticks":
-					ask()
+					query()
 					do()
-				case "in the asking handler":
-					tick(t, g, func() { ask(); do() })
+				case "in the querying handler":
+					tick(t, g, func() { query(); do() })
 				default:
-					tick(t, g, ask, do)
+					tick(t, g, query, do)
 				}
 				must.OK(t, g.Step(3))
 				gametest.Equal(t, g, "reported", true, slices.Contains(changed(reader), id))
@@ -83,10 +84,10 @@ func TestChangedNeverMissesAWrite(t *testing.T) {
 	}
 }
 
-func TestChangedSeesAWriteThroughAPointerTakenBeforeItAsked(t *testing.T) {
-	g := start(t)
-	reader, _ := newCache[watched](t, g, "reader")
-	ids := crowd(g, 1)
+func TestChangedSeesAWriteThroughAPointerTakenBeforeTheLoop(t *testing.T) {
+	g := newGame(t)
+	reader, _ := newCache[readHealth](t, g, "reader")
+	ids := spawnHealths(g, 1)
 	tick(t, g, func() {
 		p := entity.Get[Health](g.World(), ids[0])
 		changed(reader)
@@ -95,11 +96,11 @@ func TestChangedSeesAWriteThroughAPointerTakenBeforeItAsked(t *testing.T) {
 	gametest.Equal(t, g, "reported", ids, changed(reader))
 }
 
-func TestChangedFallsSilentWhileNothingIsWritten(t *testing.T) {
-	g := start(t)
+func TestChangedYieldsNothingWhileNothingIsWritten(t *testing.T) {
+	g := newGame(t)
 	cache, _ := newCache[living](t, g, "a")
-	reader, _ := newCache[watched](t, g, "reader")
-	id := crowd(g, 3, Armour{})[0]
+	reader, _ := newCache[readHealth](t, g, "reader")
+	id := spawnHealths(g, 3, Armour{})[0]
 	var counts []int
 	for range 3 {
 		n := 0
@@ -120,10 +121,10 @@ func TestChangedFallsSilentWhileNothingIsWritten(t *testing.T) {
 }
 
 func TestChangedRepeatsWhatALoopDidNotReach(t *testing.T) {
-	g := start(t)
-	reader, _ := newCache[watched](t, g, "reader")
-	crowd(g, 1)
-	crowd(g, 1, Armour{})
+	g := newGame(t)
+	reader, _ := newCache[readHealth](t, g, "reader")
+	spawnHealths(g, 1)
+	spawnHealths(g, 1, Armour{})
 	tick(t, g, func() {
 		for range reader.Changed() {
 			break
@@ -133,9 +134,9 @@ func TestChangedRepeatsWhatALoopDidNotReach(t *testing.T) {
 }
 
 func TestChangedSeesWhatARestoreRewrote(t *testing.T) {
-	g := start(t)
-	reader, _ := newCache[watched](t, g, "reader")
-	ids := crowd(g, 1)
+	g := newGame(t)
+	reader, _ := newCache[readHealth](t, g, "reader")
+	ids := spawnHealths(g, 1)
 	saved := must.Get(g.Snapshot())
 	must.OK(t, entity.Set(g.World(), ids[0], Health{9}))
 	tick(t, g, func() { changed(reader) })
@@ -166,20 +167,20 @@ func TestChangedLeavesOutTheNeighboursOfSingleWrites(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := start(t)
+			g := newGame(t)
 			cache, _ := newCache[placed](t, g, "reader")
-			ids := crowd(g, 5000, transform.Transform2d{})
+			ids := spawnHealths(g, 5000, transform.Transform2d{})
 			var got []entity.ID
-			ask := func() {
+			query := func() {
 				got = nil
 				for b := range cache.Changed() {
 					got = append(got, b.IDs...)
 				}
 			}
-			tick(t, g, ask)
-			tick(t, g, ask)
+			tick(t, g, query)
+			tick(t, g, query)
 			want := write(g, ids)
-			tick(t, g, ask)
+			tick(t, g, query)
 			gametest.Equal(t, g, "reported", want, got)
 		})
 	}

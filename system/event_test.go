@@ -14,7 +14,7 @@ import (
 func TestEventsNestAndAreDeliveredOnce(t *testing.T) {
 	type died struct{}
 	var heard []string
-	g := start(t,
+	g := newGame(t,
 		gametest.System(on("attack", func(c *system.Context, _ system.Computation) {
 			eventbus.Publish(c.Bus(), Damage{})
 			heard = append(heard, "done")
@@ -44,7 +44,7 @@ func TestWhoHearsAnEvent(t *testing.T) {
 			var heard []string
 			listen := on("listen", func(c *system.Context, _ Damage) { heard = append(heard, c.Scene()) },
 				system.If(func() bool { return len(heard) < 9 }))
-			g := start(t, gametest.System(listen))
+			g := newGame(t, gametest.System(listen))
 			_, sender := newCache[living](t, g, "send")
 			must.OK(t, gametest.Scene("running", gametest.System(listen))(g), g.AddScene(scene.New("inactive")), g.AddSystem("inactive", listen))
 			eventbus.Subscribe(g.EventBus(), func(Damage) { heard = append(heard, "no scene") })
@@ -56,13 +56,13 @@ func TestWhoHearsAnEvent(t *testing.T) {
 
 func TestAnEventDrivenSystemIsNotTouchedByTicks(t *testing.T) {
 	asked := 0
-	g := start(t, gametest.System(on("hurt", func(*system.Context, Damage) {}), system.If(func() bool { asked++; return true })))
+	g := newGame(t, gametest.System(on("hurt", func(*system.Context, Damage) {}), system.If(func() bool { asked++; return true })))
 	must.OK(t, g.Step(100), g.Frame(0))
 	eventbus.Publish(g.EventBus(), Damage{})
 	gametest.Equal(t, g, "conditions asked", 1, asked)
 }
 
-func TestASystemIsARecipeWithStateForEachScene(t *testing.T) {
+func TestASystemInTwoScenesHasAStateInEach(t *testing.T) {
 	var states []*Health
 	count := system.New("count", func(c *system.Context) error {
 		state := system.State[Health](c)
@@ -70,7 +70,7 @@ func TestASystemIsARecipeWithStateForEachScene(t *testing.T) {
 		system.On(c, func(system.Computation) { state.Points++ })
 		return nil
 	})
-	g := start(t, gametest.System(count))
+	g := newGame(t, gametest.System(count))
 	must.OK(t, g.Step(2), gametest.Scene("other", gametest.System(count))(g), g.Step(3))
 	gametest.Equal(t, g, "states", []*Health{{5}, {3}}, states)
 	_, sibling := newCache[living](t, g, "sibling")
@@ -86,7 +86,7 @@ func (*stateless) Setup(*system.Context) error { return nil }
 
 func TestAPointerToAStructWithNoFieldsMayServeSeveralScenes(t *testing.T) {
 	shared := gametest.System(&stateless{})
-	g := start(t, shared)
+	g := newGame(t, shared)
 	must.OK(t, gametest.Scene("other", shared)(g))
 	gametest.Active(t, g, "s", "other")
 }

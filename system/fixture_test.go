@@ -21,14 +21,14 @@ type (
 		IDs    []entity.ID
 		Health []Health
 	}
-	watched struct {
+	readHealth struct {
 		IDs    []entity.ID
 		Health []Health `cache:"read"`
 	}
 )
 
-// start returns a game with the active scene "s".
-func start(t *testing.T, parts ...gametest.Part) *game.Game {
+// newGame returns a game with the active scene "s".
+func newGame(t *testing.T, parts ...gametest.Part) *game.Game {
 	t.Helper()
 	g := game.New(game.Seed(1))
 	must.OK(t, gametest.Scene("s", parts...)(g))
@@ -53,15 +53,15 @@ func newCache[V any](t *testing.T, g *game.Game, name string) (cache *system.Cac
 	return cache, c
 }
 
-// crowd spawns entities with healths 0 to n-1 in the scene "s".
-func crowd(g *game.Game, n int, more ...any) (ids []entity.ID) {
+// spawnHealths spawns entities with healths 0 to n-1 in the scene "s".
+func spawnHealths(g *game.Game, n int, more ...any) (ids []entity.ID) {
 	for i := range n {
 		ids = append(ids, must.Get(g.Spawn("s", append([]any{Health{i}}, more...)...)))
 	}
 	return ids
 }
 
-// tick runs one tick, in which the functions are handlers of their own.
+// tick runs one tick, in which each function runs as a Computation handler of its own.
 func tick(t *testing.T, g *game.Game, handlers ...func()) {
 	t.Helper()
 	for _, f := range handlers {

@@ -11,7 +11,7 @@ import (
 
 type laps struct{ Count int }
 
-// lapCounter is as small as a system's constructor can be, and so the likeliest to be inlined.
+// lapCounter is as small as a system's constructor can be, and so the likeliest to be inlined. See newFuncSystem.
 func lapCounter() system.System {
 	return system.New("laps", func(c *system.Context) error {
 		cache := system.NewCache[struct{ Laps []laps }](c)

@@ -14,8 +14,9 @@ import (
 
 type opts = []system.Option
 
-func say(said *string, name string, own ...system.Option) system.System {
-	return on(name, func(*system.Context, system.Computation) { *said += name }, own...)
+// appendName returns a system that appends its name to a string on each tick. The options go to its handler.
+func appendName(ran *string, name string, own ...system.Option) system.System {
+	return on(name, func(*system.Context, system.Computation) { *ran += name }, own...)
 }
 
 func TestOrder(t *testing.T) {
@@ -36,18 +37,18 @@ func TestOrder(t *testing.T) {
 	} {
 		for _, where := range []string{"AddSystem", "On"} {
 			t.Run(c.name+" given to "+where, func(t *testing.T) {
-				var said string
+				var ran string
 				var parts []gametest.Part
 				for i, o := range []opts{c.a, c.b, c.c} {
 					if name := "abc"[i : i+1]; where == "On" {
-						parts = append(parts, gametest.System(say(&said, name, o...)))
+						parts = append(parts, gametest.System(appendName(&ran, name, o...)))
 					} else {
-						parts = append(parts, gametest.System(say(&said, name), o...))
+						parts = append(parts, gametest.System(appendName(&ran, name), o...))
 					}
 				}
-				g := start(t, parts...)
+				g := newGame(t, parts...)
 				tick(t, g)
-				gametest.Equal(t, g, "order", c.want, said)
+				gametest.Equal(t, g, "order", c.want, ran)
 			})
 		}
 	}
@@ -66,16 +67,16 @@ func TestOrderNeverDependsOnHistory(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			var said string
+			var ran string
 			g := game.New()
-			eventbus.Subscribe(g.EventBus(), func(system.Computation) { said += "!" })
+			eventbus.Subscribe(g.EventBus(), func(system.Computation) { ran += "!" })
 			must.OK(t, g.AddScene(scene.New("s")), g.AddScene(scene.New("later")),
-				g.AddSystem("later", say(&said, "c")), g.AddSystem("later", say(&said, "i"), system.In(system.Input)),
-				g.AddSystem("s", say(&said, "a")), g.ActivateScene("later"), g.ActivateScene("s"),
-				g.AddSystem("s", say(&said, "b")), history(g))
-			said = ""
+				g.AddSystem("later", appendName(&ran, "c")), g.AddSystem("later", appendName(&ran, "i"), system.In(system.Input)),
+				g.AddSystem("s", appendName(&ran, "a")), g.ActivateScene("later"), g.ActivateScene("s"),
+				g.AddSystem("s", appendName(&ran, "b")), history(g))
+			ran = ""
 			tick(t, g)
-			gametest.Equal(t, g, "order", "iabc!", said)
+			gametest.Equal(t, g, "order", "iabc!", ran)
 		})
 	}
 }
@@ -96,7 +97,7 @@ func TestConditions(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var ticks []uint64
-			g = start(t, gametest.System(on("a", func(_ *system.Context, e system.Computation) { ticks = append(ticks, e.Tick) }, c.own...), c.added...))
+			g = newGame(t, gametest.System(on("a", func(_ *system.Context, e system.Computation) { ticks = append(ticks, e.Tick) }, c.own...), c.added...))
 			must.OK(t, g.Step(6))
 			gametest.Equal(t, g, "ticks", c.want, ticks)
 		})
@@ -105,16 +106,16 @@ func TestConditions(t *testing.T) {
 
 func TestEveryStopsCountingWhileItsSceneIsPaused(t *testing.T) {
 	var ticks []uint64
-	g := start(t, gametest.System(on("a", func(_ *system.Context, e system.Computation) { ticks = append(ticks, e.Tick) }), system.Every(60)))
+	g := newGame(t, gametest.System(on("a", func(_ *system.Context, e system.Computation) { ticks = append(ticks, e.Tick) }), system.Every(60)))
 	must.OK(t, g.AddScene(scene.New("menu")), g.Step(20), g.PushScene("menu"), g.Step(100), g.PopScene(), g.Step(40))
 	gametest.Equal(t, g, "ticks", []uint64{160}, ticks)
 }
 
 func TestASystemDisabledMidTickDoesNotRun(t *testing.T) {
-	var said string
-	g := start(t, gametest.System(on("switch", func(c *system.Context, e system.Computation) {
+	var ran string
+	g := newGame(t, gametest.System(on("switch", func(c *system.Context, e system.Computation) {
 		c.Fail(scene.StageOf(c).EnableSystem("s", "a", e.Tick == 2))
-	})), gametest.System(say(&said, "a")), gametest.System(say(&said, "b")))
+	})), gametest.System(appendName(&ran, "a")), gametest.System(appendName(&ran, "b")))
 	tick(t, g)
-	gametest.Equal(t, g, "ran", "b", said)
+	gametest.Equal(t, g, "ran", "b", ran)
 }

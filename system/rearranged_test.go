@@ -30,26 +30,26 @@ func TestRearrangedYieldsWhatMayInheritSomethingNew(t *testing.T) {
 		"a loner gains a component":               {loner: true, edit: func(g *game.Game, f family) error { return entity.Set(g.World(), f.loner, Frozen{}) }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := start(t)
-			cache, _ := newCache[watched](t, g, "reader")
+			g := newGame(t)
+			cache, _ := newCache[readHealth](t, g, "reader")
 			var f family
 			f.root = must.Get(g.AddEntity(pose, transform.DrawLayer(1)))
 			f.middle = must.Get(g.AddEntity(Armour{}, entity.ChildOf(f.root)))
 			f.leaf = must.Get(g.Spawn("s", pose, Health{}, entity.ChildOf(f.middle)))
 			f.loner = must.Get(g.Spawn("s", pose, Health{}, transform.DrawLayer(1)))
 			var got []entity.ID
-			ask := func() {
+			query := func() {
 				got = nil
 				for b := range cache.Rearranged() {
 					got = append(got, b.IDs...)
 				}
 			}
-			if tick(t, g, ask); len(got) != 2 {
+			if tick(t, g, query); len(got) != 2 {
 				t.Fatalf("the first loop yields %v", got)
 			}
-			tick(t, g, ask)
+			tick(t, g, query)
 			must.OK(t, c.edit(g, f))
-			tick(t, g, func() { changed(cache) }, ask)
+			tick(t, g, func() { changed(cache) }, query)
 			if slices.Contains(got, f.leaf) != c.leaf || slices.Contains(got, f.loner) != c.loner {
 				t.Errorf("it yields %v of %+v", got, f)
 			}

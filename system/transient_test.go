@@ -13,14 +13,14 @@ import (
 func TestATransientBelongsToOneSceneAndIsNotState(t *testing.T) {
 	g := game.New()
 	var counts []*int
-	ask := func(name string) system.System {
+	userOfTransient := func(name string) system.System {
 		return system.New(name, func(c *system.Context) error {
 			counts = append(counts, system.Transient[int](c))
 			return nil
 		})
 	}
 	err := errors.Join(g.AddScene(scene.New("a")), g.AddScene(scene.New("b")),
-		g.AddSystem("a", ask("first")), g.AddSystem("a", ask("second")), g.AddSystem("b", ask("first")))
+		g.AddSystem("a", userOfTransient("first")), g.AddSystem("a", userOfTransient("second")), g.AddSystem("b", userOfTransient("first")))
 	before, snapshotErr := g.Snapshot()
 	if err := errors.Join(err, snapshotErr); err != nil {
 		t.Fatal(err)
@@ -34,11 +34,11 @@ func TestATransientBelongsToOneSceneAndIsNotState(t *testing.T) {
 	}
 }
 
-func TestEachOutermostHandlerOfATickHasItsOwnTurn(t *testing.T) {
+func TestEachOutermostHandlerOfATickHasItsOwnSerial(t *testing.T) {
 	type nested struct{}
 	g, seen := game.New(), map[uint64]int{}
 	var context *system.Context
-	note := system.New("note", func(c *system.Context) error {
+	recorder := system.New("note", func(c *system.Context) error {
 		context = c
 		system.On(c, func(nested) { seen[intrinsic.HandlerSerial(c)]++ })
 		for range 2 {
@@ -49,10 +49,10 @@ func TestEachOutermostHandlerOfATickHasItsOwnTurn(t *testing.T) {
 		}
 		return nil
 	})
-	if err := errors.Join(g.AddScene(scene.New("a")), g.AddSystem("a", note), g.ActivateScene("a"), g.Step(3)); err != nil {
+	if err := errors.Join(g.AddScene(scene.New("a")), g.AddSystem("a", recorder), g.ActivateScene("a"), g.Step(3)); err != nil {
 		t.Fatal(err)
 	}
 	if len(seen) != 6 || seen[0] != 0 || intrinsic.HandlerSerial(context) != 0 {
-		t.Errorf("three ticks of two handlers had the turns %v, and then %d", seen, intrinsic.HandlerSerial(context))
+		t.Errorf("three ticks of two handlers had the serials %v, and then %d", seen, intrinsic.HandlerSerial(context))
 	}
 }

@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -62,7 +63,7 @@ func TestFrameRunsTheTicksThatAreDueAndOneRender(t *testing.T) {
 }
 
 func TestStepDeliversPostedEventsFirstAndNeverRenders(t *testing.T) {
-	g, c := desert(t)
+	g, c := newDesertGame(t)
 	var heard []any
 	system.On(c, func(e system.Render) { heard = append(heard, e) })
 	system.On(c, func(d Damage) { heard = append(heard, d) }, system.In(system.React))
@@ -86,7 +87,7 @@ func TestPausingFromAHandlerDropsTheTicksThatWereDue(t *testing.T) {
 	gametest.Equal(t, g, "ticks", 2, g.Engine().Tick())
 }
 
-func started(ctx context.Context, g *game.Game) <-chan error {
+func startInBackground(ctx context.Context, g *game.Game) <-chan error {
 	done := make(chan error, 1)
 	go func() { done <- g.Start(ctx) }()
 	return done
@@ -97,7 +98,7 @@ func TestStartFollowsTheClockThroughPauseAndSpeed(t *testing.T) {
 		g := game.New(game.TickRate(10))
 		e, frames := g.Engine(), 0
 		eventbus.Subscribe(g.EventBus(), func(system.Render) { frames++ })
-		done := started(t.Context(), g)
+		done := startInBackground(t.Context(), g)
 		time.Sleep(ms)
 		for _, c := range []struct {
 			name          string
@@ -174,10 +175,10 @@ func TestWhatIsGivenToDoBeforeStopRuns(t *testing.T) {
 
 func TestDoAndPostAreSafeFromAnyGoroutine(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, c := desert(t)
+		g, c := newDesertGame(t)
 		order, damage := make([][]int, 8), 0
 		system.On(c, func(d Damage) { damage += d.Points })
-		done := started(t.Context(), g)
+		done := startInBackground(t.Context(), g)
 		var senders sync.WaitGroup
 		for sender := range order {
 			senders.Go(func() {
@@ -199,4 +200,59 @@ func TestDoAndPostAreSafeFromAnyGoroutine(t *testing.T) {
 			gametest.Equal(t, g, "in order", true, slices.IsSorted(calls))
 		}
 	})
+}
+
+func TestEachNudgeGivesOneFrameOneTick(t *testing.T) {
+	g := game.New()
+	e := g.Engine()
+	var ticks []uint64
+	for _, do := range []func(){e.Nudge, nil, func() { e.Nudge(); e.Nudge() }, nil, nil, func() { e.Nudge(); e.Resume(); e.Pause() }} {
+		g.Do(do)
+		must.OK(t, g.Frame(time.Second))
+		ticks = append(ticks, e.Tick())
+	}
+	gametest.Equal(t, g, "ticks", []uint64{1, 1, 2, 3, 3, 3}, ticks)
+}
+
+func TestDoRefusesFunctionsPastItsLimitAndRunsTheRest(t *testing.T) {
+	g, ran := game.New(), 0
+	start, count := must.Get(g.Snapshot()), func() { ran++ }
+	flood := func(n int) error {
+		for range n {
+			g.Do(count)
+		}
+		return g.Step(1)
+	}
+	must.OK(t, flood(game.MaxCalls))
+	failsWith(t, flood(game.MaxCalls+3), eventbus.ErrFull, "Do", "1048576", "3 more")
+	must.OK(t, g.Restore(start), flood(1))
+	gametest.Equal(t, g, "calls", 2*game.MaxCalls+1, ran)
+}
+
+func TestBeganComesBeforePostedEventsAndComputation(t *testing.T) {
+	type knock struct{}
+	var heard []string
+	g := game.New()
+	bus := g.EventBus()
+	eventbus.Subscribe(bus, func(e system.Computation) { heard = append(heard, fmt.Sprint("computation ", e.Tick)) })
+	eventbus.Subscribe(bus, func(knock) { heard = append(heard, "knock") })
+	eventbus.Subscribe(bus, func(e system.Began) { heard = append(heard, fmt.Sprint("began ", e.Tick)) })
+	err := errors.Join(eventbus.Post(bus, knock{}), g.Step(2))
+	if want := []string{"began 1", "knock", "computation 1", "began 2", "computation 2"}; err != nil || !slices.Equal(heard, want) {
+		t.Errorf("heard %q with error %v, want %q", heard, err, want)
+	}
+}
+
+func TestAStopIsTakenOnce(t *testing.T) {
+	g := game.New()
+	before := g.TakeStop()
+	g.Stop()
+	if first, second := g.TakeStop(), g.TakeStop(); before || !first || second {
+		t.Errorf("TakeStop gave %v before Stop, and %v and %v after it", before, first, second)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := g.Start(ctx); !errors.Is(err, context.Canceled) {
+		t.Errorf("Start still met the Stop: it returned %v", err)
+	}
 }

@@ -51,7 +51,7 @@ func TestSnapshotsHoldAnUnchangedSliceOnceAndForNoLongerThanTheyLive(t *testing.
 				if edited := slices.IndexFunc(ground().Chunks, func(c []int32) bool { return c[0] == 0 }); edited != i {
 					t.Errorf("snapshot %d has %d edits", i, edited)
 				}
-				ground().Chunks[i][0] = 1 // which must not reach it
+				ground().Chunks[i][0] = 1 // this write must not reach the snapshot
 			}
 			if grown := liveHeap() - before; grown > bytes/2 {
 				t.Errorf("%d bytes outlive the snapshots", grown)

@@ -18,15 +18,16 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
+// An attempt is a call that a test makes where it is forbidden, on two living entities.
 type attempt = func(c *system.Context, id, other entity.ID) error
 
-// silent is an attempt that can only fail the game.
-func silent(f func(*system.Context, entity.ID)) attempt {
+// withoutError makes an attempt of a call that returns no error, and so can only fail the game.
+func withoutError(f func(*system.Context, entity.ID)) attempt {
 	return func(c *system.Context, id, _ entity.ID) error { f(c, id); return nil }
 }
 
-// structural returns the calls that neither Render nor Parallel may make.
-func structural() map[string]attempt {
+// structuralAttempts returns the calls that neither Render nor Parallel may make.
+func structuralAttempts() map[string]attempt {
 	stage := scene.StageOf
 	return map[string]attempt{
 		"Spawn":        func(c *system.Context, _, _ entity.ID) error { _, err := c.Spawn(Armour{}); return err },
@@ -60,21 +61,23 @@ func structural() map[string]attempt {
 		"PushScene":        func(c *system.Context, _, _ entity.ID) error { return stage(c).PushScene("idle") },
 		"RestartScene":     func(c *system.Context, _, _ entity.ID) error { return stage(c).RestartScene("s") },
 		"RemoveScene":      func(c *system.Context, _, _ entity.ID) error { return stage(c).RemoveScene("idle") },
-		"Rand":             silent(func(c *system.Context, _ entity.ID) { c.Rand().IntN(3) }),
+		"Rand":             withoutError(func(c *system.Context, _ entity.ID) { c.Rand().IntN(3) }),
 	}
 }
 
-func limited(t *testing.T) (*game.Game, *system.Cache[living], *system.Context, []entity.ID) {
-	g := start(t)
+// newRestrictionGame returns a game with the system "a" in the active scene "s" and the system "b" in the inactive
+// scene "idle". It also returns the cache and the context of "a", and 2,000 entities in that cache.
+func newRestrictionGame(t *testing.T) (*game.Game, *system.Cache[living], *system.Context, []entity.ID) {
+	g := newGame(t)
 	cache, c := newCache[living](t, g, "a")
 	must.OK(t, g.AddScene(scene.New("idle")), g.AddSystem("idle", system.Each("b", func(system.Computation, living) {})))
-	return g, cache, c, crowd(g, 2000)
+	return g, cache, c, spawnHealths(g, 2000)
 }
 
 func TestRenderCannotChangeTheSimulation(t *testing.T) {
-	for name, try := range structural() {
+	for name, try := range structuralAttempts() {
 		t.Run(name, func(t *testing.T) {
-			g, _, c, ids := limited(t)
+			g, _, c, ids := newRestrictionGame(t)
 			var err error
 			system.On(c, func(system.Render) { err = try(c, ids[0], ids[1]) })
 			before := g.Hash()
@@ -87,7 +90,7 @@ func TestRenderCannotChangeTheSimulation(t *testing.T) {
 }
 
 func TestParallelFailsTheTickOnAnythingButReading(t *testing.T) {
-	attempts := structural()
+	attempts := structuralAttempts()
 	for name, f := range map[string]func(*system.Context, entity.ID){
 		"Get":               func(c *system.Context, id entity.ID) { entity.Get[Health](c.World(), id) },
 		"Get of a new type": func(c *system.Context, id entity.ID) { entity.Get[Frozen](c.World(), id) },
@@ -95,15 +98,15 @@ func TestParallelFailsTheTickOnAnythingButReading(t *testing.T) {
 		"Publish unheard":   func(c *system.Context, _ entity.ID) { eventbus.Publish(c.Bus(), Frozen{}) },
 		"Emit":              func(c *system.Context, _ entity.ID) { system.Emit(c, Damage{}) },
 		"On":                func(c *system.Context, _ entity.ID) { system.On(c, func(Frozen) {}) },
-		"NewCache":          func(c *system.Context, _ entity.ID) { system.NewCache[watched](c) },
+		"NewCache":          func(c *system.Context, _ entity.ID) { system.NewCache[readHealth](c) },
 		"State":             func(c *system.Context, _ entity.ID) { system.State[Armour](c).Points++ },
 		"Resource":          func(c *system.Context, _ entity.ID) { entity.Resource[Armour](c.World()).Points++ },
 	} {
-		attempts[name] = silent(f)
+		attempts[name] = withoutError(f)
 	}
 	for name, try := range attempts {
 		t.Run(name, func(t *testing.T) {
-			g, cache, c, ids := limited(t)
+			g, cache, c, ids := newRestrictionGame(t)
 			system.On(c, func(Damage) { t.Error("an event was delivered") })
 			system.On(c, func(Health) {
 				cache.Parallel(func(b living) {
@@ -123,10 +126,10 @@ func TestParallelFailsTheTickOnAnythingButReading(t *testing.T) {
 }
 
 func TestParallelVisitsEveryEntityOnceAndMayRead(t *testing.T) {
-	g := start(t)
+	g := newGame(t)
 	cache, c := newCache[living](t, g, "a")
 	cache.Parallel(func(living) { t.Error("a batch of an empty cache") })
-	ids := slices.Concat(crowd(g, 5000), crowd(g, 5000, Frozen{}))
+	ids := slices.Concat(spawnHealths(g, 5000), spawnHealths(g, 5000, Frozen{}))
 	var boss entity.ID
 	tick(t, g, func() {
 		boss = must.Get(g.AddEntity())
@@ -148,7 +151,7 @@ func TestParallelVisitsEveryEntityOnceAndMayRead(t *testing.T) {
 	}
 }
 
-func TestATroubleInsideParallelComesBackFromStep(t *testing.T) {
+func TestAFailureInsideParallelComesBackFromStep(t *testing.T) {
 	cause := errors.New("out of sand")
 	for _, c := range []struct {
 		name string
@@ -161,10 +164,10 @@ func TestATroubleInsideParallelComesBackFromStep(t *testing.T) {
 		{"loop", func(_ *system.Context, cache *system.Cache[living]) { _ = slices.Collect(cache.Batches()) }, system.ErrParallel},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			g, cache, ctx, _ := limited(t)
+			g, cache, ctx, _ := newRestrictionGame(t)
 			saved := must.Get(g.Snapshot())
 			system.On(ctx, func(system.Computation) { cache.Parallel(func(living) { c.run(ctx, cache) }) })
-			if err := g.Step(1); !errors.Is(err, c.want) || !strings.Contains(err.Error(), "limits_test.go") {
+			if err := g.Step(1); !errors.Is(err, c.want) || !strings.Contains(err.Error(), "restriction_test.go") {
 				t.Errorf("got %v", err)
 			}
 			must.OK(t, g.Restore(saved), g.Step(1))
@@ -173,7 +176,7 @@ func TestATroubleInsideParallelComesBackFromStep(t *testing.T) {
 }
 
 func TestAContextRunsEachPartOnceUnderTheRulesOfParallel(t *testing.T) {
-	g := start(t)
+	g := newGame(t)
 	_, c := newCache[living](t, g, "worker")
 	runs := make([]int, 1000)
 	tick(t, g, func() { c.Parallel(len(runs), func(part int) { runs[part]++ }) })

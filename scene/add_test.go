@@ -16,11 +16,11 @@ import (
 )
 
 func TestOneValueGivesEachGameAScenesSystemsAndEntities(t *testing.T) {
-	inn := scene.New("inn", scene.Systems(heal("rest", 1), diary()), scene.Entity(entity.Name("guest"), Health{5}), scene.Entity(Coin{}))
+	inn := scene.New("inn", scene.Systems(heal("rest", 1), lifecycleLogger()), scene.Entity(entity.Name("guest"), Health{5}), scene.Entity(Coin{}))
 	for range 2 {
 		g := gametest.New()
 		must.OK(t, g.AddScene(inn), g.ActivateScene("inn"), g.Step(1), g.RestartScene("inn"), g.Step(1))
-		logged(t, g, "inn activated, inn 1, inn deactivated, inn activated, inn 2")
+		checkLog(t, g, "inn activated, inn 1, inn deactivated, inn activated, inn 2")
 		gametest.Equal(t, g, "health", Health{6}, *entity.Get[Health](g.World(), named(g, "guest")))
 		gametest.Equal(t, g, "entities", 2, g.World().Len())
 	}
@@ -33,13 +33,15 @@ func TestASceneWithARefusedSystemLeavesNoTrace(t *testing.T) {
 		_, err := c.Spawn(Health{c.Rand().Int()})
 		return errors.Join(err, scene.StageOf(c).Enter("inn", hero), scene.StageOf(c).ActivateScene("inn"))
 	})
-	add := refused(scene.ErrDuplicate, func(g *game.Game) error { return g.AddScene(scene.New("inn", scene.Systems(eager, diary(), diary()))) })
-	for name, s := range map[string]step{"between ticks": add, "twice in a tick": during(1, add, add)} {
+	add := expectError(scene.ErrDuplicate, func(g *game.Game) error {
+		return g.AddScene(scene.New("inn", scene.Systems(eager, lifecycleLogger(), lifecycleLogger())))
+	})
+	for name, s := range map[string]step{"between ticks": add, "twice in a tick": duringTick(1, add, add)} {
 		t.Run(name, func(t *testing.T) {
 			g := gametest.New()
 			must.Get(g.AddEntity(entity.Name("hero"), Health{}))
 			var file bytes.Buffer
-			must.OK(t, s(g), g.Step(1), save.Write(&file, g), save.Read(&file, g), refused(scene.ErrUnknownScene, activate("inn"))(g))
+			must.OK(t, s(g), g.Step(1), save.Write(&file, g), save.Read(&file, g), expectError(scene.ErrUnknownScene, activate("inn"))(g))
 			must.OK(t, g.AddScene(scene.New("inn", scene.Systems(heal("rest", 1)))), g.ActivateScene("inn"), g.Step(1))
 			gametest.Equal(t, g, "health", Health{}, *entity.Get[Health](g.World(), named(g, "hero")))
 			gametest.Equal(t, g, "entities", 1, g.World().Len())
@@ -58,23 +60,23 @@ func TestASaveRecordsTheRemovalOfAnEarlySceneAfterThousandsOfOthers(t *testing.T
 	gametest.Equal(t, g, "hash", g.Hash(), fresh.Hash())
 }
 
-type tallying struct{ ticks int }
+type tickCounter struct{ ticks int }
 
-func (*tallying) Name() string { return "tally" }
+func (*tickCounter) Name() string { return "tally" }
 
-func (s *tallying) Setup(c *system.Context) error {
+func (s *tickCounter) Setup(c *system.Context) error {
 	system.On(c, func(system.Computation) { s.ticks++ })
 	return nil
 }
 
 func TestASystemWithFieldsIsInOneSceneAtATimeThroughRestores(t *testing.T) {
-	g, tally := gametest.New(), &tallying{}
+	g, counter := gametest.New(), &tickCounter{}
 	add := func(id string) step {
-		return func(g *game.Game) error { return g.AddScene(scene.New(id, scene.Systems(tally))) }
+		return func(g *game.Game) error { return g.AddScene(scene.New(id, scene.Systems(counter))) }
 	}
 	empty := must.Get(g.Snapshot())
-	must.OK(t, add("a")(g), refused(scene.ErrDuplicate, add("b"))(g))
+	must.OK(t, add("a")(g), expectError(scene.ErrDuplicate, add("b"))(g))
 	inA := must.Get(g.Snapshot())
-	must.OK(t, do(remove("a"), add("b"), refused(scene.ErrDuplicate, add("a")))(g))
-	must.OK(t, g.Restore(inA), refused(scene.ErrDuplicate, add("b"))(g), g.Restore(empty), add("c")(g))
+	must.OK(t, do(remove("a"), add("b"), expectError(scene.ErrDuplicate, add("a")))(g))
+	must.OK(t, g.Restore(inA), expectError(scene.ErrDuplicate, add("b"))(g), g.Restore(empty), add("c")(g))
 }
