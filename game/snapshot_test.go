@@ -1,6 +1,7 @@
 package game_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,6 +14,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -234,4 +236,26 @@ func TestATransientValueIsNoPartOfTheState(t *testing.T) {
 	if got := entity.Transient[device](game.New().World()); got.uses != 0 {
 		t.Errorf("another game has %+v", got)
 	}
+}
+
+// A load reruns a Populate to learn the component types that only it uses.
+func TestAPopulateThatALoadRerunsSeesTheTickOfItsFirstRun(t *testing.T) {
+	type onlyInPopulate struct{ N int }
+	var ticks []uint64
+	newGame := func() *game.Game {
+		g := game.New()
+		must.OK(t, g.AddScene(scene.New("cave", scene.Populate(func(c *system.Context) error {
+			ticks = append(ticks, g.Engine().Tick())
+			_, err := c.Spawn(onlyInPopulate{1})
+			return err
+		}))))
+		return g
+	}
+	var file bytes.Buffer
+	g := newGame()
+	must.OK(t, g.Step(2), g.ActivateScene("cave"), g.Step(3), save.Write(&file, g))
+	loaded := newGame()
+	must.OK(t, save.Read(&file, loaded))
+	gametest.Equal(t, loaded, "ticks seen by Populate", []uint64{2, 2}, ticks)
+	gametest.Equal(t, loaded, "tick after the load", 5, loaded.Engine().Tick())
 }
