@@ -5,13 +5,13 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// Bundle, an empty struct, is embedded in a struct to make its fields stand for the components of a
+// Bundle is an empty struct that is embedded in another to make its fields stand for the components of a
 // new entity. A field may also be another bundle, a [Name], a [ChildOf] or a
 // uuid.UUID; the last three count only when they are not zero. Of two
 // components of one type, the later wins.
 type Bundle = entity.Bundle
 
-// Private, an empty struct, marks a component as one system's bookkeeping about one entity, which would be
+// Private is an empty struct that marks a component as one system's bookkeeping about one entity, which would be
 // wrong on a copy of that entity. [World.Components] leaves it out. Give the component
 // a first field of this type, named _. It is saved and hashed like any other.
 type Private = entity.Private
