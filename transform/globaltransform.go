@@ -56,7 +56,7 @@ func (g GlobalTransform) Matrix() mgl32.Mat4 {
 // Matrix2d returns the matrix in the plane: where the entity's X axis and Y axis
 // point, and its position. It copies nothing, so it suits a loop over many entities.
 func (g *GlobalTransform) Matrix2d() (ax, ay, bx, by, x, y float32) {
-	if (*kernel.Global)(g).Unset() {
+	if (*kernel.Global)(g).IsZero() {
 		return 1, 0, 0, 1, 0, 0
 	}
 	m := (*kernel.Global)(g).Matrix()

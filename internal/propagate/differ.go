@@ -25,7 +25,7 @@ type differ struct {
 	handedOut int // how many rows are in pages with AllPoses, in this pass
 	compared  int // how many of those have a copy to be compared with
 	pauseLeft int // in passes
-	lastPause int // the length of the last pause, or 0 if comparing has paid since
+	lastPause int // the length of the last pause, or 0 if comparing has since saved work
 }
 
 // The range of a pause's length, in passes.

@@ -13,7 +13,7 @@
 //   - The plan lists each tree's nodes, parents first, so that a kernel can compute it with no recursion.
 //   - A walker follows the hierarchy's links from a dirty entity. It repairs the plan and sets layers.
 //   - A dirtyTrees chooses between walking a small subtree and recomputing its whole tree.
-//   - The pageTable tells the kernel where each page's columns are, and a poseJob runs it on many cores.
+//   - The pageTable tells the kernel where each page's columns are, and a treesJob runs it on many cores.
 //
 // # Invariants
 //

@@ -21,8 +21,8 @@ type Propagator struct {
 	dirty  dirtyTrees
 
 	// The jobs are fields so that handing one to the worker pool does not allocate.
-	flatJob flatJob
-	poseJob poseJob
+	flatJob  flatJob
+	treesJob treesJob
 }
 
 // New returns the propagator of a world, which must have no entities yet. It tells the world

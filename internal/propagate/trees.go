@@ -18,21 +18,21 @@ func (p *Propagator) UpdateTrees() {
 	p.walker.repair(pages)
 	p.plan.compact(p.world)
 
-	// What is left is the pose-dirty rows. If they are over half of the plan, finding their trees would
-	// cost more than it could save. If their trees are over three quarters of it, recomputing the rest
-	// costs less than stamping rows one by one.
-	dirtyPoses, fullCost := 0, p.plan.fullCost()
-	for _, page := range pages {
-		dirtyPoses += page.Dirty().Pose.Count(page.Len())
+	// What is left is the pose-dirty rows. If they affect over half of the plan, finding their trees would
+	// cost more than it could save. If their trees turn out to be over three quarters of it, recomputing
+	// the rest costs less than stamping rows one by one.
+	affected, fullCost := 0, p.plan.fullCost()
+	for i := 0; i < len(pages) && affected <= fullCost/2; i++ {
+		affected += p.estimateAffected(pages[i])
 	}
-	nodes, all := p.plan.nodes, dirtyPoses > fullCost/2
+	nodes, all := p.plan.nodeCount, affected > fullCost/2
 	if !all {
 		nodes = p.dirty.collect(pages, &p.plan, &p.walker)
 		all = nodes > fullCost-fullCost/4
 	}
 	p.walker.computePending()
 	if all {
-		p.computeTrees(p.plan.trees, p.plan.nodes)
+		p.computeTrees(p.plan.trees, p.plan.nodeCount)
 		p.stampLinkedPages()
 	} else {
 		p.computeTrees(p.dirty.trees, nodes)
@@ -41,6 +41,29 @@ func (p *Propagator) UpdateTrees() {
 	p.dirty.reset(&p.plan)
 	p.differ.adapt(nodes)
 	p.world.Changes().ClearDirty(true)
+}
+
+// estimateAffected guesses how many nodes lie at or below the pose-dirty rows of a page. Each row counts as
+// one node, except that the root of a small tree counts as the whole tree. That is the common case of many
+// moving characters with parts attached. Looking a row up may miss the processor's cache, so in a page
+// with many dirty rows a sample stands for all of them.
+func (p *Propagator) estimateAffected(page *ecs.Page) int {
+	const sampleSize = 8
+	rows := &page.Dirty().Pose
+	count := rows.Count(page.Len())
+	if count <= sampleSize {
+		return count
+	}
+	sampled, nodes := 0, 0
+	for row := range rows.Below(page.Len()) {
+		if s := p.plan.slotOf(entity.IndexOf(page.ID(row))); s.index == 0 && p.plan.states[s.tree].nodeCount <= smallTree {
+			nodes += int(p.plan.states[s.tree].nodeCount)
+		}
+		if sampled++; sampled == sampleSize {
+			break
+		}
+	}
+	return max(count, count*nodes/sampleSize)
 }
 
 // stampLinkedPages records a write to every GlobalTransform in a hierarchy, for Changed filters.
@@ -81,8 +104,8 @@ const (
 	walkShare = 16
 )
 
-// collect deals with each pose-dirty row. It either walks the entity's subtree or adds its tree to the set,
-// and returns the number of nodes in the set.
+// collect calls walkOrAdd for each pose-dirty row whose tree is not yet in the set.
+// It returns the number of nodes in the set.
 func (d *dirtyTrees) collect(pages []*ecs.Page, p *plan, w *walker) (nodes int) {
 	for _, page := range pages {
 		for row := range page.Dirty().Pose.Below(page.Len()) {
@@ -95,23 +118,23 @@ func (d *dirtyTrees) collect(pages []*ecs.Page, p *plan, w *walker) (nodes int) 
 	return nodes
 }
 
-// walkOrAdd walks the subtree of the entity with an index, if it is a small part of a large tree.
-// Otherwise it adds the tree to the set. It returns the number of nodes that it added.
+// walkOrAdd recomputes an entity's subtree by walking it, if that is a small part of a large tree.
+// Otherwise it adds the whole tree to the set. It returns the number of nodes that it added.
 func (d *dirtyTrees) walkOrAdd(index uint32, s slot, p *plan, w *walker) int {
 	state := &p.states[s.tree]
 	if state.walked == 0 {
 		d.visited = append(d.visited, s.tree)
 	}
-	if isRoot := s.index == 0; !isRoot && state.nodes > smallTree {
+	if isRoot := s.index == 0; !isRoot && state.nodeCount > smallTree {
 		before := w.steps
-		if w.walk(index, int(state.nodes/walkShare)-int(state.walked)) {
+		if w.walk(index, int(state.nodeCount/walkShare)-int(state.walked)) {
 			state.walked += uint32(w.steps - before)
 			return 0
 		}
 	}
 	state.walked = wholeTree
 	d.trees = append(d.trees, p.trees[s.tree])
-	return int(state.nodes)
+	return int(state.nodeCount)
 }
 
 // reset empties the set for the next pass.

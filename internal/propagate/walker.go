@@ -56,7 +56,7 @@ func (w *walker) repair(pages []*ecs.Page) {
 	for _, page := range pages {
 		for row := range page.Dirty().Structure.Below(page.Len()) {
 			index := entity.IndexOf(page.ID(row))
-			for w.steps > 4*w.plan.nodes+1024 && links.ParentOf(index) != 0 {
+			for w.steps > 4*w.plan.nodeCount+1024 && links.ParentOf(index) != 0 {
 				index = links.ParentOf(index)
 			}
 			w.walk(index, math.MaxInt/2)

@@ -2,9 +2,9 @@ package kernel
 
 import "math"
 
-// Biased is a float32 whose bits are XORed with those of 1.0, so that its zero
-// value is 1 and every float, 0 included, is still expressible. That makes the
-// zero value of a pose the identity.
+// Biased is a float32 whose zero value means 1. Its bits are stored XORed with those of 1.0, so every
+// float, 0 included, is still expressible. Scales and cosines use it, which makes the zero value of a
+// pose the identity.
 type Biased uint32
 
 const oneBits = 0x3f800000
@@ -37,27 +37,28 @@ type Local3 struct {
 // Its zero value reads as the identity on layer 0.
 type Global struct {
 	matrix Affine
-	// layer holds the complement of a float32's bits. Only a NaN encodes as 0, so this tells
-	// a Global that was never written from one whose matrix has been scaled to nothing.
+	// layer holds the complement of a float32's bits, and 0 means that no layer was set: no number encodes
+	// as 0. That tells a Global that was never written from one whose matrix has been scaled to nothing.
 	layer uint32
 }
 
-// Matrix returns the stored matrix, for writing. [Global.Affine] reads it.
+// Matrix returns a pointer to the stored matrix, through which it can be written. In the zero Global that
+// matrix is all zeros, where [Global.Affine] returns the identity.
 func (g *Global) Matrix() *Affine { return &g.matrix }
 
 // Affine returns the matrix, or the identity if g is the zero value.
 func (g *Global) Affine() Affine {
-	if g.Unset() {
+	if g.IsZero() {
 		return Identity()
 	}
 	return g.matrix
 }
 
-// Unset reports whether g is the zero value.
-func (g *Global) Unset() bool { return g.layer == 0 && g.matrix == Affine{} }
+// IsZero reports whether g is the zero value.
+func (g *Global) IsZero() bool { return g.layer == 0 && g.matrix == Affine{} }
 
-// SetLayer stores the draw layer. From then on g is not the zero value, and its
-// matrix reads as stored.
+// SetLayer stores the draw layer. Unless that is NaN, g is then not the zero value, so even a matrix
+// of zeros reads as stored.
 func (g *Global) SetLayer(layer float32) { g.layer = ^math.Float32bits(layer) }
 
 // Layer returns the draw layer, or 0 if none was set.

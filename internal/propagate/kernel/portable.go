@@ -1,8 +1,6 @@
 package kernel
 
-import (
-	"bytes"
-)
+import "bytes"
 
 // These are the bulk routines in plain Go. bulk.go says what each does, and compose.go why they add 0.
 
