@@ -19,7 +19,7 @@ func Copy[T any](v T) (T, error) {
 		return v, nil
 	}
 	clone := v // a second variable, so that v does not escape to the heap when the type needs no deep copy
-	if err := t.TryDetach(unsafe.Pointer(&clone)); err != nil {
+	if err := t.TryDeepCopyInPlace(unsafe.Pointer(&clone)); err != nil {
 		return v, fmt.Errorf("%w: %w", ErrComponent, err)
 	}
 	return clone, nil

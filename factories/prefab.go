@@ -81,7 +81,7 @@ func cloneComponent(component any) any {
 	}
 	v := reflect.New(t.Go)
 	v.Elem().Set(reflect.ValueOf(component))
-	if t.TryDetach(v.UnsafePointer()) != nil {
+	if t.TryDeepCopyInPlace(v.UnsafePointer()) != nil {
 		return component
 	}
 	return v.Elem().Interface()

@@ -92,7 +92,7 @@ func shortTypeName(name string) string {
 }
 
 // compareSingletons compares columns of one value each, paired by type: resources, scene states or events.
-func (c *comparison) compareSingletons(d Difference, a, b []binary.Values) {
+func (c *comparison) compareSingletons(d Difference, a, b []binary.ColumnRef) {
 	left, err := c.a.parseColumns(a, 1)
 	right, other := c.b.parseColumns(b, 1)
 	if c.err = cmp.Or(c.err, err, other); c.err == nil {

@@ -72,7 +72,7 @@ func (s savedState) index() (*indexedState, error) {
 }
 
 // parseColumns parses columns that must each have count rows, and returns them by type name.
-func (s savedState) parseColumns(columns []binary.Values, count int) (map[string]*binary.ParsedColumn, error) {
+func (s savedState) parseColumns(columns []binary.ColumnRef, count int) (map[string]*binary.ParsedColumn, error) {
 	parsed := map[string]*binary.ParsedColumn{}
 	for _, v := range columns {
 		name, err := s.decoder.Name(v)

@@ -54,7 +54,7 @@ type forgery struct {
 	data *[]byte
 }
 
-func (f forgery) forgeSeries(values ...uint64) binary.Series {
+func (f forgery) forgeSeries(values ...uint64) binary.SeriesRef {
 	e := binary.Encoder{Data: *f.data}
 	s := must.Get(binary.WriteSeries(&e, slices.Values(values)))
 	*f.data = e.Data
@@ -62,7 +62,7 @@ func (f forgery) forgeSeries(values ...uint64) binary.Series {
 }
 
 // forgeColumn appends a column of any type to the save's data.
-func forgeColumn[T any](f forgery, all ...T) binary.Values {
+func forgeColumn[T any](f forgery, all ...T) binary.ColumnRef {
 	e := binary.Encoder{Types: f.Types, Data: *f.data}
 	v := must.Get(binary.Write(&e, all))
 	f.Types, *f.data = e.Types, e.Data
@@ -70,7 +70,7 @@ func forgeColumn[T any](f forgery, all ...T) binary.Values {
 }
 
 // forgeRawColumn appends a column that claims to hold count values of T, with the given bytes.
-func forgeRawColumn[T any](f forgery, count int, data ...byte) binary.Values {
+func forgeRawColumn[T any](f forgery, count int, data ...byte) binary.ColumnRef {
 	v := forgeColumn[T](f)
 	v.Count, v.Size, *f.data = count, len(data), append(*f.data, data...)
 	return v
@@ -104,10 +104,10 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 	labels := func(all ...format.Label) func(forgery) {
 		return inWorld(func(f forgery, w *world) { w.Labels = forgeColumn(f, all...) })
 	}
-	with := func(component func(forgery) binary.Values) func(forgery) {
+	with := func(component func(forgery) binary.ColumnRef) func(forgery) {
 		return inGroup(func(f forgery, g *format.Group) { g.Components = append(g.Components, component(f)) })
 	}
-	resource := func(value func(forgery) binary.Values) func(forgery) {
+	resource := func(value func(forgery) binary.ColumnRef) func(forgery) {
 		return inWorld(func(f forgery, w *world) { w.Resources = append(w.Resources, value(f)) })
 	}
 	inScene := func(edit func(forgery, *format.Scene)) func(forgery) {
@@ -145,18 +145,18 @@ func TestBrokenInvariantsAreRefusedThoughTheChecksumIsRight(t *testing.T) {
 		{"entered twice", inGroup(func(_ forgery, g *format.Group) { g.Entered = []string{"s", "s"} }), save.ErrCorrupt, "twice"},
 		{"excluded and not entered", inGroup(func(_ forgery, g *format.Group) { g.Excluded = []format.SceneSystem{{Scene: "s", System: "x"}} }),
 			save.ErrCorrupt, "not entered"},
-		{"a component twice", with(func(f forgery) binary.Values { return forgeColumn(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
-		{"both transforms", with(func(f forgery) binary.Values { return forgeColumn(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},
-		{"a derived component", with(func(f forgery) binary.Values { return forgeColumn(f, make([]transform.GlobalTransform, 3)...) }),
+		{"a component twice", with(func(f forgery) binary.ColumnRef { return forgeColumn(f, pose, pose, pose) }), save.ErrMismatch, "twice"},
+		{"both transforms", with(func(f forgery) binary.ColumnRef { return forgeColumn(f, make([]transform.Transform3d, 3)...) }), save.ErrMismatch, "both"},
+		{"a derived component", with(func(f forgery) binary.ColumnRef { return forgeColumn(f, make([]transform.GlobalTransform, 3)...) }),
 			save.ErrMismatch, "GlobalTransform"},
-		{"a bool of 2", resource(func(f forgery) binary.Values { return forgeRawColumn[Tagged[bool]](f, 1, 2) }), save.ErrCorrupt, "bool"},
-		{"a key twice", resource(func(f forgery) binary.Values { return forgeRawColumn[Tagged[map[int8]Marker]](f, 1, 3, 7, 7) }), save.ErrCorrupt, "twice"},
-		{"a value that its type rejects", resource(func(f forgery) binary.Values { return forgeRawColumn[Huge](f, 1, 2, 0xff) }), save.ErrCorrupt, "Huge"},
-		{"an endless slice", resource(func(f forgery) binary.Values {
+		{"a bool of 2", resource(func(f forgery) binary.ColumnRef { return forgeRawColumn[Tagged[bool]](f, 1, 2) }), save.ErrCorrupt, "bool"},
+		{"a key twice", resource(func(f forgery) binary.ColumnRef { return forgeRawColumn[Tagged[map[int8]Marker]](f, 1, 3, 7, 7) }), save.ErrCorrupt, "twice"},
+		{"a value that its type rejects", resource(func(f forgery) binary.ColumnRef { return forgeRawColumn[Huge](f, 1, 2, 0xff) }), save.ErrCorrupt, "Huge"},
+		{"an endless slice", resource(func(f forgery) binary.ColumnRef {
 			return forgeRawColumn[Tagged[[]Marker]](f, 1, 0xff, 0xff, 0xff, 0xff, 0x7f)
 		}),
 			save.ErrLimit, "elements"},
-		{"slices nested too deep", resource(func(f forgery) binary.Values {
+		{"slices nested too deep", resource(func(f forgery) binary.ColumnRef {
 			return forgeRawColumn[Nest](f, 1, append(bytes.Repeat([]byte{2}, 1001), 0)...)
 		}),
 			save.ErrLimit, "too deep"},

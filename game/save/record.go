@@ -16,14 +16,14 @@ import (
 
 // recordedTick is one tick of a recording, or the mark of its end. docs/format.md calls it a step.
 type recordedTick struct {
-	Jump     *manifest.Game  `cbor:"jump,omitempty"`     // the whole state before the tick: at the start, and after a change between ticks
-	Bindings *binary.Values  `cbor:"bindings,omitempty"` // the key bindings: with each Jump, and after a change between ticks
-	Events   []binary.Values `cbor:"events,omitempty"`   // the posted events that the tick delivered, or that wait at the end
-	Inputs   []int           `cbor:"inputs,omitempty"`   // at the end, the indexes of the events that came from outside
-	Digest   uint64          `cbor:"hash"`               // the hash of the state after the tick, without its posted events
-	After    *manifest.Game  `cbor:"after,omitempty"`    // the whole state after the tick, if the recording is Detailed
-	Failed   bool            `cbor:"failed,omitempty"`   // the game had failed by the end of the tick
-	End      bool            `cbor:"end,omitempty"`      // this is the last entry, and runs no tick
+	Jump     *manifest.Game     `cbor:"jump,omitempty"`     // the whole state before the tick: at the start, and after a change between ticks
+	Bindings *binary.ColumnRef  `cbor:"bindings,omitempty"` // the key bindings: with each Jump, and after a change between ticks
+	Events   []binary.ColumnRef `cbor:"events,omitempty"`   // the posted events that the tick delivered, or that wait at the end
+	Inputs   []int              `cbor:"inputs,omitempty"`   // at the end, the indexes of the events that came from outside
+	Digest   uint64             `cbor:"hash"`               // the hash of the state after the tick, without its posted events
+	After    *manifest.Game     `cbor:"after,omitempty"`    // the whole state after the tick, if the recording is Detailed
+	Failed   bool               `cbor:"failed,omitempty"`   // the game had failed by the end of the tick
+	End      bool               `cbor:"end,omitempty"`      // this is the last entry, and runs no tick
 }
 
 // A block of a recording is written once it has this many ticks, bytes of data, or columns.

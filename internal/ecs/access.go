@@ -183,7 +183,7 @@ func (w *World) CopyComponents(id ID) (values []any) {
 		}
 		v := reflect.New(c.Schema.Go)
 		c.Copy(v.UnsafePointer(), w.Read(c, id))
-		_ = c.Schema.TryDetach(v.UnsafePointer()) // a value that contains itself is copied as deep as it can be
+		_ = c.Schema.TryDeepCopyInPlace(v.UnsafePointer()) // a value that contains itself is copied as deep as it can be
 		values = append(values, v.Elem().Interface())
 	}
 	return values

@@ -129,7 +129,7 @@ func (c *ComponentInfo) checkDepth(value unsafe.Pointer) error {
 	}
 	c.Copy(c.depthCheck, value)
 	defer c.ClearPointers(c.depthCheck, 1)
-	if err := c.Schema.TryDetach(c.depthCheck); err != nil {
+	if err := c.Schema.TryDeepCopyInPlace(c.depthCheck); err != nil {
 		return fmt.Errorf("%w: %w", entity.ErrComponent, err)
 	}
 	return nil

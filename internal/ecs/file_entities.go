@@ -48,7 +48,7 @@ func (s *SavedEntities) readIDs(in *manifest.World, d *binary.Decoder) (err erro
 		if err != nil {
 			return err
 		}
-		if len(ids) == 0 || slices.ContainsFunc(g.Components, func(v binary.Values) bool { return v.Count != len(ids) }) {
+		if len(ids) == 0 || slices.ContainsFunc(g.Components, func(v binary.ColumnRef) bool { return v.Count != len(ids) }) {
 			return binary.Corrupt("group %d is empty, or has a column of another length", i)
 		}
 		s.IDs = append(s.IDs, ids)

@@ -51,14 +51,14 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, scene
 // importedGroup is a group of entities in a file that have the same components and memberships.
 type importedGroup struct {
 	ids         []ID
-	description string                           // of its first entity, for messages
-	columns     map[*ComponentInfo]binary.Values // still encoded
+	description string                              // of its first entity, for messages
+	columns     map[*ComponentInfo]binary.ColumnRef // still encoded
 }
 
 // findComponents finds the Go type of each encoded column, and fills g.columns.
 // It returns the group's components, with any derived one, in canonical order.
-func (g *importedGroup) findComponents(registry *Registry, columns []binary.Values, d *binary.Decoder) (components []*ComponentInfo, err error) {
-	g.columns = map[*ComponentInfo]binary.Values{}
+func (g *importedGroup) findComponents(registry *Registry, columns []binary.ColumnRef, d *binary.Decoder) (components []*ComponentInfo, err error) {
+	g.columns = map[*ComponentInfo]binary.ColumnRef{}
 	for _, values := range columns {
 		t, err := d.Type(values)
 		if err != nil {

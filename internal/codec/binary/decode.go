@@ -55,7 +55,7 @@ func (d *Decoder) section(at, size int) ([]byte, error) {
 }
 
 // Name returns the name under which a column's type was saved. It also checks the column's type index and count.
-func (d *Decoder) Name(c Values) (string, error) {
+func (d *Decoder) Name(c ColumnRef) (string, error) {
 	if c.Type < 0 || c.Type >= len(d.types) || c.Count < 0 || c.Count > MaxBytes {
 		return "", Corrupt("a column has the type %d and %d values", c.Type, c.Count)
 	}
@@ -63,7 +63,7 @@ func (d *Decoder) Name(c Values) (string, error) {
 }
 
 // Type returns the Go type that a column is to be read as, or nil if the column is to be dropped.
-func (d *Decoder) Type(c Values) (reflect.Type, error) {
+func (d *Decoder) Type(c ColumnRef) (reflect.Type, error) {
 	if _, err := d.Name(c); err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (d *Decoder) Type(c Values) (reflect.Type, error) {
 }
 
 // Parse checks a column's bytes against its stored type. It returns nil for a column with no rows.
-func (d *Decoder) Parse(c Values) (*ParsedColumn, error) {
+func (d *Decoder) Parse(c ColumnRef) (*ParsedColumn, error) {
 	data, boundsErr := d.section(c.At, c.Size)
 	name, err := d.Name(c)
 	if err = cmp.Or(boundsErr, err); err != nil {
@@ -90,7 +90,7 @@ func (d *Decoder) Parse(c Values) (*ParsedColumn, error) {
 
 // Decode reads a column into the c.Count zero values of type t that start at an address.
 // The caller has allocated those values, and counted them with Charge.
-func (d *Decoder) Decode(c Values, t reflect.Type, at unsafe.Pointer) (err error) {
+func (d *Decoder) Decode(c ColumnRef, t reflect.Type, at unsafe.Pointer) (err error) {
 	parsed, err := d.Parse(c)
 	if err != nil {
 		return err
@@ -108,12 +108,12 @@ func (d *Decoder) Decode(c Values, t reflect.Type, at unsafe.Pointer) (err error
 		return err
 	}
 	f, values := filler{budget: &d.budget}, contiguous(t, at, c.Count)
-	if err := f.fill(b, parsed, values); err != nil || !f.mustDetach {
+	if err := f.fill(b, parsed, values); err != nil || !f.mustDeepCopy {
 		return err
 	}
 	// A load ends by restoring a snapshot, which deep-copies every value and must not fail. Do that once here, where it can.
 	for _, p := range values.all() {
-		if err := schema.Of(t).TryDetach(p); err != nil {
+		if err := schema.Of(t).TryDeepCopyInPlace(p); err != nil {
 			return fmt.Errorf("%w: %w", ErrLimit, err)
 		}
 	}
@@ -121,7 +121,7 @@ func (d *Decoder) Decode(c Values, t reflect.Type, at unsafe.Pointer) (err error
 }
 
 // Read returns a column's values as a slice of T, whatever name they were saved under.
-func Read[T any](d *Decoder, c Values) ([]T, error) {
+func Read[T any](d *Decoder, c ColumnRef) ([]T, error) {
 	_, err := d.Name(c)
 	if err = cmp.Or(err, d.Charge(c.Count, reflect.TypeFor[T]().Size())); err != nil {
 		return nil, err
@@ -132,7 +132,7 @@ func Read[T any](d *Decoder, c Values) ([]T, error) {
 
 // DecodeSingle reads a column of one value, such as a resource or an event, into new memory.
 // The type is nil if the value is to be dropped.
-func (d *Decoder) DecodeSingle(c Values) (reflect.Type, unsafe.Pointer, error) {
+func (d *Decoder) DecodeSingle(c ColumnRef) (reflect.Type, unsafe.Pointer, error) {
 	t, err := d.Type(c)
 	if t == nil {
 		return nil, nil, err

@@ -7,14 +7,14 @@
 // Many values of one type are written together as a column, in struct-of-arrays order: the first field of
 // every value, then the second field of every value, and so on, recursively. Numbers are little-endian. Strings,
 // slices and maps are all their lengths followed by all their contents. Like bytes thus lie together and
-// compress well, and each field is copied by one tight loop. Lists of entity IDs are written as a [Series].
+// compress well, and each field is copied by one tight loop. Lists of entity IDs are written as a [SeriesRef].
 //
 // A file also lists a [StoredType] for every type that it holds, with the names of the fields.
 // So it can be checked, printed and compared with another by a program that has none of its Go types.
 //
 // # Writing and reading
 //
-// An [Encoder] appends columns to one buffer, and returns a [Values] that locates each. A [Decoder] reads a
+// An [Encoder] appends columns to one buffer, and returns a [ColumnRef] that locates each. A [Decoder] reads a
 // column in four stages, of which comparing two saves needs only the second:
 //
 //  1. typeResolver finds the game's Go type for the column's stored name (resolve.go).

@@ -9,8 +9,8 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// Values locates a column in a file's data: Count values of one type, in Size bytes at the offset At.
-type Values struct {
+// ColumnRef locates a column in a file's data: Count values of one type, in Size bytes at the offset At.
+type ColumnRef struct {
 	_        struct{} `cbor:",toarray"`
 	Type     int      // the index of its [StoredType]
 	Count    int
@@ -30,20 +30,20 @@ type Encoder struct {
 }
 
 // Encode appends the values of type t in some runs to the data, as one column.
-func (e *Encoder) Encode(t reflect.Type, runs ...Run) (Values, error) {
+func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 	all := strided{runs: runs, stride: t.Size()}
 	for _, r := range runs {
 		all.n += r.N
 	}
 	name := schema.Of(t).Name
 	if other := e.columnTypes[name]; other != nil && other != t {
-		return Values{}, Unsavable(name, errors.New("the game uses two types of that name"))
+		return ColumnRef{}, Unsavable(name, errors.New("the game uses two types of that name"))
 	}
 	if e.columnTypes == nil {
 		e.columnTypes = map[string]reflect.Type{}
 	}
 	e.columnTypes[name], e.aliases = t, aliasChecker{}
-	c := Values{Type: e.describe(t), Count: all.n, At: len(e.Data)}
+	c := ColumnRef{Type: e.describe(t), Count: all.n, At: len(e.Data)}
 	err := e.Charge(all.n, t.Size())
 	if err == nil {
 		err = e.writeElements(t, all, 0)
@@ -60,11 +60,11 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (Values, error) {
 
 // EncodeZero appends a column of one zero value, for a resource or a scene state that the game has not set.
 // It reports false if the type cannot be saved. That is no error, since nothing is lost.
-func (e *Encoder) EncodeZero(t reflect.Type) (c Values, ok bool) {
+func (e *Encoder) EncodeZero(t reflect.Type) (c ColumnRef, ok bool) {
 	if schema.Of(t).Err != nil || t.Size() > maxZeroSize {
 		return c, false
 	}
-	c = Values{Type: e.describe(t), Count: 1, At: len(e.Data)}
+	c = ColumnRef{Type: e.describe(t), Count: 1, At: len(e.Data)}
 	defer func() {
 		if recover() != nil || !ok { // a MarshalBinary need not expect the zero value
 			e.Data, ok = e.Data[:c.At], false
@@ -108,6 +108,6 @@ func (e *Encoder) describe(t reflect.Type) int {
 }
 
 // Write is [Encoder.Encode] for a slice.
-func Write[T any](e *Encoder, values []T) (Values, error) {
+func Write[T any](e *Encoder, values []T) (ColumnRef, error) {
 	return e.Encode(reflect.TypeFor[T](), Run{unsafe.Pointer(unsafe.SliceData(values)), len(values)})
 }

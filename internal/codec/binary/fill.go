@@ -11,9 +11,9 @@ import (
 // copies the file's values into Go memory, one field of all the rows at a time.
 type filler struct {
 	*budget
-	// mustDetach records that it met a type with a Clone method, which has yet to be tried on the loaded
+	// mustDeepCopy records that it met a type with a Clone method, which has yet to be tried on the loaded
 	// values, or a migration, whose results may share memory.
-	mustDetach bool
+	mustDeepCopy bool
 }
 
 // fill writes the rows of c into dst, which addresses as many zero values of b's Go type.
@@ -21,7 +21,7 @@ func (f *filler) fill(b *binding, c *ParsedColumn, dst strided) error {
 	if c == nil { // no rows
 		return nil
 	}
-	f.mustDetach = f.mustDetach || b.Cloned || b.migration != nil
+	f.mustDeepCopy = f.mustDeepCopy || b.Cloned || b.migration != nil
 	if b.migration != nil {
 		return f.fillMigrated(b, c, dst)
 	}

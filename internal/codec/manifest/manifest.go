@@ -2,7 +2,7 @@
 // writes as CBOR. docs/format.md specifies each key.
 //
 // A manifest holds the small facts itself, such as the tick and the names of scenes. For components, resources and
-// entity IDs it holds only a [binary.Values] or a [binary.Series], which locates them in the file's data.
+// entity IDs it holds only a [binary.ColumnRef] or a [binary.SeriesRef], which locates them in the file's data.
 // The root is [Game]. The entity store fills in and reads its [World], and the scheduler its [Stage].
 //
 // # Invariants
@@ -19,11 +19,11 @@ const MaxList = 1 << 16
 
 // Game is the state of a game between ticks.
 type Game struct {
-	Tick     uint64          `cbor:"tick"`
-	TickRate int             `cbor:"rate"`
-	World    World           `cbor:"world"`
-	Stage    Stage           `cbor:"stage"`
-	Posted   []binary.Values `cbor:"posted,omitempty"` // the events that wait for the next tick, one column for each
+	Tick     uint64             `cbor:"tick"`
+	TickRate int                `cbor:"rate"`
+	World    World              `cbor:"world"`
+	Stage    Stage              `cbor:"stage"`
+	Posted   []binary.ColumnRef `cbor:"posted,omitempty"` // the events that wait for the next tick, one column for each
 	// Version is the version of the game, not of the format. Only format 1 lacks it, which counts as version 0.
 	Version *int `cbor:"version,omitempty"`
 }
@@ -37,24 +37,24 @@ type World struct {
 	LastSerial uint64  `cbor:"serial"` // the last spawn-order number that was given to an entity
 	Groups     []Group `cbor:"groups,omitempty"`
 	// Vacant is the free list: an ID for each unused entity index, in the order of reuse. Their generations are even.
-	Vacant binary.Series `cbor:"vacant"`
+	Vacant binary.SeriesRef `cbor:"vacant"`
 	// Children and Parents are parallel lists: the parent of Children[i] is Parents[i]. Siblings are in their order.
-	Children binary.Series `cbor:"children"`
-	Parents  binary.Series `cbor:"parents"`
-	Labels   binary.Values `cbor:"labels"` // a column of [Label]
-	Salts    binary.Values `cbor:"salts"`  // a column of [Salt]
+	Children binary.SeriesRef `cbor:"children"`
+	Parents  binary.SeriesRef `cbor:"parents"`
+	Labels   binary.ColumnRef `cbor:"labels"` // a column of [Label]
+	Salts    binary.ColumnRef `cbor:"salts"`  // a column of [Salt]
 	// Resources has a column of one value for each resource that is not zero. ZeroResources has the others,
 	// so that a load can tell a resource that play has set to zero from one that the saved game never had.
-	Resources     []binary.Values `cbor:"resources,omitempty"`
-	ZeroResources []binary.Values `cbor:"zeros,omitempty"`
+	Resources     []binary.ColumnRef `cbor:"resources,omitempty"`
+	ZeroResources []binary.ColumnRef `cbor:"zeros,omitempty"`
 }
 
 // Group is one archetype: the entities that have the same component types and the same [Membership].
 // Its series and columns have one row for each entity, in the order of iteration.
 type Group struct {
-	IDs        binary.Series   `cbor:"ids"`
-	Serials    binary.Series   `cbor:"serials"` // spawn-order numbers; empty unless the entities have a transform
-	Components []binary.Values `cbor:"components,omitempty"`
+	IDs        binary.SeriesRef   `cbor:"ids"`
+	Serials    binary.SeriesRef   `cbor:"serials"` // spawn-order numbers; empty unless the entities have a transform
+	Components []binary.ColumnRef `cbor:"components,omitempty"`
 	Membership
 }
 
@@ -103,8 +103,8 @@ type Scene struct {
 	Origin    *Origin  `cbor:"origin,omitempty"`    // nil unless it has a Populate function that has run
 	Systems   []System `cbor:"systems,omitempty"`
 	// State and ZeroState hold the scene's State values, as [World.Resources] and ZeroResources do the resources.
-	State     []binary.Values `cbor:"state,omitempty"`
-	ZeroState []binary.Values `cbor:"zeros,omitempty"`
+	State     []binary.ColumnRef `cbor:"state,omitempty"`
+	ZeroState []binary.ColumnRef `cbor:"zeros,omitempty"`
 }
 
 // Origin holds the tick and the random state with which a scene's Populate began, so that a load can repeat that call.
@@ -113,8 +113,8 @@ type Origin struct {
 	Random [2]uint64 `cbor:"random"`
 	// IDs and Quiet are only in format 1. IDs lists the entities that Populate
 	// spawned, and Quiet says that it made no subscription and no cache.
-	IDs   *binary.Series `cbor:"ids,omitempty"`
-	Quiet bool           `cbor:"quiet,omitempty"`
+	IDs   *binary.SeriesRef `cbor:"ids,omitempty"`
+	Quiet bool              `cbor:"quiet,omitempty"`
 }
 
 // Subscribed reports whether the Populate made a subscription or a cache, which only format 1 allows.

@@ -33,20 +33,20 @@ func hashColumn[T any](v T) func(*testing.B) {
 	}
 }
 
-func BenchmarkDetach(b *testing.B) {
-	b.Run("ints", detach([]int{1, 2, 3, 4}))
-	b.Run("strings", detach([]string{"a", "b"}))
-	b.Run("structs with strings", detach([]struct{ Name string }{{"a"}, {"b"}}))
-	b.Run("map", detach(map[string]int{"a": 1, "b": 2}))
-	b.Run("clone", detach(owned{new(1)}))
+func BenchmarkDeepCopy(b *testing.B) {
+	b.Run("ints", deepCopy([]int{1, 2, 3, 4}))
+	b.Run("strings", deepCopy([]string{"a", "b"}))
+	b.Run("structs with strings", deepCopy([]struct{ Name string }{{"a"}, {"b"}}))
+	b.Run("map", deepCopy(map[string]int{"a": 1, "b": 2}))
+	b.Run("clone", deepCopy(owned{new(1)}))
 }
 
-func detach[T any](v T) func(*testing.B) {
+func deepCopy[T any](v T) func(*testing.B) {
 	return func(b *testing.B) {
 		t := schema.For[T]()
 		b.ReportAllocs()
 		for b.Loop() {
-			t.Detach(unsafe.Pointer(&v))
+			t.DeepCopyInPlace(unsafe.Pointer(&v))
 		}
 	}
 }

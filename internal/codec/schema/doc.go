@@ -4,7 +4,7 @@
 // # Main types
 //
 //   - [Type] describes one Go type. It says whether the type is a plain value, deep-copies values of it
-//     ([Type.Detach]) and hashes them ([Type.Hash]).
+//     ([Type.DeepCopyInPlace]) and hashes them ([Type.Hash]).
 //   - [Field] describes one struct field, and holds every rule that a field's name and tags set: for copies,
 //     for the hash, for saves (package binary) and for YAML (package yamlform).
 //   - [Hasher] is the running hash that values are written to.

@@ -25,9 +25,9 @@ type Type struct {
 	// Unhashed reports whether the type is a struct with a blank field tagged `entity:"unhashed"`.
 	// The game's hash leaves out a resource of such a type, though snapshots and saves hold it.
 	Unhashed bool
-	// Deep reports whether copying the bytes of a value is not enough, so that [Type.Detach] must follow.
+	// Deep reports whether copying the bytes of a value is not enough, so that [Type.DeepCopyInPlace] must follow.
 	Deep bool
-	// Recursive reports whether a value can nest without limit, so that Detach can fail with [ErrTooDeep].
+	// Recursive reports whether a value can nest without limit, so that DeepCopyInPlace can fail with [ErrTooDeep].
 	Recursive bool
 	// Pointers holds, in ascending order, the offset of every word that the garbage collector may trace.
 	Pointers []uintptr

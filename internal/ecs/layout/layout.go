@@ -101,7 +101,7 @@ func copyAs[T any](dst, src unsafe.Pointer, offset uintptr) {
 func (t *Type) Clone(dst, src unsafe.Pointer) {
 	t.Copy(dst, src)
 	if t.Schema.Deep {
-		t.Schema.Detach(dst)
+		t.Schema.DeepCopyInPlace(dst)
 	}
 }
 

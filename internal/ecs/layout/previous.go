@@ -40,7 +40,7 @@ func (t *Type) CloneSharing(dst, src unsafe.Pointer, n int, previous *PreviousSn
 	for i := range uint32(n) {
 		clone, old := t.Elem(dst, i), t.Elem(previous.values, first+i)
 		t.Copy(clone, t.Elem(src, i))
-		t.Schema.DetachLike(clone, old)
+		t.Schema.DeepCopyInPlaceSharing(clone, old)
 		t.Copy(old, clone)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // Export encodes the values for a save file, with the zero ones in a list of their own. A later version
 // of the game needs those too: to migrate them, and to tell them from types that this version never had.
-func (s *Store) Export(enc *binary.Encoder) (nonzero, zero []binary.Values, err error) {
+func (s *Store) Export(enc *binary.Encoder) (nonzero, zero []binary.ColumnRef, err error) {
 	for _, e := range s.sorted {
 		if e.Schema.IsZero(e.value) {
 			if encoded, ok := enc.EncodeZero(e.Schema.Go); ok {
@@ -28,7 +28,7 @@ func (s *Store) Export(enc *binary.Encoder) (nonzero, zero []binary.Values, err 
 
 // Import fills an empty store from the lists that [Store.Export] wrote. A zero value that the game cannot
 // decode or migrate stays zero and is no error, unless that would turn one constant of an enum into another.
-func (s *Store) Import(nonzero, zero []binary.Values, d *binary.Decoder) error {
+func (s *Store) Import(nonzero, zero []binary.ColumnRef, d *binary.Decoder) error {
 	for i, encoded := range slices.Concat(nonzero, zero) {
 		t, value, err := d.DecodeSingle(encoded)
 		wasZero := i >= len(nonzero)

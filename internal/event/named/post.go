@@ -24,7 +24,7 @@ func post[E any](b *Bus, e E, origin *subscriber) (err error) {
 	case simulating && b.dispatcher.RefuseParallel(): // what the loop's other workers post would count as input
 		err = dispatch.ErrParallel
 	default:
-		if err = t.TryDetach(unsafe.Pointer(&posted.event)); err == nil {
+		if err = t.TryDeepCopyInPlace(unsafe.Pointer(&posted.event)); err == nil {
 			err = b.inbox.add(inboxEntry{posted, !simulating})
 		}
 	}
@@ -69,6 +69,6 @@ func (p *decodedEvent) value() (*schema.Type, unsafe.Pointer) { return p.typ, p.
 func (p *decodedEvent) publish(b *Bus) {
 	e := reflect.New(p.typ.Go)
 	e.Elem().Set(reflect.NewAt(p.typ.Go, p.event).Elem())
-	p.typ.Detach(e.UnsafePointer())
+	p.typ.DeepCopyInPlace(e.UnsafePointer())
 	b.dispatcher.PublishAt(p.typ.Go, e.UnsafePointer())
 }

@@ -14,25 +14,25 @@ const MaxDepth = 1000
 // ErrTooDeep is wrapped by the error for a value that nests past [MaxDepth].
 var ErrTooDeep = errors.New("value is nested too deep")
 
-// Detach turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy, and each
-// value that has a Clone method by its clone. Callers copy the bytes of a value first, and then detach the copy.
+// DeepCopyInPlace turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy, and each
+// value that has a Clone method by its clone. Callers copy the bytes of a value first, and then call this on the copy.
 //
 // Nil stays nil, and a copied slice has no spare capacity. Fields tagged as shared, and the pointers of a
-// type with an Err, stay as they are. Detach panics where [Type.TryDetach] returns an error.
-func (t *Type) Detach(p unsafe.Pointer) { t.DetachLike(p, nil) }
+// type with an Err, stay as they are. DeepCopyInPlace panics where [Type.TryDeepCopyInPlace] returns an error.
+func (t *Type) DeepCopyInPlace(p unsafe.Pointer) { t.DeepCopyInPlaceSharing(p, nil) }
 
-// DetachLike is [Type.Detach] for snapshots. previous is nil, or the same value in the previous snapshot.
+// DeepCopyInPlaceSharing is [Type.DeepCopyInPlace] for snapshots. previous is nil, or the same value in the previous snapshot.
 // Where a slice is unchanged since then, *p shares the slice of *previous and nothing is allocated.
 // Neither value may be modified afterwards.
-func (t *Type) DetachLike(p, previous unsafe.Pointer) {
-	if !t.detach(p, previous, 0) {
+func (t *Type) DeepCopyInPlaceSharing(p, previous unsafe.Pointer) {
+	if !t.deepCopy(p, previous, 0) {
 		panic(t.tooDeep())
 	}
 }
 
-// TryDetach is [Type.Detach] that returns [ErrTooDeep] instead of panicking. Then *p is only partly detached.
-func (t *Type) TryDetach(p unsafe.Pointer) error {
-	if !t.detach(p, nil, 0) {
+// TryDeepCopyInPlace is [Type.DeepCopyInPlace] that returns [ErrTooDeep] instead of panicking. Then *p is only partly copied.
+func (t *Type) TryDeepCopyInPlace(p unsafe.Pointer) error {
+	if !t.deepCopy(p, nil, 0) {
 		return t.tooDeep()
 	}
 	return nil
@@ -42,54 +42,54 @@ func (t *Type) tooDeep() error {
 	return fmt.Errorf("%w: a %s has slices or maps more than %d deep, or contains itself", ErrTooDeep, t.Go, MaxDepth)
 }
 
-// Copy returns a deep copy of v, as [Type.Detach] makes it.
+// Copy returns a deep copy of v, as [Type.DeepCopyInPlace] makes it.
 func Copy[T any](v T) T {
 	t := For[T]()
 	if !t.Deep {
 		return v
 	}
 	c := v // only this one escapes to the heap
-	t.Detach(unsafe.Pointer(&c))
+	t.DeepCopyInPlace(unsafe.Pointer(&c))
 	return c
 }
 
-// detach runs the type's copy steps on *p, which lies inside depth slices and maps. It returns false past MaxDepth.
-func (t *Type) detach(p, previous unsafe.Pointer, depth int) bool {
+// deepCopy runs the type's copy steps on *p, which lies inside depth slices and maps. It returns false past MaxDepth.
+func (t *Type) deepCopy(p, previous unsafe.Pointer, depth int) bool {
 	for _, s := range t.copySteps {
 		var previousField unsafe.Pointer
 		if previous != nil {
 			previousField = unsafe.Add(previous, s.offset)
 		}
-		if !s.detach(unsafe.Add(p, s.offset), previousField, depth) {
+		if !s.deepCopy(unsafe.Add(p, s.offset), previousField, depth) {
 			return false
 		}
 	}
 	return true
 }
 
-// detachElements is detach for each element of a slice or an array. previous may have another length.
-func (t *Type) detachElements(values, previous SliceHeader, depth int) bool {
+// deepCopyElements is deepCopy for each element of a slice or an array. previous may have another length.
+func (t *Type) deepCopyElements(values, previous SliceHeader, depth int) bool {
 	size := t.Go.Size()
 	for i := range values.Len {
 		var previousElem unsafe.Pointer
 		if i < previous.Len {
 			previousElem = unsafe.Add(previous.Data, uintptr(i)*size)
 		}
-		if !t.detach(unsafe.Add(values.Data, uintptr(i)*size), previousElem, depth) {
+		if !t.deepCopy(unsafe.Add(values.Data, uintptr(i)*size), previousElem, depth) {
 			return false
 		}
 	}
 	return true
 }
 
-// copyStep detaches one slice, map, array or clonable value, at an offset inside a larger value.
-// Its function has the parameters and the result of [Type.detach].
+// copyStep deep-copies one slice, map, array or clonable value, at an offset inside a larger value.
+// Its function has the parameters and the result of [Type.deepCopy].
 type copyStep struct {
-	offset uintptr
-	detach func(p, previous unsafe.Pointer, depth int) bool
+	offset   uintptr
+	deepCopy func(p, previous unsafe.Pointer, depth int) bool
 }
 
-// planCopies lists the steps that detach a t. Nested structs are flattened into one list,
+// planCopies lists the steps that deep-copy a t. Nested structs are flattened into one list,
 // which is empty if copying the bytes is enough.
 func planCopies(t reflect.Type) (steps []copyStep) {
 	if t.Size() == 0 {
@@ -105,12 +105,12 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 		return []copyStep{mapStep(t)}
 	case reflect.Array:
 		if elem, n := Of(t.Elem()), t.Len(); elem.Deep {
-			return []copyStep{{detach: func(p, previous unsafe.Pointer, depth int) bool {
+			return []copyStep{{deepCopy: func(p, previous unsafe.Pointer, depth int) bool {
 				previousElems := SliceHeader{}
 				if previous != nil {
 					previousElems = SliceHeader{previous, n, n}
 				}
-				return elem.detachElements(SliceHeader{p, n, n}, previousElems, depth)
+				return elem.deepCopyElements(SliceHeader{p, n, n}, previousElems, depth)
 			}}}
 		}
 	case reflect.Struct:
@@ -119,7 +119,7 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 				continue
 			}
 			for _, s := range Of(f.Type).copySteps {
-				steps = append(steps, copyStep{f.Offset + s.offset, s.detach})
+				steps = append(steps, copyStep{f.Offset + s.offset, s.deepCopy})
 			}
 		}
 	}
@@ -128,7 +128,7 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 
 func cloneStep(t reflect.Type, clone reflect.Value) copyStep {
 	nillable := t.Kind() == reflect.Slice || t.Kind() == reflect.Map
-	return copyStep{detach: func(p, _ unsafe.Pointer, _ int) bool {
+	return copyStep{deepCopy: func(p, _ unsafe.Pointer, _ int) bool {
 		if v := reflect.NewAt(t, p); !nillable || !v.Elem().IsNil() {
 			v.Elem().Set(reflect.Indirect(clone.Call([]reflect.Value{v})[0]))
 		}
@@ -138,7 +138,7 @@ func cloneStep(t reflect.Type, clone reflect.Value) copyStep {
 
 func sliceStep(t reflect.Type) copyStep {
 	elemType, size, ofStrings := lazyOf(t.Elem()), t.Elem().Size(), t.Elem().Kind() == reflect.String
-	return copyStep{detach: func(p, previous unsafe.Pointer, depth int) bool {
+	return copyStep{deepCopy: func(p, previous unsafe.Pointer, depth int) bool {
 		s := (*SliceHeader)(p)
 		if s.Data == nil {
 			return true
@@ -173,7 +173,7 @@ func sliceStep(t reflect.Type) copyStep {
 		if s.Data, s.Cap = data, s.Len; !elem.Deep {
 			return true
 		}
-		ok := elem.detachElements(*s, previousSlice, depth+1)
+		ok := elem.deepCopyElements(*s, previousSlice, depth+1)
 		if ok && equalsPrevious() { // every element now shares its slices with the previous one, so share the elements too
 			s.Data = previousSlice.Data
 		}
@@ -183,7 +183,7 @@ func sliceStep(t reflect.Type) copyStep {
 
 func mapStep(t reflect.Type) copyStep {
 	keyType, elemType := lazyOf(t.Key()), lazyOf(t.Elem())
-	return copyStep{detach: func(p, _ unsafe.Pointer, depth int) bool {
+	return copyStep{deepCopy: func(p, _ unsafe.Pointer, depth int) bool {
 		old := reflect.NewAt(t, p).Elem()
 		if old.IsNil() {
 			return true
@@ -196,7 +196,7 @@ func mapStep(t reflect.Type) copyStep {
 		for it := old.MapRange(); it.Next(); {
 			key.Elem().SetIterKey(it)
 			elem.Elem().SetIterValue(it)
-			if !keyType().detach(key.UnsafePointer(), nil, depth+1) || !elemType().detach(elem.UnsafePointer(), nil, depth+1) {
+			if !keyType().deepCopy(key.UnsafePointer(), nil, depth+1) || !elemType().deepCopy(elem.UnsafePointer(), nil, depth+1) {
 				return false
 			}
 			clone.SetMapIndex(key.Elem(), elem.Elem())
