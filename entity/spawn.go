@@ -26,4 +26,4 @@ type ChildOf = entity.ChildOf
 // Home is where new entities go: the game, or a scene, which owns them and has
 // them entered. Prefabs and spawners take one; a system's context, a stage and
 // a game hand them out.
-type Home ecs.Home
+type Home ecs.Scene

@@ -18,7 +18,7 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if err := p.checkUsable(home); err != nil {
 		return 0, err
 	}
-	h := (*ecs.Home)(home)
+	h := (*ecs.Scene)(home)
 	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // one spawn is atomic, so it needs no check first
 		var r ecs.SpawnRequest
 		r.Components, r.Overrides = p.nodes[0].components, overrides
@@ -48,7 +48,7 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 	if n == 0 {
 		return nil, nil
 	}
-	h := (*ecs.Home)(home)
+	h := (*ecs.Scene)(home)
 	// Without overrides all copies are alike, so checking two finds any repeated UUID.
 	copies := make([]copyOverrides, min(n, 2))
 	if overrides != nil {
@@ -90,7 +90,7 @@ func isOverride(v any) bool {
 }
 
 // groupOverrides sorts the overrides of one copy by the node that each is for.
-func (p *Prefab) groupOverrides(h *ecs.Home, overrides []any) (c copyOverrides, err error) {
+func (p *Prefab) groupOverrides(h *ecs.Scene, overrides []any) (c copyOverrides, err error) {
 	if !slices.ContainsFunc(overrides, isOverride) {
 		return copyOverrides{root: overrides}, nil
 	}
@@ -121,7 +121,7 @@ func (p *Prefab) fillRequest(r *ecs.SpawnRequest, i int, c *copyOverrides) {
 }
 
 // checkCopy returns any error that spawning one copy would. Reserved holds the UUIDs of earlier copies, and gains this one's.
-func (p *Prefab) checkCopy(h *ecs.Home, c *copyOverrides, reserved ecs.ReservedUUIDs) error {
+func (p *Prefab) checkCopy(h *ecs.Scene, c *copyOverrides, reserved ecs.ReservedUUIDs) error {
 	for i := range p.nodes {
 		var r ecs.SpawnRequest
 		p.fillRequest(&r, i, c)
@@ -137,7 +137,7 @@ func (p *Prefab) checkCopy(h *ecs.Home, c *copyOverrides, reserved ecs.ReservedU
 }
 
 // spawnCopy makes one copy that has passed checkCopy.
-func (p *Prefab) spawnCopy(h *ecs.Home, c *copyOverrides) (entity.ID, error) {
+func (p *Prefab) spawnCopy(h *ecs.Scene, c *copyOverrides) (entity.ID, error) {
 	ids := make([]entity.ID, 0, 16)
 	for i, n := range p.nodes {
 		var r ecs.SpawnRequest

@@ -17,7 +17,7 @@ func NewSpawner[B any](home *entity.Home) (Spawner[B], error) {
 	if home == nil {
 		return Spawner[B]{}, errNoHome
 	}
-	s, err := (*ecs.Home)(home).NewSpawner(reflect.TypeFor[B]())
+	s, err := (*ecs.Scene)(home).NewSpawner(reflect.TypeFor[B]())
 	return Spawner[B]{s}, err
 }
 

@@ -20,7 +20,7 @@ func (s *Stage) Spawn(sceneID string, components ...any) (entity.ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	return scene.Home.Spawn(&ecs.SpawnRequest{Components: components})
+	return scene.Entities.Spawn(&ecs.SpawnRequest{Components: components})
 }
 
 // Home returns a scene as a place for prefabs and spawners.
@@ -29,7 +29,7 @@ func (s *Stage) Home(sceneID string) (*entity.Home, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (*entity.Home)(scene.Home), nil
+	return (*entity.Home)(scene.Entities), nil
 }
 
 // GameHome returns the game as a place for prefabs and spawners, whose entities are then like those of AddEntity.

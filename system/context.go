@@ -39,11 +39,11 @@ func (c *Context) TickRate() int { return c.runtime().TickRate }
 func (c *Context) Rand() *rand.Rand { return c.runtime().Rand }
 
 // Home returns the system's scene as a place for prefabs and spawners.
-func (c *Context) Home() *entity.Home { return (*entity.Home)(c.system().Scene().Home) }
+func (c *Context) Home() *entity.Home { return (*entity.Home)(c.system().Scene().Entities) }
 
 // Spawn makes an entity that the system's scene owns and has entered.
 func (c *Context) Spawn(components ...any) (entity.ID, error) {
-	return c.system().Scene().Home.Spawn(&ecs.SpawnRequest{Components: components})
+	return c.system().Scene().Entities.Spawn(&ecs.SpawnRequest{Components: components})
 }
 
 // RemoveEntity removes an entity and its descendants.

@@ -88,7 +88,7 @@ func (m *Map) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if home == nil {
 		return 0, fmt.Errorf("%s: %w: the home is nil", m.name, factories.ErrPrefab)
 	}
-	w := (*ecs.Home)(home).World()
+	w := (*ecs.Scene)(home).World()
 	defer w.Dispatcher().Leave(w.Dispatcher().Enter()) // defers hooks until the whole map has been spawned
 	s := spawner{Map: m, home: home, world: (*entity.World)(w), ids: make([]entity.ID, len(m.plans))}
 	if err := s.run(overrides); err != nil {

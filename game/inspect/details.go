@@ -82,7 +82,7 @@ func (e *entityEditor) describe(id entity.ID, component any) componentDetails {
 
 func (e *entityEditor) memberships(id entity.ID) (all []membership) {
 	for _, scene := range scenesOf(e.game) {
-		if !scene.Home.HasMember(id) {
+		if !scene.Entities.HasMember(id) {
 			all = append(all, membership{Scene: scene.Name, Why: "neither entered in the scene nor registered with any of its systems"})
 			continue
 		}

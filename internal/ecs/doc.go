@@ -15,7 +15,7 @@
 //	Storage            the pages of the archetypes, and moves between their rows
 //	CommandBuffer      structural changes that wait for the running handler
 //	ChangeTracker      what was written, for queries and for transform propagation
-//	Scenes             a Home for each scene, and a SystemMembership for each of its systems
+//	Scenes             a Scene for each scene, and a SystemMembership for each of its systems
 //	queryMatcher       which archetypes each Query has
 //	hookQueue          the OnEnter and OnLeave hooks that are due
 //	spawnPlanner       a spawnPlan for each list of argument types

@@ -98,7 +98,7 @@ func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Gro
 func (s *signature) membership() manifest.Membership {
 	m := manifest.Membership{Linked: s.linked}
 	for _, tag := range slices.SortedFunc(s.tags.all(), compareTags) {
-		switch h := tag.home; tag {
+		switch h := tag.scene; tag {
 		case h.owned:
 			m.Owner = h.name
 		case h.entered:

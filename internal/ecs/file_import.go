@@ -87,30 +87,30 @@ func (g *importedGroup) findComponents(registry *Registry, columns []binary.Colu
 
 // importTags returns the tags for a membership in a file, and checks that an entity could have them all.
 func (s *Scenes) importTags(m *manifest.Membership, sceneExists func(string) bool) (tags *tagSet, err error) {
-	add := func(scene string, tagIn func(*Home) *sceneTag) {
+	add := func(scene string, tagIn func(*Scene) *sceneTag) {
 		if !sceneExists(scene) {
 			err = binary.Corrupt("it is in %q, which is not among the scenes", scene)
 			return
 		}
-		tag := tagIn(s.homes[scene])
+		tag := tagIn(s.byName[scene])
 		if tags.has(tag) {
 			err = binary.Corrupt("it is %s twice", tag.name)
-		} else if system := tag.system; system != nil && tag == system.excluded && (tags.has(system.registered) || !tags.has(tag.home.entered)) {
+		} else if system := tag.system; system != nil && tag == system.excluded && (tags.has(system.registered) || !tags.has(tag.scene.entered)) {
 			err = binary.Corrupt("it is %s, but registered or not entered there", tag.name)
 		}
 		tags = tags.with(tag)
 	}
 	if m.Owner != "" {
-		add(m.Owner, func(h *Home) *sceneTag { return h.owned })
+		add(m.Owner, func(h *Scene) *sceneTag { return h.owned })
 	}
 	for _, scene := range m.Entered {
-		add(scene, func(h *Home) *sceneTag { return h.entered })
+		add(scene, func(h *Scene) *sceneTag { return h.entered })
 	}
 	for _, r := range m.Registered {
-		add(r.Scene, func(h *Home) *sceneTag { return h.Membership(r.System).registered })
+		add(r.Scene, func(h *Scene) *sceneTag { return h.Membership(r.System).registered })
 	}
 	for _, r := range m.Excluded { // last, since the check looks at the other tags
-		add(r.Scene, func(h *Home) *sceneTag { return h.Membership(r.System).excluded })
+		add(r.Scene, func(h *Scene) *sceneTag { return h.Membership(r.System).excluded })
 	}
 	return tags, err
 }

@@ -46,7 +46,7 @@ type Query struct {
 // NewQuery returns an open query for the system's entities that have
 // the components of the required fields, and none of those in without.
 func (m *SystemMembership) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*ComponentInfo) *Query {
-	w := m.home.world
+	w := m.scene.world
 	q := &Query{world: w, fields: fields, without: without, system: m, owner: owner, name: name, closed: true, seq: w.scenes.nextSeq()}
 	q.Open()
 	return q
@@ -60,8 +60,8 @@ func (q *Query) Open() {
 	if !q.closed {
 		return
 	}
-	q.closed, q.sceneIndex = false, len(q.system.home.entered.queries)
-	for _, tag := range [...]*sceneTag{q.system.home.entered, q.system.registered} { // every match has one of these
+	q.closed, q.sceneIndex = false, len(q.system.scene.entered.queries)
+	for _, tag := range [...]*sceneTag{q.system.scene.entered, q.system.registered} { // every match has one of these
 		tag.queries = append(tag.queries, q)
 		for _, a := range tag.archetypes {
 			if a.matched {
@@ -76,7 +76,7 @@ func (q *Query) Close() {
 	if q.closed {
 		return
 	}
-	registered, entered := q.system.registered, q.system.home.entered
+	registered, entered := q.system.registered, q.system.scene.entered
 	registered.queries = slices.DeleteFunc(registered.queries, func(o *Query) bool { return o == q })
 	// The scene's list can be long and its order is free, so the last query takes this one's place.
 	last := len(entered.queries) - 1

@@ -9,7 +9,7 @@ import (
 )
 
 // Restore replaces the world's state with a copy of one of its snapshots. The homes of the snapshot's
-// scenes must be in place (see [Home.Reinstate]). No hook runs, and queries see every row as having arrived.
+// scenes must be in place (see [Scene.Reinstate]). No hook runs, and queries see every row as having arrived.
 //
 // Only what differs is marked as dirty, so after a short rewind propagation keeps most of its work.
 func (w *World) Restore(s *Snapshot) {
@@ -36,7 +36,7 @@ func (w *World) Restore(s *Snapshot) {
 		}
 	}
 	w.hierarchy.CopyFrom(&s.hierarchy) // only now, since the restorer compares the two
-	for _, h := range w.scenes.homes {
+	for _, h := range w.scenes.byName {
 		for _, q := range h.entered.queries {
 			q.assumeEntered()
 		}

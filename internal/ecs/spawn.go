@@ -7,7 +7,7 @@ import (
 	"github.com/diorama/diorama/internal/ecs/layout"
 )
 
-// SpawnRequest describes a new entity for [Home.Spawn].
+// SpawnRequest describes a new entity for [Scene.Spawn].
 type SpawnRequest struct {
 	// Components and Overrides hold components, bundles, and a name, parent or UUID.
 	// They count as one list of arguments, in which the later of two values of a type wins.
@@ -26,7 +26,7 @@ func (r *SpawnRequest) argument(i int) *any {
 }
 
 // Spawn makes an entity that the home owns. If it returns an error, it has made none.
-func (h *Home) Spawn(r *SpawnRequest) (ID, error) {
+func (h *Scene) Spawn(r *SpawnRequest) (ID, error) {
 	var options spawnOptions
 	plan, err := h.prepare(r, &options, nil)
 	if err != nil {
@@ -54,14 +54,14 @@ func (h *Home) Spawn(r *SpawnRequest) (ID, error) {
 }
 
 // Check returns the error that Spawn would, and the parent that it would use. It adds any UUID to reserved.
-func (h *Home) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
+func (h *Scene) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
 	var options spawnOptions
 	_, err = h.prepare(r, &options, reserved)
 	return options.parent, err
 }
 
 // prepare finds the plan for a request, reads its options, and makes every check.
-func (h *Home) prepare(r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
+func (h *Scene) prepare(r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
 	if h.closed() {
 		return nil, h.closedError()
 	}
@@ -83,14 +83,14 @@ func (h *Home) prepare(r *SpawnRequest, options *spawnOptions, reserved Reserved
 }
 
 // closed reports whether the home cannot take new entities now.
-func (h *Home) closed() bool { return h.removed || h.world.readOnly() }
+func (h *Scene) closed() bool { return h.removed || h.world.readOnly() }
 
-func (h *Home) closedError() error {
+func (h *Scene) closedError() error {
 	return h.spawnError(cmp.Or(h.world.Writable(), fmt.Errorf("%w: it was removed", ErrNoScene)))
 }
 
 // spawnError adds the home's name to an error from spawning. It returns nil for nil.
-func (h *Home) spawnError(err error) error {
+func (h *Scene) spawnError(err error) error {
 	switch {
 	case err == nil:
 		return nil
@@ -102,7 +102,7 @@ func (h *Home) spawnError(err error) error {
 
 // linkedArchetype returns the linked counterpart of a new entity's archetype. It first moves
 // any parent to a linked archetype, so that parents tend to lie before their children in memory.
-func (h *Home) linkedArchetype(a *Archetype, parent ID) *Archetype {
+func (h *Scene) linkedArchetype(a *Archetype, parent ID) *Archetype {
 	if parent != 0 {
 		h.world.moveToLinked(parent)
 	}
@@ -111,7 +111,7 @@ func (h *Home) linkedArchetype(a *Archetype, parent ID) *Archetype {
 
 // newRow issues an ID and appends a row for it. The caller writes the components.
 // Appending moves no other row, so it is safe in a handler.
-func (h *Home) newRow(a *Archetype) (ID, *Page, uint32) {
+func (h *Scene) newRow(a *Archetype) (ID, *Page, uint32) {
 	w := h.world
 	if a.tailIsFull() {
 		w.storage.nextPage(a)

@@ -83,7 +83,7 @@ func (o *spawnOptions) apply(d *entityData, id ID) {
 }
 
 // NameAmong returns the name that some components would give a new entity. In a parallel loop it returns "".
-func (h *Home) NameAmong(components []any) string {
+func (h *Scene) NameAmong(components []any) string {
 	var o spawnOptions
 	if w := h.world; !w.dispatcher.Parallel() {
 		o.readAll(w.planner.extendAll(w.scenes.game.emptyPlan, components), &SpawnRequest{Components: components})

@@ -13,7 +13,7 @@ import (
 )
 
 // spawnPlan says how to spawn an entity from a list of arguments of certain types: which archetype it
-// goes to, and where in the arguments each column's value lies. The plans of a [Home] form a trie whose
+// goes to, and where in the arguments each column's value lies. The plans of a [Scene] form a trie whose
 // root is the plan for no arguments, so finding a plan costs one lookup for each argument.
 type spawnPlan struct {
 	next      ptrmap.Map[spawnPlan] // by the type of one more argument

@@ -8,17 +8,17 @@ import (
 )
 
 // Spawner makes entities from values of one bundle or component type. It keeps the spawnPlan for that
-// type, and reads each value through a pointer, so unlike [Home.Spawn] it needs no lookup and no interface.
+// type, and reads each value through a pointer, so unlike [Scene.Spawn] it needs no lookup and no interface.
 type Spawner struct {
 	world *World
-	home  *Home
+	scene *Scene
 	plan  *spawnPlan // for one argument of type typ
 	typ   reflect.Type
 }
 
 // NewSpawner checks a type once, for many entities.
-func (h *Home) NewSpawner(t reflect.Type) (*Spawner, error) {
-	s := &Spawner{world: h.world, home: h, typ: t}
+func (h *Scene) NewSpawner(t reflect.Type) (*Spawner, error) {
+	s := &Spawner{world: h.world, scene: h, typ: t}
 	if err := s.refreshPlan(); err != nil {
 		return nil, err
 	}
@@ -28,16 +28,16 @@ func (h *Home) NewSpawner(t reflect.Type) (*Spawner, error) {
 // refreshPlan checks that the home takes entities, and looks the plan up again,
 // since the old plan's archetype may have been collected.
 func (s *Spawner) refreshPlan() error {
-	if s.home.closed() {
-		return s.home.closedError()
+	if s.scene.closed() {
+		return s.scene.closedError()
 	}
-	s.plan = s.world.planner.extend(s.home.emptyPlan, s.typ)
-	return s.home.spawnError(s.plan.err)
+	s.plan = s.world.planner.extend(s.scene.emptyPlan, s.typ)
+	return s.scene.spawnError(s.plan.err)
 }
 
 // Spawn makes one entity from the value at src.
 func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
-	if s.plan.archetype.collected || s.home.removed || s.world.readOnly() {
+	if s.plan.archetype.collected || s.scene.removed || s.world.readOnly() {
 		if err := s.refreshPlan(); err != nil {
 			return 0, err
 		}
@@ -46,7 +46,7 @@ func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
 	if len(plan.options) > 0 {
 		return s.spawnWithOptions(src)
 	}
-	id, p, row := s.home.newRow(plan.archetype)
+	id, p, row := s.scene.newRow(plan.archetype)
 	plan.writeRow(p, row, src)
 	s.world.Flush()
 	return id, nil
@@ -72,7 +72,7 @@ func (s *Spawner) readOptions(options *spawnOptions, src unsafe.Pointer, reserve
 	for i := range s.plan.options {
 		options.read(s.plan.options[i].info, unsafe.Add(src, s.plan.options[i].offset))
 	}
-	return s.home.spawnError(options.check(s.world, reserved))
+	return s.scene.spawnError(options.check(s.world, reserved))
 }
 
 func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
@@ -82,9 +82,9 @@ func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
 	}
 	a := s.plan.archetype
 	if options.parent != 0 {
-		a = s.home.linkedArchetype(a, options.parent)
+		a = s.scene.linkedArchetype(a, options.parent)
 	}
-	id, p, row := s.home.newRow(a)
+	id, p, row := s.scene.newRow(a)
 	s.plan.writeRow(p, row, src)
 	options.apply(&s.world.entityData, id)
 	s.world.Flush()

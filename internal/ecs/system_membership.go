@@ -10,7 +10,7 @@ import (
 // the system, and those that are entered in the scene and not excluded. The system's queries are made from it.
 // An entity with the excluded tag is always entered, and never has the registered tag too.
 type SystemMembership struct {
-	home                 *Home
+	scene                *Scene
 	name                 string // of the system
 	registered, excluded *sceneTag
 
@@ -22,10 +22,10 @@ type SystemMembership struct {
 
 // Membership returns the membership of a system, which it creates if need be. The system
 // need not exist: a transfer carries registrations through scenes that lack it.
-func (h *Home) Membership(system string) *SystemMembership {
+func (h *Scene) Membership(system string) *SystemMembership {
 	m := h.systems[system]
 	if m == nil {
-		m = &SystemMembership{home: h, name: system, registerEdge: new(edgeKey)}
+		m = &SystemMembership{scene: h, name: system, registerEdge: new(edgeKey)}
 		m.registered = h.newTag(fmt.Sprintf("registered with %q", system), m)
 		m.excluded = h.newTag(fmt.Sprintf("excluded from %q", system), m)
 		h.systems[system] = m
@@ -35,7 +35,7 @@ func (h *Home) Membership(system string) *SystemMembership {
 
 // includes reports whether an archetype's entities are in the system, whatever their components.
 func (m *SystemMembership) includes(a *Archetype) bool {
-	return a.tags.has(m.registered) || a.tags.has(m.home.entered) && !a.tags.has(m.excluded)
+	return a.tags.has(m.registered) || a.tags.has(m.scene.entered) && !a.tags.has(m.excluded)
 }
 
 // Register gives an entity to the system. The entity must fit one of the system's queries.
@@ -50,7 +50,7 @@ func (m *SystemMembership) Deregister(id ID) error {
 
 // retag moves an entity along an edge. If its archetype has no such edge yet, newTags says where that leads.
 func (m *SystemMembership) retag(id ID, edge *edgeKey, newTags func(*SystemMembership, *Archetype) (*tagSet, error)) error {
-	w := m.home.world
+	w := m.scene.world
 	if !w.canEdit(id) {
 		return w.Editable(id)
 	}
@@ -84,7 +84,7 @@ func (m *SystemMembership) tagsAfterDeregister(a *Archetype) (*tagSet, error) {
 	switch {
 	case !m.includes(a):
 		return nil, ErrNotMember
-	case a.tags.has(m.home.entered):
+	case a.tags.has(m.scene.entered):
 		return a.tags.without(m.registered).with(m.excluded), nil
 	}
 	return a.tags.without(m.registered), nil
@@ -92,7 +92,7 @@ func (m *SystemMembership) tagsAfterDeregister(a *Archetype) (*tagSet, error) {
 
 // Explain reports whether a living entity is in any of the system's queries, and gives the reason in words.
 func (m *SystemMembership) Explain(id ID) (in bool, why string) {
-	a := m.home.world.ArchetypeOf(id)
+	a := m.scene.world.ArchetypeOf(id)
 	switch {
 	case len(m.registered.queries) == 0:
 		return false, "the system has no cache"
@@ -100,7 +100,7 @@ func (m *SystemMembership) Explain(id ID) (in bool, why string) {
 		why = "registered"
 	case a.tags.has(m.excluded):
 		return false, "entered in the scene, but deregistered"
-	case a.tags.has(m.home.entered):
+	case a.tags.has(m.scene.entered):
 		why = "entered in the scene"
 	default:
 		return false, "neither registered nor entered in the scene"

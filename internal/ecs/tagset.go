@@ -21,13 +21,13 @@ type tagSummary struct {
 	count    int
 	hash     uint64 // the sum of the tags' hashes
 	tiebreak uint64 // the sum of their tiebreaks, which differs between two scenes that had one name
-	owner    *Home  // the scene whose owned tag is in the set, or nil
+	owner    *Scene // the scene whose owned tag is in the set, or nil
 }
 
 // searchOrder orders tags by the age of their scene, and then by their own.
 func searchOrder(a, b *sceneTag) int {
-	if a.home != b.home {
-		return cmp.Compare(a.home.seq, b.home.seq)
+	if a.scene != b.scene {
+		return cmp.Compare(a.scene.seq, b.scene.seq)
 	}
 	return cmp.Compare(a.tiebreak, b.tiebreak)
 }
@@ -41,8 +41,8 @@ func (s *tagSet) above(o *tagSet) bool { return o == nil || compareTags(s.tag, o
 func newTagSet(left *tagSet, tag *sceneTag, right *tagSet) *tagSet {
 	l, r := left.summary(), right.summary()
 	sum := tagSummary{l.count + 1 + r.count, l.hash + tag.hash + r.hash, l.tiebreak + tag.tiebreak + r.tiebreak, cmp.Or(l.owner, r.owner)}
-	if tag == tag.home.owned {
-		sum.owner = tag.home
+	if tag == tag.scene.owned {
+		sum.owner = tag.scene
 	}
 	return &tagSet{tag, left, right, sum}
 }
@@ -93,7 +93,7 @@ func (s *tagSet) without(tag *sceneTag) *tagSet {
 }
 
 // withoutScene returns the set that lacks all of one scene's tags, except keep, which may be nil.
-func (s *tagSet) withoutScene(h *Home, keep *sceneTag) *tagSet {
+func (s *tagSet) withoutScene(h *Scene, keep *sceneTag) *tagSet {
 	rest := s
 	for tag := range s.ofScene(h) {
 		if tag != keep {
@@ -131,17 +131,17 @@ func (s *tagSet) concat(later *tagSet) *tagSet {
 func (s *tagSet) all() iter.Seq[*sceneTag] { return s.ofScene(nil) }
 
 // ofScene yields the tags of one scene, or of all scenes if h is nil.
-func (s *tagSet) ofScene(h *Home) iter.Seq[*sceneTag] {
+func (s *tagSet) ofScene(h *Scene) iter.Seq[*sceneTag] {
 	return func(yield func(*sceneTag) bool) { s.walk(h, yield) }
 }
 
-func (s *tagSet) walk(h *Home, yield func(*sceneTag) bool) (more bool) {
+func (s *tagSet) walk(h *Scene, yield func(*sceneTag) bool) (more bool) {
 	switch {
 	case s == nil:
 		return true
-	case h == nil || h == s.tag.home:
+	case h == nil || h == s.tag.scene:
 		return s.left.walk(h, yield) && yield(s.tag) && s.right.walk(h, yield)
-	case h.seq < s.tag.home.seq:
+	case h.seq < s.tag.scene.seq:
 		return s.left.walk(h, yield)
 	}
 	return s.right.walk(h, yield)

@@ -13,7 +13,7 @@ func TestTagSetsAgreeWithAMap(t *testing.T) {
 	w, random := New(new(dispatch.Dispatcher), 0), rand.New(rand.NewPCG(1, 2))
 	var tags []*sceneTag
 	for i := range 20 {
-		h := w.scenes.Home(strconv.Itoa(i))
+		h := w.scenes.GetOrCreate(strconv.Itoa(i))
 		tags = append(tags, h.entered, h.Membership("system").registered)
 	}
 	var set *tagSet

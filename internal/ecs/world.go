@@ -84,7 +84,7 @@ func New(dispatcher *dispatch.Dispatcher, seed uint64) *World {
 	w.auditor = Auditor{dispatcher: dispatcher, archetypes: &w.archetypes, names: &w.names, read: w.Read}
 	removed := dispatch.TopicOf[entity.Removed](dispatcher)
 	w.remover = remover{world: w, topic: removed, subscribers: removed.Subscribers()}
-	w.scenes = Scenes{world: w, game: &Home{world: w}, homes: map[string]*Home{}}
+	w.scenes = Scenes{world: w, game: &Scene{world: w}, byName: map[string]*Scene{}}
 	dispatcher.Epoch, dispatcher.OnFlush = EpochStep|sharedStamp, w.flush
 	w.scenes.resetSpawnPlans()
 	return w

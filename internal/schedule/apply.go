@@ -22,7 +22,7 @@ func (q *ChangeQueue) applyNext() error {
 	q.started++
 	switch r.Op {
 	case transfer:
-		r.from.Home.Transfer(r.subtree, r.to.Home)
+		r.from.Entities.Transfer(r.subtree, r.to.Entities)
 		if q.runtime.World.Entities().Alive(r.entity) {
 			publish(q.runtime, scene.Transferred{Entity: r.entity, From: r.From, To: r.To})
 		}
@@ -111,7 +111,7 @@ func (s *Scene) restart() {
 // remove takes a stopped scene out of the game, with the entities that it owns.
 func (s *Scene) remove() {
 	s.removeOwnedEntities()
-	s.Home.LeaveAll()
+	s.Entities.LeaveAll()
 	s.removeOwnedEntities() // the OnLeave hooks may have spawned more
 	s.runtime.Definitions.noteRemoval(s)
 	s.runtime.Scenes.remove(s)
@@ -122,14 +122,14 @@ func (s *Scene) remove() {
 func (s *Scene) removeOwnedEntities() {
 	r := s.runtime
 	for round := 0; ; round++ {
-		owned := s.Home.Owned()
+		owned := s.Entities.Owned()
 		if len(owned) == 0 {
 			return
 		}
 		if round == dispatch.MaxDepth { // a failed game runs no handlers, so the loop then ends
 			r.Dispatcher.Fail(InScene(s.Name, fmt.Errorf("%w: removing its entities keeps making more", dispatch.ErrEndless)))
 		}
-		if orphans := r.World.Hierarchy().ChildrenOutside(owned, s.Home.Owns); len(orphans) > 0 {
+		if orphans := r.World.Hierarchy().ChildrenOutside(owned, s.Entities.Owns); len(orphans) > 0 {
 			r.Propagate() // so that Detach reads each world pose without climbing the hierarchy
 			if err := transform.Detach((*entity.World)(r.World), orphans...); err != nil {
 				r.Dispatcher.Fail(err)

@@ -180,7 +180,7 @@ func (d *Definitions) removedScenes() []string {
 // noteStartupEntities sets Scene.hasStartupEntities. It is called before a Populate, whose entities do not count.
 func (d *Definitions) noteStartupEntities(s *Scene) {
 	if d.period == duringStartup && s.populator == nil {
-		s.hasStartupEntities = s.hasStartupEntities || s.Home.ContainsAny()
+		s.hasStartupEntities = s.hasStartupEntities || s.Entities.ContainsAny()
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // The entities that it spawns get the given IDs, while those last. It returns the new populator, even after a failure.
 func (plan *scenePlan) rerunPopulate(ids []entity.ID) (*System, error) {
 	s, origin := plan.scene, plan.saved.Origin
-	s.Home.ResetForRespawn(ids)
+	s.Entities.ResetForRespawn(ids)
 	s.reset()
 	s.runtime.randSource.pcg, s.runtime.Global.Ticks = pcgFromWords(origin.Random), origin.Tick
 	populator := s.newPopulator()
@@ -55,7 +55,7 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 		if !p.runtime.World.Entities().CouldHaveIssued(ids) {
 			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.saved.Name)
 		}
-		spawnedTheSame := plan.scene.Home.RespawnCheck(ids)
+		spawnedTheSame := plan.scene.Entities.RespawnCheck(ids)
 		populator, err := plan.rerunPopulate(ids)
 		if len(populator.subs)+len(populator.queries) == 0 {
 			continue

@@ -69,7 +69,7 @@ func (q *ChangeQueue) RequestChange(request Request) error {
 	}
 	r.applyToStack(&q.planned)
 	if r.Op == Restart || r.Op == Remove {
-		q.forecast.emptyings.set(r.from.Home, emptying{end: len(q.requests) + 1, removed: r.Op == Remove})
+		q.forecast.emptyings.set(r.from.Entities, emptying{end: len(q.requests) + 1, removed: r.Op == Remove})
 	}
 	q.endOfChanges = len(q.requests) + 1
 	return q.submit(r)
@@ -92,7 +92,7 @@ func (q *ChangeQueue) findScenes(request Request) (r checkedRequest, err error) 
 // findScene looks up a scene, and fails if a waiting request will remove it.
 func (q *ChangeQueue) findScene(name string) (*Scene, error) {
 	s, err := q.runtime.Scenes.Find(name)
-	if err == nil && q.forecast.emptyings.get(s.Home).removed {
+	if err == nil && q.forecast.emptyings.get(s.Entities).removed {
 		return nil, fmt.Errorf("%w %q: it is about to be removed", ecs.ErrNoScene, name)
 	}
 	return s, err

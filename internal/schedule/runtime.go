@@ -51,7 +51,7 @@ func New(bus *named.Bus, seed uint64, tickRate int) *Runtime {
 	})
 	r.randSource = guardedRand{runtime: r, pcg: *rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
 	r.Rand = rand.New(&r.randSource)
-	r.Global = &Scene{runtime: r, Home: w.Scenes().Game(), status: Running}
+	r.Global = &Scene{runtime: r, Entities: w.Scenes().Game(), status: Running}
 	r.Global.order.scene = r.Global
 	r.Scenes = SceneSet{runtime: r, byName: map[string]*Scene{}, byInstance: map[any]*System{}}
 	r.Changes = ChangeQueue{runtime: r, forecast: entityForecast{world: w}}

@@ -15,7 +15,7 @@ import (
 // A [SceneSet] owns it, and a [ChangeQueue] starts and stops it.
 type Scene struct {
 	Name      string
-	Home      *ecs.Home       // which entities the scene owns, and which are in its systems
+	Entities  *ecs.Scene      // which entities the scene owns, and which are in its systems
 	State     singleton.Store // the values of system.State
 	Transient singleton.Store // the values of system.Transient, which are never copied or hashed
 	Ticks     uint64          // how many it has run since it was added or restarted
@@ -137,8 +137,8 @@ func (s *Scene) reset() {
 	s.Ticks = 0
 }
 
-// close detaches the scene's handlers and removes its home from the world. Restoring a snapshot can undo that.
+// close detaches the scene's handlers and removes its ecs.Scene from the world. Restoring a snapshot can undo that.
 func (s *Scene) close() {
 	s.eachSystem((*System).close)
-	s.Home.Remove()
+	s.Entities.Remove()
 }

@@ -17,7 +17,7 @@ type SceneSet struct {
 	byName  map[string]*Scene
 	// byInstance finds a system by its systemDef.instance, so that the same struct is not added to two scenes.
 	byInstance map[any]*System
-	// failed lists the scenes whose addition failed and whose homes are still in the world.
+	// failed lists the scenes whose addition failed and whose ecs.Scene is still in the world.
 	failed []*Scene
 
 	// lastFound is the latest result of SystemToEdit. Registrations come in runs, and this saves two map lookups for each.
@@ -67,9 +67,9 @@ func (set *SceneSet) SystemToEdit(scene, name string) (*System, error) {
 	return set.lastFound, nil
 }
 
-// SubtreeToEdit returns a scene's home, and an entity with its descendants, for a caller that is about to
+// SubtreeToEdit returns a scene's ecs.Scene, and an entity with its descendants, for a caller that is about to
 // enter them in the scene or take them out. The slice is valid until the next call.
-func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Home, []entity.ID, error) {
+func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Scene, []entity.ID, error) {
 	s, err := set.Find(scene)
 	if err != nil {
 		return nil, nil, err
@@ -78,7 +78,7 @@ func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Home, []e
 		return nil, nil, InScene(scene, err)
 	}
 	set.subtree = set.runtime.World.Hierarchy().AppendTree(set.subtree[:0], root)
-	return s.Home, set.subtree, nil
+	return s.Entities, set.subtree, nil
 }
 
 // Add adds an inactive scene under an unused name, and calls addSystems to give it its systems.
@@ -90,7 +90,7 @@ func (set *SceneSet) Add(name string, populate func(*System) error, addSystems f
 
 func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) error {
 	r := set.runtime
-	s := &Scene{runtime: r, Name: name, serial: r.nextSerial(), Home: r.World.Scenes().Home(name), def: def}
+	s := &Scene{runtime: r, Name: name, serial: r.nextSerial(), Entities: r.World.Scenes().GetOrCreate(name), def: def}
 	s.order.scene = s
 	set.list, set.byName[name] = append(set.list, s), s
 	return s.atomically(nil, addSystems, func(succeeded bool) {
@@ -100,7 +100,7 @@ func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) er
 		}
 		s.eachSystem((*System).close)
 		set.unlist(s)
-		set.failed = append(set.failed, s) // this runs as a handler, where a home cannot be removed
+		set.failed = append(set.failed, s) // this runs as a handler, where an ecs.Scene cannot be removed
 		r.Dispatcher.RequestFlush()
 	})
 }
@@ -111,8 +111,8 @@ func (set *SceneSet) removeFailedHomes() {
 		return
 	}
 	for _, s := range set.failed {
-		if set.Get(s.Name) == nil && !s.Home.Removed() { // a later scene of the same name takes the home over
-			s.Home.Remove()
+		if set.Get(s.Name) == nil && !s.Entities.Removed() { // a later scene of the same name takes the ecs.Scene over
+			s.Entities.Remove()
 		}
 	}
 	set.failed = nil

@@ -96,7 +96,7 @@ func (saved *sceneSnapshot) copyFrom(s *Scene) {
 func (r *Runtime) Restore(from *Snapshot) {
 	r.Stack.set(from.stack)
 	r.Changes.planned.set(from.stack)
-	r.Scenes.restoreScenes(from.scenes) // before the world, whose entities need their scenes' homes
+	r.Scenes.restoreScenes(from.scenes) // before the world, whose entities refer to their scenes
 	r.World.Restore(&from.world)
 	r.Bus.SetPosted(from.posted)
 	r.Global.Ticks, r.randSource.pcg = from.tick, from.pcg
@@ -133,9 +133,9 @@ func (saved *sceneSnapshot) restore() {
 	s := saved.scene
 	s.Ticks = saved.ticks
 	s.State.CopyFrom(&saved.state)
-	if s.Home.Removed() || !saved.hasCurrentSystems() {
+	if s.Entities.Removed() || !saved.hasCurrentSystems() {
 		s.eachSystem((*System).close)
-		s.Home.Reinstate()
+		s.Entities.Reinstate()
 		s.populator, s.systems, s.order.state = nil, nil, orderUnchecked
 		clear(s.byName)
 		for i := range saved.systems {

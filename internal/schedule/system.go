@@ -45,7 +45,7 @@ func (sub *subscription) hasConstraints() bool { return len(sub.before)+len(sub.
 func (s *Scene) newSystem(name string) *System {
 	sys := &System{scene: s, owner: dispatch.Owner{Scene: s.Name, System: name, SceneRank: &s.serial}}
 	if s != s.runtime.Global {
-		sys.membership = s.Home.Membership(name)
+		sys.membership = s.Entities.Membership(name)
 	}
 	return sys
 }

@@ -40,7 +40,7 @@ func (q *ChangeQueue) RequestTransfer(id entity.ID, from, to string) error {
 // can be checked without replaying them. Where a map has no entry, the world's present state will still hold.
 type entityForecast struct {
 	world     *ecs.World
-	emptyings undoMap[*ecs.Home, emptying]
+	emptyings undoMap[*ecs.Scene, emptying]
 	transfers undoMap[entity.ID, pendingTransfer]
 	presence  undoMap[sceneEntity, presence]
 }
@@ -53,9 +53,9 @@ type emptying struct {
 
 // pendingTransfer is what the waiting transfers will do to one entity.
 type pendingTransfer struct {
-	lastRequest Request   // the last transfer that moves the entity
-	owner       *ecs.Home // its last new owner; nil if the owner does not change
-	ownerFrom   int       // the index in the queue of the request that gives it that owner
+	lastRequest Request    // the last transfer that moves the entity
+	owner       *ecs.Scene // its last new owner; nil if the owner does not change
+	ownerFrom   int        // the index in the queue of the request that gives it that owner
 }
 
 type sceneEntity struct {
@@ -76,11 +76,11 @@ func (f *entityForecast) willContain(s *Scene, id entity.ID) bool {
 	if p := f.presence.get(sceneEntity{s, id}); p != unchanged {
 		return p == arriving
 	}
-	return s.Home.Contains(id)
+	return s.Entities.Contains(id)
 }
 
-// futureOwner returns the home that will own an entity after the waiting transfers, or nil for the game.
-func (f *entityForecast) futureOwner(id entity.ID) *ecs.Home {
+// futureOwner returns the scene that will own an entity after the waiting transfers, or nil for the game.
+func (f *entityForecast) futureOwner(id entity.ID) *ecs.Scene {
 	if owner := f.transfers.get(id).owner; owner != nil {
 		return owner
 	}
@@ -99,8 +99,8 @@ func (f *entityForecast) noteTransfer(id entity.ID, r *checkedRequest, index int
 		return
 	}
 	t := f.transfers.get(id)
-	if f.futureOwner(id) == r.from.Home {
-		t.owner, t.ownerFrom = r.to.Home, index
+	if f.futureOwner(id) == r.from.Entities {
+		t.owner, t.ownerFrom = r.to.Entities, index
 	}
 	t.lastRequest = r.Request // for a descendant it names the ancestor, so no request for the descendant repeats it
 	f.transfers.set(id, t)
