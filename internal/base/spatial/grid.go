@@ -109,6 +109,11 @@ func (g *Grid) Clear() {
 	g.dynamic.clear()
 }
 
+// Holds reports whether an item is in the grid with exactly this box. A Set that it spares leaves the tables as they are.
+func (g *Grid) Holds(i int32, box Rect32) bool {
+	return int(i) < len(g.items) && g.items[i].location != nowhere && g.items[i].box == box
+}
+
 // Box returns the box that an item was last given.
 func (g *Grid) Box(i int32) Rect32 { return g.items[i].box }
 

@@ -1,30 +1,10 @@
 package spatial
 
-import "slices"
-
-// Query appends, once each, the items whose boxes overlap an area. The area may be infinite. One with a NaN overlaps nothing.
-func (g *Grid) Query(found []int32, area Rect32) []int32 {
-	if !area.Overlaps(area) {
-		return found
-	}
-	area = area.Grow(0x1p-126) // the branchless test would take an edge at -0 to be short of one at 0
-	g.rebuildIfDue()
-	found = g.appendDirty(found, &area)
-	for _, at := range [...]location{inStatic, inDynamic} {
-		n, levels := len(found), g.tableAt(at).levels
-		for i := range levels {
-			found = levels[i].appendOverlapping(found, &area)
-		}
-		live := slices.DeleteFunc(found[n:], func(i int32) bool { return g.items[i].location != at })
-		found = found[:n+len(live)]
-	}
-	return found
-}
-
 // Sweep visits each item whose box a moving box overlaps at some time from 0 to limit.
 //
 // Each visit returns the limit from then on, so a search for the first hit can shorten the sweep, and a negative
 // limit ends it. An item may be visited more than once, unless the displacement is zero. A visit must not use the grid.
+// The moving box may be infinite, but must have no NaN.
 func (g *Grid) Sweep(s Sweep, limit float64, visit func(item int32) float64) {
 	g.rebuildIfDue()
 	visitFound := func(at location) {
@@ -37,8 +17,8 @@ func (g *Grid) Sweep(s Sweep, limit float64, visit func(item int32) float64) {
 	whole := RoundOutward(s.Box.Swept(s.By.Mul(limit)))
 	g.found = g.appendDirty(g.found[:0], &whole)
 	visitFound(inDirtyList)
-	for _, at := range [...]location{inStatic, inDynamic} {
-		levels := g.tableAt(at).levels
+	for n, levels := range [...][]level{g.static.levels, g.dynamic.levels} {
+		at := inStatic + location(n)
 		for i := range levels {
 			times, steps := levels[i].planSweep(&s, limit)
 			for step := range steps {
@@ -57,20 +37,27 @@ func (g *Grid) Sweep(s Sweep, limit float64, visit func(item int32) float64) {
 	}
 }
 
-func (g *Grid) tableAt(at location) *table {
-	if at == inStatic {
-		return &g.static
-	}
-	return &g.dynamic
-}
-
 // rebuildIfDue precedes each search. It sorts the dirty items into the tables once
 // searches have spent about as long on scanning them as the sort will take.
 func (g *Grid) rebuildIfDue() {
+	const scansPerSort, setupCost = 8, 256 // the cost of a sort, in items scanned: for each item, and once
 	g.scanned += len(g.edits.dirty)
-	if g.scanned <= 8*(len(g.dynamic.unsorted)+len(g.edits.dirty))+256 {
-		return
+	if g.scanned > scansPerSort*(len(g.dynamic.unsorted)+len(g.edits.dirty))+setupCost {
+		g.rebuild()
 	}
+}
+
+// SortBulkEdits sorts the dirty items into the tables now, if there are many. Call it after a round of edits.
+// The step that loads a large world then pays for the sort, and not some later search that edited nothing.
+func (g *Grid) SortBulkEdits() {
+	const bulk = 4096 // fewer items take only microseconds to scan, and to sort later
+	if len(g.edits.dirty) > bulk+len(g.dynamic.unsorted) {
+		g.rebuild()
+	}
+}
+
+// rebuild empties the dirty list into the tables.
+func (g *Grid) rebuild() {
 	g.drainDirtyList()
 	if g.QueryOnly {
 		g.epoch++

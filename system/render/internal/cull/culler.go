@@ -6,9 +6,12 @@
 //
 // # Invariants
 //
-// After [Culler.Update], each node that is not empty is either in the active set or in the grid. It is
+// After [Culler.Update], each node that is not empty is either active, or dormant with its world bounds in the grid. It is
 // active if it may touch the active area, which is a rectangle a little larger than the view. An active node that
 // leaves that area stays active until drawing finds it off the screen, and offers it to [Culler.TrySleep].
+//
+// A node that wakes keeps its box in the grid, where the box may go out of date until the node sleeps again.
+// So a camera that pans over still scenery never edits the grid, and never causes a rebuild of its tables.
 package cull
 
 import (
@@ -18,27 +21,25 @@ import (
 )
 
 // Changes lists the slots that have left and joined the active set, for the stages that keep data about its nodes.
-// Apply Removed first:
-// a node whose place in the draw order may have changed is in both.
+// Apply Removed first: a node whose place in the draw order may have changed is in both.
 type Changes struct{ Removed, Added []uint32 }
 
 // Culler sets and clears the flag [extract.Active] on the nodes of one store.
 type Culler struct {
 	store      *extract.Store
 	activeArea spatial.Rect32 // in the world
-	dormant    spatial.Grid   // the world bounds of the dormant nodes, by slot
+	grid       spatial.Grid   // by slot: the world bounds of each node when it last became dormant
 	changes    Changes        // not yet returned by Update or SetView
-	found      []int32        // scratch: the result of a search of the grid
 }
 
 // New returns a culler for a store that is empty.
 func New(store *extract.Store) *Culler {
-	return &Culler{store: store, dormant: spatial.Grid{QueryOnly: true}}
+	return &Culler{store: store, grid: spatial.Grid{QueryOnly: true}}
 }
 
 // Clear forgets every node. Call it when the store has been cleared.
 func (c *Culler) Clear() {
-	c.dormant.Clear()
+	c.grid.Clear()
 	c.takeChanges()
 }
 
@@ -48,22 +49,30 @@ func (c *Culler) Update() Changes {
 		c.deactivate(slot)
 	}
 	for _, slot := range c.store.Dirty {
-		c.place(slot)
+		if c.store.Nodes[slot].Components == 0 {
+			c.grid.Remove(int32(slot))
+		} else if !c.TrySleep(slot) {
+			c.activate(slot)
+		}
 	}
 	c.store.Dirty = c.store.Dirty[:0]
+	c.grid.SortBulkEdits()
 	return c.takeChanges()
 }
 
 // SetView takes the part of the world that a frame shows. If the view has left the active area, or fills less than a quarter
-// of it, the area is laid round the view afresh, and the dormant nodes in it wake. The result is as for Update.
+// of it, the area is centred on the view again, and the dormant nodes in the area wake. The result is as for Update.
 func (c *Culler) SetView(view spatial.Rect32) Changes {
 	size, active := view.Size(), c.activeArea.Size()
-	if !c.activeArea.Contains(view) || !(active.X*active.Y <= 4*size.X*size.Y) {
-		c.activeArea = view.GrowXY(size.X/8, size.Y/8)
-		c.found = c.dormant.Query(c.found[:0], c.activeArea)
-		for _, slot := range c.found {
-			c.place(uint32(slot))
-		}
+	if c.activeArea.Contains(view) && active.X*active.Y <= 4*size.X*size.Y {
+		return c.takeChanges()
+	}
+	c.activeArea = view.GrowXY(size.X/8, size.Y/8)
+	if c.activeArea.Overlaps(c.activeArea) { // false if it has a NaN, which the grid does not accept
+		c.grid.Sweep(spatial.Sweep{Box: c.activeArea.Float64()}, 0, func(slot int32) (limit float64) {
+			c.activate(uint32(slot))
+			return 0
+		})
 	}
 	return c.takeChanges()
 }
@@ -86,21 +95,18 @@ func (c *Culler) TrySleep(slot uint32) bool {
 		return false
 	}
 	bounds := c.worldBounds(slot)
-	if !(bounds.Reach() <= spatial.MaxReach) {
+	if !(bounds.Reach() <= spatial.MaxReach) { // too large for the grid, or NaN
 		return false
 	}
-	c.dormant.Set(int32(slot), bounds)
+	if !c.grid.Holds(int32(slot), bounds) {
+		c.grid.Set(int32(slot), bounds)
+	}
 	c.deactivate(slot)
 	return true
 }
 
-// place puts a node that is not in the active set where it belongs: in that set, in the grid, or if it is empty in neither.
-func (c *Culler) place(slot uint32) {
-	switch n := &c.store.Nodes[slot]; {
-	case n.Components == 0:
-		c.dormant.Remove(int32(slot))
-	case n.Flags&extract.Active == 0 && !c.TrySleep(slot):
-		c.dormant.Remove(int32(slot))
+func (c *Culler) activate(slot uint32) {
+	if n := &c.store.Nodes[slot]; n.Flags&extract.Active == 0 {
 		n.Flags |= extract.Active
 		c.changes.Added = append(c.changes.Added, slot)
 	}
@@ -119,7 +125,7 @@ func (c *Culler) takeChanges() Changes {
 	return taken
 }
 
-// worldBounds returns a box round all that a node may draw, anywhere between its previous pose and its current one.
+// worldBounds returns a box around everything that a node may draw, anywhere between its previous pose and its current one.
 func (c *Culler) worldBounds(slot uint32) spatial.Rect32 {
 	n, reach := &c.store.Nodes[slot], c.store.Infos[slot].Reach
 	a, b := &n.Pose, &n.Previous
