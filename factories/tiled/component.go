@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -63,17 +64,13 @@ func (p Property) Color() color.NRGBA {
 
 // propertiesOf converts properties to the component. entityOf may be nil if none of them refers to an object.
 func propertiesOf(source []tmx.Property, entityOf func(object int) entity.ID) Properties {
-	if len(source) == 0 {
-		return nil
-	}
-	all := make(Properties, len(source))
-	for i, p := range source {
-		all[i] = Property{Name: p.Name, Type: p.Type, Text: p.Text, Number: p.Number, Members: propertiesOf(p.Members, entityOf)}
+	return mapSlice(source, func(p tmx.Property) Property {
+		converted := Property{Name: p.Name, Type: p.Type, Text: p.Text, Number: p.Number, Members: propertiesOf(p.Members, entityOf)}
 		if p.Type == "object" {
-			all[i].Entity = entityOf(int(min(max(p.Number, 0), 1<<31-1)))
+			converted.Entity = entityOf(int(min(max(p.Number, 0), math.MaxInt32))) // clamped, since an int may have only 32 bits
 		}
-	}
-	return all
+		return converted
+	})
 }
 
 func refersToObjects(properties []tmx.Property) bool {

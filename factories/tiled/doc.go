@@ -26,4 +26,7 @@
 //
 // Package internal/tmx reads the files. The builder (builder.go) then turns the map
 // into a list of entity plans (plan.go), which the spawner (spawner.go) follows for each copy.
+//
+// A product or a quotient that is wrapped in float32() is rounded there on purpose. The conversion stops
+// the compiler from fusing it with an addition, so a map has the same coordinates on every processor.
 package tiled

@@ -18,7 +18,7 @@ import (
 // Any other property is a plain one, unless it looks like a misspelt component, which is an error.
 type fieldResolver struct {
 	library       *catalog.Catalog
-	codec         *yamlform.Codec     // only tries values out, so it accepts any reference to an object
+	patcher       *patcher            // tests whether a value would fit a component
 	similar       map[string][]string // caches similarNames for the library's components
 	plainPrefixes map[string]bool     // capitalised prefixes that name no component, for the map's summary
 }
@@ -29,7 +29,7 @@ func (r *fieldResolver) resolve(p *entityPlan, property *tmx.Property) (componen
 	prefab := p.prefab.Root
 	path = strings.SplitN(property.Name, ".", tmx.MaxDepth)
 	t := r.componentNamed(path[0], prefab)
-	// A plain property that only shares a struct's name, such as Text, is not meant for it.
+	// A property that has only a struct component's name, such as Text, sets that component only if its value is a mapping.
 	if t != nil && (len(path) > 1 || t.Kind() != reflect.Struct || isMapping(property)) {
 		path = path[1:]
 	} else if t, err = r.componentWithField(path[0], prefab); err != nil {
@@ -61,11 +61,11 @@ func (r *fieldResolver) componentNamed(name string, prefab []any) reflect.Type {
 	return nil
 }
 
-// componentWithField returns the type of the prefab's one component that has a field, or nil. Two are an error.
+// componentWithField returns the type of the prefab's one component that has a field, or nil. It is an error if two components have the field.
 func (r *fieldResolver) componentWithField(field string, prefab []any) (found reflect.Type, err error) {
 	for _, c := range prefab {
 		t := reflect.TypeOf(c)
-		if !r.codec.HasField(t, field) {
+		if !r.patcher.HasField(t, field) {
 			continue
 		}
 		if found != nil {
@@ -112,7 +112,7 @@ func (r *fieldResolver) similarNames(name string, prefab []any) []string {
 	return names
 }
 
-// fits reports whether a property would be accepted by the component t, whose name is known, if it were spelt that way.
+// fits reports whether the component of type t would accept a property, if path[0] were corrected to the name known.
 func (r *fieldResolver) fits(t reflect.Type, known string, path []string, property *tmx.Property) bool {
 	switch {
 	case t.Kind() != reflect.Struct:
@@ -121,12 +121,12 @@ func (r *fieldResolver) fits(t reflect.Type, known string, path []string, proper
 			return false
 		}
 	case len(path) > 1:
-		return r.codec.HasField(t, path[1])
+		return r.patcher.HasField(t, path[1])
 	case property.Type == "class":
-		return slices.ContainsFunc(property.Members, func(m tmx.Property) bool { return r.codec.HasField(t, m.Name) })
+		return slices.ContainsFunc(property.Members, func(m tmx.Property) bool { return r.patcher.HasField(t, m.Name) })
 	case !isMapping(property) || property.Text == "{}":
 		return false
 	}
-	_, _, err := patchFromProperty(r.codec, reflect.Zero(t).Interface(), path[1:], property, func() {})
+	_, _, err := r.patcher.fromProperty(reflect.Zero(t).Interface(), path[1:], property)
 	return err == nil
 }

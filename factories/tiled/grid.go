@@ -23,7 +23,8 @@ type grid struct {
 // It is the size of a cell in pixels. The zero value, for other orientations, is the identity.
 type isoProjection mgl32.Vec2
 
-// project converts a vector along the grid's two axes, on both of which a cell measures its own height, to pixels.
+// project converts a vector to pixels. The editor measures such a vector along the two diagonal axes
+// of the grid, in units in which each side of a cell is as long as the cell is high.
 func (p isoProjection) project(v mgl32.Vec2) mgl32.Vec2 {
 	if p == (isoProjection{}) {
 		return v
@@ -42,12 +43,13 @@ func gridOf(m *tmx.Map) grid {
 		g.iso, g.origin[0] = isoProjection(g.cellSize), float32(int64(m.Height)*int64(m.TileWidth)/2)-float32(g.cellSize[0]/2)
 		g.origin[1] = float32(float32(m.TileHeight%2) / 2) // the editor draws cells of an odd height half a pixel low
 	default: // the editor keeps interlocking cells on whole pixels
-		size, axis, side := [2]int{max(m.TileWidth&^1, 2), max(m.TileHeight&^1, 2)}, 1, int(m.Layout.Side)
+		size := [2]int{max(m.TileWidth&^1, 2), max(m.TileHeight&^1, 2)} // rounded down to even numbers
+		axis, side := 1, int(m.Layout.Side)                             // the axis along which cells interlock, and the length of a hexagon's side on that axis
 		if m.Layout.StaggerX {
 			axis = 0
 		}
 		bottom := size[1]
-		size[axis] = max(side+(size[axis]-side)/2*2, 1)
+		size[axis] = max(side+(size[axis]-side)/2*2, 1) // the side, and a whole number of pixels at each end of it
 		g.cellSize, g.origin[1] = mgl32.Vec2{float32(size[0]), float32(size[1])}, float32(bottom-size[1])
 	}
 	return g
@@ -61,9 +63,9 @@ func (g *grid) toPixels(position mgl32.Vec2) mgl32.Vec2 {
 	return g.iso.project(position).Add(mgl32.Vec2{g.origin[0] + float32(g.cellSize[0]/2), 0})
 }
 
-// extent returns the map's rectangle of cells. That of an infinite map is its used cells, rounded out to the editor's chunks.
+// extent returns the map's rectangle of cells. For an infinite map it is the used cells, rounded out to the editor's chunks.
 func (g *grid) extent() image.Rectangle {
-	const chunk = 16
+	const chunk = 16 // a power of two, so x&-chunk rounds x down to a multiple of it
 	switch r := g.UsedCells; {
 	case !g.Infinite:
 		return image.Rect(0, 0, g.Width, g.Height)
@@ -74,7 +76,8 @@ func (g *grid) extent() image.Rectangle {
 	}
 }
 
-// bounds returns the box of the cells, widened by the least and the greatest offsets of layers, in whole units of the world.
+// bounds returns the box of the cells, in whole units of the world. It is widened by
+// offsets, whose Min and Max are the least and the greatest offsets of layers, with Y down.
 func (g *grid) bounds(offsets render.Rect) render.Rect {
 	r, tiles := g.extent(), render.Tilemap{CellSize: g.cellSize, Layout: g.Layout}
 	if r.Empty() {
@@ -94,6 +97,7 @@ func (g *grid) bounds(offsets render.Rect) render.Rect {
 	if g.Layout.Kind == render.Isometric && g.Height%2 == 1 && g.TileWidth%2 == 1 {
 		left += 0.5 // the editor moves these cells to a whole pixel, but not their frame
 	}
+	// The editor rounds with Y down, so each Y is negated, rounded and negated again. Negating twice also turns floor into ceiling.
 	floor := func(v float32) float32 { return float32(math.Floor(float64(v))) }
 	return render.Rect{
 		Min: mgl32.Vec2{floor(low[0]+left) + floor(offsets.Min[0]), floor(-offsets.Max[1]) - floor(-low[1])},

@@ -41,7 +41,7 @@ func (b *builder) addLayers(layers []*tmx.Layer, outer layerContext) error {
 		if err := b.addLayers(l.Layers, ctx); err != nil {
 			return err
 		}
-		l.Objects, l.Layers = nil, nil // a tile layer's plan keeps l, but needs only its cells
+		l.Objects, l.Layers = nil, nil // planned now, so they can be freed while the rest of the map is built
 	}
 	return nil
 }
@@ -53,8 +53,8 @@ func (b *builder) planLayer(l *tmx.Layer, ctx layerContext) (p entityPlan, err e
 		p.components = append(p.components, render.Parallax{Factor: l.Parallax, Origin: flipY(b.grid.ParallaxOrigin)})
 	}
 	if l.Kind != tmx.GroupLayer {
-		p.components = append(p.components, transform.DrawLayer(b.drawLayers))
-		b.drawLayers++
+		p.components = append(p.components, transform.DrawLayer(b.nextDrawLayer))
+		b.nextDrawLayer++
 		for axis, v := range ctx.offset {
 			b.offsetRange.Min[axis], b.offsetRange.Max[axis] = min(b.offsetRange.Min[axis], v), max(b.offsetRange.Max[axis], v)
 		}
@@ -70,7 +70,7 @@ func (b *builder) planLayer(l *tmx.Layer, ctx layerContext) (p entityPlan, err e
 			CellSize: mgl32.Vec2{float32(l.ImageSize.X), float32(l.ImageSize.Y)}, Tint: ctx.tintColor(),
 			Layout: render.Layout{RepeatX: l.RepeatX, RepeatY: l.RepeatY}, Tilesets: []render.Tileset{{Image: l.Image}},
 		}
-		backdrop.Set(0, 0, 1)
+		backdrop.Set(0, 0, 1) // one cell, which shows the whole image and is repeated by the layout
 		p.components, err = append(p.components, backdrop), b.budget.Spend(singleCellMapCost)
 	case l.Image != "":
 		p.components = append(p.components, render.Sprite{Image: l.Image, Anchor: mgl32.Vec2{-0.5, 0.5}, Tint: ctx.tintColor()})
@@ -79,7 +79,7 @@ func (b *builder) planLayer(l *tmx.Layer, ctx layerContext) (p entityPlan, err e
 	return p, err
 }
 
-// appendVisibility appends the components for an opacity and for being hidden, unless those have their defaults.
+// appendVisibility appends the components for an opacity and for being hidden, unless the opacity is 1 and hidden is false.
 func appendVisibility(components []any, opacity float32, hidden bool) []any {
 	if opacity != 1 {
 		components = append(components, render.Alpha(opacity))
@@ -95,6 +95,6 @@ func (ctx layerContext) tintColor() render.Color {
 	if ctx.tint == [4]float32{1, 1, 1, 1} {
 		return render.Color{}
 	}
-	level := func(i int) uint8 { return uint8(float32(ctx.tint[i]*255) + 0.5) }
-	return render.RGBA(level(0), level(1), level(2), level(3))
+	channel := func(i int) uint8 { return uint8(float32(ctx.tint[i]*255) + 0.5) }
+	return render.RGBA(channel(0), channel(1), channel(2), channel(3))
 }

@@ -66,11 +66,11 @@ func Load(files fs.FS, name string, library *prefabs.Library) (*Map, error) {
 		return nil, err
 	}
 	b := newBuilder(source, (*catalog.Catalog)(library), &budget)
-	if err := b.build(source); err != nil {
+	if err := b.build(); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	source.Layers = nil // the plans hold what is needed of them
-	return &Map{name, source, b.plans, b.objects, b.summarize(source), b.grid.bounds(render.Rect{}), b.grid.bounds(b.offsetRange)}, nil
+	source.Layers = nil // frees all but the tile layers' cells, which the plans refer to
+	return &Map{name, source, b.plans, b.objects, b.summarize(), b.grid.bounds(render.Rect{}), b.grid.bounds(b.offsetRange)}, nil
 }
 
 // Spawn is [Load] and [Map.Spawn] in one call.
@@ -125,7 +125,7 @@ func (m *Map) Summary() Summary {
 
 // Tile returns the class and the properties of the tile in a cell of one of the map's tile layers.
 func (m *Map) Tile(c render.Cell) (class string, properties Properties) {
-	_, tile := tmx.FindTile(m.source.Tilesets, c)
+	tile, _ := tmx.FindTile(m.source.Tilesets, c) // the error matters only while a map loads
 	if tile == nil {
 		return "", nil
 	}

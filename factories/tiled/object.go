@@ -1,7 +1,6 @@
 package tiled
 
 import (
-	"cmp"
 	"reflect"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -26,7 +25,7 @@ type placement struct {
 // addObject plans an object's entity, and the child that draws it if it needs one.
 // The entity is at the centre of the object's box or, for a point, a polygon or a polyline, at the object's position.
 func (b *builder) addObject(o *tmx.Object, ctx layerContext, wrap errorWrapper) error {
-	prefab, err := b.classes.lookup(o.Class)
+	prefab, err := b.classes.lookup(o.Class, b.budget)
 	if err != nil {
 		return wrap(err)
 	}
@@ -34,26 +33,24 @@ func (b *builder) addObject(o *tmx.Object, ctx layerContext, wrap errorWrapper) 
 	var at placement
 	switch {
 	case o.Tile != nil:
-		at, err = b.placeTile(o, ctx)
+		if at, err = b.placeTile(o, ctx); err != nil {
+			return wrap(err)
+		}
 	case o.Text != nil:
 		at = placeText(o)
 	default:
 		at = placement{outline: outlineOf(o, b.grid.iso), solid: o.Class == ""}
 	}
-	if err := cmp.Or(err, b.budget.Spend(prefab.Entities)); err != nil {
-		return wrap(err)
-	}
 	pose, _ := componentOf[transform.Transform2d](prefab.Root)
 	pose.Position = flipY(b.grid.toPixels(o.Position)).Add(transform.Degrees(-o.Degrees).Apply(at.centre))
-	pose.Rotation = transform.Degrees(0 - o.Degrees - at.degrees)
+	pose.Rotation = transform.Degrees(0 - o.Degrees - at.degrees) // the editor turns clockwise; subtracting from 0 avoids -0
 	p.components = appendVisibility(append(p.components, pose, Object{o.ID, o.Class, at.size, at.points}), o.Opacity, o.Hidden)
 	if c, ok := at.collider(prefab.Root); ok {
 		p.components = append(p.components, c)
 	}
 	if own, _ := componentOf[render.Sprite](prefab.Root); own.Image != "" && o.Tile != nil {
-		at.picture, at.child = nil, nil // the prefab's own sprite wins; the tile is only its icon in the editor
-	}
-	if at.picture != nil {
+		at.child = nil // the prefab's own sprite is drawn; the tile is only the object's icon in the editor
+	} else if at.picture != nil {
 		p.components = append(p.components, at.picture)
 	}
 	self := len(b.plans)
@@ -62,11 +59,11 @@ func (b *builder) addObject(o *tmx.Object, ctx layerContext, wrap errorWrapper) 
 	if err := b.add(p, o.Name, o.Properties, wrap); err != nil || at.child == nil {
 		return err
 	}
-	return b.add(entityPlan{parent: self, prefab: b.classes.empty, components: at.child}, "", nil, wrap)
+	return b.add(entityPlan{parent: self, prefab: b.classes.empty(), components: at.child}, "", nil, wrap)
 }
 
 // collider returns the Collider to add to the object's entity, and whether there is one. If the prefab has
-// no Collider, it is made from the object's shape. If the prefab's has no shape, it gets the object's.
+// no Collider, one is made from the object's shape. If the prefab's Collider has no shape, it gets the object's shape or box.
 func (at *placement) collider(prefab []any) (collision.Collider, bool) {
 	c, given := componentOf[collision.Collider](prefab)
 	switch {
@@ -94,4 +91,60 @@ func placeText(o *tmx.Object) placement {
 	}
 	pose := transform.Transform2d{Position: mulElem(text.Anchor, size)}
 	return placement{outline: outline{centre: flipY(fmath.Mul2(size, 0.5)), size: size}, child: []any{pose, text}}
+}
+
+// placeTile centres the entity on a tile object's picture, and scales the tile's collision shapes to match.
+// A diagonal flip, or a hexagonal map's rotation flags, become a rotation of the entity.
+func (b *builder) placeTile(o *tmx.Object, ctx layerContext) (at placement, err error) {
+	set, pixels, box := o.Tile.Set, o.Tile.Size(), o.Size
+	scale := mgl32.Vec2{box[0] / pixels[0], box[1] / pixels[1]}
+	if at.size = box; set.KeepAspect {
+		scale = mgl32.Vec2{min(scale[0], scale[1]), min(scale[0], scale[1])}
+		at.size = mulElem(pixels, scale)
+	}
+	centre := mulElem(mgl32.Vec2{0.5, 0.5}.Sub(set.Alignment), box).Add(mulElem(set.Offset, scale))
+	mirrorX, mirrorY := o.Flips&render.FlipX != 0, o.Flips&render.FlipY != 0
+	if b.grid.Layout.Kind == render.Hexagonal {
+		// On a hexagonal map the diagonal flag means a turn of 60 degrees. Each quotient is 1 if its flag is set, and otherwise 0.
+		at.degrees = float32(60*(o.Flips&render.FlipDiagonal/render.FlipDiagonal) + 120*(o.Flips&render.Turn120/render.Turn120))
+	} else if o.Flips&render.FlipDiagonal != 0 {
+		shift := float32((box[1] - box[0]) / 2) // the turned picture keeps its bottom left corner
+		at.degrees, mirrorX, mirrorY, centre = 90, mirrorY, !mirrorX, centre.Add(mgl32.Vec2{shift, shift})
+	}
+	at.centre = flipY(centre)
+	for axis, flip := range []*bool{&mirrorX, &mirrorY} { // a negative size flips the picture too; scale takes the sign of the final flip
+		*flip, at.size[axis], scale[axis] = *flip != (at.size[axis] < 0), mgl32.Abs(at.size[axis]), mgl32.Abs(scale[axis])
+		if *flip {
+			scale[axis] = -scale[axis]
+		}
+	}
+	shapes := b.tilesets.collisionShapes(o.Tile)
+	if err := b.budget.Spend(countPoints(shapes)); err != nil {
+		return at, err
+	}
+	at.shape, at.hasShape = scaledShapes(shapes, fmath.Mul2(pixels, 0.5), scale)
+	at.solid = true
+	if len(o.Tile.Frames) == 0 {
+		at.picture = render.Sprite{Image: o.Tile.Image, Region: o.Tile.Region, Size: optional.XY(at.size.Elem()), Tint: ctx.tintColor(), FlipX: mirrorX, FlipY: mirrorY}
+		return at, nil
+	}
+	at.child = animatedTile(o, scale, ctx)
+	return at, b.budget.Spend(singleCellMapCost + len(o.Tile.Frames))
+}
+
+// animatedTile returns the components of a child that draws an animated tile object.
+// That is a Tilemap of one cell, since a tileset lets each frame have its own duration and image.
+func animatedTile(o *tmx.Object, scale mgl32.Vec2, ctx layerContext) []any {
+	set := render.Tileset{FitCell: true, KeepAspect: o.Tile.Set.KeepAspect}
+	var frames []render.TileFrame
+	for i, f := range o.Tile.Frames {
+		t := o.Tile.Set.Tile(f.ID)
+		set.Tiles = append(set.Tiles, render.Tile{ID: uint32(i), Image: t.Image, Region: t.Region})
+		frames = append(frames, render.TileFrame{ID: uint32(i), Seconds: f.Seconds})
+	}
+	set.Tiles[0].Frames = frames
+	tiles := render.Tilemap{CellSize: o.Tile.Size(), Tilesets: []render.Tileset{set}, Tint: ctx.tintColor()}
+	tiles.Set(0, 0, 1)
+	corner := mulElem(mulElem(tiles.CellSize, mgl32.Vec2{-0.5, 0.5}), scale)
+	return []any{transform.Transform2d{Position: corner, Scale: transform.Scaled(scale.Elem())}, tiles}
 }

@@ -21,8 +21,8 @@ type entityPlan struct {
 	tileLayer  *tmx.Layer     // the cells for the entity's Tilemap, or nil
 
 	// A reference to an object becomes an entity.ID, so these are applied only after every entity has been spawned.
-	deferredPatches    []patch        // for the components that have such a reference
-	deferredProperties []tmx.Property // for the Properties component, if it has one
+	deferredPatches    []patch        // one for each component that has a reference in a field
+	deferredProperties []tmx.Property // for the Properties component, if one of the properties is such a reference
 }
 
 // deferredIndex returns the index of the deferred patch for a type of component, or -1.
@@ -32,11 +32,11 @@ func (p *entityPlan) deferredIndex(t reflect.Type) int {
 
 // validate refuses, while the map loads, components that would otherwise fail the game later and far from their cause.
 func (p *entityPlan) validate() error {
-	prefab := p.prefab.Root
-	if _, is3d := componentOf[transform.Transform3d](p.components, prefab); is3d {
+	all := slices.Concat(p.components, p.prefab.Root)
+	if _, is3d := componentOf[transform.Transform3d](all); is3d {
 		return fmt.Errorf("a Transform3d is %w: a map is in 2D", ErrUnsupported)
 	}
-	for i, c := range slices.Concat(p.components, prefab) {
+	for i, c := range all {
 		t := reflect.TypeOf(c)
 		// Skip a prefab's component that the plan replaces, and one whose references to objects are not yet filled in.
 		if replaced := i >= len(p.components) && catalog.IndexOf(p.components, t) >= 0; replaced || p.deferredIndex(t) >= 0 {
@@ -49,12 +49,10 @@ func (p *entityPlan) validate() error {
 	return nil
 }
 
-// componentOf returns the first component of type T in some lists.
-func componentOf[T any](lists ...[]any) (v T, found bool) {
-	for _, components := range lists {
-		if i := catalog.IndexOf(components, reflect.TypeFor[T]()); i >= 0 {
-			return components[i].(T), true
-		}
+// componentOf returns the first component of type T in a list, and whether there is one.
+func componentOf[T any](components []any) (v T, found bool) {
+	if i := catalog.IndexOf(components, reflect.TypeFor[T]()); i >= 0 {
+		return components[i].(T), true
 	}
 	return v, false
 }
@@ -65,26 +63,28 @@ type objectIndex struct {
 	byName map[string]int
 }
 
+// noObject is the index that a failed look-up gives. The plan at that index is the map's root, which is never an object.
+const noObject = 0
+
 func (x objectIndex) add(o *tmx.Object, plan int) {
-	if _, taken := x.byID[o.ID]; !taken && o.ID != 0 {
+	if x.byID[o.ID] == noObject && o.ID != 0 {
 		x.byID[o.ID] = plan
 	}
-	if _, taken := x.byName[o.Name]; !taken && o.Name != "" {
+	if x.byName[o.Name] == noObject && o.Name != "" {
 		x.byName[o.Name] = plan
 	}
 }
 
-// find returns the index of the plan for the object whose ID or name a node holds. The ID 0 means no object, and gives -1.
+// find returns the index of the plan for the object whose ID or name a node holds. The ID 0 gives noObject, and no error.
 func (x objectIndex) find(n yamlform.Node) (int, error) {
-	id, err := strconv.Atoi(n.Text())
-	plan, known := x.byID[id]
-	if err != nil {
-		plan, known = x.byName[n.Text()]
-	} else if id == 0 {
-		return -1, nil
+	plan := x.byName[n.Text()]
+	if id, err := strconv.Atoi(n.Text()); err == nil && id == 0 {
+		return noObject, nil
+	} else if err == nil {
+		plan = x.byID[id]
 	}
-	if !known {
-		return 0, n.Errorf("the map has no object %v", n)
+	if plan == noObject {
+		return noObject, n.Errorf("the map has no object %v", n)
 	}
 	return plan, nil
 }

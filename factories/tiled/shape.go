@@ -24,9 +24,7 @@ type outline struct {
 // outlineOf converts an object's geometry. On an isometric grid a box, an ellipse or a capsule is skewed into a polygon.
 func outlineOf(o *tmx.Object, iso isoProjection) (out outline) {
 	project := func(v mgl32.Vec2) mgl32.Vec2 { return flipY(iso.project(v)) }
-	for _, p := range o.Points {
-		out.points = append(out.points, project(p))
-	}
+	out.points = mapSlice(o.Points, project)
 	switch o.Shape {
 	case tmx.Point:
 	case tmx.Polyline:
@@ -40,7 +38,7 @@ func outlineOf(o *tmx.Object, iso isoProjection) (out outline) {
 		out.centre, out.size = project(fmath.Mul2(o.Size, 0.5)), mgl32.Vec2{mgl32.Abs(o.Size[0]), mgl32.Abs(o.Size[1])}
 		out.shape = shapeInBox(o.Shape, out.size)
 		if iso != (isoProjection{}) && out.shape.Validate() == nil {
-			out.shape = collision.Shape{Points: mapPoints(toPolygon(out.shape), project)}
+			out.shape = collision.Shape{Points: mapSlice(toPolygon(out.shape), project)}
 			across := out.size[0] + out.size[1]
 			out.size = mgl32.Vec2{iso.project(mgl32.Vec2{across, 0})[0], across / 2}
 		}
@@ -74,13 +72,13 @@ func toPolygon(s collision.Shape) []mgl32.Vec2 {
 		return s.Points
 	}
 	const sides = 32
-	core, ring := s.Points, make([]mgl32.Vec2, sides)
+	core, ring := s.Points, make([]mgl32.Vec2, sides) // core is a capsule's segment, or a circle's centre
 	if len(core) == 0 {
 		core = []mgl32.Vec2{{}}
 	}
 	for i := range ring {
 		sin, cos := fmath.SincosDegrees(float32(i) * 360 / sides)
-		out, from := mgl32.Vec2{cos, sin}, core[0]
+		out, from := mgl32.Vec2{cos, sin}, core[0] // from becomes the end of the core that lies furthest in the direction out
 		if last := core[len(core)-1]; fmath.Dot2(last, out) > fmath.Dot2(from, out) {
 			from = last
 		}
@@ -89,17 +87,18 @@ func toPolygon(s collision.Shape) []mgl32.Vec2 {
 	return ring
 }
 
-func mapPoints(points []mgl32.Vec2, f func(mgl32.Vec2) mgl32.Vec2) []mgl32.Vec2 {
-	result := make([]mgl32.Vec2, len(points))
-	for i, p := range points {
-		result[i] = f(p)
+// mapSlice returns the result of f for each item, or nil if there are no items.
+func mapSlice[From, To any](items []From, f func(From) To) []To {
+	results := slices.Grow([]To(nil), len(items))
+	for _, item := range items {
+		results = append(results, f(item))
 	}
-	return result
+	return results
 }
 
 // convexShapes returns a tile's collision shapes as convex parts, measured from the tile's bottom left corner with Y up.
-func convexShapes(set *tmx.Tileset, t *tmx.Tile) (shapes []render.TileShape) {
-	iso, origin := isoProjection(set.IsometricCell), mgl32.Vec2{0, t.Size()[1]}
+func convexShapes(t *tmx.Tile) (shapes []render.TileShape) {
+	iso, origin := isoProjection(t.Set.IsometricCell), mgl32.Vec2{0, t.Size()[1]}
 	if iso != (isoProjection{}) { // the top corner of a cell that stands at the tile's bottom left
 		origin = mgl32.Vec2{float32(iso[0] / 2), iso[1]}
 	}
@@ -116,7 +115,7 @@ func convexShapes(set *tmx.Tileset, t *tmx.Tile) (shapes []render.TileShape) {
 			} else if len(points) == 0 {
 				points = []mgl32.Vec2{{}}
 			}
-			points = mapPoints(points, func(p mgl32.Vec2) mgl32.Vec2 { return at.Add(turn.Apply(out.centre.Add(p))) })
+			points = mapSlice(points, func(p mgl32.Vec2) mgl32.Vec2 { return at.Add(turn.Apply(out.centre.Add(p))) })
 			shapes = appendValid(shapes, render.TileShape{Points: points, Radius: part.Radius})
 		}
 	}
@@ -130,10 +129,7 @@ func appendValid(shapes []render.TileShape, s render.TileShape) []render.TileSha
 		return append(shapes, s)
 	}
 	split, _ := collision.Outline(s.Points...)
-	for _, part := range split.Parts {
-		shapes = append(shapes, render.TileShape{Points: part.Points})
-	}
-	return shapes
+	return append(shapes, mapSlice(split.Parts, func(part collision.Shape) render.TileShape { return render.TileShape{Points: part.Points} })...)
 }
 
 // shapeOf converts a tile's shape to a collider's. One point with a radius is a circle.
@@ -144,21 +140,18 @@ func shapeOf(s render.TileShape) collision.Shape {
 	return collision.Shape{Points: s.Points, Radius: s.Radius}
 }
 
-// scaledShapes returns a tile's shapes as one group, scaled about centre and with that as the origin, and whether any are left.
+// scaledShapes returns a tile's shapes as one group, moved so that centre is the origin and then scaled.
+// It also reports whether the group has any part, since scaling may flatten them all.
 func scaledShapes(shapes []render.TileShape, centre, scale mgl32.Vec2) (collision.Shape, bool) {
 	var moved []render.TileShape
 	for _, s := range shapes {
-		if whole := shapeOf(s); s.Radius > 0 && mgl32.Abs(scale[0]) != mgl32.Abs(scale[1]) {
-			s = render.TileShape{Points: mapPoints(toPolygon(whole), whole.Offset.Add)}
+		if whole := shapeOf(s); s.Radius > 0 && mgl32.Abs(scale[0]) != mgl32.Abs(scale[1]) { // a round shape cannot be stretched
+			s = render.TileShape{Points: mapSlice(toPolygon(whole), whole.Offset.Add)}
 		}
-		points := mapPoints(s.Points, func(p mgl32.Vec2) mgl32.Vec2 { return mulElem(p.Sub(centre), scale) })
+		points := mapSlice(s.Points, func(p mgl32.Vec2) mgl32.Vec2 { return mulElem(p.Sub(centre), scale) })
 		moved = appendValid(moved, render.TileShape{Points: points, Radius: s.Radius * mgl32.Abs(scale[0])})
 	}
-	var group collision.Shape
-	for _, s := range moved {
-		group.Parts = append(group.Parts, shapeOf(s))
-	}
-	return group, len(moved) > 0
+	return collision.Shape{Parts: mapSlice(moved, shapeOf)}, len(moved) > 0
 }
 
 func mulElem(a, b mgl32.Vec2) mgl32.Vec2 {

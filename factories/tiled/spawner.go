@@ -1,7 +1,6 @@
 package tiled
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
@@ -35,10 +34,7 @@ func (s *spawner) run(overrides []any) (err error) {
 	s.fillTilemaps()
 	codec := newCodec(func(n yamlform.Node) (entity.ID, error) {
 		plan, err := s.objects.find(n)
-		if plan < 0 || err != nil {
-			return 0, err
-		}
-		return s.ids[plan], nil
+		return s.entityOf(plan), err
 	})
 	for i := range s.plans {
 		if err := s.resolveReferences(codec, &s.plans[i], s.ids[i]); err != nil {
@@ -48,23 +44,20 @@ func (s *spawner) run(overrides []any) (err error) {
 	return nil
 }
 
-// fillTilemaps unpacks each tile layer straight into its spawned Tilemap. Cells in the plan's component would be copied once more.
+// fillTilemaps unpacks each tile layer straight into its spawned Tilemap.
+// The plan's own Tilemap has no cells, since spawning would copy them once more.
 func (s *spawner) fillTilemaps() {
 	var layers []*tmx.Layer
-	var maps []*render.Tilemap
+	var tilemaps []*render.Tilemap
 	for i, p := range s.plans {
 		if p.tileLayer != nil {
-			layers, maps = append(layers, p.tileLayer), append(maps, entity.Get[render.Tilemap](s.world, s.ids[i]))
+			layers, tilemaps = append(layers, p.tileLayer), append(tilemaps, entity.Get[render.Tilemap](s.world, s.ids[i]))
 		}
 	}
-	tmx.Parallel(len(layers), func(indices iter.Seq[int]) {
-		for i := range indices {
-			layers[i].Fill(maps[i])
-		}
-	})
+	tmx.FillTilemaps(tilemaps, layers)
 }
 
-// resolveReferences sets the components of an entity that refer to other objects, now that those have entities.
+// resolveReferences sets the components of an entity that refer to other objects, now that every object has an entity.
 func (s *spawner) resolveReferences(codec *yamlform.Codec, p *entityPlan, id entity.ID) error {
 	for _, change := range p.deferredPatches {
 		component, err := change.apply(codec)
@@ -78,13 +71,14 @@ func (s *spawner) resolveReferences(codec *yamlform.Codec, p *entityPlan, id ent
 	if p.deferredProperties == nil {
 		return nil
 	}
-	return entity.Set(s.world, id, propertiesOf(p.deferredProperties, s.entityOf))
+	entityOfObject := func(object int) entity.ID { return s.entityOf(s.objects.byID[object]) }
+	return entity.Set(s.world, id, propertiesOf(p.deferredProperties, entityOfObject))
 }
 
-// entityOf returns the entity for an object's ID, or zero if the map has no such object.
-func (s *spawner) entityOf(object int) entity.ID {
-	if plan, known := s.objects.byID[object]; known {
-		return s.ids[plan]
+// entityOf returns the entity for an index from the [objectIndex], which is zero for noObject.
+func (s *spawner) entityOf(plan int) entity.ID {
+	if plan == noObject {
+		return 0
 	}
-	return 0
+	return s.ids[plan]
 }

@@ -17,7 +17,7 @@ type solidity struct{ solid, passable, oneWay bool }
 
 func solidityOf(properties []tmx.Property) (s solidity) {
 	for _, p := range properties {
-		switch set, err := strconv.ParseBool(p.Text); { // of any type, since a new property in the editor is a string
+		switch set, err := strconv.ParseBool(p.Text); { // the property's type is ignored, since the editor makes a new property a string
 		case err != nil:
 		case p.Name == "solid":
 			s.solid, s.passable = set, !set
@@ -38,7 +38,7 @@ type tilesetConverter struct {
 
 // forLayer returns the tilesets for a tile layer. Each call is charged to the budget, since spawning copies them for each layer.
 func (c *tilesetConverter) forLayer(layer solidity) ([]render.Tileset, error) {
-	sets, known := c.converted[layer]
+	sets, known := c.converted[layer] // if they are known, the loop only charges the budget
 	for _, ref := range c.source {
 		tiles := ref.Tiles
 		if (layer.solid || layer.oneWay) && ref.Image != "" { // every tile of the sheet then needs an entry
@@ -49,7 +49,7 @@ func (c *tilesetConverter) forLayer(layer solidity) ([]render.Tileset, error) {
 		}
 		items := 1 + len(tiles)
 		for _, t := range tiles {
-			items += len(t.Frames) + countPoints(c.collisionShapes(ref.Tileset, t))
+			items += len(t.Frames) + countPoints(c.collisionShapes(t))
 		}
 		if err := c.budget.Spend(items); err != nil {
 			return nil, err
@@ -73,7 +73,7 @@ func (c *tilesetConverter) convert(ref tmx.TilesetRef, tiles []*tmx.Tile, layer 
 			tile.Image, tile.Region = t.Image, t.Region
 		}
 		if own := solidityOf(t.Properties); !own.passable && !layer.passable {
-			tile.Solid, tile.OneWay, tile.Shapes = own.solid || layer.solid, own.oneWay || layer.oneWay, c.collisionShapes(ref.Tileset, t)
+			tile.Solid, tile.OneWay, tile.Shapes = own.solid || layer.solid, own.oneWay || layer.oneWay, c.collisionShapes(t)
 		}
 		if !reflect.ValueOf(tile).IsZero() {
 			tile.ID = t.ID
@@ -84,9 +84,9 @@ func (c *tilesetConverter) convert(ref tmx.TilesetRef, tiles []*tmx.Tile, layer 
 }
 
 // collisionShapes returns a tile's convex collision shapes, which are computed once.
-func (c *tilesetConverter) collisionShapes(set *tmx.Tileset, t *tmx.Tile) []render.TileShape {
+func (c *tilesetConverter) collisionShapes(t *tmx.Tile) []render.TileShape {
 	if _, known := c.shapes[t]; !known && len(t.Shapes) > 0 {
-		c.shapes[t] = convexShapes(set, t)
+		c.shapes[t] = convexShapes(t)
 	}
 	return c.shapes[t]
 }

@@ -29,33 +29,34 @@ func (c *rawCells) blank() bool { return len(c.Tiles) == 0 && len(bytes.TrimSpac
 func isSpace(b byte) bool { return b == ' ' || b == '\n' || b == '\r' || b == '\t' }
 
 // open returns a reader of a region's cells, which is valid until the next call.
-func (s *cellStream) open(p *encodedCells) (stream io.Reader, err error) {
-	switch p.encoding {
+func (s *cellStream) open(region *encodedCells) (stream io.Reader, err error) {
+	switch region.encoding {
 	case "csv":
-		return &csvReader{p.cells.Text}, nil
-	case "":
+		return &csvReader{region.cells.Text}, nil
+	case "": // an XML element for each cell
 		s.binary = s.binary[:0]
-		for _, t := range p.cells.Tiles {
+		for _, t := range region.cells.Tiles {
 			s.binary = binary.LittleEndian.AppendUint32(s.binary, t.GID)
 		}
 		return bytes.NewReader(s.binary), nil
 	case "base64":
-		text := bytes.TrimSpace(p.cells.Text)
-		if bytes.IndexByte(text, ' ') >= 0 || bytes.IndexByte(text, '\t') >= 0 {
+		text := bytes.TrimSpace(region.cells.Text)
+		if bytes.IndexByte(text, ' ') >= 0 || bytes.IndexByte(text, '\t') >= 0 { // package base64 skips line breaks, but not indentation
 			text = slices.DeleteFunc(text, isSpace)
 		}
 		if s.binary, err = base64.StdEncoding.AppendDecode(s.binary[:0], text); err == nil {
 			s.source.Reset(s.binary)
-			stream, err = s.decompress(p.compression)
+			stream, err = s.decompress(region.compression)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("bad data: %w", err)
 		}
 		return stream, nil
 	}
-	return nil, fmt.Errorf("the encoding %.40q is %w", p.encoding, ErrUnsupported)
+	return nil, fmt.Errorf("the encoding %.40q is %w", region.encoding, ErrUnsupported)
 }
 
+// decompress returns a reader of s.source, through the named decompressor.
 func (s *cellStream) decompress(compression string) (stream io.Reader, err error) {
 	switch compression {
 	case "":
@@ -72,16 +73,11 @@ func (s *cellStream) decompress(compression string) (stream io.Reader, err error
 		if s.zstd != nil {
 			return s.zstd, s.zstd.Reset(&s.source)
 		}
+		// With a concurrency of 1 the decoder starts no goroutines, so it needs no closing.
 		s.zstd, err = zstd.NewReader(&s.source, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(MaxCells*cellBytes))
 		return s.zstd, err
 	}
 	return nil, fmt.Errorf("the compression %.40q is %w", compression, ErrUnsupported)
-}
-
-func (s *cellStream) close() {
-	if s.zstd != nil {
-		s.zstd.Close()
-	}
 }
 
 // csvReader parses comma-separated GIDs into little-endian uint32s. A buffer given to Read must hold a whole number of cells.
@@ -99,6 +95,7 @@ func (r *csvReader) Read(cells []byte) (n int, err error) {
 			return n, io.EOF
 		}
 		start, value := i, uint64(0)
+		// A byte below '0' wraps round, so one comparison tests for a digit.
 		for ; i < len(text) && text[i]-'0' <= 9 && value <= math.MaxUint32; i++ {
 			value = value*10 + uint64(text[i]-'0')
 		}

@@ -2,11 +2,15 @@ package tmx
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
@@ -16,7 +20,8 @@ import (
 	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
-// decode reads a file as XML or as JSON, by its first character.
+// decode reads a file into doc, as XML or as JSON according to its first character.
+// A byte-order mark is removed, and UTF-16 text that has one is converted to UTF-8.
 func (r *reader) decode(name string, doc document) error {
 	data, err := assetfs.ReadFile(r.files, name)
 	if r.bytesRead += len(data); r.bytesRead > MaxBytes || errors.Is(err, assetfs.ErrTooLarge) {
@@ -92,4 +97,103 @@ func checkElements(count int) error {
 		return fmt.Errorf("%w: the file has %d tags or values, and may have %d", ErrLimit, count, MaxElements)
 	}
 	return nil
+}
+
+// dropFractions rewrites whole numbers such as 16.0 and 1.6e1 in a JSON text as 16, the only form
+// that encoding/json takes for an integer. It pads them with spaces, so that the offsets in errors stay right.
+func dropFractions(text []byte) {
+	const numeral = "0123456789+-.eE"
+	for i := bytes.IndexAny(text, `".`); i >= 0; i = bytes.IndexAny(text, `".`) {
+		if text[i] == '"' {
+			text = afterString(text[i+1:])
+			continue
+		}
+		// The point is inside a number, which extends both ways from it.
+		rest := bytes.TrimLeft(text[i:], numeral)
+		number := text[len(bytes.TrimRight(text[:i], numeral)) : len(text)-len(rest)]
+		v, err := strconv.ParseFloat(string(number), 64)
+		if err == nil && v == math.Trunc(v) && math.Abs(v) < 1<<53 && json.Valid(number) { // below 1<<53, a float64 holds every integer
+			if padded := fmt.Sprintf("%-*d", len(number), int64(v)); len(padded) == len(number) {
+				copy(number, padded)
+			}
+		}
+		text = rest
+	}
+}
+
+// afterString is given the text that follows a JSON string's opening quote, and returns the text that follows its closing quote.
+func afterString(text []byte) []byte {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return text[i+1:]
+		}
+	}
+	return nil
+}
+
+// valueError is an error from an UnmarshalJSON method. The offsets in it count from the start of the value that the method was given.
+type valueError struct {
+	value []byte
+	err   error
+}
+
+func (e *valueError) Error() string { return e.err.Error() }
+
+// errorInValue wraps an error with the JSON value that it arose in, unless it is nil or already has one.
+func errorInValue(value []byte, err error) error {
+	if _, placed := errors.AsType[*valueError](err); placed || err == nil {
+		return err
+	}
+	return &valueError{value, err}
+}
+
+// describeJSONError rewords an error from decoding text, and gives its line.
+func describeJSONError(text []byte, err error) error {
+	offset := 0
+	if in, ok := errors.AsType[*valueError](err); ok {
+		// encoding/json hands an UnmarshalJSON method a slice of text, so the difference of the two capacities is
+		// the value's offset. If the value turns out to be a copy, the offset is unknown and the error gets no line.
+		if offset, err = cap(text)-cap(in.value), in.err; offset < 0 || offset >= len(text) || &text[offset] != &in.value[0] {
+			return err
+		}
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset, err = offset+int(syntax.Offset), fmt.Errorf("invalid JSON: %w", err)
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		offset, err = offset+int(wrong.Offset), describeTypeError(wrong)
+	}
+	return fmt.Errorf("line %d: %w", 1+bytes.Count(text[:min(offset, len(text))], []byte("\n")), err)
+}
+
+func describeTypeError(wrong *json.UnmarshalTypeError) error {
+	subject, advice := "this key", ""
+	if wrong.Field != "" {
+		subject = fmt.Sprintf("the key %q", strings.ToLower(wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]))
+	}
+	if goKind := wrong.Type.Kind().String(); wrong.Value == "string" && (strings.Contains(goKind, "int") || strings.Contains(goKind, "float")) {
+		advice = "; want a number, without quotes"
+	}
+	return fmt.Errorf("%s cannot have this value: %s%s", subject, wrong.Value, advice)
+}
+
+// quotedCell returns an error for the first cell of some layers that is written in quotes, or nil.
+func quotedCell(layers []rawLayer) (first error) {
+	for i := range layers {
+		first = cmp.Or(first, layers[i].Data.quotedCell())
+		for _, chunk := range layers[i].Chunks {
+			first = cmp.Or(first, chunk.Data.quotedCell())
+		}
+		first = cmp.Or(first, quotedCell(layers[i].Layers))
+	}
+	return first
+}
+
+func (d *rawData) quotedCell() error {
+	if d == nil || d.quoted == nil {
+		return nil
+	}
+	return errorInValue(d.quoted, errors.New("a cell cannot be a string; want a number, without quotes"))
 }

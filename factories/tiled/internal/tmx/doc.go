@@ -7,7 +7,7 @@
 //  2. A reader converts the raw types to a [Map] of [Layer], [Object], [Tileset] and [Property]
 //     values. It loads each external tileset and template once, and applies inheritance.
 //  3. Once the sizes of all tile layers are known to be within the limits, their cells are
-//     decoded in parallel (cells.go) into compact [CellBlock] values.
+//     decoded in parallel (cells.go) into compact [CellBlock] values (block.go).
 //
 // # Invariants
 //

@@ -13,7 +13,7 @@ var layerKinds = map[string]LayerKind{
 }
 
 // layers converts the layers of a map or a group. depth is 1 for the map's own, and one more inside each group.
-func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, err error) {
+func (r *reader) layers(raws []rawLayer, depth int) (layers []*Layer, err error) {
 	for i := range raws {
 		raw := &raws[i]
 		l := &Layer{Name: raw.Name, Class: raw.Class}
@@ -21,7 +21,7 @@ func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, er
 			continue // an unknown XML element, which is ignored
 		}
 		if err = cmp.Or(err, checkDepth("groups", depth)); err == nil {
-			err = r.layer(m, l, raw, depth)
+			err = r.layer(l, raw, depth)
 		}
 		// An error names the layer that has it and the outermost group, but not the groups between.
 		if err != nil && (l.Kind != GroupLayer || depth == 1) {
@@ -37,7 +37,8 @@ func (r *reader) layers(m *Map, raws []rawLayer, depth int) (layers []*Layer, er
 // WrapError prefixes an error with the layer's name.
 func (l *Layer) WrapError(err error) error { return fmt.Errorf("layer %.200q: %w", l.Name, err) }
 
-func (r *reader) layer(m *Map, l *Layer, raw *rawLayer, depth int) (err error) {
+// layer fills in l, whose Kind is set already. A tile layer's cells are only queued here, and decoded later.
+func (r *reader) layer(l *Layer, raw *rawLayer, depth int) (err error) {
 	l.Offset, l.Parallax = mgl32.Vec2{raw.OffsetX, raw.OffsetY}, mgl32.Vec2{valueOr(raw.ParallaxX, 1), valueOr(raw.ParallaxY, 1)}
 	l.Opacity, l.Hidden = min(max(valueOr(raw.Opacity, 1), 0), 1), !bool(valueOr(raw.Visible, true))
 	if err := checkRange("its placing", raw.OffsetX, raw.OffsetY, l.Parallax[0], l.Parallax[1], l.Opacity, float32(raw.X), float32(raw.Y)); err != nil {
@@ -51,15 +52,15 @@ func (r *reader) layer(m *Map, l *Layer, raw *rawLayer, depth int) (err error) {
 	}
 	switch l.Kind {
 	case TileLayer:
-		return r.cells.add(m, l, raw)
+		return r.cells.add(r.result, l, raw)
 	case GroupLayer:
-		l.Layers, err = r.layers(m, raw.Layers, depth+1)
+		l.Layers, err = r.layers(raw.Layers, depth+1)
 	case ImageLayer:
-		l.Offset = cmp.Or(l.Offset, mgl32.Vec2{float32(raw.X), float32(raw.Y)})
+		l.Offset = cmp.Or(l.Offset, mgl32.Vec2{float32(raw.X), float32(raw.Y)}) // old files give a position in place of an offset
 		l.RepeatX, l.RepeatY = bool(raw.RepeatX), bool(raw.RepeatY)
 		l.Image, l.ImageSize, err = r.image(raw.Image, raw.TransparentColor)
 	case ObjectLayer:
-		if l.Objects, err = r.objects(raw.Objects, m.Tilesets); raw.DrawOrder != "index" {
+		if l.Objects, err = r.objects(raw.Objects, r.result.Tilesets); raw.DrawOrder != "index" { // the default order is from the top down
 			slices.SortStableFunc(l.Objects, func(a, b *Object) int { return cmp.Compare(a.Position[1], b.Position[1]) })
 		}
 	}

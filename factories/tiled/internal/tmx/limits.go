@@ -6,7 +6,7 @@ import (
 	"math"
 )
 
-// Errors that those of [Read] may wrap.
+// An error from [Read] may wrap one of these.
 var (
 	ErrLimit       = errors.New("past a limit")
 	ErrUnsupported = errors.New("not supported")
@@ -31,7 +31,7 @@ type Budget int
 
 // Spend counts more items, and returns an [ErrLimit] once the total passes MaxItems.
 func (b *Budget) Spend(items int) error {
-	if *b += Budget(min(items, MaxItems+1)); *b > MaxItems {
+	if *b += Budget(min(items, MaxItems+1)); *b > MaxItems { // the min keeps the sum from overflowing
 		return fmt.Errorf("%w: there are more than %d objects, points, properties and tiles", ErrLimit, MaxItems)
 	}
 	return nil
@@ -44,6 +44,7 @@ func checkDepth(what string, depth int) error {
 	return nil
 }
 
+// checkSize refuses a width or a height that is below least or above MaxSide.
 func checkSize(what string, least, width, height int) error {
 	switch {
 	case min(width, height) < least:
@@ -54,6 +55,7 @@ func checkSize(what string, least, width, height int) error {
 	return nil
 }
 
+// checkRange refuses a number beyond MaxCoordinate. The comparison is negated so that it refuses NaN too.
 func checkRange[N int | float32](what string, values ...N) error {
 	for _, v := range values {
 		if !(math.Abs(float64(v)) <= MaxCoordinate) {

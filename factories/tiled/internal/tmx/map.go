@@ -15,19 +15,15 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// Read reads a map, and checks that every tile and image that it uses exists. Errors start with the name.
+// Read reads a map, and checks that every tile and image that it uses exists. An error starts with the file's
+// name, and leaves the map incomplete. Read charges the budget for the objects, points and properties that it makes.
 func Read(files fs.FS, name string, budget *Budget) (*Map, error) {
 	r := reader{
-		files: files, budget: budget,
+		result: &Map{}, files: files, budget: budget,
 		tilesets: map[string]*Tileset{}, templates: map[string]*Object{}, images: map[string]image.Point{},
 	}
 	var raw rawMap
-	m := &Map{}
-	if err := r.withFile(name, "map", &raw, func() error { return r.readMap(m, &raw) }); err != nil {
-		return nil, err
-	}
-	m.Warnings = r.warnings
-	return m, nil
+	return r.result, r.withFile(name, "map", &raw, func() error { return r.readMap(r.result, &raw) })
 }
 
 func (r *reader) readMap(m *Map, raw *rawMap) (err error) {
@@ -55,12 +51,13 @@ func (r *reader) readMap(m *Map, raw *rawMap) (err error) {
 	if m.Tilesets, err = r.tilesetRefs(raw.Tilesets); err != nil {
 		return err
 	}
-	if m.Layers, err = r.layers(m, raw.Layers, 1); err != nil {
+	if m.Layers, err = r.layers(raw.Layers, 1); err != nil {
 		return err
 	}
 	return r.cells.decodeAll(m)
 }
 
+// layoutOf converts the map's orientation, and the attributes that belong to that orientation.
 func layoutOf(raw *rawMap) (l render.Layout, err error) {
 	switch raw.Orientation {
 	case "":
@@ -83,6 +80,7 @@ func layoutOf(raw *rawMap) (l render.Layout, err error) {
 	case l.Kind == render.Hexagonal:
 		l.Side = float32(raw.HexSideLength)
 	}
+	// Only staggered and hexagonal maps get this far.
 	if l.StaggerX, err = parseEnum("stagger axis", cmp.Or(raw.StaggerAxis, "y"), map[string]bool{"x": true, "y": false}); err != nil {
 		return l, err
 	}

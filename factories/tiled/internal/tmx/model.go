@@ -2,9 +2,11 @@ package tmx
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"image/color"
 	"slices"
+	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -44,7 +46,6 @@ type Tileset struct {
 	Offset mgl32.Vec2 // in pixels, added to each tile's position when it is drawn
 	// Alignment is the point of a tile object that lies at its position, from (0, 0) at the top left to (1, 1).
 	Alignment           mgl32.Vec2
-	HasAlignment        bool // if false, Alignment is unset and the map's orientation decides
 	FitCell, KeepAspect bool // whether tiles are scaled to the map's cell, and whether scaling keeps their aspect ratio
 	// IsometricCell is the size of the isometric cell in which collision shapes were drawn, or zero.
 	IsometricCell mgl32.Vec2
@@ -56,7 +57,8 @@ type Tileset struct {
 
 // Tile is one tile of a set.
 type Tile struct {
-	ID         uint32
+	Set        *Tileset
+	ID         uint32 // within Set
 	Class      string
 	Image      string
 	Region     render.Region // of Image
@@ -118,10 +120,8 @@ type Object struct {
 	Shape          ObjectShape
 	Points         []mgl32.Vec2 // of a polygon or a polyline, relative to Position
 	Text           *Text
-	// A tile object has a Set, a Tile and Flips.
-	Set   *Tileset
-	Tile  *Tile
-	Flips render.Cell
+	Tile           *Tile       // nil unless this is a tile object
+	Flips          render.Cell // a tile object's flip flags, without the GID
 	// Properties has the inherited ones first.
 	Properties []Property
 }
@@ -146,6 +146,7 @@ type Property struct {
 }
 
 // Tile returns the tile with an ID, or nil if the set has none.
+// For a tile of a sheet that is not in s.Tiles, each call returns a new Tile, which has only its picture.
 func (s *Tileset) Tile(id uint32) *Tile {
 	if i, ok := slices.BinarySearchFunc(s.Tiles, id, func(t *Tile, id uint32) int { return cmp.Compare(t.ID, id) }); ok {
 		return s.Tiles[i]
@@ -153,14 +154,10 @@ func (s *Tileset) Tile(id uint32) *Tile {
 	if s.Image == "" || id >= s.Count {
 		return nil
 	}
-	return s.sheetTile(id)
-}
-
-// sheetTile returns a new tile that has only its region of the set's sheet.
-func (s *Tileset) sheetTile(id uint32) *Tile {
 	g := s.Grid
 	column, row := int32(id)%g.Columns, int32(id)/g.Columns
-	return &Tile{ID: id, Image: s.Image, Region: render.Crop(g.Margin+column*(g.Width+g.Spacing), g.Margin+row*(g.Height+g.Spacing), g.Width, g.Height)}
+	region := render.Crop(g.Margin+column*(g.Width+g.Spacing), g.Margin+row*(g.Height+g.Spacing), g.Width, g.Height)
+	return &Tile{Set: s, ID: id, Image: s.Image, Region: region}
 }
 
 // Size is the tile's width and height in pixels.
@@ -169,23 +166,19 @@ func (t *Tile) Size() mgl32.Vec2 {
 	return mgl32.Vec2{float32(width), float32(height)}
 }
 
-// FindTile returns the tile that a cell shows, or nil, with its set.
-func FindTile(sets []TilesetRef, c render.Cell) (*Tileset, *Tile) {
-	set, id := findTileset(sets, c)
-	if set == nil {
+// FindTile returns the tile that a cell shows, which is nil for the empty cell. The error says why a map may not use
+// the cell: its GID names no tile, or the tile is broken. A tile of which only the animation is broken is returned with its error.
+func FindTile(sets []TilesetRef, c render.Cell) (*Tile, error) {
+	gid := c.Tile()
+	i := sort.Search(len(sets), func(i int) bool { return sets[i].FirstGID > gid }) - 1 // the last set that starts at or below gid
+	if gid == 0 {
 		return nil, nil
+	} else if i < 0 {
+		return nil, fmt.Errorf("bad tile id %d: it is in no tileset", gid)
 	}
-	return set, set.Tile(id)
-}
-
-// findTileset returns the tileset whose range of GIDs holds a cell's, or nil, and the tile's ID within that set.
-func findTileset(sets []TilesetRef, c render.Cell) (*Tileset, uint32) {
-	i, exact := slices.BinarySearchFunc(sets, c.Tile(), func(u TilesetRef, n uint32) int { return cmp.Compare(u.FirstGID, n) })
-	if !exact {
-		i--
+	set, id := sets[i], gid-sets[i].FirstGID
+	if tile := set.Tile(id); tile != nil || set.Broken[id] != nil {
+		return tile, set.Broken[id]
 	}
-	if i < 0 {
-		return nil, 0
-	}
-	return sets[i].Tileset, c.Tile() - sets[i].FirstGID
+	return nil, fmt.Errorf("bad tile id %d: the tileset %.200q has no such tile", gid, set.Name)
 }

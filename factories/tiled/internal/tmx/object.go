@@ -38,7 +38,7 @@ func (o *Object) WrapError(err error) error {
 
 // object converts an object: a copy of its template, if it has one, overridden by its own attributes.
 // It does not inherit from the tile, since this may be a template whose instances choose another tile.
-func (r *reader) object(raw *rawObject, sets []TilesetRef) (*Object, error) {
+func (r *reader) object(raw *rawObject, sets []TilesetRef) (_ *Object, err error) {
 	o := Object{Opacity: 1}
 	if raw.Template != "" {
 		base, err := r.template(raw.Template)
@@ -47,13 +47,14 @@ func (r *reader) object(raw *rawObject, sets []TilesetRef) (*Object, error) {
 		}
 		o = *base
 	}
+	// An attribute that is empty, zero or absent keeps the template's value. The ID and the position are never inherited.
 	o.ID, o.Name, o.Class = raw.ID, cmp.Or(raw.Name, o.Name), cmp.Or(raw.Type, raw.Class, o.Class)
 	o.Position, o.Size = mgl32.Vec2{raw.X, raw.Y}, mgl32.Vec2{cmp.Or(raw.Width, o.Size[0]), cmp.Or(raw.Height, o.Size[1])}
 	o.Degrees, o.Opacity = valueOr(raw.Rotation, o.Degrees), min(max(valueOr(raw.Opacity, o.Opacity), 0), 1)
 	o.Hidden = !bool(valueOr(raw.Visible, rawBool(!o.Hidden)))
 	if c := render.Cell(raw.GID); c.Tile() != 0 {
-		if o.Set, o.Tile = FindTile(sets, c); o.Tile == nil || o.Set.Broken[o.Tile.ID] != nil {
-			return nil, badTileError(sets, c)
+		if o.Tile, err = FindTile(sets, c); err != nil {
+			return nil, err
 		}
 		o.Flips = c - render.Cell(c.Tile())
 	}
@@ -105,7 +106,7 @@ func textOf(raw *rawText) (*Text, error) {
 	return &Text{raw.Text, float32(cmp.Or(raw.PixelSize, 16)), colour, bool(raw.Wrap), mgl32.Vec2{x, y}}, cmp.Or(err, errX, errY)
 }
 
-// template returns the object in a template file.
+// template returns the object in a template file. Every instance shares it, so the caller must copy it before changing it.
 func (r *reader) template(reference string) (*Object, error) {
 	name, err := r.resolveLocalPath(reference)
 	if o := r.templates[name]; o != nil || err != nil {
@@ -126,16 +127,4 @@ func (r *reader) template(reference string) (*Object, error) {
 		return err
 	})
 	return r.templates[name], err
-}
-
-// badTileError explains why a cell or an object cannot show its tile.
-func badTileError(sets []TilesetRef, c render.Cell) error {
-	set, id := findTileset(sets, c)
-	switch {
-	case set == nil:
-		return fmt.Errorf("bad tile id %d: it is in no tileset", c.Tile())
-	case set.Broken[id] != nil:
-		return set.Broken[id]
-	}
-	return fmt.Errorf("bad tile id %d: the tileset %.200q has no such tile", c.Tile(), set.Name)
 }

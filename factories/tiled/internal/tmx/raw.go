@@ -1,12 +1,20 @@
 package tmx
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"encoding/xml"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
 )
 
-// The types in this file are what files hold, in either format. JSON keys match the
-// fields' names. Attributes and elements that are not listed are ignored.
+// The raw types are what files hold, in either format, before a reader converts them to the model (model.go).
+// JSON keys match the fields' names. Attributes and elements that are not listed are ignored.
 
 type rawMap struct {
 	XMLName         xml.Name      `json:"-"`
@@ -125,8 +133,8 @@ type rawData struct {
 	Encoding    string     `xml:"encoding,attr"`
 	Compression string     `xml:"compression,attr"`
 	Chunks      []rawChunk `xml:"chunk"`
-	// quoted is the file's text from the first cell that JSON gives in quotes. Reporting
-	// that at once would hide the errors before it, which encoding/json keeps until the end.
+	// quoted is the file's text from the first cell that JSON gives in quotes, or nil. quotedCell reports it after decoding.
+	// An error from UnmarshalJSON would hide any type error earlier in the file, which encoding/json holds back until the end.
 	quoted []byte
 }
 
@@ -195,3 +203,135 @@ func (r *rawMap) typeName() string      { return cmp.Or(r.XMLName.Local, r.Type)
 func (r *rawTemplate) typeName() string { return cmp.Or(r.XMLName.Local, r.Type) }
 func (r *rawTileset) typeName() string  { return cmp.Or(r.XMLName.Local, r.Type) }
 func (r *rawLayer) typeName() string    { return cmp.Or(r.XMLName.Local, r.Type) }
+
+// These types are written one way in XML and another in JSON.
+type (
+	// rawBool is written as true or 1 in an attribute or in JSON. As an XML element, it is true by being present.
+	rawBool       bool
+	rawPoints     []rawPoint
+	rawTiles      []rawTile
+	rawProperties []rawProperty
+)
+
+func (f *rawBool) UnmarshalXML(d *xml.Decoder, _ xml.StartElement) error {
+	*f = true
+	return d.Skip()
+}
+
+func (f *rawBool) UnmarshalJSON(text []byte) error {
+	b, err := strconv.ParseBool(string(text))
+	if *f = rawBool(b); err != nil && string(text) != "null" {
+		return errorInValue(text, fmt.Errorf("want true or false, got %.40s", text))
+	}
+	return nil
+}
+
+func (p *rawPoints) UnmarshalXML(d *xml.Decoder, e xml.StartElement) error {
+	var element struct {
+		Points string `xml:"points,attr"`
+	}
+	if err := d.DecodeElement(&element, &e); err != nil {
+		return err
+	}
+	*p = rawPoints{}
+	for pair := range strings.FieldsSeq(element.Points) {
+		first, second, _ := strings.Cut(pair, ",")
+		x, errX := strconv.ParseFloat(first, 32)
+		y, errY := strconv.ParseFloat(second, 32)
+		if errX != nil || errY != nil {
+			return fmt.Errorf("want a point such as 8,16, got %.40q", pair)
+		}
+		*p = append(*p, rawPoint{float32(x), float32(y)})
+	}
+	return nil
+}
+
+func (i *rawImage) UnmarshalJSON(text []byte) error {
+	return errorInValue(text, json.Unmarshal(text, &i.Source))
+}
+
+// UnmarshalJSON keeps a list of numbers as text, to be parsed later as CSV. A string is base64.
+func (d *rawData) UnmarshalJSON(text []byte) error {
+	if text[0] == '[' {
+		d.Encoding, d.Text = "csv", bytes.Clone(text[1:len(text)-1])
+		if i := bytes.IndexByte(text, '"'); i >= 0 {
+			d.quoted = text[i:]
+		}
+		return nil
+	}
+	var encoded string
+	err := json.Unmarshal(text, &encoded)
+	d.Encoding, d.Text = "base64", []byte(encoded)
+	return errorInValue(text, err)
+}
+
+// UnmarshalJSON also takes the object, with IDs as keys, that Tiled wrote before 1.2.
+func (t *rawTiles) UnmarshalJSON(text []byte) error {
+	if text[0] != '{' {
+		return errorInValue(text, json.Unmarshal(text, (*[]rawTile)(t)))
+	}
+	var byID map[uint32]rawTile
+	err := json.Unmarshal(text, &byID)
+	for id, tile := range byID { // in any order, since readTileset sorts the tiles
+		tile.ID = id
+		*t = append(*t, tile)
+	}
+	return errorInValue(text, err)
+}
+
+// UnmarshalJSON takes a list of properties, or the object that Tiled wrote before 1.2.
+func (p *rawProperties) UnmarshalJSON(text []byte) error {
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.UseNumber()
+	var value any
+	if err := d.Decode(&value); err != nil {
+		return err
+	}
+	all := propertyOf(value)
+	if all.Value != "" {
+		return errorInValue(text, errors.New("want a list of properties"))
+	}
+	*p = append(all.Members, all.Items...) //nolint:gocritic // one of the two is empty
+	return nil
+}
+
+// propertyOf converts a JSON value, and infers its type, since JSON gives none for the members of a class.
+func propertyOf(value any) (p rawProperty) {
+	switch v := value.(type) {
+	case string:
+		p.Value = v
+	case bool:
+		p.Type, p.Value = "bool", strconv.FormatBool(v)
+	case json.Number:
+		if p.Type, p.Value = "int", v.String(); strings.ContainsAny(p.Value, ".eE") {
+			p.Type = "float"
+		}
+	case map[string]any:
+		p.Type = "class"
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			member := propertyOf(v[name])
+			member.Name = name
+			p.Members = append(p.Members, member)
+		}
+	case []any:
+		p.Type = "list"
+		for _, item := range v {
+			p.Items = append(p.Items, itemOf(item))
+		}
+	}
+	return p
+}
+
+// itemOf converts an item of a JSON list: either a bare value, or an object with a value and an optional name and type.
+func itemOf(value any) rawProperty {
+	fields, isObject := value.(map[string]any)
+	if !isObject {
+		return propertyOf(value)
+	}
+	p := propertyOf(fields["value"])
+	p.Name, _ = fields["name"].(string)
+	if stated, ok := fields["type"].(string); ok {
+		p.Type = stated
+	}
+	return p
+}

@@ -15,13 +15,13 @@ import (
 // reader holds the state of one call to [Read]. Its methods convert the raw types to the
 // model, and it caches each file that the map refers to by path, so that each is read once.
 type reader struct {
+	result    *Map // filled in as the files are read
 	files     fs.FS
 	fileStack []string // the files being read, from the map to the current one; each refers to the next
 	tilesets  map[string]*Tileset
 	templates map[string]*Object
 	images    map[string]image.Point // each image's size
-	warnings  []string
-	bytesRead int // over all files, for MaxBytes
+	bytesRead int                    // over all files, for MaxBytes
 	budget    *Budget
 	cells     cellQueue
 }
@@ -37,10 +37,7 @@ func (r *reader) withFile(name, want string, doc document, use func() error) err
 	}
 	r.fileStack = append(r.fileStack, name)
 	defer func() { r.fileStack = r.fileStack[:len(r.fileStack)-1] }()
-	err := checkDepth("files", len(r.fileStack))
-	if err == nil {
-		err = r.decode(name, doc)
-	}
+	err := cmp.Or(checkDepth("files", len(r.fileStack)), r.decode(name, doc))
 	if found := doc.typeName(); err == nil && found != "" && found != want {
 		err = fmt.Errorf("want a %s, and the file holds a %.40q", want, found)
 	}
@@ -72,7 +69,8 @@ func (r *reader) resolveLocalPath(reference string) (string, error) {
 }
 
 // image returns the asset name by which an image is drawn, or "" if there is none, and its size from the
-// image file's header. transparent is JSON's colour key; a key becomes part of the asset name.
+// image file's header. A colour key (a colour that is drawn as transparent) becomes part of the asset name.
+// XML gives the key in raw. JSON gives it beside the image, so the caller passes it as transparent.
 func (r *reader) image(raw rawImage, transparent string) (name string, size image.Point, err error) {
 	if raw.Source == "" && bool(raw.Embedded) || strings.HasPrefix(raw.Source, "data:") {
 		return "", size, fmt.Errorf("an image inside the file is %w; save it as a file of its own", ErrUnsupported)

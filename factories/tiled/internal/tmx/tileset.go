@@ -40,7 +40,7 @@ func (r *reader) tilesetRefs(raws []rawTileset) ([]TilesetRef, error) {
 
 // tileset reads a tileset that is embedded in the current file, or loads an external one.
 func (r *reader) tileset(raw *rawTileset) (*Tileset, error) {
-	set := &Tileset{}
+	set := &Tileset{Broken: map[uint32]error{}}
 	if raw.Source == "" {
 		if err := r.readTileset(set, raw); err != nil {
 			return nil, fmt.Errorf("tileset %.200q: %w", raw.Name, err)
@@ -48,25 +48,28 @@ func (r *reader) tileset(raw *rawTileset) (*Tileset, error) {
 		return set, nil
 	}
 	name, err := r.resolveLocalPath(raw.Source)
-	if known := r.tilesets[name]; known != nil {
-		return known, nil
-	}
-	if err == nil {
+	if err == nil && r.tilesets[name] == nil {
 		var external rawTileset
 		err = r.withFile(name, "tileset", &external, func() error { return r.readTileset(set, &external) })
+		r.tilesets[name] = set
 	}
 	if err != nil {
 		return nil, fmt.Errorf("tileset: %w", err)
 	}
-	r.tilesets[name] = set
-	return set, nil
+	return r.tilesets[name], nil
 }
 
+// readTileset fills in s from raw. It adds the tiles in the order of their IDs, and then checks the frames of their animations.
 func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
 	s.Name, s.Offset = raw.Name, mgl32.Vec2{raw.TileOffset.X, raw.TileOffset.Y}
 	s.FitCell, s.KeepAspect = raw.TileRenderSize == "grid", raw.FillMode == "preserve-aspect-fit"
-	if s.HasAlignment = raw.ObjectAlignment != "" && raw.ObjectAlignment != "unspecified"; s.HasAlignment {
+	switch {
+	case raw.ObjectAlignment != "" && raw.ObjectAlignment != "unspecified":
 		s.Alignment, err = parseEnum("object alignment", raw.ObjectAlignment, alignments)
+	case r.result.Layout.Kind == render.Isometric:
+		s.Alignment = alignments["bottom"]
+	default:
+		s.Alignment = alignments["bottomleft"]
 	}
 	if g := raw.Grid; g.Orientation == "isometric" {
 		s.IsometricCell, err = mgl32.Vec2{float32(g.Width), float32(g.Height)}, cmp.Or(err, checkSize("the grid", 1, g.Width, g.Height))
@@ -91,7 +94,7 @@ func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
 	for _, t := range s.Tiles {
 		if i := slices.IndexFunc(t.Frames, stale); i >= 0 {
 			r.markBroken(s, t.ID, fmt.Errorf("bad tile id %d in its animation", t.Frames[i].ID))
-			t.Frames = slices.DeleteFunc(t.Frames, stale) // so that it can be drawn if the game sets a cell to it
+			t.Frames = slices.DeleteFunc(t.Frames, stale) // the map may not use the tile, but the game may still put it in a cell
 		}
 	}
 	return nil
@@ -99,11 +102,8 @@ func (r *reader) readTileset(s *Tileset, raw *rawTileset) (err error) {
 
 // markBroken records a warning about a tile. It becomes an error only if the map uses the tile.
 func (r *reader) markBroken(s *Tileset, id uint32, why error) {
-	if s.Broken == nil {
-		s.Broken = map[uint32]error{}
-	}
 	s.Broken[id] = fmt.Errorf("tileset %.200q: tile %d: %w", s.Name, id, why)
-	r.warnings = append(r.warnings, s.Broken[id].Error())
+	r.result.Warnings = append(r.result.Warnings, s.Broken[id].Error())
 }
 
 // readSheet divides the set's image, if it has one, into a grid of tiles.
@@ -128,11 +128,9 @@ func (r *reader) readSheet(s *Tileset, raw *rawTileset) (err error) {
 
 // addTile adds a tile that the file describes. It skips a tile that has no image, as when the sheet has shrunk.
 func (r *reader) addTile(s *Tileset, raw *rawTile) (err error) {
-	var t *Tile
+	t := s.Tile(raw.ID)
 	if s.Image == "" {
 		t, err = r.collectionTile(s, raw)
-	} else if raw.ID < s.Count {
-		t = s.sheetTile(raw.ID)
 	}
 	if t == nil {
 		return err
@@ -169,5 +167,5 @@ func (r *reader) collectionTile(s *Tileset, raw *rawTile) (*Tile, error) {
 		r.markBroken(s, raw.ID, fmt.Errorf("its %d by %d pixels at (%d, %d) are not inside the %d by %d of %q", width, height, x, y, size.X, size.Y, name))
 		return nil, nil
 	}
-	return &Tile{ID: raw.ID, Image: name, Region: render.Crop(int32(x), int32(y), int32(width), int32(height))}, nil
+	return &Tile{Set: s, ID: raw.ID, Image: name, Region: render.Crop(int32(x), int32(y), int32(width), int32(height))}, nil
 }
