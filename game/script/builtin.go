@@ -80,10 +80,10 @@ type switchArgs struct {
 }
 
 // builtInSteps returns the readers of the steps that need the script's state as well as the game.
-// Each script gets its own, since they hold its slots.
+// Each script gets its own, since the readers of save and snapshot hold the script's slots.
 func builtInSteps() map[string]stepReader {
-	saves := slotStore{"save", captureSave, map[string]slot{}}
-	snapshots := slotStore{"snapshot", captureSnapshot, map[string]slot{}}
+	saves := slotStore{"save", captureSave, map[string]action{}}
+	snapshots := slotStore{"snapshot", captureSnapshot, map[string]action{}}
 	return map[string]stepReader{
 		"tick":       readTick,
 		"frame":      readFrame,

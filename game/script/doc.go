@@ -30,6 +30,6 @@
 // # Implementation
 //
 // The loader (loader.go) checks the file and turns each step into a closure, which the
-// player (player.go) runs. Both use the entity table (entitytable.go), which maps the
+// player (play.go) runs. Both use the entity table (entitytable.go), which maps the
 // script's names to entities. A new built-in step is listed in builtin.go.
 package script

@@ -18,7 +18,7 @@ type entityKeys struct {
 	Name       yamlform.Name
 	Scene      sceneName // its owner; empty for the game
 	Enter      []sceneName
-	Register   map[sceneName][]yamlform.Name // single systems, by scene
+	Register   map[sceneName][]yamlform.Name // by scene, the systems with which it is registered without entering the scene
 	Parent     entityName
 	Prefab     yamlform.Name
 	UUID       uuid.UUID
@@ -31,7 +31,7 @@ type entitySpec struct {
 	entityKeys
 	node       yamlform.Node
 	prefab     *factories.Prefab // an empty one if it names none
-	components []any             // those that name no entity
+	components []any             // the components that name no entity
 	deferred   []catalog.Value   // the components that name entities, which must be spawned first
 	named      *namedEntity      // nil if it has no name
 	uuidHolder entity.ID         // the latest entity made from this spec that was given its UUID
@@ -109,6 +109,7 @@ func (l *loader) sortListedEntities() error {
 	var sorted, path []*entitySpec
 	for _, e := range l.entities.listed {
 		// Walk up to the first ancestor that is sorted already, and then add the path from the top down.
+		// Meeting an entity that is visited but not yet sorted means that the walk has gone round a cycle.
 		for path = path[:0]; e != nil && !e.sorted; e = e.parent {
 			if e.visited {
 				return cycleError(path[slices.Index(path, e):])

@@ -13,7 +13,7 @@ import (
 type entityTable struct {
 	world  *entity.World
 	byName map[string]*namedEntity
-	listed []*entitySpec  // those under the key "entities"; parents first once the script is loaded
+	listed []*entitySpec  // the entities under the key "entities"; parents first once the script is loaded
 	codec  yamlform.Codec // converts between names and IDs in values
 }
 
@@ -27,7 +27,7 @@ type namedEntity struct {
 
 func newEntityTable(w *entity.World) *entityTable {
 	t := &entityTable{world: w, byName: map[string]*namedEntity{}, codec: yamlform.Codec{EntityName: w.Name}}
-	// A field may well refer to an entity that has been removed.
+	// This uses spawned and not living, since a field may refer to an entity that has been removed.
 	t.codec.ResolveEntity = func(n yamlform.Node) (entity.ID, error) { return t.spawned(entityName(n.Text())) }
 	return t
 }
@@ -62,7 +62,7 @@ func (t *entityTable) latest(name entityName) (entity.ID, error) {
 	return e.id, nil
 }
 
-// spawned is latest, but an error if there has been no such entity.
+// spawned is like latest, but returns an error if no entity of the name has been spawned.
 func (t *entityTable) spawned(name entityName) (entity.ID, error) {
 	id, err := t.latest(name)
 	if err == nil && id == 0 {
@@ -71,7 +71,7 @@ func (t *entityTable) spawned(name entityName) (entity.ID, error) {
 	return id, err
 }
 
-// living is spawned, but an error if the entity has been removed.
+// living is like spawned, but also returns an error if the entity has been removed.
 func (t *entityTable) living(name entityName) (entity.ID, error) {
 	id, err := t.spawned(name)
 	if err == nil && !t.world.Alive(id) {
@@ -100,8 +100,9 @@ func (t *entityTable) insert(id entity.ID, values []catalog.Value) (err error) {
 	return t.world.Insert(id, components...)
 }
 
-// snapshot copies the table's IDs, and returns a function that puts them back when the game returns to this moment.
-func (t *entityTable) snapshot() (restore func()) {
+// restoreAfter copies the table's IDs now. It returns an action that runs restoreGame,
+// which must return the game to this moment, and that puts the IDs back if restoreGame succeeds.
+func (t *entityTable) restoreAfter(restoreGame action) action {
 	saved := map[*entity.ID]entity.ID{}
 	for _, e := range t.byName {
 		saved[&e.id] = e.id
@@ -109,10 +110,14 @@ func (t *entityTable) snapshot() (restore func()) {
 	for _, e := range t.listed {
 		saved[&e.uuidHolder] = e.uuidHolder
 	}
-	return func() {
+	return func() error {
+		if err := restoreGame(); err != nil {
+			return err
+		}
 		for field, id := range saved {
 			*field = id
 		}
+		return nil
 	}
 }
 

@@ -2,6 +2,7 @@ package script
 
 import (
 	"errors"
+	"fmt"
 	"image/color"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/transform"
 )
 
 // expectKeys is an expect step as it is written. The keys stay nodes, so that an unmet expectation can quote their text and line.
@@ -31,7 +33,7 @@ type expectKeys struct {
 }
 
 // expectation is one expect step. It has a check for each subject that it names:
-// the active scenes, an event, a resource, a pixel (display.go) or an entity (expect_entity.go).
+// the active scenes, an event, a resource, a pixel (display.go) or an entity.
 type expectation struct {
 	*loader
 	expectKeys
@@ -48,7 +50,7 @@ type expectation struct {
 	}
 }
 
-// subject is something of which a step can have expectations.
+// subject is one thing that an expect step can check, such as an event or an entity, with the keys that belong to it.
 type subject struct {
 	keys []expectKey            // the first names the subject, and the others say what is expected of it
 	read func() (action, error) // returns the check, once the keys have been decoded
@@ -61,7 +63,8 @@ type expectKey struct {
 }
 
 func (x *expectation) subjects() []subject {
-	want, later := &x.want, new(yamlform.Node) // later accepts any node, which the subject's read function then checks
+	want := &x.want
+	later := new(yamlform.Node) // accepts any node, which the subject's read function then checks
 	return []subject{
 		{[]expectKey{{"active", x.Active, &want.active}}, x.readActive},
 		{[]expectKey{{"event", x.Event.Node, later}, {"count", x.Count, &want.count}}, x.readCount},
@@ -121,7 +124,7 @@ func (x *expectation) readSubject(s subject) (action, error) {
 		return nil, first.node.Errorf("nothing is expected of the %s: add %s", first.name, strings.Join(names, " or "))
 	}
 	for _, k := range given {
-		if !x.want.alive { // only the entity's other keys come after "alive"
+		if !x.want.alive { // an earlier key said "alive: false"; the entity is the last subject, so k is one of its keys
 			return nil, k.node.Errorf("an entity that is not alive has no %s", k.name)
 		}
 		if err := x.decoder.Decode(k.node, k.into); err != nil {
@@ -161,13 +164,15 @@ func (x *expectation) readCount() (action, error) {
 		return nil, x.Count.Errorf("count: want a whole number that is not negative, got %v", x.Count)
 	}
 	name := x.Event.Text()
-	return x.withEventType(x.Event, func(reflect.Type) (action, error) {
+	return x.withEventType(x.Event, func(t reflect.Type) (action, error) {
+		tally := x.events.watch((*ecs.World)(x.game.World()).Dispatcher(), name, t)
 		return func() error {
-			if got := x.events.count(name); got != x.want.count {
-				return x.unmet(x.Count, "event %q: count: expected %v, actual %d", name, x.Count, got)
+			x.game.EventBus().Wait() // the game's own subscribers by name finish with the counted events before the next step
+			if tally.count != x.want.count {
+				return x.unmet(x.Count, "event %q: count: expected %v, actual %d", name, x.Count, tally.count)
 			}
 			return nil
-		}, x.events.watch(name)
+		}, nil
 	})
 }
 
@@ -182,4 +187,89 @@ func (x *expectation) readResource() (action, error) {
 		actual := reflect.NewAt(t, w.Resources().Get(w.Dispatcher(), t)).Elem()
 		return x.compare("resource "+x.Resource.Text(), x.Value, actual.Interface())
 	}, yamlform.Within(x.Resource.Text(), err)
+}
+
+// matrix is a world transform as scripts write it: three rows of four.
+type matrix [3][4]float32
+
+// readEntityCheck returns the check of an expect step's entity: whether it is alive, its components, its pose and its identity.
+func (x *expectation) readEntityCheck() (action, error) {
+	if x.Position.Given() && len(x.want.position) != 2 && len(x.want.position) != 3 {
+		return nil, x.Position.Errorf("position: want a list of 2 or 3, got %v", x.Position)
+	}
+	var absent []catalog.Value
+	for _, name := range x.want.without {
+		t, err := catalog.LookUp(x.catalog.Components(), "component", name.Node)
+		if err != nil {
+			return nil, err
+		}
+		absent = append(absent, catalog.Value{Name: name.Text(), Node: name.Null(), Type: t})
+	}
+	present, err := x.readComponents(x.Components)
+	return func() error {
+		id, err := x.entities.latest(x.want.entity)
+		if err != nil {
+			return err
+		}
+		if alive := x.game.World().Alive(id); alive != x.want.alive {
+			return x.unmet(x.Entity.Node, "%s: expected %t, actual %t", x.label("alive"), x.want.alive, alive)
+		}
+		return errors.Join(x.checkComponents(id, present, absent), x.checkPoseAndIdentity(id))
+	}, err
+}
+
+// label names a property of the expected entity, for errors.
+func (x *expectation) label(property string) string {
+	return fmt.Sprintf("entity %q: %s", x.want.entity, property)
+}
+
+// checkComponents checks that an entity has the present components with their values, and none of the absent ones.
+func (x *expectation) checkComponents(id entity.ID, present, absent []catalog.Value) (err error) {
+	if len(present)+len(absent) == 0 {
+		return nil
+	}
+	actual := x.game.World().Components(id)
+	for _, v := range present {
+		if i := catalog.IndexOf(actual, v.Type); i >= 0 {
+			err = errors.Join(err, x.compare(x.label(v.Name), v.Node, actual[i]))
+		} else {
+			err = errors.Join(err, x.unmet(v.Node, "%s: expected the component, actual none", x.label(v.Name)))
+		}
+	}
+	for _, v := range absent { // the name of either velocity stands for both
+		if i := max(catalog.IndexOf(actual, v.Type), catalog.IndexOf(actual, catalog.OtherVelocity(v.Type))); i >= 0 {
+			err = errors.Join(err, x.mismatch(x.label(v.Name), v.Node, x.entities.codec.Format(actual[i])))
+		}
+	}
+	return err
+}
+
+func (x *expectation) checkPoseAndIdentity(id entity.ID) (err error) {
+	compare := func(key string, expected yamlform.Node, actual func() any) {
+		if expected.Given() {
+			err = errors.Join(err, x.compare(x.label(key), expected, actual()))
+		}
+	}
+	compare("position", x.Position, func() any {
+		position := x.globalTransform(id).Position()
+		return position[:len(x.want.position)]
+	})
+	compare("matrix", x.Matrix, func() any {
+		m := x.globalTransform(id).Matrix()
+		return matrix{m.Row(0), m.Row(1), m.Row(2)}
+	})
+	compare("layer", x.Layer, func() any { return x.globalTransform(id).Layer() })
+	compare("parent", x.Parent, func() any { return x.game.World().Parent(id) })
+	compare("uuid", x.UUID, func() any { return x.game.World().UUID(id) })
+	return err
+}
+
+// globalTransform returns the propagated component straight after a tick, so that scripts test the
+// transform systems. At other times that component may be stale, so the value is computed afresh.
+func (p *player) globalTransform(id entity.ID) transform.GlobalTransform {
+	if gt, has := entity.Value[transform.GlobalTransform](p.game.World(), id); has && p.afterTick {
+		return gt
+	}
+	gt, _ := transform.Global(p.game.World(), id)
+	return gt
 }

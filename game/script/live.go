@@ -41,12 +41,13 @@ func (p *player) playLive() (result Result, err error) {
 		defer close(needTick)
 		result, err = p.playWithRecording()
 	}()
-	_, playing := <-needTick
+	_, playing := <-needTick // false once the steps have ended, which closes the channel
 	if !playing && !p.linger {
 		return result, err
 	} else if !playing {
 		p.game.Engine().Pause()
 	}
+	// resumeSteps gives the steps the result of the tick that they asked for, and waits until they ask for another or end.
 	resumeSteps := func(tickErr error) {
 		if !playing {
 			return

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"reflect"
 	"slices"
-	"sync/atomic"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
@@ -15,7 +15,11 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/internal/audit"
 	"github.com/diorama/diorama/game/internal/folder"
+	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/gamestate"
+	"github.com/diorama/diorama/transform"
 )
 
 // document is the top level of a script.
@@ -31,25 +35,24 @@ type document struct {
 }
 
 // loader checks a whole script before any of it is played, and fills in the [player] that it embeds.
-// Its own fields matter only until then.
+// The loader's own fields are needed only while the script loads.
 type loader struct {
 	*player
 	decoder     yamlform.Codec // checks the names of scenes, and decodes the name of an entity as the zero ID
 	errs        []error
 	scenes      map[string]*sceneSpec
-	sceneOrder  []*sceneSpec          // those that the file lists, in its order
+	sceneOrder  []*sceneSpec          // the scenes that the file lists, in the file's order
 	tiledMaps   map[string]*tiled.Map // by file
 	emptyPrefab *factories.Prefab     // shared by the entities that name no prefab
 
-	entityRefs []yamlform.Node // uses of entities' names, checked last since a later line may declare one
-	entityIDs  int             // how many values of the type entity.ID have been decoded
-	mustFail   bool            // the step being read is marked as failing, so it may name what does not exist
+	entityRefs    []yamlform.Node // uses of entities' names, checked last since a later line may declare one
+	entityIDCount int             // how many entity.ID values have been decoded, by which readValue tells whether a value has one
+	mustFail      bool            // the step being read is marked as failing, so it may name what does not exist
 
-	totalTicks, totalPictures int // of the steps so far, for their limits
+	totalTicks, totalPictures int // summed over the steps read so far, and checked against maxTicks and maxPictures
 }
 
 // load checks a script and brings a new game to the state before its first step.
-// If it succeeds, the caller must play the script or stop its event counter.
 func load(dir folder.Dir, name string, r io.Reader, opts []Option) (*loader, error) {
 	o, err := newOptions(dir, opts)
 	if err != nil {
@@ -68,13 +71,10 @@ func load(dir folder.Dir, name string, r io.Reader, opts []Option) (*loader, err
 		return nil, err
 	}
 	l := newLoader(o, g)
-	if err := l.readDocument(doc); err != nil {
-		l.events.stop()
-		return nil, err
-	}
-	return l, nil
+	return l, l.readDocument(doc)
 }
 
+// newGame makes the script's game with its seed and tick rate, and runs the [Setup] options on it.
 func newGame(o *options, doc document) (*game.Game, error) {
 	opts := []game.Option{game.Seed(doc.Seed)}
 	if n := doc.TickRate; n.Given() {
@@ -100,13 +100,17 @@ func newGame(o *options, doc document) (*game.Game, error) {
 }
 
 func newLoader(o *options, g *game.Game) *loader {
-	entities, events := newEntityTable(g.World()), &eventCounter{bus: g.EventBus(), counts: map[string]*atomic.Int64{}}
+	entities, events := newEntityTable(g.World()), eventCounter{}
 	l := &loader{
 		player: &player{options: o, game: g, entities: entities, events: events, spawner: spawner{g, entities, events}},
-		scenes: existingScenes(g), tiledMaps: map[string]*tiled.Map{}, emptyPrefab: factories.NewPrefab(),
+		scenes: map[string]*sceneSpec{}, tiledMaps: map[string]*tiled.Map{}, emptyPrefab: factories.NewPrefab(),
 	}
+	for _, s := range gamestate.Of(g.World()).Scenes.All() { // the scenes that Setup options have added
+		l.scenes[s.Name] = &sceneSpec{id: s.Name}
+	}
+	// No entity exists while the script loads, so each name of an entity is only noted, and decodes as the zero ID.
 	l.decoder.ResolveEntity = func(n yamlform.Node) (entity.ID, error) {
-		l.entityIDs++
+		l.entityIDCount++
 		return 0, l.noteEntityRef(n)
 	}
 	l.decoder.NameChecks = map[reflect.Type]func(yamlform.Node) error{
@@ -169,4 +173,77 @@ func (l *loader) joinErrors() error {
 	}
 	slices.SortStableFunc(l.errs, func(a, b error) int { return cmp.Compare(line(a), line(b)) })
 	return errors.Join(l.errs...)
+}
+
+// The loader's decoder checks a field of one of these types against the names that the script declares.
+type (
+	sceneName  string
+	entityName string
+)
+
+// checkDeclared returns an error unless a node holds one of the names that the script declares for a category, such as "scene".
+func checkDeclared[T any](names map[string]T, category string, n yamlform.Node) error {
+	if _, declared := names[n.Text()]; !declared {
+		return n.Undeclared(category, slices.Collect(maps.Keys(names)))
+	}
+	return nil
+}
+
+// noteEntityRef keeps a use of an entity's name, to be checked once the whole file has been read.
+func (l *loader) noteEntityRef(n yamlform.Node) error {
+	if !l.mustFail {
+		l.entityRefs = append(l.entityRefs, n)
+	}
+	return nil
+}
+
+func (l *loader) checkScene(n yamlform.Node) error {
+	if l.mustFail {
+		return nil
+	}
+	return checkDeclared(l.scenes, "scene", n)
+}
+
+// checkSystem checks that a scene, whose own name has been checked, has a system.
+func (l *loader) checkSystem(id sceneName, name yamlform.Name) error {
+	if l.mustFail || l.game.HasSystem(string(id), name.Text()) {
+		return nil
+	}
+	if _, err := catalog.LookUp(l.systems, "system", name.Node); err != nil {
+		return err
+	}
+	return name.Errorf("scene %q does not list the system %q", id, name.Text())
+}
+
+// nameKnownTypes makes the components and resources that the game knows usable under
+// their Go names. It leaves out a name that an option has given, or that two types share.
+func (l *loader) nameKnownTypes() {
+	byName := map[string][]reflect.Type{}
+	w := l.game.World()
+	for _, t := range slices.Concat((*ecs.World)(w).Types(), gamestate.Of(w).GivenTypes) {
+		if t != reflect.TypeFor[transform.GlobalTransform]() && !slices.Contains(byName[t.Name()], t) {
+			byName[t.Name()] = append(byName[t.Name()], t)
+		}
+	}
+	for name, types := range byName {
+		if name != "" && len(types) == 1 && l.catalog.Components()[name] == nil && l.resources[name] == nil {
+			l.catalog.Components()[name], l.resources[name] = types[0], types[0]
+		}
+	}
+}
+
+// readValue checks a node as a value of a type. If the value names an entity, which has no ID
+// until the script is played, its Decoded field is nil and [entityTable.resolve] decodes it again then.
+func (l *loader) readValue(n yamlform.Node, t reflect.Type) (catalog.Value, error) {
+	before := l.entityIDCount
+	decoded, err := l.decoder.New(n, t)
+	if l.entityIDCount > before {
+		decoded = nil
+	}
+	return catalog.Value{Node: n, Type: t, Decoded: decoded}, err
+}
+
+// readComponents is readValue for a mapping from the names of components to their values.
+func (l *loader) readComponents(n yamlform.Node) ([]catalog.Value, error) {
+	return l.catalog.ReadComponents(n, l.readValue)
 }

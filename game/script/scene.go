@@ -9,7 +9,6 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
-	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
@@ -21,15 +20,6 @@ type sceneSpec struct {
 	mapFile  yamlform.Name
 	tiledMap *tiled.Map    // nil if it has no map
 	listed   []*entitySpec // the listed entities that it owns, parents first
-}
-
-// existingScenes returns the scenes that [Setup] options have added to a game.
-func existingScenes(g *game.Game) map[string]*sceneSpec {
-	scenes := map[string]*sceneSpec{}
-	for _, s := range gamestate.Of(g.World()).Scenes.All() {
-		scenes[s.Name] = &sceneSpec{id: s.Name}
-	}
-	return scenes
 }
 
 // readScene adds a scene and its systems to the game.
@@ -109,6 +99,7 @@ func (l *loader) declareMapNames() {
 	}
 }
 
+// spawnMap spawns the scene's map, if it has one.
 func (s *sceneSpec) spawnMap(g *game.Game) error {
 	if s.tiledMap == nil {
 		return nil

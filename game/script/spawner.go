@@ -17,7 +17,7 @@ import (
 type spawner struct {
 	game     *game.Game
 	entities *entityTable
-	events   *eventCounter
+	events   eventCounter
 }
 
 // populate spawns the maps of some scenes, and then listed entities, which must come parents first.
@@ -28,9 +28,9 @@ func (s spawner) populate(scenes []*sceneSpec, listed []*entitySpec) error {
 			return err
 		}
 	}
-	ids := make(map[*entitySpec]entity.ID, len(listed))
+	ids := make(map[*entitySpec]entity.ID, len(listed)) // the entities spawned by this call
 	create := func(e *entitySpec) (err error) {
-		var parent entity.ID
+		var parent entity.ID // stays zero if the parent belongs to another scene and has been removed
 		if e.parent != nil && s.game.World().Alive(e.parent.named.id) {
 			parent = e.parent.named.id
 		}
@@ -40,7 +40,7 @@ func (s spawner) populate(scenes []*sceneSpec, listed []*entitySpec) error {
 	complete := func(e *entitySpec) error { return s.complete(e, ids[e]) }
 	enter := func(e *entitySpec) error {
 		// Entering covers descendants, so skip the scenes that a parent spawned
-		// just now has entered. Otherwise a chain would be walked once for each link.
+		// just now has entered. Otherwise a chain of n entities would take n² steps.
 		return s.enter(ids[e], slices.DeleteFunc(slices.Sorted(maps.Keys(e.entered)), func(id sceneName) bool {
 			return ids[e.parent] != 0 && e.parent.entered[id]
 		}))
@@ -49,19 +49,14 @@ func (s spawner) populate(scenes []*sceneSpec, listed []*entitySpec) error {
 	for _, pass := range []func(*entitySpec) error{create, complete, enter} {
 		for _, e := range listed {
 			if err := pass(e); err != nil {
-				return e.wrapError(err)
+				if e.named != nil {
+					err = fmt.Errorf("entity %q: %w", yamlform.Clip(e.Name.Text()), err)
+				}
+				return e.node.Errorf("%w", err)
 			}
 		}
 	}
 	return nil
-}
-
-// wrapError prefixes an error with the entity's line and name.
-func (e *entitySpec) wrapError(err error) error {
-	if e.named != nil {
-		err = fmt.Errorf("entity %q: %w", yamlform.Clip(e.Name.Text()), err)
-	}
-	return e.node.Errorf("%w", err)
 }
 
 // spawn makes the entity of a spawn step. If the game refuses a component, a registration
@@ -107,13 +102,14 @@ func (s spawner) create(e *entitySpec, parent entity.ID) (id entity.ID, err erro
 		components = append(components, entity.ChildOf(parent))
 	}
 	// After a restart, the entity made last time may live on in another scene. That one keeps the UUID.
-	if e.UUID != uuid.Nil && !s.game.World().Alive(e.uuidHolder) {
+	uuidFree := !s.game.World().Alive(e.uuidHolder)
+	if uuidFree && e.UUID != uuid.Nil {
 		components = append(components, e.UUID)
 	}
 	if id, err = e.prefab.Spawn(home, components...); err != nil {
 		return 0, err
 	}
-	if !s.game.World().Alive(e.uuidHolder) {
+	if uuidFree {
 		e.uuidHolder = id
 	}
 	if e.named != nil {

@@ -41,8 +41,8 @@ func readSet(l *loader, args setArgs) (action, error) {
 			return err
 		}
 		for _, v := range values {
-			if other := catalog.OtherVelocity(v.Type); hasComponent(l.game.World(), id, other) {
-				return removeComponent(l.game.World(), id, other)
+			if held := heldType(l.game.World(), id, v.Type); held != v.Type {
+				return removeComponent(l.game.World(), id, held)
 			}
 		}
 		return nil
@@ -57,16 +57,16 @@ type unsetArgs struct {
 // readUnset reads a step that removes a component. The name of either velocity removes the one that the entity has.
 func readUnset(l *loader, args unsetArgs) (action, error) {
 	t, err := catalog.LookUp(l.catalog.Components(), "component", args.Component.Node)
-	return l.withEntity(args.Entity, func(id entity.ID) error {
-		if other := catalog.OtherVelocity(t); hasComponent(l.game.World(), id, other) {
-			return removeComponent(l.game.World(), id, other)
-		}
-		return removeComponent(l.game.World(), id, t)
-	}), err
+	remove := func(id entity.ID) error { return removeComponent(l.game.World(), id, heldType(l.game.World(), id, t)) }
+	return l.withEntity(args.Entity, remove), err
 }
 
-func hasComponent(w *entity.World, id entity.ID, t reflect.Type) bool {
-	return t != nil && catalog.IndexOf(w.Components(id), t) >= 0
+// heldType returns t, unless t is one of the two velocity types and the entity has the other. It then returns the other.
+func heldType(w *entity.World, id entity.ID, t reflect.Type) reflect.Type {
+	if other := catalog.OtherVelocity(t); other != nil && catalog.IndexOf(w.Components(id), other) >= 0 {
+		return other
+	}
+	return t
 }
 
 func removeComponent(world *entity.World, id entity.ID, t reflect.Type) error {

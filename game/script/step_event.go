@@ -3,10 +3,9 @@ package script
 import (
 	"fmt"
 	"reflect"
-	"sync/atomic"
 
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // withEventType looks up the event that n names, and passes its type to read. An unknown event
@@ -36,53 +35,34 @@ func readPublish(l *loader, n yamlform.Node) (action, error) {
 	})
 }
 
-// eventCounter counts the events whose numbers a script expects. It subscribes to them
-// by name, so they arrive on other goroutines, and each reading first waits for the bus.
-type eventCounter struct {
-	bus           *eventbus.Bus
-	counts        map[string]*atomic.Int64
-	subscriptions []eventbus.Subscription
-	muted         atomic.Bool
+// eventCounter counts, by name, the events whose numbers a script expects.
+type eventCounter map[string]*eventTally
+
+// eventTally is the [dispatch.Observer] that counts the events of one type. It runs on the game's goroutine.
+type eventTally struct{ count int64 }
+
+// Wants is called for each event. It counts the event, and declines to receive it.
+func (t *eventTally) Wants() bool {
+	t.count++
+	return false
 }
 
-// watch starts to count an event, unless it is counted already. The loader calls it before any entity is spawned.
-func (c *eventCounter) watch(name string) error {
-	if c.counts[name] != nil {
-		return nil
+func (*eventTally) Receive(any) {}
+
+// watch returns the tally of the events that are exposed under name with the type t, and starts one if there is none.
+// The loader calls watch before any entity is spawned, so a tally misses nothing.
+func (c eventCounter) watch(d *dispatch.Dispatcher, name string, t reflect.Type) *eventTally {
+	if c[name] == nil {
+		c[name] = &eventTally{}
+		d.Observe(t, c[name])
 	}
-	count := new(atomic.Int64)
-	sub, err := c.bus.SubscribeNamed(name, func(any) {
-		if !c.muted.Load() {
-			count.Add(1)
-		}
-	})
-	if err == nil {
-		c.counts[name], c.subscriptions = count, append(c.subscriptions, sub)
-	}
-	return err
+	return c[name]
 }
 
-// count returns how often a watched event has been published so far.
-func (c *eventCounter) count(name string) int64 {
-	c.bus.Wait()
-	return c.counts[name].Load()
-}
-
-// uncounted calls f, and leaves the events that f publishes out of the counts.
-func (c *eventCounter) uncounted(f func() error) error {
-	if len(c.counts) == 0 {
-		return f()
+// uncounted calls f, and then puts every tally back as it was, so that the events that f publishes are left out.
+func (c eventCounter) uncounted(f func() error) error {
+	for _, tally := range c {
+		defer func(before eventTally) { *tally = before }(*tally)
 	}
-	c.bus.Wait()
-	c.muted.Store(true)
-	defer c.muted.Store(false)
-	defer c.bus.Wait()
 	return f()
-}
-
-// stop cancels the subscriptions, which ends their goroutines.
-func (c *eventCounter) stop() {
-	for _, sub := range c.subscriptions {
-		sub.Cancel()
-	}
 }

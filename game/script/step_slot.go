@@ -14,13 +14,7 @@ import (
 type slotStore struct {
 	storeStep string                                       // "save" or "snapshot", for errors
 	capture   func(*game.Game) (restore action, err error) // copies the game's state
-	slots     map[string]slot
-}
-
-// slot is a moment to which a script can return. It is zero until the step that fills it is played.
-type slot struct {
-	restoreGame  action
-	restoreNames func()
+	slots     map[string]action                            // each returns the game to a stored moment; nil from the loading of its store step until that step is played
 }
 
 func captureSave(g *game.Game) (action, error) {
@@ -47,11 +41,11 @@ func (s slotStore) readStore(l *loader, n yamlform.Node) (action, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.slots[name] = slot{}
+	s.slots[name] = nil
 	return func() error {
 		restoreGame, err := s.capture(l.game)
 		if err == nil {
-			s.slots[name] = slot{restoreGame, l.entities.snapshot()}
+			s.slots[name] = l.entities.restoreAfter(restoreGame)
 		}
 		return err
 	}, nil
@@ -64,14 +58,9 @@ func (s slotStore) readRestore(l *loader, n yamlform.Node) (action, error) {
 		err = checkDeclared(s.slots, s.storeStep+" slot", n)
 	}
 	return func() error {
-		stored := s.slots[name]
-		if stored.restoreGame == nil {
+		if s.slots[name] == nil {
 			return fmt.Errorf("no %s step has filled the slot %q", s.storeStep, name)
 		}
-		if err := stored.restoreGame(); err != nil {
-			return err
-		}
-		stored.restoreNames()
-		return nil
+		return s.slots[name]()
 	}, err
 }

@@ -14,6 +14,7 @@ import (
 // maxTicks limits all the tick steps of a script together.
 const maxTicks = 10_000_000
 
+// readTick reads a tick step. A negative count is accepted only in a step that is marked as failing.
 func readTick(l *loader, n yamlform.Node) (action, error) {
 	var count int
 	if err := l.decoder.Decode(n, &count); err != nil || count < 0 && !l.mustFail || count > maxTicks {
