@@ -84,6 +84,7 @@ func Equal[T any](t testing.TB, g *game.Game, what string, want, got T) {
 	}
 }
 
+// mismatch fails the test with the current tick and the two values, and lets the test go on.
 func mismatch(t testing.TB, g *game.Game, what string, expected, actual any) {
 	t.Helper()
 	report(t, g, "%s: expected %+v, actual %+v", what, expected, actual)

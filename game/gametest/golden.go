@@ -39,39 +39,33 @@ func GoldenWithin(t testing.TB, g *game.Game, path string, likeness Likeness) {
 	t.Helper()
 	img, err := raster.Screenshot(g)
 	if err == nil {
-		err = goldenFolder{filepath.Dir(path), likeness}.check(t, filepath.Base(path), img)
+		err = checkGolden(t, filepath.Dir(path), filepath.Base(path), img, likeness)
 	}
 	if err != nil {
 		report(t, g, "%v", err)
 	}
 }
 
-// goldenFolder is a folder of golden images.
-type goldenFolder struct {
-	dir      string
-	likeness Likeness
-}
-
-// check compares an image with a file of the folder. If they differ and [UpdateVariable] is set, it replaces the file.
-func (f goldenFolder) check(t testing.TB, name string, got *image.RGBA) error {
+// checkGolden compares an image with the named file below dir. If they differ and [UpdateVariable] is set, it replaces the file.
+func checkGolden(t testing.TB, dir, name string, got *image.RGBA, likeness Likeness) error {
 	t.Helper()
-	path := filepath.Join(f.dir, name)
+	path := filepath.Join(dir, name)
 	var diff *image.RGBA
-	want, problem := asset.ReadImage(folder.Dir(f.dir), name)
+	want, problem := asset.ReadImage(folder.Dir(dir), name)
 	if problem == nil {
 		var differing int
-		switch differing, diff = raster.Diff(want, got, f.likeness.Channel); {
+		switch differing, diff = raster.Diff(want, got, likeness.Channel); {
 		case want.Rect != got.Rect:
 			problem = fmt.Errorf("expected %d by %d pixels, actual %d by %d", want.Rect.Dx(), want.Rect.Dy(), got.Rect.Dx(), got.Rect.Dy())
-		case differing > f.likeness.Pixels:
-			problem = fmt.Errorf("%d pixels differ by more than %d of 255, and %d may", differing, f.likeness.Channel, f.likeness.Pixels)
+		case differing > likeness.Pixels:
+			problem = fmt.Errorf("%d pixels differ by more than %d of 255, and %d may", differing, likeness.Channel, likeness.Pixels)
 		default:
 			return nil
 		}
 	}
 	if os.Getenv(UpdateVariable) == "1" {
 		t.Logf("writing %s", path)
-		return errors.Join(os.MkdirAll(f.dir, 0o777), folder.Dir(f.dir).WritePNG(name, got))
+		return errors.Join(os.MkdirAll(dir, 0o777), folder.Dir(dir).WritePNG(name, got))
 	}
 	saved, err := saveEvidence(got, diff)
 	return errors.Join(fmt.Errorf("golden image %s: %w\n%sto accept it, run the test with %s=1", path, problem, saved, UpdateVariable), err)

@@ -24,6 +24,6 @@
 //
 // # Implementation
 //
-// routes.go maps each endpoint to the monitor (the game as a whole), the entity list, the
+// server.go maps each endpoint to the monitor (the game as a whole), the entity list, the
 // entity editor or the frame capturer. They reach the game only through a request (request.go).
 package inspect

@@ -45,6 +45,7 @@ type eventObserver struct {
 	quota   int // how many more events it may log before the next poll
 }
 
+// Wants is called once for each event, so it also counts them.
 func (o *eventObserver) Wants() bool {
 	o.Count++
 	return o.quota > 0

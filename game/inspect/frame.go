@@ -13,8 +13,8 @@ import (
 	"github.com/diorama/diorama/system/render/raster"
 )
 
-// frameCapturer gives the page pictures of the game. It copies a frame's draw list on the game's goroutine,
-// to which its fields belong, so that the slow rasterising can happen on the request's.
+// frameCapturer gives the page pictures of the game. It copies a frame's draw list on the game's goroutine, so that
+// the slow rasterising can happen on the request's goroutine. Only the game's goroutine uses its fields.
 type frameCapturer struct {
 	game     *game.Game
 	waiters  []chan<- capturedFrame              // the requests for the next frame; if there are any, a capture is pending
@@ -48,7 +48,7 @@ func (c *frameCapturer) captureNext(waiter chan<- capturedFrame) error {
 	if c.game.Err() != nil {
 		return errors.New("a game that has failed draws nothing")
 	}
-	c.waiters = append(c.waiters[max(0, len(c.waiters)-maxWaiting):], waiter) // any older ones have timed out
+	c.waiters = append(c.waiters[max(0, len(c.waiters)-maxWaiting):], waiter) // only maxWaiting requests can wait at once, so any older waiters have given up
 	if len(c.waiters) > 1 {
 		return nil
 	}

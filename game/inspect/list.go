@@ -59,7 +59,7 @@ func (p *entityPage) add(w *ecs.World, id entity.ID) bool {
 	return true
 }
 
-// parseIndex returns the index in the text of an ID, such as 12 for 12v1, or zero.
+// parseIndex returns the entity's index from the text of an ID, such as 12 for 12v1. It returns zero if the text is no ID.
 func parseIndex(text string) uint32 {
 	digits, _, _ := strings.Cut(text, "v")
 	index, _ := strconv.ParseUint(digits, 10, 32)
@@ -121,7 +121,7 @@ type search struct {
 
 	nameWords     map[*ecs.Archetype][]string // caches wordsNotIn
 	lastArchetype *ecs.Archetype              // neighbouring entities often share one, so its entry is kept at hand
-	lastNameWords []string
+	lastNameWords []string                    // nameWords[lastArchetype]
 }
 
 // advance scans for one time slice, and reports whether the search is done: the page is full, or no entity is left.

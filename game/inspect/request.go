@@ -52,7 +52,7 @@ func (r *request) do(f func() error) error {
 	if !claimed.Swap(true) {
 		return errNotRunning
 	}
-	return <-done
+	return <-done // the game claimed f just as the wait ended, so f is running
 }
 
 // catchPanic calls f, and turns a panic into an error.

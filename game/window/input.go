@@ -135,7 +135,7 @@ func (d *inputPoller) readPads() {
 // readWheel returns how far the mouse wheel turned in this frame, in notches to the right and up.
 func readWheel() mgl32.Vec2 {
 	left, up := ebiten.Wheel()
-	notches := mgl32.Vec2{float32(0 - left), float32(up)}
+	notches := mgl32.Vec2{float32(0 - left), float32(up)} // subtracting from 0 avoids -0
 	if runtime.GOOS == "js" {
 		return notches.Mul(1.0 / pixelsPerWheelNotch)
 	}

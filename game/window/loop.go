@@ -42,7 +42,7 @@ func (l *gameLoop) run(c config) error {
 	return ebiten.RunGameWithOptions(l, &ebiten.RunGameOptions{ColorSpace: ebiten.ColorSpaceSRGB})
 }
 
-// stopping reports whether the game's Stop has been called.
+// stopping reports whether the game's Stop has been called. It takes the request from the game, and remembers it for later calls.
 func (l *gameLoop) stopping() bool {
 	l.stopped = l.stopped || l.game.TakeStop()
 	return l.stopped

@@ -32,7 +32,7 @@ type gpuRenderer struct {
 func newGPURenderer() *gpuRenderer {
 	r := &gpuRenderer{textures: textureCache{entries: map[*render.Texture]*gpuTexture{}}}
 	for i := range r.quadIndices {
-		r.quadIndices[i] = uint32(i/6*4) + [...]uint32{0, 1, 2, 1, 3, 2}[i%6]
+		r.quadIndices[i] = uint32(i/6*4) + [...]uint32{0, 1, 2, 1, 3, 2}[i%6] // two triangles from each quad's four vertices
 	}
 	for i := range r.triangleIndices {
 		r.triangleIndices[i] = uint32(i)

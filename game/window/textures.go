@@ -28,17 +28,16 @@ type gpuTexture struct {
 // upload returns the GPU's copy of a texture. It sends the pixels only if the texture is new, resized or changed.
 func (t *textureCache) upload(texture *render.Texture) *ebiten.Image {
 	c := t.entries[texture]
-	if c != nil && c.image.Bounds() != texture.Image.Rect {
-		c.image.Deallocate()
-		c = nil
-	}
-	stale := c == nil || c.version != texture.Version
-	if c == nil {
+	reallocate := c == nil || c.image.Bounds() != texture.Image.Rect
+	if reallocate {
+		if c != nil {
+			c.image.Deallocate()
+		}
 		// A texture is an atlas already, so Unmanaged keeps it out of Ebitengine's own atlas.
 		c = &gpuTexture{image: ebiten.NewImageWithOptions(texture.Image.Rect, &ebiten.NewImageOptions{Unmanaged: true})}
 		t.entries[texture] = c
 	}
-	if stale {
+	if reallocate || c.version != texture.Version {
 		c.image.WritePixels(contiguousPixels(texture.Image))
 	}
 	c.version, c.lastUsed = texture.Version, t.frame

@@ -23,14 +23,13 @@ func main() {
 	bare := flag.Bool("bare", false, "draw nothing, which is quick, and give the function keys no meaning")
 	flag.Parse()
 	g, err := showcase()
-	if err == nil && *bare {
-		err = g.DeactivateScene(day)
+	printEvents(g)
+	if *bare {
+		err = errors.Join(err, g.DeactivateScene(day))
+	} else {
+		bindFunctionKeys(g)
 	}
 	if err == nil {
-		printEvents(g)
-		if !*bare {
-			bindFunctionKeys(g)
-		}
 		err = window.Run(g, window.Title("Showcase"), window.Size(640, 360))
 	}
 	fmt.Println("ended:", err)
