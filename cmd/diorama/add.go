@@ -2,7 +2,15 @@ package main
 
 import (
 	"fmt"
+	"go/ast"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -30,25 +38,26 @@ func (a *addArgs) AfterApply() error {
 }
 
 // add writes a file for each template, such as wall_jump_system.go for the name wall-jump and the template system.
-func (a *addArgs) add(k *kong.Context, templates ...string) error {
+func (a *addArgs) add(k *kong.Context, templateNames ...string) error {
 	words := strings.FieldsFunc(wordStart.ReplaceAllString(a.Name, "$1-$2"), func(r rune) bool { return r == '-' || r == '_' })
+	// For the words "wall" and "jump", Name is wall-jump, Exported is WallJump and Private is wallJump.
 	data := struct{ Package, Name, Exported, Private string }{Name: strings.ToLower(strings.Join(words, "-"))}
 	for _, word := range words {
 		data.Exported += strings.ToUpper(word[:1]) + word[1:]
 	}
 	data.Private = strings.ToLower(words[0]) + data.Exported[len(words[0]):]
 	sources := map[string]string{}
-	for _, template := range templates { // the suffix keeps a name such as boss-linux from acting as a build constraint
+	for _, template := range templateNames { // the suffix keeps a name such as boss-linux from acting as a build constraint
 		sources[strings.ReplaceAll(data.Name, "-", "_")+"_"+template+".go"] = template
 	}
-	pkg, err := readPackage(a.Dir)
+	pkg, err := build.ImportDir(a.Dir, 0)
 	if err != nil {
-		return err
+		return fmt.Errorf("run this in a game's folder, or name one with --dir: %w", err)
 	}
-	data.Package = pkg.name
+	data.Package = pkg.Name
 	files, err := executeTemplates(data, sources)
 	if err == nil {
-		err = pkg.checkConflicts(files)
+		err = checkConflicts(pkg, files)
 	}
 	if err != nil {
 		return err
@@ -63,3 +72,54 @@ func (c *newSystemCommand) Run(k *kong.Context) error { return c.add(k, "system"
 type newComponentCommand struct{ addArgs }
 
 func (c *newComponentCommand) Run(k *kong.Context) error { return c.add(k, "component") }
+
+// checkConflicts returns an error if one of the new files declares or imports a name that the package already declares.
+func checkConflicts(pkg *build.Package, files map[string][]byte) error {
+	declaredIn := map[string]string{} // for each of the package's top-level names, the path of its file
+	for _, name := range slices.Concat(pkg.GoFiles, pkg.CgoFiles, pkg.TestGoFiles) {
+		existing := filepath.Join(pkg.Dir, name)
+		file, err := parser.ParseFile(token.NewFileSet(), existing, nil, parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		for _, id := range declarations(file) {
+			declaredIn[id.Name] = existing
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		file, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.SkipObjectResolution)
+		if err != nil {
+			return err
+		}
+		names := declarations(file)
+		for _, imported := range file.Imports {
+			names = append(names, ast.NewIdent(path.Base(strings.Trim(imported.Path.Value, `"`))))
+		}
+		for _, id := range names {
+			if existing, taken := declaredIn[id.Name]; taken {
+				return fmt.Errorf("%s declares %s already, so nothing was written", existing, id.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// declarations lists a file's package-level names.
+func declarations(file *ast.File) (names []*ast.Ident) {
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.File, *ast.GenDecl:
+			return true
+		case *ast.FuncDecl:
+			if n.Recv == nil {
+				names = append(names, n.Name)
+			}
+		case *ast.TypeSpec:
+			names = append(names, n.Name)
+		case *ast.ValueSpec:
+			names = append(names, n.Names...)
+		}
+		return false
+	})
+	return names
+}

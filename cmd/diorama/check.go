@@ -39,7 +39,7 @@ func (c *checkCommand) check(file string) (summary string, err error) {
 	}
 	err = c.withMap(file, func(m *tiled.Map, _ fs.FS) error {
 		summary = describeMap(m.Summary())
-		_, _, err := newMapGame(m)
+		_, err := newMapGame(m) // spawning may find errors that loading cannot
 		return err
 	})
 	return summary, err

@@ -47,25 +47,24 @@ func (c *newGameCommand) AfterApply() error {
 	if !modulePath.MatchString(c.Module) || windowsDevice.MatchString(c.Module) || isReservedModule(c.Module) {
 		return fmt.Errorf("%q cannot be a module path; give one such as example.com/game with --module", c.Module)
 	}
-	if c.Replace != "" {
-		return checkIsCheckout(c.Replace)
+	if c.Replace == "" {
+		return nil
 	}
-	return nil
-}
-
-func checkIsCheckout(dir string) error {
-	mod, err := os.ReadFile(filepath.Join(dir, "go.mod"))
-	if err == nil && !regexp.MustCompile(`(?m)^module `+regexp.QuoteMeta(runtimeModule)+`\s`).Match(mod) {
-		err = errors.New("its go.mod is another module's")
-	}
+	mod, err := os.ReadFile(filepath.Join(c.Replace, "go.mod"))
 	if err != nil {
-		return fmt.Errorf("%s is not a checkout of Diorama: %w", dir, err)
+		return fmt.Errorf("%s is not a checkout of Diorama: %w", c.Replace, err)
+	}
+	if !regexp.MustCompile(`(?m)^module ` + regexp.QuoteMeta(runtimeModule) + `\s`).Match(mod) {
+		return fmt.Errorf("%s is not a checkout of Diorama: its go.mod is another module's", c.Replace)
 	}
 	return nil
 }
 
-// checkNoGoFiles returns an error if a folder has Go files, whose package a new game would break.
-func checkNoGoFiles(dir string) error {
+// prepareFolder makes a new game's folder if it is missing. It refuses a folder with Go files, whose package the game would break.
+func prepareFolder(dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		if filepath.Ext(entry.Name()) == ".go" {
@@ -91,10 +90,7 @@ func (c *newGameCommand) Run(k *kong.Context) error {
 	}
 	files, err := executeTemplates(data, map[string]string{"go.mod": "mod", "main.go": "main", "game.go": "game", "game_test.go": "game_test"})
 	if err == nil {
-		err = os.MkdirAll(c.Dir, 0o777)
-	}
-	if err == nil {
-		err = checkNoGoFiles(c.Dir)
+		err = prepareFolder(c.Dir)
 	}
 	if err == nil {
 		err = createFiles(k.Stdout, c.Dir, files)

@@ -52,7 +52,7 @@ func drawMap(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
 		return nil, fmt.Errorf("the picture would be %.0f by %.0f pixels; the limits are from 1 to %d a side, and %d in all",
 			size[0], size[1], render.MaxScreenSide, render.MaxScreenPixels)
 	}
-	g, root, err := newMapGame(m)
+	g, err := newMapGame(m)
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +61,11 @@ func drawMap(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
 	d.Resize(int(size[0]), int(size[1]))
 	// The editor rounds a half pixel to the right and down, so the camera is nudged the opposite way.
 	centre := bounds.Min.Add(size.Mul(0.5)).Add(mgl32.Vec2{-1, 1}.Mul(1.0 / 256))
-	_, err = g.Spawn(sceneID, transform.Transform2d{Position: centre}, render.Camera2d{Priority: 1 << 30})
-	if err := errors.Join(err, removeParallax(g.World(), root), g.AddSystem(sceneID, render.System()), g.ActivateScene(sceneID)); err != nil {
+	_, err = g.Spawn(sceneID, transform.Transform2d{Position: centre}, render.Camera2d{Priority: 1 << 30}) // outranks any camera in the map
+	for _, id := range entity.With[render.Parallax](g.World()) {                                           // the editor exports a map without parallax
+		err = errors.Join(err, entity.Remove[render.Parallax](g.World(), id))
+	}
+	if err := errors.Join(err, g.AddSystem(sceneID, render.System()), g.ActivateScene(sceneID)); err != nil {
 		return nil, err
 	}
 	return raster.Screenshot(g)
@@ -70,27 +73,15 @@ func drawMap(m *tiled.Map, files fs.FS) (*image.RGBA, error) {
 
 const sceneID = "map"
 
-// newMapGame returns a game whose one scene holds a map, and the map's root entity.
-func newMapGame(m *tiled.Map) (*game.Game, entity.ID, error) {
+// newMapGame returns a game whose one scene, which is not yet active, holds a map.
+func newMapGame(m *tiled.Map) (*game.Game, error) {
 	g := game.New(game.Seed(1))
 	if err := g.AddScene(scene.New(sceneID)); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	home, err := g.Home(sceneID)
-	if err != nil {
-		return nil, 0, err
+	if err == nil {
+		_, err = m.Spawn(home)
 	}
-	root, err := m.Spawn(home)
-	return g, root, err
-}
-
-// removeParallax removes the Parallax component from an entity and all its descendants.
-func removeParallax(w *entity.World, id entity.ID) (err error) {
-	if _, has := entity.Value[render.Parallax](w, id); has {
-		err = entity.Remove[render.Parallax](w, id)
-	}
-	for child := range w.Children(id) {
-		err = errors.Join(err, removeParallax(w, child))
-	}
-	return err
+	return g, err
 }

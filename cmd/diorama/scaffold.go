@@ -19,16 +19,16 @@ const runtimeModule = "github.com/diorama/diorama"
 //go:embed templates
 var templateFiles embed.FS
 
+// templates holds the parsed templateFiles, in which {{diorama}} gives the runtime's module path.
+var templates = template.Must(
+	template.New("").Funcs(template.FuncMap{"diorama": func() string { return runtimeModule }}).ParseFS(templateFiles, "templates/*"))
+
 // executeTemplates returns the contents of new files, by file name. sources gives each file's template, without the .tmpl.
 func executeTemplates[T any](data T, sources map[string]string) (map[string][]byte, error) {
-	all, err := template.New("").Funcs(template.FuncMap{"diorama": func() string { return runtimeModule }}).ParseFS(templateFiles, "templates/*")
-	if err != nil {
-		return nil, err
-	}
 	files := map[string][]byte{}
 	for name, source := range sources {
 		var text bytes.Buffer
-		if err := all.ExecuteTemplate(&text, source+".tmpl", data); err != nil {
+		if err := templates.ExecuteTemplate(&text, source+".tmpl", data); err != nil {
 			return nil, err
 		}
 		files[name] = text.Bytes()
