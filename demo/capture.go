@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/render/raster"
 )
@@ -28,25 +27,19 @@ func (c *capture) setExcerpt(_ *game.Game, on bool) error {
 	return nil
 }
 
-// wrap returns a playFunc that also writes the last frame to pngPath and the animation to gifPath. Either path may be empty.
-func (c *capture) wrap(play playFunc, pngPath, gifPath string) playFunc {
-	return func(opts ...script.Option) (script.Result, error) {
-		if gifPath != "" {
-			opts = append(opts, script.Pace(c.tick))
-		}
-		result, err := play(opts...)
-		if err == nil && gifPath != "" {
-			err = c.animation.WriteFile(gifPath)
-		}
-		if err != nil || pngPath == "" {
-			return result, err
-		}
-		last, err := c.screenshot(result.Game)
-		if err != nil {
-			return result, err
-		}
-		return result, raster.WritePNG(pngPath, last)
+// save writes the animation to gifPath, and a picture of the game as it is now to pngPath. It skips a path that is empty.
+func (c *capture) save(g *game.Game, pngPath, gifPath string) (err error) {
+	if gifPath != "" {
+		err = c.animation.WriteFile(gifPath)
 	}
+	if err != nil || pngPath == "" {
+		return err
+	}
+	last, err := c.screenshot(g)
+	if err != nil {
+		return err
+	}
+	return raster.WritePNG(pngPath, last)
 }
 
 // tick runs one tick of the script, and adds a frame to the animation if one is due.
@@ -55,7 +48,7 @@ func (c *capture) tick(g *game.Game) error {
 		return err
 	}
 	rate := g.Engine().TickRate()
-	every := (rate + gifRate - 1) / gifRate
+	every := (rate + gifRate - 1) / gifRate // ticks to a frame, rounded up
 	if c.ticks++; (c.ticks-1)%every != 0 {
 		return nil
 	}

@@ -20,10 +20,9 @@ func TestAnInspectedScriptWaitsForThePageAndStaysAfterItsEnd(t *testing.T) {
 	ended := make(chan error, 1)
 	go func() {
 		defer out.Close()
-		_, err := withInspector(ctx, func(more ...script.Option) (script.Result, error) {
-			const text = "scenes: [{id: s}]\nsteps: [activate: s, tick: 3, expect: {active: [s]}]"
-			return script.Play("short", strings.NewReader(text), more...)
-		}, false, out)()
+		const text = "scenes: [{id: s}]\nsteps: [activate: s, tick: 3, expect: {active: [s]}]"
+		c := command{headless: true, stdout: out}
+		_, err := script.Play("short", strings.NewReader(text), c.inspectorOptions(ctx)...)
 		ended <- err
 	}()
 	line, _ := bufio.NewReader(printed).ReadString('\n')

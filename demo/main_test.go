@@ -37,7 +37,7 @@ func TestThePlaythroughPassesTheAudit(t *testing.T) {
 		t.Skip("it takes seconds")
 	}
 	log, frames := eventLog{out: io.Discard}, capture{}
-	if _, err := playSunstone(script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
+	if _, err := playFile("", script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
 		t.Error(err)
 	}
 }

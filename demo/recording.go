@@ -11,26 +11,27 @@ import (
 	"github.com/diorama/diorama/game/script"
 )
 
-// withRecording returns a playFunc that also writes a recording to path. The recording's
+// playAndRecord is playFile for -record: it also writes a recording. The recording's
 // note holds the script's text, from which a replay sets the game up again.
-func withRecording(play playFunc, path string, scripts []string) playFunc {
-	return func(more ...script.Option) (result script.Result, err error) {
-		var text []byte // empty for Sunstone's embedded script
-		if len(scripts) > 0 {
-			if text, err = os.ReadFile(scripts[0]); err != nil {
-				return result, err
-			}
+func (c *command) playAndRecord(file string, opts ...script.Option) (result script.Result, err error) {
+	var text []byte // empty for Sunstone's embedded script
+	if file != "" {
+		if text, err = os.ReadFile(file); err != nil {
+			return result, err
 		}
-		file := recordingFile{path: path}
-		result, err = play(append(more, script.Record(&file, save.Note(string(text))))...)
-		return result, errors.Join(err, file.close())
 	}
+	recording := recordingFile{path: c.record}
+	result, err = playFile(file, append(opts, script.Record(&recording, save.Note(string(text))))...)
+	if recording.file != nil {
+		err = errors.Join(err, recording.file.Close())
+	}
+	return result, err
 }
 
 // recordingFile creates its file at the first write, so that a script that cannot start leaves an older recording intact.
 type recordingFile struct {
 	path string
-	file *os.File
+	file *os.File // nil before the first write
 }
 
 func (r *recordingFile) Write(data []byte) (n int, err error) {
@@ -43,13 +44,6 @@ func (r *recordingFile) Write(data []byte) (n int, err error) {
 		}
 	}
 	return r.file.Write(data)
-}
-
-func (r *recordingFile) close() error {
-	if r.file == nil {
-		return nil
-	}
-	return r.file.Close()
 }
 
 // checkReplaceable refuses a file that Diorama did not write, such as the script in "-record story.yaml".
@@ -68,24 +62,22 @@ func checkReplaceable(path string) error {
 	return nil
 }
 
-// withReplay returns a playFunc that replays the recording at path. If the command line gave no script, the game is
-// set up by the script in the recording's note, with assets from the working directory. An empty note means Sunstone.
-func withReplay(play playFunc, path string, scriptGiven bool) playFunc {
-	return func(more ...script.Option) (result script.Result, err error) {
-		file, err := os.Open(path)
-		if err != nil {
-			return result, err
-		}
-		defer file.Close()
-		var head bytes.Buffer
-		text, err := save.ReadNote(io.TeeReader(file, &head))
-		if err != nil {
-			return result, &os.PathError{Op: "replaying", Path: path, Err: err}
-		}
-		more = append(more, script.Replay(io.MultiReader(&head, file)))
-		if scriptGiven || text == "" {
-			return play(more...)
-		}
-		return script.Play(path, bytes.NewBufferString(text), append(more, script.Assets(os.DirFS(".")))...)
+// playRecording is playFile for -replay: the script only sets the game up, and the recording plays it. If file is empty,
+// the script is the one in the recording's note, with assets from the working directory. An empty note means Sunstone.
+func (c *command) playRecording(file string, opts ...script.Option) (result script.Result, err error) {
+	recording, err := os.Open(c.replay)
+	if err != nil {
+		return result, err
 	}
+	defer recording.Close()
+	var head bytes.Buffer // the bytes that ReadNote consumes, which the replay must read again
+	text, err := save.ReadNote(io.TeeReader(recording, &head))
+	if err != nil {
+		return result, &os.PathError{Op: "replaying", Path: c.replay, Err: err}
+	}
+	opts = append(opts, script.Replay(io.MultiReader(&head, recording)))
+	if file != "" || text == "" {
+		return playFile(file, opts...)
+	}
+	return script.Play(c.replay, bytes.NewBufferString(text), append(opts, script.Assets(os.DirFS(".")))...)
 }

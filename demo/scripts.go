@@ -2,15 +2,18 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"time"
 
 	"github.com/diorama/diorama/demo/sunstone"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/inspect"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/game/window"
@@ -19,48 +22,53 @@ import (
 //go:embed playthrough.yaml
 var playthrough []byte
 
-// playFunc plays one script, with the given options added to its own. Recording,
-// replaying, capturing and inspecting each wrap a playFunc in another.
-type playFunc func(...script.Option) (script.Result, error)
+const playthroughName = "playthrough.yaml"
 
-// playSunstone plays the game's own script. Its saves stay in memory, away from the player's.
-func playSunstone(more ...script.Option) (script.Result, error) {
+// playFile plays a script's file or, if file is empty, Sunstone's own script, whose saves stay in memory and away from the player's.
+func playFile(file string, opts ...script.Option) (script.Result, error) {
+	if file != "" {
+		return script.PlayFile(file, opts...)
+	}
 	build := script.Setup(func(g *game.Game) error { return sunstone.Build(g, assets, save.MemorySlot()) })
-	return script.Play("playthrough.yaml", bytes.NewReader(playthrough), append([]script.Option{build}, more...)...)
+	return script.Play(playthroughName, bytes.NewReader(playthrough), append([]script.Option{build}, opts...)...)
 }
 
 // playScripts plays the files, or else Sunstone's script, and returns the worst exit code.
 func (c *command) playScripts() (worst int) {
 	if len(c.files) == 0 {
-		return c.playScript("playthrough.yaml", playSunstone)
+		return c.playScript("")
 	}
 	for _, file := range c.files {
-		worst = max(worst, c.playScript(file, func(more ...script.Option) (script.Result, error) { return script.PlayFile(file, more...) }))
+		worst = max(worst, c.playScript(file))
 	}
 	return worst
 }
 
-// playScript plays one script as the flags ask, prints the outcome and returns its exit code.
-func (c *command) playScript(name string, play playFunc) int {
-	if c.record != "" {
-		play = withRecording(play, c.record, c.files)
-	} else if c.replay != "" {
-		name, play = c.replay, withReplay(play, c.replay, len(c.files) > 0)
-	}
-	log, frames := eventLog{out: c.stdout, all: c.verbose, story: len(c.files) == 0}, capture{excerptsOnly: c.excerpt, scale: c.scale}
+// playScript plays one script as the flags ask, prints the outcome and returns its exit code. The empty file means Sunstone's script.
+func (c *command) playScript(file string) int {
+	log, frames := eventLog{out: c.stdout, all: c.verbose, story: file == ""}, capture{excerptsOnly: c.excerpt, scale: c.scale}
 	opts := []script.Option{script.Setup(log.subscribe), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)}
 	switch {
 	case c.inspect:
 		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 		defer stop()
-		play = withInspector(ctx, play, c.inWindow(), c.stdout)
+		opts = append(opts, c.inspectorOptions(ctx)...)
 	case c.inWindow():
 		opts = append(opts, script.Live(showInWindow))
-	default:
-		play = frames.wrap(play, c.png, c.gif)
+	case c.gif != "":
+		opts = append(opts, script.Pace(frames.tick))
 	}
-	result, err := play(opts...)
-	code := c.report(name, result, err)
+	play := playFile
+	if c.record != "" {
+		play = c.playAndRecord
+	} else if c.replay != "" {
+		play = c.playRecording
+	}
+	result, err := play(file, opts...)
+	if err == nil {
+		err = frames.save(result.Game, c.png, c.gif)
+	}
+	code := c.report(cmp.Or(c.replay, file, playthroughName), result, err)
 	if c.usesRecording() && result.Game != nil {
 		fmt.Fprintf(c.stdout, "hash %016x\n", result.Hash)
 	}
@@ -88,4 +96,27 @@ func (c *command) report(name string, result script.Result, err error) int {
 		return exitUnmet
 	}
 	return exitUnusable
+}
+
+// inspectorOptions returns the options that have a script serve the inspector until the window is closed or the context ends.
+// The game starts paused, so that there is time to open the page, and stays open after the script's last step.
+func (c *command) inspectorOptions(ctx context.Context) []script.Option {
+	run := func(g *game.Game) error {
+		inspector, err := inspect.Serve(g)
+		if err != nil {
+			return err
+		}
+		defer inspector.Close()
+		defer context.AfterFunc(ctx, g.Stop)()
+		g.Engine().Pause()
+		fmt.Fprintf(c.stdout, "The game is paused. Open %s and press Play. Ctrl-C ends it.\n", inspector.URL())
+		if c.inWindow() {
+			return showInWindow(g)
+		}
+		for g.Start(ctx) != nil && ctx.Err() == nil { // on a failed game, Start answers the inspector's requests and returns at once
+			time.Sleep(time.Second / 60)
+		}
+		return g.Err()
+	}
+	return []script.Option{script.Live(run), script.Linger()}
 }

@@ -6,6 +6,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"image/png"
 	"log"
 	"os"
@@ -20,8 +21,15 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: studio FOLDER")
 	}
-	if err := save(os.Args[1]); err != nil {
+	files, err := generate()
+	if err != nil {
 		log.Fatal(err)
+	}
+	for name, data := range files {
+		path := filepath.Join(os.Args[1], name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644)); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 
@@ -39,21 +47,4 @@ func generate() (map[string][]byte, error) {
 		files["sounds/"+name+".wav"] = sound.WAV()
 	}
 	return files, nil
-}
-
-func save(dir string) error {
-	files, err := generate()
-	if err != nil {
-		return err
-	}
-	for name, data := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, data, 0o644); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -1,7 +1,5 @@
 package paint
 
-import "slices"
-
 const tile = 16
 
 // sides is the set of a tile's edges that are open to the air.
@@ -32,11 +30,8 @@ func tiles() canvas {
 		cell.stamp((tile-thing.w)/2, tile-thing.h, thing)
 		cells = append(cells, cell)
 	}
-	c := newCanvas(8*tile, 4*tile)
-	for i, line := range slices.Collect(slices.Chunk(cells, 8)) {
-		c.stamp(0, i*tile, sideBySide(line...))
-	}
-	return c
+	const columns, rows = 8, 4
+	return generate(columns*tile, rows*tile, func(x, y int) colorCode { return cells[y/tile*columns+x/tile].at(x%tile, y%tile) })
 }
 
 // depth returns how far a pixel of a tile is from the nearest open side, and which that is.

@@ -2,7 +2,7 @@ package synth
 
 import "strings"
 
-// A part is a tune for one voice. It has a word for each step: a note, "-" to hold the note, or "." to rest. Bar lines are ignored.
+// A track is a tune for one voice. It has a word for each step: a note, "-" to hold the note, or "." to rest. Bar lines are ignored.
 type track struct {
 	voice  voice
 	volume int64 // a percentage
@@ -34,13 +34,17 @@ func (s *Sound) addTrack(p track, step, steps int) {
 	}
 }
 
-// loop returns a piece of music that repeats without a seam.
-func loop(step, steps int, parts ...track) Sound {
-	s := Sound{Samples: make([]int64, samples(step*steps)), Loop: true}
-	for _, p := range parts {
+// perform mixes in the tracks as addTrack does, and then scales the sound so that its peak is a percentage of full scale.
+func (s Sound) perform(peak int64, step, steps int, tracks ...track) Sound {
+	for _, p := range tracks {
 		s.addTrack(p, step, steps)
 	}
-	return s.normalized(90)
+	return s.normalized(peak)
+}
+
+// loop returns a piece of music that repeats without a seam.
+func loop(step, steps int, tracks ...track) Sound {
+	return Sound{Samples: make([]int64, samples(step*steps)), Loop: true}.perform(90, step, steps, tracks...)
 }
 
 // The three pieces are in the Hijaz scale on D: D, Eb, F#, G, A, Bb, C.

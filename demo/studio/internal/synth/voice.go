@@ -48,17 +48,11 @@ var (
 	breath = voice{attack: 30, release: 70, noise: partial{100, 100, 150}}
 )
 
-// sines is a lookup table of one period of a sine wave.
-var sines = func() (table [1 << 12]int64) {
-	for i := range table {
-		sin, _ := fmath.SincosDegrees(float32(360*i) / float32(len(table)))
-		table[i] = int64(sin * fullScale)
-	}
-	return table
-}()
-
-// sine returns the sine of an angle, in which 1<<32 is a full turn.
-func sine(angle int64) int64 { return sines[uint32(angle)>>20] }
+// sine returns the sine of an angle, times fullScale. A full turn is 1<<32, and is rounded down to one of 4096 steps.
+func sine(angle int64) int64 {
+	sin, _ := fmath.SincosDegrees(float32(360*(uint32(angle)>>20)) / 4096)
+	return int64(sin * fullScale)
+}
 
 // An envelope is the exponential decay of a partial. Its level is fixed-point, with 1<<30 for full volume.
 type envelope struct{ level, decaySamples int64 }
@@ -85,6 +79,7 @@ func (v voice) play(from, to pitch, ms int) []int64 {
 	var angle int64
 	for i := range n {
 		p := from + (to-from)*i/n
+		// The vibrato is at 5 Hz, and fades in over a quarter of a second.
 		p += p * v.vibrato * sine(i*5<<32/Rate) / (1000 * fullScale) * min(i, Rate/4) / (Rate / 4)
 		angle += p << 32 / (Rate * hertz)
 		sum := hiss.next(noise.next(p * v.noise.ratio / 100))

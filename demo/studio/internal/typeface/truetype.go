@@ -105,10 +105,8 @@ func assemble(tables map[string][]byte) []byte {
 	for _, tag := range slices.Sorted(maps.Keys(tables)) {
 		table, offset := tables[tag], 12+16*n+len(body)
 		padded := slices.Concat(table, make([]byte, -len(table)&3))
-		file = append(file, tag...)
-		for _, v := range []uint32{checksum(padded), uint32(offset), uint32(len(table))} {
-			file = binary.BigEndian.AppendUint32(file, v)
-		}
+		entry := []uint32{checksum(padded), uint32(offset), uint32(len(table))}
+		file, _ = binary.Append(append(file, tag...), binary.BigEndian, entry) // cannot fail for this type
 		if body = append(body, padded...); tag == "head" {
 			head = offset
 		}

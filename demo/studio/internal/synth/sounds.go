@@ -9,7 +9,8 @@ type glide struct {
 	from, to int64 // in hertz
 }
 
-func effects() map[string]Sound {
+// Sounds returns the effects and the music by name.
+func Sounds() map[string]Sound {
 	return map[string]Sound{
 		"jump":   mixGlides(40, glide{reed, 0, 90, 260, 660}),
 		"land":   mixGlides(35, glide{drum, 0, 40, 130, 70}, glide{breath, 0, 20, 700, 300}),
@@ -23,6 +24,8 @@ func effects() map[string]Sound {
 		"gem":    arpeggio(40, bell, 55, "D6 A6 -"),
 		"save":   arpeggio(45, bell, 85, "D5 F#5 A5 D6 -"),
 		"win":    fanfare(),
+
+		"desert": desert(), "tomb": tomb(), "title": title(),
 	}
 }
 
@@ -37,20 +40,13 @@ func mixGlides(peak int64, all ...glide) Sound {
 
 // arpeggio returns an effect that plays a tune once, with step milliseconds to a note.
 func arpeggio(peak int64, v voice, step int, tune string) Sound {
-	var s Sound
-	s.addTrack(track{voice: v, volume: 100, tune: tune}, step, len(strings.Fields(tune)))
-	return s.normalized(peak)
+	return Sound{}.perform(peak, step, len(strings.Fields(tune)), track{voice: v, volume: 100, tune: tune})
 }
 
 func fanfare() Sound {
-	var s Sound
-	for _, p := range []track{
-		{voice: oud, volume: 80, tune: "D4 F#4 A4 D5 - C5 Eb5 - D5 - - - - -"},
-		{voice: flute, volume: 70, tune: ". . . A5 - G5 Bb5 - A5 - - - - -"},
-		{voice: bell, volume: 40, tune: ". . . . . . . . D5 F#5 A5 D6 - -"},
-		{voice: bass, volume: 70, tune: "D3 - - - - C3 - - D3 - - - - -"},
-	} {
-		s.addTrack(p, 100, 14)
-	}
-	return s.normalized(70)
+	return Sound{}.perform(70, 100, 14,
+		track{voice: oud, volume: 80, tune: "D4 F#4 A4 D5 - C5 Eb5 - D5 - - - - -"},
+		track{voice: flute, volume: 70, tune: ". . . A5 - G5 Bb5 - A5 - - - - -"},
+		track{voice: bell, volume: 40, tune: ". . . . . . . . D5 F#5 A5 D6 - -"},
+		track{voice: bass, volume: 70, tune: "D3 - - - - C3 - - D3 - - - - -"})
 }

@@ -18,13 +18,6 @@ type Sound struct {
 	Loop    bool
 }
 
-// Sounds returns the effects and the music by name.
-func Sounds() map[string]Sound {
-	sounds := effects()
-	sounds["desert"], sounds["tomb"], sounds["title"] = desert(), tomb(), title()
-	return sounds
-}
-
 func samples(ms int) int { return ms * Rate / 1000 }
 
 // mix adds samples to the sound, starting ms milliseconds in and at a percentage of their volume.
@@ -61,10 +54,8 @@ func (s Sound) WAV() []byte {
 	}
 	const pcm, mono = 1, 1
 	width := uint32(len(data) / len(s.Samples))
-	var format []byte
-	for _, v := range []uint32{pcm | mono<<16, Rate, Rate * width, width | 8*width<<16} {
-		format = le.AppendUint32(format, v)
-	}
+	// Two 16-bit fields share each of the first and last words: the encoding and channels, and the bytes and bits of a sample.
+	format, _ := binary.Append(nil, le, []uint32{pcm | mono<<16, Rate, Rate * width, width | 8*width<<16}) // cannot fail for this type
 	return chunk("RIFF", slices.Concat([]byte("WAVE"), chunk("fmt ", format), chunk("data", data)))
 }
 
