@@ -7,7 +7,7 @@ import "slices"
 // clock, so pausing a scene stops all of them without touching any.
 type clock struct {
 	Scenes   []string    // sorted
-	Members  int         // the entities on the clock; at 0 it may be reused for other scenes
+	Members  int         // the number of entities on the clock; at 0 the clock may be reused for other scenes
 	Now      uint64      // the ticks that it has counted
 	LastTick uint64      `save:"Tick"` // the game's tick when it last counted, so that two scenes do not count one tick twice
 	Heap     []heapEntry `save:"Queue"`
@@ -16,8 +16,9 @@ type clock struct {
 // stoppedClock is the index of the clock for the empty set of scenes, which never advances.
 const stoppedClock = 0
 
-// clockForScenes returns the index of the clock for a sorted set of scenes. If there is none, it reuses or adds one.
-func (s *timerState) clockForScenes(scenes []string) int32 {
+// ensureClock returns the index of the clock for a sorted set of scenes. If the set has no clock,
+// it takes over one with no members, or adds one.
+func (s *timerState) ensureClock(scenes []string) int32 {
 	free := len(s.Clocks)
 	for i := range s.Clocks {
 		if c := &s.Clocks[i]; slices.Equal(c.Scenes, scenes) {
@@ -42,13 +43,13 @@ func (s *timerState) setInScene(owner *timerOwner, scene string, inScene bool, s
 	if wasInScene == inScene {
 		return
 	}
-	if *scratch = append((*scratch)[:0], old[:i]...); inScene {
+	if *scratch = append((*scratch)[:0], old[:i]...); inScene { // insert the scene at i
 		*scratch = append(append(*scratch, scene), old[i:]...)
-	} else {
+	} else { // leave out the scene, which is at i
 		*scratch = append(*scratch, old[i+1:]...)
 	}
-	delete(s.Requests, owner.Entity)
-	index := s.clockForScenes(*scratch)
+	delete(s.Requests, owner.Entity) // the scene that claimed a request may be the one that the entity has left
+	index := s.ensureClock(*scratch)
 	from, to := &s.Clocks[owner.Clock], &s.Clocks[index]
 	from.Members--
 	to.Members++
@@ -62,6 +63,7 @@ func (s *timerState) setInScene(owner *timerOwner, scene string, inScene bool, s
 	owner.Clock = index
 }
 
+// ticksLeft returns the ticks until a countdown ends. It is 0 for one that is due in this tick and has yet to be finished.
 func (s *timerState) ticksLeft(d *countdown) uint64 {
 	c := &s.Clocks[d.Clock]
 	return max(c.Heap[d.HeapIndex].Due, c.Now) - c.Now
@@ -69,44 +71,29 @@ func (s *timerState) ticksLeft(d *countdown) uint64 {
 
 // clockIndex maps each scene to the clocks whose sets include it. A game's scenes share one index, so that after
 // a change the clocks are walked once, and not once for each scene. It is derived from [timerState], and not saved.
-//
-// Each scene's clocks are a linked list in one shared slice, so that rebuilding allocates nothing.
 type clockIndex struct {
-	version uint64           // the ClocksVersion that it was built from
-	heads   map[string]int32 // each scene's first link
-	links   []clockLink
-	scratch []string // lent to setInScene
+	byScene map[string][]int32 // indexes into Clocks, in ascending order
+	version uint64             // the ClocksVersion that byScene was built from, or unbuilt
+	scratch []string           // lent to setInScene
 }
 
-// clockLink is a node in a scene's list. Links are numbered from 1, and 0 ends a list.
-type clockLink struct{ clock, next int32 }
+// unbuilt is a version that ClocksVersion never reaches. A restore sets it, since ClocksVersion may then repeat with other clocks.
+const unbuilt = 1<<64 - 1
 
-// reset empties the index. A restore needs it, since ClocksVersion may then repeat with other clocks.
-func (x *clockIndex) reset() {
-	clear(x.heads)
-	x.version, x.links = 0, x.links[:0]
-}
-
-// appendClocks appends the indexes of a scene's clocks in ascending order, after rebuilding the index if it is stale.
-func (x *clockIndex) appendClocks(clocks []int32, s *timerState, scene string) []int32 {
-	if x.version != s.ClocksVersion {
-		x.rebuild(s)
-	}
-	for link := x.heads[scene]; link != 0; link = x.links[link-1].next {
-		clocks = append(clocks, x.links[link-1].clock)
-	}
-	return clocks
-}
-
-func (x *clockIndex) rebuild(s *timerState) {
-	if x.reset(); x.heads == nil {
-		x.heads = map[string]int32{}
+// refresh rebuilds the index if it is stale. It reuses each scene's list, so a rollback does not allocate.
+func (x *clockIndex) refresh(s *timerState) {
+	if x.version == s.ClocksVersion {
+		return
 	}
 	x.version = s.ClocksVersion
-	for i := len(s.Clocks) - 1; i >= 0; i-- {
+	for scene, clocks := range x.byScene {
+		if x.byScene[scene] = clocks[:0]; len(clocks) == 0 { // the scene has had no clock since the last rebuild, and may be gone
+			delete(x.byScene, scene)
+		}
+	}
+	for i := range s.Clocks {
 		for _, scene := range s.Clocks[i].Scenes {
-			x.links = append(x.links, clockLink{int32(i), x.heads[scene]})
-			x.heads[scene] = int32(len(x.links))
+			x.byScene[scene] = append(x.byScene[scene], int32(i))
 		}
 	}
 }

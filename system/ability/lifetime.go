@@ -11,7 +11,7 @@ import (
 // a number of ticks. Setting a new one or changing Ticks starts the count again, and
 // removing the component spares the entity.
 type Lifetime struct {
-	Ticks int          // a count ends as a tick begins, so 0 and 1 both end with the next
+	Ticks int          // a countdown ends as a tick begins, so 0 and 1 both end as the next tick begins
 	Count startedTimer `yaml:"-"` // the system sets it
 }
 
@@ -67,15 +67,9 @@ type componentTimers struct {
 	alarmCache    *system.Cache[alarmView]
 }
 
-type lifetimeView struct {
-	ID       []entity.ID
-	Lifetime []Lifetime `cache:"read"`
-}
+type lifetimeView readView[Lifetime]
 
-type alarmView struct {
-	ID    []entity.ID
-	Alarm []Alarm `cache:"read"`
-}
+type alarmView readView[Alarm]
 
 func newComponentTimers(c *system.Context, store timerStore) *componentTimers {
 	t := &componentTimers{store, c, entity.Of[Lifetime](c.World()), entity.Of[Alarm](c.World()), system.NewCache[lifetimeView](c), system.NewCache[alarmView](c)}
@@ -87,7 +81,7 @@ func newComponentTimers(c *system.Context, store timerStore) *componentTimers {
 // syncEdited restarts the countdowns of the components that were set or edited since the last tick began.
 func (t *componentTimers) syncEdited() {
 	for batch := range t.lifetimeCache.Changed() {
-		lifetimes := batch.Lifetime
+		lifetimes := batch.Value
 		for i, id := range batch.ID {
 			if l := &lifetimes[i]; l.Count.stale(id, l.Ticks) {
 				t.startLifetime(id)
@@ -95,7 +89,7 @@ func (t *componentTimers) syncEdited() {
 		}
 	}
 	for batch := range t.alarmCache.Changed() {
-		alarms := batch.Alarm
+		alarms := batch.Value
 		for i, id := range batch.ID {
 			if a := &alarms[i]; a.Count.stale(id, a.Ticks) {
 				t.startAlarm(id)
@@ -122,7 +116,8 @@ func (t *componentTimers) ensureRunning(started *startedTimer, d countdown, tick
 	if !started.stale(d.Entity, ticks) && t.store.isRunning(started.Timer, d.Entity, d.Purpose) {
 		return
 	}
-	t.store.freeLatest(d.Entity, d.Purpose) // that of the component's previous value, whose Timer may have been overwritten
+	// Cancel the countdown of the component's previous value. It is found by its purpose, since a new value overwrites the Timer.
+	t.store.freeLatest(d.Entity, d.Purpose)
 	timer, err := t.store.start(d, max(ticks, 1))
 	*started = startedTimer{timer, d.Entity, ticks}
 	t.c.Fail(err)

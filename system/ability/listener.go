@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
 )
@@ -17,18 +15,21 @@ type abilityListener struct {
 	cache *system.Cache[abilitiesView]
 }
 
-type abilitiesView struct {
-	ID        []entity.ID
-	Abilities []Abilities `cache:"read"`
+// readView is the shape of this package's cache types. Each has a name of its own because error messages show it.
+type readView[C any] struct {
+	ID    []entity.ID
+	Value []C `cache:"read"`
 }
+
+type abilitiesView readView[Abilities]
 
 func newAbilityListener(rules chargeRules) *abilityListener {
 	c := rules.c
 	l := &abilityListener{rules, system.NewCache[abilitiesView](c)}
 	l.cache.OnEnter(l.onEnter)
 	system.On(c, func(e Trigger) {
-		if l.cache.Has(e.Entity) {
-			l.trigger(e.Entity, e.Ability)
+		if l.cache.Has(e.Entity) && l.claim(e.Entity, request{Name: e.Ability}) {
+			l.rules.use(e.Entity, e.Ability)
 		}
 	})
 	system.On(c, func(e input.Acted) {
@@ -41,7 +42,6 @@ func newAbilityListener(rules chargeRules) *abilityListener {
 			l.rules.signal(e.Entity, e.Name)
 		}
 	})
-	clearRequestsWhenScenesStop(c)
 	return l
 }
 
@@ -63,11 +63,11 @@ func (l *abilityListener) onEnter(id entity.ID) {
 func (l *abilityListener) syncEdited() {
 	for batch := range l.cache.Changed() {
 		for i, id := range batch.ID {
-			list := batch.Abilities[i]
+			list := batch.Value[i]
 			if !checkEntity(l.rules.c, id, list.validateNames()) {
 				return
 			}
-			for j, a := range list {
+			for j, a := range list { // a is a copy, since the batch is read-only
 				if l.rules.syncCountdown(id, &a); a != list[j] {
 					l.rules.list(id)[j] = a
 				}
@@ -86,13 +86,9 @@ func (l *abilityListener) triggerAction(id entity.ID, action string) {
 		}
 	}
 	for _, name := range names {
-		l.trigger(id, name)
-	}
-}
-
-func (l *abilityListener) trigger(id entity.ID, name string) {
-	if l.claim(id, request{Name: name}) {
-		l.rules.use(id, name)
+		if l.claim(id, request{Name: name}) {
+			l.rules.use(id, name)
+		}
 	}
 }
 
@@ -120,16 +116,4 @@ func (l *abilityListener) claim(id entity.ID, r request) bool {
 	}
 	store.Requests[id] = append(claimed, r)
 	return true
-}
-
-// clearRequestsWhenScenesStop lets another scene take over the requests of one that has stopped running.
-// It subscribes once for the whole game, since a handler in each scene would make stopping n scenes quadratic.
-func clearRequestsWhenScenesStop(c *system.Context) {
-	type subscribed bool
-	if done := entity.Transient[subscribed](c.World()); !*done {
-		*done = true
-		state := entity.Resource[timerState](c.World())
-		eventbus.Subscribe(c.Bus(), func(scene.Paused) { state.Requests = nil })
-		eventbus.Subscribe(c.Bus(), func(scene.Deactivated) { state.Requests = nil })
-	}
 }

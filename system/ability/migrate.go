@@ -30,7 +30,7 @@ func (r *eventRegistry) migratePools(store *timerStore) error {
 	for i, pool := range store.EventPools {
 		if events := r.byName[pool.Type]; events != nil {
 			events.setType(pool.Type)
-		} else if pool.Type != "" { // an earlier load has dropped a pool with no name
+		} else if pool.Type != "" { // a pool with no name was dropped by an earlier load
 			unknown = append(unknown, i)
 		}
 	}
@@ -51,13 +51,14 @@ func (r *eventRegistry) migratePools(store *timerStore) error {
 }
 
 // newTypeName returns the name of the type that a pool's events were loaded as, or "" if they were dropped.
-// Among uncertain matches it prefers a type that has only moved to another package.
+// A save of format 1 has no type name beside its events, so they can only be matched by their number, which is not certain.
+// Among such matches it prefers a type that has only moved to another package.
 func (r *eventRegistry) newTypeName(pool *eventPool) (name string, certain bool) {
 	for _, candidate := range slices.Sorted(maps.Keys(r.byName)) {
-		switch matches, certain := r.byName[candidate].matches(pool); {
-		case matches && certain:
+		switch savedName, count := r.byName[candidate].loadedAs(); {
+		case savedName == pool.Type:
 			return candidate, true
-		case matches && (name == "" || unqualified(candidate) == unqualified(pool.Type)):
+		case savedName == "" && count == int(pool.Len) && (name == "" || unqualified(candidate) == unqualified(pool.Type)):
 			name = candidate
 		}
 	}
@@ -67,7 +68,7 @@ func (r *eventRegistry) newTypeName(pool *eventPool) (name string, certain bool)
 // unqualified returns a type's name without its package.
 func unqualified(typeName string) string { return typeName[strings.LastIndexByte(typeName, '.')+1:] }
 
-// freeAll ends every countdown that has a purpose.
+// freeAll ends every countdown whose Purpose is p.
 func (s *timerStore) freeAll(p purpose) {
 	for slot := range s.Slots {
 		if d := &s.Slots[slot]; d.Serial != 0 && d.Purpose == p {

@@ -1,6 +1,8 @@
 package ability
 
 import (
+	"slices"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/system"
@@ -15,11 +17,7 @@ type audience struct {
 // audienceOf returns the audience for the entities on a clock. It is the scene of c
 // alone if the entities are in only that scene, or in none.
 func (s *timerState) audienceOf(c *system.Context, clock int32) audience {
-	if clock == stoppedClock {
-		return audience{c: c}
-	}
-	scenes := s.Clocks[clock].Scenes
-	return audience{c, len(scenes) > 1 || scenes[0] != c.Scene()}
+	return audience{c: c, allScenes: clock != stoppedClock && !slices.Equal(s.Clocks[clock].Scenes, []string{c.Scene()})}
 }
 
 func publish[E any](to audience, e E) {
@@ -38,14 +36,14 @@ type timerEvents[E any] struct {
 	Type string `entity:"unhashed"`
 }
 
-// take returns an event and zeroes its place, so that the state keeps nothing of a timer that has ended.
+// take returns an event and zeroes its element, so that the state keeps nothing of a timer that has ended.
 func (t *timerEvents[E]) take(index int32) (e E) {
 	e, t.Events[index] = t.Events[index], e
 	return e
 }
 
 func (t *timerEvents[E]) publishFor(to audience, d countdown) {
-	if d.Every == 0 {
+	if d.Every == 0 { // the timer does not repeat
 		publish(to, t.take(d.EventIndex))
 		return
 	}
@@ -55,12 +53,7 @@ func (t *timerEvents[E]) publishFor(to audience, d countdown) {
 	}
 }
 
-func (t *timerEvents[E]) matches(pool *eventPool) (matches, certain bool) {
-	if t.Type != "" {
-		return t.Type == pool.Type, true
-	}
-	return len(t.Events) == int(pool.Len), false
-}
+func (t *timerEvents[E]) loadedAs() (typeName string, count int) { return t.Type, len(t.Events) }
 
 func (t *timerEvents[E]) setType(name string) { t.Type = name }
 
@@ -68,9 +61,8 @@ func (t *timerEvents[E]) setType(name string) { t.Type = name }
 type anyTimerEvents interface {
 	// publishFor publishes the event of a countdown that has just ended.
 	publishFor(audience, countdown)
-	// matches reports whether these are the events that a loaded pool indexes.
-	// After loading format 1 it can only compare lengths, and is not certain.
-	matches(*eventPool) (matches, certain bool)
+	// loadedAs returns Type and the length of Events, by which migration finds the [eventPool] that indexes these events.
+	loadedAs() (typeName string, count int)
 	setType(name string)
 }
 

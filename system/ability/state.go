@@ -11,7 +11,7 @@ import (
 //
 // A countdown occupies one slot, and is in two structures at once: the doubly linked list of its
 // entity, whose head is in the entity's [timerOwner], and the heap of the [clock] that the entity is on.
-// [timerStore] keeps the three in agreement. The save tags give the fields' names in files.
+// [timerStore] keeps the slots, lists and heaps in agreement. The save tags give the fields' names in files.
 type timerState struct {
 	Slots      []countdown // slot 0 is noSlot
 	FirstFree  int32       `save:"Free"` // the head of the list of unused slots, linked by Next
@@ -21,7 +21,7 @@ type timerState struct {
 	// ClocksVersion changes whenever a clock's set of scenes does, which makes each [clockIndex] stale.
 	ClocksVersion uint64      `save:"Layout"`
 	EventPools    []eventPool `save:"Cargoes"` // one for each event type that a timer has carried
-	// Requests lists, for entities in several scenes, the triggers and signals that a scene has taken on.
+	// Requests lists, for entities in several scenes, the triggers and signals that a scene has claimed; see abilityListener.claim.
 	// It is emptied as each tick begins, and when a scene stops running.
 	Requests map[entity.ID][]request `save:"Asked"`
 }
@@ -54,7 +54,7 @@ const (
 // timerOwner is the private component of every entity that has, or may get, countdowns.
 type timerOwner struct {
 	_      entity.Private
-	Entity entity.ID // the entity that has the component; with any other value, the other fields mean nothing
+	Entity entity.ID // the entity that has the component; any other value marks a copy, whose other fields are ignored
 	Clock  int32     // the index of the clock for the entity's scenes
 	First  int32     // the head of its list: the slot of its latest countdown, or noSlot
 }
@@ -77,8 +77,8 @@ func (p *eventPool) allocate() int32 {
 	return p.Len - 1
 }
 
-// eventPurpose returns the purpose of the timers that publish an event type, and adds the type's pool on first use.
-func (s *timerState) eventPurpose(typeName string) purpose {
+// ensurePool returns the purpose of the timers that publish an event type, and adds the type's pool on first use.
+func (s *timerState) ensurePool(typeName string) purpose {
 	i := slices.IndexFunc(s.EventPools, func(p eventPool) bool { return p.Type == typeName })
 	if i < 0 {
 		i, s.EventPools = len(s.EventPools), append(s.EventPools, eventPool{Type: typeName})

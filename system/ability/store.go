@@ -69,7 +69,7 @@ func (s *timerStore) allocateSlot() int32 {
 				s.free(slot)
 			}
 		}
-		s.SweepAt = 2*live + 64
+		s.SweepAt = 2*live + 64 // the 64 keeps a small game from sweeping often
 	}
 	slot := s.FirstFree
 	if slot == noSlot {
@@ -96,10 +96,10 @@ func (s *timerStore) free(slot int32) {
 		pool := s.poolOf(d.Purpose)
 		pool.Free = append(pool.Free, d.EventIndex)
 	}
-	*d, s.FirstFree = countdown{Next: s.FirstFree}, slot
+	*d, s.FirstFree = countdown{Next: s.FirstFree}, slot // push the slot on the free list
 }
 
-// freeLatest ends the latest of an entity's countdowns that has a purpose, if there is one.
+// freeLatest ends the latest of an entity's countdowns whose Purpose is p, if there is one.
 func (s *timerStore) freeLatest(id entity.ID, p purpose) {
 	owner, _ := s.owners.Value(id)
 	for slot := owner.First; slot != noSlot && owner.Entity == id; slot = s.Slots[slot].Next {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
 
@@ -29,14 +31,22 @@ type sceneTicker struct {
 
 	index         *clockIndex
 	clocks        []int32 // the clocks whose sets include this scene; read it through ownClocks
-	clocksVersion uint64  // the ClocksVersion when they were listed
+	clocksVersion uint64  // the ClocksVersion for which clocks is right
 }
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	w := c.World()
 	t := &sceneTicker{store: timerStoreOf(w), c: c, charges: chargeRulesOf(c), events: entity.Transient[eventRegistry](w), index: entity.Transient[clockIndex](w)}
-	t.index.reset()                  // the index has missed any restore that happened while no scene had this system
+	if t.index.byScene == nil { // this is the game's first ability system
+		t.index.byScene = map[string][]int32{}
+		// When a scene stops running, another may take over its requests. These subscriptions are
+		// made once for the whole game, since a handler in each scene would make stopping n scenes quadratic.
+		state := t.store.timerState
+		eventbus.Subscribe(c.Bus(), func(scene.Paused) { state.Requests = nil })
+		eventbus.Subscribe(c.Bus(), func(scene.Deactivated) { state.Requests = nil })
+	}
+	t.index.version = unbuilt        // the index has missed any restore that happened while no scene had this system
 	system.State[sceneTimerOwner](c) // so that the game knows the type before it loads a save
 	owners := system.NewCache[struct{ _ []timerOwner }](c)
 	owners.OnEnter(func(id entity.ID) { t.setInScene(id, true) })
@@ -45,6 +55,7 @@ func setup(c *system.Context) error {
 	abilities := newAbilityListener(t.charges)
 
 	// Scenes can share a clock, so each of these three steps is done in every scene before the next is done in any.
+	// The phases serve only to order them: all three handle Began, before any of the tick's Computation.
 	system.On(c, func(system.Began) {
 		t.components.syncEdited()
 		abilities.syncEdited()
@@ -54,29 +65,31 @@ func setup(c *system.Context) error {
 
 	system.On(c, t.store.renameScene)
 	system.On(c, func(system.Restored) {
-		t.clocks, t.clocksVersion = t.clocks[:0], 0
-		t.index.reset()
+		t.clocksVersion, t.index.version = unbuilt, unbuilt
 		c.Fail(t.events.migratePools(&t.store))
 	})
 	return nil
 }
 
+// setInScene moves an entity that has entered or left this scene to the clock for its new set of scenes.
 func (t *sceneTicker) setInScene(id entity.ID, inScene bool) {
 	if owner, err := t.store.ensureOwner(id); err == nil { // an earlier hook may have removed the entity
 		t.store.setInScene(owner, t.c.Scene(), inScene, &t.index.scratch)
 	}
 }
 
+// ownClocks returns the indexes of the clocks whose sets include this scene. They are cached, to spare each tick a map lookup.
 func (t *sceneTicker) ownClocks() []int32 {
-	if version := t.store.ClocksVersion; t.clocksVersion != version {
-		t.clocks, t.clocksVersion = t.index.appendClocks(t.clocks[:0], t.store.timerState, t.c.Scene()), version
+	if t.clocksVersion != t.store.ClocksVersion {
+		t.index.refresh(t.store.timerState)
+		t.clocks, t.clocksVersion = t.index.byScene[t.c.Scene()], t.store.ClocksVersion
 	}
 	return t.clocks
 }
 
 // advanceClocks counts the tick on each of the scene's clocks, unless another scene has done so.
 func (t *sceneTicker) advanceClocks(e system.Began) {
-	t.store.Requests = nil
+	t.store.Requests = nil // a claim on a request lasts for one tick
 	for _, i := range t.ownClocks() {
 		if c := &t.store.Clocks[i]; c.LastTick != e.Tick {
 			c.Now, c.LastTick = c.Now+1, e.Tick
@@ -104,7 +117,7 @@ func (t *sceneTicker) finishDue(system.Began) {
 
 // finish reschedules or frees a countdown that is due, and then carries out its purpose if its entity is alive.
 func (t *sceneTicker) finish(timer Timer) {
-	d := t.store.Slots[timer.Slot]
+	d := t.store.Slots[timer.Slot] // a copy, since the slot may be freed below
 	alive := t.store.world.Alive(d.Entity)
 	if c := &t.store.Clocks[d.Clock]; alive && d.Every > 0 {
 		t.store.heapReplace(c.Heap, int(d.HeapIndex), heapEntry{c.Now + d.Every, d.Serial, timer.Slot})

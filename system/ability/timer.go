@@ -87,20 +87,20 @@ func (t *Timers[E]) start(d countdown, ticks int, e E) (timer Timer, err error) 
 	if err != nil {
 		return timer, fmt.Errorf("starting a timer for %T: %w", e, err)
 	}
-	d.Purpose = t.store.eventPurpose(t.typeName)
+	d.Purpose = t.store.ensurePool(t.typeName)
 	if timer, err = t.store.start(d, ticks); err != nil {
 		return timer, err
 	}
 	if index := t.store.Slots[timer.Slot].EventIndex; int(index) < len(t.events.Events) {
 		t.events.Events[index] = e
-	} else {
+	} else { // the pool has handed out a new index, which is the next one
 		t.events.Events, t.events.Type = append(t.events.Events, e), t.typeName
 	}
 	return timer, nil
 }
 
-// resolveOwner returns the entity that a new timer is to belong to, and gives it a [timerOwner].
-// For a zero id that is the scene's own entity, which is spawned on first use.
+// resolveOwner returns the entity that a new timer is to belong to, and gives that entity a [timerOwner].
+// A zero id stands for the scene's [sceneTimerOwner], which is spawned on first use and again after a restart has removed it.
 func (t *Timers[E]) resolveOwner(id entity.ID) (_ entity.ID, err error) {
 	c := t.c
 	if id == 0 {
@@ -108,7 +108,7 @@ func (t *Timers[E]) resolveOwner(id entity.ID) (_ entity.ID, err error) {
 			id = 0
 		}
 	}
-	if t.store.clockOf(id) != stoppedClock {
+	if t.store.clockOf(id) != stoppedClock { // some scene counts the entity's ticks already
 		return id, nil
 	}
 	if !scene.StageOf(c).HasSystem(c.Scene(), Name) {
