@@ -3,7 +3,10 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
+	"weak"
 )
 
 // MaxBindings limits the bindings of a game, and also its axes.
@@ -101,14 +104,14 @@ func (b *Bindings) checkName(name string) error {
 	for i, o := range b.Actions {
 		actions[i] = o.Action
 	}
-	return fmt.Errorf("not a bound action or a control: %w", unknownNameError(name, actions))
+	return fmt.Errorf("not a bound action or a control: %w", Control(name).validate(actions...))
 }
 
 func (b *Bindings) validate() error {
 	if n := max(len(b.Actions), len(b.Axes)); n > MaxBindings {
 		return fmt.Errorf("%w: there are %d bindings or axes, and the limit is %d", ErrInvalid, n, MaxBindings)
 	}
-	if !(b.DeadZone >= 0 && b.DeadZone < 1) {
+	if !(b.DeadZone >= 0 && b.DeadZone < 1) { // negated so that NaN is refused
 		return fmt.Errorf("%w: the dead zone is %v, and must be from 0 to below 1", ErrInvalid, b.DeadZone)
 	}
 	isAxis := map[string]bool{}
@@ -124,7 +127,7 @@ func (b *Bindings) validate() error {
 		}
 		isAxis[a.Name] = true
 	}
-	for _, a := range b.Axes {
+	for _, a := range b.Axes { // a second loop, so that the names of all the axes are known
 		if err := cmp.Or(checkUnused(a.Negative), checkUnused(a.Positive)); err != nil {
 			return fmt.Errorf("axis %q: %w", a.Name, err)
 		}
@@ -135,4 +138,27 @@ func (b *Bindings) validate() error {
 		}
 	}
 	return nil
+}
+
+// settings are the part of a game's input that is not game state: no restore or load changes them.
+type settings struct {
+	bindings *Bindings // replaced, never edited
+	dirty    bool      // State.Next may have been resolved under other bindings
+}
+
+// settingsByState maps a weak.Pointer[State] to its *settings. A State cannot hold its settings,
+// or a pointer to them, because a restore overwrites every byte of a resource.
+// A State's address never changes, so that is the key. The entry is deleted when the State is collected.
+var settingsByState sync.Map
+
+// ownSettings returns the state's settings, which it makes on first use. It is slow, so systems call it once, in Setup.
+func (s *State) ownSettings() *settings {
+	key := weak.Make(s)
+	found, ok := settingsByState.Load(key)
+	if !ok {
+		if found, ok = settingsByState.LoadOrStore(key, &settings{bindings: &defaultBindings}); !ok {
+			runtime.AddCleanup(s, func(key weak.Pointer[State]) { settingsByState.Delete(key) }, key)
+		}
+	}
+	return found.(*settings)
 }

@@ -62,26 +62,20 @@ func (c Control) Valid() bool { return validControls[c] }
 
 func (c Control) onPad() bool { return strings.HasPrefix(string(c), "Pad") }
 
-// stick returns the name of the stick that c is a direction of, or "".
+// stick returns "PadLeft" or "PadRight" for a direction of that stick, and "" for any other control, such as the stick's button.
 func (c Control) stick() string {
-	for _, stick := range [...]string{"PadLeftStick", "PadRightStick"} {
-		if len(c) > len(stick) && strings.HasPrefix(string(c), stick) {
-			return stick
-		}
+	if side, direction, _ := strings.Cut(string(c), "Stick"); direction != "" {
+		return side
 	}
 	return ""
 }
 
-func (c Control) validate() error {
+// validate returns nil for one of [Controls]. Otherwise the error suggests a spelling, from among the controls and any given actions.
+func (c Control) validate(actions ...string) error {
 	if c.Valid() {
 		return nil
 	}
-	return unknownNameError(string(c), nil)
-}
-
-// unknownNameError returns the error for a name that is neither a control nor one of the given actions, with a spelling hint.
-func unknownNameError(name string, actions []string) error {
-	return fmt.Errorf("%w %q%s", ErrUnknown, name, suggest.Hint(name, slices.Concat(actions, strings.Fields(controlNames))))
+	return fmt.Errorf("%w %q%s", ErrUnknown, string(c), suggest.Hint(string(c), slices.Concat(actions, strings.Fields(controlNames))))
 }
 
 // checkNumber checks the number of a player or a gamepad, where 0 stands for a default.
@@ -92,6 +86,7 @@ func checkNumber(what string, n int) error {
 	return nil
 }
 
+// checkValue checks the strength of an action or a control. NaN fails both comparisons.
 func checkValue(v float32) error {
 	if v >= 0 && v <= 1 {
 		return nil

@@ -19,7 +19,7 @@ type Controller struct {
 	Next Record
 	// Tick is the last tick on which an action or axis of Record was not at rest.
 	Tick uint64
-	// ControlsTick is the same for its controls.
+	// ControlsTick is the last tick on which a control of Record was not at rest.
 	ControlsTick uint64 `entity:"unhashed"`
 }
 
@@ -35,11 +35,11 @@ func (c *Controller) Release(action string) { c.Set(action, 0) }
 // Set holds an action at a strength, which is clamped to between 0 and 1. NaN is 0.
 // An axis follows from its actions: setting one fails the game. Use [Controller.Steer].
 func (c *Controller) Set(action string, strength float32) {
-	if !(strength > 0) {
+	if !(strength > 0) { // negated to include NaN
 		strength = 0
 	}
 	list := &c.Next.Active
-	if c.Next.Controls.get(action).Name != "" { // Next was assigned a player's record
+	if c.Next.Controls.get(action).Name != "" { // the name is a control's, in a player's record that was assigned to Next
 		list = &c.Next.Controls
 	}
 	list.set(action, min(strength, 1))
@@ -84,7 +84,7 @@ func (c *Controller) beginTick(s *State, axes []Axis, tick uint64) error {
 // emitEdges emits an [Acted] for each press and release in the record. Handlers may change the controller meanwhile.
 func (c *Controller) emitEdges(ctx *system.Context, id entity.ID) {
 	for e := range c.Active.all() {
-		down := e.wasDown()
+		down := e.wasDown() // presses and releases alternate from this state
 		for range int(e.Presses) + int(e.Releases) {
 			down = !down
 			system.Emit(ctx, Acted{id, e.Name, down})

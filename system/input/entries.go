@@ -46,6 +46,7 @@ func (l *Entries) findOrFree(name string) *Entry {
 	return nil
 }
 
+// get returns a copy of the entry that has a name, or the zero Entry, which reads as at rest.
 func (l *Entries) get(name string) Entry {
 	if e := l.findOrFree(name); e != nil {
 		return *e
@@ -56,7 +57,7 @@ func (l *Entries) get(name string) Entry {
 // set gives an action a strength, and reports whether it thereby went down or came up.
 func (l *Entries) set(action string, strength float32) (edge bool) {
 	e := l.findOrFree(action)
-	if e == nil || action == "" || e.Name == "" && strength == 0 {
+	if e == nil || action == "" || e.Name == "" && strength == 0 { // the list is full, or there is nothing to record
 		return false
 	}
 	down := strength >= pressThreshold || e.Down && strength >= releaseThreshold
@@ -94,8 +95,9 @@ func (l *Entries) clearEdges() {
 	}
 }
 
-// copyFrom makes the list a copy of source. If something was down in the list but not in source at the last tick, it adds the release,
-// which the list's controller missed because its scene was paused or its player changed.
+// copyFrom makes the list a copy of source, and adds the releases that the list's controller has missed
+// because its scene was paused or its player changed. A release was missed if an entry
+// is down in the list, but was up in source before this tick's presses and releases.
 func (l *Entries) copyFrom(source *Entries) {
 	missed := make([]string, 0, MaxActive)
 	for e := range l.all() {

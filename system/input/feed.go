@@ -26,7 +26,7 @@ type Feed struct {
 	before      []Level    // the reused buffer for Report.Before
 	mustResend  bool       // the game's state may differ from lastPosted, as it does after a restore
 	unsentWheel mgl32.Vec2 // how far the wheel has turned in reports that were held back
-	pending     int        // the reports that have been posted and not yet delivered
+	pending     int        // the number of reports that have been posted and not yet delivered
 }
 
 // NewFeed returns a feed that posts to a game's bus.
@@ -48,15 +48,15 @@ func (f *Feed) Send(r Report) error {
 	r.Wheel = f.unsentWheel
 	unchanged := r.Cursor == f.lastPosted.Cursor && r.Wheel == mgl32.Vec2{} &&
 		slices.Equal(r.Held, f.lastPosted.Held) && slices.Equal(r.Touches, f.lastPosted.Touches)
+	// Post nothing if the game knows this state already, or if too many reports are waiting.
 	if unchanged && !f.mustResend || f.pending >= MaxReports || f.pending >= MaxMoves && !f.hasEdge(r) {
 		return nil
 	}
 	f.before = f.lastPosted.appendHeld(f.before[:0])
 	r.Before = f.before
-	if err := eventbus.Post(f.bus, r); err != nil {
-		if errors.Is(err, eventbus.ErrFull) { // other events have filled the queue; a later call tries again
-			return nil
-		}
+	if err := eventbus.Post(f.bus, r); errors.Is(err, eventbus.ErrFull) {
+		return nil // other events have filled the queue; a later call tries again
+	} else if err != nil {
 		return err
 	}
 	f.lastPosted = Report{Held: append(f.lastPosted.Held[:0], r.Held...), Cursor: r.Cursor, Touches: append(f.lastPosted.Touches[:0], r.Touches...)}

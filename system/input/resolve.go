@@ -9,12 +9,8 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// actionStrength is how strongly a player holds an action, from 0 to 1.
-type actionStrength struct {
-	action string
-	player int
-	value  float32
-}
+// actionStrength is how strongly a player, from 1, holds the named action. Its Value is from 0 to 1.
+type actionStrength Injected
 
 // resolveActions works out each player's actions from the held controls, the injected input and the bindings.
 // It writes them to State.Next, and queues an edge for each press and release. Releases come first.
@@ -24,9 +20,9 @@ func (s tracker) resolveActions() {
 	s.mergeLevels()
 	s.queueControlPresses()
 	held := s.appendActionStrengths(make([]actionStrength, 0, 4*MaxActive))
-	for p := range s.Next {
+	for p := range s.Next { // release the actions that nothing holds any more
 		for e := range s.Next[p].Active.all() {
-			if !slices.ContainsFunc(held, func(a actionStrength) bool { return a.player == p+1 && a.action == e.Name }) {
+			if !slices.ContainsFunc(held, func(a actionStrength) bool { return a.Player == p+1 && a.Name == e.Name }) {
 				s.setAction(actionStrength{e.Name, p + 1, 0})
 			}
 		}
@@ -38,10 +34,10 @@ func (s tracker) resolveActions() {
 
 // setAction writes an action's strength to Next, and queues an edge if the action thereby goes down or comes up.
 func (s tracker) setAction(a actionStrength) {
-	next := &s.Next[a.player-1].Active
-	if next.set(a.action, a.value) {
-		s.Edges = append(s.Edges, edge{Name: a.action, Player: a.player, Down: next.get(a.action).Down, Cursor: s.Cursor})
-	} else if next.findOrFree(a.action) == nil {
+	next := &s.Next[a.Player-1].Active
+	if next.set(a.Name, a.Value) {
+		s.Edges = append(s.Edges, edge{Name: a.Name, Player: a.Player, Down: next.get(a.Name).Down, Cursor: s.Cursor})
+	} else if next.findOrFree(a.Name) == nil {
 		s.Stale = true // the record is full; try again when a tick has made room
 	}
 }
@@ -70,7 +66,7 @@ func (s tracker) mergeLevels() {
 }
 
 // applyDeadZone returns l's value with the dead zone taken out, and the remaining travel stretched to reach 1. Only gamepads have one.
-// For a direction of a stick the zone is radial, so the stick's other directions are looked up in all.
+// For a direction of a stick the zone is radial, so the stick's other directions are looked up in the list of all levels.
 func applyDeadZone(all []Level, l Level, zone float32) float32 {
 	if !l.Control.onPad() {
 		return l.Value
@@ -111,7 +107,7 @@ func (s tracker) appendActionStrengths(list []actionStrength) []actionStrength {
 	}
 	for _, e := range s.Injected {
 		if !Control(e.Name).Valid() {
-			list = keepStrongest(list, actionStrength{e.Name, e.Player, e.Value})
+			list = keepStrongest(list, actionStrength(e))
 		}
 	}
 	return list
@@ -120,8 +116,8 @@ func (s tracker) appendActionStrengths(list []actionStrength) []actionStrength {
 // keepStrongest adds a to the list. If the list has that player's action already, it keeps the greater strength.
 func keepStrongest(list []actionStrength, a actionStrength) []actionStrength {
 	for i, o := range list {
-		if o.player == a.player && o.action == a.action {
-			list[i].value = max(o.value, a.value)
+		if o.Player == a.Player && o.Name == a.Name {
+			list[i].Value = max(o.Value, a.Value)
 			return list
 		}
 	}

@@ -45,7 +45,12 @@ func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, s
 // setupTracker sets up the game-wide half of input, which belongs to no scene: posted events in, Pressed and Released out.
 func setupTracker(c *system.Context) error {
 	s := trackerOf(c.World())
-	system.On(c, func(system.Restored) { s.onRestored() })
+	system.On(c, func(system.Restored) {
+		s.dirty = true // the restored actions may have been resolved under other bindings
+		if s.Rebound { // a save of format 1 had its own bindings, which are dropped
+			s.Custom, s.Rebound, s.Stale = Bindings{}, false, false
+		}
+	})
 	system.On(c, func(r Report) { c.Fail(s.applyReport(r)) })
 	system.On(c, func(e Injected) { c.Fail(s.applyInjected(e)) })
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
@@ -75,8 +80,9 @@ func setupControllers(c *system.Context) error {
 		id         entity.ID
 		controller *Controller
 	}
-	var withEdges []entityController // the controllers that have presses or releases to emit; empty between ticks
+	var withEdges []entityController // the controllers that have presses or releases to emit in this tick
 	system.On(c, func(e system.Computation) {
+		withEdges = withEdges[:0]
 		for batch := range cache.Batches() {
 			for i, id := range batch.ID {
 				controller := &batch.Controller[i]
@@ -87,15 +93,13 @@ func setupControllers(c *system.Context) error {
 				}
 			}
 		}
-		// Events go out only once every record is current, so that no handler sees one of the last tick.
-		list := withEdges
-		withEdges = withEdges[:0]
-		for _, next := range list {
+		// Events go out only once every record is current, so that no handler sees a record of the last tick.
+		for _, next := range withEdges {
 			if c.World().Alive(next.id) {
 				next.controller.emitEdges(c, next.id)
 			}
 		}
-		clear(list)
+		clear(withEdges) // so that no pointer keeps a component's memory alive
 	}, system.In(c.PhaseOr(system.Input)))
 	return Install(scene.StageOf(c))
 }

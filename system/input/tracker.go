@@ -69,12 +69,9 @@ func (s tracker) beginTick() {
 		s.resolveActions()
 	}
 	s.Wheel, s.Turned = s.Turned, mgl32.Vec2{}
-	var hasControls [MaxPlayers]bool // the players who hold a control, or have tapped one
+	var holdsControl [MaxPlayers]bool
 	for _, l := range s.Levels {
-		hasControls[playerOf(l.Pad)-1] = true
-	}
-	for _, e := range s.Edges {
-		hasControls[playerOf(e.Player)-1] = true
+		holdsControl[playerOf(l.Pad)-1] = true
 	}
 	for p := range s.Next {
 		if now, next := &s.Players[p].Active, &s.Next[p].Active; !now.empty() || !next.empty() {
@@ -82,13 +79,14 @@ func (s tracker) beginTick() {
 			now.deriveAxes(s.bindings.Axes)
 			next.clearEdges()
 		}
-		if controls := &s.Players[p].Controls; hasControls[p] || !controls.empty() {
+		// A control that was tapped between two ticks is only in Edges.
+		if controls := &s.Players[p].Controls; holdsControl[p] || len(s.Edges) > 0 || !controls.empty() {
 			s.updateControls(controls, p+1)
 		}
 	}
 }
 
-// publishEdges publishes the queued presses and releases. Any that their handlers cause wait for the next tick.
+// publishEdges publishes the queued presses and releases. Edges that the handlers queue wait for the next tick.
 func (s tracker) publishEdges(bus *eventbus.Bus) {
 	due := len(s.Edges)
 	for i := range due {
@@ -117,7 +115,7 @@ func (s tracker) updateControls(list *Entries, player int) {
 			list.set(e.Name, 1)
 		}
 	}
-	for e := range list.all() {
+	for e := range list.all() { // a control that is not in Levels is at rest
 		e.Value = 0
 	}
 	for _, l := range s.Levels {
@@ -141,25 +139,18 @@ func (s tracker) adoptHeldControls(before []Level) {
 	if !slices.ContainsFunc(before, func(l Level) bool { return levelOf(s.Held, l) < l.Value }) {
 		return
 	}
-	old := len(s.Edges)
+	old := len(s.Edges) // the edges after these are the ones that adopting causes
 	s.Held = append(s.Held[:0], before...)
 	s.resolveActions()
 	kept := s.Edges[:old]
 	for _, e := range s.Edges[old:] {
 		switch {
-		case e.Control: // dropped
-		case e.Down: // dropped, and uncounted
+		case e.Control: // drop the ControlPressed
+		case e.Down: // drop the Pressed, and take it off the record's count
 			s.Next[e.Player-1].Active.findOrFree(e.Name).Presses--
 		default:
 			kept = append(kept, e)
 		}
 	}
 	s.Edges = kept
-}
-
-// onRestored makes the next tick resolve the actions again, since the restored state may have been made under other bindings.
-func (s tracker) onRestored() {
-	if s.dirty = true; s.Rebound { // a save of format 1 had its own bindings, which are dropped
-		s.Custom, s.Rebound, s.Stale = Bindings{}, false, false
-	}
 }

@@ -50,7 +50,7 @@ func (s *bindingSet[T, O]) remove(id entity.ID) (removed binding[T, O], found bo
 	if b == nil {
 		return removed, false
 	}
-	removed, *b = *b, s.dense[len(s.dense)-1]
+	removed, *b = *b, s.dense[len(s.dense)-1] // from here on, b is the binding that has moved
 	s.sparse[b.id.Index()] = s.sparse[id.Index()]
 	s.pop()
 	return removed, true

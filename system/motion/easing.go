@@ -51,22 +51,21 @@ const (
 
 // After Linear, the constants come in threes. So easing e is variant (e-1)%3 of curve (e-1)/3.
 var (
-	variants = [...]string{"in", "out", "in_out"}
+	variants   = [...]string{"in", "out", "in_out"}
+	curveNames = [...]string{"quad", "cubic", "quart", "quint", "sine", "expo", "circ", "back", "elastic", "bounce"}
 	// curves has the In variant of each curve. Out is its mirror image, and InOut is In for half the time and then Out.
-	curves = [...]struct {
-		name string
-		in   func(t float32) float32
-	}{
-		{"quad", func(t float32) float32 { return t * t }},
-		{"cubic", func(t float32) float32 { return t * t * t }},
-		{"quart", func(t float32) float32 { return t * t * t * t }},
-		{"quint", func(t float32) float32 { return t * t * t * t * t }},
-		{"sine", func(t float32) float32 { return 1 - fmath.Cos(t*(math.Pi/2)) }},
-		{"expo", expo},
-		{"circ", func(t float32) float32 { return 1 - fmath.Sqrt(1-float32(t*t)) }},
-		{"back", func(t float32) float32 { return back(t, 1.70158) }},
-		{"elastic", func(t float32) float32 { return elastic(t, 0.3) }},
-		{"bounce", bounce},
+	// In this file, a float32 or float64 conversion of a product forbids fused multiply-add, which only some processors have.
+	curves = [len(curveNames)]func(t float32) float32{
+		func(t float32) float32 { return t * t },
+		func(t float32) float32 { return t * t * t },
+		func(t float32) float32 { return t * t * t * t },
+		func(t float32) float32 { return t * t * t * t * t },
+		func(t float32) float32 { return 1 - fmath.Cos(t*(math.Pi/2)) },
+		expo,
+		func(t float32) float32 { return 1 - fmath.Sqrt(1-float32(t*t)) },
+		func(t float32) float32 { return back(t, 1.70158) }, // the customary constant, which overshoots by 10%
+		func(t float32) float32 { return elastic(t, 0.3) },
+		bounce,
 	}
 )
 
@@ -74,14 +73,14 @@ var (
 // exactly 0 up to t = 0, and exactly 1 from t = 1. An unknown easing is Linear.
 func (e Easing) At(t float32) float32 {
 	switch {
-	case !(t > 0):
+	case !(t > 0): // negated to include NaN
 		return 0
 	case t >= 1:
 		return 1
 	case e == Linear || e >= numEasings:
 		return t
 	}
-	in := curves[(e-1)/3].in
+	in := curves[(e-1)/3]
 	switch e { // the customary formulas give these two a larger overshoot and a longer period
 	case InOutBack:
 		in = func(t float32) float32 { return back(t, 1.70158*1.525) }
@@ -89,11 +88,11 @@ func (e Easing) At(t float32) float32 {
 		in = func(t float32) float32 { return elastic(t, 0.45) }
 	}
 	switch variant := (e - 1) % 3; {
-	case variant == 0:
+	case variant == 0: // In
 		return in(t)
-	case variant == 1:
+	case variant == 1: // Out
 		return 1 - in(1-t)
-	case t < 0.5:
+	case t < 0.5: // the first half of InOut
 		return in(t+t) / 2
 	}
 	return 1 - float32(in(2-(t+t))/2)
@@ -133,7 +132,7 @@ func (e Easing) String() string {
 	case e >= numEasings:
 		return fmt.Sprintf("Easing(%d)", uint8(e))
 	}
-	return variants[(e-1)%3] + "_" + curves[(e-1)/3].name
+	return variants[(e-1)%3] + "_" + curveNames[(e-1)/3]
 }
 
 // MarshalJSON writes the name, because encoding/json reads the value back through UnmarshalText and would refuse a number.
@@ -147,9 +146,5 @@ func (e *Easing) UnmarshalText(text []byte) error {
 			return nil
 		}
 	}
-	var names []string
-	for _, c := range curves {
-		names = append(names, c.name)
-	}
-	return fmt.Errorf("an easing is linear, or in_, out_ or in_out_ and one of %s", strings.Join(names, ", "))
+	return fmt.Errorf("an easing is linear, or in_, out_ or in_out_ and one of %s", strings.Join(curveNames[:], ", "))
 }

@@ -48,6 +48,7 @@ func newBodyFallback(c *system.Context, phase system.Option) func(system.Computa
 				if batch.Gravity != nil {
 					velocity.Linear = batch.Gravity[i].Apply(velocity.Linear, e.Delta)
 				}
+				// move2d works on batches, so give it a batch of one.
 				moved := []transform.Transform2d{*local}
 				move2d(moved, []Velocity{*velocity}, e.Delta)
 				*local = moved[0]

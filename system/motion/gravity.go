@@ -26,6 +26,7 @@ func (g Gravity) Apply(v mgl32.Vec2, delta float32) mgl32.Vec2 {
 	return v
 }
 
+// accelerate adds a tick's acceleration to v. The float32 conversions forbid fused multiply-add, which only some processors have.
 func (g *Gravity) accelerate(v *mgl32.Vec2, delta float32) {
 	v[0] += float32(g.Acceleration[0] * delta)
 	v[1] += float32(g.Acceleration[1] * delta)
@@ -36,7 +37,7 @@ func (g *Gravity) capFallSpeed(v *mgl32.Vec2) {
 	x, y := v[0], v[1]
 	magnitude := fmath.Len2(g.Acceleration)
 	maxFall := g.MaxFall.Or(0)
-	if magnitude == 0 || !(maxFall >= 0) {
+	if magnitude == 0 || !(maxFall >= 0) { // a negative or NaN MaxFall is no cap
 		return
 	}
 	downX, downY := g.Acceleration[0]/magnitude, g.Acceleration[1]/magnitude

@@ -39,15 +39,14 @@ type gameHasWatcher bool
 
 // watcher is one call of [Watch].
 type watcher struct {
-	wanted   func() bool
-	see      func([]Step)
-	wantsNow bool // what wanted returned in this tick
+	wanted func() bool
+	see    func([]Step)
 }
 
 // stepLog collects one scene's steps during a tick, and gives them to the scene's watchers.
 type stepLog struct {
 	watchers []watcher
-	wanted   bool // some watcher wants this tick's steps
+	wanting  []watcher // the watchers that want this tick's steps
 	steps    []Step
 	tick     uint64
 
@@ -65,24 +64,21 @@ func newStepLog(c *system.Context) *stepLog {
 
 // begin empties the log for a new tick, and asks the watchers whether they want its steps.
 func (l *stepLog) begin(tick uint64) {
-	l.wanted, l.steps, l.tick = false, l.steps[:0], tick
-	for i := range l.watchers {
-		w := &l.watchers[i]
-		w.wantsNow = w.wanted()
-		l.wanted = l.wanted || w.wantsNow
+	l.wanting, l.steps, l.tick = l.wanting[:0], l.steps[:0], tick
+	for _, w := range l.watchers {
+		if w.wanted() {
+			l.wanting = append(l.wanting, w)
+		}
 	}
 }
 
-// deliver ends the tick: it adds the tweens' steps to the velocities', and calls the watchers that wanted them.
+// deliver ends the tick: it adds the tweens' steps to the velocities' steps, and calls the watchers that wanted them.
 func (l *stepLog) deliver() {
-	if !l.wanted {
-		return
+	if len(l.wanting) > 0 {
+		l.steps = append(l.steps, l.tweenSteps.At(l.tick)...)
 	}
-	l.steps = append(l.steps, l.tweenSteps.At(l.tick)...)
-	for _, w := range l.watchers {
-		if w.wantsNow {
-			w.see(l.steps)
-		}
+	for _, w := range l.wanting {
+		w.see(l.steps)
 	}
 }
 
@@ -92,7 +88,8 @@ func (l *stepLog) extend(n int) []Step {
 	return l.steps[len(l.steps)-n:]
 }
 
-// addVelocities2d adds the step that each entity takes at its velocity.
+// addVelocities2d adds the step that each entity takes at its velocity. The fields are
+// assigned in place, since a Step literal would be built on the stack and then copied.
 func (l *stepLog) addVelocities2d(ids []entity.ID, velocities []Velocity, delta float32) {
 	steps, velocities := l.extend(len(ids))[:len(ids)], velocities[:len(ids)]
 	for i, id := range ids {

@@ -1,6 +1,8 @@
 package motion
 
 import (
+	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/transform"
 )
@@ -23,10 +25,20 @@ func setup(c *system.Context) error {
 	requireComponents(c, phase)
 	moveUnclaimedBodies := newBodyFallback(c, phase)
 	steps := newStepLog(c)
-	tweens := newTweener(c, steps)
+	// An entity that gets a FadeTo is given an Opacity if it has none.
+	lacking := system.NewCache[system.Lacking[FadeTo, renderdata.Opacity]](c)
+	lacking.OnEnter(func(id entity.ID) {
+		if lacking.Has(id) { // an earlier hook may have changed the entity
+			c.Fail(entity.Set(c.World(), id, renderdata.Opacity{}))
+		}
+	})
+	tweens := newTweenPasses(c, steps)
+	var ended []TweenEnded // the events of the current tick; the memory is reused
 	system.On(c, func(e system.Computation) {
 		steps.begin(e.Tick)
-		tweens.prepare(e.Tick)
+		for _, pass := range tweens {
+			pass.prepare(e.Tick)
+		}
 		gravity2d.run(e)
 		gravity3d.run(e)
 		velocity2d.run(e)
@@ -34,13 +46,22 @@ func setup(c *system.Context) error {
 		velocity2dOn3d.run(e)
 		velocity3dOn2d.run(e)
 		moveUnclaimedBodies(e)
-		if steps.wanted {
+		if len(steps.wanting) > 0 {
 			velocity2d.visit(steps.addVelocities2d)
 			velocity3d.visit(steps.addVelocities3d)
 			velocity2dOn3d.visit(steps.addVelocities2d)
 			velocity3dOn2d.visit(steps.addVelocities3d)
 		}
-		tweens.advance()
+		ended = ended[:0]
+		for _, pass := range tweens {
+			ended = pass.advance(ended)
+		}
+		// The events follow all the passes, so that a tween which a handler sets starts on the next tick.
+		for _, event := range ended {
+			if c.World().Alive(event.Entity) {
+				system.Emit(c, event)
+			}
+		}
 		steps.deliver()
 	}, phase)
 	return nil

@@ -101,7 +101,7 @@ func (t *Tween[V]) restarts() bool {
 // advance counts one tick, which must come after the delay. It returns the eased
 // progress, which is 0 at From and 1 at To, and whether the tween has ended.
 func (t *Tween[V]) advance() (progress float32, ended bool) {
-	ticks, at := max(t.Ticks, 1), t.Elapsed-t.Delay+1
+	ticks, at := max(t.Ticks, 1), t.Elapsed-t.Delay+1 // at numbers this tick within the cycle, from 1
 	if t.restarts() {
 		at = 1
 	}

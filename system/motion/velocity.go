@@ -25,10 +25,6 @@ type Velocity3d struct {
 	Angular mgl32.Vec3 `unit:"radians"`
 }
 
-func (v Velocity) to3d() Velocity3d { return Velocity3d{v.Linear.Vec3(0), mgl32.Vec3{2: v.Angular}} }
-
-func (v Velocity3d) to2d() Velocity { return Velocity{v.Linear.Vec2(), v.Angular[2]} }
-
 // The cache types for each pairing of a transform with a velocity: movers3dBy2d is a 3D transform moved by a 2D velocity.
 // They are named types because error messages show them.
 type (
@@ -70,12 +66,12 @@ func move3d(transforms []transform.Transform3d, velocities []Velocity3d, delta f
 
 func move3dBy2d(transforms []transform.Transform3d, velocities []Velocity, delta float32) {
 	for i, v := range velocities {
-		move3d(transforms[i:], []Velocity3d{v.to3d()}, delta)
+		move3d(transforms[i:], []Velocity3d{{v.Linear.Vec3(0), mgl32.Vec3{2: v.Angular}}}, delta)
 	}
 }
 
 func move2dBy3d(transforms []transform.Transform2d, velocities []Velocity3d, delta float32) {
 	for i, v := range velocities {
-		move2d(transforms[i:], []Velocity{v.to2d()}, delta)
+		move2d(transforms[i:], []Velocity{{v.Linear.Vec2(), v.Angular[2]}}, delta)
 	}
 }

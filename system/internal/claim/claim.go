@@ -43,19 +43,15 @@ func (c Claims) ForMotion(tick uint64, has func(entity.ID) bool) { c.motion.Add(
 
 // Claimed reports whether any system has claimed a body in this tick.
 func (c Claims) Claimed(tick uint64, id entity.ID) bool {
-	return c.byCollision(tick, id) || c.byMotion(tick, id)
+	return claimedIn(c.collision, tick, id) || claimedIn(c.motion, tick, id)
 }
 
-// MovedByMotion reports whether motion has moved a body in this tick. A collision
-// system that was enabled in the middle of the tick may find that it has.
+// MovedByMotion reports whether motion has moved a body in this tick. That can be so for
+// a body of a collision system which was enabled in the middle of the tick, and has claimed nothing.
 func (c Claims) MovedByMotion(tick uint64, id entity.ID) bool {
-	return c.byMotion(tick, id) && !c.byCollision(tick, id)
+	return claimedIn(c.motion, tick, id) && !claimedIn(c.collision, tick, id)
 }
 
-func (c Claims) byCollision(tick uint64, id entity.ID) bool {
-	return c.collision.Any(tick, id, func(has collisionHas) bool { return has(id) })
-}
-
-func (c Claims) byMotion(tick uint64, id entity.ID) bool {
-	return c.motion.Any(tick, id, func(has motionHas) bool { return has(id) })
+func claimedIn[Has collisionHas | motionHas](claims *once.SceneList[Has], tick uint64, id entity.ID) bool {
+	return claims.Any(tick, id, func(has Has) bool { return has(id) })
 }

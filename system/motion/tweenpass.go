@@ -4,53 +4,15 @@ import (
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
-	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
 )
 
-// tweener runs a scene's tweens, with one [tweenPass] for each type of tween component.
+// anyTweenPass is a [tweenPass] with any type arguments. A scene has one for each type of tween component.
 // A tick calls prepare before velocities are applied, and advance afterwards, so a tween overrides a velocity.
-type tweener struct {
-	c      *system.Context
-	passes []anyTweenPass
-	ended  []TweenEnded // the events of the current tick; the memory is reused
-}
-
-// anyTweenPass is a [tweenPass] with any type arguments.
 type anyTweenPass interface {
 	prepare(tick uint64)
 	advance(ended []TweenEnded) []TweenEnded
-}
-
-func newTweener(c *system.Context, log *stepLog) *tweener {
-	// An entity that gets a FadeTo is given an Opacity if it has none.
-	lacking := system.NewCache[system.Lacking[FadeTo, renderdata.Opacity]](c)
-	lacking.OnEnter(func(id entity.ID) {
-		if lacking.Has(id) { // an earlier hook may have changed the entity
-			c.Fail(entity.Set(c.World(), id, renderdata.Opacity{}))
-		}
-	})
-	return &tweener{c: c, passes: newTweenPasses(c, log)}
-}
-
-func (t *tweener) prepare(tick uint64) {
-	for _, p := range t.passes {
-		p.prepare(tick)
-	}
-}
-
-// advance runs every pass, and only then emits TweenEnded, so that a tween which a handler sets starts on the next tick.
-func (t *tweener) advance() {
-	t.ended = t.ended[:0]
-	for _, p := range t.passes {
-		t.ended = p.advance(t.ended)
-	}
-	for _, e := range t.ended {
-		if t.c.World().Alive(e.Entity) {
-			system.Emit(t.c, e)
-		}
-	}
 }
 
 // tweenPass runs a scene's tween components of type C. Each animates a property of type V in a component of type T.
@@ -89,10 +51,12 @@ func newTweenPass[C, T, V any](c *system.Context, log *stepLog, property Propert
 	}
 }
 
+// logsSteps reports whether this pass must record a [Step] for each tween: the property is movement, and some scene has called [Watch].
 func (p *tweenPass[C, T, V]) logsSteps() bool { return p.step != nil && bool(*p.log.anyWatcher) }
 
 // prepare does what must happen before a velocity moves an entity: it records From for the tweens that start on this tick,
-// and rewinds those that begin another cycle. For entities with no velocity advance does that, which saves a second loop over them.
+// and rewinds those that begin another cycle. It skips the entities with no velocity: advance does
+// both things for them, which saves a second loop.
 func (p *tweenPass[C, T, V]) prepare(tick uint64) {
 	if !p.cache.Begin(tick) {
 		return
@@ -105,7 +69,7 @@ func (p *tweenPass[C, T, V]) prepare(tick uint64) {
 		}
 		for i := range batch.Tween {
 			switch t, target := p.tween(&batch.Tween[i]), &batch.Target[i]; {
-			case t.Elapsed == t.Delay:
+			case t.Elapsed == t.Delay: // the tween starts on this tick
 				t.From = p.read(target)
 			case logsSteps && t.valid() && t.restarts() && p.rewind(target, t):
 				p.jumped = append(p.jumped, batch.ID[i])
@@ -142,7 +106,7 @@ func (p *tweenPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
 			case t.Elapsed < t.Delay:
 				t.Elapsed++
 				continue
-			case prepared: // prepare has handled the next two cases, and met the entities in this order
+			case prepared: // prepare has recorded From or rewound, and listed the jumps in the order of this loop
 				if jumped = len(pendingJumps) > 0 && pendingJumps[0] == id; jumped {
 					pendingJumps = pendingJumps[1:]
 				}
