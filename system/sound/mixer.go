@@ -1,12 +1,14 @@
 package sound
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"sync/atomic"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/assetfs"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/sound/internal/audio"
 )
@@ -39,7 +41,7 @@ var (
 type Mixer struct {
 	world *entity.World
 	clips map[string]*audio.Clip // by file
-	used  bool
+	used  bool                   // a sound has been played
 
 	// These are shared with the goroutine that reads the stream.
 	voices voicePool
@@ -88,10 +90,13 @@ func (m *Mixer) Playing() (list []Play) {
 	return list
 }
 
-// play checks a [Play] event, loads its file and starts a voice. Paused is the state of the event's scene.
-func (m *Mixer) play(e Play, tick uint64, paused bool) error {
-	volume := e.Volume.Or(1)
-	if err := checkVolume(volume); err != nil {
+// play checks a [Play] event, loads its file and starts a voice, which starts paused if the event's scene is.
+func (m *Mixer) play(e Play, tick uint64, stage *scene.Stage) (err error) {
+	volume, paused := e.Volume.Or(1), false
+	if e.Scene != "" {
+		paused, err = stage.IsPaused(e.Scene)
+	}
+	if err := cmp.Or(err, checkVolume(volume)); err != nil {
 		return fileError(e.File, err)
 	}
 	if err := m.Load(e.File); err != nil {
@@ -129,6 +134,7 @@ func (m *Mixer) tick(frames int) error {
 	return nil
 }
 
+// checkVolume refuses a volume that is out of range. NaN fails both comparisons.
 func checkVolume(volume float32) error {
 	if volume >= 0 && volume <= MaxVolume {
 		return nil

@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // Name is the name of the system.
@@ -26,17 +27,7 @@ func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, s
 // setup sets up the one system of a game that turns events into calls of its [Mixer].
 func setup(c *system.Context) error {
 	m, stage := MixerOf(c.World()), scene.StageOf(c)
-	system.On(c, func(e Play) {
-		var paused bool
-		if e.Scene != "" {
-			var err error
-			if paused, err = stage.IsPaused(e.Scene); err != nil {
-				c.Fail(fileError(e.File, err))
-				return
-			}
-		}
-		c.Fail(m.play(e, c.Ticks(), paused))
-	})
+	system.On(c, func(e Play) { c.Fail(m.play(e, c.Ticks(), stage)) })
 	system.On(c, func(e Stop) { m.voices.stop(func(v *voice) bool { return e.Name == "" || v.matches(e.Name) }) })
 	system.On(c, func(e SetVolume) { c.Fail(m.setVolume(e)) })
 
@@ -69,4 +60,31 @@ func setup(c *system.Context) error {
 		c.Fail(m.tick(frames))
 	}, system.In(system.React))
 	return nil
+}
+
+// Play is the event that starts a sound. A file that is missing or broken fails the game.
+type Play struct {
+	// File is the path of a WAV or Ogg Vorbis file among the game's assets.
+	File string
+	// Name lets [Stop] and [SetVolume] pick the sound, as its File also does. A new sound replaces one
+	// that has the same name. If both loop the same file, the old one plays on, with the new one's settings.
+	Name string
+	// Volume scales the samples, up to [MaxVolume]. Left out, it is 1; optional.Of(0) is silence.
+	Volume optional.Float
+	// Loop repeats it until it is stopped.
+	Loop bool
+	// Scene is the scene with which it pauses and ends. With none, it outlasts scenes.
+	Scene string
+	// Timeless lets it play on when the game is restored to a tick before it began. It suits music, and the sound of rewinding.
+	Timeless bool
+}
+
+// Stop is the event that ends the sounds whose Name or File is Name. If that is empty, it ends all sounds.
+type Stop struct{ Name string }
+
+// SetVolume is the event that changes the volume of the sounds whose Name
+// or File is Name. If that is empty, it sets the master volume. 0 is silence.
+type SetVolume struct {
+	Name   string
+	Volume float32
 }

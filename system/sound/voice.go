@@ -28,7 +28,7 @@ func (v *voice) updateGain() {
 	if v.paused || v.stopped {
 		target = 0
 	}
-	if v.player.Gain.SetTarget(target); !v.player.Mixing() {
+	if v.player.Gain.SetTarget(target); !v.player.Mixing() { // nobody hears the voice, so a sudden change cannot click
 		v.player.Gain.Finish()
 	}
 }
@@ -61,7 +61,7 @@ func (p *voicePool) start(next voice) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var sameName, oldestOneShot *voice
-	others := 0 // the playing voices other than sameName
+	others := 0 // the number of playing voices other than sameName
 	for _, v := range p.voices {
 		switch {
 		case v.stopped:

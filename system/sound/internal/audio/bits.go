@@ -23,11 +23,8 @@ func (r *bitReader) read(count int) (v int64) {
 
 func (r *bitReader) readFlag() bool { return r.read(1) == 1 }
 
-// bitWriter writes what a bitReader reads.
-type bitWriter struct {
-	data   []byte
-	offset int64 // in bits
-}
+// bitWriter appends to data what a bitReader reads. Its offset is the number of bits in data.
+type bitWriter bitReader
 
 func (w *bitWriter) write(v int64, count int) {
 	for i := range count {

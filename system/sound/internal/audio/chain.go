@@ -2,11 +2,9 @@ package audio
 
 import "slices"
 
-// concatenate returns a clip that plays the links of an Ogg chain in turn, with no gaps. If their rates differ, it resamples them all.
+// concatenate returns a clip that plays the links of an Ogg chain in turn, with no gaps. Most files are a chain of one link.
+// If the links' rates differ, it resamples them all.
 func concatenate(links []*Clip) *Clip {
-	if len(links) == 1 {
-		return links[0]
-	}
 	if slices.ContainsFunc(links, func(c *Clip) bool { return c.rate != links[0].rate }) {
 		for i, c := range links {
 			links[i] = resample(c)

@@ -113,21 +113,21 @@ var (
 	}
 )
 
-func identify(data []byte, among []signature) (name string, known bool) {
+// identify returns the name of the first signature that data starts with, or "".
+func identify(data []byte, among []signature) string {
 	for _, s := range among {
 		if hasMagic(data, s.magic) {
-			return s.name, true
+			return s.name
 		}
 	}
-	return "", false
+	return ""
 }
 
 // describeFormat describes a file that is neither WAV nor Ogg.
 func describeFormat(file []byte) string {
-	if name, known := identify(file, otherFormats); known {
+	switch name := identify(file, otherFormats); {
+	case name != "":
 		return "it is " + name
-	}
-	switch {
 	case len(file) == 0:
 		return "it is empty"
 	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe2: // an MPEG frame's sync bits, and layer III
@@ -141,7 +141,7 @@ func describeFormat(file []byte) string {
 // notVorbisError returns the error for an Ogg link that has no Vorbis stream, given the first page of each stream that it has.
 func notVorbisError(firstPages []oggPage) error {
 	for _, page := range firstPages {
-		if name, known := identify(page.body, otherOggCodecs); known {
+		if name := identify(page.body, otherOggCodecs); name != "" {
 			return fmt.Errorf("it is Ogg %s; want Vorbis", name)
 		}
 	}

@@ -2,7 +2,6 @@ package audio
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"hash/crc32"
 	"iter"
@@ -10,7 +9,7 @@ import (
 	"slices"
 )
 
-// This file reads the Ogg container (RFC 3533). A file is a chain of links, which are played one after another.
+// This file reads the Ogg container (RFC 3533; section 6 gives the layout of a page). A file is a chain of links, which are played one after another.
 // A link interleaves the pages of one or more logical streams, each with its own serial number.
 // A stream's packets are cut into segments of up to 255 bytes, and a page holds up to 255 segments, so a packet can span pages.
 
@@ -75,43 +74,35 @@ func (r *oggReader) rest() []byte { return r.file[r.offset:] }
 
 // readLink returns the pages of a link's first Vorbis stream, and stops after the last of them.
 func (r *oggReader) readLink() ([]oggPage, error) {
-	first, err := r.readBOSPages()
-	if err != nil {
-		return nil, err
+	var bosPages []oggPage // the first page of each stream; these come before the link's other pages
+	for len(bosPages) == 0 || hasMagic(r.rest(), bosMagic) {
+		page, err := r.readPage()
+		if err != nil {
+			return nil, err
+		}
+		bosPages = append(bosPages, page)
 	}
-	pages := []oggPage{first}
+	i := slices.IndexFunc(bosPages, func(p oggPage) bool { return hasMagic(p.body, identificationMagic) })
+	if i < 0 {
+		return nil, notVorbisError(bosPages)
+	}
+	pages := []oggPage{bosPages[i]}
 	for r.streamContinues(pages[len(pages)-1]) {
 		page, err := r.readPage()
 		if err != nil {
 			return nil, err
 		}
-		if page.serial == first.serial {
+		if page.serial == pages[0].serial {
 			pages = append(pages, page)
 		}
 	}
 	return pages, nil
 }
 
-// readBOSPages reads the first page of each stream in a link, which all come before any other page. It returns the first that is Vorbis.
-func (r *oggReader) readBOSPages() (oggPage, error) {
-	var bosPages []oggPage
-	for len(bosPages) == 0 || hasMagic(r.rest(), bosMagic) {
-		page, err := r.readPage()
-		if err != nil {
-			return page, err
-		}
-		bosPages = append(bosPages, page)
-	}
-	if i := slices.IndexFunc(bosPages, func(p oggPage) bool { return hasMagic(p.body, identificationMagic) }); i >= 0 {
-		return bosPages[i], nil
-	}
-	return oggPage{}, notVorbisError(bosPages)
-}
-
 // streamContinues reports whether a stream may have more pages after latest. Some encoders never
 // set eosFlag, so a stream also ends at the next link, and at trailing bytes that are not a page.
 func (r *oggReader) streamContinues(latest oggPage) bool {
-	rest, le := r.rest(), binary.LittleEndian
+	rest := r.rest()
 	if latest.flags&eosFlag != 0 {
 		return false
 	}
@@ -140,7 +131,6 @@ func (r *oggReader) readPage() (oggPage, error) {
 	}
 	// The checksum covers the page with its own field zeroed. It has the polynomial of IEEE CRC-32, but takes the highest
 	// bit first and inverts nothing. Reversing and inverting the bits here lets the fast hash/crc32 compute it.
-	le := binary.LittleEndian
 	r.scratch = append(r.scratch[:0], rest[:size]...)
 	clear(r.scratch[checksumOffset:segmentCountOffset])
 	for i, b := range r.scratch {
@@ -164,7 +154,7 @@ func oggPackets(pages []oggPage) iter.Seq2[[]byte, int64] {
 	return func(yield func([]byte, int64) bool) {
 		var partial []byte // the start of an unfinished packet, from earlier pages
 		for i, page := range pages {
-			if i > 0 && page.sequence > pages[i-1].sequence+1 {
+			if i > 0 && page.sequence > pages[i-1].sequence+1 { // a page is missing
 				partial = nil
 			}
 			startLost := partial == nil && page.flags&continuedFlag != 0 // the first packet here began on a missing page
@@ -174,7 +164,7 @@ func oggPackets(pages []oggPage) iter.Seq2[[]byte, int64] {
 			}
 			body, size := page.body, 0
 			for j, lacingValue := range page.lacing {
-				if size += int(lacingValue); lacingValue == 255 {
+				if size += int(lacingValue); lacingValue == 255 { // the packet goes on in the next segment
 					continue
 				}
 				packet, granule := body[:size], int64(-1)

@@ -38,7 +38,11 @@ func decodeOgg(file []byte, start int) (*Clip, error) {
 	if c.length > MaxDecoded {
 		return c, nil
 	}
-	return c.decodeAll()
+	all := make([]Frame, c.length) // a short file is decoded now, once for all its players
+	return statelessClip(c.rate, c.length, func(at int64, out []Frame) error {
+		copy(out, all[at:])
+		return nil
+	}), c.newReader()(0, all)
 }
 
 // vorbisStream is a stream's audio packets, indexed by the frames that they decode to. It never changes, so readers share it.

@@ -24,7 +24,7 @@ const (
 // codebook describes one codebook of a setup header (section 3.2.1 of the Vorbis I specification), without holding its contents.
 type codebook struct {
 	dimensions, entries int64
-	usedEntries         int64 // the entries that have a codeword
+	usedEntries         int64 // the number of entries that have a codeword
 	lookupType          int64
 	valueBits           int64 // the size of each stored value, or multiplicand
 
@@ -34,7 +34,7 @@ type codebook struct {
 // copyCodebooks checks the codebooks at the start of a setup header, and copies them to w.
 // It rewrites the two kinds that the decoder mishandles: empty ones, and lattices whose size it would miscalculate.
 func copyCodebooks(w *bitWriter, r *bitReader) error {
-	last := r.read(8)
+	last := r.read(8) // the number of codebooks minus one
 	w.write(last, 8)
 	budget := int64(maxCodebookNumbers)
 	for range last + 1 {
@@ -89,7 +89,7 @@ func readCodebook(r *bitReader, budget *int64) (b codebook, err error) {
 	return b, nil
 }
 
-// lookup1Values is the specification's lookup1_values: how many values a lattice has on each axis.
+// lookup1Values is the specification's lookup1_values (section 9.2.3): how many values a lattice has on each axis.
 // That is the greatest n for which n to the power of the dimensions is at most the number of entries.
 func (b *codebook) lookup1Values() int64 {
 	if b.dimensions == 0 {
@@ -102,7 +102,7 @@ func (b *codebook) lookup1Values() int64 {
 	return perAxis
 }
 
-// decoderLookup1Values is lookup1Values as the decoder computes it. Rounding can make that one too small, as for 13³ entries.
+// decoderLookup1Values is lookup1Values as the decoder computes it. Rounding can make the result too small by 1, as for 13³ entries.
 func (b *codebook) decoderLookup1Values() int64 {
 	return int64(math.Pow(float64(b.entries), 1/float64(b.dimensions)))
 }

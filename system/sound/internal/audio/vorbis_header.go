@@ -1,6 +1,7 @@
 package audio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -43,7 +44,7 @@ func (h *vorbisHeader) readIdentification(packet []byte) error {
 }
 
 // readSetup checks the setup header, and keeps a copy in which [copyCodebooks] has rewritten some codebooks. It parses the whole
-// header, because the modes, which give each audio packet's block size, come last. Each list starts with its length minus one.
+// header, because the modes, which give each audio packet's block size, come last. Each list starts with its length minus one, in 6 bits.
 func (h *vorbisHeader) readSetup(packet []byte) error {
 	r, w := &bitReader{data: packet[len(setupMagic):]}, &bitWriter{[]byte(setupMagic), 8 * int64(len(setupMagic))}
 	if err := copyCodebooks(w, r); err != nil {
@@ -51,15 +52,12 @@ func (h *vorbisHeader) readSetup(packet []byte) error {
 	}
 	afterCodebooks := r.offset
 	r.skip(16 * (r.read(6) + 1)) // time domain transforms
+	var err error                // the first fault; reading on after it does no harm, since no list has more than 64 items
 	for range r.read(6) + 1 {
-		if err := checkFloor(r); err != nil {
-			return err
-		}
+		err = cmp.Or(err, checkFloor(r))
 	}
 	for range r.read(6) + 1 {
-		if err := checkResidue(r); err != nil {
-			return err
-		}
+		err = cmp.Or(err, checkResidue(r))
 	}
 	for range r.read(6) + 1 {
 		skipMapping(r, h.channels)
@@ -68,8 +66,8 @@ func (h *vorbisHeader) readSetup(packet []byte) error {
 		h.modeIsLong = append(h.modeIsLong, r.readFlag())
 		r.skip(16 + 16 + 8) // window type, transform type, mapping
 	}
-	if r.skip(1); r.remaining() < 0 { // the framing bit
-		return errShortHeader
+	if r.skip(1); err != nil || r.remaining() < 0 { // skip the framing bit
+		return cmp.Or(err, errShortHeader)
 	}
 	w.copyBits(r.data, afterCodebooks, r.offset)
 	h.setup = w.data
@@ -122,7 +120,7 @@ func checkResidue(r *bitReader) error {
 	return nil
 }
 
-// skipMapping skips one mapping configuration (section 4.2.4).
+// skipMapping skips one mapping configuration (section 4.2.4, under "Mappings").
 func skipMapping(r *bitReader, channels int) {
 	r.skip(16) // type
 	submaps := int64(1)
@@ -140,7 +138,7 @@ func skipMapping(r *bitReader, channels int) {
 }
 
 // blockSizes returns the size of the block that an audio packet overlaps, and that of its own. A long block has a flag for the size of the
-// previous one, which the decoder trusts, and so this does too. A short block has none, so the argument previous is returned.
+// previous block. The decoder trusts that flag, so the index must too. A short block has no flag, so the argument previous is returned.
 func (h *vorbisHeader) blockSizes(packet []byte, previous int64) (previousSize, size int64, err error) {
 	r := bitReader{data: packet, offset: 1} // after the packet type bit
 	switch mode := int(r.read(bits.Len(uint(len(h.modeIsLong) - 1)))); {

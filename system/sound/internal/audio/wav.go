@@ -7,6 +7,9 @@ import (
 	"math"
 )
 
+// le is the byte order of both WAV and Ogg.
+var le = binary.LittleEndian
+
 const wavMagic = "RIFF????WAVE"
 
 // The encodings, or format tags, in a WAV file's fmt chunk.
@@ -22,14 +25,13 @@ func decodeWAV(file []byte) (*Clip, error) {
 	if err != nil {
 		return nil, err
 	}
-	le := binary.LittleEndian
 	encoding, channels, rate := le.Uint16(format), int(le.Uint16(format[2:])), int(le.Uint32(format[4:]))
 	blockAlign, bits := int(le.Uint16(format[12:])), int(le.Uint16(format[14:])) // the bytes in a frame, and the bits in a sample
 	if encoding == wavExtensible && len(format) >= 26 {
 		encoding = le.Uint16(format[24:])
 	}
 	sampleSize := (bits + 7) / 8
-	readSample := wavSampleReader(encoding, sampleSize)
+	readSample := wavSampleReaders[wavSampleType{int(encoding), sampleSize}]
 	if readSample == nil {
 		return nil, fmt.Errorf("it is a WAV file of %s; want PCM of 8 to 32 bits, or floats of 32 or 64", wavEncodingName(encoding, bits))
 	}
@@ -51,7 +53,7 @@ func findWAVChunks(file []byte) (format, data []byte, err error) {
 	// A program that writes to a pipe cannot go back to fill in the data's size, and leaves a placeholder of about 2 or 4 GiB.
 	const unknownSize = 0x7FFF0000
 	for rest := file[len(wavMagic):]; len(rest) >= 8 && (format == nil || data == nil); {
-		id, size, body := string(rest[:4]), int64(binary.LittleEndian.Uint32(rest[4:])), rest[8:]
+		id, size, body := string(rest[:4]), int64(le.Uint32(rest[4:])), rest[8:]
 		if id == "data" && size >= unknownSize {
 			size = int64(len(body))
 		}
@@ -72,22 +74,16 @@ func findWAVChunks(file []byte) (format, data []byte, err error) {
 	return format, data, nil
 }
 
-// wavSampleReader returns the function that converts one sample of sampleSize bytes, or nil if that encoding and size are not supported.
-func wavSampleReader(encoding uint16, sampleSize int) func([]byte) float32 {
-	le := binary.LittleEndian
-	switch [2]int{int(encoding), sampleSize} {
-	case [2]int{wavPCM, 1}:
-		return func(b []byte) float32 { return float32(int(b[0])-128) / (1 << 7) }
-	case [2]int{wavPCM, 2}:
-		return func(b []byte) float32 { return float32(int16(le.Uint16(b))) / (1 << 15) }
-	case [2]int{wavPCM, 3}:
-		return func(b []byte) float32 { return float32(int32(int8(b[2]))<<16|int32(le.Uint16(b))) / (1 << 23) }
-	case [2]int{wavPCM, 4}:
-		return func(b []byte) float32 { return float32(int32(le.Uint32(b))) / (1 << 31) }
-	case [2]int{wavFloat, 4}:
-		return func(b []byte) float32 { return Clamp(math.Float32frombits(le.Uint32(b))) }
-	case [2]int{wavFloat, 8}:
-		return func(b []byte) float32 { return Clamp(float32(math.Float64frombits(le.Uint64(b)))) }
-	}
-	return nil
+// wavSampleType is an encoding, and the bytes in one sample.
+type wavSampleType [2]int
+
+// wavSampleReaders has the function that converts one sample, for each type that can be played. It is never written.
+// PCM of one byte is unsigned, and wider PCM is signed.
+var wavSampleReaders = map[wavSampleType]func([]byte) float32{
+	{wavPCM, 1}:   func(b []byte) float32 { return float32(int(b[0])-128) / (1 << 7) },
+	{wavPCM, 2}:   func(b []byte) float32 { return float32(int16(le.Uint16(b))) / (1 << 15) },
+	{wavPCM, 3}:   func(b []byte) float32 { return float32(int32(int8(b[2]))<<16|int32(le.Uint16(b))) / (1 << 23) },
+	{wavPCM, 4}:   func(b []byte) float32 { return float32(int32(le.Uint32(b))) / (1 << 31) },
+	{wavFloat, 4}: func(b []byte) float32 { return Clamp(math.Float32frombits(le.Uint32(b))) },
+	{wavFloat, 8}: func(b []byte) float32 { return Clamp(float32(math.Float64frombits(le.Uint64(b)))) },
 }
