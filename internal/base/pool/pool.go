@@ -36,7 +36,7 @@ type Pool struct {
 	unclaimed  atomic.Uint64 // a taskRange: the tasks that no goroutine has taken
 	unfinished atomic.Int64  // the tasks that have not ended, claimed or not
 
-	mu      sync.Mutex // guards failure
+	mu      sync.Mutex // guards the recording of a failure
 	failure failure
 }
 
@@ -47,29 +47,26 @@ func (p *Pool) SetLabels(labels context.Context) { p.labels = labels }
 // among them, and returns when all have ended. A Run inside a job uses that
 // job's goroutine alone.
 //
-// If tasks panic, the others still run, and then Run panics with the lowest
-// one's [*recovered.Panic]. If a task calls runtime.Goexit, so does Run.
+// If tasks panic, the others still run, and then Run panics with the [*recovered.Panic]
+// of the lowest-numbered task. If a task calls runtime.Goexit, so does Run.
 func (p *Pool) Run(n int, job Job) {
 	numWorkers := 0
 	if n > 1 {
 		numWorkers = min(n, runtime.GOMAXPROCS(0)) - 1
 	}
-	if numWorkers == 0 || !p.busy.CompareAndSwap(false, true) {
-		runInline(n, job)
-		return
-	}
-	p.runParallel(n, job, numWorkers).rethrow()
-}
-
-// runInline runs all the tasks on the calling goroutine.
-func runInline(n int, job Job) {
 	var f failure
-	for i := range n {
-		if panicked := callRecovering(job, i); panicked != nil {
-			f.record(i, panicked)
+	if numWorkers > 0 && p.busy.CompareAndSwap(false, true) {
+		f = p.runParallel(n, job, numWorkers)
+	} else {
+		for i := range n {
+			p.call(job, i, &f)
 		}
 	}
-	f.rethrow()
+	if f.panicked != nil {
+		panic(f.panicked)
+	} else if f.occurred {
+		runtime.Goexit()
+	}
 }
 
 // runParallel offers the tasks to the workers, runs some itself, and waits until all have ended. The caller has set busy.
@@ -84,13 +81,13 @@ func (p *Pool) runParallel(n int, job Job, numWorkers int) (f failure) {
 	defer func() {
 		// If a task has called runtime.Goexit on this goroutine, some may still be unclaimed. They are abandoned.
 		p.markFinished(int64(taskRange(p.unclaimed.Swap(0)).len()))
-		spin(minSpin, func() bool { return len(p.done) > 0 })
+		spin(minSpin, func() bool { return len(p.done) > 0 }) // the last tasks usually end sooner than a blocked goroutine could wake
 		<-p.done
 		f, p.failure, p.job = p.failure, failure{}, nil
 		p.busy.Store(false)
 	}()
 	p.runTasks(false)
-	return f
+	return f // the deferred function sets f
 }
 
 // taskRange is a half-open range of task numbers, packed so that one compare-and-swap can claim a task
@@ -101,10 +98,7 @@ func newTaskRange(from, to int) taskRange { return taskRange(to)<<32 | taskRange
 
 func (s taskRange) bounds() (from, to int) { return int(uint32(s)), int(s >> 32) }
 
-func (s taskRange) len() int {
-	from, to := s.bounds()
-	return to - from
-}
+func (s taskRange) len() int { return int(s>>32) - int(uint32(s)) }
 
 func (p *Pool) hasWork() bool { return taskRange(p.unclaimed.Load()).len() > 0 }
 
@@ -129,21 +123,11 @@ func (p *Pool) runTasks(fromBack bool) {
 
 // runTask runs one claimed task, and counts it as finished even if it panics or calls runtime.Goexit.
 func (p *Pool) runTask(i int) {
-	var panicked *recovered.Panic
-	returned := false
-	defer func() {
-		if !returned || panicked != nil {
-			p.mu.Lock()
-			p.failure.record(i, panicked)
-			p.mu.Unlock()
-		}
-		p.markFinished(1)
-	}()
+	defer p.markFinished(1)
 	if p.labels != nil {
 		pprof.SetGoroutineLabels(p.labels)
 	}
-	panicked = callRecovering(p.job, i)
-	returned = true
+	p.call(p.job, i, &p.failure)
 }
 
 // markFinished counts tasks as ended. The goroutine that counts the last one wakes the caller of Run.
@@ -151,4 +135,29 @@ func (p *Pool) markFinished(tasks int64) {
 	if tasks > 0 && p.unfinished.Add(-tasks) == 0 {
 		p.done <- struct{}{}
 	}
+}
+
+// failure records a task that did not return, because it panicked or called runtime.Goexit. Of several it keeps
+// the one with the lowest number, so that what [Pool.Run] reports does not depend on timing.
+type failure struct {
+	occurred bool
+	task     int
+	panicked *recovered.Panic // nil for runtime.Goexit
+}
+
+// call runs task i. If the task panics or calls runtime.Goexit, call records that in f. It stops a panic, but cannot stop Goexit.
+func (p *Pool) call(job Job, i int, f *failure) {
+	returned := false
+	defer func() {
+		if !returned {
+			panicked := recovered.From(recover())
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			if !f.occurred || i < f.task {
+				*f = failure{true, i, panicked}
+			}
+		}
+	}()
+	job.Do(i)
+	returned = true
 }

@@ -43,7 +43,7 @@ func spin(budget time.Duration, ready func() bool) (left time.Duration, isReady 
 type workers struct {
 	mu     sync.Mutex
 	awake  int
-	parked int           // the workers that wait on wake and have not been sent a token
+	parked int           // the number of workers that wait on wake and have not been sent a token
 	wake   chan struct{} // holds a token for each worker that is counted as awake but has yet to notice
 }
 

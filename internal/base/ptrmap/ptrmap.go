@@ -7,6 +7,7 @@ package ptrmap
 
 import (
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -23,7 +24,7 @@ func KeyFor[T any]() Key { return TypeKey(reflect.TypeFor[T]()) }
 // Map maps keys to pointers. The zero value is empty and ready.
 type Map[V any] struct {
 	slots []slot[V] // a power of two long, and at most half full
-	used  int       // the slots that have a key, even with a nil value
+	used  int       // the number of slots that have a key, even with a nil value
 }
 
 type slot[V any] struct {
@@ -36,7 +37,7 @@ func hash(k Key) int { return int(uint64(uintptr(k)) * 0x9e3779b97f4a7c15 >> 40)
 
 // Get returns the value under k, or nil.
 func (m *Map[V]) Get(k Key) *V {
-	for i := hash(k); m.used > 0; i++ {
+	for i := hash(k); m.used > 0; i++ { // an empty map has no slots; in any other, the probe ends at the key or at an empty slot
 		if s := &m.slots[i&(len(m.slots)-1)]; s.key == k || s.key == nil {
 			return s.value
 		}
@@ -62,24 +63,15 @@ func (m *Map[V]) Put(k Key, v *V) {
 	}
 }
 
-// Each visits the entries in no particular order.
-func (m *Map[V]) Each(visit func(Key, *V)) {
-	for _, s := range m.slots {
-		if s.value != nil {
-			visit(s.key, s.value)
-		}
-	}
-}
-
-// rehash moves the entries that are not nil to a table that is at most a quarter full.
+// rehash moves the entries whose values are not nil to a table that is at most a quarter full.
 func (m *Map[V]) rehash() {
-	live := 0
-	m.Each(func(Key, *V) { live++ })
+	live := slices.DeleteFunc(m.slots, func(s slot[V]) bool { return s.value == nil })
 	size := 8
-	for size < 4*live {
+	for size < 4*len(live) {
 		size *= 2
 	}
-	old := *m
 	*m = Map[V]{slots: make([]slot[V], size)}
-	old.Each(m.Put)
+	for _, s := range live {
+		m.Put(s.key, s.value)
+	}
 }

@@ -1,7 +1,6 @@
 package ptrmap_test
 
 import (
-	"maps"
 	"reflect"
 	"testing"
 
@@ -29,11 +28,6 @@ func TestMapAgreesWithABuiltInMap(t *testing.T) {
 			if k := ptrmap.Key(&places[i]); m.Get(k) != model[k] {
 				t.Fatalf("key %d: got %v, want %v", i, m.Get(k), model[k])
 			}
-		}
-		visited, visits := map[ptrmap.Key]*int{}, 0
-		m.Each(func(k ptrmap.Key, v *int) { visited[k], visits = v, visits+1 })
-		if !maps.Equal(visited, model) || visits != len(model) {
-			t.Fatalf("%d visits gave %v, want %v", visits, visited, model)
 		}
 	})
 }

@@ -16,10 +16,10 @@ type Panic struct {
 	Stack []byte
 }
 
-// From wraps what recover returned, which must not be nil. Call it in the deferred function, while the stack
+// From wraps what recover returned, or returns nil if that is nil. Call it in the deferred function, while the stack
 // still shows where the panic began. A *Panic that was raised again on another goroutine is returned as it is.
 func From(value any) *Panic {
-	if p, ok := value.(*Panic); ok {
+	if p, ok := value.(*Panic); ok || value == nil {
 		return p
 	}
 	return &Panic{value, debug.Stack()}

@@ -16,8 +16,8 @@ const maxCompared = 256
 // Hint returns ` (did you mean "x"?)` if name could be a typo for a known one,
 // and otherwise "". It suits names that a game makes up, such as its entities'.
 func Hint(name string, known []string) string {
-	if m := bestMatch(name, known); m.likely {
-		return m.String()
+	if best, likely := bestMatch(name, known); likely {
+		return fmt.Sprintf(" (did you mean %q?)", best)
 	}
 	return ""
 }
@@ -25,10 +25,10 @@ func Hint(name string, known []string) string {
 // Nearest is [Hint] for a fixed vocabulary, such as a file's keys: it names the
 // nearest known name however far that is, and returns "" only if none is known.
 func Nearest(name string, known []string) string {
-	if len(known) == 0 {
-		return ""
+	if best, likely := bestMatch(name, known); !likely && len(known) > 0 {
+		return fmt.Sprintf(" (the nearest known name is %q)", best)
 	}
-	return bestMatch(name, known).String()
+	return Hint(name, known)
 }
 
 // Slip reports whether name could be a typo for known. Unlike [Hint], it does not accept a mere prefix.
@@ -40,47 +40,28 @@ func Slip(name, known string) bool {
 	return isTypo(name, known, levenshtein.ComputeDistance(name, known))
 }
 
-// match is a known name, with its edit distance from the unknown one and whether it is likely to be what was meant.
-type match struct {
-	known    string
-	distance int
-	likely   bool
-}
-
-func (m match) String() string {
-	if m.likely {
-		return fmt.Sprintf(" (did you mean %q?)", m.known)
-	}
-	return fmt.Sprintf(" (the nearest known name is %q)", m.known)
-}
-
-// betterThan puts likely names first, then near ones. A tie goes to the name that
-// sorts first, so the order of the known names does not matter.
-func (m match) betterThan(other match) bool {
-	if m.likely != other.likely {
-		return m.likely
-	}
-	return m.distance < other.distance || m.distance == other.distance && m.known < other.known
-}
-
-func bestMatch(name string, known []string) (best match) {
-	name = fold(name)
-	for i, k := range known {
-		folded := fold(k)
-		d := levenshtein.ComputeDistance(name, folded)
-		if m := (match{k, d, isLikely(name, folded, d)}); i == 0 || m.betterThan(best) {
-			best = m
+// bestMatch returns the known name to suggest, and whether it is likely to be what was meant. Likely names come first,
+// and then near ones. A tie goes to the name that sorts first, so the order of the known names does not matter.
+func bestMatch(name string, known []string) (best string, likely bool) {
+	const unlikelyPenalty = 1 << 16 // more than any edit distance, since only maxCompared bytes count
+	name, bestCost := fold(name), 2*unlikelyPenalty
+	for _, candidate := range known {
+		folded := fold(candidate)
+		cost := levenshtein.ComputeDistance(name, folded)
+		if !isLikely(name, folded, cost) {
+			cost += unlikelyPenalty
+		}
+		if cost < bestCost || cost == bestCost && candidate < best {
+			best, bestCost = candidate, cost
 		}
 	}
-	return best
+	return best, bestCost < unlikelyPenalty
 }
 
 // isLikely reports whether one name is a typo for the other, or a prefix of it with at least three letters.
 func isLikely(a, b string, distance int) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return isTypo(a, b, distance) || utf8.RuneCountInString(a) >= 3 && strings.HasPrefix(b, a)
+	shorter := min(utf8.RuneCountInString(a), utf8.RuneCountInString(b))
+	return isTypo(a, b, distance) || shorter >= 3 && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
 }
 
 // isTypo reports whether two names differ in at most a third of their letters, or by one swap.
