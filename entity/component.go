@@ -1,9 +1,11 @@
 package entity
 
 import (
+	"fmt"
 	"reflect"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/ecs"
 )
 
@@ -28,9 +30,7 @@ func (a Access[T]) Value(id ID) (v T, ok bool) {
 }
 
 // Set adds or replaces the entity's component.
-func (a Access[T]) Set(id ID, v T) error {
-	return a.world.Set(a.info, id, unsafe.Pointer(&v))
-}
+func (a Access[T]) Set(id ID, v T) error { return a.world.Set(a.info, id, unsafe.Pointer(&v)) }
 
 // Remove takes the component from the entity. It returns [ErrMissing] if the entity has none.
 func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.info, id) }
@@ -62,4 +62,22 @@ func With[T any](w *World) (ids []ID) {
 		}
 	}
 	return ids
+}
+
+// Copy returns a deep copy of v, as a world makes of a component. It is for
+// values that a system takes into a resource or its state. A type that
+// snapshots could not copy is refused with [ErrComponent].
+func Copy[T any](v T) (T, error) {
+	t := schema.For[T]()
+	if t.Err != nil {
+		return v, fmt.Errorf("%w: %w", ErrComponent, t.Err)
+	}
+	if !t.Deep {
+		return v, nil
+	}
+	clone := v // a second variable, so that v does not escape to the heap when the type needs no deep copy
+	if err := t.TryDeepCopyInPlace(unsafe.Pointer(&clone)); err != nil {
+		return v, fmt.Errorf("%w: %w", ErrComponent, err)
+	}
+	return clone, nil
 }

@@ -1,8 +1,6 @@
 package entity
 
-import (
-	"github.com/diorama/diorama/internal/ecs/entity"
-)
+import "github.com/diorama/diorama/internal/ecs/entity"
 
 // Errors of this package and of calls that take entities, for use with errors.Is.
 var (

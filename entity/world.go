@@ -37,26 +37,19 @@ func (w *World) Alive(id ID) bool { return w.store().Entities().Alive(id) }
 
 // SetParent makes child the last child of parent, or a root if parent is zero.
 // The child keeps its local pose; transform.Reparent keeps its world pose.
-func (w *World) SetParent(child, parent ID) error {
-	return w.store().SetParent(child, parent)
-}
+func (w *World) SetParent(child, parent ID) error { return w.store().SetParent(child, parent) }
 
 // Parent returns an entity's parent, or zero.
-func (w *World) Parent(id ID) ID {
-	return w.store().Hierarchy().Parent(id)
-}
+func (w *World) Parent(id ID) ID { return w.store().Hierarchy().Parent(id) }
 
 // Children yields the children that an entity has when the loop starts, in the
 // order in which they were attached. The loop may change the hierarchy, and
-// skips those that are no longer children when their turn comes.
+// skips entities that are no longer children when their turn comes.
 func (w *World) Children(id ID) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		if !w.Alive(id) {
-			return
-		}
 		links := w.store().Hierarchy()
 		children := make([]ID, 0, 32) // a copy, since the loop may change the links
-		for i := links.FirstChild(entity.IndexOf(id)); i != 0; i = links.NextSibling(i) {
+		for i := entity.IndexOf(w.FirstChild(id)); i != 0; i = links.NextSibling(i) {
 			children = append(children, w.store().Entities().IDAt(i))
 		}
 		for _, child := range children {
@@ -101,9 +94,7 @@ func (w *World) Describe(id ID) string { return w.store().Names().Describe(id) }
 func (w *World) Named(name string) (ID, bool) { return w.store().Names().Named(name) }
 
 // Insert adds or replaces several components or bundles. If one is refused, none is set.
-func (w *World) Insert(id ID, components ...any) error {
-	return w.store().Insert(id, components)
-}
+func (w *World) Insert(id ID, components ...any) error { return w.store().Insert(id, components) }
 
 // Components returns deep copies of an entity's components, except those marked [Private].
 // Spawning the result, in any game, makes a copy of the entity without its name or its
@@ -111,3 +102,15 @@ func (w *World) Insert(id ID, components ...any) error {
 //
 // A component that was made to contain itself is copied only in part, and spawning refuses it.
 func (w *World) Components(id ID) []any { return w.store().CopyComponents(id) }
+
+// Resource returns the game's one value of type T, which starts as zero. The
+// pointer is good for the life of the world. Snapshots copy resources by the
+// rules for components.
+func Resource[T any](w *World) *T { return (*T)(w.resource(reflect.TypeFor[T]())) }
+
+// Transient returns the game's one value of type T that is not part of its
+// state, such as loaded pictures or an open device. It starts as zero and may
+// hold anything. Snapshots, restores and the hash leave it alone, so Render
+// handlers may write it, and the simulation must not depend on it. The pointer
+// is good for the life of the world.
+func Transient[T any](w *World) *T { return (*T)(w.transient(reflect.TypeFor[T]())) }

@@ -112,10 +112,10 @@ type Override struct {
 func At(name string, components ...any) Override { return Override{name, components} }
 
 // findNode returns the index of the only node that has a name.
-func (p *Prefab) findNode(h *ecs.Scene, name string) (int, error) {
+func (p *Prefab) findNode(scene *ecs.Scene, name string) (int, error) {
 	names := make([]string, 0, 16)
 	for _, n := range p.nodes {
-		names = append(names, h.NameAmong(n.components))
+		names = append(names, scene.NameAmong(n.components))
 	}
 	i := slices.Index(names, name)
 	if i < 0 || name == "" {

@@ -18,26 +18,26 @@ func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
 	if err := p.checkUsable(home); err != nil {
 		return 0, err
 	}
-	h := (*ecs.Scene)(home)
+	scene := (*ecs.Scene)(home)
 	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // one spawn is atomic, so it needs no check first
 		var r ecs.SpawnRequest
 		r.Components, r.Overrides = p.nodes[0].components, overrides
-		return h.Spawn(&r)
+		return scene.Spawn(&r)
 	}
-	c, err := p.groupOverrides(h, overrides)
+	c, err := p.groupOverrides(scene, overrides)
 	if err != nil {
 		return 0, err
 	}
-	if err := p.checkCopy(h, &c, ecs.ReservedUUIDs{}); err != nil {
+	if err := p.checkCopy(scene, &c, ecs.ReservedUUIDs{}); err != nil {
 		return 0, err
 	}
-	dispatcher := h.World().Dispatcher()
+	dispatcher := scene.World().Dispatcher()
 	defer dispatcher.Leave(dispatcher.Enter()) // hooks wait for the whole tree
-	return p.spawnCopy(h, &c)
+	return p.spawnCopy(scene, &c)
 }
 
 // SpawnMany makes n copies of the prefab and returns their roots, or makes
-// none. If overrides is not nil, it gives those of the i-th copy.
+// none. If overrides is not nil, overrides(i) returns the overrides of the i-th copy.
 func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any) ([]entity.ID, error) {
 	if err := p.checkUsable(home); err != nil {
 		return nil, err
@@ -48,30 +48,30 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 	if n == 0 {
 		return nil, nil
 	}
-	h := (*ecs.Scene)(home)
+	scene := (*ecs.Scene)(home)
 	// Without overrides all copies are alike, so checking two finds any repeated UUID.
 	copies := make([]copyOverrides, min(n, 2))
 	if overrides != nil {
 		copies = make([]copyOverrides, n)
 		for i := range copies {
 			var err error
-			if copies[i], err = p.groupOverrides(h, slices.Clone(overrides(i))); err != nil {
+			if copies[i], err = p.groupOverrides(scene, slices.Clone(overrides(i))); err != nil {
 				return nil, fmt.Errorf("copy %d: %w", i, err)
 			}
 		}
 	}
 	reserved := ecs.ReservedUUIDs{}
 	for i := range copies {
-		if err := p.checkCopy(h, &copies[i], reserved); err != nil {
+		if err := p.checkCopy(scene, &copies[i], reserved); err != nil {
 			return nil, fmt.Errorf("copy %d: %w", i, err)
 		}
 	}
-	dispatcher := h.World().Dispatcher()
+	dispatcher := scene.World().Dispatcher()
 	defer dispatcher.Leave(dispatcher.Enter()) // hooks wait for all the copies
 	roots := make([]entity.ID, n)
 	for i := range roots {
 		var err error
-		if roots[i], err = p.spawnCopy(h, &copies[min(i, len(copies)-1)]); err != nil {
+		if roots[i], err = p.spawnCopy(scene, &copies[min(i, len(copies)-1)]); err != nil {
 			return nil, err
 		}
 	}
@@ -80,8 +80,8 @@ func (p *Prefab) SpawnMany(home *entity.Home, n int, overrides func(i int) []any
 
 // copyOverrides holds the overrides of one copy of a prefab.
 type copyOverrides struct {
-	root   []any   // all of them, if At was not used
-	byNode [][]any // otherwise those of each node, the root included
+	root   []any   // the overrides of the root, if At was not used
+	byNode [][]any // if At was used, the overrides of each node, the root included; otherwise nil
 }
 
 func isOverride(v any) bool {
@@ -90,7 +90,7 @@ func isOverride(v any) bool {
 }
 
 // groupOverrides sorts the overrides of one copy by the node that each is for.
-func (p *Prefab) groupOverrides(h *ecs.Scene, overrides []any) (c copyOverrides, err error) {
+func (p *Prefab) groupOverrides(scene *ecs.Scene, overrides []any) (c copyOverrides, err error) {
 	if !slices.ContainsFunc(overrides, isOverride) {
 		return copyOverrides{root: overrides}, nil
 	}
@@ -101,7 +101,7 @@ func (p *Prefab) groupOverrides(h *ecs.Scene, overrides []any) (c copyOverrides,
 			c.byNode[0] = append(c.byNode[0], o)
 			continue
 		}
-		i, err := p.findNode(h, at.name)
+		i, err := p.findNode(scene, at.name)
 		if err != nil {
 			return c, err
 		}
@@ -121,11 +121,11 @@ func (p *Prefab) fillRequest(r *ecs.SpawnRequest, i int, c *copyOverrides) {
 }
 
 // checkCopy returns any error that spawning one copy would. Reserved holds the UUIDs of earlier copies, and gains this one's.
-func (p *Prefab) checkCopy(h *ecs.Scene, c *copyOverrides, reserved ecs.ReservedUUIDs) error {
+func (p *Prefab) checkCopy(scene *ecs.Scene, c *copyOverrides, reserved ecs.ReservedUUIDs) error {
 	for i := range p.nodes {
 		var r ecs.SpawnRequest
 		p.fillRequest(&r, i, c)
-		parent, err := h.Check(&r, reserved)
+		parent, err := scene.Check(&r, reserved)
 		if err != nil {
 			return err
 		}
@@ -137,7 +137,7 @@ func (p *Prefab) checkCopy(h *ecs.Scene, c *copyOverrides, reserved ecs.Reserved
 }
 
 // spawnCopy makes one copy that has passed checkCopy.
-func (p *Prefab) spawnCopy(h *ecs.Scene, c *copyOverrides) (entity.ID, error) {
+func (p *Prefab) spawnCopy(scene *ecs.Scene, c *copyOverrides) (entity.ID, error) {
 	ids := make([]entity.ID, 0, 16)
 	for i, n := range p.nodes {
 		var r ecs.SpawnRequest
@@ -145,7 +145,7 @@ func (p *Prefab) spawnCopy(h *ecs.Scene, c *copyOverrides) (entity.ID, error) {
 		if i > 0 {
 			r.Parent = ids[n.parent]
 		}
-		id, err := h.Spawn(&r)
+		id, err := scene.Spawn(&r)
 		if err != nil {
 			return 0, err
 		}

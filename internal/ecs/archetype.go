@@ -28,12 +28,12 @@ type Archetype struct {
 	// hiddenRows counts the last rows that were spawned since the latest flush. Queries do not see them yet.
 	hiddenRows int
 	spawnRound uint64 // the command buffer's round in which hiddenRows last grew
-	arrivedAt  uint64 // the latest arrivedAt of its pages
-	// hookCount is the number of matching queries that have hooks. A wide archetype
-	// has one more, so that it is never taken to have none before it has been matched.
+	arrivedAt  uint64 // the last epoch in which an entity took one of its rows
+	// hookCount is the number of matching queries that have hooks. A wide archetype (see wideTags) counts
+	// one extra, because it may have rows before it is matched, and zero would send it down the paths that skip hooks.
 	hookCount   int
 	tracksDirty bool // it is linked or has a derived component, so its pages have DirtyRows
-	slowMoves   bool // it tracks dirty rows or has a slow column, so copying strips is not enough to move a row
+	slowMoves   bool // it tracks dirty rows or has a component that is not Small, so a move needs the slow path
 	used        bool // it is in archetypeGraph.used
 	collected   bool // the graph has dropped it; only snapshots and Spawners still refer to it
 
@@ -46,15 +46,19 @@ type Archetype struct {
 	derived *ComponentInfo // the derived one among the components, if any
 	hash    uint64         // the sum of the hashes of the names in the signature
 
-	matchState
+	// These say whether queries know of the archetype; see queryMatcher. Until its first row it is neither matched nor lazy.
+	matched bool     // it is in the list of every open query that it matches
+	lazy    bool     // it waits in queryMatcher.lazy
+	scans   int      // how often queryMatcher.lazy has been scanned while the archetype waited
+	foundBy []*Query // the queries that took the archetype from queryMatcher.lazy
+
 	hookedQueries []*Query // cached by hookQueue.queriesOf; nil if stale
 
-	restoredIn uint64                                  // the latest restore that had rows for it
-	previous   []weak.Pointer[layout.PreviousSnapshot] // by position in components
+	snapshotCaches []weak.Pointer[layout.SnapshotCache] // by position in components; set for those with slices or maps
 }
 
 // compareArchetypes is the canonical order, in which queries, snapshots and hashes visit archetypes.
-// It rests on names alone, so the history of their creation never reaches the simulation.
+// It depends only on the names in their signatures, so the order of their creation cannot affect the simulation.
 func compareArchetypes(a, b *Archetype) int {
 	if a.hash != b.hash || a == b {
 		return cmp.Compare(a.hash, b.hash)
@@ -62,32 +66,16 @@ func compareArchetypes(a, b *Archetype) int {
 	return cmp.Or(slices.CompareFunc(a.components, b.components, compareComponents), a.tags.compare(b.tags))
 }
 
-// Has reports whether the archetype has a component. The binary search is written out so that it is inlined.
-func (a *Archetype) Has(c *ComponentInfo) bool {
-	components := a.components
-	lo, hi := 0, len(components)
-	for lo < hi {
-		if mid := int(uint(lo+hi) / 2); components[mid].hash < c.hash {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
-	}
-	for ; lo < len(components) && components[lo].hash == c.hash; lo++ {
-		if components[lo] == c {
-			return true
-		}
-	}
-	return false
-}
+// Has reports whether the archetype has a component.
+func (a *Archetype) Has(c *ComponentInfo) bool { return slices.Contains(a.components, c) }
 
 // Types lists the types of the archetype's components.
 func (a *Archetype) Types() []reflect.Type { return typesOf(a.components) }
 
 // OwnerName returns the name of the scene that owns the archetype's entities, or "" if the game does.
 func (a *Archetype) OwnerName() string {
-	if h := a.tags.summary().owner; h != nil {
-		return h.name
+	if scene := a.tags.summary().owner; scene != nil {
+		return scene.name
 	}
 	return ""
 }

@@ -37,7 +37,7 @@ type Auditor struct {
 	handlerLoans []loan                        // these end when the outermost handler returns
 	outsideLoans []loan                        // made outside handlers; these end when a row moves, or at VerifyAll
 	lentIDs      []lentIDs
-	idCopies     []ID     // what each of lentIDs held when it was handed out, one after another
+	idCopies     []ID     // the original contents of each slice in lentIDs, one after another
 	discarded    checksum // written in place of a checksum that now belongs to another entity
 	hasher       schema.Hasher
 }
@@ -46,7 +46,7 @@ type Auditor struct {
 type checksum struct {
 	id     ID // the entity that the sum is of; zero or a former holder of the record if there is no sum yet
 	sum    uint64
-	loans  loanType // those in progress
+	loans  loanType // the loans in progress
 	reader *Query   // the last query that had it on loan for reading
 }
 
@@ -118,7 +118,7 @@ func (a *Auditor) verify(c *ComponentInfo, id ID) *checksum {
 	switch {
 	case known.id != id:
 		*known = checksum{id: id}
-	case known.sum == sum, known.loans&(writeInHandler|writeOutsideHandler) != 0:
+	case known.sum == sum, known.loans&(writeInHandler|writeOutsideHandler) != 0: // unchanged, or allowed to change
 	case known.loans&readInHandler != 0:
 		a.dispatcher.FailAs(known.reader.owner, a.names.Errorf(id, "%s was %w", c, errReadOnly))
 	default: // the write came earlier, so the running handler is not to blame

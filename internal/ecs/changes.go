@@ -10,7 +10,8 @@ import (
 // the epoch in which it was obtained. A write is recorded with a stamp, whose high bytes are those of the epoch.
 //
 // The low byte says who wrote. It is sharedStamp, as in the dispatcher's epoch itself, for all ordinary writes. A loop
-// over what changed has a smaller one of its own, so the next loop can skip those writes and not trigger itself for ever.
+// over what changed (Cache.Changed) stamps its writes with a smaller low byte of its own. The query's
+// next loop skips writes with that stamp, so a loop that writes what it watches does not trigger itself for ever.
 const (
 	EpochStep   = 1 << 8
 	sharedStamp = EpochStep - 1
@@ -25,11 +26,12 @@ type ChangeTracker struct {
 	commands   *CommandBuffer
 
 	lastLoopStamp uint64
-	arrivals      writeLog // the rows that had DirtyStructure or lay below one that did, as propagation reports them
+	arrivals      writeLog // the rows that had DirtyStructure, and their descendants, as propagation reports them
 
-	dirtyPages [2][]*Page // see dirtyList
-	markedAt   uint64     // the epoch in which a row or page was last marked as dirty
-	observer   HierarchyObserver
+	dirtyLinked, dirtyUnlinked []*Page // the pages with dirty rows, by whether their archetype is linked
+
+	markedAt uint64 // the epoch in which a row or page was last marked as dirty
+	observer HierarchyObserver
 }
 
 // writeLog records when one component was written. A batch that a query hands out stamps its whole
@@ -65,7 +67,7 @@ func (l *writeLog) rowsFor(page uint32, now uint64) *bitset.Rows {
 	}
 	if log.spans == nil {
 		log.spans = new([rowLogSpans]rowSpan)
-	} else if l.lastRead > log.lastEpoch {
+	} else if l.lastRead > log.lastEpoch { // a loop has read the newest span: merge the two oldest, and start another
 		log.spans[rowLogSpans-2].rows.Union(&log.spans[rowLogSpans-1].rows)
 		copy(log.spans[1:], log.spans[:])
 		log.spans[0].rows.Clear()
@@ -89,6 +91,7 @@ func (c *ComponentInfo) Observed() bool { return c.writes.lastRead != 0 }
 // newLoopStamp returns a stamp in the present epoch that no other query has.
 // When an epoch's 255 are used up it returns the shared one, so that loop sees its own writes next time.
 func (t *ChangeTracker) newLoopStamp() uint64 {
+	// The next stamp, but no lower than this epoch's first, and no higher than its shared one.
 	t.lastLoopStamp = min(max(t.lastLoopStamp+1, t.dispatcher.Epoch&^sharedStamp), t.dispatcher.Epoch)
 	return t.lastLoopStamp
 }
@@ -138,10 +141,10 @@ func (t *ChangeTracker) StampDirtyRows(c *ComponentInfo, p *Page) {
 	rows.Union(&p.dirty.Structure)
 }
 
-// RecordArrivals logs, for queries, the rows of some pages that have [DirtyStructure], which
-// every row that arrived has. Propagation calls it before it clears the dirty rows of those pages.
+// RecordArrivals copies the rows of some pages that have [DirtyStructure] to the log that queries read. Every row
+// that an entity has just taken is among them. Propagation calls it before it clears the dirty rows of those pages.
 func (t *ChangeTracker) RecordArrivals(pages []*Page) {
-	if t.arrivals.lastRead == 0 {
+	if t.arrivals.lastRead == 0 { // no loop has ever asked what changed
 		return
 	}
 	for _, p := range pages {

@@ -26,7 +26,7 @@ func (c *ComponentInfo) SetDirtyLevel(level DirtyLevel) { c.dirtyLevel = level }
 
 // DirtyRows says what happened in a page since propagation last saw it.
 type DirtyRows struct {
-	listed bool // the page is in ChangeTracker.dirtyPages
+	listed bool // the page is in the ChangeTracker's list of dirty pages
 	// AllPoses and AllLayers mean that a query handed out a whole column with DirtyPose or DirtyLayer, respectively.
 	AllPoses, AllLayers bool
 	// PoseCopy and LayerCopy belong to propagation, which may keep copies of those columns here to compare with.
@@ -64,9 +64,9 @@ func (t *ChangeTracker) pageChanged(p *Page) {
 // dirtyList returns the list of the linked or the unlinked dirty pages. Separate passes compute the two.
 func (t *ChangeTracker) dirtyList(linked bool) *[]*Page {
 	if linked {
-		return &t.dirtyPages[1]
+		return &t.dirtyLinked
 	}
-	return &t.dirtyPages[0]
+	return &t.dirtyUnlinked
 }
 
 // DirtyPages lists the linked or the unlinked pages that have dirty rows. Some may have become empty.
@@ -93,7 +93,7 @@ func (t *ChangeTracker) CanClearDirty() bool {
 
 // NothingDirty reports whether every derived component is current: no row is dirty, and no move is deferred.
 func (t *ChangeTracker) NothingDirty() bool {
-	return len(t.dirtyPages[0])+len(t.dirtyPages[1])+t.commands.PendingMoves() == 0
+	return len(t.dirtyLinked)+len(t.dirtyUnlinked)+t.commands.PendingMoves() == 0
 }
 
 func (t *ChangeTracker) listPage(p *Page) {

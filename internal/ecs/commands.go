@@ -2,15 +2,17 @@ package ecs
 
 import (
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/ecs/entityindex"
+	"github.com/diorama/diorama/internal/ecs/layout"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// deferredBit is set in the entity index's location of an entity that has a deferred move.
-// The other bits are then a position in CommandBuffer.moves. No page has such a location.
+// deferredBit marks an entity that has a deferred move. It is set in the location that the entity index holds.
+// The other bits are then a position in CommandBuffer.moves. No row has a location with this bit.
 const deferredBit = 1 << 31
 
 // CommandBuffer holds the structural changes that wait for the outermost handler to return, because no row
@@ -32,7 +34,7 @@ type CommandBuffer struct {
 // hiddenSpawn records that an archetype got hidden rows in one spawn round.
 type hiddenSpawn struct {
 	archetype    *Archetype
-	hiddenBefore int // how many it had from earlier rounds
+	hiddenBefore int // how many hidden rows the archetype had from earlier rounds
 }
 
 // deferredMove is an entity whose row is not yet in the archetype where it belongs.
@@ -48,7 +50,7 @@ type deferredMove struct {
 type stagedComponent struct {
 	info  *ComponentInfo
 	value unsafe.Pointer // in the component's staging arena
-	next  uint32         // in the form of deferredMove.staged
+	next  uint32         // the entity's next staged component: a position plus one, or zero
 }
 
 // PendingMoves is the number of entities whose components or memberships have changed since the last flush.
@@ -60,7 +62,7 @@ func (b *CommandBuffer) willMoveRows() bool { return len(b.moves)+len(b.removals
 // hide keeps an archetype's last n rows from queries until the flush, which also queues their hooks and audits them.
 func (b *CommandBuffer) hide(a *Archetype, n int) {
 	if a.spawnRound != b.spawnRound {
-		a.spawnRound, b.spawns = b.spawnRound, append(b.spawns, hiddenSpawn{a, a.hiddenRows})
+		a.spawnRound, b.spawns = b.spawnRound, append(b.spawns, hiddenSpawn{a, a.hiddenRows}) // its first spawn in this round
 		b.dispatcher.RequestFlush()
 	}
 	a.hiddenRows += n
@@ -207,4 +209,38 @@ func (b *CommandBuffer) applyMove(m *deferredMove) {
 			s.info.Copy(dst, s.value)
 		}
 	}
+}
+
+// stagingArena holds the values of one component type that handlers have added to entities, until the
+// [CommandBuffer] moves them into rows. It grows by whole blocks, sized like the pages of an
+// archetype, so a pointer to a staged value stays valid however many more are added.
+type stagingArena struct {
+	blocks      []unsafe.Pointer // those in use; after a reset the small ones stay in the slice's capacity
+	free        uint32           // the unused values in the last block, which is filled from its end
+	spareBlocks sync.Pool        // full-sized blocks, which the garbage collector may take
+}
+
+// addBlock appends an empty block: one from before the last reset if there is one, or else a new one.
+func (s *stagingArena) addBlock(t *layout.Type) {
+	i := len(s.blocks)
+	s.blocks = slices.Grow(s.blocks, 1)[:i+1]
+	size := pageSize(i)
+	if size == PageRows {
+		s.blocks[i], _ = s.spareBlocks.Get().(unsafe.Pointer)
+	}
+	if s.blocks[i] == nil {
+		s.blocks[i] = t.Allocate(size)
+	}
+	s.free = uint32(size)
+}
+
+// reset empties the arena, so that the staged values keep nothing alive.
+func (s *stagingArena) reset(t *layout.Type) {
+	for i, block := range s.blocks {
+		if t.ClearPointers(block, pageSize(i)); pageSize(i) == PageRows {
+			s.spareBlocks.Put(block)
+			s.blocks[i] = nil
+		}
+	}
+	s.blocks, s.free = s.blocks[:0], 0
 }

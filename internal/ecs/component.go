@@ -55,18 +55,15 @@ const (
 	classUUID                 // uuid.UUID
 )
 
-// sortKey gives components and scene tags their canonical order. That order rests on
-// names, so it is the same in every process, whatever the order in which types were first used.
+// sortKey gives components and scene tags their canonical order. That order depends on
+// names alone, so it is the same in every process, whatever the order in which types were first used.
 type sortKey struct {
 	hash     uint64 // of the full name
-	tiebreak uint64 // tells apart two that have one name
+	tiebreak uint64 // orders two types, or two tags, that have the same name
 }
 
 func (k *sortKey) compare(o *sortKey) int {
-	if k.hash != o.hash {
-		return cmp.Compare(k.hash, o.hash)
-	}
-	return cmp.Compare(k.tiebreak, o.tiebreak)
+	return cmp.Or(cmp.Compare(k.hash, o.hash), cmp.Compare(k.tiebreak, o.tiebreak))
 }
 
 func compareComponents(a, b *ComponentInfo) int { return a.compare(&b.sortKey) }

@@ -2,6 +2,15 @@
 // entity's scenes and systems are part of its archetype. The public packages entity, system, scene and
 // factories are typed front ends to it: entity.World is defined as [World], so they convert the pointer.
 //
+// # Terms
+//
+//   - A handler is a function of a system that receives an event, such as Update. The dispatcher
+//     (package dispatch) calls handlers, and they nest, since a handler can publish an event.
+//   - An entity's owner is the scene that it is removed with. If no scene owns it, the game does.
+//   - An entity's memberships say which systems process it. It can be entered in a scene, and so be in
+//     all of that scene's systems, or be registered with single systems. See [Scene].
+//   - A hook is a query's OnEnter or OnLeave function.
+//
 // # Parts
 //
 // A [World] owns these parts, and its own methods are the operations that involve several of them.
@@ -19,7 +28,7 @@
 //	queryMatcher       which archetypes each Query has
 //	hookQueue          the OnEnter and OnLeave hooks that are due
 //	spawnPlanner       a spawnPlan for each list of argument types
-//	remover            removals that handlers and hooks must hear of
+//	remover            removals that publish entity.Removed or run OnLeave hooks
 //	Auditor            in tests, writes that the ChangeTracker was not told of
 //
 // [World.Save] and [World.Restore] copy the state to and from a [Snapshot].
@@ -29,7 +38,7 @@
 //
 // Entities with the same components, owner and memberships share an [Archetype]. Membership is part of
 // the signature so that a [Query] is only a list of archetypes, with no test or lookup for each entity,
-// and so that switching scenes touches handlers alone.
+// and so that starting or pausing a scene only attaches or detaches its handlers, and visits no entity.
 //
 // An archetype's rows lie in pages of 16, 64, 256 and then 1,024 rows, with a column for each component.
 // Pages never move, so growth copies nothing and breaks no pointer. Rows are dense: removing one fills it
@@ -43,15 +52,16 @@
 //	Spawn              the row is appended, and hidden from queries
 //	Remove an entity   its generation advances, and its row stays
 //	Add a component    the value is staged outside the pages, where lookups by ID find it
-//	Any other move     the entity's location points to a deferred move, so several changes make one
+//	Any other move     the destination archetype is recorded; later changes update it, so the row moves once
 //
 // When the count returns to zero the world flushes: it moves the rows and runs the hooks, until hooks cause
 // no more changes. Outside handlers, each change is applied at once and ends with its own flush.
 //
 // # Invariants
 //
-//   - Archetypes, and the components within one, are in a canonical order that rests on hashes of names.
-//     The order in which types, scenes and archetypes were first used never reaches the simulation.
+//   - Archetypes, and the components within one, are in a canonical order that is computed from hashes of names.
+//     The order in which types, scenes and archetypes were first used therefore cannot affect the order
+//     of iteration, or the state hash.
 //   - A refused operation changes nothing.
 //   - Structural changes are refused during Render and in parallel loops. A world is used by one
 //     goroutine, except that any number may read it during a parallel loop.
@@ -63,11 +73,12 @@
 //
 // Components are reached through untyped pointers, under the rules of package layout. A caller that passes
 // an address must pass the [ComponentInfo] of that same type. The package also relies on the runtime's
-// layout of slices and interfaces, and on each type having one descriptor.
+// layout of slices and interfaces, and on the reflect.Type of each Go type holding one fixed address
+// (see package ptrmap).
 //
 // # What gets slower
 //
-//   - Many different sets of components or registrations make many archetypes, so batches shrink.
+//   - Many different sets of components or memberships make many archetypes, so batches shrink.
 //   - Each move copies the whole row, so a field suits a flag that flips often better than a component does.
 //   - Adding or removing a component of an entity that is in many scenes tests every query of those scenes.
 //   - Components with slices or maps are cloned by spawns and restores, and compared by snapshots.

@@ -29,6 +29,7 @@ func ReadSavedEntities(in *manifest.World, d *binary.Decoder) (*SavedEntities, e
 	return s, s.read(in, d)
 }
 
+// read fills s.data. Each step relies on the checks of the steps before it.
 func (s *SavedEntities) read(in *manifest.World, d *binary.Decoder) error {
 	s.data.init(in.Seed)
 	for _, step := range []func(*manifest.World, *binary.Decoder) error{s.readIDs, s.readSpawnOrder, s.readHierarchy, s.readNames} {

@@ -44,6 +44,7 @@ func mapIDs(ids iter.Seq[ID], f func(ID) ID) iter.Seq[ID] {
 
 // estimateSize is about how many bytes Export writes, unless components have long strings, slices or maps.
 func (d *entityData) estimateSize(archetypes []*Archetype) int {
+	// The constants are rough sizes in bytes: for resources, an ID, the links of a record, and a name with its UUID.
 	total := 4<<10 + 4*uint64(d.entities.IndexLimit()) + uint64(2*d.hierarchy.Len()+40*d.names.Len())
 	for _, a := range archetypes {
 		for _, c := range a.components {
@@ -69,6 +70,7 @@ func (a *Archetype) allIDs(yield func(ID) bool) {
 // export encodes the archetype's rows as a group.
 func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Group, err error) {
 	g.Membership = a.membership()
+	// Only entities with a derived component have serial numbers. They are cast to IDs just to share mapIDs.
 	if g.IDs, err = binary.WriteSeries(e, a.allIDs); err == nil && a.derived != nil {
 		g.Serials, err = binary.WriteSeries(e, mapIDs(a.allIDs, func(id ID) ID { return ID(order.of(id)) }))
 	}
@@ -98,15 +100,15 @@ func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Gro
 func (s *signature) membership() manifest.Membership {
 	m := manifest.Membership{Linked: s.linked}
 	for _, tag := range slices.SortedFunc(s.tags.all(), compareTags) {
-		switch h := tag.scene; tag {
-		case h.owned:
-			m.Owner = h.name
-		case h.entered:
-			m.Entered = append(m.Entered, h.name)
+		switch scene := tag.scene; tag {
+		case scene.owned:
+			m.Owner = scene.name
+		case scene.entered:
+			m.Entered = append(m.Entered, scene.name)
 		case tag.system.registered:
-			m.Registered = append(m.Registered, manifest.SceneSystem{Scene: h.name, System: tag.system.name})
+			m.Registered = append(m.Registered, manifest.SceneSystem{Scene: scene.name, System: tag.system.name})
 		default:
-			m.Excluded = append(m.Excluded, manifest.SceneSystem{Scene: h.name, System: tag.system.name})
+			m.Excluded = append(m.Excluded, manifest.SceneSystem{Scene: scene.name, System: tag.system.name})
 		}
 	}
 	return m

@@ -36,7 +36,7 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, scene
 		}
 		groups[a] = append(groups[a], g)
 	}
-	slices.SortFunc(s.archetypes, func(a, b savedArchetype) int { return compareArchetypes(a.archetype, b.archetype) })
+	slices.SortFunc(s.archetypes, func(a, b savedArchetype) int { return a.compare(b.archetype) })
 	for i := range s.archetypes {
 		if err := s.archetypes[i].importRows(groups[s.archetypes[i].archetype], &s.spawnOrder, d); err != nil {
 			return err
@@ -101,16 +101,16 @@ func (s *Scenes) importTags(m *manifest.Membership, sceneExists func(string) boo
 		tags = tags.with(tag)
 	}
 	if m.Owner != "" {
-		add(m.Owner, func(h *Scene) *sceneTag { return h.owned })
+		add(m.Owner, func(in *Scene) *sceneTag { return in.owned })
 	}
 	for _, scene := range m.Entered {
-		add(scene, func(h *Scene) *sceneTag { return h.entered })
+		add(scene, func(in *Scene) *sceneTag { return in.entered })
 	}
 	for _, r := range m.Registered {
-		add(r.Scene, func(h *Scene) *sceneTag { return h.Membership(r.System).registered })
+		add(r.Scene, func(in *Scene) *sceneTag { return in.Membership(r.System).registered })
 	}
 	for _, r := range m.Excluded { // last, since the check looks at the other tags
-		add(r.Scene, func(h *Scene) *sceneTag { return h.Membership(r.System).excluded })
+		add(r.Scene, func(in *Scene) *sceneTag { return in.Membership(r.System).excluded })
 	}
 	return tags, err
 }
@@ -121,7 +121,7 @@ func (s *savedArchetype) importRows(groups []importedGroup, order *spawnOrder, d
 	for _, g := range groups[1:] {
 		s.ids = append(s.ids, g.ids...)
 	}
-	s.ids = slices.Clip(s.ids) // a later Save takes its capacity for that of the columns
+	s.ids = slices.Clip(s.ids) // a later Save assumes that each column has room for cap(s.ids) values
 	// No page has the number zero, so Restore will set the location of every entity.
 	for rows := 0; rows < len(s.ids); s.pageNumbers = append(s.pageNumbers, 0) {
 		rows += pageSize(len(s.pageNumbers))
@@ -129,7 +129,11 @@ func (s *savedArchetype) importRows(groups []importedGroup, order *spawnOrder, d
 	s.columns = make([]unsafe.Pointer, len(s.archetype.components))
 	for i, c := range s.archetype.components {
 		if c.derived {
-			order.assignMissing(s.ids)
+			for _, id := range s.ids {
+				if order.of(id) == 0 { // a migration gave the entity its transform
+					order.assign(id)
+				}
+			}
 			continue
 		}
 		if err := d.Charge(len(s.ids)+pageSize(0), c.Size); err != nil { // against the file's memory limit

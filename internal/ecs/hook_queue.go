@@ -73,7 +73,7 @@ func (h *hookQueue) queueAll(id ID, a *Archetype) {
 }
 
 // queueMove queues an entity for the queries of the archetype that it left, and then for those of its new one.
-// If those are many and only the entity's tags changed, it looks only at the queries of the tags that differ.
+// If there are many such queries and only the entity's tags changed, it looks only at the queries of the tags that differ.
 func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	few := from.hookCount+to.hookCount <= manyHooks && !from.wide() && !to.wide()
 	if few || !slices.Equal(from.components, to.components) {
@@ -82,7 +82,7 @@ func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 		return
 	}
 	affected := h.affected[:0]
-	from.tags.diff(to.tags, func(tag *sceneTag) {
+	diffTags(from.tags, to.tags, nil, nil, func(tag *sceneTag) {
 		if tag.system != nil {
 			tag = tag.system.registered // an excluded tag has no list of queries of its own
 		}

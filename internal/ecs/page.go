@@ -84,7 +84,13 @@ func allocatePages(a *Archetype, rows, n int) []Page {
 	addColumns := func(c *ComponentInfo) {
 		slab := c.Allocate(n * rows)
 		for i := range pages {
-			pages[i].addColumn(column{c.Elem(slab, uint32(i*rows)), c.Type, c})
+			p, col := &pages[i], column{c.Elem(slab, uint32(i*rows)), c.Type, c}
+			p.columns = append(p.columns, col)
+			if c.Small {
+				p.addStrips(c, col.base)
+			} else {
+				p.slowColumns = append(p.slowColumns, col)
+			}
 		}
 	}
 	for _, c := range a.components {
@@ -96,12 +102,4 @@ func allocatePages(a *Archetype, rows, n int) []Page {
 		addColumns(a.derived) // last, so that the columns of a spawn plan line up with the first ones
 	}
 	return pages
-}
-
-func (p *Page) addColumn(c column) {
-	if p.columns = append(p.columns, c); c.Small {
-		p.addStrips(c.info, c.base)
-	} else {
-		p.slowColumns = append(p.slowColumns, c)
-	}
 }

@@ -16,9 +16,7 @@ func (w *World) SetParent(child, parent ID) error {
 	if w.hierarchy.ParentOf(index) == entity.IndexOf(parent) {
 		return nil
 	}
-	if parent != 0 {
-		w.moveToLinked(parent)
-	}
+	w.moveToLinked(parent)
 	w.moveToLinked(child)
 	w.hierarchy.Detach(index)
 	w.hierarchy.Attach(index, entity.IndexOf(parent))
@@ -47,9 +45,12 @@ func (w *World) CheckSetParent(child, parent ID) error {
 
 func deadParentError(parent ID) error { return fmt.Errorf("parent %v: %w", parent, entity.ErrDead) }
 
-// moveToLinked moves an entity that joins a hierarchy to a linked archetype.
+// moveToLinked moves an entity that joins a hierarchy to a linked archetype. It does nothing for ID zero.
 // The entity stays in linked archetypes for life, so later changes of parent move no row.
 func (w *World) moveToLinked(id ID) {
+	if id == 0 {
+		return
+	}
 	if a := w.ArchetypeOf(id); !a.linked {
 		w.commands.move(id, a, w.archetypes.linked(a))
 	}

@@ -29,7 +29,7 @@ type Query struct {
 	fields     []Field
 	without    []*ComponentInfo
 	system     *SystemMembership
-	owner      *dispatch.Owner // is blamed for failures in hooks and for undeclared writes
+	owner      *dispatch.Owner // the system that is blamed for failures in hooks and for undeclared writes
 	name       string          // for messages
 	closed     bool
 	seq        uint64 // hooks run in the order in which their queries were made
@@ -39,7 +39,7 @@ type Query struct {
 	current   changeScan                // the last such loop that began
 
 	hooks Hooks
-	// entered holds the entities for which OnEnter was the last hook to be due. It makes the two hooks alternate.
+	// entered holds the record indexes of the entities whose latest hook was OnEnter, so that OnEnter and OnLeave alternate.
 	entered bitset.Set
 }
 
@@ -110,22 +110,18 @@ func (q *Query) matches(a *Archetype) bool { return q.fits(a) && q.system.includ
 
 // fits reports whether an archetype has the right components, whatever its tags.
 func (q *Query) fits(a *Archetype) bool {
-	for i := range q.fields {
-		if q.fields[i].missingFrom(a) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(q.without, a.Has)
+	return !slices.ContainsFunc(q.fields, a.lacks) && !slices.ContainsFunc(q.without, a.Has)
 }
 
-func (f *Field) missingFrom(a *Archetype) bool {
+// lacks reports whether a field requires a component that the archetype does not have.
+func (a *Archetype) lacks(f Field) bool {
 	return f.Component != nil && !f.Optional && !a.Has(f.Component)
 }
 
 // whyUnfit lists the reasons why fits is false.
 func (q *Query) whyUnfit(a *Archetype) (reasons []string) {
 	for _, f := range q.fields {
-		if f.missingFrom(a) {
+		if a.lacks(f) {
 			reasons = append(reasons, "needs "+f.Component.name)
 		}
 	}

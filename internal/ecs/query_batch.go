@@ -30,6 +30,7 @@ func (b Batch) Split(pieces []Batch, maxRows uint32) []Batch {
 // must start at row 0. The result is empty once the set has no more rows within b.
 func (b Batch) TakeRun(rows *bitset.Rows) Batch {
 	from, n := rows.TakeRun()
+	// The set may hold rows past the end of b, so the run is clipped.
 	return Batch{b.page, from, min(n, b.n-min(from, b.n))}
 }
 
@@ -105,7 +106,8 @@ func (q *Query) fillView(p *Page, from uint32, n int, view unsafe.Pointer, stamp
 		default:
 			column := &c.columns[p.number]
 			if f.Write && stamp != 0 && column.stamp != stamp {
-				if c.writes.lastStamp = stamp; column.stamp >= stamp&^sharedStamp {
+				c.writes.lastStamp = stamp
+				if epochStart := stamp &^ sharedStamp; column.stamp >= epochStart {
 					column.stamp = stamp | sharedStamp // the column has another writer in this epoch, so no loop may skip it as its own
 				} else {
 					column.stamp = stamp

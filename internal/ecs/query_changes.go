@@ -15,7 +15,7 @@ type ChangeFilter uint8
 const (
 	// Writes selects arrivals, and rows in which one of the query's components was written.
 	Writes ChangeFilter = iota
-	// Rearrangements selects arrivals, and the rows that propagation found at or below one with [DirtyStructure].
+	// Rearrangements selects arrivals, and the rows of the entities that have [DirtyStructure] or an ancestor with it.
 	Rearrangements
 	changeFilters // how many there are
 )
@@ -30,7 +30,7 @@ type changeScan struct {
 type ChangeCursor struct {
 	since, now changeScan // the query's last complete loop, and this one
 	filter     ChangeFilter
-	fields     []Field // those whose writes count
+	fields     []Field // the fields whose writes the loop yields
 }
 
 // BeginChanges begins a loop over what changed. From now on, single writes to the query's components are logged by row.

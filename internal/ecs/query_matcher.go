@@ -12,18 +12,10 @@ func (a *Archetype) wide() bool { return a.tags != nil && a.tags.count > wideTag
 // Matching an archetype visits the queries of each of its tags. An ordinary archetype is matched when it
 // gets its first row. That would take quadratic time for an entity that joins n scenes one by one, since it
 // passes through n archetypes and stays in none. So a wide archetype is lazy instead: it waits in a list
-// that each query scans before it loops. Once those scans have cost as much as matching would, it is matched.
+// that each query scans before it loops. Once the scans have cost as much as matching would, the archetype is matched.
 type queryMatcher struct {
 	archetypes *archetypeGraph
 	lazy       []*Archetype // may still hold some that have been matched since the last scan
-}
-
-// matchState says how far queries know of an archetype. One that has never had a row is neither matched nor lazy.
-type matchState struct {
-	matched bool     // every open query that it matches has it
-	lazy    bool     // it waits in queryMatcher.lazy
-	scans   int      // how often that list has been scanned while it waited
-	foundBy []*Query // the queries that took it from that list
 }
 
 // add lets queries see an archetype that is getting rows. No loop may be in progress.
@@ -31,7 +23,9 @@ func (m *queryMatcher) add(a *Archetype) {
 	if a.matched || a.lazy {
 		return
 	}
-	m.archetypes.markUsed(a)
+	if g := m.archetypes; !a.used {
+		a.used, g.used, g.usedSorted = true, append(g.used, a), false
+	}
 	if a.wide() {
 		a.lazy, m.lazy = true, append(m.lazy, a)
 	} else {
@@ -39,8 +33,8 @@ func (m *queryMatcher) add(a *Archetype) {
 	}
 }
 
-// match gives an archetype to every query that it matches. For a lazy archetype that is safe
-// during a loop: if the loop's query matches it, that query has it already, so its list ends up the same.
+// match adds an archetype to every query that it matches. For a lazy archetype this is safe during a loop:
+// if the loop's query matches the archetype, the query found it before the loop began, so the query's list does not change.
 func (m *queryMatcher) match(a *Archetype) {
 	a.stopBeingLazy()
 	m.archetypes.weight -= a.weight()
@@ -69,7 +63,7 @@ func (a *Archetype) stopBeingLazy() {
 func (m *queryMatcher) scanLazy() []*Archetype {
 	m.lazy = slices.DeleteFunc(m.lazy, func(a *Archetype) bool {
 		switch a.scans++; {
-		case a.matched:
+		case a.matched: // it was matched since the last scan, and only has to leave the list
 		case a.rows == 0:
 			a.stopBeingLazy()
 		case a.scans > a.tags.count:

@@ -40,41 +40,30 @@ func (r *Registry) InfoOf(t reflect.Type) *ComponentInfo {
 	return r.register(t)
 }
 
-// settableTypes lists the types that callers can set as components.
-func (r *Registry) settableTypes() []reflect.Type {
-	return typesOf(slices.DeleteFunc(slices.Clone(r.all), func(c *ComponentInfo) bool { return c.err != nil }))
-}
-
 func (r *Registry) register(t reflect.Type) *ComponentInfo {
 	if r.dispatcher.RefuseParallel() {
 		return &ComponentInfo{name: t.String(), err: dispatch.ErrParallel}
 	}
-	c := &ComponentInfo{Type: layout.Of(t), name: t.String(), class: classOf(t), private: hasPrivateMarker(t)}
+	c := &ComponentInfo{Type: layout.Of(t), name: t.String(), class: optionClasses[t]} // any other type gets classComponent
+	c.private = hasField(t, func(f reflect.StructField) bool { return f.Type == reflect.TypeFor[entity.Private]() })
+	if isBundle(t) {
+		c.class, c.bundleFields = classBundle, r.flatten(t)
+	}
 	c.sortKey, c.err = sortKey{xxhash.Sum64String(c.Schema.Name), c.Ordinal()}, whyNotComponent(t, c)
 	if t.Kind() != reflect.Interface {
 		zero := reflect.Zero(t).Interface()
 		c.directIface = *dataWord(&zero) == nil // otherwise the word points to a zero value
-	}
-	if c.class == classBundle {
-		c.bundleFields = r.flatten(t)
 	}
 	r.byType.Put(ptrmap.TypeKey(t), c)
 	r.all = append(r.all, c)
 	return c
 }
 
-func classOf(t reflect.Type) valueClass {
-	switch {
-	case t == reflect.TypeFor[entity.Name]():
-		return className
-	case t == reflect.TypeFor[entity.ChildOf]():
-		return classParent
-	case t == reflect.TypeFor[uuid.UUID]():
-		return classUUID
-	case isBundle(t):
-		return classBundle
-	}
-	return classComponent
+// optionClasses holds the types that give a new entity an option instead of a component.
+var optionClasses = map[reflect.Type]valueClass{
+	reflect.TypeFor[entity.Name]():    className,
+	reflect.TypeFor[entity.ChildOf](): classParent,
+	reflect.TypeFor[uuid.UUID]():      classUUID,
 }
 
 // whyNotComponent returns the error for using a type as a component, or nil if it is a valid one.
@@ -101,10 +90,6 @@ func whyNotComponent(t reflect.Type, c *ComponentInfo) error {
 // isBundle reports whether t is entity.Bundle, or embeds it at any depth.
 func isBundle(t reflect.Type) bool {
 	return t == reflect.TypeFor[entity.Bundle]() || hasField(t, func(f reflect.StructField) bool { return f.Anonymous && isBundle(f.Type) })
-}
-
-func hasPrivateMarker(t reflect.Type) bool {
-	return hasField(t, func(f reflect.StructField) bool { return f.Type == reflect.TypeFor[entity.Private]() })
 }
 
 func hasField(t reflect.Type, match func(reflect.StructField) bool) bool {

@@ -22,6 +22,7 @@ func (w *World) RemoveEntity(id ID) error {
 		return w.remover.remove(id)
 	}
 	p := w.storage.PageAt(loc)
+	// The outer test is the only one that a plain entity pays for. A linked or named one stays on the fast path if it has no children.
 	if a := p.archetype; a.hookCount > 0 || a.linked || w.names.HasLabel(id) {
 		if a.hookCount > 0 || w.hierarchy.FirstChild(index) != 0 {
 			return w.remover.remove(id)
@@ -82,7 +83,7 @@ func (r *remover) removeTree(root ID) {
 	r.trees = w.hierarchy.AppendPostOrder(r.trees, root)
 	for i, end := start, len(r.trees); i < end; i++ {
 		switch id := r.trees[i]; {
-		case !w.entities.Alive(id):
+		case !w.entities.Alive(id): // a handler has removed it already
 		case r.isAnnouncing(id): // an outer call will finish removing it
 			w.hierarchy.Detach(entity.IndexOf(id))
 		default:

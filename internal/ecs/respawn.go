@@ -12,22 +12,22 @@ import (
 
 // ResetForRespawn empties the scene, and arranges that ids are the next IDs to be issued. They must pass the entity
 // index's CouldHaveIssued. It removes any entity that holds one of their records, so the world must be restored afterwards.
-func (h *Scene) ResetForRespawn(ids []ID) {
-	w, doomed := h.world, h.Owned()
+func (s *Scene) ResetForRespawn(ids []ID) {
+	w, doomed := s.world, s.Owned()
 	for _, id := range ids {
 		if holder := w.entities.IDAt(entity.IndexOf(id)); w.entities.Alive(holder) {
 			doomed = append(doomed, holder)
 		}
 	}
 	w.remover.removeExactly(doomed)
-	h.LeaveAll()
+	s.LeaveAll()
 	w.entities.IssueNext(ids)
 }
 
 // RespawnCheck is called before ResetForRespawn, with the same IDs. The function that it returns reports
 // whether exactly those IDs have been issued since, and whether each entity that was alive has its old name again.
-func (h *Scene) RespawnCheck(ids []ID) (same func() bool) {
-	w := h.world
+func (s *Scene) RespawnCheck(ids []ID) (same func() bool) {
+	w := s.world
 	limit, oldNames := w.entities.IndexLimit(), map[ID]string{}
 	for _, id := range ids {
 		if w.entities.Alive(id) {

@@ -8,8 +8,8 @@ import (
 	"github.com/diorama/diorama/internal/ecs/hierarchy"
 )
 
-// Restore replaces the world's state with a copy of one of its snapshots. The homes of the snapshot's
-// scenes must be in place (see [Scene.Reinstate]). No hook runs, and queries see every row as having arrived.
+// Restore replaces the world's state with a copy of one of its snapshots. The caller first puts back any of the
+// snapshot's scenes that were removed (see [Scene.Reinstate]). No hook runs, and queries see every row as new.
 //
 // Only what differs is marked as dirty, so after a short rewind propagation keeps most of its work.
 func (w *World) Restore(s *Snapshot) {
@@ -20,7 +20,6 @@ func (w *World) Restore(s *Snapshot) {
 	w.spawnOrder.copyFrom(&s.spawnOrder)
 	w.resources.CopyFrom(&s.resources)
 
-	w.storage.restores++
 	r := rowRestorer{&w.storage, &w.hierarchy, &s.hierarchy}
 	for i := range s.archetypes {
 		a := s.archetypes[i].archetype
@@ -28,16 +27,15 @@ func (w *World) Restore(s *Snapshot) {
 			a = w.archetypes.find(a.signature)
 		}
 		r.restore(a, &s.archetypes[i])
-		a.restoredIn = w.storage.restores
 	}
 	for _, a := range w.archetypes.sorted() {
-		if a.restoredIn < w.storage.restores {
+		if _, saved := slices.BinarySearchFunc(s.archetypes, a, savedArchetype.compare); !saved {
 			r.restore(a, &savedArchetype{})
 		}
 	}
 	w.hierarchy.CopyFrom(&s.hierarchy) // only now, since the restorer compares the two
-	for _, h := range w.scenes.byName {
-		for _, q := range h.entered.queries {
+	for _, scene := range w.scenes.byName {
+		for _, q := range scene.entered.queries {
 			q.assumeEntered()
 		}
 	}
@@ -74,7 +72,8 @@ func (r rowRestorer) restore(a *Archetype, saved *savedArchetype) {
 			}
 			c.CloneAll(dst, src, len(ids))
 		}
-		for row := 0; p.number != savedNumber && row < len(ids); row++ { // otherwise the restored index is right already
+		// The restored entity index refers to the page by its saved number. If that has changed, correct the locations.
+		for row := 0; p.number != savedNumber && row < len(ids); row++ {
 			r.entities.SetLoc(entity.IndexOf(ids[row]), p.loc(uint32(row)))
 		}
 	}
@@ -104,13 +103,13 @@ func (r rowRestorer) markChangedRows(p *Page, oldIDs, newIDs []ID) {
 	}
 	for row, id := range newIDs {
 		switch i := entity.IndexOf(id); {
-		case row >= len(oldIDs):
+		case row >= len(oldIDs): // the row is new
 		case oldIDs[row] != id:
 			if p.Linked() {
 				r.changes.nodeRemoved(oldIDs[row])
 			}
 		case !p.Linked() || r.oldLinks.ParentOf(i) == r.newLinks.ParentOf(i):
-			continue
+			continue // the same entity, with the same parent
 		}
 		r.changes.markRow(p, uint32(row), DirtyStructure)
 	}

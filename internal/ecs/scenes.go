@@ -7,15 +7,17 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Scenes holds the [Scene] of each scene, and the game's own.
+// Scenes holds a world's [Scene] for each scene name, and one for the game itself.
 type Scenes struct {
 	world  *World
 	game   *Scene
 	byName map[string]*Scene // by scene name, without the removed ones
-	seq    uint64            // numbers homes, tags and queries in order of creation
+	seq    uint64            // numbers scenes, tags and queries in order of creation
 }
 
-// Scene is an owner of entities: a scene, or the game. New entities are spawned through one (see spawn.go).
+// Scene is the store's side of a scene: which entities it owns, and which are in its systems. Package schedule
+// keeps the scene's handlers and status. Every new entity is spawned through a Scene (see spawn.go), so the
+// game has a nameless one too, for entities that no scene owns. Users see the type as entity.Home.
 //
 // How an entity relates to a scene is recorded as tags in the signature of its archetype:
 //
@@ -30,7 +32,7 @@ type Scene struct {
 	emptyPlan *spawnPlan // the root of its spawn plans
 	removed   bool
 
-	// These are unset in the game's home, whose new entities have no tags.
+	// These are unset in the game's own Scene, whose new entities have no tags.
 	name           string
 	seq            uint64
 	owned, entered *sceneTag
@@ -42,35 +44,36 @@ type Scene struct {
 // sceneTag is one of the four relations that [Scene] lists, to one scene or system.
 // It also indexes the archetypes and queries that it concerns, so that matching them needs no search of the world.
 type sceneTag struct {
-	name string // such as `entered in "cave"`; its hash is part of the game's
+	name string // such as `entered in "cave"`; the hash of this name goes into the game's state hash
 	sortKey
 	scene  *Scene
 	system *SystemMembership // nil for owned and entered
 
-	archetypes []*Archetype // those with this tag, except wide ones that are not matched
+	archetypes []*Archetype // the archetypes with this tag, except wide ones that are not matched
 	queries    []*Query     // the open queries of the scene, for entered; of the system, for registered
 }
 
+// nextSeq advances the creation counter, and returns its new value.
 func (s *Scenes) nextSeq() uint64 {
 	s.seq++
 	return s.seq
 }
 
-// Game returns the home of the entities that no scene owns.
+// Game returns the nameless Scene that spawns the entities that belong to the game and to no scene.
 func (s *Scenes) Game() *Scene { return s.game }
 
-// GetOrCreate returns a scene's home, which it creates if need be.
-func (s *Scenes) GetOrCreate(scene string) *Scene {
-	h := s.byName[scene]
-	if h == nil {
-		h = &Scene{world: s.world, name: scene, seq: s.nextSeq(), systems: map[string]*SystemMembership{}}
-		h.owned, h.entered = h.newTag("owned", nil), h.newTag("entered", nil)
-		h.Reinstate()
+// GetOrCreate returns the scene with a name, which it creates if need be.
+func (s *Scenes) GetOrCreate(name string) *Scene {
+	scene := s.byName[name]
+	if scene == nil {
+		scene = &Scene{world: s.world, name: name, seq: s.nextSeq(), systems: map[string]*SystemMembership{}}
+		scene.owned, scene.entered = scene.newTag("owned", nil), scene.newTag("entered", nil)
+		scene.Reinstate()
 	}
-	return h
+	return scene
 }
 
-// Owner returns the home of the scene that owns a living entity, or nil if the game owns it.
+// Owner returns the scene that owns a living entity, or nil if the game owns the entity.
 func (s *Scenes) Owner(id ID) *Scene { return s.world.ArchetypeOf(id).tags.summary().owner }
 
 // InAnyScene reports whether match accepts the name of a scene in which an entity is entered or registered.
@@ -81,8 +84,8 @@ func (s *Scenes) InAnyScene(id ID, match func(scene string) bool) bool {
 	}
 	var asked *Scene
 	for tag := range s.world.ArchetypeOf(id).tags.all() {
-		if h := tag.scene; h != asked && tag != h.owned {
-			if asked = h; match(h.name) {
+		if scene := tag.scene; scene != asked && tag != scene.owned {
+			if asked = scene; match(scene.name) {
 				return true
 			}
 		}
@@ -90,41 +93,41 @@ func (s *Scenes) InAnyScene(id ID, match func(scene string) bool) bool {
 	return false
 }
 
-// resetSpawnPlans discards the spawn plans of every home, since they may lead to collected archetypes.
+// resetSpawnPlans discards the spawn plans of every scene, since they may lead to collected archetypes.
 func (s *Scenes) resetSpawnPlans() {
 	s.game.emptyPlan = &spawnPlan{archetype: s.world.archetypes.find(signature{})}
-	for _, h := range s.byName {
-		h.Reinstate()
+	for _, scene := range s.byName {
+		scene.Reinstate()
 	}
 }
 
-// World returns the world that the home is in.
-func (h *Scene) World() *World { return h.world }
+// World returns the world that the scene is in.
+func (s *Scene) World() *World { return s.world }
 
-func (h *Scene) newTag(relation string, system *SystemMembership) *sceneTag {
-	name := fmt.Sprintf("%s in %q", relation, h.name)
-	return &sceneTag{name: name, sortKey: sortKey{xxhash.Sum64String(name), h.world.scenes.nextSeq()}, scene: h, system: system}
+func (s *Scene) newTag(relation string, system *SystemMembership) *sceneTag {
+	name := fmt.Sprintf("%s in %q", relation, s.name)
+	return &sceneTag{name: name, sortKey: sortKey{xxhash.Sum64String(name), s.world.scenes.nextSeq()}, scene: s, system: system}
 }
 
 // allTags lists the scene's tags, in no useful order.
-func (h *Scene) allTags() []*sceneTag {
-	tags := []*sceneTag{h.owned, h.entered}
-	for _, m := range h.systems {
+func (s *Scene) allTags() []*sceneTag {
+	tags := []*sceneTag{s.owned, s.entered}
+	for _, m := range s.systems {
 		tags = append(tags, m.registered, m.excluded)
 	}
 	return tags
 }
 
-// Remove ends a scene's home. The entities that are still in the scene leave it, and those that it owns
-// become the game's. The world must be flushed, and no handler may be running.
-func (h *Scene) Remove() {
-	w, tags := h.world, h.allTags()
-	h.removed = true
-	for _, id := range h.entitiesWithAny(tags...) {
+// Remove takes the scene out of the world. The entities that are still in the scene leave it, and the entities
+// that it owns become the game's. The world must be flushed, and no handler may be running.
+func (s *Scene) Remove() {
+	w, tags := s.world, s.allTags()
+	s.removed = true
+	for _, id := range s.entitiesWithAny(tags...) {
 		a := w.ArchetypeOf(id)
-		w.storage.move(id, a.follow(&h.removeEdge, func() *Archetype { return w.archetypes.retagged(a, a.tags.withoutScene(h, nil)) }))
+		w.storage.move(id, a.follow(&s.removeEdge, func() *Archetype { return w.archetypes.retagged(a, a.tags.withoutScene(s, nil)) }))
 	}
-	delete(w.scenes.byName, h.name)
+	delete(w.scenes.byName, s.name)
 	for _, tag := range tags {
 		for _, a := range tag.archetypes {
 			a.tail = &noPage
@@ -135,21 +138,21 @@ func (h *Scene) Remove() {
 	w.dispatcher.RequestFlush()
 }
 
-// Removed reports whether the home's scene is gone.
-func (h *Scene) Removed() bool { return h.removed }
+// Removed reports whether [Scene.Remove] has been called, and not undone.
+func (s *Scene) Removed() bool { return s.removed }
 
 // Reinstate undoes [Scene.Remove], for a restore to a time when the scene existed.
-// It also gives the home fresh spawn plans. No other home may have the scene's name.
-func (h *Scene) Reinstate() {
+// It also gives the scene fresh spawn plans. No other scene in the world may have the same name.
+func (s *Scene) Reinstate() {
 	var none *tagSet
-	h.emptyPlan = &spawnPlan{archetype: h.world.archetypes.find(signature{tags: none.with(h.owned).with(h.entered)})}
-	h.removed, h.world.scenes.byName[h.name] = false, h
+	s.emptyPlan = &spawnPlan{archetype: s.world.archetypes.find(signature{tags: none.with(s.owned).with(s.entered)})}
+	s.removed, s.world.scenes.byName[s.name] = false, s
 }
 
 // entitiesWithAny lists, in canonical order, the entities that have any of the tags. The world must be flushed.
-func (h *Scene) entitiesWithAny(tags ...*sceneTag) (ids []ID) {
+func (s *Scene) entitiesWithAny(tags ...*sceneTag) (ids []ID) {
 	var archetypes []*Archetype
-	for _, a := range h.world.matcher.scanLazy() {
+	for _, a := range s.world.matcher.scanLazy() {
 		if slices.ContainsFunc(tags, a.tags.has) {
 			archetypes = append(archetypes, a)
 		}

@@ -19,18 +19,21 @@ import (
 type Snapshot struct {
 	entityData
 	resources  singleton.Store
-	archetypes []savedArchetype // those that had rows, in canonical order
+	archetypes []savedArchetype // the archetypes that had rows, in canonical order
 	spare      []savedArchetype // the memory of an earlier list, in which the next Save builds its own
 }
 
 // savedArchetype holds the rows of one archetype, with one array for each component and no pages.
 type savedArchetype struct {
-	archetype   *Archetype
-	ids         []ID
-	pageNumbers []uint32                   // those that the locations in the snapshot's entity index refer to
-	columns     []unsafe.Pointer           // by position in the archetype's components; each holds cap(ids) values
-	previous    []*layout.PreviousSnapshot // by the same positions, for components with slices or maps
+	archetype      *Archetype
+	ids            []ID
+	pageNumbers    []uint32                // of the pages that held the rows; the snapshot's entity index refers to them
+	columns        []unsafe.Pointer        // by position in the archetype's components; each holds cap(ids) values
+	snapshotCaches []*layout.SnapshotCache // by the same positions, for components with slices or maps; this keeps them alive
 }
+
+// compare gives the canonical order of the saved archetype and another.
+func (s savedArchetype) compare(a *Archetype) int { return compareArchetypes(s.archetype, a) }
 
 // Resources returns the snapshot's resources. They may be changed only
 // in a snapshot that [World.Import] made, since others share their slices.
@@ -59,7 +62,7 @@ func (w *World) Save(s *Snapshot) {
 		if a.rows == 0 {
 			continue
 		}
-		for len(old) > 0 && compareArchetypes(old[0].archetype, a) < 0 {
+		for len(old) > 0 && old[0].compare(a) < 0 {
 			old = old[1:]
 		}
 		saved := savedArchetype{archetype: a}
@@ -85,9 +88,9 @@ func (s *savedArchetype) copyRows() {
 	}
 	for i, c := range a.components {
 		if c.Schema.Deep {
-			grow.To(&a.previous, i)
-			grow.To(&s.previous, i)
-			s.previous[i] = c.Previous(&a.previous[i], a.rows)
+			grow.To(&a.snapshotCaches, i)
+			grow.To(&s.snapshotCaches, i)
+			s.snapshotCaches[i] = c.EnsureCache(&a.snapshotCaches[i], a.rows)
 		}
 	}
 	s.ids, s.pageNumbers = s.ids[:0], s.pageNumbers[:0]
@@ -96,7 +99,7 @@ func (s *savedArchetype) copyRows() {
 		for i, c := range a.components {
 			switch first := uint32(p.firstRow); {
 			case c.Schema.Deep:
-				c.CloneSharing(c.Elem(s.columns[i], first), c.Column(p.number), p.Len(), s.previous[i], first)
+				c.CloneSharing(c.Elem(s.columns[i], first), c.Column(p.number), p.Len(), s.snapshotCaches[i], first)
 			case !c.derived:
 				c.CloneAll(c.Elem(s.columns[i], first), c.Column(p.number), p.Len())
 			}

@@ -3,7 +3,11 @@ package ecs
 import (
 	"cmp"
 	"fmt"
+	"unsafe"
 
+	"github.com/google/uuid"
+
+	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/ecs/layout"
 )
 
@@ -25,94 +29,83 @@ func (r *SpawnRequest) argument(i int) *any {
 	return &r.Overrides[i-len(r.Components)]
 }
 
-// Spawn makes an entity that the home owns. If it returns an error, it has made none.
-func (h *Scene) Spawn(r *SpawnRequest) (ID, error) {
+// Spawn makes an entity that the scene owns. If it returns an error, it has made none.
+func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 	var options spawnOptions
-	plan, err := h.prepare(r, &options, nil)
+	plan, err := s.prepare(r, &options, nil)
 	if err != nil {
 		return 0, err
 	}
 	a := plan.archetype
 	if r.Linked || options.parent != 0 {
-		a = h.linkedArchetype(a, options.parent)
+		s.world.moveToLinked(options.parent) // first, so that parents tend to lie before their children in memory
+		a = s.world.archetypes.linked(a)
 	}
-	id, p, row := h.newRow(a)
+	id, p, row := s.world.newRow(a)
 	columns := p.columns[:len(plan.columns)]
 	for i := range plan.columns {
-		s := &plan.columns[i]
-		if dst, src := s.Elem(columns[i].base, row), s.addressIn(r.argument(s.argument)); s.Small {
-			layout.CopySmall(dst, src, s.Size)
+		c := &plan.columns[i]
+		if dst, src := c.Elem(columns[i].base, row), c.addressIn(r.argument(c.argument)); c.Small {
+			layout.CopySmall(dst, src, c.Size)
 		} else {
-			s.Clone(dst, src)
+			c.Clone(dst, src)
 		}
 	}
 	if a.linked || len(plan.options) > 0 {
-		options.apply(&h.world.entityData, id)
+		options.apply(&s.world.entityData, id)
 	}
-	h.world.Flush()
+	s.world.Flush()
 	return id, nil
 }
 
 // Check returns the error that Spawn would, and the parent that it would use. It adds any UUID to reserved.
-func (h *Scene) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
+func (s *Scene) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
 	var options spawnOptions
-	_, err = h.prepare(r, &options, reserved)
+	_, err = s.prepare(r, &options, reserved)
 	return options.parent, err
 }
 
 // prepare finds the plan for a request, reads its options, and makes every check.
-func (h *Scene) prepare(r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
-	if h.closed() {
-		return nil, h.closedError()
+func (s *Scene) prepare(r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
+	if s.closed() {
+		return nil, s.closedError()
 	}
-	plan := h.world.planner.extendAll(h.emptyPlan, r.Components)
+	plan := s.world.planner.extendAll(s.emptyPlan, r.Components)
 	if len(r.Overrides) > 0 {
-		plan = h.world.planner.extendAll(plan, r.Overrides)
+		plan = s.world.planner.extendAll(plan, r.Overrides)
 	}
 	if plan.err != nil {
-		return nil, h.spawnError(plan.err)
+		return nil, s.spawnError(plan.err)
 	}
 	if len(plan.options) == 0 && r.Parent == 0 {
 		return plan, nil
 	}
 	options.readAll(plan, r)
-	if r.Parent != 0 {
-		options.parent = r.Parent
-	}
-	return plan, h.spawnError(options.check(h.world, reserved))
+	options.parent = cmp.Or(r.Parent, options.parent)
+	return plan, s.spawnError(options.check(s.world, reserved))
 }
 
-// closed reports whether the home cannot take new entities now.
-func (h *Scene) closed() bool { return h.removed || h.world.readOnly() }
+// closed reports whether the scene cannot take new entities now.
+func (s *Scene) closed() bool { return s.removed || s.world.readOnly() }
 
-func (h *Scene) closedError() error {
-	return h.spawnError(cmp.Or(h.world.Writable(), fmt.Errorf("%w: it was removed", ErrNoScene)))
+func (s *Scene) closedError() error {
+	return s.spawnError(cmp.Or(s.world.Writable(), fmt.Errorf("%w: it was removed", ErrNoScene)))
 }
 
-// spawnError adds the home's name to an error from spawning. It returns nil for nil.
-func (h *Scene) spawnError(err error) error {
+// spawnError adds the scene's name to an error from spawning. It returns nil for nil.
+func (s *Scene) spawnError(err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case h == h.world.scenes.game:
+	case s == s.world.scenes.game:
 		return fmt.Errorf("new entity: %w", err)
 	}
-	return fmt.Errorf("scene %q: new entity: %w", h.name, err)
-}
-
-// linkedArchetype returns the linked counterpart of a new entity's archetype. It first moves
-// any parent to a linked archetype, so that parents tend to lie before their children in memory.
-func (h *Scene) linkedArchetype(a *Archetype, parent ID) *Archetype {
-	if parent != 0 {
-		h.world.moveToLinked(parent)
-	}
-	return h.world.archetypes.linked(a)
+	return fmt.Errorf("scene %q: new entity: %w", s.name, err)
 }
 
 // newRow issues an ID and appends a row for it. The caller writes the components.
 // Appending moves no other row, so it is safe in a handler.
-func (h *Scene) newRow(a *Archetype) (ID, *Page, uint32) {
-	w := h.world
+func (w *World) newRow(a *Archetype) (ID, *Page, uint32) {
 	if a.tailIsFull() {
 		w.storage.nextPage(a)
 	}
@@ -135,4 +128,85 @@ func (w *World) SpawnAtomically(spawn func() (ok bool)) {
 	if checkpoint := w.commands.checkpoint(); !spawn() {
 		w.remover.removeExactly(w.commands.spawnedSince(checkpoint))
 	}
+}
+
+// spawnOptions holds what a spawn must check by value, since the types in its spawnPlan do not settle it:
+// the name, parent and UUID among the arguments, and the depth of recursive components.
+// A zero name, parent or UUID counts as absent, so that a bundle can leave such a field unset.
+type spawnOptions struct {
+	name   string
+	parent ID
+	uuid   uuid.UUID
+	err    error // a recursive component is nested too deeply
+}
+
+// ReservedUUIDs holds the UUIDs of entities that have been checked but not yet spawned,
+// so that a spawn of many entities can refuse a repeated UUID before it makes any.
+type ReservedUUIDs map[uuid.UUID]struct{}
+
+// read takes in one of the values in spawnPlan.options. A later value replaces an earlier one.
+func (o *spawnOptions) read(c *ComponentInfo, value unsafe.Pointer) {
+	switch c.class {
+	case className:
+		o.name = cmp.Or(*(*string)(value), o.name)
+	case classParent:
+		o.parent = cmp.Or(*(*ID)(value), o.parent)
+	case classUUID:
+		o.uuid = cmp.Or(*(*uuid.UUID)(value), o.uuid)
+	default:
+		o.err = cmp.Or(o.err, c.checkDepth(value))
+	}
+}
+
+// readAll reads the options among the arguments of a request, given the plan for them.
+func (o *spawnOptions) readAll(plan *spawnPlan, r *SpawnRequest) {
+	for i := range plan.options {
+		s := &plan.options[i]
+		o.read(s.info, s.addressIn(r.argument(s.argument)))
+	}
+}
+
+// check returns an error if a world cannot spawn an entity with the options.
+// It adds the UUID to reserved, unless that is nil.
+func (o *spawnOptions) check(w *World, reserved ReservedUUIDs) error {
+	switch {
+	case o.err != nil:
+		return o.err
+	case o.parent != 0 && (!w.entities.Alive(o.parent) || w.remover.isAnnouncing(o.parent)):
+		return deadParentError(o.parent)
+	case o.uuid == uuid.Nil:
+		return nil
+	}
+	if holder, taken := w.names.Find(o.uuid); taken {
+		return fmt.Errorf("%w: %v belongs to %s", entity.ErrUUID, o.uuid, w.names.Describe(holder))
+	}
+	if _, taken := reserved[o.uuid]; taken {
+		return fmt.Errorf("%w: %v is given twice", entity.ErrUUID, o.uuid)
+	}
+	if reserved != nil {
+		reserved[o.uuid] = struct{}{}
+	}
+	return nil
+}
+
+// apply gives a new entity its parent, name and UUID.
+func (o *spawnOptions) apply(d *entityData, id ID) {
+	if o.parent != 0 {
+		d.hierarchy.Attach(entity.IndexOf(id), entity.IndexOf(o.parent))
+	}
+	if o.name != "" {
+		d.names.SetName(id, o.name)
+	}
+	if o.uuid != uuid.Nil {
+		d.names.SetUUID(id, o.uuid)
+	}
+}
+
+// NameAmong returns the name that some components would give a new entity. In a parallel loop it returns "".
+func (s *Scene) NameAmong(components []any) string {
+	var o spawnOptions
+	if w := s.world; !w.dispatcher.Parallel() {
+		o.readAll(w.planner.extendAll(w.scenes.game.emptyPlan, components), &SpawnRequest{Components: components})
+	}
+	return o.name
 }

@@ -37,22 +37,13 @@ func (o *spawnOrder) assign(id ID) {
 	o.serials[id.Index()] = o.last
 }
 
-// assignMissing gives a serial number to those of some loaded entities
-// that have none, as happens when a migration gave them their transform.
-func (o *spawnOrder) assignMissing(ids []ID) {
-	for _, id := range ids {
-		if o.of(id) == 0 {
-			o.assign(id)
-		}
-	}
-}
-
 func (o *spawnOrder) copyFrom(other *spawnOrder) {
 	o.serials, o.last = append(o.serials[:0], other.serials...), other.last
 }
 
-// validSerials reports whether numbers from a file are all different, and all from 1 to last. It may reorder them.
+// validSerials reports whether serial numbers from a file are all different, and all from 1 to last. It may reorder them.
 func validSerials(numbers []uint64, last uint64) bool {
+	// The limit on last leaves room for the counter to go on without overflowing.
 	if last >= 1<<63 || slices.ContainsFunc(numbers, func(n uint64) bool { return n == 0 || n > last }) {
 		return false
 	}

@@ -33,7 +33,7 @@ type valueSource struct {
 	info        *ComponentInfo
 	argument    int
 	offset      uintptr // within the argument, if that is a bundle
-	directIface bool    // see ComponentInfo.directIface; this is of the whole argument
+	directIface bool    // see ComponentInfo.directIface; this is the flag of the argument's type, which may be a bundle
 }
 
 // dataWord returns the address of an interface's second word, relying on the runtime's layout of interfaces.
@@ -67,7 +67,7 @@ func (p *spawnPlanner) extendAll(plan *spawnPlan, arguments []any) *spawnPlan {
 }
 
 // extend returns the plan for a plan's arguments followed by one of type t.
-// A plan whose error no further argument could mend is returned as it is.
+// A plan with an error is returned unchanged, unless a further argument could fix the error; see spawnPlan.derived.
 func (p *spawnPlanner) extend(plan *spawnPlan, t reflect.Type) *spawnPlan {
 	if t == nil {
 		return &spawnPlan{err: fmt.Errorf("%w: nil", entity.ErrComponent)}
@@ -85,7 +85,7 @@ func (p *spawnPlanner) extend(plan *spawnPlan, t reflect.Type) *spawnPlan {
 			if argument.class == classBundle {
 				next.err = fmt.Errorf("field %s of %s: %w", f.name, argument, next.err)
 			}
-			next.derived = nil // no later argument can mend this error
+			next.derived = nil // no later argument can fix this error
 			break
 		}
 	}

@@ -17,15 +17,15 @@ type Spawner struct {
 }
 
 // NewSpawner checks a type once, for many entities.
-func (h *Scene) NewSpawner(t reflect.Type) (*Spawner, error) {
-	s := &Spawner{world: h.world, scene: h, typ: t}
-	if err := s.refreshPlan(); err != nil {
+func (s *Scene) NewSpawner(t reflect.Type) (*Spawner, error) {
+	spawner := &Spawner{world: s.world, scene: s, typ: t}
+	if err := spawner.refreshPlan(); err != nil {
 		return nil, err
 	}
-	return s, nil
+	return spawner, nil
 }
 
-// refreshPlan checks that the home takes entities, and looks the plan up again,
+// refreshPlan checks that the scene takes entities, and looks the plan up again,
 // since the old plan's archetype may have been collected.
 func (s *Spawner) refreshPlan() error {
 	if s.scene.closed() {
@@ -37,7 +37,8 @@ func (s *Spawner) refreshPlan() error {
 
 // Spawn makes one entity from the value at src.
 func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
-	if s.plan.archetype.collected || s.scene.removed || s.world.readOnly() {
+	w := s.world
+	if s.plan.archetype.collected || s.scene.removed || w.readOnly() {
 		if err := s.refreshPlan(); err != nil {
 			return 0, err
 		}
@@ -46,9 +47,9 @@ func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
 	if len(plan.options) > 0 {
 		return s.spawnWithOptions(src)
 	}
-	id, p, row := s.scene.newRow(plan.archetype)
+	id, p, row := w.newRow(plan.archetype)
 	plan.writeRow(p, row, src)
-	s.world.Flush()
+	w.Flush()
 	return id, nil
 }
 
@@ -82,9 +83,10 @@ func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
 	}
 	a := s.plan.archetype
 	if options.parent != 0 {
-		a = s.scene.linkedArchetype(a, options.parent)
+		s.world.moveToLinked(options.parent)
+		a = s.world.archetypes.linked(a)
 	}
-	id, p, row := s.scene.newRow(a)
+	id, p, row := s.world.newRow(a)
 	s.plan.writeRow(p, row, src)
 	options.apply(&s.world.entityData, id)
 	s.world.Flush()

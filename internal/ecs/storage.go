@@ -24,7 +24,6 @@ type Storage struct {
 
 	pages       []*Page // by number; nil for number 0 and for the free numbers
 	freeNumbers []uint32
-	restores    uint64 // how many restores there have been
 }
 
 // PageAt returns the page of a location.
@@ -59,7 +58,7 @@ func (s *Storage) addPage(a *Archetype) {
 		p, _ = a.sparePages.Get().(*Page)
 	}
 	if p == nil {
-		if len(a.freshPages) == 0 { // a large archetype grows by a twelfth at a time, and by at most 64 pages
+		if len(a.freshPages) == 0 { // to limit unused memory, a large archetype grows by a twelfth at a time, and by at most 64 pages
 			a.freshPages = allocatePages(a, rows, min(1+len(a.pages)/12, 64))
 		}
 		p, a.freshPages = &a.freshPages[0], a.freshPages[1:]
@@ -88,7 +87,7 @@ func (s *Storage) takeNumber() (number uint32) {
 	return uint32(len(s.pages) - 1)
 }
 
-// releasePages gives up all but the first keep pages of an archetype. Those that go must be empty.
+// releasePages gives up all but the first keep pages of an archetype. The released pages must be empty.
 // The archetype gets the full-sized ones back if it needs them before the garbage collector frees them.
 func (s *Storage) releasePages(a *Archetype, keep int) {
 	for len(a.pages) > keep {

@@ -14,21 +14,21 @@ type SystemMembership struct {
 	name                 string // of the system
 	registered, excluded *sceneTag
 
-	// A cached registerEdge also stands for the check that the entity fits one of the
-	// system's queries. So closing a query replaces the key, which abandons those edges.
+	// Register checks that the entity fits one of the system's queries only when it first caches an archetype's
+	// edge. Closing a query could change the answer, so Query.Close replaces registerEdge, which invalidates the edges.
 	registerEdge   *edgeKey
 	deregisterEdge edgeKey
 }
 
 // Membership returns the membership of a system, which it creates if need be. The system
 // need not exist: a transfer carries registrations through scenes that lack it.
-func (h *Scene) Membership(system string) *SystemMembership {
-	m := h.systems[system]
+func (s *Scene) Membership(system string) *SystemMembership {
+	m := s.systems[system]
 	if m == nil {
-		m = &SystemMembership{scene: h, name: system, registerEdge: new(edgeKey)}
-		m.registered = h.newTag(fmt.Sprintf("registered with %q", system), m)
-		m.excluded = h.newTag(fmt.Sprintf("excluded from %q", system), m)
-		h.systems[system] = m
+		m = &SystemMembership{scene: s, name: system, registerEdge: new(edgeKey)}
+		m.registered = s.newTag(fmt.Sprintf("registered with %q", system), m)
+		m.excluded = s.newTag(fmt.Sprintf("excluded from %q", system), m)
+		s.systems[system] = m
 	}
 	return m
 }

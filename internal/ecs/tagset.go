@@ -81,21 +81,17 @@ func (s *tagSet) with(tag *sceneTag) *tagSet {
 
 // without returns the set that lacks a tag.
 func (s *tagSet) without(tag *sceneTag) *tagSet {
-	switch {
-	case !s.has(tag):
+	if !s.has(tag) {
 		return s
-	case tag == s.tag:
-		return s.left.concat(s.right)
-	case searchOrder(tag, s.tag) < 0:
-		return newTagSet(s.left.without(tag), s.tag, s.right)
 	}
-	return newTagSet(s.left, s.tag, s.right.without(tag))
+	before, after := s.split(tag)
+	return before.concat(after)
 }
 
 // withoutScene returns the set that lacks all of one scene's tags, except keep, which may be nil.
-func (s *tagSet) withoutScene(h *Scene, keep *sceneTag) *tagSet {
+func (s *tagSet) withoutScene(scene *Scene, keep *sceneTag) *tagSet {
 	rest := s
-	for tag := range s.ofScene(h) {
+	for tag := range s.ofScene(scene) {
 		if tag != keep {
 			rest = rest.without(tag)
 		}
@@ -103,11 +99,13 @@ func (s *tagSet) withoutScene(h *Scene, keep *sceneTag) *tagSet {
 	return rest
 }
 
-// split returns the tags before and after a tag that the set lacks, in the search order.
+// split returns the tags before and after a tag in the search order. Neither result has that tag.
 func (s *tagSet) split(at *sceneTag) (before, after *tagSet) {
 	switch {
 	case s == nil:
 		return nil, nil
+	case at == s.tag:
+		return s.left, s.right
 	case searchOrder(at, s.tag) < 0:
 		before, after = s.left.split(at)
 		return before, newTagSet(after, s.tag, s.right)
@@ -130,42 +128,37 @@ func (s *tagSet) concat(later *tagSet) *tagSet {
 // all yields every tag, in the search order.
 func (s *tagSet) all() iter.Seq[*sceneTag] { return s.ofScene(nil) }
 
-// ofScene yields the tags of one scene, or of all scenes if h is nil.
-func (s *tagSet) ofScene(h *Scene) iter.Seq[*sceneTag] {
-	return func(yield func(*sceneTag) bool) { s.walk(h, yield) }
+// ofScene yields the tags of one scene, or of all scenes if scene is nil.
+func (s *tagSet) ofScene(scene *Scene) iter.Seq[*sceneTag] {
+	return func(yield func(*sceneTag) bool) { s.walk(scene, yield) }
 }
 
-func (s *tagSet) walk(h *Scene, yield func(*sceneTag) bool) (more bool) {
+func (s *tagSet) walk(scene *Scene, yield func(*sceneTag) bool) (more bool) {
 	switch {
 	case s == nil:
 		return true
-	case h == nil || h == s.tag.scene:
-		return s.left.walk(h, yield) && yield(s.tag) && s.right.walk(h, yield)
-	case h.seq < s.tag.scene.seq:
-		return s.left.walk(h, yield)
+	case scene == nil || scene == s.tag.scene:
+		return s.left.walk(scene, yield) && yield(s.tag) && s.right.walk(scene, yield)
+	case scene.seq < s.tag.scene.seq:
+		return s.left.walk(scene, yield)
 	}
-	return s.right.walk(h, yield)
+	return s.right.walk(scene, yield)
 }
 
-// diff visits the tags that are in only one of two sets. It skips the subtrees that the sets share.
-func (s *tagSet) diff(o *tagSet, visit func(*sceneTag)) { diffBetween(s, o, nil, nil, visit) }
-
-// diffBetween is diff for the tags strictly between low and high in the search order. A nil bound is no bound.
-func diffBetween(a, b *tagSet, low, high *sceneTag, visit func(*sceneTag)) {
+// diffTags visits the tags that are in only one of two sets, and skips the subtrees that the sets share.
+// It considers only the tags strictly between low and high in the search order. A nil bound is no bound.
+func diffTags(a, b *tagSet, low, high *sceneTag, visit func(*sceneTag)) {
 	if a, b = a.rootBetween(low, high), b.rootBetween(low, high); a == b {
 		return
 	}
 	if a == nil || !a.above(b) {
 		a, b = b, a
 	}
-	bLeft, bRight := b, b
-	if b != nil && b.tag == a.tag {
-		bLeft, bRight = b.left, b.right
-	} else {
-		visit(a.tag) // it is first in the heap order, so if b had it, it would be b's root too
+	if b == nil || b.tag != a.tag {
+		visit(a.tag) // a.tag is first in the heap order, so if b had that tag, it would be b's root too
 	}
-	diffBetween(a.left, bLeft, low, a.tag, visit)
-	diffBetween(a.right, bRight, a.tag, high, visit)
+	diffTags(a.left, b, low, a.tag, visit)
+	diffTags(a.right, b, a.tag, high, visit)
 }
 
 // rootBetween returns the highest node whose tag lies strictly between low and high.
@@ -187,7 +180,7 @@ func (s *tagSet) rootBetween(low, high *sceneTag) *tagSet {
 // the least, and the set that has that tag comes first. It is zero for equal sets.
 func (s *tagSet) compare(o *tagSet) int {
 	var least *sceneTag
-	s.diff(o, func(tag *sceneTag) {
+	diffTags(s, o, nil, nil, func(tag *sceneTag) {
 		if least == nil || compareTags(tag, least) < 0 {
 			least = tag
 		}

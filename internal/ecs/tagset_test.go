@@ -39,7 +39,7 @@ func TestTagSetsAgreeWithAMap(t *testing.T) {
 			t.Fatal("a set depends on the order in which its tags were added")
 		}
 		var diff []*sceneTag
-		before.diff(set, func(tag *sceneTag) { diff = append(diff, tag) })
+		diffTags(before, set, nil, nil, func(tag *sceneTag) { diff = append(diff, tag) })
 		if !slices.Equal(diff, []*sceneTag{toggled}) {
 			t.Fatalf("toggling one tag gave a difference of %d", len(diff))
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/diorama/diorama/internal/base/pool"
 	"github.com/diorama/diorama/internal/ecs/entity"
@@ -32,8 +33,8 @@ type ID = entity.ID
 // so a World must not be copied.
 type World struct {
 	dispatcher *dispatch.Dispatcher
-	rendering  bool
-	flushing   bool
+	rendering  bool // Render is running
+	flushing   bool // flush is running
 	onFlushed  func()
 
 	entityData
@@ -96,7 +97,7 @@ func (w *World) Dispatcher() *dispatch.Dispatcher { return w.dispatcher }
 // Pool returns the workers that all the game's parallel work shares.
 func (w *World) Pool() *pool.Pool { return &w.pool }
 
-// Entities returns the index of entity IDs. Its locations are those of rows only while no move is deferred.
+// Entities returns the index of entity IDs. An entity with a deferred move has no row location there; see deferredBit.
 func (w *World) Entities() *entityindex.Index { return &w.entities }
 
 // Hierarchy returns the parent and child links, for reading. [World.SetParent] changes them.
@@ -121,7 +122,7 @@ func (w *World) Commands() *CommandBuffer { return &w.commands }
 // Changes returns the record of what has been written.
 func (w *World) Changes() *ChangeTracker { return &w.changes }
 
-// Scenes returns the scenes, as owners and groups of entities.
+// Scenes returns the scenes, which record who owns each entity and which systems it is in.
 func (w *World) Scenes() *Scenes { return &w.scenes }
 
 // Auditor returns the checker for undeclared writes that tests turn on.
@@ -135,7 +136,8 @@ func (w *World) Transients() *singleton.Store { return &w.transients }
 
 // Types lists the component and resource types in use.
 func (w *World) Types() []reflect.Type {
-	return append(w.registry.settableTypes(), w.resources.Types()...)
+	settable := slices.DeleteFunc(slices.Clone(w.registry.all), func(c *ComponentInfo) bool { return c.err != nil })
+	return append(typesOf(settable), w.resources.Types()...)
 }
 
 // SetRendering marks the start and the end of Render, during which structural changes are refused.

@@ -34,6 +34,7 @@ func Import(groups [][]entity.ID, unused []entity.ID) (x Index, err error) {
 	}
 	// There are as many records as IDs, so if no record is claimed twice, each is claimed.
 	x.records = make([]record, 1+x.living+len(unused))
+	// claim gives a record the generation of id, whose parity must be 1 for a living entity and 0 for an unused record.
 	claim := func(id entity.ID, parity uint32) bool {
 		i, generation := entity.IndexOf(id), entity.GenerationOf(id)
 		if i == 0 || i >= x.IndexLimit() || x.records[i].generation != 0 || generation == 0 || generation > retired || generation%2 != parity {

@@ -24,7 +24,7 @@ type record struct {
 	loc        uint32 // the entity's location; in a free record, the index of the next free one
 }
 
-// Index holds the records of one world. It gives locations no meaning of its own.
+// Index holds the records of one world. A location is opaque here: package ecs packs a page and a row into it.
 type Index struct {
 	records []record
 	free    uint32 // the head of the free list, or 0
@@ -40,7 +40,11 @@ func (x *Index) Len() int { return x.living }
 // IndexLimit is one more than the highest record index.
 func (x *Index) IndexLimit() uint32 { return uint32(len(x.records)) }
 
-// Alive reports whether id names a living entity. It spells out the halves of the ID to stay cheap to inline.
+// Alive reports whether id names a living entity.
+//
+// It extracts the index and the generation itself, because calling entity.IndexOf and entity.GenerationOf would use
+// up its callers' inlining budget. Bit 32 of an ID is the lowest bit of its generation. Testing that bit rejects
+// an even generation, which a free record would otherwise match.
 func (x *Index) Alive(id entity.ID) bool {
 	i := uint(uint32(id))
 	return i < uint(len(x.records)) && x.records[i].generation == uint32(id>>32) && id&(1<<32) != 0
@@ -54,7 +58,7 @@ func (x *Index) IDAt(index uint32) entity.ID {
 // Loc returns the location in a record that has been issued and not yet recycled.
 func (x *Index) Loc(index uint32) uint32 { return x.records[index].loc }
 
-// SetLoc changes the location in such a record.
+// SetLoc changes the location in a record that has been issued and not yet recycled.
 func (x *Index) SetLoc(index, loc uint32) { x.records[index].loc = loc }
 
 // Issue returns the ID of a new entity at loc.
@@ -71,14 +75,17 @@ func (x *Index) Issue(loc uint32) entity.ID {
 	return entity.NewID(i, r.generation)
 }
 
-// Reserve makes room for n more entities, so that issuing them grows the index at most once.
+// Reserve makes room for n more entities, to spare Issue from growing the array step by step. It is only an estimate:
+// it assumes that every unused record is free, so Issue may still grow the array if some are not.
 func (x *Index) Reserve(n int) { x.records = slices.Grow(x.records, max(0, n-x.unused())) }
 
 // unused is the number of records, other than record 0, that have no living entity.
+// That is the free ones, the retired ones, and the killed ones that wait for Recycle.
 func (x *Index) unused() int { return len(x.records) - 1 - x.living }
 
 // IssueAll fills ids with new entities at consecutive locations, starting at loc.
 func (x *Index) IssueAll(ids []entity.ID, loc uint32) {
+	// This loop is Issue for free records, with the index's fields held in registers.
 	records, free, i := x.records, x.free, 0
 	for ; i < len(ids) && free != 0; i++ {
 		r := &records[free]
@@ -106,7 +113,8 @@ func (x *Index) Recycle(index uint32) {
 	}
 }
 
-// IsFuture reports whether id lies ahead of its record, so that an entity yet to be spawned could get it.
+// IsFuture reports whether an entity yet to be spawned could get id: either the ID's
+// record does not exist yet, or the record has not yet reached the ID's generation.
 func (x *Index) IsFuture(id entity.ID) bool {
 	i := entity.IndexOf(id)
 	return i >= x.IndexLimit() || i != 0 && entity.GenerationOf(id) > x.records[i].generation
@@ -117,7 +125,8 @@ func (x *Index) CopyFrom(other *Index) {
 	*x = Index{append(x.records[:0], other.records...), other.free, other.living}
 }
 
-// Hash feeds h what decides the IDs to come. The caller hashes the living IDs, in the order of their rows.
+// Hash feeds h the free list and the number of records, which together determine the IDs that Issue
+// will return. The caller hashes the IDs of living entities, in the order of their rows.
 func (x *Index) Hash(h *schema.Hasher) {
 	h.Uint64(uint64(x.free))
 	h.Uint64(uint64(len(x.records)))

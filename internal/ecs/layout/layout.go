@@ -33,7 +33,7 @@ func Of(t reflect.Type) Type {
 }
 
 // Ordinal orders types that share a name, such as two declared in different functions.
-// It is the address of the type's descriptor, so the order is the same on every run of one program.
+// It is the address of the runtime's data for the type, so the order is the same on every run of one program.
 func (t *Type) Ordinal() uint64 { return uint64(uintptr(ptrmap.TypeKey(t.Schema.Go))) }
 
 // Allocate returns a new array of n zero values.
@@ -106,27 +106,21 @@ func (t *Type) Clone(dst, src unsafe.Pointer) {
 }
 
 // CloneAll clones n consecutive values.
-func (t *Type) CloneAll(dst, src unsafe.Pointer, n int) {
-	if !t.HasPointers && !t.Schema.Deep {
-		copy(t.Bytes(dst, n), t.Bytes(src, n))
-		return
-	}
-	for i := range uint32(n) {
-		t.Clone(t.Elem(dst, i), t.Elem(src, i))
-	}
-}
+func (t *Type) CloneAll(dst, src unsafe.Pointer, n int) { t.Gather(dst, src, t.Size, n) }
 
 // Gather clones n values that lie stride bytes apart in src to consecutive elements of dst.
 func (t *Type) Gather(dst, src unsafe.Pointer, stride uintptr, n int) {
-	size := t.Size
-	if !t.Small {
+	switch size := t.Size; {
+	case stride == size && !t.HasPointers && !t.Schema.Deep:
+		copy(t.Bytes(dst, n), t.Bytes(src, n))
+	case t.Small:
+		for i := range uintptr(n) {
+			CopySmall(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride), size)
+		}
+	default:
 		for i := range uintptr(n) {
 			t.Clone(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride))
 		}
-		return
-	}
-	for i := range uintptr(n) {
-		CopySmall(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride), size)
 	}
 }
 

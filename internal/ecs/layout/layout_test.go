@@ -43,11 +43,11 @@ func TestSnapshotsShareOnlyUnchangedSlices(t *testing.T) {
 	typ := layout.Of(reflect.TypeFor[inventory]())
 	live := [2]inventory{{Items: []int{1}}, {Items: []int{2}}}
 	var first, second [2]inventory
-	var ref weak.Pointer[layout.PreviousSnapshot]
-	previous := typ.Previous(&ref, 2)
+	var ref weak.Pointer[layout.SnapshotCache]
+	previous := typ.EnsureCache(&ref, 2)
 	typ.CloneSharing(unsafe.Pointer(&first), unsafe.Pointer(&live), 2, previous, 0)
 	live[1].Items[0] = 3
-	typ.CloneSharing(unsafe.Pointer(&second), unsafe.Pointer(&live), 2, typ.Previous(&ref, 2), 0)
+	typ.CloneSharing(unsafe.Pointer(&second), unsafe.Pointer(&live), 2, typ.EnsureCache(&ref, 2), 0)
 	runtime.KeepAlive(previous)
 
 	if &second[0].Items[0] != &first[0].Items[0] || &second[0].Items[0] == &live[0].Items[0] {

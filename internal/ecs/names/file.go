@@ -16,7 +16,7 @@ import (
 func (t *Table) Len() int { return len(t.labels) }
 
 // ExportLabels lists the given names and UUIDs for a save file. They are in the order of the entities'
-// indexes, except that the bearers of one name follow the oldest in order of age, which Import relies on.
+// indexes, except that the entities with one name follow the oldest of them in order of age, which Import relies on.
 func (t *Table) ExportLabels() []manifest.Label {
 	// Walking the map once is several times quicker than looking each label up. So each
 	// label is placed by its rank, which is the number of labelled indexes below its own.
@@ -29,7 +29,7 @@ func (t *Table) ExportLabels() []manifest.Label {
 		return beforeWord[i/64] + bits.OnesCount64(t.labelled[i/64]&(1<<(i%64)-1))
 	}
 	byIndex := make([]manifest.Label, len(t.labels))
-	next := make([]entity.ID, len(t.labels)) // by rank: the next bearer of a shared name, or zero
+	next := make([]entity.ID, len(t.labels)) // by rank: the next entity with the same name, or zero
 	for id, l := range t.labels {
 		i := rank(id)
 		if byIndex[i] = (manifest.Label{ID: uint64(id), Name: l.name, UUID: l.uuid}); l.next != id {
@@ -85,6 +85,7 @@ func (t *Table) Import(labels []manifest.Label, salts []manifest.Salt) error {
 	}
 	for _, l := range labels {
 		id, u := entity.ID(l.ID), uuid.UUID(l.UUID)
+		// A given UUID must not be the one that another entity derives, whether that entity lives or is yet to be spawned.
 		if other := t.decode(u); u != uuid.Nil && other != id && (t.UUID(other) == u || t.entities.IsFuture(other) && t.derive(other) == u) {
 			return binary.Corrupt("entities %v and %v have one UUID", id, other)
 		}

@@ -1,7 +1,7 @@
 // Package names holds the names and UUIDs of entities, and names entities in messages.
 //
 // A [Table] stores only what callers gave. Names need not be unique, and a lookup finds the oldest
-// living bearer. Every living entity has a UUID that no other has: either a given one, or one that is
+// living entity with the name. Every living entity has a UUID that no other has: either a given one, or one that is
 // derived from the game's seed and the entity's ID, and so costs no memory.
 //
 // Given names and UUIDs live in maps, which every snapshot clones.
@@ -26,16 +26,17 @@ type Table struct {
 	seed     uint64
 	labelled bitset.Set // the indexes of the keys of labels, so that most removals need no map lookup
 	labels   map[entity.ID]label
-	oldest   map[string]entity.ID    // the oldest living bearer of each name
+	oldest   map[string]entity.ID    // the oldest living entity with each name
 	byUUID   map[uuid.UUID]entity.ID // given UUIDs only
-	// salts changes the derived UUID of an ID whose usual one a caller gave to another entity before the ID was issued.
+	// A caller may give an entity the very UUID that a future ID would derive. That
+	// future ID then gets a salt, which changes its derived UUID. All other IDs have the salt zero.
 	salts map[entity.ID]uint64
 }
 
 // label is the name and the UUID that a caller gave one entity. Either may be zero.
 type label struct {
 	name       string
-	next, prev entity.ID // the bearers of one name form a ring, in order of age
+	next, prev entity.ID // the entities with one name form a ring, in order of age
 	uuid       uuid.UUID
 }
 
@@ -96,7 +97,7 @@ func (t *Table) edit(id entity.ID, change func(*label)) {
 	t.labelled.Put(entity.IndexOf(id), true)
 }
 
-// SetName makes an entity that has no name the youngest bearer of one.
+// SetName names an entity that has no name yet. It becomes the youngest of the entities with that name.
 func (t *Table) SetName(id entity.ID, name string) {
 	first, ok := t.oldest[name]
 	if !ok {

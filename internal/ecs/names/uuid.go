@@ -71,7 +71,7 @@ func (t *Table) decode(u uuid.UUID) entity.ID {
 	return entity.ID(unscramble(x) ^ t.key())
 }
 
-// key is the seed, mixed so that similar seeds give unrelated UUIDs.
+// key is the seed, mixed so that similar seeds give unrelated UUIDs. The constant keeps seed 0 from giving key 0.
 func (t *Table) key() uint64 { return scramble(t.seed + 0x9e3779b97f4a7c15) }
 
 // scramble is a bijection that spreads each bit of x over all the others.

@@ -35,12 +35,6 @@ func (s *Store) TrackEdits() (stop func() Edits) {
 	}
 }
 
-func (s *Store) recordDigest(e *entry) {
-	if _, seen := s.digests[e]; !seen {
-		s.digests[e] = e.digest()
-	}
-}
-
 // digest hashes the value. It is 0 only for a value that is zero, or that no save could hold.
 func (e *entry) digest() uint64 {
 	if e.Schema.Err != nil || e.Schema.Unhashed || e.Schema.IsZero(e.value) {

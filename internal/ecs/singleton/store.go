@@ -10,6 +10,7 @@ package singleton
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"weak"
 
 	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/ecs/layout"
@@ -36,8 +38,8 @@ type entry struct {
 	layout.Type
 	value unsafe.Pointer
 
-	previous  weak.Pointer[layout.PreviousSnapshot] // set in a live store
-	keepAlive *layout.PreviousSnapshot              // set in a snapshot's store
+	snapshotCache weak.Pointer[layout.SnapshotCache] // set in a live store, for a value with slices or maps
+	keepAlive     *layout.SnapshotCache              // set in a snapshot's store, so that the live store's weak pointer stays valid
 }
 
 // Get returns the address of the value of type t.
@@ -48,7 +50,9 @@ func (s *Store) Get(dispatcher *dispatch.Dispatcher, t reflect.Type) unsafe.Poin
 	}
 	e := s.entryFor(t)
 	if s.digests != nil {
-		s.recordDigest(e)
+		if _, seen := s.digests[e]; !seen {
+			s.digests[e] = e.digest()
+		}
 	}
 	return e.value
 }
@@ -126,7 +130,7 @@ func (s *Store) Save(snapshot *Store) {
 		case e.Schema.Err != nil:
 		case e.Schema.Deep:
 			saved := snapshot.entryFor(e.Schema.Go)
-			saved.keepAlive = e.Previous(&e.previous, 1)
+			saved.keepAlive = e.EnsureCache(&e.snapshotCache, 1)
 			e.CloneSharing(saved.value, e.value, 1, saved.keepAlive, 0)
 		default:
 			snapshot.put(e)
@@ -143,4 +147,45 @@ func (s *Store) Hash(h *schema.Hasher) {
 		}
 	}
 	h.String("")
+}
+
+// Export encodes the values for a save file, with the zero ones in a list of their own. A later version
+// of the game needs those too: to migrate them, and to tell them from types that this version never had.
+func (s *Store) Export(enc *binary.Encoder) (nonzero, zero []binary.ColumnRef, err error) {
+	for _, e := range s.sorted {
+		if e.Schema.IsZero(e.value) {
+			if encoded, ok := enc.EncodeZero(e.Schema.Go); ok {
+				zero = append(zero, encoded)
+			}
+			continue
+		}
+		encoded, err := enc.Encode(e.Schema.Go, binary.Run{At: e.value, N: 1})
+		if err != nil {
+			return nil, nil, err
+		}
+		nonzero = append(nonzero, encoded)
+	}
+	return nonzero, zero, nil
+}
+
+// Import fills an empty store from the lists that [Store.Export] wrote. A zero value that the game cannot
+// decode or migrate stays zero and is no error, unless that would turn one constant of an enum into another.
+func (s *Store) Import(nonzero, zero []binary.ColumnRef, d *binary.Decoder) error {
+	for i, encoded := range slices.Concat(nonzero, zero) {
+		t, value, err := d.DecodeSingle(encoded)
+		wasZero := i >= len(nonzero)
+		switch {
+		case err != nil && (!wasZero || errors.Is(err, binary.ErrConstant)):
+			return err
+		case t == nil: // the game has dropped the type
+		case err != nil:
+			s.entryFor(t)
+		case !s.has(t):
+			e := s.entryFor(t)
+			e.Copy(e.value, value)
+		case !wasZero:
+			return binary.Mismatch("there would be two of %s", t)
+		}
+	}
+	return nil
 }
