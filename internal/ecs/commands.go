@@ -89,10 +89,10 @@ func (b *CommandBuffer) spawnedSince(checkpoint int) (ids []ID) {
 	return slices.DeleteFunc(ids, func(id ID) bool { return !b.entities.Alive(id) })
 }
 
-// deferRemoval kills an entity at once, but leaves its row and its record in place until the flush.
-func (b *CommandBuffer) deferRemoval(id ID) {
-	b.entities.Kill(entity.IndexOf(id))
-	b.removals = append(b.removals, entity.IndexOf(id))
+// deferRemoval kills the entity with a record index at once, but leaves its row and its record in place until the flush.
+func (b *CommandBuffer) deferRemoval(index uint32) {
+	b.entities.Kill(index)
+	b.removals = append(b.removals, index)
 	b.dispatcher.RequestFlush()
 }
 

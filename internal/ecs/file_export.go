@@ -15,9 +15,7 @@ import (
 // of a snapshot would cost more than the encoding.
 func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
 	out := manifest.World{Seed: w.names.Seed(), LastSerial: w.spawnOrder.last}
-	archetypes := w.archetypes.sorted()
-	e.Data = slices.Grow(e.Data, w.estimateSize(archetypes))
-	for _, a := range archetypes {
+	for _, a := range w.archetypes.sorted() {
 		if a.rows == 0 {
 			continue
 		}
@@ -40,20 +38,6 @@ func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
 // mapIDs yields f of each ID in a sequence.
 func mapIDs(ids iter.Seq[ID], f func(ID) ID) iter.Seq[ID] {
 	return func(yield func(ID) bool) { ids(func(id ID) bool { return yield(f(id)) }) }
-}
-
-// estimateSize is about how many bytes Export writes, unless components have long strings, slices or maps.
-func (d *entityData) estimateSize(archetypes []*Archetype) int {
-	// The constants are rough sizes in bytes: for resources, an ID, the links of a record, and a name with its UUID.
-	total := 4<<10 + 4*uint64(d.entities.IndexLimit()) + uint64(2*d.hierarchy.Len()+40*d.names.Len())
-	for _, a := range archetypes {
-		for _, c := range a.components {
-			if !c.derived {
-				total += uint64(a.rows) * uint64(c.Size)
-			}
-		}
-	}
-	return int(min(total, binary.MaxBytes))
 }
 
 // allIDs yields the archetype's entities in the order of their rows.

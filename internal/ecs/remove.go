@@ -30,7 +30,7 @@ func (w *World) RemoveEntity(id ID) error {
 		w.remover.unlinkAndUnname(id, a)
 	}
 	if w.dispatcher.Depth() > 0 {
-		w.commands.deferRemoval(id)
+		w.commands.deferRemoval(index)
 		return nil
 	}
 	w.entities.Kill(index)
@@ -89,7 +89,7 @@ func (r *remover) removeTree(root ID) {
 		default:
 			r.announce(id)
 			r.unlinkAndUnname(id, w.ArchetypeOf(id))
-			w.commands.deferRemoval(id)
+			w.commands.deferRemoval(entity.IndexOf(id))
 		}
 	}
 	r.trees = r.trees[:start]

@@ -159,9 +159,6 @@ func (h *Links) Detach(child uint32) {
 	h.nodes[child] = node{firstChild: c.firstChild}
 }
 
-// Len is one more than the highest record index for which links are stored.
-func (h *Links) Len() int { return len(h.nodes) }
-
 // AllChildren yields every entity that has a parent, with siblings in their order.
 // A save file holds this list, and beside it the parent of each.
 func (h *Links) AllChildren(yield func(entity.ID) bool) {

@@ -12,9 +12,6 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// Len is the number of entities that were given a name or a UUID.
-func (t *Table) Len() int { return len(t.labels) }
-
 // ExportLabels lists the given names and UUIDs for a save file. They are in the order of the entities'
 // indexes, except that the entities with one name follow the oldest of them in order of age, which Import relies on.
 func (t *Table) ExportLabels() []manifest.Label {
