@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/event/named"
 )
@@ -75,3 +76,41 @@ func Post[E any](b *Bus, e E) error { return named.Post(b.impl(), e) }
 // name which has panicked since the last call. Events that it did not reach
 // stay queued.
 func (b *Bus) Deliver() error { return b.impl().Deliver() }
+
+// Limits, in events.
+const (
+	// MaxDepth is how deep handlers may nest by publishing: 10,000.
+	MaxDepth = dispatch.MaxDepth
+	// MaxPosted is how many events from outside may wait for [Bus.Deliver],
+	// and also how many from a game's handlers: 65,536.
+	MaxPosted = named.MaxPosted
+	// MaxBacklog is how many may wait for the subscribers by name: 1,024.
+	MaxBacklog = named.MaxBacklog
+	// MaxSkipBacklog is how many may wait for one that has [SkipWhenSlow]: 256.
+	MaxSkipBacklog = named.MaxSkipBacklog
+)
+
+// Errors of this package, for use with errors.Is.
+var (
+	// ErrEndless means that events nested past [MaxDepth]. The message names them.
+	ErrEndless = dispatch.ErrEndless
+	// ErrPanic means that a subscriber panicked. The message has its stack.
+	ErrPanic = dispatch.ErrPanic
+	// ErrFull means that [MaxPosted] events, or game.MaxCalls functions, are waiting already.
+	ErrFull = named.ErrFull
+	// ErrUnknown means that no event is exposed under a name.
+	ErrUnknown = named.ErrUnknown
+	// ErrName means that a name is empty, names another type, or is connected already.
+	ErrName = named.ErrName
+	// ErrWrongType means that an event, a subscriber or a bus has the wrong type.
+	ErrWrongType = named.ErrWrongType
+	// ErrEngineEvent means that the event is one that only a game's engine publishes:
+	// Began, Computation, Render, Restored, entity.Removed or an event of package scene.
+	ErrEngineEvent = named.ErrEngineEvent
+	// ErrNotValue means that an event type cannot be copied for another
+	// goroutine. It holds a pointer, interface, function or channel that is
+	// neither tagged `entity:"shared"` nor covered by a Clone method.
+	ErrNotValue = schema.ErrNotValue
+	// ErrTooDeep means that an event's slices and maps nest more than 1,000 deep.
+	ErrTooDeep = schema.ErrTooDeep
+)

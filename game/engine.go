@@ -29,7 +29,7 @@ type Engine struct {
 	accumulator time.Duration // game time that has passed and has not been ticked yet
 	speed       float64
 	paused      bool
-	nudges      int  // calls of Nudge that wait for a frame
+	nudges      int  // how many calls of Nudge wait for a frame
 	nudged      bool // the current frame has a nudge to run
 }
 
@@ -69,7 +69,7 @@ func (e *Engine) Speed() float64 { return e.speed }
 
 // SetSpeed makes ticks come more or less often. Their Delta does not change.
 func (e *Engine) SetSpeed(speed float64) error {
-	if speed >= 0 && speed <= MaxSpeed {
+	if speed >= 0 && speed <= MaxSpeed { // false for NaN
 		e.speed = speed
 		return nil
 	}
@@ -110,11 +110,7 @@ func (e *Engine) timeToNextFrame() time.Duration {
 	if e.paused || e.speed == 0 {
 		return e.step
 	}
-	return time.Duration(min(float64(e.step), float64(e.step-e.accumulator)/e.speed+1))
-}
-
-func (e *Engine) publishComputation() {
-	e.computation.Publish(system.Computation{Tick: *e.ticks, Delta: 1 / float32(e.rate)})
+	return time.Duration(min(float64(e.step), float64(e.step-e.accumulator)/e.speed+1)) // 1 ns more, so that truncation never wakes it early
 }
 
 func (e *Engine) publishRender() {

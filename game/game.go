@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/internal/schedule"
@@ -111,3 +112,17 @@ func (g *Game) Types() []reflect.Type { return g.state.Types() }
 // AddTypes does what the option [Types] does, for code that is handed a game, such as the
 // function that builds one for a window, a test or a script. If a value is nil, it adds none.
 func (g *Game) AddTypes(values ...any) error { return appendTypes(&g.state.GivenTypes, values) }
+
+// Errors of a game's methods, for use with errors.Is.
+var (
+	// ErrArgument means that an option or an argument is out of range.
+	ErrArgument = errors.New("bad argument")
+	// ErrBusy means that the call cannot be made from a handler, or while the game is stepping.
+	ErrBusy = gamestate.ErrBusy
+	// ErrPanic means that a handler panicked.
+	ErrPanic = dispatch.ErrPanic
+)
+
+// Failure is the error of a game that has failed. It has the fields Scene,
+// System and Event, which are empty where they do not apply, Stack, and the cause Err.
+type Failure = dispatch.Failure

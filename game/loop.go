@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/base/meter"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/system"
@@ -15,15 +16,12 @@ func (g *Game) Step(ticks int) error {
 	if ticks < 0 {
 		return fmt.Errorf("%w: cannot step %d ticks", ErrArgument, ticks)
 	}
-	if err := g.beginRun(); err != nil {
-		return err
-	}
-	defer g.endRun()
-	g.runCalls()
-	for ; ticks > 0 && g.Err() == nil; ticks-- {
-		g.tick()
-	}
-	return g.Err()
+	return g.run(func() {
+		g.runCalls()
+		for ; ticks > 0 && g.Err() == nil; ticks-- {
+			g.tick()
+		}
+	})
 }
 
 // Frame runs the ticks that are due once elapsed has passed, and then publishes one
@@ -32,21 +30,22 @@ func (g *Game) Frame(elapsed time.Duration) error {
 	if elapsed < 0 {
 		return fmt.Errorf("%w: a frame cannot take %v", ErrArgument, elapsed)
 	}
-	if err := g.beginRun(); err != nil {
-		return err
-	}
-	defer g.endRun()
-	g.frame(elapsed, false)
-	return g.Err()
+	return g.run(func() { g.frame(elapsed, false) })
 }
 
 // Start runs the game by the clock, with a frame for each tick, and sleeps in
 // between. It returns nil after Stop, the context's error once that is done, or the game's failure.
 func (g *Game) Start(ctx context.Context) error {
-	if err := g.beginRun(); err != nil {
+	var stopped bool
+	err := g.run(func() { stopped = g.runByClock(ctx) })
+	if err != nil || stopped {
 		return err
 	}
-	defer g.endRun()
+	return ctx.Err()
+}
+
+// runByClock is Start's loop. It reports whether Stop ended it.
+func (g *Game) runByClock(ctx context.Context) (stopped bool) {
 	defer g.stopped.Store(false)
 	last := time.Now()
 	timer := time.NewTimer(0)
@@ -64,30 +63,27 @@ func (g *Game) Start(ctx context.Context) error {
 		}
 	}
 	g.runCalls() // what was asked for before Stop
-	if g.Err() != nil || g.stopped.Load() {
-		return g.Err()
-	}
-	return ctx.Err()
+	return g.stopped.Load()
 }
 
-// beginRun starts a call of Step, Frame or Start.
-func (g *Game) beginRun() error {
-	if g.running || !g.runtime.BetweenTicks() {
+// run calls the loop of Step, Frame or Start unless the game is busy, and returns the game's failure.
+func (g *Game) run(loop func()) error {
+	r, d := g.runtime, g.runtime.Dispatcher
+	if g.running || !r.BetweenTicks() {
 		return fmt.Errorf("%w: it cannot be run from a handler, a loop over a cache or Do", ErrBusy)
 	}
 	g.running = true
-	g.runtime.Dispatcher.EpochStep = ecs.EpochStep // each outermost handler now gets an epoch of its own, for change tracking
-	return nil
-}
-
-// endRun is deferred, so that it also cleans up after a panic or a runtime.Goexit in the middle of a tick or a frame.
-func (g *Game) endRun() {
-	r, d := g.runtime, g.runtime.Dispatcher
-	g.running, r.InTick = false, false
-	r.World.SetRendering(false)
-	d.EndRun()
-	d.Epoch += ecs.EpochStep
-	d.EpochStep = 0
+	d.EpochStep = ecs.EpochStep // each outermost handler now gets an epoch of its own, for change tracking
+	// This also cleans up after a panic or a runtime.Goexit in the middle of a tick or a frame.
+	defer func() {
+		g.running, r.InTick = false, false
+		r.World.SetRendering(false)
+		d.EndRun()
+		d.Epoch += ecs.EpochStep
+		d.EpochStep = 0
+	}()
+	loop()
+	return g.Err()
 }
 
 // frame runs the ticks that are due, and publishes Render. With obeyStop, a call of Stop skips the remaining ticks.
@@ -131,7 +127,7 @@ func (g *Game) tick() {
 		w.Delivering()
 	}
 	if g.Err() == nil && g.EventBus().Deliver() == nil {
-		g.engine.publishComputation()
+		g.engine.computation.Publish(system.Computation{Tick: g.engine.Tick(), Delta: 1 / float32(g.engine.rate)})
 	}
 	r.InTick = false
 	r.Changes.Drain()
@@ -142,4 +138,50 @@ func (g *Game) tick() {
 		w.After()
 	}
 	g.runCalls()
+}
+
+// MaxCalls is how many functions may wait in [Game.Do].
+const MaxCalls = 1 << 20
+
+// wakeUp ends Start's sleep, or its next one.
+func (g *Game) wakeUp() {
+	select {
+	case g.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Stop makes Start return after the tick in progress, or at once if it is yet to be called. Any goroutine may call it.
+func (g *Game) Stop() {
+	g.stopped.Store(true)
+	g.wakeUp()
+}
+
+// TakeStop reports whether a Stop is waiting, and uses it up as Start would. A loop around Frame asks before each frame.
+func (g *Game) TakeStop() bool { return g.stopped.Swap(false) }
+
+// Do has the game's goroutine call f between ticks, also while the engine is
+// paused or the game has failed. It returns at once. Any goroutine may call it,
+// and so may a handler that needs to take or restore a snapshot.
+//
+// If [MaxCalls] are waiting already, f is refused: once those have run, the game fails with eventbus.ErrFull.
+func (g *Game) Do(f func()) {
+	if f != nil {
+		g.state.Calls.Add(f, MaxCalls)
+		g.wakeUp()
+	}
+}
+
+// runCalls runs the functions that have been given to Do.
+func (g *Game) runCalls() {
+	if !g.state.Calls.Pending() {
+		return
+	}
+	calls, refused := g.state.Calls.Take()
+	for _, f := range calls {
+		g.runtime.Dispatcher.Guard(f)
+	}
+	if refused > 0 {
+		g.runtime.Dispatcher.Report(&Failure{Err: fmt.Errorf("%w: Do holds at most %d functions, and refused %d more", eventbus.ErrFull, MaxCalls, refused)})
+	}
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/internal/base/meter"
-	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system"
 )
@@ -86,18 +85,16 @@ func (g *Game) Stats() Stats {
 	}
 	for _, group := range g.runtime.HandlerGroups() {
 		sys := group.System
-		if sys.Scene().Status() == schedule.Inactive && !slices.ContainsFunc(group.Handlers, func(h *dispatch.Handler) bool { return h.Gauge().Recent() }) {
+		if sys.Scene().Status() == schedule.Inactive && !slices.ContainsFunc(group.Gauges, (*meter.Gauge).Recent) {
 			continue
 		}
 		s := SystemStats{
 			Scene: sys.Scene().Name, System: sys.Owner().Name(), Phase: system.Phase(group.Phase), Entities: sys.LargestCache(),
 			Ticks: make(Timings, len(stats.Ticks)), Frames: make(Timings, len(stats.Frames)),
 		}
-		for _, h := range group.Handlers {
-			if gauge := h.Gauge(); gauge != nil {
-				gauge.AddTo(s.Ticks, meter.Tick)
-				gauge.AddTo(s.Frames, meter.Frame)
-			}
+		for _, gauge := range group.Gauges {
+			gauge.AddTo(s.Ticks, meter.Tick)
+			gauge.AddTo(s.Frames, meter.Frame)
 		}
 		stats.Systems = append(stats.Systems, s)
 	}

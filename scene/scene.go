@@ -51,9 +51,9 @@ func Systems(systems ...system.System) Option {
 }
 
 // runPopulate calls the functions given to Populate, in order.
-func (s *Scene) runPopulate(populator *schedule.System) error {
+func (s *Scene) runPopulate(populateSystem *schedule.System) error {
 	for _, populate := range s.populate {
-		if err := populate((*system.Context)(populator)); err != nil {
+		if err := populate((*system.Context)(populateSystem)); err != nil {
 			return err
 		}
 	}

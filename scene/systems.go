@@ -23,7 +23,7 @@ func (s *Stage) AddSystem(sceneID string, sys system.System, opts ...system.Opti
 		return schedule.InScene(sceneID, fmt.Errorf("system: %w", ErrInvalid))
 	}
 	name, options := sys.Name(), option.Apply(schedule.Options{}, opts)
-	if err = cmp.Or(s.runtime().CheckRunnable(), options.Err, s.checkNotAdded(scene, sys)); err == nil {
+	if err = cmp.Or(s.runtime().CheckChangesAllowed(), options.Err, s.checkNotAdded(scene, sys)); err == nil {
 		err = scene.AddSystem(name, instanceOf(sys), options, scene.IsOrWillBeActive(), setupOf(sys))
 	}
 	if failure, ok := errors.AsType[*dispatch.Failure](err); ok {
@@ -74,7 +74,7 @@ func (s *Stage) Install(sys system.System) error {
 	if global.System(name) != nil {
 		return nil
 	}
-	err := s.runtime().CheckRunnable()
+	err := s.runtime().CheckChangesAllowed()
 	if err == nil {
 		err = global.AddSystem(name, nil, schedule.Options{}, true, setupOf(sys))
 	}

@@ -26,13 +26,19 @@ import (
 type Cache[V any] struct {
 	query      *ecs.Query
 	dispatcher *dispatch.Dispatcher
-	world      *ecs.World
-	job        parallelJob[V]
+	context    *Context
+
+	// Parallel keeps these here, so that a call allocates nothing.
+	run   func(V)     // its argument
+	parts []ecs.Batch // the batches, cut to parallelRows
+	task  func(int)   // the method value runPart
 }
 
 // NewCache gives the system a cache. If V is malformed, the system's Setup fails.
 func NewCache[V any](c *Context) *Cache[V] {
-	return &Cache[V]{query: newQuery[V](c), dispatcher: c.runtime().Dispatcher, world: c.runtime().World}
+	cache := &Cache[V]{query: newQuery[V](c), dispatcher: c.runtime().Dispatcher, context: c}
+	cache.task = cache.runPart
+	return cache
 }
 
 // Batches yields every batch, in an order that is the same on every run.

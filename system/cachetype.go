@@ -20,27 +20,27 @@ type cacheType struct {
 
 // newQuery returns the query for V, or fails the system and returns one that stays empty.
 func newQuery[V any](c *Context) *ecs.Query {
-	w, t := c.runtime().World, reflect.TypeFor[V]()
-	parsed, err := parseCacheType(w, t)
-	if c.Scene() == "" {
-		err = errNoScene
-	}
+	t := reflect.TypeFor[V]()
+	parsed, err := parseCacheType(c, t)
 	if err != nil {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
-		return ecs.EmptyQuery(w)
+		return ecs.EmptyQuery(c.runtime().World)
 	}
 	return c.system().NewQuery(cmp.Or(t.Name(), "a cache"), parsed.fields, parsed.without)
 }
 
-func parseCacheType(w *ecs.World, t reflect.Type) (parsed cacheType, err error) {
-	if w.Dispatcher().Parallel() {
+// parseCacheType checks that a system may make a cache of type t, and reads the fields of t.
+func parseCacheType(c *Context, t reflect.Type) (parsed cacheType, err error) {
+	switch {
+	case c.Scene() == "":
+		return parsed, errNoScene
+	case c.runtime().Dispatcher.Parallel():
 		return parsed, ErrParallel
-	}
-	if t.Kind() != reflect.Struct {
+	case t.Kind() != reflect.Struct:
 		return parsed, errors.New("it must be a struct of slices")
 	}
 	for f := range t.Fields() {
-		if err := parsed.addField(w, f); err != nil {
+		if err := parsed.addField(c.runtime().World, f); err != nil {
 			return parsed, fmt.Errorf("field %s: %w", f.Name, err)
 		}
 	}
@@ -72,7 +72,7 @@ func (ct *cacheType) addField(w *ecs.World, f reflect.StructField) error {
 			return fmt.Errorf("unknown tag %q; the tags are read, optional and without", word)
 		}
 	}
-	element := f.Type
+	element := f.Type // a "without" field may have the component's own type, or an unnamed slice of it
 	switch {
 	case without && (f.Name != "_" || field.Optional):
 		return errors.New(`"without" stands alone, on a field named _`)

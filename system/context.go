@@ -1,6 +1,7 @@
 package system
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -8,6 +9,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
 )
 
@@ -73,3 +75,17 @@ func State[T any](c *Context) *T {
 func Transient[T any](c *Context) *T {
 	return (*T)(c.system().Scene().Transient.Get(c.runtime().Dispatcher, reflect.TypeFor[T]()))
 }
+
+// Errors of a system's calls, for use with errors.Is.
+var (
+	// ErrCache means that a type cannot be a cache.
+	ErrCache = errors.New("bad cache")
+	// ErrOption means that an option's argument is out of range, or does not suit the event.
+	ErrOption = errors.New("bad option")
+	// ErrRendering means that a Render handler tried to change the simulation.
+	ErrRendering = ecs.ErrRendering
+	// ErrParallel means that a function passed to [Cache.Parallel] used more than it may.
+	ErrParallel = dispatch.ErrParallel
+)
+
+var errNoScene = errors.New("an installed system has no scene")

@@ -3,24 +3,17 @@ package system
 import (
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/base/pool"
 	"github.com/diorama/diorama/internal/ecs"
 )
 
 // parallelRows is the largest batch of Parallel. It does not depend on the number of cores, so results cannot.
 const parallelRows = 256
 
-// parallelJob is the pool.Job of Cache.Parallel. The cache keeps one, so that a call allocates nothing.
-type parallelJob[V any] struct {
-	cache   *Cache[V]
-	run     func(V)
-	batches []ecs.Batch
-}
-
-func (j *parallelJob[V]) Do(i int) {
+// runPart is one task of Parallel.
+func (c *Cache[V]) runPart(i int) {
 	var v V
-	j.cache.query.Bind(j.batches[i], unsafe.Pointer(&v))
-	j.run(v)
+	c.query.Bind(c.parts[i], unsafe.Pointer(&v))
+	c.run(v)
 }
 
 // Parallel calls run for every batch, on all cores and in no fixed order, and
@@ -32,15 +25,14 @@ func (c *Cache[V]) Parallel(run func(V)) {
 		return
 	}
 	defer c.dispatcher.Leave(c.dispatcher.Enter())
-	j := &c.job
-	j.cache, j.run, j.batches = c, run, j.batches[:0]
+	c.run, c.parts = run, c.parts[:0]
 	c.eachBatch(func(b ecs.Batch) bool {
 		var v V
-		c.query.Acquire(b, unsafe.Pointer(&v))
-		j.batches = b.Split(j.batches, parallelRows)
+		c.query.Acquire(b, unsafe.Pointer(&v)) // for change tracking, which the workers must not touch
+		c.parts = b.Split(c.parts, parallelRows)
 		return true
 	})
-	runParallel(c.world, len(j.batches), j)
+	c.context.Parallel(len(c.parts), c.task)
 }
 
 // funcJob is the pool.Job of Context.Parallel.
@@ -54,12 +46,8 @@ func (j funcJob) Do(i int) { j(i) }
 func (c *Context) Parallel(parts int, run func(part int)) {
 	if d := c.runtime().Dispatcher; !d.RefuseParallel() {
 		defer d.Leave(d.Enter())
-		runParallel(c.runtime().World, parts, funcJob(run))
+		d.SetParallel(true)
+		defer d.SetParallel(false)
+		c.runtime().World.Pool().Run(parts, funcJob(run))
 	}
-}
-
-func runParallel(w *ecs.World, parts int, job pool.Job) {
-	w.Dispatcher().SetParallel(true)
-	defer w.Dispatcher().SetParallel(false)
-	w.Pool().Run(parts, job)
 }

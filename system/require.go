@@ -3,6 +3,7 @@ package system
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 )
@@ -22,18 +23,16 @@ type Requirements struct {
 	suspects []suspect
 }
 
-// requirement is one rule. Its functions are the methods of a cache of the entities that break it.
+// requirement is one rule, with a cache of the entities that break it. Only the cache's IDs are read.
 type requirement struct {
-	message string
-	count   func() int
-	has     func(entity.ID) bool
-	list    func(yield func(entity.ID) bool)
+	message  string
+	breakers *Cache[struct{}]
 }
 
-// suspect is an entity that was incomplete as the tick began.
+// suspect is an entity that broke a rule as the tick began.
 type suspect struct {
 	id   entity.ID
-	rule int // an index in Requirements.rules
+	rule requirement
 }
 
 // NewRequirements gives a system an empty list, to which [Require] adds. Call it in
@@ -54,29 +53,26 @@ type Lacking[C, Needed any] struct {
 // Require adds a rule. Incomplete is a cache type that matches the entities which break
 // it, and the message says what they lack. Unlike a cache, it lets no entity be registered with the system.
 func Require[Incomplete any](r *Requirements, message string) {
-	cache := NewCache[Incomplete](r.c)
-	cache.query.Diagnostic = true
-	r.rules = append(r.rules, requirement{message, cache.Len, cache.Has, cache.IDs()})
+	query := newQuery[Incomplete](r.c)
+	query.Diagnostic = true
+	r.rules = append(r.rules, requirement{message, &Cache[struct{}]{query: query, dispatcher: r.c.runtime().Dispatcher}})
 }
 
 func (r *Requirements) findSuspects(Began) {
 	r.suspects = r.suspects[:0]
-	for i := range r.rules {
-		if r.rules[i].count() > 0 { // checked first, because the loop allocates
-			for id := range r.rules[i].list {
-				r.suspects = append(r.suspects, suspect{id, i})
+	for _, rule := range r.rules {
+		if rule.breakers.Len() > 0 { // cheaper than starting a loop
+			for id := range rule.breakers.IDs() {
+				r.suspects = append(r.suspects, suspect{id, rule})
 			}
 		}
 	}
 }
 
+// check fails the game for the first suspect that still breaks its rule.
 func (r *Requirements) check(Computation) {
-	suspects := r.suspects
-	r.suspects = r.suspects[:0]
-	for _, s := range suspects {
-		if rule := &r.rules[s.rule]; rule.has(s.id) {
-			r.c.Fail(fmt.Errorf("%s: %w: %s", r.c.World().Describe(s.id), ErrIncomplete, rule.message))
-			return
-		}
+	if i := slices.IndexFunc(r.suspects, func(s suspect) bool { return s.rule.breakers.Has(s.id) }); i >= 0 {
+		r.c.Fail(fmt.Errorf("%s: %w: %s", r.c.World().Describe(r.suspects[i].id), ErrIncomplete, r.suspects[i].rule.message))
 	}
+	r.suspects = r.suspects[:0]
 }

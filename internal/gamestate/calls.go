@@ -25,11 +25,11 @@ func (q *CallQueue) Add(f func(), limit int) {
 	q.nonEmpty.Store(true)
 }
 
+// Pending reports whether Take would return anything. It takes no lock.
+func (q *CallQueue) Pending() bool { return q.nonEmpty.Load() }
+
 // Take empties the queue. It returns the functions in the order added, and how many were refused.
 func (q *CallQueue) Take() (calls []func(), refused int) {
-	if !q.nonEmpty.Load() {
-		return nil, 0
-	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	calls, refused = q.calls, q.refused

@@ -22,9 +22,7 @@ func (s *State) Import(file *manifest.Game, values *binary.Decoder, migration *M
 		return err
 	}
 	l := loader{State: s, file: file, values: values, id: schedule.SaveIDOf(file)}
-	if file.Version != nil {
-		l.savedVersion = *file.Version
-	}
+	l.savedVersion = *cmp.Or(file.Version, new(0)) // format 1 has no version
 	switch {
 	case l.savedVersion > s.Version():
 		return fmt.Errorf("%w: it is from version %d of the game, and this is version %d; see AddUpgrade", binary.ErrNewer, l.savedVersion, s.Version())
@@ -60,7 +58,7 @@ type loader struct {
 	dropped []string        // the saved scenes that the game no longer has
 	plan    *schedule.LoadPlan
 
-	backup        schedule.Snapshot // has no Source while the game is untouched
+	backup        schedule.Snapshot // the game before the load; its Source is nil until takeBackup
 	backupFailure *dispatch.Failure // the game's failure when the backup was taken, or nil
 	handlersRan   bool              // systems have seen the loaded state, and may have built indexes from it
 }
@@ -114,7 +112,7 @@ func (l *loader) replaceState(migration *Migration) error {
 	if missing := l.plan.NeedsUpgrade; missing != nil && !isOlder {
 		return binary.Mismatch("%w, which the save lacks; do the same in a step given to AddUpgrade(%d, ...)", missing, l.savedVersion+1)
 	}
-	if !isOlder && len(l.renamed)+len(l.dropped) == 0 && !l.plan.HasNewOnEnter() {
+	if !isOlder && len(l.renamed)+len(l.dropped) == 0 && !l.plan.HasNewOnEnter() { // none of the game's code will run
 		l.Restore(loaded)
 		return nil
 	}

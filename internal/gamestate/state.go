@@ -9,12 +9,15 @@
 package gamestate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/codec/binary"
+	"github.com/diorama/diorama/internal/codec/manifest"
 	"github.com/diorama/diorama/internal/schedule"
 )
 
@@ -24,7 +27,7 @@ var ErrBusy = errors.New("the game is busy")
 // State is a game's runtime, with what saving, loading and recording need beside it.
 type State struct {
 	*schedule.Runtime
-	// GivenTypes are those of game.Types and Game.AddTypes.
+	// GivenTypes are the types that were passed to game.Types and Game.AddTypes.
 	GivenTypes []reflect.Type
 	// Upgrades are the steps of Game.AddUpgrade, by rising version.
 	Upgrades []Upgrade
@@ -35,7 +38,7 @@ type State struct {
 	// BadOption is set if game.New was given a bad option. No restore or load may clear that failure.
 	BadOption bool
 
-	standardSystems int // how many of the installed systems every game has; files leave them out
+	standardSystems int // how many systems game.New installs in every game; they come first, and files leave them out
 }
 
 // Upgrade is a step that brings a loaded game up to a version.
@@ -44,7 +47,8 @@ type Upgrade struct {
 	Step    func() error
 }
 
-// Watcher is called by the game loop around every tick. The functions given to Do run after After.
+// Watcher is a recorder or a replayer, which the game loop calls before and after every tick.
+// The functions given to Game.Do run once After has returned.
 type Watcher interface {
 	Before()
 	// Delivering is called within the tick, just before the posted events are delivered.
@@ -99,4 +103,32 @@ func (s *State) CheckReplaceable(doing string) error {
 		return err
 	}
 	return s.Dispatcher.Err()
+}
+
+// Export returns a manifest of the game's state, and writes its values to the encoder.
+// It is for comparing states. For a state that will be loaded, use Save.
+func (s *State) Export(e *binary.Encoder) (*manifest.Game, error) {
+	if err := s.CheckIdle("saving"); err != nil {
+		return nil, err
+	}
+	out, err := s.ExportState(e)
+	if err != nil {
+		return nil, err
+	}
+	out.Version = new(s.Version())
+	out.Stage.Installed = out.Stage.Installed[s.standardSystems:]
+	return out, nil
+}
+
+// Save is Export for a state that will be loaded, and has the game keep the definitions of the saved scenes.
+// It refuses subscriptions that a load would not make again. With skipLate, it leaves out the subscriptions that handlers made.
+func (s *State) Save(e *binary.Encoder, skipLate bool) (*manifest.Game, error) {
+	if err := cmp.Or(s.CheckIdle("saving"), s.CheckSubscriptions(skipLate)); err != nil {
+		return nil, err
+	}
+	out, err := s.Export(e)
+	if err == nil {
+		s.Definitions.NoteSave(schedule.SaveIDOf(out))
+	}
+	return out, err
 }

@@ -1,6 +1,8 @@
 package schedule
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -94,17 +96,14 @@ func SaveIDOf(file *manifest.Game) SaveID {
 // HasScene reports whether there is a definition of that name.
 func (defs SceneDefs) HasScene(name string) bool { return defs[name] != nil }
 
-// HasSystem reports whether a scene has a definition, and that has a system of that name.
+// HasSystem reports whether a scene has a definition that includes the named system.
 func (defs SceneDefs) HasSystem(scene, name string) bool {
 	return defs.HasScene(scene) && defs[scene].systems[name].setup != nil
 }
 
-// record adds the current systems of some scenes to their definitions, and stores those in defs.
+// record adds the current systems of some scenes to their definitions, and stores the definitions in defs.
 func (defs SceneDefs) record(scenes ...*Scene) {
 	for _, s := range scenes {
-		if s.def.systems == nil {
-			s.def.systems = map[string]systemDef{}
-		}
 		for _, sys := range s.systems {
 			s.def.systems[sys.Name()] = sys.systemDef
 		}
@@ -164,6 +163,7 @@ func (d *Definitions) noteRemoval(s *Scene) {
 	d.noteSceneName(s.Name, true)
 }
 
+// noteSceneName records a name in wasRemoved, if there is room.
 func (d *Definitions) noteSceneName(name string, removed bool) {
 	if before, known := d.wasRemoved[name]; known || len(d.wasRemoved) < maxSceneNames {
 		d.wasRemoved[name] = before || removed
@@ -179,17 +179,76 @@ func (d *Definitions) removedScenes() []string {
 
 // noteStartupEntities sets Scene.hasStartupEntities. It is called before a Populate, whose entities do not count.
 func (d *Definitions) noteStartupEntities(s *Scene) {
-	if d.period == duringStartup && s.populator == nil {
+	if d.period == duringStartup && s.populateSystem == nil {
 		s.hasStartupEntities = s.hasStartupEntities || s.Entities.ContainsAny()
 	}
 }
 
 // refreshInitialValues takes new copies of the resources and states that recent Setups initialised (see setupEffects),
-// to include what later Setups have added. It is called before any Populate or tick, since those may store entity IDs there.
+// to include what later Setups have added. It is called before any Populate or tick, which may store entity IDs in those values.
 func (d *Definitions) refreshInitialValues() {
 	for _, sys := range d.staleInitialValues {
 		sys.effects.resources.Filled.Refresh(d.runtime.World.Resources())
 		sys.effects.state.Filled.Refresh(&sys.scene.State)
 	}
 	d.staleInitialValues = nil
+}
+
+// NeedsRebuild reports whether a save names a scene or a system that the game does not have now, but that defs can add again.
+func (r *Runtime) NeedsRebuild(saved []manifest.Scene, defs SceneDefs) bool {
+	return slices.ContainsFunc(saved, func(want manifest.Scene) bool {
+		s := r.Scenes.Get(want.Name)
+		if s == nil || s.def != defs[want.Name] {
+			return defs.HasScene(want.Name)
+		}
+		return slices.ContainsFunc(want.Systems, func(system manifest.System) bool {
+			return s.System(system.Name) == nil && defs.HasSystem(s.Name, system.Name)
+		})
+	})
+}
+
+// Rebuild adds a save's missing scenes and systems again from their [Definitions], so that a [LoadPlan] finds them.
+// It empties the scene stack and runs Setups, so the caller must mute the dispatcher meanwhile, and restore a snapshot afterwards.
+func (r *Runtime) Rebuild(saved []manifest.Scene, defs SceneDefs) error {
+	r.Stack.set(nil)
+	r.Changes.plannedStack.set(nil)
+	for _, want := range saved {
+		if def := defs[want.Name]; def != nil {
+			if err := r.Scenes.rebuild(&want, def); err != nil {
+				return fmt.Errorf("adding scene %q again: %w", want.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// rebuild makes the scene of a saved name the one that def describes. It adds the systems that
+// the save has, and those that every version of the scene has because they were not added in play.
+func (set *SceneSet) rebuild(want *manifest.Scene, def *sceneDef) error {
+	if s := set.Get(want.Name); s != nil && s.def != def { // a later scene has taken the name
+		set.remove(s)
+	}
+	if set.Get(want.Name) == nil {
+		if err := set.add(want.Name, def, func() error { return nil }); err != nil {
+			return err
+		}
+	}
+	s, inSave := set.Get(want.Name), map[string]bool{}
+	for _, system := range want.Systems {
+		inSave[system.Name] = true
+	}
+	asAdded := func(a, b string) int { return cmp.Compare(def.systems[a].serial, def.systems[b].serial) }
+	for _, name := range slices.SortedFunc(maps.Keys(def.systems), asAdded) {
+		system := def.systems[name]
+		if system.addedInPlay && !inSave[name] {
+			continue
+		}
+		if s.System(name) == nil { // an earlier system's Setup may have added it
+			if err := s.AddSystem(name, system.instance, system.options, false, system.setup); err != nil {
+				return fmt.Errorf("system %q: %w", name, err)
+			}
+		}
+		s.System(name).systemDef = system // with its original serial and addedInPlay
+	}
+	return nil
 }

@@ -13,6 +13,9 @@
 //   - [ChangeQueue] checks requests to activate, stop, restart or remove scenes or to transfer entities, and applies them.
 //   - [Definitions] keeps the code of scenes and systems by name, so that a load can add removed ones again.
 //
+// An installed system is one that was added to the game rather than to a scene. [Runtime.Global] holds those.
+// A query is the ecs.Query behind a system.Cache. Error messages say "cache", which is the word that users know.
+//
 // A [Snapshot] is a copy of a Runtime's state in memory. A [LoadPlan] turns a save file into a Snapshot.
 //
 // # Invariants

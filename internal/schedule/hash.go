@@ -3,22 +3,14 @@ package schedule
 import "github.com/diorama/diorama/internal/codec/schema"
 
 // Hash returns a digest of all that a [Snapshot] holds, apart from subscriptions.
-func (r *Runtime) Hash() uint64 {
-	var h schema.Hasher
-	r.hashInto(&h)
-	r.Bus.HashPosted(&h)
-	return h.Sum()
-}
+func (r *Runtime) Hash() uint64 { return r.hash(true) }
 
 // Digest is Hash without the posted events. A recording stores it for each tick, and lists the events themselves.
-func (r *Runtime) Digest() uint64 {
-	var h schema.Hasher
-	r.hashInto(&h)
-	return h.Sum()
-}
+func (r *Runtime) Digest() uint64 { return r.hash(false) }
 
-// hashInto writes all state except the posted events. What it writes, and in what order, is part of the recording format.
-func (r *Runtime) hashInto(h *schema.Hasher) {
+// hash digests the runtime's state. What it writes, and in what order, is part of the recording format.
+func (r *Runtime) hash(withPosted bool) uint64 {
+	h := new(schema.Hasher)
 	writeBool := func(b bool) {
 		if b {
 			h.Uint64(1)
@@ -42,7 +34,7 @@ func (r *Runtime) hashInto(h *schema.Hasher) {
 	for _, s := range r.Scenes.list {
 		h.String(s.Name)
 		h.Uint64(s.Ticks)
-		writeBool(s.populator != nil)
+		writeBool(s.populateSystem != nil)
 		s.State.Hash(h)
 		h.Uint64(uint64(len(s.systems)))
 		for _, sys := range s.systems {
@@ -50,4 +42,8 @@ func (r *Runtime) hashInto(h *schema.Hasher) {
 			writeBool(sys.disabled)
 		}
 	}
+	if withPosted {
+		r.Bus.HashPosted(h)
+	}
+	return h.Sum()
 }

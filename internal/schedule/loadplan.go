@@ -23,17 +23,17 @@ type LoadPlan struct {
 	updated bool // the game may be a newer version than the one that saved, with other scenes and systems
 
 	scenes      []*scenePlan     // in the order that the scenes will have
-	savedScenes map[string]bool  // the names of those that the save has
+	savedScenes map[string]bool  // the names of the scenes in the save
 	newSystems  map[*System]bool // the systems that the saved game did not have, including installed ones
 }
 
 // scenePlan is one scene as it will be after the load.
 type scenePlan struct {
-	saved     *manifest.Scene // has only a name, if the scene is new
-	scene     *Scene
-	populator *System // nil if the scene will not be populated
-	systems   []*System
-	disabled  map[string]bool // has a key for each saved system
+	saved          *manifest.Scene // has only a name, if the scene is new
+	scene          *Scene
+	populateSystem *System // nil if the scene will not be populated
+	systems        []*System
+	disabled       map[string]bool // by name, with a key for each system in the save, so it also tells which those are
 }
 
 // PlanLoad checks that the runtime has the scenes and systems of a save, and changes nothing.
@@ -68,7 +68,7 @@ func (r *Runtime) PlanLoad(file *manifest.Game, updated bool) (*LoadPlan, error)
 }
 
 // orderScenes replaces the saved order of the scenes with the order in which this game added them,
-// if the update has added a scene or reordered those of startup.
+// if the update has added a scene or has reordered the scenes that startup adds.
 func (p *LoadPlan) orderScenes() {
 	asAdded := func(a, b *scenePlan) int { return cmp.Compare(a.scene.def.serial, b.scene.def.serial) }
 	fromStartup := slices.DeleteFunc(slices.Clone(p.scenes), func(plan *scenePlan) bool { return plan.scene.def.addedIn != duringStartup })
@@ -121,10 +121,10 @@ func (p *LoadPlan) addSavedScene(saved *manifest.Scene) error {
 	plan := &scenePlan{saved: saved, scene: s, disabled: map[string]bool{}}
 	p.scenes, p.savedScenes[saved.Name] = append(p.scenes, plan), true
 	if saved.Populated {
-		plan.populator = s.newPopulator()
+		plan.populateSystem = s.newPopulateSystem()
 	}
 	if o := saved.Origin; o != nil {
-		plan.populator.origin = &manifest.Origin{Tick: o.Tick, Random: o.Random} // without the fields of format 1
+		plan.populateSystem.populateStart = &manifest.Origin{Tick: o.Tick, Random: o.Random} // without the fields of format 1
 	}
 	if err := p.matchSystems(plan); err != nil || !saved.Active {
 		return err
@@ -135,7 +135,7 @@ func (p *LoadPlan) addSavedScene(saved *manifest.Scene) error {
 // matchSystems chooses the systems that a saved scene will have: the saved ones, and those that an update has added.
 func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	s, saved := plan.scene, plan.saved.Systems
-	var gone []manifest.System
+	var gone []manifest.System // in the save, but not in the game
 	for _, system := range saved {
 		if _, twice := plan.disabled[system.Name]; twice {
 			return binary.Corrupt("it has the system %q twice", system.Name)
@@ -147,7 +147,7 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	if len(gone) > 0 && !p.updated {
 		return binary.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.unknownSystem(gone[0].Name))
 	}
-	var added []*System
+	var added []*System // in the game, but not in the save
 	// Rebuild appends the systems that it adds again, so only their serials give the original order.
 	for _, sys := range slices.SortedStableFunc(slices.Values(s.systems), func(a, b *System) int { return cmp.Compare(a.serial, b.serial) }) {
 		_, inSave := plan.disabled[sys.Name()]
@@ -200,16 +200,17 @@ func (p *LoadPlan) Decode(d *binary.Decoder) (to *Snapshot, err error) {
 	}
 	for i, plan := range p.scenes {
 		s, saved := &to.scenes[i], plan.saved
-		s.scene, s.serial, s.ticks, s.populated = plan.scene, p.runtime.nextSerial(), saved.Ticks, saved.Populated
+		*s = sceneSnapshot{scene: plan.scene, serial: p.runtime.nextSerial(), ticks: saved.Ticks, populateSystem: plan.populateSystem, systems: slices.Clip(plan.systems)}
 		if err := s.state.Import(saved.State, saved.ZeroState, d); err != nil {
 			return nil, fmt.Errorf("scene %q: state: %w", saved.Name, err)
 		}
-		if s.populated {
-			s.systems = append(s.systems, systemSnapshot{system: plan.populator, subscriptions: plan.populator.afterSetup})
+		if sys := plan.populateSystem; sys != nil {
+			s.systemStates = append(s.systemStates, systemSnapshot{system: sys, subscriptions: sys.madeInSetup})
 		}
 		for _, sys := range plan.systems {
+			// A system that the save lacks stays as the game has it now.
 			disabled, inSave := plan.disabled[sys.Name()]
-			s.systems = append(s.systems, systemSnapshot{sys, disabled || !inSave && sys.disabled, sys.afterSetup})
+			s.systemStates = append(s.systemStates, systemSnapshot{sys, disabled || !inSave && sys.disabled, sys.madeInSetup})
 		}
 		if saved.Active {
 			to.stack = append(to.stack, StackEntry{plan.scene, saved.Level, saved.Pushed})

@@ -13,16 +13,16 @@ import (
 // mute the dispatcher, and must restore another snapshot afterwards, since the rerun ruins the state.
 
 // rerunPopulate empties the scene and runs its Populate with the tick and random generator that it first had.
-// The entities that it spawns get the given IDs, while those last. It returns the new populator, even after a failure.
+// The entities that it spawns get the given IDs, while those last. It returns the new Populate system, even after a failure.
 func (plan *scenePlan) rerunPopulate(ids []entity.ID) (*System, error) {
 	s, origin := plan.scene, plan.saved.Origin
 	s.Entities.ResetForRespawn(ids)
 	s.reset()
 	s.runtime.randSource.pcg, s.runtime.Global.Ticks = pcgFromWords(origin.Random), origin.Tick
-	populator := s.newPopulator()
-	err := s.populateAs(populator, plan.saved.Active)
+	populateSystem := s.newPopulateSystem()
+	err := s.populateAs(populateSystem, plan.saved.Active)
 	s.runtime.Dispatcher.ClearFailure()
-	return populator, err
+	return populateSystem, err
 }
 
 // DiscoverTypes reruns each Populate, so that the game learns the component types that nothing else has used yet.
@@ -56,8 +56,8 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 			return binary.Corrupt("scene %q: its Populate made entities that cannot have existed", plan.saved.Name)
 		}
 		spawnedTheSame := plan.scene.Entities.RespawnCheck(ids)
-		populator, err := plan.rerunPopulate(ids)
-		if len(populator.subs)+len(populator.queries) == 0 {
+		populateSystem, err := plan.rerunPopulate(ids)
+		if len(populateSystem.subs)+len(populateSystem.queries) == 0 {
 			continue
 		}
 		if err == nil && !spawnedTheSame() {
@@ -66,7 +66,7 @@ func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 		if err != nil {
 			return binary.Mismatch("scene %q: its Populate subscribes, and cannot be repeated: %w; subscribe in a system's Setup instead", plan.saved.Name, err)
 		}
-		plan.populator = populator
+		plan.populateSystem = populateSystem
 	}
 	return nil
 }

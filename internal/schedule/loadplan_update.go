@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/diorama/diorama/internal/ecs"
@@ -17,30 +18,23 @@ import (
 // states whose types the saved game never had. Anything more that a new Setup did cannot
 // be merged with the save, and is noted in NeedsUpgrade.
 func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
-	type systemInScene struct {
-		*System
-		state *singleton.Store // its scene's loaded state
+	systems := slices.Clone(p.runtime.Global.systems)
+	states := map[*Scene]*singleton.Store{p.runtime.Global: {}} // the loaded state of each scene
+	for i := range loaded.scenes {
+		s := &loaded.scenes[i]
+		systems, states[s.scene] = append(systems, s.systems...), &s.state
 	}
-	var systems []systemInScene
-	collect := func(from []*System, state *singleton.Store) {
-		for _, sys := range from {
-			// If the file does not list zero values, a value that it lacks may be one that play has set to zero.
-			if p.newSystems[sys] || p.file.ListsZeros() {
-				systems = append(systems, systemInScene{sys, state})
-			}
-		}
-	}
-	collect(p.runtime.Global.systems, new(singleton.Store))
-	for i, plan := range p.scenes {
-		collect(plan.systems, &loaded.scenes[i].state)
-	}
+	// If the file does not list zero values, a value that it lacks may be one that play has set to zero. Only new systems count then.
+	systems = slices.DeleteFunc(systems, func(sys *System) bool { return !p.newSystems[sys] && !p.file.ListsZeros() })
 
 	// Every system is judged against the file as it is, before any value is added.
 	resources := loaded.world.Resources()
 	for _, sys := range systems {
-		effects, isNew := &sys.effects, p.newSystems[sys.System]
-		hasNewValues := !resources.HasAll(&effects.resources.Filled) || !sys.state.HasAll(&effects.state.Filled)
-		editedSavedValues := resources.HasAny(effects.resources.Changed) || sys.state.HasAny(effects.state.Changed)
+		effects, state, isNew := &sys.effects, states[sys.scene], p.newSystems[sys]
+		hasNewValues := !resources.HasAll(&effects.resources.Filled) || !state.HasAll(&effects.state.Filled)
+		editedSavedValues := resources.HasAny(effects.resources.Changed) || state.HasAny(effects.state.Changed)
+		// The entities or events that a Setup made cannot be merged with the save's. New values show that
+		// the Setup has changed since the save. Nor can a new Setup's edits be applied to saved values.
 		if (isNew || hasNewValues) && effects.changedWorld || isNew && editedSavedValues {
 			p.NeedsUpgrade = cmp.Or(p.NeedsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
 				"and its Setup makes entities, timers or other state", sys.Name(), sys.scene.Name))
@@ -49,39 +43,31 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 	for _, sys := range systems {
 		if !sys.effects.changedWorld { // otherwise its values may hold the IDs of entities that the save lacks
 			resources.AddMissing(&sys.effects.resources.Filled)
-			sys.state.AddMissing(&sys.effects.state.Filled)
+			states[sys.scene].AddMissing(&sys.effects.state.Filled)
 		}
 	}
 }
 
 // hasOnEnter reports whether the system's Setup gave one of its caches an OnEnter hook.
 func (sys *System) hasOnEnter() bool {
-	return slices.ContainsFunc(sys.afterSetup.hooks, func(hooks ecs.Hooks) bool { return hooks.HasOnEnter() })
-}
-
-// newSceneSystems lists the scenes' systems that the save lacks, in order.
-func (p *LoadPlan) newSceneSystems() (systems []*System) {
-	for _, plan := range p.scenes {
-		for _, sys := range plan.systems {
-			if p.newSystems[sys] {
-				systems = append(systems, sys)
-			}
-		}
-	}
-	return systems
+	return slices.ContainsFunc(sys.madeInSetup.hooks, func(hooks ecs.Hooks) bool { return hooks.HasOnEnter() })
 }
 
 // HasNewOnEnter reports whether a system that the save lacks has an OnEnter hook.
 func (p *LoadPlan) HasNewOnEnter() bool {
-	return slices.ContainsFunc(p.newSceneSystems(), (*System).hasOnEnter)
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.newSystems)), (*System).hasOnEnter) // installed systems have no hooks
 }
 
 // UpgradeThenRunOnEnter runs upgrade, which may change the restored game, and then calls the new systems' OnEnter
 // hooks for the entities in their caches. If upgrade removes an entity, those systems get no OnLeave for it.
 func (p *LoadPlan) UpgradeThenRunOnEnter(upgrade func() error) error {
 	var queries []*ecs.Query
-	for _, sys := range p.newSceneSystems() {
-		queries = append(queries, sys.afterSetup.queries...)
+	for _, plan := range p.scenes {
+		for _, sys := range plan.systems {
+			if p.newSystems[sys] {
+				queries = append(queries, sys.madeInSetup.queries...)
+			}
+		}
 	}
 	for _, q := range queries {
 		q.ResetOnEnter()

@@ -31,7 +31,7 @@ func (o *systemOrder) insert(sys *System, check bool) error {
 		o.state = orderUnchecked
 	case !sys.hasConstraints() && !slices.ContainsFunc(sys.subs, (*subscription).hasConstraints):
 		// It keeps the last position.
-	case !check || o.state == orderUnchecked || !o.staysValidWith(sys):
+	case !check || o.state == orderUnchecked || !o.staysValidWith(sys): // only a full sort can tell
 		o.state = orderUnchecked
 	case o.state == orderSorted:
 		r := o.scene.runtime
@@ -61,10 +61,8 @@ func (o *systemOrder) staysValidWith(sys *System) bool {
 // in each direction, and stops when either ends. Adding a system at one end of a long chain therefore does not walk the chain.
 func (o *systemOrder) inCycle(sys *System) bool {
 	o.lastSearch++
-	var stacks [2][][]*System // indexed by direction: a stack of lists of edges yet to follow
-	for direction := range stacks {
-		stacks[direction] = [][]*System{sys.node.edges[direction]}
-	}
+	// Each search keeps a stack, whose elements are lists of edges that it has yet to follow.
+	stacks := [2][][]*System{toLater: {sys.node.edges[toLater]}, toEarlier: {sys.node.edges[toEarlier]}}
 	for direction := toLater; len(stacks[direction]) > 0; direction = 1 - direction {
 		stack := stacks[direction]
 		top := &stack[len(stack)-1]

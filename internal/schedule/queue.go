@@ -11,12 +11,12 @@ import (
 // ChangeQueue defers scene changes and entity transfers until no tick or handler is in progress.
 //
 // The caller gets its error at once, so a request is checked against the state that the earlier requests
-// will produce: planned for the scenes (request.go), and forecast for the entities (transfer.go).
-// This file decides when the requests are applied, and apply.go applies them.
+// will produce, which plannedStack and entities describe. request.go checks requests,
+// this file decides when they are applied, and apply.go applies them.
 type ChangeQueue struct {
-	runtime  *Runtime
-	planned  SceneStack // Runtime.Stack as it will be once all requests are applied
-	forecast entityForecast
+	runtime      *Runtime
+	plannedStack SceneStack      // Runtime.Stack as it will be once all requests are applied
+	entities     plannedEntities // the owners and scenes that entities will have by then
 
 	requests     []checkedRequest // applied ones stay until the whole queue is done, so that indexes hold
 	started      int              // how many have been applied or are being applied
@@ -54,8 +54,10 @@ func (q *ChangeQueue) Drain() {
 	if !q.canApply() {
 		return
 	}
-	if q.runtime.Scenes.removeFailedHomes(); len(q.requests) > 0 {
-		q.draining = true
+	if scenes := &q.runtime.Scenes; len(scenes.failed) > 0 {
+		scenes.finishFailedAdds()
+	}
+	if len(q.requests) > 0 {
 		q.applyRest()
 	}
 }
@@ -64,6 +66,8 @@ func (q *ChangeQueue) Drain() {
 // there to take an error, so an error fails the game, and a failed game drops the remaining requests.
 func (q *ChangeQueue) applyRest() {
 	d := q.runtime.Dispatcher
+	q.draining = true
+	// A round applies the requests that were waiting when it began, so the rounds count how deep requests cause requests.
 	for round := 0; q.started < len(q.requests) && d.Err() == nil; round++ {
 		if r := q.requests[q.started]; round == dispatch.MaxDepth {
 			d.Fail(InScene(cmp.Or(r.From, r.To), fmt.Errorf("%w: scene changes keep asking for more", dispatch.ErrEndless)))
@@ -79,28 +83,29 @@ func (q *ChangeQueue) applyRest() {
 
 // reset empties the queue, dropping any requests that have not been applied.
 func (q *ChangeQueue) reset() {
-	q.rollBack(queueMark{})
+	q.rollBackTo(queueCheckpoint{})
 	q.started, q.inStack, q.draining = 0, 0, false
 }
 
-// queueMark is a point to which a queue can be rolled back: the length of each of its lists and logs.
-type queueMark struct{ requests, endOfChanges, emptyings, transfers, presence int }
+// queueCheckpoint is a point to which a queue can be rolled back. It holds
+// the number of requests, the queue's endOfChanges, and a checkpoint of each undoMap in plannedEntities.
+type queueCheckpoint struct{ requests, endOfChanges, clears, transfers, presence int }
 
-func (q *ChangeQueue) mark() queueMark {
-	f := &q.forecast
-	return queueMark{len(q.requests), q.endOfChanges, f.emptyings.writes(), f.transfers.writes(), f.presence.writes()}
+func (q *ChangeQueue) checkpoint() queueCheckpoint {
+	e := &q.entities
+	return queueCheckpoint{len(q.requests), q.endOfChanges, e.clears.checkpoint(), e.transfers.checkpoint(), e.presence.checkpoint()}
 }
 
-// rollBack forgets the requests made since a mark. It does not undo any that have been applied.
-func (q *ChangeQueue) rollBack(to queueMark) {
-	if q.endOfChanges > max(to.requests, q.inStack) { // planned has a change that will now never be made, so rebuild it
-		q.planned.set(q.runtime.Stack.Entries())
+// rollBackTo forgets the requests made since a checkpoint. It does not undo any that have been applied.
+func (q *ChangeQueue) rollBackTo(to queueCheckpoint) {
+	if q.endOfChanges > max(to.requests, q.inStack) { // plannedStack has a change that will now never be made, so rebuild it
+		q.plannedStack.set(q.runtime.Stack.Entries())
 		for i := q.inStack; i < to.requests; i++ {
-			q.requests[i].applyToStack(&q.planned)
+			q.requests[i].applyToStack(&q.plannedStack)
 		}
 	}
 	q.requests, q.endOfChanges = slices.Delete(q.requests, to.requests, len(q.requests)), to.endOfChanges
-	q.forecast.emptyings.rollBack(to.emptyings)
-	q.forecast.transfers.rollBack(to.transfers)
-	q.forecast.presence.rollBack(to.presence)
+	q.entities.clears.rollBackTo(to.clears)
+	q.entities.transfers.rollBackTo(to.transfers)
+	q.entities.presence.rollBackTo(to.presence)
 }

@@ -39,39 +39,67 @@ type checkedRequest struct {
 // RequestChange checks a scene change against the state that the waiting requests will produce, and queues it.
 // Outside ticks and handlers, it applies the change before it returns.
 func (q *ChangeQueue) RequestChange(request Request) error {
-	if err := q.runtime.CheckRunnable(); err != nil {
+	if err := q.runtime.CheckChangesAllowed(); err != nil {
 		return fmt.Errorf("changing scenes: %w", err)
 	}
+	// A repeat of the last waiting scene change is dropped, so that two handlers may ask for the same one.
 	isRepeat := q.endOfChanges > q.started && q.requests[q.endOfChanges-1].Request == request
 	// The dispatcher is muted while a load reruns a Populate or a Setup, whose scene changes the save already reflects.
 	if isRepeat || q.runtime.Dispatcher.Muted() {
 		return nil
 	}
 	r, err := q.findScenes(request)
-	if err != nil {
-		return err
-	}
 	if r.Op == Pop {
-		if r.from = q.planned.lastPushed.scene; r.from == nil {
-			return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
-		}
+		r.from = q.plannedStack.lastPushed.scene
 	}
-	if (r.Op == Deactivate || r.Op == Switch) && q.planned.Status(r.from) == Inactive {
+	switch {
+	case err != nil:
+		return err
+	case r.Op == Pop && r.from == nil:
+		return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
+	case (r.Op == Deactivate || r.Op == Switch) && q.plannedStack.Status(r.from) == Inactive:
 		return InScene(r.From, fmt.Errorf("%w: it is not active", ErrState))
-	}
-	if r.to != nil {
-		if q.planned.Status(r.to) != Inactive {
-			return InScene(r.To, fmt.Errorf("%w: it is active already", ErrState))
-		}
+	case r.to != nil && q.plannedStack.Status(r.to) != Inactive:
+		return InScene(r.To, fmt.Errorf("%w: it is active already", ErrState))
+	case r.to != nil:
 		if err := r.to.order.sort(); err != nil {
 			return InScene(r.To, err)
 		}
 	}
-	r.applyToStack(&q.planned)
+	r.applyToStack(&q.plannedStack)
 	if r.Op == Restart || r.Op == Remove {
-		q.forecast.emptyings.set(r.from.Entities, emptying{end: len(q.requests) + 1, removed: r.Op == Remove})
+		q.entities.clears.set(r.from.Entities, pendingClear{end: len(q.requests) + 1, removed: r.Op == Remove})
 	}
 	q.endOfChanges = len(q.requests) + 1
+	return q.submit(r)
+}
+
+// RequestTransfer is [ChangeQueue.RequestChange] for moving an entity and its descendants to another scene.
+func (q *ChangeQueue) RequestTransfer(id entity.ID, from, to string) error {
+	w, planned := q.runtime.World, &q.entities
+	if err := q.runtime.CheckChangesAllowed(); err != nil {
+		return fmt.Errorf("transferring %s: %w", w.Names().Describe(id), err)
+	}
+	r, err := q.findScenes(Request{Op: transfer, From: from, To: to, entity: id})
+	if err != nil {
+		return err
+	}
+	switch err := w.Editable(id); {
+	case err != nil:
+		return InScene(from, err)
+	case planned.transfers.get(id).lastRequest == r.Request: // a repeat is dropped
+		return nil
+	case from == to:
+		return InScene(from, w.Names().Errorf(id, "%w: it cannot be transferred to the scene that it leaves", ErrState))
+	case planned.willBeRemoved(id):
+		return InScene(from, w.Names().Errorf(id, "%w: it is about to be removed with its scene", entity.ErrDead))
+	case !planned.willContain(r.from, id):
+		return InScene(from, w.Names().Errorf(id, "%w", ecs.ErrNotMember))
+	}
+	r.subtree = w.Hierarchy().AppendTree(nil, id)
+	for _, id := range r.subtree {
+		planned.noteTransfer(id, &r, len(q.requests))
+	}
 	return q.submit(r)
 }
 
@@ -92,7 +120,7 @@ func (q *ChangeQueue) findScenes(request Request) (r checkedRequest, err error) 
 // findScene looks up a scene, and fails if a waiting request will remove it.
 func (q *ChangeQueue) findScene(name string) (*Scene, error) {
 	s, err := q.runtime.Scenes.Find(name)
-	if err == nil && q.forecast.emptyings.get(s.Entities).removed {
+	if err == nil && q.entities.clears.get(s.Entities).removed {
 		return nil, fmt.Errorf("%w %q: it is about to be removed", ecs.ErrNoScene, name)
 	}
 	return s, err

@@ -18,7 +18,7 @@ type Scene struct {
 	Entities  *ecs.Scene      // which entities the scene owns, and which are in its systems
 	State     singleton.Store // the values of system.State
 	Transient singleton.Store // the values of system.Transient, which are never copied or hashed
-	Ticks     uint64          // how many it has run since it was added or restarted
+	Ticks     uint64          // how many ticks the scene has run since it was added or restarted
 
 	runtime *Runtime
 	def     *sceneDef // nil for Runtime.Global
@@ -26,16 +26,24 @@ type Scene struct {
 
 	// status decides which handlers are attached. It follows Runtime.Stack, and lags only while a change is being applied.
 	status     Status
-	stackNodes [stackCount]stackNode
+	stackNodes [nodesPerScene]stackNode
 
-	systems []*System // in the order added
+	// systems is in the order added. Snapshots share its array, so a system that stays is never moved within it.
+	systems []*System
 	byName  map[string]*System
 	order   systemOrder
-	// populator is the nameless System that the scene's Populate ran as. It is nil until the scene is populated.
-	populator *System
+	// populateSystem is the Populate system: the nameless System that the scene's Populate function
+	// got as its context, and that owns any subscriptions it made. It is nil until the scene is populated.
+	populateSystem *System
 
 	inSave             bool // a save that was written or loaded has this scene
 	hasStartupEntities bool // the game's startup put entities in the scene, other than through Populate
+}
+
+func (r *Runtime) newScene(name string, entities *ecs.Scene) *Scene {
+	s := &Scene{runtime: r, Name: name, Entities: entities, byName: map[string]*System{}}
+	s.order.scene = s
+	return s
 }
 
 // compareScenes orders scenes as they were added.
@@ -46,7 +54,7 @@ func (s *Scene) Status() Status { return s.status }
 
 // IsOrWillBeActive reports whether the scene is active now, or will be once the waiting changes are applied.
 func (s *Scene) IsOrWillBeActive() bool {
-	return s.status != Inactive || s.runtime.Changes.planned.Status(s) != Inactive
+	return s.status != Inactive || s.runtime.Changes.plannedStack.Status(s) != Inactive
 }
 
 // setStatus attaches the handlers that receive events in a status, and detaches the others.
@@ -58,13 +66,13 @@ func (s *Scene) setStatus(status Status) {
 // System returns the system of that name, or nil.
 func (s *Scene) System(name string) *System { return s.byName[name] }
 
-// Systems returns the systems in the order added, without the populator. The caller must not change the slice.
+// Systems returns the systems in the order added, without the Populate system. The caller must not change the slice.
 func (s *Scene) Systems() []*System { return s.systems }
 
-// eachSystem visits the populator, if there is one, and then the systems.
+// eachSystem visits the Populate system, if there is one, and then the systems.
 func (s *Scene) eachSystem(visit func(*System)) {
-	if s.populator != nil {
-		visit(s.populator)
+	if s.populateSystem != nil {
+		visit(s.populateSystem)
 	}
 	for _, sys := range s.systems {
 		visit(sys)
@@ -84,11 +92,8 @@ func (s *Scene) unknownSystem(name string) error {
 // Unless instance is nil, [SceneSet.SystemWithInstance] finds the system by it for as long as the system stays.
 func (s *Scene) AddSystem(name string, instance any, options Options, checkOrder bool, setup func(*System) error) error {
 	sys := s.newSystem(name)
-	sys.systemDef = systemDef{instance, options, setup, s.runtime.nextSerial(), s.inSave || s.Ticks > 0}
+	sys.systemDef = systemDef{instance: instance, options: options, setup: setup, serial: s.runtime.nextSerial(), addedInPlay: s.inSave || s.Ticks > 0}
 	sys.open()
-	if s.byName == nil {
-		s.byName = map[string]*System{}
-	}
 	s.systems, s.byName[name] = append(s.systems, sys), sys
 	sys.position = s.order.positions // the last one, which is final unless a Before or After concerns the system
 	s.order.positions++
@@ -101,37 +106,38 @@ func (s *Scene) AddSystem(name string, instance any, options Options, checkOrder
 // populate runs the scene's Populate, unless that has run since the last reset. With checkOrder,
 // which is for a scene about to run, it fails if the Populate's handlers leave no valid order.
 func (s *Scene) populate(checkOrder bool) error {
-	if s.populator != nil {
+	if s.populateSystem != nil {
 		return nil
 	}
 	s.runtime.Definitions.refreshInitialValues()
 	s.runtime.Definitions.noteStartupEntities(s)
-	if err := s.populateAs(s.newPopulator(), checkOrder); err != nil {
+	if err := s.populateAs(s.newPopulateSystem(), checkOrder); err != nil {
 		return InScene(s.Name, fmt.Errorf("populating: %w", err))
 	}
 	return nil
 }
 
-func (s *Scene) populateAs(populator *System, checkOrder bool) error {
-	s.populator = populator
-	populator.origin = &manifest.Origin{Tick: s.runtime.Global.Ticks, Random: pcgToWords(s.runtime.randSource.pcg)}
-	return populator.runSetup(checkOrder, s.def.populate, func() { s.populator = nil })
+// populateAs runs the scene's Populate with a new Populate system, which the scene keeps only on success.
+func (s *Scene) populateAs(populateSystem *System, checkOrder bool) error {
+	s.populateSystem = populateSystem
+	populateSystem.populateStart = &manifest.Origin{Tick: s.runtime.Global.Ticks, Random: pcgToWords(s.runtime.randSource.pcg)}
+	return populateSystem.runSetup(checkOrder, s.def.populate, func() { s.populateSystem = nil })
 }
 
-func (s *Scene) newPopulator() *System {
-	populator := s.newSystem("")
-	populator.position = -1 // before every system
-	return populator
+func (s *Scene) newPopulateSystem() *System {
+	populateSystem := s.newSystem("")
+	populateSystem.position = -1 // before every system
+	return populateSystem
 }
 
 // reset returns the scene to how it was before its first activation, apart from its entities.
 func (s *Scene) reset() {
-	if s.populator != nil {
-		s.populator.close()
-		s.populator = nil
+	if s.populateSystem != nil {
+		s.populateSystem.close()
+		s.populateSystem = nil
 	}
 	for _, sys := range s.systems {
-		sys.restoreSubscriptions(&sys.afterSetup)
+		sys.restoreSubscriptions(&sys.madeInSetup)
 	}
 	s.State.Zero()
 	s.Ticks = 0

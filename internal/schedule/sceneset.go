@@ -85,13 +85,15 @@ func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Scene, []
 // If addSystems fails, the scene and all that its systems' Setups did are rolled back.
 func (set *SceneSet) Add(name string, populate func(*System) error, addSystems func() error) error {
 	r := set.runtime
-	return set.add(name, &sceneDef{populate: populate, serial: r.nextSerial(), addedIn: r.Definitions.period}, addSystems)
+	def := &sceneDef{populate: populate, serial: r.nextSerial(), addedIn: r.Definitions.period, systems: map[string]systemDef{}}
+	return set.add(name, def, addSystems)
 }
 
+// add is Add for a definition that may be that of an earlier scene.
 func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) error {
 	r := set.runtime
-	s := &Scene{runtime: r, Name: name, serial: r.nextSerial(), Entities: r.World.Scenes().GetOrCreate(name), def: def}
-	s.order.scene = s
+	s := r.newScene(name, r.World.Scenes().GetOrCreate(name))
+	s.def, s.serial = def, r.nextSerial()
 	set.list, set.byName[name] = append(set.list, s), s
 	return s.atomically(nil, addSystems, func(succeeded bool) {
 		if succeeded {
@@ -105,11 +107,8 @@ func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) er
 	})
 }
 
-// removeFailedHomes finishes the rollback of the scenes that could not be added. No handler may be running.
-func (set *SceneSet) removeFailedHomes() {
-	if len(set.failed) == 0 {
-		return
-	}
+// finishFailedAdds finishes the rollback of the scenes that could not be added. No handler may be running.
+func (set *SceneSet) finishFailedAdds() {
 	for _, s := range set.failed {
 		if set.Get(s.Name) == nil && !s.Entities.Removed() { // a later scene of the same name takes the ecs.Scene over
 			s.Entities.Remove()

@@ -7,7 +7,7 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// runSetup runs a new system's Setup, or a populator's Populate, and then fits its handlers into the scene's order and
+// runSetup runs a new system's Setup, or a scene's Populate, and then fits its handlers into the scene's order and
 // attaches them. With checkOrder, having no valid order is a failure. After a failure the system
 // is closed, and unlist is called to take it out of its scene.
 func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist func()) error {
@@ -21,7 +21,7 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 		return s.order.insert(sys, checkOrder)
 	}, func(succeeded bool) {
 		if sys.inSetup = false; succeeded {
-			sys.recordSubscriptions(&sys.afterSetup)
+			sys.recordSubscriptions(&sys.madeInSetup)
 			sys.syncHandlers()
 			return
 		}
@@ -38,37 +38,29 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 // It then calls finish, even if f panics, which counts as no success. finish runs before
 // the world is flushed, so no hook or scene change sees a half-added scene or system.
 func (s *Scene) atomically(owner *dispatch.Owner, f func() error, finish func(succeeded bool)) (err error) {
-	rollBack := s.checkpoint()
-	failure := s.runtime.Dispatcher.Try(owner, func() {
+	r := s.runtime
+	pcg, requests := r.randSource.pcg, r.Changes.checkpoint()
+	var state singleton.Store
+	copyable := s.State.Copyable() == nil // a state that cannot be copied is not rolled back
+	if copyable {
+		state.CopyFrom(&s.State)
+	}
+	failure := r.Dispatcher.Try(owner, func() {
 		succeeded := false
 		defer func() { finish(succeeded) }()
-		s.runtime.World.SpawnAtomically(func() bool {
+		r.World.SpawnAtomically(func() bool {
 			err = f()
 			if succeeded = err == nil; !succeeded {
-				rollBack()
+				r.randSource.pcg = pcg
+				r.Changes.rollBackTo(requests)
+				if copyable {
+					s.State.CopyFrom(&state)
+				}
 			}
 			return succeeded
 		})
 	})
 	return cmp.Or(err, failure)
-}
-
-// checkpoint returns a function that takes back later random draws, requests for scene changes and writes to the scene's state.
-func (s *Scene) checkpoint() (rollBack func()) {
-	r := s.runtime
-	pcg, queued := r.randSource.pcg, r.Changes.mark()
-	var state singleton.Store
-	copyable := s.State.Copyable() == nil
-	if copyable {
-		state.CopyFrom(&s.State)
-	}
-	return func() {
-		r.randSource.pcg = pcg
-		r.Changes.rollBack(queued)
-		if copyable {
-			s.State.CopyFrom(&state)
-		}
-	}
 }
 
 // setupEffects is what a system's Setup did to the game's state. A load replaces all state, and would erase the effects
@@ -84,6 +76,7 @@ func (sys *System) setupAndRecordEffects() error {
 		return sys.setup(sys)
 	}
 	r := sys.Runtime()
+	// A Setup that changes any of these counts has changed the world.
 	counts := func() [3]int {
 		return [3]int{r.World.Entities().Len(), r.World.Commands().PendingMoves(), r.Bus.Posted().Len()}
 	}

@@ -25,12 +25,13 @@ type Snapshot struct {
 }
 
 type sceneSnapshot struct {
-	scene     *Scene
-	serial    uint64
-	ticks     uint64
-	state     singleton.Store
-	populated bool // systems[0] is the populator
-	systems   []systemSnapshot
+	scene          *Scene
+	serial         uint64
+	ticks          uint64
+	state          singleton.Store
+	populateSystem *System          // nil if the scene was not populated
+	systems        []*System        // shares its array with the scene; it has no spare capacity, so an append after a restore copies it
+	systemStates   []systemSnapshot // of the Populate system and the systems
 }
 
 type systemSnapshot struct {
@@ -45,8 +46,9 @@ func (s *Snapshot) Source() *Runtime { return s.source }
 // Tick returns the number of ticks that the game had run.
 func (s *Snapshot) Tick() uint64 { return s.tick }
 
-// checkCopyable returns an error if a scene's state, a component or a resource has a type that cannot be copied.
-func (r *Runtime) checkCopyable() error {
+// checkTypesAreCopyable returns an error if a scene's state or a resource has a type that cannot be deep-copied,
+// such as one with a function or a channel. Neither a snapshot nor a save can hold such a value.
+func (r *Runtime) checkTypesAreCopyable() error {
 	for _, s := range r.Scenes.list {
 		if err := s.State.Copyable(); err != nil {
 			return fmt.Errorf("scene %q: state: %w", s.Name, err)
@@ -64,7 +66,7 @@ func (r *Runtime) SnapshotInto(to *Snapshot) (err error) {
 			}
 		}
 	}()
-	if err := r.checkCopyable(); err != nil {
+	if err := r.checkTypesAreCopyable(); err != nil {
 		return err
 	}
 	to.source = nil // so that a panic below leaves it marked as incomplete
@@ -81,13 +83,14 @@ func (r *Runtime) SnapshotInto(to *Snapshot) (err error) {
 
 func (saved *sceneSnapshot) copyFrom(s *Scene) {
 	saved.scene, saved.serial, saved.ticks = s, s.serial, s.Ticks
-	saved.populated, saved.systems = s.populator != nil, saved.systems[:0]
+	saved.populateSystem, saved.systems = s.populateSystem, slices.Clip(s.systems)
 	s.State.Save(&saved.state)
+	saved.systemStates = saved.systemStates[:0]
 	s.eachSystem(func(sys *System) {
-		n := len(saved.systems)
-		saved.systems = slices.Grow(saved.systems, 1)[:n+1] // unlike append, this keeps the old element's buffers
-		saved.systems[n].system, saved.systems[n].disabled = sys, sys.disabled
-		sys.recordSubscriptions(&saved.systems[n].subscriptions)
+		n := len(saved.systemStates)
+		saved.systemStates = slices.Grow(saved.systemStates, 1)[:n+1] // unlike append, this keeps the old element's buffers
+		saved.systemStates[n].system, saved.systemStates[n].disabled = sys, sys.disabled
+		sys.recordSubscriptions(&saved.systemStates[n].subscriptions)
 	})
 }
 
@@ -95,7 +98,7 @@ func (saved *sceneSnapshot) copyFrom(s *Scene) {
 // and clears any failure. It publishes no event and runs no hook.
 func (r *Runtime) Restore(from *Snapshot) {
 	r.Stack.set(from.stack)
-	r.Changes.planned.set(from.stack)
+	r.Changes.plannedStack.set(from.stack)
 	r.Scenes.restoreScenes(from.scenes) // before the world, whose entities refer to their scenes
 	r.World.Restore(&from.world)
 	r.Bus.SetPosted(from.posted)
@@ -133,33 +136,19 @@ func (saved *sceneSnapshot) restore() {
 	s := saved.scene
 	s.Ticks = saved.ticks
 	s.State.CopyFrom(&saved.state)
-	if s.Entities.Removed() || !saved.hasCurrentSystems() {
+	if s.Entities.Removed() || s.populateSystem != saved.populateSystem || !slices.Equal(s.systems, saved.systems) {
 		s.eachSystem((*System).close)
 		s.Entities.Reinstate()
-		s.populator, s.systems, s.order.state = nil, nil, orderUnchecked
+		s.populateSystem, s.systems, s.order.state = saved.populateSystem, saved.systems, orderUnchecked
 		clear(s.byName)
-		for i := range saved.systems {
-			if sys := saved.systems[i].system; i == 0 && saved.populated {
-				s.populator = sys
-			} else {
-				s.systems, s.byName[sys.Name()] = append(s.systems, sys), sys
-			}
+		for _, sys := range s.systems {
+			s.byName[sys.Name()] = sys
 		}
 	}
-	for i := range saved.systems {
-		from := &saved.systems[i]
+	for i := range saved.systemStates {
+		from := &saved.systemStates[i]
 		from.system.disabled = from.disabled
 		from.system.open()
 		from.system.restoreSubscriptions(&from.subscriptions)
 	}
-}
-
-// hasCurrentSystems reports whether the scene still has exactly the saved populator and systems.
-func (saved *sceneSnapshot) hasCurrentSystems() bool {
-	same, i := true, 0
-	saved.scene.eachSystem(func(sys *System) {
-		same = same && i < len(saved.systems) && saved.systems[i].system == sys
-		i++
-	})
-	return same && i == len(saved.systems)
 }

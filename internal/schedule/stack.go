@@ -15,8 +15,9 @@ const (
 	Running
 )
 
-// SceneStack holds the active scenes, in levels. Activating a scene adds it to the top level, and pushing one
-// starts a new level. The scenes of the top level run, and all others are paused.
+// SceneStack holds the active scenes. Each element of the stack is a group of scenes, called a level as in
+// scene.Stage.Level. It has nothing to do with the levels of a game. Activating a scene adds it to the top level,
+// and pushing one starts a new level. The scenes of the top level run, and all others are paused.
 //
 // It is a circular doubly linked list from the bottom level to the top, in which each pushed scene is the
 // first of its level. A change therefore takes time only for the scenes that it pauses or resumes.
@@ -33,9 +34,9 @@ type SceneStack struct {
 
 // A runtime has two stacks, so each scene has two nodes.
 const (
-	currentStack = iota // Runtime.Stack
-	plannedStack        // ChangeQueue.planned
-	stackCount
+	currentNode = iota // Runtime.Stack
+	plannedNode        // ChangeQueue.plannedStack
+	nodesPerScene
 )
 
 // stackNode is a scene's node in a stack. It is zero while the scene is inactive.
@@ -78,8 +79,12 @@ func (st *SceneStack) Level(s *Scene) int {
 	return st.node(s).level
 }
 
-// levelEndingAt yields the scenes of one level backwards, from its last node to its first.
-func levelEndingAt(last *stackNode) iter.Seq[*Scene] {
+// running yields the scenes of the top level, in no fixed order.
+func (st *SceneStack) running() iter.Seq[*Scene] { return backToPushed(st.root.prev) }
+
+// backToPushed walks down the list from a node, and yields each scene up to and
+// including the first pushed one. Given the last node of a level, it yields that whole level.
+func backToPushed(last *stackNode) iter.Seq[*Scene] {
 	return func(yield func(*Scene) bool) {
 		for n := last; n.scene != nil && yield(n.scene) && !n.pushed; {
 			n = n.prev
@@ -90,7 +95,7 @@ func levelEndingAt(last *stackNode) iter.Seq[*Scene] {
 // levelBelowTop lists, in the order added, the scenes that the last push paused and a pop would resume.
 // It overwrites buf and returns it. Some scene must be pushed.
 func (st *SceneStack) levelBelowTop(buf []*Scene) []*Scene {
-	buf = slices.AppendSeq(buf[:0], levelEndingAt(st.lastPushed.prev))
+	buf = slices.AppendSeq(buf[:0], backToPushed(st.lastPushed.prev))
 	slices.SortFunc(buf, compareScenes)
 	return buf
 }
@@ -144,7 +149,8 @@ func (st *SceneStack) Entries() []StackEntry {
 		if n.pushed {
 			level++
 		}
-		n.level, st.entries = level, append(st.entries, StackEntry{n.scene, level, n.pushed})
+		n.level = level
+		st.entries = append(st.entries, StackEntry{n.scene, level, n.pushed})
 	}
 	slices.SortFunc(st.entries, func(a, b StackEntry) int { return compareScenes(a.Scene, b.Scene) })
 	return st.entries

@@ -26,8 +26,8 @@ func describeStack(st *SceneStack) string {
 func TestAStackKeepsLevelsThroughChangesAndCopies(t *testing.T) {
 	a, b, c, d := &Scene{Name: "a", serial: 1}, &Scene{Name: "b", serial: 2}, &Scene{Name: "c", serial: 3}, &Scene{Name: "d", serial: 4}
 	var st, copied SceneStack
-	st.init(currentStack)
-	copied.init(plannedStack)
+	st.init(currentNode)
+	copied.init(plannedNode)
 	for _, step := range []struct {
 		name   string
 		change func()
@@ -55,7 +55,7 @@ func TestAStackKeepsLevelsThroughChangesAndCopies(t *testing.T) {
 func TestTheLevelBelowTheTopIsListedInTheOrderAddedWithoutAllocating(t *testing.T) {
 	first, second, pushed := &Scene{serial: 1}, &Scene{serial: 2}, &Scene{serial: 3}
 	var st SceneStack
-	st.init(currentStack)
+	st.init(currentNode)
 	st.add(first, false)
 	st.add(second, false)
 	st.add(pushed, true)

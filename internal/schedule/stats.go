@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/base/meter"
-	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Meter returns the meter that times the systems' handlers, or nil.
@@ -14,14 +13,10 @@ func (r *Runtime) Meter() *meter.Meter { return r.meter }
 // SetMeter has a meter time the handlers of every system, including those added later. Nil turns timing off.
 func (r *Runtime) SetMeter(m *meter.Meter) {
 	r.meter = m
-	r.eachSystem(func(sys *System) {
-		for _, sub := range sys.subs {
-			sub.handler.Measure(m)
-		}
-	})
+	r.eachSystem((*System).syncHandlers)
 }
 
-// eachSystem visits the installed systems, and then the populator and the systems of each scene.
+// eachSystem visits the installed systems, and then the Populate system and the systems of each scene.
 func (r *Runtime) eachSystem(visit func(*System)) {
 	r.Global.eachSystem(visit)
 	for _, s := range r.Scenes.list {
@@ -32,7 +27,7 @@ func (r *Runtime) eachSystem(visit func(*System)) {
 // HandlerGroup is the handlers that one system has in one phase and at one position. It is one row of game.Stats.
 type HandlerGroup struct {
 	System          *System
-	Handlers        []*dispatch.Handler
+	Gauges          []*meter.Gauge // one for each handler, and nil while it is not timed
 	Phase, position int
 }
 
@@ -41,18 +36,19 @@ type HandlerGroup struct {
 func (r *Runtime) HandlerGroups() (groups []HandlerGroup) {
 	r.sortPendingScenes()
 	r.eachSystem(func(sys *System) {
-		first := len(groups)
+		first := len(groups) // where this system's groups start
 		for _, sub := range sys.subs {
 			if sub.delivery == Always {
 				continue
 			}
 			i := slices.IndexFunc(groups[first:], func(g HandlerGroup) bool { return g.Phase == sub.phase && g.position == sub.position })
 			if i < 0 {
-				i, groups = len(groups)-first, append(groups, HandlerGroup{System: sys, Phase: sub.phase, position: sub.position})
+				i = len(groups) - first
+				groups = append(groups, HandlerGroup{System: sys, Phase: sub.phase, position: sub.position})
 			}
-			groups[first+i].Handlers = append(groups[first+i].Handlers, sub.handler)
+			groups[first+i].Gauges = append(groups[first+i].Gauges, sub.handler.Gauge())
 		}
-		if len(groups) == first && sys != sys.scene.populator {
+		if len(groups) == first && sys != sys.scene.populateSystem {
 			groups = append(groups, HandlerGroup{System: sys, Phase: sys.options.Phase, position: sys.position})
 		}
 	})

@@ -9,7 +9,7 @@ import (
 )
 
 // System is one system as added to one [Scene]: its handlers, its queries and its position among the scene's systems.
-// A scene's Populate also runs as a System, the populator, which has no name.
+// A scene's Populate also runs as a System, the Populate system, which has no name.
 // The public system.Context is defined as this type, so it must have no exported field.
 type System struct {
 	systemDef
@@ -22,13 +22,13 @@ type System struct {
 	disabled bool
 	closed   bool  // it is not in the game: its scene was removed, or it was rolled back
 	inSetup  bool  // its Setup or Populate is running
-	setupErr error // the first error given to Fail during that
+	setupErr error // the first error given to Fail while inSetup
 
-	subs       []*subscription
-	queries    []*ecs.Query
-	afterSetup subscriptionRecord // what Setup made, to which a restart or a load returns
-	effects    setupEffects
-	origin     *manifest.Origin // for a populator: the tick and random generator that its Populate started with
+	subs          []*subscription
+	queries       []*ecs.Query
+	madeInSetup   subscriptionRecord // a restart or a load keeps these, and drops any made later
+	effects       setupEffects
+	populateStart *manifest.Origin // for a Populate system: the tick and random generator that its Populate started with
 }
 
 // subscription is one handler of a system.
@@ -57,7 +57,7 @@ func namesOf(systems []*System) (names []string) {
 	return names
 }
 
-// Name returns the system's name, which is empty for a populator.
+// Name returns the system's name, which is empty for a Populate system.
 func (sys *System) Name() string { return sys.owner.System }
 
 // Scene returns the system's scene, which is Runtime.Global for an installed system.
@@ -145,9 +145,10 @@ func (sys *System) syncHandlers() {
 }
 
 // syncHandler attaches a handler at its current rank, or detaches it, to match the state of its system and scene.
+// It also starts or stops timing the handler, to match the runtime's meter.
 func (sys *System) syncHandler(sub *subscription) {
+	sub.handler.Measure(sys.Runtime().meter)
 	if sys.receives(sub.delivery) {
-		sub.handler.Measure(sys.Runtime().meter)
 		sub.handler.Attach(dispatch.Rank{Phase: sub.phase, Scene: sys.scene.serial, System: sub.position})
 	} else {
 		sub.handler.Detach()
@@ -167,15 +168,21 @@ func (sys *System) close() {
 	if byInstance := sys.Runtime().Scenes.byInstance; byInstance[sys.instance] == sys {
 		delete(byInstance, sys.instance)
 	}
-	detachAll(sys.subs, sys.queries)
+	sys.detachAllExcept(&subscriptionRecord{})
 }
 
-func detachAll(subs []*subscription, queries []*ecs.Query) {
-	for _, sub := range subs {
-		sub.handler.Detach()
+// detachAllExcept detaches the system's handlers, and closes its queries, that a record does not list.
+// Both lists only grow by appending, so an element that is in both has the same index in both.
+func (sys *System) detachAllExcept(keep *subscriptionRecord) {
+	for i, sub := range sys.subs {
+		if i >= len(keep.subs) || sub != keep.subs[i] {
+			sub.handler.Detach()
+		}
 	}
-	for _, q := range queries {
-		q.Close()
+	for i, q := range sys.queries {
+		if i >= len(keep.queries) || q != keep.queries[i] {
+			q.Close()
+		}
 	}
 }
 
@@ -196,22 +203,13 @@ func (sys *System) recordSubscriptions(into *subscriptionRecord) {
 
 // restoreSubscriptions gives the system exactly what a record lists. It attaches no handler, so syncHandlers must follow.
 func (sys *System) restoreSubscriptions(to *subscriptionRecord) {
-	keptSubs, keptQueries := commonPrefix(sys.subs, to.subs), commonPrefix(sys.queries, to.queries)
-	if keptSubs < len(sys.subs) || keptSubs < len(to.subs) {
+	if !slices.Equal(sys.subs, to.subs) {
 		sys.scene.order.state = orderUnchecked
 	}
-	detachAll(sys.subs[keptSubs:], sys.queries[keptQueries:])
+	sys.detachAllExcept(to)
 	sys.subs, sys.queries = to.subs, to.queries
 	for i, q := range sys.queries {
 		q.Open()
 		q.SetHooks(to.hooks[i])
 	}
-}
-
-// commonPrefix returns how many leading elements two lists have in common.
-func commonPrefix[T comparable](a, b []T) (n int) {
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
 }

@@ -2,8 +2,9 @@ package schedule
 
 import "slices"
 
-// undoMap is a map whose writes can be rolled back, in time proportional to their number.
-// It makes no difference between a missing key and a zero value.
+// undoMap is a map with an undo log. A caller takes a checkpoint, writes, and can then roll back to the
+// checkpoint in time proportional to the number of writes. [plannedEntities] uses it, so that a
+// failed Setup can withdraw its requests. A missing key and a zero value mean the same. The zero undoMap is empty.
 type undoMap[K, V comparable] struct {
 	values map[K]V
 	log    []overwritten[K, V]
@@ -26,18 +27,18 @@ func (m *undoMap[K, V]) set(key K, value V) {
 	m.values[key] = value
 }
 
-// writes returns the number of writes so far, to pass to rollBack later.
-func (m *undoMap[K, V]) writes() int { return len(m.log) }
+// checkpoint identifies the map's present contents for rollBackTo. It is the length of the log, so 0 is the empty map.
+func (m *undoMap[K, V]) checkpoint() int { return len(m.log) }
 
-// rollBack undoes the latest writes, until only the given number remain.
-func (m *undoMap[K, V]) rollBack(writes int) {
+// rollBackTo undoes the writes made since a checkpoint, newest first.
+func (m *undoMap[K, V]) rollBackTo(checkpoint int) {
 	var zero V
-	for _, old := range slices.Backward(m.log[writes:]) {
+	for _, old := range slices.Backward(m.log[checkpoint:]) {
 		if old.value == zero {
 			delete(m.values, old.key)
 		} else {
 			m.values[old.key] = old.value
 		}
 	}
-	m.log = slices.Delete(m.log, writes, len(m.log))
+	m.log = slices.Delete(m.log, checkpoint, len(m.log))
 }

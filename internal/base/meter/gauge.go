@@ -56,11 +56,12 @@ func Timed[E any](g *Gauge, handle func(E)) func(E) {
 }
 
 // AddTo adds the gauge's time in each of the latest ticks or frames to times, which must be as long as the result of [Meter.Times].
+// A nil gauge adds nothing.
 func (g *Gauge) AddTo(times []time.Duration, kind Kind) {
-	r := g.history[kind]
-	if r == nil {
+	if g == nil || g.history[kind] == nil {
 		return
 	}
+	r := g.history[kind]
 	for i := range times {
 		index := g.meter.completed[kind] - uint64(len(times)-i)
 		if slot := r[index%uint64(len(r))]; slot.index == index {

@@ -51,19 +51,26 @@ func New(onLabels func(context.Context)) *Meter {
 }
 
 // Begin starts a tick or a frame. A nil meter does nothing, so the loop need not ask whether it is measured.
+// Begin and End hold only that test, so that they are inlined and an unmeasured tick makes no call.
 func (m *Meter) Begin(kind Kind) {
-	if m == nil {
-		return
+	if m != nil {
+		m.begin(kind)
 	}
+}
+
+func (m *Meter) begin(kind Kind) {
 	m.region = trace.StartRegion(context.Background(), [numKinds]string{"tick", "frame"}[kind])
 	m.inPeriod, m.kind, m.periodStart = true, kind, time.Since(m.origin)
 }
 
 // End ends what Begin started.
 func (m *Meter) End() {
-	if m == nil {
-		return
+	if m != nil {
+		m.end()
 	}
+}
+
+func (m *Meter) end() {
 	m.total.add(time.Since(m.origin) - m.periodStart)
 	m.region.End()
 	m.completed[m.kind]++

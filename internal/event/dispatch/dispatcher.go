@@ -9,10 +9,10 @@ import (
 )
 
 // Dispatcher holds the topics of one event bus, and the state of the delivery in progress.
-// The zero value is ready.
+// The zero value is ready. [Topic.Publish] does the delivering.
 type Dispatcher struct {
-	// Epoch is the clock with which the world stamps writes. It advances before each outermost
-	// handler of a tick or frame. No pointer to a component outlives the epoch in which it was obtained.
+	// Epoch is the clock of change tracking, with which the world stamps writes. It advances before each
+	// outermost handler of a tick or frame. No pointer to a component outlives the epoch in which it was obtained.
 	Epoch uint64
 	// EpochStep is what each outermost handler adds to Epoch. It is zero between ticks.
 	EpochStep uint64
@@ -23,8 +23,8 @@ type Dispatcher struct {
 	depth      int          // how many handlers and cache loops are in progress
 	current    *Handler     // the innermost running handler; a panic leaves it set, for the Failure
 	simulator  goroutine.ID // see InSimulation
-	flushDue   bool
-	blocked    bool // parallel || muted || err != nil, so that Publish tests one flag
+	flushDue   bool         // see RequestFlush
+	blocked    bool         // parallel || muted || err != nil, so that Publish tests one flag
 	muted      bool
 	beforeNext func() // see BeforeNextEvent
 	parallel   bool
@@ -56,9 +56,7 @@ func (d *Dispatcher) Enter() (outerDepth int) {
 // At depth zero it flushes.
 func (d *Dispatcher) Leave(outerDepth int) {
 	d.depth = outerDepth
-	if outerDepth == 0 && d.flushDue {
-		d.flush()
-	}
+	d.Flush()
 }
 
 // RequestFlush asks for one call to OnFlush when the depth next returns to zero.
@@ -145,4 +143,30 @@ func (d *Dispatcher) Guard(f func()) {
 		}
 	}()
 	f()
+}
+
+// A game's dispatcher knows which goroutine, if any, is running the simulation: a whole tick or, between
+// ticks, one outermost handler. An event that this goroutine posts is part of the game's state, and goes
+// into snapshots and the hash. An event that any other code posts is input.
+
+// BeginTick marks the calling goroutine as running the simulation, until EndRun.
+func (d *Dispatcher) BeginTick() { d.simulator = goroutine.Current() }
+
+// BeginRender marks the handlers that run until EndRun as not part of the simulation.
+func (d *Dispatcher) BeginRender() { d.simulator = goroutine.Nobody }
+
+// EndRun undoes BeginTick or BeginRender.
+func (d *Dispatcher) EndRun() { d.simulator = goroutine.Unset }
+
+// InSimulation reports whether the calling goroutine is running the simulation. Any goroutine may call it.
+//
+// The read races with the game's writes on purpose, because atomic writes would triple the cost of
+// a Publish between ticks. A racing read of one word yields some value that was written, and only the
+// caller itself writes, and later clears, its own ID. So the answer is always right.
+//
+//go:norace
+//go:noinline
+func (d *Dispatcher) InSimulation() bool {
+	simulator := d.simulator
+	return simulator != goroutine.Unset && simulator == goroutine.Current()
 }

@@ -57,14 +57,7 @@ func (d *Dispatcher) ClearFailure() { d.err, d.blocked = nil, d.muted }
 func (d *Dispatcher) Fail(err error) { d.FailAs(nil, err) }
 
 // FailAs is Fail that names owner, if it is not nil, in place of the running handler's.
-func (d *Dispatcher) FailAs(owner *Owner, err error) {
-	d.mu.Lock()
-	first := d.err == nil
-	d.mu.Unlock()
-	if first { // each level of a deep chain may fail, and taking the stack at each would be quadratic
-		d.record(owner, err, debug.Stack())
-	}
-}
+func (d *Dispatcher) FailAs(owner *Owner, err error) { d.record(owner, err, debug.Stack) }
 
 // Report records a failure that the caller has built, such as one from another goroutine,
 // unless there is a failure already.
@@ -74,14 +67,15 @@ func (d *Dispatcher) Report(f *Failure) {
 	}
 }
 
-// record stores the first failure, with the running handler's event and, if owner is nil, its owner.
-func (d *Dispatcher) record(owner *Owner, err error, stack []byte) {
+// record stores the first failure, with the running handler's event and, if owner is nil, that handler's owner.
+// It calls stack only for the first: each level of a deep chain may fail, and taking the stack at each would be quadratic.
+func (d *Dispatcher) record(owner *Owner, err error, stack func() []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.err != nil {
 		return
 	}
-	f := &Failure{Err: err, Stack: string(stack)}
+	f := &Failure{Err: err, Stack: string(stack())}
 	if h := d.current; h != nil {
 		if h.list != nil {
 			f.Event = h.list.event
@@ -99,7 +93,7 @@ func (d *Dispatcher) record(owner *Owner, err error, stack []byte) {
 
 func (d *Dispatcher) failWithPanic(value any) {
 	p := recovered.From(value)
-	d.record(nil, p.Err(), p.Stack)
+	d.record(nil, p.Err(), func() []byte { return p.Stack })
 }
 
 // unwind returns to depth zero after a failure. It first records the value of a panic, if there was one.

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/asaskevich/EventBus"
@@ -14,7 +16,7 @@ import (
 // own EventBus.Bus. It is a subscriber by name on this side, and has a handler on the remote side.
 type link struct {
 	subscriber
-	refused func(error)
+	refused func(error)         // see Connect
 	sending atomic.Pointer[any] // the event that send is publishing, until it comes back to receiveRemote
 }
 
@@ -41,25 +43,17 @@ func (b *Bus) Connect(remote EventBus.Bus, refused func(error), names []string) 
 	if err := b.outbox.add(subscribers...); err != nil {
 		return nil, err
 	}
-	return subscribeRemote(remote, links)
-}
 
-// subscribeRemote gives each link its handler on the remote bus. The function that it returns
-// cancels the links on both sides.
-func subscribeRemote(remote EventBus.Bus, links []*link) (cancel func(), err error) {
-	handlerType, handlers := handlerTypes.take(), map[string]any{}
-	var cancelled atomic.Bool
-	cancel = func() {
-		if cancelled.Swap(true) {
-			return
-		}
+	// The links now send. Give each its handler on the remote bus, so that it also receives.
+	handlerType, handlers := takeHandlerType(), map[string]any{}
+	cancel = sync.OnceFunc(func() {
 		for _, l := range links {
 			l.cancel()
 		}
 		unsubscribeRemote(remote, handlers, handlerType)
-	}
+	})
 	for _, l := range links {
-		if l.bus.outboundOnly[l.exposed.typ] {
+		if b.outboundOnly[l.exposed.typ] {
 			continue
 		}
 		handlers[l.name] = newHandler(handlerType, l.receiveRemote)
@@ -109,4 +103,48 @@ func (l *link) isEcho(event any) bool {
 	sent := l.sending.Load()
 	return sent != nil && *(*words)(unsafe.Pointer(sent)) == *(*words)(unsafe.Pointer(&event)) &&
 		l.sending.CompareAndSwap(sent, nil)
+}
+
+// Each live connection has a function type of its own for its handlers on the remote bus. The library's
+// Unsubscribe finds a handler by its type and the address of its code, so it cannot tell two closures
+// of one type apart, and could remove another connection's. The types are func(...any) [n]struct{}.
+//
+// handlerTypesInUse has a key for each n that is taken. Numbers are reused because package reflect never frees a type.
+var handlerTypesInUse sync.Map
+
+// takeHandlerType returns the free type with the lowest n. unsubscribeRemote frees it again.
+func takeHandlerType() reflect.Type {
+	for n := 1; ; n++ {
+		if _, taken := handlerTypesInUse.LoadOrStore(n, true); !taken {
+			result := reflect.ArrayOf(n, reflect.TypeFor[struct{}]())
+			return reflect.FuncOf([]reflect.Type{reflect.TypeFor[[]any]()}, []reflect.Type{result}, true)
+		}
+	}
+}
+
+// newHandler returns a function of a type from takeHandlerType that passes its arguments to handle.
+func newHandler(t reflect.Type, handle func(args []any)) any {
+	result := []reflect.Value{reflect.Zero(t.Out(0))}
+	return reflect.MakeFunc(t, func(in []reflect.Value) []reflect.Value {
+		handle(in[0].Interface().([]any))
+		return result
+	}).Interface()
+}
+
+// unsubscribeRemote takes a connection's handlers, keyed by event name, off the remote bus, and frees
+// their type. The caller may itself be a handler on that bus, and so hold its lock. Another
+// goroutine therefore does the work, and the wait for it is bounded.
+func unsubscribeRemote(remote EventBus.Bus, handlers map[string]any, t reflect.Type) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		for name, handler := range handlers {
+			_ = remote.Unsubscribe(name, handler) // it fails only if the name has no handler left
+		}
+		handlerTypesInUse.Delete(t.Out(0).Len())
+	}()
+	select {
+	case <-done:
+	case <-time.After(100 * time.Millisecond):
+	}
 }

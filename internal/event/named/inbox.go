@@ -3,9 +3,12 @@ package named
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
@@ -26,11 +29,11 @@ type inboxEntry struct {
 type inbox struct {
 	pending atomic.Bool // there may be an event or a failure; Deliver reads this without the lock
 
-	mu      sync.Mutex
-	events  []inboxEntry
-	inputs  int               // how many of events are input
-	removed uint64            // how many events have ever left the queue, which is the position of events[0]
-	failure *dispatch.Failure // of a subscriber by name or a connection, for the next Deliver to return
+	mu         sync.Mutex
+	events     []inboxEntry
+	inputCount int               // how many of events are input
+	removed    uint64            // how many events have ever left the queue, which is the position of events[0]
+	failure    *dispatch.Failure // of a subscriber by name or a connection, for the next Deliver to return
 
 	holding bool         // a replay is running, so input goes to held; see Bus.HoldInput
 	held    []inboxEntry // input that waits for the end of the replay
@@ -39,9 +42,9 @@ type inbox struct {
 func (in *inbox) add(e inboxEntry) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	waiting := len(in.events) - in.inputs
+	waiting := len(in.events) - in.inputCount
 	if e.input {
-		waiting = in.inputs + len(in.held)
+		waiting = in.inputCount + len(in.held)
 	}
 	switch {
 	case waiting >= MaxPosted:
@@ -50,7 +53,7 @@ func (in *inbox) add(e inboxEntry) error {
 		in.held = append(in.held, e)
 		return nil
 	case e.input:
-		in.inputs++
+		in.inputCount++
 	}
 	in.events = append(in.events, e)
 	in.pending.Store(true)
@@ -73,12 +76,8 @@ func (in *inbox) filter(input bool) []inboxEntry {
 // in progress. The lock must be held.
 func (in *inbox) replace(events []inboxEntry) {
 	in.removed += uint64(len(in.events))
-	in.events, in.inputs = events, 0
-	for _, e := range events {
-		if e.input {
-			in.inputs++
-		}
-	}
+	in.events = events
+	in.inputCount = len(in.filter(true))
 	in.pending.Store(true)
 }
 
@@ -110,7 +109,7 @@ func (in *inbox) next(end uint64) postedEvent {
 	in.removed++
 	first := popFront(&in.events)
 	if first.input {
-		in.inputs--
+		in.inputCount--
 	}
 	return first.postedEvent
 }
@@ -122,4 +121,68 @@ func popFront[T any](queue *[]T) T {
 	clear(q[:1])
 	*queue = q[1:]
 	return first
+}
+
+// Post queues a deep copy of e for the next delivery. Any goroutine may call it.
+func Post[E any](b *Bus, e E) error { return post(b, e, nil) }
+
+// post is Post for an event that may have come from a connected bus; see Bus.origin.
+func post[E any](b *Bus, e E, origin *subscriber) (err error) {
+	t, posted := schema.For[E](), &typedEvent[E]{e, origin}
+	simulating := b.dispatcher.InSimulation()
+	switch {
+	case t.Err != nil:
+		err = t.Err
+	case b.outboundOnly[t.Go]:
+		err = ErrEngineEvent
+	case simulating && b.dispatcher.RefuseParallel(): // what the loop's other workers post would count as input
+		err = dispatch.ErrParallel
+	default:
+		if err = t.TryDeepCopyInPlace(unsafe.Pointer(&posted.event)); err == nil {
+			err = b.inbox.add(inboxEntry{posted, !simulating})
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("post %s: %w", t.Go, err)
+	}
+	return nil
+}
+
+// postedEvent is an event of any type, as the inbox holds it. It never changes, and handlers get
+// a deep copy of its value, so queues and snapshots can share it.
+type postedEvent interface {
+	publish(*Bus)
+	value() (*schema.Type, unsafe.Pointer)
+}
+
+// typedEvent is a postedEvent from [Post].
+type typedEvent[E any] struct {
+	event  E
+	origin *subscriber // see Bus.origin
+}
+
+func (p *typedEvent[E]) value() (*schema.Type, unsafe.Pointer) {
+	return schema.For[E](), unsafe.Pointer(&p.event)
+}
+
+func (p *typedEvent[E]) publish(b *Bus) {
+	e := schema.Copy(p.event)
+	b.origin = p.origin
+	dispatch.TopicOf[E](&b.dispatcher).Publish(e, nil)
+	b.origin = nil
+}
+
+// decodedEvent is a postedEvent from a file, whose type is known only at run time.
+type decodedEvent struct {
+	typ   *schema.Type
+	event unsafe.Pointer
+}
+
+func (p *decodedEvent) value() (*schema.Type, unsafe.Pointer) { return p.typ, p.event }
+
+func (p *decodedEvent) publish(b *Bus) {
+	e := reflect.New(p.typ.Go)
+	e.Elem().Set(reflect.NewAt(p.typ.Go, p.event).Elem())
+	p.typ.DeepCopyInPlace(e.UnsafePointer())
+	b.dispatcher.PublishAt(p.typ.Go, e.UnsafePointer())
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"github.com/asaskevich/EventBus"
 )
 
 // How many events may wait for subscribers by name.
@@ -24,22 +26,20 @@ type message struct {
 // Its lock is never held while a subscriber runs, nor while the game waits for one.
 type outbox struct {
 	mu      sync.Mutex
-	changed sync.Cond              // signalled when a queue advances or a subscriber is cancelled
-	lastSeq uint64                 // of the last message that was sent
-	shared  outQueue               // for all the subscribers without Options.Skip
-	running map[*outQueue]struct{} // the queues that have a goroutine
-}
-
-// wait releases the lock until changed is signalled.
-func (o *outbox) wait() {
-	o.changed.L = &o.mu
-	o.changed.Wait()
+	changed sync.Cond          // signalled when a queue advances or a subscriber is cancelled
+	lastSeq uint64             // of the last message that was sent
+	shared  outQueue           // for all the subscribers without Options.Skip
+	running map[*outQueue]bool // the queues that have a goroutine
 }
 
 // add subscribes all of the subscribers or none. It refuses only a second link of one name to one remote bus.
 func (o *outbox) add(subscribers ...*subscriber) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if o.running == nil { // nothing is sent, and nothing waits, before the first subscriber
+		o.running, o.shared.perName = map[*outQueue]bool{}, map[string]int{}
+		o.changed.L = &o.mu
+	}
 	for _, s := range subscribers {
 		if s.remote != nil && slices.ContainsFunc(s.exposed.subscribers.all, func(old *subscriber) bool {
 			return old.name == s.name && old.remote == s.remote && !old.cancelled.Load()
@@ -77,7 +77,7 @@ func (o *outbox) send(t *exposedType, event any, origin *subscriber) {
 			continue
 		}
 		for !q.lossy && len(q.messages) >= MaxBacklog && !s.cancelled.Load() {
-			o.wait()
+			o.changed.Wait()
 		}
 		if s.cancelled.Load() {
 			continue
@@ -89,7 +89,10 @@ func (o *outbox) send(t *exposedType, event any, origin *subscriber) {
 		}
 		o.lastSeq++
 		q.messages = append(q.messages, &message{o.lastSeq, s.name, event, origin})
-		o.start(q)
+		if !o.running[q] {
+			o.running[q] = true
+			go o.drain(q)
+		}
 	}
 }
 
@@ -99,7 +102,7 @@ func (b *Bus) Wait() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for seq := o.lastSeq; o.unfinishedUpTo(seq); {
-		o.wait()
+		o.changed.Wait()
 	}
 }
 
@@ -111,4 +114,72 @@ func (o *outbox) unfinishedUpTo(seq uint64) bool {
 		}
 	}
 	return false
+}
+
+// outQueue is a queue of messages in the outbox, with the subscribers that receive them. It has a
+// goroutine for as long as it holds messages, so a bus needs no closing. The outbox's lock guards it.
+type outQueue struct {
+	lossy       bool // when it is full it drops its oldest message, instead of making the game wait
+	messages    []*message
+	current     *message // the message that the subscribers are receiving, or nil
+	subscribers subscriberList
+	perName     map[string]int // how many live subscribers each name has
+	// library calls the subscribers. When their list changes it is set to nil and built anew, because its
+	// Unsubscribe cannot tell two subscribers apart, and needs the lock that it holds while one runs.
+	library EventBus.Bus
+}
+
+func (q *outQueue) add(s *subscriber) {
+	q.perName[s.name]++
+	q.subscribers.add(s)
+	q.library = nil
+}
+
+// remove forgets a cancelled subscriber, and drops the messages that no other one is waiting for.
+func (q *outQueue) remove(s *subscriber) {
+	if q.subscribers.noteCancelled() {
+		q.library = nil
+	}
+	if q.perName[s.name]--; q.perName[s.name] == 0 {
+		q.messages = slices.DeleteFunc(q.messages, func(m *message) bool { return m.name == s.name })
+	}
+}
+
+// drain is a queue's goroutine. It passes each message to the subscribers, until the queue is empty.
+//
+// A subscriber may end the goroutine with runtime.Goexit, as t.Fatal does. A new goroutine then
+// starts with the unfinished message, which the subscribers that have had it ignore.
+func (o *outbox) drain(q *outQueue) {
+	m, library := o.next(q, false)
+	defer func() {
+		if m != nil {
+			go o.drain(q)
+		}
+	}()
+	for ; m != nil; m, library = o.next(q, true) {
+		library.Publish(m.name, m)
+	}
+}
+
+// next returns the message to publish, and the library bus to publish it on. That is q.current again if there is one and
+// it is not finished. If no message is left, next marks the queue as having no goroutine and returns nil.
+func (o *outbox) next(q *outQueue, finished bool) (*message, EventBus.Bus) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.changed.Broadcast()
+	if finished || q.current == nil {
+		if len(q.messages) == 0 {
+			q.current = nil
+			delete(o.running, q)
+			return nil, nil
+		}
+		q.current = popFront(&q.messages)
+	}
+	if q.library == nil {
+		q.library = EventBus.New()
+		for _, s := range q.subscribers.all {
+			_ = q.library.Subscribe(s.name, s.receive) // it refuses only what is not a function
+		}
+	}
+	return q.current, q.library
 }

@@ -3,7 +3,6 @@ package named
 import (
 	"fmt"
 	"reflect"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -49,7 +48,7 @@ func (b *Bus) SubscribeNamed(name string, fn any, options Options) (cancel func(
 	s := &subscriber{bus: b, name: name, exposed: t, queue: &b.outbox.shared, once: options.Once}
 	s.call = func(e any) { f.Call([]reflect.Value{reflect.ValueOf(e)}) }
 	if options.Skip {
-		s.queue = &outQueue{lossy: true}
+		s.queue = &outQueue{lossy: true, perName: map[string]int{}}
 	}
 	return s.cancel, b.outbox.add(s)
 }
@@ -81,8 +80,8 @@ func (s *subscriber) receive(m *message) {
 	}
 	defer func() {
 		if r := recover(); r != nil {
-			panicked := recovered.Panic{Value: r}
-			s.fail(fmt.Errorf("subscriber to %q: %w", s.name, panicked.Err()), debug.Stack())
+			panicked := recovered.From(r)
+			s.fail(fmt.Errorf("subscriber to %q: %w", s.name, panicked.Err()), panicked.Stack)
 		}
 	}()
 	s.call(s.exposed.deepCopy(m.event))
