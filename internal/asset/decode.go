@@ -2,15 +2,18 @@ package asset
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	_ "image/gif" // These are the formats that every game can load.
 	_ "image/jpeg"
 	_ "image/png"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/diorama/diorama/internal/asset/assetfs"
 )
@@ -30,23 +33,31 @@ func ReadImage(files fs.FS, name string) (pixels *image.RGBA, err error) {
 	if err == nil {
 		pixels, err = decode(data)
 	}
-	if err == nil && key.A != 0 {
-		applyColorKey(pixels, key)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("image %q: %w", name, err)
+	}
+	for p := pixels.Pix; key.A != 0 && len(p) >= 4; p = p[4:] { // the pixels of the key's colour become transparent
+		if (color.RGBA{p[0], p[1], p[2], p[3]}) == key {
+			clear(p[:4])
+		}
 	}
 	return pixels, nil
 }
 
-func decodeSize(r io.Reader) (image.Point, error) {
+// decodeSize reads an image's size from its header, and refuses one that is empty or past the limits.
+func decodeSize(r io.Reader) (size image.Point, err error) {
 	header, _, err := image.DecodeConfig(r)
-	if errors.Is(err, image.ErrFormat) {
-		return image.Point{}, fmt.Errorf("%w: want PNG, JPEG or GIF", err)
-	} else if err != nil {
-		return image.Point{}, err
+	switch w, h := header.Width, header.Height; {
+	case errors.Is(err, image.ErrFormat):
+		return size, fmt.Errorf("%w: want PNG, JPEG or GIF", err)
+	case err != nil:
+		return size, err
+	case w < 1 || h < 1:
+		return size, fmt.Errorf("%d by %d pixels is empty", w, h)
+	case w > MaxSide || h > MaxSide || w*h > MaxPixels:
+		return size, fmt.Errorf("%d by %d pixels is %w: the limits are %d a side and %d in all", w, h, assetfs.ErrTooLarge, MaxSide, MaxPixels)
 	}
-	return image.Pt(header.Width, header.Height), checkSize(header.Width, header.Height)
+	return image.Pt(header.Width, header.Height), nil
 }
 
 func decode(data []byte) (*image.RGBA, error) {
@@ -68,21 +79,9 @@ func decode(data []byte) (*image.RGBA, error) {
 	return pixels, nil
 }
 
-// checkSize refuses the size of an image that is empty or past the limits.
-func checkSize(width, height int) error {
-	switch {
-	case width < 1 || height < 1:
-		return fmt.Errorf("%d by %d pixels is empty", width, height)
-	case width > MaxSide || height > MaxSide || width*height > MaxPixels:
-		return fmt.Errorf("%d by %d pixels is %w: the limits are %d a side and %d in all", width, height, assetfs.ErrTooLarge, MaxSide, MaxPixels)
-	}
-	return nil
-}
-
 // ReadSize returns an image file's width and height, from its header. Errors name the file.
-func ReadSize(files fs.FS, name string) (image.Point, error) {
-	var size image.Point
-	err := assetfs.Stream(files, name, func(f io.Reader, _ int64) (err error) {
+func ReadSize(files fs.FS, name string) (size image.Point, err error) {
+	err = assetfs.Stream(files, name, func(f io.Reader, _ int64) (err error) {
 		size, err = decodeSize(f)
 		return err
 	})
@@ -90,4 +89,21 @@ func ReadSize(files fs.FS, name string) (image.Point, error) {
 		return size, fmt.Errorf("image %q: %w", name, err)
 	}
 	return size, nil
+}
+
+// keyMark separates a file name from its colour key, as in "tiles.png?transparent=ff00ff".
+const keyMark = "?transparent="
+
+// Keyed returns the name of an image in which one colour is made transparent.
+func Keyed(file string, key color.NRGBA) string {
+	return file + keyMark + hex.EncodeToString([]byte{key.R, key.G, key.B})
+}
+
+// cutKey undoes Keyed. A name with no key gives the zero colour.
+func cutKey(name string) (file string, key color.RGBA) {
+	file, digits, _ := strings.Cut(name, keyMark)
+	if rgb, err := hex.DecodeString(digits); err == nil && len(rgb) == 3 {
+		return file, color.RGBA{rgb[0], rgb[1], rgb[2], 255}
+	}
+	return name, color.RGBA{}
 }

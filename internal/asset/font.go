@@ -1,6 +1,7 @@
 package asset
 
 import (
+	"cmp"
 	"fmt"
 
 	"golang.org/x/image/font"
@@ -75,12 +76,9 @@ func (f *Font) Letter(r rune) (Letter, error) {
 	if known {
 		return letter, nil
 	}
-	index, err := f.outlines.GlyphIndex(&f.buffer, r)
-	if err != nil {
-		return letter, f.wrapError(err)
-	}
-	advance, err := f.outlines.GlyphAdvance(&f.buffer, index, f.em, font.HintingNone)
-	if err != nil {
+	index, indexErr := f.outlines.GlyphIndex(&f.buffer, r)
+	advance, advanceErr := f.outlines.GlyphAdvance(&f.buffer, index, f.em, font.HintingNone)
+	if err := cmp.Or(indexErr, advanceErr); err != nil {
 		return letter, f.wrapError(err)
 	}
 	return memoise(f.letters, r, Letter{index, f.ems(advance)}), nil

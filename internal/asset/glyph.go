@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
-	"golang.org/x/image/vector"
 
 	"github.com/diorama/diorama/internal/asset/assetfs"
 )
@@ -37,25 +36,17 @@ type glyphKey struct {
 	size, shift fixed.Int26_6
 }
 
-// glyphCache holds the glyphs that recent frames used, on pages of their own.
-type glyphCache struct {
-	atlas  atlas
-	cache  FrameCache[glyphKey, Glyph]
-	raster vector.Rasterizer
-}
-
 // NextFrame is called before each frame is drawn. If the glyph cache is over its capacity, the latest
 // frame's glyphs move to new pages, and the old pages are freed: their Image becomes nil.
 func (l *Library) NextFrame() {
-	g := &l.glyphs
-	if !g.cache.NextFrame(GlyphBytes) {
+	if !l.glyphs.NextFrame(GlyphBytes) {
 		return
 	}
-	old := g.atlas.pages
-	g.atlas = atlas{side: glyphPageSide}
-	for _, e := range g.cache.entries {
+	old := l.glyphAtlas.pages
+	l.glyphAtlas = atlas{side: glyphPageSide}
+	for _, e := range l.glyphs.entries {
 		if p := &e.value.Picture; p.Page != nil {
-			*p = g.atlas.add(p.Page.Image.SubImage(p.Rect).(*image.RGBA))
+			*p = l.glyphAtlas.add(p.Page.Image.SubImage(p.Rect).(*image.RGBA))
 		}
 	}
 	for _, page := range old {
@@ -66,8 +57,8 @@ func (l *Library) NextFrame() {
 // Glyph returns a letter at a size of up to [MaxGlyphSize], moved right by a fraction of a pixel.
 // Its place is good until the next call of NextFrame.
 func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
-	g, key := &l.glyphs, glyphKey{f, letter.Index, size, shift}
-	if glyph, known := g.cache.Get(key); known {
+	key := glyphKey{f, letter.Index, size, shift}
+	if glyph, known := l.glyphs.Get(key); known {
 		return glyph, nil
 	}
 	outline, err := f.outlines.LoadGlyph(&f.buffer, letter.Index, size, nil)
@@ -82,41 +73,35 @@ func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyp
 	}
 	glyph := Glyph{Offset: box.Min}
 	if !exact.Empty() {
-		glyph.Picture = g.atlas.add(g.rasterise(outline, box, shift))
+		glyph.Picture = l.glyphAtlas.add(l.rasterise(outline, box, shift))
 	}
-	g.cache.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
+	l.glyphs.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
 	return glyph, nil
 }
 
 // rasterise fills an outline. Curves are flattened to lines here, in integers, because
 // the rasterizer's own arithmetic for them rounds differently from one processor to the next.
-func (g *glyphCache) rasterise(outline sfnt.Segments, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
-	g.raster.Reset(box.Dx(), box.Dy())
+func (l *Library) rasterise(outline sfnt.Segments, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
+	l.raster.Reset(box.Dx(), box.Dy())
 	origin := fixed.P(box.Min.X, box.Min.Y).Sub(fixed.Point26_6{X: shift})
 	var curve [4]fixed.Point26_6 // the current point, and then the control points of a segment
 	for _, s := range outline {
-		degree := 1
-		switch s.Op {
-		case sfnt.SegmentOpQuadTo:
-			degree = 2
-		case sfnt.SegmentOpCubeTo:
-			degree = 3
-		}
+		degree := [...]int{sfnt.SegmentOpMoveTo: 1, sfnt.SegmentOpLineTo: 1, sfnt.SegmentOpQuadTo: 2, sfnt.SegmentOpCubeTo: 3}[s.Op]
 		for i, p := range s.Args[:degree] {
 			curve[i+1] = p.Sub(origin)
 		}
 		for step := 1; degree > 1 && step < curveSteps; step++ {
-			g.raster.LineTo(bezierPoint(curve[:degree+1], step))
+			l.raster.LineTo(bezierPoint(curve[:degree+1], step))
 		}
 		curve[0] = curve[degree]
 		if x, y := bezierPoint(curve[:1], 0); s.Op == sfnt.SegmentOpMoveTo {
-			g.raster.MoveTo(x, y)
+			l.raster.MoveTo(x, y)
 		} else {
-			g.raster.LineTo(x, y)
+			l.raster.LineTo(x, y)
 		}
 	}
-	coverage := image.NewAlpha(g.raster.Bounds())
-	g.raster.Draw(coverage, coverage.Rect, image.Opaque, image.Point{})
+	coverage := image.NewAlpha(l.raster.Bounds())
+	l.raster.Draw(coverage, coverage.Rect, image.Opaque, image.Point{})
 	pixels := image.NewRGBA(coverage.Rect)
 	for i := range pixels.Pix {
 		pixels.Pix[i] = coverage.Pix[i/4]

@@ -15,6 +15,8 @@ import (
 	"image"
 	"io/fs"
 	"path"
+
+	"golang.org/x/image/vector"
 )
 
 // The budget for an image's separately packed sub-images, with their borders, is
@@ -30,8 +32,11 @@ type Library struct {
 	atlas  atlas
 	images map[string]loaded[*sourceImage]
 	fonts  map[string]loaded[*Font]
-	glyphs glyphCache
 	white  Picture
+
+	glyphs     FrameCache[glyphKey, Glyph] // those that recent frames used
+	glyphAtlas atlas                       // apart from the images, so that its pages can be freed
+	raster     vector.Rasterizer
 }
 
 // loaded is the outcome of loading a file.
@@ -64,7 +69,7 @@ const (
 // New returns a library that reads from files.
 func New(files fs.FS) *Library {
 	l := &Library{files: files, atlas: atlas{side: PageSide}, images: map[string]loaded[*sourceImage]{}, fonts: map[string]loaded[*Font]{}}
-	l.glyphs.atlas.side = glyphPageSide
+	l.glyphAtlas.side = glyphPageSide
 	l.white = l.atlas.add(&image.RGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)})
 	return l
 }
@@ -72,17 +77,14 @@ func New(files fs.FS) *Library {
 // loadOnce loads a file, unless that has been tried under any spelling of its name.
 func loadOnce[T any](tried map[string]loaded[T], name string, load func(file string) (T, error)) (T, error) {
 	l, known := tried[name]
-	if known {
-		return l.value, l.err
+	if !known {
+		if file := path.Clean(name); file != name && name != "" { // the empty name is the built-in font
+			l.value, l.err = loadOnce(tried, file, load)
+		} else {
+			l.value, l.err = load(name)
+		}
+		tried[name] = l
 	}
-	file := name
-	if name != "" {
-		file = path.Clean(name)
-	}
-	if l, known = tried[file]; !known {
-		l.value, l.err = load(file)
-	}
-	tried[name], tried[file] = l, l
 	return l.value, l.err
 }
 

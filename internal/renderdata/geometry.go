@@ -1,8 +1,6 @@
 package render
 
-import (
-	"github.com/go-gl/mathgl/mgl32"
-)
+import "github.com/go-gl/mathgl/mgl32"
 
 // Rect is a rectangle along the axes. The zero value is empty.
 type Rect struct{ Min, Max mgl32.Vec2 }

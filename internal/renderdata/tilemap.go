@@ -57,14 +57,12 @@ const (
 // Tile returns the tile's number without the flips.
 func (c Cell) Tile() uint32 { return uint32(c & (Turn120 - 1)) }
 
+// chunkKey returns a number by which chunks sort by Y and then by X.
+func chunkKey(x, y int32) int64 { return int64(y)<<32 + int64(x) }
+
 // FindChunk returns the index in sorted chunks of the chunk (x, y) and true, or else where it would be inserted and false.
 func FindChunk(chunks []Chunk, x, y int32) (int, bool) {
-	return slices.BinarySearchFunc(chunks, [2]int32{x, y}, func(c Chunk, at [2]int32) int {
-		if c.Y != at[1] {
-			return cmp.Compare(c.Y, at[1])
-		}
-		return cmp.Compare(c.X, at[0])
-	})
+	return slices.BinarySearchFunc(chunks, chunkKey(x, y), func(c Chunk, key int64) int { return cmp.Compare(chunkKey(c.X, c.Y), key) })
 }
 
 // IndexInChunk returns the index of a cell in the Cells of the chunk that holds it.
@@ -152,26 +150,14 @@ func ValidateSettings(m *Tilemap) error {
 	return fmt.Errorf("%w: the Tilemap's %s", ErrInvalid, why)
 }
 
-// ValidateChunks returns [ErrInvalid] if [FindInvalidChunk] finds one.
+// ValidateChunks returns [ErrInvalid] for the first chunk that has the wrong number of cells or is out of order.
 func ValidateChunks(chunks []Chunk) error {
-	if i, found := FindInvalidChunk(chunks); found {
-		return fmt.Errorf("%w: the Tilemap's Chunks are not as Set leaves them, at index %d", ErrInvalid, i)
+	for i, c := range chunks {
+		if len(c.Cells) != ChunkSize*ChunkSize || i > 0 && chunkKey(c.X, c.Y) <= chunkKey(chunks[i-1].X, chunks[i-1].Y) {
+			return fmt.Errorf("%w: the Tilemap's Chunks are not as Set leaves them, at index %d", ErrInvalid, i)
+		}
 	}
 	return nil
-}
-
-// FindInvalidChunk returns the index of the first chunk that has the wrong number of cells or is out of order.
-func FindInvalidChunk(chunks []Chunk) (index int, found bool) {
-	var previousKey int64
-	for i := range chunks {
-		c := &chunks[i]
-		key := int64(c.Y)<<32 + int64(c.X)
-		if len(c.Cells) != ChunkSize*ChunkSize || i > 0 && key <= previousKey {
-			return i, true
-		}
-		previousKey = key
-	}
-	return 0, false
 }
 
 func isRising[T any](s []T, key func(*T) int64) bool {

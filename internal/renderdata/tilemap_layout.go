@@ -67,7 +67,7 @@ func (l *Lattice) IsStaggered() bool { return l.Kind == Staggered || l.Kind == H
 // IsShifted reports whether row i, or with StaggerX column i, is one of the shifted ones.
 func (l *Lattice) IsShifted(i int32) bool { return l.IsStaggered() && (i&1 == 0) == l.StaggerEven }
 
-// Corner returns the top left of the rectangle round a cell.
+// Corner returns the top left of the rectangle around a cell.
 func (l *Lattice) Corner(x, y int32) (left, top float64) {
 	across, down := float64(x), float64(y)
 	switch {
@@ -81,7 +81,7 @@ func (l *Lattice) Corner(x, y int32) (left, top float64) {
 	return float64(across * l.stepX), float64(down * l.stepY)
 }
 
-// CellRect returns the rectangle round a cell, in the entity's space.
+// CellRect returns the rectangle around a cell, in the entity's space.
 func (m *Tilemap) CellRect(x, y int32) Rect {
 	l := LatticeOf(m)
 	left, top := l.Corner(x, y)

@@ -28,11 +28,11 @@ type Camera2d struct {
 	Offset mgl32.Vec2
 	// Smoothing is the seconds by which the camera lags behind steady motion. With 0 it keeps up.
 	//
-	// A camera starts on its target all the same. It jumps there when it first has one, when its scene is
+	// Whatever the smoothing, a camera jumps straight to its target when it first has one, when its scene is
 	// activated or restarted, and when it or its target is transferred. To have it glide in from
 	// somewhere else, [Teleport] it there afterwards, as in a handler of scene.Activated.
 	Smoothing float32
-	// Bounds, unless zero, is the part of the world that the view stays in. It is centred on one too small.
+	// Bounds, unless zero, is the part of the world that the view stays in. If it is smaller than the view, the view is centred on it.
 	Bounds Rect
 }
 
@@ -51,9 +51,12 @@ func aboveZero(v float32) float32 {
 	return 1e-12
 }
 
-type cameras2d struct {
+func (c Camera2d) priority() int { return c.Priority }
+
+// cameras is the cache of a scene's cameras of one type, [Camera2d] or [Camera3d].
+type cameras[T any] struct {
 	ID     []entity.ID
-	Camera []Camera2d `cache:"read"`
+	Camera []T `cache:"read"`
 	_      []transform.GlobalTransform
 }
 
@@ -99,7 +102,7 @@ func (d *Display) View(sceneID string) View {
 // Y axis, so a camera on a character that faces left by a negative X scale stays upright.
 func newView(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
 	v := View{mgl32.Vec2{pose.X, pose.Y}, fmath.Normalize2(mgl32.Vec2{pose.BX, pose.BY}), zoom, size}
-	if !(fmath.Dot2(v.Up, v.Up) > 0) {
+	if !(fmath.Dot2(v.Up, v.Up) > 0) { // the Y axis is zero or NaN
 		v.Up = mgl32.Vec2{0, 1}
 	}
 	if bounds == (Rect{}) {
@@ -134,7 +137,7 @@ func (v View) ToWorld(screen mgl32.Vec2) mgl32.Vec2 {
 	return mgl32.Vec2{offset[0] / v.Zoom, offset[1] / v.Zoom}.Add(v.Centre)
 }
 
-// Visible returns the rectangle round the part of the world that shows.
+// Visible returns the rectangle around the part of the world that shows.
 func (v View) Visible() Rect {
 	m := v.linearMap(1 / v.Zoom)
 	m.X, m.Y = v.Centre[0], v.Centre[1]

@@ -1,6 +1,9 @@
 package render
 
 import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
 	"image"
 	"math"
 
@@ -44,11 +47,7 @@ type Billboard struct {
 	Upright bool
 }
 
-type cameras3d struct {
-	ID     []entity.ID
-	Camera []Camera3d `cache:"read"`
-	_      []transform.GlobalTransform
-}
+func (c Camera3d) priority() int { return c.Priority }
 
 // View3d relates a 3D world to logical pixels, which count from the top left corner with Y down.
 // Its methods give the same bits on every platform.
@@ -111,7 +110,7 @@ func (v *View3d) divisor(depth float32) float32 {
 // ToScreen converts a point of the world to logical pixels, or reports false if it is nearer than the camera sees.
 func (v View3d) ToScreen(world mgl32.Vec3) (mgl32.Vec2, bool) {
 	p := v.toCamera(world.Sub(v.eye))
-	if !(p[2] >= v.near) {
+	if !(p[2] >= v.near) { // too near, or NaN
 		return mgl32.Vec2{}, false
 	}
 	return mgl32.Vec2{p[0] / v.divisor(p[2]), p[1] / v.divisor(p[2])}.Add(v.middle), true
@@ -125,4 +124,47 @@ func (v View3d) Ray(screen mgl32.Vec2) transform.Ray3d {
 		return transform.Ray3d{Origin: v.eye, Direction: fmath.Normalize3(v.forward.Add(across))}
 	}
 	return transform.Ray3d{Origin: v.eye.Add(across), Direction: v.forward}
+}
+
+// view3dFields is a [View3d] for encoders, which skip unexported fields.
+type view3dFields struct {
+	Eye, Right, Up, Forward mgl32.Vec3
+	Middle                  mgl32.Vec2
+	Focus                   float32
+	Perspective             bool
+	Near, Far               float32
+}
+
+func (v View3d) fields() view3dFields {
+	return view3dFields{v.eye, v.right, v.up, v.forward, v.middle, v.focus, v.perspective, v.near, v.far}
+}
+
+func (f *view3dFields) view() View3d {
+	return View3d{f.Eye, f.Right, f.Up, f.Forward, f.Middle, f.Focus, f.Perspective, f.Near, f.Far}
+}
+
+// MarshalJSON writes the camera's position, axes and projection.
+func (v View3d) MarshalJSON() ([]byte, error) { return json.Marshal(v.fields()) }
+
+// UnmarshalJSON reads what MarshalJSON wrote.
+func (v *View3d) UnmarshalJSON(data []byte) error {
+	f := v.fields()
+	err := json.Unmarshal(data, &f)
+	*v = f.view()
+	return err
+}
+
+// MarshalBinary writes the same numbers for gob and CBOR.
+func (v View3d) MarshalBinary() ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, v.fields())
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (v *View3d) UnmarshalBinary(data []byte) error {
+	var f view3dFields
+	if n, err := binary.Decode(data, binary.LittleEndian, &f); err != nil || n != len(data) {
+		return fmt.Errorf("a View3d is %d bytes, not %d", binary.Size(f), len(data))
+	}
+	*v = f.view()
+	return nil
 }

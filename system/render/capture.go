@@ -21,7 +21,7 @@ func (d *Display) Capture(bus *eventbus.Bus, show func(*List, error)) {
 		if d.drawing || !d.shouldDraw() {
 			return
 		}
-		d.finishFrame()
+		_, _ = d.finishFrame() // the callbacks receive the result
 		if d.capture.drawing = false; d.capture.wasIdle {
 			for _, r := range d.renderers {
 				r.stopTracking() // tracking every tick costs more than a fresh copy now and then
@@ -38,12 +38,4 @@ func (d *Display) shouldDraw() bool {
 		d.beginFrame()
 	}
 	return d.drawing || d.capture.drawing
-}
-
-func (c *capture) deliver(list *List, err error) {
-	callbacks := c.callbacks
-	c.callbacks = nil
-	for _, show := range callbacks {
-		show(list, err)
-	}
 }

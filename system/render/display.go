@@ -63,10 +63,11 @@ type Display struct {
 	// Exact draws the latest tick as it is, with no interpolation.
 	Exact bool
 
-	world     *entity.World
-	screen    image.Point
-	renderers map[string]*sceneRenderer // by scene: those that are tracking ticks
-	capture   capture
+	world          *entity.World
+	screen         image.Point
+	renderers      map[string]*sceneRenderer // by scene: those that are tracking ticks
+	capture        capture
+	watchingScenes bool // see watchScenes
 
 	// What all the scenes share, and keep from frame to frame.
 	images     *imagecache.Cache // nil until first used
@@ -77,10 +78,10 @@ type Display struct {
 	// The frame in progress, or else the latest.
 	drawing   bool // inside Draw
 	builder   displaylist.Builder
-	overlays  []*overlay
+	overlays  []*overlay // of all scenes, by layer, and within a layer in the order of their handlers
 	fadeColor color.RGBA
 	list      List
-	err       error // the first
+	err       error // the first error of the frame
 }
 
 // DisplayOf returns the display of a world's game.
@@ -101,19 +102,19 @@ func (d *Display) Resize(width, height int) { d.screen = image.Pt(width, height)
 
 // Size returns the size of the screen: that given to Resize, or else Resolution, or else 640 by 360.
 func (d *Display) Size() image.Point {
-	return firstNonEmpty(d.screen, d.Resolution, image.Pt(640, 360))
+	return nonEmptyOr(d.screen, nonEmptyOr(d.Resolution, image.Pt(640, 360)))
 }
 
 // LogicalSize returns the size of the game's view: Resolution, or else that of the screen over its Density.
 func (d *Display) LogicalSize() image.Point {
 	size, density := d.Size(), d.density()
 	toLogical := func(pixels int) int { return max(1, int(math.Round(float64(pixels)/float64(density)))) }
-	return firstNonEmpty(d.Resolution, image.Pt(toLogical(size.X), toLogical(size.Y)))
+	return nonEmptyOr(d.Resolution, image.Pt(toLogical(size.X), toLogical(size.Y)))
 }
 
 func (d *Display) density() float32 {
 	switch {
-	case !(d.Density > 1 && renderdata.IsFinite(d.Density)):
+	case !(d.Density > 1 && renderdata.IsFinite(d.Density)): // also for NaN
 		return 1
 	case d.PixelPerfect:
 		return float32(math.Floor(float64(d.Density)))
@@ -121,14 +122,12 @@ func (d *Display) density() float32 {
 	return d.Density
 }
 
-// firstNonEmpty returns the first size with an area, or else the last.
-func firstNonEmpty(sizes ...image.Point) (size image.Point) {
-	for _, size = range sizes {
-		if size.X > 0 && size.Y > 0 {
-			break
-		}
+// nonEmptyOr returns size if it has an area, and otherwise the fallback.
+func nonEmptyOr(size, fallback image.Point) image.Point {
+	if size.X > 0 && size.Y > 0 {
+		return size
 	}
-	return size
+	return fallback
 }
 
 func vec2Of(p image.Point) mgl32.Vec2 { return mgl32.Vec2{float32(p.X), float32(p.Y)} }
@@ -179,8 +178,7 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 	if err := g.Frame(elapsed); err != nil {
 		return nil, err
 	}
-	list := d.finishFrame()
-	return list, d.err
+	return d.finishFrame()
 }
 
 func (d *Display) beginFrame() {
@@ -193,14 +191,23 @@ func (d *Display) beginFrame() {
 	d.builder.Reset()
 }
 
-// finishFrame draws the fade and the letterbox bars over all the scenes, and completes the list.
-func (d *Display) finishFrame() *List {
-	size := d.Size()
-	if err := CheckScreen(size); err != nil {
-		d.err = err
-		d.capture.deliver(nil, err)
-		return nil
+// finishFrame completes the list, and passes it to the captures that are waiting.
+func (d *Display) finishFrame() (list *List, err error) {
+	if err = CheckScreen(d.Size()); err == nil {
+		d.completeList()
+		list, err = &d.list, d.err
 	}
+	callbacks := d.capture.callbacks
+	d.capture.callbacks = nil // a callback may ask for another capture
+	for _, show := range callbacks {
+		show(list, err)
+	}
+	return list, err
+}
+
+// completeList draws the fade and the letterbox bars over all the scenes, and sets d.list.
+func (d *Display) completeList() {
+	size := d.Size()
 	if d.builder.Overflowed {
 		d.fail(fmt.Errorf("%w: the frame has more than %d quads and triangles", ErrLimit, displaylist.Limit))
 	}
@@ -214,8 +221,6 @@ func (d *Display) finishFrame() *List {
 	d.fillRect(spatial.Rect32{Min: spatial.Vec32{Y: viewport.Max.Y}, Max: screen}, black)
 	d.fillRect(spatial.Rect32{Min: spatial.Vec32{X: viewport.Max.X}, Max: screen}, black)
 	d.list = List{size.X, size.Y, geom.Premultiply(orTransparent(d.Clear), 1), d.builder.Finish()}
-	d.capture.deliver(&d.list, d.err)
-	return &d.list
 }
 
 // fillRect fills a rectangle of the screen, which may be empty.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -46,10 +47,7 @@ func FadeTo(c *system.Context, to string, seconds float32, through Color) error 
 	case f.leaving():
 		return fmt.Errorf("fading to %q: %w: a fade to %q is under way", to, scene.ErrState, f.To)
 	}
-	if !through.IsSet() {
-		through = RGB(0, 0, 0)
-	}
-	*f = Fade{From: c.Scene(), To: to, Seconds: seconds, Color: through}
+	*f = Fade{From: c.Scene(), To: to, Seconds: seconds, Color: cmp.Or(through, RGB(0, 0, 0))}
 	return nil
 }
 

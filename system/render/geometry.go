@@ -1,8 +1,6 @@
 package render
 
-import (
-	renderdata "github.com/diorama/diorama/internal/renderdata"
-)
+import renderdata "github.com/diorama/diorama/internal/renderdata"
 
 // Rect is a rectangle along the axes, with the fields Min and Max, each an mgl32.Vec2. The zero value is empty.
 // Size() returns its width and height, and Contains(p) reports whether a point is in it or on its edge.

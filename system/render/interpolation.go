@@ -1,10 +1,15 @@
 package render
 
 import (
+	"fmt"
 	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/teleport"
+	"github.com/diorama/diorama/transform"
 )
 
 // tickTracking is the state that a [sceneRenderer] needs in order to interpolate.
@@ -84,4 +89,41 @@ func (r *sceneRenderer) applySnaps(tick uint64) {
 		r.camera.snapWith(s.id)
 	}
 	r.snaps = slices.DeleteFunc(r.snaps, func(s snap) bool { return s.tick <= tick })
+}
+
+// Snap marks this tick's move of an entity and its descendants as a jump: frames draw them where the tick leaves them,
+// with no interpolation. Their solid colliders also push no bodies on the way, which affects the simulation,
+// so do not call it in a Render handler. There is no need to call it after a spawn, a transfer or a restore.
+func Snap(w *entity.World, id entity.ID) {
+	teleport.Notify(w, id)
+	skipInterpolation(w, id)
+}
+
+// skipInterpolation is the part of [Snap] that concerns drawing. It visits the entity and its descendants breadth first.
+func skipInterpolation(w *entity.World, id entity.ID) {
+	renderers := DisplayOf(w).renderers
+	if len(renderers) == 0 {
+		return
+	}
+	for queue := []entity.ID{id}; len(queue) > 0; queue = slices.AppendSeq(queue[1:], w.Children(queue[0])) {
+		for _, r := range renderers {
+			r.queueSnap(queue[0])
+		}
+	}
+}
+
+// Teleport sets the position of an entity's Transform2d, and calls [Snap].
+// A camera that has yet to jump to its target is smoothed from the new position instead.
+func Teleport(w *entity.World, id entity.ID, to mgl32.Vec2) error {
+	t := entity.Get[transform.Transform2d](w, id)
+	switch {
+	case !w.Alive(id):
+		return fmt.Errorf("teleporting %s: %w", w.Describe(id), entity.ErrDead)
+	case t == nil:
+		return fmt.Errorf("teleporting %s: %w Transform2d", w.Describe(id), entity.ErrMissing)
+	}
+	t.Position = to
+	entity.Resource[startingCameras](w).remove(id)
+	Snap(w, id)
+	return nil
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/system/render/internal/perspective"
+	"github.com/diorama/diorama/system/render/internal/text"
+	"github.com/diorama/diorama/system/render/internal/tiles"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
@@ -42,7 +44,7 @@ func newNodeDrawer(c *system.Context, x *extract.Extractor) *nodeDrawer {
 	return n
 }
 
-// resetPen returns the pen with a new transform and opacity. With a projector it draws on that one's flat drawing, and not on the screen.
+// resetPen returns the pen with a new transform and opacity. With a projector it draws into the projector's Flat buffer, and not on the screen.
 func (n *nodeDrawer) resetPen(m Affine, opacity float32, projector *perspective.Projector) *Pen {
 	p, d := &n.pen, n.display
 	p.Transform, p.Opacity, p.Filter = m, opacity, d.Filter
@@ -138,10 +140,11 @@ func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Proj
 	// A bounded node lies within spread of its origin's depth.
 	depth, spread := origin[2], float32((geom.Abs(x[2])+geom.Abs(y[2]))*store.Infos[slot].Reach)
 	bounded := store.Nodes[slot].Components&store.Unbounded == 0
-	if !(depth <= view.far) || bounded && !(depth+spread >= view.near) {
+	if !(depth <= view.far) || bounded && !(depth+spread >= view.near) { // the negated tests reject NaN too
 		return m, nil, false
 	}
 	scale, centre := n.camera.pixelScale/view.divisor(geom.Max(depth, view.near)), geom.Centre(n.camera.viewport)
+	// Within 1/4096 of one depth, perspective scales all of the node alike.
 	if affine := spread == 0 || bounded && (!view.perspective || spread < depth/4096); affine && depth-spread >= view.near {
 		return Affine{
 			AX: x[0] * scale, AY: x[1] * scale, BX: y[0] * scale, BY: y[1] * scale,
@@ -168,4 +171,88 @@ func (n *nodeDrawer) pose3d(slot uint32) extract.Pose3d {
 		pose.X, pose.Y = fmath.Mul3(view.right, fmath.Len3(pose.X)), fmath.Mul3(view.up, fmath.Len3(pose.Y))
 	}
 	return pose
+}
+
+// trackDrawables lists the components that are drawn, and says how each is measured and drawn.
+// An entity that has several draws them in this order.
+func trackDrawables(c *system.Context, n *nodeDrawer) {
+	d, x := n.display, n.extractor
+	extract.OnChange(x, extract.Track[Sprite](x), func(b sprites) { copySprites(&b, d, x) })
+
+	var tilemaps tiles.Drawer
+	x.Store.Unbounded = trackDrawable(c, n,
+		func(m *Tilemap) (float32, error) { return tilemaps.Reach(m, d.imageCache()) },
+		func(pen *Pen, m *Tilemap, info *extract.Info) {
+			seconds := float64(x.Store.Tick) / float64(c.TickRate())
+			if err := pen.tilemap(&tilemaps, m, info.Reach, seconds); err != nil {
+				pen.Fail(x.Errors.Wrap(info.ID, err))
+			}
+		})
+
+	trackDrawable(c, n,
+		func(s *Shape) (float32, error) { return s.strokeBounds().Reach(), s.Validate() },
+		func(pen *Pen, s *Shape, _ *extract.Info) { pen.shape(s) })
+
+	trackDrawable(c, n,
+		func(t *Text) (float32, error) {
+			box, err := d.Measure(*t)
+			return geom.FromRect(box).Grow(text.Overhang * t.size()).Reach(), err
+		},
+		func(pen *Pen, t *Text, _ *extract.Info) { pen.Text(mgl32.Vec2{}, *t) })
+}
+
+// trackDrawable adds a component that is drawn with a [Pen], and returns its bit.
+//
+// Measure is called whenever a T may have changed. It returns an [extract.Info.Reach], or why the T cannot be drawn.
+// Draw is called in each frame for each T that may be visible. Neither may keep or change the T.
+func trackDrawable[T any](c *system.Context, n *nodeDrawer, measure func(*T) (float32, error), draw func(*Pen, *T, *extract.Info)) extract.Components {
+	type batch struct {
+		ID    []entity.ID
+		Value []T `cache:"read"`
+	}
+	x := n.extractor
+	component := extract.Track[T](x)
+	extract.OnChange(x, component, func(b batch) {
+		for i, id := range b.ID {
+			reach, err := measure(&b.Value[i])
+			x.Errors.Set(id, component, err)
+			if err == nil { // an invalid reach may be infinite, and a reach never shrinks
+				x.Store.GrowReach(x.Store.Slot(id), reach)
+			}
+		}
+	})
+	values, value := entity.Of[T](c.World()), new(T) // reused, since a local would escape to the heap
+	n.drawables = append(n.drawables, drawable{component, func(pen *Pen, info *extract.Info) {
+		*value, _ = values.Value(info.ID)
+		draw(pen, value, info)
+	}})
+	return component
+}
+
+// sprites is the cache of all that goes into a sprite's node, beside its pose.
+type sprites struct {
+	ID         []entity.ID
+	Sprite     []Sprite      `cache:"read"`
+	Sheet      []SpriteSheet `cache:"read,optional"`
+	Opacity    []Opacity     `cache:"read,optional"`
+	Visibility []Visibility  `cache:"read,optional"`
+}
+
+// copySprites copies changed sprites into their nodes, so that a frame draws them without reading the world.
+func copySprites(b *sprites, d *Display, x *extract.Extractor) {
+	for i, id := range b.ID {
+		var sheet *SpriteSheet
+		if b.Sheet != nil {
+			sheet = &b.Sheet[i]
+		}
+		pic, err := d.SpritePicture(&b.Sprite[i], sheet)
+		x.Errors.Set(id, extract.Sprite, err)
+		opacity := float32(1)
+		if b.Visibility != nil && b.Visibility[i].Hidden {
+			opacity = 0
+		} else if b.Opacity != nil {
+			opacity = b.Opacity[i].Alpha()
+		}
+		x.Store.SetSprite(x.Store.Slot(id), &b.Sprite[i], pic, opacity)
+	}
 }

@@ -120,6 +120,17 @@ func TestManySpritesSortByYAsAFewDo(t *testing.T) {
 	}
 }
 
+// There are enough roots for their Ys to be read on several cores.
+func TestManyYSortsWithNoTransformTakeTheirParentsYs(t *testing.T) {
+	r, want := newRig(t), make([]int, 9000)
+	for n := range want {
+		want[len(want)-1-n] = n
+		root := r.add(render.YSort{}, entity.ChildOf(r.add(at(0, float32(n)/32))))
+		r.add(at(0, 0), numbered(n), entity.ChildOf(root))
+	}
+	r.wantOrder(0, want...)
+}
+
 // A dormant shape still refers to its dead parent when it moves, and a new entity has taken that parent's index.
 func TestAnAncestorIsNotMistakenForTheDeadOneWhoseIndexItHas(t *testing.T) {
 	reuseIndex := func(r *rig, component any) (replacement entity.ID) {

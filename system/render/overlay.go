@@ -1,9 +1,9 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render/internal/draworder"
@@ -41,13 +41,8 @@ func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func
 	system.On(c, func(system.Render) {
 		if d.shouldDraw() {
 			d.fail(checkSystem(c, "OnDraw"))
-			d.overlays = append(d.overlays, o)
+			after := sort.Search(len(d.overlays), func(i int) bool { return d.overlays[i].layer > o.layer })
+			d.overlays = slices.Insert(d.overlays, after, o)
 		}
 	}, append(opts[:len(opts):len(opts)], system.In(system.Input))...)
-}
-
-// sortedOverlays returns this frame's overlays, of all scenes, from the lowest layer up.
-func (d *Display) sortedOverlays() []*overlay {
-	slices.SortStableFunc(d.overlays, func(a, b *overlay) int { return cmp.Compare(a.layer, b.layer) })
-	return d.overlays
 }

@@ -1,19 +1,25 @@
 package render
 
 import (
+	"cmp"
+	"image/color"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/system/render/internal/perspective"
+	"github.com/diorama/diorama/system/render/internal/scanline"
 	"github.com/diorama/diorama/system/render/internal/text"
 	"github.com/diorama/diorama/system/render/internal/tiles"
 )
 
-// Pen adds to the list of the frame being drawn. It is good only during the
-// call that it is given to, which may change its fields.
+// Pen draws in immediate mode: each method adds quads or triangles to the list of the frame being drawn.
+//
+// A function given to [OnDraw] receives a Pen, and must not keep it after returning, because the renderer
+// reuses it. The function may change the exported fields, which are reset before the next use.
 type Pen struct {
 	// Transform maps the pen's units, with Y up, to the pixels of the screen.
 	Transform Affine
@@ -23,9 +29,14 @@ type Pen struct {
 
 	display *Display
 	out     *displaylist.Builder
-	// projector is nil unless the pen draws on a plane that is tilted to a 3D camera.
-	// Then Transform and out belong to the projector's flat drawing, and not to the screen.
+	// projector is nil unless the renderer is drawing an entity whose plane is tilted to a 3D camera. The entity is then
+	// drawn face on into the projector's buffer, which is later projected to the screen. So out is that buffer,
+	// and wherever this file says screen pixels, read the buffer's pixels. The pen of an OnDraw function never has a projector.
 	projector *perspective.Projector
+
+	// What beginShape leaves for writeBlock.
+	blockColors [2]color.RGBA // by scanline.Region
+	white       Picture
 }
 
 // Display returns the display that the pen draws on.
@@ -38,6 +49,7 @@ func (p *Pen) Scale() float32 {
 }
 
 // Visible returns a rectangle, in the pen's units, outside which nothing shows.
+// If Transform is singular, as at a scale of 0, it returns the zero Rect.
 func (p *Pen) Visible() Rect {
 	inverse, _ := p.Transform.Inverse()
 	return geom.ToRect(geom.TransformRect(&inverse, p.out.Clip))
@@ -54,7 +66,8 @@ func (p *Pen) Picture(pic Picture, dst Rect, tint Color) {
 	}
 }
 
-// Quad adds a quad as it is, with no regard to Transform and Opacity, unless it is off the screen.
+// Quad adds a quad that is in screen pixels already: Transform and Opacity do not apply to it.
+// A quad that is wholly off the screen is dropped.
 func (p *Pen) Quad(t *Texture, q Quad) { p.out.AddQuad(t, p.Filter, q) }
 
 // Triangles fills a triangle for each three points.
@@ -71,7 +84,7 @@ func (p *Pen) Triangles(points []mgl32.Vec2, c Color) {
 	}
 }
 
-// Text draws a text as if its entity stood at a point. A font that cannot be loaded fails the frame.
+// Text draws a text with its Anchor at a point, in the pen's units. An invalid text, or a font that cannot be loaded, goes to [Pen.Fail].
 func (p *Pen) Text(at mgl32.Vec2, t Text) {
 	layout, err := p.display.layout(&t)
 	if err != nil {
@@ -89,7 +102,8 @@ func (p *Pen) Text(at mgl32.Vec2, t Text) {
 // At a zoom of 0 all its cells are in view, and each would become a quad with no area.
 const minCellPixels = 1e-7
 
-// tilemap draws a map whose tiles extend at most reach from their cells, at a time of its scene.
+// tilemap draws a map. Reach is the furthest that a tile's picture extends from its cell's corner, in the map's units,
+// so that cells just outside the view are drawn too. Seconds is the scene's time, which chooses the frames of animated tiles.
 func (p *Pen) tilemap(drawer *tiles.Drawer, m *Tilemap, reach float32, seconds float64) error {
 	if p.Scale()*max(m.CellSize[0], m.CellSize[1]) < minCellPixels {
 		return nil
@@ -98,4 +112,98 @@ func (p *Pen) tilemap(drawer *tiles.Drawer, m *Tilemap, reach float32, seconds f
 		Images: p.display.imageCache(), Out: p.out, Filter: p.Filter, Tint: geom.Premultiply(m.Tint.NRGBA(), p.Opacity),
 		ToScreen: p.Transform, View: geom.FromRect(p.Visible()).Grow(reach), Seconds: seconds,
 	})
+}
+
+// Rect draws a rectangle.
+func (p *Pen) Rect(r Rect, paint Paint) { p.roundedRect(geom.FromRect(r), 0, paint) }
+
+// Circle draws a circle, which stays round at any zoom.
+func (p *Pen) Circle(centre mgl32.Vec2, radius float32, paint Paint) {
+	if radius > 0 {
+		p.roundedRect(spatial.PointRect(geom.FromVec2(centre)).Grow(radius), radius, paint)
+	}
+}
+
+// Polygon draws a polygon. It may be concave; where it crosses itself, it is filled by the non-zero winding rule.
+func (p *Pen) Polygon(points []mgl32.Vec2, paint Paint) { p.path(points, true, paint) }
+
+// Line draws a line that ends square at its two points. Its width is that of a [Paint].
+func (p *Pen) Line(from, to mgl32.Vec2, width float32, c Color) {
+	p.Polyline([]mgl32.Vec2{from, to}, width, c)
+}
+
+// Polyline draws a [Pen.Line] through several points. Corners are pointed, and cut off where they are under 29°.
+func (p *Pen) Polyline(points []mgl32.Vec2, width float32, c Color) {
+	p.path(points, false, Paint{Stroke: cmp.Or(c, RGB(255, 255, 255)), Width: width})
+}
+
+// shape draws a valid [Shape] component.
+func (p *Pen) shape(s *Shape) {
+	switch paint := (Paint{s.Fill, s.Stroke, s.Width}); {
+	case len(s.Points) == 0:
+		p.roundedRect(s.fillBounds(), s.Radius, paint)
+	case s.Open:
+		p.Polyline(s.Points, s.Width, s.Stroke)
+	default:
+		p.Polygon(s.Points, paint)
+	}
+}
+
+// roundedRect draws a rectangle whose corners are quarter circles, in the cheapest way that its radius allows.
+func (p *Pen) roundedRect(r spatial.Rect32, radius float32, paint Paint) {
+	// The second margin, in pixels, is for an outline that is widened to one pixel.
+	onScreen := geom.TransformRect(&p.Transform, r.Grow(scanline.MitreLimit*paint.Width/2)).Grow(scanline.MitreLimit)
+	if !onScreen.Overlaps(p.out.Clip) {
+		return
+	}
+	size := r.Size()
+	if radius = min(radius, float32(size.X/2), float32(size.Y/2)); !(radius > 0) { // negative or NaN
+		radius = 0
+	}
+	switch isCircle := radius > 0 && max(size.X, size.Y)-radius-radius < radius/1024; {
+	case isCircle && p.projector == nil && keepsCircles(&p.Transform):
+		p.display.rasterizer.Circle(r.Min.Add(spatial.Vec32{X: radius, Y: radius}), radius, new(p.beginShape(paint)), p.writeBlock)
+	case radius == 0 && !paint.Stroke.IsSet():
+		p.Picture(p.display.imageCache().White, geom.ToRect(r), paint.Fill)
+	default:
+		p.Polygon(p.display.rasterizer.RoundedRect(r, radius, p.Scale()), paint)
+	}
+}
+
+// keepsCircles reports whether m maps a circle to a circle: it scales evenly, rotates and may mirror.
+func keepsCircles(m *Affine) bool {
+	return m.AX == -m.BY && m.AY == m.BX || m.AX == m.BY && m.AY == -m.BX
+}
+
+func (p *Pen) path(points []mgl32.Vec2, closed bool, paint Paint) {
+	p.display.rasterizer.Path(points, closed, new(p.beginShape(paint)), p.writeBlock)
+}
+
+// beginShape prepares writeBlock for a shape, and returns the style in which to rasterise the shape.
+func (p *Pen) beginShape(paint Paint) scanline.Style {
+	// Blocks are in screen pixels, so even on a tilted plane they bypass the projector's
+	// buffer. What is already in that buffer must be projected first, to lie beneath them.
+	if p.projector != nil {
+		p.projector.Flush()
+	}
+	fill, stroke := paint.Fill.NRGBA(), orTransparent(paint.Stroke)
+	if paint.Stroke.IsSet() { // an unset Fill is white only if there is no outline
+		fill = orTransparent(paint.Fill)
+	}
+	p.white = p.display.imageCache().White
+	p.blockColors = [2]color.RGBA{geom.Premultiply(fill, p.Opacity), geom.Premultiply(stroke, p.Opacity)}
+	return scanline.Style{
+		Fill: fill.A > 0, Stroke: stroke.A > 0, Width: paint.Width,
+		Screen: p.display.Size(), Transform: &p.Transform, Scale: p.Scale(), Plane: p.projector,
+	}
+}
+
+// writeBlock is a [scanline.EmitFunc]. It turns a block of pixels into a quad.
+func (p *Pen) writeBlock(b scanline.Block, bottom int32) {
+	if c := p.blockColors[b.Region]; c.A > 0 {
+		out, white := &p.display.builder, &p.white
+		place := Affine{AX: float32(b.Right - b.Left), BY: float32(bottom - b.Top), X: float32(b.Left), Y: float32(b.Top)}
+		*out.NextQuad() = displaylist.QuadOf(*white, place, c)
+		out.CommitQuad(white.Texture, p.Filter)
+	}
 }

@@ -36,12 +36,12 @@ func newSceneRenderer(c *system.Context) *sceneRenderer {
 	w := c.World()
 	r := &sceneRenderer{c: c, display: DisplayOf(w)}
 	style := newStyleReader(w)
-	r.extractor = extract.New(c, extract.NewStyles(w, style.readOwn), r.queueSnap)
+	r.extractor = extract.New(c, extract.NewStyles(w, style.applyOwn), r.queueSnap)
 	store := &r.extractor.Store
 	r.nodes = newNodeDrawer(c, r.extractor)
 	r.camera = newSceneCamera(c, r.extractor)
 	r.nodes.camera = r.camera
-	r.culler = cull.New(store)
+	r.culler = cull.New(store, r.activate, r.deactivate)
 	r.sorter = draworder.NewSorter(store, c.Parallel, style.readYs)
 	r.batcher = batch.New(store, r.extractor.Styles, r.culler, c.Parallel, r.nodes.draw)
 	return r
@@ -70,13 +70,13 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 	r.sync(r.c.Ticks())
 	d.fail(r.extractor.Errors.First())
 	camera.beginFrame(lag)
-	r.apply(r.culler.SetView(geom.FromRect(camera.view.Visible()).Grow(1 / camera.view.Zoom))) // with a margin of one logical pixel
+	r.culler.SetView(geom.FromRect(camera.view.Visible()).Grow(1 / camera.view.Zoom)) // with a margin of one logical pixel
 	slots := r.sorter.Sort(draworder.Camera{Eye: camera.view3d.eye, Forward: camera.view3d.forward, Lag: lag})
 
 	d.builder.Clip = camera.viewport
 	d.builder.SetLevel(level)
 	r.batcher.BeginFrame(batch.Projection{View: camera.worldToScreen, Viewport: camera.viewport, Lag: lag, Tick: uint32(r.c.Ticks())}, len(slots))
-	for _, o := range d.sortedOverlays() {
+	for _, o := range d.overlays {
 		if o.scene == r.c.Scene() {
 			below := r.sorter.CountUpTo(o.layer, slots)
 			r.batcher.Draw(slots[:below], &d.builder, d.Filter)
@@ -99,13 +99,19 @@ func (r *sceneRenderer) sync(tick uint64) {
 		r.camera.entity = 0 // so that its zoom is not interpolated
 	}
 	r.extractor.Sync(tick, rebuild)
-	r.apply(r.culler.Update())
+	r.culler.Update()
 	r.camera.choose(ticksPassed != 0)
 	r.applySnaps(tick)
 }
 
-// apply passes a change of the active set on to the later stages.
-func (r *sceneRenderer) apply(changes cull.Changes) {
-	r.sorter.Apply(changes)
-	r.batcher.Apply(changes)
+// activate tells the later stages that culling has added a node to the active set.
+func (r *sceneRenderer) activate(slot uint32) {
+	r.sorter.Add(slot)
+	r.batcher.Add(slot)
+}
+
+// deactivate tells the later stages that culling has removed a node from the active set.
+func (r *sceneRenderer) deactivate(slot uint32) {
+	r.sorter.Remove(slot)
+	r.batcher.Remove(slot)
 }

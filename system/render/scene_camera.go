@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -16,12 +17,11 @@ import (
 // sceneCamera chooses among one scene's cameras, and works out how each frame maps the scene to the screen.
 // Cameras have nodes in the store like drawables, so their poses are interpolated in the same way.
 type sceneCamera struct {
-	world     *entity.World
 	display   *Display
 	store     *extract.Store
-	cameras2d *system.Cache[cameras2d]
-	cameras3d *system.Cache[cameras3d]
-	starting  *startingCameras // game state, which is only read here
+	cameras2d *system.Cache[cameras[Camera2d]]
+	cameras3d *system.Cache[cameras[Camera3d]]
+	jumps     *startingCameras // game state, which is only read here
 
 	// The 2D camera, as of the latest sync.
 	entity       entity.ID // 0 if the scene has none
@@ -41,45 +41,39 @@ func newSceneCamera(c *system.Context, x *extract.Extractor) *sceneCamera {
 	extract.Track[Camera2d](x)
 	extract.Track[Camera3d](x)
 	return &sceneCamera{
-		world: c.World(), display: DisplayOf(c.World()), store: &x.Store, starting: entity.Resource[startingCameras](c.World()),
-		cameras2d: system.NewCache[cameras2d](c), cameras3d: system.NewCache[cameras3d](c),
+		display: DisplayOf(c.World()), store: &x.Store, jumps: entity.Resource[startingCameras](c.World()),
+		cameras2d: system.NewCache[cameras[Camera2d]](c), cameras3d: system.NewCache[cameras[Camera3d]](c),
 	}
 }
 
-// bestCamera finds the camera with the highest priority, and of those the oldest.
-type bestCamera struct {
-	id       entity.ID
-	priority int
-}
-
-// offer reports whether a camera is the best so far.
-func (b *bestCamera) offer(w *entity.World, id entity.ID, priority int) bool {
-	if b.id == 0 || priority > b.priority || priority == b.priority && intrinsic.SpawnOrder(w, id) < intrinsic.SpawnOrder(w, b.id) {
-		b.id, b.priority = id, priority
+// bestCamera returns the camera with the highest priority, and among equals the oldest, or zero values if there is none.
+// It skips a camera whose node lacks the required flags.
+func bestCamera[T interface{ priority() int }](c *sceneCamera, cache *system.Cache[cameras[T]], required extract.Flags) (best entity.ID, settings T) {
+	spawnOrder := func(id entity.ID) uint64 { return intrinsic.SpawnOrder(c.display.world, id) }
+	for b := range cache.Batches() {
+		for i, id := range b.ID {
+			better := best == 0 || cmp.Or(cmp.Compare(b.Camera[i].priority(), settings.priority()), cmp.Compare(spawnOrder(best), spawnOrder(id))) > 0
+			if better && c.store.Nodes[c.store.Find(id)].Flags&required == required {
+				best, settings = id, b.Camera[i]
+			}
+		}
 	}
-	return b.id == id
+	return best, settings
 }
 
 // choose picks the 2D camera in each sync. Ticked says that a tick has passed since the sync before.
 func (c *sceneCamera) choose(ticked bool) {
-	var best bestCamera
-	var settings Camera2d
-	for b := range c.cameras2d.Batches() {
-		for i, id := range b.ID {
-			if best.offer(c.world, id, b.Camera[i].Priority) {
-				settings = b.Camera[i]
-			}
-		}
-	}
-	if c.entity != best.id || best.id == 0 {
+	best, settings := bestCamera(c, c.cameras2d, 0)
+	if c.entity != best || best == 0 {
 		c.previousZoom = settings.zoom()
 	} else if ticked {
 		c.previousZoom = c.settings.zoom()
 	}
-	c.entity, c.settings = best.id, settings
+	c.entity, c.settings = best, settings
 }
 
-// snapWith is told of each entity that snaps. The 2D camera snaps too if it is that entity, or follows it with no smoothing.
+// snapWith is called for each entity that snaps, which means is drawn with no interpolation.
+// The 2D camera snaps too if it is that entity, or follows it with no smoothing.
 func (c *sceneCamera) snapWith(id entity.ID) {
 	if id == c.entity || id == c.settings.Follow && c.settings.Smoothing <= 0 {
 		c.store.Snap(c.entity)
@@ -93,29 +87,20 @@ func (c *sceneCamera) beginFrame(lag float32) {
 	if slot := c.store.Find(c.entity); slot != 0 {
 		pose = c.store.Pose(slot, lag)
 	}
-	if target, ok := c.settings.target(c.world); ok && c.starting.has(c.entity) { // its first tick will put it there
+	if target, ok := c.settings.target(c.display.world); ok && c.jumps.has(c.entity) { // the next tick will jump there, so do not show the old place first
 		pose.X, pose.Y = target.Elem()
 	}
 	c.lag = lag
 	c.viewport, c.pixelScale = c.display.letterbox()
 	c.view = newView(pose, geom.Interpolate(c.settings.zoom(), c.previousZoom, lag), c.settings.Bounds, vec2Of(c.display.LogicalSize()))
 	c.worldToScreen = c.centredOn(c.view.Centre)
-	c.view3d = c.chooseView3d()
-}
 
-func (c *sceneCamera) chooseView3d() View3d {
-	var best bestCamera
-	var settings Camera3d
-	var pose extract.Pose3d
-	for b := range c.cameras3d.Batches() {
-		for i, id := range b.ID {
-			slot := c.store.Find(id)
-			if c.store.Nodes[slot].Flags&extract.Is3d != 0 && best.offer(c.world, id, b.Camera[i].Priority) {
-				settings, pose = b.Camera[i], c.store.Pose3d(slot, c.lag)
-			}
-		}
+	var pose3d extract.Pose3d
+	camera3d, settings := bestCamera(c, c.cameras3d, extract.Is3d)
+	if camera3d != 0 {
+		pose3d = c.store.Pose3d(c.store.Find(camera3d), lag)
 	}
-	return newView3d(pose, best.id != 0, settings, c.view.Size)
+	c.view3d = newView3d(pose3d, camera3d != 0, settings, c.view.Size)
 }
 
 // centredOn returns the transform that has the 2D camera's rotation and zoom, and a given point in the middle of the viewport.

@@ -2,7 +2,6 @@ package render
 
 import (
 	"fmt"
-	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -14,41 +13,34 @@ import (
 )
 
 // Shape is a component that draws a rectangle, a circle, a polygon or a line in the entity's XY plane.
-// No pixel of it is drawn twice, so a translucent one is even, also where it crosses itself.
+// No pixel is drawn twice, so a translucent shape has the same opacity throughout, even where it overlaps itself.
 type Shape struct {
-	// Size, if set, makes a rectangle round the entity's position.
+	// Size, if set, makes a rectangle centred on the entity's position.
 	Size optional.Vec2
 	// Radius makes a circle, or with a Size rounds the rectangle's corners.
 	Radius float32
-	// Points, in place of those two, make a polygon. It may be concave, and may cross itself.
+	// Points make a polygon, and cannot be combined with Size or Radius. The polygon may be concave.
+	// Where it crosses itself, it is filled by the non-zero winding rule.
 	Points []mgl32.Vec2
-	// Open makes the Points a line, which does not return to the first and has no Fill.
+	// Open makes the Points a polyline: the last is not joined to the first, and Fill is ignored.
 	Open bool
 
-	// Fill, Stroke and Width are those of a [Paint].
+	// Fill, Stroke and Width mean the same as in a [Paint]. With neither colour set, the shape is white.
 	Fill, Stroke Color
 	Width        float32
 }
 
-// Paint says how a shape looks. With neither colour, it is filled in white, and a line is white.
+// Paint says how a shape looks. If only one colour is set, the other part is not drawn.
+// If neither is set, a closed shape is filled in white with no outline, and a line is white.
 type Paint struct {
-	Fill   Color   // of the inside; unset is none
-	Stroke Color   // of the outline, which is centred on the edge and replaces the fill there; unset is none
-	Width  float32 // of the outline, in local units; it is never under a pixel of the screen
+	Fill   Color   // of the inside
+	Stroke Color   // of the outline, which is centred on the edge and replaces the fill there
+	Width  float32 // of the outline, in local units; it is drawn at least one screen pixel wide
 }
-
-func (p Paint) fill() color.NRGBA {
-	if p.Stroke.IsSet() {
-		return orTransparent(p.Fill)
-	}
-	return p.Fill.NRGBA()
-}
-
-func (p Paint) stroke() color.NRGBA { return orTransparent(p.Stroke) }
 
 // Validate returns the [ErrInvalid] with which drawing the shape would fail, or nil.
 func (s Shape) Validate() error {
-	size, extent := s.Size.Or(mgl32.Vec2{}), s.box().Size()
+	size, extent := s.Size.Or(mgl32.Vec2{}), s.fillBounds().Size()
 	switch {
 	case !renderdata.IsLength(size[0]) || !renderdata.IsLength(size[1]) || !renderdata.IsLength(s.Radius) || !renderdata.IsLength(s.Width):
 		return fmt.Errorf("%w: a Shape's Size, Radius and Width must be finite, and not negative", ErrInvalid)
@@ -60,8 +52,8 @@ func (s Shape) Validate() error {
 	return nil
 }
 
-// box returns the bounds of the shape without its outline.
-func (s *Shape) box() spatial.Rect32 {
+// fillBounds returns the bounding box of the shape without its outline.
+func (s *Shape) fillBounds() spatial.Rect32 {
 	if len(s.Points) == 0 {
 		size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
 		half := geom.FromVec2(size).Mul(0.5)
@@ -74,5 +66,8 @@ func (s *Shape) box() spatial.Rect32 {
 	return box
 }
 
-// bounds returns a box round all that the shape may draw, with the tips of its outline's corners.
-func (s *Shape) bounds() spatial.Rect32 { return s.box().Grow(s.Width * scanline.MitreLimit / 2) }
+// strokeBounds returns the bounding box of the shape with its outline and the tips of mitred corners, in local units.
+// An outline that is widened to one screen pixel may stick out by that much.
+func (s *Shape) strokeBounds() spatial.Rect32 {
+	return s.fillBounds().Grow(s.Width * scanline.MitreLimit / 2)
+}

@@ -46,7 +46,7 @@ func eachPixel(img *image.RGBA, visit func(vec, color.RGBA)) {
 	}
 }
 
-// coveredPixels returns the box round what a screenshot shows, and the number of pixels that are not transparent.
+// coveredPixels returns the box around what a screenshot shows, and the number of pixels that are not transparent.
 func coveredPixels(img *image.RGBA) (box image.Rectangle, pixels int) {
 	for i := range len(img.Pix) / 4 {
 		if x, y := i%img.Rect.Dx(), i/img.Rect.Dx(); img.Pix[4*i+3] > 0 {

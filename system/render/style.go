@@ -65,32 +65,37 @@ func newStyleReader(w *entity.World) *styleReader {
 	}
 }
 
-// readOwn fills in what an entity's own components say, for [extract.Styles].
-func (r *styleReader) readOwn(id entity.ID, own *extract.OwnStyle) {
+// applyOwn adds an entity's own components to the style that it inherits. See [extract.NewStyles].
+func (r *styleReader) applyOwn(id entity.ID, style *extract.Style, views *[]extract.ViewOverride) {
 	opacity, hasOpacity := r.opacity.Value(id)
-	visibility, hasVisibility := r.visibility.Value(id)
-	anchor, anchored := r.anchor.Value(id)
-	parallax, hasParallax := r.parallax.Value(id)
-	_, own.YSort = r.ySort.Value(id)
-	own.SetsAlpha, own.OverridesView = hasOpacity || hasVisibility, anchored || hasParallax
-	own.View = extract.ViewOverride{Anchored: anchored, At: anchor.At, Factor: parallax.Factor, Origin: parallax.Origin}
-	if !visibility.Hidden {
-		own.Alpha = geom.Clamp01(opacity.Alpha())
+	if visibility, hasVisibility := r.visibility.Value(id); visibility.Hidden {
+		style.Alpha, style.Source = 0, id
+	} else if hasOpacity || hasVisibility {
+		style.Alpha, style.Source = style.Alpha*geom.Clamp01(opacity.Alpha()), id
 	}
+	if _, has := r.ySort.Value(id); has {
+		style.YSortRoot = id
+	}
+	view := (*views)[style.View]
+	if anchor, has := r.anchor.Value(id); has {
+		view.Anchored, view.At = true, anchor.At
+	} else if parallax, has := r.parallax.Value(id); has {
+		view.Factor, view.Origin = mgl32.Vec2{view.Factor[0] * parallax.Factor[0], view.Factor[1] * parallax.Factor[1]}, parallax.Origin
+	} else {
+		return
+	}
+	style.Source, style.View = id, uint32(len(*views))
+	*views = append(*views, view)
 }
 
-// readYs is a [draworder.ReadYs]. An entity with no transform takes the Y of its ancestors, which only one goroutine may look up.
-func (r *styleReader) readYs(roots []entity.ID, ys []float32, concurrent bool) (ok bool) {
+// readYs is a [draworder.ReadYs]. It only reads the world. A root with no transform has the Y of its parent.
+func (r *styleReader) readYs(roots []entity.ID, ys []float32) {
 	for _, id := range roots {
 		global, hasTransform := r.global.Value(id)
 		if !hasTransform {
-			if concurrent {
-				return false
-			}
 			global, _ = transform.Global(r.world, id)
 		}
 		ySort, _ := r.ySort.Value(id)
 		ys[id.Index()] = global.Position2d()[1] + ySort.Offset
 	}
-	return true
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
+	"github.com/diorama/diorama/transform"
 )
 
 // Name is the name of the system.
@@ -51,18 +52,14 @@ func setup(c *system.Context) error {
 	return nil
 }
 
-// watchingScenes says that watchScenes has subscribed.
-type watchingScenes bool
-
-// watchScenes passes scene events to the renderers. It subscribes once for the game, since a
-// handler in each scene would make changing n scenes quadratic. It must change no game state.
+// watchScenes passes scene events to the renderers. It subscribes once for the game: with a handler in
+// each scene, every event would reach them all, and changing n scenes would take n*n calls. It must change no game state.
 func watchScenes(c *system.Context) {
-	w := c.World()
-	watching, display := entity.Transient[watchingScenes](w), DisplayOf(w)
-	if *watching {
+	w, display := c.World(), DisplayOf(c.World())
+	if display.watchingScenes {
 		return
 	}
-	*watching = true
+	display.watchingScenes = true
 	eventbus.Subscribe(c.Bus(), func(e scene.Transferred) { skipInterpolation(w, e.Entity) })
 	eventbus.Subscribe(c.Bus(), func(e scene.Paused) {
 		if r := display.renderers[e.Scene]; r != nil {
@@ -74,4 +71,15 @@ func watchScenes(c *system.Context) {
 			r.stopTracking()
 		}
 	})
+}
+
+// requireCompanions fails the game if an entity has a component without another that it needs.
+// A Sprite, Shape, Text or Tilemap with no transform only fails the frame, like any fault in what only drawing reads.
+func requireCompanions(c *system.Context) {
+	r := system.NewRequirements(c, system.In(system.React))
+	system.Require[system.Lacking[Animation, SpriteSheet]](r, "an Animation needs a SpriteSheet")
+	system.Require[system.Lacking[SpriteSheet, Sprite]](r, "a SpriteSheet needs a Sprite")
+	system.Require[system.Lacking[Camera2d, transform.GlobalTransform]](r, "a Camera2d needs a Transform2d")
+	system.Require[system.Lacking[Camera3d, transform.Transform3d]](r, "a Camera3d needs a Transform3d")
+	system.Require[system.Lacking[Billboard, transform.Transform3d]](r, "a Billboard needs a Transform3d")
 }

@@ -63,7 +63,7 @@ func (a Align) MarshalText() ([]byte, error) {
 	return []byte(alignNames[a]), nil
 }
 
-// Measure returns the box of a text round its entity's position, in the entity's units.
+// Measure returns the box of a text around its entity's position, in the entity's units.
 // It is the same at every zoom and on every machine, and needs no frame to be drawn.
 func (d *Display) Measure(t Text) (Rect, error) {
 	l, err := d.layout(&t)

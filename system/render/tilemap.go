@@ -20,7 +20,7 @@ import renderdata "github.com/diorama/diorama/internal/renderdata"
 //	Set(x, y int32, c Cell)
 //	SetRows(x, y int32, width int, cells []Cell)  sets a rectangle from rows laid end to end
 //	CellAt(p mgl32.Vec2) (x, y int32)             the cell that holds a point of the entity's space
-//	CellRect(x, y int32) Rect                     the rectangle round a cell, in the entity's space
+//	CellRect(x, y int32) Rect                     the rectangle around a cell, in the entity's space
 //	Lookup(c Cell) (*Tileset, *Tile)              a tile's set and its entry there; either may be nil
 //	Placement(x, y int32, c Cell) Affine          from the pixels of a TileShape to the entity's space
 //	Validate() error                              ErrInvalid if the map breaks a rule of its fields

@@ -23,7 +23,7 @@ import (
 
 var zero, invisible = optional.Of(0), render.RGB(0, 0, 0).WithAlpha(0)
 
-// drawnBounds returns the rectangle round the pixels that a screenshot of 200 by 100 has drawn on.
+// drawnBounds returns the rectangle around the pixels that a screenshot of 200 by 100 has drawn on.
 func (r *rig) drawnBounds() (drawn image.Rectangle) {
 	r.d.Resize(200, 100)
 	img, err := raster.Screenshot(r.Game)

@@ -48,7 +48,7 @@ type item struct {
 	box      Rect32
 	location location
 	dirty    bool   // it is on a dirty list, where it stays even if it is then removed
-	epoch    uint16 // the Grid.epoch of its last Set; wrapping round only delays its migration
+	epoch    uint16 // the Grid.epoch of its last Set; wrapping around only delays its migration
 }
 
 // Batch collects the edits of one goroutine, so that several can edit different items of a grid at once.

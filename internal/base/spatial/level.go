@@ -69,7 +69,7 @@ func (l *level) bucket(column, row int32) uint32 {
 	return (uint32(column) + uint32(row)*l.rowStride) & l.mask
 }
 
-// run returns the entries of n consecutive buckets. The tail is empty unless they wrap round the end of the table.
+// run returns the entries of n consecutive buckets. The tail is empty unless they wrap around the end of the table.
 func (l *level) run(bucket, n uint32) (head, tail []entry) {
 	if end := bucket + n; end <= l.mask+1 {
 		return l.entries[l.starts[bucket]:l.starts[end]], nil

@@ -124,7 +124,7 @@ func appendOverlappingCandidates(pairs []Pair, candidates []uint64, entries []en
 	return pairs[:n]
 }
 
-// appendWrappedPairs is the slow path of findPairs, for entry i, whose runs may wrap round the end of the table.
+// appendWrappedPairs is the slow path of findPairs, for entry i, whose runs may wrap around the end of the table.
 func (l *level) appendWrappedPairs(pairs []Pair, i int32, aboveLeft uint32) []Pair {
 	e := &l.entries[i]
 	head, tail := l.run(e.bucket, 2)

@@ -3,12 +3,11 @@ package spatial
 // Rect is an axis-aligned bounding box (AABB). It includes its edges.
 type Rect[T Float] struct{ Min, Max Vec[T] }
 
-type (
-	// Rect32 is a Rect in the precision in which a [Grid] stores boxes.
-	Rect32 = Rect[float32]
-	// Rect64 is a Rect in the precision of exact geometry.
-	Rect64 = Rect[float64]
-)
+// Rect32 is a Rect in the precision in which a [Grid] stores boxes.
+type Rect32 = Rect[float32]
+
+// Rect64 is a Rect in the precision of exact geometry.
+type Rect64 = Rect[float64]
 
 // PointRect returns the rectangle that holds just one point.
 func PointRect[T Float](p Vec[T]) Rect[T] { return Rect[T]{p, p} }

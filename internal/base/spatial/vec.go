@@ -14,12 +14,11 @@ type Float interface{ float32 | float64 }
 // Vec is a point or a direction in the plane. Y is a quarter turn anticlockwise from X.
 type Vec[T Float] struct{ X, Y T }
 
-type (
-	// Vec32 is a Vec in the precision of components.
-	Vec32 = Vec[float32]
-	// Vec64 is a Vec in the precision of exact geometry.
-	Vec64 = Vec[float64]
-)
+// Vec32 is a Vec in the precision of components.
+type Vec32 = Vec[float32]
+
+// Vec64 is a Vec in the precision of exact geometry.
+type Vec64 = Vec[float64]
 
 // FromVec2 converts a vector of the public API to float64, exactly.
 func FromVec2(v mgl32.Vec2) Vec64 { return Vec64{float64(v[0]), float64(v[1])} }

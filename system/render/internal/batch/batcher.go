@@ -1,8 +1,8 @@
 // Package batch is the fourth and last stage of a frame. It turns the sorted active set into primitives in a [displaylist.Builder].
 //
 // A plain sprite is a node whose only drawable is a Sprite, and which is seen through the 2D camera. On all cores, a [Batcher]
-// projects those to quads, drops the ones that are not visible, and groups the rest into runs by texture. Then, on one core, it
-// adds the runs to the builder in order. Between them it calls back for every other node, which package render draws with a Pen.
+// projects plain sprites to quads, drops the ones that are not visible, and groups the rest into runs by texture. Then, on one core, it
+// adds the runs to the builder in order. Between runs it calls back for every other node, which package render draws with a Pen.
 //
 // The projection has an SSE2 form in assembly. That is sound because it checks each index against the slice that
 // it is given, and takes its offsets from the compiler. It does at most 64 sprites a call, since
@@ -40,7 +40,7 @@ type Batcher struct {
 	buildJob func(i int) // buildChunk, bound once because a method value allocates
 }
 
-// chunk is what one core makes of a stretch of the sorted slots.
+// chunk is the output of one job, which handles up to [parallel.ChunkSize] of the sorted slots.
 type chunk struct {
 	runs     []run
 	open     run      // the quads since the last of runs
@@ -64,15 +64,11 @@ func New(store *extract.Store, styles *extract.Styles, culler *cull.Culler, work
 // Clear empties the active set.
 func (b *Batcher) Clear() { b.ancestors.Clear() }
 
-// Apply tells the batcher which nodes have left the active set, and which have joined it.
-func (b *Batcher) Apply(changes cull.Changes) {
-	for _, slot := range changes.Removed {
-		b.ancestors.Unlink(slot)
-	}
-	for _, slot := range changes.Added {
-		b.ancestors.Link(slot, b.store.Infos[slot].StyleAncestor)
-	}
-}
+// Add puts a node in the active set.
+func (b *Batcher) Add(slot uint32) { b.ancestors.Link(slot, b.store.Infos[slot].StyleAncestor) }
+
+// Remove takes a node out of the active set.
+func (b *Batcher) Remove(slot uint32) { b.ancestors.Unlink(slot) }
 
 // BeginFrame starts a frame that has the given number of active nodes. The quads of the frame before become invalid.
 func (b *Batcher) BeginFrame(p Projection, nodes int) {
@@ -83,7 +79,7 @@ func (b *Batcher) BeginFrame(p Projection, nodes int) {
 	b.projection, b.unused = p, b.quads
 }
 
-// Draw adds the frame's next stretch of sorted nodes to out. It offers those that are not visible to [cull.Culler.TrySleep].
+// Draw adds the next range of the frame's sorted nodes to out. It offers the nodes that are not visible to [cull.Culler.TrySleep].
 func (b *Batcher) Draw(slots []uint32, out *displaylist.Builder, filter displaylist.Filter) {
 	count := parallel.CountChunks(len(slots))
 	grow.To(&b.chunks, count-1)
@@ -120,7 +116,7 @@ func (b *Batcher) buildChunk(i int) {
 			keep := countSimple(b.store, visibleRun, c.open.texture)
 			if keep == 0 {
 				if keep = 1; !b.admit(&c, slots[at], &block[at], len(visibleRun) > 0) {
-					at++
+					at++ // its quad is dropped, and leaves a gap
 					continue
 				}
 			}
@@ -147,7 +143,8 @@ func countSimple(s *extract.Store, slots []uint32, texture *displaylist.Texture)
 	return len(slots)
 }
 
-// admit deals with a node that countSimple did not accept, and reports whether its quad belongs at the end of the open run.
+// admit is the slow path, for a node that countSimple did not accept. It applies inherited opacity, starts a new
+// run if need be, and lists a node that can sleep. It reports whether its quad belongs at the end of the open run.
 func (b *Batcher) admit(c *chunk, slot uint32, quad *displaylist.Quad, visible bool) bool {
 	n := &b.store.Nodes[slot]
 	if n.Components != extract.Sprite || n.Flags&(extract.ViewOverridden|extract.Uses3dCamera) != 0 {

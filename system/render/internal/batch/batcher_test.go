@@ -33,7 +33,7 @@ func TestPlainSpritesAreBatchedRoundTheOtherNodes(t *testing.T) {
 	add(40, extract.Sprite)
 
 	viewport := spatial.Rect32{}.Grow(100)
-	out, culler := &displaylist.Builder{Clip: viewport}, cull.New(store)
+	out, culler := &displaylist.Builder{Clip: viewport}, cull.New(store, nil, func(uint32) {})
 	batcher := batch.New(store, nil, culler, nil, func(slot uint32) bool {
 		out.AddQuad(other, displaylist.Nearest, displaylist.Quad{X: store.Nodes[slot].Pose.X, AX: 1, BY: 1})
 		return true

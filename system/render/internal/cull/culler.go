@@ -20,31 +20,25 @@ import (
 	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
-// Changes lists the slots that have left and joined the active set, for the stages that keep data about its nodes.
-// Apply Removed first: a node whose place in the draw order may have changed is in both.
-type Changes struct{ Removed, Added []uint32 }
-
 // Culler sets and clears the flag [extract.Active] on the nodes of one store.
 type Culler struct {
-	store      *extract.Store
-	activeArea spatial.Rect32 // in the world
-	grid       spatial.Grid   // by slot: the world bounds of each node when it last became dormant
-	changes    Changes        // not yet returned by Update or SetView
+	store           *extract.Store
+	activeArea      spatial.Rect32 // in the world
+	grid            spatial.Grid   // by slot: the world bounds of each node when it last became dormant
+	onJoin, onLeave func(slot uint32)
 }
 
-// New returns a culler for a store that is empty.
-func New(store *extract.Store) *Culler {
-	return &Culler{store: store, grid: spatial.Grid{QueryOnly: true}}
+// New returns a culler for a store that is empty. It calls onJoin and onLeave as each node joins and leaves the active set,
+// for the stages that keep data about active nodes. A node whose place in the draw order may have changed leaves and joins again.
+func New(store *extract.Store, onJoin, onLeave func(slot uint32)) *Culler {
+	return &Culler{store: store, grid: spatial.Grid{QueryOnly: true}, onJoin: onJoin, onLeave: onLeave}
 }
 
-// Clear forgets every node. Call it when the store has been cleared.
-func (c *Culler) Clear() {
-	c.grid.Clear()
-	c.takeChanges()
-}
+// Clear forgets every node, with no calls of onLeave. Call it when the store is cleared.
+func (c *Culler) Clear() { c.grid.Clear() }
 
-// Update places the store's dirty nodes again, and empties its dirty list. The result is good until the next call of any method.
-func (c *Culler) Update() Changes {
+// Update decides again whether each of the store's dirty nodes is active or dormant, and empties the dirty list.
+func (c *Culler) Update() {
 	for _, slot := range c.store.Dirty {
 		c.deactivate(slot)
 	}
@@ -57,15 +51,14 @@ func (c *Culler) Update() Changes {
 	}
 	c.store.Dirty = c.store.Dirty[:0]
 	c.grid.SortBulkEdits()
-	return c.takeChanges()
 }
 
 // SetView takes the part of the world that a frame shows. If the view has left the active area, or fills less than a quarter
-// of it, the area is centred on the view again, and the dormant nodes in the area wake. The result is as for Update.
-func (c *Culler) SetView(view spatial.Rect32) Changes {
+// of it, the area is centred on the view again, and the dormant nodes in the area wake.
+func (c *Culler) SetView(view spatial.Rect32) {
 	size, active := view.Size(), c.activeArea.Size()
 	if c.activeArea.Contains(view) && active.X*active.Y <= 4*size.X*size.Y {
-		return c.takeChanges()
+		return
 	}
 	c.activeArea = view.GrowXY(size.X/8, size.Y/8)
 	if c.activeArea.Overlaps(c.activeArea) { // false if it has a NaN, which the grid does not accept
@@ -74,13 +67,12 @@ func (c *Culler) SetView(view spatial.Rect32) Changes {
 			return 0
 		})
 	}
-	return c.takeChanges()
 }
 
 // CanSleep reports whether a node rests outside the active area. It writes nothing, so several goroutines may call it at once.
 func (c *Culler) CanSleep(slot uint32) bool {
 	n := &c.store.Nodes[slot]
-	// The 2D camera's view says nothing about where these show.
+	// Such a node may be on the screen wherever the 2D camera looks.
 	if n.Flags&(extract.Is3d|extract.ViewOverridden) != 0 || n.Components&c.store.Unbounded != 0 {
 		return false
 	}
@@ -89,7 +81,7 @@ func (c *Culler) CanSleep(slot uint32) bool {
 		!c.worldBounds(slot).Overlaps(c.activeArea)
 }
 
-// TrySleep makes a node dormant if it can sleep, and reports whether it did. The next Update reports the removal.
+// TrySleep makes a node dormant if it can sleep, and reports whether it did.
 func (c *Culler) TrySleep(slot uint32) bool {
 	if !c.CanSleep(slot) {
 		return false
@@ -108,21 +100,15 @@ func (c *Culler) TrySleep(slot uint32) bool {
 func (c *Culler) activate(slot uint32) {
 	if n := &c.store.Nodes[slot]; n.Flags&extract.Active == 0 {
 		n.Flags |= extract.Active
-		c.changes.Added = append(c.changes.Added, slot)
+		c.onJoin(slot)
 	}
 }
 
 func (c *Culler) deactivate(slot uint32) {
 	if n := &c.store.Nodes[slot]; n.Flags&extract.Active != 0 {
 		n.Flags &^= extract.Active
-		c.changes.Removed = append(c.changes.Removed, slot)
+		c.onLeave(slot)
 	}
-}
-
-func (c *Culler) takeChanges() Changes {
-	taken := c.changes
-	c.changes = Changes{taken.Removed[:0], taken.Added[:0]}
-	return taken
 }
 
 // worldBounds returns a box around everything that a node may draw, anywhere between its previous pose and its current one.

@@ -14,6 +14,10 @@ import (
 
 func viewAt(x float32) spatial.Rect32 { return spatial.PointRect(spatial.Vec32{X: x}).Grow(100) }
 
+func appendTo(slots *[]uint32) func(uint32) {
+	return func(slot uint32) { *slots = append(*slots, slot) }
+}
+
 func TestNodesSleepAndWakeAsTheViewMoves(t *testing.T) {
 	store := &extract.Store{Tick: 100}
 	store.Clear()
@@ -27,28 +31,34 @@ func TestNodesSleepAndWakeAsTheViewMoves(t *testing.T) {
 	add(5000, 0, 0)                      // slot 2 rests far away
 	add(9000, 100, 0)                    // slot 3 is far away and has just moved
 	add(9000, 0, extract.ViewOverridden) // slot 4 may be anywhere on the screen
-	culler := cull.New(store)
-	check := func(step string, got cull.Changes, want string) {
+	var left, joined []uint32
+	culler := cull.New(store, appendTo(&joined), appendTo(&left))
+	check := func(step, want string) {
 		t.Helper()
-		if fmt.Sprint(got) != want {
-			t.Errorf("%s: the removed and the added are %v, want %s", step, got, want)
+		if got := fmt.Sprint(left, joined); got != want {
+			t.Errorf("%s: the nodes that left and joined are %s, want %s", step, got, want)
 		}
+		left, joined = nil, nil
 	}
 	culler.SetView(viewAt(0))
-	check("at first", culler.Update(), "{[] [1 3 4]}")
-	check("after a long pan", culler.SetView(viewAt(5000)), "{[] [2]}")
+	culler.Update()
+	check("at first", "[] [1 3 4]")
+	culler.SetView(viewAt(5000))
+	check("after a long pan", "[] [2]")
 	for slot := range uint32(4) {
 		culler.TrySleep(slot + 1)
 	}
-	check("after all were offered for sleep", culler.Update(), "{[1] []}")
+	check("after all were offered for sleep", "[1] []")
 
 	store.Nodes[1].Components, store.Nodes[2].Components, store.Dirty = 0, 0, []uint32{1, 2, 2}
-	check("after a dormant and an active node were emptied", culler.Update(), "{[2] []}")
-	check("back at the start", culler.SetView(viewAt(0)), "{[] []}")
+	culler.Update()
+	check("after a dormant and an active node were emptied", "[2] []")
+	culler.SetView(viewAt(0))
+	check("back at the start", "[] []")
 }
 
-// scenery returns a culler that has placed n resting nodes, 10 units apart along X.
-func scenery(n int) *cull.Culler {
+// scenery returns a culler that has placed n resting nodes, 10 units apart along X. It appends the nodes that wake to woken.
+func scenery(n int, woken *[]uint32) *cull.Culler {
 	store := &extract.Store{Tick: 100}
 	store.Clear()
 	for i := range n {
@@ -57,7 +67,7 @@ func scenery(n int) *cull.Culler {
 		store.Nodes = append(store.Nodes, extract.Node{Pose: pose, Previous: pose, Components: extract.Sprite})
 		store.Infos = append(store.Infos, extract.Info{Reach: 1})
 	}
-	culler := cull.New(store)
+	culler := cull.New(store, appendTo(woken), func(uint32) {})
 	culler.SetView(viewAt(-1000))
 	culler.Update()
 	return culler
@@ -65,11 +75,12 @@ func scenery(n int) *cull.Culler {
 
 func TestUnusualViews(t *testing.T) {
 	for _, n := range []int{10, 10_000} { // on the grid's dirty list, and in its tables
-		culler := scenery(n)
-		if woken := culler.SetView(viewAt(float32(math.NaN()))).Added; len(woken) != 0 {
+		var woken []uint32
+		culler := scenery(n, &woken)
+		if culler.SetView(viewAt(float32(math.NaN()))); len(woken) != 0 {
 			t.Errorf("a view with a NaN woke %d of %d nodes", len(woken), n)
 		}
-		if woken := culler.SetView(viewAt(0).Grow(float32(math.Inf(1)))).Added; len(woken) != n {
+		if culler.SetView(viewAt(0).Grow(float32(math.Inf(1)))); len(woken) != n {
 			t.Errorf("an infinite view woke %d of %d nodes", len(woken), n)
 		}
 	}
@@ -78,16 +89,16 @@ func TestUnusualViews(t *testing.T) {
 // A rebuild would make one frame stutter. It shows here as the memory for the grid's tables.
 func TestPanningOverSceneryDoesNotRebuildTheGrid(t *testing.T) {
 	const nodes = 100_000
-	culler := scenery(nodes)
+	var active, woken []uint32
+	culler := scenery(nodes, &woken)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	var active []uint32
 	for x := float32(0); x < 10*nodes; x += 1000 {
-		woken := culler.SetView(viewAt(x)).Added
+		culler.SetView(viewAt(x))
 		for _, slot := range active {
 			culler.TrySleep(slot)
 		}
-		active = append(active[:0], woken...)
+		active, woken = woken, active[:0]
 		culler.Update()
 	}
 	runtime.ReadMemStats(&after)

@@ -161,9 +161,7 @@ func (b *Builder) Finish() []Batch {
 		p := &b.pending[i]
 		p.quadEnd, p.vertexEnd, quadEnd, vertexEnd = quadEnd, vertexEnd, p.firstQuad, p.firstVertex
 	}
-	if byLevel := func(a, b pendingBatch) int { return a.level - b.level }; !slices.IsSortedFunc(b.pending, byLevel) {
-		slices.SortStableFunc(b.pending, byLevel)
-	}
+	slices.SortStableFunc(b.pending, func(a, b pendingBatch) int { return a.level - b.level })
 	b.batches = b.batches[:0]
 	for _, p := range b.pending {
 		batch := Batch{Texture: p.texture, Filter: p.filter}

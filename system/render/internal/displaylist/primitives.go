@@ -9,13 +9,14 @@
 package displaylist
 
 import (
-	"image"
 	"image/color"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/asset"
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
 // Batch is a run of geometry with one texture. It has quads or triangles, never both.
@@ -54,11 +55,8 @@ func (q *Quad) Corners() [4]Vertex {
 	}
 }
 
-// Texture is a page of an atlas. It has the fields of [asset.Page], so that a pointer to one converts to the other.
-type Texture struct {
-	Image   *image.RGBA // its bounds start at (0, 0); nil once the page is freed, which no later list uses
-	Version uint64      // changes whenever the pixels do
-}
+// Texture is a page of an atlas. Its Version changes whenever the pixels of its Image do.
+type Texture = asset.Page
 
 // Filter says how a texture is read between the centres of its pixels.
 type Filter uint8
@@ -81,10 +79,27 @@ func (p Picture) Size() mgl32.Vec2 { return mgl32.Vec2{float32(p.U1 - p.U0), flo
 // PictureOf converts a picture of the asset library.
 func PictureOf(p asset.Picture) Picture {
 	r := p.Rect
-	return Picture{(*Texture)(p.Page), uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)}
+	return Picture{p.Page, uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)}
 }
 
 // QuadOf returns the quad that shows a picture where m puts the unit square. The square's origin is the picture's top left corner.
 func QuadOf(p Picture, m renderdata.Affine, tint color.RGBA) Quad {
 	return Quad{m.X, m.Y, m.AX, m.AY, m.BX, m.BY, p.U0, p.V0, p.U1, p.V1, tint}
+}
+
+// QuadVisible reports whether a quad's bounding box overlaps a rectangle of the screen. It is false for a quad that is not finite.
+func QuadVisible(q *Quad, clip *spatial.Rect32) bool {
+	centreX, centreY := q.X+(q.AX+q.BX)/2, q.Y+(q.AY+q.BY)/2
+	halfX, halfY := (geom.Abs(q.AX)+geom.Abs(q.BX))/2, (geom.Abs(q.AY)+geom.Abs(q.BY))/2
+	return centreX+halfX > clip.Min.X && centreX-halfX < clip.Max.X &&
+		centreY+halfY > clip.Min.Y && centreY-halfY < clip.Max.Y && renderdata.IsFinite(halfX+halfY)
+}
+
+// TriangleVisible is [QuadVisible] for a triangle.
+func TriangleVisible(a, b, c *Vertex, clip *spatial.Rect32) bool {
+	box := spatial.Rect32{
+		Min: spatial.Vec32{X: min(a.X, b.X, c.X), Y: min(a.Y, b.Y, c.Y)},
+		Max: spatial.Vec32{X: max(a.X, b.X, c.X), Y: max(a.Y, b.Y, c.Y)},
+	}
+	return box.Overlaps(*clip) && renderdata.IsFinite(box.Max.X-box.Min.X+box.Max.Y-box.Min.Y)
 }

@@ -2,7 +2,6 @@ package draworder
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -11,7 +10,7 @@ import (
 	"github.com/diorama/diorama/internal/base/radix"
 )
 
-// Key is a node's place in the draw order: by Layer, then by Group, and then by Serial. No two slots of a list may have the same.
+// Key is a node's place in the draw order: by Layer, then by Group, and then by Serial. No two slots of a list may have the same key.
 type Key struct {
 	Layer  uint32 // a result of [Rank]
 	Group  uint64 // see extract.Info.SortGroup; 0 is none
@@ -20,7 +19,7 @@ type Key struct {
 
 // Rank maps a float to an integer that sorts in the same order, for a radix sort.
 func Rank(v float32) uint32 {
-	bits := math.Float32bits(v + 0) // which turns -0 into 0
+	bits := math.Float32bits(v + 0) // adding 0 turns -0 into 0
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }
 
@@ -93,19 +92,22 @@ func (l *List) Sorted() []uint32 {
 	return l.slots
 }
 
-// GroupedRuns yields a range of the last result of Sorted for each layer: that layer's slots that have a group. A range may be empty.
-func (l *List) GroupedRuns() iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		for start := 0; start < len(l.slots); {
-			rest := l.slots[start:]
-			inLayer := gallop(len(rest), func(i int) bool { return l.Layer(rest[i]) != l.Layer(rest[0]) })
-			ungrouped := gallop(inLayer, func(i int) bool { return l.entries[rest[i]].group != 0 })
-			if !yield(start+ungrouped, start+inLayer) {
-				return
-			}
-			start += inLayer
+// Span is the range of indexes from From up to To.
+type Span struct{ From, To int }
+
+// AppendGroupedSpans appends a range of the last result of Sorted for each layer: the layer's slots that have a group.
+// It leaves out a layer with fewer than two such slots, which need no further sorting.
+func (l *List) AppendGroupedSpans(spans []Span) []Span {
+	for start := 0; start < len(l.slots); {
+		rest := l.slots[start:]
+		inLayer := gallop(len(rest), func(i int) bool { return l.Layer(rest[i]) != l.Layer(rest[0]) })
+		ungrouped := gallop(inLayer, func(i int) bool { return l.entries[rest[i]].group != 0 })
+		if inLayer-ungrouped > 1 {
+			spans = append(spans, Span{start + ungrouped, start + inLayer})
 		}
+		start += inLayer
 	}
+	return spans
 }
 
 func (l *List) compare(a, b uint32) int {
@@ -120,24 +122,21 @@ func (l *List) compare(a, b uint32) int {
 }
 
 // sortAdded empties l.added, and returns those of its slots that are still present, sorted. Slots mostly arrive in the order
-// of spawning, so a stable radix sort by layer leaves little for the comparison sort within each layer to do.
+// of spawning, so a radix sort by layer leaves little for the comparison sort within each layer to do.
 func (l *List) sortAdded() []uint32 {
 	l.radixKeys = l.radixKeys[:0]
 	for _, slot := range l.added {
 		e := &l.entries[slot]
 		if e.queued = false; e.present {
-			l.added[len(l.radixKeys)] = slot
-			l.radixKeys = append(l.radixKeys, uint64(e.layer)<<32|uint64(len(l.radixKeys)))
+			l.radixKeys = append(l.radixKeys, uint64(e.layer)<<32|uint64(slot))
 		}
 	}
 	grow.To(&l.radixSpare, len(l.radixKeys))
-	keys := radix.Sort(l.radixKeys, l.radixSpare, 32)
-	for i, key := range keys { // the low half of each key changes from an index in l.added to the slot
-		keys[i] = key>>32<<32 | uint64(l.added[uint32(key)])
-	}
+	keys := radix.Sort(l.radixKeys, l.radixSpare, 32) // it leaves the slots of one layer in any order
 	added, from := l.added[:len(keys)], 0
 	for i, key := range keys {
-		if added[i] = uint32(key); i+1 == len(keys) || keys[i+1]>>32 != key>>32 {
+		added[i] = uint32(key)
+		if endsLayer := i+1 == len(keys) || keys[i+1]>>32 != key>>32; endsLayer {
 			slices.SortFunc(added[from:i+1], l.compare)
 			from = i + 1
 		}

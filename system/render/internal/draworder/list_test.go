@@ -50,14 +50,20 @@ func TestAListIsWhatSortingAfreshWouldGive(t *testing.T) {
 			t.Fatalf("frame %d has %v, want %v", frame, got, want)
 		}
 		var grouped []uint32
-		for from, to := range list.GroupedRuns() {
+		for _, span := range list.AppendGroupedSpans(nil) {
+			from, to := span.From, span.To
 			grouped = append(grouped, want[from:to]...)
-			if from < to && list.Layer(want[from]) != list.Layer(want[to-1]) {
+			if list.Layer(want[from]) != list.Layer(want[to-1]) {
 				t.Fatalf("frame %d has a run from %d to %d over several layers", frame, from, to)
 			}
 		}
 		want = slices.DeleteFunc(want, func(slot uint32) bool { return keys[slot].Group == 0 })
-		if !slices.Equal(grouped, want) || list.Grouped() != len(want) {
+		inLayer := map[uint32]int{}
+		for _, slot := range want {
+			inLayer[keys[slot].Layer]++
+		}
+		inSpans := slices.DeleteFunc(slices.Clone(want), func(slot uint32) bool { return inLayer[keys[slot].Layer] == 1 })
+		if !slices.Equal(grouped, inSpans) || list.Grouped() != len(want) {
 			t.Fatalf("frame %d has %d grouped, %v, want %v", frame, list.Grouped(), grouped, want)
 		}
 	}

@@ -2,29 +2,26 @@
 //
 // It does so in two passes. [List] keeps the nodes sorted by a [Key] that seldom changes: the layer, the sort group and the
 // order of spawning. It lasts from frame to frame, so only the nodes that have joined need sorting. Within each layer
-// the nodes that go by Y or by depth come last, and in each frame [Sorter] sorts those again by where they are.
+// the nodes that go by Y or by depth come last, and in each frame [Sorter] sorts those nodes again, by Y or by depth.
 // That second sort is stable, so nodes with one Y, such as a character and its hat, keep the order of their keys.
 package draworder
 
 import (
 	"sort"
-	"sync/atomic"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/radix"
-	"github.com/diorama/diorama/system/render/internal/cull"
 	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/parallel"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// ReadYs sets ys[id.Index()] to the Y by which each of some entities with a YSort is sorted. Package render
-// declares that component, and supplies the function. If concurrent is set, other calls run at the same time,
-// and it may give up and return false. It is then called again, alone, for all the entities.
-type ReadYs func(roots []entity.ID, ys []float32, concurrent bool) (ok bool)
+// ReadYs sets ys[id.Index()] to the Y by which each root, an entity with a YSort, is sorted. Package render
+// declares that component, and supplies the function. Several goroutines call it at once, with different roots.
+type ReadYs func(roots []entity.ID, ys []float32)
 
 // Camera is what sorting by depth needs to know of a frame.
 type Camera struct {
@@ -41,18 +38,15 @@ type Sorter struct {
 	roots   extract.AncestorSet // links each node to its Info.YSortRoot
 
 	// These describe the Sort in progress to its jobs.
-	camera     Camera
-	ys         []float32   // by the entity index of a root
-	incomplete atomic.Bool // a concurrent call of readYs gave up
-	byKey      []uint32    // the slots in the order of the list
-	spans      []span      // the ranges of byKey that go by Y or by depth
-	sorted     []uint32    // the result
+	camera Camera
+	ys     []float32 // by the entity index of a root
+	byKey  []uint32  // the slots in the order of the list
+	spans  []Span    // the ranges of byKey that go by Y or by depth
+	sorted []uint32  // the result
 
 	radixKeys, radixSpare []uint64    // scratch, of which each span uses its own range
 	readJob, sortJob      func(i int) // readChunk and sortSpan, bound once because a method value allocates
 }
-
-type span struct{ from, to int }
 
 // NewSorter returns a sorter with an empty active set.
 func NewSorter(store *extract.Store, workers parallel.Workers, readYs ReadYs) *Sorter {
@@ -67,17 +61,17 @@ func (s *Sorter) Clear() {
 	s.roots.Clear()
 }
 
-// Apply removes nodes from the active set, and adds others. It does not change what Sort has returned.
-func (s *Sorter) Apply(changes cull.Changes) {
-	for _, slot := range changes.Removed {
-		s.list.Remove(slot)
-		s.roots.Unlink(slot)
-	}
-	for _, slot := range changes.Added {
-		info := &s.store.Infos[slot]
-		s.list.Add(slot, Key{Layer: Rank(info.Layer), Group: info.SortGroup, Serial: info.Serial})
-		s.roots.Link(slot, info.YSortRoot)
-	}
+// Add puts a node in the active set.
+func (s *Sorter) Add(slot uint32) {
+	info := &s.store.Infos[slot]
+	s.list.Add(slot, Key{Layer: Rank(info.Layer), Group: info.SortGroup, Serial: info.Serial})
+	s.roots.Link(slot, info.YSortRoot)
+}
+
+// Remove takes a node out of the active set. It does not change what Sort has returned, so drawing may cause it.
+func (s *Sorter) Remove(slot uint32) {
+	s.list.Remove(slot)
+	s.roots.Unlink(slot)
 }
 
 // Sort returns the slots of the active set from back to front. The result is good until the next call.
@@ -87,16 +81,7 @@ func (s *Sorter) Sort(camera Camera) []uint32 {
 	}
 	grow.To(&s.ys, s.roots.IndexLimit())
 	s.workers.Run(parallel.CountChunks(len(s.roots.IDs)), len(s.roots.IDs), s.readJob)
-	if s.incomplete.Swap(false) {
-		s.readYs(s.roots.IDs, s.ys, false)
-	}
-
-	s.spans = s.spans[:0]
-	for from, to := range s.list.GroupedRuns() {
-		if to-from > 1 {
-			s.spans = append(s.spans, span{from, to})
-		}
-	}
+	s.spans = s.list.AppendGroupedSpans(s.spans[:0])
 	s.camera, s.sorted = camera, append(s.sorted[:0], s.byKey...)
 	grow.To(&s.radixKeys, len(s.byKey))
 	grow.To(&s.radixSpare, len(s.byKey))
@@ -109,15 +94,11 @@ func (s *Sorter) CountUpTo(layer uint32, sorted []uint32) int {
 	return sort.Search(len(sorted), func(i int) bool { return s.list.Layer(sorted[i]) > layer })
 }
 
-func (s *Sorter) readChunk(i int) {
-	if !s.readYs(parallel.Chunk(s.roots.IDs, i), s.ys, true) {
-		s.incomplete.Store(true)
-	}
-}
+func (s *Sorter) readChunk(i int) { s.readYs(parallel.Chunk(s.roots.IDs, i), s.ys) }
 
 // sortSpan sorts the grouped nodes of one layer, with the greatest Y or depth first.
 func (s *Sorter) sortSpan(i int) {
-	from, to := s.spans[i].from, s.spans[i].to
+	from, to := s.spans[i].From, s.spans[i].To
 	slots, keys := s.byKey[from:to], s.radixKeys[from:to]
 	for i, slot := range slots {
 		root := s.roots.IndexOf(slot)

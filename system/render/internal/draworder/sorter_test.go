@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/system/render/internal/cull"
 	"github.com/diorama/diorama/system/render/internal/draworder"
 	"github.com/diorama/diorama/system/render/internal/extract"
 )
@@ -22,11 +21,10 @@ func TestNodesGoByLayerThenByYAndThenByAge(t *testing.T) {
 		5: {Serial: 5},
 	}}
 	y := map[entity.ID]float32{tree: 10}
-	sorter := draworder.NewSorter(store, nil, func(roots []entity.ID, ys []float32, _ bool) bool {
+	sorter := draworder.NewSorter(store, nil, func(roots []entity.ID, ys []float32) {
 		for _, id := range roots {
 			ys[id.Index()] = y[id]
 		}
-		return true
 	})
 	check := func(want ...uint32) {
 		t.Helper()
@@ -34,10 +32,13 @@ func TestNodesGoByLayerThenByYAndThenByAge(t *testing.T) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
-	sorter.Apply(cull.Changes{Added: []uint32{1, 2, 3, 4, 5}})
+	for slot := range uint32(5) {
+		sorter.Add(slot + 1)
+	}
 	check(5, 3, 2, 4, 1)
 	y[hero] = 20
 	check(5, 2, 4, 3, 1)
-	sorter.Apply(cull.Changes{Removed: []uint32{2, 5}})
+	sorter.Remove(2)
+	sorter.Remove(5)
 	check(4, 3, 1)
 }

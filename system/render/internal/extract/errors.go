@@ -2,7 +2,6 @@ package extract
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
@@ -15,8 +14,8 @@ import (
 type Errors struct {
 	c           *system.Context
 	byComponent map[componentRef]error
-	// has is indexed by the position of a component's bit. It reports whether an entity still has that component in this scene.
-	has [8]func(entity.ID) bool
+	// has reports, for each component, whether an entity still has it in this scene.
+	has map[Components]func(entity.ID) bool
 	// transformChecks has a function for each tracked type, which fails if an entity has that component and no transform.
 	transformChecks []func() error
 }
@@ -25,10 +24,6 @@ type Errors struct {
 type componentRef struct {
 	id        entity.ID
 	component Components
-}
-
-func (e *Errors) setHas(component Components, has func(entity.ID) bool) {
-	e.has[bits.TrailingZeros8(uint8(component))] = has
 }
 
 // requireTransform has First report an entity that has a T and no transform.
@@ -70,7 +65,7 @@ func (e *Errors) First() error {
 	}
 	var first componentRef
 	for ref := range e.byComponent {
-		if !e.has[bits.TrailingZeros8(uint8(ref.component))](ref.id) {
+		if !e.has[ref.component](ref.id) {
 			delete(e.byComponent, ref)
 		} else if first.id == 0 || ref.id < first.id || ref.id == first.id && ref.component < first.component {
 			first = ref

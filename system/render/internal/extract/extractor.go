@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"iter"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/system"
@@ -28,7 +30,8 @@ type Extractor struct {
 // New returns an extractor for the scene of a system that is being set up.
 // It calls onEnter whenever an entity comes to have both a tracked component and a transform in that scene.
 func New(c *system.Context, styles *Styles, onEnter func(entity.ID)) *Extractor {
-	x := &Extractor{Styles: styles, Errors: Errors{c: c, byComponent: map[componentRef]error{}}, c: c, onEnter: onEnter}
+	x := &Extractor{Styles: styles, c: c, onEnter: onEnter}
+	x.Errors = Errors{c: c, byComponent: map[componentRef]error{}, has: map[Components]func(entity.ID) bool{}}
 	x.poses = poseCopier{store: &x.Store, workers: c.Parallel, runJob: x.poses.copyJob}
 	return x
 }
@@ -60,62 +63,52 @@ func Track[T any](x *Extractor) Components {
 	return component
 }
 
-// OnChange has Sync pass read each batch of the cache V that may have changed. V reads the tracked
-// component with the given bit. Read copies what it needs into the store, and reports to [Errors.Set].
+// OnChange makes Sync call read with each batch of the cache V that may have changed. V must include the tracked
+// component with the given bit. Read copies what it needs into the store, and reports a component's error to [Errors.Set].
 func OnChange[V any](x *Extractor, component Components, read func(batch V)) {
 	cache := system.NewCache[V](x.c)
-	x.Errors.setHas(component, cache.Has)
+	x.Errors.has[component] = cache.Has
 	x.componentSteps = append(x.componentSteps, func(all bool) {
-		if all {
-			visitAll(cache, read)
-			return
-		}
-		for b := range cache.Changed() {
+		for b := range changedOrAll(cache, cache.Changed(), all) {
 			read(b)
 		}
 	})
 }
 
-// trackPoses follows the entities that have a T and lack the type of transform Without, and so have the other type.
-// They all get the given flags.
+// trackPoses copies the poses of the entities that have a T and one type of transform: Transform2d if Without is
+// Transform3d, and the reverse. Their nodes all get the given flags.
 func trackPoses[T, Without any](x *Extractor, component Components, flags Flags) {
-	type batch struct {
+	cache := system.NewCache[struct {
 		ID     []entity.ID
 		Global []transform.GlobalTransform `cache:"read"`
 		_      []T
 		_      []Without `cache:"without"`
-	}
-	cache := system.NewCache[batch](x.c)
+	}](x.c)
 	cache.OnEnter(x.onEnter)
 	cache.OnLeave(func(id entity.ID) { x.Store.removeComponent(id, component) })
-	refresh := func(b batch) {
-		for i, id := range b.ID {
-			x.refreshNode(id, &b.Global[i], component, flags)
-		}
-	}
 	x.poseSteps = append(x.poseSteps, func(all bool) {
-		if all {
-			for range cache.Rearranged() { // used up, as visitAll does for Changed
-			}
-			visitAll(cache, refresh)
-			return
-		}
 		for b := range cache.Changed() {
-			x.poses.queue(poseBatch{b.ID, b.Global})
+			if !all { // otherwise the store is empty, and refreshNode copies every pose
+				x.poses.queue(poseBatch{b.ID, b.Global})
+			}
 		}
 		x.poses.flush()
-		for b := range cache.Rearranged() {
-			refresh(b)
+		for b := range changedOrAll(cache, cache.Rearranged(), all) {
+			for i, id := range b.ID {
+				x.refreshNode(id, &b.Global[i], component, flags)
+			}
 		}
 	})
 }
 
-// visitAll visits every batch of a cache, and uses up its pending changes so that the next Sync does not repeat them.
-func visitAll[V any](cache *system.Cache[V], visit func(V)) {
-	for range cache.Changed() {
-	}
-	for b := range cache.Batches() {
-		visit(b)
+// changedOrAll yields some changes of a cache or, if all is set, every batch.
+// It consumes the changes in either case, so that the next Sync does not repeat them.
+func changedOrAll[V any](cache *system.Cache[V], changes iter.Seq[V], all bool) iter.Seq[V] {
+	return func(yield func(V) bool) {
+		changes(func(b V) bool { return all || yield(b) })
+		if all {
+			cache.Batches()(yield)
+		}
 	}
 }
 

@@ -16,14 +16,14 @@ type poseCopier struct {
 	store   *Store
 	workers parallel.Workers
 	jobs    []poseJob
-	queued  int         // the entities in all the jobs
+	queued  int         // the number of entities in all the jobs
 	runJob  func(i int) // copyJob, bound once because a method value allocates
 }
 
 // poseJob is the work that one core takes at a time.
 type poseJob struct {
 	batches []poseBatch
-	queued  int      // the entities in the batches
+	queued  int      // the number of entities in the batches
 	slots   []uint32 // scratch: the slot of each entity
 	woken   []uint32 // the result: the dormant nodes that moved
 }

@@ -19,7 +19,7 @@ type Cache struct {
 	// White is one opaque white pixel, which a tint turns into any plain colour.
 	White displaylist.Picture
 
-	whole map[string]displaylist.Picture // by file name; the short way to what most sprites show
+	whole map[string]displaylist.Picture // by file name; it saves a good part of the time to copy a changed sprite
 }
 
 // New returns a cache that reads from files.

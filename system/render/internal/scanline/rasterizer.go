@@ -81,13 +81,8 @@ func (r *Rasterizer) transformed(points []mgl32.Vec2, m *renderdata.Affine) []sp
 	return path
 }
 
-// KeepsCircles reports whether a circle is still one on the screen: the transform scales evenly, rotates and may mirror.
-func (s *Style) KeepsCircles() bool {
-	m := s.Transform
-	return s.Plane == nil && (m.AX == -m.BY && m.AY == m.BX || m.AX == m.BY && m.AY == -m.BX)
-}
-
-// Circle emits the pixels of a circle, exactly and with no path. The style must keep circles. It emits the fill whatever s.Fill says.
+// Circle emits the pixels of a circle, exactly and with no path. The style must have no Plane, and a
+// Transform that scales evenly. It emits the fill whatever s.Fill says.
 func (r *Rasterizer) Circle(centre spatial.Vec32, radius float32, s *Style, emit EmitFunc) {
 	scale, halfWidth := float64(s.Scale), 0.0
 	if s.Stroke {

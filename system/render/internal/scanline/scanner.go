@@ -73,7 +73,7 @@ func (s *scanner) addEdge(from, to spatial.Vec32, region Region) {
 	}
 	x, y := float64(from.X), float64(from.Y)
 	dx, dy := float64(to.X)-x, float64(to.Y)-y
-	if !(math.Abs(dx)+dy <= math.MaxFloat64) {
+	if !(math.Abs(dx)+dy <= math.MaxFloat64) { // infinite or NaN
 		s.invalid = true
 	}
 	if first, end := PixelAfter(y, s.height), PixelAfter(float64(to.Y), s.height); first < end {
@@ -101,7 +101,7 @@ func (s *scanner) scanEdges(emit EmitFunc) {
 	}
 }
 
-// scanDiscs emits the blocks of two concentric discs. The inner one is the fill, and the ring round it is the stroke.
+// scanDiscs emits the blocks of two concentric discs. The inner one is the fill, and the ring around it is the stroke.
 func (s *scanner) scanDiscs(centre spatial.Vec32, inner, outer float64, emit EmitFunc) {
 	x, y := float64(centre.X), float64(centre.Y)
 	row, end := PixelAfter(y-outer, s.height), PixelAfter(y+outer, s.height)

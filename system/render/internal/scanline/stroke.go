@@ -12,7 +12,7 @@ import (
 const MitreLimit = 4
 
 // stroker turns a path into the edges of a line with a width: forward along its left side, and back along its right.
-// At a corner the inner side goes by way of the corner point itself. The edges therefore wind round every
+// At a corner the inner side goes by way of the corner point itself. The edges therefore wind around every
 // part of the line in the same direction, and the non-zero winding rule fills it however it overlaps itself.
 type stroker struct {
 	sink      edgeSink

@@ -13,17 +13,13 @@ type edgeSink struct {
 	plane   *perspective.Projector // nil if the edges are in screen pixels already
 }
 
+// add passes on one edge. Whatever the near plane clips off a tilted edge is laid along that
+// plane instead, which keeps the path closed, and the winding number of every visible pixel as it was.
 func (s edgeSink) add(from, to spatial.Vec32, region Region) {
-	if s.plane != nil {
-		s.addTilted(from, to, region)
+	if s.plane == nil {
+		s.scanner.addEdge(from, to, region)
 		return
 	}
-	s.scanner.addEdge(from, to, region)
-}
-
-// addTilted projects an edge. Whatever the near plane clips off is laid along that
-// plane instead, which keeps the path closed, and the winding number of every visible pixel as it was.
-func (s edgeSink) addTilted(from, to spatial.Vec32, region Region) {
 	start := s.plane.Project(s.plane.ClampToNear(from))
 	if crossing, ok := s.plane.NearCrossing(from, to); ok {
 		middle := s.plane.Project(crossing)

@@ -25,7 +25,7 @@ const (
 type Block struct {
 	Layout   *Layout
 	Position spatial.Vec32
-	Box      spatial.Rect32 // round the lines, measured from Position
+	Box      spatial.Rect32 // around the lines, measured from Position
 	Em       float32        // the font's size
 	Leading  float32        // from one baseline to the next
 	Align    uint8          // 0, 1 or 2 for left, centre or right
@@ -51,7 +51,7 @@ type Drawer struct {
 // text are copied pixel for pixel, from baselines on whole pixels. For any other text it changes Filter to Linear.
 func (d *Drawer) Draw(b *Block) error {
 	emPixels := float32(b.Em * d.Scale)
-	if !(emPixels >= 0.5) || b.Color.A == 0 {
+	if !(emPixels >= 0.5) || b.Color.A == 0 { // too small to see, NaN or transparent
 		return nil
 	}
 	d.glyphSize, d.cullBox = quantiseSize(emPixels), d.Out.Clip.Grow((1+Overhang)*emPixels)

@@ -1,6 +1,6 @@
 // Package text lays text out and draws it.
 //
-//   - A [Layout] is a string atBreak into lines of letters. It is measured in ems, so one layout serves every size and zoom.
+//   - A [Layout] is a string broken into lines of letters. It is measured in ems, so one layout serves every size and zoom.
 //   - A [Cache] keeps the layouts of the strings that recent frames used.
 //   - A [Drawer] turns a layout into a quad for each letter, from glyphs that are rasterised at their size on the screen.
 //
@@ -21,7 +21,7 @@ import (
 // tabSpaces is the distance between tab stops, in spaces.
 const tabSpaces = 4
 
-// Layout is a text atBreak into lines. Its lengths are in ems. White space has no Letters.
+// Layout is a text broken into lines. Its lengths are in ems. White space has no Letters.
 type Layout struct {
 	Font    *asset.Font
 	Letters []Letter
@@ -45,22 +45,17 @@ type Line struct {
 func newLayout(font *asset.Font, text string, wrap float32) (*Layout, error) {
 	l := &Layout{Font: font, Letters: make([]Letter, 0, len(text))}
 	for paragraph := range strings.SplitSeq(norm.NFC.String(text), "\n") {
-		if err := l.addParagraph([]rune(paragraph), wrap); err != nil {
-			return nil, err
+		// Even an empty paragraph takes one line.
+		for rest, first := []rune(paragraph), true; first || len(rest) > 0; first = false {
+			line, used, err := l.fillLine(rest, wrap)
+			if err != nil {
+				return nil, err
+			}
+			l.Letters, rest = l.Letters[:line.To], rest[used:]
+			l.Lines, l.Width = append(l.Lines, line), max(l.Width, line.Width)
 		}
 	}
 	return l, nil
-}
-
-// addParagraph appends the lines of a paragraph, which takes one even if it is empty.
-func (l *Layout) addParagraph(text []rune, wrap float32) error {
-	for {
-		line, used, err := l.fillLine(text, wrap)
-		l.Letters, l.Lines, l.Width = l.Letters[:line.To], append(l.Lines, line), max(l.Width, line.Width)
-		if text = text[used:]; err != nil || len(text) == 0 {
-			return err
-		}
-	}
 }
 
 // fillLine lays out as much of a text as fits on one line, and at least one letter, and returns how many characters it used.
@@ -115,4 +110,56 @@ func (l *Layout) fillLine(text []rune, wrap float32) (line Line, used int, err e
 // after a space, after a hyphen in a word, or before a Chinese or Japanese character.
 func breaksBetween(last, next rune) bool {
 	return last == ' ' || last == '-' && unicode.IsLetter(next) || next >= 0x2e80 && unicode.In(next, unicode.Han, unicode.Hiragana, unicode.Katakana)
+}
+
+// A layout's cost in the cache is the length of its text in bytes, plus entryOverhead.
+const (
+	entryOverhead = 16
+	// minCapacity is small, so that a changing score leaves few dead layouts behind.
+	minCapacity = 2 << 10
+	// maxBetweenFrames bounds the layouts that are made outside frames, as by a game that measures texts and never draws.
+	maxBetweenFrames = 2 << 20
+)
+
+// Key is all that a [Layout] depends on.
+type Key struct {
+	Text, Font string
+	Wrap       float32 // the width of a line, in ems; 0 is no limit
+}
+
+// Cache remembers the layouts of the texts seen lately. The zero value is empty.
+type Cache struct {
+	layouts       asset.FrameCache[Key, *Layout]
+	betweenFrames int // the cost of the layouts made since the latest frame ended
+}
+
+// NextFrame is called before each frame is drawn, and may evict the layouts that went unused since the call before.
+func (c *Cache) NextFrame() {
+	c.layouts.NextFrame(minCapacity)
+	c.betweenFrames = 0
+}
+
+// Layout returns the layout for a key, and loads its font from the library if need be.
+// InFrame says that a frame is being drawn, during which nothing is evicted.
+func (c *Cache) Layout(library *asset.Library, key Key, inFrame bool) (*Layout, error) {
+	if l, found := c.layouts.Get(key); found {
+		return l, nil
+	}
+	font, err := library.Font(key.Font)
+	if err != nil {
+		return nil, err
+	}
+	l, err := newLayout(font, key.Text, key.Wrap)
+	if err != nil {
+		return nil, err
+	}
+	cost := len(key.Text) + entryOverhead
+	if !inFrame {
+		if c.betweenFrames > maxBetweenFrames {
+			*c = Cache{}
+		}
+		c.betweenFrames += cost
+	}
+	c.layouts.Add(key, l, cost)
+	return l, nil
 }

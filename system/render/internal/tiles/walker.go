@@ -64,7 +64,7 @@ func screenRow(l *renderdata.Lattice, column, row int32, shifted bool) uint32 {
 	switch {
 	case l.Kind == renderdata.Isometric:
 		return y + uint32(column)
-	case l.IsStaggered() && shifted:
+	case shifted: // only in a staggered layout
 		return 2*y + 1
 	case l.IsStaggered():
 		return 2 * y

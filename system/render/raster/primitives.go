@@ -35,7 +35,7 @@ func (c *Canvas) drawQuad(q *render.Quad) {
 }
 
 // axisAlignedBox returns the pixels of a polygon, if it is an axis-aligned rectangle whose first edge is horizontal.
-func (c *Canvas) axisAlignedBox(p []point) (box image.Rectangle, axisAlignedBox bool) {
+func (c *Canvas) axisAlignedBox(p []point) (box image.Rectangle, aligned bool) {
 	if len(p) != 4 || p[1] != (point{p[2].x, p[0].y}) || p[3] != (point{p[0].x, p[2].y}) {
 		return box, false
 	}
@@ -60,8 +60,7 @@ func (c *Canvas) blitNearest(box image.Rectangle, us, vs *gradient, tint pixel) 
 	columns, colors := c.columns[:box.Dx()], c.colors[:box.Dx()]
 	u, du, width := us.at(box.Min.X, box.Min.Y), fixedOf(us.dx), c.texture.Rect.Dx()
 	for i := range columns {
-		columns[i] = int32(4 * clamp(int(u>>32), width))
-		u += du
+		columns[i] = int32(4 * clamp(int((u+fixed(i)*du)>>32), width))
 	}
 	v, dv, sampled := vs.at(box.Min.X, box.Min.Y), fixedOf(vs.dy), math.MinInt
 	for y := box.Min.Y; y < box.Max.Y; y, v = y+1, v+dv {
@@ -88,8 +87,7 @@ func (c *Canvas) blitLinear(box image.Rectangle, us, vs *gradient, tint pixel) {
 	columns, colors := c.columns[:box.Dx()], c.colors[:box.Dx()]
 	u, du := us.at(box.Min.X, box.Min.Y), fixedOf(us.dx)
 	for i := range columns {
-		columns[i] = linearCoord(u)
-		u += du
+		columns[i] = linearCoord(u + fixed(i)*du)
 	}
 	c.rows[0].row, c.rows[1].row = math.MinInt, math.MinInt
 	filtered := func(v int) []lanes {
@@ -111,5 +109,51 @@ func (c *Canvas) blitLinear(box image.Rectangle, us, vs *gradient, tint pixel) {
 			colors[i] = above[i].lerp(below[i], at&0xff).pack()
 		}
 		blendSpan(c.span(y, box.Min.X, box.Max.X), colors, tint)
+	}
+}
+
+// drawTriangle draws three vertices, and interpolates their colours only if they differ.
+func (c *Canvas) drawTriangle(v []render.Vertex) {
+	corners := [3]point{pointOf(v[0]), pointOf(v[1]), pointOf(v[2])}
+	setup, visible := setUpTriangle(corners[0], corners[1], corners[2])
+	us, vs := setup.gradient(v[0].U, v[1].U, v[2].U), setup.gradient(v[0].V, v[1].V, v[2].V)
+	if !visible || !finite(us.dx+us.dy+vs.dx+vs.dy) {
+		return
+	}
+	tint := pixelOf(v[0].Color)
+	switch {
+	case v[1].Color != v[0].Color || v[2].Color != v[0].Color:
+		var channels [4]gradient
+		for i := range channels {
+			channel := func(v render.Vertex) float32 { return float32(uint8(pixelOf(v.Color) >> (8 * i))) }
+			channels[i] = setup.gradient(channel(v[0]), channel(v[1]), channel(v[2]))
+		}
+		c.scanPolygon(corners[:], func(y, left, right int) {
+			colors := c.sampleSpan(&us, &vs, y, left, right)
+			applyVertexColors(colors, &channels, left, y)
+			blendSpan(c.span(y, left, right), colors, white)
+		})
+	case us.dx == 0 && us.dy == 0 && vs.dx == 0 && vs.dy == 0 && len(c.colors) > 0: // one point of the texture, so one colour
+		c.fillPolygon(corners[:], c.sampleSpan(&us, &vs, 0, 0, 1)[0].unpack().modulate(tint.unpack()).pack())
+	default:
+		c.scanPolygon(corners[:], func(y, left, right int) {
+			blendSpan(c.span(y, left, right), c.sampleSpan(&us, &vs, y, left, right), tint)
+		})
+	}
+}
+
+// applyVertexColors multiplies the colours of a span, which starts at (x, y), by the tint that is interpolated from the vertices.
+func applyVertexColors(colors []pixel, channels *[4]gradient, x, y int) {
+	var values, steps [4]fixed
+	for i := range channels {
+		values[i], steps[i] = channels[i].at(x, y)+one/2, fixedOf(channels[i].dx)
+	}
+	for i, p := range colors {
+		var tint pixel
+		for ch := range values {
+			tint |= pixel(clamp(int(values[ch]>>32), 256)) << (8 * ch)
+			values[ch] += steps[ch]
+		}
+		colors[i] = p.unpack().modulate(tint.unpack()).pack()
 	}
 }
