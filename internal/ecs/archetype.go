@@ -33,6 +33,7 @@ type Archetype struct {
 	// one extra, because it may have rows before it is matched, and zero would send it down the paths that skip hooks.
 	hookCount   int
 	tracksDirty bool // it is linked or has a derived component, so its pages have DirtyRows
+	slowMoves   bool // it tracks dirty rows or has a component that is not Small, so a move needs the slow path
 	used        bool // it is in archetypeGraph.used
 	collected   bool // the graph has dropped it; only snapshots and Spawners still refer to it
 

@@ -117,11 +117,13 @@ func newArchetype(s signature, hash uint64) *Archetype {
 		}
 	}
 	for _, c := range s.components {
+		a.slowMoves = a.slowMoves || c.Size > 0 && !c.Small
 		if c.derived {
 			a.derived = c
 		}
 	}
 	a.tracksDirty = a.linked || a.derived != nil
+	a.slowMoves = a.slowMoves || a.tracksDirty
 	return a
 }
 

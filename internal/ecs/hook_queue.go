@@ -39,13 +39,9 @@ func oldestFirst(queries []*Query) []*Query {
 // queriesOf returns the queries with hooks that match an archetype, oldest first.
 // The slice is never edited, so hooks may open and close queries during a loop over it.
 func (h *hookQueue) queriesOf(a *Archetype) []*Query {
-	if a.hookedQueries == nil && a.hookCount > 0 {
-		h.findQueries(a)
+	if a.hookedQueries != nil || a.hookCount == 0 {
+		return a.hookedQueries
 	}
-	return a.hookedQueries
-}
-
-func (h *hookQueue) findQueries(a *Archetype) {
 	if a.lazy { // only a matched archetype is told when its cached list goes stale
 		h.matcher.match(a)
 	}
@@ -58,6 +54,7 @@ func (h *hookQueue) findQueries(a *Archetype) {
 		}
 	}
 	a.hookedQueries = oldestFirst(queries)
+	return a.hookedQueries
 }
 
 func (h *hookQueue) queue(q *Query, id ID) {

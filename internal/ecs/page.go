@@ -26,16 +26,15 @@ func pageSize(i int) int { return 16 << (2 * min(i, smallPages)) }
 // The arrays never move, so an archetype grows without copying anything or invalidating a pointer.
 type Page struct {
 	archetype *Archetype
-	ids       []ID     // as long as the page's capacity
-	columns   []column // of the components that have a size, in canonical order, except that a derived one is last
-	// These two divide the columns by whether their type is Small. Moving a row copies the small columns in a loop that makes no call.
-	smallColumns, slowColumns []column
-
-	firstRow  int    // the archetype's row that is this page's row 0
-	index     int    // its position in the archetype's pages
-	number    uint32 // its position in the world's pages
-	arrivedAt uint64 // the last epoch in which an entity came to one of its rows
-	dirty     *DirtyRows
+	ids       []ID // as long as the page's capacity
+	strips
+	columns     []column // of the components that have a size, in canonical order, except that a derived one is last
+	slowColumns []column // those whose type is not Small, and which therefore have no strips
+	firstRow    int      // the archetype's row that is this page's row 0
+	index       int      // its position in the archetype's pages
+	number      uint32   // its position in the world's pages
+	arrivedAt   uint64   // the last epoch in which an entity came to one of its rows
+	dirty       *DirtyRows
 
 	restoredAt uint64 // the last epoch in which a restore filled it, which does not mark every row as dirty
 }
@@ -88,7 +87,7 @@ func allocatePages(a *Archetype, rows, n int) []Page {
 			p, col := &pages[i], column{c.Elem(slab, uint32(i*rows)), c.Type, c}
 			p.columns = append(p.columns, col)
 			if c.Small {
-				p.smallColumns = append(p.smallColumns, col)
+				p.addStrips(c, col.base)
 			} else {
 				p.slowColumns = append(p.slowColumns, col)
 			}

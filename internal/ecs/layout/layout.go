@@ -53,21 +53,16 @@ func (t *Type) Bytes(array unsafe.Pointer, n int) []byte {
 
 // CopySmall copies size bytes, at least 4, that hold no pointers. Loops over the columns
 // of a row call it directly for Small types, because it is inlined and [Type.Copy] is not.
-//
-// It copies pieces of 16 bytes, or of 4 for a shorter value, from the end to the start.
-// If size is no multiple of the piece, the first two pieces overlap.
 func CopySmall(dst, src unsafe.Pointer, size uintptr) {
-	if size < 16 {
-		for ; size > 4; size -= 4 {
-			*(*[4]byte)(unsafe.Add(dst, size-4)) = *(*[4]byte)(unsafe.Add(src, size-4))
-		}
+	if size < 8 {
 		*(*[4]byte)(dst) = *(*[4]byte)(src)
+		*(*[4]byte)(unsafe.Add(dst, size-4)) = *(*[4]byte)(unsafe.Add(src, size-4))
 		return
 	}
-	for ; size > 16; size -= 16 {
-		*(*[16]byte)(unsafe.Add(dst, size-16)) = *(*[16]byte)(unsafe.Add(src, size-16))
+	for ; size > 8; size -= 8 {
+		*(*[8]byte)(unsafe.Add(dst, size-8)) = *(*[8]byte)(unsafe.Add(src, size-8))
 	}
-	*(*[16]byte)(dst) = *(*[16]byte)(src)
+	*(*[8]byte)(dst) = *(*[8]byte)(src)
 }
 
 // Copy copies one value shallowly, as an assignment does.
