@@ -19,13 +19,6 @@ type aliasChecker struct {
 	targets map[unsafe.Pointer]bool // the addresses that pointers have led to
 }
 
-// add records values of type t as memory that is being written. Values of size zero can share an address harmlessly.
-func (a *aliasChecker) add(t reflect.Type, v strided) {
-	if t.Size() > 0 {
-		a.written = append(a.written, v)
-	}
-}
-
 // addPointer records the target of a pointer to a t. It fails if another pointer has led there, as in a cycle.
 func (a *aliasChecker) addPointer(t reflect.Type, at unsafe.Pointer) error {
 	if t.Size() == 0 {

@@ -3,23 +3,32 @@ package binary
 import (
 	"errors"
 	"reflect"
+	"slices"
+
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 // binding says how the values of a stored type become values of a Go type, which may have gained, lost,
-// reordered or widened fields since the file was written. It is a tree that mirrors a [ParsedColumn].
+// reordered or widened fields since the file was written. The binder makes it, and the filler follows it.
 type binding struct {
 	*layout // of the Go type
-	// children has an entry for each stored field, or for a map's key and then for the element of any container.
-	// With a migration, its one entry binds the stored type to the migration's old type.
-	children  []childBinding
+
+	fields    []fieldBinding // of a struct: one for each stored field, in the file's order
+	key, elem *binding       // of a map's keys, and of the elements of an array, slice, map or pointer
+
+	// If migration is not nil, the values are read as its From type, with the binding old, and then converted.
 	migration *Migration
-	// renumbered gives the stored name of each number of an enum that means something else in the Go type.
+	old       *binding
+
+	// renumbered is for an enum whose constants have new numbers. If the file has Red as 1 and the game's 1 is
+	// now Green, it maps 1 to "Red", and the value is loaded by that name. Unchanged numbers are not listed.
 	renumbered map[uint64]string
-	err        error // why the stored type cannot be read as the Go type
+
+	err error // why the stored type cannot be read as the Go type
 }
 
-// childBinding binds a field, key or element. The binding is nil for a stored field that is dropped.
-type childBinding struct {
+// fieldBinding says where one stored field goes. Its binding is nil if the field is dropped.
+type fieldBinding struct {
 	*binding
 	offset uintptr // of the field in the Go struct
 }
@@ -36,48 +45,58 @@ type binder struct {
 	*budget
 	types   []StoredType
 	changes *TypeChanges
-	// bindings has each binding from the moment it is begun, which ends the recursion of a type that contains itself.
+	// bindings caches the results. A binding is entered before its fields and elements are bound,
+	// so that a type which contains itself finds its own unfinished binding, and the recursion ends.
 	bindings map[bindingKey]*binding
-	begun    []bindingKey // the keys of bindings, oldest first
+	order    []bindingKey // the keys of bindings, in the order in which they were entered
 }
 
 func (bd *binder) bind(typeIndex int, t reflect.Type) (*binding, error) {
 	return bd.bindKey(bindingKey{typeIndex, t, false})
 }
 
-// mismatches reports whether a stored type cannot be read as t. Only then does save.Drop drop it.
+// mismatches reports whether a stored type cannot be read as t.
 func (bd *binder) mismatches(typeIndex int, t reflect.Type) bool {
 	_, err := bd.bind(typeIndex, t)
 	return errors.Is(err, ErrMismatch)
 }
 
+// bindKey returns the cached binding for a key, or makes it: through a migration if one applies, and otherwise directly.
 func (bd *binder) bindKey(key bindingKey) (*binding, error) {
 	if b := bd.bindings[key]; b != nil {
 		return b, b.err
 	}
-	b := &binding{layout: layoutOf(key.goType)}
-	bd.bindings[key], bd.begun = b, append(bd.begun, key)
-	firstInner := len(bd.begun)
-	if b.err = bd.Charge(1, columnCost); b.err == nil && (key.noMigration || !bd.bindMigration(b, key.typeIndex)) {
-		b.err = bd.bindChildren(b, &bd.types[key.typeIndex])
+	if err := bd.Charge(1, columnCost); err != nil {
+		return nil, err
 	}
-	if b.err != nil { // an inner binding may refer back to b, and have succeeded only because b had not failed yet
-		for _, inner := range bd.begun[firstInner:] {
-			delete(bd.bindings, inner)
+	b := &binding{layout: layoutOf(key.goType)}
+	bd.bindings[key], bd.order = b, append(bd.order, key)
+	firstNested := len(bd.order) // the bindings entered from here on are for b's fields and elements
+	if !key.noMigration {
+		b.migration = bd.chooseMigration(key.typeIndex, b.layout)
+	}
+	if b.migration != nil {
+		b.old, b.err = bd.bindKey(bindingKey{key.typeIndex, b.migration.From, true})
+	} else {
+		b.err = bd.bindDirectly(b, &bd.types[key.typeIndex])
+	}
+	if b.err != nil {
+		// Forget the nested bindings. One that refers back to b succeeded only because b had not failed yet.
+		for _, nested := range bd.order[firstNested:] {
+			delete(bd.bindings, nested)
 		}
-		bd.begun = bd.begun[:firstInner]
+		bd.order = bd.order[:firstNested]
 	}
 	return b, b.err
 }
 
-// bindChildren checks that the stored type s can be read as b's Go type, and binds its fields, key and element.
-// Fields are matched by name. A Go field that the file lacks stays zero, but a stored field is never lost silently.
-func (bd *binder) bindChildren(b *binding, s *StoredType) error {
-	bindChild := func(typeIndex int, t reflect.Type, offset uintptr) error {
-		child, err := bd.bind(typeIndex, t)
-		b.children = append(b.children, childBinding{child, offset})
-		return err
-	}
+// bindDirectly checks that the stored type s can be read as b's Go type with no migration, and fills in b.
+//
+// An array may have grown, and its new elements stay zero. It may not have shrunk, which would lose data.
+// Likewise a Go field that the file lacks stays zero, but a stored field with nowhere to go is an error.
+// save.Drop lets a field be left out, in two cases: the Go struct has no field of that name,
+// or it has one whose type cannot hold the stored values. A field that can still be read is kept.
+func (bd *binder) bindDirectly(b *binding, s *StoredType) (err error) {
 	switch {
 	case b.layout.err != nil:
 		return Mismatch("%w", b.layout.err)
@@ -86,25 +105,89 @@ func (bd *binder) bindChildren(b *binding, s *StoredType) error {
 	case b.isEnum:
 		b.renumbered = renumberedConstants(s, b.Go)
 	case s.Kind == kindMap:
-		if err := bindChild(s.Key, b.Go.Key(), 0); err != nil {
-			return err
-		}
-		fallthrough
-	case s.Kind.hasElem():
-		return bindChild(s.Elem, b.Go.Elem(), 0)
+		b.key, err = bd.bind(s.Key, b.Go.Key())
+	}
+	if err == nil && s.Kind.hasElem() {
+		b.elem, err = bd.bind(s.Elem, b.Go.Elem())
 	}
 	for _, stored := range s.Fields {
-		switch f, name := b.field(stored.Name), s.Name+"."+stored.Name; {
-		case bd.changes.Drops[name] && (f == nil || bd.mismatches(stored.Type, f.Type)):
-			b.children = append(b.children, childBinding{})
-		case f == nil:
-			return Mismatch("%s has no field %s; tag its successor `save:%[2]q`, or load with save.Migrate or save.Drop(%q)",
+		i := slices.IndexFunc(b.saved, func(f schema.Field) bool { return f.SavedName == stored.Name })
+		switch name := s.Name + "." + stored.Name; {
+		case bd.changes.Drops[name] && (i < 0 || bd.mismatches(stored.Type, b.saved[i].Type)):
+			b.fields = append(b.fields, fieldBinding{})
+		case i < 0:
+			return Mismatch("%s has no field %s; if it was renamed, tag the new field `save:%[2]q`, or load with save.Migrate or save.Drop(%q)",
 				b.Go, stored.Name, name)
 		default:
-			if err := bindChild(stored.Type, f.Type, f.Offset); err != nil {
+			field, err := bd.bind(stored.Type, b.saved[i].Type)
+			if err != nil {
 				return inField(stored.Name, err)
 			}
+			b.fields = append(b.fields, fieldBinding{field, b.saved[i].Offset})
 		}
 	}
-	return nil
+	return err
+}
+
+// A file has no version number for each type. So the binder chooses among the migrations that were given for a
+// stored name (save.Migrate) by comparing fields: the file's against those of each migration's old Go type.
+
+// bestMigration returns the migration whose old type matches a stored type, or nil, and how deep it matches.
+// One that matches in the nested structs too is preferred. Unless to is nil, the migration must produce that type.
+func (bd *binder) bestMigration(typeIndex int, to reflect.Type) (best *Migration, matched matchDepth) {
+	for i := range bd.changes.Migrations {
+		switch m := &bd.changes.Migrations[i]; {
+		case m.Name != bd.types[typeIndex].Name, to != nil && m.To != to, !bd.sameFields(typeIndex, m.From, shallow):
+		case bd.sameFields(typeIndex, m.From, deep):
+			return m, deep
+		case best == nil:
+			best = m
+		}
+	}
+	return best, shallow
+}
+
+// chooseMigration returns the migration through which a stored type is to be read as a Go type, or nil for none.
+func (bd *binder) chooseMigration(typeIndex int, to *layout) *Migration {
+	m, matched := bd.bestMigration(typeIndex, to.Go)
+	// If the stored type matches the game's current type at least as well as the old one,
+	// the current game wrote the file, and migrating would convert its values a second time.
+	if m != nil && m.Name == to.Name && bd.sameFields(typeIndex, to.Go, matched) {
+		if _, err := bd.bindKey(bindingKey{typeIndex, to.Go, true}); err == nil {
+			return nil
+		}
+	}
+	return m
+}
+
+// matchDepth says whether [binder.sameFields] compares the fields of nested structs too.
+type matchDepth bool
+
+const shallow, deep matchDepth = false, true
+
+// sameFields reports whether a stored type has exactly the fields of t, with the same kinds, and the same
+// kinds of key and element in containers. A deep comparison can visit many pairs of types, so it is charged to
+// the memory budget. If that runs out, sameFields reports false, and the load fails at the next charge.
+func (bd *binder) sameFields(typeIndex int, t reflect.Type, depth matchDepth) bool {
+	seen := map[bindingKey]bool{} // ends the recursion of a type that contains itself
+	var same func(typeIndex int, t reflect.Type) bool
+	same = func(typeIndex int, t reflect.Type) bool {
+		key, s, l := bindingKey{typeIndex: typeIndex, goType: t}, &bd.types[typeIndex], layoutOf(t)
+		switch isNested := len(seen) > 0; {
+		case seen[key]:
+			return true
+		case s.Kind != l.kind, s.Kind == kindArray && s.Len != t.Len(), depth == deep && bd.Charge(1, columnCost) != nil:
+			return false
+		case s.Kind == kindStruct && isNested && depth == shallow:
+			return true
+		}
+		seen[key] = true
+		if s.Kind.hasElem() {
+			return (s.Kind != kindMap || same(s.Key, t.Key())) && same(s.Elem, t.Elem())
+		}
+		return slices.EqualFunc(s.Fields, l.saved, func(stored StoredField, f schema.Field) bool { // both are sorted by name
+			return stored.Name == f.SavedName && same(stored.Type, f.Type)
+		})
+	}
+	return same(typeIndex, t)
 }

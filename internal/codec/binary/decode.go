@@ -23,27 +23,23 @@ type Decoder struct {
 // NewDecoder checks a file's types, and returns a decoder that knows none of a game's. That is enough
 // for [Decoder.Parse] and [Read]. To have columns matched with a game's types by name, go on to [Decoder.ForGameTypes].
 func NewDecoder(types []StoredType, data []byte, changes *TypeChanges) (*Decoder, error) {
-	return newDecoder(types, data, changes), checkTypes(types)
-}
-
-func newDecoder(types []StoredType, data []byte, changes *TypeChanges) *Decoder {
-	d := &Decoder{types: types, data: data}
-	d.binder = binder{budget: &d.budget, types: types, changes: changes, bindings: map[bindingKey]*binding{}}
-	d.resolver = typeResolver{binder: &d.binder, known: map[string][]reflect.Type{}, resolved: map[int]reflect.Type{}}
-	return d
+	file := Decoder{types: types, data: data, binder: binder{changes: changes}}
+	return file.ForGameTypes(nil, false), checkTypes(types)
 }
 
 // ForGameTypes returns a new decoder of the same file, with a new memory budget, for a game that has the given types.
 // A column of any other type is dropped if dropUnknown is set, and is otherwise an error.
 func (d *Decoder) ForGameTypes(types []reflect.Type, dropUnknown bool) *Decoder {
-	d = newDecoder(d.types, d.data, d.binder.changes)
-	d.resolver.dropUnknown = dropUnknown
+	known := map[string][]reflect.Type{}
 	for _, t := range types {
-		if name, known := schema.Of(t).Name, d.resolver.known; !slices.Contains(known[name], t) {
+		if name := schema.Of(t).Name; !slices.Contains(known[name], t) {
 			known[name] = append(known[name], t)
 		}
 	}
-	return d
+	out := &Decoder{types: d.types, data: d.data}
+	out.binder = binder{budget: &out.budget, types: d.types, changes: d.binder.changes, bindings: map[bindingKey]*binding{}}
+	out.resolver = typeResolver{binder: &out.binder, known: known, dropUnknown: dropUnknown, resolved: map[int]reflect.Type{}}
+	return out
 }
 
 // section returns the bytes at an offset in the data, after checking the bounds.
@@ -77,13 +73,13 @@ func (d *Decoder) Parse(c ColumnRef) (*ParsedColumn, error) {
 	if err = cmp.Or(boundsErr, err); err != nil {
 		return nil, err
 	}
-	p := parser{&d.budget, d.types, data}
-	parsed, err := p.parseColumn(c.Type, c.Count, 0)
-	if err == nil && len(p.rest) > 0 {
-		err = Corrupt("it has %d bytes to spare", len(p.rest))
+	p := parser{budget: &d.budget, types: d.types, rest: data}
+	parsed := p.parseColumn(c.Type, c.Count, 0)
+	if p.err == nil && len(p.rest) > 0 {
+		p.err = Corrupt("it has %d bytes to spare", len(p.rest))
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if p.err != nil {
+		return nil, fmt.Errorf("%s: %w", name, p.err)
 	}
 	return parsed, nil
 }
@@ -111,7 +107,8 @@ func (d *Decoder) Decode(c ColumnRef, t reflect.Type, at unsafe.Pointer) (err er
 	if err := f.fill(b, parsed, values); err != nil || !f.mustDeepCopy {
 		return err
 	}
-	// A load ends by restoring a snapshot, which deep-copies every value and must not fail. Do that once here, where it can.
+	// A load ends by restoring a snapshot, which deep-copies every value and cannot report an error.
+	// So make a first deep copy here, where a value that is too deep, or a Clone that panics, still fails the load cleanly.
 	for _, p := range values.all() {
 		if err := schema.Of(t).TryDeepCopyInPlace(p); err != nil {
 			return fmt.Errorf("%w: %w", ErrLimit, err)

@@ -19,7 +19,7 @@
 //
 //  1. typeResolver finds the game's Go type for the column's stored name (resolve.go).
 //  2. parser checks the bytes against the stored type, and indexes them as a [ParsedColumn] (parse.go).
-//  3. binder matches the stored fields with the Go type's, and chooses migrations (bind.go, migrate.go).
+//  3. binder matches the stored fields with the Go type's, and chooses migrations (bind.go).
 //  4. filler copies the parsed values into Go memory (fill.go).
 //
 // # Invariants

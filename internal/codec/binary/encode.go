@@ -39,11 +39,8 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 	if other := e.columnTypes[name]; other != nil && other != t {
 		return ColumnRef{}, Unsavable(name, errors.New("the game uses two types of that name"))
 	}
-	if e.columnTypes == nil {
-		e.columnTypes = map[string]reflect.Type{}
-	}
-	e.columnTypes[name], e.aliases = t, aliasChecker{}
 	c := ColumnRef{Type: e.describe(t), Count: all.n, At: len(e.Data)}
+	e.columnTypes[name], e.aliases = t, aliasChecker{}
 	err := e.Charge(all.n, t.Size())
 	if err == nil {
 		err = e.writeElements(t, all, 0)
@@ -79,16 +76,15 @@ func (e *Encoder) EncodeZero(t reflect.Type) (c ColumnRef, ok bool) {
 const maxZeroSize = 1 << 20
 
 // describe returns the index of t in e.Types. It adds t, and the types inside it, if they are new.
+// Its first call makes the Encoder's maps.
 func (e *Encoder) describe(t reflect.Type) int {
-	i, known := e.typeIndexes[t]
-	if known {
+	if i, known := e.typeIndexes[t]; known {
 		return i
 	}
 	if e.typeIndexes == nil {
-		e.typeIndexes = map[reflect.Type]int{}
+		e.typeIndexes, e.columnTypes = map[reflect.Type]int{}, map[string]reflect.Type{}
 	}
-	l := layoutOf(t)
-	i = len(e.Types)
+	l, i := layoutOf(t), len(e.Types)
 	e.used += columnCost                                         // for the binding that a load will make
 	e.typeIndexes[t], e.Types = i, append(e.Types, StoredType{}) // reserved first, since t may contain itself
 	s := StoredType{Name: l.Name, Kind: l.kind}

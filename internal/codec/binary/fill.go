@@ -11,8 +11,8 @@ import (
 // copies the file's values into Go memory, one field of all the rows at a time.
 type filler struct {
 	*budget
-	// mustDeepCopy records that it met a type with a Clone method, which has yet to be tried on the loaded
-	// values, or a migration, whose results may share memory.
+	// mustDeepCopy tells Decode to deep-copy the filled values. It is set by a type with a Clone method, which
+	// could panic on values from a file, and by a migration, whose results may share memory with each other.
 	mustDeepCopy bool
 }
 
@@ -28,7 +28,7 @@ func (f *filler) fill(b *binding, c *ParsedColumn, dst strided) error {
 	switch b.kind {
 	case kindNil:
 	case kindStruct:
-		for i, field := range b.children {
+		for i, field := range b.fields {
 			if field.binding == nil { // dropped
 				continue
 			}
@@ -37,12 +37,11 @@ func (f *filler) fill(b *binding, c *ParsedColumn, dst strided) error {
 			}
 		}
 	case kindArray:
-		elem := b.children[0].binding
 		if c.typ.Len > maxShortArray {
-			return f.fill(elem, c.elems(), dst.elements(elem.Go, c.typ.Len))
+			return f.fill(b.elem, c.elems(), dst.elements(b.elem.Go, c.typ.Len))
 		}
 		for i, child := range c.children {
-			if err := f.fill(elem, child, dst.field(uintptr(i)*elem.Go.Size())); err != nil {
+			if err := f.fill(b.elem, child, dst.field(uintptr(i)*b.elem.Go.Size())); err != nil {
 				return err
 			}
 		}
@@ -63,14 +62,14 @@ func (f *filler) newSlice(b *binding, c *ParsedColumn, n int, cost uintptr) (ref
 	if err := f.Charge(n, cost); err != nil {
 		return reflect.Value{}, err
 	}
-	values := makeSlice(b.Go, n)
+	values := reflect.MakeSlice(reflect.SliceOf(b.Go), n, n)
 	return values, f.fill(b, c, contiguous(b.Go, values.UnsafePointer(), n))
 }
 
 // fillMigrated reads the rows as the migration's old type, and has the game's function convert each.
 func (f *filler) fillMigrated(b *binding, c *ParsedColumn, dst strided) error {
 	size := b.migration.From.Size()
-	old, err := f.newSlice(b.children[0].binding, c, c.n, size)
+	old, err := f.newSlice(b.old, c, c.n, size)
 	if err != nil {
 		return err
 	}
@@ -101,7 +100,7 @@ func (f *filler) fillBytes(b *binding, c *ParsedColumn, dst strided) error {
 // and no slice has spare capacity, so appending to one cannot overwrite the next.
 func (f *filler) fillSlices(b *binding, c *ParsedColumn, dst strided) error {
 	size := b.Go.Elem().Size()
-	elems, err := f.newSlice(b.children[0].binding, c.elems(), c.total(), size)
+	elems, err := f.newSlice(b.elem, c.elems(), c.total(), size)
 	if err != nil {
 		return err
 	}
@@ -122,11 +121,11 @@ func (f *filler) fillSlices(b *binding, c *ParsedColumn, dst strided) error {
 
 // fillMaps reads the keys and the elements of all the rows into two slices, and then builds each row's map.
 func (f *filler) fillMaps(b *binding, c *ParsedColumn, dst strided) error {
-	keys, err := f.newSlice(b.children[0].binding, c.keys(), c.total(), mapEntryCost(b.Go))
+	keys, err := f.newSlice(b.key, c.keys(), c.total(), mapEntryCost(b.Go))
 	if err != nil {
 		return err
 	}
-	elems, err := f.newSlice(b.children[1].binding, c.elems(), c.total(), b.Go.Elem().Size())
+	elems, err := f.newSlice(b.elem, c.elems(), c.total(), b.Go.Elem().Size())
 	if err != nil {
 		return err
 	}
@@ -137,7 +136,7 @@ func (f *filler) fillMaps(b *binding, c *ParsedColumn, dst strided) error {
 		from, n := c.span(i)
 		m := reflect.MakeMapWithSize(b.Go, n)
 		for j := range n {
-			if m.SetMapIndex(keys.Index(from+j), elems.Index(from+j)); m.Len() <= j {
+			if m.SetMapIndex(keys.Index(from+j), elems.Index(from+j)); m.Len() <= j { // the map did not grow
 				return Corrupt("a map has the key %s twice", c.keys().Row(from+j))
 			}
 		}

@@ -35,9 +35,15 @@ func layoutOf(t reflect.Type) *layout {
 	return l.(*layout)
 }
 
+// storedKinds has the kinds of Go value whose StoredKind is not simply the kind's own name.
+var storedKinds = map[reflect.Kind]StoredKind{
+	reflect.Int: "int64", reflect.Uint: "uint64", reflect.Uintptr: "uint64", reflect.Pointer: kindPointer,
+	reflect.Interface: kindNil, reflect.Func: kindNil, reflect.Chan: kindNil, reflect.UnsafePointer: kindNil,
+}
+
 func newLayout(t reflect.Type) *layout {
-	l := &layout{Type: schema.Of(t), kind: StoredKind(t.Kind().String())}
-	switch k := t.Kind(); {
+	l := &layout{Type: schema.Of(t), kind: cmp.Or(storedKinds[t.Kind()], StoredKind(t.Kind().String()))}
+	switch {
 	case schema.IsTime(t):
 		l.kind = kindTime
 	case t == reflect.TypeFor[optional.Float](): // stored as a plain number, so a field can change between the two
@@ -48,15 +54,7 @@ func newLayout(t reflect.Type) *layout {
 		l.kind = "uint32"
 	case l.Cloned && marshalsItself(l.Type):
 		l.kind = kindBinary
-	case k == reflect.Int:
-		l.kind = "int64"
-	case k == reflect.Uint, k == reflect.Uintptr:
-		l.kind = "uint64"
-	case k == reflect.Pointer:
-		l.kind = kindPointer
-	case k == reflect.Interface, k == reflect.Func, k == reflect.Chan, k == reflect.UnsafePointer:
-		l.kind = kindNil
-	case k == reflect.Struct:
+	case l.kind == kindStruct:
 		l.err = l.sortFields()
 	}
 	l.isEnum = l.kind.isInteger() && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
@@ -83,15 +81,6 @@ func (l *layout) sortFields() error {
 		}
 	}
 	return nil
-}
-
-// field returns the field that is saved under a name, or nil.
-func (l *layout) field(name string) *schema.Field {
-	i, found := slices.BinarySearchFunc(l.saved, name, func(f schema.Field, name string) int { return cmp.Compare(f.SavedName, name) })
-	if !found {
-		return nil
-	}
-	return &l.saved[i]
 }
 
 // marshaler is how a type with a Clone method saves what its fields cannot express, such as a graph of pointers.

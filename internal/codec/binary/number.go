@@ -13,51 +13,26 @@ import (
 
 var le = binary.LittleEndian
 
-type word interface {
-	uint8 | uint16 | uint32 | uint64
-}
-
-// putWord and getWord store and load a little-endian word at an address that need not be aligned.
-// The compiler inlines them, and resolves the switch, for each size of word.
-func putWord[W word](p unsafe.Pointer, w W) {
-	switch unsafe.Sizeof(w) {
-	case 1:
-		*(*byte)(p) = byte(w)
-	case 2:
-		le.PutUint16((*[2]byte)(p)[:], uint16(w))
-	case 4:
-		le.PutUint32((*[4]byte)(p)[:], uint32(w))
-	default:
-		le.PutUint64((*[8]byte)(p)[:], uint64(w))
-	}
-}
-
-func getWord[W word](p unsafe.Pointer) (w W) {
-	switch unsafe.Sizeof(w) {
-	case 1:
-		return W(*(*byte)(p))
-	case 2:
-		return W(le.Uint16((*[2]byte)(p)[:]))
-	case 4:
-		return W(le.Uint32((*[4]byte)(p)[:]))
-	}
-	return W(le.Uint64((*[8]byte)(p)[:]))
-}
+// bigEndian is whether this processor's byte order is the reverse of the file's.
+var bigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 
 // copyWords copies one word for each value that v addresses: into the column if encode is set, and otherwise out of it.
-func copyWords[W word](column []byte, v strided, encode bool) {
-	size := unsafe.Sizeof(W(0))
+// A word is a byte array because a column need not be aligned. The compiler still copies each with one load and one store.
+func copyWords[Word [1]byte | [2]byte | [4]byte | [8]byte](column []byte, v strided, encode bool) {
+	size := unsafe.Sizeof(*new(Word))
 	for _, r := range v.runs {
-		n, first, stride := uintptr(r.N), unsafe.Add(r.At, v.offset), v.stride
-		bytes := unsafe.Pointer(unsafe.SliceData(column[:n*size])) // the bounds are checked here, once
+		n := uintptr(r.N)
+		from, fromStride := unsafe.Pointer(unsafe.SliceData(column[:n*size])), size // the bounds are checked here, once
+		to, toStride := unsafe.Add(r.At, v.offset), v.stride
 		if encode {
-			for i := range n {
-				putWord(unsafe.Add(bytes, i*size), *(*W)(unsafe.Add(first, i*stride)))
-			}
-		} else {
-			for i := range n {
-				*(*W)(unsafe.Add(first, i*stride)) = getWord[W](unsafe.Add(bytes, i*size))
-			}
+			from, to = to, from
+			fromStride, toStride = toStride, fromStride
+		}
+		for i := range n {
+			*(*Word)(unsafe.Add(to, i*toStride)) = *(*Word)(unsafe.Add(from, i*fromStride))
+		}
+		for i := uintptr(0); bigEndian && i < n; i++ {
+			slices.Reverse(unsafe.Slice((*byte)(unsafe.Add(to, i*toStride)), size))
 		}
 		column = column[n*size:]
 	}
@@ -68,26 +43,21 @@ func copyWords[W word](column []byte, v strided, encode bool) {
 func copyNumbers(column []byte, k StoredKind, v strided, encode bool) {
 	switch width := k.width(); {
 	case k.isComplex():
-		copyNumbers(column, k.half(), v, encode)
-		copyNumbers(column[len(column)/2:], k.half(), v.field(uintptr(width/2)), encode)
+		copyNumbers(column, complexParts[k], v, encode)
+		copyNumbers(column[len(column)/2:], complexParts[k], v.field(uintptr(width/2)), encode)
 	case width == 1:
-		copyWords[uint8](column, v, encode)
+		copyWords[[1]byte](column, v, encode)
 	case width == 2:
-		copyWords[uint16](column, v, encode)
+		copyWords[[2]byte](column, v, encode)
 	case width == 4:
-		copyWords[uint32](column, v, encode)
+		copyWords[[4]byte](column, v, encode)
 	default:
-		copyWords[uint64](column, v, encode)
+		copyWords[[8]byte](column, v, encode)
 	}
 }
 
-// half is the kind of the real and imaginary parts of a complex kind.
-func (k StoredKind) half() StoredKind {
-	if k == "complex64" {
-		return "float32"
-	}
-	return "float64"
-}
+// complexParts gives the kind of the real and imaginary parts of each complex kind.
+var complexParts = map[StoredKind]StoredKind{"complex64": "float32", "complex128": "float64"}
 
 // appendNumbers appends the numbers that v addresses to data, as a column.
 func appendNumbers(data []byte, l *layout, v strided) []byte {

@@ -44,81 +44,69 @@ type parser struct {
 	*budget
 	types []StoredType
 	rest  []byte // not yet consumed
+	err   error  // the first; nothing more is parsed after it
 }
 
-func (p *parser) take(n int64) ([]byte, error) {
+// take consumes the next n bytes.
+func (p *parser) take(n int64) (taken []byte, err error) {
 	if n > int64(len(p.rest)) {
 		return nil, Corrupt("its values are cut short")
 	}
-	taken := p.rest[:n]
-	p.rest = p.rest[n:]
+	taken, p.rest = p.rest[:n], p.rest[n:]
 	return taken, nil
 }
 
-// parseColumn parses n values of a stored type, which lie inside depth slices, maps and pointers. For none it returns nil.
-func (p *parser) parseColumn(typeIndex, n, depth int) (c *ParsedColumn, err error) {
-	if n == 0 {
-		return nil, nil
-	}
-	if err := p.Charge(1, columnCost); err != nil {
-		return nil, err
+// parseColumn parses n values of a stored type, which lie inside depth slices, maps and pointers.
+// For no values it returns nil. The result is incomplete if p.err is set.
+func (p *parser) parseColumn(typeIndex, n, depth int) *ParsedColumn {
+	if n == 0 || p.err != nil {
+		return nil
 	}
 	s := &p.types[typeIndex]
 	c, before := &ParsedColumn{typ: s, n: n}, len(p.rest)
-	parseChild := func(typeIndex, n, depth int) {
-		if err == nil {
-			var child *ParsedColumn
-			child, err = p.parseColumn(typeIndex, n, depth)
-			c.children = append(c.children, child)
-		}
+	parseChild := func(typeIndex, n, depth int) { c.children = append(c.children, p.parseColumn(typeIndex, n, depth)) }
+	p.err = p.Charge(1, columnCost)
+	if p.err == nil && s.Kind.hasLengths() {
+		p.err = p.parseLengths(c)
 	}
-	switch s.Kind {
-	case kindNil:
-	case kindStruct:
+	switch {
+	case p.err != nil, s.Kind == kindNil:
+	case s.Kind == kindStruct:
 		for _, f := range s.Fields {
 			parseChild(f.Type, n, depth)
 		}
-	case kindArray:
-		if int64(n)*int64(s.Len) > MaxBytes {
-			return nil, errTooManyElements
-		}
-		if s.Len > maxShortArray {
-			parseChild(s.Elem, n*s.Len, depth)
-			break
-		}
+	case s.Kind == kindArray && int64(n)*int64(s.Len) > MaxBytes:
+		p.err = errTooManyElements
+	case s.Kind == kindArray && s.Len > maxShortArray:
+		parseChild(s.Elem, n*s.Len, depth)
+	case s.Kind == kindArray:
 		for range s.Len {
 			parseChild(s.Elem, n, depth)
 		}
-	case kindString, kindTime, kindBinary:
-		if err = p.parseLengths(c); err == nil {
-			c.data, err = p.take(int64(c.total()))
-		}
-	case kindSlice, kindPointer, kindMap:
-		if err := p.parseLengths(c); err != nil {
-			return nil, err
-		}
-		if depth == schema.MaxDepth && slices.Contains(c.isNil, false) {
-			return nil, fmt.Errorf("%w: %w", ErrLimit, schema.ErrTooDeep)
-		}
+	case s.Kind.isBytes():
+		c.data, p.err = p.take(int64(c.total()))
+	case s.Kind.hasElem() && depth == schema.MaxDepth && slices.Contains(c.isNil, false):
+		p.err = fmt.Errorf("%w: %w", ErrLimit, schema.ErrTooDeep)
+	case s.Kind.hasElem():
 		if s.Kind == kindMap {
 			parseChild(s.Key, c.total(), depth+1)
 		}
 		parseChild(s.Elem, c.total(), depth+1)
 	default:
-		c.data, err = p.take(int64(n) * int64(s.Kind.width()))
-		if s.Kind == "bool" && err == nil && slices.Max(c.data) > 1 {
-			err = Corrupt("a bool is neither true nor false")
+		c.data, p.err = p.take(int64(n) * int64(s.Kind.width()))
+		if s.Kind == "bool" && p.err == nil && slices.Max(c.data) > 1 {
+			p.err = Corrupt("a bool is neither true nor false")
 		}
 	}
 	c.zeroSized = len(p.rest) == before
-	return c, err
+	return c
 }
 
 var errTooManyElements = fmt.Errorf("%w: it has more than %d elements", ErrLimit, MaxBytes)
 
 // parseLengths fills c.starts and c.isNil from one varint for each row: 0 for nil, and otherwise the length plus 1.
 func (p *parser) parseLengths(c *ParsedColumn) error {
-	if c.n > len(p.rest) {
+	if c.n > len(p.rest) { // each varint takes at least a byte
 		return Corrupt("its lengths are cut short")
 	}
 	if err := p.Charge(c.n, lengthCost); err != nil {
@@ -134,7 +122,8 @@ func (p *parser) parseLengths(c *ParsedColumn) error {
 		case length > MaxBytes-uint64(c.starts[i]):
 			return errTooManyElements
 		}
-		p.rest, c.isNil[i], c.starts[i+1] = p.rest[size:], v == 0, c.starts[i]+int32(length)
+		c.isNil[i], c.starts[i+1] = v == 0, c.starts[i]+int32(length)
+		p.rest = p.rest[size:]
 	}
 	return nil
 }

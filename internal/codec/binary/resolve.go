@@ -38,6 +38,7 @@ type typeResolver struct {
 }
 
 // resolve returns the Go type for a stored type, or nil if its values are to be dropped.
+// A type that was given to save.Drop is dropped only if the game lacks it, or cannot read it.
 func (r *typeResolver) resolve(typeIndex int) (reflect.Type, error) {
 	if t, done := r.resolved[typeIndex]; done {
 		return t, nil
@@ -82,7 +83,7 @@ func (r *typeResolver) find(typeIndex int, name string) (reflect.Type, error) {
 func (r *typeResolver) checkNameNotReused(typeIndex int, target, migratedFrom reflect.Type) error {
 	name := r.types[typeIndex].Name
 	for _, t := range r.known[name] {
-		if t != migratedFrom && schema.Of(target).Name != name && r.sameFields(typeIndex, t, 0) {
+		if t != migratedFrom && schema.Of(target).Name != name && r.sameFields(typeIndex, t, shallow) {
 			return Mismatch("an option reads %s as %s, but the game has a new type of that name and those fields; give the new type another name", name, target)
 		}
 	}

@@ -5,24 +5,29 @@ import (
 	"iter"
 )
 
-// SeriesRef locates a delta-encoded list of integers in a file's data: Count of them, in Size bytes at the offset At.
-// Each is stored as a zigzag varint of its difference from the one before. The entity IDs of an archetype
-// are mostly consecutive, so they take about a byte each.
+// SeriesRef locates a series in a file's data: Count integers, in Size bytes at the offset At.
+// A series is a delta-encoded list: each integer is stored as a zigzag varint of its difference from the one before.
+// The entity IDs of an archetype are mostly consecutive, so they take about a byte each.
 type SeriesRef struct {
 	_        struct{} `cbor:",toarray"`
 	Count    int
 	At, Size int
 }
 
-// WriteSeries appends integers to the encoder's data as a [SeriesRef].
+// WriteSeries appends integers to the encoder's data as a series. It charges the memory budget
+// with what [ReadSeries] will need, so that a game too large to load is refused when it is saved.
 func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (SeriesRef, error) {
-	data, last, count := e.Data, T(0), 0
+	s, last := SeriesRef{At: len(e.Data)}, T(0)
+	data := e.Data
 	for v := range values {
-		data, last, count = binary.AppendVarint(data, int64(v-last)), v, count+1
+		// If v is less than last, the unsigned difference wraps around, and as an int64 it is the
+		// negative delta. The addition in ReadSeries wraps back, so every pair of values works.
+		data = binary.AppendVarint(data, int64(v-last))
+		last = v
+		s.Count++
 	}
-	s := SeriesRef{Count: count, At: len(e.Data), Size: len(data) - len(e.Data)}
-	e.Data = data
-	return s, e.Charge(count, seriesCost)
+	e.Data, s.Size = data, len(data)-s.At
+	return s, e.Charge(s.Count, seriesCost)
 }
 
 // ReadSeries returns the integers that [WriteSeries] wrote.
@@ -31,7 +36,7 @@ func ReadSeries[T ~uint64](d *Decoder, s SeriesRef) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Count < 0 || s.Count > len(data) {
+	if s.Count < 0 || s.Count > len(data) { // each varint takes at least a byte
 		return nil, Corrupt("%d bytes cannot hold %d integers", len(data), s.Count)
 	}
 	if err := d.Charge(s.Count, seriesCost); err != nil {
@@ -41,13 +46,13 @@ func ReadSeries[T ~uint64](d *Decoder, s SeriesRef) ([]T, error) {
 	for i := range values {
 		delta, n := binary.Varint(data)
 		if n <= 0 {
-			return nil, Corrupt("a series of integers is cut short")
+			return nil, Corrupt("a series of integers ends before its last value")
 		}
 		last, data = last+T(delta), data[n:]
 		values[i] = last
 	}
 	if len(data) > 0 {
-		return nil, Corrupt("a series of integers has %d bytes to spare", len(data))
+		return nil, Corrupt("a series of integers has %d bytes after its last value", len(data))
 	}
 	return values, nil
 }

@@ -73,6 +73,9 @@ func (k StoredKind) isComplex() bool  { return k == "complex64" || k == "complex
 // isBytes reports whether a value is stored as a length and that many bytes.
 func (k StoredKind) isBytes() bool { return k == kindString || k == kindTime || k == kindBinary }
 
+// hasLengths reports whether a column of this kind begins with a length for each row.
+func (k StoredKind) hasLengths() bool { return k.isBytes() || k.hasElem() && k != kindArray }
+
 // hasElem reports whether StoredType.Elem applies.
 func (k StoredKind) hasElem() bool {
 	return k == kindArray || k == kindSlice || k == kindPointer || k == kindMap

@@ -26,6 +26,7 @@ func contiguous(t reflect.Type, at unsafe.Pointer, n int) strided {
 	return strided{runs: []Run{{at, n}}, stride: t.Size(), n: n}
 }
 
+// add appends a run of n values, unless n is zero.
 func (v *strided) add(at unsafe.Pointer, n int) {
 	if n > 0 {
 		v.runs, v.n = append(v.runs, Run{at, n}), v.n+n
@@ -60,8 +61,4 @@ func (v strided) all() iter.Seq2[int, unsafe.Pointer] {
 			}
 		}
 	}
-}
-
-func makeSlice(elem reflect.Type, n int) reflect.Value {
-	return reflect.MakeSlice(reflect.SliceOf(elem), n, n)
 }

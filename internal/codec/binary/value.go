@@ -27,7 +27,7 @@ var style = valuetree.Style{Limit: 120, Brackets: [...][2]string{
 	valuetree.Struct: {"{", "}"}, valuetree.Map: {"{", "}"}, valuetree.List: {"{", "}"}, valuetree.Pointer: {"{", "}"},
 }}
 
-// String returns the value on one line, cut short if it is long.
+// String returns the value on one line, truncated if it is long.
 func (v Value) String() string { return valuetree.Format(v, &style) }
 
 // Kind implements [valuetree.Value].
@@ -101,7 +101,7 @@ func (v Value) Text() (string, bool) {
 	case k.isFloat():
 		return strconv.FormatFloat(floatAt(data, k, v.row), 'g', -1, 8*k.width()), true
 	case k.isComplex():
-		return fmt.Sprint(complex(floatAt(data, k.half(), v.row), floatAt(data, k.half(), v.column.n+v.row))), true
+		return fmt.Sprint(complex(floatAt(data, complexParts[k], v.row), floatAt(data, complexParts[k], v.column.n+v.row))), true
 	}
 	return "", false
 }
@@ -123,6 +123,7 @@ func Diff(a, b Value, limit int, report func(path, a, b string)) {
 	}
 }
 
+// labelStep is a [valuetree.Differ.LabelStep] that spells paths as Go does.
 func labelStep(parent valuetree.Kind, label string, _ Value) string {
 	if parent == valuetree.Map {
 		return "[" + label + "]"
@@ -130,6 +131,7 @@ func labelStep(parent valuetree.Kind, label string, _ Value) string {
 	return "." + label
 }
 
+// judge is the [valuetree.Differ.Judge] for stored values. It has no tolerance.
 func judge(a, b Value) valuetree.Verdict {
 	x, y := a.column, b.column
 	if x == nil || y == nil || x.typ.Kind != y.typ.Kind || a.isNil() != b.isNil() {

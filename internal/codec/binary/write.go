@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/codec/schema"
@@ -17,9 +16,11 @@ import (
 // and depth is the number of slices, maps and pointers that it lies inside.
 
 // writeElements is writeColumn for values that have memory of their own, unlike fields: the rows of a
-// column, and the elements of containers. It tells the alias check about that memory.
+// column, and the elements of containers. It records that memory for the alias check.
 func (e *Encoder) writeElements(t reflect.Type, src strided, depth int) error {
-	e.aliases.add(t, src)
+	if t.Size() > 0 { // values of size zero can share an address harmlessly
+		e.aliases.written = append(e.aliases.written, src)
+	}
 	return e.writeColumn(t, src, depth)
 }
 
@@ -55,11 +56,9 @@ func (e *Encoder) writeColumn(t reflect.Type, src strided, depth int) error {
 	default:
 		from := len(e.Data)
 		e.Data = appendNumbers(e.Data, l, src)
-		if !l.isEnum {
-			break
-		}
-		if i, described := e.typeIndexes[t]; described { // it is not in the scratch Encoder of sortedEntries
-			e.Types[i].addConstants(t, e.Data[from:])
+		// The scratch Encoder of sortedEntries has no Types, and needs no names of constants.
+		if l.isEnum && e.Types != nil {
+			e.Types[e.typeIndexes[t]].addConstants(t, e.Data[from:])
 		}
 	}
 	return nil
@@ -114,7 +113,7 @@ func (e *Encoder) writeBytes(l *layout, src strided) error {
 	total := 0
 	for _, p := range src.all() {
 		e.writeLength(len(*(*string)(p)), false)
-		total = min(total+len(*(*string)(p)), MaxBytes+1)
+		total = min(total+len(*(*string)(p)), MaxBytes+1) // the cap prevents overflow, and still fails the charge
 	}
 	if err := cmp.Or(e.Charge(src.n, lengthCost), e.Charge(total, 1)); err != nil {
 		return err
@@ -143,13 +142,15 @@ func (e *Encoder) writeContainers(l *layout, src strided, depth int) error {
 			}
 			elems.add(first, 1)
 		default:
-			k, el := sortedEntries(reflect.NewAt(t, p).Elem())
-			n, keys.stride = k.Len(), t.Key().Size()
+			entries := sortedEntries(reflect.NewAt(t, p).Elem())
+			n = len(entries)
 			if err := e.Charge(n, mapEntryCost(t)); err != nil {
 				return err
 			}
-			keys.add(k.UnsafePointer(), n)
-			elems.add(el.UnsafePointer(), n)
+			for _, entry := range entries { // a run of one value has no use for keys.stride
+				keys.add(entry.Key, 1)
+				elems.add(entry.Elem, 1)
+			}
 		}
 		e.writeLength(n, first == nil)
 		anyNonNil = anyNonNil || first != nil
@@ -171,32 +172,20 @@ func (e *Encoder) writeContainers(l *layout, src strided, depth int) error {
 // mapEntryCost is the memory that loading an entry takes, beside one copy of its element: the decoded key, and the map's own slot.
 func mapEntryCost(t reflect.Type) uintptr { return 2*t.Key().Size() + t.Elem().Size() + 8 }
 
-// sortedEntries copies a map's keys and elements into two slices, sorted so that equal maps give equal files.
+// sortedEntries copies a map's entries, and sorts them so that equal maps give equal files.
 // String keys are sorted by their text, and others by their encoded bytes.
-func sortedEntries(m reflect.Value) (keys, elems reflect.Value) {
-	type entry struct {
-		order     string
-		key, elem reflect.Value
-	}
-	t, entries := m.Type(), make([]entry, 0, m.Len())
-	keys, elems = makeSlice(t.Key(), m.Len()), makeSlice(t.Elem(), m.Len())
+func sortedEntries(m reflect.Value) []schema.MapEntry[string] {
+	keyType, entries := m.Type().Key(), schema.CopyEntries[string](m)
 	var scratch Encoder
-	for key, elem := range m.Seq2() {
-		e := entry{key: key, elem: elem}
-		if key.Kind() == reflect.String {
-			e.order = key.String()
-		} else {
-			keys.Index(0).Set(key)
-			scratch = Encoder{Data: scratch.Data[:0]}
-			_ = scratch.writeColumn(t.Key(), contiguous(t.Key(), keys.UnsafePointer(), 1), 0) // the caller meets the same error when it writes the keys
-			e.order = string(scratch.Data)
-		}
-		entries = append(entries, e)
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.order, b.order) })
 	for i, e := range entries {
-		keys.Index(i).Set(e.key)
-		elems.Index(i).Set(e.elem)
+		if keyType.Kind() == reflect.String {
+			entries[i].SortKey = *(*string)(e.Key)
+			continue
+		}
+		scratch = Encoder{Data: scratch.Data[:0]}
+		_ = scratch.writeColumn(keyType, contiguous(keyType, e.Key, 1), 0) // the caller meets the same error when it writes the keys
+		entries[i].SortKey = string(scratch.Data)
 	}
-	return keys, elems
+	slices.SortFunc(entries, schema.MapEntry[string].Compare)
+	return entries
 }

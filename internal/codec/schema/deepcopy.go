@@ -14,15 +14,15 @@ const MaxDepth = 1000
 // ErrTooDeep is wrapped by the error for a value that nests past [MaxDepth].
 var ErrTooDeep = errors.New("value is nested too deep")
 
-// DeepCopyInPlace turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy, and each
-// value that has a Clone method by its clone. Callers copy the bytes of a value first, and then call this on the copy.
+// DeepCopyInPlace turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy,
+// and each value that has a Clone method by its clone. The caller has already copied the value's bytes to p.
 //
 // Nil stays nil, and a copied slice has no spare capacity. Fields tagged as shared, and the pointers of a
-// type with an Err, stay as they are. DeepCopyInPlace panics where [Type.TryDeepCopyInPlace] returns an error.
+// type with an Err, stay as they are. It panics where [Type.TryDeepCopyInPlace] returns an error.
 func (t *Type) DeepCopyInPlace(p unsafe.Pointer) { t.DeepCopyInPlaceSharing(p, nil) }
 
-// DeepCopyInPlaceSharing is [Type.DeepCopyInPlace] for snapshots. previous is nil, or the same value in the previous snapshot.
-// Where a slice is unchanged since then, *p shares the slice of *previous and nothing is allocated.
+// DeepCopyInPlaceSharing is [Type.DeepCopyInPlace] for snapshots. previous is nil, or the previous snapshot's copy
+// of the same value. Where a slice is unchanged since then, *p shares the slice of *previous and nothing is allocated.
 // Neither value may be modified afterwards.
 func (t *Type) DeepCopyInPlaceSharing(p, previous unsafe.Pointer) {
 	if !t.deepCopy(p, previous, 0) {
@@ -30,7 +30,8 @@ func (t *Type) DeepCopyInPlaceSharing(p, previous unsafe.Pointer) {
 	}
 }
 
-// TryDeepCopyInPlace is [Type.DeepCopyInPlace] that returns [ErrTooDeep] instead of panicking. Then *p is only partly copied.
+// TryDeepCopyInPlace is [Type.DeepCopyInPlace] that returns [ErrTooDeep] instead of panicking.
+// Then *p is only partly copied.
 func (t *Type) TryDeepCopyInPlace(p unsafe.Pointer) error {
 	if !t.deepCopy(p, nil, 0) {
 		return t.tooDeep()
@@ -67,12 +68,12 @@ func (t *Type) deepCopy(p, previous unsafe.Pointer, depth int) bool {
 	return true
 }
 
-// deepCopyElements is deepCopy for each element of a slice or an array. previous may have another length.
+// deepCopyElements is deepCopy for each element of a slice or an array. previous may be nil, or have another length.
 func (t *Type) deepCopyElements(values, previous SliceHeader, depth int) bool {
 	size := t.Go.Size()
 	for i := range values.Len {
 		var previousElem unsafe.Pointer
-		if i < previous.Len {
+		if previous.Data != nil && i < previous.Len {
 			previousElem = unsafe.Add(previous.Data, uintptr(i)*size)
 		}
 		if !t.deepCopy(unsafe.Add(values.Data, uintptr(i)*size), previousElem, depth) {
@@ -106,11 +107,7 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 	case reflect.Array:
 		if elem, n := Of(t.Elem()), t.Len(); elem.Deep {
 			return []copyStep{{deepCopy: func(p, previous unsafe.Pointer, depth int) bool {
-				previousElems := SliceHeader{}
-				if previous != nil {
-					previousElems = SliceHeader{previous, n, n}
-				}
-				return elem.deepCopyElements(SliceHeader{p, n, n}, previousElems, depth)
+				return elem.deepCopyElements(SliceHeader{p, n, n}, SliceHeader{previous, n, n}, depth)
 			}}}
 		}
 	case reflect.Struct:
@@ -126,6 +123,7 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 	return steps
 }
 
+// cloneStep replaces a t by what its Clone method returns. A nil slice or map stays nil.
 func cloneStep(t reflect.Type, clone reflect.Value) copyStep {
 	nillable := t.Kind() == reflect.Slice || t.Kind() == reflect.Map
 	return copyStep{deepCopy: func(p, _ unsafe.Pointer, _ int) bool {
@@ -136,6 +134,7 @@ func cloneStep(t reflect.Type, clone reflect.Value) copyStep {
 	}}
 }
 
+// sliceStep copies a slice's elements to new memory, or shares the previous snapshot's if they are the same bytes.
 func sliceStep(t reflect.Type) copyStep {
 	elemType, size, ofStrings := lazyOf(t.Elem()), t.Elem().Size(), t.Elem().Kind() == reflect.String
 	return copyStep{deepCopy: func(p, previous unsafe.Pointer, depth int) bool {
@@ -170,7 +169,8 @@ func sliceStep(t reflect.Type) copyStep {
 			reflect.Copy(v, reflect.NewAt(t, p).Elem())
 			data = v.UnsafePointer()
 		}
-		if s.Data, s.Cap = data, s.Len; !elem.Deep {
+		s.Data, s.Cap = data, s.Len
+		if !elem.Deep {
 			return true
 		}
 		ok := elem.deepCopyElements(*s, previousSlice, depth+1)
@@ -181,6 +181,7 @@ func sliceStep(t reflect.Type) copyStep {
 	}}
 }
 
+// mapStep copies a map entry by entry. Maps are never shared with the previous snapshot.
 func mapStep(t reflect.Type) copyStep {
 	keyType, elemType := lazyOf(t.Key()), lazyOf(t.Elem())
 	return copyStep{deepCopy: func(p, _ unsafe.Pointer, depth int) bool {

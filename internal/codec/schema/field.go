@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -107,10 +108,7 @@ func snakeCase(name string) string {
 // field's. A promoted Clone or MarshalBinary sees only the embedded field, and would lose the rest of t.
 // hasMethod is asked about the type of each embedded field, and about a pointer to it.
 func MayPromote(t reflect.Type, hasMethod func(receiver reflect.Type) bool) bool {
-	for _, f := range Fields(t) {
-		if f.Anonymous && (hasMethod(f.Type) || hasMethod(reflect.PointerTo(f.Type))) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(Fields(t), func(f Field) bool {
+		return f.Anonymous && (hasMethod(f.Type) || hasMethod(reflect.PointerTo(f.Type)))
+	})
 }

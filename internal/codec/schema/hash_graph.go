@@ -47,9 +47,10 @@ func (q *referentQueue) number(r referent) int {
 // Otherwise it writes r at once. A plain value that nests past MaxDepth may contain itself through a slice
 // or map, so the rest of it is treated as a graph too.
 func (h *Hasher) follow(r referent, inGraph bool) {
-	switch h.tooDeep = h.tooDeep || h.depth == MaxDepth; {
-	case r.n == 0, h.forSortKey && h.depth == sortKeyDepth:
-	case (inGraph || h.tooDeep) && !h.forSortKey && (r.elem == nil || !r.elem.graphPlan.flat):
+	h.tooDeep = h.tooDeep || h.depth == MaxDepth
+	switch {
+	case r.n == 0, h.forSortKey && h.depth == sortKeyDepth: // there is nothing to write, or a sort key looks no deeper
+	case (inGraph || h.tooDeep) && !h.forSortKey && (r.elem == nil || !r.elem.graphPlan.flat): // flat values refer to nothing
 		h.Uint64(uint64(h.deferred.number(r)))
 	default:
 		h.depth++

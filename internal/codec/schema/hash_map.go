@@ -10,11 +10,15 @@ import (
 // sortKeyDepth is how many references deep a sort key looks. The limit also ends any cycle.
 const sortKeyDepth = 3
 
-// mapEntry points at copies of one key and element of a map.
-type mapEntry struct {
-	key, elem unsafe.Pointer
-	sortKey   uint64
+// MapEntry points at copies of one key and element of a map. Hashing and saving both
+// need a map's entries in a fixed order, and each fills in SortKey in its own way.
+type MapEntry[S cmp.Ordered] struct {
+	Key, Elem unsafe.Pointer
+	SortKey   S
 }
+
+// Compare orders two entries by their SortKey.
+func (e MapEntry[S]) Compare(other MapEntry[S]) int { return cmp.Compare(e.SortKey, other.SortKey) }
 
 // writeMap writes a map's entries in an order that depends only on what they hold, not on Go's random iteration.
 //
@@ -23,50 +27,50 @@ type mapEntry struct {
 // to be written in, so only their sort key and their count are written.
 func (h *Hasher) writeMap(s *hashStep, m reflect.Value) {
 	key, elem := s.key().hashPlan(s.inGraph), s.elem().hashPlan(s.inGraph)
-	entries := copyEntries(m)
+	entries := CopyEntries[uint64](m)
 	for i, e := range entries {
-		entries[i].sortKey = h.sortKeyOf(key, e.key)
+		entries[i].SortKey = h.sortKeyOf(key, e.Key)
 	}
-	forEachTie(entries, func(tied []mapEntry) {
+	forEachTie(entries, func(tied []MapEntry[uint64]) {
 		if len(tied) > 1 {
-			h.Uint64(tied[0].sortKey)
+			h.Uint64(tied[0].SortKey)
 			for i, e := range tied {
-				tied[i].sortKey = h.sortKeyOf(elem, e.elem)
+				tied[i].SortKey = h.sortKeyOf(elem, e.Elem)
 			}
 		}
-		forEachTie(tied, func(tied []mapEntry) {
+		forEachTie(tied, func(tied []MapEntry[uint64]) {
 			if e := tied[0]; h.writeFlag(len(tied) == 1) {
-				h.writeValues(key, e.key, 1)
-				h.writeValues(elem, e.elem, 1)
+				h.writeValues(key, e.Key, 1)
+				h.writeValues(elem, e.Elem, 1)
 			} else {
-				h.Uint64(e.sortKey)
+				h.Uint64(e.SortKey)
 				h.Uint64(uint64(len(tied)))
 			}
 		})
 	})
 }
 
-// copyEntries copies a map's keys and elements, which have no address while they are in the map.
-func copyEntries(m reflect.Value) []mapEntry {
+// CopyEntries copies a map's keys and elements, which have no address while they are in the map.
+func CopyEntries[S cmp.Ordered](m reflect.Value) []MapEntry[S] {
 	n := m.Len()
 	keys := reflect.MakeSlice(reflect.SliceOf(m.Type().Key()), n, n)
 	elems := reflect.MakeSlice(reflect.SliceOf(m.Type().Elem()), n, n)
-	entries := make([]mapEntry, 0, n)
+	entries := make([]MapEntry[S], 0, n)
 	for it := m.MapRange(); it.Next(); {
 		key, elem := keys.Index(len(entries)), elems.Index(len(entries))
 		key.SetIterKey(it)
 		elem.SetIterValue(it)
-		entries = append(entries, mapEntry{key: unsafe.Pointer(key.UnsafeAddr()), elem: unsafe.Pointer(elem.UnsafeAddr())})
+		entries = append(entries, MapEntry[S]{Key: unsafe.Pointer(key.UnsafeAddr()), Elem: unsafe.Pointer(elem.UnsafeAddr())})
 	}
 	return entries
 }
 
-// forEachTie sorts entries by sortKey, and visits each run of one or more entries with the same sortKey.
-func forEachTie(entries []mapEntry, visit func([]mapEntry)) {
-	slices.SortFunc(entries, func(a, b mapEntry) int { return cmp.Compare(a.sortKey, b.sortKey) })
+// forEachTie sorts entries by SortKey, and visits each run of one or more entries with the same SortKey.
+func forEachTie(entries []MapEntry[uint64], visit func([]MapEntry[uint64])) {
+	slices.SortFunc(entries, MapEntry[uint64].Compare)
 	for len(entries) > 0 {
 		n := 1
-		for n < len(entries) && entries[n].sortKey == entries[0].sortKey {
+		for n < len(entries) && entries[n].SortKey == entries[0].SortKey {
 			n++
 		}
 		visit(entries[:n])

@@ -27,18 +27,10 @@ const (
 	opInterface
 )
 
+var unitSizes = [opInterface + 1]uintptr{opBytes: 1, opGap: 1, opFloat32: 4, opFloat64: 8}
+
 // unitSize is the size in bytes of one unit of a run, or zero if the op is not a run.
-func (op hashOp) unitSize() uintptr {
-	switch op {
-	case opBytes, opGap:
-		return 1
-	case opFloat32:
-		return 4
-	case opFloat64:
-		return 8
-	}
-	return 0
-}
+func (op hashOp) unitSize() uintptr { return unitSizes[op] }
 
 // hashStep hashes the data at one offset inside a value.
 type hashStep struct {
@@ -123,33 +115,27 @@ func (plan *hashPlan) addFields(t reflect.Type, inGraph bool) {
 	plan.add(hashStep{op: opGap, offset: end, count: plan.size - end})
 }
 
-// planStep returns the one step for a type that is not inlined. The only such struct is a time.
+// hashOps has the op for each kind of type that is not inlined. The only such struct is a time.
+// Integers and bools are not listed, since opBytes is zero.
+var hashOps = map[reflect.Kind]hashOp{
+	reflect.Float32: opFloat32, reflect.Complex64: opFloat32, reflect.Float64: opFloat64, reflect.Complex128: opFloat64,
+	reflect.Func: opGap, reflect.Chan: opGap, reflect.UnsafePointer: opGap,
+	reflect.String: opString, reflect.Struct: opTime, reflect.Interface: opInterface,
+	reflect.Pointer: opPointer, reflect.Slice: opSlice, reflect.Map: opMap, reflect.Array: opArray,
+}
+
+// planStep returns the one step for a type that is not inlined.
 func planStep(t reflect.Type, inGraph bool) hashStep {
-	s := hashStep{typ: t, inGraph: inGraph}
-	switch t.Kind() {
-	case reflect.Float32, reflect.Complex64:
-		s.op = opFloat32
-	case reflect.Float64, reflect.Complex128:
-		s.op = opFloat64
-	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
-		s.op = opGap
-	case reflect.String:
-		s.op = opString
-	case reflect.Struct:
-		s.op = opTime
-	case reflect.Interface:
-		s.op = opInterface
-	case reflect.Pointer:
-		s.op, s.elem = opPointer, lazyOf(t.Elem())
-	case reflect.Slice:
-		s.op, s.elem = opSlice, lazyOf(t.Elem())
-	case reflect.Map:
-		s.op, s.key, s.elem = opMap, lazyOf(t.Key()), lazyOf(t.Elem())
-	case reflect.Array:
+	s := hashStep{op: hashOps[t.Kind()], typ: t, inGraph: inGraph}
+	switch s.op {
+	case opPointer, opSlice:
+		s.elem = lazyOf(t.Elem())
+	case opMap:
+		s.key, s.elem = lazyOf(t.Key()), lazyOf(t.Elem())
+	case opArray:
+		s.count, s.elem = uintptr(t.Len()), lazyOf(t.Elem())
 		if run := Of(t.Elem()).hashPlan(inGraph).singleRun(); run != nil {
-			s.op = run.op
-		} else {
-			s.op, s.count, s.elem = opArray, uintptr(t.Len()), lazyOf(t.Elem())
+			s.op = run.op // an array of runs is one longer run
 		}
 	}
 	if w := s.op.unitSize(); w > 0 {

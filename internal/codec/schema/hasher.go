@@ -52,10 +52,7 @@ func (h *Hasher) Uint64(v uint64) {
 }
 
 // String adds the length of s, and its bytes.
-func (h *Hasher) String(s string) {
-	h.Uint64(uint64(len(s)))
-	h.write(unsafe.Slice(unsafe.StringData(s), len(s)))
-}
+func (h *Hasher) String(s string) { h.Bytes(unsafe.Slice(unsafe.StringData(s), len(s))) }
 
 // Bytes adds the length of b, and its bytes.
 func (h *Hasher) Bytes(b []byte) {

@@ -7,8 +7,9 @@ import (
 	"unsafe"
 )
 
-// IsZero reports whether *p is the zero value. Unlike for reflect, a float that is negative zero is not,
-// and neither is an empty slice or map that is not nil. Saves and the hash skip resources that are zero.
+// IsZero reports whether *p is the zero value. It is [reflect.Value.IsZero], except that a float which is
+// negative zero does not count as zero. Nor does an empty slice or map that is not nil.
+// Saves and the hash skip resources that are zero.
 func (t *Type) IsZero(p unsafe.Pointer) bool {
 	const signByte = 0x80 // a negative zero has this byte, so most values need no search for one
 	v := reflect.NewAt(t.Go, p).Elem()
@@ -16,7 +17,7 @@ func (t *Type) IsZero(p unsafe.Pointer) bool {
 }
 
 // holdsNegative reports whether any float inside v has its sign bit set.
-func holdsNegative(v reflect.Value) bool {
+func holdsNegative(v reflect.Value) (found bool) {
 	switch v.Kind() {
 	case reflect.Float32, reflect.Float64:
 		return math.Signbit(v.Float())
@@ -24,16 +25,12 @@ func holdsNegative(v reflect.Value) bool {
 		return math.Signbit(real(v.Complex())) || math.Signbit(imag(v.Complex()))
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if holdsNegative(v.Field(i)) {
-				return true
-			}
+			found = found || holdsNegative(v.Field(i))
 		}
 	case reflect.Array:
 		for i := range v.Len() {
-			if holdsNegative(v.Index(i)) {
-				return true
-			}
+			found = found || holdsNegative(v.Index(i))
 		}
 	}
-	return false
+	return found
 }

@@ -71,7 +71,7 @@ func isMain(t reflect.Type) bool { return t.PkgPath() != "" && strings.HasPrefix
 
 // mainPath returns the import path of package main if t is, or holds, a type of that package, and otherwise "".
 // Reflection does not list a generic type's arguments, so they can be found only among the types that it holds.
-func mainPath(t reflect.Type, seen map[reflect.Type]bool) string {
+func mainPath(t reflect.Type, seen map[reflect.Type]bool) (path string) {
 	if isMain(t) {
 		return t.PkgPath()
 	}
@@ -79,23 +79,17 @@ func mainPath(t reflect.Type, seen map[reflect.Type]bool) string {
 		return ""
 	}
 	seen[t] = true
-	var inner []reflect.Type
 	switch t.Kind() {
 	case reflect.Map:
-		inner = append(inner, t.Key(), t.Elem())
+		path = cmp.Or(mainPath(t.Key(), seen), mainPath(t.Elem(), seen))
 	case reflect.Array, reflect.Slice, reflect.Pointer:
-		inner = append(inner, t.Elem())
+		path = mainPath(t.Elem(), seen)
 	case reflect.Struct:
 		for f := range t.Fields() {
-			inner = append(inner, f.Type)
+			path = cmp.Or(path, mainPath(f.Type, seen))
 		}
 	}
-	for _, t := range inner {
-		if path := mainPath(t, seen); path != "" {
-			return path
-		}
-	}
-	return ""
+	return path
 }
 
 // Moved returns a type's name with one import path in place of another, in its type arguments too.
@@ -111,20 +105,13 @@ func Moved(name, from, to string) string {
 // replaceQualified calls replace for each "path.ident" in a type's name, and puts the result in its place.
 func replaceQualified(name string, replace func(path, ident string) string) string {
 	var b strings.Builder
-	for {
-		end := strings.IndexAny(name, "[],*(); ")
-		if end < 0 {
-			end = len(name)
-		}
-		word := name[:end]
+	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("[],*(); ", r) }) {
+		punctuation, rest, _ := strings.Cut(name, word)
 		if dot := strings.LastIndexByte(word, '.'); dot >= 0 {
 			word = replace(word[:dot], word[dot+1:])
 		}
-		b.WriteString(word)
-		if end == len(name) {
-			return b.String()
-		}
-		b.WriteByte(name[end])
-		name = name[end+1:]
+		b.WriteString(punctuation + word)
+		name = rest
 	}
+	return b.String() + name
 }
