@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
 	"github.com/diorama/diorama/internal/base/suggest"
 	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
@@ -65,7 +66,7 @@ func (r *fieldResolver) componentNamed(name string, prefab []any) reflect.Type {
 func (r *fieldResolver) componentWithField(field string, prefab []any) (found reflect.Type, err error) {
 	for _, c := range prefab {
 		t := reflect.TypeOf(c)
-		if !r.patcher.HasField(t, field) {
+		if !yamlform.HasField(t, field) {
 			continue
 		}
 		if found != nil {
@@ -117,13 +118,13 @@ func (r *fieldResolver) fits(t reflect.Type, known string, path []string, proper
 	switch {
 	case t.Kind() != reflect.Struct:
 		// Only the name can be compared, and "seed" is more likely a word than a typo for Speed.
-		if !token.IsExported(path[0]) && yamlform.Fold(path[0]) != yamlform.Fold(known) {
+		if !token.IsExported(path[0]) && schema.Fold(path[0]) != schema.Fold(known) {
 			return false
 		}
 	case len(path) > 1:
-		return r.patcher.HasField(t, path[1])
+		return yamlform.HasField(t, path[1])
 	case property.Type == "class":
-		return slices.ContainsFunc(property.Members, func(m tmx.Property) bool { return r.patcher.HasField(t, m.Name) })
+		return slices.ContainsFunc(property.Members, func(m tmx.Property) bool { return yamlform.HasField(t, m.Name) })
 	case !isMapping(property) || property.Text == "{}":
 		return false
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +16,7 @@ import (
 // comparison collects the differences between two whole games, for [Diff], [DiffSaves] and a detailed replay.
 // It pairs up their entities, resources, scenes and events, and leaves each pair of values to [binary.Diff].
 //
-// Its methods take a Difference d as a template, which says what is being compared.
+// Its methods take a Difference d as a template: its Of and Entity say what is being compared, and add fills in the rest.
 type comparison struct {
 	a, b  *indexedState
 	found []Difference
@@ -84,11 +83,8 @@ func (c *comparison) compareRows(d Difference, names []string, a map[string]*bin
 // shortTypeName drops the folders of a type's import path: "example.com/game/motion.Velocity" becomes "motion.Velocity".
 // Type arguments are left whole.
 func shortTypeName(name string) string {
-	base, arguments, generic := strings.Cut(name, "[")
-	if generic {
-		return strings.TrimPrefix(path.Base(base), ".") + "[" + arguments // the base of "[]byte" is "", which path makes "."
-	}
-	return path.Base(name)
+	beforeArguments, _, _ := strings.Cut(name, "[")
+	return name[strings.LastIndexByte(beforeArguments, '/')+1:]
 }
 
 // compareSingletons compares columns of one value each, paired by type: resources, scene states or events.
@@ -109,7 +105,7 @@ type groupPair struct {
 // compareEntities pairs entities by index. Two with different generations are different entities.
 func (c *comparison) compareEntities() {
 	groupPairs := map[[2]int]groupPair{}
-	for i := 1; i < max(len(c.a.rows), len(c.b.rows)) && !c.full(); i++ {
+	for i := 1; i < max(len(c.a.rows), len(c.b.rows)) && !c.full(); i++ { // no entity has index 0
 		a, b := c.a.rowAt(i), c.b.rowAt(i)
 		if a.id != b.id {
 			c.addUnpaired(c.a, a.id, "alive", binary.Absent)
@@ -175,6 +171,7 @@ func (c *comparison) compareScenes() {
 	}
 }
 
+// systemNames lists a scene's systems in order, with "(disabled)" after each disabled one.
 func systemNames(s manifest.Scene) (names []string) {
 	for _, system := range s.Systems {
 		if names = append(names, system.Name); system.Disabled {
@@ -188,6 +185,7 @@ func systemNames(s manifest.Scene) (names []string) {
 func (c *comparison) comparePostedEvents() {
 	a, b := c.a.Posted, c.b.Posted
 	for i := 0; i < max(len(a), len(b)) && !c.full(); i++ {
+		// Each side is a list of event i alone, or is empty if that side has fewer events.
 		c.compareSingletons(Difference{Of: fmt.Sprintf("posted event %d", i+1)}, a[min(i, len(a)):min(i+1, len(a))], b[min(i, len(b)):min(i+1, len(b))])
 	}
 }

@@ -51,20 +51,18 @@ func (d *Divergence) Error() string {
 }
 
 // Diff lists where two games differ, between ticks: entities first, by ID.
-func Diff(a, b *game.Game) ([]Difference, error) {
-	left, err := stateOf(a)
-	right, other := stateOf(b)
-	if err = cmp.Or(err, other); err != nil {
-		return nil, err
-	}
-	return compare(left, right)
-}
+func Diff(a, b *game.Game) ([]Difference, error) { return diff(a, b, stateOf) }
 
 // DiffSaves is [Diff] for two saves, as from two machines. It needs no game and none of their types.
 func DiffSaves(a, b io.Reader) ([]Difference, error) {
-	left, err := readSave(a, &binary.TypeChanges{})
-	right, other := readSave(b, &binary.TypeChanges{})
-	if err = cmp.Or(err, other); err != nil {
+	return diff(a, b, func(r io.Reader) (savedState, error) { return readSave(r, &binary.TypeChanges{}) })
+}
+
+// diff compares the states that load returns for a and for b.
+func diff[T any](a, b T, load func(T) (savedState, error)) ([]Difference, error) {
+	left, leftErr := load(a)
+	right, rightErr := load(b)
+	if err := cmp.Or(leftErr, rightErr); err != nil {
 		return nil, err
 	}
 	return compare(left, right)

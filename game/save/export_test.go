@@ -15,17 +15,12 @@ var RetryWhileLocked = retryWhileLocked
 
 // Unpack returns the data and the manifest of a file's first block, decompressed.
 func Unpack(file []byte) (data, manifest []byte, err error) {
-	c, err := sharedBlockCodec()
-	if err != nil {
-		return nil, nil, err
-	}
-	return c.readFrame(bytes.NewReader(file[headerSize:]))
+	return readCompressed(bytes.NewReader(file[headerSize:]))
 }
 
 // Pack undoes Unpack, with the header of another file.
 func Pack(like, data, manifest []byte) []byte {
-	c, _ := sharedBlockCodec() // Unpack has reported its error
-	return c.appendFrame(bytes.Clone(like[:headerSize]), bytes.Clone(data), manifest)
+	return appendCompressed(bytes.Clone(like[:headerSize]), bytes.Clone(data), manifest)
 }
 
 // Forge returns a file after edit has changed its manifest and its data.

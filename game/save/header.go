@@ -1,6 +1,7 @@
 package save
 
 import (
+	stdbinary "encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -21,13 +22,16 @@ const (
 	headerSize = len(magic) + 3 // one byte of kind and two of version
 )
 
+var le = stdbinary.LittleEndian
+
+// header returns the first bytes of a new file of the given kind.
 func header(kind byte) []byte { return le.AppendUint16(append([]byte(magic), kind), formatVersion) }
 
 // readHeader checks that r begins with the header of the wanted kind of file, and returns the version of its format.
 func readHeader(r io.Reader, kind byte) (version int, err error) {
 	var h [headerSize]byte
 	n, err := io.ReadFull(r, h[:])
-	if n = min(n, len(magic)); string(h[:n]) != magic[:n] {
+	if n = min(n, len(magic)); string(h[:n]) != magic[:n] { // checked first, so that a short foreign file is not called truncated
 		return 0, binary.Corrupt("it is not a Diorama file")
 	}
 	version = int(le.Uint16(h[len(magic)+1:]))
@@ -38,10 +42,9 @@ func readHeader(r io.Reader, kind byte) (version int, err error) {
 		return 0, fmt.Errorf("%w: it has format %d, and this program reads up to %d", ErrNewer, version, formatVersion)
 	case version == 0, found != saveFile && found != recordingFile:
 		return 0, binary.Corrupt("its header is damaged")
-	case kind == anyFile:
-	case found != kind && kind == saveFile:
+	case found == recordingFile && kind == saveFile:
 		return 0, binary.Mismatch("it is a recording, not a save")
-	case found != kind:
+	case found == saveFile && kind == recordingFile:
 		return 0, binary.Mismatch("it is a save, not a recording")
 	}
 	return version, nil

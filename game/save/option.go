@@ -3,6 +3,7 @@ package save
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/base/option"
@@ -63,3 +64,96 @@ func Until(tick uint64) Option { return func(o *options) { o.until = &tick } }
 
 // Note has a save or recording carry some text, such as a title or the game's version, for [ReadNote].
 func Note(text string) Option { return func(o *options) { o.note = text } }
+
+// The options below tell a load how the game has changed since a save was written.
+
+// Rename has a load or replay read as a T each component, resource, state or
+// event that was saved under an old name, such as "main.Life".
+func Rename[T any](old string) Option {
+	return func(o *options) { o.typeChanges.Renames[old] = reflect.TypeFor[T]() }
+}
+
+// Move has a load or replay look in one package for the types that are no longer in another.
+// Both are import paths, or "main". A type that stayed is found first.
+func Move(from, to string) Option {
+	return func(o *options) { o.typeChanges.Moves = append(o.typeChanges.Moves, [2]string{from, to}) }
+}
+
+// Migrate has a load or replay convert the values that were saved under a name
+// with exactly the fields of Old, wherever the game now wants a New: as a whole
+// component, resource, state or event, or within one. Give one for each old
+// version. Where several old types differ only in their inner structs, the one that matches
+// those too is chosen. Values that were saved as New is now are left alone.
+func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
+	return func(o *options) {
+		o.require(convert != nil, "the function given to Migrate is nil")
+		o.typeChanges.Migrations = append(o.typeChanges.Migrations, binary.Migration{
+			Name: name, From: reflect.TypeFor[Old](), To: reflect.TypeFor[New](),
+			Convert: func(from, to unsafe.Pointer) (err error) {
+				*(*New)(to), err = convert(*(*Old)(from))
+				return err
+			},
+		})
+	}
+}
+
+// Drop lets a load or replay leave out types, such as "main.Shield", and
+// fields, such as "main.Health.Regen", by the names that they were saved under.
+// Those that the game can still read are kept.
+func Drop(names ...string) Option {
+	return func(o *options) {
+		for _, name := range names {
+			o.typeChanges.Drops[name] = true
+		}
+	}
+}
+
+// Updated lets a load or replay go into a later version of the game, with new scenes, and with
+// systems that are added, gone or in another order. New scenes are inactive afterwards.
+//
+// An added system's OnEnter runs for the saved entities that its caches hold. A resource or State
+// to which a Setup gave its first value keeps that value, if the saved game never had the type.
+// If a new system's Setup does more, such as spawning or starting a timer, or the set-up puts entities in a
+// new scene, the load is refused unless it runs a step of [game.Game.AddUpgrade], which must do the same.
+//
+// Where one system is gone and another is new, the load may ask for [RenameSystem] or [DropSystem].
+func Updated() Option { return func(o *options) { o.migration.Updated = true } }
+
+// RenameSystem has a load or replay give a system the place of one that was saved under an old name:
+// its registered and excluded entities, and whether it is enabled. It applies to each scene that
+// has no system of the old name, and to installed systems.
+func RenameSystem(old, now string) Option {
+	return func(o *options) {
+		o.require(old != "" && now != "", "a name given to RenameSystem is empty")
+		o.migration.Systems[old] = now
+	}
+}
+
+// DropSystem lets a load or replay forget systems that are gone, and which entities were registered with them.
+// A scene that still has one keeps it.
+func DropSystem(names ...string) Option {
+	return func(o *options) {
+		for _, name := range names {
+			o.migration.Systems[name] = ""
+		}
+	}
+}
+
+// RenameScene has a load or replay give a scene the entities, State and place of one that was saved under an
+// old ID. The load publishes scene.Renamed for it, on which a system can correct IDs that it has stored.
+func RenameScene(old, now string) Option {
+	return func(o *options) {
+		o.require(old != "" && now != "", "an ID given to RenameScene is empty")
+		o.migration.Scenes[old] = now
+	}
+}
+
+// DropScene lets a load or replay remove scenes that are gone, with the entities that they own. That happens after the
+// steps of [game.Game.AddUpgrade], which can transfer entities out, and must switch away from one that was active.
+func DropScene(ids ...string) Option {
+	return func(o *options) {
+		for _, id := range ids {
+			o.migration.Scenes[id] = ""
+		}
+	}
+}

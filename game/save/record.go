@@ -77,7 +77,7 @@ func Record(w io.Writer, g *game.Game, opts ...Option) (*Recorder, error) {
 		return nil, r.err
 	}
 	r.digest = r.gameState.Digest()
-	r.gameState.Watcher, r.gameState.Bus.OnDeliver = (*recording)(r), r.recordEvents
+	r.gameState.Watcher, r.gameState.Bus.OnDeliver = recording{r}, r.recordEvents
 	return r, nil
 }
 
@@ -92,10 +92,10 @@ func checkCanWatch(gameState *gamestate.State, doing string) error {
 // Stop ends the recording, between ticks, and returns its first error. It does
 // not close the writer. A second call does nothing more.
 func (r *Recorder) Stop() error {
-	if err := r.gameState.CheckIdle("ending a recording"); err != nil || r.gameState.Watcher != (*recording)(r) {
+	if err := r.gameState.CheckIdle("ending a recording"); err != nil || r.gameState.Watcher != (recording{r}) {
 		return cmp.Or(err, r.err)
 	}
-	(*recording)(r).Before()
+	recording{r}.Before()
 	waiting := r.gameState.Bus.Waiting()
 	r.recordEvents(waiting)
 	r.current.Inputs, r.current.Digest, r.current.End = waiting.Inputs(), r.digest, true
@@ -106,15 +106,15 @@ func (r *Recorder) Stop() error {
 
 // recording is a Recorder as the gamestate.Watcher that the game calls around each tick.
 // It is a type of its own to keep those methods out of Recorder's public API.
-type recording Recorder
+type recording struct{ *Recorder }
 
 // Before records any change that was made to the game or its key bindings since the last tick.
-func (w *recording) Before() {
-	r := (*Recorder)(w)
+func (r recording) Before() {
 	if r.err != nil {
 		return
 	}
 	r.current.Events = nil // events that were delivered between ticks show only in their effect on the state
+	// A load or a restore can clear a failure and leave the hash the same, and the replay must clear it too.
 	if digest := r.gameState.Digest(); digest != r.digest || r.failed && r.game.Err() == nil {
 		r.current.Jump, r.digest = r.exportState(), digest
 	}
@@ -130,11 +130,10 @@ func sameBindings(a, b input.Bindings) bool {
 }
 
 // Delivering does nothing. The bus tells recordEvents which events it delivers, since more may be posted until then.
-func (*recording) Delivering() {}
+func (recording) Delivering() {}
 
 // After records the hash that the tick ended with, and completes its entry.
-func (w *recording) After() {
-	r := (*Recorder)(w)
+func (r recording) After() {
 	if r.err != nil {
 		return
 	}
@@ -160,6 +159,7 @@ func (r *Recorder) countColumns(state *manifest.Game, err error) *manifest.Game 
 	return state
 }
 
+// recordEvents encodes the posted events that the current tick delivers. The bus calls it.
 func (r *Recorder) recordEvents(events named.Posted) {
 	if r.err == nil {
 		columns, err := events.Export(&r.encoder)

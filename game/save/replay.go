@@ -41,10 +41,12 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	defer p.gameState.Bus.HoldInput()()
 	for {
 		b, d, err := readBlock(r, &o.typeChanges)
-		if err != nil {
-			return errors.Join(p.failure(), p.withTick(err))
-		}
-		if len(b.Steps) == 0 || b.Game != nil || !p.started && b.Steps[0].Jump == nil {
+		switch {
+		case err != nil && p.started: // the recording of a game that failed may have no end, so report that failure too
+			return errors.Join(p.game.Err(), p.withTick(err))
+		case err != nil:
+			return err
+		case len(b.Steps) == 0, b.Game != nil, !p.started && b.Steps[0].Jump == nil:
 			return binary.Corrupt("a block has no ticks, or the first has no state")
 		}
 		p.blockDecoder, p.eventDecoder = d, nil
@@ -88,20 +90,14 @@ func (p *replayer) Delivering() {
 	}
 	p.gameState.Bus.SetPosted(p.recordedEvents)
 	if p.format == 1 {
-		p.clearNewResources()
+		// Games of format 1 had none of the resources that the hash leaves out. With those zero, the built-in
+		// systems act as they did when it was recorded: a smoothed camera glides to its first target.
+		p.gameState.World.Resources().ZeroUnhashed()
 	}
 }
 
 // After discards the functions that handlers have given to Do. The recording holds their effects.
 func (p *replayer) After() { p.gameState.Calls.Take() }
-
-// failure returns the game's failure. One from before the replay does not count.
-func (p *replayer) failure() error {
-	if !p.started {
-		return nil
-	}
-	return p.game.Err()
-}
 
 // withTick adds to an error how far the replay had come.
 func (p *replayer) withTick(err error) error {

@@ -45,7 +45,3 @@ func (p *replayer) matchesFormat1Hash(want uint64) bool {
 	in.Stale = true
 	return p.gameState.Digest() == want
 }
-
-// clearNewResources zeroes the resources that the hash leaves out, none of which format 1's games had.
-// The built-in systems then act as they did when it was recorded: a smoothed camera glides to its first target.
-func (p *replayer) clearNewResources() { p.gameState.World.Resources().ZeroUnhashed() }

@@ -31,15 +31,13 @@ type slotStorage interface {
 // That includes the names of Windows devices: con, prn, aux, nul, com1 to com9 and lpt1 to lpt9.
 // Load still opens a save that is already stored under such a name on another system.
 func UserSlot(gameName, name string) Slot {
+	storage := userStorage(gameName, name)
 	for _, element := range []string{gameName, name} {
 		if element == "" || len(element) > 64 || strings.Trim(element, "abcdefghijklmnopqrstuvwxyz0123456789-_") != "" {
 			return Slot{unavailableStorage{fmt.Errorf(`%w: the name %.80q must be 1 to 64 of a-z, 0-9, "-" and "_"`, game.ErrArgument, element)}}
 		}
-	}
-	storage := userStorage(gameName, name)
-	for _, element := range []string{gameName, name} {
 		if isWindowsDevice(element) {
-			return Slot{deviceNameStorage{storage, fmt.Errorf("%w: %q is the name of a device on Windows", game.ErrArgument, element)}}
+			storage = deviceNameStorage{storage, fmt.Errorf("%w: %q is the name of a device on Windows", game.ErrArgument, element)}
 		}
 	}
 	return Slot{storage}
@@ -61,7 +59,7 @@ func (s Slot) Save(g *game.Game, opts ...Option) error {
 	return withPath("saving", s.String(), encode(g, opts, s.storageOrError().write))
 }
 
-// Load is [Read] from the slot, and leaves held what the players hold, as [input.Keep] does.
+// Load is [Read] from the slot, except that the keys and buttons that players are holding stay held, as with [input.Keep].
 // If the slot is empty, the error wraps fs.ErrNotExist.
 func (s Slot) Load(g *game.Game, opts ...Option) error {
 	if _, err := optionsFor(g, opts); err != nil {
@@ -86,6 +84,7 @@ func (s Slot) storageOrError() slotStorage {
 	return s.storage
 }
 
+// memoryStorage is the storage of a [MemorySlot]. Its file is nil until the first save.
 type memoryStorage struct{ file []byte }
 
 func (*memoryStorage) String() string { return "memory" }

@@ -1,9 +1,5 @@
 package optional
 
-import (
-	"encoding/binary"
-)
-
 // Bits is a mask of 32 bits that may be unset, as the zero value is. Two are == if both are unset or hold the same mask.
 type Bits struct {
 	// bits is the mask, except that a mask of 0 is stored as emptyMask, which leaves 0 to mean unset.
@@ -46,7 +42,7 @@ func (b Bits) MarshalJSON() ([]byte, error) { return marshalJSON(b.IsSet(), b.Or
 func (b *Bits) UnmarshalJSON(data []byte) error { return unmarshalJSON(data, b, OfBits) }
 
 // MarshalBinary writes four bytes, for gob and CBOR.
-func (b Bits) MarshalBinary() ([]byte, error) { return binary.Append(nil, binary.LittleEndian, b.bits) }
+func (b Bits) MarshalBinary() ([]byte, error) { return marshalBinary(b.bits) }
 
 // UnmarshalBinary reads what MarshalBinary wrote.
 func (b *Bits) UnmarshalBinary(data []byte) error { return unmarshalBinary(data, &b.bits, "Bits") }

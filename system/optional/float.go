@@ -1,9 +1,6 @@
 package optional
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "math"
 
 // Float is a float32 that may be unset, as the zero value is. Two are == if both are unset or hold the same number.
 type Float struct {
@@ -52,9 +49,7 @@ func (f Float) MarshalJSON() ([]byte, error) { return marshalJSON(f.IsSet(), f.O
 func (f *Float) UnmarshalJSON(data []byte) error { return unmarshalJSON(data, f, Of) }
 
 // MarshalBinary writes four bytes, for gob and CBOR.
-func (f Float) MarshalBinary() ([]byte, error) {
-	return binary.Append(nil, binary.LittleEndian, f.bits)
-}
+func (f Float) MarshalBinary() ([]byte, error) { return marshalBinary(f.bits) }
 
 // UnmarshalBinary reads what MarshalBinary wrote.
 func (f *Float) UnmarshalBinary(data []byte) error { return unmarshalBinary(data, &f.bits, "Float") }

@@ -1,9 +1,6 @@
 package optional
 
-import (
-	"encoding/binary"
-	"math"
-)
+import "math"
 
 // Int is an int that may be unset, as the zero value is. Two are == if both are unset or hold the same number.
 type Int struct {
@@ -44,7 +41,7 @@ func (i Int) MarshalJSON() ([]byte, error) { return marshalJSON(i.IsSet(), i.Or(
 func (i *Int) UnmarshalJSON(data []byte) error { return unmarshalJSON(data, i, OfInt) }
 
 // MarshalBinary writes eight bytes, for gob and CBOR.
-func (i Int) MarshalBinary() ([]byte, error) { return binary.Append(nil, binary.LittleEndian, i.n) }
+func (i Int) MarshalBinary() ([]byte, error) { return marshalBinary(i.n) }
 
 // UnmarshalBinary reads what MarshalBinary wrote.
 func (i *Int) UnmarshalBinary(data []byte) error { return unmarshalBinary(data, &i.n, "Int") }

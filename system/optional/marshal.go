@@ -37,6 +37,10 @@ func unmarshalJSON[T, Optional any](data []byte, out *Optional, of func(T) Optio
 	return nil
 }
 
+func marshalBinary[T uint32 | int64](stored T) ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, stored)
+}
+
 // unmarshalBinary reads a little-endian word that must fill data exactly. typeName is for the error.
 func unmarshalBinary[T uint32 | int64](data []byte, stored *T, typeName string) error {
 	if size := binary.Size(stored); len(data) != size {

@@ -76,7 +76,7 @@ func (d *Decoder) Parse(c ColumnRef) (*ParsedColumn, error) {
 	p := parser{budget: &d.budget, types: d.types, rest: data}
 	parsed := p.parseColumn(c.Type, c.Count, 0)
 	if p.err == nil && len(p.rest) > 0 {
-		p.err = Corrupt("it has %d bytes to spare", len(p.rest))
+		p.err = Corrupt("it has %d bytes after its last value", len(p.rest))
 	}
 	if p.err != nil {
 		return nil, fmt.Errorf("%s: %w", name, p.err)

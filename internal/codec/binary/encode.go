@@ -41,13 +41,8 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 	}
 	c := ColumnRef{Type: e.describe(t), Count: all.n, At: len(e.Data)}
 	e.columnTypes[name], e.aliases = t, aliasChecker{}
-	err := e.Charge(all.n, t.Size())
-	if err == nil {
-		err = e.writeElements(t, all, 0)
-	}
-	if err == nil {
-		err = e.aliases.check()
-	}
+	// Once a charge has failed, so does every later one, and writeElements returns at once.
+	err := cmp.Or(e.Charge(all.n, t.Size()), e.writeElements(t, all, 0), e.aliases.check())
 	if err != nil && !errors.Is(err, ErrLimit) {
 		return c, Unsavable(t, err)
 	}

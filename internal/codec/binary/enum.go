@@ -33,6 +33,7 @@ func constantName(t reflect.Type, number uint64) (name string, ok bool) {
 
 // setInteger stores a number in the integer v, and reports whether it fits. signed says how to read the number's top bit.
 func setInteger(v reflect.Value, number uint64, signed bool) bool {
+	// A number with its top bit set is negative if signed and huge if not, so it fits only in a type of the same signedness.
 	switch signFits := int64(number) >= 0 || signed == v.CanInt(); {
 	case signFits && v.CanInt() && !v.OverflowInt(int64(number)):
 		v.SetInt(int64(number))
@@ -53,7 +54,8 @@ func (s *StoredType) addConstants(t reflect.Type, column []byte) {
 	for i := 0; i < len(column)/s.Kind.width() && len(s.seenValues) <= maxConstants; i++ {
 		number := bitsAt(column, s.Kind, i)
 		repeated := i > 0 && number == previous || s.seenValues[number] // the first test saves most map look-ups
-		if previous = number; repeated {
+		previous = number
+		if repeated {
 			continue
 		}
 		s.seenValues[number] = true

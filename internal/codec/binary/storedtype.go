@@ -104,6 +104,7 @@ func checkTypes(types []StoredType) error {
 // Slices, maps and pointers may form cycles, because the parser limits their depth by the data.
 func checkNesting(types []StoredType) error {
 	heights := make([]int, len(types)) // the levels in each type, or zero until that is known
+	// height returns the levels in type i, which lies depth levels deep. Past maxNesting it returns depth, which ends a cycle.
 	var height func(i, depth int) int
 	height = func(i, depth int) int {
 		if heights[i] > 0 || depth > maxNesting {

@@ -13,6 +13,8 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Limits on the prefabs of one file. A prefab can use another twice, so a short file could otherwise describe billions of entities.
@@ -168,4 +170,26 @@ func (r *prefabReader) build(n yamlform.Node) (p Prefab, err error) {
 	}
 	p.Prefab = p.Variant(components...).With(children...)
 	return p, nil
+}
+
+// Sample describes what spawning a prefab produces.
+type Sample struct {
+	Root     []any // the root's components
+	Entities int   // the root and all its descendants
+}
+
+// Sandbox is a scratch world, in which prefabs are spawned to check them and to see what they hold. The zero value is ready.
+type Sandbox struct{ world *entity.World }
+
+// Try spawns a prefab, describes the result, and removes it again.
+func (s *Sandbox) Try(p *factories.Prefab) (Sample, error) {
+	if s.world == nil {
+		s.world = (*entity.World)(ecs.New(new(dispatch.Dispatcher), 0))
+	}
+	w := (*ecs.World)(s.world)
+	id, err := p.Spawn((*entity.Home)(w.Scenes().Game()))
+	if err != nil {
+		return Sample{}, err
+	}
+	return Sample{s.world.Components(id), s.world.Len()}, w.RemoveEntity(id)
 }

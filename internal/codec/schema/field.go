@@ -31,9 +31,10 @@ type Field struct {
 
 	SavedName string // its name in saves, or empty if saves leave it out
 
-	YAMLName string // its key in YAML, or empty if YAML hides it
-	Required bool   // a YAML mapping must give it
-	Radians  bool   // it is an angle that Go holds in radians and YAML writes in degrees
+	YAMLName   string // its key in YAML, or empty if YAML hides it
+	FoldedName string // Fold(YAMLName); it is set only in [Type.YAMLFields]
+	Required   bool   // a YAML mapping must give it
+	Radians    bool   // it is an angle that Go holds in radians and YAML writes in degrees
 }
 
 // Blank reports whether the field is named "_", and so holds no state.
@@ -53,11 +54,14 @@ func Fields(t reflect.Type) (fields []Field) {
 	return fields
 }
 
-// YAMLFields lists the fields of the struct t that have a key in YAML. It includes the fields promoted from
-// embedded structs, except through an embedded pointer, which may be nil. Reach them by Index, not by Offset.
-func YAMLFields(t reflect.Type) (fields []Field) {
+// yamlFields computes [Type.YAMLFields].
+func yamlFields(t reflect.Type) (fields []Field) {
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
 	for _, visible := range reflect.VisibleFields(t) {
 		if f := describeField(visible); f.YAMLName != "" && !behindPointer(t, f.Index) {
+			f.FoldedName = Fold(f.YAMLName)
 			fields = append(fields, f)
 		}
 	}
@@ -103,6 +107,11 @@ func snakeCase(name string) string {
 	}
 	return b.String()
 }
+
+// Fold removes case, underscores and hyphens from a name, so that max_speed, max-speed and MaxSpeed are the same.
+func Fold(name string) string { return strings.ToLower(wordSeparators.Replace(name)) }
+
+var wordSeparators = strings.NewReplacer("_", "", "-", "")
 
 // MayPromote reports whether t embeds a field that has a method, so that the method found on t may be the
 // field's. A promoted Clone or MarshalBinary sees only the embedded field, and would lose the rest of t.

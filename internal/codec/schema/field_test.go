@@ -52,7 +52,7 @@ func TestAFieldsNameAndTagsSetItsRules(t *testing.T) {
 
 func TestYAMLSeesExportedAndPromotedFields(t *testing.T) {
 	var got []string
-	for _, f := range schema.YAMLFields(reflect.TypeFor[everyTag]()) {
+	for _, f := range schema.For[everyTag]().YAMLFields {
 		got = append(got, f.YAMLName)
 	}
 	if want := []string{"max_hp", "hp_bar", "embedded", "promoted", "handle", "cache", "heading"}; !slices.Equal(got, want) {

@@ -18,6 +18,9 @@ type Type struct {
 	Name string
 	// Fields lists the fields of a struct, in order.
 	Fields []Field
+	// YAMLFields lists the fields of a struct that have a key in YAML. It includes the fields promoted from embedded
+	// structs, except through an embedded pointer, which may be nil. Reach them by Index, not by Offset.
+	YAMLFields []Field
 	// Err is nil for a plain value. Otherwise it names what copies would share, and wraps [ErrNotValue].
 	Err error
 	// Cloned reports whether the type has its own Clone method, which then makes its deep copies.
@@ -57,7 +60,7 @@ func lazyOf(t reflect.Type) func() *Type { return sync.OnceValue(func() *Type { 
 
 func compile(t reflect.Type) *Type {
 	s := &Type{
-		Go: t, Name: typename.Of(t), Fields: Fields(t),
+		Go: t, Name: typename.Of(t), Fields: Fields(t), YAMLFields: yamlFields(t),
 		Cloned: cloneOf(t) != nil, Err: checkPlainValue(t), Pointers: pointerOffsets(t),
 		copySteps: planCopies(t), treePlan: planHash(t, false), graphPlan: planHash(t, true),
 	}

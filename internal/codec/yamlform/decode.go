@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 // Codec converts between nodes and Go values, on one goroutine at a time. The zero value is ready.
@@ -27,8 +28,6 @@ type Codec struct {
 	Partial bool
 	// CopiedEntries counts the map entries that patching has copied, so that a caller can limit that work.
 	CopiedEntries int
-
-	fields map[reflect.Type][]field // the cache of fieldsOf
 }
 
 // Name is a node that has passed [Node.Name]. Use it for a struct field in place of a string, to keep the name's line for errors.
@@ -46,7 +45,7 @@ func (c *Codec) New(n Node, t reflect.Type) (any, error) {
 
 // decode reads n into the settable v: by its written form, by its UnmarshalText method, or else by its kind.
 func (c *Codec) decode(n Node, v reflect.Value) error {
-	if handled, err := c.decodeWrittenForm(n, v.Addr().Interface()); handled {
+	if handled, err := c.decodeWrittenForm(n, v); handled {
 		return err
 	}
 	if u, ok := textUnmarshalerFor(n, v.Addr()); ok {
@@ -92,7 +91,7 @@ func textUnmarshalerFor(n Node, pointer reflect.Value) (encoding.TextUnmarshaler
 }
 
 func (c *Codec) decodeStruct(n Node, v reflect.Value) error {
-	return c.eachField(n, v.Type(), func(f field, value Node) error {
+	return c.eachField(n, v.Type(), func(f schema.Field, value Node) error {
 		target := v.FieldByIndex(f.Index)
 		if c.NameChecks[target.Type()] != nil && value.IsNull() && !f.Required {
 			return nil // null gives no name, which lets a mapping cancel one that it merges

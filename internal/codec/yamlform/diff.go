@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/codec/valuetree"
 )
 
@@ -80,7 +81,7 @@ func (c *Codec) judge(want *expectation, got reflect.Value, tolerance float64) (
 	switch want.kind = treeKinds[t.Kind()]; {
 	case isText, hasWrittenForm(t):
 	case want.kind == valuetree.Struct:
-		return valuetree.CompareMembers, c.eachField(n, t, func(f field, value Node) error {
+		return valuetree.CompareMembers, c.eachField(n, t, func(f schema.Field, value Node) error {
 			want.members = append(want.members, expectation{node: value, name: f.YAMLName, label: f.Name})
 			return nil
 		})

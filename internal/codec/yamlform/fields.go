@@ -4,8 +4,6 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/system/optional"
@@ -13,41 +11,17 @@ import (
 
 // This file matches the keys of a mapping with the fields of a struct, and converts the fields that are angles.
 
-// field is a struct field that has a key in YAML.
-type field struct {
-	schema.Field
-	foldedName string // Fold(YAMLName)
-}
-
-// fieldsOf is [schema.YAMLFields] with a cache.
-func (c *Codec) fieldsOf(t reflect.Type) []field {
-	fields, cached := c.fields[t]
-	if cached {
-		return fields
-	}
-	for _, f := range schema.YAMLFields(t) {
-		fields = append(fields, field{f, Fold(f.YAMLName)})
-	}
-	if c.fields == nil {
-		c.fields = map[reflect.Type][]field{}
-	}
-	c.fields[t] = fields
-	return fields
-}
-
 // HasField reports whether t is a struct with a field that the key names.
-func (c *Codec) HasField(t reflect.Type, key string) bool {
-	return t.Kind() == reflect.Struct && findField(c.fieldsOf(t), key) >= 0
-}
+func HasField(t reflect.Type, key string) bool { return findField(schema.Of(t).YAMLFields, key) >= 0 }
 
 // eachField calls visit for each entry of the mapping n, with the field of the struct t that its key names.
 // It fails on an unknown key, on two keys for one field, and on a required field that has no key.
-func (c *Codec) eachField(n Node, t reflect.Type, visit func(field, Node) error) error {
+func (c *Codec) eachField(n Node, t reflect.Type, visit func(schema.Field, Node) error) error {
 	entries, err := n.Entries()
 	if err != nil {
 		return err
 	}
-	fields := c.fieldsOf(t)
+	fields := schema.Of(t).YAMLFields
 	given := make([]bool, len(fields))
 	for _, e := range entries {
 		i := findField(fields, e.Key.Text())
@@ -76,22 +50,12 @@ func (c *Codec) eachField(n Node, t reflect.Type, visit func(field, Node) error)
 
 // findField returns the index of the field that a key names, or -1. An exact match
 // comes first, so that a file can tell apart two fields whose names fold to the same text.
-func findField(fields []field, key string) int {
-	if i := slices.IndexFunc(fields, func(f field) bool { return f.YAMLName == key || f.Name == key }); i >= 0 {
+func findField(fields []schema.Field, key string) int {
+	if i := slices.IndexFunc(fields, func(f schema.Field) bool { return f.YAMLName == key || f.Name == key }); i >= 0 {
 		return i
 	}
-	key = Fold(key)
-	return slices.IndexFunc(fields, func(f field) bool { return f.foldedName == key })
-}
-
-// Fold removes case, underscores and hyphens from a name, so that max_speed, max-speed and MaxSpeed are the same.
-func Fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
+	key = schema.Fold(key)
+	return slices.IndexFunc(fields, func(f schema.Field) bool { return f.FoldedName == key })
 }
 
 const radiansPerDegree = math.Pi / 180
@@ -106,6 +70,7 @@ func inFileUnits(v reflect.Value, radians bool) reflect.Value {
 	return degrees
 }
 
+// settableCopy returns a shallow copy of v that can be assigned to.
 func settableCopy(v reflect.Value) reflect.Value {
 	c := reflect.New(v.Type()).Elem()
 	c.Set(v)

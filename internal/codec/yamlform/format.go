@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/codec/valuetree"
 )
 
@@ -42,9 +43,9 @@ func (c *Codec) Format(value any) string {
 type goValue struct {
 	codec    *Codec
 	original reflect.Value
-	written  reflect.Value // the written form of original; not valid if that is null
-	fields   []field       // of a struct
-	entries  []mapEntry    // of a map, sorted by keyText
+	written  reflect.Value  // the written form of original; not valid if that is null
+	fields   []schema.Field // of a struct
+	entries  []mapEntry     // of a map, sorted by keyText
 }
 
 type mapEntry struct {
@@ -52,12 +53,13 @@ type mapEntry struct {
 	key, value reflect.Value
 }
 
+// view wraps a Go value for package valuetree.
 func (c *Codec) view(original reflect.Value) goValue {
 	written, _ := writtenForm(original.Interface())
 	v := goValue{codec: c, original: original, written: reflect.ValueOf(written)}
 	switch v.written.Kind() {
 	case reflect.Struct:
-		v.fields = c.fieldsOf(v.written.Type())
+		v.fields = schema.Of(v.written.Type()).YAMLFields
 	case reflect.Map:
 		for key, value := range v.written.Seq2() {
 			v.entries = append(v.entries, mapEntry{strings.Trim(c.Format(key.Interface()), `"`), key, value})

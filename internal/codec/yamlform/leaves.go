@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+
+	"github.com/diorama/diorama/internal/codec/schema"
 )
 
 // This file serves the inspector, which shows a component as rows of short texts and lets each row be edited.
@@ -62,7 +64,7 @@ func (c *Codec) eachLeaf(path string, v reflect.Value, radians bool, visit leafV
 	case kind == reflect.Pointer, kind == reflect.Interface, kind == reflect.Func, kind == reflect.Chan, kind == reflect.UnsafePointer:
 		return visitFixed(v.Type().String()) // what it refers to may belong to another goroutine
 	case hasFields(v):
-		fields := c.fieldsOf(v.Type())
+		fields := schema.Of(v.Type()).YAMLFields
 		if text, ok := reflect.TypeAssert[fmt.Stringer](v); ok && len(fields) == 0 {
 			return visitFixed(text.String())
 		}

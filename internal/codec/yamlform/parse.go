@@ -2,6 +2,7 @@ package yamlform
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,10 +29,7 @@ const separators = ",:-?[{"
 // Parse reads the one YAML document in r. The name is used in errors.
 func Parse(name string, r io.Reader) (Node, error) {
 	src, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if err != nil {
-		return Node{}, &Error{File: name, Err: err}
-	}
-	if err := checkSize(src); err != nil {
+	if err = cmp.Or(err, checkSize(src)); err != nil {
 		return Node{}, &Error{File: name, Err: err}
 	}
 	docs, err := loadDocuments(src)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/system/motion"
 )
 
 // Value is a component, event or other Go value in a file, which is known to decode as its type.
@@ -61,4 +62,50 @@ func (c *Catalog) dimensionHint(e yamlform.Entry, read ValueReader) string {
 		}
 	}
 	return ""
+}
+
+// IndexOf returns the index of the first component of a type, or -1.
+func IndexOf(components []any, t reflect.Type) int {
+	return slices.IndexFunc(components, func(c any) bool { return reflect.TypeOf(c) == t })
+}
+
+// Validate calls the Validate method of a component, if it has one. The method may have a pointer receiver.
+func Validate(component any) error {
+	type validator interface{ Validate() error }
+	t := reflect.TypeOf(component)
+	if _, has := reflect.TypeAssert[validator](reflect.Zero(reflect.PointerTo(t))); !has {
+		return nil
+	}
+	pointer := reflect.New(t)
+	pointer.Elem().Set(reflect.ValueOf(component))
+	return pointer.Interface().(validator).Validate()
+}
+
+// In a file, Velocity is one component, whose vectors have two or three numbers. In Go those
+// are two types, motion.Velocity and motion.Velocity3d, and a file may give an entity only one of them.
+
+// typeToDecode returns the type that n is read as, given the type t that its key names.
+// That is t, except for a Velocity with a vector of three numbers.
+func typeToDecode(t reflect.Type, n yamlform.Node) reflect.Type {
+	if t != reflect.TypeFor[motion.Velocity]() {
+		return t
+	}
+	entries, _ := n.Entries() // decoding reports any error
+	for _, e := range entries {
+		if items, _ := e.Value.Items(); len(items) == 3 {
+			return OtherVelocity(t)
+		}
+	}
+	return t
+}
+
+// OtherVelocity returns motion.Velocity3d for motion.Velocity and the reverse, and nil for any other type.
+func OtherVelocity(t reflect.Type) reflect.Type {
+	switch in2d, in3d := reflect.TypeFor[motion.Velocity](), reflect.TypeFor[motion.Velocity3d](); t {
+	case in2d:
+		return in3d
+	case in3d:
+		return in2d
+	}
+	return nil
 }
