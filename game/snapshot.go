@@ -32,14 +32,13 @@ func (g *Game) Snapshot() (*Snapshot, error) {
 // SnapshotInto is Snapshot that overwrites an earlier or a zero one, and reuses its memory.
 // A game that has failed may be halfway through a tick, so it overwrites no earlier one, and returns its failure.
 func (g *Game) SnapshotInto(s *Snapshot) error {
-	if err := g.state.CheckIdle("taking a snapshot"); err != nil {
+	switch err := g.state.CheckIdle("taking a snapshot"); {
+	case err != nil:
 		return err
-	}
-	if s == nil {
+	case s == nil:
 		return fmt.Errorf("%w: the snapshot is nil", ErrArgument)
-	}
-	if failure := g.Err(); failure != nil && s.internal().Source() != nil {
-		return fmt.Errorf("a game that has failed cannot overwrite a snapshot: %w", failure)
+	case g.Err() != nil && s.internal().Source() != nil:
+		return fmt.Errorf("a game that has failed cannot overwrite a snapshot: %w", g.Err())
 	}
 	return g.runtime.SnapshotInto(s.internal())
 }

@@ -51,12 +51,7 @@ func (t Timings) Mean() time.Duration {
 }
 
 // Max returns the longest, or zero if there are none.
-func (t Timings) Max() time.Duration {
-	if len(t) == 0 {
-		return 0
-	}
-	return slices.Max(t)
-}
+func (t Timings) Max() time.Duration { return slices.Max(append(Timings{0}, t...)) }
 
 // Stats says where a game's time went. It prints as a table.
 type Stats struct {
@@ -73,7 +68,7 @@ type SystemStats struct {
 	Phase         system.Phase
 	// Entities is the size of the system's largest cache.
 	Entities int
-	// Ticks and Frames are its share of those of [Stats], without the systems that hear the events it publishes.
+	// Ticks and Frames are the system's share of each time in [Stats]. They leave out the systems that hear the events it publishes.
 	Ticks, Frames Timings
 }
 

@@ -93,6 +93,7 @@ func (c *Cache[V]) changed(filter ecs.ChangeFilter, yield func(V) bool) {
 		c.query.AcquireChanged(b, unsafe.Pointer(&v), &changes)
 		return yield(v)
 	}
+	// The changes count as seen only if there were none, or the caller's loop ran to its end.
 	if c.query.Unchanged(&changes) || c.eachBatch(func(b ecs.Batch) bool {
 		if rows.Clear(); c.query.ChangedRows(b, &changes, &rows) {
 			return yieldBatch(b)

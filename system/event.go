@@ -33,6 +33,7 @@ func On[E any](c *Context, handle func(E), opts ...Option) {
 	}
 
 	// Wrap the handler in its own conditions, and then in its system's.
+	// The outermost wrapper is tested first, so each list of conditions is wrapped backwards.
 	delivery := deliveryOf[E]()
 	for _, o := range []*schedule.Options{&own, sys.Options()} {
 		if o == &own || delivery != schedule.Always { // a system's If must not make it miss a restore

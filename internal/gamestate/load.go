@@ -109,6 +109,7 @@ func (l *loader) replaceState(migration *Migration) error {
 		return err
 	}
 	isOlder := l.savedVersion < l.Version()
+	// An older save will get upgrade steps, which are trusted to make whatever it lacks.
 	if missing := l.plan.NeedsUpgrade; missing != nil && !isOlder {
 		return binary.Mismatch("%w, which the save lacks; do the same in a step given to AddUpgrade(%d, ...)", missing, l.savedVersion+1)
 	}
@@ -128,6 +129,7 @@ func (l *loader) replaceState(migration *Migration) error {
 	return nil
 }
 
+// decode reads the file into a snapshot. With lenient, it skips the values whose types the game does not know.
 func (l *loader) decode(lenient bool) (*schedule.Snapshot, error) {
 	return l.plan.Decode(l.Decoder(l.values, lenient))
 }

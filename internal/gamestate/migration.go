@@ -71,6 +71,7 @@ func (m *Migration) newSceneNames(stage *manifest.Stage, defs schedule.SceneDefs
 			}
 			to := followRenames(m.Scenes, next, defs.HasScene)
 			if !taken[to] && (defs.HasScene(to) || !defs.HasScene(name)) {
+				// The old name becomes free, and the new one is taken unless the scene is dropped.
 				newNames[name], taken[name], taken[to] = to, false, to != ""
 			}
 		}

@@ -44,7 +44,7 @@ func (q *ChangeQueue) applyNext() error {
 func (q *ChangeQueue) applyStackChange(r *checkedRequest) {
 	stack := &q.runtime.Stack
 	pops := r.to == nil && r.from == stack.lastPushed.scene // deactivating or removing the pushed scene pops it too
-	if pops {
+	if pops {                                               // list the scenes to resume now, since the change merges the two top levels
 		q.sceneBuffer = stack.levelBelowTop(q.sceneBuffer)
 	}
 	r.applyToStack(stack)
@@ -98,6 +98,7 @@ func (s *Scene) stop() {
 	}
 }
 
+// restart empties the scene and populates it again. The scene keeps its place in the stack.
 func (s *Scene) restart() {
 	s.stop()
 	s.removeOwnedEntities()

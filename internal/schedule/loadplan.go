@@ -27,7 +27,7 @@ type LoadPlan struct {
 	newSystems  map[*System]bool // the systems that the saved game did not have, including installed ones
 }
 
-// scenePlan is one scene as it will be after the load.
+// scenePlan is one scene as it will be after the load. A scene or system is "new" if the saved game did not have it.
 type scenePlan struct {
 	saved          *manifest.Scene // has only a name, if the scene is new
 	scene          *Scene
@@ -109,6 +109,7 @@ func checkLevels(scenes []manifest.Scene) error {
 	return nil
 }
 
+// addSavedScene plans a scene of the save. If it will be active, its systems must have a valid order.
 func (p *LoadPlan) addSavedScene(saved *manifest.Scene) error {
 	s := p.runtime.Scenes.Get(saved.Name)
 	switch {
@@ -221,7 +222,7 @@ func (p *LoadPlan) Decode(d *binary.Decoder) (to *Snapshot, err error) {
 	return to, err
 }
 
-// Commit records that the load has succeeded.
+// Commit records that the load has succeeded, so that [Definitions] keeps the save's scenes and its list of removed ones.
 func (p *LoadPlan) Commit(id SaveID) {
 	for _, name := range p.file.Stage.Removed {
 		p.runtime.Definitions.noteSceneName(name, true)

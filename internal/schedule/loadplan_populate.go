@@ -13,7 +13,7 @@ import (
 // mute the dispatcher, and must restore another snapshot afterwards, since the rerun ruins the state.
 
 // rerunPopulate empties the scene and runs its Populate with the tick and random generator that it first had.
-// The entities that it spawns get the given IDs, while those last. It returns the new Populate system, even after a failure.
+// The entities that it spawns get the given IDs, until the list runs out. It returns the new Populate system, even after a failure.
 func (plan *scenePlan) rerunPopulate(ids []entity.ID) (*System, error) {
 	s, origin := plan.scene, plan.saved.Origin
 	s.Entities.ResetForRespawn(ids)
@@ -40,8 +40,8 @@ func (p *LoadPlan) HasFormat1Subscriptions() bool {
 	return slices.ContainsFunc(p.scenes, func(plan *scenePlan) bool { return plan.saved.Origin.Subscribed() })
 }
 
-// RestoreFormat1Subscriptions makes those subscriptions again. Their handlers may have captured the IDs and
-// random numbers that the Populate got, so format 1 stored those, and the rerun gets the same ones.
+// RestoreFormat1Subscriptions reruns each Populate that subscribed, to make its subscriptions again. The handlers may have
+// captured entity IDs and random numbers, so format 1 stored the IDs and the random state, and the rerun gets the same ones.
 // A Populate that no longer subscribes has handed that work to a system, and its rerun is ignored.
 func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 	for _, plan := range p.scenes {

@@ -13,8 +13,8 @@ import (
 type systemOrder struct {
 	scene      *Scene
 	state      orderState
-	positions  int    // how many have been given out
-	lastSearch uint64 // numbers the searches of inCycle
+	positions  int    // how many positions have been given out, which is the next free one
+	lastSearch uint64 // how many times inCycle has run; it marks the visited systems with this
 }
 
 type orderState uint8
@@ -29,9 +29,9 @@ const (
 // no Before or After of their own, or a single handler that has one.
 type sortItem struct {
 	system        *System
-	singleHandler bool
+	singleHandler bool // the item is one handler, and not the system as a whole
 	subs          []*subscription
-	before, after []string
+	before, after []string // the names of the systems that the item must precede and follow
 
 	index int // in the order added
 	// priority decides which of the ready items goes next, lowest first. It starts as index,
@@ -127,7 +127,8 @@ func (item *sortItem) addEdge(other *sortItem, before bool) error {
 	if !before {
 		first, second = other, item
 	}
-	var samePhase, earlierPhase bool // true of some event that both handle
+	// For some event that both handle, first's handler is in the same phase as second's, or in an earlier one.
+	var samePhase, earlierPhase bool
 	for _, a := range first.subs {
 		for _, b := range second.subs {
 			switch {
@@ -169,6 +170,7 @@ func (item *sortItem) sharePriority() {
 // The result lacks the items that are in a cycle or come after one.
 func topologicalSort(items []*sortItem) (sorted []*sortItem) {
 	descending := func(a, b *sortItem) int { return cmp.Or(b.priority-a.priority, b.index-a.index) }
+	// ready is kept in descending order, so that the next item is taken from its end.
 	ready := slices.DeleteFunc(slices.Clone(items), (*sortItem).isWaiting)
 	slices.SortFunc(ready, descending)
 	for len(ready) > 0 {

@@ -19,6 +19,7 @@ const (
 	toEarlier
 )
 
+// linkSystems records that first must run before second.
 func linkSystems(first, second *System) {
 	first.node.edges[toLater] = append(first.node.edges[toLater], second)
 	second.node.edges[toEarlier] = append(second.node.edges[toEarlier], first)

@@ -19,8 +19,8 @@ type ChangeQueue struct {
 	entities     plannedEntities // the owners and scenes that entities will have by then
 
 	requests     []checkedRequest // applied ones stay until the whole queue is done, so that indexes hold
-	started      int              // how many have been applied or are being applied
-	inStack      int              // how many Runtime.Stack reflects; it can lag behind started
+	started      int              // how many requests have been applied or are being applied
+	inStack      int              // how many requests Runtime.Stack reflects; it lags behind started while a Populate runs
 	endOfChanges int              // one more than the index of the last request that is not a transfer, or 0
 	draining     bool             // requests are being applied, so a new one only joins the queue
 

@@ -31,7 +31,7 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 	})
 }
 
-// atomically runs f as a handler of an owner, which may be nil. If f returns an error, its spawns, random
+// atomically runs f as if it were a handler of owner, which may be nil. If f returns an error, its spawns, random
 // draws, requests for scene changes and writes to the scene's state are rolled back. Its changes to older
 // entities and to resources are not.
 //

@@ -15,7 +15,7 @@ type System struct {
 	systemDef
 	scene      *Scene
 	owner      dispatch.Owner
-	membership *ecs.SystemMembership // nil for an installed system
+	membership *ecs.SystemMembership // nil for an installed system, which was added to the game rather than to a scene
 	position   int                   // in the scene's order
 	node       orderNode
 
@@ -40,6 +40,7 @@ type subscription struct {
 	position      int      // in the scene's order
 }
 
+// hasConstraints reports whether the handler has a Before or After of its own.
 func (sub *subscription) hasConstraints() bool { return len(sub.before)+len(sub.after) > 0 }
 
 func (s *Scene) newSystem(name string) *System {
@@ -101,7 +102,8 @@ func (sys *System) Subscribe(h *dispatch.Handler, delivery Delivery, options *Op
 		sub.phase = options.Phase
 	}
 	sys.subs = append(sys.subs, sub)
-	// The handlers made during Setup are ordered together, when it returns.
+	// A new handler can change the order if a Before or After concerns it or its system.
+	// The handlers made during Setup are ordered together, when Setup returns.
 	if s := sys.scene; !sys.inSetup && (sys.node.referenced || sys.hasConstraints() || sub.hasConstraints()) {
 		if s.order.state = orderUnchecked; s.status != Inactive {
 			if err := s.order.sort(); err != nil {
@@ -194,6 +196,7 @@ type subscriptionRecord struct {
 	hooks   []ecs.Hooks // parallel to queries
 }
 
+// recordSubscriptions overwrites a record with what the system has now, and reuses the record's memory.
 func (sys *System) recordSubscriptions(into *subscriptionRecord) {
 	into.subs, into.queries, into.hooks = slices.Clip(sys.subs), slices.Clip(sys.queries), into.hooks[:0]
 	for _, q := range sys.queries {

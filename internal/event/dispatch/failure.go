@@ -28,14 +28,10 @@ type Failure struct {
 
 func (f *Failure) Error() string {
 	var b strings.Builder
-	if f.Scene != "" {
-		fmt.Fprintf(&b, "scene %q: ", f.Scene)
-	}
-	if f.System != "" {
-		fmt.Fprintf(&b, "system %q: ", f.System)
-	}
-	if f.Event != "" {
-		fmt.Fprintf(&b, "on %s: ", f.Event)
+	for _, place := range []struct{ format, name string }{{"scene %q: ", f.Scene}, {"system %q: ", f.System}, {"on %s: ", f.Event}} {
+		if place.name != "" {
+			fmt.Fprintf(&b, place.format, place.name)
+		}
 	}
 	b.WriteString(f.Err.Error())
 	if f.Stack != "" {

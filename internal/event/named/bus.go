@@ -55,6 +55,7 @@ func (b *Bus) Deliver() error {
 	return b.dispatcher.Err()
 }
 
+// deliver is the slow path of Deliver, which is kept apart so that Deliver is inlined.
 func (b *Bus) deliver() (err error) {
 	d := &b.dispatcher
 	end, failure := b.inbox.beginDelivery()

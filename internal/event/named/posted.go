@@ -69,8 +69,8 @@ func (e inboxEntry) hash(h *schema.Hasher) {
 	t.Hash(h, value, 1)
 }
 
-// Missing checks that p is a subsequence of others, comparing events by their hashes.
-// It returns the type of the first event that others lacks, or nil.
+// Missing checks that p is a subsequence of others, comparing events by their hashes. It returns the type of the first
+// event that others lacks, or nil. A replay uses it to find an event that the game posts now and did not when recorded.
 func (p Posted) Missing(others Posted) reflect.Type {
 	var h schema.Hasher
 	sum := func(e inboxEntry) uint64 {
