@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/character"
 	"github.com/diorama/diorama/system/internal/claim"
@@ -18,16 +19,16 @@ import (
 )
 
 type movingBodies struct {
-	ID       []entity.ID
-	Velocity []motion.Velocity `cache:"read"`
-	_        []Body
-	_        []Collider
-	_        []transform.Transform2d
-	_        []renderdata.Tilemap `cache:"without"`
+	ID []entity.ID
+	_  []motion.Velocity
+	_  []Body
+	_  []Collider
+	_  []transform.Transform2d
+	_  []renderdata.Tilemap `cache:"without"`
 }
 
 // bodySystem moves one scene's bodies. In each tick it makes a pass, in which they move one after another, each among the others
-// as they then are. It decides the order and remembers who has moved; a [mover] makes each move.
+// as they then are. It decides the order and records which bodies have moved; a [mover] makes each move.
 //
 // A body that is in several running scenes is moved by the first of them, among the solids of all.
 type bodySystem struct {
@@ -44,9 +45,9 @@ type bodySystem struct {
 	velocity entity.Access[motion.Velocity]
 	gravity  entity.Access[motion.Gravity]
 
-	running      *once.List[*bodySystem] // those of every scene that runs in this tick
+	running      *once.List[*bodySystem] // the body systems of all the scenes that run in this tick
 	claims       claim.Claims
-	beganTick    uint64 // the last tick whose start it heard
+	beganTick    uint64 // the last tick whose Began event this system received
 	preparedTick uint64 // the tick of the current pass
 	pass         uint64 // counts the passes; unlike a tick's number, it never repeats after a restore
 
@@ -60,7 +61,7 @@ type bodySystem struct {
 
 // moveState is what has happened to a collider in one pass.
 type moveState struct {
-	id   entity.ID // with pass, says whose state this is; it counts as zero for any other
+	id   entity.ID // with pass, says which collider and pass this is for; stateOf zeroes a state that is stale
 	pass uint64
 
 	moved  bool // it has moved, other than by a teleport
@@ -200,4 +201,41 @@ func (b *bodySystem) emitEvents() {
 		}
 	}
 	b.events = b.events[:0]
+}
+
+// Each body has the component motion.External, which makes the motion system leave the body to this one.
+
+// unmarkedBodies is the cache type of the bodies that have yet to be given motion.External.
+type unmarkedBodies struct {
+	_ []Body
+	_ []Collider
+	_ []transform.Transform2d
+	_ []motion.Velocity
+	_ []renderdata.Tilemap `cache:"without"`
+	_ []motion.External    `cache:"without"`
+}
+
+func init() {
+	claim.IsBody = func(w *entity.World, id entity.ID) bool {
+		_, ok := entity.Value[Body](w, id)
+		return ok
+	}
+}
+
+// keepBodiesExternal gives motion.External to each body of a scene, and takes it from an entity that is no longer a body in any scene.
+func keepBodiesExternal(c *system.Context, bodies *system.Cache[movingBodies]) {
+	external := entity.Of[motion.External](c.World())
+	system.NewCache[unmarkedBodies](c).OnEnter(func(id entity.ID) { c.Fail(external.Set(id, motion.External{})) })
+	bodies.OnLeave(func(id entity.ID) {
+		if _, marked := external.Value(id); marked && !isBodyInAnyScene(scene.StageOf(c), id) {
+			c.Fail(external.Remove(id))
+		}
+	})
+}
+
+func isBodyInAnyScene(stage *scene.Stage, id entity.ID) bool {
+	return stage.InAnyScene(id, func(sceneID string) bool {
+		space, err := scene.Transient[Space](stage, sceneID)
+		return err == nil && space.bodies != nil && space.bodies.Has(id)
+	})
 }

@@ -17,12 +17,13 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// This file is a body's own move of the tick. It turns components into a request for the character controller, and stores the outcome.
+// This file moves one body: first its own move of the tick, and then any shifts.
+// Both turn components into a call of the character controller, and store the outcome in components.
 
 // localMove is the move that a body's velocity asks for, in the space of the body's parent.
 type localMove struct {
 	from, step  mgl32.Vec2
-	rotation    float32 // which has been applied to the transform already
+	rotation    float32 // in radians; it has been applied to the transform already
 	hasParent   bool
 	parentSpace narrowphase.Pose
 }
@@ -84,7 +85,7 @@ func (b *bodySystem) moveAndSlide(m *mover, body *Body, velocity *mgl32.Vec2, mo
 	outcome := &m.controller.Outcome
 	for side, touch := range [...]*Touch{character.Floor: &body.Floor, character.Wall: &body.Wall, character.Ceiling: &body.Ceiling} {
 		now := Touch(outcome.Touches[side])
-		otherWall := touch == &body.Wall && fmath.Dot2(now.Normal, touch.Normal) <= 0
+		otherWall := touch == &body.Wall && fmath.Dot2(now.Normal, touch.Normal) <= 0 // it faces a right angle or more from the last
 		if now.Other != 0 && (touch.Other == 0 || otherWall) {
 			b.events = append(b.events, touchEvent{character.Side(side), Landed{m.id, now.Other, now.Normal, *velocity}})
 		}
@@ -95,7 +96,7 @@ func (b *bodySystem) moveAndSlide(m *mover, body *Body, velocity *mgl32.Vec2, mo
 	if floor := m.find(body.Floor.Other); floor != nil {
 		body.Footing.setAnchor(floor.Pose().InversePoint(m.self.Position().Add(outcome.Offset)))
 	}
-	if outcome.Velocity != incoming { // the way through the world's space would otherwise round it
+	if outcome.Velocity != incoming { // an unchanged velocity is left alone, since converting it to the world and back would round it
 		*velocity = move.parentSpace.InverseVector(outcome.Velocity).Vec2()
 	}
 	return to
@@ -154,8 +155,74 @@ func forgetForeignFloor(w *entity.World, id entity.ID) {
 	floor, alive := transform.Global(w, body.Floor.Other)
 	self, _ := transform.Global(w, id)
 	at, anchor := spatial.FromVec2(self.Position2d()), poseOfGlobal(floor).Point(body.Footing.anchor())
+	// The allowance is 128 roundings of a float32 at that distance from the origin.
 	if rounding := 0x1p-16 * (1 + at.Len()); !alive || anchor.Sub(at).Len() > rounding {
 		body := entity.Get[Body](w, id)
 		body.Floor, body.Footing = Touch{}, Footing{}
 	}
+}
+
+// A shift moves a body again after its own move of the tick, because something that moved later has run
+// into it or has moved its floor. The body's velocity and the surfaces that it touches stay as they are.
+
+// shiftsPerBody bounds the shifts that one move sets off, for each body in the scene. A row needs one or two, but a jammed pile could need any number.
+const shiftsPerBody = 4
+
+// shift shifts a body. Run must call one of the controller's Shift methods. Budget points to the number of shifts that
+// are left to the move which has caused this one. With nil, the shift has no such cause and gets a budget of its own.
+func (b *bodySystem) shift(id entity.ID, e system.Computation, budget *int, run func(*mover)) {
+	if budget != nil && *budget == 0 || b.colliders.Find(id).Absent {
+		return
+	}
+	m := b.beginMove(id, e)
+	defer b.endMove(m)
+	m.shifting, m.shiftBudget = true, cmp.Or(budget, m.shiftBudget)
+	*m.shiftBudget--
+	body := b.body.Get(id)
+	m.beginController(body, spatial.Vec64{}, spatial.Vec64{})
+	run(m)
+	offset := m.controller.Offset
+	if offset.IsZero() {
+		return
+	}
+	m.crossSensors()
+	local := b.local.Get(id)
+	from := local.Position
+	local.Position = spatial.FromVec2(from).Add(m.parentSpace(*local).InverseVector(offset)).Vec2()
+	body.Footing.Position = local.Position
+	if floor := m.find(body.Floor.Other); floor != nil && !floor.Absent {
+		if _, state := m.sceneOf(floor.ID); state.moving { // the floor's pose is not known yet, so have settleRider set the anchor
+			state.shifted = true
+		}
+		body.Footing.setAnchor(body.Footing.anchor().Add(floor.Pose().InverseVector(offset)))
+	}
+	far := narrowphase.WorthSweeping(offset, b.colliders.SafeStep(m.self))
+	for _, scene := range m.scenes {
+		state := scene.stateOf(id)
+		scene.anyShifted, state.shifted, state.keptUp = true, true, state.keptUp && !far
+	}
+	m.publish(motion.Step{ID: id, By: local.Position.Sub(from)})
+	m.moveAttachedSolids(id)
+}
+
+// settleRider ends the pass for a body whose floor was shifted after the body had moved, and first for the bodies under it.
+// A body that was pushed itself has gone far enough, and takes a new anchor on its floor. Any other follows its floor.
+func (b *bodySystem) settleRider(id entity.ID, e system.Computation) {
+	state := b.stateOf(id)
+	body, _ := b.body.Value(id)
+	if state == nil || state.settled || !state.started || !b.cache.Has(body.Floor.Other) {
+		return
+	}
+	state.settled = true
+	b.settleRider(body.Floor.Other, e)
+	self, floor := b.colliders.Find(id), b.colliders.Find(body.Floor.Other)
+	if floor == nil || floor.Absent || !b.stateOf(floor.ID).shifted {
+		return
+	}
+	floorPose := floor.Pose()
+	if !state.pushed {
+		by := floorPose.Point(body.Footing.anchor()).Sub(self.Position())
+		b.shift(id, e, nil, func(m *mover) { m.controller.ShiftWithFloor(by, floor.ID) })
+	}
+	b.body.Get(id).Footing.setAnchor(floorPose.InversePoint(self.Position()))
 }

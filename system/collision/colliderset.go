@@ -1,6 +1,9 @@
 package collision
 
 import (
+	"fmt"
+	"math"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
@@ -39,27 +42,28 @@ type convexPart struct {
 type partVisitor func(convexPart) (limit float64)
 
 // search visits the parts that a sweep may touch at times from 0 to limit, of the colliders for which accept returns true.
-// The order depends on the index's history, and a part may come twice unless the sweep's displacement is zero.
+// The order depends on the history of the broad phase, and a part may come twice unless the sweep's displacement is zero.
 func (s *colliderSet) search(sweep spatial.Sweep, limit float64, accept func(*broadphase.Collider) bool, visit partVisitor) {
 	s.Sweep(sweep, limit, func(proxy int32) float64 {
 		if accept(s.OwnerOf(proxy)) {
-			limit = s.searchProxy(proxy, sweep, limit, visit)
+			limit = s.searchProxy(&s.hull, proxy, sweep, limit, visit)
 		}
 		return limit
 	})
 }
 
 // searchProxy is search within one proxy, which stands for a single part or for a whole tile map. It returns the last limit.
-func (s *colliderSet) searchProxy(proxy int32, sweep spatial.Sweep, limit float64, visit partVisitor) float64 {
+// It builds each part in hull and writes nothing else, so calls with different hulls may run in parallel.
+func (s *colliderSet) searchProxy(hull *narrowphase.Hull, proxy int32, sweep spatial.Sweep, limit float64, visit partVisitor) float64 {
 	p, owner := s.Proxy(proxy), s.OwnerOf(proxy)
 	if !owner.IsTilemap {
-		shape := s.primitiveOf(proxy)
-		s.hull.Set(&shape, owner.Pose())
-		return visit(convexPart{&s.hull, owner, p.Part, owner.OneWay})
+		shape := s.shapes[p.Slot].primitive(int(p.Part))
+		hull.Set(&shape, owner.Pose())
+		return visit(convexPart{hull, owner, p.Part, owner.OneWay})
 	}
-	tiles := tilesolids.Search{Overhang: &s.shapes[p.Slot].overhang, Bounds: p.Core.Float64(), Pose: owner.Pose(), Hull: &s.hull}
+	tiles := tilesolids.Search{Overhang: &s.shapes[p.Slot].overhang, Bounds: p.Core.Float64(), Pose: owner.Pose(), Hull: hull}
 	tiles.Map, _ = s.tilemaps.Value(owner.ID)
-	return tiles.Run(sweep, limit, func(oneWay bool) float64 { return visit(convexPart{&s.hull, owner, 0, oneWay || owner.OneWay}) })
+	return tiles.Run(sweep, limit, func(oneWay bool) float64 { return visit(convexPart{hull, owner, 0, oneWay || owner.OneWay}) })
 }
 
 // primitiveOf returns the part that a proxy stands for, in its collider's space. The collider must not be a tile map.
@@ -68,15 +72,22 @@ func (s *colliderSet) primitiveOf(proxy int32) narrowphase.Primitive {
 	return s.shapes[p.Slot].primitive(int(p.Part))
 }
 
-// eachOverlap sets a probe to one proxy, and visits the parts of another proxy that the probe overlaps, until visit returns false.
-// Moving the probe by depth along normal would part them. The caller orders the two by [isProbe]. Tile maps never overlap each other.
-func (s *colliderSet) eachOverlap(probe *narrowphase.Probe, a, b int32, visit func(part *narrowphase.Hull, depth float64, normal spatial.Vec64) bool) {
+// overlapTest is the scratch memory of eachOverlap.
+type overlapTest struct {
+	probe narrowphase.Probe
+	part  narrowphase.Hull
+}
+
+// eachOverlap sets t.probe to proxy a, and t.part to each part of proxy b in turn. It calls visit for each part that the probe overlaps,
+// until visit returns false. Moving the probe by depth along normal would part them.
+// The caller must order a and b by [isProbe]. Tile maps never overlap each other.
+func (s *colliderSet) eachOverlap(t *overlapTest, a, b int32, visit func(depth float64, normal spatial.Vec64) (more bool)) {
 	if s.OwnerOf(a).IsTilemap {
 		return
 	}
-	probe.Set(s.primitiveOf(a), s.OwnerOf(a).Pose())
-	s.searchProxy(b, spatial.Sweep{Box: probe.Bounds}, 0, func(part convexPart) float64 {
-		if depth, normal, overlaps := probe.Penetration(part.hull); overlaps && !visit(part.hull, depth, normal) {
+	t.probe.Set(s.primitiveOf(a), s.OwnerOf(a).Pose())
+	s.searchProxy(&t.part, b, spatial.Sweep{Box: t.probe.Bounds}, 0, func(convexPart) float64 {
+		if depth, normal, overlaps := t.probe.Penetration(&t.part); overlaps && !visit(depth, normal) {
 			return -1
 		}
 		return 0
@@ -86,3 +97,81 @@ func (s *colliderSet) eachOverlap(probe *narrowphase.Probe, a, b int32, visit fu
 // isProbe reports whether a, rather than b, is the probe when the two are tested against each other.
 // A fixed choice makes the rounding, and so the answer, the same in whichever order the pair was found.
 func isProbe(a, b *broadphase.Collider) bool { return !a.IsTilemap && (b.IsTilemap || a.ID < b.ID) }
+
+// setShape validates a collider's component, and replaces its proxies with one for each convex part
+// of its shape. The caller must then update its bounds. After an error the collider has no proxies.
+func (s *colliderSet) setShape(slot int32, component *Collider) error {
+	c := &s.Slots()[slot]
+	s.ClearProxies(c)
+	c.Filter, c.Width = component.filter(), float32(math.Inf(1))
+	if c.IsTilemap {
+		if !component.Shape.equal(&Shape{}) {
+			return fmt.Errorf("%w: the collider of a tile map takes its shape from the tiles", ErrShape)
+		}
+		return s.addTilemapProxy(slot)
+	}
+	if err := component.Shape.Validate(); err != nil {
+		return err
+	}
+	s.shapes[slot].Shape = component.Shape.clone()
+	for i := range component.Shape.partCount() {
+		part := component.Shape.primitive(i)
+		s.AddProxy(slot, i, part.CoreBounds(), part.Radius, part.IsSharpBox())
+		s.hull.Set(&part, narrowphase.Identity())
+		c.Width = min(c.Width, float32(s.hull.Width()))
+	}
+	return nil
+}
+
+// addTilemapProxy validates a tile map and gives it a single proxy round all its chunks, or none if no tile can collide.
+func (s *colliderSet) addTilemapProxy(slot int32) error {
+	c, shape := &s.Slots()[slot], &s.shapes[slot]
+	m, _ := s.tilemaps.Value(c.ID)
+	if collides, err := validateTilesets(&m); err != nil || !collides || len(m.Chunks) == 0 {
+		return err
+	}
+	if err := shape.validChunks.Check(m.Chunks, validateChunks); err != nil {
+		return err
+	}
+	shape.overhang.Measure(&m, &s.hull)
+	s.AddProxy(slot, 0, tilesolids.Bounds(&m, &shape.overhang), 0, false)
+	c.Width = min(m.CellSize[0], m.CellSize[1])
+	return nil
+}
+
+// validateTilesets reports whether any tile of a map's sets collides. If so, it checks the cell size and the tiles' shapes.
+func validateTilesets(m *renderdata.Tilemap) (collides bool, err error) {
+	for _, set := range m.Tilesets {
+		for i := range set.Tiles {
+			tile := &set.Tiles[i]
+			collides = collides || tilesolids.Collides(tile)
+			if collides && (!inRange(m.CellSize[:]...) || min(m.CellSize[0], m.CellSize[1]) <= 0) {
+				return false, fmt.Errorf("%w: the tile map's cell size %v must be finite and above 0", ErrShape, m.CellSize)
+			}
+			for j, tileShape := range tile.Shapes {
+				shape := Shape{Points: tileShape.Points, Radius: tileShape.Radius}
+				if len(shape.Points) == 1 { // the centre of a circle
+					shape.Offset, shape.Points = shape.Points[0], nil
+				}
+				if err := shape.Validate(); err != nil {
+					return false, fmt.Errorf("tile %d, shape %d: %w", renderdata.FirstTile(&set)+tile.ID, j, err)
+				}
+			}
+		}
+	}
+	return collides, nil
+}
+
+// validateChunks checks what package tilesolids relies on: that the chunks are whole, and sorted by row and then by column.
+func validateChunks(chunks []renderdata.Chunk) error {
+	for i := range chunks {
+		c := &chunks[i]
+		if len(c.Cells) != renderdata.ChunkSize*renderdata.ChunkSize {
+			return fmt.Errorf("%w: chunk %d of the tile map has %d cells", ErrShape, i, len(c.Cells))
+		}
+		if before := &chunks[max(i-1, 0)]; i > 0 && (c.Y < before.Y || c.Y == before.Y && c.X <= before.X) {
+			return fmt.Errorf("%w: chunk %d of the tile map is out of order", ErrShape, i)
+		}
+	}
+	return nil
+}

@@ -2,6 +2,8 @@ package collision
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
@@ -15,7 +17,7 @@ type contactTracker struct {
 	colliders *colliderSet
 	history   *poseHistory
 	state     *contacts
-	upToDate  bool // the state is right for every collider that is not dirty; a restore ends that
+	upToDate  bool // the state is right for every collider that is not dirty; false after a restore
 
 	pairs   pairTester // finds the overlaps at the end of the tick
 	sweeper sweeper    // finds those that fast colliders had on the way
@@ -44,10 +46,10 @@ func newContactTracker(sync *colliderSync, paths *pathTracker, history *poseHist
 	return t
 }
 
-func (t *contactTracker) restored() { t.upToDate = false }
-
-// forgetImpacts drops what the moves of one tick have left for update.
-func (t *contactTracker) forgetImpacts() {
+// forgetMoves drops what one tick's moves have left for update: their steps, their impacts and their requests for sweeps.
+func (t *contactTracker) forgetMoves() {
+	paths := t.sweeper.paths
+	paths.steps, paths.bodySteps, paths.nextBodySteps = nil, nil, paths.nextBodySteps[:0]
 	t.impacts, t.sweeper.requested = t.impacts[:0], t.sweeper.requested[:0]
 }
 
@@ -59,7 +61,7 @@ func (t *contactTracker) update() {
 	for _, id := range t.sweeper.findFast() {
 		t.markDirty(id)
 	}
-	all := !t.upToDate || !t.state.Begun
+	all := !t.upToDate || !t.state.Begun // a restore or a restart has replaced the contacts, so every collider is tested
 	if all {
 		for slot := range t.colliders.Slots() {
 			if c := &t.colliders.Slots()[slot]; c.ID != 0 {
@@ -76,7 +78,8 @@ func (t *contactTracker) update() {
 		before = t.contactsOfDirty()
 	}
 	if !t.findContacts() || len(t.state.Pairs)-len(before)+len(t.now) > 2*MaxContacts {
-		t.failForTooMany()
+		t.releaseBuffers(0)
+		t.sync.c.Fail(fmt.Errorf("%w: more than %d pairs of colliders overlap; spread them out, or give them masks that part them", ErrContacts, MaxContacts))
 		return
 	}
 	t.history.queue(t.colliders.Dirty()...)
@@ -133,7 +136,7 @@ func (t *contactTracker) findContacts() (fits bool) {
 	fits = t.pairs.testAll() && t.sweeper.sweep(func(i impact) (more bool) {
 		t.impacts = append(t.impacts, i)
 		found.add(i.ID, i.Other)
-		return found.fits()
+		return found.checkLimit()
 	})
 	if fits {
 		t.peakContacts = max(t.peakContacts, len(found.keys))
@@ -175,12 +178,12 @@ func (t *contactTracker) emitEntered(entered []contact) {
 
 // emitEnteredByTime emits the new contacts in the order of their times of impact.
 //
-// A collider that a handler removes has no later impacts. Neither side hears of those
+// A collider that a handler removes has no later impacts. Neither collider gets an Entered for those
 // contacts, and they are taken out of the state, so that no Exited follows them.
 func (t *contactTracker) emitEnteredByTime() {
 	cancelled := t.before[:0]
 	for rest, first := t.sortEnteredByTime(), true; len(rest) > 0; first = false {
-		// The contacts of one time are all decided before any is emitted, so that both sides of an impact hear of it.
+		// The contacts of one time are all decided before any is emitted, so that both colliders of an impact get their event.
 		reached, time := t.now[:0], rest[0].time
 		for ; len(rest) > 0 && rest[0].time == time; rest = rest[1:] {
 			if c := rest[0].contact; first || t.sync.inScene(c.ID) && t.sync.inScene(c.Other) {
@@ -212,11 +215,48 @@ func (t *contactTracker) sortEnteredByTime() []impact {
 			}
 		}
 	}
-	slices.SortFunc(t.byTime, func(a, b impact) int {
-		if a.time != b.time {
-			return cmp.Compare(a.time, b.time)
-		}
-		return compareContacts(a.contact, b.contact)
-	})
+	slices.SortStableFunc(t.byTime, func(a, b impact) int { return cmp.Compare(a.time, b.time) })
 	return t.byTime
+}
+
+// MaxContacts is the most pairs of colliders that may overlap in one scene. 2,000 colliders on one spot are just within it.
+const MaxContacts = 2_000_000
+
+// ErrContacts means that more than [MaxContacts] pairs of a scene's colliders overlap.
+var ErrContacts = errors.New("too many contacts")
+
+const (
+	// minContactCapacity is the capacity up to which a buffer of contacts is never released.
+	minContactCapacity = 1 << 15
+	// ticksPerTrim is how many ticks pass between trims. Each keeps enough for the peak since the last, so a count that fluctuates does not allocate.
+	ticksPerTrim = 256
+)
+
+// trimBuffers is called once a tick. Now and then it releases the memory that a pile of colliders needed, if that pile has gone.
+func (t *contactTracker) trimBuffers() {
+	t.peakContacts = max(t.peakContacts, len(t.state.Pairs))
+	t.ticksSinceTrim++
+	if t.ticksSinceTrim == ticksPerTrim {
+		t.releaseBuffers(t.peakContacts)
+		t.peakContacts, t.ticksSinceTrim = 0, 0
+	}
+}
+
+// releaseBuffers drops the buffers whose capacity is far more than a number of contacts needs.
+func (t *contactTracker) releaseBuffers(needed int) {
+	limit := minContactCapacity + 4*needed
+	for _, buffer := range [...]*[]contact{&t.before, &t.now, &t.exited, &t.entered, &t.merged} {
+		if cap(*buffer) > limit {
+			*buffer = nil
+		}
+	}
+	if max(cap(t.impacts), cap(t.byTime)) > limit {
+		t.impacts, t.byTime = nil, nil
+	}
+	if cap(t.pairs.found.keys) > limit {
+		t.pairs.found, t.pairs.jobs = contactKeys{}, nil
+	}
+	if pairs := t.state.Pairs; cap(pairs) > max(limit, 2*len(pairs)) {
+		t.state.Pairs = append(make([]contact, 0, len(pairs)), pairs...) // the result must not be nil, which hashes differently from an empty list
+	}
 }

@@ -13,23 +13,29 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-// poseHistory keeps contacts.LastPoses: where each solid and each body was when the bodies last moved. From that a solid's
-// path can be guessed even if the game moved it by writing its transform. The list is kept only while the scene has bodies.
+// poseHistory keeps contacts.LastPoses, a list of where each solid was when the bodies last moved. A solid is any collider
+// that is not a sensor, and the list also has every body. Comparing the two poses gives a solid's path even if the game
+// moved it by writing its transform, so that it can push the bodies on its way. The list is kept only while the scene has bodies.
+//
+// A teleported collider has no path. Its entry holds the zero matrix, as a sentinel, until the next update.
 type poseHistory struct {
 	world     *entity.World
 	colliders *colliderSet
 	state     *contacts
 	listener  teleport.Listener
 
-	rows     []int32 // by entity.ID.Index: the entity's row in the list, if the entry in that row has that index
+	// rows and the list form a sparse set: rows[id.Index()] is where an entity's entry is in the list.
+	// A row is never cleared, so it counts only if the entry that it points to has the same entity index.
+	rows []int32
+
 	upToDate bool    // the list is right for all colliders but the queued and the dirty ones
-	queued   []int32 // entity indexes, for the next update
+	queued   []int32 // the entity indexes that the next update must look at
 	replaced []int32 // scratch: the entity indexes that must gain or lose an entry
 }
 
 func newPoseHistory(w *entity.World, colliders *colliderSet, state *contacts) *poseHistory {
 	h := &poseHistory{world: w, colliders: colliders, state: state}
-	h.listener.OnTeleport = h.forgetSubtree
+	h.listener.OnTeleport = h.markSubtreeTeleported
 	teleport.Listen(w, &h.listener)
 	return h
 }
@@ -37,8 +43,8 @@ func newPoseHistory(w *entity.World, colliders *colliderSet, state *contacts) *p
 // invalidate makes the next update look at every collider.
 func (h *poseHistory) invalidate() { h.upToDate, h.queued = false, h.queued[:0] }
 
-// restored indexes the list that a restore has put in the state.
-func (h *poseHistory) restored() {
+// afterRestore rebuilds rows, because restoring a snapshot or loading a save has replaced the list.
+func (h *poseHistory) afterRestore() {
 	h.invalidate()
 	for row, last := range h.state.LastPoses {
 		grow.To(&h.rows, last.ID.Index())
@@ -52,7 +58,8 @@ func (h *poseHistory) clear() {
 	h.invalidate()
 }
 
-// beginTick precedes a tick's update. After a pause, the poses are too old to say which way a solid went, so all count as teleported.
+// beginTick must precede a tick's update. If the last update was not in the tick before, because the scene or the
+// system was not running, then the poses are too old to say which way a solid went, so every collider counts as teleported.
 func (h *poseHistory) beginTick(tick uint64) {
 	if h.state.LastTick+1 != tick {
 		for i := range h.state.LastPoses {
@@ -63,7 +70,7 @@ func (h *poseHistory) beginTick(tick uint64) {
 	h.state.LastTick = tick
 }
 
-// findByIndex returns the entry of whichever entity has an entity.ID.Index, or nil.
+// findByIndex returns the entry whose ID has the given entity.ID.Index, whatever its generation, or nil.
 func (h *poseHistory) findByIndex(index int) *lastPose {
 	if list := h.state.LastPoses; index < len(h.rows) && int(h.rows[index]) < len(list) && list[h.rows[index]].ID.Index() == index {
 		return &list[h.rows[index]]
@@ -71,35 +78,36 @@ func (h *poseHistory) findByIndex(index int) *lastPose {
 	return nil
 }
 
-// queue has the next update look at some entity indexes. The dirty ones must be queued before their flags are cleared.
+// queue has the next update look at some entity indexes. An update finds moved colliders by the broad phase's
+// dirty flags, so the contactTracker must queue the dirty colliders before it clears those flags.
 func (h *poseHistory) queue(indexes ...int32) {
 	if h.upToDate {
 		h.queued = append(h.queued, indexes...)
 	}
 }
 
-// forget makes an entity's next change of pose count as a teleport.
-func (h *poseHistory) forget(id entity.ID) {
+// markTeleported makes an entity's next change of pose count as a teleport.
+func (h *poseHistory) markTeleported(id entity.ID) {
 	if last := h.findByIndex(id.Index()); last != nil && last.ID == id && last.Pose != (mgl32.Mat2x3{}) {
 		last.Pose = mgl32.Mat2x3{}
 		h.queue(int32(id.Index()))
 	}
 }
 
-func (h *poseHistory) forgetSubtree(root entity.ID) {
+func (h *poseHistory) markSubtreeTeleported(root entity.ID) {
 	if len(h.state.LastPoses) == 0 {
 		return
 	}
-	h.forget(root)
+	h.markTeleported(root)
 	for child := range h.world.Children(root) {
-		h.forgetSubtree(child)
+		h.markSubtreeTeleported(child)
 	}
 }
 
 // update records the colliders' poses. It calls moved for each collider that has moved since the last
 // update without a teleport, and placed for each that has been teleported or is a new solid.
 func (h *poseHistory) update(moved func(c *broadphase.Collider, from narrowphase.Pose), placed func(*broadphase.Collider)) {
-	if !h.upToDate || !h.state.Begun {
+	if !h.upToDate || !h.state.Begun { // a restart of the scene zeroes the state, and so empties the list without a call of invalidate
 		for _, c := range h.colliders.Slots() {
 			h.queued = append(h.queued, int32(c.ID.Index()))
 		}
@@ -110,8 +118,8 @@ func (h *poseHistory) update(moved func(c *broadphase.Collider, from narrowphase
 	for _, indexes := range [...][]int32{h.queued, h.colliders.Dirty()} {
 		for _, index := range indexes {
 			switch c, last := h.colliders.FindByIndex(int(index)), h.findByIndex(int(index)); {
-			case last == nil && (c == nil || c.Sensor):
-			case last == nil || c == nil || last.ID != c.ID:
+			case last == nil && (c == nil || c.Sensor): // it has no entry, and needs none
+			case last == nil || c == nil || last.ID != c.ID: // the collider is new or gone, or another entity has taken its index
 				h.replaced = append(h.replaced, index)
 			case last.Pose != c.Matrix:
 				if last.Pose != (mgl32.Mat2x3{}) {
@@ -152,7 +160,7 @@ func (h *poseHistory) record(c *broadphase.Collider) *lastPose {
 	return last
 }
 
-// centreOf returns a body's lastPose.Centre.
+// centreOf returns the offset from a body's position to its centre as of its last move, which is unset if it has made none. See [lastPose].
 func (h *poseHistory) centreOf(id entity.ID) optional.Vec2 {
 	if last := h.findByIndex(id.Index()); last != nil && last.ID == id {
 		return last.Centre
@@ -160,7 +168,7 @@ func (h *poseHistory) centreOf(id entity.ID) optional.Vec2 {
 	return optional.Vec2{}
 }
 
-// remove overwrites an entry with the list's final one.
+// remove deletes an entry by moving the list's final entry into its place.
 func (h *poseHistory) remove(entry *lastPose) {
 	list := h.state.LastPoses
 	final := list[len(list)-1]

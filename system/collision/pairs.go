@@ -30,53 +30,37 @@ type pairTester struct {
 
 // pairJob is all that the test of one range of pairs writes, so that jobs can run in parallel.
 type pairJob struct {
-	probe narrowphase.Probe
-	hull  narrowphase.Hull
-	keys  []uint64 // for contactKeys
-	// withTilemap has the pairs that are left for one goroutine, because a search of tiles uses the collider set's scratch hull.
-	withTilemap []spatial.Pair
+	overlapTest
+	keys []uint64 // for contactKeys
 }
 
 // testAll adds the overlaps of the dirty colliders to t.found. It stops early and reports false if there are too many.
-func (t *pairTester) testAll() bool {
-	fits := true
-	t.colliders.Pairs(func(pairs []spatial.Pair) bool {
-		t.testChunk(pairs)
-		fits = t.found.fits()
+func (t *pairTester) testAll() (fits bool) {
+	fits = true
+	t.colliders.Pairs(func(pairs []spatial.Pair) (more bool) {
+		jobs := (len(pairs) + pairsPerJob - 1) / pairsPerJob
+		t.pairs = pairs
+		grow.To(&t.jobs, jobs-1)
+		if len(t.colliders.Slots()) >= minParallelColliders {
+			t.c.Parallel(jobs, t.runJob)
+		} else {
+			for i := range jobs {
+				t.testJob(i)
+			}
+		}
+		for i := range jobs {
+			t.found.keys = append(t.found.keys, t.jobs[i].keys...)
+		}
+		fits = t.found.checkLimit()
 		return fits
 	})
 	return fits
 }
 
-func (t *pairTester) testChunk(pairs []spatial.Pair) {
-	set, jobs := t.colliders, (len(pairs)+pairsPerJob-1)/pairsPerJob
-	t.pairs = pairs
-	grow.To(&t.jobs, jobs-1)
-	if len(set.Slots()) >= minParallelColliders {
-		t.c.Parallel(jobs, t.runJob)
-	} else {
-		for i := range jobs {
-			t.testJob(i)
-		}
-	}
-	for i := range jobs {
-		job := &t.jobs[i]
-		t.found.keys = append(t.found.keys, job.keys...)
-		for _, pair := range job.withTilemap {
-			if set.OwnerOf(pair.A).IsTilemap {
-				pair.A, pair.B = pair.B, pair.A
-			}
-			set.eachOverlap(&job.probe, pair.A, pair.B, func(*narrowphase.Hull, float64, spatial.Vec64) (more bool) {
-				t.found.add(set.OwnerOf(pair.A).ID, set.OwnerOf(pair.B).ID)
-				return false
-			})
-		}
-	}
-}
-
+// testJob tests the i-th range of t.pairs, and leaves the overlaps in the keys of t.jobs[i].
 func (t *pairTester) testJob(i int) {
 	set, job, pairs := t.colliders, &t.jobs[i], t.pairs[i*pairsPerJob:min((i+1)*pairsPerJob, len(t.pairs))]
-	job.keys, job.withTilemap = job.keys[:0], job.withTilemap[:0]
+	job.keys = job.keys[:0]
 	// The colliders lie all over memory, so they are prefetched before any is read.
 	var buffer [2 * pairsPerJob]int32
 	slots, colliders := buffer[:2*len(pairs)], set.Slots()
@@ -85,23 +69,19 @@ func (t *pairTester) testJob(i int) {
 	}
 	prefetch.Fetch(colliders, slots)
 	for n, pair := range pairs {
-		switch a, b := &colliders[slots[2*n]], &colliders[slots[2*n+1]]; {
-		case !set.NeedsTest(a, b):
-		case a.IsTilemap || b.IsTilemap:
-			job.withTilemap = append(job.withTilemap, pair)
-		case job.overlaps(set, pair, a, b):
+		if a, b := &colliders[slots[2*n]], &colliders[slots[2*n+1]]; set.NeedsTest(a, b) && job.overlaps(set, pair, a, b) {
 			job.keys = t.found.appendKeys(job.keys, a.ID, b.ID)
 		}
 	}
 }
 
-// overlaps tests a pair of proxies, whose colliders are a and b and are not tile maps. Circles and boxes have fast paths.
-func (j *pairJob) overlaps(set *colliderSet, pair spatial.Pair, a, b *broadphase.Collider) bool {
+// overlaps tests a pair of proxies, whose colliders are a and b. Circles and boxes have fast paths.
+func (j *pairJob) overlaps(set *colliderSet, pair spatial.Pair, a, b *broadphase.Collider) (found bool) {
 	if a.CircleRadius > 0 && b.CircleRadius > 0 {
 		return narrowphase.CirclesOverlap(a.Position(), float64(a.CircleRadius), b.Position(), float64(b.CircleRadius))
 	}
-	poseA, poseB := a.Pose(), b.Pose()
 	if p, q := set.Proxy(pair.A), set.Proxy(pair.B); p.IsBox && q.IsBox {
+		poseA, poseB := a.Pose(), b.Pose()
 		var boxA, boxB narrowphase.OrientedBox
 		boxA.Set(p.Core.Float64(), &poseA)
 		boxB.Set(q.Core.Float64(), &poseB)
@@ -110,21 +90,21 @@ func (j *pairJob) overlaps(set *colliderSet, pair spatial.Pair, a, b *broadphase
 		}
 	}
 	if !isProbe(a, b) {
-		pair.A, pair.B, poseA, poseB = pair.B, pair.A, poseB, poseA
+		pair.A, pair.B = pair.B, pair.A
 	}
-	fixed := set.primitiveOf(pair.B)
-	j.hull.Set(&fixed, poseB)
-	j.probe.Set(set.primitiveOf(pair.A), poseA)
-	_, _, overlaps := j.probe.Penetration(&j.hull)
-	return overlaps
+	set.eachOverlap(&j.overlapTest, pair.A, pair.B, func(float64, spatial.Vec64) (more bool) {
+		found = true
+		return false
+	})
+	return found
 }
 
 // contactKeys collects one tick's contacts, in any order and with repeats, which colliders of several parts give.
 // A key packs the indexes of a contact's two entities, so that a radix sort puts keys in the order of compareContacts.
 type contactKeys struct {
 	keys, spare []uint64
-	indexBits   int // as few as will do, since each byte of a key costs the sort a pass
-	compactAt   int // the number of keys at which fits next drops the repeats
+	indexBits   int // the width of one entity index in a key: as few bits as will do, since each byte of a key costs the sort a pass
+	compactAt   int // the number of keys at which checkLimit next drops the repeats
 }
 
 // reset empties the list, for entities whose indexes are below a limit.
@@ -140,8 +120,9 @@ func (k *contactKeys) appendKeys(keys []uint64, a, b entity.ID) []uint64 {
 	return append(keys, i<<k.indexBits|j, j<<k.indexBits|i)
 }
 
-// fits reports false once it finds more than MaxContacts distinct contacts. Calling it often keeps the list's memory bounded.
-func (k *contactKeys) fits() bool {
+// checkLimit drops the repeated keys whenever the list has grown long, so calling it often keeps the list's memory bounded.
+// It reports false if more than MaxContacts distinct contacts, of two keys each, are then left.
+func (k *contactKeys) checkLimit() (fits bool) {
 	if len(k.keys) <= k.compactAt {
 		return true
 	}

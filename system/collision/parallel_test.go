@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/diorama/diorama/entity"
@@ -53,5 +54,18 @@ func TestACrowdHasTheContactsThatTheModelFinds(t *testing.T) {
 	get[pose](l, ids[2000]).Position[0] = float32(math.NaN())
 	if err := l.Step(1); !errors.Is(err, collision.ErrRange) {
 		t.Errorf("a position that is not a number gave %v", err)
+	}
+}
+
+func TestACrowdFindsATileMapOnAllCores(t *testing.T) {
+	const columns, rows = 80, 60
+	l := newLevel(t)
+	stripes := l.spawn(pose{}, tiles(slices.Repeat([]string{strings.Repeat("# ", columns/2)}, rows)...))
+	for i := range columns * rows { // one in the middle of each cell
+		l.spawn(at(float32(i%columns*16+8), float32(-i/columns*16-8)), solid(collision.Circle(4)))
+	}
+	l.step(1)
+	if got := len(l.space.Contacts(nil, stripes)); got != columns*rows/2 {
+		t.Errorf("the map has %d contacts, want %d", got, columns*rows/2)
 	}
 }

@@ -1,9 +1,14 @@
 package collision
 
 import (
+	"math"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/transform"
@@ -26,7 +31,9 @@ func (s *Space) Raycast3d(from, to mgl32.Vec3, f Filter) (first Hit3d, found boo
 	start, limit := narrowphase.FromVec3(from), 1.0
 	by := narrowphase.FromVec3(to).Sub(start)
 	s.index3d.refresh(intrinsic.HandlerSerial(s.sync.c))
-	s.index3d.search(start, by, func(e *entry3d) float64 {
+	ray := spatial.Sweep{Box: spatial.PointRect(project(start)), By: project(by)}
+	s.index3d.grid.Sweep(ray, limit, func(i int32) float64 {
+		e := &s.index3d.entries[i]
 		id, c, global := e.id, &e.collider, e.global
 		if !f.accepts(id, c.On(), c.Sensor) {
 			return limit
@@ -70,4 +77,80 @@ func (c *Collider3d) raycast(m mgl32.Mat4, start, by narrowphase.Vec3) (t float6
 		return t, by.Mul(-1), ok
 	}
 	return t, rowX.Mul(normal.X).Add(rowY.Mul(normal.Y)).Add(rowZ.Mul(normal.Z)), ok
+}
+
+type colliders3d struct {
+	ID       []entity.ID
+	Global   []transform.GlobalTransform `cache:"read"`
+	Collider []Collider3d                `cache:"read"`
+}
+
+// index3d is the broad phase of [Space.Raycast3d]. It projects each Collider3d, and each ray, onto a plane, and
+// uses the 2D grid there. The rays bring it up to date, so a scene that casts none pays nothing. It is in no snapshot.
+type index3d struct {
+	cache       *system.Cache[colliders3d]
+	refreshedIn uint64    // the intrinsic.HandlerSerial of the last refresh
+	entries     []entry3d // by entity.ID.Index, which is also the entry's item in the grid
+	grid        spatial.Grid
+}
+
+// entry3d is a copy of an entity's components.
+type entry3d struct {
+	id       entity.ID
+	collider Collider3d
+	global   transform.GlobalTransform
+}
+
+func newIndex3d(c *system.Context) *index3d {
+	x := &index3d{cache: system.NewCache[colliders3d](c)}
+	x.cache.OnLeave(func(id entity.ID) {
+		if i := id.Index(); i < len(x.entries) && x.entries[i].id == id && !x.cache.Has(id) {
+			x.grid.Remove(int32(i))
+			x.entries[i] = entry3d{}
+		}
+	})
+	return x
+}
+
+// afterRestore empties the index. After a restore the cache yields every entity as changed, so the next refresh refills it.
+func (x *index3d) afterRestore() { *x = index3d{cache: x.cache} }
+
+// refresh applies the changes to components, once in each handler. Outside a tick the handler's serial is 0, and every call refreshes.
+func (x *index3d) refresh(handler uint64) {
+	if handler != 0 && handler == x.refreshedIn {
+		return
+	}
+	x.refreshedIn = handler
+	for batch := range x.cache.Changed() {
+		for i, id := range batch.ID {
+			grow.To(&x.entries, id.Index())
+			if entry := (entry3d{id, batch.Collider[i], batch.Global[i]}); entry != x.entries[id.Index()] {
+				x.entries[id.Index()] = entry
+				x.grid.Set(int32(id.Index()), spatial.RoundOutward(entry.gridBounds()))
+			}
+		}
+	}
+}
+
+// project is an oblique projection onto the grid's plane. Things that are spread along any axis, or over any two, stay apart in it.
+func project(v narrowphase.Vec3) spatial.Vec64 {
+	return spatial.Vec64{X: v.X + float64(v.Y*0.25), Y: v.Z + float64(v.Y*0.75)}
+}
+
+// gridBounds returns an AABB of the collider's projection, with a margin for rounding.
+func (e *entry3d) gridBounds() spatial.Rect64 {
+	c, m := &e.collider, e.global.Matrix()
+	position := matrixColumn(&m, 3)
+	centre, half := project(position), spatial.Vec64{}
+	for i := range 3 {
+		axis := project(matrixColumn(&m, i))
+		centre = centre.Add(axis.Mul(float64(c.Offset[i])))
+		half = half.Add(axis.Abs().Mul(max(math.Abs(float64(c.Size[i]))/2, float64(c.Radius))))
+	}
+	bounds := spatial.Rect64{Min: centre.Sub(half), Max: centre.Add(half)}.Grow(float64(narrowphase.Epsilon32 * (position.Len() + half.Len())))
+	// Every ray must test a collider that propagation may have yet to reach, or whose bounds are out of range or NaN.
+	if e.global == (transform.GlobalTransform{}) || !(bounds.Reach() <= MaxCoordinate) {
+		return spatial.Rect64{}.Grow(2 * MaxCoordinate) // this holds the projection of any ray
+	}
+	return bounds
 }

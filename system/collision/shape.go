@@ -82,23 +82,15 @@ func (s Shape) At(x, y float32) Shape {
 
 // Validate returns the [ErrShape] with which the shape would fail a game, or nil.
 func (s Shape) Validate() error {
-	if err := s.check(); err != nil {
+	if err := s.checkFields(); err != nil {
 		return fmt.Errorf("%w: %w", ErrShape, err)
 	}
-	return nil
-}
-
-func (s *Shape) check() error {
-	if err := s.checkFields(); err != nil {
-		return err
-	}
 	for i := range s.Parts {
-		part := &s.Parts[i]
-		if len(part.Parts) > 0 {
-			return fmt.Errorf("part %d is a group within a group; join them with Group", i)
+		if len(s.Parts[i].Parts) > 0 {
+			return fmt.Errorf("%w: part %d is a group within a group; join them with Group", ErrShape, i)
 		}
-		if err := part.checkFields(); err != nil {
-			return fmt.Errorf("part %d: %w", i, err)
+		if err := s.Parts[i].checkFields(); err != nil {
+			return fmt.Errorf("%w: part %d: %w", ErrShape, i, err)
 		}
 	}
 	return nil
@@ -163,24 +155,12 @@ func appendCorners(corners []spatial.Vec64, points []mgl32.Vec2) ([]spatial.Vec6
 
 // inRange reports whether every value is within MaxCoordinate of 0, and so is not NaN.
 func inRange(values ...float32) bool {
-	for _, v := range values {
-		if !(math.Abs(float64(v)) <= MaxCoordinate) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(values, func(v float32) bool { return !(math.Abs(float64(v)) <= MaxCoordinate) })
 }
 
 func (s *Shape) equal(o *Shape) bool {
-	if s.Radius != o.Radius || s.Size != o.Size || s.Offset != o.Offset || len(s.Parts) != len(o.Parts) {
-		return false
-	}
-	for i := range s.Parts {
-		if !s.Parts[i].equal(&o.Parts[i]) {
-			return false
-		}
-	}
-	return slices.Equal(s.Points, o.Points)
+	return s.Radius == o.Radius && s.Size == o.Size && s.Offset == o.Offset && slices.Equal(s.Points, o.Points) &&
+		slices.EqualFunc(s.Parts, o.Parts, func(a, b Shape) bool { return a.equal(&b) })
 }
 
 func (s *Shape) clone() Shape {
@@ -203,4 +183,62 @@ func (s *Shape) primitive(i int) narrowphase.Primitive {
 		offset = offset.Add(spatial.FromVec2(part.Offset))
 	}
 	return narrowphase.Primitive{Points: part.Points, Offset: offset, Size: part.Size, Radius: part.Radius}
+}
+
+// MaxOutlinePoints is the most points that [Outline] takes.
+const MaxOutlinePoints = 1024
+
+// Ellipse returns a circle if the width is the height, and otherwise a polygon of 32 corners on the ellipse.
+func Ellipse(width, height float32) Shape {
+	if width == height {
+		return Circle(width / 2)
+	}
+	var ellipse Shape
+	for _, p := range narrowphase.UnitCircle() {
+		ellipse.Points = append(ellipse.Points, spatial.Vec64{X: p.X * float64(width/2), Y: p.Y * float64(height/2)}.Vec2())
+	}
+	return ellipse
+}
+
+// Polyline returns the segments from each point to the next. Repeated points are skipped.
+// It has no inside, even if it ends where it starts.
+func Polyline(points ...mgl32.Vec2) Shape {
+	var line Shape
+	for i := 1; i < len(points); i++ {
+		if points[i] != points[i-1] {
+			line.Parts = append(line.Parts, Segment(points[i-1], points[i]))
+		}
+	}
+	return line
+}
+
+// Outline returns the inside of a polygon, which may be concave and wound either
+// way, as a group of convex ones. Repeated points are skipped. An outline that
+// crosses or touches itself, or has no area, is an [ErrShape].
+func Outline(points ...mgl32.Vec2) (Shape, error) {
+	points = slices.Compact(slices.Clone(points))
+	if n := len(points); n > 1 && points[0] == points[n-1] {
+		points = points[:n-1]
+	}
+	if len(points) < 3 || len(points) > MaxOutlinePoints {
+		return Shape{}, fmt.Errorf("%w: an outline has from 3 to %d points, not %d", ErrShape, MaxOutlinePoints, len(points))
+	}
+	corners, err := appendCorners(nil, points)
+	if err != nil {
+		return Shape{}, fmt.Errorf("%w: %w", ErrShape, err)
+	}
+	if i, j, found := narrowphase.SelfIntersection(corners); found {
+		return Shape{}, fmt.Errorf("%w: the outline's edges from %v and from %v meet", ErrShape, points[i], points[j])
+	}
+	parts, ok := narrowphase.Decompose(corners)
+	if !ok || len(parts) == 0 {
+		return Shape{}, fmt.Errorf("%w: the outline has no area", ErrShape)
+	}
+	group := Shape{Parts: make([]Shape, len(parts))}
+	for i, part := range parts {
+		for _, p := range part {
+			group.Parts[i].Points = append(group.Parts[i].Points, p.Vec2())
+		}
+	}
+	return group, nil
 }

@@ -18,18 +18,20 @@ type contacts struct {
 	Begun bool
 	// Pairs has the overlaps that the last tick found, each both ways round, in the order of compareContacts.
 	Pairs []contact
-	// LastPoses is kept by poseHistory. It must be saved, because a solid's position may be written between a tick and a
-	// snapshot. The hash sees it only through the pushes that it causes, as format 1 had no such list.
+	// LastPoses is kept by poseHistory. It must be saved, because the game may write a solid's position between a tick and a
+	// snapshot. It is left out of the hash because files of format 1 have no such list, and their hashes must still match.
 	LastPoses []lastPose `entity:"unhashed"`
 	// LastTick is the game's tick on which LastPoses was recorded.
 	LastTick uint64 `entity:"unhashed"`
 }
 
-// lastPose is where a collider was when the bodies last moved. A zero Pose means that it has been teleported since.
+// lastPose is where a collider was when the bodies last moved.
 type lastPose struct {
-	ID   entity.ID
+	ID entity.ID
+	// Pose is the collider's world matrix then. The zero matrix is a sentinel: the collider has been teleported since, and has no path.
 	Pose mgl32.Mat2x3
-	// Centre is set for a body: the offset from its position to the centre of its shape, in its parent's space.
+	// Centre is set only for a body. It is the offset from the body's position to the centre of its thickest part, in its
+	// parent's space. The next move compares it, to find how far a change of scale, rotation or shape has moved that centre.
 	Centre optional.Vec2
 }
 
@@ -42,16 +44,13 @@ func (c contact) indexes() uint64 { return uint64(c.ID.Index())<<32 | uint64(c.O
 
 // compareContacts orders contacts by their entities' indexes. The whole IDs break the tie where an index has been reused.
 func compareContacts(a, b contact) int {
-	if a == b {
-		return 0
-	}
 	if ia, ib := a.indexes(), b.indexes(); ia != ib {
 		return cmp.Compare(ia, ib)
 	}
 	return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Other, b.Other))
 }
 
-// of returns the contacts of whichever entity has an entity.ID.Index.
+// of returns the contacts whose ID has the given entity.ID.Index, whatever its generation.
 func (c *contacts) of(index int) []contact {
 	rest := c.Pairs[sort.Search(len(c.Pairs), func(i int) bool { return c.Pairs[i].ID.Index() >= index }):]
 	n := 0

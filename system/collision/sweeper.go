@@ -29,7 +29,7 @@ type sweeper struct {
 
 // findFast returns the colliders that the next sweep will test.
 func (s *sweeper) findFast() []entity.ID {
-	s.fast = append(append(s.fast[:0], s.paths.findFast(0)...), s.requested...)
+	s.fast = append(append(s.fast[:0], s.paths.findFast(broadphase.OwnWidth)...), s.requested...)
 	s.fast = slices.DeleteFunc(sortUnique(s.fast, 0), func(id entity.ID) bool {
 		c := s.colliders.Find(id)
 		return c == nil || c.Absent
@@ -45,7 +45,7 @@ func (s *sweeper) sweep(report func(impact) (more bool)) bool {
 	}
 	set, more := s.colliders, true
 	test := func(fast, other entity.ID) {
-		if time, met := s.timeOfImpact(set.Find(fast), set.Find(other)); met {
+		if time, met := s.timeOfImpact(set.Find(fast), set.Find(other)); met && more {
 			more = report(impact{contact{fast, other}, time})
 		}
 	}
@@ -53,14 +53,14 @@ func (s *sweeper) sweep(report func(impact) (more bool)) bool {
 	s.grid.Clear()
 	for i, id := range s.fast {
 		path := s.paths.worldPath(id).Path
-		if !(path.Translation.Len()+math.Abs(path.Rotation) < narrowphase.MaxMove) { // a requested collider may have any path
+		if !(path.Translation.Len()+math.Abs(path.Rotation) < narrowphase.MaxMove) { // too long, or NaN, which only a requested collider's can be
 			path = narrowphase.Path{}
 		}
 		s.grid.Set(int32(i), spatial.RoundOutward(path.Bounds(set.Bounds(set.Find(id)))))
 	}
 	s.grid.Pairs(func(pairs []spatial.Pair) bool {
-		for i := 0; i < len(pairs) && more; i++ {
-			test(s.fast[min(pairs[i].A, pairs[i].B)], s.fast[max(pairs[i].A, pairs[i].B)])
+		for _, pair := range pairs {
+			test(s.fast[min(pair.A, pair.B)], s.fast[max(pair.A, pair.B)])
 		}
 		return more
 	})
@@ -76,9 +76,7 @@ func (s *sweeper) sweep(report func(impact) (more bool)) bool {
 			}
 		})
 		for _, other := range sortUnique(s.slow, 0) {
-			if more {
-				test(id, other)
-			}
+			test(id, other)
 		}
 	}
 	return more
@@ -132,7 +130,7 @@ func (s *sweeper) castProxy(proxy int32, from, to narrowphase.Pose, other *broad
 	set, core, first := s.colliders, s.colliders.Proxy(proxy).Core.Float64(), math.Inf(1)
 	centre := core.Min.Add(core.Max).Mul(0.5)
 	by := to.Point(centre).Sub(from.Point(centre))
-	if !by.IsZero() && !narrowphase.WorthSweeping(by, 0) { // it is out of range
+	if !by.IsZero() && !narrowphase.WorthSweeping(by, 0) { // the move is out of range
 		return first
 	}
 	s.probe.Set(set.primitiveOf(proxy), from)
@@ -146,7 +144,7 @@ func (s *sweeper) castProxy(proxy int32, from, to narrowphase.Pose, other *broad
 	if sole, ok := set.SoleProxy(other); !ok {
 		set.search(sweep, 1, func(c *broadphase.Collider) bool { return c == other }, visit)
 	} else if sweep.Hits(set.ProxyBounds(sole), 1) {
-		set.searchProxy(sole, sweep, 1, visit)
+		set.searchProxy(&set.hull, sole, sweep, 1, visit)
 	}
 	return first
 }

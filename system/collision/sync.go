@@ -39,7 +39,7 @@ type (
 )
 
 const (
-	// minParallelColliders is the size of scene from which other cores repay their waking, and prefetching repays its cost.
+	// minParallelColliders is the number of colliders from which a scene gains by using other cores, and by prefetching.
 	minParallelColliders = 4096
 	// minParallelBatch is the shortest batch of poses that is worth giving to another core.
 	minParallelBatch = 64
@@ -57,16 +57,11 @@ type colliderSync struct {
 	tilemapShapes *system.Cache[tilemapShapes]
 
 	refreshedIn  uint64      // the intrinsic.HandlerSerial of the last refresh
-	unpropagated []entity.ID // the colliders whose GlobalTransform has never been computed
+	unpropagated []entity.ID // the colliders whose GlobalTransform is still zero, so that propagation may have yet to reach them
 
-	batches    []poseBatch
+	batches    []broadphase.PoseBatch
 	queued     int       // how many of the batches wait for the parallel step of refresh
 	moveQueued func(int) // that step, for one batch; it is kept here so that no tick allocates a closure
-}
-
-type poseBatch struct {
-	broadphase.PoseBatch
-	ofTilemaps bool
 }
 
 func newColliderSync(c *system.Context) *colliderSync {
@@ -76,8 +71,8 @@ func newColliderSync(c *system.Context) *colliderSync {
 		tilemapPoses: system.NewCache[tilemapPoses](c), tilemapShapes: system.NewCache[tilemapShapes](c),
 	}
 	s.moveQueued = func(i int) {
-		s.set.PrefetchBatch(&s.batches[i].PoseBatch)
-		s.set.MoveBatch(&s.batches[i].PoseBatch)
+		s.set.PrefetchBatch(&s.batches[i])
+		s.set.MoveBatch(&s.batches[i])
 	}
 	return s
 }
@@ -99,7 +94,7 @@ func (s *colliderSync) refresh() {
 		s.c.Parallel(s.queued, s.moveQueued)
 	}
 	for i := range s.queued {
-		s.commit(&s.batches[i])
+		s.commit(&s.batches[i], false)
 	}
 	s.unpropagated = slices.DeleteFunc(s.unpropagated, func(id entity.ID) (done bool) {
 		global, _ := entity.Value[transform.GlobalTransform](s.c.World(), id)
@@ -137,24 +132,24 @@ func (s *colliderSync) refreshShapes() {
 func (s *colliderSync) moveOrQueue(ids []entity.ID, globals []transform.GlobalTransform, ofTilemaps bool) {
 	grow.To(&s.batches, s.queued)
 	b := &s.batches[s.queued]
-	b.IDs, b.Globals, b.ofTilemaps = ids, globals, ofTilemaps
-	if len(ids) >= minParallelBatch && len(s.set.Slots()) >= minParallelColliders {
+	b.IDs, b.Globals = ids, globals
+	if !ofTilemaps && len(ids) >= minParallelBatch && len(s.set.Slots()) >= minParallelColliders {
 		s.queued++
 		return
 	}
-	s.set.MoveBatch(&b.PoseBatch)
-	s.commit(b)
+	s.set.MoveBatch(b)
+	s.commit(b, ofTilemaps)
 }
 
 // commit does the part of a batch that cannot run in parallel. That includes adding the entities that are new to the set.
-func (s *colliderSync) commit(b *poseBatch) {
-	s.set.CommitBatch(&b.PoseBatch)
-	for _, slot := range b.OutOfRange {
-		s.rejectPose(&s.set.Slots()[slot])
-	}
-	for _, row := range b.Missing {
-		if id, global := b.IDs[row], &b.Globals[row]; s.inScene(id) {
-			slot := s.set.Add(id, matrixOfGlobal(global), b.ofTilemaps)
+func (s *colliderSync) commit(b *broadphase.PoseBatch, ofTilemaps bool) {
+	s.set.CommitBatch(b)
+	for _, row := range b.Failed {
+		id, global := b.IDs[row], &b.Globals[row]
+		if c := s.set.Find(id); c != nil {
+			s.rejectPose(c)
+		} else if s.inScene(id) {
+			slot := s.set.Add(id, matrixOfGlobal(global), ofTilemaps)
 			grow.To(&s.set.shapes, int(slot))
 			s.set.shapes[slot] = colliderShape{}
 			s.loadShape(slot)
@@ -198,9 +193,9 @@ func (s *colliderSync) remove(id entity.ID) {
 	}
 }
 
-// restored drops the colliders that a restore has taken away, or that a failure may have left half built.
+// afterRestore drops the colliders that a restore has taken away, or that a failure may have left half built.
 // After a restore the caches yield every entity as changed, so the next refresh repairs the rest.
-func (s *colliderSync) restored() {
+func (s *colliderSync) afterRestore() {
 	for _, c := range s.set.Slots() {
 		if c.ID != 0 && (c.Absent || c.IsTilemap || !s.poses.Has(c.ID)) {
 			s.remove(c.ID)

@@ -3,9 +3,12 @@ package collision
 import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/intrinsic"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/transform"
 )
 
 // Name is the name of the system.
@@ -33,7 +36,7 @@ func setup(c *system.Context) error {
 	unvalidated3d, index3d := system.NewCache[colliders3d](c), newIndex3d(c)
 	paths, history := newPathTracker(sync), newPoseHistory(c.World(), sync.set, state)
 	onLeave := func(id entity.ID) {
-		history.forget(id)
+		history.markTeleported(id)
 		sync.remove(id)
 	}
 	sync.poses.OnLeave(onLeave)
@@ -43,13 +46,10 @@ func setup(c *system.Context) error {
 	bodies := newBodySystem(sync, paths, history, tracker)
 	tracker.sweeper.isBody = bodies.cache.Has
 	space := SpaceOf(c)
-	space.sync, space.colliders, space.contacts, space.index3d = sync, sync.set, state, index3d
+	space.sync, space.colliders, space.index3d = sync, sync.set, index3d
+	space.tracker, space.bodies = tracker, bodies.cache
 
-	forgetMoves := func() {
-		paths.forgetSteps()
-		tracker.forgetImpacts()
-	}
-	system.On(c, func(system.Began) { forgetMoves() }, system.In(system.Propagate)) // the last tick may have disabled the system before React
+	system.On(c, func(system.Began) { tracker.forgetMoves() }, system.In(system.Propagate)) // the last tick may have disabled the system before React
 	system.On(c, bodies.moveAll, system.In(system.Propagate))
 	// Propagation does nothing in the handler that wrote the transforms, so the bodies' events need a handler of their own.
 	system.On(c, func(system.Computation) {
@@ -65,39 +65,52 @@ func setup(c *system.Context) error {
 			}
 		}
 		tracker.update()
-		forgetMoves()
+		tracker.forgetMoves()
 		tracker.trimBuffers()
 	}, system.In(system.React))
 	system.On(c, func(system.Restored) {
-		sync.restored()
-		index3d.restored()
-		history.restored()
-		tracker.restored()
-		forgetMoves()
+		sync.afterRestore()
+		index3d.afterRestore()
+		history.afterRestore()
+		tracker.upToDate = false
+		tracker.forgetMoves()
 	})
-	onOwnDeactivation(c, func() { tracker.releaseBuffers(0) })
+	releaseOnDeactivation(c)
 	return nil
 }
 
-type (
-	// deactivation is what a scene's collision system does when the scene stops, or nil.
-	deactivation func()
-	// watchingScenes says that onOwnDeactivation has subscribed.
-	watchingScenes bool
-)
+// watchingScenes says that releaseOnDeactivation has subscribed.
+type watchingScenes bool
 
-// onOwnDeactivation has f called when the system's scene is deactivated. It subscribes once
-// for the game, since a handler in each scene would make stopping n scenes quadratic.
-func onOwnDeactivation(c *system.Context, f deactivation) {
-	*system.Transient[deactivation](c) = f
+// releaseOnDeactivation has each scene release its large buffers of contacts when it is deactivated. It subscribes
+// once for the whole game, since a handler in each scene would make stopping n scenes quadratic.
+func releaseOnDeactivation(c *system.Context) {
 	stage, watching := scene.StageOf(c), entity.Transient[watchingScenes](c.World())
 	if *watching {
 		return
 	}
 	*watching = true
 	eventbus.Subscribe(c.Bus(), func(e scene.Deactivated) {
-		if f, err := scene.Transient[deactivation](stage, e.Scene); err == nil && *f != nil {
-			(*f)()
+		if space, err := scene.Transient[Space](stage, e.Scene); err == nil && space.tracker != nil {
+			space.tracker.releaseBuffers(0)
 		}
 	})
+}
+
+// bodyWith is the cache type of the bodies that have a C.
+type bodyWith[C any] struct {
+	_ []Body
+	_ []C
+}
+
+// requireComponents fails the game for an entity that has one of this package's components without the others that it needs.
+func requireComponents(c *system.Context, phase system.Option) {
+	r := system.NewRequirements(c, phase)
+	system.Require[system.Lacking[Body, transform.Transform2d]](r, "a Body needs a Transform2d")
+	system.Require[bodyWith[renderdata.Tilemap]](r, "a Body needs a Collider with a shape, and cannot be a Tilemap")
+	system.Require[system.Lacking[Body, Collider]](r, "a Body needs a Collider")
+	system.Require[system.Lacking[Body, motion.Velocity]](r, "a Body needs a motion.Velocity")
+	system.Require[bodyWith[motion.Velocity3d]](r, "a Body needs a motion.Velocity alone, and would ignore its Velocity3d")
+	system.Require[system.Lacking[Collider, transform.GlobalTransform]](r, "a Collider needs a Transform2d or a Transform3d")
+	system.Require[system.Lacking[Collider3d, transform.GlobalTransform]](r, "a Collider3d needs a Transform2d or a Transform3d")
 }

@@ -80,8 +80,7 @@ func (o *overlay) draw(pen *render.Pen) {
 		o.drawOutline(pen, part)
 	})
 	slices.Sort(o.visible)
-	o.visible = slices.Compact(o.visible)
-	for _, id := range o.visible {
+	for _, id := range slices.Compact(o.visible) {
 		o.drawContacts(pen, id)
 	}
 	o.dropOldCasts()
@@ -134,7 +133,7 @@ func appendRounded(to, corners []mgl32.Vec2, radius float32) []mgl32.Vec2 {
 		from := normalAngle((i + len(corners) - 1) % len(corners))
 		// The arc at a corner runs from the normal of one edge to that of the next. Rounding must not make a turn of 0 a full one.
 		turn := max(0, math.Mod(normalAngle(i)-from+2.5*math.Pi, 2*math.Pi)-math.Pi/2)
-		steps := math.Floor(turn*5) + 1
+		steps := math.Floor(turn*5) + 1 // one for each fifth of a radian
 		for step := 0.0; step <= steps; step++ {
 			sin, cos := math.Sincos(from + turn*step/steps)
 			to = append(to, corner.Add(mgl32.Vec2{float32(cos), float32(sin)}.Mul(radius)))

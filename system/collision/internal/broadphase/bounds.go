@@ -3,29 +3,30 @@ package broadphase
 import (
 	"math"
 
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/transform"
 )
 
 // This file keeps the proxies' AABBs in step with the colliders' poses. That is most of the cost of a tick,
-// so it works on single float32 values, which stay in registers, rather than on matrices.
+// so it works on single float32 values, which stay in registers, rather than on matrices. The conversions
+// to float32 forbid fused multiply-adds, and each test of a range is written !(a <= b) so that a NaN fails it.
 //
 // A method that returns inRange reports false if the pose is not finite, or takes the collider beyond
 // narrowphase.MaxCoordinate. The caller must then clear the collider's proxies.
 
 // Move gives a collider the pose of a world transform, and marks it dirty. It does nothing if the collider has that pose already.
 func (x *Index) Move(c *Collider, global *transform.GlobalTransform) (inRange bool) {
-	inRange = x.move(&x.own, c, global)
-	x.commit(&x.own)
-	return inRange
+	defer x.commit(&x.own)
+	return x.move(&x.own, c, global)
 }
 
 // UpdateBounds computes the AABBs of a collider that has just been given its proxies.
 func (x *Index) UpdateBounds(c *Collider) (inRange bool) {
-	inRange = x.updateBounds(&x.own, c)
-	x.commit(&x.own)
-	return inRange
+	defer x.commit(&x.own)
+	return x.updateBounds(&x.own, c)
 }
 
 // MarkDirty treats a collider as if it had moved: it becomes dirty, and the next [Index.Pairs] has all its pairs.
@@ -54,7 +55,8 @@ func (x *Index) updateBounds(e *edits, c *Collider) (inRange bool) {
 	if i := c.ID.Index(); i < len(x.SlowStepCache) {
 		x.SlowStepCache[i] = 0
 	}
-	c.CircleRadius, c.soleBounds, c.Absent = 0, spatial.Rect32{}, c.firstProxy == noProxy || axisX.Cross(axisY) == 0
+	c.CircleRadius, c.soleBounds = 0, spatial.Rect32{}
+	c.Absent = c.firstProxy == noProxy || axisX.Cross(axisY) == 0
 	for i := c.firstProxy; i != noProxy; i = x.proxies[i].next {
 		p := &x.proxies[i]
 		left, right, reachX := p.project(m[0], m[2])
@@ -86,7 +88,7 @@ func (p *Proxy) project(a, b float32) (low, high, reach float32) {
 	if !(radius >= 0x1p-20*p.radius && radius <= narrowphase.MaxCoordinate) { // the squares may have left the range of a float32
 		radius = float32((abs(a) + abs(b)) * p.radius)
 	}
-	radius = float32(radius * 1.0001)
+	radius = float32(radius * 1.0001) // more than narrowphase.UniformScale and rounding can add
 	if p.centredCircle {
 		return -radius, radius, radius
 	}
@@ -107,7 +109,7 @@ func (x *Index) translate(e *edits, c *Collider, toX, toY float32) (inRange bool
 		return false
 	}
 	to, margin := spatial.Vec32{X: toX, Y: toY}, float32(reach*narrowphase.Epsilon32) // for the rounding of the sums below
-	if c.soleBounds.Min.X != c.soleBounds.Max.X {
+	if c.soleBounds.Min.X != c.soleBounds.Max.X {                                     // soleBounds is set
 		x.grid.SetInBatch(&e.grid, c.firstProxy, c.soleBounds.Translate(to).Grow(margin))
 		return true
 	}
@@ -125,4 +127,67 @@ func abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^
 // maxMagnitude returns the greater of |a| and |b|, or NaN if either is.
 func maxMagnitude(a, b float32) float32 {
 	return math.Float32frombits(max(math.Float32bits(a)<<1, math.Float32bits(b)<<1) >> 1)
+}
+
+// PoseBatch is a run of entities with their world transforms, for [Index.MoveBatch].
+// It is meant to be reused, since it holds that call's buffers.
+type PoseBatch struct {
+	IDs     []entity.ID
+	Globals []transform.GlobalTransform
+
+	// Failed has the rows of IDs that have no collider in the index, or for which [Index.Move] would have reported false.
+	Failed []int
+
+	edits    edits
+	prefetch []int32
+}
+
+// MoveBatch is [Index.Move] for each entity of a batch. It writes only to the batch and to those entities' own records, so batches of
+// different entities may run in parallel. Each must then go to [Index.CommitBatch] before any other use of the index.
+func (x *Index) MoveBatch(b *PoseBatch) {
+	b.Failed = b.Failed[:0]
+	globals := b.Globals[:len(b.IDs)]
+	for row, id := range b.IDs {
+		if slot, ok := x.SlotOf(id); !ok || !x.move(&b.edits, &x.colliders[slot], &globals[row]) {
+			b.Failed = append(b.Failed, row)
+		}
+	}
+}
+
+// CommitBatch completes a MoveBatch.
+func (x *Index) CommitBatch(b *PoseBatch) { x.commit(&b.edits) }
+
+// PrefetchBatch starts to load the memory that MoveBatch will touch. That pays only in an index too large for the
+// processor's cache. The batch must not be empty, and the index must have a collider.
+func (x *Index) PrefetchBatch(b *PoseBatch) {
+	if x.isSequential(b.IDs) {
+		return
+	}
+	// Each array is indexed by what the one before holds, so they are fetched one after another.
+	indexes := b.prefetch[:0]
+	for _, id := range b.IDs {
+		if id.Index() < len(x.entries) {
+			indexes = append(indexes, int32(id.Index()))
+		}
+	}
+	prefetch.Fetch(x.entries, indexes)
+	for i, index := range indexes {
+		indexes[i] = max(0, x.entries[index].slotPlus1-1)
+	}
+	prefetch.Fetch(x.colliders, indexes)
+	for i, slot := range indexes {
+		indexes[i] = x.colliders[slot].firstProxy
+	}
+	prefetch.Fetch(x.proxies, indexes)
+	x.grid.Prefetch(indexes)
+	b.prefetch = indexes
+}
+
+// isSequential guesses, from the first and the last, whether the records of some
+// entities lie one after another. The processor then prefetches them unasked.
+func (x *Index) isSequential(ids []entity.ID) bool {
+	n := len(ids) - 1
+	first, _ := x.SlotOf(ids[0])
+	last, _ := x.SlotOf(ids[n])
+	return ids[n].Index()-ids[0].Index() == n && int(last-first) == n
 }

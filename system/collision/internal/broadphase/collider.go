@@ -11,7 +11,7 @@ import (
 )
 
 // Collider is the index's record of one entity's collider or tile map. Only the [Index] writes it,
-// except that its owner sets Filter and Width whenever it gives the collider a shape.
+// except that the user of the index sets Filter and Width whenever it gives the collider a shape.
 type Collider struct {
 	ID     entity.ID    // zero in a free slot
 	Matrix mgl32.Mat2x3 // from the entity's space to the world
@@ -23,9 +23,9 @@ type Collider struct {
 
 	// CircleRadius is its radius in the world if it is a single circle round its origin, and is otherwise 0.
 	CircleRadius float32
-	// Width is that of its narrowest part, in its own space.
+	// Width is the width of the collider's narrowest part, in the collider's own space.
 	Width float32
-	// Arm is the farthest that the core of any part reaches from its origin, in its own space. A rotation moves no core faster than the end of this.
+	// Arm is the farthest that the core of any part reaches from its origin, in its own space. Times an angle, it bounds the arc of any point of a core.
 	Arm float32
 	Filter
 	IsTilemap bool
@@ -61,6 +61,7 @@ func (c *Collider) ScaleRange() (least, greatest float64) {
 const noProxy = -1
 
 // Proxy stands in the grid for one convex part of a collider, or for all of a tile map. Its number is its item in the grid.
+// A part is everything within a radius of a core, which is a point, a segment or a polygon.
 type Proxy struct {
 	relativeBounds spatial.Rect32 // its AABB in the world, minus the collider's position; a translation leaves this alone
 	Slot           int32          // of its collider
@@ -70,4 +71,57 @@ type Proxy struct {
 	Core           spatial.Rect32 // its AABB in the collider's space, without the radius
 	centredCircle  bool           // the core is just the collider's origin
 	IsBox          bool           // the part is exactly Core, with no radius
+}
+
+// FastShare is the share of its own width that a collider must go in a tick to need a sweep. Two slower
+// colliders cannot pass through each other between ticks; at most they clip a corner unnoticed.
+const FastShare = 0.75
+
+// OwnWidth is the threshold that stands for [FastShare] of each collider's own width in the world.
+const OwnWidth = 0
+
+// IsFast reports whether a path takes some point of the collider farther than threshold, which is in world
+// units or is [OwnWidth]. It is false for a path that is longer than narrowphase.MaxMove or has a NaN.
+func (c *Collider) IsFast(p narrowphase.Path, threshold float64) bool {
+	least, greatest := c.ScaleRange()
+	if threshold == OwnWidth {
+		threshold = float64(float64(c.Width) * least * FastShare)
+	}
+	if p.Rotation != 0 { // what is left of the threshold after the arc of the point farthest from the pivot
+		arm := c.Position().Sub(p.Pivot).Len() + float64(float64(c.Arm)*greatest)
+		threshold -= float64(arm * math.Abs(p.Rotation))
+	}
+	fastByRotation := threshold < 0 && narrowphase.WorthSweeping(spatial.Vec64{X: p.Translation.Len() - threshold}, 0)
+	return !c.Absent && (fastByRotation || narrowphase.WorthSweeping(p.Translation, threshold))
+}
+
+// IsSurelySlow is a cheap test, in float32 and without square roots, for a collider with no parent that has moved
+// by (x, y) and rotated about its origin. If it reports true, IsFast would report false. Each limit has 1% to spare for rounding.
+// A NaN fails every comparison, and so gives false. The conversions to float32 forbid fused multiply-adds, which round differently.
+func (c *Collider) IsSurelySlow(x, y, rotation, threshold float32) bool {
+	stepSquared := float32(x*x) + float32(y*y)
+	if threshold == OwnWidth && stepSquared < float32(c.CircleRadius*c.CircleRadius)*(4*FastShare*FastShare*0.99) { // rotation does not move a circle
+		return true
+	}
+	ax, ay, bx, by := c.Matrix[0], c.Matrix[1], c.Matrix[2], c.Matrix[3]
+	scaleSquared, area := float32(ax*ax)+float32(ay*ay), float32(ax*by)-float32(ay*bx)
+	if other := float32(bx*bx) + float32(by*by); other > scaleSquared {
+		scaleSquared = other
+	}
+	if rotation != 0 {
+		step := abs(x) + abs(y) + float32(float32(abs(rotation)*c.Arm)*(1+scaleSquared)*0.5) // (1 + s²) / 2 is at least s
+		stepSquared = step * step
+	}
+	if threshold > 0 {
+		return stepSquared < threshold*threshold*0.99
+	}
+	limit := c.Width * area * FastShare // the least scale is the area over the greatest
+	return stepSquared*scaleSquared < limit*limit*0.99
+}
+
+// SlowStepSquared returns a little less than the square of the longest straight step that the collider can make without being fast.
+func (c *Collider) SlowStepSquared() float32 {
+	least, _ := c.ScaleRange()
+	limit := float64(c.Width) * least * FastShare
+	return float32(limit * limit * 0.99)
 }

@@ -78,7 +78,7 @@ func TestABatchListsTheEntitiesThatHaveNoCollider(t *testing.T) {
 	x.PrefetchBatch(&batch)
 	x.MoveBatch(&batch)
 	x.CommitBatch(&batch)
-	if !slices.Equal(batch.Missing, []int{0, 2}) || !x.Find(2).Position().IsZero() {
-		t.Errorf("rows %v are missing, want 0 and 2; the other is at %v, want the origin", batch.Missing, x.Find(2).Position())
+	if !slices.Equal(batch.Failed, []int{0, 2}) || !x.Find(2).Position().IsZero() {
+		t.Errorf("rows %v are missing, want 0 and 2; the other is at %v, want the origin", batch.Failed, x.Find(2).Position())
 	}
 }

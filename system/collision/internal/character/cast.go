@@ -19,10 +19,7 @@ type hit struct {
 // compareHits puts the earliest hit first, and breaks ties so that the order in which solids were found does not matter.
 // Only the tiles of one map, or the body's own parts, can still tie. Those are found in a fixed order, which a stable sort keeps.
 func compareHits(a, b hit) int {
-	if a.time != b.time {
-		return cmp.Compare(a.time, b.time)
-	}
-	return cmp.Or(cmp.Compare(a.distance, b.distance), narrowphase.CompareVecs(a.normal, b.normal),
+	return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.distance, b.distance), narrowphase.CompareVecs(a.normal, b.normal),
 		cmp.Compare(a.obstacle.ID, b.obstacle.ID), cmp.Compare(a.obstacle.Part, b.obstacle.Part))
 }
 
@@ -30,7 +27,7 @@ func compareHits(a, b hit) int {
 func (c *Controller) cast(by spatial.Vec64) (hit, bool) {
 	length, share := by.Len(), 1.0
 	if c.body.hasManyParts() { // look a short way first, so as not to pair each part with all that lies beyond the first hit
-		share = min(max(4*c.body.safeStep/length, 0x1p-16), 1)
+		share = min(max(4*c.body.SafeStep/length, 0x1p-16), 1)
 	}
 	for c.findHits(by, share) > share {
 		share = min(4*share, 1)
@@ -52,27 +49,18 @@ func (c *Controller) cast(by spatial.Vec64) (hit, bool) {
 // time of impact, or 1. It leaves in c.hits all the hits that tie with the earliest, and perhaps some later ones.
 func (c *Controller) findHits(by spatial.Vec64, share float64) (earliest float64) {
 	path, length := spatial.PointRect(c.Offset).Swept(by), by.Len()
-	earliest = 1
-	test := func(o *obstacle) (hit, bool) {
+	earliest, c.hits = 1, c.hits[:0]
+	c.obstacles.eachNear(c.Offset, by.Mul(share), func(o *obstacle) (keep bool) {
 		if o.ID == c.filter.carrier || !o.bounds.Overlaps(path) {
-			return hit{}, false
+			return false
 		}
 		h, ok := c.sweepBodyOrCentre(o, c.Offset, by)
-		if ok {
-			earliest = min(earliest, h.time)
+		if !ok || (h.time-earliest)*length > 2*c.body.tolerance {
+			return false
 		}
-		return h, ok && (h.time-earliest)*length <= 2*c.body.tolerance
-	}
-	obstacles := c.obstacles.near(c.Offset, by.Mul(share), func(o *obstacle) bool {
-		_, ok := test(o)
-		return ok
+		earliest, c.hits = min(earliest, h.time), append(c.hits, h)
+		return true
 	})
-	c.hits = c.hits[:0]
-	for i := range obstacles {
-		if h, ok := test(&obstacles[i]); ok {
-			c.hits = append(c.hits, h)
-		}
-	}
 	return earliest
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // Controller moves one body at a time. Call [Controller.Begin], and then either [Controller.Move] for the body's own
-// move of the tick, or one of the methods in shift.go. Then read the Outcome. It allocates nothing once its buffers have grown.
+// move of the tick, or one of the Shift methods. Then read the Outcome. It allocates nothing once its buffers have grown.
 type Controller struct {
 	Outcome // so far, during a move
 
@@ -128,7 +128,7 @@ func (c *Controller) Move(r *Request) {
 	}
 	overrun := !c.applyPushes(floorDisplacement, r.LiftedByOneWay)
 	c.passiveLeg.by = c.Offset.Sub(c.passiveLeg.from)
-	c.KeptUp = !narrowphase.WorthSweeping(c.passiveLeg.by.Sub(c.CarriedBy), c.body.safeStep)
+	c.KeptUp = !narrowphase.WorthSweeping(c.passiveLeg.by.Sub(c.CarriedBy), c.body.SafeStep)
 	c.redoCentreShift(centreShift)
 	c.Crushed = !c.depenetrate(r.LiftedByOneWay, overrun)
 
@@ -136,14 +136,15 @@ func (c *Controller) Move(r *Request) {
 	c.step = c.stopAtRiders(c.step)
 	c.slide(c.step)
 	c.detectSurfaces(r.Floor != 0)
-	c.InOneWay = c.isInOneWay()
+	c.InOneWay = c.obstacles.skipOneWay
+	c.eachOverlap(func(o *obstacle, _ float64, _ spatial.Vec64) { c.InOneWay = c.InOneWay || o.oneWay() })
 }
 
 // rideFloor takes a standing body to its anchor on its floor. It returns the floor's displacement, or zero if the floor is not fast.
 func (c *Controller) rideFloor(r *Request) (displacement spatial.Vec64) {
 	// The body goes where its floor does, and not where its parent does, so only the rotation is left of the carried path.
-	start := c.body.pose.Origin
-	if back := r.Carried.Total.DisplacementTo(start).Neg(); r.WasCrushed || narrowphase.WorthSweeping(back, c.body.safeStep) {
+	start := c.body.Pose.Origin
+	if back := r.Carried.Total.DisplacementTo(start).Neg(); r.WasCrushed || narrowphase.WorthSweeping(back, c.body.SafeStep) {
 		c.Offset = back
 	}
 	toAnchor := r.FloorAnchor.Sub(start).Sub(c.Offset)
@@ -166,7 +167,7 @@ func (c *Controller) undoCentreShift(shift spatial.Vec64) spatial.Vec64 {
 	if !narrowphase.WorthSweeping(shift, 4*c.body.tolerance) {
 		return spatial.Vec64{}
 	}
-	pose := c.body.pose
+	pose := c.body.Pose
 	pose.Origin = pose.Origin.Sub(shift)
 	c.body.place(pose)
 	c.obstacles.invalidate()
@@ -178,7 +179,7 @@ func (c *Controller) redoCentreShift(shift spatial.Vec64) {
 	if shift.IsZero() {
 		return
 	}
-	c.body.place(c.body.pose)
+	c.body.place(c.body.Pose)
 	c.obstacles.invalidate()
 	if before := c.Offset.Sub(shift); c.centreIsBlocked(before, c.Offset, nil) || c.fellThroughOneWay(before) {
 		touches := c.Touches
@@ -186,4 +187,28 @@ func (c *Controller) redoCentreShift(shift spatial.Vec64) {
 		c.slidePassively(shift, 0, stopAtBodies)
 		c.Touches = touches
 	}
+}
+
+// A shift moves a body again after its own move of the tick, because something that moved later has run into it or
+// has moved its floor. Each method below is one kind of shift, and follows [Controller.Begin] in place of [Controller.Move].
+// The Velocity and the Touches of a shift's Outcome mean nothing.
+
+// ShiftAhead moves the body by an offset, ahead of another body that a solid pushes. It pushes the next body in its turn.
+func (c *Controller) ShiftAhead(by spatial.Vec64, pusher entity.ID) {
+	c.crowd.pusher, c.Pushed = pusher, true
+	c.slidePassively(by, 0, pushBodies)
+	c.passiveLeg = leg{by: c.Offset}
+}
+
+// ShiftWithFloor moves the body by an offset, to keep its place on a floor that has been shifted.
+func (c *Controller) ShiftWithFloor(by spatial.Vec64, floor entity.ID) {
+	c.slidePassively(by, floor, waitForBodies)
+	c.passiveLeg = leg{by: c.Offset}
+}
+
+// ShiftOutOf moves the body out of the way of a solid, along the Fast path of that solid's [Motion]. The body may be crushed.
+func (c *Controller) ShiftOutOf(solid entity.ID) {
+	overrun := !c.applyPush(c.pushOf(solid), false, true)
+	c.Crushed = !c.depenetrate(true, overrun)
+	c.passiveLeg = leg{by: c.Offset}
 }

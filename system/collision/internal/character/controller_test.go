@@ -102,11 +102,16 @@ func TestWhereAMoveEnds(t *testing.T) {
 
 func TestALongMoveReportsTheSensorThatItPassed(t *testing.T) {
 	sensors := blocks{{left: 5, bottom: -1, right: 6, top: 1}, {left: 5, bottom: 3, right: 6, top: 4}}
-	var got []character.Crossing
+	type crossing struct {
+		sensor  entity.ID
+		time    float64
+		entered bool
+	}
+	var got []crossing
 	move(nil, vec{X: 16}, character.Request{}).CrossSensors(func(to *character.SolidList, sweep spatial.Sweep, _ float64) {
 		sensors.FindSolids(to, sweep, func(entity.ID) bool { return true })
-	}, func(c character.Crossing) { got = append(got, c) })
-	if want := (character.Crossing{Sensor: 1, Time: 0.25, Entered: true}); len(got) != 1 || got[0] != want {
+	}, func(sensor entity.ID, time float64, entered bool) { got = append(got, crossing{sensor, time, entered}) })
+	if want := (crossing{1, 0.25, true}); len(got) != 1 || got[0] != want {
 		t.Errorf("got %v, want only %v", got, want)
 	}
 }

@@ -2,6 +2,7 @@ package character
 
 import (
 	"math"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
@@ -52,58 +53,40 @@ func (c *Controller) pushOutOfOverlaps(includeOneWay bool) bool {
 	start := c.Offset
 	for i := range maxDepenetrations {
 		deepest := c.deepestOverlap(includeOneWay && i == 0)
-		if deepest.solid == 0 {
+		if !deepest.Found() {
 			return i == 0 || !c.centreIsBlocked(start, c.Offset, nil) && !c.fellThroughOneWay(start)
 		}
-		by := deepest.normal.Mul(deepest.depth)
+		by := deepest.Normal.Mul(-deepest.Score)
 		// A solid that has come to the body pushes the bodies behind it too.
-		if motion := c.world.MotionOf(deepest.solid); !c.teleported && (motion.Moved || motion.Placed && !c.world.IsBody(deepest.solid)) {
-			c.pushBodiesAside(by, deepest.solid)
+		if motion := c.world.MotionOf(deepest.ID); !c.teleported && (motion.Moved || motion.Placed && !c.world.IsBody(deepest.ID)) {
+			c.pushBodiesAside(by, deepest.ID)
 		}
 		c.Offset = c.Offset.Add(by)
 	}
 	return false
 }
 
-// overlap is a solid that the body is inside. Moving the body by depth along normal parts them. The zero value is none.
-type overlap struct {
-	solid  entity.ID
-	depth  float64
-	normal spatial.Vec64
-}
-
-// deepestOverlap returns the solid that the body is farthest inside. With includeOneWay, one-way platforms that its feet are in count.
-func (c *Controller) deepestOverlap(includeOneWay bool) overlap {
-	var best narrowphase.BestHit
+// deepestOverlap returns the solid that the body is farthest inside, or zero. The Score is minus the depth, and
+// the Normal is the way out. With includeOneWay, one-way platforms that the body's feet are in count.
+func (c *Controller) deepestOverlap(includeOneWay bool) (best narrowphase.BestHit) {
 	c.eachOverlap(func(o *obstacle, depth float64, normal spatial.Vec64) {
 		if !o.oneWay() || includeOneWay && normal.Dot(o.Top) >= c.surfaces.minFloorCos {
 			best.Offer(-depth, o.ID, normal, spatial.Vec64{})
 		}
 	})
-	return overlap{best.ID, -best.Score, best.Normal}
+	return best
 }
 
 // eachOverlap visits the obstacles that the body is inside by more than the tolerance, with the depth and the way out.
 func (c *Controller) eachOverlap(visit func(o *obstacle, depth float64, normal spatial.Vec64)) {
-	test := func(o *obstacle) (keep bool) {
+	c.obstacles.eachNear(c.Offset, spatial.Vec64{}, func(o *obstacle) (keep bool) {
 		if o.bounds.Grow(-c.body.tolerance).ContainsPoint(c.Offset) {
 			if distance, normal := o.difference.SignedDistance(c.Offset); distance < -c.body.tolerance {
 				visit(o, -distance, normal)
 			}
 		}
 		return false
-	}
-	// Either near calls test and keeps nothing, or it returns its cache.
-	obstacles := c.obstacles.near(c.Offset, spatial.Vec64{}, test)
-	for i := range obstacles {
-		test(&obstacles[i])
-	}
-}
-
-// isInOneWay gives Outcome.InOneWay.
-func (c *Controller) isInOneWay() (inside bool) {
-	c.eachOverlap(func(o *obstacle, _ float64, _ spatial.Vec64) { inside = inside || o.oneWay() })
-	return inside || c.obstacles.skipOneWay
+	})
 }
 
 // fellThroughOneWay reports whether the body would pass down through a one-way platform in coming straight to where it is from an offset.
@@ -137,4 +120,104 @@ func (c *Controller) centreIsBlocked(from, to spatial.Vec64, passable func(entit
 		}
 	}
 	return blocked
+}
+
+// maxSolidsPassed is how many solids the search for a free place goes past, in each direction.
+const maxSolidsPassed = 256
+
+// findFreePlace is the last resort of depenetration. It puts the body in the nearest free place that its centre can reach
+// in a straight line from a start, and returns the cost of going there: the distance, or more if that is downwards.
+// If there is no such place within reach, the body stays at the start and the cost is infinite.
+func (c *Controller) findFreePlace(start spatial.Vec64, reach float64) (cost float64) {
+	up, left := c.surfaces.up, c.surfaces.up.Perp()
+	directions := [...]spatial.Vec64{up, left, left.Neg(), up.Neg(), up.Add(left), up.Sub(left), left.Sub(up), up.Add(left).Neg()}
+	inBody, buriedIn := c.findEnclosers(start, directions[:])
+	passable := func(id entity.ID) bool { return id == buriedIn || inBody && c.world.IsBody(id) }
+
+	cost, place := math.Inf(1), start
+	try := func(direction spatial.Vec64) {
+		if lower, ok := c.findFreePlaceAlong(start, direction.Unit(), reach, cost, passable); ok {
+			cost, place = lower, c.Offset
+		}
+	}
+	for _, direction := range directions {
+		try(direction)
+	}
+	if math.IsInf(cost, 1) { // a gap may lie between those directions
+		for _, direction := range narrowphase.UnitCircle() {
+			try(direction.Rotate(math.Pi / narrowphase.EllipseVertices))
+		}
+	}
+	c.Offset = place
+	return cost
+}
+
+// findFreePlaceAlong moves the body to the first free place in a unit direction. It reports false
+// if there is none within reach that costs less than costLimit, and the body's offset is then anywhere.
+func (c *Controller) findFreePlaceAlong(start, direction spatial.Vec64, reach, costLimit float64, passable func(entity.ID) bool) (cost float64, ok bool) {
+	weight := 1.0
+	if !c.surfaces.topDown && direction.Dot(c.surfaces.up) < -0.5 {
+		weight = 8 // under the floor is seldom a good place
+	}
+	for distance, i := 0.0, 0; i < maxSolidsPassed && distance <= reach && distance*weight < costLimit; i++ {
+		c.Offset = start.Add(direction.Mul(distance))
+		further := 0.0 // to be out of all that the body is inside here
+		c.eachOverlap(func(o *obstacle, _ float64, _ spatial.Vec64) {
+			if !o.oneWay() {
+				further = max(further, o.difference.ExitDistance(c.Offset, direction))
+			}
+		})
+		// Each check of the centre covers the whole way so far, so one is made only at the end and when i is a power of 2.
+		if (further == 0 || i&(i-1) == 0) && c.centreIsBlocked(start, c.Offset, passable) {
+			break
+		}
+		if further == 0 {
+			return distance * weight, !c.fellThroughOneWay(start)
+		}
+		distance += further
+	}
+	return 0, false
+}
+
+// findEnclosers detects the two cases in which the body has no side to stay on, so that its centre may pass through solids.
+//
+// InBody says that the centre is inside another body. The body is then in a pile, and may climb out through the other bodies.
+// BuriedIn is a collider of many parts, such as a tile map, into which the game has teleported the
+// body so deep that in every direction one part leads into another. The body may leave through those parts.
+func (c *Controller) findEnclosers(at spatial.Vec64, directions []spatial.Vec64) (inBody bool, buriedIn entity.ID) {
+	c.enclosers = c.enclosers[:0]
+	c.eachSolidAtCentre(at, func(s *Solid) { c.enclosers = append(c.enclosers, s.ID) })
+	slices.Sort(c.enclosers)
+	for _, id := range slices.Compact(c.enclosers) {
+		leadsOut := func(direction spatial.Vec64) bool { return c.centreEmerges(id, at, direction.Unit()) }
+		if c.world.IsBody(id) {
+			inBody = true
+		} else if c.teleported && buriedIn == 0 && !slices.ContainsFunc(directions, leadsOut) {
+			buriedIn = id
+		}
+	}
+	return inBody, buriedIn
+}
+
+// centreEmerges reports whether the body's centre is outside a collider once it has left, in a unit
+// direction, the parts of that collider that it is inside at an offset.
+func (c *Controller) centreEmerges(id entity.ID, from, direction spatial.Vec64) bool {
+	depth, outside := 0.0, true
+	c.eachSolidAtCentre(from, func(s *Solid) {
+		if s.ID == id {
+			depth = max(depth, s.Hull.ExitDistance(c.body.centre.Add(from), direction))
+		}
+	})
+	c.eachSolidAtCentre(from.Add(direction.Mul(depth+float64(16*c.body.tolerance))), func(s *Solid) { outside = outside && s.ID != id })
+	return outside
+}
+
+// eachSolidAtCentre visits the solids, other than one-way platforms, that contain the body's centre at an offset, edges included.
+func (c *Controller) eachSolidAtCentre(at spatial.Vec64, visit func(*Solid)) {
+	solids := c.obstacles.solidsNearCentre(at, at)
+	for i := range solids {
+		if distance, _ := solids[i].Hull.SignedDistance(c.body.centre.Add(at)); distance <= 0 && !solids[i].oneWay() {
+			visit(&solids[i])
+		}
+	}
 }

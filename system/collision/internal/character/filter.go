@@ -61,7 +61,7 @@ func (c *Controller) isStoppedBy(id entity.ID) bool {
 	return !isRider && (f.carrier == 0 || !c.world.IsBody(id) || !c.world.StandsOn(f.carrier, id))
 }
 
-// motionOf is Solids.MotionOf, except that a body which has just been teleported was not in the way of what the game wrote before that.
+// motionOf is World.MotionOf, except that a body which has just been teleported was not in the way of what the game wrote before that.
 func (c *Controller) motionOf(id entity.ID) Motion {
 	motion := c.world.MotionOf(id)
 	if c.teleported {
@@ -84,5 +84,5 @@ func (c *Controller) sameDisplacement(a, b spatial.Vec64) bool {
 	if a.IsZero() || b.IsZero() {
 		return false
 	}
-	return a.Sub(b).Len() <= max(min(16*c.body.tolerance, c.body.safeStep/4), a.Len()*0x1p-14)
+	return a.Sub(b).Len() <= max(min(16*c.body.tolerance, c.body.SafeStep/4), a.Len()*0x1p-14)
 }

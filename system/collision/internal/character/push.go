@@ -48,7 +48,7 @@ func (c *Controller) applyPushes(floorDisplacement spatial.Vec64, includeOneWay 
 func (c *Controller) applyPush(p push, aboard, includeOneWay bool) (escaped bool) {
 	start := c.Offset
 	relative := p.displacement.Sub(c.carried).Sub(start) // how much farther the group has gone than the body
-	if !narrowphase.WorthSweeping(relative, c.body.safeStep) {
+	if !narrowphase.WorthSweeping(relative, c.body.SafeStep) {
 		return true
 	}
 	c.crowd.pusher = p.solid
@@ -63,9 +63,9 @@ func (c *Controller) applyPush(p push, aboard, includeOneWay bool) (escaped bool
 	}
 	c.CarriedBy, c.Pushed = p.displacement, true
 	// The path of a rotating or written solid is a guess, whereas its final pose is exact. So if
-	// the solid still overlaps the body from the side that it came from, depenetration does better.
+	// the solid still overlaps the body from the side that it came from, to within about 45° (a cosine of 0.7), depenetration does better.
 	if p.Total != p.Simulated || p.Total.Rotation != 0 || aboard {
-		if c.deepestOverlap(includeOneWay).normal.Dot(sliding.Unit()) > 0.7 && !c.centreIsBlocked(start.Add(relative), start, nil) {
+		if c.deepestOverlap(includeOneWay).Normal.Dot(sliding.Unit()) > 0.7 && !c.centreIsBlocked(start.Add(relative), start, nil) {
 			return true
 		}
 	}
@@ -78,7 +78,7 @@ func (c *Controller) applyPush(p push, aboard, includeOneWay bool) (escaped bool
 		}
 	}
 	shortfall := start.Add(sticking).Sub(c.Offset)
-	if shortfall.Dot(relative.Unit()) <= c.body.safeStep {
+	if shortfall.Dot(relative.Unit()) <= c.body.SafeStep {
 		return true
 	}
 	// Being pressed into other bodies is better than being left behind the solid.
@@ -97,8 +97,8 @@ func (c *Controller) measurePush(path narrowphase.Path, relative spatial.Vec64, 
 	start, velocity, touches, skipOneWay := c.Offset, c.Velocity, c.Touches, c.obstacles.skipOneWay
 	c.Offset, c.obstacles.skipOneWay = start.Add(relative), skipOneWay || !includeOneWay
 	// Rounding, or a rotation, may have left the two a little in each other where they were flush.
-	if overlap := c.deepestOverlap(false); overlap.depth < c.body.safeStep {
-		c.Offset = c.Offset.Add(overlap.normal.Mul(overlap.depth))
+	if overlap := c.deepestOverlap(false); -overlap.Score < c.body.SafeStep {
+		c.Offset = c.Offset.Add(overlap.Normal.Mul(-overlap.Score))
 	}
 	chords, touched := narrowphase.Chords(path.Rotation), false
 	for i, from := 1, relative; i <= chords; i++ {

@@ -9,8 +9,7 @@ import (
 
 // bodyShape is the moving body's shape, placed in the world where its move starts, and the lengths that are derived from it.
 type bodyShape struct {
-	parts []narrowphase.Primitive
-	pose  narrowphase.Pose // from Body.Pose
+	Body
 
 	hulls      []narrowphase.Hull // by part
 	hullBounds []spatial.Rect64   // by part
@@ -20,23 +19,23 @@ type bodyShape struct {
 	centre      spatial.Vec64 // of the thickest part; this point decides which side of a solid the body is on
 	innerRadius float64       // of a circle round the centre that is well inside the thickest part
 
-	safeStep  float64 // from Body.SafeStep
 	tolerance float64 // how deep the body may be in a solid and still count as flush with it
 }
 
 func (b *bodyShape) begin(body *Body) {
-	b.parts, b.pose, b.safeStep = body.Parts, body.Pose, body.SafeStep
-	b.place(b.pose)
-	reach := max(b.bounds.Reach(), spatial.PointRect(b.pose.Origin).Reach())
+	b.Body = *body
+	b.place(b.Pose)
+	reach := max(b.bounds.Reach(), spatial.PointRect(b.Pose.Origin).Reach())
+	// The tolerance is one float32 rounding of the largest coordinate, but never a large share of a small body that is far from the origin.
 	b.tolerance = min(float64(narrowphase.Epsilon32*reach), b.longerSide()/16)
 }
 
 // place puts the hulls under a pose, and measures their bounds and their centre.
 func (b *bodyShape) place(pose narrowphase.Pose) {
 	b.hulls, b.hullBounds, b.innerRadius = b.hulls[:0], b.hullBounds[:0], math.Inf(-1)
-	for i := range b.parts {
+	for i := range b.Parts {
 		hull := extend(&b.hulls)
-		hull.Set(&b.parts[i], pose)
+		hull.Set(&b.Parts[i], pose)
 		b.hullBounds = append(b.hullBounds, hull.Bounds())
 	}
 	b.bounds = unionOf(b.hullBounds)

@@ -9,13 +9,9 @@ import (
 )
 
 // World is all that a [Controller] knows of the surroundings of the body that it moves, which is called the mover here.
+// The colliders that can stop the mover are solids, and other bodies are among them. Bodies move one at a time, so
+// another body may have yet to move in this tick. MoveFirst and Push each run another Controller before they return.
 type World interface {
-	Solids
-	Bodies
-}
-
-// Solids gives the colliders that can stop the mover. Other bodies are among them.
-type Solids interface {
 	// FindSolids adds to a list the convex parts that a sweep may touch at times from 0 to 1, of the colliders for which
 	// accept returns true. It leaves out sensors, layers that the mover does not meet, and the mover and its descendants.
 	// Colliders and their parts may come in any order, but the tiles of one map must come in the same order on every run.
@@ -24,11 +20,7 @@ type Solids interface {
 	MotionOf(id entity.ID) Motion
 	// AppendPushers appends the solids whose fast moves may have run into the mover, in an order that is the same on every run.
 	AppendPushers(to []entity.ID) []entity.ID
-}
 
-// Bodies lets the mover deal with the other bodies that it runs into. Bodies move one at a time, so
-// those may have yet to move in this tick. MoveFirst and Push each run another Controller before they return.
-type Bodies interface {
 	// IsBody reports whether a collider is a body.
 	IsBody(id entity.ID) bool
 	// StandsOn reports whether a body stands on another, directly or through a stack of bodies.
@@ -65,17 +57,16 @@ type Solid struct {
 
 func (s *Solid) oneWay() bool { return !s.Top.IsZero() }
 
-// copyFrom makes s equal to o, with the hull in s's own memory.
-func (s *Solid) copyFrom(o *Solid) {
-	s.Hull.Vertices, s.Hull.Radius = append(s.Hull.Vertices[:0], o.Hull.Vertices...), o.Hull.Radius
-	s.ID, s.Part, s.Top = o.ID, o.Part, o.Top
-}
-
 // SolidList is the result of a search. It reuses the memory of the hulls that it has held.
 type SolidList []Solid
 
-// Add appends a copy of a solid and of its hull.
-func (l *SolidList) Add(s *Solid) { extend(l).copyFrom(s) }
+// Add appends a copy of a solid and of its hull, and returns the copy.
+func (l *SolidList) Add(s *Solid) *Solid {
+	added := extend(l)
+	added.Hull.Vertices, added.Hull.Radius = append(added.Hull.Vertices[:0], s.Hull.Vertices...), s.Hull.Radius
+	added.ID, added.Part, added.Top = s.ID, s.Part, s.Top
+	return added
+}
 
 // extend lengthens a slice by one and returns the new element, which keeps whatever it held before the slice was shortened.
 func extend[S ~[]E, E any](s *S) *E {

@@ -20,8 +20,8 @@ func (b *BestHit) Found() bool { return b.ID != 0 }
 
 // Offer replaces the best hit if the new one is better.
 func (b *BestHit) Offer(score float64, id entity.ID, normal, point spatial.Vec64) {
-	if !b.Found() || score <= b.Score && cmp.Or(cmp.Compare(score, b.Score), cmp.Compare(id, b.ID),
-		CompareVecs(normal, b.Normal), CompareVecs(point, b.Point)) < 0 {
+	if !b.Found() || score < b.Score ||
+		score == b.Score && cmp.Or(cmp.Compare(id, b.ID), CompareVecs(normal, b.Normal), CompareVecs(point, b.Point)) < 0 {
 		*b = BestHit{score, id, normal, point}
 	}
 }

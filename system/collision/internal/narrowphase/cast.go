@@ -2,6 +2,7 @@ package narrowphase
 
 import (
 	"math"
+	"slices"
 
 	"github.com/diorama/diorama/internal/base/spatial"
 )
@@ -91,12 +92,7 @@ func (h *Hull) ExitDistance(p, direction spatial.Vec64) float64 {
 
 // hasArea reports whether the core is more than a point or a segment.
 func (h *Hull) hasArea() bool {
-	for _, v := range h.Vertices[1:] {
-		if math.Abs(v.Normal.Cross(h.Vertices[0].Normal)) > epsilon64 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(h.Vertices[1:], func(v Vertex) bool { return math.Abs(v.Normal.Cross(h.Vertices[0].Normal)) > epsilon64 })
 }
 
 // castSharp is TimeOfImpact for a polygon. It clips the path by the half-plane of each edge, moved inwards by an inset.

@@ -59,11 +59,13 @@ func (r cellRange) contains(x, y int32) bool {
 
 // cellsUnder returns a range that has every cell which overlaps an area of the map's space.
 func (s *Search) cellsUnder(area spatial.Rect64) cellRange {
+	if s.Map.Layout.Kind == renderdata.Orthogonal { // this is what CellAt gives, without its cost of building a lattice in each call
+		cell := func(at, size float32) int32 { return renderdata.Floor32(float64(at) / float64(size)) }
+		low, high, size := area.Min.Vec2(), area.Max.Vec2(), s.Map.CellSize
+		return cellRange{cell(low[0], size[0]), cell(-high[1], size[1]), cell(high[0], size[0]), cell(-low[1], size[1])}
+	}
 	left, bottom := s.Map.CellAt(area.Min.Vec2())
 	right, top := s.Map.CellAt(area.Max.Vec2())
-	if s.Map.Layout.Kind == renderdata.Orthogonal {
-		return cellRange{left, top, right, bottom}
-	}
 	// In the other layouts the cells' AABBs overlap, and the area's other two corners may be in cells farther out.
 	x1, y1 := s.Map.CellAt(spatial.Vec64{X: area.Min.X, Y: area.Max.Y}.Vec2())
 	x2, y2 := s.Map.CellAt(spatial.Vec64{X: area.Max.X, Y: area.Min.Y}.Vec2())
@@ -77,6 +79,7 @@ func (s *Search) scanArea(area spatial.Rect64, visit Visitor) {
 	if s.Overhang.distance > 0 {
 		around = s.cellsUnder(area.Grow(s.Overhang.distance))
 	}
+	// The chunks are sorted by row and then by column, so a binary search skips those that are left or right of the area.
 	left, top, right, bottom := chunkOf(around.left), chunkOf(around.top), chunkOf(around.right), chunkOf(around.bottom)
 	for rest := chunksFrom(s.Map.Chunks, left, top); len(rest) > 0 && rest[0].Y <= bottom; {
 		chunk := &rest[0]
