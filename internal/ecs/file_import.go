@@ -36,7 +36,7 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, scene
 		}
 		groups[a] = append(groups[a], g)
 	}
-	slices.SortFunc(s.archetypes, func(a, b savedArchetype) int { return a.compare(b.archetype) })
+	slices.SortFunc(s.archetypes, func(a, b savedArchetype) int { return compareArchetypes(a.archetype, b.archetype) })
 	for i := range s.archetypes {
 		if err := s.archetypes[i].importRows(groups[s.archetypes[i].archetype], &s.spawnOrder, d); err != nil {
 			return err

@@ -20,6 +20,7 @@ func (w *World) Restore(s *Snapshot) {
 	w.spawnOrder.copyFrom(&s.spawnOrder)
 	w.resources.CopyFrom(&s.resources)
 
+	w.storage.restores++
 	r := rowRestorer{&w.storage, &w.hierarchy, &s.hierarchy}
 	for i := range s.archetypes {
 		a := s.archetypes[i].archetype
@@ -27,9 +28,10 @@ func (w *World) Restore(s *Snapshot) {
 			a = w.archetypes.find(a.signature)
 		}
 		r.restore(a, &s.archetypes[i])
+		a.restoredIn = w.storage.restores
 	}
 	for _, a := range w.archetypes.sorted() {
-		if _, saved := slices.BinarySearchFunc(s.archetypes, a, savedArchetype.compare); !saved {
+		if a.restoredIn < w.storage.restores { // the snapshot has no rows for it
 			r.restore(a, &savedArchetype{})
 		}
 	}

@@ -32,9 +32,6 @@ type savedArchetype struct {
 	snapshotCaches []*layout.SnapshotCache // by the same positions, for components with slices or maps; this keeps them alive
 }
 
-// compare gives the canonical order of the saved archetype and another.
-func (s savedArchetype) compare(a *Archetype) int { return compareArchetypes(s.archetype, a) }
-
 // Resources returns the snapshot's resources. They may be changed only
 // in a snapshot that [World.Import] made, since others share their slices.
 func (s *Snapshot) Resources() *singleton.Store { return &s.resources }
@@ -62,7 +59,7 @@ func (w *World) Save(s *Snapshot) {
 		if a.rows == 0 {
 			continue
 		}
-		for len(old) > 0 && old[0].compare(a) < 0 {
+		for len(old) > 0 && compareArchetypes(old[0].archetype, a) < 0 {
 			old = old[1:]
 		}
 		saved := savedArchetype{archetype: a}

@@ -36,12 +36,11 @@ func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 	if err != nil {
 		return 0, err
 	}
-	a := plan.archetype
+	w, a := s.world, plan.archetype
 	if r.Linked || options.parent != 0 {
-		s.world.moveToLinked(options.parent) // first, so that parents tend to lie before their children in memory
-		a = s.world.archetypes.linked(a)
+		a = w.linkedArchetype(a, options.parent)
 	}
-	id, p, row := s.world.newRow(a)
+	id, p, row := w.newRow(a)
 	columns := p.columns[:len(plan.columns)]
 	for i := range plan.columns {
 		c := &plan.columns[i]
@@ -52,9 +51,9 @@ func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 		}
 	}
 	if a.linked || len(plan.options) > 0 {
-		options.apply(&s.world.entityData, id)
+		options.apply(&w.entityData, id)
 	}
-	s.world.Flush()
+	w.Flush()
 	return id, nil
 }
 
@@ -101,6 +100,13 @@ func (s *Scene) spawnError(err error) error {
 		return fmt.Errorf("new entity: %w", err)
 	}
 	return fmt.Errorf("scene %q: new entity: %w", s.name, err)
+}
+
+// linkedArchetype returns the linked counterpart of a new entity's archetype. It first moves
+// any parent to a linked archetype, so that parents tend to lie before their children in memory.
+func (w *World) linkedArchetype(a *Archetype, parent ID) *Archetype {
+	w.moveToLinked(parent)
+	return w.archetypes.linked(a)
 }
 
 // newRow issues an ID and appends a row for it. The caller writes the components.

@@ -83,8 +83,7 @@ func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
 	}
 	a := s.plan.archetype
 	if options.parent != 0 {
-		s.world.moveToLinked(options.parent)
-		a = s.world.archetypes.linked(a)
+		a = s.world.linkedArchetype(a, options.parent)
 	}
 	id, p, row := s.world.newRow(a)
 	s.plan.writeRow(p, row, src)

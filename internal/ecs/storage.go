@@ -24,6 +24,7 @@ type Storage struct {
 
 	pages       []*Page // by number; nil for number 0 and for the free numbers
 	freeNumbers []uint32
+	restores    uint64 // how many restores there have been
 }
 
 // PageAt returns the page of a location.
