@@ -17,17 +17,17 @@ type SeriesRef struct {
 // WriteSeries appends integers to the encoder's data as a series. It charges the memory budget
 // with what [ReadSeries] will need, so that a game too large to load is refused when it is saved.
 func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (SeriesRef, error) {
-	s, last := SeriesRef{At: len(e.Data)}, T(0)
-	data := e.Data
+	data, last, count := e.Data, T(0), 0
 	for v := range values {
 		// If v is less than last, the unsigned difference wraps around, and as an int64 it is the
 		// negative delta. The addition in ReadSeries wraps back, so every pair of values works.
 		data = binary.AppendVarint(data, int64(v-last))
 		last = v
-		s.Count++
+		count++
 	}
-	e.Data, s.Size = data, len(data)-s.At
-	return s, e.Charge(s.Count, seriesCost)
+	s := SeriesRef{Count: count, At: len(e.Data), Size: len(data) - len(e.Data)}
+	e.Data = data
+	return s, e.Charge(count, seriesCost)
 }
 
 // ReadSeries returns the integers that [WriteSeries] wrote.
