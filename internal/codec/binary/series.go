@@ -21,7 +21,8 @@ func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (SeriesRef, error) {
 	for v := range values {
 		// If v is less than last, the unsigned difference wraps around, and as an int64 it is the
 		// negative delta. The addition in ReadSeries wraps back, so every pair of values works.
-		data = binary.AppendVarint(data, int64(v-last))
+		delta := int64(v - last)
+		data = binary.AppendUvarint(data, uint64(delta<<1^delta>>63)) // AppendVarint, which the compiler does not inline here
 		last = v
 		count++
 	}
