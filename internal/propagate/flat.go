@@ -9,8 +9,11 @@ import (
 
 // UpdateFlat recomputes the world transforms of the dirty entities that have never been in a hierarchy.
 // Each depends on nothing but the entity's own row.
+//
+// A row in dirty.Pose may have a new local pose. One in dirty.Structure is new, has moved, or may have a new
+// draw layer. dirty.AllPoses means that a system got the page's whole column of poses for writing.
 func (p *Propagator) UpdateFlat() {
-	pages := p.beginPass(false)
+	pages := p.beginPass(false) // the pages outside hierarchies
 	if pages == nil {
 		return
 	}
@@ -62,7 +65,7 @@ func (j *flatJob) Do(i int) {
 	j.computeRows(base|start, int(end-start))
 }
 
-// computeRows computes the matrices of n consecutive rows, starting at a location.
+// computeRows computes the matrices of n consecutive rows, starting at a location (page<<RowBits | row).
 func (j *flatJob) computeRows(loc uint32, n int) {
 	if n == 0 {
 		return

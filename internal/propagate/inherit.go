@@ -23,7 +23,7 @@ func childLayer(parent float32, layer, ignore unsafe.Pointer) float32 {
 	return parent + *(*float32)(layer)
 }
 
-// layerAt is childLayer for the entity at a location.
+// layerAt is childLayer for the entity at a location, which is its page number and row.
 func (c *Components) layerAt(parent float32, loc uint32) float32 {
 	return childLayer(parent, c.Layer.At(loc), c.Ignore.At(loc))
 }

@@ -8,22 +8,24 @@ import (
 	"github.com/diorama/diorama/internal/propagate/kernel"
 )
 
-// pageTable describes the linked pages to the kernel and to the walker, and runs the kernel over them.
-// Its slices are indexed by page number. The entry of an unlinked or free page is zero.
+// pageTable tells the kernel where each linked page has its columns, and runs the kernel over them. A page is
+// a block of an archetype's rows, and it is linked if its entities are, or have been, in a hierarchy.
+//
+// The slices are indexed by page number. The world reports only linked pages, so all other entries are zero.
 type pageTable struct {
 	components Components
 	pages      []kernel.Page
 	info       []pageInfo
 	// kind2d is the kind that pages of 2D poses get. It is Planar2d, whose kernel is faster, until a
-	// linked page has 3D poses or an Ignore. From then on it is Pose2d.
+	// linked page has 3D poses, or any poses together with an Ignore component. From then on it is Pose2d.
 	kind2d kernel.PageKind
 	origin kernel.Global // the identity. It is the only row of page 0, and the parent of every root
 }
 
-// pageInfo is what the walker needs to know of a page, beyond its kernel.Page.
+// pageInfo is what a walk of the hierarchy (see walker) needs to know of a page, beyond its kernel.Page.
 type pageInfo struct {
 	dirty        *ecs.DirtyRows
-	changesLayer bool // its entities have a DrawLayer or an Ignore
+	changesLayer bool // its entities have a DrawLayer, or an Ignore, which can opt out of the parent's layer
 }
 
 // init sets the table up in place, since page 0 points into it.
@@ -63,10 +65,12 @@ func (t *pageTable) update(number uint32, page *ecs.Page) {
 	}
 }
 
-// global returns the world transform at a location, which is 0 or is in a linked page that has poses.
+// global returns the world transform at a location, which is a page number and a row packed together.
+// The location must be 0, for the identity, or be in a linked page that has poses.
 func (t *pageTable) global(loc uint32) *kernel.Global { return t.pages[loc>>ecs.RowBits].GlobalAt(loc) }
 
-// isStructureDirty reports that flag for the row at a location in a linked page.
+// isStructureDirty reports whether, since the last pass, the entity at a location in a linked page was
+// spawned or moved in storage, or got another parent, draw layer or Ignore.
 func (t *pageTable) isStructureDirty(loc uint32) bool {
 	return t.info[loc>>ecs.RowBits].dirty.Structure.Has(rowOf(loc))
 }

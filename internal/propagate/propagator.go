@@ -9,7 +9,9 @@ import (
 // Transform2d, Transform3d, GlobalTransform, DrawLayer and Ignore.
 type Components struct{ Pose2d, Pose3d, Global, Layer, Ignore *ecs.ComponentInfo }
 
-// Propagator keeps the world transforms of one world current. It owns the parts of both passes.
+// Propagator keeps the world transforms of one world current. It owns the parts of two passes:
+// UpdateFlat for entities that have never been in a hierarchy, and UpdateTrees for the others. The world stores
+// the two apart, and calls a page (a block of rows) of the second sort linked.
 type Propagator struct {
 	world      *ecs.World
 	components Components

@@ -9,8 +9,12 @@ import (
 )
 
 // UpdateTrees recomputes the world transforms of the dirty entities in hierarchies, and of their descendants.
+//
+// It works on the plan, which lists the nodes of each tree with parents first. A row is pose-dirty if only its
+// local pose may have changed, and structure-dirty if the plan or its draw layer needs repair. To stamp a
+// GlobalTransform is to record that it was written, for caches that ask what has changed.
 func (p *Propagator) UpdateTrees() {
-	pages := p.beginPass(true)
+	pages := p.beginPass(true) // the pages in hierarchies
 	if pages == nil {
 		return
 	}

@@ -13,7 +13,9 @@ import (
 // plan, sets the layer, computes the matrix and clears the dirty flags. That costs several times as much
 // as the kernel's run over the plan, so it is used only for changes of structure and for small subtrees.
 //
-// It names entities by their index, and index 0 means none.
+// The plan lists each tree's nodes, parents first, and a slot is a place in it. An entity is structure-dirty if it is
+// new, has moved in storage, or has another parent, draw layer or Ignore component. A location (loc) is a page
+// number and a row. The walker names entities by the index in their ID, and index 0 means none.
 type walker struct {
 	world *ecs.World
 	table *pageTable
@@ -59,7 +61,7 @@ func (w *walker) repair(pages []*ecs.Page) {
 			for w.steps > 4*w.plan.nodeCount+1024 && links.ParentOf(index) != 0 {
 				index = links.ParentOf(index)
 			}
-			w.walk(index, math.MaxInt/2)
+			w.walk(index, math.MaxInt/2) // no limit; halved so that adding w.steps cannot overflow
 		}
 	}
 	w.repairing = false

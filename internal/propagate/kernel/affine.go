@@ -19,7 +19,7 @@ func (m *Affine) Linear() math64.Mat { return math64.Mat{m.column(0), m.column(1
 // Translation returns the last column of m.
 func (m *Affine) Translation() math64.Vec { return m.column(3) }
 
-// ResetLastRow gives m the identity's last row, which puts it in the XY plane.
+// ResetLastRow sets m's Z row to (0, 0, 1, 0), which puts it in the XY plane.
 func (m *Affine) ResetLastRow() { *m.row(2) = [4]float32{0, 0, 1, 0} }
 
 func (m *Affine) row(i int) *[4]float32 { return (*[4]float32)(m[4*i:]) }

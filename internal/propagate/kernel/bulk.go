@@ -11,13 +11,13 @@ const RowBits = ecs.RowBits
 
 const rowMask = 1<<RowBits - 1
 
-// The forms of the bulk routines that are in use. On amd64, an init function replaces them with assembly.
+// The implementations that were chosen for this processor. On amd64, an init function replaces them with assembly.
 var (
 	runTrees    = treesPortable
 	runFlat2    = flat2Portable
 	runFlat3    = flat3Portable
 	runMismatch = mismatchPortable
-	runPrefetch = func(*Page, [][]Node, int) {}
+	runPrefetch = func(*Page, [][]Node, int) {} // portable Go has no prefetch instruction
 )
 
 // PageKind says how [Trees] computes the rows of a page.
@@ -29,8 +29,8 @@ const (
 	Pose2d                 // each row has a Local2
 	Pose3d                 // each row has a Local3
 	Custom                 // Trees stops at each row, for its caller to compute
-	// Planar2d is Pose2d with a promise: the last row of each node's matrix, and of its parent's, is
-	// already that of the identity. The AVX2 kernel leaves that row alone, which saves a sixth of its time.
+	// Planar2d is Pose2d with a promise: in each node's 3×4 matrix, and in its parent's, the Z row is
+	// already (0, 0, 1, 0). The AVX2 kernel leaves that row alone, which saves a sixth of its time.
 	Planar2d
 )
 
@@ -54,9 +54,9 @@ func rowAt[T any](column unsafe.Pointer, loc uint32) *T {
 // identity in row 0. So a root has Parent 0, and the zero Node does nothing.
 type Node struct{ Loc, Parent uint32 }
 
-// Trees sets the matrix of each node, in order and starting at trees[0][from], to its parent's matrix
-// times its local pose. It stops before a node in a page of kind Custom, and returns that node's indexes.
-// When it has finished it returns (len(trees), 0).
+// Trees sets the matrix of each node to its parent's matrix times its local pose. Parents must come before
+// their children. It starts at trees[0][from], and at the first node of each later tree. It stops before a node in
+// a page of kind Custom, and returns that node's indexes. When it has finished it returns (len(trees), 0).
 //
 // pages is indexed by page number. Every location must name a row that exists: that is not checked.
 // Nothing but the nodes' matrices is written, and nothing outside their rows and their parents' is read.
@@ -69,19 +69,22 @@ func Trees(pages []Page, trees [][]Node, from int) (tree, node int) {
 // scattered over a large world.
 func Prefetch(pages []Page, trees [][]Node, n int) {
 	trees = trees[:min(2*n, len(trees))]
-	runPrefetch(&pages[0], trees, max(0, len(trees)-n))
+	listsOnly := max(0, len(trees)-n) // the trees after the first n
+	runPrefetch(&pages[0], trees, listsOnly)
 }
 
 // Flat2 computes entities that have no parent: it sets the matrix of dst[i] to that of the pose src[i].
-// For finite poses the bits are those of [Compose2] under the identity. Layers are untouched.
+// For finite poses the result is bit-identical to [Compose2] under the identity. Draw layers are not changed.
 //
-// It panics if dst is shorter than src. It cannot be preempted, so pass it one page at a time.
+// It panics if dst is shorter than src. Pass it one page at a time: assembly cannot be preempted, so a long
+// call would hold up the garbage collector.
 func Flat2(dst []Global, src []Local2) { runFlat2(dst[:len(src):len(dst)], src) }
 
 // Flat3 is [Flat2] for 3D poses.
 func Flat3(dst []Global, src []Local3) { runFlat3(dst[:len(src):len(dst)], src) }
 
-// Mismatch returns the offset of the first byte of a that differs from b, or len(a).
+// Mismatch returns the offset of the first byte of a that differs from b, or len(a). Propagation uses it to find
+// the poses that changed, by comparing a column with its copy from the last pass.
 //
-// It panics if b is shorter than a. It cannot be preempted, so pass it one page's column at a time.
+// It panics if b is shorter than a. Pass it one page's column at a time, for the same reason as [Flat2].
 func Mismatch(a, b []byte) int { return runMismatch(a, b[:len(a):len(b)]) }

@@ -13,7 +13,7 @@ type Vec [3]float64
 // Widen converts v to float64, which is exact.
 func Widen(v [3]float32) Vec { return Vec{float64(v[0]), float64(v[1]), float64(v[2])} }
 
-// Narrow rounds v to float32, with 0 in place of -0.
+// Narrow rounds v to float32, with 0 in place of -0, so that equal poses have equal bits. (-0 + 0 is 0.)
 func (v Vec) Narrow() [3]float32 {
 	return [3]float32{float32(v[0]) + 0, float32(v[1]) + 0, float32(v[2]) + 0}
 }
@@ -30,7 +30,7 @@ func (v Vec) Mul(k float64) Vec { return Vec{float64(v[0] * k), float64(v[1] * k
 // Div returns v divided by k.
 func (v Vec) Div(k float64) Vec { return Vec{v[0] / k, v[1] / k, v[2] / k} }
 
-// Abs returns the magnitude of each element.
+// Abs returns the absolute value of each element.
 func (v Vec) Abs() Vec { return Vec{math.Abs(v[0]), math.Abs(v[1]), math.Abs(v[2])} }
 
 // Dot returns the dot product.
@@ -56,11 +56,11 @@ func (v Vec) Len() float64 { return math.Sqrt(v.Dot(v)) }
 func (v Vec) OrthonormalTo(axis Vec) (Vec, bool) {
 	rest := v.Sub(axis.Mul(v.Dot(axis)))
 	length := rest.Len()
-	if !(length > Roundoff*v.Len()) {
+	if !(length > Roundoff*v.Len()) { // negated, so that NaN fails too
 		return Vec{}, false
 	}
 	return rest.Div(length), true
 }
 
-// Roundoff is the relative error that a few float32 operations leave.
+// Roundoff is the relative error that a few float32 operations leave: 8 times float32's epsilon.
 const Roundoff = 1.0 / (1 << 20)
