@@ -43,6 +43,7 @@ type AnimationFinished struct {
 	Clip   string
 }
 
+// animated is the query for the entities whose animations a scene plays.
 type animated struct {
 	ID        []entity.ID
 	Animation []Animation
@@ -53,7 +54,9 @@ type animated struct {
 func ticksPerSecond(delta float32) float64 { return math.Round(1 / float64(delta)) }
 
 // animate advances a scene's animations by one tick. It writes a SpriteSheet only
-// when its frame changes, so that the extract stage has no others to copy again.
+// when its frame changes, because a write marks the sprite dirty, and the renderer then copies it again.
+// An entity may be in several running scenes, and must advance only once. So Begin records that
+// this scene has had its turn, and AlreadyAdvanced finds the batches that an earlier scene has advanced.
 func animate(c *system.Context, cache *once.Cache[animated], e system.Computation) {
 	if !cache.Begin(e.Tick) {
 		return

@@ -53,7 +53,7 @@ func aboveZero(v float32) float32 {
 
 func (c Camera2d) priority() int { return c.Priority }
 
-// cameras is the cache of a scene's cameras of one type, [Camera2d] or [Camera3d].
+// cameras is the query for a scene's cameras of one type, [Camera2d] or [Camera3d].
 type cameras[T any] struct {
 	ID     []entity.ID
 	Camera []T `cache:"read"`
@@ -98,7 +98,7 @@ func (d *Display) View(sceneID string) View {
 	return ViewOf(d.world, 0, d.LogicalSize())
 }
 
-// newView returns a camera's view, kept within its bounds. The rotation comes from the pose's
+// newView returns the view of a camera whose world transform is pose, kept within its bounds. The rotation comes from the pose's
 // Y axis, so a camera on a character that faces left by a negative X scale stays upright.
 func newView(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
 	v := View{mgl32.Vec2{pose.X, pose.Y}, fmath.Normalize2(mgl32.Vec2{pose.BX, pose.BY}), zoom, size}

@@ -74,7 +74,8 @@ func (d *Display) View3d(sceneID string) View3d {
 	return View3dOf(d.world, 0, d.LogicalSize())
 }
 
-// newView3d returns the view of a camera with a pose. If placed is false, the scene has no camera and gets the default pose.
+// newView3d returns the view of a camera whose world axes and position are pose.
+// If placed is false, the scene has no camera, and gets the default view that [Camera3d] describes.
 func newView3d(pose extract.Pose3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
 	v := View3d{eye: pose.Position, middle: fmath.Mul2(size, 0.5), near: aboveZero(c.Near.Or(0.1)), far: c.Far.Or(math.MaxFloat32)}
 	v.up, v.forward = fmath.Normalize3(pose.Y), fmath.Normalize3(fmath.Cross3(pose.Y, pose.X))

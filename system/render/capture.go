@@ -9,7 +9,7 @@ import (
 type capture struct {
 	callbacks []func(*List, error)
 	drawing   bool // a frame is being drawn for the callbacks alone, outside Draw
-	wasIdle   bool // no renderer was tracking ticks before that frame
+	wasIdle   bool // before that frame, no renderer was tracking ticks (copying transforms on each, to interpolate)
 }
 
 // Capture has the next frame of the display's game drawn, whether or not [Display.Draw] runs it, and

@@ -65,7 +65,7 @@ type Display struct {
 
 	world          *entity.World
 	screen         image.Point
-	renderers      map[string]*sceneRenderer // by scene: those that are tracking ticks
+	renderers      map[string]*sceneRenderer // by scene ID: the renderers that have drawn lately, and so copy transforms on every tick
 	capture        capture
 	watchingScenes bool // see watchScenes
 
@@ -78,7 +78,7 @@ type Display struct {
 	// The frame in progress, or else the latest.
 	drawing   bool // inside Draw
 	builder   displaylist.Builder
-	overlays  []*overlay // of all scenes, by layer, and within a layer in the order of their handlers
+	overlays  []*overlay // the OnDraw functions of all scenes, by layer, and within a layer in the order of their handlers
 	fadeColor color.RGBA
 	list      List
 	err       error // the first error of the frame

@@ -72,7 +72,8 @@ func (f *Fade) waiting(c *system.Context) bool {
 	return paused
 }
 
-// advance is called by each running scene's render system, and acts once in a tick.
+// advance moves the fade on, and switches the scenes at its midpoint. Each running scene's render system calls it,
+// and only the first call in a tick acts. Half is 0 until the first such call, which sets Start and Half.
 func (f *Fade) advance(c *system.Context, e system.Computation) {
 	if f.To == "" || f.Now == e.Tick || f.waiting(c) {
 		return

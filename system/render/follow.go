@@ -22,7 +22,7 @@ import (
 // events gives the camera a pending jump: its next move goes straight to the target.
 type follower struct {
 	c       *system.Context
-	cameras *once.Cache[cameras[Camera2d]]
+	cameras *once.Cache[cameras[Camera2d]] // a query that also tells which cameras another scene has moved in this tick
 	jumps   *startingCameras
 }
 
@@ -58,8 +58,9 @@ func newFollower(c *system.Context) *follower {
 	f := &follower{c, once.NewCache[cameras[Camera2d]](c), entity.Resource[startingCameras](c.World())}
 	f.cameras.OnEnter(f.jumps.add)
 	f.cameras.OnLeave(f.jumps.remove)
-	// setUpJumps finds a scene's follower through this transient value. A restore leaves transient values alone, but it can
-	// bring back a render system that has been replaced since. That system's follower must then be the one that is found.
+	// setUpJumps finds a scene's follower through this per-scene value, which a restore leaves alone. A scene can come to have
+	// had two followers: a restore takes its render system away, and the game adds another. Restoring a snapshot that has the
+	// first system brings it back without running its setup, so its follower must then store itself here again.
 	own := system.Transient[*follower](c)
 	*own = f
 	system.On(c, func(system.Restored) { *own = f })

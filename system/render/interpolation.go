@@ -14,8 +14,9 @@ import (
 
 // tickTracking is the state that a [sceneRenderer] needs in order to interpolate.
 //
-// A frame shows each entity between its poses before and after the latest tick. So while frames are being drawn the
-// renderer tracks the ticks, and copies the poses even of a tick that no frame follows. Tracking starts with
+// A frame shows each entity between its poses (world transforms) before and after the latest tick. A sync copies the poses
+// from the world into nodes, which are the renderer's copies of entities. While frames are being drawn the
+// renderer tracks the ticks, which means that it syncs even after a tick that no frame follows. Tracking starts with
 // the first frame and stops when frames do, so that a game which is not drawn pays nothing.
 type tickTracking struct {
 	tracking        bool // the renderer is then in Display.renderers
@@ -47,7 +48,7 @@ func (r *sceneRenderer) startTracking() {
 	}
 	renderers := r.display.renderers
 	if other := renderers[r.c.Scene()]; other != nil {
-		other.stopTracking() // a restore took its scene away
+		other.stopTracking() // a renderer of the same scene name, which a restore has removed
 	}
 	renderers[r.c.Scene()], r.tracking, r.stale = r, true, true
 }
@@ -82,7 +83,8 @@ func (r *sceneRenderer) queueSnap(id entity.ID) {
 	}
 }
 
-// applySnaps ends a sync to a tick. It keeps the snaps of a later tick, since that tick's poses have yet to be copied.
+// applySnaps is the last step of a sync to the given tick. It turns off interpolation for each queued entity.
+// A snap that was asked for in a later tick stays queued, since that tick's poses have yet to be copied.
 func (r *sceneRenderer) applySnaps(tick uint64) {
 	for _, s := range r.snaps {
 		r.extractor.Store.Snap(s.id)

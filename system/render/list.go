@@ -73,5 +73,6 @@ const (
 	Linear Filter = displaylist.Linear
 )
 
-// MaxPrimitives is the most quads and triangles that one frame may have, beside those of plain sprites. It is 16,777,216.
+// MaxPrimitives is the most quads and triangles that one frame may have. It is 16,777,216. The limit does not
+// apply to plain sprites: entities that draw only a [Sprite], through the 2D camera, with no [ScreenAnchor] or [Parallax].
 const MaxPrimitives = displaylist.MaxPrimitives

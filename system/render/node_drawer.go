@@ -13,14 +13,15 @@ import (
 	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/system/render/internal/perspective"
-	"github.com/diorama/diorama/system/render/internal/text"
-	"github.com/diorama/diorama/system/render/internal/tiles"
 	"github.com/diorama/diorama/transform/fmath"
 )
 
 // nodeDrawer draws, one at a time, whatever the batch stage cannot: tile maps, shapes, text, [OnDraw] overlays,
 // and sprites that are in 3D or under a [ScreenAnchor] or a [Parallax]. It works out the
 // transform and the opacity for a node, and gives each of the node's components a [Pen] that has them.
+//
+// A node is the renderer's copy of one entity, and its slot is its index in the extractor's store. Its style is the opacity and
+// the view (the camera's, or that of an anchor or a parallax) that follow from its own components and its ancestors'.
 type nodeDrawer struct {
 	display    *Display
 	extractor  *extract.Extractor
@@ -29,12 +30,12 @@ type nodeDrawer struct {
 	billboards entity.Access[Billboard]
 
 	pen       Pen                   // reused for every call
-	projector perspective.Projector // reused for every tilted node
+	projector perspective.Projector // reused for every 3D node that perspective distorts
 }
 
 // drawable is a type of component, other than Sprite, that is drawn.
 type drawable struct {
-	component extract.Components
+	component extract.Components // the type's bit in a node's set of components
 	draw      func(*Pen, *extract.Info)
 }
 
@@ -68,7 +69,8 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 	store, styles := &n.extractor.Store, n.extractor.Styles
 	node, info := &store.Nodes[slot], &store.Infos[slot]
 	style := *styles.Of(info.StyleAncestor)
-	// A sprite's colour already has the entity's own opacity, so a lone sprite can mostly do without reading its own style.
+	// node.Color already includes the entity's own opacity, so the sprite's tint needs only the inherited alpha. The entity's
+	// own style, which is slower to get, is needed only for its other components, or for its own ScreenAnchor or Parallax.
 	tint := geom.ScaleAlpha(node.Color, style.Alpha)
 	if node.Components != extract.Sprite || node.Flags&extract.OwnViewOverride != 0 {
 		style = *styles.Of(info.ID)
@@ -82,7 +84,7 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 	}
 
 	view, out := n.camera.worldToScreen, &n.display.builder
-	if style.View != 0 {
+	if style.View != 0 { // under a ScreenAnchor or a Parallax
 		view = n.camera.overridden(&styles.Views[style.View])
 	}
 	if node.Components&extract.Sprite != 0 && tint.A > 0 {
@@ -95,6 +97,7 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 		return visible
 	}
 	m := view.ToScreen(store.Pose(slot, n.camera.lag))
+	// Unless it is unbounded, as a tile map is, the node draws within a square of half side Reach around its origin.
 	if node.Components&store.Unbounded == 0 && !geom.TransformRect(&m, spatial.Rect32{}.Grow(info.Reach)).Overlaps(out.Clip) {
 		return false
 	}
@@ -133,18 +136,19 @@ func (n *nodeDrawer) draw3d(slot uint32, tint color.RGBA, opacity float32) {
 
 // place3d returns a pen's transform for a 3D node, or false if the node is outside the camera's range of depths.
 // If perspective hardly distorts the node, m leads straight to the screen and the projector is nil.
-// Otherwise m leads to the flat drawing of a projector, which the caller must flush.
+// Otherwise m leads to the projector's Flat buffer, where the node is drawn face on. The caller must then
+// flush the projector, which takes that drawing to the screen in perspective.
 func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Projector, visible bool) {
 	store, view, pose := &n.extractor.Store, &n.camera.view3d, n.pose3d(slot)
 	x, y, origin := view.toCamera(pose.X), view.toCamera(pose.Y), view.toCamera(pose.Position.Sub(view.eye))
-	// A bounded node lies within spread of its origin's depth.
+	// A bounded node, which is any but a tile map, lies within spread of its origin's depth.
 	depth, spread := origin[2], float32((geom.Abs(x[2])+geom.Abs(y[2]))*store.Infos[slot].Reach)
 	bounded := store.Nodes[slot].Components&store.Unbounded == 0
 	if !(depth <= view.far) || bounded && !(depth+spread >= view.near) { // the negated tests reject NaN too
 		return m, nil, false
 	}
 	scale, centre := n.camera.pixelScale/view.divisor(geom.Max(depth, view.near)), geom.Centre(n.camera.viewport)
-	// Within 1/4096 of one depth, perspective scales all of the node alike.
+	// If the node's depth varies by less than 1/4096 of itself, perspective scales all of the node alike.
 	if affine := spread == 0 || bounded && (!view.perspective || spread < depth/4096); affine && depth-spread >= view.near {
 		return Affine{
 			AX: x[0] * scale, AY: x[1] * scale, BX: y[0] * scale, BY: y[1] * scale,
@@ -171,88 +175,4 @@ func (n *nodeDrawer) pose3d(slot uint32) extract.Pose3d {
 		pose.X, pose.Y = fmath.Mul3(view.right, fmath.Len3(pose.X)), fmath.Mul3(view.up, fmath.Len3(pose.Y))
 	}
 	return pose
-}
-
-// trackDrawables lists the components that are drawn, and says how each is measured and drawn.
-// An entity that has several draws them in this order.
-func trackDrawables(c *system.Context, n *nodeDrawer) {
-	d, x := n.display, n.extractor
-	extract.OnChange(x, extract.Track[Sprite](x), func(b sprites) { copySprites(&b, d, x) })
-
-	var tilemaps tiles.Drawer
-	x.Store.Unbounded = trackDrawable(c, n,
-		func(m *Tilemap) (float32, error) { return tilemaps.Reach(m, d.imageCache()) },
-		func(pen *Pen, m *Tilemap, info *extract.Info) {
-			seconds := float64(x.Store.Tick) / float64(c.TickRate())
-			if err := pen.tilemap(&tilemaps, m, info.Reach, seconds); err != nil {
-				pen.Fail(x.Errors.Wrap(info.ID, err))
-			}
-		})
-
-	trackDrawable(c, n,
-		func(s *Shape) (float32, error) { return s.strokeBounds().Reach(), s.Validate() },
-		func(pen *Pen, s *Shape, _ *extract.Info) { pen.shape(s) })
-
-	trackDrawable(c, n,
-		func(t *Text) (float32, error) {
-			box, err := d.Measure(*t)
-			return geom.FromRect(box).Grow(text.Overhang * t.size()).Reach(), err
-		},
-		func(pen *Pen, t *Text, _ *extract.Info) { pen.Text(mgl32.Vec2{}, *t) })
-}
-
-// trackDrawable adds a component that is drawn with a [Pen], and returns its bit.
-//
-// Measure is called whenever a T may have changed. It returns an [extract.Info.Reach], or why the T cannot be drawn.
-// Draw is called in each frame for each T that may be visible. Neither may keep or change the T.
-func trackDrawable[T any](c *system.Context, n *nodeDrawer, measure func(*T) (float32, error), draw func(*Pen, *T, *extract.Info)) extract.Components {
-	type batch struct {
-		ID    []entity.ID
-		Value []T `cache:"read"`
-	}
-	x := n.extractor
-	component := extract.Track[T](x)
-	extract.OnChange(x, component, func(b batch) {
-		for i, id := range b.ID {
-			reach, err := measure(&b.Value[i])
-			x.Errors.Set(id, component, err)
-			if err == nil { // an invalid reach may be infinite, and a reach never shrinks
-				x.Store.GrowReach(x.Store.Slot(id), reach)
-			}
-		}
-	})
-	values, value := entity.Of[T](c.World()), new(T) // reused, since a local would escape to the heap
-	n.drawables = append(n.drawables, drawable{component, func(pen *Pen, info *extract.Info) {
-		*value, _ = values.Value(info.ID)
-		draw(pen, value, info)
-	}})
-	return component
-}
-
-// sprites is the cache of all that goes into a sprite's node, beside its pose.
-type sprites struct {
-	ID         []entity.ID
-	Sprite     []Sprite      `cache:"read"`
-	Sheet      []SpriteSheet `cache:"read,optional"`
-	Opacity    []Opacity     `cache:"read,optional"`
-	Visibility []Visibility  `cache:"read,optional"`
-}
-
-// copySprites copies changed sprites into their nodes, so that a frame draws them without reading the world.
-func copySprites(b *sprites, d *Display, x *extract.Extractor) {
-	for i, id := range b.ID {
-		var sheet *SpriteSheet
-		if b.Sheet != nil {
-			sheet = &b.Sheet[i]
-		}
-		pic, err := d.SpritePicture(&b.Sprite[i], sheet)
-		x.Errors.Set(id, extract.Sprite, err)
-		opacity := float32(1)
-		if b.Visibility != nil && b.Visibility[i].Hidden {
-			opacity = 0
-		} else if b.Opacity != nil {
-			opacity = b.Opacity[i].Alpha()
-		}
-		x.Store.SetSprite(x.Store.Slot(id), &b.Sprite[i], pic, opacity)
-	}
 }

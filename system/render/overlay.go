@@ -24,7 +24,7 @@ const (
 // overlay is a function that was given to [OnDraw].
 type overlay struct {
 	scene string
-	layer uint32 // a [draworder.Rank]
+	layer uint32 // the draw layer as an integer that sorts in the same order; see [draworder.Rank]
 	space Space
 	draw  func(*Pen)
 }

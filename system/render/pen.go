@@ -34,8 +34,8 @@ type Pen struct {
 	// and wherever this file says screen pixels, read the buffer's pixels. The pen of an OnDraw function never has a projector.
 	projector *perspective.Projector
 
-	// What beginShape leaves for writeBlock.
-	blockColors [2]color.RGBA // by scanline.Region
+	// A shape is rasterised into blocks, which are rectangles of whole pixels. beginShape sets these fields for writeBlock.
+	blockColors [2]color.RGBA // the fill and the stroke, indexed by scanline.Region
 	white       Picture
 }
 
@@ -179,7 +179,7 @@ func (p *Pen) path(points []mgl32.Vec2, closed bool, paint Paint) {
 	p.display.rasterizer.Path(points, closed, new(p.beginShape(paint)), p.writeBlock)
 }
 
-// beginShape prepares writeBlock for a shape, and returns the style in which to rasterise the shape.
+// beginShape prepares writeBlock for a shape, and returns the rasteriser's settings for it.
 func (p *Pen) beginShape(paint Paint) scanline.Style {
 	// Blocks are in screen pixels, so even on a tilted plane they bypass the projector's
 	// buffer. What is already in that buffer must be projected first, to lie beneath them.

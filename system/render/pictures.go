@@ -51,7 +51,7 @@ func (d *Display) dropOutdatedAssets() {
 	}
 	d.images, d.layouts = nil, text.Cache{}
 	for _, r := range d.renderers {
-		r.stale = true
+		r.stale = true // it must copy its scene afresh, since its sprites refer to the old atlas
 	}
 }
 

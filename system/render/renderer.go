@@ -12,10 +12,12 @@ import (
 
 // sceneRenderer draws one scene, by running the four stages of a frame in order:
 //
-//  1. extract copies what has changed in the world into a store of nodes;
-//  2. cull chooses the active nodes, which are those near the view;
-//  3. draworder sorts the active nodes from back to front;
-//  4. batch turns them into quads and triangles, and leaves all but plain sprites to a [nodeDrawer].
+//  1. extract copies what has changed in the world into a store of nodes. A node is
+//     the renderer's copy of one entity, and its slot is its index in the store.
+//  2. cull chooses the active nodes, which are those near the view.
+//  3. draworder sorts the active nodes from back to front.
+//  4. batch turns them into quads and triangles. It handles the nodes that are only
+//     a sprite seen through the 2D camera, and leaves the rest to a [nodeDrawer].
 //
 // Nothing in it is game state. The file interpolation.go has what it does between frames.
 type sceneRenderer struct {
@@ -54,8 +56,9 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 		return // the display reports it when the frame ends
 	}
 	r.startTracking()
-	level, err := scene.StageOf(r.c).Level(r.c.Scene())
+	level, err := scene.StageOf(r.c).Level(r.c.Scene()) // its height in the scene stack; higher scenes are drawn on top
 	d.fail(err)
+	// The lag is how far the frame is behind the latest tick, in ticks: 0 shows that tick, and 1 the one before.
 	lag := 1 - alpha
 	if d.Exact {
 		lag = 0
@@ -76,6 +79,7 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 	d.builder.Clip = camera.viewport
 	d.builder.SetLevel(level)
 	r.batcher.BeginFrame(batch.Projection{View: camera.worldToScreen, Viewport: camera.viewport, Lag: lag, Tick: uint32(r.c.Ticks())}, len(slots))
+	// Each OnDraw overlay goes after the nodes of its layer, and before those of higher layers.
 	for _, o := range d.overlays {
 		if o.scene == r.c.Scene() {
 			below := r.sorter.CountUpTo(o.layer, slots)
@@ -101,7 +105,7 @@ func (r *sceneRenderer) sync(tick uint64) {
 	r.extractor.Sync(tick, rebuild)
 	r.culler.Update()
 	r.camera.choose(ticksPassed != 0)
-	r.applySnaps(tick)
+	r.applySnaps(tick) // no interpolation for what has just appeared or teleported
 }
 
 // activate tells the later stages that culling has added a node to the active set.

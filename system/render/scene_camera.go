@@ -15,21 +15,21 @@ import (
 )
 
 // sceneCamera chooses among one scene's cameras, and works out how each frame maps the scene to the screen.
-// Cameras have nodes in the store like drawables, so their poses are interpolated in the same way.
+// Like an entity that is drawn, a camera has a node (the renderer's copy of it) in the store, so its transform is interpolated in the same way.
 type sceneCamera struct {
 	display   *Display
 	store     *extract.Store
 	cameras2d *system.Cache[cameras[Camera2d]]
 	cameras3d *system.Cache[cameras[Camera3d]]
-	jumps     *startingCameras // game state, which is only read here
+	jumps     *startingCameras // the cameras that will jump to their targets in the next tick; game state, which is only read here
 
-	// The 2D camera, as of the latest sync.
+	// The 2D camera, as of the latest sync, which is when the renderer copies changes from the world.
 	entity       entity.ID // 0 if the scene has none
 	settings     Camera2d
 	previousZoom float32 // before the latest tick
 
 	// The latest frame.
-	lag           float32        // see [geom.Interpolate]
+	lag           float32        // how far the frame is behind the latest tick, from 0 to 1 tick
 	viewport      spatial.Rect32 // in screen pixels
 	pixelScale    float32        // screen pixels in a logical one
 	view          View
@@ -47,7 +47,7 @@ func newSceneCamera(c *system.Context, x *extract.Extractor) *sceneCamera {
 }
 
 // bestCamera returns the camera with the highest priority, and among equals the oldest, or zero values if there is none.
-// It skips a camera whose node lacks the required flags.
+// It skips a camera whose node lacks the required flags, such as a Camera3d with no Transform3d.
 func bestCamera[T interface{ priority() int }](c *sceneCamera, cache *system.Cache[cameras[T]], required extract.Flags) (best entity.ID, settings T) {
 	spawnOrder := func(id entity.ID) uint64 { return intrinsic.SpawnOrder(c.display.world, id) }
 	for b := range cache.Batches() {
@@ -84,7 +84,7 @@ func (c *sceneCamera) snapWith(id entity.ID) {
 // beginFrame computes the fields that describe a frame.
 func (c *sceneCamera) beginFrame(lag float32) {
 	var pose Affine
-	if slot := c.store.Find(c.entity); slot != 0 {
+	if slot := c.store.Find(c.entity); slot != 0 { // the index of its node, or 0 if there is no camera
 		pose = c.store.Pose(slot, lag)
 	}
 	if target, ok := c.settings.target(c.display.world); ok && c.jumps.has(c.entity) { // the next tick will jump there, so do not show the old place first

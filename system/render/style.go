@@ -30,7 +30,7 @@ type ScreenAnchor struct {
 type Parallax struct {
 	// Factor is 1 to scroll with the world, less for what is far off, and 0 not to scroll.
 	Factor mgl32.Vec2
-	// Origin is the position of the camera at which they are drawn where they really are.
+	// Origin is the position of the camera at which the entities are drawn at their true positions.
 	Origin mgl32.Vec2
 }
 
@@ -46,8 +46,9 @@ type Opacity = renderdata.Opacity
 // Alpha returns the Opacity that is invisible at 0 and opaque at 1.
 func Alpha(a float32) Opacity { return renderdata.Alpha(a) }
 
-// styleReader reads the components of this file for the stages, which cannot import their types.
-// It reads the world and not a cache, because an ancestor that has one need not be drawn, or be in the scene.
+// styleReader reads the components of this file for the renderer's internal packages, which cannot import their types.
+// An entity's style is the opacity, the view and the Y sorting that follow from these components, on it and on its ancestors.
+// It reads the world and not a scene's query, because an ancestor with such a component need not be drawn, or be in the scene.
 type styleReader struct {
 	world      *entity.World
 	global     entity.Access[transform.GlobalTransform]
@@ -88,7 +89,8 @@ func (r *styleReader) applyOwn(id entity.ID, style *extract.Style, views *[]extr
 	*views = append(*views, view)
 }
 
-// readYs is a [draworder.ReadYs]. It only reads the world. A root with no transform has the Y of its parent.
+// readYs is a [draworder.ReadYs]: for each root, which is an entity with a YSort, it stores the Y to sort by at the entity's index.
+// It only reads the world, so several goroutines may call it at once. A root with no transform has the Y of its parent.
 func (r *styleReader) readYs(roots []entity.ID, ys []float32) {
 	for _, id := range roots {
 		global, hasTransform := r.global.Value(id)

@@ -28,6 +28,7 @@ func checkSystem(c *system.Context, feature string) error {
 	return fmt.Errorf("%w: %s needs the system %q in the scene %q", ErrInvalid, feature, Name, c.Scene())
 }
 
+// setup creates one scene's renderer, and subscribes to the ticks and the frames.
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	w, r := c.World(), newSceneRenderer(c)
@@ -46,6 +47,7 @@ func setup(c *system.Context) error {
 		}
 	}, system.In(system.React))
 
+	// After a restore the renderer copies the whole scene afresh, and forgets which entities were not to be interpolated.
 	system.On(c, func(system.Restored) { r.stale, r.snaps = true, r.snaps[:0] })
 	system.On(c, fade.renameScene)
 	watchScenes(c)

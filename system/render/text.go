@@ -93,6 +93,7 @@ func (t *Text) leading(l *text.Layout) float32 {
 	return float32(l.Font.LineHeight * t.LineSpacing.Or(1) * t.size())
 }
 
+// box returns the rectangle around the text's lines, in local units from the entity's position. A layout's lengths are in ems.
 func (t *Text) box(l *text.Layout) Rect {
 	width := max(t.Wrap.Or(0), float32(l.Width*t.size()))
 	height := float32((l.Font.Ascent+l.Font.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))

@@ -12,7 +12,7 @@ func Distance(a, b color.RGBA) uint8 {
 }
 
 // Diff counts the pixels in which two images are further apart than within. It also
-// returns a picture of those, in red on a dim copy of want. The images' top left
+// returns a picture of those pixels, in red on a dim copy of want. The images' top left
 // corners are laid together, and a pixel that only one of them has differs.
 func Diff(want, got *image.RGBA, within uint8) (differing int, picture *image.RGBA) {
 	picture = image.NewRGBA(want.Rect.Sub(want.Rect.Min).Union(got.Rect.Sub(got.Rect.Min)))

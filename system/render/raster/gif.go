@@ -15,7 +15,7 @@ const (
 	MaxGIFBytes = 1 << 30
 
 	hundredth = 10 * time.Millisecond // GIF's unit of time
-	minDelay  = 2                     // browsers slow a shorter frame to a tenth of a second
+	minDelay  = 2                     // in hundredths; browsers slow a shorter frame to a tenth of a second
 )
 
 // GIF records an animation that loops. The zero value is ready to use.
@@ -50,6 +50,7 @@ func (g *GIF) Add(frame *image.RGBA, duration time.Duration) error {
 	case g.bytes+size.X*size.Y > MaxGIFBytes:
 		return fmt.Errorf("raster: the GIF has reached its limit of %d MiB of pixels", MaxGIFBytes>>20)
 	}
+	// The new frame is dropped if nothing changed, or the last frame is still shorter than minDelay. Its time then goes to the last frame.
 	if last := len(g.file.Delay) - 1; last < 0 || g.file.Delay[last] >= minDelay {
 		if changes := g.deltaFrame(frame); changes != nil {
 			g.appendFrame(changes)
@@ -123,6 +124,7 @@ func (g *GIF) findChanges(frame *image.RGBA) (box image.Rectangle) {
 	return box
 }
 
+// colorID returns a colour's index in the histogram, and adds the colour if it is new.
 func (g *GIF) colorID(rgb [3]uint8) int32 {
 	id, known := g.ids[rgb]
 	if !known {

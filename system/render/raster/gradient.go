@@ -43,7 +43,7 @@ func (s *triangleSetup) gradient(origin, p, q float32) gradient {
 	return gradient{s.origin, float64(origin), (float64(a*s.b.y) - float64(b*s.a.y)) / s.area, (float64(b*s.a.x) - float64(a*s.b.x)) / s.area}
 }
 
-// at returns the attribute at a pixel's centre.
+// at returns the attribute at a pixel's centre, plus sampleBias.
 func (s *gradient) at(x, y int) fixed {
 	return fixedOf(s.value+float64(s.dx*(float64(x)+0.5-s.origin.x))+float64(s.dy*(float64(y)+0.5-s.origin.y))) + sampleBias
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// histogramEntry is a colour, and the number of pixels that have it. Its id is its index before clustering reorders the entries.
+// histogramEntry is a colour of a GIF's frame, and the number of pixels that have it.
+// Its id is its index in the histogram before [choosePalette] reorders the entries.
 type histogramEntry struct {
 	rgb    [3]uint8
 	pixels int64
@@ -17,10 +18,11 @@ type cluster struct {
 	colors       []histogramEntry
 	mean         [3]uint8 // rounded
 	axis         int      // the channel in which the colours differ most
-	threshold    uint8    // the mean of that channel, rounded down: some colours lie above it, and some do not
-	squaredError int64    // in that channel, over all their pixels
+	threshold    uint8    // where split cuts: the mean of that channel, rounded down
+	squaredError int64    // from the mean in that channel, summed over the pixels; 0 if there is only one colour
 }
 
+// newCluster measures a set of colours, weighting each by its pixels. The set must not be empty.
 func newCluster(colors []histogramEntry) cluster {
 	c := cluster{colors: colors}
 	for axis := range c.mean {
@@ -41,7 +43,9 @@ func newCluster(colors []histogramEntry) cluster {
 	return c
 }
 
-// split partitions the cluster in place, at its threshold.
+// split partitions the cluster in place, into the colours at or below its threshold and those above.
+// The cluster must have two colours or more. Neither half is then empty, because the mean rounded
+// down is at least the channel's lowest value and less than its highest.
 func (c cluster) split() (low, high cluster) {
 	n := 0
 	for i, s := range c.colors {
@@ -53,8 +57,11 @@ func (c cluster) split() (low, high cluster) {
 	return newCluster(c.colors[:n]), newCluster(c.colors[n:])
 }
 
-// choosePalette quantises colours. It returns a palette of transparency followed by up to 255 colours, and each histogram
-// entry's index there, by its id. It keeps splitting the cluster with the largest error, so 255 colours or fewer come out exact.
+// choosePalette quantises a histogram. It keeps splitting the cluster with the largest error, so 255 colours or fewer come out exact.
+// Entry 0 of the palette is transparent, and up to 255 colours follow. indexes[id] is the palette index for the entry with that id.
+//
+// The histogram must not be empty. Its colours must be distinct, each with at least one pixel,
+// and each entry's id must be its index. The call reorders the entries.
 func choosePalette(colors []histogramEntry) (palette color.Palette, indexes []uint8) {
 	clusters := []cluster{newCluster(colors)}
 	for len(clusters) < min(255, len(colors)) {

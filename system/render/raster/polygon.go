@@ -10,11 +10,12 @@ import (
 // point is a position on the screen, rounded as a GPU rounds it.
 type point struct{ x, y float64 }
 
-func pointOf(v render.Vertex) point { return point{snap(v.X), snap(v.Y)} }
+func pointOf(v render.Vertex) point { return point{roundToSubpixel(v.X), roundToSubpixel(v.Y)} }
 
-// snap rounds a coordinate to 1/256 of a pixel.
-func snap(x float32) float64 { return float64(math.RoundToEven(float64(x)*256) / 256) }
+// roundToSubpixel rounds a coordinate to 1/256 of a pixel.
+func roundToSubpixel(x float32) float64 { return float64(math.RoundToEven(float64(x)*256) / 256) }
 
+// pixelAfter returns the first pixel whose centre is at or after x, clamped to the range from 0 to pixels.
 func pixelAfter(x float64, pixels int) int { return int(scanline.PixelAfter(x, int32(pixels))) }
 
 // scanPolygon calls draw with the span of each row that a convex polygon covers. It walks down the two sides from the top corner.

@@ -7,16 +7,17 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// drawQuad has fast paths for a quad of one colour, and for one whose edges follow the axes.
+// drawQuad draws a quad with the texture and the filter of the current batch.
+// It has fast paths for a quad of one colour, and for one whose edges follow the axes.
 func (c *Canvas) drawQuad(q *render.Quad) {
 	v := q.Corners()
-	corners := [4]point{pointOf(v[0]), pointOf(v[1]), pointOf(v[3]), pointOf(v[2])}
+	corners := [4]point{pointOf(v[0]), pointOf(v[1]), pointOf(v[3]), pointOf(v[2])} // in order around the edge
 	setup, visible := setUpTriangle(corners[0], corners[1], corners[3])
 	tint := pixelOf(q.Color)
 	if !visible || tint == 0 {
 		return
 	}
-	if q.U1-q.U0 == 1 && q.V1-q.V0 == 1 { // one texel: its border repeats it, so no filter can give another colour
+	if q.U1-q.U0 == 1 && q.V1-q.V0 == 1 { // one texel: the atlas pads it with copies of itself, so no filter can give another colour
 		c.fillPolygon(corners[:], texel(c.textureRow(int(q.V0)), int(q.U0)).unpack().modulate(tint.unpack()).pack())
 		return
 	}
@@ -55,7 +56,8 @@ func (c *Canvas) fillPolygon(corners []point, p pixel) {
 }
 
 // blitNearest draws an axis-aligned quad under the nearest filter. All its rows read the same columns of the texture,
-// so those are found once. When the quad is enlarged, consecutive rows reuse the colours of one texture row.
+// so the columns are found once. When the quad is enlarged, consecutive rows reuse the colours of one texture row.
+// us and vs are the texture coordinates U and V across the screen, in 32.32 fixed point, so >> 32 gives the texel.
 func (c *Canvas) blitNearest(box image.Rectangle, us, vs *gradient, tint pixel) {
 	columns, colors := c.columns[:box.Dx()], c.colors[:box.Dx()]
 	u, du, width := us.at(box.Min.X, box.Min.Y), fixedOf(us.dx), c.texture.Rect.Dx()

@@ -12,8 +12,9 @@ func (c *Canvas) textureRow(v int) []byte {
 
 func texel(row []byte, u int) pixel { return load(row[4*clamp(u, len(row)/4):]) }
 
-// linearCoord converts a texture coordinate for the linear filter. The result >> 8 is the first
+// linearCoord converts a 32.32 fixed-point texture coordinate to 24.8, for the linear filter. The result >> 8 is the first
 // of the two texels to blend, and its low 8 bits are the weight of the second.
+// Subtracting one/2 measures from the centres of texels, and adding one/512 rounds to the nearest 1/256.
 func linearCoord(x fixed) int32 { return int32((x - one/2 + one/512) >> 24) }
 
 // sampleRowLinear blends two neighbouring texels of a row, at a result of linearCoord.
@@ -22,6 +23,7 @@ func sampleRowLinear(row []byte, u int32) lanes {
 }
 
 // sampleSpan returns the texture's colours for the pixels from left up to right in row y. The result is good until the next call.
+// us and vs are the texture coordinates U and V as functions of the position on the screen.
 func (c *Canvas) sampleSpan(us, vs *gradient, y, left, right int) []pixel {
 	colors := c.colors[:right-left]
 	u, v, du, dv := us.at(left, y), vs.at(left, y), fixedOf(us.dx), fixedOf(vs.dx)

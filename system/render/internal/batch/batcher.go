@@ -1,5 +1,8 @@
 // Package batch is the fourth and last stage of a frame. It turns the sorted active set into primitives in a [displaylist.Builder].
 //
+// A node is the renderer's copy of one entity, and its slot is its index in the store. The active set is the nodes near the view.
+// A node that sleeps, or becomes dormant, leaves that set until it changes or the view comes near.
+//
 // A plain sprite is a node whose only drawable is a Sprite, and which is seen through the 2D camera. On all cores, a [Batcher]
 // projects plain sprites to quads, drops the ones that are not visible, and groups the rest into runs by texture. Then, on one core, it
 // adds the runs to the builder in order. Between runs it calls back for every other node, which package render draws with a Pen.
@@ -28,7 +31,7 @@ type Batcher struct {
 	culler    *cull.Culler
 	workers   parallel.Workers
 	drawNode  func(slot uint32) (visible bool)
-	ancestors extract.AncestorSet // links each active node to its Info.StyleAncestor
+	ancestors extract.AncestorSet // links each active node to the nearest ancestor from which it inherits opacity or a view
 
 	projection Projection
 	quads      []displaylist.Quad // one for each active node; the builder borrows them
@@ -111,6 +114,7 @@ func (b *Batcher) buildChunk(i int) {
 	for len(slots) > 0 {
 		block := quads[c.open.to:][:min(blockSize, len(slots))]
 		visible := projectBlock(&b.projection, block, slots, b.store.Nodes, b.store.Rects.All)
+		// Each turn keeps a stretch of quads that need no more work, or passes one node to admit.
 		for at := 0; at < len(block); {
 			visibleRun := slots[at:][:bits.TrailingZeros64(^(visible >> at))] // up to the next node that is not visible
 			keep := countSimple(b.store, visibleRun, c.open.texture)
@@ -131,7 +135,7 @@ func (b *Batcher) buildChunk(i int) {
 	b.chunks[i] = c
 }
 
-// countSimple counts the leading slots whose quads need no more work: plain sprites on the given texture that inherit no style.
+// countSimple counts the leading slots whose quads need no more work: plain sprites on the given texture that inherit no opacity.
 func countSimple(s *extract.Store, slots []uint32, texture *displaylist.Texture) int {
 	nodes, rects := s.Nodes, s.Rects.All
 	for i, slot := range slots {

@@ -9,10 +9,11 @@ import (
 )
 
 // Projection is what it takes to turn a sprite's node into a quad on the screen, in one frame.
+// A node is the renderer's copy of one entity, and its slot is its index in the slice of nodes.
 type Projection struct {
 	View     geom.ViewTransform
 	Viewport spatial.Rect32 // in screen pixels
-	Lag      float32        // see [geom.Interpolate]
+	Lag      float32        // how far the frame is behind the latest tick, from 0 to 1 tick
 	Tick     uint32         // the latest; only the nodes that moved in it are interpolated
 }
 
@@ -33,7 +34,8 @@ func projectBlockPortable(p *Projection, quads []displaylist.Quad, slots []uint3
 }
 
 // ProjectSprite writes a node's sprite to q, interpolated by lag and seen through a view.
-// It keeps to single floats, which the compiler holds in registers.
+// It uses scalar variables and not structs, so that the compiler holds them in registers.
+// Each float32() around a product forbids a fused multiply-add, so that every processor gives the same bits.
 func ProjectSprite(q *displaylist.Quad, n *extract.Node, r *extract.SpriteRect, view *geom.ViewTransform, lag float32) {
 	ax, ay, bx, by, x, y := n.Pose.AX, n.Pose.AY, n.Pose.BX, n.Pose.BY, n.Pose.X, n.Pose.Y
 	if prev := &n.Previous; lag != 0 {

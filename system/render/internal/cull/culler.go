@@ -1,17 +1,19 @@
 // Package cull is the second stage of a frame: the broad phase of visibility. It keeps what is far from the view
 // away from the later stages, which then test each remaining quad against the viewport.
 //
-// A [Culler] divides the nodes of an [extract.Store] in two. The active set is all that later stages look at. A node
-// that rests far from the view is dormant: it waits in a spatial grid, and costs nothing until it moves or the view comes near.
+// A node is the renderer's copy of one entity, and its slot is its index in an [extract.Store]. A [Culler] keeps each node in
+// one of two states. An active node is sorted and tested against the view in every frame. A dormant node is only a box in a
+// spatial grid, and costs nothing until it changes or the view comes near. To sleep is to become dormant, and to wake is to become active.
 //
 // # Invariants
 //
-// After [Culler.Update], each node that is not empty is either active, or dormant with its world bounds in the grid. It is
+// After [Culler.Update], each node that has an entity is either active, or dormant with its world bounds in the grid. It is
 // active if it may touch the active area, which is a rectangle a little larger than the view. An active node that
-// leaves that area stays active until drawing finds it off the screen, and offers it to [Culler.TrySleep].
+// leaves that area stays active until drawing finds it off the screen, and passes it to [Culler.TrySleep].
 //
 // A node that wakes keeps its box in the grid, where the box may go out of date until the node sleeps again.
-// So a camera that pans over still scenery never edits the grid, and never causes a rebuild of its tables.
+// A box is written only when a node sleeps for the first time, or with different bounds. So once still scenery
+// has been dormant, a camera can pan back and forth over it with no edits to the grid.
 package cull
 
 import (
@@ -38,12 +40,14 @@ func New(store *extract.Store, onJoin, onLeave func(slot uint32)) *Culler {
 func (c *Culler) Clear() { c.grid.Clear() }
 
 // Update decides again whether each of the store's dirty nodes is active or dormant, and empties the dirty list.
+// A node is dirty if its bounds or its sort key may have changed.
 func (c *Culler) Update() {
+	// Each dirty node leaves the active set first, so that the later stages read its sort key again if it rejoins.
 	for _, slot := range c.store.Dirty {
 		c.deactivate(slot)
 	}
 	for _, slot := range c.store.Dirty {
-		if c.store.Nodes[slot].Components == 0 {
+		if c.store.Nodes[slot].Components == 0 { // the entity is gone, or has nothing left to draw
 			c.grid.Remove(int32(slot))
 		} else if !c.TrySleep(slot) {
 			c.activate(slot)
@@ -62,6 +66,8 @@ func (c *Culler) SetView(view spatial.Rect32) {
 	}
 	c.activeArea = view.GrowXY(size.X/8, size.Y/8)
 	if c.activeArea.Overlaps(c.activeArea) { // false if it has a NaN, which the grid does not accept
+		// A sweep with no displacement and a time limit of 0 is an overlap query. The callback returns the limit
+		// for the rest of the sweep, and only a negative one ends it, so every node in the area is visited.
 		c.grid.Sweep(spatial.Sweep{Box: c.activeArea.Float64()}, 0, func(slot int32) (limit float64) {
 			c.activate(uint32(slot))
 			return 0
@@ -69,14 +75,17 @@ func (c *Culler) SetView(view spatial.Rect32) {
 	}
 }
 
-// CanSleep reports whether a node rests outside the active area. It writes nothing, so several goroutines may call it at once.
+// CanSleep reports whether a node may become dormant: its bounds are outside the active area, and it is new or
+// has not moved for several ticks (see [extract.Node.IsResting]). It writes nothing, so several goroutines may call it at once.
 func (c *Culler) CanSleep(slot uint32) bool {
 	n := &c.store.Nodes[slot]
-	// Such a node may be on the screen wherever the 2D camera looks.
+	// A node in 3D, one under a ScreenAnchor or a Parallax, and a tile map (which is unbounded)
+	// may be on the screen wherever the 2D camera looks, so these never sleep.
 	if n.Flags&(extract.Is3d|extract.ViewOverridden) != 0 || n.Components&c.store.Unbounded != 0 {
 		return false
 	}
-	// Most nodes that get here lie between the view and the edge of the active area. Testing the position first spares a read of their Info.
+	// Most nodes that get here lie between the view and the edge of the active area.
+	// Testing the position first spares worldBounds its read of store.Infos, which is a likely cache miss.
 	return n.IsResting(uint32(c.store.Tick)) && !c.activeArea.ContainsPoint(spatial.Vec32{X: n.Pose.X, Y: n.Pose.Y}) &&
 		!c.worldBounds(slot).Overlaps(c.activeArea)
 }
@@ -111,10 +120,12 @@ func (c *Culler) deactivate(slot uint32) {
 	}
 }
 
-// worldBounds returns a box around everything that a node may draw, anywhere between its previous pose and its current one.
+// worldBounds returns a box around everything that a node may draw, anywhere between its previous world transform
+// and its current one. The node draws within a square of half side Reach around its origin, in its own units.
 func (c *Culler) worldBounds(slot uint32) spatial.Rect32 {
 	n, reach := &c.store.Nodes[slot], c.store.Infos[slot].Reach
 	a, b := &n.Pose, &n.Previous
+	// -Max(-a, -b) is the minimum. geom.Max is cheaper than the built-in min and max, which take care over NaN and -0.
 	positions := spatial.Rect32{
 		Min: spatial.Vec32{X: -geom.Max(-a.X, -b.X), Y: -geom.Max(-a.Y, -b.Y)},
 		Max: spatial.Vec32{X: geom.Max(a.X, b.X), Y: geom.Max(a.Y, b.Y)},

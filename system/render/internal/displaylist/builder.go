@@ -6,7 +6,8 @@ import (
 	"github.com/diorama/diorama/internal/base/spatial"
 )
 
-// MaxPrimitives is the most quads and triangles that one frame may have, beside those of plain sprites.
+// MaxPrimitives is the most quads and triangles that one frame may have.
+// It does not stop [Builder.AddQuads], by which the batch stage adds ordinary 2D sprites.
 const MaxPrimitives = 1 << 24
 
 // Limit is the limit that a [Builder] enforces. It is a variable so that a test can lower it.
@@ -54,7 +55,7 @@ func (b *Builder) Reset() {
 }
 
 // SetLevel gives a level to the primitives that follow, which puts them over those of all lower levels.
-// Scenes are drawn in the order in which they were added, and so need this to stack in another.
+// Scenes draw in the order in which they were added, and levels put a pushed scene over the scenes that it paused.
 func (b *Builder) SetLevel(level int) { b.level, b.fastUntil = level, 0 }
 
 // SetTopLevel puts the primitives that follow over all those so far.

@@ -10,16 +10,18 @@ import (
 	"github.com/diorama/diorama/internal/base/radix"
 )
 
-// Key is a node's place in the draw order: by Layer, then by Group, and then by Serial. No two slots of a list may have the same key.
+// Key is a node's place in the draw order: by Layer, then by Group, and then by Serial. A node is the renderer's
+// copy of one entity, and a [List] knows it by its slot, which is its index in the store. No two slots of a list may have the same key.
 type Key struct {
 	Layer  uint32 // a result of [Rank]
-	Group  uint64 // see extract.Info.SortGroup; 0 is none
-	Serial uint64
+	Group  uint64 // 0 unless the node is also sorted by Y or by depth; nodes that go by one entity's Y share a group
+	Serial uint64 // the entity's place in the order of spawning
 }
 
 // Rank maps a float to an integer that sorts in the same order, for a radix sort.
 func Rank(v float32) uint32 {
 	bits := math.Float32bits(v + 0) // adding 0 turns -0 into 0
+	// Flip every bit of a negative number, and only the sign bit of any other.
 	return bits ^ (uint32(int32(bits)>>31) | 1<<31)
 }
 

@@ -1,4 +1,5 @@
 // Package draworder is the third stage of a frame. It puts the nodes that culling left active in the order in which they are drawn.
+// A node is the renderer's copy of one entity, and its slot is its index in the store. The active nodes are those near the view.
 //
 // It does so in two passes. [List] keeps the nodes sorted by a [Key] that seldom changes: the layer, the sort group and the
 // order of spawning. It lasts from frame to frame, so only the nodes that have joined need sorting. Within each layer
@@ -26,7 +27,7 @@ type ReadYs func(roots []entity.ID, ys []float32)
 // Camera is what sorting by depth needs to know of a frame.
 type Camera struct {
 	Eye, Forward mgl32.Vec3
-	Lag          float32 // see geom.Interpolate
+	Lag          float32 // how far the frame is behind the latest tick, from 0 to 1 tick
 }
 
 // Sorter orders the active set of one store.
@@ -68,7 +69,7 @@ func (s *Sorter) Add(slot uint32) {
 	s.roots.Link(slot, info.YSortRoot)
 }
 
-// Remove takes a node out of the active set. It does not change what Sort has returned, so drawing may cause it.
+// Remove takes a node out of the active set. It does not change what Sort has returned, so it is safe while that result is being drawn.
 func (s *Sorter) Remove(slot uint32) {
 	s.list.Remove(slot)
 	s.roots.Unlink(slot)
@@ -96,7 +97,7 @@ func (s *Sorter) CountUpTo(layer uint32, sorted []uint32) int {
 
 func (s *Sorter) readChunk(i int) { s.readYs(parallel.Chunk(s.roots.IDs, i), s.ys) }
 
-// sortSpan sorts the grouped nodes of one layer, with the greatest Y or depth first.
+// sortSpan sorts the grouped nodes of one layer, which are those that go by Y or by depth, with the greatest Y or depth first.
 func (s *Sorter) sortSpan(i int) {
 	from, to := s.spans[i].From, s.spans[i].To
 	slots, keys := s.byKey[from:to], s.radixKeys[from:to]

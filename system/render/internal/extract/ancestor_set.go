@@ -8,6 +8,8 @@ import (
 // AncestorSet links each active node to at most one entity that it depends on, such as its
 // [Info.StyleAncestor], and keeps the distinct entities in a reference-counted sparse set. A stage can then
 // evaluate each of them once a frame, and look the result up by entity index for each node. The zero value is empty.
+//
+// A node is the renderer's copy of one entity, and its slot is its index in the [Store]. The active nodes are those near the view.
 type AncestorSet struct {
 	// IDs has the entities to which some node is linked, in no particular order.
 	IDs []entity.ID
@@ -18,7 +20,7 @@ type AncestorSet struct {
 
 type sparseEntry struct {
 	refs     int32 // the number of nodes linked to the entity
-	position int32 // in IDs, if there are any
+	position int32 // the entity's index in IDs, while refs is above 0
 }
 
 // Link links a node that is not linked yet to an entity, or for the zero ID to none.

@@ -14,7 +14,7 @@ import (
 type Errors struct {
 	c           *system.Context
 	byComponent map[componentRef]error
-	// has reports, for each component, whether an entity still has it in this scene.
+	// has reports, for each component type (by its bit), whether an entity still has it in this scene.
 	has map[Components]func(entity.ID) bool
 	// transformChecks has a function for each tracked type, which fails if an entity has that component and no transform.
 	transformChecks []func() error

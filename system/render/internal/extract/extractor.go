@@ -13,6 +13,9 @@ import (
 // Extractor keeps a [Store] up to date with one scene, through the change tracking of the system's caches.
 // The renderer registers its component types with [Track] and [OnChange] during setup,
 // and then calls Sync before each frame, and between two ticks that have no frame between them.
+//
+// A cache is a cached query, which yields its entities in batches of columns. A node is the store's copy of one entity,
+// and its slot is its index there. A pose is a world transform.
 type Extractor struct {
 	Store  Store
 	Styles *Styles
@@ -114,6 +117,7 @@ func changedOrAll[V any](cache *system.Cache[V], changes iter.Seq[V], all bool) 
 
 // refreshNode adds a component to an entity's node, and recomputes the node's flags and [Info]. It is called
 // for an entity that is new, or whose layer, set of components or ancestors may have changed.
+// The styles that it reads are the opacity, the view and the Y sorting that pass down the hierarchy.
 func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, component Components, flags Flags) {
 	s, w := &x.Store, x.c.World()
 	slot := s.Slot(id)
@@ -146,7 +150,7 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, comp
 	}
 	if pose := &n.Pose; isNew {
 		pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
-		n.Previous, n.MovedTick = *pose, uint32(s.Tick)-restTicks // so that scenery is dormant from its first frame
+		n.Previous, n.MovedTick = *pose, uint32(s.Tick)-restTicks // it counts as resting, so culling can set far scenery aside at once
 	}
 	n.Components, n.Flags = n.Components|component, n.Flags&^DerivedFlags|flags
 	s.Infos[slot], s.Dirty = info, append(s.Dirty, slot)

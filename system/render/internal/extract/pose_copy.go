@@ -12,6 +12,9 @@ import (
 
 // poseCopier copies changed transforms into the nodes of a store, on several cores. The extractor
 // queues the changed batches of one cache, which hold no entity twice, and then flushes them.
+//
+// A node is the renderer's copy of one entity, its slot is its index in the store, and its pose is its world transform.
+// A dormant node is one that culling has set aside, for being still and far from the view. If it moves, culling must look at it again.
 type poseCopier struct {
 	store   *Store
 	workers parallel.Workers
@@ -102,11 +105,12 @@ func (job *poseJob) copyPoses(s *Store, slots []uint32, globals []transform.Glob
 		case x == pose.X && y == pose.Y && ax == pose.AX && ay == pose.AY && bx == pose.BX && by == pose.BY:
 			continue
 		case n.Flags&Active == 0:
-			if slot == 0 {
+			if slot == 0 { // the entity has no node yet
 				continue
 			}
 			job.woken = append(job.woken, slot)
 		}
+		// Only the first move in a tick replaces the previous pose.
 		if n.MovedTick != tick {
 			prev.AX, prev.AY, prev.BX, prev.BY, prev.X, prev.Y = pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y
 			n.MovedTick = tick

@@ -20,7 +20,8 @@ type SpriteRect struct {
 	displaylist.Picture
 }
 
-// SetSprite copies a Sprite component, whose image has been resolved to pic, into a node.
+// SetSprite copies a Sprite component, whose image has been resolved to pic, into the node
+// (the renderer's copy of an entity) at the index slot.
 // The opacity is the entity's own: what it inherits is applied in each frame.
 func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylist.Picture, opacity float32) {
 	var naturalSize mgl32.Vec2
@@ -55,6 +56,7 @@ type SpriteRects struct {
 	byHash []uint32
 }
 
+// hashBits is the base 2 logarithm of the length of byHash.
 const hashBits = 10
 
 func (r *SpriteRect) hash() uint32 {

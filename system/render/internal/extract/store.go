@@ -90,7 +90,7 @@ func (s *Store) Snap(id entity.ID) {
 	}
 }
 
-// Pose returns a node's 2D world transform in a frame with the given lag (see [geom.Interpolate]).
+// Pose returns a node's interpolated 2D world transform. The lag is how far the frame is behind the latest tick, from 0 to 1 tick.
 func (s *Store) Pose(slot uint32, frameLag float32) renderdata.Affine {
 	n := &s.Nodes[slot]
 	a, b, lag := &n.Pose, &n.Previous, n.Lag(uint32(s.Tick), frameLag)
@@ -128,8 +128,8 @@ func interpolate3(current, previous *mgl32.Vec3, lag float32) mgl32.Vec3 {
 	}
 }
 
-// Node is the hot part of the renderer's copy of one entity: all that moving or drawing a plain sprite touches,
-// in one 64-byte cache line. [Info] has the rest. Nodes are created in the order of the entities' storage,
+// Node is the hot part of the renderer's copy of one entity: all that moving or drawing an ordinary 2D sprite
+// touches, in one 64-byte cache line. [Info] has the rest. Nodes are created in the order of the entities' storage,
 // so a frame's only scattered memory access is one read of each node, in draw order.
 type Node struct {
 	Pose       renderdata.Affine // the world transform after MovedTick
@@ -153,7 +153,8 @@ type Flags uint8
 // The flags.
 const (
 	// Active marks the active set: the nodes that are sorted and tested against the view in each frame.
-	// Package cull sets and clears it. A node without it is dormant: it waits in a spatial grid.
+	// Package cull sets and clears it. A node without it is dormant: it is still and far
+	// from the view, and is only a box in a spatial grid until it changes or the view comes near.
 	Active Flags = 1 << iota
 	// InheritsStyle means that an ancestor has an Opacity, a Visibility, a ScreenAnchor or a Parallax.
 	InheritsStyle
@@ -166,7 +167,7 @@ const (
 	// Uses3dCamera means that the entity has a Transform3d and is not anchored to the screen.
 	Uses3dCamera
 
-	// DerivedFlags are those that follow from the components of the entity and its ancestors. A plain sprite has none.
+	// DerivedFlags are those that follow from the components of the entity and its ancestors. The fastest path is for sprites with none.
 	DerivedFlags = ^Active
 )
 
@@ -187,14 +188,15 @@ type Info struct {
 	StyleAncestor entity.ID
 }
 
-// restTicks is how long a node must lie still to count as resting.
+// restTicks is the number of ticks for which a node must lie still to count as resting. A new node starts out resting.
 const restTicks = 8
 
 // IsResting reports whether the node has lain still for long enough to be worth putting in a spatial grid.
 // For a node that keeps moving, updating the grid would cost more than culling it in each frame.
 func (n *Node) IsResting(tick uint32) bool { return tick-n.MovedTick >= restTicks }
 
-// Lag returns the frame's lag (see [geom.Interpolate]) if the node moved in the latest tick, and otherwise 0.
+// Lag returns the weight of Previous in a frame that is frameLag of a tick behind
+// the latest tick: frameLag if the node moved in that tick, and otherwise 0.
 func (n *Node) Lag(latestTick uint32, frameLag float32) float32 {
 	if n.MovedTick == latestTick {
 		return frameLag

@@ -60,7 +60,7 @@ type ViewTransform struct {
 	Centre spatial.Vec32
 }
 
-// ToScreen returns the map from the units of an entity with a world pose to screen pixels.
+// ToScreen returns the map from the units of an entity to screen pixels. Pose is the entity's world transform.
 func (v *ViewTransform) ToScreen(pose renderdata.Affine) renderdata.Affine {
 	pose.X, pose.Y = pose.X-v.Centre.X, pose.Y-v.Centre.Y
 	return v.Affine.Mul(pose)

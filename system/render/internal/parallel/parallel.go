@@ -1,4 +1,5 @@
 // Package parallel splits a stage's loop over nodes into chunks, and spreads those over the cores if there are enough nodes.
+// A stage is one of the steps of drawing a frame, and a node is the renderer's copy of one entity.
 package parallel
 
 const (

@@ -28,7 +28,7 @@ type Style struct {
 	Width        float32 // of the stroke, in the shape's units; it is never drawn narrower than a pixel
 
 	Screen    image.Point            // the size in pixels
-	Transform *renderdata.Affine     // from the shape's units to the screen or, with a Plane, to that plane's flat drawing
+	Transform *renderdata.Affine     // from the shape's units to the screen or, with a Plane, to the face-on drawing that the Plane projects
 	Scale     float32                // the greatest factor by which Transform lengthens an axis
 	Plane     *perspective.Projector // nil unless the shape is tilted to a 3D camera
 }
@@ -98,7 +98,8 @@ func (r *Rasterizer) Circle(centre spatial.Vec32, radius float32, s *Style, emit
 func (r *Rasterizer) RoundedRect(box spatial.Rect32, radius, pixelsPerUnit float32) []mgl32.Vec2 {
 	steps := 0
 	if radius > 0 {
-		// Enough chords that none strays more than a tenth of a pixel from its arc, up to a limit.
+		// Enough chords that none strays more than a tenth of a pixel from its arc, up to a limit. With n chords in
+		// a quarter circle of r pixels the gap is about r*(π/4n)²/2, which is 0.1 when n is 1.76*sqrt(r).
 		steps = 2 + int(1024*geom.Clamp01(fmath.Sqrt(pixelsPerUnit*radius)*1.76/1024))
 	}
 	n := steps + 1 // points at each corner

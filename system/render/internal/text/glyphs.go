@@ -43,7 +43,7 @@ type Drawer struct {
 	// These describe the Draw in progress.
 	upright       bool              // the text is not rotated, mirrored, stretched or huge
 	texelToScreen renderdata.Affine // from the pixels of a glyph's picture, without translation
-	glyphSize     fixed.Int26_6     // pixels to the em in those pictures
+	glyphSize     fixed.Int26_6     // pixels to the em in a glyph's picture, in 64ths of a pixel
 	cullBox       spatial.Rect32    // a letter whose origin is outside this part of the screen is skipped
 }
 

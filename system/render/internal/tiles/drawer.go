@@ -1,8 +1,10 @@
 // Package tiles draws tile maps. [Drawer] is the entry point: a walker gives it the cells in view from back to
-// front, it looks up each tile's picture, and a mesh puts the tile's corners on the screen without seams.
+// front, it looks up each tile's picture, and a subpixelTransform puts the tile's corners on the screen without seams.
 //
-// No geometry is kept from frame to frame. A map is drawn straight from its chunks, so an edit costs nothing extra,
-// and a frame's cost depends on the cells in view and not on the size of the map.
+// The map's space is the local space of the map's entity. It has Y up, though rows of cells count downwards.
+//
+// No geometry is kept from frame to frame. A map is drawn straight from its chunks (square blocks of cells), so an edit
+// costs nothing extra, and a frame's cost depends on the cells in view and not on the size of the map.
 package tiles
 
 import (
@@ -25,9 +27,10 @@ type Drawer struct {
 	validChunks checked.Slices[renderdata.Chunk]
 	walker      walker
 
-	// resolved is a direct-mapped cache, by a hash of the cell. An entry is valid only in the call of Draw that made it.
+	// resolved is a direct-mapped cache, indexed by a hash of a cell's contents (its tile number
+	// and flip bits), not of its position. An entry is valid only in the call of Draw that made it.
 	resolved *[1024]resolvedTile
-	calls    uint32 // of Draw so far
+	calls    uint32 // counts the calls of Draw
 }
 
 // resolvedTile is what all the cells with one tile and the same flips have in common.
@@ -35,8 +38,9 @@ type resolvedTile struct {
 	cell    renderdata.Cell
 	call    uint32 // the Drawer.calls when it was made
 	picture displaylist.Picture
-	// place maps the unit square, whose origin is the picture's top left corner, to offsets from the cell's bottom left corner.
-	place renderdata.Affine
+	// quadInCell maps the unit square to the tile's quad. Its input has (0, 0) at the picture's top left corner and (1, 1)
+	// at the bottom right. Its output is an offset from the cell's bottom left corner, in the map's units with Y up.
+	quadInCell renderdata.Affine
 }
 
 // Params is what drawing a map needs beside the map itself.
@@ -46,12 +50,13 @@ type Params struct {
 	Filter   displaylist.Filter
 	Tint     color.RGBA        // premultiplied
 	ToScreen renderdata.Affine // from the map's space
-	View     spatial.Rect32    // the visible part of the map's space, grown by the map's [Drawer.Reach]
+	View     spatial.Rect32    // the visible part of the map's space, grown by the reach from [Drawer.Prepare]
 	Seconds  float64           // the scene's time, for animated tiles
 }
 
-// Reach validates a map and loads its images. It returns how far a tile may extend from its cell's corner.
-func (d *Drawer) Reach(m *renderdata.Tilemap, images *imagecache.Cache) (reach float32, err error) {
+// Prepare validates a map and loads its images. Call it whenever the map may have changed, and draw the map only if it succeeds.
+// It returns the map's reach: how far a tile's picture may extend from its cell's corner, in the map's units.
+func (d *Drawer) Prepare(m *renderdata.Tilemap, images *imagecache.Cache) (reach float32, err error) {
 	if err := cmp.Or(renderdata.ValidateSettings(m), d.validChunks.Check(m.Chunks, renderdata.ValidateChunks)); err != nil {
 		return 0, err
 	}
@@ -78,34 +83,37 @@ func (d *Drawer) Reach(m *renderdata.Tilemap, images *imagecache.Cache) (reach f
 	return reach, nil
 }
 
-// Draw adds a quad for each tile in view. It skips the tiles that have no picture, and returns the error of the first.
+// Draw adds a quad for each tile in view. If a tile's picture cannot be found, as for a tile number that
+// is in no tileset, Draw leaves that tile out, draws the others, and returns the first such error.
 func (d *Drawer) Draw(m *renderdata.Tilemap, p *Params) (err error) {
 	if d.resolved == nil {
 		d.resolved = new([1024]resolvedTile)
 	}
 	d.calls++
-	lattice, mesh := renderdata.LatticeOf(m), newMesh(p.ToScreen, p.View)
+	lattice, screen := renderdata.LatticeOf(m), newSubpixelTransform(p.ToScreen, p.View)
 	d.walker.walk(m, p.View, func(x, y int32, c renderdata.Cell) {
-		t := &d.resolved[(c^c>>22)%renderdata.Cell(len(d.resolved))] // the shift mixes in the flips
+		t := &d.resolved[(c^c>>22)%renderdata.Cell(len(d.resolved))] // the shift folds the flip bits, which are the highest, into the index
 		if t.cell != c || t.call != d.calls {
 			*t = resolvedTile{cell: c, call: d.calls}
 			err = cmp.Or(err, t.resolve(m, p))
 		}
-		// The lattice has Y down. The picture's top left corner is found with Y up, from the mesh's origin.
+		// The lattice is the geometry of the map's grid. Corner gives the top left of the cell's box with Y down, so with
+		// Y up the box's bottom is at -top-lattice.Height. The second line makes (left, top) the corner of
+		// the quad that shows the picture's top left, with Y up, measured from the origin that toScreen expects.
 		left, top := lattice.Corner(x, y)
-		left, top = left-mesh.originX+float64(t.place.X), float64(t.place.Y)-top-lattice.Height-mesh.originY
-		x0, y0 := mesh.toScreen(left, top)
-		x1, y1 := mesh.toScreen(left+float64(t.place.AX), top+float64(t.place.AY))
-		x2, y2 := mesh.toScreen(left+float64(t.place.BX), top+float64(t.place.BY))
+		left, top = left-screen.originX+float64(t.quadInCell.X), float64(t.quadInCell.Y)-top-lattice.Height-screen.originY
+		x0, y0 := screen.toScreen(left, top)
+		x1, y1 := screen.toScreen(left+float64(t.quadInCell.AX), top+float64(t.quadInCell.AY))
+		x2, y2 := screen.toScreen(left+float64(t.quadInCell.BX), top+float64(t.quadInCell.BY))
 		pic, q := &t.picture, p.Out.NextQuad()
 		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x0, y0, x1-x0, y1-y0, x2-x0, y2-y0
 		q.U0, q.V0, q.U1, q.V1, q.Color = pic.U0, pic.V0, pic.U1, pic.V1, p.Tint
-		p.Out.CommitQuad(pic.Texture, p.Filter)
+		p.Out.CommitQuad(pic.Texture, p.Filter) // drops the quad if the tile has no picture, and so a nil Texture
 	})
 	return err
 }
 
-// resolve finds the picture and the place for t.cell.
+// resolve sets t.picture and t.quadInCell for t.cell. For an animated tile it takes the frame that shows at p.Seconds.
 func (t *resolvedTile) resolve(m *renderdata.Tilemap, p *Params) (err error) {
 	set, tile := m.Lookup(t.cell)
 	if set == nil {
@@ -117,7 +125,7 @@ func (t *resolvedTile) resolve(m *renderdata.Tilemap, p *Params) (err error) {
 	}
 	t.picture, err = tilePicture(p.Images, m, set, id)
 	size := t.picture.Size()
-	t.place = renderdata.PlaceTile(m, set, size, t.cell).Mul(renderdata.Affine{AX: size[0], BY: -size[1], Y: size[1]})
+	t.quadInCell = renderdata.PlaceTile(m, set, size, t.cell).Mul(renderdata.Affine{AX: size[0], BY: -size[1], Y: size[1]})
 	return err
 }
 
@@ -142,7 +150,10 @@ func frameAt(frames []renderdata.TileFrame, seconds float64) uint32 {
 	for _, f := range frames {
 		loop += float64(f.Seconds)
 	}
-	// A float32 duration such as 0.1 is a little longer than was meant. Without this nudge its frame would last a tick too long.
+	// A float32 duration such as 0.1 is a little longer than was meant, so a tick that falls exactly on the end of a frame
+	// would still show that frame. The error is up to 6e-8 of each duration and adds up over the loops, so the time is
+	// stretched by 1e-7 of itself to outrun it. The 1e-6 is a further fixed margin of a microsecond, far less than a tick.
+	// The float64 conversion forbids a fused multiply-add, which only some processors have.
 	seconds = math.Mod(float64(seconds*(1+1e-7))+1e-6, loop)
 	for _, f := range frames {
 		if seconds -= float64(f.Seconds); seconds < 0 {
@@ -150,30 +161,4 @@ func frameAt(frames []renderdata.TileFrame, seconds float64) uint32 {
 		}
 	}
 	return frames[0].ID
-}
-
-// mesh maps the corners of tiles to the screen so that no seam opens between neighbours. It rounds what each of the map's
-// axes contributes to 1/256 of a pixel separately. Every sum is then exact, so a tile is exactly a
-// parallelogram, and two tiles agree to the bit on a corner that they share.
-type mesh struct {
-	// originX and originY are a point of the map near the middle of the view. Measuring from there keeps precision on a large map.
-	originX, originY float64
-
-	ax, ay, bx, by float64 // as in the Affine
-	x, y           float64 // where the origin is on the screen
-}
-
-// newMesh returns the mesh for a map that m takes to the screen, and of which the part view is visible.
-func newMesh(m renderdata.Affine, view spatial.Rect32) mesh {
-	x, y := math.Floor((float64(view.Min.X)+float64(view.Max.X))/2), math.Floor((float64(view.Min.Y)+float64(view.Max.Y))/2)
-	ax, ay, bx, by := float64(m.AX), float64(m.AY), float64(m.BX), float64(m.BY)
-	return mesh{x, y, ax, ay, bx, by, float64(ax*x) + float64(bx*y) + float64(m.X), float64(ay*x) + float64(by*y) + float64(m.Y)}
-}
-
-// toScreen takes a point of the map, measured from the mesh's origin, to screen pixels.
-func (m *mesh) toScreen(x, y float64) (float32, float32) {
-	// A float64 of this size has a precision of 1/256, so adding it and taking it away again rounds to that.
-	const round = 3 << 43
-	return float32(float64(m.ax*x) + m.x + round - round + (float64(m.bx*y) + round - round)),
-		float32(float64(m.by*y) + m.y + round - round + (float64(m.ay*x) + round - round))
 }

@@ -17,7 +17,7 @@ type visitFunc func(x, y int32, c renderdata.Cell)
 
 // walker visits the cells of a map in drawing order, and reuses its memory. The zero value is ready.
 type walker struct {
-	cells                 []placedCell // those that must be sorted
+	cells                 []placedCell // scratch: the cells in view, for a layout whose drawing order is not row by row
 	radixKeys, radixSpare []uint64
 }
 
@@ -29,7 +29,7 @@ type placedCell struct {
 // cellRange is a rectangle of cells, with its edges included. Rows count downwards.
 type cellRange struct{ left, top, right, bottom int32 }
 
-// walk visits, from back to front, the tiles that may touch a rectangle of the map's space.
+// walk visits, from back to front, the tiles that may touch a rectangle of the map's space (its entity's local space, with Y up).
 func (w *walker) walk(m *renderdata.Tilemap, view spatial.Rect32, visit visitFunc) {
 	l, r := renderdata.LatticeOf(m), cellsTouching(m, view)
 	orthogonal := l.Kind == renderdata.Orthogonal
@@ -58,7 +58,8 @@ func (w *walker) walk(m *renderdata.Tilemap, view spatial.Rect32, visit visitFun
 	}
 }
 
-// screenRow returns a sort key that grows down the screen, or for an Upward layout up it. The column and the row are not negative.
+// screenRow returns a sort key that grows down the screen, or for an Upward layout up it. The column and the row
+// must not be negative. Shifted says that the cell's column is one of those that a staggered layout moves down by half a cell.
 func screenRow(l *renderdata.Lattice, column, row int32, shifted bool) uint32 {
 	y := uint32(row)
 	switch {
@@ -84,7 +85,8 @@ func cellsTouching(m *renderdata.Tilemap, view spatial.Rect32) cellRange {
 	return r
 }
 
-// visitRows visits the tiles in a range, row by row. It spends no time on chunks that do not exist.
+// visitRows visits the tiles in a range, row by row. A map stores only the chunks (square blocks of cells) that
+// hold a tile, sorted by Y and then X, so empty parts of the range cost nothing.
 func visitRows(m *renderdata.Tilemap, r cellRange, visit visitFunc) {
 	if m.Layout.RepeatX || m.Layout.RepeatY {
 		visitRepeats(m, r, visit)
