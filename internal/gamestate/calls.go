@@ -5,12 +5,12 @@ import (
 	"sync/atomic"
 )
 
-// CallQueue holds functions that wait to be called between ticks. Any goroutine may use it.
+// CallQueue holds the functions given to Game.Do, which wait to be called between ticks. Any goroutine may use it.
 type CallQueue struct {
 	nonEmpty atomic.Bool // lets the game loop check the queue after every tick without taking the lock
 	mu       sync.Mutex
 	calls    []func()
-	refused  int // since the last Take
+	refused  int // how many functions Add has refused since the last Take
 }
 
 // Add queues a function or, if the queue holds limit functions already, counts it as refused.

@@ -16,13 +16,14 @@ import (
 )
 
 // Import replaces the game's state with a save's and publishes system.Restored, or fails and leaves the game as it was.
-// The migration may rewrite the names in the manifest.
+// file is the save's manifest, or table of contents, and values decodes the data that the manifest points to.
+// The migration may rewrite the names of scenes and systems in the manifest.
 func (s *State) Import(file *manifest.Game, values *binary.Decoder, migration *Migration) error {
 	if err := s.CheckReplaceable("loading"); err != nil {
 		return err
 	}
 	l := loader{State: s, file: file, values: values, id: schedule.SaveIDOf(file)}
-	l.savedVersion = *cmp.Or(file.Version, new(0)) // format 1 has no version
+	l.savedVersion = *cmp.Or(file.Version, new(0)) // the first save format does not store the game's version
 	switch {
 	case l.savedVersion > s.Version():
 		return fmt.Errorf("%w: it is from version %d of the game, and this is version %d; see AddUpgrade", binary.ErrNewer, l.savedVersion, s.Version())
@@ -44,9 +45,10 @@ func (s *State) Decoder(values *binary.Decoder, lenient bool) *binary.Decoder {
 	return values.ForGameTypes(slices.Concat(s.Types(), s.Bus.Types()), lenient)
 }
 
-// loader carries out one Import. The usual load decodes the file into a snapshot and restores it, so nothing changes
-// until nothing can fail. A load that must run the game's own code, such as a Setup or an upgrade step,
-// first takes a backup snapshot, and restores that if it fails.
+// loader carries out one Import. The usual load decodes the file into a snapshot and restores it, so the game is
+// untouched until the last step that can fail is over. A load that must run the game's own code first takes a backup
+// snapshot, and restores that if it fails. Such code is a system's Setup, a scene's
+// Populate (which spawns its entities), an OnEnter hook, or an upgrade step from Game.AddUpgrade.
 type loader struct {
 	*State
 	file         *manifest.Game
@@ -55,17 +57,18 @@ type loader struct {
 	savedVersion int
 
 	renamed []scene.Renamed // the saved scenes that have a new name
-	dropped []string        // the saved scenes that the game no longer has
+	dropped []string        // the saved scenes that the game no longer has, as save.DropScene declares
 	plan    *schedule.LoadPlan
 
 	backup        schedule.Snapshot // the game before the load; its Source is nil until takeBackup
-	backupFailure *dispatch.Failure // the game's failure when the backup was taken, or nil
+	backupFailure *dispatch.Failure // the error or panic that had stopped the game when the backup was taken, or nil
 	handlersRan   bool              // systems have seen the loaded state, and may have built indexes from it
 }
 
 func (l *loader) stage() *scene.Stage { return (*scene.Stage)(&l.Scenes) }
 
-// makePlan gives the game the scenes and systems of the save, as far as it has their definitions, and sets l.plan.
+// makePlan applies the migration, adds again the save's scenes and systems that the game
+// has removed but whose code it has kept (see schedule.Definitions), and sets l.plan.
 func (l *loader) makePlan(migration *Migration) (err error) {
 	l.Definitions.EndStartup()
 	defs := l.Definitions.ForSave(l.id)
@@ -78,6 +81,7 @@ func (l *loader) makePlan(migration *Migration) (err error) {
 	if l.plan, err = l.PlanLoad(l.file, migration.Updated); err != nil || !l.plan.HasFormat1Subscriptions() {
 		return err
 	}
+	// The first save format let a Populate subscribe to events, and only rerunning it makes those subscriptions again.
 	return l.inSavedGame(func() error { return l.plan.RestoreFormat1Subscriptions(l.values.ForGameTypes(nil, true)) })
 }
 
@@ -100,7 +104,7 @@ func (l *loader) replaceState(migration *Migration) error {
 		return err
 	}
 	loaded, err := l.decode(false)
-	if errors.Is(err, binary.ErrUnmet) { // the file has a type that the game does not know, which a Populate may use
+	if errors.Is(err, binary.ErrUnmet) { // the file has a type that the game does not know, which rerunning a Populate may register
 		if err = l.inSavedGame(func() error { l.plan.DiscoverTypes(); return nil }); err == nil {
 			loaded, err = l.decode(false)
 		}
@@ -137,7 +141,7 @@ func (l *loader) decode(lenient bool) (*schedule.Snapshot, error) {
 // upgrade announces the renamed scenes, runs the upgrade steps of later versions than the save's, and removes the dropped scenes.
 func (l *loader) upgrade() error {
 	d := l.Dispatcher
-	d.BeginTick() // so that an event which a step posts is part of the loaded state, and does not count as input
+	d.BeginTick() // an event that a step posts is then part of the game's state, as in a tick, and not outside input
 	defer d.EndRun()
 	for _, renamed := range l.renamed {
 		eventbus.Publish((*eventbus.Bus)(l.Bus), renamed)
@@ -163,7 +167,7 @@ func (l *loader) upgrade() error {
 	return nil
 }
 
-// inSavedGame restores as much of the save as can be decoded, runs f with the dispatcher muted, and then puts the game back.
+// inSavedGame restores as much of the save as can be decoded, runs f with no event delivered, and then puts the game back.
 func (l *loader) inSavedGame(f func() error) error {
 	partial, err := l.decode(true)
 	if err != nil {

@@ -18,8 +18,9 @@ type Migration struct {
 	Scenes, Systems map[string]string
 }
 
-// apply rewrites a save's manifest to use the game's current names, and returns the saved scenes that it renamed or dropped.
-// A save that has the current names already is left alone. global is the scene of the installed systems.
+// apply rewrites a save's manifest, or table of contents, to use the game's current names, and returns the saved scenes
+// that it renamed or dropped. A save that has the current names already is left alone. defs has the scenes and
+// systems that the game has or can add again, and global holds the systems that were added to the game rather than to a scene.
 //
 // A dropped scene stays in the manifest with its entities, but without its systems and state. The loader removes it last.
 func (m *Migration) apply(file *manifest.Game, defs schedule.SceneDefs, global *schedule.Scene) (renamed []scene.Renamed, dropped []string) {
@@ -79,7 +80,8 @@ func (m *Migration) newSceneNames(stage *manifest.Stage, defs schedule.SceneDefs
 	return newNames
 }
 
-// renameSceneSystems renames and drops systems, both in the saved scenes and in the entities' registrations.
+// renameSceneSystems renames and drops systems, both in the saved scenes and in
+// each archetype's lists of the systems that its entities are registered with or excluded from.
 func (m *Migration) renameSceneSystems(file *manifest.Game, defs schedule.SceneDefs) {
 	inSave := map[manifest.SceneSystem]bool{}
 	for _, s := range file.Stage.Scenes {

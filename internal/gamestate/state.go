@@ -1,7 +1,8 @@
 // Package gamestate is a game's state as files see it. It exports that state for a save, and loads a save into
 // a running game. Package game makes one [State] for each game, and packages save, script and inspect reach it with [Of].
 //
-// Package save deals with bytes, slots and recordings. This package starts from a parsed manifest and a decoder:
+// Package save deals with bytes, slots and recordings. This package starts from a parsed manifest,
+// which is a file's table of contents, and a decoder for the values that the manifest points to:
 // a [Migration] renames the manifest's scenes and systems, a schedule.LoadPlan matches them with the
 // game's own and decodes a snapshot, and the loader restores that and runs the game's upgrade steps.
 //
@@ -29,7 +30,7 @@ type State struct {
 	*schedule.Runtime
 	// GivenTypes are the types that were passed to game.Types and Game.AddTypes.
 	GivenTypes []reflect.Type
-	// Upgrades are the steps of Game.AddUpgrade, by rising version.
+	// Upgrades are the steps of Game.AddUpgrade, which adapt older saves, by rising version.
 	Upgrades []Upgrade
 	// Calls holds the functions given to Game.Do. A replay drops them, since the recording holds what they did.
 	Calls CallQueue
@@ -51,20 +52,20 @@ type Upgrade struct {
 // The functions given to Game.Do run once After has returned.
 type Watcher interface {
 	Before()
-	// Delivering is called within the tick, just before the posted events are delivered.
+	// Delivering is called within the tick, just before the events that were queued for the tick are delivered.
 	Delivering()
 	After()
 }
 
-// New returns the state of a new game, whose runtime has only the installed systems that every game has.
+// New returns the state of a new game, whose runtime so far has only the systems that game.New adds to every game.
 func New(r *schedule.Runtime) *State {
 	s := Of((*entity.World)(r.World))
 	s.Runtime, s.standardSystems = r, len(r.Global.Systems())
 	return s
 }
 
-// Of returns the state of the game that a world belongs to. It is kept
-// as a transient value of the world, so that game.Game need export no way to it.
+// Of returns the state of the game that a world belongs to. It is kept as a transient value
+// of the world, one that is never saved or copied, so that game.Game need not export an accessor for it.
 func Of(w *entity.World) *State { return entity.Transient[State](w) }
 
 // Version returns the highest version among the upgrades, or 0.
@@ -120,8 +121,9 @@ func (s *State) Export(e *binary.Encoder) (*manifest.Game, error) {
 	return out, nil
 }
 
-// Save is Export for a state that will be loaded, and has the game keep the definitions of the saved scenes.
-// It refuses subscriptions that a load would not make again. With skipLate, it leaves out the subscriptions that handlers made.
+// Save is Export for a state that will be loaded, and has the game keep the code of the saved scenes for that load.
+// It refuses a subscription that was made outside a system's Setup, since a load would not make it again.
+// With skipLate, it accepts losing the subscriptions that handlers made.
 func (s *State) Save(e *binary.Encoder, skipLate bool) (*manifest.Game, error) {
 	if err := cmp.Or(s.CheckIdle("saving"), s.CheckSubscriptions(skipLate)); err != nil {
 		return nil, err

@@ -10,8 +10,10 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// This file carries out the requests of a ChangeQueue. No handler is running when a request starts, but the events
-// that it publishes run handlers, which may spawn entities, fail the game or queue more requests.
+// This file carries out the scene changes and entity transfers that wait in a ChangeQueue. No handler is running when a request
+// starts, but the events that it publishes run handlers, which may spawn entities, fail the game or queue more requests.
+// To fail the game is to record an error in the dispatcher, which then runs no more handlers.
+// To populate a scene is to run its Populate function, which spawns its entities.
 
 func publish[E any](r *Runtime, e E) { dispatch.TopicOf[E](r.Dispatcher).Publish(e, nil) }
 
@@ -27,7 +29,7 @@ func (q *ChangeQueue) applyNext() error {
 			publish(q.runtime, scene.Transferred{Entity: r.entity, From: r.From, To: r.To})
 		}
 	case Restart:
-		q.inStack = q.started // a restart leaves the stack as it is
+		q.appliedToStack = q.started // a restart changes nothing in the stack, so the stack reflects it already
 		r.from.restart()
 	default:
 		if r.to != nil {
@@ -43,12 +45,12 @@ func (q *ChangeQueue) applyNext() error {
 // applyStackChange updates the stack, and then brings each affected scene to its new status, with an event for each.
 func (q *ChangeQueue) applyStackChange(r *checkedRequest) {
 	stack := &q.runtime.Stack
-	pops := r.to == nil && r.from == stack.lastPushed.scene // deactivating or removing the pushed scene pops it too
+	pops := r.to == nil && r.from == stack.lastPushed.scene // a Pop, or a Deactivate or Remove of the last pushed scene
 	if pops {                                               // list the scenes to resume now, since the change merges the two top levels
 		q.sceneBuffer = stack.levelBelowTop(q.sceneBuffer)
 	}
 	r.applyToStack(stack)
-	q.inStack = q.started
+	q.appliedToStack = q.started
 	if r.from != nil {
 		r.from.stop()
 	}

@@ -17,6 +17,8 @@ import (
 // its startup added, and of each scene in a save that it has written or loaded. [Runtime.Rebuild] adds them again.
 //
 // Startup, which the manual calls the game's set-up, is all that happens before the first tick, save or load.
+// Play is what follows. Setup is the function that a system runs when it is added,
+// and Populate is the function that spawns a scene's entities.
 type Definitions struct {
 	runtime     *Runtime
 	period      period
@@ -25,8 +27,8 @@ type Definitions struct {
 	// wasRemoved has a key for each name that a scene has had, and is true once a scene of that name has been removed.
 	// Saves list those names, so that a load can tell a scene that play removed from one that the saved game never had.
 	wasRemoved map[string]bool
-	// staleInitialValues lists the systems that wait for refreshInitialValues.
-	staleInitialValues []*System
+	// systemsToRefresh lists the systems whose Setup has run during startup since the last refreshInitialValues.
+	systemsToRefresh []*System
 }
 
 // These bound the memory of a game that keeps adding, saving and removing scenes.
@@ -40,9 +42,9 @@ const (
 type period uint8
 
 const (
-	duringStartup period = iota
-	beforeFirstSave
-	afterFirstSave // or after the first load that succeeded
+	duringStartup         period = iota // before the first tick, save or load
+	betweenStartupAndSave               // startup is over, but nothing has been saved or loaded
+	afterFirstSave                      // a save has been written, or a load has succeeded
 )
 
 // SceneDefs holds scene definitions by name.
@@ -51,7 +53,7 @@ type SceneDefs map[string]*sceneDef
 // sceneDef is what it takes to add a scene again. It keeps none of the memory of the running [Scene] alive.
 type sceneDef struct {
 	populate func(*System) error
-	serial   uint64 // from when the scene was first added
+	serial   uint64 // the scene's sequence number (Runtime.nextSerial) when it was first added
 	addedIn  period
 	// systems has every system that the scene had at the end of startup, or at any save or load since.
 	systems map[string]systemDef
@@ -59,10 +61,10 @@ type sceneDef struct {
 
 // systemDef is what it takes to add a system again.
 type systemDef struct {
-	instance any // see Scene.AddSystem
+	instance any // the key for SceneSet.SystemWithInstance, or nil
 	options  Options
 	setup    func(*System) error
-	serial   uint64 // from when the system was first added
+	serial   uint64 // the system's sequence number (Runtime.nextSerial) when it was first added
 	// addedInPlay is set if the scene had already run or been saved. Loading a save that lacks the system then removes it.
 	addedInPlay bool
 }
@@ -121,7 +123,7 @@ func (d *Definitions) EndStartup() {
 		d.noteStartupEntities(s)
 		d.fromStartup.record(s)
 	}
-	d.period = beforeFirstSave
+	d.period = betweenStartupAndSave
 }
 
 // NoteSave records that a save, just written or loaded, has the current scenes and systems.
@@ -160,10 +162,13 @@ func (d *Definitions) noteRemoval(s *Scene) {
 	if d.period == duringStartup {
 		d.fromStartup.record(s)
 	}
-	d.noteSceneName(s.Name, true)
+	d.noteSceneName(s.Name, sceneRemoved)
 }
 
-// noteSceneName records a name in wasRemoved, if there is room.
+// The values of noteSceneName's removed argument.
+const sceneAdded, sceneRemoved = false, true
+
+// noteSceneName records in wasRemoved that a scene was added or removed. A new name is ignored once the map is full.
 func (d *Definitions) noteSceneName(name string, removed bool) {
 	if before, known := d.wasRemoved[name]; known || len(d.wasRemoved) < maxSceneNames {
 		d.wasRemoved[name] = before || removed
@@ -177,21 +182,23 @@ func (d *Definitions) removedScenes() []string {
 	})
 }
 
-// noteStartupEntities sets Scene.hasStartupEntities. It is called before a Populate, whose entities do not count.
+// noteStartupEntities sets Scene.hasStartupEntities if startup has put entities in a scene that is not yet populated.
+// It is called before the scene's Populate, whose entities do not count, and at the end of startup.
 func (d *Definitions) noteStartupEntities(s *Scene) {
 	if d.period == duringStartup && s.populateSystem == nil {
 		s.hasStartupEntities = s.hasStartupEntities || s.Entities.ContainsAny()
 	}
 }
 
-// refreshInitialValues takes new copies of the resources and states that recent Setups initialised (see setupEffects),
-// to include what later Setups have added. It is called before any Populate or tick, which may store entity IDs in those values.
+// refreshInitialValues updates the copies that setupEffects keeps of the resources and scene states that a Setup
+// initialised, to include what later Setups have added to those values. It is called before any
+// Populate or tick, since those may store entity IDs in the values, which would mean nothing in a loaded game.
 func (d *Definitions) refreshInitialValues() {
-	for _, sys := range d.staleInitialValues {
+	for _, sys := range d.systemsToRefresh {
 		sys.effects.resources.Filled.Refresh(d.runtime.World.Resources())
 		sys.effects.state.Filled.Refresh(&sys.scene.State)
 	}
-	d.staleInitialValues = nil
+	d.systemsToRefresh = nil
 }
 
 // NeedsRebuild reports whether a save names a scene or a system that the game does not have now, but that defs can add again.
@@ -211,7 +218,7 @@ func (r *Runtime) NeedsRebuild(saved []manifest.Scene, defs SceneDefs) bool {
 // It empties the scene stack and runs Setups, so the caller must mute the dispatcher meanwhile, and restore a snapshot afterwards.
 func (r *Runtime) Rebuild(saved []manifest.Scene, defs SceneDefs) error {
 	r.Stack.set(nil)
-	r.Changes.plannedStack.set(nil)
+	r.Changes.futureStack.set(nil)
 	for _, want := range saved {
 		if def := defs[want.Name]; def != nil {
 			if err := r.Scenes.rebuild(&want, def); err != nil {
@@ -222,8 +229,8 @@ func (r *Runtime) Rebuild(saved []manifest.Scene, defs SceneDefs) error {
 	return nil
 }
 
-// rebuild makes the scene of a saved name the one that def describes. It adds the systems that
-// the save has, and those that every version of the scene has because they were not added in play.
+// rebuild makes sure that the game's scene named want.Name is the one that def describes, and adds it again if not.
+// It then adds the missing systems: those that the save has, and those that were not added in play.
 func (set *SceneSet) rebuild(want *manifest.Scene, def *sceneDef) error {
 	if s := set.Get(want.Name); s != nil && s.def != def { // a later scene has taken the name
 		set.remove(s)

@@ -15,12 +15,14 @@
 //
 // An installed system is one that was added to the game rather than to a scene. [Runtime.Global] holds those.
 // A query is the ecs.Query behind a system.Cache. Error messages say "cache", which is the word that users know.
+// Setup is the function that a system runs when it is added. Populate is the function that spawns a scene's entities.
+// Startup is all that a game does before its first tick, save or load. The manual and error messages call it the set-up.
 //
 // A [Snapshot] is a copy of a Runtime's state in memory. A [LoadPlan] turns a save file into a Snapshot.
 //
 // # Invariants
 //
-// While a handler runs, no row moves and no scene changes its status. A requested change waits
+// While a handler runs, no entity moves to another archetype and no scene changes its status. A requested change waits
 // until the outermost handler returns or, during a tick, until the tick ends.
 //
 // A handler is attached to the dispatcher exactly while it should receive events, so delivering an event
@@ -30,7 +32,8 @@
 // The handlers of an event run by phase, then in the order in which their scenes were added, then by
 // their position within the scene. Positions follow the order of addition, adjusted by Before and After.
 //
-// A system's Setup, a scene's Populate and the addition of a scene are rolled back if they fail: see Scene.atomically.
+// If a system's Setup, a scene's Populate or the addition of a scene returns an error, it is
+// partly rolled back. Scene.runWithRollback lists what is undone and what is not.
 //
 // # Adding state
 //

@@ -29,11 +29,12 @@ func (r *Runtime) ExportState(e *binary.Encoder) (*manifest.Game, error) {
 func (r *Runtime) exportScenes(e *binary.Encoder) (out manifest.Stage, err error) {
 	out = manifest.Stage{Random: pcgToWords(r.randSource.pcg), Removed: r.Definitions.removedScenes(), Installed: namesOf(r.Global.systems)}
 	for _, s := range r.Scenes.list {
-		// Level is the number of pushes at or below the scene in the scene stack. Pushed says that the scene
+		// Level is the scene's stack level: the number of pushes at or below it. Pushed says that the scene
 		// was itself pushed, pausing those below, and not activated beside another. Both are zero if it is inactive.
 		saved := manifest.Scene{Name: s.Name, Ticks: s.Ticks, Active: r.Stack.Status(s) != Inactive, Level: r.Stack.Level(s), Pushed: r.Stack.node(s).pushed}
 		if s.populateSystem != nil {
-			// Origin is the tick and the random state with which Populate started, for a load that must rerun it.
+			// Populate is the function that spawns the scene's entities. Origin is
+			// the tick and the random state with which it started, for a load that must rerun it.
 			saved.Populated, saved.Origin = true, s.populateSystem.populateStart
 		}
 		for _, sys := range s.systems {
@@ -49,7 +50,7 @@ func (r *Runtime) exportScenes(e *binary.Encoder) (out manifest.Stage, err error
 	return out, nil
 }
 
-// The reasons that CheckSubscriptions gives. The first advises subscribing in Setup, which every
+// The reasons that CheckSubscriptions gives. The first advises subscribing in a system's Setup, which every
 // load has run, and having the handler test a flag in system.State, which the save holds.
 var (
 	errMadeAfterSetup = errors.New("it was made after Setup, so no load would make it again; " +

@@ -2,10 +2,11 @@ package schedule
 
 import "github.com/diorama/diorama/internal/codec/schema"
 
-// Hash returns a digest of all that a [Snapshot] holds, apart from subscriptions.
+// Hash returns a hash of the game's state: all that a [Snapshot] holds, apart from subscriptions.
 func (r *Runtime) Hash() uint64 { return r.hash(true) }
 
-// Digest is Hash without the posted events. A recording stores it for each tick, and lists the events themselves.
+// Digest is Hash without the posted events, which are those queued for the next tick. A recording, from which
+// a game is replayed, stores Digests to check the replay against, and lists the events themselves.
 func (r *Runtime) Digest() uint64 { return r.hash(false) }
 
 // hash digests the runtime's state. What it writes, and in what order, is part of the recording format.

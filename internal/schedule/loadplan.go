@@ -13,14 +13,19 @@ import (
 // LoadPlan matches the scenes and systems that a save names with the runtime's own, which have the code.
 // [Runtime.PlanLoad] makes it, [LoadPlan.Decode] turns the file into a [Snapshot] to restore,
 // and [LoadPlan.Commit] ends the load. The loader of package gamestate drives those steps.
+//
+// Startup is all that the game does before its first tick, save or load, and play is what follows. Setup is the
+// function that a system runs when it is added, and Populate the one that spawns a scene's entities.
+// An installed system is one that was added to the game rather than to a scene.
 type LoadPlan struct {
-	// NeedsUpgrade describes the first state found that the game's startup made, the save lacks,
-	// and only an upgrade step can make. It is nil if there is none, which is known only after Decode.
+	// NeedsUpgrade is set if a new scene or a new or changed Setup has made something, such as entities, that cannot
+	// be merged into the save. Only an upgrade step (Game.AddUpgrade) can then supply it.
+	// The error names the first such scene or system. The field is final only after Decode.
 	NeedsUpgrade error
 
 	runtime *Runtime
 	file    *manifest.Game
-	updated bool // the game may be a newer version than the one that saved, with other scenes and systems
+	updated bool // save.Updated was given: the game may be a newer version than the one that saved, with other scenes and systems
 
 	scenes      []*scenePlan     // in the order that the scenes will have
 	savedScenes map[string]bool  // the names of the scenes in the save
@@ -31,17 +36,18 @@ type LoadPlan struct {
 type scenePlan struct {
 	saved          *manifest.Scene // has only a name, if the scene is new
 	scene          *Scene
-	populateSystem *System // nil if the scene will not be populated
+	populateSystem *System // the context of the scene's Populate; nil if that had not run in the saved game
 	systems        []*System
-	disabled       map[string]bool // by name, with a key for each system in the save, so it also tells which those are
+	disabled       map[string]bool // by system name; it has a key for exactly the systems in the save
 }
 
-// PlanLoad checks that the runtime has the scenes and systems of a save, and changes nothing.
-// Unless updated is set, startup must have added no others, and the systems must be in the saved order.
+// PlanLoad checks that the runtime has the scenes and systems of a save. It changes no game state,
+// though it sorts the systems of each scene that will be active, to check their Before and After options.
+// Unless updated is set, startup must have added no other scenes or systems, and the systems must be in the saved order.
 func (r *Runtime) PlanLoad(file *manifest.Game, updated bool) (*LoadPlan, error) {
 	saved := &file.Stage
 	p := &LoadPlan{runtime: r, file: file, updated: updated, savedScenes: map[string]bool{}, newSystems: map[*System]bool{}}
-	if err := cmp.Or(p.matchInstalled(), checkLevels(saved.Scenes)); err != nil {
+	if err := cmp.Or(p.matchInstalled(), checkStackLevels(saved.Scenes)); err != nil {
 		return nil, err
 	}
 	for i := range saved.Scenes {
@@ -50,9 +56,10 @@ func (r *Runtime) PlanLoad(file *manifest.Game, updated bool) (*LoadPlan, error)
 		}
 	}
 	for _, s := range r.Scenes.list {
-		// The load removes a scene that play added. A newer version's setup code may well run after the first tick,
-		// so in an updated game every scene added before the first save counts as part of that version.
-		addedByPlay := s.def.addedIn == afterFirstSave || s.def.addedIn == beforeFirstSave && !updated
+		// A scene that the save lacks is removed by the load if play added it, and is otherwise new in this version.
+		// A version may add some of its scenes after the first tick, so with updated set,
+		// only the scenes added after this process's first save or load count as added by play.
+		addedByPlay := s.def.addedIn == afterFirstSave || s.def.addedIn == betweenStartupAndSave && !updated
 		if p.savedScenes[s.Name] || slices.Contains(saved.Removed, s.Name) || addedByPlay {
 			continue
 		}
@@ -92,8 +99,9 @@ func (p *LoadPlan) matchInstalled() error {
 	return nil
 }
 
-// checkLevels checks that the saved scenes form a valid [SceneStack]: each level above 0 has exactly one pushed scene.
-func checkLevels(scenes []manifest.Scene) error {
+// checkStackLevels checks that the saved scenes form a valid [SceneStack]. A scene's Level is its stack level,
+// which counts the pushes at or below it. Each stack level above 0 must have exactly one pushed scene.
+func checkStackLevels(scenes []manifest.Scene) error {
 	hasPush, top := map[int]bool{}, 0
 	for _, s := range scenes {
 		if s.Level < 0 || s.Level > 0 && !s.Active || s.Pushed && (s.Level == 0 || hasPush[s.Level]) {
@@ -109,10 +117,11 @@ func checkLevels(scenes []manifest.Scene) error {
 	return nil
 }
 
-// addSavedScene plans a scene of the save. If it will be active, its systems must have a valid order.
+// addSavedScene plans a scene of the save. If it will be active, the Before and After options of its systems must be satisfiable.
 func (p *LoadPlan) addSavedScene(saved *manifest.Scene) error {
 	s := p.runtime.Scenes.Get(saved.Name)
 	switch {
+	// Origin is the tick and the random state with which the scene's Populate started, so only a populated scene can have one.
 	case p.savedScenes[saved.Name], saved.Origin != nil && !saved.Populated:
 		return binary.Corrupt("it is listed twice, or has the origin of a Populate that never ran")
 	case s == nil:
@@ -125,7 +134,8 @@ func (p *LoadPlan) addSavedScene(saved *manifest.Scene) error {
 		plan.populateSystem = s.newPopulateSystem()
 	}
 	if o := saved.Origin; o != nil {
-		plan.populateSystem.populateStart = &manifest.Origin{Tick: o.Tick, Random: o.Random} // without the fields of format 1
+		// Origin's other fields exist only in version 1 of the save format, and must not get into the next save.
+		plan.populateSystem.populateStart = &manifest.Origin{Tick: o.Tick, Random: o.Random}
 	}
 	if err := p.matchSystems(plan); err != nil || !saved.Active {
 		return err
@@ -149,7 +159,8 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 		return binary.Mismatch("%w; add it before loading, or if it has changed, load with save.RenameSystem or save.DropSystem", s.unknownSystem(gone[0].Name))
 	}
 	var added []*System // in the game, but not in the save
-	// Rebuild appends the systems that it adds again, so only their serials give the original order.
+	// Visit the systems in the order in which they were first added, which their serial numbers record.
+	// s.systems may be in another order, because Runtime.Rebuild appends the removed systems that it adds again.
 	for _, sys := range slices.SortedStableFunc(slices.Values(s.systems), func(a, b *System) int { return cmp.Compare(a.serial, b.serial) }) {
 		_, inSave := plan.disabled[sys.Name()]
 		if !inSave && sys.addedInPlay {
@@ -165,8 +176,9 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	return p.checkNotRenamed(s, added, gone)
 }
 
-// checkNotRenamed refuses a scene that has both gained and lost systems, if mistaking a rename for that would do harm: the old
-// system's registrations or its being disabled would be lost, or the new one's OnEnter would run a second time for its entities.
+// checkNotRenamed refuses a scene that has both gained and lost systems, if one may be an undeclared rename and
+// treating it as two systems would do harm. The load would forget that the old system was disabled, or which entities
+// were registered with it or excluded from it, or would run the new system's OnEnter hook a second time for its entities.
 func (p *LoadPlan) checkNotRenamed(s *Scene, added []*System, gone []manifest.System) error {
 	var goneNames []string
 	harmful := slices.ContainsFunc(added, (*System).hasOnEnter)
@@ -225,7 +237,7 @@ func (p *LoadPlan) Decode(d *binary.Decoder) (to *Snapshot, err error) {
 // Commit records that the load has succeeded, so that [Definitions] keeps the save's scenes and its list of removed ones.
 func (p *LoadPlan) Commit(id SaveID) {
 	for _, name := range p.file.Stage.Removed {
-		p.runtime.Definitions.noteSceneName(name, true)
+		p.runtime.Definitions.noteSceneName(name, sceneRemoved)
 	}
 	p.runtime.Definitions.NoteSave(id)
 }

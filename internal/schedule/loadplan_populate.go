@@ -8,12 +8,16 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// A load takes a scene's entities from the save, and normally runs no Populate. This file has the two cases in which
-// a LoadPlan reruns one for its side effects. The caller must first restore the saved game and
-// mute the dispatcher, and must restore another snapshot afterwards, since the rerun ruins the state.
+// A load takes a scene's entities from the save, and normally does not run Populate, the function that spawns them.
+// This file has the two cases in which a LoadPlan reruns a Populate for its side effects: to discover component
+// types, and to remake the subscriptions that format 1, the first version of the save format, let a Populate make.
+//
+// The caller must first restore the saved game and mute the dispatcher, so that no handler runs.
+// It must restore another snapshot afterwards, since a rerun overwrites entities, the tick count and the random state.
 
-// rerunPopulate empties the scene and runs its Populate with the tick and random generator that it first had.
-// The entities that it spawns get the given IDs, until the list runs out. It returns the new Populate system, even after a failure.
+// rerunPopulate empties the scene and runs its Populate with the tick and random state of the saved game's call.
+// The entities that it spawns get the given IDs, until the list runs out. Even after a failure
+// it returns the System that was the call's context, which owns any subscriptions that the call made.
 func (plan *scenePlan) rerunPopulate(ids []entity.ID) (*System, error) {
 	s, origin := plan.scene, plan.saved.Origin
 	s.Entities.ResetForRespawn(ids)
@@ -42,7 +46,7 @@ func (p *LoadPlan) HasFormat1Subscriptions() bool {
 
 // RestoreFormat1Subscriptions reruns each Populate that subscribed, to make its subscriptions again. The handlers may have
 // captured entity IDs and random numbers, so format 1 stored the IDs and the random state, and the rerun gets the same ones.
-// A Populate that no longer subscribes has handed that work to a system, and its rerun is ignored.
+// A Populate that no longer subscribes is assumed to have handed that work to a system, and its rerun is ignored.
 func (p *LoadPlan) RestoreFormat1Subscriptions(d *binary.Decoder) error {
 	for _, plan := range p.scenes {
 		if !plan.saved.Origin.Subscribed() {

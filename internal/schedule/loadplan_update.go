@@ -11,8 +11,9 @@ import (
 )
 
 // This file is the part of a LoadPlan that concerns systems which a newer version of the game has added or changed.
-// A load replaces all state, including what their Setups made. As far as it can, the plan gives such a
-// system the start that AddSystem gave it: its initial values, and an OnEnter for each entity in its caches.
+// A system's Setup runs when the system is added, and a load then replaces all state, including what that Setup made.
+// As far as it can, the plan gives a new system the same start as in a new game: the initial values
+// that its Setup set, and a call of its OnEnter hooks for each entity in its caches (its entity queries).
 
 // keepSetupEffects adds to a decoded snapshot the initial values that Setups gave to resources and scene
 // states whose types the saved game never had. Anything more that a new Setup did cannot
@@ -24,7 +25,8 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 		s := &loaded.scenes[i]
 		systems, states[s.scene] = append(systems, s.systems...), &s.state
 	}
-	// If the file does not list zero values, a value that it lacks may be one that play has set to zero. Only new systems count then.
+	// The first save format omits zero values, so a value that such a file lacks may be one that
+	// the saved game had set to zero. Only the values of new systems are then known to be new.
 	systems = slices.DeleteFunc(systems, func(sys *System) bool { return !p.newSystems[sys] && !p.file.ListsZeros() })
 
 	// Every system is judged against the file as it is, before any value is added.
@@ -33,8 +35,8 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 		effects, state, isNew := &sys.effects, states[sys.scene], p.newSystems[sys]
 		hasNewValues := !resources.HasAll(&effects.resources.Filled) || !state.HasAll(&effects.state.Filled)
 		editedSavedValues := resources.HasAny(effects.resources.Changed) || state.HasAny(effects.state.Changed)
-		// The entities or events that a Setup made cannot be merged with the save's. New values show that
-		// the Setup has changed since the save. Nor can a new Setup's edits be applied to saved values.
+		// Two things cannot be merged with the save: the entities or events made by a Setup that is new or changed, and
+		// a new Setup's edits to values that the save has. A Setup counts as changed if it initialises a value that the save lacks.
 		if (isNew || hasNewValues) && effects.changedWorld || isNew && editedSavedValues {
 			p.NeedsUpgrade = cmp.Or(p.NeedsUpgrade, fmt.Errorf("the system %q of scene %q is new or changed, "+
 				"and its Setup makes entities, timers or other state", sys.Name(), sys.scene.Name))
@@ -55,7 +57,8 @@ func (sys *System) hasOnEnter() bool {
 
 // HasNewOnEnter reports whether a system that the save lacks has an OnEnter hook.
 func (p *LoadPlan) HasNewOnEnter() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(p.newSystems)), (*System).hasOnEnter) // installed systems have no hooks
+	// Testing every key is safe: the only false entries are systems that belong to no scene, and those have no hooks.
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.newSystems)), (*System).hasOnEnter)
 }
 
 // UpgradeThenRunOnEnter runs upgrade, which may change the restored game, and then calls the new systems' OnEnter

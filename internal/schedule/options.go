@@ -2,12 +2,12 @@ package schedule
 
 // Options say when a system, or one of its handlers, runs. Each system.Option sets a field.
 type Options struct {
-	Phase         int      // a system.Phase
-	HasPhase      bool     // Phase was given, and is not just the default
-	Before, After []string // names of other systems of the same scene
-	If            []func() bool
-	Every         int   // 0 if it was not given
-	Err           error // set if an option's argument was bad
+	Phase         int           // a system.Phase: the coarse order of the handlers of one event
+	HasPhase      bool          // Phase was given, and is not just the default
+	Before, After []string      // names of other systems of the same scene
+	If            []func() bool // conditions for a handler to run
+	Every         int           // the ticks between runs, from system.Every; 0 if it was not given
+	Err           error         // set if an option's argument was bad
 }
 
 // PhaseName returns the name of a valid system.Phase. The first phase is -1, so that the zero value is Update.
@@ -22,5 +22,5 @@ type Delivery uint8
 const (
 	WhileRunning Delivery = iota
 	WhileActive           // running or paused
-	Always                // even if the scene is inactive or the system is disabled
+	Always                // even if the scene is inactive or the system is disabled; for system.Restored and scene.Renamed
 )

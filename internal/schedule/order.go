@@ -7,14 +7,17 @@ import (
 	"strings"
 )
 
-// systemOrder gives each system and handler of one [Scene] its position, which ranks handlers within a phase.
-// Systems stay in the order added, except that one with Before moves up and one with After moves down,
-// as far as needed. This file has the full topological sort. order_incremental.go avoids a sort for each added system.
+// systemOrder gives each system and handler of one [Scene] its position. The handlers of an event run by
+// phase (Input, Update and so on), and the position ranks one scene's handlers within a phase.
+// Systems stay in the order in which they were added, except as their Before and After options, which name other systems,
+// require: a system with Before moves earlier and one with After moves later, as far as needed.
+//
+// This file has the full topological sort. order_incremental.go avoids a sort for each added system.
 type systemOrder struct {
 	scene      *Scene
 	state      orderState
 	positions  int    // how many positions have been given out, which is the next free one
-	lastSearch uint64 // how many times inCycle has run; it marks the visited systems with this
+	lastSearch uint64 // the number of inCycle's latest search, with which that search marks the systems that it visits
 }
 
 type orderState uint8
@@ -36,11 +39,11 @@ type sortItem struct {
 	index int // in the order added
 	// priority decides which of the ready items goes next, lowest first. It starts as index,
 	// and falls to the priority of any item that this one names in a Before.
-	priority     int
-	predecessors []*sortItem
-	successors   []*sortItem
-	byBefore     []*sortItem // the predecessors that named this item in a Before
-	waitingFor   int         // how many predecessors have not been sorted yet
+	priority             int
+	predecessors         []*sortItem
+	successors           []*sortItem
+	beforePredecessors   []*sortItem // the predecessors that named this item in a Before
+	unsortedPredecessors int         // how many predecessors have not been sorted yet
 }
 
 // sort brings the positions up to date and reattaches the scene's handlers, or returns why no order is valid.
@@ -147,18 +150,18 @@ func (item *sortItem) addEdge(other *sortItem, before bool) error {
 	// With A before B and B before C, A then precedes C even if B handles none of their events.
 	if samePhase || !earlierPhase && (!first.singleHandler || !second.singleHandler) {
 		first.successors, second.predecessors = append(first.successors, second), append(second.predecessors, first)
-		second.waitingFor++
+		second.unsortedPredecessors++
 		if before {
-			second.byBefore = append(second.byBefore, first)
+			second.beforePredecessors = append(second.beforePredecessors, first)
 		}
 	}
 	return nil
 }
 
 // sharePriority passes an item's priority on to the items that asked to run before it.
-// A Before thus moves its own system up, and does not delay the system that it names.
+// A Before thus moves its own system earlier, and does not delay the system that it names.
 func (item *sortItem) sharePriority() {
-	for _, earlier := range item.byBefore {
+	for _, earlier := range item.beforePredecessors {
 		if earlier.priority > item.priority {
 			earlier.priority = item.priority
 			earlier.sharePriority()
@@ -177,7 +180,7 @@ func topologicalSort(items []*sortItem) (sorted []*sortItem) {
 		item := ready[len(ready)-1]
 		ready, sorted = ready[:len(ready)-1], append(sorted, item)
 		for _, next := range item.successors {
-			if next.waitingFor--; next.waitingFor == 0 {
+			if next.unsortedPredecessors--; next.unsortedPredecessors == 0 {
 				i, _ := slices.BinarySearchFunc(ready, next, descending)
 				ready = slices.Insert(ready, i, next)
 			}
@@ -186,7 +189,7 @@ func topologicalSort(items []*sortItem) (sorted []*sortItem) {
 	return sorted
 }
 
-func (item *sortItem) isWaiting() bool { return item.waitingFor > 0 }
+func (item *sortItem) isWaiting() bool { return item.unsortedPredecessors > 0 }
 
 // cycleError names one cycle among the items that topologicalSort left waiting.
 // Each of them has a waiting predecessor, so following those must come back to an item already seen.

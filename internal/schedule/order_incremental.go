@@ -25,13 +25,14 @@ func linkSystems(first, second *System) {
 	second.node.edges[toEarlier] = append(second.node.edges[toEarlier], first)
 }
 
-// insert updates the order for a system whose Setup has just returned. With check, it fails unless a valid order exists.
+// insert updates the order for a newly added system, whose Setup has just subscribed its handlers.
+// With check, it fails if the scene's Before and After options name an unknown system or contradict each other.
 func (o *systemOrder) insert(sys *System, check bool) error {
 	switch {
-	case sys.node.referenced: // by a system that its own Setup added
+	case sys.node.referenced: // a system that sys's Setup added names sys in a Before or After
 		o.state = orderUnchecked
 	case !sys.hasConstraints() && !slices.ContainsFunc(sys.subs, (*subscription).hasConstraints):
-		// It keeps the last position.
+		// With no Before or After, the system keeps the position that it was given when added.
 	case !check || o.state == orderUnchecked || !o.staysValidWith(sys): // only a full sort can tell
 		o.state = orderUnchecked
 	case o.state == orderSorted:

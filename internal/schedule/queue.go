@@ -11,18 +11,18 @@ import (
 // ChangeQueue defers scene changes and entity transfers until no tick or handler is in progress.
 //
 // The caller gets its error at once, so a request is checked against the state that the earlier requests
-// will produce, which plannedStack and entities describe. request.go checks requests,
+// will produce, which futureStack and entities describe. request.go checks requests,
 // this file decides when they are applied, and apply.go applies them.
 type ChangeQueue struct {
-	runtime      *Runtime
-	plannedStack SceneStack      // Runtime.Stack as it will be once all requests are applied
-	entities     plannedEntities // the owners and scenes that entities will have by then
+	runtime     *Runtime
+	futureStack SceneStack     // Runtime.Stack as it will be once all requests are applied
+	entities    futureEntities // the owners and scenes that entities will have by then
 
-	requests     []checkedRequest // applied ones stay until the whole queue is done, so that indexes hold
-	started      int              // how many requests have been applied or are being applied
-	inStack      int              // how many requests Runtime.Stack reflects; it lags behind started while a Populate runs
-	endOfChanges int              // one more than the index of the last request that is not a transfer, or 0
-	draining     bool             // requests are being applied, so a new one only joins the queue
+	requests       []checkedRequest // applied ones stay until the whole queue is done, so that indexes into it stay valid
+	started        int              // how many requests have been applied or are being applied
+	appliedToStack int              // how many requests Runtime.Stack reflects; it lags behind started while a scene spawns its entities
+	endOfChanges   int              // one more than the index of the last request that is not a transfer, or 0
+	draining       bool             // requests are being applied, so a new one only joins the queue
 
 	sceneBuffer []*Scene // for the scenes to pause or resume
 }
@@ -31,10 +31,10 @@ type ChangeQueue struct {
 func (q *ChangeQueue) submit(r checkedRequest) error {
 	q.requests = append(q.requests, r)
 	if !q.canApply() {
-		q.runtime.Dispatcher.RequestFlush() // the world calls Drain after each flush
+		q.runtime.Dispatcher.RequestFlush() // the world calls Drain after each flush, in which it applies its own deferred changes
 		return nil
 	}
-	// The caller is here to take this request's error, so a failure need not fail the game.
+	// The caller is here to take this request's error, so the error need not stop the game.
 	q.draining = true
 	if err := q.applyNext(); err != nil {
 		q.reset()
@@ -67,7 +67,7 @@ func (q *ChangeQueue) Drain() {
 func (q *ChangeQueue) applyRest() {
 	d := q.runtime.Dispatcher
 	q.draining = true
-	// A round applies the requests that were waiting when it began, so the rounds count how deep requests cause requests.
+	// A round applies the requests that were waiting when it began, so round is the length of the chain of requests that caused one another.
 	for round := 0; q.started < len(q.requests) && d.Err() == nil; round++ {
 		if r := q.requests[q.started]; round == dispatch.MaxDepth {
 			d.Fail(InScene(cmp.Or(r.From, r.To), fmt.Errorf("%w: scene changes keep asking for more", dispatch.ErrEndless)))
@@ -84,11 +84,11 @@ func (q *ChangeQueue) applyRest() {
 // reset empties the queue, dropping any requests that have not been applied.
 func (q *ChangeQueue) reset() {
 	q.rollBackTo(queueCheckpoint{})
-	q.started, q.inStack, q.draining = 0, 0, false
+	q.started, q.appliedToStack, q.draining = 0, 0, false
 }
 
 // queueCheckpoint is a point to which a queue can be rolled back. It holds
-// the number of requests, the queue's endOfChanges, and a checkpoint of each undoMap in plannedEntities.
+// the number of requests, the queue's endOfChanges, and a checkpoint of each undoMap in futureEntities.
 type queueCheckpoint struct{ requests, endOfChanges, clears, transfers, presence int }
 
 func (q *ChangeQueue) checkpoint() queueCheckpoint {
@@ -98,10 +98,10 @@ func (q *ChangeQueue) checkpoint() queueCheckpoint {
 
 // rollBackTo forgets the requests made since a checkpoint. It does not undo any that have been applied.
 func (q *ChangeQueue) rollBackTo(to queueCheckpoint) {
-	if q.endOfChanges > max(to.requests, q.inStack) { // plannedStack has a change that will now never be made, so rebuild it
-		q.plannedStack.set(q.runtime.Stack.Entries())
-		for i := q.inStack; i < to.requests; i++ {
-			q.requests[i].applyToStack(&q.plannedStack)
+	if q.endOfChanges > max(to.requests, q.appliedToStack) { // futureStack has a change that will now never be made, so rebuild it
+		q.futureStack.set(q.runtime.Stack.Entries())
+		for i := q.appliedToStack; i < to.requests; i++ {
+			q.requests[i].applyToStack(&q.futureStack)
 		}
 	}
 	q.requests, q.endOfChanges = slices.Delete(q.requests, to.requests, len(q.requests)), to.endOfChanges

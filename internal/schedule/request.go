@@ -44,29 +44,30 @@ func (q *ChangeQueue) RequestChange(request Request) error {
 	}
 	// A repeat of the last waiting scene change is dropped, so that two handlers may ask for the same one.
 	isRepeat := q.endOfChanges > q.started && q.requests[q.endOfChanges-1].Request == request
-	// The dispatcher is muted while a load reruns a Populate or a Setup, whose scene changes the save already reflects.
+	// The dispatcher is muted, and delivers no events, while a load reruns a scene's Populate or a system's Setup.
+	// The save already reflects the scene changes that those functions request.
 	if isRepeat || q.runtime.Dispatcher.Muted() {
 		return nil
 	}
 	r, err := q.findScenes(request)
 	if r.Op == Pop {
-		r.from = q.plannedStack.lastPushed.scene
+		r.from = q.futureStack.lastPushed.scene
 	}
 	switch {
 	case err != nil:
 		return err
 	case r.Op == Pop && r.from == nil:
 		return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
-	case (r.Op == Deactivate || r.Op == Switch) && q.plannedStack.Status(r.from) == Inactive:
+	case (r.Op == Deactivate || r.Op == Switch) && q.futureStack.Status(r.from) == Inactive:
 		return InScene(r.From, fmt.Errorf("%w: it is not active", ErrState))
-	case r.to != nil && q.plannedStack.Status(r.to) != Inactive:
+	case r.to != nil && q.futureStack.Status(r.to) != Inactive:
 		return InScene(r.To, fmt.Errorf("%w: it is active already", ErrState))
 	case r.to != nil:
 		if err := r.to.order.sort(); err != nil {
 			return InScene(r.To, err)
 		}
 	}
-	r.applyToStack(&q.plannedStack)
+	r.applyToStack(&q.futureStack)
 	if r.Op == Restart || r.Op == Remove {
 		q.entities.clears.set(r.from.Entities, pendingClear{end: len(q.requests) + 1, removed: r.Op == Remove})
 	}
@@ -76,7 +77,7 @@ func (q *ChangeQueue) RequestChange(request Request) error {
 
 // RequestTransfer is [ChangeQueue.RequestChange] for moving an entity and its descendants to another scene.
 func (q *ChangeQueue) RequestTransfer(id entity.ID, from, to string) error {
-	w, planned := q.runtime.World, &q.entities
+	w, future := q.runtime.World, &q.entities
 	if err := q.runtime.CheckChangesAllowed(); err != nil {
 		return fmt.Errorf("transferring %s: %w", w.Names().Describe(id), err)
 	}
@@ -87,18 +88,18 @@ func (q *ChangeQueue) RequestTransfer(id entity.ID, from, to string) error {
 	switch err := w.Editable(id); {
 	case err != nil:
 		return InScene(from, err)
-	case planned.transfers.get(id).lastRequest == r.Request: // a repeat is dropped
+	case future.transfers.get(id).lastRequest == r.Request: // a repeat is dropped
 		return nil
 	case from == to:
 		return InScene(from, w.Names().Errorf(id, "%w: it cannot be transferred to the scene that it leaves", ErrState))
-	case planned.willBeRemoved(id):
+	case future.willBeRemoved(id):
 		return InScene(from, w.Names().Errorf(id, "%w: it is about to be removed with its scene", entity.ErrDead))
-	case !planned.willContain(r.from, id):
+	case !future.willContain(r.from, id):
 		return InScene(from, w.Names().Errorf(id, "%w", ecs.ErrNotMember))
 	}
 	r.subtree = w.Hierarchy().AppendTree(nil, id)
 	for _, id := range r.subtree {
-		planned.noteTransfer(id, &r, len(q.requests))
+		future.noteTransfer(id, &r, len(q.requests))
 	}
 	return q.submit(r)
 }
@@ -126,7 +127,8 @@ func (q *ChangeQueue) findScene(name string) (*Scene, error) {
 	return s, err
 }
 
-// applyToStack makes the request's change to a stack, which is the planned one when it is queued and the current one when it is applied.
+// applyToStack makes the request's change to a stack: to ChangeQueue.futureStack
+// when the request is queued, and to Runtime.Stack when it is applied.
 func (r *checkedRequest) applyToStack(stack *SceneStack) {
 	switch r.Op {
 	case Activate, Push:

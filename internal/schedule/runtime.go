@@ -58,9 +58,9 @@ func New(bus *named.Bus, seed uint64, tickRate int) *Runtime {
 	r.Global = r.newScene("", w.Scenes().Game())
 	r.Global.status = Running
 	r.Scenes = SceneSet{runtime: r, byName: map[string]*Scene{}, byInstance: map[any]*System{}}
-	r.Changes = ChangeQueue{runtime: r, entities: plannedEntities{world: w}}
+	r.Changes = ChangeQueue{runtime: r, entities: futureEntities{world: w}}
 	r.Stack.init(currentNode)
-	r.Changes.plannedStack.init(plannedNode)
+	r.Changes.futureStack.init(futureNode)
 	r.Definitions = Definitions{runtime: r, fromStartup: SceneDefs{}, wasRemoved: map[string]bool{}}
 	w.OnFlushed(r.Changes.Drain)
 	return r
@@ -73,7 +73,7 @@ func (r *Runtime) nextSerial() uint64 {
 }
 
 // CheckChangesAllowed returns an error if no system may be added and no scene change requested now.
-// That is so during Render, inside Parallel, and once the game has failed.
+// That is so during the Render event, inside a cache's Parallel loop, and once an error or a panic has stopped the game.
 func (r *Runtime) CheckChangesAllowed() error {
 	if err := r.World.Writable(); err != nil {
 		return err
@@ -86,7 +86,7 @@ func (r *Runtime) CheckChangesAllowed() error {
 func (r *Runtime) BetweenTicks() bool { return !r.Dispatcher.Parallel() && r.World.Idle() && !r.InTick }
 
 // CountTick adds one to the tick count of the game and of each running scene. The game loop calls it as a tick begins.
-// The first call also ends the game's startup, which [Definitions] describes.
+// The first call also ends the game's startup, the period in which it adds its initial scenes; see [Definitions].
 func (r *Runtime) CountTick() {
 	if r.Definitions.period == duringStartup { // tested here to spare every later tick a call
 		r.Definitions.EndStartup()
@@ -104,7 +104,7 @@ func (r *Runtime) CountTick() {
 // writes that are known to be finished, so Propagate first starts a new epoch.
 func (r *Runtime) Propagate() {
 	r.Dispatcher.Epoch += ecs.EpochStep
-	r.World.Auditor().VerifyAll() // in an audited game, such as a test's, fails if a write has bypassed change tracking
+	r.World.Auditor().VerifyAll() // if auditing is on, as in tests, fails the game if a write has bypassed change tracking
 	r.Propagator.UpdateFlat()
 	r.Propagator.UpdateTrees()
 }

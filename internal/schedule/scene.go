@@ -12,7 +12,8 @@ import (
 )
 
 // Scene is a scene that has been added to a game, with its systems and its state.
-// A [SceneSet] owns it, and a [ChangeQueue] starts and stops it.
+// A [SceneSet] owns it, and a [ChangeQueue] starts and stops it. Its Populate is the game's function that spawns
+// its entities, and runs when the scene is first activated and at each restart.
 type Scene struct {
 	Name      string
 	Entities  *ecs.Scene      // which entities the scene owns, and which are in its systems
@@ -37,7 +38,7 @@ type Scene struct {
 	populateSystem *System
 
 	inSave             bool // a save that was written or loaded has this scene
-	hasStartupEntities bool // the game's startup put entities in the scene, other than through Populate
+	hasStartupEntities bool // the game put entities in the scene before its first tick, save or load, other than through Populate
 }
 
 func (r *Runtime) newScene(name string, entities *ecs.Scene) *Scene {
@@ -54,7 +55,7 @@ func (s *Scene) Status() Status { return s.status }
 
 // IsOrWillBeActive reports whether the scene is active now, or will be once the waiting changes are applied.
 func (s *Scene) IsOrWillBeActive() bool {
-	return s.status != Inactive || s.runtime.Changes.plannedStack.Status(s) != Inactive
+	return s.status != Inactive || s.runtime.Changes.futureStack.Status(s) != Inactive
 }
 
 // setStatus attaches the handlers that receive events in a status, and detaches the others.
@@ -84,7 +85,8 @@ func (s *Scene) unknownSystem(name string) error {
 	return fmt.Errorf("%w %q%s", ErrNoSystem, name, suggest.Hint(name, namesOf(s.systems)))
 }
 
-// AddSystem adds a system under an unused name and runs its setup. If that fails, all is rolled back.
+// AddSystem adds a system under an unused name and runs its setup. If that fails, the system is taken
+// out again, and runWithRollback says which of the setup's effects are undone.
 //
 // With checkOrder, the system's Before and After must hold now. Otherwise they may
 // name systems that are yet to be added, and are checked when the scene is activated.
@@ -104,7 +106,7 @@ func (s *Scene) AddSystem(name string, instance any, options Options, checkOrder
 }
 
 // populate runs the scene's Populate, unless that has run since the last reset. With checkOrder,
-// which is for a scene about to run, it fails if the Populate's handlers leave no valid order.
+// which is for a scene about to run, it fails if the scene's Before and After options, with those of the Populate's handlers, cannot be met.
 func (s *Scene) populate(checkOrder bool) error {
 	if s.populateSystem != nil {
 		return nil

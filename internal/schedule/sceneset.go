@@ -20,7 +20,8 @@ type SceneSet struct {
 	// failed lists the scenes whose addition failed and whose ecs.Scene is still in the world.
 	failed []*Scene
 
-	// lastFound is the latest result of SystemToEdit. Registrations come in runs, and this saves two map lookups for each.
+	// lastFound is the latest result of SystemToEdit. Games register many entities
+	// with one system in a row, and this saves two map lookups for each.
 	lastFound *System
 	subtree   []entity.ID // the buffer of SubtreeToEdit
 }
@@ -82,7 +83,8 @@ func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Scene, []
 }
 
 // Add adds an inactive scene under an unused name, and calls addSystems to give it its systems.
-// If addSystems fails, the scene and all that its systems' Setups did are rolled back.
+// populate is the function that will spawn the scene's entities. If addSystems fails, the scene
+// is taken out again, and Scene.runWithRollback says which effects of its systems' Setups are undone.
 func (set *SceneSet) Add(name string, populate func(*System) error, addSystems func() error) error {
 	r := set.runtime
 	def := &sceneDef{populate: populate, serial: r.nextSerial(), addedIn: r.Definitions.period, systems: map[string]systemDef{}}
@@ -95,19 +97,19 @@ func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) er
 	s := r.newScene(name, r.World.Scenes().GetOrCreate(name))
 	s.def, s.serial = def, r.nextSerial()
 	set.list, set.byName[name] = append(set.list, s), s
-	return s.atomically(nil, addSystems, func(succeeded bool) {
+	return s.runWithRollback(nil, addSystems, func(succeeded bool) {
 		if succeeded {
-			r.Definitions.noteSceneName(name, false)
+			r.Definitions.noteSceneName(name, sceneAdded)
 			return
 		}
 		s.eachSystem((*System).close)
 		set.unlist(s)
-		set.failed = append(set.failed, s) // this runs as a handler, where an ecs.Scene cannot be removed
+		set.failed = append(set.failed, s) // this runs as a handler, where an ecs.Scene cannot be removed; see finishFailedAdds
 		r.Dispatcher.RequestFlush()
 	})
 }
 
-// finishFailedAdds finishes the rollback of the scenes that could not be added. No handler may be running.
+// finishFailedAdds removes from the world the ecs.Scene of each scene that could not be added. No handler may be running.
 func (set *SceneSet) finishFailedAdds() {
 	for _, s := range set.failed {
 		if set.Get(s.Name) == nil && !s.Entities.Removed() { // a later scene of the same name takes the ecs.Scene over

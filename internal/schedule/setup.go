@@ -7,12 +7,15 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// runSetup runs a new system's Setup, or a scene's Populate, and then fits its handlers into the scene's order and
-// attaches them. With checkOrder, having no valid order is a failure. After a failure the system
-// is closed, and unlist is called to take it out of its scene.
+// runSetup calls setup, which is a new system's Setup or a scene's Populate (the function that spawns its entities).
+// It then gives the handlers that setup subscribed their place among the scene's handlers, and attaches them.
+// With checkOrder, it fails if the scene's Before and After options name an unknown system or contradict each other.
+//
+// If setup or that check fails, the system is closed and unlist is called to take it out of its scene.
+// See runWithRollback for what else is undone.
 func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist func()) error {
 	s := sys.scene
-	return s.atomically(&sys.owner, func() error {
+	return s.runWithRollback(&sys.owner, func() error {
 		sys.inSetup = true
 		if err := cmp.Or(setup(sys), sys.setupErr); err != nil {
 			return err
@@ -31,17 +34,20 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 	})
 }
 
-// atomically runs f as if it were a handler of owner, which may be nil. If f returns an error, its spawns, random
-// draws, requests for scene changes and writes to the scene's state are rolled back. Its changes to older
-// entities and to resources are not.
+// runWithRollback runs f under the rules of an event handler: structural changes to the world wait until f returns,
+// and a panic becomes the game's failure, which names owner unless that is nil. It returns f's error, or else that failure.
 //
-// It then calls finish, even if f panics, which counts as no success. finish runs before
-// the world is flushed, so no hook or scene change sees a half-added scene or system.
-func (s *Scene) atomically(owner *dispatch.Owner, f func() error, finish func(succeeded bool)) (err error) {
+// The rollback is partial. If f returns an error, its spawns, random draws, requests for scene changes and writes
+// to the scene's State are undone. Its changes to older entities and to resources are not. Nor are its writes
+// to a State that cannot be deep-copied, such as one that holds a function. If f panics, nothing is undone.
+//
+// finish is always called, with false after an error or a panic. It runs before the
+// deferred changes are applied, so no hook or scene change sees a half-added scene or system.
+func (s *Scene) runWithRollback(owner *dispatch.Owner, f func() error, finish func(succeeded bool)) (err error) {
 	r := s.runtime
 	pcg, requests := r.randSource.pcg, r.Changes.checkpoint()
 	var state singleton.Store
-	copyable := s.State.Copyable() == nil // a state that cannot be copied is not rolled back
+	copyable := s.State.Copyable() == nil
 	if copyable {
 		state.CopyFrom(&s.State)
 	}
@@ -61,29 +67,4 @@ func (s *Scene) atomically(owner *dispatch.Owner, f func() error, finish func(su
 		})
 	})
 	return cmp.Or(err, failure)
-}
-
-// setupEffects is what a system's Setup did to the game's state. A load replaces all state, and would erase the effects
-// of a system that a newer version of the game has added. LoadPlan.keepSetupEffects uses this record to prevent that.
-type setupEffects struct {
-	changedWorld     bool            // it spawned entities, made structural changes or posted events
-	resources, state singleton.Edits // its edits to the game's resources, and to its scene's State
-}
-
-// setupAndRecordEffects calls the system's Setup, and fills in sys.effects.
-func (sys *System) setupAndRecordEffects() error {
-	if sys.addedInPlay { // a load never treats such a system as part of a newer version
-		return sys.setup(sys)
-	}
-	r := sys.Runtime()
-	// A Setup that changes any of these counts has changed the world.
-	counts := func() [3]int {
-		return [3]int{r.World.Entities().Len(), r.World.Commands().PendingMoves(), r.Bus.Posted().Len()}
-	}
-	before, resourceEdits, stateEdits := counts(), r.World.Resources().TrackEdits(), sys.scene.State.TrackEdits()
-	defer func() { sys.effects = setupEffects{counts() != before, resourceEdits(), stateEdits()} }()
-	if defs := &r.Definitions; defs.period == duringStartup {
-		defs.staleInitialValues = append(defs.staleInitialValues, sys)
-	}
-	return sys.setup(sys)
 }

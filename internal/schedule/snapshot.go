@@ -18,7 +18,7 @@ type Snapshot struct {
 	source *Runtime // nil until the snapshot is complete
 	tick   uint64
 	world  ecs.Snapshot
-	posted named.Posted
+	posted named.Posted // the events that the simulation has queued for the next tick
 	pcg    rand.PCG
 	stack  []StackEntry
 	scenes []sceneSnapshot // in the order added
@@ -26,12 +26,12 @@ type Snapshot struct {
 
 type sceneSnapshot struct {
 	scene          *Scene
-	serial         uint64
+	serial         uint64 // Scene.serial, which ranks the scene among the others
 	ticks          uint64
 	state          singleton.Store
-	populateSystem *System          // nil if the scene was not populated
+	populateSystem *System          // the context of the scene's Populate, which spawns its entities; nil if that had not run
 	systems        []*System        // shares its array with the scene; it has no spare capacity, so an append after a restore copies it
-	systemStates   []systemSnapshot // of the Populate system and the systems
+	systemStates   []systemSnapshot // of populateSystem, if there is one, and then of systems
 }
 
 type systemSnapshot struct {
@@ -95,10 +95,10 @@ func (saved *sceneSnapshot) copyFrom(s *Scene) {
 }
 
 // Restore replaces the runtime's state with one of its own snapshots, between ticks,
-// and clears any failure. It publishes no event and runs no hook.
+// and clears any error that had stopped the game. It publishes no event and runs no OnEnter or OnLeave hook.
 func (r *Runtime) Restore(from *Snapshot) {
 	r.Stack.set(from.stack)
-	r.Changes.plannedStack.set(from.stack)
+	r.Changes.futureStack.set(from.stack)
 	r.Scenes.restoreScenes(from.scenes) // before the world, whose entities refer to their scenes
 	r.World.Restore(&from.world)
 	r.Bus.SetPosted(from.posted)

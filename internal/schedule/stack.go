@@ -15,18 +15,18 @@ const (
 	Running
 )
 
-// SceneStack holds the active scenes. Each element of the stack is a group of scenes, called a level as in
-// scene.Stage.Level. It has nothing to do with the levels of a game. Activating a scene adds it to the top level,
-// and pushing one starts a new level. The scenes of the top level run, and all others are paused.
+// SceneStack holds the active scenes. Each element of the stack is a group of scenes, called a stack level (the public
+// name is scene.Stage.Level). "Level" in this file never means a level of a game. Activating a scene adds it to
+// the top level, and pushing one starts a new level. The scenes of the top level run, and all others are paused.
 //
 // It is a circular doubly linked list from the bottom level to the top, in which each pushed scene is the
 // first of its level. A change therefore takes time only for the scenes that it pauses or resumes.
 // The nodes are fields of the stack and of the scenes, so a SceneStack must not be copied.
 type SceneStack struct {
-	nodeIndex  int        // which of Scene.stackNodes this stack uses
-	root       stackNode  // the sentinel: it has no scene, and counts as the pushed node that starts level 0
-	lastPushed *stackNode // the first node of the top level, which is root if no scene is pushed
-	lastHeight uint64     // the highest stackNode.height given out
+	nodeIndex    int        // which of Scene.stackNodes this stack uses
+	root         stackNode  // the sentinel: it has no scene, and counts as the pushed node that starts level 0
+	lastPushed   *stackNode // the first node of the top level, which is root if no scene is pushed
+	lastOrderKey uint64     // the highest stackNode.orderKey given out
 
 	entries []StackEntry // the cached result of Entries
 	dirty   bool         // entries and the nodes' levels are out of date
@@ -34,8 +34,8 @@ type SceneStack struct {
 
 // A runtime has two stacks, so each scene has two nodes.
 const (
-	currentNode = iota // Runtime.Stack
-	plannedNode        // ChangeQueue.plannedStack
+	currentNode = iota // in Runtime.Stack, the stack as it is now
+	futureNode         // in ChangeQueue.futureStack, the stack as it will be once the queued scene changes are applied
 	nodesPerScene
 )
 
@@ -43,7 +43,7 @@ const (
 type stackNode struct {
 	scene      *Scene
 	prev, next *stackNode
-	height     uint64 // rises along the list, with gaps, so that two nodes are compared without a walk
+	orderKey   uint64 // rises along the list, with gaps, so that comparing keys tells which of two nodes comes first
 	pushed     bool
 	level      int // computed by Entries
 }
@@ -67,7 +67,7 @@ func (st *SceneStack) Status(s *Scene) Status {
 	switch n := st.node(s); {
 	case n.scene == nil:
 		return Inactive
-	case n.height < st.lastPushed.height:
+	case n.orderKey < st.lastPushed.orderKey:
 		return Paused
 	}
 	return Running
@@ -92,8 +92,8 @@ func backToPushed(last *stackNode) iter.Seq[*Scene] {
 	}
 }
 
-// levelBelowTop lists, in the order added, the scenes that the last push paused and a pop would resume.
-// It overwrites buf and returns it. Some scene must be pushed.
+// levelBelowTop lists the scenes that the last push paused and a pop would resume, in the order in which
+// they were added to the game. It overwrites buf and returns it. The stack must have a pushed scene.
 func (st *SceneStack) levelBelowTop(buf []*Scene) []*Scene {
 	buf = slices.AppendSeq(buf[:0], backToPushed(st.lastPushed.prev))
 	slices.SortFunc(buf, compareScenes)
@@ -102,16 +102,16 @@ func (st *SceneStack) levelBelowTop(buf []*Scene) []*Scene {
 
 // add puts an inactive scene on the top level or, with push, on a new level above it.
 func (st *SceneStack) add(s *Scene, push bool) {
-	st.lastHeight++
-	st.link(stackNode{scene: s, prev: st.root.prev, next: &st.root, height: st.lastHeight, pushed: push})
+	st.lastOrderKey++
+	st.link(stackNode{scene: s, prev: st.root.prev, next: &st.root, orderKey: st.lastOrderKey, pushed: push})
 }
 
-// replace takes an active scene out. Unless next is nil, that scene takes its place, and is pushed or paused
-// if the old one was. Taking out a pushed scene with no replacement merges its level into the one below.
-func (st *SceneStack) replace(s, next *Scene) {
+// replace takes the active scene s out. A replacement that is not nil takes its place, and is pushed or paused
+// if s was. Taking out a pushed scene with no replacement merges its level into the one below.
+func (st *SceneStack) replace(s, replacement *Scene) {
 	old := st.node(s)
-	if next != nil {
-		st.link(stackNode{scene: next, prev: old, next: old.next, height: old.height, pushed: old.pushed})
+	if replacement != nil {
+		st.link(stackNode{scene: replacement, prev: old, next: old.next, orderKey: old.orderKey, pushed: old.pushed})
 	}
 	st.unlink(old)
 }
@@ -122,7 +122,7 @@ func (st *SceneStack) link(value stackNode) {
 	n := st.node(value.scene)
 	*n = value
 	n.prev.next, n.next.prev = n, n
-	if n.pushed && n.height >= st.lastPushed.height {
+	if n.pushed && n.orderKey >= st.lastPushed.orderKey {
 		st.lastPushed = n
 	}
 }

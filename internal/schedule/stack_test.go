@@ -27,7 +27,7 @@ func TestAStackKeepsLevelsThroughChangesAndCopies(t *testing.T) {
 	a, b, c, d := &Scene{Name: "a", serial: 1}, &Scene{Name: "b", serial: 2}, &Scene{Name: "c", serial: 3}, &Scene{Name: "d", serial: 4}
 	var st, copied SceneStack
 	st.init(currentNode)
-	copied.init(plannedNode)
+	copied.init(futureNode)
 	for _, step := range []struct {
 		name   string
 		change func()

@@ -16,7 +16,8 @@ func (r *Runtime) SetMeter(m *meter.Meter) {
 	r.eachSystem((*System).syncHandlers)
 }
 
-// eachSystem visits the installed systems, and then the Populate system and the systems of each scene.
+// eachSystem visits the systems that belong to no scene, and then those of each scene,
+// including the nameless one that is the context of the scene's Populate function.
 func (r *Runtime) eachSystem(visit func(*System)) {
 	r.Global.eachSystem(visit)
 	for _, s := range r.Scenes.list {
@@ -24,7 +25,8 @@ func (r *Runtime) eachSystem(visit func(*System)) {
 	}
 }
 
-// HandlerGroup is the handlers that one system has in one phase and at one position. It is one row of game.Stats.
+// HandlerGroup is the handlers that one system has in one phase and at one position in its scene's
+// run order. It is one row of game.Stats.
 type HandlerGroup struct {
 	System          *System
 	Gauges          []*meter.Gauge // one for each handler, and nil while it is not timed
@@ -58,7 +60,7 @@ func (r *Runtime) HandlerGroups() (groups []HandlerGroup) {
 	return groups
 }
 
-// LargestCache returns the number of entities in the system's largest cache.
+// LargestCache returns the number of entities in the system's largest query (system.Cache).
 func (sys *System) LargestCache() (entities int) {
 	for _, q := range sys.queries {
 		entities = max(entities, q.Len())

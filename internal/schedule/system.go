@@ -9,7 +9,8 @@ import (
 )
 
 // System is one system as added to one [Scene]: its handlers, its queries and its position among the scene's systems.
-// A scene's Populate also runs as a System, the Populate system, which has no name.
+// Its Setup runs once, when it is added, and subscribes the handlers. Each query is what the user sees as a system.Cache.
+// A scene's Populate, the function that spawns its entities, also runs as a System: the Populate system, which has no name.
 // The public system.Context is defined as this type, so it must have no exported field.
 type System struct {
 	systemDef
@@ -17,7 +18,7 @@ type System struct {
 	owner      dispatch.Owner
 	membership *ecs.SystemMembership // nil for an installed system, which was added to the game rather than to a scene
 	position   int                   // in the scene's order
-	node       orderNode
+	node       orderNode             // in the graph of the scene's Before and After options
 
 	disabled bool
 	closed   bool  // it is not in the game: its scene was removed, or it was rolled back
@@ -85,7 +86,7 @@ func (sys *System) Enable(on bool) {
 	sys.syncHandlers()
 }
 
-// Fail fails the game. During Setup, it fails only the call that is adding the system.
+// Fail stops the game with an error. During Setup, it fails only the call that is adding the system.
 func (sys *System) Fail(err error) {
 	switch d := sys.Runtime().Dispatcher; {
 	case !sys.inSetup || d.Parallel():

@@ -3,8 +3,9 @@ package schedule
 import "slices"
 
 // undoMap is a map with an undo log. A caller takes a checkpoint, writes, and can then roll back to the
-// checkpoint in time proportional to the number of writes. [plannedEntities] uses it, so that a
-// failed Setup can withdraw its requests. A missing key and a zero value mean the same. The zero undoMap is empty.
+// checkpoint in time proportional to the number of writes. [futureEntities] uses it, so that a
+// system's Setup that fails can have its scene changes and transfers withdrawn.
+// A missing key and a zero value mean the same. The zero undoMap is empty.
 type undoMap[K, V comparable] struct {
 	values map[K]V
 	log    []overwritten[K, V]

@@ -10,6 +10,9 @@ import (
 
 // Dispatcher holds the topics of one event bus, and the state of the delivery in progress.
 // The zero value is ready. [Topic.Publish] does the delivering.
+//
+// Handlers nest when one publishes an event, and an outermost handler is one that runs inside no other. While a handler
+// or a cache loop (a loop over a system's query) runs, the world defers its structural changes. A flush applies them.
 type Dispatcher struct {
 	// Epoch is the clock of change tracking, with which the world stamps writes. It advances before each
 	// outermost handler of a tick or frame. No pointer to a component outlives the epoch in which it was obtained.
@@ -22,7 +25,7 @@ type Dispatcher struct {
 
 	depth      int          // how many handlers and cache loops are in progress
 	current    *Handler     // the innermost running handler; a panic leaves it set, for the Failure
-	simulator  goroutine.ID // see InSimulation
+	simulator  goroutine.ID // the goroutine that is running the simulation; see InSimulation
 	flushDue   bool         // see RequestFlush
 	blocked    bool         // parallel || muted || err != nil, so that Publish tests one flag
 	muted      bool
@@ -44,7 +47,7 @@ func (d *Dispatcher) Types() []reflect.Type { return d.types }
 // Depth is the number of handlers and cache loops in progress.
 func (d *Dispatcher) Depth() int { return d.depth }
 
-// Enter raises the depth, so that the world defers moving rows as it does inside a handler:
+// Enter raises the depth, so that the world defers structural changes as it does inside a handler:
 //
 //	defer d.Leave(d.Enter())
 func (d *Dispatcher) Enter() (outerDepth int) {
@@ -95,7 +98,7 @@ func (d *Dispatcher) SetParallel(on bool) { d.parallel, d.blocked = on, on || d.
 func (d *Dispatcher) Parallel() bool { return d.parallel }
 
 // RefuseParallel guards an operation that is unsafe inside a parallel loop. If one is running, it
-// fails the game with [ErrParallel] and returns true. The loop's workers may call it.
+// stops the game with the failure [ErrParallel] and returns true. The loop's workers may call it.
 func (d *Dispatcher) RefuseParallel() bool {
 	if d.parallel {
 		d.Fail(ErrParallel)
@@ -103,8 +106,8 @@ func (d *Dispatcher) RefuseParallel() bool {
 	return d.parallel
 }
 
-// Call runs f as if it were a handler of owner, which may be nil: rows do not move until f returns,
-// f is part of the simulation, and a panic becomes the dispatcher's failure.
+// Call runs f under the rules of a handler: structural changes wait until f returns, f is part of the
+// simulation (see InSimulation), and a panic becomes the dispatcher's failure, which names owner unless that is nil.
 func (d *Dispatcher) Call(owner *Owner, f func()) {
 	if d.simulator == goroutine.Unset {
 		d.simulator = goroutine.Current()

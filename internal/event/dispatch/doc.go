@@ -6,7 +6,7 @@
 // # Invariants
 //
 //   - The dispatcher counts the handlers in progress. While that depth is above zero the world
-//     moves no row, so pointers to components stay valid. When the depth returns to zero,
+//     moves no entity between archetypes, so pointers to components stay valid. When the depth returns to zero,
 //     [Dispatcher.OnFlush] applies the changes that were deferred.
 //   - A handler that is attached during a delivery starts with the next event. One that is
 //     detached stops at once.

@@ -92,7 +92,7 @@ func (d *Dispatcher) failWithPanic(value any) {
 	d.record(nil, p.Err(), func() []byte { return p.Stack })
 }
 
-// unwind returns to depth zero after a failure. It first records the value of a panic, if there was one.
+// unwind resets the depth of nested handlers to zero after a failure. It first records the value of a panic, if there was one.
 func (d *Dispatcher) unwind(panicked any) {
 	if panicked != nil {
 		d.failWithPanic(panicked)
@@ -101,8 +101,8 @@ func (d *Dispatcher) unwind(panicked any) {
 	d.Leave(0)
 }
 
-// endFailedDelivery ends an outermost delivery in which a handler panicked or failed. A game
-// returns the failure from its step. A standalone bus has no step, so it panics and stays usable.
+// endFailedDelivery ends an outermost delivery in which a handler panicked or failed. A game returns the failure
+// from the call that runs its ticks. A standalone bus, which belongs to no game, has no such call, so it panics and stays usable.
 func (d *Dispatcher) endFailedDelivery(panicked any) {
 	d.unwind(panicked)
 	if err := d.err; err != nil && d.OnFlush == nil {

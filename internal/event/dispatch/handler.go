@@ -17,14 +17,14 @@ type Owner struct {
 	placeholder Handler
 }
 
-// Name is the system's name, or "Populate" for a scene's Populate function, which has none.
+// Name is the system's name, or "Populate" for the function that spawns a scene's entities, which has none.
 func (o *Owner) Name() string { return cmp.Or(o.System, "Populate") }
 
 // Rank is a handler's place in its topic. Ranks are compared field by field, and the lowest runs first.
 type Rank struct {
-	Phase  int
-	Scene  uint64 // 0 for a handler that belongs to no scene
-	System int
+	Phase  int    // a system.Phase, such as Input or Update
+	Scene  uint64 // rises in the order in which scenes were added; 0 for a handler that belongs to no scene
+	System int    // the handler's position among those of its scene
 }
 
 // Last is the rank of a handler that belongs to no system. It runs after those of all systems.
@@ -42,7 +42,7 @@ type Handler struct {
 	seq        uint64 // the order of creation, which breaks ties in rank
 
 	gauge   *meter.Gauge   // set while the handler is timed; see Measure
-	untimed unsafe.Pointer // the function that call wraps meanwhile
+	untimed unsafe.Pointer // the original call, while call is a wrapper that times it
 }
 
 func (h *Handler) compare(other *Handler) int {

@@ -16,7 +16,7 @@ type handlerList struct {
 	sorted     int            // the length of the prefix of handlers that is in order
 	tombstones int            // how many elements of handlers are nil
 	delivering bool           // a delivery is looping over this array, so it may only be appended to
-	tap        unsafe.Pointer // see Topic.SetTap: a func(E) or nil, which any goroutine may replace
+	tap        unsafe.Pointer // a func(E) that sees each event before the handlers, or nil; any goroutine may replace it with Topic.SetTap
 	event      string         // the name of the event type
 	topic      untypedTopic   // the Topic that this list is part of
 }
@@ -72,9 +72,9 @@ func (l *handlerList) sort() {
 	}
 }
 
-// skipOtherScenes returns how many handlers an event for one scene can skip at the start of a sorted
-// list, whose first handler belongs to another scene. The skip ends at the scene's place in this phase,
-// or else at the next phase. A binary search keeps such an event cheap among hundreds of scenes.
+// skipOtherScenes serves an event that is addressed to one scene, whose Rank.Scene is scene. handlers is sorted by phase and
+// then by scene, and starts with a handler of another scene. It returns how many handlers to skip to reach the scene's
+// place in this phase, or else the next phase. A binary search keeps such an event cheap among hundreds of scenes.
 func skipOtherScenes(handlers []*Handler, scene uint64) int {
 	first := handlers[0].rank
 	return sort.Search(len(handlers), func(i int) bool {

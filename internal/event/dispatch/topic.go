@@ -79,8 +79,9 @@ func (t *Topic[E]) Handler(owner *Owner, f func(E)) *Handler {
 func (t *Topic[E]) Subscribers() *Subscribers { return (*Subscribers)(&t.handlerList) }
 
 // Publish calls the attached handlers in order. If from is not nil, the event is for that owner's
-// scene, and skips the handlers of other scenes. An outermost delivery also advances the epoch before
-// each handler, flushes after each, and catches panics.
+// scene, and skips the handlers of other scenes. An outermost delivery, one made from inside no handler, also
+// catches panics, advances the epoch (the clock of change tracking) before each
+// handler, and flushes the world's deferred structural changes after each.
 //
 // Publish and publishToEach repeat the steps around a call, and those of Leave, on purpose. The compiler
 // does not inline this package's functions into generic code that is instantiated by a package which
@@ -92,7 +93,8 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 		return
 	}
 	if outerDepth == 0 {
-		// Between the ticks of a game, this delivery is the simulation while it lasts.
+		// Between the ticks of a game, this goroutine counts as running the simulation until the delivery
+		// ends, so the events that its handlers post are game state and not input. See InSimulation.
 		betweenTicks := d.simulator == goroutine.Unset && d.OnFlush != nil
 		if betweenTicks {
 			d.simulator = goroutine.Current()

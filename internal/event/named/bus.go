@@ -19,14 +19,14 @@ var (
 // Bus is a typed dispatcher, with the queues that connect it to other goroutines. The zero value is ready.
 type Bus struct {
 	dispatcher dispatch.Dispatcher
-	inbox      inbox
-	outbox     outbox
-	names      registry
+	inbox      inbox    // the events posted from any goroutine, which wait for Deliver
+	outbox     outbox   // the published events that wait for subscribers on other goroutines
+	names      registry // the event types that Expose has given names
 
 	outboundOnly map[reflect.Type]bool // the event types that cannot be posted
 
-	// origin is set while an event from a connected bus is on its way from the inbox to its topic's
-	// tap. It is the connection's subscriber, which must not send the event back.
+	// origin keeps an event that came from a program's own bus (see Connect) from being sent back there. It is the
+	// connection's subscriber, and is set from when the event leaves the inbox until it is copied to the outbox.
 	origin *subscriber
 
 	// OnDeliver, if set, is called with the events that Deliver is about to publish. Recordings use it.

@@ -13,7 +13,8 @@ import (
 )
 
 // link carries the events of one name both ways between a [Bus] and a remote bus, which is a program's
-// own EventBus.Bus. It is a subscriber by name on this side, and has a handler on the remote side.
+// own EventBus.Bus. On this side it is a subscriber, like those of [Bus.SubscribeNamed],
+// and on the remote side it has a handler. "The library" below is asaskevich/EventBus.
 type link struct {
 	subscriber
 	refused func(error)         // see Connect

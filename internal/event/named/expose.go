@@ -28,7 +28,7 @@ type registry struct {
 type exposedType struct {
 	typ         reflect.Type
 	deepCopy    func(event any) any
-	setTapped   func(on bool)  // starts or stops copying the type's events into the outbox
+	setTapped   func(on bool)  // starts or stops copying the type's events into the outbox, the queue for subscribers by name
 	subscribers subscriberList // under any of the names
 }
 
@@ -42,7 +42,7 @@ func newExposedType[E any](b *Bus) *exposedType {
 		}
 		topic.SetTap(func(e E) {
 			origin := b.origin
-			b.origin = nil // the events that e's handlers publish did not come from the connection
+			b.origin = nil // e may have come through Bus.Connect, but the events that its handlers publish did not
 			b.outbox.send(t, schema.Copy(e), origin)
 		})
 	}

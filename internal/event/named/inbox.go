@@ -12,8 +12,9 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// MaxPosted is how many input events may wait for delivery, and also how many of the simulation's
-// own. They are counted apart so that a flood of input cannot make a handler's Post fail.
+// MaxPosted is how many input events may wait for delivery, and also how many of the simulation's own.
+// The simulation's own are posted by the game's goroutine in a tick or a handler, other than while it renders.
+// All others are input. They are counted apart so that a flood of input cannot make a handler's Post fail.
 const MaxPosted = 1 << 16
 
 // inboxEntry is an event that waits for delivery.
@@ -126,7 +127,7 @@ func popFront[T any](queue *[]T) T {
 // Post queues a deep copy of e for the next delivery. Any goroutine may call it.
 func Post[E any](b *Bus, e E) error { return post(b, e, nil) }
 
-// post is Post for an event that may have come from a connected bus; see Bus.origin.
+// post is Post for an event that may have come from a program's own bus through Connect; see Bus.origin.
 func post[E any](b *Bus, e E, origin *subscriber) (err error) {
 	t, posted := schema.For[E](), &typedEvent[E]{e, origin}
 	simulating := b.dispatcher.InSimulation()

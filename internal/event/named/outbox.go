@@ -23,7 +23,8 @@ type message struct {
 }
 
 // outbox holds the events that a [Bus] has published and that subscribers by name have yet to receive.
-// Its lock is never held while a subscriber runs, nor while the game waits for one.
+// Those subscribers know an event by the name that [Expose] gave its type, and run off the game's goroutine.
+// The outbox's lock is never held while a subscriber runs, nor while the game waits for one.
 type outbox struct {
 	mu      sync.Mutex
 	changed sync.Cond          // signalled when a queue advances or a subscriber is cancelled
@@ -32,7 +33,7 @@ type outbox struct {
 	running map[*outQueue]bool // the queues that have a goroutine
 }
 
-// add subscribes all of the subscribers or none. It refuses only a second link of one name to one remote bus.
+// add subscribes all of the subscribers or none. It fails only if [Bus.Connect] has already linked one of the names to the same remote bus.
 func (o *outbox) add(subscribers ...*subscriber) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -124,8 +125,8 @@ type outQueue struct {
 	current     *message // the message that the subscribers are receiving, or nil
 	subscribers subscriberList
 	perName     map[string]int // how many live subscribers each name has
-	// library calls the subscribers. When their list changes it is set to nil and built anew, because its
-	// Unsubscribe cannot tell two subscribers apart, and needs the lock that it holds while one runs.
+	// library is the asaskevich/EventBus bus that calls the subscribers. When their list changes it is set to nil and built
+	// anew, because its Unsubscribe cannot tell two subscribers apart, and needs the lock that it holds while one runs.
 	library EventBus.Bus
 }
 

@@ -11,6 +11,9 @@ import (
 
 // Posted is an immutable list of undelivered events, for snapshots, saves and recordings.
 // The zero value is empty.
+//
+// An event is either the simulation's own, posted by the game's goroutine in a tick or a handler other than
+// while it renders, or input, posted by any other code. Only the simulation's own are part of the game's state.
 type Posted struct{ events []inboxEntry }
 
 // Len is the number of events.

@@ -18,7 +18,8 @@ type Options struct {
 	Skip bool // miss events rather than make the game wait
 }
 
-// subscriber is a subscription by name. It is called on the goroutine of its queue in the outbox.
+// subscriber is a subscription to the events that [Expose] has given a name. It is called off the
+// game's goroutine, on the goroutine of its queue in the outbox, where published events wait for it.
 type subscriber struct {
 	bus       *Bus
 	name      string
@@ -31,7 +32,7 @@ type subscriber struct {
 	// it subscribed. Once it has subscribed, only its queue's goroutine uses this.
 	lastSeq uint64
 
-	remote EventBus.Bus // the program's own bus, if the subscriber is part of a link
+	remote EventBus.Bus // the program's own bus, if Bus.Connect made the subscriber, and otherwise nil
 }
 
 // SubscribeNamed has fn called with each event exposed under name, off the game's goroutine.
@@ -68,7 +69,7 @@ func (s *subscriber) cancel() {
 	}
 }
 
-// receive is the subscriber's handler on its queue's library bus. It ignores a message that is older than
+// receive is the subscriber's handler on outQueue.library. It ignores a message that is older than
 // the subscription, that it has had already (see outbox.drain), or that came from its own remote bus.
 func (s *subscriber) receive(m *message) {
 	if m.seq <= s.lastSeq || m.origin == s || s.cancelled.Load() {

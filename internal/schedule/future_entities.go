@@ -5,9 +5,11 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// plannedEntities says what the requests waiting in a [ChangeQueue] will do to entities, so that a new transfer
-// can be checked without replaying them. Where a map has no entry, the world's present state will still hold.
-type plannedEntities struct {
+// futureEntities says what the requests waiting in a [ChangeQueue] will do to entities, so that a new transfer of
+// an entity to another scene can be checked without replaying them. Where a map has no entry, the world's present state will still hold.
+//
+// An entity has one owner, which is a scene or the game, and is removed with its owner. It can also be in other scenes.
+type futureEntities struct {
 	world     *ecs.World
 	clears    undoMap[*ecs.Scene, pendingClear]
 	transfers undoMap[entity.ID, pendingTransfer]
@@ -42,38 +44,38 @@ const (
 )
 
 // willContain reports whether an entity will be in a scene after the waiting transfers.
-func (p *plannedEntities) willContain(s *Scene, id entity.ID) bool {
-	if change := p.presence.get(sceneEntity{s, id}); change != unchanged {
+func (f *futureEntities) willContain(s *Scene, id entity.ID) bool {
+	if change := f.presence.get(sceneEntity{s, id}); change != unchanged {
 		return change == arriving
 	}
 	return s.Entities.Contains(id)
 }
 
 // futureOwner returns the scene that will own an entity after the waiting transfers, or nil for the game.
-func (p *plannedEntities) futureOwner(id entity.ID) *ecs.Scene {
-	if owner := p.transfers.get(id).owner; owner != nil {
+func (f *futureEntities) futureOwner(id entity.ID) *ecs.Scene {
+	if owner := f.transfers.get(id).owner; owner != nil {
 		return owner
 	}
-	return p.world.Scenes().Owner(id)
+	return f.world.Scenes().Owner(id)
 }
 
 // willBeRemoved reports whether an entity's future owner will be restarted or removed at a time when it owns the entity.
-func (p *plannedEntities) willBeRemoved(id entity.ID) bool {
-	return p.clears.get(p.futureOwner(id)).end > p.transfers.get(id).ownerFrom
+func (f *futureEntities) willBeRemoved(id entity.ID) bool {
+	return f.clears.get(f.futureOwner(id)).end > f.transfers.get(id).ownerFrom
 }
 
 // noteTransfer records what a transfer, which has the given index in the queue, will do to one entity of its subtree.
 // A descendant that is not in the source scene stays where it is.
-func (p *plannedEntities) noteTransfer(id entity.ID, r *checkedRequest, index int) {
-	if !p.willContain(r.from, id) || p.willBeRemoved(id) {
+func (f *futureEntities) noteTransfer(id entity.ID, r *checkedRequest, index int) {
+	if !f.willContain(r.from, id) || f.willBeRemoved(id) {
 		return
 	}
-	t := p.transfers.get(id)
-	if p.futureOwner(id) == r.from.Entities {
+	t := f.transfers.get(id)
+	if f.futureOwner(id) == r.from.Entities {
 		t.owner, t.ownerFrom = r.to.Entities, index
 	}
 	t.lastRequest = r.Request // for a descendant it names the ancestor, so no request for the descendant repeats it
-	p.transfers.set(id, t)
-	p.presence.set(sceneEntity{r.from, id}, leaving)
-	p.presence.set(sceneEntity{r.to, id}, arriving)
+	f.transfers.set(id, t)
+	f.presence.set(sceneEntity{r.from, id}, leaving)
+	f.presence.set(sceneEntity{r.to, id}, arriving)
 }
