@@ -18,6 +18,7 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
+// movingBodies is the cache type of the bodies that have all the components that a move needs.
 type movingBodies struct {
 	ID []entity.ID
 	_  []motion.Velocity
@@ -31,6 +32,9 @@ type movingBodies struct {
 // as they then are. It decides the order and records which bodies have moved; a [mover] makes each move.
 //
 // A body that is in several running scenes is moved by the first of them, among the solids of all.
+//
+// A solid is a collider that is not a sensor. A shift is an extra move of a body after its own,
+// when something that moved later pushes it or moves its floor.
 type bodySystem struct {
 	c         *system.Context
 	sync      *colliderSync
@@ -52,10 +56,10 @@ type bodySystem struct {
 	pass         uint64 // counts the passes; unlike a tick's number, it never repeats after a restore
 
 	states     []moveState // by the collider's slot
-	fast       fastMoves
-	anyShifted bool     // some body has been shifted in this pass
-	movers     []*mover // a stack with one for each move in progress, since a move may set off others
-	depth      int      // how many of the movers are in use
+	fast       fastMoves   // the colliders that moved far enough to need sweeping against the bodies
+	anyShifted bool        // some body has been shifted in this pass
+	movers     []*mover    // a stack with one for each move in progress, since a move may set off others
+	depth      int         // how many of the movers are in use
 	events     []touchEvent
 }
 
@@ -149,7 +153,7 @@ func (b *bodySystem) moveAll(e system.Computation) {
 			b.move(id, e)
 		}
 	}
-	// Bodies with attached solids go first, so that the others meet those solids where they end up.
+	// Bodies with attached solids (solid descendants) go first, so that the others meet those solids where they end up.
 	for id := range b.cache.IDs() {
 		if b.hasAttachedSolid(id) {
 			move(id)

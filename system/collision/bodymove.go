@@ -17,8 +17,11 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// This file moves one body: first its own move of the tick, and then any shifts.
+// This file moves one body: first its own move of the tick, and then any shifts, which are extra moves caused by what moves later.
 // Both turn components into a call of the character controller, and store the outcome in components.
+//
+// A body's anchor is its position in its floor's space, by which it rides a moving floor. Its centre is that of its thickest
+// convex part. Its carried path is the motion that tweens, parents and its own rotation gave it before the controller runs.
 
 // localMove is the move that a body's velocity asks for, in the space of the body's parent.
 type localMove struct {
@@ -59,7 +62,7 @@ func (b *bodySystem) move(id entity.ID, e system.Computation) {
 	local, _ := b.local.Value(id)
 	move.from = local.Position
 	to := move.from.Add(move.step)
-	if m.self.Absent { // nothing can stop it
+	if m.self.Empty { // nothing can stop it
 		body.Floor, body.Wall, body.Ceiling, body.Crushed, body.Footing = Touch{}, Touch{}, Touch{}, false, Footing{}
 	} else {
 		move.parentSpace = m.parentSpace(local)
@@ -104,12 +107,12 @@ func (b *bodySystem) moveAndSlide(m *mover, body *Body, velocity *mgl32.Vec2, mo
 
 // request works out what has happened to a body since its last move. It also sets the mover's teleported and localCentre.
 func (b *bodySystem) request(m *mover, body *Body, move *localMove) character.Request {
-	// If the body is not where its last move left it, then either a tween has moved it, which leaves a step, or the game has.
+	// If the body is not where its last move left it, then either a tween has moved it, which reports a motion.Step, or the game has.
 	footing, start := &body.Footing, m.self.Position()
 	inPlace := footing.Known && footing.Position == move.from
 	m.teleported = !footing.Known || !inPlace && b.paths.stepOf(m.id).By == mgl32.Vec2{}
 	r := character.Request{Teleported: m.teleported, WasCrushed: body.Crushed, LiftedByOneWay: inPlace && !footing.Passing}
-	if floor := m.find(body.Floor.Other); floor != nil && inPlace && !floor.Absent {
+	if floor := m.find(body.Floor.Other); floor != nil && inPlace && !floor.Empty {
 		r.Floor, r.FloorAnchor = floor.ID, floor.Pose().Point(footing.anchor())
 	}
 
@@ -125,7 +128,7 @@ func (b *bodySystem) request(m *mover, body *Body, move *localMove) character.Re
 		ownRotation = float64(b.paths.stepOf(m.id).Turn + move.rotation)
 	}
 
-	// Whatever has moved the centre relative to the position, beyond the rotation in the carried path, is a shift of the centre.
+	// Whatever has moved the centre relative to the position, beyond the rotation in the carried path, is the request's CentreShift.
 	centre, lastCentre := move.parentSpace.InverseVector(m.controller.Centre().Sub(start)), b.history.centreOf(m.id)
 	m.localCentre = optional.XY(centre.Vec2().Elem())
 	// A standing body follows a rotation that the game wrote too. Under a parent, there is no telling whose rotation that is.
@@ -171,7 +174,7 @@ const shiftsPerBody = 4
 // shift shifts a body. Run must call one of the controller's Shift methods. Budget points to the number of shifts that
 // are left to the move which has caused this one. With nil, the shift has no such cause and gets a budget of its own.
 func (b *bodySystem) shift(id entity.ID, e system.Computation, budget *int, run func(*mover)) {
-	if budget != nil && *budget == 0 || b.colliders.Find(id).Absent {
+	if budget != nil && *budget == 0 || b.colliders.Find(id).Empty {
 		return
 	}
 	m := b.beginMove(id, e)
@@ -190,7 +193,7 @@ func (b *bodySystem) shift(id entity.ID, e system.Computation, budget *int, run 
 	from := local.Position
 	local.Position = spatial.FromVec2(from).Add(m.parentSpace(*local).InverseVector(offset)).Vec2()
 	body.Footing.Position = local.Position
-	if floor := m.find(body.Floor.Other); floor != nil && !floor.Absent {
+	if floor := m.find(body.Floor.Other); floor != nil && !floor.Empty {
 		if _, state := m.sceneOf(floor.ID); state.moving { // the floor's pose is not known yet, so have settleRider set the anchor
 			state.shifted = true
 		}
@@ -216,7 +219,7 @@ func (b *bodySystem) settleRider(id entity.ID, e system.Computation) {
 	state.settled = true
 	b.settleRider(body.Floor.Other, e)
 	self, floor := b.colliders.Find(id), b.colliders.Find(body.Floor.Other)
-	if floor == nil || floor.Absent || !b.stateOf(floor.ID).shifted {
+	if floor == nil || floor.Empty || !b.stateOf(floor.ID).shifted {
 		return
 	}
 	floorPose := floor.Pose()

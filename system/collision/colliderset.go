@@ -15,9 +15,12 @@ import (
 
 // colliderSet joins the broad phase to the narrow phase. The embedded index finds candidates by their AABBs,
 // and the set keeps their shapes, so that it can turn each candidate into hulls. A [colliderSync] writes it.
+//
+// A shape is made of convex parts. A proxy is the index's AABB for one part, or for a whole tile map, and a hull is
+// a part placed in the world. At time t of a sweep, its box has moved by t times its displacement.
 type colliderSet struct {
 	broadphase.Index
-	shapes   []colliderShape // by slot
+	shapes   []colliderShape // by the collider's slot in the index
 	tilemaps entity.Access[renderdata.Tilemap]
 	hull     narrowphase.Hull // scratch: the part that a search is visiting
 }
@@ -61,7 +64,7 @@ func (s *colliderSet) searchProxy(hull *narrowphase.Hull, proxy int32, sweep spa
 		hull.Set(&shape, owner.Pose())
 		return visit(convexPart{hull, owner, p.Part, owner.OneWay})
 	}
-	tiles := tilesolids.Search{Overhang: &s.shapes[p.Slot].overhang, Bounds: p.Core.Float64(), Pose: owner.Pose(), Hull: hull}
+	tiles := tilesolids.Search{Overhang: &s.shapes[p.Slot].overhang, LocalBounds: p.CoreBounds.Float64(), Pose: owner.Pose(), Hull: hull}
 	tiles.Map, _ = s.tilemaps.Value(owner.ID)
 	return tiles.Run(sweep, limit, func(oneWay bool) float64 { return visit(convexPart{hull, owner, 0, oneWay || owner.OneWay}) })
 }
@@ -94,7 +97,8 @@ func (s *colliderSet) eachOverlap(t *overlapTest, a, b int32, visit func(depth f
 	})
 }
 
-// isProbe reports whether a, rather than b, is the probe when the two are tested against each other.
+// isProbe reports whether a, rather than b, is the probe when the two are tested against each other: the shape that is set once
+// and tested against each part of the other.
 // A fixed choice makes the rounding, and so the answer, the same in whichever order the pair was found.
 func isProbe(a, b *broadphase.Collider) bool { return !a.IsTilemap && (b.IsTilemap || a.ID < b.ID) }
 

@@ -12,6 +12,7 @@ import (
 
 // contactTracker keeps a scene's list of contacts up to date, and emits [Entered] and [Exited]. Each tick it tests
 // only the dirty colliders, and compares what it finds with the contacts that those colliders had.
+// A contact is a pair of overlapping colliders. A collider is dirty if it was added, removed, reshaped or moved since the last update.
 type contactTracker struct {
 	sync      *colliderSync
 	colliders *colliderSet
@@ -20,7 +21,7 @@ type contactTracker struct {
 	upToDate  bool // the state is right for every collider that is not dirty; false after a restore
 
 	pairs   pairTester // finds the overlaps at the end of the tick
-	sweeper sweeper    // finds those that fast colliders had on the way
+	sweeper sweeper    // finds those that colliders had on the way, if they moved far enough to tunnel
 	// impacts has the pairs that met on the way in this tick, and may have parted again. Each counts as a contact for one tick.
 	// Bodies add the sensors that they cross, and the sweeper adds the rest. A pair may be there more than once.
 	impacts []impact

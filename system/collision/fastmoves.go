@@ -14,11 +14,11 @@ import (
 
 // fastMoves lists the colliders that have moved too far since the last pass for depenetration to work: an overlap with a body would not show
 // which side they came from. It also lists the bodies that they may have run into, for which the character controller sweeps them instead.
-// [bodySystem.findFastMoves] fills it at the start of each pass.
+// [bodySystem.findFastMoves] fills it at the start of each pass, which is one tick's round of body moves.
 type fastMoves struct {
-	threshold float64 // in world units: a longer move is fast; it is the least SafeStep of any body
-	paths     map[entity.ID]character.Paths
-	pushes    []pushPair // sorted by comparePushes
+	threshold float64                       // in world units: a longer move is fast; it is the least SafeStep (a quarter of the narrowest width) of any body
+	paths     map[entity.ID]character.Paths // of each fast collider
+	pushes    []pushPair                    // sorted by comparePushes
 }
 
 // pushPair says that a fast solid may have run into a body.
@@ -28,7 +28,8 @@ func comparePushes(a, b pushPair) int {
 	return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.solid, b.solid))
 }
 
-// findFastMoves fills b.fast, and notes which solids have moved or been placed. It must come before any body moves.
+// findFastMoves fills b.fast, and notes which solids have moved or been placed (spawned or teleported).
+// It must come before any body moves.
 func (b *bodySystem) findFastMoves() {
 	set, f := b.colliders, &b.fast
 	clear(f.paths)
@@ -37,7 +38,7 @@ func (b *bodySystem) findFastMoves() {
 	f.threshold, f.pushes = math.Inf(1), f.pushes[:0]
 	for batch := range b.cache.Batches() {
 		for _, id := range batch.ID {
-			if c := set.Find(id); c != nil && !c.Absent {
+			if c := set.Find(id); c != nil && !c.Empty {
 				f.threshold, allBodies = min(f.threshold, set.SafeStep(c)), allBodies.Union(set.Bounds(c))
 			}
 		}
@@ -92,80 +93,12 @@ func (b *bodySystem) writtenPath(c *broadphase.Collider, from narrowphase.Pose) 
 		}
 	}
 	// Two rigid motions are the same if they agree on two points.
-	// The points are the origin and one at the collider's farthest reach. The allowance covers the rounding of poses to float32.
+	// The points are the origin and one at the collider's RotationRadius from it. The allowance covers the rounding of poses to float32.
 	_, scale := c.ScaleRange()
-	tip := to.Origin.Add(spatial.Vec64{X: float64(float64(c.Arm) * scale)})
-	rounding := max(b.fast.threshold/16, float64(8*narrowphase.Epsilon32*spatial.BoundsOf(from.Origin, to.Origin).Reach()))
+	tip := to.Origin.Add(spatial.Vec64{X: float64(float64(c.RotationRadius) * scale)})
+	rounding := max(b.fast.threshold/16, float64(8*narrowphase.Epsilon32*spatial.BoundsOf(from.Origin, to.Origin).MaxAbsCoordinate()))
 	differs := func(p spatial.Vec64) bool {
 		return narrowphase.WorthSweeping(total.Rewind(p, 1).Sub(simulated.Rewind(p, 1)), rounding)
 	}
 	return total, differs(to.Origin) || differs(tip)
-}
-
-// An attached solid is a solid descendant of a body, such as a bulldozer's blade. It moves
-// when that body does, which is after findFastMoves has found the other solids' moves.
-
-// hasAttachedSolid reports whether there is a solid under an entity. It leaves out descendants that are bodies, and all that is under them.
-func (b *bodySystem) hasAttachedSolid(id entity.ID) bool {
-	w := b.c.World()
-	for child := w.FirstChild(id); child != 0; child = w.NextSibling(child) {
-		if c := b.colliders.Find(child); !b.cache.Has(child) && (c != nil && !c.Sensor || b.hasAttachedSolid(child)) {
-			return true
-		}
-	}
-	return false
-}
-
-// moveAttachedSolids brings the solids under an entity to where the mover's body has taken them.
-func (m *mover) moveAttachedSolids(id entity.ID) {
-	for child := m.world.FirstChild(id); child != 0; child = m.world.NextSibling(child) {
-		if m.IsBody(child) {
-			continue
-		}
-		for _, scene := range m.scenes {
-			if solid := scene.colliders.Find(child); solid != nil && !solid.Sensor {
-				scene.moveAttachedSolid(solid, m)
-			}
-		}
-		m.moveAttachedSolids(child)
-	}
-}
-
-// moveAttachedSolid updates a solid's pose in the index, and has the solid push the bodies on its way.
-// A body that has yet to move is pushed during its own move. One that has moved already is shifted at once.
-func (b *bodySystem) moveAttachedSolid(solid *broadphase.Collider, owner *mover) {
-	from := solid.Pose()
-	b.sync.updatePose(solid)
-	if solid.Pose() == from || solid.Absent {
-		return
-	}
-	b.history.record(solid)
-	b.stateOf(solid.ID).moved = true
-	orbits := owner.controller.Offset.IsZero() // the body has only rotated
-	path := narrowphase.PathBetween(from, solid.Pose(), orbits)
-	if solid.IsFast(path, b.fast.threshold) {
-		earlier := b.fast.paths[solid.ID]
-		b.fast.paths[solid.ID] = character.Paths{Simulated: path.Compose(earlier.Simulated), Total: path.Compose(earlier.Total)}
-	}
-	owner.inPath = owner.inPath[:0]
-	b.colliders.AlongPath(solid, path, func(other *broadphase.Collider) {
-		if b.cache.Has(other.ID) && !b.stateOf(other.ID).moving {
-			owner.inPath = append(owner.inPath, other.ID)
-		}
-	})
-	for _, id := range sortUnique(owner.inPath, 0) {
-		if !b.stateOf(id).started {
-			if i, found := slices.BinarySearchFunc(b.fast.pushes, pushPair{id, solid.ID}, comparePushes); !found {
-				b.fast.pushes = slices.Insert(b.fast.pushes, i, pushPair{id, solid.ID})
-			}
-			continue
-		}
-		b.shift(id, owner.tick, owner.shiftBudget, func(m *mover) {
-			m.attachedSolid, m.attachedPath = solid.ID, path
-			m.controller.ShiftOutOf(solid.ID)
-			if m.controller.Crushed {
-				b.body.Get(id).Crushed = true
-			}
-		})
-	}
 }

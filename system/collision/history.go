@@ -160,7 +160,8 @@ func (h *poseHistory) record(c *broadphase.Collider) *lastPose {
 	return last
 }
 
-// centreOf returns the offset from a body's position to its centre as of its last move, which is unset if it has made none. See [lastPose].
+// centreOf returns the offset from a body's position to the centre of its thickest part, as of its last move.
+// It is unset if the body has made no move. See [lastPose].
 func (h *poseHistory) centreOf(id entity.ID) optional.Vec2 {
 	if last := h.findByIndex(id.Index()); last != nil && last.ID == id {
 		return last.Centre

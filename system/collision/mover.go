@@ -2,7 +2,6 @@ package collision
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -20,6 +19,7 @@ import (
 
 // mover makes one move or one shift of one body. It owns a character controller, to which it gives the body's
 // shape and a [bodyWorld]. Afterwards it updates each of the body's scenes with the result. Movers are reused.
+// A shift is an extra move after the body's own, when something that moved later pushes the body or moves its floor.
 type mover struct {
 	bodyWorld
 	controller *character.Controller
@@ -29,7 +29,7 @@ type mover struct {
 	localCentre optional.Vec2 // for lastPose.Centre; not set in a shift
 
 	parts  []narrowphase.Primitive // scratch: the shape, in the controller's form
-	inPath []entity.ID             // scratch: the bodies in the way of an attached solid
+	inPath []entity.ID             // scratch: the bodies in the way of a solid descendant of this body
 }
 
 // beginMove returns a mover for a body of the scene, and marks the body as moving until endMove.
@@ -65,7 +65,7 @@ func (m *mover) setMoving(moving bool) {
 	}
 }
 
-// beginController gives the controller the body, which must not be absent. The velocity and the step are in the world.
+// beginController gives the controller the body, whose collider must not be Empty. The velocity and the step are in the world.
 func (m *mover) beginController(body *Body, velocity, step spatial.Vec64) {
 	m.parts = m.parts[:0]
 	for i := range m.shape.partCount() {
@@ -103,14 +103,15 @@ func (m *mover) publish(step motion.Step) {
 	}
 }
 
-// crossSensors gives the body an impact with each sensor that the controller's move has taken it into, in each of its scenes.
-// A sensor that is fast too may have been elsewhere at the time, so that pair is left to the sweeper.
+// crossSensors records an impact (a contact with a time of impact) for each sensor that the controller's move has taken the body
+// into, in each of its scenes. A sensor that itself moves far in this tick may have been elsewhere at
+// the time, so that pair is left to the [sweeper], which takes both paths into account.
 func (m *mover) crossSensors() {
 	for _, scene := range m.scenes {
 		tracker := scene.contacts
 		findSensors := func(to *character.SolidList, sweep spatial.Sweep, maxMove float64) {
 			scene.collectParts(to, sweep, func(other *broadphase.Collider) bool {
-				if !other.Sensor || !m.meets(other) {
+				if !other.Sensor || !m.canCollideWith(other) {
 					return false
 				}
 				fast := narrowphase.WorthSweeping(scene.estimateMove(other, m.tick.Delta), maxMove)
@@ -143,147 +144,4 @@ func (b *bodySystem) estimateMove(c *broadphase.Collider, delta float32) spatial
 		}
 	}
 	return by
-}
-
-// bodyWorld is the [character.World] of one moving body: the colliders and the other bodies of all the running scenes that have it.
-// That interface documents the exported methods.
-type bodyWorld struct {
-	world  *entity.World
-	tick   system.Computation
-	id     entity.ID
-	self   *broadphase.Collider // in the first of the scenes
-	scenes []*bodySystem        // the first is the one that moves the body
-
-	// In a shift, the body has met the solids' fast moves already, so they are hidden
-	// from the controller. The exception is an attached solid that causes the shift.
-	shifting      bool
-	attachedSolid entity.ID
-	attachedPath  narrowphase.Path
-
-	// shiftBudget points to the number of shifts that may still be made. All those
-	// that one move sets off, directly or not, draw on the shiftsLeft of that move.
-	shiftBudget *int
-	shiftsLeft  int
-}
-
-// find returns an entity's collider in the first of the scenes that has it, or nil.
-func (w *bodyWorld) find(id entity.ID) *broadphase.Collider {
-	if scene, _ := w.sceneOf(id); scene != nil {
-		return scene.colliders.Find(id)
-	}
-	return nil
-}
-
-// sceneOf returns the first of the scenes that has a collider, and the collider's state there, or two nils.
-func (w *bodyWorld) sceneOf(id entity.ID) (*bodySystem, *moveState) {
-	for _, scene := range w.scenes {
-		if state := scene.stateOf(id); state != nil {
-			return scene, state
-		}
-	}
-	return nil, nil
-}
-
-// meets reports whether the body's layers meet a collider's. It leaves out the body's own descendants, which would push it for ever.
-func (w *bodyWorld) meets(other *broadphase.Collider) bool {
-	return w.self.Meets(&other.Filter) && !w.isInSubtree(other.ID, w.id)
-}
-
-// isInSubtree reports whether an entity is root or a descendant of root.
-func (w *bodyWorld) isInSubtree(id, root entity.ID) bool {
-	for id != 0 && id != root {
-		id = w.world.Parent(id)
-	}
-	return id != 0
-}
-
-func (w *bodyWorld) FindSolids(to *character.SolidList, sweep spatial.Sweep, accept func(entity.ID) bool) {
-	stopsBody := func(other *broadphase.Collider) bool { return !other.Sensor && w.meets(other) && accept(other.ID) }
-	for _, scene := range w.scenes {
-		scene.collectParts(to, sweep, stopsBody)
-	}
-}
-
-// collectParts adds to a list the parts that a sweep may touch, of the scene's colliders for which accept returns true.
-func (b *bodySystem) collectParts(to *character.SolidList, sweep spatial.Sweep, accept func(*broadphase.Collider) bool) {
-	b.colliders.search(sweep, 1, accept, func(part convexPart) float64 {
-		solid := character.Solid{Hull: *part.hull, ID: part.owner.ID, Part: part.index}
-		if part.oneWay && !part.owner.Sensor {
-			solid.Top = part.owner.Pose().Y.Unit()
-		}
-		to.Add(&solid)
-		return 1
-	})
-}
-
-func (w *bodyWorld) MotionOf(id entity.ID) character.Motion {
-	m := character.Motion{Fast: w.fastPathsOf(id)}
-	if scene, state := w.sceneOf(id); scene != nil { // a handler may have removed a pusher since another scene began this one's pass
-		_, fast := scene.fast.paths[id]
-		m.Moved, m.Placed, m.CarriedBy, m.KeptUp = fast || state.moved, !fast && state.placed, state.carriedBy, state.keptUp && !w.shifting
-	}
-	return m
-}
-
-// fastPathsOf returns a collider's move if that is fast, and otherwise zero.
-func (w *bodyWorld) fastPathsOf(id entity.ID) character.Paths {
-	if id == w.attachedSolid {
-		return character.Paths{Simulated: w.attachedPath, Total: w.attachedPath}
-	}
-	for _, scene := range w.scenes {
-		if paths, ok := scene.fast.paths[id]; ok && !w.shifting {
-			return paths
-		}
-	}
-	return character.Paths{}
-}
-
-func (w *bodyWorld) AppendPushers(to []entity.ID) []entity.ID {
-	for _, scene := range w.scenes {
-		pushes := scene.fast.pushes
-		for i, _ := slices.BinarySearchFunc(pushes, pushPair{body: w.id}, comparePushes); i < len(pushes) && pushes[i].body == w.id; i++ {
-			to = append(to, pushes[i].solid)
-		}
-	}
-	return to
-}
-
-func (w *bodyWorld) IsBody(id entity.ID) bool {
-	return slices.ContainsFunc(w.scenes, func(scene *bodySystem) bool { return scene.cache.Has(id) })
-}
-
-func (w *bodyWorld) StandsOn(upper, lower entity.ID) bool {
-	return w.scenes[0].standsOn(upper, func(floor entity.ID) bool { return floor == lower })
-}
-
-func (w *bodyWorld) StatusOf(id entity.ID) character.Status {
-	scene, state := w.sceneOf(id)
-	isSelf := func(floor entity.ID) bool { return floor == w.id }
-	isMoving := func(floor entity.ID) bool { return scene.stateOf(floor) != nil && scene.stateOf(floor).moving }
-	if !scene.cache.Has(id) {
-		return character.NotABody
-	}
-	switch waiting := !state.started && !scene.claims.MovedByMotion(w.tick.Tick, id); {
-	case (waiting || state.moving) && scene.standsOn(id, isSelf):
-		return character.Rider
-	case state.moving || waiting && scene.standsOn(id, isMoving):
-		return character.Stalled
-	case waiting:
-		return character.Waiting
-	}
-	return character.Done
-}
-
-func (w *bodyWorld) MoveFirst(id entity.ID) {
-	scene, _ := w.sceneOf(id)
-	scene.move(id, w.tick)
-}
-
-func (w *bodyWorld) Push(id entity.ID, by spatial.Vec64, pusher entity.ID) bool {
-	if w.isInSubtree(pusher, id) {
-		return false
-	}
-	scene, _ := w.sceneOf(id)
-	scene.shift(id, w.tick, w.shiftBudget, func(m *mover) { m.controller.ShiftAhead(by, pusher) })
-	return true
 }

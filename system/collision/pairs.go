@@ -14,10 +14,11 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
-// pairsPerJob is how many pairs one core tests at a time.
+// pairsPerJob is how many pairs one CPU core tests at a time.
 const pairsPerJob = 512
 
-// pairTester runs the narrow phase on the pairs of proxies that the broad phase gives, on all cores if the scene is large.
+// pairTester runs the narrow phase on the pairs of proxies that the broad phase gives, on all CPU cores if the scene is large.
+// A proxy is the broad phase's AABB for one convex part of a collider, or for a whole tile map.
 type pairTester struct {
 	c         *system.Context
 	colliders *colliderSet
@@ -34,7 +35,8 @@ type pairJob struct {
 	keys []uint64 // for contactKeys
 }
 
-// testAll adds the overlaps of the dirty colliders to t.found. It stops early and reports false if there are too many.
+// testAll adds the overlaps of the dirty (new, moved or reshaped) colliders to t.found.
+// It stops early and reports false if there are too many.
 func (t *pairTester) testAll() (fits bool) {
 	fits = true
 	t.colliders.Pairs(func(pairs []spatial.Pair) (more bool) {
@@ -83,8 +85,8 @@ func (j *pairJob) overlaps(set *colliderSet, pair spatial.Pair, a, b *broadphase
 	if p, q := set.Proxy(pair.A), set.Proxy(pair.B); p.IsBox && q.IsBox {
 		poseA, poseB := a.Pose(), b.Pose()
 		var boxA, boxB narrowphase.OrientedBox
-		boxA.Set(p.Core.Float64(), &poseA)
-		boxB.Set(q.Core.Float64(), &poseB)
+		boxA.Set(p.CoreBounds.Float64(), &poseA)
+		boxB.Set(q.CoreBounds.Float64(), &poseB)
 		if overlaps, sure := boxA.Overlaps(&boxB); sure {
 			return overlaps
 		}

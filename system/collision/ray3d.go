@@ -14,7 +14,7 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// Hit3d is a [Hit] in space.
+// Hit3d is a [Hit] in three dimensions.
 type Hit3d struct {
 	ID            entity.ID
 	Point, Normal mgl32.Vec3
@@ -79,6 +79,7 @@ func (c *Collider3d) raycast(m mgl32.Mat4, start, by narrowphase.Vec3) (t float6
 	return t, rowX.Mul(normal.X).Add(rowY.Mul(normal.Y)).Add(rowZ.Mul(normal.Z)), ok
 }
 
+// colliders3d is the cache type of the entities that a 3D ray can hit.
 type colliders3d struct {
 	ID       []entity.ID
 	Global   []transform.GlobalTransform `cache:"read"`
@@ -149,7 +150,7 @@ func (e *entry3d) gridBounds() spatial.Rect64 {
 	}
 	bounds := spatial.Rect64{Min: centre.Sub(half), Max: centre.Add(half)}.Grow(float64(narrowphase.Epsilon32 * (position.Len() + half.Len())))
 	// Every ray must test a collider that propagation may have yet to reach, or whose bounds are out of range or NaN.
-	if e.global == (transform.GlobalTransform{}) || !(bounds.Reach() <= MaxCoordinate) {
+	if e.global == (transform.GlobalTransform{}) || !(bounds.MaxAbsCoordinate() <= MaxCoordinate) {
 		return spatial.Rect64{}.Grow(2 * MaxCoordinate) // this holds the projection of any ray
 	}
 	return bounds

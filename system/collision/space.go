@@ -17,6 +17,10 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
+// The queries here ask the broad phase for candidates with a sweep, which is an AABB and a displacement (zero for an area query),
+// and then test each convex part of those colliders exactly. A time is a fraction of the displacement. A visitor of parts
+// returns the time up to which the search goes on, so an area query returns 0 and a cast returns its best hit so far.
+
 // ErrNoSystem means that a scene without the collision system was queried.
 var ErrNoSystem = errors.New("the scene has no collision system")
 
@@ -114,7 +118,8 @@ type Hit struct {
 	Distance float32
 }
 
-// hitOf returns a query's result, whose distance is the best hit's score times a unit.
+// hitOf returns a query's result, whose distance is the best hit's score times unit: the cast's
+// length if the score is a time of impact, 1 if it is a distance, and -1 if it is minus a depth.
 func hitOf(best *narrowphase.BestHit, unit float64) (Hit, bool) {
 	return Hit{best.ID, best.Point.Vec2(), best.Normal.Vec2(), float32(best.Score*unit) + 0}, best.Found() // adding 0 turns -0 into 0
 }
@@ -241,7 +246,7 @@ func (s *Space) Penetration(id, other entity.ID) (Hit, bool) {
 	}
 	set := s.colliders
 	a, b, sign := set.Find(id), set.Find(other), 1.0
-	if a == nil || b == nil || a == b || a.Absent || b.Absent {
+	if a == nil || b == nil || a == b || a.Empty || b.Empty {
 		return Hit{}, false
 	}
 	if !isProbe(a, b) {

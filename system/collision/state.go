@@ -18,7 +18,8 @@ type contacts struct {
 	Begun bool
 	// Pairs has the overlaps that the last tick found, each both ways round, in the order of compareContacts.
 	Pairs []contact
-	// LastPoses is kept by poseHistory. It must be saved, because the game may write a solid's position between a tick and a
+	// LastPoses says where each solid was when the bodies last moved; poseHistory keeps it.
+	// It must be saved, because the game may write a solid's position between a tick and a
 	// snapshot. It is left out of the hash because files of format 1 have no such list, and their hashes must still match.
 	LastPoses []lastPose `entity:"unhashed"`
 	// LastTick is the game's tick on which LastPoses was recorded.

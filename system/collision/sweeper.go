@@ -11,7 +11,8 @@ import (
 )
 
 // sweeper is continuous collision detection. It finds the colliders that a fast one overlapped at any moment of the tick.
-// Fast means that velocities and tweens, its ancestors' included, carried it by more than [broadphase.FastShare] of its width.
+// Fast means that velocities and tweens, its ancestors' included, carried it by more than [broadphase.FastWidthFraction] of its width.
+// A contact is a pair of overlapping colliders, and an impact is a contact with its time of impact.
 type sweeper struct {
 	colliders *colliderSet
 	paths     *pathTracker
@@ -29,10 +30,10 @@ type sweeper struct {
 
 // findFast returns the colliders that the next sweep will test.
 func (s *sweeper) findFast() []entity.ID {
-	s.fast = append(append(s.fast[:0], s.paths.findFast(broadphase.OwnWidth)...), s.requested...)
+	s.fast = append(append(s.fast[:0], s.paths.findFast(broadphase.PerColliderThreshold)...), s.requested...)
 	s.fast = slices.DeleteFunc(sortUnique(s.fast, 0), func(id entity.ID) bool {
 		c := s.colliders.Find(id)
-		return c == nil || c.Absent
+		return c == nil || c.Empty
 	})
 	return s.fast
 }
@@ -87,7 +88,7 @@ func (s *sweeper) timeOfImpact(a, b *broadphase.Collider) (time float64, met boo
 	if a.IsTilemap {
 		a, b = b, a
 	}
-	if a.IsTilemap || !a.Meets(&b.Filter) {
+	if a.IsTilemap || !a.LayersMatch(&b.Filter) {
 		return 0, false
 	}
 	pathA, pathB := s.paths.worldPath(a.ID).Path, s.paths.worldPath(b.ID).Path
@@ -116,18 +117,20 @@ func (s *sweeper) timeOfImpact(a, b *broadphase.Collider) (time float64, met boo
 	return 0, false
 }
 
-// countSubsteps returns into how many straight moves to cut a collider's path, so that in none does its tip swing farther than its width.
+// countSubsteps returns into how many straight moves to cut a collider's path, so that in none does rotation
+// move any point of the collider by much more than the collider's width. It returns at most narrowphase.MaxChords.
 func countSubsteps(c *broadphase.Collider, rotation, otherRotation float64) int {
 	n := narrowphase.Chords(math.Abs(rotation) + math.Abs(otherRotation))
-	if swing := float64(math.Abs(rotation-otherRotation) * float64(c.Arm)); swing > 0 {
+	if swing := float64(math.Abs(rotation-otherRotation) * float64(c.RotationRadius)); swing > 0 {
 		n = max(n, int(min(swing/float64(c.Width), narrowphase.MaxChords-1))+1)
 	}
 	return n
 }
 
-// castProxy returns the share of a straight move between two poses after which a proxy's part first overlaps a collider, or infinity.
+// castProxy casts one convex part of a collider, given by its broad phase proxy, in a straight line between two poses.
+// It returns the fraction of that move after which the part first overlaps other, or infinity if it never does.
 func (s *sweeper) castProxy(proxy int32, from, to narrowphase.Pose, other *broadphase.Collider) float64 {
-	set, core, first := s.colliders, s.colliders.Proxy(proxy).Core.Float64(), math.Inf(1)
+	set, core, first := s.colliders, s.colliders.Proxy(proxy).CoreBounds.Float64(), math.Inf(1)
 	centre := core.Min.Add(core.Max).Mul(0.5)
 	by := to.Point(centre).Sub(from.Point(centre))
 	if !by.IsZero() && !narrowphase.WorthSweeping(by, 0) { // the move is out of range

@@ -46,7 +46,7 @@ const (
 )
 
 // colliderSync keeps a [colliderSet] equal to the scene's components. It looks only at the components that have changed.
-// A collider with a bad shape or pose fails the game and is left absent, so that a restore builds it afresh.
+// A collider with a bad shape or pose fails the game and is left Empty (with no geometry), so that a restore builds it afresh.
 type colliderSync struct {
 	c   *system.Context
 	set *colliderSet
@@ -161,7 +161,7 @@ func (s *colliderSync) commit(b *broadphase.PoseBatch, ofTilemaps bool) {
 	b.IDs, b.Globals = nil, nil // they point into the world's storage
 }
 
-// loadShape rebuilds a collider's proxies from its components.
+// loadShape rebuilds a collider's proxies (the broad phase's AABBs of its convex parts) from its components.
 func (s *colliderSync) loadShape(slot int32) {
 	c := &s.set.Slots()[slot]
 	component, _ := entity.Value[Collider](s.c.World(), c.ID) // a tile map need not have one
@@ -179,6 +179,7 @@ func (s *colliderSync) updatePose(c *broadphase.Collider) {
 	}
 }
 
+// rejectPose fails the game for a collider whose pose is out of range, and takes its geometry out of the broad phase.
 func (s *colliderSync) rejectPose(c *broadphase.Collider) {
 	s.set.ClearProxies(c)
 	m := &c.Matrix
@@ -197,7 +198,7 @@ func (s *colliderSync) remove(id entity.ID) {
 // After a restore the caches yield every entity as changed, so the next refresh repairs the rest.
 func (s *colliderSync) afterRestore() {
 	for _, c := range s.set.Slots() {
-		if c.ID != 0 && (c.Absent || c.IsTilemap || !s.poses.Has(c.ID)) {
+		if c.ID != 0 && (c.Empty || c.IsTilemap || !s.poses.Has(c.ID)) {
 			s.remove(c.ID)
 		}
 	}

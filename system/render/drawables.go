@@ -30,13 +30,13 @@ func trackDrawables(c *system.Context, n *nodeDrawer) {
 		})
 
 	trackDrawable(c, n,
-		func(s *Shape) (float32, error) { return s.strokeBounds().Reach(), s.Validate() },
+		func(s *Shape) (float32, error) { return s.strokeBounds().MaxAbsCoordinate(), s.Validate() },
 		func(pen *Pen, s *Shape, _ *extract.Info) { pen.shape(s) })
 
 	trackDrawable(c, n,
 		func(t *Text) (float32, error) {
 			box, err := d.Measure(*t)
-			return geom.FromRect(box).Grow(text.Overhang * t.size()).Reach(), err
+			return geom.FromRect(box).Grow(text.Overhang * t.size()).MaxAbsCoordinate(), err
 		},
 		func(pen *Pen, t *Text, _ *extract.Info) { pen.Text(mgl32.Vec2{}, *t) })
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/diorama/diorama/internal/base/prefetch"
 )
 
-// MaxReach is the greatest [Rect.Reach] of a box in a [Grid]. The grid does not check it.
-const MaxReach = 1e30
+// MaxGridCoordinate is the greatest [Rect.MaxAbsCoordinate] of a box in a [Grid]. The grid does not check it.
+const MaxGridCoordinate = 1e30
 
 // Grid is a hierarchical spatial hash. It holds an AABB for each of the caller's items, which are
 // numbered densely from 0. The zero value is empty. It allocates nothing once its buffers have grown.
@@ -61,7 +61,7 @@ type Batch struct {
 // Reserve makes room for the items up to i, which have no box until they are set.
 func (g *Grid) Reserve(i int32) { grow.To(&g.items, int(i)) }
 
-// Set gives an item a box, or moves it. The box must be within [MaxReach], with Min not above Max.
+// Set gives an item a box, or moves it. The box must be within [MaxGridCoordinate], with Min not above Max.
 func (g *Grid) Set(i int32, box Rect32) {
 	g.Reserve(i)
 	g.SetInBatch(&g.edits, i, box)
@@ -109,7 +109,7 @@ func (g *Grid) Clear() {
 	g.dynamic.clear()
 }
 
-// Holds reports whether an item is in the grid with exactly this box. A Set that it spares leaves the tables as they are.
+// Holds reports whether an item is in the grid with exactly this box. A caller can then skip Set, which would make the item dirty.
 func (g *Grid) Holds(i int32, box Rect32) bool {
 	return int(i) < len(g.items) && g.items[i].location != nowhere && g.items[i].box == box
 }
@@ -148,8 +148,8 @@ func (g *Grid) drainDirtyList() (older int) {
 	return older
 }
 
-// migrateStill moves those of some dynamic entries that were not set in this epoch to the static table. That
-// rebuilds the static table, so it waits until stale static entries and still dynamic ones have cost as much.
+// migrateStill moves the candidates that were not set in this epoch from the dynamic table to the static one. That rebuilds
+// the static table, so it waits until the work wasted on stale static entries and unmoving dynamic ones (staticDebt) exceeds that cost.
 func (g *Grid) migrateStill(candidates []entry) {
 	g.staticDebt += g.edits.stale[inStatic]
 	for i := range candidates {

@@ -147,7 +147,7 @@ func TestQueriesOfUnusualAreas(t *testing.T) {
 	inf, negativeZero := float32(math.Inf(1)), float32(math.Copysign(0, -1))
 	var g spatial.Grid
 	g.Set(0, rect(0, 0, 1, 1))
-	g.Set(7, rect(-spatial.MaxReach, 5, spatial.MaxReach, 6))
+	g.Set(7, rect(-spatial.MaxGridCoordinate, 5, spatial.MaxGridCoordinate, 6))
 	g.Remove(100)
 	for range 100 { // enough searches to have the dirty list sorted into a table
 		for _, c := range []struct {

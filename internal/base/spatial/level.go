@@ -7,10 +7,12 @@ import (
 	"github.com/diorama/diorama/internal/base/grow"
 )
 
-// level is a hashed uniform grid for boxes of about one size. Each box is smaller than a cell, and is
+// level is a hashed uniform grid for boxes of about one size; a [table] has one for each range of sizes.
+// An entry is a copy of an item's box, and is stale if the item has since been set or removed.
+// Each box is smaller than a cell, and is
 // listed once, under the cell of its Min corner. So a box can overlap only the boxes of its own and adjacent cells.
 //
-// The hash gives the cells of a row consecutive buckets, and starts the next row 0.618 of the table further on.
+// The hash gives the cells of a row consecutive buckets, and starts the next row 0.618 (the golden ratio) of the table further on.
 // Neighbours in a row are therefore one run of entries, while blocks, lines and far clusters all spread evenly.
 type level struct {
 	entries      []entry // sorted by bucket
@@ -125,7 +127,8 @@ func (l *level) searchCost(side float64) float64 {
 	return min(cells*(cells+8)/2, float64(len(l.entries)))
 }
 
-// planSweep returns the times at which a sweep is within the level's bounds, and into how many substeps to cut them.
+// planSweep returns the times (multiples of the sweep's displacement) at which a sweep is within the level's bounds,
+// and into how many substeps to cut them.
 func (l *level) planSweep(s *Sweep, limit float64) (times Interval, steps int) {
 	times = s.OverlapTimes(l.bounds.Float64(), limit)
 	if times.Empty() {

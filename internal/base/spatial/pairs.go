@@ -2,6 +2,10 @@ package spatial
 
 import "slices"
 
+// This file finds a [Grid]'s overlapping pairs. The grid has a dynamic table for the items that moved lately, and a static one for
+// the rest. Each table has a level, which is a hashed uniform grid, for each range of box sizes. A level's entries are copies of
+// the items' boxes, sorted by hash bucket. An entry counts only if its item's location is still that table.
+
 // Pair is two items whose boxes overlap.
 type Pair struct{ A, B int32 }
 

@@ -23,7 +23,7 @@ func BoundsOf[T Float](points ...Vec[T]) Rect[T] {
 
 // RoundOutward converts r to float32, with enough margin that the result contains r.
 func RoundOutward(r Rect64) Rect32 {
-	r = r.Grow(r.Reach() * 0x1p-23)
+	r = r.Grow(r.MaxAbsCoordinate() * 0x1p-23)
 	return Rect32{Vec32{float32(r.Min.X), float32(r.Min.Y)}, Vec32{float32(r.Max.X), float32(r.Max.Y)}}
 }
 
@@ -71,9 +71,9 @@ func (r Rect[T]) ContainsPoint(p Vec[T]) bool {
 	return r.Min.X <= p.X && p.X <= r.Max.X && r.Min.Y <= p.Y && p.Y <= r.Max.Y
 }
 
-// Reach returns how far r extends from the origin along either axis, or NaN if r has one.
+// MaxAbsCoordinate returns the largest absolute value of any coordinate of r, or NaN if r has one.
 // Rounding errors are proportional to this, so tolerances are scaled by it.
-func (r Rect[T]) Reach() T { return max(-r.Min.X, -r.Min.Y, r.Max.X, r.Max.Y) }
+func (r Rect[T]) MaxAbsCoordinate() T { return max(-r.Min.X, -r.Min.Y, r.Max.X, r.Max.Y) }
 
 // AppendCorners appends the four corners, anticlockwise from Min.
 func (r Rect[T]) AppendCorners(to []Vec[T]) []Vec[T] {

@@ -44,8 +44,8 @@ func TestRectArithmetic(t *testing.T) {
 			t.Errorf("%s gave %v, want %v", name, c[0], c[1])
 		}
 	}
-	if r.Reach() != 5 {
-		t.Errorf("the reach is %v, want 5", r.Reach())
+	if r.MaxAbsCoordinate() != 5 {
+		t.Errorf("the largest absolute coordinate is %v, want 5", r.MaxAbsCoordinate())
 	}
 	if fine := spatial.PointRect(spatial.Vec64{X: 0.1, Y: -1e9 - 1}); !spatial.RoundOutward(fine).Float64().Contains(fine) {
 		t.Errorf("rounding %v outward gave %v", fine, spatial.RoundOutward(fine))

@@ -1,6 +1,10 @@
 package spatial
 
+// This file searches a [Grid]. An item is on the dirty list if it was set since the tables were built, and otherwise in the static
+// or the dynamic table. Each table has a level, which is a hashed uniform grid, for each range of box sizes.
+
 // Sweep visits each item whose box a moving box overlaps at some time from 0 to limit.
+// At time t, the box has moved by t times the sweep's displacement.
 //
 // Each visit returns the limit from then on, so a search for the first hit can shorten the sweep, and a negative
 // limit ends it. An item may be visited more than once, unless the displacement is zero. A visit must not use the grid.

@@ -43,6 +43,6 @@ func (s *Sweep) Substep(times Interval, i, n int) (start float64, bounds Rect64)
 	const rounding = 1e-12 // as a share of the coordinates; it keeps gaps from opening between the steps
 	step := (times.To - times.From) / float64(n)
 	start = times.From + float64(step*float64(i))
-	margin := float64(rounding * (s.Box.Reach() + float64(s.By.Len()*times.To)))
+	margin := float64(rounding * (s.Box.MaxAbsCoordinate() + float64(s.By.Len()*times.To)))
 	return start, s.Box.Translate(s.By.Mul(start)).Swept(s.By.Mul(step)).Grow(margin)
 }

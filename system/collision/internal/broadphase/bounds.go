@@ -10,8 +10,11 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// This file keeps the proxies' AABBs in step with the colliders' poses. That is most of the cost of a tick,
-// so it works on single float32 values, which stay in registers, rather than on matrices. The conversions
+// This file keeps the proxies' AABBs in step with the colliders' poses. A proxy is the grid's entry for one convex
+// part of a collider, and a part is a core (a point, a segment or a polygon) grown by a radius.
+//
+// This is most of the cost of a tick, so it works on single float32 values, which stay in registers, rather than on matrices.
+// In a Matrix, elements 0 and 1 are the X axis, 2 and 3 the Y axis, and 4 and 5 the position. The conversions
 // to float32 forbid fused multiply-adds, and each test of a range is written !(a <= b) so that a NaN fails it.
 //
 // A method that returns inRange reports false if the pose is not finite, or takes the collider beyond
@@ -35,6 +38,7 @@ func (x *Index) MarkDirty(c *Collider) {
 	x.commit(&x.own)
 }
 
+// move is Move, but leaves its changes to the shared lists in e, for the caller to commit.
 func (x *Index) move(e *edits, c *Collider, global *transform.GlobalTransform) (inRange bool) {
 	ax, ay, bx, by, toX, toY := global.Matrix2d()
 	m := &c.Matrix
@@ -56,7 +60,7 @@ func (x *Index) updateBounds(e *edits, c *Collider) (inRange bool) {
 		x.SlowStepCache[i] = 0
 	}
 	c.CircleRadius, c.soleBounds = 0, spatial.Rect32{}
-	c.Absent = c.firstProxy == noProxy || axisX.Cross(axisY) == 0
+	c.Empty = c.firstProxy == noProxy || axisX.Cross(axisY) == 0
 	for i := c.firstProxy; i != noProxy; i = x.proxies[i].next {
 		p := &x.proxies[i]
 		left, right, reachX := p.project(m[0], m[2])
@@ -66,7 +70,7 @@ func (x *Index) updateBounds(e *edits, c *Collider) (inRange bool) {
 		}
 		bounds := spatial.Rect32{Min: spatial.Vec32{X: left, Y: low}, Max: spatial.Vec32{X: right, Y: high}}
 		p.relativeBounds = bounds
-		if c.Absent {
+		if c.Empty {
 			x.grid.RemoveInBatch(&e.grid, i)
 		} else if p.next == noProxy && i == c.firstProxy {
 			c.soleBounds = bounds
@@ -82,7 +86,8 @@ func (x *Index) updateBounds(e *edits, c *Collider) (inRange bool) {
 }
 
 // project bounds a proxy along one axis of the world, on which the local point (x, y) lies at a*x + b*y from
-// the collider's position. The bounds have a margin for rounding. Reach is the greater of their magnitudes.
+// the collider's position. The bounds have a margin for rounding. The result reach is the larger
+// absolute value of the two bounds, without that margin, for the range check.
 func (p *Proxy) project(a, b float32) (low, high, reach float32) {
 	radius := float32(float32(math.Sqrt(float64(float32(a*a)+float32(b*b)))) * p.radius)
 	if !(radius >= 0x1p-20*p.radius && radius <= narrowphase.MaxCoordinate) { // the squares may have left the range of a float32
@@ -92,7 +97,7 @@ func (p *Proxy) project(a, b float32) (low, high, reach float32) {
 	if p.centredCircle {
 		return -radius, radius, radius
 	}
-	core := &p.Core
+	core := &p.CoreBounds
 	left, right, bottom, top := float32(a*core.Min.X), float32(a*core.Max.X), float32(b*core.Min.Y), float32(b*core.Max.Y)
 	centre, half := float32((left+right+bottom+top)*0.5), float32((abs(right-left)+abs(top-bottom))*0.5)+radius
 	reach = abs(centre) + half
@@ -113,7 +118,7 @@ func (x *Index) translate(e *edits, c *Collider, toX, toY float32) (inRange bool
 		x.grid.SetInBatch(&e.grid, c.firstProxy, c.soleBounds.Translate(to).Grow(margin))
 		return true
 	}
-	for i := c.firstProxy; i != noProxy && !c.Absent; i = x.proxies[i].next {
+	for i := c.firstProxy; i != noProxy && !c.Empty; i = x.proxies[i].next {
 		x.grid.SetInBatch(&e.grid, i, x.proxies[i].relativeBounds.Translate(to).Grow(margin))
 	}
 	return true

@@ -12,10 +12,14 @@ import (
 )
 
 // Index is the broad phase of one scene: its colliders, their proxies and the grid. The zero value is empty.
+// A proxy holds the AABB of one convex part of a collider. A slot is a collider's index in the array of colliders.
+// An entity is dirty if its collider was added, removed, reshaped or moved since [Index.ClearDirty].
+//
 // A pointer to a collider is good until the next Add, and one to a proxy until the next AddProxy.
 type Index struct {
-	// SlowStepCache holds, by entity.ID.Index, the square of a distance that each collider can go in a straight line without being
-	// fast by [OwnWidth], or 0 if that is not known. The user of the index fills it in from [Collider.SlowStepSquared].
+	// SlowStepCache holds, by entity.ID.Index, the square of a distance that each collider can go in a straight line without needing
+	// a sweep at [PerColliderThreshold], or 0 if that is not known.
+	// The user of the index fills it in from [Collider.SlowStepSquared].
 	// The index only resets an entry to 0, when that collider's shape, scale or rotation changes.
 	SlowStepCache []float32
 
@@ -36,7 +40,8 @@ type entry struct {
 	dirty     bool
 }
 
-// edits collects what changes to some colliders add to the index's shared lists, so that several goroutines can make changes at once.
+// edits buffers one goroutine's additions to the grid's and the index's dirty lists, so that
+// several goroutines can move colliders at once. [Index.commit] appends them to the shared lists.
 type edits struct {
 	grid  spatial.Batch
 	dirty []int32
@@ -53,7 +58,7 @@ func (x *Index) commit(e *edits) {
 	x.dirty, e.dirty = append(x.dirty, e.dirty...), e.dirty[:0]
 }
 
-// Add returns the slot of a new collider, which is absent until it has been given proxies and then
+// Add returns the slot of a new collider, which is Empty (has no geometry) until it has been given proxies and then
 // [Index.UpdateBounds]. It replaces the collider of any earlier entity with the same entity.ID.Index.
 func (x *Index) Add(id entity.ID, matrix mgl32.Mat2x3, isTilemap bool) (slot int32) {
 	grow.To(&x.entries, id.Index())
@@ -62,7 +67,7 @@ func (x *Index) Add(id entity.ID, matrix mgl32.Mat2x3, isTilemap bool) (slot int
 		x.Remove(entry.slotPlus1 - 1)
 	}
 	slot = takeFree(&x.freeSlots, &x.colliders)
-	x.colliders[slot] = Collider{ID: id, Matrix: matrix, firstProxy: noProxy, IsTilemap: isTilemap, Absent: true}
+	x.colliders[slot] = Collider{ID: id, Matrix: matrix, firstProxy: noProxy, IsTilemap: isTilemap, Empty: true}
 	entry.id, entry.slotPlus1 = id, slot+1
 	return slot
 }
@@ -85,28 +90,28 @@ func (x *Index) Remove(slot int32) {
 	*c = Collider{}
 }
 
-// ClearProxies takes a collider's shape away, which leaves the collider absent and dirty.
+// ClearProxies takes a collider's shape away, which leaves the collider empty and dirty.
 func (x *Index) ClearProxies(c *Collider) {
 	for p := range x.ProxiesOf(c) {
 		x.grid.Remove(p)
 		x.freeProxies = append(x.freeProxies, p)
 	}
-	c.firstProxy, c.Absent, c.soleBounds, c.Arm = noProxy, true, spatial.Rect32{}, 0
+	c.firstProxy, c.Empty, c.soleBounds, c.RotationRadius = noProxy, true, spatial.Rect32{}, 0
 	x.markDirty(&x.own, c.ID)
 	x.commit(&x.own)
 }
 
-// AddProxy gives a collider a proxy for one part of its shape. The part lies within a radius of
-// a core, whose AABB in the collider's space is given. IsBox says that the part is exactly that AABB.
+// AddProxy gives a collider a proxy for one part of its shape. The part is a point, a segment or a polygon, grown by radius.
+// Core is the AABB of that point, segment or polygon in the collider's space. IsBox says that the part is exactly that AABB.
 func (x *Index) AddProxy(slot int32, part int, core spatial.Rect64, radius float32, isBox bool) {
 	c, p, rounded := &x.colliders[slot], takeFree(&x.freeProxies, &x.proxies), spatial.RoundOutward(core)
 	x.grid.Reserve(p)
 	x.proxies[p] = Proxy{
 		Slot: slot, next: c.firstProxy, Part: int32(part), radius: radius,
-		Core: rounded, centredCircle: core == spatial.Rect64{}, IsBox: isBox,
+		CoreBounds: rounded, centredCircle: core == spatial.Rect64{}, IsBox: isBox,
 	}
 	corner := spatial.Vec32{X: maxMagnitude(rounded.Min.X, rounded.Max.X), Y: maxMagnitude(rounded.Min.Y, rounded.Max.Y)}
-	c.firstProxy, c.Arm = p, max(c.Arm, float32(corner.Float64().Len()))
+	c.firstProxy, c.RotationRadius = p, max(c.RotationRadius, float32(corner.Float64().Len()))
 }
 
 // SlotOf returns the slot of an entity's collider, if it has one.
@@ -186,7 +191,7 @@ func (x *Index) Pairs(visit func([]spatial.Pair) (more bool)) { x.grid.Pairs(vis
 // NeedsTest reports whether the narrow phase must test a pair of proxies that belong to these colliders.
 // It need not if they are parts of one collider, if their layers keep them apart, or if neither is dirty.
 func (x *Index) NeedsTest(a, b *Collider) bool {
-	return a != b && a.Meets(&b.Filter) && (x.IsDirty(a.ID) || x.IsDirty(b.ID))
+	return a != b && a.LayersMatch(&b.Filter) && (x.IsDirty(a.ID) || x.IsDirty(b.ID))
 }
 
 // Sweep visits the proxies whose AABBs a moving box overlaps. See [spatial.Grid.Sweep].
@@ -194,12 +199,12 @@ func (x *Index) Sweep(s spatial.Sweep, limit float64, visit func(proxy int32) fl
 	x.grid.Sweep(s, limit, visit)
 }
 
-// AlongPath visits the other colliders, of layers that c meets, whose AABBs c may have passed through on
+// AlongPath visits the other colliders, whose layers match those of c and whose AABBs c may have passed through on
 // a path that ends where c is. It may visit one more than once. A visit must not search the index.
 func (x *Index) AlongPath(c *Collider, path narrowphase.Path, visit func(other *Collider)) {
 	for p := range x.ProxiesOf(c) {
 		x.grid.Sweep(path.Sweep(x.ProxyBounds(p)), 1, func(q int32) float64 {
-			if other := x.OwnerOf(q); other != c && c.Meets(&other.Filter) {
+			if other := x.OwnerOf(q); other != c && c.LayersMatch(&other.Filter) {
 				visit(other)
 			}
 			return 1
@@ -207,10 +212,10 @@ func (x *Index) AlongPath(c *Collider, path narrowphase.Path, visit func(other *
 	}
 }
 
-// ProxyBounds returns the AABB in the world of a proxy whose collider is not absent.
+// ProxyBounds returns the AABB in the world of a proxy whose collider is not empty.
 func (x *Index) ProxyBounds(p int32) spatial.Rect64 { return x.grid.Box(p).Float64() }
 
-// Bounds returns the AABB in the world of a collider that is not absent.
+// Bounds returns the AABB in the world of a collider that is not empty.
 func (x *Index) Bounds(c *Collider) spatial.Rect64 {
 	bounds := x.grid.Box(c.firstProxy)
 	for p := x.proxies[c.firstProxy].next; p != noProxy; p = x.proxies[p].next {
@@ -221,7 +226,7 @@ func (x *Index) Bounds(c *Collider) spatial.Rect64 {
 
 // SafeStep returns a quarter of the width, in the world, of a collider's narrowest part. Nothing that moves by less
 // can get from outside the part to near its middle, so after such a step an overlap still shows which side it came from.
-// The collider must not be absent.
+// The collider must not be empty.
 func (x *Index) SafeStep(c *Collider) float64 {
 	least, _ := c.ScaleRange()
 	// The extra thousandth lets this estimate win over the sides of the AABBs only if a part lies at a slant.

@@ -8,10 +8,15 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
+// This file casts the body's shape along a straight line, to find the first surface in its way. The body's position is
+// an offset from where its move started. An obstacle pairs one convex part of a nearby solid with one convex part of the body.
+// Its field minkowski is their Minkowski difference, so a shape cast is a raycast from the body's offset against that hull.
+// The body's tolerance is the depth of overlap that still counts as touching.
+
 // hit is where a sweep of the body runs into an obstacle.
 type hit struct {
-	time     float64 // the time of impact: the share of the sweep that is free
-	distance float64 // between the two at the start of the sweep; negative if they overlap
+	time     float64 // the time of impact: the fraction of the sweep, from 0 to 1, that comes before the hit
+	distance float64 // from the body to the obstacle before the sweep; negative if they overlap
 	normal   spatial.Vec64
 	obstacle *obstacle
 }
@@ -23,14 +28,16 @@ func compareHits(a, b hit) int {
 		cmp.Compare(a.obstacle.ID, b.obstacle.ID), cmp.Compare(a.obstacle.Part, b.obstacle.Part))
 }
 
-// cast returns the first surface that the body would run into in moving on by an offset. It does not move the body.
+// cast returns the first surface that the body would run into if it moved by the vector by. It does not move the body.
 func (c *Controller) cast(by spatial.Vec64) (hit, bool) {
-	length, share := by.Len(), 1.0
-	if c.body.hasManyParts() { // look a short way first, so as not to pair each part with all that lies beyond the first hit
-		share = min(max(4*c.body.SafeStep/length, 0x1p-16), 1)
+	length, fraction := by.Len(), 1.0
+	if c.body.hasManyParts() {
+		// Search a short way first, so as not to pair each part with all that lies beyond the first hit. The loop
+		// below quadruples the fraction, so the minimum of 2⁻¹⁶ limits it to nine searches.
+		fraction = min(max(4*c.body.SafeStep/length, 0x1p-16), 1)
 	}
-	for c.findHits(by, share) > share {
-		share = min(4*share, 1)
+	for c.findHits(by, fraction) > fraction {
+		fraction = min(4*fraction, 1)
 	}
 	if len(c.hits) == 0 {
 		return hit{}, false
@@ -45,12 +52,14 @@ func (c *Controller) cast(by spatial.Vec64) (hit, bool) {
 	return chosen, true
 }
 
-// findHits sweeps the body by an offset, against the obstacles that are near the first share of the way. It returns the earliest
-// time of impact, or 1. It leaves in c.hits all the hits that tie with the earliest, and perhaps some later ones.
-func (c *Controller) findHits(by spatial.Vec64, share float64) (earliest float64) {
+// findHits sweeps the body along the vector by. It is sure to test only the obstacles near the start of the sweep, up to
+// the given fraction of its length, so a result above that fraction is not final. It returns the earliest time of impact,
+// or 1 if there is none. It leaves in c.hits all the hits that tie with the earliest, and perhaps some later ones.
+func (c *Controller) findHits(by spatial.Vec64, fraction float64) (earliest float64) {
 	path, length := spatial.PointRect(c.Offset).Swept(by), by.Len()
 	earliest, c.hits = 1, c.hits[:0]
-	c.obstacles.eachNear(c.Offset, by.Mul(share), func(o *obstacle) (keep bool) {
+	c.obstacles.eachNear(c.Offset, by.Mul(fraction), func(o *obstacle) (keep bool) {
+		// The carrier is the floor that the body is following, which must not block it.
 		if o.ID == c.filter.carrier || !o.bounds.Overlaps(path) {
 			return false
 		}
@@ -59,14 +68,14 @@ func (c *Controller) findHits(by spatial.Vec64, share float64) (earliest float64
 			return false
 		}
 		earliest, c.hits = min(earliest, h.time), append(c.hits, h)
-		return true
+		return true // c.hits now points to o, so the obstacle set must not reuse its memory
 	})
 	return earliest
 }
 
-// chooseSurface picks among surfaces that are hit at the same time. At a seam between two solids, one of them is the
-// hidden side of a neighbour, and sliding along that would run into the other. So the true surface
-// is one along which the way is clear. In a corner there is none, and the floor comes first.
+// chooseSurface picks among surfaces that are hit at the same time. At a seam between two solids, such as adjacent tiles,
+// one hit may be on an internal edge: a face that the neighbouring solid covers. Sliding along that edge would run into the neighbour,
+// so the real surface is the first along which no tied obstacle blocks a slide. In a corner all are blocked, and a floor is preferred.
 func (c *Controller) chooseSurface(tied []hit, by spatial.Vec64) hit {
 	if !slices.ContainsFunc(tied, func(h hit) bool { return h.normal != tied[0].normal }) {
 		return tied[0]
@@ -86,25 +95,25 @@ func (c *Controller) chooseSurface(tied []hit, by spatial.Vec64) hit {
 	return tied[max(0, slices.IndexFunc(tied, func(h hit) bool { return c.surfaces.sideOf(h.normal) == Floor }))]
 }
 
-// sweepBody returns where the body, in moving from one offset by another, runs into an obstacle.
+// sweepBody returns where the body, starting at the offset from and moving along the vector by, runs into an obstacle.
 // An obstacle that it starts inside does not count. Nor does a one-way platform, except on its top.
 func (c *Controller) sweepBody(o *obstacle, from, by spatial.Vec64) (hit, bool) {
-	time, normal, ok := o.difference.TimeOfImpact(from, by, c.body.tolerance)
+	time, normal, ok := o.minkowski.TimeOfImpact(from, by, c.body.tolerance)
 	if !ok || o.oneWay() && normal.Dot(o.Top) < c.surfaces.minFloorCos {
 		return hit{}, false
 	}
-	distance, _ := o.difference.SignedDistance(from)
+	distance, _ := o.minkowski.SignedDistance(from)
 	return hit{time, distance, normal, o}, distance >= -c.body.tolerance
 }
 
-// sweepBodyOrCentre is sweepBody, except that a solid which the body is partly inside still stops a circle round the
-// body's centre. So a body that has no room cannot sink through the floor, or walk through a wall.
+// sweepBodyOrCentre is sweepBody, except that a solid which the body already overlaps still stops a small circle round the
+// body's centre. So a body that could not be depenetrated, as in a gap narrower than itself, cannot sink through the floor or walk through a wall.
 func (c *Controller) sweepBodyOrCentre(o *obstacle, from, by spatial.Vec64) (hit, bool) {
 	body := &c.body
 	if c.depenetrated || o.bodyPart != body.thickest || o.oneWay() {
 		return c.sweepBody(o, from, by)
 	}
-	if distance, _ := o.difference.SignedDistance(from); distance >= -body.tolerance {
+	if distance, _ := o.minkowski.SignedDistance(from); distance >= -body.tolerance {
 		return c.sweepBody(o, from, by)
 	}
 	centre := body.centre.Add(from)

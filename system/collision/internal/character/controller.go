@@ -12,6 +12,10 @@ import (
 
 // Controller moves one body at a time. Call [Controller.Begin], and then either [Controller.Move] for the body's own
 // move of the tick, or one of the Shift methods. Then read the Outcome. It allocates nothing once its buffers have grown.
+//
+// A solid is a collider that can stop the body. It is fast if it moved too far in the tick for depenetration to tell which side
+// it came from, so that it must be swept. A shift is an extra move of a body that has already had its own move in the tick.
+// The body's centre is that of its thickest convex part, and decides which side of a solid the body is on.
 type Controller struct {
 	Outcome // so far, during a move
 
@@ -26,7 +30,7 @@ type Controller struct {
 	carried      spatial.Vec64 // how far tweens and parents had moved the body's centre before the move began
 	depenetrated bool          // the body is known to be inside no solid
 	passiveLeg   leg           // the part of the move on which the body was carried or pushed
-	step         spatial.Vec64 // the offset that the body then tried to go by itself
+	step         spatial.Vec64 // the displacement that the body's own velocity asks for, after that
 	legs         []leg         // the course of the last slide
 	hits         []hit         // scratch for cast
 	pushes       []push        // scratch for applyPushes
@@ -87,7 +91,7 @@ type Touch struct {
 	Point, Normal mgl32.Vec2
 }
 
-// leg is a straight part of a move: it starts at the offset from, and adds by.
+// leg is one straight segment of a move. It starts at from, an offset from where the move began, and its displacement is by.
 type leg struct{ from, by spatial.Vec64 }
 
 // New returns a controller for bodies in a world.
@@ -126,7 +130,7 @@ func (c *Controller) Move(r *Request) {
 	} else {
 		c.sweepCarriedPath(r.Carried.Simulated, c.carried)
 	}
-	overrun := !c.applyPushes(floorDisplacement, r.LiftedByOneWay)
+	overrun := !c.applyPushes(floorDisplacement, r.LiftedByOneWay) // the body could not get out of the way of a fast solid
 	c.passiveLeg.by = c.Offset.Sub(c.passiveLeg.from)
 	c.KeptUp = !narrowphase.WorthSweeping(c.passiveLeg.by.Sub(c.CarriedBy), c.body.SafeStep)
 	c.redoCentreShift(centreShift)
@@ -161,7 +165,7 @@ func (c *Controller) rideFloor(r *Request) (displacement spatial.Vec64) {
 	return displacement
 }
 
-// undoCentreShift places the body's parts so that their centre is where it was before a shift. The body is carried and
+// undoCentreShift places the body's parts so that their centre is where it was before Request.CentreShift. The body is carried and
 // pushed like that, and so stays on its own side of every solid. It returns the shift, or zero if that is only rounding.
 func (c *Controller) undoCentreShift(shift spatial.Vec64) spatial.Vec64 {
 	if !narrowphase.WorthSweeping(shift, 4*c.body.tolerance) {

@@ -9,6 +9,9 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
+// This file pushes the body out of the solids that it overlaps. An offset is a position of the body, relative to where its move
+// started. The body's centre is that of its thickest convex part. Its tolerance is the depth of overlap that still counts as touching.
+
 const (
 	// maxDepenetrations is how often a body is pushed out of its deepest overlap before a free place is searched for instead.
 	maxDepenetrations = 8
@@ -18,7 +21,8 @@ const (
 
 // depenetrate takes the body out of the solids that have moved into it, or that it was put in. With includeOneWay, one-way
 // platforms that have risen into it count. It reports false if the body is crushed: a moving solid has
-// squeezed it against another, or it can reach no free place. Overrun says that a fast solid has crushed it already.
+// squeezed it against another, or it can reach no free place.
+// Overrun says that the body is crushed already, having failed to get out of the way of a swept solid.
 //
 // The body's centre never enters a solid on the way, so the body stays on its own side of every wall.
 // Nor does the body go down through a one-way platform.
@@ -28,7 +32,7 @@ func (c *Controller) depenetrate(includeOneWay, overrun bool) bool {
 	if c.depenetrated {
 		return !overrun
 	}
-	// Only a body or a solid that has just been placed is worth a long way out. Anything else would be seen as a jump.
+	// Only a body or a solid that has just been placed justifies a distant free place. Otherwise the player would see the body jump.
 	c.Offset = start
 	squeezed, reach := false, float64(maxEscapeDiagonals*c.body.diagonal())
 	c.eachOverlap(func(o *obstacle, _ float64, _ spatial.Vec64) {
@@ -81,7 +85,7 @@ func (c *Controller) deepestOverlap(includeOneWay bool) (best narrowphase.BestHi
 func (c *Controller) eachOverlap(visit func(o *obstacle, depth float64, normal spatial.Vec64)) {
 	c.obstacles.eachNear(c.Offset, spatial.Vec64{}, func(o *obstacle) (keep bool) {
 		if o.bounds.Grow(-c.body.tolerance).ContainsPoint(c.Offset) {
-			if distance, normal := o.difference.SignedDistance(c.Offset); distance < -c.body.tolerance {
+			if distance, normal := o.minkowski.SignedDistance(c.Offset); distance < -c.body.tolerance {
 				visit(o, -distance, normal)
 			}
 		}
@@ -164,7 +168,7 @@ func (c *Controller) findFreePlaceAlong(start, direction spatial.Vec64, reach, c
 		further := 0.0 // to be out of all that the body is inside here
 		c.eachOverlap(func(o *obstacle, _ float64, _ spatial.Vec64) {
 			if !o.oneWay() {
-				further = max(further, o.difference.ExitDistance(c.Offset, direction))
+				further = max(further, o.minkowski.ExitDistance(c.Offset, direction))
 			}
 		})
 		// Each check of the centre covers the whole way so far, so one is made only at the end and when i is a power of 2.

@@ -18,8 +18,11 @@ type solidFilter struct {
 }
 
 // solidGroup is the solids that have the same displacement, as all the parts of a vehicle have. A solid's displacement
-// is how far its fast move would have carried the body's centre. A cast tests either the group's solids alone or all
-// the others, so that a rider is not stopped by its own platform. With no displacement, a cast tests every solid.
+// is how far its move in this tick would have carried the body's centre. It is zero unless the solid is fast, which means
+// that it moved too far for depenetration and must be swept.
+//
+// A cast tests either the group's solids alone or all
+// the others, so that a body is not stopped by its own platform. With no displacement, a cast tests every solid.
 type solidGroup struct {
 	displacement spatial.Vec64
 	only         bool // test the group, rather than the others
@@ -61,7 +64,8 @@ func (c *Controller) isStoppedBy(id entity.ID) bool {
 	return !isRider && (f.carrier == 0 || !c.world.IsBody(id) || !c.world.StandsOn(f.carrier, id))
 }
 
-// motionOf is World.MotionOf, except that a body which has just been teleported was not in the way of what the game wrote before that.
+// motionOf is World.MotionOf, except that for a body which has just been teleported it leaves out the moves
+// that the game made by writing transforms. The body was not there yet, so those cannot have hit it.
 func (c *Controller) motionOf(id entity.ID) Motion {
 	motion := c.world.MotionOf(id)
 	if c.teleported {

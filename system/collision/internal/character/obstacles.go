@@ -5,13 +5,14 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
-// obstacle is a solid near the body, paired with one part of the body.
+// obstacle pairs one convex part of a solid near the body with one convex part of the body.
+// Here an offset is a position of the body, relative to where its move started.
 type obstacle struct {
 	*Solid
 	bodyPart *narrowphase.Hull
-	// difference is the Minkowski difference of the two: the offsets, from the start of the move, at which they overlap.
-	difference narrowphase.Hull
-	bounds     spatial.Rect64 // of difference
+	// minkowski is the Minkowski difference of the two: the offsets, from the start of the move, at which they overlap.
+	minkowski narrowphase.Hull
+	bounds    spatial.Rect64 // of minkowski
 }
 
 // contactPoint returns where, in the world, the body at an offset touches the solid along a normal.
@@ -56,7 +57,7 @@ func (s *obstacleSet) begin(step spatial.Vec64, skipOneWay bool) {
 // invalidate must be called when the solids, the filter or the body's hulls have changed.
 func (s *obstacleSet) invalidate() { s.cached = false }
 
-// eachNear visits at least the obstacles that the body could meet in moving from one offset by another.
+// eachNear visits at least the obstacles that the body could meet in moving from the offset from along the vector by.
 // If visit returns true, the pointer to that obstacle is good until the next search. A visit must not search the set.
 func (s *obstacleSet) eachNear(from, by spatial.Vec64, visit func(*obstacle) (keep bool)) {
 	path := spatial.PointRect(from).Swept(by).Grow(4 * s.body.tolerance)
@@ -80,7 +81,8 @@ func (s *obstacleSet) eachNear(from, by spatial.Vec64, visit func(*obstacle) (ke
 }
 
 // search pairs each part of the body with each solid, from find, that comes within a margin of
-// that part on a leg. It replaces the list with those obstacles for which keep returns true.
+// that part as the body moves along the straight line l.
+// It replaces the list with those obstacles for which keep returns true.
 func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin float64, keep func(*obstacle) bool) {
 	s.list, s.keptSolids, s.cached = s.list[:0], s.keptSolids[:0], false
 	hulls, bounds := s.body.hulls, s.body.hullBounds
@@ -109,8 +111,8 @@ func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin
 					continue
 				}
 				o := extend(&s.list)
-				o.difference.SetDifference(&solid.Hull, &hulls[part])
-				o.Solid, o.bodyPart, o.bounds = solid, &hulls[part], o.difference.Bounds()
+				o.minkowski.SetDifference(&solid.Hull, &hulls[part])
+				o.Solid, o.bodyPart, o.bounds = solid, &hulls[part], o.minkowski.Bounds()
 				if !keep(o) {
 					s.list = s.list[:len(s.list)-1]
 				} else if end < len(hulls) { // the next call of find will overwrite the solid

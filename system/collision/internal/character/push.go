@@ -8,8 +8,9 @@ import (
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
 
-// A slow solid that moves into the body is handled by depenetration. A fast one may have passed the body's centre, or
-// the whole body, so it is swept instead. This file does that, for one solidGroup at a time.
+// A slow solid that moves into the body is handled by depenetration. A fast one moved so far in the tick that it may have passed
+// the body's centre, or the whole body, so it is swept instead. This file does that for one solidGroup at a time: the solids that
+// share a displacement, as the colliders of one vehicle do. The body's SafeStep is the longest move that needs no sweep.
 
 // push is the fast move of a solidGroup that may have run into the body.
 type push struct {
@@ -62,7 +63,7 @@ func (c *Controller) applyPush(p push, aboard, includeOneWay bool) (escaped bool
 		return true
 	}
 	c.CarriedBy, c.Pushed = p.displacement, true
-	// The path of a rotating or written solid is a guess, whereas its final pose is exact. So if
+	// The path of a solid that rotated, or whose transform the game wrote, is a guess, whereas its final pose is exact. So if
 	// the solid still overlaps the body from the side that it came from, to within about 45° (a cosine of 0.7), depenetration does better.
 	if p.Total != p.Simulated || p.Total.Rotation != 0 || aboard {
 		if c.deepestOverlap(includeOneWay).Normal.Dot(sliding.Unit()) > 0.7 && !c.centreIsBlocked(start.Add(relative), start, nil) {
@@ -100,6 +101,7 @@ func (c *Controller) measurePush(path narrowphase.Path, relative spatial.Vec64, 
 	if overlap := c.deepestOverlap(false); -overlap.Score < c.body.SafeStep {
 		c.Offset = c.Offset.Add(overlap.Normal.Mul(-overlap.Score))
 	}
+	// An arc is followed as a series of straight chords.
 	chords, touched := narrowphase.Chords(path.Rotation), false
 	for i, from := 1, relative; i <= chords; i++ {
 		var to spatial.Vec64

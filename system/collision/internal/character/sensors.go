@@ -23,7 +23,8 @@ func (c *Controller) CrossSensors(find SensorFinder, report CrossingReporter) {
 	c.crossLegs(c.legs, c.step, spatial.Interval{From: stepStart, To: 1}, find, report)
 }
 
-// crossLegs is CrossSensors for one stage of the move: the legs on which the body tried to go by an offset, in an interval of the tick.
+// crossLegs is CrossSensors for one stage of the move: being carried and pushed, or the body's own step. Legs are the straight
+// segments that the body really travelled, by is the displacement that it attempted, and times is the stage's fraction of the whole move.
 func (c *Controller) crossLegs(legs []leg, by spatial.Vec64, times spatial.Interval, find SensorFinder, report CrossingReporter) {
 	if !narrowphase.WorthSweeping(by, c.body.SafeStep) {
 		return
@@ -39,7 +40,7 @@ func (c *Controller) crossLegs(legs []leg, by spatial.Vec64, times spatial.Inter
 			}
 			// sweepBody does not count an obstacle that the leg starts inside. Down to twice the
 			// tolerance the two only touch, so at such a depth the leg must also go farther in.
-			if distance, away := o.difference.SignedDistance(l.from); distance < -2*c.body.tolerance || distance < -c.body.tolerance && goesInto(l.by, away) {
+			if distance, away := o.minkowski.SignedDistance(l.from); distance < -2*c.body.tolerance || distance < -c.body.tolerance && goesInto(l.by, away) {
 				report(o.ID, start, false)
 			}
 			return false

@@ -11,13 +11,13 @@ import (
 type bodyShape struct {
 	Body
 
-	hulls      []narrowphase.Hull // by part
+	hulls      []narrowphase.Hull // one for each convex part of the shape
 	hullBounds []spatial.Rect64   // by part
 	bounds     spatial.Rect64     // of all the parts
 
-	thickest    *narrowphase.Hull
-	centre      spatial.Vec64 // of the thickest part; this point decides which side of a solid the body is on
-	innerRadius float64       // of a circle round the centre that is well inside the thickest part
+	thickest    *narrowphase.Hull // the part whose centre is farthest from its own surface
+	centre      spatial.Vec64     // of the thickest part; this point decides which side of a solid the body is on
+	innerRadius float64           // of a circle round the centre that is well inside the thickest part
 
 	tolerance float64 // how deep the body may be in a solid and still count as flush with it
 }
@@ -25,7 +25,7 @@ type bodyShape struct {
 func (b *bodyShape) begin(body *Body) {
 	b.Body = *body
 	b.place(b.Pose)
-	reach := max(b.bounds.Reach(), spatial.PointRect(b.Pose.Origin).Reach())
+	reach := max(b.bounds.MaxAbsCoordinate(), spatial.PointRect(b.Pose.Origin).MaxAbsCoordinate())
 	// The tolerance is one float32 rounding of the largest coordinate, but never a large share of a small body that is far from the origin.
 	b.tolerance = min(float64(narrowphase.Epsilon32*reach), b.longerSide()/16)
 }

@@ -12,7 +12,7 @@ import (
 const maxSlides = 8
 
 // slide is move and slide: it moves the body by an offset, and deflects the rest of the move along each surface
-// that it hits. It records those surfaces in Touches, deflects the Velocity, and leaves its course in c.legs.
+// that it hits. It records those surfaces in Touches, deflects the Velocity, and leaves the straight segments that it travelled in c.legs.
 func (c *Controller) slide(remaining spatial.Vec64) {
 	rules := &c.surfaces
 	var lastNormal spatial.Vec64
@@ -74,8 +74,9 @@ func (c *Controller) slidePassively(by spatial.Vec64, carrier entity.ID, policy 
 	c.filter.carrier, c.crowd.policy, c.Velocity = 0, stopAtBodies, velocity
 }
 
-// sweepCarriedPath makes solids stop a move that has been made already: that of a tween, a moving parent or the body's
-// own rotation. The path ends where the body is. Solids with the given displacement came along with the body, and do not count.
+// sweepCarriedPath checks, after the fact, a move that ignored solids: that of a tween, a moving parent or the body's own rotation.
+// The path ends where the body is. If it went through a solid, the body is put where a slide along the path would have ended.
+// Solids with the given displacement came along with the body, and do not count.
 func (c *Controller) sweepCarriedPath(path narrowphase.Path, displacement spatial.Vec64) {
 	end, back := c.Offset, path.DisplacementTo(c.body.centre).Neg()
 	if !narrowphase.WorthSweeping(back, 0) {
@@ -107,10 +108,11 @@ func (c *Controller) sweepCarriedPath(path narrowphase.Path, displacement spatia
 // Bodies move one at a time, so a body that a solid carries or pushes finds others in its way that
 // the same solid is about to move too. A slide deals with each of those others by its [Status]:
 //
-//   - A Rider is ignored. It follows its floor in its own move.
-//   - A Stalled body is ignored too, if it is overhead or this is a push. It depenetrates itself afterwards.
-//   - A Waiting body makes its move first, since that may take it out of the way.
-//   - A body that is Done is pushed ahead of one that a solid pushes, and so on along a row.
+//   - A Rider, which stands on the moving body, is ignored. It follows its floor in its own move.
+//   - A Stalled body, which cannot move until this move ends, is ignored too if it is overhead or this is a push.
+//     It depenetrates itself afterwards.
+//   - A Waiting body, which has yet to move, makes its move first, since that may take it out of the way.
+//   - A body that is Done with its move is pushed ahead of one that a solid pushes, and so on along a row.
 
 // crowdPolicy says what a slide does about the bodies in its way.
 type crowdPolicy uint8

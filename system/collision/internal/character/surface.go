@@ -47,8 +47,8 @@ func (s *surfaceRules) sideOf(normal spatial.Vec64) Side {
 	return Ceiling
 }
 
-// deflect returns what a surface leaves of a move v. A floor takes only the fall, so that a body
-// neither slips nor slows on a slope. A ceiling takes the rise, so that it ends a jump. Running
+// deflect returns what remains of a move v after it hits a surface. A floor removes only the downward part, so that a body
+// neither slips nor slows on a slope. A ceiling removes the upward part, so that it ends a jump. Running
 // at a steep slope neither lifts the body nor slows its fall.
 func (s *surfaceRules) deflect(v, normal spatial.Vec64) spatial.Vec64 {
 	rise := v.Dot(s.up)

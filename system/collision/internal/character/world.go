@@ -12,13 +12,13 @@ import (
 // The colliders that can stop the mover are solids, and other bodies are among them. Bodies move one at a time, so
 // another body may have yet to move in this tick. MoveFirst and Push each run another Controller before they return.
 type World interface {
-	// FindSolids adds to a list the convex parts that a sweep may touch at times from 0 to 1, of the colliders for which
-	// accept returns true. It leaves out sensors, layers that the mover does not meet, and the mover and its descendants.
+	// FindSolids adds to a list the convex parts that a moving box may touch anywhere on its sweep, of the colliders for which
+	// accept returns true. It leaves out sensors, layers that the mover does not collide with, and the mover and its descendants.
 	// Colliders and their parts may come in any order, but the tiles of one map must come in the same order on every run.
 	FindSolids(to *SolidList, sweep spatial.Sweep, accept func(entity.ID) bool)
 	// MotionOf says what a collider has done so far in this tick.
 	MotionOf(id entity.ID) Motion
-	// AppendPushers appends the solids whose fast moves may have run into the mover, in an order that is the same on every run.
+	// AppendPushers appends the solids whose fast moves (see [Motion]) may have run into the mover, in an order that is the same on every run.
 	AppendPushers(to []entity.ID) []entity.ID
 
 	// IsBody reports whether a collider is a body.

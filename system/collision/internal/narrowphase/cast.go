@@ -7,6 +7,10 @@ import (
 	"github.com/diorama/diorama/internal/base/spatial"
 )
 
+// This file tests points and rays against a [Hull]: a convex core (a point, a segment or a polygon) grown by a radius.
+// A ray is p + t*by, so the time t is a fraction of the displacement by. In the code, height is a distance above an edge's line,
+// and closing is the speed at which the ray approaches.
+
 // SignedDistance returns how far a point is outside the hull, which is negative inside it,
 // and the unit direction in which that distance grows: the normal of the nearest surface.
 func (h *Hull) SignedDistance(p spatial.Vec64) (distance float64, normal spatial.Vec64) {

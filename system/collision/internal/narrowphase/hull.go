@@ -2,12 +2,8 @@ package narrowphase
 
 import (
 	"math"
-	"slices"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/base/spatial"
-	"github.com/diorama/diorama/transform/fmath"
 )
 
 // Hull is a convex shape in the world: everything within Radius of a core, which is a point, a segment or a convex polygon.
@@ -15,7 +11,7 @@ type Hull struct {
 	Vertices []Vertex // of the core, anticlockwise
 	Radius   float64
 
-	localCore []spatial.Vec64 // scratch for Set; an array on the stack would have to be zeroed in each call
+	localCore []spatial.Vec64 // scratch for Set, which builds a hull from a [Primitive]; an array on the stack would have to be zeroed in each call
 }
 
 // Vertex is a corner of a hull's core, with the outward unit normal of the edge to the next vertex.
@@ -135,104 +131,4 @@ func (h *Hull) supportFace(normal, tangent spatial.Vec64) (height float64, exten
 		}
 	}
 	return top.Dot(normal), extent
-}
-
-// MaxPoints is the most points that a [Primitive] may have.
-const MaxPoints = 64
-
-// Primitive is one convex shape in its own space: everything within Radius of a core.
-// The core is a box if Size is set, a segment or a polygon if Points is, and otherwise a single point.
-type Primitive struct {
-	Points []mgl32.Vec2  // wound either way
-	Offset spatial.Vec64 // moves the core; it is the centre of a box or a circle
-	Size   mgl32.Vec2
-	Radius float32
-}
-
-// IsSharpBox reports whether the primitive is a box with no radius.
-func (p *Primitive) IsSharpBox() bool { return p.Size[0] != 0 && p.Radius == 0 }
-
-// CoreBounds returns the AABB of the core, which leaves out the radius.
-func (p *Primitive) CoreBounds() spatial.Rect64 {
-	var buffer [MaxPoints]spatial.Vec64
-	return spatial.BoundsOf(p.appendCore(buffer[:0])...)
-}
-
-func (p *Primitive) appendCore(core []spatial.Vec64) []spatial.Vec64 {
-	if p.Size[0] != 0 {
-		half := spatial.FromVec2(p.Size).Mul(0.5)
-		return spatial.Rect64{Min: p.Offset.Sub(half), Max: p.Offset.Add(half)}.AppendCorners(core)
-	}
-	if len(p.Points) == 0 {
-		return append(core, p.Offset)
-	}
-	for _, point := range p.Points {
-		core = append(core, p.Offset.Add(spatial.FromVec2(point)))
-	}
-	return core
-}
-
-// EllipseVertices is the size of the polygon that stands for a circle under a non-uniform scale.
-const EllipseVertices = 32
-
-var unitCircle = func() (points [EllipseVertices]spatial.Vec64) {
-	for i := range points {
-		sin, cos := fmath.SincosDegrees(float32(i) * (360.0 / EllipseVertices))
-		points[i] = spatial.Vec64{X: float64(cos), Y: float64(sin)}
-	}
-	return points
-}()
-
-// UnitCircle returns evenly spaced points on a circle of radius 1, anticlockwise from +X.
-func UnitCircle() [EllipseVertices]spatial.Vec64 { return unitCircle }
-
-// Set makes h a primitive as it lies under a pose. It reuses h's memory.
-func (h *Hull) Set(p *Primitive, pose Pose) {
-	h.localCore = p.appendCore(h.localCore[:0])
-	core, radius := h.localCore, float64(p.Radius)
-	if radius == 0 {
-		h.SetPolygon(core, pose)
-	} else if scale, uniform := UniformScale(pose.X, pose.Y); uniform {
-		h.Vertices, h.Radius = transformVertices(h.Vertices, core, pose), float64(radius*scale)
-	} else {
-		h.setStretched(core, radius, pose)
-	}
-}
-
-// SetPolygon makes h a convex polygon with sharp corners, wound either way, as it lies under a pose.
-func (h *Hull) SetPolygon(points []spatial.Vec64, pose Pose) {
-	h.Vertices, h.Radius = transformVertices(h.Vertices, points, pose), 0
-}
-
-// setStretched handles a pose that turns round corners into ellipses, which a hull's radius
-// cannot describe. The hull becomes the Minkowski sum of the core and a polygon on that ellipse.
-func (h *Hull) setStretched(core []spatial.Vec64, radius float64, pose Pose) {
-	var buffers [2][MaxPoints]Vertex
-	sharp := transformVertices(buffers[0][:0], core, pose)
-	ellipse := transformVertices(buffers[1][:0], unitCircle[:], Pose{X: pose.X.Mul(radius), Y: pose.Y.Mul(radius)})
-	// The ellipse is symmetric, so the difference is also the sum.
-	h.Vertices, h.Radius = appendDifference(h.Vertices[:0], sharp, ellipse), 0
-}
-
-// transformVertices overwrites vertices with a core under a pose, anticlockwise and with normals.
-// Points that rounding brings together become one.
-func transformVertices(vertices []Vertex, core []spatial.Vec64, pose Pose) []Vertex {
-	vertices = vertices[:0]
-	x, y, origin := pose.X, pose.Y, pose.Origin // in registers, which a whole Pose is too large for
-	for _, p := range core {
-		at := x.Mul(p.X).Add(y.Mul(p.Y)).Add(origin)
-		if len(vertices) == 0 || at != vertices[len(vertices)-1].At && at != vertices[0].At {
-			vertices = append(vertices, Vertex{At: at})
-		}
-	}
-	if len(vertices) == 1 {
-		return vertices
-	}
-	if (DoubleArea(core) < 0) != (x.Cross(y) < 0) {
-		slices.Reverse(vertices)
-	}
-	for i := range vertices {
-		vertices[i].Normal = vertices[i].At.Sub(vertices[next(i, len(vertices))].At).Perp().Unit()
-	}
-	return vertices
 }

@@ -6,7 +6,9 @@ import (
 	"github.com/diorama/diorama/internal/base/spatial"
 )
 
-// touchTolerance is the depth to which two shapes only touch, and do not overlap, given how far each reaches from the origin.
+// This file tests two convex shapes against each other. A [Hull] is such a shape in the world, and a [Primitive] is one in its own space.
+
+// touchTolerance is the depth to which two shapes only touch, and do not overlap, given the largest absolute coordinate of each.
 // It is twice the character controller's tolerance, so a body that rests on a slope never overlaps the slope.
 func touchTolerance(reachA, reachB float64) float64 {
 	return float64(2 * Epsilon32 * min(reachA, reachB))
@@ -34,14 +36,14 @@ func (p *Probe) Penetration(fixed *Hull) (depth float64, normal spatial.Vec64, o
 	}
 	p.difference.SetDifference(fixed, &p.Hull)
 	distance, normal := p.difference.SignedDistance(spatial.Vec64{})
-	return -distance, normal, -distance > touchTolerance(own.Reach(), other.Reach())
+	return -distance, normal, -distance > touchTolerance(own.MaxAbsCoordinate(), other.MaxAbsCoordinate())
 }
 
 // Cast returns the time of impact, from 0 to 1, of the probe with a hull as the probe moves by an offset.
 // It is 0 if they start with an overlap. The normal points out of the hull.
 func (p *Probe) Cast(fixed *Hull, by spatial.Vec64) (t float64, normal spatial.Vec64, hit bool) {
 	p.difference.SetDifference(fixed, &p.Hull)
-	tolerance := touchTolerance(p.Bounds.Reach(), fixed.Bounds().Reach())
+	tolerance := touchTolerance(p.Bounds.MaxAbsCoordinate(), fixed.Bounds().MaxAbsCoordinate())
 	if distance, normal := p.difference.SignedDistance(spatial.Vec64{}); -distance > tolerance {
 		return 0, normal, true
 	}
@@ -68,7 +70,7 @@ type OrientedBox struct {
 func (b *OrientedBox) Set(box spatial.Rect64, pose *Pose) {
 	half, axes := box.Size().Mul(0.5), pose.X.Abs().Add(pose.Y.Abs())
 	b.centre, b.halfX, b.halfY = pose.Point(box.Min.Add(half)), pose.X.Mul(half.X), pose.Y.Mul(half.Y)
-	b.reach = max(math.Abs(pose.Origin.X), math.Abs(pose.Origin.Y)) + float64((axes.X+axes.Y)*box.Reach())
+	b.reach = max(math.Abs(pose.Origin.X), math.Abs(pose.Origin.Y)) + float64((axes.X+axes.Y)*box.MaxAbsCoordinate())
 }
 
 // Overlaps is a fast path for two boxes, by the separating axis test. If it is sure, it has decided as

@@ -21,9 +21,9 @@ func orientation(a, b, c spatial.Vec64) float64 { return b.Sub(a).Cross(c.Sub(a)
 // IsConvex reports whether a polygon, wound either way, is convex. It allows a dent as deep as the rounding of a float32.
 func IsConvex(polygon []spatial.Vec64) bool {
 	// Every point must be on the inner side of every edge. Rounding grows with the magnitude of
-	// the coordinates, so the tolerance is a share of Reach, which is the greatest of those magnitudes.
+	// the coordinates, so the tolerance is a fraction of the largest absolute coordinate.
 	bounds := spatial.BoundsOf(polygon...)
-	winding, tolerance, perimeter := math.Copysign(1, DoubleArea(polygon)), bounds.Reach()*Epsilon32, 0.0
+	winding, tolerance, perimeter := math.Copysign(1, DoubleArea(polygon)), bounds.MaxAbsCoordinate()*Epsilon32, 0.0
 	for i, a := range polygon {
 		edge := polygon[(i+1)%len(polygon)].Sub(a)
 		perimeter += edge.Len()

@@ -9,34 +9,40 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// Search finds the solids of one tile map that a moving box may touch. Set the exported fields, and call Run.
+// Search finds the solids of one tile map that a moving box may touch. A solid is one convex collision shape of a tile,
+// or the whole cell if the tile collides and has no shapes. Set the exported fields, and call Run.
+//
+// Times are those of a [spatial.Sweep]: at time t, the box has moved by t times the sweep's displacement.
 type Search struct {
-	Map      renderdata.Tilemap
-	Overhang *Overhang
-	Bounds   spatial.Rect64    // from [Bounds]
-	Pose     narrowphase.Pose  // from the map's space to the world; not singular
-	Hull     *narrowphase.Hull // set to each solid, in the world, before that solid is visited
+	Map         renderdata.Tilemap
+	Overhang    *Overhang         // which tiles have shapes that stick out of their cells, and how far
+	LocalBounds spatial.Rect64    // the AABB of all the solids, in the map's space, from [Bounds]
+	Pose        narrowphase.Pose  // from the map's space to the world; not singular
+	Hull        *narrowphase.Hull // output: before each visit, Run overwrites it with that solid's shape in the world
 
 	local spatial.Sweep // the moving box, in the map's space
 	limit float64       // the time at which the sweep ends
 }
 
-// Visitor is called for each solid that a [Search] finds. It returns the time at which
-// the sweep ends from then on. A negative time stops the search.
+// Visitor is called for each solid that a [Search] finds, and reads the solid from Search.Hull. It returns the sweep's new
+// end time, so that a search for the first hit can skip whatever lies beyond a hit. A negative time stops the search.
 type Visitor func(oneWay bool) (limit float64)
 
-// Run visits the solids that a sweep in the world may touch at times from 0 to limit, and returns
-// the last limit. A solid may be visited more than once, unless the sweep's displacement is zero.
+// Run visits the solids that a box may touch as it moves, in the world, by up to limit times the sweep's displacement.
+// It returns the limit that the last visit returned, or the given one if there was no visit.
+// A solid may be visited more than once, unless the displacement is zero.
 func (s *Search) Run(sweep spatial.Sweep, limit float64, visit Visitor) float64 {
 	inverse := s.Pose.Inverse()
 	box := inverse.VectorBounds(sweep.Box.Translate(s.Pose.Origin.Neg()))
-	s.local = spatial.Sweep{Box: box.Grow(s.Bounds.Reach() * 0x1p-21), By: inverse.Vector(sweep.By)} // the margin is for cells' rounding to float32
+	s.local = spatial.Sweep{Box: box.Grow(s.LocalBounds.MaxAbsCoordinate() * 0x1p-21), By: inverse.Vector(sweep.By)} // the margin is for cells' rounding to float32
 	s.limit = limit
-	times := s.local.OverlapTimes(s.Bounds, limit)
+	times := s.local.OverlapTimes(s.LocalBounds, limit)
 	if times.Empty() {
 		return limit
 	}
-	// Each substep goes about two cells, or the size of the box if that is more.
+	// The AABB of a long diagonal sweep covers many cells that the box never touches, so the sweep is scanned in substeps.
+	// A substep is at most two cells long, or the box's longer side if that is more, since shorter ones would mostly rescan
+	// the same cells. The number of chunks caps the count, which keeps a long sweep across a sparse map cheap.
 	size, cellSize := s.local.Box.Size(), float64(min(s.Map.CellSize[0], s.Map.CellSize[1]))
 	wanted := s.local.By.Len() * (times.To - times.From) / max(size.X, size.Y, 2*cellSize)
 	steps := fmath.ToInt[int](min(wanted, float64(renderdata.ChunkSize*len(s.Map.Chunks)))) + 1
@@ -105,7 +111,8 @@ func chunksFrom(chunks []renderdata.Chunk, x, y int32) []renderdata.Chunk {
 	return chunks[i:]
 }
 
-// scanChunk visits a chunk's tiles that are under the area, and its overhanging tiles that are around it.
+// scanChunk visits a chunk's tiles in the range under, which covers the searched area. In the wider range
+// around, it visits only the tiles whose shapes stick out of their cells.
 func (s *Search) scanChunk(chunk *renderdata.Chunk, under, around cellRange, visit Visitor) {
 	const size = renderdata.ChunkSize
 	x0, y0 := chunk.X*size, chunk.Y*size
@@ -125,6 +132,7 @@ func (s *Search) scanChunk(chunk *renderdata.Chunk, under, around cellRange, vis
 }
 
 // visitCell visits the shapes of the tile in a cell or, if the tile collides and has none, the cell's own outline.
+// Overhang is how far the tile's shapes may stick out of the cell, in the map's space.
 func (s *Search) visitCell(x, y int32, c renderdata.Cell, overhang float64, visit Visitor) {
 	_, tile := s.Map.Lookup(c)
 	if !Collides(tile) {

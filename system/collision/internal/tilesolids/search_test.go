@@ -26,7 +26,7 @@ func TestASearchFindsTheSolidsNearASweep(t *testing.T) {
 	var overhang tilesolids.Overhang
 	var hull narrowphase.Hull
 	overhang.Measure(&m, &hull)
-	search := tilesolids.Search{Map: m, Overhang: &overhang, Bounds: tilesolids.Bounds(&m, &overhang), Pose: narrowphase.Identity(), Hull: &hull}
+	search := tilesolids.Search{Map: m, Overhang: &overhang, LocalBounds: tilesolids.Bounds(&m, &overhang), Pose: narrowphase.Identity(), Hull: &hull}
 	for _, c := range []struct {
 		name     string
 		from, by float64

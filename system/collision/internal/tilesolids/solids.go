@@ -1,6 +1,6 @@
 // Package tilesolids presents the solid tiles of a tile map to collision detection, as convex hulls.
 //
-// A whole map is one proxy in the broad phase. Its tiles are never copied: each [Search] reads them from the
+// A whole map is one proxy (one AABB) in the broad phase. Its tiles are never copied: each [Search] reads them from the
 // map's component, so editing a cell costs almost nothing. All that is kept for a map is its [Overhang].
 //
 // The map must be valid: its cell size above 0, its chunks whole and in order, and its tiles' shapes convex.

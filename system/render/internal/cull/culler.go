@@ -96,7 +96,7 @@ func (c *Culler) TrySleep(slot uint32) bool {
 		return false
 	}
 	bounds := c.worldBounds(slot)
-	if !(bounds.Reach() <= spatial.MaxReach) { // too large for the grid, or NaN
+	if !(bounds.MaxAbsCoordinate() <= spatial.MaxGridCoordinate) { // too large for the grid, or NaN
 		return false
 	}
 	if !c.grid.Holds(int32(slot), bounds) {
