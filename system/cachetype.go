@@ -92,5 +92,5 @@ func (ct *cacheType) addField(w *ecs.World, f reflect.StructField) error {
 		field.Write = field.Write && f.Name != "_"
 		ct.fields = append(ct.fields, field)
 	}
-	return field.Component.Readable()
+	return field.Component.CheckQueryable()
 }

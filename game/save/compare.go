@@ -199,8 +199,8 @@ func (c *comparison) compareOrder() {
 		}
 	}
 	whole := Difference{Of: "the game"}
-	if !slices.Equal(c.a.FreeIDs, c.b.FreeIDs) {
-		c.add(whole, "list of IDs to reuse", fmt.Sprintf("%.120s", fmt.Sprint(c.a.FreeIDs)), fmt.Sprintf("%.120s", fmt.Sprint(c.b.FreeIDs)))
+	if !slices.Equal(c.a.UnusedIDs, c.b.UnusedIDs) {
+		c.add(whole, "list of IDs to reuse", fmt.Sprintf("%.120s", fmt.Sprint(c.a.UnusedIDs)), fmt.Sprintf("%.120s", fmt.Sprint(c.b.UnusedIDs)))
 	}
 	c.compareProperty(whole, "last serial number", c.a.World.LastSerial, c.b.World.LastSerial)
 	c.compareProperty(whole, "count of reserved UUIDs", c.a.World.Salts.Count, c.b.World.Salts.Count)

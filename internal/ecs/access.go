@@ -11,6 +11,10 @@ import (
 )
 
 // This file reads, writes, adds and removes the components of one entity, by its ID.
+//
+// The entity index maps an ID to a location (loc): a page number and a row, packed into 32 bits. While an event handler
+// runs, no row may move, so a change of archetype is deferred to the [CommandBuffer]. The location then has deferredBit
+// set and indexes the buffer's moves, and an added component is staged: kept in the buffer until the entity has its new row.
 
 // ArchetypeOf returns the archetype where a living entity belongs, counting a deferred move.
 func (w *World) ArchetypeOf(id ID) *Archetype {
@@ -130,7 +134,7 @@ func (w *World) RemoveComponent(c *ComponentInfo, id ID) error {
 	return nil
 }
 
-// Insert sets several components or bundles. If one is refused, it sets none.
+// Insert sets several components or bundles (structs of components). If one is refused, it sets none.
 func (w *World) Insert(id ID, components []any) error {
 	if !w.entities.Alive(id) || w.dispatcher.Parallel() {
 		return w.Editable(id)
@@ -149,7 +153,7 @@ func (w *World) Insert(id ID, components []any) error {
 	}
 	to := w.ArchetypeOf(id)
 	for _, c := range plan.archetype.components {
-		if c.derived {
+		if c.derived { // computed by the engine, and added together with its source
 			continue
 		}
 		if to = w.archetypes.with(to, c); to == nil {
@@ -172,13 +176,14 @@ func (w *World) Insert(id ID, components []any) error {
 	return nil
 }
 
-// CopyComponents returns deep copies of an entity's components, except the private ones, in no useful order.
+// CopyComponents returns deep copies of an entity's components, in no useful order.
+// It leaves out the types that have an entity.Private field.
 func (w *World) CopyComponents(id ID) (values []any) {
 	if !w.entities.Alive(id) {
 		return nil
 	}
 	for _, c := range w.ArchetypeOf(id).components {
-		if c.private {
+		if c.skipOnCopy {
 			continue
 		}
 		v := reflect.New(c.Schema.Go)

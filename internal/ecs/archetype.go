@@ -13,9 +13,9 @@ import (
 
 // signature is what all the entities of one archetype have in common.
 type signature struct {
-	components []*ComponentInfo // in canonical order; never edited, since archetypes share it
-	tags       *tagSet          // the owner, and the memberships of scenes and systems
-	// linked means that the entities are or were in a hierarchy. Keeping them apart
+	components []*ComponentInfo // in canonical order (see sortKey); never edited, since archetypes share the slice
+	tags       *tagSet          // which scene owns the entities, and which scenes and systems they are in
+	// linked means that the entities are or were in a parent-child hierarchy. Keeping them apart
 	// lets transform propagation compute all other entities in place, a page at a time.
 	linked bool
 }
@@ -25,25 +25,26 @@ type signature struct {
 type Archetype struct {
 	tail *Page // the page of the last row; noPage before the first row is added
 	rows int
-	// hiddenRows counts the last rows that were spawned since the latest flush. Queries do not see them yet.
+	// hiddenRows counts the rows at the end that were spawned since the command buffer was last flushed.
+	// Queries do not see them yet.
 	hiddenRows int
 	spawnRound uint64 // the command buffer's round in which hiddenRows last grew
-	arrivedAt  uint64 // the last epoch in which an entity took one of its rows
-	// hookCount is the number of matching queries that have hooks. A wide archetype (see wideTags) counts
-	// one extra, because it may have rows before it is matched, and zero would send it down the paths that skip hooks.
+	arrivedAt  uint64 // the last epoch (time of the change-detection clock) in which an entity took one of its rows
+	// hookCount is the number of matching queries that have OnEnter or OnLeave hooks. A wide archetype, one with more than
+	// wideTags tags, counts one extra: it may have rows before it is matched, and zero would send it down the paths that skip hooks.
 	hookCount   int
 	tracksDirty bool // it is linked or has a derived component, so its pages have DirtyRows
-	slowMoves   bool // it tracks dirty rows or has a component that is not Small, so a move needs the slow path
+	slowMoves   bool // it tracks dirty rows or has a component that is not layout.Type.Small, so a move needs the slow path
 	used        bool // it is in archetypeGraph.used
 	collected   bool // the graph has dropped it; only snapshots and Spawners still refer to it
 
 	pages      []*Page
 	freshPages []Page                // allocated together with earlier pages, and not yet used
 	sparePages sync.Pool             // full-sized pages that it gave up
-	edges      ptrmap.Map[Archetype] // by the address of an edgeKey
+	edges      ptrmap.Map[Archetype] // the archetype that each structural change leads to, by the address of its edgeKey
 
 	signature
-	derived *ComponentInfo // the derived one among the components, if any
+	derived *ComponentInfo // the component that the engine computes (GlobalTransform), or nil; see Derive
 	hash    uint64         // the sum of the hashes of the names in the signature
 
 	// These say whether queries know of the archetype; see queryMatcher. Until its first row it is neither matched nor lazy.

@@ -11,6 +11,9 @@ import (
 
 // archetypeGraph finds or creates the archetype for each signature. Each archetype caches
 // where a structural change leads from it, as an edge, so a repeated change costs one lookup.
+//
+// A signature is a list of components, a set of tags that say which scenes and
+// systems the entities belong to, and a flag, linked, for entities that are or were in a parent-child hierarchy.
 type archetypeGraph struct {
 	dispatcher *dispatch.Dispatcher
 	byHash     map[uint64][]*Archetype
@@ -21,8 +24,8 @@ type archetypeGraph struct {
 	used       []*Archetype
 	usedSorted bool
 
-	weight     int // of all archetypes; see Archetype.weight
-	keptWeight int // what the last collection left
+	weight     int // an estimate of the memory of all archetypes; see Archetype.weight
+	keptWeight int // the weight just after the last call of collect
 }
 
 // edgeKey identifies one structural change, such as adding a certain component, by its address. Its value is unused.
@@ -45,7 +48,8 @@ func (a *Archetype) follow(change *edgeKey, find func() *Archetype) *Archetype {
 	return a.setEdge(change, find())
 }
 
-// with returns the archetype that also has c and any component that c implies. It returns nil if a has one that c excludes.
+// with returns the archetype that also has c, and any component that the engine derives from c.
+// It returns nil if a has a component that cannot be combined with c; see Derive.
 func (g *archetypeGraph) with(a *Archetype, c *ComponentInfo) *Archetype {
 	return a.follow(&c.addEdge, func() *Archetype {
 		components := append(slices.Clone(a.components), c)
@@ -59,7 +63,7 @@ func (g *archetypeGraph) with(a *Archetype, c *ComponentInfo) *Archetype {
 	})
 }
 
-// without returns the archetype that lacks c and any component that c implies.
+// without returns the archetype that lacks c, and any component that the engine derives from c.
 func (g *archetypeGraph) without(a *Archetype, c *ComponentInfo) *Archetype {
 	components := slices.DeleteFunc(slices.Clone(a.components), func(o *ComponentInfo) bool { return o == c || o == c.implies })
 	return g.find(signature{components, a.tags, a.linked})
@@ -150,8 +154,8 @@ const (
 
 // weight estimates the memory that an archetype takes without its rows.
 //
-// Its tags count in full once it is matched, since each tag and its queries then list the archetype.
-// Until then its tag set is shared, and counts only so that a run of wide archetypes is collected early.
+// Its tags count in full once it is matched with queries, since each tag and its queries then list the archetype. Until
+// then its tag set is shared, and counts only so that a run of wide archetypes (those with many tags) is collected early.
 func (a *Archetype) weight() int {
 	tags := a.tags.summary().count
 	if !a.matched {

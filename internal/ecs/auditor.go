@@ -33,8 +33,8 @@ type Auditor struct {
 	names      *names.Table
 	read       func(*ComponentInfo, ID) unsafe.Pointer // World.Read
 
-	checksums    map[*ComponentInfo][]checksum // by record index; a restore clears it
-	handlerLoans []loan                        // these end when the outermost handler returns
+	checksums    map[*ComponentInfo][]checksum // by ID.Index; a restore clears it
+	handlerLoans []loan                        // these end when the outermost event handler returns
 	outsideLoans []loan                        // made outside handlers; these end when a row moves, or at VerifyAll
 	lentIDs      []lentIDs
 	idCopies     []ID     // the original contents of each slice in lentIDs, one after another
@@ -44,7 +44,7 @@ type Auditor struct {
 
 // checksum is what the auditor knows of one component of one entity.
 type checksum struct {
-	id     ID // the entity that the sum is of; zero or a former holder of the record if there is no sum yet
+	id     ID // the entity that the sum is of; zero or a dead ID with the same index if there is no sum yet
 	sum    uint64
 	loans  loanType // the loans in progress
 	reader *Query   // the last query that had it on loan for reading
@@ -90,7 +90,8 @@ func (a *Auditor) VerifyAll() {
 	}
 }
 
-// audited reports whether a component has a value that only callers write. The engine writes derived ones.
+// audited reports whether a component has a value that only callers write.
+// The engine itself writes a derived component, such as GlobalTransform.
 func audited(c *ComponentInfo) bool { return c.Size > 0 && !c.derived }
 
 func (a *Auditor) checksumOf(c *ComponentInfo, id ID) *checksum {

@@ -6,8 +6,9 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// The dispatcher's epoch advances by EpochStep before each outermost handler, and no pointer to a component outlives
-// the epoch in which it was obtained. A write is recorded with a stamp, whose high bytes are those of the epoch.
+// The dispatcher's epoch is the clock of change detection. It advances by EpochStep before each outermost event
+// handler, and no pointer to a component outlives the epoch in which it was obtained.
+// A write is recorded with a stamp, whose high bytes are those of the epoch.
 //
 // The low byte says who wrote. It is sharedStamp, as in the dispatcher's epoch itself, for all ordinary writes. A loop
 // over what changed (Cache.Changed) stamps its writes with a smaller low byte of its own. The query's
@@ -25,10 +26,13 @@ type ChangeTracker struct {
 	storage    *Storage
 	commands   *CommandBuffer
 
-	lastLoopStamp uint64
-	arrivals      writeLog // the rows that had DirtyStructure, and their descendants, as propagation reports them
+	lastLoopStamp uint64 // the latest result of newLoopStamp
+	// arrivals logs the rows that had DirtyStructure, such as those that an entity has
+	// just taken, and the rows of their descendants. Propagation reports them.
+	arrivals writeLog
 
-	dirtyLinked, dirtyUnlinked []*Page // the pages with dirty rows, by whether their archetype is linked
+	// These list the pages with dirty rows. A page is linked if its entities are or were in a parent-child hierarchy.
+	dirtyLinked, dirtyUnlinked []*Page
 
 	markedAt uint64 // the epoch in which a row or page was last marked as dirty
 	observer HierarchyObserver
@@ -76,7 +80,7 @@ func (l *writeLog) rowsFor(page uint32, now uint64) *bitset.Rows {
 	return &log.spans[0].rows
 }
 
-// collect adds to a set the rows of a page that were written singly, in an epoch or after it.
+// collect adds to a set the rows of a page that were written singly, in the epoch since or later.
 func (l *writeLog) collect(rows *bitset.Rows, page uint32, since uint64) {
 	if int(page) < len(l.pages) && l.pages[page].lastEpoch >= since {
 		for spans := l.pages[page].spans[:]; len(spans) > 0 && spans[0].lastEpoch >= since; spans = spans[1:] {
@@ -96,8 +100,9 @@ func (t *ChangeTracker) newLoopStamp() uint64 {
 	return t.lastLoopStamp
 }
 
-// recordWrite records a write by ID, for both queries and propagation.
-// It does nothing for a staged component, which has no column yet and will count as an arrival.
+// recordWrite records a write by ID, for both queries and propagation. loc is the row's page number << RowBits | row.
+// It does nothing for a component that the running handler has just added: that has no column yet,
+// and the entity will count as changed when it moves to its new row.
 func (t *ChangeTracker) recordWrite(c *ComponentInfo, loc uint32) {
 	page := loc >> RowBits
 	if c.Column(page) == nil {

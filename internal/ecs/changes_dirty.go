@@ -7,6 +7,8 @@ import (
 
 // This file is the half of the ChangeTracker that serves transform propagation. Writes and structural
 // changes mark rows as dirty and list their pages, so a pass visits only the pages in which something happened.
+//
+// An archetype, and each of its pages, is linked if its entities are or were in a parent-child hierarchy.
 
 // DirtyLevel says how much propagation must recompute after a write.
 type DirtyLevel uint8
@@ -85,17 +87,19 @@ func (t *ChangeTracker) ClearDirty(linked bool) {
 	*list = (*list)[:0]
 }
 
-// CanClearDirty reports whether propagation may run now. It may not if a row waits to move, or if a row
-// was marked in this epoch: the pointer that marked it is still valid, and a later write through it would be missed.
+// CanClearDirty reports whether propagation may run now. It may not in a parallel loop, or if a row waits to move.
+// Nor may it if a row was marked in this epoch (see EpochStep): the pointer that was handed out
+// for that row is still valid, and a later write through it would be missed.
 func (t *ChangeTracker) CanClearDirty() bool {
 	return t.markedAt != t.dispatcher.Epoch && !t.dispatcher.Parallel() && !t.commands.willMoveRows()
 }
 
-// NothingDirty reports whether every derived component is current: no row is dirty, and no move is deferred.
+// NothingDirty reports whether propagation's results are current: no row is dirty, and no change of archetype is deferred.
 func (t *ChangeTracker) NothingDirty() bool {
 	return len(t.dirtyLinked)+len(t.dirtyUnlinked)+t.commands.PendingMoves() == 0
 }
 
+// listPage adds a page to the list of dirty pages, unless it is there already.
 func (t *ChangeTracker) listPage(p *Page) {
 	t.markedAt = t.dispatcher.Epoch
 	if !p.dirty.listed {

@@ -11,11 +11,12 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// deferredBit marks an entity that has a deferred move. It is set in the location that the entity index holds.
-// The other bits are then a position in CommandBuffer.moves. No row has a location with this bit.
+// deferredBit marks an entity whose move to another archetype is deferred. It is set in the location that the entity
+// index holds, which is normally a page number and a row. The other bits are then a position in CommandBuffer.moves.
+// No row has a location with this bit.
 const deferredBit = 1 << 31
 
-// CommandBuffer holds the structural changes that wait for the outermost handler to return, because no row
+// CommandBuffer holds the structural changes that wait for the outermost event handler to return, because no row
 // may move while a handler runs. Lookups by ID consult the buffer, so they see each change at once.
 // Queries see the changes only after the flush has called apply.
 type CommandBuffer struct {
@@ -25,13 +26,13 @@ type CommandBuffer struct {
 
 	spawns     []hiddenSpawn
 	spawnRound uint64   // advances at each flush and each checkpoint; an archetype joins spawns once in a round
-	removals   []uint32 // the record indexes of killed entities whose rows are still in place
+	removals   []uint32 // the ID.Index of each of the killed entities whose rows are still in place
 	moves      []deferredMove
-	staged     []stagedComponent
-	arenas     []*ComponentInfo // the components whose staging arenas are in use
+	staged     []stagedComponent // the values of added components, which wait here for their entities' new rows
+	arenas     []*ComponentInfo  // the components whose staging arenas are in use
 }
 
-// hiddenSpawn records that an archetype got hidden rows in one spawn round.
+// hiddenSpawn records that an archetype got new rows in one spawn round. They are hidden from queries until the flush.
 type hiddenSpawn struct {
 	archetype    *Archetype
 	hiddenBefore int // how many hidden rows the archetype had from earlier rounds
@@ -89,7 +90,7 @@ func (b *CommandBuffer) spawnedSince(checkpoint int) (ids []ID) {
 	return slices.DeleteFunc(ids, func(id ID) bool { return !b.entities.Alive(id) })
 }
 
-// deferRemoval kills the entity with a record index at once, but leaves its row and its record in place until the flush.
+// deferRemoval kills the entity with an index at once, but leaves its row and its entity index record in place until the flush.
 func (b *CommandBuffer) deferRemoval(index uint32) {
 	b.entities.Kill(index)
 	b.removals = append(b.removals, index)
@@ -123,7 +124,7 @@ func (b *CommandBuffer) deferMove(id ID) *deferredMove {
 func (b *CommandBuffer) deferAdd(id ID, to *Archetype, c *ComponentInfo, changes *ChangeTracker) unsafe.Pointer {
 	m := b.deferMove(id)
 	m.to = to
-	if derived := c.implies; derived != nil && b.find(m, derived) == nil {
+	if derived := c.implies; derived != nil && b.find(m, derived) == nil { // a transform brings a GlobalTransform; see Derive
 		derived.Zero(b.stage(m, derived))
 	}
 	if value := b.find(m, c); value != nil {
@@ -167,7 +168,7 @@ func (b *CommandBuffer) stage(m *deferredMove, c *ComponentInfo) unsafe.Pointer 
 	return value
 }
 
-// apply carries out the buffered changes and empties the buffer. It queues hooks, but runs none.
+// apply carries out the buffered changes and empties the buffer. It queues OnEnter and OnLeave hooks, but runs none.
 func (b *CommandBuffer) apply(matcher *queryMatcher, hooks *hookQueue) {
 	for _, s := range b.spawns {
 		a := s.archetype

@@ -25,23 +25,26 @@ type ComponentInfo struct {
 	name string // the short form, for messages
 	sortKey
 
-	// See Derive for these three.
+	// derived means that the engine computes the component from a source component; see Derive.
+	// On a source, implies is that derived component, and excludes is the other source. Otherwise both are nil.
 	derived           bool
 	implies, excludes *ComponentInfo
 
-	private      bool          // copies of an entity do not get it
-	bundleFields []bundleField // of a bundle, with nested bundles flattened
+	skipOnCopy   bool          // the type has an entity.Private field, so World.CopyComponents leaves it out
+	bundleFields []bundleField // the values in a bundle (see classBundle), with nested bundles flattened
 
-	writes              writeLog
-	staging             stagingArena
+	writes              writeLog       // which rows were written and when, for change detection
+	staging             stagingArena   // holds the values that event handlers add to entities, until the flush gives each a row
 	depthCheck          unsafe.Pointer // room for one value, for checkDepth
-	addEdge, removeEdge edgeKey
+	addEdge, removeEdge edgeKey        // under which archetypes cache the result of adding or removing the component
 }
 
 // columnRef is one component's column in one page.
 type columnRef struct {
-	base  unsafe.Pointer
-	stamp uint64 // of the latest write that counts for the whole column; see EpochStep
+	base unsafe.Pointer
+	// stamp is the change-detection time (see EpochStep) of the latest write that was recorded for the column
+	// and not for single rows, as when a query hands out the page for writing. Every row counts as written then.
+	stamp uint64
 }
 
 // valueClass says what a value means among the components of a new entity.
@@ -55,11 +58,13 @@ const (
 	classUUID                 // uuid.UUID
 )
 
-// sortKey gives components and scene tags their canonical order. That order depends on
-// names alone, so it is the same in every process, whatever the order in which types were first used.
+// sortKey gives a canonical order to component types, and to scene tags (see sceneTag). Unless two have the same
+// name, the order depends on names alone, so it is the same in every process, whichever was used first.
 type sortKey struct {
-	hash     uint64 // of the full name
-	tiebreak uint64 // orders two types, or two tags, that have the same name
+	hash uint64 // of the full name
+	// tiebreak orders two types, or two tags, that have the same name. For a type it is the address of the
+	// Go runtime's data for the type (layout.Type.Ordinal). For a tag it is a counter of creation (Scenes.nextSeq).
+	tiebreak uint64
 }
 
 func (k *sortKey) compare(o *sortKey) int {
@@ -86,7 +91,8 @@ func (c *ComponentInfo) Column(page uint32) unsafe.Pointer {
 	return nil
 }
 
-// At returns the address of the component in the row at a location, or nil if the row lacks it.
+// At returns the address of the component in one row, or nil if the row lacks the component.
+// loc is the row's location: its page's number << RowBits | the row within that page.
 func (c *ComponentInfo) At(loc uint32) unsafe.Pointer {
 	if base := c.Column(loc >> RowBits); base != nil {
 		return c.Elem(base, loc&rowMask)
@@ -110,8 +116,9 @@ func (c *ComponentInfo) conflictError() error {
 	return fmt.Errorf("%w: one entity cannot have both %s and %s", entity.ErrComponent, c.excludes, c)
 }
 
-// Readable returns an error unless entities can have the type as a component.
-func (c *ComponentInfo) Readable() error {
+// CheckQueryable returns an error if a query cannot name the type, because no entity can have it as a component.
+// A derived component passes, although callers cannot set or remove it.
+func (c *ComponentInfo) CheckQueryable() error {
 	if c.derived {
 		return nil
 	}

@@ -10,6 +10,11 @@
 //   - An entity's memberships say which systems process it. It can be entered in a scene, and so be in
 //     all of that scene's systems, or be registered with single systems. See [Scene].
 //   - A hook is a query's OnEnter or OnLeave function.
+//   - A tag records an owner or one membership in an archetype's signature. It is not a component.
+//   - A location, or loc, is a page number and a row, packed into 32 bits. See [RowBits].
+//   - An archetype is linked if its entities are or were in a parent-child hierarchy.
+//   - A derived component is one that the engine computes, namely GlobalTransform. See [Derive].
+//   - The epoch is the clock of change detection. See [EpochStep].
 //
 // # Parts
 //

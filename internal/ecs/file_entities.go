@@ -15,10 +15,15 @@ import (
 
 // SavedEntities is the part of a save file's world that can be read without any Go types: which entities
 // there are, how they are related and what they are called. Every ID and link in it has been checked.
-// It is the first step of [World.Import], and all that a comparison of two files needs from this package.
+// Reading it is the first step of [World.Import], and all that a comparison of two files needs from this package.
+//
+// A file stores entities in groups ([manifest.Group]). A group is one saved archetype: entities that have
+// the same component types and the same memberships, that is, belong to the same scenes and systems.
 type SavedEntities struct {
-	IDs     [][]ID // the entities of each of the file's groups; no group is empty
-	FreeIDs []ID   // the records that have no entity
+	IDs [][]ID // the entities of each of the file's groups; no group is empty
+	// UnusedIDs has a dead ID for each slot of the entity index that holds no entity: first the free list, in the
+	// order of reuse, and then the slots whose generations have run out. The file calls this list Vacant.
+	UnusedIDs []ID
 
 	data *entityData
 }
@@ -40,8 +45,9 @@ func (s *SavedEntities) read(in *manifest.World, d *binary.Decoder) error {
 	return nil
 }
 
+// readIDs reads the living and the unused IDs, and builds the entity index from them.
 func (s *SavedEntities) readIDs(in *manifest.World, d *binary.Decoder) (err error) {
-	if s.FreeIDs, err = binary.ReadSeries[ID](d, in.Vacant); err != nil {
+	if s.UnusedIDs, err = binary.ReadSeries[ID](d, in.Vacant); err != nil {
 		return err
 	}
 	for i, g := range in.Groups {
@@ -54,10 +60,12 @@ func (s *SavedEntities) readIDs(in *manifest.World, d *binary.Decoder) (err erro
 		}
 		s.IDs = append(s.IDs, ids)
 	}
-	s.data.entities, err = entityindex.Import(s.IDs, s.FreeIDs)
+	s.data.entities, err = entityindex.Import(s.IDs, s.UnusedIDs)
 	return err
 }
 
+// readSpawnOrder reads each entity's place in the spawn order, which the file calls its serial number.
+// An entity gets the next number when it gains a transform, so a group without a transform has no numbers.
 func (s *SavedEntities) readSpawnOrder(in *manifest.World, d *binary.Decoder) error {
 	order := &s.data.spawnOrder
 	order.last = in.LastSerial
@@ -86,13 +94,15 @@ func (s *SavedEntities) readSpawnOrder(in *manifest.World, d *binary.Decoder) er
 	return nil
 }
 
+// readHierarchy reads the parent of each entity that has one.
 func (s *SavedEntities) readHierarchy(in *manifest.World, d *binary.Decoder) error {
 	children, childrenErr := binary.ReadSeries[ID](d, in.Children)
 	parents, parentsErr := binary.ReadSeries[ID](d, in.Parents)
 	if err := cmp.Or(childrenErr, parentsErr); err != nil {
 		return err
 	}
-	var linked bitset.Set // only the entities of linked archetypes may be in a hierarchy
+	// A group is Linked if its entities are or were in a parent-child hierarchy. Only those may be parents or children.
+	var linked bitset.Set
 	for i, g := range in.Groups {
 		for row := 0; g.Linked && row < len(s.IDs[i]); row++ {
 			linked.Put(entity.IndexOf(s.IDs[i][row]), true)
@@ -101,6 +111,9 @@ func (s *SavedEntities) readHierarchy(in *manifest.World, d *binary.Decoder) err
 	return s.data.hierarchy.Import(children, parents, linked)
 }
 
+// readNames reads the labels and the salts. A label is the name and the UUID that the game gave to one entity.
+// An entity that was given no UUID has one computed from the seed and its ID. A salt is a number that is
+// mixed into that computation, for an ID whose UUID would otherwise equal one that was given to another entity.
 func (s *SavedEntities) readNames(in *manifest.World, d *binary.Decoder) error {
 	// The counts are checked first, so that a forged one allocates nothing. A salt takes at least a byte.
 	if in.Labels.Count > s.data.entities.Len() || in.Salts.Count > in.Salts.Size {
@@ -114,16 +127,20 @@ func (s *SavedEntities) readNames(in *manifest.World, d *binary.Decoder) error {
 	return s.data.names.Import(labels, salts)
 }
 
-// EntityInfo is what a save file says of one entity, apart from its components and memberships.
+// EntityInfo is what a save file says of one entity, apart from its components, scenes and systems.
 type EntityInfo struct {
-	Name                string
-	UUID                uuid.UUID // nil if it follows from the seed and the ID alone
-	Parent, NextSibling ID
-	SpawnOrder          uint64 // zero if the entity has no transform
-	NextOfName          ID     // the next younger entity with the same name
+	Name string
+	// UUID is uuid.Nil, all zeros, if the entity has the default UUID that is computed from the seed and the ID alone.
+	UUID                uuid.UUID
+	Parent, NextSibling ID // zero if there is none
+	// SpawnOrder is the file's serial number for the entity, counted from 1. It breaks ties
+	// in the order of drawing, so only entities with a transform get one. For the others it is zero.
+	SpawnOrder uint64
+	// NextOfName is the first entity with the same name that was spawned after this one, or zero.
+	NextOfName ID
 }
 
-// Entity describes an entity that is among the IDs.
+// Entity returns what the file says of one entity, which must be in s.IDs.
 func (s *SavedEntities) Entity(id ID) EntityInfo {
 	d := s.data
 	return EntityInfo{

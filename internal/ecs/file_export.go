@@ -11,8 +11,8 @@ import (
 )
 
 // Export encodes for a save file all that [World.Save] copies. Each archetype that has rows becomes one
-// group. The world must be flushed and Copyable. Export reads the pages themselves, since the deep copies
-// of a snapshot would cost more than the encoding.
+// [manifest.Group]. The world must be flushed (have no deferred changes) and Copyable. Export reads
+// the pages themselves, since the deep copies of a snapshot would cost more than the encoding.
 func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
 	out := manifest.World{Seed: w.names.Seed(), LastSerial: w.spawnOrder.last}
 	for _, a := range w.archetypes.sorted() {
@@ -26,11 +26,11 @@ func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
 		out.Groups = append(out.Groups, g)
 	}
 	var errs [6]error
-	out.Vacant, errs[0] = binary.WriteSeries(e, w.entities.UnusedIDs)
+	out.Vacant, errs[0] = binary.WriteSeries(e, w.entities.UnusedIDs) // the free list of IDs
 	out.Children, errs[1] = binary.WriteSeries(e, w.hierarchy.AllChildren)
 	out.Parents, errs[2] = binary.WriteSeries(e, mapIDs(w.hierarchy.AllChildren, w.hierarchy.Parent))
-	out.Labels, errs[3] = binary.Write(e, w.names.ExportLabels())
-	out.Salts, errs[4] = binary.Write(e, w.names.ExportSalts())
+	out.Labels, errs[3] = binary.Write(e, w.names.ExportLabels()) // the names and UUIDs that the game gave
+	out.Salts, errs[4] = binary.Write(e, w.names.ExportSalts())   // what keeps computed UUIDs from equalling given ones
 	out.Resources, out.ZeroResources, errs[5] = w.resources.Export(e)
 	return out, cmp.Or(errs[:]...)
 }
@@ -54,7 +54,8 @@ func (a *Archetype) allIDs(yield func(ID) bool) {
 // export encodes the archetype's rows as a group.
 func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Group, err error) {
 	g.Membership = a.membership()
-	// Only entities with a derived component have serial numbers. They are cast to IDs just to share mapIDs.
+	// A serial number is an entity's place in the spawn order. Only entities with a derived component, which is to say
+	// a GlobalTransform, have one. The numbers are cast to IDs just to share mapIDs.
 	if g.IDs, err = binary.WriteSeries(e, a.allIDs); err == nil && a.derived != nil {
 		g.Serials, err = binary.WriteSeries(e, mapIDs(a.allIDs, func(id ID) ID { return ID(order.of(id)) }))
 	}
@@ -63,7 +64,7 @@ func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Gro
 	}
 	runs := make([]binary.Run, len(a.usedPages()))
 	for _, c := range a.components {
-		if c.derived {
+		if c.derived { // propagation computes it again after a load
 			continue
 		}
 		for i, p := range a.usedPages() {
@@ -80,7 +81,8 @@ func (a *Archetype) export(e *binary.Encoder, order *spawnOrder) (g manifest.Gro
 	return g, nil
 }
 
-// membership describes all of a signature but its components, by the names of scenes and systems.
+// membership describes all of a signature but its components: the names of the scenes and systems
+// that its entities belong to (see [Scene]), and whether the entities are or were in a hierarchy.
 func (s *signature) membership() manifest.Membership {
 	m := manifest.Membership{Linked: s.linked}
 	for _, tag := range slices.SortedFunc(s.tags.all(), compareTags) {

@@ -18,7 +18,8 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, scene
 	if err := saved.read(in, d); err != nil {
 		return err
 	}
-	// Several groups share an archetype if they differed only in a component that the game has dropped.
+	// The file has a group of entities for each archetype that was saved. Several groups share
+	// an archetype now if they differed only in a component that the game has dropped.
 	groups := map[*Archetype][]importedGroup{}
 	for i, ids := range saved.IDs {
 		g := importedGroup{ids: ids, description: saved.Describe(ids[0])}
@@ -48,7 +49,7 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, scene
 	return nil
 }
 
-// importedGroup is a group of entities in a file that have the same components and memberships.
+// importedGroup is one archetype as a file holds it: entities with the same components, scenes and systems.
 type importedGroup struct {
 	ids         []ID
 	description string                              // of its first entity, for messages
@@ -56,7 +57,7 @@ type importedGroup struct {
 }
 
 // findComponents finds the Go type of each encoded column, and fills g.columns.
-// It returns the group's components, with any derived one, in canonical order.
+// It returns the group's components in canonical order, with any that the engine derives from them (see Derive).
 func (g *importedGroup) findComponents(registry *Registry, columns []binary.ColumnRef, d *binary.Decoder) (components []*ComponentInfo, err error) {
 	g.columns = map[*ComponentInfo]binary.ColumnRef{}
 	for _, values := range columns {
@@ -85,7 +86,8 @@ func (g *importedGroup) findComponents(registry *Registry, columns []binary.Colu
 	return canonical(components), nil
 }
 
-// importTags returns the tags for a membership in a file, and checks that an entity could have them all.
+// importTags turns a group's lists of scenes and systems into the tags that record
+// the same in an archetype (see [Scene]). It checks that one entity could have all those tags.
 func (s *Scenes) importTags(m *manifest.Membership, sceneExists func(string) bool) (tags *tagSet, err error) {
 	add := func(scene string, tagIn func(*Scene) *sceneTag) {
 		if !sceneExists(scene) {
@@ -130,7 +132,7 @@ func (s *savedArchetype) importRows(groups []importedGroup, order *spawnOrder, d
 	for i, c := range s.archetype.components {
 		if c.derived {
 			for _, id := range s.ids {
-				if order.of(id) == 0 { // a migration gave the entity its transform
+				if order.of(id) == 0 { // a migration gave the entity its transform, so it has no place in the spawn order yet
 					order.assign(id)
 				}
 			}

@@ -9,8 +9,9 @@ import (
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
-// hookQueue collects the entities that may have entered or left a query with hooks, and runs those hooks
-// during the flush. It need not be exact: an entry for an entity whose membership did not change runs nothing.
+// hookQueue collects the entities that may have entered or left a query with hooks (OnEnter and OnLeave functions).
+// It runs those hooks during the flush, when the world applies its deferred structural changes.
+// It need not be exact: an entry for an entity that neither entered nor left the query runs nothing.
 // Removals do not come here, since their OnLeave must run while the components can be read; see remover.
 type hookQueue struct {
 	dispatcher *dispatch.Dispatcher
@@ -42,7 +43,7 @@ func (h *hookQueue) queriesOf(a *Archetype) []*Query {
 	if a.hookedQueries != nil || a.hookCount == 0 {
 		return a.hookedQueries
 	}
-	if a.lazy { // only a matched archetype is told when its cached list goes stale
+	if a.lazy { // not yet matched with queries (see queryMatcher), so nothing would reset its cached list
 		h.matcher.match(a)
 	}
 	queries := make([]*Query, 0, a.hookCount)
@@ -70,7 +71,8 @@ func (h *hookQueue) queueAll(id ID, a *Archetype) {
 }
 
 // queueMove queues an entity for the queries of the archetype that it left, and then for those of its new one.
-// If there are many such queries and only the entity's tags changed, it looks only at the queries of the tags that differ.
+// If there are many such queries and only the entity's tags (its scenes and systems) changed,
+// it looks only at the queries of the tags that differ.
 func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	few := from.hookCount+to.hookCount <= manyHooks && !from.wide() && !to.wide()
 	if few || !slices.Equal(from.components, to.components) {
@@ -105,7 +107,7 @@ func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 //
 // If a hook defers a move of an entity that is still queued, that entity's checks wait for the next round
 // of the flush, since a later hook could undo the move. But if the entity is then removed, its checks must
-// run in this round, before its record is reused. So the queue is walked until a pass runs no check.
+// run in this round, before its ID's index is reused. So the queue is walked until a pass runs no check.
 func (h *hookQueue) run() {
 	defer h.dispatcher.Leave(h.dispatcher.Enter())
 	for progress := true; progress; {

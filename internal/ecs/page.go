@@ -25,16 +25,16 @@ func pageSize(i int) int { return 16 << (2 * min(i, smallPages)) }
 // Page is a chunk of an archetype's rows, with an array for each component. Queries hand out a page as one batch.
 // The arrays never move, so an archetype grows without copying anything or invalidating a pointer.
 type Page struct {
-	archetype *Archetype
-	ids       []ID // as long as the page's capacity
-	strips
-	columns     []column // of the components that have a size, in canonical order, except that a derived one is last
-	slowColumns []column // those whose type is not Small, and which therefore have no strips
-	firstRow    int      // the archetype's row that is this page's row 0
-	index       int      // its position in the archetype's pages
-	number      uint32   // its position in the world's pages
-	arrivedAt   uint64   // the last epoch in which an entity came to one of its rows
-	dirty       *DirtyRows
+	archetype   *Archetype
+	ids         []ID       // as long as the page's capacity
+	strips                 // the plan for copying a row; see page_strips.go
+	columns     []column   // of the components that have a size, in the archetype's order, but with any derived one (see Derive) last
+	slowColumns []column   // the columns whose type is not layout.Type.Small, which strips cannot copy
+	firstRow    int        // the archetype's row that is this page's row 0
+	index       int        // its position in the archetype's pages
+	number      uint32     // its position in the world's pages
+	arrivedAt   uint64     // the last epoch (time of the change-detection clock) in which an entity took one of its rows
+	dirty       *DirtyRows // for transform propagation; nil unless the archetype tracksDirty
 
 	restoredAt uint64 // the last epoch in which a restore filled it, which does not mark every row as dirty
 }
@@ -51,7 +51,7 @@ func (c *column) at(row uint32) unsafe.Pointer { return c.Elem(c.base, row) }
 // noPage is the tail of an archetype that has no pages. It counts as full, and is never written.
 var noPage = Page{index: -1}
 
-// Number is the page's part of a location.
+// Number is the page's position in the world's pages, and the high bits of the locations of its rows.
 func (p *Page) Number() uint32 { return p.number }
 
 // Len is the number of rows in use.
@@ -63,7 +63,7 @@ func (p *Page) Cap() int { return len(p.ids) }
 // ID returns the entity in a row.
 func (p *Page) ID(row uint32) ID { return p.ids[row] }
 
-// Linked reports whether the page's entities are or were in a hierarchy.
+// Linked reports whether the page's entities are or were in a parent-child hierarchy.
 func (p *Page) Linked() bool { return p.archetype.linked }
 
 // Dirty returns the page's dirty rows, or nil if its entities have no transform and were never in a hierarchy.

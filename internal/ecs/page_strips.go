@@ -4,8 +4,9 @@ import "unsafe"
 
 // strips is a plan for copying one row of a page, which is most of the cost of a structural change.
 //
-// Each Small component is cut into pieces of 16 bytes, or of 4 if it is shorter than 16. A strip is one
-// such piece in every row. So a row is copied by two short loops that call nothing and never test a size.
+// Each Small component (4 to 64 bytes, with no pointers) is cut into pieces of 16 bytes, or of 4 if it is
+// shorter than 16. A strip is one such piece in every row.
+// So a row is copied by two short loops that call nothing and never test a size.
 // If a size is no multiple of the width, the last piece overlaps the one before it.
 // A loop over columns is as quick while entities share an archetype, but up to a quarter slower when they are spread over many.
 type strips struct{ strips16, strips4 []strip }

@@ -7,7 +7,9 @@ import (
 )
 
 // SetParent makes child the last child of parent, or a root if parent is zero.
-// The links change at once, even in a handler. Only the moves to linked archetypes are deferred.
+//
+// Entities that are or were in a hierarchy have archetypes of their own, called linked, so both entities may have
+// to move. Inside an event handler those moves are deferred, but the child has its new parent at once.
 func (w *World) SetParent(child, parent ID) error {
 	if err := w.CheckSetParent(child, parent); err != nil {
 		return err

@@ -16,16 +16,18 @@ type Field struct {
 }
 
 // Query is the list of archetypes behind one system.Cache. An archetype matches if its components
-// fit the query and its tags put it in the query's system, so a loop tests nothing for each entity.
+// fit the query and its tags put it in the query's system. Tags record which scenes and systems
+// an archetype's entities belong to (see [Scene]), so a loop tests nothing for each entity.
 //
 // The queryMatcher keeps the list current. See query_batch.go for loops,
 // query_changes.go for loops over what changed, and query_hooks.go for OnEnter and OnLeave.
 type Query struct {
-	// Diagnostic marks a query that looks for mistakes. Fitting it does not let an entity be registered.
+	// Diagnostic marks a query that only finds entities that break a requirement of the system.
+	// [SystemMembership.Register] needs an entity to fit one of the system's other queries.
 	Diagnostic bool
 
 	world      *World
-	archetypes []*Archetype // in canonical order; call refresh before reading it
+	archetypes []*Archetype // sorted by compareArchetypes; call refresh before reading it
 	fields     []Field
 	without    []*ComponentInfo
 	system     *SystemMembership
@@ -33,14 +35,14 @@ type Query struct {
 	name       string          // for messages
 	closed     bool
 	seq        uint64 // hooks run in the order in which their queries were made
-	sceneIndex int    // its position in the queries of its scene's entered tag
+	sceneIndex int    // its position in system.scene.entered.queries, the list of the scene's open queries
 
 	completed [changeFilters]changeScan // by filter, the last loop over what changed that ran to its end
 	current   changeScan                // the last such loop that began
 
 	hooks Hooks
-	// entered holds the record indexes of the entities whose latest hook was OnEnter, so that OnEnter and OnLeave alternate.
-	entered bitset.Set
+	// onEnterRan holds the ID.Index of each entity whose latest hook was OnEnter, so that OnEnter and OnLeave alternate.
+	onEnterRan bitset.Set
 }
 
 // NewQuery returns an open query for the system's entities that have
@@ -87,7 +89,7 @@ func (q *Query) Close() {
 		q.addToHookCounts(-1)
 	}
 	q.archetypes, q.closed = nil, true
-	q.system.registerEdge = new(edgeKey)
+	q.system.registerEdge = new(edgeKey) // Register's cached results may have relied on this query
 }
 
 // addIfMatches offers the query an archetype whose matched flag is set.
@@ -140,8 +142,8 @@ func (q *Query) Has(id ID) bool {
 
 // Len is the number of entities that a loop would meet.
 func (q *Query) Len() (n int) {
-	// A parallel loop must not refresh, since other goroutines read what that
-	// writes. So lazy archetypes are counted from the matcher's list instead.
+	// A parallel loop must not refresh, since other goroutines read the lists that refresh writes. So the lazy
+	// archetypes, which the queryMatcher has not yet added to queries, are counted from the matcher's list instead.
 	if !q.world.dispatcher.Parallel() {
 		q.refresh()
 	}

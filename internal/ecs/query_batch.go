@@ -35,7 +35,7 @@ func (b Batch) TakeRun(rows *bitset.Rows) Batch {
 }
 
 // Cursor walks a query's pages, as one batch each. No row may move meanwhile,
-// so it must be used inside a handler, or between the dispatcher's Enter and Leave.
+// so it must be used inside an event handler, or between the dispatcher's Enter and Leave.
 type Cursor struct {
 	query           *Query
 	archetype, page int // the positions of the next page
@@ -74,6 +74,7 @@ func (c *Cursor) AcquireNext(view unsafe.Pointer) bool {
 }
 
 // Acquire points the slices of a view at a batch, and counts the query's Write fields as written there.
+// A view is the user's struct of slices; see [Field].
 func (q *Query) Acquire(b Batch, view unsafe.Pointer) { q.acquire(b, view, q.world.dispatcher.Epoch) }
 
 // Bind points the slices of a view at part of a batch that has been acquired.
@@ -91,8 +92,9 @@ type sliceHeader struct {
 	len, cap int
 }
 
-// fillView points the slices of a view at n rows of a page. Unless stamp is zero, it also stamps the
-// columns of the Write fields (see EpochStep). It makes no calls, since it is much of a short loop's cost.
+// fillView points the slices of a view at n rows of a page. Unless stamp is zero, it also records stamp as the time
+// of the latest write to the columns of the Write fields. EpochStep explains stamps and epochs.
+// It makes no calls, since it is much of a short loop's cost.
 func (q *Query) fillView(p *Page, from uint32, n int, view unsafe.Pointer, stamp uint64) {
 	for i := range q.fields {
 		f := &q.fields[i]
@@ -125,6 +127,8 @@ func (q *Query) reportAcquired(b Batch) {
 	}
 }
 
+// markAndLend marks the page as dirty for transform propagation, if the query writes a component that
+// propagation watches. It also tells the [Auditor], if that is on, which components were handed out.
 func (q *Query) markAndLend(b Batch) {
 	for _, f := range q.fields {
 		if f.Write && f.Component.dirtyLevel != 0 && b.page.dirty != nil && f.Component.Column(b.page.number) != nil {

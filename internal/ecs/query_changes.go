@@ -7,6 +7,8 @@ import (
 )
 
 // This file is the reading side of the stamps that changes.go writes. It serves Cache.Changed and Cache.Rearranged.
+// An epoch is one step of the change-detection clock, and a stamp is the epoch of a write,
+// with a low byte that says which loop wrote; see EpochStep.
 // An entity "arrives" whenever it takes a row: by a spawn, a move, a restore, or filling the gap that a removal left.
 
 // ChangeFilter selects what a loop over what changed yields.
@@ -58,7 +60,7 @@ func (q *Query) BeginChanges(filter ChangeFilter) ChangeCursor {
 // EndChanges records that a loop ran to its end. After one that stops early, the next loop yields the same changes.
 func (q *Query) EndChanges(cursor *ChangeCursor) { q.completed[cursor.filter] = cursor.now }
 
-// Unchanged reports that [Query.ChangedRows] would find nothing in any batch. It visits no page.
+// Unchanged is a quick test that visits no page. If it returns true, [Query.ChangedRows] would find nothing in any batch.
 func (q *Query) Unchanged(cursor *ChangeCursor) bool {
 	if cursor.filter == Rearrangements && q.world.changes.arrivals.lastStamp >= cursor.since.epoch {
 		return false

@@ -28,7 +28,7 @@ func (q *Query) SetHooks(h Hooks) {
 	if q.hooks = h; had == h.present() {
 		return
 	}
-	clear(q.entered)
+	clear(q.onEnterRan)
 	if had {
 		q.addToHookCounts(-1)
 	} else {
@@ -41,9 +41,9 @@ func (q *Query) OnEnter(f func(ID)) {
 	if q.addHook(&q.hooks.onEnter, f) {
 		return
 	}
-	// The earlier hooks have been through these entities, so only the new one is called.
+	// The query's earlier hooks have already run for its present entities, so only f is called for them.
 	q.eachID(func(id ID) {
-		if q.entered.Has(entity.IndexOf(id)) && !q.world.dispatcher.Muted() {
+		if q.onEnterRan.Has(entity.IndexOf(id)) && !q.world.dispatcher.Muted() {
 			q.world.dispatcher.Call(q.owner, func() { f(id) })
 		}
 	})
@@ -66,7 +66,7 @@ func (q *Query) addHook(list *[]func(ID), f func(ID)) (first bool) {
 // addToHookCounts tells the query's archetypes that it has gained its first hook, or lost its last.
 func (q *Query) addToHookCounts(change int) {
 	for _, a := range q.archetypes {
-		if a.matched { // a lazy one is counted when it is matched
+		if a.matched { // queryMatcher.match counts this query for the others
 			a.addToHookCount(change)
 		}
 	}
@@ -77,7 +77,7 @@ func (a *Archetype) addToHookCount(change int) {
 }
 
 // ResetOnEnter forgets for which entities OnEnter has run, so that RunOnEnter runs it for all.
-func (q *Query) ResetOnEnter() { clear(q.entered) }
+func (q *Query) ResetOnEnter() { clear(q.onEnterRan) }
 
 // RunOnEnter queues OnEnter for those of the query's entities for which it has not run, and flushes.
 func (q *Query) RunOnEnter() {
@@ -91,8 +91,8 @@ func (q *Query) RunOnEnter() {
 // assumeEntered records that OnEnter has run for exactly the entities that are in the query. A restore needs that.
 func (q *Query) assumeEntered() {
 	if q.hooks.present() {
-		clear(q.entered)
-		q.eachID(func(id ID) { q.entered.Put(entity.IndexOf(id), true) })
+		clear(q.onEnterRan)
+		q.eachID(func(id ID) { q.onEnterRan.Put(entity.IndexOf(id), true) })
 	}
 }
 
@@ -110,10 +110,10 @@ func (q *Query) eachID(visit func(ID)) {
 // runHooks runs OnEnter for an entity that is in the query, or OnLeave for one that is not,
 // unless that hook was the last to run for the entity.
 func (q *Query) runHooks(id ID, inQuery bool) {
-	if q.entered.Has(entity.IndexOf(id)) == inQuery || q.closed || !q.hooks.present() {
+	if q.onEnterRan.Has(entity.IndexOf(id)) == inQuery || q.closed || !q.hooks.present() {
 		return
 	}
-	q.entered.Put(entity.IndexOf(id), inQuery)
+	q.onEnterRan.Put(entity.IndexOf(id), inQuery)
 	hooks := q.hooks.onLeave
 	if inQuery {
 		hooks = q.hooks.onEnter

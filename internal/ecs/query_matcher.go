@@ -2,7 +2,8 @@ package ecs
 
 import "slices"
 
-// wideTags is the number of scene tags above which an archetype is wide.
+// wideTags is the number of tags above which an archetype is called wide. A tag
+// records one relation of the archetype's entities to a scene or a system; see [Scene].
 const wideTags = 32
 
 func (a *Archetype) wide() bool { return a.tags != nil && a.tags.count > wideTags }
@@ -18,7 +19,7 @@ type queryMatcher struct {
 	lazy       []*Archetype // may still hold some that have been matched since the last scan
 }
 
-// add lets queries see an archetype that is getting rows. No loop may be in progress.
+// add lets queries see an archetype that is getting rows. No loop over a query may be in progress.
 func (m *queryMatcher) add(a *Archetype) {
 	if a.matched || a.lazy {
 		return

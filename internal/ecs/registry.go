@@ -24,7 +24,7 @@ type Registry struct {
 	all        []*ComponentInfo // in order of first use
 }
 
-// bundleField is one value inside a bundle.
+// bundleField is one value inside a bundle: a struct that embeds entity.Bundle, and whose fields go to a new entity.
 type bundleField struct {
 	info   *ComponentInfo
 	offset uintptr // from the start of the outermost bundle
@@ -45,7 +45,7 @@ func (r *Registry) register(t reflect.Type) *ComponentInfo {
 		return &ComponentInfo{name: t.String(), err: dispatch.ErrParallel}
 	}
 	c := &ComponentInfo{Type: layout.Of(t), name: t.String(), class: optionClasses[t]} // any other type gets classComponent
-	c.private = hasField(t, func(f reflect.StructField) bool { return f.Type == reflect.TypeFor[entity.Private]() })
+	c.skipOnCopy = hasField(t, func(f reflect.StructField) bool { return f.Type == reflect.TypeFor[entity.Private]() })
 	if isBundle(t) {
 		c.class, c.bundleFields = classBundle, r.flatten(t)
 	}
@@ -59,7 +59,7 @@ func (r *Registry) register(t reflect.Type) *ComponentInfo {
 	return c
 }
 
-// optionClasses holds the types that give a new entity an option instead of a component.
+// optionClasses holds the types that give a new entity its name, parent or UUID instead of a component.
 var optionClasses = map[reflect.Type]valueClass{
 	reflect.TypeFor[entity.Name]():    className,
 	reflect.TypeFor[entity.ChildOf](): classParent,

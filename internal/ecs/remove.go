@@ -22,14 +22,15 @@ func (w *World) RemoveEntity(id ID) error {
 		return w.remover.remove(id)
 	}
 	p := w.storage.PageAt(loc)
-	// The outer test is the only one that a plain entity pays for. A linked or named one stays on the fast path if it has no children.
+	// The outer test is the only one that a plain entity pays for. One that is linked (is or was in a hierarchy)
+	// or has a label (a given name or UUID) stays on the fast path if it has no children and no hooks.
 	if a := p.archetype; a.hookCount > 0 || a.linked || w.names.HasLabel(id) {
 		if a.hookCount > 0 || w.hierarchy.FirstChild(index) != 0 {
 			return w.remover.remove(id)
 		}
 		w.remover.unlinkAndUnname(id, a)
 	}
-	if w.dispatcher.Depth() > 0 {
+	if w.dispatcher.Depth() > 0 { // inside an event handler or a loop, where no row may move
 		w.commands.deferRemoval(index)
 		return nil
 	}
@@ -73,7 +74,7 @@ func (r *remover) remove(id ID) error {
 	if r.isAnnouncing(id) {
 		return r.world.names.Errorf(id, "%w: it is being removed", entity.ErrDead)
 	}
-	// The removal runs as one handler, so that no row moves until all of it is announced.
+	// The removal runs as one handler, so that no row moves until the removal handlers of the whole tree have run.
 	return r.world.dispatcher.Try(nil, func() { r.removeTree(id) })
 }
 

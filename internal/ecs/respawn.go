@@ -11,7 +11,8 @@ import (
 // handlers may have captured IDs, so the Populate must get the IDs that it had the first time.
 
 // ResetForRespawn empties the scene, and arranges that ids are the next IDs to be issued. They must pass the entity
-// index's CouldHaveIssued. It removes any entity that holds one of their records, so the world must be restored afterwards.
+// index's CouldHaveIssued. It removes any entity whose ID has the same index as one of them,
+// so the world must be restored afterwards.
 func (s *Scene) ResetForRespawn(ids []ID) {
 	w, doomed := s.world, s.Owned()
 	for _, id := range ids {

@@ -9,9 +9,10 @@ import (
 )
 
 // Restore replaces the world's state with a copy of one of its snapshots. The caller first puts back any of the
-// snapshot's scenes that were removed (see [Scene.Reinstate]). No hook runs, and queries see every row as new.
+// snapshot's scenes that were removed (see [Scene.Reinstate]). No OnEnter or OnLeave hook runs,
+// and queries see every row as new.
 //
-// Only what differs is marked as dirty, so after a short rewind propagation keeps most of its work.
+// Only what differs is marked as dirty, so after a short rewind transform propagation keeps most of its work.
 func (w *World) Restore(s *Snapshot) {
 	w.hooks.queued = nil
 	clear(w.auditor.checksums)
@@ -24,7 +25,7 @@ func (w *World) Restore(s *Snapshot) {
 	r := rowRestorer{&w.storage, &w.hierarchy, &s.hierarchy}
 	for i := range s.archetypes {
 		a := s.archetypes[i].archetype
-		if a.collected {
+		if a.collected { // the graph has dropped the archetype since the snapshot was taken
 			a = w.archetypes.find(a.signature)
 		}
 		r.restore(a, &s.archetypes[i])
@@ -65,7 +66,7 @@ func (r rowRestorer) restore(a *Archetype, saved *savedArchetype) {
 		copy(p.ids, ids)
 		p.arrivedAt, p.restoredAt, a.arrivedAt = r.dispatcher.Epoch, r.dispatcher.Epoch, r.dispatcher.Epoch
 		for i, c := range a.components {
-			if c.derived {
+			if c.derived { // not in snapshots, since propagation computes it
 				continue
 			}
 			dst, src := c.Column(p.number), c.Elem(saved.columns[i], uint32(p.firstRow))
@@ -74,7 +75,8 @@ func (r rowRestorer) restore(a *Archetype, saved *savedArchetype) {
 			}
 			c.CloneAll(dst, src, len(ids))
 		}
-		// The restored entity index refers to the page by its saved number. If that has changed, correct the locations.
+		// The restored entity index refers to the page by its saved number.
+		// If the number has changed, correct each entity's location (its page number and row).
 		for row := 0; p.number != savedNumber && row < len(ids); row++ {
 			r.entities.SetLoc(entity.IndexOf(ids[row]), p.loc(uint32(row)))
 		}
@@ -85,7 +87,7 @@ func (r rowRestorer) restore(a *Archetype, saved *savedArchetype) {
 // dropRows prepares to abandon all but the first keep rows of an archetype.
 // It tells propagation that their entities are gone, and clears their pointers.
 func (r rowRestorer) dropRows(a *Archetype, keep int) {
-	if a.linked {
+	if a.linked { // its entities are or were in a hierarchy
 		a.eachID(keep, r.changes.nodeRemoved)
 	}
 	for _, p := range a.pages {

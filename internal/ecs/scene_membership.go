@@ -1,7 +1,9 @@
 package ecs
 
-// This file asks and changes which entities are in a scene. Each change is
-// a move to the archetype with other tags, so inside a handler it is deferred.
+// This file asks and changes which entities are in a scene. An entity can be owned by a scene (removed with it),
+// entered in it (in all its systems), or registered with or excluded from one of its systems. Each of these relations
+// is a tag in the entity's archetype, so a change moves the entity to another archetype. Inside an event handler
+// that move is deferred. The world is flushed when no deferred change is waiting.
 
 // Owns reports whether the scene owns a living entity.
 func (s *Scene) Owns(id ID) bool { return s.world.scenes.Owner(id) == s }
@@ -25,7 +27,7 @@ func (s *Scene) ContainsAny() bool { return len(s.entitiesWithAny(s.allTags()...
 // Owned lists the entities that the scene owns. The world must be flushed.
 func (s *Scene) Owned() []ID { return s.entitiesWithAny(s.owned) }
 
-// Enter enters entities in the scene.
+// Enter puts entities in all the scene's systems, except any that they are excluded from.
 func (s *Scene) Enter(ids []ID) {
 	s.moveAll(ids, func(a *Archetype) *Archetype {
 		return a.follow(&s.enterEdge, func() *Archetype { return s.world.archetypes.retagged(a, a.tags.with(s.entered)) })
@@ -45,7 +47,7 @@ func (s *Scene) LeaveAll() { s.Leave(s.entitiesWithAny(s.allTags()...)) }
 // Transfer takes entities out of this scene, and relates them to another scene in the same ways:
 // owned, entered, and registered with or excluded from the systems of the same names.
 func (s *Scene) Transfer(ids []ID, to *Scene) {
-	var lastFrom, lastTo *Archetype // a pair of scenes has no edge, but neighbours in a tree often share an archetype
+	var lastFrom, lastTo *Archetype // caches the last result, since consecutive entities often share an archetype
 	s.moveAll(ids, func(a *Archetype) *Archetype {
 		if a != lastFrom {
 			lastFrom, lastTo = a, s.world.archetypes.retagged(a, s.transferredTags(a, to))

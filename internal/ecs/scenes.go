@@ -19,7 +19,7 @@ type Scenes struct {
 // keeps the scene's handlers and status. Every new entity is spawned through a Scene (see spawn.go), so the
 // game has a nameless one too, for entities that no scene owns. Users see the type as entity.Home.
 //
-// How an entity relates to a scene is recorded as tags in the signature of its archetype:
+// How an entity relates to a scene is recorded as tags. A tag is not a component, but is likewise part of the archetype:
 //
 //	owned       the entity is removed with the scene; it has at most one owner
 //	entered     it is in every system of the scene
@@ -29,7 +29,7 @@ type Scenes struct {
 // The last two belong to a [SystemMembership]. An entity that is spawned in a scene is owned and entered.
 type Scene struct {
 	world     *World
-	emptyPlan *spawnPlan // the root of its spawn plans
+	emptyPlan *spawnPlan // the plan for a spawn with no arguments, from which the scene's other plans are found
 	removed   bool
 
 	// These are unset in the game's own Scene, whose new entities have no tags.
@@ -38,7 +38,7 @@ type Scene struct {
 	owned, entered *sceneTag
 	systems        map[string]*SystemMembership
 
-	enterEdge, leaveEdge, removeEdge edgeKey
+	enterEdge, leaveEdge, removeEdge edgeKey // under which archetypes cache the results of Enter, Leave and Remove
 }
 
 // sceneTag is one of the four relations that [Scene] lists, to one scene or system.
@@ -49,7 +49,7 @@ type sceneTag struct {
 	scene  *Scene
 	system *SystemMembership // nil for owned and entered
 
-	archetypes []*Archetype // the archetypes with this tag, except wide ones that are not matched
+	archetypes []*Archetype // the archetypes with this tag, except those with many tags that wait in queryMatcher.lazy
 	queries    []*Query     // the open queries of the scene, for entered; of the system, for registered
 }
 
@@ -119,7 +119,7 @@ func (s *Scene) allTags() []*sceneTag {
 }
 
 // Remove takes the scene out of the world. The entities that are still in the scene leave it, and the entities
-// that it owns become the game's. The world must be flushed, and no handler may be running.
+// that it owns become the game's. No change may be deferred, and no event handler may be running.
 func (s *Scene) Remove() {
 	w, tags := s.world, s.allTags()
 	s.removed = true

@@ -12,14 +12,15 @@ import (
 	"github.com/diorama/diorama/internal/ecs/singleton"
 )
 
-// Snapshot is a copy of a flushed world, for [World.Restore]. It refers to that world's archetypes, so it
-// suits no other world. Derived components are left out, since propagation computes them again.
+// Snapshot is a copy of a flushed world, one with no deferred changes, for [World.Restore]. It refers to that
+// world's archetypes, so it suits no other world. Derived components (GlobalTransform) are left out,
+// since transform propagation computes them again.
 //
 // Any new state of the world must be added to Save, Restore and Hash, and to Export and Import for files.
 type Snapshot struct {
 	entityData
 	resources  singleton.Store
-	archetypes []savedArchetype // the archetypes that had rows, in canonical order
+	archetypes []savedArchetype // the archetypes that had rows, sorted by compareArchetypes
 	spare      []savedArchetype // the memory of an earlier list, in which the next Save builds its own
 }
 
@@ -52,7 +53,7 @@ func (w *World) Save(s *Snapshot) {
 	s.spawnOrder.copyFrom(&w.spawnOrder)
 	w.resources.Save(&s.resources)
 
-	// Both lists are in canonical order, so one walk finds each archetype's old arrays.
+	// Both lists are sorted by compareArchetypes, so one walk finds each archetype's old arrays.
 	old := s.archetypes
 	s.archetypes, s.spare = s.spare[:0], old
 	for _, a := range w.archetypes.sorted() {
@@ -117,7 +118,9 @@ func (w *World) Hash(h *schema.Hasher) {
 	w.resources.Hash(h)
 }
 
-// hashRows feeds h the archetype's signature and, page by page, its entities' IDs, links, spawn order and components.
+// hashRows feeds h the archetype's signature and, page by page, its entities' IDs and components.
+// It adds the parent and next sibling of entities that are or were in a hierarchy (linked), and
+// the spawn order, which breaks ties in drawing, of those with a transform.
 func (a *Archetype) hashRows(h *schema.Hasher, d *entityData) {
 	idSchema := schema.For[ID]()
 	h.Uint64(a.hash)

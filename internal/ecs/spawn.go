@@ -13,12 +13,13 @@ import (
 
 // SpawnRequest describes a new entity for [Scene.Spawn].
 type SpawnRequest struct {
-	// Components and Overrides hold components, bundles, and a name, parent or UUID.
+	// Components and Overrides hold components, bundles (structs of components), and a name, parent or UUID.
 	// They count as one list of arguments, in which the later of two values of a type wins.
 	Components, Overrides []any
 	// Parent replaces any entity.ChildOf among the arguments, unless it is zero.
 	Parent ID
-	// Linked means that the entity is about to get children. It then starts in a linked archetype, which saves a move.
+	// Linked means that the entity is about to get children. Entities in a hierarchy have
+	// archetypes of their own, called linked, and starting in one saves a move.
 	Linked bool
 }
 
@@ -110,7 +111,7 @@ func (w *World) linkedArchetype(a *Archetype, parent ID) *Archetype {
 }
 
 // newRow issues an ID and appends a row for it. The caller writes the components.
-// Appending moves no other row, so it is safe in a handler.
+// Appending moves no other row, so it is safe in an event handler.
 func (w *World) newRow(a *Archetype) (ID, *Page, uint32) {
 	if a.tailIsFull() {
 		w.storage.nextPage(a)
@@ -123,13 +124,13 @@ func (w *World) newRow(a *Archetype) (ID, *Page, uint32) {
 		w.storage.initDirtyRows(p, row, 1)
 	}
 	if w.dispatcher.Depth() > 0 || a.hookCount > 0 || w.auditor.enabled { // otherwise the flush has nothing to do for the row
-		w.commands.hide(a, 1)
+		w.commands.hide(a, 1) // from queries, until the flush
 	}
 	return id, p, row
 }
 
 // SpawnAtomically calls spawn, and removes the entities that it made unless it reports success.
-// Older entities that it made their children become roots. The caller must be inside a handler.
+// An older entity that spawn gave to one of those as a child becomes a root. The caller must be inside a handler.
 func (w *World) SpawnAtomically(spawn func() (ok bool)) {
 	if checkpoint := w.commands.checkpoint(); !spawn() {
 		w.remover.removeExactly(w.commands.spawnedSince(checkpoint))
@@ -150,7 +151,7 @@ type spawnOptions struct {
 // so that a spawn of many entities can refuse a repeated UUID before it makes any.
 type ReservedUUIDs map[uuid.UUID]struct{}
 
-// read takes in one of the values in spawnPlan.options. A later value replaces an earlier one.
+// read records a name, parent or UUID, or checks the depth of a recursive component. A later value replaces an earlier one.
 func (o *spawnOptions) read(c *ComponentInfo, value unsafe.Pointer) {
 	switch c.class {
 	case className:

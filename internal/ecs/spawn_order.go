@@ -8,11 +8,12 @@ import (
 	"github.com/diorama/diorama/internal/ecs/bitset"
 )
 
-// spawnOrder gives each entity a serial number when it gains a derived component, which is to say a transform.
+// spawnOrder gives each entity a serial number, counted from 1, when it gains a transform: usually at its spawn.
+// The store recognises a transform by the derived component that comes with it, GlobalTransform (see Derive).
 // Drawing breaks ties by that number. IDs and rows would not serve, since IDs are reused and rows move.
 type spawnOrder struct {
-	serials []uint64 // by record index; stale for an entity that has no derived component
-	last    uint64
+	serials []uint64 // by ID.Index; stale for an entity that has no derived component
+	last    uint64   // the latest number given
 }
 
 // SpawnOrder returns an entity's serial number, or zero if the entity is dead or its row has no derived component.

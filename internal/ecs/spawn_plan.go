@@ -18,12 +18,13 @@ import (
 type spawnPlan struct {
 	next      ptrmap.Map[spawnPlan] // by the type of one more argument
 	archetype *Archetype
-	columns   []valueSource // for the columns of the archetype's pages, in their order, except a derived one
-	options   []valueSource // what spawnOptions reads at each spawn, in the order given
-	arguments int
-	err       error // why these arguments cannot be spawned
-	// derived is a derived component among the arguments, as in a list from CopyComponents. Its value is
-	// ignored. The plan has an error until the component's source is given too, which may be by a later argument.
+	columns   []valueSource // one for each column of the archetype's pages, in order, except the derived component's
+	options   []valueSource // the names, parents, UUIDs and recursive components, which spawnOptions checks at each spawn
+	arguments int           // how many arguments the plan is for
+	err       error         // why these arguments cannot be spawned
+	// derived is set if the arguments include a component that the engine computes (GlobalTransform), as a list
+	// from CopyComponents does. Its value is ignored. The plan has an error until the component
+	// that it is computed from is given too, which may be by a later argument.
 	derived *ComponentInfo
 }
 
@@ -32,7 +33,7 @@ type valueSource struct {
 	layout.Type
 	info        *ComponentInfo
 	argument    int
-	offset      uintptr // within the argument, if that is a bundle
+	offset      uintptr // within the argument, if that is a bundle (a struct of components)
 	directIface bool    // see ComponentInfo.directIface; this is the flag of the argument's type, which may be a bundle
 }
 

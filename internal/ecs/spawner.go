@@ -7,8 +7,9 @@ import (
 	"github.com/diorama/diorama/internal/ecs/layout"
 )
 
-// Spawner makes entities from values of one bundle or component type. It keeps the spawnPlan for that
-// type, and reads each value through a pointer, so unlike [Scene.Spawn] it needs no lookup and no interface.
+// Spawner makes entities from values of one type: a component, or a bundle (a struct of components). It keeps
+// the spawnPlan for that type, which gives the archetype and the source of each column.
+// It reads each value through a pointer, so unlike [Scene.Spawn] it needs no lookup and no interface.
 type Spawner struct {
 	world *World
 	scene *Scene
@@ -26,7 +27,7 @@ func (s *Scene) NewSpawner(t reflect.Type) (*Spawner, error) {
 }
 
 // refreshPlan checks that the scene takes entities, and looks the plan up again,
-// since the old plan's archetype may have been collected.
+// since the old plan's archetype may have been dropped while it was empty.
 func (s *Spawner) refreshPlan() error {
 	if s.scene.closed() {
 		return s.scene.closedError()
@@ -68,7 +69,7 @@ func (plan *spawnPlan) writeRow(p *Page, row uint32, src unsafe.Pointer) {
 	}
 }
 
-// readOptions reads and checks the options in the value at src.
+// readOptions reads and checks the options in the value at src: any name, parent or UUID, and the depth of recursive components.
 func (s *Spawner) readOptions(options *spawnOptions, src unsafe.Pointer, reserved ReservedUUIDs) error {
 	for i := range s.plan.options {
 		options.read(s.plan.options[i].info, unsafe.Add(src, s.plan.options[i].offset))
@@ -99,7 +100,7 @@ func (s *Spawner) SpawnAll(ids []ID, src unsafe.Pointer) error {
 		return err
 	}
 	w, a, stride := s.world, s.plan.archetype, s.typ.Size()
-	defer w.dispatcher.Leave(w.dispatcher.Enter()) // hooks wait until all the entities exist
+	defer w.dispatcher.Leave(w.dispatcher.Enter()) // OnEnter hooks wait until all the entities exist
 	if len(s.plan.options) > 0 {
 		return s.spawnAllWithOptions(ids, src, stride)
 	}

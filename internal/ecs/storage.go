@@ -27,7 +27,7 @@ type Storage struct {
 	restores    uint64 // how many restores there have been
 }
 
-// PageAt returns the page of a location.
+// PageAt returns the page of a location, which is a page number << RowBits | a row in that page.
 func (s *Storage) PageAt(loc uint32) *Page { return s.pages[loc>>RowBits] }
 
 // EachPage visits the pages that have a component, in no useful order. Some may be empty.
@@ -76,6 +76,7 @@ func (s *Storage) addPage(a *Archetype) {
 	s.changes.pageChanged(p)
 }
 
+// takeNumber returns an unused page number, reusing a released one if there is one.
 func (s *Storage) takeNumber() (number uint32) {
 	if last := len(s.freeNumbers) - 1; last >= 0 {
 		number, s.freeNumbers = s.freeNumbers[last], s.freeNumbers[:last]

@@ -2,8 +2,9 @@ package ecs
 
 import "github.com/diorama/diorama/internal/ecs/entity"
 
-// This file moves and removes rows, which must not happen while a handler runs. Only initDirtyRows is safe then.
-// Each operation has a fast path that copies only the page's strips, and a separate function for the rest.
+// This file moves and removes rows, which must not happen while an event handler runs. Only initDirtyRows is safe then.
+// Each operation has a fast path that copies only the small, pointer-free components (the page's strips),
+// and a separate function for the rest: the other columns (slowColumns), dirty rows, and OnEnter and OnLeave hooks.
 // Keeping the rest out of line makes adding and removing a plain component 6 to 9% quicker.
 
 // removeRow deletes a row by moving the archetype's last row into its place.
@@ -91,7 +92,8 @@ func (s *Storage) finishMove(dst *Page, row uint32, src *Page, srcRow uint32) {
 }
 
 // initDirtyRows prepares n new rows of an archetype that tracks dirty rows. It marks them as dirty.
-// If the archetype has a derived component, it zeroes that, and gives each entity its place in the spawn order.
+// If the archetype has a derived component (GlobalTransform, which the engine computes), it zeroes that
+// component and gives each entity the next number in the spawn order, which breaks ties in drawing.
 func (s *Storage) initDirtyRows(p *Page, first uint32, n int) {
 	for i := range uint32(n) {
 		s.changes.markRow(p, first+i, DirtyStructure)

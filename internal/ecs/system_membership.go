@@ -8,14 +8,17 @@ import (
 
 // SystemMembership decides which entities are in one system of one scene: those that are registered with
 // the system, and those that are entered in the scene and not excluded. The system's queries are made from it.
+//
+// Each of those relations is a tag in the entity's archetype (see [Scene]), so changing one moves the entity.
 // An entity with the excluded tag is always entered, and never has the registered tag too.
 type SystemMembership struct {
 	scene                *Scene
 	name                 string // of the system
 	registered, excluded *sceneTag
 
-	// Register checks that the entity fits one of the system's queries only when it first caches an archetype's
-	// edge. Closing a query could change the answer, so Query.Close replaces registerEdge, which invalidates the edges.
+	// Under these keys, archetypes cache where Register and Deregister lead. Register checks that the entity fits
+	// one of the system's queries only when that edge is not cached yet. Closing a query could change
+	// the answer, so Query.Close replaces registerEdge, which invalidates the cached edges.
 	registerEdge   *edgeKey
 	deregisterEdge edgeKey
 }

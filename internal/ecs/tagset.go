@@ -6,6 +6,7 @@ import (
 )
 
 // tagSet is an immutable set of scene tags, part of an archetype's signature. Nil is the empty set.
+// A tag records one relation of the archetype's entities to a scene or a system; see [Scene].
 //
 // It is a persistent treap. Adding or removing a tag copies O(log n) nodes and shares the rest,
 // so an entity can join n scenes without making n lists of up to n tags. The search order keeps each
@@ -24,7 +25,7 @@ type tagSummary struct {
 	owner    *Scene // the scene whose owned tag is in the set, or nil
 }
 
-// searchOrder orders tags by the age of their scene, and then by their own.
+// searchOrder orders tags by when their scenes were created, and then by when the tags were, which is their tiebreak.
 func searchOrder(a, b *sceneTag) int {
 	if a.scene != b.scene {
 		return cmp.Compare(a.scene.seq, b.scene.seq)
@@ -32,7 +33,7 @@ func searchOrder(a, b *sceneTag) int {
 	return cmp.Compare(a.tiebreak, b.tiebreak)
 }
 
-// compareTags is the canonical order of tags, which is also the heap order.
+// compareTags is the canonical order of tags, by the hashes of their names. It is also the heap order.
 func compareTags(a, b *sceneTag) int { return a.compare(&b.sortKey) }
 
 // above reports whether the root of s, which must not be empty, belongs above the root of o in the heap.

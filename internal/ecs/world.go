@@ -31,6 +31,9 @@ type ID = entity.ID
 // World holds the entities of one game. It owns the parts that the package comment lists, and its
 // own methods are the operations that involve several of them. The parts point to one another,
 // so a World must not be copied.
+//
+// While an event handler runs, structural changes are deferred. A flush applies them when
+// the outermost handler returns, and then runs the hooks: the queries' OnEnter and OnLeave functions.
 type World struct {
 	dispatcher *dispatch.Dispatcher
 	rendering  bool // Render is running
@@ -97,7 +100,8 @@ func (w *World) Dispatcher() *dispatch.Dispatcher { return w.dispatcher }
 // Pool returns the workers that all the game's parallel work shares.
 func (w *World) Pool() *pool.Pool { return &w.pool }
 
-// Entities returns the index of entity IDs. An entity with a deferred move has no row location there; see deferredBit.
+// Entities returns the index that maps each ID to the location of its row: a page number and a row in that page.
+// For an entity whose change of archetype is deferred, the index holds no such location; see deferredBit.
 func (w *World) Entities() *entityindex.Index { return &w.entities }
 
 // Hierarchy returns the parent and child links, for reading. [World.SetParent] changes them.

@@ -195,8 +195,8 @@ func (d *Definitions) noteStartupEntities(s *Scene) {
 // Populate or tick, since those may store entity IDs in the values, which would mean nothing in a loaded game.
 func (d *Definitions) refreshInitialValues() {
 	for _, sys := range d.systemsToRefresh {
-		sys.effects.resources.Filled.Refresh(d.runtime.World.Resources())
-		sys.effects.state.Filled.Refresh(&sys.scene.State)
+		sys.effects.resources.InitialValues.Refresh(d.runtime.World.Resources())
+		sys.effects.state.InitialValues.Refresh(&sys.scene.State)
 	}
 	d.systemsToRefresh = nil
 }

@@ -33,7 +33,7 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 	resources := loaded.world.Resources()
 	for _, sys := range systems {
 		effects, state, isNew := &sys.effects, states[sys.scene], p.newSystems[sys]
-		hasNewValues := !resources.HasAll(&effects.resources.Filled) || !state.HasAll(&effects.state.Filled)
+		hasNewValues := !resources.HasAll(&effects.resources.InitialValues) || !state.HasAll(&effects.state.InitialValues)
 		editedSavedValues := resources.HasAny(effects.resources.Changed) || state.HasAny(effects.state.Changed)
 		// Two things cannot be merged with the save: the entities or events made by a Setup that is new or changed, and
 		// a new Setup's edits to values that the save has. A Setup counts as changed if it initialises a value that the save lacks.
@@ -44,8 +44,8 @@ func (p *LoadPlan) keepSetupEffects(loaded *Snapshot) {
 	}
 	for _, sys := range systems {
 		if !sys.effects.changedWorld { // otherwise its values may hold the IDs of entities that the save lacks
-			resources.AddMissing(&sys.effects.resources.Filled)
-			states[sys.scene].AddMissing(&sys.effects.state.Filled)
+			resources.AddMissing(&sys.effects.resources.InitialValues)
+			states[sys.scene].AddMissing(&sys.effects.state.InitialValues)
 		}
 	}
 }

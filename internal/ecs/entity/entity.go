@@ -10,7 +10,8 @@ import (
 	"fmt"
 )
 
-// ID names an entity. The low half is the index of the entity's record, and the high half is that record's generation.
+// ID names an entity. The low half is the index of the entity's record, a slot in
+// the table of package entityindex. The high half is that record's generation.
 // A living entity's generation is odd and a free record's is even, so no ID matches a free record. Zero is no entity.
 type ID uint64
 
@@ -37,7 +38,7 @@ func (id ID) String() string {
 // Bundle is embedded in a struct whose fields are the components of a new entity.
 type Bundle struct{}
 
-// Private is the type of a blank field in a component that copies of an entity must not get.
+// Private marks a component that is left out when an entity is copied. The component has a blank field of this type.
 type Private struct{}
 
 // Name names a new entity when it stands among its components.

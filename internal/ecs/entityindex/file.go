@@ -8,8 +8,9 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// UnusedIDs yields what a save file holds of the records that have no entity: the IDs of the free
-// ones in the order of reuse, and then those of the retired ones. No record may be waiting for Recycle.
+// UnusedIDs yields, for a save file, a dead ID for each record (slot of the index) that holds no entity. The free
+// records come first, in the order of reuse, and then the retired ones, whose generations have run out.
+// No record may be waiting for Recycle.
 func (x *Index) UnusedIDs(yield func(entity.ID) bool) {
 	left := x.unused()
 	for i := x.free; i != 0; i, left = x.records[i].loc, left-1 {
@@ -26,8 +27,8 @@ func (x *Index) UnusedIDs(yield func(entity.ID) bool) {
 	}
 }
 
-// Import builds an index from the IDs in a save file: groups of living ones, and the
-// result of [Index.UnusedIDs]. It checks every ID. The caller must set the locations.
+// Import builds an index from the IDs in a save file: the living ones, in a group for each archetype, and
+// the result of [Index.UnusedIDs]. It checks every ID. The caller must then give each entity its row with [Index.SetLoc].
 func Import(groups [][]entity.ID, unused []entity.ID) (x Index, err error) {
 	for _, ids := range groups {
 		x.living += len(ids)
@@ -59,7 +60,7 @@ func Import(groups [][]entity.ID, unused []entity.ID) (x Index, err error) {
 	return x, nil
 }
 
-// CouldHaveIssued reports whether one handler could have spawned entities with these IDs
+// CouldHaveIssued reports whether one event handler could have spawned entities with these IDs
 // in the past. A handler never gets a record twice, since records are recycled only after it ends.
 func (x *Index) CouldHaveIssued(ids []entity.ID) bool {
 	var seen bitset.Set

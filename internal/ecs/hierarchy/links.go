@@ -1,7 +1,8 @@
 // Package hierarchy holds the parent and child links between entities.
 //
-// [Links] keeps four record indexes for each entity, in one flat array, so a snapshot is one copy and
-// no walk needs recursion or a stack. Index 0 means none. Children stay in the order of their attachment.
+// Entities are referred to by record index, which is the low half of an ID (entity.IndexOf). [Links] keeps four
+// such indexes for each entity, in one flat array, so a snapshot is one copy and no walk needs recursion or a stack.
+// Index 0 means none. Children stay in the order of their attachment.
 //
 // Only living entities are linked, and there are no cycles. The caller keeps both rules: it
 // detaches an entity before killing it, and asks [Links.Contains] before attaching one.
@@ -122,7 +123,7 @@ func (h *Links) Contains(root, index uint32) bool {
 	return false
 }
 
-// Attach makes a root the last child of parent. If parent is zero, the child stays a root.
+// Attach makes child, which must have no parent, the last child of parent. If parent is zero, the child stays a root.
 func (h *Links) Attach(child, parent uint32) {
 	grow.To(&h.nodes, int(max(child, parent)))
 	if parent == 0 {
@@ -172,7 +173,8 @@ func (h *Links) AllChildren(yield func(entity.ID) bool) {
 }
 
 // Import fills an empty hierarchy from the two lists in a save file. It checks that they
-// describe a forest of living entities, and that each of those is in the set linkable.
+// describe a forest of living entities, and that the index of each is in linkable,
+// the set of entities whose archetypes allow a parent or children.
 func (h *Links) Import(children, parents []entity.ID, linkable bitset.Set) error {
 	if len(children) != len(parents) {
 		return binary.Corrupt("there are %d parents for %d children", len(parents), len(children))

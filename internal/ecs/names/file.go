@@ -12,8 +12,9 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// ExportLabels lists the given names and UUIDs for a save file. They are in the order of the entities'
-// indexes, except that the entities with one name follow the oldest of them in order of age, which Import relies on.
+// ExportLabels lists the labels for a save file. A label is the name and the UUID that the game gave to one entity.
+// The labels are in the order of the entities' indexes, except that entities that share a name
+// are listed together, in the order in which they were spawned. Import relies on that.
 func (t *Table) ExportLabels() []manifest.Label {
 	// Walking the map once is several times quicker than looking each label up. So each
 	// label is placed by its rank, which is the number of labelled indexes below its own.
@@ -48,7 +49,8 @@ func (t *Table) ExportLabels() []manifest.Label {
 	return ordered
 }
 
-// ExportSalts lists the salts of derived UUIDs, in the order of the IDs.
+// ExportSalts lists the salts, in the order of the IDs. An entity that was given no UUID derives one from the seed and
+// its ID. A salt is a number that is mixed in too, where the result would otherwise equal a UUID that was given.
 func (t *Table) ExportSalts() (salts []manifest.Salt) {
 	for _, id := range slices.Sorted(maps.Keys(t.salts)) {
 		salts = append(salts, manifest.Salt{ID: uint64(id), Salt: t.salts[id]})

@@ -20,7 +20,7 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entityindex"
 )
 
-// Table holds the names and UUIDs of one world. Its maps are nil until the first label is stored.
+// Table holds the names and UUIDs of one world. Its maps are nil until the first name or UUID is stored.
 type Table struct {
 	entities *entityindex.Index
 	seed     uint64
@@ -28,8 +28,8 @@ type Table struct {
 	labels   map[entity.ID]label
 	oldest   map[string]entity.ID    // the oldest living entity with each name
 	byUUID   map[uuid.UUID]entity.ID // given UUIDs only
-	// A caller may give an entity the very UUID that a future ID would derive. That
-	// future ID then gets a salt, which changes its derived UUID. All other IDs have the salt zero.
+	// A caller may give an entity the very UUID that an ID yet to be issued would derive. That future ID then
+	// gets a salt: a number that is mixed into its derived UUID, to change it. All other IDs have the salt zero.
 	salts map[entity.ID]uint64
 }
 
@@ -57,7 +57,7 @@ func (t *Table) Named(name string) (entity.ID, bool) {
 	return id, ok
 }
 
-// NextNamed returns the next younger entity with the same name as id, or zero.
+// NextNamed returns the first entity with the same name that was spawned after id, or zero.
 func (t *Table) NextNamed(id entity.ID) entity.ID {
 	if l := t.labels[id]; l.next != t.oldest[l.name] {
 		return l.next

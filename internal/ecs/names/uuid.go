@@ -8,7 +8,8 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// UUID returns a living entity's given or derived UUID, or uuid.Nil for a dead entity.
+// UUID returns the UUID that a living entity was given at its spawn, or else
+// the one that is derived from the seed and its ID. It returns uuid.Nil for a dead entity.
 func (t *Table) UUID(id entity.ID) uuid.UUID {
 	if !t.entities.Alive(id) {
 		return uuid.Nil
@@ -38,8 +39,8 @@ func (t *Table) Find(u uuid.UUID) (entity.ID, bool) {
 	return 0, false
 }
 
-// SetUUID gives a new entity a UUID that no living entity has. If a future entity
-// would derive the same UUID, that entity's salt is raised until it would not.
+// SetUUID gives a new entity a UUID that no living entity has. If an entity yet to be spawned would derive the same UUID,
+// its salt, an extra input to derive, is raised until its UUID differs from all the given ones.
 func (t *Table) SetUUID(id entity.ID, u uuid.UUID) {
 	t.storeUUID(id, u)
 	for other := t.decode(u); t.entities.IsFuture(other) && t.byUUID[t.derive(other)] != 0; {

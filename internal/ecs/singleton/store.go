@@ -29,7 +29,7 @@ import (
 type Store struct {
 	byType ptrmap.Map[entry]
 	sorted []*entry // by type name, the order of hashes and files
-	// digests holds the digest that each value had when it was first requested during TrackEdits. Otherwise it is nil.
+	// digests holds the hash that each value had when it was first requested during TrackEdits. Outside TrackEdits it is nil.
 	digests map[*entry]uint64
 }
 
@@ -121,7 +121,7 @@ func (s *Store) CopyFrom(other *Store) {
 	}
 }
 
-// Save copies a Copyable store into a snapshot's. The copy may share slices
+// Save copies a Copyable store into the store of a snapshot. The copy may share slices
 // with other snapshots, so nothing may write through its values.
 func (s *Store) Save(snapshot *Store) {
 	snapshot.Zero()
@@ -138,7 +138,7 @@ func (s *Store) Save(snapshot *Store) {
 	}
 }
 
-// Hash feeds h the values that are not zero, except those of an Unhashed type.
+// Hash feeds h the values that are not zero, except those whose type is tagged `entity:"unhashed"`.
 func (s *Store) Hash(h *schema.Hasher) {
 	for _, e := range s.sorted {
 		if !e.Schema.Unhashed && !e.Schema.IsZero(e.value) {
@@ -146,7 +146,7 @@ func (s *Store) Hash(h *schema.Hasher) {
 			e.Schema.Hash(h, e.value, 1)
 		}
 	}
-	h.String("")
+	h.String("") // marks the end of the list, since no type has an empty name
 }
 
 // Export encodes the values for a save file, with the zero ones in a list of their own. A later version

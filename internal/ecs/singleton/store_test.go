@@ -48,14 +48,14 @@ func TestRestoringKeepsAddressesAndZeroesLaterValues(t *testing.T) {
 	}
 }
 
-func TestTrackEditsTellsFilledValuesFromChangedOnes(t *testing.T) {
+func TestTrackEditsTellsInitialValuesFromChangedOnes(t *testing.T) {
 	var s singleton.Store
 	*get[lives](&s) = 3
 	stop := s.TrackEdits()
 	*get[lives](&s), *get[score](&s) = 2, 10
 	get[bag](&s) // only read
 	edits := stop()
-	if !slices.Equal(edits.Changed, []reflect.Type{reflect.TypeFor[lives]()}) || len(edits.Filled.Types()) != 1 || *get[score](&edits.Filled) != 10 {
-		t.Errorf("changed %v, and filled %v", edits.Changed, edits.Filled.Types())
+	if !slices.Equal(edits.Changed, []reflect.Type{reflect.TypeFor[lives]()}) || len(edits.InitialValues.Types()) != 1 || *get[score](&edits.InitialValues) != 10 {
+		t.Errorf("changed %v, and initialised %v", edits.Changed, edits.InitialValues.Types())
 	}
 }
