@@ -15,7 +15,7 @@ import (
 // It writes a temporary file beside the path, flushes that to the disk, and renames it over the path.
 func replaceFile(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // a link stays a link
+		path = target // replace a symbolic link's target, not the link
 	}
 	dir, prefix := filepath.Dir(path), "."+filepath.Base(path)+".partial-"
 	removeStalePartials(dir, prefix)
@@ -40,6 +40,7 @@ func replaceFile(path string, content []byte) error {
 
 // retryWhileLocked repeats a rename for about two seconds, as the go command does, while Windows
 // refuses it with an error that a virus scanner, an indexer or a reader causes by holding the file open.
+// goos is runtime.GOOS and sleep is time.Sleep, except in tests.
 func retryWhileLocked(goos string, sleep func(time.Duration), rename func() error) error {
 	const accessDenied, fileNotFound, sharingViolation = 5, 2, 32 // Windows error codes
 	for pause := time.Millisecond; ; pause *= 2 {

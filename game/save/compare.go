@@ -16,7 +16,10 @@ import (
 // comparison collects the differences between two whole games, for [Diff], [DiffSaves] and a detailed replay.
 // It pairs up their entities, resources, scenes and events, and leaves each pair of values to [binary.Diff].
 //
-// Its methods take a Difference d as a template: its Of and Entity say what is being compared, and add fills in the rest.
+// Both games are in saved form, where a column is a list of values of one type, and a group is an
+// archetype: it has a column for each component type, with a row for each of its entities.
+//
+// The methods take a Difference d as a template: its Of and Entity say what is being compared, and add fills in the rest.
 type comparison struct {
 	a, b  *indexedState
 	found []Difference
@@ -47,6 +50,7 @@ func compare(a, b savedState) ([]Difference, error) {
 	return c.found, c.err
 }
 
+// full reports whether the comparison must stop, because it has found enough or has met an error.
 func (c *comparison) full() bool { return len(c.found) == MaxDifferences || c.err != nil }
 
 // add records that a field has the text a on one side and b on the other, unless the list is full.
@@ -64,6 +68,7 @@ func (c *comparison) compareProperty(d Difference, name string, a, b any) {
 	}
 }
 
+// unionOfKeys returns the keys of both maps, sorted and without repeats.
 func unionOfKeys[V any](a, b map[string]V) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
@@ -98,8 +103,8 @@ func (c *comparison) compareSingletons(d Difference, a, b []binary.ColumnRef) {
 
 // groupPair caches what is the same for all the entities that are in one group of side a and one group of side b.
 type groupPair struct {
-	types       []string // the names of the components on either side, sorted
-	memberships [2]string
+	types       []string  // the names of the components on either side, sorted
+	memberships [2]string // the scenes and systems that the entities belong to, on side a and on side b
 }
 
 // compareEntities pairs entities by index. Two with different generations are different entities.
@@ -139,13 +144,14 @@ func (c *comparison) compareEntities() {
 	}
 }
 
-// addUnpaired reports an entity that only the side s has. It does nothing for the zero ID.
+// addUnpaired reports an entity that only the side s has. It does nothing for the zero ID, which means no entity.
 func (c *comparison) addUnpaired(s *indexedState, id entity.ID, a, b string) {
 	if id != 0 {
 		c.add(Difference{Of: s.Describe(id), Entity: id}, "", a, b)
 	}
 }
 
+// compareScenes compares the lists of scene names, and then each scene that both sides have.
 func (c *comparison) compareScenes() {
 	byName := func(s *indexedState) (scenes map[string]manifest.Scene, order []string) {
 		scenes = map[string]manifest.Scene{}

@@ -14,7 +14,8 @@ import (
 	"github.com/diorama/diorama/internal/gamestate"
 )
 
-// savedState is a game's state in the form that a file holds: a manifest, and a decoder of the columns that it lists.
+// savedState is a game's state in the form that a file holds: a manifest (the table of contents), and a decoder of
+// the columns that the manifest points to. A column is an encoded list of values of one type, such as a component.
 // Comparisons work on this form, so that a running game, a save and a tick of a recording can all be compared alike.
 type savedState struct {
 	*manifest.Game
@@ -39,7 +40,7 @@ func stateOf(g *game.Game) (s savedState, err error) {
 type indexedState struct {
 	savedState
 	*ecs.SavedEntities
-	columns []map[string]*binary.ParsedColumn // for each group of entities in the manifest, its components by type name
+	columns []map[string]*binary.ParsedColumn // for each group (archetype) in the manifest, its components by type name
 	rows    []entityRow                       // by entity index
 }
 
@@ -89,6 +90,7 @@ func (s savedState) parseColumns(columns []binary.ColumnRef, count int) (map[str
 	return parsed, nil
 }
 
+// rowAt returns where the entity with an index is stored, or the zero entityRow if there is no such entity.
 func (s *indexedState) rowAt(index int) entityRow {
 	if index < len(s.rows) {
 		return s.rows[index]
@@ -96,7 +98,7 @@ func (s *indexedState) rowAt(index int) entityRow {
 	return entityRow{}
 }
 
-// describeMembership spells out the scenes and systems that a group's entities belong to, in a form that can be compared and shown.
+// describeMembership lists the scenes and systems that a group's entities belong to, in a form that can be compared and shown.
 func (s *indexedState) describeMembership(group int) string {
 	m := s.World.Groups[group].Membership
 	var phrases []string

@@ -11,13 +11,13 @@ import (
 	"github.com/diorama/diorama/internal/codec/binary"
 )
 
-// MaxDifferences is the most that one comparison lists.
+// MaxDifferences is the number of differences at which a comparison stops.
 const MaxDifferences = 100
 
 // Difference is one place where two states differ.
 type Difference struct {
 	Of     string    // such as `entity "ship" (3v1)`, `scene "desert"` or "resource"
-	Entity entity.ID // zero unless it is of an entity
+	Entity entity.ID // zero unless the difference is in an entity
 	Type   string    // the component, resource, state or event, as in "motion.Velocity"; or empty
 	Field  string    // such as "Linear[0]"; with no Type, a property such as "parent"
 	A, B   string    // the two values, or "absent"
@@ -34,7 +34,8 @@ func (d Difference) String() string {
 // Divergence is the error that says when two runs first differed.
 type Divergence struct {
 	Tick uint64
-	// Differences has the recording or the first game as A. A recording gives them only if it is [Detailed].
+	// Differences lists what differs. Side A is the recording in a [Replay], and the first game in [Diverge].
+	// A replay can list entities and fields only if the recording is [Detailed].
 	Differences []Difference
 }
 
@@ -69,7 +70,7 @@ func diff[T any](a, b T, load func(T) (savedState, error)) ([]Difference, error)
 }
 
 // Diverge steps two games side by side for at most the given number of ticks. It returns a
-// [*Divergence] as soon as their hashes differ, or the failure of either game.
+// [*Divergence] as soon as their hashes differ, or the error of either game's Step.
 func Diverge(a, b *game.Game, ticks int) error {
 	if a == nil || b == nil || a == b || ticks < 0 {
 		return fmt.Errorf("%w: Diverge needs two games, and ticks that are not negative", game.ErrArgument)

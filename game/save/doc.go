@@ -9,11 +9,11 @@
 // A loaded game has the same future as the one that was saved. Both calls are
 // made between ticks; a handler asks for them through [game.Game.Do].
 //
-// # What is code
+// # What a save does not hold
 //
 // Scenes, systems and their subscriptions are code, so the loading game must
 // have been set up like the saved one. Types are matched by import path and
-// name with those that the game has met, or was given through [game.Types]
+// name with those that the game has used so far, or was given through [game.Types]
 // or [game.Game.AddTypes].
 // A file that does not fit is refused, and the game stays as it was.
 //

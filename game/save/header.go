@@ -9,8 +9,8 @@ import (
 	"github.com/diorama/diorama/internal/codec/binary"
 )
 
-// A file is a header and then blocks (block.go). The header is the magic bytes, one byte for the kind of file,
-// and the version of the format as a uint16. docs/format.md describes the rest.
+// A save or a recording is a header and then blocks, which are its compressed sections (block.go). The header is the
+// magic bytes, one byte for the kind of file, and the version of the format as a uint16. docs/format.md describes the rest.
 const (
 	magic         = "\x89Diorama"
 	formatVersion = 2
@@ -58,7 +58,7 @@ func asTruncated(err error) error {
 	return err
 }
 
-// readEnd checks that nothing follows the block of a save.
+// readEnd checks that r, from which a save has been read, has no bytes left.
 func readEnd(r io.Reader) error {
 	_, err := io.ReadFull(r, make([]byte, 1))
 	if errors.Is(err, io.EOF) {

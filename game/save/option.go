@@ -11,22 +11,22 @@ import (
 	"github.com/diorama/diorama/internal/gamestate"
 )
 
-// Option adjusts a call. Each says which calls it affects, and the others ignore
+// Option adjusts a save, load, recording or replay. Each says which calls it affects, and the others ignore
 // it, so a game can keep one list for all. A bad one fails the call with [game.ErrArgument].
 type Option func(*options)
 
 // options is what a call's list of [Option] adds up to.
 type options struct {
-	typeChanges                   binary.TypeChanges
-	migration                     gamestate.Migration
-	skipLate, detailed, unchecked bool
-	evenIfFailed                  bool
-	note                          string
-	until                         *uint64
-	err                           error // from an option with a bad argument
+	typeChanges                       binary.TypeChanges  // from Rename, Move, Migrate and Drop
+	migration                         gamestate.Migration // from Updated, and the options that rename or drop scenes and systems
+	skipLateSubscriptions             bool                // from SkipLate
+	detailed, unchecked, evenIfFailed bool
+	note                              string
+	until                             *uint64 // the tick at which a replay stops, or nil to play it all
+	err                               error   // from an option with a bad argument
 }
 
-// optionsFor applies the options of a call, and checks its game.
+// optionsFor applies the options of a call, and checks that g is not nil.
 func optionsFor(g *game.Game, opts []Option) (*options, error) {
 	o := option.Apply(options{
 		typeChanges: binary.TypeChanges{Renames: map[string]reflect.Type{}, Drops: map[string]bool{}},
@@ -43,20 +43,20 @@ func (o *options) require(ok bool, otherwise string) {
 	}
 }
 
-// SkipLate lets a save or recording leave out the subscriptions, caches and hooks
-// that a system made after its Setup. Make them again on system.Restored.
-func SkipLate() Option { return func(o *options) { o.skipLate = true } }
+// SkipLate lets a save or recording leave out the subscriptions, caches and hooks that a system made after its
+// Setup. A file cannot hold them, so without this option they give [ErrUnsavable]. Make them again on system.Restored.
+func SkipLate() Option { return func(o *options) { o.skipLateSubscriptions = true } }
 
-// EvenIfFailed lets a save hold a game that has failed, for a bug report. The tick that failed may be
-// half done, and a load does not bring the failure back, so keep such a save apart from the player's.
+// EvenIfFailed allows saving a game that an error has stopped (see [game.Game.Err]), for a bug report. The tick that
+// failed may be half done, and a load does not bring the error back, so keep this save apart from the player's saves.
 func EvenIfFailed() Option { return func(o *options) { o.evenIfFailed = true } }
 
 // Detailed has a recording keep the whole state of every tick, so that a
 // [Divergence] names entities and fields. Each tick then costs as much as a save.
 func Detailed() Option { return func(o *options) { o.detailed = true } }
 
-// Unchecked has a replay give the game the recorded input without comparing
-// its state, for a game whose rules have changed since, as by a fix.
+// Unchecked has a replay feed the game the recorded input without comparing its state with the
+// recording's. It is for a game whose rules have changed since the recording, as by a bug fix.
 func Unchecked() Option { return func(o *options) { o.unchecked = true } }
 
 // Until ends a replay when the game first reaches a tick.
@@ -74,16 +74,16 @@ func Rename[T any](old string) Option {
 }
 
 // Move has a load or replay look in one package for the types that are no longer in another.
-// Both are import paths, or "main". A type that stayed is found first.
+// Both are import paths, or "main". A type that is still in the old package is used as it is.
 func Move(from, to string) Option {
 	return func(o *options) { o.typeChanges.Moves = append(o.typeChanges.Moves, [2]string{from, to}) }
 }
 
-// Migrate has a load or replay convert the values that were saved under a name
-// with exactly the fields of Old, wherever the game now wants a New: as a whole
-// component, resource, state or event, or within one. Give one for each old
-// version. Where several old types differ only in their inner structs, the one that matches
-// those too is chosen. Values that were saved as New is now are left alone.
+// Migrate has a load or replay convert old values to New. It applies to values whose type was saved under
+// the given name and with exactly the fields of Old, wherever the game now wants a New: as a whole
+// component, resource, state or event, or within one. Give one Migrate for each old version of the type.
+// If several Old types differ only in their nested structs, the one whose nested structs match the file is chosen.
+// Values that were saved with New's current name and fields are not converted.
 func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
 	return func(o *options) {
 		o.require(convert != nil, "the function given to Migrate is nil")
@@ -99,7 +99,7 @@ func Migrate[Old, New any](name string, convert func(Old) (New, error)) Option {
 
 // Drop lets a load or replay leave out types, such as "main.Shield", and
 // fields, such as "main.Health.Regen", by the names that they were saved under.
-// Those that the game can still read are kept.
+// A listed type or field that the game can still read is loaded as usual.
 func Drop(names ...string) Option {
 	return func(o *options) {
 		for _, name := range names {
@@ -130,7 +130,7 @@ func RenameSystem(old, now string) Option {
 }
 
 // DropSystem lets a load or replay forget systems that are gone, and which entities were registered with them.
-// A scene that still has one keeps it.
+// A scene that still has a system of a listed name keeps that system.
 func DropSystem(names ...string) Option {
 	return func(o *options) {
 		for _, name := range names {

@@ -15,42 +15,45 @@ import (
 )
 
 // recordedTick is one tick of a recording, or the mark of its end. docs/format.md calls it a step.
+// Its values are stored apart from it, as columns (encoded lists of values of one type), and a ColumnRef locates each.
+// A manifest.Game is the table of contents of a whole game state, and holds more ColumnRefs.
 type recordedTick struct {
-	Jump     *manifest.Game     `cbor:"jump,omitempty"`     // the whole state before the tick: at the start, and after a change between ticks
+	Jump     *manifest.Game     `cbor:"jump,omitempty"`     // a whole state to load before the tick: at the start, and after a change between ticks
 	Bindings *binary.ColumnRef  `cbor:"bindings,omitempty"` // the key bindings: with each Jump, and after a change between ticks
 	Events   []binary.ColumnRef `cbor:"events,omitempty"`   // the posted events that the tick delivered, or that wait at the end
-	Inputs   []int              `cbor:"inputs,omitempty"`   // at the end, the indexes of the events that came from outside
+	Inputs   []int              `cbor:"inputs,omitempty"`   // with End, the indexes in Events of those posted from outside the game
 	Digest   uint64             `cbor:"hash"`               // the hash of the state after the tick, without its posted events
 	After    *manifest.Game     `cbor:"after,omitempty"`    // the whole state after the tick, if the recording is Detailed
-	Failed   bool               `cbor:"failed,omitempty"`   // the game had failed by the end of the tick
+	Failed   bool               `cbor:"failed,omitempty"`   // an error had stopped the game by the end of the tick
 	End      bool               `cbor:"end,omitempty"`      // this is the last entry, and runs no tick
 }
 
-// A block of a recording is written once it has this many ticks, bytes of data, or columns.
+// A recording is written in blocks: batches of ticks that are compressed together (block.go).
+// A block is written once it has this many ticks, bytes of encoded values, or columns.
 const (
 	maxBlockTicks   = 60
 	maxBlockBytes   = 1 << 20
 	maxBlockColumns = 1 << 14
 )
 
-// Recorder writes what happens to a game. It belongs to the game's goroutine.
+// Recorder is a recording in progress, started by [Record]. Use it only on the game's goroutine.
 type Recorder struct {
 	game      *game.Game
 	gameState *gamestate.State
 	options   *options
 	out       io.Writer
-	err       error // the first, which ends the recording
+	err       error // the first error, which ends the recording
 
 	// The block that is being filled.
 	encoder binary.Encoder
 	ticks   []recordedTick
-	columns int          // roughly how many its manifest lists
+	columns int          // an estimate of the block's columns, which bounds the size of its table of contents
 	current recordedTick // the tick in progress
 
 	// What a replay will have reached after the last recorded tick. If the game differs from
 	// that before the next tick, something has changed it from outside, and the change is recorded.
 	digest   uint64 // the game's hash, without its posted events
-	failed   bool
+	failed   bool   // whether an error has stopped the game
 	bindings input.Bindings
 }
 
@@ -95,6 +98,7 @@ func (r *Recorder) Stop() error {
 	if err := r.gameState.CheckIdle("ending a recording"); err != nil || r.gameState.Watcher != (recording{r}) {
 		return cmp.Or(err, r.err)
 	}
+	// The final entry runs no tick. It holds any change since the last tick, and the events that are still queued.
 	recording{r}.Before()
 	waiting := r.gameState.Bus.Waiting()
 	r.recordEvents(waiting)
@@ -129,7 +133,8 @@ func sameBindings(a, b input.Bindings) bool {
 	return a.DeadZone == b.DeadZone && slices.Equal(a.Actions, b.Actions) && slices.Equal(a.Axes, b.Axes)
 }
 
-// Delivering does nothing. The bus tells recordEvents which events it delivers, since more may be posted until then.
+// Delivering does nothing. Events can still be posted after this call, so the
+// recorder takes them from the bus's OnDeliver callback, recordEvents, instead.
 func (recording) Delivering() {}
 
 // After records the hash that the tick ended with, and completes its entry.
@@ -148,10 +153,11 @@ func (r recording) After() {
 
 // exportState encodes the whole game into the current block.
 func (r *Recorder) exportState() *manifest.Game {
-	return r.countColumns(r.gameState.Save(&r.encoder, r.options.skipLate))
+	return r.countColumns(r.gameState.Save(&r.encoder, r.options.skipLateSubscriptions))
 }
 
-// countColumns counts an exported state towards the size of the block, and returns it. An error ends the recording.
+// countColumns adds an estimate of an exported state's columns to r.columns, and returns the state.
+// It takes the two results of the export, and ends the recording if err is not nil.
 func (r *Recorder) countColumns(state *manifest.Game, err error) *manifest.Game {
 	if r.fail(err); err == nil {
 		r.columns += len(state.World.Groups) + len(state.Stage.Scenes) + len(state.Posted)
@@ -194,7 +200,7 @@ func (r *Recorder) flush() {
 		_, err = r.out.Write(packed)
 	}
 	clear(r.ticks)
-	r.options.note = ""
+	r.options.note = "" // only the first block carries the note
 	r.ticks, r.columns, r.encoder = r.ticks[:0], 0, binary.Encoder{}
 	r.fail(err)
 }

@@ -20,8 +20,8 @@ import (
 // recorded key bindings, and then puts back those that the game had.
 //
 // It stops with a [*Divergence] after the first tick that ends in another state,
-// and with the game's failure if that is how the recording ends. A damaged or
-// truncated recording is played as far as it is whole.
+// and with the game's error if the recorded game ended with one. A damaged or
+// truncated recording is played up to the damage, and then gives an error.
 func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	o, err := optionsFor(g, opts)
 	if err != nil {
@@ -35,10 +35,10 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 		return err
 	}
 	p.input = input.Of(g.World())
-	defer p.input.SetBindings(p.input.Bindings()) //nolint:errcheck // they are in force, so they are valid
+	defer p.input.SetBindings(p.input.Bindings()) //nolint:errcheck // restores the game's own key bindings, which are valid
 	p.gameState.Watcher = p
 	defer func() { p.gameState.Watcher = nil }()
-	defer p.gameState.Bus.HoldInput()()
+	defer p.gameState.Bus.HoldInput()() // events from outside the game wait until the replay returns
 	for {
 		b, d, err := readBlock(r, &o.typeChanges)
 		switch {
@@ -70,16 +70,18 @@ type replayer struct {
 	gameState       *gamestate.State
 	options         *options
 	input           *input.State
-	format          int          // the version of the file
+	format          int          // the version of the file format
 	started         bool         // the recording's first state has been loaded
 	recordedEvents  named.Posted // the posted events that the current tick is to deliver
-	rebound         bool         // format 1 only: the last hash covered custom bindings
+	rebound         bool         // format 1 only: the last recorded hash included custom key bindings
 	unexpectedEvent reflect.Type // of an event that a handler posted but the recording lacks, or nil
 
-	blockDecoder *binary.Decoder // for the current block
+	// A recording is read a block at a time: a batch of up to 60 ticks, with their encoded values (block.go).
+	blockDecoder *binary.Decoder // decodes the current block's values
 	eventDecoder *binary.Decoder // blockDecoder with the game's types, as they were when it was made; nil until needed
 }
 
+// Before does nothing: play prepares each tick before it steps the game.
 func (*replayer) Before() {}
 
 // Delivering replaces the queue of posted events with the recorded one, just before the tick delivers it.
@@ -131,10 +133,12 @@ func (p *replayer) play(s *recordedTick) (done bool, err error) {
 		return true, p.withTick(err)
 	}
 	p.gameState.Calls.Take()
+	// The final entry runs no tick. It queues the events that were waiting when the recording stopped.
 	if s.End {
 		p.Delivering()
 		return true, errors.Join(p.game.Err(), p.checkDivergence(s))
 	}
+	// If the recorded tick failed too, the error is expected, and the replay goes on: a later entry may load another state.
 	if err := p.game.Step(1); err != nil && (!s.Failed || p.reachedUntil()) {
 		return true, err
 	}
@@ -164,8 +168,8 @@ func (p *replayer) applyBindings(s *recordedTick) error {
 	return nil
 }
 
-// readEvents decodes the events of a recorded tick. A game can meet new event types as it runs,
-// so if the cached decoder fails, readEvents tries again with one that knows the game's current types.
+// readEvents decodes the events of a recorded tick. A game learns an event type when it first uses it, maybe mid-replay.
+// So if the cached decoder fails, readEvents tries again with one that knows the game's current types.
 func (p *replayer) readEvents(s *recordedTick) (events named.Posted, err error) {
 	if len(s.Events) == 0 {
 		return events, nil

@@ -7,12 +7,13 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// This file lets [Replay] play recordings of format 1, whose hashes cover the key bindings.
+// This file lets [Replay] play recordings in version 1 of the file format, whose state hashes include the key bindings.
 //
 // In format 1 the key bindings were game state, in three fields of input.State: Custom held them, Rebound
 // said that they had ever been set, and Stale that they had been set since input was last processed.
 
-// format1Bindings returns the key bindings of a recorded state, as a list of one, like the column of format 2.
+// format1Bindings returns the key bindings in a recorded state's input.State resource, or the defaults if they
+// were never set. It sets p.rebound. The result is a slice of one, which is how format 2 stores key bindings.
 func (p *replayer) format1Bindings(game *manifest.Game) ([]input.Bindings, error) {
 	var state input.State
 	for _, resource := range game.World.Resources {
@@ -30,8 +31,9 @@ func (p *replayer) format1Bindings(game *manifest.Game) ([]input.Bindings, error
 	return []input.Bindings{new(input.State).Bindings()}, nil
 }
 
-// matchesFormat1Hash reports whether the game, with its bindings written into those fields, has a recorded hash.
-// A handler may have set the bindings during the tick, so it tries each value that the two flags can then have.
+// matchesFormat1Hash reports whether the game has the recorded hash want, once its key bindings are put in Custom for the
+// duration of the call. A handler may have set the bindings during the tick, so it tries each state that Rebound and
+// Stale can then have. It sets p.rebound unless the hash matches without custom bindings.
 func (p *replayer) matchesFormat1Hash(want uint64) bool {
 	if !p.rebound && p.gameState.Digest() == want {
 		return true

@@ -14,9 +14,10 @@ import (
 
 // Errors of this package, for use with errors.Is.
 var (
-	// ErrUnsavable means that the game has failed, or holds something that a file cannot.
+	// ErrUnsavable means that the game holds something that cannot be written to a file, such as
+	// a function, or that an error has stopped the game, so that [game.Game.Err] is not nil.
 	ErrUnsavable = binary.ErrUnsavable
-	// ErrCorrupt means that a file is damaged, or is not ours.
+	// ErrCorrupt means that a file is damaged, or is not a Diorama save or recording.
 	ErrCorrupt = binary.ErrCorrupt
 	// ErrTruncated means that a file ends too soon. It wraps ErrCorrupt.
 	ErrTruncated = binary.Corrupt("it is cut short")
@@ -24,16 +25,18 @@ var (
 	ErrNewer = binary.ErrNewer
 	// ErrMismatch means that a file has types, scenes or systems that the game does not, or the other way round.
 	ErrMismatch = binary.ErrMismatch
-	// ErrLimit means that a game or a file is past a limit.
+	// ErrLimit means that a game or a file is too large: it exceeds [MaxSize], has more than 65,536
+	// archetypes, scenes, types or posted events, or has types or values that nest too deep.
 	ErrLimit = binary.ErrLimit
 )
 
-// MaxSize limits a save before compression, and also the memory that its values take.
+// MaxSize is a limit in bytes (1 GiB) on two things: the size of a save before compression,
+// and the memory that a load allocates for the decoded components, resources and events.
 const MaxSize = binary.MaxBytes
 
 // Write saves a game, between ticks, with one call of w's Write.
-// A game that has failed may be halfway through a tick, so it is refused with
-// [ErrUnsavable] unless [EvenIfFailed] is given.
+// A game that an error has stopped (see [game.Game.Err]) may be halfway through a tick,
+// so it is refused with [ErrUnsavable] unless [EvenIfFailed] is given.
 func Write(w io.Writer, g *game.Game, opts ...Option) error {
 	return encode(g, opts, func(file []byte) error {
 		_, err := w.Write(file)
@@ -49,6 +52,7 @@ func WriteFile(path string, g *game.Game, opts ...Option) error {
 }
 
 // saveBuffers are kept from one save to the next, so that a game which saves often does not allocate and clear them each time.
+// data is for the encoded values before compression, and file is for the finished file.
 type saveBuffers struct{ data, file []byte }
 
 var bufferPool = sync.Pool{New: func() any { return new(saveBuffers) }}
@@ -65,7 +69,7 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	b := bufferPool.Get().(*saveBuffers)
 	defer bufferPool.Put(b)
 	e := binary.Encoder{Data: b.data[:0]}
-	state, err := gamestate.Of(g.World()).Save(&e, o.skipLate)
+	state, err := gamestate.Of(g.World()).Save(&e, o.skipLateSubscriptions)
 	if err != nil {
 		return err
 	}
@@ -79,12 +83,12 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 // Read replaces a game's state, between ticks, with the next save in r. It reads
 // nothing past the end of that save, so r can be a connection that stays open.
 //
-// Like [game.Game.Restore], it clears any failure and publishes system.Restored
-// and nothing else. After an error the game is as it was, unless the error is
-// the failure of a handler of that event.
+// Like [game.Game.Restore], it clears [game.Game.Err] and publishes system.Restored. It publishes no
+// events for the entities and components that the load adds or removes. After an error the game
+// is as it was, unless the error comes from a handler of system.Restored, which runs after the load.
 func Read(r io.Reader, g *game.Game, opts ...Option) error { return read(r, g, opts, false) }
 
-// read loads a save. If r is a whole file, anything that follows the save is damage.
+// read loads the next save in r. wholeFile says that r must end where the save does: further bytes give [ErrCorrupt].
 func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	o, err := optionsFor(g, opts)
 	if err != nil {
@@ -100,7 +104,7 @@ func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	return gamestate.Of(g.World()).Import(s.Game, s.decoder, &o.migration)
 }
 
-// readSave reads the header and the one block of a save, without loading it into a game.
+// readSave reads a save's file header and its one block of compressed state (block.go), without loading it into a game.
 func readSave(r io.Reader, changes *binary.TypeChanges) (savedState, error) {
 	if _, err := readHeader(r, saveFile); err != nil {
 		return savedState{}, err
@@ -115,14 +119,14 @@ func readSave(r io.Reader, changes *binary.TypeChanges) (savedState, error) {
 	return savedState{b.Game, d}, nil
 }
 
-// ReadFile is [Read] from a file that holds one save and nothing else.
+// ReadFile is [Read] from a file that holds one save. Any bytes after the save give [ErrCorrupt].
 // If there is no such file, the error wraps fs.ErrNotExist.
 func ReadFile(path string, g *game.Game, opts ...Option) error {
 	return openAndRead("loading", path, func(r io.Reader) error { return read(r, g, opts, true) })
 }
 
 // ReadNote returns the [Note] of a save or a recording. It needs no game.
-// It reads a save to its end and no further, and of a recording only the first block.
+// It reads a save to its end and no further, and of a recording only the first block (up to 60 ticks).
 func ReadNote(r io.Reader) (string, error) {
 	if _, err := readHeader(r, anyFile); err != nil {
 		return "", err
@@ -134,7 +138,8 @@ func ReadNote(r io.Reader) (string, error) {
 	return b.Note, nil
 }
 
-// openAndRead calls use with the open file, and names the file in its error.
+// openAndRead opens a file, calls use with it, and closes it. An error from use
+// is prefixed with doing, a word such as "loading", and the path.
 func openAndRead(doing, path string, use func(io.Reader) error) error {
 	f, err := os.Open(path)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// Slot is a place for one of a player's saves. [UserSlot] and [MemorySlot] make one.
+// Slot is a save slot: it stores one save. [UserSlot] and [MemorySlot] make one.
 type Slot struct{ storage slotStorage }
 
 // slotStorage is where a Slot keeps its one file: on disk, in a browser, or in memory. A write that fails leaves the previous file.
@@ -24,7 +24,7 @@ type slotStorage interface {
 }
 
 // UserSlot returns a slot that outlasts the process: the file NAME.save in the game's own folder of
-// os.UserConfigDir, or in a browser an item of the site's localStorage. Nothing is touched until it is used.
+// os.UserConfigDir, or in a browser an item of the site's localStorage. It does no I/O until Save or Load.
 //
 // Both names take lower-case ASCII letters, digits, "-" and "_", and up to 64 of them, so that two slots
 // never share a file on any system. With another name, or nowhere to keep saves, the slot's methods return an error.

@@ -12,8 +12,8 @@ import (
 	"github.com/diorama/diorama/internal/codec/binary"
 )
 
-// browserStorage keeps a slot's save in localStorage, under this key. That holds only text,
-// so the save is in base64. It replaces an item whole or not at all.
+// browserStorage keeps a slot's save in localStorage, under this key. localStorage holds only text, so the save
+// is in base64. The browser replaces an item atomically, so a write that fails leaves the previous save.
 type browserStorage string
 
 // userStorage returns the storage behind [UserSlot] in a browser.

@@ -104,7 +104,7 @@ func (l *loader) replaceState(migration *Migration) error {
 		return err
 	}
 	loaded, err := l.decode(false)
-	if errors.Is(err, binary.ErrUnmet) { // the file has a type that the game does not know, which rerunning a Populate may register
+	if errors.Is(err, binary.ErrUnknownType) { // the file has a type that the game does not know, which rerunning a Populate may register
 		if err = l.inSavedGame(func() error { l.plan.DiscoverTypes(); return nil }); err == nil {
 			loaded, err = l.decode(false)
 		}

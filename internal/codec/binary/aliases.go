@@ -11,11 +11,11 @@ import (
 var errAliased = errors.New("two of its pointers lead to the same memory, which would come back as two copies; " +
 	"give the type that has Clone the methods MarshalBinary and UnmarshalBinary")
 
-// aliasChecker makes sure that the pointers in a column form a tree. Only a type with a Clone method can hold
-// pointers. A file stores each pointer's target in place, so memory that is reachable in two ways would be
-// loaded as two separate copies, and a cycle would never end. The Encoder refuses both.
+// aliasChecker makes sure that the pointers in a column (the values of one [Encoder.Encode] call) form a tree.
+// Only a type with a Clone method can hold pointers. A file stores a copy of each pointer's target, so memory that is
+// reachable in two ways would be loaded as two separate copies, and a cycle would never end. The Encoder refuses both.
 type aliasChecker struct {
-	written []strided               // all the memory of the column: its rows, and what they refer to
+	written []strided               // all the memory of the column: its values, and what they refer to
 	targets map[unsafe.Pointer]bool // the addresses that pointers have led to
 }
 

@@ -8,15 +8,16 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// binding says how the values of a stored type become values of a Go type, which may have gained, lost,
-// reordered or widened fields since the file was written. The binder makes it, and the filler follows it.
+// binding maps a stored type (a file's description of a type, as it was when saved) onto a Go type, which may have
+// gained, lost, reordered or widened fields since. The binder makes it, and the filler (fill.go) copies values by it.
 type binding struct {
 	*layout // of the Go type
 
 	fields    []fieldBinding // of a struct: one for each stored field, in the file's order
 	key, elem *binding       // of a map's keys, and of the elements of an array, slice, map or pointer
 
-	// If migration is not nil, the values are read as its From type, with the binding old, and then converted.
+	// If migration (a conversion given to save.Migrate) is not nil, the values are
+	// first read as its From type, using the binding in the field old, and then converted.
 	migration *Migration
 	old       *binding
 
@@ -42,8 +43,8 @@ type bindingKey struct {
 
 // binder makes the bindings for one file, when [Decoder.Decode] first meets each pair of types.
 type binder struct {
-	*budget
-	types   []StoredType
+	*budget              // the load's memory limit, which each new binding counts against
+	types   []StoredType // the file's types; a typeIndex is an index in this list
 	changes *TypeChanges
 	// bindings caches the results. A binding is entered before its fields and elements are bound,
 	// so that a type which contains itself finds its own unfinished binding, and the recursion ends.
@@ -51,6 +52,7 @@ type binder struct {
 	order    []bindingKey // the keys of bindings, in the order in which they were entered
 }
 
+// bind returns the binding that reads the stored type at typeIndex as t.
 func (bd *binder) bind(typeIndex int, t reflect.Type) (*binding, error) {
 	return bd.bindKey(bindingKey{typeIndex, t, false})
 }
@@ -127,67 +129,4 @@ func (bd *binder) bindDirectly(b *binding, s *StoredType) (err error) {
 		}
 	}
 	return err
-}
-
-// A file has no version number for each type. So the binder chooses among the migrations that were given for a
-// stored name (save.Migrate) by comparing fields: the file's against those of each migration's old Go type.
-
-// bestMigration returns the migration whose old type matches a stored type, or nil, and how deep it matches.
-// One that matches in the nested structs too is preferred. Unless to is nil, the migration must produce that type.
-func (bd *binder) bestMigration(typeIndex int, to reflect.Type) (best *Migration, matched matchDepth) {
-	for i := range bd.changes.Migrations {
-		switch m := &bd.changes.Migrations[i]; {
-		case m.Name != bd.types[typeIndex].Name, to != nil && m.To != to, !bd.sameFields(typeIndex, m.From, shallow):
-		case bd.sameFields(typeIndex, m.From, deep):
-			return m, deep
-		case best == nil:
-			best = m
-		}
-	}
-	return best, shallow
-}
-
-// chooseMigration returns the migration through which a stored type is to be read as a Go type, or nil for none.
-func (bd *binder) chooseMigration(typeIndex int, to *layout) *Migration {
-	m, matched := bd.bestMigration(typeIndex, to.Go)
-	// If the stored type matches the game's current type at least as well as the old one,
-	// the current game wrote the file, and migrating would convert its values a second time.
-	if m != nil && m.Name == to.Name && bd.sameFields(typeIndex, to.Go, matched) {
-		if _, err := bd.bindKey(bindingKey{typeIndex, to.Go, true}); err == nil {
-			return nil
-		}
-	}
-	return m
-}
-
-// matchDepth says whether [binder.sameFields] compares the fields of nested structs too.
-type matchDepth bool
-
-const shallow, deep matchDepth = false, true
-
-// sameFields reports whether a stored type has exactly the fields of t, with the same kinds, and the same
-// kinds of key and element in containers. A deep comparison can visit many pairs of types, so it is charged to
-// the memory budget. If that runs out, sameFields reports false, and the load fails at the next charge.
-func (bd *binder) sameFields(typeIndex int, t reflect.Type, depth matchDepth) bool {
-	seen := map[bindingKey]bool{} // ends the recursion of a type that contains itself
-	var same func(typeIndex int, t reflect.Type) bool
-	same = func(typeIndex int, t reflect.Type) bool {
-		key, s, l := bindingKey{typeIndex: typeIndex, goType: t}, &bd.types[typeIndex], layoutOf(t)
-		switch isNested := len(seen) > 0; {
-		case seen[key]:
-			return true
-		case s.Kind != l.kind, s.Kind == kindArray && s.Len != t.Len(), depth == deep && bd.Charge(1, columnCost) != nil:
-			return false
-		case s.Kind == kindStruct && isNested && depth == shallow:
-			return true
-		}
-		seen[key] = true
-		if s.Kind.hasElem() {
-			return (s.Kind != kindMap || same(s.Key, t.Key())) && same(s.Elem, t.Elem())
-		}
-		return slices.EqualFunc(s.Fields, l.saved, func(stored StoredField, f schema.Field) bool { // both are sorted by name
-			return stored.Name == f.SavedName && same(stored.Type, f.Type)
-		})
-	}
-	return same(typeIndex, t)
 }

@@ -10,24 +10,26 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// Decoder reads the columns of one file, which it does not trust. game/save makes one for each block that it
-// reads. The world and the scenes then call it for each of their columns, on one goroutine.
+// Decoder reads columns, which are encoded lists of values of one type, from a file that it does not trust.
+// game/save makes one for each block (separately compressed section) of a file.
+// The world and the scenes then call it for each of their columns, on one goroutine.
 type Decoder struct {
-	budget
-	types    []StoredType
-	data     []byte
-	binder   binder
-	resolver typeResolver
+	budget                // counts the memory that a load allocates, up to MaxBytes
+	types    []StoredType // the file's descriptions of its types
+	data     []byte       // the encoded columns, end to end
+	binder   binder       // matches the fields of the file's types with those of Go types
+	resolver typeResolver // finds a column's Go type by name
 }
 
-// NewDecoder checks a file's types, and returns a decoder that knows none of a game's. That is enough
+// NewDecoder validates a file's types, and returns a decoder that knows none of the game's Go types. That is enough
 // for [Decoder.Parse] and [Read]. To have columns matched with a game's types by name, go on to [Decoder.ForGameTypes].
+// changes may be nil only if no value will be decoded into a Go type.
 func NewDecoder(types []StoredType, data []byte, changes *TypeChanges) (*Decoder, error) {
 	file := Decoder{types: types, data: data, binder: binder{changes: changes}}
 	return file.ForGameTypes(nil, false), checkTypes(types)
 }
 
-// ForGameTypes returns a new decoder of the same file, with a new memory budget, for a game that has the given types.
+// ForGameTypes returns a new decoder of the same file, with its count of allocated memory at zero, for a game that has the given types.
 // A column of any other type is dropped if dropUnknown is set, and is otherwise an error.
 func (d *Decoder) ForGameTypes(types []reflect.Type, dropUnknown bool) *Decoder {
 	known := map[string][]reflect.Type{}
@@ -66,7 +68,7 @@ func (d *Decoder) Type(c ColumnRef) (reflect.Type, error) {
 	return d.resolver.resolve(c.Type)
 }
 
-// Parse checks a column's bytes against its stored type. It returns nil for a column with no rows.
+// Parse checks a column's bytes against the file's description of its type. It returns nil for a column with no rows.
 func (d *Decoder) Parse(c ColumnRef) (*ParsedColumn, error) {
 	data, boundsErr := d.section(c.At, c.Size)
 	name, err := d.Name(c)
@@ -85,7 +87,7 @@ func (d *Decoder) Parse(c ColumnRef) (*ParsedColumn, error) {
 }
 
 // Decode reads a column into the c.Count zero values of type t that start at an address.
-// The caller has allocated those values, and counted them with Charge.
+// The caller has allocated those values, and counted them against the memory limit with Charge.
 func (d *Decoder) Decode(c ColumnRef, t reflect.Type, at unsafe.Pointer) (err error) {
 	parsed, err := d.Parse(c)
 	if err != nil {

@@ -1,12 +1,12 @@
 // Package binary is the value encoding of saves and recordings. It writes Go values as bytes that depend on no
 // processor and no memory layout, and reads them back into types that may have changed since.
-// docs/format.md specifies every byte. Package manifest says what the values are, and game/save compresses them.
+// docs/format.md specifies every byte. Package manifest declares a save's table of contents, and game/save compresses them.
 //
 // # The encoding
 //
 // Many values of one type are written together as a column, in struct-of-arrays order: the first field of
 // every value, then the second field of every value, and so on, recursively. Numbers are little-endian. Strings,
-// slices and maps are all their lengths followed by all their contents. Like bytes thus lie together and
+// slices and maps are all their lengths followed by all their contents. Similar bytes thus lie together and
 // compress well, and each field is copied by one tight loop. Lists of entity IDs are written as a [SeriesRef].
 //
 // A file also lists a [StoredType] for every type that it holds, with the names of the fields.

@@ -9,27 +9,28 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// ColumnRef locates a column in a file's data: Count values of one type, in Size bytes at the offset At.
+// ColumnRef locates a column in a file's data. A column is a list of values of one type, encoded
+// field by field (struct of arrays). This one has Count values, in Size bytes at the offset At.
 type ColumnRef struct {
 	_        struct{} `cbor:",toarray"`
-	Type     int      // the index of its [StoredType]
+	Type     int      // the index of its type in the file's list of [StoredType]
 	Count    int
 	At, Size int
 }
 
-// Encoder collects the data of one file, and the descriptions of its types. During a save, the world and the
-// scenes call it for each of their columns, and put the results in the manifest. The zero value is ready.
+// Encoder collects the data of one file, and the descriptions of its types. During a save, the world and the scenes call it
+// for each of their columns, and put each ColumnRef in the manifest, the file's table of contents. The zero value is ready.
 type Encoder struct {
 	Types []StoredType
 	Data  []byte
 
-	budget
+	budget                              // counts the memory that a load allocates, up to MaxBytes
 	typeIndexes map[reflect.Type]int    // where each Go type is in Types
 	columnTypes map[string]reflect.Type // the types of whole columns, by the name that a load will find them by
 	aliases     aliasChecker            // of the column being written
 }
 
-// Encode appends the values of type t in some runs to the data, as one column.
+// Encode appends one column to e.Data. Its values have type t, and come from the given runs of memory, in order.
 func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 	all := strided{runs: runs, stride: t.Size()}
 	for _, r := range runs {
@@ -41,7 +42,7 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 	}
 	c := ColumnRef{Type: e.describe(t), Count: all.n, At: len(e.Data)}
 	e.columnTypes[name], e.aliases = t, aliasChecker{}
-	// Once a charge has failed, so does every later one, and writeElements returns at once.
+	// All three calls run, in order. If the first passes the memory limit, writeElements fails its own Charge and returns at once.
 	err := cmp.Or(e.Charge(all.n, t.Size()), e.writeElements(t, all, 0), e.aliases.check())
 	if err != nil && !errors.Is(err, ErrLimit) {
 		return c, Unsavable(t, err)
@@ -80,7 +81,7 @@ func (e *Encoder) describe(t reflect.Type) int {
 		e.typeIndexes, e.columnTypes = map[reflect.Type]int{}, map[string]reflect.Type{}
 	}
 	l, i := layoutOf(t), len(e.Types)
-	e.used += columnCost                                         // for the binding that a load will make
+	e.used += columnCost                                         // for the memory that a load needs to match this type to a Go type
 	e.typeIndexes[t], e.Types = i, append(e.Types, StoredType{}) // reserved first, since t may contain itself
 	s := StoredType{Name: l.Name, Kind: l.kind}
 	switch l.kind {

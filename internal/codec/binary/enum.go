@@ -5,9 +5,9 @@ import (
 	"reflect"
 )
 
-// An enum is an integer type with a MarshalText method. Its values are written as numbers like any
-// others, and its StoredType lists the name of each number in the file. A later version of the game, whose
-// constants have other numbers, reads the values by those names.
+// An enum is an integer type with a MarshalText method. Its values are written as numbers like any others,
+// and its StoredType (the file's description of the type) lists the name of each number in the file. A later
+// version of the game, whose constants have other numbers, reads the values by those names.
 
 // EnumConstant is a value of an enum, with the name that MarshalText gave it.
 type EnumConstant struct {
@@ -45,7 +45,8 @@ func setInteger(v reflect.Value, number uint64, signed bool) bool {
 	return true
 }
 
-// addConstants records the name of each new number in a column of the enum t, which the Encoder has just written.
+// addConstants adds to s.Constants the name of each number in column that s has not seen yet.
+// column holds the values of the enum t that the Encoder has just written, end to end.
 func (s *StoredType) addConstants(t reflect.Type, column []byte) {
 	if s.seenValues == nil {
 		s.seenValues = map[uint64]bool{}
@@ -79,14 +80,14 @@ func renumberedConstants(s *StoredType, t reflect.Type) map[uint64]string {
 	return names
 }
 
-// readConstant sets an enum to the value that has a stored name, through its UnmarshalText.
+// readConstant sets an enum to the constant with the name that the file gives, through its UnmarshalText.
 func readConstant(to reflect.Value, name string) error {
 	u, ok := reflect.TypeAssert[encoding.TextUnmarshaler](to.Addr())
 	if !ok {
-		return Mismatch("%w: %q was saved with a number that now means something else; give %s an UnmarshalText method", ErrConstant, name, to.Type())
+		return Mismatch("%w: %q was saved with a number that now means something else; give %s an UnmarshalText method", ErrUnknownEnumValue, name, to.Type())
 	}
 	if err := u.UnmarshalText([]byte(name)); err != nil {
-		return Mismatch("%w: %q: %w; have the UnmarshalText of %s accept that name", ErrConstant, name, err, to.Type())
+		return Mismatch("%w: %q: %w; have the UnmarshalText of %s accept that name", ErrUnknownEnumValue, name, err, to.Type())
 	}
 	return nil
 }

@@ -5,17 +5,24 @@ import (
 	"fmt"
 )
 
-// The causes of a failed save or load. game/save exports the first five under the same names, and says what each means.
+// The causes of a failed save or load. game/save exports the first five under the same names.
 var (
+	// ErrUnsavable means that the game's state cannot be written, as when a value holds a function.
 	ErrUnsavable = errors.New("cannot be saved")
-	ErrCorrupt   = errors.New("corrupt file")
-	ErrMismatch  = errors.New("the file does not fit this game")
-	ErrLimit     = errors.New("over a limit")
-	ErrNewer     = errors.New("the file is newer than this program")
-	// ErrConstant and ErrUnmet are always wrapped together with ErrMismatch. They mean that a stored enum
-	// value has no counterpart, and that the game has no type of a stored name.
-	ErrConstant = errors.New("an enum has changed")
-	ErrUnmet    = errors.New("the game has not met the type")
+	// ErrCorrupt means that a file is damaged, or is not a save or a recording.
+	ErrCorrupt = errors.New("corrupt file")
+	// ErrMismatch means that a file is valid, but its types, scenes or systems do not match the game's.
+	ErrMismatch = errors.New("the file does not fit this game")
+	// ErrLimit means that a game or a file is too large, for example over [MaxBytes], or nests too deep.
+	ErrLimit = errors.New("over a limit")
+	// ErrNewer means that a later version of the file format, or of the game, wrote the file.
+	ErrNewer = errors.New("the file is newer than this program")
+	// ErrUnknownEnumValue means that a saved enum value's number has changed its meaning,
+	// and that the value cannot be found by its name either. It always comes with ErrMismatch.
+	ErrUnknownEnumValue = errors.New("an enum has changed")
+	// ErrUnknownType means that a file names a type which the game has neither used
+	// nor been given through game.Types or AddTypes. It always comes with ErrMismatch.
+	ErrUnknownType = errors.New("the game has not met the type")
 )
 
 // Corrupt returns an error that wraps [ErrCorrupt].
@@ -28,9 +35,10 @@ func Mismatch(format string, args ...any) error {
 	return fmt.Errorf("%w: %w", ErrMismatch, fmt.Errorf(format, args...))
 }
 
-// Unsavable returns an error that says what cannot be saved, and wraps [ErrUnsavable] and the cause.
-func Unsavable(what any, cause error) error {
-	return fmt.Errorf("%v %w: %w", what, ErrUnsavable, cause)
+// Unsavable returns the error "<subject> cannot be saved: <cause>", which wraps [ErrUnsavable] and cause.
+// subject is printed with %v: callers pass a reflect.Type, or a description such as "the game".
+func Unsavable(subject any, cause error) error {
+	return fmt.Errorf("%v %w: %w", subject, ErrUnsavable, cause)
 }
 
 // fieldError says in which nested field an error arose, as in "field Items.Count: ...".
@@ -39,8 +47,9 @@ type fieldError struct {
 	err  error
 }
 
-// inField puts a field's name in front of the path of err. The path stops growing at 200 bytes,
-// since a hostile file can nest its types very deep.
+// inField returns err as an error in the struct field of the given name. Each enclosing struct calls it in turn, which
+// builds a path such as "Items.Count" from the inside out. A hostile file can nest its types very deep, so once
+// the path is 200 bytes long, the names of further outer fields are left out.
 func inField(name string, err error) error {
 	inner, ok := err.(fieldError) //nolint:errorlint // only the outermost can be extended
 	switch {

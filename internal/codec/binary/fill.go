@@ -7,10 +7,11 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// filler is the last stage of [Decoder.Decode]. It walks a [ParsedColumn] and its binding together, and
-// copies the file's values into Go memory, one field of all the rows at a time.
+// filler is the last stage of [Decoder.Decode]: it copies a file's values into Go memory, one field of all the rows at a
+// time. It walks two trees together: a [ParsedColumn], which is a list of saved values of one type (its rows),
+// and a binding, which says where each saved field goes in the Go type.
 type filler struct {
-	*budget
+	*budget // the load's memory limit
 	// mustDeepCopy tells Decode to deep-copy the filled values. It is set by a type with a Clone method, which
 	// could panic on values from a file, and by a migration, whose results may share memory with each other.
 	mustDeepCopy bool
@@ -57,7 +58,7 @@ func (f *filler) fill(b *binding, c *ParsedColumn, dst strided) error {
 	return nil
 }
 
-// newSlice returns the n rows of c in a new slice of b's Go type, after charging cost bytes for each.
+// newSlice returns the n rows of c in a new slice of b's Go type, after counting cost bytes for each against the memory limit.
 func (f *filler) newSlice(b *binding, c *ParsedColumn, n int, cost uintptr) (reflect.Value, error) {
 	if err := f.Charge(n, cost); err != nil {
 		return reflect.Value{}, err
@@ -66,7 +67,7 @@ func (f *filler) newSlice(b *binding, c *ParsedColumn, n int, cost uintptr) (ref
 	return values, f.fill(b, c, contiguous(b.Go, values.UnsafePointer(), n))
 }
 
-// fillMigrated reads the rows as the migration's old type, and has the game's function convert each.
+// fillMigrated reads the rows as an old Go type, and converts each with the function given to save.Migrate.
 func (f *filler) fillMigrated(b *binding, c *ParsedColumn, dst strided) error {
 	size := b.migration.From.Size()
 	old, err := f.newSlice(b.old, c, c.n, size)

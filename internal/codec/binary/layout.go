@@ -14,19 +14,20 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-// layout says how the values of one Go type are stored. The Encoder writes by it, and
-// the binder compares it with a file's [StoredType]. It is built once for each type, and never changes.
+// layout says how the values of one Go type are encoded. The Encoder writes by it, and a load compares it with
+// the file's description of the type, a [StoredType]. It is built once for each type, and never changes.
 type layout struct {
 	*schema.Type
 	kind   StoredKind
 	isEnum bool           // it is an integer with a MarshalText method; see enum.go
 	saved  []schema.Field // the fields that are written, sorted by SavedName
-	shared []schema.Field // the fields that must be zero, since a file cannot hold what they refer to
+	shared []schema.Field // the fields tagged `entity:"shared"` but not `save:"-"`, which must be zero: a file cannot hold what they refer to
 	err    error          // the fault in the struct's tags that keeps it from being saved
 }
 
 var layouts sync.Map // reflect.Type to *layout
 
+// layoutOf returns the layout of t, from a cache that any goroutine may use.
 func layoutOf(t reflect.Type) *layout {
 	l, ok := layouts.Load(t)
 	if !ok {
@@ -46,7 +47,7 @@ func newLayout(t reflect.Type) *layout {
 	switch {
 	case schema.IsTime(t):
 		l.kind = kindTime
-	case t == reflect.TypeFor[optional.Float](): // stored as a plain number, so a field can change between the two
+	case t == reflect.TypeFor[optional.Float](): // stored as a bare number, so a field can change to or from optional
 		l.kind = "float32"
 	case t == reflect.TypeFor[optional.Int]():
 		l.kind = "int64"

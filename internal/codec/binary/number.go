@@ -8,8 +8,8 @@ import (
 	"unsafe"
 )
 
-// This file copies numbers and bools between Go memory and a column, where they lie end to end, little-endian.
-// Saving and loading spend most of their time outside compression here.
+// This file copies numbers and bools between Go memory and a column: the file's array of one field's values, little-endian.
+// Compression aside, saving and loading spend most of their time here.
 
 var le = binary.LittleEndian
 
@@ -95,14 +95,15 @@ func floatAt(column []byte, k StoredKind, i int) float64 {
 	return math.Float64frombits(bitsAt(column, k, i))
 }
 
-// convertible reports whether values of one kind can be read as another without a migration.
+// convertible reports whether values of one kind can be read as another without a function given to save.Migrate.
 // Each integer must then also fit, which fillNumbers checks.
 func convertible(from, to StoredKind) bool {
 	return from == to || from.isInteger() && to.isInteger() || from == "float32" && to == "float64"
 }
 
-// fillNumbers is [filler.fill] for numbers and bools. If their type has not changed, it copies their bits.
-// Otherwise it converts each through reflection, and fails on an integer that does not fit.
+// fillNumbers is [filler.fill] for numbers and bools: it copies the saved values in c to dst, as the Go type that b describes.
+// If their type has not changed, it copies their bits. Otherwise it converts each through reflection,
+// looks up a renumbered enum constant by its name, and fails on an integer that does not fit.
 func fillNumbers(b *binding, c *ParsedColumn, dst strided) error {
 	from := c.typ.Kind
 	if from == b.kind && b.Go.Size() == uintptr(from.width()) && len(b.renumbered) == 0 {

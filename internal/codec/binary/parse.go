@@ -8,8 +8,9 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// ParsedColumn is a column whose bytes have been checked against its [StoredType], and indexed so that any row
-// can be read. It is a tree, with a child column for each field or for the elements. It needs no Go type.
+// ParsedColumn is a column (an encoded list of values of one type) that has been indexed so that any row, or value, can be
+// read. Its bytes have been checked against the file's description of the type, a [StoredType], so it needs no Go type.
+// It is a tree, with a child column for each field or for the elements.
 // [Decoder.Parse] makes it, and then it is either copied into Go values or viewed row by row as a [Value].
 type ParsedColumn struct {
 	typ       *StoredType
@@ -41,10 +42,10 @@ func (c *ParsedColumn) elems() *ParsedColumn { return c.children[len(c.children)
 
 // parser consumes the bytes of one column, in the order in which [Encoder] wrote them.
 type parser struct {
-	*budget
-	types []StoredType
-	rest  []byte // not yet consumed
-	err   error  // the first; nothing more is parsed after it
+	*budget // the load's memory limit
+	types   []StoredType
+	rest    []byte // not yet consumed
+	err     error  // the first error; nothing more is parsed after it
 }
 
 // take consumes the next n bytes.

@@ -12,8 +12,8 @@ import (
 	"github.com/diorama/diorama/internal/codec/typename"
 )
 
-// TypeChanges says how a game's types have changed since a file was written.
-// The options save.Move, save.Rename, save.Drop and save.Migrate fill it in.
+// TypeChanges says how a game's types have changed since a file was written. The options save.Move,
+// save.Rename, save.Drop and save.Migrate fill it in. A stored name is a type's name in the file, such as "main.Health".
 type TypeChanges struct {
 	Moves      [][2]string             // old and new import paths
 	Renames    map[string]reflect.Type // by stored name
@@ -28,16 +28,16 @@ type Migration struct {
 	Convert  func(from, to unsafe.Pointer) error
 }
 
-// typeResolver finds the Go type that a column is loaded as, from the name under which it was saved.
-// Only a column's own type is found by name. The binder matches the types inside it by their fields.
+// typeResolver finds the Go type that a column (a saved list of values of one type) is loaded as, from its stored name.
+// Only a column's own type is found by name. The binder (bind.go) matches the types inside it by their fields.
 type typeResolver struct {
 	*binder
 	known       map[string][]reflect.Type // the game's types by name; types declared in functions can share one
 	dropUnknown bool                      // a name that the game lacks is not an error
-	resolved    map[int]reflect.Type      // the results so far, by index of the stored type
+	resolved    map[int]reflect.Type      // the results so far, by index in the file's list of types
 }
 
-// resolve returns the Go type for a stored type, or nil if its values are to be dropped.
+// resolve returns the Go type for the file's type at typeIndex, or nil if its values are to be dropped.
 // A type that was given to save.Drop is dropped only if the game lacks it, or cannot read it.
 func (r *typeResolver) resolve(typeIndex int) (reflect.Type, error) {
 	if t, done := r.resolved[typeIndex]; done {
@@ -74,10 +74,10 @@ func (r *typeResolver) find(typeIndex int, name string) (reflect.Type, error) {
 		return nil, nil
 	}
 	return nil, Mismatch("%w %q%s; give it to game.Types or g.AddTypes, or if it has changed, "+
-		"load with save.Rename, save.Move, save.Migrate or save.Drop", ErrUnmet, name, suggest.Hint(name, slices.Collect(maps.Keys(r.known))))
+		"load with save.Rename, save.Move, save.Migrate or save.Drop", ErrUnknownType, name, suggest.Hint(name, slices.Collect(maps.Keys(r.known))))
 }
 
-// checkNameNotReused refuses to read a stored type as target, if the game has since given the stored name to
+// checkNameNotReused refuses to read the file's type at typeIndex as target, if the game has since given the stored name to
 // a new type with the same fields. Saves of the new type would then be renamed or migrated by mistake.
 // A migration's old type, migratedFrom, is allowed to have that name.
 func (r *typeResolver) checkNameNotReused(typeIndex int, target, migratedFrom reflect.Type) error {

@@ -14,15 +14,15 @@ type SeriesRef struct {
 	At, Size int
 }
 
-// WriteSeries appends integers to the encoder's data as a series. It charges the memory budget
-// with what [ReadSeries] will need, so that a game too large to load is refused when it is saved.
+// WriteSeries appends integers to the encoder's data as a series. It counts the memory that [ReadSeries]
+// will need against [MaxBytes], so that a game too large to load is refused when it is saved.
 func WriteSeries[T ~uint64](e *Encoder, values iter.Seq[T]) (SeriesRef, error) {
 	data, last, count := e.Data, T(0), 0
 	for v := range values {
 		// If v is less than last, the unsigned difference wraps around, and as an int64 it is the
 		// negative delta. The addition in ReadSeries wraps back, so every pair of values works.
 		delta := int64(v - last)
-		data = binary.AppendUvarint(data, uint64(delta<<1^delta>>63)) // AppendVarint, which the compiler does not inline here
+		data = binary.AppendUvarint(data, uint64(delta<<1^delta>>63)) // zigzag by hand: the compiler does not inline AppendVarint here
 		last = v
 		count++
 	}

@@ -43,8 +43,8 @@ const (
 	kindNil     StoredKind = "nil" // an interface, function or channel, which can be saved only while it is nil
 )
 
-// maxShortArray is the length up to which an array is written like a struct, with a column for each index.
-// So the x of every vector lies beside the other xs. A longer array is written element by element.
+// maxShortArray is the length up to which an array is written like a struct: index 0 of every saved value, then
+// index 1, and so on. So the x of every vector lies beside the other xs. A longer array is written element by element.
 const maxShortArray = 16
 
 // width is the size in the file of a number or bool, and zero for any other kind.
@@ -73,7 +73,7 @@ func (k StoredKind) isComplex() bool  { return k == "complex64" || k == "complex
 // isBytes reports whether a value is stored as a length and that many bytes.
 func (k StoredKind) isBytes() bool { return k == kindString || k == kindTime || k == kindBinary }
 
-// hasLengths reports whether a column of this kind begins with a length for each row.
+// hasLengths reports whether an encoded list of values of this kind begins with the length of each value.
 func (k StoredKind) hasLengths() bool { return k.isBytes() || k.hasElem() && k != kindArray }
 
 // hasElem reports whether StoredType.Elem applies.
@@ -101,7 +101,7 @@ func checkTypes(types []StoredType) error {
 }
 
 // checkNesting refuses structs and arrays that nest past maxNesting, as one that contains itself does.
-// Slices, maps and pointers may form cycles, because the parser limits their depth by the data.
+// Slices, maps and pointers may form cycles, because the parser limits how deep their values nest.
 func checkNesting(types []StoredType) error {
 	heights := make([]int, len(types)) // the levels in each type, or zero until that is known
 	// height returns the levels in type i, which lies depth levels deep. Past maxNesting it returns depth, which ends a cycle.

@@ -6,15 +6,15 @@ import (
 	"unsafe"
 )
 
-// Run is N values of one type that lie one after another in memory, such as one page of an archetype's column.
+// Run is N values of one type that lie one after another in memory, such as one component's array in a page of an archetype.
 type Run struct {
 	At unsafe.Pointer
 	N  int
 }
 
-// strided addresses the Go memory that one column is written from or read into: one field of every value in
-// some runs. Value j of a run has that field at run.At + j*stride + offset. Moving on to an inner
-// field only changes offset, so encoding and decoding copy no structs.
+// strided is a strided view of Go memory: one field of every value in some runs. The Encoder reads from it, and
+// the Decoder writes to it. Value j of a run has that field at run.At + j*stride + offset, in bytes. Moving on
+// to an inner field only changes offset, so encoding and decoding copy no structs.
 type strided struct {
 	runs           []Run
 	stride, offset uintptr
@@ -48,7 +48,7 @@ func (v strided) elements(elem reflect.Type, n int) strided {
 	return all
 }
 
-// all yields the row number and the address of each value.
+// all yields the index, counted across all runs, and the address of each value.
 func (v strided) all() iter.Seq2[int, unsafe.Pointer] {
 	return func(yield func(int, unsafe.Pointer) bool) {
 		i := 0

@@ -13,8 +13,8 @@ import (
 // Absent is the text of a value that one side of a comparison lacks.
 const Absent = "absent"
 
-// Value is one row of a [ParsedColumn], seen as a [valuetree.Value]. That lets save.Diff print and
-// compare what a file holds without its Go types. The zero Value is one that is absent.
+// Value is one row of a [ParsedColumn], which is a file's list of values of one type. It implements [valuetree.Value],
+// which lets save.Diff print and compare what a file holds without its Go types. The zero Value is one that is absent.
 type Value struct {
 	column *ParsedColumn
 	row    int
@@ -23,6 +23,7 @@ type Value struct {
 // Row returns the value in a row of c. Every row of a nil column is absent.
 func (c *ParsedColumn) Row(row int) Value { return Value{c, row} }
 
+// style prints a value in braces, and cuts it short after about 120 bytes.
 var style = valuetree.Style{Limit: 120, Brackets: [...][2]string{
 	valuetree.Struct: {"{", "}"}, valuetree.Map: {"{", "}"}, valuetree.List: {"{", "}"}, valuetree.Pointer: {"{", "}"},
 }}
@@ -131,7 +132,7 @@ func labelStep(parent valuetree.Kind, label string, _ Value) string {
 	return "." + label
 }
 
-// judge is the [valuetree.Differ.Judge] for stored values. It has no tolerance.
+// judge is the [valuetree.Differ.Judge] for values in files. It compares numbers exactly, with no epsilon.
 func judge(a, b Value) valuetree.Verdict {
 	x, y := a.column, b.column
 	if x == nil || y == nil || x.typ.Kind != y.typ.Kind || a.isNil() != b.isNil() {
@@ -148,7 +149,7 @@ func judge(a, b Value) valuetree.Verdict {
 	return valuetree.Different
 }
 
-// equalLeaves compares two leaves of the same stored kind.
+// equalLeaves compares two values that have no members, such as numbers or strings, and the same [StoredKind].
 func equalLeaves(a, b Value) bool {
 	switch k, x, y := a.column.typ.Kind, a.column.data, b.column.data; {
 	case k.isBytes():

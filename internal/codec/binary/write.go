@@ -11,12 +11,13 @@ import (
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
-// This file is the recursive part of [Encoder.Encode]. Each method appends one field of all the rows of a
-// column to e.Data, in the order that parse.go reads. src addresses that field in Go memory,
-// and depth is the number of slices, maps and pointers that it lies inside.
+// This file is the recursive part of [Encoder.Encode], which writes a column: a list of values (rows) of one type, in
+// struct-of-arrays order. Each method appends one field of all the rows to e.Data, in the order that parse.go reads.
+// src addresses that field in Go memory, and depth is the number of slices, maps and pointers that it lies inside.
+// The calls of Charge count the memory that a load will need, and fail past [MaxBytes].
 
 // writeElements is writeColumn for values that have memory of their own, unlike fields: the rows of a
-// column, and the elements of containers. It records that memory for the alias check.
+// column, and the elements of containers. It records that memory for aliasChecker, which refuses pointers to the same memory.
 func (e *Encoder) writeElements(t reflect.Type, src strided, depth int) error {
 	if t.Size() > 0 { // values of size zero can share an address harmlessly
 		e.aliases.written = append(e.aliases.written, src)
@@ -74,6 +75,8 @@ func allZero(t reflect.Type, src strided) bool {
 	return true
 }
 
+// writeStructs writes structs field by field. A field tagged `entity:"shared"` is not written,
+// and must be zero unless it is also tagged `save:"-"`.
 func (e *Encoder) writeStructs(l *layout, src strided, depth int) error {
 	for _, f := range l.shared {
 		if !allZero(f.Type, src.field(f.Offset)) {

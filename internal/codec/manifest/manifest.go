@@ -1,8 +1,9 @@
-// Package manifest declares the table of contents of a saved game. It is plain data, which game/save
-// writes as CBOR. docs/format.md specifies each key.
+// Package manifest declares the table of contents of a saved game: structs with exported fields, which
+// game/save writes as CBOR. docs/format.md specifies each key.
 //
-// A manifest holds the small facts itself, such as the tick and the names of scenes. For components, resources and
-// entity IDs it holds only a [binary.ColumnRef] or a [binary.SeriesRef], which locates them in the file's data.
+// A manifest holds the small facts itself, such as the tick and the names of scenes. The bulk of a save lies in the file's
+// data, and the manifest only locates it. A [binary.ColumnRef] locates a column: a list of values of one type, such
+// as a component. A [binary.SeriesRef] locates a series: a delta-encoded list of integers, such as entity IDs.
 // The root is [Game]. The entity store fills in and reads its [World], and the scheduler its [Stage].
 //
 // # Invariants
@@ -14,7 +15,7 @@ package manifest
 
 import "github.com/diorama/diorama/internal/codec/binary"
 
-// MaxList limits each list of a manifest: groups, scenes, systems, types and posted events.
+// MaxList limits the length of each list of a manifest: groups, scenes, systems, types and posted events.
 const MaxList = 1 << 16
 
 // Game is the state of a game between ticks.
@@ -36,7 +37,7 @@ type World struct {
 	Seed       uint64  `cbor:"seed"`
 	LastSerial uint64  `cbor:"serial"` // the last spawn-order number that was given to an entity
 	Groups     []Group `cbor:"groups,omitempty"`
-	// Vacant is the free list: an ID for each unused entity index, in the order of reuse. Their generations are even.
+	// Vacant is the free list: an ID for each unused entity index, in the order of reuse. An even generation marks them as dead.
 	Vacant binary.SeriesRef `cbor:"vacant"`
 	// Children and Parents are parallel lists: the parent of Children[i] is Parents[i]. Siblings are in their order.
 	Children binary.SeriesRef `cbor:"children"`
@@ -102,7 +103,8 @@ type Scene struct {
 	Populated bool     `cbor:"populated,omitempty"` // its Populate function, if it has one, has run
 	Origin    *Origin  `cbor:"origin,omitempty"`    // nil unless it has a Populate function that has run
 	Systems   []System `cbor:"systems,omitempty"`
-	// State and ZeroState hold the scene's State values, as [World.Resources] and ZeroResources do the resources.
+	// State has a column of one value for each of the scene's State values that is not zero, and ZeroState
+	// has the zero ones. [World.Resources] says why both are stored.
 	State     []binary.ColumnRef `cbor:"state,omitempty"`
 	ZeroState []binary.ColumnRef `cbor:"zeros,omitempty"`
 }
@@ -117,7 +119,7 @@ type Origin struct {
 	Quiet bool              `cbor:"quiet,omitempty"`
 }
 
-// Subscribed reports whether the Populate made a subscription or a cache, which only format 1 allows.
+// Subscribed reports whether the scene's Populate function made a subscription or a cache, which only format 1 allows.
 func (o *Origin) Subscribed() bool { return o != nil && o.IDs != nil && !o.Quiet }
 
 // System is the state of one system of a scene.

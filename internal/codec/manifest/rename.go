@@ -5,14 +5,15 @@ import (
 	"slices"
 )
 
-// This file helps a load to follow the scenes and systems that a game has renamed or dropped since the save.
+// A load uses these methods to edit a save's manifest (its table of contents),
+// so that it matches a game that has renamed or dropped scenes and systems since the save.
 
 // Mentions reports whether any entity is registered with a system, or excluded from it.
 func (w *World) Mentions(r SceneSystem) bool {
 	return slices.ContainsFunc(w.Groups, func(g Group) bool { return slices.Contains(g.Registered, r) || slices.Contains(g.Excluded, r) })
 }
 
-// RenameScenes replaces each scene name by its entry in names, from old to new. A missing or empty entry keeps the name.
+// RenameScenes replaces each scene name using names, which maps old names to new. A missing or empty entry keeps the name.
 func (m *Membership) RenameScenes(names map[string]string) {
 	rename := func(name *string) { *name = cmp.Or(names[*name], *name) }
 	rename(&m.Owner)

@@ -17,8 +17,8 @@ var ErrTooDeep = errors.New("value is nested too deep")
 // DeepCopyInPlace turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy,
 // and each value that has a Clone method by its clone. The caller has already copied the value's bytes to p.
 //
-// Nil stays nil, and a copied slice has no spare capacity. Fields tagged as shared, and the pointers of a
-// type with an Err, stay as they are. It panics where [Type.TryDeepCopyInPlace] returns an error.
+// Nil stays nil, and a copied slice has no spare capacity. Fields tagged `entity:"shared"` are not copied, nor are
+// the pointers for which [Type.Err] rejects a type. It panics where [Type.TryDeepCopyInPlace] returns an error.
 func (t *Type) DeepCopyInPlace(p unsafe.Pointer) { t.DeepCopyInPlaceSharing(p, nil) }
 
 // DeepCopyInPlaceSharing is [Type.DeepCopyInPlace] for snapshots. previous is nil, or the previous snapshot's copy
@@ -49,7 +49,7 @@ func Copy[T any](v T) T {
 	if !t.Deep {
 		return v
 	}
-	c := v // only this one escapes to the heap
+	c := v // c escapes to the heap in place of v, so the early return allocates nothing
 	t.DeepCopyInPlace(unsafe.Pointer(&c))
 	return c
 }

@@ -11,7 +11,7 @@
 //
 // # Invariants
 //
-// A plain value shares no mutable memory with its deep copy. Snapshots, prefabs and posted events depend on that.
+// A plain value is one that shares no mutable memory with its deep copy. Snapshots, prefabs and posted events need that.
 // So a type may hold a pointer, interface, function or channel only in a field tagged `entity:"shared"`, or
 // inside a type that has its own Clone method.
 //

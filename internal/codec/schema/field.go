@@ -23,6 +23,8 @@ import (
 //	yaml:"-"                                              hidden
 //	key:"required"                                        may not be left out
 //	unit:"radians"                                        written in degrees
+//
+// An empty cell means that the tag changes nothing there.
 type Field struct {
 	reflect.StructField
 

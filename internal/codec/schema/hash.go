@@ -12,9 +12,9 @@ import (
 // Fields tagged as shared or unhashed, functions and channels do not count. All NaNs are
 // alike, and a time.Time is its instant and its offset from UTC.
 //
-// Inside a type that has a Clone method or an Err, values are hashed as a graph: pointers and interfaces are
-// followed, cycles included. There an empty slice or map is the same as a nil one, since Clone methods
-// often turn one into the other.
+// A type that has a Clone method, or that [Type.Err] rejects, may hold pointers. Its values are hashed as a graph:
+// pointers and interfaces are followed, cycles included. There an empty slice or map is the same as a nil one,
+// since Clone methods often turn one into the other.
 func (t *Type) Hash(h *Hasher, p unsafe.Pointer, n int) {
 	plan := t.hashPlan(t.Err != nil)
 	if plan.flat {
@@ -27,7 +27,8 @@ func (t *Type) Hash(h *Hasher, p unsafe.Pointer, n int) {
 	}
 }
 
-// writeValues writes n consecutive values by running each step of their plan on each value.
+// writeValues writes n consecutive values by their plan, the list of steps that hashes their type (hash_plan.go).
+// Flat values, which hold only numbers and bools, are hashed in bulk. For others it runs each step on each value.
 func (h *Hasher) writeValues(plan *hashPlan, p unsafe.Pointer, n uintptr) {
 	if plan.flat {
 		h.writeFlat(plan, p, n)
@@ -80,7 +81,7 @@ func (h *Hasher) writeStep(s *hashStep, p unsafe.Pointer) {
 	}
 }
 
-// writeLength writes the length of a slice or map. Outside a graph, nil is -1, to tell it from empty.
+// writeLength writes the length of a slice or map. Nil is -1, to tell it from empty, except in a graph (see [Type.Hash]).
 func (h *Hasher) writeLength(s *hashStep, n int, isNil bool) {
 	if isNil && !s.inGraph {
 		n = -1
@@ -131,12 +132,12 @@ func (q *referentQueue) number(r referent) int {
 }
 
 // follow hashes a reference. If r may be part of a cycle, it writes r's number and leaves r to writeDeferred.
-// Otherwise it writes r at once. A plain value that nests past MaxDepth may contain itself through a slice
-// or map, so the rest of it is treated as a graph too.
+// Otherwise it writes r at once. Even a value without pointers can contain itself, through a slice or map.
+// So once a value nests past MaxDepth, the rest of it is treated as a graph too.
 func (h *Hasher) follow(r referent, inGraph bool) {
 	h.tooDeep = h.tooDeep || h.depth == MaxDepth
 	switch {
-	case r.n == 0, h.forSortKey && h.depth == sortKeyDepth: // there is nothing to write, or a sort key looks no deeper
+	case r.n == 0, h.forSortKey && h.depth == sortKeyDepth: // there is nothing to write, or a map entry's sort key is at its depth limit
 	case (inGraph || h.tooDeep) && !h.forSortKey && (r.elem == nil || !r.elem.graphPlan.flat): // flat values refer to nothing
 		h.Uint64(uint64(h.deferred.number(r)))
 	default:

@@ -6,10 +6,11 @@ import "unsafe"
 // Their memory is hashed in bulk, once it is canonical: zero in the padding and in the fields that do not
 // count, and one bit pattern for every NaN. Sizes, alignment and byte order agree on amd64, arm64 and wasm.
 
-// chunkBytes is how much is made canonical at a time: little enough to stay in the L1 cache.
+// chunkBytes is how many bytes are made canonical at a time: few enough to stay in the L1 cache.
 const chunkBytes = 4096
 
-// writeFlat writes the n flat values at p.
+// writeFlat writes the n flat values at p. Their plan lists which of their bytes are integers, floats and padding.
+// If it has a single run (a stretch of only one of those), the n values are hashed as one longer run.
 func (h *Hasher) writeFlat(plan *hashPlan, p unsafe.Pointer, n uintptr) {
 	if run := plan.singleRun(); run != nil {
 		h.writeRun(run.op, p, n*run.count)
@@ -60,7 +61,7 @@ func (plan *hashPlan) canonicalize(p unsafe.Pointer, n uintptr) {
 			for v := range n {
 				s.elem().hashPlan(s.inGraph).canonicalize(unsafe.Add(at, v*plan.size), s.count)
 			}
-		case s.count < n: // more values than units in the run: make the loop over values the inner one
+		case s.count < n: // more values than bytes or floats in the run: make the loop over values the inner one
 			for u := range s.count {
 				canonicalizeRun(s.op, unsafe.Add(at, u*unitSize), n, plan.size)
 			}

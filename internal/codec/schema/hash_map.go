@@ -7,7 +7,8 @@ import (
 	"unsafe"
 )
 
-// sortKeyDepth is how many references deep a sort key looks. The limit also ends any cycle.
+// A sort key is a hash of a map entry's key or element, which puts the entries in a fixed order.
+// sortKeyDepth is how many nested slices, pointers and interfaces that hash follows. The limit also ends any cycle.
 const sortKeyDepth = 3
 
 // MapEntry points at copies of one key and element of a map. Hashing and saving both

@@ -3,14 +3,14 @@ package schema
 import "reflect"
 
 // hashPlan says how [Type.Hash] hashes a value of one type: a list of steps in memory order. It is built once for
-// each type. Nested structs and short arrays are inlined, and neighbouring numbers are merged into runs.
+// each type. The steps of nested structs and short arrays are inlined, and adjacent numbers of one kind share a step.
 type hashPlan struct {
 	steps []hashStep
 	size  uintptr // of the value
-	flat  bool    // the value holds nothing but numbers and gaps, so its memory is hashed in bulk
+	flat  bool    // the value holds nothing but numbers, bools and bytes that do not count, so its memory is hashed in bulk
 }
 
-// hashOp is what a step hashes. The first four are runs: any number of consecutive units of one size.
+// hashOp is what a step hashes. The first four are runs: any number of consecutive units, which are bytes or floats.
 type hashOp uint8
 
 const (
@@ -35,13 +35,14 @@ func (op hashOp) unitSize() uintptr { return unitSizes[op] }
 // hashStep hashes the data at one offset inside a value.
 type hashStep struct {
 	op        hashOp
-	inGraph   bool // the data lies inside a type that has a Clone or an Err, so references may form cycles
+	inGraph   bool // the data lies inside a type that may hold pointers (see [Type.Hash]), which can form cycles
 	offset    uintptr
 	count     uintptr // of a run's units, or an array's elements
 	typ       reflect.Type
 	key, elem func() *Type // of a map, slice, array or pointer
 }
 
+// hashPlan returns the plan for a value of t. inGraph says that the value lies inside a type that may hold pointers.
 func (t *Type) hashPlan(inGraph bool) *hashPlan {
 	if inGraph {
 		return &t.graphPlan

@@ -11,14 +11,14 @@ import (
 // and single numbers and strings with its own methods. The zero value is ready.
 type Hasher struct {
 	digest   xxhash.Digest
-	started  bool
+	started  bool      // digest has been reset for this hash; a zero xxhash.Digest is not ready for use
 	buffer   [512]byte // gathers small writes, since each call of the digest has a fixed cost
 	buffered uint      // bytes of buffer in use
 
 	scratch       []uint64      // where pointer-free values are copied, to clear their padding and NaNs
 	depth         int           // how many references were followed to reach the data being written
 	tooDeep       bool          // the current value has reached MaxDepth, so it may contain itself
-	deferred      referentQueue // the referents of the current value that are written after it
+	deferred      referentQueue // the targets of the current value's references, which are hashed after it
 	sortKeyHasher *Hasher       // computes the keys by which map entries are sorted
 	forSortKey    bool          // this is another Hasher's sortKeyHasher, and stops at sortKeyDepth
 }

@@ -6,7 +6,8 @@ import (
 	"reflect"
 )
 
-// ErrNotValue is wrapped by [Type.Err].
+// ErrNotValue is wrapped by [Type.Err] for a type that is not a plain value. A plain value is one whose
+// deep copy shares no mutable memory with the original, as components, resources and events must be.
 var ErrNotValue = errors.New("not a plain value")
 
 // ErrMissingDots is the advice given when a []any is passed as one component or type. See [IsArgumentList].
@@ -41,7 +42,7 @@ func checkPlainValue(t reflect.Type) error {
 }
 
 // findSharing returns the first type inside t that has one of the sharingKinds, or nil, and the path to it,
-// such as ".Items[].Owner". It does not look into shared fields, times, or types that have a Clone method.
+// such as ".Items[].Owner". It does not look into fields tagged as shared, times, or types that have a Clone method.
 func findSharing(t reflect.Type, seen map[reflect.Type]bool) (path string, found reflect.Type) {
 	if _, shares := sharingKinds[t.Kind()]; shares {
 		return "", t

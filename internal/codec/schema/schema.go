@@ -21,7 +21,8 @@ type Type struct {
 	// YAMLFields lists the fields of a struct that have a key in YAML. It includes the fields promoted from embedded
 	// structs, except through an embedded pointer, which may be nil. Reach them by Index, not by Offset.
 	YAMLFields []Field
-	// Err is nil for a plain value. Otherwise it names what copies would share, and wraps [ErrNotValue].
+	// Err is nil if the type is a plain value: one whose deep copy shares no mutable memory with the original.
+	// Otherwise it names the pointer, interface, function or channel that copies would share, and wraps [ErrNotValue].
 	Err error
 	// Cloned reports whether the type has its own Clone method, which then makes its deep copies.
 	Cloned bool
@@ -35,9 +36,9 @@ type Type struct {
 	// Pointers holds, in ascending order, the offset of every word that the garbage collector may trace.
 	Pointers []uintptr
 
-	copySteps []copyStep
-	treePlan  hashPlan // for a value inside a plain value, where references form a tree
-	graphPlan hashPlan // for a value inside a type that may hold pointers, where references can form cycles
+	copySteps []copyStep // how to deep-copy a value; empty unless Deep
+	treePlan  hashPlan   // how to hash a value whose slices and maps form a tree
+	graphPlan hashPlan   // how to hash it inside a type with a Clone or an Err, where pointers can form cycles
 }
 
 var typeCache sync.Map // reflect.Type to *Type
@@ -58,6 +59,7 @@ func For[T any]() *Type { return Of(reflect.TypeFor[T]()) }
 // at once would never end for a type that refers to itself.
 func lazyOf(t reflect.Type) func() *Type { return sync.OnceValue(func() *Type { return Of(t) }) }
 
+// compile builds the description of t, which [Of] caches.
 func compile(t reflect.Type) *Type {
 	s := &Type{
 		Go: t, Name: typename.Of(t), Fields: Fields(t), YAMLFields: yamlFields(t),

@@ -11,7 +11,7 @@ import (
 // negative zero does not count as zero. Nor does an empty slice or map that is not nil.
 // Saves and the hash skip resources that are zero.
 func (t *Type) IsZero(p unsafe.Pointer) bool {
-	const signByte = 0x80 // a negative zero has this byte, so most values need no search for one
+	const signByte = 0x80 // the top byte of a negative zero; a value without this byte cannot hold one
 	v := reflect.NewAt(t.Go, p).Elem()
 	return v.IsZero() && (bytes.IndexByte(bytesAt(p, t.Go.Size()), signByte) < 0 || !holdsNegative(v))
 }

@@ -10,7 +10,7 @@ const (
 	Equal          Verdict = iota
 	Different              // report the pair
 	CompareMembers         // report each member that differs
-	CompareAsWhole         // report the pair if any member differs, as suits a vector
+	CompareAsWhole         // report the pair if any member differs, so that a vector is shown whole
 	CompareLengths         // of two lists whose common members are known to be equal: report only the extra ones
 )
 
@@ -52,6 +52,7 @@ func (d *Differ[A, B]) report(a A, b B) {
 	}
 }
 
+// compare adds the differences between a and b to d.found, with paths that are relative to a and b.
 func (d *Differ[A, B]) compare(a A, b B) {
 	before, verdict := len(d.found), d.Judge(a, b)
 	switch {
@@ -71,6 +72,7 @@ func (d *Differ[A, B]) compare(a A, b B) {
 	}
 }
 
+// compareByIndex compares the members of two lists or pointers, starting at the index from.
 func (d *Differ[A, B]) compareByIndex(a A, b B, from int) {
 	for i := from; i < max(a.Len(), b.Len()) && !d.full(); i++ {
 		d.compareMember("", a, i, b, i)
@@ -102,7 +104,7 @@ func (d *Differ[A, B]) compareByLabel(a A, b B) (sameLabels bool) {
 		label := a.Label(i)
 		j, paired := unpaired[label]
 		if !paired {
-			j = m
+			j = m // past b's end, which tells compareMember that b lacks the member
 		}
 		delete(unpaired, label)
 		d.compareMember(label, a, i, b, j)
@@ -124,7 +126,7 @@ func (d *Differ[A, B]) compareMember(label string, a A, i int, b B, j int) {
 	case inA && inB:
 		pair.A = a.Member(i)
 		d.compare(pair.A, b.Member(j))
-	case d.Partial:
+	case d.Partial: // a member that only one side has is not reported by itself
 	case inA:
 		d.report(a.Member(i), pair.B)
 	default:

@@ -6,7 +6,7 @@ import "strings"
 type Printable[V any] interface {
 	Value[V]
 	// Text returns the whole text of a value that is not written member by member: any Leaf,
-	// and such others as have a short form, like a nil slice or a colour.
+	// and any other value that has a short form, like a nil slice or a colour.
 	Text() (text string, ok bool)
 }
 

@@ -1,9 +1,10 @@
 // Package valuetree formats values for messages, and lists where two values differ.
 //
-// It sees a value only through the [Value] interface, as a tree of members. So one formatter ([Format]) and
-// one differ ([Differ]) serve the values in a save, which have no Go type (package binary), and the
-// Go values and YAML nodes of a script's expectations (package yamlform). Those packages supply what
-// is their own: how leaves and labels are spelled, and when two leaves count as equal.
+// It sees a value only through the [Value] interface, as a tree of members (fields or elements).
+// So one formatter ([Format]) and one differ ([Differ]) serve the values in a save,
+// which have no Go type (package binary), and the Go values and YAML nodes of a script's expectations
+// (package yamlform). Each of those packages decides how leaves and labels are printed,
+// and when two leaves count as equal.
 package valuetree
 
 // Kind says how the members of a value are identified.

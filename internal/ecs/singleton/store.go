@@ -175,7 +175,7 @@ func (s *Store) Import(nonzero, zero []binary.ColumnRef, d *binary.Decoder) erro
 		t, value, err := d.DecodeSingle(encoded)
 		wasZero := i >= len(nonzero)
 		switch {
-		case err != nil && (!wasZero || errors.Is(err, binary.ErrConstant)):
+		case err != nil && (!wasZero || errors.Is(err, binary.ErrUnknownEnumValue)):
 			return err
 		case t == nil: // the game has dropped the type
 		case err != nil:
