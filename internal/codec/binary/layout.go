@@ -84,6 +84,29 @@ func (l *layout) sortFields() error {
 	return nil
 }
 
+// checkTags returns the first fault in the tags of t or of any type inside it. A load refuses such a type even
+// where the file has no value of it, as in an empty slice, so a save must too. It skips the types in seen.
+func checkTags(t reflect.Type, seen map[reflect.Type]bool) error {
+	if seen[t] {
+		return nil
+	}
+	seen[t] = true
+	l := layoutOf(t)
+	err := l.err
+	if l.kind == kindMap {
+		err = checkTags(t.Key(), seen)
+	}
+	if l.kind.hasElem() {
+		err = cmp.Or(err, checkTags(t.Elem(), seen))
+	}
+	for i := 0; err == nil && i < len(l.saved); i++ {
+		if err = checkTags(l.saved[i].Type, seen); err != nil {
+			err = inField(l.saved[i].Name, err)
+		}
+	}
+	return err
+}
+
 // marshaler is how a type with a Clone method saves what its fields cannot express, such as a graph of pointers.
 type marshaler interface {
 	encoding.BinaryMarshaler

@@ -31,7 +31,7 @@ func (e *Encoder) writeColumn(t reflect.Type, src strided, depth int) error {
 		return nil
 	}
 	l := layoutOf(t)
-	if err := cmp.Or(l.err, e.Charge(1, columnCost)); err != nil {
+	if err := e.Charge(1, columnCost); err != nil {
 		return err
 	}
 	switch l.kind {
