@@ -32,7 +32,8 @@ import (
 //     [scene.Stage.PushScene], [scene.Stage.PopScene], [scene.Stage.RestartScene],
 //     [scene.Stage.ActiveScenes], [scene.Stage.IsPaused], [scene.Stage.Level].
 //
-// The game's own methods run it, copy its state and report on it.
+// The game's own methods run it, copy its state and report on it. Package game/save
+// writes it to a file, game/window plays it, and system/render/raster draws it in memory.
 type Game struct {
 	*scene.Stage
 

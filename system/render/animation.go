@@ -24,7 +24,7 @@ import (
 // Play(name) changes to a clip, from its start, unless that is the one playing. Restart() plays the clip again.
 // Validate() returns the [ErrInvalid] with which playing would fail a game, or nil.
 //
-// It is declared as [renderdata.Animation].
+// For more, see its declaration: [renderdata.Animation], or "go doc renderdata.Animation".
 type Animation = renderdata.Animation
 
 // Clip is a named run of frames.
@@ -34,7 +34,7 @@ type Animation = renderdata.Animation
 //	FPS    optional.Float  the frames shown in a second; unset, it is 10
 //	Once   bool            stops on the last frame, rather than starting again
 //
-// It is declared as [renderdata.Clip].
+// For more, see its declaration: [renderdata.Clip], or "go doc renderdata.Clip".
 type Clip = renderdata.Clip
 
 // AnimationFinished is emitted when the last frame of a clip that plays Once has had its time.

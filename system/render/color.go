@@ -17,7 +17,8 @@ import (
 //	WithAlpha(a uint8) Color  the colour with another alpha
 //	String() string           "#ff8000", "#ff800080" or "unset", which is also its form in JSON
 //
-// It implements [color.Color], and is declared as [renderdata.Color].
+// It implements [color.Color], and marshals itself as text and as bytes.
+// For more, see its declaration: [renderdata.Color], or "go doc renderdata.Color".
 type Color = renderdata.Color
 
 // RGB returns an opaque colour.

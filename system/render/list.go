@@ -25,7 +25,7 @@ type List struct {
 //	Quads     []Quad
 //	Triangles []Vertex  three for each triangle
 //
-// It is declared as [displaylist.Batch].
+// For more, see its declaration: [displaylist.Batch], or "go doc displaylist.Batch".
 type Batch = displaylist.Batch
 
 // Quad is a rectangle of a texture, drawn as a parallelogram. The rectangle's
@@ -38,7 +38,7 @@ type Batch = displaylist.Batch
 //
 // Corners() returns its top left, top right, bottom left and bottom right vertices.
 //
-// It is declared as [displaylist.Quad].
+// For more, see its declaration: [displaylist.Quad], or "go doc displaylist.Quad".
 type Quad = displaylist.Quad
 
 // Vertex is a corner of a triangle.
@@ -47,7 +47,7 @@ type Quad = displaylist.Quad
 //	U, V  float32     in the texture's pixels
 //	Color color.RGBA
 //
-// It is declared as [displaylist.Vertex].
+// For more, see its declaration: [displaylist.Vertex], or "go doc displaylist.Vertex".
 type Vertex = displaylist.Vertex
 
 // Texture is a page of an atlas. A back end may keep a copy under the pointer,
@@ -56,12 +56,12 @@ type Vertex = displaylist.Vertex
 //	Image   *image.RGBA  its bounds start at (0, 0); nil once the page is freed, which no later list uses
 //	Version uint64
 //
-// It is declared as [displaylist.Texture].
+// For more, see its declaration: [displaylist.Texture], or "go doc displaylist.Texture".
 type Texture = displaylist.Texture
 
 // Filter says how a texture is read between the centres of its pixels: [Nearest] or [Linear].
 //
-// It is declared as [displaylist.Filter].
+// For more, see its declaration: [displaylist.Filter], or "go doc displaylist.Filter".
 type Filter = displaylist.Filter
 
 // The filters. Each picture in a texture is bordered by a copy of its own

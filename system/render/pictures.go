@@ -14,7 +14,7 @@ import (
 //	Texture        *Texture
 //	U0, V0, U1, V1 uint16    its left, top, right and bottom edges, in the texture's pixels
 //
-// It is declared as [displaylist.Picture].
+// For more, see its declaration: [displaylist.Picture], or "go doc displaylist.Picture".
 type Picture = displaylist.Picture
 
 // Picture returns an image of the assets, and loads it if this is its first use.

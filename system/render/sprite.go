@@ -7,17 +7,18 @@ import renderdata "github.com/diorama/diorama/internal/renderdata"
 //	Image        string         a file in the display's assets; with none, the sprite is a rectangle of its Size and Tint
 //	Region       Region         the part of the picture to draw; unset, all of it
 //	Size         optional.Vec2  in the entity's units; unset, a unit for each pixel
-//	Anchor       mgl32.Vec2     the point at the entity's position, from the centre in widths and heights, with Y up
+//	Anchor       mgl32.Vec2     the point at the entity's position, from the centre in widths and heights, with Y up:
+//	                            (0, -0.5) is the middle of the bottom edge
 //	Tint         Color          multiplies the picture's colours
 //	FlipX, FlipY bool           mirror the picture within its rectangle
 //
-// It is declared as [renderdata.Sprite].
+// For more, see its declaration: [renderdata.Sprite], or "go doc renderdata.Sprite".
 type Sprite = renderdata.Sprite
 
 // SpriteSheet is a component that makes a [Sprite] draw one frame of its picture, or of its Region. Its fields are a [Grid],
 // and Frame, an int. Validate() returns the [ErrInvalid] with which drawing from the sheet would fail whatever the image, or nil.
 //
-// It is declared as [renderdata.SpriteSheet].
+// For more, see its declaration: [renderdata.SpriteSheet], or "go doc renderdata.SpriteSheet".
 type SpriteSheet = renderdata.SpriteSheet
 
 // Grid cuts a picture into frames of one size, numbered from 0 along each row, top row first. Its fields are int32s:
@@ -27,7 +28,7 @@ type SpriteSheet = renderdata.SpriteSheet
 //	Spacing        between frames
 //	Columns        zero is as many as fit
 //
-// It is declared as [renderdata.Grid].
+// For more, see its declaration: [renderdata.Grid], or "go doc renderdata.Grid".
 type Grid = renderdata.Grid
 
 // Region is a rectangle of a picture. Make one with [Crop]. The zero value is unset, and stands for the whole picture.
@@ -37,7 +38,7 @@ type Grid = renderdata.Grid
 // times its area and 512 by 512 pixels. Later ones, as of a region that slides, are read from the whole image, where the linear filter
 // sees the pixels beside them. A grid's cells have that much room again, to themselves.
 //
-// It is declared as [renderdata.Region].
+// For more, see its declaration: [renderdata.Region], or "go doc renderdata.Region".
 type Region = renderdata.Region
 
 // Crop returns a region, in pixels from the picture's top left corner. One with a width or a height of 0 shows nothing.

@@ -40,7 +40,7 @@ type Visibility struct{ Hidden bool }
 // Opacity is a component that makes an entity and its descendants see-through. Along a hierarchy the alphas multiply.
 // Its one field, Transparency, is 1 minus the alpha, so the zero value is opaque. Alpha() returns the alpha.
 //
-// It is declared as [renderdata.Opacity].
+// For more, see its declaration: [renderdata.Opacity], or "go doc renderdata.Opacity".
 type Opacity = renderdata.Opacity
 
 // Alpha returns the Opacity that is invisible at 0 and opaque at 1.

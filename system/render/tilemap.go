@@ -25,7 +25,7 @@ import renderdata "github.com/diorama/diorama/internal/renderdata"
 //	Placement(x, y int32, c Cell) Affine          from the pixels of a TileShape to the entity's space
 //	Validate() error                              ErrInvalid if the map breaks a rule of its fields
 //
-// It is declared as [renderdata.Tilemap].
+// For more, see its declaration: [renderdata.Tilemap], or "go doc renderdata.Tilemap".
 type Tilemap = renderdata.Tilemap
 
 // ChunkSize is the number of cells along each side of a [Chunk], which is 32.
@@ -37,13 +37,13 @@ const ChunkSize = renderdata.ChunkSize
 //	Used  int32   counts the cells that hold a tile
 //	Cells []Cell  ChunkSize rows of ChunkSize cells
 //
-// It is declared as [renderdata.Chunk].
+// For more, see its declaration: [renderdata.Chunk], or "go doc renderdata.Chunk".
 type Chunk = renderdata.Chunk
 
 // Cell is a uint32: a tile's number, or 0 for none, combined with flips such as [FlipX].
 // The bits are those of the Tiled editor. Tile() returns the number without the flips.
 //
-// It is declared as [renderdata.Cell].
+// For more, see its declaration: [renderdata.Cell], or "go doc renderdata.Cell".
 type Cell = renderdata.Cell
 
 // The flips of a cell. The diagonal one, which swaps right with down, comes first.
@@ -65,12 +65,12 @@ const (
 //	Leftward, Upward bool     reverse the order in which an Orthogonal map's tiles are drawn
 //	RepeatX, RepeatY bool     draw cell (0, 0), and no other, without end along its row or its column
 //
-// It is declared as [renderdata.Layout].
+// For more, see its declaration: [renderdata.Layout], or "go doc renderdata.Layout".
 type Layout = renderdata.Layout
 
 // LayoutKind is the shape of a map's grid, such as [Orthogonal].
 //
-// It is declared as [renderdata.LayoutKind].
+// For more, see its declaration: [renderdata.LayoutKind], or "go doc renderdata.LayoutKind".
 type LayoutKind = renderdata.LayoutKind
 
 // The kinds of layout.
@@ -95,7 +95,7 @@ const (
 //	KeepAspect bool        makes FitCell scale both axes alike, and centre the tile in its cell
 //	Tiles      []Tile      says more about some of the tiles, in rising order of ID
 //
-// It is declared as [renderdata.Tileset].
+// For more, see its declaration: [renderdata.Tileset], or "go doc renderdata.Tileset".
 type Tileset = renderdata.Tileset
 
 // Tile is what one tile of a [Tileset] has of its own.
@@ -108,16 +108,16 @@ type Tileset = renderdata.Tileset
 //	OneWay bool         makes its cell, or its Shapes, an obstacle only from above
 //	Shapes []TileShape  the parts of it that are obstacles
 //
-// It is declared as [renderdata.Tile].
+// For more, see its declaration: [renderdata.Tile], or "go doc renderdata.Tile".
 type Tile = renderdata.Tile
 
 // TileFrame is one picture of an animated tile: the ID of a tile in the same set, and the Seconds for which it shows.
 //
-// It is declared as [renderdata.TileFrame].
+// For more, see its declaration: [renderdata.TileFrame], or "go doc renderdata.TileFrame".
 type TileFrame = renderdata.TileFrame
 
 // TileShape is a convex polygon of Points, or with one point and a Radius a circle. Points
 // are in the tile's pixels, from its bottom left corner, with Y up.
 //
-// It is declared as [renderdata.TileShape].
+// For more, see its declaration: [renderdata.TileShape], or "go doc renderdata.TileShape".
 type TileShape = renderdata.TileShape
