@@ -18,7 +18,7 @@ const MaxDifferences = 100
 type Difference struct {
 	Of     string    // such as `entity "ship" (3v1)`, `scene "desert"` or "resource"
 	Entity entity.ID // zero unless the difference is in an entity
-	Type   string    // the component, resource, state or event, as in "motion.Velocity"; or empty
+	Type   string    // the component, resource, scene state or event, as in "motion.Velocity"; or empty
 	Field  string    // such as "Linear[0]"; with no Type, a property such as "parent"
 	A, B   string    // the two values, or "absent"
 }
@@ -51,10 +51,10 @@ func (d *Divergence) Error() string {
 	return b.String()
 }
 
-// Diff lists where two games differ, between ticks: entities first, by ID.
+// Diff lists where two games differ: entities first, by ID. Neither game may be in the middle of a tick.
 func Diff(a, b *game.Game) ([]Difference, error) { return diff(a, b, stateOf) }
 
-// DiffSaves is [Diff] for two saves, as from two machines. It needs no game and none of their types.
+// DiffSaves is [Diff] for two saves, as from two machines. It needs neither a game nor the Go types of the saved values.
 func DiffSaves(a, b io.Reader) ([]Difference, error) {
 	return diff(a, b, func(r io.Reader) (savedState, error) { return readSave(r, &binary.TypeChanges{}) })
 }
@@ -70,7 +70,7 @@ func diff[T any](a, b T, load func(T) (savedState, error)) ([]Difference, error)
 }
 
 // Diverge steps two games side by side for at most the given number of ticks. It returns a
-// [*Divergence] as soon as their hashes differ, or the error of either game's Step.
+// [*Divergence] as soon as their hashes differ, or the error of either game's Step, and otherwise nil.
 func Diverge(a, b *game.Game, ticks int) error {
 	if a == nil || b == nil || a == b || ticks < 0 {
 		return fmt.Errorf("%w: Diverge needs two games, and ticks that are not negative", game.ErrArgument)

@@ -71,8 +71,10 @@ func (h *hookQueue) queueAll(id ID, a *Archetype) {
 }
 
 // queueMove queues an entity for the queries of the archetype that it left, and then for those of its new one.
-// If there are many such queries and only the entity's tags (its scenes and systems) changed,
-// it looks only at the queries of the tags that differ.
+//
+// An entity in many scenes has many such queries, and joining one more scene affects few of them. So if the
+// archetypes have many hooks or many tags (a tag is membership of a scene or a system), and only the tags
+// changed, it queues just the queries of the tags that differ.
 func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	few := from.hookCount+to.hookCount <= manyHooks && !from.wide() && !to.wide()
 	if few || !slices.Equal(from.components, to.components) {
@@ -82,8 +84,10 @@ func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	}
 	affected := h.affected[:0]
 	diffTags(from.tags, to.tags, nil, nil, func(tag *sceneTag) {
+		// A system has two tags, one for entities registered with it and one for those excluded from it.
+		// Only the first lists the system's queries.
 		if tag.system != nil {
-			tag = tag.system.registered // an excluded tag has no list of queries of its own
+			tag = tag.system.registered
 		}
 		for _, q := range tag.queries {
 			if q.hooks.present() && q.matches(from) != q.matches(to) {
@@ -94,7 +98,7 @@ func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	affected = oldestFirst(affected)
 	for _, a := range [...]*Archetype{from, to} {
 		for _, q := range affected {
-			if q.system.includes(a) {
+			if q.system.includes(a) { // the components are the same in both, so membership alone decides
 				h.queue(q, id)
 			}
 		}
@@ -103,11 +107,12 @@ func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	h.affected = affected
 }
 
-// run works through the queue, as one handler, so the changes that hooks make are deferred.
+// run works through the queue. The dispatcher counts it as a running handler, so the structural changes that hooks make are deferred.
 //
 // If a hook defers a move of an entity that is still queued, that entity's checks wait for the next round
-// of the flush, since a later hook could undo the move. But if the entity is then removed, its checks must
-// run in this round, before its ID's index is reused. So the queue is walked until a pass runs no check.
+// of the flush, since a later hook could undo the move. But a later hook may also remove the entity, and its
+// skipped checks must then run in this round, before its ID's index is reused. So the skipped checks are walked
+// again until a pass runs none.
 func (h *hookQueue) run() {
 	defer h.dispatcher.Leave(h.dispatcher.Enter())
 	for progress := true; progress; {

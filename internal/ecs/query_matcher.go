@@ -2,7 +2,7 @@ package ecs
 
 import "slices"
 
-// wideTags is the number of tags above which an archetype is called wide. A tag
+// wideTags is the number of scene tags above which an archetype is called wide. A scene tag
 // records one relation of the archetype's entities to a scene or a system; see [Scene].
 const wideTags = 32
 
@@ -24,7 +24,7 @@ func (m *queryMatcher) add(a *Archetype) {
 	if a.matched || a.lazy {
 		return
 	}
-	if g := m.archetypes; !a.used {
+	if g := m.archetypes; !a.used { // its first rows: list it among the archetypes that are in use
 		a.used, g.used, g.usedSorted = true, append(g.used, a), false
 	}
 	if a.wide() {
@@ -35,14 +35,15 @@ func (m *queryMatcher) add(a *Archetype) {
 }
 
 // match adds an archetype to every query that it matches. For a lazy archetype this is safe during a loop:
-// if the loop's query matches the archetype, the query found it before the loop began, so the query's list does not change.
+// if the loop's query matches the archetype, the query found it before the loop began. It is taken out of that
+// query's sorted list and put back in the same place, so the list ends up unchanged.
 func (m *queryMatcher) match(a *Archetype) {
 	a.stopBeingLazy()
-	m.archetypes.weight -= a.weight()
+	m.archetypes.weight -= a.weight() // its estimated memory, which matching raises
 	a.matched = true
 	m.archetypes.weight += a.weight()
 	for tag := range a.tags.all() {
-		if a.wide() { // newArchetype does this for the others
+		if a.wide() { // newArchetype has already listed any other archetype under its tags
 			tag.archetypes = append(tag.archetypes, a)
 		}
 		for _, q := range tag.queries {

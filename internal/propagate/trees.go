@@ -18,14 +18,14 @@ func (p *Propagator) UpdateTrees() {
 	if pages == nil {
 		return
 	}
-	p.differ.run(p.world.Pool(), pages)
+	p.differ.run(p.world.Pool(), pages) // marks the rows whose poses differ from the last pass's
 	p.walker.repair(pages)
 	p.plan.compact(p.world)
 
 	// What is left is the pose-dirty rows. If they affect over half of the plan, finding their trees would
 	// cost more than it could save. If their trees turn out to be over three quarters of it, recomputing
 	// the rest costs less than stamping rows one by one.
-	affected, fullCost := 0, p.plan.fullCost()
+	affected, fullCost := 0, p.plan.fullCost() // both in nodes
 	for i := 0; i < len(pages) && affected <= fullCost/2; i++ {
 		affected += p.estimateAffected(pages[i])
 	}
@@ -34,7 +34,7 @@ func (p *Propagator) UpdateTrees() {
 		nodes = p.dirty.collect(pages, &p.plan, &p.walker)
 		all = nodes > fullCost-fullCost/4
 	}
-	p.walker.computePending()
+	p.walker.computePending() // the nodes that the repair and the subtree walks visited
 	if all {
 		p.computeTrees(p.plan.trees, p.plan.nodeCount)
 		p.stampLinkedPages()
@@ -43,14 +43,14 @@ func (p *Propagator) UpdateTrees() {
 		p.stampRows(p.dirty.trees)
 	}
 	p.dirty.reset(&p.plan)
-	p.differ.adapt(nodes)
-	p.world.Changes().ClearDirty(true)
+	p.differ.adapt(nodes)              // pauses the comparing of poses, if it saved little
+	p.world.Changes().ClearDirty(true) // again, in hierarchies
 }
 
-// estimateAffected guesses how many nodes lie at or below the pose-dirty rows of a page. Each row counts as
-// one node, except that the root of a small tree counts as the whole tree. That is the common case of many
-// moving characters with parts attached. Looking a row up may miss the processor's cache, so in a page
-// with many dirty rows a sample stands for all of them.
+// estimateAffected guesses how many nodes lie at or below the pose-dirty rows of a page. The guess is at least the
+// number of those rows. It is more if they are roots of small trees, as with many moving characters that have
+// parts attached. Looking a row up may miss the processor's cache, so it adds up the small trees that the
+// first few dirty rows are roots of, and scales that to all the dirty rows. A page with few is not sampled.
 func (p *Propagator) estimateAffected(page *ecs.Page) int {
 	const sampleSize = 8
 	rows := &page.Dirty().Pose
@@ -86,7 +86,7 @@ func (p *Propagator) stampRows(trees [][]kernel.Node) {
 	}
 	for _, nodes := range trees {
 		for _, n := range nodes {
-			if n.Loc != 0 { // not a gap
+			if n.Loc != 0 { // 0 is the gap that a removed node leaves
 				p.world.Changes().StampRow(p.components.Global, n.Loc)
 			}
 		}

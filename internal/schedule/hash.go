@@ -9,7 +9,7 @@ func (r *Runtime) Hash() uint64 { return r.hash(true) }
 // a game is replayed, stores Digests to check the replay against, and lists the events themselves.
 func (r *Runtime) Digest() uint64 { return r.hash(false) }
 
-// hash digests the runtime's state. What it writes, and in what order, is part of the recording format.
+// hash computes Hash or Digest. What it writes, and in what order, is part of the recording format.
 func (r *Runtime) hash(withPosted bool) uint64 {
 	h := new(schema.Hasher)
 	writeBool := func(b bool) {

@@ -17,15 +17,15 @@ import (
 type Scene struct {
 	Name      string
 	Entities  *ecs.Scene      // which entities the scene owns, and which are in its systems
-	State     singleton.Store // the values of system.State
-	Transient singleton.Store // the values of system.Transient, which are never copied or hashed
+	State     singleton.Store // the per-scene singletons that the public function system.State returns
+	Transient singleton.Store // likewise for system.Transient; these are never copied or hashed
 	Ticks     uint64          // how many ticks the scene has run since it was added or restarted
 
 	runtime *Runtime
 	def     *sceneDef // nil for Runtime.Global
 	serial  uint64    // ranks the scene among the others, in the order added; 0 for Runtime.Global
 
-	// status decides which handlers are attached. It follows Runtime.Stack, and lags only while a change is being applied.
+	// status decides which handlers are attached. It mirrors Runtime.Stack, and lags only while a change is being applied.
 	status     Status
 	stackNodes [nodesPerScene]stackNode
 
@@ -88,7 +88,7 @@ func (s *Scene) unknownSystem(name string) error {
 // AddSystem adds a system under an unused name and runs its setup. If that fails, the system is taken
 // out again, and runWithRollback says which of the setup's effects are undone.
 //
-// With checkOrder, the system's Before and After must hold now. Otherwise they may
+// With checkOrder, the system's ordering constraints (Before and After) must be satisfiable now. Otherwise they may
 // name systems that are yet to be added, and are checked when the scene is activated.
 //
 // Unless instance is nil, [SceneSet.SystemWithInstance] finds the system by it for as long as the system stays.
@@ -97,7 +97,7 @@ func (s *Scene) AddSystem(name string, instance any, options Options, checkOrder
 	sys.systemDef = systemDef{instance: instance, options: options, setup: setup, serial: s.runtime.nextSerial(), addedInPlay: s.inSave || s.Ticks > 0}
 	sys.open()
 	s.systems, s.byName[name] = append(s.systems, sys), sys
-	sys.position = s.order.positions // the last one, which is final unless a Before or After concerns the system
+	sys.position = s.order.positions // it runs last, unless a Before or After reorders it
 	s.order.positions++
 	return sys.runSetup(checkOrder, (*System).setupAndRecordEffects, func() {
 		s.systems = slices.DeleteFunc(s.systems, func(other *System) bool { return other == sys })
@@ -122,6 +122,7 @@ func (s *Scene) populate(checkOrder bool) error {
 // populateAs runs the scene's Populate with a new Populate system, which the scene keeps only on success.
 func (s *Scene) populateAs(populateSystem *System, checkOrder bool) error {
 	s.populateSystem = populateSystem
+	// A load may rerun the Populate, and needs the tick and the random state that it saw.
 	populateSystem.populateStart = &manifest.Origin{Tick: s.runtime.Global.Ticks, Random: pcgToWords(s.runtime.randSource.pcg)}
 	return populateSystem.runSetup(checkOrder, s.def.populate, func() { s.populateSystem = nil })
 }
@@ -132,7 +133,7 @@ func (s *Scene) newPopulateSystem() *System {
 	return populateSystem
 }
 
-// reset returns the scene to how it was before its first activation, apart from its entities.
+// reset returns the scene to how it was before its first activation. It keeps its entities, its systems and its transient values.
 func (s *Scene) reset() {
 	if s.populateSystem != nil {
 		s.populateSystem.close()

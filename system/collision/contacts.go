@@ -47,7 +47,7 @@ func newContactTracker(sync *colliderSync, paths *pathTracker, history *poseHist
 	return t
 }
 
-// forgetMoves drops what one tick's moves have left for update: their steps, their impacts and their requests for sweeps.
+// forgetMoves drops what one tick's moves recorded for the update method: the motion steps, the impacts and the requests for sweeps.
 func (t *contactTracker) forgetMoves() {
 	paths := t.sweeper.paths
 	paths.steps, paths.bodySteps, paths.nextBodySteps = nil, nil, paths.nextBodySteps[:0]
@@ -58,7 +58,7 @@ func (t *contactTracker) forgetMoves() {
 func (t *contactTracker) update() {
 	// An event handler may have removed a body or a sensor since the one crossed the other.
 	t.impacts = slices.DeleteFunc(t.impacts, func(i impact) bool { return t.colliders.Find(i.ID) == nil || t.colliders.Find(i.Other) == nil })
-	t.dirtyImpacts()
+	t.markImpactsDirty()
 	for _, id := range t.sweeper.findFast() {
 		t.markDirty(id)
 	}
@@ -83,14 +83,14 @@ func (t *contactTracker) update() {
 		t.sync.c.Fail(fmt.Errorf("%w: more than %d pairs of colliders overlap; spread them out, or give them masks that part them", ErrContacts, MaxContacts))
 		return
 	}
-	t.history.queue(t.colliders.Dirty()...)
+	t.history.queue(t.colliders.Dirty()...) // the pose history finds moved colliders by these flags too
 	t.colliders.ClearDirty()
-	t.dirtyImpacts() // so that the next tick ends those contacts, even if nothing moves
+	t.markImpactsDirty() // so that the next tick ends those contacts, even if nothing moves
 	t.replace(before, t.now)
 }
 
-// dirtyImpacts marks one collider of each impact as dirty, which is enough to have the pair tested.
-func (t *contactTracker) dirtyImpacts() {
+// markImpactsDirty marks one collider of each impact as dirty, which is enough to have the pair tested.
+func (t *contactTracker) markImpactsDirty() {
 	for _, i := range t.impacts {
 		t.markDirty(i.ID)
 	}
@@ -152,7 +152,7 @@ func (t *contactTracker) replace(before, now []contact) {
 	if len(t.exited)+len(t.entered) == 0 {
 		return
 	}
-	if len(before) < len(t.state.Pairs) {
+	if len(before) < len(t.state.Pairs) { // otherwise every contact was tested again
 		t.state.Pairs, t.merged = appendEdited(t.merged[:0], t.state.Pairs, t.exited, t.entered), t.state.Pairs
 	} else {
 		t.state.Pairs = append(t.state.Pairs[:0], now...)
@@ -179,7 +179,7 @@ func (t *contactTracker) emitEntered(entered []contact) {
 
 // emitEnteredByTime emits the new contacts in the order of their times of impact.
 //
-// A collider that a handler removes has no later impacts. Neither collider gets an Entered for those
+// If a handler removes a collider, its later impacts are cancelled. Neither collider gets an Entered for those
 // contacts, and they are taken out of the state, so that no Exited follows them.
 func (t *contactTracker) emitEnteredByTime() {
 	cancelled := t.before[:0]

@@ -26,7 +26,7 @@ type mover struct {
 	shape      *Shape
 
 	teleported  bool          // the body is new, or the game has written its position
-	localCentre optional.Vec2 // for lastPose.Centre; not set in a shift
+	localCentre optional.Vec2 // the centre of the body's thickest part, which poseHistory keeps for the next tick; not set in a shift
 
 	parts  []narrowphase.Primitive // scratch: the shape, in the controller's form
 	inPath []entity.ID             // scratch: the bodies in the way of a solid descendant of this body
@@ -42,6 +42,7 @@ func (b *bodySystem) beginMove(id entity.ID, e system.Computation) *mover {
 	b.depth++
 	slot, _ := b.colliders.SlotOf(id)
 	m.bodyWorld = bodyWorld{world: b.c.World(), tick: e, id: id, self: &b.colliders.Slots()[slot], scenes: append(m.scenes[:0], b)}
+	// The shifts that this move sets off, directly or not, share its budget. A shift replaces the pointer with its cause's.
 	m.shiftsLeft, m.shiftBudget = shiftsPerBody*b.cache.Len(), &m.shiftsLeft
 	m.shape = &b.colliders.shapes[slot].Shape
 	m.teleported, m.localCentre, m.controller.Outcome = false, optional.Vec2{}, character.Outcome{}
@@ -65,7 +66,8 @@ func (m *mover) setMoving(moving bool) {
 	}
 }
 
-// beginController gives the controller the body, whose collider must not be Empty. The velocity and the step are in the world.
+// beginController gives the controller the body, whose collider must not be Empty. The velocity and the step,
+// which is the displacement to make, are in world space.
 func (m *mover) beginController(body *Body, velocity, step spatial.Vec64) {
 	m.parts = m.parts[:0]
 	for i := range m.shape.partCount() {
@@ -85,7 +87,8 @@ func (m *mover) parentSpace(local transform.Transform2d) narrowphase.Pose {
 	return parentSpace(m.self.Pose(), local)
 }
 
-// publish brings each of the body's scenes up to date with a step that has been written to its transform.
+// publish brings each of the body's scenes up to date with a step (a displacement and a turn) that has been
+// written to its transform. It also records that the body's own move for this tick has started.
 func (m *mover) publish(step motion.Step) {
 	outcome := &m.controller.Outcome
 	for _, scene := range m.scenes {
@@ -122,6 +125,7 @@ func (m *mover) crossSensors() {
 			})
 		}
 		m.controller.CrossSensors(findSensors, func(sensor entity.ID, time float64, entered bool) {
+			// A body that began its move inside the sensor has an impact only if the two are not yet in contact.
 			if pair := (contact{m.id, sensor}); entered || !tracker.state.has(pair) {
 				tracker.impacts = append(tracker.impacts, impact{pair, time})
 			}
@@ -130,7 +134,7 @@ func (m *mover) crossSensors() {
 }
 
 // estimateMove returns about how far a collider goes in this tick. If the collider or
-// an ancestor is a body, that body may not have moved yet, so its move is estimated from its velocity.
+// an ancestor is a body, that body's move is estimated from its velocity, whether or not it has been made yet.
 func (b *bodySystem) estimateMove(c *broadphase.Collider, delta float32) spatial.Vec64 {
 	by, w := b.fast.paths[c.ID].Simulated.DisplacementFrom(c.Position(), 1), b.c.World()
 	for id := c.ID; id != 0; id = w.Parent(id) {

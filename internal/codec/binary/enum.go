@@ -7,7 +7,7 @@ import (
 
 // An enum is an integer type with a MarshalText method. Its values are written as numbers like any others,
 // and its StoredType (the file's description of the type) lists the name of each number in the file. A later
-// version of the game, whose constants have other numbers, reads the values by those names.
+// version of the game, whose constants have other numbers, reads the values by those names, with UnmarshalText.
 
 // EnumConstant is a value of an enum, with the name that MarshalText gave it.
 type EnumConstant struct {
@@ -17,7 +17,7 @@ type EnumConstant struct {
 }
 
 // maxConstants limits the names that are stored for one type. A type with more different values is
-// taken for a quantity, such as an amount of money, and gets no names at all.
+// taken for a quantity, such as an amount of money, and gets no names at all, so it loads by number.
 const maxConstants = 4096
 
 // constantName returns what MarshalText calls a number of the enum t. A number that is not one of its constants may have no name.
@@ -54,7 +54,7 @@ func (s *StoredType) addConstants(t reflect.Type, column []byte) {
 	var previous uint64
 	for i := 0; i < len(column)/s.Kind.width() && len(s.seenValues) <= maxConstants; i++ {
 		number := bitsAt(column, s.Kind, i)
-		repeated := i > 0 && number == previous || s.seenValues[number] // the first test saves most map look-ups
+		repeated := i > 0 && number == previous || s.seenValues[number] // comparing with the previous value spares a map look-up in a run of equal ones
 		previous = number
 		if repeated {
 			continue
@@ -69,7 +69,7 @@ func (s *StoredType) addConstants(t reflect.Type, column []byte) {
 	}
 }
 
-// renumberedConstants returns the stored name of each number in s that has another name, or none, in the enum t.
+// renumberedConstants maps each saved number to its saved name, where the enum t now names that number differently or not at all.
 func renumberedConstants(s *StoredType, t reflect.Type) map[uint64]string {
 	names := map[uint64]string{}
 	for _, c := range s.Constants {

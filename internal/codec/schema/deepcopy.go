@@ -17,12 +17,14 @@ var ErrTooDeep = errors.New("value is nested too deep")
 // DeepCopyInPlace turns the shallow copy at p into a deep one: it replaces each slice and map in *p by a copy,
 // and each value that has a Clone method by its clone. The caller has already copied the value's bytes to p.
 //
-// Nil stays nil, and a copied slice has no spare capacity. Fields tagged `entity:"shared"` are not copied, nor are
-// the pointers for which [Type.Err] rejects a type. It panics where [Type.TryDeepCopyInPlace] returns an error.
+// Nil stays nil, and a copied slice has no spare capacity. Fields tagged `entity:"shared"` are not copied. Pointers
+// without a Clone method are not followed: [Type.Err] rejects the types that have them.
+// It panics where [Type.TryDeepCopyInPlace] returns an error.
 func (t *Type) DeepCopyInPlace(p unsafe.Pointer) { t.DeepCopyInPlaceSharing(p, nil) }
 
 // DeepCopyInPlaceSharing is [Type.DeepCopyInPlace] for snapshots. previous is nil, or the previous snapshot's copy
-// of the same value. Where a slice is unchanged since then, *p shares the slice of *previous and nothing is allocated.
+// of the same value. Where a slice is unchanged since then, *p shares the slice of *previous. That allocates nothing,
+// unless its elements need deep copying too.
 // Neither value may be modified afterwards.
 func (t *Type) DeepCopyInPlaceSharing(p, previous unsafe.Pointer) {
 	if !t.deepCopy(p, previous, 0) {
@@ -54,7 +56,7 @@ func Copy[T any](v T) T {
 	return c
 }
 
-// deepCopy runs the type's copy steps on *p, which lies inside depth slices and maps. It returns false past MaxDepth.
+// deepCopy runs the type's copy steps on *p. depth counts the slices and maps that enclose *p. It returns false past MaxDepth.
 func (t *Type) deepCopy(p, previous unsafe.Pointer, depth int) bool {
 	for _, s := range t.copySteps {
 		var previousField unsafe.Pointer
@@ -174,7 +176,7 @@ func sliceStep(t reflect.Type) copyStep {
 			return true
 		}
 		ok := elem.deepCopyElements(*s, previousSlice, depth+1)
-		if ok && equalsPrevious() { // every element now shares its slices with the previous one, so share the elements too
+		if ok && equalsPrevious() { // the copied elements are byte for byte the previous snapshot's, so share its array
 			s.Data = previousSlice.Data
 		}
 		return ok

@@ -20,7 +20,7 @@ import (
 type Type struct {
 	Size        uintptr
 	HasPointers bool
-	// Small means that a value is from 4 to 64 bytes of plain data, so [CopySmall] makes an independent copy.
+	// Small means that a value is from 4 to 64 bytes, with no pointers and no Clone method, so [CopySmall] makes an independent copy.
 	Small  bool
 	Schema *schema.Type
 }

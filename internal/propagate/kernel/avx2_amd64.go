@@ -12,6 +12,7 @@ import (
 //
 // The scheduler cannot interrupt assembly. So each call does only microseconds of work, and is made from a
 // Go function that is not inlined: the stack check on entering that function is where the goroutine yields.
+// treesInSteps bounds the work on trees. The callers of the other routines pass one page at a time.
 
 func init() {
 	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI2 {
@@ -59,19 +60,19 @@ func treesStep(pages []Page, trees [][]Node, tree, node int) (nextTree, nextNode
 	return tree + 1, 0, false
 }
 
-// treesAVX2 computes whole trees, of which it must be given at least one, until they run out or the next
-// would take it past nodesPerCall nodes. It returns how many it finished. If a node in a page of kind
+// treesAVX2 computes whole trees, until they run out or the next would take it past nodesPerCall nodes.
+// It must be given at least one, and the first must be within that limit. It returns how many it finished. If a node in a page of kind
 // Custom stopped it, it also returns that node's index in its tree.
 //
 //go:noescape
 func treesAVX2(pages *Page, trees [][]Node) (tree, node int, custom bool)
 
-// flat2AVX2 computes n rows.
+// flat2AVX2 computes the matrices of n entities that have 2D poses and no parent.
 //
 //go:noescape
 func flat2AVX2(dst *Global, src *Local2, n int)
 
-// flat3AVX2 computes n rows.
+// flat3AVX2 is flat2AVX2 for 3D poses.
 //
 //go:noescape
 func flat3AVX2(dst *Global, src *Local3, n int)
@@ -81,8 +82,8 @@ func flat3AVX2(dst *Global, src *Local3, n int)
 //go:noescape
 func mismatchAVX2(a, b *byte, n int) int
 
-// prefetchTrees prefetches the rows of the trees, except that for the last listsOnly trees it prefetches
-// just the lists of nodes. It reads only nodes and Pages: a prefetch is a hint, which never faults.
+// prefetchTrees prefetches the poses and matrices of the trees. For the last listsOnly trees it prefetches just
+// their slices of nodes, which the next call must read to find those. It reads only nodes and Pages: a prefetch is a hint, which never faults.
 //
 //go:noescape
 func prefetchTrees(pages *Page, trees [][]Node, listsOnly int)

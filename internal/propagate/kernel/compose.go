@@ -20,7 +20,7 @@ func Compose3(parent *Affine, l *Local3) (m Affine) {
 func compose2(dst, parent *Affine, l *Local2) {
 	a, b, c, d := l.linear()
 	x, y := l.X, l.Y
-	zero := float32(l.Cos.Float()*0) + 0 // NaN if the cosine is not finite, as in the assembly's spare lane
+	zero := float32(l.Cos.Float()*0) + 0 // the assembly adds cos*0 to the Z column, so a cosine that is not finite gives NaN there
 	row := func(dst, p *[4]float32) {
 		p0, p1 := p[0], p[1]
 		dst[0] = float32(p0*a) + float32(p1*c) + 0
@@ -30,7 +30,7 @@ func compose2(dst, parent *Affine, l *Local2) {
 	}
 	row(dst.row(0), parent.row(0))
 	row(dst.row(1), parent.row(1))
-	if parent.untilted() {
+	if parent.untilted() { // it is parallel to the XY plane, so a 2D pose leaves the Z row as it is
 		*dst.row(2) = *parent.row(2)
 	} else {
 		row(dst.row(2), parent.row(2))
@@ -40,6 +40,7 @@ func compose2(dst, parent *Affine, l *Local2) {
 func compose3(dst, parent *Affine, l *Local3) {
 	var m Affine
 	l.matrix(&m)
+	// The order of the terms in each sum is that of the assembly's lanes, and decides the rounding.
 	row := func(dst, p *[4]float32) {
 		p0, p1, p2 := p[0], p[1], p[2]
 		dst[0] = (float32(p0*m[0]) + float32(p1*m[4])) + (float32(p2*m[8]) + 0)

@@ -9,8 +9,8 @@
 //
 // It follows a GPU's rules, so a window shows the same: a pixel is drawn if its
 // centre is covered, a centre on an edge belongs to the shape below or to the
-// right, corners are rounded to 1/256 of a pixel, and alpha is premultiplied.
-// One list gives the same bytes on every processor.
+// right (the top-left rule), vertices are rounded to 1/256 of a pixel, and alpha is premultiplied.
+// The same display list gives the same bytes on every processor.
 //
 // # Cost
 //
@@ -32,12 +32,12 @@ type Canvas struct {
 	// Scratch buffers, each as long as the image is wide.
 	colors  []pixel        // of one span, before they are blended
 	columns []int32        // for each pixel across an axis-aligned quad, where it samples a row of the texture
-	rows    [2]filteredRow // the latest even and odd rows that blitLinear has filtered
+	rows    [2]filteredRow // the latest even and odd texture rows that blitLinear has filtered
 }
 
 // Draw draws a list. The image is valid until the canvas draws again.
 // A quad or triangle with a coordinate that is not finite is left out.
-// It panics if the list's size fails [render.CheckScreen], as that of a list from a display never does.
+// It panics if the list's size fails [render.CheckScreen]. A list from a [render.Display] always passes.
 func (c *Canvas) Draw(list *render.List) *image.RGBA {
 	bounds := image.Rect(0, 0, max(list.Width, 0), max(list.Height, 0))
 	if c.image == nil || c.image.Rect != bounds {
@@ -65,7 +65,7 @@ func (c *Canvas) Draw(list *render.List) *image.RGBA {
 	return c.image
 }
 
-// span returns the bytes of the pixels from left up to right in a row.
+// span returns the bytes of the pixels [left, right) of row y.
 func (c *Canvas) span(y, left, right int) []byte {
 	return c.image.Pix[y*c.image.Stride:][4*left : 4*right]
 }

@@ -29,8 +29,8 @@ type World interface {
 	StatusOf(id entity.ID) Status
 	// MoveFirst has a [Waiting] body make its move for this tick.
 	MoveFirst(id entity.ID)
-	// Push moves a body that is [Done] by an offset, on behalf of the solid that pushes the mover. It
-	// reports false, and does nothing, if that solid is the body itself or one of its descendants.
+	// Push moves a body that is [Done] by an offset, on behalf of pusher, the solid that is pushing the mover.
+	// It reports false, and does nothing, if pusher is the body itself or one of its descendants.
 	Push(id entity.ID, by spatial.Vec64, pusher entity.ID) bool
 }
 
@@ -88,7 +88,8 @@ type Motion struct {
 	Fast Paths
 	// Moved says that it has moved, other than by a teleport. Placed says that it is new, or was teleported.
 	Moved, Placed bool
-	// CarriedBy and KeptUp are those of the collider's own [Outcome], if it is a body that has moved.
+	// CarriedBy and KeptUp are those of the collider's own [Outcome], if it is a body that has moved:
+	// how far fast solids carried it, and whether it went that whole way with them.
 	CarriedBy spatial.Vec64
 	KeptUp    bool
 }

@@ -15,7 +15,7 @@ import (
 // SpriteRect is the rectangle that a sprite fills, and the picture that it shows there.
 type SpriteRect struct {
 	// Left and Top locate the picture's top left corner in the entity's units, with Y up.
-	// Width and Height lead from there to the opposite corner, so Height is negative unless the sprite is flipped.
+	// Width and Height are signed offsets to the opposite corner. Width is negative with FlipX, and Height without FlipY.
 	Left, Top, Width, Height float32
 	displaylist.Picture
 }
@@ -36,6 +36,7 @@ func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylis
 	if sprite.FlipY {
 		h = -h
 	}
+	// The node's reach is how far it draws from its position, which culling needs.
 	s.GrowReach(slot, geom.Max(geom.Abs(centreX)+geom.Abs(w)/2, geom.Abs(centreY)+geom.Abs(h)/2))
 	if w == 0 || h == 0 || pic.Texture == nil {
 		opacity = 0
@@ -50,7 +51,7 @@ func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylis
 type SpriteRects struct {
 	// All is indexed by [Node.SpriteRect]. Entry 0 is the zero value, and is never freed.
 	All  []SpriteRect
-	refs []int32  // for each entry, the number of nodes that use it
+	refs []int32  // for each entry but 0, the number of nodes that use it
 	free []uint32 // the entries that none uses
 	// byHash has the latest entry added with each hash. A collision merely leaves two equal entries unshared.
 	byHash []uint32

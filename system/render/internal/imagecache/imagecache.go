@@ -19,7 +19,7 @@ type Cache struct {
 	// White is one opaque white pixel, which a tint turns into any plain colour.
 	White displaylist.Picture
 
-	whole map[string]displaylist.Picture // by file name; it saves a good part of the time to copy a changed sprite
+	whole map[string]displaylist.Picture // by file name; spares a look-up in the library each time a changed sprite is extracted
 }
 
 // New returns a cache that reads from files.
@@ -78,7 +78,7 @@ func gridCell(r renderdata.Region, sheet renderdata.SpriteSheet) (renderdata.Reg
 	return renderdata.Crop(x+int32(margin+frame%columns*stepX), y+int32(margin+frame/columns*stepY), g.Width, g.Height), nil
 }
 
-// crop returns a region that is set.
+// crop returns the picture of a region of a file. The region must be set.
 func (c *Cache) crop(name string, r renderdata.Region, use asset.SubImageUse) (displaylist.Picture, error) {
 	x, y, width, height := r.Rect()
 	if min(width, height) == 0 {
