@@ -19,23 +19,18 @@ import (
 type Controller struct {
 	Outcome // so far, during a move
 
-	world     World
-	body      bodyShape
-	surfaces  surfaceRules
-	obstacles obstacleSet
-	filter    solidFilter
-	crowd     crowdState
+	body     bodyShape
+	surfaces surfaceRules
 
-	teleported   bool          // see Request
-	carried      spatial.Vec64 // how far tweens and parents had moved the body's centre before the move began
-	depenetrated bool          // the body is known to be inside no solid
-	passiveLeg   leg           // the part of the move on which the body was carried or pushed
-	step         spatial.Vec64 // the displacement that the body's own velocity asks for, after that
-	legs         []leg         // the course of the last slide
-	hits         []hit         // scratch for cast
-	pushes       []push        // scratch for applyPushes
-	pushers      []entity.ID   // scratch for applyPushes
-	enclosers    []entity.ID   // scratch for findEnclosers
+	// These point to the fields above and to each other, so a Controller must not be copied.
+	motions      solidMotions
+	solids       solidQuery
+	slider       slider
+	depenetrator depenetrator
+	pushes       pushResolver
+
+	passiveLeg leg           // the part of the move on which the body was carried or pushed
+	step       spatial.Vec64 // the displacement that the body's own velocity asks for, after that
 }
 
 // Body is the shape and the settings of the body that is to move.
@@ -96,10 +91,16 @@ type leg struct{ from, by spatial.Vec64 }
 
 // New returns a controller for bodies in a world.
 func New(w World) *Controller {
-	c := &Controller{world: w}
-	accept := c.isStoppedBy // bound once, since a function that is passed through an interface is allocated
-	c.obstacles.body = &c.body
-	c.obstacles.findSolids = func(to *SolidList, sweep spatial.Sweep) { w.FindSolids(to, sweep, accept) }
+	c := &Controller{}
+	outcome, body, surfaces := &c.Outcome, &c.body, &c.surfaces
+	c.motions = solidMotions{world: w, body: body}
+	c.solids = solidQuery{world: w, body: body, surfaces: surfaces, motions: &c.motions}
+	c.slider = slider{outcome: outcome, world: w, body: body, surfaces: surfaces, solids: &c.solids}
+	c.depenetrator = depenetrator{outcome: outcome, world: w, body: body, surfaces: surfaces, motions: &c.motions, solids: &c.solids, slider: &c.slider}
+	c.pushes = pushResolver{outcome: outcome, world: w, body: body, motions: &c.motions, solids: &c.solids, slider: &c.slider}
+	accept := c.solids.isStoppedBy // bound once, since a function that is passed through an interface is allocated
+	c.solids.obstacles.body = body
+	c.solids.obstacles.findSolids = func(to *SolidList, sweep spatial.Sweep) { w.FindSolids(to, sweep, accept) }
 	return c
 }
 
@@ -108,9 +109,9 @@ func (c *Controller) Begin(body *Body, velocity, step spatial.Vec64) {
 	c.Outcome, c.step = Outcome{Velocity: velocity}, step
 	c.body.begin(body)
 	c.surfaces = newSurfaceRules(body)
-	c.obstacles.begin(step, body.Drop)
-	c.filter.riders = c.filter.riders[:0]
-	c.carried, c.depenetrated, c.teleported = spatial.Vec64{}, false, false
+	c.motions.bodyCarried, c.motions.bodyTeleported = spatial.Vec64{}, false
+	c.solids.obstacles.begin(step, body.Drop)
+	c.solids.filter.riders, c.solids.depenetrated = c.solids.filter.riders[:0], false
 }
 
 // Centre returns the centre of the body's thickest part, at the start of the move.
@@ -118,30 +119,30 @@ func (c *Controller) Centre() spatial.Vec64 { return c.body.centre }
 
 // Move makes the body's own move of the tick.
 func (c *Controller) Move(r *Request) {
-	c.teleported = r.Teleported
+	c.motions.bodyTeleported = r.Teleported
 	centreShift := c.undoCentreShift(r.CentreShift)
 
 	// First comes all that is done to the body.
-	c.carried = r.Carried.Total.DisplacementTo(c.body.centre)
-	c.passiveLeg.from = c.carried.Neg()
+	c.motions.bodyCarried = r.Carried.Total.DisplacementTo(c.body.centre)
+	c.passiveLeg.from = c.motions.bodyCarried.Neg()
 	var floorDisplacement spatial.Vec64
 	if r.Floor != 0 {
 		floorDisplacement = c.rideFloor(r)
 	} else {
-		c.sweepCarriedPath(r.Carried.Simulated, c.carried)
+		c.slider.sweepCarriedPath(r.Carried.Simulated, c.motions.bodyCarried)
 	}
-	overrun := !c.applyPushes(floorDisplacement, r.LiftedByOneWay) // the body could not get out of the way of a fast solid
+	overrun := !c.pushes.applyPushes(floorDisplacement, r.LiftedByOneWay) // the body could not get out of the way of a fast solid
 	c.passiveLeg.by = c.Offset.Sub(c.passiveLeg.from)
 	c.KeptUp = !narrowphase.WorthSweeping(c.passiveLeg.by.Sub(c.CarriedBy), c.body.SafeStep)
 	c.redoCentreShift(centreShift)
-	c.Crushed = !c.depenetrate(r.LiftedByOneWay, overrun)
+	c.Crushed = !c.depenetrator.depenetrate(r.LiftedByOneWay, overrun)
 
 	// Then the body moves by its velocity.
-	c.step = c.stopAtRiders(c.step)
-	c.slide(c.step)
-	c.detectSurfaces(r.Floor != 0)
-	c.InOneWay = c.obstacles.skipOneWay
-	c.eachOverlap(func(o *obstacle, _ float64, _ spatial.Vec64) { c.InOneWay = c.InOneWay || o.oneWay() })
+	c.step = c.slider.stopAtRiders(c.step)
+	c.slider.slide(c.step)
+	c.slider.detectSurfaces(c.step, r.Floor != 0)
+	c.InOneWay = c.solids.obstacles.skipOneWay
+	c.solids.eachOverlap(c.Offset, func(o *obstacle, _ float64, _ spatial.Vec64) { c.InOneWay = c.InOneWay || o.oneWay() })
 }
 
 // rideFloor takes a standing body to its anchor on its floor. It returns the floor's displacement, or zero if the floor is not fast.
@@ -152,13 +153,13 @@ func (c *Controller) rideFloor(r *Request) (displacement spatial.Vec64) {
 		c.Offset = back
 	}
 	toAnchor := r.FloorAnchor.Sub(start).Sub(c.Offset)
-	floor := c.motionOf(r.Floor)
-	displacement = cmp.Or(c.displacementOf(&floor), floor.CarriedBy)
+	floor := c.motions.motionOf(r.Floor)
+	displacement = cmp.Or(c.motions.displacementOf(&floor), floor.CarriedBy)
 	c.CarriedBy = displacement
-	c.sweepCarriedPath(narrowphase.Path{Rotation: r.Carried.Total.Rotation, Pivot: start}, displacement)
-	c.filterGroup(solidGroup{displacement: displacement})
-	c.slidePassively(toAnchor, r.Floor, waitForBodies)
-	c.filterGroup(solidGroup{})
+	c.slider.sweepCarriedPath(narrowphase.Path{Rotation: r.Carried.Total.Rotation, Pivot: start}, displacement)
+	c.solids.filterGroup(solidGroup{displacement: displacement})
+	c.slider.slidePassively(toAnchor, r.Floor, waitForBodies)
+	c.solids.filterGroup(solidGroup{})
 	if displacement.IsZero() { // the floor is slow, or was teleported, so the body has crossed no sensor on the way
 		c.passiveLeg.from = c.Offset
 	}
@@ -174,7 +175,7 @@ func (c *Controller) undoCentreShift(shift spatial.Vec64) spatial.Vec64 {
 	pose := c.body.Pose
 	pose.Origin = pose.Origin.Sub(shift)
 	c.body.place(pose)
-	c.obstacles.invalidate()
+	c.solids.obstacles.invalidate()
 	return shift
 }
 
@@ -184,11 +185,11 @@ func (c *Controller) redoCentreShift(shift spatial.Vec64) {
 		return
 	}
 	c.body.place(c.body.Pose)
-	c.obstacles.invalidate()
-	if before := c.Offset.Sub(shift); c.centreIsBlocked(before, c.Offset, nil) || c.fellThroughOneWay(before) {
+	c.solids.obstacles.invalidate()
+	if before := c.Offset.Sub(shift); c.solids.centreIsBlocked(before, c.Offset, nil) || c.solids.fellThroughOneWay(before, c.Offset) {
 		touches := c.Touches
 		c.Offset = before
-		c.slidePassively(shift, 0, stopAtBodies)
+		c.slider.slidePassively(shift, 0, stopAtBodies)
 		c.Touches = touches
 	}
 }
@@ -199,20 +200,20 @@ func (c *Controller) redoCentreShift(shift spatial.Vec64) {
 
 // ShiftAhead moves the body by an offset, ahead of another body that a solid pushes. It pushes the next body in its turn.
 func (c *Controller) ShiftAhead(by spatial.Vec64, pusher entity.ID) {
-	c.crowd.pusher, c.Pushed = pusher, true
-	c.slidePassively(by, 0, pushBodies)
+	c.slider.pusher, c.Pushed = pusher, true
+	c.slider.slidePassively(by, 0, pushBodies)
 	c.passiveLeg = leg{by: c.Offset}
 }
 
 // ShiftWithFloor moves the body by an offset, to keep its place on a floor that has been shifted.
 func (c *Controller) ShiftWithFloor(by spatial.Vec64, floor entity.ID) {
-	c.slidePassively(by, floor, waitForBodies)
+	c.slider.slidePassively(by, floor, waitForBodies)
 	c.passiveLeg = leg{by: c.Offset}
 }
 
 // ShiftOutOf moves the body out of the way of a solid, along the Fast path of that solid's [Motion]. The body may be crushed.
 func (c *Controller) ShiftOutOf(solid entity.ID) {
-	overrun := !c.applyPush(c.pushOf(solid), false, true)
-	c.Crushed = !c.depenetrate(true, overrun)
+	overrun := !c.pushes.applyPush(c.pushes.pushOf(solid), false, true)
+	c.Crushed = !c.depenetrator.depenetrate(true, overrun)
 	c.passiveLeg = leg{by: c.Offset}
 }

@@ -4,6 +4,18 @@
 // A [Controller] reads no components. It is given the body's shape and its [Request] as plain data, asks
 // a [World] for the solids near a box and about other bodies, and leaves its answer in an [Outcome].
 //
+// # Types
+//
+// The Controller runs the stages of a move in order. The work is done by five types, each of which uses only those listed before it:
+//
+//   - solidMotions says how far fast solids have moved, and which of them moved together.
+//   - solidQuery answers shape casts and overlap tests. It owns the cache of nearby solids and the filter, and never moves the body.
+//   - slider does move and slide, deals with other bodies in the way, and detects the ground.
+//   - depenetrator takes the body out of the solids that it overlaps.
+//   - pushResolver measures and applies the pushes of fast solids.
+//
+// The last three move the body by writing to the Controller's Outcome.
+//
 // # Offsets
 //
 // The body's hulls are placed once, where the move starts. From then on the body's position is just an offset from that

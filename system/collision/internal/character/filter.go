@@ -37,56 +37,29 @@ const (
 	onlyNonBodies
 )
 
-func (c *Controller) filterGroup(group solidGroup) {
-	if group != c.filter.group {
-		c.filter.group = group
-		c.obstacles.invalidate()
+func (q *solidQuery) filterGroup(group solidGroup) {
+	if group != q.filter.group {
+		q.filter.group = group
+		q.obstacles.invalidate()
 	}
 }
 
-func (c *Controller) filterBodies(bodies bodyFilter) {
-	c.filter.bodies = bodies
-	c.obstacles.invalidate()
+func (q *solidQuery) filterBodies(bodies bodyFilter) {
+	q.filter.bodies = bodies
+	q.obstacles.invalidate()
 }
 
 // isStoppedBy applies the filter to a solid collider.
-func (c *Controller) isStoppedBy(id entity.ID) bool {
-	f := &c.filter
+func (q *solidQuery) isStoppedBy(id entity.ID) bool {
+	f := &q.filter
 	if !f.group.displacement.IsZero() {
-		if motion := c.motionOf(id); c.sameDisplacement(f.group.displacement, c.displacementOf(&motion)) != f.group.only {
+		if motion := q.motions.motionOf(id); q.motions.sameDisplacement(f.group.displacement, q.motions.displacementOf(&motion)) != f.group.only {
 			return false
 		}
 	}
-	if f.bodies != anySolid && c.world.IsBody(id) != (f.bodies == onlyBodies) {
+	if f.bodies != anySolid && q.world.IsBody(id) != (f.bodies == onlyBodies) {
 		return false
 	}
 	isRider := slices.ContainsFunc(f.riders, func(r rider) bool { return r.id == id })
-	return !isRider && (f.carrier == 0 || !c.world.IsBody(id) || !c.world.StandsOn(f.carrier, id))
-}
-
-// motionOf is World.MotionOf, except that for a body which has just been teleported it leaves out the moves
-// that the game made by writing transforms. The body was not there yet, so those cannot have hit it.
-func (c *Controller) motionOf(id entity.ID) Motion {
-	motion := c.world.MotionOf(id)
-	if c.teleported {
-		motion.Fast.Total = motion.Fast.Simulated
-	}
-	return motion
-}
-
-// displacementOf returns how far a solid's fast move would have carried the body's centre, from where that was before the tick.
-func (c *Controller) displacementOf(solid *Motion) spatial.Vec64 {
-	if solid.KeptUp && !solid.CarriedBy.IsZero() { // a body that has kept up with fast solids is in their group
-		return solid.CarriedBy
-	}
-	return solid.Fast.Total.DisplacementFrom(c.body.centre.Sub(c.carried), 1)
-}
-
-// sameDisplacement reports whether two solids are in one group. It allows for the rounding of poses, from which the displacements
-// of written moves come. A solid that has no displacement, such as a wall, is in no group, however short that group's displacement is.
-func (c *Controller) sameDisplacement(a, b spatial.Vec64) bool {
-	if a.IsZero() || b.IsZero() {
-		return false
-	}
-	return a.Sub(b).Len() <= max(min(16*c.body.tolerance, c.body.SafeStep/4), a.Len()*0x1p-14)
+	return !isRider && (f.carrier == 0 || !q.world.IsBody(id) || !q.world.StandsOn(f.carrier, id))
 }

@@ -28,7 +28,7 @@ const maxCachedObstacles = 1024
 // set caches the obstacles of a small region, and one search of the world usually serves the whole move.
 type obstacleSet struct {
 	body       *bodyShape
-	findSolids func(*SolidList, spatial.Sweep) // World.FindSolids, through the controller's filter
+	findSolids func(*SolidList, spatial.Sweep) // World.FindSolids, through the solidFilter
 	skipOneWay bool                            // one-way platforms are left out
 
 	list     []obstacle

@@ -20,7 +20,7 @@ func (c *Controller) CrossSensors(find SensorFinder, report CrossingReporter) {
 	passive := c.passiveLeg.by
 	stepStart := passive.Len() / (passive.Len() + c.step.Len())
 	c.crossLegs([]leg{c.passiveLeg}, passive, spatial.Interval{To: stepStart}, find, report)
-	c.crossLegs(c.legs, c.step, spatial.Interval{From: stepStart, To: 1}, find, report)
+	c.crossLegs(c.slider.legs, c.step, spatial.Interval{From: stepStart, To: 1}, find, report)
 }
 
 // crossLegs is CrossSensors for one stage of the move: being carried and pushed, or the body's own step. Legs are the straight
@@ -33,8 +33,8 @@ func (c *Controller) crossLegs(legs []leg, by spatial.Vec64, times spatial.Inter
 	start := times.From
 	for _, l := range legs {
 		duration := float64((times.To - times.From) * (l.by.Len() / by.Len()))
-		c.obstacles.search(findSlow, l, 0, func(o *obstacle) (keep bool) {
-			if h, enters := c.sweepBody(o, l.from, l.by); enters {
+		c.solids.obstacles.search(findSlow, l, 0, func(o *obstacle) (keep bool) {
+			if h, enters := c.solids.sweepBody(o, l.from, l.by); enters {
 				report(o.ID, start+float64(h.time*duration), true)
 				return false
 			}
