@@ -37,12 +37,11 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 		all.n += r.N
 	}
 	name := schema.Of(t).Name
-	if other := e.columnTypes[name]; other == nil {
-		if err := checkTags(t, map[reflect.Type]bool{}); err != nil {
-			return ColumnRef{}, Unsavable(t, err)
-		}
-	} else if other != t {
+	if other := e.columnTypes[name]; other != nil && other != t {
 		return ColumnRef{}, Unsavable(name, errors.New("the game uses two types of that name"))
+	}
+	if err := layoutOf(t).checkTags(); err != nil {
+		return ColumnRef{}, Unsavable(t, err)
 	}
 	c := ColumnRef{Type: e.describe(t), Count: all.n, At: len(e.Data)}
 	e.columnTypes[name], e.aliases = t, aliasChecker{}
@@ -58,7 +57,7 @@ func (e *Encoder) Encode(t reflect.Type, runs ...Run) (ColumnRef, error) {
 // EncodeZero appends a column of one zero value, for a resource or a scene state that the game has not set.
 // It reports false if the type cannot be saved. That is no error, since nothing is lost.
 func (e *Encoder) EncodeZero(t reflect.Type) (c ColumnRef, ok bool) {
-	if schema.Of(t).Err != nil || t.Size() > maxZeroSize || checkTags(t, map[reflect.Type]bool{}) != nil {
+	if schema.Of(t).Err != nil || t.Size() > maxZeroSize || layoutOf(t).checkTags() != nil {
 		return c, false
 	}
 	c = ColumnRef{Type: e.describe(t), Count: 1, At: len(e.Data)}

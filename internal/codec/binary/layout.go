@@ -23,6 +23,9 @@ type layout struct {
 	saved  []schema.Field // the fields that are written, sorted by SavedName
 	shared []schema.Field // the fields tagged `entity:"shared"` but not `save:"-"`, which must be zero: a file cannot hold what they refer to
 	err    error          // the fault in the struct's tags that keeps it from being saved
+	// checkTags returns the first fault in the tags of the type or of any type inside it. A load refuses such
+	// a type even where the file has no value of it, as in an empty slice, so a save must too. The result is cached.
+	checkTags func() error
 }
 
 var layouts sync.Map // reflect.Type to *layout
@@ -58,6 +61,7 @@ func newLayout(t reflect.Type) *layout {
 	case l.kind == kindStruct:
 		l.err = l.sortFields()
 	}
+	l.checkTags = sync.OnceValue(func() error { return findTagFault(t, map[reflect.Type]bool{}) })
 	l.isEnum = l.kind.isInteger() && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextMarshaler]())
 	return l
 }
@@ -84,9 +88,8 @@ func (l *layout) sortFields() error {
 	return nil
 }
 
-// checkTags returns the first fault in the tags of t or of any type inside it. A load refuses such a type even
-// where the file has no value of it, as in an empty slice, so a save must too. It skips the types in seen.
-func checkTags(t reflect.Type, seen map[reflect.Type]bool) error {
+// findTagFault searches t and the types inside it for a fault in their tags. It skips the types in seen, since t may contain itself.
+func findTagFault(t reflect.Type, seen map[reflect.Type]bool) error {
 	if seen[t] {
 		return nil
 	}
@@ -94,13 +97,13 @@ func checkTags(t reflect.Type, seen map[reflect.Type]bool) error {
 	l := layoutOf(t)
 	err := l.err
 	if l.kind == kindMap {
-		err = checkTags(t.Key(), seen)
+		err = findTagFault(t.Key(), seen)
 	}
 	if l.kind.hasElem() {
-		err = cmp.Or(err, checkTags(t.Elem(), seen))
+		err = cmp.Or(err, findTagFault(t.Elem(), seen))
 	}
 	for i := 0; err == nil && i < len(l.saved); i++ {
-		if err = checkTags(l.saved[i].Type, seen); err != nil {
+		if err = findTagFault(l.saved[i].Type, seen); err != nil {
 			err = inField(l.saved[i].Name, err)
 		}
 	}
