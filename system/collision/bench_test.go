@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -140,30 +139,6 @@ func BenchmarkStatic(b *testing.B) {
 			})
 		}
 	}
-}
-
-// BenchmarkBodies times bodies that pace the floors of a tile map, and turn at its walls and at each other.
-func BenchmarkBodies(b *testing.B) {
-	for _, n := range []int{100, 1000, 10_000} {
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			l := pacingLevel(b, n)
-			timeTicks(b, n, func() { l.step(1) })
-		})
-	}
-}
-
-func pacingLevel(t tester, bodies int) *level {
-	l := newLevel(t)
-	var rows []string
-	for floor := range bodies / 10 {
-		rows = append(rows, "#"+strings.Repeat(" ", 80)+"#", "#"+strings.Repeat("     /\\ ", 10)+"#", strings.Repeat("#", 82))
-		for i := range 10 {
-			l.hero(float32(40+128*i), float32(-24-48*floor), perTick(float32(i%2*2-1), 0))
-		}
-	}
-	l.spawn(pose{}, tiles(rows...))
-	eventbus.Subscribe(l.EventBus(), func(e collision.HitWall) { get[motion.Velocity](l, e.ID).Linear[0] = 60 * e.Normal[0] })
-	return l
 }
 
 func BenchmarkQueries(b *testing.B) {
