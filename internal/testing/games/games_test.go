@@ -31,6 +31,10 @@ type sample struct {
 
 var samples = []sample{
 	{"horde", image.Pt(1280, 720), horde, hordeCounts, 0x2bff81c0acd96688, 0x23181ed6},
+	{"bullets", image.Pt(1280, 720), bullets, bulletsCounts, 0xdc04085bc53913ea, 0x6e7a1dbd},
+	{"platformer", image.Pt(1280, 720), platformer, platformerCounts, 0x1fa1044e963c285b, 0x9d510ed0},
+	{"dashboard", image.Pt(1920, 1080), dashboard, dashboardCounts, 0xbde54d57ae21085b, 0x56fc2e35},
+	{"idle", image.Pt(1280, 720), idle, idleCounts, 0x98091666ebfc712, 0xea0853b},
 }
 
 const (

@@ -104,8 +104,7 @@ func (a arena) populate(c *system.Context) error {
 	spawn(c, entity.ChildOf(state.Hero), transform.Transform2d{}, Hurtbox{}, collision.Collider{
 		Shape: collision.Circle(24), Sensor: true, Layer: collision.Only(heroLayer), Mask: collision.Only(monsterLayer | gemLayer)})
 	spawn(c, transform.Transform2d{}, render.Camera2d{Follow: state.Hero, Smoothing: 0.2})
-	state.Label = spawn(c, at(mgl32.Vec2{12, -12}), transform.DrawLayer(10),
-		render.ScreenAnchor{At: mgl32.Vec2{-0.5, 0.5}}, render.Text{Anchor: mgl32.Vec2{-0.5, 0.5}})
+	state.Label = spawnLabel(c)
 
 	// Monsters that walk inwards at a steady rate are spread evenly over the distances, so they start that way.
 	for range a.monsters {

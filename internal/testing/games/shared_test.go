@@ -87,6 +87,12 @@ func spawn(c *system.Context, components ...any) entity.ID {
 	return id
 }
 
+// spawnLabel makes an empty text in the top left corner of the screen.
+func spawnLabel(c *system.Context) entity.ID {
+	return spawn(c, at(mgl32.Vec2{12, -12}), transform.DrawLayer(10),
+		render.ScreenAnchor{At: mgl32.Vec2{-0.5, 0.5}}, render.Text{Anchor: mgl32.Vec2{-0.5, 0.5}})
+}
+
 func at(p mgl32.Vec2) transform.Transform2d { return transform.Transform2d{Position: p} }
 
 func positionOf(w *entity.World, id entity.ID) mgl32.Vec2 {
