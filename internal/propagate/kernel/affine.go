@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/diorama/diorama/internal/propagate/kernel/math64"
 )
@@ -20,9 +21,14 @@ func (m *Affine) Linear() math64.Mat { return math64.Mat{m.column(0), m.column(1
 func (m *Affine) Translation() math64.Vec { return m.column(3) }
 
 // ResetLastRow sets m's Z row to (0, 0, 1, 0), which puts it in the XY plane.
-func (m *Affine) ResetLastRow() { *m.row(2) = [4]float32{0, 0, 1, 0} }
+func (m *Affine) ResetLastRow() { m.rows().z = row{0, 0, 1, 0} }
 
-func (m *Affine) row(i int) *[4]float32 { return (*[4]float32)(m[4*i:]) }
+// rows is an Affine as structs, which the compiler can load into registers. Both types are twelve floats in a row.
+type rows struct{ x, y, z row }
+
+type row struct{ x, y, z, w float32 }
+
+func (m *Affine) rows() *rows { return (*rows)(unsafe.Pointer(m)) }
 
 func (m *Affine) column(i int) math64.Vec { return math64.Widen([3]float32{m[i], m[4+i], m[8+i]}) }
 
@@ -35,6 +41,6 @@ func (m *Affine) setLinear(linear math64.Mat) {
 
 // untilted reports whether m keeps its XY plane parallel to the world's, as every matrix in
 // a 2D hierarchy does. A 2D child then has the same last row.
-func (m *Affine) untilted() bool {
-	return math.Float32bits(m[8])|math.Float32bits(m[9]) == 0
+func (m *rows) untilted() bool {
+	return math.Float32bits(m.z.x)|math.Float32bits(m.z.y) == 0
 }

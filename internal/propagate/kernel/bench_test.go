@@ -47,7 +47,7 @@ func perNode(b *testing.B, run func()) {
 var benchKinds = []struct {
 	name string
 	kind PageKind
-}{{"2d", Pose2d}, {"3d", Pose3d}}
+}{{"planar", Planar2d}, {"2d", Pose2d}, {"3d", Pose3d}}
 
 func BenchmarkTrees(b *testing.B) {
 	ternary := func(i int) int { return (i - 1) / 3 }
@@ -80,7 +80,7 @@ func BenchmarkTrees(b *testing.B) {
 }
 
 func BenchmarkFlat(b *testing.B) {
-	for _, k := range benchKinds {
+	for _, k := range benchKinds[1:] {
 		w := benchWorld(k.kind)
 		over := func(flat2 func([]Global, []Local2), flat3 func([]Global, []Local3)) func(*testing.B) {
 			return func(b *testing.B) {

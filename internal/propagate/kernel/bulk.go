@@ -23,14 +23,14 @@ var (
 // PageKind says how [Trees] computes the rows of a page.
 type PageKind uint64
 
-// The kinds of page.
+// The kinds of page. The 2D ones come last, so that one comparison finds both.
 const (
 	NoPose PageKind = iota // the rows have no transform, and are skipped
-	Pose2d                 // each row has a Local2
 	Pose3d                 // each row has a Local3
 	Custom                 // Trees stops at each row, for its caller to compute
+	Pose2d                 // each row has a Local2
 	// Planar2d is Pose2d with a promise: in each node's 3×4 matrix, and in its parent's, the Z row is
-	// already (0, 0, 1, 0). The AVX2 kernel leaves that row alone, which saves a sixth of its time.
+	// already (0, 0, 1, 0). The kernels leave that row alone, which saves a sixth of their time.
 	Planar2d
 )
 

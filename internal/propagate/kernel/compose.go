@@ -3,71 +3,80 @@ package kernel
 // These functions define the results that the assembly must match, so their order of operations matters.
 // Each float32(a*b) stops the compiler from fusing the product with a sum. Each "+ 0" matches an
 // addition in a vector lane that has nothing else to add, and turns -0 into 0.
+//
+// The arithmetic is cut into steps that are small enough to inline, because a call is costly in WebAssembly.
+// The steps pass scalars and structs of up to four fields, which the compiler keeps in registers, unlike arrays.
 
 // Compose2 returns parent times the matrix of l.
 func Compose2(parent *Affine, l *Local2) (m Affine) {
-	compose2(&m, parent, l)
+	dst, p, cos := m.rows(), parent.rows(), l.Cos.Float()
+	linear, z := l.linear(cos), zTerm(cos)
+	dst.x, dst.y, dst.z = p.x.times2d(linear, l.X, l.Y, z), p.y.times2d(linear, l.X, l.Y, z), p.z
+	if !p.untilted() {
+		dst.z = p.z.times2d(linear, l.X, l.Y, z)
+	}
 	return m
 }
 
 // Compose3 returns parent times the matrix of l.
 func Compose3(parent *Affine, l *Local3) (m Affine) {
-	compose3(&m, parent, l)
+	compose3(m.rows(), parent.rows(), l)
 	return m
 }
 
-// compose2 is Compose2 that writes to dst. Its row function computes one row of the product from that row of the parent.
-func compose2(dst, parent *Affine, l *Local2) {
-	a, b, c, d := l.linear()
-	x, y := l.X, l.Y
-	zero := float32(l.Cos.Float()*0) + 0 // the assembly adds cos*0 to the Z column, so a cosine that is not finite gives NaN there
-	row := func(dst, p *[4]float32) {
-		p0, p1 := p[0], p[1]
-		dst[0] = float32(p0*a) + float32(p1*c) + 0
-		dst[1] = float32(p1*d) - float32(p0*b) + 0
-		dst[2] = p[2] + zero
-		dst[3] = float32(p0*x) + float32(p1*y) + p[3]
-	}
-	row(dst.row(0), parent.row(0))
-	row(dst.row(1), parent.row(1))
-	if parent.untilted() { // it is parallel to the XY plane, so a 2D pose leaves the Z row as it is
-		*dst.row(2) = *parent.row(2)
-	} else {
-		row(dst.row(2), parent.row(2))
+// linear2d is the rotation and scale of a 2D pose, as the rows (a, -b) and (c, d).
+type linear2d struct{ a, b, c, d float32 }
+
+// linear returns the rotation and scale of l. The caller decodes l's cosine, which it may need too.
+func (l *Local2) linear(cos float32) linear2d {
+	sx, sy := l.SX.Float(), l.SY.Float()
+	return linear2d{float32(cos * sx), float32(l.Sin * sy), float32(l.Sin * sx), float32(cos * sy)}
+}
+
+// zTerm returns what a 2D pose adds to the Z column: 0, or NaN if its cosine is not finite.
+// That matches the assembly, which adds cos*0 there.
+func zTerm(cos float32) float32 { return cos - cos } //nolint:gocritic,staticcheck // not always 0
+
+// times2d returns one row of a product, from that row of the parent. The 2D pose is given as
+// its rotation and scale, its position and its zTerm.
+func (p row) times2d(m linear2d, x, y, z float32) row {
+	return row{
+		float32(p.x*m.a) + float32(p.y*m.c) + 0,
+		float32(p.y*m.d) - float32(p.x*m.b) + 0,
+		p.z + z,
+		float32(p.x*x) + float32(p.y*y) + p.w,
 	}
 }
 
-func compose3(dst, parent *Affine, l *Local3) {
-	var m Affine
-	l.matrix(&m)
-	// The order of the terms in each sum is that of the assembly's lanes, and decides the rounding.
-	row := func(dst, p *[4]float32) {
-		p0, p1, p2 := p[0], p[1], p[2]
-		dst[0] = (float32(p0*m[0]) + float32(p1*m[4])) + (float32(p2*m[8]) + 0)
-		dst[1] = (float32(p1*m[5]) + float32(p2*m[9])) + (float32(p0*m[1]) + 0)
-		dst[2] = (float32(p2*m[10]) + float32(p0*m[2])) + (float32(p1*m[6]) + 0)
-		dst[3] = (float32(p0*m[3]) + float32(p1*m[7])) + (float32(p2*m[11]) + p[3])
-	}
-	row(dst.row(0), parent.row(0))
-	row(dst.row(1), parent.row(1))
-	row(dst.row(2), parent.row(2))
-}
-
-// linear returns the rotation and scale of l as the rows (a, -b) and (c, d).
-func (l *Local2) linear() (a, b, c, d float32) {
-	cos, sx, sy := l.Cos.Float(), l.SX.Float(), l.SY.Float()
-	return float32(cos * sx), float32(l.Sin * sy), float32(l.Sin * sx), float32(cos * sy)
-}
-
-// matrix sets m to the matrix of l, in which a zero may have either sign.
-func (l *Local3) matrix(m *Affine) {
+// compose3 is Compose3 that writes to dst.
+func compose3(dst, parent *rows, l *Local3) {
 	x, y, z, w := l.QX, l.QY, l.QZ, l.QW.Float()
-	sx, sy, sz := l.SX.Float(), l.SY.Float(), l.SZ.Float()
-	x2, y2, z2 := x+x, y+y, z+z
-	xx, yy, zz := float32(x*x2), float32(y*y2), float32(z*z2)
-	xy, yz, zx := float32(x*y2), float32(y*z2), float32(z*x2)
-	wx, wy, wz := float32(w*x2), float32(w*y2), float32(w*z2)
-	m[0], m[1], m[2], m[3] = float32((1-(yy+zz))*sx), float32((xy-wz)*sy), float32((zx+wy)*sz), l.X
-	m[4], m[5], m[6], m[7] = float32((xy+wz)*sx), float32((1-(zz+xx))*sy), float32((yz-wx)*sz), l.Y
-	m[8], m[9], m[10], m[11] = float32((zx-wy)*sx), float32((yz+wx)*sy), float32((1-(xx+yy))*sz), l.Z
+	xAxis, yAxis, zAxis := axis(x, y, z, w, l.SX.Float()), axis(y, z, x, w, l.SY.Float()), axis(z, x, y, w, l.SZ.Float())
+	position := column{l.X, l.Y, l.Z}
+	times := func(p row) row {
+		return row{xAxis.dot(p.x, p.y, p.z, 0), yAxis.dot(p.y, p.z, p.x, 0), zAxis.dot(p.z, p.x, p.y, 0), position.dot(p.x, p.y, p.z, p.w)}
+	}
+	dst.x = times(parent.x)
+	dst.y = times(parent.y)
+	dst.z = times(parent.z)
+}
+
+// column is one column of a 3D pose's matrix. An axis starts at the diagonal and wraps round, so the
+// Y axis is held as (y, z, x) and the Z axis as (z, x, y). That is the order of the assembly's lanes.
+type column struct{ first, second, third float32 }
+
+// axis returns the X axis of the matrix of a unit quaternion, times a scale. Given (y, z, x) it returns
+// the Y axis, and given (z, x, y) the Z axis. A zero in the result may have either sign.
+func axis(x, y, z, w, scale float32) column {
+	y2, z2 := y+y, z+z
+	return column{
+		float32((1 - (float32(y*y2) + float32(z*z2))) * scale),
+		float32((float32(x*y2) + float32(w*z2)) * scale),
+		float32((float32(z*(x+x)) - float32(w*y2)) * scale),
+	}
+}
+
+// dot returns the dot product of v and (a, b, c), plus offset. The order of the sum decides the rounding.
+func (v column) dot(a, b, c, offset float32) float32 {
+	return (float32(a*v.first) + float32(b*v.second)) + (float32(c*v.third) + offset)
 }

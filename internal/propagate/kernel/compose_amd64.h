@@ -30,7 +30,7 @@
 #define YZX $0x78
 #define ZXY $0x9c
 
-// DIAGONALS is Local3.matrix, without the position. It takes (z, qx, qy, qz) in Y7
+// DIAGONALS is the function axis, for all three axes. It takes (z, qx, qy, qz) in Y7
 // and (qw, sx, sy, sz) in Y8, as they lie in a Local3. It leaves the 3×3 matrix as
 // its three wrapped diagonals, whose elements are named here by row and column:
 //

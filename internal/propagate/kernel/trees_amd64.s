@@ -71,7 +71,7 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	JAE  done; \
 	START_TREE(node, empty)
 
-// MUL_ROWS2 is the row function of compose2. It replaces the parent's rows in p with the result's.
+// MUL_ROWS2 is row.times2d. It replaces the parent's rows in p with the result's.
 // first and second are the pose's factors, and t and u are scratch.
 #define MUL_ROWS2(p, first, second, t, u, pickFirst, pickSecond, zero) \
 	VPSHUFB   pickFirst, p, t; /* p0, p1, 0, p0 */ \
@@ -95,7 +95,7 @@ GLOBL tables<>(SB), RODATA|NOPTR, $48
 	VSHUFPS        $0x6e, Y3, Y4, Y3; /* -c, -b, cos, y */ \
 	MUL_ROWS2(Y0, Y2, Y3, Y4, Y5, Y12, Y11, Y14)
 
-// MUL_ROWS3 is the row function of compose3. It replaces the parent's rows in p with the result's.
+// MUL_ROWS3 is the times function of compose3. It replaces the parent's rows in p with the result's.
 // first, second and third are the pose's diagonals, and t, u and v are scratch.
 #define MUL_ROWS3(p, first, second, third, t, u, v, zero) \
 	VPERMILPS $0x24, p, t; /* p0, p1, p2, p0 */ \
@@ -206,7 +206,7 @@ pose2d:
 pose2dRow:
 	LOAD_PARENT
 	COMPOSE2_XY
-	CMPQ 32(DX), $0 // Affine.untilted
+	CMPQ 32(DX), $0 // rows.untilted
 	JNE  tilted
 
 pose2dStore:
