@@ -62,7 +62,16 @@ func chunkKey(x, y int32) int64 { return int64(y)<<32 + int64(x) }
 
 // FindChunk returns the index in sorted chunks of the chunk (x, y) and true, or else where it would be inserted and false.
 func FindChunk(chunks []Chunk, x, y int32) (int, bool) {
-	return slices.BinarySearchFunc(chunks, chunkKey(x, y), func(c Chunk, key int64) int { return cmp.Compare(chunkKey(c.X, c.Y), key) })
+	// The search is written out because slices.BinarySearchFunc would copy a chunk and call a closure at each step.
+	key, low, high := chunkKey(x, y), 0, len(chunks)
+	for low < high {
+		if middle := int(uint(low+high) >> 1); chunkKey(chunks[middle].X, chunks[middle].Y) < key {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low, low < len(chunks) && chunks[low].X == x && chunks[low].Y == y
 }
 
 // IndexInChunk returns the index of a cell in the Cells of the chunk that holds it.

@@ -125,5 +125,8 @@ func Floor32(v float64) int32 {
 	if !(v > -limit) {
 		return -limit
 	}
-	return int32(math.Floor(min(v, limit)))
+	if v > limit {
+		return limit
+	}
+	return int32(math.Floor(v))
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -63,8 +62,17 @@ func FirstTile(s *Tileset) uint32 { return max(s.First, 1) }
 
 // FindTile returns the entry of s.Tiles with an ID, or nil.
 func FindTile(s *Tileset, id uint32) *Tile {
-	if i, ok := slices.BinarySearchFunc(s.Tiles, id, func(t Tile, id uint32) int { return cmp.Compare(t.ID, id) }); ok {
-		return &s.Tiles[i]
+	// The search is written out because slices.BinarySearchFunc would copy a Tile and call a closure at each step.
+	low, high := 0, len(s.Tiles)
+	for low < high {
+		if middle := int(uint(low+high) >> 1); s.Tiles[middle].ID < id {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low < len(s.Tiles) && s.Tiles[low].ID == id {
+		return &s.Tiles[low]
 	}
 	return nil
 }

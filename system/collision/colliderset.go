@@ -29,6 +29,7 @@ type colliderSet struct {
 type colliderShape struct {
 	Shape
 	overhang    tilesolids.Overhang
+	occupancy   *tilesolids.Occupancy
 	validChunks checked.Slices[renderdata.Chunk]
 }
 
@@ -97,6 +98,20 @@ func (s *colliderSet) eachOverlap(t *overlapTest, a, b int32, visit func(depth f
 	})
 }
 
+// isClearOfTiles is a cheap test that reports true only if eachOverlap would find nothing between a proxy
+// and that of a tile map. The set must have been refreshed since the map was last edited.
+func (s *colliderSet) isClearOfTiles(proxy, tilemap int32) bool {
+	box := s.ProxyBounds(proxy)
+	if c := s.OwnerOf(proxy); c.CircleRadius > 0 { // the proxy has a margin, so it would overlap a wall that the circle only touches
+		box = spatial.PointRect(c.Position()).Grow(float64(c.CircleRadius))
+	} else if p, m := s.Proxy(proxy), &c.Matrix; p.IsBox && m[1] == 0 && m[2] == 0 { // and likewise for an upright box
+		part := s.primitiveOf(proxy)
+		box = c.Pose().VectorBounds(part.Box()).Translate(c.Position())
+	}
+	depth := float64(narrowphase.Epsilon32 * box.MaxAbsCoordinate())
+	return !s.shapes[s.Proxy(tilemap).Slot].occupancy.MayOverlap(&s.OwnerOf(tilemap).Matrix, box, depth)
+}
+
 // isProbe reports whether a, rather than b, is the probe when the two are tested against each other: the shape that is set once
 // and tested against each part of the other.
 // A fixed choice makes the rounding, and so the answer, the same in whichever order the pair was found.
@@ -138,7 +153,12 @@ func (s *colliderSet) addTilemapProxy(slot int32) error {
 		return err
 	}
 	shape.overhang.Measure(&m, &s.hull)
-	s.AddProxy(slot, 0, tilesolids.Bounds(&m, &shape.overhang), 0, false)
+	bounds := tilesolids.Bounds(&m, &shape.overhang)
+	if shape.occupancy == nil {
+		shape.occupancy = new(tilesolids.Occupancy)
+	}
+	shape.occupancy.Load(&m, &shape.overhang, bounds)
+	s.AddProxy(slot, 0, bounds, 0, false)
 	c.Width = min(m.CellSize[0], m.CellSize[1])
 	return nil
 }

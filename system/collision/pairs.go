@@ -94,6 +94,9 @@ func (j *pairJob) overlaps(set *colliderSet, pair spatial.Pair, a, b *broadphase
 	if !isProbe(a, b) {
 		pair.A, pair.B = pair.B, pair.A
 	}
+	if (a.IsTilemap || b.IsTilemap) && set.isClearOfTiles(pair.A, pair.B) {
+		return false
+	}
 	set.eachOverlap(&j.overlapTest, pair.A, pair.B, func(float64, spatial.Vec64) (more bool) {
 		found = true
 		return false

@@ -10,7 +10,7 @@ import (
 
 // This file casts the body's shape along a straight line, to find the first surface in its way. The body's position is
 // an offset from where its move started. An obstacle pairs one convex part of a nearby solid with one convex part of the body.
-// Its field minkowski is their Minkowski difference, so a shape cast is a raycast from the body's offset against that hull.
+// Its method minkowski gives their Minkowski difference, so a shape cast is a raycast from the body's offset against that hull.
 // The body's tolerance is the depth of overlap that still counts as touching.
 
 // solidQuery answers geometric questions about the body among the solids that pass its filter: shape casts here, and overlap
@@ -38,26 +38,36 @@ type hit struct {
 // compareHits puts the earliest hit first, and breaks ties so that the order in which solids were found does not matter.
 // Only the tiles of one map, or the body's own parts, can still tie. Those are found in a fixed order, which a stable sort keeps.
 func compareHits(a, b hit) int {
-	return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.distance, b.distance), narrowphase.CompareVecs(a.normal, b.normal),
-		cmp.Compare(a.obstacle.ID, b.obstacle.ID), cmp.Compare(a.obstacle.Part, b.obstacle.Part))
+	switch { // cmp.Or would make every comparison, and the first usually decides
+	case a.time != b.time:
+		return cmp.Compare(a.time, b.time)
+	case a.distance != b.distance:
+		return cmp.Compare(a.distance, b.distance)
+	case a.normal != b.normal:
+		return narrowphase.CompareVecs(a.normal, b.normal)
+	}
+	return cmp.Or(cmp.Compare(a.obstacle.ID, b.obstacle.ID), cmp.Compare(a.obstacle.Part, b.obstacle.Part))
 }
 
 // cast returns the first surface that the body would run into if it moved from the offset from along the vector by.
 func (q *solidQuery) cast(from, by spatial.Vec64) (hit, bool) {
-	length, fraction := by.Len(), 1.0
+	fraction := 1.0
 	if q.body.hasManyParts() {
 		// Search a short way first, so as not to pair each part with all that lies beyond the first hit. The loop
 		// below quadruples the fraction, so the minimum of 2⁻¹⁶ limits it to nine searches.
-		fraction = min(max(4*q.body.SafeStep/length, 0x1p-16), 1)
+		fraction = min(max(4*q.body.SafeStep/by.Len(), 0x1p-16), 1)
 	}
 	for q.findHits(from, by, fraction) > fraction {
 		fraction = min(4*fraction, 1)
 	}
-	if len(q.hits) == 0 {
+	switch len(q.hits) {
+	case 0:
 		return hit{}, false
+	case 1:
+		return q.hits[0], true
 	}
 	slices.SortStableFunc(q.hits, compareHits)
-	first, tied := q.hits[0].time, 1
+	length, first, tied := by.Len(), q.hits[0].time, 1
 	for tied < len(q.hits) && (q.hits[tied].time-first)*length <= 2*q.body.tolerance {
 		tied++
 	}
@@ -70,18 +80,20 @@ func (q *solidQuery) cast(from, by spatial.Vec64) (hit, bool) {
 // the given fraction of its length, so a result above that fraction is not final. It returns the earliest time of impact,
 // or 1 if there is none. It leaves in q.hits all the hits that tie with the earliest, and perhaps some later ones.
 func (q *solidQuery) findHits(from, by spatial.Vec64, fraction float64) (earliest float64) {
-	path, length := spatial.PointRect(from).Swept(by), by.Len()
 	earliest, q.hits = 1, q.hits[:0]
-	q.obstacles.eachNear(from, by.Mul(fraction), func(o *obstacle) (keep bool) {
+	q.obstacles.eachNear(from, by, fraction, func(o *obstacle) (keep bool) {
 		// The carrier is the floor that the body is following, which must not block it.
-		if o.ID == q.filter.carrier || !o.bounds.Overlaps(path) {
+		if o.ID == q.filter.carrier {
 			return false
 		}
 		h, ok := q.sweepBodyOrCentre(o, from, by)
-		if !ok || (h.time-earliest)*length > 2*q.body.tolerance {
+		if !ok || h.time > earliest && (h.time-earliest)*by.Len() > 2*q.body.tolerance {
 			return false
 		}
-		earliest, q.hits = min(earliest, h.time), append(q.hits, h)
+		if h.time < earliest {
+			earliest = h.time
+		}
+		q.hits = append(q.hits, h)
 		return true // q.hits now points to o, so the obstacle set must not reuse its memory
 	})
 	return earliest
@@ -112,11 +124,11 @@ func (q *solidQuery) chooseSurface(tied []hit, from, by spatial.Vec64) hit {
 // sweepBody returns where the body, starting at the offset from and moving along the vector by, runs into an obstacle.
 // An obstacle that it starts inside does not count. Nor does a one-way platform, except on its top.
 func (q *solidQuery) sweepBody(o *obstacle, from, by spatial.Vec64) (hit, bool) {
-	time, normal, ok := o.minkowski.TimeOfImpact(from, by, q.body.tolerance)
+	time, normal, ok := o.minkowski().TimeOfImpact(from, by, q.body.tolerance)
 	if !ok || o.oneWay() && normal.Dot(o.Top) < q.surfaces.minFloorCos {
 		return hit{}, false
 	}
-	distance, _ := o.minkowski.SignedDistance(from)
+	distance, _ := o.signedDistance(from)
 	return hit{time, distance, normal, o}, distance >= -q.body.tolerance
 }
 
@@ -126,17 +138,17 @@ func (q *solidQuery) sweepBodyOrCentre(o *obstacle, from, by spatial.Vec64) (hit
 	if q.depenetrated || o.bodyPart != q.body.thickest || o.oneWay() {
 		return q.sweepBody(o, from, by)
 	}
-	if distance, _ := o.minkowski.SignedDistance(from); distance >= -q.body.tolerance {
+	if distance, _ := o.signedDistance(from); distance >= -q.body.tolerance {
 		return q.sweepBody(o, from, by)
 	}
 	centre := q.body.centre.Add(from)
 	switch distance, away := o.Hull.SignedDistance(centre); {
 	case distance < -q.body.tolerance: // the centre is inside too, so it is too late to tell one side from the other
 		return hit{}, false
-	case distance <= q.body.innerRadius+q.body.tolerance:
+	case distance <= q.body.innerRadius()+q.body.tolerance:
 		return hit{normal: away, obstacle: o}, by.Dot(away) < -1e-12*by.Len()
 	}
-	grown := narrowphase.Hull{Vertices: o.Hull.Vertices, Radius: o.Hull.Radius + q.body.innerRadius}
+	grown := narrowphase.Hull{Vertices: o.Hull.Vertices, Radius: o.Hull.Radius + q.body.innerRadius()}
 	time, normal, ok := grown.TimeOfImpact(centre, by, q.body.tolerance)
 	return hit{time: time, normal: normal, obstacle: o}, ok
 }

@@ -108,7 +108,7 @@ func New(w World) *Controller {
 func (c *Controller) Begin(body *Body, velocity, step spatial.Vec64) {
 	c.Outcome, c.step = Outcome{Velocity: velocity}, step
 	c.body.begin(body)
-	c.surfaces = newSurfaceRules(body)
+	c.surfaces.set(body)
 	c.motions.bodyCarried, c.motions.bodyTeleported = spatial.Vec64{}, false
 	c.solids.obstacles.begin(step, body.Drop)
 	c.solids.filter.riders, c.solids.depenetrated = c.solids.filter.riders[:0], false
@@ -141,8 +141,7 @@ func (c *Controller) Move(r *Request) {
 	c.step = c.slider.stopAtRiders(c.step)
 	c.slider.slide(c.step)
 	c.slider.detectSurfaces(c.step, r.Floor != 0)
-	c.InOneWay = c.solids.obstacles.skipOneWay
-	c.solids.eachOverlap(c.Offset, func(o *obstacle, _ float64, _ spatial.Vec64) { c.InOneWay = c.InOneWay || o.oneWay() })
+	c.InOneWay = c.solids.obstacles.skipOneWay || c.solids.isInOneWay(c.Offset)
 }
 
 // rideFloor takes a standing body to its anchor on its floor. It returns the floor's displacement, or zero if the floor is not fast.

@@ -31,7 +31,8 @@ func (w blocks) FindSolids(to *character.SolidList, sweep spatial.Sweep, accept 
 			if b.oneWay {
 				solid.Top.Y = 1
 			}
-			solid.Hull.SetPolygon(box.AppendCorners(nil), narrowphase.Identity())
+			pose := narrowphase.Identity()
+			solid.Hull.SetRect(box, &pose)
 			to.Add(&solid)
 		}
 	}

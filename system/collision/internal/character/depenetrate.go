@@ -125,7 +125,7 @@ func (d *depenetrator) findFreePlaceAlong(start, direction spatial.Vec64, reach,
 		further := 0.0 // to be out of all that the body is inside here
 		d.solids.eachOverlap(d.outcome.Offset, func(o *obstacle, _ float64, _ spatial.Vec64) {
 			if !o.oneWay() {
-				further = max(further, o.minkowski.ExitDistance(d.outcome.Offset, direction))
+				further = max(further, o.minkowski().ExitDistance(d.outcome.Offset, direction))
 			}
 		})
 		// Each check of the centre covers the whole way so far, so one is made only at the end and when i is a power of 2.

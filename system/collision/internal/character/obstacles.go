@@ -10,9 +10,49 @@ import (
 type obstacle struct {
 	*Solid
 	bodyPart *narrowphase.Hull
-	// minkowski is the Minkowski difference of the two: the offsets, from the start of the move, at which they overlap.
-	minkowski narrowphase.Hull
-	bounds    spatial.Rect64 // of minkowski
+	// blocking holds every offset at which the two overlap by the body's tolerance, with half of that to spare for rounding.
+	// Most obstacles are rejected by this box, such as a floor that the body slides along, and never need their Minkowski difference.
+	blocking spatial.Rect64
+
+	difference narrowphase.Hull // see minkowski; it has no vertices until then
+
+	// The last result of signedDistance, and its argument. The stages of a move often ask about the same offset.
+	measured           bool
+	measuredAt, normal spatial.Vec64
+	distance           float64
+}
+
+// set pairs a solid with a part of the body, given the AABB of each.
+func (o *obstacle) set(solid *Solid, solidBounds spatial.Rect64, part *narrowphase.Hull, partBounds spatial.Rect64, tolerance float64) {
+	inset := float64(tolerance / 2)
+	if len(solid.Hull.Vertices) < 3 && len(part.Vertices) < 3 && solid.Hull.Radius+part.Radius <= tolerance {
+		inset = -inset // the difference may be thinner than the tolerance, and then blocks whatever touches it
+	}
+	o.Solid, o.bodyPart, o.difference.Vertices, o.measured = solid, part, o.difference.Vertices[:0], false
+	o.blocking = spatial.Rect64{Min: solidBounds.Min.Sub(partBounds.Max), Max: solidBounds.Max.Sub(partBounds.Min)}.Grow(-inset)
+}
+
+// minkowski returns the Minkowski difference of the two parts: the offsets at which they overlap.
+func (o *obstacle) minkowski() *narrowphase.Hull {
+	if len(o.difference.Vertices) == 0 {
+		o.difference.SetDifference(&o.Hull, o.bodyPart)
+	}
+	return &o.difference
+}
+
+// signedDistance returns how far the body at an offset is from the solid, which is negative if they overlap, and the way out.
+func (o *obstacle) signedDistance(at spatial.Vec64) (distance float64, normal spatial.Vec64) {
+	if !o.measured || o.measuredAt != at {
+		o.measured, o.measuredAt = true, at
+		o.distance, o.normal = o.minkowski().SignedDistance(at)
+	}
+	return o.distance, o.normal
+}
+
+// overlap reports whether the body at an offset is inside the solid by more than a tolerance, and if so how deep, and the way out.
+func (o *obstacle) overlap(at spatial.Vec64, tolerance float64) (depth float64, normal spatial.Vec64, inside bool) {
+	distance, normal := o.signedDistance(at)
+	return -distance, normal, distance < -tolerance && o.difference.Bounds().Grow(-tolerance).ContainsPoint(at)
 }
 
 // contactPoint returns where, in the world, the body at an offset touches the solid along a normal.
@@ -57,27 +97,58 @@ func (s *obstacleSet) begin(step spatial.Vec64, skipOneWay bool) {
 // invalidate must be called when the solids, the filter or the body's hulls have changed.
 func (s *obstacleSet) invalidate() { s.cached = false }
 
-// eachNear visits at least the obstacles that the body could meet in moving from the offset from along the vector by.
-// If visit returns true, the pointer to that obstacle is good until the next search. A visit must not search the set.
-func (s *obstacleSet) eachNear(from, by spatial.Vec64, visit func(*obstacle) (keep bool)) {
-	path := spatial.PointRect(from).Swept(by).Grow(4 * s.body.tolerance)
-	if !s.cached || !s.region.Contains(path) {
-		s.region, s.cached = spatial.PointRect(from).Grow(s.margin), false
-		if !s.tooDense && s.region.Contains(path) {
-			s.search(s.findSolids, leg{from: from}, s.margin, func(*obstacle) (keep bool) {
-				s.tooDense = s.tooDense || len(s.list) > maxCachedObstacles
-				return !s.tooDense
-			})
-			s.cached = !s.tooDense
-		}
+// eachNear visits the obstacles that could block the body as it moves from the offset from along the vector by. It may leave out those
+// that lie beyond a fraction of the way. If visit returns true, the pointer to that obstacle is good until the next search.
+// A visit must not search the set.
+func (s *obstacleSet) eachNear(from, by spatial.Vec64, fraction float64, visit func(*obstacle) (keep bool)) {
+	path := lineBounds(from, by)
+	searched := path
+	if fraction != 1 {
+		by = by.Mul(fraction)
+		searched = lineBounds(from, by)
+	}
+	if searched = searched.Grow(4 * s.body.tolerance); !s.cached || !s.region.Contains(searched) {
+		s.cacheRegion(from, searched)
 	}
 	if !s.cached {
-		s.search(s.findSolids, leg{from, by}, 4*s.body.tolerance, visit)
+		s.search(s.findSolids, leg{from, by}, 4*s.body.tolerance, func(o *obstacle) (keep bool) { return o.blocking.Overlaps(path) && visit(o) })
 		return
 	}
 	for i := range s.list {
-		visit(&s.list[i])
+		if o := &s.list[i]; o.blocking.Overlaps(path) {
+			visit(o)
+		}
 	}
+}
+
+// cacheRegion caches the obstacles round an offset, unless the region would not hold the offsets that are needed, or has too many.
+func (s *obstacleSet) cacheRegion(centre spatial.Vec64, needed spatial.Rect64) {
+	s.region, s.cached = spatial.PointRect(centre).Grow(s.margin), false
+	if !s.tooDense && s.region.Contains(needed) {
+		s.search(s.findSolids, leg{from: centre}, s.margin, func(*obstacle) (keep bool) {
+			s.tooDense = s.tooDense || len(s.list) > maxCachedObstacles
+			return !s.tooDense
+		})
+		s.cached = !s.tooDense
+	}
+}
+
+// lineBounds returns the AABB of the line from a point along a vector.
+func lineBounds(from, by spatial.Vec64) spatial.Rect64 { return stretch(spatial.PointRect(from), by) }
+
+// stretch is Rect.Swept with tests in place of min and max, which are slower because they must handle NaN.
+func stretch(r spatial.Rect64, by spatial.Vec64) spatial.Rect64 {
+	if by.X < 0 {
+		r.Min.X += by.X
+	} else {
+		r.Max.X += by.X
+	}
+	if by.Y < 0 {
+		r.Min.Y += by.Y
+	} else {
+		r.Max.Y += by.Y
+	}
+	return r
 }
 
 // search pairs each part of the body with each solid, from find, that comes within a margin of
@@ -91,10 +162,6 @@ func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin
 	}
 	for first := 0; first < len(hulls); first += partsPerSearch {
 		end := min(first+partsPerSearch, len(hulls))
-		var sweeps [partsPerSearch]spatial.Sweep // of each part in this search
-		for i, box := range bounds[first:end] {
-			sweeps[i] = sweepOf(box)
-		}
 		s.solids = s.solids[:0]
 		find(&s.solids, sweepOf(unionOf(bounds[first:end])))
 		for i := range s.solids {
@@ -102,17 +169,15 @@ func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin
 			if s.skipOneWay && solid.oneWay() {
 				continue
 			}
-			var solidBounds spatial.Rect64
-			if len(hulls) > 1 { // find has tested a sole part already
-				solidBounds = solid.Hull.Bounds()
-			}
+			solidBounds := solid.Hull.Bounds()
 			for part := first; part < end; part++ {
-				if len(hulls) > 1 && !sweeps[part-first].Hits(solidBounds, 1) {
-					continue
+				if len(hulls) > 1 { // find has tested a sole part already
+					if sweep := sweepOf(bounds[part]); !sweep.Hits(solidBounds, 1) {
+						continue
+					}
 				}
 				o := extend(&s.list)
-				o.minkowski.SetDifference(&solid.Hull, &hulls[part])
-				o.Solid, o.bodyPart, o.bounds = solid, &hulls[part], o.minkowski.Bounds()
+				o.set(solid, solidBounds, &hulls[part], bounds[part], s.body.tolerance)
 				if !keep(o) {
 					s.list = s.list[:len(s.list)-1]
 				} else if end < len(hulls) { // the next call of find will overwrite the solid

@@ -22,14 +22,23 @@ func (q *solidQuery) deepestOverlap(at spatial.Vec64, includeOneWay bool) (best 
 
 // eachOverlap visits the obstacles that the body, at an offset, is inside by more than the tolerance, with the depth and the way out.
 func (q *solidQuery) eachOverlap(at spatial.Vec64, visit func(o *obstacle, depth float64, normal spatial.Vec64)) {
-	q.obstacles.eachNear(at, spatial.Vec64{}, func(o *obstacle) (keep bool) {
-		if o.bounds.Grow(-q.body.tolerance).ContainsPoint(at) {
-			if distance, normal := o.minkowski.SignedDistance(at); distance < -q.body.tolerance {
-				visit(o, -distance, normal)
-			}
+	q.obstacles.eachNear(at, spatial.Vec64{}, 1, func(o *obstacle) (keep bool) {
+		if depth, normal, inside := o.overlap(at, q.body.tolerance); inside {
+			visit(o, depth, normal)
 		}
 		return false
 	})
+}
+
+// isInOneWay reports whether the body, at an offset, is inside a one-way platform by more than the tolerance.
+func (q *solidQuery) isInOneWay(at spatial.Vec64) (inside bool) {
+	q.obstacles.eachNear(at, spatial.Vec64{}, 1, func(o *obstacle) (keep bool) {
+		if o.oneWay() && !inside {
+			_, _, inside = o.overlap(at, q.body.tolerance)
+		}
+		return false
+	})
+	return inside
 }
 
 // fellThroughOneWay reports whether the body would pass down through a one-way platform in going straight from one offset to another.

@@ -40,6 +40,9 @@ func (r *pushResolver) pushOf(solid entity.ID) push {
 // applyPushes lets the fast solids push the body, and reports whether the body got out of the way of them all.
 func (r *pushResolver) applyPushes(floorDisplacement spatial.Vec64, includeOneWay bool) (escaped bool) {
 	r.pushers, r.pushes = r.world.AppendPushers(r.pushers[:0]), r.pushes[:0]
+	if len(r.pushers) == 0 {
+		return true
+	}
 	for _, solid := range r.pushers {
 		if p := r.pushOf(solid); !p.displacement.IsZero() {
 			r.pushes = append(r.pushes, p)

@@ -40,7 +40,7 @@ func (c *Controller) crossLegs(legs []leg, by spatial.Vec64, times spatial.Inter
 			}
 			// sweepBody does not count an obstacle that the leg starts inside. Down to twice the
 			// tolerance the two only touch, so at such a depth the leg must also go farther in.
-			if distance, away := o.minkowski.SignedDistance(l.from); distance < -2*c.body.tolerance || distance < -c.body.tolerance && goesInto(l.by, away) {
+			if distance, away := o.signedDistance(l.from); distance < -2*c.body.tolerance || distance < -c.body.tolerance && goesInto(l.by, away) {
 				report(o.ID, start, false)
 			}
 			return false

@@ -15,9 +15,8 @@ type bodyShape struct {
 	hullBounds []spatial.Rect64   // by part
 	bounds     spatial.Rect64     // of all the parts
 
-	thickest    *narrowphase.Hull // the part whose centre is farthest from its own surface
-	centre      spatial.Vec64     // of the thickest part; this point decides which side of a solid the body is on
-	innerRadius float64           // of a circle round the centre that is well inside the thickest part
+	thickest *narrowphase.Hull // the part whose centre is farthest from its own surface
+	centre   spatial.Vec64     // of the thickest part; this point decides which side of a solid the body is on
 
 	tolerance float64 // how deep the body may be in a solid and still count as flush with it
 }
@@ -25,33 +24,59 @@ type bodyShape struct {
 func (b *bodyShape) begin(body *Body) {
 	b.Body = *body
 	b.place(b.Pose)
-	reach := max(b.bounds.MaxAbsCoordinate(), spatial.PointRect(b.Pose.Origin).MaxAbsCoordinate())
-	// The tolerance is one float32 rounding of the largest coordinate, but never a large share of a small body that is far from the origin.
-	b.tolerance = min(float64(narrowphase.Epsilon32*reach), b.longerSide()/16)
+	b.tolerance = toleranceOf(b.bounds, b.Pose.Origin)
+}
+
+// toleranceOf returns the tolerance of a body with a given AABB and position. It is one float32
+// rounding of the largest coordinate, but never a large share of a small body that is far from the origin.
+func toleranceOf(bounds spatial.Rect64, position spatial.Vec64) float64 {
+	reach := greater(greater(-bounds.Min.X, bounds.Max.X), greater(-bounds.Min.Y, bounds.Max.Y))
+	reach = greater(reach, greater(math.Abs(position.X), math.Abs(position.Y)))
+	size := bounds.Size()
+	return -greater(-float64(narrowphase.Epsilon32*reach), -float64(greater(size.X, size.Y)/16))
+}
+
+// greater is max for numbers that are not NaN. It is quicker, most of all in WebAssembly, where max is a call.
+func greater(a, b float64) float64 {
+	if a > b {
+		return a
+	}
+	return b
 }
 
 // place puts the hulls under a pose, and measures their bounds and their centre.
 func (b *bodyShape) place(pose narrowphase.Pose) {
-	b.hulls, b.hullBounds, b.innerRadius = b.hulls[:0], b.hullBounds[:0], math.Inf(-1)
+	b.hulls, b.hullBounds = b.hulls[:0], b.hullBounds[:0]
 	for i := range b.Parts {
 		hull := extend(&b.hulls)
 		hull.Set(&b.Parts[i], pose)
 		b.hullBounds = append(b.hullBounds, hull.Bounds())
 	}
 	b.bounds = unionOf(b.hullBounds)
+	if len(b.hulls) == 1 {
+		b.thickest, b.centre = &b.hulls[0], b.hulls[0].Centre()
+		return
+	}
+	thickness := math.Inf(-1)
 	for i := range b.hulls {
 		hull := &b.hulls[i]
 		centre := hull.Centre()
 		// A later part must be 1% thicker to win, so that rounding does not choose differently as the body moves.
-		if distance, _ := hull.SignedDistance(centre); -distance/2 > b.innerRadius*1.01 {
-			b.thickest, b.centre, b.innerRadius = hull, centre, -distance/2
+		if distance, _ := hull.SignedDistance(centre); -distance > thickness*1.01 {
+			b.thickest, b.centre, thickness = hull, centre, -distance
 		}
 	}
 }
 
+// innerRadius returns the radius of a circle round the centre that is well inside the thickest part.
+func (b *bodyShape) innerRadius() float64 {
+	distance, _ := b.thickest.SignedDistance(b.centre)
+	return float64(-distance / 2)
+}
+
 func (b *bodyShape) longerSide() float64 {
 	size := b.bounds.Size()
-	return max(size.X, size.Y)
+	return greater(size.X, size.Y)
 }
 
 func (b *bodyShape) diagonal() float64 { return b.bounds.Size().Len() }

@@ -27,7 +27,7 @@ type slider struct {
 const maxSlides = 8
 
 // slide is move and slide: it moves the body by an offset, and deflects the rest of the move along each surface
-// that it hits. It records those surfaces in Touches, deflects the Velocity, and leaves the straight segments that it travelled in s.legs.
+// that it hits. It records the walls and ceilings in Touches, deflects the Velocity, and leaves the straight segments that it travelled in s.legs.
 func (s *slider) slide(remaining spatial.Vec64) {
 	var lastNormal spatial.Vec64
 	s.legs = s.legs[:0]
@@ -38,7 +38,11 @@ func (s *slider) slide(remaining spatial.Vec64) {
 			return
 		}
 		s.advance(by.Mul(h.time))
-		s.touch(h)
+		if s.surfaces.sideOf(h.normal) == Floor { // the body may yet leave it, so detectSurfaces finds the floor to record
+			s.outcome.Velocity = s.surfaces.deflectVelocity(s.outcome.Velocity, h.normal)
+		} else {
+			s.touch(h)
+		}
 		// The climb is not kept in remaining, so that a body does not fly off the top of a slope.
 		remaining = s.surfaces.deflect(remaining.Mul(1-h.time), h.normal)
 		by = s.surfaces.climb(remaining, h.normal)

@@ -24,13 +24,17 @@ type surfaceRules struct {
 	up          spatial.Vec64 // has length 1
 	minFloorCos float64       // the cosine of the steepest floor: the least that its normal may point up
 	topDown     bool          // every surface is a wall
+	maxSlope    float32       // what minFloorCos was computed from
 }
 
-func newSurfaceRules(body *Body) surfaceRules {
-	return surfaceRules{
-		up:          cmp.Or(body.Up.Unit(), spatial.Vec64{Y: 1}),
-		minFloorCos: max(float64(fmath.Cos(body.MaxSlope))-1e-5, 1e-3), // the allowance makes a slope of exactly MaxSlope a floor
-		topDown:     body.TopDown,
+func (s *surfaceRules) set(body *Body) {
+	s.up, s.topDown = spatial.Vec64{Y: 1}, body.TopDown
+	if !body.Up.IsZero() {
+		s.up = cmp.Or(body.Up.Unit(), s.up)
+	}
+	if s.minFloorCos == 0 || s.maxSlope != body.MaxSlope { // one body after another has the same MaxSlope, and a cosine is slow
+		s.maxSlope = body.MaxSlope
+		s.minFloorCos = max(float64(fmath.Cos(body.MaxSlope))-1e-5, 1e-3) // the allowance makes a slope of exactly MaxSlope a floor
 	}
 }
 
@@ -108,7 +112,7 @@ func (s *slider) detectSurfaces(step spatial.Vec64, wasStanding bool) {
 	if speed := s.outcome.Velocity.Dot(across); speed != 0 {
 		s.snapToWallOrCeiling(across.Mul(math.Copysign(near, speed)))
 	}
-	s.outcome.Touches[Floor] = Touch{} // the slide may have hit a floor and then left it
+	s.outcome.Touches[Floor] = Touch{} // the body may have met a rider as a floor, and then left it
 	switch rise := s.outcome.Velocity.Dot(s.surfaces.up); {
 	case s.surfaces.topDown && rise == 0:
 	case s.surfaces.topDown || goesInto(s.outcome.Velocity, s.surfaces.up.Neg()):

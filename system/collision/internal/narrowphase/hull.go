@@ -37,11 +37,20 @@ func support(vertices []Vertex, direction spatial.Vec64) (best int) {
 
 // Bounds returns the hull's AABB.
 func (h *Hull) Bounds() spatial.Rect64 {
-	bounds := spatial.PointRect(h.Vertices[0].At)
-	for i := 1; i < len(h.Vertices); i++ {
-		bounds = bounds.Union(spatial.PointRect(h.Vertices[i].At))
+	low, high := h.Vertices[0].At, h.Vertices[0].At
+	for _, v := range h.Vertices[1:] { // these tests are quicker than min and max, which must handle NaN
+		if v.At.X < low.X {
+			low.X = v.At.X
+		} else if v.At.X > high.X {
+			high.X = v.At.X
+		}
+		if v.At.Y < low.Y {
+			low.Y = v.At.Y
+		} else if v.At.Y > high.Y {
+			high.Y = v.At.Y
+		}
 	}
-	return bounds.Grow(h.Radius)
+	return spatial.Rect64{Min: low, Max: high}.Grow(h.Radius)
 }
 
 // Width returns the least distance between two parallel lines that hold the hull between them.

@@ -1,8 +1,6 @@
 package tilesolids
 
 import (
-	"slices"
-
 	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
@@ -32,10 +30,18 @@ type Visitor func(oneWay bool) (limit float64)
 // It returns the limit that the last visit returned, or the given one if there was no visit.
 // A solid may be visited more than once, unless the displacement is zero.
 func (s *Search) Run(sweep spatial.Sweep, limit float64, visit Visitor) float64 {
-	inverse := s.Pose.Inverse()
-	box := inverse.VectorBounds(sweep.Box.Translate(s.Pose.Origin.Neg()))
-	s.local = spatial.Sweep{Box: box.Grow(s.LocalBounds.MaxAbsCoordinate() * 0x1p-21), By: inverse.Vector(sweep.By)} // the margin is for cells' rounding to float32
-	s.limit = limit
+	s.local, s.limit = spatial.Sweep{Box: sweep.Box.Translate(s.Pose.Origin.Neg()), By: sweep.By}, limit
+	if s.Pose.X != (spatial.Vec64{X: 1}) || s.Pose.Y != (spatial.Vec64{Y: 1}) { // most maps are neither rotated nor scaled
+		inverse := s.Pose.Inverse()
+		s.local = spatial.Sweep{Box: inverse.VectorBounds(s.local.Box), By: inverse.Vector(sweep.By)}
+	}
+	s.local.Box = s.local.Box.Grow(roundingMargin(s.LocalBounds))
+	if sweep.By.IsZero() {
+		if limit >= 0 && s.local.Box.Overlaps(s.LocalBounds) {
+			s.scanArea(s.local.Box, visit)
+		}
+		return s.limit
+	}
 	times := s.local.OverlapTimes(s.LocalBounds, limit)
 	if times.Empty() {
 		return limit
@@ -54,6 +60,11 @@ func (s *Search) Run(sweep spatial.Sweep, limit float64, visit Visitor) float64 
 		s.scanArea(area, visit)
 	}
 	return s.limit
+}
+
+// roundingMargin covers the rounding to float32 of the cells and the shapes within some bounds.
+func roundingMargin(bounds spatial.Rect64) float64 {
+	return float64(bounds.MaxAbsCoordinate() * 0x1p-21)
 }
 
 // cellRange is a rectangle of cells, edges included. Y runs down.
@@ -89,6 +100,10 @@ func (s *Search) scanArea(area spatial.Rect64, visit Visitor) {
 	left, top, right, bottom := chunkOf(around.left), chunkOf(around.top), chunkOf(around.right), chunkOf(around.bottom)
 	for rest := chunksFrom(s.Map.Chunks, left, top); len(rest) > 0 && rest[0].Y <= bottom; {
 		chunk := &rest[0]
+		if chunk.X == right && chunk.Y == bottom { // the area's last chunk, and usually its only one
+			s.scanChunk(chunk, under, around, visit)
+			return
+		}
 		switch {
 		case chunk.X < left:
 			rest = chunksFrom(rest[1:], left, chunk.Y)
@@ -122,7 +137,7 @@ func (s *Search) scanChunk(chunk *renderdata.Chunk, under, around cellRange, vis
 			if c == 0 {
 				continue
 			}
-			if _, overhangs := slices.BinarySearch(s.Overhang.tiles, c.Tile()); overhangs {
+			if s.Overhang.distance > 0 && s.Overhang.includes(c) {
 				s.visitCell(x, y, c, s.Overhang.distance, visit)
 			} else if under.contains(x, y) {
 				s.visitCell(x, y, c, 0, visit)
@@ -143,8 +158,12 @@ func (s *Search) visitCell(x, y int32, c renderdata.Cell, overhang float64, visi
 		return
 	}
 	if len(tile.Shapes) == 0 {
-		var buffer [6]spatial.Vec64
-		s.Hull.SetPolygon(appendCellOutline(buffer[:0], cell, s.Map.Layout), s.Pose)
+		if s.Map.Layout.Kind == renderdata.Orthogonal {
+			s.Hull.SetRect(cell, &s.Pose)
+		} else {
+			var buffer [6]spatial.Vec64
+			s.Hull.SetPolygon(appendCellOutline(buffer[:0], cell, s.Map.Layout), &s.Pose)
+		}
 		s.limit = visit(tile.OneWay)
 		return
 	}
@@ -155,12 +174,9 @@ func (s *Search) visitCell(x, y int32, c renderdata.Cell, overhang float64, visi
 	}
 }
 
-// appendCellOutline appends the corners of a cell whose AABB is r: a rectangle, a hexagon,
+// appendCellOutline appends the corners of a cell whose AABB is r: a hexagon,
 // or a diamond, which is a hexagon whose two straight sides have no length.
 func appendCellOutline(to []spatial.Vec64, r spatial.Rect64, l renderdata.Layout) []spatial.Vec64 {
-	if l.Kind == renderdata.Orthogonal {
-		return r.AppendCorners(to)
-	}
 	middle, halfSide := r.Min.Add(r.Max).Mul(0.5), 0.0
 	if l.Kind == renderdata.Hexagonal {
 		halfSide = float64(float64(l.Side) / 2)

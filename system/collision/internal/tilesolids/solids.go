@@ -1,7 +1,8 @@
 // Package tilesolids presents the solid tiles of a tile map to collision detection, as convex hulls.
 //
 // A whole map is one proxy (one AABB) in the broad phase. Its tiles are never copied: each [Search] reads them from the
-// map's component, so editing a cell costs almost nothing. All that is kept for a map is its [Overhang].
+// map's component, so editing a cell costs almost nothing. All that is kept for a map is its [Overhang] and its [Occupancy],
+// whose sizes depend on the tile sets alone.
 //
 // The map must be valid: its cell size above 0, its chunks whole and in order, and its tiles' shapes convex.
 package tilesolids
@@ -44,6 +45,11 @@ func (o *Overhang) Measure(m *renderdata.Tilemap, scratch *narrowphase.Hull) {
 	o.tiles = slices.Compact(o.tiles)
 }
 
+func (o *Overhang) includes(c renderdata.Cell) bool {
+	_, found := slices.BinarySearch(o.tiles, c.Tile())
+	return found
+}
+
 // overhangOf returns the farthest that one shape of a tile can reach outside its cell, or 0.
 func overhangOf(m *renderdata.Tilemap, tile renderdata.Cell, shape *renderdata.TileShape, scratch *narrowphase.Hull) (distance float64) {
 	turns := []renderdata.Cell{0, renderdata.FlipDiagonal, renderdata.Turn120, renderdata.FlipDiagonal | renderdata.Turn120}
@@ -69,8 +75,20 @@ func setHull(h *narrowphase.Hull, shape *renderdata.TileShape, pose narrowphase.
 
 // cellRect returns the AABB of a cell in the map's space.
 func cellRect(m *renderdata.Tilemap, x, y int32) spatial.Rect64 {
+	if m.Layout.Kind == renderdata.Orthogonal {
+		return orthogonalCellRect(float64(m.CellSize[0]), float64(m.CellSize[1]), x, y)
+	}
 	r := m.CellRect(x, y)
 	return spatial.Rect64{Min: spatial.FromVec2(r.Min), Max: spatial.FromVec2(r.Max)}
+}
+
+// orthogonalCellRect gives what Tilemap.CellRect does for the orthogonal layout, without the cost of building a lattice.
+func orthogonalCellRect(width, height float64, x, y int32) spatial.Rect64 {
+	left, top := float64(float64(x)*width), -float64(float64(y)*height)
+	return spatial.Rect64{
+		Min: spatial.Vec64{X: float64(float32(left)), Y: float64(float32(top - height))},
+		Max: spatial.Vec64{X: float64(float32(left + width)), Y: float64(float32(top))},
+	}
 }
 
 // tilePose returns the pose that takes the shapes of the tile in a cell to the map's space.
