@@ -5,11 +5,12 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/ecs"
 )
 
-// Access reaches the components of one type without looking the type up each time.
+// Access has [Get], [Value], [Set] and [Remove] for one type as methods, which are as fast as the functions.
 type Access[T any] struct {
 	world *ecs.World
 	info  *ecs.ComponentInfo
@@ -19,35 +20,40 @@ type Access[T any] struct {
 func Of[T any](w *World) Access[T] { return Access[T]{w.store(), w.infoOf(reflect.TypeFor[T]())} }
 
 // Get returns the entity's component, or nil. It counts as a write, for change tracking.
-func (a Access[T]) Get(id ID) *T { return (*T)(a.world.Write(a.info, id)) }
+func (a Access[T]) Get(id ID) *T { return ecs.Get[T](a.world, a.info, id) }
 
 // Value returns a shallow copy of the entity's component, if it has one.
-func (a Access[T]) Value(id ID) (v T, ok bool) {
-	if p := a.world.Read(a.info, id); p != nil {
-		return *(*T)(p), true
-	}
-	return v, false
+func (a Access[T]) Value(id ID) (T, bool) {
+	p, ok := inline.Call2(func() (*T, bool) { return ecs.Find[T](a.world, a.info, id) })
+	return *p, ok
 }
 
 // Set adds or replaces the entity's component.
-func (a Access[T]) Set(id ID, v T) error { return a.world.Set(a.info, id, unsafe.Pointer(&v)) }
+func (a Access[T]) Set(id ID, v T) error { return ecs.Set(a.world, id, v) }
 
 // Remove takes the component from the entity. It returns [ErrMissing] if the entity has none.
 func (a Access[T]) Remove(id ID) error { return a.world.RemoveComponent(a.info, id) }
 
 // Get returns an entity's component, or nil. It counts as a write, for change tracking; [Value] does not.
-func Get[T any](w *World, id ID) *T { return Of[T](w).Get(id) }
+func Get[T any](w *World, id ID) *T {
+	return inline.Call(func() *T { return ecs.Get[T](w.store(), ecs.CachedInfo[T](w.store()), id) })
+}
 
 // Value returns a shallow copy of an entity's component, if it has one.
-func Value[T any](w *World, id ID) (v T, ok bool) {
-	if p := (*ecs.World)(w).ReadType(reflect.TypeFor[T](), id); p != nil {
-		return *(*T)(p), true
-	}
-	return v, false
+func Value[T any](w *World, id ID) (T, bool) {
+	p, ok := inline.Call2(func() (*T, bool) { return ecs.Find[T](w.store(), ecs.CachedInfo[T](w.store()), id) })
+	return *p, ok
+}
+
+// This lets a game's package inline all of the fast paths; see package inline.
+var _ = func(w *World) {
+	Value[int](w, 0)
+	Get[int](w, 0)
+	_ = Set(w, 0, 0)
 }
 
 // Set adds or replaces an entity's component.
-func Set[T any](w *World, id ID, v T) error { return Of[T](w).Set(id, v) }
+func Set[T any](w *World, id ID, v T) error { return ecs.Set((*ecs.World)(w), id, v) }
 
 // Remove takes a component from an entity. It returns [ErrMissing] if the entity has none.
 func Remove[T any](w *World, id ID) error { return Of[T](w).Remove(id) }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/event/dispatch"
@@ -34,7 +35,12 @@ func (t *Topic[E]) Publish(e E) { (*dispatch.Topic[E])(t).Publish(e, nil) }
 // If a handler panics or events nest past [MaxDepth], no further handler runs.
 // A game returns that failure from its next or current step. On a bus with no
 // game the outermost Publish panics with it, and the bus stays usable.
-func Publish[E any](b *Bus, e E) { dispatch.TopicOf[E](b.impl().Dispatcher()).Publish(e, nil) }
+func Publish[E any](b *Bus, e E) {
+	inline.Do(func() { dispatch.TopicOf[E](b.impl().Dispatcher()).Publish(e, nil) })
+}
+
+// This lets a game's package inline all of Publish; see package inline.
+var _ = func(b *Bus) { Publish(b, 0) }
 
 // Subscribe has handle called with each later event of type E, whichever
 // scenes are active. It panics if handle is nil.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/event/dispatch"
 	"github.com/diorama/diorama/internal/schedule"
@@ -83,5 +84,8 @@ func failIfStateChanges[E any](c *Context, handle func(E)) func(E) {
 
 // Emit publishes an event that other scenes' systems do not hear. Subscribers and systems that belong to no scene do.
 func Emit[E any](c *Context, e E) {
-	dispatch.TopicOf[E](c.runtime().Dispatcher).Publish(e, c.system().Owner())
+	inline.Do(func() { dispatch.TopicOf[E](c.runtime().Dispatcher).Publish(e, c.system().Owner()) })
 }
+
+// This lets a game's package inline all of Emit; see package inline.
+var _ = func(c *Context) { Emit(c, 0) }

@@ -75,6 +75,11 @@ func (w *World) Write(c *ComponentInfo, id ID) unsafe.Pointer {
 	return value
 }
 
+// WriteType is Write for a Go type, which it registers if need be.
+func (w *World) WriteType(t reflect.Type, id ID) unsafe.Pointer {
+	return w.Write(w.registry.InfoOf(t), id)
+}
+
 // Set adds or replaces a component with a deep copy of the value at src. During Render it can only replace.
 func (w *World) Set(c *ComponentInfo, id ID, src unsafe.Pointer) error {
 	if c.err != nil {

@@ -29,6 +29,7 @@ var (
 type Auditor struct {
 	enabled    bool
 	dispatcher *dispatch.Dispatcher
+	registry   *Registry
 	archetypes *archetypeGraph
 	names      *names.Table
 	read       func(*ComponentInfo, ID) unsafe.Pointer // World.Read
@@ -73,7 +74,10 @@ type lentIDs struct {
 }
 
 // Enable turns the auditor on, for the rest of the world's life.
-func (a *Auditor) Enable() { a.enabled, a.checksums = true, map[*ComponentInfo][]checksum{} }
+func (a *Auditor) Enable() {
+	a.enabled, a.checksums = true, map[*ComponentInfo][]checksum{}
+	a.registry.audit()
+}
 
 // Enabled reports whether Enable was called.
 func (a *Auditor) Enabled() bool { return a.enabled }

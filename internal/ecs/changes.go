@@ -104,26 +104,39 @@ func (t *ChangeTracker) newLoopStamp() uint64 {
 // It does nothing for a component that the running handler has just added: that has no column yet,
 // and the entity will count as changed when it moves to its new row.
 func (t *ChangeTracker) recordWrite(c *ComponentInfo, loc uint32) {
-	page := loc >> RowBits
-	if c.Column(page) == nil {
+	page, row, now := loc>>RowBits, loc&rowMask, t.dispatcher.Epoch
+	if !c.inPage(page) {
 		return
 	}
-	if c.Observed() { // StampRow would test this too, but StampPage is inlined
-		t.StampRow(c, loc)
+	// This is StampRow and then markRow, spelled out so that the usual write makes no further call.
+	if !c.Observed() {
+		c.stampPage(page, now)
+	} else if logs := c.writes.pages; int(page) < len(logs) && logs[page].lastEpoch == now {
+		logs[page].spans[0].rows.Add(row)
 	} else {
-		t.StampPage(c, page)
+		t.StampRow(c, loc)
 	}
-	if c.dirtyLevel != 0 {
-		if p := t.storage.pages[page]; p.dirty != nil {
-			t.markRow(p, loc&rowMask, c.dirtyLevel)
+	if c.dirtyLevel == 0 {
+		return
+	}
+	if p := t.storage.pages[page]; p.dirty != nil {
+		if c.dirtyLevel == DirtyPose && p.dirty.listed {
+			t.markedAt = now
+			p.dirty.Pose.Add(row)
+			return
 		}
+		t.markRow(p, row, c.dirtyLevel)
 	}
 }
 
 // StampPage tells queries that a component was written throughout a page.
 // Like the other Stamp methods, it marks nothing as dirty: propagation uses them for its own results.
 func (t *ChangeTracker) StampPage(c *ComponentInfo, page uint32) {
-	c.columns[page].stamp, c.writes.lastStamp = t.dispatcher.Epoch, t.dispatcher.Epoch
+	c.stampPage(page, t.dispatcher.Epoch)
+}
+
+func (c *ComponentInfo) stampPage(page uint32, now uint64) {
+	c.columns[page].stamp, c.writes.lastStamp = now, now
 }
 
 // StampRow tells queries that a component was written in one row.

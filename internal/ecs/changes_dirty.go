@@ -24,7 +24,7 @@ const (
 )
 
 // SetDirtyLevel makes writes to the component mark rows as dirty.
-func (c *ComponentInfo) SetDirtyLevel(level DirtyLevel) { c.dirtyLevel = level }
+func (c *ComponentInfo) SetDirtyLevel(level DirtyLevel) { c.dirtyLevel, c.tracksRows = level, true }
 
 // DirtyRows says what happened in a page since propagation last saw it.
 type DirtyRows struct {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/base/ptrmap"
 	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/ecs/layout"
 )
@@ -16,11 +17,16 @@ import (
 // It also indexes the type's columns by page number, so reading a component by ID never visits an archetype.
 type ComponentInfo struct {
 	columns []columnRef // by page number; zero, or past the end, where the page lacks this component
+	key     ptrmap.Key  // identifies the Go type
 	layout.Type
-	class       valueClass
-	dirtyLevel  DirtyLevel // how writes are reported to transform propagation; zero if they are not
-	directIface bool       // an interface holds a value of this type in its data word, not behind a pointer
-	err         error      // why callers cannot set or remove the type as a component
+	class      valueClass
+	dirtyLevel DirtyLevel // how writes are reported to transform propagation; zero if they are not
+	// tracksRows means that a write by ID needs more than a stamp on its column: the
+	// component has a dirtyLevel, or is Observed, or the auditor is on. It is never cleared.
+	tracksRows  bool
+	assignable  bool  // it can be set, and by a plain assignment, since it needs no deep copy
+	directIface bool  // an interface holds a value of this type in its data word, not behind a pointer
+	err         error // why callers cannot set or remove the type as a component
 
 	name string // the short form, for messages
 	sortKey
@@ -91,6 +97,11 @@ func (c *ComponentInfo) Column(page uint32) unsafe.Pointer {
 	return nil
 }
 
+// inPage reports whether a page has the component.
+func (c *ComponentInfo) inPage(page uint32) bool {
+	return uint(page) < uint(len(c.columns)) && c.columns[page].base != nil
+}
+
 // At returns the address of the component in one row, or nil if the row lacks the component.
 // loc is the row's location: its page's number << RowBits | the row within that page.
 func (c *ComponentInfo) At(loc uint32) unsafe.Pointer {
@@ -104,7 +115,7 @@ func (c *ComponentInfo) At(loc uint32) unsafe.Pointer {
 // computed from Transform2d or Transform3d. An entity gains and loses the derived component together with
 // its source, and cannot have both sources. A derived component must hold no pointers, and is not saved.
 func Derive(derived *ComponentInfo, sources [2]*ComponentInfo) {
-	derived.derived = true
+	derived.derived, derived.assignable = true, false
 	derived.err = fmt.Errorf("%w: %s is derived; it comes and goes with %s or %s", entity.ErrComponent, derived, sources[0], sources[1])
 	for i, c := range sources {
 		c.implies, c.excludes = derived, sources[1-i]

@@ -51,7 +51,7 @@ func (q *Query) BeginChanges(filter ChangeFilter) ChangeCursor {
 	changes.arrivals.lastRead = now
 	for _, f := range cursor.fields {
 		if f.Component != nil {
-			f.Component.writes.lastRead = now
+			f.Component.writes.lastRead, f.Component.tracksRows = now, true
 		}
 	}
 	return cursor

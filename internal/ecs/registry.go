@@ -22,6 +22,36 @@ type Registry struct {
 	dispatcher *dispatch.Dispatcher
 	byType     ptrmap.Map[ComponentInfo]
 	all        []*ComponentInfo // in order of first use
+	audited    bool             // the auditor is on
+
+	// cache is a direct-mapped cache of byType, indexed by cacheSlot. A slot keeps the first type that claims it, and
+	// until then holds &noComponent. Among 50 types about two find their slot taken, and cost a call at each look-up.
+	cache [512]*ComponentInfo
+}
+
+// noComponent describes no type, and is never written. It spares the readers of Registry.cache a test for nil.
+var noComponent ComponentInfo
+
+func (r *Registry) init(dispatcher *dispatch.Dispatcher) {
+	r.dispatcher = dispatcher
+	for i := range r.cache {
+		r.cache[i] = &noComponent
+	}
+}
+
+func (r *Registry) cacheSlot(key ptrmap.Key) **ComponentInfo {
+	return &r.cache[ptrmap.TypeHash(key)%uint32(len(r.cache))]
+}
+
+// CachedInfo guesses the description of T, in one load. The result may be that of another type or of none, but is not nil.
+func CachedInfo[T any](w *World) *ComponentInfo { return *w.registry.cacheSlot(ptrmap.KeyFor[T]()) }
+
+// audit makes every write by ID, to any present or future type, take the path that tells the auditor.
+func (r *Registry) audit() {
+	r.audited = true
+	for _, c := range r.all {
+		c.tracksRows = true
+	}
 }
 
 // bundleField is one value inside a bundle: a struct that embeds entity.Bundle, and whose fields go to a new entity.
@@ -44,7 +74,7 @@ func (r *Registry) register(t reflect.Type) *ComponentInfo {
 	if r.dispatcher.RefuseParallel() {
 		return &ComponentInfo{name: t.String(), err: dispatch.ErrParallel}
 	}
-	c := &ComponentInfo{Type: layout.Of(t), name: t.String(), class: optionClasses[t]} // any other type gets classComponent
+	c := &ComponentInfo{key: ptrmap.TypeKey(t), Type: layout.Of(t), name: t.String(), class: optionClasses[t]} // any other type gets classComponent
 	c.skipOnCopy = hasField(t, func(f reflect.StructField) bool { return f.Type == reflect.TypeFor[entity.Private]() })
 	if isBundle(t) {
 		c.class, c.bundleFields = classBundle, r.flatten(t)
@@ -54,7 +84,11 @@ func (r *Registry) register(t reflect.Type) *ComponentInfo {
 		zero := reflect.Zero(t).Interface()
 		c.directIface = *dataWord(&zero) == nil // otherwise the word points to a zero value
 	}
-	r.byType.Put(ptrmap.TypeKey(t), c)
+	c.assignable, c.tracksRows = c.err == nil && !c.Schema.Deep, r.audited
+	r.byType.Put(c.key, c)
+	if slot := r.cacheSlot(c.key); *slot == &noComponent {
+		*slot = c
+	}
 	r.all = append(r.all, c)
 	return c
 }

@@ -74,7 +74,7 @@ func (d *entityData) init(seed uint64) {
 func New(dispatcher *dispatch.Dispatcher, seed uint64) *World {
 	w := &World{dispatcher: dispatcher}
 	w.init(seed)
-	w.registry = Registry{dispatcher: dispatcher}
+	w.registry.init(dispatcher)
 	w.archetypes = archetypeGraph{dispatcher: dispatcher, byHash: map[uint64][]*Archetype{}}
 	w.matcher = queryMatcher{archetypes: &w.archetypes}
 	w.hooks = hookQueue{dispatcher: dispatcher, entities: &w.entities, matcher: &w.matcher}
@@ -85,7 +85,7 @@ func New(dispatcher *dispatch.Dispatcher, seed uint64) *World {
 		changes: &w.changes, hooks: &w.hooks, auditor: &w.auditor, pages: []*Page{nil},
 	}
 	w.commands = CommandBuffer{dispatcher: dispatcher, entities: &w.entities, storage: &w.storage, spawnRound: 1}
-	w.auditor = Auditor{dispatcher: dispatcher, archetypes: &w.archetypes, names: &w.names, read: w.Read}
+	w.auditor = Auditor{dispatcher: dispatcher, registry: &w.registry, archetypes: &w.archetypes, names: &w.names, read: w.Read}
 	removed := dispatch.TopicOf[entity.Removed](dispatcher)
 	w.remover = remover{world: w, topic: removed, subscribers: removed.Subscribers()}
 	w.scenes = Scenes{world: w, game: &Scene{world: w}, byName: map[string]*Scene{}}

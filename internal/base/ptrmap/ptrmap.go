@@ -2,7 +2,7 @@
 // component or an event by its Go type in about a fifth of the time of a built-in map.
 // That lookup is most of the cost of calls such as entity.Get.
 //
-// Hashing an address is sound because keys point to memory that never moves, such as type descriptors, and are never dereferenced.
+// Hashing an address is sound because keys point to memory that never moves, such as type descriptors.
 package ptrmap
 
 import (
@@ -20,6 +20,10 @@ func TypeKey(t reflect.Type) Key { return (*[2]Key)(unsafe.Pointer(&t))[1] }
 
 // KeyFor is the [TypeKey] of T.
 func KeyFor[T any]() Key { return TypeKey(reflect.TypeFor[T]()) }
+
+// TypeHash returns the hash that the compiler stores in a type's descriptor, after two words. k is a [TypeKey].
+// Where the type is known at compile time, so is the result. Different types may have the same hash.
+func TypeHash(k Key) uint32 { return *(*uint32)(unsafe.Add(unsafe.Pointer(k), 2*unsafe.Sizeof(k))) }
 
 // Map maps keys to pointers. The zero value is empty and ready.
 type Map[V any] struct {

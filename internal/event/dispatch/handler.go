@@ -53,6 +53,11 @@ func (h *Handler) compare(other *Handler) int {
 		cmp.Compare(h.seq, other.seq))
 }
 
+// hears reports whether the handler receives an event that is addressed to the scene of from, or to every scene if from is nil.
+func (h *Handler) hears(from *Owner) bool {
+	return from == nil || h.rank.Scene == 0 || h.rank.Scene == *from.SceneRank
+}
+
 // Attach adds the handler to its topic at a rank, or moves it there. It starts with the next event.
 func (h *Handler) Attach(rank Rank) {
 	if h.attached && h.rank == rank {

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/base/goroutine"
+	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/base/meter"
 	"github.com/diorama/diorama/internal/base/ptrmap"
 )
@@ -29,9 +30,15 @@ type untypedTopic interface {
 
 // TopicOf returns the dispatcher's topic for E, and creates it on first use.
 func TopicOf[E any](d *Dispatcher) *Topic[E] {
-	if l := d.topicCache.Get(ptrmap.KeyFor[E]()); l != nil {
-		return (*Topic[E])(unsafe.Pointer(l))
-	}
+	return inline.Nested(func() *Topic[E] {
+		if l := d.topicCache.Get(ptrmap.KeyFor[E]()); l != nil {
+			return (*Topic[E])(unsafe.Pointer(l))
+		}
+		return addToCache[E](d)
+	})
+}
+
+func addToCache[E any](d *Dispatcher) *Topic[E] {
 	t := SharedTopicOf[E](d)
 	if !d.RefuseParallel() {
 		d.topicCache.Put(ptrmap.KeyFor[E](), &t.handlerList)
@@ -83,10 +90,25 @@ func (t *Topic[E]) Subscribers() *Subscribers { return (*Subscribers)(&t.handler
 // catches panics, advances the epoch (the clock of change tracking) before each
 // handler, and flushes the world's deferred structural changes after each.
 //
-// Publish and publishToEach repeat the steps around a call, and those of Leave, on purpose. The compiler
-// does not inline this package's functions into generic code that is instantiated by a package which
-// imports this one only indirectly, as a game does.
+// Most events are published by a handler and have one subscriber. That case is inlined into the
+// game's own code, and calls nothing but the subscriber.
 func (t *Topic[E]) Publish(e E, from *Owner) {
+	inline.NestedDo(func() {
+		d := t.dispatcher
+		if depth := d.depth; depth > 0 && depth < traceDepth && !d.blocked && d.beforeNext == nil && len(t.handlers) == 1 {
+			if h, caller := t.handlers[0], d.current; h.hears(from) && atomic.LoadPointer(&t.tap) == nil {
+				d.depth, d.current = depth+1, h
+				(*(*func(E))(unsafe.Pointer(&h.call)))(e)
+				d.depth, d.current = depth, caller
+				return
+			}
+		}
+		t.publishToEach(e, from)
+	})
+}
+
+// publishToEach is the general case of Publish: any depth, a tap, and any number of handlers.
+func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	d := t.dispatcher
 	outerDepth, caller := d.depth, d.current
 	if (d.blocked || d.beforeNext != nil || outerDepth >= traceDepth) && !d.admit(t.event) {
@@ -108,28 +130,8 @@ func (t *Topic[E]) Publish(e E, from *Owner) {
 			}
 		}()
 	}
-	if len(t.handlers) != 1 || from != nil || atomic.LoadPointer(&t.tap) != nil {
-		t.publishToEach(e, from)
-	} else { // a fast path: for a single handler, the loop would cost a third more
-		h := t.handlers[0]
-		if outerDepth == 0 {
-			d.Epoch += d.EpochStep
-		}
-		d.depth, d.current = outerDepth+1, h
-		(*(*func(E))(unsafe.Pointer(&h.call)))(e)
-		if d.depth = outerDepth; outerDepth == 0 && d.flushDue {
-			d.flush()
-		}
-	}
-	d.current = caller
-}
-
-// publishToEach is the general case of Publish: a tap, any number of handlers, and a filter by scene.
-func (t *Topic[E]) publishToEach(e E, from *Owner) {
-	d := t.dispatcher
-	outerDepth := d.depth
 	if tap := atomic.LoadPointer(&t.tap); tap != nil {
-		d.depth = outerDepth + 1 // so that Publish notices a panic
+		d.depth = outerDepth + 1 // so that the deferred function notices a panic
 		(*(*func(E))(unsafe.Pointer(&tap)))(e)
 		d.depth = outerDepth
 	}
@@ -140,7 +142,7 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	t.delivering = true // a panic leaves this set, which costs one needless copy of the list
 	for handlers, i := t.handlers, 0; i < len(handlers); i++ {
 		h := handlers[i]
-		if from != nil && h.rank.Scene != 0 && h.rank.Scene != *from.SceneRank {
+		if !h.hears(from) {
 			i += skipOtherScenes(handlers[i:], *from.SceneRank) - 1
 			continue
 		}
@@ -152,11 +154,9 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 		}
 		d.depth, d.current = outerDepth+1, h
 		(*(*func(E))(unsafe.Pointer(&h.call)))(e)
-		if d.depth = outerDepth; outerDepth == 0 && d.flushDue {
-			d.flush()
-		}
+		d.Leave(outerDepth)
 	}
-	t.delivering = wasDelivering
+	t.delivering, d.current = wasDelivering, caller
 }
 
 const (

@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"unsafe"
 
@@ -22,8 +23,17 @@ func BenchmarkSnapshot(b *testing.B) { snapshot.run(b) }
 
 type Damage struct{ Points int }
 
-var publish = suite{[]int{1000}, []string{"one"}, append([]variant{
-	{"asaskevich", func(n int, _ string) work {
+// publishVariants returns variants in which send delivers n events to one subscriber.
+func publishVariants(name string, send func(r *fixture[movers], n int)) []variant {
+	return outsideAndInsideHandler(name, func(n int, _ string) (*fixture[movers], work) {
+		r, total := newFixture[movers](), 0
+		system.On(r.context, func(d Damage) { total += d.Points })
+		return r, work{units: n, run: func() { send(r, n) }}
+	})
+}
+
+var publish = suite{[]int{1000}, []string{"one"}, slices.Concat(
+	[]variant{{"asaskevich", func(n int, _ string) work {
 		bus, total := EventBus.New(), 0
 		check(bus.Subscribe("damage", func(d Damage) { total += d.Points }))
 		return work{units: n, run: func() {
@@ -31,17 +41,18 @@ var publish = suite{[]int{1000}, []string{"one"}, append([]variant{
 				bus.Publish("damage", Damage{i})
 			}
 		}}
-	}},
-}, outsideAndInsideHandler("topic", func(n int, _ string) (*fixture[movers], work) {
-	r, total := newFixture[movers](), 0
-	system.On(r.context, func(d Damage) { total += d.Points })
-	topic := eventbus.Of[Damage](r.EventBus())
-	return r, work{units: n, run: func() {
+	}}},
+	publishVariants("publish", func(r *fixture[movers], n int) {
 		for i := range n {
-			topic.Publish(Damage{i})
+			eventbus.Publish(r.context.Bus(), Damage{i})
 		}
-	}}
-})...)}
+	}),
+	publishVariants("emit", func(r *fixture[movers], n int) {
+		for i := range n {
+			system.Emit(r.context, Damage{i})
+		}
+	}),
+)}
 
 // sceneFixture adds to n movers a scene "other", and in the shape "crowded" 1,000 more with ten entities each.
 func sceneFixture(n int, shape string) *fixture[movers] {

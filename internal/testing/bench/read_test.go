@@ -95,19 +95,7 @@ var value = suite{usualSizes, moverShapes, []variant{
 			sink = sum
 		}}
 	}},
-	{"access", func(n int, shape string) work {
-		r := newMovers(n, shape)
-		ids, positions := shuffled(r.ids), entity.Of[Position](r.World())
-		return work{units: n, run: func() {
-			sum := 0.0
-			for _, id := range ids {
-				p, _ := positions.Value(id)
-				sum += p.X
-			}
-			sink = sum
-		}}
-	}},
-	{"by-type", func(n int, shape string) work {
+	{"value", func(n int, shape string) work {
 		r := newMovers(n, shape)
 		ids, w := shuffled(r.ids), r.World()
 		return work{units: n, run: func() {
@@ -117,6 +105,15 @@ var value = suite{usualSizes, moverShapes, []variant{
 				sum += p.X
 			}
 			sink = sum
+		}}
+	}},
+	{"get", func(n int, shape string) work {
+		r := newMovers(n, shape)
+		ids, w := shuffled(r.ids), r.World()
+		return work{units: n, run: func() {
+			for _, id := range ids {
+				entity.Get[Position](w, id).X++
+			}
 		}}
 	}},
 }}
