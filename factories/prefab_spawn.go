@@ -15,15 +15,19 @@ const MaxSpawn = 100_000_000
 // overrides are components that replace or add to the root's, entity.ChildOf
 // for the root's parent, and [At] for the other parts.
 func (p *Prefab) Spawn(home *entity.Home, overrides ...any) (entity.ID, error) {
+	// One spawn is atomic, so a prefab of one entity needs no check first.
+	if home != nil && p != nil && len(p.nodes) == 1 && !hasAt(overrides) {
+		return (*ecs.Scene)(home).Spawn(&ecs.SpawnRequest{Components: p.nodes[0].components, Overrides: overrides})
+	}
+	return p.checkAndSpawn(home, overrides)
+}
+
+// checkAndSpawn is the general case of Spawn. It checks every node before it spawns any.
+func (p *Prefab) checkAndSpawn(home *entity.Home, overrides []any) (entity.ID, error) {
 	if err := p.checkUsable(home); err != nil {
 		return 0, err
 	}
 	scene := (*ecs.Scene)(home)
-	if len(p.nodes) == 1 && !slices.ContainsFunc(overrides, isOverride) { // one spawn is atomic, so it needs no check first
-		var r ecs.SpawnRequest
-		r.Components, r.Overrides = p.nodes[0].components, overrides
-		return scene.Spawn(&r)
-	}
 	c, err := p.groupOverrides(scene, overrides)
 	if err != nil {
 		return 0, err
@@ -84,14 +88,19 @@ type copyOverrides struct {
 	byNode [][]any // if At was used, the overrides of each node, the root included; otherwise nil
 }
 
-func isOverride(v any) bool {
-	_, ok := v.(Override)
-	return ok
+// hasAt reports whether any of the overrides was made by [At].
+func hasAt(overrides []any) bool {
+	for _, o := range overrides {
+		if _, ok := o.(Override); ok {
+			return true
+		}
+	}
+	return false
 }
 
 // groupOverrides sorts the overrides of one copy by the node that each is for.
 func (p *Prefab) groupOverrides(scene *ecs.Scene, overrides []any) (c copyOverrides, err error) {
-	if !slices.ContainsFunc(overrides, isOverride) {
+	if !hasAt(overrides) {
 		return copyOverrides{root: overrides}, nil
 	}
 	c.byNode = make([][]any, len(p.nodes))
@@ -110,22 +119,21 @@ func (p *Prefab) groupOverrides(scene *ecs.Scene, overrides []any) (c copyOverri
 	return c, nil
 }
 
-// fillRequest describes node i of one copy in an empty request.
-func (p *Prefab) fillRequest(r *ecs.SpawnRequest, i int, c *copyOverrides) {
-	r.Components, r.Linked = p.nodes[i].components, p.nodes[i].hasChildren
-	if c.byNode != nil {
-		r.Overrides = c.byNode[i]
-	} else if i == 0 {
-		r.Overrides = c.root
+// of returns the overrides of node i.
+func (c *copyOverrides) of(i int) []any {
+	switch {
+	case c.byNode != nil:
+		return c.byNode[i]
+	case i == 0:
+		return c.root
 	}
+	return nil
 }
 
 // checkCopy returns any error that spawning one copy would. Reserved holds the UUIDs of earlier copies, and gains this one's.
 func (p *Prefab) checkCopy(scene *ecs.Scene, c *copyOverrides, reserved ecs.ReservedUUIDs) error {
 	for i := range p.nodes {
-		var r ecs.SpawnRequest
-		p.fillRequest(&r, i, c)
-		parent, err := scene.Check(&r, reserved)
+		parent, err := scene.Check(&ecs.SpawnRequest{Components: p.nodes[i].components, Overrides: c.of(i)}, reserved)
 		if err != nil {
 			return err
 		}
@@ -140,8 +148,7 @@ func (p *Prefab) checkCopy(scene *ecs.Scene, c *copyOverrides, reserved ecs.Rese
 func (p *Prefab) spawnCopy(scene *ecs.Scene, c *copyOverrides) (entity.ID, error) {
 	ids := make([]entity.ID, 0, 16)
 	for i, n := range p.nodes {
-		var r ecs.SpawnRequest
-		p.fillRequest(&r, i, c)
+		r := ecs.SpawnRequest{Components: n.components, Overrides: c.of(i), Linked: n.hasChildren}
 		if i > 0 {
 			r.Parent = ids[n.parent]
 		}

@@ -139,6 +139,9 @@ func (c *ComponentInfo) CheckQueryable() error {
 // checkDepth returns an error if a value of a recursive type is nested too deeply to clone,
 // as one that contains itself is. It makes a trial copy, so that a refusal changes nothing.
 func (c *ComponentInfo) checkDepth(value unsafe.Pointer) error {
+	if !c.Schema.MayBeTooDeep(value) {
+		return nil
+	}
 	if c.depthCheck == nil {
 		c.depthCheck = c.Allocate(1)
 	}

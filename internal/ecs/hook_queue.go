@@ -16,6 +16,7 @@ import (
 type hookQueue struct {
 	dispatcher *dispatch.Dispatcher
 	entities   *entityindex.Index
+	storage    *Storage
 	matcher    *queryMatcher
 
 	queued   []hookCheck
@@ -26,6 +27,9 @@ type hookQueue struct {
 type hookCheck struct {
 	query *Query
 	id    ID
+	// matched is an archetype that is known to match the query, or nil. If the entity
+	// is there when the check runs, as a new one nearly always is, the query need not test it.
+	matched *Archetype
 }
 
 // manyHooks is the number of queries with hooks above which a move works out which of them it affects.
@@ -58,15 +62,15 @@ func (h *hookQueue) queriesOf(a *Archetype) []*Query {
 	return a.hookedQueries
 }
 
-func (h *hookQueue) queue(q *Query, id ID) {
-	h.queued = append(h.queued, hookCheck{q, id})
+func (h *hookQueue) queue(check hookCheck) {
+	h.queued = append(h.queued, check)
 	h.dispatcher.RequestFlush()
 }
 
 // queueAll queues an entity for every query with hooks that matches an archetype.
 func (h *hookQueue) queueAll(id ID, a *Archetype) {
 	for _, q := range h.queriesOf(a) {
-		h.queue(q, id)
+		h.queue(hookCheck{q, id, a})
 	}
 }
 
@@ -99,7 +103,7 @@ func (h *hookQueue) queueMove(id ID, from, to *Archetype) {
 	for _, a := range [...]*Archetype{from, to} {
 		for _, q := range affected {
 			if q.system.includes(a) { // the components are the same in both, so membership alone decides
-				h.queue(q, id)
+				h.queue(hookCheck{query: q, id: id})
 			}
 		}
 	}
@@ -120,12 +124,17 @@ func (h *hookQueue) run() {
 		waiting := 0
 		for i := 0; i < len(h.queued); i++ { // hooks may append
 			check := h.queued[i]
-			if h.entities.Alive(check.id) && h.entities.Loc(entity.IndexOf(check.id))&deferredBit != 0 {
-				h.queued[waiting] = check
-				waiting++
-				continue
+			inQuery := false
+			if h.entities.Alive(check.id) {
+				loc := h.entities.Loc(entity.IndexOf(check.id))
+				if loc&deferredBit != 0 {
+					h.queued[waiting] = check
+					waiting++
+					continue
+				}
+				inQuery = h.storage.PageAt(loc).archetype == check.matched || check.query.Has(check.id)
 			}
-			check.query.runHooks(check.id, check.query.Has(check.id))
+			check.query.runHooks(check.id, inQuery)
 			progress = true
 		}
 		clear(h.queued[waiting:])

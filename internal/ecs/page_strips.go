@@ -20,20 +20,47 @@ type strip struct {
 
 func (s *strip) at(row uint32) unsafe.Pointer { return unsafe.Add(s.base, uintptr(row)*s.stride) }
 
+// cutStrips cuts a Small component into pieces. It appends what describe returns for the offset of each piece
+// to the list for that width.
+func cutStrips[S any](list16, list4 *[]S, size uintptr, describe func(offset uintptr) S) {
+	list, width := list16, uintptr(16)
+	if size < width {
+		list, width = list4, 4
+	}
+	for start := uintptr(0); start < size; start += width {
+		*list = append(*list, describe(min(start, size-width)))
+	}
+}
+
 // addStrips cuts up the column that starts at base.
 func (s *strips) addStrips(c *ComponentInfo, base unsafe.Pointer) {
-	list, width := &s.strips16, uintptr(16)
-	if c.Size < width {
-		list, width = &s.strips4, 4
+	cutStrips(&s.strips16, &s.strips4, c.Size, func(offset uintptr) strip { return strip{unsafe.Add(base, offset), c.Size, c, offset} })
+}
+
+// pieceSource says where the piece of one strip lies among the arguments of a spawn.
+type pieceSource struct {
+	argument int
+	offset   uintptr // within the argument
+}
+
+// copyFromValue fills a new row from the only argument of a spawn, which is at src.
+func copyFromValue[Piece any](dst []strip, row uint32, sources []pieceSource, src unsafe.Pointer) {
+	dst = dst[:len(sources)]
+	for i := range sources {
+		*(*Piece)(dst[i].at(row)) = *(*Piece)(unsafe.Add(src, sources[i].offset))
 	}
-	for start := uintptr(0); start < c.Size; start += width {
-		offset := min(start, c.Size-width)
-		*list = append(*list, strip{unsafe.Add(base, offset), c.Size, c, offset})
+}
+
+// copyFromArguments fills a new row from the arguments of a spawn.
+// An argument that has a Small component is not a lone pointer, so its interface holds its address.
+func copyFromArguments[Piece any](dst []strip, row uint32, sources []pieceSource, r *SpawnRequest) {
+	for i, s := range sources {
+		*(*Piece)(dst[i].at(row)) = *(*Piece)(unsafe.Add((*[2]unsafe.Pointer)(unsafe.Pointer(r.argument(s.argument)))[1], s.offset))
 	}
 }
 
 // copyWithinArchetype copies a row between two pages of one archetype, whose strips therefore correspond.
-// Piece is a byte array of the strips' width.
+// Piece is the type from package layout that has the strips' width.
 func copyWithinArchetype[Piece any](dst, src []strip, dstRow, srcRow uint32) {
 	src = src[:len(dst)]
 	for i := range dst {

@@ -82,7 +82,7 @@ func (q *Query) ResetOnEnter() { clear(q.onEnterRan) }
 // RunOnEnter queues OnEnter for those of the query's entities for which it has not run, and flushes.
 func (q *Query) RunOnEnter() {
 	if q.hooks.present() {
-		q.eachID(func(id ID) { q.world.hooks.queued = append(q.world.hooks.queued, hookCheck{q, id}) })
+		q.eachID(func(id ID) { q.world.hooks.queued = append(q.world.hooks.queued, hookCheck{query: q, id: id}) })
 		q.world.dispatcher.RequestFlush()
 		q.world.Flush()
 	}

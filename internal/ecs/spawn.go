@@ -3,11 +3,7 @@ package ecs
 import (
 	"cmp"
 	"fmt"
-	"unsafe"
 
-	"github.com/google/uuid"
-
-	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/ecs/layout"
 )
 
@@ -31,27 +27,38 @@ func (r *SpawnRequest) argument(i int) *any {
 }
 
 // Spawn makes an entity that the scene owns. If it returns an error, it has made none.
+//
+// The arguments escape to the heap, so a caller allocates each one that is not a constant, although Spawn only copies
+// them. That must stay so. An interface holds a component that is a single pointer, such as a struct with one func field,
+// in place of the address of the value, and escape analysis cannot tell the two cases apart. If the arguments
+// did not escape, what that pointer refers to could stay on the caller's stack. A [Spawner] has no such cost.
 func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
+	w, plan := s.world, s.emptyPlan
+	for i := range r.Components {
+		plan = plan.cached(typeWord(&r.Components[i]))
+	}
+	for i := range r.Overrides {
+		plan = plan.cached(typeWord(&r.Overrides[i]))
+	}
+	a := plan.archetype
 	var options spawnOptions
-	plan, err := s.prepare(r, &options, nil)
-	if err != nil {
-		return 0, err
-	}
-	w, a := s.world, plan.archetype
-	if r.Linked || options.parent != 0 {
-		a = w.linkedArchetype(a, options.parent)
-	}
-	id, p, row := w.newRow(a)
-	columns := p.columns[:len(plan.columns)]
-	for i := range plan.columns {
-		c := &plan.columns[i]
-		if dst, src := c.Elem(columns[i].base, row), c.addressIn(r.argument(c.argument)); c.Small {
-			layout.CopySmall(dst, src, c.Size)
-		} else {
-			c.Clone(dst, src)
+	if !plan.plain || r.Parent != 0 || r.Linked || s.closed() {
+		var err error
+		if plan, err = s.prepare(plan, r, &options, nil); err != nil {
+			return 0, err
+		}
+		if a = plan.archetype; r.Linked || options.parent != 0 {
+			a = w.linkedArchetype(a, options.parent)
 		}
 	}
-	if a.linked || len(plan.options) > 0 {
+	id, p, row := w.newRow(a)
+	copyFromArguments[layout.Piece16](p.strips16, row, plan.pieces16, r)
+	copyFromArguments[layout.Piece4](p.strips4, row, plan.pieces4, r)
+	for i := range plan.slowColumns {
+		c := &plan.slowColumns[i]
+		c.Clone(p.slowColumns[i].at(row), c.addressIn(r.argument(c.argument)))
+	}
+	if len(plan.options) > 0 || r.Parent != 0 {
 		options.apply(&w.entityData, id)
 	}
 	w.Flush()
@@ -61,28 +68,28 @@ func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 // Check returns the error that Spawn would, and the parent that it would use. It adds any UUID to reserved.
 func (s *Scene) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
 	var options spawnOptions
-	_, err = s.prepare(r, &options, reserved)
+	_, err = s.prepare(&noPlan, r, &options, reserved)
 	return options.parent, err
 }
 
-// prepare finds the plan for a request, reads its options, and makes every check.
-func (s *Scene) prepare(r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
+// prepare reads the options of a request, and makes every check. It returns the plan, which it builds if that is &noPlan.
+func (s *Scene) prepare(plan *spawnPlan, r *SpawnRequest, options *spawnOptions, reserved ReservedUUIDs) (*spawnPlan, error) {
 	if s.closed() {
 		return nil, s.closedError()
 	}
-	plan := s.world.planner.extendAll(s.emptyPlan, r.Components)
-	if len(r.Overrides) > 0 {
-		plan = s.world.planner.extendAll(plan, r.Overrides)
+	if planner := &s.world.planner; plan == &noPlan {
+		plan = planner.extendAll(planner.extendAll(s.emptyPlan, r.Components), r.Overrides)
 	}
 	if plan.err != nil {
 		return nil, s.spawnError(plan.err)
 	}
-	if len(plan.options) == 0 && r.Parent == 0 {
-		return plan, nil
+	if options.readAll(plan, r); r.Parent != 0 {
+		options.parent = r.Parent
 	}
-	options.readAll(plan, r)
-	options.parent = cmp.Or(r.Parent, options.parent)
-	return plan, s.spawnError(options.check(s.world, reserved))
+	if err := options.check(s.world, reserved); err != nil {
+		return nil, s.spawnError(err)
+	}
+	return plan, nil
 }
 
 // closed reports whether the scene cannot take new entities now.
@@ -135,85 +142,4 @@ func (w *World) SpawnAtomically(spawn func() (ok bool)) {
 	if checkpoint := w.commands.checkpoint(); !spawn() {
 		w.remover.removeExactly(w.commands.spawnedSince(checkpoint))
 	}
-}
-
-// spawnOptions holds what a spawn must check by value, since the types in its spawnPlan do not settle it:
-// the name, parent and UUID among the arguments, and the depth of recursive components.
-// A zero name, parent or UUID counts as absent, so that a bundle can leave such a field unset.
-type spawnOptions struct {
-	name   string
-	parent ID
-	uuid   uuid.UUID
-	err    error // a recursive component is nested too deeply
-}
-
-// ReservedUUIDs holds the UUIDs of entities that have been checked but not yet spawned,
-// so that a spawn of many entities can refuse a repeated UUID before it makes any.
-type ReservedUUIDs map[uuid.UUID]struct{}
-
-// read records a name, parent or UUID, or checks the depth of a recursive component. A later value replaces an earlier one.
-func (o *spawnOptions) read(c *ComponentInfo, value unsafe.Pointer) {
-	switch c.class {
-	case className:
-		o.name = cmp.Or(*(*string)(value), o.name)
-	case classParent:
-		o.parent = cmp.Or(*(*ID)(value), o.parent)
-	case classUUID:
-		o.uuid = cmp.Or(*(*uuid.UUID)(value), o.uuid)
-	default:
-		o.err = cmp.Or(o.err, c.checkDepth(value))
-	}
-}
-
-// readAll reads the options among the arguments of a request, given the plan for them.
-func (o *spawnOptions) readAll(plan *spawnPlan, r *SpawnRequest) {
-	for i := range plan.options {
-		s := &plan.options[i]
-		o.read(s.info, s.addressIn(r.argument(s.argument)))
-	}
-}
-
-// check returns an error if a world cannot spawn an entity with the options.
-// It adds the UUID to reserved, unless that is nil.
-func (o *spawnOptions) check(w *World, reserved ReservedUUIDs) error {
-	switch {
-	case o.err != nil:
-		return o.err
-	case o.parent != 0 && (!w.entities.Alive(o.parent) || w.remover.isAnnouncing(o.parent)):
-		return deadParentError(o.parent)
-	case o.uuid == uuid.Nil:
-		return nil
-	}
-	if holder, taken := w.names.Find(o.uuid); taken {
-		return fmt.Errorf("%w: %v belongs to %s", entity.ErrUUID, o.uuid, w.names.Describe(holder))
-	}
-	if _, taken := reserved[o.uuid]; taken {
-		return fmt.Errorf("%w: %v is given twice", entity.ErrUUID, o.uuid)
-	}
-	if reserved != nil {
-		reserved[o.uuid] = struct{}{}
-	}
-	return nil
-}
-
-// apply gives a new entity its parent, name and UUID.
-func (o *spawnOptions) apply(d *entityData, id ID) {
-	if o.parent != 0 {
-		d.hierarchy.Attach(entity.IndexOf(id), entity.IndexOf(o.parent))
-	}
-	if o.name != "" {
-		d.names.SetName(id, o.name)
-	}
-	if o.uuid != uuid.Nil {
-		d.names.SetUUID(id, o.uuid)
-	}
-}
-
-// NameAmong returns the name that some components would give a new entity. In a parallel loop it returns "".
-func (s *Scene) NameAmong(components []any) string {
-	var o spawnOptions
-	if w := s.world; !w.dispatcher.Parallel() {
-		o.readAll(w.planner.extendAll(w.scenes.game.emptyPlan, components), &SpawnRequest{Components: components})
-	}
-	return o.name
 }

@@ -16,12 +16,20 @@ import (
 // goes to, and where in the arguments each column's value lies. The plans of a [Scene] form a trie whose
 // root is the plan for no arguments, so finding a plan costs one lookup for each argument.
 type spawnPlan struct {
+	// firstType and firstNext repeat the oldest entry of next. Most plans lead to only one other, and so need no hashing.
+	firstType ptrmap.Key
+	firstNext *spawnPlan
 	next      ptrmap.Map[spawnPlan] // by the type of one more argument
+
+	plain     bool // it has no error and no options, so there is nothing to check at each spawn
 	archetype *Archetype
 	columns   []valueSource // one for each column of the archetype's pages, in order, except the derived component's
-	options   []valueSource // the names, parents, UUIDs and recursive components, which spawnOptions checks at each spawn
-	arguments int           // how many arguments the plan is for
-	err       error         // why these arguments cannot be spawned
+	// These repeat columns in the form in which a row is copied. They line up with a page's strips and slowColumns.
+	pieces16, pieces4 []pieceSource
+	slowColumns       []valueSource
+	options           []valueSource // the names, parents, UUIDs and recursive components, which spawnOptions checks at each spawn
+	arguments         int           // how many arguments the plan is for
+	err               error         // why these arguments cannot be spawned
 	// derived is set if the arguments include a component that the engine computes (GlobalTransform), as a list
 	// from CopyComponents does. Its value is ignored. The plan has an error until the component
 	// that it is computed from is given too, which may be by a later argument.
@@ -37,6 +45,9 @@ type valueSource struct {
 	directIface bool    // see ComponentInfo.directIface; this is the flag of the argument's type, which may be a bundle
 }
 
+// typeWord returns the first word of an interface, which is the ptrmap.TypeKey of its value's type, or nil.
+func typeWord(v *any) ptrmap.Key { return *(*ptrmap.Key)(unsafe.Pointer(v)) }
+
 // dataWord returns the address of an interface's second word, relying on the runtime's layout of interfaces.
 func dataWord(v *any) *unsafe.Pointer { return &(*[2]unsafe.Pointer)(unsafe.Pointer(v))[1] }
 
@@ -48,6 +59,35 @@ func (s *valueSource) addressIn(argument *any) unsafe.Pointer {
 	return unsafe.Add(*dataWord(argument), s.offset)
 }
 
+// noPlan stands for a plan that has not been built. It leads to no other, is not plain, and is never written.
+var noPlan spawnPlan
+
+// cached returns the plan for this plan's arguments followed by one of type t, or &noPlan if that has not been built.
+// It is written to be inlined.
+func (plan *spawnPlan) cached(t ptrmap.Key) *spawnPlan {
+	if t == plan.firstType {
+		plan = plan.firstNext
+	} else {
+		plan = plan.next.Get(t)
+	}
+	if plan == nil {
+		return &noPlan
+	}
+	return plan
+}
+
+// finish fills in the fields of a new plan that follow from the others.
+func (plan *spawnPlan) finish() {
+	plan.plain = plan.err == nil && len(plan.options) == 0
+	for _, c := range plan.columns {
+		if c.Small {
+			cutStrips(&plan.pieces16, &plan.pieces4, c.Size, func(offset uintptr) pieceSource { return pieceSource{c.argument, c.offset + offset} })
+		} else {
+			plan.slowColumns = append(plan.slowColumns, c)
+		}
+	}
+}
+
 // spawnPlanner builds spawn plans as they are first needed.
 type spawnPlanner struct {
 	registry   *Registry
@@ -57,12 +97,7 @@ type spawnPlanner struct {
 // extendAll returns the plan for a plan's arguments followed by some more.
 func (p *spawnPlanner) extendAll(plan *spawnPlan, arguments []any) *spawnPlan {
 	for _, argument := range arguments {
-		t := reflect.TypeOf(argument)
-		next := plan.next.Get(ptrmap.TypeKey(t)) // inlined, which saves a call in the usual case
-		if next == nil {
-			next = p.extend(plan, t)
-		}
-		plan = next
+		plan = p.extend(plan, reflect.TypeOf(argument))
 	}
 	return plan
 }
@@ -82,7 +117,8 @@ func (p *spawnPlanner) extend(plan *spawnPlan, t reflect.Type) *spawnPlan {
 	}
 	argument := p.registry.InfoOf(t)
 	for _, f := range argument.contents() {
-		if next.err = p.include(next, valueSource{f.info.Type, f.info, plan.arguments, f.offset, argument.directIface}); next.err != nil {
+		source := valueSource{Type: f.info.Type, info: f.info, argument: plan.arguments, offset: f.offset, directIface: argument.directIface}
+		if next.err = p.include(next, source); next.err != nil {
 			if argument.class == classBundle {
 				next.err = fmt.Errorf("field %s of %s: %w", f.name, argument, next.err)
 			}
@@ -92,6 +128,10 @@ func (p *spawnPlanner) extend(plan *spawnPlan, t reflect.Type) *spawnPlan {
 	}
 	if d := next.derived; d != nil && !next.archetype.Has(d) {
 		next.err = d.err
+	}
+	next.finish()
+	if plan.firstNext == nil {
+		plan.firstType, plan.firstNext = ptrmap.TypeKey(t), next
 	}
 	plan.next.Put(ptrmap.TypeKey(t), next)
 	return next

@@ -45,28 +45,28 @@ func (s *Spawner) Spawn(src unsafe.Pointer) (ID, error) {
 		}
 	}
 	plan := s.plan
-	if len(plan.options) > 0 {
-		return s.spawnWithOptions(src)
+	a := plan.archetype
+	var options spawnOptions
+	if !plan.plain {
+		if err := s.readOptions(&options, src, nil); err != nil {
+			return 0, err
+		}
+		if options.parent != 0 {
+			a = w.linkedArchetype(a, options.parent)
+		}
 	}
-	id, p, row := w.newRow(plan.archetype)
-	plan.writeRow(p, row, src)
+	id, p, row := w.newRow(a)
+	copyFromValue[layout.Piece16](p.strips16, row, plan.pieces16, src)
+	copyFromValue[layout.Piece4](p.strips4, row, plan.pieces4, src)
+	for i := range plan.slowColumns {
+		c := &plan.slowColumns[i]
+		c.Clone(p.slowColumns[i].at(row), unsafe.Add(src, c.offset))
+	}
+	if !plan.plain {
+		options.apply(&w.entityData, id)
+	}
 	w.Flush()
 	return id, nil
-}
-
-// writeRow fills a row from the only argument of the plan.
-func (plan *spawnPlan) writeRow(p *Page, row uint32, src unsafe.Pointer) {
-	columns := p.columns[:len(plan.columns)]
-	for i := range plan.columns {
-		if s := &plan.columns[i]; s.Small {
-			layout.CopySmall(s.Elem(columns[i].base, row), unsafe.Add(src, s.offset), s.Size)
-		}
-	}
-	for i := 0; len(p.slowColumns) > 0 && i < len(plan.columns); i++ { // a loop of its own, so that the first makes no call
-		if s := &plan.columns[i]; !s.Small {
-			s.Clone(s.Elem(columns[i].base, row), unsafe.Add(src, s.offset))
-		}
-	}
 }
 
 // readOptions reads and checks the options in the value at src: any name, parent or UUID, and the depth of recursive components.
@@ -74,23 +74,10 @@ func (s *Spawner) readOptions(options *spawnOptions, src unsafe.Pointer, reserve
 	for i := range s.plan.options {
 		options.read(s.plan.options[i].info, unsafe.Add(src, s.plan.options[i].offset))
 	}
-	return s.scene.spawnError(options.check(s.world, reserved))
-}
-
-func (s *Spawner) spawnWithOptions(src unsafe.Pointer) (ID, error) {
-	var options spawnOptions
-	if err := s.readOptions(&options, src, nil); err != nil {
-		return 0, err
+	if err := options.check(s.world, reserved); err != nil {
+		return s.scene.spawnError(err)
 	}
-	a := s.plan.archetype
-	if options.parent != 0 {
-		a = s.world.linkedArchetype(a, options.parent)
-	}
-	id, p, row := s.world.newRow(a)
-	s.plan.writeRow(p, row, src)
-	options.apply(&s.world.entityData, id)
-	s.world.Flush()
-	return id, nil
+	return nil
 }
 
 // SpawnAll makes an entity from each of the len(ids) values in the array at src, and stores their IDs.
@@ -135,7 +122,7 @@ func (s *Spawner) spawnAllWithOptions(ids []ID, src unsafe.Pointer, stride uintp
 		err = s.readOptions(&spawnOptions{}, unsafe.Add(src, uintptr(i)*stride), reserved)
 	}
 	for i := 0; i < len(ids) && err == nil; i++ {
-		ids[i], err = s.spawnWithOptions(unsafe.Add(src, uintptr(i)*stride))
+		ids[i], err = s.Spawn(unsafe.Add(src, uintptr(i)*stride))
 	}
 	return err
 }

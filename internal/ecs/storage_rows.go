@@ -1,6 +1,9 @@
 package ecs
 
-import "github.com/diorama/diorama/internal/ecs/entity"
+import (
+	"github.com/diorama/diorama/internal/ecs/entity"
+	"github.com/diorama/diorama/internal/ecs/layout"
+)
 
 // This file moves and removes rows, which must not happen while an event handler runs. Only initDirtyRows is safe then.
 // Each operation has a fast path that copies only the small, pointer-free components (the page's strips),
@@ -20,8 +23,8 @@ func (s *Storage) removeRow(p *Page, row uint32) {
 		id := last.ids[lastRow]
 		s.entities.SetLoc(entity.IndexOf(id), p.loc(row))
 		p.ids[row], p.arrivedAt, a.arrivedAt = id, s.dispatcher.Epoch, s.dispatcher.Epoch
-		copyWithinArchetype[[16]byte](p.strips16, last.strips16, row, lastRow)
-		copyWithinArchetype[[4]byte](p.strips4, last.strips4, row, lastRow)
+		copyWithinArchetype[layout.Piece16](p.strips16, last.strips16, row, lastRow)
+		copyWithinArchetype[layout.Piece4](p.strips4, last.strips4, row, lastRow)
 	}
 	if a.slowMoves || lastRow == 0 {
 		s.finishRemoval(p, row)
@@ -63,8 +66,8 @@ func (s *Storage) move(id ID, to *Archetype) {
 	s.entities.SetLoc(entity.IndexOf(id), dst.loc(row))
 	src, srcRow := s.PageAt(from), from&rowMask
 	dst.ids[row], dst.arrivedAt, to.arrivedAt = id, s.dispatcher.Epoch, s.dispatcher.Epoch
-	copyAcrossArchetypes[[16]byte](dst.strips16, row, int(src.number), uintptr(srcRow))
-	copyAcrossArchetypes[[4]byte](dst.strips4, row, int(src.number), uintptr(srcRow))
+	copyAcrossArchetypes[layout.Piece16](dst.strips16, row, int(src.number), uintptr(srcRow))
+	copyAcrossArchetypes[layout.Piece4](dst.strips4, row, int(src.number), uintptr(srcRow))
 	if to.slowMoves || to.hookCount+src.archetype.hookCount > 0 {
 		s.finishMove(dst, row, src, srcRow)
 	}

@@ -77,7 +77,7 @@ func New(dispatcher *dispatch.Dispatcher, seed uint64) *World {
 	w.registry.init(dispatcher)
 	w.archetypes = archetypeGraph{dispatcher: dispatcher, byHash: map[uint64][]*Archetype{}}
 	w.matcher = queryMatcher{archetypes: &w.archetypes}
-	w.hooks = hookQueue{dispatcher: dispatcher, entities: &w.entities, matcher: &w.matcher}
+	w.hooks = hookQueue{dispatcher: dispatcher, entities: &w.entities, storage: &w.storage, matcher: &w.matcher}
 	w.planner = spawnPlanner{registry: &w.registry, archetypes: &w.archetypes}
 	w.changes = ChangeTracker{dispatcher: dispatcher, storage: &w.storage, commands: &w.commands}
 	w.storage = Storage{

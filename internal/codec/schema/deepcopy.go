@@ -22,6 +22,28 @@ var ErrTooDeep = errors.New("value is nested too deep")
 // It panics where [Type.TryDeepCopyInPlace] returns an error.
 func (t *Type) DeepCopyInPlace(p unsafe.Pointer) { t.DeepCopyInPlaceSharing(p, nil) }
 
+// NeedsDeepCopy reports whether [Type.DeepCopyInPlace] could change the value at p. It is false
+// for a value whose slices and maps are all nil, as most are, and is inlined, so it saves those every call.
+func (t *Type) NeedsDeepCopy(p unsafe.Pointer) bool {
+	for i := range t.copySteps {
+		if !t.copySteps[i].isNil(p) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayBeTooDeep reports whether a deep copy of the value at p could fail with [ErrTooDeep].
+// It is false if every slice and map through which the type can nest without limit is nil.
+func (t *Type) MayBeTooDeep(p unsafe.Pointer) bool {
+	for i := range t.copySteps {
+		if s := &t.copySteps[i]; s.recursive && !s.isNil(p) {
+			return true
+		}
+	}
+	return false
+}
+
 // DeepCopyInPlaceSharing is [Type.DeepCopyInPlace] for snapshots. previous is nil, or the previous snapshot's copy
 // of the same value. Where a slice is unchanged since then, *p shares the slice of *previous. That allocates nothing,
 // unless its elements need deep copying too.
@@ -58,7 +80,11 @@ func Copy[T any](v T) T {
 
 // deepCopy runs the type's copy steps on *p. depth counts the slices and maps that enclose *p. It returns false past MaxDepth.
 func (t *Type) deepCopy(p, previous unsafe.Pointer, depth int) bool {
-	for _, s := range t.copySteps {
+	for i := range t.copySteps {
+		s := &t.copySteps[i]
+		if s.isNil(p) {
+			continue
+		}
 		var previousField unsafe.Pointer
 		if previous != nil {
 			previousField = unsafe.Add(previous, s.offset)
@@ -86,10 +112,22 @@ func (t *Type) deepCopyElements(values, previous SliceHeader, depth int) bool {
 }
 
 // copyStep deep-copies one slice, map, array or clonable value, at an offset inside a larger value.
-// Its function has the parameters and the result of [Type.deepCopy].
+// Its function has the parameters and the result of [Type.deepCopy], and is not called for a nil slice or map.
 type copyStep struct {
-	offset   uintptr
-	deepCopy func(p, previous unsafe.Pointer, depth int) bool
+	offset    uintptr
+	deepCopy  func(p, previous unsafe.Pointer, depth int) bool
+	nillable  bool // it copies a slice or a map, whose first word is nil if there is nothing to do
+	recursive bool // what it copies can nest without limit
+}
+
+// newCopyStep returns the step that copies a t at offset zero.
+func newCopyStep(t reflect.Type, deepCopy func(p, previous unsafe.Pointer, depth int) bool) copyStep {
+	return copyStep{deepCopy: deepCopy, nillable: t.Kind() == reflect.Slice || t.Kind() == reflect.Map, recursive: isRecursive(t, map[reflect.Type]bool{})}
+}
+
+// isNil reports whether the step's part of the larger value at p is a nil slice or map, which stays nil.
+func (s *copyStep) isNil(p unsafe.Pointer) bool {
+	return s.nillable && *(*unsafe.Pointer)(unsafe.Add(p, s.offset)) == nil
 }
 
 // planCopies lists the steps that deep-copy a t. Nested structs are flattened into one list,
@@ -108,9 +146,9 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 		return []copyStep{mapStep(t)}
 	case reflect.Array:
 		if elem, n := Of(t.Elem()), t.Len(); elem.Deep {
-			return []copyStep{{deepCopy: func(p, previous unsafe.Pointer, depth int) bool {
+			return []copyStep{newCopyStep(t, func(p, previous unsafe.Pointer, depth int) bool {
 				return elem.deepCopyElements(SliceHeader{p, n, n}, SliceHeader{previous, n, n}, depth)
-			}}}
+			})}
 		}
 	case reflect.Struct:
 		for _, f := range Fields(t) {
@@ -118,32 +156,28 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 				continue
 			}
 			for _, s := range Of(f.Type).copySteps {
-				steps = append(steps, copyStep{f.Offset + s.offset, s.deepCopy})
+				s.offset += f.Offset
+				steps = append(steps, s)
 			}
 		}
 	}
 	return steps
 }
 
-// cloneStep replaces a t by what its Clone method returns. A nil slice or map stays nil.
+// cloneStep replaces a t by what its Clone method returns.
 func cloneStep(t reflect.Type, clone reflect.Value) copyStep {
-	nillable := t.Kind() == reflect.Slice || t.Kind() == reflect.Map
-	return copyStep{deepCopy: func(p, _ unsafe.Pointer, _ int) bool {
-		if v := reflect.NewAt(t, p); !nillable || !v.Elem().IsNil() {
-			v.Elem().Set(reflect.Indirect(clone.Call([]reflect.Value{v})[0]))
-		}
+	return newCopyStep(t, func(p, _ unsafe.Pointer, _ int) bool {
+		v := reflect.NewAt(t, p)
+		v.Elem().Set(reflect.Indirect(clone.Call([]reflect.Value{v})[0]))
 		return true
-	}}
+	})
 }
 
 // sliceStep copies a slice's elements to new memory, or shares the previous snapshot's if they are the same bytes.
 func sliceStep(t reflect.Type) copyStep {
 	elemType, size, ofStrings := lazyOf(t.Elem()), t.Elem().Size(), t.Elem().Kind() == reflect.String
-	return copyStep{deepCopy: func(p, previous unsafe.Pointer, depth int) bool {
+	return newCopyStep(t, func(p, previous unsafe.Pointer, depth int) bool {
 		s := (*SliceHeader)(p)
-		if s.Data == nil {
-			return true
-		}
 		if depth == MaxDepth {
 			return false
 		}
@@ -180,17 +214,14 @@ func sliceStep(t reflect.Type) copyStep {
 			s.Data = previousSlice.Data
 		}
 		return ok
-	}}
+	})
 }
 
 // mapStep copies a map entry by entry. Maps are never shared with the previous snapshot.
 func mapStep(t reflect.Type) copyStep {
 	keyType, elemType := lazyOf(t.Key()), lazyOf(t.Elem())
-	return copyStep{deepCopy: func(p, _ unsafe.Pointer, depth int) bool {
+	return newCopyStep(t, func(p, _ unsafe.Pointer, depth int) bool {
 		old := reflect.NewAt(t, p).Elem()
-		if old.IsNil() {
-			return true
-		}
 		if depth == MaxDepth {
 			return false
 		}
@@ -206,5 +237,5 @@ func mapStep(t reflect.Type) copyStep {
 		}
 		old.Set(clone)
 		return true
-	}}
+	})
 }

@@ -4,7 +4,8 @@
 // Three rules keep this safe beside the garbage collector:
 //   - Every address passed in points into memory that was allocated with the value's real
 //     type, as [Type.Allocate] does, so the collector knows where the pointers are.
-//   - A pointer is always written as a pointer. Only pointer-free data is copied as bytes.
+//   - A pointer is always written as a pointer, so that it goes through the write barrier. A copy of
+//     bytes may cover a pointer only if it leaves that word as it is; see [Type.Copy].
 //   - The owner of a slot that falls out of use calls [Type.ClearPointers] on it.
 package layout
 
@@ -51,56 +52,62 @@ func (t *Type) Bytes(array unsafe.Pointer, n int) []byte {
 	return unsafe.Slice((*byte)(array), uintptr(n)*t.Size)
 }
 
+// A piece is a run of bytes, at any alignment, that an assignment copies with one or two moves. Pieces are
+// structs because in wasm the compiler calls memmove to assign an array that may overlap its source.
+type (
+	// Piece4 is a piece of 4 bytes.
+	Piece4 struct{ Bytes [4]byte }
+	piece8 struct{ Bytes [8]byte }
+	// Piece16 is a piece of 16 bytes.
+	Piece16 struct{ Bytes [16]byte }
+)
+
 // CopySmall copies size bytes, at least 4, that hold no pointers. Loops over the columns
 // of a row call it directly for Small types, because it is inlined and [Type.Copy] is not.
 func CopySmall(dst, src unsafe.Pointer, size uintptr) {
 	if size < 8 {
-		*(*[4]byte)(dst) = *(*[4]byte)(src)
-		*(*[4]byte)(unsafe.Add(dst, size-4)) = *(*[4]byte)(unsafe.Add(src, size-4))
+		*(*Piece4)(dst) = *(*Piece4)(src)
+		*(*Piece4)(unsafe.Add(dst, size-4)) = *(*Piece4)(unsafe.Add(src, size-4))
 		return
 	}
 	for ; size > 8; size -= 8 {
-		*(*[8]byte)(unsafe.Add(dst, size-8)) = *(*[8]byte)(unsafe.Add(src, size-8))
+		*(*piece8)(unsafe.Add(dst, size-8)) = *(*piece8)(unsafe.Add(src, size-8))
 	}
-	*(*[8]byte)(dst) = *(*[8]byte)(src)
+	*(*piece8)(dst) = *(*piece8)(src)
 }
 
-// Copy copies one value shallowly, as an assignment does.
+// largeSize is the size above which a call to memmove is quicker than a loop over pieces.
+const largeSize = 128
+
+// Copy copies one value shallowly, as an assignment does. The two must not overlap, unless they are the same value.
+//
+// It first copies the pointers, each through the collector's write barrier, and then all the bytes.
+// The second step writes over each pointer the bits that it already has, so the collector misses nothing.
 func (t *Type) Copy(dst, src unsafe.Pointer) {
-	switch {
-	case t.Small:
-		CopySmall(dst, src, t.Size)
-	case t.HasPointers:
-		t.copyWords(dst, src)
-	default:
+	for _, offset := range t.Schema.Pointers {
+		*(*unsafe.Pointer)(unsafe.Add(dst, offset)) = *(*unsafe.Pointer)(unsafe.Add(src, offset))
+	}
+	switch size := t.Size; {
+	case size > largeSize:
 		copy(t.Bytes(dst, 1), t.Bytes(src, 1))
-	}
-}
-
-// copyWords copies a value one word at a time, so that each pointer goes through the collector's write barrier.
-func (t *Type) copyWords(dst, src unsafe.Pointer) {
-	const wordSize = unsafe.Sizeof(uintptr(0))
-	offset := uintptr(0)
-	for _, pointer := range t.Schema.Pointers {
-		for ; offset < pointer; offset += wordSize {
-			copyAs[uintptr](dst, src, offset)
+	case size >= 16:
+		for ; size > 16; size -= 16 {
+			*(*Piece16)(unsafe.Add(dst, size-16)) = *(*Piece16)(unsafe.Add(src, size-16))
 		}
-		copyAs[unsafe.Pointer](dst, src, offset)
-		offset += wordSize
+		*(*Piece16)(dst) = *(*Piece16)(src)
+	case size >= 4:
+		CopySmall(dst, src, size)
+	default:
+		for i := range size {
+			*(*byte)(unsafe.Add(dst, i)) = *(*byte)(unsafe.Add(src, i))
+		}
 	}
-	for ; offset < t.Size; offset += wordSize {
-		copyAs[uintptr](dst, src, offset)
-	}
-}
-
-func copyAs[T any](dst, src unsafe.Pointer, offset uintptr) {
-	*(*T)(unsafe.Add(dst, offset)) = *(*T)(unsafe.Add(src, offset))
 }
 
 // Clone copies one value deeply, so that the copy shares no slice or map with the original.
 func (t *Type) Clone(dst, src unsafe.Pointer) {
 	t.Copy(dst, src)
-	if t.Schema.Deep {
+	if t.Schema.NeedsDeepCopy(dst) {
 		t.Schema.DeepCopyInPlace(dst)
 	}
 }
