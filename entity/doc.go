@@ -1,10 +1,10 @@
 // Package entity holds a game's entities, their components and their hierarchy.
 //
 // A component is any plain value, most often a struct. A [World] comes from a
-// game or from a system's context, and entities are made through those:
+// game or from a system's context, as does the [Home] in which an entity is made from a [Bundle]:
 //
-//	id, err := g.Spawn("desert", entity.Name("mummy"), Health{Points: 30})
-//	entity.Get[Health](g.World(), id).Points -= 10
+//	id, err := entity.Spawn(c.Home(), mummy{Health: Health{Points: 30}})
+//	entity.Get[Health](c.World(), id).Points -= 10
 //
 // # Values
 //
@@ -21,6 +21,5 @@
 //
 // # Cost
 //
-// Reaching a component by ID takes a few loads. [Of] saves the lookup of the
-// type, and a system's cache saves the lookup of the entity.
+// Reaching a component by ID takes a few loads. A system's cache saves those.
 package entity

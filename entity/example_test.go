@@ -10,16 +10,22 @@ import (
 )
 
 func Example() {
+	type mummy struct {
+		entity.Bundle
+		Name   entity.Name
+		Health Health
+	}
+
 	g := game.New()
 	w := g.World()
-	mummy, err := g.AddEntity(entity.Name("mummy"), Health{Points: 30})
+	id, err := entity.Spawn(g.GameHome(), mummy{Name: "Ankh", Health: Health{Points: 30}})
 	if err != nil {
 		log.Fatal(err)
 	}
 
-	entity.Get[Health](w, mummy).Points -= 10
-	fmt.Println(entity.Value[Health](w, mummy))
-	fmt.Println(entity.Value[Armour](w, mummy))
+	entity.Get[Health](w, id).Points -= 10
+	fmt.Println(entity.Value[Health](w, id))
+	fmt.Println(entity.Value[Armour](w, id))
 	// Output:
 	// {20} true
 	// {0} false

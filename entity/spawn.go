@@ -1,6 +1,10 @@
 package entity
 
 import (
+	"fmt"
+	"reflect"
+	"unsafe"
+
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
@@ -24,6 +28,19 @@ type Name = entity.Name
 type ChildOf = entity.ChildOf
 
 // Home is where new entities go: the game, or a scene, which owns them and has
-// them entered. Prefabs and spawners take one; a system's context, a stage and
+// them entered. [Spawn], prefabs and spawners take one; a system's context, a stage and
 // a game hand them out.
 type Home ecs.Scene
+
+// Spawn makes an entity from a bundle, or from a single component. If it returns an error, it has made none.
+//
+// It allocates nothing unless the value has a slice or a map to copy. The calls that take a list
+// of components, such as a context's Spawn, cost an allocation for each that is not a constant.
+func Spawn[B any](home *Home, bundle B) (ID, error) {
+	if home == nil {
+		return 0, errNoHome
+	}
+	return (*ecs.Scene)(home).SpawnValue(reflect.TypeFor[B](), unsafe.Pointer(&bundle))
+}
+
+var errNoHome = fmt.Errorf("new entity: %w: the home is nil", ecs.ErrNoScene)

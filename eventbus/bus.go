@@ -22,7 +22,7 @@ func (b *Bus) impl() *named.Bus { return (*named.Bus)(b) }
 // Topic publishes the events of one type on one bus. [Of] returns it.
 type Topic[E any] dispatch.Topic[E]
 
-// Of returns the bus's topic for E. Keep it to save [Publish] its look-up.
+// Of returns the bus's topic for E. Code that is given a topic can publish only that type.
 func Of[E any](b *Bus) *Topic[E] { return (*Topic[E])(dispatch.TopicOf[E](b.impl().Dispatcher())) }
 
 // Publish is the package's [Publish] for this topic.

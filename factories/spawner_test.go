@@ -52,14 +52,22 @@ func TestASpawnerMakesWhatSpawnWould(t *testing.T) {
 		all[1].Name, all[2].Parent, all[3].UUID = "tracer", entity.ChildOf(parent), uuid.UUID{1}
 		return all
 	}
-	for name, spawn := range map[string]func(factories.Spawner[shot], []shot) []entity.ID{
-		"Spawn": func(s factories.Spawner[shot], all []shot) (ids []entity.ID) {
+	for name, spawn := range map[string]func(*entity.Home, []shot) []entity.ID{
+		"entity.Spawn": func(home *entity.Home, all []shot) (ids []entity.ID) {
+			for _, one := range all {
+				ids = append(ids, must.Get(entity.Spawn(home, one)))
+			}
+			return ids
+		},
+		"Spawn": func(home *entity.Home, all []shot) (ids []entity.ID) {
+			s := must.Get(factories.NewSpawner[shot](home))
 			for _, one := range all {
 				ids = append(ids, must.Get(s.Spawn(one)))
 			}
 			return ids
 		},
-		"SpawnAll": func(s factories.Spawner[shot], all []shot) []entity.ID {
+		"SpawnAll": func(home *entity.Home, all []shot) []entity.ID {
+			s := must.Get(factories.NewSpawner[shot](home))
 			return must.Get(s.SpawnAll(must.Get(s.SpawnAll(must.Get(s.SpawnAll(nil, nil)), all[:10])), all[10:]))
 		},
 	} {
@@ -68,7 +76,7 @@ func TestASpawnerMakesWhatSpawnWould(t *testing.T) {
 				g, home := newHealingScene(t)
 				w, gun := g.World(), must.Get(g.AddEntity(at(0, 7)))
 				var ids []entity.ID
-				fire := func(system.Computation) { ids = spawn(must.Get(factories.NewSpawner[shot](home)), shots(gun)) }
+				fire := func(system.Computation) { ids = spawn(home, shots(gun)) }
 				if inTick {
 					eventbus.Subscribe(g.EventBus(), fire, eventbus.Once())
 					gametest.Step(t, g, 1)
@@ -110,6 +118,11 @@ func TestASpawnerRefusesBadValuesAndMakesNone(t *testing.T) {
 		{"no home", func() error { _, err := factories.NewSpawner[Health](nil); return err }, factories.ErrPrefab},
 		{"a pointer field", func() error { _, err := factories.NewSpawner[Pointing](home); return err }, entity.ErrComponent},
 		{"a pointer", func() error { _, err := factories.NewSpawner[*Health](home); return err }, entity.ErrComponent},
+		{"entity.Spawn with no home", func() error { _, err := entity.Spawn(nil, Health{}); return err }, scene.ErrUnknownScene},
+		{"entity.Spawn of a pointer", func() error { _, err := entity.Spawn(home, &Health{}); return err }, entity.ErrComponent},
+		{"entity.Spawn of a pointer field", func() error { _, err := entity.Spawn(home, Pointing{}); return err }, entity.ErrComponent},
+		{"entity.Spawn of an interface", func() error { _, err := entity.Spawn[any](home, Health{}); return err }, entity.ErrComponent},
+		{"entity.Spawn under the dead", func() error { _, err := entity.Spawn(home, shot{Parent: entity.ChildOf(dead)}); return err }, entity.ErrDead},
 		{"a dead parent", all(shot{}, shot{Parent: entity.ChildOf(dead)}), entity.ErrDead},
 		{"one UUID twice", all(shot{UUID: uuid.UUID{1}}, shot{UUID: uuid.UUID{1}}), entity.ErrUUID},
 	} {

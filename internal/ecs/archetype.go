@@ -36,7 +36,7 @@ type Archetype struct {
 	tracksDirty bool // it is linked or has a derived component, so its pages have DirtyRows
 	slowMoves   bool // it tracks dirty rows or has a component that is not layout.Type.Small, so a move needs the slow path
 	used        bool // it is in archetypeGraph.used
-	collected   bool // the graph has dropped it; only snapshots and Spawners still refer to it
+	collected   bool // the graph has dropped it; only snapshots still refer to it
 
 	pages      []*Page
 	freshPages []Page                // allocated together with earlier pages, and not yet used

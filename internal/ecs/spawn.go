@@ -31,7 +31,7 @@ func (r *SpawnRequest) argument(i int) *any {
 // The arguments escape to the heap, so a caller allocates each one that is not a constant, although Spawn only copies
 // them. That must stay so. An interface holds a component that is a single pointer, such as a struct with one func field,
 // in place of the address of the value, and escape analysis cannot tell the two cases apart. If the arguments
-// did not escape, what that pointer refers to could stay on the caller's stack. A [Spawner] has no such cost.
+// did not escape, what that pointer refers to could stay on the caller's stack. [Scene.SpawnValue] has no such cost.
 func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 	w, plan := s.world, s.emptyPlan
 	for i := range r.Components {

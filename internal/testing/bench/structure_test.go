@@ -49,10 +49,9 @@ var sampleMover = moverWithBaggage{mover{Velocity: Velocity{1, 1}}, Baggage{"gob
 
 func oneByOne[B any](r *fixture[movers], value B) func() func() {
 	return func() func() {
-		spawner := must.Get(factories.NewSpawner[B](r.context.Home()))
 		return func() {
 			for i := range r.ids {
-				id, err := spawner.Spawn(value)
+				id, err := entity.Spawn(r.context.Home(), value)
 				check(err)
 				r.ids[i] = id
 			}
@@ -68,7 +67,7 @@ func inBulk[B any](r *fixture[movers], value B) func() func() {
 }
 
 var create = suite{usualSizes, moverShapes, slices.Concat(
-	createVariants("spawner", func(r *fixture[movers], shape string) func() {
+	createVariants("bundle", func(r *fixture[movers], shape string) func() {
 		return fillForShape(shape, oneByOne(r, sampleMover.mover), oneByOne(r, sampleMover))
 	}),
 	createVariants("bulk", func(r *fixture[movers], shape string) func() {
@@ -81,13 +80,13 @@ var create = suite{usualSizes, moverShapes, slices.Concat(
 		}
 		return func() {
 			for i := range r.ids {
-				id, err := prefabs[i%256].Spawn(home)
+				id, err := prefabs[i%256].Spawn(home, Position{X: float64(i)})
 				check(err)
 				r.ids[i] = id
 			}
 		}
 	}),
-	createVariants("spawn", func(r *fixture[movers], shape string) func() {
+	createVariants("list", func(r *fixture[movers], shape string) func() {
 		return fillForShape(shape, func() func() {
 			return func() {
 				for i := range r.ids {
