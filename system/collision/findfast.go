@@ -62,11 +62,10 @@ func (t *pathTracker) isInHierarchy(id entity.ID) bool {
 // It runs for every moving entity of the scene, so two cheap tests come before the full one: countSlow, and then IsSurelySlow.
 // Both ignore the moves of a collider's ancestors, so testSubtree tests every collider with a parent in full.
 func (t *pathTracker) testSteps(steps []motion.Step, threshold float64) {
-	grow.To(&t.colliders.SlowStepCache, t.colliders.IndexLimit())
-	limits := t.colliders.SlowStepCache
+	limits := t.colliders.SlowSteps
 	for i := 0; i < len(steps); i++ {
-		// The cached limits come from each collider's own width and hold for straight steps, so they are no use with another threshold.
-		if threshold == broadphase.PerColliderThreshold && steps[i].Turn == 0 {
+		// The cached limits come from each collider's own width, so they are no use with another threshold.
+		if threshold == broadphase.PerColliderThreshold {
 			if i += t.countSlow(steps[i:]); i == len(steps) {
 				break
 			}
@@ -74,13 +73,13 @@ func (t *pathTracker) testSteps(steps []motion.Step, threshold float64) {
 		step, index := &steps[i], steps[i].ID.Index()
 		if c := t.colliders.FindByIndex(index); c != nil {
 			if step.Turn == 0 && limits[index] == 0 {
-				limits[index] = c.SlowStepSquared()
+				limits[index] = c.SlowStep()
 			}
 			if !c.IsSurelySlow(step.By[0], step.By[1], step.Turn, float32(threshold)) {
 				t.test(step.ID, threshold)
 			}
 		} else if index < len(limits) {
-			limits[index] = math.MaxFloat32 // the entity has no collider, so countSlow may skip it from now on
+			limits[index] = -math.MaxFloat32 // the entity has no collider, so countSlow may skip it from now on
 		}
 		if t.isInHierarchy(step.ID) && (step.By != mgl32.Vec2{} || step.Turn != 0) && t.world.Alive(step.ID) {
 			t.testSubtree(step.ID, threshold)
@@ -88,17 +87,17 @@ func (t *pathTracker) testSteps(steps []motion.Step, threshold float64) {
 	}
 }
 
-// countSlow returns how many steps at the start of a list can be skipped, because each is straight, is shorter than its entity's limit in
-// [broadphase.Index.SlowStepCache], and moves no child collider. It is not inlined, so that its loop keeps its values in registers.
+// countSlow returns how many steps at the start of a list can be skipped, because each is within its entity's limit in
+// [broadphase.Index.SlowSteps], and moves no child collider. It is not inlined, so that its loop keeps its values in registers.
 //
 //go:noinline
 func (t *pathTracker) countSlow(steps []motion.Step) int {
-	limits, inHierarchy := t.colliders.SlowStepCache, t.inHierarchy
+	limits, inHierarchy := t.colliders.SlowSteps, t.inHierarchy
 	for i := range steps {
 		step := &steps[i]
 		index, x, y := uint(step.ID.Index()), step.By[0], step.By[1] // an unsigned index needs no second bounds check
-		// The comparison is negated so that a NaN counts as maybe fast. The conversions to float32 forbid a fused multiply-add.
-		mayBeFast := index < uint(len(limits)) && (!(float32(x*x)+float32(y*y) < limits[index]) || step.Turn != 0)
+		// The conversions to float32 forbid a fused multiply-add.
+		mayBeFast := index < uint(len(limits)) && !limits[index].Allows(float32(x*x)+float32(y*y), step.Turn)
 		if mayBeFast || index < uint(len(inHierarchy)) && inHierarchy[index] {
 			return i
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
-	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/internal/base/radix"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
@@ -63,15 +62,8 @@ func (t *pairTester) testAll() (fits bool) {
 func (t *pairTester) testJob(i int) {
 	set, job, pairs := t.colliders, &t.jobs[i], t.pairs[i*pairsPerJob:min((i+1)*pairsPerJob, len(t.pairs))]
 	job.keys = job.keys[:0]
-	// The colliders lie all over memory, so they are prefetched before any is read.
-	var buffer [2 * pairsPerJob]int32
-	slots, colliders := buffer[:2*len(pairs)], set.Slots()
-	for n, pair := range pairs {
-		slots[2*n], slots[2*n+1] = set.Proxy(pair.A).Slot, set.Proxy(pair.B).Slot
-	}
-	prefetch.Fetch(colliders, slots)
-	for n, pair := range pairs {
-		if a, b := &colliders[slots[2*n]], &colliders[slots[2*n+1]]; set.NeedsTest(a, b) && job.overlaps(set, pair, a, b) {
+	for _, pair := range pairs {
+		if a, b := set.OwnerOf(pair.A), set.OwnerOf(pair.B); set.NeedsTest(a, b) && job.overlaps(set, pair, a, b) {
 			job.keys = t.found.appendKeys(job.keys, a.ID, b.ID)
 		}
 	}

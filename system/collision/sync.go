@@ -39,7 +39,7 @@ type (
 )
 
 const (
-	// minParallelColliders is the number of colliders from which a scene gains by using other cores, and by prefetching.
+	// minParallelColliders is the number of colliders from which a scene gains by using other cores.
 	minParallelColliders = 4096
 	// minParallelBatch is the shortest batch of poses that is worth giving to another core.
 	minParallelBatch = 64
@@ -70,10 +70,7 @@ func newColliderSync(c *system.Context) *colliderSync {
 		poses: system.NewCache[colliderPoses](c), shapes: system.NewCache[colliderShapes](c),
 		tilemapPoses: system.NewCache[tilemapPoses](c), tilemapShapes: system.NewCache[tilemapShapes](c),
 	}
-	s.moveQueued = func(i int) {
-		s.set.PrefetchBatch(&s.batches[i])
-		s.set.MoveBatch(&s.batches[i])
-	}
+	s.moveQueued = func(i int) { s.set.MoveBatch(&s.batches[i]) }
 	return s
 }
 

@@ -1,11 +1,6 @@
 package spatial
 
-import (
-	"slices"
-
-	"github.com/diorama/diorama/internal/base/grow"
-	"github.com/diorama/diorama/internal/base/prefetch"
-)
+import "github.com/diorama/diorama/internal/base/grow"
 
 // MaxGridCoordinate is the greatest [Rect.MaxAbsCoordinate] of a box in a [Grid]. The grid does not check it.
 const MaxGridCoordinate = 1e30
@@ -23,11 +18,12 @@ type Grid struct {
 	QueryOnly bool
 
 	items   []item
+	groups  groups
 	static  table
 	dynamic table
 	edits   Batch // every committed edit that the tables do not reflect
 
-	epoch      uint16  // counts the calls of Pairs or, with QueryOnly, the rebuilds
+	epoch      uint8   // counts the calls of Pairs or, with QueryOnly, the rebuilds
 	staticDebt int     // work done since the static table was built that rebuilding it would have saved
 	scanned    int     // dirty items that searches have looked at since the dynamic table was built
 	found      []int32 // scratch: the items that one search of a level gave
@@ -42,20 +38,22 @@ const (
 	inStatic
 	inDynamic
 	inDirtyList
+	locations // how many there are
 )
 
 type item struct {
 	box      Rect32
 	location location
-	dirty    bool   // it is on a dirty list, where it stays even if it is then removed
-	epoch    uint16 // the Grid.epoch of its last Set; wrapping around only delays its migration
+	dirty    bool // it is on a dirty list, where it stays even if it is then removed
+	group    uint8
+	epoch    uint8 // the Grid.epoch of its last Set; wrapping around only delays its migration
 }
 
 // Batch collects the edits of one goroutine, so that several can edit different items of a grid at once.
 // Each batch must go to [Grid.Commit] before any other use of the grid.
 type Batch struct {
 	dirty []int32          // the items that have been set
-	stale [inDirtyList]int // by location: how many entries of that table have gone stale
+	stale [locations]int32 // by location: how many items have left it; for a table, that is how many entries have gone stale
 }
 
 // Reserve makes room for the items up to i, which have no box until they are set.
@@ -74,23 +72,24 @@ func (g *Grid) Remove(i int32) {
 	}
 }
 
+// Direct returns a batch whose edits take effect at once, as those of Set and Remove do. It must not be committed.
+func (g *Grid) Direct() *Batch { return &g.edits }
+
 // SetInBatch is Set for an item that has been reserved. It writes only to that item and the batch.
 func (g *Grid) SetInBatch(b *Batch, i int32, box Rect32) {
 	it := &g.items[i]
-	if !it.dirty {
-		b.stale[it.location]++
+	b.stale[it.location%locations]++
+	wasDirty := it.dirty
+	it.box, it.location, it.dirty, it.epoch = box, inDirtyList, true, g.epoch
+	if !wasDirty {
 		b.dirty = append(b.dirty, i)
 	}
-	it.box = box
-	it.location, it.dirty, it.epoch = inDirtyList, true, g.epoch
 }
 
 // RemoveInBatch is Remove for an item that has been reserved. It writes only to that item and the batch.
 func (g *Grid) RemoveInBatch(b *Batch, i int32) {
 	it := &g.items[i]
-	if !it.dirty {
-		b.stale[it.location]++
-	}
+	b.stale[it.location%locations]++
 	it.location = nowhere
 }
 
@@ -105,6 +104,7 @@ func (g *Grid) Commit(b *Batch) {
 // Clear removes every item and every reservation, and keeps the memory.
 func (g *Grid) Clear() {
 	g.items, g.edits, g.staticDebt, g.scanned = g.items[:0], Batch{dirty: g.edits.dirty[:0]}, 0, 0
+	g.groups = groups{others: g.groups.others[:0]}
 	g.static.clear()
 	g.dynamic.clear()
 }
@@ -117,57 +117,102 @@ func (g *Grid) Holds(i int32, box Rect32) bool {
 // Box returns the box that an item was last given.
 func (g *Grid) Box(i int32) Rect32 { return g.items[i].box }
 
-// Prefetch starts to load items that are about to be set into the processor's cache.
-func (g *Grid) Prefetch(items []int32) { prefetch.Fetch(g.items, items) }
+// Touch reads some items, so that they are in the processor's cache when they are set. The
+// reads do not depend on each other, so their cache misses overlap. The result means nothing.
+//
+//go:noinline
+func (g *Grid) Touch(items []int32) (sum uint8) {
+	all := g.items
+	for _, i := range items {
+		if uint(i) < uint(len(all)) {
+			sum += all[i].epoch
+		}
+	}
+	return sum
+}
 
-// dropStale removes the stale entries from the list from which a table is built.
+// dropStale removes the stale entries from the lists from which a table is built.
 func (g *Grid) dropStale(t *table, at location) {
-	if stale := g.edits.stale[at]; stale == len(t.unsorted) {
-		t.unsorted = t.unsorted[:0]
-	} else if stale > 0 {
-		t.unsorted = slices.DeleteFunc(t.unsorted, func(e entry) bool { return g.items[e.item].location != at })
+	if stale := int(g.edits.stale[at]); stale > 0 {
+		all := stale == t.len()
+		for group, entries := range t.unsorted {
+			if t.unsorted[group] = entries[:0]; !all {
+				t.unsorted[group] = keepCurrent(entries, g.items, at)
+			}
+		}
 	}
 	g.edits.stale[at] = 0
 }
 
-// drainDirtyList moves the dirty items to the end of the dynamic table's list, and returns how many
-// entries come before them. The caller must then build that table.
-func (g *Grid) drainDirtyList() (older int) {
-	g.dropStale(&g.dynamic, inDynamic)
-	older, dirty := len(g.dynamic.unsorted), g.edits.dirty
-	n, entries, items := older, slices.Grow(g.dynamic.unsorted, len(dirty))[:older+len(dirty)], g.items
-	for _, i := range dirty {
-		it := &items[i]
-		it.dirty = false
-		if it.location == inDirtyList {
-			it.location, entries[n].box, entries[n].item = inDynamic, it.box, i
+// keepCurrent filters a list in place, and keeps the entries whose items are at a location.
+func keepCurrent(entries []entry, items []item, at location) []entry {
+	n := 0
+	for i := range entries {
+		if e := &entries[i]; items[e.item].location == at {
+			entries[n].box, entries[n].item = e.box, e.item
 			n++
 		}
 	}
-	g.dynamic.unsorted, g.edits.dirty, g.scanned = entries[:n], dirty[:0], 0
+	return entries[:n]
+}
+
+// drainDirtyList moves the dirty items to the ends of the dynamic table's lists, and returns how many
+// entries come before them in each. The caller must then build that table.
+func (g *Grid) drainDirtyList() (older [maxGroups]int) {
+	g.dropStale(&g.dynamic, inDynamic)
+	older = g.dynamic.lens()
+	for dirty := g.edits.dirty; len(dirty) > 0; {
+		list := &g.dynamic.unsorted[g.items[dirty[0]].group]
+		if len(*list) == cap(*list) {
+			*list = append(*list, entry{})[:len(*list)]
+		}
+		read, written := drainRun((*list)[len(*list):cap(*list)], dirty, g.items)
+		*list, dirty = (*list)[:len(*list)+written], dirty[read:]
+	}
+	g.edits.dirty, g.scanned = g.edits.dirty[:0], 0
 	return older
+}
+
+// drainRun makes entries of the dirty items at the start of a list, for as long as they
+// are in one group and there is room. It is apart from its caller so that its loop has no call.
+func drainRun(room []entry, dirty []int32, items []item) (read, written int) {
+	group := items[dirty[0]].group
+	for read, i := range dirty {
+		it := &items[i]
+		if it.group != group || uint(written) >= uint(len(room)) {
+			return read, written
+		}
+		e, isSet := &room[written], oneIf(it.location == inDirtyList) // otherwise it has been removed, and is nowhere
+		e.box, e.item = it.box, i
+		it.dirty, it.location = false, inDynamic*location(isSet)
+		written += isSet
+	}
+	return len(dirty), written
 }
 
 // migrateStill moves the candidates that were not set in this epoch from the dynamic table to the static one. That rebuilds
 // the static table, so it waits until the work wasted on stale static entries and unmoving dynamic ones (staticDebt) exceeds that cost.
-func (g *Grid) migrateStill(candidates []entry) {
-	g.staticDebt += g.edits.stale[inStatic]
-	for i := range candidates {
-		if g.items[candidates[i].item].epoch != g.epoch {
-			g.staticDebt++
+// The candidates are the first so many entries of each of the dynamic table's lists.
+func (g *Grid) migrateStill(candidates [maxGroups]int) {
+	g.staticDebt += int(g.edits.stale[inStatic])
+	for group, n := range candidates {
+		for _, e := range g.dynamic.unsorted[group][:n] {
+			g.staticDebt += oneIf(g.items[e.item].epoch != g.epoch)
 		}
 	}
-	if g.staticDebt <= 2*len(g.static.unsorted) {
+	if g.staticDebt <= 2*g.static.len() {
 		return
 	}
 	g.dropStale(&g.static, inStatic)
-	for _, e := range candidates {
-		if it := &g.items[e.item]; it.epoch != g.epoch {
-			it.location, g.static.unsorted = inStatic, append(g.static.unsorted, e)
-			g.edits.stale[inDynamic]++
+	for group, n := range candidates {
+		for _, e := range g.dynamic.unsorted[group][:n] {
+			if it := &g.items[e.item]; it.epoch != g.epoch {
+				it.location, g.static.unsorted[group] = inStatic, append(g.static.unsorted[group], e)
+				g.edits.stale[inDynamic]++
+			}
 		}
 	}
 	g.dropStale(&g.dynamic, inDynamic)
-	g.static.build()
+	g.static.build(&g.groups, inStatic)
 	g.staticDebt = 0
 }

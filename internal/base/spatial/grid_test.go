@@ -20,17 +20,29 @@ type gridModel struct {
 	randomBox func() spatial.Rect32
 	grid      spatial.Grid
 	boxes     map[int32]spatial.Rect32
+	palette   []spatial.Filter // the filters that items may have; empty if they have none
+	filters   map[int32]spatial.Filter
 }
 
 func newGridModel(t *rapid.T) *gridModel {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	octaves, farCluster := []float64{1, 3, 12}[r.IntN(3)], []float64{0, 1e6}[r.IntN(2)]
 	spread := spatial.Vec64{X: 30 * math.Exp2(r.Float64()*8), Y: 30 * math.Exp2(r.Float64()*4)}
-	return &gridModel{T: t, random: r, boxes: map[int32]spatial.Rect32{}, randomBox: func() spatial.Rect32 {
+	m := &gridModel{T: t, random: r, boxes: map[int32]spatial.Rect32{}, filters: map[int32]spatial.Filter{}}
+	for range []int{0, 3, 30}[r.IntN(3)] { // 30 is more than a grid has groups for
+		m.palette = append(m.palette, spatial.Filter{Layer: 1 << r.IntN(4), Mask: r.Uint32N(16)})
+	}
+	m.randomBox = func() spatial.Rect32 {
 		at := spatial.Vec64{X: r.NormFloat64()*spread.X + farCluster*float64(r.IntN(2)), Y: r.Float64() * spread.Y}
 		size := spatial.Vec64{X: r.Float64(), Y: r.Float64()}.Mul(8 * math.Exp2(r.Float64()*octaves))
 		return spatial.RoundOutward(spatial.PointRect(at).Swept(size))
-	}}
+	}
+	return m
+}
+
+// matches reports whether the grid must report an item to something that has a filter.
+func (m *gridModel) matches(i int32, f spatial.Filter) bool {
+	return len(m.palette) == 0 || m.filters[i].Matches(f)
 }
 
 // edit sets or removes random items below n, some in batches, and returns those that it set.
@@ -39,6 +51,10 @@ func (m *gridModel) edit(edits int, n int32) map[int32]bool {
 	var batch spatial.Batch
 	for range edits {
 		i, box, remove := m.random.Int32N(n), m.randomBox(), m.random.IntN(8) == 0
+		if _, has := m.boxes[i]; !has && len(m.palette) > 0 {
+			m.filters[i] = m.palette[m.random.IntN(len(m.palette))]
+			m.grid.SetFilter(i, m.filters[i])
+		}
 		switch batched := i%2 == 0; {
 		case batched && remove:
 			m.grid.Reserve(i)
@@ -96,6 +112,18 @@ func (m *gridModel) checkSweep() {
 	if want := m.itemsWhere(func(b spatial.Rect32) bool { return sweep.Hits(b.Float64(), 1) }); !slices.Equal(got, want) {
 		m.Fatalf("%v hits %v, want %v", sweep, got, want)
 	}
+	if len(m.palette) == 0 {
+		return
+	}
+	filter := m.palette[m.random.IntN(len(m.palette))]
+	missed := slices.DeleteFunc(got, func(i int32) bool { return !m.matches(i, filter) })
+	m.grid.SweepMatching(sweep, 1, filter, func(i int32) float64 {
+		missed = slices.DeleteFunc(missed, func(j int32) bool { return i == j })
+		return 1
+	})
+	if len(missed) > 0 {
+		m.Fatalf("%v with the filter %v misses %v", sweep, filter, missed)
+	}
 }
 
 func (m *gridModel) checkPairs(set map[int32]bool) {
@@ -114,7 +142,7 @@ func (m *gridModel) checkPairs(set map[int32]bool) {
 	for i := range set {
 		a, has := m.boxes[i]
 		for j, b := range m.boxes {
-			if has && i != j && a.Overlaps(b) && !got[spatial.Pair{A: min(i, j), B: max(i, j)}] {
+			if has && i != j && a.Overlaps(b) && m.matches(i, m.filters[j]) && !got[spatial.Pair{A: min(i, j), B: max(i, j)}] {
 				m.Fatalf("%v and %v are missing", a, b)
 			}
 		}
@@ -141,6 +169,25 @@ func TestTheGridAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestItemsThatIgnoreEachOtherAreNotPaired(t *testing.T) {
+	const ship, bullets = 0, 100
+	var g spatial.Grid
+	g.SetFilter(ship, spatial.Filter{Layer: 1, Mask: 2})
+	g.Set(ship, rect(0, 0, 1, 1))
+	for i := int32(1); i <= bullets; i++ {
+		g.SetFilter(i, spatial.Filter{Layer: 2, Mask: 1})
+		g.Set(i, rect(0, 0, 1, 1))
+	}
+	pairs := 0
+	g.Pairs(func(chunk []spatial.Pair) bool {
+		pairs += len(chunk)
+		return true
+	})
+	if pairs != bullets {
+		t.Errorf("there are %d pairs, want one for each of %d bullets", pairs, bullets)
+	}
 }
 
 func TestQueriesOfUnusualAreas(t *testing.T) {

@@ -15,8 +15,15 @@ import (
 // The hash gives the cells of a row consecutive buckets, and starts the next row 0.618 (the golden ratio) of the table further on.
 // Neighbours in a row are therefore one run of entries, while blocks, lines and far clusters all spread evenly.
 type level struct {
-	entries      []entry // sorted by bucket
-	starts       []int32 // by bucket: the index of its first entry; one more holds len(entries)
+	entries  []entry // sorted by bucket once isSorted; until then, a part of the table's list
+	isSorted bool
+	scans    int      // how many searches have tested every entry because they were not sorted
+	shared   bool     // its group is the shared one, whose items may match each other
+	filter   Filter   // of its group
+	location location // of its table
+
+	buffer       []entry // the memory of the sorted entries
+	starts       []int32 // by bucket: the index of its first entry; those after the last bucket hold len(entries)
 	bounds       Rect32  // of all the entries; cell (0, 0) is at its Min
 	cellSize     float64
 	cellsPerUnit float64 // 1 / cellSize
@@ -24,43 +31,73 @@ type level struct {
 	rowStride    uint32  // from a cell's bucket to that of the cell above
 }
 
-// separation has its top bit set if two boxes do not overlap. It has no branches, which would be hard to predict.
-func separation(a, b *Rect32) uint32 {
-	return math.Float32bits(b.Max.X-a.Min.X) | math.Float32bits(a.Max.X-b.Min.X) |
-		math.Float32bits(b.Max.Y-a.Min.Y) | math.Float32bits(a.Max.Y-b.Min.Y)
+// scansPerSort is what sorting an entry into a level costs, in tests of an entry against an area.
+const scansPerSort = 8
+
+// overlap is 1 if two boxes overlap, and otherwise 0. It has no branches, which would be hard to predict.
+func overlap(a, b *Rect32) int {
+	return oneIf(a.Min.X <= b.Max.X) & oneIf(b.Min.X <= a.Max.X) & oneIf(a.Min.Y <= b.Max.Y) & oneIf(b.Min.Y <= a.Max.Y)
 }
 
-// overlap is a branchless [Rect.Overlaps], for boxes without NaN.
-func overlap(a, b *Rect32) bool { return int32(separation(a, b)) >= 0 }
-
-// build fills the level with a counting sort of some entries. It writes each one's bucket to the original too.
-func (l *level) build(unsorted []entry, e extent) {
-	largest, span := float64(math.Float32frombits(e.largest)), float64(math.Float32frombits(sizeBits(&e.bounds)))
-	l.bounds = e.bounds
-	l.cellSize = max(largest*1.001, span*0x1p-30, 1e-30) // the second keeps row and column numbers within an int32
+// reset gives the level some entries, which it borrows until it is sorted.
+func (l *level) reset(unsorted []entry, e extent) {
+	size := e.bounds.Size()
+	l.entries, l.isSorted, l.scans, l.bounds = unsorted, false, 0, e.bounds
+	l.cellSize = max(float64(e.largest)*1.001, float64(max(size.X, size.Y))*0x1p-30, 1e-30) // the second keeps row and column numbers within an int32
 	l.cellsPerUnit = 1 / l.cellSize
-	buckets := max(64, 2<<bits.Len(uint(len(unsorted))))
-	l.mask, l.rowStride = uint32(buckets-1), uint32(float64(buckets)*(math.Phi-1))|1
+}
 
-	starts := grow.Resized(l.starts, buckets+1)
-	clear(starts)
+// sort puts the entries in their buckets with a counting sort. Each of its loops is a function of its own, which wasm runs much faster.
+func (l *level) sort() {
+	buckets := max(64, 2<<bits.Len(uint(len(l.entries))))
+	l.mask, l.rowStride = uint32(buckets-1), uint32(float64(buckets)*(math.Phi-1))|1
+	l.starts, l.buffer = grow.Resized(l.starts, buckets+8), grow.Resized(l.buffer, len(l.entries))
+	clear(l.starts)
+	l.countByBucket()
+	accumulate(l.starts)
+	scatter(l.buffer, l.entries, l.starts)
+	l.entries, l.isSorted = l.buffer, true
+}
+
+// countByBucket sets each entry's bucket, and counts the entries of each bucket in starts.
+func (l *level) countByBucket() {
+	entries, counts := l.entries, l.starts
+	for i := range entries {
+		e := &entries[i]
+		bucket := l.bucket(l.column(float64(e.box.Min.X)), l.row(float64(e.box.Min.Y)))
+		e.bucket = bucket
+		counts[bucket]++
+	}
+}
+
+// accumulate replaces counts, whose number is a multiple of 8, with their running totals. There are several for each entry, so the loop is unrolled.
+//
+//go:noinline
+func accumulate(counts []int32) {
+	for sum := int32(0); len(counts) >= 8; counts = counts[8:] {
+		c := (*[8]int32)(counts)
+		c0 := sum + c[0]
+		c1 := c0 + c[1]
+		c2 := c1 + c[2]
+		c3 := c2 + c[3]
+		c4 := c3 + c[4]
+		c5 := c4 + c[5]
+		c6 := c5 + c[6]
+		sum = c6 + c[7]
+		c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7] = c0, c1, c2, c3, c4, c5, c6, sum
+	}
+}
+
+// scatter copies each entry to its bucket, and so turns the end of each bucket into its start.
+//
+//go:noinline
+func scatter(sorted, unsorted []entry, ends []int32) {
 	for i := range unsorted {
 		e := &unsorted[i]
-		e.bucket = l.bucket(l.column(float64(e.box.Min.X)), l.row(float64(e.box.Min.Y)))
-		starts[e.bucket]++
+		end := &ends[e.bucket]
+		*end--
+		sorted[*end] = *e
 	}
-	sum := int32(0)
-	for i, n := range starts {
-		sum += n
-		starts[i] = sum
-	}
-	entries := grow.Resized(l.entries, len(unsorted))
-	for i := range unsorted {
-		e := &unsorted[i]
-		at := starts[e.bucket] - 1
-		starts[e.bucket], entries[at] = at, *e
-	}
-	l.starts, l.entries = starts, entries
 }
 
 func (l *level) column(x float64) int32 { return int32((x - float64(l.bounds.Min.X)) * l.cellsPerUnit) }
@@ -79,40 +116,27 @@ func (l *level) run(bucket, n uint32) (head, tail []entry) {
 	return l.entries[l.starts[bucket]:], l.entries[:l.starts[(bucket+n)&l.mask]]
 }
 
-// appendOverlapping appends, once each, the items of the entries that overlap an area. Some may be stale.
+// appendOverlapping appends, once each, the items of the entries that overlap an area, which must overlap the level's bounds. Some may be stale.
 func (l *level) appendOverlapping(items []int32, area *Rect32) []int32 {
-	if !overlap(area, &l.bounds) {
-		return items
+	if !l.isSorted {
+		if l.scans++; l.scans <= scansPerSort || len(l.entries) <= fewEntries {
+			return appendScanned(items, l.entries, area)
+		}
+		l.sort()
 	}
-	// A box that starts up to a cell before the area may reach into it. The built-in min and max are slower than these tests.
-	left, right, low, high := float64(area.Min.X)-l.cellSize, area.Max.X, float64(area.Min.Y)-l.cellSize, area.Max.Y
-	if edge := float64(l.bounds.Min.X); left < edge {
-		left = edge
-	}
-	if edge := float64(l.bounds.Min.Y); low < edge {
-		low = edge
-	}
-	if right > l.bounds.Max.X {
-		right = l.bounds.Max.X
-	}
-	if high > l.bounds.Max.Y {
-		high = l.bounds.Max.Y
-	}
+	// A box that starts up to a cell before the area may reach into it.
+	left, low := greater(float64(area.Min.X)-l.cellSize, float64(l.bounds.Min.X)), greater(float64(area.Min.Y)-l.cellSize, float64(l.bounds.Min.Y))
+	right, high := lesser(area.Max.X, l.bounds.Max.X), lesser(area.Max.Y, l.bounds.Max.Y)
 	column, firstRow, lastRow := l.column(left), l.row(low), l.row(float64(high))
 	width := l.column(float64(right)) - column + 1
 	if int64(lastRow-firstRow+1)*(int64(width)+8) >= 2*int64(len(l.entries)) { // testing every entry costs less
-		for i := range l.entries {
-			if e := &l.entries[i]; overlap(&e.box, area) {
-				items = append(items, e.item)
-			}
-		}
-		return items
+		return appendScanned(items, l.entries, area)
 	}
 	for row := firstRow; row <= lastRow; row++ {
 		for run, tail := l.run(l.bucket(column, row), uint32(width)); len(run)+len(tail) > 0; run, tail = tail, nil {
 			for i := range run {
 				// Rows share buckets, so an entry counts only in the search of its own row.
-				if e := &run[i]; overlap(&e.box, area) && l.row(float64(e.box.Min.Y)) == row {
+				if e := &run[i]; overlap(&e.box, area) != 0 && l.row(float64(e.box.Min.Y)) == row {
 					items = append(items, e.item)
 				}
 			}
@@ -121,10 +145,28 @@ func (l *level) appendOverlapping(items []int32, area *Rect32) []int32 {
 	return items
 }
 
-// searchCost estimates the work of appendOverlapping, in entries tested, for a square area with a given side.
-func (l *level) searchCost(side float64) float64 {
-	cells := float64(side*l.cellsPerUnit) + 2
-	return min(cells*(cells+8)/2, float64(len(l.entries)))
+// fewEntries is the size up to which a level is as quick to scan as to search by its cells.
+const fewEntries = 8
+
+// appendScanned is appendOverlapping by a test of every entry.
+func appendScanned(items []int32, entries []entry, area *Rect32) []int32 {
+	for i := range entries {
+		if e := &entries[i]; overlap(&e.box, area) != 0 {
+			items = append(items, e.item)
+		}
+	}
+	return items
+}
+
+// searchCost estimates the work, in entries tested, of calling appendOverlapping for each entry of another level.
+func (l *level) searchCost(other *level) float64 {
+	const callCost = 8
+	searches, entries, cells := float64(len(other.entries)), float64(len(l.entries)), float64(other.cellSize*l.cellsPerUnit)+2
+	cost := float64(searches * (callCost + lesser(float64(cells*(cells+8)/2), entries)))
+	if !l.isSorted {
+		cost += float64(entries * lesser(searches, scansPerSort))
+	}
+	return cost
 }
 
 // planSweep returns the times (multiples of the sweep's displacement) at which a sweep is within the level's bounds,

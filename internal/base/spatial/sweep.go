@@ -11,9 +11,9 @@ func (i Interval) Empty() bool { return i.From > i.To }
 func (i Interval) Clip(low, high, speed float64) Interval {
 	switch {
 	case speed > 0:
-		return Interval{max(i.From, low/speed), min(i.To, high/speed)}
+		return Interval{greater(i.From, low/speed), lesser(i.To, high/speed)}
 	case speed < 0:
-		return Interval{max(i.From, high/speed), min(i.To, low/speed)}
+		return Interval{greater(i.From, high/speed), lesser(i.To, low/speed)}
 	case low > 0 || high < 0:
 		return Interval{1, 0}
 	}
@@ -36,6 +36,17 @@ func (s *Sweep) OverlapTimes(fixed Rect64, limit float64) Interval {
 
 // Hits reports whether the moving box overlaps a fixed one at any time from 0 to limit.
 func (s *Sweep) Hits(fixed Rect64, limit float64) bool { return !s.OverlapTimes(fixed, limit).Empty() }
+
+// bounds returns a box that contains the moving box at every time from 0 to limit.
+func (s *Sweep) bounds(limit float64) Rect32 {
+	by := s.By.Mul(limit)
+	size := by.Abs()
+	// Half of by-size is the lesser of by and 0, and half of by+size the greater, with no branch.
+	low, high := s.Box.Min.Add(by.Sub(size).Mul(0.5)), s.Box.Max.Add(by.Add(size).Mul(0.5))
+	margin := low.Abs().Add(high.Abs()).Mul(0x1p-23) // for the rounding to float32
+	low, high = low.Sub(margin), high.Add(margin)
+	return Rect32{Vec32{float32(low.X), float32(low.Y)}, Vec32{float32(high.X), float32(high.Y)}}
+}
 
 // Substep cuts an interval of time into n equal steps. It returns when step i starts, and the bounds of the
 // moving box during that step. A long diagonal sweep is searched in steps, whose bounds cover far less than those of the whole.

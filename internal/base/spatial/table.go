@@ -3,16 +3,14 @@ package spatial
 import (
 	"math"
 	"slices"
-
-	"github.com/diorama/diorama/internal/base/grow"
 )
 
 // table is one hierarchical hash of a [Grid]. A uniform grid is slow when boxes differ much in size, so a
-// table has a level for each two octaves of size (a factor of 4). It is built whole, and never edited.
+// table has a level for each two octaves of size (a factor of 4), in each group of items (see filter.go). It is built whole, and never edited.
 type table struct {
-	unsorted []entry // what build reads
+	unsorted [maxGroups][]entry // what build reads
 	levels   []level
-	byLevel  []entry // scratch: unsorted, grouped by level
+	spare    []entry // scratch
 }
 
 // entry is a copy of an item's box, as it was when it was put in a table.
@@ -22,51 +20,88 @@ type entry struct {
 	bucket uint32 // within its level
 }
 
-// sizeBits returns the bits of a box's longer side. They sort as the lengths do, and the exponent in them is the octave.
-func sizeBits(b *Rect32) uint32 {
-	return max(math.Float32bits(b.Max.X-b.Min.X), math.Float32bits(b.Max.Y-b.Min.Y))
+// octave returns the exponent of the box's longer side, which doubling the box raises by 1. Lengths sort as their bits do.
+func (e *entry) octave() uint8 {
+	return uint8(max(math.Float32bits(e.box.Max.X-e.box.Min.X), math.Float32bits(e.box.Max.Y-e.box.Min.Y)) >> 23)
 }
-
-// octave is what doubling a box adds to its sizeBits.
-const octave = 1 << 23
-
-func (e *entry) octave() int { return int(uint8(sizeBits(&e.box) / octave)) }
 
 // extent is the common bounds of some boxes, and the range of their sizes.
 type extent struct {
 	bounds            Rect32
-	smallest, largest uint32 // sizeBits
+	smallest, largest float32 // of each box's longer side
 }
 
 func extentOf(entries []entry) extent {
-	bounds, smallest, largest := entries[0].box, uint32(math.MaxUint32), uint32(0)
+	bounds, smallest, largest := entries[0].box, float32(math.MaxFloat32), float32(0)
 	for i := range entries {
-		b := &entries[i].box
-		if b.Min.X < bounds.Min.X || b.Min.Y < bounds.Min.Y || b.Max.X > bounds.Max.X || b.Max.Y > bounds.Max.Y {
-			bounds = bounds.Union(*b) // rare, and dearer than the test
+		b := entries[i].box
+		// Few boxes change the result, so one branch skips the updates.
+		width, height := b.Max.X-b.Min.X, b.Max.Y-b.Min.Y
+		if oneIf(b.Min.X < bounds.Min.X)|oneIf(b.Min.Y < bounds.Min.Y)|oneIf(b.Max.X > bounds.Max.X)|oneIf(b.Max.Y > bounds.Max.Y)|
+			oneIf(width > largest)|oneIf(height > largest)|oneIf(width < smallest)&oneIf(height < smallest) != 0 {
+			bounds = Rect32{
+				Vec32{lesser(bounds.Min.X, b.Min.X), lesser(bounds.Min.Y, b.Min.Y)},
+				Vec32{greater(bounds.Max.X, b.Max.X), greater(bounds.Max.Y, b.Max.Y)},
+			}
+			smallest, largest = lesser(smallest, greater(width, height)), greater(largest, greater(width, height))
 		}
-		size := sizeBits(b)
-		smallest, largest = min(smallest, size), max(largest, size)
 	}
 	return extent{bounds, smallest, largest}
 }
 
-func (t *table) clear() { t.unsorted, t.levels = t.unsorted[:0], t.levels[:0] }
+func (t *table) lens() (lens [maxGroups]int) {
+	for group := range t.unsorted {
+		lens[group] = len(t.unsorted[group])
+	}
+	return lens
+}
 
-// build replaces the levels with ones that hold the entries of t.unsorted.
-func (t *table) build() {
+func (t *table) len() (n int) {
+	for group := range t.unsorted {
+		n += len(t.unsorted[group])
+	}
+	return n
+}
+
+func (t *table) clear() {
 	t.levels = t.levels[:0]
-	if len(t.unsorted) == 0 {
+	for group := range t.unsorted {
+		t.unsorted[group] = t.unsorted[group][:0]
+	}
+}
+
+// build replaces the levels with ones that hold the entries of t.unsorted, which must then stay as it is until the next build.
+func (t *table) build(groups *groups, at location) {
+	t.levels = t.levels[:0]
+	for group := range t.unsorted {
+		if len(t.unsorted[group]) == 0 {
+			continue
+		}
+		first := len(t.levels)
+		t.addLevels(t.unsorted[group])
+		for i := first; i < len(t.levels); i++ {
+			l := &t.levels[i]
+			l.filter, l.shared, l.location = groups.filterOf(group), group == sharedGroup, at
+			if l.shared || at == inStatic { // any other may be replaced before it is searched enough to repay a sort
+				l.sort()
+			}
+		}
+	}
+}
+
+// addLevels adds the levels of one group, whose entries it reorders.
+func (t *table) addLevels(entries []entry) {
+	if all := extentOf(entries); all.largest <= 4*all.smallest {
+		t.addLevel(entries, all)
 		return
 	}
-	if all := extentOf(t.unsorted); all.largest-all.smallest <= 2*octave {
-		t.addLevel(t.unsorted, all)
-		return
-	}
-	// A counting sort groups the entries. Level n has the octaves 2n-shift and 2n-shift+1.
+	// A counting sort orders the entries by size. Level n has the octaves 2n-shift and 2n-shift+1.
 	var counts [257]int32
-	for i := range t.unsorted {
-		counts[t.unsorted[i].octave()]++
+	t.spare = append(t.spare[:0], entries...)
+	for i := range t.spare {
+		e := &t.spare[i]
+		e.bucket = uint32(e.octave())
+		counts[uint8(e.bucket)]++
 	}
 	shift := bestOctavePairing(&counts)
 	var starts [130]int32
@@ -76,16 +111,16 @@ func (t *table) build() {
 	for i := range starts[1:] {
 		starts[i+1] += starts[i]
 	}
-	next, sorted := starts, grow.Resized(t.byLevel, len(t.unsorted))
-	for i := range t.unsorted {
-		at := &next[(t.unsorted[i].octave()+shift)/2]
-		sorted[*at] = t.unsorted[i]
+	next := starts
+	for i := range t.spare {
+		e := &t.spare[i]
+		at := &next[(uint(uint8(e.bucket))+uint(shift&1))/2]
+		entries[*at].box, entries[*at].item = e.box, e.item
 		*at++
 	}
-	t.byLevel = sorted
 	for i, end := range starts[1:] {
-		if entries := sorted[starts[i]:end]; len(entries) > 0 {
-			t.addLevel(entries, extentOf(entries))
+		if part := entries[starts[i]:end]; len(part) > 0 {
+			t.addLevel(part, extentOf(part))
 		}
 	}
 }
@@ -105,5 +140,5 @@ func bestOctavePairing(counts *[257]int32) int {
 
 func (t *table) addLevel(entries []entry, e extent) {
 	t.levels = slices.Grow(t.levels, 1)[:len(t.levels)+1] // reuses the buffers of the level that was there
-	t.levels[len(t.levels)-1].build(entries, e)
+	t.levels[len(t.levels)-1].reset(entries, e)
 }

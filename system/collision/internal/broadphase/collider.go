@@ -19,10 +19,12 @@ type Collider struct {
 	ID     entity.ID    // zero in a free slot
 	Matrix mgl32.Mat2x3 // from the entity's space to the world
 
-	// soleBounds is a copy of the relativeBounds of the collider's only proxy, so that moving the collider
+	// soleBounds stands for the relativeBounds of the collider's only proxy, so that moving the collider
 	// does not cost a cache miss on that proxy. It is zero if the collider has several proxies, or is empty.
 	soleBounds spatial.Rect32
-	firstProxy int32 // the head of a list that Proxy.next links
+	// localRadius is the radius in its own space if the collider is a single circle centred on its origin, and is otherwise 0.
+	// The relativeBounds of such a circle's proxy are not kept.
+	localRadius float32
 
 	// CircleRadius is the radius in the world if the collider is a single circle centred on its origin, and is otherwise 0.
 	CircleRadius float32
@@ -35,7 +37,11 @@ type Collider struct {
 	IsTilemap bool
 	// Empty says that the collider has no geometry to hit, because it has no proxies or has a scale of 0. Searches do not find it.
 	Empty bool
+
+	firstProxy int32 // the head of a list that Proxy.next links; it is last so that Index.touch reads both ends of the record
 }
+
+func (c *Collider) hasSoleBounds() bool { return c.soleBounds.Min.X != c.soleBounds.Max.X }
 
 // Filter is what decides, apart from geometry, whether and how two colliders interact.
 type Filter struct {
@@ -43,8 +49,11 @@ type Filter struct {
 	Sensor, OneWay bool
 }
 
+// Layers returns the layers and the mask in the grid's form.
+func (f *Filter) Layers() spatial.Filter { return spatial.Filter{Layer: f.Layer, Mask: f.Mask} }
+
 // LayersMatch reports whether the layers let two colliders collide: each one's Mask must include a layer of the other.
-func (f *Filter) LayersMatch(o *Filter) bool { return f.Mask&o.Layer != 0 && o.Mask&f.Layer != 0 }
+func (f *Filter) LayersMatch(o *Filter) bool { return f.Layers().Matches(o.Layers()) }
 
 // Pose returns Matrix in the narrow phase's form.
 func (c *Collider) Pose() narrowphase.Pose { return narrowphase.PoseOf(&c.Matrix) }

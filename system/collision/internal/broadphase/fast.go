@@ -41,7 +41,7 @@ func (c *Collider) IsFast(p narrowphase.Path, threshold float64) bool {
 // A NaN fails every comparison, and so gives false. The conversions to float32 forbid fused multiply-adds, which round differently.
 func (c *Collider) IsSurelySlow(x, y, rotation, threshold float32) bool {
 	stepSquared := float32(x*x) + float32(y*y)
-	if threshold == PerColliderThreshold && stepSquared < float32(c.CircleRadius*c.CircleRadius)*(4*FastWidthFraction*FastWidthFraction*0.99) { // rotation does not move a circle
+	if threshold == PerColliderThreshold && slowStepOfCircle(c.CircleRadius).Allows(stepSquared, rotation) {
 		return true
 	}
 	ax, ay, bx, by := c.Matrix[0], c.Matrix[1], c.Matrix[2], c.Matrix[3]
@@ -60,10 +60,23 @@ func (c *Collider) IsSurelySlow(x, y, rotation, threshold float32) bool {
 	return stepSquared*scaleSquared < limit*limit*0.99
 }
 
-// SlowStepSquared returns 99% of the square of the longest translation, with no rotation, for which
-// [Collider.IsFast] reports false at [PerColliderThreshold]. The other 1% allows for rounding.
-func (c *Collider) SlowStepSquared() float32 {
+// SlowStep is 99% of the square of the longest translation for which [Collider.IsFast] reports false at [PerColliderThreshold].
+// The other 1% allows for rounding. It is 0 if that length is not known. It holds only without rotation, unless it is
+// stored negated, as for a circle, which rotation does not move. The sign stands in for a flag, to keep an array of them small.
+type SlowStep float32
+
+// Allows reports whether a translation with a squared length, together with a rotation, is surely slow. It is false for a NaN length.
+func (s SlowStep) Allows(stepSquared, rotation float32) bool {
+	return stepSquared < -float32(s) || stepSquared < float32(s) && rotation == 0
+}
+
+// SlowStep returns the collider's SlowStep for translations alone.
+func (c *Collider) SlowStep() SlowStep {
 	least, _ := c.ScaleRange()
 	limit := float64(c.Width) * least * FastWidthFraction
-	return float32(limit * limit * 0.99)
+	return SlowStep(limit * limit * 0.99)
+}
+
+func slowStepOfCircle(radius float32) SlowStep {
+	return SlowStep(float32(radius*radius) * (-4 * FastWidthFraction * FastWidthFraction * 0.99))
 }

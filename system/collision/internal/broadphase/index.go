@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"iter"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -17,11 +18,9 @@ import (
 //
 // A pointer to a collider is good until the next Add, and one to a proxy until the next AddProxy.
 type Index struct {
-	// SlowStepCache holds, by entity.ID.Index, the square of a distance that each collider can go in a straight line without needing
-	// a sweep at [PerColliderThreshold], or 0 if that is not known.
-	// The user of the index fills it in from [Collider.SlowStepSquared].
-	// The index only resets an entry to 0, when that collider's shape, scale or rotation changes.
-	SlowStepCache []float32
+	// SlowSteps holds, by entity.ID.Index, how far each collider can go without needing a sweep. The index sets that of a circle, and
+	// resets any other to 0 when the collider's shape, scale or rotation changes. The user of the index fills those in from [Collider.SlowStep].
+	SlowSteps []SlowStep
 
 	entries     []entry    // by entity.ID.Index
 	colliders   []Collider // by slot
@@ -29,39 +28,36 @@ type Index struct {
 	freeSlots   []int32
 	freeProxies []int32
 	grid        spatial.Grid
-	dirty       []int32 // the indexes of the entries that are dirty
-	own         edits   // for changes outside a PoseBatch; committed before each method returns
+	own         edits   // the changes that are not in a PoseBatch, and those that have been committed
+	owners      []int32 // by proxy: a copy of its Slot, which is denser to read for each pair
+	clears      uint32  // the number of calls of ClearDirty, until it wraps around
 }
 
 // entry leads from an entity to its collider.
 type entry struct {
-	id        entity.ID // of the last collider that had this entry
-	slotPlus1 int32     // 0 if it has no collider
-	dirty     bool
+	id         entity.ID // of the last collider that had this entry
+	slotPlus1  int32     // 0 if it has no collider
+	dirtyUntil uint32    // it is dirty while Index.clears is less, so that ClearDirty need not visit it
 }
 
-// edits buffers one goroutine's additions to the grid's and the index's dirty lists, so that
-// several goroutines can move colliders at once. [Index.commit] appends them to the shared lists.
+// edits holds additions to the grid's and the index's dirty lists. Each goroutine has its own, so that several can move colliders at once.
 type edits struct {
-	grid  spatial.Batch
-	dirty []int32
+	grid  *spatial.Batch
+	dirty []int32 // the indexes of entries
 }
 
 func (x *Index) markDirty(e *edits, id entity.ID) {
-	if entry := &x.entries[id.Index()]; !entry.dirty {
-		entry.dirty, e.dirty = true, append(e.dirty, int32(id.Index()))
+	if entry := &x.entries[id.Index()]; entry.dirtyUntil <= x.clears {
+		entry.dirtyUntil, e.dirty = x.clears+1, append(e.dirty, int32(id.Index()))
 	}
-}
-
-func (x *Index) commit(e *edits) {
-	x.grid.Commit(&e.grid)
-	x.dirty, e.dirty = append(x.dirty, e.dirty...), e.dirty[:0]
 }
 
 // Add returns the slot of a new collider, which is Empty (has no geometry) until it has been given proxies and then
 // [Index.UpdateBounds]. It replaces the collider of any earlier entity with the same entity.ID.Index.
 func (x *Index) Add(id entity.ID, matrix mgl32.Mat2x3, isTilemap bool) (slot int32) {
+	x.own.grid = x.grid.Direct()
 	grow.To(&x.entries, id.Index())
+	grow.To(&x.SlowSteps, id.Index())
 	entry := &x.entries[id.Index()]
 	if entry.slotPlus1 > 0 {
 		x.Remove(entry.slotPlus1 - 1)
@@ -96,9 +92,8 @@ func (x *Index) ClearProxies(c *Collider) {
 		x.grid.Remove(p)
 		x.freeProxies = append(x.freeProxies, p)
 	}
-	c.firstProxy, c.Empty, c.soleBounds, c.RotationRadius = noProxy, true, spatial.Rect32{}, 0
+	c.firstProxy, c.Empty, c.soleBounds, c.localRadius, c.RotationRadius = noProxy, true, spatial.Rect32{}, 0, 0
 	x.markDirty(&x.own, c.ID)
-	x.commit(&x.own)
 }
 
 // AddProxy gives a collider a proxy for one part of its shape. The part is a point, a segment or a polygon, grown by radius.
@@ -109,6 +104,11 @@ func (x *Index) AddProxy(slot int32, part int, core spatial.Rect64, radius float
 	x.proxies[p] = Proxy{
 		Slot: slot, next: c.firstProxy, Part: int32(part), radius: radius,
 		CoreBounds: rounded, centredCircle: core == spatial.Rect64{}, IsBox: isBox,
+	}
+	grow.To(&x.owners, int(p))
+	x.owners[p], c.localRadius = slot, 0
+	if c.firstProxy == noProxy && x.proxies[p].centredCircle {
+		c.localRadius = radius
 	}
 	corner := spatial.Vec32{X: maxMagnitude(rounded.Min.X, rounded.Max.X), Y: maxMagnitude(rounded.Min.Y, rounded.Max.Y)}
 	c.firstProxy, c.RotationRadius = p, max(c.RotationRadius, float32(corner.Float64().Len()))
@@ -152,7 +152,7 @@ func (x *Index) Slots() []Collider { return x.colliders }
 func (x *Index) Proxy(p int32) *Proxy { return &x.proxies[p] }
 
 // OwnerOf returns a proxy's collider.
-func (x *Index) OwnerOf(p int32) *Collider { return &x.colliders[x.proxies[p].Slot] }
+func (x *Index) OwnerOf(p int32) *Collider { return &x.colliders[x.owners[p]] }
 
 // ProxiesOf yields the numbers of a collider's proxies.
 func (x *Index) ProxiesOf(c *Collider) iter.Seq[int32] {
@@ -171,17 +171,20 @@ func (x *Index) SoleProxy(c *Collider) (p int32, ok bool) {
 }
 
 // Dirty returns the entity.ID.Index of each dirty entity, once.
-func (x *Index) Dirty() []int32 { return x.dirty }
+func (x *Index) Dirty() []int32 { return x.own.dirty }
 
 // IsDirty reports whether the entity.ID.Index of an entity that has been added is among [Index.Dirty].
-func (x *Index) IsDirty(id entity.ID) bool { return x.entries[id.Index()].dirty }
+func (x *Index) IsDirty(id entity.ID) bool { return x.entries[id.Index()].dirtyUntil > x.clears }
 
 // ClearDirty empties the set of dirty entities.
 func (x *Index) ClearDirty() {
-	for _, i := range x.dirty {
-		x.entries[i].dirty = false
+	x.own.dirty = x.own.dirty[:0]
+	if x.clears++; x.clears == math.MaxUint32 {
+		x.clears = 0
+		for i := range x.entries {
+			x.entries[i].dirtyUntil = 0
+		}
 	}
-	x.dirty = x.dirty[:0]
 }
 
 // Pairs visits, in chunks, the pairs of proxies whose AABBs overlap and of which at least one has moved since
@@ -199,11 +202,16 @@ func (x *Index) Sweep(s spatial.Sweep, limit float64, visit func(proxy int32) fl
 	x.grid.Sweep(s, limit, visit)
 }
 
+// SweepMatching is Sweep, but may leave out the proxies of colliders whose layers do not match f.
+func (x *Index) SweepMatching(s spatial.Sweep, limit float64, f spatial.Filter, visit func(proxy int32) float64) {
+	x.grid.SweepMatching(s, limit, f, visit)
+}
+
 // AlongPath visits the other colliders, whose layers match those of c and whose AABBs c may have passed through on
 // a path that ends where c is. It may visit one more than once. A visit must not search the index.
 func (x *Index) AlongPath(c *Collider, path narrowphase.Path, visit func(other *Collider)) {
 	for p := range x.ProxiesOf(c) {
-		x.grid.Sweep(path.Sweep(x.ProxyBounds(p)), 1, func(q int32) float64 {
+		x.grid.SweepMatching(path.Sweep(x.ProxyBounds(p)), 1, c.Layers(), func(q int32) float64 {
 			if other := x.OwnerOf(q); other != c && c.LayersMatch(&other.Filter) {
 				visit(other)
 			}
@@ -232,7 +240,7 @@ func (x *Index) SafeStep(c *Collider) float64 {
 	// The extra thousandth lets this estimate win over the sides of the AABBs only if a part lies at a slant.
 	width := float64(float64(c.Width)*least) * 1.001
 	for p := range x.ProxiesOf(c) {
-		size := x.proxies[p].relativeBounds.Float64().Size()
+		size := x.relativeBounds(c, p).Float64().Size()
 		width = min(width, size.X, size.Y)
 	}
 	return width / 4

@@ -75,7 +75,6 @@ func TestABatchListsTheEntitiesThatHaveNoCollider(t *testing.T) {
 	var x broadphase.Index
 	addCircle(&x, 2, 7, 1)
 	batch := broadphase.PoseBatch{IDs: []entity.ID{1, 2, 9}, Globals: make([]transform.GlobalTransform, 3)}
-	x.PrefetchBatch(&batch)
 	x.MoveBatch(&batch)
 	x.CommitBatch(&batch)
 	if !slices.Equal(batch.Failed, []int{0, 2}) || !x.Find(2).Position().IsZero() {
