@@ -21,6 +21,7 @@ type Font struct {
 	LineHeight      float32 // from one baseline to the next
 
 	name     string
+	number   uint64 // differs among a library's fonts, for hashing
 	outlines *sfnt.Font
 	buffer   sfnt.Buffer
 	em       fixed.Int26_6 // the size at which sfnt gives metrics in the font's own units, unrounded
@@ -37,7 +38,7 @@ type Letter struct {
 // Font returns the font in a file, the first if it is a collection, or for "" the built-in one.
 func (l *Library) Font(name string) (*Font, error) {
 	return loadOnce(l.fonts, name, func(file string) (*Font, error) {
-		f := &Font{name: file, letters: map[rune]Letter{}, kerning: map[[2]sfnt.GlyphIndex]float32{}}
+		f := &Font{name: file, number: uint64(len(l.fonts)), letters: map[rune]Letter{}, kerning: map[[2]sfnt.GlyphIndex]float32{}}
 		data, err := goregular.TTF, error(nil)
 		if file != "" {
 			data, err = assetfs.ReadFile(l.files, file)

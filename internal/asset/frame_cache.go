@@ -36,10 +36,15 @@ func (c *FrameCache[K, V]) Get(key K) (value V, found bool) {
 	if e == nil {
 		return value, false
 	}
+	return *c.use(e), true
+}
+
+// use counts an entry as used by this frame, and returns its value.
+func (c *FrameCache[K, V]) use(e *cacheEntry[K, V]) *V {
 	if e.frame != c.frame {
 		e.frame, c.used = c.frame, c.used+e.cost
 	}
-	return e.value, true
+	return &e.value
 }
 
 // Add stores a value that this frame uses, under a key that Get did not find. The cost is about its size in bytes.

@@ -31,9 +31,16 @@ type Glyph struct {
 }
 
 type glyphKey struct {
-	font        *Font
-	index       sfnt.GlyphIndex
-	size, shift fixed.Int26_6
+	font  *Font
+	shape uint64 // the glyph's index in the font << 48 | its size << 24 | its shift
+}
+
+// recentGlyphBits is the base 2 logarithm of the length of [Library.recentGlyphs].
+const recentGlyphBits = 12
+
+// recentIndex returns a key's place in [Library.recentGlyphs], by Fibonacci hashing.
+func (k glyphKey) recentIndex() uint64 {
+	return (k.shape + k.font.number<<8) * 0x9e3779b97f4a7c15 >> (64 - recentGlyphBits)
 }
 
 // NextFrame is called before each frame is drawn. If the glyph cache is over its capacity, the latest
@@ -42,6 +49,7 @@ func (l *Library) NextFrame() {
 	if !l.glyphs.NextFrame(GlyphBytes) {
 		return
 	}
+	l.recentGlyphs = nil
 	old := l.glyphAtlas.pages
 	l.glyphAtlas = atlas{side: glyphPageSide}
 	for _, e := range l.glyphs.entries {
@@ -55,12 +63,28 @@ func (l *Library) NextFrame() {
 }
 
 // Glyph returns a letter at a size of up to [MaxGlyphSize], moved right by a fraction of a pixel.
-// Its place is good until the next call of NextFrame.
-func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
-	key := glyphKey{f, letter.Index, size, shift}
-	if glyph, known := l.glyphs.Get(key); known {
-		return glyph, nil
+// The result is good until the next call of NextFrame, and must not be changed.
+func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (*Glyph, error) {
+	key := glyphKey{f, uint64(letter.Index)<<48 | uint64(size)<<24 | uint64(shift)}
+	if l.recentGlyphs == nil {
+		l.recentGlyphs = new([1 << recentGlyphBits]*cacheEntry[glyphKey, Glyph])
 	}
+	recent := &l.recentGlyphs[key.recentIndex()]
+	if *recent == nil || (*recent).key != key {
+		if l.glyphs.byKey[key] == nil {
+			glyph, err := l.newGlyph(f, letter, size, shift)
+			if err != nil {
+				return nil, err
+			}
+			l.glyphs.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
+		}
+		*recent = l.glyphs.byKey[key]
+	}
+	return l.glyphs.use(*recent), nil
+}
+
+// newGlyph rasterises and packs a glyph.
+func (l *Library) newGlyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
 	outline, err := f.outlines.LoadGlyph(&f.buffer, letter.Index, size, nil)
 	if err != nil {
 		return Glyph{}, f.wrapError(err)
@@ -75,7 +99,6 @@ func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyp
 	if !exact.Empty() {
 		glyph.Picture = l.glyphAtlas.add(l.rasterise(outline, box, shift))
 	}
-	l.glyphs.Add(key, glyph, glyphOverhead+4*glyph.Rect.Dx()*glyph.Rect.Dy())
 	return glyph, nil
 }
 

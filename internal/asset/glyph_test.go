@@ -25,7 +25,7 @@ func (u *glyphUser) draw(n int, shift fixed.Int26_6) asset.Glyph {
 	if !slices.Contains(u.pages, g.Page) {
 		u.pages = append(u.pages, g.Page)
 	}
-	return g
+	return *g
 }
 
 // frame draws the first count sizes.

@@ -37,6 +37,9 @@ type Library struct {
 	glyphs     FrameCache[glyphKey, Glyph] // those that recent frames used
 	glyphAtlas atlas                       // apart from the images, so that its pages can be freed
 	raster     vector.Rasterizer
+	// recentGlyphs is a direct-mapped cache in front of the map in glyphs, which is slow to search for every letter
+	// of every frame. It is nil until a glyph is asked for, and again after an eviction.
+	recentGlyphs *[1 << recentGlyphBits]*cacheEntry[glyphKey, Glyph]
 }
 
 // loaded is the outcome of loading a file.

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"image/color"
 
 	renderdata "github.com/diorama/diorama/internal/renderdata"
@@ -32,4 +31,9 @@ func RGBA(r, g, b, a uint8) Color { return renderdata.RGBA(r, g, b, a) }
 func ColorOf(c color.Color) Color { return renderdata.ColorOf(c) }
 
 // orTransparent returns the channels of a colour whose default is transparent, and not white.
-func orTransparent(c Color) color.NRGBA { return cmp.Or(c, RGBA(0, 0, 0, 0)).NRGBA() }
+func orTransparent(c Color) color.NRGBA {
+	if !c.IsSet() {
+		return color.NRGBA{}
+	}
+	return c.NRGBA()
+}

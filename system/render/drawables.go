@@ -1,6 +1,8 @@
 package render
 
 import (
+	"math/bits"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
@@ -63,10 +65,10 @@ func trackDrawable[T any](c *system.Context, n *nodeDrawer, measure func(*T) (fl
 		}
 	})
 	values, value := entity.Of[T](c.World()), new(T) // reused, since a local would escape to the heap
-	n.drawables = append(n.drawables, drawable{component, func(pen *Pen, info *extract.Info) {
+	n.drawables[bits.TrailingZeros8(uint8(component))] = func(pen *Pen, info *extract.Info) {
 		*value, _ = values.Value(info.ID)
 		draw(pen, value, info)
-	}})
+	}
 	return component
 }
 

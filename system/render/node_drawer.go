@@ -2,6 +2,7 @@ package render
 
 import (
 	"image/color"
+	"math/bits"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -26,18 +27,15 @@ type nodeDrawer struct {
 	display    *Display
 	extractor  *extract.Extractor
 	camera     *sceneCamera
-	drawables  []drawable
+	drawables  [8]drawFunc // by the position of a type's bit in extract.Components; nil for a Sprite or a camera
 	billboards entity.Access[Billboard]
 
 	pen       Pen                   // reused for every call
 	projector perspective.Projector // reused for every 3D node that perspective distorts
 }
 
-// drawable is a type of component, other than Sprite, that is drawn.
-type drawable struct {
-	component extract.Components // the type's bit in a node's set of components
-	draw      func(*Pen, *extract.Info)
-}
+// drawFunc draws one type of component of a node. It leaves the pen's settings as they are.
+type drawFunc func(*Pen, *extract.Info)
 
 func newNodeDrawer(c *system.Context, x *extract.Extractor) *nodeDrawer {
 	n := &nodeDrawer{display: DisplayOf(c.World()), extractor: x, billboards: entity.Of[Billboard](c.World())}
@@ -45,10 +43,11 @@ func newNodeDrawer(c *system.Context, x *extract.Extractor) *nodeDrawer {
 	return n
 }
 
-// resetPen returns the pen with a new transform and opacity. With a projector it draws into the projector's Flat buffer, and not on the screen.
-func (n *nodeDrawer) resetPen(m Affine, opacity float32, projector *perspective.Projector) *Pen {
+// resetPen returns the pen with a new opacity, for the caller to set its Transform.
+// With a projector it draws into the projector's Flat buffer, and not on the screen.
+func (n *nodeDrawer) resetPen(opacity float32, projector *perspective.Projector) *Pen {
 	p, d := &n.pen, n.display
-	p.Transform, p.Opacity, p.Filter = m, opacity, d.Filter
+	p.Opacity, p.Filter = opacity, d.Filter
 	p.display, p.out, p.projector = d, &d.builder, projector
 	if projector != nil {
 		p.out = &projector.Flat
@@ -61,19 +60,25 @@ func (n *nodeDrawer) drawOverlay(o *overlay) {
 	if o.space == Screen {
 		view = n.camera.overridden(&extract.ViewOverride{Anchored: true})
 	}
-	o.draw(n.resetPen(view.ToScreen(Affine{AX: 1, BY: 1}), 1, nil))
+	pen := n.resetPen(1, nil)
+	pen.Transform = Affine{AX: 1, BY: 1}
+	view.ToScreen(&pen.Transform)
+	o.draw(pen)
 }
 
 // draw draws a node, and reports false if it is certainly not visible.
 func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 	store, styles := &n.extractor.Store, n.extractor.Styles
 	node, info := &store.Nodes[slot], &store.Infos[slot]
-	style := *styles.Of(info.StyleAncestor)
-	// node.Color already includes the entity's own opacity, so the sprite's tint needs only the inherited alpha. The entity's
-	// own style, which is slower to get, is needed only for its other components, or for its own ScreenAnchor or Parallax.
-	tint := geom.ScaleAlpha(node.Color, style.Alpha)
-	if node.Components != extract.Sprite || node.Flags&extract.OwnViewOverride != 0 {
-		style = *styles.Of(info.ID)
+	// node.Color already includes the entity's own opacity, so the sprite's tint needs only the inherited alpha.
+	style, tint := styles.Memoised(0), node.Color
+	if node.Flags&extract.InheritsStyle != 0 {
+		style = styles.Of(info.StyleAncestor)
+		tint = geom.ScaleAlpha(tint, style.Alpha)
+	}
+	// The entity's own style, which is slower to get, is needed only for its other components, or for its own ScreenAnchor or Parallax.
+	if node.Flags&extract.OwnStyle != 0 && (node.Components != extract.Sprite || node.Flags&extract.OwnViewOverride != 0) {
+		style = styles.Of(info.ID)
 	}
 	if style.Alpha == 0 {
 		return false
@@ -83,35 +88,36 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 		return true
 	}
 
-	view, out := n.camera.worldToScreen, &n.display.builder
+	view, out := &n.camera.worldToScreen, &n.display.builder
 	if style.View != 0 { // under a ScreenAnchor or a Parallax
-		view = n.camera.overridden(&styles.Views[style.View])
+		view = new(n.camera.overridden(&styles.Views[style.View]))
 	}
 	if node.Components&extract.Sprite != 0 && tint.A > 0 {
-		q, rect := out.NextQuad(), &store.Rects.All[node.SpriteRect]
-		batch.ProjectSprite(q, node, rect, &view, node.Lag(uint32(store.Tick), n.camera.lag))
-		q.Color = tint
-		visible = out.CommitQuad(rect.Texture, n.display.Filter)
+		quads := out.NextQuads(1)
+		batch.ProjectSprite(&batch.Projection{View: *view, Viewport: out.Clip, Lag: n.camera.lag, Tick: uint32(store.Tick)}, quads, store, slot)
+		quads[0].Color = tint
+		visible = out.CommitQuads(store.Rects.All[node.SpriteRect].Texture, n.display.Filter, 1)
 	}
 	if node.Components == extract.Sprite {
 		return visible
 	}
-	m := view.ToScreen(store.Pose(slot, n.camera.lag))
+	pen := n.resetPen(style.Alpha, nil)
+	store.Pose(&pen.Transform, slot, n.camera.lag)
+	view.ToScreen(&pen.Transform)
 	// Unless it is unbounded, as a tile map is, the node draws within a square of half side Reach around its origin.
-	if node.Components&store.Unbounded == 0 && !geom.TransformRect(&m, spatial.Rect32{}.Grow(info.Reach)).Overlaps(out.Clip) {
+	if node.Components&store.Unbounded == 0 && !geom.SquareOverlaps(&pen.Transform, info.Reach, &out.Clip) {
 		return false
 	}
-	n.drawComponents(slot, m, style.Alpha, nil)
+	n.drawComponents(pen, node.Components, info)
 	return true
 }
 
-// drawComponents draws all of a node but its sprite. The last three arguments are those of resetPen.
-func (n *nodeDrawer) drawComponents(slot uint32, m Affine, opacity float32, projector *perspective.Projector) {
-	x := n.extractor
-	components, info := x.Store.Nodes[slot].Components, &x.Store.Infos[slot]
-	for _, d := range n.drawables {
-		if components&d.component != 0 && !x.Errors.Failed(info.ID, d.component) {
-			d.draw(n.resetPen(m, opacity, projector), info)
+// drawComponents draws all of a node but its sprite.
+func (n *nodeDrawer) drawComponents(pen *Pen, components extract.Components, info *extract.Info) {
+	for rest := components &^ extract.Sprite; rest != 0; rest &= rest - 1 {
+		bit := bits.TrailingZeros8(uint8(rest))
+		if draw := n.drawables[bit]; draw != nil && !n.extractor.Errors.Failed(info.ID, 1<<bit) {
+			draw(pen, info)
 		}
 	}
 }
@@ -122,13 +128,15 @@ func (n *nodeDrawer) draw3d(slot uint32, tint color.RGBA, opacity float32) {
 	if !visible {
 		return
 	}
-	store := &n.extractor.Store
-	if node := &store.Nodes[slot]; node.Components&extract.Sprite != 0 && tint.A > 0 {
+	store, pen := &n.extractor.Store, n.resetPen(opacity, projector)
+	node := &store.Nodes[slot]
+	pen.Transform = m
+	if node.Components&extract.Sprite != 0 && tint.A > 0 {
 		r := &store.Rects.All[node.SpriteRect]
 		place := m.Mul(Affine{AX: r.Width, BY: r.Height, X: r.Left, Y: r.Top})
-		n.resetPen(m, 1, projector).Quad(r.Texture, displaylist.QuadOf(r.Picture, place, tint))
+		pen.Quad(r.Texture, displaylist.QuadOf(r.Picture, place, tint))
 	}
-	n.drawComponents(slot, m, opacity, projector)
+	n.drawComponents(pen, node.Components, &store.Infos[slot])
 	if projector != nil {
 		projector.Flush()
 	}

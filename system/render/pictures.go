@@ -30,7 +30,7 @@ func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) 
 	case s.Image == "":
 		return images.White, nil
 	case sheet != nil:
-		return images.Frame(s.Image, s.Region, *sheet)
+		return images.Frame(s.Image, s.Region, sheet)
 	default:
 		return images.Region(s.Image, s.Region)
 	}

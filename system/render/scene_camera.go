@@ -85,7 +85,7 @@ func (c *sceneCamera) snapWith(id entity.ID) {
 func (c *sceneCamera) beginFrame(lag float32) {
 	var pose Affine
 	if slot := c.store.Find(c.entity); slot != 0 { // the index of its node, or 0 if there is no camera
-		pose = c.store.Pose(slot, lag)
+		c.store.Pose(&pose, slot, lag)
 	}
 	if target, ok := c.settings.target(c.display.world); ok && c.jumps.has(c.entity) { // the next tick will jump there, so do not show the old place first
 		pose.X, pose.Y = target.Elem()

@@ -55,8 +55,11 @@ func (s Shape) Validate() error {
 // fillBounds returns the bounding box of the shape without its outline.
 func (s *Shape) fillBounds() spatial.Rect32 {
 	if len(s.Points) == 0 {
-		size := s.Size.Or(mgl32.Vec2{2 * s.Radius, 2 * s.Radius})
-		half := geom.FromVec2(size).Mul(0.5)
+		size := spatial.Vec32{X: 2 * s.Radius, Y: 2 * s.Radius}
+		if s.Size.IsSet() {
+			size = geom.FromVec2(s.Size.Or(mgl32.Vec2{}))
+		}
+		half := size.Mul(0.5)
 		return spatial.Rect32{Min: half.Neg(), Max: half}
 	}
 	box := spatial.PointRect(geom.FromVec2(s.Points[0]))

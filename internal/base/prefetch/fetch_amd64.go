@@ -4,7 +4,7 @@ package prefetch
 
 import "unsafe"
 
-// fetch reads n indexes of 32 bits, and prefetches the first and last byte of the element of items at each. An element has size bytes.
+// fetch prefetches the first and last byte of the element at each index. Items points to length elements of size bytes.
 //
 //go:noescape
-func fetch(items unsafe.Pointer, size uintptr, indexes unsafe.Pointer, n int)
+func fetch(items unsafe.Pointer, size uintptr, length int, indexes []uint32)

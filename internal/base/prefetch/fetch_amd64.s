@@ -2,12 +2,12 @@
 
 #include "textflag.h"
 
-// func fetch(items unsafe.Pointer, size uintptr, indexes unsafe.Pointer, n int)
-TEXT ·fetch(SB), NOSPLIT, $0-32
+// func fetch(items unsafe.Pointer, size uintptr, length int, indexes []uint32)
+TEXT ·fetch(SB), NOSPLIT, $0-48
 	MOVQ  items+0(FP), DI
 	MOVQ  size+8(FP), DX
-	MOVQ  indexes+16(FP), SI
-	MOVQ  n+24(FP), CX
+	MOVQ  indexes_base+24(FP), SI
+	MOVQ  indexes_len+32(FP), CX
 	LEAQ  -1(DI)(DX*1), R8 // the last byte of element 0
 	TESTQ CX, CX
 	JZ    done

@@ -54,6 +54,7 @@ type battle struct {
 	toReplace int // how many entities are due to be replaced
 
 	damaged, entered, replaced int
+	drawStart                  time.Time // when the latest frame's tick ended and its draw list began
 }
 
 const (
@@ -158,6 +159,7 @@ func (b *battle) rules(c *system.Context) error {
 			b.replaced += shipSize
 		}
 	})
+	system.On(c, func(system.Render) { b.drawStart = time.Now() })
 	system.On(c, func(e Strike) {
 		health.Get(e.Target).Points -= e.Points
 		b.damaged++

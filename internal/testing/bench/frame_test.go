@@ -11,7 +11,7 @@ import (
 // warmFrames is enough for every buffer to reach its size.
 const warmFrames = 60
 
-// BenchmarkFrame times whole frames of a battle. With -v it also prints each system's share.
+// BenchmarkFrame times whole frames of a battle, and the draw list within them. With -v it also prints each system's share.
 func BenchmarkFrame(b *testing.B) {
 	for _, shape := range []string{"plain", "spinning", "boxes", "by-y", "tenth"} {
 		for _, n := range []int{1000, 10_000, 100_000, 1_000_000} {
@@ -31,18 +31,20 @@ func timeFrames(b *testing.B, battle *battle) {
 		defer func() { b.Log("\n", battle.Stats()) }()
 	}
 	runtime.GC()
-	times, sprites := make([]time.Duration, 0, 1<<20), 0
+	times, drawTimes, sprites := make([]time.Duration, 0, 1<<20), make([]time.Duration, 0, 1<<20), 0
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for b.Loop() {
 		start := time.Now()
 		sprites = battle.frame()
-		times = append(times, time.Since(start))
+		times, drawTimes = append(times, time.Since(start)), append(drawTimes, time.Since(battle.drawStart))
 	}
 	runtime.ReadMemStats(&after)
 	slices.Sort(times)
+	slices.Sort(drawTimes)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
+	b.ReportMetric(drawTimes[len(times)/2].Seconds()*1000, "draw-list-ms")
 	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
 	b.ReportMetric(times[len(times)-1].Seconds()*1000, "worst-ms")
 	b.ReportMetric(float64(after.Mallocs-before.Mallocs), "allocs-in-all")

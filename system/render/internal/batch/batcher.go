@@ -140,7 +140,7 @@ func countSimple(s *extract.Store, slots []uint32, texture *displaylist.Texture)
 	nodes, rects := s.Nodes, s.Rects.All
 	for i, slot := range slots {
 		n := &nodes[slot]
-		if n.Components != extract.Sprite || n.Flags&extract.DerivedFlags != 0 || n.Color.A == 0 || rects[n.SpriteRect].Texture != texture {
+		if n.Components != extract.Sprite || n.Flags&extract.SlowSpriteFlags != 0 || n.Color.A == 0 || rects[n.SpriteRect].Texture != texture {
 			return i
 		}
 	}

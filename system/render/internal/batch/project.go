@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"math/bits"
+
 	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
@@ -22,35 +24,46 @@ const blockSize = 64
 
 // projectBlockPortable writes the sprite of the node slots[i] to quads[i], for up to blockSize quads, and sets bit i
 // of the result if that quad is visible. This is most of a frame's arithmetic, so project_amd64.s has it in SSE2 too.
+//
+// The main loop makes no calls, and uses scalar variables, which stay in registers.
+// Each float32() around a product forbids a fused multiply-add, so that every processor gives the same bits.
 func projectBlockPortable(p *Projection, quads []displaylist.Quad, slots []uint32, nodes []extract.Node, rects []extract.SpriteRect) (visible uint64) {
-	for i := range quads {
-		n := &nodes[slots[i]]
-		ProjectSprite(&quads[i], n, &rects[n.SpriteRect], &p.View, n.Lag(p.Tick, p.Lag))
-		if displaylist.QuadVisible(&quads[i], &p.Viewport) {
-			visible |= 1 << i
+	view, inner := p.View, p.Viewport.Grow(-1)
+	var unsure uint64 // a bit for each quad that needs the full test
+	for i, slot := range slots[:len(quads)] {
+		n, q := &nodes[slot], &quads[i]
+		r := &rects[n.SpriteRect]
+		displaylist.SetPicture(q, &r.Picture, n.Color)
+		ax, ay, bx, by, x, y := n.Pose.AX, n.Pose.AY, n.Pose.BX, n.Pose.BY, n.Pose.X, n.Pose.Y
+		if prev, lag := &n.Previous, p.Lag; n.MovedTick == p.Tick && lag != 0 {
+			ax, ay = geom.Interpolate(ax, prev.AX, lag), geom.Interpolate(ay, prev.AY, lag)
+			bx, by = geom.Interpolate(bx, prev.BX, lag), geom.Interpolate(by, prev.BY, lag)
+			x, y = geom.Interpolate(x, prev.X, lag), geom.Interpolate(y, prev.Y, lag)
+		}
+		// The picture's top left corner, measured from the centre of the view.
+		x = x - view.Centre.X + float32(ax*r.Left) + float32(bx*r.Top)
+		y = y - view.Centre.Y + float32(ay*r.Left) + float32(by*r.Top)
+
+		m := &view.Affine
+		x, y = renderdata.ApplyLinear(m, x, y)
+		ax, ay = renderdata.ApplyLinear(m, ax, ay)
+		bx, by = renderdata.ApplyLinear(m, bx, by)
+		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x+m.X, y+m.Y, ax*r.Width, ay*r.Width, bx*r.Height, by*r.Height
+		if displaylist.SurelyVisible(q, &inner) {
+			continue
+		}
+		unsure |= 1 << (uint(i) % blockSize)
+	}
+	visible = 1<<len(quads) - 1
+	for ; unsure != 0; unsure &= unsure - 1 {
+		if i := bits.TrailingZeros64(unsure); !displaylist.QuadVisible(&quads[i], &p.Viewport) {
+			visible &^= 1 << i
 		}
 	}
 	return visible
 }
 
-// ProjectSprite writes a node's sprite to q, interpolated by lag and seen through a view.
-// It uses scalar variables and not structs, so that the compiler holds them in registers.
-// Each float32() around a product forbids a fused multiply-add, so that every processor gives the same bits.
-func ProjectSprite(q *displaylist.Quad, n *extract.Node, r *extract.SpriteRect, view *geom.ViewTransform, lag float32) {
-	ax, ay, bx, by, x, y := n.Pose.AX, n.Pose.AY, n.Pose.BX, n.Pose.BY, n.Pose.X, n.Pose.Y
-	if prev := &n.Previous; lag != 0 {
-		ax, ay = geom.Interpolate(ax, prev.AX, lag), geom.Interpolate(ay, prev.AY, lag)
-		bx, by = geom.Interpolate(bx, prev.BX, lag), geom.Interpolate(by, prev.BY, lag)
-		x, y = geom.Interpolate(x, prev.X, lag), geom.Interpolate(y, prev.Y, lag)
-	}
-	// The picture's top left corner, measured from the centre of the view.
-	x = x - view.Centre.X + float32(ax*r.Left) + float32(bx*r.Top)
-	y = y - view.Centre.Y + float32(ay*r.Left) + float32(by*r.Top)
-
-	m := &view.Affine
-	x, y = renderdata.ApplyLinear(m, x, y)
-	ax, ay = renderdata.ApplyLinear(m, ax, ay)
-	bx, by = renderdata.ApplyLinear(m, bx, by)
-	q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x+m.X, y+m.Y, ax*r.Width, ay*r.Width, bx*r.Height, by*r.Height
-	q.U0, q.V0, q.U1, q.V1, q.Color = r.U0, r.V0, r.U1, r.V1, n.Color
+// ProjectSprite writes the sprite of one node to quads[0].
+func ProjectSprite(p *Projection, quads []displaylist.Quad, s *extract.Store, slot uint32) {
+	projectBlockPortable(p, quads[:1], []uint32{slot}, s.Nodes, s.Rects.All)
 }

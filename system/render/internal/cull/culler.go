@@ -125,9 +125,9 @@ func (c *Culler) deactivate(slot uint32) {
 func (c *Culler) worldBounds(slot uint32) spatial.Rect32 {
 	n, reach := &c.store.Nodes[slot], c.store.Infos[slot].Reach
 	a, b := &n.Pose, &n.Previous
-	// -Max(-a, -b) is the minimum. geom.Max is cheaper than the built-in min and max, which take care over NaN and -0.
+	// geom.Min and geom.Max are cheaper than the built-in min and max, which take care over NaN and -0.
 	positions := spatial.Rect32{
-		Min: spatial.Vec32{X: -geom.Max(-a.X, -b.X), Y: -geom.Max(-a.Y, -b.Y)},
+		Min: spatial.Vec32{X: geom.Min(a.X, b.X), Y: geom.Min(a.Y, b.Y)},
 		Max: spatial.Vec32{X: geom.Max(a.X, b.X), Y: geom.Max(a.Y, b.Y)},
 	}
 	return positions.GrowXY(

@@ -26,10 +26,6 @@ type Builder struct {
 	pending  []pendingBatch
 	batches  []Batch // the result of Finish
 	level    int     // see SetLevel
-
-	// The fast path of CommitQuad: while len(quads) < fastUntil, a quad with fastKey joins the last batch with no other check.
-	fastKey   batchKey
-	fastUntil int
 }
 
 // batchKey is what all the primitives of a batch have in common.
@@ -56,7 +52,7 @@ func (b *Builder) Reset() {
 
 // SetLevel gives a level to the primitives that follow, which puts them over those of all lower levels.
 // Scenes draw in the order in which they were added, and levels put a pushed scene over the scenes that it paused.
-func (b *Builder) SetLevel(level int) { b.level, b.fastUntil = level, 0 }
+func (b *Builder) SetLevel(level int) { b.level = level }
 
 // SetTopLevel puts the primitives that follow over all those so far.
 func (b *Builder) SetTopLevel() {
@@ -65,40 +61,45 @@ func (b *Builder) SetTopLevel() {
 	}
 }
 
-// NextQuad returns the memory of the next quad, for the caller to fill and then commit. That saves the copy that AddQuad makes.
-func (b *Builder) NextQuad() *Quad {
-	n := len(b.quads)
-	b.quads = slices.Grow(b.quads, 1)
-	return &b.quads[:n+1][n]
+// NextQuads returns the memory of the next n quads, for the caller to fill and then commit. Writing a quad's
+// fields in place is several times as fast as building a Quad and copying it, which stalls on store forwarding.
+func (b *Builder) NextQuads(n int) []Quad {
+	b.quads = slices.Grow(b.quads, n)
+	return b.quads[len(b.quads):][:n]
 }
 
-// CommitQuad adds the quad that NextQuad returned if it is visible, and reports whether it is.
-func (b *Builder) CommitQuad(t *Texture, f Filter) bool {
-	n := len(b.quads)
-	if t == nil || !QuadVisible(&b.quads[:n+1][n], &b.Clip) {
+// CommitQuads adds those of the first n quads from NextQuads that are visible, and reports whether any is.
+// With a nil texture none is. The memory from NextQuads must not be used afterwards.
+func (b *Builder) CommitQuads(t *Texture, f Filter, n int) bool {
+	if t == nil {
 		return false
 	}
-	if t != b.fastKey.texture || f != b.fastKey.filter || n >= b.fastUntil {
-		if b.checkLimit() {
-			return true
-		}
-		b.fastKey = batchKey{t, f, false}
-		b.ensureBatch(b.fastKey)
-		b.fastUntil = Limit - len(b.vertices)/3
+	quads, inner, visible := b.quads[len(b.quads):][:n], b.Clip.Grow(-1), 0
+	for visible < len(quads) && SurelyVisible(&quads[visible], &inner) {
+		visible++
 	}
-	b.quads = b.quads[:n+1]
-	return true
+	for i := visible; i < len(quads); i++ {
+		if q := &quads[i]; SurelyVisible(q, &inner) || QuadVisible(q, &b.Clip) {
+			quads[visible] = *q
+			visible++
+		}
+	}
+	if kept := b.limit(visible); kept > 0 {
+		b.ensureBatch(batchKey{t, f, false})
+		b.quads = b.quads[:len(b.quads)+kept]
+	}
+	return visible > 0
 }
 
 // AddQuad adds a quad if it is visible.
 func (b *Builder) AddQuad(t *Texture, f Filter, q Quad) {
-	*b.NextQuad() = q
-	b.CommitQuad(t, f)
+	b.NextQuads(1)[0] = q
+	b.CommitQuads(t, f, 1)
 }
 
 // AddTriangle adds a triangle if it is visible.
 func (b *Builder) AddTriangle(t *Texture, f Filter, u, v, w *Vertex) {
-	if TriangleVisible(u, v, w, &b.Clip) && !b.checkLimit() {
+	if TriangleVisible(u, v, w, &b.Clip) && b.limit(1) > 0 {
 		b.ensureBatch(batchKey{t, f, true})
 		b.vertices = append(b.vertices, *u, *v, *w)
 	}
@@ -127,17 +128,22 @@ func adjoin(first, next []Quad) bool {
 	return cap(first) > len(first) && &first[:len(first)+1][len(first)] == &next[0]
 }
 
-// checkLimit reports whether the frame is full, and if so sets Overflowed.
-func (b *Builder) checkLimit() (full bool) {
-	full = len(b.quads)+len(b.vertices)/3 >= Limit
-	b.Overflowed = b.Overflowed || full
-	return full
+// limit returns how many of n more primitives fit in the frame, and sets Overflowed if not all do.
+func (b *Builder) limit(n int) int {
+	room := max(Limit-len(b.quads)-len(b.vertices)/3, 0)
+	if n > room {
+		b.Overflowed = true
+		return room
+	}
+	return n
 }
 
 // lastBatch returns the last batch if it has a key and the current level, and otherwise nil.
 func (b *Builder) lastBatch(key batchKey) *pendingBatch {
-	if n := len(b.pending) - 1; n >= 0 && b.pending[n].batchKey == key && b.pending[n].level == b.level {
-		return &b.pending[n]
+	if n := len(b.pending) - 1; n >= 0 {
+		if last := &b.pending[n]; last.batchKey == key && last.level == b.level {
+			return last
+		}
 	}
 	return nil
 }
@@ -151,7 +157,6 @@ func (b *Builder) ensureBatch(key batchKey) {
 
 func (b *Builder) startBatch(key batchKey, borrowed []Quad) {
 	b.pending = append(b.pending, pendingBatch{batchKey: key, level: b.level, firstQuad: len(b.quads), firstVertex: len(b.vertices), borrowed: borrowed})
-	b.fastUntil = 0
 }
 
 // Finish returns the batches, from the lowest level up. They are good until the next Reset, which must come before more is added.

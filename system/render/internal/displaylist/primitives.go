@@ -87,12 +87,25 @@ func QuadOf(p Picture, m renderdata.Affine, tint color.RGBA) Quad {
 	return Quad{m.X, m.Y, m.AX, m.AY, m.BX, m.BY, p.U0, p.V0, p.U1, p.V1, tint}
 }
 
+// SetPicture sets the part of the texture that a quad shows, and its tint.
+func SetPicture(q *Quad, p *Picture, tint color.RGBA) {
+	q.U0, q.V0, q.U1, q.V1 = p.U0, p.V0, p.U1, p.V1
+	q.Color = tint
+}
+
 // QuadVisible reports whether a quad's bounding box overlaps a rectangle of the screen. It is false for a quad that is not finite.
 func QuadVisible(q *Quad, clip *spatial.Rect32) bool {
 	centreX, centreY := q.X+(q.AX+q.BX)/2, q.Y+(q.AY+q.BY)/2
 	halfX, halfY := (geom.Abs(q.AX)+geom.Abs(q.BX))/2, (geom.Abs(q.AY)+geom.Abs(q.BY))/2
 	return centreX+halfX > clip.Min.X && centreX-halfX < clip.Max.X &&
 		centreY+halfY > clip.Min.Y && centreY-halfY < clip.Max.Y && renderdata.IsFinite(halfX+halfY)
+}
+
+// SurelyVisible is a quick test that spares most quads a call of [QuadVisible]. It is true if a quad's corner is in inner,
+// which must be the clip rectangle less a pixel on each side, and the quad is too small for rounding to matter.
+func SurelyVisible(q *Quad, inner *spatial.Rect32) bool {
+	return q.X > inner.Min.X && q.X < inner.Max.X && q.Y > inner.Min.Y && q.Y < inner.Max.Y &&
+		float32(q.AX*q.AX)+float32(q.AY*q.AY)+(float32(q.BX*q.BX)+float32(q.BY*q.BY)) < 1<<36
 }
 
 // TriangleVisible is [QuadVisible] for a triangle.

@@ -127,6 +127,9 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, comp
 	if inherited.Source != 0 {
 		flags |= InheritsStyle
 	}
+	if style.Source == id {
+		flags |= OwnStyle
+	}
 	if style.View != 0 {
 		flags |= ViewOverridden
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -59,10 +60,15 @@ func TestTheStoreFollowsAnEntityFromSpawnToRemoval(t *testing.T) {
 	x.Store.Dirty = nil
 	must.OK(t, entity.Set(g.World(), id, at(30)), g.Step(1))
 	x.Sync(2, false)
-	if got := x.Store.Pose(slot, 0.25).X; got != 25 || !slices.Contains(x.Store.Dirty, slot) {
+	quarterBack := func() float32 {
+		var pose renderdata.Affine
+		x.Store.Pose(&pose, slot, 0.25)
+		return pose.X
+	}
+	if got := quarterBack(); got != 25 || !slices.Contains(x.Store.Dirty, slot) {
 		t.Errorf("after a move, X is %v and the dirty slots are %v", got, x.Store.Dirty)
 	}
-	if x.Store.Snap(id); x.Store.Pose(slot, 0.25).X != 30 {
+	if x.Store.Snap(id); quarterBack() != 30 {
 		t.Error("it is interpolated after a snap")
 	}
 

@@ -64,7 +64,7 @@ func (p *poseCopier) copyJob(i int) {
 	copied, prefetched := 0, min(prefetch.Batch, len(slots))
 	prefetch.Fetch(nodes, slots[:prefetched])
 	for _, b := range job.batches {
-		for globals := range slices.Chunk(b.globals, 16) {
+		for globals := range slices.Chunk(b.globals, 64) {
 			next := min(prefetched+len(globals), len(slots))
 			prefetch.Fetch(nodes, slots[prefetched:next])
 			job.copyPoses(p.store, slots[copied:], globals)
@@ -76,20 +76,19 @@ func (p *poseCopier) copyJob(i int) {
 // findSlots returns the slot of each of the job's entities, or 0 for one that has none.
 func (job *poseJob) findSlots(slotByIndex []uint32) []uint32 {
 	job.slots = grow.Resized(job.slots, job.queued)
-	slots, n := job.slots, 0
+	rest := job.slots
 	for _, b := range job.batches {
-		for _, id := range b.ids {
-			slots[n] = uint32(id.Index()) // the next loop replaces the index by its slot
-			n++
+		slots := rest[:len(b.ids)]
+		for i, id := range b.ids {
+			if index := uint(id.Index()); index < uint(len(slotByIndex)) {
+				slots[i] = slotByIndex[index]
+			} else {
+				slots[i] = 0
+			}
 		}
+		rest = rest[len(slots):]
 	}
-	prefetch.Fetch(slotByIndex, slots)
-	for i, index := range slots {
-		if slots[i] = 0; int(index) < len(slotByIndex) {
-			slots[i] = slotByIndex[index]
-		}
-	}
-	return slots
+	return job.slots
 }
 
 // copyPoses gives the node slots[i] the pose globals[i]. It assigns single floats, which the compiler keeps in registers.

@@ -90,21 +90,20 @@ func (s *Store) Snap(id entity.ID) {
 	}
 }
 
-// Pose returns a node's interpolated 2D world transform. The lag is how far the frame is behind the latest tick, from 0 to 1 tick.
-func (s *Store) Pose(slot uint32, frameLag float32) renderdata.Affine {
+// Pose sets m to a node's interpolated 2D world transform. The lag is how far the frame is behind the latest tick, from 0 to 1 tick.
+func (s *Store) Pose(m *renderdata.Affine, slot uint32, frameLag float32) {
 	n := &s.Nodes[slot]
 	a, b, lag := &n.Pose, &n.Previous, n.Lag(uint32(s.Tick), frameLag)
 	if lag == 0 {
-		return *a
+		m.AX, m.AY, m.BX, m.BY, m.X, m.Y = a.AX, a.AY, a.BX, a.BY, a.X, a.Y
+		return
 	}
-	return renderdata.Affine{
-		AX: geom.Interpolate(a.AX, b.AX, lag), AY: geom.Interpolate(a.AY, b.AY, lag),
-		BX: geom.Interpolate(a.BX, b.BX, lag), BY: geom.Interpolate(a.BY, b.BY, lag),
-		X: geom.Interpolate(a.X, b.X, lag), Y: geom.Interpolate(a.Y, b.Y, lag),
-	}
+	m.AX, m.AY = geom.Interpolate(a.AX, b.AX, lag), geom.Interpolate(a.AY, b.AY, lag)
+	m.BX, m.BY = geom.Interpolate(a.BX, b.BX, lag), geom.Interpolate(a.BY, b.BY, lag)
+	m.X, m.Y = geom.Interpolate(a.X, b.X, lag), geom.Interpolate(a.Y, b.Y, lag)
 }
 
-// Pose3d is Pose for a node with the flag Is3d.
+// Pose3d returns the interpolated pose of a node with the flag Is3d.
 func (s *Store) Pose3d(slot uint32, frameLag float32) Pose3d {
 	m, lag := &s.motions3d[slot], s.Nodes[slot].Lag(uint32(s.Tick), frameLag)
 	return Pose3d{interpolate3(&m.pose.X, &m.previous.X, lag), interpolate3(&m.pose.Y, &m.previous.Y, lag), s.Position3d(slot, frameLag)}
@@ -160,15 +159,19 @@ const (
 	InheritsStyle
 	// ViewOverridden means that the entity or an ancestor has a ScreenAnchor or a Parallax.
 	ViewOverridden
-	// OwnViewOverride means that the entity has one of those two itself.
+	// OwnStyle means that the entity itself has an Opacity, a Visibility, a ScreenAnchor or a Parallax.
+	OwnStyle
+	// OwnViewOverride means that the entity itself has a ScreenAnchor or a Parallax.
 	OwnViewOverride
 	// Is3d means that the entity has a Transform3d.
 	Is3d
 	// Uses3dCamera means that the entity has a Transform3d and is not anchored to the screen.
 	Uses3dCamera
 
-	// DerivedFlags are those that follow from the components of the entity and its ancestors. The fastest path is for sprites with none.
+	// DerivedFlags are those that follow from the components of the entity and its ancestors.
 	DerivedFlags = ^Active
+	// SlowSpriteFlags are those that keep a sprite off the fastest path. A sprite's own opacity is in [Node.Color] already.
+	SlowSpriteFlags = DerivedFlags &^ OwnStyle
 )
 
 // Info is the cold part of the renderer's copy of one entity.

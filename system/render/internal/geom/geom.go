@@ -53,6 +53,13 @@ func TransformRect(m *renderdata.Affine, r spatial.Rect32) spatial.Rect32 {
 		float32(Abs(m.AY)*half.X)+float32(Abs(m.BY)*half.Y))
 }
 
+// SquareOverlaps reports whether the bounding box of a square around the origin touches r, once m has been applied to the square.
+func SquareOverlaps(m *renderdata.Affine, halfSide float32, r *spatial.Rect32) bool {
+	halfX := float32(Abs(m.AX)*halfSide) + float32(Abs(m.BX)*halfSide)
+	halfY := float32(Abs(m.AY)*halfSide) + float32(Abs(m.BY)*halfSide)
+	return m.X-halfX <= r.Max.X && r.Min.X <= m.X+halfX && m.Y-halfY <= r.Max.Y && r.Min.Y <= m.Y+halfY
+}
+
 // ViewTransform maps the world to screen pixels. It subtracts Centre before it applies Affine,
 // which keeps precision when the camera is far from the origin.
 type ViewTransform struct {
@@ -60,10 +67,14 @@ type ViewTransform struct {
 	Centre spatial.Vec32
 }
 
-// ToScreen returns the map from the units of an entity to screen pixels. Pose is the entity's world transform.
-func (v *ViewTransform) ToScreen(pose renderdata.Affine) renderdata.Affine {
-	pose.X, pose.Y = pose.X-v.Centre.X, pose.Y-v.Centre.Y
-	return v.Affine.Mul(pose)
+// ToScreen changes m from an entity's world transform to the map from that entity's units to screen pixels.
+// It works in place, because an Affine is too large for the compiler to keep in registers, and copying one is slow.
+func (v *ViewTransform) ToScreen(m *renderdata.Affine) {
+	view := &v.Affine
+	m.AX, m.AY = renderdata.ApplyLinear(view, m.AX, m.AY)
+	m.BX, m.BY = renderdata.ApplyLinear(view, m.BX, m.BY)
+	x, y := renderdata.ApplyLinear(view, m.X-v.Centre.X, m.Y-v.Centre.Y)
+	m.X, m.Y = x+view.X, y+view.Y
 }
 
 // Interpolate returns a value between two ticks. Lag is 0 for the current tick's value, and 1 for the previous one's.
@@ -71,8 +82,8 @@ func Interpolate(current, previous, lag float32) float32 {
 	return current + float32((previous-current)*lag)
 }
 
-// Abs returns the absolute value, without a branch.
-func Abs(v float32) float32 { return math.Float32frombits(math.Float32bits(v) &^ (1 << 31)) }
+// Abs returns the absolute value, without a branch. Clearing the sign bit instead would go through memory in wasm.
+func Abs(v float32) float32 { return float32(math.Abs(float64(v))) }
 
 // Max is the built-in max without the cost of its care for NaN and -0. It returns a if either is NaN.
 func Max(a, b float32) float32 {
@@ -82,11 +93,27 @@ func Max(a, b float32) float32 {
 	return a
 }
 
+// Min is the counterpart of [Max].
+func Min(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
 // Clamp01 limits v to the range from 0 to 1. NaN gives 0.
-func Clamp01(v float32) float32 { return min(Max(0, v), 1) }
+func Clamp01(v float32) float32 {
+	if v >= 1 {
+		return 1
+	}
+	return Max(0, v)
+}
 
 // Premultiply returns c with its alpha multiplied by an opacity, in the premultiplied form that a quad or a vertex holds.
 func Premultiply(c color.NRGBA, opacity float32) color.RGBA {
+	if c.A == 255 && opacity == 1 {
+		return color.RGBA(c)
+	}
 	return ScaleAlpha(color.RGBA{c.R, c.G, c.B, 255}, Clamp01(opacity)*float32(c.A)/255)
 }
 

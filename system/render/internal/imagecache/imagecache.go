@@ -5,6 +5,7 @@ package imagecache
 
 import (
 	"fmt"
+	"hash/maphash"
 	"image"
 	"io/fs"
 
@@ -19,32 +20,86 @@ type Cache struct {
 	// White is one opaque white pixel, which a tint turns into any plain colour.
 	White displaylist.Picture
 
-	whole map[string]displaylist.Picture // by file name; spares a look-up in the library each time a changed sprite is extracted
+	// recent is a direct-mapped cache of what Region and Frame have returned. A sprite is resolved
+	// again whenever it may have changed, often in every frame, and the library needs several map look-ups.
+	recent [1 << recentBits]recentPicture
+
+	lastName string // the latest file name, and its hash; sprites that are stored together mostly share an image
+	lastHash uint64
+	seed     maphash.Seed
 }
+
+// recentBits is the base 2 logarithm of the length of Cache.recent.
+const recentBits = 9
+
+// recentPicture is a picture and the arguments that led to it.
+type recentPicture struct {
+	name    string
+	region  renderdata.Region
+	sheet   renderdata.SpriteSheet
+	source  pictureSource
+	picture displaylist.Picture
+}
+
+// pictureSource says which method filled a recentPicture. The zero value marks an empty entry.
+type pictureSource uint8
+
+const (
+	fromRegion pictureSource = iota + 1
+	fromFrame
+)
 
 // New returns a cache that reads from files.
 func New(files fs.FS) *Cache {
-	library := asset.New(files)
-	return &Cache{library, displaylist.PictureOf(library.White()), map[string]displaylist.Picture{}}
+	library, seed := asset.New(files), maphash.MakeSeed()
+	return &Cache{Library: library, White: displaylist.PictureOf(library.White()), seed: seed, lastHash: maphash.String(seed, "")}
 }
 
 // Region returns a region of an image. An unset region is all of the image, and an empty one gives the zero Picture.
 func (c *Cache) Region(name string, r renderdata.Region) (displaylist.Picture, error) {
-	if r.IsSet() {
-		return c.crop(name, r, asset.FreeRect)
+	e := c.entry(name, r, 0)
+	if e.source != fromRegion || e.name != name || e.region != r {
+		pic, err := c.loadRegion(name, r)
+		if err != nil {
+			return displaylist.Picture{}, err
+		}
+		*e = recentPicture{name: name, region: r, source: fromRegion, picture: pic}
 	}
-	if pic, ok := c.whole[name]; ok {
-		return pic, nil
-	}
-	packed, err := c.Library.Image(name)
-	if err == nil {
-		c.whole[name] = displaylist.PictureOf(packed)
-	}
-	return c.whole[name], err
+	return e.picture, nil
 }
 
 // Frame returns one frame of a grid that is laid over a region of an image.
-func (c *Cache) Frame(name string, r renderdata.Region, sheet renderdata.SpriteSheet) (displaylist.Picture, error) {
+func (c *Cache) Frame(name string, r renderdata.Region, sheet *renderdata.SpriteSheet) (displaylist.Picture, error) {
+	e := c.entry(name, r, 1+sheet.Frame)
+	if e.source != fromFrame || e.name != name || e.region != r || e.sheet.Frame != sheet.Frame || e.sheet.Grid != sheet.Grid {
+		pic, err := c.loadFrame(name, r, *sheet)
+		if err != nil {
+			return displaylist.Picture{}, err
+		}
+		*e = recentPicture{name, r, *sheet, fromFrame, pic}
+	}
+	return e.picture, nil
+}
+
+// entry returns the place in c.recent for a numbered part of a region. Consecutive parts get different places.
+func (c *Cache) entry(name string, r renderdata.Region, part int) *recentPicture {
+	if name != c.lastName {
+		c.lastName, c.lastHash = name, maphash.String(c.seed, name)
+	}
+	x, y, _, _ := r.Rect()
+	hash := (c.lastHash + uint64(x) + uint64(y)<<20) * 0x9e3779b97f4a7c15 >> (64 - recentBits)
+	return &c.recent[(hash+uint64(part))%(1<<recentBits)]
+}
+
+func (c *Cache) loadRegion(name string, r renderdata.Region) (displaylist.Picture, error) {
+	if r.IsSet() {
+		return c.crop(name, r, asset.FreeRect)
+	}
+	packed, err := c.Library.Image(name)
+	return displaylist.PictureOf(packed), err
+}
+
+func (c *Cache) loadFrame(name string, r renderdata.Region, sheet renderdata.SpriteSheet) (displaylist.Picture, error) {
 	if !r.IsSet() {
 		size, err := c.Library.Size(name)
 		if err != nil {

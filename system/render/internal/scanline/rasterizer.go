@@ -6,6 +6,7 @@
 // blended twice, and every back end draws exactly the same pixels.
 //
 // [Rasterizer] is the entry point. It builds a shape's edges, with a stroker for the outline, and a scanner turns those into [Block]s.
+// A circle needs no edges, and has a scanner of its own.
 package scanline
 
 import (
@@ -36,14 +37,16 @@ type Style struct {
 // Rasterizer draws one shape after another, and reuses its memory. The zero value is ready.
 type Rasterizer struct {
 	scanner scanner
+	circles circleScanner
 	path    []spatial.Vec32
 	outline []mgl32.Vec2
+	arc     []spatial.Vec32 // the latest result of quarterCircle
 }
 
 var identity = renderdata.Affine{AX: 1, BY: 1}
 
-// Path emits the pixels of a polygon or, if it is not closed, of a polyline.
-func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style, emit EmitFunc) {
+// Path returns the pixels of a polygon or, if it is not closed, of a polyline. The result is good until the next shape.
+func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style) []Block {
 	r.scanner.reset(s.Screen)
 	sink, path := edgeSink{&r.scanner, s.Plane}, r.transformed(points, s.Transform)
 	if s.Fill && len(path) > 2 {
@@ -66,7 +69,7 @@ func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style, emit EmitF
 			stroker{sink, s.Transform, s.Width / 2}.stroke(r.transformed(points, &identity), closed)
 		}
 	}
-	r.scanner.scanEdges(emit)
+	return r.scanner.scanEdges()
 }
 
 // transformed returns the points after m, without any that repeats the one before. The result is good until the next call.
@@ -81,16 +84,16 @@ func (r *Rasterizer) transformed(points []mgl32.Vec2, m *renderdata.Affine) []sp
 	return path
 }
 
-// Circle emits the pixels of a circle, exactly and with no path. The style must have no Plane, and a
-// Transform that scales evenly. It emits the fill whatever s.Fill says.
-func (r *Rasterizer) Circle(centre spatial.Vec32, radius float32, s *Style, emit EmitFunc) {
+// Circle returns the pixels of a circle, exactly and with no path. The style must have no Plane, and a
+// Transform that scales evenly. The result is good until the next shape.
+func (r *Rasterizer) Circle(centre spatial.Vec32, radius float32, s *Style) []Block {
 	scale, halfWidth := float64(s.Scale), 0.0
 	if s.Stroke {
-		halfWidth = float64(max(float64(s.Width)*scale, 1) / 2)
+		if halfWidth = float64(float64(s.Width) * scale / 2); halfWidth < 0.5 {
+			halfWidth = 0.5
+		}
 	}
-	pixels := float64(float64(radius) * scale)
-	r.scanner.reset(s.Screen)
-	r.scanner.scanDiscs(geom.TransformPoint(s.Transform, centre), max(pixels-halfWidth, 0), pixels+halfWidth, emit)
+	return r.circles.scan(geom.TransformPoint(s.Transform, centre), float64(float64(radius)*scale), halfWidth, s)
 }
 
 // RoundedRect returns a polygon for a rectangle whose corners are quarter circles. The radius
@@ -105,15 +108,30 @@ func (r *Rasterizer) RoundedRect(box spatial.Rect32, radius, pixelsPerUnit float
 	n := steps + 1 // points at each corner
 	outline := slices.Grow(r.outline[:0], 4*n)[:4*n]
 	left, right, bottom, top := box.Min.X+radius, box.Max.X-radius, box.Min.Y+radius, box.Max.Y-radius
-	for i := range n {
-		x, y := float32(0), radius
-		if i < steps {
-			sin, cos := fmath.Sincos(float32(i) * math.Pi / 2 / float32(steps))
-			x, y = float32(cos*radius), float32(sin*radius)
-		}
+	for i, unit := range r.quarterCircle(steps) {
+		x, y := float32(unit.X*radius), float32(unit.Y*radius)
 		outline[i], outline[n+i] = mgl32.Vec2{right + x, top + y}, mgl32.Vec2{left - y, top + x}
 		outline[2*n+i], outline[3*n+i] = mgl32.Vec2{left - x, bottom - y}, mgl32.Vec2{right + y, bottom - x}
 	}
 	r.outline = outline
 	return outline
 }
+
+// quarterCircle returns steps+1 evenly spaced points of the unit circle, which end at (0, 1).
+// It keeps the latest result, since shapes that are drawn together mostly have corners of one size.
+func (r *Rasterizer) quarterCircle(steps int) []spatial.Vec32 {
+	if steps == 0 {
+		return squareCorner
+	}
+	if len(r.arc) != steps+1 {
+		r.arc = r.arc[:0]
+		for i := range steps {
+			sin, cos := fmath.Sincos(float32(i) * math.Pi / 2 / float32(steps))
+			r.arc = append(r.arc, spatial.Vec32{X: cos, Y: sin})
+		}
+		r.arc = append(r.arc, spatial.Vec32{Y: 1})
+	}
+	return r.arc
+}
+
+var squareCorner = []spatial.Vec32{{Y: 1}}

@@ -27,9 +27,9 @@ func TestPathsBecomeBlocksThatDoNotOverlap(t *testing.T) {
 	} {
 		c.style.Screen, c.style.Transform, c.style.Scale = image.Pt(6, 5), &renderdata.Affine{AX: 1, BY: 1}, 1
 		got, blocks := slices.Repeat([]string{"......"}, 5), 0
-		new(scanline.Rasterizer).Path(c.points, true, &c.style, func(b scanline.Block, bottom int32) {
+		for _, b := range new(scanline.Rasterizer).Path(c.points, true, &c.style) {
 			blocks++
-			for y := b.Top; y < bottom; y++ {
+			for y := b.Top; y < b.Bottom; y++ {
 				for x := b.Left; x < b.Right; x++ {
 					if got[y][x] != '.' {
 						t.Errorf("%s: (%d, %d) is drawn twice", name, x, y)
@@ -37,7 +37,7 @@ func TestPathsBecomeBlocksThatDoNotOverlap(t *testing.T) {
 					got[y] = got[y][:x] + string("fs"[b.Region]) + got[y][x+1:]
 				}
 			}
-		})
+		}
 		if !slices.Equal(got, c.want) || blocks != c.blocks {
 			t.Errorf("%s: %d blocks make %q, want %d and %q", name, blocks, got, c.blocks, c.want)
 		}

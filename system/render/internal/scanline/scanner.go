@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/spatial"
 )
 
@@ -18,15 +19,17 @@ const (
 	outside
 )
 
-// Block is a rectangle of pixels: the columns from Left up to Right, in the rows from Top down.
-// Its bottom is known only when it is emitted.
-type Block struct {
-	Left, Right, Top int32
-	Region           Region
+// Span is the columns of a row from Left up to Right, which all show one region.
+type Span struct {
+	Left, Right int32
+	Region      Region
 }
 
-// EmitFunc receives a finished block, and the row after its last.
-type EmitFunc func(b Block, bottom int32)
+// Block is a rectangle of pixels: a span of each of the rows from Top up to Bottom.
+type Block struct {
+	Span
+	Top, Bottom int32
+}
 
 // scanner is a scanline polygon filler with an active edge list. It merges equal spans of
 // consecutive rows into one block. It scans one shape after another, each starting with reset.
@@ -35,23 +38,35 @@ type scanner struct {
 	invalid       bool // an edge is not finite, so the shape is not drawn
 
 	edges      []edge
-	order      []int64  // for each edge, its first row << 32 | its index, so that sorting puts them from top to bottom
-	active     []int32  // the indexes of the edges that cross the current row
-	crossings  []uint32 // for each active edge, the column where it crosses << 2 | its tag
-	open, next []Block  // the blocks that reach the row above, and the current row, from left to right
+	order      []int64    // for each edge, its first row << 32 | its index, so that sorting puts them from top to bottom
+	active     []crossing // the edges that cross the current row, from left to right
+	open, next []Block    // the blocks that reach the row above, and the current row, from left to right; Bottom is not set
+	blocks     []Block    // those that have ended
 }
 
 // edge is a line segment that goes down from (x, y).
 type edge struct {
 	x, y, slope float64 // the slope is dx/dy
-	end         int32   // the row after its last
-	tag         uint32  // its Region << 1, plus 1 if the path runs upwards along it
+	edgeRows
 }
+
+// edgeRows is nested in an edge so that neither has more than four fields, which lets the compiler build one in registers.
+type edgeRows struct {
+	end int32  // the row after its last
+	tag uint32 // its Region << 1, plus 1 if the path runs upwards along it
+}
+
+// crossing is where an edge crosses a row: the column << 34 | the edge's tag << 32 | the edge's index.
+type crossing uint64
+
+func (c crossing) column() int32 { return int32(c >> 34) }
+func (c crossing) tag() uint32   { return uint32(c>>32) & 3 }
+func (c crossing) edge() uint32  { return uint32(c) }
 
 // reset forgets the edges, and sets the size of the screen.
 func (s *scanner) reset(screen image.Point) {
 	s.width, s.height, s.invalid = int32(screen.X), int32(screen.Y), false
-	s.edges, s.order, s.active, s.open = s.edges[:0], s.order[:0], s.active[:0], s.open[:0]
+	s.edges, s.order, s.active, s.open, s.blocks = s.edges[:0], s.order[:0], s.active[:0], s.open[:0], s.blocks[:0]
 }
 
 // PixelAfter returns the first pixel of a row or a column whose centre is at or after x, clamped to the range from 0 to pixels.
@@ -78,100 +93,109 @@ func (s *scanner) addEdge(from, to spatial.Vec32, region Region) {
 	}
 	if first, end := PixelAfter(y, s.height), PixelAfter(float64(to.Y), s.height); first < end {
 		s.order = append(s.order, int64(first)<<32|int64(len(s.edges)))
-		s.edges = append(s.edges, edge{x, y, dx / dy, end, tag})
+		s.edges = append(s.edges, edge{x, y, dx / dy, edgeRows{end, tag}})
 	}
 }
 
-// scanEdges emits the blocks that the edges enclose. It skips the rows that must be the same as the one above.
-func (s *scanner) scanEdges(emit EmitFunc) {
+// scanEdges returns the blocks that the edges enclose. It skips the rows that must be the same as the one above.
+func (s *scanner) scanEdges() []Block {
 	if s.invalid {
-		return
+		return nil
 	}
 	slices.Sort(s.order)
 	waiting := s.order
 	for y := int32(0); len(waiting) > 0 || len(s.open) > 0 || len(s.active) > 0; {
 		for ; len(waiting) > 0 && int32(waiting[0]>>32) == y; waiting = waiting[1:] {
-			s.active = append(s.active, int32(waiting[0]))
+			s.active = append(s.active, crossing(uint32(waiting[0])))
 		}
 		until := s.findCrossings(y)
-		s.extendBlocks(y, emit)
+		s.findSpans(y)
+		s.extendBlocks(y)
 		if y = until; len(waiting) > 0 {
 			y = min(y, int32(waiting[0]>>32))
 		}
 	}
+	return s.blocks
 }
 
-// scanDiscs emits the blocks of two concentric discs. The inner one is the fill, and the ring around it is the stroke.
-func (s *scanner) scanDiscs(centre spatial.Vec32, inner, outer float64, emit EmitFunc) {
-	x, y := float64(centre.X), float64(centre.Y)
-	row, end := PixelAfter(y-outer, s.height), PixelAfter(y+outer, s.height)
-	for ; row < end; row++ {
-		rise := float64(row) + 0.5 - y
-		chord := func(radius float64) (left, right uint32) {
-			half := math.Sqrt(max((radius-rise)*(radius+rise), 0))
-			return uint32(PixelAfter(x-half, s.width)) << 2, uint32(PixelAfter(x+half, s.width)) << 2
-		}
-		a, d := chord(outer)
-		b, c := chord(inner)
-		const fill, stroke, up = 2 * uint32(Fill), 2 * uint32(Stroke), 1
-		s.crossings = append(s.crossings[:0], a|stroke, b|stroke|up, b|fill, c|fill|up, c|stroke, d|stroke|up)
-		s.extendBlocks(row, emit)
-	}
-	s.crossings = s.crossings[:0]
-	s.extendBlocks(row, emit) // an empty row closes the open blocks
-}
+// maxInsertionSort is the most crossings that findCrossings sorts by insertion, which for a tangled path takes quadratic time.
+const maxInsertionSort = 64
 
-// findCrossings finds where the active edges cross a row, and returns the next row in which that may differ.
+// findCrossings moves the active edges on to a row, and returns the next row in which the crossings may differ.
+// The edges are mostly in order from the row above, so an insertion sort has little to do.
 func (s *scanner) findCrossings(y int32) (until int32) {
-	active, crossings, centre := s.active[:0], s.crossings[:0], float64(y)+0.5
+	active, centre, n := s.active, float64(y)+0.5, 0
 	until = s.height
-	for _, i := range s.active {
-		e := &s.edges[i]
+	for _, c := range active {
+		e := &s.edges[c.edge()]
 		if e.end <= y {
 			continue
 		}
 		if until = min(until, e.end); e.slope != 0 {
 			until = y + 1
 		}
-		active = append(active, i)
-		crossings = append(crossings, uint32(PixelAfter(e.x+float64(e.slope*(centre-e.y)), s.width))<<2|e.tag)
+		column := PixelAfter(e.x+float64(e.slope*(centre-e.y)), s.width)
+		active[n] = crossing(column)<<34 | crossing(e.tag)<<32 | crossing(c.edge())
+		n++
 	}
-	slices.Sort(crossings)
-	s.active, s.crossings = active, crossings
+	active = active[:n]
+	s.active = active
+	if n > maxInsertionSort {
+		slices.Sort(active)
+		return until
+	}
+	for i := 1; i < len(active); i++ {
+		for j := i; j > 0 && active[j] < active[j-1]; j-- {
+			active[j], active[j-1] = active[j-1], active[j]
+		}
+	}
 	return until
 }
 
-// extendBlocks turns a row's crossings into spans. A span that equals an open block of the row above extends that
-// block, and any other starts a new one. The open blocks that are not extended are emitted.
-func (s *scanner) extendBlocks(y int32, emit EmitFunc) {
-	above, next := s.open, s.next[:0]
-	var winding [outside]int32 // by region
-	span := Block{Region: outside}
-	for i, c := range s.crossings {
-		winding[c>>1&1] += 1 - 2*int32(c&1)
-		x, region := int32(c>>2), outside
-		if winding[Stroke] != 0 {
-			region = Stroke
-		} else if winding[Fill] != 0 {
+// findSpans turns the crossings of a row into spans, and puts each in s.next as a block that starts in that row.
+func (s *scanner) findSpans(y int32) {
+	active := s.active
+	next, n := grow.Resized(s.next, len(active)), 0
+	var fill, stroke, left int32 // the winding numbers, and where the current span starts
+	current := outside
+	for i, c := range active {
+		turn, isStroke := 1-2*int32(c.tag()&1), int32(c.tag()>>1)
+		fill, stroke = fill+turn*(1-isStroke), stroke+turn*isStroke
+		region := outside
+		if fill != 0 {
 			region = Fill
 		}
-		if region == span.Region || i+1 < len(s.crossings) && int32(s.crossings[i+1]>>2) == x {
+		if stroke != 0 {
+			region = Stroke
+		}
+		if region == current || i+1 < len(active) && active[i+1].column() == c.column() {
 			continue
 		}
-		if span.Right = x; span.Region != outside {
-			for ; len(above) > 0 && above[0].Left <= span.Left; above = above[1:] {
-				if b := above[0]; b.Left == span.Left && b.Right == x && b.Region == span.Region {
-					span.Top = b.Top
-				} else {
-					emit(b, y)
-				}
-			}
-			next = append(next, span)
+		next[n] = Block{Span: Span{left, c.column(), current}, Top: y}
+		if current != outside {
+			n++
 		}
-		span = Block{Left: x, Top: y, Region: region}
+		left, current = c.column(), region
 	}
-	for _, b := range above {
-		emit(b, y)
+	s.next = next[:n]
+}
+
+// extendBlocks merges a row's spans into the open blocks. A span that equals an open block of
+// the row above extends that block, and any other starts a new one. The open blocks that are not extended end.
+func (s *scanner) extendBlocks(y int32) {
+	next, n := s.next, len(s.blocks)
+	blocks := slices.Grow(s.blocks, len(s.open))[:n+len(s.open)]
+	at := 0
+	for _, above := range s.open {
+		for at < len(next) && next[at].Left < above.Left {
+			at++
+		}
+		if at < len(next) && next[at].Span == above.Span {
+			next[at].Top = above.Top
+		} else {
+			blocks[n] = Block{above.Span, above.Top, y}
+			n++
+		}
 	}
-	s.open, s.next = next, s.open
+	s.blocks, s.open, s.next = blocks[:n], next, s.open
 }

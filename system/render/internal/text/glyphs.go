@@ -81,7 +81,9 @@ func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 	if d.upright {
 		start = spatial.Vec32{X: roundHalfUp(start.X), Y: roundHalfUp(start.Y)}
 	}
-	for _, letter := range b.Layout.Letters[line.From:line.To] {
+	letters, m := b.Layout.Letters[line.From:line.To], &d.texelToScreen
+	out := displaylist.NewQuadWriter(d.Out, d.Filter)
+	for _, letter := range letters {
 		origin, subpixel := start.Add(geom.TransformVector(&d.ToScreen, spatial.Vec32{X: letter.X * b.Em})), float32(0)
 		if !d.cullBox.ContainsPoint(origin) {
 			continue
@@ -93,17 +95,22 @@ func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 		}
 		g, err := d.Library.Glyph(b.Layout.Font, letter.Letter, d.glyphSize, fixed.Int26_6(subpixel*64))
 		if err != nil {
+			out.Flush()
 			return err
 		}
 		if g.Page == nil { // it is blank
 			continue
 		}
-		corner := origin.Add(geom.TransformVector(&d.texelToScreen, spatial.Vec32{X: float32(g.Offset.X), Y: float32(g.Offset.Y)}))
-		across := geom.TransformVector(&d.texelToScreen, spatial.Vec32{X: float32(g.Rect.Dx())})
-		down := geom.TransformVector(&d.texelToScreen, spatial.Vec32{Y: float32(g.Rect.Dy())})
-		pic, place := displaylist.PictureOf(g.Picture), renderdata.Affine{AX: across.X, AY: across.Y, BX: down.X, BY: down.Y, X: corner.X, Y: corner.Y}
-		d.Out.AddQuad(pic.Texture, d.Filter, displaylist.QuadOf(pic, place, b.Color))
+		out.Prepare(g.Page)
+		q, r := out.Next(), &g.Rect
+		x, y := renderdata.ApplyLinear(m, float32(g.Offset.X), float32(g.Offset.Y))
+		q.X, q.Y = origin.X+x, origin.Y+y
+		q.AX, q.AY = renderdata.ApplyLinear(m, float32(r.Dx()), 0)
+		q.BX, q.BY = renderdata.ApplyLinear(m, 0, float32(r.Dy()))
+		q.U0, q.V0, q.U1, q.V1 = uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)
+		q.Color = b.Color
 	}
+	out.Flush()
 	return nil
 }
 

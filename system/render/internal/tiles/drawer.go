@@ -85,32 +85,58 @@ func (d *Drawer) Prepare(m *renderdata.Tilemap, images *imagecache.Cache) (reach
 
 // Draw adds a quad for each tile in view. If a tile's picture cannot be found, as for a tile number that
 // is in no tileset, Draw leaves that tile out, draws the others, and returns the first such error.
-func (d *Drawer) Draw(m *renderdata.Tilemap, p *Params) (err error) {
+func (d *Drawer) Draw(m *renderdata.Tilemap, p *Params) error {
 	if d.resolved == nil {
 		d.resolved = new([1024]resolvedTile)
 	}
 	d.calls++
-	lattice, screen := renderdata.LatticeOf(m), newSubpixelTransform(p.ToScreen, p.View)
-	d.walker.walk(m, p.View, func(x, y int32, c renderdata.Cell) {
-		t := &d.resolved[(c^c>>22)%renderdata.Cell(len(d.resolved))] // the shift folds the flip bits, which are the highest, into the index
-		if t.cell != c || t.call != d.calls {
-			*t = resolvedTile{cell: c, call: d.calls}
-			err = cmp.Or(err, t.resolve(m, p))
+	pass := drawPass{
+		m: m, p: *p, resolved: d.resolved, call: d.calls, out: displaylist.NewQuadWriter(p.Out, p.Filter),
+		lattice: renderdata.LatticeOf(m), screen: newSubpixelTransform(p.ToScreen, p.View),
+	}
+	d.walker.walk(m, p.View, pass.drawCells)
+	pass.out.Flush()
+	return pass.err
+}
+
+// drawPass is one call of [Drawer.Draw].
+type drawPass struct {
+	m        *renderdata.Tilemap
+	p        Params
+	resolved *[1024]resolvedTile
+	call     uint32
+	lattice  renderdata.Lattice // the geometry of the map's grid
+	screen   subpixelTransform
+	out      displaylist.QuadWriter
+	err      error // the first
+}
+
+// drawCells is a [visitFunc].
+func (d *drawPass) drawCells(x, y int32, cells []renderdata.Cell) {
+	screen := &d.screen
+	for i, c := range cells {
+		if c == 0 {
+			continue
 		}
-		// The lattice is the geometry of the map's grid. Corner gives the top left of the cell's box with Y down, so with
-		// Y up the box's bottom is at -top-lattice.Height. The second line makes (left, top) the corner of
-		// the quad that shows the picture's top left, with Y up, measured from the origin that toScreen expects.
-		left, top := lattice.Corner(x, y)
-		left, top = left-screen.originX+float64(t.quadInCell.X), float64(t.quadInCell.Y)-top-lattice.Height-screen.originY
+		t := &d.resolved[(c^c>>22)%renderdata.Cell(len(d.resolved))] // the shift folds the flip bits, which are the highest, into the index
+		if t.cell != c || t.call != d.call {
+			*t = resolvedTile{cell: c, call: d.call}
+			d.err = cmp.Or(d.err, t.resolve(d.m, &d.p))
+		}
+		d.out.Prepare(t.picture.Texture) // nil if the tile has no picture, which drops the quad
+		q := d.out.Next()
+		displaylist.SetPicture(q, &t.picture, d.p.Tint)
+
+		// Corner gives the top left of the cell's box with Y down, so with Y up the box's bottom is at
+		// -top-lattice.Height. The second line makes (left, top) the corner of the quad that
+		// shows the picture's top left, with Y up, measured from the origin that toScreen expects.
+		left, top := d.lattice.Corner(x+int32(i), y)
+		left, top = left-screen.originX+float64(t.quadInCell.X), float64(t.quadInCell.Y)-top-d.lattice.Height-screen.originY
 		x0, y0 := screen.toScreen(left, top)
 		x1, y1 := screen.toScreen(left+float64(t.quadInCell.AX), top+float64(t.quadInCell.AY))
 		x2, y2 := screen.toScreen(left+float64(t.quadInCell.BX), top+float64(t.quadInCell.BY))
-		pic, q := &t.picture, p.Out.NextQuad()
 		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = x0, y0, x1-x0, y1-y0, x2-x0, y2-y0
-		q.U0, q.V0, q.U1, q.V1, q.Color = pic.U0, pic.V0, pic.U1, pic.V1, p.Tint
-		p.Out.CommitQuad(pic.Texture, p.Filter) // drops the quad if the tile has no picture, and so a nil Texture
-	})
-	return err
+	}
 }
 
 // resolve sets t.picture and t.quadInCell for t.cell. For an animated tile it takes the frame that shows at p.Seconds.
@@ -141,7 +167,7 @@ func tilePicture(images *imagecache.Cache, m *renderdata.Tilemap, set *renderdat
 	}
 	g := set.Grid
 	g.Width, g.Height = cmp.Or(g.Width, fmath.ToInt[int32](m.CellSize[0])), cmp.Or(g.Height, fmath.ToInt[int32](m.CellSize[1]))
-	return images.Frame(set.Image, renderdata.Region{}, renderdata.SpriteSheet{Grid: g, Frame: int(id)})
+	return images.Frame(set.Image, renderdata.Region{}, &renderdata.SpriteSheet{Grid: g, Frame: int(id)})
 }
 
 // frameAt returns the ID of the tile that an animated tile shows at a time. The frames loop, and there must be at least one.

@@ -12,8 +12,9 @@ import (
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
-// visitFunc is called with the column, the row and the contents of a cell that holds a tile.
-type visitFunc func(x, y int32, c renderdata.Cell)
+// visitFunc is called with neighbouring cells of a row, of which the first is in column x. Some may be empty.
+// Passing many at once keeps calls out of the loop over cells.
+type visitFunc func(x, y int32, cells []renderdata.Cell)
 
 // walker visits the cells of a map in drawing order, and reuses its memory. The zero value is ready.
 type walker struct {
@@ -23,7 +24,7 @@ type walker struct {
 
 type placedCell struct {
 	x, y int32
-	cell renderdata.Cell
+	cell [1]renderdata.Cell
 }
 
 // cellRange is a rectangle of cells, with its edges included. Rows count downwards.
@@ -38,9 +39,15 @@ func (w *walker) walk(m *renderdata.Tilemap, view spatial.Rect32, visit visitFun
 		return
 	}
 	w.cells = w.cells[:0]
-	visitRows(m, r, func(x, y int32, c renderdata.Cell) {
-		if left, top := l.Corner(x, y); view.ContainsPoint(spatial.Vec32{X: float32(left), Y: float32(-top - l.Height)}) {
-			w.cells = append(w.cells, placedCell{x, y, c})
+	visitRows(m, r, func(x, y int32, cells []renderdata.Cell) {
+		for i, c := range cells {
+			if c == 0 {
+				continue
+			}
+			x := x + int32(i)
+			if left, top := l.Corner(x, y); view.ContainsPoint(spatial.Vec32{X: float32(left), Y: float32(-top - l.Height)}) {
+				w.cells = append(w.cells, placedCell{x, y, [1]renderdata.Cell{c}})
+			}
 		}
 	})
 	// The sort is stable. In these layouts the cells of one screen row have been met in the opposite order to their drawing.
@@ -54,7 +61,7 @@ func (w *walker) walk(m *renderdata.Tilemap, view spatial.Rect32, visit visitFun
 	grow.To(&w.radixSpare, len(w.radixKeys))
 	for _, key := range radix.Sort(w.radixKeys, w.radixSpare, 32) {
 		c := &w.cells[uint32(key)]
-		visit(c.x, c.y, c.cell)
+		visit(c.x, c.y, c.cell[:])
 	}
 }
 
@@ -100,10 +107,8 @@ func visitRows(m *renderdata.Tilemap, r cellRange, visit visitFunc) {
 		for y := max(r.top, chunkY<<bits); y <= min(r.bottom, chunkY<<bits+last); y++ {
 			for j := first; j < end; j++ {
 				chunk := &m.Chunks[j]
-				for x := max(r.left, chunk.X<<bits); x <= min(r.right, chunk.X<<bits+last); x++ {
-					if c := chunk.Cells[renderdata.IndexInChunk(x, y)]; c != 0 {
-						visit(x, y, c)
-					}
+				if left, right := max(r.left, chunk.X<<bits), min(r.right, chunk.X<<bits+last); left <= right {
+					visit(left, y, chunk.Cells[renderdata.IndexInChunk(left, y):][:right-left+1])
 				}
 			}
 		}
@@ -126,9 +131,13 @@ func visitRepeats(m *renderdata.Tilemap, r cellRange, visit visitFunc) {
 	}
 	left, right := clamp(m.Layout.RepeatX, r.left, r.right)
 	top, bottom := clamp(m.Layout.RepeatY, r.top, r.bottom)
-	for y, c := top, m.At(0, 0); y <= bottom && c != 0; y++ {
+	if m.At(0, 0) == 0 {
+		return
+	}
+	origin, _ := renderdata.FindChunk(m.Chunks, 0, 0)
+	for y := top; y <= bottom; y++ {
 		for x := left; x <= right; x++ {
-			visit(x, y, c)
+			visit(x, y, m.Chunks[origin].Cells[:1])
 		}
 	}
 }

@@ -21,7 +21,8 @@ func TestCellsInViewAreVisitedFromBackToFront(t *testing.T) {
 		m.SetRows(-1, -1, 2, []renderdata.Cell{1, 2, 3, 4}) // one in each of four chunks
 		m.Set(500, 0, 5)                                    // out of view
 		var got []renderdata.Cell
-		new(walker).walk(m, spatial.Rect32{}.Grow(100), func(_, _ int32, c renderdata.Cell) { got = append(got, c) })
+		new(walker).walk(m, spatial.Rect32{}.Grow(100), func(_, _ int32, cells []renderdata.Cell) { got = append(got, cells...) })
+		got = slices.DeleteFunc(got, func(c renderdata.Cell) bool { return c == 0 })
 		if !slices.Equal(got, want) {
 			t.Errorf("%+v: got %v, want %v", layout, got, want)
 		}
