@@ -56,10 +56,11 @@ type bodySystem struct {
 	pass         uint64 // counts the passes; unlike a tick's number, it never repeats after a restore
 
 	states     []moveState // by the collider's slot
-	fast       fastMoves   // the colliders that moved far enough to need sweeping against the bodies
-	anyShifted bool        // some body has been shifted in this pass
-	movers     []*mover    // a stack with one for each move in progress, since a move may set off others
-	depth      int         // how many of the movers are in use
+	free       *freeMover
+	fast       fastMoves // the colliders that moved far enough to need sweeping against the bodies
+	anyShifted bool      // some body has been shifted in this pass
+	movers     []*mover  // a stack with one for each move in progress, since a move may set off others
+	depth      int       // how many of the movers are in use
 	events     []touchEvent
 }
 
@@ -96,6 +97,7 @@ func newBodySystem(sync *colliderSync, paths *pathTracker, history *poseHistory,
 		velocity: entity.Of[motion.Velocity](w), gravity: entity.Of[motion.Gravity](w),
 		running: once.ListOf[*bodySystem](c), claims: claim.Of(c), fast: fastMoves{paths: map[entity.ID]character.Paths{}},
 	}
+	b.free = newFreeMover(b)
 	isBody := b.cache.Has
 	system.On(c, func(e system.Began) {
 		b.beganTick = e.Tick
@@ -149,24 +151,40 @@ func (b *bodySystem) moveAll(e system.Computation) {
 	// If this system was enabled in the middle of the tick, the scenes that began the tick have claimed the bodies that it shares.
 	late := b.beganTick != e.Tick
 	move := func(id entity.ID) {
-		if !late || !slices.ContainsFunc(b.running.At(e.Tick), func(other *bodySystem) bool { return other.cache.Has(id) }) {
+		if !late || !b.isInOtherScene(id, e.Tick) {
 			b.move(id, e)
 		}
 	}
+	b.free.begin(e.Delta, func(id entity.ID) bool {
+		return !late && !b.isInOtherScene(id, e.Tick) && !b.claims.MovedByMotion(e.Tick, id)
+	})
+	defer b.free.end()
+	batches := b.free.batches[:b.free.used]
 	// Bodies with attached solids (solid descendants) go first, so that the others meet those solids where they end up.
-	for id := range b.cache.IDs() {
-		if b.hasAttachedSolid(id) {
-			move(id)
+	for i := range batches {
+		for _, id := range batches[i].ID {
+			if b.hasAttachedSolid(id) {
+				move(id)
+			}
 		}
 	}
-	for id := range b.cache.IDs() {
-		move(id)
+	for i := range batches {
+		for row, id := range batches[i].ID {
+			if !b.free.tryMove(&batches[i], row) {
+				move(id)
+			}
+		}
 	}
 	if b.anyShifted {
 		for id := range b.cache.IDs() {
 			b.settleRider(id, e)
 		}
 	}
+}
+
+// isInOtherScene reports whether another scene that began the tick has a body.
+func (b *bodySystem) isInOtherScene(id entity.ID, tick uint64) bool {
+	return slices.ContainsFunc(b.running.At(tick), func(other *bodySystem) bool { return other != b && other.cache.Has(id) })
 }
 
 // sharesBodiesWith tests one body of each batch, since the entities of a batch are all in the same scenes.

@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
 )
@@ -95,7 +96,7 @@ type HitCeiling Landed
 // check validates all that a move reads: the body's fields, its velocity and its shape.
 func (b *Body) check(v *motion.Velocity, shape *Shape) error {
 	for i := range shape.partCount() {
-		if part := shape.primitive(i); len(part.Points) == 2 && part.Radius == 0 {
+		if part := shape.primitive(i); isBareSegment(&part) {
 			return fmt.Errorf("%w: a body's segment needs a radius, or it would slip through seams", ErrShape)
 		}
 	}
@@ -103,6 +104,10 @@ func (b *Body) check(v *motion.Velocity, shape *Shape) error {
 		return fmt.Errorf("%w: the body's velocity %v must be finite and within %g", ErrRange, *v, MaxCoordinate)
 	}
 	return b.Validate()
+}
+
+func isBareSegment(part *narrowphase.Primitive) bool {
+	return len(part.Points) == 2 && part.Radius == 0
 }
 
 // Validate returns the [ErrRange] with which the body's own fields would fail a game, or nil.

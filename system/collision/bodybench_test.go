@@ -75,7 +75,9 @@ func randomHeading(r *rand.Rand) vec {
 
 func (d dungeon) level(t tester, steer system.System) *level {
 	l, r := newLevel(t), rand.New(rand.NewPCG(3, 4))
-	l.spawn(pose{}, tiles(d.rows...))
+	floor := tiles(d.rows...)
+	floor.Tilesets[0].Tiles = floor.Tilesets[0].Tiles[:1] // the walls are the only tiles that collide
+	l.spawn(pose{}, floor)
 	for _, p := range d.walkers {
 		l.spawn(pose{Position: p}, solid(collision.Circle(5)), collision.Body{TopDown: true}, motion.Velocity{Linear: randomHeading(r)})
 	}

@@ -72,19 +72,25 @@ func (w *bodyWorld) FindSolids(to *character.SolidList, sweep spatial.Sweep, acc
 		return !other.Sensor && w.canCollideWith(other) && accept(other.ID)
 	}
 	for _, scene := range w.scenes {
-		scene.collectParts(to, sweep, stopsBody)
+		scene.collectParts(to, w.id, sweep, stopsBody)
 	}
 }
 
-// collectParts adds to a list the convex parts that a sweep may touch, of the scene's colliders for which accept returns true.
-func (b *bodySystem) collectParts(to *character.SolidList, sweep spatial.Sweep, accept func(*broadphase.Collider) bool) {
-	b.colliders.search(sweep, 1, accept, func(part convexPart) float64 {
-		solid := character.Solid{Hull: *part.hull, ID: part.owner.ID, Part: part.index}
+// collectParts adds to a list the convex parts that a sweep of a body may touch, of the scene's colliders for which accept returns true.
+func (b *bodySystem) collectParts(to *character.SolidList, body entity.ID, sweep spatial.Sweep, accept func(*broadphase.Collider) bool) {
+	set := b.colliders
+	add := func(part convexPart) float64 {
+		solid := to.Add(part.hull)
+		solid.ID, solid.Part = part.owner.ID, part.index
 		if part.oneWay && !part.owner.Sensor {
 			solid.Top = part.owner.Pose().Y.Unit()
 		}
-		to.Add(&solid)
 		return 1
+	}
+	set.SweepNear(set.Find(body), sweep, func(proxy int32) {
+		if accept(set.OwnerOf(proxy)) {
+			set.searchProxy(&set.hull, proxy, sweep, 1, add)
+		}
 	})
 }
 
@@ -112,9 +118,8 @@ func (w *bodyWorld) fastPathsOf(id entity.ID) character.Paths {
 
 func (w *bodyWorld) AppendPushers(to []entity.ID) []entity.ID {
 	for _, scene := range w.scenes {
-		pushes := scene.fast.pushes
-		for i, _ := slices.BinarySearchFunc(pushes, pushPair{body: w.id}, comparePushes); i < len(pushes) && pushes[i].body == w.id; i++ {
-			to = append(to, pushes[i].solid)
+		for _, push := range scene.fast.pushesOf(w.id) {
+			to = append(to, push.solid)
 		}
 	}
 	return to

@@ -109,7 +109,12 @@ func (s *colliderSet) isClearOfTiles(proxy, tilemap int32) bool {
 		box = c.Pose().VectorBounds(part.Box()).Translate(c.Position())
 	}
 	depth := float64(narrowphase.Epsilon32 * box.MaxAbsCoordinate())
-	return !s.shapes[s.Proxy(tilemap).Slot].occupancy.MayOverlap(&s.OwnerOf(tilemap).Matrix, box, depth)
+	return !s.tilesMayOverlap(tilemap, box, depth)
+}
+
+// tilesMayOverlap is [tilesolids.Occupancy.MayOverlap] for the proxy of a tile map.
+func (s *colliderSet) tilesMayOverlap(tilemap int32, box spatial.Rect64, depth float64) bool {
+	return s.shapes[s.Proxy(tilemap).Slot].occupancy.MayOverlap(&s.OwnerOf(tilemap).Matrix, box, depth)
 }
 
 // isProbe reports whether a, rather than b, is the probe when the two are tested against each other: the shape that is set once

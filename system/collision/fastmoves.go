@@ -28,18 +28,34 @@ func comparePushes(a, b pushPair) int {
 	return cmp.Or(cmp.Compare(a.body, b.body), cmp.Compare(a.solid, b.solid))
 }
 
+// pushesOf returns the pushes of one body.
+func (f *fastMoves) pushesOf(body entity.ID) []pushPair {
+	if len(f.pushes) == 0 { // this much is inlined
+		return nil
+	}
+	return f.searchPushes(body)
+}
+
+func (f *fastMoves) searchPushes(body entity.ID) []pushPair {
+	first, _ := slices.BinarySearchFunc(f.pushes, pushPair{body: body}, comparePushes)
+	end := first
+	for end < len(f.pushes) && f.pushes[end].body == body {
+		end++
+	}
+	return f.pushes[first:end]
+}
+
 // findFastMoves fills b.fast, and notes which solids have moved or been placed (spawned or teleported).
 // It must come before any body moves.
 func (b *bodySystem) findFastMoves() {
 	set, f := b.colliders, &b.fast
 	clear(f.paths)
-	far := spatial.Vec64{X: math.Inf(1), Y: math.Inf(1)}
-	allBodies := spatial.Rect64{Min: far, Max: far.Neg()} // empty, so far
 	f.threshold, f.pushes = math.Inf(1), f.pushes[:0]
+	var previous *broadphase.Collider
 	for batch := range b.cache.Batches() {
 		for _, id := range batch.ID {
-			if c := set.Find(id); c != nil && !c.Empty {
-				f.threshold, allBodies = min(f.threshold, set.SafeStep(c)), allBodies.Union(set.Bounds(c))
+			if c := set.Find(id); c != nil && !c.Empty && (previous == nil || !c.HasSafeStepOf(previous)) {
+				f.threshold, previous = min(f.threshold, set.SafeStep(c)), c
 			}
 		}
 	}
@@ -53,6 +69,10 @@ func (b *bodySystem) findFastMoves() {
 			f.paths[c.ID] = character.Paths{Simulated: f.paths[c.ID].Simulated, Total: total}
 		}
 	}, func(c *broadphase.Collider) { b.stateOf(c.ID).placed = true })
+	if len(f.paths) == 0 {
+		return
+	}
+	allBodies := b.boundsOfBodies()
 	for id, paths := range f.paths { // the sort below hides the map's order
 		b.findPushes(set.Find(id), paths.Total, allBodies)
 		if paths.Simulated != paths.Total {
@@ -61,6 +81,21 @@ func (b *bodySystem) findFastMoves() {
 	}
 	slices.SortFunc(f.pushes, comparePushes)
 	f.pushes = slices.Compact(f.pushes)
+}
+
+func (b *bodySystem) boundsOfBodies() spatial.Rect64 {
+	far := spatial.Vec64{X: math.Inf(1), Y: math.Inf(1)}
+	bounds := spatial.Rect64{Min: far, Max: far.Neg()} // empty, so far
+	for batch := range b.cache.Batches() {
+		for _, id := range batch.ID {
+			if c := b.colliders.Find(id); c != nil && !c.Empty {
+				if own := b.colliders.Bounds(c); !bounds.Contains(own) {
+					bounds = bounds.Union(own)
+				}
+			}
+		}
+	}
+	return bounds
 }
 
 // findPushes lists the bodies along a collider's path, if the collider is solid and comes within the bounds of all the bodies.

@@ -121,7 +121,7 @@ func (h *poseHistory) update(moved func(c *broadphase.Collider, from narrowphase
 			case last == nil && (c == nil || c.Sensor): // it has no entry, and needs none
 			case last == nil || c == nil || last.ID != c.ID: // the collider is new or gone, or another entity has taken its index
 				h.replaced = append(h.replaced, index)
-			case last.Pose != c.Matrix:
+			case !equalMatrices(&last.Pose, &c.Matrix):
 				if last.Pose != (mgl32.Mat2x3{}) {
 					moved(c, narrowphase.PoseOf(&last.Pose))
 				} else {
@@ -156,7 +156,8 @@ func (h *poseHistory) record(c *broadphase.Collider) *lastPose {
 	if last.ID != c.ID {
 		*last = lastPose{ID: c.ID}
 	}
-	last.Pose = c.Matrix
+	to, from := &last.Pose, &c.Matrix // element by element, since the position has often just been written so
+	to[0], to[1], to[2], to[3], to[4], to[5] = from[0], from[1], from[2], from[3], from[4], from[5]
 	return last
 }
 

@@ -113,7 +113,7 @@ func (m *mover) crossSensors() {
 	for _, scene := range m.scenes {
 		tracker := scene.contacts
 		findSensors := func(to *character.SolidList, sweep spatial.Sweep, maxMove float64) {
-			scene.collectParts(to, sweep, func(other *broadphase.Collider) bool {
+			scene.collectParts(to, m.id, sweep, func(other *broadphase.Collider) bool {
 				if !other.Sensor || !m.canCollideWith(other) {
 					return false
 				}

@@ -30,3 +30,8 @@ func parentSpace(global narrowphase.Pose, local transform.Transform2d) narrowpha
 	own := matrixOfLocal(local)
 	return global.Mul(narrowphase.PoseOf(&own).Inverse())
 }
+
+// equalMatrices is ==, which the compiler would turn into a call.
+func equalMatrices(a, b *mgl32.Mat2x3) bool {
+	return a[4] == b[4] && a[5] == b[5] && a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3]
+}

@@ -28,6 +28,7 @@ type Grid struct {
 	scanned    int     // dirty items that searches have looked at since the dynamic table was built
 	found      []int32 // scratch: the items that one search of a level gave
 	pairs      pairBuffer
+	ahead      lookahead
 }
 
 // location says where an item's current box is listed. An entry for the item anywhere else is stale.
@@ -104,7 +105,7 @@ func (g *Grid) Commit(b *Batch) {
 // Clear removes every item and every reservation, and keeps the memory.
 func (g *Grid) Clear() {
 	g.items, g.edits, g.staticDebt, g.scanned = g.items[:0], Batch{dirty: g.edits.dirty[:0]}, 0, 0
-	g.groups = groups{others: g.groups.others[:0]}
+	g.groups, g.ahead.valid = groups{others: g.groups.others[:0]}, false
 	g.static.clear()
 	g.dynamic.clear()
 }

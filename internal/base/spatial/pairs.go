@@ -15,9 +15,16 @@ type Pair struct{ A, B int32 }
 // The pairs come in chunks, so that a pile of boxes on one spot takes bounded memory.
 // A visit must not use the grid, and returns false to end the search.
 func (g *Grid) Pairs(visit func([]Pair) (more bool)) {
+	if !g.reusePairs(visit) {
+		g.findPairs(visit)
+	}
+	g.epoch++
+}
+
+// findPairs rebuilds the dynamic table, and visits the pairs of its items. Those include all that have been set in this epoch.
+func (g *Grid) findPairs(visit func([]Pair) (more bool)) {
 	g.migrateStill(g.drainDirtyList())
 	g.dynamic.build(&g.groups, inDynamic)
-	g.epoch++
 	g.pairs.stopped = false
 	for i := range g.dynamic.levels {
 		l := &g.dynamic.levels[i]

@@ -90,6 +90,7 @@ func (g *Grid) SortBulkEdits() {
 
 // rebuild empties the dirty list into the tables.
 func (g *Grid) rebuild() {
+	g.ahead.valid = false // the dirty list is how Pairs would know what that lacks
 	g.drainDirtyList()
 	if g.QueryOnly {
 		g.epoch++

@@ -23,6 +23,12 @@ func (x *Index) Move(c *Collider, global *transform.GlobalTransform) (inRange bo
 	return x.move(&x.own, c, global)
 }
 
+// Translate is Move for a change of position alone.
+func (x *Index) Translate(c *Collider, to spatial.Vec32) (inRange bool) {
+	c.Matrix[4], c.Matrix[5] = to.X, to.Y
+	return x.place(&x.own, c)
+}
+
 // UpdateBounds enters a collider in the grid, after it has been given its Filter and its proxies.
 func (x *Index) UpdateBounds(c *Collider) (inRange bool) {
 	for p := range x.ProxiesOf(c) {
@@ -123,6 +129,12 @@ func (x *Index) place(e *edits, c *Collider) (inRange bool) {
 		return false
 	}
 	margin := float32(reach * narrowphase.Epsilon32) // for the rounding of the sums below
+	if x.reaches.active {
+		for i := c.firstProxy; i != noProxy && !c.Empty; i = x.proxies[i].next {
+			x.setBoxAmongReaches(i, x.relativeBounds(c, i).Translate(to).Grow(margin))
+		}
+		return true
+	}
 	if c.hasSoleBounds() {
 		x.grid.SetInBatch(e.grid, c.firstProxy, c.soleBounds.Translate(to).Grow(margin))
 		return true

@@ -43,6 +43,15 @@ type Collider struct {
 
 func (c *Collider) hasSoleBounds() bool { return c.soleBounds.Min.X != c.soleBounds.Max.X }
 
+// PartSize returns the longer side of the AABB of a collider that has one part. It is 0 for any other.
+func (c *Collider) PartSize() float64 {
+	size := c.soleBounds.Size()
+	if size.X > size.Y {
+		return float64(size.X)
+	}
+	return float64(size.Y)
+}
+
 // Filter is what decides, apart from geometry, whether and how two colliders interact.
 type Filter struct {
 	Layer, Mask    uint32

@@ -33,7 +33,8 @@ func (w blocks) FindSolids(to *character.SolidList, sweep spatial.Sweep, accept 
 			}
 			pose := narrowphase.Identity()
 			solid.Hull.SetRect(box, &pose)
-			to.Add(&solid)
+			added := to.Add(&solid.Hull)
+			added.ID, added.Part, added.Top = solid.ID, solid.Part, solid.Top
 		}
 	}
 }

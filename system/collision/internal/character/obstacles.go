@@ -89,9 +89,17 @@ func (s *obstacleSet) begin(step spatial.Vec64, skipOneWay bool) {
 	if s.body.hasManyParts() {
 		size = float64(4 * s.body.SafeStep)
 	}
-	// A region covers the step, the slides and the snap to the floor that follow it, but no more than twice the size of the body.
-	s.margin = min(float64(2.5*step.Len()), 2*size) + float64(32*s.body.tolerance)
+	s.margin = SearchMargin(step.Len(), size, s.body.tolerance, s.body.TopDown)
 	s.cached, s.tooDense, s.skipOneWay = false, false, skipOneWay
+}
+
+// SearchMargin returns how far round a body a usual move looks for solids. That covers a step of some length and, in a
+// platformer, the climb up a slope and the snap to the floor. It is never much more than twice the size of the body.
+func SearchMargin(step, size, tolerance float64, topDown bool) float64 {
+	if !topDown {
+		step = float64(2.5 * step)
+	}
+	return -greater(-step, float64(-2*size)) + float64(32*tolerance)
 }
 
 // invalidate must be called when the solids, the filter or the body's hulls have changed.
@@ -181,7 +189,8 @@ func (s *obstacleSet) search(find func(*SolidList, spatial.Sweep), l leg, margin
 				if !keep(o) {
 					s.list = s.list[:len(s.list)-1]
 				} else if end < len(hulls) { // the next call of find will overwrite the solid
-					o.Solid = s.keptSolids.Add(solid)
+					o.Solid = s.keptSolids.Add(&solid.Hull)
+					o.ID, o.Part, o.Top = solid.ID, solid.Part, solid.Top
 				}
 			}
 		}

@@ -30,10 +30,14 @@ func (b *bodyShape) begin(body *Body) {
 // toleranceOf returns the tolerance of a body with a given AABB and position. It is one float32
 // rounding of the largest coordinate, but never a large share of a small body that is far from the origin.
 func toleranceOf(bounds spatial.Rect64, position spatial.Vec64) float64 {
-	reach := greater(greater(-bounds.Min.X, bounds.Max.X), greater(-bounds.Min.Y, bounds.Max.Y))
-	reach = greater(reach, greater(math.Abs(position.X), math.Abs(position.Y)))
+	reach := maxMagnitude(maxMagnitude(maxMagnitude(bounds.Min.X, bounds.Max.X), maxMagnitude(bounds.Min.Y, bounds.Max.Y)), maxMagnitude(position.X, position.Y))
 	size := bounds.Size()
 	return -greater(-float64(narrowphase.Epsilon32*reach), -float64(greater(size.X, size.Y)/16))
+}
+
+// maxMagnitude returns the greater of |a| and |b|. It compares their bits, which needs no branch.
+func maxMagnitude(a, b float64) float64 {
+	return math.Float64frombits(max(math.Float64bits(a)<<1, math.Float64bits(b)<<1) >> 1)
 }
 
 // greater is max for numbers that are not NaN. It is quicker, most of all in WebAssembly, where max is a call.

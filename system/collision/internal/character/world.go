@@ -60,11 +60,11 @@ func (s *Solid) oneWay() bool { return !s.Top.IsZero() }
 // SolidList is the result of a search. It reuses the memory of the hulls that it has held.
 type SolidList []Solid
 
-// Add appends a copy of a solid and of its hull, and returns the copy.
-func (l *SolidList) Add(s *Solid) *Solid {
+// Add appends a solid that has a copy of a hull and is otherwise zero, and returns it.
+func (l *SolidList) Add(hull *narrowphase.Hull) *Solid {
 	added := extend(l)
-	added.Hull.Vertices, added.Hull.Radius = append(added.Hull.Vertices[:0], s.Hull.Vertices...), s.Hull.Radius
-	added.ID, added.Part, added.Top = s.ID, s.Part, s.Top
+	added.Hull.Vertices, added.Hull.Radius = append(added.Hull.Vertices[:0], hull.Vertices...), hull.Radius
+	added.ID, added.Part, added.Top = 0, 0, spatial.Vec64{}
 	return added
 }
 

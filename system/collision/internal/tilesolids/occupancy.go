@@ -14,22 +14,22 @@ import (
 type Occupancy struct {
 	chunks    []renderdata.Chunk
 	rowLength int        // the number of chunks in the first row, from which a chunk's index is guessed
-	kinds     []tileKind // by tile number, up to the last tile that collides or to maxTileKinds
-	beyond    tileKind   // of the tile numbers past the end of kinds
+	kinds     []tileKind // by tile number; the last element stands for all higher numbers
 
 	orthogonal   bool
 	cellSize     spatial.Vec64
 	cellsPerUnit spatial.Vec64
-	margin       float64 // how far a solid may reach outside its cell, by overhang or by rounding, in the map's space
+	rounding     float64 // how far rounding may take a solid outside its cell, in the map's space
+	overhang     float64 // how much farther an overhanging tile may reach
 }
 
-// tileKind is how a tile collides.
+// tileKind is how a tile collides. It is a set of bits, so that the kinds of several cells can be combined. Scenery has none.
 type tileKind uint8
 
 const (
-	scenery   tileKind = iota
-	wholeCell          // its solid is exactly its cell
-	shaped             // it may have solids anywhere in or near its cell
+	wholeCell   tileKind = 1 << iota // its solid is exactly its cell
+	shaped                           // it may have solids anywhere in its cell
+	overhanging                      // and outside it too
 )
 
 const (
@@ -44,8 +44,10 @@ func (o *Occupancy) Load(m *renderdata.Tilemap, overhang *Overhang, bounds spati
 	size := spatial.FromVec2(m.CellSize)
 	*o = Occupancy{
 		chunks: m.Chunks, rowLength: rowLength(m.Chunks, 1), kinds: o.kinds[:0], orthogonal: m.Layout.Kind == renderdata.Orthogonal,
-		cellSize: size, cellsPerUnit: spatial.Vec64{X: 1 / size.X, Y: 1 / size.Y}, margin: overhang.distance + float64(2*roundingMargin(bounds)),
+		cellSize: size, cellsPerUnit: spatial.Vec64{X: 1 / size.X, Y: 1 / size.Y},
+		rounding: float64(2 * roundingMargin(bounds)), overhang: overhang.distance,
 	}
+	var beyond tileKind // of the tiles whose numbers are past maxTileKinds
 	for i := range m.Tilesets {
 		set := &m.Tilesets[i]
 		for j := range set.Tiles {
@@ -53,16 +55,24 @@ func (o *Occupancy) Load(m *renderdata.Tilemap, overhang *Overhang, bounds spati
 			if len(tile.Shapes) > 0 {
 				kind = shaped
 			}
-			switch number := renderdata.FirstTile(set) + tile.ID; {
+			number := renderdata.FirstTile(set) + tile.ID
+			if overhang.includes(renderdata.Cell(number)) {
+				kind |= overhanging
+			}
+			switch {
 			case !Collides(tile):
 			case number >= maxTileKinds:
-				o.beyond = shaped
+				beyond |= kind | shaped
 			default:
 				grow.To(&o.kinds, int(number))
-				o.kinds[number] = max(o.kinds[number], kind) // the numbers of two sets may overlap
+				o.kinds[number] |= kind // the numbers of two sets may overlap
 			}
 		}
 	}
+	if beyond != 0 {
+		grow.To(&o.kinds, maxTileKinds-1)
+	}
+	o.kinds = append(o.kinds, beyond)
 }
 
 // MayOverlap reports false only if no solid of the map overlaps a box in the world by more than rounding, so a box that rests
@@ -77,20 +87,17 @@ func (o *Occupancy) MayOverlap(matrix *mgl32.Mat2x3, box spatial.Rect64, depth f
 	if scale.X != 1 || scale.Y != 1 {
 		low, high = spatial.Vec64{X: low.X / scale.X, Y: low.Y / scale.Y}, spatial.Vec64{X: high.X / scale.X, Y: high.Y / scale.Y}
 	}
-	left, right := renderdata.Floor32((low.X-o.margin)*o.cellsPerUnit.X), renderdata.Floor32((high.X+o.margin)*o.cellsPerUnit.X)
-	top, bottom := renderdata.Floor32(-(high.Y+o.margin)*o.cellsPerUnit.Y), renderdata.Floor32((o.margin-low.Y)*o.cellsPerUnit.Y)
-	if right-left >= maxCellsAcross || bottom-top >= maxCellsAcross {
+	area := spatial.Rect64{Min: low, Max: high}.Grow(o.rounding)
+	if o.overhang > 0 && o.kindsIn(o.cellsUnder(area.Grow(o.overhang)))&overhanging != 0 {
 		return true
 	}
-	chunk := o.chunkAt(left>>renderdata.ChunkBits, top>>renderdata.ChunkBits)
-	inOneChunk := (left^right)|(top^bottom) < renderdata.ChunkSize && (left^right)|(top^bottom) >= 0
-	for y := top; y <= bottom; y++ {
-		for x := left; x <= right; x++ {
-			if !inOneChunk {
-				chunk = o.chunkAt(x>>renderdata.ChunkBits, y>>renderdata.ChunkBits)
-			}
-			kind := o.kindOf(chunk[renderdata.IndexInChunk(x, y)])
-			if kind == shaped || kind == wholeCell && o.cellOverlaps(x, y, scale, origin, box, depth) {
+	cells := o.cellsUnder(area)
+	if kinds := o.kindsIn(cells); kinds != wholeCell {
+		return kinds != 0
+	}
+	for y := cells.top; y <= cells.bottom; y++ {
+		for x := cells.left; x <= cells.right; x++ {
+			if o.kindAt(x, y) != 0 && o.cellOverlaps(x, y, scale, origin, box, depth) {
 				return true
 			}
 		}
@@ -98,13 +105,50 @@ func (o *Occupancy) MayOverlap(matrix *mgl32.Mat2x3, box spatial.Rect64, depth f
 	return false
 }
 
-func (o *Occupancy) kindOf(c renderdata.Cell) tileKind {
-	if tile := uint(c.Tile()); tile < uint(len(o.kinds)) {
-		return o.kinds[tile]
-	} else if tile >= maxTileKinds {
-		return o.beyond
+// cellsUnder returns the cells that overlap an area of the map's space.
+func (o *Occupancy) cellsUnder(area spatial.Rect64) cellRange {
+	return cellRange{
+		left: renderdata.Floor32(area.Min.X * o.cellsPerUnit.X), top: renderdata.Floor32(-area.Max.Y * o.cellsPerUnit.Y),
+		right: renderdata.Floor32(area.Max.X * o.cellsPerUnit.X), bottom: renderdata.Floor32(-area.Min.Y * o.cellsPerUnit.Y),
 	}
-	return scenery
+}
+
+// kindsIn combines the kinds of some cells. For a range that is too large to read, it gives every kind.
+func (o *Occupancy) kindsIn(r cellRange) (kinds tileKind) {
+	width, height := r.right-r.left, r.bottom-r.top
+	if width >= maxCellsAcross || height >= maxCellsAcross {
+		return wholeCell | shaped | overhanging
+	}
+	if inOneChunk := uint32((r.left^r.right)|(r.top^r.bottom)) < renderdata.ChunkSize; !inOneChunk {
+		for y := r.top; y <= r.bottom; y++ {
+			for x := r.left; x <= r.right; x++ {
+				kinds |= o.kindAt(x, y)
+			}
+		}
+		return kinds
+	}
+	chunk := o.chunkAt(r.left>>renderdata.ChunkBits, r.top>>renderdata.ChunkBits)
+	at := func(x, y int32) tileKind { return o.kindOf(chunk[renderdata.IndexInChunk(x, y)]) }
+	if width|height <= 1 { // the corners are all the cells, and need no loop, whose length would be hard to predict
+		return at(r.left, r.top) | at(r.right, r.top) | at(r.left, r.bottom) | at(r.right, r.bottom)
+	}
+	for y := r.top; y <= r.bottom; y++ {
+		for x := r.left; x <= r.right; x++ {
+			kinds |= at(x, y)
+		}
+	}
+	return kinds
+}
+
+func (o *Occupancy) kindAt(x, y int32) tileKind {
+	return o.kindOf(o.chunkAt(x>>renderdata.ChunkBits, y>>renderdata.ChunkBits)[renderdata.IndexInChunk(x, y)])
+}
+
+func (o *Occupancy) kindOf(c renderdata.Cell) tileKind {
+	// This is min(tile, last) with no branch. The compiler would keep a branch, since a load depends on the result.
+	last := len(o.kinds) - 1
+	excess := int(c.Tile()) - last
+	return o.kinds[last+excess&(excess>>31)]
 }
 
 // chunkCells is the cells of one chunk.

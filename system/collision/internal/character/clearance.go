@@ -1,0 +1,62 @@
+package character
+
+import (
+	"math"
+
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/collision/internal/narrowphase"
+)
+
+// Clearance is the room that a move needs in order to meet nothing. It spares most moves in open space the [Controller].
+//
+// It is for a body of one convex part that has not been carried, pushed or teleported, and that has no floor. If every solid
+// keeps out of the room, [Controller.Move] would make the whole step, keep the velocity and touch nothing. A change to the
+// controller must keep that true. A test in package collision plays random scenes both ways.
+type Clearance struct {
+	// Area bounds the body over its whole step, and the short casts with which the controller then looks for surfaces.
+	Area spatial.Rect64
+	// Depth is how far the AABB of a solid that has an area may reach into Area. It lets a body slide flush along a wall.
+	Depth float64
+
+	gap float64 // more than those casts and the tolerance together
+}
+
+// Set measures the room for a body with given bounds and position. Level says that the body is TopDown and has the default Up.
+// It reports false if the body is too small for its distance from the origin, so that rounding could decide.
+func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.Vec64, level bool) bool {
+	tolerance := toleranceOf(bounds, position)
+	size := bounds.Size()
+	// A cast is 3 tolerances long. That for a floor is longer, by up to the inverse of the least minFloorCos.
+	if cast := float64(4 * tolerance); level {
+		c.Area, c.gap = stretchBoth(bounds, step, velocity, cast), float64(4*cast)
+	} else {
+		c.Area, c.gap = stretch(bounds, step).Grow(1000*cast), float64(4000*cast)
+	}
+	c.Depth = float64(0.25 * tolerance) // half of an obstacle's inset, which leaves room for the rounding of a circle's radius
+	return 32*tolerance < greater(size.X, size.Y)
+}
+
+// stretchBoth extends a box by a step, and then by a length on each axis along which a velocity goes. Headings are
+// too random to predict, so it has no branch on a sign: half of v-|v| is the lesser of v and 0, and half of v+|v| the greater.
+func stretchBoth(r spatial.Rect64, step, velocity spatial.Vec64, length float64) spatial.Rect64 {
+	if velocity.X != 0 {
+		step.X += math.Copysign(length, velocity.X)
+	}
+	if velocity.Y != 0 {
+		step.Y += math.Copysign(length, velocity.Y)
+	}
+	size := step.Abs()
+	return spatial.Rect64{Min: r.Min.Add(step.Sub(size).Mul(0.5)), Max: r.Max.Add(step.Add(size).Mul(0.5))}
+}
+
+// PassesCircle reports whether a round body keeps out of a circle's way, although their AABBs may overlap.
+// Offset leads from the body's centre to the circle's, and radii is the sum of the two radii.
+func (c *Clearance) PassesCircle(offset, step spatial.Vec64, radii float64) bool {
+	if along, square := offset.Dot(step), step.Dot(step); along >= square {
+		offset = offset.Sub(step)
+	} else if along > 0 {
+		offset = offset.Sub(step.Mul(along / square))
+	}
+	least := float64(radii*(1+narrowphase.Epsilon32)) + c.gap
+	return offset.Dot(offset) > least*least
+}
