@@ -182,6 +182,11 @@ func (b *bodySystem) moveAll(e system.Computation) {
 	}
 }
 
+// movedByMotion reports whether motion has moved one of the scene's bodies. It cannot have if this system began the tick, and so claimed them.
+func (b *bodySystem) movedByMotion(id entity.ID, tick uint64) bool {
+	return b.beganTick != tick && b.claims.MovedByMotion(tick, id)
+}
+
 // isInOtherScene reports whether another scene that began the tick has a body.
 func (b *bodySystem) isInOtherScene(id entity.ID, tick uint64) bool {
 	return slices.ContainsFunc(b.running.At(tick), func(other *bodySystem) bool { return other != b && other.cache.Has(id) })

@@ -34,7 +34,7 @@ type localMove struct {
 // move makes a body's own move, unless it has had that in this tick. A body that it stands on moves first.
 func (b *bodySystem) move(id entity.ID, e system.Computation) {
 	state := b.stateOf(id)
-	if state == nil || state.started || b.claims.MovedByMotion(e.Tick, id) {
+	if state == nil || state.started || b.movedByMotion(id, e.Tick) {
 		return
 	}
 	state.started = true

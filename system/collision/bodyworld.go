@@ -140,7 +140,7 @@ func (w *bodyWorld) StatusOf(id entity.ID) character.Status {
 	if !scene.cache.Has(id) {
 		return character.NotABody
 	}
-	switch waiting := !state.started && !scene.claims.MovedByMotion(w.tick.Tick, id); {
+	switch waiting := !state.started && !scene.movedByMotion(id, w.tick.Tick); {
 	case (waiting || state.moving) && scene.standsOn(id, isSelf):
 		return character.Rider
 	case state.moving || waiting && scene.standsOn(id, isMoving):

@@ -158,3 +158,15 @@ func TestFreeMovesAndNeighbourListsGiveTheControllersResults(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyThatCreepsAgainstTilesTouchesThem(t *testing.T) {
+	for speed := float32(1); speed > 1e-9; speed /= 8 {
+		l := newLevel(t)
+		l.spawn(pose{}, tiles("..#"))
+		id := l.spawn(at(27, -8), solid(collision.Circle(5)), collision.Body{TopDown: true}, motion.Velocity{})
+		l.step(2)
+		if l.run(id, speed); !l.body(id).OnWall() || l.position(id) != (vec{27, -8}) {
+			t.Errorf("at a speed of %v it is at %v, and OnWall is %v", speed, l.position(id), l.body(id).OnWall())
+		}
+	}
+}
