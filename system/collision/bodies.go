@@ -156,7 +156,7 @@ func (b *bodySystem) moveAll(e system.Computation) {
 		}
 	}
 	b.free.begin(e.Delta, func(id entity.ID) bool {
-		return !late && !b.isInOtherScene(id, e.Tick) && !b.claims.MovedByMotion(e.Tick, id)
+		return !late && !b.isInOtherScene(id, e.Tick)
 	})
 	defer b.free.end()
 	batches := b.free.batches[:b.free.used]
