@@ -55,7 +55,7 @@ func (p *Propagator) estimateAffected(page *ecs.Page) int {
 	const sampleSize = 8
 	rows := &page.Dirty().Pose
 	count := rows.Count(page.Len())
-	if count <= sampleSize {
+	if count <= 4*sampleSize {
 		return count
 	}
 	sampled, nodes := 0, 0
@@ -96,7 +96,13 @@ func (p *Propagator) stampRows(trees [][]kernel.Node) {
 // dirtyTrees is the set of trees that the kernel must recompute whole in this pass.
 type dirtyTrees struct {
 	trees   [][]kernel.Node
-	visited []uint32 // the trees whose treeState.walked is set, whether or not they are in trees
+	visited []uint32   // the trees whose treeState.walked is set, whether or not they are in trees
+	rows    []dirtyRow // scratch for collect
+}
+
+type dirtyRow struct {
+	index uint32 // of the entity
+	slot  slot
 }
 
 const (
@@ -111,14 +117,22 @@ const (
 // collect calls walkOrAdd for each pose-dirty row whose tree is not yet in the set.
 // It returns the number of nodes in the set.
 func (d *dirtyTrees) collect(pages []*ecs.Page, p *plan, w *walker) (nodes int) {
+	// The rows lie all over memory. Looking their slots up in a loop that has no other branch lets the cache misses overlap.
+	rows := d.rows[:0]
 	for _, page := range pages {
 		for row := range page.Dirty().Pose.Below(page.Len()) {
-			index := entity.IndexOf(page.ID(row))
-			if s := p.slotOf(index); s.tree != 0 && p.states[s.tree].walked != wholeTree {
-				nodes += d.walkOrAdd(index, s, p, w)
-			}
+			rows = append(rows, dirtyRow{index: entity.IndexOf(page.ID(row))})
 		}
 	}
+	for i := range rows {
+		rows[i].slot = p.slotOf(rows[i].index)
+	}
+	for _, r := range rows {
+		if r.slot.tree != 0 && p.states[r.slot.tree].walked != wholeTree {
+			nodes += d.walkOrAdd(r.index, r.slot, p, w)
+		}
+	}
+	d.rows = rows
 	return nodes
 }
 

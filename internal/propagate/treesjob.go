@@ -15,7 +15,7 @@ const (
 // a large total is spread over all cores.
 func (p *Propagator) computeTrees(trees [][]kernel.Node, nodes int) {
 	parts := min(len(trees), max(1, nodes/nodesPerPart))
-	mayPrefetch := nodes >= minParallelRows && p.plan.nodeCount >= minPrefetchNodes
+	mayPrefetch := p.plan.nodeCount >= minPrefetchNodes
 	p.treesJob = treesJob{&p.table, trees, parts, mayPrefetch}
 	runJob(p.world.Pool(), &p.treesJob, parts, nodes)
 	p.treesJob.trees = nil // so that the job keeps no freed tree alive
@@ -27,7 +27,7 @@ type treesJob struct {
 	table       *pageTable
 	trees       [][]kernel.Node
 	parts       int
-	mayPrefetch bool // the job and the world are large enough for prefetching to pay
+	mayPrefetch bool // the world is large enough for prefetching to pay
 }
 
 // Do computes one part. In a large world whose trees are scattered over memory, it prefetches their rows.

@@ -23,14 +23,16 @@ func (p *Page) operands(parentPage *Page, n Node, poseSize uintptr) (pose unsafe
 	return unsafe.Add(p.Local, row*poseSize), (*rows)(unsafe.Add(p.Global, row*size)), (*rows)(unsafe.Add(parentPage.Global, parentRow*size))
 }
 
-// treesPortable alternates between two loops, each of which stops at a node that it cannot compute.
-// The 2D loop is a function of its own so that it makes no calls, and keeps its state in registers.
+// treesPortable alternates between a loop for each kind of page, which stops at a node of another kind.
+// Each 2D loop is a function of its own so that it makes no calls, and keeps its state in registers.
 func treesPortable(pages []Page, trees [][]Node, from int) (tree, node int) {
 	first := &pages[0]
 	for node = from; tree < len(trees); {
 		run := trees2d
 		if nodes := trees[tree]; node < len(nodes) {
 			switch pageOf(first, nodes[node].Loc).Kind {
+			case Planar2d:
+				run = treesPlanar
 			case Pose3d:
 				run = trees3d
 			case Custom:
@@ -43,24 +45,43 @@ func treesPortable(pages []Page, trees [][]Node, from int) (tree, node int) {
 	return tree, node
 }
 
-// trees2d is [Trees], except that it also stops at a node that has a 3D pose.
-func trees2d(first *Page, trees [][]Node, from int) (tree, node int) {
+// treesPlanar is [Trees] for nodes in pages of the kind Planar2d.
+func treesPlanar(first *Page, trees [][]Node, from int) (tree, node int) {
 	for t, nodes := range trees {
 		for i := from; uint(i) < uint(len(nodes)); i++ {
 			n := nodes[i]
-			if page := pageOf(first, n.Loc); page.Kind >= Pose2d {
+			if page := pageOf(first, n.Loc); page.Kind == Planar2d {
 				pose, dst, parent := page.operands(pageOf(first, n.Parent), n, unsafe.Sizeof(Local2{}))
 				l := (*Local2)(pose)
 				cos := l.Cos.Float()
 				m, x, y, z := l.linear(cos), l.X, l.Y, zTerm(cos)
 				dst.x = parent.x.times2d(m, x, y, z)
 				dst.y = parent.y.times2d(m, x, y, z)
-				if page.Kind != Planar2d {
-					if parent.untilted() {
-						dst.z = parent.z
-					} else {
-						dst.z = parent.z.times2d(m, x, y, z)
-					}
+			} else if page.Kind != NoPose {
+				return t, i
+			}
+		}
+		from = 0
+	}
+	return len(trees), 0
+}
+
+// trees2d is [Trees] for nodes in pages of the kind Pose2d.
+func trees2d(first *Page, trees [][]Node, from int) (tree, node int) {
+	for t, nodes := range trees {
+		for i := from; uint(i) < uint(len(nodes)); i++ {
+			n := nodes[i]
+			if page := pageOf(first, n.Loc); page.Kind == Pose2d {
+				pose, dst, parent := page.operands(pageOf(first, n.Parent), n, unsafe.Sizeof(Local2{}))
+				l := (*Local2)(pose)
+				cos := l.Cos.Float()
+				m, x, y, z := l.linear(cos), l.X, l.Y, zTerm(cos)
+				dst.x = parent.x.times2d(m, x, y, z)
+				dst.y = parent.y.times2d(m, x, y, z)
+				if parent.untilted() {
+					dst.z = parent.z
+				} else {
+					dst.z = parent.z.times2d(m, x, y, z)
 				}
 			} else if page.Kind != NoPose {
 				return t, i
@@ -71,7 +92,7 @@ func trees2d(first *Page, trees [][]Node, from int) (tree, node int) {
 	return len(trees), 0
 }
 
-// trees3d is [Trees], except that it also stops at a node that has a 2D pose.
+// trees3d is [Trees] for nodes in pages of the kind Pose3d.
 func trees3d(first *Page, trees [][]Node, from int) (tree, node int) {
 	for t, nodes := range trees {
 		for i := from; uint(i) < uint(len(nodes)); i++ {
