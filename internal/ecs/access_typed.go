@@ -42,11 +42,12 @@ func Get[T any](w *World, guess *ComponentInfo, id ID) *T {
 	return inline.Nested(func() *T {
 		if guess.key == ptrmap.KeyFor[T]() && w.entities.Alive(id) && !w.dispatcher.Parallel() {
 			if loc := w.entities.Loc(entity.IndexOf(id)); guess.inPage(loc >> RowBits) {
+				value := elementAt[T](guess, loc)
 				if !guess.tracksRows {
 					guess.stampPage(loc>>RowBits, w.dispatcher.Epoch)
-					return elementAt[T](guess, loc)
+					return value
 				}
-				if value := elementAt[T](guess, loc); !w.auditor.enabled {
+				if !w.auditor.enabled {
 					w.changes.recordWrite(guess, loc)
 					return value
 				}

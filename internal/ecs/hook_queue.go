@@ -140,4 +140,10 @@ func (h *hookQueue) run() {
 		clear(h.queued[waiting:])
 		h.queued = h.queued[:waiting]
 	}
+	if len(h.queued) == 0 && cap(h.queued) > maxKeptChecks {
+		h.queued = nil
+	}
 }
+
+// maxKeptChecks is the capacity above which an empty queue gives up its array, which loading a large scene can make huge.
+const maxKeptChecks = 1 << 17

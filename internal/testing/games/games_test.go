@@ -76,7 +76,12 @@ func BenchmarkGames(b *testing.B) {
 			b.Run("tenth", func(b *testing.B) { timeFrames(b, s.start(b, tenth)) })
 			if !testing.Short() {
 				b.Run("usual", func(b *testing.B) { timeFrames(b, s.start(b, usual)) })
-				b.Run("tenfold", func(b *testing.B) { timeFrames(b, s.start(b, tenfold)) })
+				b.Run("tenfold", func(b *testing.B) {
+					if s.name == "idle" && runtime.GOARCH == "wasm" {
+						b.Skip("two million sprites and their colliders need more than the 4 GiB that wasm can address")
+					}
+					timeFrames(b, s.start(b, tenfold))
+				})
 			}
 		})
 	}
