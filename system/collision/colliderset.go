@@ -22,7 +22,9 @@ type colliderSet struct {
 	broadphase.Index
 	shapes   []colliderShape // by the collider's slot in the index
 	tilemaps entity.Access[renderdata.Tilemap]
-	hull     narrowphase.Hull // scratch: the part that a search is visiting
+	// clearCells has, by slot, the cells in which a body was last found clear of tiles. It may be shorter than shapes.
+	clearCells []tilesolids.ClearCells
+	hull       narrowphase.Hull // scratch: the part that a search is visiting
 }
 
 // colliderShape is a copy of a collider's shape or, for a tile map, what is known of its tiles.
@@ -109,12 +111,16 @@ func (s *colliderSet) isClearOfTiles(proxy, tilemap int32) bool {
 		box = c.Pose().VectorBounds(part.Box()).Translate(c.Position())
 	}
 	depth := float64(narrowphase.Epsilon32 * box.MaxAbsCoordinate())
-	return !s.tilesMayOverlap(tilemap, box, depth)
+	var known tilesolids.ClearCells // a copy, since another core may be testing the same collider against another map
+	if slot := s.SlotOfProxy(proxy); int(slot) < len(s.clearCells) {
+		known = s.clearCells[slot]
+	}
+	return !s.tilesMayOverlap(tilemap, box, depth, &known)
 }
 
 // tilesMayOverlap is [tilesolids.Occupancy.MayOverlap] for the proxy of a tile map.
-func (s *colliderSet) tilesMayOverlap(tilemap int32, box spatial.Rect64, depth float64) bool {
-	return s.shapes[s.Proxy(tilemap).Slot].occupancy.MayOverlap(&s.OwnerOf(tilemap).Matrix, box, depth)
+func (s *colliderSet) tilesMayOverlap(tilemap int32, box spatial.Rect64, depth float64, known *tilesolids.ClearCells) bool {
+	return s.shapes[s.SlotOfProxy(tilemap)].occupancy.MayOverlap(&s.OwnerOf(tilemap).Matrix, box, depth, known)
 }
 
 // isProbe reports whether a, rather than b, is the probe when the two are tested against each other: the shape that is set once

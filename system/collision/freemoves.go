@@ -24,7 +24,7 @@ import (
 // freeMover finds and makes the free moves of one scene's bodies. A pass has three stages:
 //
 //  1. setReaches gives each body a fat AABB, from which the broad phase lists its neighbours. The controller uses those lists too.
-//  2. examine, on all cores, rules out the bodies that are carried, standing, teleported or near solid tiles.
+//  2. examine, on all cores if there are many bodies, rules out the bodies that are carried, standing, teleported or near solid tiles.
 //  3. tryMove, as each body's turn comes, tests its neighbours where they then are, and makes the move.
 type freeMover struct {
 	bodies    *bodySystem
@@ -59,10 +59,8 @@ type movePlan struct {
 	collider       *broadphase.Collider // nil if the move is known not to be free
 	velocity, step spatial.Vec32        // after gravity; unlike an mgl32.Vec2, a struct can stay in registers
 	room           character.Clearance
+	hasNeighbours  bool // other than tile maps
 }
-
-// minParallelBodies is the number of bodies from which examining them gains by using other cores.
-const minParallelBodies = 1024
 
 func newFreeMover(b *bodySystem) *freeMover {
 	f := &freeMover{bodies: b, colliders: b.colliders, cache: system.NewCache[bodyColumns](b.c)}
@@ -85,7 +83,8 @@ func (f *freeMover) begin(delta float32, alone func(entity.ID) bool) {
 		}
 	}
 	f.colliders.FindNeighbours()
-	if f.cache.Len() >= minParallelBodies {
+	grow.To(&f.colliders.clearCells, len(f.colliders.Slots()))
+	if f.cache.Len() >= minParallelColliders {
 		f.bodies.c.Parallel(f.used, f.examineOne)
 		return
 	}
@@ -165,10 +164,15 @@ func (f *freeMover) measureRoom(batch *bodyBatch, row int) bool {
 		f.colliders.KnowsNeighbours(c, plan.room.Area)
 }
 
+// isClearOfTiles reports whether a body's room has no solid tile. It also sets the plan's hasNeighbours.
 func (f *freeMover) isClearOfTiles(plan *movePlan) bool {
-	set := f.colliders
-	for proxy := range set.Neighbours(plan.collider) {
-		if m := set.OwnerOf(proxy); m.IsTilemap && plan.collider.LayersMatch(&m.Filter) && set.tilesMayOverlap(proxy, plan.room.Area, plan.room.Depth) {
+	set, c := f.colliders, plan.collider
+	slot, _ := set.SlotOf(c.ID)
+	plan.hasNeighbours = false
+	for proxy := range set.Neighbours(c) {
+		if m := set.OwnerOf(proxy); !m.IsTilemap {
+			plan.hasNeighbours = true
+		} else if c.LayersMatch(&m.Filter) && set.tilesMayOverlap(proxy, plan.room.Area, plan.room.Depth, &set.clearCells[slot]) {
 			return false
 		}
 	}
@@ -220,6 +224,9 @@ func (f *freeMover) isClearOfNeighbours(plan *movePlan) bool {
 	set, c, step := f.colliders, plan.collider, plan.step.Float64()
 	if !set.HasNeighbourList(c) { // something has come near since the list was made
 		return false
+	}
+	if !plan.hasNeighbours {
+		return true
 	}
 	for proxy := range set.Neighbours(c) {
 		switch other := set.OwnerOf(proxy); {

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -53,7 +54,9 @@ func newBodyFixture(t tester, seed uint64, shared bool) *bodyFixture {
 			}
 		}
 	}
-	c.tiles = c.spawn(pose{Position: c.origin}, tiles(rows...))
+	floor := tiles(rows...)
+	floor.Tilesets[0].Tiles = floor.Tilesets[0].Tiles[:min(len(kinds), 4)] // only the last sort of level has tiles with shapes
+	c.tiles = c.spawn(pose{Position: c.origin}, floor)
 	for range 1 + c.random.IntN(6) {
 		collider := collision.Collider{Shape: c.shape(), Sensor: c.random.IntN(2) == 0, OneWay: c.random.IntN(8) == 0}
 		c.others = append(c.others, c.spawn(pose{Position: c.place()}, collider, motion.Velocity{Linear: c.heading()}))
@@ -127,6 +130,8 @@ func (c *bodyFixture) interfere() {
 		get[motion.Velocity](c.level, id).Angular = pick[float32](c.random, 0, 3)
 	case 5:
 		get[pose](c.level, c.tiles).Position[0] += pick[float32](c.random, 0, 0, 0.5, -3)
+	case 11:
+		get[render.Tilemap](c.level, c.tiles).Set(1+c.random.Int32N(12), 1+c.random.Int32N(12), pick[render.Cell](c.random, 0, 1))
 	case 6, 7:
 		get[pose](c.level, pick(c.random, c.others...)).Position = c.place()
 	case 8, 9, 10: // a centre that jumps may cross a wall

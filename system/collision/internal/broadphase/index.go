@@ -152,6 +152,9 @@ func (x *Index) Slots() []Collider { return x.colliders }
 // Proxy returns a proxy by its number.
 func (x *Index) Proxy(p int32) *Proxy { return &x.proxies[p] }
 
+// SlotOfProxy returns the slot of a proxy's collider.
+func (x *Index) SlotOfProxy(p int32) int32 { return x.owners[p] }
+
 // OwnerOf returns a proxy's collider.
 func (x *Index) OwnerOf(p int32) *Collider { return &x.colliders[x.owners[p]] }
 

@@ -1,8 +1,6 @@
 package character
 
 import (
-	"math"
-
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 )
@@ -28,7 +26,10 @@ func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.
 	size := bounds.Size()
 	// A cast is 3 tolerances long. That for a floor is longer, by up to the inverse of the least minFloorCos.
 	if cast := float64(4 * tolerance); level {
-		c.Area, c.gap = stretchBoth(bounds, step, velocity, cast), float64(4*cast)
+		by := step.Add(spatial.Vec64{X: sign(velocity.X), Y: sign(velocity.Y)}.Mul(cast))
+		// This is stretch with no branch: half of by-|by| is the lesser of by and 0, and half of by+|by| the greater.
+		c.Area.Min, c.Area.Max = bounds.Min.Add(by.Sub(by.Abs()).Mul(0.5)), bounds.Max.Add(by.Add(by.Abs()).Mul(0.5))
+		c.gap = float64(4 * cast)
 	} else {
 		c.Area, c.gap = stretch(bounds, step).Grow(1000*cast), float64(4000*cast)
 	}
@@ -36,17 +37,16 @@ func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.
 	return 32*tolerance < greater(size.X, size.Y)
 }
 
-// stretchBoth extends a box by a step, and then by a length on each axis along which a velocity goes. Headings are
-// too random to predict, so it has no branch on a sign: half of v-|v| is the lesser of v and 0, and half of v+|v| the greater.
-func stretchBoth(r spatial.Rect64, step, velocity spatial.Vec64, length float64) spatial.Rect64 {
-	if velocity.X != 0 {
-		step.X += math.Copysign(length, velocity.X)
+// sign returns 1, -1 or 0. Headings are too random to predict, so it is written to need no branch.
+func sign(v float64) float64 {
+	var positive, negative int
+	if v > 0 {
+		positive = 1
 	}
-	if velocity.Y != 0 {
-		step.Y += math.Copysign(length, velocity.Y)
+	if v < 0 {
+		negative = 1
 	}
-	size := step.Abs()
-	return spatial.Rect64{Min: r.Min.Add(step.Sub(size).Mul(0.5)), Max: r.Max.Add(step.Add(size).Mul(0.5))}
+	return float64(positive - negative)
 }
 
 // PassesCircle reports whether a round body keeps out of a circle's way, although their AABBs may overlap.

@@ -1,6 +1,8 @@
 package tilesolids
 
 import (
+	"sync/atomic"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/base/grow"
@@ -21,7 +23,18 @@ type Occupancy struct {
 	cellsPerUnit spatial.Vec64
 	rounding     float64 // how far rounding may take a solid outside its cell, in the map's space
 	overhang     float64 // how much farther an overhanging tile may reach
+	spill        float64 // how far any solid may lie outside its cell; 0 if all are whole cells
+	serial       uint64  // differs for each Load, of any map
 }
+
+// ClearCells remembers a rectangle of cells in which a map has no solid tile. A box that moves a little
+// in each tick is mostly still within the cells that it was last found clear in. The zero value knows none.
+type ClearCells struct {
+	serial uint64         // the Occupancy's
+	bounds spatial.Rect32 // in the map's space
+}
+
+var loads atomic.Uint64
 
 // tileKind is how a tile collides. It is a set of bits, so that the kinds of several cells can be combined. Scenery has none.
 type tileKind uint8
@@ -45,7 +58,7 @@ func (o *Occupancy) Load(m *renderdata.Tilemap, overhang *Overhang, bounds spati
 	*o = Occupancy{
 		chunks: m.Chunks, rowLength: rowLength(m.Chunks, 1), kinds: o.kinds[:0], orthogonal: m.Layout.Kind == renderdata.Orthogonal,
 		cellSize: size, cellsPerUnit: spatial.Vec64{X: 1 / size.X, Y: 1 / size.Y},
-		rounding: float64(2 * roundingMargin(bounds)), overhang: overhang.distance,
+		rounding: float64(2 * roundingMargin(bounds)), overhang: overhang.distance, serial: loads.Add(1),
 	}
 	var beyond tileKind // of the tiles whose numbers are past maxTileKinds
 	for i := range m.Tilesets {
@@ -53,7 +66,7 @@ func (o *Occupancy) Load(m *renderdata.Tilemap, overhang *Overhang, bounds spati
 		for j := range set.Tiles {
 			tile, kind := &set.Tiles[j], wholeCell
 			if len(tile.Shapes) > 0 {
-				kind = shaped
+				kind, o.spill = shaped, o.rounding+o.overhang
 			}
 			number := renderdata.FirstTile(set) + tile.ID
 			if overhang.includes(renderdata.Cell(number)) {
@@ -78,7 +91,8 @@ func (o *Occupancy) Load(m *renderdata.Tilemap, overhang *Overhang, bounds spati
 // MayOverlap reports false only if no solid of the map overlaps a box in the world by more than rounding, so a box that rests
 // flush against whole cells is clear. Rounding means the lesser of depth and half of [narrowphase.Epsilon32] of the cell's coordinates.
 // The matrix is the map's world transform. A map that is rotated, mirrored or not orthogonal always gives true.
-func (o *Occupancy) MayOverlap(matrix *mgl32.Mat2x3, box spatial.Rect64, depth float64) bool {
+// It consults and updates known, which changes only how long it takes.
+func (o *Occupancy) MayOverlap(matrix *mgl32.Mat2x3, box spatial.Rect64, depth float64, known *ClearCells) bool {
 	scale, origin := spatial.Vec64{X: float64(matrix[0]), Y: float64(matrix[3])}, spatial.Vec64{X: float64(matrix[4]), Y: float64(matrix[5])}
 	if !o.orthogonal || matrix[1] != 0 || matrix[2] != 0 || scale.X <= 0 || scale.Y <= 0 {
 		return true
@@ -87,13 +101,20 @@ func (o *Occupancy) MayOverlap(matrix *mgl32.Mat2x3, box spatial.Rect64, depth f
 	if scale.X != 1 || scale.Y != 1 {
 		low, high = spatial.Vec64{X: low.X / scale.X, Y: low.Y / scale.Y}, spatial.Vec64{X: high.X / scale.X, Y: high.Y / scale.Y}
 	}
-	area := spatial.Rect64{Min: low, Max: high}.Grow(o.rounding)
+	local := spatial.Rect64{Min: low, Max: high}
+	if known.serial == o.serial && known.bounds.Float64().Contains(local.Grow(o.spill)) {
+		return false
+	}
+	area := local.Grow(o.rounding)
 	if o.overhang > 0 && o.kindsIn(o.cellsUnder(area.Grow(o.overhang)))&overhanging != 0 {
 		return true
 	}
 	cells := o.cellsUnder(area)
-	if kinds := o.kindsIn(cells); kinds != wholeCell {
-		return kinds != 0
+	if kinds := o.kindsIn(cells); kinds == 0 {
+		o.remember(known, cells)
+		return false
+	} else if kinds != wholeCell {
+		return true
 	}
 	for y := cells.top; y <= cells.bottom; y++ {
 		for x := cells.left; x <= cells.right; x++ {
@@ -102,7 +123,15 @@ func (o *Occupancy) MayOverlap(matrix *mgl32.Mat2x3, box spatial.Rect64, depth f
 			}
 		}
 	}
+	if inner := o.cellsUnder(local.Grow(-o.rounding)); o.kindsIn(inner) == 0 { // the box is flush with a wall
+		o.remember(known, inner)
+	}
 	return false
+}
+
+func (o *Occupancy) remember(known *ClearCells, r cellRange) {
+	low, high := orthogonalCellRect(o.cellSize.X, o.cellSize.Y, r.left, r.bottom).Min, orthogonalCellRect(o.cellSize.X, o.cellSize.Y, r.right, r.top).Max
+	known.serial, known.bounds = o.serial, spatial.Rect32{Min: spatial.Vec32{X: float32(low.X), Y: float32(low.Y)}, Max: spatial.Vec32{X: float32(high.X), Y: float32(high.Y)}}
 }
 
 // cellsUnder returns the cells that overlap an area of the map's space.
