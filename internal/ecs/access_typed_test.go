@@ -104,7 +104,9 @@ func TestTypedAccessAgreesWithTheGeneralPath(t *testing.T) {
 					case 0:
 						ws.each(func(w *World) { _ = w.RemoveEntity(*id) })
 					case 1, 2, 3:
-						ws.each(func(w *World) { *id, _ = w.scenes.game.Spawn(&SpawnRequest{Components: []any{plainValue{}, poseValue{}}}) })
+						ws.each(func(w *World) {
+							*id, _ = w.scenes.game.Spawn(&SpawnRequest{Components: []any{plainValue{}, poseValue{}}})
+						})
 					case 4:
 						ws.each(func(w *World) {
 							watched := []Field{{Component: w.registry.InfoOf(reflect.TypeFor[observedValue]())}}

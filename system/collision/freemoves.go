@@ -127,7 +127,7 @@ func (f *freeMover) examine(i int) {
 	batch := &f.batches[i]
 	for row := range batch.plans {
 		plan := &batch.plans[row]
-		if plan.collider != nil && !(f.isUndisturbed(batch, row) && f.measureRoom(batch, row) && f.isClearOfTiles(plan)) {
+		if mayBeFree := plan.collider != nil && f.isUndisturbed(batch, row) && f.measureRoom(batch, row) && f.isClearOfTiles(plan); !mayBeFree {
 			plan.collider = nil
 		}
 	}

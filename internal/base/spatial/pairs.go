@@ -67,7 +67,7 @@ func (b *pairBuffer) more(visit func([]Pair) bool) bool {
 
 // pairLevels finds the pairs between two levels. It looks up each entry of one in the other, whichever way round is cheaper.
 func (g *Grid) pairLevels(a, b *level, visit func([]Pair) bool) {
-	if !(a.shared && b.shared || a.filter.Matches(b.filter)) || overlap(&a.bounds, &b.bounds) == 0 {
+	if match := a.shared && b.shared || a.filter.Matches(b.filter); !match || overlap(&a.bounds, &b.bounds) == 0 {
 		return
 	}
 	if b.searchCost(a) > a.searchCost(b) {
