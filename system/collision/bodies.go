@@ -29,7 +29,7 @@ type movingBodies struct {
 }
 
 // bodySystem moves one scene's bodies. In each tick it makes a pass, in which they move one after another, each among the others
-// as they then are. It decides the order and records which bodies have moved; a [mover] makes each move.
+// as they then are. It decides the order and records which bodies have moved; a [mover] makes each move, or the [freeMover] one that meets nothing.
 //
 // A body that is in several running scenes is moved by the first of them, among the solids of all.
 //

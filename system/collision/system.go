@@ -26,7 +26,7 @@ func System() system.System { return system.New(Name, setup) }
 //
 //   - [colliderSync] copies changed components into a [colliderSet], which every other stage and every query searches.
 //   - [pathTracker] knows how velocities and tweens have moved the colliders, and [poseHistory] where they were in the last tick.
-//   - [bodySystem] moves the bodies in the Propagate phase, each through a [mover].
+//   - [bodySystem] moves the bodies in the Propagate phase, each through a [mover] unless its [freeMover] finds nothing in the way.
 //   - [contactTracker] finds the overlaps in the React phase, with a [pairTester] and a [sweeper], and emits their events.
 //
 // Only [contacts] is in snapshots. The rest is rebuilt from components after a restore, and must give the same results however it was built.

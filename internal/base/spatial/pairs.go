@@ -10,7 +10,7 @@ import "slices"
 type Pair struct{ A, B int32 }
 
 // Pairs visits, once each, the overlapping pairs of which at least one item has been set since the last call.
-// It may include other overlapping pairs, and may leave out those whose filters do not match.
+// It may include other pairs that overlap, or did before [Grid.Narrow], and may leave out those whose filters do not match.
 //
 // The pairs come in chunks, so that a pile of boxes on one spot takes bounded memory.
 // A visit must not use the grid, and returns false to end the search.
