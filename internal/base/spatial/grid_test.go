@@ -1,6 +1,7 @@
 package spatial_test
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"math/rand/v2"
@@ -20,7 +21,8 @@ type gridModel struct {
 	randomBox func() spatial.Rect32
 	grid      spatial.Grid
 	boxes     map[int32]spatial.Rect32
-	palette   []spatial.Filter // the filters that items may have; empty if they have none
+	fat       map[int32]spatial.Rect32 // of the items that have been narrowed: the box that each was last Set to
+	palette   []spatial.Filter         // the filters that items may have; empty if they have none
 	filters   map[int32]spatial.Filter
 }
 
@@ -28,7 +30,7 @@ func newGridModel(t *rapid.T) *gridModel {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	octaves, farCluster := []float64{1, 3, 12}[r.IntN(3)], []float64{0, 1e6}[r.IntN(2)]
 	spread := spatial.Vec64{X: 30 * math.Exp2(r.Float64()*8), Y: 30 * math.Exp2(r.Float64()*4)}
-	m := &gridModel{T: t, random: r, boxes: map[int32]spatial.Rect32{}, filters: map[int32]spatial.Filter{}}
+	m := &gridModel{T: t, random: r, boxes: map[int32]spatial.Rect32{}, filters: map[int32]spatial.Filter{}, fat: map[int32]spatial.Rect32{}}
 	for range []int{0, 3, 30}[r.IntN(3)] { // 30 is more than a grid has groups for
 		m.palette = append(m.palette, spatial.Filter{Layer: 1 << r.IntN(4), Mask: r.Uint32N(16)})
 	}
@@ -67,7 +69,7 @@ func (m *gridModel) edit(edits int, n int32) map[int32]bool {
 		default:
 			m.grid.Set(i, box)
 		}
-		if remove {
+		if delete(m.fat, i); remove {
 			delete(m.boxes, i)
 		} else {
 			m.boxes[i], set[i] = box, true
@@ -130,9 +132,10 @@ func (m *gridModel) checkPairs(set map[int32]bool) {
 	got := map[spatial.Pair]bool{}
 	m.grid.Pairs(func(chunk []spatial.Pair) bool {
 		for _, p := range chunk {
+			p = spatial.Pair{A: min(p.A, p.B), B: max(p.A, p.B)}
 			a, hasA := m.boxes[p.A]
 			b, hasB := m.boxes[p.B]
-			if p = (spatial.Pair{A: min(p.A, p.B), B: max(p.A, p.B)}); got[p] || p.A == p.B || !hasA || !hasB || !a.Overlaps(b) {
+			if got[p] || p.A == p.B || !hasA || !hasB || !cmp.Or(m.fat[p.A], a).Overlaps(cmp.Or(m.fat[p.B], b)) {
 				m.Fatalf("the pair %v is repeated or wrong", p)
 			}
 			got[p] = true
@@ -169,6 +172,45 @@ func TestTheGridAgreesWithBruteForce(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestPairsAreWholeAfterALookAhead(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		m := newGridModel(t)
+		n := 1 + m.random.IntN(300)
+		for range 8 {
+			set := m.edit([]int{2 * n, 5, n / 4}[m.random.IntN(3)], int32(n))
+			m.grid.PairsAhead()
+			for _, i := range slices.Sorted(maps.Keys(set)) {
+				if box, has := m.boxes[i]; has && m.random.IntN(2) == 0 {
+					m.fat[i], m.boxes[i] = box, spatial.Rect32{Min: box.Min, Max: box.Min.Add(box.Size().Mul(0.5))}
+					m.grid.Narrow(i, m.boxes[i])
+				}
+			}
+			maps.Copy(set, m.edit([]int{0, 3, 40, 200}[m.random.IntN(4)], int32(n)))
+			for range []int{0, 2, 30}[m.random.IntN(3)] { // many searches rebuild the tables
+				m.checkQuery()
+			}
+			m.checkPairs(set)
+		}
+	})
+}
+
+func TestAPileIsTooManyPairsToListAhead(t *testing.T) {
+	const n = 200
+	var g spatial.Grid
+	for i := range int32(n) {
+		g.Set(i, rect(0, 0, 1, 1))
+	}
+	_, listed := g.PairsAhead()
+	pairs := 0
+	g.Pairs(func(chunk []spatial.Pair) bool {
+		pairs += len(chunk)
+		return true
+	})
+	if listed || pairs != n*(n-1)/2 {
+		t.Errorf("PairsAhead reported %v, and Pairs then gave %d pairs", listed, pairs)
+	}
 }
 
 func TestItemsThatIgnoreEachOtherAreNotPaired(t *testing.T) {
