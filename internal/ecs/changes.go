@@ -139,7 +139,7 @@ func (c *ComponentInfo) stampPage(page uint32, now uint64) {
 	c.columns[page].stamp, c.writes.lastStamp = now, now
 }
 
-// StampRow tells queries that a component was written in one row.
+// StampRow tells queries that a component was written in one row. recordWrite repeats its usual case.
 func (t *ChangeTracker) StampRow(c *ComponentInfo, loc uint32) {
 	if c.Observed() {
 		c.writes.rowsFor(loc>>RowBits, t.dispatcher.Epoch).Add(loc & rowMask)

@@ -109,7 +109,7 @@ func (t *ChangeTracker) listPage(p *Page) {
 	}
 }
 
-// markRow marks one row as dirty. The page must track dirty rows.
+// markRow marks one row as dirty. The page must track dirty rows. recordWrite repeats its usual case.
 func (t *ChangeTracker) markRow(p *Page, row uint32, level DirtyLevel) {
 	t.listPage(p)
 	if level == DirtyPose {

@@ -37,28 +37,6 @@ func (s *strips) addStrips(c *ComponentInfo, base unsafe.Pointer) {
 	cutStrips(&s.strips16, &s.strips4, c.Size, func(offset uintptr) strip { return strip{unsafe.Add(base, offset), c.Size, c, offset} })
 }
 
-// pieceSource says where the piece of one strip lies among the arguments of a spawn.
-type pieceSource struct {
-	argument int
-	offset   uintptr // within the argument
-}
-
-// copyFromValue fills a new row from the only argument of a spawn, which is at src.
-func copyFromValue[Piece any](dst []strip, row uint32, sources []pieceSource, src unsafe.Pointer) {
-	dst = dst[:len(sources)]
-	for i := range sources {
-		*(*Piece)(dst[i].at(row)) = *(*Piece)(unsafe.Add(src, sources[i].offset))
-	}
-}
-
-// copyFromArguments fills a new row from the arguments of a spawn.
-// An argument that has a Small component is not a lone pointer, so its interface holds its address.
-func copyFromArguments[Piece any](dst []strip, row uint32, sources []pieceSource, r *SpawnRequest) {
-	for i, s := range sources {
-		*(*Piece)(dst[i].at(row)) = *(*Piece)(unsafe.Add((*[2]unsafe.Pointer)(unsafe.Pointer(r.argument(s.argument)))[1], s.offset))
-	}
-}
-
 // copyWithinArchetype copies a row between two pages of one archetype, whose strips therefore correspond.
 // Piece is the type from package layout that has the strips' width.
 func copyWithinArchetype[Piece any](dst, src []strip, dstRow, srcRow uint32) {

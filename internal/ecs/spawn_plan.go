@@ -88,6 +88,28 @@ func (plan *spawnPlan) finish() {
 	}
 }
 
+// pieceSource says where the piece of one strip lies among the arguments of a spawn.
+type pieceSource struct {
+	argument int
+	offset   uintptr // within the argument
+}
+
+// copyFromValue fills a new row from the only argument of a spawn, which is at src.
+func copyFromValue[Piece any](dst []strip, row uint32, sources []pieceSource, src unsafe.Pointer) {
+	dst = dst[:len(sources)]
+	for i := range sources {
+		*(*Piece)(dst[i].at(row)) = *(*Piece)(unsafe.Add(src, sources[i].offset))
+	}
+}
+
+// copyFromArguments fills a new row from the arguments of a spawn.
+// An argument that has a Small component is not a lone pointer, so its interface holds its address.
+func copyFromArguments[Piece any](dst []strip, row uint32, sources []pieceSource, r *SpawnRequest) {
+	for i, s := range sources {
+		*(*Piece)(dst[i].at(row)) = *(*Piece)(unsafe.Add((*[2]unsafe.Pointer)(unsafe.Pointer(r.argument(s.argument)))[1], s.offset))
+	}
+}
+
 // spawnPlanner builds spawn plans as they are first needed.
 type spawnPlanner struct {
 	registry   *Registry

@@ -78,6 +78,7 @@ func (b *bodySystem) move(id entity.ID, e system.Computation) {
 }
 
 // moveAndSlide runs the character controller, stores its outcome in the body and the velocity, and returns the new position.
+// [freeMover.tryMove] makes the same writes for a move that touches nothing.
 func (b *bodySystem) moveAndSlide(m *mover, body *Body, velocity *mgl32.Vec2, move *localMove) (to mgl32.Vec2) {
 	incoming := move.parentSpace.Vector(spatial.FromVec2(*velocity))
 	m.beginController(body, incoming, move.parentSpace.Vector(spatial.FromVec2(move.step)))

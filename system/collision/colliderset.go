@@ -63,19 +63,18 @@ func (s *colliderSet) search(sweep spatial.Sweep, limit float64, accept func(*br
 func (s *colliderSet) searchProxy(hull *narrowphase.Hull, proxy int32, sweep spatial.Sweep, limit float64, visit partVisitor) float64 {
 	p, owner := s.Proxy(proxy), s.OwnerOf(proxy)
 	if !owner.IsTilemap {
-		shape := s.shapes[p.Slot].primitive(int(p.Part))
+		shape := s.primitiveOf(proxy)
 		hull.Set(&shape, owner.Pose())
 		return visit(convexPart{hull, owner, p.Part, owner.OneWay})
 	}
-	tiles := tilesolids.Search{Overhang: &s.shapes[p.Slot].overhang, LocalBounds: p.CoreBounds.Float64(), Pose: owner.Pose(), Hull: hull}
+	tiles := tilesolids.Search{Overhang: &s.shapes[s.SlotOfProxy(proxy)].overhang, LocalBounds: p.CoreBounds.Float64(), Pose: owner.Pose(), Hull: hull}
 	tiles.Map, _ = s.tilemaps.Value(owner.ID)
 	return tiles.Run(sweep, limit, func(oneWay bool) float64 { return visit(convexPart{hull, owner, 0, oneWay || owner.OneWay}) })
 }
 
 // primitiveOf returns the part that a proxy stands for, in its collider's space. The collider must not be a tile map.
 func (s *colliderSet) primitiveOf(proxy int32) narrowphase.Primitive {
-	p := s.Proxy(proxy)
-	return s.shapes[p.Slot].primitive(int(p.Part))
+	return s.shapes[s.SlotOfProxy(proxy)].primitive(int(s.Proxy(proxy).Part))
 }
 
 // overlapTest is the scratch memory of eachOverlap.

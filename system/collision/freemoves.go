@@ -23,13 +23,15 @@ import (
 
 // freeMover finds and makes the free moves of one scene's bodies. A pass has three stages:
 //
-//  1. setReaches gives each body a fat AABB, from which the broad phase lists its neighbours. The controller uses those lists too.
+//  1. fatten gives each body a fat AABB, from which the broad phase lists its neighbours. The controller uses those lists too.
 //  2. examine, on all cores if there are many bodies, rules out the bodies that are carried, standing, teleported or near solid tiles.
 //  3. tryMove, as each body's turn comes, tests its neighbours where they then are, and makes the move.
 type freeMover struct {
 	bodies    *bodySystem
 	colliders *colliderSet
 	cache     *system.Cache[bodyColumns]
+
+	disabled *controllerOnly
 
 	batches    []bodyBatch
 	used       int       // how many of the batches this pass has
@@ -41,8 +43,8 @@ type bodyColumns struct {
 	ID       []entity.ID
 	Velocity []motion.Velocity
 	Body     []Body
-	Local    []transform.Transform2d
-	Gravity  []motion.Gravity `cache:"read,optional"`
+	Local    []transform.Transform2d `cache:"read"` // written by ID, so that a body at rest does not count as changed
+	Gravity  []motion.Gravity        `cache:"read,optional"`
 	_        []Collider
 	_        []renderdata.Tilemap `cache:"without"`
 }
@@ -58,26 +60,29 @@ type bodyBatch struct {
 type movePlan struct {
 	collider       *broadphase.Collider // nil if the move is known not to be free
 	velocity, step spatial.Vec32        // after gravity; unlike an mgl32.Vec2, a struct can stay in registers
-	room           character.Clearance
-	hasNeighbours  bool // other than tile maps
+	clearance      character.Clearance  // the swept AABB that must hold no solid
+	hasNeighbours  bool                 // other than tile maps
 }
+
+// controllerOnly turns off a game's free moves and neighbour lists. Only the test that compares the two ways sets it.
+type controllerOnly bool
 
 func newFreeMover(b *bodySystem) *freeMover {
 	f := &freeMover{bodies: b, colliders: b.colliders, cache: system.NewCache[bodyColumns](b.c)}
-	f.examineOne = f.examine
+	f.examineOne, f.disabled = f.examine, entity.Transient[controllerOnly](b.c.World())
 	return f
 }
 
-// begin runs the first two stages. Alone reports whether a body, and so its whole batch, is this scene's alone to move.
-func (f *freeMover) begin(delta float32, alone func(entity.ID) bool) {
+// begin runs the first two stages. isExclusive reports whether no other running scene has a body, and so its whole batch.
+func (f *freeMover) begin(delta float32, isExclusive func(entity.ID) bool) {
 	f.used = 0
 	for columns := range f.cache.Batches() {
 		grow.To(&f.batches, f.used)
 		batch := &f.batches[f.used]
 		f.used++
 		batch.bodyColumns, batch.plans = columns, grow.Resized(batch.plans, len(columns.ID))
-		if alone(columns.ID[0]) {
-			f.setReaches(batch, delta)
+		if !bool(*f.disabled) && isExclusive(columns.ID[0]) {
+			f.fatten(batch, delta)
 		} else {
 			clear(batch.plans)
 		}
@@ -95,13 +100,13 @@ func (f *freeMover) begin(delta float32, alone func(entity.ID) bool) {
 
 // end lets go of the pass's neighbour lists, and of its batches, which point into the world's storage.
 func (f *freeMover) end() {
-	f.colliders.ClearReaches()
+	f.colliders.ClearNeighbours()
 	for i := range f.used {
 		f.batches[i].bodyColumns = bodyColumns{}
 	}
 }
 
-func (f *freeMover) setReaches(batch *bodyBatch, delta float32) {
+func (f *freeMover) fatten(batch *bodyBatch, delta float32) {
 	for row, id := range batch.ID {
 		c, plan, velocity := f.colliders.Find(id), &batch.plans[row], vec32(&batch.Velocity[row].Linear)
 		if batch.Gravity != nil {
@@ -113,21 +118,21 @@ func (f *freeMover) setReaches(batch *bodyBatch, delta float32) {
 			plan.collider = nil
 			continue
 		}
-		// The tolerance is an overestimate, so that the reach holds what the controller will search.
+		// The tolerance is an overestimate, so that the fat AABB holds what the controller will search.
 		size, at := c.PartSize(), c.Position().Abs()
 		tolerance := float64(2 * narrowphase.Epsilon32 * (at.X + at.Y + size))
 		if length := math.Sqrt(float64(step.Dot(step))); length <= MaxCoordinate { // not NaN
-			f.colliders.SetReach(c, float32(character.SearchMargin(float64(length*1.001), size, tolerance, batch.Body[row].TopDown)))
+			f.colliders.SetFatMargin(c, float32(character.SearchMargin(float64(length*1.001), size, tolerance, batch.Body[row].TopDown)))
 		}
 	}
 }
 
-// examine clears the collider of each plan in a batch that cannot be free, whatever the other bodies do, and measures the room for the rest.
+// examine clears the collider of each plan in a batch that cannot be free, whatever the other bodies do, and measures the clearance for the rest.
 func (f *freeMover) examine(i int) {
 	batch := &f.batches[i]
 	for row := range batch.plans {
 		plan := &batch.plans[row]
-		if mayBeFree := plan.collider != nil && f.isUndisturbed(batch, row) && f.measureRoom(batch, row) && f.isClearOfTiles(plan); !mayBeFree {
+		if mayBeFree := plan.collider != nil && f.isUndisturbed(batch, row) && f.measureClearance(batch, row) && f.scanNeighbours(plan); !mayBeFree {
 			plan.collider = nil
 		}
 	}
@@ -144,9 +149,9 @@ func (f *freeMover) isUndisturbed(batch *bodyBatch, row int) bool {
 
 var noOffset = optional.XY(0, 0)
 
-// measureRoom sets a plan's clearance. It reports false if the body has several parts, if a change of its
-// shape, scale or rotation has moved its centre, or if its neighbour list does not cover the room.
-func (f *freeMover) measureRoom(batch *bodyBatch, row int) bool {
+// measureClearance sets a plan's clearance. It reports false if the body has several parts, if a change of its
+// shape, scale or rotation has moved its centre, or if its neighbour list does not cover the clearance.
+func (f *freeMover) measureClearance(batch *bodyBatch, row int) bool {
 	body, plan := &batch.Body[row], &batch.plans[row]
 	c, centre := plan.collider, noOffset
 	bounds := spatial.PointRect(c.Position()).Grow(float64(c.CircleRadius))
@@ -160,19 +165,19 @@ func (f *freeMover) measureRoom(batch *bodyBatch, row int) bool {
 		bounds, centre = batch.hull.Bounds(), optional.XY(batch.hull.Centre().Sub(c.Position()).Vec2().Elem())
 	}
 	return f.bodies.history.centreOf(c.ID) == centre &&
-		plan.room.Set(bounds, c.Position(), plan.step.Float64(), plan.velocity.Float64(), body.TopDown && body.Up == mgl32.Vec2{}) &&
-		f.colliders.KnowsNeighbours(c, plan.room.Area)
+		plan.clearance.Set(bounds, c.Position(), plan.step.Float64(), plan.velocity.Float64(), body.TopDown && body.Up == mgl32.Vec2{}) &&
+		f.colliders.KnowsNeighbours(c, plan.clearance.Area)
 }
 
-// isClearOfTiles reports whether a body's room has no solid tile. It also sets the plan's hasNeighbours.
-func (f *freeMover) isClearOfTiles(plan *movePlan) bool {
+// scanNeighbours sets a plan's hasNeighbours, and reports whether its clearance has no solid tile.
+func (f *freeMover) scanNeighbours(plan *movePlan) bool {
 	set, c := f.colliders, plan.collider
 	slot, _ := set.SlotOf(c.ID)
 	plan.hasNeighbours = false
 	for proxy := range set.Neighbours(c) {
 		if m := set.OwnerOf(proxy); !m.IsTilemap {
 			plan.hasNeighbours = true
-		} else if c.LayersMatch(&m.Filter) && set.tilesMayOverlap(proxy, plan.room.Area, plan.room.Depth, &set.clearCells[slot]) {
+		} else if c.LayersMatch(&m.Filter) && set.tilesMayOverlap(proxy, plan.clearance.Area, plan.clearance.Depth, &set.clearCells[slot]) {
 			return false
 		}
 	}
@@ -190,8 +195,8 @@ func (f *freeMover) tryMove(batch *bodyBatch, row int) bool {
 	if state.started {
 		return false
 	}
-	body, position := &batch.Body[row], &batch.Local[row].Position
-	from := vec32(position)
+	// These are the writes of moveAndSlide and of mover.publish, for a move that touches nothing.
+	body, from := &batch.Body[row], vec32(&batch.Local[row].Position)
 	to := from.Add(plan.step.Add(spatial.Vec32{})) // adding 0 turns -0 into 0, as the controller does
 	body.Floor = Touch{}
 	body.Wall = Touch{}
@@ -201,7 +206,7 @@ func (f *freeMover) tryMove(batch *bodyBatch, row int) bool {
 	setVec2(&batch.Velocity[row].Linear, plan.velocity)
 	state.started, state.keptUp = true, true
 	if to != from {
-		setVec2(position, to)
+		setVec2(&b.local.Get(c.ID).Position, to)
 		if state.moved = true; !f.colliders.Translate(c, to) {
 			b.sync.rejectPose(c)
 		}
@@ -219,7 +224,7 @@ func vec32(v *mgl32.Vec2) spatial.Vec32 { return spatial.Vec32{X: v[0], Y: v[1]}
 
 func setVec2(to *mgl32.Vec2, v spatial.Vec32) { to[0], to[1] = v.X, v.Y }
 
-// isClearOfNeighbours reports whether a body's room has no solid, and no sensor that the body might pass right through.
+// isClearOfNeighbours reports whether a body's clearance has no solid, and no sensor that the body might pass right through.
 func (f *freeMover) isClearOfNeighbours(plan *movePlan) bool {
 	set, c, step := f.colliders, plan.collider, plan.step.Float64()
 	if !set.HasNeighbourList(c) { // something has come near since the list was made
@@ -231,10 +236,10 @@ func (f *freeMover) isClearOfNeighbours(plan *movePlan) bool {
 	for proxy := range set.Neighbours(c) {
 		switch other := set.OwnerOf(proxy); {
 		case other.IsTilemap: // examine has tested its tiles, and the list would be void if the map had moved since
-		case !set.ProxyBounds(proxy).Overlaps(plan.room.Area) || !c.LayersMatch(&other.Filter):
+		case !set.ProxyBounds(proxy).Overlaps(plan.clearance.Area) || !c.LayersMatch(&other.Filter):
 		case other.Sensor && !narrowphase.WorthSweeping(step, set.SafeStep(c)):
 		case !other.Sensor && c.CircleRadius > 0 && other.CircleRadius > 0 &&
-			plan.room.PassesCircle(other.Position().Sub(c.Position()), step, float64(c.CircleRadius)+float64(other.CircleRadius)):
+			plan.clearance.PassesCircle(other.Position().Sub(c.Position()), step, float64(c.CircleRadius)+float64(other.CircleRadius)):
 		default:
 			return false
 		}

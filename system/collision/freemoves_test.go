@@ -23,16 +23,13 @@ type bodyFixture struct {
 	bodies []entity.ID
 	others []entity.ID // the colliders that are not bodies
 	tiles  entity.ID
-	// shared puts each body in a second scene too. It then gets neither a free move nor a neighbour list.
-	shared bool
 }
 
 const fixtureSide = 16 * 14
 
-func newBodyFixture(t tester, seed uint64, shared bool) *bodyFixture {
-	c := &bodyFixture{level: newLevel(t), random: rand.New(rand.NewPCG(seed, 0)), shared: shared}
-	c.addScene("second")
-	c.must(c.ActivateScene("second"), c.AddSystem("level", system.New("log", func(ctx *system.Context) error {
+func newBodyFixture(t tester, seed uint64) *bodyFixture {
+	c := &bodyFixture{level: newLevel(t), random: rand.New(rand.NewPCG(seed, 0))}
+	c.must(c.AddSystem("level", system.New("log", func(ctx *system.Context) error {
 		logEvents[collision.Entered](c.level, ctx)
 		logEvents[collision.Exited](c.level, ctx)
 		logEvents[collision.Landed](c.level, ctx)
@@ -103,9 +100,6 @@ func (c *bodyFixture) newBody() entity.ID {
 		components = append(components, gravity)
 	}
 	id := c.spawn(components...)
-	if c.shared {
-		c.must(c.Enter("second", id))
-	}
 	if oneIn(12) {
 		c.spawn(entity.ChildOf(id), at(9, 0), collision.Collider{Shape: collision.Box(4, 4), Sensor: oneIn(2)})
 	}
@@ -145,7 +139,8 @@ func (c *bodyFixture) state(id entity.ID) string {
 
 func TestFreeMovesAndNeighbourListsGiveTheControllersResults(t *testing.T) {
 	for seed := range uint64(25) {
-		quick, plain := newBodyFixture(t, seed, false), newBodyFixture(t, seed, true)
+		quick, plain := newBodyFixture(t, seed), newBodyFixture(t, seed)
+		collision.UseControllerOnly(plain.World())
 		for tick := range 60 {
 			for _, c := range []*bodyFixture{quick, plain} {
 				c.log = c.log[:0]
@@ -173,5 +168,27 @@ func TestABodyThatCreepsAgainstTilesTouchesThem(t *testing.T) {
 		if l.run(id, speed); !l.body(id).OnWall() || l.position(id) != (vec{27, -8}) {
 			t.Errorf("at a speed of %v it is at %v, and OnWall is %v", speed, l.position(id), l.body(id).OnWall())
 		}
+	}
+}
+
+func TestOnlyTheBodiesThatMoveCountAsChanged(t *testing.T) {
+	l, changed := newLevel(t), 0
+	l.must(l.AddSystem("level", system.New("watch", func(c *system.Context) error {
+		poses := system.NewCache[struct {
+			Global []transform.GlobalTransform `cache:"read"`
+		}](c)
+		system.On(c, func(system.Computation) {
+			changed = 0
+			for batch := range poses.Changed() {
+				changed += len(batch.Global)
+			}
+		})
+		return nil
+	})))
+	for i := range 100 {
+		l.spawn(at(float32(50*i), 0), solid(collision.Circle(5)), collision.Body{TopDown: true}, motion.Velocity{})
+	}
+	if l.step(5); changed != 0 {
+		t.Errorf("%d bodies at rest count as changed", changed)
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
-	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/transform"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -161,7 +161,7 @@ func (f *follower) moveCamera(id entity.ID, c *Camera2d, delta float32) {
 		f.c.Fail(fmt.Errorf("%s: %w: a Camera2d that follows needs a Transform2d", w.Describe(id), system.ErrIncomplete))
 		return
 	}
-	smoothing := geom.Max(0, c.Smoothing) // NaN gives 0
+	smoothing := spatial.Max(0, c.Smoothing) // NaN gives 0
 	if f.jumps.has(id) {
 		f.jumps.remove(id)
 		smoothing = 0

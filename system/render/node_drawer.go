@@ -155,7 +155,7 @@ func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Proj
 	if !(depth <= view.far) || bounded && !(depth+spread >= view.near) { // the negated tests reject NaN too
 		return m, nil, false
 	}
-	scale, centre := n.camera.pixelScale/view.divisor(geom.Max(depth, view.near)), geom.Centre(n.camera.viewport)
+	scale, centre := n.camera.pixelScale/view.divisor(spatial.Max(depth, view.near)), geom.Centre(n.camera.viewport)
 	// If the node's depth varies by less than 1/4096 of itself, perspective scales all of the node alike.
 	if affine := spread == 0 || bounded && (!view.perspective || spread < depth/4096); affine && depth-spread >= view.near {
 		return Affine{
@@ -164,7 +164,7 @@ func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Proj
 		}, nil, true
 	}
 	// The flat drawing has about as many pixels as the result, so that text and curves get the detail they need.
-	pixelsPerUnit := mgl32.Clamp(scale*view.focus*geom.Max(fmath.Len3(pose.X), fmath.Len3(pose.Y)), 1.0/1024, 1024)
+	pixelsPerUnit := mgl32.Clamp(scale*view.focus*spatial.Max(fmath.Len3(pose.X), fmath.Len3(pose.Y)), 1.0/1024, 1024)
 	p := &n.projector
 	p.X, p.Y, p.Origin = x.Mul(1/pixelsPerUnit), y.Mul(-1/pixelsPerUnit), origin
 	p.Perspective, p.Near, p.Scale, p.Centre = view.perspective, view.near, n.camera.pixelScale, centre

@@ -39,7 +39,7 @@ func (p *Pen) Display() *Display { return p.display }
 // Scale returns the length of one of the pen's units in screen pixels, along the axis on which it is longer.
 func (p *Pen) Scale() float32 {
 	m := &p.Transform
-	return float32(math.Sqrt(float64(geom.Max(float32(m.AX*m.AX)+float32(m.AY*m.AY), float32(m.BX*m.BX)+float32(m.BY*m.BY)))))
+	return float32(math.Sqrt(float64(spatial.Max(float32(m.AX*m.AX)+float32(m.AY*m.AY), float32(m.BX*m.BX)+float32(m.BY*m.BY)))))
 }
 
 // Visible returns a rectangle, in the pen's units, outside which nothing shows.

@@ -50,7 +50,7 @@ func (p *Pen) shape(s *Shape) {
 // roundedRect draws a rectangle whose corners are quarter circles, in the cheapest way that its radius allows.
 func (p *Pen) roundedRect(r spatial.Rect32, radius float32, paint Paint) {
 	size := r.Size()
-	if radius = geom.Min(geom.Min(radius, float32(size.X/2)), float32(size.Y/2)); !(radius > 0) { // negative or NaN
+	if radius = spatial.Min(spatial.Min(radius, float32(size.X/2)), float32(size.Y/2)); !(radius > 0) { // negative or NaN
 		radius = 0
 	}
 	if radius == 0 && !paint.Stroke.IsSet() {

@@ -1,6 +1,5 @@
 // Package ptrmap is a hash table keyed by address, with open addressing and linear probing. It finds a
 // component or an event by its Go type in about a fifth of the time of a built-in map.
-// That lookup is most of the cost of calls such as entity.Get.
 //
 // Hashing an address is sound because keys point to memory that never moves, such as type descriptors.
 package ptrmap

@@ -193,7 +193,7 @@ func drainRun(room []entry, dirty []int32, items []item) (read, written int) {
 
 // migrateStill moves the candidates that were not set in this epoch from the dynamic table to the static one. That rebuilds
 // the static table, so it waits until the work wasted on stale static entries and unmoving dynamic ones (staticDebt) exceeds that cost.
-// The candidates are the first so many entries of each of the dynamic table's lists.
+// candidates[g] is how many leading entries of group g may migrate.
 func (g *Grid) migrateStill(candidates [maxGroups]int) {
 	g.staticDebt += int(g.edits.stale[inStatic])
 	for group, n := range candidates {

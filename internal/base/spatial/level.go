@@ -125,8 +125,8 @@ func (l *level) appendOverlapping(items []int32, area *Rect32) []int32 {
 		l.sort()
 	}
 	// A box that starts up to a cell before the area may reach into it.
-	left, low := greater(float64(area.Min.X)-l.cellSize, float64(l.bounds.Min.X)), greater(float64(area.Min.Y)-l.cellSize, float64(l.bounds.Min.Y))
-	right, high := lesser(area.Max.X, l.bounds.Max.X), lesser(area.Max.Y, l.bounds.Max.Y)
+	left, low := Max(float64(area.Min.X)-l.cellSize, float64(l.bounds.Min.X)), Max(float64(area.Min.Y)-l.cellSize, float64(l.bounds.Min.Y))
+	right, high := Min(area.Max.X, l.bounds.Max.X), Min(area.Max.Y, l.bounds.Max.Y)
 	column, firstRow, lastRow := l.column(left), l.row(low), l.row(float64(high))
 	width := l.column(float64(right)) - column + 1
 	if int64(lastRow-firstRow+1)*(int64(width)+8) >= 2*int64(len(l.entries)) { // testing every entry costs less
@@ -162,9 +162,9 @@ func appendScanned(items []int32, entries []entry, area *Rect32) []int32 {
 func (l *level) searchCost(other *level) float64 {
 	const callCost = 8
 	searches, entries, cells := float64(len(other.entries)), float64(len(l.entries)), float64(other.cellSize*l.cellsPerUnit)+2
-	cost := float64(searches * (callCost + lesser(float64(cells*(cells+8)/2), entries)))
+	cost := float64(searches * (callCost + Min(float64(cells*(cells+8)/2), entries)))
 	if !l.isSorted {
-		cost += float64(entries * lesser(searches, scansPerSort))
+		cost += float64(entries * Min(searches, scansPerSort))
 	}
 	return cost
 }

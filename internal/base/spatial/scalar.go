@@ -9,16 +9,16 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// lesser is min for numbers that are not NaN, and for callers to whom -0 is 0. The built-in function is a call in wasm.
-func lesser[T Float](a, b T) T {
+// Min is the built-in min without its care for NaN and -0, which makes that a call in wasm. It returns a if either is NaN.
+func Min[T Float](a, b T) T {
 	if b < a {
 		return b
 	}
 	return a
 }
 
-// greater is to max as [lesser] is to min.
-func greater[T Float](a, b T) T {
+// Max is the counterpart of [Min].
+func Max[T Float](a, b T) T {
 	if b > a {
 		return b
 	}

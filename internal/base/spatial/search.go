@@ -90,7 +90,7 @@ func (g *Grid) SortBulkEdits() {
 
 // rebuild empties the dirty list into the tables.
 func (g *Grid) rebuild() {
-	g.ahead.valid = false // the dirty list is how Pairs would know what that lacks
+	g.ahead.valid = false // reusePairs finds the items that were set after PairsAhead on the dirty list, which this empties
 	g.drainDirtyList()
 	if g.QueryOnly {
 		g.epoch++

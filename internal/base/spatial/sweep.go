@@ -11,9 +11,9 @@ func (i Interval) Empty() bool { return i.From > i.To }
 func (i Interval) Clip(low, high, speed float64) Interval {
 	switch {
 	case speed > 0:
-		return Interval{greater(i.From, low/speed), lesser(i.To, high/speed)}
+		return Interval{Max(i.From, low/speed), Min(i.To, high/speed)}
 	case speed < 0:
-		return Interval{greater(i.From, high/speed), lesser(i.To, low/speed)}
+		return Interval{Max(i.From, high/speed), Min(i.To, low/speed)}
 	case low > 0 || high < 0:
 		return Interval{1, 0}
 	}

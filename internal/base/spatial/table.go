@@ -40,10 +40,10 @@ func extentOf(entries []entry) extent {
 		if oneIf(b.Min.X < bounds.Min.X)|oneIf(b.Min.Y < bounds.Min.Y)|oneIf(b.Max.X > bounds.Max.X)|oneIf(b.Max.Y > bounds.Max.Y)|
 			oneIf(width > largest)|oneIf(height > largest)|oneIf(width < smallest)&oneIf(height < smallest) != 0 {
 			bounds = Rect32{
-				Vec32{lesser(bounds.Min.X, b.Min.X), lesser(bounds.Min.Y, b.Min.Y)},
-				Vec32{greater(bounds.Max.X, b.Max.X), greater(bounds.Max.Y, b.Max.Y)},
+				Vec32{Min(bounds.Min.X, b.Min.X), Min(bounds.Min.Y, b.Min.Y)},
+				Vec32{Max(bounds.Max.X, b.Max.X), Max(bounds.Max.Y, b.Max.Y)},
 			}
-			smallest, largest = lesser(smallest, greater(width, height)), greater(largest, greater(width, height))
+			smallest, largest = Min(smallest, Max(width, height)), Max(largest, Max(width, height))
 		}
 	}
 	return extent{bounds, smallest, largest}

@@ -22,8 +22,8 @@ var ErrTooDeep = errors.New("value is nested too deep")
 // It panics where [Type.TryDeepCopyInPlace] returns an error.
 func (t *Type) DeepCopyInPlace(p unsafe.Pointer) { t.DeepCopyInPlaceSharing(p, nil) }
 
-// NeedsDeepCopy reports whether [Type.DeepCopyInPlace] could change the value at p. It is false
-// for a value whose slices and maps are all nil, as most are, and is inlined, so it saves those every call.
+// NeedsDeepCopy reports whether [Type.DeepCopyInPlace] could change the value at p. It is
+// inlined, so a value whose slices and maps are all nil, as most are, costs no call.
 func (t *Type) NeedsDeepCopy(p unsafe.Pointer) bool {
 	for i := range t.copySteps {
 		if !t.copySteps[i].isNil(p) {

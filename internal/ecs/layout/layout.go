@@ -21,7 +21,7 @@ import (
 type Type struct {
 	Size        uintptr
 	HasPointers bool
-	// Small means that a value is from 4 to 64 bytes, with no pointers and no Clone method, so [CopySmall] makes an independent copy.
+	// Small means that a value is from 4 to 64 bytes, with no pointers and no Clone method, so copying its bytes makes an independent copy.
 	Small  bool
 	Schema *schema.Type
 }
@@ -62,9 +62,9 @@ type (
 	Piece16 struct{ Bytes [16]byte }
 )
 
-// CopySmall copies size bytes, at least 4, that hold no pointers. Loops over the columns
-// of a row call it directly for Small types, because it is inlined and [Type.Copy] is not.
-func CopySmall(dst, src unsafe.Pointer, size uintptr) {
+// copySmall copies size bytes, at least 4, that hold no pointers. Gather
+// calls it directly for Small types, because it is inlined and [Type.Copy] is not.
+func copySmall(dst, src unsafe.Pointer, size uintptr) {
 	if size < 8 {
 		*(*Piece4)(dst) = *(*Piece4)(src)
 		*(*Piece4)(unsafe.Add(dst, size-4)) = *(*Piece4)(unsafe.Add(src, size-4))
@@ -96,7 +96,7 @@ func (t *Type) Copy(dst, src unsafe.Pointer) {
 		}
 		*(*Piece16)(dst) = *(*Piece16)(src)
 	case size >= 4:
-		CopySmall(dst, src, size)
+		copySmall(dst, src, size)
 	default:
 		for i := range size {
 			*(*byte)(unsafe.Add(dst, i)) = *(*byte)(unsafe.Add(src, i))
@@ -122,7 +122,7 @@ func (t *Type) Gather(dst, src unsafe.Pointer, stride uintptr, n int) {
 		copy(t.Bytes(dst, n), t.Bytes(src, n))
 	case t.Small:
 		for i := range uintptr(n) {
-			CopySmall(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride), size)
+			copySmall(unsafe.Add(dst, i*size), unsafe.Add(src, i*stride), size)
 		}
 	default:
 		for i := range uintptr(n) {

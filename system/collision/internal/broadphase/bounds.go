@@ -129,9 +129,9 @@ func (x *Index) place(e *edits, c *Collider) (inRange bool) {
 		return false
 	}
 	margin := float32(reach * narrowphase.Epsilon32) // for the rounding of the sums below
-	if x.reaches.active {
+	if x.lists.active {
 		for i := c.firstProxy; i != noProxy && !c.Empty; i = x.proxies[i].next {
-			x.setBoxAmongReaches(i, x.relativeBounds(c, i).Translate(to).Grow(margin))
+			x.setBoxAmongNeighbours(i, x.relativeBounds(c, i).Translate(to).Grow(margin))
 		}
 		return true
 	}

@@ -46,10 +46,7 @@ func (c *Collider) hasSoleBounds() bool { return c.soleBounds.Min.X != c.soleBou
 // PartSize returns the longer side of the AABB of a collider that has one part. It is 0 for any other.
 func (c *Collider) PartSize() float64 {
 	size := c.soleBounds.Size()
-	if size.X > size.Y {
-		return float64(size.X)
-	}
-	return float64(size.Y)
+	return float64(spatial.Max(size.X, size.Y))
 }
 
 // Filter is what decides, apart from geometry, whether and how two colliders interact.
@@ -86,7 +83,6 @@ const noProxy = -1
 // A proxy is identified by its index in Index.proxies, which is also its item ID in the [spatial.Grid].
 type Proxy struct {
 	relativeBounds spatial.Rect32 // its AABB in the world, minus the collider's position; a translation leaves this alone
-	Slot           int32          // of its collider
 	next           int32          // the collider's next proxy, or noProxy
 	Part           int32          // its index among the parts of the collider's shape
 	radius         float32        // by which the part's core is grown, in the collider's space

@@ -30,7 +30,7 @@ type Index struct {
 	grid        spatial.Grid
 	own         edits   // the changes that are not in a PoseBatch, and those that have been committed
 	owners      []int32 // by proxy: a copy of its Slot, which is denser to read for each pair
-	reaches     reaches
+	lists       neighbourLists
 	clears      uint32 // the number of calls of ClearDirty, until it wraps around
 }
 
@@ -103,7 +103,7 @@ func (x *Index) AddProxy(slot int32, part int, core spatial.Rect64, radius float
 	c, p, rounded := &x.colliders[slot], takeFree(&x.freeProxies, &x.proxies), spatial.RoundOutward(core)
 	x.grid.Reserve(p)
 	x.proxies[p] = Proxy{
-		Slot: slot, next: c.firstProxy, Part: int32(part), radius: radius,
+		next: c.firstProxy, Part: int32(part), radius: radius,
 		CoreBounds: rounded, centredCircle: core == spatial.Rect64{}, IsBox: isBox,
 	}
 	grow.To(&x.owners, int(p))
@@ -204,11 +204,6 @@ func (x *Index) NeedsTest(a, b *Collider) bool {
 // Sweep visits the proxies whose AABBs a moving box overlaps. See [spatial.Grid.Sweep].
 func (x *Index) Sweep(s spatial.Sweep, limit float64, visit func(proxy int32) float64) {
 	x.grid.Sweep(s, limit, visit)
-}
-
-// SweepMatching is Sweep, but may leave out the proxies of colliders whose layers do not match f.
-func (x *Index) SweepMatching(s spatial.Sweep, limit float64, f spatial.Filter, visit func(proxy int32) float64) {
-	x.grid.SweepMatching(s, limit, f, visit)
 }
 
 // AlongPath visits the other colliders, whose layers match those of c and whose AABBs c may have passed through on

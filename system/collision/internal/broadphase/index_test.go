@@ -81,3 +81,21 @@ func TestABatchListsTheEntitiesThatHaveNoCollider(t *testing.T) {
 		t.Errorf("rows %v are missing, want 0 and 2; the other is at %v, want the origin", batch.Failed, x.Find(2).Position())
 	}
 }
+
+func TestABodyThatHasShrunkFindsWhatHasSinceComeNear(t *testing.T) {
+	var x broadphase.Index
+	slot := x.Add(1, mgl32.Mat2x3{0.7071, 0.7071, -0.7071, 0.7071, 0, 0}, false)
+	x.AddProxy(slot, 0, spatial.Rect64{}.Grow(50), 0, true)
+	x.Find(1).Filter = broadphase.Filter{Layer: 1, Mask: 1}
+	x.UpdateBounds(x.Find(1))
+	addCircle(&x, 2, 200, 1)
+	x.SetFatMargin(x.Find(1), 1)
+	x.FindNeighbours()
+	x.Move(x.Find(1), &transform.GlobalTransform{}) // the square turns upright, so its AABB shrinks
+	x.Translate(x.Find(2), spatial.Vec32{X: 60})
+	found := false
+	x.SweepNear(x.Find(1), spatial.Sweep{Box: spatial.Rect64{}.Grow(65)}, func(p int32) { found = found || x.OwnerOf(p).ID == 2 })
+	if !found {
+		t.Error("the circle was not found")
+	}
+}

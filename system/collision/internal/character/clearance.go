@@ -19,13 +19,14 @@ type Clearance struct {
 	gap float64 // more than those casts and the tolerance together
 }
 
-// Set measures the room for a body with given bounds and position. Level says that the body is TopDown and has the default Up.
+// Set measures the room for a body with given bounds and position. With axisAligned,
+// the body is TopDown and has the default Up, so the controller casts only along the axes on which it moves.
 // It reports false if the body is too small for its distance from the origin, so that rounding could decide.
-func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.Vec64, level bool) bool {
+func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.Vec64, axisAligned bool) bool {
 	tolerance := toleranceOf(bounds, position)
 	size := bounds.Size()
 	// A cast is 3 tolerances long. That for a floor is longer, by up to the inverse of the least minFloorCos.
-	if cast := float64(4 * tolerance); level {
+	if cast := float64(4 * tolerance); axisAligned {
 		by := step.Add(spatial.Vec64{X: sign(velocity.X), Y: sign(velocity.Y)}.Mul(cast))
 		// This is stretch with no branch: half of by-|by| is the lesser of by and 0, and half of by+|by| the greater.
 		c.Area.Min, c.Area.Max = bounds.Min.Add(by.Sub(by.Abs()).Mul(0.5)), bounds.Max.Add(by.Add(by.Abs()).Mul(0.5))
@@ -34,7 +35,7 @@ func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.
 		c.Area, c.gap = stretch(bounds, step).Grow(1000*cast), float64(4000*cast)
 	}
 	c.Depth = float64(0.25 * tolerance) // half of an obstacle's inset, which leaves room for the rounding of a circle's radius
-	return 32*tolerance < greater(size.X, size.Y)
+	return 32*tolerance < spatial.Max(size.X, size.Y)
 }
 
 // sign returns 1, -1 or 0. Headings are too random to predict, so it is written to need no branch.

@@ -99,7 +99,7 @@ func SearchMargin(step, size, tolerance float64, topDown bool) float64 {
 	if !topDown {
 		step = float64(2.5 * step)
 	}
-	return -greater(-step, float64(-2*size)) + float64(32*tolerance)
+	return spatial.Min(step, float64(2*size)) + float64(32*tolerance)
 }
 
 // invalidate must be called when the solids, the filter or the body's hulls have changed.

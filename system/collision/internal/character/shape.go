@@ -32,20 +32,12 @@ func (b *bodyShape) begin(body *Body) {
 func toleranceOf(bounds spatial.Rect64, position spatial.Vec64) float64 {
 	reach := maxMagnitude(maxMagnitude(maxMagnitude(bounds.Min.X, bounds.Max.X), maxMagnitude(bounds.Min.Y, bounds.Max.Y)), maxMagnitude(position.X, position.Y))
 	size := bounds.Size()
-	return -greater(-float64(narrowphase.Epsilon32*reach), -float64(greater(size.X, size.Y)/16))
+	return spatial.Min(float64(narrowphase.Epsilon32*reach), float64(spatial.Max(size.X, size.Y)/16))
 }
 
 // maxMagnitude returns the greater of |a| and |b|. It compares their bits, which needs no branch.
 func maxMagnitude(a, b float64) float64 {
 	return math.Float64frombits(max(math.Float64bits(a)<<1, math.Float64bits(b)<<1) >> 1)
-}
-
-// greater is max for numbers that are not NaN. It is quicker, most of all in WebAssembly, where max is a call.
-func greater(a, b float64) float64 {
-	if a > b {
-		return a
-	}
-	return b
 }
 
 // place puts the hulls under a pose, and measures their bounds and their centre.
@@ -80,7 +72,7 @@ func (b *bodyShape) innerRadius() float64 {
 
 func (b *bodyShape) longerSide() float64 {
 	size := b.bounds.Size()
-	return greater(size.X, size.Y)
+	return spatial.Max(size.X, size.Y)
 }
 
 func (b *bodyShape) diagonal() float64 { return b.bounds.Size().Len() }

@@ -125,12 +125,12 @@ func (c *Culler) deactivate(slot uint32) {
 func (c *Culler) worldBounds(slot uint32) spatial.Rect32 {
 	n, reach := &c.store.Nodes[slot], c.store.Infos[slot].Reach
 	a, b := &n.Pose, &n.Previous
-	// geom.Min and geom.Max are cheaper than the built-in min and max, which take care over NaN and -0.
+	// spatial.Min and spatial.Max are cheaper than the built-in min and max, which take care over NaN and -0.
 	positions := spatial.Rect32{
-		Min: spatial.Vec32{X: geom.Min(a.X, b.X), Y: geom.Min(a.Y, b.Y)},
-		Max: spatial.Vec32{X: geom.Max(a.X, b.X), Y: geom.Max(a.Y, b.Y)},
+		Min: spatial.Vec32{X: spatial.Min(a.X, b.X), Y: spatial.Min(a.Y, b.Y)},
+		Max: spatial.Vec32{X: spatial.Max(a.X, b.X), Y: spatial.Max(a.Y, b.Y)},
 	}
 	return positions.GrowXY(
-		reach*geom.Max(geom.Abs(a.AX)+geom.Abs(a.BX), geom.Abs(b.AX)+geom.Abs(b.BX)),
-		reach*geom.Max(geom.Abs(a.AY)+geom.Abs(a.BY), geom.Abs(b.AY)+geom.Abs(b.BY)))
+		reach*spatial.Max(geom.Abs(a.AX)+geom.Abs(a.BX), geom.Abs(b.AX)+geom.Abs(b.BX)),
+		reach*spatial.Max(geom.Abs(a.AY)+geom.Abs(a.BY), geom.Abs(b.AY)+geom.Abs(b.BY)))
 }

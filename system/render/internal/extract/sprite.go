@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/geom"
@@ -37,7 +38,7 @@ func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylis
 		h = -h
 	}
 	// The node's reach is how far it draws from its position, which culling needs.
-	s.GrowReach(slot, geom.Max(geom.Abs(centreX)+geom.Abs(w)/2, geom.Abs(centreY)+geom.Abs(h)/2))
+	s.GrowReach(slot, spatial.Max(geom.Abs(centreX)+geom.Abs(w)/2, geom.Abs(centreY)+geom.Abs(h)/2))
 	if w == 0 || h == 0 || pic.Texture == nil {
 		opacity = 0
 	}

@@ -85,28 +85,12 @@ func Interpolate(current, previous, lag float32) float32 {
 // Abs returns the absolute value, without a branch. Clearing the sign bit instead would go through memory in wasm.
 func Abs(v float32) float32 { return float32(math.Abs(float64(v))) }
 
-// Max is the built-in max without the cost of its care for NaN and -0. It returns a if either is NaN.
-func Max(a, b float32) float32 {
-	if b > a {
-		return b
-	}
-	return a
-}
-
-// Min is the counterpart of [Max].
-func Min(a, b float32) float32 {
-	if b < a {
-		return b
-	}
-	return a
-}
-
 // Clamp01 limits v to the range from 0 to 1. NaN gives 0.
 func Clamp01(v float32) float32 {
 	if v >= 1 {
 		return 1
 	}
-	return Max(0, v)
+	return spatial.Max(0, v)
 }
 
 // Premultiply returns c with its alpha multiplied by an opacity, in the premultiplied form that a quad or a vertex holds.

@@ -44,7 +44,7 @@ func (p *Projector) toCamera(x, y float32) mgl32.Vec3 {
 func (p *Projector) toScreen(inCamera mgl32.Vec3) spatial.Vec32 {
 	k := p.Scale
 	if p.Perspective {
-		k /= geom.Max(inCamera[2], p.Near)
+		k /= spatial.Max(inCamera[2], p.Near)
 	}
 	return spatial.Vec32{X: inCamera[0], Y: inCamera[1]}.Mul(k).Add(p.Centre)
 }

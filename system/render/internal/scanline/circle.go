@@ -39,16 +39,17 @@ func (c *circleScanner) scan(centre spatial.Vec32, radius, halfWidth float64, s 
 	if s.Fill {
 		c.addBlocks(c.inner, top, Fill)
 	}
-	// The outline has a left side, which goes in c.outer, and a right. A row with no hole is all left side.
+	// The outline has two sides, of which the left takes over the memory of the outer chords. A row with no hole is all left side.
+	leftSide, rightSide := c.outer, c.side
 	for i, hole := range c.inner {
 		whole := c.outer[i]
 		if hole.left == hole.right {
 			hole = chord{whole.right, whole.right}
 		}
-		c.outer[i].right, c.side[i] = hole.left, chord{hole.right, whole.right}
+		leftSide[i].right, rightSide[i] = hole.left, chord{hole.right, whole.right}
 	}
-	c.addBlocks(c.outer, top, Stroke)
-	c.addBlocks(c.side, top, Stroke)
+	c.addBlocks(leftSide, top, Stroke)
+	c.addBlocks(rightSide, top, Stroke)
 	return c.blocks
 }
 
