@@ -35,6 +35,7 @@ var samples = []sample{
 	{"platformer", image.Pt(1280, 720), platformer, platformerCounts, 0x1fa1044e963c285b, 0x9d510ed0},
 	{"dashboard", image.Pt(1920, 1080), dashboard, dashboardCounts, 0xbde54d57ae21085b, 0x56fc2e35},
 	{"idle", image.Pt(1280, 720), idle, idleCounts, 0x98091666ebfc712, 0xea0853b},
+	{"tanks", image.Pt(1280, 720), tanks, tanksCounts, 0x758b7262ed01b0d2, 0x6ede081},
 }
 
 const (
