@@ -138,7 +138,7 @@ func (g GlobalTransform) linear() math64.Mat {
 
 // restrictToXY returns the matrix that acts on X and Y as m does, and leaves Z alone.
 func restrictToXY(m math64.Mat) math64.Mat {
-	return math64.Mat{{m[0][0], m[0][1], 0}, {m[1][0], m[1][1], 0}, {0, 0, 1}}
+	return math64.Mat{{X: m[0].X, Y: m[0].Y}, {X: m[1].X, Y: m[1].Y}, {Z: 1}}
 }
 
 // solve returns the vector that m maps to v. If m has no inverse, it returns zero and false.

@@ -102,13 +102,13 @@ func (r Rotation3d) axes() math64.Mat { return Transform3d{Rotation: r}.asRoot()
 func rotationOf(m math64.Mat) Rotation3d {
 	// Each row is the quaternion (x, y, z, w) times four times one of its own
 	// elements. The row of the largest element loses least to rounding.
-	xy, yz, zx := m[0][1]+m[1][0], m[1][2]+m[2][1], m[2][0]+m[0][2]
-	wx, wy, wz := m[1][2]-m[2][1], m[2][0]-m[0][2], m[0][1]-m[1][0]
+	xy, yz, zx := m[0].Y+m[1].X, m[1].Z+m[2].Y, m[2].X+m[0].Z
+	wx, wy, wz := m[1].Z-m[2].Y, m[2].X-m[0].Z, m[0].Y-m[1].X
 	rows := [4][4]float64{
-		{1 + m[0][0] - m[1][1] - m[2][2], xy, zx, wx},
-		{xy, 1 - m[0][0] + m[1][1] - m[2][2], yz, wy},
-		{zx, yz, 1 - m[0][0] - m[1][1] + m[2][2], wz},
-		{wx, wy, wz, 1 + m[0][0] + m[1][1] + m[2][2]},
+		{1 + m[0].X - m[1].Y - m[2].Z, xy, zx, wx},
+		{xy, 1 - m[0].X + m[1].Y - m[2].Z, yz, wy},
+		{zx, yz, 1 - m[0].X - m[1].Y + m[2].Z, wz},
+		{wx, wy, wz, 1 + m[0].X + m[1].Y + m[2].Z},
 	}
 	best := 3
 	for i := range 3 {
@@ -118,5 +118,5 @@ func rotationOf(m math64.Mat) Rotation3d {
 	}
 	q := rows[best]
 	length := math.Copysign(2*math.Sqrt(q[best]), q[3]+0) // w is not negative
-	return Quat(mgl32.Quat{W: float32(q[3] / length), V: math64.Vec(q[:3]).Div(length).Narrow()})
+	return Quat(mgl32.Quat{W: float32(q[3] / length), V: math64.Vec{X: q[0], Y: q[1], Z: q[2]}.Div(length).Narrow()})
 }

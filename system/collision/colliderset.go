@@ -47,11 +47,12 @@ type convexPart struct {
 // sweep ends from then on. A negative time stops the search. It must not search the set itself.
 type partVisitor func(convexPart) (limit float64)
 
-// search visits the parts that a sweep may touch at times from 0 to limit, of the colliders for which accept returns true.
-// The order depends on the history of the broad phase, and a part may come twice unless the sweep's displacement is zero.
-func (s *colliderSet) search(sweep spatial.Sweep, limit float64, accept func(*broadphase.Collider) bool, visit partVisitor) {
-	s.Sweep(sweep, limit, func(proxy int32) float64 {
-		if accept(s.OwnerOf(proxy)) {
+// search visits the parts that a sweep may touch at times from 0 to limit, of the proxies for which accept returns true.
+// It may skip the colliders that are on none of some layers. The order depends on the history of the
+// broad phase, and a part may come twice unless the sweep's displacement is zero.
+func (s *colliderSet) search(sweep spatial.Sweep, limit float64, layers uint32, accept func(proxy int32) bool, visit partVisitor) {
+	s.Sweep(sweep, limit, layers, func(proxy int32) float64 {
+		if accept(proxy) {
 			limit = s.searchProxy(&s.hull, proxy, sweep, limit, visit)
 		}
 		return limit

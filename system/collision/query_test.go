@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
@@ -66,5 +67,20 @@ func TestSolidCellsFillEveryLayout(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestQueriesFindCollidersThatMeetNothing(t *testing.T) {
+	l := newLevel(t)
+	ghost := func(x float32, layer collision.Layers) entity.ID {
+		return l.spawn(at(x, 0), collision.Collider{Shape: collision.Circle(5), Layer: collision.Only(layer), Mask: collision.Only(0)})
+	}
+	onLayer, onNone := ghost(0, 4), ghost(6, 0)
+	l.step(2)
+	if hit, _ := l.space.Nearest(vec{100, 0}, 200, collision.Filter{Mask: collision.Only(4)}); hit.ID != onLayer {
+		t.Errorf("the nearest is %+v", hit)
+	}
+	if hit, _ := l.space.Penetration(onLayer, onNone); hit.Distance != 4 {
+		t.Errorf("the penetration is %+v", hit)
 	}
 }

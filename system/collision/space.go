@@ -10,7 +10,6 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/system/collision/internal/broadphase"
 	"github.com/diorama/diorama/system/collision/internal/narrowphase"
 	"github.com/diorama/diorama/system/internal/intrinsic"
 	"github.com/diorama/diorama/system/optional"
@@ -40,6 +39,8 @@ type Space struct {
 	tracker   *contactTracker
 	bodies    *system.Cache[movingBodies]
 	index3d   *index3d
+
+	nearestReach float64 // half the side of the first square that Nearest searches; it changes only how long that takes
 
 	watchers    []func(Cast)
 	overlapTest              // scratch; its probe is the shape of a query
@@ -86,8 +87,16 @@ func (s *Space) beginShapeQuery(name string, shape *Shape, t transform.Transform
 
 // search is [colliderSet.search] through a query's filter.
 func (s *Space) search(sweep spatial.Sweep, limit float64, f Filter, visit partVisitor) {
-	accept := func(c *broadphase.Collider) bool { return f.accepts(c.ID, Layers(c.Layer), c.Sensor) }
-	s.colliders.search(sweep, limit, accept, func(part convexPart) float64 {
+	s.searchWhere(sweep, limit, f, func(int32) bool { return true }, visit)
+}
+
+// searchWhere is search among the proxies (the broad phase's AABBs) for which wanted returns true.
+func (s *Space) searchWhere(sweep spatial.Sweep, limit float64, f Filter, wanted func(proxy int32) bool, visit partVisitor) {
+	accept := func(proxy int32) bool {
+		c := s.colliders.OwnerOf(proxy)
+		return wanted(proxy) && f.accepts(c.ID, Layers(c.Layer), c.Sensor)
+	}
+	s.colliders.search(sweep, limit, uint32(asMask(f.Mask)), accept, func(part convexPart) float64 {
 		if !f.Solid || !part.oneWay {
 			limit = visit(part)
 		}
@@ -175,14 +184,24 @@ func (s *Space) Nearest(point mgl32.Vec2, within float32, f Filter) (Hit, bool) 
 	// The search covers ever larger squares, until one holds every place that could be nearer than the best so far.
 	var nearest narrowphase.BestHit
 	p, farthest := spatial.FromVec2(point), min(float64(within), narrowphase.MaxMove)
-	for reach, searched := 1.0, -1.0; searched < nearest.Limit(farthest); reach *= 4 {
+	mayBeNearer := func(proxy int32) bool {
+		limit := nearest.Limit(farthest)
+		return s.colliders.ProxyBounds(proxy).DistanceSquared(p) <= limit*limit*1.001 // the margin keeps ties from rounding
+	}
+	for reach, searched := max(s.nearestReach, 1), -1.0; searched < nearest.Limit(farthest); reach *= 2 {
 		searched = min(reach, nearest.Limit(farthest))
-		s.search(spatial.Sweep{Box: spatial.PointRect(p).Grow(searched)}, 0, f, func(part convexPart) float64 {
+		s.searchWhere(spatial.Sweep{Box: spatial.PointRect(p).Grow(searched)}, 0, f, mayBeNearer, func(part convexPart) float64 {
 			if distance, normal := part.hull.SignedDistance(p); distance <= farthest {
 				nearest.Offer(max(distance, 0), part.owner.ID, normal, p.Sub(normal.Mul(distance)))
 			}
 			return 0
 		})
+	}
+	// The first square follows the distances that queries have lately found. It grows slowly, so a rare far result costs later queries little.
+	if nearest.Limit(farthest) > s.nearestReach {
+		s.nearestReach = max(s.nearestReach, 1) * 1.1
+	} else {
+		s.nearestReach *= 0.95
 	}
 	return hitOf(&nearest, 1)
 }
@@ -258,7 +277,7 @@ func (s *Space) Penetration(id, other entity.ID) (Hit, bool) {
 		return true
 	}
 	for p := range set.ProxiesOf(a) {
-		set.Sweep(spatial.Sweep{Box: set.ProxyBounds(p)}, 0, func(q int32) float64 {
+		set.Sweep(spatial.Sweep{Box: set.ProxyBounds(p)}, 0, b.Layer, func(q int32) float64 {
 			if set.OwnerOf(q) == b {
 				set.eachOverlap(&s.overlapTest, p, q, offer)
 			}

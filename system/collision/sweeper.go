@@ -145,7 +145,7 @@ func (s *sweeper) castProxy(proxy int32, from, to narrowphase.Pose, other *broad
 		return min(first, 1)
 	}
 	if sole, ok := set.SoleProxy(other); !ok {
-		set.search(sweep, 1, func(c *broadphase.Collider) bool { return c == other }, visit)
+		set.search(sweep, 1, other.Layer, func(p int32) bool { return set.OwnerOf(p) == other }, visit)
 	} else if sweep.Hits(set.ProxyBounds(sole), 1) {
 		set.searchProxy(&set.hull, sole, sweep, 1, visit)
 	}

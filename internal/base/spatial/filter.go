@@ -47,7 +47,7 @@ func (g *groups) filterOf(group int) Filter {
 	return g.others[group-1]
 }
 
-// SetFilter gives an item that has no box a filter, which it keeps until the next call. [Grid.Pairs] and [Grid.SweepMatching] may
+// SetFilter gives an item that has no box a filter, which it keeps until the next call. Pairs, SweepMatching and SweepLayers may
 // then leave out what does not match, though the caller must still check the rest. If one item of a grid has a filter, all must.
 func (g *Grid) SetFilter(i int32, f Filter) {
 	g.Reserve(i)

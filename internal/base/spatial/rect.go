@@ -71,6 +71,14 @@ func (r Rect[T]) ContainsPoint(p Vec[T]) bool {
 	return r.Min.X <= p.X && p.X <= r.Max.X && r.Min.Y <= p.Y && p.Y <= r.Max.Y
 }
 
+// DistanceSquared returns the square of the distance from p to r, which is 0 inside r.
+func (r Rect[T]) DistanceSquared(p Vec[T]) T {
+	// Half of v+|v| is the greater of v and 0, with no branch. On each axis, p is outside one of the two edges at most.
+	before, after := r.Min.Sub(p), p.Sub(r.Max)
+	outside := before.Add(before.Abs()).Add(after.Add(after.Abs())).Mul(0.5)
+	return outside.Dot(outside)
+}
+
 // MaxAbsCoordinate returns the largest absolute value of any coordinate of r, or NaN if r has one.
 // Rounding errors are proportional to this, so tolerances are scaled by it.
 func (r Rect[T]) MaxAbsCoordinate() T { return max(-r.Min.X, -r.Min.Y, r.Max.X, r.Max.Y) }

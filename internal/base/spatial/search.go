@@ -10,15 +10,22 @@ package spatial
 // limit ends it. An item may be visited more than once, unless the displacement is zero. A visit must not use the grid.
 // The moving box may be infinite, but must have no NaN.
 func (g *Grid) Sweep(s Sweep, limit float64, visit func(item int32) float64) {
-	g.sweep(&s, limit, nil, visit)
+	g.sweep(&s, limit, func(Filter) bool { return true }, visit)
 }
 
 // SweepMatching is Sweep, but may leave out the items whose filters do not match f.
 func (g *Grid) SweepMatching(s Sweep, limit float64, f Filter, visit func(item int32) float64) {
-	g.sweep(&s, limit, &f, visit)
+	g.sweep(&s, limit, f.Matches, visit)
 }
 
-func (g *Grid) sweep(s *Sweep, limit float64, f *Filter, visit func(item int32) float64) {
+// SweepLayers is Sweep, but may leave out the items that are on none of some layers. With no layers it leaves
+// out nothing, so a search of an item's own layers always finds that item.
+func (g *Grid) SweepLayers(s Sweep, limit float64, layers uint32, visit func(item int32) float64) {
+	g.sweep(&s, limit, func(group Filter) bool { return group.Layer&layers != 0 || layers == 0 }, visit)
+}
+
+// sweep searches the groups for whose filters wanted returns true.
+func (g *Grid) sweep(s *Sweep, limit float64, wanted func(group Filter) bool, visit func(item int32) float64) {
 	whole := s.bounds(limit)
 	if len(g.edits.dirty) > 0 {
 		g.rebuildIfDue()
@@ -27,7 +34,7 @@ func (g *Grid) sweep(s *Sweep, limit float64, f *Filter, visit func(item int32) 
 	}
 	for _, t := range [...]*table{&g.static, &g.dynamic} {
 		for i := range t.levels {
-			if l := &t.levels[i]; (f == nil || f.Matches(l.filter)) && overlap(&whole, &l.bounds) != 0 {
+			if l := &t.levels[i]; overlap(&whole, &l.bounds) != 0 && wanted(l.filter) {
 				limit = g.sweepLevel(l, s, limit, &whole, visit)
 			}
 		}

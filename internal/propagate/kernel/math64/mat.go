@@ -9,14 +9,14 @@ type Mat [3]Vec
 func Identity() Mat { return Mat{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}} }
 
 // Apply returns m times v.
-func (m Mat) Apply(v Vec) Vec { return m[0].Mul(v[0]).Add(m[1].Mul(v[1])).Add(m[2].Mul(v[2])) }
+func (m Mat) Apply(v Vec) Vec { return m[0].Mul(v.X).Add(m[1].Mul(v.Y)).Add(m[2].Mul(v.Z)) }
 
 // Mul returns m times n.
 func (m Mat) Mul(n Mat) Mat { return Mat{m.Apply(n[0]), m.Apply(n[1]), m.Apply(n[2])} }
 
 // Transpose swaps rows and columns, which inverts a rotation.
 func (m Mat) Transpose() Mat {
-	return Mat{{m[0][0], m[1][0], m[2][0]}, {m[0][1], m[1][1], m[2][1]}, {m[0][2], m[1][2], m[2][2]}}
+	return Mat{{m[0].X, m[1].X, m[2].X}, {m[0].Y, m[1].Y, m[2].Y}, {m[0].Z, m[1].Z, m[2].Z}}
 }
 
 // Inverse returns the inverse of m. It reports false if m is not finite, or is singular as far
@@ -28,9 +28,9 @@ func (m Mat) Inverse() (Mat, bool) {
 	y, z := m[1].Abs(), m[2].Abs()
 	// terms is the sum of the magnitudes of the determinant's six products.
 	terms := m[0].Abs().Dot(Vec{
-		float64(y[1]*z[2]) + float64(y[2]*z[1]),
-		float64(y[2]*z[0]) + float64(y[0]*z[2]),
-		float64(y[0]*z[1]) + float64(y[1]*z[0]),
+		float64(y.Y*z.Z) + float64(y.Z*z.Y),
+		float64(y.Z*z.X) + float64(y.X*z.Z),
+		float64(y.X*z.Y) + float64(y.Y*z.X),
 	})
 	if !(math.Abs(det) > Roundoff*terms) {
 		return Mat{}, false

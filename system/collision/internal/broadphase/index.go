@@ -201,9 +201,9 @@ func (x *Index) NeedsTest(a, b *Collider) bool {
 	return a != b && a.LayersMatch(&b.Filter) && (x.IsDirty(a.ID) || x.IsDirty(b.ID))
 }
 
-// Sweep visits the proxies whose AABBs a moving box overlaps. See [spatial.Grid.Sweep].
-func (x *Index) Sweep(s spatial.Sweep, limit float64, visit func(proxy int32) float64) {
-	x.grid.Sweep(s, limit, visit)
+// Sweep visits the proxies whose AABBs a moving box overlaps. It may leave out those that are on none of some layers. See [spatial.Grid.Sweep].
+func (x *Index) Sweep(s spatial.Sweep, limit float64, layers uint32, visit func(proxy int32) float64) {
+	x.grid.SweepLayers(s, limit, layers, visit)
 }
 
 // AlongPath visits the other colliders, whose layers match those of c and whose AABBs c may have passed through on
