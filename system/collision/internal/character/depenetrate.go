@@ -61,7 +61,27 @@ func (d *depenetrator) depenetrate(includeOneWay, overrun bool) bool {
 	cost := d.findFreePlace(start, reach)
 	d.solids.depenetrated = !math.IsInf(cost, 1)
 	// A squeeze is forgiven if the way out is short, as from a sharp wedge, where pushing out makes little progress.
-	return d.solids.depenetrated && !overrun && (!squeezed || cost <= d.body.diagonal()/16)
+	near := cost <= d.body.diagonal()/16
+	if !near && !overrun && d.stayIfOnlyRounding(start) {
+		return true
+	}
+	return d.solids.depenetrated && !overrun && (!squeezed || near)
+}
+
+// maxRoundingOverlap is the deepest overlap, in tolerances, that is put down to rounding.
+const maxRoundingOverlap = 4
+
+// stayIfOnlyRounding is for a body that is wedged in, as in a crowd. Each body may end a move up to its own tolerance inside the
+// next, and its position is then rounded, so it can start the next move a little too deep on opposite sides.
+// If the overlaps at an offset are no more than that, the body goes there, and its tolerance is widened for this move to allow them.
+func (d *depenetrator) stayIfOnlyRounding(at spatial.Vec64) bool {
+	deepest := d.solids.deepestOverlap(at, false)
+	if !deepest.Found() || -deepest.Score > maxRoundingOverlap*d.body.tolerance {
+		return false
+	}
+	d.outcome.Offset, d.body.tolerance, d.solids.depenetrated = at, float64(-deepest.Score*1.001), true
+	d.solids.obstacles.invalidate()
+	return true
 }
 
 // pushOutOfOverlaps moves the body out of its deepest overlap, again and again. It reports whether
