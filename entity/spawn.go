@@ -15,6 +15,10 @@ import (
 // components of one type, the later wins.
 type Bundle = entity.Bundle
 
+// AnyBundle is the constraint that a struct meets by embedding a [Bundle], or another struct that does.
+// One that embeds two such structs must also embed Bundle itself.
+type AnyBundle = entity.AnyBundle
+
 // Private is an empty struct that marks a component as one system's bookkeeping about one entity, which would be
 // wrong on a copy of that entity. [World.Components] leaves it out. Give the component
 // a first field of this type, named _. It is saved and hashed like any other.
@@ -32,11 +36,11 @@ type ChildOf = entity.ChildOf
 // a game hand them out.
 type Home ecs.Scene
 
-// Spawn makes an entity from a bundle, or from a single component. If it returns an error, it has made none.
+// Spawn makes an entity from a bundle. If it returns an error, it has made none.
 //
 // It allocates nothing unless the value has a slice or a map to copy. The calls that take a list
 // of components, such as a context's Spawn, cost an allocation for each that is not a constant.
-func Spawn[B any](home *Home, bundle B) (ID, error) {
+func Spawn[B AnyBundle](home *Home, bundle B) (ID, error) {
 	if home == nil {
 		return 0, errNoHome
 	}

@@ -33,10 +33,14 @@ type Callback struct {
 
 func TestWhatAComponentSharesOutlivesTheFunctionThatSpawnedIt(t *testing.T) {
 	g := game.New()
+	type bundle struct {
+		entity.Bundle
+		Callback Callback
+	}
 	var ids []entity.ID
 	for n := range 20 {
 		ids = append(ids,
-			must.Get(entity.Spawn(g.GameHome(), Callback{func() int { return 2 * n }})),
+			must.Get(entity.Spawn(g.GameHome(), bundle{Callback: Callback{func() int { return 2 * n }}})),
 			must.Get(g.AddEntity(Callback{func() int { return 2*n + 1 }})))
 	}
 	runtime.GC()

@@ -103,6 +103,10 @@ func TestASpawnerRefusesBadValuesAndMakesNone(t *testing.T) {
 	g, home := newHealingScene(t)
 	spawner, dead := must.Get(factories.NewSpawner[shot](home)), must.Get(g.AddEntity())
 	must.OK(t, g.RemoveEntity(dead))
+	type pointing struct {
+		entity.Bundle
+		Pointing Pointing
+	}
 	all := func(shots ...shot) func() error {
 		return func() error {
 			ids, err := spawner.SpawnAll([]entity.ID{dead}, shots)
@@ -118,10 +122,10 @@ func TestASpawnerRefusesBadValuesAndMakesNone(t *testing.T) {
 		{"no home", func() error { _, err := factories.NewSpawner[Health](nil); return err }, factories.ErrPrefab},
 		{"a pointer field", func() error { _, err := factories.NewSpawner[Pointing](home); return err }, entity.ErrComponent},
 		{"a pointer", func() error { _, err := factories.NewSpawner[*Health](home); return err }, entity.ErrComponent},
-		{"entity.Spawn with no home", func() error { _, err := entity.Spawn(nil, Health{}); return err }, scene.ErrUnknownScene},
-		{"entity.Spawn of a pointer", func() error { _, err := entity.Spawn(home, &Health{}); return err }, entity.ErrComponent},
-		{"entity.Spawn of a pointer field", func() error { _, err := entity.Spawn(home, Pointing{}); return err }, entity.ErrComponent},
-		{"entity.Spawn of an interface", func() error { _, err := entity.Spawn[any](home, Health{}); return err }, entity.ErrComponent},
+		{"entity.Spawn with no home", func() error { _, err := entity.Spawn(nil, shot{}); return err }, scene.ErrUnknownScene},
+		{"entity.Spawn of a pointer", func() error { _, err := entity.Spawn(home, &shot{}); return err }, entity.ErrComponent},
+		{"entity.Spawn of a pointer field", func() error { _, err := entity.Spawn(home, pointing{}); return err }, entity.ErrComponent},
+		{"entity.Spawn of an interface", func() error { _, err := entity.Spawn[entity.AnyBundle](home, shot{}); return err }, entity.ErrComponent},
 		{"entity.Spawn under the dead", func() error { _, err := entity.Spawn(home, shot{Parent: entity.ChildOf(dead)}); return err }, entity.ErrDead},
 		{"a dead parent", all(shot{}, shot{Parent: entity.ChildOf(dead)}), entity.ErrDead},
 		{"one UUID twice", all(shot{UUID: uuid.UUID{1}}, shot{UUID: uuid.UUID{1}}), entity.ErrUUID},

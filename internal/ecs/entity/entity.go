@@ -38,6 +38,11 @@ func (id ID) String() string {
 // Bundle is embedded in a struct whose fields are the components of a new entity.
 type Bundle struct{}
 
+func (Bundle) isBundle() {}
+
+// AnyBundle is satisfied by the structs that embed a Bundle.
+type AnyBundle interface{ isBundle() }
+
 // Private marks a component that is left out when an entity is copied. The component has a blank field of this type.
 type Private struct{}
 

@@ -47,7 +47,7 @@ func fillForShape(shape string, plain, withBaggage func() func()) func() {
 
 var sampleMover = moverWithBaggage{mover{Velocity: Velocity{1, 1}}, Baggage{"goblin", []int{1, 2, 3}}}
 
-func oneByOne[B any](r *fixture[movers], value B) func() func() {
+func oneByOne[B entity.AnyBundle](r *fixture[movers], value B) func() func() {
 	return func() func() {
 		return func() {
 			for i := range r.ids {
