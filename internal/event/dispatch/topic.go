@@ -31,18 +31,36 @@ type untypedTopic interface {
 // TopicOf returns the dispatcher's topic for E, and creates it on first use.
 func TopicOf[E any](d *Dispatcher) *Topic[E] {
 	return inline.Nested(func() *Topic[E] {
-		if l := d.topicCache.Get(ptrmap.KeyFor[E]()); l != nil {
-			return (*Topic[E])(unsafe.Pointer(l))
+		if slot := d.slotFor(ptrmap.KeyFor[E]()); slot.key == ptrmap.KeyFor[E]() {
+			return (*Topic[E])(unsafe.Pointer(slot.list))
 		}
-		return addToCache[E](d)
+		return lookUp[E](d)
 	})
 }
 
-func addToCache[E any](d *Dispatcher) *Topic[E] {
+// topicSlot is an entry of a direct-mapped cache in front of Dispatcher.topicCache. It keeps the first type that claims it.
+type topicSlot struct {
+	key  ptrmap.Key
+	list *handlerList
+}
+
+// slotFor returns the slot of an event type. Its index is a constant wherever the type is known.
+func (d *Dispatcher) slotFor(key ptrmap.Key) *topicSlot {
+	return &d.topicSlots[ptrmap.TypeHash(key)%uint32(len(d.topicSlots))]
+}
+
+func lookUp[E any](d *Dispatcher) *Topic[E] {
+	key := ptrmap.KeyFor[E]()
+	if l := d.topicCache.Get(key); l != nil {
+		return (*Topic[E])(unsafe.Pointer(l))
+	}
 	t := SharedTopicOf[E](d)
 	if !d.RefuseParallel() {
-		d.topicCache.Put(ptrmap.KeyFor[E](), &t.handlerList)
+		d.topicCache.Put(key, &t.handlerList)
 		d.types = append(d.types, reflect.TypeFor[E]())
+		if slot := d.slotFor(key); slot.key == nil {
+			*slot = topicSlot{key, &t.handlerList}
+		}
 	}
 	return t
 }

@@ -35,7 +35,10 @@ func (l *Local2) linear(cos float32) linear2d {
 
 // zTerm returns what a 2D pose adds to the Z column: 0, or NaN if its cosine is not finite.
 // That matches the assembly, which adds cos*0 there.
-func zTerm(cos float32) float32 { return cos - cos } //nolint:staticcheck // not always 0
+func zTerm(cos float32) float32 {
+	same := cos // cos - cos would look like a mistake to linters
+	return cos - same
+}
 
 // times2d returns one row of a product, from that row of the parent. The 2D pose is given as
 // its rotation and scale, its position and its zTerm.
