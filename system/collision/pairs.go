@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/internal/base/radix"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
@@ -62,6 +63,14 @@ func (t *pairTester) testAll() (fits bool) {
 func (t *pairTester) testJob(i int) {
 	set, job, pairs := t.colliders, &t.jobs[i], t.pairs[i*pairsPerJob:min((i+1)*pairsPerJob, len(t.pairs))]
 	job.keys = job.keys[:0]
+	if len(set.Slots()) >= minParallelColliders { // so many colliders do not stay in the processor's cache
+		var buffer [2 * pairsPerJob]int32
+		slots := buffer[:2*len(pairs)]
+		for n, pair := range pairs {
+			slots[2*n], slots[2*n+1] = set.SlotOfProxy(pair.A), set.SlotOfProxy(pair.B)
+		}
+		prefetch.Fetch(set.Slots(), slots)
+	}
 	for _, pair := range pairs {
 		if a, b := set.OwnerOf(pair.A), set.OwnerOf(pair.B); set.NeedsTest(a, b) && job.overlaps(set, pair, a, b) {
 			job.keys = t.found.appendKeys(job.keys, a.ID, b.ID)

@@ -1,6 +1,9 @@
 package spatial
 
-import "github.com/diorama/diorama/internal/base/grow"
+import (
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/prefetch"
+)
 
 // MaxGridCoordinate is the greatest [Rect.MaxAbsCoordinate] of a box in a [Grid]. The grid does not check it.
 const MaxGridCoordinate = 1e30
@@ -118,19 +121,8 @@ func (g *Grid) Holds(i int32, box Rect32) bool {
 // Box returns the box that an item was last given.
 func (g *Grid) Box(i int32) Rect32 { return g.items[i].box }
 
-// Touch reads some items, so that they are in the processor's cache when they are set. The
-// reads do not depend on each other, so their cache misses overlap. The result means nothing.
-//
-//go:noinline
-func (g *Grid) Touch(items []int32) (sum uint8) {
-	all := g.items
-	for _, i := range items {
-		if uint(i) < uint(len(all)) {
-			sum += all[i].epoch
-		}
-	}
-	return sum
-}
+// Prefetch brings items that are about to be set into the processor's cache.
+func (g *Grid) Prefetch(items []int32) { prefetch.Fetch(g.items, items) }
 
 // dropStale removes the stale entries from the lists from which a table is built.
 func (g *Grid) dropStale(t *table, at location) {

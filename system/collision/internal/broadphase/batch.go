@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/transform"
 )
@@ -19,21 +20,17 @@ type PoseBatch struct {
 	edits edits
 }
 
-const (
-	// minTouchedColliders is the size from which an index may not stay in the processor's cache between ticks.
-	minTouchedColliders = 4096
-	// rowsPerBlock is how many colliders are touched at a time. Their records fit in the first-level cache.
-	rowsPerBlock = 128
-)
+// minPrefetchColliders is the size from which an index may not stay in the processor's cache between ticks.
+const minPrefetchColliders = 4096
 
 // MoveBatch is [Index.Move] for each entity of a batch. It writes only to the batch and to those entities' own records, so batches of
 // different entities may run in parallel. Each must then go to [Index.CommitBatch] before any other use of the index.
 func (x *Index) MoveBatch(b *PoseBatch) {
 	b.Failed, b.edits.grid = b.Failed[:0], &b.grid
-	for from := 0; from < len(b.IDs); from += rowsPerBlock {
-		ids := b.IDs[from:min(from+rowsPerBlock, len(b.IDs))]
-		if len(x.colliders) >= minTouchedColliders && !x.isSequential(ids) {
-			x.touch(ids)
+	for from := 0; from < len(b.IDs); from += prefetch.Batch {
+		ids := b.IDs[from:min(from+prefetch.Batch, len(b.IDs))]
+		if len(x.colliders) >= minPrefetchColliders && !x.isSequential(ids) {
+			x.prefetch(ids)
 		}
 		globals := b.Globals[from:][:len(ids)]
 		for row, id := range ids {
@@ -50,27 +47,23 @@ func (x *Index) CommitBatch(b *PoseBatch) {
 	x.own.dirty, b.edits.dirty = append(x.own.dirty, b.edits.dirty...), b.edits.dirty[:0]
 }
 
-// touch reads the records of at most rowsPerBlock entities, to bring them into the processor's cache. A move is too long
-// for the processor to start on the next one's cache misses, whereas these short loops have dozens under way at once.
-// Each array is indexed by what the one before holds, so they are read one after another. The result means nothing.
-//
-//go:noinline
-func (x *Index) touch(ids []entity.ID) (sum float32) {
-	var buffer [rowsPerBlock]int32
+// prefetch brings the records of at most [prefetch.Batch] entities into the processor's cache. A move is too long for the
+// processor to start on the next one's cache misses by itself. Each array is indexed by what the one before holds.
+func (x *Index) prefetch(ids []entity.ID) {
+	var buffer [prefetch.Batch]int32
 	indexes, entries, colliders := buffer[:len(ids)], x.entries, x.colliders
 	for i, id := range ids {
 		if index := uint(id.Index()); index < uint(len(entries)) {
 			indexes[i] = entries[index].slotPlus1 - 1
 		}
 	}
+	prefetch.Fetch(colliders, indexes)
 	for i, slot := range indexes {
 		if uint(slot) < uint(len(colliders)) {
-			c := &colliders[slot]
-			indexes[i], sum = c.firstProxy, sum+c.Matrix[0]
+			indexes[i] = colliders[slot].firstProxy
 		}
 	}
-	x.grid.Touch(indexes)
-	return sum
+	x.grid.Prefetch(indexes)
 }
 
 // isSequential guesses, from the first and the last, whether the records of some

@@ -38,7 +38,7 @@ type Collider struct {
 	// Empty says that the collider has no geometry to hit, because it has no proxies or has a scale of 0. Searches do not find it.
 	Empty bool
 
-	firstProxy int32 // the head of a list that Proxy.next links; it is last so that Index.touch reads both ends of the record
+	firstProxy int32 // the head of a list that Proxy.next links
 }
 
 func (c *Collider) hasSoleBounds() bool { return c.soleBounds.Min.X != c.soleBounds.Max.X }
