@@ -38,7 +38,7 @@ type Home ecs.Scene
 
 // Spawn makes an entity from a bundle. If it returns an error, it has made none.
 //
-// It allocates nothing unless the value has a slice or a map to copy. The calls that take a list
+// Passing the bundle allocates nothing. The calls that take a list
 // of components, such as a context's Spawn, cost an allocation for each that is not a constant.
 func Spawn[B AnyBundle](home *Home, bundle B) (ID, error) {
 	if home == nil {

@@ -29,7 +29,8 @@ type movingBodies struct {
 }
 
 // bodySystem moves one scene's bodies. In each tick it makes a pass, in which they move one after another, each among the others
-// as they then are. It decides the order and records which bodies have moved; a [mover] makes each move, or the [freeMover] one that meets nothing.
+// as they then are. It decides the order and records which bodies have moved.
+// The [freeMover] makes the moves that meet nothing, and a [mover] makes each of the others.
 //
 // A body that is in several running scenes is moved by the first of them, among the solids of all.
 //
@@ -159,15 +160,13 @@ func (b *bodySystem) moveAll(e system.Computation) {
 		return !late && !b.isInOtherScene(id, e.Tick)
 	})
 	defer b.free.end()
-	batches := b.free.batches[:b.free.used]
 	// Bodies with attached solids (solid descendants) go first, so that the others meet those solids where they end up.
-	for i := range batches {
-		for _, id := range batches[i].ID {
-			if b.hasAttachedSolid(id) {
-				move(id)
-			}
+	for id := range b.cache.IDs() {
+		if b.hasAttachedSolid(id) {
+			move(id)
 		}
 	}
+	batches := b.free.batches[:b.free.used]
 	for i := range batches {
 		for row, id := range batches[i].ID {
 			if !b.free.tryMove(&batches[i], row) {

@@ -19,7 +19,7 @@ import (
 )
 
 // A free move is one that meets nothing: the body makes its whole step. Most moves in a top-down game are free, and
-// need no character controller. The results are the controller's to the bit, so whatever is in doubt is left to that.
+// need no character controller. The results are the controller's to the bit, so any move that is in doubt goes to the controller.
 
 // freeMover finds and makes the free moves of one scene's bodies. A pass has three stages:
 //
@@ -89,13 +89,7 @@ func (f *freeMover) begin(delta float32, isExclusive func(entity.ID) bool) {
 	}
 	f.colliders.FindNeighbours()
 	grow.To(&f.colliders.clearCells, len(f.colliders.Slots()))
-	if f.cache.Len() >= minParallelColliders {
-		f.bodies.c.Parallel(f.used, f.examineOne)
-		return
-	}
-	for i := range f.used {
-		f.examine(i)
-	}
+	runJobs(f.bodies.c, f.cache.Len(), f.used, f.examineOne)
 }
 
 // end lets go of the pass's neighbour lists, and of its batches, which point into the world's storage.
@@ -147,6 +141,7 @@ func (f *freeMover) isUndisturbed(batch *bodyBatch, row int) bool {
 		(body.Up == mgl32.Vec2{} && !body.MaxSlope.IsSet() || body.Validate() == nil)
 }
 
+// noOffset is the lastPose.Centre of a circle that is centred on its body.
 var noOffset = optional.XY(0, 0)
 
 // measureClearance sets a plan's clearance. It reports false if the body has several parts, if a change of its

@@ -43,13 +43,7 @@ func (t *pairTester) testAll() (fits bool) {
 		jobs := (len(pairs) + pairsPerJob - 1) / pairsPerJob
 		t.pairs = pairs
 		grow.To(&t.jobs, jobs-1)
-		if len(t.colliders.Slots()) >= minParallelColliders {
-			t.c.Parallel(jobs, t.runJob)
-		} else {
-			for i := range jobs {
-				t.testJob(i)
-			}
-		}
+		runJobs(t.c, len(t.colliders.Slots()), jobs, t.runJob)
 		for i := range jobs {
 			t.found.keys = append(t.found.keys, t.jobs[i].keys...)
 		}

@@ -45,6 +45,17 @@ const (
 	minParallelBatch = 64
 )
 
+// runJobs calls job with each number below jobs: on all cores if they cover enough colliders, and otherwise here.
+func runJobs(c *system.Context, colliders, jobs int, job func(int)) {
+	if colliders >= minParallelColliders {
+		c.Parallel(jobs, job)
+		return
+	}
+	for i := range jobs {
+		job(i)
+	}
+}
+
 // colliderSync keeps a [colliderSet] equal to the scene's components. It looks only at the components that have changed.
 // A collider with a bad shape or pose fails the game and is left Empty (with no geometry), so that a restore builds it afresh.
 type colliderSync struct {

@@ -53,6 +53,13 @@ func (r Rect[T]) Translate(by Vec[T]) Rect[T] { return Rect[T]{r.Min.Add(by), r.
 // Swept returns the bounds of everything that r covers as it moves by an offset.
 func (r Rect[T]) Swept(by Vec[T]) Rect[T] { return r.Union(r.Translate(by)) }
 
+// Stretch is Swept for a finite offset. It has no branch, which the sign of a heading would mispredict,
+// and no call of min or max: half of by-|by| is the lesser of by and 0, and half of by+|by| the greater.
+func (r Rect[T]) Stretch(by Vec[T]) Rect[T] {
+	size := by.Abs()
+	return Rect[T]{r.Min.Add(by.Sub(size).Mul(0.5)), r.Max.Add(by.Add(size).Mul(0.5))}
+}
+
 // Size returns the width and the height.
 func (r Rect[T]) Size() Vec[T] { return r.Max.Sub(r.Min) }
 

@@ -39,10 +39,8 @@ func (s *Sweep) Hits(fixed Rect64, limit float64) bool { return !s.OverlapTimes(
 
 // bounds returns a box that contains the moving box at every time from 0 to limit.
 func (s *Sweep) bounds(limit float64) Rect32 {
-	by := s.By.Mul(limit)
-	size := by.Abs()
-	// Half of by-size is the lesser of by and 0, and half of by+size the greater, with no branch.
-	low, high := s.Box.Min.Add(by.Sub(size).Mul(0.5)), s.Box.Max.Add(by.Add(size).Mul(0.5))
+	swept := s.Box.Stretch(s.By.Mul(limit))
+	low, high := swept.Min, swept.Max
 	margin := low.Abs().Add(high.Abs()).Mul(0x1p-23) // for the rounding to float32
 	low, high = low.Sub(margin), high.Add(margin)
 	return Rect32{Vec32{float32(low.X), float32(low.Y)}, Vec32{float32(high.X), float32(high.Y)}}

@@ -38,7 +38,7 @@ type Dispatcher struct {
 
 	topics     sync.Map                // reflect.Type to *Topic[E], for any goroutine
 	topicCache ptrmap.Map[handlerList] // the topics that TopicOf has returned, for a quick look-up
-	topicSlots [256]topicSlot          // quicker still
+	topicSlots [256]topicSlot          // a direct-mapped cache of topicCache, which TopicOf reads inline
 	types      []reflect.Type          // the event types in topicCache, in order of first use
 }
 

@@ -45,7 +45,8 @@ func treesPortable(pages []Page, trees [][]Node, from int) (tree, node int) {
 	return tree, node
 }
 
-// treesPlanar is [Trees] for nodes in pages of the kind Planar2d.
+// treesPlanar is [Trees] for nodes in pages of the kind Planar2d. It is trees2d without the Z row.
+// Sharing that loop would add a branch for each node, which costs a tenth more in wasm.
 func treesPlanar(first *Page, trees [][]Node, from int) (tree, node int) {
 	for t, nodes := range trees {
 		for i := from; uint(i) < uint(len(nodes)); i++ {

@@ -98,8 +98,7 @@ func (x *Index) relativeBounds(c *Collider, p int32) spatial.Rect32 {
 func projectRadius(radius, a, b float32) float32 {
 	reach := float32(math.Sqrt(float64(float32(a*a)+float32(b*b)))) * radius
 	if !(reach >= 0x1p-20*radius && reach <= narrowphase.MaxCoordinate) { // the squares may have left the range of a float32
-		reach = float32(math.Abs(float64(a))) + float32(math.Abs(float64(b)))
-		reach *= radius
+		reach = (abs(a) + abs(b)) * radius
 	}
 	return float32(reach * 1.0001) // more than narrowphase.UniformScale and rounding can add
 }

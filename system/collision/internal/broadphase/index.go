@@ -29,7 +29,7 @@ type Index struct {
 	freeProxies []int32
 	grid        spatial.Grid
 	own         edits   // the changes that are not in a PoseBatch, and those that have been committed
-	owners      []int32 // by proxy: a copy of its Slot, which is denser to read for each pair
+	owners      []int32 // by proxy: the slot of its collider; apart from Proxy, so that it is dense to read for each pair
 	lists       neighbourLists
 	clears      uint32 // the number of calls of ClearDirty, until it wraps around
 }
@@ -245,7 +245,7 @@ func (x *Index) SafeStep(c *Collider) float64 {
 	return width / 4
 }
 
-// HasSafeStepOf is a quick test that is true only if two colliders have the same [Index.SafeStep], as most neighbours in a batch do.
+// HasSafeStepOf is a quick test that is true only if two colliders have the same [Index.SafeStep], as bodies of one kind do.
 func (c *Collider) HasSafeStepOf(o *Collider) bool {
 	a, b := &c.Matrix, &o.Matrix
 	return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] && c.Width == o.Width && c.soleBounds == o.soleBounds && c.hasSoleBounds()

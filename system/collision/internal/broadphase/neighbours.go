@@ -92,7 +92,7 @@ func (x *Index) ClearNeighbours() {
 func (x *Index) setBoxAmongNeighbours(p int32, box spatial.Rect32) {
 	r := &x.lists
 	own := &r.byProxy[p]
-	if own.inside && own.box.Contains(box) && box.Grow(2*r.maxMargin).Contains(own.box) { // the search below relies on the last
+	if own.inside && own.box.Contains(box) && box.Grow(2*r.maxMargin).Contains(own.box) { // the sweep below relies on that second bound
 		x.grid.Narrow(p, box)
 		return
 	}

@@ -28,11 +28,9 @@ func (c *Clearance) Set(bounds spatial.Rect64, position, step, velocity spatial.
 	// A cast is 3 tolerances long. That for a floor is longer, by up to the inverse of the least minFloorCos.
 	if cast := float64(4 * tolerance); axisAligned {
 		by := step.Add(spatial.Vec64{X: sign(velocity.X), Y: sign(velocity.Y)}.Mul(cast))
-		// This is stretch with no branch: half of by-|by| is the lesser of by and 0, and half of by+|by| the greater.
-		c.Area.Min, c.Area.Max = bounds.Min.Add(by.Sub(by.Abs()).Mul(0.5)), bounds.Max.Add(by.Add(by.Abs()).Mul(0.5))
-		c.gap = float64(4 * cast)
+		c.Area, c.gap = bounds.Stretch(by), float64(4*cast)
 	} else {
-		c.Area, c.gap = stretch(bounds, step).Grow(1000*cast), float64(4000*cast)
+		c.Area, c.gap = bounds.Stretch(step).Grow(1000*cast), float64(4000*cast)
 	}
 	c.Depth = float64(0.25 * tolerance) // half of an obstacle's inset, which leaves room for the rounding of a circle's radius
 	return 32*tolerance < spatial.Max(size.X, size.Y)

@@ -142,22 +142,7 @@ func (s *obstacleSet) cacheRegion(centre spatial.Vec64, needed spatial.Rect64) {
 }
 
 // lineBounds returns the AABB of the line from a point along a vector.
-func lineBounds(from, by spatial.Vec64) spatial.Rect64 { return stretch(spatial.PointRect(from), by) }
-
-// stretch is Rect.Swept with tests in place of min and max, which are slower because they must handle NaN.
-func stretch(r spatial.Rect64, by spatial.Vec64) spatial.Rect64 {
-	if by.X < 0 {
-		r.Min.X += by.X
-	} else {
-		r.Max.X += by.X
-	}
-	if by.Y < 0 {
-		r.Min.Y += by.Y
-	} else {
-		r.Max.Y += by.Y
-	}
-	return r
-}
+func lineBounds(from, by spatial.Vec64) spatial.Rect64 { return spatial.PointRect(from).Stretch(by) }
 
 // search pairs each part of the body with each solid, from find, that comes within a margin of
 // that part as the body moves along the straight line l.
