@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"log"
 	"sync/atomic"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -38,7 +39,8 @@ func Available() bool { return ebiten.Monitor() != nil }
 //
 // It returns nil when the window is closed, or after the frame in which the
 // game's Stop is called. Otherwise it returns the game's failure, the error of
-// a picture that cannot be loaded, or the reason why no window can be opened.
+// a frame that cannot be drawn, or the reason why no window can be opened.
+// A missing or damaged asset is logged and replaced: see [render.Display.OnAssetError].
 func Run(g *game.Game, opts ...Option) error {
 	if g == nil {
 		return fmt.Errorf("window: %w: the game is nil", game.ErrArgument)
@@ -59,6 +61,10 @@ func Run(g *game.Game, opts ...Option) error {
 	windowOpened.Store(true)
 
 	l := &gameLoop{game: g, display: render.DisplayOf(g.World()), renderer: newGPURenderer(), audio: audioOutput{mixer: sound.MixerOf(g.World())}}
+	if l.display.OnAssetError == nil {
+		l.display.OnAssetError = func(err error) { log.Print(err) }
+		defer func() { l.display.OnAssetError = nil }()
+	}
 	touched := func([]input.Touch) {}
 	if !c.ignoreInput {
 		l.input = &inputPoller{bus: g.EventBus(), feed: input.NewFeed(g.EventBus()), display: l.display}

@@ -154,5 +154,8 @@ func (l *Library) SubImage(name string, r image.Rectangle, use SubImageUse) (Pic
 	return s.subImages[r], nil
 }
 
+// Add packs pixels that came from no file. They must not be empty.
+func (l *Library) Add(pixels *image.RGBA) Picture { return l.atlas.add(pixels) }
+
 // White returns one opaque white pixel on the first page, for plain colours.
 func (l *Library) White() Picture { return l.white }

@@ -49,6 +49,10 @@ func CheckScreen(size image.Point) error {
 type Display struct {
 	// Assets holds the images and fonts. Nil is the working directory. With other Assets, the next frame loads its files afresh.
 	Assets fs.FS
+	// OnAssetError, if set, is called once for each image, font, shader or sound that is missing or damaged, and
+	// the game goes on: with a magenta checkerboard, the built-in font, no shader, or silence.
+	// If it is nil, such a file is an error. A window sets it to log, unless it is set already.
+	OnAssetError func(error)
 	// Clear is the colour behind everything. Unset, it is transparent, which a window shows as black.
 	Clear Color
 	// Resolution is the size of the game's view in logical pixels, which are
@@ -64,6 +68,7 @@ type Display struct {
 	Exact bool
 
 	world          *entity.World
+	source         *assetfs.Source
 	screen         image.Point
 	renderers      map[string]*sceneRenderer // by scene ID: the renderers that have drawn lately, and so copy transforms on every tick
 	capture        capture
@@ -89,13 +94,14 @@ func DisplayOf(w *entity.World) *Display {
 	d := entity.Transient[Display](w)
 	if d.world == nil {
 		d.world, d.renderers = w, map[string]*sceneRenderer{}
-		entity.Transient[assetfs.Source](w).Files = &d.Assets
+		d.source = entity.Transient[assetfs.Source](w)
+		d.source.Files, d.source.OnError = &d.Assets, &d.OnAssetError
 	}
 	return d
 }
 
 // FS returns the file system that holds the assets.
-func (d *Display) FS() fs.FS { return assetfs.Source{Files: &d.Assets}.FS() }
+func (d *Display) FS() fs.FS { return (&assetfs.Source{Files: &d.Assets}).FS() }
 
 // Resize sets the size of the screen in pixels. If either is below 1, it is as if none had been set.
 func (d *Display) Resize(width, height int) { d.screen = image.Pt(width, height) }

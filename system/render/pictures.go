@@ -39,7 +39,7 @@ func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) 
 // imageCache makes the cache on its first use, so that a game which is never drawn has no atlas.
 func (d *Display) imageCache() *imagecache.Cache {
 	if d.images == nil {
-		d.images, d.imagesFrom = imagecache.New(d.FS()), d.Assets
+		d.images, d.imagesFrom = imagecache.New(d.FS(), d.source.Tolerate), d.Assets
 	}
 	return d.images
 }

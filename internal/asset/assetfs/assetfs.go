@@ -10,16 +10,38 @@ import (
 	"os"
 )
 
-// Source says where a game's assets are. Each world has one as a transient value, which render.DisplayOf points at
-// the field Display.Assets. A system that must not import render, such as sound, finds the assets through it.
-type Source struct{ Files *fs.FS }
+// Source says where a game's assets are, and what happens when one cannot be loaded. Each world has one as a
+// transient value, which render.DisplayOf points at the fields Assets and OnAssetError of the display.
+// A system that must not import render, such as sound, finds the assets through it.
+type Source struct {
+	Files   *fs.FS
+	OnError *func(error)
+
+	reported map[string]bool // by the error's text
+}
 
 // FS returns the file system that holds the assets, which is the working directory if none is set.
-func (s Source) FS() fs.FS {
+func (s *Source) FS() fs.FS {
 	if s.Files == nil || *s.Files == nil {
 		return os.DirFS(".")
 	}
 	return *s.Files
+}
+
+// Tolerate takes the error of a file that could not be loaded, which must name the file. If the game has a function for such
+// errors, Tolerate passes each distinct one to it once, and reports true: the caller is to go on with a placeholder.
+func (s *Source) Tolerate(err error) bool {
+	if s.OnError == nil || *s.OnError == nil {
+		return false
+	}
+	if message := err.Error(); !s.reported[message] {
+		if s.reported == nil {
+			s.reported = map[string]bool{}
+		}
+		s.reported[message] = true
+		(*s.OnError)(err)
+	}
+	return true
 }
 
 // MaxFileBytes is the limit on the size of a file.

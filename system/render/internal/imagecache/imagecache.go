@@ -20,6 +20,11 @@ type Cache struct {
 	// White is one opaque white pixel, which a tint turns into any plain colour.
 	White displaylist.Picture
 
+	// Tolerate is given the error of a file that cannot be loaded, and reports whether a placeholder is to stand in for the file.
+	Tolerate func(error) bool
+
+	checkerboard displaylist.Picture // see placeholder
+
 	// recent is a direct-mapped cache of what Region and Frame have returned. A sprite is resolved
 	// again whenever it may have changed, often in every frame, and the library needs several map look-ups.
 	recent [1 << recentBits]recentPicture
@@ -50,9 +55,9 @@ const (
 )
 
 // New returns a cache that reads from files.
-func New(files fs.FS) *Cache {
+func New(files fs.FS, tolerate func(error) bool) *Cache {
 	library, seed := asset.New(files), maphash.MakeSeed()
-	return &Cache{Library: library, White: displaylist.PictureOf(library.White()), seed: seed, lastHash: maphash.String(seed, "")}
+	return &Cache{Library: library, White: displaylist.PictureOf(library.White()), Tolerate: tolerate, seed: seed, lastHash: maphash.String(seed, "")}
 }
 
 // Region returns a region of an image. An unset region is all of the image, and an empty one gives the zero Picture.
@@ -61,7 +66,8 @@ func (c *Cache) Region(name string, r renderdata.Region) (displaylist.Picture, e
 	if e.source != fromRegion || e.name != name || e.region != r {
 		pic, err := c.loadRegion(name, r)
 		if err != nil {
-			return displaylist.Picture{}, err
+			_, _, width, height := r.Rect()
+			return c.placeholder(name, width, height, err)
 		}
 		*e = recentPicture{name: name, region: r, source: fromRegion, picture: pic}
 	}
@@ -74,7 +80,7 @@ func (c *Cache) Frame(name string, r renderdata.Region, sheet *renderdata.Sprite
 	if e.source != fromFrame || e.name != name || e.region != r || e.sheet.Frame != sheet.Frame || e.sheet.Grid != sheet.Grid {
 		pic, err := c.loadFrame(name, r, *sheet)
 		if err != nil {
-			return displaylist.Picture{}, err
+			return c.placeholder(name, sheet.Grid.Width, sheet.Grid.Height, err)
 		}
 		*e = recentPicture{name, r, *sheet, fromFrame, pic}
 	}

@@ -63,7 +63,7 @@ func (d *Drawer) Prepare(m *renderdata.Tilemap, images *imagecache.Cache) (reach
 	for i := range m.Tilesets {
 		set := &m.Tilesets[i]
 		if set.Image != "" {
-			if _, err := images.Library.Size(set.Image); err != nil {
+			if _, err := images.Library.Size(set.Image); err != nil && !images.Tolerate(err) {
 				return 0, err
 			}
 		}

@@ -1,0 +1,43 @@
+package imagecache
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+)
+
+// The lengths of the checkerboard that stands in for a missing image, in pixels.
+const (
+	checkerboardSide = 256
+	checkerSide      = 8
+	unknownSide      = 32 // of the part that is shown when nothing says how large the image was
+)
+
+// placeholder is called when resolving a picture of a file has failed with err. If the file itself cannot be loaded,
+// and that is tolerated, it returns a magenta checkerboard of the given size, where 0 is unknown. Otherwise it returns err.
+func (c *Cache) placeholder(name string, width, height int32, err error) (displaylist.Picture, error) {
+	if _, loadErr := c.Library.Size(name); loadErr == nil || !c.Tolerate(loadErr) {
+		return displaylist.Picture{}, err
+	}
+	if c.checkerboard.Texture == nil {
+		c.checkerboard = displaylist.PictureOf(c.Library.Add(newCheckerboard()))
+	}
+	if width < 1 || height < 1 {
+		width, height = unknownSide, unknownSide
+	}
+	pic := c.checkerboard
+	pic.U1, pic.V1 = pic.U0+uint16(min(width, checkerboardSide)), pic.V0+uint16(min(height, checkerboardSide))
+	return pic, nil
+}
+
+func newCheckerboard() *image.RGBA {
+	colors := [2]color.RGBA{{R: 255, B: 255, A: 255}, {A: 255}}
+	pixels := image.NewRGBA(image.Rect(0, 0, checkerboardSide, checkerboardSide))
+	for y := range checkerboardSide {
+		for x := range checkerboardSide {
+			pixels.SetRGBA(x, y, colors[(x/checkerSide+y/checkerSide)%2])
+		}
+	}
+	return pixels
+}

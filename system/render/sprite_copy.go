@@ -1,0 +1,34 @@
+package render
+
+import (
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/render/internal/extract"
+)
+
+// sprites is the query for all that goes into a sprite's node, beside its transform. An optional column is nil in a batch that lacks it.
+type sprites struct {
+	ID         []entity.ID
+	Sprite     []Sprite      `cache:"read"`
+	Sheet      []SpriteSheet `cache:"read,optional"`
+	Opacity    []Opacity     `cache:"read,optional"`
+	Visibility []Visibility  `cache:"read,optional"`
+}
+
+// copySprites copies changed sprites into their nodes, so that a frame draws them without reading the world.
+func copySprites(b *sprites, d *Display, x *extract.Extractor) {
+	for i, id := range b.ID {
+		var sheet *SpriteSheet
+		if b.Sheet != nil {
+			sheet = &b.Sheet[i]
+		}
+		pic, err := d.SpritePicture(&b.Sprite[i], sheet)
+		x.Errors.Set(id, extract.Sprite, err)
+		opacity := float32(1)
+		if b.Visibility != nil && b.Visibility[i].Hidden {
+			opacity = 0
+		} else if b.Opacity != nil {
+			opacity = b.Opacity[i].Alpha()
+		}
+		x.Store.SetSprite(x.Store.Slot(id), &b.Sprite[i], pic, opacity)
+	}
+}
