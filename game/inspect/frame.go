@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"reflect"
@@ -78,23 +79,40 @@ func (c *frameCapturer) copyList(list *render.List) *render.List {
 		return nil
 	}
 	copied, textures := *list, map[*render.Texture]*render.Texture{}
-	copied.Batches = slices.Clone(list.Batches)
-	for i := range copied.Batches {
-		b := &copied.Batches[i]
-		b.Quads, b.Triangles = slices.Clone(b.Quads), slices.Clone(b.Triangles)
-		if b.Texture != nil && b.Texture.Image != nil && textures[b.Texture] == nil {
-			textures[b.Texture] = c.copyTexture(b.Texture)
-		}
-		b.Texture = textures[b.Texture] // nil for a texture with no image
+	copied.Batches, copied.Passes = c.copyBatches(list.Batches, textures), slices.Clone(list.Passes)
+	for i := range copied.Passes {
+		p := &copied.Passes[i]
+		p.Target, p.Batches = c.copyTexture(p.Target, textures), c.copyBatches(p.Batches, textures)
 	}
 	c.textures = textures
 	return &copied
 }
 
-// copyTexture returns a copy of a texture. It reuses the previous frame's if the texture has not changed.
-func (c *frameCapturer) copyTexture(t *render.Texture) *render.Texture {
-	if previous := c.textures[t]; previous != nil && previous.Version == t.Version {
-		return previous
+// copyBatches leaves out shaders, which need a GPU, and direct calls, which must not run on the inspector's goroutine.
+func (c *frameCapturer) copyBatches(batches []render.Batch, textures map[*render.Texture]*render.Texture) []render.Batch {
+	batches = slices.Clone(batches)
+	for i := range batches {
+		b := &batches[i]
+		b.Quads, b.Triangles, b.Shader, b.Direct = slices.Clone(b.Quads), slices.Clone(b.Triangles), nil, nil
+		if b.Colors != nil {
+			b.Colors = new(*b.Colors)
+		}
+		if b.Texture != nil {
+			b.Texture = c.copyTexture(b.Texture, textures)
+		}
 	}
-	return &render.Texture{Version: t.Version, Image: &image.RGBA{Pix: slices.Clone(t.Image.Pix), Stride: t.Image.Stride, Rect: t.Image.Rect}}
+	return batches
+}
+
+// copyTexture returns this frame's copy of a texture, and keeps it in copies. It reuses the previous frame's if the texture has not changed.
+func (c *frameCapturer) copyTexture(t *render.Texture, copies map[*render.Texture]*render.Texture) *render.Texture {
+	copied := cmp.Or(copies[t], c.textures[t])
+	if copied == nil || copied.Version != t.Version || copied.TargetSize != t.TargetSize {
+		copied = &render.Texture{Version: t.Version, TargetSize: t.TargetSize}
+		if t.Image != nil {
+			copied.Image = &image.RGBA{Pix: slices.Clone(t.Image.Pix), Stride: t.Image.Stride, Rect: t.Image.Rect}
+		}
+	}
+	copies[t] = copied
+	return copied
 }

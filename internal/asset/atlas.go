@@ -81,7 +81,13 @@ const border = 1
 type Page struct {
 	Image   *image.RGBA // premultiplied, with bounds from the origin; replaced by a taller one as the page fills, and nil once it is freed
 	Version uint64      // grows with each picture
+
+	// TargetSize is the size of a render target, which is a texture that a frame draws on. Such a page has no Image.
+	TargetSize image.Point
 }
+
+// IsTarget reports whether the page is a render target.
+func (p *Page) IsTarget() bool { return p.TargetSize != image.Point{} }
 
 // Picture is a place on a page, in pixels. Around Rect lies a border that
 // repeats the picture's edge, so that no filter reaches a neighbour.

@@ -73,6 +73,7 @@ func (o *overlay) dropOldCasts() {
 }
 
 func (o *overlay) draw(pen *render.Pen) {
+	pen.SetSurface(render.UnlitSurface)
 	view := pen.Visible()
 	o.visible = o.visible[:0]
 	o.space.Parts(view.Min, view.Max, func(part collision.Convex) {

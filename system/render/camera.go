@@ -20,7 +20,7 @@ import (
 type Camera2d struct {
 	// Zoom is the logical pixels in a unit. Unset, it is 1. At 0 or below, the world shrinks to a point.
 	Zoom optional.Float
-	// Priority chooses among a scene's cameras: the highest, and of those the oldest.
+	// Priority chooses among a scene's cameras that have no [Viewport]: the highest, and of those the oldest.
 	Priority int
 	// Follow is an entity towards which the camera's Transform2d moves on each tick.
 	Follow entity.ID
@@ -77,31 +77,36 @@ type View struct {
 	Zoom float32
 	// Size is in logical pixels.
 	Size mgl32.Vec2
+	// Corner is the top left corner of the camera's [Viewport], in the logical pixels of the game's whole view.
+	Corner mgl32.Vec2
 }
 
-// ViewOf returns what a camera entity sees at this moment in a view of that
-// size. It reads only game state, so the simulation may use it. For the zero ID it returns the default view.
+// ViewOf returns what a camera entity sees at this moment in a game's view of that size, or in
+// its [Viewport]'s part of that. It reads only game state, so the simulation may use it. For the zero ID it returns the default view.
 func ViewOf(w *entity.World, camera entity.ID, size image.Point) View {
 	c, _ := entity.Value[Camera2d](w, camera)
 	g, _ := transform.Global(w, camera)
 	var pose Affine
 	pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
-	return newView(pose, c.zoom(), c.Bounds, vec2Of(size))
+	viewport, _ := entity.Value[Viewport](w, camera)
+	corner, extent := viewport.region(size)
+	return newView(pose, c.zoom(), c.Bounds, corner, extent)
 }
 
 // View returns the view of a scene in the latest frame, or the default view if it was not drawn.
+// Of several, it is the first that was drawn on the screen.
 // It depends on frames and on the screen, so a simulation that must repeat uses [ViewOf].
 func (d *Display) View(sceneID string) View {
 	if r := d.renderers[sceneID]; r != nil {
-		return r.camera.view
+		return r.view
 	}
 	return ViewOf(d.world, 0, d.LogicalSize())
 }
 
 // newView returns the view of a camera whose world transform is pose, kept within its bounds. The rotation comes from the pose's
 // Y axis, so a camera on a character that faces left by a negative X scale stays upright.
-func newView(pose Affine, zoom float32, bounds Rect, size mgl32.Vec2) View {
-	v := View{mgl32.Vec2{pose.X, pose.Y}, fmath.Normalize2(mgl32.Vec2{pose.BX, pose.BY}), zoom, size}
+func newView(pose Affine, zoom float32, bounds Rect, corner, size mgl32.Vec2) View {
+	v := View{mgl32.Vec2{pose.X, pose.Y}, fmath.Normalize2(mgl32.Vec2{pose.BX, pose.BY}), zoom, size, corner}
 	if !(fmath.Dot2(v.Up, v.Up) > 0) { // the Y axis is zero or NaN
 		v.Up = mgl32.Vec2{0, 1}
 	}
@@ -128,13 +133,18 @@ func (v View) linearMap(scale float32) Affine {
 
 // ToScreen converts a point of the world to logical pixels.
 func (v View) ToScreen(world mgl32.Vec2) mgl32.Vec2 {
-	return fmath.AddScaled2(v.linearMap(v.Zoom).Apply(world.Sub(v.Centre)), v.Size, 0.5)
+	return fmath.AddScaled2(v.linearMap(v.Zoom).Apply(world.Sub(v.Centre)), v.Size, 0.5).Add(v.Corner)
 }
 
 // ToWorld converts logical pixels to a point of the world.
 func (v View) ToWorld(screen mgl32.Vec2) mgl32.Vec2 {
-	offset := v.linearMap(1).Apply(fmath.AddScaled2(screen, v.Size, -0.5))
+	offset := v.linearMap(1).Apply(fmath.AddScaled2(screen.Sub(v.Corner), v.Size, -0.5))
 	return mgl32.Vec2{offset[0] / v.Zoom, offset[1] / v.Zoom}.Add(v.Centre)
+}
+
+// Contains reports whether a point in logical pixels, such as the cursor, is in the view.
+func (v View) Contains(screen mgl32.Vec2) bool {
+	return Rect{Min: v.Corner, Max: v.Corner.Add(v.Size)}.Contains(screen)
 }
 
 // Visible returns the rectangle around the part of the world that shows.

@@ -63,21 +63,23 @@ type View3d struct {
 func View3dOf(w *entity.World, camera entity.ID, size image.Point) View3d {
 	c, _ := entity.Value[Camera3d](w, camera)
 	g, ok := transform.Global(w, camera)
-	return newView3d(extract.Pose3dOf(&g), ok, c, vec2Of(size))
+	viewport, _ := entity.Value[Viewport](w, camera)
+	corner, extent := viewport.region(size)
+	return newView3d(extract.Pose3dOf(&g), ok, c, corner, extent)
 }
 
 // View3d is [Display.View] for the scene's 3D camera.
 func (d *Display) View3d(sceneID string) View3d {
 	if r := d.renderers[sceneID]; r != nil {
-		return r.camera.view3d
+		return r.view3d
 	}
 	return View3dOf(d.world, 0, d.LogicalSize())
 }
 
 // newView3d returns the view of a camera whose world axes and position are pose.
 // If placed is false, the scene has no camera, and gets the default view that [Camera3d] describes.
-func newView3d(pose extract.Pose3d, placed bool, c Camera3d, size mgl32.Vec2) View3d {
-	v := View3d{eye: pose.Position, middle: fmath.Mul2(size, 0.5), near: aboveZero(c.Near.Or(0.1)), far: c.Far.Or(math.MaxFloat32)}
+func newView3d(pose extract.Pose3d, placed bool, c Camera3d, corner, size mgl32.Vec2) View3d {
+	v := View3d{eye: pose.Position, middle: fmath.AddScaled2(corner, size, 0.5), near: aboveZero(c.Near.Or(0.1)), far: c.Far.Or(math.MaxFloat32)}
 	v.up, v.forward = fmath.Normalize3(pose.Y), fmath.Normalize3(fmath.Cross3(pose.Y, pose.X))
 	if !placed || v.forward == (mgl32.Vec3{}) {
 		v.up, v.forward = mgl32.Vec3{0, 1, 0}, mgl32.Vec3{0, 0, -1}
@@ -88,7 +90,7 @@ func newView3d(pose extract.Pose3d, placed bool, c Camera3d, size mgl32.Vec2) Vi
 		return v
 	}
 	sin, cos := fmath.Sincos(c.fieldOfView() / 2)
-	if v.perspective, v.focus = true, v.middle[1]*aboveZero(cos)/sin; !placed {
+	if v.perspective, v.focus = true, float32(size[1]*0.5)*aboveZero(cos)/sin; !placed {
 		v.eye = mgl32.Vec3{2: v.focus}
 	}
 	return v

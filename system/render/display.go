@@ -66,6 +66,8 @@ type Display struct {
 	Filter Filter
 	// Exact draws the latest tick as it is, with no interpolation.
 	Exact bool
+	// Smooth anti-aliases the edges of shapes and lines. Leave it off for pixel art.
+	Smooth bool
 
 	world          *entity.World
 	source         *assetfs.Source
@@ -79,11 +81,16 @@ type Display struct {
 	imagesFrom fs.FS             // what Assets was when images was made
 	layouts    text.Cache
 	rasterizer scanline.Rasterizer
+	targets    renderTargets
+	shaders    shaderCalls
+	generated  map[string]Picture // see Generate
 
 	// The frame in progress, or else the latest.
 	drawing   bool // inside Draw
 	builder   displaylist.Builder
-	overlays  []*overlay // the OnDraw functions of all scenes, by layer, and within a layer in the order of their handlers
+	drawables []*drawable // those that the systems of all scenes have added with AddDrawable
+	overlays  []overlay   // the OnDraw functions of all scenes, by layer, and within a layer in the order of their handlers
+	directs   []Direct    // the memory of the batches that Pen.Direct has added
 	fadeColor color.RGBA
 	list      List
 	err       error // the first error of the frame
@@ -189,6 +196,8 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 
 func (d *Display) beginFrame() {
 	d.overlays, d.fadeColor, d.err = d.overlays[:0], color.RGBA{}, nil
+	d.drawables, d.directs, d.shaders.used = d.drawables[:0], d.directs[:0], 0
+	d.targets.nextFrame()
 	d.dropOutdatedAssets()
 	d.layouts.NextFrame()
 	if d.images != nil {
@@ -220,13 +229,14 @@ func (d *Display) completeList() {
 	viewport, _ := d.letterbox()
 	screen, black := geom.FromVec2(vec2Of(size)), color.RGBA{A: 255}
 	d.builder.Clip = spatial.Rect32{Max: screen}
-	d.builder.SetTopLevel()
+	d.builder.SetState(&displaylist.State{Level: d.builder.TopLevel()})
 	d.fillRect(viewport, d.fadeColor)
 	d.fillRect(spatial.Rect32{Max: spatial.Vec32{X: screen.X, Y: viewport.Min.Y}}, black)
 	d.fillRect(spatial.Rect32{Max: spatial.Vec32{X: viewport.Min.X, Y: screen.Y}}, black)
 	d.fillRect(spatial.Rect32{Min: spatial.Vec32{Y: viewport.Max.Y}, Max: screen}, black)
 	d.fillRect(spatial.Rect32{Min: spatial.Vec32{X: viewport.Max.X}, Max: screen}, black)
-	d.list = List{size.X, size.Y, geom.Premultiply(orTransparent(d.Clear), 1), d.builder.Finish()}
+	d.list = List{Width: size.X, Height: size.Y, Clear: geom.Premultiply(orTransparent(d.Clear), 1)}
+	d.list.Batches, d.list.Passes = d.builder.Finish()
 }
 
 // fillRect fills a rectangle of the screen, which may be empty.

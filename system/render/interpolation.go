@@ -88,7 +88,7 @@ func (r *sceneRenderer) queueSnap(id entity.ID) {
 func (r *sceneRenderer) applySnaps(tick uint64) {
 	for _, s := range r.snaps {
 		r.extractor.Store.Snap(s.id)
-		r.camera.snapWith(s.id)
+		r.cameras.snapWith(s.id)
 	}
 	r.snaps = slices.DeleteFunc(r.snaps, func(s snap) bool { return s.tick <= tick })
 }

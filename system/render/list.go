@@ -10,23 +10,54 @@ import (
 //
 // Positions are in the pixels of the screen, from its top left corner, with Y
 // down; the centre of the first pixel is (0.5, 0.5). Colours are premultiplied
-// by their alpha, multiply the texture's, and blend over what is there.
+// by their alpha, multiply the texture's, and blend with what is there.
 // Triangles may wind either way and reach beyond the screen.
 type List struct {
 	Width, Height int
 	Clear         color.RGBA
 	Batches       []Batch
+	// Passes draw the render targets that the batches show, such as a minimap or a light map. They come first, in order.
+	Passes []Pass
 }
 
-// Batch is a run of geometry with one texture. It has quads or triangles, never both.
+// Pass draws batches into a render target, as a [List] does on the screen.
+//
+//	Target  *Texture
+//	Clear   color.RGBA
+//	Batches []Batch
+//
+// For more, see its declaration: [displaylist.Pass], or "go doc displaylist.Pass".
+type Pass = displaylist.Pass
+
+// Batch is a run of geometry with one texture and one material. It has quads or triangles, never both.
+// A batch with no Texture has no geometry either: it is a call of Direct, or else a Shader over all that lies in Clip.
 //
 //	Texture   *Texture
 //	Filter    Filter
 //	Quads     []Quad
-//	Triangles []Vertex  three for each triangle
+//	Triangles []Vertex         three for each triangle
+//	Clip      image.Rectangle  unless it is zero, the only pixels that the batch may change
+//	Blend     Blend
+//	Colors    *ColorMatrix     nil, or what recolours each pixel after the tint or the shader, and before the blend
+//	Shader    *ShaderCall
+//	Direct    *Direct
 //
 // For more, see its declaration: [displaylist.Batch], or "go doc displaylist.Batch".
 type Batch = displaylist.Batch
+
+// ShaderCall is a Kage shader with the values of its uniforms. See [Shader].
+//
+//	File, Source string
+//	Uniforms     map[string][]float32
+//	Seconds      float32               the scene's time, for a uniform named Time that Uniforms lacks
+//
+// For more, see its declaration: [displaylist.ShaderCall], or "go doc displaylist.ShaderCall".
+type ShaderCall = displaylist.ShaderCall
+
+// Direct is a function that was given to [Pen.Direct]. A back end calls Draw(target, ToScreen) with its own image, cut to the batch's Clip.
+//
+// For more, see its declaration: [displaylist.Direct], or "go doc displaylist.Direct".
+type Direct = displaylist.Direct
 
 // Quad is a rectangle of a texture, drawn as a parallelogram. The rectangle's
 // top left corner (U0, V0) is at (X, Y), its top right (U1, V0) at
@@ -50,11 +81,12 @@ type Quad = displaylist.Quad
 // For more, see its declaration: [displaylist.Vertex], or "go doc displaylist.Vertex".
 type Vertex = displaylist.Vertex
 
-// Texture is a page of an atlas. A back end may keep a copy under the pointer,
+// Texture is a page of an atlas, or a render target. A back end may keep a copy of a page under the pointer,
 // and must copy again, in whatever size Image then has, when Version differs.
 //
-//	Image   *image.RGBA  its bounds start at (0, 0); nil once the page is freed, which no later list uses
-//	Version uint64
+//	Image      *image.RGBA  its bounds start at (0, 0); nil once the page is freed, which no later list uses
+//	Version    uint64
+//	TargetSize image.Point  not zero if IsTarget(): the texture then has no Image, and a Pass of the same list draws it
 //
 // For more, see its declaration: [displaylist.Texture], or "go doc displaylist.Texture".
 type Texture = displaylist.Texture

@@ -4,42 +4,38 @@ import (
 	"image/color"
 	"math/bits"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render/internal/batch"
-	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/system/render/internal/perspective"
-	"github.com/diorama/diorama/transform/fmath"
 )
 
-// nodeDrawer draws, one at a time, whatever the batch stage cannot: tile maps, shapes, text, [OnDraw] overlays,
-// and sprites that are in 3D or under a [ScreenAnchor] or a [Parallax]. It works out the
-// transform and the opacity for a node, and gives each of the node's components a [Pen] that has them.
+// nodeDrawer draws, one at a time, whatever the batch stage cannot: every [drawable] but a sprite, [OnDraw] overlays,
+// and sprites that are in 3D, have a material, or are under a [ScreenAnchor] or a [Parallax]. It works out the
+// transform, the opacity and the material for a node, and gives each of the node's components a [Pen] that has them.
 //
-// A node is the renderer's copy of one entity, and its slot is its index in the extractor's store. Its style is the opacity and
-// the view (the camera's, or that of an anchor or a parallax) that follow from its own components and its ancestors'.
+// A node is the renderer's copy of one entity, and its slot is its index in the extractor's store. Its style is the opacity, the
+// material and the view (the camera's, or that of an anchor or a parallax) that follow from its own components and its ancestors'.
 type nodeDrawer struct {
 	display    *Display
 	extractor  *extract.Extractor
-	camera     *sceneCamera
-	drawables  [8]drawFunc // by the position of a type's bit in extract.Components; nil for a Sprite or a camera
+	pass       *viewPass
+	drawables  []*drawable // by the position of each one's bit in extract.Kinds
 	billboards entity.Access[Billboard]
+	slicer     slicer
 
-	pen       Pen                   // reused for every call
-	projector perspective.Projector // reused for every 3D node that perspective distorts
+	// Reused for every node.
+	pen        Pen
+	placement  Placement
+	overridden geom.ViewTransform
+	projector  perspective.Projector // for a 3D node that perspective distorts
 }
 
-// drawFunc draws one type of component of a node. It leaves the pen's settings as they are.
-type drawFunc func(*Pen, *extract.Info)
-
-func newNodeDrawer(c *system.Context, x *extract.Extractor) *nodeDrawer {
-	n := &nodeDrawer{display: DisplayOf(c.World()), extractor: x, billboards: entity.Of[Billboard](c.World())}
-	trackDrawables(c, n)
+func newNodeDrawer(c *system.Context, x *extract.Extractor, pass *viewPass) *nodeDrawer {
+	n := &nodeDrawer{display: DisplayOf(c.World()), extractor: x, pass: pass, billboards: entity.Of[Billboard](c.World())}
+	n.pen.display, n.pen.pass, n.placement.store = n.display, pass, &x.Store
 	return n
 }
 
@@ -47,8 +43,8 @@ func newNodeDrawer(c *system.Context, x *extract.Extractor) *nodeDrawer {
 // With a projector it draws into the projector's Flat buffer, and not on the screen.
 func (n *nodeDrawer) resetPen(opacity float32, projector *perspective.Projector) *Pen {
 	p, d := &n.pen, n.display
-	p.Opacity, p.Filter = opacity, d.Filter
-	p.display, p.out, p.projector = d, &d.builder, projector
+	p.Opacity, p.Filter, p.Smooth = opacity, d.Filter, d.Smooth
+	p.out, p.projector = &d.builder, projector
 	if projector != nil {
 		p.out = &projector.Flat
 	}
@@ -56,14 +52,20 @@ func (n *nodeDrawer) resetPen(opacity float32, projector *perspective.Projector)
 }
 
 func (n *nodeDrawer) drawOverlay(o *overlay) {
-	view := n.camera.worldToScreen
+	v, hud := n.pass.view, isHUD(o.space == Screen, o.layer)
+	if hud && v.content == withoutHUD || !hud && v.content == onlyHUD {
+		return
+	}
+	view := v.worldToScreen
 	if o.space == Screen {
-		view = n.camera.overridden(&extract.ViewOverride{Anchored: true})
+		view = v.overridden(&extract.ViewOverride{Anchored: true})
 	}
 	pen := n.resetPen(1, nil)
 	pen.Transform = Affine{AX: 1, BY: 1}
 	view.ToScreen(&pen.Transform)
+	n.pass.reset(hud)
 	o.draw(pen)
+	n.pass.reset(false)
 }
 
 // draw draws a node, and reports false if it is certainly not visible.
@@ -76,25 +78,41 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 		style = styles.Of(info.StyleAncestor)
 		tint = geom.ScaleAlpha(tint, style.Alpha)
 	}
-	// The entity's own style, which is slower to get, is needed only for its other components, or for its own ScreenAnchor or Parallax.
-	if node.Flags&extract.OwnStyle != 0 && (node.Components != extract.Sprite || node.Flags&extract.OwnViewOverride != 0) {
+	// The entity's own style, which is slower to get, is needed only for its material, its other components, or its own ScreenAnchor or Parallax.
+	if node.Flags&(extract.HasMaterial|extract.OwnViewOverride) != 0 || node.Flags&extract.OwnStyle != 0 && node.Components != extract.Sprite {
 		style = styles.Of(info.ID)
 	}
 	if style.Alpha == 0 {
 		return false
 	}
+	if node.Flags&(extract.HasMaterial|extract.ViewOverridden) == 0 {
+		return n.drawStyled(slot, style, tint)
+	}
+
+	// Without HasMaterial the style may be an ancestor's, but then neither has a material.
+	own, hud := *style, isHUD(styles.Views[style.View].Anchored, info.Layer)
+	if !n.pass.view.shows(styles.Materials[own.Material].Layers, hud) {
+		return false
+	}
+	n.pass.reset(hud)
+	visible = (own.Material == 0 || n.applyMaterial(info.ID, own.Material)) && n.drawStyled(slot, &own, tint)
+	n.pass.reset(false)
+	return visible
+}
+
+// drawStyled is draw, once the builder has the node's material. Tint is the colour of the node's sprite.
+func (n *nodeDrawer) drawStyled(slot uint32, style *extract.Style, tint color.RGBA) (visible bool) {
+	store, out := &n.extractor.Store, &n.display.builder
+	node := &store.Nodes[slot]
 	if node.Flags&extract.Uses3dCamera != 0 {
 		n.draw3d(slot, tint, style.Alpha)
 		return true
 	}
-
-	view, out := &n.camera.worldToScreen, &n.display.builder
-	if style.View != 0 { // under a ScreenAnchor or a Parallax
-		view = new(n.camera.overridden(&styles.Views[style.View]))
-	}
-	if node.Components&extract.Sprite != 0 && tint.A > 0 {
-		quads := out.NextQuads(1)
-		batch.ProjectSprite(&batch.Projection{View: *view, Viewport: out.Clip, Lag: n.camera.lag, Tick: uint32(store.Tick)}, quads, store, slot)
+	view, hasSprite := n.viewOf(style), node.Components&extract.Sprite != 0 && tint.A > 0
+	sliced := hasSprite && n.isSliced(slot)
+	if hasSprite && !sliced {
+		quads, projection := out.NextQuads(1), n.pass.projection(view, store.Tick)
+		batch.ProjectSprite(&projection, quads, store, slot)
 		quads[0].Color = tint
 		visible = out.CommitQuads(store.Rects.All[node.SpriteRect].Texture, n.display.Filter, 1)
 	}
@@ -102,85 +120,57 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 		return visible
 	}
 	pen := n.resetPen(style.Alpha, nil)
-	store.Pose(&pen.Transform, slot, n.camera.lag)
+	store.Pose(&pen.Transform, slot, n.pass.time.lag)
 	view.ToScreen(&pen.Transform)
 	// Unless it is unbounded, as a tile map is, the node draws within a square of half side Reach around its origin.
-	if node.Components&store.Unbounded == 0 && !geom.SquareOverlaps(&pen.Transform, info.Reach, &out.Clip) {
+	if node.Components&extract.Unbounded == 0 && !geom.SquareOverlaps(&pen.Transform, store.Infos[slot].Reach, &out.Clip) {
 		return false
 	}
-	n.drawComponents(pen, node.Components, info)
+	if sliced {
+		n.drawSliced(pen, slot, tint)
+	}
+	n.drawComponents(pen, slot, view)
 	return true
 }
 
-// drawComponents draws all of a node but its sprite.
-func (n *nodeDrawer) drawComponents(pen *Pen, components extract.Components, info *extract.Info) {
-	for rest := components &^ extract.Sprite; rest != 0; rest &= rest - 1 {
-		bit := bits.TrailingZeros8(uint8(rest))
-		if draw := n.drawables[bit]; draw != nil && !n.extractor.Errors.Failed(info.ID, 1<<bit) {
-			draw(pen, info)
-		}
-	}
+// isSliced reports whether a node has a NineSlice or a Tiling.
+func (n *nodeDrawer) isSliced(slot uint32) bool {
+	store := &n.extractor.Store
+	return store.Nodes[slot].Components&extract.Others != 0 && store.Infos[slot].Kinds&n.slicer.kinds() != 0
 }
 
-// draw3d draws a node through the 3D camera. Tint is the colour of its sprite, and opacity applies to its other components.
-func (n *nodeDrawer) draw3d(slot uint32, tint color.RGBA, opacity float32) {
-	m, projector, visible := n.place3d(slot)
-	if !visible {
+func (n *nodeDrawer) drawSliced(pen *Pen, slot uint32, tint color.RGBA) {
+	store, errs := &n.extractor.Store, &n.extractor.Errors
+	id := store.Infos[slot].ID
+	if errs.Failed(id, n.slicer.nineSlice.kind.Bit()) || errs.Failed(id, n.slicer.tiling.kind.Bit()) {
 		return
 	}
-	store, pen := &n.extractor.Store, n.resetPen(opacity, projector)
-	node := &store.Nodes[slot]
-	pen.Transform = m
-	if node.Components&extract.Sprite != 0 && tint.A > 0 {
-		r := &store.Rects.All[node.SpriteRect]
-		place := m.Mul(Affine{AX: r.Width, BY: r.Height, X: r.Left, Y: r.Top})
-		pen.Quad(r.Texture, displaylist.QuadOf(r.Picture, place, tint))
-	}
-	n.drawComponents(pen, node.Components, &store.Infos[slot])
-	if projector != nil {
-		projector.Flush()
+	if err := n.slicer.draw(pen, id, &store.Rects.All[store.Nodes[slot].SpriteRect], tint); err != nil {
+		pen.Fail(errs.Wrap(id, err))
 	}
 }
 
-// place3d returns a pen's transform for a 3D node, or false if the node is outside the camera's range of depths.
-// If perspective hardly distorts the node, m leads straight to the screen and the projector is nil.
-// Otherwise m leads to the projector's Flat buffer, where the node is drawn face on. The caller must then
-// flush the projector, which takes that drawing to the screen in perspective.
-func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Projector, visible bool) {
-	store, view, pose := &n.extractor.Store, &n.camera.view3d, n.pose3d(slot)
-	x, y, origin := view.toCamera(pose.X), view.toCamera(pose.Y), view.toCamera(pose.Position.Sub(view.eye))
-	// A bounded node, which is any but a tile map, lies within spread of its origin's depth.
-	depth, spread := origin[2], float32((geom.Abs(x[2])+geom.Abs(y[2]))*store.Infos[slot].Reach)
-	bounded := store.Nodes[slot].Components&store.Unbounded == 0
-	if !(depth <= view.far) || bounded && !(depth+spread >= view.near) { // the negated tests reject NaN too
-		return m, nil, false
+// drawComponents draws all of a node but its sprite. Each component gets the pen as it is now. The view is nil for a node in 3D.
+func (n *nodeDrawer) drawComponents(pen *Pen, slot uint32, view *geom.ViewTransform) {
+	at, out := &n.placement, &n.display.builder
+	at.slot, at.info, at.view, at.lag = slot, &at.store.Infos[slot], view, n.pass.time.lag
+	state, rest := out.SaveState(), at.info.Kinds&^extract.SpriteKind
+	var first Pen
+	if rest&(rest-1) != 0 { // there are several
+		first = *pen
 	}
-	scale, centre := n.camera.pixelScale/view.divisor(spatial.Max(depth, view.near)), geom.Centre(n.camera.viewport)
-	// If the node's depth varies by less than 1/4096 of itself, perspective scales all of the node alike.
-	if affine := spread == 0 || bounded && (!view.perspective || spread < depth/4096); affine && depth-spread >= view.near {
-		return Affine{
-			AX: x[0] * scale, AY: x[1] * scale, BX: y[0] * scale, BY: y[1] * scale,
-			X: float32(origin[0]*scale) + centre.X, Y: float32(origin[1]*scale) + centre.Y,
-		}, nil, true
+	for rest != 0 {
+		position := bits.TrailingZeros64(uint64(rest))
+		at.kind, rest = 1<<position, rest&(rest-1)
+		if draw := n.drawables[position].draw; draw != nil && !n.extractor.Errors.Failed(at.info.ID, at.kind) {
+			draw(pen, at)
+			if out.SaveState() != state {
+				pen.flush()
+				out.RestoreState(state)
+			}
+			if rest != 0 {
+				*pen = first
+			}
+		}
 	}
-	// The flat drawing has about as many pixels as the result, so that text and curves get the detail they need.
-	pixelsPerUnit := mgl32.Clamp(scale*view.focus*spatial.Max(fmath.Len3(pose.X), fmath.Len3(pose.Y)), 1.0/1024, 1024)
-	p := &n.projector
-	p.X, p.Y, p.Origin = x.Mul(1/pixelsPerUnit), y.Mul(-1/pixelsPerUnit), origin
-	p.Perspective, p.Near, p.Scale, p.Centre = view.perspective, view.near, n.camera.pixelScale, centre
-	p.Flat.Reset()
-	p.Flat.Clip, p.Out = spatial.Rect32{}.Grow(1e12), &n.display.builder // what is visible is known only after projection
-	return Affine{AX: pixelsPerUnit, BY: -pixelsPerUnit}, p, true
-}
-
-// pose3d returns a node's pose in this frame, turned to face the camera if the entity has a [Billboard].
-func (n *nodeDrawer) pose3d(slot uint32) extract.Pose3d {
-	store, view := &n.extractor.Store, &n.camera.view3d
-	pose := store.Pose3d(slot, n.camera.lag)
-	if b, ok := n.billboards.Value(store.Infos[slot].ID); ok && b.Upright {
-		pose.X = fmath.Mul3(fmath.Normalize3(fmath.Cross3(view.forward, pose.Y)), fmath.Len3(pose.X))
-	} else if ok {
-		pose.X, pose.Y = fmath.Mul3(view.right, fmath.Len3(pose.X)), fmath.Mul3(view.up, fmath.Len3(pose.Y))
-	}
-	return pose
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sort"
@@ -24,25 +25,41 @@ const (
 // overlay is a function that was given to [OnDraw].
 type overlay struct {
 	scene string
-	layer uint32 // the draw layer as an integer that sorts in the same order; see [draworder.Rank]
+	layer float32
 	space Space
 	draw  func(*Pen)
 }
 
-// OnDraw has draw called in each frame that is drawn, to add to the list over
-// the scene's entities of one layer. Unless the scene has the render [System], the frame returns an error.
+// OnDraw has draw called in each frame that is drawn, to add to the list over the scene's entities of one layer.
+// With World, it is called for each of the scene's [Viewport]s too. Unless the scene has the render [System], the frame returns an error.
 // Like any Render handler, draw must not change the simulation.
 func OnDraw(c *system.Context, layer transform.DrawLayer, space Space, draw func(*Pen), opts ...system.Option) {
-	if draw == nil || space > Screen {
-		c.Fail(fmt.Errorf("%w: OnDraw needs a function, and World or Screen", ErrInvalid))
+	if err := checkOverlay(space, draw); err != nil {
+		c.Fail(err)
 		return
 	}
-	d, o := DisplayOf(c.World()), &overlay{c.Scene(), draworder.Rank(float32(layer)), space, draw}
-	system.On(c, func(system.Render) {
-		if d.shouldDraw() {
-			d.fail(checkSystem(c, "OnDraw"))
-			after := sort.Search(len(d.overlays), func(i int) bool { return d.overlays[i].layer > o.layer })
-			d.overlays = slices.Insert(d.overlays, after, o)
-		}
-	}, append(opts[:len(opts):len(opts)], system.In(system.Input))...)
+	system.On(c, func(system.Render) { DrawOnce(c, layer, space, draw) }, append(opts[:len(opts):len(opts)], system.In(system.Input))...)
+}
+
+// DrawOnce is [OnDraw] for the frame in progress alone, for a system that does not know its layers in advance.
+// Call it from a handler of Render in a phase before React. It does nothing in a frame that is not drawn.
+func DrawOnce(c *system.Context, layer transform.DrawLayer, space Space, draw func(*Pen)) {
+	d := DisplayOf(c.World())
+	if !d.shouldDraw() {
+		return
+	}
+	if err := cmp.Or(checkOverlay(space, draw), checkSystem(c, "OnDraw")); err != nil {
+		d.fail(err)
+		return
+	}
+	rank := draworder.Rank(float32(layer))
+	after := sort.Search(len(d.overlays), func(i int) bool { return draworder.Rank(d.overlays[i].layer) > rank })
+	d.overlays = slices.Insert(d.overlays, after, overlay{c.Scene(), float32(layer), space, draw})
+}
+
+func checkOverlay(space Space, draw func(*Pen)) error {
+	if draw == nil || space > Screen {
+		return fmt.Errorf("%w: OnDraw needs a function, and World or Screen", ErrInvalid)
+	}
+	return nil
 }

@@ -1,10 +1,12 @@
 package render
 
 import (
+	"image/draw"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
@@ -16,15 +18,19 @@ import (
 // Pen draws in immediate mode: each method adds quads or triangles to the list of the frame being drawn.
 //
 // A function given to [OnDraw] receives a Pen, and must not keep it after returning, because the renderer
-// reuses it. The function may change the exported fields, which are reset before the next use.
+// reuses it. The function may change the exported fields, and call the
+// methods that set its material, such as [Pen.SetBlend]. All are reset before the next use.
 type Pen struct {
 	// Transform maps the pen's units, with Y up, to the pixels of the screen.
 	Transform Affine
 	// Opacity multiplies the alpha of all that is drawn.
 	Opacity float32
 	Filter  Filter
+	// Smooth anti-aliases the edges of shapes and lines.
+	Smooth bool
 
 	display *Display
+	pass    *viewPass
 	out     *displaylist.Builder
 	// projector is nil unless the renderer is drawing an entity whose plane is tilted to a 3D camera. The entity is then
 	// drawn face on into the projector's buffer, which is later projected to the screen. So out is that buffer,
@@ -34,6 +40,12 @@ type Pen struct {
 
 // Display returns the display that the pen draws on.
 func (p *Pen) Display() *Display { return p.display }
+
+// Seconds returns the scene's time in this frame: its ticks over the tick rate, interpolated as poses are.
+func (p *Pen) Seconds() float64 { return p.pass.time.seconds }
+
+// Camera returns the camera whose [Viewport] is being drawn, or the zero ID for the scene's main view and for the HUD.
+func (p *Pen) Camera() entity.ID { return p.pass.view.owner }
 
 // Scale returns the length of one of the pen's units in screen pixels, along the axis on which it is longer.
 func (p *Pen) Scale() float32 {
@@ -71,6 +83,39 @@ func (p *Pen) picture(pic *Picture, dst spatial.Rect32, tint Color) {
 // Quad adds a quad that is in screen pixels already: Transform and Opacity do not apply to it.
 // A quad that is wholly off the screen is dropped.
 func (p *Pen) Quad(t *Texture, q Quad) { p.out.AddQuad(t, p.Filter, q) }
+
+// Quads adds many quads with one texture, in screen pixels, at the least cost. It passes fill the list's own memory
+// for n quads. Fill must write the first few, return how many those are, and not use the pen.
+func (p *Pen) Quads(t *Texture, n int, fill func(quads []Quad) int) {
+	if n > 0 {
+		p.out.CommitQuads(t, p.Filter, fill(p.out.NextQuads(n)))
+	}
+}
+
+// Mesh adds a textured triangle for each three vertices, which are in screen pixels already: Transform and Opacity do not apply.
+func (p *Pen) Mesh(t *Texture, vertices []Vertex) {
+	for ; len(vertices) >= 3 && t != nil; vertices = vertices[3:] {
+		p.out.AddTriangle(t, p.Filter, &vertices[0], &vertices[1], &vertices[2])
+	}
+}
+
+// Direct has the back end call draw at this point of the list, with its own image and the pen's Transform.
+// That is an *ebiten.Image in a window, and an *image.RGBA in memory. The call comes after [Display.Draw] has returned.
+func (p *Pen) Direct(draw func(target draw.Image, toScreen Affine)) {
+	p.flush()
+	d := p.display
+	d.directs = append(d.directs, Direct{Draw: draw, ToScreen: p.Transform})
+	if draw != nil && !p.pass.hidden() {
+		d.builder.AddStep(&d.directs[len(d.directs)-1])
+	}
+}
+
+// flush projects what a pen on a tilted plane has drawn so far, so that it comes before whatever goes straight to the screen.
+func (p *Pen) flush() {
+	if p.projector != nil {
+		p.projector.Flush()
+	}
+}
 
 // Triangles fills a triangle for each three points.
 func (p *Pen) Triangles(points []mgl32.Vec2, c Color) {

@@ -53,12 +53,12 @@ func (p *Pen) roundedRect(r spatial.Rect32, radius float32, paint Paint) {
 	if radius = spatial.Min(spatial.Min(radius, float32(size.X/2)), float32(size.Y/2)); !(radius > 0) { // negative or NaN
 		radius = 0
 	}
-	if radius == 0 && !paint.Stroke.IsSet() {
+	if radius == 0 && !paint.Stroke.IsSet() && !p.Smooth {
 		p.picture(&p.display.imageCache().White, r, paint.Fill)
 		return
 	}
 	isCircle := radius > 0 && size.X-radius-radius < radius/1024 && size.Y-radius-radius < radius/1024
-	if isCircle && p.projector == nil && keepsCircles(&p.Transform) {
+	if isCircle && p.projector == nil && !p.Smooth && keepsCircles(&p.Transform) {
 		var s shapeStyle
 		p.beginShape(&s, paint)
 		p.addBlocks(p.display.rasterizer.Circle(r.Min.Add(spatial.Vec32{X: radius, Y: radius}), radius, &s.Style), &s)
@@ -78,7 +78,11 @@ func keepsCircles(m *Affine) bool {
 func (p *Pen) path(points []mgl32.Vec2, closed bool, paint Paint) {
 	var s shapeStyle
 	p.beginShape(&s, paint)
-	p.addBlocks(p.display.rasterizer.Path(points, closed, &s.Style), &s)
+	if p.Smooth {
+		p.addSmoothBlocks(p.display.rasterizer.SmoothPath(points, closed, &s.Style), &s)
+	} else {
+		p.addBlocks(p.display.rasterizer.Path(points, closed, &s.Style), &s)
+	}
 }
 
 // shapeStyle is how one shape is rasterised into blocks, which are rectangles of whole pixels, and how those are coloured.
@@ -91,9 +95,7 @@ type shapeStyle struct {
 func (p *Pen) beginShape(s *shapeStyle, paint Paint) {
 	// Blocks are in screen pixels, so even on a tilted plane they bypass the projector's
 	// buffer. What is already in that buffer must be projected first, to lie beneath them.
-	if p.projector != nil {
-		p.projector.Flush()
-	}
+	p.flush()
 	fill := paint.Fill.NRGBA()
 	if paint.Stroke.IsSet() {
 		stroke := paint.Stroke.NRGBA()
@@ -101,7 +103,7 @@ func (p *Pen) beginShape(s *shapeStyle, paint Paint) {
 		fill = orTransparent(paint.Fill) // an unset Fill is white only if there is no outline
 	}
 	s.Fill, s.colors[scanline.Fill] = fill.A > 0, geom.Premultiply(fill, p.Opacity)
-	s.Width, s.Screen, s.Transform, s.Scale, s.Plane = paint.Width, p.display.Size(), &p.Transform, p.Scale(), p.projector
+	s.Width, s.Screen, s.Transform, s.Scale, s.Plane = paint.Width, p.pass.targetSize, &p.Transform, p.Scale(), p.projector
 }
 
 // addBlocks draws each block as a quad of the white pixel.
@@ -112,6 +114,25 @@ func (p *Pen) addBlocks(blocks []scanline.Block, s *shapeStyle) {
 		b, q := &blocks[i], &quads[n]
 		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = float32(b.Left), float32(b.Top), float32(b.Right-b.Left), 0, 0, float32(b.Bottom-b.Top)
 		displaylist.SetPicture(q, white, s.colors[b.Region])
+		if q.Color.A > 0 {
+			n++
+		}
+	}
+	out.CommitQuads(white.Texture, p.Filter, n)
+}
+
+// addSmoothBlocks is addBlocks for an anti-aliased shape, in whose blocks the fill, the stroke and nothing are mixed.
+func (p *Pen) addSmoothBlocks(blocks []scanline.SmoothBlock, s *shapeStyle) {
+	out, white := &p.display.builder, &p.display.imageCache().White
+	quads, n := out.NextQuads(len(blocks)), 0
+	fill, stroke := s.colors[scanline.Fill], s.colors[scanline.Stroke]
+	for i := range blocks {
+		b, q := &blocks[i], &quads[n]
+		mix := func(fill, stroke uint8) uint8 {
+			return uint8((int32(fill)*b.Coverage[scanline.Fill] + int32(stroke)*b.Coverage[scanline.Stroke] + scanline.FullCoverage/2) / scanline.FullCoverage)
+		}
+		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = float32(b.Left), float32(b.Top), float32(b.Right-b.Left), 0, 0, float32(b.Bottom-b.Top)
+		displaylist.SetPicture(q, white, color.RGBA{mix(fill.R, stroke.R), mix(fill.G, stroke.G), mix(fill.B, stroke.B), mix(fill.A, stroke.A)})
 		if q.Color.A > 0 {
 			n++
 		}

@@ -49,9 +49,14 @@ func (d *Display) dropOutdatedAssets() {
 	if d.images == nil || sameFS(d.Assets, d.imagesFrom) {
 		return
 	}
-	d.images, d.layouts = nil, text.Cache{}
+	d.images, d.layouts, d.shaders.sources, d.generated = nil, text.Cache{}, nil, nil
+	d.resolveSpritesAgain()
+}
+
+// resolveSpritesAgain has every renderer copy its scene afresh, since the pictures that its sprites refer to are no longer good.
+func (d *Display) resolveSpritesAgain() {
 	for _, r := range d.renderers {
-		r.stale = true // it must copy its scene afresh, since its sprites refer to the old atlas
+		r.stale = true
 	}
 }
 

@@ -1,8 +1,13 @@
 package render
 
 import (
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render/internal/batch"
 	"github.com/diorama/diorama/system/render/internal/cull"
 	"github.com/diorama/diorama/system/render/internal/draworder"
@@ -19,6 +24,8 @@ import (
 //  4. batch turns them into quads and triangles. It handles the nodes that are only
 //     a sprite seen through the 2D camera, and leaves the rest to a [nodeDrawer].
 //
+// The last two run once for each of the scene's views, of which there are several if a camera has a [Viewport].
+//
 // Nothing in it is game state. The file interpolation.go has what it does between frames.
 type sceneRenderer struct {
 	c       *system.Context
@@ -28,8 +35,19 @@ type sceneRenderer struct {
 	culler    *cull.Culler
 	sorter    *draworder.Sorter
 	batcher   *batch.Batcher
-	camera    *sceneCamera
+	cameras   *sceneCameras
+	pass      *viewPass
 	nodes     *nodeDrawer
+	builtIn   []*drawable
+
+	// What the first view on the screen showed in the latest frame.
+	view   View
+	view3d View3d
+
+	// Scratch.
+	visible []spatial.Rect32 // the part of the world in each view
+	shown   []uint32         // the slots that one view shows
+	wanted  []*drawable
 
 	tickTracking
 }
@@ -40,9 +58,11 @@ func newSceneRenderer(c *system.Context) *sceneRenderer {
 	style := newStyleReader(w)
 	r.extractor = extract.New(c, extract.NewStyles(w, style.applyOwn), r.queueSnap)
 	store := &r.extractor.Store
-	r.nodes = newNodeDrawer(c, r.extractor)
-	r.camera = newSceneCamera(c, r.extractor)
-	r.nodes.camera = r.camera
+	r.cameras = newSceneCameras(c, r.extractor)
+	r.pass = &viewPass{display: r.display}
+	r.nodes = newNodeDrawer(c, r.extractor, r.pass)
+	r.builtIn = builtInDrawables(c, r.nodes)
+	r.setDrawables(r.builtIn)
 	r.culler = cull.New(store, r.activate, r.deactivate)
 	r.sorter = draworder.NewSorter(store, c.Parallel, style.readYs)
 	r.batcher = batch.New(store, r.extractor.Styles, r.culler, c.Parallel, r.nodes.draw)
@@ -51,7 +71,7 @@ func newSceneRenderer(c *system.Context) *sceneRenderer {
 
 // drawFrame adds the scene to the display's list. Alpha is how far the frame is from the previous tick to the latest.
 func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
-	d, camera := r.display, r.camera
+	d := r.display
 	if CheckScreen(d.Size()) != nil {
 		return // the display reports it when the frame ends
 	}
@@ -70,25 +90,96 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 		lag = 0
 	}
 
+	r.updateDrawables()
 	r.sync(r.c.Ticks())
 	d.fail(r.extractor.Errors.First())
-	camera.beginFrame(lag)
-	r.culler.SetView(geom.FromRect(camera.view.Visible()).Grow(1 / camera.view.Zoom)) // with a margin of one logical pixel
-	slots := r.sorter.Sort(draworder.Camera{Eye: camera.view3d.eye, Forward: camera.view3d.forward, Lag: lag})
+	time := frameTime{lag, max(0, float64(r.c.Ticks())-float64(lag)) / float64(r.c.TickRate())}
+	r.cameras.beginFrame(time)
+	first := r.cameras.firstOnScreen()
+	r.view, r.view3d = first.view, first.view3d
+	r.drawViews(level, time)
+}
 
-	d.builder.Clip = camera.viewport
-	d.builder.SetLevel(level)
-	r.batcher.BeginFrame(batch.Projection{View: camera.worldToScreen, Viewport: camera.viewport, Lag: lag, Tick: uint32(r.c.Ticks())}, len(slots))
-	// Each OnDraw overlay goes after the nodes of its layer, and before those of higher layers.
-	for _, o := range d.overlays {
-		if o.scene == r.c.Scene() {
-			below := r.sorter.CountUpTo(o.layer, slots)
+// drawViews culls for all the scene's views together, and then draws each.
+func (r *sceneRenderer) drawViews(level int, time frameTime) {
+	views := r.cameras.views
+	r.visible = r.visible[:0]
+	for i := range views {
+		if v := &views[i]; v.content != onlyHUD { // a node under a ScreenAnchor is always active
+			r.visible = append(r.visible, geom.FromRect(v.view.Visible()).Grow(1/v.view.Zoom)) // with a margin of one logical pixel
+		}
+	}
+	r.culler.SetViews(r.visible...)
+	var slots []uint32
+	var sortedFor draworder.Camera
+	for i := range views {
+		v := &views[i]
+		if camera := (draworder.Camera{Eye: v.view3d.eye, Forward: v.view3d.forward, Lag: time.lag}); i == 0 || camera != sortedFor && v.camera3d != 0 {
+			slots, sortedFor = r.sorter.Sort(camera), camera
+		}
+		if i == 0 {
+			r.batcher.BeginFrame(len(slots) * len(views))
+		}
+		if r.pass.begin(v, level, time) {
+			r.drawView(v, r.shownBy(v, slots))
+			r.pass.end()
+		}
+	}
+}
+
+// shownBy returns the slots that a view may show. It leaves it to the nodeDrawer to test the nodes that have a material or a ScreenAnchor.
+func (r *sceneRenderer) shownBy(v *sceneView, slots []uint32) []uint32 {
+	if v.shows(optional.Bits{}, false) {
+		return slots
+	}
+	r.shown = r.shown[:0]
+	for _, slot := range slots {
+		if r.extractor.Store.Nodes[slot].Flags&(extract.HasMaterial|extract.ViewOverridden) != 0 {
+			r.shown = append(r.shown, slot)
+		}
+	}
+	return r.shown
+}
+
+// drawView draws sorted nodes. Each OnDraw overlay goes after the nodes of its layer, and before those of higher layers.
+func (r *sceneRenderer) drawView(v *sceneView, slots []uint32) {
+	d := r.display
+	r.batcher.SetProjection(r.pass.projection(&v.worldToScreen, r.extractor.Store.Tick))
+	for i := range d.overlays {
+		if o := &d.overlays[i]; o.scene == r.c.Scene() {
+			below := r.sorter.CountUpTo(draworder.Rank(o.layer), slots)
 			r.batcher.Draw(slots[:below], &d.builder, d.Filter)
 			r.nodes.drawOverlay(o)
 			slots = slots[below:]
 		}
 	}
 	r.batcher.Draw(slots, &d.builder, d.Filter)
+}
+
+// updateDrawables gives the renderer the drawables that the scene's systems have added in this frame, if those are not what it has.
+func (r *sceneRenderer) updateDrawables() {
+	r.wanted = append(r.wanted[:0], r.builtIn...)
+	for _, added := range r.display.drawables {
+		if added.scene == r.c.Scene() {
+			r.wanted = append(r.wanted, added)
+		}
+	}
+	if added := len(r.wanted) - len(r.builtIn); added > MaxDrawables {
+		r.display.fail(fmt.Errorf("%w: the scene %q has %d kinds of drawable, and the limit is %d", ErrLimit, r.c.Scene(), added, MaxDrawables))
+		r.wanted = r.wanted[:len(r.builtIn)+MaxDrawables]
+	}
+	if !slices.Equal(r.wanted, r.nodes.drawables) {
+		r.setDrawables(r.wanted)
+	}
+}
+
+func (r *sceneRenderer) setDrawables(drawables []*drawable) {
+	kinds := make([]*extract.Kind, len(drawables))
+	for i, d := range drawables {
+		kinds[i] = d.kind
+	}
+	r.extractor.SetKinds(kinds...)
+	r.nodes.drawables, r.stale = slices.Clone(drawables), true
 }
 
 // sync brings every stage up to date with the world, which is as the given tick left it.
@@ -100,11 +191,11 @@ func (r *sceneRenderer) sync(tick uint64) {
 		r.culler.Clear()
 		r.sorter.Clear()
 		r.batcher.Clear()
-		r.camera.entity = 0 // so that its zoom is not interpolated
+		r.cameras.forget()
 	}
 	r.extractor.Sync(tick, rebuild)
 	r.culler.Update()
-	r.camera.choose(ticksPassed != 0)
+	r.cameras.choose(ticksPassed != 0)
 	r.applySnaps(tick) // no interpolation for what has just appeared or teleported
 }
 

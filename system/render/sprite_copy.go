@@ -22,7 +22,7 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 			sheet = &b.Sheet[i]
 		}
 		pic, err := d.SpritePicture(&b.Sprite[i], sheet)
-		x.Errors.Set(id, extract.Sprite, err)
+		x.Errors.Set(id, extract.SpriteKind, err)
 		opacity := float32(1)
 		if b.Visibility != nil && b.Visibility[i].Hidden {
 			opacity = 0

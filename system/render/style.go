@@ -47,7 +47,7 @@ type Opacity = renderdata.Opacity
 func Alpha(a float32) Opacity { return renderdata.Alpha(a) }
 
 // styleReader reads the components of this file for the renderer's internal packages, which cannot import their types.
-// An entity's style is the opacity, the view and the Y sorting that follow from these components, on it and on its ancestors.
+// An entity's style is the opacity, the view, the material and the Y sorting that follow from these components, on it and on its ancestors.
 // It reads the world and not a scene's query, because an ancestor with such a component need not be drawn, or be in the scene.
 type styleReader struct {
 	world      *entity.World
@@ -57,17 +57,19 @@ type styleReader struct {
 	ySort      entity.Access[YSort]
 	anchor     entity.Access[ScreenAnchor]
 	parallax   entity.Access[Parallax]
+	material   materialReader
 }
 
 func newStyleReader(w *entity.World) *styleReader {
 	return &styleReader{
 		w, entity.Of[transform.GlobalTransform](w), entity.Of[Opacity](w), entity.Of[Visibility](w),
-		entity.Of[YSort](w), entity.Of[ScreenAnchor](w), entity.Of[Parallax](w),
+		entity.Of[YSort](w), entity.Of[ScreenAnchor](w), entity.Of[Parallax](w), newMaterialReader(w),
 	}
 }
 
 // applyOwn adds an entity's own components to the style that it inherits. See [extract.NewStyles].
-func (r *styleReader) applyOwn(id entity.ID, style *extract.Style, views *[]extract.ViewOverride) {
+func (r *styleReader) applyOwn(id entity.ID, style *extract.Style, styles *extract.Styles) {
+	r.material.applyOwn(id, style, styles)
 	opacity, hasOpacity := r.opacity.Value(id)
 	if visibility, hasVisibility := r.visibility.Value(id); visibility.Hidden {
 		style.Alpha, style.Source = 0, id
@@ -77,7 +79,7 @@ func (r *styleReader) applyOwn(id entity.ID, style *extract.Style, views *[]extr
 	if _, has := r.ySort.Value(id); has {
 		style.YSortRoot = id
 	}
-	view := (*views)[style.View]
+	view := styles.Views[style.View]
 	if anchor, has := r.anchor.Value(id); has {
 		view.Anchored, view.At = true, anchor.At
 	} else if parallax, has := r.parallax.Value(id); has {
@@ -85,8 +87,8 @@ func (r *styleReader) applyOwn(id entity.ID, style *extract.Style, views *[]extr
 	} else {
 		return
 	}
-	style.Source, style.View = id, uint32(len(*views))
-	*views = append(*views, view)
+	style.Source, style.View = id, uint32(len(styles.Views))
+	styles.Views = append(styles.Views, view)
 }
 
 // readYs is a [draworder.ReadYs]: for each root, which is an entity with a YSort, it stores the Y to sort by at the entity's index.

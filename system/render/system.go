@@ -16,7 +16,7 @@ const Name = "render"
 
 // System returns the render system, which draws the entities registered with it
 // that have a transform. On each tick, in the React phase, it also plays their
-// animations, moves the cameras that follow, and advances a fade.
+// animations, moves the cameras that follow, and advances a fade. Flashes and shakes advance in the Input phase.
 // An entity that is in several running scenes advances once a tick.
 func System() system.System { return system.New(Name, setup) }
 
@@ -41,6 +41,13 @@ func setup(c *system.Context) error {
 		cameras.move(e)
 		fade.advance(c, e)
 	}, system.In(system.React))
+	runTimedEffects[Flash](c)
+	runTimedEffects[Shake](c)
+	system.On(c, func(system.Render) {
+		if r.display.shouldDraw() {
+			r.cameras.declareTextures()
+		}
+	}, system.In(system.Input))
 	system.On(c, func(e system.Render) {
 		if r.display.shouldDraw() {
 			r.drawFrame(e.Alpha, fade)
@@ -48,7 +55,11 @@ func setup(c *system.Context) error {
 	}, system.In(system.React))
 
 	// After a restore the renderer copies the whole scene afresh, and forgets which entities were not to be interpolated.
-	system.On(c, func(system.Restored) { r.stale, r.snaps = true, r.snaps[:0] })
+	// The restore may also have taken away a system that added a drawable, so those wait until they are added again.
+	system.On(c, func(system.Restored) {
+		r.setDrawables(r.builtIn)
+		r.snaps = r.snaps[:0]
+	})
 	system.On(c, fade.renameScene)
 	watchScenes(c)
 	return nil
@@ -83,5 +94,17 @@ func requireCompanions(c *system.Context) {
 	system.Require[system.Lacking[SpriteSheet, Sprite]](r, "a SpriteSheet needs a Sprite")
 	system.Require[system.Lacking[Camera2d, transform.GlobalTransform]](r, "a Camera2d needs a Transform2d")
 	system.Require[system.Lacking[Camera3d, transform.Transform3d]](r, "a Camera3d needs a Transform3d")
+	system.Require[system.Lacking[ClipRect, transform.Transform2d]](r, "a ClipRect needs a Transform2d")
+	system.Require[system.Lacking[NineSlice, Sprite]](r, "a NineSlice needs a Sprite")
+	system.Require[system.Lacking[Tiling, Sprite]](r, "a Tiling needs a Sprite")
+	system.Require[cameraless[Viewport]](r, "a Viewport needs a Camera2d or a Camera3d")
+	system.Require[cameraless[Shake]](r, "a Shake needs a Camera2d or a Camera3d")
 	system.Require[system.Lacking[Billboard, transform.Transform3d]](r, "a Billboard needs a Transform3d")
+}
+
+// cameraless is the query for the entities that have a T and no camera.
+type cameraless[T any] struct {
+	_ []T
+	_ []Camera2d `cache:"without"`
+	_ []Camera3d `cache:"without"`
 }

@@ -49,9 +49,11 @@ func (l lanes) modulate(m lanes) lanes {
 
 // over composites l over another colour. A colour brighter than its alpha adds light, and saturates at white.
 func (l lanes) over(below pixel) pixel {
-	l += (below.unpack() * (255 - l>>48)).div255()
-	return ((l | l>>8&ones*0xff) & lowBytes).pack()
+	return (l + (below.unpack() * (255 - l>>48)).div255()).saturate().pack()
 }
+
+// saturate limits each lane, which must be below 512, to 255.
+func (l lanes) saturate() lanes { return (l | l>>8&ones*0xff) & lowBytes }
 
 // setPixels overwrites each pixel of dst with one colour.
 func setPixels(dst []byte, p pixel) {
@@ -64,8 +66,8 @@ func setPixels(dst []byte, p pixel) {
 	}
 }
 
-// blendColor blends one colour over each pixel of dst.
-func blendColor(dst []byte, p pixel) {
+// colorOver blends one colour over each pixel of dst, in the normal blend mode.
+func colorOver(dst []byte, p pixel) {
 	if p >= opaque {
 		setPixels(dst, p)
 		return
@@ -75,8 +77,8 @@ func blendColor(dst []byte, p pixel) {
 	}
 }
 
-// blendSpan multiplies colours by a tint, and blends each over the pixel of dst with the same index.
-func blendSpan(dst []byte, colors []pixel, tint pixel) {
+// spanOver multiplies colours by a tint, and blends each over the pixel of dst with the same index, in the normal blend mode.
+func spanOver(dst []byte, colors []pixel, tint pixel) {
 	if tint != white {
 		by := tint.unpack()
 		for i, p := range colors {

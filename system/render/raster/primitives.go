@@ -9,7 +9,7 @@ import (
 
 // drawQuad draws a quad with the texture and the filter of the current batch.
 // It has fast paths for a quad of one colour, and for one whose edges follow the axes.
-func (c *Canvas) drawQuad(q *render.Quad) {
+func (c *painter) drawQuad(q *render.Quad) {
 	v := q.Corners()
 	corners := [4]point{pointOf(v[0]), pointOf(v[1]), pointOf(v[3]), pointOf(v[2])} // in order around the edge
 	setup, visible := setUpTriangle(corners[0], corners[1], corners[3])
@@ -25,7 +25,7 @@ func (c *Canvas) drawQuad(q *render.Quad) {
 	switch box, aligned := c.axisAlignedBox(corners[:]); {
 	case !aligned || q.AY != 0:
 		c.scanPolygon(corners[:], func(y, left, right int) {
-			blendSpan(c.span(y, left, right), c.sampleSpan(&us, &vs, y, left, right), tint)
+			c.blendSpan(c.span(y, left, right), c.sampleSpan(&us, &vs, y, left, right), tint)
 		})
 	case box.Empty():
 	case c.linear:
@@ -36,29 +36,28 @@ func (c *Canvas) drawQuad(q *render.Quad) {
 }
 
 // axisAlignedBox returns the pixels of a polygon, if it is an axis-aligned rectangle whose first edge is horizontal.
-func (c *Canvas) axisAlignedBox(p []point) (box image.Rectangle, aligned bool) {
+func (c *painter) axisAlignedBox(p []point) (box image.Rectangle, aligned bool) {
 	if len(p) != 4 || p[1] != (point{p[2].x, p[0].y}) || p[3] != (point{p[0].x, p[2].y}) {
 		return box, false
 	}
-	size := c.image.Rect.Max
-	return image.Rect(pixelAfter(p[0].x, size.X), pixelAfter(p[0].y, size.Y), pixelAfter(p[2].x, size.X), pixelAfter(p[2].y, size.Y)), true
+	return image.Rect(c.column(p[0].x), c.row(p[0].y), c.column(p[2].x), c.row(p[2].y)), true
 }
 
 // fillPolygon draws a convex polygon in one colour.
-func (c *Canvas) fillPolygon(corners []point, p pixel) {
+func (c *painter) fillPolygon(corners []point, p pixel) {
 	box, aligned := c.axisAlignedBox(corners)
 	if !aligned {
-		c.scanPolygon(corners, func(y, left, right int) { blendColor(c.span(y, left, right), p) })
+		c.scanPolygon(corners, func(y, left, right int) { c.blendColor(c.span(y, left, right), p) })
 	}
 	for y := box.Min.Y; y < box.Max.Y; y++ {
-		blendColor(c.span(y, box.Min.X, box.Max.X), p)
+		c.blendColor(c.span(y, box.Min.X, box.Max.X), p)
 	}
 }
 
 // blitNearest draws an axis-aligned quad under the nearest filter. All its rows read the same columns of the texture,
 // so the columns are found once. When the quad is enlarged, consecutive rows reuse the colours of one texture row.
 // us and vs are the texture coordinates U and V across the screen, in 32.32 fixed point, so >> 32 gives the texel.
-func (c *Canvas) blitNearest(box image.Rectangle, us, vs *gradient, tint pixel) {
+func (c *painter) blitNearest(box image.Rectangle, us, vs *gradient, tint pixel) {
 	columns, colors := c.columns[:box.Dx()], c.colors[:box.Dx()]
 	u, du, width := us.at(box.Min.X, box.Min.Y), fixedOf(us.dx), c.texture.Rect.Dx()
 	for i := range columns {
@@ -73,7 +72,7 @@ func (c *Canvas) blitNearest(box image.Rectangle, us, vs *gradient, tint pixel) 
 				colors[i] = load(row[at : at+4 : at+4])
 			}
 		}
-		blendSpan(c.span(y, box.Min.X, box.Max.X), colors, tint)
+		c.blendSpan(c.span(y, box.Min.X, box.Max.X), colors, tint)
 	}
 }
 
@@ -85,7 +84,7 @@ type filteredRow struct {
 
 // blitLinear is blitNearest for the linear filter. It filters each texture row horizontally
 // once, and makes each row of pixels by interpolating between two of the results.
-func (c *Canvas) blitLinear(box image.Rectangle, us, vs *gradient, tint pixel) {
+func (c *painter) blitLinear(box image.Rectangle, us, vs *gradient, tint pixel) {
 	columns, colors := c.columns[:box.Dx()], c.colors[:box.Dx()]
 	u, du := us.at(box.Min.X, box.Min.Y), fixedOf(us.dx)
 	for i := range columns {
@@ -110,12 +109,12 @@ func (c *Canvas) blitLinear(box image.Rectangle, us, vs *gradient, tint pixel) {
 		for i := range colors {
 			colors[i] = above[i].lerp(below[i], at&0xff).pack()
 		}
-		blendSpan(c.span(y, box.Min.X, box.Max.X), colors, tint)
+		c.blendSpan(c.span(y, box.Min.X, box.Max.X), colors, tint)
 	}
 }
 
 // drawTriangle draws three vertices, and interpolates their colours only if they differ.
-func (c *Canvas) drawTriangle(v []render.Vertex) {
+func (c *painter) drawTriangle(v []render.Vertex) {
 	corners := [3]point{pointOf(v[0]), pointOf(v[1]), pointOf(v[2])}
 	setup, visible := setUpTriangle(corners[0], corners[1], corners[2])
 	us, vs := setup.gradient(v[0].U, v[1].U, v[2].U), setup.gradient(v[0].V, v[1].V, v[2].V)
@@ -133,13 +132,13 @@ func (c *Canvas) drawTriangle(v []render.Vertex) {
 		c.scanPolygon(corners[:], func(y, left, right int) {
 			colors := c.sampleSpan(&us, &vs, y, left, right)
 			applyVertexColors(colors, &channels, left, y)
-			blendSpan(c.span(y, left, right), colors, white)
+			c.blendSpan(c.span(y, left, right), colors, white)
 		})
 	case us.dx == 0 && us.dy == 0 && vs.dx == 0 && vs.dy == 0 && len(c.colors) > 0: // one point of the texture, so one colour
 		c.fillPolygon(corners[:], c.sampleSpan(&us, &vs, 0, 0, 1)[0].unpack().modulate(tint.unpack()).pack())
 	default:
 		c.scanPolygon(corners[:], func(y, left, right int) {
-			blendSpan(c.span(y, left, right), c.sampleSpan(&us, &vs, y, left, right), tint)
+			c.blendSpan(c.span(y, left, right), c.sampleSpan(&us, &vs, y, left, right), tint)
 		})
 	}
 }

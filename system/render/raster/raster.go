@@ -12,60 +12,81 @@
 // right (the top-left rule), vertices are rounded to 1/256 of a pixel, and alpha is premultiplied.
 // The same display list gives the same bytes on every processor.
 //
+// A shader needs a GPU, so a batch that has one is drawn without it. [Canvas.SkippedShaders] names them, and [Screenshot] logs each once.
+//
 // # Cost
 //
 // Time is proportional to the pixels covered. Whatever lies off the screen is skipped.
 package raster
 
 import (
+	"cmp"
 	"image"
+	"image/color"
+	"maps"
+	"slices"
 
 	"github.com/diorama/diorama/system/render"
 )
 
 // Canvas draws one frame after another into the same memory. The zero value is ready to use.
 type Canvas struct {
-	image   *image.RGBA
-	texture *image.RGBA // of the batch being drawn
-	linear  bool        // that batch has the linear filter
-
-	// Scratch buffers, each as long as the image is wide.
-	colors  []pixel        // of one span, before they are blended
-	columns []int32        // for each pixel across an axis-aligned quad, where it samples a row of the texture
-	rows    [2]filteredRow // the latest even and odd texture rows that blitLinear has filtered
+	screen  *image.RGBA
+	targets map[*render.Texture]*image.RGBA // the render targets of the latest list
+	skipped []string                        // see SkippedShaders
+	painter painter
 }
 
 // Draw draws a list. The image is valid until the canvas draws again.
 // A quad or triangle with a coordinate that is not finite is left out.
 // It panics if the list's size fails [render.CheckScreen]. A list from a [render.Display] always passes.
 func (c *Canvas) Draw(list *render.List) *image.RGBA {
-	bounds := image.Rect(0, 0, max(list.Width, 0), max(list.Height, 0))
-	if c.image == nil || c.image.Rect != bounds {
-		if err := render.CheckScreen(bounds.Max); err != nil {
-			panic(err) // unlike running out of memory, this can be recovered from
+	c.skipped = c.skipped[:0]
+	maps.DeleteFunc(c.targets, func(t *render.Texture, _ *image.RGBA) bool {
+		return !slices.ContainsFunc(list.Passes, func(p render.Pass) bool { return p.Target == t })
+	})
+	for _, p := range list.Passes {
+		if c.targets == nil {
+			c.targets = map[*render.Texture]*image.RGBA{}
 		}
-		width := bounds.Dx()
-		*c = Canvas{image: image.NewRGBA(bounds), colors: make([]pixel, width), columns: make([]int32, width)}
-		c.rows[0].colors, c.rows[1].colors = make([]lanes, width), make([]lanes, width)
+		c.targets[p.Target] = resized(c.targets[p.Target], p.Target.TargetSize)
+		c.drawPass(c.targets[p.Target], p.Clear, p.Batches)
 	}
-	setPixels(c.image.Pix, pixelOf(list.Clear))
-	for _, b := range list.Batches {
-		if b.Texture == nil || b.Texture.Image == nil || b.Texture.Image.Rect.Empty() {
-			continue
-		}
-		c.texture, c.linear = b.Texture.Image, b.Filter == render.Linear
-		for i := range b.Quads {
-			c.drawQuad(&b.Quads[i])
-		}
-		for v := b.Triangles; len(v) >= 3; v = v[3:] {
-			c.drawTriangle(v[:3])
-		}
-	}
-	c.texture = nil
-	return c.image
+	c.screen = resized(c.screen, image.Pt(list.Width, list.Height))
+	c.drawPass(c.screen, list.Clear, list.Batches)
+	return c.screen
 }
 
-// span returns the bytes of the pixels [left, right) of row y.
-func (c *Canvas) span(y, left, right int) []byte {
-	return c.image.Pix[y*c.image.Stride:][4*left : 4*right]
+// SkippedShaders returns the files of the shaders that the latest list was drawn without, since a shader needs a GPU.
+func (c *Canvas) SkippedShaders() []string { return slices.Clone(c.skipped) }
+
+// resized returns img if it has a size, and otherwise a new image that has.
+func resized(img *image.RGBA, size image.Point) *image.RGBA {
+	bounds := image.Rect(0, 0, max(size.X, 0), max(size.Y, 0))
+	if img != nil && img.Rect == bounds {
+		return img
+	}
+	if err := render.CheckScreen(bounds.Max); err != nil {
+		panic(err) // unlike running out of memory, this can be recovered from
+	}
+	return image.NewRGBA(bounds)
+}
+
+func (c *Canvas) drawPass(target *image.RGBA, background color.RGBA, batches []render.Batch) {
+	setPixels(target.Pix, pixelOf(background))
+	for i := range batches {
+		b, clip := &batches[i], target.Rect
+		if b.Clip != (image.Rectangle{}) {
+			clip = clip.Intersect(b.Clip)
+		}
+		if b.Shader != nil && !slices.Contains(c.skipped, b.Shader.File) {
+			c.skipped = append(c.skipped, b.Shader.File)
+		}
+		switch {
+		case b.Direct != nil:
+			b.Direct.Draw(target.SubImage(clip).(*image.RGBA), b.Direct.ToScreen)
+		case b.Texture != nil:
+			c.painter.drawBatch(target, clip, cmp.Or(b.Texture.Image, c.targets[b.Texture]), b)
+		}
+	}
 }

@@ -5,7 +5,7 @@ package raster
 func clamp(i, size int) int { return min(max(i, 0), size-1) }
 
 // textureRow returns the bytes of one row of the texture.
-func (c *Canvas) textureRow(v int) []byte {
+func (c *painter) textureRow(v int) []byte {
 	t := c.texture
 	return t.Pix[clamp(v, t.Rect.Dy())*t.Stride:][:4*t.Rect.Dx()]
 }
@@ -24,7 +24,7 @@ func sampleRowLinear(row []byte, u int32) lanes {
 
 // sampleSpan returns the texture's colours for the pixels from left up to right in row y. The result is good until the next call.
 // us and vs are the texture coordinates U and V as functions of the position on the screen.
-func (c *Canvas) sampleSpan(us, vs *gradient, y, left, right int) []pixel {
+func (c *painter) sampleSpan(us, vs *gradient, y, left, right int) []pixel {
 	colors := c.colors[:right-left]
 	u, v, du, dv := us.at(left, y), vs.at(left, y), fixedOf(us.dx), fixedOf(vs.dx)
 	if c.linear {

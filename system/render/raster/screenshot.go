@@ -5,7 +5,9 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"log"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/diorama/diorama/entity"
@@ -23,8 +25,18 @@ func Screenshot(g Game) (*image.RGBA, error) {
 	d := render.DisplayOf(g.World())
 	defer func(exact bool) { d.Exact = exact }(d.Exact)
 	d.Exact = true
-	return new(Canvas).Frame(g, 0)
+	var canvas Canvas
+	img, err := canvas.Frame(g, 0)
+	for _, file := range canvas.skipped {
+		if _, logged := loggedShaders.LoadOrStore(file, true); !logged {
+			log.Printf("raster: drawing without the shader %q, which needs a window", file)
+		}
+	}
+	return img, err
 }
+
+// loggedShaders has the files that Screenshot has logged.
+var loggedShaders sync.Map
 
 // Frame runs the ticks that fall due in the elapsed time, and draws the game as a window would.
 // The image is valid until the canvas draws again.

@@ -3,7 +3,7 @@
 // A node is the renderer's copy of one entity, and its slot is its index in the store. The active set is the nodes near the view.
 // A node that sleeps, or becomes dormant, leaves that set until it changes or the view comes near.
 //
-// A plain sprite is a node whose only drawable is a Sprite, and which is seen through the 2D camera. On all cores, a [Batcher]
+// A plain sprite is a node whose only drawable is a Sprite, which has no material, and which is seen through the 2D camera. On all cores, a [Batcher]
 // projects plain sprites to quads, drops the ones that are not visible, and groups the rest into runs by texture. Then, on one core, it
 // adds the runs to the builder in order. Between runs it calls back for every other node, which package render draws with a Pen.
 //
@@ -34,7 +34,7 @@ type Batcher struct {
 	ancestors extract.AncestorSet // links each active node to the nearest ancestor from which it inherits opacity or a view
 
 	projection Projection
-	quads      []displaylist.Quad // one for each active node; the builder borrows them
+	quads      []displaylist.Quad // one for each active node in each view; the builder borrows them
 	unused     []displaylist.Quad // the end of quads that no Draw has taken in this frame
 
 	// These describe the Draw in progress to its jobs.
@@ -73,14 +73,17 @@ func (b *Batcher) Add(slot uint32) { b.ancestors.Link(slot, b.store.Infos[slot].
 // Remove takes a node out of the active set.
 func (b *Batcher) Remove(slot uint32) { b.ancestors.Unlink(slot) }
 
-// BeginFrame starts a frame that has the given number of active nodes. The quads of the frame before become invalid.
-func (b *Batcher) BeginFrame(p Projection, nodes int) {
+// BeginFrame starts a frame in which Draw will be given at most a number of nodes in all. The quads of the frame before become invalid.
+func (b *Batcher) BeginFrame(nodes int) {
 	for _, id := range b.ancestors.IDs {
 		b.styles.Of(id) // memoised here, since the jobs may only read styles
 	}
 	grow.To(&b.quads, nodes)
-	b.projection, b.unused = p, b.quads
+	b.unused = b.quads
 }
+
+// SetProjection sets the view for the calls of Draw that follow.
+func (b *Batcher) SetProjection(p Projection) { b.projection = p }
 
 // Draw adds the next range of the frame's sorted nodes to out. It offers the nodes that are not visible to [cull.Culler.TrySleep].
 func (b *Batcher) Draw(slots []uint32, out *displaylist.Builder, filter displaylist.Filter) {
@@ -151,7 +154,7 @@ func countSimple(s *extract.Store, slots []uint32, texture *displaylist.Texture)
 // run if need be, and lists a node that can sleep. It reports whether its quad belongs at the end of the open run.
 func (b *Batcher) admit(c *chunk, slot uint32, quad *displaylist.Quad, visible bool) bool {
 	n := &b.store.Nodes[slot]
-	if n.Components != extract.Sprite || n.Flags&(extract.ViewOverridden|extract.Uses3dCamera) != 0 {
+	if n.Components != extract.Sprite || n.Flags&(extract.ViewOverridden|extract.Uses3dCamera|extract.HasMaterial) != 0 {
 		c.closeRun()
 		c.runs = append(c.runs, run{node: slot})
 		return false

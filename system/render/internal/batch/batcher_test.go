@@ -39,12 +39,14 @@ func TestPlainSpritesAreBatchedRoundTheOtherNodes(t *testing.T) {
 		return true
 	})
 	store.Nodes[2].Flags = extract.Active
-	culler.SetView(viewport)
-	batcher.BeginFrame(batch.Projection{View: geom.ViewTransform{Affine: renderdata.Affine{AX: 1, BY: 1}}, Viewport: viewport, Tick: 100}, len(slots))
+	culler.SetViews(viewport)
+	batcher.BeginFrame(len(slots))
+	batcher.SetProjection(batch.Projection{View: geom.ViewTransform{Affine: renderdata.Affine{AX: 1, BY: 1}}, Viewport: viewport, Tick: 100})
 	batcher.Draw(slots, out, displaylist.Nearest)
 
 	var got [][]float32
-	for _, b := range out.Finish() {
+	batches, _ := out.Finish()
+	for _, b := range batches {
 		var xs []float32
 		for _, q := range b.Quads {
 			xs = append(xs, q.X)

@@ -8,8 +8,8 @@
 // # Invariants
 //
 // After [Culler.Update], each node that has an entity is either active, or dormant with its world bounds in the grid. It is
-// active if it may touch the active area, which is a rectangle a little larger than the view. An active node that
-// leaves that area stays active until drawing finds it off the screen, and passes it to [Culler.TrySleep].
+// active if it may touch an active area, which is a rectangle a little larger than one of the views. An active node that
+// leaves those areas stays active until drawing finds it off the screen, and passes it to [Culler.TrySleep].
 //
 // A node that wakes keeps its box in the grid, where the box may go out of date until the node sleeps again.
 // A box is written only when a node sleeps for the first time, or with different bounds. So once still scenery
@@ -25,8 +25,8 @@ import (
 // Culler sets and clears the flag [extract.Active] on the nodes of one store.
 type Culler struct {
 	store           *extract.Store
-	activeArea      spatial.Rect32 // in the world
-	grid            spatial.Grid   // by slot: the world bounds of each node when it last became dormant
+	activeAreas     []spatial.Rect32 // in the world, one for each view
+	grid            spatial.Grid     // by slot: the world bounds of each node when it last became dormant
 	onJoin, onLeave func(slot uint32)
 }
 
@@ -57,37 +57,51 @@ func (c *Culler) Update() {
 	c.grid.SortBulkEdits()
 }
 
-// SetView takes the part of the world that a frame shows. If the view has left the active area, or fills less than a quarter
-// of it, the area is centred on the view again, and the dormant nodes in the area wake.
-func (c *Culler) SetView(view spatial.Rect32) {
-	size, active := view.Size(), c.activeArea.Size()
-	if c.activeArea.Contains(view) && active.X*active.Y <= 4*size.X*size.Y {
+// SetViews takes the parts of the world that a frame shows, in the same order from frame to frame.
+func (c *Culler) SetViews(views ...spatial.Rect32) {
+	for len(c.activeAreas) < len(views) {
+		c.activeAreas = append(c.activeAreas, spatial.Rect32{})
+	}
+	c.activeAreas = c.activeAreas[:len(views)]
+	for i, view := range views {
+		c.follow(&c.activeAreas[i], view)
+	}
+}
+
+// follow centres an active area on its view again if the view has left it, or fills less than a quarter of it. The dormant nodes in the area then wake.
+func (c *Culler) follow(area *spatial.Rect32, view spatial.Rect32) {
+	size, active := view.Size(), area.Size()
+	if area.Contains(view) && active.X*active.Y <= 4*size.X*size.Y {
 		return
 	}
-	c.activeArea = view.GrowXY(size.X/8, size.Y/8)
-	if c.activeArea.Overlaps(c.activeArea) { // false if it has a NaN, which the grid does not accept
+	*area = view.GrowXY(size.X/8, size.Y/8)
+	if area.Overlaps(*area) { // false if it has a NaN, which the grid does not accept
 		// A sweep with no displacement and a time limit of 0 is an overlap query. The callback returns the limit
 		// for the rest of the sweep, and only a negative one ends it, so every node in the area is visited.
-		c.grid.Sweep(spatial.Sweep{Box: c.activeArea.Float64()}, 0, func(slot int32) (limit float64) {
+		c.grid.Sweep(spatial.Sweep{Box: area.Float64()}, 0, func(slot int32) (limit float64) {
 			c.activate(uint32(slot))
 			return 0
 		})
 	}
 }
 
-// CanSleep reports whether a node may become dormant: its bounds are outside the active area, and it is new or
+// CanSleep reports whether a node may become dormant: its bounds are outside the active areas, and it is new or
 // has not moved for several ticks (see [extract.Node.IsResting]). It writes nothing, so several goroutines may call it at once.
 func (c *Culler) CanSleep(slot uint32) bool {
 	n := &c.store.Nodes[slot]
 	// A node in 3D, one under a ScreenAnchor or a Parallax, and a tile map (which is unbounded)
 	// may be on the screen wherever the 2D camera looks, so these never sleep.
-	if n.Flags&(extract.Is3d|extract.ViewOverridden) != 0 || n.Components&c.store.Unbounded != 0 {
+	if n.Flags&(extract.Is3d|extract.ViewOverridden) != 0 || n.Components&extract.Unbounded != 0 || !n.IsResting(uint32(c.store.Tick)) {
 		return false
 	}
-	// Most nodes that get here lie between the view and the edge of the active area.
-	// Testing the position first spares worldBounds its read of store.Infos, which is a likely cache miss.
-	return n.IsResting(uint32(c.store.Tick)) && !c.activeArea.ContainsPoint(spatial.Vec32{X: n.Pose.X, Y: n.Pose.Y}) &&
-		!c.worldBounds(slot).Overlaps(c.activeArea)
+	for _, area := range c.activeAreas {
+		// Most nodes that get here lie between a view and the edge of its active area.
+		// Testing the position first spares worldBounds its read of store.Infos, which is a likely cache miss.
+		if area.ContainsPoint(spatial.Vec32{X: n.Pose.X, Y: n.Pose.Y}) || c.worldBounds(slot).Overlaps(area) {
+			return false
+		}
+	}
+	return true
 }
 
 // TrySleep makes a node dormant if it can sleep, and reports whether it did.

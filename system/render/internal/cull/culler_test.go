@@ -40,10 +40,10 @@ func TestNodesSleepAndWakeAsTheViewMoves(t *testing.T) {
 		}
 		left, joined = nil, nil
 	}
-	culler.SetView(viewAt(0))
+	culler.SetViews(viewAt(0))
 	culler.Update()
 	check("at first", "[] [1 3 4]")
-	culler.SetView(viewAt(5000))
+	culler.SetViews(viewAt(5000))
 	check("after a long pan", "[] [2]")
 	for slot := range uint32(4) {
 		culler.TrySleep(slot + 1)
@@ -53,7 +53,7 @@ func TestNodesSleepAndWakeAsTheViewMoves(t *testing.T) {
 	store.Nodes[1].Components, store.Nodes[2].Components, store.Dirty = 0, 0, []uint32{1, 2, 2}
 	culler.Update()
 	check("after a dormant and an active node were emptied", "[2] []")
-	culler.SetView(viewAt(0))
+	culler.SetViews(viewAt(0))
 	check("back at the start", "[] []")
 }
 
@@ -68,7 +68,7 @@ func scenery(n int, woken *[]uint32) *cull.Culler {
 		store.Infos = append(store.Infos, extract.Info{Reach: 1})
 	}
 	culler := cull.New(store, appendTo(woken), func(uint32) {})
-	culler.SetView(viewAt(-1000))
+	culler.SetViews(viewAt(-1000))
 	culler.Update()
 	return culler
 }
@@ -77,10 +77,10 @@ func TestUnusualViews(t *testing.T) {
 	for _, n := range []int{10, 10_000} { // on the grid's dirty list, and in its tables
 		var woken []uint32
 		culler := scenery(n, &woken)
-		if culler.SetView(viewAt(float32(math.NaN()))); len(woken) != 0 {
+		if culler.SetViews(viewAt(float32(math.NaN()))); len(woken) != 0 {
 			t.Errorf("a view with a NaN woke %d of %d nodes", len(woken), n)
 		}
-		if culler.SetView(viewAt(0).Grow(float32(math.Inf(1)))); len(woken) != n {
+		if culler.SetViews(viewAt(0).Grow(float32(math.Inf(1)))); len(woken) != n {
 			t.Errorf("an infinite view woke %d of %d nodes", len(woken), n)
 		}
 	}
@@ -94,7 +94,7 @@ func TestPanningOverSceneryDoesNotRebuildTheGrid(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for x := float32(0); x < 10*nodes; x += 1000 {
-		culler.SetView(viewAt(x))
+		culler.SetViews(viewAt(x))
 		for _, slot := range active {
 			culler.TrySleep(slot)
 		}

@@ -16,49 +16,45 @@ var Limit = MaxPrimitives
 // Builder collects a frame's primitives in drawing order, and groups them into batches.
 // It reuses its memory from frame to frame. The zero value is empty, and needs a Clip.
 type Builder struct {
-	// Clip is the part of the screen being drawn. A primitive wholly outside it is dropped, and none is cut.
+	// Clip is the part of the screen being drawn. A primitive wholly outside it is dropped. Only [State.Clip] cuts one.
 	Clip spatial.Rect32
 	// Overflowed says that primitives were dropped since Reset, for being past the [Limit].
 	Overflowed bool
+	// Flat says that the batches go on to another builder, so Finish is to keep those that show a render target.
+	Flat bool
 
 	quads    []Quad
 	vertices []Vertex
 	pending  []pendingBatch
-	batches  []Batch // the result of Finish
-	level    int     // see SetLevel
+	open     bool    // the last of pending may still grow, and its field to is not set
+	states   []State // all that this frame has used
+	state    int32   // the index of the current one
+	targets  []target
+
+	batches []Batch // the results of Finish
+	passes  []Pass
 }
 
 // batchKey is what all the primitives of a batch have in common.
 type batchKey struct {
 	texture   *Texture
+	state     int32 // an index in Builder.states
 	filter    Filter
 	triangles bool
 }
 
-// pendingBatch is a batch under construction: a range of the builder's quads or of its vertices.
+// pendingBatch is a batch under construction.
 type pendingBatch struct {
 	batchKey
-	level                  int
-	firstQuad, firstVertex int
-	quadEnd, vertexEnd     int    // set by Finish
-	borrowed               []Quad // if not nil, the batch is just these quads, which stay in the memory of the caller of AddQuads
+	from, to int     // a range of the builder's quads or of its vertices
+	borrowed []Quad  // if not nil, the batch is just these quads, which stay in the memory of the caller of AddQuads
+	direct   *Direct // see AddStep
 }
 
 // Reset starts a frame, and invalidates the batches of the one before.
 func (b *Builder) Reset() {
-	b.quads, b.vertices, b.pending, b.Overflowed = b.quads[:0], b.vertices[:0], b.pending[:0], false
-	b.SetLevel(0)
-}
-
-// SetLevel gives a level to the primitives that follow, which puts them over those of all lower levels.
-// Scenes draw in the order in which they were added, and levels put a pushed scene over the scenes that it paused.
-func (b *Builder) SetLevel(level int) { b.level = level }
-
-// SetTopLevel puts the primitives that follow over all those so far.
-func (b *Builder) SetTopLevel() {
-	for i := range b.pending {
-		b.SetLevel(max(b.level, b.pending[i].level))
-	}
+	b.quads, b.vertices, b.pending, b.open, b.Overflowed = b.quads[:0], b.vertices[:0], b.pending[:0], false, false
+	b.states, b.state, b.targets = append(b.states[:0], State{}), 0, b.targets[:0]
 }
 
 // NextQuads returns the memory of the next n quads, for the caller to fill and then commit. Writing a quad's
@@ -85,7 +81,7 @@ func (b *Builder) CommitQuads(t *Texture, f Filter, n int) bool {
 		}
 	}
 	if kept := b.limit(visible); kept > 0 {
-		b.ensureBatch(batchKey{t, f, false})
+		b.ensureBatch(batchKey{t, b.state, f, false})
 		b.quads = b.quads[:len(b.quads)+kept]
 	}
 	return visible > 0
@@ -100,7 +96,7 @@ func (b *Builder) AddQuad(t *Texture, f Filter, q Quad) {
 // AddTriangle adds a triangle if it is visible.
 func (b *Builder) AddTriangle(t *Texture, f Filter, u, v, w *Vertex) {
 	if TriangleVisible(u, v, w, &b.Clip) && b.limit(1) > 0 {
-		b.ensureBatch(batchKey{t, f, true})
+		b.ensureBatch(batchKey{t, b.state, f, true})
 		b.vertices = append(b.vertices, *u, *v, *w)
 	}
 }
@@ -111,7 +107,7 @@ const minBorrowed = 1024
 // AddQuads adds one or more quads with no test against the clip rectangle or the limit.
 // It may refer to them in place of copying them, so they must not change until the next Reset.
 func (b *Builder) AddQuads(t *Texture, f Filter, quads []Quad) {
-	key := batchKey{t, f, false}
+	key := batchKey{t, b.state, f, false}
 	switch last := b.lastBatch(key); {
 	case last != nil && adjoin(last.borrowed, quads):
 		last.borrowed = last.borrowed[:len(last.borrowed)+len(quads)]
@@ -138,10 +134,38 @@ func (b *Builder) limit(n int) int {
 	return n
 }
 
-// lastBatch returns the last batch if it has a key and the current level, and otherwise nil.
+// AddStep adds a batch with no texture and no geometry: a call of direct or, if that is nil, the state's Shader over all that lies beneath.
+func (b *Builder) AddStep(direct *Direct) {
+	b.startBatch(batchKey{state: b.state}, nil)
+	b.pending[len(b.pending)-1].direct = direct
+	b.closeBatch()
+}
+
+// Mark ends the last batch, and returns the number of batches so far.
+func (b *Builder) Mark() int {
+	b.closeBatch()
+	return len(b.pending)
+}
+
+// RaiseUnlit moves the batches since a [Builder.Mark] whose state is Unlit after the others. Each group keeps its order.
+func (b *Builder) RaiseUnlit(mark int) {
+	b.closeBatch()
+	end, kept := len(b.pending), mark
+	for i := mark; i < end; i++ {
+		if p := b.pending[i]; b.states[p.state].Unlit {
+			b.pending = append(b.pending, p)
+		} else {
+			b.pending[kept] = p
+			kept++
+		}
+	}
+	b.pending = append(b.pending[:kept], b.pending[end:]...)
+}
+
+// lastBatch returns the last batch if it is open and has a key, and otherwise nil.
 func (b *Builder) lastBatch(key batchKey) *pendingBatch {
-	if n := len(b.pending) - 1; n >= 0 {
-		if last := &b.pending[n]; last.batchKey == key && last.level == b.level {
+	if b.open {
+		if last := &b.pending[len(b.pending)-1]; last.batchKey == key {
 			return last
 		}
 	}
@@ -156,30 +180,21 @@ func (b *Builder) ensureBatch(key batchKey) {
 }
 
 func (b *Builder) startBatch(key batchKey, borrowed []Quad) {
-	b.pending = append(b.pending, pendingBatch{batchKey: key, level: b.level, firstQuad: len(b.quads), firstVertex: len(b.vertices), borrowed: borrowed})
+	b.closeBatch()
+	b.pending, b.open = append(b.pending, pendingBatch{batchKey: key, from: b.end(key), borrowed: borrowed}), true
 }
 
-// Finish returns the batches, from the lowest level up. They are good until the next Reset, which must come before more is added.
-func (b *Builder) Finish() []Batch {
-	// Each batch ends where the next starts, so the ends are found before sorting.
-	quadEnd, vertexEnd := len(b.quads), len(b.vertices)
-	for i := len(b.pending) - 1; i >= 0; i-- {
-		p := &b.pending[i]
-		p.quadEnd, p.vertexEnd, quadEnd, vertexEnd = quadEnd, vertexEnd, p.firstQuad, p.firstVertex
+func (b *Builder) closeBatch() {
+	if b.open {
+		last := &b.pending[len(b.pending)-1]
+		last.to, b.open = b.end(last.batchKey), false
 	}
-	slices.SortStableFunc(b.pending, func(a, b pendingBatch) int { return a.level - b.level })
-	b.batches = b.batches[:0]
-	for _, p := range b.pending {
-		batch := Batch{Texture: p.texture, Filter: p.filter}
-		switch {
-		case p.triangles:
-			batch.Triangles = slices.Clip(b.vertices[p.firstVertex:p.vertexEnd])
-		case p.borrowed != nil:
-			batch.Quads = slices.Clip(p.borrowed)
-		default:
-			batch.Quads = slices.Clip(b.quads[p.firstQuad:p.quadEnd])
-		}
-		b.batches = append(b.batches, batch)
+}
+
+// end returns the length of the array that holds the primitives of a batch.
+func (b *Builder) end(key batchKey) int {
+	if key.triangles {
+		return len(b.vertices)
 	}
-	return b.batches
+	return len(b.quads)
 }

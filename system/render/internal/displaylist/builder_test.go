@@ -31,11 +31,11 @@ func TestPrimitivesAreGroupedIntoBatches(t *testing.T) {
 			out.AddQuad(nil, displaylist.Nearest, quadAt(0))
 		}, "[[1 1 0]]"},
 		"lower levels come first": {func(out *displaylist.Builder) {
-			out.SetLevel(1)
+			out.SetState(&displaylist.State{Level: 1})
 			out.AddQuad(a, displaylist.Nearest, quadAt(0))
-			out.SetLevel(0)
+			out.SetState(&displaylist.State{})
 			out.AddQuad(b, displaylist.Nearest, quadAt(0))
-			out.SetTopLevel()
+			out.SetState(&displaylist.State{Level: out.TopLevel()})
 			out.AddQuads(b, displaylist.Nearest, make([]displaylist.Quad, 3))
 		}, "[[2 1 0] [1 1 0] [2 3 0]]"},
 		"borrowed quads that adjoin stay one batch": {func(out *displaylist.Builder) {
@@ -48,7 +48,8 @@ func TestPrimitivesAreGroupedIntoBatches(t *testing.T) {
 		out := displaylist.Builder{Clip: spatial.Rect32{Max: spatial.Vec32{X: 100, Y: 100}}}
 		c.add(&out)
 		var got [][3]int
-		for _, batch := range out.Finish() {
+		batches, _ := out.Finish()
+		for _, batch := range batches {
 			got = append(got, [3]int{int(batch.Texture.Version), len(batch.Quads), len(batch.Triangles)})
 		}
 		if fmt.Sprint(got) != c.want {

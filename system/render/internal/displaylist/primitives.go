@@ -1,15 +1,17 @@
 // Package displaylist holds the output of a frame: textured quads and triangles in screen pixels, in batches.
 //
 // Everything that draws writes to a [Builder], which drops what is off the screen and
-// starts a new [Batch] whenever the texture, the filter or the type of primitive changes.
+// starts a new [Batch] whenever the texture, the filter, the type of primitive or the [State] changes.
 //
-// Batch, [Quad], [Vertex], [Texture], [Filter] and [Picture] are public, through aliases in package render.
+// Batch, [Pass], [Quad], [Vertex], [Texture], [Filter], [Picture], [ShaderCall] and [Direct] are public, through aliases in package render.
 // They are declared here so that the stages, which render imports, can write them directly. Their exported
 // methods are therefore public API too, and what only the renderer needs is a function.
 package displaylist
 
 import (
+	"image"
 	"image/color"
+	"image/draw"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -19,13 +21,37 @@ import (
 	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
-// Batch is a run of geometry with one texture. It has quads or triangles, never both.
+// Batch is a run of geometry with one texture and one material. It has quads or triangles, never both.
+// A batch with no Texture has no geometry either: it is a call of Direct, or else a Shader over all that lies in Clip.
 type Batch struct {
 	Texture *Texture
 	Filter  Filter
 	Quads   []Quad
 	// Triangles has three vertices for each.
 	Triangles []Vertex
+
+	// Clip, unless it is zero, has the only pixels that the batch may change.
+	Clip  image.Rectangle
+	Blend renderdata.Blend
+	// Colors, unless it is nil, recolours each pixel after the tint or the shader, and before the blend.
+	Colors *renderdata.ColorMatrix
+	Shader *ShaderCall
+	Direct *Direct
+}
+
+// ShaderCall is a Kage shader with the values of its uniforms.
+type ShaderCall struct {
+	File, Source string
+	Uniforms     map[string][]float32
+	// Seconds is the scene's time, for a uniform named Time that Uniforms lacks.
+	Seconds float32
+}
+
+// Direct is a function that draws straight on a back end's own image.
+type Direct struct {
+	Draw func(target draw.Image, toScreen renderdata.Affine)
+	// ToScreen is to be passed to Draw.
+	ToScreen renderdata.Affine
 }
 
 // Quad is a rectangle of a texture, drawn as a parallelogram. The rectangle's

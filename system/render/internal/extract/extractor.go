@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"iter"
-
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/system"
@@ -10,9 +8,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// Extractor keeps a [Store] up to date with one scene, through the change tracking of the system's caches.
-// The renderer registers its component types with [Track] and [OnChange] during setup,
-// and then calls Sync before each frame, and between two ticks that have no frame between them.
+// Extractor keeps a [Store] up to date with one scene, through the change tracking of its kinds' caches. The renderer
+// gives it the component types to follow with SetKinds, and then calls Sync before each frame, and between two ticks that have no frame between them.
 //
 // A cache is a cached query, which yields its entities in batches of columns. A node is the store's copy of one entity,
 // and its slot is its index there. A pose is a world transform.
@@ -23,20 +20,28 @@ type Extractor struct {
 
 	c       *system.Context
 	onEnter func(entity.ID)
-	tracked int // the number of component types
+	kinds   []*Kind
 	poses   poseCopier
-
-	// The steps of Sync. Each copies what has changed or, if all is set, everything.
-	componentSteps, poseSteps []func(all bool)
 }
 
-// New returns an extractor for the scene of a system that is being set up.
-// It calls onEnter whenever an entity comes to have both a tracked component and a transform in that scene.
+// New returns an extractor for the scene of a system.
+// It calls onEnter whenever an entity comes to have both a component of one of its kinds and a transform in that scene.
 func New(c *system.Context, styles *Styles, onEnter func(entity.ID)) *Extractor {
 	x := &Extractor{Styles: styles, c: c, onEnter: onEnter}
-	x.Errors = Errors{c: c, byComponent: map[componentRef]error{}, has: map[Components]func(entity.ID) bool{}}
+	x.Errors = Errors{c: c, kinds: &x.kinds, byComponent: map[componentRef]error{}}
 	x.poses = poseCopier{store: &x.Store, workers: c.Parallel, runJob: x.poses.copyJob}
 	return x
+}
+
+// SetKinds replaces the extractor's kinds, of which there may be [MaxKinds]. The next Sync must copy everything afresh.
+func (x *Extractor) SetKinds(kinds ...*Kind) {
+	for _, k := range x.kinds {
+		k.x = nil
+	}
+	x.kinds = kinds
+	for i, k := range kinds {
+		k.x, k.bit = x, 1<<i
+	}
 }
 
 // Sync brings the store up to date with the world, which is as the given tick left it.
@@ -48,77 +53,22 @@ func (x *Extractor) Sync(tick uint64, all bool) {
 	}
 	x.Store.Tick = tick
 	x.Styles.Invalidate()
-	for _, step := range x.componentSteps {
-		step(all)
+	for _, k := range x.kinds {
+		for _, step := range k.componentSteps {
+			step(all)
+		}
 	}
-	for _, step := range x.poseSteps {
-		step(all)
-	}
-}
-
-// Track has the store keep a node for each entity that has a T and a transform, and returns T's bit in [Node.Components].
-func Track[T any](x *Extractor) Components {
-	component := Components(1) << x.tracked
-	x.tracked++
-	trackPoses[T, transform.Transform3d](x, component, 0)
-	trackPoses[T, transform.Transform2d](x, component, Is3d)
-	requireTransform[T](&x.Errors)
-	return component
-}
-
-// OnChange makes Sync call read with each batch of the cache V that may have changed. V must include the tracked
-// component with the given bit. Read copies what it needs into the store, and reports a component's error to [Errors.Set].
-func OnChange[V any](x *Extractor, component Components, read func(batch V)) {
-	cache := system.NewCache[V](x.c)
-	x.Errors.has[component] = cache.Has
-	x.componentSteps = append(x.componentSteps, func(all bool) {
-		for b := range changedOrAll(cache, cache.Changed(), all) {
-			read(b)
-		}
-	})
-}
-
-// trackPoses copies the poses of the entities that have a T and one type of transform: Transform2d if Without is
-// Transform3d, and the reverse. Their nodes all get the given flags.
-func trackPoses[T, Without any](x *Extractor, component Components, flags Flags) {
-	cache := system.NewCache[struct {
-		ID     []entity.ID
-		Global []transform.GlobalTransform `cache:"read"`
-		_      []T
-		_      []Without `cache:"without"`
-	}](x.c)
-	cache.OnEnter(x.onEnter)
-	cache.OnLeave(func(id entity.ID) { x.Store.removeComponent(id, component) })
-	x.poseSteps = append(x.poseSteps, func(all bool) {
-		for b := range cache.Changed() {
-			if !all { // otherwise the store is empty, and refreshNode copies every pose
-				x.poses.queue(poseBatch{b.ID, b.Global})
-			}
-		}
-		x.poses.flush()
-		for b := range changedOrAll(cache, cache.Rearranged(), all) {
-			for i, id := range b.ID {
-				x.refreshNode(id, &b.Global[i], component, flags)
-			}
-		}
-	})
-}
-
-// changedOrAll yields some changes of a cache or, if all is set, every batch.
-// It consumes the changes in either case, so that the next Sync does not repeat them.
-func changedOrAll[V any](cache *system.Cache[V], changes iter.Seq[V], all bool) iter.Seq[V] {
-	return func(yield func(V) bool) {
-		changes(func(b V) bool { return all || yield(b) })
-		if all {
-			cache.Batches()(yield)
+	for _, k := range x.kinds {
+		for _, step := range k.poseSteps {
+			step(all)
 		}
 	}
 }
 
-// refreshNode adds a component to an entity's node, and recomputes the node's flags and [Info]. It is called
+// refreshNode adds a kind to an entity's node, and recomputes the node's flags and [Info]. It is called
 // for an entity that is new, or whose layer, set of components or ancestors may have changed.
-// The styles that it reads are the opacity, the view and the Y sorting that pass down the hierarchy.
-func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, component Components, flags Flags) {
+// The styles that it reads are the opacity, the view, the material and the Y sorting that pass down the hierarchy.
+func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, kind Kinds, flags Flags) {
 	s, w := &x.Store, x.c.World()
 	slot := s.Slot(id)
 	n := &s.Nodes[slot]
@@ -136,13 +86,17 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, comp
 	if style.View != inherited.View {
 		flags |= OwnViewOverride
 	}
-	info := Info{ID: id, Reach: s.Infos[slot].Reach, Layer: float32(g.Layer()), Serial: intrinsic.SpawnOrder(w, id), StyleAncestor: inherited.Source}
+	if style.Material != 0 {
+		flags |= HasMaterial
+	}
+	old := &s.Infos[slot]
+	info := Info{ID: id, Kinds: old.Kinds | kind, Unbounded: old.Unbounded, Reach: old.Reach, Layer: float32(g.Layer()), Serial: intrinsic.SpawnOrder(w, id), StyleAncestor: inherited.Source}
 	if flags&Is3d != 0 && !x.Styles.Views[style.View].Anchored {
 		flags, info.SortGroup = flags|Uses3dCamera, 1+info.Serial
 	} else if style.YSortRoot != 0 {
 		info.YSortRoot, info.SortGroup = style.YSortRoot, 1+intrinsic.SpawnOrder(w, style.YSortRoot)
 	}
-	if n.Components&component != 0 && n.Flags&DerivedFlags == flags && s.Infos[slot] == info {
+	if n.Flags&DerivedFlags == flags && *old == info {
 		return
 	}
 
@@ -155,6 +109,6 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, comp
 		pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
 		n.Previous, n.MovedTick = *pose, uint32(s.Tick)-restTicks // it counts as resting, so culling can set far scenery aside at once
 	}
-	n.Components, n.Flags = n.Components|component, n.Flags&^DerivedFlags|flags
-	s.Infos[slot], s.Dirty = info, append(s.Dirty, slot)
+	n.Components, n.Flags = info.summary(), n.Flags&^DerivedFlags|flags
+	*old, s.Dirty = info, append(s.Dirty, slot)
 }

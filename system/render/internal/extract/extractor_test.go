@@ -25,14 +25,14 @@ type (
 // newExtractor returns a game with the running scene "a", and an extractor that tracks that scene's markers.
 func newExtractor(t *testing.T) (g *game.Game, x *extract.Extractor) {
 	g = game.New()
-	styles := extract.NewStyles(g.World(), func(id entity.ID, style *extract.Style, _ *[]extract.ViewOverride) {
+	styles := extract.NewStyles(g.World(), func(id entity.ID, style *extract.Style, _ *extract.Styles) {
 		if _, has := entity.Value[dimmed](g.World(), id); has {
 			style.Alpha, style.Source = style.Alpha/2, id
 		}
 	})
 	must.OK(t, g.AddScene(scene.New("a", scene.Systems(system.New("extract", func(c *system.Context) error {
 		x = extract.New(c, styles, func(entity.ID) {})
-		extract.Track[marker](x)
+		x.SetKinds(extract.NewKind[marker](c))
 		return nil
 	})))), g.ActivateScene("a"))
 	return g, x

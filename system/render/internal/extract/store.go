@@ -24,8 +24,6 @@ type Store struct {
 	Tick uint64
 	// Dirty lists the slots that package cull must look at again. That package empties the list. A slot may appear more than once.
 	Dirty []uint32
-	// Unbounded has the components that may draw anywhere, whatever their Reach, as a tile map does.
-	Unbounded Components
 
 	slots     []uint32   // by entity index; 0 if that has no slot
 	motions3d []motion3d // by slot; valid only for nodes with the flag Is3d
@@ -49,7 +47,7 @@ func (s *Store) Slot(id entity.ID) uint32 {
 	return *slot
 }
 
-// Find returns the slot of an entity that has a tracked component and a transform, or else 0.
+// Find returns the slot of an entity that has a component of some [Kind] and a transform, or else 0.
 func (s *Store) Find(id entity.ID) uint32 {
 	if id.Index() < len(s.slots) {
 		if slot := s.slots[id.Index()]; slot != 0 && s.Infos[slot].ID == id && s.Nodes[slot].Components != 0 {
@@ -59,14 +57,28 @@ func (s *Store) Find(id entity.ID) uint32 {
 	return 0
 }
 
-// removeComponent records that an entity has lost a tracked component. Losing the last one empties its slot.
-func (s *Store) removeComponent(id entity.ID, component Components) {
+// removeKind records that an entity has lost a component. Losing the last one empties its slot.
+func (s *Store) removeKind(id entity.ID, kind Kinds) {
 	slot := s.Find(id)
 	if slot == 0 {
 		return
 	}
-	if s.Nodes[slot].Components &^= component; s.Nodes[slot].Components == 0 {
-		s.Infos[slot].Reach, s.Dirty = 0, append(s.Dirty, slot)
+	info := &s.Infos[slot]
+	info.Kinds, info.Unbounded = info.Kinds&^kind, info.Unbounded&^kind
+	if s.Nodes[slot].Components = info.summary(); info.Kinds == 0 {
+		info.Reach, s.Dirty = 0, append(s.Dirty, slot)
+	}
+}
+
+// SetUnbounded says whether one of a node's components may draw anywhere, whatever the node's Reach, as a tile map does.
+func (s *Store) SetUnbounded(slot uint32, kind Kinds, unbounded bool) {
+	n, info := &s.Nodes[slot], &s.Infos[slot]
+	if unbounded == (info.Unbounded&kind != 0) {
+		return
+	}
+	info.Unbounded ^= kind
+	if n.Components = info.summary(); n.Flags&Active == 0 && n.Components != 0 {
+		s.Dirty = append(s.Dirty, slot)
 	}
 }
 
@@ -140,11 +152,31 @@ type Node struct {
 	Flags      Flags
 }
 
-// Components is a set of tracked component types. [Track] gives each type its bit.
+// Components sums up [Info.Kinds] and [Info.Unbounded] in one byte. It is 0 for an empty slot.
 type Components uint8
 
-// Sprite is the bit of the Sprite component, which must therefore be tracked first.
-const Sprite Components = 1
+// The bits of Components.
+const (
+	// Sprite means that the entity has a Sprite.
+	Sprite Components = 1 << iota
+	// Others means that it has a component of any other kind.
+	Others
+	// Unbounded means that one of its components may draw anywhere.
+	Unbounded
+)
+
+func (info *Info) summary() (c Components) {
+	if info.Kinds&SpriteKind != 0 {
+		c |= Sprite
+	}
+	if info.Kinds&^SpriteKind != 0 {
+		c |= Others
+	}
+	if info.Kinds&info.Unbounded != 0 {
+		c |= Unbounded
+	}
+	return c
+}
 
 // Flags says how a node is drawn.
 type Flags uint8
@@ -167,6 +199,8 @@ const (
 	Is3d
 	// Uses3dCamera means that the entity has a Transform3d and is not anchored to the screen.
 	Uses3dCamera
+	// HasMaterial means that the entity or an ancestor has one of the components that make up a [Material].
+	HasMaterial
 
 	// DerivedFlags are those that follow from the components of the entity and its ancestors.
 	DerivedFlags = ^Active
@@ -177,6 +211,8 @@ const (
 // Info is the cold part of the renderer's copy of one entity.
 type Info struct {
 	ID entity.ID
+	// Kinds has the entity's components, and Unbounded those of them that may draw anywhere.
+	Kinds, Unbounded Kinds
 	// Reach is the furthest that the entity has ever drawn from its origin, along either of its own axes.
 	// It is the half side of a conservative bounding square.
 	Reach float32

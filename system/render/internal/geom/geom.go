@@ -8,6 +8,7 @@
 package geom
 
 import (
+	"image"
 	"image/color"
 	"math"
 
@@ -28,6 +29,11 @@ func FromRect(r renderdata.Rect) spatial.Rect32 {
 // ToRect converts a rectangle for the public API.
 func ToRect(r spatial.Rect32) renderdata.Rect {
 	return renderdata.Rect{Min: mgl32.Vec2{r.Min.X, r.Min.Y}, Max: mgl32.Vec2{r.Max.X, r.Max.Y}}
+}
+
+// FromPixels converts a rectangle of whole pixels.
+func FromPixels(r image.Rectangle) spatial.Rect32 {
+	return spatial.Rect32{Min: spatial.Vec32{X: float32(r.Min.X), Y: float32(r.Min.Y)}, Max: spatial.Vec32{X: float32(r.Max.X), Y: float32(r.Max.Y)}}
 }
 
 // Centre returns the middle of a rectangle.

@@ -98,7 +98,7 @@ func (c *corner) depth() float32 { return c.inCamera[2] }
 
 // Flush projects what has been drawn in Flat, adds it to Out, and empties Flat.
 func (p *Projector) Flush() {
-	batches := p.Flat.Finish()
+	batches, _ := p.Flat.Finish()
 	for i := range batches {
 		p.source = &batches[i]
 		for j := range p.source.Quads {

@@ -20,7 +20,8 @@ func TestAFloorIsClippedAndSubdividedUntilItsTextureLooksRight(t *testing.T) {
 	// A texel's coordinates equal its position in the drawing.
 	p.Flat.AddQuad(new(displaylist.Texture), displaylist.Nearest, displaylist.Quad{AX: 4, BY: 10, U1: 4, V1: 10})
 	p.Flush()
-	for v := p.Out.Finish()[0].Triangles; len(v) > 0; v = v[3:] {
+	batches, _ := p.Out.Finish()
+	for v := batches[0].Triangles; len(v) > 0; v = v[3:] {
 		if nearest := min(v[0].V, v[1].V, v[2].V); nearest < 0.999 {
 			t.Fatalf("a corner at the depth %v was not clipped", nearest)
 		}

@@ -6,7 +6,7 @@
 // blended twice, and every back end draws exactly the same pixels.
 //
 // [Rasterizer] is the entry point. It builds a shape's edges, with a stroker for the outline, and a scanner turns those into [Block]s.
-// A circle needs no edges, and has a scanner of its own.
+// A circle needs no edges, and has a scanner of its own. For anti-aliasing, a resolver averages the blocks of a finer grid.
 package scanline
 
 import (
@@ -36,18 +36,29 @@ type Style struct {
 
 // Rasterizer draws one shape after another, and reuses its memory. The zero value is ready.
 type Rasterizer struct {
-	scanner scanner
-	circles circleScanner
-	path    []spatial.Vec32
-	outline []mgl32.Vec2
-	arc     []spatial.Vec32 // the latest result of quarterCircle
+	scanner  scanner
+	circles  circleScanner
+	resolver resolver
+	path     []spatial.Vec32
+	outline  []mgl32.Vec2
+	arc      []spatial.Vec32 // the latest result of quarterCircle
 }
 
 var identity = renderdata.Affine{AX: 1, BY: 1}
 
 // Path returns the pixels of a polygon or, if it is not closed, of a polyline. The result is good until the next shape.
 func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style) []Block {
-	r.scanner.reset(s.Screen)
+	r.scanner.reset(s.Screen, 1, 1)
+	return r.scanPath(points, closed, s)
+}
+
+// SmoothPath is Path with anti-aliased edges.
+func (r *Rasterizer) SmoothPath(points []mgl32.Vec2, closed bool, s *Style) []SmoothBlock {
+	r.scanner.reset(s.Screen, samplesAcross, samplesDown)
+	return r.resolver.resolve(r.scanPath(points, closed, s))
+}
+
+func (r *Rasterizer) scanPath(points []mgl32.Vec2, closed bool, s *Style) []Block {
 	sink, path := edgeSink{&r.scanner, s.Plane}, r.transformed(points, s.Transform)
 	if s.Fill && len(path) > 2 {
 		from := path[len(path)-1]

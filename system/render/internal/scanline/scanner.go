@@ -34,8 +34,9 @@ type Block struct {
 // scanner is a scanline polygon filler with an active edge list. It merges equal spans of
 // consecutive rows into one block. It scans one shape after another, each starting with reset.
 type scanner struct {
-	width, height int32
-	invalid       bool // an edge is not finite, so the shape is not drawn
+	width, height int32   // in samples, which are pixels unless the shape is smooth
+	across, down  float64 // the columns and rows of samples in a pixel
+	invalid       bool    // an edge is not finite, so the shape is not drawn
 
 	edges      []edge
 	order      []int64    // for each edge, its first row << 32 | its index, so that sorting puts them from top to bottom
@@ -63,9 +64,10 @@ func (c crossing) column() int32 { return int32(c >> 34) }
 func (c crossing) tag() uint32   { return uint32(c>>32) & 3 }
 func (c crossing) edge() uint32  { return uint32(c) }
 
-// reset forgets the edges, and sets the size of the screen.
-func (s *scanner) reset(screen image.Point) {
-	s.width, s.height, s.invalid = int32(screen.X), int32(screen.Y), false
+// reset forgets the edges, and sets the size of the screen and the samples in each of its pixels.
+func (s *scanner) reset(screen image.Point, across, down int) {
+	s.width, s.height, s.invalid = int32(screen.X*across), int32(screen.Y*down), false
+	s.across, s.down = float64(across), float64(down)
 	s.edges, s.order, s.active, s.open, s.blocks = s.edges[:0], s.order[:0], s.active[:0], s.open[:0], s.blocks[:0]
 }
 
@@ -86,12 +88,13 @@ func (s *scanner) addEdge(from, to spatial.Vec32, region Region) {
 	if to.Y < from.Y {
 		from, to, tag = to, from, tag+1
 	}
-	x, y := float64(from.X), float64(from.Y)
-	dx, dy := float64(to.X)-x, float64(to.Y)-y
+	// The scales are powers of two, so the products are exact, with a fused multiply-add or without.
+	x, y, bottom := float64(from.X)*s.across, float64(from.Y)*s.down, float64(to.Y)*s.down
+	dx, dy := float64(to.X)*s.across-x, bottom-y
 	if !(math.Abs(dx)+dy <= math.MaxFloat64) { // infinite or NaN
 		s.invalid = true
 	}
-	if first, end := PixelAfter(y, s.height), PixelAfter(float64(to.Y), s.height); first < end {
+	if first, end := PixelAfter(y, s.height), PixelAfter(bottom, s.height); first < end {
 		s.order = append(s.order, int64(first)<<32|int64(len(s.edges)))
 		s.edges = append(s.edges, edge{x, y, dx / dy, edgeRows{end, tag}})
 	}

@@ -1,0 +1,91 @@
+package render
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/diorama/diorama/internal/asset/assetfs"
+	"github.com/diorama/diorama/system/render/internal/displaylist"
+)
+
+// Shader is a component that draws an entity and its descendants through a Kage shader, unless a descendant has a
+// Shader of its own. As a field of a [Viewport], it redraws a camera's whole picture.
+//
+// Image 0 of the shader is the sprite's picture, one letter or tile, or the camera's picture, and
+// the colour that it is given is the tint, premultiplied. Only a window runs shaders: system/render/raster draws without them.
+type Shader struct {
+	// File is the path of the shader's source in the display's assets. With none, there is no shader.
+	File string
+	// Uniforms has the value of each of the shader's variables, by name: one number for a float, an int or a bool, and
+	// several for a vector, a matrix or an array. One that is left out is zero, except that Time is the scene's time in seconds.
+	Uniforms map[string][]float32
+}
+
+// Set gives a uniform a value. It allocates only the first time.
+func (s *Shader) Set(name string, value ...float32) {
+	if old := s.Uniforms[name]; len(old) == len(value) {
+		copy(old, value)
+		return
+	}
+	if s.Uniforms == nil {
+		s.Uniforms = map[string][]float32{}
+	}
+	s.Uniforms[name] = slices.Clone(value)
+}
+
+// maxShaderBytes is the limit on the size of a shader's source.
+const maxShaderBytes = 1 << 20
+
+// shaderCalls loads the source of each shader once, and hands out the [ShaderCall]s of a frame. The zero value is empty.
+type shaderCalls struct {
+	sources map[string]shaderSource
+	pool    []*ShaderCall
+	used    int // how many of pool this frame has
+}
+
+type shaderSource struct {
+	text string
+	err  error
+}
+
+// call returns what a batch needs in order to run a shader. It is nil for no shader, and for one whose fault the game tolerates.
+func (c *shaderCalls) call(assets *assetfs.Source, s *Shader, seconds float64) (*ShaderCall, error) {
+	if s.File == "" {
+		return nil, nil
+	}
+	source, known := c.sources[s.File]
+	if !known {
+		if c.sources == nil {
+			c.sources = map[string]shaderSource{}
+		}
+		source = loadShader(assets, s.File)
+		c.sources[s.File] = source
+	}
+	if source.err != nil {
+		if assets.Tolerate(source.err) {
+			return nil, nil
+		}
+		return nil, source.err
+	}
+	if c.used == len(c.pool) {
+		c.pool = append(c.pool, new(ShaderCall))
+	}
+	call := c.pool[c.used]
+	c.used++
+	*call = displaylist.ShaderCall{File: s.File, Source: source.text, Uniforms: s.Uniforms, Seconds: float32(seconds)}
+	return call, nil
+}
+
+func loadShader(assets *assetfs.Source, file string) shaderSource {
+	data, err := assetfs.ReadFile(assets.FS(), path.Clean(file))
+	if err == nil && len(data) > maxShaderBytes {
+		err = fmt.Errorf("%w: the limit is %d MiB", assetfs.ErrTooLarge, maxShaderBytes>>20)
+	}
+	if err != nil {
+		return shaderSource{err: fmt.Errorf("shader %q: %w", file, err)}
+	}
+	// Ebitengine would not see a "//kage:unit" directive that follows a byte order mark.
+	return shaderSource{text: strings.TrimPrefix(string(data), "\uFEFF")}
+}

@@ -1,0 +1,99 @@
+package render
+
+import (
+	"fmt"
+	"image/color"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render/internal/extract"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/system/render/internal/slicing"
+)
+
+// NineSlice is a component that fits a [Sprite] to its Size as a panel: the corners keep their size, the edges stretch along
+// their length, and the middle stretches both ways. With a [Tiling] too, the edges and the middle repeat instead.
+type NineSlice struct {
+	// These are the widths of the picture's borders in its own pixels, each of which is drawn one unit large.
+	// If the sprite is smaller than two opposite borders, both shrink.
+	Left, Right, Top, Bottom int32
+}
+
+// Validate returns the [ErrInvalid] with which drawing would fail whatever the picture, or nil.
+func (s NineSlice) Validate() error {
+	if min(s.Left, s.Right, s.Top, s.Bottom) < 0 {
+		return fmt.Errorf("%w: a NineSlice's borders must not be negative", ErrInvalid)
+	}
+	return nil
+}
+
+// Tiling is a component that repeats a [Sprite]'s picture to fill its Size, from the top left corner.
+type Tiling struct {
+	// Size is that of one copy, in the entity's units. Unset, it is a unit for each pixel.
+	Size optional.Vec2
+	// Offset slides the pattern, in the entity's units with Y up. Changing it scrolls a sky or a conveyor belt.
+	Offset mgl32.Vec2
+}
+
+// Validate returns the [ErrInvalid] with which drawing would fail, or nil.
+func (t Tiling) Validate() error {
+	if size := t.Size.Or(mgl32.Vec2{}); !renderdata.IsLength(size[0]) || !renderdata.IsLength(size[1]) || !renderdata.IsFinite(t.Offset[0]+t.Offset[1]) {
+		return fmt.Errorf("%w: a Tiling's Size and Offset must be finite, and its Size not negative", ErrInvalid)
+	}
+	return nil
+}
+
+// slicer draws the sprites that have a [NineSlice] or a [Tiling], and reuses its memory.
+type slicer struct {
+	nineSlice, tiling *drawable
+	columns, rows     []slicing.Piece
+}
+
+// kinds returns the bits that make a node's sprite one for the slicer.
+func (s *slicer) kinds() extract.Kinds { return s.nineSlice.kind.Bit() | s.tiling.kind.Bit() }
+
+// draw draws an entity's sprite, whose rectangle and picture are r.
+func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.RGBA) error {
+	borders, _ := entity.Value[NineSlice](pen.display.world, id)
+	tiling, tiled := entity.Value[Tiling](pen.display.world, id)
+	pixels, size := r.Size(), mgl32.Vec2{geom.Abs(r.Width), geom.Abs(r.Height)}
+	x := slicing.Axis{Length: size[0], Pixels: pixels[0], Start: float32(borders.Left), End: float32(borders.Right), Tiled: tiled}
+	y := slicing.Axis{Length: size[1], Pixels: pixels[1], Start: float32(borders.Top), End: float32(borders.Bottom), Tiled: tiled}
+	if x.Start+x.End > x.Pixels || y.Start+y.End > y.Pixels {
+		return fmt.Errorf("%w: the borders %+v do not fit in a picture of %v by %v pixels", ErrInvalid, borders, pixels[0], pixels[1])
+	}
+	x.Period, y.Period = tiling.Size.Or(mgl32.Vec2{x.Middle(), y.Middle()}).Elem()
+
+	// From here on, lengths are measured from the corner that shows the picture's top left, towards the opposite one.
+	across, down := r.Width/size[0], r.Height/size[1] // each is 1 or -1
+	x.Offset, y.Offset = tiling.Offset[0]*across, tiling.Offset[1]*down
+	m := pen.Transform.Mul(Affine{AX: across, BY: down, X: r.Left, Y: r.Top})
+	inverse, ok := m.Inverse()
+	if !ok {
+		return nil
+	}
+	visible := geom.TransformRect(&inverse, pen.out.Clip)
+	s.columns, s.rows = x.Cut(s.columns[:0], visible.Min.X, visible.Max.X), y.Cut(s.rows[:0], visible.Min.Y, visible.Max.Y)
+	if max(len(s.columns), len(s.rows)) > slicing.MaxPieces || len(s.columns)*len(s.rows) > MaxTiles {
+		return fmt.Errorf("%w: a Tiling has more than %d copies in view", ErrLimit, MaxTiles)
+	}
+	// The pieces are triangles, since a quad cannot show a fraction of a pixel, as a cut copy needs to.
+	vertex := func(x, y, u, v float32) Vertex {
+		at := m.Apply(mgl32.Vec2{x, y})
+		return Vertex{X: at[0], Y: at[1], U: float32(r.U0) + u, V: float32(r.V0) + v, Color: tint}
+	}
+	for _, row := range s.rows {
+		for _, column := range s.columns {
+			a, b := vertex(column.From, row.From, column.FromPixel, row.FromPixel), vertex(column.To, row.From, column.ToPixel, row.FromPixel)
+			c, d := vertex(column.From, row.To, column.FromPixel, row.ToPixel), vertex(column.To, row.To, column.ToPixel, row.ToPixel)
+			pen.Mesh(r.Texture, []Vertex{a, b, c, b, d, c})
+		}
+	}
+	return nil
+}
+
+// MaxTiles is the most copies of its picture that one [Tiling] may have in view.
+const MaxTiles = 1 << 20
