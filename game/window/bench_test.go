@@ -108,7 +108,7 @@ func BenchmarkSprites(b *testing.B) {
 			if n > 100_000 && testing.Short() {
 				b.Skip("it is slow")
 			}
-			c, p, samples := newSpriteBench(b, n), newGPURenderer(), map[string][]float64{}
+			c, p, samples := newSpriteBench(b, n), newGPURenderer(nil), map[string][]float64{}
 			record := func(unit string, value float64) { samples[unit] = append(samples[unit], value) }
 			perSprite := func(d time.Duration) float64 { return float64(d) / float64(n) }
 			withDiorama := func(screen *ebiten.Image) {

@@ -17,7 +17,7 @@ func TestQuadsExpandToTheirCorners(t *testing.T) {
 		{X: 1, Y: 2, AX: 3, BY: 4, U1: 5, V1: 6, Color: color.RGBA{255, 255, 255, 255}},
 		{X: 0.1, Y: -7.3, AX: 0.7, AY: 1.9, BX: -2.3, BY: 1e3, U0: 9, V0: 8, U1: 65535, V1: 70, Color: color.RGBA{0, 10, 20, 51}},
 	}
-	p, want := newGPURenderer(), make([]ebiten.Vertex, 12)
+	p, want := newGPURenderer(nil), make([]ebiten.Vertex, 12)
 	for range 2 { // the second time, two quads of the buffer change their colour and one keeps it
 		for i := range want {
 			c := quads[i/4].Corners()[i%4]

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"image/draw"
@@ -10,8 +11,11 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-// evictAfterFrames is how long the GPU keeps a texture that is no longer drawn.
-const evictAfterFrames = 3600
+// How many frames the GPU keeps a texture that is no longer drawn. A render target is drawn afresh in each frame, so it has no upload to save.
+const (
+	keepPageFrames   = 3600
+	keepTargetFrames = 2
+)
 
 // textureCache holds the GPU's copy of each texture that has been drawn recently.
 type textureCache struct {
@@ -25,19 +29,27 @@ type gpuTexture struct {
 	lastUsed uint64 // the frame in which it was last drawn
 }
 
-// upload returns the GPU's copy of a texture. It sends the pixels only if the texture is new, resized or changed.
-func (t *textureCache) upload(texture *render.Texture) *ebiten.Image {
-	c := t.entries[texture]
-	reallocate := c == nil || c.image.Bounds() != texture.Image.Rect
+// sizeOf returns the size of a texture, which is zero once it has been freed.
+func sizeOf(t *render.Texture) image.Point {
+	if t.Image == nil {
+		return t.TargetSize
+	}
+	return t.Image.Rect.Size()
+}
+
+// image returns the GPU's copy of a texture. It sends the pixels only if the texture is new, resized or changed, and is not a render target.
+func (t *textureCache) image(texture *render.Texture) *ebiten.Image {
+	c, bounds := t.entries[texture], image.Rectangle{Max: sizeOf(texture)}
+	reallocate := c == nil || c.image.Bounds() != bounds
 	if reallocate {
 		if c != nil {
 			c.image.Deallocate()
 		}
 		// A texture is an atlas already, so Unmanaged keeps it out of Ebitengine's own atlas.
-		c = &gpuTexture{image: ebiten.NewImageWithOptions(texture.Image.Rect, &ebiten.NewImageOptions{Unmanaged: true})}
+		c = &gpuTexture{image: ebiten.NewImageWithOptions(bounds, &ebiten.NewImageOptions{Unmanaged: true})}
 		t.entries[texture] = c
 	}
-	if reallocate || c.version != texture.Version {
+	if texture.Image != nil && (reallocate || c.version != texture.Version) {
 		c.image.WritePixels(contiguousPixels(texture.Image))
 	}
 	c.version, c.lastUsed = texture.Version, t.frame
@@ -46,12 +58,19 @@ func (t *textureCache) upload(texture *render.Texture) *ebiten.Image {
 
 // checkTextureSizes refuses a texture with a side beyond the GPU's limit, at which Ebitengine would panic.
 func checkTextureSizes(list *render.List, limit int) error {
-	for i := range list.Batches {
-		if t := list.Batches[i].Texture; t != nil && t.Image != nil && max(t.Image.Rect.Dx(), t.Image.Rect.Dy()) > limit {
-			return fmt.Errorf("window: a picture needs a texture of %d by %d pixels, and this GPU's limit is %d a side", t.Image.Rect.Dx(), t.Image.Rect.Dy(), limit)
+	check := func(batches []render.Batch) error {
+		for i := range batches {
+			if t := batches[i].Texture; t != nil && max(sizeOf(t).X, sizeOf(t).Y) > limit {
+				return fmt.Errorf("window: a picture needs a texture of %d by %d pixels, and this GPU's limit is %d a side", sizeOf(t).X, sizeOf(t).Y, limit)
+			}
 		}
+		return nil
 	}
-	return nil
+	err := check(list.Batches)
+	for _, p := range list.Passes {
+		err = cmp.Or(err, check(p.Batches))
+	}
+	return err
 }
 
 // contiguousPixels returns an image's pixels with no gaps between the rows.
@@ -64,11 +83,11 @@ func contiguousPixels(img *image.RGBA) []byte {
 	return tight.Pix
 }
 
-// endFrame evicts the textures that the game has freed, or has not drawn for evictAfterFrames.
+// endFrame evicts the textures that the game has freed, or has not drawn for a while.
 func (t *textureCache) endFrame() {
 	t.frame++
 	for texture, c := range t.entries {
-		if freed := texture.Image == nil; freed || t.frame-c.lastUsed > evictAfterFrames {
+		if idle := t.frame - c.lastUsed; sizeOf(texture) == (image.Point{}) || idle > keepPageFrames || texture.IsTarget() && idle > keepTargetFrames {
 			c.image.Deallocate()
 			delete(t.entries, texture)
 		}

@@ -60,11 +60,12 @@ func Run(g *game.Game, opts ...Option) error {
 	}
 	windowOpened.Store(true)
 
-	l := &gameLoop{game: g, display: render.DisplayOf(g.World()), renderer: newGPURenderer(), audio: audioOutput{mixer: sound.MixerOf(g.World())}}
+	l := &gameLoop{game: g, display: render.DisplayOf(g.World()), audio: audioOutput{mixer: sound.MixerOf(g.World())}}
 	if l.display.OnAssetError == nil {
 		l.display.OnAssetError = func(err error) { log.Print(err) }
 		defer func() { l.display.OnAssetError = nil }()
 	}
+	l.renderer = newGPURenderer(l.display.OnAssetError)
 	touched := func([]input.Touch) {}
 	if !c.ignoreInput {
 		l.input = &inputPoller{bus: g.EventBus(), feed: input.NewFeed(g.EventBus()), display: l.display}
