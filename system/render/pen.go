@@ -80,6 +80,12 @@ func (p *Pen) picture(pic *Picture, dst spatial.Rect32, tint Color) {
 	p.out.CommitQuads(pic.Texture, p.Filter, 1)
 }
 
+// Fill covers all that the pen can draw on with a colour.
+func (p *Pen) Fill(c Color) {
+	p.flush()
+	p.display.fillRect(p.display.builder.Clip, geom.Premultiply(c.NRGBA(), p.Opacity))
+}
+
 // Quad adds a quad that is in screen pixels already: Transform and Opacity do not apply to it.
 // A quad that is wholly off the screen is dropped.
 func (p *Pen) Quad(t *Texture, q Quad) { p.out.AddQuad(t, p.Filter, q) }

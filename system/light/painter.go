@@ -1,0 +1,172 @@
+package light
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/light/internal/shadow"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// painter draws one scene's lights on the light map, and reuses its memory.
+//
+// A light is a fan of triangles around its centre, textured with a round falloff. The fan covers the light's visibility polygon,
+// which is all that can be seen from the centre. It is worked out in the light's own space, where the centre is the origin and the radius is 1.
+// That space is the entity's turned half round, which puts a cone's middle opposite the angle at which the polygon starts and ends.
+type painter struct {
+	c       *system.Context
+	view    spatial.Rect32 // the part of the world in the view being drawn
+	solids  solids
+	polygon shadow.Polygon
+
+	outline  []spatial.Vec64 // scratch: pairs of points, each the far side of one triangle
+	vertices []render.Vertex // scratch
+}
+
+func newPainter(c *system.Context) *painter {
+	return &painter{c: c, solids: solids{world: c.World(), space: collision.SpaceOf(c)}}
+}
+
+// beginView is called before the first light of each view.
+func (p *painter) beginView(visible render.Rect) {
+	p.view = spatial.Rect32{Min: spatial.Vec32{X: visible.Min[0], Y: visible.Min[1]}, Max: spatial.Vec32{X: visible.Max[0], Y: visible.Max[1]}}
+	p.solids.gathered = false
+}
+
+func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
+	cone := l.cone()
+	if l.Radius == 0 || cone == 0 || !pen.SetSurface(render.LightMap) {
+		return
+	}
+	falloff, err := pen.Display().Generate("light falloff", paintFalloff)
+	if err != nil {
+		pen.Fail(err)
+		return
+	}
+	pen.SetBlend(render.BlendAdd)
+	pen.SetColors(nil) // a lantern is not to flash with the hero who carries it
+	pen.SetShader(render.Shader{})
+	pen.Filter = render.Linear
+
+	toEntity := render.Affine{AX: -l.Radius, BY: -l.Radius}
+	p.polygon.Reset()
+	if l.Shadows && at.InWorld() {
+		pen.Fail(p.castShadows(at.ID(), at.Pose().Mul(toEntity), l))
+	}
+	f := fan{pen.Transform.Mul(toEntity), falloff, l.Color.NRGBA()}
+	brightness := l.Intensity.Or(1) * pen.Opacity
+	if p.vertices = p.vertices[:0]; cone >= 2*math.Pi {
+		p.outline = p.polygon.AppendWhole(p.outline[:0])
+		p.vertices = f.appendTriangles(p.vertices, p.outline, brightness)
+	} else {
+		p.appendCone(&f, cone/2, brightness)
+	}
+	pen.Mesh(falloff.Texture, p.vertices)
+}
+
+// The outer part of a cone fades out, in a number of wedges that are each dimmer than the one before.
+const (
+	softShare  = 0.3 // of the angle
+	softWedges = 8
+)
+
+// appendCone appends the triangles of a beam that reaches an angle to each side of its middle.
+func (p *painter) appendCone(f *fan, halfAngle, brightness float32) {
+	direction := func(share float32) spatial.Vec64 {
+		sin, cos := fmath.Sincos(halfAngle * share)
+		return spatial.Vec64{X: -float64(cos), Y: -float64(sin)}
+	}
+	mirrored := func(d spatial.Vec64) spatial.Vec64 { return spatial.Vec64{X: d.X, Y: -d.Y} }
+	inner := direction(1 - softShare)
+	p.outline = p.polygon.AppendWedge(p.outline[:0], mirrored(inner), inner)
+	p.vertices = f.appendTriangles(p.vertices, p.outline, brightness)
+	for i := range softWedges {
+		outer := direction(1 - float32(softShare*float32(softWedges-1-i)/softWedges))
+		p.outline = p.polygon.AppendWedge(p.polygon.AppendWedge(p.outline[:0], inner, outer), mirrored(outer), mirrored(inner))
+		p.vertices = f.appendTriangles(p.vertices, p.outline, brightness*(softWedges-0.5-float32(i))/softWedges)
+		inner = outer
+	}
+}
+
+// castShadows cuts p.polygon by the solids around a light. ToWorld is the map from the light's space.
+func (p *painter) castShadows(id entity.ID, toWorld render.Affine, l *Light) error {
+	if !p.solids.gathered && !scene.StageOf(p.c).HasSystem(p.c.Scene(), collision.Name) {
+		return fmt.Errorf("scene %q: %s: %w: a Light with Shadows needs the system %q",
+			p.c.Scene(), p.c.World().Describe(id), render.ErrInvalid, collision.Name)
+	}
+	centre := spatial.Vec32{X: toWorld.X, Y: toWorld.Y}
+	axisA, axisB := spatial.Vec32{X: toWorld.AX, Y: toWorld.AY}, spatial.Vec32{X: toWorld.BX, Y: toWorld.BY}
+	reach := spatial.PointRect(centre).GrowXY(spatial.Vec32{X: axisA.X, Y: axisB.X}.Len(), spatial.Vec32{X: axisA.Y, Y: axisB.Y}.Len())
+	a, b := axisA.Float64(), axisB.Float64()
+	area := a.Cross(b)
+	if area == 0 || !(reach.MaxAbsCoordinate() <= collision.MaxCoordinate) {
+		return nil
+	}
+	toLight := func(point spatial.Vec32) spatial.Vec64 {
+		offset := point.Float64().Sub(centre.Float64())
+		return spatial.Vec64{X: offset.Cross(b), Y: a.Cross(offset)}.Mul(1 / area)
+	}
+	p.solids.cover(reach, p.view)
+	p.solids.eachBlocker(reach, centre, id, l.Mask.Or(math.MaxUint32), func(from, to spatial.Vec32) {
+		if area < 0 { // a mirrored light sees every edge run the other way
+			from, to = to, from
+		}
+		p.polygon.Block(toLight(from), toLight(to))
+	})
+	return nil
+}
+
+// fan turns the outline of a light into triangles.
+type fan struct {
+	toScreen render.Affine // from the light's space
+	falloff  render.Picture
+	color    color.NRGBA
+}
+
+// appendTriangles appends a triangle for each pair of points. A vertex's colour cannot exceed white, so a brightness above 1 repeats them.
+func (f *fan) appendTriangles(vertices []render.Vertex, outline []spatial.Vec64, brightness float32) []render.Vertex {
+	m, radius := &f.toScreen, float32(falloffSide)/2
+	u, v := float32(f.falloff.U0)+radius, float32(f.falloff.V0)+radius
+	for brightness = float32(brightness * (float32(f.color.A) / 255)); brightness > 0; brightness-- {
+		scale := func(channel uint8) uint8 { return uint8(float32(float32(channel)*min(brightness, 1)) + 0.5) }
+		centre := render.Vertex{X: m.X, Y: m.Y, U: u, V: v, Color: color.RGBA{scale(f.color.R), scale(f.color.G), scale(f.color.B), 255}}
+		for i, point := range outline {
+			if i%2 == 0 {
+				vertices = append(vertices, centre)
+			}
+			x, y := float32(point.X), float32(point.Y)
+			vertices = append(vertices, render.Vertex{
+				X: float32(m.AX*x) + float32(m.BX*y) + m.X, Y: float32(m.AY*x) + float32(m.BY*y) + m.Y,
+				U: u + float32(radius*x), V: v + float32(radius*y), Color: centre.Color,
+			})
+		}
+	}
+	return vertices
+}
+
+// falloffSide is the width of the falloff's picture, in pixels.
+const falloffSide = 128
+
+// paintFalloff paints (1 - d²)², where d is the distance from the centre in radii. That is level at the centre and at the rim, so neither shows as a crease.
+func paintFalloff() *image.RGBA {
+	pixels := image.NewRGBA(image.Rect(0, 0, falloffSide, falloffSide))
+	for y := range falloffSide {
+		for x := range falloffSide {
+			// In half pixels, so that all the arithmetic is exact.
+			const rim = (falloffSide - 1) * (falloffSide - 1)
+			dx, dy := int64(2*x+1-falloffSide), int64(2*y+1-falloffSide)
+			left := max(0, rim-dx*dx-dy*dy)
+			level := uint8((255*left*left + rim*rim/2) / (rim * rim))
+			pixels.SetRGBA(x, y, color.RGBA{level, level, level, level})
+		}
+	}
+	return pixels
+}

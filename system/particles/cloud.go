@@ -1,0 +1,161 @@
+package particles
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+// particle is all that is fixed at a particle's birth. Its place, size and colour follow from that and its age.
+type particle struct {
+	born        float32 // in seconds from the cloud's epoch
+	agingRate   float32 // 1 over its life
+	x, y        float32
+	vx, vy      float32
+	scale       float32 // multiplies its size
+	angle, spin float32 // in turns, and turns a second
+}
+
+// cloud is the particles of one emitter or burst.
+//
+// The particles are numbered, and each one's random numbers are a hash of its number and the cloud's seed. So an
+// emitter that stands still gives the same picture at a given time, however many frames were drawn before.
+type cloud struct {
+	seed uint64
+	// particles[head:] are those that may be alive, oldest first. Among them may be some that have had a short life.
+	particles []particle
+	head      int
+	epoch     float64 // a recent time of the scene, so that a float32 can hold the times of birth
+
+	time     float64       // the scene's time up to which particles have been born
+	emitted  float64       // how many the Rate has made by then, with the fraction that is still to be born
+	burstDue bool          // the emitter's Burst is still to be born, at that time
+	pose     render.Affine // of the emitter at that time, if hasPose
+	hasPose  bool
+
+	gradient gradient
+}
+
+// restart empties the cloud, and keeps its memory.
+func (c *cloud) restart(seed uint64, time float64, burst bool) {
+	*c = cloud{seed: seed, particles: c.particles[:0], epoch: time, time: time, burstDue: burst, gradient: c.gradient}
+}
+
+// maxTrailStep is the longest time between two frames, in seconds, over which particles are born along the emitter's path.
+// After a longer one the emitter has been out of view, and its path is not known.
+const maxTrailStep = 0.25
+
+// advance drops the particles that have died by a time, and adds those that have been born. Pose is the emitter's at that time.
+func (c *cloud) advance(e *Emitter, now float64, pose *render.Affine) {
+	c.dropDead(now)
+	life, elapsed := float64(e.Life.most()), now-c.time
+	if elapsed < 0 { // a screenshot shows the latest tick, which the next frame may lag behind
+		return
+	}
+	from := c.pose
+	if !c.hasPose || elapsed > maxTrailStep {
+		from = *pose
+	}
+	if c.burstDue && elapsed < life {
+		for i := range e.Burst {
+			c.add(e, ^uint64(i), c.time, &from)
+		}
+	}
+	if rate := float64(e.Rate); rate > 0 {
+		total, at := c.emitted+float64(rate*elapsed), *pose
+		// The loop counts in integers, since adding 1 to a huge float would never end.
+		for n, end := fmath.ToInt[int64](math.Ceil(max(c.emitted, total-float64(rate*life)))), fmath.ToInt[int64](math.Ceil(total)); n < end; n++ {
+			age := (total - float64(n)) / rate
+			back := float32(min(age/elapsed, 1))
+			at.X, at.Y = fmath.Lerp(pose.X, from.X, back), fmath.Lerp(pose.Y, from.Y, back)
+			c.add(e, uint64(n), now-age, &at)
+		}
+		c.emitted = total
+	}
+	c.time, c.burstDue, c.pose, c.hasPose = now, false, *pose, true
+}
+
+// maxEpochAge is how old the epoch may get, in seconds. Times of birth are then good to about 30 µs.
+const maxEpochAge = 256
+
+func (c *cloud) dropDead(now float64) {
+	since := float32(now - c.epoch)
+	for ; c.head < len(c.particles); c.head++ {
+		if p := &c.particles[c.head]; (since-p.born)*p.agingRate < 1 {
+			break
+		}
+	}
+	if c.head > len(c.particles)/2 {
+		c.particles, c.head = c.particles[:copy(c.particles, c.particles[c.head:])], 0
+	}
+	if since > maxEpochAge {
+		for i := range c.particles {
+			c.particles[i].born -= since
+		}
+		c.epoch += float64(since)
+	}
+}
+
+func (c *cloud) empty() bool { return c.head == len(c.particles) }
+
+// add gives birth to the particle with a number, at a time, from an emitter with a pose.
+func (c *cloud) add(e *Emitter, number uint64, time float64, pose *render.Affine) {
+	random := splitMix(c.seed + number*0xd1342543de82ef95)
+	life := e.Life.at(random.share())
+	if life < 1e-6 {
+		return
+	}
+	offset := mgl32.Vec2{float32((random.share() - 0.5) * e.Box[0]), float32((random.share() - 0.5) * e.Box[1])}
+	if e.Radius > 0 {
+		distance := e.Radius
+		if !e.Rim {
+			distance *= fmath.Sqrt(random.share())
+		}
+		offset = fmath.AddScaled2(offset, direction(random.share()), distance)
+	}
+	heading := (e.Direction + float32((random.share()-0.5)*min(e.Spread.Or(2*math.Pi), 2*math.Pi))) / (2 * math.Pi)
+	velocity, position := fmath.Mul2(direction(heading), e.Speed.at(random.share())), pose.Apply(offset)
+	p := particle{
+		born: float32(time - c.epoch), agingRate: 1 / life, x: position[0], y: position[1],
+		vx: float32(pose.AX*velocity[0]) + float32(pose.BX*velocity[1]), vy: float32(pose.AY*velocity[0]) + float32(pose.BY*velocity[1]),
+		scale: 1 - float32(e.Variation*random.share()),
+	}
+	if e.Spin != (Range{}) {
+		p.angle, p.spin = random.share(), e.Spin.at(random.share())/(2*math.Pi)
+	}
+	c.particles = append(c.particles, p)
+}
+
+// splitMix is the state of a SplitMix64 random number generator.
+type splitMix uint64
+
+// share returns a number from 0 up to 1.
+func (s *splitMix) share() float32 {
+	*s += 0x9e3779b97f4a7c15
+	z := uint64(*s)
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return float32(float32(int32(z>>40)) / (1 << 24))
+}
+
+// compassPoints is the number of directions that particles can have. Neighbours are 0.09° apart.
+const compassPoints = 4096
+
+var compass = func() (points [compassPoints]mgl32.Vec2) {
+	for i := range points {
+		points[i][1], points[i][0] = fmath.SincosDegrees(float32(i) * (360.0 / compassPoints))
+	}
+	return points
+}()
+
+// direction returns the unit vector at an angle, which is in turns.
+func direction(turns float32) mgl32.Vec2 { return compass[compassIndex(turns)] }
+
+// compassIndex rounds an angle in turns to a point of the compass. Adding 1.5 * 2^52 leaves the rounded number
+// in the low bits of a float64, which unlike a conversion to an integer gives the same result on every processor.
+func compassIndex(turns float32) uint64 {
+	return math.Float64bits(float64(float64(turns)*compassPoints)+3<<51) % compassPoints
+}
