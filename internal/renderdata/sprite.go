@@ -11,6 +11,7 @@ import (
 // Sprite is a component that draws a picture in the entity's XY plane.
 type Sprite struct {
 	// Image is the path of a file in the display's assets. With none, the sprite is a rectangle of its Size and Tint.
+	// It may be a sheet file from Aseprite or TexturePacker, as in "hero.json", or one frame of that, as in "items.json#coin.png".
 	Image string
 	// Region is the part of the picture to draw. Unset, it is all of it.
 	Region Region
@@ -34,12 +35,14 @@ type Grid struct {
 }
 
 // SpriteSheet is a component that makes a [Sprite] draw one frame of its picture, or of its Region.
+// If the sprite's Image is a sheet file, leave out the Grid: Frame then counts the file's frames.
 type SpriteSheet struct {
 	Grid  Grid
 	Frame int
 }
 
 // Validate returns the [ErrInvalid] with which drawing from the sheet would fail whatever the image, or nil.
+// It is for a sheet that needs a Grid, and so not for the sprite of a sheet file.
 func (s SpriteSheet) Validate() error {
 	if g := s.Grid; g.Width <= 0 || g.Height <= 0 || g.Margin < 0 || g.Spacing < 0 || g.Columns < 0 {
 		return fmt.Errorf("%w: the grid %+v needs a size above 0, and nothing below", ErrInvalid, g)
@@ -48,6 +51,12 @@ func (s SpriteSheet) Validate() error {
 		return fmt.Errorf("%w: there is no frame %d", ErrInvalid, s.Frame)
 	}
 	return nil
+}
+
+// Trim relates a picture whose transparent edges were cut off to the original. Both fields are in pixels.
+type Trim struct {
+	Size   mgl32.Vec2 // of the original
+	Offset mgl32.Vec2 // from the original's pivot to the centre of what is left, with Y up
 }
 
 // Opacity is a component that makes an entity and its descendants see-through.

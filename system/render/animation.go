@@ -5,24 +5,24 @@ import (
 	"math"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/asset/spritesheet"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/once"
-	"github.com/diorama/diorama/transform/fmath"
 )
 
 // Animation is a component that sets the Frame of the entity's [SpriteSheet] on
 // each of its scene's ticks. It is game state, and runs whether or not anything is drawn.
 //
-//	Clips    []Clip
-//	Playing  string          names the clip that plays; empty is the first
+//	Clips    []Clip          its own clips; if its Sprite's Image is a [SheetFile], it can also play the clips of that file
+//	Playing  string          names the clip that plays; empty is the first of Clips, or else the file's first tag
 //	Speed    optional.Float  multiplies the clip's rate, and must not be negative; unset, it is 1
 //	Paused   bool            holds the frame
 //	Ticks    float64         how long the clip has played, each tick counting as Speed
 //	Finished bool            set when a clip that plays Once has ended
 //
 // Play(name) changes to a clip, from its start, unless that is the one playing. Restart() plays the clip again.
-// Validate() returns the [ErrInvalid] with which playing would fail a game, or nil.
+// Validate() returns the [ErrInvalid] with which playing would fail a game, or nil. With a sheet file, use [SheetFile.Validate].
 //
 // For more, see its declaration: [renderdata.Animation], or "go doc renderdata.Animation".
 type Animation = renderdata.Animation
@@ -30,8 +30,8 @@ type Animation = renderdata.Animation
 // Clip is a named run of frames.
 //
 //	Name   string
-//	Frames []int
-//	FPS    optional.Float  the frames shown in a second; unset, it is 10
+//	Frames []int           left out, those of the clip of this Name in the sprite's [SheetFile]
+//	FPS    optional.Float  the frames shown in a second; unset, it is 10, and a clip of a sheet file keeps its durations
 //	Once   bool            stops on the last frame, rather than starting again
 //
 // For more, see its declaration: [renderdata.Clip], or "go doc renderdata.Clip".
@@ -48,6 +48,7 @@ type animated struct {
 	ID        []entity.ID
 	Animation []Animation
 	Sheet     []SpriteSheet `cache:"read"`
+	Sprite    []Sprite      `cache:"read,optional"`
 }
 
 // ticksPerSecond recovers the tick rate, which is a whole number, from the length of a tick.
@@ -61,33 +62,40 @@ func animate(c *system.Context, cache *once.Cache[animated], e system.Computatio
 	if !cache.Begin(e.Tick) {
 		return
 	}
-	rate, sheets := ticksPerSecond(e.Delta), entity.Of[SpriteSheet](c.World())
+	rate, sheets, files := ticksPerSecond(e.Delta), entity.Of[SpriteSheet](c.World()), sheetCacheOf(c.World())
 	for b := range cache.Batches() {
 		if cache.AlreadyAdvanced(b.ID) {
 			continue
 		}
 		for i, id := range b.ID {
 			a := &b.Animation[i]
-			if a.Paused || a.Finished || len(a.Clips) == 0 && a.Playing == "" {
+			if a.Paused || a.Finished {
 				continue
 			}
-			clip, err := renderdata.PlayingClip(a)
+			var clip playback
+			var file *spritesheet.Sheet
+			var err error
+			own := renderdata.OwnClip(a)
+			if (own == nil || len(own.Frames) == 0) && b.Sprite != nil { // a clip with its own frames needs no file
+				file, err = files.forImage(b.Sprite[i].Image)
+			}
+			if err == nil {
+				err = clip.choose(a, own, file)
+			}
 			if err != nil {
 				c.Fail(fmt.Errorf("%s: %w", c.World().Describe(id), err))
 				return
 			}
-			index, count := fmath.ToInt[int64](min(a.Ticks*float64(renderdata.FPSOf(clip))/rate, 1<<62)), int64(len(clip.Frames))
-			if a.Finished = clip.Once && index >= count; a.Finished {
-				index = count - 1
+			if clip.frames == nil {
+				continue
 			}
-			a.Ticks += float64(renderdata.SpeedOf(a))
-			if frame := clip.Frames[index%count]; frame != b.Sheet[i].Frame {
+			if frame := clip.advance(a, rate); frame != b.Sheet[i].Frame {
 				if sheet := sheets.Get(id); sheet != nil { // a handler of an earlier AnimationFinished may have removed it
 					sheet.Frame = frame
 				}
 			}
 			if a.Finished && c.World().Alive(id) {
-				system.Emit(c, AnimationFinished{id, clip.Name})
+				system.Emit(c, AnimationFinished{id, clip.name})
 			}
 		}
 	}

@@ -18,6 +18,7 @@ import (
 type Picture = displaylist.Picture
 
 // Picture returns an image of the assets, and loads it if this is its first use.
+// As for a [Sprite], the name may be that of a frame in a sheet file.
 func (d *Display) Picture(name string) (Picture, error) { return d.Part(name, Region{}) }
 
 // Part is Picture for a region of the image. An unset Region is all of it,
@@ -25,15 +26,9 @@ func (d *Display) Picture(name string) (Picture, error) { return d.Part(name, Re
 func (d *Display) Part(name string, r Region) (Picture, error) { return d.imageCache().Region(name, r) }
 
 // SpritePicture returns what a sprite shows. The sheet is nil for one that has none.
+// A trimmed frame of a sheet file comes with its transparent edges restored.
 func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) {
-	switch images := d.imageCache(); {
-	case s.Image == "":
-		return images.White, nil
-	case sheet != nil:
-		return images.Frame(s.Image, s.Region, sheet)
-	default:
-		return images.Region(s.Image, s.Region)
-	}
+	return d.imageCache().Sprite(s, sheet)
 }
 
 // imageCache makes the cache on its first use, so that a game which is never drawn has no atlas.

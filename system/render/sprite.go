@@ -4,7 +4,8 @@ import renderdata "github.com/diorama/diorama/internal/renderdata"
 
 // Sprite is a component that draws a picture in the entity's XY plane.
 //
-//	Image        string         a file in the display's assets; with none, the sprite is a rectangle of its Size and Tint
+//	Image        string         a file in the display's assets; with none, the sprite is a rectangle of its Size and Tint;
+//	                            it may be a [SheetFile], as in "hero.json", or a frame of one, as in "items.json#coin.png"
 //	Region       Region         the part of the picture to draw; unset, all of it
 //	Size         optional.Vec2  in the entity's units; unset, a unit for each pixel
 //	Anchor       mgl32.Vec2     the point at the entity's position, from the centre in widths and heights, with Y up:
@@ -17,6 +18,8 @@ type Sprite = renderdata.Sprite
 
 // SpriteSheet is a component that makes a [Sprite] draw one frame of its picture, or of its Region. Its fields are a [Grid],
 // and Frame, an int. Validate() returns the [ErrInvalid] with which drawing from the sheet would fail whatever the image, or nil.
+//
+// If the sprite's Image is a [SheetFile], leave out the Grid: Frame then counts the file's frames. Validate is not for such a sheet.
 //
 // For more, see its declaration: [renderdata.SpriteSheet], or "go doc renderdata.SpriteSheet".
 type SpriteSheet = renderdata.SpriteSheet

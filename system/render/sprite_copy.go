@@ -21,7 +21,7 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 		if b.Sheet != nil {
 			sheet = &b.Sheet[i]
 		}
-		pic, err := d.SpritePicture(&b.Sprite[i], sheet)
+		pic, trim, err := d.imageCache().TrimmedSprite(&b.Sprite[i], sheet)
 		x.Errors.Set(id, extract.Sprite, err)
 		opacity := float32(1)
 		if b.Visibility != nil && b.Visibility[i].Hidden {
@@ -29,6 +29,6 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 		} else if b.Opacity != nil {
 			opacity = b.Opacity[i].Alpha()
 		}
-		x.Store.SetSprite(x.Store.Slot(id), &b.Sprite[i], pic, opacity)
+		x.Store.SetTrimmedSprite(x.Store.Slot(id), &b.Sprite[i], pic, trim, opacity)
 	}
 }

@@ -25,8 +25,16 @@ type SpriteRect struct {
 // (the renderer's copy of an entity) at the index slot.
 // The opacity is the entity's own: what it inherits is applied in each frame.
 func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylist.Picture, opacity float32) {
+	s.SetTrimmedSprite(slot, sprite, pic, nil, opacity)
+}
+
+// SetTrimmedSprite is [Store.SetSprite] for a picture that may have been trimmed; trim is nil if it was not. The sprite's
+// size, anchor and flips apply to the original picture, and the node covers only the part of that which pic holds.
+func (s *Store) SetTrimmedSprite(slot uint32, sprite *renderdata.Sprite, pic displaylist.Picture, trim *renderdata.Trim, opacity float32) {
 	var naturalSize mgl32.Vec2
-	if sprite.Image != "" {
+	if trim != nil {
+		naturalSize = trim.Size
+	} else if sprite.Image != "" {
 		naturalSize = pic.Size()
 	}
 	w, h := sprite.Size.Or(naturalSize).Elem()
@@ -36,6 +44,11 @@ func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylis
 	}
 	if sprite.FlipY {
 		h = -h
+	}
+	if trim != nil {
+		scaleX, scaleY, kept := w/trim.Size[0], h/trim.Size[1], pic.Size() // a flip makes its scale negative
+		centreX, centreY = centreX+float32(trim.Offset[0]*scaleX), centreY+float32(trim.Offset[1]*scaleY)
+		w, h = float32(kept[0]*scaleX), float32(kept[1]*scaleY)
 	}
 	// The node's reach is how far it draws from its position, which culling needs.
 	s.GrowReach(slot, spatial.Max(geom.Abs(centreX)+geom.Abs(w)/2, geom.Abs(centreY)+geom.Abs(h)/2))

@@ -1,5 +1,5 @@
-// Package imagecache resolves the ways in which components name a picture (a file, a region of one, or
-// a frame of a grid) to a place in a texture. [asset.Library] does the loading and packing.
+// Package imagecache resolves the ways in which components name a picture (a file, a region of one, a frame
+// of a grid, or a frame of a sheet file) to a place in a texture. [asset.Library] does the loading and packing.
 // A [displaylist.Picture] that it returns stays good for as long as the [Cache] is in use.
 package imagecache
 
@@ -24,6 +24,7 @@ type Cache struct {
 	Tolerate func(error) bool
 
 	checkerboard displaylist.Picture // see placeholder
+	sheets       sheetFiles
 
 	// recent is a direct-mapped cache of what Region and Frame have returned. A sprite is resolved
 	// again whenever it may have changed, often in every frame, and the library needs several map look-ups.
@@ -57,7 +58,36 @@ const (
 // New returns a cache that reads from files.
 func New(files fs.FS, tolerate func(error) bool) *Cache {
 	library, seed := asset.New(files), maphash.MakeSeed()
-	return &Cache{Library: library, White: displaylist.PictureOf(library.White()), Tolerate: tolerate, seed: seed, lastHash: maphash.String(seed, "")}
+	return &Cache{
+		Library: library, White: displaylist.PictureOf(library.White()), Tolerate: tolerate,
+		sheets: newSheetFiles(files, library), seed: seed, lastHash: maphash.String(seed, ""),
+	}
+}
+
+// Sprite returns what a sprite shows. The sheet is nil for one that has none.
+func (c *Cache) Sprite(s *renderdata.Sprite, sheet *renderdata.SpriteSheet) (displaylist.Picture, error) {
+	switch {
+	case s.Image == "":
+		return c.White, nil
+	case sheet != nil:
+		return c.Frame(s.Image, s.Region, sheet)
+	default:
+		return c.Region(s.Image, s.Region)
+	}
+}
+
+// TrimmedSprite is [Cache.Sprite] for a caller that can place a trimmed picture, which takes
+// less room in the atlas and fewer pixels to draw. The trim is nil for a picture that is not trimmed.
+func (c *Cache) TrimmedSprite(s *renderdata.Sprite, sheet *renderdata.SpriteSheet) (displaylist.Picture, *renderdata.Trim, error) {
+	if !s.Region.IsSet() && !hasGrid(sheet) {
+		if ref := c.sheets.lookUp(s.Image); ref != nil {
+			if f, err := ref.frame(sheet); err == nil { // Sprite finds any error again, and chooses a placeholder
+				return f.trimmed, f.trim, nil
+			}
+		}
+	}
+	pic, err := c.Sprite(s, sheet)
+	return pic, nil, err
 }
 
 // Region returns a region of an image. An unset region is all of the image, and an empty one gives the zero Picture.
@@ -98,6 +128,9 @@ func (c *Cache) entry(name string, r renderdata.Region, part int) *recentPicture
 }
 
 func (c *Cache) loadRegion(name string, r renderdata.Region) (displaylist.Picture, error) {
+	if ref := c.sheets.lookUp(name); ref != nil {
+		return ref.part(r, nil)
+	}
 	if r.IsSet() {
 		return c.crop(name, r, asset.FreeRect)
 	}
@@ -106,6 +139,9 @@ func (c *Cache) loadRegion(name string, r renderdata.Region) (displaylist.Pictur
 }
 
 func (c *Cache) loadFrame(name string, r renderdata.Region, sheet renderdata.SpriteSheet) (displaylist.Picture, error) {
+	if ref := c.sheets.lookUp(name); ref != nil {
+		return ref.part(r, &sheet)
+	}
 	if !r.IsSet() {
 		size, err := c.Library.Size(name)
 		if err != nil {
@@ -141,12 +177,16 @@ func gridCell(r renderdata.Region, sheet renderdata.SpriteSheet) (renderdata.Reg
 
 // crop returns the picture of a region of a file. The region must be set.
 func (c *Cache) crop(name string, r renderdata.Region, use asset.SubImageUse) (displaylist.Picture, error) {
-	x, y, width, height := r.Rect()
-	if min(width, height) == 0 {
+	if _, _, width, height := r.Rect(); min(width, height) == 0 {
 		_, err := c.Library.Size(name) // a missing file is an error all the same
 		return displaylist.Picture{}, err
 	}
-	corner := image.Pt(int(x), int(y))
-	packed, err := c.Library.SubImage(name, image.Rectangle{corner, corner.Add(image.Pt(int(width), int(height)))}, use)
+	packed, err := c.Library.SubImage(name, rectangleOf(r), use)
 	return displaylist.PictureOf(packed), err
+}
+
+func rectangleOf(r renderdata.Region) image.Rectangle {
+	x, y, width, height := r.Rect()
+	corner := image.Pt(int(x), int(y))
+	return image.Rectangle{corner, corner.Add(image.Pt(int(width), int(height)))}
 }

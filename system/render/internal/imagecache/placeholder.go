@@ -17,7 +17,7 @@ const (
 // placeholder is called when resolving a picture of a file has failed with err. If the file itself cannot be loaded,
 // and that is tolerated, it returns a magenta checkerboard of the given size, where 0 is unknown. Otherwise it returns err.
 func (c *Cache) placeholder(name string, width, height int32, err error) (displaylist.Picture, error) {
-	if _, loadErr := c.Library.Size(name); loadErr == nil || !c.Tolerate(loadErr) {
+	if loadErr := c.loadError(name); loadErr == nil || !c.Tolerate(loadErr) {
 		return displaylist.Picture{}, err
 	}
 	if c.checkerboard.Texture == nil {
@@ -29,6 +29,15 @@ func (c *Cache) placeholder(name string, width, height int32, err error) (displa
 	pic := c.checkerboard
 	pic.U1, pic.V1 = pic.U0+uint16(min(width, checkerboardSide)), pic.V0+uint16(min(height, checkerboardSide))
 	return pic, nil
+}
+
+// loadError returns the error of an image that cannot be loaded, or that of a sheet file or its image.
+func (c *Cache) loadError(name string) error {
+	if ref := c.sheets.lookUp(name); ref != nil {
+		return ref.file.err
+	}
+	_, err := c.Library.Size(name)
+	return err
 }
 
 func newCheckerboard() *image.RGBA {
