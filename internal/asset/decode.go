@@ -15,6 +15,9 @@ import (
 	"io/fs"
 	"strings"
 
+	_ "golang.org/x/image/bmp" // So are these.
+	_ "golang.org/x/image/webp"
+
 	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
@@ -49,7 +52,7 @@ func decodeSize(r io.Reader) (size image.Point, err error) {
 	header, _, err := image.DecodeConfig(r)
 	switch w, h := header.Width, header.Height; {
 	case errors.Is(err, image.ErrFormat):
-		return size, fmt.Errorf("%w: want PNG, JPEG or GIF", err)
+		return size, fmt.Errorf("%w: want PNG, JPEG, GIF, WebP or BMP", err)
 	case err != nil:
 		return size, err
 	case w < 1 || h < 1:
@@ -65,9 +68,14 @@ func decode(data []byte) (*image.RGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, _, err := image.Decode(bytes.NewReader(data))
-	if err != nil {
+	decoded, format, err := image.Decode(bytes.NewReader(data))
+	switch {
+	case format == "webp" && isAnimatedWebP(data):
+		return nil, errAnimatedWebP
+	case err != nil:
 		return nil, err
+	case format == "webp":
+		expandVideoRange(decoded)
 	}
 	bounds := image.Rectangle{Max: size}
 	if pixels, ok := decoded.(*image.RGBA); ok && pixels.Rect == bounds {
