@@ -21,9 +21,8 @@ type Animation struct {
 	Ticks float64
 	// Finished is set when a clip that plays Once has ended.
 	Finished bool
-
-	// defaultClip is the clip of the sheet file that an empty Playing has stood for, so that Play can recognise its name.
-	defaultClip string `entity:"unhashed"`
+	// DefaultClip is set to the name of the sheet file's clip that plays while Playing is empty, so that Play does not restart that clip.
+	DefaultClip string `entity:"unhashed" yaml:"-"`
 }
 
 // Clip is a named run of frames.
@@ -39,7 +38,7 @@ type Clip struct {
 
 // Play changes to a clip, from its start. It does nothing if that clip is the one playing, or has just finished.
 func (a *Animation) Play(name string) {
-	first := a.defaultClip
+	first := a.DefaultClip
 	if len(a.Clips) > 0 {
 		first = a.Clips[0].Name
 	}
@@ -60,9 +59,6 @@ func (a *Animation) Validate() error {
 	}
 	return CheckOwnClip(a, OwnClip(a))
 }
-
-// SetDefaultClip records which clip of a sheet file plays while a.Playing is empty.
-func SetDefaultClip(a *Animation, name string) { a.defaultClip = name }
 
 // SpeedOf returns an animation's Speed, or its default.
 func SpeedOf(a *Animation) float32 { return a.Speed.Or(1) }

@@ -14,12 +14,13 @@ import (
 // Animation is a component that sets the Frame of the entity's [SpriteSheet] on
 // each of its scene's ticks. It is game state, and runs whether or not anything is drawn.
 //
-//	Clips    []Clip          its own clips; if its Sprite's Image is a [SheetFile], it can also play the clips of that file
-//	Playing  string          names the clip that plays; empty is the first of Clips, or else the file's first tag
-//	Speed    optional.Float  multiplies the clip's rate, and must not be negative; unset, it is 1
-//	Paused   bool            holds the frame
-//	Ticks    float64         how long the clip has played, each tick counting as Speed
-//	Finished bool            set when a clip that plays Once has ended
+//	Clips       []Clip          its own clips; if its Sprite's Image is a [SheetFile], it can also play the clips of that file
+//	Playing     string          names the clip that plays; empty is the first of Clips, or else the file's first tag
+//	Speed       optional.Float  multiplies the clip's rate, and must not be negative; unset, it is 1
+//	Paused      bool            holds the frame
+//	Ticks       float64         how long the clip has played, each tick counting as Speed
+//	Finished    bool            set when a clip that plays Once has ended
+//	DefaultClip string          set to the name of the file's clip that plays while Playing is empty
 //
 // Play(name) changes to a clip, from its start, unless that is the one playing. Restart() plays the clip again.
 // Validate() returns the [ErrInvalid] with which playing would fail a game, or nil. With a sheet file, use [SheetFile.Validate].

@@ -47,7 +47,7 @@ func (p *playback) chooseFromFile(a *Animation, own *Clip, file *spritesheet.She
 	case clip == nil:
 		return fmt.Errorf("%w: %w", ErrInvalid, file.Errorf("it has no clip %q, only %q", name, file.ClipNames()))
 	case a.Playing == "":
-		renderdata.SetDefaultClip(a, clip.Name)
+		a.DefaultClip = clip.Name
 	}
 	p.name, p.frames, p.loopSteps, p.once, p.durations = clip.Name, clip.Frames, clip.LoopSteps, clip.Once, clip
 	if own != nil {
