@@ -31,12 +31,23 @@ func loadPrefabs(files []string) (*prefabs.Library, error) {
 }
 
 // withMap loads a map, and calls use with it and the file system that it was read from.
-// That is the --root folder or, without the flag, the whole disk.
 func (f *mapFlags) withMap(file string, use func(*tiled.Map, fs.FS) error) error {
 	library, err := loadPrefabs(f.Prefabs)
 	if err != nil {
 		return err
 	}
+	return f.withAsset(file, func(files fs.FS, name string) error {
+		m, err := tiled.Load(files, name, library)
+		if err != nil {
+			return err
+		}
+		return use(m, files)
+	})
+}
+
+// withAsset calls use with a file system that holds a file, and the file's name in it.
+// The file system is the --root folder or, without the flag, the whole disk.
+func (f *mapFlags) withAsset(file string, use func(files fs.FS, name string) error) error {
 	absolute, err := filepath.Abs(file)
 	if err != nil {
 		return err
@@ -59,11 +70,7 @@ func (f *mapFlags) withMap(file string, use func(*tiled.Map, fs.FS) error) error
 		return fmt.Errorf("%s is not inside %s", file, f.Root)
 	}
 	name = filepath.ToSlash(name)
-	m, err := tiled.Load(files, name, library)
-	if err == nil {
-		err = use(m, files)
-	}
-	if err != nil && f.Root == "" {
+	if err = use(files, name); err != nil && f.Root == "" {
 		return errors.New(relativizePaths(err.Error(), name, file))
 	}
 	return err

@@ -62,7 +62,7 @@ func (b *builder) addWithClass(p entityPlan, name, class string, properties []tm
 		return wrap(err)
 	}
 	if class != "" {
-		own, _ := componentOf[transform.Transform2d](p.prefab.Root)
+		own, _ := catalog.ComponentOf[transform.Transform2d](p.prefab.Root)
 		p.components[0] = transform.Transform2d{Position: p.components[0].(transform.Transform2d).Position, Scale: own.Scale}
 		p.components = append(p.components, Class(class))
 	}

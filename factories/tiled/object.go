@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/factories/tiled/internal/tmx"
+	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -41,14 +42,14 @@ func (b *builder) addObject(o *tmx.Object, ctx layerContext, wrap errorWrapper) 
 	default:
 		at = placement{outline: outlineOf(o, b.grid.iso), solid: o.Class == ""}
 	}
-	pose, _ := componentOf[transform.Transform2d](prefab.Root)
+	pose, _ := catalog.ComponentOf[transform.Transform2d](prefab.Root)
 	pose.Position = flipY(b.grid.toPixels(o.Position)).Add(transform.Degrees(-o.Degrees).Apply(at.centre))
 	pose.Rotation = transform.Degrees(0 - o.Degrees - at.degrees) // the editor turns clockwise; subtracting from 0 avoids -0
 	p.components = appendVisibility(append(p.components, pose, Object{o.ID, o.Class, at.size, at.points}), o.Opacity, o.Hidden)
 	if c, ok := at.collider(prefab.Root); ok {
 		p.components = append(p.components, c)
 	}
-	if own, _ := componentOf[render.Sprite](prefab.Root); own.Image != "" && o.Tile != nil {
+	if own, _ := catalog.ComponentOf[render.Sprite](prefab.Root); own.Image != "" && o.Tile != nil {
 		at.child = nil // the prefab's own sprite is drawn; the tile is only the object's icon in the editor
 	} else if at.picture != nil {
 		p.components = append(p.components, at.picture)
@@ -65,7 +66,7 @@ func (b *builder) addObject(o *tmx.Object, ctx layerContext, wrap errorWrapper) 
 // collider returns the Collider to add to the object's entity, and whether there is one. If the prefab has
 // no Collider, one is made from the object's shape. If the prefab's Collider has no shape, it gets the object's shape or box.
 func (at *placement) collider(prefab []any) (collision.Collider, bool) {
-	c, given := componentOf[collision.Collider](prefab)
+	c, given := catalog.ComponentOf[collision.Collider](prefab)
 	switch {
 	case !given:
 		return collision.Collider{Shape: at.shape, Sensor: !at.solid}, at.hasShape

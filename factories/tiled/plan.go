@@ -33,7 +33,7 @@ func (p *entityPlan) deferredIndex(t reflect.Type) int {
 // validate refuses, while the map loads, components that would otherwise fail the game later and far from their cause.
 func (p *entityPlan) validate() error {
 	all := slices.Concat(p.components, p.prefab.Root)
-	if _, is3d := componentOf[transform.Transform3d](all); is3d {
+	if _, is3d := catalog.ComponentOf[transform.Transform3d](all); is3d {
 		return fmt.Errorf("a Transform3d is %w: a map is in 2D", ErrUnsupported)
 	}
 	for i, c := range all {
@@ -42,19 +42,11 @@ func (p *entityPlan) validate() error {
 		if replaced := i >= len(p.components) && catalog.IndexOf(p.components, t) >= 0; replaced || p.deferredIndex(t) >= 0 {
 			continue
 		}
-		if err := catalog.Validate(c); err != nil {
+		if err := catalog.ValidateAmong(c, all); err != nil {
 			return fmt.Errorf("its %s: %w", t.Name(), err)
 		}
 	}
 	return nil
-}
-
-// componentOf returns the first component of type T in a list, and whether there is one.
-func componentOf[T any](components []any) (v T, found bool) {
-	if i := catalog.IndexOf(components, reflect.TypeFor[T]()); i >= 0 {
-		return components[i].(T), true
-	}
-	return v, false
 }
 
 // objectIndex gives the index of an object's entity plan, by the object's ID or name. If several share one, the first wins.

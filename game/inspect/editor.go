@@ -150,7 +150,8 @@ func (e *entityEditor) parseReference(n yamlform.Node) (entity.ID, error) {
 
 // setComponent validates an edited component and gives it to the entity.
 func setComponent(w *entity.World, id entity.ID, component any) error {
-	if err := cmp.Or(catalog.Validate(component), checkDrawable(w, id, component)); err != nil {
+	edited := append([]any{component}, w.Components(id)...)
+	if err := cmp.Or(catalog.ValidateAmong(component, edited), checkDrawable(w, id, component), checkSheet(w, edited)); err != nil {
 		return err
 	}
 	if err := w.Insert(id, component); err != nil {
@@ -179,4 +180,13 @@ func checkDrawable(w *entity.World, id entity.ID, component any) (err error) {
 		_, err = display.Measure(edited)
 	}
 	return err
+}
+
+// checkSheet refuses an edit to a sprite or its animation that the sprite's sheet file cannot serve. The edited component comes first.
+func checkSheet(w *entity.World, components []any) error {
+	switch components[0].(type) {
+	case render.Sprite, render.Animation:
+		return catalog.CheckSheetSprite(w, components)
+	}
+	return nil
 }
