@@ -96,7 +96,7 @@ func unindented(text string) string {
 
 func TestYAMLBlocksPlay(t *testing.T) {
 	for _, b := range blocksIn(t, "yaml") {
-		if result, err := script.Play(b.position, strings.NewReader(b.text), script.Audit()); err != nil {
+		if result, err := script.Play(b.position, strings.NewReader(b.text), script.Audit(), script.Assets(os.DirFS("testdata"))); err != nil {
 			t.Error(err)
 		} else if result.Met == 0 {
 			t.Errorf("%s: the script expects nothing", b.position)
