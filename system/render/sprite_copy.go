@@ -29,6 +29,6 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 		} else if b.Opacity != nil {
 			opacity = b.Opacity[i].Alpha()
 		}
-		x.Store.SetTrimmedSprite(x.Store.Slot(id), &b.Sprite[i], pic, trim, opacity)
+		x.Store.SetTrimmedSprite(x.Store.Slot(id), &b.Sprite[i], *pic, trim, opacity)
 	}
 }

@@ -24,6 +24,7 @@ type Cache struct {
 	Tolerate func(error) bool
 
 	checkerboard displaylist.Picture // see placeholder
+	standIn      displaylist.Picture // the latest result of placeholder
 	sheets       sheetFiles
 
 	// recent is a direct-mapped cache of what Region and Frame have returned. A sprite is resolved
@@ -66,32 +67,51 @@ func New(files fs.FS, tolerate func(error) bool) *Cache {
 
 // Sprite returns what a sprite shows. The sheet is nil for one that has none.
 func (c *Cache) Sprite(s *renderdata.Sprite, sheet *renderdata.SpriteSheet) (displaylist.Picture, error) {
-	switch {
-	case s.Image == "":
-		return c.White, nil
-	case sheet != nil:
-		return c.Frame(s.Image, s.Region, sheet)
-	default:
-		return c.Region(s.Image, s.Region)
-	}
+	pic, err := c.sprite(s, sheet)
+	return *pic, err
 }
 
-// TrimmedSprite is [Cache.Sprite] for a caller that can place a trimmed picture, which takes
-// less room in the atlas and fewer pixels to draw. The trim is nil for a picture that is not trimmed.
-func (c *Cache) TrimmedSprite(s *renderdata.Sprite, sheet *renderdata.SpriteSheet) (displaylist.Picture, *renderdata.Trim, error) {
+// TrimmedSprite is [Cache.Sprite] for a caller that can place a trimmed picture, which takes less room in the atlas and
+// fewer pixels to draw. The trim is nil for a picture that is not trimmed. The picture is never nil, and is good until the next call.
+//
+// It runs for every changed sprite in every frame. It and the methods that it calls return
+// pointers because copying a Picture out of each call takes longer than finding the picture.
+func (c *Cache) TrimmedSprite(s *renderdata.Sprite, sheet *renderdata.SpriteSheet) (*displaylist.Picture, *renderdata.Trim, error) {
 	if !s.Region.IsSet() && !hasGrid(sheet) {
 		if ref := c.sheets.lookUp(s.Image); ref != nil {
-			if f, err := ref.frame(sheet); err == nil { // Sprite finds any error again, and chooses a placeholder
-				return f.trimmed, f.trim, nil
+			if f, err := ref.frame(sheet); err == nil { // c.sprite finds any error again, and chooses a placeholder
+				return &f.trimmed, f.trim, nil
 			}
 		}
 	}
-	pic, err := c.Sprite(s, sheet)
+	pic, err := c.sprite(s, sheet)
 	return pic, nil, err
 }
 
 // Region returns a region of an image. An unset region is all of the image, and an empty one gives the zero Picture.
 func (c *Cache) Region(name string, r renderdata.Region) (displaylist.Picture, error) {
+	pic, err := c.region(name, r)
+	return *pic, err
+}
+
+// Frame returns one frame of a grid that is laid over a region of an image.
+func (c *Cache) Frame(name string, r renderdata.Region, sheet *renderdata.SpriteSheet) (displaylist.Picture, error) {
+	pic, err := c.frame(name, r, sheet)
+	return *pic, err
+}
+
+func (c *Cache) sprite(s *renderdata.Sprite, sheet *renderdata.SpriteSheet) (*displaylist.Picture, error) {
+	switch {
+	case s.Image == "":
+		return &c.White, nil
+	case sheet != nil:
+		return c.frame(s.Image, s.Region, sheet)
+	default:
+		return c.region(s.Image, s.Region)
+	}
+}
+
+func (c *Cache) region(name string, r renderdata.Region) (*displaylist.Picture, error) {
 	e := c.entry(name, r, 0)
 	if e.source != fromRegion || e.name != name || e.region != r {
 		pic, err := c.loadRegion(name, r)
@@ -101,11 +121,10 @@ func (c *Cache) Region(name string, r renderdata.Region) (displaylist.Picture, e
 		}
 		*e = recentPicture{name: name, region: r, source: fromRegion, picture: pic}
 	}
-	return e.picture, nil
+	return &e.picture, nil
 }
 
-// Frame returns one frame of a grid that is laid over a region of an image.
-func (c *Cache) Frame(name string, r renderdata.Region, sheet *renderdata.SpriteSheet) (displaylist.Picture, error) {
+func (c *Cache) frame(name string, r renderdata.Region, sheet *renderdata.SpriteSheet) (*displaylist.Picture, error) {
 	e := c.entry(name, r, 1+sheet.Frame)
 	if e.source != fromFrame || e.name != name || e.region != r || e.sheet.Frame != sheet.Frame || e.sheet.Grid != sheet.Grid {
 		pic, err := c.loadFrame(name, r, *sheet)
@@ -114,7 +133,7 @@ func (c *Cache) Frame(name string, r renderdata.Region, sheet *renderdata.Sprite
 		}
 		*e = recentPicture{name, r, *sheet, fromFrame, pic}
 	}
-	return e.picture, nil
+	return &e.picture, nil
 }
 
 // entry returns the place in c.recent for a numbered part of a region. Consecutive parts get different places.

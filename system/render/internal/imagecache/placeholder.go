@@ -15,10 +15,12 @@ const (
 )
 
 // placeholder is called when resolving a picture of a file has failed with err. If the file itself cannot be loaded,
-// and that is tolerated, it returns a magenta checkerboard of the given size, where 0 is unknown. Otherwise it returns err.
-func (c *Cache) placeholder(name string, width, height int32, err error) (displaylist.Picture, error) {
+// and that is tolerated, it returns a magenta checkerboard of the given size, where 0 is unknown.
+// Otherwise it returns the zero Picture and err.
+func (c *Cache) placeholder(name string, width, height int32, err error) (*displaylist.Picture, error) {
 	if loadErr := c.loadError(name); loadErr == nil || !c.Tolerate(loadErr) {
-		return displaylist.Picture{}, err
+		c.standIn = displaylist.Picture{}
+		return &c.standIn, err
 	}
 	if c.checkerboard.Texture == nil {
 		c.checkerboard = displaylist.PictureOf(c.Library.Add(newCheckerboard()))
@@ -26,7 +28,8 @@ func (c *Cache) placeholder(name string, width, height int32, err error) (displa
 	if width < 1 || height < 1 {
 		width, height = unknownSide, unknownSide
 	}
-	pic := c.checkerboard
+	c.standIn = c.checkerboard
+	pic := &c.standIn
 	pic.U1, pic.V1 = pic.U0+uint16(min(width, checkerboardSide)), pic.V0+uint16(min(height, checkerboardSide))
 	return pic, nil
 }
