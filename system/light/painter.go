@@ -27,7 +27,7 @@ type painter struct {
 	solids  solids
 	polygon shadow.Polygon
 
-	outline  []spatial.Vec64 // scratch: pairs of points, each the far side of one triangle
+	corners  []spatial.Vec64 // scratch: three points for each triangle
 	vertices []render.Vertex // scratch
 }
 
@@ -64,8 +64,8 @@ func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
 	f := fan{pen.Transform.Mul(toEntity), falloff, l.Color.NRGBA()}
 	brightness := l.Intensity.Or(1) * pen.Opacity
 	if p.vertices = p.vertices[:0]; cone >= 2*math.Pi {
-		p.outline = p.polygon.AppendWhole(p.outline[:0])
-		p.vertices = f.appendTriangles(p.vertices, p.outline, brightness)
+		p.corners = p.polygon.AppendWhole(p.corners[:0])
+		p.vertices = f.appendTriangles(p.vertices, p.corners, brightness)
 	} else {
 		p.appendCone(&f, cone/2, brightness)
 	}
@@ -86,12 +86,12 @@ func (p *painter) appendCone(f *fan, halfAngle, brightness float32) {
 	}
 	mirrored := func(d spatial.Vec64) spatial.Vec64 { return spatial.Vec64{X: d.X, Y: -d.Y} }
 	inner := direction(1 - softShare)
-	p.outline = p.polygon.AppendWedge(p.outline[:0], mirrored(inner), inner)
-	p.vertices = f.appendTriangles(p.vertices, p.outline, brightness)
+	p.corners = p.polygon.AppendWedge(p.corners[:0], mirrored(inner), inner)
+	p.vertices = f.appendTriangles(p.vertices, p.corners, brightness)
 	for i := range softWedges {
 		outer := direction(1 - float32(softShare*float32(softWedges-1-i)/softWedges))
-		p.outline = p.polygon.AppendWedge(p.polygon.AppendWedge(p.outline[:0], inner, outer), mirrored(outer), mirrored(inner))
-		p.vertices = f.appendTriangles(p.vertices, p.outline, brightness*(softWedges-0.5-float32(i))/softWedges)
+		p.corners = p.polygon.AppendWedge(p.polygon.AppendWedge(p.corners[:0], inner, outer), mirrored(outer), mirrored(inner))
+		p.vertices = f.appendTriangles(p.vertices, p.corners, brightness*(softWedges-0.5-float32(i))/softWedges)
 		inner = outer
 	}
 }
@@ -124,28 +124,25 @@ func (p *painter) castShadows(id entity.ID, toWorld render.Affine, l *Light) err
 	return nil
 }
 
-// fan turns the outline of a light into triangles.
+// fan takes a light's triangles to the screen.
 type fan struct {
 	toScreen render.Affine // from the light's space
 	falloff  render.Picture
 	color    color.NRGBA
 }
 
-// appendTriangles appends a triangle for each pair of points. A vertex's colour cannot exceed white, so a brightness above 1 repeats them.
-func (f *fan) appendTriangles(vertices []render.Vertex, outline []spatial.Vec64, brightness float32) []render.Vertex {
+// appendTriangles appends a vertex for each point. A vertex's colour cannot exceed white, so a brightness above 1 repeats them.
+func (f *fan) appendTriangles(vertices []render.Vertex, corners []spatial.Vec64, brightness float32) []render.Vertex {
 	m, radius := &f.toScreen, float32(falloffSide)/2
 	u, v := float32(f.falloff.U0)+radius, float32(f.falloff.V0)+radius
 	for brightness = float32(brightness * (float32(f.color.A) / 255)); brightness > 0; brightness-- {
 		scale := func(channel uint8) uint8 { return uint8(float32(float32(channel)*min(brightness, 1)) + 0.5) }
-		centre := render.Vertex{X: m.X, Y: m.Y, U: u, V: v, Color: color.RGBA{scale(f.color.R), scale(f.color.G), scale(f.color.B), 255}}
-		for i, point := range outline {
-			if i%2 == 0 {
-				vertices = append(vertices, centre)
-			}
+		tint := color.RGBA{scale(f.color.R), scale(f.color.G), scale(f.color.B), 255}
+		for _, point := range corners {
 			x, y := float32(point.X), float32(point.Y)
 			vertices = append(vertices, render.Vertex{
 				X: float32(m.AX*x) + float32(m.BX*y) + m.X, Y: float32(m.AY*x) + float32(m.BY*y) + m.Y,
-				U: u + float32(radius*x), V: v + float32(radius*y), Color: centre.Color,
+				U: u + float32(radius*x), V: v + float32(radius*y), Color: tint,
 			})
 		}
 	}

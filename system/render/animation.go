@@ -78,7 +78,9 @@ func animate(c *system.Context, cache *once.Cache[animated], e system.Computatio
 			var err error
 			own := renderdata.OwnClip(a)
 			if (own == nil || len(own.Frames) == 0) && b.Sprite != nil { // a clip with its own frames needs no file
-				file, err = files.forImage(b.Sprite[i].Image)
+				if file, err = files.forImage(b.Sprite[i].Image); err != nil && files.display.source.Tolerate(err) {
+					continue // the sprite is drawn as a placeholder
+				}
 			}
 			if err == nil {
 				err = clip.choose(a, own, file)

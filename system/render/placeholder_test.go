@@ -53,3 +53,14 @@ func TestAFrameOutsideAGoodImageIsStillAnError(t *testing.T) {
 		t.Error("the frame has no error")
 	}
 }
+
+func TestAnAnimationOfAMissingSheetFileGoesOnAsAPlaceholder(t *testing.T) {
+	r := newRig(t)
+	var reports []string
+	r.d.OnAssetError = func(err error) { reports = append(reports, err.Error()) }
+	r.add(at(0, 0), render.Sprite{Image: "gone.json"}, render.SpriteSheet{}, render.Animation{Playing: "run"})
+	r.wantAt(3*oneTick, vec{})
+	if len(reports) != 1 || !strings.Contains(reports[0], "gone.json") {
+		t.Errorf("the reports are %q", reports)
+	}
+}

@@ -49,7 +49,7 @@ func (f *SheetFile) Validate(a Animation) error {
 type sheetCache struct {
 	display *Display
 	from    fs.FS // what the display's Assets was when the files were read
-	byName  map[string]*spritesheet.Sheet
+	byName  map[string]loadedSheet
 
 	lastImage string // the latest argument of forImage, and its result; entities that are stored together mostly share an image
 	lastSheet *spritesheet.Sheet
@@ -65,19 +65,22 @@ func sheetCacheOf(w *entity.World) *sheetCache {
 	return c
 }
 
+// loadedSheet is the outcome of reading a file. A failure is kept too, since a window goes on and asks again on each tick.
+type loadedSheet struct {
+	sheet *spritesheet.Sheet
+	err   error
+}
+
 func (c *sheetCache) load(name string) (*spritesheet.Sheet, error) {
-	if sheet := c.byName[name]; sheet != nil {
-		return sheet, nil
+	l, known := c.byName[name]
+	if !known {
+		if c.byName == nil {
+			c.byName = map[string]loadedSheet{}
+		}
+		l.sheet, l.err = spritesheet.Read(c.display.FS(), name)
+		c.byName[name] = l
 	}
-	sheet, err := spritesheet.Read(c.display.FS(), name)
-	if err != nil {
-		return nil, err
-	}
-	if c.byName == nil {
-		c.byName = map[string]*spritesheet.Sheet{}
-	}
-	c.byName[name] = sheet
-	return sheet, nil
+	return l.sheet, l.err
 }
 
 // forImage returns the sheet file whose clips a sprite with this Image can play. That is nil for a plain image or a single frame.

@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/diorama/diorama/system/render"
+
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/window"
@@ -21,12 +23,18 @@ import (
 
 func main() {
 	bare := flag.Bool("bare", false, "draw nothing, which is quick, and give the function keys no meaning")
+	effects := flag.Bool("gallery", false, "show the gallery of effects, and print the faults of its assets")
 	flag.Parse()
 	g, err := showcase()
 	printEvents(g)
-	if *bare {
+	switch {
+	case *effects:
+		g, err = gallery(true)
+		render.DisplayOf(g.World()).OnAssetError = func(err error) { fmt.Println("asset:", err) }
+		fmt.Println("gallery")
+	case *bare:
 		err = errors.Join(err, g.DeactivateScene(day))
-	} else {
+	default:
 		bindFunctionKeys(g)
 	}
 	if err == nil {

@@ -146,7 +146,7 @@ func (p *Polygon) push(from ray, wall spatial.Vec64) {
 	}
 }
 
-// AppendWhole appends two points for each sector. With the origin, they are the corners of triangles that cover the polygon.
+// AppendWhole appends three points for each of some triangles that cover the polygon.
 func (p *Polygon) AppendWhole(points []spatial.Vec64) []spatial.Vec64 {
 	return p.appendBetween(points, firstRay, lastRay)
 }
@@ -156,18 +156,56 @@ func (p *Polygon) AppendWedge(points []spatial.Vec64, from, to spatial.Vec64) []
 	return p.appendBetween(points, rayTo(from), rayTo(to))
 }
 
+// appendBetween appends the triangles between two rays. Where a sector is longer than its neighbour, it gets a corner at the
+// neighbour's end. Two triangles then always share a whole edge, so that rounding on the screen cannot open a crack between them.
 func (p *Polygon) appendBetween(points []spatial.Vec64, from, last ray) []spatial.Vec64 {
 	for i := p.find(from.angle); from.angle < last.angle; i++ {
 		wall, to := p.sectors[i].wall, p.sectors[i+1].ray
+		before, after := wall, wall
+		if from.angle == p.sectors[i].angle {
+			before = p.wallOf(i - 1)
+		}
 		if to.angle > last.angle {
 			to = last
+		} else {
+			after = p.wallOf(i + 1)
 		}
-		points, from = append(points, onWall(wall, from.direction), onWall(wall, to.direction)), to
+		farA, nearA := ends(wall, before, from.direction)
+		farB, nearB := ends(wall, after, to.direction)
+		points = append(points, spatial.Vec64{}, nearA, nearB)
+		if farA != nearA {
+			points = append(points, nearA, farA, farB)
+		}
+		if farB != nearB {
+			points = append(points, nearA, farB, nearB)
+		}
+		from = to
 	}
 	return points
 }
 
-// onWall returns where a direction meets a wall. It keeps within the square even if rounding has spoilt a wall that is seen end on.
-func onWall(wall, direction spatial.Vec64) spatial.Vec64 {
-	return direction.Mul(1 / spatial.Max(wall.Dot(direction), spatial.Max(math.Abs(direction.X), math.Abs(direction.Y))))
+// wallOf returns the wall of a sector, whose index may be one beyond either end.
+func (p *Polygon) wallOf(i int) spatial.Vec64 {
+	count := len(p.sectors) - 1
+	if i < 0 {
+		i += count
+	} else if i == count {
+		i = 0
+	}
+	return p.sectors[i].wall
+}
+
+// ends returns where a direction meets a wall, and where it meets the nearer of that wall and another. If those are all but the same, they are made the same.
+func ends(wall, other, direction spatial.Vec64) (far, near spatial.Vec64) {
+	own := nearness(wall, direction)
+	nearest := spatial.Max(own, other.Dot(direction))
+	if near = direction.Mul(1 / nearest); nearest-own < 1e-9*own {
+		return near, near
+	}
+	return direction.Mul(1 / own), near
+}
+
+// nearness returns what a direction is divided by to reach a wall. It keeps within the square even if rounding has spoilt a wall that is seen end on.
+func nearness(wall, direction spatial.Vec64) float64 {
+	return spatial.Max(wall.Dot(direction), spatial.Max(math.Abs(direction.X), math.Abs(direction.Y)))
 }
