@@ -10,7 +10,9 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories/tiled"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
@@ -39,8 +41,11 @@ func (c *checkCommand) check(file string) (summary string, err error) {
 	}
 	err = c.withMap(file, func(m *tiled.Map, _ fs.FS) error {
 		summary = describeMap(m.Summary())
-		_, err := newMapGame(m) // spawning may find errors that loading cannot
-		return err
+		g, err := newMapGame(m) // spawning may find errors that loading cannot
+		if err != nil {
+			return err
+		}
+		return c.checkSoundsNear(file, g)
 	})
 	return summary, err
 }
@@ -84,7 +89,14 @@ func (c *checkCommand) checkYAML(file string) (string, error) {
 	if keys, _ := root.Entries(); len(keys) == 1 && keys[0].Key.Text() == "prefabs" {
 		return c.checkPrefabs(file)
 	}
-	s, err := script.CheckFile(file)
+	var scripted *game.Game
+	s, err := script.CheckFile(file, script.Setup(func(g *game.Game) error {
+		scripted = g
+		return nil
+	}))
+	if err == nil {
+		err = checkSounds(file, scripted) // its assets are the script's folder
+	}
 	return fmt.Sprintf("script, %s, %s, %s, %s", plural(s.Scenes, "scene"), plural(s.Prefabs, "prefab"),
 		plural(s.Entities, "entity"), plural(s.Steps, "step")), err
 }
@@ -99,7 +111,15 @@ func (c *checkCommand) checkPrefabs(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	names := library.Names()
+	names, g := library.Names(), game.New()
+	for _, name := range names {
+		if _, err := library.Spawn(g.GameHome(), name, entity.Name(name)); err != nil {
+			return "", err
+		}
+	}
+	if err := c.checkSoundsNear(file, g); err != nil {
+		return "", err
+	}
 	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), nil
 }
 

@@ -46,6 +46,8 @@ func builtInOptions() []Option {
 		Event[sound.Play]("PlaySound"),
 		Event[sound.Stop]("StopSound"),
 		Event[sound.SetVolume]("SetVolume"),
+		Event[sound.SetPitch]("SetPitch"),
+		Event[sound.SetPan]("SetPan"),
 
 		System(ability.System),
 		Event[ability.Trigger]("Trigger"),

@@ -103,7 +103,7 @@ func TestABadFileIsAnErrorThatNamesIt(t *testing.T) {
 	patched := func(file []byte, at int, b byte) []byte { return slices.Concat(file[:at], []byte{b}, file[at+1:]) }
 	// In these WAV files, byte 32 is the format tag and byte 44 the block align. In the Ogg file, the second page starts at byte 58.
 	for wantText, file := range map[string][]byte{
-		"want WAV or Ogg":  []byte("ID3 and so on"),
+		"Vorbis or MP3":    []byte("ID3 and so on"),
 		"cut short: the":   good[:len(good)-1],
 		"lacks":            good[:24],
 		"no samples":       stereoFloat.file(0, tone),
@@ -149,8 +149,8 @@ func TestARefusalNamesTheFormat(t *testing.T) {
 		"Ogg Speex":       slices.Concat(oggOf("fishead\x00"), oggOf("Speex   1.2")),
 		"Opus; want":      slices.Concat(readTestdata(t, "mono.ogg"), oggOf("OpusHead\x01")),
 		"want Vorbis in":  oggOf("unheard of"),
-		"is MP3":          []byte("\xff\xfb\x90\x00"),
-		"MP3; want":       slices.Concat(id3Tag, []byte("\xff\xf3\x90\x00")),
+		"is MP2":          []byte("\xff\xfd\x90\x00"),
+		"MP2; want":       slices.Concat(id3Tag, []byte("\xff\xf5\x90\x00")),
 		"is FLAC":         slices.Concat(id3Tag, []byte("fLaC")),
 		"is AAC":          []byte("\xff\xf1\x50\x80"),
 		"M4A":             []byte("\x00\x00\x00\x20ftypM4A "),
@@ -190,6 +190,8 @@ func FuzzFile(f *testing.F) {
 	f.Add(wavFormat{bits: 24, channels: 2, rate: 44_100, extensible: true}.file(20, tone))
 	f.Add(wavFormat{bits: 8, channels: 1, rate: 1}.file(1, tone))
 	f.Add(readTestdata(f, "mono.ogg"))
+	f.Add(readTestdata(f, "mpeg25.mp3"))
+	f.Add(readTestdata(f, "bursts.mp3"))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		g := newSoundGame(t, file)
 		if err := g.mixer.Load("a"); err != nil {

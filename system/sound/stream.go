@@ -8,6 +8,9 @@ import (
 	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
+// SampleRate is the number of frames in a second of the stream that [Mixer.Open] returns: 48,000.
+const SampleRate = audio.SampleRate
+
 // frameBytes is the size of a frame in the stream.
 const frameBytes = 8
 

@@ -1,139 +1,231 @@
 package sound
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"sync"
-	"sync/atomic"
+	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/sound/internal/audio"
+	"github.com/diorama/diorama/transform"
+)
+
+// rampFrames is the shortest time in which an audible gain changes: 5 ms. A sudden change would be heard as a click.
+const rampFrames = SampleRate / 200
+
+// changeFrames returns how long a change takes, given its fade in seconds, and whether anyone can hear it happen.
+func changeFrames(fade float32, heard bool) int {
+	frames := int(float64(fade)*SampleRate + 0.5)
+	if heard {
+		return max(frames, rampFrames)
+	}
+	return frames
+}
+
+// request is a sound that the game wants played: a checked [Play] or [Source], with what has been looked up for it.
+type request struct {
+	Play      // Volume is always set
+	clip      *audio.Clip
+	group     *audio.Ramp // its group's volume, which the voicePool's lock guards
+	source    entity.ID   // the entity with the Source, or 0 for a Play event
+	startTick uint64
+	paused    bool
+
+	position    mgl32.Vec3
+	hasPosition bool
+	placement   placement
+}
+
+// locate brings the position and the placement up to date. It reports false if the sound's entity is gone, and then keeps the last position.
+func (r *request) locate(w *entity.World, heardBy listeners) (alive bool) {
+	at := r.At.Or(mgl32.Vec2{}).Vec3(0)
+	if r.Entity == 0 {
+		r.position, r.hasPosition, alive = at, r.At.IsSet(), true
+	} else if pose, ok := transform.Global(w, r.Entity); ok {
+		r.position, r.hasPosition, alive = pose.PointToWorld(at), true, true
+	}
+	if r.placement = unplaced; r.hasPosition {
+		r.placement = heardBy.place(&r.Play, r.position)
+	}
+	return alive
+}
+
+// The controls of a voice. Each is a ramp, so that no change clicks.
+const (
+	volumeControl = iota
+	pitchControl
+	panControl
+	placedGainControl // these two follow the voice's placement
+	placedPanControl
+	fadeControl // from 0 to 1 as it fades in, and back as it stops
+	gateControl // 0 while it is paused, or its pitch is 0
+	// These are copies of shared ramps, made for each block, since each voice steps through them at its own points.
+	groupControl
+	masterControl
+	controlCount
 )
 
 // voice is one playing sound: a player, with the game's settings for it.
-// A voice that is paused or stopped first fades out, so a stopped one stays in the [voicePool] for a few milliseconds.
+// A voice that is stopped stays in the [voicePool] until it has faded out.
 type voice struct {
-	Play            // the event that started it; Volume is always set
-	player          audio.Player
-	startTick       uint64
-	paused, stopped bool
+	request
+	controls [controlCount]audio.Ramp
+	stopped  bool
+	heard    bool // it last advanced by being mixed; until then a sudden change cannot click
+	isCopy   bool // its file was playing already when it started
+	orphaned bool // within syncSources: it is a source's voice, and no source has claimed it
+	player   audio.Player
 }
 
-// matches reports whether the name in a [Stop] or [SetVolume] picks this voice.
-func (v *voice) matches(name string) bool { return v.Name == name || v.File == name }
+// start makes v a new voice for a request.
+func (v *voice) start(r *request) {
+	*v = voice{player: audio.Player{Clip: r.clip, Loop: r.Loop}}
+	v.change(r, 0)
+	v.controls[fadeControl] = audio.Steady(0)
+	v.move(fadeControl, 1, r.Fade)
+}
 
-// updateGain starts a ramp to the voice's volume, or to silence. Call it after changing Volume, paused or stopped.
-func (v *voice) updateGain() {
-	target := v.Volume.Or(1)
-	if v.paused || v.stopped {
-		target = 0
+// continuesAs reports whether the voice can take a request's settings and play on.
+func (v *voice) continuesAs(r *request) bool {
+	return v.Loop && r.Loop && v.clip == r.clip && v.group == r.group
+}
+
+// change gives the voice a request's settings, over a fade. If the voice was fading out, it fades back in.
+func (v *voice) change(r *request, fade float32) {
+	if v.request = *r; v.stopped {
+		v.stopped = false
+		v.move(fadeControl, 1, fade)
 	}
-	if v.player.Gain.SetTarget(target); !v.player.Mixing() { // nobody hears the voice, so a sudden change cannot click
-		v.player.Gain.Finish()
+	v.follow(volumeControl, r.Volume.Or(1), fade)
+	v.follow(pitchControl, r.Pitch.Or(1), fade)
+	v.follow(panControl, r.Pan, fade)
+	v.followPlacement()
+	v.updateGate()
+}
+
+// move starts a control towards a value, over a fade in seconds.
+func (v *voice) move(control int, to, fade float32) {
+	v.controls[control].MoveTo(to, changeFrames(fade, v.heard))
+}
+
+// follow is move for a value that is given again and again, and so must not cut short a fade towards it.
+func (v *voice) follow(control int, to, fade float32) {
+	if v.controls[control].Target != to {
+		v.move(control, to, fade)
 	}
+}
+
+func (v *voice) followPlacement() {
+	v.follow(placedGainControl, v.placement.gain, 0)
+	v.follow(placedPanControl, v.placement.pan, 0)
+}
+
+func (v *voice) setVolume(volume, fade float32) {
+	v.Volume = optional.Of(volume)
+	v.move(volumeControl, volume, fade)
+}
+
+func (v *voice) setPitch(pitch, fade float32) {
+	v.Pitch = optional.Of(pitch)
+	v.move(pitchControl, pitch, fade)
+	v.updateGate()
+}
+
+func (v *voice) setPan(pan, fade float32) {
+	v.Pan = pan
+	v.move(panControl, pan, fade)
+}
+
+func (v *voice) setPaused(paused bool) {
+	v.paused = paused
+	v.updateGate()
+}
+
+// updateGate closes the gate of a voice that should stand still, and otherwise opens it.
+// At a pitch of 0 the player would repeat one sample, which is no sound but takes up headroom.
+func (v *voice) updateGate() {
+	if v.paused || v.controls[pitchControl] == audio.Steady(0) {
+		v.follow(gateControl, 0, 0)
+	} else {
+		v.follow(gateControl, 1, 0)
+	}
+}
+
+func (v *voice) standsStill() bool { return v.controls[gateControl] == audio.Steady(0) }
+
+// stop fades the voice out and then ends it. It can shorten an earlier fade, and never lengthens one.
+func (v *voice) stop(fade float32) {
+	v.stopped = true
+	v.move(fadeControl, 0, fade)
 }
 
 func (v *voice) finished() bool {
-	return v.player.Ended() || v.stopped && v.player.Gain.FramesLeft == 0
+	return v.player.Ended() || v.stopped && (v.controls[fadeControl] == audio.Steady(0) || v.standsStill())
+}
+
+// matches reports whether the name in an event picks this voice.
+func (v *voice) matches(name string) bool {
+	return v.source == 0 && (name == "" || v.Name == name || v.File == name)
+}
+
+// gain returns the factor on each channel at this moment.
+func (v *voice) gain() audio.Frame {
+	gain := float32(1)
+	for _, control := range [...]int{volumeControl, placedGainControl, fadeControl, gateControl, groupControl, masterControl} {
+		gain *= v.controls[control].Value
+	}
+	pan := audio.Clamp(v.controls[panControl].Value + v.controls[placedPanControl].Value)
+	return audio.Frame{Left: gain * min(1, 1-pan), Right: gain * min(1, 1+pan)}
+}
+
+// advanceControls moves the controls on by up to a number of frames. It stops where a ramp
+// ends, so that each control moves in a straight line, and returns the frames and their mean pitch.
+func (v *voice) advanceControls(limit int) (frames int, pitch float32) {
+	frames, pitch = limit, v.controls[pitchControl].Value
+	for i := range v.controls {
+		if left := v.controls[i].FramesLeft; left > 0 {
+			frames = min(frames, left)
+		}
+	}
+	for i := range v.controls {
+		v.controls[i].Advance(frames)
+	}
+	v.updateGate()
+	return frames, (pitch + v.controls[pitchControl].Value) / 2
+}
+
+// mix adds the voice's next frames to out.
+func (v *voice) mix(out []audio.Frame, master audio.Ramp) error {
+	v.controls[groupControl], v.controls[masterControl] = *v.group, master
+	if !v.heard && !v.standsStill() {
+		if v.heard = true; !v.player.AtStart() { // joining in the middle of a wave would click
+			v.controls[gateControl] = audio.Steady(0)
+			v.updateGate()
+		}
+	}
+	for len(out) > 0 && !v.finished() {
+		from, still := v.gain(), v.standsStill()
+		frames, pitch := v.advanceControls(len(out))
+		switch to := v.gain(); {
+		case still:
+		case from == audio.Frame{} && to == from: // out of earshot or muted, so it need not be decoded
+			v.player.Skip(frames, pitch)
+		default:
+			if err := v.player.Mix(out[:frames], pitch, from, to); err != nil {
+				return err
+			}
+		}
+		out = out[frames:]
+	}
+	return nil
 }
 
 // skip advances the voice without mixing it.
 func (v *voice) skip(frames int) {
-	if v.paused || v.stopped {
-		frames = 0 // it keeps its position, but any fade ends
-	}
-	v.player.Skip(frames)
-}
-
-// voicePool holds a [Mixer]'s voices and its master volume. The game's goroutine
-// changes them while a device's goroutine mixes them, so every method takes the lock.
-type voicePool struct {
-	mu     sync.Mutex
-	voices []*voice // oldest first; at most MaxVoices are not stopped
-	master audio.Ramp
-
-	mixError atomic.Pointer[error] // the latest decoding error, until the game takes it
-}
-
-// start adds a voice. It replaces the one with the same name, if any. Otherwise,
-// if the pool is full, it replaces the oldest that does not loop: that is voice stealing.
-func (p *voicePool) start(next voice) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var sameName, oldestOneShot *voice
-	others := 0 // the number of playing voices other than sameName
-	for _, v := range p.voices {
-		switch {
-		case v.stopped:
-		case next.Name != "" && v.Name == next.Name:
-			sameName = v
-		case v.Loop:
-			others++
-		default:
-			others, oldestOneShot = others+1, cmp.Or(oldestOneShot, v)
+	for v.heard = false; frames > 0; {
+		still := v.standsStill()
+		n, pitch := v.advanceControls(frames)
+		if frames -= n; !still {
+			v.player.Skip(n, pitch)
 		}
-	}
-	switch full := others == MaxVoices; {
-	case sameName != nil && sameName.File == next.File && sameName.Loop && next.Loop: // the same loop plays on
-		sameName.Play, sameName.paused = next.Play, next.paused
-		sameName.updateGain()
-		return nil
-	case sameName != nil || full && oldestOneShot != nil:
-		replaced := cmp.Or(sameName, oldestOneShot)
-		replaced.stopped = true
-		replaced.updateGain()
-	case full && next.Loop:
-		return fileError(next.File, fmt.Errorf("%w: %d sounds loop already, which is the limit", ErrInvalid, others))
-	case full: // every voice loops, so the new sound is dropped
-		return nil
-	}
-	next.updateGain()
-	p.voices = append(slices.DeleteFunc(p.voices, (*voice).finished), new(next))
-	return nil
-}
-
-// update calls f with every voice. It then applies what f has changed, and drops the voices that have finished.
-func (p *voicePool) update(f func(*voice)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, v := range p.voices {
-		f(v)
-		v.updateGain()
-	}
-	p.voices = slices.DeleteFunc(p.voices, (*voice).finished)
-}
-
-// stop fades out and ends the voices for which match returns true.
-func (p *voicePool) stop(match func(*voice) bool) {
-	p.update(func(v *voice) { v.stopped = v.stopped || match(v) })
-}
-
-// setMasterVolume ramps to a volume, or goes straight there if nothing is being heard.
-func (p *voicePool) setMasterVolume(volume float32) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.master.SetTarget(volume); !slices.ContainsFunc(p.voices, func(v *voice) bool { return v.player.Mixing() }) {
-		p.master.Finish()
-	}
-}
-
-// mix fills out with the sum of the voices, scaled by the master volume and clamped to full scale.
-func (p *voicePool) mix(out []audio.Frame) {
-	clear(out)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, v := range p.voices {
-		audible := out
-		if v.paused || v.stopped { // it plays only until it has faded out
-			audible = out[:min(len(out), v.player.Gain.FramesLeft)]
-		}
-		if err := v.player.Mix(audible); err != nil {
-			p.mixError.Store(new(formatError(v.File, err)))
-		}
-	}
-	p.voices = slices.DeleteFunc(p.voices, (*voice).finished)
-	for i, f := range out {
-		gain := p.master.Next()
-		out[i] = audio.Frame{Left: audio.Clamp(gain * f.Left), Right: audio.Clamp(gain * f.Right)}
 	}
 }

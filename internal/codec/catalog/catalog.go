@@ -21,6 +21,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -36,7 +37,7 @@ func (c *Catalog) Components() map[string]reflect.Type { return c.components }
 // Prefabs returns the prefabs by name. It is the catalog's own map, and only for reading.
 func (c *Catalog) Prefabs() map[string]Prefab { return c.prefabs }
 
-// New returns a catalog of the built-in components, under their Go names.
+// New returns a catalog of the built-in components. All but those of package sound go by their Go names.
 func New() *Catalog {
 	c := &Catalog{map[string]reflect.Type{}, map[string]Prefab{}}
 	c.AddComponentTypes(
@@ -50,6 +51,8 @@ func New() *Catalog {
 		render.Opacity{}, render.Visibility{}, render.YSort{}, render.ScreenAnchor{}, render.Parallax{},
 		render.Billboard{}, render.Camera2d{}, render.Camera3d{},
 	)
+	// Without their package, these two names would say nothing of sound, and could well be those of a game's own components.
+	c.components["SoundSource"], c.components["SoundListener"] = reflect.TypeFor[sound.Source](), reflect.TypeFor[sound.Listener]()
 	return c
 }
 

@@ -41,12 +41,12 @@ func resample(c *Clip) *Clip {
 		next := int64(-1) // the frame that p has reached
 		return func(at int64, out []Frame) error {
 			if at != next { // seek
-				p = Player{Clip: c, Gain: Ramp{Target: 1}}
-				p.Skip(int(at))
+				p = Player{Clip: c}
+				p.Skip(int(at), 1)
 			}
 			next = at + int64(len(out))
 			clear(out)
-			return p.Mix(out)
+			return p.Mix(out, 1, Frame{1, 1}, Frame{1, 1})
 		}
 	}}
 }

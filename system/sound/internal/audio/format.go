@@ -7,7 +7,7 @@ import (
 
 // This file tells formats apart by their first bytes, and names those that cannot be played.
 
-// Decode returns the clip of a WAV or Ogg Vorbis file. The clip may keep the file's memory.
+// Decode returns the clip of a WAV, Ogg Vorbis or MP3 file. The clip may keep the file's memory.
 // An error says what is wrong with the file, as a clause about "it", for the caller to put after the file's name.
 func Decode(file []byte) (c *Clip, err error) {
 	switch start := id3Size(file); {
@@ -16,12 +16,29 @@ func Decode(file []byte) (c *Clip, err error) {
 	case hasMagic(file[start:], wavMagic):
 		c, err = decodeWAV(file[start:])
 	default:
-		err = fmt.Errorf("%s; want WAV or Ogg Vorbis", describeFormat(file[start:]))
+		if offset := findMP3(file[start:]); offset >= 0 {
+			c, err = decodeMP3(file, start+offset)
+		} else {
+			err = fmt.Errorf("%s; want WAV, Ogg Vorbis or MP3", describeFormat(file[start:]))
+		}
 	}
 	if err == nil && c.length < 1 {
 		return nil, errors.New("it has no samples")
 	}
 	return c, err
+}
+
+// findMP3 returns the offset of a file's first MP3 packet, or -1. MP3 has no signature, and a file may start
+// with other bytes: the end of a packet, if it was cut from a longer one, or of a tag whose size is wrong.
+func findMP3(file []byte) int {
+	const searched = 8 << 10 // room for three packets, after some thousands of other bytes
+	if identify(file, otherFormats) != "" {
+		return -1
+	}
+	if _, ok := readMP3Header(file); ok {
+		return 0
+	}
+	return findMP3Run(file[:min(len(file), searched)])
 }
 
 // hasMagic reports whether data starts with magic, in which "?" stands for any byte.
@@ -61,6 +78,9 @@ func id3Size(file []byte) (size int) {
 // signature is the first bytes of a file or stream, and the name of its format.
 type signature struct{ magic, name string }
 
+// cutID3 describes a file that still starts with a tag after [id3Size] has skipped the whole ones.
+const cutID3 = "cut short in its ID3 tag"
+
 // These tables name what cannot be played, so that an error can say what a file is. They are never written.
 var (
 	otherFormats = []signature{
@@ -77,6 +97,9 @@ var (
 		{"RF64", "RF64, a 64-bit WAV"},
 		{"riff", "Wave64"},
 		{"RIFX", "RIFX, a big-endian WAV"},
+		{"ID3\x02", cutID3},
+		{"ID3\x03", cutID3},
+		{"ID3\x04", cutID3},
 		{"MThd", "MIDI"},
 		{"Extended Module", "an XM tracker module"},
 		{"IMPM", "an IT tracker module"},
@@ -123,16 +146,14 @@ func identify(data []byte, among []signature) string {
 	return ""
 }
 
-// describeFormat describes a file that is neither WAV nor Ogg.
+// describeFormat describes a file that is not WAV, Ogg or MP3.
 func describeFormat(file []byte) string {
 	switch name := identify(file, otherFormats); {
 	case name != "":
 		return "it is " + name
 	case len(file) == 0:
 		return "it is empty"
-	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe2: // an MPEG frame's sync bits, and layer III
-		return "it is MP3"
-	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe4: // layer II
+	case len(file) > 1 && file[0] == 0xff && file[1]&0xe6 == 0xe4: // an MPEG header's sync bits, and layer II
 		return "it is MP2"
 	}
 	return fmt.Sprintf("it starts with %q", file[:min(len(file), 12)])

@@ -1,136 +1,158 @@
 package audio
 
 const (
-	// readFrames is about how many frames a player reads from its clip at a time.
-	readFrames = 256
+	// MaxPitch is the highest pitch of a [Player].
+	MaxPitch = 16
+
 	// taps is how many frames of the clip are interpolated to make one of the mix.
 	taps = 4
+	// bufferFrames is how far a player reads ahead. It is twice the longest step from one frame of the mix to the next.
+	bufferFrames = 2*MaxPitch*MaxFileRate/SampleRate + taps
+	// phaseUnit is one frame of a clip, in the units of a player's phase. It is a multiple of SampleRate,
+	// so that at a pitch of 1 every sample rate has an exact step, and a loop never drifts.
+	phaseUnit = SampleRate << 8
 )
 
 // Player is one playback of a [Clip]. It resamples the clip to [SampleRate] and applies a gain.
 // Set Clip and Loop before the first use, and do not change them. A player is not safe for concurrent use.
+//
+// A pitch is a factor on the speed of playback, from 0 to [MaxPitch]. A gain is a [Frame] of factors, one for each channel.
 type Player struct {
 	Clip *Clip
 	Loop bool
-	Gain Ramp
 
-	// The play position is position + phase/SampleRate, in frames of the clip. Integers accumulate no rounding error.
-	position int64
-	phase    int
-	input    *inputBuffer // nil until Mix is called, and again after Skip
+	// The play position is position + phase/phaseUnit, in frames of the clip.
+	position, phase int64
+
+	read frameReader // nil until Mix is called
+	next int64       // the clip's first frame that has not been read
+	// buffer[head:tail] has been read and is still needed. It starts one frame before the play position, or is empty after Skip.
+	head, tail int
+	buffer     [bufferFrames]Frame
 }
 
-// inputBuffer reads ahead of a player.
-type inputBuffer struct {
-	read   frameReader
-	next   int64   // the clip's first frame that has not been read
-	window []Frame // the part of buffer still in use; it starts one frame before the play position
-	buffer [readFrames + taps]Frame
-}
-
-// Mixing reports whether the player last advanced through Mix. If not, nobody hears it, and its gain can change at once.
-func (p *Player) Mixing() bool { return p.input != nil }
+// AtStart reports whether the player is on the clip's first frame.
+func (p *Player) AtStart() bool { return p.position == 0 }
 
 // Ended reports whether the player has passed the end of a clip that does not loop, or has met an error.
 func (p *Player) Ended() bool { return p.position >= p.Clip.length }
 
-// Skip advances by a number of frames of the mix without decoding anything, and finishes the gain's ramp.
-func (p *Player) Skip(frames int) {
-	p.input = nil
-	p.Gain.Finish()
-	phase := int64(p.phase) + int64(frames)*int64(p.Clip.rate)
-	p.phase = int(phase % SampleRate)
-	p.advance(phase / SampleRate)
+// Skip advances by a number of frames of the mix without decoding anything.
+func (p *Player) Skip(frames int, pitch float32) {
+	p.head, p.tail = 0, 0
+	p.advance(frames, p.step(pitch))
 }
 
-func (p *Player) advance(clipFrames int64) {
-	if p.position += clipFrames; p.Loop {
+// step returns how far the phase moves for each frame of the mix.
+func (p *Player) step(pitch float32) int64 {
+	return max(1, int64(float64(p.Clip.rate)*float64(pitch)*(phaseUnit/SampleRate)+0.5))
+}
+
+// advance moves the play position by a number of steps, and returns how many whole frames of the clip it has passed.
+func (p *Player) advance(steps int, step int64) int {
+	phase := p.phase + int64(steps)*step
+	passed := phase / phaseUnit
+	p.phase = phase % phaseUnit
+	if p.position += passed; p.Loop && p.position >= p.Clip.length {
 		p.position %= p.Clip.length
 	}
+	return int(passed)
 }
 
-// Mix adds the next len(out) frames to out. It resamples by Catmull-Rom interpolation, with no low-pass filter.
-func (p *Player) Mix(out []Frame) (err error) {
-	if len(out) == 0 {
-		return nil
-	}
-	if p.input == nil {
-		p.input = &inputBuffer{read: p.Clip.newReader(), next: p.position}
-		p.input.window = p.input.buffer[:1] // the frame before the first counts as silence
-		if p.position > 0 {                 // starting in the middle of a wave would click, so fade in
-			p.Gain.Value, p.Gain.FramesLeft = 0, rampFrames
-		}
-	}
-	window, phase, rate, consumed := p.input.window, p.phase, p.Clip.rate, 0
-	need := taps + rate/SampleRate // enough to interpolate one frame, and then to step to the next
-	for i := range out {
-		for len(window) < need {
-			if window, err = p.refill(window); err != nil {
+// Mix adds the next len(out) frames to out, with a gain that moves linearly and reaches to on the last of them.
+func (p *Player) Mix(out []Frame, pitch float32, from, to Frame) error {
+	var resampled [256]Frame
+	step := p.step(pitch)
+	slope := Frame{(to.Left - from.Left) / float32(len(out)), (to.Right - from.Right) / float32(len(out))}
+	for len(out) > 0 {
+		if p.bufferedSteps(step) < 1 {
+			if err := p.refill(); err != nil {
 				p.position = p.Clip.length
 				return err
 			}
 		}
-		a, b, c, d := window[0], window[1], window[2], window[3]
-		if phase != 0 { // the play position is the fraction t of the way from b to c; wa to wd are the frames' weights
-			t := float32(phase) * (1.0 / SampleRate)
-			wa, wc, wd := t*(t*(1-0.5*t)-0.5), t*(0.5+t*(2-1.5*t)), 0.5*t*t*(t-1)
-			wb := 1 - wa - wc - wd
-			b = Frame{wa*a.Left + wb*b.Left + wc*c.Left + wd*d.Left, wa*a.Right + wb*b.Right + wc*c.Right + wd*d.Right}
+		n := int(min(int64(min(len(out), len(resampled))), p.bufferedSteps(step)))
+		frames := p.buffer[p.head+1 : p.tail]
+		if step != phaseUnit || p.phase != 0 {
+			frames = resampled[:]
+			interpolate(frames[:n], p.buffer[p.head:p.tail], p.phase, step)
 		}
-		gain := p.Gain.Next()
-		out[i].Left += gain * b.Left
-		out[i].Right += gain * b.Right
-		for phase += rate; phase >= SampleRate; phase -= SampleRate {
-			window, consumed = window[1:], consumed+1
-		}
+		accumulate(out, frames[:n], to, slope)
+		p.head += p.advance(n, step)
+		out = out[n:]
 	}
-	p.input.window, p.phase = window, phase
-	p.advance(int64(consumed))
 	return nil
 }
 
-// refill moves the window to the start of the buffer, and returns it with at least one more frame.
+// bufferedSteps returns how many frames of the mix can be made before the buffer must be refilled.
+func (p *Player) bufferedSteps(step int64) int64 {
+	return (int64(p.tail-p.head-taps)*phaseUnit - p.phase) / step
+}
+
+// refill moves the frames that are still needed to the start of the buffer, and fills the rest.
 // After the clip's last frame comes its first if the player loops, and otherwise silence.
-func (p *Player) refill(window []Frame) ([]Frame, error) {
-	in := p.input
-	kept := copy(in.buffer[:], window)
-	if in.next == p.Clip.length {
-		if !p.Loop {
-			clear(in.buffer[kept:])
-			return in.buffer[:], nil
+func (p *Player) refill() error {
+	if p.read == nil {
+		p.read = p.Clip.newReader()
+	}
+	filled := copy(p.buffer[:], p.buffer[p.head:p.tail])
+	if filled == 0 { // reading starts, or starts again after Skip
+		if p.next = min(p.position, p.Clip.length) - 1; p.next < 0 {
+			p.buffer[0], p.next, filled = Frame{}, 0, 1 // the frame before the first counts as silence
 		}
-		in.next = 0
 	}
-	n := int(min(int64(len(in.buffer)-kept), p.Clip.length-in.next))
-	err := in.read(in.next, in.buffer[kept:kept+n])
-	in.next += int64(n)
-	return in.buffer[:kept+n], err
+	p.head, p.tail = 0, len(p.buffer)
+	for free := p.buffer[filled:]; len(free) > 0; {
+		if p.next == p.Clip.length {
+			if !p.Loop {
+				clear(free)
+				break
+			}
+			p.next = 0
+		}
+		n := min(int64(len(free)), p.Clip.length-p.next)
+		if err := p.read(p.next, free[:n]); err != nil {
+			return err
+		}
+		p.next, free = p.next+n, free[n:]
+	}
+	return nil
 }
 
-// rampFrames is how long a change of gain takes: 5 ms. A sudden change would be heard as a click.
-const rampFrames = SampleRate / 200
-
-// Ramp is a gain that moves linearly to its target, a frame at a time.
-type Ramp struct {
-	Value, Target float32
-	FramesLeft    int // until Value reaches Target
-}
-
-// SetTarget starts a ramp from the current value, unless that is the target already.
-func (r *Ramp) SetTarget(target float32) {
-	if target != r.Target {
-		r.Target, r.FramesLeft = target, rampFrames
+// interpolate resamples in to out by Catmull-Rom interpolation, with no low-pass filter.
+// The first frame of out lies phase past in[1], and each later one a step further.
+func interpolate(out, in []Frame, phase, step int64) {
+	for i := range out {
+		at := uint64(phase) / phaseUnit
+		// The position is the fraction t of the way from b to c. wa, wc and wd weigh the other frames' differences from b.
+		t := float32(int32(phase-int64(at)*phaseUnit)) * (1.0 / phaseUnit)
+		frames := (*[taps]Frame)(in[at : at+taps])
+		a, b, c, d := &frames[0], frames[1], &frames[2], &frames[3]
+		bend := 0.5 * t * (t - 1)
+		wd := bend * t
+		wa, wc := bend-wd, t+bend-3*wd
+		out[i] = Frame{
+			b.Left + wa*(a.Left-b.Left) + (wc*(c.Left-b.Left) + wd*(d.Left-b.Left)),
+			b.Right + wa*(a.Right-b.Right) + (wc*(c.Right-b.Right) + wd*(d.Right-b.Right)),
+		}
+		phase += step
 	}
 }
 
-// Finish goes straight to the target.
-func (r *Ramp) Finish() { r.Value, r.FramesLeft = r.Target, 0 }
-
-// Next advances by a frame, and returns that frame's gain.
-func (r *Ramp) Next() float32 {
-	if r.FramesLeft > 0 {
-		r.FramesLeft--
-		r.Value = r.Target + (r.Value-r.Target)*float32(r.FramesLeft)/float32(r.FramesLeft+1)
+// accumulate adds in to the start of out. The gain changes by slope on each frame, and would be last on the last frame of out.
+func accumulate(out, in []Frame, last, slope Frame) {
+	remaining := float32(len(out))
+	out = out[:len(in)]
+	if slope == (Frame{}) {
+		for i, f := range in {
+			out[i].Left += last.Left * f.Left
+			out[i].Right += last.Right * f.Right
+		}
+		return
 	}
-	return r.Value
+	for i, f := range in {
+		remaining--
+		out[i].Left += (last.Left - remaining*slope.Left) * f.Left
+		out[i].Right += (last.Right - remaining*slope.Right) * f.Right
+	}
 }

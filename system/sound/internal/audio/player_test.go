@@ -31,8 +31,8 @@ func TestAPlayerResamplesLoopsAndEnds(t *testing.T) {
 		"half the rate":           {countingClip(SampleRate/2, 99), false, []float32{1, 1.5, 2, 2.5}, false},
 		"a chain":                 {concatenate([]*Clip{countingClip(SampleRate, 2), countingClip(2*SampleRate, 4)}), false, []float32{1, 2, 1, 3, 0}, true},
 	} {
-		p, out := Player{Clip: c.clip, Loop: c.loop, Gain: Ramp{Value: 1, Target: 1}}, make([]Frame, len(c.want))
-		err := p.Mix(out)
+		p, out := Player{Clip: c.clip, Loop: c.loop}, make([]Frame, len(c.want))
+		err := p.Mix(out, 1, Frame{1, 1}, Frame{1, 1})
 		near := func(f Frame, want float32) bool { return max(f.Left-want, want-f.Left) < 1e-5 }
 		if err != nil || !slices.EqualFunc(out, c.want, near) || p.Ended() != c.ended {
 			t.Errorf("%s: got %v, want %v; Ended is %v, and the error %v", name, out, c.want, p.Ended(), err)
@@ -43,7 +43,7 @@ func TestAPlayerResamplesLoopsAndEnds(t *testing.T) {
 func TestAReadErrorEndsEvenALoop(t *testing.T) {
 	damaged := errors.New("damaged")
 	p := Player{Clip: statelessClip(SampleRate, 9, func(int64, []Frame) error { return damaged }), Loop: true}
-	if err := p.Mix(make([]Frame, 1)); !errors.Is(err, damaged) || !p.Ended() {
+	if err := p.Mix(make([]Frame, 1), 1, Frame{}, Frame{}); !errors.Is(err, damaged) || !p.Ended() {
 		t.Errorf("got %v, and Ended is %v", err, p.Ended())
 	}
 }

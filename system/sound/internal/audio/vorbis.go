@@ -9,14 +9,7 @@ import (
 	"github.com/jfreymuth/vorbis"
 )
 
-// MaxDecoded is the most frames of an Ogg file that are decoded as it loads: 11 seconds at 48 kHz.
-// A longer one stays compressed, and is decoded as it plays.
-const MaxDecoded = 1 << 19
-
-// maxPackets bounds the index of one file's audio packets. A packet commonly holds 1,024 frames, so this is about a day.
-const maxPackets = 1 << 22
-
-var errMalformed = errors.New("its Vorbis data is malformed")
+var errMalformedVorbis = errors.New("its Vorbis data is malformed")
 
 // decodeOgg returns the clip of an Ogg file whose first page is at start.
 func decodeOgg(file []byte, start int) (*Clip, error) {
@@ -34,15 +27,7 @@ func decodeOgg(file []byte, start int) (*Clip, error) {
 		packetsLeft -= len(s.packets)
 		links = append(links, &Clip{s.header.rate, s.end - s.start, func() frameReader { return (&vorbisReader{stream: s}).read }})
 	}
-	c := concatenate(links)
-	if c.length > MaxDecoded {
-		return c, nil
-	}
-	all := make([]Frame, c.length) // a short file is decoded now, once for all its players
-	return statelessClip(c.rate, c.length, func(at int64, out []Frame) error {
-		copy(out, all[at:])
-		return nil
-	}), c.newReader()(0, all)
+	return decodeIfShort(concatenate(links))
 }
 
 // vorbisStream is a stream's audio packets, indexed by the frames that they decode to. It never changes, so readers share it.
@@ -75,7 +60,7 @@ func indexVorbis(pages []oggPage, limit int) (*vorbisStream, error) {
 			err = h.readSetup(packet)
 		case h.setup == nil || len(packet) == 0 || packet[0]&1 != 0: // not an audio packet, so skip it
 		case len(s.packets) == limit:
-			err = fmt.Errorf("it has too many packets: the limit is %d", maxPackets)
+			err = errTooManyPackets
 		default:
 			var previousSize int64
 			// Blocks overlap by half, so a packet yields the frames from the middle of the previous block to the middle of its own.
@@ -118,7 +103,7 @@ type vorbisReader struct {
 }
 
 func (r *vorbisReader) read(at int64, out []Frame) (err error) {
-	defer recoverAsError(&err)
+	defer recoverAs(errMalformedVorbis, &err)
 	packets, channels := r.stream.packets, r.stream.header.channels
 	for at += r.stream.start; len(out) > 0; {
 		// Find the packet that yields frame at. It is never the first, which yields none.
@@ -150,15 +135,8 @@ func (r *vorbisReader) decodePacket(i int) (err error) {
 	}
 	for ; r.next <= i; r.next++ {
 		if r.samples, err = r.decoder.DecodeInto(r.stream.packets[r.next].data, r.buffer); err != nil {
-			return fmt.Errorf("%w: %w", errMalformed, err)
+			return fmt.Errorf("%w: %w", errMalformedVorbis, err)
 		}
 	}
 	return nil
-}
-
-// recoverAsError, when deferred, turns a panic into an error. The decoder uses numbers from the file as indexes without checking them.
-func recoverAsError(err *error) {
-	if r := recover(); r != nil {
-		*err = fmt.Errorf("%w: %v", errMalformed, r)
-	}
 }

@@ -143,7 +143,7 @@ func (h *vorbisHeader) blockSizes(packet []byte, previous int64) (previousSize, 
 	r := bitReader{data: packet, offset: 1} // after the packet type bit
 	switch mode := int(r.read(bits.Len(uint(len(h.modeIsLong) - 1)))); {
 	case mode >= len(h.modeIsLong):
-		return 0, 0, fmt.Errorf("%w: a packet has mode %d, of %d", errMalformed, mode, len(h.modeIsLong))
+		return 0, 0, fmt.Errorf("%w: a packet has mode %d, of %d", errMalformedVorbis, mode, len(h.modeIsLong))
 	case !h.modeIsLong[mode]:
 		return previous, h.shortBlock, nil
 	case r.readFlag(): // the previous window flag
@@ -154,11 +154,11 @@ func (h *vorbisHeader) blockSizes(packet []byte, previous int64) (previousSize, 
 
 // newDecoder returns a decoder that has read the headers, and is ready for audio packets.
 func (h *vorbisHeader) newDecoder() (_ *vorbis.Decoder, err error) {
-	defer recoverAsError(&err)
+	defer recoverAs(errMalformedVorbis, &err)
 	d := new(vorbis.Decoder)
 	for _, packet := range [][]byte{h.identification, h.setup} {
 		if err := d.ReadHeader(packet); err != nil {
-			return nil, fmt.Errorf("%w: %w", errMalformed, err)
+			return nil, fmt.Errorf("%w: %w", errMalformedVorbis, err)
 		}
 	}
 	return d, nil

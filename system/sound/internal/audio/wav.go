@@ -31,8 +31,8 @@ func decodeWAV(file []byte) (*Clip, error) {
 		encoding = le.Uint16(format[24:])
 	}
 	sampleSize := (bits + 7) / 8
-	readSample := wavSampleReaders[wavSampleType{int(encoding), sampleSize}]
-	if readSample == nil {
+	convert := wavConverters[wavSampleType{int(encoding), sampleSize}]
+	if convert == nil {
 		return nil, fmt.Errorf("it is a WAV file of %s; want PCM of 8 to 32 bits, or floats of 32 or 64", wavEncodingName(encoding, bits))
 	}
 	if blockAlign == 0 || blockAlign != sampleSize*channels {
@@ -40,10 +40,7 @@ func decodeWAV(file []byte) (*Clip, error) {
 	}
 	length := int64(len(data) / blockAlign)
 	return statelessClip(rate, length, func(at int64, out []Frame) error {
-		rest := data[int(at)*blockAlign:]
-		for i := range out { // the right sample is the last of a frame, which in mono is also the first
-			out[i], rest = Frame{readSample(rest), readSample(rest[blockAlign-sampleSize:])}, rest[blockAlign:]
-		}
+		convert(out, data[int(at)*blockAlign:], blockAlign)
 		return nil
 	}), checkChannelsAndRate(channels, rate)
 }
@@ -77,13 +74,43 @@ func findWAVChunks(file []byte) (format, data []byte, err error) {
 // wavSampleType is an encoding, and the bytes in one sample.
 type wavSampleType [2]int
 
-// wavSampleReaders has the function that converts one sample, for each type that can be played. It is never written.
-// PCM of one byte is unsigned, and wider PCM is signed.
-var wavSampleReaders = map[wavSampleType]func([]byte) float32{
-	{wavPCM, 1}:   func(b []byte) float32 { return float32(int(b[0])-128) / (1 << 7) },
-	{wavPCM, 2}:   func(b []byte) float32 { return float32(int16(le.Uint16(b))) / (1 << 15) },
-	{wavPCM, 3}:   func(b []byte) float32 { return float32(int32(int8(b[2]))<<16|int32(le.Uint16(b))) / (1 << 23) },
-	{wavPCM, 4}:   func(b []byte) float32 { return float32(int32(le.Uint32(b))) / (1 << 31) },
-	{wavFloat, 4}: func(b []byte) float32 { return Clamp(math.Float32frombits(le.Uint32(b))) },
-	{wavFloat, 8}: func(b []byte) float32 { return Clamp(float32(math.Float64frombits(le.Uint64(b)))) },
+// wavConverter fills out from the start of data, in which a frame takes frameSize bytes.
+type wavConverter func(out []Frame, data []byte, frameSize int)
+
+// wavConverters has a converter for each type that can be played. It is never written.
+// Each has a call of its own to [convertWAV], so that the compiler inlines the conversion of a sample into the loop.
+var wavConverters = map[wavSampleType]wavConverter{
+	{wavPCM, 1}:   func(out []Frame, data []byte, size int) { convertWAV(out, data, size, 1, readPCM8) },
+	{wavPCM, 2}:   func(out []Frame, data []byte, size int) { convertWAV(out, data, size, 2, readPCM16) },
+	{wavPCM, 3}:   func(out []Frame, data []byte, size int) { convertWAV(out, data, size, 3, readPCM24) },
+	{wavPCM, 4}:   func(out []Frame, data []byte, size int) { convertWAV(out, data, size, 4, readPCM32) },
+	{wavFloat, 4}: func(out []Frame, data []byte, size int) { convertWAV(out, data, size, 4, readFloat32) },
+	{wavFloat, 8}: func(out []Frame, data []byte, size int) { convertWAV(out, data, size, 8, readFloat64) },
+}
+
+// convertWAV is the loop of a [wavConverter]. The right sample is the last of a frame, which in mono is also the first.
+func convertWAV(out []Frame, data []byte, frameSize, sampleSize int, read func(data []byte, at int) float32) {
+	for i := range out {
+		out[i] = Frame{read(data, i*frameSize), read(data, (i+1)*frameSize-sampleSize)}
+	}
+}
+
+// These read the sample at an offset. PCM of one byte is unsigned, and wider PCM is signed.
+
+func readPCM8(b []byte, at int) float32 { return float32(int(b[at])-128) / (1 << 7) }
+
+func readPCM16(b []byte, at int) float32 { return float32(int16(le.Uint16(b[at:at+2]))) / (1 << 15) }
+
+func readPCM24(b []byte, at int) float32 {
+	return float32(int32(int8(b[at+2]))<<16|int32(le.Uint16(b[at:at+2]))) / (1 << 23)
+}
+
+func readPCM32(b []byte, at int) float32 { return float32(int32(le.Uint32(b[at:at+4]))) / (1 << 31) }
+
+func readFloat32(b []byte, at int) float32 {
+	return Clamp(math.Float32frombits(le.Uint32(b[at : at+4])))
+}
+
+func readFloat64(b []byte, at int) float32 {
+	return Clamp(float32(math.Float64frombits(le.Uint64(b[at : at+8]))))
 }

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
+)
+
+// checkSounds loads the file of each sound source in a game that was made from a file.
+func checkSounds(file string, g *game.Game) error {
+	w := g.World()
+	for _, id := range entity.With[sound.Source](w) {
+		if source, _ := entity.Value[sound.Source](w, id); source.File != "" {
+			if err := sound.MixerOf(w).Load(source.File); err != nil {
+				return fmt.Errorf("%s: %s: %w", file, w.Describe(id), err)
+			}
+		}
+	}
+	return nil
+}
+
+// checkSoundsNear is checkSounds for a map or a prefab file, neither of which says where the game's assets are.
+// They are in the --root folder or, without the flag, in the file's folder or any above it.
+func (c *checkCommand) checkSoundsNear(file string, g *game.Game) error {
+	if c.Root != "" {
+		render.DisplayOf(g.World()).Assets = os.DirFS(c.Root)
+		return checkSounds(file, g)
+	}
+	dir, err := filepath.Abs(filepath.Dir(file))
+	if err != nil {
+		return err
+	}
+	render.DisplayOf(g.World()).Assets = ancestorFS(dir)
+	return checkSounds(file, g)
+}
+
+// ancestorFS opens a file in a folder, whose path is absolute, or else in the nearest folder above that has the file.
+type ancestorFS string
+
+func (a ancestorFS) Open(name string) (fs.File, error) {
+	for dir := string(a); ; dir = filepath.Dir(dir) {
+		if f, err := os.DirFS(dir).Open(name); !errors.Is(err, fs.ErrNotExist) || dir == filepath.Dir(dir) {
+			return f, err
+		}
+	}
+}

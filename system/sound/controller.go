@@ -1,0 +1,204 @@
+package sound
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/sound/internal/audio"
+)
+
+// controller turns a game's events, scenes and components into changes of its mixer's voices.
+// It runs on the game's goroutine, and only reads the simulation.
+type controller struct {
+	context *system.Context
+	world   *entity.World
+	stage   *scene.Stage
+	mixer   *Mixer
+	voices  *voicePool
+
+	scenes    *activeScenes
+	listeners listeners
+	sources   sourceList
+	// following is set while a voice may depend on the world: it has a source or a position. Otherwise a tick need not lock the voices.
+	following bool
+}
+
+func newController(c *system.Context) *controller {
+	w := c.World()
+	m := MixerOf(w)
+	return &controller{
+		context: c, world: w, stage: scene.StageOf(c), mixer: m, voices: &m.voices,
+		scenes: entity.Transient[activeScenes](w), sources: sourceList{index: map[entity.ID]int{}},
+	}
+}
+
+// prepare checks the settings of a request, and looks up its file and its group.
+func (c *controller) prepare(r *request) (err error) {
+	if err = r.check(); err == nil {
+		r.group, err = c.voices.group(r.Group)
+	}
+	if err != nil {
+		return fileError(r.File, err)
+	}
+	if r.clip, err = c.mixer.clips.get(r.File); err != nil {
+		return err
+	}
+	r.Volume, c.mixer.used = optional.Of(r.Volume.Or(1)), true
+	return nil
+}
+
+// play starts a sound, which starts paused if its scene is.
+func (c *controller) play(e Play) (err error) {
+	r := request{Play: e, startTick: c.context.Ticks()}
+	if e.Scene != "" {
+		if r.paused, err = c.stage.IsPaused(e.Scene); err != nil {
+			return fileError(e.File, err)
+		}
+	}
+	if err := c.prepare(&r); err != nil {
+		return err
+	}
+	if e.At.IsSet() || e.Entity != 0 {
+		c.following = true
+		if err := c.listeners.collect(c.world, c.scenes.list(c.stage)); err != nil {
+			return err
+		}
+	}
+	if alive := r.locate(c.world, c.listeners); !alive && e.Loop {
+		return nil
+	}
+	return c.voices.play(&r)
+}
+
+func (c *controller) stop(e Stop) error {
+	return c.changeNamed(e.Name, checkFade(e.Fade), func(v *voice) {
+		if e.Group == "" || v.Group == e.Group {
+			v.stop(e.Fade)
+		}
+	})
+}
+
+func (c *controller) setPitch(e SetPitch) error {
+	return c.changeNamed(e.Name, cmp.Or(checkPitch(e.Pitch), checkFade(e.Fade)), func(v *voice) { v.setPitch(e.Pitch, e.Fade) })
+}
+
+func (c *controller) setPan(e SetPan) error {
+	return c.changeNamed(e.Name, cmp.Or(checkPan(e.Pan), checkFade(e.Fade)), func(v *voice) { v.setPan(e.Pan, e.Fade) })
+}
+
+func (c *controller) setVolume(e SetVolume) error {
+	err := cmp.Or(checkVolume(e.Volume), checkFade(e.Fade))
+	var group *audio.Ramp
+	switch {
+	case e.Name != "" && e.Group != "":
+		return fmt.Errorf("%w: SetVolume has both the name %q and the group %q, and may have only one", ErrInvalid, e.Name, e.Group)
+	case e.Name != "":
+		return c.changeNamed(e.Name, err, func(v *voice) { v.setVolume(e.Volume, e.Fade) })
+	case e.Group != "" && err == nil:
+		group, err = c.voices.group(e.Group)
+	}
+	if err == nil {
+		c.voices.setVolume(group, e.Volume, e.Fade)
+		c.mixer.faded = c.mixer.faded || e.Fade > 0
+	}
+	return err
+}
+
+// changeNamed calls change with each voice that an event's name picks, unless the event is invalid. It returns invalid.
+func (c *controller) changeNamed(name string, invalid error, change func(*voice)) error {
+	if invalid == nil {
+		c.voices.update(func(v *voice) {
+			if v.matches(name) {
+				change(v)
+			}
+		})
+	}
+	return invalid
+}
+
+// scenesChanged pauses, resumes and starts sounds to match the scenes.
+func (c *controller) scenesChanged() error {
+	c.voices.update(func(v *voice) {
+		if v.source == 0 && v.Scene != "" {
+			paused, _ := c.stage.IsPaused(v.Scene) // a scene that is gone is not paused
+			v.setPaused(paused)
+		}
+	})
+	c.scenes.current = false
+	return c.followWorld()
+}
+
+// sceneEnded stops the sounds that events played in a scene. Those of its sources play until
+// the next followWorld, so that a scene which takes its place can take them over.
+func (c *controller) sceneEnded(id string) {
+	c.scenes.current = false
+	c.voices.update(func(v *voice) {
+		if v.takesSlot() && v.Scene == id {
+			v.stop(0)
+		}
+	})
+}
+
+// restored stops the sounds that events played after the snapshot, or in a scene that is not active in it.
+func (c *controller) restored() {
+	c.scenes.current = false
+	active, now := c.stage.ActiveScenes(), c.context.Ticks()
+	c.voices.update(func(v *voice) {
+		if v.source == 0 && (v.startTick > now && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)) {
+			v.stop(0)
+		}
+	})
+}
+
+// followWorld makes the voices match the sources, the listeners and the entities that sounds are on.
+func (c *controller) followWorld() error {
+	scenes := c.scenes.list(c.stage)
+	if !c.following && !slices.ContainsFunc(scenes, func(s activeScene) bool { return s.sources.Len() > 0 }) {
+		return nil
+	}
+	if err := c.listeners.collect(c.world, scenes); err != nil {
+		return err
+	}
+	if err := c.collectSources(scenes); err != nil {
+		return err
+	}
+	c.voices.syncSources(&c.sources)
+	c.following = false
+	c.voices.update(func(v *voice) {
+		if v.source == 0 && v.hasPosition {
+			if alive := v.locate(c.world, c.listeners); !alive && v.Loop && !v.stopped {
+				v.stop(0)
+			}
+			v.followPlacement()
+		}
+		c.following = c.following || v.source != 0 || v.hasPosition
+	})
+	return nil
+}
+
+// collectSources lists the sources that should be heard.
+func (c *controller) collectSources(scenes []activeScene) error {
+	c.sources.reset()
+	for _, s := range scenes {
+		for batch := range s.sources.Batches() {
+			for i, id := range batch.ID {
+				if batch.Source[i].File == "" || !c.world.Alive(id) {
+					continue
+				}
+				r := request{Play: batch.Source[i].asPlay(id, s.id), source: id, paused: s.paused}
+				if err := c.prepare(&r); err != nil {
+					return fmt.Errorf("%s: %w", c.world.Describe(id), err)
+				}
+				r.locate(c.world, c.listeners)
+				c.sources.add(&r)
+			}
+		}
+	}
+	c.sources.keepLoudest()
+	return nil
+}
