@@ -3,10 +3,12 @@ package main
 import (
 	"image"
 	"image/color"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/diorama/diorama/system/render/raster"
 )
@@ -105,4 +107,40 @@ func TestRenderLeavesOutTheBackgroundParallaxAndShapes(t *testing.T) {
 	want.SetRGBA(1, 0, blue)
 	want.SetRGBA(2, 0, red)
 	expectMatch(t, want, renderViaCommand(t, "maps/à la.tmx"), 1)
+}
+
+func TestCheckLoadsTheFileOfEachSoundSource(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const beep = "RIFF\x25\x00\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x40\x1f\x00\x00\x01\x00\x08\x00data\x01\x00\x00\x00\x80"
+	const start = `<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1"><properties>`
+	if err := os.CopyFS(".", fstest.MapFS{
+		"maps/path.tmx":    {Data: []byte(start + `<property name="SoundSource.file" value="sfx/hum.wav"/></properties></map>`)},
+		"maps/picked.tmx":  {Data: []byte(start + `<property name="SoundSource.file" type="file" value="../sfx/hum.wav"/></properties></map>`)},
+		"data/prefabs.yml": {Data: []byte("prefabs: {Fan: {components: {SoundSource: {file: sfx/hum.wav}}}, Off: {components: {SoundSource: {}}}}")},
+		"play.yaml":        {Data: []byte("entities: [{name: fan, components: {SoundSource: {file: sfx/hum.wav}}}]\nsteps: [{tick: 1}]")},
+		"sfx":              {Mode: fs.ModeDir},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	checkAll := func(wantStatus int, wantError string) {
+		t.Helper()
+		for _, file := range []string{"maps/path.tmx", "maps/picked.tmx", "data/prefabs.yml", "play.yaml"} {
+			for _, args := range [][]string{{"check", file}, {"check", "--root", ".", file}} {
+				if status, _, stderr := runCommand(args...); status != wantStatus || !strings.Contains(stderr, wantError) {
+					t.Errorf("%v: status %d, errors %q", args, status, stderr)
+				}
+			}
+		}
+	}
+	checkAll(exitFailed, `"sfx/hum.wav": `)
+	for _, c := range []struct {
+		contents  string
+		status    int
+		wantError string
+	}{{beep[:30], exitFailed, `"sfx/hum.wav": bad sound file: it is cut short`}, {beep, exitOK, ""}} {
+		if err := os.WriteFile("sfx/hum.wav", []byte(c.contents), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		checkAll(c.status, c.wantError)
+	}
 }

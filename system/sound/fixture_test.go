@@ -11,11 +11,15 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/transform"
 )
 
 const (
@@ -166,5 +170,33 @@ func (g *soundGame) wantPlaying(want string) {
 	}
 	if !slices.Equal(names, strings.Fields(want)) {
 		g.Errorf("playing %q, want %q", names, want)
+	}
+}
+
+func (g *soundGame) spawn(sceneID string, components ...any) entity.ID {
+	g.Helper()
+	id, err := g.Spawn(sceneID, components...)
+	g.must(err)
+	return id
+}
+
+func at(x, y float32) transform.Transform2d { return transform.Transform2d{Position: mgl32.Vec2{x, y}} }
+
+// wantLevels reads past any ramp, and checks that the two channels then stay at the given levels.
+func (g *soundGame) wantLevels(left, right float64) {
+	g.Helper()
+	g.readFrames(2 * rampFrames)
+	g.wantFrames(0, 100, func(_ float64, channel int) float64 { return []float64{left, right}[channel] }, 1e-5)
+}
+
+// wantFiles checks the files of the playing sounds, which are given with spaces between them.
+func (g *soundGame) wantFiles(want string) {
+	g.Helper()
+	var files []string
+	for _, p := range g.mixer.Playing() {
+		files = append(files, p.File)
+	}
+	if !slices.Equal(files, strings.Fields(want)) {
+		g.Errorf("playing %q, want %q", files, want)
 	}
 }

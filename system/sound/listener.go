@@ -25,6 +25,11 @@ type Listener struct {
 	Panning optional.Float
 }
 
+// Validate returns an error that wraps [ErrInvalid] if Panning is not from 0 to 100. Such a listener fails the game.
+func (l Listener) Validate() error {
+	return checkWithin("listener's panning", l.Panning.Or(1), 0, maxPanning)
+}
+
 // placement is what its position does to a sound.
 type placement struct {
 	gain, pan float32
@@ -65,8 +70,7 @@ func (l *listeners) collect(w *entity.World, scenes []activeScene) error {
 }
 
 func (l *listeners) add(w *entity.World, id entity.ID, listener Listener) error {
-	panning := listener.Panning.Or(1)
-	if err := checkWithin("listener's panning", panning, 0, maxPanning); err != nil {
+	if err := listener.Validate(); err != nil {
 		return fmt.Errorf("%s: %w", w.Describe(id), err)
 	}
 	pose, alive := transform.Global(w, id)
@@ -75,6 +79,7 @@ func (l *listeners) add(w *entity.World, id entity.ID, listener Listener) error 
 	}
 	// The X axis would swap the speakers whenever a hero turns round by a negative scale, so right is derived from the other two.
 	right := pose.DirectionToWorld(mgl32.Vec3{0, 1, 0}).Cross(pose.DirectionToWorld(mgl32.Vec3{0, 0, 1}))
+	panning := listener.Panning.Or(1)
 	if length := right.Len(); length > 0 && length <= math.MaxFloat32 {
 		right = right.Mul(panning / length)
 	} else {

@@ -31,8 +31,14 @@ type Source struct {
 	Falloff optional.Float
 }
 
+// Validate returns an error that wraps [ErrInvalid] if a number is out of range. Such a source fails the game.
+func (s Source) Validate() error {
+	settings := s.asPlay(0, "")
+	return settings.check()
+}
+
 // asPlay returns the settings of the source's sound, for an entity in a scene.
-func (s *Source) asPlay(id entity.ID, sceneID string) Play {
+func (s Source) asPlay(id entity.ID, sceneID string) Play {
 	e := Play{
 		File: s.File, Loop: true, Scene: sceneID, Group: s.Group,
 		Volume: s.Volume, Pitch: s.Pitch, Pan: s.Pan, Fade: s.Fade, Range: s.Range, Falloff: s.Falloff,

@@ -37,3 +37,35 @@ func TestAReleasedRecordingKeepsItsVolumes(t *testing.T) {
 	g.must(save.ReplayFile("testdata/format1.rec", g.Game))
 	wantVolumes(t, g.mixer, 1, 0.5)
 }
+
+// jukebox is a game's own component that holds sound events.
+type jukebox struct {
+	Play sound.Play
+	Stop sound.Stop
+	Set  sound.SetVolume
+}
+
+// The hash was taken when the events had only the fields that are set here.
+func TestEventsInAGamesStateKeepTheirReleasedHash(t *testing.T) {
+	g := game.New(game.Seed(1))
+	play := sound.Play{File: "a", Name: "b", Volume: optional.Of(0.5), Loop: true, Scene: "c", Timeless: true}
+	if _, err := g.AddEntity(jukebox{play, sound.Stop{Name: "d"}, sound.SetVolume{Name: "e", Volume: 2}}); err != nil || g.Hash() != 0x534939813413ee38 {
+		t.Errorf("the hash is %#x, and the error %v", g.Hash(), err)
+	}
+}
+
+func TestAScriptNamesTheComponentsAndEvents(t *testing.T) {
+	result, err := script.PlayFile("testdata/sources.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := result.Game.World()
+	river, _ := w.Named("river")
+	want := []sound.Play{
+		{File: "vbr.mp3", Loop: true, Scene: "cave", Volume: optional.Of(1), Group: "ambience", Entity: river, Range: optional.Of(300)},
+		{File: "short.ogg", Volume: optional.Of(1), Pitch: optional.Of(0.5), Pan: -1, Entity: river, At: optional.XY(0, 0), MaxCopies: 2},
+	}
+	if got := sound.MixerOf(w).Playing(); !slices.Equal(got, want) {
+		t.Errorf("playing %+v, want %+v", got, want)
+	}
+}
