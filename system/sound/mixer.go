@@ -65,8 +65,9 @@ func (m *Mixer) tick(frames int) error {
 	if (m.used || m.faded) && m.stream.Load() == nil {
 		m.voices.skip(frames)
 	}
-	if failure := m.voices.failure.Swap(nil); failure != nil {
-		return m.clips.silence(failure.file, failure.err)
+	if m.voices.failure.Load() == nil { // cheaper than a swap on every tick
+		return nil
 	}
-	return nil
+	failure := m.voices.failure.Swap(nil)
+	return m.clips.silence(failure.file, failure.err)
 }
