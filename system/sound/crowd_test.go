@@ -148,7 +148,7 @@ func TestASteadyTickAndMixAllocateNothing(t *testing.T) {
 				}
 			}
 		}
-		if n := testing.AllocsPerRun(1, frames); n != 0 || g.Err() != nil {
+		if n := testing.AllocsPerRun(10, frames); n != 0 || g.Err() != nil {
 			t.Errorf("with a device: %v; %v allocations, and the error %v", device, n, g.Err())
 		}
 	}

@@ -225,3 +225,19 @@ func TestAGameThatToleratesBadAssetsPlaysSilenceAndIsToldOnce(t *testing.T) {
 		t.Errorf("Load gave %v", err)
 	}
 }
+
+func TestASourceIsHeardFromItsRestoredPlaceAtOnce(t *testing.T) {
+	g := newSoundGame(t, nil)
+	g.spawn("play", sound.Listener{})
+	cart := g.spawn("play", at(0, 50))
+	g.spawn("play", at(0, 25), entity.ChildOf(cart), sound.Source{File: "dc", Range: optional.Of(100)})
+	snapshot, err := g.Snapshot()
+	hash := g.Hash()
+	g.must(err, g.World().Insert(cart, at(0, -25)), g.Step(1))
+	g.wantLevels(0.25, 0.25)
+	g.must(g.Restore(snapshot))
+	g.wantLevels(0.0625, 0.0625)
+	if g.Hash() != hash {
+		t.Error("reading the restored sources changed the hash")
+	}
+}
