@@ -86,7 +86,7 @@ func TestErrorsInDrawingScripts(t *testing.T) {
 		`display: {clear: "#12345"}`:                               "want a colour",
 		"display: {clear: [1, 2, 300]}":                            "want a colour",
 		"display:\n  clear: #123456":                               "in quotes",
-		"entities: [{name: a, components: {Text: {align: mid}}}]":  "want left, center or right",
+		"entities: [{name: a, components: {Text: {align: mid}}}]":  "want left, center, right, start or end",
 		"steps: [expect: {pixel: [640, 0], color: [0, 0, 0]}]":     "not on the screen of 640 by 360",
 		"steps: [expect: {pixel: [0, 0], color: [0, 0, 255]}]":     `pixel [0, 0]: expected "#0000ff", actual "#00000000"`,
 		"steps:" + strings.Repeat("\n- screenshot: a.png", 10_001): "limit of 10000 pictures",

@@ -1,105 +1,107 @@
 package asset
 
 import (
-	"cmp"
 	"fmt"
 
-	"golang.org/x/image/font"
+	"github.com/go-text/typesetting/font"
+	"github.com/go-text/typesetting/font/opentype/tables"
+	"github.com/go-text/typesetting/harfbuzz"
 	"golang.org/x/image/font/gofont/goregular"
-	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 
 	"github.com/diorama/diorama/internal/asset/assetfs"
 )
 
-// maxMemoised bounds a font's memoised letters, and its kerning pairs. A full map is emptied.
-const maxMemoised = 1 << 16
+// GlyphID is the index of a glyph in a font. Glyph 0 is .notdef, often a box, which stands for the characters that the font lacks.
+type GlyphID uint16
 
-// Font is a TrueType or OpenType font. Its metrics are in ems: multiples of the text's size.
-type Font struct {
+// Metrics are the vertical measures of a line of text, in ems: multiples of the text's size.
+type Metrics struct {
 	Ascent, Descent float32 // above and below the baseline
 	LineHeight      float32 // from one baseline to the next
-
-	name     string
-	number   uint64 // differs among a library's fonts, for hashing
-	outlines *sfnt.Font
-	buffer   sfnt.Buffer
-	em       fixed.Int26_6 // the size at which sfnt gives metrics in the font's own units, unrounded
-	letters  map[rune]Letter
-	kerning  map[[2]sfnt.GlyphIndex]float32
 }
 
-// Letter is a character in a font. One that the font lacks has the font's .notdef glyph, often a box.
-type Letter struct {
-	Index   sfnt.GlyphIndex
-	Advance float32
+// Font is a TrueType or OpenType font. Of a variable font it is one instance, which has a value for each axis.
+type Font struct {
+	Metrics
+
+	file   *fontFile
+	coords []tables.Coord // the normalised value of each axis; nil for the default instance
+	number uint64         // differs among a library's fonts, for hashing
+}
+
+// fontFile is what the instances of a font share.
+type fontFile struct {
+	name     string
+	disabled error // see Font.Disable
+
+	face    *font.Face
+	current *Font // the instance whose coords the face has
+
+	shaper  *harfbuzz.Font
+	buffers map[featureVariations]*harfbuzz.Buffer
+
+	axes      []tables.VariationAxisRecord // none unless the font is variable
+	instances map[string]*Font             // by their coords
 }
 
 // Font returns the font in a file, the first if it is a collection, or for "" the built-in one.
 func (l *Library) Font(name string) (*Font, error) {
-	return loadOnce(l.fonts, name, func(file string) (*Font, error) {
-		f := &Font{name: file, number: uint64(len(l.fonts)), letters: map[rune]Letter{}, kerning: map[[2]sfnt.GlyphIndex]float32{}}
-		data, err := goregular.TTF, error(nil)
-		if file != "" {
-			data, err = assetfs.ReadFile(l.files, file)
-		}
-		if err == nil {
-			err = f.parse(data)
-		}
-		if err != nil {
-			return nil, f.wrapError(err)
-		}
-		return f, nil
-	})
+	f, err := loadOnce(l.fonts, name, l.loadFont)
+	if err == nil && f.file.disabled != nil {
+		return nil, f.file.disabled
+	}
+	return f, err
 }
 
-func (f *Font) wrapError(err error) error { return fmt.Errorf("font %q: %w", f.name, err) }
-
-func (f *Font) parse(data []byte) error {
-	collection, err := sfnt.ParseCollection(data)
+func (l *Library) loadFont(name string) (*Font, error) {
+	file := &fontFile{name: name, buffers: map[featureVariations]*harfbuzz.Buffer{}, instances: map[string]*Font{}}
+	data := goregular.TTF
+	if name != "" {
+		var err error
+		if data, err = assetfs.ReadFile(l.files, name); err != nil {
+			return nil, file.wrapError(err)
+		}
+	}
+	metrics, err := file.parse(data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if f.outlines, err = collection.Font(0); err != nil {
-		return err
-	}
-	f.em = fixed.Int26_6(f.outlines.UnitsPerEm())
-	m, err := f.outlines.Metrics(&f.buffer, f.em, font.HintingNone)
-	f.Ascent, f.Descent, f.LineHeight = f.ems(m.Ascent), f.ems(m.Descent), f.ems(m.Height)
-	return err
+	return l.newFont(file, metrics, nil), nil
 }
 
-func (f *Font) ems(units fixed.Int26_6) float32 { return float32(units) / float32(f.em) }
-
-// Letter looks a character up.
-func (f *Font) Letter(r rune) (Letter, error) {
-	letter, known := f.letters[r]
-	if known {
-		return letter, nil
-	}
-	index, indexErr := f.outlines.GlyphIndex(&f.buffer, r)
-	advance, advanceErr := f.outlines.GlyphAdvance(&f.buffer, index, f.em, font.HintingNone)
-	if err := cmp.Or(indexErr, advanceErr); err != nil {
-		return letter, f.wrapError(err)
-	}
-	return memoise(f.letters, r, Letter{index, f.ems(advance)}), nil
+func (l *Library) newFont(file *fontFile, metrics Metrics, coords []tables.Coord) *Font {
+	l.fontCount++
+	return &Font{Metrics: metrics, file: file, coords: coords, number: l.fontCount}
 }
 
-// Kern returns what to add between two letters. It is 0 where the font's tables give no usable answer.
-func (f *Font) Kern(left, right Letter) float32 {
-	pair := [2]sfnt.GlyphIndex{left.Index, right.Index}
-	if kern, known := f.kerning[pair]; known {
-		return kern
-	}
-	kern, _ := f.outlines.Kern(&f.buffer, left.Index, right.Index, f.em, font.HintingNone)
-	return memoise(f.kerning, pair, f.ems(kern))
+// Disable makes [Library.Font] return err for the font's file from now on. It is for damage that shows only after loading.
+func (f *Font) Disable(err error) { f.file.disabled = err }
+
+// Glyph returns the glyph that the font's character map has for a character, or 0 if it has none.
+func (f *Font) Glyph(r rune) (id GlyphID, err error) {
+	defer f.file.recoverDamage(&err)
+	glyph, _ := f.file.face.NominalGlyph(r)
+	return GlyphID(glyph), nil
 }
 
-// memoise stores a value, and returns it.
-func memoise[K comparable, V any](memo map[K]V, key K, value V) V {
-	if len(memo) == maxMemoised {
-		clear(memo)
+// face returns the file's face, set to this instance.
+func (f *Font) face() *font.Face {
+	if f.file.current != f {
+		f.file.current = f
+		f.file.face.SetCoords(f.coords)
 	}
-	memo[key] = value
-	return value
+	return f.file.face
+}
+
+func (f *fontFile) ems(units float32) float32 { return units / float32(f.face.Upem()) }
+
+func (f *fontFile) wrapError(err error) error { return fmt.Errorf("font %q: %w", f.name, err) }
+
+// recoverDamage is deferred around calls of package typesetting, which trusts some of a font's
+// indexes and offsets, and panics if they are out of range. It turns the panic into an error.
+func (f *fontFile) recoverDamage(err *error) {
+	if cause := recover(); cause != nil {
+		clear(f.buffers) // one may have been left in the middle of shaping
+		*err = f.wrapError(fmt.Errorf("it is damaged: %v", cause))
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"image"
 
-	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 
 	"github.com/diorama/diorama/internal/asset/assetfs"
@@ -20,14 +19,17 @@ const (
 	glyphOverhead = 128
 
 	glyphPageSide = 1024
-	maxGlyphEms   = 8  // a glyph wider or taller than this comes from a corrupt font
 	curveSteps    = 16 // the lines to which each curve is flattened
+
+	// A glyph past these limits comes from a damaged font. The widest real ones, such as U+FDFD, are about 10 ems.
+	maxGlyphEms       = 16
+	maxGlyphSquareEms = 64
 )
 
-// Glyph is a letter's picture: white, with the coverage as its alpha. A blank one has no page.
+// Glyph is a glyph's picture: white, with the coverage as its alpha. A blank one has no page.
 type Glyph struct {
 	Picture
-	Offset image.Point // of the top left corner from the letter's origin on the baseline, with Y down
+	Offset image.Point // of the top left corner from the glyph's origin on the baseline, with Y down
 }
 
 type glyphKey struct {
@@ -62,17 +64,17 @@ func (l *Library) NextFrame() {
 	}
 }
 
-// Glyph returns a letter at a size of up to [MaxGlyphSize], moved right by a fraction of a pixel.
+// Glyph returns a glyph's picture at a size of up to [MaxGlyphSize], moved right by a fraction of a pixel.
 // The result is good until the next call of NextFrame, and must not be changed.
-func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (*Glyph, error) {
-	key := glyphKey{f, uint64(letter.Index)<<48 | uint64(size)<<24 | uint64(shift)}
+func (l *Library) Glyph(f *Font, id GlyphID, size, shift fixed.Int26_6) (*Glyph, error) {
+	key := glyphKey{f, uint64(id)<<48 | uint64(size)<<24 | uint64(shift)}
 	if l.recentGlyphs == nil {
 		l.recentGlyphs = new([1 << recentGlyphBits]*cacheEntry[glyphKey, Glyph])
 	}
 	recent := &l.recentGlyphs[key.recentIndex()]
 	if *recent == nil || (*recent).key != key {
 		if l.glyphs.byKey[key] == nil {
-			glyph, err := l.newGlyph(f, letter, size, shift)
+			glyph, err := l.newGlyph(f, id, size, shift)
 			if err != nil {
 				return nil, err
 			}
@@ -84,16 +86,17 @@ func (l *Library) Glyph(f *Font, letter Letter, size, shift fixed.Int26_6) (*Gly
 }
 
 // newGlyph rasterises and packs a glyph.
-func (l *Library) newGlyph(f *Font, letter Letter, size, shift fixed.Int26_6) (Glyph, error) {
-	outline, err := f.outlines.LoadGlyph(&f.buffer, letter.Index, size, nil)
+func (l *Library) newGlyph(f *Font, id GlyphID, size, shift fixed.Int26_6) (Glyph, error) {
+	outline, err := f.outline(id, size)
 	if err != nil {
-		return Glyph{}, f.wrapError(err)
+		return Glyph{}, err
 	}
-	exact := outline.Bounds()
+	exact := boundsOf(outline)
 	// A transparent pixel on each side lets a filter fade the glyph's edge.
 	box := image.Rect((exact.Min.X + shift).Floor(), exact.Min.Y.Floor(), (exact.Max.X + shift).Ceil(), exact.Max.Y.Ceil()).Inset(-1)
-	if max(box.Dx(), box.Dy()) > maxGlyphEms*(size.Ceil()+1) {
-		return Glyph{}, f.wrapError(fmt.Errorf("glyph %d is %w: the limit is %d ems", letter.Index, assetfs.ErrTooLarge, maxGlyphEms))
+	if em := size.Ceil() + 1; max(box.Dx(), box.Dy()) > maxGlyphEms*em || box.Dx()*box.Dy() > maxGlyphSquareEms*em*em {
+		return Glyph{}, f.file.wrapError(fmt.Errorf("glyph %d is %w: the limits are %d ems a side and %d square ems",
+			id, assetfs.ErrTooLarge, maxGlyphEms, maxGlyphSquareEms))
 	}
 	glyph := Glyph{Offset: box.Min}
 	if !exact.Empty() {
@@ -104,20 +107,19 @@ func (l *Library) newGlyph(f *Font, letter Letter, size, shift fixed.Int26_6) (G
 
 // rasterise fills an outline. Curves are flattened to lines here, in integers, because
 // the rasterizer's own arithmetic for them rounds differently from one processor to the next.
-func (l *Library) rasterise(outline sfnt.Segments, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
+func (l *Library) rasterise(outline []segment, box image.Rectangle, shift fixed.Int26_6) *image.RGBA {
 	l.raster.Reset(box.Dx(), box.Dy())
 	origin := fixed.P(box.Min.X, box.Min.Y).Sub(fixed.Point26_6{X: shift})
 	var curve [4]fixed.Point26_6 // the current point, and then the control points of a segment
 	for _, s := range outline {
-		degree := [...]int{sfnt.SegmentOpMoveTo: 1, sfnt.SegmentOpLineTo: 1, sfnt.SegmentOpQuadTo: 2, sfnt.SegmentOpCubeTo: 3}[s.Op]
-		for i, p := range s.Args[:degree] {
+		for i, p := range s.points[:s.degree] {
 			curve[i+1] = p.Sub(origin)
 		}
-		for step := 1; degree > 1 && step < curveSteps; step++ {
-			l.raster.LineTo(bezierPoint(curve[:degree+1], step))
+		for step := 1; s.degree > 1 && step < curveSteps; step++ {
+			l.raster.LineTo(bezierPoint(curve[:s.degree+1], step))
 		}
-		curve[0] = curve[degree]
-		if x, y := bezierPoint(curve[:1], 0); s.Op == sfnt.SegmentOpMoveTo {
+		curve[0] = curve[s.degree]
+		if x, y := bezierPoint(curve[:1], 0); s.startsContour {
 			l.raster.MoveTo(x, y)
 		} else {
 			l.raster.LineTo(x, y)

@@ -21,7 +21,7 @@ type glyphUser struct {
 // draw returns a W at the nth size from the largest down. Each takes about 400 KB.
 func (u *glyphUser) draw(n int, shift fixed.Int26_6) asset.Glyph {
 	f := must.Get(u.Font(""))
-	g := must.Get(u.Glyph(f, must.Get(f.Letter('W')), fixed.I(asset.MaxGlyphSize)-fixed.Int26_6(n), shift))
+	g := must.Get(u.Glyph(f, must.Get(f.Glyph('W')), fixed.I(asset.MaxGlyphSize)-fixed.Int26_6(n), shift))
 	if !slices.Contains(u.pages, g.Page) {
 		u.pages = append(u.pages, g.Page)
 	}

@@ -3,6 +3,7 @@
 //
 //   - [Library] is the entry point. It returns a [Picture], which is a rectangle of an atlas [Page].
 //   - An image's picture never moves, and lasts as long as the library.
+//   - A [Font] shapes a run of text into glyphs. Parsing and shaping are done by github.com/go-text/typesetting.
 //   - A [Glyph] is rasterised from a [Font] on demand, onto pages that hold only glyphs. Those
 //     pages are compacted between frames, so a glyph's picture lasts only until [Library.NextFrame].
 //   - [FrameCache] decides which glyphs to keep. The renderer uses one for text layouts too.
@@ -34,10 +35,12 @@ type Library struct {
 	fonts  map[string]loaded[*Font]
 	white  Picture
 
+	fontCount uint64 // of the fonts made so far, instances of variable fonts included
+
 	glyphs     FrameCache[glyphKey, Glyph] // those that recent frames used
 	glyphAtlas atlas                       // apart from the images, so that its pages can be freed
 	raster     vector.Rasterizer
-	// recentGlyphs is a direct-mapped cache in front of the map in glyphs, which is slow to search for every letter
+	// recentGlyphs is a direct-mapped cache in front of the map in glyphs, which is slow to search for every glyph
 	// of every frame. It is nil until a glyph is asked for, and again after an eviction.
 	recentGlyphs *[1 << recentGlyphBits]*cacheEntry[glyphKey, Glyph]
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/diorama/diorama/system/render/internal/text"
 )
 
-// Text draws a text with its Anchor at a point, in the pen's units. An invalid text, or a font that cannot be loaded, goes to [Pen.Fail].
+// Text draws a text with its Anchor at a point, in the pen's units. An invalid text goes to [Pen.Fail],
+// and so does a missing or damaged font unless the display has an OnAssetError.
 func (p *Pen) Text(at mgl32.Vec2, t Text) {
 	layout, err := p.display.layout(&t)
 	if err != nil {
@@ -15,8 +16,12 @@ func (p *Pen) Text(at mgl32.Vec2, t Text) {
 		return
 	}
 	drawer := text.Drawer{Library: p.display.imageCache().Library, Out: p.out, Filter: p.Filter, ToScreen: p.Transform, Scale: p.Scale()}
-	p.Fail(drawer.Draw(&text.Block{
+	err = drawer.Draw(&text.Block{
 		Layout: layout, Position: geom.FromVec2(at), Box: geom.FromRect(t.box(layout)),
-		Em: t.size(), Leading: t.leading(layout), Align: uint8(t.Align), Color: geom.Premultiply(t.Color.NRGBA(), p.Opacity),
-	}))
+		Em: t.size(), Leading: t.leading(layout), Align: alignments[t.Align],
+		Color: t.Color, Spans: t.Spans, Opacity: p.Opacity,
+	})
+	if err != nil && !p.display.layouts.Recover(p.display.fonts(), err) {
+		p.Fail(err)
+	}
 }

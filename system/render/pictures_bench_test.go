@@ -57,6 +57,16 @@ func BenchmarkText(b *testing.B) {
 	listAndPixels(b, "still", page(20, nil))
 	listAndPixels(b, "middle-of-2000-lines", page(2000, nil))
 	listAndPixels(b, "rewritten", page(20, func(t *render.Text, frame int) { t.Value = strings.Repeat(line+"\n", 20) + strconv.Itoa(frame) }))
+	listAndPixels(b, "rewritten-and-wrapped", page(0, func(t *render.Text, frame int) {
+		t.Value, t.Wrap = strings.Repeat(line+" ", 20)+strconv.Itoa(frame), optional.Of(560)
+	}))
+	listAndPixels(b, "score", page(0, func(t *render.Text, frame int) { t.Value = "Score: " + strconv.Itoa(100000+frame) }))
+	listAndPixels(b, "1000-labels", func(r *rig) func() {
+		for i := range 1000 {
+			r.add(at(float32(i*37%600-300), float32(i*53%320-160)), render.Text{Value: strconv.Itoa(i)})
+		}
+		return func() {}
+	})
 	listAndPixels(b, "zooming", page(20, func(t *render.Text, frame int) { t.Size = optional.Of(8 + float32(frame%1000)/10) }))
 	b.Run("x-image/pixels", func(b *testing.B) {
 		f, err := opentype.Parse(goregular.TTF)

@@ -183,7 +183,7 @@ func TestABadShapeOrTextIsReported(t *testing.T) {
 	for _, component := range []any{
 		render.Shape{Radius: -1}, render.Shape{Size: optional.XY(nan, 1)}, render.Shape{Radius: 1, Width: nan},
 		render.Shape{Points: []vec{{0, 0}, {nan, 1}, {2, 2}}}, render.Shape{Points: []vec{{0, 0}}, Radius: 1},
-		render.Text{Size: optional.Of(-1)}, render.Text{Wrap: optional.Of(nan)}, render.Text{LineSpacing: optional.Of(-1)}, render.Text{Align: 3},
+		render.Text{Size: optional.Of(-1)}, render.Text{Wrap: optional.Of(nan)}, render.Text{LineSpacing: optional.Of(-1)}, render.Text{Align: render.AlignEnd + 1},
 	} {
 		r := newRig(t)
 		r.add(at(0, 0), component)

@@ -1,9 +1,7 @@
 package render
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -13,8 +11,11 @@ import (
 )
 
 // Text is a component that draws text in the entity's XY plane, as sharp as the screen allows at any zoom.
+// The text is shaped by its font's OpenType rules, and may mix scripts and directions. With its spans, it may have up to 1 MiB.
+//
+// Spans and the fields after it are saved, but do not count in the game's hash.
 type Text struct {
-	// Value is UTF-8, written from left to right. "\n" starts a line.
+	// Value is UTF-8, in the order in which it is read. "\n" starts a paragraph. It is never read as markup.
 	Value string
 	// Font is the path of a TrueType or OpenType file in the display's assets. With none, it is Go Regular.
 	Font string
@@ -31,36 +32,20 @@ type Text struct {
 	Align Align
 	// LineSpacing multiplies the font's own distance between lines. Unset, it is 1.
 	LineSpacing optional.Float
-}
 
-// Align is the side of a text's box to which its lines keep. Files write it as left, center or right.
-type Align uint8
-
-// The alignments.
-const (
-	AlignLeft Align = iota
-	AlignCenter
-	AlignRight
-)
-
-var alignNames = [...]string{"left", "center", "right"}
-
-// UnmarshalText reads an alignment's name.
-func (a *Align) UnmarshalText(name []byte) error {
-	i := slices.Index(alignNames[:], string(name))
-	if i < 0 {
-		return errors.New("want left, center or right")
-	}
-	*a = Align(i)
-	return nil
-}
-
-// MarshalText returns an alignment's name.
-func (a Align) MarshalText() ([]byte, error) {
-	if a > AlignRight {
-		return nil, fmt.Errorf("%d is not an alignment", a)
-	}
-	return []byte(alignNames[a]), nil
+	// Spans follow Value, each in its own colour. They are shaped and wrapped with it as one text,
+	// so a ligature or a syllable that crosses from one span to the next has the colour of the first.
+	Spans SpanList `entity:"unhashed"`
+	// Fallbacks are the fonts for the characters that Font lacks. Each character, with its accents, takes the
+	// first font that has it. All are loaded at once, and those that the text uses can make its lines taller.
+	Fallbacks FontList `entity:"unhashed"`
+	// Variations sets the axes of variable fonts, as in "wght=700, wdth=80", for Font and Fallbacks alike.
+	// A font ignores the axes that it lacks, and clamps a value to its axis's range.
+	Variations string `entity:"unhashed"`
+	// Language is a BCP 47 tag, such as "ja" or "sr". It selects the forms of letters that a font has for that language.
+	Language string `entity:"unhashed"`
+	// Direction is the base direction of each paragraph, which decides the order of its left-to-right and right-to-left parts.
+	Direction TextDirection `entity:"unhashed"`
 }
 
 // Measure returns the box of a text around its entity's position, in the entity's units.
@@ -74,10 +59,21 @@ func (d *Display) Measure(t Text) (Rect, error) {
 }
 
 func (d *Display) layout(t *Text) (*text.Layout, error) {
-	if err := t.Validate(); err != nil {
+	if err := t.validateNumbers(); err != nil { // the cache validates the rest, only when it lays the text out
 		return nil, err
 	}
-	return d.layouts.Layout(d.imageCache().Library, text.Key{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}, d.drawing || d.capture.drawing)
+	return d.layouts.Layout(d.fonts(), t.layoutKey(), d.drawing || d.capture.drawing)
+}
+
+func (d *Display) fonts() text.Fonts {
+	images := d.imageCache()
+	return text.Fonts{Library: images.Library, Tolerate: images.Tolerate}
+}
+
+func (t *Text) layoutKey() text.Key {
+	key := text.Key{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}
+	key.SetOptions(text.Options{Spans: t.Spans, Fallbacks: t.Fallbacks, Variations: t.Variations, Language: t.Language, Direction: directions[t.Direction]})
+	return key
 }
 
 // wrapInEms returns the width at which lines break as package text takes it, for which 0 is no wrapping.
@@ -90,26 +86,37 @@ func (t *Text) wrapInEms() float32 {
 
 // leading returns the distance between baselines in local units.
 func (t *Text) leading(l *text.Layout) float32 {
-	return float32(l.Font.LineHeight * t.LineSpacing.Or(1) * t.size())
+	return float32(l.LineHeight * t.LineSpacing.Or(1) * t.size())
 }
 
 // box returns the rectangle around the text's lines, in local units from the entity's position. A layout's lengths are in ems.
 func (t *Text) box(l *text.Layout) Rect {
 	width := max(t.Wrap.Or(0), float32(l.Width*t.size()))
-	height := float32((l.Font.Ascent+l.Font.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))
+	height := float32((l.Ascent+l.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))
 	corner := mgl32.Vec2{float32(-(0.5 + t.Anchor[0]) * width), float32(-(0.5 + t.Anchor[1]) * height)}
 	return Rect{Min: corner, Max: corner.Add(mgl32.Vec2{width, height})}
 }
 
 func (t *Text) size() float32 { return t.Size.Or(16) }
 
-// Validate returns the [ErrInvalid] with which drawing the text would fail, or nil. It does not look for the font.
+// Validate returns the [ErrInvalid] with which drawing the text would fail, or nil. It does not look for the fonts.
 func (t Text) Validate() error {
+	if err := t.validateNumbers(); err != nil {
+		return err
+	}
+	key := t.layoutKey()
+	return key.Validate()
+}
+
+func (t *Text) validateNumbers() error {
 	if !renderdata.IsLength(t.size()) || !renderdata.IsLength(t.Wrap.Or(0)) || !renderdata.IsLength(t.LineSpacing.Or(1)) {
 		return fmt.Errorf("%w: a Text's Size, Wrap and LineSpacing must be finite, and not negative", ErrInvalid)
 	}
-	if t.Align > AlignRight {
+	if int(t.Align) >= len(alignments) {
 		return fmt.Errorf("%w: a Text's Align cannot be %d", ErrInvalid, t.Align)
+	}
+	if int(t.Direction) >= len(directions) {
+		return fmt.Errorf("%w: a Text's Direction cannot be %d", ErrInvalid, t.Direction)
 	}
 	return nil
 }

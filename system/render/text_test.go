@@ -25,9 +25,7 @@ func (r *rig) measure(t render.Text) vec {
 
 func TestTextIsMeasuredAndBrokenIntoLines(t *testing.T) {
 	r := newRig(t)
-	font, err := fonttest.Kerned()
-	r.ok(err)
-	r.files["mono.ttf"] = &fstest.MapFile{Data: font}
+	r.files["mono.ttf"] = &fstest.MapFile{Data: fonttest.Kerned()}
 	const cell = 10 * fonttest.Advance
 	mono := func(value string, columns float32) render.Text {
 		text := render.Text{Value: value, Font: "mono.ttf", Size: optional.Of(10)}

@@ -1,39 +1,75 @@
-// Package fonttest makes a font for tests.
+// Package fonttest makes and finds fonts for tests.
 package fonttest
 
 import (
+	"bytes"
 	"encoding/binary"
+	"maps"
 	"slices"
 
+	ot "github.com/go-text/typesetting/font/opentype"
 	"golang.org/x/image/font/gofont/gomono"
-	"golang.org/x/image/font/sfnt"
 )
 
-// Advance is the width of every letter of [Kerned], in ems.
+// Advance is the width of every letter of [Mono] and [Kerned], in ems.
 const Advance = 1229.0 / 2048
 
-// Kerned returns a TrueType font of fixed pitch in which V stands a quarter of an em closer after A.
-func Kerned() ([]byte, error) {
-	f, err := sfnt.Parse(gomono.TTF)
+// Glyph returns the index in [Mono] of the glyph for a printable ASCII character.
+func Glyph(r rune) uint16 { return uint16(r - ' ' + 3) }
+
+// Tables has the tables of a font, by tag.
+type Tables map[string][]byte
+
+// Mono returns the tables of Go Mono, for the caller to change.
+func Mono() Tables {
+	loader, err := ot.NewLoader(bytes.NewReader(gomono.TTF))
 	if err != nil {
-		return nil, err
+		panic(err)
 	}
-	a, _ := f.GlyphIndex(nil, 'A')
-	v, _ := f.GlyphIndex(nil, 'V')
-	// One horizontal subtable of format 0, with one pair.
-	kern, err := binary.Append(nil, binary.BigEndian, []int16{0, 1, 0, 20, 1, 1, 6, 0, 0, int16(a), int16(v), -512})
-	data := slices.Clone(gomono.TTF)
-	data = append(data, make([]byte, -len(data)&3)...)
-	// The table takes over the directory entry of the font's hints, and the directory stays sorted.
-	entries := slices.Collect(slices.Chunk(slices.Clone(data[12:][:16*int(data[5])]), 16))
-	for _, e := range entries {
-		if string(e[:4]) == "prep" {
-			copy(e, "kern")
-			binary.BigEndian.PutUint32(e[8:], uint32(len(data)))
-			binary.BigEndian.PutUint32(e[12:], uint32(len(kern)))
+	tables := Tables{}
+	for _, tag := range loader.Tables() {
+		if tables[tag.String()], err = loader.RawTable(tag); err != nil {
+			panic(err)
 		}
 	}
-	slices.SortFunc(entries, slices.Compare)
-	copy(data[12:], slices.Concat(entries...))
-	return append(data, kern...), err
+	return tables
+}
+
+// File returns a font file that has the tables, with no padding between them.
+func (t Tables) File() []byte {
+	var list []ot.Table
+	for _, tag := range slices.Sorted(maps.Keys(t)) {
+		list = append(list, ot.Table{Tag: ot.MustNewTag(tag), Content: t[tag]})
+	}
+	return ot.WriteTTF(list)
+}
+
+// Outline returns the part of the glyf table that describes the glyph of a printable ASCII character.
+func (t Tables) Outline(r rune) []byte {
+	offsets := t["loca"][4*Glyph(r):]
+	return t["glyf"][binary.BigEndian.Uint32(offsets):binary.BigEndian.Uint32(offsets[4:])]
+}
+
+// Words returns 16-bit numbers as a font stores them.
+func Words(words ...int) (data []byte) {
+	for _, w := range words {
+		data = binary.BigEndian.AppendUint16(data, uint16(w))
+	}
+	return data
+}
+
+// Kerned returns a TrueType font of fixed pitch in which V stands a quarter of an em closer after A.
+func Kerned() []byte {
+	t := Mono()
+	// One horizontal subtable of format 0, with one pair.
+	t["kern"] = Words(0, 1, 0, 20, 1, 1, 6, 0, 0, int(Glyph('A')), int(Glyph('V')), -512)
+	return t.File()
+}
+
+// WithHugeGlyph returns a font that loads, and whose A is a triangle too large to draw.
+func WithHugeGlyph() []byte {
+	t := Mono()
+	// One contour and its bounds; the contour's last point; no instructions; three points on the curve; their steps in X and in Y.
+	copy(t.Outline('A'), slices.Concat(Words(1, 0, 0, 30000, 30000, 2, 0), []byte{1, 1, 1}, Words(0, 30000, 0, 0, 0, 30000)))
+	return t.File()
 }

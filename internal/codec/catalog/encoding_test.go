@@ -81,6 +81,8 @@ func (f randomValues) opaque(zero any) any {
 		return render.RGBA(uint8(f.IntN(3)), 0, uint8(f.IntN(2)*255), uint8(f.IntN(2)*200))
 	case render.Region:
 		return render.Crop(f.Int32N(2), f.Int32N(2), f.Int32N(2), f.Int32N(2))
+	case render.SpanList:
+		return render.Spans([]render.Span{{Value: "é", Color: render.RGB(1, 2, 3)}, {}}[:f.IntN(3)]...)
 	case optional.Int:
 		return optional.OfInt(f.IntN(3))
 	case optional.Bits:

@@ -36,6 +36,8 @@ func init() {
 	addConversion(optional.OfBits, func(b optional.Bits) uint32 { return b.Or(0) })
 	addConversion(func(v mgl32.Vec2) optional.Vec2 { return optional.XY(v.Elem()) }, func(v optional.Vec2) mgl32.Vec2 { return v.Or(mgl32.Vec2{}) })
 	addConversion(func(r region) renderdata.Region { return renderdata.Crop(r.X, r.Y, r.Width, r.Height) }, regionOf)
+	addConversion(func(paths []string) renderdata.FontList { return renderdata.Fonts(paths...) }, renderdata.FontList.Paths)
+	addConversion(func(spans []renderdata.Span) renderdata.SpanList { return renderdata.Spans(spans...) }, renderdata.SpanList.All)
 	addConversion(func(v mgl32.Vec2) transform.Scale2d { return transform.Scaled(v.Elem()) }, transform.Scale2d.Vec2)
 	addConversion(func(v mgl32.Vec3) transform.Scale3d { return transform.Scaled3d(v.Elem()) }, transform.Scale3d.Vec3)
 	addConversion(func(h heading) transform.Rotation2d { return transform.Degrees(float32(h)) }, headingOf)
@@ -179,7 +181,7 @@ func equalForms(want, got any, tolerance float64) bool {
 		got := got.(mgl32.Vec3)
 		return AllNear(want[:], got[:], tolerance)
 	}
-	return want == got
+	return reflect.DeepEqual(want, got)
 }
 
 // AllNear reports whether two lists have the same length, and numbers that differ by no more than the tolerance.

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// Overhang is how far, in ems, a glyph may reach beyond the box of its letter without being culled.
+	// Overhang is how far, in ems, a glyph may reach beyond its advance, or above or below its line, without being culled.
 	Overhang = 1
 	// subpixels is the number of horizontal positions within a pixel for which a glyph of upright text is rasterised.
 	subpixels = 4
@@ -28,8 +28,30 @@ type Block struct {
 	Box      spatial.Rect32 // around the lines, measured from Position
 	Em       float32        // the font's size
 	Leading  float32        // from one baseline to the next
-	Align    uint8          // 0, 1 or 2 for left, centre or right
-	Color    color.RGBA
+	Align    Align
+
+	Color   renderdata.Color    // of the glyphs whose span has none
+	Spans   renderdata.SpanList // the layout's, with their colours
+	Opacity float32
+}
+
+// Align is the fraction of a box's spare width that lies to the left of a line, for each base direction of its paragraph.
+type Align struct{ LeftToRight, RightToLeft float32 }
+
+func (a Align) of(line Line) float32 {
+	if line.RightToLeft {
+		return a.RightToLeft
+	}
+	return a.LeftToRight
+}
+
+// colorOf returns the premultiplied colour of a span's glyphs.
+func (b *Block) colorOf(span int32) color.RGBA {
+	c := renderdata.SpanColor(b.Spans, int(span))
+	if !c.IsSet() {
+		c = b.Color
+	}
+	return geom.Premultiply(c.NRGBA(), b.Opacity)
 }
 
 // Drawer draws blocks of text. The caller sets the exported fields.
@@ -44,17 +66,20 @@ type Drawer struct {
 	upright       bool              // the text is not rotated, mirrored, stretched or huge
 	texelToScreen renderdata.Affine // from the pixels of a glyph's picture, without translation
 	glyphSize     fixed.Int26_6     // pixels to the em in a glyph's picture, in 64ths of a pixel
-	cullBox       spatial.Rect32    // a letter whose origin is outside this part of the screen is skipped
+	cullBox       spatial.Rect32    // a glyph whose origin is outside this part of the screen is skipped
+	span          int32             // of the latest glyph
+	color         color.RGBA        // of that span
 }
 
-// Draw adds a quad for each visible letter, and stops at a glyph that cannot be rasterised. The glyphs of upright
+// Draw adds a quad for each visible glyph, and stops at one that cannot be rasterised. The glyphs of upright
 // text are copied pixel for pixel, from baselines on whole pixels. For any other text it changes Filter to Linear.
 func (d *Drawer) Draw(b *Block) error {
 	emPixels := float32(b.Em * d.Scale)
-	if !(emPixels >= 0.5) || b.Color.A == 0 { // too small to see, NaN or transparent
+	if !(emPixels >= 0.5) { // too small to see, or NaN
 		return nil
 	}
-	d.glyphSize, d.cullBox = quantiseSize(emPixels), d.Out.Clip.Grow((1+Overhang)*emPixels)
+	d.glyphSize, d.cullBox = quantiseSize(emPixels), d.Out.Clip.Grow((max(b.Layout.MaxAdvance, 1)+Overhang)*emPixels)
+	d.span, d.color = noSpan, b.colorOf(noSpan)
 	m := &d.ToScreen
 	d.upright = m.AY == 0 && m.BX == 0 && m.AX > 0 && geom.Abs(m.AX+m.BY) <= m.AX/1024 && emPixels <= asset.MaxGlyphSize
 	d.texelToScreen = renderdata.Affine{AX: 1, BY: 1}
@@ -64,8 +89,8 @@ func (d *Drawer) Draw(b *Block) error {
 	for i, line := range b.Layout.Lines {
 		width := float32(line.Width * b.Em)
 		start := b.Position.Add(spatial.Vec32{
-			X: b.Box.Min.X + float32((b.Box.Size().X-width)*float32(b.Align)/2),
-			Y: b.Box.Max.Y - float32(b.Layout.Font.Ascent*b.Em) - float32(float32(i)*b.Leading),
+			X: b.Box.Min.X + float32((b.Box.Size().X-width)*b.Align.of(line)),
+			Y: b.Box.Max.Y - float32(b.Layout.Ascent*b.Em) - float32(float32(i)*b.Leading),
 		})
 		if baseline := (spatial.Rect32{Min: start, Max: start.Add(spatial.Vec32{X: width})}); geom.TransformRect(m, baseline).Overlaps(d.cullBox) {
 			if err := d.drawLine(b, line, geom.TransformPoint(m, start)); err != nil {
@@ -76,27 +101,32 @@ func (d *Drawer) Draw(b *Block) error {
 	return nil
 }
 
-// drawLine adds the letters of one line, whose baseline begins at a point of the screen.
+// drawLine adds the glyphs of one line, whose baseline begins at a point of the screen.
 func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 	if d.upright {
 		start = spatial.Vec32{X: roundHalfUp(start.X), Y: roundHalfUp(start.Y)}
 	}
-	letters, m := b.Layout.Letters[line.From:line.To], &d.texelToScreen
+	glyphs, m := b.Layout.Glyphs[line.From:line.To], &d.texelToScreen
 	out := displaylist.NewQuadWriter(d.Out, d.Filter)
-	for _, letter := range letters {
-		origin, subpixel := start.Add(geom.TransformVector(&d.ToScreen, spatial.Vec32{X: letter.X * b.Em})), float32(0)
-		if !d.cullBox.ContainsPoint(origin) {
+	for i := range glyphs {
+		glyph := &glyphs[i]
+		if glyph.Span != d.span {
+			d.span, d.color = glyph.Span, b.colorOf(glyph.Span)
+		}
+		origin, subpixel := start.Add(geom.TransformVector(&d.ToScreen, spatial.Vec32{X: glyph.X * b.Em, Y: glyph.Y * b.Em})), float32(0)
+		if d.color.A == 0 || !d.cullBox.ContainsPoint(origin) {
 			continue
 		}
 		if d.upright {
 			x := float32(roundHalfUp(origin.X*subpixels) / subpixels)
 			origin.X = float32(math.Floor(float64(x)))
 			subpixel = x - origin.X
+			origin.Y = roundHalfUp(origin.Y)
 		}
-		g, err := d.Library.Glyph(b.Layout.Font, letter.Letter, d.glyphSize, fixed.Int26_6(subpixel*64))
+		g, err := d.Library.Glyph(glyph.Font, glyph.ID, d.glyphSize, fixed.Int26_6(subpixel*64))
 		if err != nil {
 			out.Flush()
-			return err
+			return fontDamage{err, glyph.Font}
 		}
 		if g.Page == nil { // it is blank
 			continue
@@ -108,7 +138,7 @@ func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 		q.AX, q.AY = renderdata.ApplyLinear(m, float32(r.Dx()), 0)
 		q.BX, q.BY = renderdata.ApplyLinear(m, 0, float32(r.Dy()))
 		q.U0, q.V0, q.U1, q.V1 = uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)
-		q.Color = b.Color
+		q.Color = d.color
 	}
 	out.Flush()
 	return nil

@@ -1,115 +1,126 @@
-// Package text lays text out and draws it.
-//
-//   - A [Layout] is a string broken into lines of letters. It is measured in ems, so one layout serves every size and zoom.
-//   - A [Cache] keeps the layouts of the strings that recent frames used.
-//   - A [Drawer] turns a layout into a quad for each letter, from glyphs that are rasterised at their size on the screen.
-//
-// Text runs from left to right, with kerning and no other shaping.
 package text
 
 import (
-	"cmp"
-	"math"
-	"strings"
+	"slices"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/go-text/typesetting/language"
 
 	"github.com/diorama/diorama/internal/asset"
 )
 
-// tabSpaces is the distance between tab stops, in spaces.
-const tabSpaces = 4
-
-// Layout is a text broken into lines. Its lengths are in ems. White space has no Letters.
+// Layout is a text shaped and broken into lines. Its lengths are in ems. Spaces and tabs have no Glyphs.
 type Layout struct {
-	Font    *asset.Font
-	Letters []Letter
-	Lines   []Line
-	Width   float32 // of the longest line
+	asset.Metrics // the greatest of the text's own font and the fallbacks that it uses
+
+	Glyphs     []Glyph
+	Lines      []Line
+	Width      float32 // of the longest line
+	MaxAdvance float32 // of the widest glyph
 }
 
-// Letter is a letter with its position.
-type Letter struct {
-	asset.Letter
-	X float32 // from the start of its line
+// Glyph is a glyph with its position.
+type Glyph struct {
+	Font *asset.Font
+	X, Y float32 // from the left end of its line's baseline, with Y up
+	Span int32   // the index of the span that has its first character, or noSpan
+	ID   asset.GlyphID
 }
 
-// Line is a range of [Layout.Letters].
+// noSpan marks the part of a text that comes before its spans.
+const noSpan = -1
+
+// Line is a range of [Layout.Glyphs], which run from left to right.
 type Line struct {
-	From, To int32
-	Width    float32
+	From, To    int32
+	Width       float32
+	RightToLeft bool // the base direction of its paragraph
 }
 
-// newLayout lays a text out in lines no wider than wrap, unless that is 0.
-func newLayout(font *asset.Font, text string, wrap float32) (*Layout, error) {
-	l := &Layout{Font: font, Letters: make([]Letter, 0, len(text))}
-	for paragraph := range strings.SplitSeq(norm.NFC.String(text), "\n") {
-		// Even an empty paragraph takes one line.
-		for rest, first := []rune(paragraph), true; first || len(rest) > 0; first = false {
-			line, used, err := l.fillLine(rest, wrap)
-			if err != nil {
-				return nil, err
-			}
-			l.Letters, rest = l.Letters[:line.To], rest[used:]
-			l.Lines, l.Width = append(l.Lines, line), max(l.Width, line.Width)
-		}
-	}
-	return l, nil
+// paragraph is the text between two mandatory line breaks.
+type paragraph struct {
+	text  []rune
+	spans []int32 // for each character, its Glyph.Span
+
+	// The itemizer sets these.
+	runs        []run
+	rightToLeft bool
 }
 
-// fillLine lays out as much of a text as fits on one line, and at least one letter, and returns how many characters it used.
-// Spaces at the end take no room. It may append letters past line.To, which the caller removes.
-func (l *Layout) fillLine(text []rune, wrap float32) (line Line, used int, err error) {
-	line.From, line.To = int32(len(l.Letters)), int32(len(l.Letters))
-	var (
-		x        float32
-		previous asset.Letter
-		last     rune // the character of previous; 0 at the start
-		atBreak  Line // the line as it was at the latest break opportunity
-	)
-	limit := wrap * (1 + 1e-5) // a text fits its own measured width, whatever the rounding
-	for i, r := range text {
-		char := r
-		if r == '\t' {
-			char = ' '
-		}
-		letter, err := l.Font.Letter(char)
+// builder makes layouts. It reuses its memory from one to the next.
+type builder struct {
+	fonts     []*asset.Font // the text's own, and then its fallbacks
+	paragraph paragraph
+	itemizer  itemizer
+	line      lineShaper
+	wrapper   wrapper
+
+	layout Layout  // in progress
+	wrap   float32 // see Key.Wrap
+}
+
+func (b *builder) build(fonts Fonts, key *Key, r *request) (*Layout, error) {
+	b.fonts = b.fonts[:0]
+	for _, path := range append([]string{key.Font}, r.Fallbacks.Paths()...) {
+		font, err := fonts.load(path, r.variations)
 		if err != nil {
-			return line, 0, err
+			return nil, err
 		}
-		if char >= 0x7f && unicode.In(r, unicode.Cc, unicode.Cf) || char < ' ' || letter.Index == 0 && unicode.Is(unicode.Mn, r) {
-			continue // a control or format character, or a combining mark that the font lacks
-		}
-		if last != 0 {
-			x += l.Font.Kern(previous, letter)
-		}
-		if stop := float32(tabSpaces * letter.Advance); r == '\t' && stop > 0 {
-			// Go to the next tab stop. The 1e-3 counts an x that rounding left just short of a stop as on it.
-			x = float32(float32(math.Floor(float64(x/stop)+1e-3)+1) * stop)
-		} else if char == ' ' {
-			x += letter.Advance
-		} else {
-			if line.To > line.From && wrap > 0 {
-				if breaksBetween(last, r) {
-					atBreak, used = line, i
-				}
-				if x+letter.Advance > limit && letter.Advance > 0 {
-					// End the line at the latest break opportunity or, if there was none, in the middle of the word.
-					return cmp.Or(atBreak, line), cmp.Or(used, i), nil
-				}
-			}
-			l.Letters = append(l.Letters, Letter{letter, x})
-			x += letter.Advance
-			line.To, line.Width = line.To+1, x
-		}
-		previous, last = letter, char
+		b.fonts = append(b.fonts, font)
 	}
-	return line, len(text), nil
+	b.layout, b.wrap = Layout{Metrics: b.fonts[0].Metrics, Glyphs: b.layout.Glyphs[:0], Lines: b.layout.Lines[:0]}, key.Wrap
+	b.itemizer.fonts, b.itemizer.direction = b.fonts, r.Direction
+	b.line.language, b.line.mainFont = language.NewLanguage(r.Language), b.fonts[0]
+	b.paragraph.text, b.paragraph.spans = b.paragraph.text[:0], b.paragraph.spans[:0]
+
+	if err := b.addText(key.Text, noSpan); err != nil {
+		return nil, err
+	}
+	for i, s := range r.spans {
+		if err := b.addText(s.Value, int32(i)); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.endParagraph(); err != nil {
+		return nil, err
+	}
+	l := b.layout
+	l.Glyphs, l.Lines = slices.Clone(l.Glyphs), slices.Clone(l.Lines)
+	return &l, nil
 }
 
-// breaksBetween reports whether a line may break between two characters, of which the second is not a space:
-// after a space, after a hyphen in a word, or before a Chinese or Japanese character.
-func breaksBetween(last, next rune) bool {
-	return last == ' ' || last == '-' && unicode.IsLetter(next) || next >= 0x2e80 && unicode.In(next, unicode.Han, unicode.Hiragana, unicode.Katakana)
+// addText appends to the paragraph, and lays it out at each mandatory break. It drops control characters other than tabs.
+func (b *builder) addText(text string, span int32) error {
+	p := &b.paragraph
+	for _, r := range text {
+		switch {
+		case r == '\n', r == '\u0085', r == '\u2028', r == '\u2029':
+			if err := b.endParagraph(); err != nil {
+				return err
+			}
+		case r == '\t', !unicode.IsControl(r):
+			p.text, p.spans = append(p.text, r), append(p.spans, span)
+		}
+	}
+	return nil
+}
+
+// endParagraph adds the paragraph's lines to the layout, and empties the paragraph. Even an empty paragraph takes one line.
+func (b *builder) endParagraph() error {
+	p := &b.paragraph
+	p.text = trimHanging(p.text)
+	if err := b.itemizer.itemize(p); err != nil {
+		return err
+	}
+	if err := b.line.shape(p, 0, len(p.text)); err != nil {
+		return err
+	}
+	limit := float32(b.wrap * (1 + 1e-5)) // a text fits its own measured width, whatever the rounding
+	if b.wrap == 0 || b.line.width <= limit {
+		b.line.appendTo(&b.layout, p)
+	} else if err := b.wrapper.wrap(&b.layout, p, &b.line, limit); err != nil {
+		return err
+	}
+	p.text, p.spans = p.text[:0], p.spans[:0]
+	return nil
 }
