@@ -23,6 +23,7 @@ type Metrics struct {
 // Font is a TrueType or OpenType font. Of a variable font it is one instance, which has a value for each axis.
 type Font struct {
 	Metrics
+	Space GlyphID // the glyph for U+0020, or 0 if there is none
 
 	file   *fontFile
 	coords []tables.Coord // the normalised value of each axis; nil for the default instance
@@ -66,12 +67,12 @@ func (l *Library) loadFont(name string) (*Font, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.newFont(file, metrics, nil), nil
-}
-
-func (l *Library) newFont(file *fontFile, metrics Metrics, coords []tables.Coord) *Font {
 	l.fontCount++
-	return &Font{Metrics: metrics, file: file, coords: coords, number: l.fontCount}
+	f := &Font{Metrics: metrics, file: file, number: l.fontCount}
+	if f.Space, err = f.Glyph(' '); err != nil {
+		return nil, err
+	}
+	return f, nil
 }
 
 // Disable makes [Library.Font] return err for the font's file from now on. It is for damage that shows only after loading.

@@ -56,7 +56,8 @@ func (l *Library) Instance(f *Font, variations Variations) (instance *Font, err 
 		if len(file.instances) == maxInstances {
 			clear(file.instances)
 		}
-		instance = l.newFont(file, f.Metrics, coords)
+		l.fontCount++
+		instance = &Font{Metrics: f.Metrics, Space: f.Space, file: file, coords: coords, number: l.fontCount}
 		file.instances[string(key)] = instance
 	}
 	return instance, nil

@@ -40,7 +40,7 @@ func trackDrawables(c *system.Context, n *nodeDrawer) {
 			box, err := d.Measure(*t)
 			return geom.FromRect(box).Grow(text.Overhang * t.size()).MaxAbsCoordinate(), err
 		},
-		func(pen *Pen, t *Text, _ *extract.Info) { pen.Text(mgl32.Vec2{}, *t) })
+		func(pen *Pen, t *Text, _ *extract.Info) { pen.text(mgl32.Vec2{}, t) })
 }
 
 // trackDrawable adds a component that is drawn with a [Pen], and returns its bit in a node's set of components.

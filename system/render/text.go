@@ -5,8 +5,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/internal/base/spatial"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/render/internal/geom"
 	"github.com/diorama/diorama/system/render/internal/text"
 )
 
@@ -55,14 +57,16 @@ func (d *Display) Measure(t Text) (Rect, error) {
 	if err != nil {
 		return Rect{}, err
 	}
-	return t.box(l), nil
+	return geom.ToRect(t.box(l)), nil
 }
 
 func (d *Display) layout(t *Text) (*text.Layout, error) {
 	if err := t.validateNumbers(); err != nil { // the cache validates the rest, only when it lays the text out
 		return nil, err
 	}
-	return d.layouts.Layout(d.fonts(), t.layoutKey(), d.drawing || d.capture.drawing)
+	var key text.Key
+	t.fillKey(&key)
+	return d.layouts.Layout(d.fonts(), &key, d.drawing || d.capture.drawing)
 }
 
 func (d *Display) fonts() text.Fonts {
@@ -70,10 +74,12 @@ func (d *Display) fonts() text.Fonts {
 	return text.Fonts{Library: images.Library, Tolerate: images.Tolerate}
 }
 
-func (t *Text) layoutKey() text.Key {
-	key := text.Key{Text: t.Value, Font: t.Font, Wrap: t.wrapInEms()}
-	key.SetOptions(text.Options{Spans: t.Spans, Fallbacks: t.Fallbacks, Variations: t.Variations, Language: t.Language, Direction: directions[t.Direction]})
-	return key
+// fillKey sets a zero key to all that the text's layout depends on.
+func (t *Text) fillKey(key *text.Key) {
+	key.Text, key.Font, key.Wrap = t.Value, t.Font, t.wrapInEms()
+	if t.Spans != (SpanList{}) || t.Fallbacks != "" || t.Variations != "" || t.Language != "" || t.Direction != DirectionAuto {
+		key.SetOptions(text.Options{Spans: t.Spans, Fallbacks: t.Fallbacks, Variations: t.Variations, Language: t.Language, Direction: directions[t.Direction]})
+	}
 }
 
 // wrapInEms returns the width at which lines break as package text takes it, for which 0 is no wrapping.
@@ -90,11 +96,11 @@ func (t *Text) leading(l *text.Layout) float32 {
 }
 
 // box returns the rectangle around the text's lines, in local units from the entity's position. A layout's lengths are in ems.
-func (t *Text) box(l *text.Layout) Rect {
+func (t *Text) box(l *text.Layout) spatial.Rect32 {
 	width := max(t.Wrap.Or(0), float32(l.Width*t.size()))
 	height := float32((l.Ascent+l.Descent)*t.size()) + float32(float32(len(l.Lines)-1)*t.leading(l))
-	corner := mgl32.Vec2{float32(-(0.5 + t.Anchor[0]) * width), float32(-(0.5 + t.Anchor[1]) * height)}
-	return Rect{Min: corner, Max: corner.Add(mgl32.Vec2{width, height})}
+	corner := spatial.Vec32{X: float32(-(0.5 + t.Anchor[0]) * width), Y: float32(-(0.5 + t.Anchor[1]) * height)}
+	return spatial.Rect32{Min: corner, Max: corner.Add(spatial.Vec32{X: width, Y: height})}
 }
 
 func (t *Text) size() float32 { return t.Size.Or(16) }
@@ -104,7 +110,8 @@ func (t Text) Validate() error {
 	if err := t.validateNumbers(); err != nil {
 		return err
 	}
-	key := t.layoutKey()
+	var key text.Key
+	t.fillKey(&key)
 	return key.Validate()
 }
 

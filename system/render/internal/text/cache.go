@@ -32,17 +32,17 @@ func (c *Cache) NextFrame() {
 
 // Layout returns the layout for a key, and loads its fonts if need be.
 // InFrame says that a frame is being drawn, during which nothing is evicted.
-func (c *Cache) Layout(fonts Fonts, key Key, inFrame bool) (*Layout, error) {
-	if l, found := c.layouts.Get(key); found {
+func (c *Cache) Layout(fonts Fonts, key *Key, inFrame bool) (*Layout, error) {
+	if l, found := c.layouts.Get(*key); found {
 		return l, nil
 	}
 	r, err := key.unpack()
 	if err != nil {
 		return nil, err
 	}
-	l, err := c.build(fonts, &key, &r)
+	l, err := c.build(fonts, key, &r)
 	for err != nil && c.Recover(fonts, err) { // each turn disables a font
-		l, err = c.build(fonts, &key, &r)
+		l, err = c.build(fonts, key, &r)
 	}
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (c *Cache) Layout(fonts Fonts, key Key, inFrame bool) (*Layout, error) {
 		}
 		c.betweenFrames += cost
 	}
-	c.layouts.Add(key, l, cost)
+	c.layouts.Add(*key, l, cost)
 	return l, nil
 }
 

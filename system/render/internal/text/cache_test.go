@@ -11,7 +11,7 @@ import (
 )
 
 // longText returns the key of a text of 1,000 bytes that is quick to lay out.
-func longText(n int) text.Key { return text.Key{Text: fmt.Sprintf("%-1000d", n)} }
+func longText(n int) *text.Key { return &text.Key{Text: fmt.Sprintf("%-1000d", n)} }
 
 func TestTextsThatEveryFrameUsesAreLaidOutOnce(t *testing.T) {
 	for name, c := range map[string]struct{ constant, changing int }{"3 MB of them": {3000, 0}, "among many that change": {3, 200}} {

@@ -18,7 +18,8 @@ const (
 	// Overhang is how far, in ems, a glyph may reach beyond its advance, or above or below its line, without being culled.
 	Overhang = 1
 	// subpixels is the number of horizontal positions within a pixel for which a glyph of upright text is rasterised.
-	subpixels = 4
+	subpixels    = 1 << subpixelBits
+	subpixelBits = 2
 )
 
 // Block is a laid-out text with its place, size and colour. Its lengths are in the units of whatever draws it, with Y up.
@@ -64,7 +65,7 @@ type Drawer struct {
 
 	// These describe the Draw in progress.
 	upright       bool              // the text is not rotated, mirrored, stretched or huge
-	texelToScreen renderdata.Affine // from the pixels of a glyph's picture, without translation
+	texelToScreen renderdata.Affine // from the pixels of a glyph's picture, without translation; unused if upright
 	glyphSize     fixed.Int26_6     // pixels to the em in a glyph's picture, in 64ths of a pixel
 	cullBox       spatial.Rect32    // a glyph whose origin is outside this part of the screen is skipped
 	span          int32             // of the latest glyph
@@ -78,12 +79,12 @@ func (d *Drawer) Draw(b *Block) error {
 	if !(emPixels >= 0.5) { // too small to see, or NaN
 		return nil
 	}
-	d.glyphSize, d.cullBox = quantiseSize(emPixels), d.Out.Clip.Grow((max(b.Layout.MaxAdvance, 1)+Overhang)*emPixels)
+	d.glyphSize, d.cullBox = quantiseSize(emPixels), d.Out.Clip.Grow((b.Layout.MaxAdvance+Overhang)*emPixels)
 	d.span, d.color = noSpan, b.colorOf(noSpan)
 	m := &d.ToScreen
 	d.upright = m.AY == 0 && m.BX == 0 && m.AX > 0 && geom.Abs(m.AX+m.BY) <= m.AX/1024 && emPixels <= asset.MaxGlyphSize
-	d.texelToScreen = renderdata.Affine{AX: 1, BY: 1}
-	if unitsPerTexel := b.Em * 64 / float32(d.glyphSize); !d.upright {
+	if !d.upright {
+		unitsPerTexel := b.Em * 64 / float32(d.glyphSize)
 		d.texelToScreen, d.Filter = m.Mul(renderdata.Affine{AX: unitsPerTexel, BY: -unitsPerTexel}), displaylist.Linear
 	}
 	for i, line := range b.Layout.Lines {
@@ -113,17 +114,18 @@ func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 		if glyph.Span != d.span {
 			d.span, d.color = glyph.Span, b.colorOf(glyph.Span)
 		}
-		origin, subpixel := start.Add(geom.TransformVector(&d.ToScreen, spatial.Vec32{X: glyph.X * b.Em, Y: glyph.Y * b.Em})), float32(0)
+		origin, shift := start.Add(geom.TransformVector(&d.ToScreen, spatial.Vec32{X: glyph.X * b.Em, Y: glyph.Y * b.Em})), fixed.Int26_6(0)
 		if d.color.A == 0 || !d.cullBox.ContainsPoint(origin) {
 			continue
 		}
 		if d.upright {
-			x := float32(roundHalfUp(origin.X*subpixels) / subpixels)
-			origin.X = float32(math.Floor(float64(x)))
-			subpixel = x - origin.X
-			origin.Y = roundHalfUp(origin.Y)
+			x := int64(math.Floor(float64(origin.X*subpixels) + 0.5))
+			origin.X, shift = float32(x>>subpixelBits), fixed.Int26_6(x&(subpixels-1))*(64/subpixels)
+			if glyph.Y != 0 {
+				origin.Y = roundHalfUp(origin.Y)
+			}
 		}
-		g, err := d.Library.Glyph(glyph.Font, glyph.ID, d.glyphSize, fixed.Int26_6(subpixel*64))
+		g, err := d.Library.Glyph(glyph.Font, glyph.ID, d.glyphSize, shift)
 		if err != nil {
 			out.Flush()
 			return fontDamage{err, glyph.Font}
@@ -133,10 +135,15 @@ func (d *Drawer) drawLine(b *Block, line Line, start spatial.Vec32) error {
 		}
 		out.Prepare(g.Page)
 		q, r := out.Next(), &g.Rect
-		x, y := renderdata.ApplyLinear(m, float32(g.Offset.X), float32(g.Offset.Y))
+		x, y, width, height := float32(g.Offset.X), float32(g.Offset.Y), float32(r.Dx()), float32(r.Dy())
+		if d.upright {
+			q.AX, q.AY, q.BX, q.BY = width, 0, 0, height
+		} else {
+			x, y = renderdata.ApplyLinear(m, x, y)
+			q.AX, q.AY = renderdata.ApplyLinear(m, width, 0)
+			q.BX, q.BY = renderdata.ApplyLinear(m, 0, height)
+		}
 		q.X, q.Y = origin.X+x, origin.Y+y
-		q.AX, q.AY = renderdata.ApplyLinear(m, float32(r.Dx()), 0)
-		q.BX, q.BY = renderdata.ApplyLinear(m, 0, float32(r.Dy()))
 		q.U0, q.V0, q.U1, q.V1 = uint16(r.Min.X), uint16(r.Min.Y), uint16(r.Max.X), uint16(r.Max.Y)
 		q.Color = d.color
 	}

@@ -22,7 +22,7 @@ type Key struct {
 	Text, Font string
 	Wrap       float32 // the width of a line, in ems; 0 is no limit
 
-	// options is interned, so that a key is quick to hash. It is the zero Handle for the zero Options.
+	// options is interned, so that a key is quick to hash. The zero Handle stands for the zero Options.
 	options unique.Handle[Options]
 }
 
@@ -38,9 +38,7 @@ type Options struct {
 // SetOptions makes options part of the key. The colours of spans are left out, since a layout does not depend on them.
 func (k *Key) SetOptions(o Options) {
 	o.Spans = renderdata.WithoutColors(o.Spans)
-	if k.options = (unique.Handle[Options]{}); o != (Options{}) {
-		k.options = unique.Make(o)
-	}
+	k.options = unique.Make(o)
 }
 
 // request is a valid key, unpacked.

@@ -16,7 +16,7 @@ type Layout struct {
 	Glyphs     []Glyph
 	Lines      []Line
 	Width      float32 // of the longest line
-	MaxAdvance float32 // of the widest glyph
+	MaxAdvance float32 // of the widest glyph, and at least 1
 }
 
 // Glyph is a glyph with its position.
@@ -68,7 +68,7 @@ func (b *builder) build(fonts Fonts, key *Key, r *request) (*Layout, error) {
 		}
 		b.fonts = append(b.fonts, font)
 	}
-	b.layout, b.wrap = Layout{Metrics: b.fonts[0].Metrics, Glyphs: b.layout.Glyphs[:0], Lines: b.layout.Lines[:0]}, key.Wrap
+	b.layout, b.wrap = Layout{Metrics: b.fonts[0].Metrics, MaxAdvance: 1, Glyphs: b.layout.Glyphs[:0], Lines: b.layout.Lines[:0]}, key.Wrap
 	b.itemizer.fonts, b.itemizer.direction = b.fonts, r.Direction
 	b.line.language, b.line.mainFont = language.NewLanguage(r.Language), b.fonts[0]
 	b.paragraph.text, b.paragraph.spans = b.paragraph.text[:0], b.paragraph.spans[:0]

@@ -37,7 +37,7 @@ func mono() text.Fonts { return strict(fstest.MapFS{"0": {Data: fonttest.Kerned(
 func layOut(fonts text.Fonts, value string, wrap float32, o text.Options) *text.Layout {
 	key := text.Key{Text: value, Font: "0", Wrap: wrap}
 	key.SetOptions(o)
-	return must.Get(new(text.Cache).Layout(fonts, key, false))
+	return must.Get(new(text.Cache).Layout(fonts, &key, false))
 }
 
 // visibleLines lays a text out with a span for each character, by which it tells
@@ -216,7 +216,7 @@ func TestOnlyTheColoursOfSpansMayChangeWithoutANewLayout(t *testing.T) {
 	layout := func(value string, c renderdata.Color) *text.Layout {
 		key := text.Key{Font: "0"}
 		key.SetOptions(text.Options{Spans: renderdata.Spans(renderdata.Span{Value: value, Color: c})})
-		return must.Get(cache.Layout(fonts, key, true))
+		return must.Get(cache.Layout(fonts, &key, true))
 	}
 	if first := layout("a", renderdata.RGB(1, 2, 3)); layout("a", renderdata.RGB(4, 5, 6)) != first || layout("b", renderdata.RGB(1, 2, 3)) == first {
 		t.Error("a new colour must reuse the layout, and a new value must not")

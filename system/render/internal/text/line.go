@@ -27,7 +27,7 @@ type lineShaper struct {
 	runs     []shapedRun         // in logical order, until appendTo
 	glyphs   []asset.ShapedGlyph // each run's are from left to right; a tab has one, with the distance to its stop as the Advance
 	width    float32
-	tabWidth float32 // between stops; set at a line's first tab
+	tabWidth float32 // between stops, as of the latest tab
 
 	shapedChars int // in all lines so far, by which a test checks that the work is linear
 }
@@ -69,13 +69,10 @@ func (s *lineShaper) addGlyphs(font *asset.Font, r asset.Run) (err error) {
 	return nil
 }
 
-// space is the text whose width sets the tab stops.
-var space = []rune{' '}
-
 // addTab adds the glyph for a tab at an index of the line.
 func (s *lineShaper) addTab(index int) error {
 	count := len(s.glyphs)
-	if err := s.addGlyphs(s.mainFont, asset.Run{Text: space, To: 1, Script: language.Common}); err != nil {
+	if err := s.addGlyphs(s.mainFont, asset.Run{Text: []rune{' '}, To: 1, Script: language.Common}); err != nil {
 		return err
 	}
 	if s.tabWidth = 0; len(s.glyphs) > count {
@@ -102,9 +99,8 @@ func (s *lineShaper) appendTo(l *Layout, p *paragraph) {
 		r := &s.runs[i]
 		m := &r.font.Metrics
 		l.Metrics = asset.Metrics{Ascent: max(l.Ascent, m.Ascent), Descent: max(l.Descent, m.Descent), LineHeight: max(l.LineHeight, m.LineHeight)}
-		spaceID, _ := r.font.Glyph(' ') // shaping has reported any damage that matters
 		for _, g := range s.glyphs[r.firstGlyph:r.endGlyph] {
-			if char := p.text[g.Cluster]; char != '\t' && (g.ID != spaceID || g.ID == 0 && char != ' ') {
+			if !isBlank(g.ID, r.font.Space, p.text[g.Cluster]) {
 				l.Glyphs = append(l.Glyphs, Glyph{Font: r.font, X: x + g.X, Y: g.Y, Span: p.spans[g.Cluster], ID: g.ID})
 				if g.Advance > l.MaxAdvance {
 					l.MaxAdvance = g.Advance
@@ -115,4 +111,10 @@ func (s *lineShaper) appendTo(l *Layout, p *paragraph) {
 	}
 	l.Lines = append(l.Lines, Line{From: int32(from), To: int32(len(l.Glyphs)), Width: s.width, RightToLeft: p.rightToLeft})
 	l.Width = max(l.Width, s.width)
+}
+
+// isBlank reports whether a glyph stands for a tab, a space or an invisible character.
+// A font that lacks a space has .notdef for it, as it does for visible characters that it lacks.
+func isBlank(id, spaceID asset.GlyphID, char rune) bool {
+	return char == '\t' || id == spaceID && (id != 0 || char == ' ')
 }
