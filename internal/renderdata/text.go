@@ -7,6 +7,7 @@ import (
 )
 
 // The lists in a Text are packed into strings, so that a Text can be compared with == and a copy shares nothing that can change.
+// Saves hold those strings, so their encodings must stay.
 
 // FontList is a list of the paths of font files, one to a line. Make one with [Fonts]. The zero value is empty.
 type FontList string

@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"bytes"
 	"encoding/binary"
 	"hash/fnv"
 	"image/color"
@@ -11,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/script"
 	"github.com/diorama/diorama/internal/asset/fonttest"
 	"github.com/diorama/diorama/internal/testing/must"
@@ -220,6 +222,29 @@ steps:
 	if got := *entity.Get[render.Text](result.Game.World(), id); got != want || result.Met != 1 {
 		t.Errorf("got %+v, and %d expectations were met", got, result.Met)
 	}
+}
+
+func TestOnAssetErrorMayMeasureAText(t *testing.T) {
+	r := newRig(t)
+	r.files["mono.ttf"] = &fstest.MapFile{Data: fonttest.Kerned()}
+	want := r.measure(render.Text{Value: "iii", Font: "mono.ttf"})
+	r.d.OnAssetError = func(err error) { r.measure(render.Text{Value: err.Error()}) }
+	r.wantEqual("size", r.measure(render.Text{Value: "iii", Font: "mono.ttf", Fallbacks: render.Fonts("gone.ttf")}), want)
+}
+
+func TestTheUnhashedFieldsOfATextAreSaved(t *testing.T) {
+	r, text := newRig(t), render.Text{
+		Value: "a", Spans: render.Spans(render.Span{Value: "é", Color: red}, render.Span{}), Fallbacks: render.Fonts("a.ttf", ""),
+		Variations: "wght=700", Language: "ar", Direction: render.DirectionRightToLeft,
+	}
+	id := r.add(at(0, 0), text)
+	var file bytes.Buffer
+	r.ok(save.Write(&file, r.Game))
+	hash := r.Hash()
+	*entity.Get[render.Text](r.w, id) = render.Text{Value: "a"}
+	r.wantEqual("the hash without them", r.Hash(), hash)
+	r.ok(save.Read(&file, r.Game))
+	r.wantEqual("the loaded text", *entity.Get[render.Text](r.w, id), text)
 }
 
 // The digest was taken on amd64, which fuses nothing. Package typesetting interpolates a variable font with fused multiply-adds where it can.

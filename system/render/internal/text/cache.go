@@ -60,13 +60,15 @@ func (c *Cache) Layout(fonts Fonts, key *Key, inFrame bool) (*Layout, error) {
 
 func (c *Cache) build(fonts Fonts, key *Key, r *request) (*Layout, error) {
 	b := c.builder
-	if b == nil || r.bytes > maxScratchBytes {
+	if b == nil {
 		b = new(builder)
 	}
+	c.builder = nil // fonts.Tolerate calls the game, which may measure another text
+	l, err := b.build(fonts, key, r)
 	if r.bytes <= maxScratchBytes {
 		c.builder = b
 	}
-	return b.build(fonts, key, r)
+	return l, err
 }
 
 // Recover takes an error from laying a text out or drawing it. If that is damage in a font which had loaded, and the game tolerates it,
