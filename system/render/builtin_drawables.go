@@ -33,7 +33,7 @@ func builtInDrawables(c *system.Context, n *nodeDrawer) []*drawable {
 				box, err := d.Measure(*t)
 				return geom.FromRect(box).Grow(text.Overhang * t.size()).MaxAbsCoordinate(), err
 			},
-			Draw: func(pen *Pen, _ *Placement, t *Text) { pen.Text(mgl32.Vec2{}, *t) },
+			Draw: func(pen *Pen, _ *Placement, t *Text) { pen.text(mgl32.Vec2{}, t) },
 		}),
 		// These have nodes only so that their transforms are interpolated.
 		{kind: extract.NewKind[ClipRect](c)},
