@@ -19,7 +19,7 @@ import (
 
 // checkCommand is "diorama check". It prints a line for each file, and goes on after a bad one.
 type checkCommand struct {
-	Files []string `arg:"" name:"file" help:"Maps (.tmx, .tmj, .json, .xml), and prefab files and scripts (.yaml, .yml)."`
+	Files []string `arg:"" name:"file" help:"Maps (.tmx, .tmj, .json, .xml), sprite sheets (.json), and prefab files and scripts (.yaml, .yml)."`
 	mapFlags
 }
 
@@ -38,6 +38,9 @@ func (c *checkCommand) Run(k *kong.Context) (result error) {
 func (c *checkCommand) check(file string) (summary string, err error) {
 	if ext := strings.ToLower(filepath.Ext(file)); ext == ".yaml" || ext == ".yml" {
 		return c.checkYAML(file)
+	}
+	if isSheet(file) {
+		return c.checkSheet(file)
 	}
 	err = c.withMap(file, func(m *tiled.Map, _ fs.FS) error {
 		summary = describeMap(m.Summary())
@@ -120,7 +123,7 @@ func (c *checkCommand) checkPrefabs(file string) (string, error) {
 	if err := c.checkSoundsNear(file, g); err != nil {
 		return "", err
 	}
-	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), nil
+	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), c.checkPrefabSheets(library, file)
 }
 
 // plural returns a number with its noun, such as "1 layer" or "2 entities".

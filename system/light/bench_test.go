@@ -50,14 +50,18 @@ func newDungeon(t testing.TB, lights int) *room {
 	return r
 }
 
-// BenchmarkLights times a frame. Nothing is kept from one frame to the next, so it makes no difference that the lights stand still.
+// BenchmarkLights times a tick and its frame, in which the camera has panned and a crate has moved.
+// No light's shadows are kept from one frame to the next, so it makes no difference that the lights stand still.
 func BenchmarkLights(b *testing.B) {
 	for _, lights := range []int{1, 200, 2000} {
 		b.Run(fmt.Sprint(lights), func(b *testing.B) {
 			r := newDungeon(b, lights)
+			camera, crate := r.add(at(0, 0), render.Camera2d{}), r.add(at(0, 0), collision.Collider{Shape: collision.Box(9, 9)})
 			var list *render.List
 			b.ReportAllocs()
-			for b.Loop() {
+			for i := 0; b.Loop(); i++ {
+				x := 2 * float32(max(i%100, 100-i%100)-75) // to and fro, at 2 units a frame
+				must.OK(b, entity.Set(r.World(), camera, at(x, 0)), entity.Set(r.World(), crate, at(0, x)), r.Step(1))
 				list = must.Get(r.display.Draw(r, 0))
 			}
 			vertices := 0

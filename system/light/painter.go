@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
@@ -23,8 +24,9 @@ import (
 // That space is the entity's turned half round, which puts a cone's middle opposite the angle at which the polygon starts and ends.
 type painter struct {
 	c       *system.Context
-	view    spatial.Rect32 // the part of the world in the view being drawn
-	solids  solids
+	space   *collision.Space
+	views   []*solids // one for each view, in the order in which a frame draws them
+	begun   int       // how many views this frame has begun
 	polygon shadow.Polygon
 
 	corners  []spatial.Vec64 // scratch: three points for each triangle
@@ -32,13 +34,17 @@ type painter struct {
 }
 
 func newPainter(c *system.Context) *painter {
-	return &painter{c: c, solids: solids{world: c.World(), space: collision.SpaceOf(c)}}
+	return &painter{c: c, space: collision.SpaceOf(c)}
 }
 
 // beginView is called before the first light of each view.
-func (p *painter) beginView(visible render.Rect) {
-	p.view = spatial.Rect32{Min: spatial.Vec32{X: visible.Min[0], Y: visible.Min[1]}, Max: spatial.Vec32{X: visible.Max[0], Y: visible.Max[1]}}
-	p.solids.gathered = false
+func (p *painter) beginView(pen *render.Pen) {
+	visible := pen.Visible()
+	if p.begun == len(p.views) {
+		p.views = append(p.views, newSolids(p.c.World(), p.space))
+	}
+	p.views[p.begun].beginFrame(spatial.Rect32{Min: spatial.Vec32{X: visible.Min[0], Y: visible.Min[1]}, Max: spatial.Vec32{X: visible.Max[0], Y: visible.Max[1]}}, pen.Scale())
+	p.begun++
 }
 
 func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
@@ -57,7 +63,10 @@ func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
 	pen.Filter = render.Linear
 
 	toEntity := render.Affine{AX: -l.Radius, BY: -l.Radius}
-	p.polygon.Reset()
+	if p.polygon.Reset(); cone < 2*math.Pi {
+		edge := coneRay(cone / 2)
+		p.polygon.Narrow(mirrored(edge), edge)
+	}
 	if l.Shadows && at.InWorld() {
 		pen.Fail(p.castShadows(at.ID(), at.Pose().Mul(toEntity), l))
 	}
@@ -78,18 +87,21 @@ const (
 	softWedges = 8
 )
 
+// coneRay returns the direction that is an angle anticlockwise from the middle of a cone, and mirrored the one as far clockwise.
+func coneRay(angle float32) spatial.Vec64 {
+	sin, cos := fmath.Sincos(angle)
+	return spatial.Vec64{X: -float64(cos), Y: -float64(sin)}
+}
+
+func mirrored(d spatial.Vec64) spatial.Vec64 { return spatial.Vec64{X: d.X, Y: -d.Y} }
+
 // appendCone appends the triangles of a beam that reaches an angle to each side of its middle.
 func (p *painter) appendCone(f *fan, halfAngle, brightness float32) {
-	direction := func(share float32) spatial.Vec64 {
-		sin, cos := fmath.Sincos(halfAngle * share)
-		return spatial.Vec64{X: -float64(cos), Y: -float64(sin)}
-	}
-	mirrored := func(d spatial.Vec64) spatial.Vec64 { return spatial.Vec64{X: d.X, Y: -d.Y} }
-	inner := direction(1 - softShare)
+	inner := coneRay(halfAngle * (1 - softShare))
 	p.corners = p.polygon.AppendWedge(p.corners[:0], mirrored(inner), inner)
 	p.vertices = f.appendTriangles(p.vertices, p.corners, brightness)
 	for i := range softWedges {
-		outer := direction(1 - float32(softShare*float32(softWedges-1-i)/softWedges))
+		outer := coneRay(halfAngle * (1 - float32(softShare*float32(softWedges-1-i)/softWedges)))
 		p.corners = p.polygon.AppendWedge(p.polygon.AppendWedge(p.corners[:0], inner, outer), mirrored(outer), mirrored(inner))
 		p.vertices = f.appendTriangles(p.vertices, p.corners, brightness*(softWedges-0.5-float32(i))/softWedges)
 		inner = outer
@@ -98,7 +110,8 @@ func (p *painter) appendCone(f *fan, halfAngle, brightness float32) {
 
 // castShadows cuts p.polygon by the solids around a light. ToWorld is the map from the light's space.
 func (p *painter) castShadows(id entity.ID, toWorld render.Affine, l *Light) error {
-	if !p.solids.gathered && !scene.StageOf(p.c).HasSystem(p.c.Scene(), collision.Name) {
+	solids := p.views[p.begun-1]
+	if !solids.gathered && !scene.StageOf(p.c).HasSystem(p.c.Scene(), collision.Name) {
 		return fmt.Errorf("scene %q: %s: %w: a Light with Shadows needs the system %q",
 			p.c.Scene(), p.c.World().Describe(id), render.ErrInvalid, collision.Name)
 	}
@@ -110,17 +123,19 @@ func (p *painter) castShadows(id entity.ID, toWorld render.Affine, l *Light) err
 	if area == 0 || !(reach.MaxAbsCoordinate() <= collision.MaxCoordinate) {
 		return nil
 	}
-	toLight := func(point spatial.Vec32) spatial.Vec64 {
-		offset := point.Float64().Sub(centre.Float64())
-		return spatial.Vec64{X: offset.Cross(b), Y: a.Cross(offset)}.Mul(1 / area)
-	}
-	p.solids.cover(reach, p.view)
-	p.solids.eachBlocker(reach, centre, id, l.Mask.Or(math.MaxUint32), func(from, to spatial.Vec32) {
-		if area < 0 { // a mirrored light sees every edge run the other way
-			from, to = to, from
+	origin, rowX, rowY := centre.Float64(), b.Perp().Mul(-1/area), a.Perp().Mul(1/area) // the rows of the inverse of toWorld
+	for _, group := range solids.blockers(reach, centre, id, l.Mask.Or(math.MaxUint32)) {
+		for i := range group.Edges {
+			from, to := group.Edges[i].From.Float64().Sub(origin), group.Edges[i].To.Float64().Sub(origin)
+			if from.Cross(to) <= 0 { // it faces the light
+				continue
+			}
+			if area < 0 { // a mirrored light sees every edge run the other way
+				from, to = to, from
+			}
+			p.polygon.Block(spatial.Vec64{X: rowX.Dot(from), Y: rowY.Dot(from)}, spatial.Vec64{X: rowX.Dot(to), Y: rowY.Dot(to)})
 		}
-		p.polygon.Block(toLight(from), toLight(to))
-	})
+	}
 	return nil
 }
 
@@ -138,12 +153,12 @@ func (f *fan) appendTriangles(vertices []render.Vertex, corners []spatial.Vec64,
 	for brightness = float32(brightness * (float32(f.color.A) / 255)); brightness > 0; brightness-- {
 		scale := func(channel uint8) uint8 { return uint8(float32(float32(channel)*min(brightness, 1)) + 0.5) }
 		tint := color.RGBA{scale(f.color.R), scale(f.color.G), scale(f.color.B), 255}
-		for _, point := range corners {
-			x, y := float32(point.X), float32(point.Y)
-			vertices = append(vertices, render.Vertex{
-				X: float32(m.AX*x) + float32(m.BX*y) + m.X, Y: float32(m.AY*x) + float32(m.BY*y) + m.Y,
-				U: u + float32(radius*x), V: v + float32(radius*y), Color: tint,
-			})
+		vertices = slices.Grow(vertices, len(corners))[:len(vertices)+len(corners)]
+		added := vertices[len(vertices)-len(corners):]
+		for i, point := range corners { // it assigns single fields, which is several times as fast as copying a Vertex
+			x, y, to := float32(point.X), float32(point.Y), &added[i]
+			to.X, to.Y = float32(m.AX*x)+float32(m.BX*y)+m.X, float32(m.AY*x)+float32(m.BY*y)+m.Y
+			to.U, to.V, to.Color = u+float32(radius*x), v+float32(radius*y), tint
 		}
 	}
 	return vertices

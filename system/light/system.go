@@ -29,7 +29,7 @@ func setup(c *system.Context) error {
 	}](c)
 	// This runs before the first light of each view. It darkens the view even if no light is in it.
 	beginView := func(pen *render.Pen) {
-		p.beginView(pen.Visible())
+		p.beginView(pen)
 		if !pen.SetSurface(render.LightMap) {
 			return
 		}
@@ -40,6 +40,7 @@ func setup(c *system.Context) error {
 			}
 		}
 	}
+	system.On(c, func(system.Render) { p.begun = 0 }, system.In(system.Input))
 	render.OnDraw(c, transform.DrawLayer(math.Inf(-1)), render.World, beginView, system.If(func() bool { return lights.Len()+ambients.Len() > 0 }))
 	return nil
 }

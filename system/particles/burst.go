@@ -44,18 +44,16 @@ func Play(c *system.Context, b Burst) {
 	}
 	list.played++
 	cloud := list.newCloud(list.tick<<20+list.played, true)
-	sizes, colors := append(cloud.sizes[:0], b.Emitter.Sizes...), append(cloud.colors[:0], b.Emitter.Colors...)
-	cloud.placed, cloud.opacity, cloud.scale, cloud.sizes, cloud.colors = b, 1, 1, sizes, colors
-	e := &cloud.placed.Emitter
-	e.Rate, e.Sizes, e.Colors = 0, sizes, colors
+	cloud.placed, cloud.opacity, cloud.scale = b, 1, 1
 	list.add(cloud)
 }
 
 // bursts has those of one scene's clouds that have no emitter: what [Play] made, and what removed emitters left. It also recycles all clouds.
 type bursts struct {
-	c      *system.Context
-	clouds []*emitterCloud // oldest first
-	spare  []*emitterCloud
+	c           *system.Context
+	clouds      []*emitterCloud // oldest first
+	spare       []*emitterCloud
+	projections projections
 
 	// These seed the bursts: a tick, and the calls of Play in it.
 	tick, played uint64
@@ -71,6 +69,7 @@ func newBursts(c *system.Context) *bursts {
 	})
 	system.On(c, func(system.Computation) { b.dropEnded() }, system.In(system.Input))
 	system.On(c, func(system.Render) {
+		b.projections.beginFrame()
 		for _, cloud := range b.clouds {
 			render.DrawOnce(c, cloud.placed.Layer, render.World, cloud.drawAlone)
 		}
@@ -89,7 +88,7 @@ func (b *bursts) newCloud(seed uint64, burst bool) *emitterCloud {
 		*c = emitterCloud{cloud: c.cloud, sizes: c.sizes, colors: c.colors, drawAlone: c.drawAlone}
 	} else {
 		c = new(emitterCloud)
-		c.drawAlone = c.drawWithoutEmitter // bound once, because a method value allocates
+		c.drawAlone = func(pen *render.Pen) { b.draw(pen, c) } // made once, because a closure allocates
 	}
 	c.restart(seed*0x9e3779b97f4a7c15, b.tickStart(), burst)
 	return c
@@ -107,7 +106,11 @@ func (b *bursts) recycle(c *emitterCloud) {
 	}
 }
 
+// add takes a cloud that is to go on as its field placed says, with no more births but its burst.
 func (b *bursts) add(c *emitterCloud) {
+	e := &c.placed.Emitter
+	c.sizes, c.colors = append(c.sizes[:0], e.Sizes...), append(c.colors[:0], e.Colors...)
+	e.Rate, e.Sizes, e.Colors = 0, c.sizes, c.colors
 	if len(b.clouds) == MaxBursts {
 		b.drop(MaxBursts / 2)
 	}
@@ -134,8 +137,8 @@ func (b *bursts) dropEnded() {
 	})
 }
 
-// drawWithoutEmitter draws the cloud with a pen that is in the world's units.
-func (c *emitterCloud) drawWithoutEmitter(pen *render.Pen) {
+// draw draws a cloud with a pen that is in the world's units.
+func (b *bursts) draw(pen *render.Pen, c *emitterCloud) {
 	e := &c.placed.Emitter
 	l, err := e.look(pen.Display())
 	if err != nil {
@@ -149,5 +152,5 @@ func (c *emitterCloud) drawWithoutEmitter(pen *render.Pen) {
 	if pen.SetBlend(c.placed.Blend); c.placed.Unlit {
 		pen.SetSurface(render.UnlitSurface)
 	}
-	c.draw(pen, e, &l, pen.Transform, c.scale)
+	b.projections.draw(pen, &c.cloud, e, &l, &pen.Transform, c.scale)
 }

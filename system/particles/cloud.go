@@ -35,13 +35,11 @@ type cloud struct {
 	burstDue bool          // the emitter's Burst is still to be born, at that time
 	pose     render.Affine // of the emitter at that time, if hasPose
 	hasPose  bool
-
-	gradient gradient
 }
 
 // restart empties the cloud, and keeps its memory.
 func (c *cloud) restart(seed uint64, time float64, burst bool) {
-	*c = cloud{seed: seed, particles: c.particles[:0], epoch: time, time: time, burstDue: burst, gradient: c.gradient}
+	*c = cloud{seed: seed, particles: c.particles[:0], epoch: time, time: time, burstDue: burst}
 }
 
 // maxTrailStep is the longest time between two frames, in seconds, over which particles are born along the emitter's path.

@@ -100,6 +100,8 @@ func (e Emitter) Validate() error {
 		return invalid("Sizes must be finite, and not negative")
 	case !renderdata.IsFinite(e.Speed.Min + e.Speed.Max + e.Direction + e.Gravity[0] + e.Gravity[1] + e.Spin.Min + e.Spin.Max):
 		return invalid("Speed, Direction, Gravity and Spin must be finite")
+	case max(len(e.Sizes), len(e.Colors)) > MaxKeys:
+		return invalid(fmt.Sprintf("Sizes and Colors may each have at most %d values", MaxKeys))
 	case !(e.Variation >= 0 && e.Variation <= 1):
 		return invalid("Variation must be from 0 to 1")
 	}

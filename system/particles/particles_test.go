@@ -113,7 +113,7 @@ func TestSizeAndColourFollowTheLifeWhichEnds(t *testing.T) {
 	e.Sizes, e.Colors = []float32{10, 30, 0}, []render.Color{render.RGB(200, 0, 0), render.RGBA(0, 255, 0, 0)}
 	y.add(at(0, 0), e, render.Alpha(0.5))
 	q := y.after(50)[0]
-	if want := (color.RGBA{50, 0, 0, 63}); math.Abs(float64(q.AX-30)) > 0.5 || q.BY != q.AX || q.Color != want {
+	if want := (color.RGBA{50, 0, 0, 64}); math.Abs(float64(q.AX-30)) > 0.5 || q.BY != q.AX || q.Color != want {
 		t.Errorf("halfway it is %+v", q)
 	}
 	if last, gone := y.after(49), y.after(1); len(last) != 1 || len(gone) != 0 {

@@ -7,40 +7,57 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-// projection is all that it takes to turn the particles of one cloud into quads, in one view of one frame.
+// projection is all that it takes to turn the particles of one cloud into quads, in one view of one frame. It is a [render.QuadSource].
 type projection struct {
-	toScreen render.Affine // from the space in which the particles move
-	now      float32       // in seconds from the cloud's epoch
-	stages   *[gradientSteps]stage
-	look     look
+	particles []particle
+	toScreen  render.Affine // from the space in which the particles move
+	now       float32       // in seconds from the cloud's epoch
+	look      look
 
 	scale              float32 // the emitter's, which multiplies sizes
 	gravityX, gravityY float32
 	drag               float32
 	spins, aligned     bool
+
+	widths keys[float32]
+	colors keys[wideColor]
+}
+
+// projections hands out those of one frame, each of which must last until the frame ends. The zero value is ready.
+type projections struct {
+	pool []*projection
+	used int
 }
 
 // draw adds a cloud's particles to the frame. ToScreen is the map from their space, and scale is that of their emitter.
-func (c *cloud) draw(pen *render.Pen, e *Emitter, l *look, toScreen render.Affine, scale float32) {
+func (all *projections) draw(pen *render.Pen, c *cloud, e *Emitter, l *look, toScreen *render.Affine, scale float32) {
 	if c.empty() {
 		return
 	}
-	c.gradient.update(e, l.width, pen.Opacity)
-	p := projection{
-		toScreen: toScreen, now: float32(pen.Seconds() - c.epoch), stages: c.gradient.stages, look: *l,
-		scale: scale, gravityX: e.Gravity[0] * scale, gravityY: e.Gravity[1] * scale, drag: e.Drag, spins: e.Spin != Range{}, aligned: e.Aligned,
+	if all.used == len(all.pool) {
+		all.pool = append(all.pool, new(projection))
 	}
-	const run = 256 // so that the quads are still in the first-level cache when the pen tests them against the view
-	for rest := c.particles[c.head:]; len(rest) > 0; {
-		some := rest[:min(len(rest), run)]
-		pen.Quads(l.picture.Texture, len(some), func(quads []render.Quad) int { return p.project(quads, some) })
-		rest = rest[len(some):]
-	}
+	p := all.pool[all.used]
+	p.particles, p.toScreen, p.now, p.look = c.particles[c.head:], *toScreen, float32(pen.Seconds()-c.epoch), *l
+	p.scale, p.gravityX, p.gravityY, p.drag, p.spins, p.aligned = scale, e.Gravity[0]*scale, e.Gravity[1]*scale, e.Drag, e.Spin != Range{}, e.Aligned
+	setKeys(&p.widths, e.Sizes, l.width, func(width float32) float32 { return width })
+	setKeys(&p.colors, e.Colors, render.Color{}, func(c render.Color) wideColor { return premultiply(c, pen.Opacity) })
+	pen.Quads(l.picture.Texture, len(p.particles), p)
+	all.used++
 }
 
-// project writes a quad for each particle that is alive, and returns how many those are.
+// beginFrame takes back the projections of the frame before.
+func (all *projections) beginFrame() {
+	for _, p := range all.pool[:all.used] {
+		p.particles = nil
+	}
+	all.used = 0
+}
+
+// FillQuads writes a quad for each particle that is alive.
 // Each float32() around a product forbids a fused multiply-add, so that every processor gives the same bits.
-func (p *projection) project(quads []render.Quad, particles []particle) (written int) {
+func (p *projection) FillQuads(first int, quads []render.Quad) (written int) {
+	particles := p.particles[first:][:len(quads)]
 	m, picture := &p.toScreen, &p.look.picture
 	// The axes of an upright particle that is one unit wide, on the screen. The second points down the picture.
 	height := -p.scale * p.look.aspect
@@ -65,15 +82,16 @@ func (p *projection) project(quads []render.Quad, particles []particle) (written
 			ax, ay = float32(float32(m.AX*cos)+float32(m.BX*sin))*p.scale, float32(float32(m.AY*cos)+float32(m.BY*sin))*p.scale
 			bx, by = float32(float32(m.BX*cos)-float32(m.AX*sin))*height, float32(float32(m.BY*cos)-float32(m.AY*sin))*height
 		}
-		now := &p.stages[int32(lived*gradientSteps)&(gradientSteps-1)]
-		width := now.width * s.scale
+		stage := uint32(int32(lived * wholeLife))
+		fromWidth, toWidth, share := p.widths.around(stage)
+		width := (fromWidth + float32((toWidth-fromWidth)*float32(float32(int32(share))/wholeLife))) * s.scale
 		ax, ay, bx, by = float32(ax*width), float32(ay*width), float32(bx*width), float32(by*width)
 
 		q := &quads[written]
 		q.X = float32(m.AX*x) + float32(m.BX*y) + m.X - float32((ax+bx)*0.5)
 		q.Y = float32(m.AY*x) + float32(m.BY*y) + m.Y - float32((ay+by)*0.5)
 		q.AX, q.AY, q.BX, q.BY = ax, ay, bx, by
-		q.U0, q.V0, q.U1, q.V1, q.Color = picture.U0, picture.V0, picture.U1, picture.V1, now.color
+		q.U0, q.V0, q.U1, q.V1, q.Color = picture.U0, picture.V0, picture.U1, picture.V1, mix(p.colors.around(stage))
 		written++
 	}
 	return written

@@ -31,7 +31,7 @@ type emitterCloud struct {
 	opacity float32
 	scale   float32
 	inWorld bool
-	sizes   []float32 // for a burst, the copies that its Emitter refers to
+	sizes   []float32 // once it has no emitter, the copies that placed refers to
 	colors  []render.Color
 
 	// The boxes around the emitter's positions in this period and in the one before. A period is as long as a particle's life.
@@ -40,7 +40,7 @@ type emitterCloud struct {
 	trailShows bool // in some view of the frame at the time drawnAt
 	drawnAt    float64
 
-	drawAlone func(*render.Pen) // drawWithoutEmitter
+	drawAlone func(*render.Pen) // calls bursts.draw
 }
 
 func setup(c *system.Context) error {
@@ -75,7 +75,6 @@ func (s *emitters) leave(id entity.ID) {
 		s.bursts.recycle(c)
 		return
 	}
-	c.placed.Emitter.Rate = 0
 	s.bursts.add(c)
 }
 
@@ -96,17 +95,19 @@ func (s *emitters) draw(pen *render.Pen, at *render.Placement, e *Emitter) {
 	}
 	c.advance(e, now, &pose)
 	c.scale = fmath.Sqrt(float32(math.Abs(float64(float32(pose.AX*pose.BY) - float32(pose.AY*pose.BX)))))
-	c.draw(pen, e, &l, toScreen, c.scale)
+	s.bursts.projections.draw(pen, &c.cloud, e, &l, &toScreen, c.scale)
 
 	c.inWorld, c.opacity = at.InWorld() && !e.Local, pen.Opacity
-	c.placed = Burst{Emitter: *e, Layer: at.Layer(), Blend: pen.Blend(), Unlit: pen.Surface() == render.UnlitSurface}
-	c.placed.Emitter.Sizes, c.placed.Emitter.Colors = c.gradient.sizes, c.gradient.colors // the cloud's own copies
+	c.placed.Emitter, c.placed.Layer, c.placed.Blend, c.placed.Unlit = *e, at.Layer(), pen.Blend(), pen.Surface() == render.UnlitSurface
 
 	// An emitter that has moved is not culled while any of its trail may show. The frame's first view decides afresh, and later ones can only add to that.
 	trail := c.extendTrail(spatial.Vec32{X: pose.X, Y: pose.Y}, now, e.Life.most())
-	pen.Transform = toScreen
-	view := pen.Visible()
-	shows := trail.Min != trail.Max && trail.Grow(e.reach(&l)*c.scale).Float64().Overlaps(spatial.Rect64{Min: spatial.FromVec2(view.Min), Max: spatial.FromVec2(view.Max)})
+	shows := trail.Min != trail.Max
+	if shows {
+		pen.Transform = toScreen
+		view := pen.Visible()
+		shows = trail.Grow(e.reach(&l) * c.scale).Float64().Overlaps(spatial.Rect64{Min: spatial.FromVec2(view.Min), Max: spatial.FromVec2(view.Max)})
+	}
 	c.trailShows, c.drawnAt = shows || c.trailShows && c.drawnAt == now, now
 	at.SetUnbounded(c.trailShows)
 }

@@ -78,7 +78,7 @@ type Display struct {
 
 	// What all the scenes share, and keep from frame to frame.
 	images     *imagecache.Cache // nil until first used
-	imagesFrom fs.FS             // what Assets was when images was made
+	imagesFrom knownFS           // what Assets was when images was made
 	layouts    text.Cache
 	rasterizer scanline.Rasterizer
 	targets    renderTargets

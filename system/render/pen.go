@@ -90,18 +90,24 @@ func (p *Pen) Fill(c Color) {
 // A quad that is wholly off the screen is dropped.
 func (p *Pen) Quad(t *Texture, q Quad) { p.out.AddQuad(t, p.Filter, q) }
 
-// Quads adds many quads with one texture, in screen pixels, at the least cost. It passes fill the list's own memory
-// for n quads. Fill must write the first few, return how many those are, and not use the pen.
-func (p *Pen) Quads(t *Texture, n int, fill func(quads []Quad) int) {
-	if n > 0 {
-		p.out.CommitQuads(t, p.Filter, fill(p.out.NextQuads(n)))
-	}
-}
+// QuadSource makes a quad, in screen pixels, for each of some numbered items. Its one method is
+//
+//	FillQuads(first int, quads []Quad) int
+//
+// That takes len(quads) items, starting from the one numbered first. It writes the quads of those
+// that show to the start of quads, and returns how many those are. Several goroutines may call it at once.
+//
+// For more, see its declaration: [displaylist.QuadSource], or "go doc displaylist.QuadSource".
+type QuadSource = displaylist.QuadSource
+
+// Quads is the fastest way to add many quads with one texture: those of a source's first n items. If there are hundreds,
+// it asks for them on all cores, once the rest of the scene has been drawn. The source must not change until the frame ends.
+func (p *Pen) Quads(t *Texture, n int, source QuadSource) { p.out.AddQuadsFrom(t, p.Filter, n, source) }
 
 // Mesh adds a textured triangle for each three vertices, which are in screen pixels already: Transform and Opacity do not apply.
 func (p *Pen) Mesh(t *Texture, vertices []Vertex) {
-	for ; len(vertices) >= 3 && t != nil; vertices = vertices[3:] {
-		p.out.AddTriangle(t, p.Filter, &vertices[0], &vertices[1], &vertices[2])
+	if t != nil {
+		p.out.AddTriangles(t, p.Filter, vertices)
 	}
 }
 

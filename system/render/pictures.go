@@ -34,14 +34,14 @@ func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) 
 // imageCache makes the cache on its first use, so that a game which is never drawn has no atlas.
 func (d *Display) imageCache() *imagecache.Cache {
 	if d.images == nil {
-		d.images, d.imagesFrom = imagecache.New(d.FS(), d.source.Tolerate), d.Assets
+		d.images, d.imagesFrom = imagecache.New(d.FS(), d.source.Tolerate), remember(d.Assets)
 	}
 	return d.images
 }
 
 // dropOutdatedAssets forgets all that has been loaded, if the display has been given other Assets since.
 func (d *Display) dropOutdatedAssets() {
-	if d.images == nil || sameFS(d.Assets, d.imagesFrom) {
+	if d.images == nil || d.imagesFrom.is(d.Assets) {
 		return
 	}
 	d.images, d.layouts, d.shaders.sources, d.generated = nil, text.Cache{}, nil, nil
@@ -55,14 +55,21 @@ func (d *Display) resolveSpritesAgain() {
 	}
 }
 
-// sameFS is a == b, which would panic for a map such as an fstest.MapFS. Other values that cannot be compared count as the same.
-func sameFS(a, b fs.FS) bool {
-	x, y := reflect.ValueOf(a), reflect.ValueOf(b)
-	switch {
-	case reflect.TypeOf(a) != reflect.TypeOf(b):
-		return false
-	case x.Kind() == reflect.Map:
-		return x.Pointer() == y.Pointer()
+// knownFS remembers a file system, in order to notice when the display is given another. The zero value remembers nil.
+type knownFS struct {
+	files        fs.FS
+	uncomparable bool // == would panic; finding that out allocates, so it is done once
+}
+
+func remember(files fs.FS) knownFS {
+	return knownFS{files, files != nil && !reflect.ValueOf(files).Comparable()}
+}
+
+// is is ==, and compares a map, such as an fstest.MapFS, by its address. Other values that cannot be compared count as the same.
+func (k *knownFS) is(other fs.FS) bool {
+	if !k.uncomparable {
+		return k.files == other
 	}
-	return !x.Comparable() || a == b
+	x, y := reflect.ValueOf(k.files), reflect.ValueOf(other)
+	return reflect.TypeOf(other) == x.Type() && (x.Kind() != reflect.Map || x.Pointer() == y.Pointer())
 }

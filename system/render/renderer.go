@@ -98,6 +98,7 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 	first := r.cameras.firstOnScreen()
 	r.view, r.view3d = first.view, first.view3d
 	r.drawViews(level, time)
+	d.builder.RunDeferred(r.c.Parallel)
 }
 
 // drawViews culls for all the scene's views together, and then draws each.

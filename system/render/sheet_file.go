@@ -1,8 +1,6 @@
 package render
 
 import (
-	"io/fs"
-
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/spritesheet"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
@@ -48,7 +46,7 @@ func (f *SheetFile) Validate(a Animation) error {
 // Drawing keeps its own, so that what has been drawn cannot affect the simulation.
 type sheetCache struct {
 	display *Display
-	from    fs.FS // what the display's Assets was when the files were read
+	from    knownFS // what the display's Assets was when the files were read
 	byName  map[string]loadedSheet
 
 	lastImage string // the latest argument of forImage, and its result; entities that are stored together mostly share an image
@@ -58,9 +56,9 @@ type sheetCache struct {
 // sheetCacheOf returns a game's cache. It first empties it if the display has been given other Assets.
 func sheetCacheOf(w *entity.World) *sheetCache {
 	c := entity.Transient[sheetCache](w)
-	if c.display == nil || len(c.byName) == 0 || !sameFS(c.display.Assets, c.from) {
+	if c.display == nil || !c.from.is(c.display.Assets) {
 		d := DisplayOf(w)
-		*c = sheetCache{display: d, from: d.Assets}
+		*c = sheetCache{display: d, from: remember(d.Assets)}
 	}
 	return c
 }

@@ -15,6 +15,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/diorama/diorama/system/light"
+	"github.com/diorama/diorama/system/particles"
+
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/collision"
@@ -49,7 +52,9 @@ func New() *Catalog {
 		collision.Collider{}, collision.Collider3d{}, collision.Body{},
 		render.Sprite{}, render.SpriteSheet{}, render.Animation{}, render.Tilemap{}, render.Shape{}, render.Text{},
 		render.Opacity{}, render.Visibility{}, render.YSort{}, render.ScreenAnchor{}, render.Parallax{},
-		render.Billboard{}, render.Camera2d{}, render.Camera3d{},
+		render.Billboard{}, render.Camera2d{}, render.Camera3d{}, render.Viewport{}, render.ViewLayers(0), render.Shake{},
+		render.Blend(0), render.ColorMatrix{}, render.Flash{}, render.Shader{}, render.ClipRect{}, render.NineSlice{}, render.Tiling{}, render.Unlit{},
+		light.Light{}, light.Ambient{}, particles.Emitter{},
 	)
 	// Without their package, these two names would say nothing of sound, and could well be those of a game's own components.
 	c.components["SoundSource"], c.components["SoundListener"] = reflect.TypeFor[sound.Source](), reflect.TypeFor[sound.Listener]()

@@ -1,11 +1,9 @@
 package shadow
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -20,42 +18,68 @@ type Edge struct {
 	Solid    int32 // the caller's number for the solid
 }
 
-// Outlines has the edges around some solids, each of which is made of convex parts, such as the tiles of a map. The zero value is empty.
+// Outlines has the edges around some solids, each of which is made of convex parts, such as the tiles of a map.
+// Call Reset, Add for each part, and then Finish. The zero value is empty.
 type Outlines struct {
-	// Edges is sorted by Solid, once Simplify has been called.
-	Edges []Edge
+	// Whole keeps all the edges of a solid in one [Group]. Otherwise each edge has its own, as suits a solid that is much larger than a light.
+	Whole bool
 
-	segments []Edge  // those of parts with no area, which are the reverse of each other and must not cancel
-	table    []int32 // an open-addressed hash table of edges by their From: an index in Edges plus 1, or 0
-	rounded  []mgl32.Vec2
+	added, finished input          // since Reset, and at the latest Finish that did any work
+	region          spatial.Rect32 // of that Finish
+
+	edges   []Edge
+	index   index
+	table   []int32 // an open-addressed hash table of edges by their From: an index in edges plus 1, or 0
+	rounded []mgl32.Vec2
 }
 
-// Reset removes every edge.
-func (o *Outlines) Reset() { o.Edges, o.segments = o.Edges[:0], o.segments[:0] }
+// input is the edges of the parts that have been added.
+type input struct {
+	edges    []Edge
+	segments []Edge // of parts with no area, whose two edges are the reverse of each other and must not cancel
+}
 
-// roundSides is the number of sides of the polygon that stands for a circle.
-const roundSides = 16
+// Reset removes every part.
+func (o *Outlines) Reset() { o.added = input{o.added.edges[:0], o.added.segments[:0]} }
 
-var compass = func() (directions [roundSides]mgl32.Vec2) {
+// maxSides is the most sides of the polygon that stands for a circle.
+const maxSides = 64
+
+var compass = func() (directions [maxSides]mgl32.Vec2) {
 	for i := range directions {
-		directions[i][1], directions[i][0] = fmath.SincosDegrees(360 / float32(roundSides) * (float32(i) + 0.5))
+		directions[i][1], directions[i][0] = fmath.SincosDegrees(360 / float32(maxSides) * (float32(i) + 0.5))
 	}
 	return directions
 }()
 
+// sidesFor returns how many sides keep a polygon within about half a pixel of a circle. With n sides the gap is about radius*π²/2n².
+func sidesFor(radiusInPixels float32) int {
+	sides := 8
+	for sides < maxSides && 9*radiusInPixels > float32(sides*sides) {
+		sides *= 2
+	}
+	return sides
+}
+
 // Add adds a convex part: its corners, anticlockwise, grown by a radius. With two corners it is a segment, and with one a point.
-func (o *Outlines) Add(solid int32, corners []mgl32.Vec2, radius float32) {
+func (o *Outlines) Add(solid int32, corners []mgl32.Vec2, radius, pixelsPerUnit float32) {
 	if radius > 0 {
 		o.rounded = o.rounded[:0]
-		for _, direction := range compass {
-			furthest := slices.MaxFunc(corners, func(a, b mgl32.Vec2) int { return cmp.Compare(fmath.Dot2(a.Sub(b), direction), 0) })
+		for i, step := 0, maxSides/sidesFor(radius*pixelsPerUnit); i < maxSides; i += step {
+			direction := compass[i]
+			furthest := corners[0]
+			for _, corner := range corners[1:] {
+				if fmath.Dot2(corner.Sub(furthest), direction) > 0 {
+					furthest = corner
+				}
+			}
 			o.rounded = append(o.rounded, fmath.AddScaled2(furthest, direction, radius))
 		}
 		corners = o.rounded
 	}
-	edges := &o.Edges
+	edges := &o.added.edges
 	if len(corners) < 3 {
-		edges = &o.segments
+		edges = &o.added.segments
 	}
 	from := corners[len(corners)-1]
 	for _, to := range corners {
@@ -66,21 +90,50 @@ func (o *Outlines) Add(solid int32, corners []mgl32.Vec2, radius float32) {
 	}
 }
 
-// removed marks an edge that Simplify is to drop, in place of its Solid.
+// Finish makes the parts ready for AppendNear, in a region where lights have about a size. If they are the parts of the time before, it has nothing to do.
+func (o *Outlines) Finish(region spatial.Rect32, lightSize float32) {
+	if region == o.region && slices.Equal(o.added.edges, o.finished.edges) && slices.Equal(o.added.segments, o.finished.segments) {
+		return
+	}
+	o.added, o.finished, o.region = o.finished, o.added, region
+	o.edges = append(o.edges[:0], o.finished.edges...)
+	o.simplify()
+	if o.edges = append(o.edges, o.finished.segments...); o.Whole {
+		slices.SortStableFunc(o.edges, func(a, b Edge) int { return int(a.Solid - b.Solid) })
+	}
+	groups := o.index.groups[:0]
+	for i, e := range o.edges {
+		box := spatial.PointRect(e.From).Union(spatial.PointRect(e.To))
+		if last := len(groups) - 1; o.Whole && last >= 0 && o.edges[i-1].Solid == e.Solid {
+			groups[last] = Group{groups[last].Box.Union(box), groups[last].Edges[:len(groups[last].Edges)+1]}
+		} else {
+			groups = append(groups, Group{box, o.edges[i : i+1]})
+		}
+	}
+	o.index.groups = groups
+	o.index.build(region, lightSize/2)
+}
+
+// AppendNear appends the groups whose boxes overlap another.
+func (o *Outlines) AppendNear(near []*Group, box spatial.Rect32) []*Group {
+	return o.index.appendNear(near, box)
+}
+
+// removed marks an edge that simplify is to drop, in place of its Solid.
 const removed = -1
 
-// Simplify drops the edges that two parts of one solid share, which would cast shadows inside it, and joins the edges that continue each other.
-func (o *Outlines) Simplify() {
-	o.index()
-	for i := range o.Edges {
-		if e := &o.Edges[i]; e.Solid != removed {
+// simplify drops the edges that two parts of one solid share, which would cast shadows inside it, and joins the edges that continue each other.
+func (o *Outlines) simplify() {
+	o.fillTable()
+	for i := range o.edges {
+		if e := &o.edges[i]; e.Solid != removed {
 			if twin := o.follower(e, func(next *Edge) bool { return next.To == e.From }); twin != nil {
 				e.Solid, twin.Solid = removed, removed
 			}
 		}
 	}
-	for i := range o.Edges {
-		for e := &o.Edges[i]; e.Solid != removed; {
+	for i := range o.edges {
+		for e := &o.edges[i]; e.Solid != removed; {
 			along := e.To.Sub(e.From)
 			next := o.follower(e, func(next *Edge) bool {
 				onward := next.To.Sub(next.From)
@@ -92,16 +145,14 @@ func (o *Outlines) Simplify() {
 			e.To, next.Solid = next.To, removed
 		}
 	}
-	o.Edges = append(slices.DeleteFunc(o.Edges, func(e Edge) bool { return e.Solid == removed }), o.segments...)
-	slices.SortStableFunc(o.Edges, func(a, b Edge) int { return int(a.Solid - b.Solid) })
+	o.edges = slices.DeleteFunc(o.edges, func(e Edge) bool { return e.Solid == removed })
 }
 
-// index fills the hash table.
-func (o *Outlines) index() {
-	o.table = grow.Resized(o.table, 2<<bits.Len(uint(len(o.Edges))))
+func (o *Outlines) fillTable() {
+	o.table = grow.Resized(o.table, 2<<bits.Len(uint(len(o.edges))))
 	clear(o.table)
-	for i := range o.Edges {
-		slot := o.slotOf(o.Edges[i].From, o.Edges[i].Solid)
+	for i := range o.edges {
+		slot := o.slotOf(o.edges[i].From, o.edges[i].Solid)
 		for o.table[slot] != 0 {
 			slot = (slot + 1) & (len(o.table) - 1)
 		}
@@ -118,20 +169,20 @@ func (o *Outlines) slotOf(p spatial.Vec32, solid int32) int {
 // follower returns an edge of the same solid that starts where e ends and that accept takes, or nil.
 func (o *Outlines) follower(e *Edge, accept func(*Edge) bool) *Edge {
 	for slot := o.slotOf(e.To, e.Solid); o.table[slot] != 0; slot = (slot + 1) & (len(o.table) - 1) {
-		if next := &o.Edges[o.table[slot]-1]; next.From == e.To && next.Solid == e.Solid && accept(next) {
+		if next := &o.edges[o.table[slot]-1]; next.From == e.To && next.Solid == e.Solid && accept(next) {
 			return next
 		}
 	}
 	return nil
 }
 
-// Contains reports whether a point is inside a solid, by the winding number of its edges. Call it after Simplify.
-func (o *Outlines) Contains(solid int32, p spatial.Vec32) bool {
+// Contains reports whether a point is inside a whole solid, by the winding number of its edges.
+func (g *Group) Contains(p spatial.Vec32) bool {
+	if !g.Box.ContainsPoint(p) {
+		return false
+	}
 	winding := 0
-	for _, e := range o.Edges[sort.Search(len(o.Edges), func(i int) bool { return o.Edges[i].Solid >= solid }):] {
-		if e.Solid != solid {
-			break
-		}
+	for _, e := range g.Edges {
 		side := e.From.Sub(p).Cross(e.To.Sub(p))
 		if e.From.Y <= p.Y && e.To.Y > p.Y && side > 0 {
 			winding++

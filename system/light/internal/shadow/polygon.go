@@ -15,6 +15,8 @@ import (
 type Polygon struct {
 	sectors []sector // anticlockwise from the X axis, and then one that only marks the end
 	spliced []sector // scratch
+	// Only the angles from low to high are of interest.
+	low, high float64
 }
 
 // sector reaches from its own ray to that of the next.
@@ -58,19 +60,24 @@ var (
 )
 
 // Reset makes the polygon the whole square.
-func (p *Polygon) Reset() { p.sectors = append(p.sectors[:0], square...) }
+func (p *Polygon) Reset() { p.sectors, p.low, p.high = append(p.sectors[:0], square...), 0, fullTurn }
+
+// Narrow promises that only a wedge of the polygon will be used, as for [Polygon.AppendWedge], so that Block can skip the edges outside it.
+func (p *Polygon) Narrow(from, to spatial.Vec64) { p.low, p.high = rayTo(from).angle, rayTo(to).angle }
 
 // Block hides what lies beyond an edge, if the edge runs anticlockwise as the origin sees it. Of a solid whose own edges run
-// anticlockwise, those are the far ones. It skips an edge whose line misses the unit circle, since no light reaches that far.
+// anticlockwise, those are the far ones. It skips an edge that misses the unit circle, since no light reaches that far.
 func (p *Polygon) Block(from, to spatial.Vec64) {
 	cross := from.Cross(to)
 	if !(cross > 1e-12) {
 		return
 	}
-	wall := from.Sub(to).Perp().Mul(1 / cross)
-	if wall.Dot(wall) <= 1 {
+	back := from.Sub(to)
+	lineMisses := cross*cross >= back.Dot(back)
+	if lineMisses || from.Dot(back) <= 0 && from.Dot(from) >= 1 || to.Dot(back) >= 0 && to.Dot(to) >= 1 { // or its nearest point is an end, which misses
 		return
 	}
+	wall := back.Perp().Mul(1 / cross)
 	if first, last := rayTo(from), rayTo(to); first.angle <= last.angle {
 		p.insert(first, last, wall)
 	} else if first.angle-last.angle > 1 { // it crosses the X axis; a smaller step back is rounding in an edge that is seen end on
@@ -81,20 +88,18 @@ func (p *Polygon) Block(from, to spatial.Vec64) {
 
 // find returns the index of the sector that holds an angle below fullTurn.
 func (p *Polygon) find(angle float64) int {
-	low, high := 0, len(p.sectors)-1
-	for high-low > 1 {
-		if middle := (low + high) / 2; p.sectors[middle].angle <= angle {
-			low = middle
-		} else {
-			high = middle
+	i := 0
+	for n := len(p.sectors) - 1; n > 1; n -= n / 2 { // a binary search, whose one condition compiles to a conditional move
+		if middle := i + n/2; p.sectors[middle].angle <= angle {
+			i = middle
 		}
 	}
-	return low
+	return i
 }
 
 // insert adds a wall between two rays, wherever it is nearer than the wall that is there.
 func (p *Polygon) insert(first, last ray, wall spatial.Vec64) {
-	if !(first.angle < last.angle) {
+	if !(first.angle < last.angle) || last.angle < p.low || first.angle > p.high {
 		return
 	}
 	start := p.find(first.angle)

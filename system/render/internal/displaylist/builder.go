@@ -3,6 +3,8 @@ package displaylist
 import (
 	"slices"
 
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+
 	"github.com/diorama/diorama/internal/base/spatial"
 )
 
@@ -30,6 +32,7 @@ type Builder struct {
 	states   []State // all that this frame has used
 	state    int32   // the index of the current one
 	targets  []target
+	deferred deferredQuads
 
 	batches []Batch // the results of Finish
 	passes  []Pass
@@ -49,12 +52,14 @@ type pendingBatch struct {
 	from, to int     // a range of the builder's quads or of its vertices
 	borrowed []Quad  // if not nil, the batch is just these quads, which stay in the memory of the caller of AddQuads
 	direct   *Direct // see AddStep
+	job      int     // if not 0, its quads are the result of the deferred job with this index less 1
 }
 
 // Reset starts a frame, and invalidates the batches of the one before.
 func (b *Builder) Reset() {
 	b.quads, b.vertices, b.pending, b.open, b.Overflowed = b.quads[:0], b.vertices[:0], b.pending[:0], false, false
 	b.states, b.state, b.targets = append(b.states[:0], State{}), 0, b.targets[:0]
+	b.deferred.reset()
 }
 
 // NextQuads returns the memory of the next n quads, for the caller to fill and then commit. Writing a quad's
@@ -70,21 +75,27 @@ func (b *Builder) CommitQuads(t *Texture, f Filter, n int) bool {
 	if t == nil {
 		return false
 	}
-	quads, inner, visible := b.quads[len(b.quads):][:n], b.Clip.Grow(-1), 0
-	for visible < len(quads) && SurelyVisible(&quads[visible], &inner) {
-		visible++
-	}
-	for i := visible; i < len(quads); i++ {
-		if q := &quads[i]; SurelyVisible(q, &inner) || QuadVisible(q, &b.Clip) {
-			quads[visible] = *q
-			visible++
-		}
-	}
+	visible := keepVisible(b.quads[len(b.quads):][:n], &b.Clip)
 	if kept := b.limit(visible); kept > 0 {
 		b.ensureBatch(batchKey{t, b.state, f, false})
 		b.quads = b.quads[:len(b.quads)+kept]
 	}
 	return visible > 0
+}
+
+// keepVisible moves the quads that overlap a rectangle to the front, and counts them.
+func keepVisible(quads []Quad, clip *spatial.Rect32) (visible int) {
+	inner := clip.Grow(-1)
+	for visible < len(quads) && SurelyVisible(&quads[visible], &inner) {
+		visible++
+	}
+	for i := visible; i < len(quads); i++ {
+		if q := &quads[i]; SurelyVisible(q, &inner) || QuadVisible(q, clip) {
+			quads[visible] = *q
+			visible++
+		}
+	}
+	return visible
 }
 
 // AddQuad adds a quad if it is visible.
@@ -98,6 +109,28 @@ func (b *Builder) AddTriangle(t *Texture, f Filter, u, v, w *Vertex) {
 	if TriangleVisible(u, v, w, &b.Clip) && b.limit(1) > 0 {
 		b.ensureBatch(batchKey{t, b.state, f, true})
 		b.vertices = append(b.vertices, *u, *v, *w)
+	}
+}
+
+// AddTriangles is AddTriangle for each three vertices.
+func (b *Builder) AddTriangles(t *Texture, f Filter, vertices []Vertex) {
+	for len(vertices) >= 3 {
+		// A triangle is visible if its first corner is, and the other two are finite. Runs of those are copied together.
+		n := 0
+		for ; n+3 <= len(vertices); n += 3 {
+			v := vertices[n : n+3 : n+3]
+			if !b.Clip.ContainsPoint(spatial.Vec32{X: v[0].X, Y: v[0].Y}) || !renderdata.IsFinite(v[1].X+v[1].Y+v[2].X+v[2].Y) {
+				break
+			}
+		}
+		if n == 0 {
+			n = 3
+			b.AddTriangle(t, f, &vertices[0], &vertices[1], &vertices[2])
+		} else if kept := b.limit(n / 3); kept > 0 {
+			b.ensureBatch(batchKey{t, b.state, f, true})
+			b.vertices = append(b.vertices, vertices[:3*kept]...)
+		}
+		vertices = vertices[n:]
 	}
 }
 
@@ -126,7 +159,7 @@ func adjoin(first, next []Quad) bool {
 
 // limit returns how many of n more primitives fit in the frame, and sets Overflowed if not all do.
 func (b *Builder) limit(n int) int {
-	room := max(Limit-len(b.quads)-len(b.vertices)/3, 0)
+	room := max(Limit-len(b.quads)-len(b.vertices)/3-b.deferred.items, 0)
 	if n > room {
 		b.Overflowed = true
 		return room

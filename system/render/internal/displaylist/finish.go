@@ -85,6 +85,8 @@ func (b *Builder) finishBatch(batch *Batch, p *pendingBatch) {
 	switch {
 	case p.texture == nil:
 		batch.Direct = p.direct
+	case p.job != 0:
+		batch.Quads = b.deferred.jobs[p.job-1].visible
 	case p.triangles:
 		batch.Triangles = slices.Clip(b.vertices[p.from:p.to])
 	case p.borrowed != nil:

@@ -3,7 +3,7 @@
 // Everything that draws writes to a [Builder], which drops what is off the screen and
 // starts a new [Batch] whenever the texture, the filter, the type of primitive or the [State] changes.
 //
-// Batch, [Pass], [Quad], [Vertex], [Texture], [Filter], [Picture], [ShaderCall] and [Direct] are public, through aliases in package render.
+// Batch, [Pass], [Quad], [Vertex], [Texture], [Filter], [Picture], [ShaderCall], [Direct] and [QuadSource] are public, through aliases in package render.
 // They are declared here so that the stages, which render imports, can write them directly. Their exported
 // methods are therefore public API too, and what only the renderer needs is a function.
 package displaylist
