@@ -174,7 +174,7 @@ prefabs:
       Animation: {clips: [{name: burn, frames: [0, 1, 2], fps: 8}]}
     children: [{prefab: Glow}]
   Gloom: {components: {Transform2d: {}, Sprite: {tint: "#180c2048", anchor: [0, 0.5]}}} # several darken a chasm
-  Puff:
+  Puff: # the dust of sunstone.BuildPlain
     components:
       Transform2d: {}
       DrawLayer: 14

@@ -7,14 +7,18 @@ import (
 	"io"
 	"os"
 
+	"github.com/diorama/diorama/demo/sunstone"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/script"
 )
 
+// sunstoneNote is the note of a recording of Sunstone's own script. Those of the first release have an empty one.
+const sunstoneNote = "Sunstone, version 2"
+
 // playAndRecord is playFile for -record: it also writes a recording. The recording's
 // note holds the script's text, from which a replay sets the game up again.
 func (c *command) playAndRecord(file string, opts ...script.Option) (result script.Result, err error) {
-	var text []byte // empty for Sunstone's embedded script
+	text := []byte(sunstoneNote)
 	if file != "" {
 		if text, err = os.ReadFile(file); err != nil {
 			return result, err
@@ -63,7 +67,7 @@ func checkReplaceable(path string) error {
 }
 
 // playRecording is playFile for -replay: the script only sets the game up, and the recording plays it. If file is empty,
-// the script is the one in the recording's note, with assets from the working directory. An empty note means Sunstone.
+// the script is the one in the recording's note, with assets from the working directory.
 func (c *command) playRecording(file string, opts ...script.Option) (result script.Result, err error) {
 	recording, err := os.Open(c.replay)
 	if err != nil {
@@ -76,8 +80,11 @@ func (c *command) playRecording(file string, opts ...script.Option) (result scri
 		return result, &os.PathError{Op: "replaying", Path: c.replay, Err: err}
 	}
 	opts = append(opts, script.Replay(io.MultiReader(&head, recording)))
-	if file != "" || text == "" {
+	switch {
+	case file != "" || text == sunstoneNote:
 		return playFile(file, opts...)
+	case text == "":
+		return playSunstone(sunstone.BuildPlain, opts)
 	}
 	return script.Play(c.replay, bytes.NewBufferString(text), append(opts, script.Assets(os.DirFS(".")))...)
 }

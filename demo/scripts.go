@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/signal"
 	"time"
@@ -29,8 +30,12 @@ func playFile(file string, opts ...script.Option) (script.Result, error) {
 	if file != "" {
 		return script.PlayFile(file, opts...)
 	}
-	build := script.Setup(func(g *game.Game) error { return sunstone.Build(g, assets, save.MemorySlot()) })
-	return script.Play(playthroughName, bytes.NewReader(playthrough), append([]script.Option{build}, opts...)...)
+	return playSunstone(sunstone.Build, opts)
+}
+
+func playSunstone(build func(*game.Game, fs.FS, save.Slot) error, opts []script.Option) (script.Result, error) {
+	setup := script.Setup(func(g *game.Game) error { return build(g, assets, save.MemorySlot()) })
+	return script.Play(playthroughName, bytes.NewReader(playthrough), append([]script.Option{setup}, opts...)...)
 }
 
 // playScripts plays the files, or else Sunstone's script, and returns the worst exit code.

@@ -8,15 +8,20 @@ import (
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 )
 
-// puff spawns a puff of dust.
+// puff raises a puff of dust.
 func (s services) puff(c *system.Context, p mgl32.Vec2) error {
-	return s.spawn(c, "Puff", transformAt(p))
+	if s.plain {
+		return s.spawn(c, "Puff", transformAt(p))
+	}
+	particles.Play(c, particles.Burst{Emitter: dust, At: p, Layer: dustLayer})
+	return nil
 }
 
-// effects plays the sounds and spawns the dust that go with gameplay events.
+// effects plays the sounds and raises the dust that go with gameplay events.
 func (s services) effects() system.System {
 	return system.New("effects", func(c *system.Context) error {
 		w := c.World()

@@ -22,7 +22,9 @@ import (
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
@@ -45,11 +47,23 @@ type services struct {
 	game    *game.Game
 	prefabs *prefabs.Library
 	slot    save.Slot
+	plain   bool // see BuildPlain
 }
 
 // Build adds Sunstone to a new game, and shows its title. The assets are the
 // files of the demo's folder, and the slot is where the player's save is kept.
 func Build(g *game.Game, assets fs.FS, slot save.Slot) error {
+	return errors.Join(services{game: g, slot: slot}.build(assets), g.AddUpgrade(1, checkFirstRelease))
+}
+
+// BuildPlain is [Build] without lights, particles and flashes. The recordings that players made
+// with the first release need it, since a recording is checked against a hash of the whole game. Saves need only Build.
+func BuildPlain(g *game.Game, assets fs.FS, slot save.Slot) error {
+	return services{game: g, slot: slot, plain: true}.build(assets)
+}
+
+func (s services) build(assets fs.FS) error {
+	g := s.game
 	display := render.DisplayOf(g.World())
 	display.Assets, display.Resolution, display.PixelPerfect = assets, image.Pt(320, 180), true
 
@@ -57,7 +71,7 @@ func Build(g *game.Game, assets fs.FS, slot save.Slot) error {
 		Player{}, Runner{}, Follower{}, Health{}, Harm{}, Missile{}, Walker{}, Flyer{},
 		Inventory{}, Pickup{}, Door{}, Shrine{}, Sign{}, Gauge{},
 	}
-	s := services{g, prefabs.New(components...), slot}
+	s.prefabs = prefabs.New(components...)
 	if err := errors.Join(
 		g.AddTypes(components...), s.prefabs.Load(assets, "prefabs.yaml"), bindControls(g), exposeEvents(g.EventBus()),
 		input.Install(g.Stage), sound.Install(g.Stage), g.Install(music()), g.Install(s.rewinding()),
@@ -83,11 +97,18 @@ func (s services) addLevel(assets fs.FS, id string) error {
 			render.Camera2d{Offset: mgl32.Vec2{0, 16}, Smoothing: 0.12, Bounds: level.Bounds()})
 		return errors.Join(mapErr, cameraErr, s.spawn(c, "HUD", entity.Name(id+" HUD")))
 	}
-	return s.game.AddScene(scene.New(id, scene.Populate(populate), scene.Systems(
+	systems := []system.System{
 		s.following(), input.System(), ability.System(), pausing(),
 		running(), s.throwing(), drinking(), walking(), flying(), motion.System(), collision.System(),
 		harming(), dying(), s.collecting(), doors(), shrines(), signs(),
-		s.effects(), poses(), gauges(), banner(), rewindOverlay(), render.System())))
+		s.effects(), poses(), gauges(), banner(), rewindOverlay(), render.System(),
+	}
+	if !s.plain {
+		if systems = append(systems, particles.System(), hits()); id == tomb {
+			systems = append(systems, light.System(), torchlight())
+		}
+	}
+	return s.game.AddScene(scene.New(id, scene.Populate(populate), scene.Systems(systems...)))
 }
 
 // addMenuScene adds a scene that shows a menu, with a map as its backdrop.

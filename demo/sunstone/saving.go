@@ -2,10 +2,13 @@ package sunstone
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"log"
+	"slices"
 
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/system"
 )
@@ -27,7 +30,7 @@ func (s services) save(c *system.Context) error {
 
 func (s services) load(c *system.Context) error {
 	s.game.Do(func() {
-		switch err := s.slot.Load(s.game); {
+		switch err := s.slot.Load(s.game, save.Updated()); {
 		case err == nil:
 			c.Fail(s.game.PopScene()) // every save is made in the pause menu
 			notify(c, "Loaded.")
@@ -41,6 +44,15 @@ func (s services) load(c *system.Context) error {
 			notifyError(c, "The saved game cannot be read.", err)
 		}
 	})
+	return nil
+}
+
+// checkFirstRelease is the upgrade step for a save of the first release. That needs nothing but save.Updated, which adds
+// the systems that are new. But Updated also accepts a save that has none of our scenes, so this makes sure that it is Sunstone's.
+func checkFirstRelease(g *game.Game) error {
+	if !slices.Contains(g.ActiveScenes(), pause) {
+		return fmt.Errorf("%w: it was not made in the pause menu", save.ErrMismatch)
+	}
 	return nil
 }
 

@@ -7,7 +7,9 @@ import (
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/debug"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 )
@@ -57,6 +59,9 @@ func builtInOptions() []Option {
 		Event[ability.Ready]("Ready"),
 		Event[ability.Expired]("Expired"),
 		Event[ability.Rang]("Rang"),
+
+		System(light.System),
+		System(particles.System),
 
 		System(collision.System),
 		System(debug.System),

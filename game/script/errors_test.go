@@ -79,7 +79,7 @@ func TestAMalformedStepStopsTheScriptFromStarting(t *testing.T) {
 		"set: {entity: ship, components: {Velocity3d: {linear: [1, 2]}}}":     `want a list of 3, got [1, 2] (did you mean "Velocity"?)`,
 		"set: {entity: ship, components: {Velocity: {}, Velocity3d: {}}}":     "not both",
 		"register: {scene: cave, system: moton, entity: ship}":                `unknown system "moton" (did you mean "motion"?)`,
-		"unset: {entity: ship, component: Lithium}":                           `unknown component "Lithium" (the nearest known name is "Life")`,
+		"unset: {entity: ship, component: Lithium}":                           `unknown component "Lithium" (the nearest known name is "Light")`,
 		"switch: {from: desert, to: null}":                                    "to: want a name",
 		"set: {entity: ship, components: {Transform3d: {rotation: 90}}}":      `did you mean "Transform2d"?`,
 		"publish: {event: Hit, value: {damag: 1}}":                            `did you mean "damage"?`,

@@ -3,10 +3,9 @@ package light
 import (
 	"math"
 
-	"github.com/diorama/diorama/transform"
-
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform"
 )
 
 // Name is the name of the system.

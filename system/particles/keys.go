@@ -3,9 +3,8 @@ package particles
 import (
 	"image/color"
 
-	"github.com/diorama/diorama/transform/fmath"
-
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/transform/fmath"
 )
 
 // MaxKeys is the most Sizes, and the most Colors, that an [Emitter] may have.

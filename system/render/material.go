@@ -120,10 +120,14 @@ func (r *materialReader) applyOwn(id entity.ID, style *extract.Style, styles *ex
 		if m == nil {
 			m = styles.DeriveMaterial(style)
 		}
+		m.LoneBlend = 0
 		return m
 	}
 	if blend, has := r.blend.Value(id); has {
-		own().Blend = blend
+		inherits := style.Material != 0
+		if own().Blend = blend; !inherits {
+			m.LoneBlend = id
+		}
 	}
 	if flash, has := r.flash.Value(id); has {
 		own().RecolorFirst(flash.matrix())

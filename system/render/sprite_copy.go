@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/render/internal/extract"
 )
@@ -12,6 +14,7 @@ type sprites struct {
 	Sheet      []SpriteSheet `cache:"read,optional"`
 	Opacity    []Opacity     `cache:"read,optional"`
 	Visibility []Visibility  `cache:"read,optional"`
+	Blend      []Blend       `cache:"read,optional"`
 }
 
 // copySprites copies changed sprites into their nodes, so that a frame draws them without reading the world.
@@ -22,6 +25,12 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 			sheet = &b.Sheet[i]
 		}
 		pic, trim, err := d.imageCache().TrimmedSprite(&b.Sprite[i], sheet)
+		blend := BlendNormal
+		if b.Blend != nil {
+			if err = cmp.Or(err, checkBlend(b.Blend[i])); err == nil {
+				blend = b.Blend[i]
+			}
+		}
 		x.Errors.Set(id, extract.SpriteKind, err)
 		opacity := float32(1)
 		if b.Visibility != nil && b.Visibility[i].Hidden {
@@ -29,6 +38,8 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 		} else if b.Opacity != nil {
 			opacity = b.Opacity[i].Alpha()
 		}
-		x.Store.SetTrimmedSprite(x.Store.Slot(id), &b.Sprite[i], *pic, trim, opacity)
+		slot := x.Store.Slot(id)
+		x.Store.SetTrimmedSprite(slot, &b.Sprite[i], *pic, trim, opacity)
+		x.Store.Nodes[slot].Blend = blend
 	}
 }

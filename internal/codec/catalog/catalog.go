@@ -15,14 +15,13 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/diorama/diorama/system/light"
-	"github.com/diorama/diorama/system/particles"
-
 	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"

@@ -11,13 +11,12 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/diorama/diorama/system/render"
-
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/window"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 )
 

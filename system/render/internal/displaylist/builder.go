@@ -3,9 +3,8 @@ package displaylist
 import (
 	"slices"
 
-	renderdata "github.com/diorama/diorama/internal/renderdata"
-
 	"github.com/diorama/diorama/internal/base/spatial"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
 )
 
 // MaxPrimitives is the most quads and triangles that one frame may have.

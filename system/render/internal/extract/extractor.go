@@ -86,10 +86,10 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, kind
 	if style.View != inherited.View {
 		flags |= OwnViewOverride
 	}
-	if style.Material != 0 {
+	old := &s.Infos[slot]
+	if style.Material != 0 && (x.Styles.Materials[style.Material].LoneBlend != id || old.Kinds|kind != SpriteKind || flags&(Is3d|ViewOverridden) != 0) {
 		flags |= HasMaterial
 	}
-	old := &s.Infos[slot]
 	info := Info{ID: id, Kinds: old.Kinds | kind, Unbounded: old.Unbounded, Reach: old.Reach, Layer: float32(g.Layer()), Serial: intrinsic.SpawnOrder(w, id), StyleAncestor: inherited.Source}
 	if flags&Is3d != 0 && !x.Styles.Views[style.View].Anchored {
 		flags, info.SortGroup = flags|Uses3dCamera, 1+info.Serial

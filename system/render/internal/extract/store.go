@@ -150,6 +150,7 @@ type Node struct {
 	SpriteRect uint32            // an index in [SpriteRects.All]
 	Components Components
 	Flags      Flags
+	Blend      renderdata.Blend // the sprite's own Blend component, which is all the material it has unless it has the flag HasMaterial
 }
 
 // Components sums up [Info.Kinds] and [Info.Unbounded] in one byte. It is 0 for an empty slot.
@@ -200,6 +201,7 @@ const (
 	// Uses3dCamera means that the entity has a Transform3d and is not anchored to the screen.
 	Uses3dCamera
 	// HasMaterial means that the entity or an ancestor has one of the components that make up a [Material].
+	// It is not set for a lone sprite whose only such component is its own Blend, which [Node.Blend] holds.
 	HasMaterial
 
 	// DerivedFlags are those that follow from the components of the entity and its ancestors.

@@ -3,13 +3,12 @@ package extract
 import (
 	"slices"
 
-	renderdata "github.com/diorama/diorama/internal/renderdata"
-	"github.com/diorama/diorama/system/optional"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/system/optional"
 )
 
 // ViewOverride replaces the 2D camera's transform for the entities under a ScreenAnchor or a Parallax.
@@ -28,6 +27,8 @@ type Material struct {
 	Layers    optional.Bits // its ViewLayers
 	// Shader and Clip are the nearest entities, from this one upwards, that have a Shader and a ClipRect; or 0.
 	Shader, Clip entity.ID
+	// LoneBlend is the entity whose Blend component is all that makes this material, or else 0.
+	LoneBlend entity.ID
 }
 
 // RecolorFirst adds a colour matrix that applies before the one which the material has so far.
