@@ -164,10 +164,10 @@ steps:
   - tick: 50
   - hold: {action: Space, ticks: 13}
   - tick: 23
-  - excerpt: true
   - release: ArrowRight
   - tick: 4
   - hold: {action: X, ticks: 24}
+  - excerpt: true
   - hold: {action: X, ticks: 20}
   - tick: 14
   - excerpt: false
@@ -223,8 +223,8 @@ steps:
   - say: The Sunstone!
   - press: ArrowLeft
   - tick: 50
-  - excerpt: true
   - hold: {action: Space, ticks: 10}
+  - excerpt: true
   - tick: 30
   - excerpt: false
   - expect: {entity: player, components: {Health: {points: 4}, Inventory: {stone: 5, water: 1, key: 1, gem: 16, sunstone: 1}}}
