@@ -42,6 +42,9 @@ func (all *projections) draw(pen *render.Pen, c *cloud, e *Emitter, l *look, toS
 	p.scale, p.gravityX, p.gravityY, p.drag, p.spins, p.aligned = scale, e.Gravity[0]*scale, e.Gravity[1]*scale, e.Drag, e.Spin != Range{}, e.Aligned
 	setKeys(&p.widths, e.Sizes, l.width, func(width float32) float32 { return width })
 	setKeys(&p.colors, e.Colors, render.Color{}, func(c render.Color) wideColor { return premultiply(c, pen.Opacity) })
+	if e.Round && e.Image == "" {
+		pen.Filter = render.Linear
+	}
 	pen.Quads(l.picture.Texture, len(p.particles), p)
 	all.used++
 }

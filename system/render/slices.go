@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/grow"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render/internal/extract"
@@ -50,6 +51,7 @@ func (t Tiling) Validate() error {
 type slicer struct {
 	nineSlice, tiling *drawable
 	columns, rows     []slicing.Piece
+	vertices          []Vertex // of one row
 }
 
 // kinds returns the bits that make a node's sprite one for the slicer.
@@ -80,19 +82,30 @@ func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.
 	if max(len(s.columns), len(s.rows)) > slicing.MaxPieces || len(s.columns)*len(s.rows) > MaxTiles {
 		return fmt.Errorf("%w: a Tiling has more than %d copies in view", ErrLimit, MaxTiles)
 	}
-	// The pieces are triangles, since a quad cannot show a fraction of a pixel, as a cut copy needs to.
-	vertex := func(x, y, u, v float32) Vertex {
-		at := m.Apply(mgl32.Vec2{x, y})
-		return Vertex{X: at[0], Y: at[1], U: float32(r.U0) + u, V: float32(r.V0) + v, Color: tint}
-	}
-	for _, row := range s.rows {
-		for _, column := range s.columns {
-			a, b := vertex(column.From, row.From, column.FromPixel, row.FromPixel), vertex(column.To, row.From, column.ToPixel, row.FromPixel)
-			c, d := vertex(column.From, row.To, column.FromPixel, row.ToPixel), vertex(column.To, row.To, column.ToPixel, row.ToPixel)
-			pen.Mesh(r.Texture, []Vertex{a, b, c, b, d, c})
-		}
-	}
+	s.addPieces(pen, &m, &r.Picture, tint)
 	return nil
+}
+
+// addPieces draws each of s.columns in each of s.rows. The pieces are triangles, since a quad cannot show a fraction of a pixel, as a cut copy needs to.
+func (s *slicer) addPieces(pen *Pen, m *Affine, picture *Picture, tint color.RGBA) {
+	u0, v0 := float32(picture.U0), float32(picture.V0)
+	set := func(to *Vertex, x, y, u, v float32) { // assigning single fields is several times as fast as copying a Vertex
+		x, y = renderdata.ApplyLinear(m, x, y)
+		to.X, to.Y, to.U, to.V, to.Color = x+m.X, y+m.Y, u0+u, v0+v, tint
+	}
+	s.vertices = grow.Resized(s.vertices, 6*len(s.columns))
+	for _, row := range s.rows {
+		for i, column := range s.columns {
+			v := (*[6]Vertex)(s.vertices[6*i:])
+			set(&v[0], column.From, row.From, column.FromPixel, row.FromPixel)
+			set(&v[1], column.To, row.From, column.ToPixel, row.FromPixel)
+			set(&v[2], column.From, row.To, column.FromPixel, row.ToPixel)
+			set(&v[3], column.To, row.From, column.ToPixel, row.FromPixel)
+			set(&v[4], column.To, row.To, column.ToPixel, row.ToPixel)
+			set(&v[5], column.From, row.To, column.FromPixel, row.ToPixel)
+		}
+		pen.Mesh(picture.Texture, s.vertices)
+	}
 }
 
 // MaxTiles is the most copies of its picture that one [Tiling] may have in view.

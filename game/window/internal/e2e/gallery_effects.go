@@ -19,7 +19,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// effects has a function for each panel of the gallery.
+// effects has a function for each panel of the gallery. None scales a picture so that the
+// centres of pixels fall on the edges of texels, where each GPU rounds in its own way.
 var effects = map[string]func(*panel){
 	"blend": blendModes, "colors": colorMatrices, "clip": clipRects, "slices": slicedSprites, "smooth": smoothShapes,
 	"cameras": splitScreen, "mirror": cameraTexture, "lights": lights, "shadows": shadows, "particles": emitters,
@@ -75,10 +76,10 @@ func clipRects(p *panel) {
 
 func slicedSprites(p *panel) {
 	borders := render.NineSlice{Left: 8, Right: 8, Top: 8, Bottom: 8}
-	p.spawn(at(-40, 30, 0), checksOf(70, 48), borders)
+	p.spawn(at(-40, 30, 0), checksOf(64, 48), borders)
 	p.spawn(at(40, 30, 0), checksOf(70, 48), borders, render.Tiling{})
 	p.spawn(at(-30, -30, 0), checksOf(90, 48), render.Tiling{Offset: mgl32.Vec2{10, 5}})
-	p.spawn(at(48, -30, 25), checksOf(44, 36), render.Tiling{Size: optional.XY(16, 16)})
+	p.spawn(at(48, -30, 25), checksOf(44, 36), render.Tiling{Size: optional.XY(32, 24)})
 }
 
 func smoothShapes(p *panel) {
@@ -151,7 +152,7 @@ func emitters(p *panel) {
 	})
 	p.spawn(at(35, 25, 0), particles.Emitter{
 		Burst: 14, Life: particles.Range{Min: 2}, Radius: 8, Rim: true, Speed: particles.Between(60, 110), Drag: 3,
-		Image: checks.Image, Sizes: []float32{14}, Variation: 0.5, Spin: particles.Between(-3, 3),
+		Image: checks.Image, Region: render.Crop(22, 14, 4, 4), Sizes: []float32{14}, Variation: 0.5, Spin: particles.Between(-3, 3),
 	})
 	system.On(p.c, func(e system.Computation) {
 		if e.Tick == 10 {
@@ -194,22 +195,22 @@ func Fragment(dst vec4, src vec2) vec4 {
 // spriteShaders also has a shader that does not compile, one whose uniform is too short, and drawing with Ebitengine itself.
 func spriteShaders(p *panel) {
 	invert := render.Shader{File: "invert.kage", Uniforms: map[string][]float32{"Amount": {1}, "Flip": {0, 1}}}
-	large, mirrored := checksOf(48, 48), checksOf(48, 48)
+	large, mirrored := checksOf(32, 64), checksOf(32, 64)
 	mirrored.FlipX = true
 	if p.gpu {
-		p.spawn(at(-52, 30, 0), large, invert)
-		p.spawn(at(0, 30, 0), large, invert, render.Saturation(0))
-		p.spawn(at(52, 30, 0), large, render.Shader{File: "broken.kage"})
-		p.spawn(at(52, -30, 0), large, render.Shader{File: "invert.kage", Uniforms: map[string][]float32{"Amount": {1}, "Flip": {1}}})
+		p.spawn(at(-52, 26, 0), large, invert)
+		p.spawn(at(0, 26, 0), large, invert, render.Saturation(0))
+		p.spawn(at(52, 26, 0), large, render.Shader{File: "broken.kage"})
+		p.spawn(at(52, -40, 0), large, render.Shader{File: "invert.kage", Uniforms: map[string][]float32{"Amount": {1}, "Flip": {1}}})
 		window.OnDraw(p.c, 0, render.World, func(screen *ebiten.Image, toScreen ebiten.GeoM) {
 			x, y := toScreen.Apply(-100, -10)
 			vector.FillRect(screen, float32(x), float32(y), 100, 40, color.RGBA{255, 170, 60, 255}, false)
 		})
 	} else {
-		p.spawn(at(-52, 30, 0), mirrored, inverted)
-		p.spawn(at(0, 30, 0), mirrored, inverted.Then(render.Saturation(0)))
-		p.spawn(at(52, 30, 0), large)
-		p.spawn(at(52, -30, 0), large)
+		p.spawn(at(-52, 26, 0), mirrored, inverted)
+		p.spawn(at(0, 26, 0), mirrored, inverted.Then(render.Saturation(0)))
+		p.spawn(at(52, 26, 0), large)
+		p.spawn(at(52, -40, 0), large)
 		p.spawn(at(-50, -30, 0), render.Sprite{Size: optional.XY(100, 40), Tint: amber})
 	}
 	p.spawn(at(-10, -30, 0), transform.DrawLayer(1), checks)

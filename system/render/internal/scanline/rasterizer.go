@@ -55,7 +55,7 @@ func (r *Rasterizer) Path(points []mgl32.Vec2, closed bool, s *Style) []Block {
 // SmoothPath is Path with anti-aliased edges.
 func (r *Rasterizer) SmoothPath(points []mgl32.Vec2, closed bool, s *Style) []SmoothBlock {
 	r.scanner.reset(s.Screen, samplesAcross, samplesDown)
-	return r.resolver.resolve(r.scanPath(points, closed, s))
+	return r.resolver.resolve(r.scanPath(points, closed, s), s.Screen.X)
 }
 
 func (r *Rasterizer) scanPath(points []mgl32.Vec2, closed bool, s *Style) []Block {

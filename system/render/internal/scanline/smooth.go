@@ -1,11 +1,17 @@
 package scanline
 
-import "slices"
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/diorama/diorama/internal/base/grow"
+)
 
 // A smooth shape is scanned on a finer grid than the screen's, with this many columns and rows of samples in a pixel.
 const (
 	samplesAcross = 16
-	samplesDown   = 8
+	samplesDown   = 4
 	// FullCoverage is the number of samples in a pixel.
 	FullCoverage = samplesAcross * samplesDown
 )
@@ -20,73 +26,74 @@ type SmoothBlock struct {
 // resolver turns blocks of samples into blocks of pixels. It reuses its memory, and the zero value is ready.
 type resolver struct {
 	active []Block
-	steps  []coverageStep
 	blocks []SmoothBlock
+
+	// For the row of pixels in progress: by how much each column's coverage exceeds that of the one to its left, and a bit for each column where it may.
+	steps   [][2]int32
+	touched []uint64
 }
 
-// coverageStep is a change in the coverage along a row of pixels: the column << 32 | the region << 16 | the change, as an int16.
-type coverageStep int64
-
-func stepAt(column int32, region Region, change int32) coverageStep {
-	return coverageStep(column)<<32 | coverageStep(region)<<16 | coverageStep(uint16(change))
-}
-
-// resolve sweeps down the rows of pixels. It takes together those rows in which no block of samples starts or ends.
-func (r *resolver) resolve(samples []Block) []SmoothBlock {
-	slices.SortFunc(samples, func(a, b Block) int { return int(a.Top - b.Top) })
+// resolve takes blocks in rising order of Bottom, as a scanner makes them, so it sweeps the rows of pixels upwards.
+// It takes together those rows in which no block of samples starts or ends. Width is that of the screen in pixels.
+func (r *resolver) resolve(samples []Block, width int) []SmoothBlock {
+	grow.To(&r.steps, width+1)
+	grow.To(&r.touched, (width+1)/64)
 	r.active, r.blocks = r.active[:0], r.blocks[:0]
-	for y := int32(0); len(samples) > 0 || len(r.active) > 0; {
+	rowEnding := func(sampleRow int32) int32 { return (sampleRow + samplesDown - 1) / samplesDown } // the end of the row of pixels in which samples end
+	for end, waiting := int32(0), len(samples); waiting > 0 || len(r.active) > 0; {
 		if len(r.active) == 0 {
-			y = samples[0].Top / samplesDown
+			end = rowEnding(samples[waiting-1].Bottom)
 		}
-		top, bottom := y*samplesDown, (y+1)*samplesDown
-		for ; len(samples) > 0 && samples[0].Top < bottom; samples = samples[1:] {
-			r.active = append(r.active, samples[0])
+		top, bottom := (end-1)*samplesDown, end*samplesDown
+		for ; waiting > 0 && samples[waiting-1].Bottom > top; waiting-- {
+			r.active = append(r.active, samples[waiting-1])
 		}
-		until := int32(1 << 30) // the first row that may differ from this one
-		if len(samples) > 0 {
-			until = samples[0].Top / samplesDown
+		start := int32(0) // the rows from here up to end are all alike
+		if waiting > 0 {
+			start = rowEnding(samples[waiting-1].Bottom)
 		}
-		r.steps = r.steps[:0]
+		left, right := int32(math.MaxInt32), int32(0)
 		for _, b := range r.active {
 			rows := min(b.Bottom, bottom) - max(b.Top, top)
-			if until = min(until, b.Bottom/samplesDown); rows < samplesDown {
-				until = y + 1
+			if start = max(start, rowEnding(b.Top)); rows < samplesDown {
+				start = end - 1
 			}
 			r.addEdge(b.Left, b.Region, rows)
 			r.addEdge(b.Right, b.Region, -rows)
+			left, right = min(left, b.Left), max(right, b.Right)
 		}
-		until = max(until, y+1)
-		r.addRow(y, until)
-		y = until
-		r.active = slices.DeleteFunc(r.active, func(b Block) bool { return b.Bottom <= y*samplesDown })
+		start = min(start, end-1)
+		r.addRow(left/samplesAcross, right/samplesAcross+1, start, end)
+		end = start
+		r.active = slices.DeleteFunc(r.active, func(b Block) bool { return b.Top >= end*samplesDown })
 	}
 	return r.blocks
 }
 
 // addEdge adds some rows of samples to the coverage of everything to the right of a column of samples.
 func (r *resolver) addEdge(column int32, region Region, rows int32) {
-	pixel, within := column/samplesAcross, column%samplesAcross
-	r.steps = append(r.steps, stepAt(pixel, region, rows*(samplesAcross-within)))
-	if within > 0 {
-		r.steps = append(r.steps, stepAt(pixel+1, region, rows*within))
-	}
+	pixel, within := uint32(column)/samplesAcross, column%samplesAcross
+	r.steps[pixel][region] += rows * (samplesAcross - within)
+	r.steps[pixel+1][region] += rows * within
+	r.touched[pixel/64] |= 1 << (pixel % 64)
+	r.touched[(pixel+1)/64] |= 1 << ((pixel + 1) % 64)
 }
 
-// addRow sums the steps from left to right, and adds a block for each stretch that has some coverage.
-func (r *resolver) addRow(top, bottom int32) {
-	slices.Sort(r.steps)
-	open := SmoothBlock{Top: top, Bottom: bottom}
-	var coverage [2]int32
-	for i, step := range r.steps {
-		column := int32(step >> 32)
-		coverage[step>>16&1] += int32(int16(step))
-		if i+1 < len(r.steps) && int32(r.steps[i+1]>>32) == column || coverage == open.Coverage {
-			continue
+// addRow sums and clears the steps, which all lie from column first to column last. It adds a block for each stretch that has some coverage.
+func (r *resolver) addRow(first, last, top, bottom int32) {
+	var left, fill, stroke int32 // of the stretch in progress
+	for word := first / 64; word <= last/64; word++ {
+		for rest := r.touched[word]; rest != 0; rest &= rest - 1 {
+			column := 64*word + int32(bits.TrailingZeros64(rest))
+			step := &r.steps[column]
+			if step[Fill]|step[Stroke] == 0 {
+				continue
+			}
+			if fill|stroke != 0 {
+				r.blocks = append(r.blocks, SmoothBlock{left, column, top, bottom, [2]int32{fill, stroke}})
+			}
+			left, fill, stroke, *step = column, fill+step[Fill], stroke+step[Stroke], [2]int32{}
 		}
-		if open.Right = column; open.Coverage != [2]int32{} {
-			r.blocks = append(r.blocks, open)
-		}
-		open.Left, open.Coverage = column, coverage
+		r.touched[word] = 0
 	}
 }
