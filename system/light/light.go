@@ -33,6 +33,7 @@ type Light struct {
 	// Color is white if it is unset.
 	Color render.Color
 	// Intensity multiplies the colour, up to [MaxIntensity]. Unset, it is 1. Above that, full light reaches further out.
+	// At 0 or below, the light is out.
 	Intensity optional.Float
 	// Cone is the angle of the beam in radians, from edge to edge, around the entity's X axis. Unset, the light shines all round.
 	Cone optional.Float `unit:"radians"`
@@ -53,15 +54,15 @@ func (l Light) Validate() error {
 	if !renderdata.IsLength(l.Radius) || !renderdata.IsLength(l.Cone.Or(0)) {
 		return fmt.Errorf("%w: a Light's Radius and Cone must be finite, and not negative", render.ErrInvalid)
 	}
-	if intensity := l.Intensity.Or(1); !(intensity >= 0 && intensity <= MaxIntensity) {
-		return fmt.Errorf("%w: a Light's Intensity must be from 0 to %d, and is %v", render.ErrInvalid, MaxIntensity, intensity)
+	if intensity := l.Intensity.Or(1); !(intensity <= MaxIntensity) {
+		return fmt.Errorf("%w: a Light's Intensity must be at most %d, and is %v", render.ErrInvalid, MaxIntensity, intensity)
 	}
 	return nil
 }
 
 func (l *Light) cone() float32 { return min(l.Cone.Or(2*math.Pi), 2*math.Pi) }
 
-// Ambient is a component that lights a whole scene evenly. Its entity needs no transform. Several add up.
+// Ambient is a component that lights a whole scene evenly. Its entity needs no transform. Several add up, and each is dimmed or hidden as a [Light] is.
 // A scene that has a [Light] and no Ambient is black wherever no light falls, and one with neither is not darkened at all.
 type Ambient struct {
 	// Color multiplies whatever no other light reaches. Unset, it is white, which is daylight.

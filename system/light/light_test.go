@@ -75,9 +75,22 @@ func TestWhatIsLit(t *testing.T) {
 		fill func(*room)
 	}{
 		"no light and no ambient is daylight": {255, func(*room) {}},
-		"an ambient alone":                    {40, func(r *room) { r.add(light.Ambient{Color: render.RGB(40, 0, 0)}) }},
-		"a lamp":                              {lit, func(r *room) { r.add(at(0, 0), lamp) }},
-		"a lamp out of view leaves it dark":   {dark, func(r *room) { r.add(at(5000, 0), lamp) }},
+		"a hidden ambient":                    {dark, func(r *room) { r.add(light.Ambient{}, entity.ChildOf(r.add(render.Visibility{Hidden: true}))) }},
+		"an intensity below 0":                {dark, func(r *room) { r.add(at(0, 0), with(func(l *light.Light) { l.Intensity = optional.Of(-0.01) })) }},
+		"a lamp on the lowest layer":          {lit, func(r *room) { r.add(at(0, 0), lamp, transform.DrawLayer(math.Inf(-1))) }},
+		"a light in the HUD that viewports share": {255, func(r *room) {
+			r.add(light.Ambient{})
+			r.add(at(-90, 90), light.Light{Radius: 9}, render.ScreenAnchor{})
+			r.add(at(0, 0), render.Camera2d{}, render.Viewport{})
+		}},
+		"an overlapping viewport has its own light": {dark, func(r *room) {
+			r.add(at(0, 0), lamp)
+			r.add(at(0, 0), render.Camera2d{})
+			r.add(at(3000, 0), render.Camera2d{}, render.Viewport{Clear: render.RGB(255, 255, 255)})
+		}},
+		"an ambient alone":                  {40, func(r *room) { r.add(light.Ambient{Color: render.RGB(40, 0, 0)}) }},
+		"a lamp":                            {lit, func(r *room) { r.add(at(0, 0), lamp) }},
+		"a lamp out of view leaves it dark": {dark, func(r *room) { r.add(at(5000, 0), lamp) }},
 		"lights add up": {lit + 40, func(r *room) {
 			r.add(at(0, 0), lamp)
 			r.add(light.Ambient{Color: render.RGB(40, 0, 0)})

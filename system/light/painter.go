@@ -21,12 +21,11 @@ import (
 //
 // A light is a fan of triangles around its centre, textured with a round falloff. The fan covers the light's visibility polygon,
 // which is all that can be seen from the centre. It is worked out in the light's own space, where the centre is the origin and the radius is 1.
-// That space is the entity's turned half round, which puts a cone's middle opposite the angle at which the polygon starts and ends.
+// That space is rotated by 180° from the entity's, which puts a cone's middle opposite the angle at which the polygon starts and ends.
 type painter struct {
 	c       *system.Context
 	space   *collision.Space
-	views   []*solids // one for each view, in the order in which a frame draws them
-	begun   int       // how many views this frame has begun
+	views   map[entity.ID]*solids // by the camera of each view, as [render.Pen.Camera] gives it
 	polygon shadow.Polygon
 
 	corners  []spatial.Vec64 // scratch: three points for each triangle
@@ -34,17 +33,33 @@ type painter struct {
 }
 
 func newPainter(c *system.Context) *painter {
-	return &painter{c: c, space: collision.SpaceOf(c)}
+	return &painter{c: c, space: collision.SpaceOf(c), views: map[entity.ID]*solids{}}
 }
 
-// beginView is called before the first light of each view.
-func (p *painter) beginView(pen *render.Pen) {
-	visible := pen.Visible()
-	if p.begun == len(p.views) {
-		p.views = append(p.views, newSolids(p.c.World(), p.space))
+// beginFrame forgets the views that had no shadows in the frame before, if their cameras are gone.
+func (p *painter) beginFrame() {
+	for camera, s := range p.views {
+		if !s.gathered && camera != 0 && !p.c.World().Alive(camera) {
+			delete(p.views, camera)
+		}
+		s.gathered = false
 	}
-	p.views[p.begun].beginFrame(spatial.Rect32{Min: spatial.Vec32{X: visible.Min[0], Y: visible.Min[1]}, Max: spatial.Vec32{X: visible.Max[0], Y: visible.Max[1]}}, pen.Scale())
-	p.begun++
+}
+
+// solidsOf returns those of the view in which a light is being drawn.
+func (p *painter) solidsOf(pen *render.Pen, at *render.Placement) *solids {
+	s := p.views[pen.Camera()]
+	if s == nil {
+		s = newSolids(p.c.World(), p.space)
+		p.views[pen.Camera()] = s
+	}
+	if !s.gathered {
+		inWorld := *pen
+		inWorld.Transform = at.View()
+		view := inWorld.Visible()
+		s.beginFrame(spatial.Rect32{Min: spatial.Vec32{X: view.Min[0], Y: view.Min[1]}, Max: spatial.Vec32{X: view.Max[0], Y: view.Max[1]}}, inWorld.Scale())
+	}
+	return s
 }
 
 func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
@@ -68,7 +83,7 @@ func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
 		p.polygon.Narrow(mirrored(edge), edge)
 	}
 	if l.Shadows && at.InWorld() {
-		pen.Fail(p.castShadows(at.ID(), at.Pose().Mul(toEntity), l))
+		pen.Fail(p.castShadows(p.solidsOf(pen, at), at.ID(), at.Pose().Mul(toEntity), l))
 	}
 	f := fan{pen.Transform.Mul(toEntity), falloff, l.Color.NRGBA()}
 	brightness := l.Intensity.Or(1) * pen.Opacity
@@ -109,8 +124,7 @@ func (p *painter) appendCone(f *fan, halfAngle, brightness float32) {
 }
 
 // castShadows cuts p.polygon by the solids around a light. ToWorld is the map from the light's space.
-func (p *painter) castShadows(id entity.ID, toWorld render.Affine, l *Light) error {
-	solids := p.views[p.begun-1]
+func (p *painter) castShadows(solids *solids, id entity.ID, toWorld render.Affine, l *Light) error {
 	if !solids.gathered && !scene.StageOf(p.c).HasSystem(p.c.Scene(), collision.Name) {
 		return fmt.Errorf("scene %q: %s: %w: a Light with Shadows needs the system %q",
 			p.c.Scene(), p.c.World().Describe(id), render.ErrInvalid, collision.Name)

@@ -66,7 +66,7 @@ func (s *solids) beginFrame(view spatial.Rect32, scale float32) {
 	s.view, s.scale, s.gathered, s.margin, s.largest = view, scale, false, s.largest, 0
 }
 
-// cover makes sure that the solids in a light's reach have been gathered. It takes in the whole view, with room for lights as large all round it.
+// cover makes sure that the solids in a light's reach have been gathered. It gathers the whole view, plus a margin as wide as the largest light, so that later lights need no more.
 // It keeps the region of the frame before while that will do, so that the tiles in it are the same.
 func (s *solids) cover(reach spatial.Rect32) {
 	size := reach.Size()

@@ -1,11 +1,9 @@
 package light
 
 import (
-	"math"
-
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
-	"github.com/diorama/diorama/transform"
 )
 
 // Name is the name of the system.
@@ -24,22 +22,36 @@ func setup(c *system.Context) error {
 
 	lights := system.NewCache[struct{ _ []Light }](c)
 	ambients := system.NewCache[struct {
+		ID      []entity.ID
 		Ambient []Ambient `cache:"read"`
 	}](c)
-	// This runs before the first light of each view. It darkens the view even if no light is in it.
-	beginView := func(pen *render.Pen) {
-		p.beginView(pen)
+	// Asking for the light map darkens a view, even if the scene has no ambient and no light is in sight.
+	drawAmbient := func(pen *render.Pen) {
 		if !pen.SetSurface(render.LightMap) {
 			return
 		}
 		pen.SetBlend(render.BlendAdd)
 		for b := range ambients.Batches() {
-			for _, a := range b.Ambient {
-				pen.Fill(a.Color)
+			for i, id := range b.ID {
+				pen.Opacity = opacityOf(c.World(), id)
+				pen.Fill(b.Ambient[i].Color)
 			}
 		}
 	}
-	system.On(c, func(system.Render) { p.begun = 0 }, system.In(system.Input))
-	render.OnDraw(c, transform.DrawLayer(math.Inf(-1)), render.World, beginView, system.If(func() bool { return lights.Len()+ambients.Len() > 0 }))
+	system.On(c, func(system.Render) { p.beginFrame() }, system.In(system.Input))
+	render.OnDraw(c, 0, render.World, drawAmbient, system.If(func() bool { return lights.Len()+ambients.Len() > 0 }))
 	return nil
+}
+
+// opacityOf returns what the Opacity and Visibility of an entity and its ancestors come to.
+func opacityOf(w *entity.World, id entity.ID) float32 {
+	alpha := float32(1)
+	for ; id != 0; id = w.Parent(id) {
+		if visibility, _ := entity.Value[render.Visibility](w, id); visibility.Hidden {
+			return 0
+		}
+		opacity, _ := entity.Value[render.Opacity](w, id)
+		alpha *= min(max(opacity.Alpha(), 0), 1)
+	}
+	return alpha
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/internal/base/prefetch"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -30,11 +31,9 @@ type cloud struct {
 	head      int
 	epoch     float64 // a recent time of the scene, so that a float32 can hold the times of birth
 
-	time     float64       // the scene's time up to which particles have been born
-	emitted  float64       // how many the Rate has made by then, with the fraction that is still to be born
-	burstDue bool          // the emitter's Burst is still to be born, at that time
-	pose     render.Affine // of the emitter at that time, if hasPose
-	hasPose  bool
+	time     float64 // the scene's time up to which particles have been born
+	emitted  float64 // how many the Rate has made by then, with the fraction that is still to be born
+	burstDue bool    // the emitter's Burst is still to be born, at that time
 }
 
 // restart empties the cloud, and keeps its memory.
@@ -42,38 +41,43 @@ func (c *cloud) restart(seed uint64, time float64, burst bool) {
 	*c = cloud{seed: seed, particles: c.particles[:0], epoch: time, time: time, burstDue: burst}
 }
 
-// maxTrailStep is the longest time between two frames, in seconds, over which particles are born along the emitter's path.
-// After a longer one the emitter has been out of view, and its path is not known.
-const maxTrailStep = 0.25
+// everyCacheLine has the index of a particle in each of the first cache lines of a slice. A small cloud is read
+// before the processor has noticed the pattern, so with thousands of clouds most of the time goes in waiting for memory.
+var everyCacheLine = func() (indexes [64]int32) {
+	for i := range indexes {
+		indexes[i] = int32(i * 16 / 9) // a line has 64 bytes, and a particle 36
+	}
+	return indexes
+}()
 
 // advance drops the particles that have died by a time, and adds those that have been born. Pose is the emitter's at that time.
-func (c *cloud) advance(e *Emitter, now float64, pose *render.Affine) {
+// Each particle is born where the emitter was at its birth, had it kept its velocity, so a trail is even whatever the frame rate.
+func (c *cloud) advance(e *Emitter, now float64, pose *render.Affine, velocity mgl32.Vec2) {
+	prefetch.Fetch(c.particles[c.head:], everyCacheLine[:min(len(everyCacheLine), (len(c.particles)-c.head)*9/16)])
 	c.dropDead(now)
 	life, elapsed := float64(e.Life.most()), now-c.time
 	if elapsed < 0 { // a screenshot shows the latest tick, which the next frame may lag behind
 		return
 	}
-	from := c.pose
-	if !c.hasPose || elapsed > maxTrailStep {
-		from = *pose
+	born := func(number uint64, age float64) {
+		at := *pose
+		at.X, at.Y = pose.X-float32(velocity[0]*float32(age)), pose.Y-float32(velocity[1]*float32(age))
+		c.add(e, number, now-age, &at)
 	}
 	if c.burstDue && elapsed < life {
 		for i := range e.Burst {
-			c.add(e, ^uint64(i), c.time, &from)
+			born(^uint64(i), elapsed)
 		}
 	}
 	if rate := float64(e.Rate); rate > 0 {
-		total, at := c.emitted+float64(rate*elapsed), *pose
+		total := c.emitted + float64(rate*elapsed)
 		// The loop counts in integers, since adding 1 to a huge float would never end.
 		for n, end := fmath.ToInt[int64](math.Ceil(max(c.emitted, total-float64(rate*life)))), fmath.ToInt[int64](math.Ceil(total)); n < end; n++ {
-			age := (total - float64(n)) / rate
-			back := float32(min(age/elapsed, 1))
-			at.X, at.Y = fmath.Lerp(pose.X, from.X, back), fmath.Lerp(pose.Y, from.Y, back)
-			c.add(e, uint64(n), now-age, &at)
+			born(uint64(n), (total-float64(n))/rate)
 		}
 		c.emitted = total
 	}
-	c.time, c.burstDue, c.pose, c.hasPose = now, false, *pose, true
+	c.time, c.burstDue = now, false
 }
 
 // maxEpochAge is how old the epoch may get, in seconds. Times of birth are then good to about 30 µs.
@@ -102,27 +106,27 @@ func (c *cloud) empty() bool { return c.head == len(c.particles) }
 // add gives birth to the particle with a number, at a time, from an emitter with a pose.
 func (c *cloud) add(e *Emitter, number uint64, time float64, pose *render.Affine) {
 	random := splitMix(c.seed + number*0xd1342543de82ef95)
-	life := e.Life.at(random.share())
+	life := e.Life.at(random.float())
 	if life < 1e-6 {
 		return
 	}
-	offset := mgl32.Vec2{float32((random.share() - 0.5) * e.Box[0]), float32((random.share() - 0.5) * e.Box[1])}
+	offset := mgl32.Vec2{float32((random.float() - 0.5) * e.Box[0]), float32((random.float() - 0.5) * e.Box[1])}
 	if e.Radius > 0 {
 		distance := e.Radius
 		if !e.Rim {
-			distance *= fmath.Sqrt(random.share())
+			distance *= fmath.Sqrt(random.float())
 		}
-		offset = fmath.AddScaled2(offset, direction(random.share()), distance)
+		offset = fmath.AddScaled2(offset, direction(random.float()), distance)
 	}
-	heading := (e.Direction + float32((random.share()-0.5)*min(e.Spread.Or(2*math.Pi), 2*math.Pi))) / (2 * math.Pi)
-	velocity, position := fmath.Mul2(direction(heading), e.Speed.at(random.share())), pose.Apply(offset)
+	heading := (e.Direction + float32((random.float()-0.5)*min(e.Spread.Or(2*math.Pi), 2*math.Pi))) / (2 * math.Pi)
+	velocity, position := fmath.Mul2(direction(heading), e.Speed.at(random.float())), pose.Apply(offset)
 	p := particle{
 		born: float32(time - c.epoch), agingRate: 1 / life, x: position[0], y: position[1],
 		vx: float32(pose.AX*velocity[0]) + float32(pose.BX*velocity[1]), vy: float32(pose.AY*velocity[0]) + float32(pose.BY*velocity[1]),
-		scale: 1 - float32(e.Variation*random.share()),
+		scale: 1 - float32(e.Variation*random.float()),
 	}
 	if e.Spin != (Range{}) {
-		p.angle, p.spin = random.share(), e.Spin.at(random.share())/(2*math.Pi)
+		p.angle, p.spin = random.float(), e.Spin.at(random.float())/(2*math.Pi)
 	}
 	c.particles = append(c.particles, p)
 }
@@ -130,8 +134,8 @@ func (c *cloud) add(e *Emitter, number uint64, time float64, pose *render.Affine
 // splitMix is the state of a SplitMix64 random number generator.
 type splitMix uint64
 
-// share returns a number from 0 up to 1.
-func (s *splitMix) share() float32 {
+// float returns a number from 0 up to 1.
+func (s *splitMix) float() float32 {
 	*s += 0x9e3779b97f4a7c15
 	z := uint64(*s)
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9

@@ -21,6 +21,7 @@ import (
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/render/raster"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -252,5 +253,47 @@ func TestABadEmitterIsRefused(t *testing.T) {
 	})))), g.ActivateScene("bare"))
 	if err := g.Step(1); !errors.Is(err, render.ErrInvalid) || !strings.Contains(err.Error(), `"particles"`) {
 		t.Errorf("with no particle system: got %v", err)
+	}
+}
+
+func TestRemovingAnEmitterDoesNotChangeHowItsParticlesLook(t *testing.T) {
+	for name, effect := range map[string]any{
+		"hidden": render.Visibility{Hidden: true}, "faded out": render.Alpha(0), "on an unseen layer": render.ViewLayers(2),
+		"recoloured": render.MixWith(render.RGB(9, 0, 0), 1), "clipped": render.ClipRect{Rect: render.Rect{Max: vec{30, 30}}},
+	} {
+		y := newYard(t)
+		y.add(at(0, 0), render.Camera2d{}, render.Viewport{Sees: optional.OfBits(1)})
+		parent := y.add(at(0, 0))
+		id := y.add(at(0, 0), fountain(), entity.ChildOf(parent))
+		y.play(30)
+		switch effect := effect.(type) {
+		case render.Visibility:
+			must.OK(t, entity.Set(y.World(), parent, effect))
+		case render.Opacity:
+			must.OK(t, entity.Set(y.World(), parent, effect))
+		case render.ViewLayers:
+			must.OK(t, entity.Set(y.World(), parent, effect))
+		case render.ColorMatrix:
+			must.OK(t, entity.Set(y.World(), parent, effect))
+		case render.ClipRect:
+			must.OK(t, entity.Set(y.World(), parent, effect))
+		}
+		before := must.Get(raster.Screenshot(y))
+		must.OK(t, y.RemoveEntity(id))
+		if differing, _ := raster.Diff(before, must.Get(raster.Screenshot(y)), 0); differing != 0 {
+			t.Errorf("%s: %d pixels have changed", name, differing)
+		}
+	}
+}
+
+func TestATeleportLeavesNoTrail(t *testing.T) {
+	y := newYard(t)
+	id := y.add(at(-300, 0), particles.Emitter{Rate: 1000, Life: particles.Range{Min: 1}})
+	y.play(5)
+	must.OK(t, render.Teleport(y.World(), id, vec{300, 0}))
+	for _, q := range y.play(5) {
+		if p := centre(q); !near(p, vec{-300, 0}) && !near(p, vec{300, 0}) {
+			t.Fatalf("there is a particle at %v", p)
+		}
 	}
 }

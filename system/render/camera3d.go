@@ -29,7 +29,7 @@ type Camera3d struct {
 	Near optional.Float
 	// Far, if set, is the depth beyond which an entity is not drawn.
 	Far optional.Float
-	// Priority chooses among a scene's cameras: the highest, and of those the oldest.
+	// Priority chooses among a scene's cameras that have no [Viewport]: the highest, and of those the oldest.
 	Priority int
 }
 

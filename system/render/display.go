@@ -78,7 +78,7 @@ type Display struct {
 
 	// What all the scenes share, and keep from frame to frame.
 	images     *imagecache.Cache // nil until first used
-	imagesFrom knownFS           // what Assets was when images was made
+	imagesFrom int               // the generation of the assets when images was made
 	layouts    text.Cache
 	rasterizer scanline.Rasterizer
 	targets    renderTargets
@@ -86,14 +86,15 @@ type Display struct {
 	generated  map[string]Picture // see Generate
 
 	// The frame in progress, or else the latest.
-	drawing   bool // inside Draw
-	builder   displaylist.Builder
-	drawables []*drawable // those that the systems of all scenes have added with AddDrawable
-	overlays  []overlay   // the OnDraw functions of all scenes, by layer, and within a layer in the order of their handlers
-	directs   []Direct    // the memory of the batches that Pen.Direct has added
-	fadeColor color.RGBA
-	list      List
-	err       error // the first error of the frame
+	drawing        bool // inside Draw
+	builder        displaylist.Builder
+	drawables      []*drawable // those that the systems of all scenes have added with AddDrawable
+	overlays       []overlay   // the OnDraw functions of all scenes
+	overlaysSorted bool
+	directs        []Direct // the memory of the batches that Pen.Direct has added
+	fadeColor      color.RGBA
+	list           List
+	err            error // the first error of the frame
 }
 
 // DisplayOf returns the display of a world's game.

@@ -118,5 +118,5 @@ func (p *Placement) View() Affine {
 }
 
 // SetUnbounded(true) stops the entity from being culled, whatever the component's Reach, until SetUnbounded(false).
-// It is for the while that a component draws far from its entity, as one that leaves a trail does.
+// Use it while a component draws far from its entity, as one that leaves a trail does.
 func (p *Placement) SetUnbounded(unbounded bool) { p.store.SetUnbounded(p.slot, p.kind, unbounded) }

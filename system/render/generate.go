@@ -9,7 +9,7 @@ import (
 )
 
 // Generate returns a picture that code paints, for a [Pen] to draw. It calls paint only the first
-// time for each key, and keeps a copy of the pixels for the life of the game, so keys must be few.
+// time for each key, and keeps a copy of the pixels until the display is given other Assets, so keys must be few.
 func (d *Display) Generate(key string, paint func() *image.RGBA) (Picture, error) {
 	pic, known := d.generated[key]
 	if known {

@@ -69,6 +69,7 @@ func (r *sceneRenderer) beginTick(system.Computation) {
 	if r.ticksSinceFrame++; r.ticksSinceFrame > maxTicksSinceFrame {
 		r.stopTracking()
 	} else if previous := r.c.Ticks() - 1; r.stale || r.extractor.Store.Tick != previous {
+		r.cameras.declareTextures() // or a sprite that shows a new one would look for a file
 		r.sync(previous)
 	}
 }

@@ -62,6 +62,13 @@ func TestMaterials(t *testing.T) {
 			}
 			r.wantEqual("batches", len(r.list(0).Batches), 1)
 		},
+		"and so do those with one shader and equal uniforms": func(r *rig) {
+			r.files["a.kage"] = &fstest.MapFile{}
+			for i := range 6 {
+				r.add(at(0, 0), numbered(0), render.Shader{File: "a.kage", Uniforms: map[string][]float32{"N": {float32(i / 3)}}})
+			}
+			r.wantEqual("batches", len(r.list(0).Batches), 2)
+		},
 		"a blend mode applies on a tilted plane": func(r *rig) {
 			r.add(transform.Transform3d{Rotation: transform.AxisAngle([3]float32{0, 1, 0}, 1)}, patch(100, 100, 30, 0, 0), add, transform.DrawLayer(1))
 			r.add(at(0, 0), patch(100, 100, 40, 0, 0))

@@ -35,7 +35,7 @@ type nodeDrawer struct {
 
 func newNodeDrawer(c *system.Context, x *extract.Extractor, pass *viewPass) *nodeDrawer {
 	n := &nodeDrawer{display: DisplayOf(c.World()), extractor: x, pass: pass, billboards: entity.Of[Billboard](c.World())}
-	n.pen.display, n.pen.pass, n.placement.store = n.display, pass, &x.Store
+	n.pen.display, n.pen.pass, n.pen.nodes, n.placement.store = n.display, pass, n, &x.Store
 	return n
 }
 
@@ -95,7 +95,7 @@ func (n *nodeDrawer) draw(slot uint32) (visible bool) {
 		return false
 	}
 	n.pass.reset(hud)
-	visible = (own.Material == 0 || n.applyMaterial(info.ID, own.Material)) && n.drawStyled(slot, &own, tint)
+	visible = (own.Material == 0 || n.applyMaterial(info.ID, &styles.Materials[own.Material])) && n.drawStyled(slot, &own, tint)
 	n.pass.reset(false)
 	return visible
 }

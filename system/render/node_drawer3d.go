@@ -61,7 +61,7 @@ func (n *nodeDrawer) place3d(slot uint32) (m Affine, projector *perspective.Proj
 	p.X, p.Y, p.Origin = x.Mul(1/pixelsPerUnit), y.Mul(-1/pixelsPerUnit), origin
 	p.Perspective, p.Near, p.Scale, p.Centre = view.perspective, view.near, n.pass.view.pixelScale, centre
 	p.Flat.Reset()
-	p.Flat.Flat, p.Flat.Clip, p.Out = true, spatial.Rect32{}.Grow(1e12), &n.display.builder // what is visible is known only after projection
+	p.Flat.Intermediate, p.Flat.Clip, p.Out = true, spatial.Rect32{}.Grow(1e12), &n.display.builder // what is visible is known only after projection
 	return Affine{AX: pixelsPerUnit, BY: -pixelsPerUnit}, p, true
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 // applyMaterial adds an entity's effects to the builder's state, and reports false if the entity cannot show.
-func (n *nodeDrawer) applyMaterial(id entity.ID, index uint32) (visible bool) {
-	d, m := n.display, &n.extractor.Styles.Materials[index]
+func (n *nodeDrawer) applyMaterial(id entity.ID, m *extract.Material) (visible bool) {
+	d := n.display
 	state := *d.builder.State()
 	state.Blend, state.Unlit, state.HasColors, state.Colors = m.Blend, state.Unlit || m.Unlit, m.HasColors, m.Colors
 	err := checkBlend(m.Blend)
@@ -28,6 +28,9 @@ func (n *nodeDrawer) applyMaterial(id entity.ID, index uint32) (visible bool) {
 		return false
 	}
 	for owner := m.Clip; owner != 0; owner = n.enclosingClip(owner) {
+		if !d.world.Alive(owner) { // the material is one that [Pen.SetMaterial] has kept
+			return false
+		}
 		n.pass.clipTo(&state, n.clipOnScreen(owner))
 	}
 	d.builder.SetState(&state)

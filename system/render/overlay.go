@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"sort"
 
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render/internal/draworder"
@@ -48,18 +47,24 @@ func DrawOnce(c *system.Context, layer transform.DrawLayer, space Space, draw fu
 	if !d.shouldDraw() {
 		return
 	}
-	if err := cmp.Or(checkOverlay(space, draw), checkSystem(c, "OnDraw")); err != nil {
+	if err := cmp.Or(checkOverlay(space, draw), checkSystem(c, "DrawOnce or OnDraw")); err != nil {
 		d.fail(err)
 		return
 	}
-	rank := draworder.Rank(float32(layer))
-	after := sort.Search(len(d.overlays), func(i int) bool { return draworder.Rank(d.overlays[i].layer) > rank })
-	d.overlays = slices.Insert(d.overlays, after, overlay{c.Scene(), float32(layer), space, draw})
+	d.overlays, d.overlaysSorted = append(d.overlays, overlay{c.Scene(), float32(layer), space, draw}), false
+}
+
+// sortOverlays puts the frame's overlays in order of their layers. Within a layer they stay in the order in which they were added.
+func (d *Display) sortOverlays() {
+	if !d.overlaysSorted {
+		slices.SortStableFunc(d.overlays, func(a, b overlay) int { return cmp.Compare(draworder.Rank(a.layer), draworder.Rank(b.layer)) })
+		d.overlaysSorted = true
+	}
 }
 
 func checkOverlay(space Space, draw func(*Pen)) error {
 	if draw == nil || space > Screen {
-		return fmt.Errorf("%w: OnDraw needs a function, and World or Screen", ErrInvalid)
+		return fmt.Errorf("%w: OnDraw and DrawOnce need a function, and World or Screen", ErrInvalid)
 	}
 	return nil
 }

@@ -31,6 +31,7 @@ type Pen struct {
 
 	display *Display
 	pass    *viewPass
+	nodes   *nodeDrawer
 	out     *displaylist.Builder
 	// projector is nil unless the renderer is drawing an entity whose plane is tilted to a 3D camera. The entity is then
 	// drawn face on into the projector's buffer, which is later projected to the screen. So out is that buffer,
@@ -118,7 +119,7 @@ func (p *Pen) Direct(draw func(target draw.Image, toScreen Affine)) {
 	d := p.display
 	d.directs = append(d.directs, Direct{Draw: draw, ToScreen: p.Transform})
 	if draw != nil && !p.pass.hidden() {
-		d.builder.AddStep(&d.directs[len(d.directs)-1])
+		d.builder.AddDirect(&d.directs[len(d.directs)-1])
 	}
 }
 

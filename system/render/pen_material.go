@@ -3,8 +3,10 @@ package render
 import (
 	"fmt"
 
+	"github.com/diorama/diorama/entity"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
+	"github.com/diorama/diorama/system/render/internal/extract"
 	"github.com/diorama/diorama/system/render/internal/geom"
 )
 
@@ -27,9 +29,6 @@ func (p *Pen) beginChange() displaylist.State {
 	p.flush()
 	return *p.display.builder.State()
 }
-
-// Blend returns the pen's blend mode. That of a [Drawable] starts as the entity's.
-func (p *Pen) Blend() Blend { return p.display.builder.State().Blend }
 
 // SetBlend sets the blend mode of what is drawn next.
 func (p *Pen) SetBlend(b Blend) {
@@ -71,21 +70,10 @@ func (p *Pen) SetShader(s Shader) {
 	d.builder.SetState(&state)
 }
 
-// Surface returns what the pen draws on.
-func (p *Pen) Surface() Surface {
-	switch state := p.display.builder.State(); {
-	case state.Target != p.pass.view.target:
-		return LightMap
-	case state.Unlit:
-		return UnlitSurface
-	}
-	return LitSurface
-}
-
-// SetSurface chooses what the pen draws on next. For the LightMap of a [Viewport] that is Unlit,
-// it changes nothing and reports false: the caller should then not draw its light.
+// SetSurface chooses what the pen draws on next. A [Viewport] that is Unlit has no LightMap, and nor has the HUD that viewports share.
+// It then changes nothing and reports false, and the caller should not draw its light.
 func (p *Pen) SetSurface(s Surface) bool {
-	if s == LightMap && p.pass.view.viewport.Unlit {
+	if s == LightMap && (p.pass.view.viewport.Unlit || p.pass.view.content == onlyHUD) {
 		return false
 	}
 	state := p.beginChange()
@@ -109,4 +97,27 @@ func (p *Pen) Clipped(r Rect, draw func()) {
 	p.flush()
 	out.RestoreState(saved)
 	out.Clip = savedClip
+}
+
+// Material is all the effects that an entity has from its own components and its ancestors', with its [ViewLayers]. The zero value is none.
+// It is for drawing something later as the entity was drawn, such as what the entity leaves behind.
+type Material struct {
+	owner   entity.ID
+	effects extract.Material
+}
+
+// MaterialOf returns the material of the entity that a [Drawable] is drawing.
+func (p *Pen) MaterialOf(at *Placement) Material {
+	if at.store.Nodes[at.slot].Flags&extract.HasMaterial == 0 {
+		return Material{}
+	}
+	styles := p.nodes.extractor.Styles
+	index := styles.Of(at.ID()).Material
+	return Material{at.ID(), styles.Materials[index]}
+}
+
+// SetMaterial adds a material to the pen of an [OnDraw] function. It reports false if nothing with that material shows in this view.
+// A [Shader] whose entity is gone no longer applies, and a [ClipRect] whose entity is gone hides everything.
+func (p *Pen) SetMaterial(m *Material) bool {
+	return p.pass.view.shows(m.effects.Layers, false) && p.nodes.applyMaterial(m.owner, &m.effects)
 }

@@ -111,12 +111,8 @@ func (p *Pen) addBlocks(blocks []scanline.Block, s *shapeStyle) {
 	out, white := &p.display.builder, &p.display.imageCache().White
 	quads, n := out.NextQuads(len(blocks)), 0
 	for i := range blocks {
-		b, q := &blocks[i], &quads[n]
-		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = float32(b.Left), float32(b.Top), float32(b.Right-b.Left), 0, 0, float32(b.Bottom-b.Top)
-		displaylist.SetPicture(q, white, s.colors[b.Region])
-		if q.Color.A > 0 {
-			n++
-		}
+		b := &blocks[i]
+		n += setBlock(&quads[n], b.Left, b.Top, b.Right, b.Bottom, white, s.colors[b.Region])
 	}
 	out.CommitQuads(white.Texture, p.Filter, n)
 }
@@ -125,17 +121,16 @@ func (p *Pen) addBlocks(blocks []scanline.Block, s *shapeStyle) {
 func (p *Pen) addSmoothBlocks(blocks []scanline.SmoothBlock, s *shapeStyle) {
 	out, white := &p.display.builder, &p.display.imageCache().White
 	quads, n := out.NextQuads(len(blocks)), 0
-	fill, stroke := s.colors[scanline.Fill], s.colors[scanline.Stroke]
 	for i := range blocks {
-		b, q := &blocks[i], &quads[n]
-		mix := func(fill, stroke uint8) uint8 {
-			return uint8((int32(fill)*b.Coverage[scanline.Fill] + int32(stroke)*b.Coverage[scanline.Stroke] + scanline.FullCoverage/2) / scanline.FullCoverage)
-		}
-		q.X, q.Y, q.AX, q.AY, q.BX, q.BY = float32(b.Left), float32(b.Top), float32(b.Right-b.Left), 0, 0, float32(b.Bottom-b.Top)
-		displaylist.SetPicture(q, white, color.RGBA{mix(fill.R, stroke.R), mix(fill.G, stroke.G), mix(fill.B, stroke.B), mix(fill.A, stroke.A)})
-		if q.Color.A > 0 {
-			n++
-		}
+		b := &blocks[i]
+		n += setBlock(&quads[n], b.Left, b.Top, b.Right, b.Bottom, white, b.Mix(&s.colors))
 	}
 	out.CommitQuads(white.Texture, p.Filter, n)
+}
+
+// setBlock makes q a rectangle of pixels. It returns 1, or 0 if the colour is invisible and the quad is not worth keeping.
+func setBlock(q *Quad, left, top, right, bottom int32, white *Picture, c color.RGBA) int {
+	q.X, q.Y, q.AX, q.AY, q.BX, q.BY = float32(left), float32(top), float32(right-left), 0, 0, float32(bottom-top)
+	displaylist.SetPicture(q, white, c)
+	return min(int(c.A), 1)
 }

@@ -1,15 +1,12 @@
 package render
 
 import (
-	"io/fs"
-	"reflect"
-
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/imagecache"
 	"github.com/diorama/diorama/system/render/internal/text"
 )
 
-// Picture is a place in an atlas. It is good for the life of the game. Size() returns its width and height in pixels.
+// Picture is a place in an atlas. It is good until the display is given other Assets. Size() returns its width and height in pixels.
 //
 //	Texture        *Texture
 //	U0, V0, U1, V1 uint16    its left, top, right and bottom edges, in the texture's pixels
@@ -34,14 +31,14 @@ func (d *Display) SpritePicture(s *Sprite, sheet *SpriteSheet) (Picture, error) 
 // imageCache makes the cache on its first use, so that a game which is never drawn has no atlas.
 func (d *Display) imageCache() *imagecache.Cache {
 	if d.images == nil {
-		d.images, d.imagesFrom = imagecache.New(d.FS(), d.source.Tolerate), remember(d.Assets)
+		d.images, d.imagesFrom = imagecache.New(d.FS(), d.source.Tolerate), d.source.Generation()
 	}
 	return d.images
 }
 
 // dropOutdatedAssets forgets all that has been loaded, if the display has been given other Assets since.
 func (d *Display) dropOutdatedAssets() {
-	if d.images == nil || d.imagesFrom.is(d.Assets) {
+	if d.images == nil || d.imagesFrom == d.source.Generation() {
 		return
 	}
 	d.images, d.layouts, d.shaders.sources, d.generated = nil, text.Cache{}, nil, nil
@@ -53,23 +50,4 @@ func (d *Display) resolveSpritesAgain() {
 	for _, r := range d.renderers {
 		r.stale = true
 	}
-}
-
-// knownFS remembers a file system, in order to notice when the display is given another. The zero value remembers nil.
-type knownFS struct {
-	files        fs.FS
-	uncomparable bool // == would panic; finding that out allocates, so it is done once
-}
-
-func remember(files fs.FS) knownFS {
-	return knownFS{files, files != nil && !reflect.ValueOf(files).Comparable()}
-}
-
-// is is ==, and compares a map, such as an fstest.MapFS, by its address. Other values that cannot be compared count as the same.
-func (k *knownFS) is(other fs.FS) bool {
-	if !k.uncomparable {
-		return k.files == other
-	}
-	x, y := reflect.ValueOf(k.files), reflect.ValueOf(other)
-	return reflect.TypeOf(other) == x.Type() && (x.Kind() != reflect.Map || x.Pointer() == y.Pointer())
 }

@@ -97,6 +97,7 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 	r.cameras.beginFrame(time)
 	first := r.cameras.firstOnScreen()
 	r.view, r.view3d = first.view, first.view3d
+	d.sortOverlays()
 	r.drawViews(level, time)
 	d.builder.RunDeferred(r.c.Parallel)
 }

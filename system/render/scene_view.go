@@ -131,7 +131,7 @@ func (v *sceneView) overridden(o *extract.ViewOverride) geom.ViewTransform {
 	}}
 }
 
-// shows reports whether the view draws something that is on some view layers, or on none. IsHUD is that of [isHUD].
+// shows reports whether the view draws an entity, given its [ViewLayers], which are unset if it has none, and whether it is part of the HUD.
 func (v *sceneView) shows(layers optional.Bits, isHUD bool) bool {
 	if isHUD && !layers.IsSet() {
 		return v.content != withoutHUD

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -68,6 +69,11 @@ func (c *shaderCalls) call(assets *assetfs.Source, s *Shader, seconds float64) (
 			return nil, nil
 		}
 		return nil, source.err
+	}
+	if c.used > 0 { // neighbours that get the same call can share a batch
+		if last := c.pool[c.used-1]; last.File == s.File && last.Seconds == float32(seconds) && maps.EqualFunc(last.Uniforms, s.Uniforms, slices.Equal) {
+			return last, nil
+		}
 	}
 	if c.used == len(c.pool) {
 		c.pool = append(c.pool, new(ShaderCall))

@@ -46,7 +46,7 @@ func (f *SheetFile) Validate(a Animation) error {
 // Drawing keeps its own, so that what has been drawn cannot affect the simulation.
 type sheetCache struct {
 	display *Display
-	from    knownFS // what the display's Assets was when the files were read
+	from    int // the generation of the assets when the files were read
 	byName  map[string]loadedSheet
 
 	lastImage string // the latest argument of forImage, and its result; entities that are stored together mostly share an image
@@ -56,9 +56,9 @@ type sheetCache struct {
 // sheetCacheOf returns a game's cache. It first empties it if the display has been given other Assets.
 func sheetCacheOf(w *entity.World) *sheetCache {
 	c := entity.Transient[sheetCache](w)
-	if c.display == nil || !c.from.is(c.display.Assets) {
+	if c.display == nil || c.from != c.display.source.Generation() {
 		d := DisplayOf(w)
-		*c = sheetCache{display: d, from: remember(d.Assets)}
+		*c = sheetCache{display: d, from: d.source.Generation()}
 	}
 	return c
 }

@@ -61,6 +61,9 @@ func (s *slicer) kinds() extract.Kinds { return s.nineSlice.kind.Bit() | s.tilin
 func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.RGBA) error {
 	borders, _ := entity.Value[NineSlice](pen.display.world, id)
 	tiling, tiled := entity.Value[Tiling](pen.display.world, id)
+	if pen.display.imageCache().IsPlaceholder(&r.Picture) { // the borders were meant for another picture
+		borders = NineSlice{}
+	}
 	pixels, size := r.Size(), mgl32.Vec2{geom.Abs(r.Width), geom.Abs(r.Height)}
 	x := slicing.Axis{Length: size[0], Pixels: pixels[0], Start: float32(borders.Left), End: float32(borders.Right), Tiled: tiled}
 	y := slicing.Axis{Length: size[1], Pixels: pixels[1], Start: float32(borders.Top), End: float32(borders.Bottom), Tiled: tiled}
@@ -80,7 +83,7 @@ func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.
 	visible := geom.TransformRect(&inverse, pen.out.Clip)
 	s.columns, s.rows = x.Cut(s.columns[:0], visible.Min.X, visible.Max.X), y.Cut(s.rows[:0], visible.Min.Y, visible.Max.Y)
 	if max(len(s.columns), len(s.rows)) > slicing.MaxPieces || len(s.columns)*len(s.rows) > MaxTiles {
-		return fmt.Errorf("%w: a Tiling has more than %d copies in view", ErrLimit, MaxTiles)
+		return fmt.Errorf("%w: a Tiling has more than %d copies in view, or more than %d in a line", ErrLimit, MaxTiles, slicing.MaxPieces)
 	}
 	s.addPieces(pen, &m, &r.Picture, tint)
 	return nil

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"testing"
+	"testing/fstest"
 
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -84,4 +85,19 @@ func TestASmoothShapeCoversItsTrueArea(t *testing.T) {
 			t.Errorf("%s covers %.2f, with %d pixels in part; want %.2f", name, area, partial, c.area)
 		}
 	}
+}
+
+func TestAMissingPanelIsDrawnAsAPlaceholder(t *testing.T) {
+	r := newRig(t)
+	r.d.OnAssetError = func(error) {}
+	r.add(at(0, 0), render.Sprite{Image: "gone.png", Size: optional.XY(320, 320)}, render.NineSlice{Left: 20, Right: 20})
+	r.wantPixels(map[image.Point]uint8{{-150, 150}: 255, {-170, 150}: 0})
+}
+
+func TestATilingRepeatsTheTransparentEdgesOfATrimmedFrame(t *testing.T) {
+	r := newRig(t)
+	r.files["a.json"] = &fstest.MapFile{Data: []byte(`{"meta": {"image": "ruler.png"}, "frames": {"f": {"frame": {"x": 50, "y": 0, "w": 8, "h": 8},
+		"trimmed": true, "spriteSourceSize": {"x": 4, "y": 4, "w": 8, "h": 8}, "sourceSize": {"w": 16, "h": 16}}}}`)}
+	r.add(at(0, 0), render.Sprite{Image: "a.json#f", Size: optional.XY(160, 16)}, render.Tiling{})
+	r.wantPixels(map[image.Point]uint8{{-77, 0}: 0, {-76, 0}: 50, {-69, 0}: 57, {-68, 0}: 0, {-60, 0}: 50})
 }

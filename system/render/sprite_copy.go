@@ -14,6 +14,8 @@ type sprites struct {
 	Sheet      []SpriteSheet `cache:"read,optional"`
 	Opacity    []Opacity     `cache:"read,optional"`
 	Visibility []Visibility  `cache:"read,optional"`
+	NineSlice  []NineSlice   `cache:"read,optional"`
+	Tiling     []Tiling      `cache:"read,optional"`
 	Blend      []Blend       `cache:"read,optional"`
 }
 
@@ -25,6 +27,11 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 			sheet = &b.Sheet[i]
 		}
 		pic, trim, err := d.imageCache().TrimmedSprite(&b.Sprite[i], sheet)
+		if trim != nil && (b.NineSlice != nil || b.Tiling != nil) { // these cut up the whole frame, with its transparent edges
+			var whole Picture
+			whole, err = d.SpritePicture(&b.Sprite[i], sheet)
+			pic, trim = &whole, nil
+		}
 		blend := BlendNormal
 		if b.Blend != nil {
 			if err = cmp.Or(err, checkBlend(b.Blend[i])); err == nil {
@@ -39,7 +46,7 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 			opacity = b.Opacity[i].Alpha()
 		}
 		slot := x.Store.Slot(id)
-		x.Store.SetTrimmedSprite(slot, &b.Sprite[i], *pic, trim, opacity)
+		x.Store.SetSprite(slot, &b.Sprite[i], *pic, trim, opacity)
 		x.Store.Nodes[slot].Blend = blend
 	}
 }

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/diorama/diorama/internal/asset"
 )
@@ -10,8 +11,7 @@ import (
 // renderTargets has the textures that a display's frames draw on. The zero value is empty.
 type renderTargets struct {
 	named     map[string]*namedTarget // those of viewports, by the name in [Viewport.Texture]
-	lightMaps []*Texture              // one for each view that a frame has lit
-	litViews  int                     // how many of lightMaps this frame has used
+	lightMaps []lightMap
 	frame     uint64
 }
 
@@ -21,7 +21,19 @@ type namedTarget struct {
 	frame   uint64         // the latest in which a viewport had it
 }
 
-func (t *renderTargets) nextFrame() { t.frame, t.litViews = t.frame+1, 0 }
+// lightMap is a texture as large as a view's target. Views on the screen that do not overlap share one.
+type lightMap struct {
+	texture *Texture
+	target  *Texture          // that of its views in this frame; nil for the screen
+	areas   []image.Rectangle // the pixels of those views
+}
+
+func (t *renderTargets) nextFrame() {
+	t.frame++
+	for i := range t.lightMaps {
+		t.lightMaps[i].areas = t.lightMaps[i].areas[:0]
+	}
+}
 
 // declareTexture makes a viewport's texture known to sprites. Every scene calls it before any scene draws.
 func (d *Display) declareTexture(v *Viewport) error {
@@ -44,13 +56,15 @@ func (d *Display) declareTexture(v *Viewport) error {
 	return nil
 }
 
-// lightMap returns the texture for the light of the next view that is lit.
-func (t *renderTargets) lightMap(size image.Point) *Texture {
-	if t.litViews == len(t.lightMaps) {
-		t.lightMaps = append(t.lightMaps, &Texture{})
+// lightMap returns the texture for the light of a view that fills an area of a target.
+func (t *renderTargets) lightMap(target *Texture, size image.Point, area image.Rectangle) *Texture {
+	i := slices.IndexFunc(t.lightMaps, func(m lightMap) bool {
+		return len(m.areas) == 0 || m.target == target && !slices.ContainsFunc(m.areas, area.Overlaps)
+	})
+	if i < 0 {
+		i, t.lightMaps = len(t.lightMaps), append(t.lightMaps, lightMap{texture: &Texture{}})
 	}
-	texture := t.lightMaps[t.litViews]
-	t.litViews++
-	texture.TargetSize = size
-	return texture
+	m := &t.lightMaps[i]
+	m.target, m.areas, m.texture.TargetSize = target, append(m.areas, area), size
+	return m.texture
 }

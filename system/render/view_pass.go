@@ -80,7 +80,7 @@ func (p *viewPass) end() {
 		state := *out.State()
 		state.Shader, state.Clip = call, p.clip
 		out.SetState(&state)
-		out.AddStep(nil)
+		out.AddShaderPass()
 	}
 }
 
@@ -96,7 +96,7 @@ func (p *viewPass) setSurface(state *displaylist.State, s Surface) {
 		return
 	}
 	if p.lightMap == nil {
-		p.lightMap = p.display.targets.lightMap(p.targetSize)
+		p.lightMap = p.display.targets.lightMap(p.view.target, p.targetSize, p.clip)
 		p.display.builder.AddTarget(p.lightMap, color.RGBA{A: 255})
 	}
 	state.Target = p.lightMap

@@ -15,8 +15,8 @@ import (
 // Every camera that has one is drawn, in rising order of Priority, over the scene's main camera, which is the best of those
 // that have none. If there is no main camera and some viewport is on the screen, the scene's default view is not drawn.
 //
-// The HUD is then drawn once, over them all. That is whatever is under a [ScreenAnchor] on a layer of 0 or above,
-// and the like of [OnDraw]. If it has [ViewLayers], it is instead anchored in each viewport that sees it.
+// The HUD is then drawn once, over them all. That is whatever is under a [ScreenAnchor] on a layer of 0 or above, and what
+// [OnDraw] draws in [Screen] space on those layers. If an entity of the HUD has [ViewLayers], it is instead anchored in each viewport that sees it.
 type Viewport struct {
 	// At is the top left corner, and Size the width and height, as fractions of the game's view
 	// with Y down. Unset, Size is all of the view. At {0.5, 0} with a Size of 0.5 by 1 is the right half.

@@ -135,6 +135,15 @@ func TestViewports(t *testing.T) {
 			r.wantPixels(map[image.Point]uint8{{0, 0}: 7})
 			r.wantEqual("passes", len(r.list(0).Passes), 2)
 		},
+		"a texture that appears between two ticks of a frame is not taken for a missing file": func(r *rig) {
+			r.d.OnAssetError = func(err error) { r.Error(err) }
+			r.list(0)
+			r.inNextTick(func(*system.Context) {
+				r.add(at(0, 0), render.Sprite{Image: "glass"})
+				r.add(at(1e4, 0), render.Camera2d{}, render.Viewport{Texture: "glass", Width: 20, Height: 20})
+			})
+			r.wantAt(2*oneTick, vec{})
+		},
 		"a shake moves the picture within its strength, and not the camera": func(r *rig) {
 			camera := r.add(at(0, 0), render.Camera2d{}, render.Shake{Strength: 8, Seconds: 1})
 			r.add(at(0, 0), numbered(0))

@@ -9,7 +9,6 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/optional"
-	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
 // controller turns a game's events, scenes and components into changes of its mixer's voices.
@@ -93,7 +92,7 @@ func (c *controller) setPan(e SetPan) error {
 
 func (c *controller) setVolume(e SetVolume) error {
 	err := cmp.Or(checkVolume(e.Volume), checkFade(e.Fade))
-	var group *audio.Ramp
+	var group *group
 	switch {
 	case e.Name != "" && e.Group != "":
 		return fmt.Errorf("%w: SetVolume has both the name %q and the group %q, and may have only one", ErrInvalid, e.Name, e.Group)

@@ -37,6 +37,7 @@ func TestVolumesRampAndSoundsAddUp(t *testing.T) {
 	send(g, sound.SetVolume{Name: "dc", Volume: 0})
 	g.wantRamp(0.125, 0)
 	g.wantPlaying("two")
+	send(g, sound.SetVolume{Volume: 1})
 	send(g, sound.SetVolume{Name: "two", Volume: sound.MaxVolume})
 	g.readFrames(rampFrames)
 	g.wantFrames(0, 10, constant(1), 0)

@@ -22,11 +22,11 @@ type voicePool struct {
 	output  output
 	copies  map[*audio.Clip]int // scratch for stealVoice
 
-	failure atomic.Pointer[decodeFailure] // the latest, until the game takes it
+	failure atomic.Pointer[badFile] // the latest damage that was found in a long file as it played, until the game takes it
 }
 
-// decodeFailure is damage that was found in a long file as it played.
-type decodeFailure struct {
+// badFile is a file, and why it cannot be played.
+type badFile struct {
 	file string
 	err  error
 }
@@ -147,24 +147,5 @@ func (p *voicePool) skip(frames int) {
 		v.skip(frames)
 	}
 	p.volumes.advance(frames)
-	p.removeFinished()
-}
-
-// mix fills out, which is at most blockFrames long, with the sum of the voices.
-func (p *voicePool) mix(out []audio.Frame) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	copies := p.output.begin(out)
-	for _, v := range p.voices {
-		bus := out
-		if v.isCopy {
-			bus = copies
-		}
-		if err := v.mix(bus, p.volumes.master); err != nil {
-			p.failure.Store(&decodeFailure{v.File, formatError(v.File, err)})
-		}
-	}
-	p.output.finish(out)
-	p.volumes.advance(len(out))
 	p.removeFinished()
 }

@@ -50,6 +50,9 @@ func setup(c *system.Context) error {
 		pendingFrames += float64(e.Delta) * SampleRate
 		frames := int(pendingFrames)
 		pendingFrames -= float64(frames)
+		if clips := &ctl.mixer.clips; !clips.started {
+			c.Fail(clips.start())
+		}
 		c.Fail(ctl.followWorld())
 		c.Fail(ctl.mixer.tick(frames))
 	}, system.In(system.React))

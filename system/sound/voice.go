@@ -25,8 +25,8 @@ func changeFrames(fade float32, heard bool) int {
 type request struct {
 	Play      // Volume is always set
 	clip      *audio.Clip
-	group     *audio.Ramp // its group's volume, which the voicePool's lock guards
-	source    entity.ID   // the entity with the Source, or 0 for a Play event
+	group     *group    // its group's volume, which the voicePool's lock guards
+	source    entity.ID // the entity with the Source, or 0 for a Play event
 	startTick uint64
 	paused    bool
 
@@ -58,9 +58,6 @@ const (
 	placedPanControl
 	fadeControl // from 0 to 1 as it fades in, and back as it stops
 	gateControl // 0 while it is paused, or its pitch is 0
-	// These are copies of shared ramps, made for each block, since each voice steps through them at its own points.
-	groupControl
-	masterControl
 	controlCount
 )
 
@@ -70,7 +67,7 @@ type voice struct {
 	request
 	controls [controlCount]audio.Ramp
 	stopped  bool
-	heard    bool // it last advanced by being mixed; until then a sudden change cannot click
+	audible  bool // it last advanced by being mixed; until then a sudden change cannot click
 	isCopy   bool // its file was playing already when it started
 	orphaned bool // within syncSources: it is a source's voice, and no source has claimed it
 	player   audio.Player
@@ -104,7 +101,7 @@ func (v *voice) change(r *request, fade float32) {
 
 // move starts a control towards a value, over a fade in seconds.
 func (v *voice) move(control int, to, fade float32) {
-	v.controls[control].MoveTo(to, changeFrames(fade, v.heard))
+	v.controls[control].MoveTo(to, changeFrames(fade, v.audible))
 }
 
 // follow is move for a value that is given again and again, and so must not cut short a fade towards it.
@@ -170,7 +167,7 @@ func (v *voice) matches(name string) bool {
 // gain returns the factor on each channel at this moment.
 func (v *voice) gain() audio.Frame {
 	gain := float32(1)
-	for _, control := range [...]int{volumeControl, placedGainControl, fadeControl, gateControl, groupControl, masterControl} {
+	for _, control := range [...]int{volumeControl, placedGainControl, fadeControl, gateControl} {
 		gain *= v.controls[control].Value
 	}
 	pan := audio.Clamp(v.controls[panControl].Value + v.controls[placedPanControl].Value)
@@ -193,11 +190,10 @@ func (v *voice) advanceControls(limit int) (frames int, pitch float32) {
 	return frames, (pitch + v.controls[pitchControl].Value) / 2
 }
 
-// mix adds the voice's next frames to out.
-func (v *voice) mix(out []audio.Frame, master audio.Ramp) error {
-	v.controls[groupControl], v.controls[masterControl] = *v.group, master
-	if !v.heard && !v.standsStill() {
-		if v.heard = true; !v.player.AtStart() { // joining in the middle of a wave would click
+// mix adds the voice's next frames to out. If its group or the master is muted, it only moves on.
+func (v *voice) mix(out []audio.Frame, muted bool) error {
+	if !v.audible && !v.standsStill() {
+		if v.audible = true; !v.player.AtStart() { // joining in the middle of a wave would click
 			v.controls[gateControl] = audio.Steady(0)
 			v.updateGate()
 		}
@@ -207,7 +203,7 @@ func (v *voice) mix(out []audio.Frame, master audio.Ramp) error {
 		frames, pitch := v.advanceControls(len(out))
 		switch to := v.gain(); {
 		case still:
-		case from == audio.Frame{} && to == from: // out of earshot or muted, so it need not be decoded
+		case muted || from == audio.Frame{} && to == from: // nobody hears it, so it need not be decoded
 			v.player.Skip(frames, pitch)
 		default:
 			if err := v.player.Mix(out[:frames], pitch, from, to); err != nil {
@@ -221,7 +217,7 @@ func (v *voice) mix(out []audio.Frame, master audio.Ramp) error {
 
 // skip advances the voice without mixing it.
 func (v *voice) skip(frames int) {
-	for v.heard = false; frames > 0; {
+	for v.audible = false; frames > 0; {
 		still := v.standsStill()
 		n, pitch := v.advanceControls(frames)
 		if frames -= n; !still {

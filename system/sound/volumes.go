@@ -1,46 +1,45 @@
 package sound
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
-// volumes are the gains that many voices share. The [voicePool]'s lock guards the ramps and the slice.
+// volumes are the buses that many voices share. The [voicePool]'s lock guards them and the slice.
 type volumes struct {
-	master, ungrouped audio.Ramp // ungrouped is always 1
-	groups            []*audio.Ramp
-	byName            map[string]*audio.Ramp // only the game's goroutine uses the map
+	master bus
+	groups []*group          // the first is for the sounds that have no Group, and its volume is always 1
+	byName map[string]*group // only the game's goroutine uses the map
 }
 
 func newVolumes() volumes {
-	return volumes{master: audio.Steady(1), ungrouped: audio.Steady(1), byName: map[string]*audio.Ramp{}}
+	ungrouped := newGroup()
+	return volumes{master: bus{volume: audio.Steady(1)}, groups: []*group{ungrouped}, byName: map[string]*group{"": ungrouped}}
 }
+
+func newGroup() *group { return &group{bus: bus{volume: audio.Steady(1)}} }
 
 func (v *volumes) advance(frames int) {
-	v.master.Advance(frames)
-	for _, group := range v.groups {
-		group.Advance(frames)
+	v.master.volume.Advance(frames)
+	for _, g := range v.groups {
+		g.volume.Advance(frames)
 	}
 }
 
-// group returns the volume of a group, which starts at 1 when the group is first named.
-func (p *voicePool) group(name string) (*audio.Ramp, error) {
+// group returns the group with a name. Its volume starts at 1 when it is first named.
+func (p *voicePool) group(name string) (*group, error) {
 	v := &p.volumes
-	if name == "" {
-		return &v.ungrouped, nil
-	}
 	if group := v.byName[name]; group != nil {
 		return group, nil
 	}
-	if len(v.byName) == MaxGroups {
+	if len(v.byName) > MaxGroups {
 		return nil, fmt.Errorf("%w: the group %q is one too many; the limit is %d", ErrInvalid, name, MaxGroups)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	group := new(audio.Steady(1))
+	group := newGroup()
 	v.groups, v.byName[name] = append(v.groups, group), group
 	return group, nil
 }
@@ -50,18 +49,22 @@ func (p *voicePool) volume(name string) float32 {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if name == "" {
-		return p.volumes.master.Target
+		return p.volumes.master.volume.Target
 	}
 	if group := p.volumes.byName[name]; group != nil {
-		return group.Target
+		return group.volume.Target
 	}
 	return 1
 }
 
-// setVolume changes the volume of a group, or the master volume if group is nil. If nothing is being heard, it needs no ramp.
-func (p *voicePool) setVolume(group *audio.Ramp, volume, fade float32) {
+// setVolume changes the volume of a group, or the master volume if g is nil. If nothing is being heard, it needs no ramp.
+func (p *voicePool) setVolume(g *group, volume, fade float32) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	heard := slices.ContainsFunc(p.voices, func(v *voice) bool { return v.heard && (group == nil || v.group == group) })
-	cmp.Or(group, &p.volumes.master).MoveTo(volume, changeFrames(fade, heard))
+	target := &p.volumes.master
+	if g != nil {
+		target = &g.bus
+	}
+	heard := slices.ContainsFunc(p.voices, func(v *voice) bool { return v.audible && (g == nil || v.group == g) })
+	target.volume.MoveTo(volume, changeFrames(fade, heard))
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"reflect"
 )
 
 // Source says where a game's assets are, and what happens when one cannot be loaded. Each world has one as a
@@ -18,6 +19,11 @@ type Source struct {
 	OnError *func(error)
 
 	reported map[string]bool // by the error's text
+
+	// What Files pointed at when Generation was last called.
+	known        fs.FS
+	uncomparable bool // == would panic; finding that out allocates, so it is done once
+	generation   int
 }
 
 // FS returns the file system that holds the assets, which is the working directory if none is set.
@@ -26,6 +32,24 @@ func (s *Source) FS() fs.FS {
 		return os.DirFS(".")
 	}
 	return *s.Files
+}
+
+// Generation returns a number that changes whenever the game has been given other assets. Whatever keeps loaded files must then forget them.
+func (s *Source) Generation() int {
+	if s.Files != nil && !s.isKnown(*s.Files) {
+		s.known, s.generation = *s.Files, s.generation+1
+		s.uncomparable = s.known != nil && !reflect.ValueOf(s.known).Comparable()
+	}
+	return s.generation
+}
+
+// isKnown is ==, and compares a map, such as an fstest.MapFS, by its address. Other values that cannot be compared count as the same.
+func (s *Source) isKnown(files fs.FS) bool {
+	if !s.uncomparable {
+		return s.known == files
+	}
+	known := reflect.ValueOf(s.known)
+	return reflect.TypeOf(files) == known.Type() && (known.Kind() != reflect.Map || known.Pointer() == reflect.ValueOf(files).Pointer())
 }
 
 // Tolerate takes the error of a file that could not be loaded, which must name the file. If the game has a function for such

@@ -21,8 +21,8 @@ type Builder struct {
 	Clip spatial.Rect32
 	// Overflowed says that primitives were dropped since Reset, for being past the [Limit].
 	Overflowed bool
-	// Flat says that the batches go on to another builder, so Finish is to keep those that show a render target.
-	Flat bool
+	// Intermediate says that the batches go on to another builder. It then defers no quads, and Finish keeps the batches that show a render target.
+	Intermediate bool
 
 	quads    []Quad
 	vertices []Vertex
@@ -50,8 +50,8 @@ type pendingBatch struct {
 	batchKey
 	from, to int     // a range of the builder's quads or of its vertices
 	borrowed []Quad  // if not nil, the batch is just these quads, which stay in the memory of the caller of AddQuads
-	direct   *Direct // see AddStep
-	job      int     // if not 0, its quads are the result of the deferred job with this index less 1
+	direct   *Direct // see AddDirect
+	job      int     // 0, or 1 plus the index of the deferred job that writes its quads
 }
 
 // Reset starts a frame, and invalidates the batches of the one before.
@@ -166,8 +166,11 @@ func (b *Builder) limit(n int) int {
 	return n
 }
 
-// AddStep adds a batch with no texture and no geometry: a call of direct or, if that is nil, the state's Shader over all that lies beneath.
-func (b *Builder) AddStep(direct *Direct) {
+// AddShaderPass adds a batch that runs the state's Shader over all that has been drawn in the state's Clip.
+func (b *Builder) AddShaderPass() { b.AddDirect(nil) }
+
+// AddDirect adds a batch that has no texture and no geometry, and only calls a function.
+func (b *Builder) AddDirect(direct *Direct) {
 	b.startBatch(batchKey{state: b.state}, nil)
 	b.pending[len(b.pending)-1].direct = direct
 	b.closeBatch()

@@ -39,7 +39,7 @@ func (b *Builder) AddQuadsFrom(t *Texture, f Filter, n int, source QuadSource) {
 	if n = b.limit(n); t == nil || n <= 0 {
 		return
 	}
-	if n < minDeferred || b.Flat {
+	if n < minDeferred || b.Intermediate {
 		b.CommitQuads(t, f, source.FillQuads(0, b.NextQuads(n)))
 		return
 	}

@@ -70,7 +70,7 @@ func (b *Builder) Finish() (screen []Batch, passes []Pass) {
 		}
 		from = i + 1
 	}
-	if b.Flat {
+	if b.Intermediate {
 		return screen, nil
 	}
 	return b.schedule(screen), b.passes

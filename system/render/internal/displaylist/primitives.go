@@ -81,7 +81,7 @@ func (q *Quad) Corners() [4]Vertex {
 	}
 }
 
-// Texture is a page of an atlas. Its Version changes whenever the pixels of its Image do.
+// Texture is a page of an atlas, or a render target. A page's Version changes whenever the pixels of its Image do.
 type Texture = asset.Page
 
 // Filter says how a texture is read between the centres of its pixels.

@@ -24,13 +24,10 @@ type SpriteRect struct {
 // SetSprite copies a Sprite component, whose image has been resolved to pic, into the node
 // (the renderer's copy of an entity) at the index slot.
 // The opacity is the entity's own: what it inherits is applied in each frame.
-func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylist.Picture, opacity float32) {
-	s.SetTrimmedSprite(slot, sprite, pic, nil, opacity)
-}
-
-// SetTrimmedSprite is [Store.SetSprite] for a picture that may have been trimmed; trim is nil if it was not. The sprite's
+//
+// Trim is nil unless the picture has had its transparent edges trimmed off. The sprite's
 // size, anchor and flips apply to the original picture, and the node covers only the part of that which pic holds.
-func (s *Store) SetTrimmedSprite(slot uint32, sprite *renderdata.Sprite, pic displaylist.Picture, trim *renderdata.Trim, opacity float32) {
+func (s *Store) SetSprite(slot uint32, sprite *renderdata.Sprite, pic displaylist.Picture, trim *renderdata.Trim, opacity float32) {
 	var naturalSize mgl32.Vec2
 	if trim != nil {
 		naturalSize = trim.Size

@@ -53,3 +53,8 @@ func newCheckerboard() *image.RGBA {
 	}
 	return pixels
 }
+
+// IsPlaceholder reports whether a picture stands in for a file that could not be loaded.
+func (c *Cache) IsPlaceholder(p *displaylist.Picture) bool {
+	return p.Texture == c.checkerboard.Texture && p.U0 == c.checkerboard.U0 && p.V0 == c.checkerboard.V0
+}

@@ -1,6 +1,7 @@
 package scanline
 
 import (
+	"image/color"
 	"math"
 	"math/bits"
 	"slices"
@@ -21,6 +22,15 @@ type SmoothBlock struct {
 	Left, Right, Top, Bottom int32
 	// Coverage is indexed by [Region]. It counts the samples of each pixel that show the fill and the stroke, out of [FullCoverage].
 	Coverage [2]int32
+}
+
+// Mix returns the colour of the block's pixels, given the premultiplied colours of the fill and the stroke.
+func (b *SmoothBlock) Mix(colors *[2]color.RGBA) color.RGBA {
+	mix := func(fill, stroke uint8) uint8 {
+		return uint8((uint32(fill)*uint32(b.Coverage[Fill]) + uint32(stroke)*uint32(b.Coverage[Stroke]) + FullCoverage/2) / FullCoverage)
+	}
+	fill, stroke := &colors[Fill], &colors[Stroke]
+	return color.RGBA{mix(fill.R, stroke.R), mix(fill.G, stroke.G), mix(fill.B, stroke.B), mix(fill.A, stroke.A)}
 }
 
 // resolver turns blocks of samples into blocks of pixels. It reuses its memory, and the zero value is ready.
