@@ -2,12 +2,10 @@ package system
 
 import (
 	"iter"
+	"reflect"
 	"unsafe"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/ecs"
-	"github.com/diorama/diorama/internal/ecs/bitset"
-	"github.com/diorama/diorama/internal/event/dispatch"
 )
 
 // Cache reaches the entities of one system that have the components of V.
@@ -24,19 +22,14 @@ import (
 // loop that obtained them ends. The cache learns of structural changes when the
 // outermost handler returns, so a loop can meet an entity that has just been removed.
 type Cache[V any] struct {
-	query      *ecs.Query
-	dispatcher *dispatch.Dispatcher
-	context    *Context
-
-	// Parallel keeps these here, so that a call allocates nothing.
-	run   func(V)     // its argument
-	parts []ecs.Batch // the batches, cut to parallelRows
-	task  func(int)   // the method value runPart
+	untypedCache
+	run func(V) // the argument of Parallel, kept here so that a call allocates nothing
 }
 
 // NewCache gives the system a cache. If V is malformed, the system's Setup fails.
 func NewCache[V any](c *Context) *Cache[V] {
-	cache := &Cache[V]{query: newQuery[V](c), dispatcher: c.runtime().Dispatcher, context: c}
+	cache := &Cache[V]{}
+	cache.open(c, reflect.TypeFor[V]())
 	cache.task = cache.runPart
 	return cache
 }
@@ -81,83 +74,7 @@ func (c *Cache[V]) Rearranged() iter.Seq[V] {
 	return func(yield func(V) bool) { c.changed(ecs.Rearrangements, yield) }
 }
 
-// changed yields the rows that a filter selects: a whole batch if all its rows count, and otherwise each run of such rows.
 func (c *Cache[V]) changed(filter ecs.ChangeFilter, yield func(V) bool) {
-	if c.dispatcher.RefuseParallel() {
-		return
-	}
 	var v V
-	var rows bitset.Rows
-	changes := c.query.BeginChanges(filter)
-	yieldBatch := func(b ecs.Batch) bool {
-		c.query.AcquireChanged(b, unsafe.Pointer(&v), &changes)
-		return yield(v)
-	}
-	// The changes count as seen only if there were none, or the caller's loop ran to its end.
-	if c.query.Unchanged(&changes) || c.eachBatch(func(b ecs.Batch) bool {
-		if rows.Clear(); c.query.ChangedRows(b, &changes, &rows) {
-			return yieldBatch(b)
-		}
-		for !rows.Empty() {
-			if run := b.TakeRun(&rows); run.Empty() {
-				break
-			} else if !yieldBatch(run) {
-				return false
-			}
-		}
-		return true
-	}) {
-		c.query.EndChanges(&changes)
-	}
-}
-
-// IDs yields the entities in the order of Batches. It counts as no write.
-func (c *Cache[V]) IDs() iter.Seq[entity.ID] {
-	return func(yield func(entity.ID) bool) {
-		c.eachBatch(func(b ecs.Batch) bool {
-			for _, id := range b.IDs() {
-				if !yield(id) {
-					return false
-				}
-			}
-			return true
-		})
-	}
-}
-
-// eachBatch visits the batches until visit returns false, and reports whether it reached the end. No row moves meanwhile.
-func (c *Cache[V]) eachBatch(visit func(ecs.Batch) bool) bool {
-	if c.dispatcher.RefuseParallel() {
-		return false
-	}
-	defer c.dispatcher.Leave(c.dispatcher.Enter())
-	cursor := c.query.Cursor()
-	for b := cursor.Next(); !b.Empty(); b = cursor.Next() {
-		if !visit(b) {
-			return false
-		}
-	}
-	return true
-}
-
-// Has reports whether an entity belongs in the cache. Unlike a loop, it sees structural changes at once.
-func (c *Cache[V]) Has(id entity.ID) bool { return c.query.Has(id) }
-
-// Len is the number of entities that a loop would meet.
-func (c *Cache[V]) Len() int { return c.query.Len() }
-
-// OnEnter has f called for each entity that is or comes to be in the cache,
-// once the change has reached the cache. It runs whatever the state of the scene.
-func (c *Cache[V]) OnEnter(f func(entity.ID)) {
-	if !c.dispatcher.RefuseParallel() {
-		c.query.OnEnter(f)
-	}
-}
-
-// OnLeave has f called for each entity that leaves the cache, whatever the
-// state of the scene. For one that is being removed, the components can still be read.
-func (c *Cache[V]) OnLeave(f func(entity.ID)) {
-	if !c.dispatcher.RefuseParallel() {
-		c.query.OnLeave(f)
-	}
+	c.eachChange(filter, unsafe.Pointer(&v), func() bool { return yield(v) })
 }

@@ -18,9 +18,8 @@ type cacheType struct {
 	without []*ecs.ComponentInfo // the components that entities must not have
 }
 
-// newQuery returns the query for V, or fails the system and returns one that stays empty.
-func newQuery[V any](c *Context) *ecs.Query {
-	t := reflect.TypeFor[V]()
+// newQuery returns the query for a cache type, or fails the system and returns one that stays empty.
+func newQuery(c *Context, t reflect.Type) *ecs.Query {
 	parsed, err := parseCacheType(c, t)
 	if err != nil {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))

@@ -21,14 +21,19 @@ func (c *Cache[V]) runPart(i int) {
 // World.Alive may be used; anything that would change or publish fails the tick
 // with [ErrParallel]. It pays when a batch takes a microsecond or more.
 func (c *Cache[V]) Parallel(run func(V)) {
-	if c.dispatcher.RefuseParallel() {
-		return
-	}
-	defer c.dispatcher.Leave(c.dispatcher.Enter())
-	c.run, c.parts = run, c.parts[:0]
-	c.eachBatch(func(b ecs.Batch) bool {
+	if !c.dispatcher.RefuseParallel() {
 		var v V
-		c.query.Acquire(b, unsafe.Pointer(&v)) // for change tracking, which the workers must not touch
+		c.run = run
+		c.runParts(unsafe.Pointer(&v))
+	}
+}
+
+// runParts cuts the batches into parts, and runs the cache's task for each.
+func (c *untypedCache) runParts(view unsafe.Pointer) {
+	defer c.dispatcher.Leave(c.dispatcher.Enter())
+	c.parts = c.parts[:0]
+	c.eachBatch(func(b ecs.Batch) bool {
+		c.query.Acquire(b, view) // for change tracking, which the workers must not touch
 		c.parts = b.Split(c.parts, parallelRows)
 		return true
 	})

@@ -3,6 +3,7 @@ package system
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/diorama/diorama/entity"
@@ -23,10 +24,10 @@ type Requirements struct {
 	suspects []suspect
 }
 
-// requirement is one rule, with a cache of the entities that break it. Only the cache's IDs are read.
+// requirement is one rule, with a cache of the entities that break it.
 type requirement struct {
 	message  string
-	breakers *Cache[struct{}]
+	breakers *untypedCache
 }
 
 // suspect is an entity that broke a rule as the tick began.
@@ -53,9 +54,14 @@ type Lacking[C, Needed any] struct {
 // Require adds a rule. Incomplete is a cache type that matches the entities which break
 // it, and the message says what they lack. Unlike a cache, it lets no entity be registered with the system.
 func Require[Incomplete any](r *Requirements, message string) {
-	query := newQuery[Incomplete](r.c)
-	query.Diagnostic = true
-	r.rules = append(r.rules, requirement{message, &Cache[struct{}]{query: query, dispatcher: r.c.runtime().Dispatcher}})
+	r.add(reflect.TypeFor[Incomplete](), message)
+}
+
+func (r *Requirements) add(incomplete reflect.Type, message string) {
+	breakers := &untypedCache{}
+	breakers.open(r.c, incomplete)
+	breakers.query.Diagnostic = true
+	r.rules = append(r.rules, requirement{message, breakers})
 }
 
 func (r *Requirements) findSuspects(Began) {
