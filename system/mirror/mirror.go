@@ -72,8 +72,8 @@ func New[D any, T comparable, O any](c *system.Context, b Bridge[D, T, O], opts 
 	if b.Step != nil || b.Pull != nil {
 		phase = system.Move
 	}
-	m.cache.OnEnter(m.create)
-	m.cache.OnLeave(m.destroy)
+	m.cache.All.OnEnter(m.create)
+	m.cache.All.OnLeave(m.destroy)
 	system.On(c, m.tick, append([]system.Option{system.In(c.PhaseOr(phase))}, opts...)...)
 	system.On(c, m.rebuild)
 	return m
@@ -111,14 +111,14 @@ func (m *Mirror[D, T, O]) rebuild(system.Restored) {
 			m.bridge.Destroy(b.object)
 		}
 	}
-	for id := range m.cache.IDs() {
+	for id := range m.cache.All.IDs() {
 		m.create(id)
 	}
 }
 
 func (m *Mirror[D, T, O]) tick(e system.Computation) {
 	if m.bridge.Push != nil {
-		for batch := range m.cache.Changed() {
+		for batch := range m.cache.All.Changed() {
 			m.push(batch.ID, batch.Value)
 		}
 	}
@@ -126,7 +126,7 @@ func (m *Mirror[D, T, O]) tick(e system.Computation) {
 		m.bridge.Step(e.Delta)
 	}
 	if m.bridge.Pull != nil && m.cache.Begin(e.Tick) {
-		for batch := range m.cache.Batches() {
+		for batch := range m.cache.All.Batches() {
 			if !m.cache.AlreadyAdvanced(batch.ID) {
 				m.pull(batch.ID, batch.Value)
 			}

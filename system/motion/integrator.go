@@ -42,10 +42,10 @@ func newIntegrator[View ~integratorView[Value, Rate], Value, Rate any](c *system
 func (in *integrator[View, Value, Rate]) run(e system.Computation) {
 	switch in.delta = e.Delta; {
 	case !in.cache.Begin(e.Tick): // there are none
-	case in.cache.Len() >= parallelThreshold:
-		in.cache.Parallel(in.runBatch)
+	case in.cache.All.Len() >= parallelThreshold:
+		in.cache.All.Parallel(in.runBatch)
 	default:
-		for batch := range in.cache.Batches() {
+		for batch := range in.cache.All.Batches() {
 			in.runBatch(batch)
 		}
 	}
@@ -53,7 +53,7 @@ func (in *integrator[View, Value, Rate]) run(e system.Computation) {
 
 // visit calls f with every batch, on the calling goroutine. That includes the batches that another scene has advanced. Call it after run.
 func (in *integrator[View, Value, Rate]) visit(f func(ids []entity.ID, rates []Rate, delta float32)) {
-	for batch := range in.cache.Batches() {
+	for batch := range in.cache.All.Batches() {
 		b := integratorView[Value, Rate](batch)
 		f(b.ID, b.Rate, in.delta)
 	}

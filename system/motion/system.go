@@ -20,7 +20,7 @@ func setup(c *system.Context) error {
 	velocity2d, velocity3d := newIntegrator[movers2d](c, move2d), newIntegrator[movers3d](c, move3d)
 	velocity2dOn3d, velocity3dOn2d := newIntegrator[movers3dBy2d](c, move3dBy2d), newIntegrator[movers2dBy3d](c, move2dBy3d)
 	gravity2d, gravity3d := newIntegrator[falling2d](c, fall2d), newIntegrator[falling3d](c, fall3d)
-	gravity3d.skip = gravity2d.cache.Has // gravity acts once on an entity that has both velocities
+	gravity3d.skip = gravity2d.cache.All.Has // gravity acts once on an entity that has both velocities
 	phase := system.In(c.PhaseOr(system.Move))
 	requireComponents(c, phase)
 	moveUnclaimedBodies := newBodyFallback(c, phase)

@@ -63,7 +63,7 @@ func (p *tweenPass[C, T, V]) prepare(tick uint64) {
 	}
 	p.jumped = p.jumped[:0]
 	logsSteps := p.logsSteps()
-	for batch := range p.cache.Batches() {
+	for batch := range p.cache.All.Batches() {
 		if !batch.hasVelocity() || p.cache.AlreadyAdvanced(batch.ID) {
 			continue
 		}
@@ -88,11 +88,11 @@ func (p *tweenPass[C, T, V]) rewind(target *T, t *Tween[V]) (jumped bool) {
 
 // advance moves each tween on by a tick and writes its property. It removes the tweens that end, and appends their events to ended.
 func (p *tweenPass[C, T, V]) advance(ended []TweenEnded) []TweenEnded {
-	if p.cache.Len() == 0 {
+	if p.cache.All.Len() == 0 {
 		return ended
 	}
 	c, logsSteps, pendingJumps := p.c, p.logsSteps(), p.jumped
-	for batch := range p.cache.Batches() {
+	for batch := range p.cache.All.Batches() {
 		if p.cache.AlreadyAdvanced(batch.ID) {
 			continue
 		}

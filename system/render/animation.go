@@ -64,7 +64,7 @@ func animate(c *system.Context, cache *once.Cache[animated], e system.Computatio
 		return
 	}
 	rate, sheets, files := ticksPerSecond(e.Delta), entity.Of[SpriteSheet](c.World()), sheetCacheOf(c.World())
-	for b := range cache.Batches() {
+	for b := range cache.All.Batches() {
 		if cache.AlreadyAdvanced(b.ID) {
 			continue
 		}

@@ -56,8 +56,8 @@ func (s *startingCameras) remove(id entity.ID) {
 
 func newFollower(c *system.Context) *follower {
 	f := &follower{c, once.NewCache[cameras[Camera2d]](c), entity.Resource[startingCameras](c.World())}
-	f.cameras.OnEnter(f.jumps.add)
-	f.cameras.OnLeave(f.jumps.remove)
+	f.cameras.All.OnEnter(f.jumps.add)
+	f.cameras.All.OnLeave(f.jumps.remove)
 	// setUpJumps finds a scene's follower through this per-scene value, which a restore leaves alone. A scene can come to have
 	// had two followers: a restore takes its render system away, and the game adds another. Restoring a snapshot that has the
 	// first system brings it back without running its setup, so its follower must then store itself here again.
@@ -96,7 +96,7 @@ func (f *follower) addJumps(root entity.ID) {
 		}
 		return id == root
 	}
-	for b := range f.cameras.Batches() {
+	for b := range f.cameras.All.Batches() {
 		for i, id := range b.ID {
 			if isUnderRoot(id) || isUnderRoot(b.Camera[i].Follow) {
 				f.jumps.add(id)
@@ -111,7 +111,7 @@ func (f *follower) dropNeedlessJumps(system.Began) {
 	if len(f.jumps.ids) == 0 {
 		return
 	}
-	for b := range f.cameras.Batches() {
+	for b := range f.cameras.All.Batches() {
 		for i, id := range b.ID {
 			t, _ := entity.Value[transform.Transform2d](f.c.World(), id)
 			if goal, ok := f.goal(id, &b.Camera[i]); ok && goal == t.Position {
@@ -139,7 +139,7 @@ func (f *follower) move(e system.Computation) {
 	if !f.cameras.Begin(e.Tick) { // the scene has no cameras
 		return
 	}
-	for b := range f.cameras.Batches() {
+	for b := range f.cameras.All.Batches() {
 		if !f.cameras.AlreadyAdvanced(b.ID) {
 			for i, id := range b.ID {
 				f.moveCamera(id, &b.Camera[i], e.Delta)

@@ -91,7 +91,7 @@ func runTimedEffects[T any, P timedEffect[T]](c *system.Context) {
 		if !cache.Begin(e.Tick) {
 			return
 		}
-		for b := range cache.Batches() {
+		for b := range cache.All.Batches() {
 			if cache.AlreadyAdvanced(b.ID) { // by another running scene
 				continue
 			}

@@ -15,22 +15,22 @@ import (
 // collision sets this as the program starts. A program without that package has no bodies.
 var IsBody = func(*entity.World, entity.ID) bool { return false }
 
-// A claim is a function that reports whether one scene's system has an entity. There are two types so that each gets its own list.
+// These key the two lists of claims. A claim is a function that reports whether one scene's system has an entity.
 type (
-	collisionHas func(entity.ID) bool
-	motionHas    func(entity.ID) bool
+	byCollision struct{}
+	byMotion    struct{}
 )
 
 // Claims is one system's handle on the game's claims of the current tick.
 type Claims struct {
 	scene     string
-	collision *once.SceneList[collisionHas]
-	motion    *once.SceneList[motionHas]
+	collision *once.SceneList
+	motion    *once.SceneList
 }
 
 // Of returns a system's handle. Call it in Setup.
 func Of(c *system.Context) Claims {
-	return Claims{c.Scene(), once.SceneListOf[collisionHas](c), once.SceneListOf[motionHas](c)}
+	return Claims{c.Scene(), once.SceneListOf[byCollision](c), once.SceneListOf[byMotion](c)}
 }
 
 // ForCollision claims the bodies of the system's scene for which has returns true. Call it as the tick begins.
@@ -43,15 +43,11 @@ func (c Claims) ForMotion(tick uint64, has func(entity.ID) bool) { c.motion.Add(
 
 // Claimed reports whether any system has claimed a body in this tick.
 func (c Claims) Claimed(tick uint64, id entity.ID) bool {
-	return claimedIn(c.collision, tick, id) || claimedIn(c.motion, tick, id)
+	return c.collision.Has(tick, id) || c.motion.Has(tick, id)
 }
 
 // MovedByMotion reports whether motion has moved a body in this tick. That can be so for
 // a body of a collision system which was enabled in the middle of the tick, and has claimed nothing.
 func (c Claims) MovedByMotion(tick uint64, id entity.ID) bool {
-	return claimedIn(c.motion, tick, id) && !claimedIn(c.collision, tick, id)
-}
-
-func claimedIn[Has collisionHas | motionHas](claims *once.SceneList[Has], tick uint64, id entity.ID) bool {
-	return claims.Any(tick, id, func(has Has) bool { return has(id) })
+	return c.motion.Has(tick, id) && !c.collision.Has(tick, id)
 }
