@@ -56,7 +56,9 @@ var _ = func(w *World) {
 func Set[T any](w *World, id ID, v T) error { return ecs.Set((*ecs.World)(w), id, v) }
 
 // Remove takes a component from an entity. It returns [ErrMissing] if the entity has none.
-func Remove[T any](w *World, id ID) error { return Of[T](w).Remove(id) }
+func Remove[T any](w *World, id ID) error {
+	return w.store().RemoveComponent(w.infoOf(reflect.TypeFor[T]()), id)
+}
 
 // With lists the living entities that have a T, in any scene or none, in the order of their indexes.
 // It looks at every entity, so it suits upgrade steps, tools and tests. A system loops over a cache.

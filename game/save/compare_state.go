@@ -29,7 +29,7 @@ func stateOf(g *game.Game) (s savedState, err error) {
 		return s, err
 	}
 	var e binary.Encoder
-	if s.Game, err = gamestate.Of(g.World()).Export(&e); err != nil {
+	if s.Game, err = gamestate.Export(gamestate.Of(g.World()), &e); err != nil {
 		return s, err
 	}
 	s.decoder, err = binary.NewDecoder(e.Types, e.Data, &o.typeChanges)

@@ -146,14 +146,14 @@ func (r recording) After() {
 	r.current.Digest, r.current.Failed = r.digest, r.failed
 	r.bindings = input.Of(r.game.World()).Bindings() // a change that a handler made needs no record: the replay runs that handler too
 	if r.options.detailed {
-		r.current.After = r.countColumns(r.gameState.Export(&r.encoder))
+		r.current.After = r.countColumns(gamestate.Export(r.gameState, &r.encoder))
 	}
 	r.finishTick(r.failed)
 }
 
 // exportState encodes the whole game into the current block.
 func (r *Recorder) exportState() *manifest.Game {
-	return r.countColumns(r.gameState.Save(&r.encoder, r.options.skipLateSubscriptions))
+	return r.countColumns(gamestate.Save(r.gameState, &r.encoder, r.options.skipLateSubscriptions))
 }
 
 // countColumns adds an estimate of an exported state's columns to r.columns, and returns the state.
@@ -168,7 +168,7 @@ func (r *Recorder) countColumns(state *manifest.Game, err error) *manifest.Game 
 // recordEvents encodes the posted events that the current tick delivers. The bus calls it.
 func (r *Recorder) recordEvents(events named.Posted) {
 	if r.err == nil {
-		columns, err := events.Export(&r.encoder)
+		columns, err := named.Export(events, &r.encoder)
 		r.current.Events, r.columns = columns, r.columns+len(columns)
 		r.fail(err)
 	}

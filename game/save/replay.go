@@ -117,7 +117,7 @@ func (p *replayer) reachedUntil() bool {
 // play runs one recorded tick, and checks its result. It reports whether the replay is over.
 func (p *replayer) play(s *recordedTick) (done bool, err error) {
 	if s.Jump != nil {
-		if err := p.gameState.Import(s.Jump, p.blockDecoder, &p.options.migration); err != nil {
+		if err := gamestate.Import(p.gameState, s.Jump, p.blockDecoder, &p.options.migration); err != nil {
 			return true, p.withTick(err)
 		}
 		p.gameState.Bus.SetPosted(named.Posted{}) // s.Events has the ones to deliver
@@ -179,7 +179,7 @@ func (p *replayer) readEvents(s *recordedTick) (events named.Posted, err error) 
 			return events, nil
 		}
 	}
-	p.eventDecoder = p.gameState.Decoder(p.blockDecoder, false)
+	p.eventDecoder = gamestate.Decoder(p.gameState, p.blockDecoder, false)
 	return named.Import(s.Events, p.eventDecoder, s.Inputs...)
 }
 

@@ -69,7 +69,7 @@ func encode(g *game.Game, opts []Option, use func(file []byte) error) error {
 	b := bufferPool.Get().(*saveBuffers)
 	defer bufferPool.Put(b)
 	e := binary.Encoder{Data: b.data[:0]}
-	state, err := gamestate.Of(g.World()).Save(&e, o.skipLateSubscriptions)
+	state, err := gamestate.Save(gamestate.Of(g.World()), &e, o.skipLateSubscriptions)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func read(r io.Reader, g *game.Game, opts []Option, wholeFile bool) error {
 	if err != nil {
 		return err
 	}
-	return gamestate.Of(g.World()).Import(s.Game, s.decoder, &o.migration)
+	return gamestate.Import(gamestate.Of(g.World()), s.Game, s.decoder, &o.migration)
 }
 
 // readSave reads a save's file header and its one block of compressed state (block.go), without loading it into a game.

@@ -37,7 +37,7 @@
 //	Auditor            in tests, writes that the ChangeTracker was not told of
 //
 // [World.Save] and [World.Restore] copy the state to and from a [Snapshot].
-// [World.Export] encodes it for a file, and [World.Import] turns a file into a snapshot.
+// [Export] encodes it for a file, and [Import] turns a file into a snapshot.
 //
 // # Storage
 //

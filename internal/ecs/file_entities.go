@@ -11,11 +11,12 @@ import (
 	"github.com/diorama/diorama/internal/ecs/bitset"
 	"github.com/diorama/diorama/internal/ecs/entity"
 	"github.com/diorama/diorama/internal/ecs/entityindex"
+	"github.com/diorama/diorama/internal/ecs/names"
 )
 
 // SavedEntities is the part of a save file's world that can be read without any Go types: which entities
 // there are, how they are related and what they are called. Every ID and link in it has been checked.
-// Reading it is the first step of [World.Import], and all that a comparison of two files needs from this package.
+// Reading it is the first step of [Import], and all that a comparison of two files needs from this package.
 //
 // A file stores entities in groups ([manifest.Group]). A group is one saved archetype: entities that have
 // the same component types and the same memberships, that is, belong to the same scenes and systems.
@@ -124,7 +125,7 @@ func (s *SavedEntities) readNames(in *manifest.World, d *binary.Decoder) error {
 	if err := cmp.Or(labelsErr, saltsErr); err != nil {
 		return err
 	}
-	return s.data.names.Import(labels, salts)
+	return names.Import(&s.data.names, labels, salts)
 }
 
 // EntityInfo is what a save file says of one entity, apart from its components, scenes and systems.

@@ -8,12 +8,14 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs/names"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 )
 
 // Export encodes for a save file all that [World.Save] copies. Each archetype that has rows becomes one
 // [manifest.Group]. The world must be flushed (have no deferred changes) and Copyable. Export reads
 // the pages themselves, since the deep copies of a snapshot would cost more than the encoding.
-func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
+func Export(w *World, e *binary.Encoder) (manifest.World, error) {
 	out := manifest.World{Seed: w.names.Seed(), LastSerial: w.spawnOrder.last}
 	for _, a := range w.archetypes.sorted() {
 		if a.rows == 0 {
@@ -29,9 +31,9 @@ func (w *World) Export(e *binary.Encoder) (manifest.World, error) {
 	out.Vacant, errs[0] = binary.WriteSeries(e, w.entities.UnusedIDs) // the free list of IDs
 	out.Children, errs[1] = binary.WriteSeries(e, w.hierarchy.AllChildren)
 	out.Parents, errs[2] = binary.WriteSeries(e, mapIDs(w.hierarchy.AllChildren, w.hierarchy.Parent))
-	out.Labels, errs[3] = binary.Write(e, w.names.ExportLabels()) // the names and UUIDs that the game gave
-	out.Salts, errs[4] = binary.Write(e, w.names.ExportSalts())   // what keeps computed UUIDs from equalling given ones
-	out.Resources, out.ZeroResources, errs[5] = w.resources.Export(e)
+	out.Labels, errs[3] = binary.Write(e, names.ExportLabels(&w.names)) // the names and UUIDs that the game gave
+	out.Salts, errs[4] = binary.Write(e, names.ExportSalts(&w.names))   // what keeps computed UUIDs from equalling given ones
+	out.Resources, out.ZeroResources, errs[5] = singleton.Export(&w.resources, e)
 	return out, cmp.Or(errs[:]...)
 }
 

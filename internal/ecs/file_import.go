@@ -7,12 +7,13 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 )
 
 // Import turns the world in a save file into a snapshot, which the caller then restores. The file may name
 // only the scenes that sceneExists accepts. Import changes none of the world's state, so a bad file does no
 // harm, and it checks everything that Restore, queries and propagation rely on.
-func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, sceneExists func(string) bool) error {
+func Import(w *World, s *Snapshot, in *manifest.World, d *binary.Decoder, sceneExists func(string) bool) error {
 	*s = Snapshot{}
 	saved := SavedEntities{data: &s.entityData}
 	if err := saved.read(in, d); err != nil {
@@ -43,7 +44,7 @@ func (w *World) Import(s *Snapshot, in *manifest.World, d *binary.Decoder, scene
 			return err
 		}
 	}
-	if err := s.resources.Import(in.Resources, in.ZeroResources, d); err != nil {
+	if err := singleton.Import(&s.resources, in.Resources, in.ZeroResources, d); err != nil {
 		return fmt.Errorf("resource: %w", err)
 	}
 	return nil

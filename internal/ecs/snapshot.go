@@ -34,7 +34,7 @@ type savedArchetype struct {
 }
 
 // Resources returns the snapshot's resources. They may be changed only
-// in a snapshot that [World.Import] made, since others share their slices.
+// in a snapshot that [Import] made, since others share their slices.
 func (s *Snapshot) Resources() *singleton.Store { return &s.resources }
 
 // Copyable returns an error if a resource cannot be saved. Components were checked when they were set.

@@ -18,7 +18,7 @@ import (
 // Import replaces the game's state with a save's and publishes system.Restored, or fails and leaves the game as it was.
 // file is the save's manifest, or table of contents, and values decodes the data that the manifest points to.
 // The migration may rewrite the names of scenes and systems in the manifest.
-func (s *State) Import(file *manifest.Game, values *binary.Decoder, migration *Migration) error {
+func Import(s *State, file *manifest.Game, values *binary.Decoder, migration *Migration) error {
 	if err := s.CheckReplaceable("loading"); err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (s *State) Import(file *manifest.Game, values *binary.Decoder, migration *M
 
 // Decoder returns a decoder that reads a file's values as the types that the game knows now.
 // A lenient one skips the values of other types, where a strict one fails.
-func (s *State) Decoder(values *binary.Decoder, lenient bool) *binary.Decoder {
+func Decoder(s *State, values *binary.Decoder, lenient bool) *binary.Decoder {
 	return values.ForGameTypes(slices.Concat(s.Types(), s.Bus.Types()), lenient)
 }
 
@@ -73,12 +73,12 @@ func (l *loader) makePlan(migration *Migration) (err error) {
 	l.Definitions.EndStartup()
 	defs := l.Definitions.ForSave(l.id)
 	l.renamed, l.dropped = migration.apply(l.file, defs, l.Global)
-	if l.NeedsRebuild(l.file.Stage.Scenes, defs) || len(l.dropped) > 0 {
+	if schedule.NeedsRebuild(l.Runtime, l.file.Stage.Scenes, defs) || len(l.dropped) > 0 {
 		if err := l.whileMuted(func() error { return l.addMissingScenes(defs) }); err != nil {
 			return err
 		}
 	}
-	if l.plan, err = l.PlanLoad(l.file, migration.Updated); err != nil || !l.plan.HasFormat1Subscriptions() {
+	if l.plan, err = schedule.PlanLoad(l.Runtime, l.file, migration.Updated); err != nil || !l.plan.HasFormat1Subscriptions() {
 		return err
 	}
 	// The first save format let a Populate subscribe to events, and only rerunning it makes those subscriptions again.
@@ -88,7 +88,7 @@ func (l *loader) makePlan(migration *Migration) (err error) {
 // addMissingScenes adds again the scenes and systems that the game has removed.
 // For each dropped scene it adds an empty one, which holds the saved entities until upgrade removes it.
 func (l *loader) addMissingScenes(defs schedule.SceneDefs) error {
-	err := l.Rebuild(l.file.Stage.Scenes, defs)
+	err := schedule.Rebuild(l.Runtime, l.file.Stage.Scenes, defs)
 	for _, name := range l.dropped {
 		err = cmp.Or(err, l.stage().AddScene(scene.New(name)))
 	}
@@ -135,7 +135,7 @@ func (l *loader) replaceState(migration *Migration) error {
 
 // decode reads the file into a snapshot. With lenient, it skips the values whose types the game does not know.
 func (l *loader) decode(lenient bool) (*schedule.Snapshot, error) {
-	return l.plan.Decode(l.Decoder(l.values, lenient))
+	return l.plan.Decode(Decoder(l.State, l.values, lenient))
 }
 
 // upgrade announces the renamed scenes, runs the upgrade steps of later versions than the save's, and removes the dropped scenes.

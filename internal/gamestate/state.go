@@ -7,6 +7,9 @@
 // game's own and decodes a snapshot, and the loader restores that and runs the game's upgrade steps.
 //
 // A load either succeeds, or leaves the game as it was. Saves and loads happen only between ticks.
+//
+// What reads or writes a file is a function, here and in the packages below. As an exported method of a type that every game
+// has, it would be linked into games that never save; see "Size" in docs/web.md.
 package gamestate
 
 import (
@@ -108,11 +111,11 @@ func (s *State) CheckReplaceable(doing string) error {
 
 // Export returns a manifest of the game's state, and writes its values to the encoder.
 // It is for comparing states. For a state that will be loaded, use Save.
-func (s *State) Export(e *binary.Encoder) (*manifest.Game, error) {
+func Export(s *State, e *binary.Encoder) (*manifest.Game, error) {
 	if err := s.CheckIdle("saving"); err != nil {
 		return nil, err
 	}
-	out, err := s.ExportState(e)
+	out, err := schedule.ExportState(s.Runtime, e)
 	if err != nil {
 		return nil, err
 	}
@@ -124,11 +127,11 @@ func (s *State) Export(e *binary.Encoder) (*manifest.Game, error) {
 // Save is Export for a state that will be loaded, and has the game keep the code of the saved scenes for that load.
 // It refuses a subscription that was made outside a system's Setup, since a load would not make it again.
 // With skipLate, it accepts losing the subscriptions that handlers made.
-func (s *State) Save(e *binary.Encoder, skipLate bool) (*manifest.Game, error) {
+func Save(s *State, e *binary.Encoder, skipLate bool) (*manifest.Game, error) {
 	if err := cmp.Or(s.CheckIdle("saving"), s.CheckSubscriptions(skipLate)); err != nil {
 		return nil, err
 	}
-	out, err := s.Export(e)
+	out, err := Export(s, e)
 	if err == nil {
 		s.Definitions.NoteSave(schedule.SaveIDOf(out))
 	}

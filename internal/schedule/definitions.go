@@ -14,7 +14,7 @@ import (
 //
 // Scenes and systems come and go as a game runs, and a load must undo both, as a restore does. A snapshot points to the
 // scenes themselves, but a file has only their names. So the game keeps the definition of each scene that
-// its startup added, and of each scene in a save that it has written or loaded. [Runtime.Rebuild] adds them again.
+// its startup added, and of each scene in a save that it has written or loaded. [Rebuild] adds them again.
 //
 // Startup, which the manual calls the game's set-up, is all that happens before the first tick, save or load.
 // Play is what follows. Setup is the function that a system runs when it is added,
@@ -202,7 +202,7 @@ func (d *Definitions) refreshInitialValues() {
 }
 
 // NeedsRebuild reports whether a save names a scene or a system that the game does not have now, but that defs can add again.
-func (r *Runtime) NeedsRebuild(saved []manifest.Scene, defs SceneDefs) bool {
+func NeedsRebuild(r *Runtime, saved []manifest.Scene, defs SceneDefs) bool {
 	return slices.ContainsFunc(saved, func(want manifest.Scene) bool {
 		s := r.Scenes.Get(want.Name)
 		if s == nil || s.def != defs[want.Name] {
@@ -216,7 +216,7 @@ func (r *Runtime) NeedsRebuild(saved []manifest.Scene, defs SceneDefs) bool {
 
 // Rebuild adds a save's missing scenes and systems again from their [Definitions], so that a [LoadPlan] finds them.
 // It empties the scene stack and runs Setups, so the caller must mute the dispatcher meanwhile, and restore a snapshot afterwards.
-func (r *Runtime) Rebuild(saved []manifest.Scene, defs SceneDefs) error {
+func Rebuild(r *Runtime, saved []manifest.Scene, defs SceneDefs) error {
 	r.Stack.set(nil)
 	r.Changes.futureStack.set(nil)
 	for _, want := range saved {

@@ -7,20 +7,23 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/singleton"
+	"github.com/diorama/diorama/internal/event/named"
 )
 
 // ExportState writes the runtime's state for a save file: all that a [Snapshot] holds, apart from subscriptions.
 // It encodes the values of components, resources, scene states and events with e, and returns the
 // manifest, which is the file's table of contents. To load, a [LoadPlan] decodes both into a Snapshot.
-func (r *Runtime) ExportState(e *binary.Encoder) (*manifest.Game, error) {
+func ExportState(r *Runtime, e *binary.Encoder) (*manifest.Game, error) {
 	if err := r.checkTypesAreCopyable(); err != nil {
 		return nil, binary.Unsavable("the game", err)
 	}
 	out := &manifest.Game{Tick: r.Global.Ticks, TickRate: r.TickRate}
 	var worldErr, scenesErr, postedErr error
-	out.World, worldErr = r.World.Export(e)
+	out.World, worldErr = ecs.Export(r.World, e)
 	out.Stage, scenesErr = r.exportScenes(e)
-	out.Posted, postedErr = r.Bus.Posted().Export(e)
+	out.Posted, postedErr = named.Export(r.Bus.Posted(), e)
 	return out, cmp.Or(worldErr, scenesErr, postedErr)
 }
 
@@ -42,7 +45,7 @@ func (r *Runtime) exportScenes(e *binary.Encoder) (out manifest.Stage, err error
 		}
 		// ZeroState has the system.State values that are zero, and State the others.
 		// A load can thus tell a value that play has zeroed from one that the saved game never had.
-		if saved.State, saved.ZeroState, err = s.State.Export(e); err != nil {
+		if saved.State, saved.ZeroState, err = singleton.Export(&s.State, e); err != nil {
 			return out, fmt.Errorf("scene %q: state %w", s.Name, err)
 		}
 		out.Scenes = append(out.Scenes, saved)

@@ -7,11 +7,13 @@ import (
 
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/codec/manifest"
+	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/ecs/singleton"
 	"github.com/diorama/diorama/internal/event/named"
 )
 
 // LoadPlan matches the scenes and systems that a save names with the runtime's own, which have the code.
-// [Runtime.PlanLoad] makes it, [LoadPlan.Decode] turns the file into a [Snapshot] to restore,
+// [PlanLoad] makes it, [LoadPlan.Decode] turns the file into a [Snapshot] to restore,
 // and [LoadPlan.Commit] ends the load. The loader of package gamestate drives those steps.
 //
 // Startup is all that the game does before its first tick, save or load, and play is what follows. Setup is the
@@ -44,7 +46,7 @@ type scenePlan struct {
 // PlanLoad checks that the runtime has the scenes and systems of a save. It changes no game state,
 // though it sorts the systems of each scene that will be active, to check their Before and After options.
 // Unless updated is set, startup must have added no other scenes or systems, and the systems must be in the saved order.
-func (r *Runtime) PlanLoad(file *manifest.Game, updated bool) (*LoadPlan, error) {
+func PlanLoad(r *Runtime, file *manifest.Game, updated bool) (*LoadPlan, error) {
 	saved := &file.Stage
 	p := &LoadPlan{runtime: r, file: file, updated: updated, savedScenes: map[string]bool{}, newSystems: map[*System]bool{}}
 	if err := cmp.Or(p.matchInstalled(), checkStackLevels(saved.Scenes)); err != nil {
@@ -160,7 +162,7 @@ func (p *LoadPlan) matchSystems(plan *scenePlan) error {
 	}
 	var added []*System // in the game, but not in the save
 	// Visit the systems in the order in which they were first added, which their serial numbers record.
-	// s.systems may be in another order, because Runtime.Rebuild appends the removed systems that it adds again.
+	// s.systems may be in another order, because Rebuild appends the removed systems that it adds again.
 	for _, sys := range slices.SortedStableFunc(slices.Values(s.systems), func(a, b *System) int { return cmp.Compare(a.serial, b.serial) }) {
 		_, inSave := plan.disabled[sys.Name()]
 		if !inSave && sys.addedInPlay {
@@ -208,13 +210,13 @@ func (p *LoadPlan) addNewScene(s *Scene) {
 // In the snapshot, each system has the subscriptions and caches that its Setup made.
 func (p *LoadPlan) Decode(d *binary.Decoder) (to *Snapshot, err error) {
 	to = &Snapshot{source: p.runtime, tick: p.file.Tick, pcg: pcgFromWords(p.file.Stage.Random), scenes: make([]sceneSnapshot, len(p.scenes))}
-	if err := p.runtime.World.Import(&to.world, &p.file.World, d, func(scene string) bool { return p.savedScenes[scene] }); err != nil {
+	if err := ecs.Import(p.runtime.World, &to.world, &p.file.World, d, func(scene string) bool { return p.savedScenes[scene] }); err != nil {
 		return nil, err
 	}
 	for i, plan := range p.scenes {
 		s, saved := &to.scenes[i], plan.saved
 		*s = sceneSnapshot{scene: plan.scene, serial: p.runtime.nextSerial(), ticks: saved.Ticks, populateSystem: plan.populateSystem, systems: slices.Clip(plan.systems)}
-		if err := s.state.Import(saved.State, saved.ZeroState, d); err != nil {
+		if err := singleton.Import(&s.state, saved.State, saved.ZeroState, d); err != nil {
 			return nil, fmt.Errorf("scene %q: state: %w", saved.Name, err)
 		}
 		if sys := plan.populateSystem; sys != nil {

@@ -15,7 +15,7 @@ import (
 // ExportLabels lists the labels for a save file. A label is the name and the UUID that the game gave to one entity.
 // The labels are in the order of the entities' indexes, except that entities that share a name
 // are listed together, in the order in which they were spawned. Import relies on that.
-func (t *Table) ExportLabels() []manifest.Label {
+func ExportLabels(t *Table) []manifest.Label {
 	// Walking the map once is several times quicker than looking each label up. So each
 	// label is placed by its rank, which is the number of labelled indexes below its own.
 	beforeWord := make([]int, len(t.labelled)+1)
@@ -51,7 +51,7 @@ func (t *Table) ExportLabels() []manifest.Label {
 
 // ExportSalts lists the salts, in the order of the IDs. An entity that was given no UUID derives one from the seed and
 // its ID. A salt is a number that is mixed in too, where the result would otherwise equal a UUID that was given.
-func (t *Table) ExportSalts() (salts []manifest.Salt) {
+func ExportSalts(t *Table) (salts []manifest.Salt) {
 	for _, id := range slices.Sorted(maps.Keys(t.salts)) {
 		salts = append(salts, manifest.Salt{ID: uint64(id), Salt: t.salts[id]})
 	}
@@ -60,7 +60,7 @@ func (t *Table) ExportSalts() (salts []manifest.Salt) {
 
 // Import fills an empty table from a save file. It checks that each label belongs
 // to a living entity, and that no two entities have, or will come to have, one UUID.
-func (t *Table) Import(labels []manifest.Label, salts []manifest.Salt) error {
+func Import(t *Table, labels []manifest.Label, salts []manifest.Salt) error {
 	if len(labels)+len(salts) > 0 {
 		t.makeMaps(len(labels))
 	}

@@ -150,7 +150,7 @@ func (t *Table) Hash(h *schema.Hasher) {
 		h.Bytes(l.uuid[:])
 	}
 	h.Uint64(uint64(len(t.salts)))
-	for _, s := range t.ExportSalts() {
+	for _, s := range ExportSalts(t) {
 		h.Uint64(s.ID)
 		h.Uint64(s.Salt)
 	}

@@ -15,7 +15,7 @@ func TestTheAgeOfNamesakesSurvivesAFile(t *testing.T) {
 	for _, i := range []int{2, 0, 1} {
 		saved.SetName(ids[i], "bat")
 	}
-	if err := loaded.Import(saved.ExportLabels(), saved.ExportSalts()); err != nil {
+	if err := names.Import(&loaded, names.ExportLabels(&saved), names.ExportSalts(&saved)); err != nil {
 		t.Fatal(err)
 	}
 	for _, i := range []int{2, 0, 1} {

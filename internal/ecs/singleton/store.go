@@ -151,7 +151,7 @@ func (s *Store) Hash(h *schema.Hasher) {
 
 // Export encodes the values for a save file, with the zero ones in a list of their own. A later version
 // of the game needs those too: to migrate them, and to tell them from types that this version never had.
-func (s *Store) Export(enc *binary.Encoder) (nonzero, zero []binary.ColumnRef, err error) {
+func Export(s *Store, enc *binary.Encoder) (nonzero, zero []binary.ColumnRef, err error) {
 	for _, e := range s.sorted {
 		if e.Schema.IsZero(e.value) {
 			if encoded, ok := enc.EncodeZero(e.Schema.Go); ok {
@@ -168,9 +168,9 @@ func (s *Store) Export(enc *binary.Encoder) (nonzero, zero []binary.ColumnRef, e
 	return nonzero, zero, nil
 }
 
-// Import fills an empty store from the lists that [Store.Export] wrote. A zero value that the game cannot
+// Import fills an empty store from the lists that [Export] wrote. A zero value that the game cannot
 // decode or migrate stays zero and is no error, unless that would turn one constant of an enum into another.
-func (s *Store) Import(nonzero, zero []binary.ColumnRef, d *binary.Decoder) error {
+func Import(s *Store, nonzero, zero []binary.ColumnRef, d *binary.Decoder) error {
 	for i, encoded := range slices.Concat(nonzero, zero) {
 		t, value, err := d.DecodeSingle(encoded)
 		wasZero := i >= len(nonzero)

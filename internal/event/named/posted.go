@@ -95,7 +95,7 @@ func (p Posted) Missing(others Posted) reflect.Type {
 }
 
 // Export encodes the events for a file.
-func (p Posted) Export(encoder *binary.Encoder) (encoded []binary.ColumnRef, err error) {
+func Export(p Posted, encoder *binary.Encoder) (encoded []binary.ColumnRef, err error) {
 	for _, e := range p.events {
 		t, value := e.value()
 		values, err := encoder.Encode(t.Go, binary.Run{At: value, N: 1})
@@ -117,7 +117,7 @@ func (p Posted) Inputs() (indexes []int) {
 	return indexes
 }
 
-// Import decodes the result of [Posted.Export]. The events are the simulation's own, except those at
+// Import decodes the result of [Export]. The events are the simulation's own, except those at
 // the indexes that [Posted.Inputs] gave. An event is left out if the decoder skips its type as unknown.
 func Import(encoded []binary.ColumnRef, decoder *binary.Decoder, inputs ...int) (p Posted, err error) {
 	if len(encoded) > 2*MaxPosted {
