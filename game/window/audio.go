@@ -7,7 +7,7 @@ import (
 
 	"github.com/ebitengine/oto/v3"
 
-	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/internal/base/audioout"
 )
 
 const (
@@ -15,15 +15,15 @@ const (
 	// The device and the player each buffer this many sample frames, or 43 ms of sound. It must be a power of two:
 	// a page on plain HTTP has no AudioWorklet, and the ScriptProcessorNode that oto then uses takes no other size.
 	bufferedFrames = 2048
-	bufferedBytes  = bufferedFrames * channels * 4                   // a sample is a float32
-	bufferedTime   = bufferedFrames*time.Second/sound.SampleRate + 1 // rounded up, since oto rounds down to frames
+	bufferedBytes  = bufferedFrames * channels * 4                      // a sample is a float32
+	bufferedTime   = bufferedFrames*time.Second/audioout.SampleRate + 1 // rounded up, since oto rounds down to frames
 )
 
 // audioOutput plays the game's mixer on the sound device, which it opens when the game first
 // makes a sound. If the device is missing or fails, the game goes on in silence. It uses
 // oto directly, because Ebitengine's audio package ends the game when there is no device.
 type audioOutput struct {
-	mixer    *sound.Mixer
+	source   *audioout.Source
 	device   *oto.Context
 	ready    chan struct{} // closed once the device has opened or failed to; in a browser, after a key or a click
 	player   *oto.Player   // nil until the device is ready
@@ -36,9 +36,9 @@ type audioOutput struct {
 func (s *audioOutput) update() {
 	switch {
 	case s.disabled:
-	case s.device == nil && (s.mixer.Used() || runtime.GOOS == "js"): // a browser unlocks audio only on a key or click that follows the opening
+	case s.device == nil && (s.source.Used() || runtime.GOOS == "js"): // a browser unlocks audio only on a key or click that follows the opening
 		s.open()
-	case !s.mixer.Used():
+	case !s.source.Used():
 	case s.player == nil:
 		select {
 		case <-s.ready:
@@ -54,7 +54,7 @@ func (s *audioOutput) open() {
 	var err error
 	defer func() { s.disabled = recover() != nil || err != nil }() // a browser refuses with an exception, which oto lets through as a panic
 	s.device, s.ready, err = oto.NewContext(&oto.NewContextOptions{
-		SampleRate: sound.SampleRate, ChannelCount: channels, Format: oto.FormatFloat32LE, BufferSize: bufferedTime,
+		SampleRate: audioout.SampleRate, ChannelCount: channels, Format: oto.FormatFloat32LE, BufferSize: bufferedTime,
 	})
 }
 
@@ -76,7 +76,7 @@ func (s *audioOutput) play() {
 	if s.disabled = s.device.Err() != nil; s.disabled {
 		return
 	}
-	stream := s.mixer.Open()
+	stream := s.source.Mixer.Open()
 	s.stream, s.player = stream, s.device.NewPlayer(stream)
 	s.player.SetBufferSize(bufferedBytes)
 	s.player.Play()

@@ -10,11 +10,12 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/base/audioout"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
-	"github.com/diorama/diorama/system/sound"
 )
 
 // Errors of [Run], for use with errors.Is.
@@ -60,7 +61,7 @@ func Run(g *game.Game, opts ...Option) error {
 	}
 	windowOpened.Store(true)
 
-	l := &gameLoop{game: g, display: render.DisplayOf(g.World()), audio: audioOutput{mixer: sound.MixerOf(g.World())}}
+	l := &gameLoop{game: g, display: render.DisplayOf(g.World()), audio: audioOutput{source: entity.Transient[audioout.Source](g.World())}}
 	if l.display.OnAssetError == nil {
 		l.display.OnAssetError = func(err error) { log.Print(err) }
 		defer func() { l.display.OnAssetError = nil }()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/asset/assetfs"
+	"github.com/diorama/diorama/internal/base/audioout"
 	"github.com/diorama/diorama/system/sound/internal/audio"
 )
 
@@ -27,6 +28,7 @@ func MixerOf(w *entity.World) *Mixer {
 	if m.clips.assets == nil {
 		m.clips = newClipCache(entity.Transient[assetfs.Source](w))
 		m.voices.volumes, m.voices.copies = newVolumes(), map[*audio.Clip]int{}
+		entity.Transient[audioout.Source](w).Mixer = m
 	}
 	return m
 }

@@ -12,11 +12,15 @@
 // It uses the terms of RFC 3533 (Ogg), the Vorbis I specification and ISO 11172-3 (MP3).
 package audio
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/internal/base/audioout"
+)
 
 const (
 	// SampleRate is the number of frames in a second of the mix.
-	SampleRate = 48_000
+	SampleRate = audioout.SampleRate
 	// MaxFileRate is the highest sample rate of a file.
 	MaxFileRate = 768_000
 	// MaxDecoded is the most frames of an Ogg or MP3 file that are decoded as it loads: 11 seconds at 48 kHz.
