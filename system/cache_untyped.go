@@ -36,19 +36,18 @@ func (c *untypedCache) eachChange(filter ecs.ChangeFilter, view unsafe.Pointer, 
 	}
 	var rows bitset.Rows
 	changes := c.query.BeginChanges(filter)
-	visitBatch := func(b ecs.Batch) bool {
-		c.query.AcquireChanged(b, view, &changes)
-		return visit()
-	}
 	// The changes count as seen only if there were none, or the caller's loop ran to its end.
 	if c.query.Unchanged(&changes) || c.eachBatch(func(b ecs.Batch) bool {
 		if rows.Clear(); c.query.ChangedRows(b, &changes, &rows) {
-			return visitBatch(b)
+			c.query.AcquireChanged(b, view, &changes)
+			return visit()
 		}
 		for !rows.Empty() {
-			if run := b.TakeRun(&rows); run.Empty() {
+			run := b.TakeRun(&rows)
+			if run.Empty() {
 				break
-			} else if !visitBatch(run) {
+			}
+			if c.query.AcquireChanged(run, view, &changes); !visit() {
 				return false
 			}
 		}

@@ -75,16 +75,14 @@ func (c *Cursor) AcquireNext(view unsafe.Pointer) bool {
 
 // Acquire points the slices of a view at a batch, and counts the query's Write fields as written there.
 // A view is the user's struct of slices; see [Field].
-func (q *Query) Acquire(b Batch, view unsafe.Pointer) { q.acquire(b, view, q.world.dispatcher.Epoch) }
+func (q *Query) Acquire(b Batch, view unsafe.Pointer) {
+	q.fillView(b.page, b.from, int(b.n), view, q.world.dispatcher.Epoch)
+	q.reportAcquired(b)
+}
 
 // Bind points the slices of a view at part of a batch that has been acquired.
 // It writes nothing but the view, so the goroutines of a parallel loop may call it.
 func (q *Query) Bind(b Batch, view unsafe.Pointer) { q.fillView(b.page, b.from, int(b.n), view, 0) }
-
-func (q *Query) acquire(b Batch, view unsafe.Pointer, stamp uint64) {
-	q.fillView(b.page, b.from, int(b.n), view, stamp)
-	q.reportAcquired(b)
-}
 
 // sliceHeader is the runtime's layout of any slice.
 type sliceHeader struct {

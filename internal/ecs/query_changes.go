@@ -3,6 +3,7 @@ package ecs
 import (
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/ecs/bitset"
 )
 
@@ -107,6 +108,10 @@ func (q *Query) ChangedRows(b Batch, cursor *ChangeCursor, rows *bitset.Rows) (a
 }
 
 // AcquireChanged is [Query.Acquire] for a loop over what changed, whose writes get the loop's own stamp.
+// It is inlined, since such a loop may have a batch for each row.
 func (q *Query) AcquireChanged(b Batch, view unsafe.Pointer, cursor *ChangeCursor) {
-	q.acquire(b, view, cursor.now.stamp)
+	inline.Do(func() {
+		q.fillView(b.page, b.from, int(b.n), view, cursor.now.stamp)
+		q.reportAcquired(b)
+	})
 }
