@@ -117,6 +117,6 @@ func (p *Placement) View() Affine {
 	return m
 }
 
-// SetUnbounded(true) stops the entity from being culled, whatever the component's Reach, until SetUnbounded(false).
+// SetUnbounded with true stops the entity from being culled, whatever the component's Reach, until it is called with false.
 // It is for the while that a component draws far from its entity, as one that leaves a trail does.
 func (p *Placement) SetUnbounded(unbounded bool) { p.store.SetUnbounded(p.slot, p.kind, unbounded) }
