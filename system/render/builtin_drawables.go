@@ -15,12 +15,12 @@ import (
 // An entity that has several draws them in this order.
 func builtInDrawables(c *system.Context, n *nodeDrawer) []*drawable {
 	d, x := n.display, n.extractor
-	sprite := extract.NewKind[Sprite](c)
+	sprite := extract.NewTracker[Sprite](c)
 	extract.OnChange(c, sprite, func(b sprites) { copySprites(&b, d, x) })
 	n.slicer.nineSlice = newDrawable(c, Drawable[NineSlice]{Reach: func(s *NineSlice) (float32, error) { return 0, s.Validate() }})
 	n.slicer.tiling = newDrawable(c, Drawable[Tiling]{Reach: func(t *Tiling) (float32, error) { return 0, t.Validate() }})
 	return []*drawable{
-		{kind: sprite},
+		{tracker: sprite},
 		n.slicer.nineSlice,
 		n.slicer.tiling,
 		tilemapDrawable(c, d, x),
@@ -36,9 +36,9 @@ func builtInDrawables(c *system.Context, n *nodeDrawer) []*drawable {
 			Draw: func(pen *Pen, _ *Placement, t *Text) { pen.text(mgl32.Vec2{}, t) },
 		}),
 		// These have nodes only so that their transforms are interpolated.
-		{kind: extract.NewKind[ClipRect](c)},
-		{kind: extract.NewKind[Camera2d](c)},
-		{kind: extract.NewKind[Camera3d](c)},
+		{tracker: extract.NewTracker[ClipRect](c)},
+		{tracker: extract.NewTracker[Camera2d](c)},
+		{tracker: extract.NewTracker[Camera3d](c)},
 	}
 }
 
@@ -54,13 +54,13 @@ func tilemapDrawable(c *system.Context, d *Display, x *extract.Extractor) *drawa
 			}
 		},
 	})
-	extract.OnChange(c, maps.kind, func(b struct {
+	extract.OnChange(c, maps.tracker, func(b struct {
 		ID []entity.ID
 		_  []Tilemap `cache:"read"`
 	},
 	) {
 		for _, id := range b.ID {
-			x.Store.SetUnbounded(x.Store.Slot(id), maps.kind.Bit(), true)
+			x.Store.SetUnbounded(x.Store.Slot(id), maps.tracker.Bit(), true)
 		}
 	})
 	return maps

@@ -6,8 +6,6 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render/internal/extract"
-	"github.com/diorama/diorama/system/render/internal/geom"
-	"github.com/diorama/diorama/transform"
 )
 
 // Drawable says how to draw a component of your own. See [AddDrawable]. Neither function may keep or change the component.
@@ -22,7 +20,7 @@ type Drawable[T any] struct {
 }
 
 // MaxDrawables is the most calls of [AddDrawable] that the systems of one scene may make.
-const MaxDrawables = 48
+const MaxDrawables = extract.MaxTrackers - 16 // the rest are for the components of this package
 
 // AddDrawable makes a type of component drawable, for the entities of a system that have it and a transform. Call it in the system's Setup.
 //
@@ -45,9 +43,9 @@ func AddDrawable[T any](c *system.Context, d Drawable[T]) {
 
 // drawable is a type of component that gives its entities nodes. A node is the renderer's copy of one entity.
 type drawable struct {
-	scene string
-	kind  *extract.Kind
-	draw  func(*Pen, *Placement) // nil if the component draws nothing by itself, as a camera does
+	scene   string
+	tracker *extract.Tracker
+	draw    func(*Pen, *Placement) // nil if the component draws nothing by itself, as a camera does
 }
 
 func newDrawable[T any](c *system.Context, d Drawable[T]) *drawable {
@@ -55,17 +53,17 @@ func newDrawable[T any](c *system.Context, d Drawable[T]) *drawable {
 		ID    []entity.ID
 		Value []T `cache:"read"`
 	}
-	kind := extract.NewKind[T](c)
-	extract.OnChange(c, kind, func(b batch) {
+	tracker := extract.NewTracker[T](c)
+	extract.OnChange(c, tracker, func(b batch) {
 		for i, id := range b.ID {
 			reach, err := d.Reach(&b.Value[i])
 			if err == nil && !(reach >= 0) {
 				err = fmt.Errorf("%w: the reach of its %T is %v", ErrInvalid, b.Value[i], reach)
 			}
-			kind.Measured(id, reach, err)
+			tracker.Measured(id, reach, err)
 		}
 	})
-	added := &drawable{scene: c.Scene(), kind: kind}
+	added := &drawable{scene: c.Scene(), tracker: tracker}
 	if d.Draw != nil {
 		values, value := entity.Of[T](c.World()), new(T) // reused, since a local would escape to the heap
 		added.draw = func(pen *Pen, at *Placement) {
@@ -75,4 +73,3 @@ func newDrawable[T any](c *system.Context, d Drawable[T]) *drawable {
 	}
 	return added
 }
-

@@ -32,8 +32,8 @@ func printPixel(g *game.Game, x, y int) {
 	fmt.Println(picture.RGBAAt(x, y))
 }
 
-func square(g *game.Game, x float32, c render.Color, more ...any) entity.ID {
-	id, err := g.Spawn("yard", append(more, transform.Transform2d{Position: mgl32.Vec2{x, 0}}, render.Sprite{Size: optional.XY(16, 16), Tint: c})...)
+func square(g *game.Game, x float32, c render.Color) entity.ID {
+	id, err := g.Spawn("yard", transform.Transform2d{Position: mgl32.Vec2{x, 0}}, render.Sprite{Size: optional.XY(16, 16), Tint: c})
 	check(err)
 	return id
 }

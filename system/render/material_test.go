@@ -70,17 +70,17 @@ func TestMaterials(t *testing.T) {
 			r.wantEqual("batches", len(r.list(0).Batches), 2)
 		},
 		"a blend mode applies on a tilted plane": func(r *rig) {
-			r.add(transform.Transform3d{Rotation: transform.AxisAngle([3]float32{0, 1, 0}, 1)}, patch(100, 100, 30, 0, 0), add, transform.DrawLayer(1))
-			r.add(at(0, 0), patch(100, 100, 40, 0, 0))
+			r.add(transform.Transform3d{Rotation: transform.AxisAngle([3]float32{0, 1, 0}, 1)}, patch(100, 100, 30), add, transform.DrawLayer(1))
+			r.add(at(0, 0), patch(100, 100, 40))
 			r.wantPixels(map[image.Point]uint8{{3, 7}: 70})
 		},
 		"a child's matrix applies before its parent's": func(r *rig) {
 			parent := r.add(at(0, 0), render.MixWith(render.RGB(0, 0, 0), 0.5))
-			r.add(at(0, 0), patch(9, 9, 0, 0, 0), render.MixWith(render.RGB(200, 0, 0), 1), entity.ChildOf(parent))
+			r.add(at(0, 0), patch(9, 9, 0), render.MixWith(render.RGB(200, 0, 0), 1), entity.ChildOf(parent))
 			r.wantPixels(map[image.Point]uint8{{0, 0}: 100})
 		},
 		"a flash starts full, fades, starts again and ends": func(r *rig) {
-			id := r.add(at(0, 0), patch(9, 9, 0, 0, 0))
+			id := r.add(at(0, 0), patch(9, 9, 0))
 			r.ok(r.Enter("b", id), r.ActivateScene("b")) // which must not make it run twice as fast
 			for i, red := range []uint8{200, 150, 200, 150, 100, 50, 0, 0} {
 				if r.ok(r.Step(1)); i == 0 || i == 2 {
@@ -93,8 +93,8 @@ func TestMaterials(t *testing.T) {
 		},
 		"clip rectangles intersect, and move with interpolation": func(r *rig) {
 			outer := r.add(at(0, 0), render.ClipRect{Rect: around(20)})
-			r.add(at(0, 0), patch(900, 900, 1, 0, 0), entity.ChildOf(r.add(at(30, 0), render.ClipRect{Rect: around(20)}, entity.ChildOf(outer))))
-			r.add(at(0, 100), patch(900, 2, 2, 0, 0))
+			r.add(at(0, 0), patch(900, 900, 1), entity.ChildOf(r.add(at(30, 0), render.ClipRect{Rect: around(20)}, entity.ChildOf(outer))))
+			r.add(at(0, 100), patch(900, 2, 2))
 			r.wantPixels(map[image.Point]uint8{{9, 0}: 0, {10, 0}: 1, {19, 19}: 1, {20, 0}: 0, {10, 20}: 0, {-400, 100}: 2})
 			r.inNextTick(func(*system.Context) { r.move(outer, 100, 0) })
 			r.wantEqual("the clip", r.list(oneTick + halfTick).Batches[0].Clip, image.Rect(1060, 480, 1070, 520))
@@ -124,7 +124,7 @@ func TestMaterials(t *testing.T) {
 		},
 		"a shader reaches the list, and a canvas says that it has skipped it": func(r *rig) {
 			r.files["a.kage"], r.files["b.kage"] = &fstest.MapFile{Data: []byte("\uFEFFone")}, &fstest.MapFile{}
-			r.add(at(0, 0), patch(9, 9, 5, 0, 0), entity.ChildOf(r.add(at(0, 0), render.Shader{File: "./a.kage"})))
+			r.add(at(0, 0), patch(9, 9, 5), entity.ChildOf(r.add(at(0, 0), render.Shader{File: "./a.kage"})))
 			r.add(at(0, 0), render.Camera2d{}, render.Viewport{Shader: render.Shader{File: "b.kage"}})
 			var canvas raster.Canvas
 			list := r.list(3*oneTick + halfTick)

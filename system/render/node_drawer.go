@@ -22,7 +22,7 @@ type nodeDrawer struct {
 	display    *Display
 	extractor  *extract.Extractor
 	pass       *viewPass
-	drawables  []*drawable // by the position of each one's bit in extract.Kinds
+	drawables  []*drawable // by the position of each one's bit in extract.TypeSet
 	billboards entity.Access[Billboard]
 	slicer     slicer
 
@@ -136,13 +136,13 @@ func (n *nodeDrawer) drawStyled(slot uint32, style *extract.Style, tint color.RG
 // isSliced reports whether a node has a NineSlice or a Tiling.
 func (n *nodeDrawer) isSliced(slot uint32) bool {
 	store := &n.extractor.Store
-	return store.Nodes[slot].Components&extract.Others != 0 && store.Infos[slot].Kinds&n.slicer.kinds() != 0
+	return store.Nodes[slot].Components&extract.Others != 0 && store.Infos[slot].Types&n.slicer.types() != 0
 }
 
 func (n *nodeDrawer) drawSliced(pen *Pen, slot uint32, tint color.RGBA) {
 	store, errs := &n.extractor.Store, &n.extractor.Errors
 	id := store.Infos[slot].ID
-	if errs.Failed(id, n.slicer.nineSlice.kind.Bit()) || errs.Failed(id, n.slicer.tiling.kind.Bit()) {
+	if errs.Failed(id, n.slicer.nineSlice.tracker.Bit()) || errs.Failed(id, n.slicer.tiling.tracker.Bit()) {
 		return
 	}
 	if err := n.slicer.draw(pen, id, &store.Rects.All[store.Nodes[slot].SpriteRect], tint); err != nil {
@@ -154,15 +154,15 @@ func (n *nodeDrawer) drawSliced(pen *Pen, slot uint32, tint color.RGBA) {
 func (n *nodeDrawer) drawComponents(pen *Pen, slot uint32, view *geom.ViewTransform) {
 	at, out := &n.placement, &n.display.builder
 	at.slot, at.info, at.view, at.lag = slot, &at.store.Infos[slot], view, n.pass.time.lag
-	state, rest := out.SaveState(), at.info.Kinds&^extract.SpriteKind
+	state, rest := out.SaveState(), at.info.Types&^extract.SpriteType
 	var first Pen
 	if rest&(rest-1) != 0 { // there are several
 		first = *pen
 	}
 	for rest != 0 {
 		position := bits.TrailingZeros64(uint64(rest))
-		at.kind, rest = 1<<position, rest&(rest-1)
-		if draw := n.drawables[position].draw; draw != nil && !n.extractor.Errors.Failed(at.info.ID, at.kind) {
+		at.bit, rest = 1<<position, rest&(rest-1)
+		if draw := n.drawables[position].draw; draw != nil && !n.extractor.Errors.Failed(at.info.ID, at.bit) {
 			draw(pen, at)
 			if out.SaveState() != state {
 				pen.flush()

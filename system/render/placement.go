@@ -1,11 +1,12 @@
 package render
 
 import (
-"github.com/go-gl/mathgl/mgl32"
-"github.com/diorama/diorama/entity"
-"github.com/diorama/diorama/system/render/internal/extract"
-"github.com/diorama/diorama/system/render/internal/geom"
-"github.com/diorama/diorama/transform"
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/render/internal/extract"
+	"github.com/diorama/diorama/system/render/internal/geom"
+	"github.com/diorama/diorama/transform"
 )
 
 // Placement is where an entity is in the frame being drawn. It is good only during the call that receives it.
@@ -13,7 +14,7 @@ type Placement struct {
 	store *extract.Store
 	info  *extract.Info
 	slot  uint32
-	kind  extract.Kinds
+	bit   extract.TypeSet
 	lag   float32
 	view  *geom.ViewTransform // nil if the entity is seen through a 3D camera
 	flat  Affine              // if view is nil, the pen's first Transform
@@ -60,4 +61,4 @@ func (p *Placement) View() Affine {
 
 // SetUnbounded with true stops the entity from being culled, whatever the component's Reach, until it is called with false.
 // Use it while a component draws far from its entity, as one that leaves a trail does.
-func (p *Placement) SetUnbounded(unbounded bool) { p.store.SetUnbounded(p.slot, p.kind, unbounded) }
+func (p *Placement) SetUnbounded(unbounded bool) { p.store.SetUnbounded(p.slot, p.bit, unbounded) }

@@ -176,11 +176,11 @@ func (r *sceneRenderer) updateDrawables() {
 }
 
 func (r *sceneRenderer) setDrawables(drawables []*drawable) {
-	kinds := make([]*extract.Kind, len(drawables))
+	trackers := make([]*extract.Tracker, len(drawables))
 	for i, d := range drawables {
-		kinds[i] = d.kind
+		trackers[i] = d.tracker
 	}
-	r.extractor.SetKinds(kinds...)
+	r.extractor.SetTrackers(trackers...)
 	r.nodes.drawables, r.stale = slices.Clone(drawables), true
 }
 

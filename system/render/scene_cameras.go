@@ -87,7 +87,8 @@ func (c *sceneCameras) choose(ticked bool) {
 	var main sceneView
 	main.camera2d, main.settings = mainCamera(c, c.cameras2d, 0)
 	main.camera3d, main.settings3d = mainCamera(c, c.cameras3d, extract.Is3d)
-	c.previous, c.views = c.views, append(c.previous[:0], main)
+	c.previous, c.views = c.views, c.previous
+	c.views = append(c.views[:0], main)
 	if n := c.viewports.Len(); n > 0 && n <= MaxViewports {
 		c.addViewports(main)
 	}

@@ -54,8 +54,8 @@ type slicer struct {
 	vertices          []Vertex // of one row
 }
 
-// kinds returns the bits that make a node's sprite one for the slicer.
-func (s *slicer) kinds() extract.Kinds { return s.nineSlice.kind.Bit() | s.tiling.kind.Bit() }
+// types returns the bits that make a node's sprite one for the slicer.
+func (s *slicer) types() extract.TypeSet { return s.nineSlice.tracker.Bit() | s.tiling.tracker.Bit() }
 
 // draw draws an entity's sprite, whose rectangle and picture are r.
 func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.RGBA) error {

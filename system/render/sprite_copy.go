@@ -38,7 +38,7 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 				blend = b.Blend[i]
 			}
 		}
-		x.Errors.Set(id, extract.SpriteKind, err)
+		x.Errors.Set(id, extract.SpriteType, err)
 		opacity := float32(1)
 		if b.Visibility != nil && b.Visibility[i].Hidden {
 			opacity = 0

@@ -18,9 +18,9 @@ var (
 	rightHalf = render.Viewport{At: vec{0.5, 0}, Size: optional.XY(0.5, 1)}
 )
 
-// patch returns a sprite of one colour.
-func patch(width, height float32, red, green, blue uint8) render.Sprite {
-	return render.Sprite{Size: optional.XY(width, height), Tint: render.RGB(red, green, blue)}
+// patch returns a sprite of one shade of red.
+func patch(width, height float32, red uint8) render.Sprite {
+	return render.Sprite{Size: optional.XY(width, height), Tint: render.RGB(red, 0, 0)}
 }
 
 // wantPixels checks the red of some pixels, which are measured from the middle of the rig's screen with Y up.
@@ -40,8 +40,8 @@ func TestViewports(t *testing.T) {
 		"each half shows its own camera's view, and no more": func(r *rig) {
 			r.add(at(0, 0), render.Camera2d{}, leftHalf)
 			r.add(at(1e5, 0), render.Camera2d{}, rightHalf)
-			r.add(at(0, 100), patch(5000, 10, 1, 0, 0))
-			r.add(at(1e5, -100), patch(5000, 10, 2, 0, 0))
+			r.add(at(0, 100), patch(5000, 10, 1))
+			r.add(at(1e5, -100), patch(5000, 10, 2))
 			r.wantPixels(map[image.Point]uint8{{-1, 100}: 1, {0, 100}: 0, {-1, -100}: 0, {0, -100}: 2})
 		},
 		"scenery wakes and sleeps for each camera": func(r *rig) {
@@ -117,7 +117,7 @@ func TestViewports(t *testing.T) {
 			r.add(at(0, 0), render.Sprite{Image: "glass"})
 			camera, err := r.Spawn("b", at(1e4, 0), render.Camera2d{}, render.Viewport{Texture: "glass", Width: 20, Height: 20})
 			r.ok(err, r.ActivateScene("b"))
-			_, err = r.Spawn("b", at(1e4, 0), patch(100, 100, 7, 0, 0))
+			_, err = r.Spawn("b", at(1e4, 0), patch(100, 100, 7))
 			r.ok(err)
 			r.wantPixels(map[image.Point]uint8{{9, 0}: 7, {10, 0}: 0})
 			entity.Get[render.Viewport](r.w, camera).Width = 40

@@ -28,9 +28,9 @@ const (
 )
 
 // AddTarget allows the states of this frame to have a texture as their Target. Only the first call for a texture counts.
-func (b *Builder) AddTarget(t *Texture, clear color.RGBA) {
+func (b *Builder) AddTarget(t *Texture, background color.RGBA) {
 	if b.targetIndex(t) < 0 {
-		b.targets = append(b.targets, target{Pass: Pass{Target: t, Clear: clear}})
+		b.targets = append(b.targets, target{Pass: Pass{Target: t, Clear: background}})
 	}
 }
 

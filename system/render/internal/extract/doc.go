@@ -6,7 +6,7 @@
 // cache line all that a plain sprite needs: an entity that draws only a Sprite, through the 2D camera.
 //
 //   - [Store] is the copy: plain arrays, indexed by slot, that the later stages (cull, draworder and batch) read.
-//   - [Extractor] fills a Store from the scene's caches (cached queries). Each [Kind] is a component for it to follow.
+//   - [Extractor] fills a Store from the scene's caches (cached queries). It has a [Tracker] for each type of component that it follows.
 //   - [Styles] works out what an entity inherits from its ancestors: opacity, Y sorting, screen anchor, parallax and material.
 //   - [AncestorSet] lets a later stage look at an ancestor once a frame, however many nodes depend on it.
 //

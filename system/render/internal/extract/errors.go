@@ -13,42 +13,42 @@ import (
 type Errors struct {
 	c           *system.Context
 	byComponent map[componentRef]error
-	kinds       *[]*Kind // the extractor's
+	trackers    *[]*Tracker // the extractor's
 }
 
 // componentRef is one component of one entity.
 type componentRef struct {
-	id   entity.ID
-	kind Kinds
+	id  entity.ID
+	bit TypeSet
 }
 
 // Set records why an entity's component cannot be drawn or, with a nil err, that it can.
-func (e *Errors) Set(id entity.ID, kind Kinds, err error) {
+func (e *Errors) Set(id entity.ID, bit TypeSet, err error) {
 	if err != nil {
-		e.byComponent[componentRef{id, kind}] = err
+		e.byComponent[componentRef{id, bit}] = err
 	} else if len(e.byComponent) > 0 {
-		delete(e.byComponent, componentRef{id, kind})
+		delete(e.byComponent, componentRef{id, bit})
 	}
 }
 
 // Failed reports whether an entity's component cannot be drawn.
-func (e *Errors) Failed(id entity.ID, kind Kinds) bool {
-	return len(e.byComponent) > 0 && e.byComponent[componentRef{id, kind}] != nil
+func (e *Errors) Failed(id entity.ID, bit TypeSet) bool {
+	return len(e.byComponent) > 0 && e.byComponent[componentRef{id, bit}] != nil
 }
 
 // First returns the error for a frame to report, or nil. Of several it picks by
 // the lowest entity ID, so that the choice does not change from frame to frame.
 func (e *Errors) First() error {
-	for _, k := range *e.kinds {
-		if id, err := k.missingTransform(); err != nil {
+	for _, t := range *e.trackers {
+		if id, err := t.missingTransform(); err != nil {
 			return e.Wrap(id, err)
 		}
 	}
 	var first componentRef
 	for ref := range e.byComponent {
-		if !(*e.kinds)[bits.TrailingZeros64(uint64(ref.kind))].has(ref.id) {
+		if !(*e.trackers)[bits.TrailingZeros64(uint64(ref.bit))].has(ref.id) {
 			delete(e.byComponent, ref)
-		} else if first.id == 0 || ref.id < first.id || ref.id == first.id && ref.kind < first.kind {
+		} else if first.id == 0 || ref.id < first.id || ref.id == first.id && ref.bit < first.bit {
 			first = ref
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// Extractor keeps a [Store] up to date with one scene, through the change tracking of its kinds' caches. The renderer
-// gives it the component types to follow with SetKinds, and then calls Sync before each frame, and between two ticks that have no frame between them.
+// Extractor keeps a [Store] up to date with one scene, through the change tracking of its trackers' caches. The renderer
+// gives it the component types to follow with SetTrackers, and then calls Sync before each frame, and between two ticks that have no frame between them.
 //
 // A cache is a cached query, which yields its entities in batches of columns. A node is the store's copy of one entity,
 // and its slot is its index there. A pose is a world transform.
@@ -18,29 +18,29 @@ type Extractor struct {
 	Styles *Styles
 	Errors Errors
 
-	c       *system.Context
-	onEnter func(entity.ID)
-	kinds   []*Kind
-	poses   poseCopier
+	c        *system.Context
+	onEnter  func(entity.ID)
+	trackers []*Tracker
+	poses    poseCopier
 }
 
 // New returns an extractor for the scene of a system.
-// It calls onEnter whenever an entity comes to have both a component of one of its kinds and a transform in that scene.
+// It calls onEnter whenever an entity comes to have both a tracked component and a transform in that scene.
 func New(c *system.Context, styles *Styles, onEnter func(entity.ID)) *Extractor {
 	x := &Extractor{Styles: styles, c: c, onEnter: onEnter}
-	x.Errors = Errors{c: c, kinds: &x.kinds, byComponent: map[componentRef]error{}}
+	x.Errors = Errors{c: c, trackers: &x.trackers, byComponent: map[componentRef]error{}}
 	x.poses = poseCopier{store: &x.Store, workers: c.Parallel, runJob: x.poses.copyJob}
 	return x
 }
 
-// SetKinds replaces the extractor's kinds, of which there may be [MaxKinds]. The next Sync must copy everything afresh.
-func (x *Extractor) SetKinds(kinds ...*Kind) {
-	for _, k := range x.kinds {
-		k.x = nil
+// SetTrackers replaces the extractor's trackers, of which there may be [MaxTrackers]. The next Sync must copy everything afresh.
+func (x *Extractor) SetTrackers(trackers ...*Tracker) {
+	for _, t := range x.trackers {
+		t.x = nil
 	}
-	x.kinds = kinds
-	for i, k := range kinds {
-		k.x, k.bit = x, 1<<i
+	x.trackers = trackers
+	for i, t := range trackers {
+		t.x, t.bit = x, 1<<i
 	}
 }
 
@@ -53,22 +53,22 @@ func (x *Extractor) Sync(tick uint64, all bool) {
 	}
 	x.Store.Tick = tick
 	x.Styles.Invalidate()
-	for _, k := range x.kinds {
-		for _, step := range k.componentSteps {
+	for _, t := range x.trackers {
+		for _, step := range t.componentSteps {
 			step(all)
 		}
 	}
-	for _, k := range x.kinds {
-		for _, step := range k.poseSteps {
+	for _, t := range x.trackers {
+		for _, step := range t.poseSteps {
 			step(all)
 		}
 	}
 }
 
-// refreshNode adds a kind to an entity's node, and recomputes the node's flags and [Info]. It is called
+// refreshNode adds a component type to an entity's node, and recomputes the node's flags and [Info]. It is called
 // for an entity that is new, or whose layer, set of components or ancestors may have changed.
 // The styles that it reads are the opacity, the view, the material and the Y sorting that pass down the hierarchy.
-func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, kind Kinds, flags Flags) {
+func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, bit TypeSet, flags Flags) {
 	s, w := &x.Store, x.c.World()
 	slot := s.Slot(id)
 	n := &s.Nodes[slot]
@@ -87,10 +87,10 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, kind
 		flags |= OwnViewOverride
 	}
 	old := &s.Infos[slot]
-	if style.Material != 0 && (x.Styles.Materials[style.Material].LoneBlend != id || old.Kinds|kind != SpriteKind || flags&(Is3d|ViewOverridden) != 0) {
+	if style.Material != 0 && (x.Styles.Materials[style.Material].LoneBlend != id || old.Types|bit != SpriteType || flags&(Is3d|ViewOverridden) != 0) {
 		flags |= HasMaterial
 	}
-	info := Info{ID: id, Kinds: old.Kinds | kind, Unbounded: old.Unbounded, Reach: old.Reach, Layer: float32(g.Layer()), Serial: intrinsic.SpawnOrder(w, id), StyleAncestor: inherited.Source}
+	info := Info{ID: id, Types: old.Types | bit, Unbounded: old.Unbounded, Reach: old.Reach, Layer: float32(g.Layer()), Serial: intrinsic.SpawnOrder(w, id), StyleAncestor: inherited.Source}
 	if flags&Is3d != 0 && !x.Styles.Views[style.View].Anchored {
 		flags, info.SortGroup = flags|Uses3dCamera, 1+info.Serial
 	} else if style.YSortRoot != 0 {

@@ -32,7 +32,7 @@ func newExtractor(t *testing.T) (g *game.Game, x *extract.Extractor) {
 	})
 	must.OK(t, g.AddScene(scene.New("a", scene.Systems(system.New("extract", func(c *system.Context) error {
 		x = extract.New(c, styles, func(entity.ID) {})
-		x.SetKinds(extract.NewKind[marker](c))
+		x.SetTrackers(extract.NewTracker[marker](c))
 		return nil
 	})))), g.ActivateScene("a"))
 	return g, x

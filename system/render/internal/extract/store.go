@@ -47,7 +47,7 @@ func (s *Store) Slot(id entity.ID) uint32 {
 	return *slot
 }
 
-// Find returns the slot of an entity that has a component of some [Kind] and a transform, or else 0.
+// Find returns the slot of an entity that has a tracked component and a transform, or else 0.
 func (s *Store) Find(id entity.ID) uint32 {
 	if id.Index() < len(s.slots) {
 		if slot := s.slots[id.Index()]; slot != 0 && s.Infos[slot].ID == id && s.Nodes[slot].Components != 0 {
@@ -57,26 +57,26 @@ func (s *Store) Find(id entity.ID) uint32 {
 	return 0
 }
 
-// removeKind records that an entity has lost a component. Losing the last one empties its slot.
-func (s *Store) removeKind(id entity.ID, kind Kinds) {
+// removeType records that an entity has lost a component. Losing the last one empties its slot.
+func (s *Store) removeType(id entity.ID, bit TypeSet) {
 	slot := s.Find(id)
 	if slot == 0 {
 		return
 	}
 	info := &s.Infos[slot]
-	info.Kinds, info.Unbounded = info.Kinds&^kind, info.Unbounded&^kind
-	if s.Nodes[slot].Components = info.summary(); info.Kinds == 0 {
+	info.Types, info.Unbounded = info.Types&^bit, info.Unbounded&^bit
+	if s.Nodes[slot].Components = info.summary(); info.Types == 0 {
 		info.Reach, s.Dirty = 0, append(s.Dirty, slot)
 	}
 }
 
 // SetUnbounded says whether one of a node's components may draw anywhere, whatever the node's Reach, as a tile map does.
-func (s *Store) SetUnbounded(slot uint32, kind Kinds, unbounded bool) {
+func (s *Store) SetUnbounded(slot uint32, bit TypeSet, unbounded bool) {
 	n, info := &s.Nodes[slot], &s.Infos[slot]
-	if unbounded == (info.Unbounded&kind != 0) {
+	if unbounded == (info.Unbounded&bit != 0) {
 		return
 	}
-	info.Unbounded ^= kind
+	info.Unbounded ^= bit
 	if n.Components = info.summary(); n.Flags&Active == 0 && n.Components != 0 {
 		s.Dirty = append(s.Dirty, slot)
 	}
@@ -153,27 +153,27 @@ type Node struct {
 	Blend      renderdata.Blend // the sprite's own Blend component, which is all the material it has unless it has the flag HasMaterial
 }
 
-// Components sums up [Info.Kinds] and [Info.Unbounded] in one byte. It is 0 for an empty slot.
+// Components sums up [Info.Types] and [Info.Unbounded] in one byte. It is 0 for an empty slot.
 type Components uint8
 
 // The bits of Components.
 const (
 	// Sprite means that the entity has a Sprite.
 	Sprite Components = 1 << iota
-	// Others means that it has a component of any other kind.
+	// Others means that it has a component of any other tracked type.
 	Others
 	// Unbounded means that one of its components may draw anywhere.
 	Unbounded
 )
 
 func (info *Info) summary() (c Components) {
-	if info.Kinds&SpriteKind != 0 {
+	if info.Types&SpriteType != 0 {
 		c |= Sprite
 	}
-	if info.Kinds&^SpriteKind != 0 {
+	if info.Types&^SpriteType != 0 {
 		c |= Others
 	}
-	if info.Kinds&info.Unbounded != 0 {
+	if info.Types&info.Unbounded != 0 {
 		c |= Unbounded
 	}
 	return c
@@ -213,8 +213,8 @@ const (
 // Info is the cold part of the renderer's copy of one entity.
 type Info struct {
 	ID entity.ID
-	// Kinds has the entity's components, and Unbounded those of them that may draw anywhere.
-	Kinds, Unbounded Kinds
+	// Types has the entity's components, and Unbounded those of them that may draw anywhere.
+	Types, Unbounded TypeSet
 	// Reach is the furthest that the entity has ever drawn from its origin, along either of its own axes.
 	// It is the half side of a conservative bounding square.
 	Reach float32
