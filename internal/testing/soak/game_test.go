@@ -21,9 +21,11 @@ import (
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/debug"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/optional"
+	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
@@ -60,6 +62,7 @@ var (
 	desert, cave, menu = scene.New("desert", scene.Populate(populateLevel)), scene.New("cave", scene.Populate(populateLevel)), scene.New("menu")
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
+		light.System(), particles.System(), system.New("effects", startEffects),
 		debug.System(), sound.System(), system.New("drifters", mirrorDrifters), system.New("timers", startTimers), system.New("pauses", countPauses)}
 )
 
@@ -131,6 +134,18 @@ func startTimers(c *system.Context) error {
 		far, farErr := chimes.After(e.Entity, 1<<30, Chime{"far"})
 		chimes.Cancel(far)
 		c.Fail(errors.Join(err, farErr))
+	})
+	return nil
+}
+
+// startEffects shows one of each effect at each alarm. The spark and its camera are gone a few ticks later.
+func startEffects(c *system.Context) error {
+	emitter := particles.Emitter{Rate: 30, Burst: 3, Life: particles.Between(0.1, 0.4), Speed: particles.Between(10, 20)}
+	system.On(c, func(e ability.Rang) {
+		particles.Play(c, particles.Burst{Emitter: emitter})
+		_, err := c.Spawn(at(0, 30), ability.Lifetime{Ticks: 20}, emitter, light.Light{Radius: 50, Shadows: true},
+			render.Camera2d{}, render.Viewport{Size: optional.XY(0.5, 0.5)}, render.Shake{Strength: 2, Seconds: 0.1})
+		c.Fail(errors.Join(err, entity.Set(c.World(), e.Entity, render.Flash{Seconds: 0.1})))
 	})
 	return nil
 }
