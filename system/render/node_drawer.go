@@ -152,25 +152,26 @@ func (n *nodeDrawer) drawSliced(pen *Pen, slot uint32, tint color.RGBA) {
 
 // drawComponents draws all of a node but its sprite. Each component gets the pen as it is now. The view is nil for a node in 3D.
 func (n *nodeDrawer) drawComponents(pen *Pen, slot uint32, view *geom.ViewTransform) {
-	at, out := &n.placement, &n.display.builder
+	at := &n.placement
 	at.slot, at.info, at.view, at.lag = slot, &at.store.Infos[slot], view, n.pass.time.lag
-	state, rest := out.SaveState(), at.info.Types&^extract.SpriteType
-	var first Pen
-	if rest&(rest-1) != 0 { // there are several
-		first = *pen
-	}
-	for rest != 0 {
+	for rest := at.info.Types &^ extract.SpriteType; rest != 0; {
 		position := bits.TrailingZeros64(uint64(rest))
 		at.bit, rest = 1<<position, rest&(rest-1)
-		if draw := n.drawables[position].draw; draw != nil && !n.extractor.Errors.Failed(at.info.ID, at.bit) {
+		draw := n.drawables[position].draw
+		if draw == nil || n.extractor.Errors.Failed(at.info.ID, at.bit) {
+			continue
+		}
+		state := n.display.builder.SaveState()
+		if rest == 0 { // most nodes have one component, and copying the pen would be a good part of their cost
 			draw(pen, at)
-			if out.SaveState() != state {
-				pen.flush()
-				out.RestoreState(state)
-			}
-			if rest != 0 {
-				*pen = first
-			}
+		} else {
+			settings := *pen
+			draw(pen, at)
+			*pen = settings
+		}
+		if n.display.builder.SaveState() != state {
+			pen.flush()
+			n.display.builder.RestoreState(state)
 		}
 	}
 }

@@ -24,14 +24,15 @@ type Builder struct {
 	// Intermediate says that the batches go on to another builder. It then defers no quads, and Finish keeps the batches that show a render target.
 	Intermediate bool
 
-	quads    []Quad
-	vertices []Vertex
-	pending  []pendingBatch
-	open     bool    // the last of pending may still grow, and its field to is not set
-	states   []State // all that this frame has used
-	state    int32   // the index of the current one
-	targets  []target
-	deferred deferredQuads
+	quads      []Quad
+	vertices   []Vertex
+	pending    []pendingBatch
+	open       bool     // the last of pending may still grow, and its field to is not set
+	appendable batchKey // the key of that batch, if it is open and not borrowed; otherwise zero
+	states     []State  // all that this frame has used
+	state      int32    // the index of the current one
+	targets    []target
+	deferred   deferredQuads
 
 	batches []Batch // the results of Finish
 	passes  []Pass
@@ -58,6 +59,7 @@ type pendingBatch struct {
 func (b *Builder) Reset() {
 	b.quads, b.vertices, b.pending, b.open, b.Overflowed = b.quads[:0], b.vertices[:0], b.pending[:0], false, false
 	b.states, b.state, b.targets = append(b.states[:0], State{}), 0, b.targets[:0]
+	b.appendable = batchKey{}
 	b.deferred.reset()
 }
 
@@ -209,7 +211,7 @@ func (b *Builder) lastBatch(key batchKey) *pendingBatch {
 
 // ensureBatch starts a batch, unless primitives with a key can be appended to the last one.
 func (b *Builder) ensureBatch(key batchKey) {
-	if last := b.lastBatch(key); last == nil || last.borrowed != nil {
+	if key != b.appendable {
 		b.startBatch(key, nil)
 	}
 }
@@ -217,12 +219,15 @@ func (b *Builder) ensureBatch(key batchKey) {
 func (b *Builder) startBatch(key batchKey, borrowed []Quad) {
 	b.closeBatch()
 	b.pending, b.open = append(b.pending, pendingBatch{batchKey: key, from: b.end(key), borrowed: borrowed}), true
+	if borrowed == nil {
+		b.appendable = key
+	}
 }
 
 func (b *Builder) closeBatch() {
 	if b.open {
 		last := &b.pending[len(b.pending)-1]
-		last.to, b.open = b.end(last.batchKey), false
+		last.to, b.open, b.appendable = b.end(last.batchKey), false, batchKey{}
 	}
 }
 
