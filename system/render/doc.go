@@ -20,6 +20,12 @@
 // A [Camera2d] or [Camera3d] says what a scene shows; each has a default.
 // [ScreenAnchor] and [Parallax] move parts of it in other ways. The [Display]
 // holds what belongs to the whole screen: assets, resolution and filter.
+// A [Viewport] gives a camera a part of the screen, or a texture.
+//
+// # Effects
+//
+// [Blend], [ColorMatrix], [Flash], [Shader] and [ClipRect] change how an entity and its
+// descendants are drawn. [AddDrawable] makes a component of your own drawable, with all of these.
 //
 // # Time
 //

@@ -86,6 +86,13 @@ func TestInAWindow(t *testing.T) {
 			a.expect(t, "saved", "ended: <nil>", "again: window: a process can open only one window")
 			a.expectExit(0)
 		}},
+		"with missing files it logs each, and runs on": {play: func(t *testing.T, a *app) {
+			a.xdotool("key", "F6")
+			a.expect(t, `sound "gone.ogg"`, `image "gone.png"`, `font "gone.ttf"`, "running", "running")
+			a.close()
+			a.expect(t, "ended: <nil>")
+			a.expectExit(0)
+		}},
 		"closing ends it": {play: func(t *testing.T, a *app) {
 			a.close()
 			a.expect(t, "ended: <nil>")

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 
 	"github.com/diorama/diorama/eventbus"
@@ -18,12 +19,14 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/transform"
 )
 
 func main() {
 	bare := flag.Bool("bare", false, "draw nothing, which is quick, and give the function keys no meaning")
 	effects := flag.Bool("gallery", false, "show the gallery of effects, and print the faults of its assets")
 	flag.Parse()
+	log.SetOutput(os.Stdout)
 	g, err := showcase()
 	printEvents(g)
 	switch {
@@ -63,12 +66,15 @@ func printEvents(g *game.Game) {
 	})
 }
 
-// bindFunctionKeys makes F2 play a sound, F3 fail the game and F4 stop it.
+// bindFunctionKeys makes F2 play a sound, F3 fail the game, F4 stop it, and F6 use files that are missing.
 func bindFunctionKeys(g *game.Game) {
 	eventbus.Subscribe(g.EventBus(), func(e input.ControlPressed) {
 		switch e.Control {
 		case "F2":
 			eventbus.Publish(g.EventBus(), sound.Play{File: "hum.wav", Loop: true})
+		case "F6":
+			_, _ = g.Spawn(day, transform.Transform2d{}, render.Sprite{Image: "gone.png"}, render.Text{Value: "?", Font: "gone.ttf"})
+			eventbus.Publish(g.EventBus(), sound.Play{File: "gone.ogg"})
 		case "F3":
 			panic(errors.New("the game broke"))
 		case "F4":
