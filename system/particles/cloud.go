@@ -53,12 +53,14 @@ var everyCacheLine = func() (indexes [64]int32) {
 // advance drops the particles that have died by a time, and adds those that have been born. Pose is the emitter's at that time.
 // Each particle is born where the emitter was at its birth, had it kept its velocity, so a trail is even whatever the frame rate.
 func (c *cloud) advance(e *Emitter, now float64, pose *render.Affine, velocity mgl32.Vec2) {
-	prefetch.Fetch(c.particles[c.head:], everyCacheLine[:min(len(everyCacheLine), (len(c.particles)-c.head)*9/16)])
-	c.dropDead(now)
+	// A screenshot shows the latest tick, which the next frame may lag behind. And in a frame's second view
+	// the particles must stay where they are, since the quads of the first have yet to be made from them.
 	life, elapsed := float64(e.Life.most()), now-c.time
-	if elapsed < 0 { // a screenshot shows the latest tick, which the next frame may lag behind
+	if elapsed < 0 || elapsed == 0 && !c.burstDue {
 		return
 	}
+	prefetch.Fetch(c.particles[c.head:], everyCacheLine[:min(len(everyCacheLine), (len(c.particles)-c.head)*9/16)])
+	c.dropDead(now)
 	born := func(number uint64, age float64) {
 		at := *pose
 		at.X, at.Y = pose.X-float32(velocity[0]*float32(age)), pose.Y-float32(velocity[1]*float32(age))

@@ -297,3 +297,17 @@ func TestATeleportLeavesNoTrail(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoViewsShowTheSameParticles(t *testing.T) {
+	y := newYard(t)
+	for range 2 {
+		y.add(at(0, 0), render.Camera2d{}, render.Viewport{})
+	}
+	y.add(at(0, 0), particles.Emitter{Rate: 3000, Life: particles.Between(0, 1), Radius: 50})
+	for range 100 {
+		quads := quadsOf(y.frame())
+		if half := len(quads) / 2; half == 0 || !slices.Equal(quads[:half], quads[half:]) {
+			t.Fatalf("the views differ among their %d quads", len(quads))
+		}
+	}
+}
