@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -98,7 +99,7 @@ func (c *checkCommand) checkYAML(file string) (string, error) {
 		return nil
 	}))
 	if err == nil {
-		err = checkSounds(file, scripted) // its assets are the script's folder
+		err = cmp.Or(checkSounds(file, scripted), checkPictures(file, scripted)) // its assets are the script's folder
 	}
 	return fmt.Sprintf("script, %s, %s, %s, %s", plural(s.Scenes, "scene"), plural(s.Prefabs, "prefab"),
 		plural(s.Entities, "entity"), plural(s.Steps, "step")), err
@@ -120,10 +121,8 @@ func (c *checkCommand) checkPrefabs(file string) (string, error) {
 			return "", err
 		}
 	}
-	if err := c.checkSoundsNear(file, g); err != nil {
-		return "", err
-	}
-	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), c.checkPrefabSheets(library, file)
+	err = cmp.Or(c.checkSoundsNear(file, g), c.checkPrefabSheets(library, file), checkPictures(file, g)) // the first gives g its assets
+	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), err
 }
 
 // plural returns a number with its noun, such as "1 layer" or "2 entities".

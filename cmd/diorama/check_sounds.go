@@ -2,12 +2,10 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
@@ -15,15 +13,12 @@ import (
 
 // checkSounds loads the file of each sound source in a game that was made from a file.
 func checkSounds(file string, g *game.Game) error {
-	w := g.World()
-	for _, id := range entity.With[sound.Source](w) {
-		if source, _ := entity.Value[sound.Source](w, id); source.File != "" {
-			if err := sound.MixerOf(w).Load(source.File); err != nil {
-				return fmt.Errorf("%s: %s: %w", file, w.Describe(id), err)
-			}
+	return checkEach(file, g.World(), func(s sound.Source) error {
+		if s.File == "" {
+			return nil
 		}
-	}
-	return nil
+		return sound.MixerOf(g.World()).Load(s.File)
+	})
 }
 
 // checkSoundsNear is checkSounds for a map or a prefab file, neither of which says where the game's assets are.
