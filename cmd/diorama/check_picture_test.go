@@ -21,7 +21,7 @@ func TestCheckNamesAPrefabsBadImageFontOrShader(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := new(checkCommand).check("p.yaml")
-		if (err == nil) != (want == "") || err != nil && !(strings.Contains(err.Error(), want) && strings.Contains(err.Error(), `"Lamp"`)) {
+		if (err == nil) != (want == "") || err != nil && (!strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), `"Lamp"`)) {
 			t.Errorf("%s: got %v, want %q", components, err, want)
 		}
 	}
