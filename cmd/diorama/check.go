@@ -46,10 +46,13 @@ func (c *checkCommand) check(file string) (summary string, err error) {
 	err = c.withMap(file, func(m *tiled.Map, _ fs.FS) error {
 		summary = describeMap(m.Summary())
 		g, err := newMapGame(m) // spawning may find errors that loading cannot
+		if err == nil {
+			err = c.findAssets(file, g)
+		}
 		if err != nil {
 			return err
 		}
-		return c.checkSoundsNear(file, g)
+		return checkSounds(file, g)
 	})
 	return summary, err
 }
@@ -121,7 +124,10 @@ func (c *checkCommand) checkPrefabs(file string) (string, error) {
 			return "", err
 		}
 	}
-	err = cmp.Or(c.checkSoundsNear(file, g), c.checkPrefabSheets(library, file), checkPictures(file, g)) // the first gives g its assets
+	if err := c.findAssets(file, g); err != nil {
+		return "", err
+	}
+	err = cmp.Or(checkSounds(file, g), c.checkPrefabSheets(library, file), checkPictures(file, g))
 	return plural(len(names), "prefab") + ": " + yamlform.Clip(strings.Join(names, ", ")), err
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/asset/assetfs"
+	"github.com/diorama/diorama/internal/asset"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 )
@@ -28,10 +28,8 @@ func checkPictures(file string, g *game.Game) error {
 		if s.File == "" {
 			return nil
 		}
-		if _, err := assetfs.ReadFile(d.FS(), path.Clean(s.File)); err != nil {
-			return fmt.Errorf("shader %q: %w", s.File, err)
-		}
-		return nil
+		_, err := asset.ReadShader(d.FS(), s.File)
+		return err
 	}
 	return cmp.Or(
 		checkEach(file, w, func(s render.Sprite) error { return image(s.Image) }),

@@ -21,19 +21,17 @@ func checkSounds(file string, g *game.Game) error {
 	})
 }
 
-// checkSoundsNear is checkSounds for a map or a prefab file, neither of which says where the game's assets are.
+// findAssets gives its assets to a game that was made from a map or a prefab file, neither of which says where they are.
 // They are in the --root folder or, without the flag, in the file's folder or any above it.
-func (c *checkCommand) checkSoundsNear(file string, g *game.Game) error {
+func (c *checkCommand) findAssets(file string, g *game.Game) error {
+	d := render.DisplayOf(g.World())
 	if c.Root != "" {
-		render.DisplayOf(g.World()).Assets = os.DirFS(c.Root)
-		return checkSounds(file, g)
+		d.Assets = os.DirFS(c.Root)
+		return nil
 	}
 	dir, err := filepath.Abs(filepath.Dir(file))
-	if err != nil {
-		return err
-	}
-	render.DisplayOf(g.World()).Assets = ancestorFS(dir)
-	return checkSounds(file, g)
+	d.Assets = ancestorFS(dir)
+	return err
 }
 
 // ancestorFS opens a file in a folder, whose path is absolute, or else in the nearest folder above that has the file.

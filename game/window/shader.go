@@ -12,6 +12,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/diorama/diorama/internal/asset"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -158,7 +159,7 @@ func (p *program) draw(dst, src *ebiten.Image, vertices []ebiten.Vertex, indices
 // CheckShader compiles the source of a Kage shader as a window would, and needs no display.
 // An error names the file, the line and the column. It lets a test find a mistake that a screenshot cannot.
 func CheckShader(file string, source []byte) error {
-	p, err := compile(file, strings.TrimPrefix(string(source), "\uFEFF"), false)
+	p, err := compile(file, asset.ShaderSource(source), false)
 	if err == nil {
 		p.shader.Deallocate()
 	}

@@ -117,8 +117,8 @@ func (p *Pen) Mesh(t *Texture, vertices []Vertex) {
 func (p *Pen) Direct(draw func(target draw.Image, toScreen Affine)) {
 	p.flush()
 	d := p.display
-	d.directs = append(d.directs, Direct{Draw: draw, ToScreen: p.Transform})
 	if draw != nil && !p.pass.hidden() {
+		d.directs = append(d.directs, Direct{Draw: draw, ToScreen: p.Transform})
 		d.builder.AddDirect(&d.directs[len(d.directs)-1])
 	}
 }

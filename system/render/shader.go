@@ -1,12 +1,10 @@
 package render
 
 import (
-	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
+	"github.com/diorama/diorama/internal/asset"
 	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 )
@@ -36,9 +34,6 @@ func (s *Shader) Set(name string, value ...float32) {
 	s.Uniforms[name] = slices.Clone(value)
 }
 
-// maxShaderBytes is the limit on the size of a shader's source.
-const maxShaderBytes = 1 << 20
-
 // shaderCalls loads the source of each shader once, and hands out the [ShaderCall]s of a frame. The zero value is empty.
 type shaderCalls struct {
 	sources map[string]shaderSource
@@ -61,7 +56,7 @@ func (c *shaderCalls) call(assets *assetfs.Source, s *Shader, seconds float64) (
 		if c.sources == nil {
 			c.sources = map[string]shaderSource{}
 		}
-		source = loadShader(assets, s.File)
+		source.text, source.err = asset.ReadShader(assets.FS(), s.File)
 		c.sources[s.File] = source
 	}
 	if source.err != nil {
@@ -82,16 +77,4 @@ func (c *shaderCalls) call(assets *assetfs.Source, s *Shader, seconds float64) (
 	c.used++
 	*call = displaylist.ShaderCall{File: s.File, Source: source.text, Uniforms: s.Uniforms, Seconds: float32(seconds)}
 	return call, nil
-}
-
-func loadShader(assets *assetfs.Source, file string) shaderSource {
-	data, err := assetfs.ReadFile(assets.FS(), path.Clean(file))
-	if err == nil && len(data) > maxShaderBytes {
-		err = fmt.Errorf("%w: the limit is %d MiB", assetfs.ErrTooLarge, maxShaderBytes>>20)
-	}
-	if err != nil {
-		return shaderSource{err: fmt.Errorf("shader %q: %w", file, err)}
-	}
-	// Ebitengine would not see a "//kage:unit" directive that follows a byte order mark.
-	return shaderSource{text: strings.TrimPrefix(string(data), "\uFEFF")}
 }

@@ -164,12 +164,17 @@ func (g *soundGame) wantRamp(from, to float64) {
 // wantPlaying checks the names of the playing sounds, which are given with spaces between them.
 func (g *soundGame) wantPlaying(want string) {
 	g.Helper()
-	var names []string
+	g.wantOfEachPlaying(want, func(p sound.Play) string { return p.Name })
+}
+
+func (g *soundGame) wantOfEachPlaying(want string, field func(sound.Play) string) {
+	g.Helper()
+	var got []string
 	for _, p := range g.mixer.Playing() {
-		names = append(names, p.Name)
+		got = append(got, field(p))
 	}
-	if !slices.Equal(names, strings.Fields(want)) {
-		g.Errorf("playing %q, want %q", names, want)
+	if !slices.Equal(got, strings.Fields(want)) {
+		g.Errorf("playing %q, want %q", got, want)
 	}
 }
 
@@ -192,11 +197,5 @@ func (g *soundGame) wantLevels(left, right float64) {
 // wantFiles checks the files of the playing sounds, which are given with spaces between them.
 func (g *soundGame) wantFiles(want string) {
 	g.Helper()
-	var files []string
-	for _, p := range g.mixer.Playing() {
-		files = append(files, p.File)
-	}
-	if !slices.Equal(files, strings.Fields(want)) {
-		g.Errorf("playing %q, want %q", files, want)
-	}
+	g.wantOfEachPlaying(want, func(p sound.Play) string { return p.File })
 }

@@ -40,7 +40,7 @@ func serve(t *testing.T, source string) string {
 	for path, script := range map[string]string{
 		"/{$}":      "",
 		"/bare":     `go.argv.push("-bare");`,
-		"/gallery":  `go.argv.push("-gallery");`,
+		"/effects":  `go.argv.push("-effects");`,
 		"/play":     `go.argv.push("-play", "-v");`,
 		"/no-audio": `AudioContext = class { constructor() { throw new Error("refused") } };`,
 		"/spy-audio": `AudioContext = class extends AudioContext { constructor(o) { super(o); window.speaker = this } };

@@ -24,16 +24,16 @@ import (
 
 func main() {
 	bare := flag.Bool("bare", false, "draw nothing, which is quick, and give the function keys no meaning")
-	effects := flag.Bool("gallery", false, "show the gallery of effects, and print the faults of its assets")
+	effects := flag.Bool("effects", false, "show the grid of effects, and print the faults of its assets")
 	flag.Parse()
 	log.SetOutput(os.Stdout)
 	g, err := showcase()
 	printEvents(g)
 	switch {
 	case *effects:
-		g, err = gallery(true)
+		g, err = effectGrid(true)
 		render.DisplayOf(g.World()).OnAssetError = func(err error) { fmt.Println("asset:", err) }
-		fmt.Println("gallery")
+		fmt.Println("effects")
 	case *bare:
 		err = errors.Join(err, g.DeactivateScene(day))
 	default:

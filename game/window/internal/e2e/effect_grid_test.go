@@ -11,15 +11,15 @@ import (
 	"github.com/diorama/diorama/system/render/raster"
 )
 
-// checkGallery waits for a picture of the gallery, and compares each panel with the one drawn in memory.
-func checkGallery(t *testing.T, log *transcript, capture func() image.Image) {
+// checkEffectGrid waits for a picture of the effect grid, and compares each panel with the one drawn in memory.
+func checkEffectGrid(t *testing.T, log *transcript, capture func() image.Image) {
 	t.Helper()
-	want := must.Get(raster.Screenshot(must.Get(gallery(false))))
+	want := must.Get(raster.Screenshot(must.Get(effectGrid(false))))
 	for i := 3; i < len(want.Pix); i += 4 {
 		want.Pix[i] = 255 // a window shows the picture over black
 	}
 	var got image.Image
-	waitForPicture(t, "gallery", want, func() image.Image {
+	waitForPicture(t, "effects", want, func() image.Image {
 		got = capture()
 		return got
 	})
@@ -33,12 +33,12 @@ func checkGallery(t *testing.T, log *transcript, capture func() image.Image) {
 	log.expect(t, "asset: shader broken.kage:4:9: ", "asset: shader invert.kage: the wrong number of values for Flip")
 }
 
-func TestTheGalleryInAWindow(t *testing.T) {
-	a := newDesktop(t).open(".", build(t, "."), "-gallery")
-	checkGallery(t, a.transcript, a.capture)
+func TestTheEffectGridInAWindow(t *testing.T) {
+	a := newDesktop(t).open(".", build(t, "."), "-effects")
+	checkEffectGrid(t, a.transcript, a.capture)
 }
 
-func TestTheGalleryInABrowser(t *testing.T) {
-	b := openTab(t, serve(t, ".")+"/gallery", 640, 1, "gallery")
-	checkGallery(t, b.transcript, b.capture)
+func TestTheEffectGridInABrowser(t *testing.T) {
+	b := openTab(t, serve(t, ".")+"/effects", 640, 1, "effects")
+	checkEffectGrid(t, b.transcript, b.capture)
 }

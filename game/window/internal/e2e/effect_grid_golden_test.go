@@ -9,5 +9,5 @@ import (
 
 // This test needs no display, and so no tag.
 func TestEveryEffectMatchesTheGoldenPicture(t *testing.T) {
-	gametest.Golden(t, must.Get(gallery(false)), "testdata/gallery.png")
+	gametest.Golden(t, must.Get(effectGrid(false)), "testdata/effects.png")
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// effects has a function for each panel of the gallery. None scales a picture so that the
+// effects has a function for each panel of the effect grid. None scales a picture so that the
 // centres of pixels fall on the edges of texels, where each GPU rounds in its own way.
 var effects = map[string]func(*panel){
 	"blend": blendModes, "colors": colorMatrices, "clip": clipRects, "slices": slicedSprites, "smooth": smoothShapes,
@@ -164,7 +164,7 @@ func emitters(p *panel) {
 	})
 }
 
-// shaders has the gallery's shaders. Each does what some built-in effect can, so that there is a picture to compare it with.
+// shaders has the effect grid's shaders. Each does what some built-in effect can, so that there is a picture to compare it with.
 var shaders = map[string]string{
 	// It mirrors the picture and inverts its colours, if its uniforms have arrived. As a Windows editor may, it has a byte order mark and CRLF.
 	"invert.kage": "\uFEFF//kage:unit pixels\r\npackage main\r\n" + `

@@ -21,14 +21,14 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// The gallery shows every effect at once, each in a scene of its own, whose camera has one panel of the screen.
+// The effect grid shows every effect at once, each in a scene of its own, whose camera has one panel of the screen.
 const (
 	panelWidth, panelHeight = 160, 120
 	panelsAcross            = 4
-	galleryTicks            = 30
+	gridTicks               = 30
 )
 
-var gallerySize = image.Pt(640, 360)
+var gridSize = image.Pt(640, 360)
 
 // panel is what an effect needs in order to fill its scene.
 type panel struct {
@@ -40,7 +40,7 @@ type panel struct {
 }
 
 // panelSize is the share of the screen that a panel has.
-var panelSize = mgl32.Vec2{float32(panelWidth) / float32(gallerySize.X), float32(panelHeight) / float32(gallerySize.Y)}
+var panelSize = mgl32.Vec2{float32(panelWidth) / float32(gridSize.X), float32(panelHeight) / float32(gridSize.Y)}
 
 func (p *panel) spawn(components ...any) entity.ID {
 	id, err := p.c.Spawn(components...)
@@ -60,18 +60,18 @@ func panelRect(i int) image.Rectangle {
 	return image.Rect(0, 0, panelWidth, panelHeight).Add(image.Pt(i%panelsAcross*panelWidth, i/panelsAcross*panelHeight))
 }
 
-// gallery returns a game that has run for half a second and is paused, so that any frame can be compared.
-func gallery(gpu bool) (*game.Game, error) {
+// effectGrid returns a game that has run for half a second and is paused, so that any frame can be compared.
+func effectGrid(gpu bool) (*game.Game, error) {
 	g := game.New(game.Seed(1))
 	d, files := render.DisplayOf(g.World()), assets()
 	for name, source := range shaders {
 		files[name] = &fstest.MapFile{Data: []byte(source)}
 	}
-	d.Assets, d.Resolution, d.Exact = files, gallerySize, true
+	d.Assets, d.Resolution, d.Exact = files, gridSize, true
 	var err error
 	for i, name := range effectNames() {
 		corner := panelRect(i).Min
-		p := &panel{at: mgl32.Vec2{float32(corner.X) / float32(gallerySize.X), float32(corner.Y) / float32(gallerySize.Y)}, gpu: gpu}
+		p := &panel{at: mgl32.Vec2{float32(corner.X) / float32(gridSize.X), float32(corner.Y) / float32(gridSize.Y)}, gpu: gpu}
 		fill := system.New("effect", func(c *system.Context) error {
 			p.c = c
 			p.camera = p.spawn(transform.Transform2d{}, render.Camera2d{},
@@ -82,7 +82,7 @@ func gallery(gpu bool) (*game.Game, error) {
 		err = errors.Join(err,
 			g.AddScene(scene.New(name, scene.Systems(collision.System(), light.System(), particles.System(), render.System(), fill))), g.ActivateScene(name))
 	}
-	err = errors.Join(err, g.Step(galleryTicks))
+	err = errors.Join(err, g.Step(gridTicks))
 	g.Engine().Pause()
 	return g, err
 }
