@@ -10,7 +10,7 @@ import (
 	"github.com/diorama/diorama/internal/ecs"
 )
 
-// Access has [Get], [Value], [Set] and [Remove] for one type as methods, which are as fast as the functions.
+// Access has [Get], [Value], [Has], [Set] and [Remove] for one type as methods, which are as fast as the functions.
 type Access[T any] struct {
 	world *ecs.World
 	info  *ecs.ComponentInfo
@@ -26,6 +26,14 @@ func (a Access[T]) Get(id ID) *T { return ecs.Get[T](a.world, a.info, id) }
 func (a Access[T]) Value(id ID) (T, bool) {
 	p, ok := inline.Call2(func() (*T, bool) { return ecs.Find[T](a.world, a.info, id) })
 	return *p, ok
+}
+
+// Has reports whether the entity is alive and has the component.
+func (a Access[T]) Has(id ID) bool {
+	return inline.Call(func() bool {
+		_, ok := ecs.Find[T](a.world, a.info, id)
+		return ok
+	})
 }
 
 // Set adds or replaces the entity's component.
@@ -45,9 +53,18 @@ func Value[T any](w *World, id ID) (T, bool) {
 	return *p, ok
 }
 
+// Has reports whether an entity is alive and has a T. Like [Value], it counts as no write, and may be called inside Parallel.
+func Has[T any](w *World, id ID) bool {
+	return inline.Call(func() bool {
+		_, ok := ecs.Find[T](w.store(), ecs.CachedInfo[T](w.store()), id)
+		return ok
+	})
+}
+
 // This lets a game's package inline all of the fast paths; see package inline.
 var _ = func(w *World) {
 	Value[int](w, 0)
+	Has[int](w, 0)
 	Get[int](w, 0)
 	_ = Set(w, 0, 0)
 }

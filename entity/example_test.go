@@ -31,6 +31,13 @@ func Example() {
 	// {0} false
 }
 
+func ExampleHas() {
+	g := game.New()
+	id, err := g.AddEntity(Health{30})
+	fmt.Println(entity.Has[Health](g.World(), id), entity.Has[Armour](g.World(), id), err)
+	// Output: true false <nil>
+}
+
 func ExampleBundle() {
 	type knight struct {
 		entity.Bundle

@@ -28,6 +28,10 @@ func LargeValue(w *entity.World, id entity.ID) float32 {
 	return -1
 }
 
+func Has(w *entity.World, a entity.Access[Pose], id entity.ID) bool {
+	return entity.Has[Health](w, id) && a.Has(id)
+}
+
 func Get(w *entity.World, id entity.ID) { entity.Get[Health](w, id).Points++ }
 
 func Access(a entity.Access[Health], id entity.ID) {
