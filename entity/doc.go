@@ -1,9 +1,10 @@
 // Package entity holds a game's entities, their components and their hierarchy.
 //
 // A component is any plain value, most often a struct. A [World] comes from a
-// game or from a system's context, as does the [Home] in which an entity is made from a [Bundle]:
+// game or from a system's context, as does the [Home] in which [Spawn] makes an entity from a [Bundle].
+// A system has a shorter form:
 //
-//	id, err := entity.Spawn(c.Home(), mummy{Health: Health{Points: 30}})
+//	id := system.Spawn(c, mummy{Health: Health{Points: 30}})
 //	entity.Get[Health](c.World(), id).Points -= 10
 //
 // # Values

@@ -44,6 +44,7 @@ func (c *Context) Rand() *rand.Rand { return c.runtime().Rand }
 func (c *Context) Home() *entity.Home { return (*entity.Home)(c.system().Scene().Entities) }
 
 // Spawn makes an entity that the system's scene owns and has entered.
+// [Context.Must] handles its error, and the function [Spawn] is faster.
 func (c *Context) Spawn(components ...any) (entity.ID, error) {
 	return c.system().Scene().Entities.Spawn(&ecs.SpawnRequest{Components: components})
 }
@@ -52,7 +53,7 @@ func (c *Context) Spawn(components ...any) (entity.ID, error) {
 func (c *Context) RemoveEntity(id entity.ID) error { return c.runtime().World.RemoveEntity(id) }
 
 // Fail ends the tick when the running handler returns, and the game reports err
-// from then on. During Setup it fails only the call that is adding the system.
+// from then on. During Setup or Populate it fails only the call that ran that function.
 // A nil err does nothing.
 func (c *Context) Fail(err error) {
 	if err != nil {

@@ -1,0 +1,39 @@
+package system_test
+
+import (
+	"fmt"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+)
+
+func ExampleSpawn() {
+	type rat struct {
+		entity.Bundle
+		Health Health
+	}
+	nest := system.New("nest", func(c *system.Context) error {
+		system.On(c, func(system.Computation) { system.Spawn(c, rat{Health: Health{4}}) }, system.Every(20))
+		return nil
+	})
+
+	g := game.New()
+	err := gametest.Scene("cellar", gametest.System(nest))(g)
+	fmt.Println(err, g.Step(60), g.World().Len())
+	// Output: <nil> <nil> 3
+}
+
+func ExampleContext_Must() {
+	cellar := scene.New("cellar", scene.Populate(func(c *system.Context) error {
+		rat := c.Must(c.Spawn(entity.Name("rat"), Health{4}))
+		c.Must(c.Spawn(entity.Name("flea"), entity.ChildOf(rat)))
+		return nil
+	}))
+
+	g := game.New()
+	fmt.Println(g.AddScene(cellar), g.ActivateScene("cellar"), g.World().Len())
+	// Output: <nil> <nil> 2
+}
