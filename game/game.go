@@ -27,7 +27,8 @@ import (
 //   - Entities: [scene.Stage.AddEntity], [scene.Stage.Spawn], [scene.Stage.RemoveEntity],
 //     [scene.Stage.Home], [scene.Stage.GameHome].
 //   - Which systems an entity is in: [scene.Stage.RegisterEntity], [scene.Stage.DeregisterEntity],
-//     [scene.Stage.Enter], [scene.Stage.Leave], [scene.Stage.Transfer], [scene.Stage.InAnyScene].
+//     [scene.Stage.Enter], [scene.Stage.Leave], [scene.Stage.Transfer], [scene.Stage.InAnyScene],
+//     [scene.Stage.OwnerOf], [scene.Stage.ScenesOf], [scene.Stage.SystemsOf].
 //   - Which scenes run: [scene.Stage.ActivateScene], [scene.Stage.DeactivateScene], [scene.Stage.SwitchScene],
 //     [scene.Stage.PushScene], [scene.Stage.PopScene], [scene.Stage.RestartScene],
 //     [scene.Stage.ActiveScenes], [scene.Stage.IsPaused], [scene.Stage.Level].

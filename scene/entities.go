@@ -88,3 +88,36 @@ func (s *Stage) Leave(sceneID string, id entity.ID) error {
 func (s *Stage) InAnyScene(id entity.ID, match func(sceneID string) bool) bool {
 	return s.runtime().World.Scenes().InAnyScene(id, match)
 }
+
+// OwnerOf returns the scene that owns an entity, or "" if the game owns it or it is dead.
+// Like [Stage.ScenesOf] and [Stage.SystemsOf], it only reads, and may be called inside Parallel.
+// All three see a transfer once it has happened, and other changes at once.
+func (s *Stage) OwnerOf(id entity.ID) string {
+	if w := s.runtime().World; w.Entities().Alive(id) {
+		return w.ArchetypeOf(id).OwnerName()
+	}
+	return ""
+}
+
+// ScenesOf lists the scenes in which an entity is entered or registered, active or not, in the order in which they were added.
+func (s *Stage) ScenesOf(id entity.ID) (sceneIDs []string) {
+	for _, scene := range s.scenes().Of(id) {
+		sceneIDs = append(sceneIDs, scene.Name)
+	}
+	return sceneIDs
+}
+
+// SystemsOf names the systems of a scene that have an entity in one of their caches, in the order in which they were added.
+// The entity may be registered with them or entered in the scene, and they may be disabled.
+func (s *Stage) SystemsOf(sceneID string, id entity.ID) (names []string, err error) {
+	scene, err := s.scenes().Find(sceneID)
+	if err != nil {
+		return nil, err
+	}
+	for _, sys := range scene.Systems() {
+		if sys.Membership().InCache(id) {
+			names = append(names, sys.Name())
+		}
+	}
+	return names, nil
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
@@ -62,4 +63,15 @@ func ExampleStage_Transfer() {
 	}
 	fmt.Println(entity.Value[Health](g.World(), hero))
 	// Output: {80} true
+}
+
+func ExampleStage_SystemsOf() {
+	g := gametest.New()
+	err := gametest.Scene("desert", gametest.System(heal("heal", 1)), gametest.Entity("hero", Health{80}))(g)
+	hero, _ := g.World().Named("hero")
+	fmt.Println(g.OwnerOf(hero), g.ScenesOf(hero), err)
+	fmt.Println(g.SystemsOf("desert", hero))
+	// Output:
+	// desert [desert] <nil>
+	// [heal] <nil>
 }

@@ -52,7 +52,7 @@ func (e *entityEditor) details(q entityQuery) (entityDetails, error) {
 	if err != nil {
 		return entityDetails{}, err
 	}
-	d := entityDetails{entityRow: rowOf(w, id), UUID: w.Names().UUID(id).String(), Owner: w.ArchetypeOf(id).OwnerName(), Systems: e.memberships(id)}
+	d := entityDetails{entityRow: rowOf(w, id), UUID: w.Names().UUID(id).String(), Owner: e.game.OwnerOf(id), Systems: e.memberships(id)}
 	for up := w.Hierarchy().Parent(id); up != 0 && len(d.Ancestors) < maxAncestors; up = w.Hierarchy().Parent(up) {
 		d.Ancestors = append(d.Ancestors, rowOf(w, up))
 	}

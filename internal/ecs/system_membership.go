@@ -93,6 +93,22 @@ func (m *SystemMembership) tagsAfterDeregister(a *Archetype) (*tagSet, error) {
 	return a.tags.without(m.registered), nil
 }
 
+// Includes reports whether a living entity is registered with the system, or entered in its scene and not excluded.
+func (m *SystemMembership) Includes(id ID) bool { return m.includes(m.scene.world.ArchetypeOf(id)) }
+
+// InCache reports whether an entity is in one of the system's caches. It only reads.
+func (m *SystemMembership) InCache(id ID) bool { return m.cacheOf(id) != nil }
+
+// cacheOf returns the first of the system's queries that has an entity, or nil. Diagnostic queries do not count.
+func (m *SystemMembership) cacheOf(id ID) *Query {
+	for _, q := range m.registered.queries {
+		if !q.Diagnostic && q.Has(id) {
+			return q
+		}
+	}
+	return nil
+}
+
 // Explain reports whether a living entity is in any of the system's queries, and gives the reason in words.
 func (m *SystemMembership) Explain(id ID) (in bool, why string) {
 	a := m.scene.world.ArchetypeOf(id)
@@ -108,10 +124,8 @@ func (m *SystemMembership) Explain(id ID) (in bool, why string) {
 	default:
 		return false, "neither registered nor entered in the scene"
 	}
-	for _, q := range m.registered.queries {
-		if q.fits(a) {
-			return true, why + ", and fits " + q.name
-		}
+	if q := m.cacheOf(id); q != nil {
+		return true, why + ", and fits " + q.name
 	}
 	return false, why + ", but " + m.whyNoneFits(a)
 }

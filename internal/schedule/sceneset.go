@@ -47,6 +47,18 @@ func (set *SceneSet) Find(name string) (*Scene, error) {
 	return nil, fmt.Errorf("%w %q%s", ecs.ErrNoScene, name, suggest.Hint(name, names))
 }
 
+// Of lists the scenes in which an entity is entered or registered, in the order added. It only reads.
+func (set *SceneSet) Of(id entity.ID) (scenes []*Scene) {
+	set.runtime.World.Scenes().InAnyScene(id, func(name string) bool {
+		if s := set.byName[name]; s != nil { // it is nil until a scene that could not be added has been cleared away
+			scenes = append(scenes, s)
+		}
+		return false
+	})
+	slices.SortFunc(scenes, compareScenes)
+	return scenes
+}
+
 // SystemWithInstance returns the system, of any scene, that was added with that instance, or nil. See [Scene.AddSystem].
 func (set *SceneSet) SystemWithInstance(instance any) *System { return set.byInstance[instance] }
 
