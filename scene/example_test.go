@@ -6,10 +6,12 @@ import (
 	"log"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
 )
 
 func ExampleStage_PushScene() {
@@ -74,4 +76,30 @@ func ExampleStage_SystemsOf() {
 	// Output:
 	// desert [desert] <nil>
 	// [heal] <nil>
+}
+
+func ExamplePopWith() {
+	type Choice struct{ Perk string }
+
+	choose := input.OnPress("confirm", func(c *system.Context) error { return scene.PopWith(scene.StageOf(c), Choice{"speed"}) })
+	perks := system.New("perks", func(c *system.Context) error {
+		system.On(c, func(e Choice) { fmt.Println(c.Scene(), "gets", e.Perk) })
+		return nil
+	})
+
+	g := game.New()
+	for _, s := range []*scene.Scene{scene.New("arena", scene.Systems(perks)), scene.New("level up", scene.Systems(choose))} {
+		check(g.AddScene(s))
+	}
+	check(g.ActivateScene("arena"))
+	check(g.PushScene("level up"))
+	check(eventbus.Post(g.EventBus(), input.Injected{Name: "Enter", Value: 1}))
+	check(g.Step(1))
+	// Output: arena gets speed
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system"
@@ -64,6 +65,17 @@ func (s *Stage) PushScene(id string) error { return s.request(schedule.Push, "",
 // PopScene stops the scene that was pushed last, and resumes those that it paused.
 func (s *Stage) PopScene() error { return s.request(schedule.Pop, "", "") }
 
+// PopWith is [Stage.PopScene] with a result, such as the answer to a dialog. The result is published as an ordinary
+// event straight after the paused scenes have resumed, so they hear it with system.On, and the popped scene does not.
+// Any other running scene hears it too. No tick, snapshot or other scene change comes between the pop and the result.
+//
+// If several handlers pop in a row, the first wins, with its result or with none, since a repeated request is dropped.
+// The result is not copied deeply, so leave its slices and maps alone until the tick ends.
+func PopWith[R any](s *Stage, result R) error {
+	r := s.runtime()
+	return r.Changes.RequestChange(schedule.Request{Op: schedule.Pop}, func() { eventbus.Publish((*eventbus.Bus)(r.Bus), result) })
+}
+
 // RestartScene removes the entities that a scene owns, zeroes its state and
 // populates it again. It stays running, paused or inactive. Descendants that it
 // does not own are detached where they stand. If Populate fails, so does the game.
@@ -86,7 +98,7 @@ func (s *Stage) Transfer(id entity.ID, from, to string) error {
 }
 
 func (s *Stage) request(op schedule.Op, from, to string) error {
-	return s.runtime().Changes.RequestChange(schedule.Request{Op: op, From: from, To: to})
+	return s.runtime().Changes.RequestChange(schedule.Request{Op: op, From: from, To: to}, nil)
 }
 
 // ActiveScenes returns the scenes that are running or paused, in the order in which they were added.

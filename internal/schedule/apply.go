@@ -39,6 +39,9 @@ func (q *ChangeQueue) applyNext() error {
 		}
 		q.applyStackChange(&r)
 	}
+	if r.then != nil {
+		r.then()
+	}
 	return nil
 }
 

@@ -34,11 +34,12 @@ type checkedRequest struct {
 	Request
 	from, to *Scene      // nil where the operation has none; for Pop, from is the pushed scene
 	subtree  []entity.ID // for a transfer: the entity, and its descendants at the time of the request
+	then     func()      // if not nil, it runs once the change has been applied and its events published
 }
 
 // RequestChange checks a scene change against the state that the waiting requests will produce, and queues it.
-// Outside ticks and handlers, it applies the change before it returns.
-func (q *ChangeQueue) RequestChange(request Request) error {
+// Outside ticks and handlers, it applies the change before it returns. Unless then is nil, it is called straight after the change.
+func (q *ChangeQueue) RequestChange(request Request, then func()) error {
 	if err := q.runtime.CheckChangesAllowed(); err != nil {
 		return fmt.Errorf("changing scenes: %w", err)
 	}
@@ -50,6 +51,7 @@ func (q *ChangeQueue) RequestChange(request Request) error {
 		return nil
 	}
 	r, err := q.findScenes(request)
+	r.then = then
 	if r.Op == Pop {
 		r.from = q.futureStack.lastPushed.scene
 	}
