@@ -107,6 +107,19 @@ var value = suite{usualSizes, moverShapes, []variant{
 			sink = sum
 		}}
 	}},
+	{"has", func(n int, shape string) work {
+		r := newMovers(n, shape)
+		ids, w := shuffled(r.ids), r.World()
+		return work{units: n, run: func() {
+			count := 0
+			for _, id := range ids {
+				if entity.Has[Position](w, id) {
+					count++
+				}
+			}
+			sink = float64(count)
+		}}
+	}},
 	{"get", func(n int, shape string) work {
 		r := newMovers(n, shape)
 		ids, w := shuffled(r.ids), r.World()

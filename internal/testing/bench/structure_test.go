@@ -7,6 +7,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/internal/testing/must"
+	"github.com/diorama/diorama/system"
 )
 
 func BenchmarkCreate(b *testing.B) { create.run(b) }
@@ -59,6 +60,16 @@ func oneByOne[B entity.AnyBundle](r *fixture[movers], value B) func() func() {
 	}
 }
 
+func fromSystem[B entity.AnyBundle](r *fixture[movers], value B) func() func() {
+	return func() func() {
+		return func() {
+			for i := range r.ids {
+				r.ids[i] = system.Spawn(r.context, value)
+			}
+		}
+	}
+}
+
 func inBulk[B any](r *fixture[movers], value B) func() func() {
 	return func() func() {
 		spawner, values := must.Get(factories.NewSpawner[B](r.context.Home())), slices.Repeat([]B{value}, len(r.ids))
@@ -69,6 +80,9 @@ func inBulk[B any](r *fixture[movers], value B) func() func() {
 var create = suite{usualSizes, moverShapes, slices.Concat(
 	createVariants("bundle", func(r *fixture[movers], shape string) func() {
 		return fillForShape(shape, oneByOne(r, sampleMover.mover), oneByOne(r, sampleMover))
+	}),
+	createVariants("system", func(r *fixture[movers], shape string) func() {
+		return fillForShape(shape, fromSystem(r, sampleMover.mover), fromSystem(r, sampleMover))
 	}),
 	createVariants("bulk", func(r *fixture[movers], shape string) func() {
 		return fillForShape(shape, inBulk(r, sampleMover.mover), inBulk(r, sampleMover))
