@@ -103,3 +103,22 @@ func check(err error) {
 		log.Fatal(err)
 	}
 }
+
+func ExampleQuery() {
+	type patient struct {
+		entity.Bundle
+		Name   entity.Name
+		Health Health
+	}
+
+	g := game.New()
+	check(gametest.Scene("ward", gametest.Entity("Ada", Health{80}), gametest.Entity("Bo", Health{20}), gametest.Entity("tip", Coin{}))(g))
+	_, patients, err := scene.Query[patient](g.Stage, "ward")
+	check(err)
+	for _, p := range patients {
+		fmt.Println(p.Name, p.Health.Points)
+	}
+	// Output:
+	// Ada 80
+	// Bo 20
+}

@@ -77,3 +77,17 @@ func TestTheFoxSkeleton(t *testing.T) {
 	}
 	gametest.RunScripts(t, dir)
 }
+
+func TestAQueryAndAScenesStateCanBeRead(t *testing.T) {
+	type Voyage struct{ Days int }
+	logbook := system.New("logbook", func(c *system.Context) error {
+		system.On(c, func(system.Computation) { system.State[Voyage](c).Days++ })
+		return nil
+	})
+	gametest.Run(t, []gametest.Case{{Setup: sea(gametest.System(logbook), gametest.Entity("raft", Health{1})), Ticks: 4, Check: func(t *testing.T, g *game.Game) {
+		gametest.Count[Health](t, g, 2, "sea")
+		_, healths := gametest.Query[Health](t, g)
+		gametest.Equal(t, g, "healths", []Health{{3}, {1}}, healths)
+		gametest.Equal(t, g, "voyage", Voyage{4}, gametest.State[Voyage](t, g, "sea"))
+	}}})
+}

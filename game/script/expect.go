@@ -22,6 +22,8 @@ type expectKeys struct {
 	Active   yamlform.Node
 	Event    yamlform.Name
 	Count    yamlform.Node
+	With     yamlform.Node
+	Scene    yamlform.Node
 	Resource yamlform.Name
 	Value    yamlform.Node
 	Entity   yamlform.Name
@@ -33,7 +35,7 @@ type expectKeys struct {
 }
 
 // expectation is one expect step. It has a check for each subject that it names:
-// the active scenes, an event, a resource, a pixel (display.go) or an entity.
+// the active scenes, an event, a number of entities (expect_count.go), a resource, a pixel (display.go) or an entity.
 type expectation struct {
 	*loader
 	expectKeys
@@ -41,6 +43,8 @@ type expectation struct {
 	want      struct { // the decoded values of the keys
 		active   []sceneName
 		count    int64
+		with     []yamlform.Name
+		scene    sceneName
 		pixel    [2]int
 		color    color.NRGBA
 		entity   entityName
@@ -65,9 +69,14 @@ type expectKey struct {
 func (x *expectation) subjects() []subject {
 	want := &x.want
 	later := new(yamlform.Node) // accepts any node, which the subject's read function then checks
+	count := expectKey{"count", x.Count, &want.count}
+	counted := subject{[]expectKey{{"event", x.Event.Node, later}, count}, x.readEventCount}
+	if x.With.Given() || x.Scene.Given() {
+		counted = subject{[]expectKey{{"with", x.With, &want.with}, count, {"scene", x.Scene, &want.scene}}, x.readEntityCount}
+	}
 	return []subject{
 		{[]expectKey{{"active", x.Active, &want.active}}, x.readActive},
-		{[]expectKey{{"event", x.Event.Node, later}, {"count", x.Count, &want.count}}, x.readCount},
+		counted,
 		{[]expectKey{{"resource", x.Resource.Node, later}, {"value", x.Value, later}}, x.readResource},
 		{[]expectKey{{"pixel", x.Pixel, &want.pixel}, {"color", x.Color, &want.color}}, x.readPixel},
 		// The keys decoded into a new value are only validated here. Their nodes are compared with the entity later.
@@ -97,7 +106,7 @@ func readExpect(l *loader, n yamlform.Node) (action, error) {
 		}
 	}
 	if checks == nil {
-		return nil, n.Errorf("nothing is expected: add active, event, resource, pixel or entity")
+		return nil, n.Errorf("nothing is expected: add active, event, with, resource, pixel or entity")
 	}
 	return func() (err error) {
 		for _, check := range checks {
@@ -159,23 +168,6 @@ func (x *expectation) readActive() (action, error) {
 	}, nil
 }
 
-func (x *expectation) readCount() (action, error) {
-	if x.want.count < 0 {
-		return nil, x.Count.Errorf("count: want a whole number that is not negative, got %v", x.Count)
-	}
-	name := x.Event.Text()
-	return x.withEventType(x.Event, func(t reflect.Type) (action, error) {
-		tally := x.events.watch((*ecs.World)(x.game.World()).Dispatcher(), name, t)
-		return func() error {
-			x.game.EventBus().Wait() // the game's own subscribers by name finish with the counted events before the next step
-			if tally.count != x.want.count {
-				return x.unmet(x.Count, "event %q: count: expected %v, actual %d", name, x.Count, tally.count)
-			}
-			return nil
-		}, nil
-	})
-}
-
 func (x *expectation) readResource() (action, error) {
 	t, err := catalog.LookUp(x.resources, "resource", x.Resource.Node)
 	if err != nil {
@@ -197,13 +189,9 @@ func (x *expectation) readEntityCheck() (action, error) {
 	if x.Position.Given() && len(x.want.position) != 2 && len(x.want.position) != 3 {
 		return nil, x.Position.Errorf("position: want a list of 2 or 3, got %v", x.Position)
 	}
-	var absent []catalog.Value
-	for _, name := range x.want.without {
-		t, err := catalog.LookUp(x.catalog.Components(), "component", name.Node)
-		if err != nil {
-			return nil, err
-		}
-		absent = append(absent, catalog.Value{Name: name.Text(), Node: name.Null(), Type: t})
+	absent, err := x.lookUpComponents(x.want.without)
+	if err != nil {
+		return nil, err
 	}
 	present, err := x.readComponents(x.Components)
 	return func() error {
@@ -216,6 +204,18 @@ func (x *expectation) readEntityCheck() (action, error) {
 		}
 		return errors.Join(x.checkComponents(id, present, absent), x.checkPoseAndIdentity(id))
 	}, err
+}
+
+// lookUpComponents finds the types of a list of component names. The results have no values.
+func (x *expectation) lookUpComponents(names []yamlform.Name) (components []catalog.Value, err error) {
+	for _, name := range names {
+		t, err := catalog.LookUp(x.catalog.Components(), "component", name.Node)
+		if err != nil {
+			return nil, err
+		}
+		components = append(components, catalog.Value{Name: name.Text(), Node: name.Null(), Type: t})
+	}
+	return components, nil
 }
 
 // label names a property of the expected entity, for errors.

@@ -192,8 +192,7 @@ func (w *World) CopyComponents(id ID) (values []any) {
 			continue
 		}
 		v := reflect.New(c.Schema.Go)
-		c.Copy(v.UnsafePointer(), w.Read(c, id))
-		_ = c.Schema.TryDeepCopyInPlace(v.UnsafePointer()) // a value that contains itself is copied as deep as it can be
+		w.copyComponent(c, id, v.UnsafePointer())
 		values = append(values, v.Elem().Interface())
 	}
 	return values

@@ -59,6 +59,23 @@ func (set *SceneSet) Of(id entity.ID) (scenes []*Scene) {
 	return scenes
 }
 
+// Members lists, in the order of their indexes, the entities that are entered or registered in any of
+// the named scenes. With no names it lists every living entity. It looks at the whole world, and only reads.
+func (set *SceneSet) Members(names ...string) (ids []entity.ID, err error) {
+	for _, name := range names {
+		if _, err := set.Find(name); err != nil {
+			return nil, err
+		}
+	}
+	w, named := set.runtime.World, func(name string) bool { return slices.Contains(names, name) }
+	for i := range w.Entities().IndexLimit() {
+		if id := w.Entities().IDAt(i); w.Entities().Alive(id) && (len(names) == 0 || w.Scenes().InAnyScene(id, named)) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
 // SystemWithInstance returns the system, of any scene, that was added with that instance, or nil. See [Scene.AddSystem].
 func (set *SceneSet) SystemWithInstance(instance any) *System { return set.byInstance[instance] }
 
