@@ -16,6 +16,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -42,6 +43,18 @@ func scriptTest(src string) func(*testing.T) {
 
 func oldSaveTest(sprite render.Sprite) func(*testing.T) {
 	return func(t *testing.T) { gametest.RunSaves(t, oldSaves(t, sprite), gametest.Case{Setup: drawnSea}) }
+}
+
+const noMotion = `entity "ship" has a motion.Velocity, but scene "sea" has no motion system: add motion.System()`
+
+// becalmed returns a test of a ship whose scene has no motion system.
+func becalmed(check func(*testing.T, *game.Game)) func(*testing.T) {
+	setup := gametest.Scene("sea", gametest.Entity("ship", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{60, 0}}))
+	return func(t *testing.T) { gametest.Run(t, []gametest.Case{{Setup: setup, Ticks: 2, Check: check}}) }
+}
+
+func TestAMissingSystemAloneFailsNoTest(t *testing.T) {
+	becalmed(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 0, 0) })(t)
 }
 
 func damageShip(w *entity.World) {
@@ -83,6 +96,11 @@ var failures = []struct {
 		`entities with gametest_test.Health in ["sea"]: expected 2, actual 1`},
 	{"query", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.Query[Health](t, g, "see") }), `unknown scene "see"`},
 	{"state", caseWithCheck(func(t *testing.T, g *game.Game) { gametest.State[Health](t, g, "see") }), `unknown scene "see"`},
+	{"missing_system", becalmed(func(t *testing.T, g *game.Game) { gametest.Position2d(t, g, "ship", 2, 0) }), noMotion},
+	{"missing_system_own_check", becalmed(func(t *testing.T, _ *game.Game) { t.Fatal("it has not moved") }), noMotion},
+	{"missing_system_script", scriptTest(`scenes: [{id: sea}]
+entities: [{name: ship, scene: sea, components: {Transform2d: {}, Velocity: {linear: [60, 0]}}}]
+steps: [activate: sea, tick: 2, expect: {entity: ship, position: [2, 0]}]`), noMotion},
 	{"setup", caseWithPart(gametest.Child("whale", "calf")), `setup: entity "calf": no entity is named "whale"`},
 	{"write_through_read", caseWithPart(gametest.System(system.Each("sneak", func(_ system.Computation, r readers) { r.Health[0].Points++ }))),
 		`system "sneak"`},

@@ -84,7 +84,7 @@ func RunSaves(t *testing.T, dir string, c Case, opts ...save.Option) {
 		require(t, g, "drawing: ", draw(g))
 		require(t, g, "saving and loading it again: ", reload(g, c.newGame(t), opts))
 		if c.Check != nil {
-			c.Check(t, g)
+			c.check(t, g)
 		}
 	})
 }

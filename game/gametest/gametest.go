@@ -13,6 +13,9 @@
 //
 // [RunScripts] does the same for a folder of YAML scripts, and [RunSaves] for a folder of old saves.
 //
+// A failure also names any built-in component whose entity is not in the system that acts on it,
+// such as a Velocity in a scene with no motion system. That alone never fails a test.
+//
 // # What every case checks
 //
 // The seed is fixed, and one frame is drawn after each tick. A case fails if any
@@ -33,6 +36,7 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/internal/audit"
+	"github.com/diorama/diorama/internal/codec/catalog"
 )
 
 // Case is a game, a time for which it runs, and what must hold afterwards.
@@ -55,7 +59,7 @@ func Run(t *testing.T, cases []Case) {
 			g := c.newGame(t)
 			Step(t, g, c.Ticks)
 			if c.Check != nil {
-				c.Check(t, g)
+				c.check(t, g)
 				require(t, g, "", audit.Writes(g))
 			}
 		})
@@ -95,8 +99,23 @@ func require(t testing.TB, g *game.Game, prefix string, err error) {
 	}
 }
 
-// report fails the test with a message and the current tick, and lets the test go on.
+// report fails the test with a message, the current tick and any missing systems, and lets the test go on.
 func report(t testing.TB, g *game.Game, format string, args ...any) {
 	t.Helper()
-	t.Error(fmt.Sprintf("tick %d: ", g.Engine().Tick()) + fmt.Sprintf(format, args...))
+	message := fmt.Sprintf(format, args...)
+	t.Error(fmt.Sprintf("tick %d: ", g.Engine().Tick()) + message + catalog.MissingSystemsOf(g.Stage).ForFailure(message))
+}
+
+// check runs the case's Check. If that fails through t alone, and not through a check of this package, it still logs any missing systems.
+func (c *Case) check(t *testing.T, g *game.Game) {
+	t.Helper()
+	t.Cleanup(func() {
+		t.Helper()
+		if missing := catalog.MissingSystemsOf(g.Stage); t.Failed() && !missing.HasReported() {
+			if lines := missing.ForFailure(""); lines != "" {
+				t.Log(lines[1:])
+			}
+		}
+	})
+	c.Check(t, g)
 }

@@ -31,6 +31,7 @@ type entityDetails struct {
 	Ancestors   []entityRow // nearest first
 	Components  []componentDetails
 	Systems     []membership
+	Missing     []string // a sentence for each built-in system that its components need, and that does not have it
 }
 
 type componentDetails struct {
@@ -53,6 +54,7 @@ func (e *entityEditor) details(q entityQuery) (entityDetails, error) {
 		return entityDetails{}, err
 	}
 	d := entityDetails{entityRow: rowOf(w, id), UUID: w.Names().UUID(id).String(), Owner: e.game.OwnerOf(id), Systems: e.memberships(id)}
+	d.Missing = catalog.MissingSystemsOf(e.game.Stage).Of(id)
 	for up := w.Hierarchy().Parent(id); up != 0 && len(d.Ancestors) < maxAncestors; up = w.Hierarchy().Parent(up) {
 		d.Ancestors = append(d.Ancestors, rowOf(w, up))
 	}

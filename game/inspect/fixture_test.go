@@ -131,6 +131,7 @@ type reply struct {
 	Next string
 
 	UUID    string
+	Missing []string
 	Systems []struct {
 		Scene, System, Why string
 		In                 bool

@@ -155,6 +155,14 @@ func TestTheDetailsSayWhyAnEntityIsOrIsNotInASystem(t *testing.T) {
 			t.Errorf("want %+v, got %+v", want, systems)
 		}
 	}
+	for id, want := range map[string]string{
+		"1v1": `entity "ship" has a render.Sprite, but is not registered with system "render" of scene "sea": call RegisterEntity`,
+		"2v1": "",
+	} {
+		if got := strings.Join(c.ask("entity", `{"ID": "`+id+`"}`).Missing, "; "); got != want {
+			t.Errorf("%s: want %q, got %q", id, want, got)
+		}
+	}
 }
 
 func TestAnInspectedGameShowsItsStateAndKeepsItsHash(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/internal/folder"
+	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/codec/yamlform"
 )
 
@@ -99,6 +100,9 @@ func (p *player) playSteps() (Result, error) {
 		case s.mustFail, err == nil && s.isExpectation():
 			result.Met++
 		case errors.Is(err, ErrUnmet):
+			if lines := catalog.MissingSystemsOf(p.game.Stage).ForFailure(err.Error()); lines != "" {
+				err = fmt.Errorf("%w%s", err, lines)
+			}
 			if errs = append(errs, err); len(errs) == maxErrors {
 				fatal = s.name.Errorf("stopped after %d unmet expectations", maxErrors)
 			}

@@ -109,6 +109,20 @@ func (m *SystemMembership) cacheOf(id ID) *Query {
 	return nil
 }
 
+// CacheSignatures describes each of the system's queries by its name and components. Two systems with the same Setup get the same list.
+func (m *SystemMembership) CacheSignatures() (signatures []string) {
+	for _, q := range m.registered.queries {
+		signature := q.name
+		for _, f := range q.fields {
+			if f.Component != nil {
+				signature += " " + f.Component.name
+			}
+		}
+		signatures = append(signatures, signature)
+	}
+	return signatures
+}
+
 // Explain reports whether a living entity is in any of the system's queries, and gives the reason in words.
 func (m *SystemMembership) Explain(id ID) (in bool, why string) {
 	a := m.scene.world.ArchetypeOf(id)

@@ -40,6 +40,7 @@ function show(entity) {
     reconcile(card.children[1], c.Leaves, leaf => leaf.Path, leaf => makeField(entity.ID, c.Type, leaf.Path), showField);
     card.lastChild.hidden = !c.More;
   });
+  setText($("missing"), entity.Missing?.join("\n") ?? "");
   const systems = new Set(entity.Systems?.filter(m => m.In).map(m => m.System));
   setText($("member"), systems.size ? `In ${[...systems].join(", ")}` : "In no system");
   reconcile($("memberships"), entity.Systems?.sort((a, b) => b.In - a.In), m => JSON.stringify(m), m =>

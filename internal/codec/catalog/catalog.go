@@ -3,6 +3,7 @@
 //
 // A [Catalog] holds the two tables of names. [Catalog.ReadComponents] turns a YAML mapping into component
 // values, and [Catalog.ReadPrefabs] turns one into prefabs. A [Sandbox] spawns a prefab in a scratch world.
+// [MissingSystems] tells tests and the inspector which built-in components lack their system.
 //
 // # Invariants
 //
@@ -40,6 +41,7 @@ func (c *Catalog) Components() map[string]reflect.Type { return c.components }
 func (c *Catalog) Prefabs() map[string]Prefab { return c.prefabs }
 
 // New returns a catalog of the built-in components. All but those of package sound go by their Go names.
+// Each also needs a row in needs.go.
 func New() *Catalog {
 	c := &Catalog{map[string]reflect.Type{}, map[string]Prefab{}}
 	c.AddComponentTypes(

@@ -1,0 +1,57 @@
+package catalog
+
+import (
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/ability"
+	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/light"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/particles"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/transform"
+)
+
+// need says which built-in system acts on some components.
+type need struct {
+	// systems has the system, and then any other that also gives the components a use. It is empty if they need none.
+	// Each must be named as its package is.
+	systems    []system.System
+	components []any
+	unless     []any // an entity with one of these components does not need the system
+	// worksDisabled means that the components have their effect even while the system is disabled.
+	worksDisabled bool
+}
+
+// needs is the one table of which built-in component needs which system. Every component in [New] must have a row.
+func needs() []need {
+	by := func(systems ...system.System) []system.System { return systems }
+	return []need{
+		// The collision system moves a Body, and a system of the game's own moves what is External.
+		{systems: by(motion.System()), components: []any{motion.Velocity{}, motion.Velocity3d{}, motion.Gravity{}}, unless: []any{collision.Body{}, motion.External{}}},
+		{systems: by(motion.System()), components: []any{
+			motion.MoveTo{}, motion.TurnTo{}, motion.ScaleTo{}, motion.MoveTo3d{}, motion.TurnTo3d{}, motion.ScaleTo3d{}, motion.FadeTo{},
+		}},
+		{systems: by(collision.System()), components: []any{collision.Body{}, collision.Collider{}, collision.Collider3d{}}},
+		{systems: by(ability.System()), components: []any{ability.Abilities{}, ability.Lifetime{}, ability.Alarm{}}},
+		{systems: by(input.System()), components: []any{input.Controller{}}},
+		// The installed sound system reads the caches of each scene's, which has no handler to disable.
+		{systems: by(sound.System()), components: []any{sound.Source{}, sound.Listener{}}, worksDisabled: true},
+		{systems: by(light.System()), components: []any{light.Light{}, light.Ambient{}}},
+		{systems: by(particles.System()), components: []any{particles.Emitter{}}},
+		{systems: by(render.System()), components: []any{
+			render.Sprite{}, render.Shape{}, render.Text{}, render.Camera2d{}, render.Camera3d{}, render.Animation{}, render.Flash{},
+			render.SpriteSheet{}, render.NineSlice{}, render.Tiling{}, render.Viewport{}, render.Shake{},
+		}},
+		{systems: by(render.System(), collision.System()), components: []any{render.Tilemap{}}}, // its tiles may be solid
+
+		// These need none. Every game propagates transforms, and External is only a marker.
+		{components: []any{transform.Transform2d{}, transform.Transform3d{}, transform.DrawLayer(0), transform.Ignore{}, motion.External{}}},
+		// Nor do these, which change how an entity and its descendants are drawn. Only what is drawn must be in the render system.
+		{components: []any{
+			render.Opacity{}, render.Visibility{}, render.YSort{}, render.ScreenAnchor{}, render.Parallax{}, render.Billboard{},
+			render.ViewLayers(0), render.Blend(0), render.ColorMatrix{}, render.Shader{}, render.ClipRect{}, render.Unlit{},
+		}},
+	}
+}
