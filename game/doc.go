@@ -1,12 +1,7 @@
 // Package game ties a world, a bus, an engine and scenes together.
 //
-//	g := game.New()
-//	err := errors.Join(
-//		g.AddScene(scene.New("desert")),
-//		g.AddSystem("desert", motion.System()),
-//		g.ActivateScene("desert"))
-//	...
-//	err = g.Start(ctx)
+//	g := game.New(game.Scenes(scene.New("desert", scene.Systems(motion.System()))))
+//	err := g.Start(ctx) // an error in the set-up is returned here
 //
 // # Time
 //

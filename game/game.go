@@ -19,8 +19,9 @@ import (
 
 // Game is a world, a bus, an engine and a stage.
 //
-// The methods that build a game are those of the embedded [scene.Stage]. Call them on the game itself, as in
-// g.AddScene(s), and read about them with "go doc scene.Stage" or "go doc scene.Stage.AddScene":
+// The options [Scenes], [Entity] and [Setup] build most games. The methods that change one are those of the embedded
+// [scene.Stage]. Call them on the game itself, as in g.AddScene(s), and read about them with
+// "go doc scene.Stage" or "go doc scene.Stage.AddScene":
 //
 //   - Scenes: [scene.Stage.AddScene], [scene.Stage.RemoveScene].
 //   - Systems: [scene.Stage.AddSystem], [scene.Stage.Install], [scene.Stage.EnableSystem], [scene.Stage.HasSystem].
@@ -50,7 +51,7 @@ type Game struct {
 	wake    chan struct{} // ends Start's sleep
 }
 
-// New returns a game with no scenes.
+// New returns a game, which has no scenes unless its options add some. An error in them becomes the game's failure.
 func New(opts ...Option) *Game {
 	c := option.Apply(config{seed: rand.Uint64(), rate: 60}, opts)
 	bus := eventbus.New()
@@ -60,8 +61,12 @@ func New(opts ...Option) *Game {
 		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
 	g.state = gamestate.New(r)
-	g.state.GivenTypes, g.state.BadOption = c.types, c.err != nil
+	g.state.GivenTypes = c.types
+	if err == nil {
+		err = g.setUp(&c)
+	}
 	if err != nil {
+		g.state.BadOption = true
 		r.Dispatcher.Report(&Failure{Err: err})
 	}
 	return g

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/internal/codec/schema"
+	"github.com/diorama/diorama/scene"
 )
 
 type config struct {
@@ -13,13 +14,18 @@ type config struct {
 	rate  int
 	types []reflect.Type
 	err   error
+
+	steps []func(*Game) error // of the options Scenes, Entity and Setup, in order
+	start []*scene.Scene      // to activate after the steps
+	fixed bool                // there is an option that only New can take
 }
 
-// Option configures a game. A bad one makes a game that has failed from the start.
+// Option configures a game, or sets it up. A bad one, or an error in the set-up, makes a game that has failed from the
+// start: none of the later options takes effect, and [Game.Err], Step, Frame, Start and window.Run return that error.
 type Option func(*config)
 
 // Seed fixes the game's random numbers and UUIDs. The default is a random seed.
-func Seed(seed uint64) Option { return func(c *config) { c.seed = seed } }
+func Seed(seed uint64) Option { return func(c *config) { c.seed, c.fixed = seed, true } }
 
 // MaxTickRate is the highest [TickRate].
 const MaxTickRate = 100_000
@@ -31,7 +37,7 @@ func TickRate(hz int) Option {
 			c.err = fmt.Errorf("%w: the tick rate is %d, and must be from 1 to %d", ErrArgument, hz, MaxTickRate)
 			return
 		}
-		c.rate = hz
+		c.rate, c.fixed = hz, true
 	}
 }
 

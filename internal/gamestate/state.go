@@ -39,7 +39,7 @@ type State struct {
 	Calls CallQueue
 	// Watcher is nil unless the game is being recorded or replayed.
 	Watcher Watcher
-	// BadOption is set if game.New was given a bad option. No restore or load may clear that failure.
+	// BadOption is set if game.New was given a bad option, or its set-up failed. No restore or load may clear that failure.
 	BadOption bool
 
 	standardSystems int // how many systems game.New installs in every game; they come first, and files leave them out
