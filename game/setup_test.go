@@ -99,3 +99,10 @@ func TestApplyRefusesWhatOnlyNewCanSet(t *testing.T) {
 	must.OK(t, g.Step(1))
 	gametest.Equal(t, g, "entities", 0, g.World().Len())
 }
+
+func TestApplyCannotChangeTheGameDuringRender(t *testing.T) {
+	g, err := game.New(), error(nil)
+	eventbus.Subscribe(g.EventBus(), func(system.Render) { err = g.Apply(game.Scenes(scene.New("a"))) })
+	must.OK(t, g.Frame(0))
+	failsWith(t, err, system.ErrRendering)
+}

@@ -1,14 +1,12 @@
 package scene_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
@@ -20,16 +18,12 @@ func ExampleStage_PushScene() {
 		return nil
 	})
 
-	g := game.New()
-	err := errors.Join(
-		g.AddScene(scene.New("desert")), g.AddSystem("desert", announce),
-		g.AddScene(scene.New("menu")), g.AddSystem("menu", announce),
-		g.ActivateScene("desert"), g.Step(1),
-		g.PushScene("menu"), g.Step(1),
-		g.PopScene(), g.Step(1))
-	if err != nil {
-		log.Fatal(err)
-	}
+	g := game.New(game.Scenes(scene.New("desert", scene.Systems(announce)), scene.New("menu", scene.Systems(announce))))
+	check(g.Step(1))
+	check(g.PushScene("menu"))
+	check(g.Step(1))
+	check(g.PopScene())
+	check(g.Step(1))
 	// Output:
 	// tick 1 in desert
 	// tick 2 in menu
@@ -38,14 +32,11 @@ func ExampleStage_PushScene() {
 
 func ExamplePopulate() {
 	mine := scene.New("mine", scene.Populate(func(c *system.Context) error {
-		_, err := c.Spawn(entity.Name("coin"), Coin{})
-		return err
+		c.Must(c.Spawn(entity.Name("coin"), Coin{}))
+		return nil
 	}))
 
-	g := game.New()
-	if err := errors.Join(g.AddScene(mine), g.ActivateScene("mine")); err != nil {
-		log.Fatal(err)
-	}
+	g := game.New(game.Scenes(mine))
 	first, _ := g.World().Named("coin")
 	if err := g.RestartScene("mine"); err != nil {
 		log.Fatal(err)
@@ -55,26 +46,22 @@ func ExamplePopulate() {
 }
 
 func ExampleStage_Transfer() {
-	g := game.New()
-	if err := errors.Join(g.AddScene(scene.New("desert")), g.AddScene(scene.New("tomb"))); err != nil {
-		log.Fatal(err)
-	}
+	g := game.New(game.Scenes(scene.New("desert"), scene.New("tomb")))
 	hero, err := g.Spawn("desert", Health{80})
-	if err := errors.Join(err, g.Transfer(hero, "desert", "tomb"), g.RemoveScene("desert")); err != nil {
-		log.Fatal(err)
-	}
+	check(err)
+	check(g.Transfer(hero, "desert", "tomb"))
+	check(g.RemoveScene("desert"))
 	fmt.Println(entity.Value[Health](g.World(), hero))
 	// Output: {80} true
 }
 
 func ExampleStage_SystemsOf() {
-	g := gametest.New()
-	err := gametest.Scene("desert", gametest.System(heal("heal", 1)), gametest.Entity("hero", Health{80}))(g)
+	g := game.New(game.Scenes(scene.New("desert", scene.Systems(heal("heal", 1)), scene.Entity(entity.Name("hero"), Health{80}))))
 	hero, _ := g.World().Named("hero")
-	fmt.Println(g.OwnerOf(hero), g.ScenesOf(hero), err)
+	fmt.Println(g.OwnerOf(hero), g.ScenesOf(hero))
 	fmt.Println(g.SystemsOf("desert", hero))
 	// Output:
-	// desert [desert] <nil>
+	// desert [desert]
 	// [heal] <nil>
 }
 
@@ -87,11 +74,7 @@ func ExamplePopWith() {
 		return nil
 	})
 
-	g := game.New()
-	for _, s := range []*scene.Scene{scene.New("arena", scene.Systems(perks)), scene.New("level up", scene.Systems(choose))} {
-		check(g.AddScene(s))
-	}
-	check(g.ActivateScene("arena"))
+	g := game.New(game.Scenes(scene.New("arena", scene.Systems(perks)), scene.New("level up", scene.Systems(choose))))
 	check(g.PushScene("level up"))
 	check(eventbus.Post(g.EventBus(), input.Injected{Name: "Enter", Value: 1}))
 	check(g.Step(1))
@@ -111,8 +94,8 @@ func ExampleQuery() {
 		Health Health
 	}
 
-	g := game.New()
-	check(gametest.Scene("ward", gametest.Entity("Ada", Health{80}), gametest.Entity("Bo", Health{20}), gametest.Entity("tip", Coin{}))(g))
+	g := game.New(game.Scenes(scene.New("ward",
+		scene.Entity(entity.Name("Ada"), Health{80}), scene.Entity(entity.Name("Bo"), Health{20}), scene.Entity(Coin{}))))
 	_, patients, err := scene.Query[patient](g.Stage, "ward")
 	check(err)
 	for _, p := range patients {

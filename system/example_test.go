@@ -1,7 +1,6 @@
 package system_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -25,17 +24,11 @@ func ExampleEach() {
 		}
 	})
 
-	g := game.New()
-	troll, err := g.AddEntity(Health{10}, Regeneration{2})
-	err = errors.Join(err,
-		g.AddScene(scene.New("cave")),
-		g.AddSystem("cave", heal),
-		g.RegisterEntity("cave", "heal", troll),
-		g.ActivateScene("cave"),
-		g.Step(3))
-	if err != nil {
+	g := game.New(game.Scenes(scene.New("cave", scene.Systems(heal), scene.Entity(entity.Name("troll"), Health{10}, Regeneration{2}))))
+	if err := g.Step(3); err != nil {
 		log.Fatal(err)
 	}
+	troll, _ := g.World().Named("troll")
 	fmt.Println(entity.Get[Health](g.World(), troll).Points)
 	// Output: 16
 }
@@ -49,14 +42,11 @@ func ExampleOn() {
 		return nil
 	})
 
-	g := game.New()
-	err := errors.Join(
-		g.AddScene(scene.New("arena")),
-		g.AddSystem("arena", tally),
-		g.ActivateScene("arena"),
-		eventbus.Post(g.EventBus(), Damage{Points: 7}),
-		g.Step(4))
-	if err != nil {
+	g := game.New(game.Scenes(scene.New("arena", scene.Systems(tally))))
+	if err := eventbus.Post(g.EventBus(), Damage{Points: 7}); err != nil {
+		log.Fatal(err)
+	}
+	if err := g.Step(4); err != nil {
 		log.Fatal(err)
 	}
 	// Output:
@@ -72,14 +62,9 @@ func ExampleCache_OnEnter() {
 		return nil
 	})
 
-	g := game.New()
-	bat, err := g.AddEntity(entity.Name("bat"), Health{1})
-	err = errors.Join(err,
-		g.AddScene(scene.New("cave")),
-		g.AddSystem("cave", greet),
-		g.Enter("cave", bat),
-		g.RemoveEntity(bat))
-	if err != nil {
+	g := game.New(game.Scenes(scene.New("cave", scene.Systems(greet), scene.Entity(entity.Name("bat"), Health{1}))))
+	bat, _ := g.World().Named("bat")
+	if err := g.RemoveEntity(bat); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -5,7 +5,6 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
@@ -20,10 +19,9 @@ func ExampleSpawn() {
 		return nil
 	})
 
-	g := game.New()
-	err := gametest.Scene("cellar", gametest.System(nest))(g)
-	fmt.Println(err, g.Step(60), g.World().Len())
-	// Output: <nil> <nil> 3
+	g := game.New(game.Scenes(scene.New("cellar", scene.Systems(nest))))
+	fmt.Println(g.Step(60), g.World().Len())
+	// Output: <nil> 3
 }
 
 func ExampleContext_Must() {
@@ -33,7 +31,7 @@ func ExampleContext_Must() {
 		return nil
 	}))
 
-	g := game.New()
-	fmt.Println(g.AddScene(cellar), g.ActivateScene("cellar"), g.World().Len())
-	// Output: <nil> <nil> 2
+	g := game.New(game.Scenes(cellar))
+	fmt.Println(g.Err(), g.World().Len())
+	// Output: <nil> 2
 }

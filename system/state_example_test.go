@@ -1,7 +1,6 @@
 package system_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -22,9 +21,14 @@ func ExampleState() {
 		return nil
 	})
 
-	g := game.New()
-	if err := errors.Join(g.AddScene(scene.New("siege", scene.Systems(waves))), g.ActivateScene("siege"),
-		g.Step(120), g.RestartScene("siege"), g.Step(60)); err != nil {
+	g := game.New(game.Scenes(scene.New("siege", scene.Systems(waves))))
+	if err := g.Step(120); err != nil {
+		log.Fatal(err)
+	}
+	if err := g.RestartScene("siege"); err != nil {
+		log.Fatal(err)
+	}
+	if err := g.Step(60); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

@@ -1,7 +1,6 @@
 package transform_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -14,11 +13,12 @@ import (
 
 // A crate that is loaded on a ship stays where it was, and from then on goes with the ship.
 func ExampleReparent() {
-	g := game.New()
-	w := g.World()
-	ship, shipErr := g.AddEntity(transform.Transform2d{Position: mgl32.Vec2{100, 0}})
-	crate, crateErr := g.AddEntity(transform.Transform2d{Position: mgl32.Vec2{110, 5}})
-	if err := errors.Join(shipErr, crateErr, transform.Reparent(w, crate, ship)); err != nil {
+	w := game.New(
+		game.Entity(nil, entity.Name("ship"), transform.Transform2d{Position: mgl32.Vec2{100, 0}}),
+		game.Entity(nil, entity.Name("crate"), transform.Transform2d{Position: mgl32.Vec2{110, 5}})).World()
+	ship, _ := w.Named("ship")
+	crate, _ := w.Named("crate")
+	if err := transform.Reparent(w, crate, ship); err != nil {
 		log.Fatal(err)
 	}
 	report := func() {

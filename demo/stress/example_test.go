@@ -1,7 +1,6 @@
 package stress_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -11,8 +10,8 @@ import (
 )
 
 func ExampleBuild() {
-	g := game.New()
-	if err := errors.Join(stress.Build(g, os.DirFS(".."), 1000), g.Step(10)); err != nil {
+	g := game.New(game.Setup(func(g *game.Game) error { return stress.Build(g, os.DirFS(".."), 1000) }))
+	if err := g.Step(10); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(g.World().Len(), "entities with the camera;", len(g.Stats().Ticks), "ticks timed")

@@ -1,7 +1,6 @@
 package tiled_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -25,9 +24,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	err = g.AddScene(scene.New("cave", scene.Populate(cave.Populate)))
+	err = g.Apply(game.Scenes(scene.New("cave", scene.Populate(cave.Populate))))
 
-	err = errors.Join(err, g.ActivateScene("cave"))
 	door, _ := g.World().Named("way out")
 	at, _ := transform.Global(g.World(), door)
 	fmt.Println(entity.Get[Door](g.World(), door).To, at.Position2d(), err)

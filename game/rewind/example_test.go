@@ -1,7 +1,6 @@
 package rewind_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -31,10 +30,17 @@ func Example() {
 		return nil
 	})
 
-	if err := errors.Join(input.Install(g.Stage), g.Install(rewinder), g.Step(100),
-		eventbus.Post(g.EventBus(), input.Injected{Name: "Backspace", Value: 1}), g.Step(10)); err != nil {
-		log.Fatal(err)
-	}
+	check(input.Install(g.Stage))
+	check(g.Install(rewinder))
+	check(g.Step(100))
+	check(eventbus.Post(g.EventBus(), input.Injected{Name: "Backspace", Value: 1}))
+	check(g.Step(10))
 	fmt.Println("tick", g.Engine().Tick())
 	// Output: tick 80
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
 }

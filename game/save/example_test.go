@@ -16,8 +16,8 @@ import (
 	"github.com/diorama/diorama/system/render"
 )
 
-func check(errs ...error) {
-	if err := errors.Join(errs...); err != nil {
+func check(err error) {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -26,7 +26,9 @@ func Example() {
 	g := game.New()
 	hero, err := g.AddEntity(Health{Points: 7, Max: 10})
 	var file bytes.Buffer
-	check(err, g.Step(100), save.Write(&file, g))
+	check(err)
+	check(g.Step(100))
+	check(save.Write(&file, g))
 
 	loaded := game.New(game.Types(Health{})) // no system of this game uses Health
 	check(save.Read(&file, loaded))
@@ -39,7 +41,8 @@ func ExampleMigrate() {
 	first := game.New()
 	hero, err := first.AddEntity(Health{Points: 7, Max: 10})
 	var file bytes.Buffer
-	check(err, save.Write(&file, first))
+	check(err)
+	check(save.Write(&file, first))
 
 	type Vigour struct{ Share float32 }
 	type healthV1 struct{ Points, Max int32 }
@@ -56,7 +59,8 @@ func Example_upgrade() {
 	first := game.New()
 	hero, err := first.AddEntity(entity.Name("hero"), render.Sprite{Image: "hero.png"})
 	var file bytes.Buffer
-	check(err, save.Write(&file, first))
+	check(err)
+	check(save.Write(&file, first))
 
 	g := game.New(game.Types(render.Sprite{}))
 	check(g.AddUpgrade(1, func(g *game.Game) error {
@@ -86,7 +90,11 @@ func ExampleReplay() {
 	g := newGame(0)
 	var file bytes.Buffer
 	recorder, err := save.Record(&file, g, save.Detailed())
-	check(err, g.Step(41), eventbus.Post(g.EventBus(), Coin{5}), g.Step(20), recorder.Stop())
+	check(err)
+	check(g.Step(41))
+	check(eventbus.Post(g.EventBus(), Coin{5}))
+	check(g.Step(20))
+	check(recorder.Stop())
 
 	fmt.Println(save.Replay(bytes.NewReader(file.Bytes()), newGame(0)))
 	fmt.Println(save.Replay(bytes.NewReader(file.Bytes()), newGame(1)))
@@ -100,7 +108,10 @@ func ExampleSlot() {
 	g := game.New()
 	slot := save.MemorySlot() // for a player: save.UserSlot("cave", "slot-1")
 	fmt.Println(errors.Is(slot.Load(g), fs.ErrNotExist))
-	check(g.Step(100), slot.Save(g), g.Step(50), slot.Load(g))
+	check(g.Step(100))
+	check(slot.Save(g))
+	check(g.Step(50))
+	check(slot.Load(g))
 	fmt.Println(g.Engine().Tick())
 	// Output:
 	// true
@@ -108,18 +119,15 @@ func ExampleSlot() {
 }
 
 func ExampleRead() {
-	build := func(g *game.Game) error {
-		return errors.Join(
-			g.AddTypes(Health{}, Item{}),
-			g.AddScene(scene.New("cave", scene.Systems(motion.System()), scene.Entity(Health{Points: 7}))),
-			g.ActivateScene("cave"))
-	}
-	played, loaded := game.New(), game.New()
-	check(build(played), build(loaded))
+	cave := game.Scenes(scene.New("cave", scene.Systems(motion.System()), scene.Entity(Health{Points: 7})))
+	types := game.Types(Health{}, Item{})
+	played, loaded := game.New(types, cave), game.New(types, cave)
 
 	_, err := played.Spawn("cave", Item{"gem"})
 	var file bytes.Buffer
-	check(err, save.Write(&file, played), save.Read(&file, loaded))
+	check(err)
+	check(save.Write(&file, played))
+	check(save.Read(&file, loaded))
 	fmt.Println(loaded.World().Len(), loaded.Hash() == played.Hash())
 	// Output: 2 true
 }

@@ -1,7 +1,6 @@
 package debug_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -15,12 +14,10 @@ import (
 )
 
 func Example() {
-	g := game.New()
-	sceneErr := errors.Join(g.AddScene(scene.New("cave")), g.ActivateScene("cave"),
-		g.AddSystem("cave", collision.System()), g.AddSystem("cave", render.System()), g.AddSystem("cave", debug.System()))
-	_, spawnErr := g.Spawn("cave", transform.Transform2d{}, collision.Collider{Shape: collision.Box(41, 41)})
+	g := game.New(game.Scenes(scene.New("cave", scene.Systems(collision.System(), render.System(), debug.System()),
+		scene.Entity(transform.Transform2d{}, collision.Collider{Shape: collision.Box(41, 41)}))))
 	img, err := raster.Screenshot(g)
-	if err := errors.Join(sceneErr, spawnErr, err); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println("on its edge:", img.At(320+20, 180))

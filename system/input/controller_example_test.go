@@ -1,9 +1,7 @@
 package input_test
 
 import (
-	"errors"
 	"fmt"
-	"log"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -14,18 +12,14 @@ import (
 
 // A player drives the hero and code drives the goat. Their rules read both alike.
 func ExampleController() {
-	g := game.New()
-	err := g.AddScene(scene.New("road", scene.Systems(input.System())))
-	hero, heroErr := g.Spawn("road", entity.Name("hero"), input.Controller{Player: 1})
-	goat, goatErr := g.Spawn("road", entity.Name("goat"), input.Controller{})
-	if err := errors.Join(err, heroErr, goatErr, g.ActivateScene("road")); err != nil {
-		log.Fatal(err)
-	}
+	g := game.New(game.Scenes(scene.New("road", scene.Systems(input.System()),
+		scene.Entity(entity.Name("hero"), input.Controller{Player: 1}), scene.Entity(entity.Name("goat"), input.Controller{}))))
+	hero, _ := g.World().Named("hero")
+	goat, _ := g.World().Named("goat")
 
 	entity.Get[input.Controller](g.World(), goat).Steer("left", "right", -0.5)
-	if err := errors.Join(eventbus.Post(g.EventBus(), input.Injected{Name: "ArrowRight", Value: 1}), g.Step(1)); err != nil {
-		log.Fatal(err)
-	}
+	check(eventbus.Post(g.EventBus(), input.Injected{Name: "ArrowRight", Value: 1}))
+	check(g.Step(1))
 	for _, id := range []entity.ID{hero, goat} {
 		controller, _ := entity.Value[input.Controller](g.World(), id)
 		fmt.Println(g.World().Name(id), controller.Value("x"))

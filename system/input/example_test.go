@@ -1,7 +1,6 @@
 package input_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -13,13 +12,10 @@ import (
 )
 
 func ExampleOnPress() {
-	g := game.New()
 	enter := input.OnPress("confirm", func(c *system.Context) error { return scene.StageOf(c).SwitchScene("desert", "tomb") })
-	if err := errors.Join(g.AddScene(scene.New("desert")), g.AddScene(scene.New("tomb")),
-		g.AddSystem("desert", enter), g.ActivateScene("desert"),
-		eventbus.Post(g.EventBus(), input.Injected{Name: "Enter", Value: 1}), g.Step(1)); err != nil {
-		log.Fatal(err)
-	}
+	g := game.New(game.Scenes(scene.New("desert", scene.Systems(enter)), scene.New("tomb")))
+	check(eventbus.Post(g.EventBus(), input.Injected{Name: "Enter", Value: 1}))
+	check(g.Step(1))
 	fmt.Println(g.ActiveScenes())
 	// Output: [tomb]
 }
@@ -27,16 +23,21 @@ func ExampleOnPress() {
 func ExampleState_Bind() {
 	g := game.New()
 	in := input.Of(g.World())
-	err := errors.Join(
-		in.Bind("brake", "Q", "PadLeftTrigger"),
-		in.Bind("boost", "E", "PadRightTrigger"),
-		in.BindAxis("throttle", "brake", "boost"))
+	check(in.Bind("brake", "Q", "PadLeftTrigger"))
+	check(in.Bind("boost", "E", "PadRightTrigger"))
+	check(in.BindAxis("throttle", "brake", "boost"))
 
 	feed := input.NewFeed(g.EventBus())
 	report := input.Report{Held: []input.Level{{Control: "PadLeftTrigger", Pad: 1, Value: 0.6}}}
-	if err := errors.Join(err, input.Install(g.Stage), feed.Send(report), g.Step(1)); err != nil {
-		log.Fatal(err)
-	}
+	check(input.Install(g.Stage))
+	check(feed.Send(report))
+	check(g.Step(1))
 	fmt.Printf("%.2f\n", in.Player(1).Value("throttle"))
 	// Output: -0.50
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
 }

@@ -1,7 +1,6 @@
 package light_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -16,16 +15,14 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-func check(errs ...error) {
-	if err := errors.Join(errs...); err != nil {
+func check(err error) {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
 func Example() {
-	g := game.New()
-	render.DisplayOf(g.World()).Clear = render.RGB(255, 255, 255)
-	check(g.AddScene(scene.New("tomb", scene.Systems(collision.System(), light.System(), render.System()))))
+	g := game.New(game.Scenes(scene.New("tomb", scene.Systems(collision.System(), light.System(), render.System()))))
 	_, err := g.Spawn("tomb", light.Ambient{Color: render.RGB(30, 30, 60)})
 	check(err)
 	hero, err := g.Spawn("tomb", transform.Transform2d{}, light.Light{Radius: 90, Color: render.RGB(255, 200, 140), Shadows: true})
@@ -35,7 +32,8 @@ func Example() {
 	_, err = g.Spawn("tomb", transform.Transform2d{Rotation: transform.Degrees(90)}, entity.ChildOf(hero), beam)
 	check(err)
 
-	check(g.ActivateScene("tomb"), g.Step(1))
+	render.DisplayOf(g.World()).Clear = render.RGB(255, 255, 255)
+	check(g.Step(1))
 	picture, err := raster.Screenshot(g)
 	check(err)
 	fmt.Println(picture.RGBAAt(320, 182), picture.RGBAAt(10, 10))

@@ -1,7 +1,6 @@
 package mirror_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -55,13 +54,12 @@ func physics(c *system.Context) error {
 // Crates of side 10 fall and stack as rigid bodies of github.com/jakecoffman/cp,
 // while the game sees and moves only their transforms.
 func Example() {
-	check := func(errs ...error) {
-		if err := errors.Join(errs...); err != nil {
+	check := func(err error) {
+		if err != nil {
 			log.Fatal(err)
 		}
 	}
-	g := game.New()
-	check(g.AddScene(scene.New("dock")), g.AddSystem("dock", system.New("physics", physics)), g.ActivateScene("dock"))
+	g := game.New(game.Scenes(scene.New("dock", scene.Systems(system.New("physics", physics)))))
 	var crates [3]entity.ID
 	for i := range crates {
 		var err error

@@ -1,7 +1,6 @@
 package particles_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 	"math"
@@ -17,8 +16,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-func check(errs ...error) {
-	if err := errors.Join(errs...); err != nil {
+func check(err error) {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -30,8 +29,7 @@ func printCount(g *game.Game) {
 }
 
 func Example() {
-	g := game.New()
-	check(g.AddScene(scene.New("camp", scene.Systems(particles.System(), render.System()))))
+	g := game.New(game.Scenes(scene.New("camp", scene.Systems(particles.System(), render.System()))))
 	_, err := g.Spawn("camp", transform.Transform2d{}, render.BlendAdd, particles.Emitter{
 		Rate: 80, Life: particles.Between(0.4, 0.8), Box: mgl32.Vec2{12, 2},
 		Speed: particles.Between(30, 60), Direction: math.Pi / 2, Spread: optional.Of(0.5),
@@ -39,7 +37,7 @@ func Example() {
 	})
 	check(err)
 
-	check(g.ActivateScene("camp"), g.Step(16))
+	check(g.Step(16))
 	printCount(g)
 	// Output: 20 particles
 }
@@ -54,8 +52,8 @@ func ExamplePlay() {
 		system.On(c, func(system.Computation) { system.Emit(c, Hit{}) })
 		return nil
 	})
-	g := game.New()
-	check(g.AddScene(scene.New("camp", scene.Systems(effects, particles.System(), render.System()))), g.ActivateScene("camp"), g.Step(2))
+	g := game.New(game.Scenes(scene.New("camp", scene.Systems(effects, particles.System(), render.System()))))
+	check(g.Step(2))
 	printCount(g)
 	// Output: 24 particles
 }

@@ -1,7 +1,6 @@
 package propagate_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -20,7 +19,10 @@ func Example() {
 		log.Fatal(err)
 	}
 	gun, err := g.AddEntity(transform.Transform2d{Position: mgl32.Vec2{10, 5}}, entity.ChildOf(ship))
-	if err := errors.Join(err, g.Step(1)); err != nil {
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := g.Step(1); err != nil {
 		log.Fatal(err)
 	}
 

@@ -1,7 +1,6 @@
 package render_test
 
 import (
-	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -19,8 +18,8 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-func check(errs ...error) {
-	if err := errors.Join(errs...); err != nil {
+func check(err error) {
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -156,7 +155,8 @@ func ExampleShake() {
 	for range 2 {
 		_, err = raster.Screenshot(g)
 		fmt.Println("the view has moved:", render.DisplayOf(w).View("yard").Centre != mgl32.Vec2{})
-		check(err, g.Step(18))
+		check(err)
+		check(g.Step(18))
 	}
 	// Output:
 	// the view has moved: true

@@ -1,7 +1,6 @@
 package render_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -19,11 +18,7 @@ import (
 )
 
 func yard() *game.Game {
-	g := game.New()
-	if err := errors.Join(g.AddScene(scene.New("yard", scene.Systems(render.System()))), g.ActivateScene("yard")); err != nil {
-		log.Fatal(err)
-	}
-	return g
+	return game.New(game.Scenes(scene.New("yard", scene.Systems(render.System()))))
 }
 
 func ExampleAnimation() {

@@ -1,7 +1,6 @@
 package render_test
 
 import (
-	"errors"
 	"fmt"
 	"log"
 
@@ -20,12 +19,12 @@ import (
 // The camera keeps a distant crate in the middle of the screen, at four times its size.
 func ExampleCamera2d() {
 	g := yard()
-	crate, crateErr := g.Spawn("yard", transform.Transform2d{Position: mgl32.Vec2{500, 0}},
+	crate, err := g.Spawn("yard", transform.Transform2d{Position: mgl32.Vec2{500, 0}},
 		render.Sprite{Size: optional.XY(16, 16), Tint: render.RGB(255, 0, 0)})
-	_, cameraErr := g.Spawn("yard", transform.Transform2d{}, render.Camera2d{Follow: crate, Zoom: optional.Of(4)})
-	if err := errors.Join(crateErr, cameraErr, g.Step(1)); err != nil {
-		log.Fatal(err)
-	}
+	check(err)
+	_, err = g.Spawn("yard", transform.Transform2d{}, render.Camera2d{Follow: crate, Zoom: optional.Of(4)})
+	check(err)
+	check(g.Step(1))
 
 	picture, err := raster.Screenshot(g)
 	if err != nil {
@@ -40,14 +39,10 @@ func ExampleFadeTo() {
 	g := game.New()
 	leave := func(c *system.Context) error { return render.FadeTo(c, "tomb", 1, render.Color{}) }
 	eventbus.Subscribe(g.EventBus(), func(e scene.Activated) { fmt.Println("tick", g.Engine().Tick(), e.Scene) })
-	if err := errors.Join(
-		g.AddScene(scene.New("desert", scene.Systems(render.System()), scene.Populate(leave))),
-		g.AddScene(scene.New("tomb", scene.Systems(render.System()))),
-		g.ActivateScene("desert"),
-		g.Step(60),
-	); err != nil {
-		log.Fatal(err)
-	}
+	check(g.Apply(game.Scenes(
+		scene.New("desert", scene.Systems(render.System()), scene.Populate(leave)),
+		scene.New("tomb", scene.Systems(render.System())))))
+	check(g.Step(60))
 	// Output:
 	// tick 0 desert
 	// tick 30 tomb

@@ -3,7 +3,7 @@
 // Add [System] to a scene. An effect is then an event, and a level's music is a component:
 //
 //	system.Emit(c, sound.Play{File: "jump.wav"})
-//	c.Spawn(sound.Source{File: "cave.ogg", Group: "music"})
+//	c.Must(c.Spawn(sound.Source{File: "cave.ogg", Group: "music"}))
 //
 // [Stop], [SetVolume], [SetPitch] and [SetPan] change what events have played. Each can take its time,
 // and none takes less than 5 ms, so nothing clicks. Files come from the game's assets, and each is loaded once.

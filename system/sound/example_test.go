@@ -2,7 +2,6 @@ package sound_test
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"log"
 	"math/rand/v2"
@@ -25,13 +24,11 @@ import (
 func Example() {
 	g := game.New()
 	render.DisplayOf(g.World()).Assets = os.DirFS("testdata")
-	cave := scene.New("cave", scene.Populate(func(c *system.Context) error {
+	cave := scene.New("cave", scene.Systems(sound.System()), scene.Populate(func(c *system.Context) error {
 		system.Emit(c, sound.Play{File: "long.ogg", Name: "music", Loop: true, Scene: c.Scene()})
 		return nil
 	}))
-	if err := errors.Join(g.AddScene(cave), g.AddSystem("cave", sound.System()), g.ActivateScene("cave")); err != nil {
-		log.Fatal(err)
-	}
+	check(g.Apply(game.Scenes(cave)))
 	eventbus.Publish(g.EventBus(), sound.SetVolume{Name: "music", Volume: 0.4})
 
 	stream := sound.MixerOf(g.World()).Open()
@@ -47,9 +44,7 @@ func Example() {
 func newGame() *game.Game {
 	g := game.New()
 	render.DisplayOf(g.World()).Assets = os.DirFS("testdata")
-	if err := errors.Join(g.AddScene(scene.New("level", scene.Systems(sound.System()))), g.ActivateScene("level")); err != nil {
-		log.Fatal(err)
-	}
+	check(g.Apply(game.Scenes(scene.New("level", scene.Systems(sound.System())))))
 	return g
 }
 
@@ -64,9 +59,8 @@ func ExamplePlay() {
 		return nil
 	})
 	enemy, err := g.Spawn("level", transform.Transform2d{})
-	if err := errors.Join(err, g.AddSystem("level", effects)); err != nil {
-		log.Fatal(err)
-	}
+	check(err)
+	check(g.AddSystem("level", effects))
 	for range 200 {
 		eventbus.Publish(g.EventBus(), Hit{enemy})
 	}
@@ -89,9 +83,8 @@ func ExampleSource() {
 	g := newGame()
 	cave := scene.New("cave", scene.Systems(sound.System()),
 		scene.Entity(sound.Source{File: "long.ogg", Group: "music", Fade: 1}))
-	if err := errors.Join(g.AddScene(cave), g.SwitchScene("level", "cave")); err != nil {
-		log.Fatal(err)
-	}
+	check(g.AddScene(cave))
+	check(g.SwitchScene("level", "cave"))
 	fmt.Println(sound.MixerOf(g.World()).Playing()[0].File)
 	// Output: long.ogg
 }
@@ -101,9 +94,8 @@ func ExampleListener() {
 	river := scene.New("river", scene.Systems(sound.System()),
 		scene.Entity(transform.Transform2d{}, render.Camera2d{}, sound.Listener{}),
 		scene.Entity(transform.Transform2d{Position: mgl32.Vec2{200, 0}}, sound.Source{File: "vbr.mp3", Range: optional.Of(400)}))
-	if err := errors.Join(g.AddScene(river), g.SwitchScene("level", "river")); err != nil {
-		log.Fatal(err)
-	}
+	check(g.AddScene(river))
+	check(g.SwitchScene("level", "river"))
 	eventbus.Publish(g.EventBus(), sound.Play{File: "short.ogg", At: optional.XY(-2500, 80)}) // out of earshot
 
 	frames := make([][2]float32, 4800)
@@ -125,4 +117,10 @@ func ExampleSetVolume() {
 	slider := sound.MixerOf(g.World()).Volume("music")
 	fmt.Println(slider)
 	// Output: 0.4
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
 }

@@ -2,7 +2,6 @@ package raster_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"image/gif"
 	"log"
@@ -20,16 +19,9 @@ import (
 
 // rolling is a game in which an orange ball leaves the middle of the screen.
 func rolling() *game.Game {
-	g := game.New()
-	err := errors.Join(g.AddScene(scene.New("s")), g.AddSystem("s", motion.System()), g.AddSystem("s", render.System()), g.ActivateScene("s"))
-	if err == nil {
-		ball := render.Shape{Radius: 20, Fill: render.RGB(255, 128, 0)}
-		_, err = g.Spawn("s", transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{100, 0}}, ball)
-	}
-	if err != nil {
-		log.Fatal(err)
-	}
-	return g
+	ball := render.Shape{Radius: 20, Fill: render.RGB(255, 128, 0)}
+	return game.New(game.Scenes(scene.New("s", scene.Systems(motion.System(), render.System()),
+		scene.Entity(transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{100, 0}}, ball))))
 }
 
 func ExampleScreenshot() {
