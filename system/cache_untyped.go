@@ -26,7 +26,7 @@ type untypedCache struct {
 
 // open gives the cache its query, for the cache type t.
 func (c *untypedCache) open(context *Context, t reflect.Type) {
-	c.query, c.dispatcher, c.context = newQuery(context, t), context.runtime().Dispatcher, context
+	c.query, c.dispatcher, c.context = newQuery(context, t, reflect.Slice, "a cache"), context.runtime().Dispatcher, context
 }
 
 // eachChange visits the rows that a filter selects: a whole batch if all its rows count, and otherwise each run of such rows.

@@ -12,29 +12,41 @@ import (
 	"github.com/diorama/diorama/internal/ecs"
 )
 
-// cacheType is what the fields and tags of a cache's struct type ask of a query.
+// cacheType is what the fields and tags of a cache's struct type ask of a query. The type in which an aimed
+// handler receives one entity's components (see [OnEntity]) is read in the same way, but has pointers in place of slices.
 type cacheType struct {
-	fields  []ecs.Field          // the slices to fill; one with no component is the slice of IDs
+	holder  reflect.Kind         // of the fields that hold components: Slice or Pointer
+	fields  []ecs.Field          // the fields to fill; one with no component is for IDs
 	without []*ecs.ComponentInfo // the components that entities must not have
 }
 
 // newQuery returns the query for a cache type, or fails the system and returns one that stays empty.
-func newQuery(c *Context, t reflect.Type) *ecs.Query {
-	parsed, err := parseCacheType(c, t)
+func newQuery(c *Context, t reflect.Type, holder reflect.Kind, name string) *ecs.Query {
+	parsed, err := parseCacheType(c, t, holder)
 	if err != nil {
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
 		return ecs.EmptyQuery(c.runtime().World)
 	}
-	return c.system().NewQuery(cmp.Or(t.Name(), "a cache"), parsed.fields, parsed.without)
+	return c.system().NewQuery(cmp.Or(t.Name(), name), parsed.fields, parsed.without)
+}
+
+// newEntityQuery is newQuery for a type in which an aimed handler receives components.
+func newEntityQuery(c *Context, t reflect.Type) *ecs.EntityQuery {
+	return ecs.NewEntityQuery(newQuery(c, t, reflect.Pointer, "a handler"))
 }
 
 // parseCacheType checks that a system may make a cache of type t, and reads the fields of t.
-func parseCacheType(c *Context, t reflect.Type) (parsed cacheType, err error) {
+func parseCacheType(c *Context, t reflect.Type, holder reflect.Kind) (parsed cacheType, err error) {
+	parsed.holder = holder
 	switch {
 	case c.Scene() == "":
 		return parsed, errNoScene
 	case c.runtime().Dispatcher.Parallel():
 		return parsed, ErrParallel
+	case holder == reflect.Pointer && t.Kind() == reflect.Pointer: // it is laid out as a struct of that one field is
+		return parsed, parsed.addField(c.runtime().World, reflect.StructField{Type: t})
+	case holder == reflect.Pointer && (t.Kind() != reflect.Struct || t.NumField() == 0):
+		return parsed, errors.New("it must be a pointer to a component, or a struct of such pointers")
 	case t.Kind() != reflect.Struct:
 		return parsed, errors.New("it must be a struct of slices")
 	}
@@ -71,18 +83,20 @@ func (ct *cacheType) addField(w *ecs.World, f reflect.StructField) error {
 			return fmt.Errorf("unknown tag %q; the tags are read, optional and without", word)
 		}
 	}
-	element := f.Type // a "without" field may have the component's own type, or an unnamed slice of it
+	// A "without" field may have the component's own type, or an unnamed slice of it or pointer to it.
+	element, one := f.Type, ct.holder == reflect.Pointer
 	switch {
 	case without && (f.Name != "_" || field.Optional):
 		return errors.New(`"without" stands alone, on a field named _`)
-	case element.Kind() == reflect.Slice && (!without || element.Name() == ""):
-		element = element.Elem()
-	case !without:
-		return fmt.Errorf("it is a %v, and must be a slice", element)
-	}
-	if element == reflect.TypeFor[entity.ID]() && !without {
+	case !without && (one && element == reflect.TypeFor[entity.ID]() || !one && element.Kind() == reflect.Slice && element.Elem() == reflect.TypeFor[entity.ID]()):
 		ct.fields = append(ct.fields, ecs.Field{Offset: f.Offset})
 		return nil
+	case element.Kind() == ct.holder && (!without || element.Name() == ""):
+		element = element.Elem()
+	case !without && one:
+		return fmt.Errorf("it is a %v, and must be a pointer to a component; to receive one component alone, take a pointer to it", element)
+	case !without:
+		return fmt.Errorf("it is a %v, and must be a slice", element)
 	}
 	field.Component = w.Registry().InfoOf(element)
 	if without {

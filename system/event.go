@@ -17,6 +17,14 @@ import (
 // runs. A paused scene hears only [Render] and the lifecycle events of scenes
 // and entities. A subscription made after Setup ends when the scene restarts.
 func On[E any](c *Context, handle func(E), opts ...Option) {
+	if h, own := newHandler(c, handle, opts); h != nil {
+		c.system().Subscribe(h, deliveryOf[E](), own)
+	}
+}
+
+// newHandler returns a handler that obeys its own options and its system's, and the former.
+// If an argument is bad, it fails the system and returns nil.
+func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Handler, *schedule.Options) {
 	sys, r := c.system(), c.runtime()
 	event, own := reflect.TypeFor[E](), option.Apply(schedule.Options{}, opts)
 	isTick := event == reflect.TypeFor[Computation]()
@@ -30,7 +38,7 @@ func On[E any](c *Context, handle func(E), opts ...Option) {
 	}
 	if own.Err != nil {
 		c.Fail(fmt.Errorf("subscribing to %v: %w", event, own.Err))
-		return
+		return nil, nil
 	}
 
 	// Wrap the handler in its own conditions, and then in its system's.
@@ -49,7 +57,7 @@ func On[E any](c *Context, handle func(E), opts ...Option) {
 	if event == reflect.TypeFor[Render]() && r.World.Auditor().Enabled() {
 		handle = failIfStateChanges(c, handle)
 	}
-	sys.Subscribe(dispatch.TopicOf[E](r.Dispatcher).Handler(sys.Owner(), handle), delivery, &own)
+	return dispatch.TopicOf[E](r.Dispatcher).Handler(sys.Owner(), handle), &own
 }
 
 // deliveryOf returns the states of a scene in which its systems receive events of type E.

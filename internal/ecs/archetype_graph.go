@@ -26,6 +26,8 @@ type archetypeGraph struct {
 
 	weight     int // an estimate of the memory of all archetypes; see Archetype.weight
 	keptWeight int // the weight just after the last call of collect
+
+	collections uint64 // how often collect has been called
 }
 
 // edgeKey identifies one structural change, such as adding a certain component, by its address. Its value is unused.
@@ -171,6 +173,7 @@ func (g *archetypeGraph) needsCollection() bool { return g.weight > g.keptWeight
 func (g *archetypeGraph) collect(storage *Storage, matcher *queryMatcher) {
 	matcher.scanLazy() // takes the empty lazy archetypes out of their queries
 	g.weight = 0
+	g.collections++
 	collected := func(a *Archetype) bool { return a.collected }
 	staleTags := map[*sceneTag]struct{}{}
 	for hash, bucket := range g.byHash {

@@ -40,6 +40,8 @@ type Query struct {
 	completed [changeFilters]changeScan // by filter, the last loop over what changed that ran to its end
 	current   changeScan                // the last such loop that began
 
+	observer *Observer // the handler that the query serves, if it is an EntityQuery's
+
 	hooks Hooks
 	// onEnterRan holds the ID.Index of each entity whose latest hook was OnEnter, so that OnEnter and OnLeave alternate.
 	onEnterRan bitset.Set

@@ -101,6 +101,7 @@ func (s *Storage) releasePages(a *Archetype, keep int) {
 		}
 		s.pages[p.number], s.freeNumbers = nil, append(s.freeNumbers, p.number)
 		s.changes.pageChanged(p)
+		s.dispatcher.ForgetPage(p.number)
 		p.firstRow = math.MaxInt // the page may still be listed as dirty, so its Len must be zero
 		if len(p.ids) == PageRows {
 			a.sparePages.Put(p)

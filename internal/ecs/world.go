@@ -89,7 +89,7 @@ func New(dispatcher *dispatch.Dispatcher, seed uint64) *World {
 	removed := dispatch.TopicOf[entity.Removed](dispatcher)
 	w.remover = remover{world: w, topic: removed, subscribers: removed.Subscribers()}
 	w.scenes = Scenes{world: w, game: &Scene{world: w}, byName: map[string]*Scene{}}
-	dispatcher.Epoch, dispatcher.OnFlush = EpochStep|sharedStamp, w.flush
+	dispatcher.Epoch, dispatcher.OnFlush, dispatcher.Entities = EpochStep|sharedStamp, w.flush, &w.entities
 	w.scenes.resetSpawnPlans()
 	return w
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/diorama/diorama/internal/base/goroutine"
 	"github.com/diorama/diorama/internal/base/ptrmap"
+	"github.com/diorama/diorama/internal/ecs/entityindex"
 )
 
 // Dispatcher holds the topics of one event bus, and the state of the delivery in progress.
@@ -22,6 +23,8 @@ type Dispatcher struct {
 	// OnFlush applies the world's deferred changes; see RequestFlush.
 	// It is nil for a standalone bus, which is one that belongs to no game.
 	OnFlush func()
+	// Entities locates the targets of aimed events. It is nil for a standalone bus.
+	Entities *entityindex.Index
 
 	depth      int          // how many handlers and cache loops are in progress
 	current    *Handler     // the innermost running handler; a panic leaves it set, for the Failure
@@ -36,10 +39,11 @@ type Dispatcher struct {
 	deepEvents []string   // the types of the nested events that are closest to MaxDepth
 	handlerSeq uint64     // how many handlers have been created
 
-	topics     sync.Map                // reflect.Type to *Topic[E], for any goroutine
-	topicCache ptrmap.Map[handlerList] // the topics that TopicOf has returned, for a quick look-up
-	topicSlots [256]topicSlot          // a direct-mapped cache of topicCache, which TopicOf reads inline
-	types      []reflect.Type          // the event types in topicCache, in order of first use
+	topics      sync.Map                // reflect.Type to *Topic[E], for any goroutine
+	topicCache  ptrmap.Map[handlerList] // the topics that TopicOf has returned, for a quick look-up
+	topicSlots  [256]topicSlot          // a direct-mapped cache of topicCache, which TopicOf reads inline
+	types       []reflect.Type          // the event types in topicCache, in order of first use
+	aimedTopics []*aimedHandlers        // of each topic that has had an aimed handler
 }
 
 // Types lists the event types that [TopicOf] has been called for, in order of first use.

@@ -34,10 +34,11 @@ var Last = Rank{Phase: math.MaxInt}
 type Handler struct {
 	call       unsafe.Pointer // a func(E), for the topic's E
 	attached   bool
+	aim        Aim
 	Owner      *Owner // nil outside systems
 	dispatcher *Dispatcher
 	list       *handlerList
-	index      int // in list.handlers, while attached
+	index      int // in list.handlers or list.aimed.handlers, while attached
 	rank       Rank
 	seq        uint64 // the order of creation, which breaks ties in rank
 
@@ -45,7 +46,8 @@ type Handler struct {
 	untimed unsafe.Pointer // the original call, while call is a wrapper that times it
 }
 
-func (h *Handler) compare(other *Handler) int {
+// Compare orders the handlers of a topic: the lesser runs first.
+func (h *Handler) Compare(other *Handler) int {
 	return cmp.Or(
 		cmp.Compare(h.rank.Phase, other.rank.Phase),
 		cmp.Compare(h.rank.Scene, other.rank.Scene),

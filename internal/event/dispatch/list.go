@@ -12,7 +12,9 @@ import (
 // Adding and removing a handler take amortised constant time: add appends, and remove leaves a
 // tombstone. The next delivery, which visits every handler anyway, sorts the list first.
 type handlerList struct {
-	handlers   []*Handler     // nil is a tombstone; a list of length one never holds a tombstone
+	sole       *Handler   // the topic's handler, if it has only one, and that has no Aim
+	handlers   []*Handler // those with no Aim; nil is a tombstone, and a list of length one never holds one
+	aimed      aimedHandlers
 	sorted     int            // the length of the prefix of handlers that is in order
 	tombstones int            // how many elements of handlers are nil
 	delivering bool           // a delivery is looping over this array, so it may only be appended to
@@ -25,18 +27,38 @@ type handlerList struct {
 type Subscribers handlerList
 
 // Any reports whether the topic has a handler or a tap.
-func (s *Subscribers) Any() bool { return len(s.handlers) > 0 || atomic.LoadPointer(&s.tap) != nil }
+func (s *Subscribers) Any() bool {
+	return len(s.handlers)+len(s.aimed.handlers) > 0 || atomic.LoadPointer(&s.tap) != nil
+}
 
 func (l *handlerList) add(h *Handler) {
+	defer l.changed()
+	if h.aim != Unaimed {
+		l.aimed.add(h)
+		return
+	}
 	h.index, l.handlers = len(l.handlers), append(l.handlers, h)
 }
 
 func (l *handlerList) remove(h *Handler) {
+	defer l.changed()
+	if h.aim != Unaimed {
+		l.aimed.remove(h)
+		return
+	}
 	l.copyIfDelivering()
 	l.handlers[h.index] = nil
 	if l.tombstones++; l.tombstones > len(l.handlers)/2 {
 		l.sort()
 	}
+}
+
+// changed must follow a change to either list of handlers. It resets what Publish takes its fast paths by.
+func (l *handlerList) changed() {
+	if l.sole = nil; len(l.handlers) == 1 && len(l.aimed.handlers) == 0 {
+		l.sole = l.handlers[0]
+	}
+	l.aimed.forgetShortcuts()
 }
 
 // copyIfDelivering makes the array safe to edit. A delivery in progress keeps the old one.
@@ -55,13 +77,13 @@ func (l *handlerList) sort() {
 	var buffer [8]*Handler // spares an allocation when few were appended
 	isTombstone := func(h *Handler) bool { return h == nil }
 	added := slices.DeleteFunc(append(buffer[:0], l.handlers[l.sorted:]...), isTombstone)
-	slices.SortFunc(added, (*Handler).compare)
+	slices.SortFunc(added, (*Handler).Compare)
 	unmoved := len(slices.DeleteFunc(l.handlers[:l.sorted], isTombstone))
 	total := unmoved + len(added)
 	// Merge from the end, so that each old handler moves once. The i added handlers that
 	// come before h will push it, and the old handlers after it, i places further.
 	for i, h := range slices.Backward(added) {
-		at, _ := slices.BinarySearchFunc(l.handlers[:unmoved], h, (*Handler).compare)
+		at, _ := slices.BinarySearchFunc(l.handlers[:unmoved], h, (*Handler).Compare)
 		copy(l.handlers[at+i+1:], l.handlers[at:unmoved])
 		l.handlers[at+i], unmoved = h, at
 	}
@@ -70,6 +92,7 @@ func (l *handlerList) sort() {
 	for i, h := range l.handlers {
 		h.index = i
 	}
+	l.changed()
 }
 
 // skipOtherScenes serves an event that is addressed to one scene, whose Rank.Scene is scene. handlers is sorted by phase and

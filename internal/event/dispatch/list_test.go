@@ -29,7 +29,7 @@ func TestHandlersRunInOrderWhateverIsAttachedMeanwhile(t *testing.T) {
 	}
 	publish := func() {
 		due := slices.DeleteFunc(slices.Clone(handlers), isDetached)
-		slices.SortFunc(due, (*Handler).compare)
+		slices.SortFunc(due, (*Handler).Compare)
 		if topic.Subscribers().Any() != (len(due) > 0) {
 			t.Fatalf("Any is wrong with %d handlers", len(due))
 		}

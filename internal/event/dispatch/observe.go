@@ -42,6 +42,7 @@ func (h *Handler) Measure(m *meter.Meter) {
 	if h.gauge.Meter() == m {
 		return
 	}
+	h.list.changed()
 	if h.gauge != nil {
 		h.call, h.gauge = h.untimed, nil
 	}

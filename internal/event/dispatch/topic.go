@@ -113,11 +113,15 @@ func (t *Topic[E]) Subscribers() *Subscribers { return (*Subscribers)(&t.handler
 func (t *Topic[E]) Publish(e E, from *Owner) {
 	inline.NestedDo(func() {
 		d := t.dispatcher
-		if depth := d.depth; depth > 0 && depth < traceDepth && !d.blocked && d.beforeNext == nil && len(t.handlers) == 1 {
-			if h, caller := t.handlers[0], d.current; h.hears(from) && atomic.LoadPointer(&t.tap) == nil {
+		if depth := d.depth; depth > 0 && depth < traceDepth && !d.blocked && d.beforeNext == nil && atomic.LoadPointer(&t.tap) == nil {
+			if h, caller := t.sole, d.current; h != nil && h.hears(from) {
 				d.depth, d.current = depth+1, h
 				(*(*func(E))(unsafe.Pointer(&h.call)))(e)
 				d.depth, d.current = depth, caller
+				return
+			}
+			if len(t.aimed.shortcuts) > 0 {
+				t.publishByShortcut(e, from)
 				return
 			}
 		}
@@ -158,23 +162,35 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	}
 	wasDelivering := t.delivering
 	t.delivering = true // a panic leaves this set, which costs one needless copy of the list
-	for handlers, i := t.handlers, 0; i < len(handlers); i++ {
-		h := handlers[i]
-		if !h.hears(from) {
-			i += skipOtherScenes(handlers[i:], *from.SceneRank) - 1
-			continue
-		}
-		if !h.attached || d.blocked {
-			continue
-		}
-		if outerDepth == 0 {
-			d.Epoch += d.EpochStep
-		}
-		d.depth, d.current = outerDepth+1, h
-		(*(*func(E))(unsafe.Pointer(&h.call)))(e)
-		d.Leave(outerDepth)
+	if len(t.aimed.handlers) == 0 {
+		t.call(t.handlers, e, from, outerDepth)
+	} else {
+		t.callAimed(e, from, outerDepth)
 	}
 	t.delivering, d.current = wasDelivering, caller
+}
+
+// call calls those of a sorted list of handlers that are still attached, and hear events from that owner.
+func (t *Topic[E]) call(handlers []*Handler, e E, from *Owner, outerDepth int) {
+	inline.Do(func() {
+		d := t.dispatcher
+		for i := 0; i < len(handlers); i++ {
+			h := handlers[i]
+			if !h.hears(from) {
+				i += skipOtherScenes(handlers[i:], *from.SceneRank) - 1
+				continue
+			}
+			if !h.attached || d.blocked {
+				continue
+			}
+			if outerDepth == 0 {
+				d.Epoch += d.EpochStep
+			}
+			d.depth, d.current = outerDepth+1, h
+			(*(*func(E))(unsafe.Pointer(&h.call)))(e)
+			d.Leave(outerDepth)
+		}
+	})
 }
 
 const (

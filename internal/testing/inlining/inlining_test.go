@@ -18,7 +18,7 @@ import (
 // allowed are the only functions of this module that the code in testdata/user may call: slow paths, and a system's setup.
 var allowed = []string{
 	"ecs.(*World).ReadType", "ecs.(*World).WriteType", "ecs.(*ChangeTracker).recordWrite",
-	"dispatch.lookUp", "dispatch.(*Topic).publishToEach",
+	"dispatch.lookUp", "dispatch.(*Topic).publishToEach", "dispatch.(*Topic).publishByShortcut",
 	"system.newFuncSystem", "system.NewCache", "system.On", "system.(*Cache).batches",
 }
 

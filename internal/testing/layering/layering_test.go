@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/asset", "internal/asset/...", "internal/renderdata"},
 	{"internal/codec/schema", "internal/codec/schema/..."},
 	{"internal/codec/binary"},
-	{"internal/codec/manifest"},
+	{"internal/codec/manifest", "internal/ecs/bitset", "internal/ecs/entityindex"},
 	{"internal/event/dispatch"},
 	{"internal/event/named"},
 	{"internal/ecs", "internal/ecs/..."},
