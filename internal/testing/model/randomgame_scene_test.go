@@ -46,6 +46,7 @@ func (r *randomGame) addSystem() {
 	options := []system.Option{system.Every(1 + r.IntN(2)), system.In(pick(r.rng, system.Update, system.React))}
 	r.logResult("add "+in+"/"+spec.name, r.g.AddSystem(in, system.New(spec.name, func(c *system.Context) error {
 		w := r.hookCache(c, spec.name, spec.newCache)
+		r.hearAimedEvents(c, w.label)
 		spawner, err := factories.NewSpawner[plainBundle](c.Home())
 		r.must(err)
 		system.On(c, func(system.Computation) {

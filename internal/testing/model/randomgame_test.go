@@ -53,6 +53,7 @@ func newRandomGame(seed uint64) *randomGame {
 	r := &randomGame{rng: newRNG(seed), g: g, w: g.World()}
 	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) })
 	eventbus.Subscribe(g.EventBus(), func(e postRequest) { _ = eventbus.Post(g.EventBus(), posted(e)) }) // the queue has room
+	eventbus.Subscribe(g.EventBus(), func(f inHandler) { f() })
 	eventbus.Subscribe(g.EventBus(), func(system.Render) {
 		r.rendering = true
 		for range 8 {
@@ -173,7 +174,7 @@ func (r *randomGame) edit() {
 			r.logResult(what, f())
 		}
 	}
-	pick(r.rng, r.spawn, r.spawn, r.spawn, r.recycleUUID, r.addScene, r.addSystem, r.addSystem,
+	pick(r.rng, r.spawn, r.spawn, r.spawn, r.recycleUUID, r.aim, r.aim, r.addScene, r.addSystem, r.addSystem,
 		call("remove", func() error { return g.RemoveEntity(id) }),
 		call("insert", func() error { return r.w.Insert(id, r.anyComponents()...) }),
 		call("insert", func() error { return r.w.Insert(id, r.anyComponents()...) }),
