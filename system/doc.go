@@ -18,7 +18,8 @@
 //
 // With [New], a system makes its own caches and subscribes with [On] to any
 // events: [Computation], [Render] or the game's own. It hears them while its
-// scene runs.
+// scene runs. [OnEntity] subscribes to the events that are aimed at entities with
+// certain components, and passes those components to its handler.
 //
 // # Order
 //

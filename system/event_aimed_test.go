@@ -17,10 +17,6 @@ import (
 )
 
 type (
-	Hit struct {
-		Target entity.ID
-		Points int
-	}
 	Duel struct{ Attacker, Victim entity.ID }
 
 	victim struct {

@@ -41,8 +41,8 @@ func fadingOut(c *system.Context) bool {
 func doors() system.System {
 	return system.New("doors", func(c *system.Context) error {
 		w := c.World()
-		system.On(c, func(e input.Acted) {
-			if e.Action != "up" || !e.Down || fadingOut(c) || entity.Get[Runner](w, e.Entity).Stunned > 0 {
+		system.OnEntity(c, func(e input.Acted, r *Runner) {
+			if e.Action != "up" || !e.Down || fadingOut(c) || r.Stunned > 0 {
 				return
 			}
 			for _, other := range collision.SpaceOf(c).Contacts(nil, e.Entity) {

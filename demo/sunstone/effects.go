@@ -13,41 +13,39 @@ import (
 )
 
 // puff raises a puff of dust.
-func (s services) puff(c *system.Context, p mgl32.Vec2) error {
+func (s services) puff(c *system.Context, p mgl32.Vec2) {
 	if s.plain {
-		return s.spawn(c, "Puff", transformAt(p))
+		s.spawn(c, "Puff", transformAt(p))
+	} else {
+		particles.Play(c, particles.Burst{Emitter: dust, At: p, Layer: dustLayer})
 	}
-	particles.Play(c, particles.Burst{Emitter: dust, At: p, Layer: dustLayer})
-	return nil
 }
 
 // effects plays the sounds and raises the dust that go with gameplay events.
 func (s services) effects() system.System {
 	return system.New("effects", func(c *system.Context) error {
 		w := c.World()
-		puff := func(p mgl32.Vec2) { c.Fail(s.puff(c, p)) }
-		system.On(c, func(e ability.Used) {
-			switch {
-			case e.Entity != playerID(w):
-			case e.Ability == "throw":
+		system.OnEntity(c, func(e ability.Used, _ *Player) {
+			switch e.Ability {
+			case "throw":
 				playSound(c, "throw")
 				entity.Get[render.Animation](w, e.Entity).Play("throw")
-			case e.Ability == "drink":
+			case "drink":
 				playSound(c, "pickup")
 			default:
 				playSound(c, "jump")
-				puff(worldPosition(w, e.Entity))
+				s.puff(c, worldPosition(w, e.Entity))
 			}
 		})
-		system.On(c, func(e collision.Landed) {
-			if e.ID == playerID(w) && e.Velocity[1] < -200 {
+		system.OnEntity(c, func(e collision.Landed, _ *Player) {
+			if e.Velocity[1] < -200 {
 				playSound(c, "land")
-				puff(worldPosition(w, e.ID))
+				s.puff(c, worldPosition(w, e.ID))
 			}
 		})
 		system.On(c, func(e Hurt) { playSound(c, ifElse(e.Entity == playerID(w), "hurt", "hit")) })
-		system.On(c, func(e Died) { puff(e.At) })
-		system.On(c, func(e Revived) { puff(e.At) })
+		system.On(c, func(e Died) { s.puff(c, e.At) })
+		system.On(c, func(e Revived) { s.puff(c, e.At) })
 		system.On(c, func(e Collected) { playSound(c, ifElse(e.Item == Gem, "gem", "pickup")) })
 		return nil
 	})

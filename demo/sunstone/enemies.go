@@ -26,6 +26,11 @@ type Flyer struct {
 	Ticks  int        // how long it has flown
 }
 
+// enemy matches the target of a [Hurt] or a [Died] unless that is the player.
+type enemy struct {
+	_ *Player `cache:"without"`
+}
+
 const sightRange = 90 // how far off a walker notices the player
 
 type walkerCache struct {

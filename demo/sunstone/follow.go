@@ -1,8 +1,6 @@
 package sunstone
 
 import (
-	"errors"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
@@ -47,7 +45,8 @@ func (s services) following() system.System {
 						f.Lost = 0
 					}
 					if leader, _ := entity.Value[collision.Body](w, f.Leader); f.Lost > lostTicks && leader.OnFloor() {
-						c.Fail(errors.Join(teleport(w, id, goal), s.puff(c, goal)))
+						c.Fail(teleport(w, id, goal))
+						s.puff(c, goal)
 					}
 				}
 			}

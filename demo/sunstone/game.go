@@ -92,10 +92,11 @@ func (s services) addLevel(assets fs.FS, id string) error {
 		return err
 	}
 	populate := func(c *system.Context) error {
-		_, mapErr := level.Spawn(c.Home(), entity.Name(id+" map"))
-		_, cameraErr := c.Spawn(entity.Name(id+" camera"), transform.Transform2d{},
-			render.Camera2d{Offset: mgl32.Vec2{0, 16}, Smoothing: 0.12, Bounds: level.Bounds()})
-		return errors.Join(mapErr, cameraErr, s.spawn(c, "HUD", entity.Name(id+" HUD")))
+		c.Must(level.Spawn(c.Home(), entity.Name(id+" map")))
+		c.Must(c.Spawn(entity.Name(id+" camera"), transform.Transform2d{},
+			render.Camera2d{Offset: mgl32.Vec2{0, 16}, Smoothing: 0.12, Bounds: level.Bounds()}))
+		s.spawn(c, "HUD", entity.Name(id+" HUD"))
+		return nil
 	}
 	systems := []system.System{
 		s.following(), input.System(), ability.System(), pausing(),
@@ -121,9 +122,8 @@ func (s services) addMenuScene(assets fs.FS, id string, menu system.System) erro
 }
 
 // spawn makes a prefab in a system's scene.
-func (s services) spawn(c *system.Context, prefab string, overrides ...any) error {
-	_, err := s.prefabs.Spawn(c.Home(), prefab, overrides...)
-	return err
+func (s services) spawn(c *system.Context, prefab string, overrides ...any) {
+	c.Must(s.prefabs.Spawn(c.Home(), prefab, overrides...))
 }
 
 // exposeEvents names the game's events, so that scripts can count them and a log can print them.

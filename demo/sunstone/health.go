@@ -50,7 +50,7 @@ type healthCache struct {
 // harming applies contact damage after collision, and knocks back each runner that is hurt.
 func harming() system.System {
 	return system.New("harming", func(c *system.Context) error {
-		w, space, cache := c.World(), collision.SpaceOf(c), system.NewCache[healthCache](c)
+		space, cache := collision.SpaceOf(c), system.NewCache[healthCache](c)
 		var touching []entity.ID // reused, to avoid allocating
 		system.On(c, func(system.Computation) {
 			for b := range cache.Batches() {
@@ -63,11 +63,9 @@ func harming() system.System {
 				}
 			}
 		}, system.In(system.React), system.After(collision.Name))
-		system.On(c, func(e Hurt) {
-			if r := entity.Get[Runner](w, e.Entity); r != nil {
-				r.Stunned, r.Rising, r.Buffer = knockbackTicks, false, 0
-				entity.Get[motion.Velocity](w, e.Entity).Linear = mgl32.Vec2{-r.Facing * knockbackX, knockbackY}
-			}
+		system.OnEntity(c, func(e Hurt, r *Runner) {
+			r.Stunned, r.Rising, r.Buffer = knockbackTicks, false, 0
+			entity.Get[motion.Velocity](c.World(), e.Entity).Linear = mgl32.Vec2{-r.Facing * knockbackX, knockbackY}
 		})
 		return nil
 	})
@@ -84,10 +82,8 @@ func resolveContact(c *system.Context, id, other entity.ID) {
 	case alive && landsOn(w, id, other):
 		entity.Get[motion.Velocity](w, id).Linear[1] = stompBounce
 		applyDamage(c, other, id, 1)
-	case applyDamage(c, id, other, harm.Damage):
-		if _, missile := entity.Value[Missile](w, other); missile {
-			c.Fail(c.RemoveEntity(other))
-		}
+	case applyDamage(c, id, other, harm.Damage) && entity.Has[Missile](w, other):
+		c.Fail(c.RemoveEntity(other))
 	}
 }
 

@@ -2,7 +2,6 @@ package sunstone
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -49,22 +48,18 @@ type Collected struct {
 // collecting gives a [Pickup] to the entity that touches it.
 func (s services) collecting() system.System {
 	return system.New("collecting", func(c *system.Context) error {
-		w := c.World()
-		system.On(c, func(e collision.Entered) {
-			pickup, found := entity.Value[Pickup](w, e.ID)
-			held := entity.Get[Inventory](w, e.Other)
-			if !found || held == nil || pickup.Refill > 0 && (*held)[pickup.Item] >= pickup.Refill {
+		collision.OnEntered(c, func(e collision.Entered, pickup *Pickup, inventory *Inventory) {
+			held := *inventory
+			if pickup.Refill > 0 && held[pickup.Item] >= pickup.Refill {
 				return
 			}
-			(*held)[pickup.Item] = cmp.Or(pickup.Refill, (*held)[pickup.Item]+1)
-			system.Emit(c, Collected{pickup.Item, (*held)[pickup.Item]})
+			held[pickup.Item] = cmp.Or(pickup.Refill, held[pickup.Item]+1)
+			system.Emit(c, Collected{pickup.Item, held[pickup.Item]})
 			if pickup.Refill == 0 {
 				c.Fail(c.RemoveEntity(e.ID))
 			}
-			if pickup.Item == Sunstone { // a halo, as the player's child, goes through doors with them
-				stage := scene.StageOf(c)
-				halo, err := s.prefabs.Spawn(stage.GameHome(), "Halo", entity.ChildOf(e.Other))
-				c.Fail(errors.Join(err, stage.Enter(c.Scene(), halo)))
+			if stage := scene.StageOf(c); pickup.Item == Sunstone { // a halo, as the player's child, goes through doors with them
+				c.Fail(stage.Enter(c.Scene(), c.Must(s.prefabs.Spawn(stage.GameHome(), "Halo", entity.ChildOf(e.Other)))))
 			}
 		})
 		return nil
@@ -103,17 +98,16 @@ func (s services) throwing() system.System {
 						speed = mgl32.Vec2{150, 170}
 					}
 					speed[0] *= b.Runner[i].Facing
-					c.Fail(s.spawn(c, "Stone", transformAt(worldPosition(w, id).Add(mgl32.Vec2{0, 12})), motion.Velocity{Linear: speed}))
+					s.spawn(c, "Stone", transformAt(worldPosition(w, id).Add(mgl32.Vec2{0, 12})), motion.Velocity{Linear: speed})
 				}
 			}
 		})
 		shatter := func(id entity.ID) {
-			if _, missile := entity.Value[Missile](w, id); missile {
-				c.Fail(errors.Join(s.puff(c, worldPosition(w, id).Sub(mgl32.Vec2{0, 4})), c.RemoveEntity(id)))
-			}
+			s.puff(c, worldPosition(w, id).Sub(mgl32.Vec2{0, 4}))
+			c.Fail(c.RemoveEntity(id))
 		}
-		system.On(c, func(e collision.Landed) { shatter(e.ID) })
-		system.On(c, func(e collision.HitWall) { shatter(e.ID) })
+		system.OnEntity(c, func(e collision.Landed, _ *Missile) { shatter(e.ID) })
+		system.OnEntity(c, func(e collision.HitWall, _ *Missile) { shatter(e.ID) })
 		return nil
 	})
 }

@@ -49,11 +49,11 @@ func hits() system.System {
 		w := c.World()
 		system.On(c, func(e Hurt) {
 			particles.Play(c, particles.Burst{Emitter: sparks, At: worldPosition(w, e.Entity).Add(mgl32.Vec2{0, 8}), Layer: dustLayer, Unlit: true})
-			if camera, _ := w.Named(c.Scene() + " camera"); e.Entity == playerID(w) {
-				c.Fail(entity.Set(w, camera, render.Shake{Strength: 3, Seconds: 0.25}))
-			} else if w.Alive(e.Entity) {
-				c.Fail(entity.Set(w, e.Entity, render.Flash{Seconds: 0.2}))
-			}
+		})
+		system.OnEntity(c, func(e Hurt, _ enemy) { c.Fail(entity.Set(w, e.Entity, render.Flash{Seconds: 0.2})) })
+		system.OnEntity(c, func(Hurt, *Player) {
+			camera, _ := w.Named(c.Scene() + " camera")
+			c.Fail(entity.Set(w, camera, render.Shake{Strength: 3, Seconds: 0.25}))
 		})
 		return nil
 	})

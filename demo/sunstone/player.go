@@ -20,6 +20,13 @@ type Player struct {
 	Dying   int        // ticks until the respawn, or 0 while alive
 }
 
+// hero is what the rules for the player ask for.
+type hero struct {
+	Player *Player
+	Runner *Runner
+	Health *Health
+}
+
 // The names of the two entities that move between levels.
 const (
 	playerName = "player"
@@ -38,16 +45,16 @@ func foxID(w *entity.World) entity.ID {
 }
 
 // newGame restarts the levels, spawns a new player and fox, and fades to the desert.
-func (s services) newGame(c *system.Context) (err error) {
+func (s services) newGame(c *system.Context) error {
 	for _, name := range []string{playerName, foxName} {
 		if old, found := c.World().Named(name); found {
-			err = errors.Join(err, c.RemoveEntity(old))
+			c.Fail(c.RemoveEntity(old))
 		}
 	}
 	stage := scene.StageOf(c)
-	player, playerErr := s.prefabs.Spawn(stage.GameHome(), "Player", entity.Name(playerName), Player{Arrival: "start"})
-	fox, foxErr := s.prefabs.Spawn(stage.GameHome(), "Fox", entity.Name(foxName), Follower{Leader: player})
-	return errors.Join(err, playerErr, foxErr,
+	player := c.Must(s.prefabs.Spawn(stage.GameHome(), "Player", entity.Name(playerName), Player{Arrival: "start"}))
+	fox := c.Must(s.prefabs.Spawn(stage.GameHome(), "Fox", entity.Name(foxName), Follower{Leader: player}))
+	return errors.Join(
 		stage.RestartScene(desert), stage.RestartScene(tomb), stage.RestartScene(ending),
 		stage.Enter(desert, player), stage.Enter(desert, fox), fadeTo(c, desert))
 }
@@ -61,13 +68,8 @@ const dyingTicks = 45
 func dying() system.System {
 	return system.New("dying", func(c *system.Context) error {
 		w := c.World()
-		system.On(c, func(e Died) {
-			if p := entity.Get[Player](w, e.Entity); p != nil {
-				p.Dying, entity.Get[Runner](w, e.Entity).Stunned = dyingTicks, dyingTicks
-			} else {
-				c.Fail(c.RemoveEntity(e.Entity))
-			}
-		})
+		system.OnEntity(c, func(_ Died, h hero) { h.Player.Dying, h.Runner.Stunned = dyingTicks, dyingTicks })
+		system.OnEntity(c, func(e Died, _ enemy) { c.Fail(c.RemoveEntity(e.Entity)) })
 		system.On(c, func(system.Computation) {
 			id := playerID(w)
 			p := entity.Get[Player](w, id)
@@ -97,14 +99,12 @@ type Shrine struct{}
 func shrines() system.System {
 	return system.New("shrines", func(c *system.Context) error {
 		w, all := c.World(), system.NewCache[struct{ _ []Shrine }](c)
-		system.On(c, func(e collision.Entered) {
-			p := entity.Get[Player](w, e.Other)
-			if !all.Has(e.ID) || p == nil || p.Dying > 0 {
+		collision.OnEntered(c, func(e collision.Entered, _ *Shrine, h hero) {
+			if h.Player.Dying > 0 {
 				return
 			}
-			health := entity.Get[Health](w, e.Other)
-			if here := worldPosition(w, e.ID); p.Haven != here || health.Points < health.Max {
-				p.Haven, health.Points = here, health.Max
+			if here := worldPosition(w, e.ID); h.Player.Haven != here || h.Health.Points < h.Health.Max {
+				h.Player.Haven, h.Health.Points = here, h.Health.Max
 				playSound(c, "save")
 			}
 			for id := range all.IDs() {

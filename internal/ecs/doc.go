@@ -32,6 +32,7 @@
 //	Scenes             a Scene for each scene, and a SystemMembership for each of its systems
 //	queryMatcher       which archetypes each Query has
 //	hookQueue          the OnEnter and OnLeave hooks that are due
+//	router             for one type of event, the handlers that match each archetype; see Observer
 //	spawnPlanner       a spawnPlan for each list of argument types
 //	remover            removals that publish entity.Removed or run OnLeave hooks
 //	Auditor            in tests, writes that the ChangeTracker was not told of

@@ -44,9 +44,7 @@ func ExampleTimers() {
 		return err
 	})
 
-	g := game.New()
-	fmt.Println(errors.Join(g.AddScene(scene.New("siege")), g.AddSystem("siege", ability.System()), g.AddSystem("siege", waves),
-		g.ActivateScene("siege"), g.Step(250)))
+	fmt.Println(game.New(game.Scenes(scene.New("siege", scene.Systems(ability.System(), waves)))).Step(250))
 	// Output:
 	// tick 10 brings 3
 	// tick 110 brings 6

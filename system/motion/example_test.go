@@ -1,7 +1,6 @@
 package motion_test
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -14,15 +13,11 @@ import (
 )
 
 func Example() {
-	g := game.New(game.TickRate(4))
-	ship, err := g.AddEntity(transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{3, 1}})
-	err = errors.Join(err,
-		g.AddScene(scene.New("sea")),
-		g.AddSystem("sea", motion.System()),
-		g.RegisterEntity("sea", motion.Name, ship),
-		g.ActivateScene("sea"),
-		g.Step(8))
+	g := game.New(game.TickRate(4), game.Scenes(scene.New("sea", scene.Systems(motion.System()),
+		scene.Entity(entity.Name("ship"), transform.Transform2d{}, motion.Velocity{Linear: mgl32.Vec2{3, 1}}))))
+	err := g.Step(8)
 
+	ship, _ := g.World().Named("ship")
 	t, _ := entity.Value[transform.Transform2d](g.World(), ship)
 	fmt.Println(t.Position, err)
 	// Output: [6 2] <nil>

@@ -3,6 +3,11 @@
 // A [Dispatcher] has a [Topic] for each event type. A topic holds [Handler]s, sorted by [Rank].
 // A system's handler has an [Owner], which names the system and its scene in a [Failure].
 //
+// # Aimed events
+//
+// An event whose first field is an entity's ID can have handlers that are only for certain entities; see [Aim].
+// A [Router], which package ecs provides, finds those that match.
+//
 // # Invariants
 //
 //   - The dispatcher counts the handlers in progress. While that depth is above zero the world

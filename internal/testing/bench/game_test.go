@@ -9,6 +9,7 @@ import (
 
 	"github.com/asaskevich/EventBus"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/testing/must"
@@ -18,6 +19,7 @@ import (
 )
 
 func BenchmarkPublish(b *testing.B)  { publish.run(b) }
+func BenchmarkAimed(b *testing.B)    { aimed.run(b) }
 func BenchmarkScenes(b *testing.B)   { scenes.run(b) }
 func BenchmarkSnapshot(b *testing.B) { snapshot.run(b) }
 
@@ -52,6 +54,39 @@ var publish = suite{[]int{1000}, []string{"one"}, slices.Concat(
 			system.Emit(r.context, Damage{i})
 		}
 	}),
+)}
+
+// Push is an event that is aimed at an entity.
+type Push struct{ Target, By entity.ID }
+
+// aimedVariants returns variants that aim one event at each of n movers. Thirty handlers match none of them.
+func aimedVariants(name string, subscribe func(*system.Context)) []variant {
+	return outsideAndInsideHandler(name, func(n int, shape string) (*fixture[movers], work) {
+		r := newMovers(n, shape)
+		subscribe(r.context)
+		for range 30 {
+			system.OnEntity(r.context, func(Push, *Baggage) { panic("no mover has baggage") })
+		}
+		return r, work{units: n, run: func() {
+			for _, id := range r.ids {
+				system.Emit(r.context, Push{id, r.ids[0]})
+			}
+		}}
+	})
+}
+
+var aimed = suite{usualSizes, []string{"plain", "sets256"}, slices.Concat(
+	aimedVariants("component", func(c *system.Context) { system.OnEntity(c, func(_ Push, p *Position) { p.X++ }) }),
+	aimedVariants("struct", func(c *system.Context) {
+		system.OnEntity(c, func(_ Push, m struct {
+			P *Position
+			V *Velocity `cache:"read"`
+		}) {
+			m.P.X += m.V.X
+		})
+	}),
+	aimedVariants("pair", func(c *system.Context) { system.OnPair(c, func(_ Push, p *Position, v *Velocity) { p.X += v.X }) }),
+	aimedVariants("bubbling", func(c *system.Context) { system.OnBubbling(c, func(_ Push, p *Position) bool { p.X++; return false }) }),
 )}
 
 // sceneFixture adds to n movers a scene "other", and in the shape "crowded" 1,000 more with ten entities each.
