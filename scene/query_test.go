@@ -36,7 +36,7 @@ func TestQueryFindsEntitiesByComponentsAndScenes(t *testing.T) {
 		ids, values := gametest.Query[Health](t, g, strings.Fields(scenes)...)
 		gametest.Equal(t, g, "in "+scenes, want, ids)
 		for i, id := range ids {
-			gametest.Equal(t, g, "health", Health{int(id.Index())}, values[i])
+			gametest.Equal(t, g, "health", Health{id.Index()}, values[i])
 		}
 	}
 	_, rich := gametest.Query[richChild](t, g)
