@@ -144,9 +144,9 @@ func rules(c *system.Context) error {
 	count[motion.TweenEnded](c, "tween")
 	count[sound.Play](c, "sound")
 	count[render.Faded](c, "fade")
-	system.On(c, func(e ability.Used) {
+	system.OnEntity(c, func(e ability.Used, v *motion.Velocity) {
 		if e.Ability == "jump" {
-			entity.Get[motion.Velocity](w, e.Entity).Linear[1] = 271
+			v.Linear[1] = 271
 			eventbus.Publish(c.Bus(), sound.Play{File: "beep.wav"})
 			return
 		}

@@ -14,7 +14,7 @@ import (
 var (
 	ErrEndless  = errors.New("endless chain of events")
 	ErrPanic    = recovered.ErrPanic
-	ErrParallel = errors.New("inside Parallel only the batch, Value and Alive may be used")
+	ErrParallel = errors.New("inside Parallel only the batch, Value, Has and Alive may be used")
 )
 
 // Failure says what stopped a game, and where.

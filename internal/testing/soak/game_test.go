@@ -101,8 +101,11 @@ func populateLevel(c *system.Context) error {
 	return errors.Join(err, drifterErr)
 }
 
+// countPauses counts pauses, and some aimed events too, in every Bag.
 func countPauses(c *system.Context) error {
 	bags := system.NewCache[struct{ Bag []Bag }](c)
+	collision.OnEntered(c, func(_ collision.Entered, _ *input.Controller, bag *Bag) { bag.Items["touches"]++ })
+	system.OnBubbling(c, func(_ entity.Removed, bag *Bag) bool { bag.Items["losses"]++; return false })
 	system.On(c, func(scene.Paused) {
 		bags.Parallel(func(b struct{ Bag []Bag }) {
 			for _, bag := range b.Bag {
@@ -129,7 +132,7 @@ func mirrorDrifters(c *system.Context) error {
 // startTimers starts two timers at each alarm: one ends, and the other is cancelled long before it would.
 func startTimers(c *system.Context) error {
 	chimes := ability.NewTimers[Chime](c)
-	system.On(c, func(e ability.Rang) {
+	system.OnEntity(c, func(e ability.Rang, _ *input.Controller) {
 		_, err := chimes.After(e.Entity, 3, Chime{"near"})
 		far, farErr := chimes.After(e.Entity, 1<<30, Chime{"far"})
 		chimes.Cancel(far)
