@@ -1,4 +1,4 @@
-// Studio makes the demo's pictures, font and sounds, in art and sounds under the folder that it is given.
+// Studio makes the demo's pictures, font and sounds, and Swarm's map, in art, sounds and maps under the folder that it is given.
 // The files are the same on every processor.
 //
 //	go generate ./demo
@@ -7,6 +7,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"image"
 	"image/png"
 	"log"
 	"os"
@@ -35,16 +36,20 @@ func main() {
 
 // generate returns the contents of every file, by its path.
 func generate() (map[string][]byte, error) {
-	files := map[string][]byte{"art/font.ttf": typeface.TrueType()}
-	for name, picture := range paint.Pictures() {
-		var file bytes.Buffer
-		if err := png.Encode(&file, picture); err != nil {
-			return nil, err
+	files := map[string][]byte{"art/font.ttf": typeface.TrueType(), "maps/arena.tmx": paint.ArenaMap()}
+	for folder, pictures := range map[string]map[string]image.Image{"art/": paint.Pictures(), "art/swarm/": paint.SwarmPictures()} {
+		for name, picture := range pictures {
+			var file bytes.Buffer
+			if err := png.Encode(&file, picture); err != nil {
+				return nil, err
+			}
+			files[folder+name+".png"] = file.Bytes()
 		}
-		files["art/"+name+".png"] = file.Bytes()
 	}
-	for name, sound := range synth.Sounds() {
-		files["sounds/"+name+".wav"] = sound.WAV()
+	for folder, sounds := range map[string]map[string]synth.Sound{"sounds/": synth.Sounds(), "sounds/swarm/": synth.SwarmSounds()} {
+		for name, sound := range sounds {
+			files[folder+name+".wav"] = sound.WAV()
+		}
 	}
 	return files, nil
 }

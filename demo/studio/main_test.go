@@ -20,9 +20,12 @@ func TestTheCommittedFilesAreWhatIsMade(t *testing.T) {
 		t.Fatal(err)
 	}
 	demo := os.DirFS("..")
-	art, _ := fs.Glob(demo, "art/[^.]*")
-	sounds, _ := fs.Glob(demo, "sounds/[^.]*")
-	committed := slices.Concat(art, sounds)
+	var committed []string
+	for _, pattern := range []string{"art/[^.]*.*", "art/swarm/[^.]*", "maps/arena.tmx", "sounds/[^.]*.*", "sounds/swarm/[^.]*"} {
+		found, _ := fs.Glob(demo, pattern)
+		committed = append(committed, found...)
+	}
+	slices.Sort(committed)
 	if want := slices.Sorted(maps.Keys(made)); !slices.Equal(committed, want) {
 		t.Fatalf("the files are\n%v, want\n%v", committed, want)
 	}

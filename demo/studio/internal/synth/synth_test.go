@@ -15,8 +15,14 @@ import (
 )
 
 func TestSoundsAreCleanAndSmall(t *testing.T) {
+	t.Run("Sunstone", func(t *testing.T) { checkSounds(t, Sounds(), 900_000) })
+	t.Run("Swarm", func(t *testing.T) { checkSounds(t, SwarmSounds(), 360_000) })
+}
+
+func checkSounds(t *testing.T, sounds map[string]Sound, maxBytes int) {
+	t.Helper()
 	size := 0
-	for name, s := range Sounds() {
+	for name, s := range sounds {
 		size += len(s.WAV())
 		var sum, peak int64
 		for _, v := range s.Samples {
@@ -32,7 +38,7 @@ func TestSoundsAreCleanAndSmall(t *testing.T) {
 			t.Errorf("%s starts at %d and ends at %d, so it clicks", name, first, last)
 		}
 	}
-	if size > 900_000 {
+	if size > maxBytes {
 		t.Errorf("the sounds take %d bytes, which every user of the module downloads", size)
 	}
 }
