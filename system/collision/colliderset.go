@@ -157,13 +157,9 @@ func (s *colliderSet) setShape(slot int32, component *Collider) error {
 func (s *colliderSet) addTilemapProxy(slot int32) error {
 	c, shape := &s.Slots()[slot], &s.shapes[slot]
 	m, _ := s.tilemaps.Value(c.ID)
-	if collides, err := validateTilesets(&m); err != nil || !collides || len(m.Chunks) == 0 {
+	if collides, err := measureTilemap(&m, &shape.validChunks, &shape.overhang, &s.hull); err != nil || !collides {
 		return err
 	}
-	if err := shape.validChunks.Check(m.Chunks, validateChunks); err != nil {
-		return err
-	}
-	shape.overhang.Measure(&m, &s.hull)
 	bounds := tilesolids.Bounds(&m, &shape.overhang)
 	if shape.occupancy == nil {
 		shape.occupancy = new(tilesolids.Occupancy)
@@ -172,6 +168,18 @@ func (s *colliderSet) addTilemapProxy(slot int32) error {
 	s.AddProxy(slot, 0, bounds, 0, false)
 	c.Width = min(m.CellSize[0], m.CellSize[1])
 	return nil
+}
+
+// measureTilemap validates a map and reports whether it may have a tile that collides. If so, it also sets overhang. It overwrites scratch.
+func measureTilemap(m *renderdata.Tilemap, valid *checked.Slices[renderdata.Chunk], overhang *tilesolids.Overhang, scratch *narrowphase.Hull) (collides bool, err error) {
+	if collides, err := validateTilesets(m); err != nil || !collides || len(m.Chunks) == 0 {
+		return false, err
+	}
+	if err := valid.Check(m.Chunks, validateChunks); err != nil {
+		return false, err
+	}
+	overhang.Measure(m, scratch)
+	return true, nil
 }
 
 // validateTilesets reports whether any tile of a map's sets collides. If so, it checks the cell size and the tiles' shapes.

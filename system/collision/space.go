@@ -324,11 +324,9 @@ func (s *Space) Parts(low, high mgl32.Vec2, visit func(Convex)) {
 		return
 	}
 	s.search(spatial.Sweep{Box: spatial.BoundsOf(spatial.FromVec2(low), spatial.FromVec2(high))}, 0, Filter{}, func(part convexPart) float64 {
-		s.points = s.points[:0]
-		for _, v := range part.hull.Vertices {
-			s.points = append(s.points, v.At.Vec2())
-		}
-		visit(Convex{part.owner.ID, s.points, float32(part.hull.Radius), part.owner.Sensor, part.oneWay})
+		convex := convexOf(part.hull, &s.points)
+		convex.ID, convex.Sensor, convex.OneWay = part.owner.ID, part.owner.Sensor, part.oneWay
+		visit(convex)
 		return 0
 	})
 }

@@ -190,9 +190,7 @@ func (s *colliderSync) updatePose(c *broadphase.Collider) {
 // rejectPose fails the game for a collider whose pose is out of range, and takes its geometry out of the broad phase.
 func (s *colliderSync) rejectPose(c *broadphase.Collider) {
 	s.set.ClearProxies(c)
-	m := &c.Matrix
-	failEntity(s.c, c.ID, fmt.Errorf("%w: its position (%v, %v) and axes (%v, %v), (%v, %v) must be finite and keep it within %g",
-		ErrRange, m[4], m[5], m[0], m[1], m[2], m[3], MaxCoordinate))
+	failEntity(s.c, c.ID, poseError(c.Matrix))
 }
 
 func (s *colliderSync) remove(id entity.ID) {

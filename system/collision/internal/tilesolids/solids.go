@@ -45,6 +45,9 @@ func (o *Overhang) Measure(m *renderdata.Tilemap, scratch *narrowphase.Hull) {
 	o.tiles = slices.Compact(o.tiles)
 }
 
+// Distance returns the farthest that any shape reaches outside its cell, in the map's space.
+func (o *Overhang) Distance() float64 { return o.distance }
+
 func (o *Overhang) includes(c renderdata.Cell) bool {
 	_, found := slices.BinarySearch(o.tiles, c.Tile())
 	return found

@@ -1,0 +1,160 @@
+package crowd
+
+import (
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+const (
+	// slop is the overlap that is left alone, as a fraction of the sum of two radii. It lets touching members come to rest.
+	slop = 0.01
+	// deepOverlap is the overlap from which a member is Crowded, as a fraction of the sum of two radii.
+	deepOverlap = 0.15
+	// minPush is the shortest push that moves a member, as a fraction of its radius.
+	minPush = 0.002
+	// minWalk is the fraction of its stride below which a member that is held up waits instead of creeping.
+	minWalk = 0.05
+	// sameWay is the cosine of the widest angle between the headings of two members that queue although their goals differ.
+	sameWay = 0.5
+	// maxResistance is the fraction of a member's stride that those which go other ways can take from it. Since it
+	// is below 1, two streams that meet in a corridor always get through each other.
+	maxResistance = 0.6
+	// walkerAdvantage multiplies the weight of a member that walks, against that of one which stands.
+	walkerAdvantage = 4
+)
+
+// blocker is a neighbour that has the right of way.
+type blocker struct {
+	towards Vec     // of length 1
+	gap     float32 // how far the member may walk in that direction
+}
+
+// avoid returns the displacement that its own walk and its neighbours give sorted[self].
+func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
+	sorted := c.grid.sorted
+	m := &sorted[self]
+	walks := !m.Heading.IsZero()
+	var (
+		push, jostle     Vec     // out of the overlaps with those that it queues with, and with all others
+		shares, sidestep float32 // the sum of its shares of the overlaps; its urge to turn left, or right if negative
+	)
+	blockers, crowded, queued := p.blockers[:0], false, false
+	for _, j := range p.near {
+		o := &sorted[j]
+		if int(j) == self || (o.Flags^m.Flags)&Flying != 0 {
+			continue
+		}
+		towards, touching := o.At.Sub(m.At), m.Radius+o.Radius
+		distance := fmath.Sqrt(towards.Dot(towards))
+		if distance > 1e-4*touching {
+			towards = towards.Mul(1 / distance)
+		} else {
+			towards = tieBreak(self, int(j))
+		}
+		gap, ahead, alike := distance-touching, towards.Dot(m.Heading), m.Heading.Dot(o.Heading)
+		queues := m.Group == o.Group || alike > sameWay
+		switch {
+		case !(ahead > 0):
+		case !queues:
+			sidestep += float32(sideToPass(m.Heading, towards, alike) * ahead)
+		case ahead+towards.Dot(o.Heading) > 0 && !(m.Weight > 2*o.Weight):
+			blockers = append(blockers, blocker{towards, spatial.Max(gap, 0)})
+			queued = queued || o.Flags&Arrived != 0 && m.Group == o.Group
+		}
+		if depth := -gap - float32(slop*touching); depth > 0 {
+			share := shareOf(m, o)
+			shares += share
+			if out := towards.Mul(-depth * share); queues || !walks {
+				push = push.Add(out)
+			} else {
+				jostle = jostle.Add(out)
+			}
+			crowded = crowded || depth > deepOverlap*touching
+			if o.Flags&Asleep != 0 {
+				p.woken = append(p.woken, c.grid.source[j])
+			}
+		}
+	}
+	p.blockers = blockers
+
+	var walk Vec
+	if walks {
+		heading := m.Heading
+		if sidestep != 0 {
+			heading = heading.Add(heading.Perp().Mul(spatial.Max(-1, spatial.Min(sidestep, 1))))
+			heading = heading.Mul(1 / fmath.Sqrt(heading.Dot(heading)))
+		}
+		walk = walkAmong(blockers, heading, move.Stride)
+	}
+	move.Walked, move.Crowded, move.Queued = walk, crowded, queued
+	if shares == 0 {
+		return walk
+	}
+	// Dividing by the sum of the shares keeps a Jacobi iteration from overshooting, however many neighbours push.
+	relaxation := 1 / spatial.Max(1, 0.5+shares)
+	jostle = jostle.Mul(relaxation)
+	if excess := -jostle.Dot(m.Heading) - float32(maxResistance*spatial.Max(walk.Dot(m.Heading), 0)); excess > 0 {
+		jostle = jostle.Add(m.Heading.Mul(excess))
+	}
+	push = push.Mul(relaxation).Add(jostle)
+	if least := float32(minPush * m.Radius); push.Dot(push) < float32(least*least) {
+		return walk
+	}
+	return walk.Add(push)
+}
+
+// shareOf returns the fraction of their overlap that m has to remove, and o does not.
+func shareOf(m, o *Member) float32 {
+	mine, theirs := m.Weight, o.Weight
+	if !m.Heading.IsZero() {
+		mine = float32(mine * walkerAdvantage)
+	}
+	if !o.Heading.IsZero() {
+		theirs = float32(theirs * walkerAdvantage)
+	}
+	return theirs / (mine + theirs)
+}
+
+// sideToPass returns 1 to pass a neighbour on the left, and -1 for the right. It takes the side that is nearer,
+// but prefers the right, and more so against oncoming members, which makes lanes form.
+func sideToPass(heading, towards Vec, alike float32) float32 {
+	if heading.Cross(towards) < float32(0.3*spatial.Min(alike, 0))-0.01 {
+		return 1
+	}
+	return -1
+}
+
+// walkAmong returns as much of a stride as runs into no blocker. It slides along each in
+// turn, and then shortens the result, since sliding along one may lead into another.
+func walkAmong(blockers []blocker, heading Vec, stride float32) Vec {
+	walk, slid := heading.Mul(stride), false
+	for _, b := range blockers {
+		if excess := walk.Dot(b.towards) - b.gap; excess > 0 {
+			walk, slid = walk.Sub(b.towards.Mul(excess)), true
+		}
+	}
+	if !slid {
+		return walk
+	}
+	least := float32(minWalk * stride)
+	for _, b := range blockers {
+		if into := walk.Dot(b.towards); into > b.gap+float32(0.01*least) {
+			walk = walk.Mul(b.gap / into)
+		}
+	}
+	if walk.Dot(heading) < least {
+		return Vec{}
+	}
+	return walk
+}
+
+// tieBreak returns a direction from one member to another that is on the same spot. Swapping the two reverses it.
+func tieBreak(from, to int) Vec {
+	h := (uint32(min(from, to))*0x9e3779b1 ^ uint32(max(from, to))) * 0x85ebca6b
+	h = (h ^ h>>15) * 0xc2b2ae35
+	sin, cos := fmath.SincosDegrees(float32(h >> 16 % 360))
+	if from > to {
+		return Vec{X: -cos, Y: -sin}
+	}
+	return Vec{X: cos, Y: sin}
+}

@@ -1,0 +1,154 @@
+package crowd
+
+import (
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+const (
+	// maxSubsteps bounds the work of one slide along walls. The rest of a longer move is dropped.
+	maxSubsteps = 256
+	// maxEscape is how far, in cells, a circle inside a wall looks for a free place.
+	maxEscape = 32
+)
+
+// Walls is a grid of square cells, some of which are solid. With no cells, it has no walls.
+type Walls struct {
+	Origin        Vec // the corner of cell (0, 0) that has the least X and Y
+	CellSize      float32
+	Width, Height int
+	Costs         []uint8 // row by row; 0 is solid
+	Closed        bool    // everything outside the grid is solid too
+}
+
+// cell returns the column or row that holds an offset from the origin, given in cells. Far outside the grid it is clamped.
+func cell(offset float32) int {
+	const limit = 1 << 24
+	offset = spatial.Max(-limit, spatial.Min(offset, limit))
+	i := int(offset)
+	if float32(i) > offset {
+		i--
+	}
+	return i
+}
+
+func (w *Walls) isSolid(x, y int) bool {
+	if uint(x) >= uint(w.Width) || uint(y) >= uint(w.Height) {
+		return w.Closed
+	}
+	return w.Costs[y*w.Width+x] == 0
+}
+
+// cellsAround returns the range of cells, ends included, under a box. It reaches at most one cell outside the grid.
+func (w *Walls) cellsAround(low, high Vec) (x0, y0, x1, y1 int) {
+	perUnit := 1 / w.CellSize
+	low, high = low.Sub(w.Origin).Mul(perUnit), high.Sub(w.Origin).Mul(perUnit)
+	return min(max(cell(low.X), -1), w.Width), min(max(cell(low.Y), -1), w.Height),
+		min(max(cell(high.X), -1), w.Width), min(max(cell(high.Y), -1), w.Height)
+}
+
+// isClear reports whether no solid cell is under a box.
+func (w *Walls) isClear(low, high Vec) bool {
+	x0, y0, x1, y1 := w.cellsAround(low, high)
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x++ {
+			if w.isSolid(x, y) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// wayOut returns the displacement that takes a circle out of the solid cell that it is deepest in, or zero
+// if it is in none. It reports false if the centre itself is in a solid cell.
+func (w *Walls) wayOut(at Vec, radius float32) (out Vec, ok bool) {
+	if x, y, _, _ := w.cellsAround(at, at); w.isSolid(x, y) {
+		return Vec{}, false
+	}
+	// A circle that has been moved out of a wall may still be in it by a rounding error, which does not count.
+	within := radius - spatial.Min(float32(0.25*radius), float32(1e-4*radius)+float32(0x1p-21*(at.Abs().X+at.Abs().Y)))
+	nearest, found := float32(within*within), false
+	x0, y0, x1, y1 := w.cellsAround(Vec{X: at.X - radius, Y: at.Y - radius}, Vec{X: at.X + radius, Y: at.Y + radius})
+	for y := y0; y <= y1; y++ {
+		for x := x0; x <= x1; x++ {
+			if w.isSolid(x, y) {
+				away := Vec{X: w.beyond(at.X, w.Origin.X, x), Y: w.beyond(at.Y, w.Origin.Y, y)}
+				if squared := away.Dot(away); squared < nearest {
+					nearest, out, found = squared, away, true
+				}
+			}
+		}
+	}
+	if !found || nearest == 0 {
+		return Vec{}, !found
+	}
+	return out.Mul(radius/fmath.Sqrt(nearest) - 1), true
+}
+
+// beyond returns how far a coordinate lies past the end of a column or row, or minus how far before its start, or 0.
+func (w *Walls) beyond(at, origin float32, index int) float32 {
+	start, end := origin+float32(float32(index)*w.CellSize), origin+float32(float32(index+1)*w.CellSize)
+	return at - spatial.Max(start, spatial.Min(at, end))
+}
+
+// depenetrate moves a circle out of the walls that it is partly in. It reports false if a few moves do not free it.
+func (w *Walls) depenetrate(at Vec, radius float32) (Vec, bool) {
+	for range 4 {
+		out, ok := w.wayOut(at, radius)
+		if !ok || out.IsZero() {
+			return at, ok
+		}
+		at = at.Add(out)
+	}
+	return at, false
+}
+
+// Slide moves a circle by a displacement, along any wall that it meets, and returns where it ends. That is never
+// inside a wall, unless buried is true: the circle began inside one, and has no free place near it.
+func (w *Walls) Slide(at, by Vec, radius float32) (to Vec, buried bool) {
+	to = at.Add(by)
+	if len(w.Costs) == 0 || w.isClear(
+		Vec{X: spatial.Min(at.X, to.X) - radius, Y: spatial.Min(at.Y, to.Y) - radius},
+		Vec{X: spatial.Max(at.X, to.X) + radius, Y: spatial.Max(at.Y, to.Y) + radius}) {
+		return to, false
+	}
+	at, free := w.depenetrate(at, radius)
+	if !free {
+		return w.escape(at, radius)
+	}
+	// A substep is too short to take the centre into a wall, or the circle through a gap that is narrower than itself.
+	longest := float32(0.5 * radius)
+	substeps := cell(fmath.Sqrt(by.Dot(by))/longest) + 1
+	by = by.Mul(1 / float32(substeps))
+	for range min(substeps, maxSubsteps) {
+		next, free := w.depenetrate(at.Add(by), radius)
+		if !free || next == at {
+			break
+		}
+		at = next
+	}
+	return at, false
+}
+
+// escape returns the nearest free place to a circle that is inside a wall. It tries the centres of the cells in ever wider square rings.
+func (w *Walls) escape(at Vec, radius float32) (to Vec, buried bool) {
+	centreX, centreY, _, _ := w.cellsAround(at, at)
+	to, buried = at, true
+	var best float32
+	for ring := 0; ring <= maxEscape && (buried || float32(float32(ring-1)*w.CellSize) < best); ring++ {
+		for y := -ring; y <= ring; y++ {
+			stride := 2 * ring // only the two ends of a middle row are on the ring
+			if y == -ring || y == ring {
+				stride = 1
+			}
+			for x := -ring; x <= ring; x += stride {
+				place := w.Origin.Add(Vec{X: float32(centreX+x) + 0.5, Y: float32(centreY+y) + 0.5}.Mul(w.CellSize))
+				if place, free := w.depenetrate(place, radius); free && (buried || place.Sub(at).Len() < best) {
+					to, best, buried = place, place.Sub(at).Len(), false
+				}
+			}
+		}
+	}
+	return to, buried
+}
