@@ -1,0 +1,153 @@
+package navigation
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/enum"
+	"github.com/diorama/diorama/system/optional"
+)
+
+// ErrRange means that a field of a component, or an agent's position, is out of range or not finite. It fails the game.
+var ErrRange = errors.New("out of range")
+
+const (
+	// MaxCoordinate is the greatest position, goal, speed or radius of an agent.
+	MaxCoordinate = 1e9
+	// minRadius keeps the square of any distance between two agents a normal float32.
+	minRadius = 1e-6
+)
+
+// Agent is the component of a circle that walks to a goal, round walls and apart from other agents. The entity
+// also needs a Transform2d, whose position the system writes. All distances are in the world, whatever the entity's scale and parent.
+//
+// An agent is never a wall, even with a solid collider. A motion.Velocity carries it besides its own walk, as a
+// knock-back does, and walls stop that too. Any other change of its position is a teleport, after which it
+// finds its way afresh. It cannot have a collision.Body or a transform.Ignore.
+//
+// An agent that is in several running scenes moves once a tick, among the walls and agents of the first.
+type Agent struct {
+	// Speed is in units a second. At 0 it stands and keeps its goal.
+	Speed float32
+	// Radius must be above 0.
+	Radius float32
+
+	// Goal is a point to go to. Set it with [Agent.GoTo] or optional.XY. Once there, the agent stays wherever others push it.
+	// A goal that is too near a wall for the agent, or up to a cell inside one, stands for the nearest place where it fits.
+	Goal optional.Vec2
+	// Follow is an entity with a transform to go to, and to set off after again whenever it leaves. It wins over Goal.
+	Follow entity.ID
+	// StopDistance is how near its centre must come to the goal, with no wall between. It stops sooner if it touches an agent that it follows.
+	// For a goal inside a wall, such as a building to attack, make it long enough to reach the outside.
+	StopDistance float32
+
+	// Acceleration limits how fast it gains speed, turns and brakes, in units a second squared. Left out, there is no limit.
+	// Walls and other agents still stop it at once.
+	Acceleration optional.Float
+	// Weight says who yields: of two agents that overlap, the lighter moves more, and an agent
+	// does not queue behind one of less than half its weight. It must be above 0. Left out, it is 1.
+	Weight optional.Float
+	// Flying makes it ignore walls and terrain, and keep apart only from other flying agents.
+	Flying bool
+
+	// Status says how it is getting on. The system writes it.
+	Status Status
+	// Velocity is how it walked in the last tick, for facing and animation. It leaves out pushes
+	// and knock-backs, and is zero while the agent waits. The system writes it.
+	Velocity mgl32.Vec2
+
+	progress progress
+}
+
+// GoTo sends the agent to a point, instead of after any entity. It may be called on every tick.
+func (a *Agent) GoTo(point mgl32.Vec2) { a.Goal, a.Follow = optional.XY(point.Elem()), 0 }
+
+// Stop takes away the agent's goal and the entity that it follows.
+func (a *Agent) Stop() { a.Goal, a.Follow = optional.Vec2{}, 0 }
+
+// Validate returns the [ErrRange] with which the agent would fail a game, or nil.
+func (a Agent) Validate() error {
+	if field, rule := a.fault(); field != "" {
+		return fmt.Errorf("%w: the Agent's %s must be %s, and at most %g: %+v", ErrRange, field, rule, MaxCoordinate, a.settings())
+	}
+	return nil
+}
+
+// fault returns the first field that is out of range and its rule, or two empty strings.
+func (a *Agent) fault() (field, rule string) {
+	switch goal := a.Goal.Or(mgl32.Vec2{}); {
+	case !between(a.Speed, 0, MaxCoordinate):
+		return "Speed", "at least 0"
+	case !between(a.Radius, minRadius, MaxCoordinate):
+		return "Radius", "above 0"
+	case !between(a.StopDistance, 0, MaxCoordinate):
+		return "StopDistance", "at least 0"
+	case !between(a.Acceleration.Or(0), 0, MaxCoordinate):
+		return "Acceleration", "at least 0"
+	case !between(a.Weight.Or(1), 1/MaxCoordinate, MaxCoordinate):
+		return "Weight", "above 0"
+	case !inWorld(goal[0], goal[1]):
+		return "Goal", "finite"
+	}
+	return "", ""
+}
+
+func (a *Agent) settings() string {
+	return fmt.Sprintf("speed %v, radius %v, goal %v, stop distance %v, acceleration %v, weight %v", a.Speed, a.Radius, a.Goal, a.StopDistance, a.Acceleration, a.Weight)
+}
+
+// between is false for NaN.
+func between(x, low, high float32) bool { return x >= low && x <= high }
+
+func inWorld(x, y float32) bool {
+	return between(x, -MaxCoordinate, MaxCoordinate) && between(y, -MaxCoordinate, MaxCoordinate)
+}
+
+// Status says how an [Agent] is getting on.
+type Status uint8
+
+// The statuses. Files write them as idle, moving, at_goal and no_way.
+const (
+	// Idle means that it has no goal.
+	Idle Status = iota
+	// Moving means that it is on its way, though it may be waiting in a queue or for a search.
+	Moving
+	// AtGoal means that it has [Arrived].
+	AtGoal
+	// NoWay means that its goal is [Unreachable]. It stands, and sets off if a way opens.
+	NoWay
+)
+
+var statusNames = []string{"idle", "moving", "at_goal", "no_way"}
+
+// String returns the name that files use.
+func (s Status) String() string { return enum.Name(s, statusNames, "Status") }
+
+// MarshalText writes the name that files use.
+func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads the name that files use.
+func (s *Status) UnmarshalText(text []byte) error { return enum.Parse(s, text, statusNames, "a status") }
+
+// Arrived is emitted once when an agent comes within its StopDistance of its goal. An agent that is sent to a point
+// has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not: it waits behind them.
+type Arrived struct{ ID entity.ID }
+
+// Unreachable is emitted once when an agent finds that walls part it from its goal.
+type Unreachable struct{ ID entity.ID }
+
+// Lost is emitted once when the entity that an agent follows is dead or has no transform.
+// The agent's Follow has been cleared, so it goes to its Goal if it has one.
+type Lost struct{ ID, Other entity.ID }
+
+// Target returns the agent.
+func (e Arrived) Target() entity.ID { return e.ID }
+
+// Target returns the agent.
+func (e Unreachable) Target() entity.ID { return e.ID }
+
+// Target returns the agent.
+func (e Lost) Target() entity.ID { return e.ID }
