@@ -1,7 +1,6 @@
 package navigation
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -11,12 +10,10 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-// ErrRange means that a field of a component, or an agent's position, is out of range or not finite. It fails the game.
-var ErrRange = errors.New("out of range")
 
 const (
-	// MaxCoordinate is the greatest position, goal, speed or radius of an agent.
-	MaxCoordinate = 1e9
+	// MaxAgentRange is the greatest position, goal, speed or radius of an agent.
+	MaxAgentRange = 1e9
 	// minRadius keeps the square of any distance between two agents a normal float32.
 	minRadius = 1e-6
 )
@@ -36,12 +33,11 @@ type Agent struct {
 	Radius float32
 
 	// Goal is a point to go to. Set it with [Agent.GoTo] or optional.XY. Once there, the agent stays wherever others push it.
-	// A goal that is too near a wall for the agent, or up to a cell inside one, stands for the nearest place where it fits.
+	// A goal in or against a wall stands for the nearest place where the agent fits, as the To of a [PathQuery] does.
 	Goal optional.Vec2
 	// Follow is an entity with a transform to go to, and to set off after again whenever it leaves. It wins over Goal.
 	Follow entity.ID
 	// StopDistance is how near its centre must come to the goal, with no wall between. It stops sooner if it touches an agent that it follows.
-	// For a goal inside a wall, such as a building to attack, make it long enough to reach the outside.
 	StopDistance float32
 
 	// Acceleration limits how fast it gains speed, turns and brakes, in units a second squared. Left out, there is no limit.
@@ -68,10 +64,10 @@ func (a *Agent) GoTo(point mgl32.Vec2) { a.Goal, a.Follow = optional.XY(point.El
 // Stop takes away the agent's goal and the entity that it follows.
 func (a *Agent) Stop() { a.Goal, a.Follow = optional.Vec2{}, 0 }
 
-// Validate returns the [ErrRange] with which the agent would fail a game, or nil.
+// Validate returns the [ErrInvalid] with which the agent would fail a game, or nil.
 func (a Agent) Validate() error {
 	if field, rule := a.fault(); field != "" {
-		return fmt.Errorf("%w: the Agent's %s must be %s, and at most %g: %+v", ErrRange, field, rule, MaxCoordinate, a.settings())
+		return fmt.Errorf("%w: the Agent's %s must be %s, and at most %g: %+v", ErrInvalid, field, rule, MaxAgentRange, a.settings())
 	}
 	return nil
 }
@@ -79,15 +75,15 @@ func (a Agent) Validate() error {
 // fault returns the first field that is out of range and its rule, or two empty strings.
 func (a *Agent) fault() (field, rule string) {
 	switch goal := a.Goal.Or(mgl32.Vec2{}); {
-	case !between(a.Speed, 0, MaxCoordinate):
+	case !between(a.Speed, 0, MaxAgentRange):
 		return "Speed", "at least 0"
-	case !between(a.Radius, minRadius, MaxCoordinate):
+	case !between(a.Radius, minRadius, MaxAgentRange):
 		return "Radius", "above 0"
-	case !between(a.StopDistance, 0, MaxCoordinate):
+	case !between(a.StopDistance, 0, MaxAgentRange):
 		return "StopDistance", "at least 0"
-	case !between(a.Acceleration.Or(0), 0, MaxCoordinate):
+	case !between(a.Acceleration.Or(0), 0, MaxAgentRange):
 		return "Acceleration", "at least 0"
-	case !between(a.Weight.Or(1), 1/MaxCoordinate, MaxCoordinate):
+	case !between(a.Weight.Or(1), 1/MaxAgentRange, MaxAgentRange):
 		return "Weight", "above 0"
 	case !inWorld(goal[0], goal[1]):
 		return "Goal", "finite"
@@ -103,7 +99,7 @@ func (a *Agent) settings() string {
 func between(x, low, high float32) bool { return x >= low && x <= high }
 
 func inWorld(x, y float32) bool {
-	return between(x, -MaxCoordinate, MaxCoordinate) && between(y, -MaxCoordinate, MaxCoordinate)
+	return between(x, -MaxAgentRange, MaxAgentRange) && between(y, -MaxAgentRange, MaxAgentRange)
 }
 
 // Status says how an [Agent] is getting on.

@@ -8,17 +8,21 @@ import (
 const (
 	// slop is the overlap that is left alone, as a fraction of the sum of two radii. It lets touching members come to rest.
 	slop = 0.01
-	// deepOverlap is the overlap from which a member is Crowded, as a fraction of the sum of two radii.
-	deepOverlap = 0.15
+	// deepOverlap is the distance below which two members part in a scattered direction, as a fraction of the sum of their radii.
+	deepOverlap = 0.7
+	// momentumKept is the fraction of its last step that a member which stands and overlaps others takes again.
+	momentumKept = 0.95
+	// reversalKept is the fraction of a walker's step that is taken if it goes against the last one. That damps shaking.
+	reversalKept = 0.25
 	// minPush is the shortest push that moves a member, as a fraction of its radius.
-	minPush = 0.002
+	minPush = 0.001
 	// minWalk is the fraction of its stride below which a member that is held up waits instead of creeping.
 	minWalk = 0.05
 	// sameWay is the cosine of the widest angle between the headings of two members that queue although their goals differ.
 	sameWay = 0.5
 	// maxResistance is the fraction of a member's stride that those which go other ways can take from it. Since it
 	// is below 1, two streams that meet in a corridor always get through each other.
-	maxResistance = 0.6
+	maxResistance = 0.5
 	// walkerAdvantage multiplies the weight of a member that walks, against that of one which stands.
 	walkerAdvantage = 4
 )
@@ -38,7 +42,7 @@ func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
 		push, jostle     Vec     // out of the overlaps with those that it queues with, and with all others
 		shares, sidestep float32 // the sum of its shares of the overlaps; its urge to turn left, or right if negative
 	)
-	blockers, crowded, queued := p.blockers[:0], false, false
+	blockers, queued := p.blockers[:0], false
 	for _, j := range p.near {
 		o := &sorted[j]
 		if int(j) == self || (o.Flags^m.Flags)&Flying != 0 {
@@ -46,18 +50,18 @@ func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
 		}
 		towards, touching := o.At.Sub(m.At), m.Radius+o.Radius
 		distance := fmath.Sqrt(towards.Dot(towards))
-		if distance > 1e-4*touching {
+		if deep := float32(deepOverlap * touching); distance > deep {
 			towards = towards.Mul(1 / distance)
 		} else {
-			towards = tieBreak(self, int(j))
+			towards = scattered(towards, float32(0.5*(deep-distance))+float32(1e-3*deep), self, int(j))
 		}
 		gap, ahead, alike := distance-touching, towards.Dot(m.Heading), m.Heading.Dot(o.Heading)
-		queues := m.Group == o.Group || alike > sameWay
+		queues := m.Group == o.Group && (o.Flags&Arrived == 0 || m.Flags&Arriving != 0) || alike > sameWay
 		switch {
 		case !(ahead > 0):
 		case !queues:
 			sidestep += float32(sideToPass(m.Heading, towards, alike) * ahead)
-		case ahead+towards.Dot(o.Heading) > 0 && !(m.Weight > 2*o.Weight):
+		case yields(m, o, ahead+towards.Dot(o.Heading)):
 			blockers = append(blockers, blocker{towards, spatial.Max(gap, 0)})
 			queued = queued || o.Flags&Arrived != 0 && m.Group == o.Group
 		}
@@ -69,7 +73,6 @@ func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
 			} else {
 				jostle = jostle.Add(out)
 			}
-			crowded = crowded || depth > deepOverlap*touching
 			if o.Flags&Asleep != 0 {
 				p.woken = append(p.woken, c.grid.source[j])
 			}
@@ -86,21 +89,46 @@ func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
 		}
 		walk = walkAmong(blockers, heading, move.Stride)
 	}
-	move.Walked, move.Crowded, move.Queued = walk, crowded, queued
-	if shares == 0 {
-		return walk
+	move.Walked, move.Queued = walk, queued
+	by := walk
+	if shares > 0 {
+		// Dividing by the sum of the shares keeps a Jacobi iteration from overshooting, however many neighbours push.
+		relaxation := 1 / spatial.Max(1, 0.5+shares)
+		by = by.Add(separation(m, move, push.Mul(relaxation), jostle.Mul(relaxation)))
 	}
-	// Dividing by the sum of the shares keeps a Jacobi iteration from overshooting, however many neighbours push.
-	relaxation := 1 / spatial.Max(1, 0.5+shares)
-	jostle = jostle.Mul(relaxation)
-	if excess := -jostle.Dot(m.Heading) - float32(maxResistance*spatial.Max(walk.Dot(m.Heading), 0)); excess > 0 {
+	if walks && by.Dot(move.Last) < 0 {
+		by = by.Mul(reversalKept)
+	}
+	return by
+}
+
+// separation returns how far a member's overlaps move it, given the pushes of those that it queues with and of the others.
+func separation(m *Member, move *Move, push, jostle Vec) Vec {
+	if m.Heading.IsZero() {
+		// Pushes alone spread a heap as slowly as diffusion. Momentum makes that a wave, and ends with the overlap.
+		push = push.Add(move.Last.Mul(momentumKept))
+		if length := fmath.Sqrt(push.Dot(push)); length > m.Radius {
+			push = push.Mul(m.Radius / length)
+		}
+	} else if excess := -jostle.Dot(m.Heading) - float32(maxResistance*spatial.Max(move.Walked.Dot(m.Heading), 0)); excess > 0 {
 		jostle = jostle.Add(m.Heading.Mul(excess))
 	}
-	push = push.Mul(relaxation).Add(jostle)
+	push = push.Add(jostle)
 	if least := float32(minPush * m.Radius); push.Dot(push) < float32(least*least) {
-		return walk
+		return Vec{}
 	}
-	return walk.Add(push)
+	return push
+}
+
+// yields reports whether m gives o the right of way. Lead is how far o is in front along the sum of their headings.
+func yields(m, o *Member, lead float32) bool {
+	switch {
+	case m.Weight > 2*o.Weight:
+		return false
+	case m.Group == o.Group: // an order by distance has no cycles, in which all would wait for ever
+		return o.Left < m.Left || o.Heading.IsZero()
+	}
+	return lead > 0
 }
 
 // shareOf returns the fraction of their overlap that m has to remove, and o does not.
@@ -118,7 +146,7 @@ func shareOf(m, o *Member) float32 {
 // sideToPass returns 1 to pass a neighbour on the left, and -1 for the right. It takes the side that is nearer,
 // but prefers the right, and more so against oncoming members, which makes lanes form.
 func sideToPass(heading, towards Vec, alike float32) float32 {
-	if heading.Cross(towards) < float32(0.3*spatial.Min(alike, 0))-0.01 {
+	if heading.Cross(towards) < float32(0.15*spatial.Min(alike, 0))-0.01 {
 		return 1
 	}
 	return -1
@@ -148,13 +176,18 @@ func walkAmong(blockers []blocker, heading Vec, stride float32) Vec {
 	return walk
 }
 
-// tieBreak returns a direction from one member to another that is on the same spot. Swapping the two reverses it.
-func tieBreak(from, to int) Vec {
+// scattered returns the direction of an offset between two members, after moving its end by up to some amount along each axis.
+// Swapping the two reverses it. Members on one spot would have no direction without that, and those
+// that are pressed into one line along a wall would never leave the line.
+func scattered(offset Vec, amount float32, from, to int) Vec {
 	h := (uint32(min(from, to))*0x9e3779b1 ^ uint32(max(from, to))) * 0x85ebca6b
 	h = (h ^ h>>15) * 0xc2b2ae35
-	sin, cos := fmath.SincosDegrees(float32(h >> 16 % 360))
 	if from > to {
-		return Vec{X: -cos, Y: -sin}
+		amount = -amount
 	}
-	return Vec{X: cos, Y: sin}
+	offset = offset.Add(Vec{X: float32(int16(h) | 1), Y: float32(int16(h>>16) | 1)}.Mul(amount * 0x1p-15))
+	if length := fmath.Sqrt(offset.Dot(offset)); length > 0 {
+		return offset.Mul(1 / length)
+	}
+	return Vec{X: 1}
 }

@@ -2,13 +2,13 @@
 //
 // A tick is one Jacobi iteration: each member's move depends only on where the others were when the tick began,
 // so the members can be moved in any order and on any number of cores. The caller sizes a [Crowd] with Reset, fills
-// its Members and Moves, calls Index, calls Step for each part, and reads the results from Moves.
+// its Members and Moves, calls Index, calls Step for each part and then Wake, and reads the results from Moves.
 //
 // # The model
 //
 // A crowd in which everyone pushes towards a goal is compressed by its own depth, and then shakes or jams. So a member does
 // not walk into a neighbour that has the right of way: it slides round that neighbour, or waits. The right of way
-// belongs to whichever of two is farther along their common direction, so the front of a queue can always move.
+// belongs to whichever of two is nearer to their goal, or else farther along their common direction, so the front of a queue can always move.
 // Members that go different ways step aside instead, and can squeeze past each other where there is no room.
 // Any overlap that is left is removed by moving positions, with no velocity to overshoot.
 package crowd
@@ -27,10 +27,14 @@ type Flags uint8
 const (
 	// Flying members ignore walls, and meet only each other.
 	Flying Flags = 1 << iota
-	// Arrived members are at their goal. The others of their group queue behind them.
+	// Arrived members are at their goal. The others of their group push them aside, unless they are Arriving.
 	Arrived
-	// Asleep members are not moved. [Crowd.Woken] lists those that others have run into.
+	// Arriving members are near enough to their goal to queue behind those that have Arrived.
+	Arriving
+	// Asleep members are not moved. [Crowd.Wake] marks those that others have run into.
 	Asleep
+	// Fresh members are new where they are, so they wake those that they overlap even if they do not move.
+	Fresh
 )
 
 // Member is what a member's neighbours see of it.
@@ -39,20 +43,22 @@ type Member struct {
 	Heading Vec     // of length 1, or zero if it does not want to move
 	Radius  float32 // above 0
 	Weight  float32 // above 0; of two that overlap, the lighter moves more
-	Group   int32   // the same for members with the same goal
+	Left float32 // how far it has yet to go
+	Group   uint16   // the same for members with the same goal
 	Flags   Flags
 }
 
-// Move is one member's move: two inputs, and what Step made of them.
+// Move is one member's move. The caller sets the first three fields and zeroes the rest.
 type Move struct {
 	Stride float32 // how far it wants to walk along its heading
 	Shove  Vec     // a displacement that neighbours do not stop, such as a knock-back
+	Last Vec // its step in the last tick, without any shove; zero if it has just stopped walking
 
 	To      Vec  // where it ends
-	Walked  Vec  // the part of the move that was its own, before walls stopped it
-	Crowded bool // it overlapped a neighbour deeply
+	Walked  Vec  // the part of the move that was its own
+	Stalled bool // walls took nearly all of its walk
+	Woken   bool
 	Queued  bool // it was held up by an arrived member of its group
-	Buried  bool // it is inside a wall, with no free place near
 }
 
 // Crowd is the members of one scene. The zero value is ready, and its memory is reused from tick to tick.
@@ -100,14 +106,34 @@ func (c *Crowd) Step(index int) {
 		}
 		move := &c.Moves[c.grid.source[i]]
 		p.near = c.grid.appendNeighbours(p.near[:0], i)
+		woken := len(p.woken)
 		by := c.avoid(p, i, move).Add(move.Shove)
-		if m.Flags&Flying != 0 {
-			move.To, move.Buried = m.At.Add(by), false
-		} else {
-			move.To, move.Buried = c.Walls.Slide(m.At, by, m.Radius)
+		if move.To = m.At.Add(by); m.Flags&Flying == 0 {
+			c.meetWalls(m, move, by)
+		}
+		if move.To == m.At && m.Flags&Fresh == 0 { // or two that are wedged together would wake each other for ever
+			p.woken = p.woken[:woken]
 		}
 	}
 }
 
-// Woken returns the indexes in Members of the sleeping members that were overlapped in one part. Some may be repeated.
-func (c *Crowd) Woken(part int) []int32 { return c.parts[part].woken }
+// meetWalls ends a move where the walls let it, and shortens its walk by what they took.
+func (c *Crowd) meetWalls(m *Member, move *Move, by Vec) {
+	free := move.To
+	if move.To = c.Walls.Slide(m.At, by, m.Radius); move.To == free {
+		return
+	}
+	if squared := move.Walked.Dot(move.Walked); squared > 0 {
+		kept := move.To.Sub(m.At).Dot(move.Walked) / squared
+		move.Walked, move.Stalled = move.Walked.Mul(spatial.Max(0, spatial.Min(kept, 1))), kept < minWalk
+	}
+}
+
+// Wake sets Woken in the moves of the sleeping members that others have run into. Call it after the last Step.
+func (c *Crowd) Wake() {
+	for i := range (len(c.Members) + PartSize - 1) / PartSize {
+		for _, member := range c.parts[i].woken {
+			c.Moves[member].Woken = true
+		}
+	}
+}

@@ -47,17 +47,15 @@ func (w *Walls) Sees(from, to Vec, halfWidth float32) bool {
 	return true
 }
 
-// LineCost returns the length of a line, weighted by the costs of the cells under it. Outside the grid the cost is ground.
-func (w *Walls) LineCost(from, to Vec, ground uint8) float32 {
+// TerrainCost returns the length of a line, weighted by how much more than ground the open cells under it cost.
+func (w *Walls) TerrainCost(from, to Vec, ground uint8) float32 {
 	along := to.Sub(from)
 	length := fmath.Sqrt(along.Dot(along))
 	samples, sum := min(cell(2*length/w.CellSize)+1, 4*(w.Width+w.Height)), 0
 	for i := range samples {
 		at := from.Add(along.Mul((float32(i) + 0.5) / float32(samples)))
-		if x, y, _, _ := w.cellsAround(at, at); uint(x) < uint(w.Width) && uint(y) < uint(w.Height) {
-			sum += int(w.Costs[y*w.Width+x])
-		} else {
-			sum += int(ground)
+		if x, y, _, _ := w.cellsAround(at, at); uint(x) < uint(w.Width) && uint(y) < uint(w.Height) && !w.isSolid(x, y) {
+			sum += int(w.Costs[y*w.Width+x]) - int(ground)
 		}
 	}
 	return float32(length * (float32(sum) / float32(samples)))

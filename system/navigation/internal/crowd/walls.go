@@ -60,14 +60,27 @@ func (w *Walls) isClear(low, high Vec) bool {
 	return true
 }
 
+// Tolerance returns how far a circle may be in a wall without that counting. It covers the rounding of its position.
+func Tolerance(at Vec, radius float32) float32 {
+	return spatial.Min(float32(0.25*radius), float32(1e-4*radius)+float32(0x1p-22*(at.Abs().X+at.Abs().Y)))
+}
+
+// Fits reports whether a circle is clear of walls.
+func (w *Walls) Fits(at Vec, radius float32) bool {
+	if len(w.Costs) == 0 {
+		return true
+	}
+	out, ok := w.wayOut(at, radius)
+	return ok && out.IsZero()
+}
+
 // wayOut returns the displacement that takes a circle out of the solid cell that it is deepest in, or zero
 // if it is in none. It reports false if the centre itself is in a solid cell.
 func (w *Walls) wayOut(at Vec, radius float32) (out Vec, ok bool) {
 	if x, y, _, _ := w.cellsAround(at, at); w.isSolid(x, y) {
 		return Vec{}, false
 	}
-	// A circle that has been moved out of a wall may still be in it by a rounding error, which does not count.
-	within := radius - spatial.Min(float32(0.25*radius), float32(1e-4*radius)+float32(0x1p-21*(at.Abs().X+at.Abs().Y)))
+	within := radius - Tolerance(at, radius)
 	nearest, found := float32(within*within), false
 	x0, y0, x1, y1 := w.cellsAround(Vec{X: at.X - radius, Y: at.Y - radius}, Vec{X: at.X + radius, Y: at.Y + radius})
 	for y := y0; y <= y1; y++ {
@@ -105,15 +118,15 @@ func (w *Walls) depenetrate(at Vec, radius float32) (Vec, bool) {
 }
 
 // Slide moves a circle by a displacement, along any wall that it meets, and returns where it ends. That is never
-// inside a wall, unless buried is true: the circle began inside one, and has no free place near it.
-func (w *Walls) Slide(at, by Vec, radius float32) (to Vec, buried bool) {
-	to = at.Add(by)
+// inside a wall, unless the circle began inside one and has no free place near it. It then stays where it is.
+func (w *Walls) Slide(at, by Vec, radius float32) Vec {
+	to := at.Add(by)
 	if len(w.Costs) == 0 || w.isClear(
 		Vec{X: spatial.Min(at.X, to.X) - radius, Y: spatial.Min(at.Y, to.Y) - radius},
 		Vec{X: spatial.Max(at.X, to.X) + radius, Y: spatial.Max(at.Y, to.Y) + radius}) {
-		return to, false
+		return to
 	}
-	at, free := w.depenetrate(at, radius)
+	to, free := w.depenetrate(at, radius)
 	if !free {
 		return w.escape(at, radius)
 	}
@@ -122,19 +135,19 @@ func (w *Walls) Slide(at, by Vec, radius float32) (to Vec, buried bool) {
 	substeps := cell(fmath.Sqrt(by.Dot(by))/longest) + 1
 	by = by.Mul(1 / float32(substeps))
 	for range min(substeps, maxSubsteps) {
-		next, free := w.depenetrate(at.Add(by), radius)
-		if !free || next == at {
+		next, free := w.depenetrate(to.Add(by), radius)
+		if !free || next == to {
 			break
 		}
-		at = next
+		to = next
 	}
-	return at, false
+	return to
 }
 
 // escape returns the nearest free place to a circle that is inside a wall. It tries the centres of the cells in ever wider square rings.
-func (w *Walls) escape(at Vec, radius float32) (to Vec, buried bool) {
+func (w *Walls) escape(at Vec, radius float32) Vec {
 	centreX, centreY, _, _ := w.cellsAround(at, at)
-	to, buried = at, true
+	to, buried := at, true
 	var best float32
 	for ring := 0; ring <= maxEscape && (buried || float32(float32(ring-1)*w.CellSize) < best); ring++ {
 		for y := -ring; y <= ring; y++ {
@@ -150,5 +163,5 @@ func (w *Walls) escape(at Vec, radius float32) (to Vec, buried bool) {
 			}
 		}
 	}
-	return to, buried
+	return to
 }

@@ -37,13 +37,19 @@ func (c *Canvas) reset(area spatial.Rect64, cellSize float64) {
 	clear(c.inks[:])
 }
 
-func (c *Canvas) costs(ground uint8) (costs Block) {
-	for i, ink := range &c.inks {
-		if costs[i] = uint8(ink); ink == 0 {
-			costs[i] = ground
-		}
+func (c *Canvas) cost(x, y int, ground uint8) uint8 {
+	if ink := c.inks[y*BlockSize+x]; ink != 0 {
+		return uint8(ink)
 	}
-	return costs
+	return ground
+}
+
+// InkOf returns the ink of a cost at a rank. A cost of 0 is a wall, whatever the rank.
+func InkOf(rank Ink, cost uint8) Ink {
+	if cost == 0 {
+		return Wall
+	}
+	return rank + Ink(cost)
 }
 
 // span returns the range, end excluded, of those of n unit cells that overlap an interval.

@@ -7,7 +7,7 @@
 package raster
 
 import (
-	"slices"
+	"bytes"
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/spatial"
@@ -16,23 +16,23 @@ import (
 // BlockSize is the number of cells along each side of a block.
 const BlockSize = 16
 
-// Block holds the costs of one block, row by row.
-type Block = [BlockSize * BlockSize]uint8
 
-// Layout places a grid in the world. The zero value has no cells. It is saved, so its fields' names are part of the file format.
+// Layout places a grid in the world. The zero value has no cells.
 type Layout struct {
 	X, Y          float32 // the corner of cell (0, 0) that has the least X and Y
 	CellSize      float32
-	Width, Height int32 // in cells; they are multiples of BlockSize
-	Ground        uint8 // the cost of a cell that no source covers; 0 is a wall
+	Width, Height int // in cells
+	Ground        uint8 // the cost of a cell that no source covers
 }
 
 // Blocks returns the number of blocks, which are numbered row by row.
-func (l *Layout) Blocks() int { return int(l.Width/BlockSize) * int(l.Height/BlockSize) }
+func (l *Layout) Blocks() int { return blocksFor(l.Width) * blocksFor(l.Height) }
+
+func blocksFor(cells int) int { return (cells + BlockSize - 1) / BlockSize }
 
 // Corner returns the first cell of a block.
 func (l *Layout) Corner(block int) (x, y int) {
-	across := int(l.Width / BlockSize)
+	across := blocksFor(l.Width)
 	return block % across * BlockSize, block / across * BlockSize
 }
 
@@ -52,36 +52,6 @@ type Source interface {
 	Paint(*Canvas)
 }
 
-// BlockSet is a set of block numbers.
-type BlockSet struct {
-	has  []bool
-	list []int
-}
-
-// Add puts a block in the set.
-func (s *BlockSet) Add(block int) {
-	if grow.To(&s.has, block); !s.has[block] {
-		s.has[block], s.list = true, append(s.list, block)
-	}
-}
-
-// Reset makes the set hold the blocks below n.
-func (s *BlockSet) Reset(n int) {
-	s.Keep(func(int) bool { return false })
-	for block := range n {
-		s.Add(block)
-	}
-}
-
-// Keep calls keep for each block, in no fixed order, and drops those for which it returns false. It returns the number that are left.
-func (s *BlockSet) Keep(keep func(block int) bool) int {
-	s.list = slices.DeleteFunc(s.list, func(block int) bool {
-		s.has[block] = keep(block)
-		return !s.has[block]
-	})
-	return len(s.list)
-}
-
 // Raster is a grid of costs and the sources that it is painted from. The zero value has neither.
 type Raster struct {
 	Layout
@@ -90,14 +60,24 @@ type Raster struct {
 
 	sources []Source // by the number that the caller gives each; nil for none
 	index   spatial.Grid
-	dirty   BlockSet
+	dirty   []int // blocks
+	isDirty []bool // by block
 	canvas  Canvas
 }
 
-// SetLayout moves or resizes the grid, and makes all of it dirty.
+// SetLayout moves or resizes the grid, gives every cell a cost of 1, and makes them all dirty.
 func (r *Raster) SetLayout(l Layout) {
-	r.Layout, r.Costs = l, make([]uint8, int(l.Width)*int(l.Height))
-	r.dirty.Reset(l.Blocks())
+	r.Layout, r.Costs = l, bytes.Repeat([]byte{1}, l.Width*l.Height)
+	r.dirty, r.isDirty = r.dirty[:0], make([]bool, l.Blocks())
+	for block := range l.Blocks() {
+		r.markDirty(block)
+	}
+}
+
+func (r *Raster) markDirty(block int) {
+	if !r.isDirty[block] {
+		r.isDirty[block], r.dirty = true, append(r.dirty, block)
+	}
 }
 
 // Set gives a number to a source, which paints nothing outside its bounds. The caller must also Invalidate what has changed.
@@ -123,40 +103,34 @@ func (r *Raster) Invalidate(area spatial.Rect64) {
 	origin, perUnit := r.toWorld(0, 0), 1/float64(r.CellSize)/BlockSize
 	area = area.Grow(float64(float64(r.CellSize) * edgeTolerance))
 	low, high := area.Min.Sub(origin).Mul(perUnit), area.Max.Sub(origin).Mul(perUnit)
-	across := int(r.Width / BlockSize)
+	across := blocksFor(r.Width)
 	x0, x1 := span(low.X, high.X, across)
-	y0, y1 := span(low.Y, high.Y, int(r.Height/BlockSize))
+	y0, y1 := span(low.Y, high.Y, blocksFor(r.Height))
 	for y := y0; y < y1; y++ {
 		for x := x0; x < x1; x++ {
-			r.dirty.Add(y*across + x)
+			r.markDirty(y*across + x)
 		}
 	}
 }
 
-// Repaint paints the dirty blocks, and calls changed for each whose costs are no longer the same.
-func (r *Raster) Repaint(changed func(block int)) {
-	r.dirty.Keep(func(block int) bool {
+// Repaint paints the dirty blocks, and calls changed for each cell whose cost is no longer the same.
+func (r *Raster) Repaint(changed func(x, y int, old, cost uint8)) {
+	for _, block := range r.dirty {
+		r.isDirty[block] = false
 		r.canvas.reset(r.Area(block), float64(r.CellSize))
 		r.index.Sweep(spatial.Sweep{Box: r.canvas.Area}, 0, func(number int32) float64 {
 			r.sources[number].Paint(&r.canvas)
 			return 0
 		})
-		if costs := r.canvas.costs(r.Ground); costs != r.Block(block) {
-			x, y := r.Corner(block)
-			for row := range BlockSize {
-				copy(r.Costs[(y+row)*int(r.Width)+x:], costs[row*BlockSize:(row+1)*BlockSize])
+		left, bottom := r.Corner(block)
+		for y := bottom; y < min(bottom+BlockSize, r.Height); y++ {
+			for x := left; x < min(left+BlockSize, r.Width); x++ {
+				if old, cost := r.Costs[y*r.Width+x], r.canvas.cost(x-left, y-bottom, r.Ground); cost != old {
+					r.Costs[y*r.Width+x] = cost
+					changed(x, y, old, cost)
+				}
 			}
-			changed(block)
 		}
-		return false
-	})
-}
-
-// Block returns a copy of one block's costs.
-func (r *Raster) Block(block int) (costs Block) {
-	x, y := r.Corner(block)
-	for row := range BlockSize {
-		copy(costs[row*BlockSize:(row+1)*BlockSize], r.Costs[(y+row)*int(r.Width)+x:])
 	}
-	return costs
+	r.dirty = r.dirty[:0]
 }

@@ -1,0 +1,114 @@
+package navigation
+
+import (
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system/navigation/internal/flow"
+	"github.com/diorama/diorama/system/navigation/internal/grid"
+)
+
+// fieldBuilder keeps the groups' flow fields up to date. It builds one at a time, beside the one that agents follow meanwhile.
+type fieldBuilder struct {
+	state *state
+	level *level
+
+	runner  runner
+	builder flow.Builder
+	goals   [1]mgl32.Vec2
+	spare   flow.Field // the one that is being built
+	built   [maxFields]builtField
+}
+
+// builtField is the result of the job that has a request.
+type builtField struct {
+	flow.Field
+	request request
+}
+
+func newFieldBuilder(s *state, l *level) *fieldBuilder {
+	b := &fieldBuilder{state: s, level: l}
+	b.runner.step = b.builder.Step
+	b.runner.begin = func(m *grid.Map, r request) {
+		b.goals[0] = r.To
+		b.builder.Begin(&b.spare, m, flow.Request{Goals: b.goals[:], Radius: r.Radius})
+	}
+	return b
+}
+
+// restore builds again the fields that agents follow, if a restore has brought back others than those in memory.
+func (b *fieldBuilder) restore() error {
+	for i := range min(len(b.state.Fields), maxFields) {
+		if done := b.state.Fields[i].Built; done.Owner != 0 && done.Request != b.built[i].request {
+			if _, _, err := b.runner.run(&done, b.state, 0); err != nil {
+				return err
+			}
+			b.publish(i, done.Request)
+		}
+	}
+	return nil
+}
+
+func (b *fieldBuilder) publish(i int, r request) {
+	b.built[i], b.spare = builtField{b.spare, r}, b.built[i].Field
+}
+
+// fieldOf returns the field that a group's agents follow, or nil.
+func (b *fieldBuilder) fieldOf(g *group) *builtField {
+	if f := linked(b.state.Fields, g.Field); f != nil && f.Built.Owner != 0 {
+		return &b.built[g.Field-1]
+	}
+	return nil
+}
+
+// advance spends some work on the fields that are out of date. It reports whether there were any.
+func (b *fieldBuilder) advance(work int) (busy bool, err error) {
+	s := b.state
+	for work > 0 && (s.Build.Owner != 0 || b.beginNext()) {
+		used, done, err := b.runner.run(&s.Build, s, work)
+		if busy, work = true, work-max(used, 1); !done {
+			return true, err
+		}
+		built := &linked(s.Fields, s.Build.Owner).Built
+		b.publish(int(s.Build.Owner-1), s.Build.Request)
+		*built, s.Build = s.Build, *built
+		s.Build.clear()
+	}
+	return busy, nil
+}
+
+// beginNext starts on the field that has waited longest among those that are out of date. It reports false if none is.
+func (b *fieldBuilder) beginNext() bool {
+	s, next := b.state, -1
+	for i := range s.Fields {
+		if f := &s.Fields[i]; f.Group != 0 && !b.isCurrent(f) && (next < 0 || f.Age > s.Fields[next].Age) {
+			next = i
+		}
+	}
+	if next < 0 {
+		return false
+	}
+	for i := range s.Fields {
+		s.Fields[i].Age++
+	}
+	f := &s.Fields[next]
+	to, radius := b.requestFor(linked(s.Groups, f.Group))
+	f.Age = 0
+	s.Build.begin(int32(next+1), s, mgl32.Vec2{}, to, radius)
+	return true
+}
+
+// requestFor returns the goal and the radius of a group's field.
+func (b *fieldBuilder) requestFor(g *group) (to mgl32.Vec2, radius float32) {
+	radius = float32(float32(g.Goal.Size)*b.state.Grid.CellSize) / 2
+	return b.level.nearestOnGrid(vec(g.Target), radius).Vec2(), radius
+}
+
+func (b *fieldBuilder) isCurrent(f *field) bool {
+	to, _ := b.requestFor(linked(b.state.Groups, f.Group))
+	return f.Built.Owner != 0 && len(f.Built.Undo) == 0 && !b.level.hasDrifted(f.Built.Request.To, to)
+}
+
+// hasDrifted reports whether a goal has moved too far for the end of a plan to stand for it.
+func (l *level) hasDrifted(planned, now mgl32.Vec2) bool {
+	return distance(vec(planned), vec(now)) > l.walls.CellSize/2
+}

@@ -1,0 +1,140 @@
+package navigation
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/internal/base/spatial"
+	"github.com/diorama/diorama/system/navigation/internal/raster"
+)
+
+const (
+	// preferredCells is the size up to which a grid is made finer than its tiles, or as fine as its agents would like.
+	preferredCells = 1 << 20
+	// cellsWithoutAgents is about how many cells the longer side of a grid has, if there is no tile or agent to go by.
+	cellsWithoutAgents = 128
+)
+
+// survey sums up the sources that a scene has now.
+type survey struct {
+	any       bool
+	bounds    spatial.Rect64
+	irregular bool // some source is not made of whole square tiles on the lattice below
+
+	// The lattice of the map with the smallest tiles, or a tile of 0 if there is no map.
+	corner mgl32.Vec2
+	tile   float32
+}
+
+// surveyOf gives the same result for the sources in any order.
+func surveyOf(sources []*entitySource) (s survey) {
+	var finest entity.ID
+	for _, source := range sources {
+		if !s.any {
+			s.any, s.bounds = true, source.bounds
+		}
+		s.bounds, s.irregular = s.bounds.Union(source.bounds), s.irregular || len(source.outline.parts) > 0
+		if source.tiles == nil {
+			continue
+		}
+		corner, tile, whole := source.tiles.lattice()
+		s.irregular = s.irregular || !whole || finest != 0 && (tile != s.tile || corner != s.corner)
+		if finest == 0 || tile < s.tile || tile == s.tile && source.id < finest {
+			finest, s.corner, s.tile = source.id, corner, tile
+		}
+	}
+	return s
+}
+
+// extent is what the grid's layout remembers of a scene. It only ever grows, so that a door or an agent
+// which comes and goes does not have the whole grid built again. It is saved.
+type extent struct {
+	HasBounds               bool
+	Low, High               [2]float64 // of the walls and terrain
+	Irregular               bool       // as in a survey
+	LeastRadius, MostRadius float32    // of the agents that walk; 0 if there has been none
+}
+
+func (e *extent) bounds() spatial.Rect64 {
+	return spatial.Rect64{Min: spatial.Vec64{X: e.Low[0], Y: e.Low[1]}, Max: spatial.Vec64{X: e.High[0], Y: e.High[1]}}
+}
+
+// including returns the extent grown to hold a survey.
+func (e extent) including(s survey) extent {
+	if !s.any {
+		return e
+	}
+	bounds := s.bounds
+	if old := e.bounds(); e.HasBounds && old.Contains(bounds) {
+		bounds = old
+	} else if e.HasBounds { // leave room, since a wall that has moved out once will probably move further
+		size := old.Union(bounds).Size()
+		bounds = old.Union(bounds).GrowXY(float64(size.X/16), float64(size.Y/16))
+	}
+	e.HasBounds, e.Irregular = true, e.Irregular || s.irregular
+	e.Low, e.High = [2]float64{bounds.Min.X + 0, bounds.Min.Y + 0}, [2]float64{bounds.Max.X + 0, bounds.Max.Y + 0} // adding 0 turns -0 into 0
+	return e
+}
+
+// includeAgents grows the extent to hold the radii of the valid agents that walk.
+func (e *extent) includeAgents(agents []Agent) {
+	for i := range agents {
+		if a := &agents[i]; !between(a.Radius, e.LeastRadius, e.MostRadius) && !a.Flying && between(a.Radius, minRadius, MaxAgentRange) {
+			e.LeastRadius, e.MostRadius = min(cmp.Or(e.LeastRadius, a.Radius), a.Radius), max(e.MostRadius, a.Radius)
+		}
+	}
+}
+
+// layoutFor places the grid of a scene whose game gives none. It has no cells if the scene has never had a wall or terrain.
+func layoutFor(e extent, s survey, settings Settings) (raster.Layout, error) {
+	if !e.HasBounds {
+		return raster.Layout{}, nil
+	}
+	cell := float64(settings.CellSize.Or(0))
+	if cell == 0 {
+		cell = cellSizeFor(e, s)
+	}
+	low, cells := coverOf(e, s, cell)
+	if !(max(cells.X, cells.Y) <= MaxGridSide && cells.X*cells.Y <= MaxGridCells) {
+		return raster.Layout{}, fmt.Errorf("%w: the walls from %v to %v need a grid of %g by %g cells of size %g, and the most is %d a side and %d in all; give the scene Settings with a larger CellSize",
+			ErrInvalid, e.Low, e.High, cells.X, cells.Y, cell, MaxGridSide, MaxGridCells)
+	}
+	return raster.Layout{X: low.Vec2()[0], Y: low.Vec2()[1], CellSize: float32(cell), Width: int(cells.X), Height: int(cells.Y), Ground: max(settings.Ground, Open)}, nil
+}
+
+// cellSizeFor returns a tile's side, or else 1, times a power of two.
+func cellSizeFor(e extent, s survey) float64 {
+	size := e.bounds().Size()
+	cell, wanted := float64(s.tile), float64(e.LeastRadius)
+	switch {
+	case s.tile < MinCellSize:
+		if cell = 0x1p40; wanted == 0 {
+			wanted = max(size.X, size.Y) / cellsWithoutAgents
+		}
+	case !e.Irregular:
+		return cell
+	case wanted == 0:
+		wanted = cell / 2
+	}
+	for ; cell > wanted; cell /= 2 {
+		finer := float64(cell / 2)
+		_, cells := coverOf(e, s, finer)
+		if cells.X*cells.Y > preferredCells || max(cells.X, cells.Y) > MaxGridSide || float64(e.MostRadius) > finer*(MaxRadiusCells/2) || finer < MinCellSize {
+			break
+		}
+	}
+	return cell
+}
+
+// coverOf returns the corner and the size in cells of a grid of whole blocks that has room for the widest agent to walk round everything.
+func coverOf(e extent, s survey, cell float64) (low, cells spatial.Vec64) {
+	block, corner := float64(cell*raster.BlockSize), spatial.FromVec2(s.corner)
+	area := e.bounds().Grow(float64(2*float64(e.MostRadius)) + float64(4*cell)).Translate(corner.Neg())
+	first := spatial.Vec64{X: math.Floor(area.Min.X / block), Y: math.Floor(area.Min.Y / block)}
+	end := spatial.Vec64{X: math.Ceil(area.Max.X / block), Y: math.Ceil(area.Max.Y / block)}
+	return first.Mul(block).Add(corner), end.Sub(first).Mul(raster.BlockSize)
+}
