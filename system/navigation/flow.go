@@ -49,11 +49,14 @@ func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
 }
 
 // At returns the unit direction in which to move from p, and the distance to the nearest goal, weighted by the terrain.
-// On a goal both are zero. Where there is no way, the direction is zero and the distance is +Inf.
-// From inside a wall or off the grid, the way leads out as it does for the From of a [PathQuery].
+// Next to a goal the distance is not weighted, so min(step, distance) stops on it. There both are zero.
+// Where there is no way, the direction is zero and the distance is +Inf.
+// From inside a wall or off the grid, or from a gap that is too narrow, the way leads straight to the nearest place
+// where the agent fits, within 8 cells beyond its radius.
 //
 // The distance is an estimate, typically within a few percent of the shortest curve's. An agent should move
-// less than a cell between look-ups. Many goroutines may call At at once.
+// less than half a cell between look-ups. Its centre then stays out of walls, but if it nearly fills the cells that it needs,
+// its edge may brush a corner by a fifth of a cell. Many goroutines may call At at once.
 func (f *FlowField) At(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	return inline.Nested2(func() (mgl32.Vec2, float32) { return f.field.At(p) })
 }

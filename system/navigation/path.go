@@ -34,7 +34,8 @@ type Pathfinder struct {
 //
 // A From that is off the grid enters it at the nearest edge. A From in a wall leaves by the nearest place where the agent
 // fits, and a To in a wall or off the grid stands for the nearest such place. Either looks 8 cells beyond the agent's
-// radius, and no further. A To in an open space that is too narrow for the agent is unreachable.
+// radius, and no further. A To in an open space that is too narrow for the agent is unreachable,
+// and a From there leaves only for a place that is in sight.
 type PathQuery struct {
 	From, To mgl32.Vec2
 	// Radius is the agent's, in world units. It passes a gap that is at least as wide as its diameter along X or along Y.

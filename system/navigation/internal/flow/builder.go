@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/system/navigation/internal/grid"
 )
 
@@ -42,14 +41,15 @@ const (
 
 // Builder builds one field at a time. The zero value is ready for Begin. It takes 5 bytes for each cell in range of the goals.
 type Builder struct {
-	field  *Field
-	layer  *grid.Layer
-	radius float64 // in cells
-	goals  []grid.Point
-	window image.Rectangle // the nodes of the field
-	budget grid.Budget
-	phase  phase
-	next   int // the row or goal with which the phase goes on
+	field     *Field
+	layer     *grid.Layer
+	radius    float64 // in cells
+	goals     []grid.Point
+	window    image.Rectangle // the nodes of the field
+	budget    grid.Budget
+	phase     phase
+	cornerAim float32
+	next      int // the row or goal with which the phase goes on
 
 	march     march
 	seeds     []seed
@@ -72,6 +72,7 @@ func (b *Builder) Begin(f *Field, m *grid.Map, r Request) {
 	l := m.Layer(m.Size(r.Radius))
 	b.field, b.layer, b.radius, b.budget, b.phase, b.next = f, l, m.Radius(r.Radius), grid.Budget{}, copying, 0
 	b.goals, b.seeds, b.window = b.goals[:0], b.seeds[:0], image.Rectangle{}
+	b.cornerAim = cornerAim(l.Size, b.radius)
 	*f = Field{cells: f.cells[:0]}
 	cells := float64(maxDistance / unit)
 	if r.Range > 0 {
@@ -88,6 +89,8 @@ func (b *Builder) Begin(f *Field, m *grid.Map, r Request) {
 		b.phase = finished
 		return
 	}
+	f.frame, f.first, f.snap = m.Frame, l.Centre(grid.Node(b.window.Min)), grid.SnapCells+l.Size/2
+	f.corner, f.perUnit = m.ToWorld(grid.Point{X: f.first.X - 0.5, Y: f.first.Y - 0.5}), 1/m.CellSize
 	b.march.reset(b.window.Dx(), b.window.Dy(), uint32(cells*unit))
 }
 
@@ -104,7 +107,7 @@ func (b *Builder) Step(work int) (used int, done bool) {
 			b.advance(goalWork, len(b.goals), marching)
 		case marching:
 			if b.march.run(&b.budget) {
-				b.phase, b.field.cells = aiming, grow.Resized(b.field.cells, len(b.march.costs))
+				b.phase, b.field.cells = aiming, resized(b.field.cells, len(b.march.costs))
 			}
 		case aiming:
 			b.aimRow(b.next)
@@ -125,7 +128,8 @@ func (b *Builder) advance(work, pieces int, then phase) {
 	}
 }
 
-// seedGoal starts the march from a goal. A node is seeded if the rectangle between it and the goal is open and of one cost.
+// seedGoal starts the march from a goal. A node is seeded if the rectangle between it and the goal is open,
+// of one cost, and away from corners, where agents need a nearer aim than the goal.
 func (b *Builder) seedGoal(p grid.Point) {
 	l, m := b.layer, &b.march
 	b.goalNodes = l.AppendGoals(b.goalNodes[:0], p)
@@ -134,19 +138,19 @@ func (b *Builder) seedGoal(p grid.Point) {
 		reach = 0
 	}
 	for _, n := range b.goalNodes {
-		goal, cost := l.Fit(n, p, b.radius), l.Cost(n)
+		goal, cost := b.stopAt(n, p), l.Cost(n)
 		aim, home := l.Map.ToWorld(goal), (n.Y-b.window.Min.Y)*m.stride+n.X-b.window.Min.X
 		for _, quadrant := range grid.Steps[grid.NorthEast:] {
 			for y, width := 0, reach+1; y <= reach && width > 0; y++ {
 				for x := 0; x < width; x++ {
 					i := home + y*quadrant.Y*m.stride + x*quadrant.X
-					if m.costs[i] != cost {
+					if m.costs[i] != cost || i != home && m.touchesCorner(i) {
 						width = x
 						break
 					}
 					length := l.Centre(grid.Node{X: n.X + x*quadrant.X, Y: n.Y + y*quadrant.Y}).Distance(goal)
 					s := seed{i, uint32(math.Round(length * float64(cost) * unit)), cell{aim: aim}}
-					if i != home {
+					if length > 1.25 { // the last half cell is not weighted, so that an agent can tell how far to step
 						s.cell.rest = float32(length * float64(cost-1) * float64(l.Map.CellSize))
 					}
 					if m.seed(i, s.distance) {
@@ -158,14 +162,30 @@ func (b *Builder) seedGoal(p grid.Point) {
 	}
 }
 
-// How far ahead of its node a cell aims, in cells. The nearer aim must lie outside the cell.
-const (
-	farAim  = 64
-	nearAim = 0.6
-)
+// stopAt returns where agents that reach a goal's node stop: as near to the goal as they fit, and where a look-up finds that node.
+func (b *Builder) stopAt(n grid.Node, goal grid.Point) grid.Point {
+	l := b.layer
+	p := l.Fit(n, goal, b.radius)
+	if x, y := b.field.toWindow(l.Map.ToWorld(p)); image.Pt(int(x), int(y)).Add(b.window.Min) == image.Point(n) {
+		return p
+	}
+	const inside = 0.49
+	return l.Fit(n, p.Within(inside, l.Centre(n)), b.radius)
+}
+
+// farAim is how far ahead of its node a cell aims, in cells, unless it is next to a corner.
+const farAim = 64
+
+// cornerAim returns how far ahead a cell next to a corner aims. The less room agents have to spare in their nodes,
+// the more sharply they must be brought into line. An agent that enters at the middle of one side and turns
+// passes the corner at 0.25/√(0.25+aim²). The aim must lie outside the cell, so that is at most about a third of a cell.
+func cornerAim(size int, radius float64) float32 {
+	gap := radius - float64(float64(size-1)/2) // what an agent needs between its centre and the corner of its cell
+	return float32(max(0.25/max(gap, 0.1)-0.17, 0.55))
+}
 
 // aimRow points the cells of a row down the gradient of the distances. The gradient is taken towards the lower neighbour
-// on each axis, so each part of a direction leads to an open node that is nearer to a goal.
+// on each axis, so whichever node an agent enters next is open and nearer to a goal.
 func (b *Builder) aimRow(y int) {
 	m, frame := &b.march, &b.layer.Map.Frame
 	stride, size := m.stride, frame.CellSize
@@ -183,26 +203,25 @@ func (b *Builder) aimRow(y int) {
 		}
 		dx, stepX := descent(d, distances[i-1], distances[i+1])
 		dy, stepY := descent(d, distances[i-stride], distances[i+stride])
+		if distances[i+stepY*stride+stepX] >= d { // the two ways go round something, so take the steeper
+			if dx >= dy {
+				dy = 0
+			} else {
+				dx = 0
+			}
+		}
 		ahead := float32(farAim)
-		if min(costs[i-stride-1], costs[i-stride+1], costs[i+stride-1], costs[i+stride+1]) == 0 {
-			if costs[i+stepY*stride+stepX] == 0 { // the two ways round a corner: take the steeper
-				if dx >= dy {
-					dy = 0
-				} else {
-					dx = 0
-				}
-			}
-			if m.touchesCorner(i) {
-				ahead = nearAim
-			}
+		if min(costs[i-stride-1], costs[i-stride+1], costs[i+stride-1], costs[i+stride+1]) == 0 && m.touchesCorner(i) {
+			ahead = b.cornerAim
 		}
 		// The aim is ahead by that much along the direction's main axis.
 		scale := float32(ahead*size) / float32(max(dx, dy, 1))
 		offsetX, offsetY := float32(float32(dx*stepX)*scale), float32(float32(dy*stepY)*scale)
 		length := float32(math.Sqrt(float64(float32(offsetX*offsetX) + float32(offsetY*offsetY))))
 		cells[x] = cell{
-			aim:  mgl32.Vec2{first[0] + float32(float32(x)*size) + offsetX, first[1] + offsetY},
-			rest: float32(float32(d)*float32(size/unit)) - length,
+			aim: mgl32.Vec2{first[0] + float32(float32(x)*size) + offsetX, first[1] + offsetY},
+			// Between two goals d may be under a cell, and the distance at the cell's edge must stay above zero.
+			rest: float32(float32(max(d, unit))*float32(size/unit)) - length,
 		}
 	}
 }
@@ -218,13 +237,11 @@ func descent(d, before, after uint32) (fall, step int) {
 
 // publish aims the seeds at their goals, and opens the field to look-ups.
 func (b *Builder) publish() {
-	f, l := b.field, b.layer
+	f := b.field
 	for _, s := range b.seeds {
 		if b.march.distances[s.index] == s.distance {
 			f.cells[s.index] = s.cell
 		}
 	}
-	f.frame, f.first, f.snap = l.Map.Frame, l.Centre(grid.Node(b.window.Min)), grid.SnapCells+l.Size/2
-	f.corner, f.perUnit = f.frame.ToWorld(grid.Point{X: f.first.X - 0.5, Y: f.first.Y - 0.5}), 1/f.frame.CellSize
 	f.stride, f.width, f.height = b.window.Dx(), float32(b.window.Dx()), float32(b.window.Dy())
 }

@@ -21,7 +21,7 @@ type Field struct {
 	stride        int
 	corner        mgl32.Vec2 // the window's bottom left corner in the world
 	perUnit       float32    // cells in a world unit
-	width, height float32    // of the window, in cells
+	width, height float32    // of the window, in cells; zero until the field is built
 
 	frame grid.Frame
 	first grid.Point // the centre of the window's first node
@@ -46,7 +46,7 @@ const (
 // At a goal both are zero. Where there is no way, they are zero and +Inf. Many goroutines may call it at once.
 func (f *Field) At(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	return inline.Call2(func() (mgl32.Vec2, float32) {
-		x, y := float32((p[0]-f.corner[0])*f.perUnit), float32((p[1]-f.corner[1])*f.perUnit)
+		x, y := f.toWindow(p)
 		c := cell{rest: blocked}
 		if x >= 0 && y >= 0 && x < f.width && y < f.height {
 			c = f.cells[int(y)*f.stride+int(x)]
@@ -58,6 +58,11 @@ func (f *Field) At(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	})
 }
 
+// toWindow returns p in cells from the window's corner.
+func (f *Field) toWindow(p mgl32.Vec2) (x, y float32) {
+	return float32((p[0] - f.corner[0]) * f.perUnit), float32((p[1] - f.corner[1]) * f.perUnit)
+}
+
 func towards(dx, dy, rest float32) (mgl32.Vec2, float32) {
 	length := float32(math.Sqrt(float64(float32(dx*dx) + float32(dy*dy))))
 	scale := 1 / (length + 1e-30) // no branch for a length of zero
@@ -67,7 +72,7 @@ func towards(dx, dy, rest float32) (mgl32.Vec2, float32) {
 // escape is At for a point whose own node has no way. If that node is blocked or off the grid, the way leads through the nearest open one.
 func (f *Field) escape(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	none := float32(math.Inf(1))
-	if len(f.cells) == 0 || p[0]-p[0] != 0 || p[1]-p[1] != 0 { // NaN or infinite
+	if f.width == 0 || p[0]-p[0] != 0 || p[1]-p[1] != 0 { // not built, or p is not finite
 		return mgl32.Vec2{}, none
 	}
 	at := f.frame.Clamp(f.frame.ToCells(p))
@@ -78,7 +83,14 @@ func (f *Field) escape(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	for ring := 0; ring <= f.snap && float64(ring)-0.5 < least; ring++ {
 		r := image.Rect(x-ring, y-ring, x+ring+1, y+ring+1).Intersect(window)
 		for j := r.Min.Y; j < r.Max.Y; j++ {
-			for i := r.Min.X; i < r.Max.X; i++ {
+			step := 2 * ring // only the first and last rows of a ring are whole
+			if j == y-ring || j == y+ring {
+				step = 1
+			}
+			for i := x - ring; i < r.Max.X; i += step {
+				if i < 0 {
+					continue
+				}
 				if c := f.cells[j*f.stride+i]; c.rest != blocked {
 					node := grid.Point{X: f.first.X + float64(i), Y: f.first.Y + float64(j)}
 					if d := node.Distance(at); d < least {

@@ -2,8 +2,8 @@ package flow
 
 import (
 	"math"
+	"slices"
 
-	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/system/navigation/internal/grid"
 )
 
@@ -54,10 +54,13 @@ func (m *march) reset(width, height int, limit uint32) {
 	}
 	clear(m.heads[:])
 	*m = march{
-		stride: width, costs: grow.Resized(m.costs, width*height), distances: grow.Resized(m.distances, width*height),
+		stride: width, costs: resized(m.costs, width*height), distances: resized(m.distances, width*height),
 		limit: limit, heads: m.heads, entries: append(m.entries[:0], entry{}),
 	}
 }
+
+// resized is grow.Resized without the spare half, which for a whole map would be many megabytes.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
 // setRow gives a row its costs, and makes its nodes unreached.
 func (m *march) setRow(y int, costs []uint8) {
@@ -121,12 +124,11 @@ func (m *march) run(budget *grid.Budget) bool {
 			continue // the node has since moved to an earlier bucket
 		}
 		budget.Spend(nodeWork)
-		for _, step := range [4]struct{ along, across int }{{-1, stride}, {1, stride}, {-stride, 1}, {stride, 1}} {
-			n := i + step.along
+		relax := func(n, across int) {
 			if distances[n] <= d || costs[n] == 0 {
-				continue
+				return
 			}
-			cost, other := uint32(costs[n]), min(distances[n-step.across], distances[n+step.across])
+			cost, other := uint32(costs[n]), min(distances[n-across], distances[n+across])
 			low, difference := min(d, other), max(d, other)-min(d, other)
 			if cost > 1 {
 				difference /= cost
@@ -135,6 +137,10 @@ func (m *march) run(budget *grid.Budget) bool {
 				m.lower(n, next)
 			}
 		}
+		relax(i-1, stride)
+		relax(i+1, stride)
+		relax(i-stride, 1)
+		relax(i+stride, 1)
 	}
 	return true
 }

@@ -15,7 +15,7 @@ func (b *Budget) Spend(work int) { b.spent += int64(work) }
 func (b *Budget) Left() bool { return b.spent <= b.granted }
 
 // Run grants work, and calls piece while some is left, until piece reports that the job is finished.
-// It returns how much of the grant was used, which is all of it unless the job is done.
+// Piece must check Left if it loops. Run returns how much of the grant was used, which is all of it unless the job is done.
 // A finished job's piece must spend nothing.
 func (b *Budget) Run(work int, piece func() (finished bool)) (used int, done bool) {
 	before := b.granted

@@ -36,6 +36,11 @@ type Point struct{ X, Y float64 }
 // Distance returns the length of the line from p to q.
 func (p Point) Distance(q Point) float64 { return math.Sqrt(squared(p.X-q.X, p.Y-q.Y)) }
 
+// Within returns the point nearest to p that is at most reach from centre along each axis.
+func (p Point) Within(reach float64, centre Point) Point {
+	return Point{min(max(p.X, centre.X-reach), centre.X+reach), min(max(p.Y, centre.Y-reach), centre.Y+reach)}
+}
+
 func squared(x, y float64) float64 { return float64(x*x) + float64(y*y) }
 
 // ToCells converts a position in the world.

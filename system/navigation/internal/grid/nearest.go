@@ -20,13 +20,18 @@ func (l *Layer) toNodes(p Point) Point {
 }
 
 // nearestIn returns the open node of a rectangle that is nearest to p, and whether there is one.
-func (l *Layer) nearestIn(r image.Rectangle, p Point) (best Node, ok bool) {
-	r, p = r.Intersect(l.bounds()), l.toNodes(p)
-	least := math.Inf(1)
+// With inSight, it takes only nodes that no wall hides from p.
+func (l *Layer) nearestIn(r image.Rectangle, p Point, inSight bool) (best Node, ok bool) {
+	r = r.Intersect(l.bounds())
+	at, least := l.toNodes(p), math.Inf(1)
+	if inSight {
+		p = Point{math.Floor(p.X) + 0.5, math.Floor(p.Y) + 0.5} // a point against a wall sees nothing
+	}
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
-			if d := squared(float64(x)-p.X, float64(y)-p.Y); d < least && l.Cost(Node{x, y}) != 0 {
-				best, least, ok = Node{x, y}, d, true
+			n, d := Node{x, y}, squared(float64(x)-at.X, float64(y)-at.Y)
+			if d < least && l.Cost(n) != 0 && (!inSight || l.Map.Clear(p, l.Centre(n), 0)) {
+				best, least, ok = n, d, true
 			}
 		}
 	}
@@ -50,15 +55,21 @@ func (l *Layer) Covering(p Point) (Node, bool) {
 	if l.Size == 1 {
 		return Node{x, y}, true
 	}
-	return l.nearestIn(image.Rect(x+1-l.Size, y+1-l.Size, x+1, y+1), p)
+	if at := l.toNodes(p); at.X > 0 && at.Y > 0 {
+		if n := (Node{int(at.X + 0.5), int(at.Y + 0.5)}); l.Cost(n) != 0 {
+			return n, true
+		}
+	}
+	return l.nearestIn(image.Rect(x+1-l.Size, y+1-l.Size, x+1, y+1), p, false)
 }
 
 // Snap returns the node that covers p, or else the nearest open node within [SnapCells], and whether there is one.
+// From an open space that is too narrow for the agent, it does not look through walls.
 func (l *Layer) Snap(p Point) (Node, bool) {
 	if n, ok := l.Covering(p); ok {
 		return n, true
 	}
-	return l.nearestIn(l.snapWindow(p), p)
+	return l.nearestIn(l.snapWindow(p), p, l.Map.IsOpen(p))
 }
 
 func (l *Layer) snapWindow(p Point) image.Rectangle {
@@ -75,7 +86,7 @@ func (l *Layer) AppendGoals(goals []Node, p Point) []Node {
 		return append(goals, n)
 	}
 	r := l.snapWindow(p)
-	nearest, ok := l.nearestIn(r, p)
+	nearest, ok := l.nearestIn(r, p, false)
 	if !ok {
 		return goals
 	}
@@ -94,7 +105,7 @@ func (l *Layer) AppendGoals(goals []Node, p Point) []Node {
 // at which the agent is inside the node's square. The radius is in cells.
 func (l *Layer) Fit(n Node, p Point, radius float64) Point {
 	centre, slack := l.Centre(n), max(l.Centre(Node{}).X-max(radius, MinRadius), 0)
-	inside := Point{min(max(p.X, centre.X-slack), centre.X+slack), min(max(p.Y, centre.Y-slack), centre.Y+slack)}
+	inside := p.Within(slack, centre)
 	if inside == p || l.Map.Clear(centre, p, radius) {
 		return p
 	}

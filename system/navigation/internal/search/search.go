@@ -7,6 +7,7 @@ package search
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -148,14 +149,16 @@ func (s *Search) AppendPath(points []mgl32.Vec2) ([]mgl32.Vec2, Result) {
 	}
 	length, cost := r.length, r.cost
 	if !s.request.Raw {
-		// An end that was moved only to give a point agent its MinRadius goes back to where it was asked for.
+		// A goal that was moved only to give a point its MinRadius goes back to where it was asked for,
+		// and a start that was moved as little gets no move of its own.
 		const near = 2 * grid.MinRadius
-		if frame.ToCells(s.request.To).Distance(r.to) < near {
+		if r.radius < grid.MinRadius && frame.ToCells(s.request.To).Distance(r.to) < near {
 			points[len(points)-1] = s.request.To
 		}
 		if escape := frame.ToCells(s.request.From).Distance(r.from); escape >= near {
-			points = append(points, mgl32.Vec2{})
-			copy(points[first+1:], points[first:])
+			if length > 0 { // otherwise both points are the end already
+				points = slices.Insert(points, first, mgl32.Vec2{})
+			}
 			length, cost = length+escape, cost+float64(escape*float64(s.layer.MinCost))
 		}
 		points[first] = s.request.From
