@@ -1,0 +1,139 @@
+// Package crowd moves circles by one tick, so that they keep apart and stay out of walls. It reads no component.
+//
+// A tick is one Jacobi iteration: each member's move depends only on where the others were when the tick began,
+// so the members can be moved in any order and on any number of cores. The caller sizes a [Crowd] with Reset, fills
+// its Members and Moves, calls Index, calls Step for each part and then Wake, and reads the results from Moves.
+//
+// # The model
+//
+// A crowd in which everyone pushes towards a goal is compressed by its own depth, and then shakes or jams. So a member does
+// not walk into a neighbour that has the right of way: it slides round that neighbour, or waits. The right of way
+// belongs to whichever of two is nearer to their goal, or else farther along their common direction, so the front of a queue can always move.
+// Members that go different ways step aside instead, and can squeeze past each other where there is no room.
+// Any overlap that is left is removed by moving positions, with no velocity to overshoot.
+package crowd
+
+import (
+	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/internal/base/spatial"
+)
+
+// Vec is a position or a displacement in the world.
+type Vec = spatial.Vec32
+
+// Flags describe a [Member].
+type Flags uint8
+
+const (
+	// Flying members ignore walls, and meet only each other.
+	Flying Flags = 1 << iota
+	// Arrived members are at their goal. The others of their group push them aside, unless they are Arriving.
+	Arrived
+	// Arriving members are near enough to their goal to queue behind those that have Arrived.
+	Arriving
+	// Asleep members are not moved. [Crowd.Wake] marks those that others have run into.
+	Asleep
+	// Fresh members are new where they are, so they wake those that they overlap even if they do not move.
+	Fresh
+)
+
+// Member is what a member's neighbours see of it.
+type Member struct {
+	At      Vec
+	Heading Vec     // of length 1, or zero if it does not want to move
+	Radius  float32 // above 0
+	Weight  float32 // above 0; of two that overlap, the lighter moves more
+	Left float32 // how far it has yet to go
+	Group   uint16   // the same for members with the same goal
+	Flags   Flags
+}
+
+// Move is one member's move. The caller sets the first three fields and zeroes the rest.
+type Move struct {
+	Stride float32 // how far it wants to walk along its heading
+	Shove  Vec     // a displacement that neighbours do not stop, such as a knock-back
+	Last Vec // its step in the last tick, without any shove; zero if it has just stopped walking
+
+	To      Vec  // where it ends
+	Walked  Vec  // the part of the move that was its own
+	Stalled bool // walls took nearly all of its walk
+	Woken   bool
+	Queued  bool // it was held up by an arrived member of its group
+}
+
+// Crowd is the members of one scene. The zero value is ready, and its memory is reused from tick to tick.
+type Crowd struct {
+	Members []Member
+	Moves   []Move // by the same index as Members
+	Walls   *Walls
+
+	grid  grid
+	parts []part
+}
+
+// PartSize is the number of members in one part of a tick.
+const PartSize = 256
+
+// part is the scratch memory of one call of Step.
+type part struct {
+	near     []int32 // the neighbours of one member, as indexes in grid.sorted
+	blockers []blocker
+	woken    []int32
+	_        [56]byte // keeps two cores' parts off one cache line
+}
+
+// Reset makes room for n members, whose contents are unspecified.
+func (c *Crowd) Reset(n int) {
+	c.Members, c.Moves = grow.Resized(c.Members, n), grow.Resized(c.Moves, n)
+}
+
+// Index sorts the members into the grid that finds neighbours. It returns the number of parts for Step.
+func (c *Crowd) Index() (parts int) {
+	c.grid.build(c.Members)
+	parts = (len(c.Members) + PartSize - 1) / PartSize
+	grow.To(&c.parts, parts)
+	return parts
+}
+
+// Step moves the members of one part, except those that are asleep. Different parts may run in parallel.
+func (c *Crowd) Step(index int) {
+	p, sorted := &c.parts[index], c.grid.sorted
+	p.woken = p.woken[:0]
+	for i := index * PartSize; i < min((index+1)*PartSize, len(sorted)); i++ {
+		m := &sorted[i]
+		if m.Flags&Asleep != 0 {
+			continue
+		}
+		move := &c.Moves[c.grid.source[i]]
+		p.near = c.grid.appendNeighbours(p.near[:0], i)
+		woken := len(p.woken)
+		by := c.avoid(p, i, move).Add(move.Shove)
+		if move.To = m.At.Add(by); m.Flags&Flying == 0 {
+			c.meetWalls(m, move, by)
+		}
+		if move.To == m.At && m.Flags&Fresh == 0 { // or two that are wedged together would wake each other for ever
+			p.woken = p.woken[:woken]
+		}
+	}
+}
+
+// meetWalls ends a move where the walls let it, and shortens its walk by what they took.
+func (c *Crowd) meetWalls(m *Member, move *Move, by Vec) {
+	free := move.To
+	if move.To = c.Walls.Slide(m.At, by, m.Radius); move.To == free {
+		return
+	}
+	if squared := move.Walked.Dot(move.Walked); squared > 0 {
+		kept := move.To.Sub(m.At).Dot(move.Walked) / squared
+		move.Walked, move.Stalled = move.Walked.Mul(spatial.Max(0, spatial.Min(kept, 1))), kept < minWalk
+	}
+}
+
+// Wake sets Woken in the moves of the sleeping members that others have run into. Call it after the last Step.
+func (c *Crowd) Wake() {
+	for i := range (len(c.Members) + PartSize - 1) / PartSize {
+		for _, member := range c.parts[i].woken {
+			c.Moves[member].Woken = true
+		}
+	}
+}
