@@ -41,3 +41,21 @@ func MoveCursor(t testing.TB, g *game.Game, x, y float32) {
 	t.Helper()
 	require(t, g, "", eventbus.Post(g.EventBus(), input.CursorMoved{Position: mgl32.Vec2{x, y}}))
 }
+
+// Touch puts a finger at a pixel of the logical screen, or moves it there, from the next tick on. Any number names a finger.
+func Touch(t testing.TB, g *game.Game, finger int, x, y float32) {
+	t.Helper()
+	require(t, g, "", eventbus.Post(g.EventBus(), input.InjectedTouch{ID: finger, Position: mgl32.Vec2{x, y}}))
+}
+
+// Lift undoes [Touch], from the next tick on.
+func Lift(t testing.TB, g *game.Game, finger int) {
+	t.Helper()
+	require(t, g, "", eventbus.Post(g.EventBus(), input.InjectedTouch{ID: finger, Phase: input.PointerUp}))
+}
+
+// Type types text, which arrives with the next tick. It presses no key.
+func Type(t testing.TB, g *game.Game, text string) {
+	t.Helper()
+	require(t, g, "", eventbus.Post(g.EventBus(), input.Typed{Text: text}))
+}

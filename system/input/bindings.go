@@ -34,6 +34,11 @@ type Binding struct {
 	Pad int
 }
 
+// accepts reports whether the binding is for a control of a gamepad, or of pad 0, which is the other devices.
+func (b Binding) accepts(c Control, pad int) bool {
+	return b.Control == c && (b.Pad == 0 || pad == 0 || b.Pad == pad)
+}
+
 // Axis names the strength of the Positive action minus that of the Negative one.
 type Axis struct{ Name, Negative, Positive string }
 
@@ -105,6 +110,14 @@ func (b *Bindings) checkName(name string) error {
 		actions[i] = o.Action
 	}
 	return fmt.Errorf("not a bound action or a control: %w", Control(name).validate(actions...))
+}
+
+// checkAction is checkName for a name that must be an action's.
+func (b *Bindings) checkAction(name string) error {
+	if Control(name).Valid() {
+		return fmt.Errorf("%w: %q is a control, and an action is needed", ErrInvalid, name)
+	}
+	return b.checkName(name)
 }
 
 func (b *Bindings) validate() error {

@@ -23,6 +23,9 @@ var (
 // [Controls] lists the names.
 type Control string
 
+// mouseLeft is the button that makes the mouse a pointer that is down.
+const mouseLeft Control = "MouseLeft"
+
 // The controls that [State] derives from the other fields of a [Report].
 const (
 	touchControl Control = "Touch"

@@ -17,6 +17,20 @@
 // Each press and release is a [Pressed] or [Released] event on the first tick
 // after it, however ticks fall across frames.
 //
+// # Claiming input
+//
+// An interface sees input before the game does, as the events [RawControl], [RawPointer] and [Typed], and
+// claims what it uses. A claimed control or pointer does not reach the game until it has been released:
+//
+//	system.On(c, func(e input.RawControl) {
+//		if e.Phase == input.ControlDown && e.Is("confirm") && !e.Claimed() {
+//			e.Claim() // so PadSouth does not also jump
+//		}
+//	})
+//
+// [State.RequestText] claims the whole keyboard, and [RawDone.Hold] feeds an action from a virtual control.
+// [State.ScreenSize] is the size to lay out for.
+//
 // # Input is data
 //
 // Devices reach a game only as posted events: a back end sends [Report] through

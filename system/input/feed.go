@@ -24,16 +24,17 @@ type Feed struct {
 	subs        [2]eventbus.Subscription
 	lastPosted  Report     // what the game will know once the pending reports have been delivered
 	before      []Level    // the reused buffer for Report.Before
-	mustResend  bool       // the game's state may differ from lastPosted, as it does after a restore
+	started     bool       // a report has been posted
+	restored    bool       // the game has been restored since, so its state may differ from lastPosted
 	unsentWheel mgl32.Vec2 // how far the wheel has turned in reports that were held back
 	pending     int        // the number of reports that have been posted and not yet delivered
 }
 
 // NewFeed returns a feed that posts to a game's bus.
 func NewFeed(bus *eventbus.Bus) *Feed {
-	f := &Feed{bus: bus, mustResend: true}
+	f := &Feed{bus: bus}
 	f.subs[0] = eventbus.Subscribe(bus, func(Report) { f.pending = max(f.pending-1, 0) })
-	f.subs[1] = eventbus.Subscribe(bus, func(system.Restored) { f.mustResend = true })
+	f.subs[1] = eventbus.Subscribe(bus, func(system.Restored) { f.restored = f.started })
 	return f
 }
 
@@ -45,13 +46,28 @@ func (f *Feed) Send(r Report) error {
 		return err
 	}
 	f.unsentWheel = f.unsentWheel.Add(r.Wheel)
-	r.Wheel = f.unsentWheel
-	unchanged := r.Cursor == f.lastPosted.Cursor && r.Wheel == mgl32.Vec2{} &&
+	r.Wheel, r.Repeated = f.unsentWheel, false
+	if f.restored && f.hasRoomFor(f.lastPosted) {
+		repeated := f.lastPosted
+		repeated.Repeated = true
+		if err := f.post(repeated); err != nil {
+			return err
+		}
+	}
+	unchanged := f.started && r.Cursor == f.lastPosted.Cursor && r.Wheel == mgl32.Vec2{} && r.Screen == f.lastPosted.Screen &&
 		slices.Equal(r.Held, f.lastPosted.Held) && slices.Equal(r.Touches, f.lastPosted.Touches)
-	// Post nothing if the game knows this state already, or if too many reports are waiting.
-	if unchanged && !f.mustResend || f.pending >= MaxReports || f.pending >= MaxMoves && !f.hasEdge(r) {
+	if unchanged || !f.hasRoomFor(r) {
 		return nil
 	}
+	return f.post(r)
+}
+
+// hasRoomFor reports whether few enough reports are waiting for this one to be posted.
+func (f *Feed) hasRoomFor(r Report) bool {
+	return f.pending < MaxMoves || f.pending < MaxReports && f.hasEdge(r)
+}
+
+func (f *Feed) post(r Report) error {
 	f.before = f.lastPosted.appendHeld(f.before[:0])
 	r.Before = f.before
 	if err := eventbus.Post(f.bus, r); errors.Is(err, eventbus.ErrFull) {
@@ -59,8 +75,9 @@ func (f *Feed) Send(r Report) error {
 	} else if err != nil {
 		return err
 	}
-	f.lastPosted = Report{Held: append(f.lastPosted.Held[:0], r.Held...), Cursor: r.Cursor, Touches: append(f.lastPosted.Touches[:0], r.Touches...)}
-	f.pending, f.mustResend, f.unsentWheel = f.pending+1, false, mgl32.Vec2{}
+	last := &f.lastPosted
+	*last = Report{Held: append(last.Held[:0], r.Held...), Cursor: r.Cursor, Touches: append(last.Touches[:0], r.Touches...), Screen: r.Screen}
+	f.pending, f.started, f.restored, f.unsentWheel = f.pending+1, true, false, f.unsentWheel.Sub(r.Wheel)
 	return nil
 }
 
@@ -77,5 +94,5 @@ func (f *Feed) Close() error {
 	for _, sub := range f.subs {
 		sub.Cancel()
 	}
-	return eventbus.Post(f.bus, Report{Cursor: f.lastPosted.Cursor})
+	return eventbus.Post(f.bus, Report{Cursor: f.lastPosted.Cursor, Cancelled: true})
 }

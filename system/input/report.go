@@ -3,6 +3,7 @@ package input
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"math"
 	"slices"
 
@@ -25,10 +26,18 @@ type Report struct {
 	Wheel mgl32.Vec2
 	// Touches are the fingers on the screen, oldest first.
 	Touches []Touch
+	// Cancelled says that the fingers and the mouse button that have gone since the last report were not released by the
+	// player: the browser took a touch for itself, or the window lost the focus. They end with [PointerCancel].
+	Cancelled bool `entity:"unhashed"`
+	// Screen is the size of the logical screen. Zero leaves it as it was.
+	Screen image.Point `entity:"unhashed"`
 
 	// Before is what the devices held at the report before this one. A [Feed] sets it, so
 	// that a key which is held through a restore or a load is not taken for a new press.
 	Before []Level
+	// Repeated marks the report with which a [Feed] repeats its last one after a restore. Where the restored
+	// pointers differ from it, the player did nothing: none goes down, and those that have gone are cancelled.
+	Repeated bool `entity:"unhashed"`
 }
 
 // Level is how far one control is from rest.
@@ -44,7 +53,7 @@ type Touch struct {
 	Position mgl32.Vec2 // like a cursor's
 }
 
-// Injected is the posted event with which tests, scripts and on-screen buttons
+// Injected is the posted event with which tests and scripts
 // hold an action or a control, beside what the devices hold. A bad one fails the game.
 type Injected struct {
 	Name   string  // a bound action or a control
@@ -61,6 +70,9 @@ func (r *Report) validate() error {
 	}
 	if err := cmp.Or(checkLevels(r.Held), checkLevels(r.Before)); err != nil {
 		return err
+	}
+	if min(r.Screen.X, r.Screen.Y) < 0 {
+		return fmt.Errorf("%w: the screen's size is %v", ErrInvalid, r.Screen)
 	}
 	for _, t := range r.Touches {
 		if err := checkPoint(t.Position); err != nil {

@@ -17,7 +17,9 @@ type actionStrength Injected
 // The tracker calls it after each input event, and as a tick begins if the bindings have changed or an action did not fit.
 func (s tracker) resolveActions() {
 	s.Stale, s.dirty = false, false
-	s.mergeLevels()
+	s.Levels = slices.DeleteFunc(s.appendMergedLevels(s.Levels[:0], s.touchReachesGame()), func(l Level) bool {
+		return s.claimed(string(l.Control), l.Pad)
+	})
 	s.queueControlPresses()
 	held := s.appendActionStrengths(make([]actionStrength, 0, 4*MaxActive))
 	for p := range s.Next { // release the actions that nothing holds any more
@@ -42,9 +44,15 @@ func (s tracker) setAction(a actionStrength) {
 	}
 }
 
-// mergeLevels fills State.Levels: for each control, the greater of its device's and its injected level, after the dead zone.
-func (s tracker) mergeLevels() {
+// appendMergedLevels appends, for each control, the greater of its device's and its injected level, after the dead zone.
+// touching says whether fingers hold the control Touch.
+func (s tracker) appendMergedLevels(levels []Level, touching bool) []Level {
 	raw := append(make([]Level, 0, 4*MaxActive), s.Held...)
+	if touch := (Level{touchControl, 0, 1}); !touching {
+		raw = slices.DeleteFunc(raw, touch.sameControl)
+	} else if levelOf(raw, touch) == 0 {
+		raw = append(raw, touch)
+	}
 	for _, e := range s.Injected {
 		if l := (Level{Control(e.Name), 0, e.Value}); l.Control.Valid() {
 			if l.Control.onPad() {
@@ -57,12 +65,12 @@ func (s tracker) mergeLevels() {
 			}
 		}
 	}
-	s.Levels = s.Levels[:0]
 	for _, l := range raw {
 		if l.Value = applyDeadZone(raw, l, s.bindings.DeadZone); l.Value > 0 {
-			s.Levels = append(s.Levels, l)
+			levels = append(levels, l)
 		}
 	}
+	return levels
 }
 
 // applyDeadZone returns l's value with the dead zone taken out, and the remaining travel stretched to reach 1. Only gamepads have one.
@@ -96,19 +104,22 @@ func (s tracker) queueControlPresses() {
 	}
 }
 
-// appendActionStrengths appends each player's actions that a bound control or an injected event holds.
+// appendActionStrengths appends each player's actions that a bound control, an injected event or a virtual control holds.
 func (s tracker) appendActionStrengths(list []actionStrength) []actionStrength {
 	for _, l := range s.Levels {
 		for _, b := range s.bindings.Actions {
-			if b.Control == l.Control && (b.Pad == 0 || l.Pad == 0 || b.Pad == l.Pad) {
+			if b.accepts(l.Control, l.Pad) {
 				list = keepStrongest(list, actionStrength{b.Action, cmp.Or(b.Player, playerOf(l.Pad)), l.Value})
 			}
 		}
 	}
 	for _, e := range s.Injected {
-		if !Control(e.Name).Valid() {
+		if !Control(e.Name).Valid() && !s.claimed(e.Name, e.Player) {
 			list = keepStrongest(list, actionStrength(e))
 		}
+	}
+	for _, a := range s.Raw.Virtual {
+		list = keepStrongest(list, a)
 	}
 	return list
 }

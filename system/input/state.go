@@ -1,6 +1,8 @@
 package input
 
 import (
+	"image"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
@@ -18,22 +20,30 @@ type State struct {
 	Cursor mgl32.Vec2
 	// Wheel is how far the mouse wheel has turned since the tick before.
 	Wheel mgl32.Vec2
-	// Touches are the fingers on the screen, oldest first.
+	// Touches are the fingers on the screen that no system has claimed, oldest first.
 	Touches []Touch
+	// LastDevice is the kind of device on which the player last pressed, touched or scrolled, claimed or not.
+	LastDevice Device `entity:"unhashed"`
 
 	// The remaining fields are exported only so that snapshots and saved games include them.
 
 	Custom   Bindings           // unused: save format 1 kept the bindings here, and its recordings hash the field
 	Rebound  bool               // unused, likewise: it said that Custom was set
-	Stale    bool               // an action did not fit in Next, so the next tick tries again
+	Stale    bool               // an action did not fit in Next, or a held key was claimed, so the next tick resolves again
 	Next     [MaxPlayers]Record // the next tick's Players, built up as events arrive
 	Mouse    mgl32.Vec2         // the mouse's position in the last report
 	Turned   mgl32.Vec2         // the next tick's Wheel
 	Held     []Level            // the controls that the devices held in the last report
 	Injected []Injected         // the actions and controls that injected events hold
-	Levels   []Level            // Held merged with the injected controls, after the dead zone
+	Levels   []Level            // Held merged with the injected controls, after the dead zone and without what is claimed
 	Down     []Level            // the controls that are down, so that each queues one ControlPressed
 	Edges    []edge             // the events for the next tick to publish, in order
+
+	// The hash leaves these out, so that older recordings keep theirs. It covers their effects on the fields above.
+
+	Raw    rawState    `entity:"unhashed"`
+	Text   textState   `entity:"unhashed"`
+	Screen image.Point `entity:"unhashed"` // the last size that a report gave; see ScreenSize
 }
 
 // edge is a queued [Pressed], [Released] or [ControlPressed] event.

@@ -24,7 +24,7 @@ func OnPress(name string, run func(*system.Context) error) system.System {
 		if run == nil {
 			return fmt.Errorf("%w: the function is nil", ErrInvalid)
 		}
-		if err := trackerOf(c.World()).bindings.checkName(name); err != nil {
+		if err := trackerOf(c).bindings.checkName(name); err != nil {
 			return err
 		}
 		pressed := func(what string) {
@@ -44,7 +44,7 @@ func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, s
 
 // setupTracker sets up the game-wide half of input, which belongs to no scene: posted events in, Pressed and Released out.
 func setupTracker(c *system.Context) error {
-	s := trackerOf(c.World())
+	s := trackerOf(c)
 	system.On(c, func(system.Restored) {
 		s.dirty = true // the restored actions may have been resolved under other bindings
 		if s.Rebound { // a save of format 1 had its own bindings, which are dropped
@@ -53,17 +53,22 @@ func setupTracker(c *system.Context) error {
 	})
 	system.On(c, func(r Report) { c.Fail(s.applyReport(r)) })
 	system.On(c, func(e Injected) { c.Fail(s.applyInjected(e)) })
+	system.On(c, func(e InjectedTouch) { c.Fail(s.applyInjectedTouch(e)) })
+	system.On(c, func(e Typed) { c.Fail(e.Validate()) }, system.In(system.Input))
+	system.On(c, func(system.Began) { s.EndText() }, system.In(system.Input))
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
 	eventbus.Of[FocusChanged](c.Bus()) // so that a game with no handler for it can still read a recording that has one
 	system.On(c, func(e CursorMoved) {
 		err := checkPoint(e.Position)
 		if c.Fail(err); err == nil {
-			s.Cursor = e.Position
+			s.moveMouse(e.Position)
 		}
 	})
 	system.On(c, func(system.Computation) {
+		s.repeatControls(c.TickRate())
+		s.finishRaw()
 		s.beginTick()
-		s.publishEdges(c.Bus())
+		s.publishEdges()
 	}, system.In(system.Input))
 	return nil
 }
@@ -75,7 +80,7 @@ type controllerView struct {
 
 // setupControllers sets up a scene's half of input: each tick it fills the controllers' records, and emits Acted.
 func setupControllers(c *system.Context) error {
-	s, cache := trackerOf(c.World()), system.NewCache[controllerView](c)
+	s, cache := trackerOf(c), system.NewCache[controllerView](c)
 	type entityController struct {
 		id         entity.ID
 		controller *Controller

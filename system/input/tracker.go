@@ -1,25 +1,31 @@
 package input
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/system"
 )
 
 // tracker keeps a game's [State] up to date. The system that [Install] adds gives it each posted [Report] and [Injected].
 //
-// Each such event is resolved into actions at once (resolve.go). That builds State.Next and queues edges,
+// Each such event is first published as raw events, whose handlers may claim controls and pointers (raw.go).
+// What is not claimed is resolved into actions at once (resolve.go). That builds State.Next and queues edges,
 // so a press and a release between two ticks are both seen. Then, in each tick's
 // Input phase, beginTick makes Next the players' records, and publishEdges sends the events.
 type tracker struct {
 	*State
 	*settings
+	bus *eventbus.Bus
 }
 
-func trackerOf(w *entity.World) tracker { return tracker{Of(w), Of(w).ownSettings()} }
+func trackerOf(c *system.Context) tracker {
+	s := Of(c.World())
+	return tracker{s, s.ownSettings(), c.Bus()}
+}
 
 // applyReport takes in a new state of the devices.
 func (s tracker) applyReport(r Report) error {
@@ -27,27 +33,27 @@ func (s tracker) applyReport(r Report) error {
 		return err
 	}
 	s.adoptHeldControls(r.Before)
-	s.Held, s.Touches = r.appendHeld(s.Held[:0]), append(s.Touches[:0], r.Touches...)
+	s.Held, s.Screen = r.appendHeld(s.Held[:0]), cmp.Or(r.Screen, s.Screen)
 	if r.Cursor != s.Mouse { // a mouse at rest does not take the cursor back from a touch
-		s.Cursor, s.Mouse = r.Cursor, r.Cursor
+		s.Mouse = r.Cursor
+		s.moveMouse(r.Cursor)
 	}
-	if len(r.Touches) > 0 {
-		s.Cursor = r.Touches[0].Position
+	why := byPlayer
+	if r.Repeated {
+		why = byRestore
+	} else if r.Cancelled {
+		why = byCancel
 	}
-	if s.Turned = s.Turned.Add(r.Wheel); r.Wheel[1] != 0 { // a turn of the wheel is a press and an immediate release
-		turn := Level{wheelUp, 0, 1}
-		if r.Wheel[1] < 0 {
-			turn.Control = wheelDown
-		}
-		s.Held = append(s.Held, turn)
-		s.resolveActions()
-		s.Held = s.Held[:len(s.Held)-1]
+	s.scanFingers(&s.Raw.Fingers, r.Touches, why)
+	s.scanControls(why)
+	if r.Wheel != (mgl32.Vec2{}) {
+		s.turnWheel(r.Wheel)
 	}
 	s.resolveActions()
 	return nil
 }
 
-// applyInjected holds or releases an action or control on behalf of a test, a script or an on-screen button.
+// applyInjected holds or releases an action or control on behalf of a test or a script.
 func (s tracker) applyInjected(e Injected) error {
 	if err := s.checkInjected(e, s.bindings); err != nil {
 		return err
@@ -59,6 +65,7 @@ func (s tracker) applyInjected(e Injected) error {
 	if e.Value > 0 {
 		s.Injected = append(s.Injected, e)
 	}
+	s.scanControls(byPlayer)
 	s.resolveActions()
 	return nil
 }
@@ -87,16 +94,16 @@ func (s tracker) beginTick() {
 }
 
 // publishEdges publishes the queued presses and releases. Edges that the handlers queue wait for the next tick.
-func (s tracker) publishEdges(bus *eventbus.Bus) {
+func (s tracker) publishEdges() {
 	due := len(s.Edges)
 	for i := range due {
 		switch e := s.Edges[i]; {
 		case e.Control:
-			eventbus.Publish(bus, ControlPressed{Control(e.Name), e.Player})
+			eventbus.Publish(s.bus, ControlPressed{Control(e.Name), e.Player})
 		case e.Down:
-			eventbus.Publish(bus, Pressed{e.Name, e.Player, e.Cursor})
+			eventbus.Publish(s.bus, Pressed{e.Name, e.Player, e.Cursor})
 		default:
-			eventbus.Publish(bus, Released{e.Name, e.Player, e.Cursor})
+			eventbus.Publish(s.bus, Released{e.Name, e.Player, e.Cursor})
 		}
 	}
 	s.Edges = append(s.Edges[:0], s.Edges[due:]...)
@@ -141,6 +148,7 @@ func (s tracker) adoptHeldControls(before []Level) {
 	}
 	old := len(s.Edges) // the edges after these are the ones that adopting causes
 	s.Held = append(s.Held[:0], before...)
+	s.scanControls(byRestore)
 	s.resolveActions()
 	kept := s.Edges[:old]
 	for _, e := range s.Edges[old:] {

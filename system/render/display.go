@@ -116,7 +116,7 @@ func (d *Display) Resize(width, height int) { d.screen = image.Pt(width, height)
 
 // Size returns the size of the screen: that given to Resize, or else Resolution, or else 640 by 360.
 func (d *Display) Size() image.Point {
-	return nonEmptyOr(d.screen, nonEmptyOr(d.Resolution, image.Pt(640, 360)))
+	return nonEmptyOr(d.screen, nonEmptyOr(d.Resolution, image.Pt(renderdata.DefaultScreenWidth, renderdata.DefaultScreenHeight)))
 }
 
 // LogicalSize returns the size of the game's view: Resolution, or else that of the screen over its Density.
