@@ -10,6 +10,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 )
@@ -27,6 +28,7 @@ type inputPoller struct {
 	report      input.Report       // the latest report; its slices are reused
 	justPressed []input.Level      // the keys and mouse buttons that went down during this frame
 	touches     touchTracker
+	text        *textPoller
 	pads        gamepadSlots
 
 	// Buffers for Ebitengine's lists, reused each frame.
@@ -34,42 +36,63 @@ type inputPoller struct {
 	connected []ebiten.GamepadID
 }
 
+func newInputPoller(g *game.Game, display *render.Display) *inputPoller {
+	bus := g.EventBus()
+	return &inputPoller{bus: bus, feed: input.NewFeed(bus), display: display, text: newTextPoller(bus, input.Of(g.World()), display)}
+}
+
 // poll reports one frame's input. While the window lacks the focus, every control is reported as released.
 func (d *inputPoller) poll() error {
+	hidden := pageHidden()
+	focused := ebiten.IsFocused() && !hidden
 	r := &d.report
-	*r = input.Report{Held: r.Held[:0], Touches: r.Touches[:0], Cursor: r.Cursor}
+	*r = input.Report{Held: r.Held[:0], Touches: r.Touches[:0], Cursor: r.Cursor, Screen: d.display.LogicalSize(), Cancelled: !focused}
 	d.readCursor()
-	defer d.touches.endFrame()
 	d.justPressed = d.justPressed[:0]
 	d.connected = slices.DeleteFunc(ebiten.AppendGamepadIDs(d.connected[:0]), func(id ebiten.GamepadID) bool {
 		return !ebiten.IsStandardGamepadLayoutAvailable(id)
 	})
 	d.pads.assign(d.connected)
-	hidden := pageHidden()
-	focused := ebiten.IsFocused() && !hidden
 	d.sendFocus(input.FocusChanged{Focused: focused, Hidden: hidden || !focused && ebiten.IsWindowMinimized()})
-	var began []input.Touch
+	touchEvents := d.touches.takeFrame()
+	if err := d.text.poll(focused, len(d.touches.current.down) > 0 || ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)); err != nil {
+		return err
+	}
 	if focused {
 		d.readButtons()
 		d.readPads()
-		r.Touches, began = appendTouches(r.Touches, d.touches.held, d.display.Logical), d.touches.began
+		if err := d.sendTouches(touchEvents); err != nil {
+			return err
+		}
 	}
-	// A button or finger may have been released and pressed again since the last frame. So that the game
+	// A button may have been released and pressed again since the last frame. So that the game
 	// sees both edges, a first report leaves out whatever has just gone down, and a second includes it.
-	if len(d.justPressed) > 0 || len(began) > 0 {
+	if len(d.justPressed) > 0 {
 		if err := d.feed.Send(*r); err != nil {
 			return err
 		}
 	}
 	r.Held, r.Wheel = append(r.Held, d.justPressed...), readWheel()
-	r.Touches = appendTouches(r.Touches, began, d.display.Logical)
 	return d.feed.Send(*r)
+}
+
+// sendTouches sends a report for each of the frame's touch events, and leaves the fingers that are now down in d.report.
+func (d *inputPoller) sendTouches(events []touchState) error {
+	r := &d.report
+	for _, e := range events {
+		r.Touches, r.Cancelled = appendTouches(r.Touches[:0], e.down, d.display.Logical), e.cancelled
+		if err := d.feed.Send(*r); err != nil {
+			return err
+		}
+	}
+	r.Touches, r.Cancelled = appendTouches(r.Touches[:0], d.touches.current.down, d.display.Logical), false
+	return nil
 }
 
 // sendHidden reports, outside a frame, that the page is hidden and nothing is held.
 func (d *inputPoller) sendHidden() error {
 	d.sendFocus(input.FocusChanged{Hidden: true})
-	return d.feed.Send(input.Report{Cursor: d.report.Cursor})
+	return d.feed.Send(input.Report{Cursor: d.report.Cursor, Cancelled: true})
 }
 
 // sendFocus posts a change of focus. If the game's queue is full, the next frame tries again.
@@ -99,7 +122,7 @@ func (d *inputPoller) readButtons() {
 	}
 	d.keys = inpututil.AppendPressedKeys(d.keys[:0])
 	for _, key := range d.keys {
-		if c, known := keyControl(key); known {
+		if c, known := keyControl(key); known && !d.text.withholds(key) {
 			hold(c, inpututil.IsKeyJustPressed(key))
 		}
 	}

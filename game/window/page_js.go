@@ -14,7 +14,7 @@ func pageHidden() bool { return js.Global().Get("document").Get("hidden").Bool()
 // watchPage listens for the browser events that Ebitengine ignores, until stop is called.
 // It calls visibilityChanged on a new goroutine, since an event listener must not block.
 // After each touch event it calls touched with the fingers that are still down.
-func watchPage(visibilityChanged func(), touched func([]input.Touch)) (stop func()) {
+func watchPage(visibilityChanged func(), touched func(down []input.Touch, cancelled bool)) (stop func()) {
 	var removers []func()
 	listen := func(target js.Value, name string, handle func(event js.Value)) {
 		listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -33,7 +33,7 @@ func watchPage(visibilityChanged func(), touched func([]input.Touch)) (stop func
 	// Ebitengine made the canvas as the program started, and gives no access to it.
 	if canvas := document.Call("querySelector", `canvas[tabindex="1"]`); canvas.Truthy() {
 		for _, name := range []string{"touchstart", "touchmove", "touchend", "touchcancel"} {
-			listen(canvas, name, func(event js.Value) { touched(touchesOf(event)) })
+			listen(canvas, name, func(event js.Value) { touched(touchesOf(event), name == "touchcancel") })
 		}
 		// Without the capture, the canvas misses the release of a button that is dragged out of it.
 		listen(canvas, "pointerdown", func(down js.Value) {

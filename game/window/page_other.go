@@ -8,4 +8,4 @@ import "github.com/diorama/diorama/system/input"
 
 func pageHidden() bool { return false }
 
-func watchPage(func(), func([]input.Touch)) (stop func()) { return func() {} }
+func watchPage(func(), func([]input.Touch, bool)) (stop func()) { return func() {} }

@@ -9,29 +9,28 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-func TestEveryTouchIsReportedInAFrame(t *testing.T) {
+func TestEveryTouchIsReportedInOrder(t *testing.T) {
 	type touches = []input.Touch
 	at := func(id int, x float32) input.Touch { return input.Touch{ID: id, Position: mgl32.Vec2{x, 0}} }
 	var s touchTracker
 	for _, frame := range []struct {
-		name        string
-		events      []touches
-		held, began touches
+		name         string
+		events, want []touches
 	}{
-		{"a tap between frames", []touches{{at(0, 1)}, {at(0, 2)}, {}}, nil, touches{at(0, 2)}},
-		{"the frame after it", nil, nil, nil},
-		{"a finger lands", []touches{{at(7, 1)}}, nil, touches{at(7, 1)}},
-		{"it moves, and another lands", []touches{{at(3, 5), at(7, 2)}}, touches{at(7, 2)}, touches{at(3, 5)}},
-		{"both rest, oldest first", nil, touches{at(7, 2), at(3, 5)}, nil},
-		{"one lifts and lands again with its ID", []touches{{at(3, 5)}, {at(3, 5), at(7, 9)}}, touches{at(3, 5)}, touches{at(7, 9)}},
-		{"both lift", []touches{{}}, nil, nil},
+		{"a tap between frames keeps where it landed", []touches{{at(0, 1)}, {at(0, 2)}, {at(0, 3)}, {}}, []touches{{at(0, 1)}, {at(0, 3)}}},
+		{"and is lifted in the next frame", nil, []touches{{}}},
+		{"a finger lands", []touches{{at(7, 1)}}, []touches{{at(7, 1)}}},
+		{"it moves, and another lands, oldest first", []touches{{at(3, 5), at(7, 2)}}, []touches{{at(7, 2), at(3, 5)}}},
+		{"both rest", nil, nil},
+		{"one lifts and lands again with its ID", []touches{{at(3, 5)}, {at(7, 9), at(3, 5)}}, []touches{{at(3, 5)}, {at(3, 5), at(7, 9)}}},
+		{"both lift", []touches{{}}, []touches{{}}},
 	} {
 		for _, down := range frame.events {
-			s.update(down)
+			s.update(down, false)
 		}
-		if !slices.Equal(s.held, frame.held) || !slices.Equal(s.began, frame.began) {
-			t.Fatalf("%s: %v are held and %v new, want %v and %v", frame.name, s.held, s.began, frame.held, frame.began)
+		got := s.takeFrame()
+		if !slices.EqualFunc(got, frame.want, func(s touchState, want touches) bool { return slices.Equal(s.down, want) }) {
+			t.Fatalf("%s: the frame reports %v, want %v", frame.name, got, frame.want)
 		}
-		s.endFrame()
 	}
 }

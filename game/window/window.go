@@ -67,9 +67,9 @@ func Run(g *game.Game, opts ...Option) error {
 		defer func() { l.display.OnAssetError = nil }()
 	}
 	l.renderer = newGPURenderer(l.display.OnAssetError)
-	touched := func([]input.Touch) {}
+	touched := func([]input.Touch, bool) {}
 	if !c.ignoreInput {
-		l.input = &inputPoller{bus: g.EventBus(), feed: input.NewFeed(g.EventBus()), display: l.display}
+		l.input = newInputPoller(g, l.display)
 		touched = l.input.touches.update
 	}
 	stopWatching := watchPage(l.visibilityChanged, touched)

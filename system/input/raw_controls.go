@@ -82,21 +82,26 @@ func (s tracker) scanControls(why change) {
 		}
 	}
 	s.Raw.Controls = slices.DeleteFunc(s.Raw.Controls, func(c rawControl) bool { return level(c) == 0 })
+	// All the presses are noted before any is published, so that a handler finds Shift down if it went down in the same report.
+	presses := make([]rawControl, 0, MaxActive)
 	for _, l := range levels {
 		c := s.rawControl(string(l.Control), l.Pad)
 		if l.Value < pressThreshold || c != nil && c.Down {
 			continue
 		}
 		pressed := rawControl{Name: string(l.Control), Pad: l.Pad, Down: true, Claimed: s.Text.Active && l.Control.Device() == DeviceKeyboard}
-		if c != nil {
+		if presses = append(presses, pressed); c != nil {
 			*c = pressed
 		} else {
 			s.Raw.Controls = append(s.Raw.Controls, pressed)
 		}
-		if why != byRestore {
-			s.useDevice(l.Control.Device())
-			s.publishControl(pressed, ControlDown, why)
-		}
+	}
+	if why == byRestore {
+		return
+	}
+	for _, c := range presses {
+		s.useDevice(Control(c.Name).Device())
+		s.publishControl(c, ControlDown, why)
 	}
 }
 

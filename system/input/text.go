@@ -20,9 +20,6 @@ type Typed struct {
 	Kind TypedKind
 	// Caret is, for TypedComposition, the input method's caret as an offset in the bytes of Text.
 	Caret int
-	// DeleteBefore and DeleteAfter are, for TypedText, how many bytes before and after the caret the text replaces,
-	// as when a phone corrects a word. They count in the [TextRequest]'s Before and After.
-	DeleteBefore, DeleteAfter int
 }
 
 // TypedKind says what a [Typed] event's text is.
@@ -46,7 +43,7 @@ func (e Typed) Validate() error {
 		return fmt.Errorf("%w: %d bytes of text were typed at once, and the limit is %d", ErrInvalid, len(e.Text), MaxTyped)
 	case !utf8.ValidString(e.Text):
 		return fmt.Errorf("%w: the typed text %q is not UTF-8", ErrInvalid, e.Text)
-	case e.Kind > TypedDismissed || min(e.Caret, e.DeleteBefore, e.DeleteAfter) < 0 || e.Caret > len(e.Text):
+	case e.Kind > TypedDismissed || e.Caret < 0 || e.Caret > len(e.Text):
 		return fmt.Errorf("%w: a number is out of range in the typed text %+v", ErrInvalid, e)
 	}
 	return nil
@@ -57,8 +54,6 @@ type TextRequest struct {
 	// Caret is the top of the caret, like a cursor's position, and Height is its height. An input method opens its candidate window there.
 	Caret  mgl32.Vec2
 	Height float32
-	// Before and After are the text on each side of the caret or the selection. A phone's keyboard corrects and completes words from them.
-	Before, After string
 }
 
 // textState is the part of [State] that says whether text is requested.
