@@ -3,6 +3,7 @@
 //   - A [Layout] is a string shaped into glyphs and broken into lines. It is measured in ems, so one layout serves every size and zoom.
 //   - A [Cache] keeps the layouts of the strings that recent frames used.
 //   - A [Drawer] turns a layout into a quad for each glyph, from pictures that are rasterised at their size on the screen.
+//   - [Cells] gives the place of each grapheme cluster, for carets and selections.
 //
 // A layout is made one paragraph at a time, in these steps:
 //

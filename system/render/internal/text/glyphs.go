@@ -46,6 +46,15 @@ func (a Align) of(line Line) float32 {
 	return a.LeftToRight
 }
 
+// LineOrigin returns the left end of a line's baseline.
+func (b *Block) LineOrigin(index int) spatial.Vec32 {
+	line := b.Layout.Lines[index]
+	return b.Position.Add(spatial.Vec32{
+		X: b.Box.Min.X + float32((b.Box.Size().X-float32(line.Width*b.Em))*b.Align.of(line)),
+		Y: b.Box.Max.Y - float32(b.Layout.Ascent*b.Em) - float32(float32(index)*b.Leading),
+	})
+}
+
 // colorOf returns the premultiplied colour of a span's glyphs.
 func (b *Block) colorOf(span int32) color.RGBA {
 	c := renderdata.SpanColor(b.Spans, int(span))
@@ -89,10 +98,7 @@ func (d *Drawer) Draw(b *Block) error {
 	}
 	for i, line := range b.Layout.Lines {
 		width := float32(line.Width * b.Em)
-		start := b.Position.Add(spatial.Vec32{
-			X: b.Box.Min.X + float32((b.Box.Size().X-width)*b.Align.of(line)),
-			Y: b.Box.Max.Y - float32(b.Layout.Ascent*b.Em) - float32(float32(i)*b.Leading),
-		})
+		start := b.LineOrigin(i)
 		if baseline := (spatial.Rect32{Min: start, Max: start.Add(spatial.Vec32{X: width})}); geom.TransformRect(m, baseline).Overlaps(d.cullBox) {
 			if err := d.drawLine(b, line, geom.TransformPoint(m, start)); err != nil {
 				return err

@@ -39,13 +39,16 @@ type Line struct {
 
 // paragraph is the text between two mandatory line breaks.
 type paragraph struct {
-	text  []rune
-	spans []int32 // for each character, its Glyph.Span
+	text    []rune
+	spans   []int32 // for each character, its Glyph.Span
+	offsets []int32 // for each character, its offset in the bytes of the whole text
 
 	// The itemizer sets these.
 	runs        []run
 	rightToLeft bool
 }
+
+func (p *paragraph) clear() { p.text, p.spans, p.offsets = p.text[:0], p.spans[:0], p.offsets[:0] }
 
 // builder makes layouts. It reuses its memory from one to the next.
 type builder struct {
@@ -55,6 +58,7 @@ type builder struct {
 	line      lineShaper
 	wrapper   wrapper
 
+	offset int     // the bytes of the text that addText has been given
 	layout Layout  // in progress
 	wrap   float32 // see Key.Wrap
 }
@@ -71,7 +75,8 @@ func (b *builder) build(fonts Fonts, key *Key, r *request) (*Layout, error) {
 	b.layout, b.wrap = Layout{Metrics: b.fonts[0].Metrics, MaxAdvance: 1, Glyphs: b.layout.Glyphs[:0], Lines: b.layout.Lines[:0]}, key.Wrap
 	b.itemizer.fonts, b.itemizer.direction = b.fonts, r.Direction
 	b.line.language, b.line.mainFont = language.NewLanguage(r.Language), b.fonts[0]
-	b.paragraph.text, b.paragraph.spans = b.paragraph.text[:0], b.paragraph.spans[:0]
+	b.offset = 0
+	b.paragraph.clear()
 
 	if err := b.addText(key.Text, noSpan); err != nil {
 		return nil, err
@@ -92,18 +97,21 @@ func (b *builder) build(fonts Fonts, key *Key, r *request) (*Layout, error) {
 // addText appends to the paragraph, and lays it out at each mandatory break. It drops control characters other than tabs.
 func (b *builder) addText(text string, span int32) error {
 	p := &b.paragraph
-	for _, r := range text {
+	for i, r := range text {
 		switch {
-		case r == '\n', r == '\u0085', r == '\u2028', r == '\u2029':
+		case breaksLine(r):
 			if err := b.endParagraph(); err != nil {
 				return err
 			}
 		case r == '\t', !unicode.IsControl(r):
-			p.text, p.spans = append(p.text, r), append(p.spans, span)
+			p.text, p.spans, p.offsets = append(p.text, r), append(p.spans, span), append(p.offsets, int32(b.offset+i))
 		}
 	}
+	b.offset += len(text)
 	return nil
 }
+
+func breaksLine(r rune) bool { return r == '\n' || r == '\u0085' || r == '\u2028' || r == '\u2029' }
 
 // endParagraph adds the paragraph's lines to the layout, and empties the paragraph. Even an empty paragraph takes one line.
 func (b *builder) endParagraph() error {
@@ -121,6 +129,6 @@ func (b *builder) endParagraph() error {
 	} else if err := b.wrapper.wrap(&b.layout, p, &b.line, limit); err != nil {
 		return err
 	}
-	p.text, p.spans = p.text[:0], p.spans[:0]
+	p.clear()
 	return nil
 }

@@ -29,6 +29,9 @@ type lineShaper struct {
 	width    float32
 	tabWidth float32 // between stops, as of the latest tab
 
+	wantClusters bool
+	clusters     []Cell // of all lines so far, if wanted; see recordClusters
+
 	shapedChars int // in all lines so far, by which a test checks that the work is linear
 }
 
@@ -97,6 +100,9 @@ func (s *lineShaper) appendTo(l *Layout, p *paragraph) {
 	from, x := len(l.Glyphs), float32(0)
 	for i := range s.runs {
 		r := &s.runs[i]
+		if s.wantClusters {
+			s.recordClusters(p, r, len(l.Lines), x)
+		}
 		m := &r.font.Metrics
 		l.Metrics = asset.Metrics{Ascent: max(l.Ascent, m.Ascent), Descent: max(l.Descent, m.Descent), LineHeight: max(l.LineHeight, m.LineHeight)}
 		for _, g := range s.glyphs[r.firstGlyph:r.endGlyph] {
