@@ -36,6 +36,8 @@ func builtInOptions() []Option {
 		Event[input.Acted]("Acted"),
 		Event[input.FocusChanged]("FocusChanged"),
 		Step("cursor", moveCursor),
+		Step("touch", touch),
+		Step("lift", lift),
 		Step("bind", rebind),
 
 		System(render.System),

@@ -13,7 +13,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// The steps that stand in for a player's devices: press, release, hold, cursor and bind.
+// The steps that stand in for a player's devices: press, release, hold, cursor, touch, lift and bind.
 
 // injectionStep returns the reader of the press step, for the strength 1, or of the release step, for 0.
 // The step's value is the name of an action or a control, alone or in a mapping.
@@ -57,6 +57,19 @@ func (p *player) inject(e input.Injected) error {
 
 func moveCursor(g *game.Game, to mgl32.Vec2) error {
 	return eventbus.Post(g.EventBus(), input.CursorMoved{Position: to})
+}
+
+type touchArgs struct {
+	At     mgl32.Vec2 `key:"required"`
+	Finger int
+}
+
+func touch(g *game.Game, args touchArgs) error {
+	return eventbus.Post(g.EventBus(), input.InjectedTouch{ID: args.Finger, Position: args.At})
+}
+
+func lift(g *game.Game, finger int) error {
+	return eventbus.Post(g.EventBus(), input.InjectedTouch{ID: finger, Phase: input.PointerUp})
 }
 
 type bindArgs struct {
