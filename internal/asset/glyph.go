@@ -52,6 +52,7 @@ func (l *Library) NextFrame() {
 		return
 	}
 	l.recentGlyphs = nil
+	l.GlyphEvictions++
 	old := l.glyphAtlas.pages
 	l.glyphAtlas = atlas{side: glyphPageSide}
 	for _, e := range l.glyphs.entries {

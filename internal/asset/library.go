@@ -37,6 +37,9 @@ type Library struct {
 
 	fontCount uint64 // of the fonts made so far, instances of variable fonts included
 
+	// GlyphEvictions counts the times that NextFrame has freed the pages of glyphs.
+	GlyphEvictions uint64
+
 	glyphs     FrameCache[glyphKey, Glyph] // those that recent frames used
 	glyphAtlas atlas                       // apart from the images, so that its pages can be freed
 	raster     vector.Rasterizer

@@ -64,11 +64,10 @@ func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.
 	if pen.display.imageCache().IsPlaceholder(&r.Picture) { // the borders were meant for another picture
 		borders = NineSlice{}
 	}
-	pixels, size := r.Size(), mgl32.Vec2{geom.Abs(r.Width), geom.Abs(r.Height)}
-	x := slicing.Axis{Length: size[0], Pixels: pixels[0], Start: float32(borders.Left), End: float32(borders.Right), Tiled: tiled}
-	y := slicing.Axis{Length: size[1], Pixels: pixels[1], Start: float32(borders.Top), End: float32(borders.Bottom), Tiled: tiled}
-	if x.Start+x.End > x.Pixels || y.Start+y.End > y.Pixels {
-		return fmt.Errorf("%w: the borders %+v do not fit in a picture of %v by %v pixels", ErrInvalid, borders, pixels[0], pixels[1])
+	size := mgl32.Vec2{geom.Abs(r.Width), geom.Abs(r.Height)}
+	x, y, err := borders.axes(r.Size(), size, tiled)
+	if err != nil {
+		return err
 	}
 	x.Period, y.Period = tiling.Size.Or(mgl32.Vec2{x.Middle(), y.Middle()}).Elem()
 
@@ -113,3 +112,37 @@ func (s *slicer) addPieces(pen *Pen, m *Affine, picture *Picture, tint color.RGB
 
 // MaxTiles is the most copies of its picture that one [Tiling] may have in view.
 const MaxTiles = 1 << 20
+
+// NineSlice is [Pen.Picture] for a panel, whose borders keep their size as those of a sprite with a [NineSlice] do.
+func (p *Pen) NineSlice(pic Picture, dst Rect, borders NineSlice, tint Color) {
+	if p.display.imageCache().IsPlaceholder(&pic) {
+		borders = NineSlice{}
+	}
+	x, y, err := borders.axes(pic.Size(), dst.Size(), false)
+	if p.Fail(err); err != nil || !(x.Length > 0 && y.Length > 0) {
+		return
+	}
+	var columns, rows [3]slicing.Piece
+	for _, row := range y.Cut(rows[:0], 0, 0) {
+		for _, column := range x.Cut(columns[:0], 0, 0) {
+			part := Picture{
+				Texture: pic.Texture,
+				U0:      pic.U0 + uint16(column.FromPixel), U1: pic.U0 + uint16(column.ToPixel),
+				V0: pic.V0 + uint16(row.FromPixel), V1: pic.V0 + uint16(row.ToPixel),
+			}
+			p.Picture(part, Rect{
+				Min: mgl32.Vec2{dst.Min[0] + column.From, dst.Max[1] - row.To}, Max: mgl32.Vec2{dst.Min[0] + column.To, dst.Max[1] - row.From},
+			}, tint)
+		}
+	}
+}
+
+// axes returns how a picture of so many pixels is sliced to fill a size, or an error if the borders do not fit in it.
+func (s NineSlice) axes(pixels, size mgl32.Vec2, tiled bool) (x, y slicing.Axis, err error) {
+	x = slicing.Axis{Length: size[0], Pixels: pixels[0], Start: float32(s.Left), End: float32(s.Right), Tiled: tiled}
+	y = slicing.Axis{Length: size[1], Pixels: pixels[1], Start: float32(s.Top), End: float32(s.Bottom), Tiled: tiled}
+	if x.Start+x.End > x.Pixels || y.Start+y.End > y.Pixels {
+		return x, y, fmt.Errorf("%w: the borders %+v do not fit in a picture of %v by %v pixels", ErrInvalid, s, pixels[0], pixels[1])
+	}
+	return x, y, s.Validate()
+}

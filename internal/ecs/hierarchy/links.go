@@ -24,6 +24,7 @@ type node struct{ parent, firstChild, next, prev uint32 }
 type Links struct {
 	entities *entityindex.Index
 	nodes    []node // by record index; an entity past the end has no links
+	edits    uint64
 }
 
 // New returns a hierarchy in which every entity is a root with no children.
@@ -31,6 +32,9 @@ func New(entities *entityindex.Index) Links { return Links{entities: entities} }
 
 // CopyFrom replaces the links with a copy of the other's, reusing memory.
 func (h *Links) CopyFrom(other *Links) { h.nodes = append(h.nodes[:0], other.nodes...) }
+
+// Edits counts the calls that have attached or detached an entity. It is not game state.
+func (h *Links) Edits() uint64 { return h.edits }
 
 func (h *Links) node(index uint32) node {
 	if int(index) < len(h.nodes) {
@@ -129,6 +133,7 @@ func (h *Links) Attach(child, parent uint32) {
 	if parent == 0 {
 		return
 	}
+	h.edits++
 	c, p := &h.nodes[child], &h.nodes[parent]
 	c.parent = parent
 	if p.firstChild == 0 {
@@ -146,6 +151,7 @@ func (h *Links) Detach(child uint32) {
 	if c.parent == 0 {
 		return
 	}
+	h.edits++
 	p := &h.nodes[c.parent]
 	if c.next != 0 {
 		h.nodes[c.next].prev = c.prev

@@ -32,3 +32,7 @@ func HandlerSerial(c *system.Context) uint64 {
 	}
 	return 0
 }
+
+// HierarchyEdits returns a number that changes whenever an entity is attached or detached, except by a restore.
+// It is not game state. It lets a system that mirrors part of the hierarchy skip checking its copy.
+func HierarchyEdits(w *entity.World) uint64 { return (*ecs.World)(w).Hierarchy().Edits() }

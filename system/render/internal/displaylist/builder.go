@@ -33,6 +33,7 @@ type Builder struct {
 	state      int32    // the index of the current one
 	targets    []target
 	deferred   deferredQuads
+	frame      uint64 // counts the calls of Reset
 
 	batches []Batch // the results of Finish
 	passes  []Pass
@@ -61,6 +62,7 @@ func (b *Builder) Reset() {
 	b.states, b.state, b.targets = append(b.states[:0], State{}), 0, b.targets[:0]
 	b.appendable = batchKey{}
 	b.deferred.reset()
+	b.frame++
 }
 
 // NextQuads returns the memory of the next n quads, for the caller to fill and then commit. Writing a quad's
