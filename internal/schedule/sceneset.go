@@ -47,6 +47,35 @@ func (set *SceneSet) Find(name string) (*Scene, error) {
 	return nil, fmt.Errorf("%w %q%s", ecs.ErrNoScene, name, suggest.Hint(name, names))
 }
 
+// Of lists the scenes in which an entity is entered or registered, in the order added. It only reads.
+func (set *SceneSet) Of(id entity.ID) (scenes []*Scene) {
+	set.runtime.World.Scenes().InAnyScene(id, func(name string) bool {
+		if s := set.byName[name]; s != nil { // it is nil until a scene that could not be added has been cleared away
+			scenes = append(scenes, s)
+		}
+		return false
+	})
+	slices.SortFunc(scenes, compareScenes)
+	return scenes
+}
+
+// Members lists, in the order of their indexes, the entities that are entered or registered in any of
+// the named scenes. With no names it lists every living entity. It looks at the whole world, and only reads.
+func (set *SceneSet) Members(names ...string) (ids []entity.ID, err error) {
+	for _, name := range names {
+		if _, err := set.Find(name); err != nil {
+			return nil, err
+		}
+	}
+	w, named := set.runtime.World, func(name string) bool { return slices.Contains(names, name) }
+	for i := range w.Entities().IndexLimit() {
+		if id := w.Entities().IDAt(i); w.Entities().Alive(id) && (len(names) == 0 || w.Scenes().InAnyScene(id, named)) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, nil
+}
+
 // SystemWithInstance returns the system, of any scene, that was added with that instance, or nil. See [Scene.AddSystem].
 func (set *SceneSet) SystemWithInstance(instance any) *System { return set.byInstance[instance] }
 
