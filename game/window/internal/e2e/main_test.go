@@ -14,6 +14,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/diorama/diorama/internal/testing/chromium"
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
@@ -53,28 +54,12 @@ func build(t *testing.T, source string, env ...string) string {
 	return shared.programs[key]
 }
 
-// plainHost is a name for loopback that the browser does not trust as it does localhost.
-const plainHost = "game.test"
-
 // browser returns a headless Chromium that can reach nothing but loopback.
 func browser(t *testing.T, density float64) context.Context {
 	t.Helper()
 	if shared.browsers[density] == nil {
-		chromium, err := exec.LookPath("chromium")
+		ctx, err := chromium.Start(shared.dir, density)
 		must.OK(t, err)
-		nowhere := filepath.Join(shared.dir, "none")
-		ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-			chromedp.ExecPath(chromium), chromedp.WSURLReadTimeout(timeout),
-			chromedp.Env("DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:", "PULSE_SERVER=unix:"+nowhere, "DISPLAY="),
-			chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
-			chromedp.Flag("force-device-scale-factor", fmt.Sprint(density)),
-			chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-			chromedp.Flag("disable-audio-output", true), chromedp.Flag("no-proxy-server", true),
-			chromedp.Flag("host-resolver-rules", "MAP "+plainHost+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")))
-		if err := chromedp.Do(ctx); err != nil { // which starts it
-			cancel()
-			t.Fatal(err)
-		}
 		shared.browsers[density] = ctx
 	}
 	return shared.browsers[density]

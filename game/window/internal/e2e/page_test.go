@@ -10,6 +10,7 @@ import (
 	device "github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
+	"github.com/diorama/diorama/internal/testing/chromium"
 	"github.com/diorama/diorama/internal/testing/must"
 )
 
@@ -43,7 +44,7 @@ func (b *tab) startHum() {
 func TestWhenThePageIsDisturbed(t *testing.T) {
 	url := serve(t, ".")
 	t.Run("on plain HTTP it runs, and is heard", func(t *testing.T) {
-		b := openTab(t, strings.Replace(url, "127.0.0.1", plainHost, 1)+"/spy-audio", 64, 1, "running")
+		b := openTab(t, strings.Replace(url, "127.0.0.1", chromium.PlainHost, 1)+"/spy-audio", 64, 1, "running")
 		b.waitForValue("isSecureContext", "false")
 		b.startHum()
 		b.waitForValue("window.heard", "0.25")

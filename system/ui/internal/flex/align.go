@@ -2,11 +2,7 @@ package flex
 
 // place gives the items of every line their final sizes and offsets, inside a container of the given inner size.
 func (f *flow) place(inner Size) {
-	for i := range f.lines {
-		f.lines[i].flex(f.mainOf(inner), f.mainOf(f.gap()))
-		f.justify(&f.lines[i], f.mainOf(inner))
-	}
-	free := f.crossOf(inner) - f.sizeLines()
+	free := f.crossOf(inner) - f.crossExtent(f.mainOf(inner))
 	var offset, between, stretch float32
 	switch align := f.style.AlignContent; {
 	case !f.style.Wrap && len(f.lines) == 1:
@@ -17,11 +13,14 @@ func (f *flow) place(inner Size) {
 		offset, between = align.distribute(free, len(f.lines))
 	}
 	for _, l := range f.lines {
+		f.justify(l, f.mainOf(inner))
 		thickness := l.cross + stretch
 		for i := range l.items {
 			it := &l.items[i]
 			if it.stretches {
 				it.cross = it.crossLimits.clamp(thickness)
+			} else if f.style.Direction == Column {
+				it.cross = f.fitWidth(it, thickness)
 			}
 			lead, _ := it.align.distribute(thickness-it.cross, 1)
 			it.crossOffset = offset + lead
@@ -31,7 +30,7 @@ func (f *flow) place(inner Size) {
 }
 
 // justify sets the main offsets of a line's items.
-func (f *flow) justify(l *line, length float32) {
+func (f *flow) justify(l line, length float32) {
 	gap := f.mainOf(f.gap())
 	free := length + gap
 	for i := range l.items {

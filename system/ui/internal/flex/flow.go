@@ -10,21 +10,6 @@ type flow struct {
 	lines []line
 }
 
-// item is a child that is not hidden.
-type item struct {
-	node           *Node
-	align          Align
-	mainLimits     limits // with the automatic minimum
-	crossLimits    limits
-	stretches      bool
-	definiteHeight bool
-	frozen         bool // the main size is final
-
-	base, padding           float32 // the flex base size, and the main padding in it
-	main, cross             float32
-	mainOffset, crossOffset float32
-}
-
 // line is a run of items.
 type line struct {
 	items       []item
@@ -62,29 +47,31 @@ func (f *flow) rect(it *item) Rect {
 	return Rect{f.style.Padding.Left + offset.Width, f.style.Padding.Top + offset.Height, size.Width, size.Height}
 }
 
-// measure returns the size that the children of n need in a box, without the padding.
-func (f *flow) measure(n *Node, box Size) Size {
-	f.collect(n, box.Width, box.Height)
-	length := f.mainOf(f.inner)
-	if length == Unbounded {
-		length = f.mainOf(f.inside(Size{Height: n.style.heightLimits(Unbounded).clamp(Unbounded)}))
+// breakColumn breaks the lines of a column whose height is not final, and returns the length of the longest.
+func (f *flow) breakColumn(heights limits) (longest float32) {
+	f.breakLines(heights.clamp(heights.size) - f.style.padding().Height)
+	for _, l := range f.lines {
+		longest = max(longest, l.main)
 	}
-	f.breakLines(length)
-	var main float32
+	return longest
+}
+
+// crossExtent flexes the lines to a length, and returns their total cross size.
+func (f *flow) crossExtent(length float32) float32 {
 	for i := range f.lines {
-		l := &f.lines[i]
-		main = max(main, l.main)
-		if f.style.Direction == Row {
-			l.flex(length, f.style.GapX)
-		}
+		f.lines[i].flex(length, f.mainOf(f.gap()))
 	}
-	return f.size(main, f.sizeLines())
+	return f.sizeLines()
+}
+
+func (f *flow) begin(n *Node, box constraint) {
+	f.style = &n.style
+	f.inner = f.inside(Size{box.width, box.heights.definite()})
 }
 
 // collect makes the items of n, each with its hypothetical main size.
-func (f *flow) collect(n *Node, width, height float32) {
-	f.style = &n.style
-	f.inner = f.inside(Size{width, height})
+func (f *flow) collect(n *Node, box constraint) {
+	f.begin(n, box)
 	clear(f.items) // so that removed children can be collected
 	f.items = f.items[:0]
 	for _, child := range n.children {
@@ -92,60 +79,6 @@ func (f *flow) collect(n *Node, width, height float32) {
 			f.items = append(f.items, f.newItem(child))
 		}
 	}
-}
-
-func (f *flow) newItem(child *Node) item {
-	s := &child.style
-	it := item{node: child, align: s.AlignSelf}
-	if it.align == Auto {
-		it.align = f.style.AlignItems
-	}
-	it.mainLimits, it.crossLimits = s.widthLimits(f.inner.Width), s.heightLimits(f.inner.Height)
-	minimum, crossLength := s.MinWidth, s.Height
-	if f.style.Direction == Column {
-		it.mainLimits, it.crossLimits = it.crossLimits, it.mainLimits
-		minimum, crossLength = s.MinHeight, s.Width
-	}
-	it.stretches = (it.align == Auto || it.align == Stretch) && crossLength.unit == auto
-	it.base = s.Basis.resolve(f.mainOf(f.inner), Unbounded)
-	if s.Basis.unit == auto {
-		it.base = it.mainLimits.size
-	}
-
-	if f.style.Direction == Row {
-		it.definiteHeight = it.stretches || it.crossLimits.size != Unbounded
-	} else {
-		it.definiteHeight = f.inner.Height != Unbounded || it.base != Unbounded
-		if it.stretches && !f.style.Wrap {
-			it.cross = it.crossLimits.clamp(f.inner.Width)
-		} else {
-			it.cross = child.fitWidth(it.crossLimits, f.inner.Width)
-		}
-	}
-
-	automaticMinimum := minimum.unit == auto && !s.Scroll
-	if automaticMinimum || it.base == Unbounded {
-		least, preferred := f.contentMain(&it)
-		if it.base == Unbounded {
-			it.base = preferred
-		}
-		if automaticMinimum {
-			it.mainLimits.min = it.mainLimits.clamp(min(least, it.mainLimits.size))
-		}
-	}
-	it.padding = f.mainOf(s.padding())
-	it.base = max(it.base, it.padding)
-	it.main = it.mainLimits.clamp(it.base)
-	return it
-}
-
-// contentMain returns the smallest and the preferred main size of an item's content.
-func (f *flow) contentMain(it *item) (least, preferred float32) {
-	if f.style.Direction == Row {
-		return it.node.contentWidths()
-	}
-	height := it.node.contentHeight(Size{it.cross, Unbounded})
-	return height, height
 }
 
 // breakLines divides the items into lines of at most the given length, or into one line if they do not wrap.
@@ -167,15 +100,26 @@ func (f *flow) breakLines(length float32) {
 	f.lines = append(f.lines, line{items: f.items[start:], main: used})
 }
 
+// fitWidth returns the width that an item of a column has once its height is final, unless it is stretched.
+func (f *flow) fitWidth(it *item, available float32) float32 {
+	heights := f.heightsOf(it.node)
+	if it.definiteHeight {
+		heights = exactly(it.main)
+	}
+	return it.node.fitWidth(it.crossLimits, heights, available)
+}
+
 // sizeLines gives each line the cross size of its largest item, and returns the total with the gaps.
-// The items of a row must have their final widths.
+// The items must have their final main sizes.
 func (f *flow) sizeLines() (total float32) {
 	for i := range f.lines {
 		l := &f.lines[i]
 		for j := range l.items {
 			it := &l.items[j]
 			if f.style.Direction == Row {
-				it.cross = it.node.fitHeight(it.crossLimits, it.main)
+				it.cross = it.node.fitHeight(constraint{it.main, it.crossLimits})
+			} else if f.style.Wrap && f.inner.Width != Unbounded { // a max-content width ignores flexing
+				it.cross = f.fitWidth(it, f.inner.Width)
 			}
 			l.cross = max(l.cross, it.cross)
 		}

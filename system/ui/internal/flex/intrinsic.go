@@ -1,54 +1,18 @@
 package flex
 
-// cache holds what was computed for a node since it was last dirty. Each entry depends only on the node's
-// subtree and on the entry's key, so a hit gives the same bits as computing it again.
-type cache struct {
-	hasWidths         bool
-	narrowest, widest float32
-
-	// A child of a column that wraps is measured at up to three widths in one layout.
-	measurements [4]measurement
-	stored       int // how many were ever stored; the oldest is replaced
-
-	arranged arrangement
-}
-
-// measurement is the size that a node's content takes in a box. The box's height may be Unbounded.
-type measurement struct{ box, content Size }
-
-// arrangement is the input and the result of the last pass.arrange.
-type arrangement struct {
-	size     Size
-	definite bool
-	content  Size
-}
-
-func (c *cache) find(box Size) (content Size, ok bool) {
-	for _, m := range c.measurements[:min(c.stored, len(c.measurements))] {
-		if m.box == box {
-			return m.content, true
-		}
-	}
-	return Size{}, false
-}
-
-func (c *cache) store(box, content Size) {
-	c.measurements[c.stored%len(c.measurements)] = measurement{box, content}
-	c.stored++
-}
+// This file finds the sizes that a node's content asks for. Each includes the node's padding.
 
 func (n *Node) isLeaf() bool { return n.measure != nil && len(n.children) == 0 }
 
-// measured returns the size of a leaf's content and padding in a box of the given width.
+// measured returns the size of a leaf's content in a box of the given width.
 func (n *Node) measured(width float32) Size {
-	box := Size{width, Unbounded}
-	size, ok := n.cache.find(box)
+	size, ok := n.cache.sizes.find(constraint{width: width})
 	if !ok {
 		padding := n.style.padding()
 		inner := max(0, width-padding.Width)
 		size = n.measure(inner + wrapTolerance(inner))
 		size = Size{size.Width + padding.Width, size.Height + padding.Height}
-		n.cache.store(box, size)
+		n.cache.sizes.store(constraint{width: width}, size)
 	}
 	return size
 }
@@ -62,74 +26,123 @@ func wrapTolerance(length float32) float32 {
 	return 1.0/256 + float32(length/(1<<20))
 }
 
-// contentWidths returns CSS's min-content and max-content widths, with the padding.
-func (n *Node) contentWidths() (narrowest, widest float32) {
-	c := &n.cache
-	if c.hasWidths {
-		return c.narrowest, c.widest
+// contentWidths returns the narrowest and the widest that the content can usefully be.
+// The height matters only to a column that wraps, and so to its ancestors.
+func (n *Node) contentWidths(heights limits) widthRange {
+	if !n.hasWrappingColumn() {
+		heights = exactly(Unbounded)
+	}
+	w, ok := n.cache.widths.find(heights)
+	if ok {
+		return w
 	}
 	if n.isLeaf() {
-		narrowest, widest = n.measure(0).Width, n.measure(Unbounded).Width
+		w = widthRange{n.measure(0).Width, n.measure(Unbounded).Width}
 	} else {
-		narrowest, widest = n.childrenWidths()
+		w = n.flow.widths(n, heights)
 	}
 	padding := n.style.padding().Width
-	c.hasWidths, c.narrowest, c.widest = true, narrowest+padding, max(narrowest, widest)+padding
-	return c.narrowest, c.widest
+	w = widthRange{w.narrowest + padding, max(w.narrowest, w.widest) + padding}
+	n.cache.widths.store(heights, w)
+	return w
 }
 
-// childrenWidths returns the min-content and max-content widths of a container, without its padding.
-func (n *Node) childrenWidths() (narrowest, widest float32) {
+// hasWrappingColumn reports whether the node or a descendant is a column that wraps.
+func (n *Node) hasWrappingColumn() bool {
+	c := &n.cache
+	if !c.searched {
+		c.searched, c.wrappingColumn = true, n.style.Direction == Column && n.style.Wrap && len(n.children) > 0
+		for _, child := range n.children {
+			c.wrappingColumn = c.wrappingColumn || !child.style.Hidden && child.hasWrappingColumn()
+		}
+	}
+	return c.wrappingColumn
+}
+
+// fitWidth returns the width of a node that is neither flexed nor stretched: CSS's fit-content if it is auto.
+func (n *Node) fitWidth(widths, heights limits, available float32) float32 {
+	if widths.size != Unbounded {
+		return widths.definite()
+	}
+	w := n.contentWidths(heights)
+	return widths.clamp(max(w.narrowest, min(available, w.widest)))
+}
+
+// fitHeight returns the height of a node that is neither flexed nor stretched.
+func (n *Node) fitHeight(box constraint) float32 {
+	if box.heights.size != Unbounded {
+		return box.heights.definite()
+	}
+	return box.heights.clamp(n.contentHeight(box))
+}
+
+// contentHeight returns the height that the content takes in a box.
+func (n *Node) contentHeight(box constraint) float32 {
+	if n.isLeaf() {
+		return n.measured(box.width).Height
+	}
+	content, ok := n.cache.sizes.find(box)
+	if !ok {
+		f := &n.flow
+		f.collect(n, box)
+		if n.style.Direction == Column {
+			content.Height = f.breakColumn(box.heights)
+		} else {
+			f.breakLines(f.inner.Width)
+			content.Height = f.crossExtent(f.inner.Width)
+		}
+		n.cache.sizes.store(box, content)
+	}
+	return content.Height + n.style.padding().Height
+}
+
+// widths returns the min-content and max-content widths of the children of n, without its padding.
+func (f *flow) widths(n *Node, heights limits) (total widthRange) {
 	s := &n.style
+	f.begin(n, constraint{Unbounded, heights})
 	var gap float32
 	for _, child := range n.children {
 		if child.style.Hidden {
 			continue
 		}
-		widths := child.style.widthLimits(Unbounded)
-		low, high := child.fitWidth(widths, 0), child.fitWidth(widths, Unbounded)
+		w := f.contribution(child)
 		switch {
 		case s.Direction == Column:
-			narrowest, widest = max(narrowest, low), max(widest, high)
+			total = widthRange{max(total.narrowest, w.narrowest), max(total.widest, w.widest)}
 		case s.Wrap:
-			narrowest, widest = max(narrowest, low), widest+gap+high
+			total = widthRange{max(total.narrowest, w.narrowest), total.widest + gap + w.widest}
 		default:
-			narrowest, widest = narrowest+gap+low, widest+gap+high
+			total = widthRange{total.narrowest + gap + w.narrowest, total.widest + gap + w.widest}
 		}
 		gap = s.GapX
 	}
 	if s.Direction == Column && s.Wrap {
-		widest = n.flow.measure(n, Size{Unbounded, s.heightLimits(Unbounded).definite()}).Width
+		f.collect(n, constraint{Unbounded, heights})
+		f.breakColumn(heights)
+		total.widest = f.sizeLines()
 	}
-	return narrowest, widest
+	return total
 }
 
-// fitWidth returns the width of a node that is neither flexed nor stretched: CSS's fit-content if it is auto.
-func (n *Node) fitWidth(widths limits, available float32) float32 {
-	if widths.size != Unbounded {
-		return widths.definite()
+// contribution returns the widths that a child adds to its container's. In a row, a child that
+// cannot flex from its basis to the width of its content counts as its basis, as it does in Chromium.
+func (f *flow) contribution(child *Node) widthRange {
+	s := &child.style
+	widths, heights := s.widthLimits(Unbounded), f.heightsOf(child)
+	w := widthRange{child.fitWidth(widths, heights, 0), child.fitWidth(widths, heights, Unbounded)}
+	if f.style.Direction == Column || s.Basis.unit != pixels {
+		return w
 	}
-	narrowest, widest := n.contentWidths()
-	return widths.clamp(max(narrowest, min(available, widest)))
-}
-
-// fitHeight returns the height of a node that is neither flexed nor stretched.
-func (n *Node) fitHeight(heights limits, width float32) float32 {
-	if heights.size != Unbounded {
-		return heights.definite()
+	it := f.newItem(child)
+	reach := func(width float32) float32 {
+		if s.Shrink == 0 && it.base > width || s.Grow == 0 && it.base < width {
+			return it.main
+		}
+		return width
 	}
-	return heights.clamp(n.contentHeight(Size{width, Unbounded}))
-}
-
-// contentHeight returns the height of the content and padding in a box, whose height is Unbounded unless it is definite.
-func (n *Node) contentHeight(box Size) float32 {
-	if n.isLeaf() {
-		return n.measured(box.Width).Height
+	if !f.style.Wrap {
+		w.narrowest = reach(w.narrowest)
 	}
-	content, ok := n.cache.find(box)
-	if !ok {
-		content = n.flow.measure(n, box)
-		n.cache.store(box, content)
-	}
-	return content.Height + n.style.padding().Height
+	w.widest = reach(w.widest)
+	return w
 }

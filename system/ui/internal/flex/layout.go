@@ -18,9 +18,9 @@ func (n *Node) Layout(available Size, changed func(*Node)) (visited int) {
 		p.report(n, Rect{}, Size{})
 		return 0
 	}
-	width := n.fitWidth(n.style.widthLimits(available.Width), available.Width)
 	heights := n.style.heightLimits(available.Height)
-	p.arrange(n, Rect{Width: width, Height: n.fitHeight(heights, width)}, heights.size != Unbounded)
+	width := n.fitWidth(n.style.widthLimits(available.Width), heights, available.Width)
+	p.arrange(n, Rect{Width: width, Height: n.fitHeight(constraint{width, heights})}, heights.size != Unbounded)
 	return p.visited
 }
 
@@ -65,12 +65,12 @@ func (p *pass) report(n *Node, rect Rect, content Size) {
 
 // placeContent places the children in n.flow, and returns the node's content size.
 func (n *Node) placeContent(size Size, definite bool) Size {
-	height := Unbounded
+	heights := exactly(Unbounded)
 	if definite {
-		height = size.Height
+		heights = exactly(size.Height)
 	}
 	f := &n.flow
-	f.collect(n, size.Width, height)
+	f.collect(n, constraint{size.Width, heights})
 	f.breakLines(f.mainOf(f.inside(size)))
 	f.place(f.inside(size))
 

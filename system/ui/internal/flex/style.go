@@ -140,6 +140,9 @@ type limits struct {
 	min, max float32 // min is at least the padding, and wins over max
 }
 
+// exactly returns the limits of a size that is final.
+func exactly(size float32) limits { return limits{size, 0, size} }
+
 func (l limits) clamp(size float32) float32 { return max(l.min, min(size, l.max)) }
 
 // definite returns the clamped size, or Unbounded if the size is auto.
