@@ -12,6 +12,7 @@ import (
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/system/ui"
 )
 
 // builtInOptions names the built-in systems with their events and resources, and the steps that need only the game.
@@ -59,6 +60,12 @@ func builtInOptions() []Option {
 		Event[ability.Ready]("Ready"),
 		Event[ability.Expired]("Expired"),
 		Event[ability.Rang]("Rang"),
+
+		System(ui.System),
+		Event[ui.Clicked]("WidgetClicked"),
+		Event[ui.Changed]("WidgetChanged"),
+		Event[ui.Cancelled]("WidgetCancelled"),
+		Event[ui.Answered]("WidgetAnswered"),
 
 		System(light.System),
 		System(particles.System),

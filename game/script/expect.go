@@ -29,13 +29,15 @@ type expectKeys struct {
 	Entity   yamlform.Name
 	Pixel    yamlform.Node
 	Color    yamlform.Node
+	Widget   yamlform.Node
+	Shows    yamlform.Node
 	Within   yamlform.Node
 
 	Alive, Position, Matrix, Layer, Components, Without, Parent, UUID yamlform.Node
 }
 
 // expectation is one expect step. It has a check for each subject that it names:
-// the active scenes, an event, a number of entities (expect_count.go), a resource, a pixel (display.go) or an entity.
+// the active scenes, an event, a number of entities (expect_count.go), a resource, a pixel (display.go), a widget (step_widget.go) or an entity.
 type expectation struct {
 	*loader
 	expectKeys
@@ -47,6 +49,7 @@ type expectation struct {
 		scene    sceneName
 		pixel    [2]int
 		color    color.NRGBA
+		widget   string
 		entity   entityName
 		alive    bool
 		position []float32
@@ -79,6 +82,7 @@ func (x *expectation) subjects() []subject {
 		counted,
 		{[]expectKey{{"resource", x.Resource.Node, later}, {"value", x.Value, later}}, x.readResource},
 		{[]expectKey{{"pixel", x.Pixel, &want.pixel}, {"color", x.Color, &want.color}}, x.readPixel},
+		{[]expectKey{{"widget", x.Widget, &want.widget}, {"shows", x.Shows, later}}, x.readWidgetCheck},
 		// The keys decoded into a new value are only validated here. Their nodes are compared with the entity later.
 		{[]expectKey{
 			{"entity", x.Entity.Node, &want.entity}, {"alive", x.Alive, &want.alive}, {"position", x.Position, &want.position},
@@ -106,7 +110,7 @@ func readExpect(l *loader, n yamlform.Node) (action, error) {
 		}
 	}
 	if checks == nil {
-		return nil, n.Errorf("nothing is expected: add active, event, with, resource, pixel or entity")
+		return nil, n.Errorf("nothing is expected: add active, event, with, resource, pixel, widget or entity")
 	}
 	return func() (err error) {
 		for _, check := range checks {

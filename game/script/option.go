@@ -51,6 +51,11 @@ func newOptions(dir folder.Dir, opts []Option) (*options, error) {
 		stepReaders:    builtInSteps(),
 		takeScreenshot: dir.WritePNG,
 	}, slices.Concat([]Option{Assets(dir)}, builtInOptions(), opts))
+	for name, read := range widgetSteps() {
+		if o.stepReaders[name] == nil {
+			o.stepReaders[name] = read
+		}
+	}
 	return &o, o.err
 }
 

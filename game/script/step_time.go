@@ -20,6 +20,11 @@ func readTick(l *loader, n yamlform.Node) (action, error) {
 	if err := l.decoder.Decode(n, &count); err != nil || count < 0 && !l.mustFail || count > maxTicks {
 		return nil, n.Errorf("want a count from 0 to %d, got %v", maxTicks, n)
 	}
+	return l.tickAction(n, count)
+}
+
+// tickAction returns an action that runs some ticks, and counts them towards the script's limit.
+func (l *loader) tickAction(n yamlform.Node, count int) (action, error) {
 	if count > maxTicks-l.totalTicks {
 		return nil, n.Errorf("the script runs more than the limit of %d ticks", maxTicks)
 	}

@@ -25,6 +25,7 @@ import (
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -56,6 +57,7 @@ func New() *Catalog {
 		render.Billboard{}, render.Camera2d{}, render.Camera3d{}, render.Viewport{}, render.ViewLayers(0), render.Shake{},
 		render.Blend(0), render.ColorMatrix{}, render.Flash{}, render.Shader{}, render.ClipRect{}, render.NineSlice{}, render.Tiling{}, render.Unlit{},
 		light.Light{}, light.Ambient{}, particles.Emitter{},
+		ui.Widget{},
 	)
 	// Without their package, these two names would say nothing of sound, and could well be those of a game's own components.
 	c.components["SoundSource"], c.components["SoundListener"] = reflect.TypeFor[sound.Source](), reflect.TypeFor[sound.Listener]()

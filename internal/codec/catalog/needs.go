@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -40,6 +41,7 @@ func needs() []need {
 		{systems: by(sound.System()), components: []any{sound.Source{}, sound.Listener{}}, worksDisabled: true},
 		{systems: by(light.System()), components: []any{light.Light{}, light.Ambient{}}},
 		{systems: by(particles.System()), components: []any{particles.Emitter{}}},
+		{systems: by(ui.System()), components: []any{ui.Widget{}}},
 		{systems: by(render.System()), components: []any{
 			render.Sprite{}, render.Shape{}, render.Text{}, render.Camera2d{}, render.Camera3d{}, render.Animation{}, render.Flash{},
 			render.SpriteSheet{}, render.NineSlice{}, render.Tiling{}, render.Viewport{}, render.Shake{},

@@ -1,0 +1,108 @@
+package ui
+
+import (
+	"cmp"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/ui/internal/flex"
+)
+
+// Button describes a button that calls a handler, which may be nil. If it is given children with [Element.With], it shows those in place of its text.
+func Button[S String](text S, onClick Handler) Element {
+	return withText(Of(Widget{Kind: KindButton}), text).OnClick(onClick)
+}
+
+// Toggle describes an on-or-off switch with a caption.
+func Toggle[B Bool](text string, on B) Element {
+	return bindValue(Of(Widget{Kind: KindToggle, Text: text}), sourceOf[bool](on), boolValue, Changed.On)
+}
+
+// control is the behaviour that buttons, toggles, sliders and choices share.
+type control struct{ inert }
+
+func (control) traits() traits { return solid | interactive }
+
+func (control) style(n *node, s *flex.Style) { s.Padding = n.theme().controlPadding() }
+
+// drawText draws the caption at the left, and leaves the right to the part that shows the value.
+func (control) drawText(p *painter, n *node) { p.text(n.contentBox(), -1, n.text(n.widget.Text)) }
+
+// measureCaptioned returns the size of a caption beside a part of some width.
+func measureCaptioned(n *node, partWidth float32) flex.Size {
+	size := n.captionSize()
+	if size.Width > 0 {
+		size.Width += n.theme().Padding
+	}
+	size.Width += partWidth
+	return size
+}
+
+// partBox returns the right of a widget's content box, where it shows its value. That is at least so wide, and takes
+// half the box if the caption leaves room, so that the parts of a menu's rows line up.
+func partBox(n *node, minWidth float32) box {
+	b := n.contentBox()
+	if n.widget.Text != "" {
+		b.left = min(max(b.centre()[0], b.left+measureCaptioned(n, 0).Width), b.right-minWidth)
+	}
+	return b
+}
+
+type button struct{ control }
+
+func (button) measure(n *node, width float32) flex.Size { return n.measureWrapped(width) }
+
+func (button) drawShapes(p *painter, n *node) { p.control(n) }
+
+func (button) drawText(p *painter, n *node) {
+	if len(n.children) == 0 {
+		p.caption(n, render.AlignCenter)
+	}
+}
+
+func (button) click(n *node, _ *mgl32.Vec2) {
+	if n.play(n.theme().ClickSound); n.widget.Confirm != "" {
+		ask(n.tree.c, n.widget.Confirm, n.id)
+	} else {
+		n.clicked(0)
+	}
+}
+
+// clicked emits Clicked, and then closes the widget's root if it is to.
+func (n *node) clicked(row int) {
+	system.Emit(n.tree.c, Clicked{n.id, row})
+	if n.widget.Closes {
+		n.root.close()
+	}
+}
+
+type toggle struct{ control }
+
+const switchEms = 2
+
+func (toggle) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(switchEms)) }
+
+func (toggle) drawShapes(p *painter, n *node) {
+	p.control(n)
+	t, track := n.theme(), n.contentBox().withHeight(n.ems(1.125))
+	track.left = track.right - n.ems(switchEms)
+	knob := track.inset(padding(n.ems(0.1875), n.ems(0.1875)))
+	if n.widget.On() {
+		knob.left = knob.right - knob.height()
+		p.rounded(track, 2*t.Radius, cmp.Or(n.widget.Color, t.Accent))
+		p.rounded(knob, 2*t.Radius, t.Track)
+	} else {
+		knob.right = knob.left + knob.height()
+		p.rounded(track, 2*t.Radius, t.Track)
+		p.rounded(knob, 2*t.Radius, t.Text.WithAlpha(150))
+	}
+}
+
+func (k toggle) click(n *node, _ *mgl32.Vec2) {
+	n.play(n.theme().ClickSound)
+	k.set(n, boolValue(!n.widget.On()))
+}
+
+func (toggle) set(n *node, value float32) { n.change(boolValue(value != 0), "") }
