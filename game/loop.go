@@ -63,6 +63,9 @@ func (g *Game) runByClock(ctx context.Context) (stopped bool) {
 		}
 	}
 	g.runCalls() // what was asked for before Stop
+	if g.state.Settings.Flush() != nil {
+		g.runCalls() // the report of that failure
+	}
 	return g.stopped.Load()
 }
 

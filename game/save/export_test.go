@@ -10,9 +10,6 @@ import (
 // Block is a manifest, for tests that forge files with a right checksum.
 type Block = blockManifest
 
-// RetryWhileLocked lets a test on any system play the part of Windows.
-var RetryWhileLocked = retryWhileLocked
-
 // Unpack returns the data and the manifest of a file's first block, decompressed.
 func Unpack(file []byte) (data, manifest []byte, err error) {
 	return readCompressed(bytes.NewReader(file[headerSize:]))

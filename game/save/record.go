@@ -2,6 +2,7 @@ package save
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -20,6 +21,7 @@ import (
 type recordedTick struct {
 	Jump     *manifest.Game     `cbor:"jump,omitempty"`     // a whole state to load before the tick: at the start, and after a change between ticks
 	Bindings *binary.ColumnRef  `cbor:"bindings,omitempty"` // the key bindings: with each Jump, and after a change between ticks
+	Settings []byte             `cbor:"settings,omitempty"` // the stored settings, as a JSON object: likewise, in a game that has any
 	Events   []binary.ColumnRef `cbor:"events,omitempty"`   // the posted events that the tick delivered, or that wait at the end
 	Inputs   []int              `cbor:"inputs,omitempty"`   // with End, the indexes in Events of those posted from outside the game
 	Digest   uint64             `cbor:"hash"`               // the hash of the state after the tick, without its posted events
@@ -45,22 +47,24 @@ type Recorder struct {
 	err       error // the first error, which ends the recording
 
 	// The block that is being filled.
-	encoder binary.Encoder
-	ticks   []recordedTick
-	columns int          // an estimate of the block's columns, which bounds the size of its table of contents
-	current recordedTick // the tick in progress
+	encoder       binary.Encoder
+	ticks         []recordedTick
+	columns       int          // an estimate of the block's columns, which bounds the size of its table of contents
+	settingsBytes int          // the size of the settings in its ticks
+	current       recordedTick // the tick in progress
 
 	// What a replay will have reached after the last recorded tick. If the game differs from
 	// that before the next tick, something has changed it from outside, and the change is recorded.
 	digest   uint64 // the game's hash, without its posted events
 	failed   bool   // whether an error has stopped the game
 	bindings input.Bindings
+	settings uint64 // their revision
 }
 
 // Record starts, between ticks, to write the game's state to w, and then the
 // posted events and the hash of each tick. A change made between ticks, as by
 // Do, a load or a restore, is recorded as the whole new state. The key bindings
-// are recorded too, at the start and whenever they change between ticks.
+// and all the values of package settings are recorded too, at the start and whenever they change between ticks.
 //
 // It writes every 60 ticks and when the game fails, so a crash loses little.
 // A later error ends the recording but not the game, and comes from [Recorder.Stop].
@@ -112,7 +116,7 @@ func (r *Recorder) Stop() error {
 // It is a type of its own to keep those methods out of Recorder's public API.
 type recording struct{ *Recorder }
 
-// Before records any change that was made to the game or its key bindings since the last tick.
+// Before records any change that was made to the game, its key bindings or its settings since the last tick.
 func (r recording) Before() {
 	if r.err != nil {
 		return
@@ -125,6 +129,12 @@ func (r recording) Before() {
 	if now := input.Of(r.game.World()).Bindings(); r.current.Jump != nil || !sameBindings(now, r.bindings) {
 		values, err := binary.Write(&r.encoder, []input.Bindings{now})
 		r.current.Bindings = &values
+		r.fail(err)
+	}
+	if s := &r.gameState.Settings; s.Revision != r.settings || r.current.Jump != nil && s.Revision != 0 {
+		var err error
+		r.current.Settings, err = json.Marshal(s.Values)
+		r.settingsBytes += len(r.current.Settings)
 		r.fail(err)
 	}
 }
@@ -145,6 +155,7 @@ func (r recording) After() {
 	r.digest, r.failed = r.gameState.Digest(), r.game.Err() != nil
 	r.current.Digest, r.current.Failed = r.digest, r.failed
 	r.bindings = input.Of(r.game.World()).Bindings() // a change that a handler made needs no record: the replay runs that handler too
+	r.settings = r.gameState.Settings.Revision
 	if r.options.detailed {
 		r.current.After = r.countColumns(gamestate.Export(r.gameState, &r.encoder))
 	}
@@ -185,7 +196,7 @@ func (r *Recorder) fail(err error) {
 // finishTick adds the current tick to the block, and writes the block if it is full or flush is set.
 func (r *Recorder) finishTick(flush bool) {
 	r.ticks, r.current = append(r.ticks, r.current), recordedTick{}
-	if flush || len(r.ticks) == maxBlockTicks || len(r.encoder.Data) >= maxBlockBytes || r.columns >= maxBlockColumns {
+	if flush || len(r.ticks) == maxBlockTicks || len(r.encoder.Data)+r.settingsBytes >= maxBlockBytes || r.columns >= maxBlockColumns {
 		r.flush()
 	}
 }
@@ -201,6 +212,6 @@ func (r *Recorder) flush() {
 	}
 	clear(r.ticks)
 	r.options.note = "" // only the first block carries the note
-	r.ticks, r.columns, r.encoder = r.ticks[:0], 0, binary.Encoder{}
+	r.ticks, r.columns, r.settingsBytes, r.encoder = r.ticks[:0], 0, 0, binary.Encoder{}
 	r.fail(err)
 }

@@ -1,6 +1,8 @@
 package save
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,7 +19,8 @@ import (
 // recorded one, and runs its ticks with no clock and no Render. It does not run
 // functions given to Do, since the recording holds what they did. Events that
 // are posted from outside the game wait until the replay is over. It plays with the
-// recorded key bindings, and then puts back those that the game had.
+// recorded key bindings and settings, and then puts back those that the game had.
+// Nothing that it does reaches the player's stored settings.
 //
 // It stops with a [*Divergence] after the first tick that ends in another state,
 // and with the game's error if the recorded game ended with one. A damaged or
@@ -34,6 +37,7 @@ func Replay(r io.Reader, g *game.Game, opts ...Option) error {
 	if p.format, err = readHeader(r, recordingFile); err != nil {
 		return err
 	}
+	defer p.gameState.Settings.Detach()() // runs after the bindings are put back, so that is not stored either
 	p.input = input.Of(g.World())
 	defer p.input.SetBindings(p.input.Bindings()) //nolint:errcheck // restores the game's own key bindings, which are valid
 	p.gameState.Watcher = p
@@ -117,6 +121,10 @@ func (p *replayer) reachedUntil() bool {
 // play runs one recorded tick, and checks its result. It reports whether the replay is over.
 func (p *replayer) play(s *recordedTick) (done bool, err error) {
 	if s.Jump != nil {
+		// Handlers of the load may read the settings. They may write them too, so they are applied again below.
+		if err := p.applySettings(s); err != nil {
+			return true, p.withTick(err)
+		}
 		if err := gamestate.Import(p.gameState, s.Jump, p.blockDecoder, &p.options.migration); err != nil {
 			return true, p.withTick(err)
 		}
@@ -126,7 +134,7 @@ func (p *replayer) play(s *recordedTick) (done bool, err error) {
 	if p.reachedUntil() {
 		return true, nil
 	}
-	if err := p.applyBindings(s); err != nil {
+	if err := cmp.Or(p.applyBindings(s), p.applySettings(s)); err != nil {
 		return true, p.withTick(err)
 	}
 	if p.recordedEvents, err = p.readEvents(s); err != nil {
@@ -165,6 +173,19 @@ func (p *replayer) applyBindings(s *recordedTick) error {
 	if err := p.input.SetBindings(bindings[0]); err != nil {
 		return binary.Corrupt("its key bindings: %w", err)
 	}
+	return nil
+}
+
+// applySettings puts in force the settings that a recorded tick carries, if any.
+func (p *replayer) applySettings(s *recordedTick) error {
+	if s.Settings == nil {
+		return nil
+	}
+	var values gamestate.SettingValues
+	if err := json.Unmarshal(s.Settings, &values); err != nil {
+		return binary.Corrupt("its settings: %w", err)
+	}
+	p.gameState.Settings.Replace(values)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/internal/userdata"
 	"github.com/diorama/diorama/internal/codec/binary"
 	"github.com/diorama/diorama/internal/gamestate"
 )
@@ -48,7 +49,7 @@ func Write(w io.Writer, g *game.Game, opts ...Option) error {
 // crash and a full disk included, the path holds either the previous save or this one.
 // After an error it holds the previous one.
 func WriteFile(path string, g *game.Game, opts ...Option) error {
-	return withPath("saving", path, encode(g, opts, func(file []byte) error { return replaceFile(path, file) }))
+	return withPath("saving", path, encode(g, opts, func(file []byte) error { return userdata.ReplaceFile(path, file) }))
 }
 
 // saveBuffers are kept from one save to the next, so that a game which saves often does not allocate and clear them each time.

@@ -37,6 +37,8 @@ type State struct {
 	Upgrades []Upgrade
 	// Calls holds the functions given to Game.Do. A replay drops them, since the recording holds what they did.
 	Calls CallQueue
+	// Settings are the player's stored values. No snapshot, save or hash has them, and a recording does.
+	Settings Settings
 	// Watcher is nil unless the game is being recorded or replayed.
 	Watcher Watcher
 	// BadOption is set if game.New was given a bad option, or its set-up failed. No restore or load may clear that failure.

@@ -70,7 +70,11 @@ func (s *State) SetBindings(b Bindings) error {
 	if err := b.validate(); err != nil {
 		return err
 	}
-	*s.ownSettings() = settings{bindings: new(b.clone()), dirty: true}
+	own := s.ownSettings()
+	own.bindings, own.dirty = new(b.clone()), true
+	for _, changed := range own.watchers {
+		changed()
+	}
 	return nil
 }
 
@@ -144,6 +148,7 @@ func (b *Bindings) validate() error {
 type settings struct {
 	bindings *Bindings // replaced, never edited
 	dirty    bool      // State.Next may have been resolved under other bindings
+	watchers []func()  // see WatchBindings
 }
 
 // settingsByState maps a weak.Pointer[State] to its *settings. A State cannot hold its settings,

@@ -91,21 +91,13 @@ func (c *controller) setPan(e SetPan) error {
 }
 
 func (c *controller) setVolume(e SetVolume) error {
-	err := cmp.Or(checkVolume(e.Volume), checkFade(e.Fade))
-	var group *group
 	switch {
-	case e.Name != "" && e.Group != "":
+	case e.Name == "":
+		return c.mixer.fadeVolume(e.Group, e.Volume, e.Fade)
+	case e.Group != "":
 		return fmt.Errorf("%w: SetVolume has both the name %q and the group %q, and may have only one", ErrInvalid, e.Name, e.Group)
-	case e.Name != "":
-		return c.changeNamed(e.Name, err, func(v *voice) { v.setVolume(e.Volume, e.Fade) })
-	case e.Group != "" && err == nil:
-		group, err = c.voices.group(e.Group)
 	}
-	if err == nil {
-		c.voices.setVolume(group, e.Volume, e.Fade)
-		c.mixer.faded = c.mixer.faded || e.Fade > 0
-	}
-	return err
+	return c.changeNamed(e.Name, cmp.Or(checkVolume(e.Volume), checkFade(e.Fade)), func(v *voice) { v.setVolume(e.Volume, e.Fade) })
 }
 
 // changeNamed calls change with each voice that an event's name picks, unless the event is invalid. It returns invalid.

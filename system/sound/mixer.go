@@ -1,6 +1,7 @@
 package sound
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"github.com/diorama/diorama/entity"
@@ -60,6 +61,25 @@ func (m *Mixer) Playing() (list []Play) {
 
 // Volume returns the volume that [SetVolume] last gave a group, or with no group the master volume. Each starts at 1.
 func (m *Mixer) Volume(group string) float32 { return m.voices.volume(group) }
+
+// SetVolume sets the volume of a group, or with no group the master volume, as the event does.
+// No handler hears of it, so it suits code that must not affect the game, such as applying stored settings.
+func (m *Mixer) SetVolume(group string, volume float32) error {
+	return m.fadeVolume(group, volume, 0)
+}
+
+func (m *Mixer) fadeVolume(name string, volume, fade float32) error {
+	err := cmp.Or(checkVolume(volume), checkFade(fade))
+	var group *group
+	if name != "" && err == nil {
+		group, err = m.voices.group(name)
+	}
+	if err == nil {
+		m.voices.setVolume(group, volume, fade)
+		m.faded = m.faded || fade > 0
+	}
+	return err
+}
 
 // tick advances the sounds by a tick's frames, unless an open stream is advancing them.
 // It returns any decoding error that mixing has met since the last tick, unless the game tolerates it.

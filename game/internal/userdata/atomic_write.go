@@ -1,4 +1,4 @@
-package save
+package userdata
 
 import (
 	"cmp"
@@ -11,9 +11,9 @@ import (
 	"time"
 )
 
-// replaceFile replaces a file atomically, so that a crash or a full disk never costs a player the previous save.
+// ReplaceFile replaces a file atomically, so that a crash or a full disk never costs a player the previous file.
 // It writes a temporary file beside the path, flushes that to the disk, and renames it over the path.
-func replaceFile(path string, content []byte) error {
+func ReplaceFile(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // replace a symbolic link's target, not the link
 	}
@@ -54,10 +54,10 @@ func retryWhileLocked(goos string, sleep func(time.Duration), rename func() erro
 	}
 }
 
-// removeStalePartials deletes the temporary files that crashed saves have left. It spares those younger
-// than an hour, which may belong to a save that another process is still writing.
+// removeStalePartials deletes the temporary files that crashed writes have left. It spares those younger
+// than an hour, which may belong to a file that another process is still writing.
 func removeStalePartials(dir, prefix string) {
-	entries, _ := os.ReadDir(dir) // the save will report a folder that cannot be used
+	entries, _ := os.ReadDir(dir) // the write will report a folder that cannot be used
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), prefix) {
 			continue
@@ -70,7 +70,7 @@ func removeStalePartials(dir, prefix string) {
 
 // syncDir flushes a folder, so that a rename in it survives a power cut. That cannot be done on Windows, on
 // some network file systems, or without permission to read the folder. It reports no error, because the new
-// save is in place already, and a power cut would at worst bring back the previous one, whole.
+// file is in place already, and a power cut would at worst bring back the previous one, whole.
 func syncDir(dir string) {
 	if f, err := os.Open(dir); err == nil {
 		_, _ = f.Sync(), f.Close()
