@@ -35,6 +35,9 @@ func builtInOptions() []Option {
 		Event[input.Released]("Released"),
 		Event[input.Acted]("Acted"),
 		Event[input.FocusChanged]("FocusChanged"),
+		Event[input.CloseRequested]("CloseRequested"),
+		Event[input.WindowChanged]("WindowChanged"),
+		Event[input.MouseMotion]("MouseMotion"),
 		Step("cursor", moveCursor),
 		Step("bind", rebind),
 

@@ -80,9 +80,10 @@ func (d *inputPoller) sendFocus(focus input.FocusChanged) {
 }
 
 // readCursor leaves the cursor where it was while the screen has no size, since Ebitengine then gives NaN.
+// It does so too while the cursor is captured.
 func (d *inputPoller) readCursor() {
 	x, y := ebiten.CursorPositionF()
-	if !math.IsNaN(x+y) && !math.IsInf(x+y, 0) {
+	if !math.IsNaN(x+y) && !math.IsInf(x+y, 0) && ebiten.CursorMode() != ebiten.CursorModeCaptured {
 		d.report.Cursor = d.display.Logical(mgl32.Vec2{float32(x), float32(y)})
 	}
 }

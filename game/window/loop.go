@@ -9,7 +9,9 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -24,6 +26,9 @@ type gameLoop struct {
 	input    *inputPoller // nil if input is ignored
 	audio    audioOutput
 	renderer *gpuRenderer
+	modes    windowModes
+	motion   motionTracker
+	closing  closeRequests
 
 	lastFrame time.Time    // when Update last ran; zero if the next frame should count no elapsed time
 	list      *render.List // built by Update, for Draw
@@ -36,7 +41,10 @@ func (l *gameLoop) run(c config) error {
 	ebiten.SetWindowSize(size.X, size.Y)
 	ebiten.SetWindowTitle(c.title)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
-	ebiten.SetFullscreen(c.fullscreen)
+	if (c.fullscreen || l.modes.requested.Fullscreen) && canGoFullscreen() { // now, so that no window flashes up first
+		ebiten.SetFullscreen(true)
+		l.modes.requested.Fullscreen, l.modes.actual.Fullscreen = true, true
+	}
 	ebiten.SetTPS(ebiten.SyncWithFPS) // the game's engine counts the ticks
 	ebiten.SetScreenClearedEveryFrame(false)
 	return ebiten.RunGameWithOptions(l, &ebiten.RunGameOptions{ColorSpace: ebiten.ColorSpaceSRGB})
@@ -48,23 +56,35 @@ func (l *gameLoop) stopping() bool {
 	return l.stopped
 }
 
+// asksBeforeClosing reports whether closing needs the player's consent. A game that gets no input could not ask for it.
+func (l *gameLoop) asksBeforeClosing() bool { return l.modes.requested.Unsaved && l.input != nil }
+
+// askGameToClose passes the player's request to close to the game. If it returns false, the window must close now.
+func (l *gameLoop) askGameToClose() bool {
+	return l.asksBeforeClosing() && !l.closing.insists(time.Now(), l.game.Engine().Tick()) &&
+		eventbus.Post(l.game.EventBus(), input.CloseRequested{}) == nil
+}
+
 // Update sends the input, runs the ticks that are due, and builds the frame's draw list.
 func (l *gameLoop) Update() (err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.stopping() {
+	if l.stopping() || ebiten.IsWindowBeingClosed() && !l.askGameToClose() {
 		return ebiten.Termination
 	}
 	if l.input != nil {
 		if err := l.input.poll(); err != nil {
 			return err
 		}
+		l.modes.post(l.game.EventBus())
+		l.motion.post(l.game, l.display, l.modes.posted.Captured)
 	}
 	now := time.Now()
 	if l.list, err = l.display.Draw(l.game, now.Sub(cmp.Or(l.lastFrame, now))); err != nil {
 		return err
 	}
 	l.lastFrame = now
+	l.modes.apply()
 	if !pageHidden() { // a resize can cause a frame even on a hidden page
 		l.audio.update()
 	}

@@ -11,10 +11,20 @@ import (
 // pageHidden reports whether the browser has put the page in the background, where it gets no frames.
 func pageHidden() bool { return js.Global().Get("document").Get("hidden").Bool() }
 
+// canGoFullscreen is false on an iPhone, where Ebitengine would panic, and in an iframe that is not allowed to.
+func canGoFullscreen() bool {
+	document := js.Global().Get("document")
+	return document.Get("fullscreenEnabled").Truthy() || document.Get("webkitFullscreenEnabled").Truthy()
+}
+
+// canCaptureCursor is false in a browser with no pointer lock, where Ebitengine would panic.
+func canCaptureCursor() bool { return js.Global().Get("document").Get("exitPointerLock").Truthy() }
+
 // watchPage listens for the browser events that Ebitengine ignores, until stop is called.
 // It calls visibilityChanged on a new goroutine, since an event listener must not block.
 // After each touch event it calls touched with the fingers that are still down.
-func watchPage(visibilityChanged func(), touched func([]input.Touch)) (stop func()) {
+// While unsaved returns true, the browser asks the player before it leaves the page.
+func watchPage(visibilityChanged func(), touched func([]input.Touch), unsaved func() bool) (stop func()) {
 	var removers []func()
 	listen := func(target js.Value, name string, handle func(event js.Value)) {
 		listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -29,6 +39,11 @@ func watchPage(visibilityChanged func(), touched func([]input.Touch)) (stop func
 	}
 	document := js.Global().Get("document")
 	listen(document, "visibilitychange", func(js.Value) { go visibilityChanged() })
+	listen(js.Global(), "beforeunload", func(event js.Value) {
+		if unsaved() {
+			event.Call("preventDefault")
+		}
+	})
 
 	// Ebitengine made the canvas as the program started, and gives no access to it.
 	if canvas := document.Call("querySelector", `canvas[tabindex="1"]`); canvas.Truthy() {

@@ -8,4 +8,8 @@ import "github.com/diorama/diorama/system/input"
 
 func pageHidden() bool { return false }
 
-func watchPage(func(), func([]input.Touch)) (stop func()) { return func() {} }
+func canGoFullscreen() bool { return true }
+
+func canCaptureCursor() bool { return true }
+
+func watchPage(func(), func([]input.Touch), func() bool) (stop func()) { return func() {} }

@@ -14,7 +14,9 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/internal/base/audioout"
 	"github.com/diorama/diorama/internal/base/option"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/platform"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -37,6 +39,9 @@ func Available() bool { return ebiten.Monitor() != nil }
 //
 // A browser gives a hidden page no frames. As the page is hidden, Run pauses the
 // sound and runs one more tick, in which the game receives [input.FocusChanged].
+//
+// The game controls fullscreen, the cursor and closing through its [platform.Window].
+// Before Run returns, it waits for the game's settings to be stored.
 //
 // It returns nil when the window is closed, or after the frame in which the
 // game's Stop is called. Otherwise it returns the game's failure, the error of
@@ -66,13 +71,14 @@ func Run(g *game.Game, opts ...Option) error {
 		l.display.OnAssetError = func(err error) { log.Print(err) }
 		defer func() { l.display.OnAssetError = nil }()
 	}
+	l.modes.requested = platform.WindowOf(g.World())
 	l.renderer = newGPURenderer(l.display.OnAssetError)
 	touched := func([]input.Touch) {}
 	if !c.ignoreInput {
 		l.input = &inputPoller{bus: g.EventBus(), feed: input.NewFeed(g.EventBus()), display: l.display}
 		touched = l.input.touches.update
 	}
-	stopWatching := watchPage(l.visibilityChanged, touched)
+	stopWatching := watchPage(l.visibilityChanged, touched, l.asksBeforeClosing)
 	err := l.run(c)
 	stopWatching()
 	l.mu.Lock()
@@ -81,7 +87,11 @@ func Run(g *game.Game, opts ...Option) error {
 	if l.input != nil {
 		err = cmp.Or(err, l.input.feed.Close())
 	}
-	return cmp.Or(err, g.Step(0)) // Step(0) runs the functions still queued by the game's Do
+	err = cmp.Or(err, g.Step(0)) // Step(0) runs the functions still queued by the game's Do
+	if gamestate.Of(g.World()).Settings.Flush() != nil {
+		err = cmp.Or(err, g.Step(0)) // the report of that failure
+	}
+	return err
 }
 
 // MaxSize is the greatest width or height that [Size] takes.
@@ -107,7 +117,7 @@ func Size(width, height int) Option {
 	return func(c *config) { c.size = &image.Point{X: width, Y: height} }
 }
 
-// Fullscreen makes the game fill the monitor.
+// Fullscreen makes the game start by filling the monitor. During play, use [platform.Window].
 func Fullscreen() Option { return func(c *config) { c.fullscreen = true } }
 
 // IgnoreInput stops the keyboard and the other devices from reaching the game, so that

@@ -55,6 +55,7 @@ func setupTracker(c *system.Context) error {
 	system.On(c, func(e Injected) { c.Fail(s.applyInjected(e)) })
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
 	eventbus.Of[FocusChanged](c.Bus()) // so that a game with no handler for it can still read a recording that has one
+	declareWindowEvents(c.Bus())
 	system.On(c, func(e CursorMoved) {
 		err := checkPoint(e.Position)
 		if c.Fail(err); err == nil {

@@ -125,7 +125,10 @@ func (a *app) resize(width, height uint32) {
 }
 
 // close asks the window to close, as a window manager does when the close button is clicked.
-func (a *app) close() {
+func (a *app) close() { must.OK(a.t, a.tryClose()) }
+
+// tryClose is close for a window that may be gone.
+func (a *app) tryClose() error {
 	atom := func(name string) xproto.Atom {
 		reply, err := xproto.InternAtom(a.x, false, uint16(len(name)), name).Reply()
 		must.OK(a.t, err)
@@ -133,7 +136,7 @@ func (a *app) close() {
 	}
 	request := xproto.ClientMessageEvent{Format: 32, Window: a.window, Type: atom("WM_PROTOCOLS"),
 		Data: xproto.ClientMessageDataUnionData32New([]uint32{uint32(atom("WM_DELETE_WINDOW")), 0, 0, 0, 0})}
-	must.OK(a.t, xproto.SendEventChecked(a.x, false, a.window, 0, string(request.Bytes())).Check())
+	return xproto.SendEventChecked(a.x, false, a.window, 0, string(request.Bytes())).Check()
 }
 
 func (a *app) expectExit(want int) {
