@@ -71,8 +71,22 @@ func (k *Key[T]) Get(w *entity.World) T {
 }
 
 func (k *Key[T]) decode(stored json.RawMessage) (value T, err error) {
+	if bytes.Contains(stored, null) {
+		if known, err := roundTrip[T](stored); err == nil {
+			stored = withoutStrayNulls(stored, known)
+		}
+	}
 	err = json.Unmarshal(withDefaults(stored, k.defaultJSON), &value)
 	return value, err
+}
+
+// roundTrip returns as much of a stored value as a T can hold.
+func roundTrip[T any](stored json.RawMessage) (json.RawMessage, error) {
+	var value T
+	if err := json.Unmarshal(stored, &value); err != nil {
+		return nil, err
+	}
+	return json.Marshal(value)
 }
 
 func (k *Key[T]) reportBadValue(s *gamestate.Settings, err error) {
@@ -116,11 +130,10 @@ func (k *Key[T]) store(w *entity.World, encoded json.RawMessage) error {
 		return fmt.Errorf("it could not be read back: %w", err)
 	}
 	if stored != nil {
-		var known T
-		if err := json.Unmarshal(stored, &known); err != nil {
+		if known, err := roundTrip[T](stored); err == nil {
+			encoded = withUnknown(encoded, stored, known)
+		} else {
 			k.Get(w) // reports the bad value once, so that the file is copied before the value is replaced
-		} else if knownJSON, err := json.Marshal(known); err == nil {
-			encoded = withUnknown(encoded, stored, knownJSON)
 		}
 	}
 	if bytes.Equal(encoded, stored) {

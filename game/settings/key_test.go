@@ -66,6 +66,17 @@ func TestATypeCanGainAndLoseFields(t *testing.T) {
 	}
 }
 
+func TestANullIsTheDefaultUnlessTheTypeHasOne(t *testing.T) {
+	type audio struct {
+		Volume float32
+		Limit  optional.Float
+	}
+	w := newMachine(t, `{"audio": {"Volume": null, "Limit": null}, "lives": null}`).start().World()
+	if got := settings.NewKey("audio", audio{0.5, optional.Of(2)}).Get(w); got != (audio{Volume: 0.5}) || settings.NewKey("lives", 3).Get(w) != 3 {
+		t.Errorf("got %+v, or not 3 lives", got)
+	}
+}
+
 func TestGetReturnsACopyAndAllocatesNothingElse(t *testing.T) {
 	w, list := game.New().World(), settings.NewKey("list", []int{1})
 	must.OK(t, best.Set(w, 3))

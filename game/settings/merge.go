@@ -72,6 +72,29 @@ func withDefaults(stored, defaults json.RawMessage) json.RawMessage {
 	return mustMarshal(members)
 }
 
+var null = []byte("null")
+
+// withoutStrayNulls removes each null whose Go type has no null, so that it means the default and not zero.
+// known is the stored value after a round trip through that type. The result is nil if the whole value is such a null.
+func withoutStrayNulls(stored, known json.RawMessage) json.RawMessage {
+	if bytes.Equal(stored, null) && !bytes.Equal(known, null) {
+		return nil
+	}
+	members, knownMembers := asObject(stored), asObject(known)
+	if members == nil || knownMembers == nil {
+		return stored
+	}
+	findKnown := knownMembers.finder()
+	for name, member := range members {
+		if field, ok := findKnown(name); ok {
+			if members[name] = withoutStrayNulls(member, knownMembers[field]); members[name] == nil {
+				delete(members, name)
+			}
+		}
+	}
+	return mustMarshal(members)
+}
+
 // withUnknown adds to a new value the members of the stored one that its Go type has no field for.
 // known is the stored value after a round trip through that type, so those are the members that known lacks.
 // A map's keys all survive the round trip, which is why a deleted one stays deleted.

@@ -55,6 +55,7 @@ const (
 // Align says where boxes go in the space that they do not fill.
 type Align uint8
 
+// Start, Center and End apply to every kind of alignment.
 const (
 	// Auto is Start for Justify, Stretch for AlignItems and AlignContent, and the parent's AlignItems for AlignSelf.
 	Auto Align = iota
@@ -63,7 +64,7 @@ const (
 	End
 	// Stretch enlarges lines, and children whose size is auto. For Justify it is Start.
 	Stretch
-	// SpaceBetween, SpaceAround and SpaceEvenly are for Justify and AlignContent.
+	// SpaceBetween and the next two are for Justify and AlignContent.
 	SpaceBetween
 	SpaceAround
 	SpaceEvenly
