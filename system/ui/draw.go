@@ -43,7 +43,11 @@ func (p *painter) draw(pen *render.Pen) {
 	if p.begin(pen); p.pixelsPerUnit == 0 {
 		return
 	}
+	replaced := p.router.replaced(t)
 	for _, r := range t.roots {
+		if replaced && !r.widget.HUD {
+			continue
+		}
 		if r.modal() {
 			pen.Fill(t.settings.theme.Backdrop)
 		}
@@ -136,7 +140,7 @@ type litNode struct {
 
 // updateHighlights gives each widget its highlight, and has it drawn again if that has changed.
 func (p *painter) updateHighlights() {
-	t := p.tree
+	t, pointers := p.tree, p.router.pointers
 	p.lit, p.litBefore = p.litBefore[:0], p.lit
 	light := func(n *node, h highlight) {
 		if n != nil && !n.disabled {
@@ -144,9 +148,9 @@ func (p *painter) updateHighlights() {
 		}
 	}
 	light(t.topScope().focus(), focused)
-	light(t.nodes[p.pointers.Hovered], hovered)
-	for i := range p.pointers.Presses {
-		if press := &p.pointers.Presses[i]; press.Inside {
+	light(t.nodes[pointers.Hovered], hovered)
+	for i := range pointers.Presses {
+		if press := &pointers.Presses[i]; press.Inside {
 			light(t.nodes[press.Widget], pressed)
 		}
 	}

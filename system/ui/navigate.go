@@ -139,15 +139,21 @@ func (s scope) neighbour(from *node, d direction) *node {
 	if to := s.nearest(from, start, d, nil); to != nil {
 		return to
 	}
-	var furthest *node // wrap round
-	var furthestCost float32
+	return s.furthest(from, direction{-d.x, -d.y})
+}
+
+// furthest returns the widget that is furthest from another in a direction, or nil if none lies that way.
+// Those that are scrolled out of sight count as being at the edge of what shows, and how far out they are only breaks ties.
+func (s scope) furthest(from *node, d direction) (best *node) {
+	var bestCost float32
 	for n := range s.focusables {
-		along, across := distance(from.box, n.box, direction{-d.x, -d.y})
-		if cost := across - along; n != from && along >= 0 && (furthest == nil || cost < furthestCost) {
-			furthest, furthestCost = n, cost
+		along, across := distance(from.box.nearest(from.clip), n.box.nearest(n.clip), d)
+		unclipped, _ := distance(from.box, n.box, d)
+		if cost := across - along - float32(unclipped/1024); n != from && along >= 0 && (best == nil || cost < bestCost) {
+			best, bestCost = n, cost
 		}
 	}
-	return furthest
+	return best
 }
 
 // nearest returns the widget that is closest to a box in a direction, among those inside an area, or among all if that is nil.

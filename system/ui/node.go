@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -143,22 +144,36 @@ func (n *node) captionSize() flex.Size {
 	return n.textSize
 }
 
-// minWrapEms is the width below which a long text does not shrink.
-const minWrapEms = 8
-
 // measureWrapped is a [flex.Measure] for the widget's Text.
 func (n *node) measureWrapped(width float32) flex.Size {
-	if t := n.wrappedText(max(width, n.ems(minWrapEms))); t.Wrap.IsSet() {
+	if width == 0 { // the layout asks only for the width
+		return flex.Size{Width: n.longestWord(), Height: n.captionSize().Height}
+	}
+	if t := n.wrappedText(width); t.Wrap.IsSet() {
 		return flex.Size{Width: t.Wrap.Or(0), Height: n.measureText(t).Height}
 	}
 	return n.captionSize()
+}
+
+// maxWordEms is the width past which a word may be split. It lets text with no spaces, such as Chinese, wrap.
+const maxWordEms = 10
+
+// longestWord returns the width below which the widget's Text does not shrink.
+func (n *node) longestWord() (width float32) {
+	limit := n.ems(maxWordEms)
+	for word := range strings.FieldsSeq(n.widget.Text) {
+		if width < limit && n.ems(float32(len(word))) > width { // a byte is seldom wider than an em, so most words need no shaping
+			width = max(width, n.measureText(n.text(word)).Width)
+		}
+	}
+	return min(width, limit)
 }
 
 // wrappedText returns the widget's Text, wrapped if it is wider than width. The width is rounded, so that
 // measuring and drawing break the same lines although their widths differ in the last bits.
 func (n *node) wrappedText(width float32) render.Text {
 	t := n.text(n.widget.Text)
-	if width = float32(math.Floor(float64(max(width, n.ems(minWrapEms))) + 0.01)); n.captionSize().Width > width {
+	if width = float32(math.Floor(float64(max(width, 1)) + 0.01)); n.captionSize().Width > width {
 		t.Wrap = optional.Of(width)
 	}
 	return t

@@ -9,7 +9,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -18,8 +17,8 @@ const outlineWidth = 2
 
 // painter draws one scene's widgets. Its methods take boxes in the interface's units, and put their edges on whole pixels.
 type painter struct {
-	tree     *tree
-	pointers *pointers
+	tree   *tree
+	router *router
 
 	pen           *render.Pen // for the frame in progress; its units are the interface's, but with Y up
 	pixelsPerUnit float32
@@ -29,8 +28,8 @@ type painter struct {
 	cornerNames    map[[2]int]string // the keys of the pictures that ring has made, by radius and line
 }
 
-func newPainter(t *tree) *painter {
-	return &painter{tree: t, pointers: entity.Resource[pointers](t.world), cornerNames: map[[2]int]string{}}
+func newPainter(t *tree, r *router) *painter {
+	return &painter{tree: t, router: r, cornerNames: map[[2]int]string{}}
 }
 
 // begin takes the pen for a frame. The view can differ from the screen that was laid out, as

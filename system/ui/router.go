@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
 )
@@ -13,6 +14,7 @@ import (
 // router gives input to the widgets of all running scenes. It is one for the game, since only the top interface may have each key or click.
 type router struct {
 	running  []*tree // from the bottom up
+	showing  []*tree // those of the frame in progress, paused ones included
 	pointers *pointers
 }
 
@@ -26,6 +28,10 @@ func setupRouter(c *system.Context) error {
 	}
 	system.On(c, func(system.Began) { reset() }, system.In(system.Input)) // each scene's system then adds its tree
 	system.On(c, func(system.Restored) { reset() })
+	system.On(c, func(system.Render) {
+		clear(r.showing)
+		r.showing = r.showing[:0]
+	}, system.In(system.Input))
 	system.On(c, func(e input.RawPointer) {
 		r.update()
 		r.pointer(e)
@@ -33,7 +39,9 @@ func setupRouter(c *system.Context) error {
 	system.On(c, func(e input.RawControl) {
 		r.update()
 		if s := r.keyboard(); s.tree != nil {
-			s.control(e)
+			if s.control(e); e.Claimed() && input.Control(e.Name).Device() != input.DeviceMouse {
+				r.pointers.Hovered = 0 // so that only the focus is lit
+			}
 		}
 		// The left button and the wheel are a pointer's, and the other buttons follow it.
 		if e.Phase == input.ControlDown && (e.Name == "MouseRight" || e.Name == "MouseMiddle") && r.blocks(r.pointers.Mouse) {
@@ -70,6 +78,23 @@ func (r *router) keyboard() scope {
 		}
 	}
 	return scope{}
+}
+
+// replaced reports whether a scene that was pushed over a tree's has a menu, which is then drawn in place of that tree's menus.
+func (r *router) replaced(t *tree) bool {
+	return slices.ContainsFunc(r.showing, func(other *tree) bool {
+		if other == t || other.level() <= t.level() {
+			return false
+		}
+		other.update()
+		return scope{tree: other}.focus() != nil
+	})
+}
+
+// level returns the number of pushes at or below the tree's scene.
+func (t *tree) level() int {
+	level, _ := scene.StageOf(t.c).Level(t.c.Scene()) // a system's own scene exists
+	return level
 }
 
 // node returns the node of a widget in a running scene, or nil.

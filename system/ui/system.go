@@ -21,7 +21,7 @@ const DrawLayer transform.DrawLayer = 1 << 20
 // To be drawn, the scene needs render.System too. Adding it turns input on, as input.Install does.
 //
 // Widgets get their input as a tick begins, before the game does, and read what they are bound to in the React phase.
-// A widget should be in only one running scene.
+// A paused scene's roots, other than HUDs, are not drawn while a scene pushed over it has a menu. A widget should be in only one running scene.
 func System() system.System { return systemWith(nil) }
 
 // systemWith returns the system for a scene whose Menu has these elements.
@@ -33,6 +33,7 @@ func systemWith(menu []Element) system.System {
 		t.bindings.init(t, menu)
 		answerQuestions(t)
 		system.On(c, func(system.Began) { r.running = append(r.running, t) }, system.In(system.Input))
+		system.On(c, func(system.Render) { r.showing = append(r.showing, t) }, system.In(system.Input))
 		system.On(c, func(e SetValue) {
 			t.settle()
 			if n := t.nodes[e.Widget]; n != nil && n.usable() {
@@ -57,7 +58,7 @@ func systemWith(menu []Element) system.System {
 				t.pullBindings()
 			}
 		})
-		render.OnDraw(c, DrawLayer, render.Screen, newPainter(t).draw)
+		render.OnDraw(c, DrawLayer, render.Screen, newPainter(t, r).draw)
 		return cmp.Or(input.Install(stage), stage.Install(system.New(Name, setupRouter)))
 	})
 }

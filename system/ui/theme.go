@@ -60,7 +60,7 @@ func ThemeOf(w *entity.World) *Theme {
 		held.theme = &Theme{
 			TextSize: 16, TitleSize: 26, Gap: 6, Margin: 10, Padding: 12, Radius: 6,
 			Text: render.RGB(236, 239, 246), Accent: render.RGB(255, 190, 76),
-			Panel: render.RGBA(24, 27, 39, 244), Control: render.RGB(48, 54, 74), Track: render.RGB(13, 15, 23),
+			Panel: render.RGB(24, 27, 39), Control: render.RGB(48, 54, 74), Track: render.RGB(13, 15, 23),
 			Backdrop: render.RGBA(0, 0, 0, 150), Yes: "Yes", No: "No",
 		}
 	}

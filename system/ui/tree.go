@@ -180,6 +180,7 @@ func (t *tree) linkAll() {
 }
 
 func (t *tree) link(n *node, depth int) {
+	hadChildren := len(n.children) > 0
 	t.all, n.children, t.childBoxes = append(t.all, n), n.children[:0], t.childBoxes[:0]
 	if n.widget.Kind == KindVirtualList {
 		t.lists = append(t.lists, n)
@@ -203,7 +204,7 @@ func (t *tree) link(n *node, depth int) {
 		child.parent, child.root = n, n.root
 		n.children, t.childBoxes = append(n.children, child), append(t.childBoxes, &child.flex)
 	}
-	if had := len(n.flex.Children()) > 0; had != (len(n.children) > 0) { // a button shows its text only while it has no children
+	if hadChildren != (len(n.children) > 0) { // a button shows its text only while it has no children
 		n.redraw()
 	}
 	n.flex.SetChildren(t.childBoxes)
