@@ -74,7 +74,7 @@ func (a Agent) Validate() error {
 
 // fault returns the first field that is out of range and its rule, or two empty strings.
 func (a *Agent) fault() (field, rule string) {
-	switch goal := a.Goal.Or(mgl32.Vec2{}); {
+	switch {
 	case !between(a.Speed, 0, MaxAgentRange):
 		return "Speed", "at least 0"
 	case !between(a.Radius, minRadius, MaxAgentRange):
@@ -85,7 +85,7 @@ func (a *Agent) fault() (field, rule string) {
 		return "Acceleration", "at least 0"
 	case !between(a.Weight.Or(1), 1/MaxAgentRange, MaxAgentRange):
 		return "Weight", "above 0"
-	case !inWorld(goal[0], goal[1]):
+	case !inWorld(a.Goal[0].Or(0), a.Goal[1].Or(0)):
 		return "Goal", "finite"
 	}
 	return "", ""

@@ -3,6 +3,8 @@ package navigation
 import (
 	"math"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/diorama/diorama/system/navigation/internal/crowd"
 )
 
@@ -31,70 +33,74 @@ type guide struct {
 type traveller struct {
 	*Agent
 	group      *group
+	field      *builtField // that of its group, or nil
 	at, target crowd.Vec
 	distance   float32 // from at to target
 	stop       float32 // how near to target it must come
 	stride     float32 // the farthest that it can walk in this tick
 	fresh      bool    // it has a new goal, or has been teleported
 	looks      bool    // it is this agent's turn to test lines of sight
-}
 
-// way is a guide's answer.
-type way struct {
+	// The guide's answer. It is written in place, since returning it cost a fifth of a tick.
 	heading crowd.Vec // of length 1, or zero to wait
 	limit   float32   // how far it may walk along the heading
 	left    float32   // how far it has yet to go; infinite if that is not known
-	atEnd   bool      // it is at the end of a plan that is up to date
-	none    bool      // the goal is unreachable
-	wants   bool      // it needs a route, and has none
+	outcome outcome
 }
 
-func (g *guide) wayFor(t *traveller) way {
+type outcome uint8
+
+const (
+	onTheWay    outcome = iota
+	atPlansEnd          // of a plan that is up to date
+	unreachable         // a search has found no way
+	needsRoute          // and has none
+)
+
+// wait sets the answer for an agent that is not to walk.
+func (t *traveller) wait(left float32, o outcome) {
+	t.heading, t.limit, t.left, t.outcome = crowd.Vec{}, 0, left, o
+}
+
+func (t *traveller) goStraight() {
+	t.heading, t.limit, t.left, t.outcome = crowd.Vec{}, t.distance-t.stop, t.distance, onTheWay
+	if t.distance > 0 {
+		t.heading = t.target.Sub(t.at).Mul(1 / t.distance)
+	}
+}
+
+// findWay sets a traveller's answer.
+func (g *guide) findWay(t *traveller) {
 	p := &t.progress
 	if t.Flying || g.level.walls.Width == 0 {
-		return straightWay(t)
+		t.goStraight()
+		return
 	}
-	field := g.fields.fieldOf(t.group)
 	route := linked(g.state.Routes, p.Route)
 	if route != nil && route.Agent != p.Agent {
 		route = nil
 	}
-	if t.looks || t.fresh || p.Flags&stalled != 0 && p.Flags&direct != 0 {
-		planned := t.group.Field != 0 || route != nil
-		p.Flags.set(direct, g.mayGoStraight(t, planned) && g.seesTarget(t))
-	}
-	if p.Flags&direct != 0 {
-		return straightWay(t)
-	}
-	var w way
-	found := false
-	if field != nil {
-		w, found = g.byField(t, field)
+	if t.looks || t.fresh || p.Flags&(stalled|direct) == stalled|direct {
+		p.Flags.set(direct, g.mayGoStraight(t, t.group.Field != 0 || route != nil) && g.seesTarget(t))
 	}
 	switch {
-	case found:
-	case field == nil && t.group.Field != 0 && route == nil: // the first build is on its way
-		return way{left: infinity}
-	case route == nil:
-		return way{left: infinity, wants: true}
-	default: // where a field has no way, a search says whether that is still so
+	case p.Flags&direct != 0:
+		t.goStraight()
+		return
+	case t.field != nil && g.byField(t):
+	case route != nil: // where a field has no way, a search says whether that is still so
 		g.router.kept[p.Route-1] = true
-		w = g.byRoute(t, route)
+		g.byRoute(t, route)
+	case t.field == nil && t.group.Field != 0: // the first build is on its way
+		t.wait(infinity, onTheWay)
+	default:
+		t.wait(infinity, needsRoute)
 	}
 	// The end of a plan may be short of the goal only because that has moved, or is off the grid.
-	if (w.atEnd || w.left <= t.stride || t.distance <= t.stop) && g.seesTarget(t) {
+	if (t.outcome == atPlansEnd || t.left <= t.stride || t.distance <= t.stop) && g.seesTarget(t) {
 		p.Flags |= direct
-		return straightWay(t)
+		t.goStraight()
 	}
-	return w
-}
-
-func straightWay(t *traveller) way {
-	w := way{limit: t.distance - t.stop, left: t.distance}
-	if t.distance > 0 {
-		w.heading = t.target.Sub(t.at).Mul(1 / t.distance)
-	}
-	return w
 }
 
 // mayGoStraight reports whether a clear line to the target would be both the best way and worth the cost of testing.
@@ -126,60 +132,74 @@ func (g *guide) canWalk(t *traveller, from, to crowd.Vec) bool {
 }
 
 // byField reports false if the field has no way from where the agent is.
-func (g *guide) byField(t *traveller, field *builtField) (way, bool) {
-	heading, left := field.At(t.at.Vec2())
-	if left == infinity {
-		return way{}, false
-	}
-	w := way{heading: vec(heading), limit: left, left: left}
-	if left <= t.tolerance() {
-		to, _ := g.fields.requestFor(t.group)
-		return way{left: left, atEnd: !g.level.hasDrifted(field.request.To, to)}, true
-	}
-	// A field may turn in each cell, so a fast agent traces it, and heads for the farthest point that it can walk straight to.
-	if step := g.level.walls.CellSize / 2; t.stride > step && left > step {
-		const maxSteps = 32
-		end := t.at.Add(w.heading.Mul(step))
-		for i := 1; i < maxSteps && float32(float32(i)*step) < t.stride && left > step; i++ {
-			heading, left = field.At(end.Vec2())
-			next := end.Add(vec(heading).Mul(min(step, left)))
-			if !g.level.walls.Sees(t.at, next, t.Radius/2) {
-				break
-			}
-			end = next
+func (g *guide) byField(t *traveller) bool {
+	heading, left := t.field.At(mgl32.Vec2{t.at.X, t.at.Y})
+	switch step := g.level.walls.CellSize / 2; {
+	case left == infinity:
+		return false
+	case left <= t.Radius && left <= t.tolerance():
+		t.wait(left, onTheWay)
+		if to, _ := g.fields.requestFor(t.group); !g.level.hasDrifted(t.field.request.To, to) {
+			t.outcome = atPlansEnd
 		}
-		if w.limit = distance(t.at, end); w.limit > 0 {
-			w.heading = end.Sub(t.at).Mul(1 / w.limit)
+	default:
+		t.heading, t.limit, t.left, t.outcome = crowd.Vec{X: heading[0], Y: heading[1]}, left, left, onTheWay
+		if t.stride > step && left > step {
+			g.traceField(t, step)
 		}
 	}
-	return w, true
+	return true
+}
+
+// traceField is for a fast agent, since a field may turn in each cell. It follows the
+// field in short steps, and heads for the farthest point that it can walk straight to.
+func (g *guide) traceField(t *traveller, step float32) {
+	const maxSteps = 32
+	end := t.at.Add(t.heading.Mul(step))
+	for i := 1; i < maxSteps && float32(float32(i)*step) < t.stride; i++ {
+		heading, left := t.field.At(end.Vec2())
+		next := end.Add(vec(heading).Mul(min(step, left)))
+		if !g.level.walls.Sees(t.at, next, t.Radius/2) {
+			break
+		}
+		end = next
+	}
+	if away := distance(t.at, end); away > 0 {
+		t.heading, t.limit = end.Sub(t.at).Mul(1/away), away
+	}
 }
 
 // byRoute also asks for a new search if the route is out of date. The agent keeps to the old one meanwhile.
-func (g *guide) byRoute(t *traveller, r *route) way {
+func (g *guide) byRoute(t *traveller, r *route) {
 	to := g.level.nearestOnGrid(t.target, t.Radius).Vec2()
 	drifted := g.level.hasDrifted(r.Target, to)
-	r.Wanted = wish{t.at.Vec2(), t.target.Vec2(), t.Radius}
+	r.Wanted = t.wish()
 	if len(r.Points) == 0 {
 		r.Waiting = r.Waiting || drifted || t.fresh || r.Checksum != g.state.Checksum
-		return way{left: infinity, none: r.Searched && !t.fresh}
+		if t.wait(infinity, onTheWay); r.Searched && !t.fresh {
+			t.outcome = unreachable
+		}
+		return
 	}
 	last := int32(len(r.Points) - 1)
 	for r.Next = max(0, min(r.Next, last)); r.Next < last && g.mayTurn(t, r); {
 		r.headFor(r.Next + 1)
 	}
 	next := vec(r.Points[r.Next])
-	w := way{limit: distance(t.at, next)}
-	if w.left = w.limit + r.Beyond; r.Next == last && w.limit <= t.tolerance() {
-		w.atEnd, r.Waiting = !drifted, r.Waiting || drifted
-		return w
+	away := distance(t.at, next)
+	if r.Next == last && away <= t.tolerance() {
+		if t.wait(away, atPlansEnd); drifted {
+			t.outcome, r.Waiting = onTheWay, true
+		}
+		return
 	}
-	w.heading = next.Sub(t.at).Mul(1 / w.limit)
+	t.heading, t.limit, t.left, t.outcome = next.Sub(t.at).Mul(1/away), away, away+r.Beyond, onTheWay
 	if t.looks && !r.Waiting {
 		r.Waiting = drifted && distance(vec(r.Target), vec(to)) > t.distance/4 || !g.isGood(t, r)
 	}
-	return w
 }
+
+func (t *traveller) wish() wish { return wish{t.at.Vec2(), t.target.Vec2(), t.Radius} }
 
 // mayTurn reports whether an agent can leave a route's next point for the one after.
 func (g *guide) mayTurn(t *traveller, r *route) bool {

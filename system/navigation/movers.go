@@ -57,7 +57,7 @@ type movers struct {
 	level  *level
 	groups *groups
 	guide  *guide
-	delta  float32
+	delta, perSecond float32 // the length of a tick, and 1 over that
 	// wallsChanged says that the grid has changed since the last tick, so that no agent may sleep.
 	wallsChanged bool
 }
@@ -65,11 +65,10 @@ type movers struct {
 // enrol validates a batch's agents, finds where they are in the world, and has each join its group. It cannot run in parallel.
 func (m *movers) enrol(b *batch) (entity.ID, error) {
 	b.children = b.children[:0]
-	groups := m.state.Groups
 	var radius float32 // of the last agent that walks, and its size; most batches have one
 	var size int32
 	for i, id := range b.ID {
-		a, member := &b.Agent[i], &b.members[i]
+		a := &b.Agent[i]
 		if field, _ := a.fault(); field != "" {
 			return id, a.Validate()
 		}
@@ -77,53 +76,69 @@ func (m *movers) enrol(b *batch) (entity.ID, error) {
 		if p.Agent != id {
 			*p, a.Status, a.Velocity = progress{Agent: id}, Idle, mgl32.Vec2{}
 		}
-		from, to := b.Local[i].Position, b.Local[i].Position
-		member.Flags = 0
-		if from != p.Position || p.Radius != a.Radius {
-			// Motion has carried the agent if it is exactly where its velocity would take it. The move is then made again, among the walls.
-			if b.Velocity != nil && p.Radius == a.Radius && to == vec(p.Position).Add(vec(b.Velocity[i].Linear).Mul(m.delta)).Vec2() {
-				from = p.Position
-			} else {
-				member.Flags = crowd.Fresh
-			}
+		if !m.place(b, i) {
+			return id, fmt.Errorf("%w: the Agent's position %v must be finite and within %g in the world", ErrInvalid, b.Local[i].Position, MaxAgentRange)
 		}
-		if parent := m.world.Parent(id); parent != 0 {
-			pose, _ := transform.Global(m.world, parent)
-			b.children = append(b.children, child{i, pose})
-			from, to = pose.PointToWorld2d(from), pose.PointToWorld2d(to)
-			p.Flags.set(settled, p.Flags&settled != 0 && from == p.World)
-			p.World = from
-		}
-		if !inWorld(to[0], to[1]) || !inWorld(from[0], from[1]) {
-			return id, fmt.Errorf("%w: the Agent's position %v must be finite and within %g", ErrInvalid, to, MaxAgentRange)
-		}
-		member.At = vec(from)
-		b.moves[i] = crowd.Move{To: member.At, Shove: vec(to).Sub(member.At), Last: vec(p.Last)}
-
-		goal := goal{Follow: a.Follow, Size: flying}
-		if a.Follow == 0 && a.Goal.IsSet() {
-			goal.Point, goal.HasPoint = a.Goal.Or(mgl32.Vec2{}), true
-		}
+		wanted := int32(flying)
 		if !a.Flying {
 			if a.Radius != radius {
 				if radius, size = a.Radius, m.level.sizeOf(a.Radius); size > 2*MaxRadiusCells {
 					return id, fmt.Errorf("%w: the Agent's Radius is %v, and must be at most %d cells of the grid, of %v each", ErrInvalid, radius, MaxRadiusCells, m.level.walls.CellSize)
 				}
 			}
-			goal.Size = size
+			wanted = size
 		}
-		if old := linked(groups, p.Group); old == nil || old.Goal != goal {
-			m.regroup(a, old, goal)
-			member.Flags, groups = crowd.Fresh, m.state.Groups
+		group := linked(m.state.Groups, p.Group)
+		if group == nil || group.Goal.Size != wanted || !a.has(&group.Goal) {
+			m.regroup(a, group, a.goal(wanted))
+			b.members[i].Flags, group = crowd.Fresh, linked(m.state.Groups, p.Group)
 		}
 		t := &m.groups.tallies[p.Group-1]
 		if t.members++; a.Status == AtGoal {
 			t.arrivedArea += float32(a.Radius * a.Radius)
-		} else if goal.exists() {
+		} else if group.Goal.exists() {
 			t.travellers++
 		}
 	}
 	return 0, nil
+}
+
+func (a *Agent) goal(size int32) goal {
+	if a.Follow != 0 || !a.Goal.IsSet() {
+		return goal{Follow: a.Follow, Size: size}
+	}
+	return goal{Point: a.Goal.Or(mgl32.Vec2{}), HasPoint: true, Size: size}
+}
+
+// has is a quick way to compare the agent's goal with another, apart from its size.
+func (a *Agent) has(g *goal) bool {
+	return a.Follow == g.Follow && (a.Follow != 0 || a.Goal.IsSet() == g.HasPoint && a.Goal[0].Or(0) == g.Point[0] && a.Goal[1].Or(0) == g.Point[1])
+}
+
+// place tells the crowd where an agent starts its move. It reports false if that is out of range.
+func (m *movers) place(b *batch, row int) bool {
+	a, member, move := &b.Agent[row], &b.members[row], &b.moves[row]
+	p, to := &a.progress, vec(b.Local[row].Position)
+	from := to
+	member.Flags = 0
+	if last := crowd.Vec(p.Position); to != last || p.Radius != a.Radius {
+		// Motion has carried the agent if it is exactly where its velocity would take it. The move is then made again, among the walls.
+		if b.Velocity != nil && p.Radius == a.Radius && to == last.Add(vec(b.Velocity[row].Linear).Mul(m.delta)) {
+			from = last
+		} else {
+			member.Flags = crowd.Fresh
+		}
+	}
+	if parent := m.world.Parent(b.ID[row]); parent != 0 {
+		pose, _ := transform.Global(m.world, parent)
+		b.children = append(b.children, child{row, pose})
+		from, to = vec(pose.PointToWorld2d(from.Vec2())), vec(pose.PointToWorld2d(to.Vec2()))
+		p.Flags.set(settled, p.Flags&settled != 0 && xy(from) == p.World)
+		p.World = xy(from)
+	}
+	member.At = from
+	move.Shove, move.Last, move.Stalled, move.Woken = to.Sub(from), crowd.Vec(p.Last), false, false
+	return inWorld(to.X, to.Y) && inWorld(from.X, from.Y)
 }
 
 // regroup moves an agent from a group, which may be nil, to that of a goal.
@@ -149,55 +164,64 @@ func (m *movers) regroup(a *Agent, old *group, to goal) {
 // steer decides how each agent of a batch wants to walk, and tells the crowd.
 func (m *movers) steer(b *batch) {
 	b.awake, b.wishes, b.events = 0, b.wishes[:0], b.events[:0]
-	perSecond := 1 / m.delta
+	var t traveller
+	var link int32 // to the group of the last agent, which is mostly that of the next
+	var tally *tally
 	for i := range b.Agent {
-		a, member, move := &b.Agent[i], &b.members[i], &b.moves[i]
-		p, before := &a.progress, a.Status
-		t := traveller{Agent: a, group: &m.state.Groups[p.Group-1], at: member.At, fresh: member.Flags&crowd.Fresh != 0}
-		tally := &m.groups.tallies[p.Group-1]
-		var w way
-		switch {
-		case tally.lost:
+		a, member := &b.Agent[i], &b.members[i]
+		if a.progress.Group != link {
+			link = a.progress.Group
+			t.group, tally = &m.state.Groups[link-1], &m.groups.tallies[link-1]
+			t.field, t.target = m.guide.fields.fieldOf(t.group), vec(t.group.Target)
+		}
+		t.Agent, t.at, t.fresh = a, member.At, member.Flags&crowd.Fresh != 0
+		if tally.lost {
 			b.events = append(b.events, event{id: b.ID[i], lost: a.Follow})
-			a.Follow, a.Status = 0, Idle
-		case !t.group.Goal.exists():
+			a.Follow = 0
+		}
+		if before := a.Status; tally.lost || !t.group.Goal.exists() {
 			a.Status = Idle
-		default:
-			if w = m.guide.steer(&t, m.delta); w.wants {
-				b.wishes = append(b.wishes, routeWish{i, wish{t.at.Vec2(), t.group.Target, a.Radius}})
-			}
-			if a.Status != before && a.Status != Moving {
-				b.events = append(b.events, event{id: b.ID[i], status: a.Status})
-			}
+			t.wait(0, onTheWay)
+		} else if m.guide.steer(&t, m.delta); a.Status != before && a.Status != Moving {
+			b.events = append(b.events, event{id: b.ID[i], status: a.Status})
 		}
-		member.Heading, move.Stride = t.walk(&w, m.delta)
-		if move.Stride == 0 && p.Pace != (mgl32.Vec2{}) {
-			move.Last = crowd.Vec{}
+		if t.outcome == needsRoute {
+			b.wishes = append(b.wishes, routeWish{i, t.wish()})
 		}
-		p.Pace = member.Heading.Mul(move.Stride * perSecond).Vec2()
-		member.Radius, member.Weight, member.Left, member.Group = a.Radius, a.Weight.Or(1), w.left, tally.crowdGroup
-		if a.Flying {
-			member.Flags |= crowd.Flying
-		}
-		if t.group.Goal.HasPoint {
-			if beyond := w.left - t.stop - 2*a.Radius; a.Status == AtGoal {
-				member.Flags |= crowd.Arrived
-			} else if beyond < 0 || float32(beyond*beyond) < float32(gatherArea*tally.arrivedArea) {
-				member.Flags |= crowd.Arriving
-			}
-		}
-		if p.Flags&settled != 0 && move.Stride == 0 && move.Shove.IsZero() && a.Status != Moving && !t.fresh && !m.wallsChanged {
-			member.Flags |= crowd.Asleep
-		} else {
+		if m.describe(&t, tally, member, &b.moves[i]); member.Flags&crowd.Asleep == 0 {
 			b.awake++
 		}
+	}
+}
+
+// describe fills in what the crowd needs to know of an agent that has found its way.
+func (m *movers) describe(t *traveller, tally *tally, member *crowd.Member, move *crowd.Move) {
+	p := &t.progress
+	heading, stride := t.walk(m.delta)
+	if stride == 0 && p.Pace != (xy{}) {
+		move.Last = crowd.Vec{}
+	}
+	p.Pace, move.Stride = xy(heading.Mul(stride*m.perSecond)), stride
+	member.Heading, member.Radius, member.Weight, member.Left, member.Group = heading, t.Radius, t.Weight.Or(1), t.left, tally.crowdGroup
+	if t.Flying {
+		member.Flags |= crowd.Flying
+	}
+	if t.group.Goal.HasPoint {
+		if beyond := t.left - t.stop - 2*t.Radius; t.Status == AtGoal {
+			member.Flags |= crowd.Arrived
+		} else if beyond < 0 || float32(beyond*beyond) < float32(gatherArea*tally.arrivedArea) {
+			member.Flags |= crowd.Arriving
+		}
+	}
+	if p.Flags&settled != 0 && stride == 0 && move.Shove.IsZero() && t.Status != Moving && !t.fresh && !m.wallsChanged {
+		member.Flags |= crowd.Asleep
 	}
 }
 
 // finish writes the crowd's results to a batch's components.
 func (m *movers) finish(b *batch) {
 	b.moved = b.moved[:0]
-	children, perSecond := b.children, 1/m.delta
+	children := b.children
 	for i := range b.Agent {
 		a, member, move := &b.Agent[i], &b.members[i], &b.moves[i]
 		p := &a.progress
@@ -209,24 +233,25 @@ func (m *movers) finish(b *batch) {
 			p.Flags.set(settled, !move.Woken)
 			continue
 		}
-		a.Velocity, p.Last, p.Radius = move.Walked.Mul(perSecond).Vec2(), mgl32.Vec2{}, a.Radius
+		velocity := move.Walked.Mul(m.perSecond)
+		a.Velocity[0], a.Velocity[1], p.Last, p.Radius = velocity.X+0, velocity.Y+0, xy{}, a.Radius // adding 0 turns -0 into 0
 		if move.Shove.IsZero() {
-			p.Last = move.To.Sub(member.At).Vec2()
+			p.Last = xy(move.To.Sub(member.At))
 		}
 		still := move.To == member.At && move.Shove.IsZero()
 		p.Flags.set(settled, still && move.Stride == 0)
 		p.Flags.set(stalled, move.Stalled)
 		p.Flags.set(queued, move.Queued && move.Walked.Dot(member.Heading) < float32(queuedPace*move.Stride))
-		if p.Position = b.Local[i].Position; still {
+		if p.Position = xy(vec(b.Local[i].Position)); still {
 			continue
 		}
 		if parent == nil {
-			p.Position = move.To.Vec2()
+			p.Position = xy(move.To)
 		} else if local, ok := parent.PointToLocal2d(move.To.Vec2()); ok {
-			p.Position = vec(local).Vec2()
+			p.Position = xy(vec(local))
 		}
 		if b.writable != nil {
-			b.writable[i].Position = p.Position
+			p.Position.store(&b.writable[i])
 		} else {
 			b.moved = append(b.moved, int32(i))
 		}

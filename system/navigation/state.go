@@ -5,6 +5,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system/navigation/internal/crowd"
+	"github.com/diorama/diorama/transform"
 )
 
 // This file has all that the system keeps in snapshots and saves, besides the [Agent] and the [extent].
@@ -129,15 +130,20 @@ type wish struct {
 // progress is what an [Agent] remembers from tick to tick.
 type progress struct {
 	Agent        entity.ID  // another in a copy of the component, which starts afresh
-	Position     mgl32.Vec2 // where the last tick left it, in its parent's space
-	World        mgl32.Vec2 // where the last tick found it in the world, if it has a parent
-	Last mgl32.Vec2 // see crowd.Move
-	Pace mgl32.Vec2 // the velocity at which it tried to walk, whatever stopped it
+	Position     xy // where the last tick left it, in its parent's space
+	World        xy // where the last tick found it in the world, if it has a parent
+	Last xy // see crowd.Move
+	Pace xy // the velocity at which it tried to walk, whatever stopped it
 	Radius       float32
 	Reach        float32 // its distance from its goal when it arrived
 	Group, Route int32   // links to the state's lists
 	Flags        progressFlags
 }
+
+// xy is a crowd.Vec under a name that saves can rely on. Unlike an mgl32.Vec2, it is kept in registers.
+type xy struct{ X, Y float32 }
+
+func (v xy) store(t *transform.Transform2d) { t.Position[0], t.Position[1] = v.X, v.Y }
 
 type progressFlags uint8
 

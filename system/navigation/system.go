@@ -53,6 +53,7 @@ type navigator struct {
 	batches []batch
 	used    int // how many of the batches this tick has
 	events  []event
+	calmed bool // this tick has run, and found the scene calm
 	// The stages that run in parallel. They are kept here so that no tick allocates a closure.
 	steerBatch, stepPart, finishBatch func(int)
 }
@@ -76,10 +77,14 @@ func setup(c *system.Context) error {
 	system.On(c, n.tick, phase)
 	// Propagation does nothing in the handler that wrote the transforms, so the events need a handler of their own.
 	system.On(c, func(system.Computation) {
+		if n.calmed {
+			n.calmed = false
+			n.survey() // consumes the tick's own writes, which changed nothing, so that the next can be skipped
+		}
 		intrinsic.Propagate(c.World())
 		n.emitEvents()
 	}, phase)
-	system.On(c, func(system.Restored) { n.groups.stale, n.events = true, n.events[:0] })
+	system.On(c, func(system.Restored) { n.groups.stale, n.calmed, n.events = true, false, n.events[:0] })
 	return nil
 }
 
@@ -111,7 +116,7 @@ func (n *navigator) tick(e system.Computation) {
 	if s.Calm && !changed && !n.wallsChanged && count == s.Agents && n.groups.targetsRest() {
 		return
 	}
-	n.delta, n.guide.tick, s.Agents = e.Delta, n.c.Ticks(), count
+	n.delta, n.perSecond, n.guide.tick, s.Agents = e.Delta, 1/e.Delta, n.c.Ticks(), count
 	if !n.enrolAll(count) {
 		return
 	}
@@ -127,10 +132,8 @@ func (n *navigator) tick(e system.Computation) {
 		n.crowd.Wake()
 		n.finishAll(awake)
 	}
-	if s.Calm = awake == 0 && !busy && len(n.events) == 0; s.Calm {
-		for range n.watched.Changed() { //nolint:revive // the loop consumes this tick's own writes
-		}
-	}
+	s.Calm = awake == 0 && !busy && len(n.events) == 0
+	n.calmed = s.Calm
 	for i := range n.used {
 		n.batches[i].agents, n.batches[i].writable = agents{}, nil // they point into the world's storage
 	}
@@ -206,7 +209,7 @@ func (n *navigator) finishAll(awake int) {
 	for i := range n.used {
 		b := &n.batches[i]
 		for _, row := range b.moved {
-			entity.Get[transform.Transform2d](n.world, b.ID[row]).Position = b.Agent[row].progress.Position
+			b.Agent[row].progress.Position.store(entity.Get[transform.Transform2d](n.world, b.ID[row]))
 		}
 	}
 }

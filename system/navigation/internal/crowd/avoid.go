@@ -1,6 +1,9 @@
 package crowd
 
 import (
+	"math"
+
+	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -33,19 +36,29 @@ type blocker struct {
 	gap     float32 // how far the member may walk in that direction
 }
 
-// avoid returns the displacement that its own walk and its neighbours give sorted[self].
-func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
-	sorted := c.grid.sorted
+// encounter sums up what a member's neighbours mean for its move.
+type encounter struct {
+	blockers     []blocker
+	push, jostle Vec     // out of the overlaps with those that it queues with, and with all others
+	shares       float32 // the sum of its shares of the overlaps
+	sidestep     float32 // its urge to turn left, or right if negative
+	queued       bool    // as in a Move
+}
+
+// meet fills in the part's encounter for sorted[self].
+//
+// This is the inner loop of a tick. Whether a neighbour is ahead, and whether it overlaps, cannot be predicted,
+// so those are worked out with arithmetic. The branches that are left go the same way for most of a crowd.
+func (c *Crowd) meet(p *part, self int) {
+	sorted, near, e := c.grid.sorted, p.find(&c.grid, self), &p.encounter
 	m := &sorted[self]
-	walks := !m.Heading.IsZero()
-	var (
-		push, jostle     Vec     // out of the overlaps with those that it queues with, and with all others
-		shares, sidestep float32 // the sum of its shares of the overlaps; its urge to turn left, or right if negative
-	)
-	blockers, queued := p.blockers[:0], false
-	for _, j := range p.near {
+	e.blockers, e.jostle, e.sidestep, e.queued = grow.Resized(e.blockers, len(near)), Vec{}, 0, false
+	var push Vec
+	var shares float32
+	blockers, weight := 0, m.effectiveWeight()
+	for _, j := range near {
 		o := &sorted[j]
-		if int(j) == self || (o.Flags^m.Flags)&Flying != 0 {
+		if (o.Flags^m.Flags)&Flying != 0 {
 			continue
 		}
 		towards, touching := o.At.Sub(m.At), m.Radius+o.Radius
@@ -55,48 +68,73 @@ func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
 		} else {
 			towards = scattered(towards, float32(0.5*(deep-distance))+float32(1e-3*deep), self, int(j))
 		}
-		gap, ahead, alike := distance-touching, towards.Dot(m.Heading), m.Heading.Dot(o.Heading)
-		queues := m.Group == o.Group && (o.Flags&Arrived == 0 || m.Flags&Arriving != 0) || alike > sameWay
-		switch {
-		case !(ahead > 0):
-		case !queues:
-			sidestep += float32(sideToPass(m.Heading, towards, alike) * ahead)
-		case yields(m, o, ahead+towards.Dot(o.Heading)):
-			blockers = append(blockers, blocker{towards, spatial.Max(gap, 0)})
-			queued = queued || o.Flags&Arrived != 0 && m.Group == o.Group
+		ahead, depth := towards.Dot(m.Heading), float32((1-slop)*touching)-distance
+		theirs := o.effectiveWeight()
+		share := keepIf(theirs/(weight+theirs), oneIf(depth > 0))
+		out := towards.Mul(-depth * share)
+		shares += share
+		if o.Flags&Asleep != 0 && depth > 0 {
+			p.woken = append(p.woken, c.grid.source[j])
 		}
-		if depth := -gap - float32(slop*touching); depth > 0 {
-			share := shareOf(m, o)
-			shares += share
-			if out := towards.Mul(-depth * share); queues || !walks {
-				push = push.Add(out)
-			} else {
-				jostle = jostle.Add(out)
-			}
-			if o.Flags&Asleep != 0 {
-				p.woken = append(p.woken, c.grid.source[j])
-			}
-		}
-	}
-	p.blockers = blockers
 
-	var walk Vec
-	if walks {
+		var inFront int // 1 if o has the right of way
+		switch {
+		case m.Flags&walking == 0:
+		case m.Group == o.Group && (o.Flags&Arrived == 0 || m.Flags&Arriving != 0):
+			// An order by distance has no cycles, in which all would wait for ever.
+			inFront = oneIf(o.Left < m.Left) | oneIf(o.Flags&walking == 0)
+			e.queued = e.queued || o.Flags&Arrived != 0 && ahead > 0
+		case m.Heading.Dot(o.Heading) > sameWay:
+			inFront = oneIf(ahead+towards.Dot(o.Heading) > 0)
+		default:
+			e.jostle = e.jostle.Add(out)
+			e.sidestep += float32(sideToPass(m.Heading, towards, m.Heading.Dot(o.Heading)) * spatial.Max(ahead, 0))
+			continue
+		}
+		push = push.Add(out)
+		gap := distance - touching
+		e.blockers[blockers] = blocker{towards, keepIf(gap, oneIf(gap > 0))}
+		blockers += inFront & oneIf(ahead > 0) & oneIf(m.Weight <= 2*o.Weight)
+	}
+	e.blockers, e.push, e.shares = e.blockers[:blockers], push, shares
+}
+
+// oneIf compiles to a comparison with no branch.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// keepIf returns x if keep is 1, and 0 if it is 0.
+func keepIf(x float32, keep int) float32 { return math.Float32frombits(math.Float32bits(x) & -uint32(keep)) }
+
+func (m *Member) effectiveWeight() float32 {
+	if m.Flags&walking != 0 {
+		return float32(m.Weight * walkerAdvantage)
+	}
+	return m.Weight
+}
+
+// avoid returns the displacement that its own walk and its neighbours give a member.
+func (e *encounter) avoid(m *Member, move *Move) Vec {
+	var by Vec
+	if m.Flags&walking != 0 {
 		heading := m.Heading
-		if sidestep != 0 {
-			heading = heading.Add(heading.Perp().Mul(spatial.Max(-1, spatial.Min(sidestep, 1))))
+		if e.sidestep != 0 {
+			heading = heading.Add(heading.Perp().Mul(spatial.Max(-1, spatial.Min(e.sidestep, 1))))
 			heading = heading.Mul(1 / fmath.Sqrt(heading.Dot(heading)))
 		}
-		walk = walkAmong(blockers, heading, move.Stride)
+		by = walkAmong(e.blockers, heading, move.Stride)
 	}
-	move.Walked, move.Queued = walk, queued
-	by := walk
-	if shares > 0 {
+	move.Walked, move.Queued = by, e.queued
+	if e.shares > 0 {
 		// Dividing by the sum of the shares keeps a Jacobi iteration from overshooting, however many neighbours push.
-		relaxation := 1 / spatial.Max(1, 0.5+shares)
-		by = by.Add(separation(m, move, push.Mul(relaxation), jostle.Mul(relaxation)))
+		relaxation := 1 / spatial.Max(1, 0.5+e.shares)
+		by = by.Add(separation(m, move, e.push.Mul(relaxation), e.jostle.Mul(relaxation)))
 	}
-	if walks && by.Dot(move.Last) < 0 {
+	if m.Flags&walking != 0 && by.Dot(move.Last) < 0 {
 		by = by.Mul(reversalKept)
 	}
 	return by
@@ -104,7 +142,7 @@ func (c *Crowd) avoid(p *part, self int, move *Move) Vec {
 
 // separation returns how far a member's overlaps move it, given the pushes of those that it queues with and of the others.
 func separation(m *Member, move *Move, push, jostle Vec) Vec {
-	if m.Heading.IsZero() {
+	if m.Flags&walking == 0 {
 		// Pushes alone spread a heap as slowly as diffusion. Momentum makes that a wave, and ends with the overlap.
 		push = push.Add(move.Last.Mul(momentumKept))
 		if length := fmath.Sqrt(push.Dot(push)); length > m.Radius {
@@ -120,29 +158,6 @@ func separation(m *Member, move *Move, push, jostle Vec) Vec {
 	return push
 }
 
-// yields reports whether m gives o the right of way. Lead is how far o is in front along the sum of their headings.
-func yields(m, o *Member, lead float32) bool {
-	switch {
-	case m.Weight > 2*o.Weight:
-		return false
-	case m.Group == o.Group: // an order by distance has no cycles, in which all would wait for ever
-		return o.Left < m.Left || o.Heading.IsZero()
-	}
-	return lead > 0
-}
-
-// shareOf returns the fraction of their overlap that m has to remove, and o does not.
-func shareOf(m, o *Member) float32 {
-	mine, theirs := m.Weight, o.Weight
-	if !m.Heading.IsZero() {
-		mine = float32(mine * walkerAdvantage)
-	}
-	if !o.Heading.IsZero() {
-		theirs = float32(theirs * walkerAdvantage)
-	}
-	return theirs / (mine + theirs)
-}
-
 // sideToPass returns 1 to pass a neighbour on the left, and -1 for the right. It takes the side that is nearer,
 // but prefers the right, and more so against oncoming members, which makes lanes form.
 func sideToPass(heading, towards Vec, alike float32) float32 {
@@ -155,17 +170,16 @@ func sideToPass(heading, towards Vec, alike float32) float32 {
 // walkAmong returns as much of a stride as runs into no blocker. It slides along each in
 // turn, and then shortens the result, since sliding along one may lead into another.
 func walkAmong(blockers []blocker, heading Vec, stride float32) Vec {
-	walk, slid := heading.Mul(stride), false
-	for _, b := range blockers {
-		if excess := walk.Dot(b.towards) - b.gap; excess > 0 {
-			walk, slid = walk.Sub(b.towards.Mul(excess)), true
-		}
-	}
-	if !slid {
+	walk := heading.Mul(stride)
+	if len(blockers) == 0 {
 		return walk
 	}
-	least := float32(minWalk * stride)
 	for _, b := range blockers {
+		excess := walk.Dot(b.towards) - b.gap
+		walk = walk.Sub(b.towards.Mul(keepIf(excess, oneIf(excess > 0))))
+	}
+	least := float32(minWalk * stride)
+	for _, b := range blockers[:len(blockers)-1] {
 		if into := walk.Dot(b.towards); into > b.gap+float32(0.01*least) {
 			walk = walk.Mul(b.gap / into)
 		}

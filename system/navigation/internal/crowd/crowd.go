@@ -35,6 +35,8 @@ const (
 	Asleep
 	// Fresh members are new where they are, so they wake those that they overlap even if they do not move.
 	Fresh
+	// walking members have a heading. Index sets it in its own copies.
+	walking
 )
 
 // Member is what a member's neighbours see of it.
@@ -48,7 +50,7 @@ type Member struct {
 	Flags   Flags
 }
 
-// Move is one member's move. The caller sets the first three fields and zeroes the rest.
+// Move is one member's move. The caller sets the first three fields and clears Stalled and Woken.
 type Move struct {
 	Stride float32 // how far it wants to walk along its heading
 	Shove  Vec     // a displacement that neighbours do not stop, such as a knock-back
@@ -76,10 +78,10 @@ const PartSize = 256
 
 // part is the scratch memory of one call of Step.
 type part struct {
-	near     []int32 // the neighbours of one member, as indexes in grid.sorted
-	blockers []blocker
+	neighbourhood
+	encounter encounter
 	woken    []int32
-	_        [56]byte // keeps two cores' parts off one cache line
+	_        [64]byte // keeps two cores' parts off one cache line
 }
 
 // Reset makes room for n members, whose contents are unspecified.
@@ -105,9 +107,9 @@ func (c *Crowd) Step(index int) {
 			continue
 		}
 		move := &c.Moves[c.grid.source[i]]
-		p.near = c.grid.appendNeighbours(p.near[:0], i)
 		woken := len(p.woken)
-		by := c.avoid(p, i, move).Add(move.Shove)
+		c.meet(p, i)
+		by := p.encounter.avoid(m, move).Add(move.Shove)
 		if move.To = m.At.Add(by); m.Flags&Flying == 0 {
 			c.meetWalls(m, move, by)
 		}

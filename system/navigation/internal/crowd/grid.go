@@ -74,6 +74,7 @@ func (g *grid) build(members []Member) {
 		at := next[b]
 		next[b]++
 		g.sorted[at], g.source[at] = members[i], int32(i)
+		g.sorted[at].Flags |= walking * Flags(oneIf(!members[i].Heading.IsZero()))
 	}
 	g.levels = slices.DeleteFunc(g.levels, func(l level) bool { return l.members == 0 })
 }
@@ -115,50 +116,68 @@ func (g *grid) layOut(members []Member) (least float32, buckets int) {
 	return least, buckets
 }
 
-// appendNeighbours appends the members within sight of sorted[self], and that one too, as indexes in sorted.
-func (g *grid) appendNeighbours(to []int32, self int) []int32 {
-	m := &g.sorted[self]
-	at := m.At.Sub(g.origin)
-	for i := range g.levels {
-		l := &g.levels[i]
-		reach := float32(sight * (m.Radius + l.radius))
-		// Truncation takes a small negative number to cell 0, and no member is left of that or below it.
-		x, y := max(int64((at.X-reach)*l.perUnit), 0), max(int64((at.Y-reach)*l.perUnit), 0)
-		columns := min(int64((at.X+reach)*l.perUnit)-x, l.maskX) + 1
-		lastY := min(int64((at.Y+reach)*l.perUnit), y+l.maskY)
-		x &= l.maskX
-		wrapped := x + columns - (l.maskX + 1) // how many of the columns lie past the end of a row
-		for ; y <= lastY; y++ {
-			row := g.starts[l.first+(y&l.maskY)*(l.maskX+1):]
-			if wrapped > 0 {
-				to = g.appendSpan(to, self, int(row[x]), int(row[l.maskX+1]), int(columns)*maxPerCell)
-				to = g.appendSpan(to, self, int(row[0]), int(row[wrapped]), int(columns)*maxPerCell)
-			} else if from, end := int(row[x]), int(row[x+columns]); from < end {
-				to = g.appendSpan(to, self, from, end, int(columns)*maxPerCell)
-			}
-		}
-	}
-	return to
+// span is a range of sorted, of which a search looks at every stride-th member.
+type span struct{ from, end, stride int32 }
+
+// neighbourhood is the spans that may hold a member's neighbours.
+type neighbourhood struct {
+	spans []span
+	near  []int32 // scratch, with room for all that the spans hold
 }
 
-// appendSpan appends those of sorted[from:end] that are within sight of sorted[self]. Of a span that is
-// longer than limit, it takes an even sample, which differs from member to member.
-func (g *grid) appendSpan(to []int32, self, from, end, limit int) []int32 {
-	stride := 1
+// find returns the members within sight of sorted[self], as indexes in sorted. They are good until the next call.
+func (h *neighbourhood) find(g *grid, self int) []int32 {
+	m, sorted := &g.sorted[self], g.sorted
+	h.spans = h.spans[:0]
+	most := 0
+	for i := range g.levels {
+		most += h.addSpans(g, &g.levels[i], m)
+	}
+	if most > len(h.near) {
+		h.near = make([]int32, max(2*most, 10*maxPerCell))
+	}
+	near, n, at, radius := h.near, 0, m.At, m.Radius
+	for _, s := range h.spans {
+		j := int(s.from)
+		if s.stride > 1 {
+			j += self % int(s.stride)
+		}
+		for ; j < int(s.end); j += int(s.stride) {
+			o := &sorted[j]
+			x, y, reach := o.At.X-at.X, o.At.Y-at.Y, float32(sight*(radius+o.Radius))
+			near[n] = int32(j)
+			// This adds a sign bit, since a branch here would be mispredicted about half of the time. The mask leaves out the member itself.
+			n += int((math.Float32bits(float32(x*x)+float32(y*y)-float32(reach*reach)) & -uint32(j^self)) >> 31)
+		}
+	}
+	return near[:n]
+}
+
+// addSpans adds a span for each row of a level's cells within a member's sight. It returns the most members that a search of them looks at.
+func (h *neighbourhood) addSpans(g *grid, l *level, m *Member) (most int) {
+	at, reach := m.At.Sub(g.origin), float32(sight*(m.Radius+l.radius))
+	// No member is left of cell 0, or below it.
+	x, y := max(int64((at.X-reach)*l.perUnit), 0), max(int64((at.Y-reach)*l.perUnit), 0)
+	columns := min(int64((at.X+reach)*l.perUnit)-x, l.maskX) + 1
+	lastY := min(int64((at.Y+reach)*l.perUnit), y+l.maskY)
+	x &= l.maskX
+	limit, end := int32(columns*maxPerCell), min(x+columns, l.maskX+1)
+	for ; y <= lastY; y++ {
+		row := l.first + (y&l.maskY)*(l.maskX+1)
+		most += h.add(g.starts[row+x], g.starts[row+end], limit)
+		if wrapped := x + columns - end; wrapped > 0 {
+			most += h.add(g.starts[row], g.starts[row+wrapped], limit)
+		}
+	}
+	return most
+}
+
+// add takes an even sample of a span that is longer than limit. Where the sample starts differs from member to member.
+func (h *neighbourhood) add(from, end, limit int32) int {
+	stride := int32(1)
 	if end-from > limit {
 		stride = (end - from + limit - 1) / limit
-		from += self % stride
 	}
-	n, sorted := len(to), g.sorted[:end]
-	to = slices.Grow(to, min(end-from, limit))
-	to = to[:cap(to)]
-	at, radius := g.sorted[self].At, g.sorted[self].Radius
-	for j := from; j < len(sorted); j += stride {
-		o := &sorted[j]
-		x, y, reach := o.At.X-at.X, o.At.Y-at.Y, float32(sight*(radius+o.Radius))
-		to[n] = int32(j)
-		// This adds the sign bit, since a branch here would be mispredicted about half of the time.
-		n += int(math.Float32bits(float32(x*x)+float32(y*y)-float32(reach*reach)) >> 31)
-	}
-	return to[:n]
+	h.spans = append(h.spans, span{from, end, stride})
+	return int(min(end-from, limit))
 }

@@ -1,6 +1,8 @@
 package crowd
 
 import (
+	"math"
+
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/transform/fmath"
 )
@@ -49,6 +51,14 @@ func (w *Walls) cellsAround(low, high Vec) (x0, y0, x1, y1 int) {
 
 // isClear reports whether no solid cell is under a box.
 func (w *Walls) isClear(low, high Vec) bool {
+	perUnit := 1 / w.CellSize
+	if a, b := low.Sub(w.Origin).Mul(perUnit), high.Sub(w.Origin).Mul(perUnit); a.X >= 0 && a.Y >= 0 && b.X < float32(w.Width) && b.Y < float32(w.Height) {
+		// Most boxes are on the grid, and over at most four cells. Those need no loop, whose length could not be predicted.
+		if x0, y0, x1, y1 := int(a.X), int(a.Y), int(b.X), int(b.Y); x1-x0 <= 1 && y1-y0 <= 1 {
+			bottom, top := w.Costs[y0*w.Width:], w.Costs[y1*w.Width:]
+			return uint32(bottom[x0])*uint32(bottom[x1])*uint32(top[x0])*uint32(top[x1]) != 0
+		}
+	}
 	x0, y0, x1, y1 := w.cellsAround(low, high)
 	for y := y0; y <= y1; y++ {
 		for x := x0; x <= x1; x++ {
@@ -117,13 +127,14 @@ func (w *Walls) depenetrate(at Vec, radius float32) (Vec, bool) {
 	return at, false
 }
 
+func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
 // Slide moves a circle by a displacement, along any wall that it meets, and returns where it ends. That is never
 // inside a wall, unless the circle began inside one and has no free place near it. It then stays where it is.
 func (w *Walls) Slide(at, by Vec, radius float32) Vec {
 	to := at.Add(by)
-	if len(w.Costs) == 0 || w.isClear(
-		Vec{X: spatial.Min(at.X, to.X) - radius, Y: spatial.Min(at.Y, to.Y) - radius},
-		Vec{X: spatial.Max(at.X, to.X) + radius, Y: spatial.Max(at.Y, to.Y) + radius}) {
+	middle, reach := at.Add(by.Mul(0.5)), Vec{X: abs(by.X), Y: abs(by.Y)}.Mul(0.5).Add(Vec{X: radius, Y: radius})
+	if len(w.Costs) == 0 || w.isClear(middle.Sub(reach), middle.Add(reach)) {
 		return to
 	}
 	to, free := w.depenetrate(at, radius)
