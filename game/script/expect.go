@@ -22,6 +22,7 @@ type expectKeys struct {
 	Active   yamlform.Node
 	Event    yamlform.Name
 	Count    yamlform.Node
+	AtLeast  yamlform.Node
 	With     yamlform.Node
 	Scene    yamlform.Node
 	Resource yamlform.Name
@@ -72,7 +73,8 @@ type expectKey struct {
 func (x *expectation) subjects() []subject {
 	want := &x.want
 	later := new(yamlform.Node) // accepts any node, which the subject's read function then checks
-	count := expectKey{"count", x.Count, &want.count}
+	countName, countNode := x.countKey()
+	count := expectKey{countName, countNode, &want.count}
 	counted := subject{[]expectKey{{"event", x.Event.Node, later}, count}, x.readEventCount}
 	if x.With.Given() || x.Scene.Given() {
 		counted = subject{[]expectKey{{"with", x.With, &want.with}, count, {"scene", x.Scene, &want.scene}}, x.readEntityCount}

@@ -15,10 +15,30 @@ import (
 // The two subjects of an expect step that have a count: an event, and the entities with some components.
 
 func (x *expectation) checkCount() error {
-	if x.want.count < 0 {
-		return x.Count.Errorf("count: want a whole number that is not negative, got %v", x.Count)
+	switch key, n := x.countKey(); {
+	case x.Count.Given() && x.AtLeast.Given():
+		return n.Errorf(`"count" and "at_least" exclude each other`)
+	case x.want.count < 0:
+		return n.Errorf("%s: want a whole number that is not negative, got %v", key, n)
 	}
 	return nil
+}
+
+// countKey returns the key that gives the expected number, and its value.
+func (x *expectation) countKey() (string, yamlform.Node) {
+	if x.AtLeast.Given() {
+		return "at_least", x.AtLeast
+	}
+	return "count", x.Count
+}
+
+// compareCount checks the actual number of something.
+func (x *expectation) compareCount(what string, actual int64) error {
+	if actual == x.want.count || x.AtLeast.Given() && actual > x.want.count {
+		return nil
+	}
+	key, n := x.countKey()
+	return x.mismatch(what+": "+key, n, actual)
 }
 
 func (x *expectation) readEventCount() (action, error) {
@@ -30,10 +50,7 @@ func (x *expectation) readEventCount() (action, error) {
 		tally := x.events.watch((*ecs.World)(x.game.World()).Dispatcher(), name, t)
 		return func() error {
 			x.game.EventBus().Wait() // the game's own subscribers by name finish with the counted events before the next step
-			if tally.count != x.want.count {
-				return x.unmet(x.Count, "event %q: count: expected %v, actual %d", name, x.Count, tally.count)
-			}
-			return nil
+			return x.compareCount(fmt.Sprintf("event %q", name), tally.count)
 		}, nil
 	})
 }
@@ -43,7 +60,7 @@ func (x *expectation) readEntityCount() (action, error) {
 	switch {
 	case x.Event.Given():
 		return nil, x.With.Errorf(`"with" and "event" each need a count: make them two steps`)
-	case !x.Count.Given():
+	case !x.Count.Given() && !x.AtLeast.Given():
 		return nil, x.With.Errorf(`"with" needs the key "count" beside it`)
 	}
 	required, err := x.lookUpComponents(x.want.with)
@@ -61,9 +78,6 @@ func (x *expectation) readEntityCount() (action, error) {
 				return w.ReadType(v.Type, id) == nil && (other == nil || w.ReadType(other, id) == nil)
 			})
 		})
-		if err == nil && int64(len(ids)) != x.want.count {
-			return x.mismatch(what+": count", x.Count, len(ids))
-		}
-		return err
+		return cmp.Or(err, x.compareCount(what, int64(len(ids))))
 	}, cmp.Or(err, x.checkCount())
 }

@@ -1,0 +1,150 @@
+// Package bot plays Swarm as a player does: it looks at the game between ticks, and posts input.
+package bot
+
+import (
+	"errors"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/diorama/diorama/demo/swarm"
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/ui"
+	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/transform/fmath"
+)
+
+const (
+	reactionTicks = 10 // between two decisions
+	readingTicks  = 40 // spent on a level-up's cards
+	headings      = 16 // the directions that it considers
+)
+
+// favourites are the perks that the bot wants, in order. Otherwise it takes the first card.
+var favourites = []string{"Beacon", "Wisps", "Flasks", "Bell", "Embers", "Lodestone", "Fine oil"}
+
+// Bot steers the player away from enemies and towards loot, and chooses perks.
+type Bot struct {
+	// Walking makes it steer. Otherwise it stands still, and only chooses perks.
+	Walking bool
+
+	g      *game.Game
+	walls  render.Tilemap
+	waited int // ticks since its last decision
+	err    error
+}
+
+// Start returns a bot that acts after each tick of a game that [swarm.Build] has made.
+func Start(g *game.Game) *Bot {
+	b := &Bot{g: g}
+	act := func() {
+		if b.err == nil {
+			b.err = b.act()
+		}
+	}
+	eventbus.Subscribe(g.EventBus(), func(system.Computation) { g.Do(act) })
+	return b
+}
+
+// Err returns the error that stopped the bot, or nil.
+func (b *Bot) Err() error { return b.err }
+
+func (b *Bot) act() error {
+	b.waited++
+	active := b.g.ActiveScenes()
+	switch top := active[len(active)-1]; {
+	case top == "arena" && b.waited >= reactionTicks:
+		b.waited = 0
+		return b.steer()
+	case top == "perks" && b.waited >= readingTicks:
+		b.waited = 0
+		return b.choose()
+	}
+	return nil
+}
+
+func (b *Bot) choose() error {
+	for _, title := range favourites {
+		if card, err := ui.Find(b.g.Stage, title); err == nil {
+			return card.Click(b.g.EventBus())
+		}
+	}
+	card, err := ui.Find(b.g.Stage, "card 1")
+	if err != nil {
+		return err
+	}
+	return card.Click(b.g.EventBus())
+}
+
+// steer holds the four direction actions as an analog stick would.
+func (b *Bot) steer() (err error) {
+	var way mgl32.Vec2
+	if b.Walking {
+		way, err = b.bestHeading()
+	}
+	hold := func(action string, strength float32) error {
+		return eventbus.Post(b.g.EventBus(), input.Injected{Name: action, Value: min(max(strength, 0), 1)})
+	}
+	return errors.Join(err, hold("right", way.X()), hold("left", -way.X()), hold("up", way.Y()), hold("down", -way.Y()))
+}
+
+func (b *Bot) bestHeading() (best mgl32.Vec2, err error) {
+	if b.walls.Tilesets == nil {
+		_, maps, err := scene.Query[render.Tilemap](b.g.Stage, "arena")
+		if err != nil {
+			return best, err
+		}
+		b.walls = maps[0]
+	}
+	w := b.g.World()
+	player, _ := entity.Value[transform.Transform2d](w, entity.Resource[swarm.Run](w).Player)
+	enemies, enemyErr := nearby[swarm.Enemy](b.g, player.Position)
+	loot, lootErr := nearby[swarm.Loot](b.g, player.Position)
+	bestScore := float32(math.Inf(-1))
+	for i := range headings {
+		heading := transform.Degrees(float32(360 * i / headings)).Apply(mgl32.Vec2{1, 0})
+		ahead := fmath.AddScaled2(player.Position, heading, 20)
+		score := -fmath.Len2(ahead.Sub(mgl32.Vec2{672, -672})) / 40000 // the middle has the most ways out
+		score += attraction(ahead, loot, 20) - float32(12*attraction(ahead, enemies, 0))
+		if score > bestScore && b.clear(player.Position, heading) {
+			best, bestScore = heading, score
+		}
+	}
+	return best, errors.Join(enemyErr, lootErr)
+}
+
+// nearby returns the positions of the entities with a T that the player can see.
+func nearby[T any](g *game.Game, player mgl32.Vec2) (positions []mgl32.Vec2, err error) {
+	ids, _, err := scene.Query[T](g.Stage, "arena")
+	for _, id := range ids {
+		if pose, _ := entity.Value[transform.Transform2d](g.World(), id); fmath.Len2(pose.Position.Sub(player)) < 150 {
+			positions = append(positions, pose.Position)
+		}
+	}
+	return positions, err
+}
+
+// attraction sums a weight for each position that falls with its distance from a point: steeply with no reach, and gently with a long one.
+func attraction(point mgl32.Vec2, positions []mgl32.Vec2, reach float32) (sum float32) {
+	for _, p := range positions {
+		d := fmath.Len2(p.Sub(point)) + 4
+		sum += 1 / (float32(d*d)/(1+reach) + reach)
+	}
+	return sum
+}
+
+// clear reports whether no wall lies a few steps along a heading.
+func (b *Bot) clear(from, heading mgl32.Vec2) bool {
+	for _, distance := range []float32{8, 18, 30} {
+		if b.walls.At(b.walls.CellAt(fmath.AddScaled2(from, heading, distance))) != 0 {
+			return false
+		}
+	}
+	return true
+}
