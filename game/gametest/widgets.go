@@ -28,3 +28,10 @@ func SetWidget(t testing.TB, g *game.Game, nameOrText string, value float32) {
 	require(t, g, "", Widget(t, g, nameOrText).Set(g.EventBus(), value))
 	Step(t, g, 1)
 }
+
+// TypeInto replaces the content of a text field by typing, presses Enter, and runs one tick. It ends the test where [Click] would.
+func TypeInto(t testing.TB, g *game.Game, nameOrText, text string) {
+	t.Helper()
+	require(t, g, "", Widget(t, g, nameOrText).Type(g.EventBus(), text))
+	Step(t, g, 1)
+}

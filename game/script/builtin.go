@@ -37,8 +37,6 @@ func builtInOptions() []Option {
 		Event[input.Acted]("Acted"),
 		Event[input.FocusChanged]("FocusChanged"),
 		Step("cursor", moveCursor),
-		Step("touch", touch),
-		Step("lift", lift),
 		Step("bind", rebind),
 
 		System(render.System),
@@ -68,6 +66,8 @@ func builtInOptions() []Option {
 		Event[ui.Changed]("WidgetChanged"),
 		Event[ui.Cancelled]("WidgetCancelled"),
 		Event[ui.Answered]("WidgetAnswered"),
+		Event[ui.Submitted]("WidgetSubmitted"),
+		Event[ui.Taken]("WidgetTaken"),
 
 		System(light.System),
 		System(particles.System),

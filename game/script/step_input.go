@@ -64,12 +64,16 @@ type touchArgs struct {
 	Finger int
 }
 
-func touch(g *game.Game, args touchArgs) error {
-	return eventbus.Post(g.EventBus(), input.InjectedTouch{ID: args.Finger, Position: args.At})
+func readTouch(l *loader, args touchArgs) (action, error) {
+	return func() error {
+		return eventbus.Post(l.game.EventBus(), input.InjectedTouch{ID: args.Finger, Position: args.At})
+	}, nil
 }
 
-func lift(g *game.Game, finger int) error {
-	return eventbus.Post(g.EventBus(), input.InjectedTouch{ID: finger, Phase: input.PointerUp})
+func readLift(l *loader, finger int) (action, error) {
+	return func() error {
+		return eventbus.Post(l.game.EventBus(), input.InjectedTouch{ID: finger, Phase: input.PointerUp})
+	}, nil
 }
 
 type bindArgs struct {

@@ -4,13 +4,18 @@ import (
 	"reflect"
 	"strconv"
 
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/codec/yamlform"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/ui"
 )
 
 // widgetSteps returns the readers of the steps for package ui. A game's own step of the same name replaces one.
 func widgetSteps() map[string]stepReader {
-	return map[string]stepReader{"click": readClick, "set_widget": withArgs(readSetWidget), "theme": readTheme}
+	return map[string]stepReader{
+		"click": readClick, "set_widget": withArgs(readSetWidget), "theme": readTheme,
+		"type": readType, "touch": withArgs(readTouch), "lift": withArgs(readLift),
+	}
 }
 
 // useWidget returns an action that finds a widget, calls use, and runs the tick in which that input arrives.
@@ -43,6 +48,22 @@ type setWidgetArgs struct {
 
 func readSetWidget(l *loader, args setWidgetArgs) (action, error) {
 	return l.useWidget(args.Widget, func(f ui.Found) error { return f.Set(l.game.EventBus(), args.Value) })
+}
+
+type typeArgs struct {
+	Widget yamlform.Node `key:"required"`
+	Text   string        `key:"required"`
+}
+
+// readType reads a step that fills in a text field, or that only types if its value is a text.
+func readType(l *loader, n yamlform.Node) (action, error) {
+	var typed input.Typed
+	if l.decoder.Decode(n, &typed.Text) == nil {
+		return func() error { return eventbus.Post(l.game.EventBus(), typed) }, nil
+	}
+	return withArgs(func(l *loader, args typeArgs) (action, error) {
+		return l.useWidget(args.Widget, func(f ui.Found) error { return f.Type(l.game.EventBus(), args.Text) })
+	})(l, n)
 }
 
 // readTheme reads a step that changes the fields of the theme that it names.

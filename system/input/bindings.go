@@ -75,9 +75,14 @@ func (s *State) SetBindings(b Bindings) error {
 	if err := b.validate(); err != nil {
 		return err
 	}
-	*s.ownSettings() = settings{bindings: new(b.clone()), dirty: true}
+	own := s.ownSettings()
+	*own = settings{bindings: new(b.clone()), dirty: true, changes: own.changes + 1}
 	return nil
 }
+
+// BindingChanges counts the times that the bindings have been set, so that a display of them can tell when it is
+// out of date. Like them it is not game state, so a game's rules must not depend on it.
+func (s *State) BindingChanges() uint64 { return s.ownSettings().changes }
 
 // Bind makes some controls the only ones of an action, new or not. With none, the action is gone.
 func (s *State) Bind(action string, controls ...Control) error {
@@ -157,6 +162,7 @@ func (b *Bindings) validate() error {
 type settings struct {
 	bindings *Bindings // replaced, never edited
 	dirty    bool      // State.Next may have been resolved under other bindings
+	changes  uint64
 }
 
 // settingsByState maps a weak.Pointer[State] to its *settings. A State cannot hold its settings,

@@ -7,7 +7,9 @@ import "slices"
 // clash only with each other, with pause and with the four directions: one button can both jump and confirm.
 func (b *Bindings) TakenBy(action string, player int, control Control) string {
 	onlyInMenus := func(a string) bool { return a == "confirm" || a == "cancel" }
-	inMenus := func(a string) bool { return onlyInMenus(a) || slices.Contains([]string{"pause", "left", "right", "up", "down"}, a) }
+	inMenus := func(a string) bool {
+		return onlyInMenus(a) || slices.Contains([]string{"pause", "left", "right", "up", "down"}, a)
+	}
 	for _, o := range b.Actions {
 		apart := onlyInMenus(action) && !inMenus(o.Action) || onlyInMenus(o.Action) && !inMenus(action)
 		otherPad := control.onPad() && player != 0 && o.Player != 0 && o.Player != player // each of those players has a gamepad

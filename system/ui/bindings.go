@@ -28,7 +28,7 @@ type elementKey struct {
 type keyCounts map[elementKey]int
 
 func (k keyCounts) next(e *Element) elementKey {
-	key := elementKey{Kind: e.widget.Kind.String(), Label: cmp.Or(e.name, e.widget.Text)}
+	key := elementKey{Kind: e.widget.Kind.String(), Label: cmp.Or(e.name, e.widget.label())}
 	k[key]++
 	key.Count = k[key] - 1
 	return key
@@ -86,6 +86,12 @@ func (b *bindings) init(t *tree, menu []Element) {
 		}
 		if element != nil && element.onChange != nil {
 			c.Fail(element.onChange(c, e))
+		}
+		return false
+	})
+	system.OnBubbling(c, func(e Submitted, at reachedWidget) bool {
+		if element := b.element(at.ID); element != nil && element.onSubmit != nil {
+			c.Fail(element.onSubmit(c, e.Text))
 		}
 		return false
 	})

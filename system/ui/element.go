@@ -21,6 +21,7 @@ type Element struct {
 	row      func(*system.Context, int) string
 	onClick  func(*system.Context, Clicked) error
 	onChange func(*system.Context, Changed) error
+	onSubmit func(*system.Context, string) error
 	onCancel Handler
 	err      error // a mistake in the description, which spawning reports
 }

@@ -19,7 +19,7 @@ type Clicked struct {
 type Changed struct {
 	Widget entity.ID
 	Value  float32
-	Text   string // the option or row that is now selected
+	Text   string // the option or row that is now selected, a text field's Content, or the control that was bound
 }
 
 // On reports whether a toggle is now on.

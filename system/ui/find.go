@@ -122,7 +122,7 @@ func (r *router) each(visit func(match)) {
 		if n.hidden {
 			return
 		}
-		visit(match{n, n.box, n.widget.Text})
+		visit(match{n, n.box, n.widget.label()})
 		if n.widget.Kind == KindVirtualList {
 			n.readRows()
 			for i, text := range n.rows.texts {

@@ -27,16 +27,22 @@ const (
 	KindSlider
 	KindChoice
 	KindVirtualList
+	KindTextField
+	KindRebind
+	KindStick
+	KindTouchButton
 )
 
 var (
 	kindNames = []string{
 		"column", "row", "panel", "dialog", "list", "label", "title", "image", "bar", "button", "toggle", "slider", "choice", "virtual-list",
+		"text-field", "rebind", "stick", "touch-button",
 	}
 	kinds = [...]behaviour{
 		KindColumn: column{}, KindRow: row{}, KindPanel: panel{}, KindDialog: dialog{}, KindList: list{},
 		KindLabel: label{}, KindTitle: title{}, KindImage: picture{}, KindBar: bar{},
 		KindButton: button{}, KindToggle: toggle{}, KindSlider: slider{}, KindChoice: choice{}, KindVirtualList: virtualList{},
+		KindTextField: textField{}, KindRebind: rebind{}, KindStick: stick{}, KindTouchButton: touchButton{},
 	}
 )
 
@@ -88,6 +94,7 @@ const (
 	solid       traits = 1 << iota // it keeps pointers from whatever is beneath
 	interactive                    // pointers press it, and it can have the focus
 	scrolls                        // it clips and scrolls content that is too tall
+	touchOnly                      // it is hidden unless the player last used the touch screen
 )
 
 // inert is the behaviour of a widget that has no size, shows only its Background and ignores input.

@@ -14,12 +14,14 @@ import (
 type router struct {
 	running  []*tree // from the bottom up
 	pointers *pointers
+	active   *activeWidget
 }
 
 // setupRouter sets up the game-wide half of the system.
 func setupRouter(c *system.Context) error {
 	r := entity.Transient[router](c.World())
 	r.pointers = entity.Resource[pointers](c.World())
+	r.setupEntry(c)
 	reset := func() {
 		clear(r.running)
 		r.running = r.running[:0]
@@ -27,11 +29,15 @@ func setupRouter(c *system.Context) error {
 	system.On(c, func(system.Began) { reset() }, system.In(system.Input)) // each scene's system then adds its tree
 	system.On(c, func(system.Restored) { reset() })
 	system.On(c, func(e input.RawPointer) {
-		r.update()
-		r.pointer(e)
+		if r.update(); !r.activeTakesPointer(e) {
+			r.update() // leaving a text field may have changed it
+			r.pointer(e)
+		}
 	})
 	system.On(c, func(e input.RawControl) {
-		r.update()
+		if r.update(); r.activeTakesControl(e) {
+			return
+		}
 		if s := r.keyboard(); s.tree != nil {
 			s.control(e)
 		}

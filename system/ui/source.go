@@ -88,14 +88,20 @@ func bindSource[T any](e Element, s source[T], apply func(*Widget, T)) Element {
 
 // bindValue binds the widget's Value in both directions.
 func bindValue[T any](e Element, s source[T], toValue func(T) float32, fromEvent func(Changed) T) Element {
-	if s.pointer != nil {
-		e.store = func(c *system.Context, change Changed) {
-			if p := s.pointer(c); p != nil {
-				*p = fromEvent(change)
-			}
+	e.store = storeInto(s, fromEvent)
+	return bindSource(e, s, func(w *Widget, value T) { w.Value = toValue(value) })
+}
+
+// storeInto returns the function that writes the player's change to a source, or nil if that cannot be written.
+func storeInto[T any](s source[T], fromEvent func(Changed) T) func(*system.Context, Changed) {
+	if s.pointer == nil {
+		return nil
+	}
+	return func(c *system.Context, change Changed) {
+		if p := s.pointer(c); p != nil {
+			*p = fromEvent(change)
 		}
 	}
-	return bindSource(e, s, func(w *Widget, value T) { w.Value = toValue(value) })
 }
 
 func withText(e Element, text any) Element {

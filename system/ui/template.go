@@ -101,7 +101,7 @@ func Spawn(c *system.Context, root Element) entity.ID {
 }
 
 func (e *Element) hasFunctions() bool {
-	return len(e.pulls) > 0 || e.row != nil || e.onClick != nil || e.onChange != nil || e.onCancel != nil
+	return len(e.pulls) > 0 || e.row != nil || e.onClick != nil || e.onChange != nil || e.onSubmit != nil || e.onCancel != nil
 }
 
 func (e *Element) anyHasFunctions() bool {

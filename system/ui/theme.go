@@ -45,6 +45,8 @@ type Theme struct {
 
 	// Yes and No are the answers to a question; see [Ask].
 	Yes, No string
+	// PressControl is what a [Rebind] row shows while it waits. UsedBy comes before the name of an action that has the control already.
+	PressControl, UsedBy string
 }
 
 // Skin is a nine-slice picture. Each pixel of its borders is drawn one unit large. With no Image there is none.
@@ -61,7 +63,7 @@ func ThemeOf(w *entity.World) *Theme {
 			TextSize: 16, TitleSize: 26, Gap: 6, Margin: 10, Padding: 12, Radius: 6,
 			Text: render.RGB(236, 239, 246), Accent: render.RGB(255, 190, 76),
 			Panel: render.RGBA(24, 27, 39, 244), Control: render.RGB(48, 54, 74), Track: render.RGB(13, 15, 23),
-			Backdrop: render.RGBA(0, 0, 0, 150), Yes: "Yes", No: "No",
+			Backdrop: render.RGBA(0, 0, 0, 150), Yes: "Yes", No: "No", PressControl: "Press a button", UsedBy: "Used by",
 		}
 	}
 	return held.theme

@@ -17,6 +17,7 @@ type settings struct {
 	assets int         // the generation of the display's Assets
 	screen image.Point // in logical pixels
 	scale  float32     // the logical pixels in a unit
+	touch  bool        // the player last used the touch screen
 }
 
 // settingSources points to where the settings come from.
@@ -72,7 +73,8 @@ func (t *tree) linked(n *node) bool { return t.nodes[n.id] == n && n.root != nil
 func (t *tree) readSettings() {
 	s, from := &t.settings, &t.sources
 	screen, assets := from.input.ScreenSize(t.display.Resolution), from.assets.Generation()
-	if s.screen == screen && s.assets == assets && s.theme == *from.theme {
+	touch := from.input.LastDevice == input.DeviceTouch
+	if s.touch == touch && s.screen == screen && s.assets == assets && s.theme == *from.theme {
 		return
 	}
 	if err := from.theme.validate(); err != nil {
@@ -80,7 +82,7 @@ func (t *tree) readSettings() {
 		*s = settings{screen: screen, scale: 1}
 		return
 	}
-	*s = settings{*from.theme, assets, screen, from.theme.scaleOn(screen)}
+	*s = settings{*from.theme, assets, screen, from.theme.scaleOn(screen), touch}
 	t.restyled = append(t.restyled, t.all...)
 }
 
@@ -90,7 +92,7 @@ func (t *tree) restyle(n *node) {
 		return
 	}
 	n.textSize, n.rows.height = flex.Size{}, 0
-	s := flex.Style{Direction: flex.Column, GapX: n.theme().Gap, GapY: n.theme().Gap, Scroll: n.traits&scrolls != 0, Hidden: n.widget.Hidden}
+	s := flex.Style{Direction: flex.Column, GapX: n.theme().Gap, GapY: n.theme().Gap, Scroll: n.traits&scrolls != 0, Hidden: n.hiddenItself()}
 	n.kind.style(n, &s)
 	n.widget.override(&s)
 	if n.parent == nil {
@@ -120,7 +122,7 @@ func (t *tree) areaOf(r *root) box {
 // The order of calls does not matter: a parent that is placed later and has changed places its children again.
 func (t *tree) place(n *node) {
 	rect := n.flex.Rect()
-	now := placement{hidden: n.widget.Hidden, disabled: n.widget.Disabled}
+	now := placement{hidden: n.hiddenItself(), disabled: n.widget.Disabled}
 	if p := n.parent; p != nil {
 		now.box = boxAt(p.box.left+rect.X, p.box.top+float32(float64(rect.Y)-p.scroll), rect.Width, rect.Height)
 		now.clip, now.hidden, now.disabled = p.childClip(), now.hidden || p.hidden, now.disabled || p.disabled
@@ -150,6 +152,11 @@ func (t *tree) place(n *node) {
 	for _, child := range n.children {
 		t.place(child)
 	}
+}
+
+// hiddenItself reports whether the widget is hidden whatever its ancestors are.
+func (n *node) hiddenItself() bool {
+	return n.widget.Hidden || n.traits&touchOnly != 0 && !n.tree.settings.touch
 }
 
 // shows reports whether any of the widget is on the screen.

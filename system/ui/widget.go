@@ -40,7 +40,7 @@ type Widget struct {
 	Max optional.Float
 	// Step is the distance between a slider's values. With 0 a pointer can set any value, and a key moves it by a twentieth.
 	Step float32
-	// Options are those of a choice, or the rows of a virtual list that is not bound to a function.
+	// Options are those of a choice, or the rows of a virtual list that is not bound to a function, or the actions of a stick.
 	Options []string
 	// Rows is the length of a virtual list that is bound to a function.
 	Rows int `entity:"unhashed"`
@@ -51,6 +51,7 @@ type Widget struct {
 	// Confirm, unless it is empty, is a question that a click on a button asks. The button is [Clicked] only if the answer is yes.
 	Confirm string
 
+	Entry
 	Flags
 	Layout
 	Style
@@ -108,7 +109,7 @@ func (w Widget) Validate() error {
 	case w.TextAlign > render.AlignEnd:
 		return fmt.Errorf("%w: its TextAlign cannot be %d", ErrInvalid, w.TextAlign)
 	}
-	return cmp.Or(checkLength("TextSize", w.TextSize.Or(0)), w.validate())
+	return cmp.Or(checkLength("TextSize", w.TextSize.Or(0)), w.validate(), w.validateEntry())
 }
 
 func checkLength(field string, length float32) error {
@@ -127,5 +128,5 @@ func (w *Widget) sameSize(o *Widget) bool {
 // sameApartFromSize compares the fields that sameSize does not.
 func (w *Widget) sameApartFromSize(o *Widget) bool {
 	return w.Value == o.Value && w.Min == o.Min && w.Max == o.Max && w.Step == o.Step && w.Scroll == o.Scroll &&
-		w.Confirm == o.Confirm && w.Flags == o.Flags && w.Style == o.Style
+		w.Confirm == o.Confirm && w.Flags == o.Flags && w.Style == o.Style && w.Entry == o.Entry
 }
