@@ -40,8 +40,6 @@ func builtInOptions() []Option {
 		Event[input.WindowChanged]("WindowChanged"),
 		Event[input.MouseMotion]("MouseMotion"),
 		Step("cursor", moveCursor),
-		Step("touch", touch),
-		Step("lift", lift),
 		Step("bind", rebind),
 
 		System(render.System),
@@ -71,6 +69,8 @@ func builtInOptions() []Option {
 		Event[ui.Changed]("WidgetChanged"),
 		Event[ui.Cancelled]("WidgetCancelled"),
 		Event[ui.Answered]("WidgetAnswered"),
+		Event[ui.Submitted]("WidgetSubmitted"),
+		Event[ui.Taken]("WidgetTaken"),
 
 		System(light.System),
 		System(particles.System),

@@ -16,12 +16,14 @@ type router struct {
 	running  []*tree // from the bottom up
 	showing  []*tree // those of the frame in progress, paused ones included
 	pointers *pointers
+	active   *activeWidget
 }
 
 // setupRouter sets up the game-wide half of the system.
 func setupRouter(c *system.Context) error {
 	r := entity.Transient[router](c.World())
 	r.pointers = entity.Resource[pointers](c.World())
+	r.setupEntry(c)
 	reset := func() {
 		clear(r.running)
 		r.running = r.running[:0]
@@ -33,11 +35,15 @@ func setupRouter(c *system.Context) error {
 		r.showing = r.showing[:0]
 	}, system.In(system.Input))
 	system.On(c, func(e input.RawPointer) {
-		r.update()
-		r.pointer(e)
+		if r.update(); !r.activeTakesPointer(e) {
+			r.update() // leaving a text field may have changed it
+			r.pointer(e)
+		}
 	})
 	system.On(c, func(e input.RawControl) {
-		r.update()
+		if r.update(); r.activeTakesControl(e) {
+			return
+		}
 		if s := r.keyboard(); s.tree != nil {
 			if s.control(e); e.Claimed() && input.Control(e.Name).Device() != input.DeviceMouse {
 				r.pointers.Hovered = 0 // so that only the focus is lit
