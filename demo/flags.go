@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,26 +17,28 @@ import (
 )
 
 const usage = `Usage: demo [-v] [-headless] [-png FILE.png] [-gif FILE.gif [-excerpt]]
-            [-scale N] [-inspect] [-record FILE | -replay FILE] [FILE...]
-       demo -play [-v] [-inspect]
+            [-scale N] [-inspect] [-record FILE | -replay FILE]
+            [-game NAME | FILE...]
+       demo -play [-game NAME] [-v] [-inspect]
        demo -stress N [-headless]
 
-With no file, a script plays the game Sunstone to its end, in a window if there
+With no file, a script plays one of the games to its end, in a window if there
 is a display. With files it plays those YAML scripts, with no window;
 docs/scripts.md describes the format. Either way it checks their expectations.
 
-  -play      play Sunstone yourself, by keyboard or gamepad
+  -game NAME sunstone, a platform game and the default; or swarm, a survival game
+  -play      play the game yourself
   -stress N  show N sprites in hierarchies, from 1 to 1000000, with timings
 
   -headless  open no window, and play as fast as possible
-  -png FILE  the same, and save the last frame of Sunstone or of one script
+  -png FILE  the same, and save the last frame of the game or of one script
   -gif FILE  the same, and save its ticks as an animation
   -excerpt   animate only the ticks from a step "excerpt: true" to "excerpt: false"
   -scale N   draw those pictures from 1 to 4 times as large
   -inspect   serve a page that shows the game; a script starts paused
   -v         print every event as it happens
 
-  -record FILE  also write a recording of Sunstone's script or of one other
+  -record FILE  also write a recording of the game's script or of one other
   -replay FILE  play a recording, with no window and as fast as possible
 With either, the last line is the hash of the game's state.
 
@@ -51,11 +54,13 @@ type command struct {
 	sprites, scale                            int
 	png, gif, record, replay                  string
 	files                                     []string
+	game *demoGame
+	gameGiven bool
 
 	stdout, stderr io.Writer
 }
 
-func (c *command) parse(args []string) error {
+func (c *command) parse(args []string) (err error) {
 	flags := flag.NewFlagSet("demo", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.BoolVar(&c.play, "play", runtime.GOOS == "js" && len(args) == 0, "") // a browser has no command line, so it defaults to -play
@@ -65,6 +70,7 @@ func (c *command) parse(args []string) error {
 		}
 		return nil
 	})
+	name := flags.String("game", cmp.Or(gameInURL(), sunstoneGame.name), "")
 	flags.IntVar(&c.scale, "scale", 1, "")
 	flags.BoolVar(&c.headless, "headless", false, "")
 	flags.BoolVar(&c.excerpt, "excerpt", false, "")
@@ -77,7 +83,11 @@ func (c *command) parse(args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
+	flags.Visit(func(f *flag.Flag) { c.gameGiven = c.gameGiven || f.Name == "game" })
 	c.files = flags.Args()
+	if c.game, err = gameNamed(*name); err != nil {
+		return err
+	}
 	return c.validate()
 }
 
@@ -88,8 +98,10 @@ func (c *command) validate() error {
 	case slices.ContainsFunc(c.files, func(file string) bool { return file == "" || file[0] == '-' }):
 		return errors.New(`flags come before the files, whose names cannot be empty or start with "-"`)
 	case c.play && (scripted || c.headless || c.stressing()):
-		return errors.New("-play goes only with -v and -inspect")
-	case c.stressing() && (scripted || c.inspect || c.verbose):
+		return errors.New("-play goes only with -game, -v and -inspect")
+	case c.gameGiven && len(c.files) > 0:
+		return errors.New("-game goes with no file: a script sets up a game of its own")
+	case c.stressing() && (scripted || c.inspect || c.verbose || c.gameGiven):
 		return errors.New("-stress goes only with -headless")
 	case !emptyOrHasExt(c.png, ".png") || !emptyOrHasExt(c.gif, ".gif"): // or "-png story.yaml" would overwrite the script
 		return errors.New("-png needs a name that ends in .png, and -gif one that ends in .gif")

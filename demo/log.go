@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/diorama/diorama/demo/sunstone"
+	"github.com/diorama/diorama/demo/swarm"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -14,7 +15,7 @@ import (
 // than the game loop, on copies of the events, and must not read the world.
 type eventLog struct {
 	out   io.Writer
-	story bool   // print scene changes and Sunstone's own events
+	story bool   // print scene changes and the games' own events
 	all   bool   // print every other named event too
 	tick  uint64 // of the latest Computation event
 }
@@ -55,6 +56,10 @@ func (l *eventLog) print(name string, event any) {
 		text = fmt.Sprintf("%s, and has %d", e.Item, e.Have)
 	case sunstone.Notice:
 		text = e.Text
+	case swarm.Chosen:
+		text = e.Title
+	case swarm.Score:
+		text = fmt.Sprintf("%s, %v", e.Name, e)
 	default:
 		if !l.all {
 			return

@@ -1,11 +1,12 @@
-// Demo is Sunstone, a small platform game, and a player of Diorama scripts.
+// Demo is two small games, Sunstone and Swarm, and a player of Diorama scripts.
 //
-//	go run ./demo                # watch a script play the game to its end
+//	go run ./demo                # watch a script play Sunstone to its end
 //	go run ./demo -play          # play it yourself
+//	go run ./demo -game swarm    # watch a bot play Swarm; add -play to play it
 //	go run ./demo -stress 100000 # time 100,000 sprites
 //	go run ./demo FILE...        # play other scripts, with no window
 //
-// The game is in package sunstone, prefabs.yaml and maps. This package is only the command.
+// The games are in packages sunstone and swarm, their prefab files and maps. This package is only the command.
 package main
 
 //go:generate go run ./studio .
@@ -20,14 +21,12 @@ import (
 	"os"
 
 	"github.com/diorama/diorama/demo/stress"
-	"github.com/diorama/diorama/demo/sunstone"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/inspect"
-	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/window"
 )
 
-//go:embed art sounds maps prefabs.yaml
+//go:embed art sounds maps prefabs.yaml swarm/prefabs.yaml
 var assets embed.FS
 
 // Exit codes, from best to worst.
@@ -68,7 +67,7 @@ func (c *command) playInteractively() error {
 		return fmt.Errorf("-play: %w. Without -play, a script plays the game and needs none", window.ErrNoDisplay)
 	}
 	g, log := game.New(), eventLog{out: c.stdout, story: true, all: c.verbose}
-	if err := errors.Join(sunstone.Build(g, assets, save.UserSlot("diorama-sunstone", "game")), log.subscribe(g)); err != nil {
+	if err := errors.Join(c.game.buildForPlayer(g), log.subscribe(g)); err != nil {
 		return err
 	}
 	defer g.EventBus().Wait()
@@ -80,7 +79,7 @@ func (c *command) playInteractively() error {
 		defer inspector.Close()
 		fmt.Fprintln(c.stdout, "The inspector is at", inspector.URL())
 	}
-	return window.Run(g, window.Title("Sunstone"))
+	return window.Run(g, window.Title(c.game.title))
 }
 
 func (c *command) runStress() error {

@@ -37,7 +37,7 @@ func TestThePlaythroughPassesTheAudit(t *testing.T) {
 		t.Skip("it takes seconds")
 	}
 	log, frames := eventLog{out: io.Discard}, capture{}
-	if _, err := playFile("", script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
+	if _, err := sunstoneGame.playthrough(script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
 		t.Error(err)
 	}
 }
@@ -150,6 +150,9 @@ func TestExitCodes(t *testing.T) {
 		{"-stress 1e9", 2, "", "in plain digits"},
 		{"good -v", 2, "", "flags come before the files"},
 		{"-stress 5 good", 2, "", "-stress goes only with"},
+		{"-game swram", 2, "", `no game "swram": the games are sunstone and swarm`},
+		{"-game swarm good", 2, "", "-game goes with no file"},
+		{"-game swarm -stress 5", 2, "", "-stress goes only with"},
 		{"-x", 2, "", "Usage:"},
 	} {
 		t.Run(c.args, func(t *testing.T) {

@@ -6,26 +6,24 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/diorama/diorama/demo/sunstone"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/game/script"
 )
 
-// sunstoneNote is the note of a recording of Sunstone's own script. Those of the first release have an empty one.
-const sunstoneNote = "Sunstone, version 2"
-
 // playAndRecord is playFile for -record: it also writes a recording. The recording's
 // note holds the script's text, from which a replay sets the game up again.
 func (c *command) playAndRecord(file string, opts ...script.Option) (result script.Result, err error) {
-	text := []byte(sunstoneNote)
+	text := []byte(c.game.note)
 	if file != "" {
 		if text, err = os.ReadFile(file); err != nil {
 			return result, err
 		}
 	}
 	recording := recordingFile{path: c.record}
-	result, err = playFile(file, append(opts, script.Record(&recording, save.Note(string(text))))...)
+	result, err = c.playFile(file, append(opts, script.Record(&recording, save.Note(string(text))))...)
 	if recording.file != nil {
 		err = errors.Join(err, recording.file.Close())
 	}
@@ -67,7 +65,7 @@ func checkReplaceable(path string) error {
 }
 
 // playRecording is playFile for -replay: the script only sets the game up, and the recording plays it. If file is empty,
-// the script is the one in the recording's note, with assets from the working directory.
+// the script is the game's that the recording's note names, or else the one in the note, with assets from the working directory.
 func (c *command) playRecording(file string, opts ...script.Option) (result script.Result, err error) {
 	recording, err := os.Open(c.replay)
 	if err != nil {
@@ -80,10 +78,13 @@ func (c *command) playRecording(file string, opts ...script.Option) (result scri
 		return result, &os.PathError{Op: "replaying", Path: c.replay, Err: err}
 	}
 	opts = append(opts, script.Replay(io.MultiReader(&head, recording)))
+	recorded := slices.IndexFunc(games, func(g *demoGame) bool { return g.note == text })
 	switch {
-	case file != "" || text == sunstoneNote:
-		return playFile(file, opts...)
-	case text == "":
+	case file != "":
+		return script.PlayFile(file, opts...)
+	case recorded >= 0:
+		return games[recorded].playthrough(opts...)
+	case text == "": // the first release's recordings of Sunstone
 		return playSunstone(sunstone.BuildPlain, opts)
 	}
 	return script.Play(c.replay, bytes.NewBufferString(text), append(opts, script.Assets(os.DirFS(".")))...)

@@ -1,18 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/signal"
 	"time"
 
-	"github.com/diorama/diorama/demo/sunstone"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/inspect"
 	"github.com/diorama/diorama/game/save"
@@ -20,25 +16,15 @@ import (
 	"github.com/diorama/diorama/game/window"
 )
 
-//go:embed playthrough.yaml
-var playthrough []byte
-
-const playthroughName = "playthrough.yaml"
-
-// playFile plays a script's file or, if file is empty, Sunstone's own script, whose saves stay in memory and away from the player's.
-func playFile(file string, opts ...script.Option) (script.Result, error) {
+// playFile plays a script's file or, if file is empty, the game's own script.
+func (c *command) playFile(file string, opts ...script.Option) (script.Result, error) {
 	if file != "" {
 		return script.PlayFile(file, opts...)
 	}
-	return playSunstone(sunstone.Build, opts)
+	return c.game.playthrough(opts...)
 }
 
-func playSunstone(build func(*game.Game, fs.FS, save.Slot) error, opts []script.Option) (script.Result, error) {
-	setup := script.Setup(func(g *game.Game) error { return build(g, assets, save.MemorySlot()) })
-	return script.Play(playthroughName, bytes.NewReader(playthrough), append([]script.Option{setup}, opts...)...)
-}
-
-// playScripts plays the files, or else Sunstone's script, and returns the worst exit code.
+// playScripts plays the files, or else the game's script, and returns the worst exit code.
 func (c *command) playScripts() (worst int) {
 	if len(c.files) == 0 {
 		return c.playScript("")
@@ -49,7 +35,7 @@ func (c *command) playScripts() (worst int) {
 	return worst
 }
 
-// playScript plays one script as the flags ask, prints the outcome and returns its exit code. The empty file means Sunstone's script.
+// playScript plays one script as the flags ask, prints the outcome and returns its exit code. The empty file means the game's script.
 func (c *command) playScript(file string) int {
 	log, frames := eventLog{out: c.stdout, all: c.verbose, story: file == ""}, capture{excerptsOnly: c.excerpt, scale: c.scale}
 	opts := []script.Option{script.Setup(log.subscribe), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)}
@@ -59,11 +45,11 @@ func (c *command) playScript(file string) int {
 		defer stop()
 		opts = append(opts, c.inspectorOptions(ctx)...)
 	case c.inWindow():
-		opts = append(opts, script.Live(showInWindow))
+		opts = append(opts, script.Live(c.showInWindow))
 	case c.gif != "":
 		opts = append(opts, script.Pace(frames.tick))
 	}
-	play := playFile
+	play := c.playFile
 	if c.record != "" {
 		play = c.playAndRecord
 	} else if c.replay != "" {
@@ -73,7 +59,7 @@ func (c *command) playScript(file string) int {
 	if err == nil {
 		err = frames.save(result.Game, c.png, c.gif)
 	}
-	code := c.report(cmp.Or(c.replay, file, playthroughName), result, err)
+	code := c.report(cmp.Or(c.replay, file, c.game.scriptName), result, err)
 	if c.usesRecording() && result.Game != nil {
 		fmt.Fprintf(c.stdout, "hash %016x\n", result.Hash)
 	}
@@ -81,8 +67,8 @@ func (c *command) playScript(file string) int {
 }
 
 // showInWindow runs a scripted game in a window, which ignores the viewer's input.
-func showInWindow(g *game.Game) error {
-	return window.Run(g, window.Title("Sunstone, played by a script: use -play to play it yourself"), window.IgnoreInput())
+func (c *command) showInWindow(g *game.Game) error {
+	return window.Run(g, window.Title(c.game.title+", played by a script: use -play to play it yourself"), window.IgnoreInput())
 }
 
 // report says how a script ended, and returns the exit code for that.
@@ -116,7 +102,7 @@ func (c *command) inspectorOptions(ctx context.Context) []script.Option {
 		g.Engine().Pause()
 		fmt.Fprintf(c.stdout, "The game is paused. Open %s and press Play. Ctrl-C ends it.\n", inspector.URL())
 		if c.inWindow() {
-			return showInWindow(g)
+			return c.showInWindow(g)
 		}
 		for g.Start(ctx) != nil && ctx.Err() == nil { // on a failed game, Start answers the inspector's requests and returns at once
 			time.Sleep(time.Second / 60)

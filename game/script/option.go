@@ -51,7 +51,9 @@ func newOptions(dir folder.Dir, opts []Option) (*options, error) {
 		stepReaders:    builtInSteps(),
 		takeScreenshot: dir.WritePNG,
 	}, slices.Concat([]Option{Assets(dir)}, builtInOptions(), opts))
-	for name, read := range widgetSteps() {
+	replaceable := widgetSteps() // a game's own step of the same name wins
+	replaceable["wait"] = withArgs(readWait)
+	for name, read := range replaceable {
 		if o.stepReaders[name] == nil {
 			o.stepReaders[name] = read
 		}

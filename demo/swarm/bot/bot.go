@@ -2,6 +2,7 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"math"
 
@@ -29,30 +30,27 @@ const (
 // favourites are the perks that the bot wants, in order. Otherwise it takes the first card.
 var favourites = []string{"Beacon", "Wisps", "Flasks", "Bell", "Embers", "Lodestone", "Fine oil"}
 
-// Bot steers the player away from enemies and towards loot, and chooses perks.
+// Bot steers the player away from enemies and towards loot, and chooses perks. The zero value is ready to use.
 type Bot struct {
-	// Walking makes it steer. Otherwise it stands still, and only chooses perks.
-	Walking bool
-
-	g      *game.Game
-	walls  render.Tilemap
-	waited int // ticks since its last decision
-	err    error
+	g       *game.Game
+	walking bool
+	walls   render.Tilemap
+	waited  int // ticks since its last decision
+	err     error
 }
 
-// Start returns a bot that acts after each tick of a game that [swarm.Build] has made.
-func Start(g *game.Game) *Bot {
-	b := &Bot{g: g}
-	act := func() {
-		if b.err == nil {
-			b.err = b.act()
-		}
+// Play has the bot act after each tick from now on, in a game that [swarm.Build] has made.
+// Unless it is walking, it stands still and only chooses perks. Call Play again to change that.
+func (b *Bot) Play(g *game.Game, walking bool) error {
+	if b.g == nil {
+		act := func() { b.err = cmp.Or(b.err, b.act()) }
+		eventbus.Subscribe(g.EventBus(), func(system.Computation) { g.Do(act) })
 	}
-	eventbus.Subscribe(g.EventBus(), func(system.Computation) { g.Do(act) })
-	return b
+	b.g, b.walking = g, walking
+	return b.err
 }
 
-// Err returns the error that stopped the bot, or nil.
+// Err returns the bot's first error, or nil.
 func (b *Bot) Err() error { return b.err }
 
 func (b *Bot) act() error {
@@ -85,7 +83,7 @@ func (b *Bot) choose() error {
 // steer holds the four direction actions as an analog stick would.
 func (b *Bot) steer() (err error) {
 	var way mgl32.Vec2
-	if b.Walking {
+	if b.walking {
 		way, err = b.bestHeading()
 	}
 	hold := func(action string, strength float32) error {

@@ -1,0 +1,49 @@
+# Swarm, played through its menus by clicks and keys, and in the arena by the bot.
+# The step "bot" says whether the bot walks. Either way it chooses a perk at each level-up.
+spawned: [player]
+steps:
+  - say: The title, and the options.
+  - tick: 200
+  - expect: {with: [Enemy], scene: title, at_least: 500}
+  - click: Options
+  - tick: 30
+  - type: {widget: Name, text: Zoë}
+  - tick: 20
+  - hold: {action: Enter, ticks: 1}
+  - tick: 10
+  - set_widget: {widget: Music, value: 0.8}
+  - tick: 20
+  - click: Pause
+  - tick: 20
+  - hold: {action: P, ticks: 1}
+  - tick: 20
+  - click: Back
+  - tick: 20
+
+  - say: The night begins.
+  - click: Play
+  - expect: {active: [arena]}
+  - tick: 60
+  - hold: {action: P, ticks: 1} # the key that was bound above
+  - expect: {active: [arena, pause]}
+  - tick: 40
+  - click: Resume
+  - bot: true
+  - wait: {until: {event: Chosen, at_least: 3}, ticks: 2400}
+  - wait: {until: {resource: Run, value: {ticks: 5400}}, ticks: 7000}
+  - excerpt: true
+  - tick: 240
+  - excerpt: false
+  - expect: {event: Chosen, at_least: 10}
+  - expect: {event: Score, count: 0}
+
+  - say: The bot stands still.
+  - bot: false
+  - wait: {until: {active: [arena, over]}, ticks: 6000}
+  - expect: {event: Score, count: 1}
+  - tick: 120
+  - click: Title
+  - tick: 30
+  - click: High scores
+  - tick: 60
+  - expect: {widget: 1. Zoë, shows: {kind: virtual-list}}
