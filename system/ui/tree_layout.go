@@ -101,7 +101,7 @@ func (t *tree) restyle(n *node) {
 		}
 	}
 	n.fail(n.flex.SetStyle(s))
-	n.flex.MarkDirty()
+	n.remeasure()
 	n.redraw()
 	t.moved = append(t.moved, n)
 }
