@@ -69,6 +69,8 @@ func builtInOptions() []Option {
 		Event[ui.Changed]("WidgetChanged"),
 		Event[ui.Cancelled]("WidgetCancelled"),
 		Event[ui.Answered]("WidgetAnswered"),
+		Event[ui.Submitted]("WidgetSubmitted"),
+		Event[ui.Taken]("WidgetTaken"),
 
 		System(light.System),
 		System(particles.System),
