@@ -76,8 +76,7 @@ func (s *State) SetBindings(b Bindings) error {
 		return err
 	}
 	own := s.ownSettings()
-	own.bindings, own.dirty = new(b.clone()), true
-	own.changes++
+	own.bindings, own.dirty, own.changes = new(b.clone()), true, own.changes+1
 	for _, changed := range own.watchers {
 		changed()
 	}

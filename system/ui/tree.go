@@ -107,7 +107,7 @@ func (t *tree) copyBatch(batch widgetBatch) {
 		if n == nil {
 			n = &node{id: id, tree: t}
 			n.flex.Key = uint64(id)
-			n.flex.SetMeasure(func(width float32) flex.Size { return n.kind.measure(n, width) })
+			n.flex.SetMeasure(n.measure)
 			t.nodes[id], t.relink = n, true
 		}
 		t.copyWidget(n, &batch.Widget[i])

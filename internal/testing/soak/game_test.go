@@ -7,6 +7,7 @@ import (
 	"image"
 	"image/png"
 	"io/fs"
+	"strconv"
 	"sync"
 	"testing/fstest"
 
@@ -28,6 +29,7 @@ import (
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -46,7 +48,7 @@ type (
 
 // countedEvents names the elements of EventCounts.Seen.
 var countedEvents = [...]string{"input", "ability", "lifetime", "alarm", "timer", "contact", "landing", "tween", "sound", "shout",
-	"removal", "activation", "pause", "transfer"}
+	"removal", "activation", "pause", "transfer", "click"}
 
 // All games share these, as they would in a server.
 var (
@@ -59,10 +61,17 @@ var (
 		return fstest.MapFS{"sheet.png": {Data: picture.Bytes()}, "beep.wav": {Data: append(le.AppendUint32(wav, 1600), make([]byte, 1600)...)}}
 	})
 	// The desert is never restarted, so that a leak in a scene's systems can build up there.
-	desert, cave, menu = scene.New("desert", scene.Populate(populateLevel)), scene.New("cave", scene.Populate(populateLevel)), scene.New("menu")
+	desert, cave, menu = scene.New("desert", scene.Populate(populateLevel), hud), scene.New("cave", scene.Populate(populateLevel), hud), scene.New("menu", options)
+
+	hud     = ui.HUD(ui.Row(ui.Labelf("%d", func(c *system.Context) uint64 { return c.Ticks() / 16 }), ui.Bar(0.5)).At(ui.TopLeft), ui.Button("Map", nil))
+	options = ui.Menu(ui.Panel(ui.Toggle("Hints", false), ui.VirtualList(1000, func(_ *system.Context, i int) string { return strconv.Itoa(i) })))
+	// A toast shows for a few ticks after each alarm, and a click closes it sooner.
+	toast = ui.NewTemplate("toast", func(tick uint64) ui.Element {
+		return ui.Button(strconv.FormatUint(tick, 10), func(*system.Context) error { return nil }).HUD().Closes().Add(ability.Lifetime{Ticks: 25})
+	})
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
-		light.System(), particles.System(), system.New("effects", startEffects),
+		light.System(), particles.System(), system.New("effects", startEffects), toast,
 		debug.System(), sound.System(), system.New("drifters", mirrorDrifters), system.New("timers", startTimers), system.New("pauses", countPauses)}
 )
 
@@ -145,6 +154,7 @@ func startTimers(c *system.Context) error {
 func startEffects(c *system.Context) error {
 	emitter := particles.Emitter{Rate: 30, Burst: 3, Life: particles.Between(0.1, 0.4), Speed: particles.Between(10, 20)}
 	system.On(c, func(e ability.Rang) {
+		toast.Spawn(c, c.Ticks())
 		particles.Play(c, particles.Burst{Emitter: emitter})
 		_, err := c.Spawn(at(0, 30), ability.Lifetime{Ticks: 20}, emitter, light.Light{Radius: 50, Shadows: true},
 			render.Camera2d{}, render.Viewport{Size: optional.XY(0.5, 0.5)}, render.Shake{Strength: 2, Seconds: 0.1})
@@ -160,7 +170,7 @@ func countEvents(c *system.Context) error {
 	for i, subscribe := range [len(countedEvents)]func(*system.Context, *int){
 		count[input.Acted], count[ability.Used], count[ability.Expired], count[ability.Rang], count[Chime], count[collision.Entered],
 		count[collision.Landed], count[motion.TweenEnded], count[sound.Play], count[Shout],
-		count[entity.Removed], count[scene.Activated], count[scene.Paused], count[scene.Transferred],
+		count[entity.Removed], count[scene.Activated], count[scene.Paused], count[scene.Transferred], count[ui.Clicked],
 	} {
 		subscribe(c, &t.Seen[i])
 	}
