@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/codec/catalog"
+	"github.com/diorama/diorama/internal/codec/yamlform"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/gamestate"
 )
