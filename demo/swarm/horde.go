@@ -33,7 +33,7 @@ type Wave struct {
 }
 
 // Enemies come from a burrow between these distances from their prey: out of sight, but soon here.
-const nearestBurrow, furthestBurrow = 280, 620
+const nearestBurrow, furthestBurrow = 280, 560
 
 func (r rules) waves() system.System {
 	return system.New("waves", func(c *system.Context) error {

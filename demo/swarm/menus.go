@@ -18,6 +18,7 @@ var (
 	cream = render.RGB(255, 246, 224)
 	gold  = render.RGB(255, 212, 68)
 	red   = render.RGB(220, 64, 60)
+	shade = render.RGBA(23, 15, 34, 200)
 	blue  = render.RGB(64, 180, 255)
 )
 
@@ -57,10 +58,10 @@ func hud() scene.Option {
 		ui.Column(
 			ui.Row(ui.Image("art/swarm/heart.png"), ui.Bar(health).Color(red).Width(72)),
 			ui.Row(ui.Labelf("%d", func(c *system.Context) int { return playerOf(c).Level }).Centered().Width(13), ui.Bar(experience).Color(blue).Width(72)),
-		).Gap(0).At(ui.TopLeft),
-		ui.Labelf("%v", func(c *system.Context) clock { return clock(runOf(c).Ticks / 60) }).TextSize(16).At(ui.Top),
+		).Gap(0).Padding(4, 2).Background(shade).At(ui.TopLeft),
+		ui.Labelf("%v", func(c *system.Context) clock { return clock(runOf(c).Ticks / 60) }).TextSize(16).Padding(6, 0).Background(shade).At(ui.Top),
 		ui.Row(
-			ui.Labelf("%d slain", func(c *system.Context) int { return runOf(c).Kills }),
+			ui.Labelf("%d slain", func(c *system.Context) int { return runOf(c).Kills }).Padding(6, 5).Background(shade),
 			ui.Button("II", requestPause).Named("pause"),
 		).At(ui.TopRight),
 		ui.TouchControls())

@@ -77,7 +77,7 @@ func interruptions() system.System {
 				c.Fail(stage.PushScene(pause))
 			}
 			run.Pausing = false
-		}, system.In(system.React))
+		})
 		return nil
 	})
 }

@@ -1,6 +1,6 @@
 # Everything in Swarm. Speeds are in pixels a second, and times in ticks.
 #
-# Collision layers: 1 walls, 2 the player, 4 enemies, 8 shots, 16 loot, 32 the magnet.
+# Collision layers: 1 walls, 2 the player, 4 enemies, 8 shots, 16 loot.
 # View layers: 1 shows in both views, 2 only in the minimap, and 4 only in the main view.
 prefabs:
   # The arena's map places these three.
@@ -25,7 +25,7 @@ prefabs:
   Night:
     components:
       Transform2d: {position: &centre [672, -672]}
-      Ambient: {color: "#3c3870"}
+      Ambient: {color: "#2c3080"}
       SoundSource: {file: sounds/swarm/night.wav, group: music, volume: 0.6}
     children:
       - name: fireflies
@@ -39,12 +39,12 @@ prefabs:
   Keeper:
     components:
       Transform2d: {position: *centre}
-      DrawLayer: 6
+      DrawLayer: 9
       Unlit: {}
       Sprite: {image: art/swarm/keeper.png, anchor: [0, -0.15]}
       SpriteSheet: {grid: {width: 18, height: 18}}
       Animation: {clips: [{name: idle, frames: [0, 1], fps: 2}, {name: walk, frames: [2, 3, 4, 5], fps: 11}]}
-      Light: {radius: 190, color: "#ffc070", intensity: 1.25, shadows: true}
+      Light: {radius: 185, color: "#ffc060", intensity: 1.15, shadows: true}
       SoundListener: {}
 
   # The title's backdrop: the keeper, in a ring of mites that dare come no nearer.
@@ -74,6 +74,12 @@ prefabs:
           Transform2d: {}
           Camera2d: {zoom: 0.075, priority: 1, bounds: *arena}
           Viewport: {at: [0.8542, 0.7407], size: [0.1333, 0.237], sees: 3, clear: "#170f22e8", unlit: true}
+      - name: minimap's frame
+        components:
+          Transform2d: {position: [-38, 38]}
+          Ignore: {position: true}
+          ScreenAnchor: {at: [0.5, -0.5]}
+          Shape: {size: [65, 65], stroke: "#7a7698", width: 1}
       - components: {Transform2d: {}, DrawLayer: 20, Unlit: {}, ViewLayers: 2, Shape: {radius: 26, fill: "#ffd444"}}
 
       # Perks. The level of a weapon is the number of times that it has been chosen.
@@ -89,7 +95,7 @@ prefabs:
           Velocity: {angular: 200}
       - components:
           Perk: {title: Beacon, text: A beam that sweeps the dark, icon: art/swarm/sweep.png, max: 4}
-          Weapon: {shot: Beam, per_level: 1, held: true, distance: 4}
+          Weapon: {shot: Beam, per_level: 1, held: true, distance: 8}
           Alarm: {ticks: 120, repeat: true}
           Transform2d: {}
           Velocity: {angular: -75}
@@ -107,6 +113,7 @@ prefabs:
       - components: {Perk: {title: Fine oil, text: Every weapon burns hotter, icon: art/swarm/oil.png, max: 999}, Boost: {might: 0.3}}
 
       # Waves. Each comes out of one burrow, at each ring of its alarm.
+      - components: {Wave: {enemy: Mite, count: 30, limit: 6000}, Alarm: {ticks: 1}}
       - components: {Wave: {enemy: Mite, count: 4, growth: 0.4, limit: 6000}, Alarm: {ticks: 30, repeat: true}}
       - components: {Wave: {enemy: Slime, from: 15, count: 4, growth: 0.2, limit: 6000}, Alarm: {ticks: 110, repeat: true}}
       - components: {Wave: {enemy: Moth, from: 35, count: 14, growth: 0.3, limit: 6000}, Alarm: {ticks: 420, repeat: true}}
@@ -130,7 +137,7 @@ prefabs:
   Lurker:
     prefab: Mite
     components:
-      Agent: {speed: 70, radius: 6, stop_distance: 84}
+      Agent: {speed: 100, radius: 6, stop_distance: 84}
   Slime:
     prefab: Mite
     components:
@@ -166,7 +173,7 @@ prefabs:
       Unlit: {}
       Loot: {experience: 1}
       Lifetime: {ticks: 1500}
-      Collider: {shape: {radius: 3}, layer: 16, mask: 32, sensor: true}
+      Collider: {shape: {radius: 3}, layer: 16, mask: 0, sensor: true}
       Sprite: {image: art/swarm/loot.png}
       SpriteSheet: {grid: {width: 9, height: 9}}
       Animation: *cycle
@@ -214,8 +221,8 @@ prefabs:
       Shot: {damage: 2}
       Lifetime: {ticks: 120}
       Collider: {shape: {points: [[0, 0], [112, -12], [112, 12]]}, layer: 8, mask: 4, sensor: true}
-      Sprite: {image: art/swarm/beam.png, anchor: [-0.5, 0], tint: "#ffe0a0b0"}
-      Light: {radius: 220, color: "#fff0c0", cone: 22}
+      Sprite: {image: art/swarm/beam.png, anchor: [-0.5, 0], tint: "#ffb858b0"}
+      Light: {radius: 220, color: "#ffc880", cone: 22}
   Toll:
     prefab: Glow
     components:

@@ -55,8 +55,7 @@ func arenaFloor() canvas {
 func stoneAt(x, y int) int {
 	if r := distance(2*x+1, 2*y+1) / 2; r < plazaRadius {
 		course := r / courseWidth
-		turn := int(float32(fmath.Atan2(float32(2*y+1), float32(2*x+1))*(2048/math.Pi))) + 2048 // out of 4096
-		id := 1 + course*64 + (turn*4*course+course%2*2048)/4096%max(4*course, 1)
+		id := 1 + course*64 + (angleOf(x, y)*4*course+noise(course, 0, fullTurn))/fullTurn%max(4*course, 1)
 		if course > 7 && noise(id, 0, 14) < course-7 {
 			return 0
 		}
@@ -78,10 +77,12 @@ func stoneAt(x, y int) int {
 func flagstone(x, y, id int, topEdge bool) colorCode {
 	ramp, shade := "BCDE", noise(id, 5, 3)
 	switch course := (id - 1) / 64; {
-	case course == 0, course == 2 && id%2 == 0:
-		ramp, shade = "cde", 1
+	case course < 4 && inSun(x-arenaWidth/2, y-arenaWidth/2):
+		ramp, shade = "def", 1
+	case course < 4:
+		ramp, shade = "bcd", 1
 	case course == 5:
-		ramp, shade = "tTT", noise(id, 5, 5)/4
+		ramp, shade = "tTu", 1
 	}
 	switch crack := abs(smoothNoise(x+id*31, y, 11) - 128); {
 	case topEdge:
@@ -92,6 +93,19 @@ func flagstone(x, y, id int, topEdge bool) colorCode {
 		shade--
 	}
 	return rampColor(ramp, shade)
+}
+
+// inSun reports whether a pixel, counted from the arena's centre, is in a ring with twelve pointed rays.
+func inSun(x, y int) bool {
+	r, fromRay := distance(2*x+1, 2*y+1)/2, abs(angleOf(x, y)*12%fullTurn-fullTurn/2)
+	return r >= courseWidth && r < 2*courseWidth+(fullTurn/2-fromRay)*2*courseWidth/(fullTurn/2)
+}
+
+const fullTurn = 4096
+
+// angleOf returns the direction of a pixel from the arena's centre, from 0 to fullTurn.
+func angleOf(x, y int) int {
+	return int(float32(fmath.Atan2(float32(2*y+1), float32(2*x+1))*(fullTurn/2/math.Pi))+fullTurn/2)
 }
 
 // smoothNoise is value noise from 0 to 255, whose features are about size pixels wide. The coordinates must not be negative.

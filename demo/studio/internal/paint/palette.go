@@ -31,8 +31,8 @@ var palette = map[colorCode]uint32{
 	// Turquoise and leaves.
 	't': 0x1c5470ff, 'T': 0x28949cff, 'u': 0x6cdcc8ff, 'g': 0x24484aff, 'G': 0x3f7c50ff, 'h': 0x88b45cff,
 	// Swarm's flagstones and turf, as they look in full light.
-	'A': 0x45405aff, 'B': 0x6c667eff, 'C': 0x7c768aff, 'D': 0x8c8594ff, 'E': 0xa8a0a6ff,
-	'H': 0x2c4450ff, 'J': 0x385c58ff, 'N': 0x466e5cff, 'Q': 0x64905eff,
+	'A': 0x5e4a54ff, 'B': 0x967c74ff, 'C': 0xa88c7cff, 'D': 0xba9c84ff, 'E': 0xd6b894ff,
+	'H': 0x3c4e4cff, 'J': 0x526a4eff, 'N': 0x667c50ff, 'Q': 0x8ea458ff,
 	// What glows in Swarm: pink, green and blue, each with its highlight.
 	'K': 0xff3c8cff, 'k': 0xffc0dcff, 'V': 0x68dc48ff, 'v': 0xe0ff90ff, 'I': 0x40b4ffff, 'i': 0xd0f8ffff,
 	// Torchlight, from faint to strong.
