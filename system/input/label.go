@@ -4,7 +4,7 @@ import "strings"
 
 // labels has the controls whose label is not simply their name in separate words.
 var labels = map[Control]string{
-	"ArrowLeft": "Left", "ArrowRight": "Right", "ArrowUp": "Up", "ArrowDown": "Down", "Escape": "Esc", "ContextMenu": "Menu",
+	"ArrowLeft": "Left Arrow", "ArrowRight": "Right Arrow", "ArrowUp": "Up Arrow", "ArrowDown": "Down Arrow", "Escape": "Esc", "ContextMenu": "Menu",
 	"ShiftLeft": "Left Shift", "ShiftRight": "Right Shift", "ControlLeft": "Left Ctrl", "ControlRight": "Right Ctrl",
 	"AltLeft": "Left Alt", "AltRight": "Right Alt", "MetaLeft": "Left Meta", "MetaRight": "Right Meta",
 	"Backquote": "`", "Minus": "-", "Equal": "=", "BracketLeft": "[", "BracketRight": "]", "Backslash": `\`, "IntlBackslash": "<",

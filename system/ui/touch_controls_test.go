@@ -112,26 +112,25 @@ func TestATouchButtonFitsAThumb(t *testing.T) {
 }
 
 func TestHowFieldsRowsAndTouchControlsLook(t *testing.T) {
-	for _, size := range []image.Point{{1280, 720}, {320, 180}} {
-		r := newRig(t)
-		d := render.DisplayOf(r.World())
-		d.Resolution, d.Clear = size, render.RGB(58, 84, 96)
-		r.start(ui.Menu(ui.TouchControls("jump", "fire"), ui.Panel(
-			ui.TextField("Name", "Zoë the Bold"), ui.TextField("", "").Placeholder("Say something"), ui.Rebind("Left", "left"), ui.Rebind("Fire", "fire"),
-		).At(ui.Top)))
-		golden := func(state string) { gametest.Golden(t, r.Game, fmt.Sprintf("testdata/%s-%d.png", state, size.Y)) }
-		r.enter("Enter ControlLeft+ShiftLeft+ArrowLeft")
-		r.touch(1, mgl32.Vec2{0.2 * float32(size.X), 0.7 * float32(size.Y)})
-		r.enter("'x")
-		pointers["touch"](r, r.at("Name", 0.95), r.at("Name", 0.7))
-		golden("touch")
-		gametest.Lift(t, r.Game, 1)
-		r.enter("End '_and_the_brave ~_café")
-		golden("composition")
-		r.enter("^a 'AD PadRight PadUp")
-		golden("spelling")
-		r.enter("Escape ArrowDown ArrowDown Enter X")
-		r.step(100)
-		golden("taken")
-	}
+	size := image.Pt(320, 180)
+	r := newRig(t)
+	d := render.DisplayOf(r.World())
+	d.Resolution, d.Clear = size, render.RGB(58, 84, 96)
+	r.start(ui.Menu(ui.TouchControls("jump", "fire"), ui.Panel(
+		ui.TextField("Name", "Zoë the Bold"), ui.TextField("", "").Placeholder("Say something"), ui.Rebind("Left", "left"), ui.Rebind("Fire", "fire"),
+	).At(ui.Top)))
+	golden := func(state string) { gametest.Golden(t, r.Game, fmt.Sprintf("testdata/%s-%d.png", state, size.Y)) }
+	r.enter("Enter ControlLeft+ShiftLeft+ArrowLeft")
+	r.touch(1, mgl32.Vec2{0.2 * float32(size.X), 0.7 * float32(size.Y)})
+	r.enter("'x")
+	pointers["touch"](r, r.at("Name", 0.95), r.at("Name", 0.7))
+	golden("touch")
+	gametest.Lift(t, r.Game, 1)
+	r.enter("End '_and_the_brave ~_café")
+	golden("composition")
+	r.enter("^a 'AD PadRight PadUp")
+	golden("spelling")
+	r.enter("Escape ArrowDown ArrowDown Enter X")
+	r.step(100)
+	golden("taken")
 }

@@ -40,6 +40,7 @@ func serve(t *testing.T, source string) string {
 	for path, script := range map[string]string{
 		"/{$}":      "",
 		"/bare":     `go.argv.push("-bare");`,
+		"/typing":   `go.argv.push("-typing");`,
 		"/effects":  `go.argv.push("-effects");`,
 		"/play":     `go.argv.push("-play", "-v");`,
 		"/no-audio": `AudioContext = class { constructor() { throw new Error("refused") } };`,

@@ -25,6 +25,7 @@ import (
 func main() {
 	bare := flag.Bool("bare", false, "draw nothing, which is quick, and give the function keys no meaning")
 	effects := flag.Bool("effects", false, "show the grid of effects, and print the faults of its assets")
+	typing := flag.Bool("typing", false, "show a text field and touch controls, and print what is typed")
 	flag.Parse()
 	log.SetOutput(os.Stdout)
 	g, err := showcase()
@@ -34,6 +35,8 @@ func main() {
 		g, err = effectGrid(true)
 		render.DisplayOf(g.World()).OnAssetError = func(err error) { fmt.Println("asset:", err) }
 		fmt.Println("effects")
+	case *typing:
+		err = errors.Join(err, showTextField(g))
 	case *bare:
 		err = errors.Join(err, g.DeactivateScene(day))
 	default:
