@@ -76,7 +76,10 @@ func (s *State) SetBindings(b Bindings) error {
 		return err
 	}
 	own := s.ownSettings()
-	*own = settings{bindings: new(b.clone()), dirty: true, changes: own.changes + 1}
+	own.bindings, own.dirty, own.changes = new(b.clone()), true, own.changes+1
+	for _, changed := range own.watchers {
+		changed()
+	}
 	return nil
 }
 
@@ -162,6 +165,7 @@ func (b *Bindings) validate() error {
 type settings struct {
 	bindings *Bindings // replaced, never edited
 	dirty    bool      // State.Next may have been resolved under other bindings
+	watchers []func()  // see WatchBindings
 	changes  uint64
 }
 

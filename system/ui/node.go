@@ -2,8 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"math"
-	"strings"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -28,6 +26,7 @@ type node struct {
 	children []*node
 	flex     flex.Node
 	placement
+	measured measurements
 	textSize flex.Size // of the widget's Text with no wrapping, or zero if it has not been measured
 
 	element *Element // what the widget was spawned from, if that has functions
@@ -126,55 +125,4 @@ func (n *node) ems(count float32) float32 { return float32(count * n.em()) }
 func (n *node) text(s string) render.Text {
 	t := n.theme()
 	return render.Text{Value: s, Font: t.Font, Fallbacks: t.Fallbacks, Size: optional.Of(n.em()), Color: t.Text}
-}
-
-// measureText returns a text's size, rounded up to whole units so that rounding in the layout cannot make it wrap.
-func (n *node) measureText(t render.Text) flex.Size {
-	bounds, err := n.tree.display.Measure(t)
-	n.fail(err)
-	size := bounds.Size()
-	return flex.Size{Width: float32(math.Ceil(float64(size[0]))), Height: float32(math.Ceil(float64(size[1])))}
-}
-
-// captionSize returns the size of the widget's Text with no wrapping. An empty text is one line high.
-func (n *node) captionSize() flex.Size {
-	if n.textSize == (flex.Size{}) {
-		n.textSize = n.measureText(n.text(n.widget.Text))
-	}
-	return n.textSize
-}
-
-// measureWrapped is a [flex.Measure] for the widget's Text.
-func (n *node) measureWrapped(width float32) flex.Size {
-	if width == 0 { // the layout asks only for the width
-		return flex.Size{Width: n.longestWord(), Height: n.captionSize().Height}
-	}
-	if t := n.wrappedText(width); t.Wrap.IsSet() {
-		return flex.Size{Width: t.Wrap.Or(0), Height: n.measureText(t).Height}
-	}
-	return n.captionSize()
-}
-
-// maxWordEms is the width past which a word may be split. It lets text with no spaces, such as Chinese, wrap.
-const maxWordEms = 10
-
-// longestWord returns the width below which the widget's Text does not shrink.
-func (n *node) longestWord() (width float32) {
-	limit := n.ems(maxWordEms)
-	for word := range strings.FieldsSeq(n.widget.Text) {
-		if width < limit && n.ems(float32(len(word))) > width { // a byte is seldom wider than an em, so most words need no shaping
-			width = max(width, n.measureText(n.text(word)).Width)
-		}
-	}
-	return min(width, limit)
-}
-
-// wrappedText returns the widget's Text, wrapped if it is wider than width. The width is rounded, so that
-// measuring and drawing break the same lines although their widths differ in the last bits.
-func (n *node) wrappedText(width float32) render.Text {
-	t := n.text(n.widget.Text)
-	if width = float32(math.Floor(float64(max(width, 1)) + 0.01)); n.captionSize().Width > width {
-		t.Wrap = optional.Of(width)
-	}
-	return t
 }

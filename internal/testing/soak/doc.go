@@ -1,6 +1,6 @@
 // Package soak holds the tests that need a long run or many games. They play one small game that uses
 // every built-in system through the public API. It keeps switching, pushing, restarting, adding and
-// removing scenes, replaces entities under new names, subscribes and cancels, draws changing text,
+// removing scenes, replaces entities under new names, subscribes and cancels, draws changing text and menus,
 // rewinds and reloads. A new feature that holds memory belongs in it.
 //
 // The tests check that:

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"sync/atomic"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
@@ -40,6 +42,10 @@ var periodicActions = []struct {
 	}},
 	{8, 97, func(p *player) error { return eventbus.Post(p.EventBus(), input.Injected{Name: "jump", Value: 1}) }},
 	{10, 97, func(p *player) error { return eventbus.Post(p.EventBus(), input.Injected{Name: "jump"}) }},
+	{36, 89, func(p *player) error { // a tap in the middle of the screen
+		bus := p.EventBus()
+		return errors.Join(eventbus.Post(bus, input.InjectedTouch{Position: mgl32.Vec2{320, 180}}), eventbus.Post(bus, input.InjectedTouch{Phase: input.PointerUp}))
+	}},
 	{44, 1009, func(p *player) error { return p.SnapshotInto(&p.snapshot) }},
 	{53, 1009, (*player).rewind},
 	{62, 251, (*player).draw},
