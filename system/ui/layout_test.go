@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/internal/testing/must"
@@ -129,3 +130,11 @@ func TestAFailureToUseAWidgetSaysWhyAndListsThoseThatThereAre(t *testing.T) {
 }
 
 func TestScripts(t *testing.T) { gametest.RunScripts(t, "testdata/scripts") }
+
+func TestSettingAWidgetToNaNFailsTheGame(t *testing.T) {
+	r := newRig(t).start(ui.Menu(ui.Choice("Level", 0, "Easy")))
+	must.OK(t, eventbus.Post(r.EventBus(), ui.SetValue{Widget: r.find("Level").ID, Value: float32(math.NaN())}))
+	if err := r.Step(1); !errors.Is(err, ui.ErrInvalid) {
+		t.Errorf("got %v", err)
+	}
+}

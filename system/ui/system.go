@@ -2,6 +2,8 @@ package ui
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
@@ -37,7 +39,9 @@ func systemWith(menu []Element) system.System {
 		system.On(c, func(system.Render) { r.showing = append(r.showing, t) }, system.In(system.Input))
 		system.On(c, func(e SetValue) {
 			t.settle()
-			if n := t.nodes[e.Widget]; n != nil && n.usable() {
+			if math.IsNaN(float64(e.Value)) {
+				c.Fail(fmt.Errorf("%s: %w: SetValue's Value is NaN", t.world.Describe(e.Widget), ErrInvalid))
+			} else if n := t.nodes[e.Widget]; n != nil && n.usable() {
 				n.kind.set(n, e.Value)
 			}
 		})

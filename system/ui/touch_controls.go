@@ -130,9 +130,9 @@ func (stick) grab(*node, mgl32.Vec2) bool { return true }
 func (k stick) drawShapes(p *painter, n *node) {
 	knob := n.box.centre()
 	k.disc(p, n, knob, thumb(n)*stickRing, false)
-	i := slices.IndexFunc(p.pointers.Presses, func(p press) bool { return p.Widget == n.id })
+	i := slices.IndexFunc(p.router.pointers.Presses, func(p press) bool { return p.Widget == n.id })
 	if i >= 0 {
-		push, travel := stickPush(n, p.pointers.Presses[i].At), thumb(n)*stickTravel
+		push, travel := stickPush(n, p.router.pointers.Presses[i].At), thumb(n)*stickTravel
 		knob = mgl32.Vec2{knob[0] + float32(push[0]*travel), knob[1] + float32(push[1]*travel)}
 	}
 	k.disc(p, n, knob, thumb(n)*stickKnob, i >= 0)
