@@ -40,8 +40,8 @@ type Agent struct {
 	// StopDistance is how near its centre must come to the goal, with no wall between. It stops sooner if it touches an agent that it follows.
 	StopDistance float32
 
-	// Acceleration limits how fast it gains speed, turns and brakes, in units a second squared. Left out, there is no limit.
-	// Walls and other agents still stop it at once.
+	// Acceleration limits how fast it gains speed and brakes, in units a second squared. Left out, there is no limit.
+	// It still turns at once, losing speed as it does, and walls and other agents stop it at once.
 	Acceleration optional.Float
 	// Weight says who yields: of two agents that overlap, the lighter moves more, and an agent
 	// does not queue behind one of less than half its weight. It must be above 0. Left out, it is 1.

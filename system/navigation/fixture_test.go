@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,8 +133,8 @@ func (s *stage) until(limit int, what string, done func() bool) int {
 		}
 	}
 	s.picture("failed")
-	s.t.Fatalf("after %d ticks it is not so that %s: %d of %d have arrived, and the first is at %v: %+v",
-		limit, what, len(s.arrived), len(s.agents), s.position(s.agents[0]), s.agent(s.agents[0]))
+	late := s.agents[max(0, slices.IndexFunc(s.agents, func(id entity.ID) bool { return s.agent(id).Status == navigation.Moving }))]
+	s.t.Fatalf("after %d ticks it is not so that %s: %d of %d have arrived, and one is %+v", limit, what, len(s.arrived), len(s.agents), s.agent(late))
 	return 0
 }
 
@@ -251,4 +252,9 @@ func (s *stage) picture(name string) {
 	file, err := os.Create(filepath.Join(*pictureFolder, fmt.Sprintf("%s-%s.png", strings.ReplaceAll(s.t.Name(), "/", "-"), name)))
 	must.OK(s.t, err)
 	must.OK(s.t, png.Encode(file, picture), file.Close())
+}
+
+func (s *stage) tileAt(x, y int32) render.Cell {
+	m, _ := entity.Value[render.Tilemap](s.World(), s.tilemap)
+	return m.At(x, y)
 }

@@ -2,6 +2,7 @@ package navigation
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -137,7 +138,7 @@ func (m *movers) place(b *batch, row int) bool {
 		p.World = xy(from)
 	}
 	member.At = from
-	move.Shove, move.Last, move.Stalled, move.Woken = to.Sub(from), crowd.Vec(p.Last), false, false
+	move.Shove, move.Last, move.Woken = to.Sub(from), crowd.Vec(p.Last), false
 	return inWorld(to.X, to.Y) && inWorld(from.X, from.Y)
 }
 
@@ -180,7 +181,7 @@ func (m *movers) steer(b *batch) {
 			a.Follow = 0
 		}
 		if before := a.Status; tally.lost || !t.group.Goal.exists() {
-			a.Status = Idle
+			a.Status, t.looks = Idle, false
 			t.wait(0, onTheWay)
 		} else if m.guide.steer(&t, m.delta); a.Status != before && a.Status != Moving {
 			b.events = append(b.events, event{id: b.ID[i], status: a.Status})
@@ -205,6 +206,11 @@ func (m *movers) describe(t *traveller, tally *tally, member *crowd.Member, move
 	member.Heading, member.Radius, member.Weight, member.Left, member.Group = heading, t.Radius, t.Weight.Or(1), t.left, tally.crowdGroup
 	if t.Flying {
 		member.Flags |= crowd.Flying
+	}
+	if stride == 0 {
+		p.Nearest, p.Waited = math.MaxFloat32, 0
+	} else if t.isImpatient(m.delta) {
+		member.Flags |= crowd.Impatient
 	}
 	if t.group.Goal.HasPoint {
 		if beyond := t.left - t.stop - 2*t.Radius; t.Status == AtGoal {
@@ -240,8 +246,9 @@ func (m *movers) finish(b *batch) {
 		}
 		still := move.To == member.At && move.Shove.IsZero()
 		p.Flags.set(settled, still && move.Stride == 0)
+		p.Flags.set(pushed, move.Pushed)
 		p.Flags.set(stalled, move.Stalled)
-		p.Flags.set(queued, move.Queued && move.Walked.Dot(member.Heading) < float32(queuedPace*move.Stride))
+		p.Flags.set(queued, move.Queued && (move.Walked.Dot(member.Heading) < float32(queuedPace*move.Stride) || member.Flags&crowd.Impatient != 0))
 		if p.Position = xy(vec(b.Local[i].Position)); still {
 			continue
 		}

@@ -134,6 +134,9 @@ type progress struct {
 	World        xy // where the last tick found it in the world, if it has a parent
 	Last xy // see crowd.Move
 	Pace xy // the velocity at which it tried to walk, whatever stopped it
+	Anchor xy // where it was when it last got somewhere
+	Nearest float32 // how far it had to go then
+	Waited float32 // the seconds since then
 	Radius       float32
 	Reach        float32 // its distance from its goal when it arrived
 	Group, Route int32   // links to the state's lists
@@ -151,6 +154,7 @@ const (
 	direct  progressFlags = 1 << iota // it walks straight to its goal
 	settled                           // nothing moved it in the last tick
 	stalled                           // a wall stopped it in the last tick
+	pushed // it overlapped another agent in the last tick
 	queued                            // those that have arrived stopped it in the last tick
 )
 

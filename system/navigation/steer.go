@@ -26,7 +26,7 @@ func (g *guide) steer(t *traveller, delta float32) {
 	// One that has no way may be asleep, and so cannot wait for its turn.
 	t.looks = t.Status == NoWay || (g.tick+uint64(p.Agent.Index()))%lookEvery == 0
 	switch g.findWay(t); {
-	case t.outcome == atPlansEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop(delta):
+	case t.outcome == atPlansEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop():
 		t.Status, p.Reach = AtGoal, t.distance
 		t.wait(0, onTheWay)
 	case t.outcome == unreachable:
@@ -37,12 +37,32 @@ func (g *guide) steer(t *traveller, delta float32) {
 }
 
 // isWithinStop reports whether an agent is within its stopping distance, both in a straight line and along its way.
-func (t *traveller) isWithinStop(delta float32) bool {
+// One that others are pushing cannot land exactly, so it need only cover the place.
+func (t *traveller) isWithinStop() bool {
 	beyond := spatial.Max(t.left, t.distance) - t.stop
-	if t.Acceleration.IsSet() { // it cannot land exactly
-		beyond -= float32(length(crowd.Vec(t.progress.Pace)) * delta)
+	return beyond <= 2*t.Radius && (beyond <= t.tolerance() || t.progress.Flags&pushed != 0 && beyond <= t.Radius/2)
+}
+
+// patience is the number of seconds for which an agent that gets nowhere goes on giving way to those with other goals.
+// Two can otherwise step aside for each other for ever, where their ways bend.
+const patience = 2
+
+// isImpatient must be called on each tick on which the agent tries to walk. The agent gets somewhere if it comes a radius
+// nearer to a point than it has been. One that follows an entity may rightly come no nearer, so it need only move.
+func (t *traveller) isImpatient(delta float32) bool {
+	p := &t.progress
+	if !t.looks && !t.fresh {
+		return p.Waited > patience
 	}
-	return beyond <= 2*t.Radius && beyond <= t.tolerance()
+	p.Waited += float32(lookEvery * delta)
+	advanced := distance(t.at, crowd.Vec(p.Anchor)) > 2*t.Radius
+	if t.group.Goal.HasPoint { // its way may have become longer, so after a spell of impatience moving is enough
+		advanced = t.left < p.Nearest-t.Radius || advanced && p.Waited > 2*patience
+	}
+	if advanced || t.fresh {
+		p.Anchor, p.Nearest, p.Waited = xy(t.at), t.left, 0
+	}
+	return p.Waited > patience
 }
 
 // walk returns the heading and the length of an agent's step along its way, within its speed and acceleration.
@@ -56,19 +76,21 @@ func (t *traveller) walk(delta float32) (heading crowd.Vec, stride float32) {
 	return crowd.Vec{}, 0
 }
 
+// accelerate limits only the speed, so that the agent never drifts off its way. A turn keeps the part of the speed that lies along the new heading.
 func (t *traveller) accelerate(delta float32) (heading crowd.Vec, stride float32) {
-	acceleration, speed := t.Acceleration.Or(0), t.Speed
-	if t.left < infinity { // plan to brake with less than the whole acceleration, which leaves some for turning
-		speed = spatial.Min(speed, fmath.Sqrt(float32(1.5*acceleration)*spatial.Max(t.left-t.stop, t.tolerance())))
+	acceleration, pace := t.Acceleration.Or(0), crowd.Vec(t.progress.Pace)
+	change := float32(acceleration * delta)
+	if t.heading.IsZero() { // it has nowhere to go, and brakes
+		if speed := length(pace); speed > change {
+			return pace.Mul(1 / speed), float32((speed - change) * delta)
+		}
+		return crowd.Vec{}, 0
 	}
-	velocity := crowd.Vec(t.progress.Pace)
-	change := t.heading.Mul(speed).Sub(velocity)
-	if most, wanted := float32(acceleration*delta), length(change); wanted > most {
-		change = change.Mul(most / wanted)
-	}
-	velocity = velocity.Add(change)
-	if speed = length(velocity); speed > float32(1e-3*t.Radius) {
-		return velocity.Mul(1 / speed), float32(speed * delta)
+	wanted := spatial.Min(t.Speed, fmath.Sqrt(float32(2*acceleration)*spatial.Max(t.left-t.stop, t.tolerance())))
+	speed := spatial.Max(pace.Dot(t.heading), 0)
+	speed = spatial.Max(speed-change, spatial.Min(wanted, speed+change))
+	if stride = spatial.Min(float32(speed*delta), t.limit); stride > 0 {
+		return t.heading, stride
 	}
 	return crowd.Vec{}, 0
 }

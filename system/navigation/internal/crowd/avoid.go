@@ -21,6 +21,8 @@ const (
 	minPush = 0.001
 	// minWalk is the fraction of its stride below which a member that is held up waits instead of creeping.
 	minWalk = 0.05
+	// minRound is the least fraction of its stride with which a member walks round a single neighbour.
+	minRound = 0.25
 	// sameWay is the cosine of the widest angle between the headings of two members that queue although their goals differ.
 	sameWay = 0.5
 	// maxResistance is the fraction of a member's stride that those which go other ways can take from it. Since it
@@ -84,6 +86,8 @@ func (c *Crowd) meet(p *part, self int) {
 			// An order by distance has no cycles, in which all would wait for ever.
 			inFront = oneIf(o.Left < m.Left) | oneIf(o.Flags&walking == 0)
 			e.queued = e.queued || o.Flags&Arrived != 0 && ahead > 0
+		case m.Flags&Impatient != 0:
+			continue
 		case m.Heading.Dot(o.Heading) > sameWay:
 			inFront = oneIf(ahead+towards.Dot(o.Heading) > 0)
 		default:
@@ -126,9 +130,9 @@ func (e *encounter) avoid(m *Member, move *Move) Vec {
 			heading = heading.Add(heading.Perp().Mul(spatial.Max(-1, spatial.Min(e.sidestep, 1))))
 			heading = heading.Mul(1 / fmath.Sqrt(heading.Dot(heading)))
 		}
-		by = walkAmong(e.blockers, heading, move.Stride)
+		by = walkAmong(e.blockers, heading, move.Stride, m.Flags&Impatient != 0)
 	}
-	move.Walked, move.Queued = by, e.queued
+	move.Walked, move.Queued, move.Pushed = by, e.queued, e.shares > 0
 	if e.shares > 0 {
 		// Dividing by the sum of the shares keeps a Jacobi iteration from overshooting, however many neighbours push.
 		relaxation := 1 / spatial.Max(1, 0.5+e.shares)
@@ -169,7 +173,7 @@ func sideToPass(heading, towards Vec, alike float32) float32 {
 
 // walkAmong returns as much of a stride as runs into no blocker. It slides along each in
 // turn, and then shortens the result, since sliding along one may lead into another.
-func walkAmong(blockers []blocker, heading Vec, stride float32) Vec {
+func walkAmong(blockers []blocker, heading Vec, stride float32, impatient bool) Vec {
 	walk := heading.Mul(stride)
 	if len(blockers) == 0 {
 		return walk
@@ -178,13 +182,21 @@ func walkAmong(blockers []blocker, heading Vec, stride float32) Vec {
 		excess := walk.Dot(b.towards) - b.gap
 		walk = walk.Sub(b.towards.Mul(keepIf(excess, oneIf(excess > 0))))
 	}
+	if least := float32(minRound * stride); len(blockers) == 1 && !impatient && walk.Dot(walk) < float32(least*least) {
+		// Straight behind one neighbour there is nothing to slide on, and a file would form instead of a crowd.
+		towards := blockers[0].towards
+		return towards.Mul(spatial.Min(walk.Dot(towards), blockers[0].gap)).Add(towards.Perp().Mul(least * sideToPass(heading, towards, 0)))
+	}
 	least := float32(minWalk * stride)
+	if impatient { // shuffling has got it nowhere, so it waits for a real opening
+		least = float32(minRound * stride)
+	}
 	for _, b := range blockers[:len(blockers)-1] {
 		if into := walk.Dot(b.towards); into > b.gap+float32(0.01*least) {
 			walk = walk.Mul(b.gap / into)
 		}
 	}
-	if walk.Dot(heading) < least {
+	if walk.Dot(walk) < float32(least*least) || walk.Dot(heading) < 0 {
 		return Vec{}
 	}
 	return walk

@@ -31,6 +31,8 @@ const (
 	Arrived
 	// Arriving members are near enough to their goal to queue behind those that have Arrived.
 	Arriving
+	// Impatient members have made no progress for a while. They push through all but their own group, and do not step aside.
+	Impatient
 	// Asleep members are not moved. [Crowd.Wake] marks those that others have run into.
 	Asleep
 	// Fresh members are new where they are, so they wake those that they overlap even if they do not move.
@@ -50,7 +52,7 @@ type Member struct {
 	Flags   Flags
 }
 
-// Move is one member's move. The caller sets the first three fields and clears Stalled and Woken.
+// Move is one member's move. The caller sets the first three fields and clears Woken.
 type Move struct {
 	Stride float32 // how far it wants to walk along its heading
 	Shove  Vec     // a displacement that neighbours do not stop, such as a knock-back
@@ -58,7 +60,8 @@ type Move struct {
 
 	To      Vec  // where it ends
 	Walked  Vec  // the part of the move that was its own
-	Stalled bool // walls took nearly all of its walk
+	Stalled bool // walls, and not its neighbours, took nearly all of its walk
+	Pushed bool // it overlapped a neighbour
 	Woken   bool
 	Queued  bool // it was held up by an arrived member of its group
 }
@@ -110,24 +113,24 @@ func (c *Crowd) Step(index int) {
 		woken := len(p.woken)
 		c.meet(p, i)
 		by := p.encounter.avoid(m, move).Add(move.Shove)
-		if move.To = m.At.Add(by); m.Flags&Flying == 0 {
-			c.meetWalls(m, move, by)
+		free := m.At.Add(by)
+		if move.To = free; m.Flags&Flying == 0 {
+			move.To = c.Walls.Slide(m.At, by, m.Radius)
 		}
+		move.trimWalk(m, move.To != free)
 		if move.To == m.At && m.Flags&Fresh == 0 { // or two that are wedged together would wake each other for ever
 			p.woken = p.woken[:woken]
 		}
 	}
 }
 
-// meetWalls ends a move where the walls let it, and shortens its walk by what they took.
-func (c *Crowd) meetWalls(m *Member, move *Move, by Vec) {
-	free := move.To
-	if move.To = c.Walls.Slide(m.At, by, m.Radius); move.To == free {
-		return
-	}
-	if squared := move.Walked.Dot(move.Walked); squared > 0 {
-		kept := move.To.Sub(m.At).Dot(move.Walked) / squared
-		move.Walked, move.Stalled = move.Walked.Mul(spatial.Max(0, spatial.Min(kept, 1))), kept < minWalk
+// trimWalk shortens a move's walk by what walls and pushes took back, and sets Stalled.
+func (move *Move) trimWalk(m *Member, hitWall bool) {
+	walk := move.Walked
+	kept := move.To.Sub(m.At).Sub(move.Shove).Dot(walk) / (walk.Dot(walk) + 1e-30)
+	move.Stalled = hitWall && kept < minWalk && walk.Dot(m.Heading) > float32(0.9*move.Stride)
+	if kept < 0.9 {
+		move.Walked = walk.Mul(keepIf(kept, oneIf(kept > minWalk)))
 	}
 }
 
