@@ -320,10 +320,19 @@ type Convex struct {
 // Parts visits the parts in and near a rectangle, for drawing. Their order is not fixed, so the
 // simulation must not depend on it. The points are good only for the visit, which must not make a query.
 func (s *Space) Parts(low, high mgl32.Vec2, visit func(Convex)) {
-	if !s.beginQuery("Parts", low[0], low[1], high[0], high[1]) {
+	s.parts("Parts", low, high, Filter{}, visit)
+}
+
+// SolidParts is [Space.Parts] without sensors and one-way platforms, which add little to its cost however many there are.
+func (s *Space) SolidParts(low, high mgl32.Vec2, visit func(Convex)) {
+	s.parts("SolidParts", low, high, Filter{Solid: true}, visit)
+}
+
+func (s *Space) parts(query string, low, high mgl32.Vec2, f Filter, visit func(Convex)) {
+	if !s.beginQuery(query, low[0], low[1], high[0], high[1]) {
 		return
 	}
-	s.search(spatial.Sweep{Box: spatial.BoundsOf(spatial.FromVec2(low), spatial.FromVec2(high))}, 0, Filter{}, func(part convexPart) float64 {
+	s.search(spatial.Sweep{Box: spatial.BoundsOf(spatial.FromVec2(low), spatial.FromVec2(high))}, 0, f, func(part convexPart) float64 {
 		convex := convexOf(part.hull, &s.points)
 		convex.ID, convex.Sensor, convex.OneWay = part.owner.ID, part.owner.Sensor, part.oneWay
 		visit(convex)

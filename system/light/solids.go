@@ -94,10 +94,7 @@ func (s *solids) gather() {
 	var latest entity.ID // the parts of one entity mostly come together
 	var outlines *shadow.Outlines
 	var number int32
-	s.space.Parts(s.region.Min.Vec2(), s.region.Max.Vec2(), func(part collision.Convex) {
-		if part.Sensor || part.OneWay {
-			return
-		}
+	s.space.SolidParts(s.region.Min.Vec2(), s.region.Max.Vec2(), func(part collision.Convex) {
 		if part.ID != latest {
 			if _, isMap := entity.Value[render.Tilemap](s.world, part.ID); isMap {
 				outlines, number = &s.tiles, s.tileOwners.number(s.world, part.ID)

@@ -120,15 +120,9 @@ func (r *materialReader) applyOwn(id entity.ID, style *extract.Style, styles *ex
 		if m == nil {
 			m = styles.DeriveMaterial(style)
 		}
-		m.LoneBlend = 0
 		return m
 	}
-	if blend, has := r.blend.Value(id); has {
-		inherits := style.Material != 0
-		if own().Blend = blend; !inherits {
-			m.LoneBlend = id
-		}
-	}
+	inherits := style.Material != 0
 	if flash, has := r.flash.Value(id); has {
 		own().RecolorFirst(flash.matrix())
 	}
@@ -141,10 +135,19 @@ func (r *materialReader) applyOwn(id entity.ID, style *extract.Style, styles *ex
 	if _, has := r.clip.Value(id); has {
 		own().Clip = id
 	}
+	if layers, has := r.layers.Value(id); has {
+		own().Layers = optional.OfBits(uint32(layers))
+	}
+	batchable := m == nil && !inherits // the batch stage can apply the two components that remain
+	if blend, has := r.blend.Value(id); has {
+		own().Blend = blend
+	}
 	if _, has := r.unlit.Value(id); has {
 		own().Unlit = true
 	}
-	if layers, has := r.layers.Value(id); has {
-		own().Layers = optional.OfBits(uint32(layers))
+	if m != nil {
+		if m.BatchableFor = 0; batchable {
+			m.BatchableFor = id
+		}
 	}
 }

@@ -17,6 +17,7 @@ type sprites struct {
 	NineSlice  []NineSlice   `cache:"read,optional"`
 	Tiling     []Tiling      `cache:"read,optional"`
 	Blend      []Blend       `cache:"read,optional"`
+	Unlit      []Unlit       `cache:"read,optional"`
 }
 
 // copySprites copies changed sprites into their nodes, so that a frame draws them without reading the world.
@@ -47,6 +48,6 @@ func copySprites(b *sprites, d *Display, x *extract.Extractor) {
 		}
 		slot := x.Store.Slot(id)
 		x.Store.SetSprite(slot, &b.Sprite[i], *pic, trim, opacity)
-		x.Store.Nodes[slot].Blend = blend
+		x.Store.Nodes[slot].Effects = extract.BatchedEffects{Blend: blend, Unlit: b.Unlit != nil}
 	}
 }

@@ -3,8 +3,8 @@
 // A node is the renderer's copy of one entity, and its slot is its index in the store. The active set is the nodes near the view.
 // A node that sleeps, or becomes dormant, leaves that set until it changes or the view comes near.
 //
-// A plain sprite is a node whose only drawable is a Sprite, which has no material but its own blend mode, and which is seen through the 2D camera. On all cores, a [Batcher]
-// projects plain sprites to quads, drops the ones that are not visible, and groups the rest into runs by texture and blend mode. Then, on one core, it
+// A plain sprite is a node whose only drawable is a Sprite, which has no material but its own Blend and Unlit, and which is seen through the 2D camera. On all cores, a [Batcher]
+// projects plain sprites to quads, drops the ones that are not visible, and groups the rest into runs by texture and effects. Then, on one core, it
 // adds the runs to the builder in order. Between runs it calls back for every other node, which package render draws with a Pen.
 //
 // The projection has an SSE2 form in assembly. That is sound because it checks each index against the slice that
@@ -17,7 +17,6 @@ import (
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/prefetch"
-	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/system/render/internal/cull"
 	"github.com/diorama/diorama/system/render/internal/displaylist"
 	"github.com/diorama/diorama/system/render/internal/extract"
@@ -51,10 +50,10 @@ type chunk struct {
 	sleepers []uint32 // the slots of the plain sprites that were not visible, and can become dormant
 }
 
-// run is either consecutive quads with one texture and blend mode or, if node is not 0, a node that is not a plain sprite.
+// run is either consecutive quads with one texture and the same effects or, if node is not 0, a node that is not a plain sprite.
 type run struct {
 	texture  *displaylist.Texture
-	blend    renderdata.Blend
+	effects extract.BatchedEffects
 	from, to int    // a range of the chunk's quads
 	node     uint32 // a slot
 }
@@ -111,9 +110,9 @@ func (b *Batcher) Draw(slots []uint32, out *displaylist.Builder, filter displayl
 
 func addRun(out *displaylist.Builder, r *run, filter displaylist.Filter, quads []displaylist.Quad) {
 	plain := out.SaveState()
-	if r.blend != renderdata.BlendNormal {
+	if r.effects != (extract.BatchedEffects{}) {
 		state := *out.State()
-		state.Blend = r.blend
+		state.Blend, state.Unlit = r.effects.Blend, state.Unlit || r.effects.Unlit
 		out.SetState(&state)
 	}
 	out.AddQuads(r.texture, filter, quads[r.from:r.to])
@@ -133,7 +132,7 @@ func (b *Batcher) buildChunk(i int) {
 		// Each turn keeps a stretch of quads that need no more work, or passes one node to admit.
 		for at := 0; at < len(block); {
 			visibleRun := slots[at:][:bits.TrailingZeros64(^(visible >> at))] // up to the next node that is not visible
-			keep := countSimple(b.store, visibleRun, c.open.texture, c.open.blend)
+			keep := countSimple(b.store, visibleRun, c.open.texture, c.open.effects)
 			if keep == 0 {
 				if keep = 1; !b.admit(&c, slots[at], &block[at], len(visibleRun) > 0) {
 					at++ // its quad is dropped, and leaves a gap
@@ -151,12 +150,12 @@ func (b *Batcher) buildChunk(i int) {
 	b.chunks[i] = c
 }
 
-// countSimple counts the leading slots whose quads need no more work: plain sprites with the given texture and blend mode that inherit no opacity.
-func countSimple(s *extract.Store, slots []uint32, texture *displaylist.Texture, blend renderdata.Blend) int {
+// countSimple counts the leading slots whose quads need no more work: plain sprites with the given texture and effects that inherit no opacity.
+func countSimple(s *extract.Store, slots []uint32, texture *displaylist.Texture, effects extract.BatchedEffects) int {
 	nodes, rects := s.Nodes, s.Rects.All
 	for i, slot := range slots {
 		n := &nodes[slot]
-		if n.Components != extract.Sprite || n.Flags&extract.SlowSpriteFlags != 0 || n.Blend != blend || n.Color.A == 0 || rects[n.SpriteRect].Texture != texture {
+		if n.Components != extract.Sprite || n.Flags&extract.SlowSpriteFlags != 0 || n.Effects != effects || n.Color.A == 0 || rects[n.SpriteRect].Texture != texture {
 			return i
 		}
 	}
@@ -181,9 +180,9 @@ func (b *Batcher) admit(c *chunk, slot uint32, quad *displaylist.Quad, visible b
 		}
 		return false
 	}
-	if texture := b.store.Rects.All[n.SpriteRect].Texture; texture != c.open.texture || n.Blend != c.open.blend {
+	if texture := b.store.Rects.All[n.SpriteRect].Texture; texture != c.open.texture || n.Effects != c.open.effects {
 		c.closeRun()
-		c.open.texture, c.open.blend = texture, n.Blend
+		c.open.texture, c.open.effects = texture, n.Effects
 	}
 	return true
 }

@@ -87,7 +87,7 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, bit 
 		flags |= OwnViewOverride
 	}
 	old := &s.Infos[slot]
-	if style.Material != 0 && (x.Styles.Materials[style.Material].LoneBlend != id || old.Types|bit != SpriteType || flags&(Is3d|ViewOverridden) != 0) {
+	if style.Material != 0 && (x.Styles.Materials[style.Material].BatchableFor != id || old.Types|bit != SpriteType || flags&(Is3d|ViewOverridden) != 0) {
 		flags |= HasMaterial
 	}
 	info := Info{ID: id, Types: old.Types | bit, Unbounded: old.Unbounded, Reach: old.Reach, Layer: float32(g.Layer()), Serial: intrinsic.SpawnOrder(w, id), StyleAncestor: inherited.Source}

@@ -150,7 +150,7 @@ type Node struct {
 	SpriteRect uint32            // an index in [SpriteRects.All]
 	Components Components
 	Flags      Flags
-	Blend      renderdata.Blend // the sprite's own Blend component, which is all the material it has unless it has the flag HasMaterial
+	Effects BatchedEffects // the sprite's own Blend and Unlit components, which are all the material it has unless it has the flag HasMaterial
 }
 
 // Components sums up [Info.Types] and [Info.Unbounded] in one byte. It is 0 for an empty slot.
@@ -201,7 +201,7 @@ const (
 	// Uses3dCamera means that the entity has a Transform3d and is not anchored to the screen.
 	Uses3dCamera
 	// HasMaterial means that the entity or an ancestor has one of the components that make up a [Material].
-	// It is not set for a lone sprite whose only such component is its own Blend, which [Node.Blend] holds.
+	// It is not set for a lone sprite whose only such components are its own Blend and Unlit, which [Node.Effects] holds.
 	HasMaterial
 
 	// DerivedFlags are those that follow from the components of the entity and its ancestors.

@@ -27,8 +27,14 @@ type Material struct {
 	Layers    optional.Bits // its ViewLayers
 	// Shader and Clip are the nearest entities, from this one upwards, that have a Shader and a ClipRect; or 0.
 	Shader, Clip entity.ID
-	// LoneBlend is the entity whose Blend component is all that makes this material, or else 0.
-	LoneBlend entity.ID
+	// BatchableFor is the entity whose own Blend and Unlit components are all that makes this material, or else 0.
+	BatchableFor entity.ID
+}
+
+// BatchedEffects is the part of a material that the batch stage can apply to a sprite.
+type BatchedEffects struct {
+	Blend renderdata.Blend
+	Unlit bool
 }
 
 // RecolorFirst adds a colour matrix that applies before the one which the material has so far.
