@@ -54,8 +54,8 @@ type command struct {
 	sprites, scale                            int
 	png, gif, record, replay                  string
 	files                                     []string
-	game *demoGame
-	gameGiven bool
+	game                                      *demoGame
+	gameGiven                                 bool
 
 	stdout, stderr io.Writer
 }

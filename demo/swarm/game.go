@@ -47,7 +47,7 @@ var resolution = image.Pt(480, 270)
 type Run struct {
 	Player       entity.ID
 	Ticks, Kills int
-	Pausing bool // the pause menu is to open when this tick ends
+	Pausing      bool // the pause menu is to open when this tick ends
 }
 
 // rules makes the systems that spawn prefabs.
@@ -57,7 +57,7 @@ type rules struct{ prefabs *prefabs.Library }
 // Options and high scores last only if the game was made with settings.Open.
 func Build(g *game.Game, assets fs.FS) error {
 	display := render.DisplayOf(g.World())
-	display.Assets, display.Resolution, display.PixelPerfect = assets, resolution, true
+	display.Assets, display.Resolution = assets, resolution
 	setTheme(g.World())
 
 	components := []any{Player{}, Perk{}, Boost{}, Weapon{}, Shot{}, Enemy{}, Wave{}, Burrow{}, Drops{}, Loot{}, navigation.Agent{}}

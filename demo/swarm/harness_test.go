@@ -25,7 +25,9 @@ func startRun(t testing.TB, g *game.Game) {
 
 func runOf(g *game.Game) *swarm.Run { return entity.Resource[swarm.Run](g.World()) }
 
-func playerOf(g *game.Game) *swarm.Player { return entity.Get[swarm.Player](g.World(), runOf(g).Player) }
+func playerOf(g *game.Game) *swarm.Player {
+	return entity.Get[swarm.Player](g.World(), runOf(g).Player)
+}
 
 // inArena returns the arena's entities that have a T.
 func inArena[T any](t testing.TB, g *game.Game) []entity.ID {

@@ -53,7 +53,9 @@ func titleMenu() scene.Option {
 
 func hud() scene.Option {
 	health := func(c *system.Context) float32 { return playerOf(c).Health / playerOf(c).MaxHealth }
-	experience := func(c *system.Context) float32 { return float32(playerOf(c).Experience) / float32(playerOf(c).needed()) }
+	experience := func(c *system.Context) float32 {
+		return float32(playerOf(c).Experience) / float32(playerOf(c).needed())
+	}
 	return ui.HUD(
 		ui.Column(
 			ui.Row(ui.Image("art/swarm/heart.png"), ui.Bar(health).Color(red).Width(72)),
@@ -105,8 +107,12 @@ func giveUp(c *system.Context) error {
 }
 
 func gameOverMenu() *scene.Scene {
-	again := func(c *system.Context) error { return errors.Join(ui.PopScene(c), scene.StageOf(c).RestartScene(arena)) }
-	leave := func(c *system.Context) error { return errors.Join(ui.PopScene(c), scene.StageOf(c).SwitchScene(arena, title)) }
+	again := func(c *system.Context) error {
+		return errors.Join(ui.PopScene(c), scene.StageOf(c).RestartScene(arena))
+	}
+	leave := func(c *system.Context) error {
+		return errors.Join(ui.PopScene(c), scene.StageOf(c).SwitchScene(arena, title))
+	}
 	return menu(over, ui.Dialog(
 		ui.Title("The light goes out"),
 		ui.Labelf("%v", scoreOf).Color(gold).Centered(),

@@ -19,6 +19,9 @@ import (
 // A shape is made of convex parts. A proxy is the index's AABB for one part, or for a whole tile map, and a hull is
 // a part placed in the world. At time t of a sweep, its box has moved by t times its displacement.
 type colliderSet struct {
+	// solidLayers has the layers of every collider so far that was not a sensor. A search for solids can skip the other layers.
+	solidLayers uint32
+
 	broadphase.Index
 	shapes   []colliderShape // by the collider's slot in the index
 	tilemaps entity.Access[renderdata.Tilemap]
@@ -134,6 +137,9 @@ func (s *colliderSet) setShape(slot int32, component *Collider) error {
 	c := &s.Slots()[slot]
 	s.ClearProxies(c)
 	c.Filter, c.Width = component.filter(), float32(math.Inf(1))
+	if !c.Sensor {
+		s.solidLayers |= c.Layer
+	}
 	if c.IsTilemap {
 		if !component.Shape.equal(&Shape{}) {
 			return fmt.Errorf("%w: the collider of a tile map takes its shape from the tiles", ErrShape)

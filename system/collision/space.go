@@ -96,7 +96,11 @@ func (s *Space) searchWhere(sweep spatial.Sweep, limit float64, f Filter, wanted
 		c := s.colliders.OwnerOf(proxy)
 		return wanted(proxy) && f.accepts(c.ID, Layers(c.Layer), c.Sensor)
 	}
-	s.colliders.search(sweep, limit, uint32(asMask(f.Mask)), accept, func(part convexPart) float64 {
+	layers := uint32(asMask(f.Mask))
+	if f.Solid {
+		layers &= s.colliders.solidLayers
+	}
+	s.colliders.search(sweep, limit, layers, accept, func(part convexPart) float64 {
 		if !f.Solid || !part.oneWay {
 			limit = visit(part)
 		}
@@ -323,7 +327,7 @@ func (s *Space) Parts(low, high mgl32.Vec2, visit func(Convex)) {
 	s.parts("Parts", low, high, Filter{}, visit)
 }
 
-// SolidParts is [Space.Parts] without sensors and one-way platforms, which add little to its cost however many there are.
+// SolidParts is [Space.Parts] without sensors and one-way platforms, which cost it little, and nothing if they have layers of their own.
 func (s *Space) SolidParts(low, high mgl32.Vec2, visit func(Convex)) {
 	s.parts("SolidParts", low, high, Filter{Solid: true}, visit)
 }

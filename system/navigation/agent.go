@@ -10,7 +10,6 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-
 const (
 	// MaxAgentRange is the greatest position, goal, speed or radius of an agent.
 	MaxAgentRange = 1e9
@@ -126,7 +125,9 @@ func (s Status) String() string { return enum.Name(s, statusNames, "Status") }
 func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads the name that files use.
-func (s *Status) UnmarshalText(text []byte) error { return enum.Parse(s, text, statusNames, "a status") }
+func (s *Status) UnmarshalText(text []byte) error {
+	return enum.Parse(s, text, statusNames, "a status")
+}
 
 // Arrived is emitted once when an agent comes within its StopDistance of its goal. An agent that is sent to a point
 // has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not: it waits behind them.

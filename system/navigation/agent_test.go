@@ -40,7 +40,9 @@ func (s *stage) addAll(p mgl32.Vec2, n int, agent navigation.Agent) {
 	s.addBlock(p, 4, n, 2*agent.Radius, func(int) navigation.Agent { return agent })
 }
 
-func (s *stage) move(id entity.ID, to mgl32.Vec2) { entity.Get[transform.Transform2d](s.World(), id).Position = to }
+func (s *stage) move(id entity.ID, to mgl32.Vec2) {
+	entity.Get[transform.Transform2d](s.World(), id).Position = to
+}
 
 func TestAnAgentArrivesOnceAndInGoodTime(t *testing.T) {
 	from, to := centre(1, 1), centre(10, 1)

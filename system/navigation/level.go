@@ -130,8 +130,8 @@ func (l *level) nearestOnGrid(p crowd.Vec, radius float32) crowd.Vec {
 // singleton reads a component that at most one entity of a scene may have.
 type singleton[T any] struct {
 	validate func(*T) error
-	c     *system.Context
-	cache *system.Cache[holders[T]]
+	c        *system.Context
+	cache    *system.Cache[holders[T]]
 }
 
 type holders[T any] struct {

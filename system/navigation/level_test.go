@@ -104,7 +104,9 @@ func TestTheGridFollowsEveryChange(t *testing.T) {
 }
 
 func TestTheCellSizeSuitsTheScene(t *testing.T) {
-	rock := func(s *stage, size float32) { s.spawn(at(mgl32.Vec2{}), collision.Collider{Shape: collision.Circle(size)}) }
+	rock := func(s *stage, size float32) {
+		s.spawn(at(mgl32.Vec2{}), collision.Collider{Shape: collision.Circle(size)})
+	}
 	for _, c := range []struct {
 		name         string
 		plan         []string

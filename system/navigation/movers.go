@@ -53,11 +53,11 @@ type event struct {
 
 // movers takes a scene's agents through the stages of a tick: enrol, steer, the crowd's step, and finish.
 type movers struct {
-	world  *entity.World
-	state  *state
-	level  *level
-	groups *groups
-	guide  *guide
+	world            *entity.World
+	state            *state
+	level            *level
+	groups           *groups
+	guide            *guide
 	delta, perSecond float32 // the length of a tick, and 1 over that
 	// wallsChanged says that the grid has changed since the last tick, so that no agent may sleep.
 	wallsChanged bool

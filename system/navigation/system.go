@@ -53,7 +53,7 @@ type navigator struct {
 	batches []batch
 	used    int // how many of the batches this tick has
 	events  []event
-	calmed bool // this tick has run, and found the scene calm
+	calmed  bool // this tick has run, and found the scene calm
 	// The stages that run in parallel. They are kept here so that no tick allocates a closure.
 	steerBatch, stepPart, finishBatch func(int)
 }

@@ -20,7 +20,9 @@ func arenaFloor() canvas {
 	for i := range stones {
 		stones[i] = stoneAt(i%arenaWidth-arenaWidth/2, i/arenaWidth-arenaWidth/2)
 	}
-	stone := func(x, y int) int { return stones[min(max(y, 0), arenaWidth-1)*arenaWidth+min(max(x, 0), arenaWidth-1)] }
+	stone := func(x, y int) int {
+		return stones[min(max(y, 0), arenaWidth-1)*arenaWidth+min(max(x, 0), arenaWidth-1)]
+	}
 	c := generate(arenaWidth, arenaWidth, func(x, y int) colorCode {
 		switch here := stone(x, y); {
 		case here == 0 && (stone(x, y-1) != 0 || stone(x-1, y) != 0):
@@ -105,13 +107,15 @@ const fullTurn = 4096
 
 // angleOf returns the direction of a pixel from the arena's centre, from 0 to fullTurn.
 func angleOf(x, y int) int {
-	return int(float32(fmath.Atan2(float32(2*y+1), float32(2*x+1))*(fullTurn/2/math.Pi))+fullTurn/2)
+	return int(float32(fmath.Atan2(float32(2*y+1), float32(2*x+1))*(fullTurn/2/math.Pi)) + fullTurn/2)
 }
 
 // smoothNoise is value noise from 0 to 255, whose features are about size pixels wide. The coordinates must not be negative.
 func smoothNoise(x, y, size int) int {
 	fx, fy := x%size, y%size
-	along := func(row int) int { return noise(x/size, row+size*99, 256)*(size-fx) + noise(x/size+1, row+size*99, 256)*fx }
+	along := func(row int) int {
+		return noise(x/size, row+size*99, 256)*(size-fx) + noise(x/size+1, row+size*99, 256)*fx
+	}
 	return (along(y/size)*(size-fy) + along(y/size+1)*fy) / (size * size)
 }
 

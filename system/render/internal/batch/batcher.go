@@ -53,7 +53,7 @@ type chunk struct {
 // run is either consecutive quads with one texture and the same effects or, if node is not 0, a node that is not a plain sprite.
 type run struct {
 	texture  *displaylist.Texture
-	effects extract.BatchedEffects
+	effects  extract.BatchedEffects
 	from, to int    // a range of the chunk's quads
 	node     uint32 // a slot
 }

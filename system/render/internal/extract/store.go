@@ -150,7 +150,7 @@ type Node struct {
 	SpriteRect uint32            // an index in [SpriteRects.All]
 	Components Components
 	Flags      Flags
-	Effects BatchedEffects // the sprite's own Blend and Unlit components, which are all the material it has unless it has the flag HasMaterial
+	Effects    BatchedEffects // the sprite's own Blend and Unlit components, which are all the material it has unless it has the flag HasMaterial
 }
 
 // Components sums up [Info.Types] and [Info.Unbounded] in one byte. It is 0 for an empty slot.
