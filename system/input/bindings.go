@@ -76,16 +76,12 @@ func (s *State) SetBindings(b Bindings) error {
 		return err
 	}
 	own := s.ownSettings()
-	own.bindings, own.dirty, own.changes = new(b.clone()), true, own.changes+1
+	own.bindings, own.dirty = new(b.clone()), true
 	for _, changed := range own.watchers {
 		changed()
 	}
 	return nil
 }
-
-// BindingChanges counts the times that the bindings have been set, so that a display of them can tell when it is
-// out of date. Like them it is not game state, so a game's rules must not depend on it.
-func (s *State) BindingChanges() uint64 { return s.ownSettings().changes }
 
 // Bind makes some controls the only ones of an action, new or not. With none, the action is gone.
 func (s *State) Bind(action string, controls ...Control) error {
@@ -166,7 +162,6 @@ type settings struct {
 	bindings *Bindings // replaced, never edited
 	dirty    bool      // State.Next may have been resolved under other bindings
 	watchers []func()  // see WatchBindings
-	changes  uint64
 }
 
 // settingsByState maps a weak.Pointer[State] to its *settings. A State cannot hold its settings,

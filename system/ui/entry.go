@@ -131,6 +131,7 @@ func (r *router) activeTakesPointer(e input.RawPointer) bool {
 // setupEntry sets up the game-wide handlers of text fields, rebinding rows and touch controls.
 func (r *router) setupEntry(c *system.Context) {
 	r.active = entity.Resource[activeWidget](c.World())
+	input.Of(c.World()).WatchBindings(func() { r.rebinds++ })
 	offered, taps := entity.Resource[autofocusedField](c.World()), entity.Resource[touchTaps](c.World())
 	system.On(c, func(system.Began) { // in the Update phase, by when the running scenes have added their trees
 		r.editAutofocusedField(offered)
@@ -148,11 +149,11 @@ func (r *router) setupEntry(c *system.Context) {
 }
 
 // watchEntry has a scene's widgets drawn again when they show state that lies outside their components, and that has changed.
-func (t *tree) watchEntry() {
+func (t *tree) watchEntry(r *router) {
 	var (
 		active, pointers = entity.Resource[activeWidget](t.world), entity.Resource[pointers](t.world)
 		shown            activeWidget
-		shownChanges     uint64
+		shownRebinds     int
 		shownOnPad       bool
 	)
 	redraw := func(id entity.ID) {
@@ -170,9 +171,8 @@ func (t *tree) watchEntry() {
 			redraw(now.ID)
 			shown = now
 		}
-		in := t.sources.input
-		if changes, onPad := in.BindingChanges(), in.LastDevice == input.DeviceGamepad; changes != shownChanges || onPad != shownOnPad {
-			shownChanges, shownOnPad = changes, onPad
+		if onPad := t.sources.input.LastDevice == input.DeviceGamepad; r.rebinds != shownRebinds || onPad != shownOnPad {
+			shownRebinds, shownOnPad = r.rebinds, onPad
 			for _, n := range t.all {
 				if n.widget.Kind == KindRebind {
 					n.redraw()

@@ -17,6 +17,7 @@ type router struct {
 	showing  []*tree // those of the frame in progress, paused ones included
 	pointers *pointers
 	active   *activeWidget
+	rebinds  int // counts the changes of the bindings, for drawing only
 }
 
 // setupRouter sets up the game-wide half of the system.

@@ -32,7 +32,7 @@ func systemWith(menu []Element) system.System {
 		t.init(c)
 		t.bindings.init(t, menu)
 		answerQuestions(t)
-		t.watchEntry()
+		t.watchEntry(r)
 		system.On(c, func(system.Began) { r.running = append(r.running, t) }, system.In(system.Input))
 		system.On(c, func(system.Render) { r.showing = append(r.showing, t) }, system.In(system.Input))
 		system.On(c, func(e SetValue) {
