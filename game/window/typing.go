@@ -119,9 +119,12 @@ func (p *textPoller) commit(c *textinput.Commit) {
 	}
 }
 
+// maxPasted is how many bytes of one paste reach the game. The rest would only fill its queue.
+const maxPasted = 16 * input.MaxTyped
+
 // postText posts text in as many events as its length needs.
 func (p *textPoller) postText(text string) {
-	for text = strings.ToValidUTF8(text, ""); text != ""; {
+	for text = strings.ToValidUTF8(text[:min(len(text), maxPasted)], ""); text != ""; {
 		first := firstTyped(text)
 		p.post(input.Typed{Text: first})
 		text = text[len(first):]

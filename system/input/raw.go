@@ -117,7 +117,11 @@ func (e RawPointer) Claimed() bool {
 
 // RawDone is published once in every tick, after the raw events and before the players' records are filled.
 // It is the place for what must happen each tick before the game sees its input, such as a virtual control.
-type RawDone struct{ tracker tracker }
+type RawDone struct {
+	Tick uint64 // that of the Computation in progress
+
+	tracker tracker
+}
 
 // Down reports whether a control or an action is held, claimed or not.
 func (e RawDone) Down(name string) bool { return e.tracker.rawDown(name) }

@@ -136,10 +136,10 @@ func (s tracker) repeatControls(tickRate int) {
 }
 
 // finishRaw publishes RawDone, and takes in the virtual controls that its handlers hold.
-func (s tracker) finishRaw() {
+func (s tracker) finishRaw(tick uint64) {
 	raw := &s.Raw
 	raw.NextVirtual = raw.NextVirtual[:0]
-	eventbus.Publish(s.bus, RawDone{s})
+	eventbus.Publish(s.bus, RawDone{tick, s})
 	if !slices.Equal(raw.Virtual, raw.NextVirtual) {
 		raw.Virtual, s.dirty = append(raw.Virtual[:0], raw.NextVirtual...), true
 	}

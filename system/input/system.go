@@ -65,9 +65,9 @@ func setupTracker(c *system.Context) error {
 			s.moveMouse(e.Position)
 		}
 	})
-	system.On(c, func(system.Computation) {
+	system.On(c, func(e system.Computation) {
 		s.repeatControls(c.TickRate())
-		s.finishRaw()
+		s.finishRaw(e.Tick)
 		s.beginTick()
 		s.publishEdges()
 	}, system.In(system.Input))

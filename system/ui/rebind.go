@@ -63,28 +63,32 @@ func (rebind) activePointer(n *node, _ *activeWidget, e input.RawPointer, over b
 }
 
 func (rebind) activeControl(n *node, a *activeWidget, e input.RawControl) bool {
-	if e.Phase != input.ControlDown {
-		return true
+	if e.Phase == input.ControlDown {
+		e.Claim()
+		tryBinding(n, a, input.Control(e.Name))
 	}
-	e.Claim()
-	w, control := &n.widget, input.Control(e.Name)
+	return true
+}
+
+// tryBinding gives a waiting row the control that the player has pressed.
+func tryBinding(n *node, a *activeWidget, control input.Control) {
+	w := &n.widget
 	if !control.Valid() || (control == "Escape" || control == "PadStart") && w.Action != "pause" { // the first is an injected action
 		n.router().deactivate()
-		return true
+		return
 	}
 	in := n.tree.sources.input
 	bindings := in.Bindings()
 	if taken := cmp.Or(bindings.TakenBy(w.Action, w.Player, control), reservedFor(control, w.Action)); taken != "" {
 		a.Taken, a.Ticks = taken, 0
 		system.Emit(n.tree.c, Taken{n.id, control, taken})
-		return true
+		return
 	}
 	bindings.Rebind(w.Action, w.Player, control)
 	n.fail(in.SetBindings(bindings))
 	n.router().deactivate()
 	n.play(n.theme().ClickSound)
-	system.Emit(n.tree.c, Changed{Widget: n.id, Text: e.Name})
-	return true
+	system.Emit(n.tree.c, Changed{Widget: n.id, Text: string(control)})
 }
 
 // reservedFor returns the direction for which menus keep a control, if the action is one that menus need too, and otherwise "".

@@ -122,12 +122,13 @@ func placeUnshaped(cells []Cell, text string, lines []Line, spaceWidth float32) 
 		if c.Left, c.Right = lines[line].Width+before, lines[line].Width+hung; c.RightToLeft {
 			c.Left, c.Right = -hung, -before
 		}
-		if strings.ContainsFunc(character, breaksLine) {
+		switch {
+		case strings.ContainsFunc(character, breaksLine):
 			line, hung = line+1, 0
-		} else if hung == 0 && (i == 0 || cells[i-1].Line != line) { // a control character that starts a line
-			c.Left = lines[line].Start()
-			c.Right = c.Left
-		} else if hung == 0 { // one that follows another character
+		case hung > 0:
+		case i == 0 || cells[i-1].Line != line: // a control character that starts a line
+			c.Left, c.Right = lines[line].Start(), lines[line].Start()
+		default: // one that follows another character
 			c.Left, c.Right, c.RightToLeft = cells[i-1].End(), cells[i-1].End(), cells[i-1].RightToLeft
 		}
 	}
