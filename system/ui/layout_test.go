@@ -97,7 +97,7 @@ func TestMisuseIsAClearError(t *testing.T) {
 			return nil
 		})
 	}
-	unlisted := ui.NewTemplate("toast", func(text string) ui.Element { return ui.Label(text) })
+	unlisted := ui.NewTemplate("toast", ui.Label[string])
 	for want, opts := range map[string][]scene.Option{
 		"":                       {ui.Menu(nested(ui.MaxDepth))},
 		"nest only 64 deep":      {ui.Menu(nested(ui.MaxDepth + 3))},

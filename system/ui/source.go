@@ -42,8 +42,6 @@ type source[T any] struct {
 
 func sourceOf[T any](from any) (s source[T]) {
 	switch from := from.(type) {
-	case T:
-		return source[T]{constant: from}
 	case *T:
 		if from != nil {
 			s.pointer = func(*system.Context) *T { return from }
@@ -52,6 +50,8 @@ func sourceOf[T any](from any) (s source[T]) {
 		s.pointer = from
 	case func(*system.Context) T:
 		s.get = from
+	case T:
+		return source[T]{constant: from}
 	}
 	if pointer := s.pointer; pointer != nil {
 		s.get = func(c *system.Context) (value T) {
