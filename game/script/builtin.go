@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
@@ -73,6 +74,12 @@ func builtInOptions() []Option {
 		Event[collision.Landed]("Landed"),
 		Event[collision.HitWall]("HitWall"),
 		Event[collision.HitCeiling]("HitCeiling"),
+
+		System(navigation.System),
+		System(debug.Navigation),
+		Event[navigation.Arrived]("Arrived"),
+		Event[navigation.Unreachable]("Unreachable"),
+		Event[navigation.Lost]("Lost"),
 
 		Component[tiled.Object]("TiledObject"),
 		Component[tiled.Class]("TiledClass"),

@@ -1,4 +1,4 @@
-// Package debug draws what the collision system sees: colliders, contacts and casts.
+// Package debug draws what the collision system sees: colliders, contacts and casts. [Navigation] does the same for agents.
 //
 // Add [System] to a scene that has the collision and render systems, and switch
 // it with the game's EnableSystem. It draws over everything else in the scene,

@@ -10,7 +10,6 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-
 const (
 	// MaxAgentRange is the greatest position, goal, speed or radius of an agent.
 	MaxAgentRange = 1e9
@@ -55,7 +54,8 @@ type Agent struct {
 	// and knock-backs, and is zero while the agent waits. The system writes it.
 	Velocity mgl32.Vec2
 
-	progress progress
+	// Progress belongs to the system.
+	Progress Progress `yaml:"-"`
 }
 
 // GoTo sends the agent to a point, instead of after any entity. It may be called on every tick.
@@ -126,7 +126,9 @@ func (s Status) String() string { return enum.Name(s, statusNames, "Status") }
 func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 
 // UnmarshalText reads the name that files use.
-func (s *Status) UnmarshalText(text []byte) error { return enum.Parse(s, text, statusNames, "a status") }
+func (s *Status) UnmarshalText(text []byte) error {
+	return enum.Parse(s, text, statusNames, "a status")
+}
 
 // Arrived is emitted once when an agent comes within its StopDistance of its goal. An agent that is sent to a point
 // has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not: it waits behind them.

@@ -40,7 +40,9 @@ func (s *stage) addAll(p mgl32.Vec2, n int, agent navigation.Agent) {
 	s.addBlock(p, 4, n, 2*agent.Radius, func(int) navigation.Agent { return agent })
 }
 
-func (s *stage) move(id entity.ID, to mgl32.Vec2) { entity.Get[transform.Transform2d](s.World(), id).Position = to }
+func (s *stage) move(id entity.ID, to mgl32.Vec2) {
+	entity.Get[transform.Transform2d](s.World(), id).Position = to
+}
 
 func TestAnAgentArrivesOnceAndInGoodTime(t *testing.T) {
 	from, to := centre(1, 1), centre(10, 1)
@@ -163,7 +165,7 @@ func TestFollowing(t *testing.T) {
 func TestAGoalThatMovesOnEveryTickIsChased(t *testing.T) {
 	bySharing(t, func(t *testing.T, n int) {
 		s := newStage(t, twoRooms(1)...)
-		s.spawn(navigation.Settings{Work: optional.OfInt(300)}) // a field takes dozens of ticks
+		s.spawn(navigation.Config{Work: optional.OfInt(300)}) // a field takes dozens of ticks
 		s.addAll(centre(20, 3), n, navigation.Agent{Speed: 120, Radius: 4})
 		s.until(600, "one arrives", func() bool {
 			for _, id := range s.agents {
@@ -177,7 +179,7 @@ func TestAGoalThatMovesOnEveryTickIsChased(t *testing.T) {
 func TestAGridThatChangesOnEveryTickStarvesNoSearch(t *testing.T) {
 	bySharing(t, func(t *testing.T, n int) {
 		s := newStage(t, twoRooms(1)...)
-		s.spawn(navigation.Settings{Work: optional.OfInt(5 * n * n)})
+		s.spawn(navigation.Config{Work: optional.OfInt(5 * n * n)})
 		s.addAll(centre(20, 3), n, navigation.Agent{Speed: 120, Radius: 4, Goal: point(centre(30, 3))})
 		if s.step(4); s.agent(s.agents[0]).Velocity != (mgl32.Vec2{}) {
 			t.Fatal("the search was not spread over ticks")
@@ -245,7 +247,7 @@ func TestTerrainIsAvoidedWhenADetourIsCheaper(t *testing.T) {
 		}, true},
 		{"a region", func(s *stage) { s.spawn(at(centre(14, 5)), navigation.Terrain{Shape: collision.Box(80, 144), Cost: 9}) }, true},
 		{"a road", func(s *stage) {
-			s.spawn(navigation.Settings{Ground: 4})
+			s.spawn(navigation.Config{Ground: 4})
 			s.spawn(at(centre(14, 11)), navigation.Terrain{Shape: collision.Box(400, 32), Cost: 1})
 		}, true},
 	} {
@@ -352,8 +354,8 @@ func TestBadInputFailsTheGame(t *testing.T) {
 		"Acceleration":            {navigation.ErrInvalid, []any{here, navigation.Agent{Radius: 1, Acceleration: optional.Of(-1)}}},
 		"position":                {navigation.ErrInvalid, []any{at(mgl32.Vec2{0, nan}), navigation.Agent{Radius: 1}}},
 		"cells of the grid":       {navigation.ErrInvalid, []any{here, navigation.Agent{Radius: 600}}},
-		"CellSize":                {navigation.ErrInvalid, []any{navigation.Settings{CellSize: optional.Of(0)}}},
-		"Work":                    {navigation.ErrInvalid, []any{navigation.Settings{Work: optional.OfInt(0)}}},
+		"CellSize":                {navigation.ErrInvalid, []any{navigation.Config{CellSize: optional.Of(0)}}},
+		"Work":                    {navigation.ErrInvalid, []any{navigation.Config{Work: optional.OfInt(0)}}},
 		"Width":                   {navigation.ErrInvalid, []any{navigation.Grid{}}},
 		"needs a Transform2d":     {system.ErrIncomplete, []any{transform.Transform3d{}, navigation.Agent{Radius: 1}}},
 		"collision.Body":          {system.ErrIncomplete, []any{here, navigation.Agent{Radius: 1}, collision.Body{}}},

@@ -204,7 +204,7 @@ func TestRandomCrowdsNeverJam(t *testing.T) {
 			goals[i] = free()
 		}
 		if seed%3 == 0 {
-			s.spawn(navigation.Settings{CellSize: optional.Of(tile / 2)})
+			s.spawn(navigation.Config{CellSize: optional.Of(tile / 2)})
 		}
 		for range 20 + r.IntN(100) {
 			a := navigation.Agent{Speed: 60 + 120*r.Float32(), Radius: 2 + 6*r.Float32(), Goal: point(goals[r.IntN(len(goals))])}

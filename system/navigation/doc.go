@@ -9,7 +9,7 @@
 // # Walls
 //
 // The walls are the solid tiles of the scene's tile maps, and its solid colliders that have no velocity. The system
-// keeps a [Grid] of them, and follows each change. [Terrain] gives the ground a cost, [Settings] tune the grid,
+// keeps a [Grid] of them, and follows each change. [Terrain] gives the ground a cost, a [Config] tunes the grid,
 // and a Grid component replaces its bounds and its cells. The scene does not need the collision system.
 //
 // # Paths of your own

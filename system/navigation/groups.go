@@ -37,10 +37,10 @@ type groups struct {
 
 type tally struct {
 	members, travellers int32
-	arrivedArea float32 // the sum of the squared radii of those that are at the goal
-	heir                int32 // the link to a group with a goal nearby that a member has left for
-	lost                bool  // the entity that it follows is gone
-	crowdGroup uint16
+	arrivedArea         float32 // the sum of the squared radii of those that are at the goal
+	heir                int32   // the link to a group with a goal nearby that a member has left for
+	lost                bool    // the entity that it follows is gone
+	crowdGroup          uint16
 }
 
 // begin starts a tick, in which each agent must then join a group.

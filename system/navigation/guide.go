@@ -71,8 +71,9 @@ func (t *traveller) goStraight() {
 
 // findWay sets a traveller's answer.
 func (g *guide) findWay(t *traveller) {
-	p := &t.progress
+	p := &t.Progress
 	if t.Flying || g.level.walls.Width == 0 {
+		p.Flags |= direct
 		t.goStraight()
 		return
 	}
@@ -106,7 +107,7 @@ func (g *guide) findWay(t *traveller) {
 // mayGoStraight reports whether a clear line to the target would be both the best way and worth the cost of testing.
 func (g *guide) mayGoStraight(t *traveller, planned bool) bool {
 	l := g.level
-	wasDirect := t.progress.Flags&direct != 0
+	wasDirect := t.Progress.Flags&direct != 0
 	if t.distance <= t.stop+float32(endCells*l.walls.CellSize) {
 		return true
 	}
@@ -214,7 +215,7 @@ func (g *guide) mayTurn(t *traveller, r *route) bool {
 // isGood reports false if the agent has been pushed off its route, or the grid has changed across the route.
 func (g *guide) isGood(t *traveller, r *route) bool {
 	// An agent slides round a corner that it only grazes, so the line needs only half of its width.
-	if t.progress.Flags&stalled != 0 || !g.level.walls.Sees(t.at, vec(r.Points[r.Next]), t.Radius/2) {
+	if t.Progress.Flags&stalled != 0 || !g.level.walls.Sees(t.at, vec(r.Points[r.Next]), t.Radius/2) {
 		return false
 	}
 	if r.Checksum == g.state.Checksum {
@@ -230,4 +231,6 @@ func (g *guide) isGood(t *traveller, r *route) bool {
 }
 
 // tolerance returns how near to a point counts as being there.
-func (t *traveller) tolerance() float32 { return float32(0.01*t.Radius) + 4*crowd.Tolerance(t.at, t.Radius) }
+func (t *traveller) tolerance() float32 {
+	return float32(0.01*t.Radius) + 4*crowd.Tolerance(t.at, t.Radius)
+}

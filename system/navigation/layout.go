@@ -90,20 +90,20 @@ func (e *extent) includeAgents(agents []Agent) {
 }
 
 // layoutFor places the grid of a scene whose game gives none. It has no cells if the scene has never had a wall or terrain.
-func layoutFor(e extent, s survey, settings Settings) (raster.Layout, error) {
+func layoutFor(e extent, s survey, config Config) (raster.Layout, error) {
 	if !e.HasBounds {
 		return raster.Layout{}, nil
 	}
-	cell := float64(settings.CellSize.Or(0))
+	cell := float64(config.CellSize.Or(0))
 	if cell == 0 {
 		cell = cellSizeFor(e, s)
 	}
 	low, cells := coverOf(e, s, cell)
 	if !(max(cells.X, cells.Y) <= MaxGridSide && cells.X*cells.Y <= MaxGridCells) {
-		return raster.Layout{}, fmt.Errorf("%w: the walls from %v to %v need a grid of %g by %g cells of size %g, and the most is %d a side and %d in all; give the scene Settings with a larger CellSize",
+		return raster.Layout{}, fmt.Errorf("%w: the walls from %v to %v need a grid of %g by %g cells of size %g, and the most is %d a side and %d in all; give the scene a Config with a larger CellSize",
 			ErrInvalid, e.Low, e.High, cells.X, cells.Y, cell, MaxGridSide, MaxGridCells)
 	}
-	return raster.Layout{X: low.Vec2()[0], Y: low.Vec2()[1], CellSize: float32(cell), Width: int(cells.X), Height: int(cells.Y), Ground: max(settings.Ground, Open)}, nil
+	return raster.Layout{X: low.Vec2()[0], Y: low.Vec2()[1], CellSize: float32(cell), Width: int(cells.X), Height: int(cells.Y), Ground: max(config.Ground, Open)}, nil
 }
 
 // cellSizeFor returns a tile's side, or else 1, times a power of two.

@@ -38,11 +38,11 @@ func GridOf(c *system.Context) *Grid {
 // level is a scene's walls and terrain as its components have them now. It is a cache: all of it
 // follows from the components and the saved [extent].
 type level struct {
-	c        *system.Context
-	state    *state
-	sources  *sources
-	settings *singleton[Settings]
-	given    *singleton[Grid]
+	c       *system.Context
+	state   *state
+	sources *sources
+	config  *singleton[Config]
+	given   *singleton[Grid]
 
 	survey      survey
 	givenSource givenSource
@@ -58,7 +58,7 @@ type level struct {
 
 func newLevel(c *system.Context, s *state) *level {
 	l := system.Transient[level](c)
-	*l = level{c: c, state: s, settings: newSingleton(c, (*Settings).Validate), given: newSingleton(c, (*Grid).Validate)}
+	*l = level{c: c, state: s, config: newSingleton(c, (*Config).Validate), given: newSingleton(c, (*Grid).Validate)}
 	l.sources = newSources(c, &l.raster)
 	return l
 }
@@ -69,9 +69,9 @@ func (l *level) refresh() extent {
 		l.c.Fail(fmt.Errorf("%w: the result of GridOf was written to; edit the scene's walls, or a Grid component, instead", ErrInvalid))
 		l.setLayout(l.raster.Layout)
 	}
-	settings, _ := l.settings.value()
-	l.work = settings.Work.Or(DefaultWork)
-	if l.sources.refresh(collision.Layers(settings.Walls.Or(uint32(collision.AllLayers)))); l.sources.resized {
+	config, _ := l.config.value()
+	l.work = config.Work.Or(DefaultWork)
+	if l.sources.refresh(collision.Layers(config.Walls.Or(uint32(collision.AllLayers)))); l.sources.resized {
 		l.survey, l.sources.resized = surveyOf(l.sources.all), false
 	}
 	extent := l.state.Extent.including(l.survey)
@@ -79,7 +79,7 @@ func (l *level) refresh() extent {
 	layout := raster.Layout{X: given.Origin[0], Y: given.Origin[1], CellSize: given.CellSize, Width: given.Width, Height: given.Height, Ground: Open}
 	if !isGiven {
 		var err error
-		layout, err = layoutFor(extent, l.survey, settings)
+		layout, err = layoutFor(extent, l.survey, config)
 		l.c.Fail(err)
 	}
 	if layout != l.raster.Layout || isGiven != l.walls.Closed {
@@ -130,8 +130,8 @@ func (l *level) nearestOnGrid(p crowd.Vec, radius float32) crowd.Vec {
 // singleton reads a component that at most one entity of a scene may have.
 type singleton[T any] struct {
 	validate func(*T) error
-	c     *system.Context
-	cache *system.Cache[holders[T]]
+	c        *system.Context
+	cache    *system.Cache[holders[T]]
 }
 
 type holders[T any] struct {

@@ -42,8 +42,8 @@ func TestWhatIsAWall(t *testing.T) {
 		{"a one-way platform", []any{collision.Collider{Shape: box, OneWay: true}}, false},
 		{"a mover", []any{collision.Collider{Shape: box}, motion.Velocity{}}, false},
 		{"an agent", []any{collision.Collider{Shape: box}, navigation.Agent{Radius: 3}}, false},
-		{"a layer that is chosen", []any{collision.Collider{Shape: box, Layer: collision.Only(6)}, navigation.Settings{Walls: collision.Only(2)}}, true},
-		{"another layer", []any{collision.Collider{Shape: box}, navigation.Settings{Walls: collision.Only(2)}}, false},
+		{"a layer that is chosen", []any{collision.Collider{Shape: box, Layer: collision.Only(6)}, navigation.Config{Walls: collision.Only(2)}}, true},
+		{"another layer", []any{collision.Collider{Shape: box}, navigation.Config{Walls: collision.Only(2)}}, false},
 	} {
 		s := newStage(t)
 		s.spawn(append(c.components, transform.Transform2d{})...)
@@ -61,7 +61,7 @@ func TestTheGridFollowsEveryChange(t *testing.T) {
 		m := entity.Get[render.Tilemap](s.World(), s.tilemap)
 		m.Layout = render.Layout{Kind: render.LayoutKind(seed % 4), Side: 8}
 		m.Tilesets[0].Tiles = append(m.Tilesets[0].Tiles, render.Tile{ID: 1, Shapes: []render.TileShape{{Points: []mgl32.Vec2{{0, 0}, {25, 0}, {0, 9}}}}})
-		s.spawn(navigation.Settings{CellSize: optional.Of(12)})
+		s.spawn(navigation.Config{CellSize: optional.Of(12)})
 		s.add(mgl32.Vec2{}, navigation.Agent{Radius: 2, Flying: true})
 		pose := func() transform.Transform2d {
 			return transform.Transform2d{Position: mgl32.Vec2{r.Float32(), r.Float32()}.Mul(200), Rotation: transform.Degrees(float32(r.IntN(4)) * 30)}
@@ -104,7 +104,9 @@ func TestTheGridFollowsEveryChange(t *testing.T) {
 }
 
 func TestTheCellSizeSuitsTheScene(t *testing.T) {
-	rock := func(s *stage, size float32) { s.spawn(at(mgl32.Vec2{}), collision.Collider{Shape: collision.Circle(size)}) }
+	rock := func(s *stage, size float32) {
+		s.spawn(at(mgl32.Vec2{}), collision.Collider{Shape: collision.Circle(size)})
+	}
 	for _, c := range []struct {
 		name         string
 		plan         []string
@@ -209,5 +211,36 @@ func TestAgentsAtRestAreNotWritten(t *testing.T) {
 	}
 	if s.step(40); transforms+agents != 0 {
 		t.Errorf("while all rest, %d transforms and %d agents are written", transforms, agents)
+	}
+}
+
+// BenchmarkLargeGrid times what must stay cheap on a map of a million tiles, while 200 agents follow a flow field across it.
+func BenchmarkLargeGrid(b *testing.B) {
+	s := newStage(b, room(1024, 1024, func(x, y int) bool { return x%8 == 4 && y%8 > 3 })...)
+	s.addBlock(centre(1, 1), 200, 200, 12, func(int) navigation.Agent {
+		return navigation.Agent{Speed: 1, Radius: 4, Goal: point(centre(1001, 1001))}
+	})
+	s.step(100)
+	snapshot, err := s.Snapshot()
+	must.OK(b, err)
+	for _, c := range []struct {
+		name string
+		run  func()
+	}{
+		{"tick", func() { s.step(1) }},
+		{"hash", func() { s.Hash() }},
+		{"snapshot", func() { must.OK(b, s.SnapshotInto(snapshot)) }},
+		{"restore and tick", func() { must.OK(b, s.Restore(snapshot), s.Step(1)) }},
+		{"edit and tick", func() {
+			s.setTile(500, 1, wallTile&^s.tileAt(500, 1))
+			s.step(1)
+		}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				c.run()
+			}
+		})
 	}
 }

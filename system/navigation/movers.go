@@ -53,11 +53,11 @@ type event struct {
 
 // movers takes a scene's agents through the stages of a tick: enrol, steer, the crowd's step, and finish.
 type movers struct {
-	world  *entity.World
-	state  *state
-	level  *level
-	groups *groups
-	guide  *guide
+	world            *entity.World
+	state            *state
+	level            *level
+	groups           *groups
+	guide            *guide
 	delta, perSecond float32 // the length of a tick, and 1 over that
 	// wallsChanged says that the grid has changed since the last tick, so that no agent may sleep.
 	wallsChanged bool
@@ -73,9 +73,9 @@ func (m *movers) enrol(b *batch) (entity.ID, error) {
 		if field, _ := a.fault(); field != "" {
 			return id, a.Validate()
 		}
-		p := &a.progress
+		p := &a.Progress
 		if p.Agent != id {
-			*p, a.Status, a.Velocity = progress{Agent: id}, Idle, mgl32.Vec2{}
+			*p, a.Status, a.Velocity = Progress{Agent: id}, Idle, mgl32.Vec2{}
 		}
 		if !m.place(b, i) {
 			return id, fmt.Errorf("%w: the Agent's position %v must be finite and within %g in the world", ErrInvalid, b.Local[i].Position, MaxAgentRange)
@@ -119,7 +119,7 @@ func (a *Agent) has(g *goal) bool {
 // place tells the crowd where an agent starts its move. It reports false if that is out of range.
 func (m *movers) place(b *batch, row int) bool {
 	a, member, move := &b.Agent[row], &b.members[row], &b.moves[row]
-	p, to := &a.progress, vec(b.Local[row].Position)
+	p, to := &a.Progress, vec(b.Local[row].Position)
 	from := to
 	member.Flags = 0
 	if last := crowd.Vec(p.Position); to != last || p.Radius != a.Radius {
@@ -144,7 +144,7 @@ func (m *movers) place(b *batch, row int) bool {
 
 // regroup moves an agent from a group, which may be nil, to that of a goal.
 func (m *movers) regroup(a *Agent, old *group, to goal) {
-	p, from := &a.progress, goal{}
+	p, from := &a.Progress, goal{}
 	if old != nil {
 		from = old.Goal
 	}
@@ -170,8 +170,8 @@ func (m *movers) steer(b *batch) {
 	var tally *tally
 	for i := range b.Agent {
 		a, member := &b.Agent[i], &b.members[i]
-		if a.progress.Group != link {
-			link = a.progress.Group
+		if a.Progress.Group != link {
+			link = a.Progress.Group
 			t.group, tally = &m.state.Groups[link-1], &m.groups.tallies[link-1]
 			t.field, t.target = m.guide.fields.fieldOf(t.group), vec(t.group.Target)
 		}
@@ -197,7 +197,7 @@ func (m *movers) steer(b *batch) {
 
 // describe fills in what the crowd needs to know of an agent that has found its way.
 func (m *movers) describe(t *traveller, tally *tally, member *crowd.Member, move *crowd.Move) {
-	p := &t.progress
+	p := &t.Progress
 	heading, stride := t.walk(m.delta)
 	if stride == 0 && p.Pace != (xy{}) {
 		move.Last = crowd.Vec{}
@@ -207,7 +207,7 @@ func (m *movers) describe(t *traveller, tally *tally, member *crowd.Member, move
 	if t.Flying {
 		member.Flags |= crowd.Flying
 	}
-	if stride == 0 {
+	if t.Status != Moving {
 		p.Nearest, p.Waited = math.MaxFloat32, 0
 	} else if t.isImpatient(m.delta) {
 		member.Flags |= crowd.Impatient
@@ -230,7 +230,7 @@ func (m *movers) finish(b *batch) {
 	children := b.children
 	for i := range b.Agent {
 		a, member, move := &b.Agent[i], &b.members[i], &b.moves[i]
-		p := &a.progress
+		p := &a.Progress
 		var parent *transform.GlobalTransform
 		if len(children) > 0 && children[0].row == i {
 			parent, children = &children[0].parent, children[1:]

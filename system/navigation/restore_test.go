@@ -22,7 +22,7 @@ import (
 // busyStage has routes and flow fields that each take many ticks to find.
 func busyStage(t *testing.T) *stage {
 	s := newStage(t, room(24, 14, func(x, y int) bool { return x%6 == 0 && y%5 != 2 })...)
-	s.spawn(navigation.Settings{Work: optional.OfInt(900), CellSize: optional.Of(tile)})
+	s.spawn(navigation.Config{Work: optional.OfInt(900), CellSize: optional.Of(tile)})
 	prey := s.spawn(entity.Name("prey"), at(centre(20, 2)))
 	s.addAll(centre(1, 1), 10, navigation.Agent{Speed: 200, Radius: 4, Follow: prey, StopDistance: 20})
 	s.addAll(centre(1, 9), 10, navigation.Agent{Speed: 200, Radius: 5, Goal: point(centre(15, 10)), Acceleration: optional.Of(900)})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/navigation/internal/grid"
 	"github.com/diorama/diorama/system/navigation/internal/search"
 )
@@ -103,6 +104,23 @@ func (r *router) advance(work int) (busy bool, err error) {
 	}
 	s.Queue = slices.Delete(s.Queue, 0, begun)
 	return busy, nil
+}
+
+// AppendRoute appends the points that an agent of a system's scene has yet to walk through, as of the last tick.
+// It appends only the goal for one that walks straight there, and nothing for one that stands or follows a shared flow field.
+func AppendRoute(points []mgl32.Vec2, c *system.Context, id entity.ID) []mgl32.Vec2 {
+	s := system.Transient[level](c).state
+	agent, _ := entity.Value[Agent](c.World(), id)
+	if s == nil || agent.Status != Moving {
+		return points
+	}
+	if r := linked(s.Routes, agent.Progress.Route); r != nil && r.Agent == id {
+		return append(points, r.Points[min(int(r.Next), len(r.Points)):]...)
+	}
+	if g := linked(s.Groups, agent.Progress.Group); g != nil && agent.Progress.Flags&direct != 0 {
+		return append(points, g.Target)
+	}
+	return points
 }
 
 // keptRoutes is how many free routes keep their memory for later agents.

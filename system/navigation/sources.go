@@ -54,7 +54,7 @@ type sources struct {
 	suspects []entity.ID     // those to load in the next refresh, which no cache will yield
 	// unpropagated has the sources whose GlobalTransform was zero when they were loaded.
 	unpropagated map[*entitySource]bool
-	resized  bool            // a source has come or gone, or its bounds have changed
+	resized      bool // a source has come or gone, or its bounds have changed
 
 	outliner collision.Outliner
 	scratch  outline
@@ -69,7 +69,7 @@ type entitySource struct {
 
 func newSources(c *system.Context, r *raster.Raster) *sources {
 	s := &sources{c: c, raster: r, unpropagated: map[*entitySource]bool{},
- colliders: system.NewCache[stillColliders](c), tilemaps: system.NewCache[tilemaps](c), terrains: system.NewCache[terrains](c)}
+		colliders: system.NewCache[stillColliders](c), tilemaps: system.NewCache[tilemaps](c), terrains: system.NewCache[terrains](c)}
 	onLeave := func(id entity.ID) { // it runs while the scene is inactive too, so it must not let a list grow
 		if old := s.find(id); old != nil {
 			if s.remove(old); s.has(id) {
@@ -153,7 +153,9 @@ func (s *sources) loadColliders(batch stillColliders) {
 	}
 }
 
-func (s *sources) isWall(c *collision.Collider) bool { return !c.Sensor && !c.OneWay && c.On()&s.walls != 0 }
+func (s *sources) isWall(c *collision.Collider) bool {
+	return !c.Sensor && !c.OneWay && c.On()&s.walls != 0
+}
 
 // isCarried reports whether an entity is under one that moves by itself, as a hit box is.
 func (s *sources) isCarried(id entity.ID) bool {

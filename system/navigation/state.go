@@ -57,10 +57,10 @@ func (g *goal) exists() bool { return g.Follow != 0 || g.HasPoint }
 
 // group is the agents that could share a flow field. Each agent is in one, even if it has no goal.
 type group struct {
-	Goal   goal
-	Target mgl32.Vec2 // where the goal was in the last tick
-	TargetRadius float32 // that of the agent that it follows, or 0
-	Field  int32      // a link to state.Fields
+	Goal         goal
+	Target       mgl32.Vec2 // where the goal was in the last tick
+	TargetRadius float32    // that of the agent that it follows, or 0
+	Field        int32      // a link to state.Fields
 }
 
 // job is a search or a flow field, finished or not, on one version of the grid.
@@ -108,7 +108,7 @@ type route struct {
 	Agent  entity.ID // 0 if the route is free
 	Points []mgl32.Vec2
 	Next   int32      // the index in Points to walk to
-	Beyond float32 // the length of the route after that point
+	Beyond float32    // the length of the route after that point
 	Target mgl32.Vec2 // the To of the search that gave Points
 	// Searched says that a search has ended. If Points is empty, it found no way.
 	Searched bool
@@ -127,16 +127,16 @@ type wish struct {
 	Radius       float32
 }
 
-// progress is what an [Agent] remembers from tick to tick.
-type progress struct {
-	Agent        entity.ID  // another in a copy of the component, which starts afresh
-	Position     xy // where the last tick left it, in its parent's space
-	World        xy // where the last tick found it in the world, if it has a parent
-	Last xy // see crowd.Move
-	Pace xy // the velocity at which it tried to walk, whatever stopped it
-	Anchor xy // where it was when it last got somewhere
-	Nearest float32 // how far it had to go then
-	Waited float32 // the seconds since then
+// Progress is what an [Agent] remembers from tick to tick. It is exported so that it can be encoded, and a game has no use for it.
+type Progress struct {
+	Agent        entity.ID // another in a copy of the component, which starts afresh
+	Position     xy        // where the last tick left it, in its parent's space
+	World        xy        // where the last tick found it in the world, if it has a parent
+	Last         xy        // see crowd.Move
+	Pace         xy        // the velocity at which it tried to walk, whatever stopped it
+	Anchor       xy        // where it was when it last got somewhere
+	Nearest      float32   // how far it had to go then
+	Waited       float32   // the seconds since then
 	Radius       float32
 	Reach        float32 // its distance from its goal when it arrived
 	Group, Route int32   // links to the state's lists
@@ -154,7 +154,7 @@ const (
 	direct  progressFlags = 1 << iota // it walks straight to its goal
 	settled                           // nothing moved it in the last tick
 	stalled                           // a wall stopped it in the last tick
-	pushed // it overlapped another agent in the last tick
+	pushed                            // it overlapped another agent in the last tick
 	queued                            // those that have arrived stopped it in the last tick
 )
 

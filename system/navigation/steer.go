@@ -8,7 +8,7 @@ import (
 
 // steer finds the way of an agent that has a goal, and updates its status.
 func (g *guide) steer(t *traveller, delta float32) {
-	p := &t.progress
+	p := &t.Progress
 	t.stop = t.StopDistance
 	if t.group.TargetRadius > 0 {
 		t.stop = spatial.Max(t.stop, t.Radius+t.group.TargetRadius)
@@ -33,6 +33,11 @@ func (g *guide) steer(t *traveller, delta float32) {
 		t.Status = NoWay
 	case t.Status == Idle || t.Status != Moving && !t.heading.IsZero():
 		t.Status = Moving
+	case t.left == infinity && t.Status == Moving && !t.fresh && p.Pace != (xy{}):
+		// It has just lost sight of its goal. Standing until it has a plan would be a stutter.
+		outcome := t.outcome
+		t.goStraight()
+		t.left, t.outcome = infinity, outcome
 	}
 }
 
@@ -40,17 +45,17 @@ func (g *guide) steer(t *traveller, delta float32) {
 // One that others are pushing cannot land exactly, so it need only cover the place.
 func (t *traveller) isWithinStop() bool {
 	beyond := spatial.Max(t.left, t.distance) - t.stop
-	return beyond <= 2*t.Radius && (beyond <= t.tolerance() || t.progress.Flags&pushed != 0 && beyond <= t.Radius/2)
+	return beyond <= 2*t.Radius && (beyond <= t.tolerance() || t.Progress.Flags&pushed != 0 && beyond <= t.Radius/2)
 }
 
 // patience is the number of seconds for which an agent that gets nowhere goes on giving way to those with other goals.
 // Two can otherwise step aside for each other for ever, where their ways bend.
 const patience = 2
 
-// isImpatient must be called on each tick on which the agent tries to walk. The agent gets somewhere if it comes a radius
+// isImpatient must be called on each tick on which the agent is Moving. The agent gets somewhere if it comes a radius
 // nearer to a point than it has been. One that follows an entity may rightly come no nearer, so it need only move.
 func (t *traveller) isImpatient(delta float32) bool {
-	p := &t.progress
+	p := &t.Progress
 	if !t.looks && !t.fresh {
 		return p.Waited > patience
 	}
@@ -78,7 +83,7 @@ func (t *traveller) walk(delta float32) (heading crowd.Vec, stride float32) {
 
 // accelerate limits only the speed, so that the agent never drifts off its way. A turn keeps the part of the speed that lies along the new heading.
 func (t *traveller) accelerate(delta float32) (heading crowd.Vec, stride float32) {
-	acceleration, pace := t.Acceleration.Or(0), crowd.Vec(t.progress.Pace)
+	acceleration, pace := t.Acceleration.Or(0), crowd.Vec(t.Progress.Pace)
 	change := float32(acceleration * delta)
 	if t.heading.IsZero() { // it has nowhere to go, and brakes
 		if speed := length(pace); speed > change {

@@ -53,7 +53,7 @@ type navigator struct {
 	batches []batch
 	used    int // how many of the batches this tick has
 	events  []event
-	calmed bool // this tick has run, and found the scene calm
+	calmed  bool // this tick has run, and found the scene calm
 	// The stages that run in parallel. They are kept here so that no tick allocates a closure.
 	steerBatch, stepPart, finishBatch func(int)
 }
@@ -185,7 +185,7 @@ func (n *navigator) plan() (busy bool) {
 	for i := range n.used {
 		b := &n.batches[i]
 		for _, w := range b.wishes {
-			b.Agent[w.row].progress.Route = n.router.add(b.ID[w.row], w.wish)
+			b.Agent[w.row].Progress.Route = n.router.add(b.ID[w.row], w.wish)
 		}
 	}
 	searched, searchErr := n.router.advance(n.level.work)
@@ -209,7 +209,7 @@ func (n *navigator) finishAll(awake int) {
 	for i := range n.used {
 		b := &n.batches[i]
 		for _, row := range b.moved {
-			b.Agent[row].progress.Position.store(entity.Get[transform.Transform2d](n.world, b.ID[row]))
+			b.Agent[row].Progress.Position.store(entity.Get[transform.Transform2d](n.world, b.ID[row]))
 		}
 	}
 }

@@ -33,11 +33,11 @@ func (t *Terrain) hasShape() bool {
 	return s.Radius != 0 || s.Size[0] != 0 || s.Size[1] != 0 || len(s.Points)+len(s.Parts) > 0
 }
 
-// DefaultWork is the Work of a scene whose [Settings] give none. It takes about half a millisecond.
+// DefaultWork is the Work of a scene whose [Config] gives none. It takes about half a millisecond.
 const DefaultWork = 50_000
 
-// Settings is the component that tunes a scene's navigation. At most one entity of a scene may have it, and none needs to.
-type Settings struct {
+// Config is the component that tunes a scene's navigation. At most one entity of a scene may have it, and none needs to.
+type Config struct {
 	// Walls holds the collision layers whose solid colliders and tiles are walls. Set it with collision.Only, or leave it out for all.
 	Walls optional.Bits
 	// CellSize is the side of the grid's cells. A wall fills every cell that it reaches into.
@@ -52,13 +52,13 @@ type Settings struct {
 	Work optional.Int
 }
 
-// Validate returns the [ErrInvalid] with which the settings would fail a game, or nil.
-func (s Settings) Validate() error {
+// Validate returns the [ErrInvalid] with which the config would fail a game, or nil.
+func (s Config) Validate() error {
 	switch {
 	case !between(s.CellSize.Or(1), MinCellSize, MaxAgentRange):
-		return fmt.Errorf("%w: the Settings' CellSize is %v, and must be from %v to %v", ErrInvalid, s.CellSize, MinCellSize, MaxAgentRange)
+		return fmt.Errorf("%w: the Config's CellSize is %v, and must be from %v to %v", ErrInvalid, s.CellSize, MinCellSize, MaxAgentRange)
 	case s.Work.Or(1) < 1 || s.Work.Or(1) > maxWork:
-		return fmt.Errorf("%w: the Settings' Work is %v, and must be from 1 to %d", ErrInvalid, s.Work, maxWork)
+		return fmt.Errorf("%w: the Config's Work is %v, and must be from 1 to %d", ErrInvalid, s.Work, maxWork)
 	}
 	return nil
 }

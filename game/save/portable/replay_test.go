@@ -47,8 +47,9 @@ func TestARecordingOfEveryBuiltInSystemReplays(t *testing.T) {
 	path := *replayFrom
 	if path == "" {
 		g := fresh(t, crowd)
+		addMaze(t, g)
 		var file bytes.Buffer
-		must.OK(t, g.ActivateScene("pit"))
+		must.OK(t, g.ActivateScene("pit"), g.ActivateScene("maze"))
 		recorder, err := save.Record(&file, g)
 		must.OK(t, err)
 		for range ticks {
@@ -60,8 +61,9 @@ func TestARecordingOfEveryBuiltInSystemReplays(t *testing.T) {
 		must.OK(t, recorder.Stop(), os.WriteFile(path, file.Bytes(), 0o600))
 	}
 	g := fresh(t, crowd)
+	addMaze(t, g)
 	gametest.Replay(t, g, path) // it compares the hash of every tick
-	if seen := entity.Resource[Tally](g.World()).Seen; len(seen) != 10 || g.Engine().Tick() != ticks {
+	if seen := entity.Resource[Tally](g.World()).Seen; len(seen) != 11 || g.Engine().Tick() != ticks {
 		t.Errorf("by tick %d, only these had happened: %v", g.Engine().Tick(), seen)
 	}
 	t.Logf("hash %016x", g.Hash())

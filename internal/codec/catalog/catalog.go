@@ -22,6 +22,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
@@ -40,7 +41,7 @@ func (c *Catalog) Components() map[string]reflect.Type { return c.components }
 // Prefabs returns the prefabs by name. It is the catalog's own map, and only for reading.
 func (c *Catalog) Prefabs() map[string]Prefab { return c.prefabs }
 
-// New returns a catalog of the built-in components. All but those of package sound go by their Go names.
+// New returns a catalog of the built-in components. All but those of package sound, and navigation.Config, go by their Go names.
 // Each also needs a row in needs.go.
 func New() *Catalog {
 	c := &Catalog{map[string]reflect.Type{}, map[string]Prefab{}}
@@ -51,6 +52,7 @@ func New() *Catalog {
 		ability.Abilities{}, ability.Lifetime{}, ability.Alarm{},
 		input.Controller{},
 		collision.Collider{}, collision.Collider3d{}, collision.Body{},
+		navigation.Agent{}, navigation.Terrain{},
 		render.Sprite{}, render.SpriteSheet{}, render.Animation{}, render.Tilemap{}, render.Shape{}, render.Text{},
 		render.Opacity{}, render.Visibility{}, render.YSort{}, render.ScreenAnchor{}, render.Parallax{},
 		render.Billboard{}, render.Camera2d{}, render.Camera3d{}, render.Viewport{}, render.ViewLayers(0), render.Shake{},
@@ -59,6 +61,7 @@ func New() *Catalog {
 	)
 	// Without their package, these two names would say nothing of sound, and could well be those of a game's own components.
 	c.components["SoundSource"], c.components["SoundListener"] = reflect.TypeFor[sound.Source](), reflect.TypeFor[sound.Listener]()
+	c.components["NavigationConfig"] = reflect.TypeFor[navigation.Config]()
 	return c
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
@@ -33,7 +34,9 @@ func needs() []need {
 		{systems: by(motion.System()), components: []any{
 			motion.MoveTo{}, motion.TurnTo{}, motion.ScaleTo{}, motion.MoveTo3d{}, motion.TurnTo3d{}, motion.ScaleTo3d{}, motion.FadeTo{},
 		}},
-		{systems: by(collision.System()), components: []any{collision.Body{}, collision.Collider{}, collision.Collider3d{}}},
+		{systems: by(collision.System()), components: []any{collision.Body{}, collision.Collider3d{}}},
+		{systems: by(collision.System(), navigation.System()), components: []any{collision.Collider{}}}, // it may be a wall
+		{systems: by(navigation.System()), components: []any{navigation.Agent{}, navigation.Terrain{}, navigation.Config{}}},
 		{systems: by(ability.System()), components: []any{ability.Abilities{}, ability.Lifetime{}, ability.Alarm{}}},
 		{systems: by(input.System()), components: []any{input.Controller{}}},
 		// The installed sound system reads the caches of each scene's, which has no handler to disable.
@@ -44,7 +47,7 @@ func needs() []need {
 			render.Sprite{}, render.Shape{}, render.Text{}, render.Camera2d{}, render.Camera3d{}, render.Animation{}, render.Flash{},
 			render.SpriteSheet{}, render.NineSlice{}, render.Tiling{}, render.Viewport{}, render.Shake{},
 		}},
-		{systems: by(render.System(), collision.System()), components: []any{render.Tilemap{}}}, // its tiles may be solid
+		{systems: by(render.System(), collision.System(), navigation.System()), components: []any{render.Tilemap{}}}, // its tiles may be solid
 
 		// These need none. Every game propagates transforms, and External is only a marker.
 		{components: []any{transform.Transform2d{}, transform.Transform3d{}, transform.DrawLayer(0), transform.Ignore{}, motion.External{}}},

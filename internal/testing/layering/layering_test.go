@@ -170,7 +170,7 @@ func TestTheRulesCatchEachKindOfViolation(t *testing.T) {
 func TestAHeadlessServerLinksNoFontOrImageCode(t *testing.T) {
 	server := []string{
 		"./game", "./scene", "./factories", "./game/save", "./game/rewind",
-		"./system/collision", "./system/motion", "./system/sound", "./system/ability", "./system/input", "./system/mirror",
+		"./system/collision", "./system/motion", "./system/sound", "./system/ability", "./system/input", "./system/mirror", "./system/navigation",
 	}
 	for pkg, deps := range list(t, "Deps", server...) {
 		for _, path := range deps {

@@ -24,6 +24,7 @@ import (
 	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
@@ -46,7 +47,7 @@ type (
 
 // countedEvents names the elements of EventCounts.Seen.
 var countedEvents = [...]string{"input", "ability", "lifetime", "alarm", "timer", "contact", "landing", "tween", "sound", "shout",
-	"removal", "activation", "pause", "transfer"}
+	"removal", "activation", "pause", "transfer", "arrival", "lost prey"}
 
 // All games share these, as they would in a server.
 var (
@@ -63,6 +64,7 @@ var (
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
 		light.System(), particles.System(), system.New("effects", startEffects),
+		navigation.System(), system.New("hunt", startHunts),
 		debug.System(), sound.System(), system.New("drifters", mirrorDrifters), system.New("timers", startTimers), system.New("pauses", countPauses)}
 )
 
@@ -153,6 +155,20 @@ func startEffects(c *system.Context) error {
 	return nil
 }
 
+// startHunts puts a rock between a prey and some hunters at each alarm: one, which gets a route, or enough to share a flow field.
+// The prey is gone first, and the hunters then go to a point that none has had before.
+func startHunts(c *system.Context) error {
+	system.On(c, func(ability.Rang) {
+		prey := c.Must(c.Spawn(at(30, 80), ability.Lifetime{Ticks: 12}))
+		c.Must(c.Spawn(at(0, 80), collision.Collider{Shape: collision.Circle(6)}, ability.Lifetime{Ticks: 9}))
+		hunter := navigation.Agent{Speed: 400, Radius: 6, Follow: prey, Goal: optional.XY(c.Rand().Float32(), 100)}
+		for i := range 1 + 7*c.Rand().IntN(2) {
+			c.Must(c.Spawn(at(-30, 70+float32(3*i)), hunter, ability.Lifetime{Ticks: 24}))
+		}
+	}, system.If(func() bool { return c.Ticks()%4 == 0 }))
+	return nil
+}
+
 func count[E any](c *system.Context, seen *int) { system.On(c, func(E) { *seen++ }) }
 
 func countEvents(c *system.Context) error {
@@ -161,6 +177,7 @@ func countEvents(c *system.Context) error {
 		count[input.Acted], count[ability.Used], count[ability.Expired], count[ability.Rang], count[Chime], count[collision.Entered],
 		count[collision.Landed], count[motion.TweenEnded], count[sound.Play], count[Shout],
 		count[entity.Removed], count[scene.Activated], count[scene.Paused], count[scene.Transferred],
+		count[navigation.Arrived], count[navigation.Lost],
 	} {
 		subscribe(c, &t.Seen[i])
 	}

@@ -112,7 +112,9 @@ func oneIf(condition bool) int {
 }
 
 // keepIf returns x if keep is 1, and 0 if it is 0.
-func keepIf(x float32, keep int) float32 { return math.Float32frombits(math.Float32bits(x) & -uint32(keep)) }
+func keepIf(x float32, keep int) float32 {
+	return math.Float32frombits(math.Float32bits(x) & -uint32(keep))
+}
 
 func (m *Member) effectiveWeight() float32 {
 	if m.Flags&walking != 0 {

@@ -47,8 +47,8 @@ type Member struct {
 	Heading Vec     // of length 1, or zero if it does not want to move
 	Radius  float32 // above 0
 	Weight  float32 // above 0; of two that overlap, the lighter moves more
-	Left float32 // how far it has yet to go
-	Group   uint16   // the same for members with the same goal
+	Left    float32 // how far it has yet to go
+	Group   uint16  // the same for members with the same goal
 	Flags   Flags
 }
 
@@ -56,12 +56,12 @@ type Member struct {
 type Move struct {
 	Stride float32 // how far it wants to walk along its heading
 	Shove  Vec     // a displacement that neighbours do not stop, such as a knock-back
-	Last Vec // its step in the last tick, without any shove; zero if it has just stopped walking
+	Last   Vec     // its step in the last tick, without any shove; zero if it has just stopped walking
 
 	To      Vec  // where it ends
 	Walked  Vec  // the part of the move that was its own
 	Stalled bool // walls, and not its neighbours, took nearly all of its walk
-	Pushed bool // it overlapped a neighbour
+	Pushed  bool // it overlapped a neighbour
 	Woken   bool
 	Queued  bool // it was held up by an arrived member of its group
 }
@@ -83,8 +83,8 @@ const PartSize = 256
 type part struct {
 	neighbourhood
 	encounter encounter
-	woken    []int32
-	_        [64]byte // keeps two cores' parts off one cache line
+	woken     []int32
+	_         [64]byte // keeps two cores' parts off one cache line
 }
 
 // Reset makes room for n members, whose contents are unspecified.

@@ -16,12 +16,11 @@ import (
 // BlockSize is the number of cells along each side of a block.
 const BlockSize = 16
 
-
 // Layout places a grid in the world. The zero value has no cells.
 type Layout struct {
 	X, Y          float32 // the corner of cell (0, 0) that has the least X and Y
 	CellSize      float32
-	Width, Height int // in cells
+	Width, Height int   // in cells
 	Ground        uint8 // the cost of a cell that no source covers
 }
 
@@ -60,7 +59,7 @@ type Raster struct {
 
 	sources []Source // by the number that the caller gives each; nil for none
 	index   spatial.Grid
-	dirty   []int // blocks
+	dirty   []int  // blocks
 	isDirty []bool // by block
 	canvas  Canvas
 }
