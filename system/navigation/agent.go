@@ -54,7 +54,8 @@ type Agent struct {
 	// and knock-backs, and is zero while the agent waits. The system writes it.
 	Velocity mgl32.Vec2
 
-	progress progress
+	// Progress belongs to the system.
+	Progress Progress `yaml:"-"`
 }
 
 // GoTo sends the agent to a point, instead of after any entity. It may be called on every tick.

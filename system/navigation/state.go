@@ -127,8 +127,8 @@ type wish struct {
 	Radius       float32
 }
 
-// progress is what an [Agent] remembers from tick to tick.
-type progress struct {
+// Progress is what an [Agent] remembers from tick to tick. It is exported so that it can be encoded, and a game has no use for it.
+type Progress struct {
 	Agent        entity.ID // another in a copy of the component, which starts afresh
 	Position     xy        // where the last tick left it, in its parent's space
 	World        xy        // where the last tick found it in the world, if it has a parent
