@@ -60,7 +60,7 @@ func Build(g *game.Game, assets fs.FS) error {
 	display.Assets, display.Resolution = assets, resolution
 	setTheme(g.World())
 
-	components := []any{Player{}, Perk{}, Boost{}, Weapon{}, Shot{}, Enemy{}, Wave{}, Burrow{}, Drops{}, Loot{}, navigation.Agent{}}
+	components := []any{Player{}, Perk{}, Boost{}, Weapon{}, Shot{}, Enemy{}, Wave{}, Burrow{}, Drops{}, Loot{}}
 	r := rules{prefabs.New(components...)}
 	if err := errors.Join(g.AddTypes(components...), r.prefabs.Load(assets, "swarm/prefabs.yaml"),
 		eventbus.Expose[Chosen](g.EventBus(), "Chosen"), eventbus.Expose[Score](g.EventBus(), "Score")); err != nil {

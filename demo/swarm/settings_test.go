@@ -22,7 +22,7 @@ func TestOptionsAndScoresLastUntilTheNextLaunch(t *testing.T) {
 
 	g := launch()
 	gametest.Click(t, g, "Options")
-	gametest.Type(t, g, "Name", "Zoë")
+	gametest.TypeInto(t, g, "Name", "Zoë")
 	gametest.Hold(t, g, "Enter", 1)
 	gametest.SetWidget(t, g, "Music", 0.25)
 	gametest.Click(t, g, "Right")
