@@ -19,6 +19,7 @@ type capture struct {
 	inExcerpt    bool // the value of the script's latest "excerpt" step
 	ticks        int  // ticks animated so far; the engine's own count goes back when the game rewinds
 	animation    raster.GIF
+	latest *image.RGBA // the animation's last frame
 }
 
 // setExcerpt implements the script step "excerpt".
@@ -28,6 +29,7 @@ func (c *capture) setExcerpt(_ *game.Game, on bool) error {
 }
 
 // save writes the animation to gifPath, and a picture of the game as it is now to pngPath. It skips a path that is empty.
+// If only excerpts were drawn and there is no gifPath, the picture is their last frame instead.
 func (c *capture) save(g *game.Game, pngPath, gifPath string) (err error) {
 	if gifPath != "" {
 		err = c.animation.WriteFile(gifPath)
@@ -35,15 +37,16 @@ func (c *capture) save(g *game.Game, pngPath, gifPath string) (err error) {
 	if err != nil || pngPath == "" {
 		return err
 	}
-	last, err := c.screenshot(g)
-	if err != nil {
-		return err
+	if gifPath != "" || c.latest == nil { // otherwise this is -excerpt with only -png
+		if c.latest, err = c.screenshot(g); err != nil {
+			return err
+		}
 	}
-	return raster.WritePNG(pngPath, last)
+	return raster.WritePNG(pngPath, c.latest)
 }
 
 // tick runs one tick of the script, and adds a frame to the animation if one is due.
-func (c *capture) tick(g *game.Game) error {
+func (c *capture) tick(g *game.Game) (err error) {
 	if err := g.Step(1); err != nil || c.excerptsOnly && !c.inExcerpt {
 		return err
 	}
@@ -52,11 +55,10 @@ func (c *capture) tick(g *game.Game) error {
 	if c.ticks++; (c.ticks-1)%every != 0 {
 		return nil
 	}
-	frame, err := c.screenshot(g)
-	if err != nil {
+	if c.latest, err = c.screenshot(g); err != nil {
 		return err
 	}
-	return c.animation.Add(frame, time.Duration(every)*time.Second/time.Duration(rate))
+	return c.animation.Add(c.latest, time.Duration(every)*time.Second/time.Duration(rate))
 }
 
 func (c *capture) screenshot(g *game.Game) (*image.RGBA, error) {

@@ -16,7 +16,7 @@ import (
 	"github.com/diorama/diorama/game/window"
 )
 
-const usage = `Usage: demo [-v] [-headless] [-png FILE.png] [-gif FILE.gif [-excerpt]]
+const usage = `Usage: demo [-v] [-headless] [-png FILE.png] [-gif FILE.gif] [-excerpt]
             [-scale N] [-inspect] [-record FILE | -replay FILE]
             [-game NAME | FILE...]
        demo -play [-game NAME] [-v] [-inspect]
@@ -33,7 +33,8 @@ docs/scripts.md describes the format. Either way it checks their expectations.
   -headless  open no window, and play as fast as possible
   -png FILE  the same, and save the last frame of the game or of one script
   -gif FILE  the same, and save its ticks as an animation
-  -excerpt   animate only the ticks from a step "excerpt: true" to "excerpt: false"
+  -excerpt   animate only the ticks from a step "excerpt: true" to "excerpt: false";
+             with -png alone, save the last frame of those
   -scale N   draw those pictures from 1 to 4 times as large
   -inspect   serve a page that shows the game; a script starts paused
   -v         print every event as it happens
@@ -109,8 +110,8 @@ func (c *command) validate() error {
 		return errors.New("-png and -gif take one script at most")
 	case c.scale != 1 && (c.scale < 1 || c.scale > 4 || !c.capturing()):
 		return errors.New("-scale is from 1 to 4, and needs -png or -gif")
-	case c.excerpt && c.gif == "":
-		return errors.New("-excerpt needs -gif")
+	case c.excerpt && (!c.capturing() || c.replay != ""):
+		return errors.New("-excerpt needs -gif or -png, and does not go with -replay")
 	case c.usesRecording() && several, c.replay != "" && (c.record != "" || c.gif != ""):
 		return errors.New("-record and -replay take one script at most, and -replay goes with neither -record nor -gif")
 	case c.inspect && (several || c.capturing() || c.usesRecording()):

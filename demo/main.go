@@ -11,6 +11,7 @@ package main
 
 //go:generate go run ./studio .
 //go:generate go run . -excerpt -scale 2 -gif ../docs/demo.gif
+//go:generate go run . -game swarm -excerpt -scale 2 -png ../docs/swarm.png
 
 import (
 	"embed"

@@ -93,6 +93,27 @@ func TestAnAnimationLastsAsLongAsItsTicks(t *testing.T) {
 	}
 }
 
+func TestAnExcerptsLastFrameIsSavedAsAStill(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const text = `{display: {resolution: [8, 8]}, scenes: [{id: s, systems: [render]}],
+  entities: [{name: a, scene: s, components: {Transform2d: {}, Shape: {size: [8, 8]}}}],
+  steps: [activate: s, excerpt: true, tick: 4, excerpt: false, remove: a, tick: 4]}`
+	if err := os.WriteFile("s.yaml", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for args, want := range map[string]bool{"-png a.png s.yaml": false, "-excerpt -png a.png s.yaml": true, "-excerpt -gif a.gif -png a.png s.yaml": false} {
+		code, _, stderr := runDemo(strings.Fields(args)...)
+		file, _ := os.ReadFile("a.png")
+		still, err := png.Decode(bytes.NewReader(file))
+		if code != 0 || err != nil {
+			t.Fatalf("%s: exit %d, %v\n%s", args, code, err, stderr)
+		}
+		if _, _, _, alpha := still.At(4, 4).RGBA(); alpha > 0 != want {
+			t.Errorf("%s: the shape shows: %t, want %t", args, !want, want)
+		}
+	}
+}
+
 func TestAMistakeOnTheCommandLineDestroysNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	if err := errors.Join(os.WriteFile("s.yaml", []byte("steps: [tick: 1]"), 0o600), os.WriteFile("bad.yaml", []byte("steps: [tik: 1]"), 0o600)); err != nil {

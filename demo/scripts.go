@@ -46,7 +46,7 @@ func (c *command) playScript(file string) int {
 		opts = append(opts, c.inspectorOptions(ctx)...)
 	case c.inWindow():
 		opts = append(opts, script.Live(c.showInWindow))
-	case c.gif != "":
+	case c.gif != "" || c.excerpt:
 		opts = append(opts, script.Pace(frames.tick))
 	}
 	play := c.playFile

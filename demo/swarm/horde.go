@@ -35,6 +35,9 @@ type Wave struct {
 // Enemies come from a burrow between these distances from their prey: out of sight, but soon here.
 const nearestBurrow, furthestBurrow = 280, 560
 
+// toughAfter is the second from which enemies gain health, with the square of the time, so that every night ends.
+const toughAfter = 120
+
 func (r rules) waves() system.System {
 	return system.New("waves", func(c *system.Context) error {
 		w := c.World()
@@ -56,7 +59,7 @@ func (r rules) waves() system.System {
 				agent := entity.Get[navigation.Agent](w, id)
 				agent.Follow = prey
 				agent.Speed *= fmath.Lerp(0.85, 1.15, c.Rand().Float32())
-				entity.Get[Enemy](w, id).Health *= 1 + float32(max(seconds-60, 0)/90)
+				entity.Get[Enemy](w, id).Health *= max(1, seconds*seconds/(toughAfter*toughAfter))
 			}
 		})
 		return nil

@@ -30,9 +30,11 @@ steps:
   - click: Resume
   - bot: true
   - wait: {until: {event: Chosen, at_least: 3}, ticks: 2400}
-  - wait: {until: {resource: Run, value: {ticks: 5400}}, ticks: 7000}
-  - excerpt: true
-  - tick: 240
+  - wait: {until: {resource: Run, value: {ticks: 4500}}, ticks: 6000}
+  - wait: {until: {with: [Enemy], scene: arena, at_least: 2000}, ticks: 3000}
+  - tick: 300
+  - excerpt: true # the README's picture
+  - tick: 30
   - excerpt: false
   - expect: {event: Chosen, at_least: 10}
   - expect: {event: Score, count: 0}

@@ -113,12 +113,12 @@ prefabs:
       - components: {Perk: {title: Fine oil, text: Every weapon burns hotter, icon: art/swarm/oil.png, max: 999}, Boost: {might: 0.3}}
 
       # Waves. Each comes out of one burrow, at each ring of its alarm.
-      - components: {Wave: {enemy: Mite, count: 30, limit: 6000}, Alarm: {ticks: 1}}
-      - components: {Wave: {enemy: Mite, count: 4, growth: 0.4, limit: 6000}, Alarm: {ticks: 30, repeat: true}}
-      - components: {Wave: {enemy: Slime, from: 15, count: 4, growth: 0.2, limit: 6000}, Alarm: {ticks: 110, repeat: true}}
-      - components: {Wave: {enemy: Moth, from: 35, count: 14, growth: 0.3, limit: 6000}, Alarm: {ticks: 420, repeat: true}}
-      - components: {Wave: {enemy: Brute, from: 45, count: 1, growth: 0.04, limit: 6500}, Alarm: {ticks: 300, repeat: true}}
-      - components: {Wave: {enemy: Mite, from: 55, count: 400, growth: 3, limit: 6000}, Alarm: {ticks: 1200, repeat: true}}
+      - components: {Wave: {enemy: Mite, count: 30, limit: 4000}, Alarm: {ticks: 1}}
+      - components: {Wave: {enemy: Mite, count: 4, growth: 0.3, limit: 4000}, Alarm: {ticks: 30, repeat: true}}
+      - components: {Wave: {enemy: Slime, from: 15, count: 4, growth: 0.12, limit: 4000}, Alarm: {ticks: 110, repeat: true}}
+      - components: {Wave: {enemy: Moth, from: 35, count: 14, growth: 0.15, limit: 4000}, Alarm: {ticks: 420, repeat: true}}
+      - components: {Wave: {enemy: Brute, from: 45, count: 1, growth: 0.02, limit: 4200}, Alarm: {ticks: 300, repeat: true}}
+      - components: {Wave: {enemy: Mite, from: 55, count: 600, growth: 1, limit: 4000}, Alarm: {ticks: 1200, repeat: true}}
 
   # Enemies are unlit: dark against the lantern's light, and only their eyes beyond it.
   Mite:
@@ -127,7 +127,7 @@ prefabs:
       DrawLayer: 4
       YSort: {}
       Unlit: {}
-      Enemy: {health: 2, bite: 2, blood: "#ff3c8c"}
+      Enemy: {health: 1.5, bite: 2, blood: "#ff3c8c"}
       Drops: [{prefab: Spark, chance: 0.4}]
       Agent: {speed: 38, radius: 4.5}
       Collider: {shape: {radius: 5}, layer: 4, mask: 10, sensor: true}
@@ -151,7 +151,7 @@ prefabs:
     prefab: Mite
     components:
       DrawLayer: 5
-      Enemy: {health: 3, bite: 2, blood: "#6cdcc8"}
+      Enemy: {health: 2, bite: 2, blood: "#6cdcc8"}
       Agent: {speed: 66, radius: 6, flying: true, acceleration: 110}
       Sprite: {image: art/swarm/moth.png}
       SpriteSheet: {grid: {width: 16, height: 12}}

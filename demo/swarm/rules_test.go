@@ -127,7 +127,7 @@ func TestEnemies(t *testing.T) {
 			place(t, g, "Brute", mgl32.Vec2{-9, 0})
 			place(t, g, "Brute", mgl32.Vec2{9, 0})
 			gametest.Step(t, g, 15)
-			gametest.Equal(t, g, "health", 100-14, playerOf(g).Health)
+			gametest.Equal(t, g, "health", 100-7, playerOf(g).Health)
 		}},
 		{"a wave waits for its time, comes from out of sight, and stops at its limit", func(t *testing.T, g *game.Game) {
 			_, err := g.Spawn("arena", entity.ChildOf(runOf(g).Player), swarm.Wave{Enemy: "Mite", From: 1, Count: 10, Limit: 25}, ability.Alarm{Ticks: 5, Repeat: true})

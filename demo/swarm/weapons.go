@@ -77,6 +77,9 @@ func (r rules) weapons() system.System {
 	})
 }
 
+// maxBites is the most health that the player loses at one ring of its alarm, so that a dash through the horde can be survived.
+const maxBites = 7
+
 // wounds has shots hurt enemies, and enemies the player.
 func wounds() system.System {
 	return system.New("wounds", func(c *system.Context) error {
@@ -89,7 +92,8 @@ func wounds() system.System {
 				c.Fail(c.RemoveEntity(e.Other))
 			} else {
 				away := fmath.Normalize2(positionOf(c, e.Other).Sub(positionOf(c, e.ID)))
-				c.Fail(w.Insert(e.Other, render.Flash{Seconds: 0.15}, motion.Velocity{Linear: fmath.Mul2(away, shot.Push)}, ability.Alarm{Ticks: 12}))
+				c.Fail(w.Insert(e.Other, render.Flash{Seconds: 0.15, Color: cream.WithAlpha(170)},
+					motion.Velocity{Linear: fmath.Mul2(away, shot.Push)}, ability.Alarm{Name: "recovered", Ticks: 12}))
 			}
 			if shot.Hits--; shot.Hits == 0 {
 				c.Fail(c.RemoveEntity(e.ID))
@@ -104,7 +108,7 @@ func wounds() system.System {
 				bites += enemy.Bite
 			}
 			if bites > 0 {
-				player.Health -= min(bites, 14)
+				player.Health -= min(bites, maxBites)
 				play(c, "sounds/hurt.wav", e.Entity)
 				shake(c, 3)
 				c.Fail(entity.Set(w, e.Entity, render.Flash{Seconds: 0.2, Color: red}))
