@@ -62,7 +62,7 @@ func (d *director) onTick(tick uint64) error {
 		return d.stage.RestartScene("cave")
 	case 42:
 		d.TemporaryScene = d.uniqueName("room")
-		return errors.Join(addScene(d.stage, scene.New(d.TemporaryScene, scene.Populate(populateLevel), hud)), d.goTo(d.TemporaryScene))
+		return errors.Join(addScene(d.stage, scene.New(d.TemporaryScene, scene.Populate(populateLevel))), d.goTo(d.TemporaryScene))
 	case 50:
 		room := d.TemporaryScene
 		d.TemporaryScene = ""

@@ -154,7 +154,9 @@ func startTimers(c *system.Context) error {
 func startEffects(c *system.Context) error {
 	emitter := particles.Emitter{Rate: 30, Burst: 3, Life: particles.Between(0.1, 0.4), Speed: particles.Between(10, 20)}
 	system.On(c, func(e ability.Rang) {
-		toast.Spawn(c, c.Ticks())
+		if scene.StageOf(c).HasSystem(c.Scene(), ui.Name) {
+			toast.Spawn(c, c.Ticks())
+		}
 		particles.Play(c, particles.Burst{Emitter: emitter})
 		_, err := c.Spawn(at(0, 30), ability.Lifetime{Ticks: 20}, emitter, light.Light{Radius: 50, Shadows: true},
 			render.Camera2d{}, render.Viewport{Size: optional.XY(0.5, 0.5)}, render.Shake{Strength: 2, Seconds: 0.1})

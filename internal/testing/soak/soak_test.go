@@ -1,19 +1,20 @@
 package soak_test
 
 import (
-	"bytes"
 	"errors"
+	"io"
 	"math"
 	"runtime"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 	"weak"
 
 	"go.uber.org/goleak"
 
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/testing/must"
@@ -59,22 +60,22 @@ func minHeap(t *testing.T, p *player) int {
 	return least
 }
 
-// warmCompressors saves and loads a large game several times. The process's few zstd
-// encoders and decoders each allocate their buffers once, at the first file that needs them.
-func warmCompressors(t *testing.T) {
+// warmCompressors saves a large game several times, once for the process. Each of
+// its few zstd encoders allocates 8 MiB at its first large file, and keeps that.
+var warmCompressors = sync.OnceValue(func() (err error) {
 	g := game.New()
 	for i := range 20_000 {
 		must.Get(g.AddEntity(entity.Name(strconv.Itoa(i*i)), Drifter{float32(i)}))
 	}
 	for range 4 {
-		var file bytes.Buffer
-		must.OK(t, save.Write(&file, g), save.Read(&file, g))
+		err = errors.Join(err, save.Write(io.Discard, g))
 	}
-}
+	return err
+})
 
 // heapGrowth plays for a number of ticks, and returns how far the heap grew after the first fifth of them.
 func heapGrowth(t *testing.T, p *player, ticks int) int {
-	warmCompressors(t)
+	must.OK(t, warmCompressors())
 	addAndRemoveScenes(t, p, 4096) // fills the bounded list of removed scenes' names that a game keeps
 	must.OK(t, p.play(ticks/5))
 	early, warm := minHeap(t, p), p.ticks
