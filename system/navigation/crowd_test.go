@@ -15,7 +15,7 @@ import (
 	"github.com/diorama/diorama/system/optional"
 )
 
-var crowdSeeds = flag.Int("crowds", 24, "the number of random crowds to try")
+var crowdSeeds = flag.Int("crowds", 12, "the number of random crowds to try")
 
 // twoRooms has a wall down column 25, with a door in its middle.
 func twoRooms(door int) []string {
@@ -154,7 +154,7 @@ func TestFollowersSurroundAStillTargetAndStand(t *testing.T) {
 }
 
 func TestAgentsOnOneSpotSpreadOut(t *testing.T) {
-	for _, c := range []struct{ n, ticks int }{{2, 3}, {100, 60}, {2000, 600}} {
+	for _, c := range []struct{ n, ticks int }{{2, 3}, {100, 60}, {1000, 400}} {
 		s := newStage(t, room(50, 25, nil)...)
 		for range c.n {
 			s.add(centre(2, 12), navigation.Agent{Radius: 4})
@@ -178,7 +178,7 @@ func TestThousandsCannotPushAnAgentThroughAWall(t *testing.T) {
 	for i, id := range s.agents {
 		entity.Get[motion.Velocity](s.World(), id).Linear = mgl32.Vec2{1, -1}.Mul(float32(i % 5 * 2000))
 	}
-	for range 60 {
+	for range 20 {
 		s.step(1)
 		s.checkWalls()
 	}

@@ -156,7 +156,7 @@ func (m *movers) regroup(a *Agent, old *group, to goal) {
 		p.Flags &^= direct
 	}
 	resized := from
-	if resized.Size = to.Size; resized != to && !(a.Status == NoWay && p.Route != 0) { // a new size alone, as from a new grid, is no new goal
+	if resized.Size = to.Size; resized != to && (a.Status != NoWay || p.Route == 0) { // a new size alone, as from a new grid, is no new goal
 		a.Status = Idle
 	}
 	p.Group = link

@@ -98,7 +98,7 @@ func populateLevel(c *system.Context) error {
 	for x := int32(-4); x < 4; x++ {
 		ground.Set(x, 0, 1)
 	}
-	_, err := c.Spawn(at(0, 0), ground)
+	_, err := c.Spawn(at(0, 0), ground, navigation.Config{CellSize: optional.Of(16)})
 	_, drifterErr := c.Spawn(at(0, 0), Drifter{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
 	return errors.Join(err, drifterErr)
 }
@@ -155,17 +155,17 @@ func startEffects(c *system.Context) error {
 	return nil
 }
 
-// startHunts puts a rock between a prey and some hunters at each alarm: one, which gets a route, or enough to share a flow field.
+// startHunts puts a rock between a prey and some hunters now and then: one, which gets a route, or enough to share a flow field.
 // The prey is gone first, and the hunters then go to a point that none has had before.
 func startHunts(c *system.Context) error {
-	system.On(c, func(ability.Rang) {
-		prey := c.Must(c.Spawn(at(30, 80), ability.Lifetime{Ticks: 12}))
-		c.Must(c.Spawn(at(0, 80), collision.Collider{Shape: collision.Circle(6)}, ability.Lifetime{Ticks: 9}))
+	system.On(c, func(system.Computation) {
+		prey := c.Must(c.Spawn(at(30, 80), ability.Lifetime{Ticks: 7}))
+		c.Must(c.Spawn(at(0, 80), collision.Collider{Shape: collision.Circle(6)}, ability.Lifetime{Ticks: 5}))
 		hunter := navigation.Agent{Speed: 400, Radius: 6, Follow: prey, Goal: optional.XY(c.Rand().Float32(), 100)}
 		for i := range 1 + 7*c.Rand().IntN(2) {
 			c.Must(c.Spawn(at(-30, 70+float32(3*i)), hunter, ability.Lifetime{Ticks: 24}))
 		}
-	}, system.If(func() bool { return c.Ticks()%4 == 0 }))
+	}, system.If(func() bool { return c.Ticks()%128 == 1 }))
 	return nil
 }
 

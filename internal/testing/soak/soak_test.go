@@ -2,6 +2,7 @@ package soak_test
 
 import (
 	"errors"
+	"io"
 	"math"
 	"runtime"
 	"strconv"
@@ -11,7 +12,10 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -55,8 +59,17 @@ func minHeap(t *testing.T, p *player) int {
 	return least
 }
 
+// warmUpCompressors saves a large game with each of the process's two compressors. Each allocates
+// 8 MiB, once, on its first input of over 64 KiB, and the soak's saves are about that size.
+func warmUpCompressors(t *testing.T) {
+	g := game.New()
+	*entity.Resource[[]byte](g.World()) = make([]byte, 1<<17)
+	must.OK(t, save.Write(io.Discard, g), save.Write(io.Discard, g))
+}
+
 // heapGrowth plays for a number of ticks, and returns how far the heap grew after the first fifth of them.
 func heapGrowth(t *testing.T, p *player, ticks int) int {
+	warmUpCompressors(t)
 	addAndRemoveScenes(t, p, 4096) // fills the bounded list of removed scenes' names that a game keeps
 	must.OK(t, p.play(ticks/5))
 	early, warm := minHeap(t, p), p.ticks
