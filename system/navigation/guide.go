@@ -232,5 +232,5 @@ func (g *guide) isGood(t *traveller, r *route) bool {
 
 // tolerance returns how near to a point counts as being there.
 func (t *traveller) tolerance() float32 {
-	return float32(0.01*t.Radius) + 4*crowd.Tolerance(t.at, t.Radius)
+	return float32(0.01*t.Radius) + float32(4*crowd.Tolerance(t.at, t.Radius))
 }
