@@ -14,7 +14,8 @@ import (
 // published for an action that is [Injected], but not for a finger, which is a [RawPointer].
 //
 // The raw events are [RawControl], [RawPointer] and [Typed]. Running scenes hear them in the order in which they happened,
-// after [system.Began] and before the tick's first phase. Then comes [RawDone]. Their methods work only in the handler.
+// after [system.Began] and before the tick's first phase. Then comes [RawDone]. Call their methods in the handler:
+// those of an event that was decoded or made by hand act on no game.
 type RawControl struct {
 	Name  string // a [Control], or an injected action
 	Pad   int    // the gamepad, from 1, or an injected action's player; otherwise 0
@@ -38,22 +39,23 @@ const (
 
 // Is reports whether the control has that name or is bound to that action, for any player.
 func (e RawControl) Is(name string) bool {
-	return e.tracker.triggers(rawControl{Name: e.Name, Pad: e.Pad}, name)
+	return e.tracker.orScratch().triggers(rawControl{Name: e.Name, Pad: e.Pad}, name)
 }
 
 // Claim keeps the control from the game until it has been released: it causes no [Pressed], [ControlPressed] or [Acted],
 // and is at rest in every [Record]. The claim is game state, and outlasts the system and the scene that made it.
 func (e RawControl) Claim() {
-	if c := e.tracker.rawControl(e.Name, e.Pad); c != nil {
-		e.tracker.claim(c)
+	s := e.tracker.orScratch()
+	if c := s.rawControl(e.Name, e.Pad); c != nil {
+		s.claim(c)
 	}
 }
 
 // Claimed reports whether the control is claimed: by an earlier handler, at its press, or by [State.RequestText].
-func (e RawControl) Claimed() bool { return e.tracker.claimed(e.Name, e.Pad) }
+func (e RawControl) Claimed() bool { return e.tracker.orScratch().claimed(e.Name, e.Pad) }
 
 // Down reports whether another control or action is held at this moment, claimed or not, such as "ShiftLeft".
-func (e RawControl) Down(name string) bool { return e.tracker.rawDown(name) }
+func (e RawControl) Down(name string) bool { return e.tracker.orScratch().rawDown(name) }
 
 // Pointer identifies the mouse or one finger. The zero value is the mouse.
 type Pointer struct {
@@ -93,7 +95,7 @@ const (
 // Claim keeps the pointer from the game until it has been released. A claimed finger is not in [State.Touches], does not move
 // the cursor and does not hold the control Touch. For the mouse it claims MouseLeft or, in PointerWheel, that one turn.
 func (e RawPointer) Claim() {
-	switch s := e.tracker; {
+	switch s := e.tracker.orScratch(); {
 	case e.Phase == PointerWheel:
 		s.Raw.WheelClaimed = true
 	case !e.Pointer.Touch:
@@ -105,7 +107,7 @@ func (e RawPointer) Claim() {
 
 // Claimed reports whether the pointer has been claimed, by an earlier handler or since it went down.
 func (e RawPointer) Claimed() bool {
-	switch s := e.tracker; {
+	switch s := e.tracker.orScratch(); {
 	case e.Phase == PointerWheel:
 		return s.Raw.WheelClaimed
 	case !e.Pointer.Touch:
@@ -124,13 +126,13 @@ type RawDone struct {
 }
 
 // Down reports whether a control or an action is held, claimed or not.
-func (e RawDone) Down(name string) bool { return e.tracker.rawDown(name) }
+func (e RawDone) Down(name string) bool { return e.tracker.orScratch().rawDown(name) }
 
 // Hold is a virtual control: it holds an action for this tick only, beside the devices, at a strength from 0 to 1.
 // The player is from 1, and 0 means 1. The action goes down and comes up as any other does, and causes no raw event.
 // It is an error if the action is not bound or in an axis, or if a number is out of range.
 func (e RawDone) Hold(action string, player int, strength float32) error {
-	s := e.tracker
+	s := e.tracker.orScratch()
 	if err := cmp.Or(checkNumber("player", player), checkValue(strength), s.bindings.checkAction(action)); err != nil {
 		return err
 	}
@@ -138,6 +140,14 @@ func (e RawDone) Hold(action string, player int, strength float32) error {
 		s.Raw.NextVirtual = keepStrongest(s.Raw.NextVirtual, actionStrength{action, max(player, 1), strength})
 	}
 	return nil
+}
+
+// orScratch returns a raw event's tracker or, if the event was not published by one, that of a game with no input.
+func (s tracker) orScratch() tracker {
+	if s.State == nil {
+		return tracker{State: new(State), settings: &settings{bindings: &defaultBindings}}
+	}
+	return s
 }
 
 // rawState is the part of [State] that lies before the claims. Its fields are exported so that saved games include them.

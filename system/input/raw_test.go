@@ -273,3 +273,11 @@ func TestHoldingWhatIsClaimedAllocatesNothing(t *testing.T) {
 		t.Errorf("a tick allocates %v times", n)
 	}
 }
+
+func TestARawEventMadeByHandClaimsNothing(t *testing.T) {
+	m := newMenu(t)
+	m.must(eventbus.Post(m.EventBus(), input.RawControl{Name: "Enter"}), eventbus.Post(m.EventBus(), input.RawPointer{}))
+	m.frame(1, keys("MouseRight"))
+	m.expectLog(&m.raw, "+Enter down0@0 +MouseRight")
+	gametest.Equal(t, m.Game, "the claims", false, m.in.Raw.Controls[0].Claimed)
+}

@@ -102,7 +102,9 @@ func (c *Carets) stopAt(offset int) caretStop {
 
 // Nearest returns the offset of the caret that is nearest to a point, on the line that is nearest to it.
 func (c *Carets) Nearest(p mgl32.Vec2) int {
-	toLine := func(s caretStop) float32 { return geom.Abs((c.lines[s.line].bottom+c.lines[s.line].top)/2 - p.Y()) }
+	toLine := func(s caretStop) float32 {
+		return geom.Abs(float32((c.lines[s.line].bottom+c.lines[s.line].top)/2) - p.Y())
+	}
 	return slices.MinFunc(c.stops, func(a, b caretStop) int {
 		return cmp.Or(cmp.Compare(toLine(a), toLine(b)), cmp.Compare(geom.Abs(a.x-p.X()), geom.Abs(b.x-p.X())))
 	}).offset

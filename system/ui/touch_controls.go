@@ -156,5 +156,5 @@ func (k touchButton) drawShapes(p *painter, n *node) {
 }
 
 func (touchButton) drawText(p *painter, n *node) {
-	p.fittedText(n, n.box.inset(padding(n.box.width()/8, 0)), n.text(n.widget.Text))
+	p.fittedText(n, n.box.inset(padding(float32(n.box.width()/8), 0)), n.text(n.widget.Text))
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/diorama/diorama/internal/codec/catalog"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system/ability"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
@@ -38,6 +39,7 @@ steps: [{activate: s}, {frame: 50ms}]`))
 	types := slices.Concat(result.Game.Types(), slices.Collect(maps.Values(catalog.New().Components())), []reflect.Type{
 		reflect.TypeFor[tiled.Object](), reflect.TypeFor[tiled.Properties](), reflect.TypeFor[ability.Timer](),
 		reflect.TypeFor[render.View](), reflect.TypeFor[render.View3d](), reflect.TypeFor[transform.Ray3d](),
+		reflect.TypeFor[input.RawControl](), reflect.TypeFor[input.RawPointer](),
 	})
 	slices.SortFunc(types, func(a, b reflect.Type) int { return strings.Compare(a.String(), b.String()) })
 	return slices.DeleteFunc(slices.Compact(types), func(t reflect.Type) bool { return !token.IsExported(t.Name()) })
@@ -62,6 +64,12 @@ func (f randomValues) pose() transform.Transform3d {
 // opaque makes a value of a type with unexported fields, through its constructors. It returns nil for any other type.
 func (f randomValues) opaque(zero any) any {
 	switch zero.(type) {
+	case input.RawDone: // the raw events also point to the game that publishes them, which is not part of their value
+		return input.RawDone{Tick: f.Uint64()}
+	case input.RawControl:
+		return input.RawControl{Name: "A", Pad: f.Int(), Phase: input.ControlUp}
+	case input.RawPointer:
+		return input.RawPointer{Pointer: input.Pointer{Touch: true, ID: f.Int()}, Phase: input.PointerMove, Position: f.vector().Vec2()}
 	case transform.Rotation2d:
 		return transform.Degrees(f.number()).Mul(transform.Radians(f.number()))
 	case transform.Rotation3d:
