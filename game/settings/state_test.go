@@ -143,3 +143,10 @@ func TestARecordingReplaysOnAnotherMachineAndLeavesItsSettingsAlone(t *testing.T
 		}
 	}
 }
+
+func TestTheEmptyGroupIsTheMasterVolume(t *testing.T) {
+	g := newMachine(t, `{"volumes":{"master":0.5}}`).start(settings.KeepVolumes(""))
+	if got := sound.MixerOf(g.World()).Volume(""); got != 0.5 {
+		t.Errorf("the master volume is %v, want the stored 0.5", got)
+	}
+}

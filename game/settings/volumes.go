@@ -32,7 +32,9 @@ func KeepVolumes(groups ...string) game.Option {
 		}
 		kept := []volume{{masterVolume, "", mixer.Volume("")}}
 		for _, group := range groups {
-			kept = append(kept, volume{group, group, mixer.Volume(group)})
+			if group != "" { // the empty group is the master volume, which is listed already
+				kept = append(kept, volume{group, group, mixer.Volume(group)})
+			}
 		}
 
 		apply := func() {

@@ -19,6 +19,7 @@ type Element struct {
 	pulls    []pull
 	store    func(*system.Context, Changed) // writes the player's change to what the value is bound to
 	row      func(*system.Context, int) string
+	rowCount func(*system.Context) int // nil unless a virtual list's length is bound
 	onClick  func(*system.Context, Clicked) error
 	onChange func(*system.Context, Changed) error
 	onSubmit func(*system.Context, string) error
@@ -27,7 +28,10 @@ type Element struct {
 }
 
 // Of describes any widget, for the fields that no function or method of an element sets.
-func Of(w Widget) Element { return Element{widget: w} }
+func Of(w Widget) Element {
+	w.Options = slices.Clone(w.Options)
+	return Element{widget: w}
+}
 
 // With adds children.
 func (e Element) With(children ...Element) Element {

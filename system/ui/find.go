@@ -165,6 +165,9 @@ type search struct {
 }
 
 func (s *search) visit(m match) {
+	if s.query == "" { // it would match everything that has no name
+		return
+	}
 	if left, _, _ := strings.Cut(m.text, "\t"); m.name() == s.query {
 		s.byName = append(s.byName, m)
 	} else if m.text == s.query || left == s.query {

@@ -279,3 +279,20 @@ func TestAVirtualListAsksOnlyForTheRowsThatShow(t *testing.T) {
 	r.tap("PadRight")
 	r.focusIs("Back")
 }
+
+func TestKeysVisitTheSameValuesOfASliderInBothDirections(t *testing.T) {
+	r := newRig(t).start(ui.Menu(ui.Slider("Level", 6).Range(0, 10).Step(3)))
+	for _, c := range []struct {
+		key  string
+		want float32
+	}{{"ArrowRight", 9}, {"ArrowRight", 10}, {"ArrowLeft", 9}, {"ArrowLeft", 6}} {
+		r.tap(c.key)
+		r.valueIs("Level", c.want)
+	}
+}
+
+func TestAnEmptyQueryFindsNoWidget(t *testing.T) {
+	r := newRig(t)
+	r.start(ui.Menu(r.button("Play")))
+	r.refuses("", "no such widget")
+}

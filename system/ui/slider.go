@@ -49,19 +49,30 @@ func (k slider) drag(n *node, at mgl32.Vec2) {
 }
 
 func (slider) step(n *node, d direction) bool {
-	w := &n.widget
-	step := cmp.Or(float64(w.Step), float64(w.Max.Or(1)-w.Min)/defaultSteps)
-	if d.x != 0 && n.change(w.snap(float64(w.Value)+float64(float64(d.x)*step), step), "") {
+	if d.x != 0 && n.change(n.widget.stepped(d.x), "") {
 		n.play(n.theme().FocusSound)
 	}
 	return d.x != 0
+}
+
+// stepped returns a slider's value after one press of a key. The sign is 1 for right and -1 for left.
+func (w *Widget) stepped(sign float32) float32 {
+	span := float64(w.Max.Or(1) - w.Min)
+	value, step := float64(w.Value), cmp.Or(float64(w.Step), span/defaultSteps)
+	if sign < 0 && w.Value >= w.Max.Or(1) && step > 0 {
+		// Max may be less than a step above the value before it, so count back from the whole step at or above Max.
+		const tolerance = 1e-6 // for a Step such as 0.01, which a float32 cannot hold exactly
+		value = float64(w.Min) + float64(math.Ceil(span/step*(1-tolerance))*step)
+	}
+	return w.snap(value+float64(float64(sign)*step), step)
 }
 
 func (slider) set(n *node, value float32) {
 	n.change(n.widget.snap(float64(value), float64(n.widget.Step)), "")
 }
 
-// snap returns the nearest value in a widget's range that is a whole number of steps from its Min, or is its Max. A step of 0 allows any.
+// snap rounds a value to a whole number of steps from the widget's Min, and limits it to the widget's range.
+// A value at or above Max gives Max, even if that is not a whole number of steps. A step of 0 rounds nothing.
 func (w *Widget) snap(value, step float64) float32 {
 	low, high := float64(w.Min), float64(w.Max.Or(1))
 	if step > 0 && value < high {

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"image"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -58,7 +57,7 @@ const (
 func thumb(n *node) float32 {
 	s := &n.tree.settings
 	pixels := float32(thumbShare * float32(min(s.screen.X, s.screen.Y)))
-	if n.tree.display.Resolution == (image.Point{}) {
+	if !s.fixedResolution {
 		pixels = min(pixels, maxThumbPixels)
 	}
 	return pixels / s.scale

@@ -18,6 +18,8 @@ type settings struct {
 	screen image.Point // in logical pixels
 	scale  float32     // the logical pixels in a unit
 	touch  bool        // the player last used the touch screen
+	// fixedResolution is set if the display has a Resolution, so that logical pixels are not those of the desktop or the page.
+	fixedResolution bool
 }
 
 // settingSources points to where the settings come from.
@@ -73,8 +75,8 @@ func (t *tree) linked(n *node) bool { return t.nodes[n.id] == n && n.root != nil
 func (t *tree) readSettings() {
 	s, from := &t.settings, &t.sources
 	screen, assets := from.input.ScreenSize(t.display.Resolution), from.assets.Generation()
-	touch := from.input.LastDevice == input.DeviceTouch
-	if s.touch == touch && s.screen == screen && s.assets == assets && s.theme == *from.theme {
+	touch, fixed := from.input.LastDevice == input.DeviceTouch, t.display.Resolution != image.Point{}
+	if s.touch == touch && s.fixedResolution == fixed && s.screen == screen && s.assets == assets && s.theme == *from.theme {
 		return
 	}
 	if err := from.theme.validate(); err != nil {
@@ -82,7 +84,7 @@ func (t *tree) readSettings() {
 		*s = settings{screen: screen, scale: 1}
 		return
 	}
-	*s = settings{*from.theme, assets, screen, from.theme.scaleOn(screen), touch}
+	*s = settings{*from.theme, assets, screen, from.theme.scaleOn(screen), touch, fixed}
 	t.restyled = append(t.restyled, t.all...)
 }
 

@@ -15,13 +15,14 @@ import (
 
 // VirtualList describes a scrolling list of one-line rows, of which one is selected. It is a single entity, and calls row in each
 // frame for just the rows that show, so its length costs nothing. Row must not change the game.
+// A bound number of rows is read again before row is called, so the index is always below the current number.
 // What follows a tab in a row's text is shown at the right.
 //
 // Moving the selection emits [Changed], and clicking or confirming a row emits [Clicked]. The list is five rows high unless it is given a Height.
 func VirtualList[I Int](rows I, row func(c *system.Context, index int) string) Element {
-	e := Of(Widget{Kind: KindVirtualList})
-	e.row = row
-	return bindSource(e, sourceOf[int](rows), func(w *Widget, rows int) { w.Rows = rows })
+	e, count := Of(Widget{Kind: KindVirtualList}), sourceOf[int](rows)
+	e.row, e.rowCount = row, count.get
+	return bindSource(e, count, func(w *Widget, rows int) { w.Rows = rows })
 }
 
 type virtualList struct{ list }
@@ -36,6 +37,15 @@ type visibleRows struct {
 const defaultVisibleRows = 5
 
 func (w *Widget) rowCount() int { return max(w.Rows, len(w.Options)) }
+
+// liveRowCount returns the number of rows that may be read or selected. The widget's Rows is as of the
+// scene's last tick, and the game may have removed rows since, as from a scene that is pushed over this one.
+func (n *node) liveRowCount() int {
+	if n.element != nil && n.element.rowCount != nil {
+		return min(n.widget.rowCount(), max(n.element.rowCount(n.tree.c), len(n.widget.Options)))
+	}
+	return n.widget.rowCount()
+}
 
 func (n *node) rowHeight() float64 {
 	if n.rows.height == 0 {
@@ -72,7 +82,7 @@ func (n *node) readRows() {
 	first, count := 0, 0
 	if !visible.empty() {
 		first = max(n.rowAt(visible.top), 0)
-		count = max(min(n.rowAt(visible.bottom)+1, n.widget.rowCount())-first, 0)
+		count = max(min(n.rowAt(visible.bottom)+1, n.liveRowCount())-first, 0)
 	}
 	changed := first != rows.first || count != len(rows.texts)
 	rows.first, rows.texts = first, slices.Grow(rows.texts[:0], count)[:count]
@@ -120,7 +130,7 @@ func (k virtualList) click(n *node, at *mgl32.Vec2) {
 	if at != nil {
 		i = n.rowAt(at[1])
 	}
-	if i >= 0 && i < n.widget.rowCount() {
+	if i >= 0 && i < n.liveRowCount() {
 		n.play(n.theme().ClickSound)
 		k.set(n, float32(i))
 		n.clicked(i)
@@ -157,8 +167,9 @@ func (k virtualList) step(n *node, d direction) bool {
 		s.moveFocus(cmp.Or(s.nearest(n, n.box, d, n.parent.scroller()), s.next(n, d.x < 0)))
 		return true
 	}
-	to := min(n.widget.Index(), n.widget.rowCount()-1) + int(d.y)
-	if to < 0 || to >= n.widget.rowCount() {
+	count := n.liveRowCount()
+	to := min(n.widget.Index(), count-1) + int(d.y)
+	if to < 0 || to >= count {
 		return false
 	}
 	n.play(n.theme().FocusSound)
@@ -167,7 +178,7 @@ func (k virtualList) step(n *node, d direction) bool {
 }
 
 func (virtualList) set(n *node, value float32) {
-	if count := n.widget.rowCount(); count > 0 {
+	if count := n.liveRowCount(); count > 0 {
 		i := min(Widget{Value: value}.Index(), count-1)
 		n.scrollToShow(n.rowTop(i), n.rowTop(i+1))
 		n.change(float32(i), n.rowText(i))

@@ -122,7 +122,7 @@ func checkLength(field string, length float32) error {
 // sameSize reports whether two widgets agree in every field on which layout depends.
 func (w *Widget) sameSize(o *Widget) bool {
 	return w.Kind == o.Kind && w.Text == o.Text && w.Image == o.Image && w.Rows == o.Rows && w.Hidden == o.Hidden &&
-		w.Layout == o.Layout && w.TextSize == o.TextSize && slices.Equal(w.Options, o.Options)
+		w.HUD == o.HUD && w.Layout == o.Layout && w.TextSize == o.TextSize && slices.Equal(w.Options, o.Options)
 }
 
 // sameApartFromSize compares the fields that sameSize does not.
