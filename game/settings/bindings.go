@@ -17,7 +17,7 @@ import (
 // If the stored bindings are invalid, that is reported (see [OnError]), and the defaults stay.
 func KeepBindings() game.Option {
 	return game.Setup(func(g *game.Game) error {
-		w, key := g.World(), NewKey("bindings", rebound{})
+		w, key := g.World(), NewKey("bindings", bindingsDiff{})
 		in, s := input.Of(w), &gamestate.Of(w).Settings
 		defaults := in.Bindings()
 		if err := in.SetBindings(key.Get(w).applyTo(defaults)); err != nil {
@@ -28,8 +28,8 @@ func KeepBindings() game.Option {
 	})
 }
 
-// rebound is how a player's bindings differ from the defaults.
-type rebound struct {
+// bindingsDiff is how a player's bindings differ from the defaults.
+type bindingsDiff struct {
 	Actions  map[string][]boundControl `json:",omitempty"` // empty for an action that was unbound
 	Axes     map[string]*axisEnds      `json:",omitempty"` // nil for an axis that was removed
 	DeadZone optional.Float            `json:",omitzero"`
@@ -42,9 +42,9 @@ type boundControl struct {
 
 type axisEnds struct{ Negative, Positive string }
 
-// describe lists all of some bindings.
-func describe(b input.Bindings) rebound {
-	r := rebound{map[string][]boundControl{}, map[string]*axisEnds{}, optional.Of(b.DeadZone)}
+// describe returns every action and axis of some bindings, which is their difference from no bindings at all.
+func describe(b input.Bindings) bindingsDiff {
+	r := bindingsDiff{map[string][]boundControl{}, map[string]*axisEnds{}, optional.Of(b.DeadZone)}
 	for _, a := range b.Actions {
 		r.Actions[a.Action] = append(r.Actions[a.Action], boundControl{a.Control, a.Player, a.Pad})
 	}
@@ -54,7 +54,8 @@ func describe(b input.Bindings) rebound {
 	return r
 }
 
-func difference(defaults, now input.Bindings) rebound {
+// difference returns the actions, the axes and the dead zone in which now differs from the defaults.
+func difference(defaults, now input.Bindings) bindingsDiff {
 	r, base := describe(now), describe(defaults)
 	for action, controls := range base.Actions {
 		if slices.Equal(r.Actions[action], controls) {
@@ -76,7 +77,8 @@ func difference(defaults, now input.Bindings) rebound {
 	return r
 }
 
-func (r rebound) applyTo(defaults input.Bindings) input.Bindings {
+// applyTo is the inverse of difference. It does not check the result.
+func (r bindingsDiff) applyTo(defaults input.Bindings) input.Bindings {
 	b := defaults
 	b.DeadZone = r.DeadZone.Or(b.DeadZone)
 	b.Actions = slices.DeleteFunc(slices.Clone(b.Actions), func(a input.Binding) bool { _, changed := r.Actions[a.Action]; return changed })

@@ -20,8 +20,8 @@ type file struct {
 
 	values     gamestate.SettingValues // as last read or written
 	lastDamage string                  // the last report, which is not repeated when a write reads the same file again
-	// unreadable is why the file could not be read at the start. The game then runs on defaults, and what it
-	// makes of those, such as a first high score, must not replace the player's values if the file comes back.
+	// unreadable is why the file could not be read at the start. The game then runs on defaults, so nothing
+	// is written: a high score that beat only the default must not replace the player's if the file becomes readable.
 	unreadable error
 }
 
@@ -51,20 +51,20 @@ func (f *file) load() ([]byte, error) {
 	}
 	values, damage := parse(content)
 	if damage != nil {
-		return content, f.keepAside(content, damage)
+		return content, f.backUpDamaged(content, damage)
 	}
 	f.values = values
 	return content, nil
 }
 
-// keepAside copies a damaged file, and reports the damage. The copy is named for its
+// backUpDamaged copies a damaged file, and reports the damage. The copy is named for its
 // content, so that it replaces no other, and starting the game again makes no second one.
-func (f *file) keepAside(content []byte, damage error) error {
-	aside := userdata.Text(f.gameName, fmt.Sprintf("settings-damaged-%016x", crc64.Checksum(content, crc64.MakeTable(crc64.ISO))), ".json")
-	if err := aside.Write(content); err != nil {
+func (f *file) backUpDamaged(content []byte, damage error) error {
+	backup := userdata.Text(f.gameName, fmt.Sprintf("settings-damaged-%016x", crc64.Checksum(content, crc64.MakeTable(crc64.ISO))), ".json")
+	if err := backup.Write(content); err != nil {
 		return fmt.Errorf("%s: %w: %w; and it cannot be copied: %w", f, ErrDamaged, damage, err)
 	}
-	if err := fmt.Errorf("%s: %w: %w; a copy is kept as %s", f, ErrDamaged, damage, aside); err.Error() != f.lastDamage {
+	if err := fmt.Errorf("%s: %w: %w; a copy is kept as %s", f, ErrDamaged, damage, backup); err.Error() != f.lastDamage {
 		f.lastDamage = err.Error()
 		f.report(err)
 	}

@@ -17,17 +17,17 @@ const writeInterval = 250 * time.Millisecond
 
 // writer is the gamestate.SettingsStore of a file. It writes on a goroutine that runs only while there is something to write.
 type writer struct {
-	mu      sync.Mutex // guards the next three fields, and is never held during I/O
-	pending gamestate.SettingValues
-	faults  []error // bad values that have not been reported
-	running bool
+	mu               sync.Mutex              // guards the next three fields, and is never held during I/O
+	pending          gamestate.SettingValues // from Put; the next Flush moves them to unsaved
+	pendingBadValues []error                 // from ReportBadValue; the next Flush moves them to badValues
+	running          bool                    // the goroutine exists
 
-	io      sync.Mutex // guards the rest
-	file    *file
-	opened  []byte                  // the file's content at the start, which any bad value came from
-	unsaved gamestate.SettingValues // the changes that are not yet in the file
-	damage  []error                 // the bad values for which there is no copy of the file yet
-	failing bool                    // the last write failed, and that has been reported
+	io        sync.Mutex // guards the rest
+	file      *file
+	opened    []byte                  // the file's content at the start, which any bad value came from
+	unsaved   gamestate.SettingValues // the changes that are not yet in the file
+	badValues []error                 // each is reported once the file has been backed up
+	failing   bool                    // the last write failed, and that has been reported
 }
 
 func (w *writer) Put(name string, value json.RawMessage) {
@@ -37,7 +37,7 @@ func (w *writer) Put(name string, value json.RawMessage) {
 func (w *writer) Report(err error) { w.file.report(err) }
 
 func (w *writer) ReportBadValue(err error) {
-	w.enqueue(func() { w.faults = append(w.faults, err) })
+	w.enqueue(func() { w.pendingBadValues = append(w.pendingBadValues, err) })
 }
 
 func (w *writer) enqueue(add func()) {
@@ -62,7 +62,7 @@ func (w *writer) run() {
 func (w *writer) hasWork() bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.running = len(w.pending)+len(w.faults) > 0
+	w.running = len(w.pending)+len(w.pendingBadValues) > 0
 	return w.running
 }
 
@@ -73,7 +73,7 @@ func (w *writer) Flush() error {
 	w.mu.Lock()
 	maps.Copy(w.unsaved, w.pending)
 	clear(w.pending)
-	w.damage, w.faults = append(w.damage, w.faults...), nil
+	w.badValues, w.pendingBadValues = append(w.badValues, w.pendingBadValues...), nil
 	w.mu.Unlock()
 
 	err := w.write()
@@ -85,8 +85,8 @@ func (w *writer) Flush() error {
 }
 
 func (w *writer) write() error {
-	for ; len(w.damage) > 0; w.damage = w.damage[1:] {
-		if err := w.file.keepAside(w.opened, w.damage[0]); err != nil {
+	for ; len(w.badValues) > 0; w.badValues = w.badValues[1:] {
+		if err := w.file.backUpDamaged(w.opened, w.badValues[0]); err != nil {
 			return err
 		}
 	}

@@ -150,7 +150,7 @@ func (s tracker) orScratch() tracker {
 	return s
 }
 
-// rawState is the part of [State] that lies before the claims. Its fields are exported so that saved games include them.
+// rawState is the part of [State] that holds all input, claimed or not, and the claims. Its fields are exported so that saved games include them.
 type rawState struct {
 	Controls     []rawControl // the controls and injected actions that went down and are not yet back at rest
 	Pointer      mgl32.Vec2   // the position of the mouse pointer: from the last report that moved it, or from CursorMoved

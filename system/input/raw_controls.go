@@ -23,13 +23,16 @@ type rawControl struct {
 	Ticks   int // how long it has been down and claimed
 }
 
-// change says why the state of the devices differs from what the tracker knew.
-type change uint8
+// changeCause says why the state of the devices differs from what the tracker knew.
+type changeCause uint8
 
 const (
-	byPlayer  change = iota
-	byCancel         // what has gone was not released by the player
-	byRestore        // likewise; and what is new was held already, so it has no press
+	// byPlayer is ordinary input.
+	byPlayer changeCause = iota
+	// byCancel means that the player did not release what is no longer held, so a pointer ends with PointerCancel.
+	byCancel
+	// byRestore is byCancel after a restore. What is newly held was down before the restore, so no press is published for it.
+	byRestore
 )
 
 func (s *State) rawControl(name string, pad int) *rawControl {
@@ -72,7 +75,7 @@ func (s tracker) appendRawLevels(levels []Level) []Level {
 }
 
 // scanControls brings Raw.Controls up to date with the devices and the injected input, and publishes each release and then each press.
-func (s tracker) scanControls(why change) {
+func (s tracker) scanControls(why changeCause) {
 	levels := s.appendRawLevels(make([]Level, 0, 4*MaxActive))
 	level := func(c rawControl) float32 { return levelOf(levels, Level{Control: Control(c.Name), Pad: c.Pad}) }
 	for i := 0; i < len(s.Raw.Controls); i++ { // by index, since a handler that publishes input changes the list
@@ -106,7 +109,7 @@ func (s tracker) scanControls(why change) {
 }
 
 // publishControl publishes a press or a release. That of the left mouse button is a pointer's first.
-func (s tracker) publishControl(c rawControl, phase ControlPhase, why change) {
+func (s tracker) publishControl(c rawControl, phase ControlPhase, why changeCause) {
 	if c.Name == string(mouseLeft) {
 		pointerPhase := PointerDown
 		if phase == ControlUp {

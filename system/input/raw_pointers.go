@@ -19,7 +19,7 @@ type InjectedTouch struct {
 }
 
 // pointerEnd returns the phase of a pointer that has gone for this reason.
-func (why change) pointerEnd() PointerPhase {
+func (why changeCause) pointerEnd() PointerPhase {
 	if why == byPlayer {
 		return PointerUp
 	}
@@ -57,9 +57,9 @@ func (s tracker) turnWheel(notches mgl32.Vec2) {
 	}
 }
 
-// scanFingers makes a list of fingers, the devices' or the injected ones, equal to now.
+// scanFingers copies the fingers that are down now into list, which is Raw.Fingers or Raw.InjectedFingers.
 // It publishes the fingers that have gone, and then those that have moved or are new.
-func (s tracker) scanFingers(list *[]Touch, now []Touch, why change) {
+func (s tracker) scanFingers(list *[]Touch, now []Touch, why changeCause) {
 	before := append(make([]Touch, 0, MaxActive), *list...)
 	*list = append((*list)[:0], now...)
 	for _, t := range before {

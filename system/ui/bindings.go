@@ -12,16 +12,16 @@ import (
 type origin struct {
 	_        entity.Private
 	Template string    // empty for the scene's Menu
-	Root     entity.ID // that holds the template's argument, or zero if this entity does
+	Root     entity.ID // the entity that holds the template's argument, or zero if this one does
 	Key      elementKey
 }
 
 // elementKey identifies an element within its Menu or template. It is not an index, so
-// a save still finds each widget's own handler after an update has added or moved some rows.
+// a save still finds each widget's own handler after a new version of the game has added or moved some rows.
 type elementKey struct {
 	Kind  string
 	Label string // the element's name, or else its constant text
-	Count int    // of the earlier elements with functions that agree in both
+	Count int    // how many earlier elements with functions have the same Kind and Label
 }
 
 // keyCounts hands out keys to elements, which must be visited parents first.
@@ -103,7 +103,8 @@ func (b *bindings) init(t *tree, menu []Element) {
 	})
 }
 
-// element returns the element that a widget was spawned from, or nil if that has no functions or an update has removed it.
+// element returns the element that a widget was spawned from, or nil if that has no functions
+// or if the widget is from a save and this version of the game no longer has the element.
 func (b *bindings) element(id entity.ID) *Element {
 	o, has := b.origins.Value(id)
 	switch root := cmp.Or(o.Root, id); {
@@ -150,7 +151,8 @@ func (t *tree) pullBindings() {
 	w := &t.bindings.scratch
 	for _, n := range t.bindings.pulling {
 		*w = n.widget
-		if n.element.pullInto(t.c, w, &n.memo); !w.sameSize(&n.widget) || !w.sameApartFromSize(&n.widget) {
+		n.element.pullInto(t.c, w, &n.memo)
+		if !w.sameSize(&n.widget) || !w.sameApartFromSize(&n.widget) {
 			component := n.edit()
 			w.Options = component.Options // the node's copy must stay its own
 			*component = *w

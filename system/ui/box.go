@@ -37,8 +37,13 @@ func (b box) withHeight(height float32) box {
 	return boxAt(b.left, half(b.top+b.bottom-height), b.width(), height)
 }
 
-// nearest returns the box moved by the least distance that puts it within bounds, and cut to fit.
-func (b box) nearest(bounds box) box {
+// movedInto returns the box moved by the least distance that puts it within bounds, and cut to fit.
+func (b box) movedInto(bounds box) box {
 	x, y := max(min(b.left, bounds.right-b.width()), bounds.left), max(min(b.top, bounds.bottom-b.height()), bounds.top)
 	return boxAt(x, y, b.width(), b.height()).intersect(bounds)
 }
+
+func abs(x float32) float32 { return max(x, -x) }
+
+// padding returns edges of x at the left and right, and of y at the top and bottom.
+func padding(x, y float32) flex.Edges { return flex.Edges{Left: x, Top: y, Right: x, Bottom: y} }

@@ -20,36 +20,6 @@ func Toggle[B Bool](text string, on B) Element {
 	return bindValue(Of(Widget{Kind: KindToggle, Text: text}), sourceOf[bool](on), boolValue, Changed.On)
 }
 
-// control is the behaviour that buttons, toggles, sliders and choices share.
-type control struct{ inert }
-
-func (control) traits() traits { return solid | interactive }
-
-func (control) style(n *node, s *flex.Style) { s.Padding = n.theme().controlPadding() }
-
-// drawText draws the caption at the left, and leaves the right to the part that shows the value.
-func (control) drawText(p *painter, n *node) { p.text(n.contentBox(), -1, n.text(n.widget.Text)) }
-
-// measureCaptioned returns the size of a caption beside a part of some width.
-func measureCaptioned(n *node, partWidth float32) flex.Size {
-	size := n.captionSize()
-	if size.Width > 0 {
-		size.Width += n.theme().Padding
-	}
-	size.Width += partWidth
-	return size
-}
-
-// partBox returns the right of a widget's content box, where it shows its value. That is at least so wide, and takes
-// half the box if the caption leaves room, so that the parts of a menu's rows line up.
-func partBox(n *node, minWidth float32) box {
-	b := n.contentBox()
-	if n.widget.Text != "" {
-		b.left = min(max(b.centre()[0], b.left+measureCaptioned(n, 0).Width), b.right-minWidth)
-	}
-	return b
-}
-
 type button struct{ control }
 
 func (button) measure(n *node, width float32) flex.Size { return n.measureWrapped(width) }
@@ -63,14 +33,15 @@ func (button) drawText(p *painter, n *node) {
 }
 
 func (button) click(n *node, _ *mgl32.Vec2) {
-	if n.play(n.theme().ClickSound); n.widget.Confirm != "" {
+	n.play(n.theme().ClickSound)
+	if n.widget.Confirm != "" {
 		ask(n.tree.c, n.widget.Confirm, n.id)
 	} else {
 		n.clicked(0)
 	}
 }
 
-// clicked emits Clicked, and then closes the widget's root if it is to.
+// clicked emits Clicked, and then removes the widget's root if the widget has Closes.
 func (n *node) clicked(row int) {
 	system.Emit(n.tree.c, Clicked{n.id, row})
 	if n.widget.Closes {
@@ -105,4 +76,4 @@ func (k toggle) click(n *node, _ *mgl32.Vec2) {
 	k.set(n, boolValue(!n.widget.On()))
 }
 
-func (toggle) set(n *node, value float32) { n.change(boolValue(value != 0), "") }
+func (toggle) set(n *node, value float32) { n.setValue(boolValue(value != 0), "") }

@@ -23,19 +23,11 @@ func optionsWidth(n *node) (width float32) {
 	return width + n.ems(2.5)
 }
 
-// option returns one of a widget's Options, or "" if there is no such one.
-func (w *Widget) option(i int) string {
-	if i < len(w.Options) {
-		return w.Options[i]
-	}
-	return ""
-}
-
 func (choice) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, optionsWidth(n)) }
 
 func (choice) drawShapes(p *painter, n *node) {
 	p.control(n)
-	part, reach := partBox(n, optionsWidth(n)), n.ems(0.3)
+	part, reach := valueBox(n, optionsWidth(n)), n.ems(0.3)
 	y := -part.centre()[1]
 	p.pen.Smooth = true
 	arrow := func(tip, back float32) {
@@ -47,13 +39,13 @@ func (choice) drawShapes(p *painter, n *node) {
 
 func (k choice) drawText(p *painter, n *node) {
 	k.control.drawText(p, n)
-	p.text(partBox(n, optionsWidth(n)), 0, n.text(n.widget.option(n.widget.Index())))
+	p.text(valueBox(n, optionsWidth(n)), centred, n.text(n.widget.option(n.widget.Index())))
 }
 
 // click steps back if it is near the left arrow, and otherwise forwards.
 func (k choice) click(n *node, at *mgl32.Vec2) {
 	d := direction{x: 1}
-	if at != nil && abs(at[0]-partBox(n, optionsWidth(n)).left-n.ems(0.5)) < n.ems(1.25) {
+	if at != nil && abs(at[0]-valueBox(n, optionsWidth(n)).left-n.ems(0.5)) < n.ems(1.25) {
 		d.x = -1
 	}
 	k.step(n, d)
@@ -69,7 +61,7 @@ func (k choice) step(n *node, d direction) bool {
 
 func (choice) set(n *node, value float32) {
 	if count := len(n.widget.Options); count > 0 {
-		i := min(Widget{Value: value}.Index(), count-1)
-		n.change(float32(i), n.widget.Options[i])
+		i := toIndex(value, count-1)
+		n.setValue(float32(i), n.widget.Options[i])
 	}
 }

@@ -47,7 +47,7 @@ func (panel) drawShapes(p *painter, n *node) {
 	if t := n.theme(); !p.skin(n.box, t.PanelSkin, n.widget.Background) {
 		radius := t.Radius + float32(t.Radius*2/3)
 		p.rounded(n.box, radius, cmp.Or(n.widget.Background, t.Panel))
-		p.ring(n.box, radius, 1, t.Text.WithAlpha(30))
+		p.roundedOutline(n.box, radius, 1, t.Text.WithAlpha(30))
 	}
 }
 

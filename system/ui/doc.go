@@ -29,5 +29,6 @@
 // # Cost
 //
 // Layout and drawing are redone only for the widgets that changed, and a frame in which none did allocates nothing.
-// Each bound function is called once a tick. Adding, removing or reparenting a widget walks all those of its scene once.
+// Each bound function is called once a tick, and a virtual list's also in each frame.
+// Adding, removing or reparenting a widget walks all those of its scene once.
 package ui

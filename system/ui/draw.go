@@ -40,10 +40,11 @@ func (p *painter) draw(pen *render.Pen) {
 		n.readRows()
 	}
 	p.updateHighlights()
-	if p.begin(pen); p.pixelsPerUnit == 0 {
+	p.begin(pen)
+	if p.pixelsPerUnit == 0 {
 		return
 	}
-	replaced := p.router.replaced(t)
+	replaced := p.router.menusReplaced(t)
 	for _, r := range t.roots {
 		if replaced && !r.widget.HUD {
 			continue
@@ -110,7 +111,8 @@ func (p *painter) chunksOf(r *root) []*chunk {
 		for _, n := range nodes {
 			changed, n.chunk = changed || n.chunk != c, c
 		}
-		if count++; changed {
+		count++
+		if changed {
 			c.drawing[shapesPass].Invalidate()
 			c.drawing[textPass].Invalidate()
 		}
@@ -132,8 +134,8 @@ func appendShowing(nodes []*node, n *node) []*node {
 	return nodes
 }
 
-// litNode is a widget with one of its highlights.
-type litNode struct {
+// highlightedNode is a widget with one of its highlights.
+type highlightedNode struct {
 	*node
 	highlight highlight
 }
@@ -141,10 +143,10 @@ type litNode struct {
 // updateHighlights gives each widget its highlight, and has it drawn again if that has changed.
 func (p *painter) updateHighlights() {
 	t, pointers := p.tree, p.router.pointers
-	p.lit, p.litBefore = p.litBefore[:0], p.lit
+	p.highlighted, p.highlightedBefore = p.highlightedBefore[:0], p.highlighted
 	light := func(n *node, h highlight) {
 		if n != nil && !n.disabled {
-			p.lit = append(p.lit, litNode{n, h})
+			p.highlighted = append(p.highlighted, highlightedNode{n, h})
 		}
 	}
 	light(t.topScope().focus(), focused)
@@ -154,14 +156,14 @@ func (p *painter) updateHighlights() {
 			light(t.nodes[press.Widget], pressed)
 		}
 	}
-	if slices.Equal(p.lit, p.litBefore) {
+	if slices.Equal(p.highlighted, p.highlightedBefore) {
 		return
 	}
-	for _, l := range p.litBefore {
+	for _, l := range p.highlightedBefore {
 		l.node.highlight = 0
 		l.redraw()
 	}
-	for _, l := range p.lit {
+	for _, l := range p.highlighted {
 		l.node.highlight |= l.highlight
 		l.redraw()
 	}

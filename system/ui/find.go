@@ -9,11 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
-	renderdata "github.com/diorama/diorama/internal/renderdata"
 	"github.com/diorama/diorama/scene"
-	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 )
 
@@ -24,20 +20,6 @@ var (
 	// ErrUnreachable means that the player could not use a widget.
 	ErrUnreachable = errors.New("out of the player's reach")
 )
-
-// Found is a widget as the player now sees it, for tests, scripts and bots.
-type Found struct {
-	ID entity.ID
-	Widget
-	// Rect is the widget's box in logical pixels, from the screen's top left corner with Y down. For a row of a virtual list, it is the row's.
-	Rect render.Rect
-	// Focused reports whether the widget has the keyboard, or is inside the button that has.
-	Focused bool
-
-	point  mgl32.Vec2 // the middle of the part that shows
-	reach  error
-	router *router
-}
 
 // Find returns the widget of a running scene that has a name, or else a text. The text may be that of a row that a
 // virtual list shows. Hidden widgets do not count. Of several, it takes the only one that the player can use.
@@ -65,36 +47,6 @@ func Find(stage *scene.Stage, nameOrText string) (Found, error) {
 	return Found{}, fmt.Errorf("%w: %d widgets are %q, so give one a name; %s", ErrNotFound, len(all), nameOrText, r.listing())
 }
 
-// Reach returns the point, in logical pixels, at which a pointer presses the widget. If the widget is disabled,
-// scrolled out of sight, covered or not one that takes input, the error says which, and lists the widgets that there are.
-func (f Found) Reach() (mgl32.Vec2, error) {
-	if f.reach != nil {
-		return f.point, fmt.Errorf("%w; %s", f.reach, f.router.listing())
-	}
-	return f.point, nil
-}
-
-// Click posts a move of the mouse to the widget, a press and a release, which arrive with the next tick.
-func (f Found) Click(bus *eventbus.Bus) error {
-	at, err := f.Reach()
-	if err != nil {
-		return err
-	}
-	return errors.Join(eventbus.Post(bus, input.CursorMoved{Position: at}),
-		eventbus.Post(bus, input.Injected{Name: "MouseLeft", Value: 1}), eventbus.Post(bus, input.Injected{Name: "MouseLeft"}))
-}
-
-// Set posts a [SetValue], provided that the player could reach the widget and that it has a value.
-func (f Found) Set(bus *eventbus.Bus, value float32) error {
-	if _, err := f.Reach(); err != nil {
-		return err
-	}
-	if !slices.Contains([]Kind{KindToggle, KindSlider, KindChoice, KindVirtualList}, f.Kind) || !renderdata.IsFinite(value) {
-		return fmt.Errorf("%w: the %v %q cannot be set to %v", ErrInvalid, f.Kind, f.Text, value)
-	}
-	return eventbus.Post(bus, SetValue{f.ID, value})
-}
-
 // routerOf returns a router for the scenes that would run in the next tick, with their trees up to date.
 func routerOf(stage *scene.Stage) *router {
 	var r router
@@ -111,8 +63,9 @@ func routerOf(stage *scene.Stage) *router {
 // match is a widget, or a row of a virtual list.
 type match struct {
 	*node
-	box  box
-	text string
+	box   box
+	text  string
+	isRow bool
 }
 
 // each visits what is not hidden, in drawing order.
@@ -122,11 +75,11 @@ func (r *router) each(visit func(match)) {
 		if n.hidden {
 			return
 		}
-		visit(match{n, n.box, n.widget.label()})
+		visit(match{node: n, box: n.box, text: n.widget.label()})
 		if n.widget.Kind == KindVirtualList {
 			n.readRows()
 			for i, text := range n.rows.texts {
-				visit(match{n, n.rowBox(n.rows.first + i), text})
+				visit(match{node: n, box: n.rowBox(n.rows.first + i), text: text, isRow: true})
 			}
 		}
 		for _, child := range n.children {
@@ -142,7 +95,7 @@ func (r *router) each(visit func(match)) {
 
 // name returns the name of the widget's entity. A row has none.
 func (m match) name() string {
-	if m.box != m.node.box {
+	if m.isRow {
 		return ""
 	}
 	return m.tree.world.Name(m.id)
@@ -176,22 +129,22 @@ func (s *search) visit(m match) {
 }
 
 func (r *router) found(m match) Found {
-	scale, visible, focus := m.tree.settings.scale, m.box.intersect(m.visibleBox()), r.keyboard().focus()
-	f := Found{ID: m.id, Widget: m.widget, router: r, point: visible.centre().Mul(scale), Focused: focus != nil && (focus == m.node || focus == m.target())}
+	scale, visible, focus := m.tree.settings.scale, m.box.intersect(m.visibleBox()), r.keyboardScope().focus()
+	f := Found{ID: m.id, Widget: m.widget, router: r, point: visible.centre().Mul(scale), Focused: focus != nil && (focus == m.node || focus == m.pressTarget())}
 	f.Text, f.Options = m.text, slices.Clone(f.Options)
 	f.Rect = render.Rect{Min: mgl32.Vec2{m.box.left, m.box.top}.Mul(scale), Max: mgl32.Vec2{m.box.right, m.box.bottom}.Mul(scale)}
 	var why string
 	switch hit, dialog := r.hit(f.point), r.dialog(); {
 	case m.disabled:
 		why = "is disabled"
-	case m.target() == nil:
+	case m.pressTarget() == nil:
 		why = "takes no input"
 	case dialog != nil && dialog != m.root:
 		why = "is behind a dialog"
 	case visible.empty() || hit == nil:
 		why = "is scrolled out of sight, or off the screen"
-	case hit.target() != m.target():
-		why = fmt.Sprint("is covered by the ", match{hit, hit.box, hit.widget.Text})
+	case hit.pressTarget() != m.pressTarget():
+		why = fmt.Sprint("is covered by the ", match{node: hit, text: hit.widget.Text})
 	default:
 		return f
 	}

@@ -15,7 +15,7 @@ type scope struct {
 }
 
 // Focus gives the focus to a widget of the context's scene, even one that has just been spawned, and scrolls it into view
-// on the next tick. If the widget cannot have the focus, that goes to the menu's first choice.
+// on the next tick. If the widget cannot have the focus, the menu's default widget gets it.
 func Focus(c *system.Context, widget entity.ID) {
 	w, state, top := c.World(), system.State[sceneState](c), widget
 	for entity.Has[Widget](w, w.Parent(top)) {
@@ -58,8 +58,8 @@ func (s scope) has(r *root) bool {
 	return r.tree == s.tree && !r.widget.HUD && !r.widget.Hidden && r.widget.Kind != KindDialog
 }
 
-// stored returns where the scope's focus is kept, or nil for a dialog that no tick has put on the stack yet.
-func (s scope) stored() *entity.ID {
+// storedFocus returns where the scope's focus is kept, or nil for a dialog that no tick has put on the stack yet.
+func (s scope) storedFocus() *entity.ID {
 	switch state := s.tree.state; {
 	case s.dialog == nil:
 		return &state.Focus
@@ -107,13 +107,13 @@ func appendFocusables(nodes []*node, n *node) []*node {
 	return nodes
 }
 
-// focus returns the focused widget, or nil if none can have the focus. If the stored one cannot, it is the first
-// with Autofocus, or else the first that is harmless, which is taken to mean that it asks no question.
+// focus returns the focused widget, or nil if none can have the focus. If the stored widget cannot, the default is the first
+// with Autofocus, or else the first with no Confirm question, so that a menu does not open on a destructive button.
 func (s scope) focus() *node {
 	if s.tree == nil {
 		return nil
 	}
-	if id := s.stored(); id != nil {
+	if id := s.storedFocus(); id != nil {
 		if n := s.tree.nodes[*id]; n != nil && n.root != nil && s.has(n.root) && n.canFocus() {
 			return n
 		}
@@ -139,7 +139,7 @@ func (n *node) canFocus() bool {
 
 // setFocus stores the focus, and reports whether it has moved.
 func (s scope) setFocus(n *node) bool {
-	id := s.stored()
+	id := s.storedFocus()
 	if id == nil || *id == n.id {
 		return false
 	}
@@ -147,9 +147,10 @@ func (s scope) setFocus(n *node) bool {
 	return true
 }
 
-// storeFocus keeps the focus where it now is. If that has moved, it scrolls there and reports true. Only a tick may call it.
+// storeFocus writes the result of [scope.focus] to the scene's state. If that is a different widget, or the one
+// given to [Focus], it scrolls the widget into view and reports true. Only a tick may call it.
 func (t *tree) storeFocus() (moved bool) {
-	if t.arriving(t.state.Reveal) {
+	if t.justSpawned(t.state.Reveal) {
 		return false
 	}
 	s := t.topScope()

@@ -51,12 +51,13 @@ func (label) drawText(p *painter, n *node) { p.caption(n, n.widget.TextAlign) }
 // caption draws a widget's Text in its content box, wrapped to fit.
 func (p *painter) caption(n *node, align render.Align) {
 	content := n.contentBox()
-	t, side := n.wrappedText(content.width()), float32(-1)
-	switch t.Align, t.Color = align, cmp.Or(n.widget.Color, t.Color); align {
+	t, side := n.wrappedText(content.width()), flushLeft
+	t.Align, t.Color = align, cmp.Or(n.widget.Color, t.Color)
+	switch align {
 	case render.AlignCenter:
-		side = 0
+		side = centred
 	case render.AlignRight:
-		side = 1
+		side = flushRight
 	case render.AlignStart, render.AlignEnd: // the side depends on each paragraph, so the text needs the whole box
 		t.Wrap = optional.Of(t.Wrap.Or(max(content.width(), n.captionSize().Width)))
 	case render.AlignLeft:
@@ -111,14 +112,6 @@ func (bar) measure(n *node, width float32) flex.Size {
 func (bar) drawShapes(p *painter, n *node) {
 	b, t := n.box, n.theme()
 	p.rounded(b, t.Radius, cmp.Or(n.widget.Background, t.Track))
-	b.right = b.left + float32(n.widget.share()*b.width())
+	b.right = b.left + float32(n.widget.fraction()*b.width())
 	p.rounded(b, t.Radius, cmp.Or(n.widget.Color, t.Accent))
-}
-
-// share returns how far a widget's Value is from its Min to its Max, from 0 to 1.
-func (w *Widget) share() float32 {
-	if span := w.Max.Or(1) - w.Min; span > 0 {
-		return min(max((w.Value-w.Min)/span, 0), 1)
-	}
-	return 0
 }

@@ -101,7 +101,7 @@ func (a *Anchor) UnmarshalText(name []byte) error {
 	return enum.Parse(a, name, anchorNames, "an anchor")
 }
 
-func (l *Layout) validate() error {
+func (l *Layout) validateLayout() error {
 	if l.AlignSelf > Stretch || l.Align > Stretch || l.Justify > SpaceEvenly || l.At > Fill {
 		return fmt.Errorf("%w: one of AlignSelf %v, Align %v, Justify %v and At %v is out of range", ErrInvalid, l.AlignSelf, l.Align, l.Justify, l.At)
 	}
@@ -141,5 +141,3 @@ func (l *Layout) override(s *flex.Style) {
 	s.Grow, s.Shrink, s.Wrap, s.Justify = l.Grow, l.Shrink.Or(1), l.Wrap, flex.Align(l.Justify)
 	s.AlignItems, s.AlignSelf = cmp.Or(flex.Align(l.Align), s.AlignItems), flex.Align(l.AlignSelf)
 }
-
-func padding(x, y float32) flex.Edges { return flex.Edges{Left: x, Top: y, Right: x, Bottom: y} }

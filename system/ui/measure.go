@@ -10,10 +10,11 @@ import (
 	"github.com/diorama/diorama/system/ui/internal/flex"
 )
 
-// measurements holds the answers that a node has given the layout engine since it was last marked dirty. If a changed widget
-// would give the same ones, as a counter with digits of one width does, the layout stands and its ancestors are not visited.
+// measurements holds the sizes that a node has returned to the layout engine since it was last marked dirty, and the
+// widths that it was measured at. If a changed widget still measures the same, as a counter with digits of one
+// width does, the node is not marked dirty, and its ancestors are not laid out again.
 type measurements struct {
-	count  int // it may exceed the room, and the rest are then forgotten
+	count  int // above len(widths), some were not recorded, so any change marks the node dirty
 	widths [4]float32
 	sizes  [4]flex.Size
 }

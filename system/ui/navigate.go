@@ -21,6 +21,19 @@ var directions = [...]struct {
 	{direction{1, 0}, "ArrowRight", "PadRight", "PadLeftStickRight", "right"},
 }
 
+// fixedDirection returns the direction in which a control always navigates, whatever it
+// is bound to, and the action of that direction. For any other control the action is "".
+func fixedDirection(control string) (_ direction, action string) {
+	for _, d := range &directions {
+		if control == d.key || control == d.pad || control == d.stick {
+			return d.direction, d.action
+		}
+	}
+	return direction{}, ""
+}
+
+func shiftDown(e input.RawControl) bool { return e.Down("ShiftLeft") || e.Down("ShiftRight") }
+
 // command is what a control does in a menu.
 type command uint8
 
@@ -42,10 +55,8 @@ func commandOf(e input.RawControl) (command, direction) {
 	case "Escape":
 		return cancelCommand, direction{}
 	}
-	for _, d := range &directions {
-		if e.Name == d.key || e.Name == d.pad || e.Name == d.stick {
-			return moveCommand, d.direction
-		}
+	if d, action := fixedDirection(e.Name); action != "" {
+		return moveCommand, d
 	}
 	switch { // a game may swap a gamepad's two buttons through the actions
 	case e.Is("confirm") || e.Name == "PadSouth" && !e.Is("cancel"):
@@ -72,16 +83,20 @@ func (s scope) control(e input.RawControl) {
 		return
 	}
 	command, d := commandOf(e)
-	if r := s.cancellable(); command == cancelCommand && r != nil && pressed {
-		e.Claim()
-		r.cancel(focus)
-	}
-	if command == noCommand || command == cancelCommand || focus == nil || !focus.usable() {
+	if command == cancelCommand {
+		if r := s.cancellable(); r != nil && pressed {
+			e.Claim()
+			r.cancel(focus)
+		}
 		return
 	}
-	switch e.Claim(); {
+	if command == noCommand || focus == nil || !focus.usable() {
+		return
+	}
+	e.Claim()
+	switch {
 	case command == tabCommand:
-		s.moveFocus(s.next(focus, e.Down("ShiftLeft") || e.Down("ShiftRight")))
+		s.moveFocus(s.next(focus, shiftDown(e)))
 	case command == moveCommand && !focus.kind.step(focus, d):
 		s.moveFocus(s.neighbour(focus, d))
 	case command == confirmCommand && pressed:
@@ -125,73 +140,3 @@ func (s scope) next(from *node, backwards bool) *node {
 	}
 	return order[i%len(order)]
 }
-
-// neighbour returns the nearest widget in a direction, or from the last one the furthest in the opposite direction.
-// It stays within a scrolling ancestor for as long as it can: it scrolls that to its end, and returns nil meanwhile.
-func (s scope) neighbour(from *node, d direction) *node {
-	start := from.box
-	for area := from.scroller(); area != nil; area = area.parent.scroller() {
-		if to := s.nearest(from, start, d, area); to != nil || area.scrollBy(float64(d.y*area.ems(scrollStepEms))) {
-			return to
-		}
-		start = start.nearest(area.box)
-	}
-	if to := s.nearest(from, start, d, nil); to != nil {
-		return to
-	}
-	return s.furthest(from, direction{-d.x, -d.y})
-}
-
-// furthest returns the widget that is furthest from another in a direction, or nil if none lies that way.
-// Those that are scrolled out of sight count as being at the edge of what shows, and how far out they are only breaks ties.
-func (s scope) furthest(from *node, d direction) (best *node) {
-	var bestCost float32
-	for n := range s.focusables {
-		along, across := distance(from.box.nearest(from.clip), n.box.nearest(n.clip), d)
-		unclipped, _ := distance(from.box, n.box, d)
-		if cost := across - along - float32(unclipped/1024); n != from && along >= 0 && (best == nil || cost < bestCost) {
-			best, bestCost = n, cost
-		}
-	}
-	return best
-}
-
-// nearest returns the widget that is closest to a box in a direction, among those inside an area, or among all if that is nil.
-// One that is scrolled out of sight further in counts as being at the edge of what shows, so that those in view are preferred.
-func (s scope) nearest(from *node, start box, d direction, area *node) (best *node) {
-	var bestCost float32
-	for n := range s.focusables {
-		if n == from || area != nil && !n.within(area) {
-			continue
-		}
-		target, penalty := n.box, float32(0)
-		if inner := n.parent.scroller(); inner != area && inner != nil {
-			if from.within(inner) { // it has been searched already
-				continue
-			}
-			target = target.nearest(inner.box)
-			penalty = abs(target.top - n.box.top)
-		}
-		along, across := distance(start, target, d)
-		if cost := along + across + penalty; along >= 0 && (best == nil || cost < bestCost) {
-			best, bestCost = n, cost
-		}
-	}
-	return best
-}
-
-// distance returns the space between two boxes in a direction, which is negative unless the second lies beyond the first,
-// and a cost for being out of line. That is high if the boxes do not overlap across the direction, and otherwise only breaks ties.
-func distance(from, to box, d direction) (along, across float32) {
-	if d.y == 0 { // transpose
-		from, to, d = box{from.top, from.left, from.bottom, from.right}, box{to.top, to.left, to.bottom, to.right}, direction{y: d.x}
-	}
-	if along = to.top - from.bottom; d.y < 0 {
-		along = from.top - to.bottom
-	}
-	const touching = 0.5 // neighbours with no gap may overlap by rounding
-	apart := max(to.left-from.right, from.left-to.right, 0)
-	return along + touching, float32(4*apart) + float32(abs(to.centre()[0]-from.centre()[0])/1024)
-}
-
-func abs(x float32) float32 { return max(x, -x) }

@@ -35,10 +35,10 @@ type node struct {
 
 	highlight highlight
 	drawing   [passes]render.Retained
-	chunk     *chunk // that it was last drawn in
+	chunk     *chunk // the chunk in which the node was last drawn
 }
 
-// placement is what a node has from its layout and its ancestors.
+// placement is the part of a node that follows from its layout and from its ancestors. [tree.place] computes it.
 type placement struct {
 	box    box
 	clip   box // the screen, less what its scrolling ancestors hide
@@ -51,6 +51,9 @@ type placement struct {
 
 func (n *node) theme() *Theme { return &n.tree.settings.theme }
 
+// router returns the router of the widget's game.
+func (n *node) router() *router { return entity.Transient[router](n.tree.world) }
+
 // visibleBox returns the part of the widget that shows.
 func (n *node) visibleBox() box { return n.box.intersect(n.clip) }
 
@@ -60,7 +63,7 @@ func (n *node) contentBox() box { return n.box.inset(n.flex.Style().Padding) }
 // usable reports whether input may reach the widget. A handler may have removed it since the tree was last updated.
 func (n *node) usable() bool { return !n.hidden && !n.disabled && n.tree.world.Alive(n.id) }
 
-// within reports whether n is an ancestor or one of its descendants.
+// within reports whether n is the given ancestor itself, or a descendant of it.
 func (n *node) within(ancestor *node) bool {
 	for n != nil && n != ancestor {
 		n = n.parent
@@ -71,7 +74,8 @@ func (n *node) within(ancestor *node) bool {
 // redraw drops the widget's retained drawing.
 func (n *node) redraw() {
 	for pass := range passes {
-		if n.drawing[pass].Invalidate(); n.chunk != nil {
+		n.drawing[pass].Invalidate()
+		if n.chunk != nil {
 			n.chunk.drawing[pass].Invalidate()
 		}
 	}
@@ -93,8 +97,8 @@ func (n *node) edit() *Widget {
 	return new(Widget)
 }
 
-// change sets the widget's Value for the player, and emits Changed. It reports false if that was the value already.
-func (n *node) change(value float32, text string) bool {
+// setValue sets the widget's Value for the player, and emits Changed. It reports false if that was the value already.
+func (n *node) setValue(value float32, text string) bool {
 	if value == n.widget.Value {
 		return false
 	}

@@ -33,10 +33,10 @@ type press struct {
 type pressMode uint8
 
 const (
-	clicking pressMode = iota
-	dragging           // the widget has grabbed the pointer
-	scrolling
-	onScrollbar
+	clicking    pressMode = iota // a release over the widget will click it
+	dragging                     // the widget has grabbed the pointer
+	scrolling                    // the pointer drags the scroller's content
+	onScrollbar                  // the pointer drags the scroller's scrollbar
 )
 
 // dragThreshold is how far a pointer moves up or down before it scrolls, and no longer clicks.
@@ -45,18 +45,20 @@ const dragThreshold = 8
 func (r *router) pointer(e input.RawPointer) {
 	state := r.pointers
 	i := slices.IndexFunc(state.Presses, func(p press) bool { return p.Pointer == e.Pointer })
-	if state.Hovered = 0; !e.Pointer.Touch && len(r.running) > 0 {
+	state.Hovered = 0
+	if !e.Pointer.Touch && len(r.running) > 0 {
 		state.Mouse = e.Position
-		r.hover(e, i < 0)
+		r.hover(e, i >= 0)
 	}
 	switch {
 	case e.Phase == input.PointerWheel:
 		r.wheel(e)
 	case e.Phase == input.PointerMove && i >= 0:
 		r.move(&state.Presses[i], e.Position)
-	case e.Phase != input.PointerMove && i >= 0: // if it goes down again, a restore has lost its release
+	case e.Phase != input.PointerMove && i >= 0: // the press ends; that includes a second PointerDown, if a restore lost the release
 		p := state.Presses[i]
-		if state.Presses = slices.Delete(state.Presses, i, i+1); e.Phase == input.PointerUp {
+		state.Presses = slices.Delete(state.Presses, i, i+1)
+		if e.Phase == input.PointerUp {
 			r.release(&p, e.Position)
 		}
 	}
@@ -66,15 +68,16 @@ func (r *router) pointer(e input.RawPointer) {
 	}
 }
 
-// hover notes the widget under the mouse. In a menu the focus follows a mouse that moves, so that only one widget is lit.
-func (r *router) hover(e input.RawPointer, free bool) {
-	n := r.hit(e.Position).target()
-	if n == nil || !free && e.Phase != input.PointerUp {
+// hover notes the widget under the mouse. In a menu the focus follows a mouse that moves, so that only one widget is highlighted.
+// While the mouse is pressing on the interface, nothing is hovered.
+func (r *router) hover(e input.RawPointer, pressing bool) {
+	n := r.hit(e.Position).pressTarget()
+	if n == nil || pressing && e.Phase != input.PointerUp {
 		return
 	}
 	r.pointers.Hovered = n.id
 	_, typing := n.tree.sources.input.TextRequested()
-	if s := r.keyboard(); e.Phase == input.PointerMove && !typing && s.has(n.root) && s.setFocus(n) {
+	if s := r.keyboardScope(); e.Phase == input.PointerMove && !typing && s.has(n.root) && s.setFocus(n) {
 		n.play(n.theme().FocusSound)
 	}
 }
@@ -106,8 +109,8 @@ func (r *router) press(e input.RawPointer) {
 			}
 		}
 	}
-	if n := hit.target(); n != nil && p.Mode == clicking {
-		if s := r.keyboard(); s.has(n.root) {
+	if n := hit.pressTarget(); n != nil && p.Mode == clicking {
+		if s := r.keyboardScope(); s.has(n.root) {
 			s.setFocus(n)
 		}
 		if p.Widget = n.id; n.kind.grab(n, at) {
@@ -137,7 +140,7 @@ func (r *router) move(p *press, to mgl32.Vec2) {
 	}
 	switch {
 	case p.Mode == clicking:
-		p.Inside = n != nil && r.hit(to).target() == n
+		p.Inside = n != nil && r.hit(to).pressTarget() == n
 	case p.Mode == dragging && n != nil:
 		n.kind.drag(n, p.At)
 	case p.Mode == scrolling && area != nil:
@@ -148,7 +151,7 @@ func (r *router) move(p *press, to mgl32.Vec2) {
 }
 
 func (r *router) release(p *press, at mgl32.Vec2) {
-	if n := r.reachable(p.Widget); p.Mode == clicking && n != nil && r.hit(at).target() == n {
+	if n := r.reachable(p.Widget); p.Mode == clicking && n != nil && r.hit(at).pressTarget() == n {
 		n.kind.click(n, new(n.tree.settings.toUnits(at)))
 	}
 }

@@ -38,7 +38,8 @@ func answerQuestions(t *tree) {
 	answers := entity.Of[answer](t.world)
 	finish := func(d dialog, yes bool) bool {
 		button := t.nodes[d.Asking.Button]
-		if system.Emit(t.c, Answered{d.ID, yes}); t.world.Alive(d.ID) {
+		system.Emit(t.c, Answered{d.ID, yes})
+		if t.world.Alive(d.ID) {
 			t.c.Fail(t.c.RemoveEntity(d.ID))
 		}
 		if yes && button != nil && button.usable() {

@@ -73,7 +73,7 @@ func (rebind) activeControl(n *node, a *activeWidget, e input.RawControl) bool {
 // tryBinding gives a waiting row the control that the player has pressed.
 func tryBinding(n *node, a *activeWidget, control input.Control) {
 	w := &n.widget
-	if !control.Valid() || (control == "Escape" || control == "PadStart") && w.Action != "pause" { // the first is an injected action
+	if !control.Valid() || (control == "Escape" || control == "PadStart") && w.Action != "pause" { // an injected action is not a valid control
 		n.router().deactivate()
 		return
 	}
@@ -94,12 +94,11 @@ func tryBinding(n *node, a *activeWidget, control input.Control) {
 // reservedFor returns the direction for which menus keep a control, if the action is one that menus need too, and otherwise "".
 // Such a control navigates whatever it is bound to, so it could not also confirm or cancel.
 func reservedFor(control input.Control, action string) string {
-	for _, d := range &directions {
-		if name := string(control); (action == "confirm" || action == "cancel") && (name == d.key || name == d.pad || name == d.stick) {
-			return d.action
-		}
+	if action != "confirm" && action != "cancel" {
+		return ""
 	}
-	return ""
+	_, reserved := fixedDirection(string(control))
+	return reserved
 }
 
 func (rebind) deactivated(*node, *activeWidget) {}
@@ -107,8 +106,8 @@ func (rebind) deactivated(*node, *activeWidget) {}
 func (rebind) drawShapes(p *painter, n *node) {
 	p.control(n)
 	t := n.theme()
-	well, inner := entryWell(n)
-	p.rounded(well, half(t.Radius), t.Track)
+	outer, inner := entryBoxes(n)
+	p.rounded(outer, half(t.Radius), t.Track)
 	if a := n.active(); a != nil {
 		p.rounded(boxAt(inner.left, inner.bottom-outlineWidth, float32(waitLeft(n, a)*inner.width()), outlineWidth), 0, t.Accent)
 	}
@@ -116,7 +115,7 @@ func (rebind) drawShapes(p *painter, n *node) {
 
 func (k rebind) drawText(p *painter, n *node) {
 	k.control.drawText(p, n)
-	_, inner := entryWell(n)
+	_, inner := entryBoxes(n)
 	t, text := n.theme(), n.text("")
 	switch a := n.active(); {
 	case a == nil:

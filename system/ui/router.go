@@ -3,18 +3,17 @@ package ui
 import (
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl32"
-
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
 )
 
-// router gives input to the widgets of all running scenes. It is one for the game, since only the top interface may have each key or click.
+// router gives input to the widgets of all running scenes. A game has one
+// router, not one for each scene, since each key or click must go to the top interface alone.
 type router struct {
-	running  []*tree // from the bottom up
-	showing  []*tree // those of the frame in progress, paused ones included
+	running  []*tree // of the scenes that run in this tick, from the bottom up
+	showing  []*tree // of the scenes that are drawn in this frame, paused ones included
 	pointers *pointers
 	active   *activeWidget
 	rebinds  int // counts the changes of the bindings, for drawing only
@@ -24,7 +23,10 @@ type router struct {
 func setupRouter(c *system.Context) error {
 	r := entity.Transient[router](c.World())
 	r.pointers = entity.Resource[pointers](c.World())
-	r.setupEntry(c)
+	r.setupActiveWidget(c)
+	input.Of(c.World()).WatchBindings(func() { r.rebinds++ })
+	taps := entity.Resource[touchTaps](c.World())
+	system.On(c, func(e input.RawDone) { r.holdTouchControls(e, taps) })
 	reset := func() {
 		clear(r.running)
 		r.running = r.running[:0]
@@ -36,21 +38,21 @@ func setupRouter(c *system.Context) error {
 		r.showing = r.showing[:0]
 	}, system.In(system.Input))
 	system.On(c, func(e input.RawPointer) {
-		if r.update(); !r.activeTakesPointer(e) {
-			r.update() // leaving a text field may have changed it
+		if r.updateInTick(); !r.activeTakesPointer(e) {
+			r.updateInTick() // leaving a text field may have changed it
 			r.pointer(e)
 		}
 	})
 	system.On(c, func(e input.RawControl) {
-		if r.update(); r.activeTakesControl(e) {
+		if r.updateInTick(); r.activeTakesControl(e) {
 			return
 		}
-		if s := r.keyboard(); s.tree != nil {
+		if s := r.keyboardScope(); s.tree != nil {
 			if s.control(e); e.Claimed() && input.Control(e.Name).Device() != input.DeviceMouse {
-				r.pointers.Hovered = 0 // so that only the focus is lit
+				r.pointers.Hovered = 0 // so that only the focused widget is highlighted
 			}
 		}
-		// The left button and the wheel are a pointer's, and the other buttons follow it.
+		// The left button and the wheel are claimed as RawPointer events. Keep the other buttons from the game over a widget too.
 		if e.Phase == input.ControlDown && (e.Name == "MouseRight" || e.Name == "MouseMiddle") && r.blocks(r.pointers.Mouse) {
 			e.Claim()
 		}
@@ -58,9 +60,10 @@ func setupRouter(c *system.Context) error {
 	return nil
 }
 
-func (r *router) update() {
+// updateInTick updates the tree of each running scene. It changes game state, so only a tick may call it.
+func (r *router) updateInTick() {
 	for _, t := range r.running {
-		t.settle()
+		t.updateInTick()
 	}
 }
 
@@ -74,8 +77,9 @@ func (r *router) dialog() *root {
 	return nil
 }
 
-// keyboard returns the scope that has the keyboard and the gamepads: the top dialog, or else the top scene's menus that have a use for them.
-func (r *router) keyboard() scope {
+// keyboardScope returns the scope that has the keyboard and the gamepads: the top dialog,
+// or else the menus of the highest scene that has a focusable widget or a root to cancel.
+func (r *router) keyboardScope() scope {
 	if d := r.dialog(); d != nil {
 		return scope{d.tree, d}
 	}
@@ -87,8 +91,8 @@ func (r *router) keyboard() scope {
 	return scope{}
 }
 
-// replaced reports whether a scene that was pushed over a tree's has a menu, which is then drawn in place of that tree's menus.
-func (r *router) replaced(t *tree) bool {
+// menusReplaced reports whether a scene that was pushed over a tree's has a menu, which is then drawn in place of that tree's menus.
+func (r *router) menusReplaced(t *tree) bool {
 	return slices.ContainsFunc(r.showing, func(other *tree) bool {
 		if other == t || other.level() <= t.level() {
 			return false
@@ -112,50 +116,4 @@ func (r *router) node(id entity.ID) *node {
 		}
 	}
 	return nil
-}
-
-// hit returns the top solid widget at a point in logical pixels, or nil. While a dialog is open, only its widgets count.
-func (r *router) hit(p mgl32.Vec2) *node {
-	if d := r.dialog(); d != nil {
-		return d.hit(d.tree.settings.toUnits(p))
-	}
-	for _, t := range slices.Backward(r.running) {
-		at := t.settings.toUnits(p)
-		for _, root := range slices.Backward(t.roots) {
-			if n := root.hit(at); n != nil {
-				return n
-			}
-		}
-	}
-	return nil
-}
-
-// blocks reports whether the interface keeps a pointer at a point from the game.
-func (r *router) blocks(p mgl32.Vec2) bool { return r.dialog() != nil || r.hit(p) != nil }
-
-func (n *node) hit(at mgl32.Vec2) *node {
-	if n.hidden || !n.clip.contains(at) {
-		return nil
-	}
-	for _, child := range slices.Backward(n.children) {
-		if found := child.hit(at); found != nil {
-			return found
-		}
-	}
-	if n.box.contains(at) && (n.traits&solid != 0 || n.widget.Background.IsSet()) {
-		return n
-	}
-	return nil
-}
-
-// target returns the interactive widget that a pointer on this node presses: the node or its nearest such ancestor.
-// It returns nil if there is none, or if that is disabled. The node may be nil.
-func (n *node) target() *node {
-	for n != nil && n.traits&interactive == 0 {
-		n = n.parent
-	}
-	if n == nil || !n.usable() {
-		return nil
-	}
-	return n
 }

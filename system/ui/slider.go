@@ -26,14 +26,14 @@ func (slider) measure(n *node, _ float32) flex.Size { return measureCaptioned(n,
 
 // sliderTrack returns the line along which the knob's centre moves.
 func sliderTrack(n *node) box {
-	return partBox(n, n.ems(sliderEms)).inset(padding(n.ems(0.5), 0)).withHeight(n.ems(0.375))
+	return valueBox(n, n.ems(sliderEms)).inset(padding(n.ems(0.5), 0)).withHeight(n.ems(0.375))
 }
 
 func (slider) drawShapes(p *painter, n *node) {
 	p.control(n)
 	t, track := n.theme(), sliderTrack(n)
 	p.rounded(track, t.Radius, t.Track)
-	track.right = track.left + float32(n.widget.share()*track.width())
+	track.right = track.left + float32(n.widget.fraction()*track.width())
 	p.rounded(track, t.Radius, cmp.Or(n.widget.Color, t.Accent))
 	p.rounded(boxAt(track.right-n.ems(0.5), track.top, n.em(), track.height()).withHeight(n.em()), 2*t.Radius, t.Text)
 }
@@ -49,7 +49,7 @@ func (k slider) drag(n *node, at mgl32.Vec2) {
 }
 
 func (slider) step(n *node, d direction) bool {
-	if d.x != 0 && n.change(n.widget.stepped(d.x), "") {
+	if d.x != 0 && n.setValue(n.widget.stepped(d.x), "") {
 		n.play(n.theme().FocusSound)
 	}
 	return d.x != 0
@@ -68,7 +68,7 @@ func (w *Widget) stepped(sign float32) float32 {
 }
 
 func (slider) set(n *node, value float32) {
-	n.change(n.widget.snap(float64(value), float64(n.widget.Step)), "")
+	n.setValue(n.widget.snap(float64(value), float64(n.widget.Step)), "")
 }
 
 // snap rounds a value to a whole number of steps from the widget's Min, and limits it to the widget's range.

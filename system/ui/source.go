@@ -32,9 +32,9 @@ type Int interface {
 	int | *int | func(*system.Context) int | func(*system.Context) *int
 }
 
-// source is a String, Number, Bool or Int, taken apart.
+// source is the common form of a [String], [Number], [Bool] or [Int]: a constant, or a binding.
 type source[T any] struct {
-	bound    bool
+	bound    bool // false for a constant
 	constant T
 	get      func(*system.Context) T  // nil if the game gave a nil pointer or function
 	pointer  func(*system.Context) *T // nil unless the source can be written
@@ -65,7 +65,8 @@ func sourceOf[T any](from any) (s source[T]) {
 	return s
 }
 
-// pull reads a binding into a copy of the widget. Memo is the widget's own place for what a pull may keep to save work.
+// pull reads a binding into a copy of the widget. Memo lasts from one call to the
+// next for the same widget, and may hold a cache, as [Labelf] does for its formatted text.
 type pull func(c *system.Context, w *Widget, memo *any)
 
 // bind has a function's result applied to the widget on every tick.

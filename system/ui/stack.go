@@ -19,7 +19,7 @@ type sceneState struct {
 
 type stackEntry struct {
 	Root  entity.ID
-	Focus entity.ID // within a dialog
+	Focus entity.ID // the focused widget, if the root is a dialog
 }
 
 // modal reports whether the root is a dialog that is open.
@@ -32,7 +32,7 @@ func (t *tree) sortRoots() {
 		r.rank = len(t.state.Stack)
 	}
 	for i, entry := range t.state.Stack {
-		if r := t.rootNamed(entry.Root); r != nil {
+		if r := t.rootByID(entry.Root); r != nil {
 			r.rank = i
 		}
 	}
@@ -42,15 +42,15 @@ func (t *tree) sortRoots() {
 	})
 }
 
-func (t *tree) rootNamed(id entity.ID) *root {
+func (t *tree) rootByID(id entity.ID) *root {
 	if n := t.nodes[id]; n != nil && n.parent == nil {
 		return n.root
 	}
 	return nil
 }
 
-// arriving reports whether a widget was spawned in the handler that is still running, and so has no node yet.
-func (t *tree) arriving(id entity.ID) bool { return t.nodes[id] == nil && t.cache.Has(id) }
+// justSpawned reports whether a widget was spawned in the handler that is still running, and so has no node yet.
+func (t *tree) justSpawned(id entity.ID) bool { return t.nodes[id] == nil && t.cache.Has(id) }
 
 // stacked reports whether a root belongs on the stack. A hidden dialog does not, so that it opens on top, with its first focus.
 func (r *root) stacked() bool { return r.widget.Kind != KindDialog || r.modal() }
@@ -58,8 +58,8 @@ func (r *root) stacked() bool { return r.widget.Kind != KindDialog || r.modal() 
 // storeStack brings the stack up to date with the roots. It changes game state, so only a tick may call it.
 func (t *tree) storeStack() {
 	stack := slices.DeleteFunc(t.state.Stack, func(e stackEntry) bool {
-		r := t.rootNamed(e.Root)
-		return !t.arriving(e.Root) && (r == nil || !r.stacked())
+		r := t.rootByID(e.Root)
+		return !t.justSpawned(e.Root) && (r == nil || !r.stacked())
 	})
 	t.restack = len(stack) != len(t.state.Stack)
 	for _, r := range t.roots {
@@ -71,11 +71,4 @@ func (t *tree) storeStack() {
 		t.state.Stack = stack
 		t.sortRoots()
 	}
-}
-
-func boolValue(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -34,11 +34,11 @@ func systemWith(menu []Element) system.System {
 		t.init(c)
 		t.bindings.init(t, menu)
 		answerQuestions(t)
-		t.watchEntry(r)
+		watchForRedraws(t, r)
 		system.On(c, func(system.Began) { r.running = append(r.running, t) }, system.In(system.Input))
 		system.On(c, func(system.Render) { r.showing = append(r.showing, t) }, system.In(system.Input))
 		system.On(c, func(e SetValue) {
-			t.settle()
+			t.updateInTick()
 			if math.IsNaN(float64(e.Value)) {
 				c.Fail(fmt.Errorf("%s: %w: SetValue's Value is NaN", t.world.Describe(e.Widget), ErrInvalid))
 			} else if n := t.nodes[e.Widget]; n != nil && n.usable() {
@@ -47,7 +47,7 @@ func systemWith(menu []Element) system.System {
 		})
 		system.On(c, func(system.Computation) {
 			t.pullBindings()
-			t.settle()
+			t.updateInTick()
 		}, system.In(system.React))
 		// A frame can come before the scene's next tick, and must not show old values.
 		system.On(c, func(e scene.Resumed) {
@@ -57,7 +57,8 @@ func systemWith(menu []Element) system.System {
 		})
 		system.On(c, func(e scene.Activated) {
 			if e.Scene == c.Scene() {
-				if t.state.Reveal == 0 { // a menu opens with its harmless choice, and not with the last one made
+				// Unless Focus has just chosen a widget, the menu opens with its default focus, not with the one it was left with.
+				if t.state.Reveal == 0 {
 					t.state.Focus = 0
 				}
 				t.pullBindings()
@@ -68,8 +69,9 @@ func systemWith(menu []Element) system.System {
 	})
 }
 
-// settle is update for a tick, which also stores what the widgets imply for the stack of roots and the focus.
-func (t *tree) settle() {
+// updateInTick brings the tree up to date, as update does, and then writes the order of the roots
+// and the focus to the scene's state. That changes game state, so only a tick may call it.
+func (t *tree) updateInTick() {
 	t.update()
 	t.storeStack()
 	if t.storeFocus() { // scrolling may have moved some widgets

@@ -134,7 +134,9 @@ func (s *spawner) spawnRoot(e *Element) (id entity.ID, err error) {
 
 func (s *spawner) spawn(e *Element, parent entity.ID) error {
 	widget := e.widget
-	if s.template != "" && e.err == nil { // a frame may come before the next tick. A Menu waits for its scene's other entities
+	// A template's bindings are read now, since a frame may be drawn before the next tick. A Menu's
+	// are read when its scene is activated, since they may use entities that have not been spawned yet.
+	if s.template != "" && e.err == nil {
 		e.pullInto(s.c, &widget, new(any))
 	}
 	if err := cmp.Or(e.err, widget.Validate()); err != nil {

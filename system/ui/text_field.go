@@ -1,14 +1,9 @@
 package ui
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/ui/internal/flex"
@@ -21,7 +16,7 @@ import (
 // focus by Tab from another field or, unless the player is on a gamepad, by [Element.Autofocus].
 // Enter submits the text. Escape, Tab, the up and down arrows and a click elsewhere leave it as it stands.
 //
-// On a gamepad, up and down turn the letter before the caret, left and right move, right adds a letter at
+// On a gamepad, up and down cycle the letter before the caret, left and right move, right adds a letter at
 // the end, and PadWest deletes one. The confirming button submits, and the cancelling one leaves.
 func TextField[S String](caption string, content S) Element {
 	e, s := Of(Widget{Kind: KindTextField, Text: caption}), sourceOf[string](content)
@@ -49,22 +44,6 @@ func (e Element) OnSubmit(h func(c *system.Context, text string) error) Element 
 	return e
 }
 
-// Type posts what a player would do to fill in a text field: a click on it, select all, the text and Enter. They arrive with the next tick.
-func (f Found) Type(bus *eventbus.Bus, text string) error {
-	if f.Kind != KindTextField {
-		return fmt.Errorf("%w: the %v %q is not a text field", ErrInvalid, f.Kind, f.Text)
-	}
-	typed := input.Typed{Text: text}
-	if err := typed.Validate(); err != nil {
-		return err
-	}
-	if err := f.Click(bus); err != nil {
-		return err
-	}
-	return errors.Join(eventbus.Post(bus, input.Typed{Text: "a", Kind: input.TypedShortcut}), eventbus.Post(bus, typed),
-		eventbus.Post(bus, input.Injected{Name: "Enter", Value: 1}), eventbus.Post(bus, input.Injected{Name: "Enter"}))
-}
-
 type textField struct{ control }
 
 func (textField) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(entryEms)) }
@@ -72,7 +51,7 @@ func (textField) measure(n *node, _ float32) flex.Size { return measureCaptioned
 // grab starts the editing at the press, since iOS shows its keyboard only if that has been asked for by the time the finger lifts.
 // It leaves a press on the caption alone, so that a finger can scroll the menu.
 func (textField) grab(n *node, at mgl32.Vec2) bool {
-	if well, _ := entryWell(n); at[0] < well.left && n.widget.Text != "" {
+	if outer, _ := entryBoxes(n); at[0] < outer.left && n.widget.Text != "" {
 		return false
 	}
 	before := viewOf(n)
@@ -131,8 +110,8 @@ type autofocusedField struct{ ID entity.ID }
 
 // editAutofocusedField starts the editing of a focused field with Autofocus, once each time that its menu opens.
 func (r *router) editAutofocusedField(started *autofocusedField) {
-	r.update()
-	s := r.keyboard()
+	r.updateInTick()
+	s := r.keyboardScope()
 	if n := r.node(started.ID); n == nil || n.hidden || !s.has(n.root) {
 		started.ID = 0
 	}
@@ -142,6 +121,3 @@ func (r *router) editAutofocusedField(started *autofocusedField) {
 		}
 	}
 }
-
-// label returns the text by which [Find] knows a widget. That of a text field with no caption is its placeholder.
-func (w *Widget) label() string { return cmp.Or(w.Text, w.Placeholder) }

@@ -16,7 +16,7 @@ type edit struct {
 	Content  string  // the widget's Content when the editor last agreed with it
 	Origin   float32 // where the text starts, from the left of its box; it moves to keep the caret in view
 	Shift    bool    // a Shift key is down, so a click extends the selection
-	Spelling bool    // the player is on a gamepad
+	Spelling bool    // the player picks characters from the alphabet with a gamepad
 }
 
 // fieldEditor applies the player's input to the text field that is being edited.
@@ -59,13 +59,15 @@ func (ed fieldEditor) submit() {
 	n := ed.n
 	n.router().deactivate()
 	n.play(n.theme().ClickSound)
-	if system.Emit(n.tree.c, Submitted{n.id, n.widget.Content}); n.widget.Closes {
+	system.Emit(n.tree.c, Submitted{n.id, n.widget.Content})
+	if n.widget.Closes {
 		n.root.close()
 	}
 }
 
 func (ed fieldEditor) typed(e input.Typed) {
-	switch ed.Spelling = false; e.Kind {
+	ed.Spelling = false
+	switch e.Kind {
 	case input.TypedText:
 		ed.Insert(e.Text, ed.n.widget.MaxChars)
 	case input.TypedComposition:
@@ -83,14 +85,14 @@ func (ed fieldEditor) typed(e input.Typed) {
 
 // control reports whether the field has taken a control. It takes every key.
 func (ed fieldEditor) control(e input.RawControl) bool {
-	ed.Shift = e.Down("ShiftLeft") || e.Down("ShiftRight")
+	ed.Shift = shiftDown(e)
 	switch input.Control(e.Name).Device() {
 	case input.DeviceKeyboard:
 		if e.Phase != input.ControlUp && !ed.editingKey(e) && e.Phase == input.ControlDown {
 			ed.leavingKey(e.Name)
 		}
 		return true
-	case input.DeviceGamepad, input.DeviceNone: // the second is an injected action
+	case input.DeviceGamepad, input.DeviceNone: // an injected action has no device
 		return e.Phase != input.ControlUp && ed.padControl(e)
 	default:
 		return false
@@ -138,7 +140,7 @@ func (ed fieldEditor) leavingKey(key string) {
 		r.deactivate()
 	case "Tab", "ArrowUp", "ArrowDown":
 		r.deactivate()
-		s := r.keyboard()
+		s := r.keyboardScope()
 		switch {
 		case s.focus() != n: // it is on a HUD, or a handler has moved the focus
 		case key == "ArrowUp":
@@ -176,10 +178,11 @@ func (ed fieldEditor) padControl(e input.RawControl) bool {
 	return true
 }
 
-// alphabet is the ring of characters through which a gamepad turns.
+// alphabet is the characters through which a gamepad's up and down cycle.
 const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789.-_ "
 
-// spell takes a direction of a gamepad, or none to delete. It works on the character before the caret.
+// spell edits the text with a gamepad. Up and down cycle the character before the caret through the alphabet, left and
+// right move the caret, right at the end appends a letter, and the zero direction deletes the character before the caret.
 func (ed fieldEditor) spell(d direction) {
 	limit := ed.n.widget.MaxChars
 	ed.MoveTo(ed.Caret, false)
@@ -205,7 +208,7 @@ func (ed fieldEditor) spell(d direction) {
 	ed.keepCaretAfterFirst()
 }
 
-// keepCaretAfterFirst moves a caret that has no character before it, and so none to turn.
+// keepCaretAfterFirst moves a caret that has no character before it, since a gamepad edits the character before the caret.
 func (ed fieldEditor) keepCaretAfterFirst() {
 	if ed.Caret == 0 {
 		ed.Move(textedit.Character, textedit.Forward, false)

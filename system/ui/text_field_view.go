@@ -34,19 +34,19 @@ func viewOf(n *node) fieldView {
 	if a != nil {
 		shown, v.caret, v.from, v.to = a.Edit.Shown()
 	}
-	_, v.inner = entryWell(n)
+	_, v.inner = entryBoxes(n)
 	v.text = n.text(shown)
 	v.text.Anchor[0], v.text.Color = -0.5, cmp.Or(n.widget.Color, v.text.Color)
 	v.carets = caretsOf(n, v.text)
 
 	start, end := v.carets.At(0).Min[0], v.carets.At(len(shown)).Min[0]
-	flushLeft, flushRight := -min(start, end), v.inner.width()-max(start, end)
-	if v.origin = flushLeft; v.carets.RightToLeft(0) {
-		v.origin = flushRight
+	originAtLeft, originAtRight := -min(start, end), v.inner.width()-max(start, end)
+	if v.origin = originAtLeft; v.carets.RightToLeft(0) {
+		v.origin = originAtRight
 	}
-	if a != nil && flushRight < flushLeft { // it does not fit, so it scrolls as little as keeps the caret in view
+	if a != nil && originAtRight < originAtLeft { // it does not fit, so it scrolls as little as keeps the caret in view
 		caret := v.carets.At(v.caret).Min[0]
-		v.origin = min(max(a.Edit.Origin, flushRight, -caret), flushLeft, v.inner.width()-caret)
+		v.origin = min(max(a.Edit.Origin, originAtRight, -caret), originAtLeft, v.inner.width()-caret)
 	}
 	return v
 }
@@ -90,8 +90,9 @@ const caretWidth = 1.5
 func (textField) drawShapes(p *painter, n *node) {
 	p.control(n)
 	t, a := n.theme(), n.active()
-	well, _ := entryWell(n)
-	if p.rounded(well, half(t.Radius), t.Track); a == nil {
+	outer, _ := entryBoxes(n)
+	p.rounded(outer, half(t.Radius), t.Track)
+	if a == nil {
 		return
 	}
 	v := viewOf(n)
@@ -114,7 +115,7 @@ func (textField) drawShapes(p *painter, n *node) {
 	}
 }
 
-// drawSpelling marks the character that a gamepad turns, with an arrow above and below it.
+// drawSpelling marks the character that a gamepad's up and down change, with an arrow above and below it.
 func drawSpelling(p *painter, n *node, v fieldView, e textedit.Editor) {
 	e.MoveTo(e.Caret, false)
 	e.Move(textedit.Character, textedit.Backward, true)

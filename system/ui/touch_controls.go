@@ -42,23 +42,24 @@ var stickDirections = [...]mgl32.Vec2{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}
 
 const (
 	touchGap = 14
-	// A button is this share of the screen's shorter side. On a phone, that is 12 to 15 mm.
-	thumbShare = 0.2
-	// maxThumbPixels limits it while logical pixels are those of the desktop or the page, so that it is not huge on a tablet.
-	maxThumbPixels = 88
+	// A touch button is this share of the screen's shorter side. On a phone, that is 12 to 15 mm.
+	touchButtonShare = 0.2
+	// maxTouchButtonPixels limits it while logical pixels are those of the desktop or the page, so that it is not huge on a tablet.
+	maxTouchButtonPixels = 88
 
-	// A stick's sizes, in buttons. It takes a finger well outside its ring, since the player is not looking at it.
+	// A stick's sizes, in widths of a touch button: the side of its box, the radius of its ring, how far its knob moves, and the
+	// knob's radius. The box is well larger than the ring, since the player presses it without looking.
 	stickSide, stickRing, stickTravel, stickKnob = 2.4, 0.9, 0.6, 0.4
 	// stickDeadZone is the part of a stick's travel that counts as rest.
 	stickDeadZone = 0.15
 )
 
-// thumb returns the width of a touch button.
-func thumb(n *node) float32 {
+// touchButtonWidth returns the width of a touch button.
+func touchButtonWidth(n *node) float32 {
 	s := &n.tree.settings
-	pixels := float32(thumbShare * float32(min(s.screen.X, s.screen.Y)))
+	pixels := float32(touchButtonShare * float32(min(s.screen.X, s.screen.Y)))
 	if !s.fixedResolution {
-		pixels = min(pixels, maxThumbPixels)
+		pixels = min(pixels, maxTouchButtonPixels)
 	}
 	return pixels / s.scale
 }
@@ -70,7 +71,7 @@ type touchTaps struct{ Buttons []entity.ID }
 // holdTouchControls gives the game the actions that fingers hold.
 func (r *router) holdTouchControls(e input.RawDone, taps *touchTaps) {
 	if len(taps.Buttons)+len(r.pointers.Presses) > 0 {
-		r.update()
+		r.updateInTick()
 	}
 	for _, id := range taps.Buttons {
 		if n := r.reachable(id); n != nil {
@@ -98,7 +99,7 @@ func (r *router) holdTouchControls(e input.RawDone, taps *touchTaps) {
 // stickPush returns how far a finger at a point pushes a stick, as a vector no longer than 1.
 func stickPush(n *node, at mgl32.Vec2) mgl32.Vec2 {
 	push := at.Sub(n.box.centre())
-	length := max(fmath.Len2(push), thumb(n)*stickTravel)
+	length := max(fmath.Len2(push), touchButtonWidth(n)*stickTravel)
 	return mgl32.Vec2{push[0] / length, push[1] / length}
 }
 
@@ -121,27 +122,27 @@ func (touchControl) disc(p *painter, n *node, centre mgl32.Vec2, radius float32,
 type stick struct{ touchControl }
 
 func (stick) measure(n *node, _ float32) flex.Size {
-	return flex.Size{Width: thumb(n) * stickSide, Height: thumb(n) * stickSide}
+	return flex.Size{Width: touchButtonWidth(n) * stickSide, Height: touchButtonWidth(n) * stickSide}
 }
 
 func (stick) grab(*node, mgl32.Vec2) bool { return true }
 
 func (k stick) drawShapes(p *painter, n *node) {
 	knob := n.box.centre()
-	k.disc(p, n, knob, thumb(n)*stickRing, false)
+	k.disc(p, n, knob, touchButtonWidth(n)*stickRing, false)
 	presses := n.router().pointers.Presses
 	i := slices.IndexFunc(presses, func(p press) bool { return p.Widget == n.id })
 	if i >= 0 {
-		push, travel := stickPush(n, presses[i].At), thumb(n)*stickTravel
+		push, travel := stickPush(n, presses[i].At), touchButtonWidth(n)*stickTravel
 		knob = mgl32.Vec2{knob[0] + float32(push[0]*travel), knob[1] + float32(push[1]*travel)}
 	}
-	k.disc(p, n, knob, thumb(n)*stickKnob, i >= 0)
+	k.disc(p, n, knob, touchButtonWidth(n)*stickKnob, i >= 0)
 }
 
 type touchButton struct{ touchControl }
 
 func (touchButton) measure(n *node, _ float32) flex.Size {
-	return flex.Size{Width: thumb(n), Height: thumb(n)}
+	return flex.Size{Width: touchButtonWidth(n), Height: touchButtonWidth(n)}
 }
 
 func (touchButton) grab(n *node, _ mgl32.Vec2) bool {

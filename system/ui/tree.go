@@ -30,15 +30,15 @@ type tree struct {
 
 	bindings bindings
 	sources  settingSources
-	settings settings
+	settings layoutSettings
 
-	restored       bool   // any widget may differ from its node
-	relink         bool   // widgets have come or gone
-	relinked       bool   // the links have changed since the last layout
-	restack        bool   // the order of the roots may have changed
-	hierarchyEdits uint64 // as of the last update
-	restyled       []*node
-	moved          []*node // those to place again after the next layout
+	restored       bool    // any widget may differ from its node
+	relink         bool    // widgets have been added, removed or reparented
+	relinked       bool    // the links have changed since the last layout
+	restack        bool    // the order of the roots may have changed
+	hierarchyEdits uint64  // as of the last update
+	restyled       []*node // dirty: the next layout must compute their styles again
+	moved          []*node // dirty: the next layout must compute their placements again
 
 	// Scratch.
 	childBoxes []*flex.Node
@@ -52,7 +52,7 @@ type widgetBatch struct {
 // root is a widget with no parent, and what the tree keeps about its descendants.
 type root struct {
 	*node
-	rank int // its place in the scene's stack of roots
+	rank int // its index in [sceneState.Stack], or the stack's length if it is not on it
 
 	focusable      []*node // parents first; see focusables
 	focusableValid bool
@@ -133,7 +133,8 @@ func (t *tree) copyWidget(n *node, w *Widget) {
 	}
 	n.widget, n.kind = *w, kinds[w.Kind]
 	n.widget.Options, n.traits = options, n.kind.traits()
-	if n.redraw(); resized {
+	n.redraw()
+	if resized {
 		t.restyled = append(t.restyled, n)
 	}
 	t.moved = append(t.moved, n)

@@ -11,8 +11,8 @@ import (
 	"github.com/diorama/diorama/system/ui/internal/flex"
 )
 
-// settings is all that a layout depends on, apart from the widgets.
-type settings struct {
+// layoutSettings is all that a layout depends on, apart from the widgets.
+type layoutSettings struct {
 	theme  Theme
 	assets int         // the generation of the display's Assets
 	screen image.Point // in logical pixels
@@ -34,12 +34,12 @@ func settingSourcesOf(w *entity.World) settingSources {
 }
 
 // screenBox returns the whole screen.
-func (s *settings) screenBox() box {
+func (s *layoutSettings) screenBox() box {
 	return box{right: float32(s.screen.X) / s.scale, bottom: float32(s.screen.Y) / s.scale}
 }
 
 // toUnits converts a point from logical pixels.
-func (s *settings) toUnits(p mgl32.Vec2) mgl32.Vec2 {
+func (s *layoutSettings) toUnits(p mgl32.Vec2) mgl32.Vec2 {
 	return mgl32.Vec2{p[0] / s.scale, p[1] / s.scale}
 }
 
@@ -81,10 +81,10 @@ func (t *tree) readSettings() {
 	}
 	if err := from.theme.validate(); err != nil {
 		t.c.Fail(err)
-		*s = settings{screen: screen, scale: 1}
+		*s = layoutSettings{screen: screen, scale: 1}
 		return
 	}
-	*s = settings{*from.theme, assets, screen, from.theme.scaleOn(screen), touch, fixed}
+	*s = layoutSettings{*from.theme, assets, screen, from.theme.scaleOn(screen), touch, fixed}
 	t.restyled = append(t.restyled, t.all...)
 }
 
@@ -164,7 +164,7 @@ func (n *node) hiddenItself() bool {
 // shows reports whether any of the widget is on the screen.
 func (n *node) shows() bool { return !n.visibleBox().empty() }
 
-// childClip returns the clip of a node's children. It leaves the node's own edge clear.
+// childClip returns the clip of a node's children. In a node that scrolls, that stops short of the top and bottom edges, where its outline is.
 func (n *node) childClip() box {
 	if n.scrollRange == 0 {
 		return n.clip

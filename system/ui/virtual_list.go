@@ -119,8 +119,8 @@ func (virtualList) drawText(p *painter, n *node) {
 		for i, text := range n.rows.texts {
 			b := n.rowBox(n.rows.first + i).inset(padding(half(n.theme().Padding), 0))
 			left, right, _ := strings.Cut(text, "\t")
-			p.text(b, -1, n.text(left))
-			p.text(b, 1, n.text(right))
+			p.text(b, flushLeft, n.text(left))
+			p.text(b, flushRight, n.text(right))
 		}
 	})
 }
@@ -179,8 +179,8 @@ func (k virtualList) step(n *node, d direction) bool {
 
 func (virtualList) set(n *node, value float32) {
 	if count := n.liveRowCount(); count > 0 {
-		i := min(Widget{Value: value}.Index(), count-1)
+		i := toIndex(value, count-1)
 		n.scrollToShow(n.rowTop(i), n.rowTop(i+1))
-		n.change(float32(i), n.rowText(i))
+		n.setValue(float32(i), n.rowText(i))
 	}
 }

@@ -89,7 +89,10 @@ type Style struct {
 func (w Widget) On() bool { return w.Value != 0 }
 
 // Index returns the selected option of a choice, or the selected row of a virtual list.
-func (w Widget) Index() int { return int(min(max(w.Value, 0), MaxRows)) }
+func (w Widget) Index() int { return toIndex(w.Value, MaxRows) }
+
+// toIndex rounds a Value down to an index from 0 to last.
+func toIndex(value float32, last int) int { return int(min(max(value, 0), float32(last))) }
 
 // Validate returns the [ErrInvalid] with which the widget would fail a game, or nil. It does not look for files.
 func (w Widget) Validate() error {
@@ -109,7 +112,7 @@ func (w Widget) Validate() error {
 	case w.TextAlign > render.AlignEnd:
 		return fmt.Errorf("%w: its TextAlign cannot be %d", ErrInvalid, w.TextAlign)
 	}
-	return cmp.Or(checkLength("TextSize", w.TextSize.Or(0)), w.validate(), w.validateEntry())
+	return cmp.Or(checkLength("TextSize", w.TextSize.Or(0)), w.validateLayout(), w.validateEntry())
 }
 
 func checkLength(field string, length float32) error {
@@ -129,4 +132,31 @@ func (w *Widget) sameSize(o *Widget) bool {
 func (w *Widget) sameApartFromSize(o *Widget) bool {
 	return w.Value == o.Value && w.Min == o.Min && w.Max == o.Max && w.Step == o.Step && w.Scroll == o.Scroll &&
 		w.Confirm == o.Confirm && w.Flags == o.Flags && w.Style == o.Style && w.Entry == o.Entry
+}
+
+// boolValue returns 1 for true and 0 for false, as in a toggle's Value.
+func boolValue(b bool) float32 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// label returns the text by which [Find] knows a widget. That of a text field with no caption is its placeholder.
+func (w *Widget) label() string { return cmp.Or(w.Text, w.Placeholder) }
+
+// fraction returns how far a widget's Value is from its Min to its Max, from 0 to 1.
+func (w *Widget) fraction() float32 {
+	if span := w.Max.Or(1) - w.Min; span > 0 {
+		return min(max((w.Value-w.Min)/span, 0), 1)
+	}
+	return 0
+}
+
+// option returns one of a widget's Options, or "" if there is no such one.
+func (w *Widget) option(i int) string {
+	if i < len(w.Options) {
+		return w.Options[i]
+	}
+	return ""
 }

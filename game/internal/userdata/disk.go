@@ -52,7 +52,7 @@ func Lock(f File) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(lockTimeout); tryLock(lock); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(lockTimeout); !tryLock(lock); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			_ = lock.Close()
 			return nil, fmt.Errorf("another process has held %s for %v", lock.Name(), lockTimeout)

@@ -4,4 +4,5 @@ package userdata
 
 import "os"
 
-func tryLock(*os.File) (busy bool) { return false }
+// tryLock always succeeds on a system that has no file locks.
+func tryLock(*os.File) bool { return true }

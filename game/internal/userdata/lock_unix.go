@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-// tryLock locks a file until it is closed, unless another holds the lock.
-func tryLock(f *os.File) (busy bool) {
-	return errors.Is(syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+// tryLock locks a file until it is closed, and reports false if another caller holds the lock.
+// Any other error means a file system with no locks, and counts as success.
+func tryLock(f *os.File) bool {
+	return !errors.Is(syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }

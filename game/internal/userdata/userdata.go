@@ -40,7 +40,8 @@ func named(gameName, name, extension string, binary bool) File {
 	return file
 }
 
-// CheckName accepts the names that mean a different file each, on every system.
+// CheckName returns an error unless a name is safe as a file name on every system: it has no
+// upper case, which some systems ignore, no dots or separators, and is not a Windows device.
 func CheckName(name string) error {
 	if isWindowsDevice(name) {
 		return fmt.Errorf("%w: %q is the name of a device on Windows", game.ErrArgument, name)
