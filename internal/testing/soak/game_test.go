@@ -64,7 +64,6 @@ var (
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
 		light.System(), particles.System(), system.New("effects", startEffects),
-		navigation.System(), system.New("hunt", startHunts),
 		debug.System(), sound.System(), system.New("drifters", mirrorDrifters), system.New("timers", startTimers), system.New("pauses", countPauses)}
 )
 
@@ -77,7 +76,9 @@ func newGame(seed uint64) (*game.Game, error) {
 		render.Sprite{Image: "sheet.png"}, render.SpriteSheet{Grid: render.Grid{Width: 8, Height: 8}},
 		render.Animation{Clips: []render.Clip{{Frames: []int{0, 1, 2}, FPS: optional.Of(7)}}})
 	_, labelErr := g.AddEntity(entity.Name("label"), entity.ChildOf(hero), at(0, 20), render.Text{})
-	return g, errors.Join(err, labelErr, addScene(g.Stage, desert), addScene(g.Stage, cave), g.AddScene(menu), g.AddSystem("menu", render.System()),
+	return g, errors.Join(err, labelErr, addScene(g.Stage, desert), addScene(g.Stage, cave),
+		g.AddSystem("desert", navigation.System()), g.AddSystem("desert", system.New("hunt", startHunts)),
+		g.AddScene(menu), g.AddSystem("menu", render.System()),
 		g.Install(system.New("counts", countEvents)), g.Install(system.New("director", setUpDirector)), eventbus.Expose[Shout](g.EventBus(), "Shout"),
 		g.Enter("desert", hero), g.ActivateScene("desert"))
 }
@@ -98,8 +99,7 @@ func populateLevel(c *system.Context) error {
 	for x := int32(-4); x < 4; x++ {
 		ground.Set(x, 0, 1)
 	}
-	// A small grid keeps the flow fields that happen to be in memory below what counts as a leak.
-	_, err := c.Spawn(at(0, 0), ground, navigation.Grid{Width: 16, Height: 20, CellSize: 8, Origin: mgl32.Vec2{-64, -16}})
+	_, err := c.Spawn(at(0, 0), ground, navigation.Config{CellSize: optional.Of(16)})
 	_, drifterErr := c.Spawn(at(0, 0), Drifter{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
 	return errors.Join(err, drifterErr)
 }
