@@ -9,15 +9,17 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/navigation"
 )
 
 func (r *randomGame) addScene() {
 	in := r.anyScene()
-	r.logResult("add "+in, r.g.AddScene(scene.New(in, scene.Populate(func(c *system.Context) error {
+	r.logResult("add "+in, r.g.AddScene(scene.New(in, scene.Systems(navigation.System()), scene.Populate(func(c *system.Context) error {
 		if !r.savable {
 			r.hookCache(c, "populate", newCache[flatView])
 			system.On(c, func(system.Computation) { r.react(c.Scene() + " is populated") })
 		}
+		r.populateCrowd(c)
 		id, err := c.Spawn(flatOf(3), textOf(4), r.pose2d())
 		if r.recordSpawn(err, id); r.mayFail && r.oneIn(4) {
 			return errGaveUp

@@ -61,6 +61,7 @@ func newRandomGame(seed uint64) *randomGame {
 		}
 		r.rendering = false
 	})
+	r.hearAgents()
 	for range 4 {
 		r.addScene()
 	}
@@ -174,7 +175,7 @@ func (r *randomGame) edit() {
 			r.logResult(what, f())
 		}
 	}
-	pick(r.rng, r.spawn, r.spawn, r.spawn, r.recycleUUID, r.aim, r.aim, r.addScene, r.addSystem, r.addSystem,
+	pick(r.rng, r.spawn, r.spawn, r.spawn, r.recycleUUID, r.aim, r.aim, r.editCrowd, r.editCrowd, r.addScene, r.addSystem, r.addSystem,
 		call("remove", func() error { return g.RemoveEntity(id) }),
 		call("insert", func() error { return r.w.Insert(id, r.anyComponents()...) }),
 		call("insert", func() error { return r.w.Insert(id, r.anyComponents()...) }),
