@@ -37,7 +37,7 @@ func TestThePlaythroughPassesTheAudit(t *testing.T) {
 		t.Skip("it takes seconds")
 	}
 	log, frames := eventLog{out: io.Discard}, capture{}
-	if _, err := playFile("", script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
+	if _, err := sunstoneGame.playthrough(script.Audit(), script.Step("say", log.say), script.Step("excerpt", frames.setExcerpt)); err != nil {
 		t.Error(err)
 	}
 }
@@ -89,6 +89,27 @@ func TestAnAnimationLastsAsLongAsItsTicks(t *testing.T) {
 		}
 		if hundredths < want-1 || hundredths > want+1 {
 			t.Errorf("%s: it lasts %d hundredths of a second, want %d", args, hundredths, want)
+		}
+	}
+}
+
+func TestAnExcerptsLastFrameIsSavedAsAStill(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const text = `{display: {resolution: [8, 8]}, scenes: [{id: s, systems: [render]}],
+  entities: [{name: a, scene: s, components: {Transform2d: {}, Shape: {size: [8, 8]}}}],
+  steps: [activate: s, excerpt: true, tick: 4, excerpt: false, remove: a, tick: 4]}`
+	if err := os.WriteFile("s.yaml", []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for args, want := range map[string]bool{"-png a.png s.yaml": false, "-excerpt -png a.png s.yaml": true, "-excerpt -gif a.gif -png a.png s.yaml": false} {
+		code, _, stderr := runDemo(strings.Fields(args)...)
+		file, _ := os.ReadFile("a.png")
+		still, err := png.Decode(bytes.NewReader(file))
+		if code != 0 || err != nil {
+			t.Fatalf("%s: exit %d, %v\n%s", args, code, err, stderr)
+		}
+		if _, _, _, alpha := still.At(4, 4).RGBA(); alpha > 0 != want {
+			t.Errorf("%s: the shape shows: %t, want %t", args, !want, want)
 		}
 	}
 }
@@ -150,6 +171,9 @@ func TestExitCodes(t *testing.T) {
 		{"-stress 1e9", 2, "", "in plain digits"},
 		{"good -v", 2, "", "flags come before the files"},
 		{"-stress 5 good", 2, "", "-stress goes only with"},
+		{"-game swram", 2, "", `no game "swram": the games are sunstone and swarm`},
+		{"-game swarm good", 2, "", "-game goes with no file"},
+		{"-game swarm -stress 5", 2, "", "-stress goes only with"},
 		{"-x", 2, "", "Usage:"},
 	} {
 		t.Run(c.args, func(t *testing.T) {

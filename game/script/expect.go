@@ -22,6 +22,7 @@ type expectKeys struct {
 	Active   yamlform.Node
 	Event    yamlform.Name
 	Count    yamlform.Node
+	AtLeast  yamlform.Node
 	With     yamlform.Node
 	Scene    yamlform.Node
 	Resource yamlform.Name
@@ -29,13 +30,15 @@ type expectKeys struct {
 	Entity   yamlform.Name
 	Pixel    yamlform.Node
 	Color    yamlform.Node
+	Widget   yamlform.Node
+	Shows    yamlform.Node
 	Within   yamlform.Node
 
 	Alive, Position, Matrix, Layer, Components, Without, Parent, UUID yamlform.Node
 }
 
 // expectation is one expect step. It has a check for each subject that it names:
-// the active scenes, an event, a number of entities (expect_count.go), a resource, a pixel (display.go) or an entity.
+// the active scenes, an event, a number of entities (expect_count.go), a resource, a pixel (display.go), a widget (step_widget.go) or an entity.
 type expectation struct {
 	*loader
 	expectKeys
@@ -47,6 +50,7 @@ type expectation struct {
 		scene    sceneName
 		pixel    [2]int
 		color    color.NRGBA
+		widget   string
 		entity   entityName
 		alive    bool
 		position []float32
@@ -69,7 +73,8 @@ type expectKey struct {
 func (x *expectation) subjects() []subject {
 	want := &x.want
 	later := new(yamlform.Node) // accepts any node, which the subject's read function then checks
-	count := expectKey{"count", x.Count, &want.count}
+	countName, countNode := x.countKey()
+	count := expectKey{countName, countNode, &want.count}
 	counted := subject{[]expectKey{{"event", x.Event.Node, later}, count}, x.readEventCount}
 	if x.With.Given() || x.Scene.Given() {
 		counted = subject{[]expectKey{{"with", x.With, &want.with}, count, {"scene", x.Scene, &want.scene}}, x.readEntityCount}
@@ -79,6 +84,7 @@ func (x *expectation) subjects() []subject {
 		counted,
 		{[]expectKey{{"resource", x.Resource.Node, later}, {"value", x.Value, later}}, x.readResource},
 		{[]expectKey{{"pixel", x.Pixel, &want.pixel}, {"color", x.Color, &want.color}}, x.readPixel},
+		{[]expectKey{{"widget", x.Widget, &want.widget}, {"shows", x.Shows, later}}, x.readWidgetCheck},
 		// The keys decoded into a new value are only validated here. Their nodes are compared with the entity later.
 		{[]expectKey{
 			{"entity", x.Entity.Node, &want.entity}, {"alive", x.Alive, &want.alive}, {"position", x.Position, &want.position},
@@ -106,7 +112,7 @@ func readExpect(l *loader, n yamlform.Node) (action, error) {
 		}
 	}
 	if checks == nil {
-		return nil, n.Errorf("nothing is expected: add active, event, with, resource, pixel or entity")
+		return nil, n.Errorf("nothing is expected: add active, event, with, resource, pixel, widget or entity")
 	}
 	return func() (err error) {
 		for _, check := range checks {

@@ -51,6 +51,13 @@ func newOptions(dir folder.Dir, opts []Option) (*options, error) {
 		stepReaders:    builtInSteps(),
 		takeScreenshot: dir.WritePNG,
 	}, slices.Concat([]Option{Assets(dir)}, builtInOptions(), opts))
+	replaceable := widgetSteps() // a game's own step of the same name wins
+	replaceable["wait"] = withArgs(readWait)
+	for name, read := range replaceable {
+		if o.stepReaders[name] == nil {
+			o.stepReaders[name] = read
+		}
+	}
 	return &o, o.err
 }
 

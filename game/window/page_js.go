@@ -24,7 +24,7 @@ func canCaptureCursor() bool { return js.Global().Get("document").Get("exitPoint
 // It calls visibilityChanged on a new goroutine, since an event listener must not block.
 // After each touch event it calls touched with the fingers that are still down.
 // While unsaved returns true, the browser asks the player before it leaves the page.
-func watchPage(visibilityChanged func(), touched func([]input.Touch), unsaved func() bool) (stop func()) {
+func watchPage(visibilityChanged func(), touched func(down []input.Touch, cancelled bool), unsaved func() bool) (stop func()) {
 	var removers []func()
 	listen := func(target js.Value, name string, handle func(event js.Value)) {
 		listener := js.FuncOf(func(_ js.Value, args []js.Value) any {
@@ -48,7 +48,7 @@ func watchPage(visibilityChanged func(), touched func([]input.Touch), unsaved fu
 	// Ebitengine made the canvas as the program started, and gives no access to it.
 	if canvas := document.Call("querySelector", `canvas[tabindex="1"]`); canvas.Truthy() {
 		for _, name := range []string{"touchstart", "touchmove", "touchend", "touchcancel"} {
-			listen(canvas, name, func(event js.Value) { touched(touchesOf(event)) })
+			listen(canvas, name, func(event js.Value) { touched(touchesOf(event), name == "touchcancel") })
 		}
 		// Without the capture, the canvas misses the release of a button that is dragged out of it.
 		listen(canvas, "pointerdown", func(down js.Value) {

@@ -12,4 +12,4 @@ func canGoFullscreen() bool { return true }
 
 func canCaptureCursor() bool { return true }
 
-func watchPage(func(), func([]input.Touch), func() bool) (stop func()) { return func() {} }
+func watchPage(func(), func([]input.Touch, bool), func() bool) (stop func()) { return func() {} }

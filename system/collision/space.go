@@ -96,7 +96,11 @@ func (s *Space) searchWhere(sweep spatial.Sweep, limit float64, f Filter, wanted
 		c := s.colliders.OwnerOf(proxy)
 		return wanted(proxy) && f.accepts(c.ID, Layers(c.Layer), c.Sensor)
 	}
-	s.colliders.search(sweep, limit, uint32(asMask(f.Mask)), accept, func(part convexPart) float64 {
+	layers := uint32(asMask(f.Mask))
+	if f.Solid {
+		layers &= s.colliders.solidLayers
+	}
+	s.colliders.search(sweep, limit, layers, accept, func(part convexPart) float64 {
 		if !f.Solid || !part.oneWay {
 			limit = visit(part)
 		}
@@ -320,10 +324,19 @@ type Convex struct {
 // Parts visits the parts in and near a rectangle, for drawing. Their order is not fixed, so the
 // simulation must not depend on it. The points are good only for the visit, which must not make a query.
 func (s *Space) Parts(low, high mgl32.Vec2, visit func(Convex)) {
-	if !s.beginQuery("Parts", low[0], low[1], high[0], high[1]) {
+	s.parts("Parts", low, high, Filter{}, visit)
+}
+
+// SolidParts is [Space.Parts] without sensors and one-way platforms, which cost it little, and nothing if they have layers of their own.
+func (s *Space) SolidParts(low, high mgl32.Vec2, visit func(Convex)) {
+	s.parts("SolidParts", low, high, Filter{Solid: true}, visit)
+}
+
+func (s *Space) parts(query string, low, high mgl32.Vec2, f Filter, visit func(Convex)) {
+	if !s.beginQuery(query, low[0], low[1], high[0], high[1]) {
 		return
 	}
-	s.search(spatial.Sweep{Box: spatial.BoundsOf(spatial.FromVec2(low), spatial.FromVec2(high))}, 0, Filter{}, func(part convexPart) float64 {
+	s.search(spatial.Sweep{Box: spatial.BoundsOf(spatial.FromVec2(low), spatial.FromVec2(high))}, 0, f, func(part convexPart) float64 {
 		convex := convexOf(part.hull, &s.points)
 		convex.ID, convex.Sensor, convex.OneWay = part.owner.ID, part.owner.Sensor, part.oneWay
 		visit(convex)

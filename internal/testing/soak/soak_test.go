@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 	"weak"
@@ -59,17 +60,22 @@ func minHeap(t *testing.T, p *player) int {
 	return least
 }
 
-// warmUpCompressors saves a large game with each of the process's two compressors. Each allocates
-// 8 MiB, once, on its first input of over 64 KiB, and the soak's saves are about that size.
-func warmUpCompressors(t *testing.T) {
+// warmCompressors saves a large game several times, once for the process. Each of
+// its few zstd encoders allocates 8 MiB at its first large file, and keeps that.
+var warmCompressors = sync.OnceValue(func() (err error) {
 	g := game.New()
-	*entity.Resource[[]byte](g.World()) = make([]byte, 1<<17)
-	must.OK(t, save.Write(io.Discard, g), save.Write(io.Discard, g))
-}
+	for i := range 20_000 {
+		must.Get(g.AddEntity(entity.Name(strconv.Itoa(i*i)), Drifter{float32(i)}))
+	}
+	for range 4 {
+		err = errors.Join(err, save.Write(io.Discard, g))
+	}
+	return err
+})
 
 // heapGrowth plays for a number of ticks, and returns how far the heap grew after the first fifth of them.
 func heapGrowth(t *testing.T, p *player, ticks int) int {
-	warmUpCompressors(t)
+	must.OK(t, warmCompressors())
 	addAndRemoveScenes(t, p, 4096) // fills the bounded list of removed scenes' names that a game keeps
 	must.OK(t, p.play(ticks/5))
 	early, warm := minHeap(t, p), p.ticks
