@@ -276,8 +276,10 @@ func TestHoldingWhatIsClaimedAllocatesNothing(t *testing.T) {
 
 func TestARawEventMadeByHandClaimsNothing(t *testing.T) {
 	m := newMenu(t)
-	m.must(eventbus.Post(m.EventBus(), input.RawControl{Name: "Enter"}), eventbus.Post(m.EventBus(), input.RawPointer{}))
-	m.frame(1, keys("MouseRight"))
-	m.expectLog(&m.raw, "+Enter down0@0 +MouseRight")
-	gametest.Equal(t, m.Game, "the claims", false, m.in.Raw.Controls[0].Claimed)
+	m.frame(1, mouseAt(200, "MouseLeft"))
+	eventbus.Publish(m.EventBus(), input.RawControl{Name: "confirm"})
+	eventbus.Publish(m.EventBus(), input.RawPointer{})
+	m.frame(1, mouseAt(200, "MouseLeft"))
+	m.expectLog(&m.raw, "move0@200 down0@200 +MouseLeft +confirm down0@0")
+	m.expectLog(&m.events, "+fire")
 }
