@@ -63,6 +63,9 @@ func (b *fieldBuilder) fieldOf(g *group) *builtField {
 // advance spends some work on the fields that are out of date. It reports whether there were any.
 func (b *fieldBuilder) advance(work int) (busy bool, err error) {
 	s := b.state
+	if s.Grid.Width == 0 { // the scene's Grid component is gone, so agents walk straight; their fields wait for the next grid
+		return false, nil
+	}
 	for work > 0 && (s.Build.Owner != 0 || b.beginNext()) {
 		used, done, err := b.runner.run(&s.Build, s, work)
 		if busy, work = true, work-max(used, 1); !done {

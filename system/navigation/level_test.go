@@ -146,6 +146,18 @@ func TestTheGameMayGiveTheGrid(t *testing.T) {
 	})
 }
 
+func TestAgentsWalkStraightOnceTheGivenGridIsRemoved(t *testing.T) {
+	bySharing(t, func(t *testing.T, n int) {
+		s, given := newStage(t), navigation.Grid{Width: 30, Height: 9, CellSize: 10}
+		given.Fill(20, 0, 1, 8, navigation.Blocked)
+		id := s.spawn(given)
+		s.addAll(given.Center(10, 4), n, navigation.Agent{Speed: 60, Radius: 3, Goal: point(given.Center(25, 4))})
+		s.step(5)
+		must.OK(t, s.RemoveEntity(id))
+		s.untilAllArrive(400)
+	})
+}
+
 func TestGridOfSeesAnEditAtOnce(t *testing.T) {
 	s := newStage(t, bend...)
 	var seen []navigation.Cost
