@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/base/enum"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -66,14 +65,14 @@ func (a *Agent) Stop() { a.Goal, a.Follow = optional.Vec2{}, 0 }
 
 // Validate returns the [ErrInvalid] with which the agent would fail a game, or nil.
 func (a Agent) Validate() error {
-	if field, rule := a.fault(); field != "" {
+	if field, rule := a.invalidField(); field != "" {
 		return fmt.Errorf("%w: the Agent's %s must be %s, and at most %g: %+v", ErrInvalid, field, rule, MaxAgentRange, a.settings())
 	}
 	return nil
 }
 
-// fault returns the first field that is out of range and its rule, or two empty strings.
-func (a *Agent) fault() (field, rule string) {
+// invalidField returns the first field that is out of range and its rule, or two empty strings.
+func (a *Agent) invalidField() (field, rule string) {
 	switch {
 	case !between(a.Speed, 0, MaxAgentRange):
 		return "Speed", "at least 0"
@@ -94,58 +93,3 @@ func (a *Agent) fault() (field, rule string) {
 func (a *Agent) settings() string {
 	return fmt.Sprintf("speed %v, radius %v, goal %v, stop distance %v, acceleration %v, weight %v", a.Speed, a.Radius, a.Goal, a.StopDistance, a.Acceleration, a.Weight)
 }
-
-// between is false for NaN.
-func between(x, low, high float32) bool { return x >= low && x <= high }
-
-func inWorld(x, y float32) bool {
-	return between(x, -MaxAgentRange, MaxAgentRange) && between(y, -MaxAgentRange, MaxAgentRange)
-}
-
-// Status says how an [Agent] is getting on.
-type Status uint8
-
-// The statuses. Files write them as idle, moving, at_goal and no_way.
-const (
-	// Idle means that it has no goal.
-	Idle Status = iota
-	// Moving means that it is on its way, though it may be waiting in a queue or for a search.
-	Moving
-	// AtGoal means that it has [Arrived].
-	AtGoal
-	// NoWay means that its goal is [Unreachable]. It stands, and sets off if a way opens.
-	NoWay
-)
-
-var statusNames = []string{"idle", "moving", "at_goal", "no_way"}
-
-// String returns the name that files use.
-func (s Status) String() string { return enum.Name(s, statusNames, "Status") }
-
-// MarshalText writes the name that files use.
-func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
-
-// UnmarshalText reads the name that files use.
-func (s *Status) UnmarshalText(text []byte) error {
-	return enum.Parse(s, text, statusNames, "a status")
-}
-
-// Arrived is emitted once when an agent comes within its StopDistance of its goal. An agent that is sent to a point
-// has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not: it waits behind them.
-type Arrived struct{ ID entity.ID }
-
-// Unreachable is emitted once when an agent finds that walls part it from its goal.
-type Unreachable struct{ ID entity.ID }
-
-// Lost is emitted once when the entity that an agent follows is dead or has no transform.
-// The agent's Follow has been cleared, so it goes to its Goal if it has one.
-type Lost struct{ ID, Other entity.ID }
-
-// Target returns the agent.
-func (e Arrived) Target() entity.ID { return e.ID }
-
-// Target returns the agent.
-func (e Unreachable) Target() entity.ID { return e.ID }
-
-// Target returns the agent.
-func (e Lost) Target() entity.ID { return e.ID }

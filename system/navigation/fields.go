@@ -1,25 +1,28 @@
 package navigation
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/system/navigation/internal/flow"
 	"github.com/diorama/diorama/system/navigation/internal/grid"
 )
 
-// fieldBuilder keeps the groups' flow fields up to date. It builds one at a time, beside the one that agents follow meanwhile.
+// fieldBuilder keeps the groups' flow fields up to date. It builds one at a time, into a spare
+// field, and swaps that in when it is done. Agents follow the old field meanwhile.
 type fieldBuilder struct {
 	state *state
 	level *level
 
-	runner  runner
+	runner  jobRunner
 	builder flow.Builder
 	goals   [1]mgl32.Vec2
 	spare   flow.Field // the one that is being built
 	built   [maxFields]builtField
 }
 
-// builtField is the result of the job that has a request.
+// builtField is a finished flow field, and the request that it was built for.
 type builtField struct {
 	flow.Field
 	request request
@@ -35,7 +38,8 @@ func newFieldBuilder(s *state, l *level) *fieldBuilder {
 	return b
 }
 
-// restore builds again the fields that agents follow, if a restore has brought back others than those in memory.
+// restore rebuilds each field in memory that is not the one which the state names, as after a restore or a load.
+// That is not counted as the tick's work, so the game goes on as the original did.
 func (b *fieldBuilder) restore() error {
 	for i := range min(len(b.state.Fields), maxFields) {
 		if done := b.state.Fields[i].Built; done.Owner != 0 && done.Request != b.built[i].request {
@@ -48,6 +52,7 @@ func (b *fieldBuilder) restore() error {
 	return nil
 }
 
+// publish swaps the spare field, which is finished, with field i.
 func (b *fieldBuilder) publish(i int, r request) {
 	b.built[i], b.spare = builtField{b.spare, r}, b.built[i].Field
 }
@@ -102,16 +107,34 @@ func (b *fieldBuilder) beginNext() bool {
 
 // requestFor returns the goal and the radius of a group's field.
 func (b *fieldBuilder) requestFor(g *group) (to mgl32.Vec2, radius float32) {
-	radius = float32(float32(g.Goal.Size)*b.state.Grid.CellSize) / 2
+	radius = b.state.Grid.radiusFilling(g.Goal.Size)
 	return b.level.nearestOnGrid(vec(g.Target), radius).Vec2(), radius
 }
 
+// isCurrent reports whether a field was built on the present grid, for about where its goal is now.
 func (b *fieldBuilder) isCurrent(f *field) bool {
 	to, _ := b.requestFor(linked(b.state.Groups, f.Group))
 	return f.Built.Owner != 0 && len(f.Built.Undo) == 0 && !b.level.hasDrifted(f.Built.Request.To, to)
 }
 
-// hasDrifted reports whether a goal has moved too far for the end of a plan to stand for it.
-func (l *level) hasDrifted(planned, now mgl32.Vec2) bool {
-	return distance(vec(planned), vec(now)) > l.walls.CellSize/2
+// newField returns the link to a field for a group, or 0 if the scene has too many.
+func (s *state) newField(group int32) int32 {
+	i := slices.IndexFunc(s.Fields, func(f field) bool { return f.Group == 0 })
+	if i < 0 {
+		if i = len(s.Fields); i == maxFields {
+			return 0
+		}
+		s.Fields = append(s.Fields, field{})
+	}
+	s.Fields[i].Group = group
+	return int32(i + 1)
+}
+
+// freeField frees a field, and abandons its build if that is in progress.
+func (s *state) freeField(link int32) {
+	f := linked(s.Fields, link)
+	f.Group, f.Age = 0, 0
+	if f.Built.clear(); s.Build.Owner == link {
+		s.Build.clear()
+	}
 }

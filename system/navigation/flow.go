@@ -29,7 +29,7 @@ type FlowQuery struct {
 
 // BuildFlow fills a field, and reuses its memory. The only error is [ErrInvalid], which leaves the field as it was.
 func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
-	if _, err := f.index.sync(g); err != nil {
+	if err := f.index.sync(g); err != nil {
 		return err
 	}
 	if err := f.index.checkRadius(q.Radius); err != nil {

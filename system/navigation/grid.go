@@ -75,15 +75,33 @@ const (
 // openChunk is the costs of a chunk that has none of its own. It is never written.
 var openChunk = slices.Repeat([]Cost{Open}, gridChunkSide*gridChunkSide)
 
-func (c *GridChunk) costs() []Cost {
-	if len(c.Costs) == 0 {
-		return openChunk
-	}
-	return c.Costs
-}
-
 // chunksAcross returns the number of chunks that cover some cells.
 func chunksAcross(cells int) int { return (cells + gridChunkSide - 1) >> gridChunkBits }
+
+// chunkCount returns the number of chunks that cover the grid, whether or not Chunks has them yet.
+func (g *Grid) chunkCount() int { return chunksAcross(g.Width) * chunksAcross(g.Height) }
+
+// chunkCorner returns the bottom left cell of a chunk.
+func (g *Grid) chunkCorner(i int) (x, y int) {
+	across := chunksAcross(g.Width)
+	return i % across * gridChunkSide, i / across * gridChunkSide
+}
+
+// chunkCosts returns the costs of a chunk, which the caller must not write to.
+func (g *Grid) chunkCosts(i int) []Cost {
+	if i < len(g.Chunks) && len(g.Chunks[i].Costs) > 0 {
+		return g.Chunks[i].Costs
+	}
+	return openChunk
+}
+
+// chunkChecksum returns the checksum of a chunk, which is 0 if no cell of the grid has been set.
+func (g *Grid) chunkChecksum(i int) uint64 {
+	if i < len(g.Chunks) {
+		return g.Chunks[i].Checksum
+	}
+	return 0
+}
 
 // locate returns the index of a cell's chunk, and the cell's index in that chunk.
 func (g *Grid) locate(x, y int) (chunk, cell int) {
@@ -108,7 +126,7 @@ func (g *Grid) Set(x, y int, cost Cost) {
 		return
 	}
 	if len(g.Chunks) == 0 {
-		g.Chunks = make([]GridChunk, chunksAcross(g.Width)*chunksAcross(g.Height))
+		g.Chunks = make([]GridChunk, g.chunkCount())
 	}
 	i, cell := g.locate(x, y)
 	chunk := &g.Chunks[i]
@@ -157,9 +175,12 @@ func (g *Grid) Center(x, y int) mgl32.Vec2 {
 	return fmath.AddScaled2(g.Origin, mgl32.Vec2{float32(x) + 0.5, float32(y) + 0.5}, g.CellSize)
 }
 
+// radiusFilling returns the radius of an agent that is exactly some cells wide.
+func (g *Grid) radiusFilling(cells int32) float32 { return float32(float32(cells)*g.CellSize) / 2 }
+
 func (g *Grid) hasValidSize() bool {
 	return g.Width > 0 && g.Height > 0 && max(g.Width, g.Height) <= MaxGridSide && g.Width*g.Height <= MaxGridCells &&
-		(len(g.Chunks) == 0 || len(g.Chunks) == chunksAcross(g.Width)*chunksAcross(g.Height))
+		(len(g.Chunks) == 0 || len(g.Chunks) == g.chunkCount())
 }
 
 // Validate returns [ErrInvalid] if the grid's size, cell size or origin is out of range. It does not read the cells.

@@ -15,43 +15,35 @@ type gridIndex struct {
 	chunkChecksums []uint64
 }
 
-// sync copies the chunks of g that differ from the map's, and returns the bounds of the cells that changed.
-// Those are all the cells if the size, cell size or origin did. It takes constant time if nothing changed.
-func (ix *gridIndex) sync(g *Grid) (changed image.Rectangle, err error) {
-	frame := grid.Frame{Width: g.Width, Height: g.Height, CellSize: g.CellSize, Origin: g.Origin}
+// sync copies the chunks of g that differ from the map's. It takes constant time if nothing changed.
+func (ix *gridIndex) sync(g *Grid) error {
+	frame := grid.Frame(frameOf(g))
 	if frame == ix.Frame && g.Checksum == ix.checksum && len(ix.chunkChecksums) > 0 {
-		return changed, nil
+		return nil
 	}
 	if err := g.Validate(); err != nil {
-		return changed, err
+		return err
 	}
-	all, columns := image.Rect(0, 0, g.Width, g.Height), chunksAcross(g.Width)
 	copyAll := frame.Width != ix.Width || frame.Height != ix.Height || len(ix.chunkChecksums) == 0
-	if frame != ix.Frame {
-		ix.Reset(frame)
-		changed = all
-	}
+	ix.Reset(frame)
 	if copyAll {
-		ix.chunkChecksums = make([]uint64, columns*chunksAcross(g.Height))
+		ix.chunkChecksums = make([]uint64, g.chunkCount())
 	}
 	for i, copied := range ix.chunkChecksums {
-		chunk := &GridChunk{}
-		if len(g.Chunks) > 0 {
-			chunk = &g.Chunks[i]
-		}
-		if chunk.Checksum == copied && !copyAll {
+		if g.chunkChecksum(i) == copied && !copyAll {
 			continue
 		}
-		if len(chunk.costs()) != len(openChunk) {
+		costs := g.chunkCosts(i)
+		if len(costs) != len(openChunk) {
 			ix.chunkChecksums = nil
-			return changed, fmt.Errorf("%w: the Grid's Chunks are not as Set leaves them, at index %d", ErrInvalid, i)
+			return fmt.Errorf("%w: the Grid's Chunks are not as Set leaves them, at index %d", ErrInvalid, i)
 		}
-		cells := image.Rect(0, 0, gridChunkSide, gridChunkSide).Add(image.Pt(i%columns, i/columns).Mul(gridChunkSide))
-		changed = changed.Union(ix.Write(cells.Intersect(all), chunk.costs(), gridChunkSide))
-		ix.chunkChecksums[i] = chunk.Checksum
+		x, y := g.chunkCorner(i)
+		ix.Write(image.Rect(x, y, min(x+gridChunkSide, g.Width), min(y+gridChunkSide, g.Height)), costs, gridChunkSide)
+		ix.chunkChecksums[i] = g.chunkChecksum(i)
 	}
 	ix.checksum = g.Checksum
-	return changed, nil
+	return nil
 }
 
 // checkRadius returns ErrInvalid unless searches of the map can take a radius.

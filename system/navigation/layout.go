@@ -19,19 +19,19 @@ const (
 	cellsWithoutAgents = 128
 )
 
-// survey sums up the sources that a scene has now.
-type survey struct {
-	any       bool
+// sourceSummary is what the grid's layout needs to know of the walls and terrain that a scene has now.
+type sourceSummary struct {
+	any       bool // there is at least one source
 	bounds    spatial.Rect64
-	irregular bool // some source is not made of whole square tiles on the lattice below
+	irregular bool // some source is not made of whole square tiles that line up with corner and tile
 
-	// The lattice of the map with the smallest tiles, or a tile of 0 if there is no map.
+	// A corner and the side of a tile, in the world, of the map with the smallest tiles. The side is 0 if there is no map.
 	corner mgl32.Vec2
 	tile   float32
 }
 
-// surveyOf gives the same result for the sources in any order.
-func surveyOf(sources []*entitySource) (s survey) {
+// summarize returns the summary of some sources. The result does not depend on their order, which a restore changes.
+func summarize(sources []*entitySource) (s sourceSummary) {
 	var finest entity.ID
 	for _, source := range sources {
 		if !s.any {
@@ -55,7 +55,7 @@ func surveyOf(sources []*entitySource) (s survey) {
 type extent struct {
 	HasBounds               bool
 	Low, High               [2]float64 // of the walls and terrain
-	Irregular               bool       // as in a survey
+	Irregular               bool       // as in a sourceSummary
 	LeastRadius, MostRadius float32    // of the agents that walk; 0 if there has been none
 }
 
@@ -63,8 +63,8 @@ func (e *extent) bounds() spatial.Rect64 {
 	return spatial.Rect64{Min: spatial.Vec64{X: e.Low[0], Y: e.Low[1]}, Max: spatial.Vec64{X: e.High[0], Y: e.High[1]}}
 }
 
-// including returns the extent grown to hold a survey.
-func (e extent) including(s survey) extent {
+// including returns the extent grown to hold the sources of a summary.
+func (e extent) including(s sourceSummary) extent {
 	if !s.any {
 		return e
 	}
@@ -90,7 +90,7 @@ func (e *extent) includeAgents(agents []Agent) {
 }
 
 // layoutFor places the grid of a scene whose game gives none. It has no cells if the scene has never had a wall or terrain.
-func layoutFor(e extent, s survey, config Config) (raster.Layout, error) {
+func layoutFor(e extent, s sourceSummary, config Config) (raster.Layout, error) {
 	if !e.HasBounds {
 		return raster.Layout{}, nil
 	}
@@ -98,7 +98,7 @@ func layoutFor(e extent, s survey, config Config) (raster.Layout, error) {
 	if cell == 0 {
 		cell = cellSizeFor(e, s)
 	}
-	low, cells := coverOf(e, s, cell)
+	low, cells := gridBounds(e, s, cell)
 	if !(max(cells.X, cells.Y) <= MaxGridSide && cells.X*cells.Y <= MaxGridCells) {
 		return raster.Layout{}, fmt.Errorf("%w: the walls from %v to %v need a grid of %g by %g cells of size %g, and the most is %d a side and %d in all; give the scene a Config with a larger CellSize",
 			ErrInvalid, e.Low, e.High, cells.X, cells.Y, cell, MaxGridSide, MaxGridCells)
@@ -106,8 +106,9 @@ func layoutFor(e extent, s survey, config Config) (raster.Layout, error) {
 	return raster.Layout{X: low.Vec2()[0], Y: low.Vec2()[1], CellSize: float32(cell), Width: int(cells.X), Height: int(cells.Y), Ground: max(config.Ground, Open)}, nil
 }
 
-// cellSizeFor returns a tile's side, or else 1, times a power of two.
-func cellSizeFor(e extent, s survey) float64 {
+// cellSizeFor returns the cell size of a scene whose Config gives none. It starts from a tile's side, or with no tiles from a huge power of
+// two, and halves that until it is no more than the least agent's radius or the grid would be too large. Whole square tiles are not divided.
+func cellSizeFor(e extent, s sourceSummary) float64 {
 	size := e.bounds().Size()
 	cell, wanted := float64(s.tile), float64(e.LeastRadius)
 	switch {
@@ -122,7 +123,7 @@ func cellSizeFor(e extent, s survey) float64 {
 	}
 	for ; cell > wanted; cell /= 2 {
 		finer := float64(cell / 2)
-		_, cells := coverOf(e, s, finer)
+		_, cells := gridBounds(e, s, finer)
 		if cells.X*cells.Y > preferredCells || max(cells.X, cells.Y) > MaxGridSide || float64(e.MostRadius) > finer*(MaxRadiusCells/2) || finer < MinCellSize {
 			break
 		}
@@ -130,8 +131,8 @@ func cellSizeFor(e extent, s survey) float64 {
 	return cell
 }
 
-// coverOf returns the corner and the size in cells of a grid of whole blocks that has room for the widest agent to walk round everything.
-func coverOf(e extent, s survey, cell float64) (low, cells spatial.Vec64) {
+// gridBounds returns the corner and the size in cells of a grid of whole blocks that has room for the widest agent to walk round everything.
+func gridBounds(e extent, s sourceSummary, cell float64) (low, cells spatial.Vec64) {
 	block, corner := float64(cell*raster.BlockSize), spatial.FromVec2(s.corner)
 	area := e.bounds().Grow(float64(2*float64(e.MostRadius)) + float64(4*cell)).Translate(corner.Neg())
 	first := spatial.Vec64{X: math.Floor(area.Min.X / block), Y: math.Floor(area.Min.Y / block)}

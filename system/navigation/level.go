@@ -6,8 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/navigation/internal/crowd"
@@ -42,28 +40,29 @@ type level struct {
 	state   *state
 	sources *sources
 	config  *singleton[Config]
-	given   *singleton[Grid]
+	custom  *singleton[Grid] // the scene's Grid component, which replaces the automatic layout
 
-	survey      survey
-	givenSource givenSource
-	raster      raster.Raster
+	summary      sourceSummary
+	customSource customGridSource
+	raster       raster.Raster
 
 	// The results of refresh.
-	grid     Grid        // for searches
-	checksum uint64      // of grid, to notice a write by the game
-	walls    crowd.Walls // the same cells in one array, for agents to collide with
-	uneven   int         // counts the cells that are neither walls nor plain ground
-	work     int
+	grid         Grid        // for searches
+	checksum     uint64      // of grid, to notice a write by the game
+	walls        crowd.Walls // the same cells in one array, for agents to collide with
+	terrainCells int         // counts the cells that are neither walls nor plain ground; at 0, a clear straight line is the cheapest way
+	work         int         // the Config's Work
 }
 
 func newLevel(c *system.Context, s *state) *level {
 	l := system.Transient[level](c)
-	*l = level{c: c, state: s, config: newSingleton(c, (*Config).Validate), given: newSingleton(c, (*Grid).Validate)}
+	*l = level{c: c, state: s, config: newSingleton(c, (*Config).Validate), custom: newSingleton(c, (*Grid).Validate)}
 	l.sources = newSources(c, &l.raster)
 	return l
 }
 
-// refresh brings the level up to date, and returns the extent that it went by. It writes no game state.
+// refresh brings the level up to date. It returns the saved extent, grown to hold the present walls, for
+// the tick to save. It writes no game state itself, so that calling GridOf does not change a game.
 func (l *level) refresh() extent {
 	if l.grid.Checksum != l.checksum {
 		l.c.Fail(fmt.Errorf("%w: the result of GridOf was written to; edit the scene's walls, or a Grid component, instead", ErrInvalid))
@@ -72,28 +71,28 @@ func (l *level) refresh() extent {
 	config, _ := l.config.value()
 	l.work = config.Work.Or(DefaultWork)
 	if l.sources.refresh(collision.Layers(config.Walls.Or(uint32(collision.AllLayers)))); l.sources.resized {
-		l.survey, l.sources.resized = surveyOf(l.sources.all), false
+		l.summary, l.sources.resized = summarize(l.sources.all), false
 	}
-	extent := l.state.Extent.including(l.survey)
-	given, isGiven := l.given.value()
-	layout := raster.Layout{X: given.Origin[0], Y: given.Origin[1], CellSize: given.CellSize, Width: given.Width, Height: given.Height, Ground: Open}
-	if !isGiven {
+	extent := l.state.Extent.including(l.summary)
+	custom, isCustom := l.custom.value()
+	layout := raster.Layout{X: custom.Origin[0], Y: custom.Origin[1], CellSize: custom.CellSize, Width: custom.Width, Height: custom.Height, Ground: Open}
+	if !isCustom {
 		var err error
-		layout, err = layoutFor(extent, l.survey, config)
+		layout, err = layoutFor(extent, l.summary, config)
 		l.c.Fail(err)
 	}
-	if layout != l.raster.Layout || isGiven != l.walls.Closed {
-		l.walls.Closed = isGiven
+	if layout != l.raster.Layout || isCustom != l.walls.Closed {
+		l.walls.Closed = isCustom
 		l.setLayout(layout)
 	}
-	if isGiven {
-		l.givenSource.update(&given, &l.raster)
+	if isCustom {
+		l.customSource.update(&custom, &l.raster)
 	}
 	l.raster.Repaint(func(x, y int, old, cost Cost) {
 		l.grid.Set(x, y, cost)
-		l.uneven += l.unevenness(cost) - l.unevenness(old)
+		l.terrainCells += l.terrainCount(cost) - l.terrainCount(old)
 	})
-	l.checksum, l.givenSource.grid = l.grid.Checksum, Grid{}
+	l.checksum, l.customSource.grid = l.grid.Checksum, Grid{}
 	return extent
 }
 
@@ -102,65 +101,16 @@ func (l *level) setLayout(to raster.Layout) {
 	l.raster.SetLayout(to)
 	l.grid = Grid{Width: to.Width, Height: to.Height, CellSize: to.CellSize, Origin: mgl32.Vec2{to.X, to.Y}}
 	l.walls = crowd.Walls{Origin: crowd.Vec{X: to.X, Y: to.Y}, CellSize: to.CellSize, Width: to.Width, Height: to.Height, Costs: l.raster.Costs, Closed: l.walls.Closed}
-	l.uneven = l.unevenness(Open) * to.Width * to.Height
+	l.terrainCells = l.terrainCount(Open) * to.Width * to.Height
 	if l.raster.Remove(0); l.walls.Closed {
-		l.raster.Set(0, &l.givenSource, l.raster.Area(0).Union(l.raster.Area(to.Blocks()-1)))
+		l.raster.Set(0, &l.customSource, l.raster.Area(0).Union(l.raster.Area(to.Blocks()-1)))
 	}
 }
 
-func (l *level) unevenness(cost Cost) int {
+// terrainCount returns what a cell of some cost adds to terrainCells.
+func (l *level) terrainCount(cost Cost) int {
 	if cost != Blocked && cost != l.raster.Ground {
 		return 1
 	}
 	return 0
-}
-
-// nearestOnGrid returns the nearest point at which an agent is on the grid, whose margin is open ground.
-// A grid that the game gives has no such margin, and points are left as they are.
-func (l *level) nearestOnGrid(p crowd.Vec, radius float32) crowd.Vec {
-	w := &l.walls
-	if w.Closed {
-		return p
-	}
-	inset := crowd.Vec{X: radius + w.CellSize, Y: radius + w.CellSize}
-	low, high := w.Origin.Add(inset), w.Origin.Add(crowd.Vec{X: float32(w.Width), Y: float32(w.Height)}.Mul(w.CellSize)).Sub(inset)
-	return crowd.Vec{X: spatial.Max(low.X, spatial.Min(p.X, high.X)), Y: spatial.Max(low.Y, spatial.Min(p.Y, high.Y))}
-}
-
-// singleton reads a component that at most one entity of a scene may have.
-type singleton[T any] struct {
-	validate func(*T) error
-	c        *system.Context
-	cache    *system.Cache[holders[T]]
-}
-
-type holders[T any] struct {
-	ID    []entity.ID
-	Value []T `cache:"read"`
-}
-
-func newSingleton[T any](c *system.Context, validate func(*T) error) *singleton[T] {
-	return &singleton[T]{validate, c, system.NewCache[holders[T]](c)}
-}
-
-// value returns the component, or zero and false. It fails the game if there are two, or the one is invalid.
-func (s *singleton[T]) value() (value T, found bool) {
-	if s.cache.Len() == 0 {
-		return value, false
-	}
-	for batch := range s.cache.Batches() {
-		for i, id := range batch.ID {
-			if !s.cache.Has(id) { // the running handler has removed it
-				continue
-			}
-			if err := s.validate(&batch.Value[i]); err != nil {
-				failEntity(s.c, id, err)
-			} else if found {
-				failEntity(s.c, id, fmt.Errorf("%w: another entity of the scene has a %T already", ErrInvalid, value))
-			} else {
-				value, found = batch.Value[i], true
-			}
-		}
-	}
-	return value, found
 }

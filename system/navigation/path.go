@@ -97,7 +97,7 @@ func (f *Pathfinder) LineOfSight(g *Grid, from, to mgl32.Vec2, radius float32) (
 
 // prepare brings the index up to date with g, and checks the arguments of a query.
 func (f *Pathfinder) prepare(g *Grid, from, to mgl32.Vec2, radius float32) error {
-	if _, err := f.index.sync(g); err != nil {
+	if err := f.index.sync(g); err != nil {
 		return err
 	}
 	return cmp.Or(checkPoint("From", from), checkPoint("To", to), f.index.checkRadius(radius))

@@ -12,20 +12,20 @@ import (
 	"github.com/diorama/diorama/system/navigation/internal/search"
 )
 
-// router finds the routes that agents ask for, one at a time and in the order of asking.
-type router struct {
+// routePlanner finds the routes that agents ask for, one at a time and in the order of asking.
+type routePlanner struct {
 	state *state
 	level *level
 
-	runner runner
+	runner jobRunner
 	search search.Search
 	// kept says, by the same index as state.Routes, that the agent still wants its route. Agents set it in parallel.
 	kept []bool
 	free int // no route before this index is free
 }
 
-func newRouter(s *state, l *level) *router {
-	r := &router{state: s, level: l}
+func newRoutePlanner(s *state, l *level) *routePlanner {
+	r := &routePlanner{state: s, level: l}
 	r.runner.step = r.search.Step
 	r.runner.begin = func(m *grid.Map, q request) {
 		r.search.Begin(m, search.Request{From: q.From, To: q.To, Radius: q.Radius})
@@ -34,13 +34,13 @@ func newRouter(s *state, l *level) *router {
 }
 
 // begin starts a tick, in which each agent that still wants its route must set kept.
-func (r *router) begin() {
+func (r *routePlanner) begin() {
 	r.kept = grow.Resized(r.kept, len(r.state.Routes))
 	clear(r.kept)
 }
 
 // sweep frees the routes that were not kept.
-func (r *router) sweep() {
+func (r *routePlanner) sweep() {
 	s := r.state
 	for i, kept := range r.kept {
 		if route := &s.Routes[i]; !kept && route.Agent != 0 {
@@ -66,7 +66,7 @@ func (r *route) headFor(next int32) {
 }
 
 // add returns the link to a new route for an agent. Call it after sweep.
-func (r *router) add(agent entity.ID, wanted wish) int32 {
+func (r *routePlanner) add(agent entity.ID, wanted routeQuery) int32 {
 	s := r.state
 	for r.free < len(s.Routes) && s.Routes[r.free].Agent != 0 {
 		r.free++
@@ -78,9 +78,9 @@ func (r *router) add(agent entity.ID, wanted wish) int32 {
 }
 
 // advance spends some work on the routes that wait. It reports whether there were any.
-func (r *router) advance(work int) (busy bool, err error) {
+func (r *routePlanner) advance(work int) (busy bool, err error) {
 	s := r.state
-	for n := len(s.Routes); n > 0 && s.Routes[n-1].Agent == 0 && n > keptRoutes; n-- {
+	for n := len(s.Routes); n > 0 && s.Routes[n-1].Agent == 0 && n > maxSpareRoutes; n-- {
 		s.Routes = s.Routes[:n-1]
 	}
 	for i := range s.Routes {
@@ -123,44 +123,25 @@ func AppendRoute(points []mgl32.Vec2, c *system.Context, id entity.ID) []mgl32.V
 	return points
 }
 
-// keptRoutes is how many free routes keep their memory for later agents.
-const keptRoutes = 1024
+// maxSpareRoutes is how many free routes keep their memory for later agents.
+const maxSpareRoutes = 1024
 
-func (r *router) beginSearch(link int32) {
+// beginSearch makes a waiting route the owner of state.Search.
+func (r *routePlanner) beginSearch(link int32) {
 	s := r.state
 	wanted := linked(s.Routes, link).Wanted
 	// A search lets an agent overlap a wall slightly, and the crowd does not. So search for a slightly wider one, where that takes no more cells.
-	radius := min(wanted.Radius+float32(s.Grid.CellSize/128), float32(float32(r.level.sizeOf(wanted.Radius))*s.Grid.CellSize)/2)
+	radius := min(wanted.Radius+float32(s.Grid.CellSize/128), s.Grid.radiusFilling(r.level.widthInCells(wanted.Radius)))
 	s.Search.begin(link, s, r.level.nearestOnGrid(vec(wanted.From), radius).Vec2(), r.level.nearestOnGrid(vec(wanted.Target), radius).Vec2(), radius)
 }
 
-func (r *router) finishSearch() {
+// finishSearch gives the path of the search that has ended to the route that owns it.
+func (r *routePlanner) finishSearch() {
 	s := r.state
 	route := linked(s.Routes, s.Search.Owner)
 	route.Points, _ = r.search.AppendPath(route.Points[:0])
-	route.Target, route.Checksum, route.Cost = s.Search.Request.To, s.Search.Request.Checksum, r.level.costOf(route.Points)
+	route.Target, route.Checksum, route.Cost = s.Search.Request.To, s.Search.Request.Checksum, r.level.terrainCost(route.Points)
 	route.Searched, route.Waiting, route.Queued = true, false, false
 	route.headFor(0)
 	s.Search.clear()
-}
-
-// sizeOf returns an agent's width in cells. It is 1 if there is no grid.
-func (l *level) sizeOf(radius float32) int32 {
-	if l.walls.Width == 0 {
-		return 1
-	}
-	cells := min(2*radius/l.walls.CellSize, grid.MaxSize+1)
-	size := int32(cells)
-	if cells > float32(float32(size)*(1+1e-5)) {
-		size++
-	}
-	return max(size, 1)
-}
-
-// costOf returns how much the terrain adds to the length of a path, or takes from it.
-func (l *level) costOf(points []mgl32.Vec2) (cost float32) {
-	for i := 1; i < len(points) && l.uneven > 0; i++ {
-		cost += l.walls.TerrainCost(vec(points[i-1]), vec(points[i]), l.raster.Ground)
-	}
-	return cost
 }

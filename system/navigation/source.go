@@ -19,18 +19,18 @@ type outline struct {
 type outlinePart struct {
 	from, end int // in points
 	radius    float32
-	ink       raster.Ink
+	value     raster.RankedCost
 	bounds    spatial.Rect64
 }
 
 func (o *outline) reset() { o.parts, o.points = o.parts[:0], o.points[:0] }
 
-func (o *outline) add(part collision.Convex, ink raster.Ink) {
+func (o *outline) add(part collision.Convex, value raster.RankedCost) {
 	bounds := spatial.PointRect(spatial.FromVec2(part.Points[0]))
 	for _, p := range part.Points[1:] {
 		bounds = bounds.Union(spatial.PointRect(spatial.FromVec2(p)))
 	}
-	o.parts = append(o.parts, outlinePart{len(o.points), len(o.points) + len(part.Points), part.Radius, ink, bounds.Grow(float64(part.Radius))})
+	o.parts = append(o.parts, outlinePart{len(o.points), len(o.points) + len(part.Points), part.Radius, value, bounds.Grow(float64(part.Radius))})
 	o.points = append(o.points, part.Points...)
 }
 
@@ -72,44 +72,10 @@ func (s *source) measure() {
 func (s *source) Paint(c *raster.Canvas) {
 	for i := range s.outline.parts {
 		if p := &s.outline.parts[i]; p.bounds.Overlaps(c.Area) {
-			c.Fill(s.outline.points[p.from:p.end], p.radius, p.ink)
+			c.Fill(s.outline.points[p.from:p.end], p.radius, p.value)
 		}
 	}
 	if s.tiles != nil {
 		s.tiles.paint(c)
 	}
-}
-
-// givenSource is the [Grid] that the game gives. The raster has that grid's frame.
-type givenSource struct {
-	grid      Grid     // it shares the component's cells, so it is good only during a refresh
-	checksums []uint64 // of the chunks, when they were last painted
-}
-
-// update invalidates the chunks that have changed.
-func (s *givenSource) update(g *Grid, r *raster.Raster) {
-	s.grid = *g
-	across := chunksAcross(g.Width)
-	if n := across * chunksAcross(g.Height); n != len(s.checksums) {
-		s.checksums = make([]uint64, n)
-	}
-	for i, painted := range s.checksums {
-		if s.checksums[i] = g.chunkChecksum(i); s.checksums[i] != painted {
-			x, y := i%across*gridChunkSide, i/across*gridChunkSide
-			r.Invalidate(spatial.BoundsOf(spatial.FromVec2(g.Center(x, y)), spatial.FromVec2(g.Center(x+gridChunkSide-1, y+gridChunkSide-1))))
-		}
-	}
-}
-
-// Paint implements raster.Source.
-func (s *givenSource) Paint(c *raster.Canvas) {
-	c.Sample(func(p mgl32.Vec2) raster.Ink { return raster.InkOf(raster.GivenCost, s.grid.At(s.grid.CellAt(p))) })
-}
-
-// chunkChecksum returns the checksum of a chunk, which is 0 if no cell of the grid has been set.
-func (g *Grid) chunkChecksum(i int) uint64 {
-	if i < len(g.Chunks) {
-		return g.Chunks[i].Checksum
-	}
-	return 0
 }

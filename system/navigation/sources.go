@@ -17,7 +17,7 @@ import (
 
 // The cache types of the entities that may add to the grid.
 type (
-	stillColliders struct {
+	staticColliders struct {
 		ID       []entity.ID
 		Global   []transform.GlobalTransform `cache:"read"`
 		Collider []collision.Collider        `cache:"read"`
@@ -44,14 +44,14 @@ type (
 type sources struct {
 	c         *system.Context
 	raster    *raster.Raster
-	colliders *system.Cache[stillColliders]
+	colliders *system.Cache[staticColliders]
 	tilemaps  *system.Cache[tilemaps]
 	terrains  *system.Cache[terrains]
 	walls     collision.Layers
 
-	byIndex  []*entitySource // by entity.ID.Index; nil for most
-	all      []*entitySource // in no fixed order
-	suspects []entity.ID     // those to load in the next refresh, which no cache will yield
+	byIndex []*entitySource // by entity.ID.Index; nil for most
+	all     []*entitySource // in no fixed order
+	pending []entity.ID     // entities to load in the next refresh although no cache will report them as changed
 	// unpropagated has the sources whose GlobalTransform was zero when they were loaded.
 	unpropagated map[*entitySource]bool
 	resized      bool // a source has come or gone, or its bounds have changed
@@ -63,17 +63,17 @@ type sources struct {
 type entitySource struct {
 	source
 	id   entity.ID
-	pose transform.GlobalTransform
-	at   int // its index in sources.all
+	pose transform.GlobalTransform // where it was painted, if it is in sources.unpropagated
+	at   int                       // its index in sources.all
 }
 
 func newSources(c *system.Context, r *raster.Raster) *sources {
 	s := &sources{c: c, raster: r, unpropagated: map[*entitySource]bool{},
-		colliders: system.NewCache[stillColliders](c), tilemaps: system.NewCache[tilemaps](c), terrains: system.NewCache[terrains](c)}
-	onLeave := func(id entity.ID) { // it runs while the scene is inactive too, so it must not let a list grow
+		colliders: system.NewCache[staticColliders](c), tilemaps: system.NewCache[tilemaps](c), terrains: system.NewCache[terrains](c)}
+	onLeave := func(id entity.ID) { // it runs while the scene is inactive too, when nothing empties pending; so it adds only an entity that had a source
 		if old := s.find(id); old != nil {
 			if s.remove(old); s.has(id) {
-				s.suspects = append(s.suspects, id)
+				s.pending = append(s.pending, id)
 			}
 		}
 	}
@@ -81,7 +81,7 @@ func newSources(c *system.Context, r *raster.Raster) *sources {
 	s.tilemaps.OnLeave(onLeave)
 	s.terrains.OnLeave(onLeave)
 	system.On(c, func(system.Restored) {
-		s.suspects = s.suspects[:0] // the caches will yield every entity
+		s.pending = s.pending[:0] // the caches will yield every entity
 		for _, old := range slices.Backward(s.all) {
 			if !s.has(old.id) {
 				s.remove(old)
@@ -106,7 +106,7 @@ func (s *sources) find(id entity.ID) *entitySource {
 func (s *sources) refresh(walls collision.Layers) {
 	if walls != s.walls {
 		s.walls = walls
-		s.suspects = slices.AppendSeq(slices.AppendSeq(s.suspects, s.colliders.IDs()), s.tilemaps.IDs())
+		s.pending = slices.AppendSeq(slices.AppendSeq(s.pending, s.colliders.IDs()), s.tilemaps.IDs())
 	}
 	for batch := range s.colliders.Changed() {
 		s.loadColliders(batch)
@@ -123,15 +123,15 @@ func (s *sources) refresh(walls collision.Layers) {
 	for batch := range s.terrains.Changed() {
 		s.loadAll(batch.ID)
 	}
-	s.loadAll(s.suspects)
-	s.suspects = s.suspects[:0]
+	s.loadAll(s.pending)
+	s.pending = s.pending[:0]
 }
 
 // recheckUnpropagated has the next refresh load the sources that have moved while their GlobalTransform was still zero. No cache yields those.
 func (s *sources) recheckUnpropagated() {
 	for old := range s.unpropagated {
 		if pose := s.poseOf(old.id); !samePose(&pose, &old.pose) {
-			s.suspects = append(s.suspects, old.id)
+			s.pending = append(s.pending, old.id)
 		}
 	}
 }
@@ -145,7 +145,7 @@ func (s *sources) poseOf(id entity.ID) transform.GlobalTransform {
 	return pose
 }
 
-func (s *sources) loadColliders(batch stillColliders) {
+func (s *sources) loadColliders(batch staticColliders) {
 	for i, id := range batch.ID {
 		if s.isWall(&batch.Collider[i]) || s.find(id) != nil {
 			s.loadAll(batch.ID[i : i+1])
@@ -157,8 +157,8 @@ func (s *sources) isWall(c *collision.Collider) bool {
 	return !c.Sensor && !c.OneWay && c.On()&s.walls != 0
 }
 
-// isCarried reports whether an entity is under one that moves by itself, as a hit box is.
-func (s *sources) isCarried(id entity.ID) bool {
+// hasMovingAncestor reports whether an entity is under an agent or an entity with a velocity. Such a collider, a hit box for instance, is no wall.
+func (s *sources) hasMovingAncestor(id entity.ID) bool {
 	w := s.c.World()
 	for id = w.Parent(id); id != 0; id = w.Parent(id) {
 		_, agent := entity.Value[Agent](w, id)
@@ -187,14 +187,14 @@ func (s *sources) load(id entity.ID) error {
 
 	var errs [3]error
 	s.scratch.reset()
-	if s.colliders.Has(id) && s.isWall(&collider) && !s.isCarried(id) {
+	if s.colliders.Has(id) && s.isWall(&collider) && !s.hasMovingAncestor(id) {
 		errs[0] = s.outliner.Shape(collider.Shape, pose, func(part collision.Convex) { s.scratch.add(part, raster.Wall) })
 	}
-	switch ink := raster.InkOf(raster.RegionCost, terrain.Cost); {
+	switch value := raster.Ranked(raster.RegionCost, terrain.Cost); {
 	case isTerrain && !isMap && len(terrain.Tiles) > 0:
 		errs[1] = fmt.Errorf("%w: a Terrain with Tiles needs a Tilemap", system.ErrIncomplete)
 	case isTerrain && (!isMap || terrain.hasShape()):
-		errs[1] = s.outliner.Shape(terrain.Shape, pose, func(part collision.Convex) { s.scratch.add(part, ink) })
+		errs[1] = s.outliner.Shape(terrain.Shape, pose, func(part collision.Convex) { s.scratch.add(part, value) })
 	}
 	solid := isMap && s.isWall(&collider) && hasTile(&tilemap, isWallTile)
 	hasTiles := isMap && len(tilemap.Chunks) > 0 && (solid || len(terrain.Tiles) > 0)
@@ -237,7 +237,7 @@ func (s *sources) load(id entity.ID) error {
 	return nil
 }
 
-// sourceNumber returns an entity's number in the raster. Number 0 is that of the given grid.
+// sourceNumber returns an entity's number in the raster. Number 0 is that of the scene's Grid component.
 func sourceNumber(id entity.ID) int32 { return int32(id.Index()) + 1 }
 
 func (s *sources) add(id entity.ID) *entitySource {

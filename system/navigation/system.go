@@ -18,12 +18,16 @@ const Name = "navigation"
 
 // System returns the navigation system, which may be added to any number of scenes. It moves agents
 // in the Propagate phase, when velocities and tweens have moved all else, and then emits their events.
+//
+// Do not add it with [system.Every]. Agents take turns by the tick's number to check their routes, so some would
+// never notice a new wall. To spend less on a tick, lower the Work of a [Config].
 func System() system.System { return system.New(Name, setup) }
 
 // minParallelAgents is the number of agents from which a scene gains by using other cores.
 const minParallelAgents = 2048
 
-// The other cache types of agents. Each matches the same batches as [agents], in the same order.
+// writableAgents and watchedAgents match the same batches as the cache type agents, in the same order. The first is looped over
+// only to mark whole batches of transforms as written, and the second only to learn what the game has written.
 type (
 	writableAgents struct {
 		ID    []entity.ID
@@ -38,22 +42,31 @@ type (
 	}
 )
 
-// navigator is one scene's system. Only its [state] and the agents are in snapshots. All else is a cache.
+// navigator is one scene's system. Only its [state] and the Agent components are in snapshots. All else is a cache.
+//
+// A tick has these steps:
+//
+//  1. Bring the grid up to date with the scene's walls (level), and stop if the scene is at rest (state.Calm).
+//  2. Validate the agents and sort them into groups by goal (stages.prepare).
+//  3. Choose each agent's heading (stages.steer, in parallel).
+//  4. Spend the tick's work on path searches and flow fields (plan), whose results agents use from the next tick.
+//  5. Move the agents, apart from each other and out of walls (package crowd, in parallel).
+//  6. Write the results to the components (stages.finish, in parallel), and emit the events.
 type navigator struct {
 	c        *system.Context
 	agents   *once.Cache[agents]
 	writable *system.Cache[writableAgents]
 	watched  *system.Cache[watchedAgents]
 
-	movers
+	stages
 	fields *fieldBuilder
-	router *router
+	routes *routePlanner
 	crowd  crowd.Crowd
 
-	batches []batch
-	used    int // how many of the batches this tick has
-	events  []event
-	calmed  bool // this tick has run, and found the scene calm
+	batches    []batch
+	used       int // how many of the batches this tick has
+	events     []event
+	becameCalm bool // this tick was not skipped, and has set state.Calm
 	// The stages that run in parallel. They are kept here so that no tick allocates a closure.
 	steerBatch, stepPart, finishBatch func(int)
 }
@@ -65,26 +78,27 @@ func setup(c *system.Context) error {
 	level := newLevel(c, s)
 	n := &navigator{
 		c: c, agents: once.NewCache[agents](c), writable: system.NewCache[writableAgents](c), watched: system.NewCache[watchedAgents](c),
-		fields: newFieldBuilder(s, level), router: newRouter(s, level),
+		fields: newFieldBuilder(s, level), routes: newRoutePlanner(s, level),
 	}
-	n.movers = movers{
+	n.stages = stages{
 		world: c.World(), state: s, level: level, groups: &groups{state: s, world: c.World(), links: map[goal]int32{}, stale: true},
-		guide: &guide{state: s, level: level, fields: n.fields, router: n.router},
+		wayfinder: &wayfinder{state: s, level: level, fields: n.fields, routes: n.routes},
 	}
 	n.crowd.Walls = &level.walls
 	n.steerBatch, n.stepPart, n.finishBatch = func(i int) { n.steer(&n.batches[i]) }, n.crowd.Step, func(i int) { n.finish(&n.batches[i]) }
 
 	system.On(c, n.tick, phase)
-	// Propagation does nothing in the handler that wrote the transforms, so the events need a handler of their own.
+	// Handlers of the events must see the agents' new GlobalTransforms. Those cannot be propagated
+	// inside the handler that wrote the local transforms, so a second handler propagates and emits.
 	system.On(c, func(system.Computation) {
-		if n.calmed {
-			n.calmed = false
-			n.survey() // consumes the tick's own writes, which changed nothing, so that the next can be skipped
+		if n.becameCalm {
+			n.becameCalm = false
+			n.scanAgents() // or the tick's own writes, which changed no value, would keep the next tick from being skipped
 		}
 		intrinsic.Propagate(c.World())
 		n.emitEvents()
 	}, phase)
-	system.On(c, func(system.Restored) { n.groups.stale, n.calmed, n.events = true, false, n.events[:0] })
+	system.On(c, func(system.Restored) { n.groups.stale, n.becameCalm, n.events = true, false, n.events[:0] })
 	return nil
 }
 
@@ -107,21 +121,21 @@ func (n *navigator) tick(e system.Computation) {
 	s := n.state
 	intrinsic.Propagate(n.world)
 	n.agents.Begin(e.Tick)
-	count, changed := n.survey()
+	count, changed := n.scanAgents()
 	if count == 0 && s.Agents == 0 { // the grid can wait until an agent or GridOf needs it
 		return
 	}
 	s.Extent = n.level.refresh()
-	n.wallsChanged = s.adoptGrid(&n.level.grid)
-	if s.Calm && !changed && !n.wallsChanged && count == s.Agents && n.groups.targetsRest() {
+	n.wallsChanged = s.syncGrid(&n.level.grid)
+	if s.Calm && !changed && !n.wallsChanged && count == s.Agents && n.groups.targetsUnchanged() {
 		return
 	}
-	n.delta, n.perSecond, n.guide.tick, s.Agents = e.Delta, 1/e.Delta, n.c.Ticks(), count
-	if !n.enrolAll(count) {
+	n.delta, n.perSecond, n.wayfinder.tick, s.Agents = e.Delta, 1/e.Delta, n.c.Ticks(), count
+	if !n.prepareAll(count) {
 		return
 	}
 	n.c.Fail(n.fields.restore())
-	n.router.begin()
+	n.routes.begin()
 	n.run(n.used, n.steerBatch)
 	busy, awake := n.plan(), 0
 	for i := range n.used {
@@ -133,14 +147,14 @@ func (n *navigator) tick(e system.Computation) {
 		n.finishAll(awake)
 	}
 	s.Calm = awake == 0 && !busy && len(n.events) == 0
-	n.calmed = s.Calm
+	n.becameCalm = s.Calm
 	for i := range n.used {
 		n.batches[i].agents, n.batches[i].writable = agents{}, nil // they point into the world's storage
 	}
 }
 
-// survey counts the agents that this scene moves, and reports whether any may have been written. It adds their radii to the extent.
-func (n *navigator) survey() (count int, changed bool) {
+// scanAgents counts the agents that this scene moves, and reports whether any may have been written. It adds their radii to the extent.
+func (n *navigator) scanAgents() (count int, changed bool) {
 	for b := range n.watched.Changed() {
 		changed = true
 		n.state.Extent.includeAgents(b.Agent)
@@ -156,8 +170,8 @@ func (n *navigator) survey() (count int, changed bool) {
 	return count, changed
 }
 
-// enrolAll cuts the crowd into batches and sorts the agents into groups. It reports false if it has failed the game.
-func (n *navigator) enrolAll(count int) bool {
+// prepareAll gives each batch of agents its range of the crowd, and runs the prepare stage on it. It reports false if it has failed the game.
+func (n *navigator) prepareAll(count int) bool {
 	n.crowd.Reset(count)
 	n.groups.begin()
 	members, moves := n.crowd.Members, n.crowd.Moves
@@ -170,7 +184,7 @@ func (n *navigator) enrolAll(count int) bool {
 		b, size := &n.batches[n.used], len(agents.ID)
 		b.agents, b.members, b.moves, members, moves = agents, members[:size], moves[:size], members[size:], moves[size:]
 		n.used++
-		if id, err := n.enrol(b); err != nil {
+		if id, err := n.prepare(b); err != nil {
 			failEntity(n.c, id, err)
 			return false
 		}
@@ -181,20 +195,21 @@ func (n *navigator) enrolAll(count int) bool {
 
 // plan spends the tick's work on routes and flow fields. It reports whether any needed it.
 func (n *navigator) plan() (busy bool) {
-	n.router.sweep()
+	n.routes.sweep()
 	for i := range n.used {
 		b := &n.batches[i]
-		for _, w := range b.wishes {
-			b.Agent[w.row].Progress.Route = n.router.add(b.ID[w.row], w.wish)
+		for _, w := range b.newRoutes {
+			b.Agent[w.row].Progress.Route = n.routes.add(b.ID[w.row], w.routeQuery)
 		}
 	}
-	searched, searchErr := n.router.advance(n.level.work)
+	searched, searchErr := n.routes.advance(n.level.work)
 	built, buildErr := n.fields.advance(n.level.work)
 	n.c.Fail(cmp.Or(searchErr, buildErr))
 	return searched || built
 }
 
-// finishAll writes the crowd's results to the components. Only the transforms of agents that moved count as written, unless many may have.
+// finishAll writes the crowd's results to the components. If few agents are awake, only the transforms of those that
+// moved are marked as written, one by one. If many are, it is cheaper to mark whole batches and write to them in parallel.
 func (n *navigator) finishAll(awake int) {
 	if awake > len(n.crowd.Members)/8 {
 		next := 0

@@ -42,7 +42,7 @@ func hasTile(m *renderdata.Tilemap, match func(*renderdata.Tile) bool) bool {
 
 func isWallTile(t *renderdata.Tile) bool { return !t.OneWay && (t.Solid || len(t.Shapes) > 0) }
 
-// update copies a valid map that has a chunk, and invalidates the cells under what has changed. It reports whether the bounds may have.
+// update copies a valid map that has a chunk, and invalidates the cells under what has changed. It reports whether the bounds may have changed.
 func (s *tileSource) update(m *renderdata.Tilemap, pose transform.GlobalTransform, solid bool, costs map[uint32]Cost, r *raster.Raster) (resized bool, err error) {
 	old := &s.tilemap
 	if old.CellSize != m.CellSize || old.Layout != m.Layout || !samePose(&s.pose, &pose) || s.solid != solid ||
@@ -128,10 +128,10 @@ func (s *tileSource) area(x, y, side int32) spatial.Rect64 {
 
 func (s *tileSource) paint(c *raster.Canvas) {
 	if len(s.costs) > 0 {
-		c.Sample(func(p mgl32.Vec2) raster.Ink {
+		c.Sample(func(p mgl32.Vec2) raster.RankedCost {
 			local, ok := s.pose.PointToLocal2d(p)
 			if cost, has := s.costs[s.tilemap.At(s.tilemap.CellAt(local)).Tile()]; ok && has && s.bounds.ContainsPoint(spatial.FromVec2(p)) {
-				return raster.InkOf(raster.TileCost, cost)
+				return raster.Ranked(raster.TileCost, cost)
 			}
 			return 0
 		})

@@ -11,7 +11,7 @@ import (
 const (
 	// slop is the overlap that is left alone, as a fraction of the sum of two radii. It lets touching members come to rest.
 	slop = 0.01
-	// deepOverlap is the distance below which two members part in a scattered direction, as a fraction of the sum of their radii.
+	// deepOverlap is the distance below which two members part in a jittered direction, as a fraction of the sum of their radii.
 	deepOverlap = 0.7
 	// momentumKept is the fraction of its last step that a member which stands and overlaps others takes again.
 	momentumKept = 0.95
@@ -21,8 +21,8 @@ const (
 	minPush = 0.001
 	// minWalk is the fraction of its stride below which a member that is held up waits instead of creeping.
 	minWalk = 0.05
-	// minRound is the least fraction of its stride with which a member walks round a single neighbour.
-	minRound = 0.25
+	// minDetour is the least fraction of its stride with which a member walks round a single neighbour.
+	minDetour = 0.25
 	// sameWay is the cosine of the widest angle between the headings of two members that queue although their goals differ.
 	sameWay = 0.5
 	// maxResistance is the fraction of a member's stride that those which go other ways can take from it. Since it
@@ -38,23 +38,24 @@ type blocker struct {
 	gap     float32 // how far the member may walk in that direction
 }
 
-// encounter sums up what a member's neighbours mean for its move.
-type encounter struct {
-	blockers     []blocker
-	push, jostle Vec     // out of the overlaps with those that it queues with, and with all others
-	shares       float32 // the sum of its shares of the overlaps
-	sidestep     float32 // its urge to turn left, or right if negative
-	queued       bool    // as in a Move
+// neighbourEffects sums up what a member's neighbours mean for its move.
+type neighbourEffects struct {
+	blockers  []blocker
+	push      Vec     // out of its overlaps with the neighbours that go its way, or with all if it stands
+	crossPush Vec     // out of its overlaps with the neighbours that go other ways; maxResistance limits it
+	shares    float32 // the sum, over its overlaps, of the fraction of each that it must remove; the lighter of two has the greater
+	sidestep  float32 // its urge to turn left, or right if negative
+	queued    bool    // as in a Move
 }
 
-// meet fills in the part's encounter for sorted[self].
+// gatherNeighbours fills in the part's effects for sorted[self].
 //
 // This is the inner loop of a tick. Whether a neighbour is ahead, and whether it overlaps, cannot be predicted,
 // so those are worked out with arithmetic. The branches that are left go the same way for most of a crowd.
-func (c *Crowd) meet(p *part, self int) {
-	sorted, near, e := c.grid.sorted, p.find(&c.grid, self), &p.encounter
+func (c *Crowd) gatherNeighbours(p *part, self int) {
+	sorted, near, e := c.grid.sorted, p.find(&c.grid, self), &p.effects
 	m := &sorted[self]
-	e.blockers, e.jostle, e.sidestep, e.queued = grow.Resized(e.blockers, len(near)), Vec{}, 0, false
+	e.blockers, e.crossPush, e.sidestep, e.queued = grow.Resized(e.blockers, len(near)), Vec{}, 0, false
 	var push Vec
 	var shares float32
 	blockers, weight := 0, m.effectiveWeight()
@@ -68,7 +69,7 @@ func (c *Crowd) meet(p *part, self int) {
 		if deep := float32(deepOverlap * touching); distance > deep {
 			towards = towards.Mul(1 / distance)
 		} else {
-			towards = scattered(towards, float32(0.5*(deep-distance))+float32(1e-3*deep), self, int(j))
+			towards = jitteredDirection(towards, float32(0.5*(deep-distance))+float32(1e-3*deep), self, int(j))
 		}
 		ahead, depth := towards.Dot(m.Heading), float32((1-slop)*touching)-distance
 		theirs := o.effectiveWeight()
@@ -84,14 +85,14 @@ func (c *Crowd) meet(p *part, self int) {
 		case m.Flags&walking == 0:
 		case m.Group == o.Group && (o.Flags&Arrived == 0 || m.Flags&Arriving != 0):
 			// An order by distance has no cycles, in which all would wait for ever.
-			inFront = oneIf(o.Left < m.Left) | oneIf(o.Flags&walking == 0)
+			inFront = oneIf(o.Remaining < m.Remaining) | oneIf(o.Flags&walking == 0)
 			e.queued = e.queued || o.Flags&Arrived != 0 && ahead > 0
 		case m.Flags&Impatient != 0:
 			continue
 		case m.Heading.Dot(o.Heading) > sameWay:
 			inFront = oneIf(ahead+towards.Dot(o.Heading) > 0)
 		default:
-			e.jostle = e.jostle.Add(out)
+			e.crossPush = e.crossPush.Add(out)
 			e.sidestep += float32(sideToPass(m.Heading, towards, m.Heading.Dot(o.Heading)) * spatial.Max(ahead, 0))
 			continue
 		}
@@ -124,7 +125,7 @@ func (m *Member) effectiveWeight() float32 {
 }
 
 // avoid returns the displacement that its own walk and its neighbours give a member.
-func (e *encounter) avoid(m *Member, move *Move) Vec {
+func (e *neighbourEffects) avoid(m *Member, move *Move) Vec {
 	var by Vec
 	if m.Flags&walking != 0 {
 		heading := m.Heading
@@ -138,7 +139,7 @@ func (e *encounter) avoid(m *Member, move *Move) Vec {
 	if e.shares > 0 {
 		// Dividing by the sum of the shares keeps a Jacobi iteration from overshooting, however many neighbours push.
 		relaxation := 1 / spatial.Max(1, 0.5+e.shares)
-		by = by.Add(separation(m, move, e.push.Mul(relaxation), e.jostle.Mul(relaxation)))
+		by = by.Add(separation(m, move, e.push.Mul(relaxation), e.crossPush.Mul(relaxation)))
 	}
 	if m.Flags&walking != 0 && by.Dot(move.Last) < 0 {
 		by = by.Mul(reversalKept)
@@ -146,18 +147,18 @@ func (e *encounter) avoid(m *Member, move *Move) Vec {
 	return by
 }
 
-// separation returns how far a member's overlaps move it, given the pushes of those that it queues with and of the others.
-func separation(m *Member, move *Move, push, jostle Vec) Vec {
+// separation returns how far a member's overlaps move it, given the push and crossPush of its neighbourEffects.
+func separation(m *Member, move *Move, push, crossPush Vec) Vec {
 	if m.Flags&walking == 0 {
 		// Pushes alone spread a heap as slowly as diffusion. Momentum makes that a wave, and ends with the overlap.
 		push = push.Add(move.Last.Mul(momentumKept))
 		if length := fmath.Sqrt(push.Dot(push)); length > m.Radius {
 			push = push.Mul(m.Radius / length)
 		}
-	} else if excess := -jostle.Dot(m.Heading) - float32(maxResistance*spatial.Max(move.Walked.Dot(m.Heading), 0)); excess > 0 {
-		jostle = jostle.Add(m.Heading.Mul(excess))
+	} else if excess := -crossPush.Dot(m.Heading) - float32(maxResistance*spatial.Max(move.Walked.Dot(m.Heading), 0)); excess > 0 {
+		crossPush = crossPush.Add(m.Heading.Mul(excess))
 	}
-	push = push.Add(jostle)
+	push = push.Add(crossPush)
 	if least := float32(minPush * m.Radius); push.Dot(push) < float32(least*least) {
 		return Vec{}
 	}
@@ -165,7 +166,7 @@ func separation(m *Member, move *Move, push, jostle Vec) Vec {
 }
 
 // sideToPass returns 1 to pass a neighbour on the left, and -1 for the right. It takes the side that is nearer,
-// but prefers the right, and more so against oncoming members, which makes lanes form.
+// but prefers the right, and more so against oncoming members, which makes lanes form. alike is the cosine between the two headings.
 func sideToPass(heading, towards Vec, alike float32) float32 {
 	if heading.Cross(towards) < float32(0.15*spatial.Min(alike, 0))-0.01 {
 		return 1
@@ -184,14 +185,14 @@ func walkAmong(blockers []blocker, heading Vec, stride float32, impatient bool) 
 		excess := walk.Dot(b.towards) - b.gap
 		walk = walk.Sub(b.towards.Mul(keepIf(excess, oneIf(excess > 0))))
 	}
-	if least := float32(minRound * stride); len(blockers) == 1 && !impatient && walk.Dot(walk) < float32(least*least) {
+	if least := float32(minDetour * stride); len(blockers) == 1 && !impatient && walk.Dot(walk) < float32(least*least) {
 		// Straight behind one neighbour there is nothing to slide on, and a file would form instead of a crowd.
 		towards := blockers[0].towards
 		return towards.Mul(spatial.Min(walk.Dot(towards), blockers[0].gap)).Add(towards.Perp().Mul(least * sideToPass(heading, towards, 0)))
 	}
 	least := float32(minWalk * stride)
 	if impatient { // shuffling has got it nowhere, so it waits for a real opening
-		least = float32(minRound * stride)
+		least = float32(minDetour * stride)
 	}
 	for _, b := range blockers[:len(blockers)-1] {
 		if into := walk.Dot(b.towards); into > b.gap+float32(0.01*least) {
@@ -204,10 +205,10 @@ func walkAmong(blockers []blocker, heading Vec, stride float32, impatient bool) 
 	return walk
 }
 
-// scattered returns the direction of an offset between two members, after moving its end by up to some amount along each axis.
+// jitteredDirection returns the direction of an offset between two members, after moving its end by up to some amount along each axis.
 // Swapping the two reverses it. Members on one spot would have no direction without that, and those
 // that are pressed into one line along a wall would never leave the line.
-func scattered(offset Vec, amount float32, from, to int) Vec {
+func jitteredDirection(offset Vec, amount float32, from, to int) Vec {
 	h := (uint32(min(from, to))*0x9e3779b1 ^ uint32(max(from, to))) * 0x85ebca6b
 	h = (h ^ h>>15) * 0xc2b2ae35
 	if from > to {

@@ -35,34 +35,34 @@ const (
 	Impatient
 	// Asleep members are not moved. [Crowd.Wake] marks those that others have run into.
 	Asleep
-	// Fresh members are new where they are, so they wake those that they overlap even if they do not move.
+	// Fresh members have just been spawned, teleported, resized or given a goal. They wake those that they overlap even if they do not move.
 	Fresh
 	// walking members have a heading. Index sets it in its own copies.
 	walking
 )
 
-// Member is what a member's neighbours see of it.
+// Member is one circle of a crowd, as its neighbours see it. What they need not read is in its [Move].
 type Member struct {
-	At      Vec
-	Heading Vec     // of length 1, or zero if it does not want to move
-	Radius  float32 // above 0
-	Weight  float32 // above 0; of two that overlap, the lighter moves more
-	Left    float32 // how far it has yet to go
-	Group   uint16  // the same for members with the same goal
-	Flags   Flags
+	At        Vec
+	Heading   Vec     // of length 1, or zero if it does not want to move
+	Radius    float32 // above 0
+	Weight    float32 // above 0; of two that overlap, the lighter moves more
+	Remaining float32 // how far it has yet to go
+	Group     uint16  // the same for members with the same goal
+	Flags     Flags
 }
 
 // Move is one member's move. The caller sets the first three fields and clears Woken.
 type Move struct {
-	Stride float32 // how far it wants to walk along its heading
-	Shove  Vec     // a displacement that neighbours do not stop, such as a knock-back
-	Last   Vec     // its step in the last tick, without any shove; zero if it has just stopped walking
+	Stride   float32 // how far it wants to walk along its heading
+	External Vec     // a displacement that neighbours do not stop, such as a knock-back
+	Last     Vec     // its step in the last tick; zero if that had an External part, or it has just stopped walking
 
 	To      Vec  // where it ends
 	Walked  Vec  // the part of the move that was its own
 	Stalled bool // walls, and not its neighbours, took nearly all of its walk
 	Pushed  bool // it overlapped a neighbour
-	Woken   bool
+	Woken   bool // it is Asleep, and another member has run into it
 	Queued  bool // it was held up by an arrived member of its group
 }
 
@@ -76,15 +76,15 @@ type Crowd struct {
 	parts []part
 }
 
-// PartSize is the number of members in one part of a tick.
-const PartSize = 256
+// partSize is the number of members in one part of a tick.
+const partSize = 256
 
 // part is the scratch memory of one call of Step.
 type part struct {
 	neighbourhood
-	encounter encounter
-	woken     []int32
-	_         [64]byte // keeps two cores' parts off one cache line
+	effects neighbourEffects
+	woken   []int32
+	_       [64]byte // keeps two cores' parts off one cache line
 }
 
 // Reset makes room for n members, whose contents are unspecified.
@@ -95,24 +95,26 @@ func (c *Crowd) Reset(n int) {
 // Index sorts the members into the grid that finds neighbours. It returns the number of parts for Step.
 func (c *Crowd) Index() (parts int) {
 	c.grid.build(c.Members)
-	parts = (len(c.Members) + PartSize - 1) / PartSize
+	parts = c.partCount()
 	grow.To(&c.parts, parts)
 	return parts
 }
+
+func (c *Crowd) partCount() int { return (len(c.Members) + partSize - 1) / partSize }
 
 // Step moves the members of one part, except those that are asleep. Different parts may run in parallel.
 func (c *Crowd) Step(index int) {
 	p, sorted := &c.parts[index], c.grid.sorted
 	p.woken = p.woken[:0]
-	for i := index * PartSize; i < min((index+1)*PartSize, len(sorted)); i++ {
+	for i := index * partSize; i < min((index+1)*partSize, len(sorted)); i++ {
 		m := &sorted[i]
 		if m.Flags&Asleep != 0 {
 			continue
 		}
 		move := &c.Moves[c.grid.source[i]]
 		woken := len(p.woken)
-		c.meet(p, i)
-		by := p.encounter.avoid(m, move).Add(move.Shove)
+		c.gatherNeighbours(p, i)
+		by := p.effects.avoid(m, move).Add(move.External)
 		free := m.At.Add(by)
 		if move.To = free; m.Flags&Flying == 0 {
 			move.To = c.Walls.Slide(m.At, by, m.Radius)
@@ -127,7 +129,7 @@ func (c *Crowd) Step(index int) {
 // trimWalk shortens a move's walk by what walls and pushes took back, and sets Stalled.
 func (move *Move) trimWalk(m *Member, hitWall bool) {
 	walk := move.Walked
-	kept := move.To.Sub(m.At).Sub(move.Shove).Dot(walk) / (walk.Dot(walk) + 1e-30)
+	kept := move.To.Sub(m.At).Sub(move.External).Dot(walk) / (walk.Dot(walk) + 1e-30)
 	move.Stalled = hitWall && kept < minWalk && walk.Dot(m.Heading) > float32(0.9*move.Stride)
 	if kept < 0.9 {
 		move.Walked = walk.Mul(keepIf(kept, oneIf(kept > minWalk)))
@@ -136,7 +138,7 @@ func (move *Move) trimWalk(m *Member, hitWall bool) {
 
 // Wake sets Woken in the moves of the sleeping members that others have run into. Call it after the last Step.
 func (c *Crowd) Wake() {
-	for i := range (len(c.Members) + PartSize - 1) / PartSize {
+	for i := range c.partCount() {
 		for _, member := range c.parts[i].woken {
 			c.Moves[member].Woken = true
 		}

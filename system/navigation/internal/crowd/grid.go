@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// sight is the distance within which two members notice each other, as a multiple of the sum of their radii.
-	sight = 1.25
+	// neighbourRange is the distance within which two members notice each other, as a multiple of the sum of their radii.
+	neighbourRange = 1.25
 	// maxLevels is the number of size classes. The last also takes any member that is larger still.
 	maxLevels = 12
 	// maxPerCell is the most members of one cell that a search looks at. Members that do not overlap never fill a cell so far.
@@ -100,7 +100,7 @@ func (g *grid) layOut(members []Member) (least float32, buckets int) {
 	}
 	for i := range g.levels {
 		if l := &g.levels[i]; l.members > 0 {
-			l.perUnit, l.first = 1/(2*sight*l.radius), int64(buckets)
+			l.perUnit, l.first = 1/(2*neighbourRange*l.radius), int64(buckets)
 			bitsX, bitsY := bits.Len64(uint64((high.X-low.X)*l.perUnit)), bits.Len64(uint64((high.Y-low.Y)*l.perUnit))
 			for bitsX+bitsY > bits.Len(uint(l.members))+2 {
 				if bitsX > bitsY {
@@ -125,7 +125,7 @@ type neighbourhood struct {
 	near  []int32 // scratch, with room for all that the spans hold
 }
 
-// find returns the members within sight of sorted[self], as indexes in sorted. They are good until the next call.
+// find returns the members within neighbourRange of sorted[self], as indexes in sorted. They are good until the next call.
 func (h *neighbourhood) find(g *grid, self int) []int32 {
 	m, sorted := &g.sorted[self], g.sorted
 	h.spans = h.spans[:0]
@@ -144,7 +144,7 @@ func (h *neighbourhood) find(g *grid, self int) []int32 {
 		}
 		for ; j < int(s.end); j += int(s.stride) {
 			o := &sorted[j]
-			x, y, reach := o.At.X-at.X, o.At.Y-at.Y, float32(sight*(radius+o.Radius))
+			x, y, reach := o.At.X-at.X, o.At.Y-at.Y, float32(neighbourRange*(radius+o.Radius))
 			near[n] = int32(j)
 			// This adds a sign bit, since a branch here would be mispredicted about half of the time. The mask leaves out the member itself.
 			n += int((math.Float32bits(float32(x*x)+float32(y*y)-float32(reach*reach)) & -uint32(j^self)) >> 31)
@@ -153,9 +153,9 @@ func (h *neighbourhood) find(g *grid, self int) []int32 {
 	return near[:n]
 }
 
-// addSpans adds a span for each row of a level's cells within a member's sight. It returns the most members that a search of them looks at.
+// addSpans adds a span for each row of a level's cells within a member's neighbourRange. It returns the most members that a search of them looks at.
 func (h *neighbourhood) addSpans(g *grid, l *level, m *Member) (most int) {
-	at, reach := m.At.Sub(g.origin), float32(sight*(m.Radius+l.radius))
+	at, reach := m.At.Sub(g.origin), float32(neighbourRange*(m.Radius+l.radius))
 	// No member is left of cell 0, or below it.
 	x, y := max(int64((at.X-reach)*l.perUnit), 0), max(int64((at.Y-reach)*l.perUnit), 0)
 	columns := min(int64((at.X+reach)*l.perUnit)-x, l.maskX) + 1

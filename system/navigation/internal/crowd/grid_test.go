@@ -20,7 +20,7 @@ func TestTheGridFindsExactlyTheMembersInSight(t *testing.T) {
 		for i, m := range g.sorted {
 			var want []int32
 			for j, o := range g.sorted {
-				if d, reach := o.At.Sub(m.At), float32(sight*(m.Radius+o.Radius)); j != i && d.Dot(d) < float32(reach*reach) {
+				if d, reach := o.At.Sub(m.At), float32(neighbourRange*(m.Radius+o.Radius)); j != i && d.Dot(d) < float32(reach*reach) {
 					want = append(want, int32(j))
 				}
 			}

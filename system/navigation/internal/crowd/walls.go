@@ -80,13 +80,13 @@ func (w *Walls) Fits(at Vec, radius float32) bool {
 	if len(w.Costs) == 0 {
 		return true
 	}
-	out, ok := w.wayOut(at, radius)
+	out, ok := w.penetration(at, radius)
 	return ok && out.IsZero()
 }
 
-// wayOut returns the displacement that takes a circle out of the solid cell that it is deepest in, or zero
+// penetration returns the displacement that takes a circle out of the solid cell that it is deepest in, or zero
 // if it is in none. It reports false if the centre itself is in a solid cell.
-func (w *Walls) wayOut(at Vec, radius float32) (out Vec, ok bool) {
+func (w *Walls) penetration(at Vec, radius float32) (out Vec, ok bool) {
 	if x, y, _, _ := w.cellsAround(at, at); w.isSolid(x, y) {
 		return Vec{}, false
 	}
@@ -118,7 +118,7 @@ func (w *Walls) beyond(at, origin float32, index int) float32 {
 // depenetrate moves a circle out of the walls that it is partly in. It reports false if a few moves do not free it.
 func (w *Walls) depenetrate(at Vec, radius float32) (Vec, bool) {
 	for range 4 {
-		out, ok := w.wayOut(at, radius)
+		out, ok := w.penetration(at, radius)
 		if !ok || out.IsZero() {
 			return at, ok
 		}

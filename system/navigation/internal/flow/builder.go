@@ -56,7 +56,7 @@ type Builder struct {
 	goalNodes []grid.Node // scratch for seedGoal
 }
 
-// seed is a node that has a straight way to a goal.
+// seed is a node near a goal with a straight way to it. The march starts from the seeds, whose distances are exact.
 type seed struct {
 	index    int
 	distance uint32

@@ -28,8 +28,8 @@ type Field struct {
 	snap  int        // how many cells from a blocked node to look for an open one
 }
 
-// cell sends the agents around one node towards a point. Far off, that makes them move in parallel.
-// Near by, it also brings them into line, to clear a corner or to stop on the goal.
+// cell sends the agents around one node towards a point, its aim, instead of storing a direction. An aim that is far away makes
+// them move in parallel. One that is close also makes them converge, to clear a corner or to stop on the goal.
 type cell struct {
 	aim mgl32.Vec2
 	// rest is what must be added to the distance to aim, to give the cost of the way to the goal. It may be negative.

@@ -22,16 +22,16 @@ const (
 	buckets = 4096
 )
 
-// rise solves the eikonal equation for a node of cost 1. Given the difference between the distances of its lower
+// eikonalRise solves the eikonal equation for a node of cost 1. Given the difference between the distances of its lower
 // neighbours on the two axes, it has how far the node's own distance is above the lesser of them.
-var rise = func() (table [unit + 1]uint16) {
+var eikonalRise = func() (table [unit + 1]uint16) {
 	for difference := range table {
 		table[difference] = uint16((difference + int(math.Sqrt(float64(2*unit*unit-difference*difference))) + 1) / 2)
 	}
 	return table
 }()
 
-// march spreads distances from seeds over a window of nodes.
+// march is the fast marching method: it spreads distances outwards from some seed nodes, nearest first, over a rectangle of nodes (the window).
 type march struct {
 	stride    int
 	costs     []uint8 // 0 for blocked nodes, and on the rim of the window
@@ -133,7 +133,7 @@ func (m *march) run(budget *grid.Budget) bool {
 			if cost > 1 {
 				difference /= cost
 			}
-			if next := max(low+cost*uint32(rise[min(difference, unit)]), d+1); next < distances[n] && next <= m.limit {
+			if next := max(low+cost*uint32(eikonalRise[min(difference, unit)]), d+1); next < distances[n] && next <= m.limit {
 				m.lower(n, next)
 			}
 		}

@@ -11,7 +11,7 @@ type Budget struct {
 // Spend records work that was done.
 func (b *Budget) Spend(work int) { b.spent += int64(work) }
 
-// Left reports whether the job may start another piece.
+// Left reports whether any of the granted work is left, so that the job may start another piece.
 func (b *Budget) Left() bool { return b.spent <= b.granted }
 
 // Run grants work, and calls piece while some is left, until piece reports that the job is finished.

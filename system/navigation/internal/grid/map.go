@@ -9,8 +9,8 @@
 //
 // # Coordinates
 //
-// A map is stored with a border of blocked cells, so that no loop needs to test for its edge. [Map.Cost] and
-// [Map.Write] take the game's cell coordinates. A [Point] and a [Node] count the border, and so are greater by 1.
+// A map is stored with a border of blocked cells, so that no loop needs to test for its edge.
+// [Map.Write] takes the game's cell coordinates. A [Point] and a [Node] count the border, and so are greater by 1.
 //
 // Nothing here is safe for concurrent use, except that methods of Map other than Reset, Write and Layer only read.
 package grid
@@ -87,17 +87,10 @@ func (m *Map) Reset(f Frame) {
 	m.Frame = f
 }
 
-// Cost returns the cost of one of the game's cells, which is 0 if it is blocked or off the grid.
-func (m *Map) Cost(x, y int) uint8 {
-	if uint(x) >= uint(m.Width) || uint(y) >= uint(m.Height) {
-		return 0
-	}
-	return m.costs[(y+1)*m.stride+x+1]
-}
-
 // Write sets a rectangle of the game's cells, which must lie on the grid, from rows that start stride apart in costs.
-// It returns the bounds of the cells that changed.
-func (m *Map) Write(r image.Rectangle, costs []uint8, stride int) (changed image.Rectangle) {
+// It marks the nodes around the cells that changed dirty in every layer.
+func (m *Map) Write(r image.Rectangle, costs []uint8, stride int) {
+	var changed image.Rectangle
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		from, to := costs[(y-r.Min.Y)*stride:][:r.Dx()], m.costs[(y+1)*m.stride+r.Min.X+1:][:r.Dx()]
 		if bytes.Equal(from, to) {
@@ -119,7 +112,6 @@ func (m *Map) Write(r image.Rectangle, costs []uint8, stride int) (changed image
 			l.markDirty(changed.Add(image.Pt(1, 1)))
 		}
 	}
-	return changed
 }
 
 // MaxSize is the width, in cells, of the widest agent.

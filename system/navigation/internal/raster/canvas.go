@@ -11,12 +11,13 @@ import (
 // edgeTolerance is how far, in cells, a wall may reach into a cell without filling it. It absorbs the rounding of walls that lie on the grid's lines.
 const edgeTolerance = 0.01
 
-// Ink is a cost in its low byte, plus one of the ranks below. A cell takes the greatest ink that is painted on it.
-type Ink uint16
+// RankedCost is a cost in its low byte, plus one of the ranks below. A cell takes the greatest
+// that is painted on it, so a higher rank wins, and within a rank the higher cost. Zero paints nothing.
+type RankedCost uint16
 
 // The ranks, from the lowest.
 const (
-	GivenCost Ink = (1 + iota) << 8
+	GridCost RankedCost = (1 + iota) << 8
 	TileCost
 	RegionCost
 	Wall
@@ -28,28 +29,28 @@ type Canvas struct {
 	Area spatial.Rect64
 
 	cellSize float64
-	inks     [BlockSize * BlockSize]Ink
+	values   [BlockSize * BlockSize]RankedCost
 	corners  []spatial.Vec64 // scratch: a polygon, in cells from the corner of the block
 }
 
 func (c *Canvas) reset(area spatial.Rect64, cellSize float64) {
 	c.Area, c.cellSize = area, cellSize
-	clear(c.inks[:])
+	clear(c.values[:])
 }
 
 func (c *Canvas) cost(x, y int, ground uint8) uint8 {
-	if ink := c.inks[y*BlockSize+x]; ink != 0 {
-		return uint8(ink)
+	if value := c.values[y*BlockSize+x]; value != 0 {
+		return uint8(value)
 	}
 	return ground
 }
 
-// InkOf returns the ink of a cost at a rank. A cost of 0 is a wall, whatever the rank.
-func InkOf(rank Ink, cost uint8) Ink {
+// Ranked returns a cost at a rank. A cost of 0 is a wall, whatever the rank.
+func Ranked(rank RankedCost, cost uint8) RankedCost {
 	if cost == 0 {
 		return Wall
 	}
-	return rank + Ink(cost)
+	return rank + RankedCost(cost)
 }
 
 // span returns the range, end excluded, of those of n unit cells that overlap an interval.
@@ -57,17 +58,17 @@ func span(low, high float64, n int) (from, end int) {
 	return int(min(max(math.Floor(low), 0), float64(n))), int(min(max(math.Ceil(high), 0), float64(n)))
 }
 
-// Sample paints each cell with the ink that a function gives for its centre. An ink of 0 leaves the cell alone.
-func (c *Canvas) Sample(inkAt func(mgl32.Vec2) Ink) {
-	for i := range c.inks {
+// Sample paints each cell with the value that a function gives for its centre. A value of 0 leaves the cell alone.
+func (c *Canvas) Sample(valueAt func(mgl32.Vec2) RankedCost) {
+	for i := range c.values {
 		centre := spatial.Vec64{X: float64(i%BlockSize) + 0.5, Y: float64(i/BlockSize) + 0.5}
-		c.inks[i] = max(c.inks[i], inkAt(centre.Mul(c.cellSize).Add(c.Area.Min).Vec2()))
+		c.values[i] = max(c.values[i], valueAt(centre.Mul(c.cellSize).Add(c.Area.Min).Vec2()))
 	}
 }
 
 // Fill paints the cells that a convex shape reaches into. The shape is all that lies within a radius of
 // a polygon, a segment or a point. One too thin to reach into any cell, as a segment on a line of the grid is, paints those that it touches.
-func (c *Canvas) Fill(points []mgl32.Vec2, radius float32, ink Ink) {
+func (c *Canvas) Fill(points []mgl32.Vec2, radius float32, value RankedCost) {
 	perUnit := 1 / c.cellSize
 	c.corners = c.corners[:0]
 	for _, p := range points {
@@ -88,8 +89,8 @@ func (c *Canvas) Fill(points []mgl32.Vec2, radius float32, ink Ink) {
 		for x := x0; x < x1; x++ {
 			corner := spatial.Vec64{X: float64(x), Y: float64(y)}
 			cell := spatial.Rect64{Min: corner, Max: corner.Add(spatial.Vec64{X: 1, Y: 1})}.Grow(-inset)
-			if at := &c.inks[y*BlockSize+x]; ink > *at && (overlaps(c.corners, cell) || reach > 0 && isWithin(c.corners, cell, reach)) {
-				*at = ink
+			if at := &c.values[y*BlockSize+x]; value > *at && (overlaps(c.corners, cell) || reach > 0 && isWithin(c.corners, cell, reach)) {
+				*at = value
 			}
 		}
 	}

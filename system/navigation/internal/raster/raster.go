@@ -3,7 +3,7 @@
 //
 // A [Raster] holds [Source]s, such as a wall or a tile map. Changing one marks the blocks under it dirty, and
 // [Raster.Repaint] paints each dirty block afresh from the sources that touch it. Where sources overlap, the greatest
-// [Ink] wins. So the costs depend only on the sources that there are now, and not on the order or history of changes.
+// [RankedCost] wins. So the costs depend only on the sources that there are now, and not on the order or history of changes.
 package raster
 
 import (

@@ -58,7 +58,7 @@ type Search struct {
 	found   bool
 	goals   []grid.Node // scratch for locate
 	jumps   jumpSearch
-	route   route
+	path    pathBuilder
 }
 
 // Begin starts a search, and abandons any other. If the map changes before the search is done, call Begin again.
@@ -68,7 +68,7 @@ type Search struct {
 func (s *Search) Begin(m *grid.Map, r Request) {
 	s.request, s.layer, s.budget, s.phase = r, m.Layer(m.Size(r.Radius)), grid.Budget{}, finished
 	s.budget.Spend(beginWork)
-	s.route.reset(s.layer, m.Radius(r.Radius))
+	s.path.reset(s.layer, m.Radius(r.Radius))
 	from, to := m.Clamp(m.ToCells(r.From)), m.ToCells(r.To)
 	start, goal, placed := s.locate(from, to)
 	if !placed || !s.found && !r.Closest {
@@ -78,8 +78,8 @@ func (s *Search) Begin(m *grid.Map, r Request) {
 		s.budget.Spend(closestWork)
 		goal = s.layer.NearestConnected(start, to)
 	}
-	s.route.from, s.route.to = s.layer.Fit(start, from, s.route.radius), s.layer.Fit(goal, to, s.route.radius)
-	if r.Raw || !s.route.tryStraight(&s.budget) {
+	s.path.from, s.path.to = s.layer.Fit(start, from, s.path.radius), s.layer.Fit(goal, to, s.path.radius)
+	if r.Raw || !s.path.tryStraight(&s.budget) {
 		s.phase = searching
 		s.jumps.begin(s.layer, start, goal, r.FourWay)
 	}
@@ -122,13 +122,13 @@ func (s *Search) Step(work int) (used int, done bool) {
 		switch s.phase {
 		case searching:
 			if s.jumps.run(&s.budget) {
-				s.route.trace(&s.jumps, s.request.Raw, &s.budget)
+				s.path.trace(&s.jumps, s.request.Raw, &s.budget)
 				if s.phase = smoothing; s.request.Raw {
 					s.phase = finished
 				}
 			}
 		case smoothing:
-			if s.route.smoothNext(&s.budget) {
+			if s.path.smoothNext(&s.budget) {
 				s.phase = finished
 			}
 		case finished:
@@ -140,11 +140,11 @@ func (s *Search) Step(work int) (used int, done bool) {
 // AppendPath appends the points of a search that is done, which are none if there is no path.
 // A smoothed path starts at From, and a raw one at the centre of its first node.
 func (s *Search) AppendPath(points []mgl32.Vec2) ([]mgl32.Vec2, Result) {
-	r, frame, first := &s.route, &s.layer.Map.Frame, len(points)
-	if len(r.kept) == 0 {
+	r, frame, first := &s.path, &s.layer.Map.Frame, len(points)
+	if len(r.points) == 0 {
 		return points, Result{}
 	}
-	for _, p := range r.kept {
+	for _, p := range r.points {
 		points = append(points, frame.ToWorld(p))
 	}
 	length, cost := r.length, r.cost

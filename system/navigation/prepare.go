@@ -10,14 +10,15 @@ import (
 	"github.com/diorama/diorama/transform"
 )
 
-// enrol validates a batch's agents, finds where they are in the world, and has each join its group. It cannot run in parallel.
-func (m *movers) enrol(b *batch) (entity.ID, error) {
+// prepare validates a batch's agents, finds where they are in the world, and puts each in the group of its goal.
+// With an error it returns the agent at fault. It edits the shared groups, so it cannot run in parallel.
+func (m *stages) prepare(b *batch) (entity.ID, error) {
 	b.children = b.children[:0]
-	var radius float32 // of the last agent that walks, and its size; most batches have one
+	var radius float32 // radius and size memoise the last call of widthInCells, since most batches have one radius
 	var size int32
 	for i, id := range b.ID {
 		a := &b.Agent[i]
-		if field, _ := a.fault(); field != "" {
+		if field, _ := a.invalidField(); field != "" {
 			return id, a.Validate()
 		}
 		p := &a.Progress
@@ -30,7 +31,7 @@ func (m *movers) enrol(b *batch) (entity.ID, error) {
 		wanted := int32(flying)
 		if !a.Flying {
 			if a.Radius != radius {
-				if radius, size = a.Radius, m.level.sizeOf(a.Radius); size > 2*MaxRadiusCells {
+				if radius, size = a.Radius, m.level.widthInCells(a.Radius); size > 2*MaxRadiusCells {
 					return id, fmt.Errorf("%w: the Agent's Radius is %v, and must be at most %d cells of the grid, of %v each", ErrInvalid, radius, MaxRadiusCells, m.level.walls.CellSize)
 				}
 			}
@@ -41,16 +42,17 @@ func (m *movers) enrol(b *batch) (entity.ID, error) {
 			m.regroup(a, group, a.goal(wanted))
 			b.members[i].Flags, group = crowd.Fresh, linked(m.state.Groups, p.Group)
 		}
-		t := &m.groups.tallies[p.Group-1]
-		if t.members++; a.Status == AtGoal {
-			t.arrivedArea += float32(a.Radius * a.Radius)
+		stats := &m.groups.stats[p.Group-1]
+		if stats.members++; a.Status == AtGoal {
+			stats.arrivedArea += float32(a.Radius * a.Radius)
 		} else if group.Goal.exists() {
-			t.travellers++
+			stats.enRoute++
 		}
 	}
 	return 0, nil
 }
 
+// goal returns the key of the agent's group, given its width in cells.
 func (a *Agent) goal(size int32) goal {
 	if a.Follow != 0 || !a.Goal.IsSet() {
 		return goal{Follow: a.Follow, Size: size}
@@ -58,13 +60,14 @@ func (a *Agent) goal(size int32) goal {
 	return goal{Point: a.Goal.Or(mgl32.Vec2{}), HasPoint: true, Size: size}
 }
 
-// has is a quick way to compare the agent's goal with another, apart from its size.
+// has reports whether g is the agent's goal, whatever its Size. It is quicker than building a goal to compare.
 func (a *Agent) has(g *goal) bool {
 	return a.Follow == g.Follow && (a.Follow != 0 || a.Goal.IsSet() == g.HasPoint && a.Goal[0].Or(0) == g.Point[0] && a.Goal[1].Or(0) == g.Point[1])
 }
 
-// place tells the crowd where an agent starts its move. It reports false if that is out of range.
-func (m *movers) place(b *batch, row int) bool {
+// place tells the crowd where an agent starts its move, and how far a motion.Velocity has carried it since the
+// last tick. Any other change of position or radius marks it crowd.Fresh. It reports false if the position is out of range.
+func (m *stages) place(b *batch, row int) bool {
 	a, member, move := &b.Agent[row], &b.members[row], &b.moves[row]
 	p, to := &a.Progress, vec(b.Local[row].Position)
 	from := to
@@ -85,25 +88,28 @@ func (m *movers) place(b *batch, row int) bool {
 		p.World = xy(from)
 	}
 	member.At = from
-	move.Shove, move.Last, move.Woken = to.Sub(from), crowd.Vec(p.Last), false
+	move.External, move.Last, move.Woken = to.Sub(from), crowd.Vec(p.Last), false
 	return inWorld(to.X, to.Y) && inWorld(from.X, from.Y)
 }
 
-// regroup moves an agent from a group, which may be nil, to that of a goal.
-func (m *movers) regroup(a *Agent, old *group, to goal) {
+// regroup moves an agent from a group, which may be nil, to that of a goal. If the new goal is close
+// to the old, the agent keeps its route, and the new group may take over the old one's flow field.
+func (m *stages) regroup(a *Agent, old *group, to goal) {
 	p, from := &a.Progress, goal{}
 	if old != nil {
 		from = old.Goal
 	}
 	link := m.groups.join(to)
-	if m.groups.isNudge(&from, &to) {
-		m.groups.tallies[p.Group-1].heir = link
+	if m.groups.isSameDestination(&from, &to) {
+		m.groups.stats[p.Group-1].successor = link
 	} else {
 		p.Route = 0
 		p.Flags &^= direct
 	}
+	// A new goal resets the status, so that Arrived or Unreachable is emitted for it. A new size alone, as from a new
+	// grid, is no new goal. Nor is a small move of an unreachable one, which would emit Unreachable on every tick.
 	resized := from
-	if resized.Size = to.Size; resized != to && (a.Status != NoWay || p.Route == 0) { // a new size alone, as from a new grid, is no new goal
+	if resized.Size = to.Size; resized != to && (a.Status != NoWay || p.Route == 0) {
 		a.Status = Idle
 	}
 	p.Group = link

@@ -24,84 +24,87 @@ type batch struct {
 	members  []crowd.Member
 	moves    []crowd.Move
 	children []child                 // the rows that have a parent, in order
-	writable []transform.Transform2d // Local, if so many agents are awake that all count as written
+	writable []transform.Transform2d // Local again, if the whole batch has been marked as written; otherwise nil
 
-	awake  int
-	wishes []routeWish
-	events []event
-	moved  []int32 // rows whose Position must yet be written to the transform, if writable is nil
+	awake     int // counts the agents that the crowd must move
+	newRoutes []newRoute
+	events    []event
+	moved     []int32 // rows whose Position must yet be written to the transform, if writable is nil
 }
 
+// child is an agent that has a parent, whose space its position is stored in.
 type child struct {
 	row    int
 	parent transform.GlobalTransform
 }
 
-type routeWish struct {
+// newRoute is an agent's request for its first route. Routes are shared state, so plan adds them after the parallel stage.
+type newRoute struct {
 	row int
-	wish
+	routeQuery
 }
 
 // event is an [Arrived], an [Unreachable] or a [Lost] that waits until every agent has moved.
 type event struct {
-	id, lost entity.ID
-	status   Status
+	id     entity.ID
+	lost   entity.ID // for a Lost, the entity that was followed; otherwise 0
+	status Status    // AtGoal for an Arrived, and NoWay for an Unreachable
 }
 
-// movers takes a scene's agents through the stages of a tick: enrol, steer, the crowd's step, and finish.
-type movers struct {
+// stages takes a scene's agents through the stages of a tick: prepare, steer, the crowd's step, and finish.
+type stages struct {
 	world            *entity.World
 	state            *state
 	level            *level
 	groups           *groups
-	guide            *guide
+	wayfinder        *wayfinder
 	delta, perSecond float32 // the length of a tick, and 1 over that
 	// wallsChanged says that the grid has changed since the last tick, so that no agent may sleep.
 	wallsChanged bool
 }
 
 // steer decides how each agent of a batch wants to walk, and tells the crowd.
-func (m *movers) steer(b *batch) {
-	b.awake, b.wishes, b.events = 0, b.wishes[:0], b.events[:0]
-	var t traveller
-	var link int32 // to the group of the last agent, which is mostly that of the next
-	var tally *tally
+func (m *stages) steer(b *batch) {
+	b.awake, b.newRoutes, b.events = 0, b.newRoutes[:0], b.events[:0]
+	var t agentTick
+	var link int32 // the previous agent's group; neighbours in a batch mostly share one, so it is looked up only when it differs
+	var stats *groupStats
 	for i := range b.Agent {
 		a, member := &b.Agent[i], &b.members[i]
 		if a.Progress.Group != link {
 			link = a.Progress.Group
-			t.group, tally = &m.state.Groups[link-1], &m.groups.tallies[link-1]
-			t.field, t.target = m.guide.fields.fieldOf(t.group), vec(t.group.Target)
+			t.group, stats = &m.state.Groups[link-1], &m.groups.stats[link-1]
+			t.field, t.target = m.wayfinder.fields.fieldOf(t.group), vec(t.group.Target)
 		}
 		t.Agent, t.at, t.fresh = a, member.At, member.Flags&crowd.Fresh != 0
-		if tally.lost {
+		if stats.lost {
 			b.events = append(b.events, event{id: b.ID[i], lost: a.Follow})
 			a.Follow = 0
 		}
-		if before := a.Status; tally.lost || !t.group.Goal.exists() {
-			a.Status, t.looks = Idle, false
+		if before := a.Status; stats.lost || !t.group.Goal.exists() {
+			a.Status, t.testsSight = Idle, false
 			t.wait(0, onTheWay)
-		} else if m.guide.steer(&t, m.delta); a.Status != before && a.Status != Moving {
+		} else if m.wayfinder.steer(&t, m.delta); a.Status != before && a.Status != Moving {
 			b.events = append(b.events, event{id: b.ID[i], status: a.Status})
 		}
 		if t.outcome == needsRoute {
-			b.wishes = append(b.wishes, routeWish{i, t.wish()})
+			b.newRoutes = append(b.newRoutes, newRoute{i, t.routeQuery()})
 		}
-		if m.describe(&t, tally, member, &b.moves[i]); member.Flags&crowd.Asleep == 0 {
+		if m.fillMember(&t, stats, member, &b.moves[i]); member.Flags&crowd.Asleep == 0 {
 			b.awake++
 		}
 	}
 }
 
-// describe fills in what the crowd needs to know of an agent that has found its way.
-func (m *movers) describe(t *traveller, tally *tally, member *crowd.Member, move *crowd.Move) {
+// fillMember fills in what the crowd needs to know of an agent that has found its way.
+func (m *stages) fillMember(t *agentTick, stats *groupStats, member *crowd.Member, move *crowd.Move) {
 	p := &t.Progress
 	heading, stride := t.walk(m.delta)
 	if stride == 0 && p.Pace != (xy{}) {
 		move.Last = crowd.Vec{}
 	}
 	p.Pace, move.Stride = xy(heading.Mul(stride*m.perSecond)), stride
-	member.Heading, member.Radius, member.Weight, member.Left, member.Group = heading, t.Radius, t.Weight.Or(1), t.left, tally.crowdGroup
+	member.Heading, member.Radius, member.Weight, member.Remaining, member.Group = heading, t.Radius, t.Weight.Or(1), t.remaining, stats.crowdGroup
 	if t.Flying {
 		member.Flags |= crowd.Flying
 	}
@@ -111,19 +114,19 @@ func (m *movers) describe(t *traveller, tally *tally, member *crowd.Member, move
 		member.Flags |= crowd.Impatient
 	}
 	if t.group.Goal.HasPoint {
-		if beyond := t.left - t.stop - 2*t.Radius; t.Status == AtGoal {
+		if beyond := t.remaining - t.stop - 2*t.Radius; t.Status == AtGoal {
 			member.Flags |= crowd.Arrived
-		} else if beyond < 0 || float32(beyond*beyond) < float32(gatherArea*tally.arrivedArea) {
+		} else if beyond < 0 || float32(beyond*beyond) < float32(gatherArea*stats.arrivedArea) {
 			member.Flags |= crowd.Arriving
 		}
 	}
-	if p.Flags&settled != 0 && stride == 0 && move.Shove.IsZero() && t.Status != Moving && !t.fresh && !m.wallsChanged {
+	if p.Flags&settled != 0 && stride == 0 && move.External.IsZero() && t.Status != Moving && !t.fresh && !m.wallsChanged {
 		member.Flags |= crowd.Asleep
 	}
 }
 
 // finish writes the crowd's results to a batch's components.
-func (m *movers) finish(b *batch) {
+func (m *stages) finish(b *batch) {
 	b.moved = b.moved[:0]
 	children := b.children
 	for i := range b.Agent {
@@ -139,10 +142,10 @@ func (m *movers) finish(b *batch) {
 		}
 		velocity := move.Walked.Mul(m.perSecond)
 		a.Velocity[0], a.Velocity[1], p.Last, p.Radius = velocity.X+0, velocity.Y+0, xy{}, a.Radius // adding 0 turns -0 into 0
-		if move.Shove.IsZero() {
+		if move.External.IsZero() {
 			p.Last = xy(move.To.Sub(member.At))
 		}
-		still := move.To == member.At && move.Shove.IsZero()
+		still := move.To == member.At && move.External.IsZero()
 		p.Flags.set(settled, still && move.Stride == 0)
 		p.Flags.set(pushed, move.Pushed)
 		p.Flags.set(stalled, move.Stalled)

@@ -7,8 +7,8 @@ import (
 	"github.com/diorama/diorama/system/navigation/internal/grid"
 )
 
-// route turns the nodes that a search found into the points of a path.
-type route struct {
+// pathBuilder turns the nodes that a search found into the points of a path.
+type pathBuilder struct {
 	layer    *grid.Layer
 	radius   float64    // in cells
 	from, to grid.Point // the ends of a smoothed path, at which the agent fits
@@ -17,7 +17,7 @@ type route struct {
 	waypoints []waypoint
 	anchor    int // the waypoint up to which the path has been smoothed
 
-	kept         []grid.Point // the points of the result
+	points       []grid.Point // the points of the result
 	length, cost float64      // of the result, in cells
 }
 
@@ -27,41 +27,41 @@ type waypoint struct {
 	terrain uint8
 }
 
-func (r *route) reset(l *grid.Layer, radius float64) {
-	*r = route{layer: l, radius: radius, waypoints: r.waypoints[:0], kept: r.kept[:0]}
+func (r *pathBuilder) reset(l *grid.Layer, radius float64) {
+	*r = pathBuilder{layer: l, radius: radius, waypoints: r.waypoints[:0], points: r.points[:0]}
 }
 
 // tryStraight makes the path one straight line, if that is clear and no terrain could make a detour cheaper.
-func (r *route) tryStraight(budget *grid.Budget) bool {
+func (r *pathBuilder) tryStraight(budget *grid.Budget) bool {
 	if !r.layer.Uniform || !r.isClear(r.from, r.to, budget) {
 		return false
 	}
-	r.kept = append(r.kept, r.from)
-	r.keep(r.to)
+	r.points = append(r.points, r.from)
+	r.addPoint(r.to)
 	return true
 }
 
-func (r *route) isClear(a, b grid.Point, budget *grid.Budget) bool {
+func (r *pathBuilder) isClear(a, b grid.Point, budget *grid.Budget) bool {
 	ok, rows := r.layer.Map.Sweep(a, b, r.radius)
 	budget.Spend(3 + rows/2)
 	return ok
 }
 
-// keep adds a straight move to the result.
-func (r *route) keep(p grid.Point) {
-	last := r.kept[len(r.kept)-1]
+// addPoint adds a straight move to the result.
+func (r *pathBuilder) addPoint(p grid.Point) {
+	last := r.points[len(r.points)-1]
 	cost, _ := r.layer.LineCost(last, p)
-	r.kept, r.length, r.cost = append(r.kept, p), r.length+last.Distance(p), r.cost+cost
+	r.points, r.length, r.cost = append(r.points, p), r.length+last.Distance(p), r.cost+cost
 }
 
 // trace lists the nodes of a search that has ended. For a raw path they are the result, and otherwise they are the waypoints.
-func (r *route) trace(s *jumpSearch, raw bool, budget *grid.Budget) {
+func (r *pathBuilder) trace(s *jumpSearch, raw bool, budget *grid.Budget) {
 	if s.current < 0 {
 		return
 	}
 	l, diagonals := r.layer, 0
 	n := s.goal
-	r.kept = append(r.kept, l.Centre(n))
+	r.points = append(r.points, l.Centre(n))
 	for at := &s.records[s.current]; at.parent >= 0; at = &s.records[at.parent] {
 		parent := s.records[at.parent].node()
 		for n != parent {
@@ -81,30 +81,30 @@ func (r *route) trace(s *jumpSearch, raw bool, budget *grid.Budget) {
 			}
 			for range steps {
 				n = grid.Node{X: n.X + step.X, Y: n.Y + step.Y}
-				r.kept = append(r.kept, l.Centre(n))
+				r.points = append(r.points, l.Centre(n))
 			}
 		}
 	}
-	slices.Reverse(r.kept)
-	budget.Spend(len(r.kept) / 2)
+	slices.Reverse(r.points)
+	budget.Spend(len(r.points) / 2)
 	if raw {
-		r.length = float64(len(r.kept)-1-diagonals) + float64(float64(diagonals)*math.Sqrt2)
+		r.length = float64(len(r.points)-1-diagonals) + float64(float64(diagonals)*math.Sqrt2)
 		r.cost = float64(s.records[s.current].cost) / (2 * halfStraight)
 		return
 	}
 	r.addWaypoint(r.from)
-	for _, p := range r.kept {
+	for _, p := range r.points {
 		if p != r.from && p != r.to {
 			r.addWaypoint(p)
 		}
 	}
 	r.addWaypoint(r.to)
-	r.kept = append(r.kept[:0], r.from)
+	r.points = append(r.points[:0], r.from)
 }
 
 func sign(x int) int { return min(max(x, -1), 1) }
 
-func (r *route) addWaypoint(p grid.Point) {
+func (r *pathBuilder) addWaypoint(p grid.Point) {
 	w := waypoint{Point: p}
 	if n := len(r.waypoints); n > 0 && !r.layer.Uniform {
 		w.cost, w.terrain = r.layer.LineCost(r.waypoints[n-1].Point, p)
@@ -115,7 +115,7 @@ func (r *route) addWaypoint(p grid.Point) {
 
 // smoothNext adds to the result a far waypoint that the anchor has a shortcut to, and reports whether the path is complete.
 // It doubles its stride until a shortcut fails and then bisects, so a straight stretch of n nodes takes log n tests.
-func (r *route) smoothNext(budget *grid.Budget) bool {
+func (r *pathBuilder) smoothNext(budget *grid.Budget) bool {
 	last := len(r.waypoints) - 1
 	if r.anchor >= last {
 		return true
@@ -134,12 +134,12 @@ func (r *route) smoothNext(budget *grid.Budget) bool {
 	}
 	budget.Spend(1 + (good-r.anchor)/4)
 	r.anchor = good
-	r.keep(r.waypoints[good].Point)
+	r.addPoint(r.waypoints[good].Point)
 	return good == last
 }
 
 // endOfRun returns the last waypoint that the path reaches from the anchor without turning.
-func (r *route) endOfRun() int {
+func (r *pathBuilder) endOfRun() int {
 	w := r.waypoints
 	i := r.anchor + 1
 	for i+1 < len(w) && w[i+1].X-w[i].X == w[i].X-w[i-1].X && w[i+1].Y-w[i].Y == w[i].Y-w[i-1].Y {
@@ -150,7 +150,7 @@ func (r *route) endOfRun() int {
 
 // hasShortcut reports whether the line from the anchor to a waypoint is clear, costs no more than the path between them,
 // and crosses no terrain costlier than that path does.
-func (r *route) hasShortcut(to int, budget *grid.Budget) bool {
+func (r *pathBuilder) hasShortcut(to int, budget *grid.Budget) bool {
 	a, b := &r.waypoints[r.anchor], &r.waypoints[to]
 	if ok := r.isClear(a.Point, b.Point, budget); !ok || r.layer.Uniform {
 		return ok
