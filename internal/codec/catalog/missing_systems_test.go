@@ -20,6 +20,7 @@ import (
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -63,6 +64,7 @@ func TestAComponentWithoutItsSystemIsNamedInOneSentence(t *testing.T) {
 		"sound plays while disabled":    {parts{gametest.System(sound.System()), disable("sound"), ship(sound.Listener{})}, ""},
 		"two systems": {parts{ship(input.Controller{}, motion.Velocity{})},
 			noMotion + `; entity "ship" has an input.Controller, but scene "space" has no input system: add input.System()`},
+		"a before ui": {parts{ship(ui.Widget{})}, `entity "ship" has a ui.Widget, but scene "space" has no ui system: add ui.System()`},
 		"disabled": {parts{withMotion, disable("motion"), moving},
 			`entity "ship" has a motion.Velocity, but system "motion" of scene "space" is disabled: call EnableSystem`},
 		"deregistered": {parts{withMotion, moving, then(func(g *game.Game, id entity.ID) error { return g.DeregisterEntity("space", "motion", id) })},

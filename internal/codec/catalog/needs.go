@@ -17,8 +17,8 @@ import (
 
 // need says which built-in system acts on some components.
 type need struct {
-	// systems has the system, and then any other that also gives the components a use. It is empty if they need none.
-	// Each must be named as its package is.
+	// systems lists the systems that give the components an effect, of which an entity needs any one. Messages advise adding the first,
+	// and take its name for that of its package. The list is empty if the components need no system.
 	systems    []system.System
 	components []any
 	unless     []any // an entity with one of these components does not need the system
