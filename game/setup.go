@@ -22,7 +22,7 @@ func Scenes(first *scene.Scene, others ...*scene.Scene) Option {
 }
 
 // Entity makes an entity that the game owns, as AddEntity does, and enters it in scenes that earlier options have added.
-// It exists before they start, so their Populate can find it by name. For an entity that a scene owns, use [scene.Entity].
+// It exists before those scenes start, so their Populate can find it by name. For an entity that a scene owns, use [scene.Entity].
 func Entity(sceneIDs []string, components ...any) Option {
 	sceneIDs, components = slices.Clone(sceneIDs), slices.Clone(components)
 	return Setup(func(g *Game) error {
@@ -46,9 +46,10 @@ func Setup(steps ...func(*Game) error) Option {
 	}
 }
 
-// Apply does what options do in [New], for code that is handed a game, such as the function that builds one for a
-// window, a test or a script. It stops at the first error and returns it, and what was done before that stays done.
-// It refuses [Seed] and [TickRate].
+// Apply applies options to a game that already exists, as [New] does to a new one. It is for code that is handed a game, such as
+// the function that sets one up for a window, a test or a script.
+//
+// It stops at the first error and returns it, and what was done before that stays done. It refuses [Seed] and [TickRate].
 func (g *Game) Apply(opts ...Option) error {
 	c := option.Apply(config{}, opts)
 	if c.fixed {

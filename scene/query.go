@@ -9,7 +9,7 @@ import (
 	"github.com/diorama/diorama/entity"
 )
 
-// Query finds the entities that have a T, and returns their IDs and deep copies of their values, in the order of their indexes.
+// Query finds the entities that have a T, and returns their IDs and deep copies of their values, sorted by [entity.ID.Index].
 // If T is a bundle, they must have all its components, and any name, parent or UUID in it is filled in too.
 // With sceneIDs, they must also be entered or registered in one of those scenes, active or not.
 //

@@ -15,12 +15,13 @@ import (
 // cacheType is what the fields and tags of a cache's struct type ask of a query. The type in which an aimed
 // handler receives one entity's components (see [OnEntity]) is read in the same way, but has pointers in place of slices.
 type cacheType struct {
-	holder  reflect.Kind         // of the fields that hold components: Slice or Pointer
+	holder  reflect.Kind         // the kind of the fields that hold components: Slice in a cache, and Pointer for an aimed handler
 	fields  []ecs.Field          // the fields to fill; one with no component is for IDs
 	without []*ecs.ComponentInfo // the components that entities must not have
 }
 
 // newQuery returns the query for a cache type, or fails the system and returns one that stays empty.
+// Messages call the query by the type's name, or by name if the type has none.
 func newQuery(c *Context, t reflect.Type, holder reflect.Kind, name string) *ecs.Query {
 	parsed, err := parseCacheType(c, t, holder)
 	if err != nil {
@@ -43,7 +44,7 @@ func parseCacheType(c *Context, t reflect.Type, holder reflect.Kind) (parsed cac
 		return parsed, errNoScene
 	case c.runtime().Dispatcher.Parallel():
 		return parsed, ErrParallel
-	case holder == reflect.Pointer && t.Kind() == reflect.Pointer: // it is laid out as a struct of that one field is
+	case holder == reflect.Pointer && t.Kind() == reflect.Pointer: // a lone *T has the same layout as a struct with one *T field
 		return parsed, parsed.addField(c.runtime().World, reflect.StructField{Type: t})
 	case holder == reflect.Pointer && (t.Kind() != reflect.Struct || t.NumField() == 0):
 		return parsed, errors.New("it must be a pointer to a component, or a struct of such pointers")
@@ -84,16 +85,16 @@ func (ct *cacheType) addField(w *ecs.World, f reflect.StructField) error {
 		}
 	}
 	// A "without" field may have the component's own type, or an unnamed slice of it or pointer to it.
-	element, one := f.Type, ct.holder == reflect.Pointer
+	element := f.Type
 	switch {
 	case without && (f.Name != "_" || field.Optional):
 		return errors.New(`"without" stands alone, on a field named _`)
-	case !without && (one && element == reflect.TypeFor[entity.ID]() || !one && element.Kind() == reflect.Slice && element.Elem() == reflect.TypeFor[entity.ID]()):
+	case !without && ct.holdsIDs(element):
 		ct.fields = append(ct.fields, ecs.Field{Offset: f.Offset})
 		return nil
 	case element.Kind() == ct.holder && (!without || element.Name() == ""):
 		element = element.Elem()
-	case !without && one:
+	case !without && ct.holder == reflect.Pointer:
 		return fmt.Errorf("it is a %v, and must be a pointer to a component; to receive one component alone, take a pointer to it", element)
 	case !without:
 		return fmt.Errorf("it is a %v, and must be a slice", element)
@@ -106,4 +107,12 @@ func (ct *cacheType) addField(w *ecs.World, f reflect.StructField) error {
 		ct.fields = append(ct.fields, field)
 	}
 	return field.Component.CheckQueryable()
+}
+
+// holdsIDs reports whether a field of type t receives entities' IDs: one for an aimed handler, and a slice of them in a cache.
+func (ct *cacheType) holdsIDs(t reflect.Type) bool {
+	if ct.holder == reflect.Pointer {
+		return t == reflect.TypeFor[entity.ID]()
+	}
+	return t.Kind() == reflect.Slice && t.Elem() == reflect.TypeFor[entity.ID]()
 }

@@ -23,16 +23,18 @@ var ErrTarget = errors.New("event has no target")
 //
 // The handler takes its turn among those of On, in system order. It is left out if the target does not
 // match when the event is published, or no longer does when its turn comes: an earlier handler may have removed the entity.
-// Handlers that are left out for the first reason add nothing to the cost of an event.
+// A handler that does not match when the event is published adds nothing to the event's cost.
 func OnEntity[E, V any](c *Context, handle func(E, V), opts ...Option) {
 	target := newEntityQuery(c, reflect.TypeFor[V]())
 	o := &ecs.Observer{Aim: dispatch.AtTarget, Target: target}
+	// The dispatcher calls one of these two for a target that it already knows to match.
 	callWithID := func(e E, id *entity.ID) {
 		var v V
-		target.FillSettled(*id, unsafe.Pointer(&v))
+		target.FillUnchecked(*id, unsafe.Pointer(&v))
 		handle(e, v)
 	}
-	if o.CallWithID = *(*unsafe.Pointer)(unsafe.Pointer(&callWithID)); reflect.TypeFor[V]().Kind() == reflect.Pointer {
+	o.CallWithID = *(*unsafe.Pointer)(unsafe.Pointer(&callWithID))
+	if reflect.TypeFor[V]().Kind() == reflect.Pointer {
 		o.CallWithComponent = *(*unsafe.Pointer)(unsafe.Pointer(&handle))
 	}
 	onAimed(c, o, handle == nil, opts, func(e E) {
@@ -60,7 +62,7 @@ func OnPair[E, A, B any](c *Context, handle func(E, A, B), opts ...Option) {
 // the event has reached, and the event still names its target.
 //
 // A handler that returns true stops the event, which then reaches no higher entity. The other handlers of the
-// same entity still run. The way up is that of the moment when the event was published, so a handler may remove the target.
+// same entity still run. The ancestors are found when the event is published, so a handler may remove the target.
 func OnBubbling[E, V any](c *Context, handle func(E, V) (stop bool), opts ...Option) {
 	reached, bubbling := newEntityQuery(c, reflect.TypeFor[V]()), dispatch.TopicOf[E](c.runtime().Dispatcher).Bubbling()
 	onAimed(c, &ecs.Observer{Aim: dispatch.AtAncestor, Target: reached}, handle == nil, opts, func(e E) {
@@ -70,8 +72,10 @@ func OnBubbling[E, V any](c *Context, handle func(E, V) (stop bool), opts ...Opt
 	})
 }
 
-// onAimed subscribes an observer's function, which reads one or two IDs from the start of an event and fills views from queries. That is sound
-// because it is subscribed only if E has those IDs, and because a query is valid only if its view's fields are pointers to its components.
+// onAimed subscribes call as the handler of an observer. nilHandler says that the game's function, which call wraps, is nil.
+//
+// The call reads one or two IDs from the start of an event, and fills a V through an unsafe.Pointer. That is sound because it is subscribed
+// only if E begins with those IDs, and because a query is valid only if the fields of its V are pointers to its components.
 func onAimed[E any](c *Context, o *ecs.Observer, nilHandler bool, opts []Option, call func(E)) {
 	if nilHandler {
 		call = nil // which newHandler refuses

@@ -3,21 +3,21 @@ package ecs
 import (
 	"unsafe"
 
-	"github.com/diorama/diorama/internal/base/ptrmap"
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
 // EntityQuery is a [Query] that hands out one entity at a time, by its ID, for the handlers of events that are aimed
-// at entities. Its view has a pointer in each place where a Query's has a slice, and an ID in place of the slice of IDs.
+// at entities. Its view, the struct that it fills for the handler, has a pointer for each
+// component where a Query's has a slice, and an ID in place of the slice of IDs.
 type EntityQuery struct {
-	query    *Query
-	verdicts archetypeCache[bool] // whether each archetype matches, which never changes
+	query      *Query
+	matchCache archetypeCache[bool] // whether each archetype matches, which never changes
 }
 
 // NewEntityQuery wraps a query that is used for nothing else.
 func NewEntityQuery(q *Query) *EntityQuery { return &EntityQuery{query: q} }
 
-// Valid reports whether the query belongs to a system, as [EmptyQuery] does not. Fill needs one that does.
+// Valid reports false for a query made from [EmptyQuery], which stands in for one whose type was refused. Only a valid query may be filled.
 func (e *EntityQuery) Valid() bool { return e.query.system != nil }
 
 // Fill points a zero view at an entity's components, and counts the Write fields as written. It returns false,
@@ -34,12 +34,13 @@ func (e *EntityQuery) Fill(id ID, view unsafe.Pointer) bool {
 	if !e.matches(w.storage.PageAt(loc).archetype) {
 		return false
 	}
-	e.FillSettled(id, view)
+	e.FillUnchecked(id, view)
 	return true
 }
 
-// FillSettled is Fill for an entity that is known to match, and to have no deferred move. The auditor must be off.
-func (e *EntityQuery) FillSettled(id ID, view unsafe.Pointer) {
+// FillUnchecked is Fill for an entity that is known to match, and to have no deferred move. The auditor, which
+// catches in tests the writes that change tracking misses, must be off.
+func (e *EntityQuery) FillUnchecked(id ID, view unsafe.Pointer) {
 	q, w := e.query, e.query.world
 	loc := w.entities.Loc(entity.IndexOf(id))
 	for i := range q.fields {
@@ -82,30 +83,15 @@ func (e *EntityQuery) fillByID(id ID, view unsafe.Pointer) bool {
 
 // matches is [Query.matches], remembered for each archetype.
 func (e *EntityQuery) matches(a *Archetype) bool {
-	if verdict := e.verdicts.get(a); verdict != nil {
-		return *verdict
+	if match := e.matchCache.get(a); match != nil {
+		return *match
 	}
-	return e.judge(a)
+	return e.matchAndCache(a)
 }
 
-func (e *EntityQuery) judge(a *Archetype) bool {
-	verdict := e.query.matches(a)
-	e.verdicts.put(&e.query.world.archetypes, a, &verdict)
-	return verdict
-}
-
-// archetypeCache maps archetypes to values that can be computed again. The zero value is empty.
-type archetypeCache[V any] struct {
-	values      ptrmap.Map[V]
-	collections uint64 // archetypeGraph.collections when the first of the values was put
-}
-
-func (c *archetypeCache[V]) get(a *Archetype) *V { return c.values.Get(ptrmap.Key(a)) }
-
-// put adds a value. It first empties the cache if the graph has dropped archetypes since the last put, so that those do not pile up here.
-func (c *archetypeCache[V]) put(g *archetypeGraph, a *Archetype, value *V) {
-	if c.collections != g.collections {
-		*c = archetypeCache[V]{collections: g.collections}
-	}
-	c.values.Put(ptrmap.Key(a), value)
+// matchAndCache is the slow path of matches.
+func (e *EntityQuery) matchAndCache(a *Archetype) bool {
+	match := e.query.matches(a)
+	e.matchCache.put(&e.query.world.archetypes, a, &match)
+	return match
 }

@@ -16,9 +16,9 @@ type Observer struct {
 	Target  *EntityQuery
 	Other   *EntityQuery // for dispatch.AtPair, what the second entity must match
 
-	// These are the functions for a dispatch.Shortcut, and are nil where the handler must not be called directly.
-	// Each is a func(E, unsafe.Pointer). CallWithComponent takes the address of the one
-	// component that Target has. CallWithID takes that of the target's ID, and calls [EntityQuery.FillSettled].
+	// These are the two forms of a dispatch.Shortcut's Call, and are nil where the handler must not be called directly.
+	// Each is a func(E, unsafe.Pointer). CallWithComponent is the game's own handler, if that takes a pointer to one
+	// component. CallWithID takes a pointer to the target's ID, and fills the view with [EntityQuery.FillUnchecked].
 	CallWithComponent, CallWithID unsafe.Pointer
 }
 
@@ -38,12 +38,12 @@ type router struct {
 
 // route holds the attached handlers that match one archetype. Each list is in the order in which its handlers run.
 type route struct {
-	first    *Observer           // that of alone[0], or nil
-	alone    []*dispatch.Handler // those that need no second entity
-	bubbling []*dispatch.Handler // those of them that also receive the events of descendants
-	pairs    []*Observer         // those that also test a second entity
+	first    *Observer           // the observer of single[0], or nil
+	single   []*dispatch.Handler // the AtTarget and AtAncestor handlers, which need no second entity
+	bubbling []*dispatch.Handler // the AtAncestor handlers, which also receive the events of descendants
+	pairs    []*Observer         // the AtPair observers, which must also match a second entity
 
-	withOther archetypeCache[[]*dispatch.Handler] // alone and the pairs that match, by the second entity's archetype
+	withOther archetypeCache[[]*dispatch.Handler] // single merged with the pairs that match, by the second entity's archetype
 }
 
 // Invalidate forgets every route.
@@ -57,16 +57,16 @@ func (r *router) Route(target, other ID) []*dispatch.Handler {
 	}
 	route := r.routeOf(target)
 	if len(route.pairs) == 0 || !w.entities.Alive(other) {
-		return route.alone
+		return route.single
 	}
 	b := w.ArchetypeOf(other)
 	if handlers := route.withOther.get(b); handlers != nil {
 		return *handlers
 	}
-	return route.addOther(&w.archetypes, b)
+	return route.addPairRoute(&w.archetypes, b)
 }
 
-// NextAncestor returns the nearest ancestor of an entity that has bubbling handlers, and those.
+// NextAncestor returns the nearest ancestor of an entity that has bubbling handlers, and its handlers.
 func (r *router) NextAncestor(id ID) (ID, []*dispatch.Handler) {
 	w := r.world
 	for ancestor := w.hierarchy.Parent(id); ancestor != 0; ancestor = w.hierarchy.Parent(ancestor) {
@@ -116,13 +116,13 @@ func (r *router) addRoute(a *Archetype) *route {
 	}
 	slices.SortFunc(matching, func(x, y *Observer) int { return x.Handler.Compare(y.Handler) })
 	added := &route{}
-	for _, o := range slices.Compact(matching) { // a query is under two tags if the entities are both entered and registered
+	for _, o := range slices.Compact(matching) { // a query is found twice if the archetype is both entered in its scene and registered with its system
 		if o.Aim == dispatch.AtPair {
 			added.pairs = append(added.pairs, o)
 			continue
 		}
 		added.first = cmp.Or(added.first, o)
-		if added.alone = append(added.alone, o.Handler); o.Aim == dispatch.AtAncestor {
+		if added.single = append(added.single, o.Handler); o.Aim == dispatch.AtAncestor {
 			added.bubbling = append(added.bubbling, o.Handler)
 		}
 	}
@@ -130,9 +130,9 @@ func (r *router) addRoute(a *Archetype) *route {
 	return added
 }
 
-// addOther finds and remembers the handlers for a pair whose second entity has the archetype b.
-func (r *route) addOther(g *archetypeGraph, b *Archetype) []*dispatch.Handler {
-	handlers := slices.Clone(r.alone)
+// addPairRoute finds and remembers the handlers for a pair whose second entity has the archetype b.
+func (r *route) addPairRoute(g *archetypeGraph, b *Archetype) []*dispatch.Handler {
+	handlers := slices.Clone(r.single)
 	for _, o := range r.pairs {
 		if o.Other.matches(b) {
 			handlers = append(handlers, o.Handler)

@@ -6,7 +6,7 @@ import "github.com/diorama/diorama/system"
 //
 //	collision.OnEntered(c, func(e collision.Entered, bullet *Bullet, enemy *Enemy) { ... })
 //
-// In the event, ID is the entity of A and Other that of B. A and B are pointers to components, or structs of them, as
+// In the event, ID is the entity that has A, and Other the one that has B. A and B are pointers to components, or structs of them, as
 // for [system.OnEntity], and both entities must be in the calling system.
 //
 // All such handlers of one overlap run in system order, whichever way round each names the two. Once a handler has removed either
@@ -21,7 +21,9 @@ func OnExited[A, B any](c *system.Context, handle func(Exited, A, B), opts ...sy
 	onContact(c, handle, opts)
 }
 
-// onContact subscribes handle to the first of the two events that an overlap gives, which is the one whose ID has the lower index.
+// onContact subscribes handle to overlaps. An overlap gives two events, one aimed at each entity. Handlers listen only to the first,
+// whose ID has the lower index, so that all of them run in one delivery and so in system order. The entity that has
+// A may be either one of that event, so handle is subscribed twice: for (A, B), and for (B, A) with the event turned round.
 func onContact[E Entered | Exited, A, B any](c *system.Context, handle func(E, A, B), opts []system.Option) {
 	if handle == nil {
 		system.OnPair(c, handle, opts...) // which refuses it

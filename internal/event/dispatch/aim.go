@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"slices"
-	"sort"
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/ecs/entity"
@@ -27,12 +26,12 @@ const (
 // Router finds the aimed handlers of one topic that match an entity. The lists that it returns
 // hold attached handlers, sorted by [Handler.Compare]. They are never edited, so a delivery may keep them.
 type Router interface {
-	// Route lists the handlers for an event's target. Other is the second entity of a pair, or zero if the topic has no AtPair handler.
+	// Route lists the handlers for an event's target. The argument other is the second entity of a pair, or zero if the topic has no AtPair handler.
 	Route(target, other entity.ID) []*Handler
-	// NextAncestor returns the nearest ancestor of an entity that has AtAncestor handlers, and those. It returns none at the root.
+	// NextAncestor returns the nearest ancestor of an entity that has AtAncestor handlers, and its handlers. The list is empty if there is no such ancestor.
 	NextAncestor(id entity.ID) (ancestor entity.ID, handlers []*Handler)
-	// Shortcut returns the page of a target that Route has just been asked about, or false if it is dead or has a deferred move.
-	// If Route listed one handler, and that can be called directly, it also says how.
+	// Shortcut returns the number of the storage page that holds a target, just after Route was asked about that target. If the first handler
+	// that Route listed can be called directly, s says how. It reports false if nothing may be cached, as for a dead target or one with a deferred move.
 	Shortcut(target entity.ID) (s Shortcut, page uint32, ok bool)
 	// Invalidate tells the router that an aimed handler was attached or detached.
 	Invalidate()
@@ -77,7 +76,7 @@ func (h *Handler) Aim(aim Aim, newRouter func() Router) {
 	}
 }
 
-// RoutedBy reports whether the handler is attached to the topic of a router.
+// RoutedBy reports whether the handler is attached, and r is the router of its topic.
 func (h *Handler) RoutedBy(r Router) bool { return h.attached && h.list.aimed.router == r }
 
 // Bubbling returns the topic's one Bubbling, which is valid whenever an AtAncestor handler is running.
@@ -86,61 +85,4 @@ func (t *Topic[E]) Bubbling() *Bubbling { return &t.aimed.bubbling }
 // EntityField returns field 0 or 1 of an event. That field, and any before it, must be an entity's ID.
 func EntityField[E any](e *E, field int) entity.ID {
 	return *(*entity.ID)(unsafe.Add(unsafe.Pointer(e), 8*field))
-}
-
-// callAimed delivers an event of a topic that has aimed handlers.
-func (t *Topic[E]) callAimed(e E, from *Owner, outerDepth int) {
-	a, target, other := &t.aimed, EntityField(&e, 0), entity.ID(0)
-	if a.counts[AtPair] > 0 {
-		other = EntityField(&e, 1)
-	}
-	route := a.router.Route(target, other)
-	switch {
-	case a.counts[AtAncestor] > 0:
-		t.callAndBubble(route, e, from, outerDepth)
-	case len(t.handlers) > 0:
-		t.callMerged(route, e, from, outerDepth)
-	default:
-		if outerDepth > 0 && a.counts[AtPair] == 0 {
-			t.remember(t.dispatcher, target, route, from)
-		}
-		t.call(route, e, from, outerDepth)
-	}
-}
-
-// callAndBubble is callMerged, after which the event goes to the AtAncestor handlers of each of its target's ancestors.
-func (t *Topic[E]) callAndBubble(route []*Handler, e E, from *Owner, outerDepth int) {
-	a, target := &t.aimed, EntityField(&e, 0)
-	// The whole way up is found first, so that it does not depend on what handlers remove, reparent or subscribe.
-	type ancestorRoute struct {
-		id       entity.ID
-		handlers []*Handler
-	}
-	ancestors := make([]ancestorRoute, 0, 16)
-	for id, handlers := a.router.NextAncestor(target); len(handlers) > 0; id, handlers = a.router.NextAncestor(id) {
-		ancestors = append(ancestors, ancestorRoute{id, handlers})
-	}
-	outerEvent := a.bubbling
-	a.bubbling = Bubbling{At: target}
-	t.callMerged(route, e, from, outerDepth)
-	for i := 0; i < len(ancestors) && !a.bubbling.Stopped; i++ {
-		a.bubbling.At = ancestors[i].id
-		t.call(ancestors[i].handlers, e, from, outerDepth)
-	}
-	a.bubbling = outerEvent
-}
-
-// callMerged calls the topic's unaimed handlers and a sorted list of aimed ones, all in the order of their ranks.
-func (t *Topic[E]) callMerged(aimed []*Handler, e E, from *Owner, outerDepth int) {
-	unaimed := t.handlers
-	for len(unaimed) > 0 && len(aimed) > 0 {
-		n := sort.Search(len(unaimed), func(i int) bool { return unaimed[i].Compare(aimed[0]) > 0 })
-		t.call(unaimed[:n], e, from, outerDepth)
-		t.call(aimed[:1], e, from, outerDepth)
-		unaimed, aimed = unaimed[n:], aimed[1:]
-	}
-	if len(aimed) == 0 {
-		aimed = unaimed
-	}
-	t.call(aimed, e, from, outerDepth)
 }

@@ -53,7 +53,7 @@ func (l *handlerList) remove(h *Handler) {
 	}
 }
 
-// changed must follow a change to either list of handlers. It resets what Publish takes its fast paths by.
+// changed must follow a change to either list of handlers. It updates the two caches behind the fast paths of Publish: sole, and the shortcuts.
 func (l *handlerList) changed() {
 	if l.sole = nil; len(l.handlers) == 1 && len(l.aimed.handlers) == 0 {
 		l.sole = l.handlers[0]

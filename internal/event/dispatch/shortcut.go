@@ -8,9 +8,11 @@ import (
 	"github.com/diorama/diorama/internal/ecs/entity"
 )
 
-// Most aimed events are published by a handler, many at a time, and match one handler or none. For that case a topic
-// remembers how it delivered the last event for each page of the world's storage. The entities of a page all have
-// the same components, so the next event for that page needs no routing, and its handler no test. That makes it three times as fast.
+// This file is the fast path of aimed events. Most are published by a handler, many at a time, and match one handler or none.
+//
+// The world stores the entities of an archetype in pages, so all the entities of a page have the same components and match the same
+// handlers. A topic therefore caches, for each page, how it delivered the last event to it. The next event for that page skips
+// both the router and the handler's test of its target, which makes it three times as fast.
 
 // Shortcut is how to call a handler for the entities of one page, which are known to match it.
 type Shortcut struct {
@@ -24,15 +26,15 @@ type Shortcut struct {
 type pageShortcut struct {
 	Shortcut
 	handler *Handler // nil if no handler matches
-	from    *Owner   // the publisher that it is for, since a handler may not hear another's events
-	// epoch is the one Dispatcher.Epoch in which it is valid. A Call need not record its writes for change
-	// tracking, because the first delivery in the epoch has marked the whole page as written.
+	from    *Owner   // the publisher that it is valid for, since an event may be addressed to the publisher's scene alone
+	// epoch is the Dispatcher.Epoch, the clock of change tracking, at which it was cached, and it is valid only until that advances.
+	// So a Call need not record its writes: the delivery that cached it has marked the whole page as written in this epoch.
 	epoch uint64
 }
 
-// remember sets the shortcut for a target's page, if route has at most one handler, and that can be called directly.
+// cacheShortcut sets the shortcut for a target's page, if route has at most one handler, and that can be called directly.
 // The topic must have only AtTarget handlers, and the caller must go on to deliver the event.
-func (l *handlerList) remember(d *Dispatcher, target entity.ID, route []*Handler, from *Owner) {
+func (l *handlerList) cacheShortcut(d *Dispatcher, target entity.ID, route []*Handler, from *Owner) {
 	if len(route) > 1 {
 		return
 	}
@@ -40,7 +42,7 @@ func (l *handlerList) remember(d *Dispatcher, target entity.ID, route []*Handler
 	s := pageShortcut{Shortcut: shortcut, from: from, epoch: d.Epoch}
 	if len(route) == 1 && route[0].hears(from) {
 		s.handler = route[0]
-		ok = ok && s.Call != nil && s.handler.gauge == nil
+		ok = ok && s.Call != nil && s.handler.gauge == nil // a direct call would not be timed for the profiler
 	}
 	if ok {
 		grow.To(&l.aimed.shortcuts, int(page))
@@ -52,7 +54,7 @@ func (l *handlerList) remember(d *Dispatcher, target entity.ID, route []*Handler
 func (t *Topic[E]) publishByShortcut(e E, from *Owner) {
 	d := t.dispatcher
 	if target := EntityField(&e, 0); d.Entities.Alive(target) {
-		// The location of an entity with a deferred move is past every page.
+		// An entity with a deferred move has a flag in the top of its location, so its page fails the bounds test.
 		loc := d.Entities.Loc(entity.IndexOf(target))
 		if page := uint(loc >> bitset.RowBits); page < uint(len(t.aimed.shortcuts)) {
 			if s := &t.aimed.shortcuts[page]; s.epoch == d.Epoch && s.from == from {

@@ -1,10 +1,7 @@
 package dispatch
 
 import (
-	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -49,6 +46,7 @@ func (d *Dispatcher) slotFor(key ptrmap.Key) *topicSlot {
 	return &d.topicSlots[ptrmap.TypeHash(key)%uint32(len(d.topicSlots))]
 }
 
+// lookUp is the slow path of TopicOf. It finds or creates the topic, and caches it unless it is called inside Parallel.
 func lookUp[E any](d *Dispatcher) *Topic[E] {
 	key := ptrmap.KeyFor[E]()
 	if l := d.topicCache.Get(key); l != nil {
@@ -170,7 +168,7 @@ func (t *Topic[E]) publishToEach(e E, from *Owner) {
 	t.delivering, d.current = wasDelivering, caller
 }
 
-// call calls those of a sorted list of handlers that are still attached, and hear events from that owner.
+// call calls a sorted list of handlers in order. It skips those that have been detached, and those of other scenes if from is not nil.
 func (t *Topic[E]) call(handlers []*Handler, e E, from *Owner, outerDepth int) {
 	inline.Do(func() {
 		d := t.dispatcher
@@ -191,40 +189,4 @@ func (t *Topic[E]) call(handlers []*Handler, e E, from *Owner, outerDepth int) {
 			d.Leave(outerDepth)
 		}
 	})
-}
-
-const (
-	// MaxDepth is how deep events may nest before the chain counts as endless.
-	MaxDepth = 10_000
-	// traceDepth is the depth from which event types are noted, so that ErrEndless can name those of the cycle.
-	traceDepth = MaxDepth - 64
-)
-
-// admit reports whether an event may be delivered. It is the slow path of [Topic.Publish], taken
-// when the dispatcher is blocked, has a BeforeNextEvent function to run, or has reached traceDepth.
-func (d *Dispatcher) admit(event string) bool {
-	if d.RefuseParallel() || d.blocked {
-		return false
-	}
-	if f := d.beforeNext; f != nil {
-		d.beforeNext = nil
-		f()
-	}
-	if d.depth < traceDepth {
-		return true
-	}
-	// Drop the events that have returned, so that deepEvents[i] is the one at traceDepth+i.
-	d.deepEvents = append(d.deepEvents[:min(len(d.deepEvents), d.depth-traceDepth)], event)
-	if d.depth < MaxDepth {
-		return true
-	}
-	var cycle []string
-	for _, name := range d.deepEvents {
-		if !slices.Contains(cycle, name) {
-			cycle = append(cycle, name)
-		}
-	}
-	noStack := func() []byte { return nil } // it would be MaxDepth events deep
-	d.record(nil, fmt.Errorf("%w, nested %d deep: %s", ErrEndless, MaxDepth, strings.Join(cycle, " → ")), noStack)
-	return false
 }
