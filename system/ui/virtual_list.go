@@ -133,7 +133,9 @@ func (k virtualList) click(n *node, at *mgl32.Vec2) {
 	if i >= 0 && i < n.liveRowCount() {
 		n.play(n.theme().ClickSound)
 		k.set(n, float32(i))
-		n.clicked(i)
+		if i < n.liveRowCount() { // a handler of Changed may have removed the row
+			n.clicked(i)
+		}
 	}
 }
 
