@@ -101,11 +101,14 @@ func (s scope) control(e input.RawControl) {
 		s.moveFocus(s.neighbour(focus, d))
 	case command == confirmCommand && pressed:
 		focus.reveal(focus.box)
-		focus.kind.click(focus, nil)
+		focus.click(nil)
 	}
 }
 
 func (r *root) cancel(focus *node) {
+	if !r.router().mayAct() {
+		return
+	}
 	target := r.node
 	if focus.within(r.node) {
 		target = focus

@@ -152,6 +152,6 @@ func (r *router) move(p *press, to mgl32.Vec2) {
 
 func (r *router) release(p *press, at mgl32.Vec2) {
 	if n := r.reachable(p.Widget); p.Mode == clicking && n != nil && r.hit(at).pressTarget() == n {
-		n.kind.click(n, new(n.tree.settings.toUnits(at)))
+		n.click(new(n.tree.settings.toUnits(at)))
 	}
 }

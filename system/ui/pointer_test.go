@@ -98,6 +98,7 @@ func TestTwoFingersPressTwoWidgets(t *testing.T) {
 	}
 	r.step(1)
 	gametest.Lift(t, r.Game, 1)
+	r.step(1)
 	gametest.Lift(t, r.Game, 0)
 	r.step(1)
 	r.happened("b1", "b0")

@@ -3,6 +3,8 @@ package ui
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -16,7 +18,8 @@ type router struct {
 	showing  []*tree // of the scenes that are drawn in this frame, paused ones included
 	pointers *pointers
 	active   *activeWidget
-	rebinds  int // counts the changes of the bindings, for drawing only
+	acted    bool // a widget has been clicked, submitted or cancelled in this tick
+	rebinds  int  // counts the changes of the bindings, for drawing only
 }
 
 // setupRouter sets up the game-wide half of the system.
@@ -29,7 +32,7 @@ func setupRouter(c *system.Context) error {
 	system.On(c, func(e input.RawDone) { r.holdTouchControls(e, taps) })
 	reset := func() {
 		clear(r.running)
-		r.running = r.running[:0]
+		r.running, r.acted = r.running[:0], false
 	}
 	system.On(c, func(system.Began) { reset() }, system.In(system.Input)) // each scene's system then adds its tree
 	system.On(c, func(system.Restored) { reset() })
@@ -64,6 +67,22 @@ func setupRouter(c *system.Context) error {
 func (r *router) updateInTick() {
 	for _, t := range r.running {
 		t.updateInTick()
+	}
+}
+
+// mayAct reports whether a click, a submission or a cancellation is the first of its tick. The caller drops any later one,
+// since the player made it without seeing the result of the first, and a change of scene that the first asked for is still pending.
+func (r *router) mayAct() bool {
+	first := !r.acted
+	r.acted = true
+	return first
+}
+
+// click clicks the widget, subject to [router.mayAct]. The position is nil for the confirming key.
+// A click that only starts the editing of a field, or the wait of a rebinding row, calls no handler and does not count.
+func (n *node) click(at *mgl32.Vec2) {
+	if _, onlyActivates := n.kind.(activatable); onlyActivates || n.router().mayAct() {
+		n.kind.click(n, at)
 	}
 }
 

@@ -57,6 +57,9 @@ func (ed fieldEditor) store() {
 
 func (ed fieldEditor) submit() {
 	n := ed.n
+	if !n.router().mayAct() {
+		return
+	}
 	n.router().deactivate()
 	n.play(n.theme().ClickSound)
 	system.Emit(n.tree.c, Submitted{n.id, n.widget.Content})
