@@ -62,6 +62,7 @@ func (r *router) activeNode() (*node, activatable) {
 	if r.active.ID == 0 {
 		return nil, nil
 	}
+	r.pullBindings()
 	r.updateInTick()
 	if n := r.reachable(r.active.ID); n != nil && (n.root.widget.HUD || r.keyboardScope().focus() == n) {
 		if kind, ok := n.kind.(activatable); ok {

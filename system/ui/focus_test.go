@@ -218,8 +218,8 @@ func TestTheLatestQuestionIsOnTopAndEachIsAnswered(t *testing.T) {
 func TestConfirmIfAsksOnlyWhileItsConditionHolds(t *testing.T) {
 	r, unsaved := newRig(t), false
 	r.start(ui.Menu(r.button("Quit").ConfirmIf("Sure?", func(*system.Context) bool { return unsaved })))
+	r.click("Quit")
 	unsaved = true
-	r.click("Quit") // the binding is read at the end of this tick
 	r.click("Quit")
 	r.happened("Quit")
 	r.click("Yes")

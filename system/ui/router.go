@@ -41,12 +41,18 @@ func setupRouter(c *system.Context) error {
 		r.showing = r.showing[:0]
 	}, system.In(system.Input))
 	system.On(c, func(e input.RawPointer) {
+		if e.Phase != input.PointerMove {
+			r.pullBindings()
+		}
 		if r.updateInTick(); !r.activeTakesPointer(e) {
 			r.updateInTick() // leaving a text field may have changed it
 			r.pointer(e)
 		}
 	})
 	system.On(c, func(e input.RawControl) {
+		if e.Phase != input.ControlUp {
+			r.pullBindings()
+		}
 		if r.updateInTick(); r.activeTakesControl(e) {
 			return
 		}
@@ -61,6 +67,14 @@ func setupRouter(c *system.Context) error {
 		}
 	})
 	return nil
+}
+
+// pullBindings reads the bindings of each running scene. It comes before any input that can change a widget, since the
+// bound values may have changed since the last React phase: by a load, between ticks, or in an earlier handler of this tick.
+func (r *router) pullBindings() {
+	for _, t := range r.running {
+		t.pullBindings()
+	}
 }
 
 // updateInTick updates the tree of each running scene. It changes game state, so only a tick may call it.

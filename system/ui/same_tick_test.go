@@ -1,6 +1,7 @@
 package ui_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -51,4 +52,43 @@ func TestAHUDButtonAndTouchControlsWorkInOneTick(t *testing.T) {
 	r.touch(3, r.at("jump", 0.5))
 	r.step(1)
 	r.happened("Map", "Map", "game jump", "game right")
+}
+
+func TestInputAfterALoadEditsTheBoundValueAndNotTheSavedOne(t *testing.T) {
+	type values struct {
+		Name  string
+		Music float32
+		Hints bool
+		Level int
+	}
+	newer := values{"New", 5, true, 1}
+	for name, c := range map[string]struct {
+		beforeSave, afterLoad string
+		want                  values
+	}{
+		"a field":  {"Enter", "'x", values{"Newx", 5, true, 1}},
+		"a slider": {"Tab", "ArrowRight", values{"New", 6, true, 1}},
+		"a toggle": {"Tab Tab", "Enter", values{"New", 5, false, 1}},
+		"a choice": {"Tab Tab Tab", "ArrowRight", values{"New", 5, true, 2}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			v := values{Name: "Old"}
+			menu := ui.Menu(ui.Panel(ui.TextField("Name", &v.Name), ui.Slider("Music", &v.Music).Range(0, 10).Step(1),
+				ui.Toggle("Hints", &v.Hints), ui.Choice("Level", &v.Level, "a", "b", "c")))
+			r := newRig(t).start(menu)
+			r.enter(c.beforeSave)
+			loaded := r.loadInto(newRig(t).start(menu))
+			v = newer
+			loaded.enter(c.afterLoad)
+			gametest.Equal(t, loaded.Game, "the values", c.want, v)
+		})
+	}
+}
+
+func TestEnableIfIsReadBeforeAClick(t *testing.T) {
+	r, gold := newRig(t), 10
+	r.start(ui.Menu(r.button("Buy").EnableIf(func(*system.Context) bool { return gold >= 10 })))
+	gold = 0
+	r.tap("Enter")
+	gametest.Equal(t, r.Game, "Buy was clicked", false, slices.Contains(r.log, "Buy"))
 }

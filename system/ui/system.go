@@ -22,7 +22,8 @@ const DrawLayer transform.DrawLayer = 1 << 20
 // System returns the system that lays out, draws and gives input to a scene's widgets. [Menu] and [HUD] add it for you.
 // To be drawn, the scene needs render.System too. Adding it turns input on, as input.Install does.
 //
-// Widgets get their input as a tick begins, before the game does, and read what they are bound to in the React phase.
+// Widgets get their input as a tick begins, before the game does, and read what they are bound to before that input and in the React phase.
+// Of the clicks, submissions and cancellations that arrive in one tick, only the first acts.
 // A paused scene's roots, other than HUDs, are not drawn while a scene pushed over it has a menu. A widget should be in only one running scene.
 func System() system.System { return systemWith(nil) }
 
@@ -38,6 +39,7 @@ func systemWith(menu []Element) system.System {
 		system.On(c, func(system.Began) { r.running = append(r.running, t) }, system.In(system.Input))
 		system.On(c, func(system.Render) { r.showing = append(r.showing, t) }, system.In(system.Input))
 		system.On(c, func(e SetValue) {
+			t.pullBindings()
 			t.updateInTick()
 			if math.IsNaN(float64(e.Value)) {
 				c.Fail(fmt.Errorf("%s: %w: SetValue's Value is NaN", t.world.Describe(e.Widget), ErrInvalid))
