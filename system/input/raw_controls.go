@@ -20,7 +20,7 @@ type rawControl struct {
 	Pad     int
 	Down    bool
 	Claimed bool
-	Ticks   int // how long it has been down and claimed
+	Ticks   int // how long it has been down and claimed, or blockedTicks
 }
 
 // changeCause says why the state of the devices differs from what the tracker knew.
@@ -124,7 +124,7 @@ func (s tracker) publishControl(c rawControl, phase ControlPhase, why changeCaus
 func (s tracker) repeatControls(tickRate int) {
 	for i := 0; i < len(s.Raw.Controls); i++ {
 		c := &s.Raw.Controls[i]
-		if !c.Down || !c.Claimed {
+		if !c.Down || !c.Claimed || c.Ticks == blockedTicks {
 			continue
 		}
 		rate := repeatsPerSecond
@@ -142,7 +142,11 @@ func (s tracker) repeatControls(tickRate int) {
 func (s tracker) finishRaw(tick uint64) {
 	raw := &s.Raw
 	raw.NextVirtual = raw.NextVirtual[:0]
+	wasBlocked := s.unblock() // a handler may block the same controls again
 	eventbus.Publish(s.bus, RawDone{tick, s})
+	if wasBlocked {
+		s.resolveWithoutPresses()
+	}
 	if !slices.Equal(raw.Virtual, raw.NextVirtual) {
 		raw.Virtual, s.dirty = append(raw.Virtual[:0], raw.NextVirtual...), true
 	}

@@ -146,12 +146,22 @@ func (s tracker) adoptHeldControls(before []Level) {
 	if !slices.ContainsFunc(before, func(l Level) bool { return levelOf(s.Held, l) < l.Value }) {
 		return
 	}
-	old := len(s.Edges) // the edges after these are the ones that adopting causes
 	s.Held = append(s.Held[:0], before...)
 	s.scanControls(byRestore)
+	s.resolveWithoutPresses()
+}
+
+// resolveWithoutPresses is resolveActions for controls that were held all along, and so cause no press event.
+func (s tracker) resolveWithoutPresses() {
+	from := len(s.Edges)
 	s.resolveActions()
-	kept := s.Edges[:old]
-	for _, e := range s.Edges[old:] {
+	s.dropPresses(from)
+}
+
+// dropPresses removes the presses from the queued edges, starting at an index.
+func (s tracker) dropPresses(from int) {
+	kept := s.Edges[:from]
+	for _, e := range s.Edges[from:] {
 		switch {
 		case e.Control: // drop the ControlPressed
 		case e.Down: // drop the Pressed, and take it off the record's count

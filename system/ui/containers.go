@@ -19,7 +19,8 @@ func Spacer() Element { return Column().Grow(1) }
 func Panel(children ...Element) Element { return Of(Widget{Kind: KindPanel}).With(children...) }
 
 // Dialog describes a modal [Panel], which must be a root. While it shows, the screen behind
-// it is dimmed, no other widget gets input, and no pointer reaches the game. The game is not paused.
+// it is dimmed, no other widget gets input, and none reaches the game, not even a key that was held already.
+// The game is not paused.
 func Dialog(children ...Element) Element { return Of(Widget{Kind: KindDialog}).With(children...) }
 
 // List describes a [Column] that scrolls. Give it a Height or a MaxHeight, or it is as tall as its parent allows.

@@ -29,7 +29,12 @@ func setupRouter(c *system.Context) error {
 	r.setupActiveWidget(c)
 	input.Of(c.World()).WatchBindings(func() { r.rebinds++ })
 	taps := entity.Resource[touchTaps](c.World())
-	system.On(c, func(e input.RawDone) { r.holdTouchControls(e, taps) })
+	system.On(c, func(e input.RawDone) {
+		if r.updateInTick(); r.dialog() != nil {
+			e.Block()
+		}
+		r.holdTouchControls(e, taps)
+	})
 	reset := func() {
 		clear(r.running)
 		r.running, r.acted = r.running[:0], false
@@ -56,13 +61,14 @@ func setupRouter(c *system.Context) error {
 		if r.updateInTick(); r.activeTakesControl(e) {
 			return
 		}
+		modal := r.dialog() != nil // the control may close it
 		if s := r.keyboardScope(); s.tree != nil {
 			if s.control(e); e.Claimed() && input.Control(e.Name).Device() != input.DeviceMouse {
 				r.pointers.Hovered = 0 // so that only the focused widget is highlighted
 			}
 		}
 		// The left button and the wheel are claimed as RawPointer events. Keep the other buttons from the game over a widget too.
-		if e.Phase == input.ControlDown && (e.Name == "MouseRight" || e.Name == "MouseMiddle") && r.blocks(r.pointers.Mouse) {
+		if e.Phase == input.ControlDown && (modal || (e.Name == "MouseRight" || e.Name == "MouseMiddle") && r.blocks(r.pointers.Mouse)) {
 			e.Claim()
 		}
 	})

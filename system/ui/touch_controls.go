@@ -70,9 +70,6 @@ type touchTaps struct{ Buttons []entity.ID }
 
 // holdTouchControls gives the game the actions that fingers hold.
 func (r *router) holdTouchControls(e input.RawDone, taps *touchTaps) {
-	if len(taps.Buttons)+len(r.pointers.Presses) > 0 {
-		r.updateInTick()
-	}
 	for _, id := range taps.Buttons {
 		if n := r.reachable(id); n != nil {
 			n.fail(e.Hold(n.widget.Action, n.widget.Player, 1))
