@@ -75,6 +75,7 @@ type behaviour interface {
 
 	// grab is called when a pointer goes down on the widget. If it returns true, drag is called then and at
 	// each move until the release. Otherwise a move may scroll an ancestor, and a release on the widget clicks it.
+	// Inside a scroller, a finger's drag waits until it is clear that the finger is not scrolling; see [undecided].
 	grab(n *node, at mgl32.Vec2) bool
 	drag(n *node, at mgl32.Vec2)
 	// click is called for a pointer's click, with its position, and with nil for the confirming key.

@@ -37,9 +37,13 @@ const (
 	dragging                     // the widget has grabbed the pointer
 	scrolling                    // the pointer drags the scroller's content
 	onScrollbar                  // the pointer drags the scroller's scrollbar
+	// undecided is a finger that a widget inside a scroller has grabbed. A move up or
+	// down makes it scrolling, and a sideways one dragging. A release drags the widget once.
+	undecided
 )
 
 // dragThreshold is how far a pointer moves up or down before it scrolls, and no longer clicks.
+// It is also how far an undecided finger moves sideways before it drags.
 const dragThreshold = 8
 
 func (r *router) pointer(e input.RawPointer) {
@@ -115,6 +119,9 @@ func (r *router) press(e input.RawPointer) {
 		}
 		if p.Widget = n.id; n.kind.grab(n, at) {
 			p.Mode = dragging
+			if e.Pointer.Touch && p.Scroller != 0 && n.traits&touchOnly == 0 {
+				p.Mode = undecided
+			}
 		}
 	}
 	r.pointers.Presses = append(r.pointers.Presses, p)
@@ -135,7 +142,13 @@ func (r *router) move(p *press, to mgl32.Vec2) {
 	if either := cmp.Or(n, area); either != nil {
 		p.At = either.tree.settings.toUnits(to)
 	}
-	if p.Mode == clicking && area != nil && abs(p.At[1]-p.Start[1]) > dragThreshold {
+	switch dx, dy := abs(p.At[0]-p.Start[0]), abs(p.At[1]-p.Start[1]); {
+	case p.Mode == undecided && dx > max(dy, dragThreshold):
+		p.Mode = dragging
+	case (p.Mode == clicking || p.Mode == undecided) && area != nil && dy > dragThreshold:
+		if p.Mode == undecided && r.active.ID == p.Widget { // the press started the editing of a text field
+			r.deactivate()
+		}
 		p.Mode, p.Widget = scrolling, 0
 	}
 	switch {
@@ -151,7 +164,11 @@ func (r *router) move(p *press, to mgl32.Vec2) {
 }
 
 func (r *router) release(p *press, at mgl32.Vec2) {
-	if n := r.reachable(p.Widget); p.Mode == clicking && n != nil && r.hit(at).pressTarget() == n {
+	switch n := r.reachable(p.Widget); {
+	case n == nil:
+	case p.Mode == undecided:
+		n.kind.drag(n, p.Start)
+	case p.Mode == clicking && r.hit(at).pressTarget() == n:
 		n.click(new(n.tree.settings.toUnits(at)))
 	}
 }
