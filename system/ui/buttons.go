@@ -53,7 +53,11 @@ type toggle struct{ control }
 
 const switchEms = 2
 
-func (toggle) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(switchEms)) }
+func (toggle) measure(n *node, width float32) flex.Size {
+	return measureCaptioned(n, width, n.ems(switchEms))
+}
+
+func (toggle) drawText(p *painter, n *node) { p.captionBeside(n, n.ems(switchEms)) }
 
 func (toggle) drawShapes(p *painter, n *node) {
 	p.control(n)

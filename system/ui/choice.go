@@ -15,15 +15,20 @@ func Choice[I Int](text string, selected I, options ...string) Element {
 
 type choice struct{ control }
 
+// arrowsEms is the width, in ems, that a choice's two arrows take together.
+const arrowsEms = 2.5
+
 // optionsWidth returns the width of a choice's longest option, between its arrows.
 func optionsWidth(n *node) (width float32) {
 	for _, option := range n.widget.Options {
 		width = max(width, n.measureText(n.text(option)).Width)
 	}
-	return width + n.ems(2.5)
+	return width + n.ems(arrowsEms)
 }
 
-func (choice) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, optionsWidth(n)) }
+func (choice) measure(n *node, width float32) flex.Size {
+	return measureCaptioned(n, width, optionsWidth(n))
+}
 
 func (choice) drawShapes(p *painter, n *node) {
 	p.control(n)
@@ -37,9 +42,10 @@ func (choice) drawShapes(p *painter, n *node) {
 	arrow(part.right-reach, part.right-reach-reach)
 }
 
-func (k choice) drawText(p *painter, n *node) {
-	k.control.drawText(p, n)
-	p.text(valueBox(n, optionsWidth(n)), centred, n.text(n.widget.option(n.widget.Index())))
+func (choice) drawText(p *painter, n *node) {
+	p.captionBeside(n, optionsWidth(n))
+	b := valueBox(n, optionsWidth(n))
+	p.text(b, centred, n.elidedText(n.widget.option(n.widget.Index()), b.width()-n.ems(arrowsEms)))
 }
 
 // click steps back if it is near the left arrow, and otherwise forwards.

@@ -11,28 +11,49 @@ func (control) traits() traits { return solid | interactive }
 
 func (control) style(n *node, s *flex.Style) { s.Padding = n.theme().controlPadding() }
 
-// drawText draws the caption at the left, and leaves the right to the part that shows the value.
-func (control) drawText(p *painter, n *node) {
-	p.text(n.contentBox(), flushLeft, n.text(n.widget.Text))
+// splitWidth shares a content width between a widget's caption and its value, which wants valueWidth.
+// If they do not both fit, the value shrinks to no less than half the width, and the caption wraps in the rest.
+func splitWidth(n *node, width, valueWidth float32) (caption, value float32) {
+	gap := n.theme().Padding
+	value = min(valueWidth, max(width-gap-n.captionSize().Width, half(width)))
+	return max(width-gap-value, 1), value
 }
 
-// measureCaptioned returns the size of a caption beside a value that takes valueWidth.
-func measureCaptioned(n *node, valueWidth float32) flex.Size {
-	size := n.captionSize()
-	if size.Width > 0 {
-		size.Width += n.theme().Padding
+// measureCaptioned is a [flex.Measure] for a caption beside a value that wants valueWidth.
+func measureCaptioned(n *node, width, valueWidth float32) flex.Size {
+	var caption, value float32
+	if width == 0 { // the layout asks for the narrowest size
+		value = min(valueWidth, n.ems(entryEms))
+	} else {
+		caption, value = splitWidth(n, width, valueWidth)
 	}
-	size.Width += valueWidth
+	if n.widget.Text == "" {
+		return flex.Size{Width: max(value, min(valueWidth, width)), Height: n.captionSize().Height}
+	}
+	size := n.measureWrapped(caption)
+	size.Width += n.theme().Padding + value
 	return size
 }
 
-// valueBox returns the right of a widget's content box, where it shows its value. That is at least minWidth wide, and takes
-// half the box if the caption leaves room, so that the values of a menu's rows line up.
-func valueBox(n *node, minWidth float32) box {
+// captionBeside draws a widget's caption at the left, wrapped so as to leave the right to a value that wants valueWidth.
+func (p *painter) captionBeside(n *node, valueWidth float32) {
 	b := n.contentBox()
-	if n.widget.Text != "" {
-		b.left = min(max(b.centre()[0], b.left+measureCaptioned(n, 0).Width), b.right-minWidth)
+	width, _ := splitWidth(n, b.width(), valueWidth)
+	p.text(b, flushLeft, n.wrappedText(width))
+}
+
+// valueBox returns the right of a widget's content box, where it shows a value that wants valueWidth.
+// It takes half the box if the caption leaves room, so that the values of a menu's rows line up.
+func valueBox(n *node, valueWidth float32) box {
+	b, unwrapped := n.contentBox(), n.captionSize()
+	if n.widget.Text == "" {
+		return b
 	}
+	caption, value := splitWidth(n, b.width(), valueWidth)
+	if caption < unwrapped.Width { // the caption may wrap, but the value stays one line high
+		b = b.withHeight(unwrapped.Height)
+	}
+	b.left = min(max(b.centre()[0], b.left+unwrapped.Width+n.theme().Padding), b.right-value)
 	return b
 }
 

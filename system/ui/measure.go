@@ -3,7 +3,9 @@ package ui
 import (
 	"math"
 	"slices"
+	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -94,4 +96,27 @@ func (n *node) wrappedText(width float32) render.Text {
 		t.Wrap = optional.Of(width)
 	}
 	return t
+}
+
+// ellipsis ends a text that has been cut. It is three full stops, since many fonts for games lack U+2026.
+const ellipsis = "..."
+
+// elidedText returns a string in the widget's font. If that is wider than width, it is cut to fit and ends in an ellipsis.
+func (n *node) elidedText(s string, width float32) render.Text {
+	const rounding = 0.01
+	tooWide := func(t render.Text) bool { return n.measureText(t).Width > width+rounding }
+	if whole := n.text(s); !tooWide(whole) {
+		return whole
+	}
+	var cuts []int // never between a letter and its accent
+	for i, r := range s {
+		if !unicode.IsMark(r) {
+			cuts = append(cuts, i)
+		}
+	}
+	cutAt := func(i int) render.Text { return n.text(s[:cuts[i]] + ellipsis) }
+	if fitting := sort.Search(len(cuts), func(i int) bool { return tooWide(cutAt(i)) }); fitting > 0 {
+		return cutAt(fitting - 1)
+	}
+	return n.text("")
 }

@@ -35,7 +35,9 @@ const rebindSeconds = 5
 
 type rebind struct{ control }
 
-func (rebind) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(entryEms)) }
+func (rebind) measure(n *node, width float32) flex.Size {
+	return measureCaptioned(n, width, n.ems(entryEms))
+}
 
 func (rebind) click(n *node, _ *mgl32.Vec2) {
 	n.play(n.theme().ClickSound)
@@ -113,8 +115,8 @@ func (rebind) drawShapes(p *painter, n *node) {
 	}
 }
 
-func (k rebind) drawText(p *painter, n *node) {
-	k.control.drawText(p, n)
+func (rebind) drawText(p *painter, n *node) {
+	p.captionBeside(n, n.ems(entryEms))
 	_, inner := entryBoxes(n)
 	t, text := n.theme(), n.text("")
 	switch a := n.active(); {

@@ -22,7 +22,11 @@ const (
 	defaultSteps = 20
 )
 
-func (slider) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(sliderEms)) }
+func (slider) measure(n *node, width float32) flex.Size {
+	return measureCaptioned(n, width, n.ems(sliderEms))
+}
+
+func (slider) drawText(p *painter, n *node) { p.captionBeside(n, n.ems(sliderEms)) }
 
 // sliderTrack returns the line along which the knob's centre moves.
 func sliderTrack(n *node) box {

@@ -46,7 +46,9 @@ func (e Element) OnSubmit(h func(c *system.Context, text string) error) Element 
 
 type textField struct{ control }
 
-func (textField) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(entryEms)) }
+func (textField) measure(n *node, width float32) flex.Size {
+	return measureCaptioned(n, width, n.ems(entryEms))
+}
 
 // grab starts the editing at the press, since iOS shows its keyboard only if that has been asked for by the time the finger lifts.
 // It leaves a press on the caption alone, so that a finger can scroll the menu.

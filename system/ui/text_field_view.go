@@ -132,8 +132,8 @@ func drawSpelling(p *painter, n *node, v fieldView, e textedit.Editor) {
 	}
 }
 
-func (k textField) drawText(p *painter, n *node) {
-	k.control.drawText(p, n)
+func (textField) drawText(p *painter, n *node) {
+	p.captionBeside(n, n.ems(entryEms))
 	v := viewOf(n)
 	if v.text.Value == "" {
 		v.text.Value, v.text.Color = n.widget.Placeholder, n.theme().Text.WithAlpha(110)

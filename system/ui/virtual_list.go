@@ -16,7 +16,7 @@ import (
 // VirtualList describes a scrolling list of one-line rows, of which one is selected. It is a single entity, and calls row in each
 // frame for just the rows that show, so its length costs nothing. Row must not change the game.
 // A bound number of rows is read again before row is called, so the index is always below the current number.
-// What follows a tab in a row's text is shown at the right.
+// What follows a tab in a row's text is shown at the right. Text that is too long is cut with an ellipsis.
 //
 // Moving the selection emits [Changed], and clicking or confirming a row emits [Clicked]. The list is five rows high unless it is given a Height.
 func VirtualList[I Int](rows I, row func(c *system.Context, index int) string) Element {
@@ -119,8 +119,14 @@ func (virtualList) drawText(p *painter, n *node) {
 		for i, text := range n.rows.texts {
 			b := n.rowBox(n.rows.first + i).inset(padding(half(n.theme().Padding), 0))
 			left, right, _ := strings.Cut(text, "\t")
-			p.text(b, flushLeft, n.text(left))
-			p.text(b, flushRight, n.text(right))
+			room := b.width()
+			if right != "" { // it may have half the row, or all that the left part leaves
+				gap := n.theme().Padding
+				t := n.elidedText(right, max(half(room), room-gap-n.measureText(n.text(left)).Width))
+				p.text(b, flushRight, t)
+				room -= gap + n.measureText(t).Width
+			}
+			p.text(b, flushLeft, n.elidedText(left, room))
 		}
 	})
 }
