@@ -103,6 +103,9 @@ func (b *Bindings) clone() Bindings {
 	return Bindings{slices.Clone(b.Actions), slices.Clone(b.Axes), b.DeadZone}
 }
 
+// CheckAction returns an error, which suggests a similar name, unless an action is bound or in an axis.
+func (s *State) CheckAction(name string) error { return s.ownSettings().bindings.checkAction(name) }
+
 // checkName accepts a control's name, and an action's that is bound or in an axis.
 func (b *Bindings) checkName(name string) error {
 	if Control(name).Valid() || slices.ContainsFunc(b.Actions, func(o Binding) bool { return o.Action == name }) ||

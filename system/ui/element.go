@@ -10,6 +10,8 @@ import (
 
 // Element describes a widget, its children, its handlers and its bindings. It is an
 // immutable value: each method returns a changed copy, so games and templates may share one.
+//
+// Spawning fails with [ErrInvalid] if an option could have no effect, such as Confirm on a toggle or OnCancel below a root.
 type Element struct {
 	widget     Widget
 	name       string
@@ -24,7 +26,9 @@ type Element struct {
 	onChange func(*system.Context, Changed) error
 	onSubmit func(*system.Context, string) error
 	onCancel Handler
-	err      error // a mistake in the description, which spawning reports
+
+	confirmsIf bool  // ConfirmIf was called
+	err        error // a mistake in the description, which spawning reports
 }
 
 // Of describes any widget, for the fields that no function or method of an element sets.
@@ -103,6 +107,7 @@ func (e Element) Confirm(question string) Element {
 
 // ConfirmIf is [Element.Confirm] while a condition holds, such as that there is unsaved progress.
 func (e Element) ConfirmIf(question string, condition func(*system.Context) bool) Element {
+	e.confirmsIf = true
 	return bind(e, condition, func(w *Widget, holds bool, _ *any) {
 		if w.Confirm = ""; holds {
 			w.Confirm = question

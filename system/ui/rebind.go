@@ -19,6 +19,8 @@ import (
 // If another action has the control, the row says so, emits [Taken] and waits on.
 //
 // Escape, PadStart, a touch, a click elsewhere or five seconds cancel the wait. A row for "pause" binds the first two instead.
+//
+// The action must be bound, or in an axis, by the row's first tick. Otherwise the game fails with [ErrInvalid].
 func Rebind(caption, action string) Element {
 	return Of(Widget{Kind: KindRebind, Text: caption, Entry: Entry{Action: action}})
 }

@@ -50,6 +50,7 @@ func systemWith(menu []Element) system.System {
 		system.On(c, func(system.Computation) {
 			t.pullBindings()
 			t.updateInTick()
+			t.checkActions()
 		}, system.In(system.React))
 		// A frame can come before the scene's next tick, and must not show old values.
 		system.On(c, func(e scene.Resumed) {

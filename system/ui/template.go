@@ -139,7 +139,7 @@ func (s *spawner) spawn(e *Element, parent entity.ID) error {
 	if s.template != "" && e.err == nil {
 		e.pullInto(s.c, &widget, new(any))
 	}
-	if err := cmp.Or(e.err, widget.Validate()); err != nil {
+	if err := cmp.Or(e.err, widget.Validate(), e.checkOptions(parent == 0)); err != nil {
 		return fmt.Errorf("%v %q: %w", widget.Kind, cmp.Or(e.name, widget.Text), err)
 	}
 	components := append([]any{widget, entity.Name(e.name), entity.ChildOf(parent)}, e.components...)

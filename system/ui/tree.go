@@ -39,6 +39,7 @@ type tree struct {
 	hierarchyEdits uint64  // as of the last update
 	restyled       []*node // dirty: the next layout must compute their styles again
 	moved          []*node // dirty: the next layout must compute their placements again
+	unchecked      []*node // dirty: the next tick must check their actions
 
 	// Scratch.
 	childBoxes []*flex.Node
@@ -126,6 +127,9 @@ func (t *tree) copyWidget(n *node, w *Widget) {
 	}
 	if n.widget.Kind != w.Kind {
 		t.relink = true
+	}
+	if actions := w.actions(); len(actions) > 0 && !slices.Equal(actions, n.widget.actions()) {
+		t.unchecked = append(t.unchecked, n)
 	}
 	options := n.widget.Options
 	if !slices.Equal(options, w.Options) {
