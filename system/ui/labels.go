@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -40,7 +41,19 @@ func Image[S String](path S) Element {
 }
 
 // Bar describes a progress bar, which is full at 1 unless it is given a [Element.Range].
-func Bar[N Number](value N) Element { return withNumber(Of(Widget{Kind: KindBar}), value) }
+// NaN, as from 0/0, shows as empty, and an infinity as the nearer end.
+func Bar[N Number](value N) Element {
+	return bindSource(Of(Widget{Kind: KindBar}), numberSource(value), func(w *Widget, value float32) {
+		switch v := float64(value); {
+		case math.IsNaN(v) || math.IsInf(v, -1):
+			w.Value = w.Min
+		case math.IsInf(v, 1):
+			w.Value = w.Max.Or(1)
+		default:
+			w.Value = value
+		}
+	})
+}
 
 type label struct{ inert }
 

@@ -109,14 +109,18 @@ func withText(e Element, text any) Element {
 	return bindSource(e, sourceOf[string](text), func(w *Widget, text string) { w.Text = text })
 }
 
-func withNumber(e Element, number any) Element {
+func numberSource(number any) source[float32] {
 	switch constant := number.(type) {
 	case int:
 		number = float32(constant)
 	case float64:
 		number = float32(constant)
 	}
-	return bindValue(e, sourceOf[float32](number), func(v float32) float32 { return v }, func(e Changed) float32 { return e.Value })
+	return sourceOf[float32](number)
+}
+
+func withNumber(e Element, number any) Element {
+	return bindValue(e, numberSource(number), func(v float32) float32 { return v }, func(e Changed) float32 { return e.Value })
 }
 
 func withIndex(e Element, index any) Element {
