@@ -3,6 +3,7 @@ package ui
 import (
 	"slices"
 
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/ui/internal/flex"
 )
@@ -39,6 +40,7 @@ func (p *painter) draw(pen *render.Pen) {
 	for _, n := range t.lists {
 		n.readRows()
 	}
+	p.updatePaused()
 	p.updateHighlights()
 	p.begin(pen)
 	if p.pixelsPerUnit == 0 {
@@ -74,10 +76,30 @@ func (p *painter) drawChunk(c *chunk, pass int) {
 	}
 }
 
+// updatePaused has every widget drawn again if the scene has been paused or resumed since the last frame.
+func (p *painter) updatePaused() {
+	c := p.tree.c
+	paused, _ := scene.StageOf(c).IsPaused(c.Scene()) // a system's own scene exists
+	if paused != p.paused {
+		p.paused = paused
+		for _, n := range p.tree.all {
+			n.redraw()
+		}
+	}
+}
+
+// looksDisabled reports whether a widget is disabled, or is part of one that would take input if its scene were not paused.
+func (p *painter) looksDisabled(n *node) bool {
+	return n.disabled || p.paused && n.pressTarget() != nil
+}
+
 const disabledOpacity = 0.4
 
 func (p *painter) drawNode(n *node, pass int) {
-	if n.disabled {
+	if p.paused && n.traits&touchOnly != 0 {
+		return
+	}
+	if p.looksDisabled(n) {
 		p.pen.Opacity *= disabledOpacity
 	}
 	if pass == textPass {
@@ -145,7 +167,7 @@ func (p *painter) updateHighlights() {
 	t, pointers := p.tree, p.router.pointers
 	p.highlighted, p.highlightedBefore = p.highlightedBefore[:0], p.highlighted
 	light := func(n *node, h highlight) {
-		if n != nil && !n.disabled {
+		if n != nil && !n.disabled && !p.paused {
 			p.highlighted = append(p.highlighted, highlightedNode{n, h})
 		}
 	}

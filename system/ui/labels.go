@@ -65,7 +65,7 @@ func (label) drawText(p *painter, n *node) { p.caption(n, n.widget.TextAlign) }
 func (p *painter) caption(n *node, align render.Align) {
 	content := n.contentBox()
 	t, side := n.wrappedText(content.width()), flushLeft
-	t.Align, t.Color = align, cmp.Or(n.widget.Color, t.Color)
+	t.Align, t.Color = cmp.Or(align, t.Align), cmp.Or(n.widget.Color, t.Color)
 	switch align {
 	case render.AlignCenter:
 		side = centred

@@ -88,12 +88,13 @@ func (n *node) longestWord() (width float32) {
 	return min(width, limit)
 }
 
-// wrappedText returns the widget's Text, wrapped if it is wider than width. The width is rounded, so that
+// wrappedText returns the widget's Text, wrapped if it is wider than width, with each paragraph aligned to its start.
+// The width is rounded, so that
 // measuring and drawing break the same lines although their widths differ in the last bits.
 func (n *node) wrappedText(width float32) render.Text {
 	t := n.text(n.widget.Text)
 	if width = float32(math.Floor(float64(max(width, 1)) + 0.01)); n.captionSize().Width > width {
-		t.Wrap = optional.Of(width)
+		t.Wrap, t.Align = optional.Of(width), render.AlignStart
 	}
 	return t
 }

@@ -17,6 +17,7 @@ const outlineWidth = 2
 type painter struct {
 	tree   *tree
 	router *router
+	paused bool // whether the scene was paused when the retained drawings were made
 
 	pen           *render.Pen // for the frame in progress; its units are the interface's, but with Y up
 	pixelsPerUnit float32

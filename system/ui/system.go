@@ -24,7 +24,8 @@ const DrawLayer transform.DrawLayer = 1 << 20
 //
 // Widgets get their input as a tick begins, before the game does, and read what they are bound to before that input and in the React phase.
 // Of the clicks, submissions and cancellations that arrive in one tick, only the first acts.
-// A paused scene's roots, other than HUDs, are not drawn while a scene pushed over it has a menu. A widget should be in only one running scene.
+// A paused scene's roots, other than HUDs, are not drawn while a scene pushed over it has a menu.
+// Its touch controls are never drawn, and its other widgets that take input look disabled. A widget should be in only one running scene.
 func System() system.System { return systemWith(nil) }
 
 // systemWith returns the system for a scene whose Menu has these elements.

@@ -78,6 +78,7 @@ type Style struct {
 	// TextSize is the height of the font's em.
 	TextSize optional.Float
 	// TextAlign places the lines of a label. Titles and buttons are always centred.
+	// With the default, a right-to-left label that wraps is aligned to the right.
 	TextAlign render.Align
 	// Color is that of a label's or a button's text, of an image's tint, or of the filled part of a bar, slider or toggle.
 	Color render.Color
