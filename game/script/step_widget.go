@@ -18,7 +18,7 @@ func widgetSteps() map[string]stepReader {
 	}
 }
 
-// useWidget returns an action that finds a widget, calls use, and runs the tick in which that input arrives.
+// useWidget returns an action that finds a widget, scrolls to it if need be, calls use, and runs the tick in which that input arrives.
 func (l *loader) useWidget(n yamlform.Node, use func(ui.Found) error) (action, error) {
 	var nameOrText string
 	if err := l.decoder.Decode(n, &nameOrText); err != nil {
@@ -26,7 +26,7 @@ func (l *loader) useWidget(n yamlform.Node, use func(ui.Found) error) (action, e
 	}
 	tick, err := l.tickAction(n, 1)
 	return func() error {
-		found, err := ui.Find(l.game.Stage, nameOrText)
+		found, err := ui.FindInView(l.game.Stage, l.game.EventBus(), nameOrText, tick)
 		if err == nil {
 			err = use(found)
 		}

@@ -45,6 +45,9 @@ type SetValue struct {
 	Value  float32
 }
 
+// ScrollTo is the posted event with which tests and scripts scroll a widget into view, as the player would.
+type ScrollTo struct{ Widget entity.ID }
+
 // Handler is what an [Element] calls when something happens. The context is that of the widget's scene, and an error fails the game.
 type Handler = func(*system.Context) error
 

@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/game/settings"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
@@ -25,21 +26,17 @@ func click(g *game.Game, nameOrText string) {
 }
 
 func ExampleMenu() {
-	var settings struct {
-		Music float32
-		Hints bool
-		Level int
-	}
 	quit := func(*system.Context) error {
 		fmt.Println("goodbye")
 		return nil
 	}
+	hints, level := settings.NewKey("hints", false), settings.NewKey("level", 1)
 	pause := scene.New("pause", scene.Systems(render.System()), ui.Menu(ui.Panel(
 		ui.Title("Paused"),
 		ui.Button("Resume", ui.PopScene),
-		ui.Slider("Music", &settings.Music),
-		ui.Toggle("Hints", &settings.Hints),
-		ui.Choice("Level", &settings.Level, "Easy", "Normal", "Hard"),
+		ui.Slider("Music", ui.Volume("music")),
+		ui.Toggle("Hints", ui.Bind(hints)),
+		ui.Choice("Level", ui.Bind(level), "Easy", "Normal", "Hard"),
 		ui.Button("Quit", quit).Confirm("Lose your progress?"),
 	).OnCancel(ui.PopScene)))
 
@@ -48,10 +45,10 @@ func ExampleMenu() {
 	for _, text := range []string{"Hints", "Quit", "Yes", "Resume"} {
 		click(g, text)
 	}
-	fmt.Println(settings, g.ActiveScenes())
+	fmt.Println(hints.Get(g.World()), g.ActiveScenes())
 	// Output:
 	// goodbye
-	// {0 true 0} []
+	// true []
 }
 
 type Run struct {

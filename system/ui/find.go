@@ -142,7 +142,7 @@ func (r *router) found(m match) Found {
 	case dialog != nil && dialog != m.root:
 		why = "is behind a dialog"
 	case visible.empty() || hit == nil:
-		why = "is scrolled out of sight, or off the screen"
+		why, f.scrolledOut = "is scrolled out of sight, or off the screen", m.parent.scroller() != nil
 	case hit.pressTarget() != m.pressTarget():
 		why = fmt.Sprint("is covered by the ", match{node: hit, text: hit.widget.Text})
 	default:

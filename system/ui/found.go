@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	renderdata "github.com/diorama/diorama/internal/renderdata"
+	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
 )
@@ -23,9 +24,25 @@ type Found struct {
 	// Focused reports whether the widget has the keyboard, or is inside the button that has.
 	Focused bool
 
-	point  mgl32.Vec2 // the middle of the part that shows
-	reach  error
-	router *router
+	point       mgl32.Vec2 // the middle of the part that shows
+	reach       error
+	scrolledOut bool // it is out of reach, and scrolling may help
+	router      *router
+}
+
+// FindInView is [Find], but if the widget is scrolled out of sight, it first posts a [ScrollTo] and calls tick, which must run one tick.
+func FindInView(stage *scene.Stage, bus *eventbus.Bus, nameOrText string, tick func() error) (Found, error) {
+	f, err := Find(stage, nameOrText)
+	if err != nil || !f.scrolledOut {
+		return f, err
+	}
+	if err := eventbus.Post(bus, ScrollTo{f.ID}); err != nil {
+		return f, err
+	}
+	if err := tick(); err != nil {
+		return f, err
+	}
+	return Find(stage, nameOrText)
 }
 
 // Reach returns the point, in logical pixels, at which a pointer presses the widget. If the widget is disabled,

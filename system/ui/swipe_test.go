@@ -44,3 +44,11 @@ func TestASwipeFromATextFieldScrollsAndATapEdits(t *testing.T) {
 	pointers["touch"](r, r.at("name", 0.5))
 	r.typingIs(true)
 }
+
+func TestClickScrollsAWidgetIntoView(t *testing.T) {
+	r := newRig(t)
+	r.start(ui.Menu(ui.Panel(r.buttons(30)...).With(ui.List(r.button("x"), r.button("y"), r.button("z"), r.button("last")).Height(60))))
+	r.click("last")
+	r.click("b0")
+	r.happened("last", "b0")
+}

@@ -48,6 +48,12 @@ func systemWith(menu []Element) system.System {
 				n.kind.set(n, e.Value)
 			}
 		})
+		system.On(c, func(e ScrollTo) {
+			t.updateInTick()
+			if n := t.nodes[e.Widget]; n != nil && n.usable() {
+				n.reveal(n.box)
+			}
+		})
 		system.On(c, func(system.Computation) {
 			t.pullBindings()
 			t.updateInTick()
