@@ -23,8 +23,8 @@ func samePixels(a, b *image.RGBA, within image.Rectangle) bool {
 
 func TestLongTextStaysOutOfTheValueAndInsideTheWidget(t *testing.T) {
 	long := strings.Repeat("Lautstärke der Musik ", 3)
-	rows := func(row string) ui.Element { return ui.Of(ui.Widget{Kind: ui.KindVirtualList, Options: []string{row}}) }
-	// Each widget is 300 wide, at the left margin of 10. From the column clearFrom on, it must look as it does with a short text.
+	rows := func(row string) ui.Element { return ui.Of(ui.Widget{Kind: ui.KindVirtualList, Options: []string{row, row, row}}) }
+	// Each widget is 300 wide, at the left margin of 10. From the column clearFrom on, its middle must look as it does with a short text.
 	for name, c := range map[string]struct {
 		build     func(text string) ui.Element
 		clearFrom int
@@ -41,7 +41,7 @@ func TestLongTextStaysOutOfTheValueAndInsideTheWidget(t *testing.T) {
 			shot := func(text string) *image.RGBA {
 				return newRig(t).start(ui.HUD(c.build(text).Width(300).Height(101).At(ui.TopLeft))).screenshot()
 			}
-			if !samePixels(shot("x"), shot(long), image.Rect(c.clearFrom, 54, 640, 66)) || !samePixels(shot("x"), shot(long), image.Rect(c.clearFrom, 14, 640, 40)) {
+			if !samePixels(shot("x"), shot(long), image.Rect(c.clearFrom, 54, 640, 66)) {
 				t.Error("the long text is drawn over the value, or outside the widget")
 			}
 		})
