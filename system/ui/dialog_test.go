@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -67,4 +68,13 @@ func TestADialogTakesAFingerThatIsDown(t *testing.T) {
 	r.step(1)
 	in := input.Of(r.World())
 	gametest.Equal(t, r.Game, "the game has the finger", false, in.Player(1).Down("fire") || len(in.Touches) > 0)
+}
+
+func TestATickUnderADialogAllocatesNothing(t *testing.T) {
+	r := (&rig{Game: game.New(), t: t}).dialogGame()
+	gametest.Press(t, r.Game, "E")
+	r.step(3)
+	if n := testing.AllocsPerRun(20, func() { _ = r.Step(1) }); n != 0 {
+		t.Errorf("a tick allocates %v times", n)
+	}
 }

@@ -24,10 +24,10 @@ func (e *Element) checkOptions(isRoot bool) error {
 		problem = "OnChange needs a widget that the player can change, or one that holds such a widget"
 	case e.onSubmit != nil && !e.mayHold(submittingKinds):
 		problem = "OnSubmit needs a text field, or a widget that holds one"
-	case (e.confirmsIf || w.Confirm != "") && !is(KindButton):
-		problem = "Confirm and ConfirmIf work only on a button; elsewhere, call Ask from a handler"
-	case w.Cancellable && (!isRoot || w.HUD && !is(KindDialog)):
-		problem = "OnCancel works only on a root that is not a HUD"
+	case e.confirmsIf && !is(KindButton): // Validate checks Confirm
+		problem = "ConfirmIf works only on a button; elsewhere, call Ask from a handler"
+	case w.Cancellable && w.HUD && !is(KindDialog): // the tree checks that it is a root
+		problem = "OnCancel does not work on a HUD, which leaves the keyboard to the game"
 	case w.At != Middle && !isRoot:
 		problem = "At works only on a root"
 	case w.Closes && !isRoot && !is(KindButton, KindVirtualList, KindTextField):

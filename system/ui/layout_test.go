@@ -74,6 +74,8 @@ func TestBadWidgetsFailTheGameByName(t *testing.T) {
 		"At Anchor(77)":        {Layout: ui.Layout{At: 77}},
 		"TextSize is NaN":      {Style: ui.Style{TextSize: optional.Of(nan)}},
 		"missing.png":          {Kind: ui.KindImage, Image: "missing.png"},
+		"only on a button":     {Kind: ui.KindToggle, Confirm: "Sure?"},
+		"only on a root":       {Flags: ui.Flags{Cancellable: true}},
 		"dialog cannot be":     {Kind: ui.KindDialog},
 	} {
 		r := newRig(t).start(ui.Menu(ui.Column().Named("root")))

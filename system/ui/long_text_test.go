@@ -23,7 +23,9 @@ func samePixels(a, b *image.RGBA, within image.Rectangle) bool {
 
 func TestLongTextStaysOutOfTheValueAndInsideTheWidget(t *testing.T) {
 	long := strings.Repeat("Lautstärke der Musik ", 3)
-	rows := func(row string) ui.Element { return ui.Of(ui.Widget{Kind: ui.KindVirtualList, Options: []string{row, row, row}}) }
+	rows := func(row string) ui.Element {
+		return ui.Of(ui.Widget{Kind: ui.KindVirtualList, Options: []string{row, row, row}})
+	}
 	// Each widget is 300 wide, at the left margin of 10. From the column clearFrom on, its middle must look as it does with a short text.
 	for name, c := range map[string]struct {
 		build     func(text string) ui.Element

@@ -190,8 +190,11 @@ func (t *tree) link(n *node, depth int) {
 	if n.widget.Kind == KindVirtualList {
 		t.lists = append(t.lists, n)
 	}
-	if depth > 1 && n.widget.Kind == KindDialog {
+	switch {
+	case depth > 1 && n.widget.Kind == KindDialog:
 		n.fail(fmt.Errorf("%w: a dialog cannot be inside another widget", ErrInvalid))
+	case depth > 1 && n.widget.Cancellable:
+		n.fail(fmt.Errorf("%w: OnCancel and Cancellable work only on a root", ErrInvalid))
 	}
 	for id := t.world.FirstChild(n.id); id != 0; id = t.world.NextSibling(id) {
 		child := t.nodes[id]

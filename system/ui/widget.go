@@ -108,6 +108,8 @@ func (w Widget) Validate() error {
 		return fmt.Errorf("%w: its Step is %v", ErrInvalid, w.Step)
 	case w.Rows < 0 || max(w.Rows, len(w.Options)) > MaxRows:
 		return fmt.Errorf("%w: it has %d Rows and %d Options, and each must be from 0 to %d", ErrInvalid, w.Rows, len(w.Options), MaxRows)
+	case w.Confirm != "" && w.Kind != KindButton:
+		return fmt.Errorf("%w: Confirm works only on a button; elsewhere, call Ask from a handler", ErrInvalid)
 	case math.IsNaN(w.Scroll):
 		return fmt.Errorf("%w: its Scroll is NaN", ErrInvalid)
 	case w.TextAlign > render.AlignEnd:
