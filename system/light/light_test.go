@@ -63,6 +63,7 @@ func newWalls(cell float32) render.Tilemap {
 func TestWhatIsLit(t *testing.T) {
 	lamp := light.Light{Radius: 100, Shadows: true}
 	box := collision.Collider{Shape: collision.Box(10, 10)}
+	redSprite := render.Sprite{Size: optional.XY(9, 9), Tint: render.RGB(200, 0, 0)}
 	with := func(change func(*light.Light)) light.Light {
 		l := lamp
 		change(&l)
@@ -132,6 +133,30 @@ func TestWhatIsLit(t *testing.T) {
 			r.add(light.Ambient{Color: render.RGB(0, 0, 0)})
 			r.add(at(50, 0), render.Sprite{Size: optional.XY(9, 9), Tint: render.RGB(200, 0, 0)}, render.Unlit{})
 			r.add(at(50, 0), render.Sprite{Size: optional.XY(9, 9)}, transform.DrawLayer(1))
+		}},
+		"a sprite that has become unlit": {200, func(r *room) {
+			r.add(light.Ambient{Color: render.RGB(0, 0, 0)})
+			id := r.add(at(50, 0), redSprite)
+			r.look()
+			must.OK(r, entity.Set(r.World(), id, render.Unlit{}))
+		}},
+		"a sprite that is no longer unlit, after one that is": {dark, func(r *room) {
+			r.add(light.Ambient{Color: render.RGB(0, 0, 0)})
+			r.add(at(-50, 0), redSprite, render.Unlit{})
+			id := r.add(at(50, 0), redSprite, render.Unlit{})
+			r.look()
+			must.OK(r, entity.Remove[render.Unlit](r.World(), id))
+		}},
+		"the child of an unlit entity": {200, func(r *room) {
+			r.add(light.Ambient{Color: render.RGB(0, 0, 0)})
+			r.add(at(50, 0), redSprite, entity.ChildOf(r.add(at(0, 0), redSprite, render.Unlit{})))
+		}},
+		"behind a sensor on a layer of its own that has become solid": {dark, func(r *room) {
+			r.add(at(0, 0), lamp)
+			r.add(at(0, 60), box)
+			id := r.add(at(20, 0), collision.Collider{Shape: box.Shape, Layer: collision.Only(4), Sensor: true})
+			r.look()
+			entity.Get[collision.Collider](r.World(), id).Sensor = false
 		}},
 		"the HUD": {200, func(r *room) {
 			r.add(light.Ambient{Color: render.RGB(0, 0, 0)})

@@ -144,7 +144,8 @@ func TestMaterials(t *testing.T) {
 		},
 	})
 	for word, bad := range map[string][]any{
-		"blend mode 99": {render.Blend(99)}, "blend mode 98": {render.Blend(98), render.Unlit{}}, "ColorMatrix": {render.Saturation(float32(math.NaN()))},
+		"blend mode 99": {render.Blend(99)}, "blend mode 98": {render.Blend(98), render.Unlit{}},
+		"blend mode 97": {render.Blend(97), render.Saturation(0)}, "ColorMatrix": {render.Saturation(float32(math.NaN()))},
 	} {
 		r := newRig(t)
 		r.add(append(bad, at(0, 0), numbered(1), entity.Name("culprit"))...)
