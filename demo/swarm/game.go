@@ -62,8 +62,7 @@ func Build(g *game.Game, assets fs.FS) error {
 
 	components := []any{Player{}, Perk{}, Boost{}, Weapon{}, Shot{}, Enemy{}, Wave{}, Burrow{}, Drops{}, Loot{}}
 	r := rules{prefabs.New(components...)}
-	if err := errors.Join(g.AddTypes(components...), r.prefabs.Load(assets, "swarm/prefabs.yaml"),
-		eventbus.Expose[Chosen](g.EventBus(), "Chosen"), eventbus.Expose[Score](g.EventBus(), "Score")); err != nil {
+	if err := errors.Join(g.AddTypes(components...), r.prefabs.Load(assets, "swarm/prefabs.yaml"), exposeEvents(g.EventBus())); err != nil {
 		return err
 	}
 	ruins, err := tiled.Load(assets, "maps/arena.tmx", r.prefabs)
@@ -78,6 +77,11 @@ func Build(g *game.Game, assets fs.FS) error {
 			scene.Systems(walking(), r.weapons(), wounds(), r.loot(), levelling(), interruptions())),
 		perkMenu(), pauseMenu(), gameOverMenu(), optionsMenu(), scoresMenu(),
 	), settings.KeepBindings(), settings.KeepVolumes(music, effects))
+}
+
+// exposeEvents names events, so that scripts can count them and a log can print them.
+func exposeEvents(b *eventbus.Bus) error {
+	return errors.Join(eventbus.Expose[Chosen](b, "Chosen"), eventbus.Expose[Score](b, "Score"), eventbus.Expose[collision.HitWall](b, "HitWall"))
 }
 
 func (r rules) populateTitle(c *system.Context) error {
