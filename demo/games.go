@@ -70,7 +70,7 @@ func playSunstone(build func(*game.Game, fs.FS, save.Slot) error, opts []script.
 
 func buildSwarm(g *game.Game) error { return swarm.Build(g, assets) }
 
-// playSwarm plays Swarm's script, in which the step "bot" says whether the bot walks. It chooses perks from the first such step on.
+// playSwarm plays Swarm's script, in which the step "bot" says whether the bot is careful. It chooses perks from the first such step on.
 func playSwarm(opts ...script.Option) (script.Result, error) {
 	var player bot.Bot
 	result, err := script.Play(swarmScriptName, bytes.NewReader(swarmScript), append([]script.Option{

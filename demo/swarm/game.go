@@ -81,7 +81,8 @@ func Build(g *game.Game, assets fs.FS) error {
 
 // exposeEvents names events, so that scripts can count them and a log can print them.
 func exposeEvents(b *eventbus.Bus) error {
-	return errors.Join(eventbus.Expose[Chosen](b, "Chosen"), eventbus.Expose[Score](b, "Score"), eventbus.Expose[collision.HitWall](b, "HitWall"))
+	return errors.Join(eventbus.Expose[Chosen](b, "Chosen"), eventbus.Expose[Score](b, "Score"),
+		eventbus.Expose[collision.HitWall](b, "HitWall"))
 }
 
 func (r rules) populateTitle(c *system.Context) error {

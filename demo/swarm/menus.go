@@ -56,12 +56,14 @@ func hud() scene.Option {
 	experience := func(c *system.Context) float32 {
 		return float32(playerOf(c).Experience) / float32(playerOf(c).needed())
 	}
+	level := func(c *system.Context) int { return playerOf(c).Level }
+	elapsed := func(c *system.Context) clock { return clock(runOf(c).Ticks / 60) }
 	return ui.HUD(
 		ui.Column(
 			ui.Row(ui.Image("art/swarm/heart.png"), ui.Bar(health).Color(red).Width(72)),
-			ui.Row(ui.Labelf("%d", func(c *system.Context) int { return playerOf(c).Level }).Centered().Width(13), ui.Bar(experience).Color(blue).Width(72)),
+			ui.Row(ui.Labelf("%d", level).Centered().Width(13), ui.Bar(experience).Color(blue).Width(72)),
 		).Gap(0).Padding(4, 2).Background(shade).At(ui.TopLeft),
-		ui.Labelf("%v", func(c *system.Context) clock { return clock(runOf(c).Ticks / 60) }).TextSize(16).Padding(6, 0).Background(shade).At(ui.Top),
+		ui.Labelf("%v", elapsed).TextSize(16).Padding(6, 0).Background(shade).At(ui.Top),
 		ui.Row(
 			ui.Labelf("%d slain", func(c *system.Context) int { return runOf(c).Kills }).Padding(6, 5).Background(shade),
 			ui.Button("II", requestPause).Named("pause"),
@@ -122,18 +124,20 @@ func gameOverMenu() *scene.Scene {
 }
 
 func scoresMenu() *scene.Scene {
-	return menu(scores, ui.Dialog(ui.Title("High scores"), scoreTable(), ui.Button("Back", ui.PopScene).Autofocus()).Width(240).OnCancel(ui.PopScene))
+	back := ui.Button("Back", ui.PopScene).Autofocus()
+	return menu(scores, ui.Dialog(ui.Title("High scores"), scoreTable(), back).Width(240).OnCancel(ui.PopScene))
 }
 
 func optionsMenu() *scene.Scene {
 	name := func(c *system.Context) string { return playerName.Get(c.World()) }
 	rename := func(c *system.Context, e ui.Changed) error { return playerName.Set(c.World(), e.Text) }
+	general := ui.Column(ui.TextField("Name", name).MaxChars(12).OnChange(rename),
+		volume("Volume", ""), volume("Music", music), volume("Effects", effects))
+	keys := ui.Column(ui.Rebind("Up", "up"), ui.Rebind("Down", "down"),
+		ui.Rebind("Left", "left"), ui.Rebind("Right", "right"), ui.Rebind("Pause", "pause"))
 	return menu(options, ui.Dialog(
 		ui.Title("Options"),
-		ui.Row(
-			ui.Column(ui.TextField("Name", name).MaxChars(12).OnChange(rename), volume("Volume", ""), volume("Music", music), volume("Effects", effects)).Width(170),
-			ui.Column(ui.Rebind("Up", "up"), ui.Rebind("Down", "down"), ui.Rebind("Left", "left"), ui.Rebind("Right", "right"), ui.Rebind("Pause", "pause")).Width(190),
-		).Align(ui.Start),
+		ui.Row(general.Width(170), keys.Width(190)).Align(ui.Start),
 		ui.Button("Back", ui.PopScene),
 	).OnCancel(ui.PopScene))
 }

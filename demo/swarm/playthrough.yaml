@@ -1,5 +1,5 @@
 # Swarm, played through its menus by clicks and keys, and in the arena by the bot.
-# The step "bot" says whether the bot walks. Either way it chooses a perk at each level-up.
+# The step "bot" says whether the bot avoids the enemies or charges them. Either way it chooses a perk at each level-up.
 spawned: [player]
 steps:
   - say: The title, and the options.
@@ -30,18 +30,27 @@ steps:
   - click: Resume
   - bot: true
   - wait: {until: {event: Chosen, at_least: 3}, ticks: 2400}
-  - wait: {until: {resource: Run, value: {ticks: 4500}}, ticks: 6000}
-  - wait: {until: {with: [Enemy], scene: arena, at_least: 2000}, ticks: 3000}
-  - tick: 300
-  - excerpt: true # the README's picture
-  - tick: 30
-  - excerpt: false
+  - wait: {until: {resource: Run, value: {ticks: 4830}}, ticks: 6000}
+  - expect: {with: [Enemy], scene: arena, at_least: 1800}
   - expect: {event: Chosen, at_least: 10}
   - expect: {event: Score, count: 0}
 
-  - say: The bot stands still.
+  - say: The bot charges into the horde.
   - bot: false
-  - wait: {until: {active: [arena, over]}, ticks: 6000}
+  - tick: 110
+  - excerpt: true # the README's picture
+  - tick: 20
+  - excerpt: false
+  - tick: 240
+
+  - say: The game is given up, and its score is kept.
+  - wait: {until: {active: [arena]}, ticks: 200} # a level-up may be open
+  - hold: {action: P, ticks: 1}
+  - tick: 40
+  - click: Give up
+  - tick: 40
+  - click: "Yes"
+  - wait: {until: {active: [arena, over]}, ticks: 5}
   - expect: {event: Score, count: 1}
   - tick: 120
   - click: Title

@@ -118,7 +118,7 @@ prefabs:
       - components: {Wave: {enemy: Slime, from: 15, count: 4, growth: 0.12, limit: 4000}, Alarm: {ticks: 110, repeat: true}}
       - components: {Wave: {enemy: Moth, from: 35, count: 14, growth: 0.15, limit: 4000}, Alarm: {ticks: 420, repeat: true}}
       - components: {Wave: {enemy: Brute, from: 45, count: 1, growth: 0.02, limit: 4200}, Alarm: {ticks: 300, repeat: true}}
-      - components: {Wave: {enemy: Mite, from: 55, count: 600, growth: 1, limit: 4000}, Alarm: {ticks: 1200, repeat: true}}
+      - components: {Wave: {enemy: Mite, from: 55, count: 1000, limit: 4000}, Alarm: {ticks: 1200, repeat: true}}
 
   # Enemies are unlit: dark against the lantern's light, and only their eyes beyond it.
   Mite:
@@ -232,7 +232,7 @@ prefabs:
       ScaleTo: {to: [1.4, 1.4], ticks: 30, ease: out_quad}
       FadeTo: {to: 0, ticks: 30, ease: in_cubic}
       Collider: {shape: {radius: 64}, layer: 8, mask: 4, sensor: true}
-      Sprite: {image: art/swarm/ring.png, tint: "#6cdcc8"}
+      Sprite: {image: art/swarm/ring.png, tint: "#28b4c8a0"}
   Flask:
     components:
       Transform2d: {}

@@ -33,20 +33,20 @@ var favourites = []string{"Beacon", "Wisps", "Flasks", "Bell", "Embers", "Lodest
 // Bot steers the player away from enemies and towards loot, and chooses perks. The zero value is ready to use.
 type Bot struct {
 	g       *game.Game
-	walking bool
+	careful bool
 	walls   render.Tilemap
 	waited  int // ticks since its last decision
 	err     error
 }
 
 // Play has the bot act after each tick from now on, in a game that [swarm.Build] has made.
-// Unless it is walking, it stands still and only chooses perks. Call Play again to change that.
-func (b *Bot) Play(g *game.Game, walking bool) error {
+// Unless it is careful, it walks into the enemies. Call Play again to change that.
+func (b *Bot) Play(g *game.Game, careful bool) error {
 	if b.g == nil {
 		act := func() { b.err = cmp.Or(b.err, b.act()) }
 		eventbus.Subscribe(g.EventBus(), func(system.Computation) { g.Do(act) })
 	}
-	b.g, b.walking = g, walking
+	b.g, b.careful = g, careful
 	return b.err
 }
 
@@ -81,11 +81,8 @@ func (b *Bot) choose() error {
 }
 
 // steer holds the four direction actions as an analog stick would.
-func (b *Bot) steer() (err error) {
-	var way mgl32.Vec2
-	if b.walking {
-		way, err = b.bestHeading()
-	}
+func (b *Bot) steer() error {
+	way, err := b.bestHeading()
 	hold := func(action string, strength float32) error {
 		return eventbus.Post(b.g.EventBus(), input.Injected{Name: action, Value: min(max(strength, 0), 1)})
 	}
@@ -109,7 +106,11 @@ func (b *Bot) bestHeading() (best mgl32.Vec2, err error) {
 		heading := transform.Degrees(float32(360 * i / headings)).Apply(mgl32.Vec2{1, 0})
 		ahead := fmath.AddScaled2(player.Position, heading, 20)
 		score := -fmath.Len2(ahead.Sub(mgl32.Vec2{672, -672})) / 40000 // the middle has the most ways out
-		score += attraction(ahead, loot, 20) - float32(12*attraction(ahead, enemies, 0))
+		if b.careful {
+			score += attraction(ahead, loot, 20) - float32(12*attraction(ahead, enemies, 0))
+		} else {
+			score += attraction(ahead, enemies, 20)
+		}
 		if score > bestScore && b.clear(player.Position, heading) {
 			best, bestScore = heading, score
 		}
