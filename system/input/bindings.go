@@ -34,6 +34,11 @@ type Binding struct {
 	Pad int
 }
 
+// accepts reports whether the binding is for a control of a gamepad, or of pad 0, which is the other devices.
+func (b Binding) accepts(c Control, pad int) bool {
+	return b.Control == c && (b.Pad == 0 || pad == 0 || b.Pad == pad)
+}
+
 // Axis names the strength of the Positive action minus that of the Negative one.
 type Axis struct{ Name, Negative, Positive string }
 
@@ -71,12 +76,16 @@ func (s *State) SetBindings(b Bindings) error {
 		return err
 	}
 	own := s.ownSettings()
-	own.bindings, own.dirty = new(b.clone()), true
+	own.bindings, own.dirty, own.changes = new(b.clone()), true, own.changes+1
 	for _, changed := range own.watchers {
 		changed()
 	}
 	return nil
 }
+
+// BindingChanges counts the times that the bindings have been set, so that a display of them can tell when it is
+// out of date. Like them it is not game state, so a game's rules must not depend on it.
+func (s *State) BindingChanges() uint64 { return s.ownSettings().changes }
 
 // Bind makes some controls the only ones of an action, new or not. With none, the action is gone.
 func (s *State) Bind(action string, controls ...Control) error {
@@ -109,6 +118,14 @@ func (b *Bindings) checkName(name string) error {
 		actions[i] = o.Action
 	}
 	return fmt.Errorf("not a bound action or a control: %w", Control(name).validate(actions...))
+}
+
+// checkAction is checkName for a name that must be an action's.
+func (b *Bindings) checkAction(name string) error {
+	if Control(name).Valid() {
+		return fmt.Errorf("%w: %q is a control, and an action is needed", ErrInvalid, name)
+	}
+	return b.checkName(name)
 }
 
 func (b *Bindings) validate() error {
@@ -149,6 +166,7 @@ type settings struct {
 	bindings *Bindings // replaced, never edited
 	dirty    bool      // State.Next may have been resolved under other bindings
 	watchers []func()  // see WatchBindings
+	changes  uint64
 }
 
 // settingsByState maps a weak.Pointer[State] to its *settings. A State cannot hold its settings,
