@@ -6,13 +6,8 @@ steps:
   - excerpt: true
   - tick: 60
   - excerpt: false
-  - hold: {action: ArrowDown, ticks: 3}
-  - tick: 8
-  - hold: {action: Enter, ticks: 3}
-  - tick: 35
-  - expect: {active: [title], event: Notice, count: 1}
-  - hold: {action: ArrowUp, ticks: 3}
-  - tick: 8
+  - tick: 60
+  - expect: {widget: Continue, shows: {disabled: true}}
   - hold: {action: Enter, ticks: 3}
   - tick: 45
   - expect: {active: [desert]}
@@ -151,6 +146,11 @@ steps:
   - tick: 6
   - hold: {action: ArrowDown, ticks: 3}
   - tick: 8
+  - hold: {action: Enter, ticks: 3}
+  - tick: 40
+  - expect: {widget: "No", shows: {focused: true}}
+  - hold: {action: ArrowLeft, ticks: 3}
+  - tick: 14
   - hold: {action: Enter, ticks: 3}
   - tick: 12
   - expect: {active: [tomb]}

@@ -194,6 +194,24 @@ prefabs:
       SpriteSheet: *tall
       Animation: {clips: [{name: idle, frames: [0, 1], fps: 2}, {name: cheer, frames: [14, 0], fps: 3}]}
 
+  # The on-screen controls, which show while the player uses the touch screen
+  TouchControls:
+    components: {Widget: {kind: row, at: fill, hud: true, justify: space-between, align: end, padding: [2, 2]}}
+    children:
+      - components: {Widget: {kind: stick, options: [left, right, up, down]}}
+      - components: {Widget: {kind: column, align_self: stretch, align: end}}
+        children:
+          - components: {Widget: {kind: touch-button, text: II, action: pause, width: 24, height: 24}}
+          - components: {Widget: {kind: column, grow: 1}}
+          - components: {Widget: {kind: row}}
+            children:
+              - components: {Widget: {kind: touch-button, text: Rewind, action: rewind, width: 40, height: 34}}
+              - components: {Widget: {kind: touch-button, text: Drink, action: drink, width: 40, height: 34}}
+          - components: {Widget: {kind: row}}
+            children:
+              - components: {Widget: {kind: touch-button, text: Throw, action: fire, width: 40, height: 40}}
+              - components: {Widget: {kind: touch-button, text: Jump, action: jump, width: 40, height: 40}}
+
   # The HUD, in pixels from the top left corner of the screen
   Icon: {components: {Transform2d: {}, Sprite: *items, SpriteSheet: *square}}
   Count: {components: {Transform2d: {}, Text: {font: art/font.ttf, size: 8, color: "#fff1cc", anchor: [-0.5, 0]}}}

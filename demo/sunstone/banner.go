@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/collision"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 )
@@ -50,8 +51,9 @@ func banner() system.System {
 		})
 		render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
 			if line := cmp.Or(b.Notice, b.Sign); line != "" && !paused(c) {
-				pen.Rect(render.Rect{Min: mgl32.Vec2{-160, -90}, Max: mgl32.Vec2{160, -74}}, render.Paint{Fill: panelColor})
-				drawText(pen, -82, 8, ifElse(b.Notice != "", gold, cream), line)
+				y := ifElse[float32](isLevel(c.Scene()) && uses(c, input.DeviceTouch), 54, -82) // the touch controls and thumbs cover the bottom
+				pen.Rect(render.Rect{Min: mgl32.Vec2{-160, y - 8}, Max: mgl32.Vec2{160, y + 8}}, render.Paint{Fill: panelColor})
+				drawText(pen, y, 8, ifElse(b.Notice != "", gold, cream), hint(c, line))
 			}
 		})
 		return nil

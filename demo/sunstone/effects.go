@@ -13,7 +13,7 @@ import (
 )
 
 // puff raises a puff of dust.
-func (s services) puff(c *system.Context, p mgl32.Vec2) {
+func (s *services) puff(c *system.Context, p mgl32.Vec2) {
 	if s.plain {
 		s.spawn(c, "Puff", transformAt(p))
 	} else {
@@ -22,7 +22,7 @@ func (s services) puff(c *system.Context, p mgl32.Vec2) {
 }
 
 // effects plays the sounds and raises the dust that go with gameplay events.
-func (s services) effects() system.System {
+func (s *services) effects() system.System {
 	return system.New("effects", func(c *system.Context) error {
 		w := c.World()
 		system.OnEntity(c, func(e ability.Used, _ *Player) {

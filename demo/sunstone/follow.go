@@ -31,7 +31,7 @@ type followerCache struct {
 }
 
 // following drives each [Follower].
-func (s services) following() system.System {
+func (s *services) following() system.System {
 	return system.New("following", func(c *system.Context) error {
 		w, cache := c.World(), system.NewCache[followerCache](c)
 		system.On(c, func(system.Computation) {

@@ -27,6 +27,7 @@ import (
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/sound"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -39,30 +40,37 @@ const (
 	pause  = "pause"
 )
 
+func isLevel(id string) bool { return id == desert || id == tomb }
+
 // ground is the collision layer that queries ask for. prefabs.yaml lists them all.
 const ground collision.Layers = 1
 
 // services holds what systems need from outside their scene. None of it is game state.
 type services struct {
-	game    *game.Game
-	prefabs *prefabs.Library
-	slot    save.Slot
-	plain   bool // see BuildPlain
+	game     *game.Game
+	prefabs  *prefabs.Library
+	slot     save.Slot
+	ownsSlot bool // see Host.OwnSave. It is kept here so that a rewind to before the first save leaves it set
+	plain    bool // see BuildPlain
 }
 
 // Build adds Sunstone to a new game, and shows its title. The assets are the
 // files of the demo's folder, and the slot is where the player's save is kept.
 func Build(g *game.Game, assets fs.FS, slot save.Slot) error {
-	return errors.Join(services{game: g, slot: slot}.build(assets), g.AddUpgrade(1, checkFirstRelease))
+	s := &services{game: g, slot: slot}
+	setTheme(ui.ThemeOf(g.World()))
+	if err := s.addLevels(assets); err != nil {
+		return err
+	}
+	return errors.Join(
+		s.addMenuScene(assets, title, s.titleMenu()), s.addMenuScene(assets, ending, endingMenu()), g.AddScene(scene.New(pause, s.pauseMenu())),
+		s.addTouchControls(), g.Install(s.guardingProgress()), eventbus.Expose[Host](g.EventBus(), "Host"),
+		g.AddTypes(Menu{}), g.AddUpgrade(1, checkFirstRelease), g.AddUpgrade(2, s.addWidgets),
+		g.ActivateScene(title))
 }
 
-// BuildPlain is [Build] without lights, particles and flashes. The recordings that players made
-// with the first release need it, since a recording is checked against a hash of the whole game. Saves need only Build.
-func BuildPlain(g *game.Game, assets fs.FS, slot save.Slot) error {
-	return services{game: g, slot: slot, plain: true}.build(assets)
-}
-
-func (s services) build(assets fs.FS) error {
+// addLevels adds the two levels, and all that they need: the display's settings, prefabs, bindings and installed systems.
+func (s *services) addLevels(assets fs.FS) error {
 	g := s.game
 	display := render.DisplayOf(g.World())
 	display.Assets, display.Resolution, display.PixelPerfect = assets, image.Pt(320, 180), true
@@ -78,15 +86,11 @@ func (s services) build(assets fs.FS) error {
 	); err != nil {
 		return err
 	}
-	return errors.Join(
-		s.addLevel(assets, desert), s.addLevel(assets, tomb),
-		s.addMenuScene(assets, title, s.titleMenu()), s.addMenuScene(assets, ending, endingMenu()),
-		g.AddScene(scene.New(pause, scene.Systems(s.pauseMenu(), banner(), render.System()))),
-		g.ActivateScene(title))
+	return errors.Join(s.addLevel(assets, desert), s.addLevel(assets, tomb))
 }
 
 // addLevel adds a playable scene. Within a phase, its systems run in the order listed.
-func (s services) addLevel(assets fs.FS, id string) error {
+func (s *services) addLevel(assets fs.FS, id string) error {
 	level, err := tiled.Load(assets, "maps/"+id+".tmx", s.prefabs)
 	if err != nil {
 		return err
@@ -100,12 +104,12 @@ func (s services) addLevel(assets fs.FS, id string) error {
 	}
 	systems := []system.System{
 		s.following(), input.System(), ability.System(), pausing(),
-		running(), s.throwing(), drinking(), walking(), flying(), motion.System(), collision.System(),
+		s.running(), s.throwing(), drinking(), walking(), flying(), motion.System(), collision.System(),
 		harming(), dying(), s.collecting(), doors(), shrines(), signs(),
 		s.effects(), poses(), gauges(), banner(), rewindOverlay(), render.System(),
 	}
 	if !s.plain {
-		if systems = append(systems, particles.System(), hits()); id == tomb {
+		if systems = append(systems, particles.System(), hits(), autoPausing(), notingProgress(), ui.System(), hidingTouchControls()); id == tomb {
 			systems = append(systems, light.System(), torchlight())
 		}
 	}
@@ -113,16 +117,16 @@ func (s services) addLevel(assets fs.FS, id string) error {
 }
 
 // addMenuScene adds a scene that shows a menu, with a map as its backdrop.
-func (s services) addMenuScene(assets fs.FS, id string, menu system.System) error {
+func (s *services) addMenuScene(assets fs.FS, id string, menu scene.Option) error {
 	backdrop, err := tiled.Load(assets, "maps/"+id+".tmx", s.prefabs)
 	if err != nil {
 		return err
 	}
-	return s.game.AddScene(scene.New(id, scene.Populate(backdrop.Populate), scene.Systems(menu, motion.System(), banner(), render.System())))
+	return s.game.AddScene(scene.New(id, scene.Populate(backdrop.Populate), menu))
 }
 
 // spawn makes a prefab in a system's scene.
-func (s services) spawn(c *system.Context, prefab string, overrides ...any) {
+func (s *services) spawn(c *system.Context, prefab string, overrides ...any) {
 	c.Must(s.prefabs.Spawn(c.Home(), prefab, overrides...))
 }
 

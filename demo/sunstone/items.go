@@ -46,7 +46,7 @@ type Collected struct {
 }
 
 // collecting gives a [Pickup] to the entity that touches it.
-func (s services) collecting() system.System {
+func (s *services) collecting() system.System {
 	return system.New("collecting", func(c *system.Context) error {
 		collision.OnEntered(c, func(e collision.Entered, pickup *Pickup, inventory *Inventory) {
 			held := *inventory
@@ -84,7 +84,7 @@ func useItem(c *system.Context, b inventoryCache, i int, item Item, name string)
 }
 
 // throwing throws a stone ahead, or with "up" held in a high arc.
-func (s services) throwing() system.System {
+func (s *services) throwing() system.System {
 	return system.New("throwing", func(c *system.Context) error {
 		w, cache := c.World(), system.NewCache[inventoryCache](c)
 		system.On(c, func(system.Computation) {

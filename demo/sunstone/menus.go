@@ -3,122 +3,100 @@ package sunstone
 import (
 	"errors"
 	"fmt"
-	"runtime"
-
-	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/ui"
 )
 
-// Menu is the state of a scene's menu.
-type Menu struct{ Chosen int }
-
-type menuItem struct {
-	label string
-	do    func(*system.Context) error
+// setTheme gives the widgets Sunstone's pixel font, colours and sound.
+func setTheme(t *ui.Theme) {
+	t.Scale, t.Font, t.TextSize, t.TitleSize = optional.Of(1), "art/font.ttf", 8, 16
+	t.Gap, t.Margin, t.Padding, t.Radius = 2, 4, 8, 0
+	t.Text, t.Accent, t.Backdrop = cream, gold, shadowColor.WithAlpha(185)
+	t.Panel, t.Control, t.Track = shadowColor, render.RGB(92, 52, 62), shadowColor
+	t.FocusSound, t.ClickSound = soundFile("select"), soundFile("select")
 }
 
-const rowHeight = 12
-
-// addMenu subscribes a system to drive and draw a menu, whose first row is top pixels above the middle of the screen.
-func addMenu(c *system.Context, top float32, items ...menuItem) {
-	m := system.State[Menu](c)
-	system.On(c, func(e scene.Activated) {
-		if e.Scene == c.Scene() {
-			m.Chosen = 0
-		}
-	})
-	system.On(c, func(system.Computation) {
-		switch in := playerInput(c); {
-		case fadingOut(c) || in.Pressed("pause"):
-			return
-		case in.Pressed("confirm"):
-			c.Fail(items[m.Chosen].do(c))
-		case in.Pressed("down"):
-			m.Chosen = (m.Chosen + 1) % len(items)
-		case in.Pressed("up"):
-			m.Chosen = (m.Chosen + len(items) - 1) % len(items)
-		default:
-			return
-		}
-		playSound(c, "select")
-	})
-	render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
-		foot := top - float32(len(items)*rowHeight)
-		pen.Rect(render.Rect{Min: mgl32.Vec2{-48, foot + 2}, Max: mgl32.Vec2{48, top + 10}}, render.Paint{Fill: panelColor})
-		for i, item := range items {
-			drawText(pen, top-float32(i*rowHeight), 8, ifElse(i == m.Chosen, gold, cream), ifElse(i == m.Chosen, "> "+item.label+" <", item.label))
-		}
-	})
-}
-
-func (s services) titleMenu() system.System {
-	return system.New("menu", func(c *system.Context) error {
-		items := []menuItem{{"New game", s.newGame}, {"Continue", s.load}}
-		if runtime.GOOS != "js" { // a page has nothing to quit to
-			items = append(items, menuItem{"Quit", func(*system.Context) error { s.game.Stop(); return nil }})
-		}
-		addMenu(c, -4, items...)
-		b := system.State[Banner](c)
-		system.On(c, func(scene.Activated) { b.Sign = "Up and Down choose. Enter confirms." })
-		return nil
-	})
-}
-
-// pausing pushes the pause menu over a level, which stands still and is still drawn.
-func pausing() system.System {
-	return input.OnPress("pause", func(c *system.Context) error {
-		if fadingOut(c) {
-			return nil
-		}
-		return scene.StageOf(c).PushScene(pause)
-	})
-}
-
-// paused reports whether a system's scene is under the pause menu.
-func paused(c *system.Context) bool {
-	is, _ := scene.StageOf(c).IsPaused(c.Scene())
-	return is
-}
-
-func (s services) pauseMenu() system.System {
-	resume := func(c *system.Context) error { return scene.StageOf(c).PopScene() }
-	toTitle := func(c *system.Context) error {
-		stage := scene.StageOf(c)
-		level := stage.ActiveScenes()[0]
-		return errors.Join(stage.PopScene(), stage.SwitchScene(level, title))
-	}
-	return system.New("menu", func(c *system.Context) error {
-		render.OnDraw(c, overlayLayer-1, render.Screen, func(pen *render.Pen) {
-			pen.Rect(pen.Visible(), render.Paint{Fill: shadowColor.WithAlpha(185)})
-			drawText(pen, 50, 16, cream, "PAUSED")
-			drawText(pen, -50, 8, cream, "Arrows run    Space jumps    X throws")
-			drawText(pen, -62, 8, cream, "C drinks    R rewinds    Up opens doors")
+func (s *services) titleMenu() scene.Option {
+	return menu(func(c *system.Context) {
+		showTitleHint(c)
+		system.On(c, func(e Host) {
+			id, _ := c.World().Named("continue")
+			if entity.Get[ui.Widget](c.World(), id).Disabled = !e.HasSave; e.HasSave {
+				ui.Focus(c, id)
+			}
 		})
-		addMenu(c, 22, menuItem{"Resume", resume}, menuItem{"Save", s.save}, menuItem{"Load", s.load}, menuItem{"Quit to title", toTitle})
-		system.On(c, func(system.Computation) {
-			if playerInput(c).Pressed("pause") {
+	}, ui.Column(
+		ui.Button("New game", s.newGame),
+		ui.Button("Continue", s.load).Named("continue"),
+		ui.Button("Quit", s.quit).ShowIf(func(c *system.Context) bool { return hostOf(c).CanQuit }),
+	).Width(96).At(ui.Top).Set(func(w *ui.Widget) { w.Offset[1] = 80 }))
+}
+
+func (s *services) pauseMenu() scene.Option {
+	return menu(func(c *system.Context) {
+		render.OnDraw(c, overlayLayer-1, render.Screen, dim)
+		system.On(c, func(e input.Pressed) {
+			if e.Action == "pause" {
 				c.Fail(resume(c))
 			}
 		})
-		return nil
+	}, ui.Column(
+		ui.Title("PAUSED"),
+		ui.Column(
+			ui.Button("Resume", resume),
+			ui.Button("Save", s.save).ConfirmIf("Replace the save of another game?", saveIsAnotherGames),
+			ui.Button("Load", s.load).ConfirmIf("Load, and lose unsaved progress?", unsaved).EnableIf(hasSave),
+			ui.Button("Quit to title", quitToTitle).ConfirmIf("Quit, and lose unsaved progress?", unsaved),
+		).Width(96),
+		ui.Label(func(c *system.Context) string { return hint(c, controlsHint) }).Centered().Padding(0, 6),
+	).Align(ui.Center).OnCancel(resume), ui.Dialog(
+		ui.Label("Close, and lose unsaved progress?").Centered().Padding(0, 2),
+		ui.Row(ui.Button("Yes", s.quit).Grow(1), ui.Button("No", stayOpen).Grow(1).Autofocus()),
+	).OnCancel(stayOpen).ShowIf(closing))
+}
+
+func endingMenu() scene.Option {
+	return menu(celebrate, ui.Button("The end", fadeToTitle).Width(96).At(ui.Bottom))
+}
+
+// menu gives a scene its widgets, a banner, and a system for whatever else the menu does.
+func menu(setup func(*system.Context), roots ...ui.Element) scene.Option {
+	extras := system.New("menu", func(c *system.Context) error { setup(c); return nil })
+	return func(s *scene.Scene) {
+		scene.Systems(extras, motion.System(), banner(), render.System())(s)
+		ui.Menu(roots...)(s)
+	}
+}
+
+func showTitleHint(c *system.Context) {
+	b := system.State[Banner](c)
+	system.On(c, func(scene.Activated) { b.Sign = titleHint })
+}
+
+// celebrate plays the ending's fanfare, and draws the score.
+func celebrate(c *system.Context) {
+	system.On(c, func(scene.Activated) { playSound(c, "win") })
+	render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
+		held, _ := entity.Value[Inventory](c.World(), playerID(c.World()))
+		drawText(pen, 70, 16, gold, "THE SUN SHINES ON")
+		drawText(pen, 52, 8, cream, fmt.Sprintf("You found %d of the %d gems.", held[Gem], Gems))
 	})
 }
 
-func endingMenu() system.System {
-	return system.New("menu", func(c *system.Context) error {
-		w := c.World()
-		system.On(c, func(scene.Activated) { playSound(c, "win") })
-		render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
-			held, _ := entity.Value[Inventory](w, playerID(w))
-			drawText(pen, 70, 16, gold, "THE SUN SHINES ON")
-			drawText(pen, 52, 8, cream, fmt.Sprintf("You found %d of the %d gems.", held[Gem], Gems))
-		})
-		addMenu(c, -76, menuItem{"The end", func(c *system.Context) error { return fadeTo(c, title) }})
-		return nil
-	})
+func dim(pen *render.Pen) { pen.Rect(pen.Visible(), render.Paint{Fill: shadowColor.WithAlpha(185)}) }
+
+func (s *services) quit(*system.Context) error { s.game.Stop(); return nil }
+
+func fadeToTitle(c *system.Context) error { return fadeTo(c, title) }
+
+func quitToTitle(c *system.Context) error {
+	stage := scene.StageOf(c)
+	return errors.Join(stage.PopScene(), stage.SwitchScene(stage.ActiveScenes()[0], title))
 }

@@ -45,7 +45,11 @@ func foxID(w *entity.World) entity.ID {
 }
 
 // newGame restarts the levels, spawns a new player and fox, and fades to the desert.
-func (s services) newGame(c *system.Context) error {
+func (s *services) newGame(c *system.Context) error {
+	if fadingOut(c) { // a second click
+		return nil
+	}
+	s.ownsSlot = false
 	for _, name := range []string{playerName, foxName} {
 		if old, found := c.World().Named(name); found {
 			c.Fail(c.RemoveEntity(old))

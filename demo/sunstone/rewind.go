@@ -19,7 +19,7 @@ const (
 
 // rewinding keeps a history of snapshots, and goes back through them while "rewind" is held.
 // It is installed in the game, not added to a scene, so that it reaches back through doors.
-func (s services) rewinding() system.System {
+func (s *services) rewinding() system.System {
 	return system.New("rewinding", func(c *system.Context) error {
 		history, err := rewind.New(s.game, rewindSeconds*c.TickRate()/markEvery)
 		if err != nil {
@@ -29,7 +29,7 @@ func (s services) rewinding() system.System {
 		soundPlaying := false // not game state, so that a rewind leaves it alone
 		afterTick := func() {
 			active := scene.StageOf(c).ActiveScenes()
-			playing := len(active) == 1 && (active[0] == desert || active[0] == tomb)
+			playing := len(active) == 1 && isLevel(active[0])
 			back := playing && history.Len() > 0 && playerInput(c).Down("rewind")
 			fading := entity.Resource[render.Fade](c.World()).To != "" // not marked, since a rewind could then stop on a dark screen
 			switch {

@@ -37,6 +37,8 @@ const (
 	slideSpeed           = 55
 	wallJumpX, wallJumpY = 130, 290
 	wallReach            = 9 // from the runner's middle, so a wall need not be pressed against
+
+	dropSway = 0.5 // how far to one side a stick may be and still drop through a plank, since no thumb pushes straight down
 )
 
 type runnerCache struct {
@@ -48,7 +50,8 @@ type runnerCache struct {
 }
 
 // running turns each [Runner]'s input into velocity.
-func running() system.System {
+func (s *services) running() system.System {
+	sway := ifElse[float32](s.plain, 0, dropSway)
 	return system.New("running", func(c *system.Context) error {
 		cache := system.NewCache[runnerCache](c)
 		system.On(c, func(system.Computation) {
@@ -64,7 +67,7 @@ func running() system.System {
 					if r.Rising && (v[1] <= 0 || !in.Down("jump")) {
 						r.Rising, v[1] = false, min(v[1], v[1]*jumpCut)
 					}
-					body.Drop = in.Down("down") && in.Value("x") == 0 // only while standing, so that a diagonal press does not drop through a plank
+					body.Drop = in.Down("down") && mgl32.Abs(in.Value("x")) <= sway // so that a diagonal press does not drop through a plank
 				}
 			}
 		})

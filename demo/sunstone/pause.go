@@ -1,0 +1,44 @@
+package sunstone
+
+import (
+	"errors"
+
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
+)
+
+// pausing pushes the pause menu over a level, which stands still and is still drawn.
+func pausing() system.System {
+	return input.OnPress("pause", func(c *system.Context) error {
+		if fadingOut(c) {
+			return nil
+		}
+		return scene.StageOf(c).PushScene(pause)
+	})
+}
+
+// autoPausing pauses a level when the window loses the focus, and when there is a question about closing it.
+func autoPausing() system.System {
+	return system.New("auto-pause", func(c *system.Context) error {
+		pauseIf := func(condition bool) {
+			if condition {
+				c.Fail(scene.StageOf(c).PushScene(pause))
+			}
+		}
+		system.On(c, func(e input.FocusChanged) { pauseIf(!e.Focused) })
+		system.On(c, func(system.Computation) { pauseIf(closing(c)) })
+		return nil
+	})
+}
+
+// resume closes the pause menu. The pause key works even while a question is open, so this also drops any question.
+func resume(c *system.Context) error {
+	return errors.Join(stayOpen(c), scene.StageOf(c).PopScene(), scene.StageOf(c).RestartScene(pause))
+}
+
+// paused reports whether a system's scene is under the pause menu.
+func paused(c *system.Context) bool {
+	is, _ := scene.StageOf(c).IsPaused(c.Scene())
+	return is
+}
