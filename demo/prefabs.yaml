@@ -198,15 +198,16 @@ prefabs:
   TouchControls:
     components: {Widget: {kind: row, at: fill, hud: true, justify: space-between, align: end, padding: [2, 2]}}
     children:
-      - components: {Widget: {kind: stick, options: [left, right, up, down]}}
+      - name: stick
+        components: {Widget: {kind: stick, options: [left, right, up, down]}}
       - components: {Widget: {kind: column, align_self: stretch, align: end}}
         children:
           - components: {Widget: {kind: touch-button, text: II, action: pause, width: 24, height: 24}}
           - components: {Widget: {kind: column, grow: 1}}
           - components: {Widget: {kind: row}}
             children:
-              - components: {Widget: {kind: touch-button, text: Rewind, action: rewind, width: 40, height: 34}}
-              - components: {Widget: {kind: touch-button, text: Drink, action: drink, width: 40, height: 34}}
+              - components: {Widget: {kind: touch-button, text: Rewind, action: rewind, width: 40, height: 40}}
+              - components: {Widget: {kind: touch-button, text: Drink, action: drink, width: 40, height: 40}}
           - components: {Widget: {kind: row}}
             children:
               - components: {Widget: {kind: touch-button, text: Throw, action: fire, width: 40, height: 40}}

@@ -13,7 +13,6 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
-	"github.com/diorama/diorama/system/ui"
 )
 
 // BuildPlain builds the first release of Sunstone, which had no widgets, touch controls, lights, particles or flashes.
@@ -89,10 +88,10 @@ func (s *services) plainPause() system.System {
 			drawText(pen, -50, 8, cream, "Arrows run    Space jumps    X throws")
 			drawText(pen, -62, 8, cream, "C drinks    R rewinds    Up opens doors")
 		})
-		addMenu(c, 22, menuItem{"Resume", ui.PopScene}, menuItem{"Save", s.save}, menuItem{"Load", s.load}, menuItem{"Quit to title", quitToTitle})
+		addMenu(c, 22, menuItem{"Resume", popPause}, menuItem{"Save", s.save}, menuItem{"Load", s.load}, menuItem{"Quit to title", quitToTitle})
 		system.On(c, func(system.Computation) {
 			if playerInput(c).Pressed("pause") {
-				c.Fail(ui.PopScene(c))
+				c.Fail(popPause(c))
 			}
 		})
 		return nil

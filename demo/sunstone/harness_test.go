@@ -15,6 +15,7 @@ import (
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -60,6 +61,13 @@ func newSession(t *testing.T, slot save.Slot) *session {
 	return s
 }
 
+// newQuickSession is newSession without the audit of every tick, for large tables and for games that only prepare or inspect a save.
+func newQuickSession(t *testing.T, slot save.Slot) *session {
+	s := &session{t, game.New(game.Seed(1))}
+	s.must(buildWith(slot)(s.g))
+	return s
+}
+
 func (s *session) must(err error) {
 	s.Helper()
 	if err != nil {
@@ -81,17 +89,35 @@ func (s *session) tap(key string, wait int) {
 	s.wait(wait)
 }
 
-// choose picks a row of the menu that is open, counting from the one that is marked.
-func (s *session) choose(down int) {
-	for range down {
-		s.tap("down", 1)
+// choose clicks some buttons in turn.
+func (s *session) choose(buttons ...string) {
+	s.Helper()
+	for _, text := range buttons {
+		gametest.Click(s, s.g, text)
+		s.wait(2)
 	}
-	s.tap("confirm", 2)
 }
 
 func (s *session) newGame() {
-	s.choose(0)
+	s.Helper()
+	s.choose("New game")
 	s.wait(45)
+}
+
+// focus returns the text of the button that has the focus.
+func (s *session) focus() string {
+	for _, text := range []string{"Yes", "No", "New game", "Continue", "Quit", "Resume", "Save", "Load", "Quit to title", "The end"} {
+		if found, err := ui.Find(s.g.Stage, text); err == nil && found.Focused {
+			return text
+		}
+	}
+	return ""
+}
+
+// post posts an event, as the window would, and runs the game until that has had its effect.
+func post[E any](s *session, event E) {
+	s.must(eventbus.Post(s.g.EventBus(), event))
+	s.wait(2)
 }
 
 // until runs the game until something holds, and fails the test if that takes ten seconds.

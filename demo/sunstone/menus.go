@@ -1,7 +1,6 @@
 package sunstone
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
@@ -19,7 +18,7 @@ func setTheme(t *ui.Theme) {
 	t.Scale, t.Font, t.TextSize, t.TitleSize = optional.Of(1), "art/font.ttf", 8, 16
 	t.Gap, t.Margin, t.Padding, t.Radius = 2, 4, 8, 0
 	t.Text, t.Accent, t.Backdrop = cream, gold, shadowColor.WithAlpha(185)
-	t.Panel, t.Control, t.Track = shadowColor, render.RGB(92, 52, 62), shadowColor
+	t.Panel, t.Control, t.Track = shadowColor, render.RGB(126, 62, 58), shadowColor
 	t.FocusSound, t.ClickSound = soundFile("select"), soundFile("select")
 }
 
@@ -95,8 +94,3 @@ func dim(pen *render.Pen) { pen.Rect(pen.Visible(), render.Paint{Fill: shadowCol
 func (s *services) quit(*system.Context) error { s.game.Stop(); return nil }
 
 func fadeToTitle(c *system.Context) error { return fadeTo(c, title) }
-
-func quitToTitle(c *system.Context) error {
-	stage := scene.StageOf(c)
-	return errors.Join(stage.PopScene(), stage.SwitchScene(stage.ActiveScenes()[0], title))
-}

@@ -34,7 +34,18 @@ func autoPausing() system.System {
 
 // resume closes the pause menu. The pause key works even while a question is open, so this also drops any question.
 func resume(c *system.Context) error {
-	return errors.Join(stayOpen(c), scene.StageOf(c).PopScene(), scene.StageOf(c).RestartScene(pause))
+	return errors.Join(stayOpen(c), popPause(c), scene.StageOf(c).RestartScene(pause))
+}
+
+func quitToTitle(c *system.Context) error {
+	stage := scene.StageOf(c)
+	return errors.Join(popPause(c), stage.SwitchScene(stage.ActiveScenes()[0], title))
+}
+
+// popPause pops the pause menu, unless another key in the same tick has asked for that already.
+func popPause(c *system.Context) error {
+	err := scene.StageOf(c).PopScene()
+	return ifElse(errors.Is(err, scene.ErrState), nil, err)
 }
 
 // paused reports whether a system's scene is under the pause menu.

@@ -1,7 +1,9 @@
 package sunstone_test
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/diorama/diorama/demo/sunstone"
@@ -11,6 +13,7 @@ import (
 
 // The files in testdata stand for a player's, and are never written again. The save was made
 // in the tomb's pause menu, during the playthrough. The recording is of playOn, from that save.
+// version1.sav was made at the tomb's entrance, by the last build whose menus were not widgets.
 
 func newPlainSession(t *testing.T) *session {
 	s := &session{t, gametest.New()}
@@ -61,4 +64,44 @@ func TestAReleasedSaveGetsTheLightsAndPlaysTheSame(t *testing.T) {
 	s.want("health", 4, s.health())
 	s.want("stones", 5, s.inventory()[sunstone.Stone])
 	gametest.Golden(t, s.g, "testdata/tomb.png")
+}
+
+func TestOldSavesContinueWithTheNewMenus(t *testing.T) {
+	for _, name := range []string{"format1.sav", "version1.sav"} {
+		t.Run(name, func(t *testing.T) {
+			slot := fileSlot(t)
+			file, err := os.ReadFile("testdata/" + name)
+			s := newSession(t, slot)
+			s.must(errors.Join(err, os.MkdirAll(filepath.Dir(slot.String()), 0o700), os.WriteFile(slot.String(), file, 0o600)))
+			s.wait(2)
+			s.tap("Enter", 2)
+			gametest.Active(t, s.g, "tomb")
+			s.want("keys", 1, s.inventory()[sunstone.Key])
+
+			before := s.cellOf("player")
+			s.pickUpPhone()
+			s.pushStick(1, 0)
+			s.wait(10)
+			gametest.Lift(t, s.g, stickFinger)
+			s.want("the stick moves the player", true, s.cellOf("player")[0] > before[0])
+
+			s.tapWidget("II")
+			s.wait(2)
+			s.choose("Load", "Yes")
+			s.want("place after loading", before, s.cellOf("player"))
+			s.saveAndResume()
+			s.tap("pause", 1)
+			s.choose("Quit to title", "Continue")
+			gametest.Active(t, s.g, "tomb")
+
+			s.inventory()[sunstone.Sunstone] = 1
+			s.teleport(5.5, 21)
+			s.tap("up", 45)
+			s.teleport(97, 14)
+			s.tap("up", 45)
+			s.choose("The end")
+			s.wait(45)
+			gametest.Active(t, s.g, "title")
+		})
+	}
 }

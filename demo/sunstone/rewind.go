@@ -58,7 +58,7 @@ func rewindOverlay() system.System {
 		render.OnDraw(c, overlayLayer, render.Screen, func(pen *render.Pen) {
 			if !paused(c) && playerInput(c).Down("rewind") {
 				pen.Rect(pen.Visible(), render.Paint{Fill: render.RGBA(50, 80, 190, 80)})
-				drawText(pen, 56, 16, cream, "<< REWIND")
+				drawText(pen, 32, 16, cream, "<< REWIND")
 			}
 		})
 		return nil

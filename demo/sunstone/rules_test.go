@@ -12,7 +12,6 @@ import (
 
 	"github.com/diorama/diorama/demo/sunstone"
 	"github.com/diorama/diorama/entity"
-	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/system/input"
@@ -133,7 +132,7 @@ func TestDoors(t *testing.T) {
 			s.inventory()[sunstone.Sunstone] = 1
 			s.tap("up", 45)
 			gametest.Active(s, s.g, "ending")
-			s.newGame() // the same key leaves the ending
+			s.tap("confirm", 45)
 			s.newGame()
 			gametest.Active(s, s.g, "desert")
 			s.want("place", mgl32.Vec2{3.5, 15}, s.cellOf("player"))
@@ -164,13 +163,12 @@ func TestDoors(t *testing.T) {
 
 // Whatever keys are struck, in menus or in play, the game must not fail, and must always draw.
 func TestNoKeysBreakIt(t *testing.T) {
-	keys := []string{"ArrowRight", "ArrowRight", "ArrowLeft", "ArrowUp", "ArrowDown", "Space", "X", "C", "R", "Escape", "Enter"}
+	keys := []string{"ArrowRight", "ArrowRight", "ArrowLeft", "ArrowUp", "ArrowDown", "Space", "X", "C", "R", "Escape", "P", "Enter"}
 	spots := []mgl32.Vec2{{28, 15}, {47, 14}, {97, 14}, {110, 15}}
 	log.SetOutput(io.Discard)
 	defer log.SetOutput(os.Stderr)
 	for seed, spot := range spots {
-		s := &session{t, game.New(game.Seed(1))}
-		s.must(buildWith(save.MemorySlot())(s.g))
+		s := newQuickSession(t, save.MemorySlot())
 		s.newGame()
 		s.inventory()[sunstone.Key], s.inventory()[sunstone.Sunstone] = 1, 1
 		s.teleport(spot.Elem())

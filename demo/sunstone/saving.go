@@ -71,7 +71,7 @@ func checkFirstRelease(g *game.Game) error {
 
 // addWidgets is the upgrade step for a save from before the menus were widgets. Restarting a scene spawns its menu.
 func (s *services) addWidgets(g *game.Game) error {
-	return errors.Join(g.RestartScene(title), g.RestartScene(pause), g.RestartScene(ending), s.addTouchControls())
+	return errors.Join(s.addTouchControls(), g.RestartScene(title), g.RestartScene(pause), g.RestartScene(ending))
 }
 
 func notify(c *system.Context, line string) { c.Fail(eventbus.Post(c.Bus(), Notice{line})) }

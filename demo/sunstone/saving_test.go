@@ -12,10 +12,8 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/save"
+	"github.com/diorama/diorama/system/platform"
 )
-
-// The rows of the menus.
-const continueRow, saveRow, loadRow = 1, 1, 2
 
 // fileSlot returns a slot on the disk, in a folder of the test's own.
 func fileSlot(t *testing.T) save.Slot {
@@ -44,10 +42,10 @@ func TestAnotherRunContinuesFromTheSave(t *testing.T) {
 	s.tap("fire", 1)
 	s.press("right")
 	s.tap("pause", 1)
-	s.choose(saveRow)
+	s.choose("Save")
 
 	next := newSession(t, slot)
-	next.choose(continueRow)
+	next.choose("Continue")
 	next.wait(30)
 	gametest.Active(t, next.g, "tomb")
 	next.want("inventory", s.inventory(), next.inventory())
@@ -64,24 +62,28 @@ func TestTroubleWithTheSaveIsSaidAndLosesNothing(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		prepare func(path string) error
-		row     int
+		button  string
 		want    string
 	}{
-		"there is none":           {func(string) error { return nil }, loadRow, "There is no saved game yet."},
-		"it is damaged":           {write("not a save at all"), loadRow, "The saved game is damaged."},
-		"it is empty":             {write(""), loadRow, "The saved game is damaged."},
-		"a folder is in the way":  {func(path string) error { return write("")(filepath.Join(path, "x")) }, saveRow, "Could not save. The last save is kept."},
-		"it is from another game": {func(path string) error { return errors.Join(write("")(path), save.WriteFile(path, game.New())) }, loadRow, "The save is from another version."},
+		"it has just been deleted": {os.Remove, "Load", "There is no saved game yet."},
+		"it is damaged":            {write("not a save at all"), "Load", "The saved game is damaged."},
+		"it is empty":              {write(""), "Load", "The saved game is damaged."},
+		"a folder is in the way":   {func(path string) error { return errors.Join(os.Remove(path), write("")(filepath.Join(path, "x"))) }, "Save", "Could not save. The last save is kept."},
+		"it is from another game":  {func(path string) error { return errors.Join(write("")(path), save.WriteFile(path, game.New())) }, "Load", "The save is from another version."},
 	} {
 		t.Run(name, func(t *testing.T) {
 			slot := fileSlot(t)
 			s := newSession(t, slot)
-			s.must(c.prepare(slot.String()))
-			said := recordEvents[sunstone.Notice](s)
 			s.newGame()
+			s.saveAndResume()
 			s.teleport(28.5, 15)
 			s.tap("pause", 1)
-			s.choose(c.row)
+			s.must(c.prepare(slot.String()))
+			said := recordEvents[sunstone.Notice](s)
+			if s.choose(c.button); c.button == "Load" {
+				s.choose("Yes")
+			}
+			s.want("it still counts as unsaved", true, platform.WindowOf(s.g.World()).Unsaved)
 			s.want("notices", []sunstone.Notice{{Text: c.want}}, *said)
 			s.tap("pause", 1)
 			gametest.Active(t, s.g, "desert")
