@@ -105,7 +105,7 @@ func TestTheDemo(t *testing.T) {
 	})
 	t.Run("and so in a browser", func(t *testing.T) {
 		url := serve(t, demo) + "/play"
-		b := openTab(t, url, 320, 1, "Render")
+		b := openTab(t, url, 320, 1, "")
 		saveTheDemo(t, b.transcript, b.tap)
 		must.OK(t, chromedp.Do(b.ctx, chromedp.Navigate(url)))
 		b.expect(t, "{Frame:1 ")
@@ -127,28 +127,30 @@ func TestTheDemo(t *testing.T) {
 	})
 }
 
-// tapAndWait taps a key, and waits for the demo's log to show that a tick has received it. A menu takes only one choice in a tick.
+// tapAndWait taps a key, and waits until a tick has received it, since keys that arrive in one frame have no order.
+// The demo's log does not show a key that a menu has taken, so this waits for an unbound key that it taps afterwards.
 func tapAndWait(t *testing.T, log *transcript, tap func(string), key string) {
 	t.Helper()
 	tap(key)
-	log.expect(t, "{Control:"+key)
+	tap("F2")
+	log.expect(t, "{Control:F2")
 }
 
 func saveTheDemo(t *testing.T, log *transcript, tap func(string)) {
 	t.Helper()
-	log.expect(t, "Render")
-	tapAndWait(t, log, tap, "Enter")
+	log.expect(t, "HasSave:false")
+	tap("Enter")
 	log.expect(t, "Activated    desert")
-	for _, key := range []string{"Escape", "ArrowDown", "Enter"} {
-		tapAndWait(t, log, tap, key)
-	}
+	tap("Escape")
+	log.expect(t, "Activated    pause")
+	tapAndWait(t, log, tap, "ArrowDown")
+	tap("Enter")
 	log.expect(t, "Saved.")
 }
 
 func continueTheDemo(t *testing.T, log *transcript, tap func(string)) {
 	t.Helper()
-	log.expect(t, "Render")
-	tapAndWait(t, log, tap, "ArrowDown")
-	tapAndWait(t, log, tap, "Enter")
+	log.expect(t, "HasSave:true")
+	tap("Enter")
 	log.expect(t, "Loaded.")
 }
