@@ -19,6 +19,9 @@ import (
 // A shape is made of convex parts. A proxy is the index's AABB for one part, or for a whole tile map, and a hull is
 // a part placed in the world. At time t of a sweep, its box has moved by t times its displacement.
 type colliderSet struct {
+	// solidLayers has the layers of every collider so far that was not a sensor. A search for solids can skip the other layers.
+	solidLayers uint32
+
 	broadphase.Index
 	shapes   []colliderShape // by the collider's slot in the index
 	tilemaps entity.Access[renderdata.Tilemap]
@@ -134,6 +137,9 @@ func (s *colliderSet) setShape(slot int32, component *Collider) error {
 	c := &s.Slots()[slot]
 	s.ClearProxies(c)
 	c.Filter, c.Width = component.filter(), float32(math.Inf(1))
+	if !c.Sensor {
+		s.solidLayers |= c.Layer
+	}
 	if c.IsTilemap {
 		if !component.Shape.equal(&Shape{}) {
 			return fmt.Errorf("%w: the collider of a tile map takes its shape from the tiles", ErrShape)
@@ -157,13 +163,9 @@ func (s *colliderSet) setShape(slot int32, component *Collider) error {
 func (s *colliderSet) addTilemapProxy(slot int32) error {
 	c, shape := &s.Slots()[slot], &s.shapes[slot]
 	m, _ := s.tilemaps.Value(c.ID)
-	if collides, err := validateTilesets(&m); err != nil || !collides || len(m.Chunks) == 0 {
+	if collides, err := measureTilemap(&m, &shape.validChunks, &shape.overhang, &s.hull); err != nil || !collides {
 		return err
 	}
-	if err := shape.validChunks.Check(m.Chunks, validateChunks); err != nil {
-		return err
-	}
-	shape.overhang.Measure(&m, &s.hull)
 	bounds := tilesolids.Bounds(&m, &shape.overhang)
 	if shape.occupancy == nil {
 		shape.occupancy = new(tilesolids.Occupancy)
@@ -172,6 +174,18 @@ func (s *colliderSet) addTilemapProxy(slot int32) error {
 	s.AddProxy(slot, 0, bounds, 0, false)
 	c.Width = min(m.CellSize[0], m.CellSize[1])
 	return nil
+}
+
+// measureTilemap validates a map and reports whether it may have a tile that collides. If so, it also sets overhang. It overwrites scratch.
+func measureTilemap(m *renderdata.Tilemap, valid *checked.Slices[renderdata.Chunk], overhang *tilesolids.Overhang, scratch *narrowphase.Hull) (collides bool, err error) {
+	if collides, err := validateTilesets(m); err != nil || !collides || len(m.Chunks) == 0 {
+		return false, err
+	}
+	if err := valid.Check(m.Chunks, validateChunks); err != nil {
+		return false, err
+	}
+	overhang.Measure(m, scratch)
+	return true, nil
 }
 
 // validateTilesets reports whether any tile of a map's sets collides. If so, it checks the cell size and the tiles' shapes.

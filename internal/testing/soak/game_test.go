@@ -25,6 +25,7 @@ import (
 	"github.com/diorama/diorama/system/light"
 	"github.com/diorama/diorama/system/mirror"
 	"github.com/diorama/diorama/system/motion"
+	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/particles"
 	"github.com/diorama/diorama/system/render"
@@ -48,7 +49,7 @@ type (
 
 // countedEvents names the elements of EventCounts.Seen.
 var countedEvents = [...]string{"input", "ability", "lifetime", "alarm", "timer", "contact", "landing", "tween", "sound", "shout",
-	"removal", "activation", "pause", "transfer", "click"}
+	"removal", "activation", "pause", "transfer", "click", "arrival", "lost prey"}
 
 // All games share these, as they would in a server.
 var (
@@ -72,6 +73,7 @@ var (
 
 	builtIn = []system.System{input.System(), ability.System(), motion.System(), collision.System(), render.System(),
 		light.System(), particles.System(), system.New("effects", startEffects), toast,
+		navigation.System(), system.New("hunt", startHunts),
 		debug.System(), sound.System(), system.New("drifters", mirrorDrifters), system.New("timers", startTimers), system.New("pauses", countPauses)}
 )
 
@@ -105,7 +107,8 @@ func populateLevel(c *system.Context) error {
 	for x := int32(-4); x < 4; x++ {
 		ground.Set(x, 0, 1)
 	}
-	_, err := c.Spawn(at(0, 0), ground)
+	// A small grid keeps the flow fields that happen to be in memory below what counts as a leak.
+	_, err := c.Spawn(at(0, 0), ground, navigation.Grid{Width: 16, Height: 20, CellSize: 8, Origin: mgl32.Vec2{-64, -16}})
 	_, drifterErr := c.Spawn(at(0, 0), Drifter{}, render.Shape{Radius: 4, Fill: render.RGB(255, 0, 0)})
 	return errors.Join(err, drifterErr)
 }
@@ -165,6 +168,20 @@ func startEffects(c *system.Context) error {
 	return nil
 }
 
+// startHunts puts a rock between a prey and some hunters now and then: one, which gets a route, or enough to share a flow field.
+// The prey is gone first, and the hunters then go to a point that none has had before.
+func startHunts(c *system.Context) error {
+	system.On(c, func(system.Computation) {
+		prey := c.Must(c.Spawn(at(30, 80), ability.Lifetime{Ticks: 7}))
+		c.Must(c.Spawn(at(0, 80), collision.Collider{Shape: collision.Circle(6)}, ability.Lifetime{Ticks: 5}))
+		hunter := navigation.Agent{Speed: 400, Radius: 6, Follow: prey, Goal: optional.XY(c.Rand().Float32(), 100)}
+		for i := range 1 + 7*c.Rand().IntN(2) {
+			c.Must(c.Spawn(at(-30, 70+float32(3*i)), hunter, ability.Lifetime{Ticks: 24}))
+		}
+	}, system.If(func() bool { return c.Ticks()%128 == 1 }))
+	return nil
+}
+
 func count[E any](c *system.Context, seen *int) { system.On(c, func(E) { *seen++ }) }
 
 func countEvents(c *system.Context) error {
@@ -173,6 +190,7 @@ func countEvents(c *system.Context) error {
 		count[input.Acted], count[ability.Used], count[ability.Expired], count[ability.Rang], count[Chime], count[collision.Entered],
 		count[collision.Landed], count[motion.TweenEnded], count[sound.Play], count[Shout],
 		count[entity.Removed], count[scene.Activated], count[scene.Paused], count[scene.Transferred], count[ui.Clicked],
+		count[navigation.Arrived], count[navigation.Lost],
 	} {
 		subscribe(c, &t.Seen[i])
 	}

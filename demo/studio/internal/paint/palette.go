@@ -30,6 +30,11 @@ var palette = map[colorCode]uint32{
 	'x': 0x922442ff, 'X': 0xdc403cff, 'F': 0xff8a30ff, 'Y': 0xdc9420ff, 'y': 0xffd444ff,
 	// Turquoise and leaves.
 	't': 0x1c5470ff, 'T': 0x28949cff, 'u': 0x6cdcc8ff, 'g': 0x24484aff, 'G': 0x3f7c50ff, 'h': 0x88b45cff,
+	// Swarm's flagstones and turf, as they look in full light.
+	'A': 0x5e4a54ff, 'B': 0x967c74ff, 'C': 0xa88c7cff, 'D': 0xba9c84ff, 'E': 0xd6b894ff,
+	'H': 0x3c4e4cff, 'J': 0x526a4eff, 'N': 0x667c50ff, 'Q': 0x8ea458ff,
+	// What glows in Swarm: pink, green and blue, each with its highlight.
+	'K': 0xff3c8cff, 'k': 0xffc0dcff, 'V': 0x68dc48ff, 'v': 0xe0ff90ff, 'I': 0x40b4ffff, 'i': 0xd0f8ffff,
 	// Torchlight, from faint to strong.
 	'6': 0xff501814, '7': 0xff601828, '8': 0xff782040, '9': 0xffa03860,
 }
