@@ -24,6 +24,7 @@ type router struct {
 func setupRouter(c *system.Context) error {
 	r := entity.Transient[router](c.World())
 	r.pointers = entity.Resource[pointers](c.World())
+	input.KeepResource[pointers](c.World()) // or a rewind would drop the finger on its button, and bring back one that has lifted
 	r.setupEntry(c)
 	reset := func() {
 		clear(r.running)

@@ -52,6 +52,20 @@ func TestAStickAndAButtonWorkAtOnce(t *testing.T) {
 	gametest.Equal(t, r.Game, "right, jump, fire", [3]bool{false, true, true}, [3]bool{player.Down("right"), player.Down("jump"), player.Down("fire")})
 }
 
+func TestKeepCarriesTheFingersOnTouchControlsAcrossARestore(t *testing.T) {
+	r := newRig(t).touchGame()
+	r.touch(1, mgl32.Vec2{stickCentre[0] + 50, stickCentre[1]})
+	r.step(1)
+	then, err := r.Snapshot()
+	gametest.Lift(t, r.Game, 1)
+	r.touch(2, r.at("jump", 0.5))
+	r.step(1)
+	must.OK(t, err, input.Keep(r.World(), func() error { return r.Restore(then) }))
+	r.step(1)
+	player := input.Of(r.World()).Player(1)
+	gametest.Equal(t, r.Game, "right, jump", [2]bool{false, true}, [2]bool{player.Down("right"), player.Down("jump")})
+}
+
 func TestTheStickIsAnalog(t *testing.T) {
 	r := newRig(t).touchGame()
 	for _, c := range []struct{ push, want mgl32.Vec2 }{
