@@ -15,6 +15,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/demo/sunstone"
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game/gametest"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/testing/must"
@@ -38,6 +39,9 @@ func sunstoneWidgets(t *testing.T) map[string]mgl32.Vec2 {
 	gametest.Touch(t, g, 0, 160, 60)
 	gametest.Step(t, g, 45)
 	find("stick", "Jump", "II")
+	gametest.Hold(t, g, "right", 180)
+	held, _ := entity.Value[sunstone.Inventory](g.World(), gametest.Named(t, g, "player"))
+	gametest.Equal(t, g, "the gems that can be reached without a jump", 0, held[sunstone.Gem])
 	gametest.Hold(t, g, "pause", 2)
 	find("Save")
 	return middles
@@ -61,7 +65,6 @@ func TestSunstoneIsPlayedByTouchAloneOnAPhone(t *testing.T) {
 		b.touch(device.DispatchTouchEventTypeTouchStart, finger(0, widget, 0))
 		b.touch(device.DispatchTouchEventTypeTouchEnd)
 	}
-	waitTicks := func(n int) { b.expect(t, slices.Repeat([]string{"Computation"}, n)...) }
 	must.OK(t, chromedp.Do(b.ctx, chromedp.EmulateViewport(width, height, chromedp.EmulateTouch, chromedp.EmulateMobile), chromedp.Navigate(url)))
 	b.expect(t, "Host", "Render")
 	tap("New game")
@@ -70,13 +73,9 @@ func TestSunstoneIsPlayedByTouchAloneOnAPhone(t *testing.T) {
 	// The first gem is on a ledge to the right, so only running and jumping at once reach it.
 	thumb, jump := finger(1, "stick", 32), finger(2, "Jump", 0)
 	b.touch(device.DispatchTouchEventTypeTouchStart, thumb)
-	waitTicks(180)
-	if b.printed("Collected") {
-		t.Fatal("a gem can be reached without a jump")
-	}
 	eventually(t, func() error {
 		b.touch(device.DispatchTouchEventTypeTouchStart, thumb, jump)
-		waitTicks(20)
+		b.expect(t, slices.Repeat([]string{"Computation"}, 20)...)
 		b.touch(device.DispatchTouchEventTypeTouchEnd, jump)
 		if !b.printed("Collected") {
 			return errors.New("the player has collected nothing")
