@@ -75,7 +75,7 @@ func TestSunstoneIsPlayedByTouchAloneOnAPhone(t *testing.T) {
 	b.touch(device.DispatchTouchEventTypeTouchStart, thumb)
 	eventually(t, func() error {
 		b.touch(device.DispatchTouchEventTypeTouchStart, thumb, jump)
-		b.expect(t, slices.Repeat([]string{"Computation"}, 20)...)
+		b.expect(t, slices.Repeat([]string{"Render"}, 10)...)
 		b.touch(device.DispatchTouchEventTypeTouchEnd, jump)
 		if !b.printed("Collected") {
 			return errors.New("the player has collected nothing")
@@ -105,7 +105,7 @@ func TestClosingSunstonesWindowAsksAboutUnsavedProgress(t *testing.T) {
 	tap("Return")
 	a.expect(t, "Activated    desert")
 	tapAndWait(t, a.transcript, tap, "space")
-	a.expect(t, "Computation", "Computation", "Render")
+	a.expect(t, "Render", "Render") // by when the window knows of the jump
 	a.close()
 	a.expect(t, "Activated    pause")
 	tapAndWait(t, a.transcript, tap, "Left")
