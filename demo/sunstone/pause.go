@@ -32,9 +32,9 @@ func autoPausing() system.System {
 	})
 }
 
-// resume closes the pause menu. The pause key works even while a question is open, so this also drops any question.
+// resume closes the pause menu. It restarts the scene, so that the menu next opens on its first row.
 func resume(c *system.Context) error {
-	return errors.Join(stayOpen(c), popPause(c), scene.StageOf(c).RestartScene(pause))
+	return errors.Join(popPause(c), scene.StageOf(c).RestartScene(pause))
 }
 
 func quitToTitle(c *system.Context) error {

@@ -256,12 +256,16 @@ func TestLosingTheFocusPauses(t *testing.T) {
 	})
 }
 
-func TestThePauseKeyDropsAnOpenQuestion(t *testing.T) {
-	drops := func(ask func(*session)) func(*session) {
+func TestThePauseKeyWaitsForTheAnswerToAQuestion(t *testing.T) {
+	waits := func(ask func(*session)) func(*session) {
 		return func(s *session) {
 			s.walk()
 			s.tap("P", 1)
 			ask(s)
+			s.tap("P", 2)
+			gametest.Active(s, s.g, "desert", "pause")
+			s.want("the focus", "No", s.focus())
+			s.tap("Enter", 2)
 			s.tap("P", 2)
 			gametest.Active(s, s.g, "desert")
 			s.tap("P", 2)
@@ -269,7 +273,7 @@ func TestThePauseKeyDropsAnOpenQuestion(t *testing.T) {
 		}
 	}
 	runLevelCases(t, "desert", []levelCase{
-		{"about quitting", 5, 15, drops(func(s *session) { s.choose("Quit to title") })},
-		{"about closing", 5, 15, drops(func(s *session) { post(s, input.CloseRequested{}) })},
+		{"about quitting", 5, 15, waits(func(s *session) { s.choose("Quit to title") })},
+		{"about closing", 5, 15, waits(func(s *session) { post(s, input.CloseRequested{}) })},
 	})
 }
