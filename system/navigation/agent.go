@@ -23,6 +23,9 @@ const (
 // knock-back does, and walls stop that too. Any other change of its position is a teleport, after which it
 // finds its way afresh. It cannot have a collision.Body or a transform.Ignore.
 //
+// If a wall appears on an agent, the agent moves to the nearest free place on its own side of the older walls.
+// If there is none, it stays in the wall.
+//
 // An agent that is in several running scenes moves once a tick, among the walls and agents of the first.
 type Agent struct {
 	// Speed is in units a second. At 0 it stands and keeps its goal.

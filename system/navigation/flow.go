@@ -52,7 +52,7 @@ func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
 // Next to a goal the distance is not weighted, so min(step, distance) stops on it. There both are zero.
 // Where there is no way, the direction is zero and the distance is +Inf.
 // From inside a wall or off the grid, or from a gap that is too narrow, the way leads straight to the nearest place
-// where the agent fits, within 8 cells beyond its radius.
+// where the agent fits, within 8 cells beyond its radius. It crosses no wall but the one that p is in.
 //
 // The distance is an estimate, typically within a few percent of the shortest curve's. An agent should move
 // less than half a cell between look-ups. Its centre then stays out of walls, but if it nearly fills the cells that it needs,

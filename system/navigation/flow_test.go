@@ -125,6 +125,8 @@ func TestFieldsAtTheirEdges(t *testing.T) {
 		{"behind a wall", split, navigation.FlowQuery{Goals: []v{{0.5, 0.5}}}, v{4.1, 0.5}, v{}, inf},
 		{"in the near side of a wall", split, navigation.FlowQuery{Goals: []v{{0.5, 0.5}}}, v{3.25, 0.5}, v{-1, 0}, 2.75},
 		{"in the far side of a wall", split, navigation.FlowQuery{Goals: []v{{0.5, 0.5}}}, v{3.75, 0.5}, v{}, inf},
+		{"in a narrow gap, with a wall before the nearest room", drawnGrid("..#.", "..#."), navigation.FlowQuery{Goals: []v{{1, 1}}, Radius: 1}, v{3.5, 1}, v{}, inf},
+		{"in a narrow gap that opens into a room", drawnGrid("..##", "...."), navigation.FlowQuery{Goals: []v{{1, 1}}, Radius: 1}, v{3.4, 0.3}, v{-0.96, 0.28}, 2.5},
 		{"off the grid", split, navigation.FlowQuery{Goals: []v{{2.5, 0.5}}}, v{-99.5, 0.5}, v{1, 0}, 102},
 		{"at NaN", split, navigation.FlowQuery{Goals: []v{{2.5, 0.5}}}, v{inf - inf, 0.5}, v{}, inf},
 		{"left of a goal in a wall", split, navigation.FlowQuery{Goals: []v{{3.4, 0.5}}, Radius: 0.5}, v{0.5, 0.5}, v{1, 0}, 2},

@@ -108,9 +108,11 @@ func (g *Grid) locate(x, y int) (chunk, cell int) {
 	return y>>gridChunkBits*chunksAcross(g.Width) + x>>gridChunkBits, y%gridChunkSide*gridChunkSide + x%gridChunkSide
 }
 
+func (g *Grid) hasCell(x, y int) bool { return x >= 0 && y >= 0 && x < g.Width && y < g.Height }
+
 // At returns the cost of a cell, which is Blocked off the grid.
 func (g *Grid) At(x, y int) Cost {
-	if x < 0 || y < 0 || x >= g.Width || y >= g.Height {
+	if !g.hasCell(x, y) {
 		return Blocked
 	}
 	if chunk, cell := g.locate(x, y); uint(chunk) < uint(len(g.Chunks)) && cell < len(g.Chunks[chunk].Costs) {
@@ -122,7 +124,7 @@ func (g *Grid) At(x, y int) Cost {
 // Set changes the cost of a cell. It does nothing off the grid, or if the grid's size is one that [Grid.Validate] refuses.
 func (g *Grid) Set(x, y int, cost Cost) {
 	old := g.At(x, y)
-	if old == cost || x < 0 || y < 0 || x >= g.Width || y >= g.Height || !g.hasValidSize() {
+	if old == cost || !g.hasCell(x, y) || !g.hasValidSize() {
 		return
 	}
 	if len(g.Chunks) == 0 {

@@ -19,10 +19,13 @@ func (j *job) begin(owner int32, s *state, from, to mgl32.Vec2, radius float32) 
 }
 
 // syncGrid makes the state's grid equal to the level's, and appends each changed cell to every job's undo log.
-// A new size or place cannot be undone, so it cancels the jobs instead. It reports whether the grids differed.
-func (s *state) syncGrid(now *Grid) (changed bool) {
+// A new size or place cannot be undone, so it cancels the jobs instead. It reports whether the grids differed,
+// and records in added the cells that have become walls.
+func (s *state) syncGrid(now *Grid, added *newWalls) (changed bool) {
 	old := &s.Grid
+	added.reset(now)
 	if frameOf(old) != frameOf(now) {
+		added.reframed, added.before = true, *old
 		s.Grid, s.Checksum = clone(*now), now.Checksum
 		s.eachJob((*job).clear)
 		s.Queue = s.Queue[:0]
@@ -42,7 +45,9 @@ func (s *state) syncGrid(now *Grid) (changed bool) {
 		for cell, cost := range now.chunkCosts(i) {
 			if before := old.chunkCosts(i)[cell]; before != cost {
 				x, y := left+cell%gridChunkSide, bottom+cell/gridChunkSide
-				old.Set(x, y, cost)
+				if old.Set(x, y, cost); cost == Blocked {
+					added.add(i, cell)
+				}
 				s.eachJob(func(j *job) { j.Undo = append(j.Undo, edit{uint16(x), uint16(y), before}) })
 			}
 		}

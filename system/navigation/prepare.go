@@ -78,6 +78,7 @@ func (m *stages) place(b *batch, row int) bool {
 			from = last
 		} else {
 			member.Flags = crowd.Fresh
+			p.Flags.set(trapped, p.Flags&trapped != 0 && to == last)
 		}
 	}
 	if parent := m.world.Parent(b.ID[row]); parent != 0 {
@@ -88,7 +89,7 @@ func (m *stages) place(b *batch, row int) bool {
 		p.World = xy(from)
 	}
 	member.At = from
-	move.External, move.Last, move.Woken = to.Sub(from), crowd.Vec(p.Last), false
+	move.External, move.Last, move.Trapped, move.Woken = to.Sub(from), crowd.Vec(p.Last), p.Flags&trapped != 0, false
 	return inWorld(to.X, to.Y) && inWorld(from.X, from.Y)
 }
 

@@ -26,7 +26,7 @@ type xy struct{ X, Y float32 }
 
 func (v xy) store(t *transform.Transform2d) { t.Position[0], t.Position[1] = v.X, v.Y }
 
-type progressFlags uint8
+type progressFlags uint16
 
 const (
 	direct  progressFlags = 1 << iota // it walks straight to its goal
@@ -34,6 +34,7 @@ const (
 	stalled                           // a wall stopped it in the last tick
 	pushed                            // it overlapped another agent in the last tick
 	queued                            // agents that are already at its goal held it up in the last tick
+	trapped                           // see crowd.Move.Trapped
 )
 
 func (f *progressFlags) set(flag progressFlags, on bool) {

@@ -149,6 +149,7 @@ func (m *stages) finish(b *batch) {
 		p.Flags.set(settled, still && move.Stride == 0)
 		p.Flags.set(pushed, move.Pushed)
 		p.Flags.set(stalled, move.Stalled)
+		p.Flags.set(trapped, move.Trapped)
 		p.Flags.set(queued, move.Queued && (move.Walked.Dot(member.Heading) < float32(queuedPace*move.Stride) || member.Flags&crowd.Impatient != 0))
 		if p.Position = xy(vec(b.Local[i].Position)); still {
 			continue

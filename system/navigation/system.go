@@ -59,9 +59,10 @@ type navigator struct {
 	watched  *system.Cache[watchedAgents]
 
 	stages
-	fields *fieldBuilder
-	routes *routePlanner
-	crowd  crowd.Crowd
+	fields   *fieldBuilder
+	routes   *routePlanner
+	crowd    crowd.Crowd
+	newWalls newWalls
 
 	batches    []batch
 	used       int // how many of the batches this tick has
@@ -84,7 +85,7 @@ func setup(c *system.Context) error {
 		world: c.World(), state: s, level: level, groups: &groups{state: s, world: c.World(), links: map[goal]int32{}, stale: true},
 		wayfinder: &wayfinder{state: s, level: level, fields: n.fields, routes: n.routes},
 	}
-	n.crowd.Walls = &level.walls
+	n.crowd.Walls, n.crowd.NewWalls = &level.walls, &n.newWalls
 	n.steerBatch, n.stepPart, n.finishBatch = func(i int) { n.steer(&n.batches[i]) }, n.crowd.Step, func(i int) { n.finish(&n.batches[i]) }
 
 	system.On(c, n.tick, phase)
@@ -126,7 +127,7 @@ func (n *navigator) tick(e system.Computation) {
 		return
 	}
 	s.Extent = n.level.refresh()
-	n.wallsChanged = s.syncGrid(&n.level.grid)
+	n.wallsChanged = s.syncGrid(&n.level.grid, &n.newWalls)
 	if s.Calm && !changed && !n.wallsChanged && count == s.Agents && n.groups.targetsUnchanged() {
 		return
 	}

@@ -52,11 +52,12 @@ type Member struct {
 	Flags     Flags
 }
 
-// Move is one member's move. The caller sets the first three fields and clears Woken.
+// Move is one member's move. The caller sets the first four fields and clears Woken.
 type Move struct {
 	Stride   float32 // how far it wants to walk along its heading
 	External Vec     // a displacement that neighbours do not stop, such as a knock-back
 	Last     Vec     // its step in the last tick; zero if that had an External part, or it has just stopped walking
+	Trapped  bool    // it is stuck in a wall, with no way out on its own side; Step updates it
 
 	To      Vec  // where it ends
 	Walked  Vec  // the part of the move that was its own
@@ -68,9 +69,10 @@ type Move struct {
 
 // Crowd is the members of one scene. The zero value is ready, and its memory is reused from tick to tick.
 type Crowd struct {
-	Members []Member
-	Moves   []Move // by the same index as Members
-	Walls   *Walls
+	Members  []Member
+	Moves    []Move // by the same index as Members
+	Walls    *Walls
+	NewWalls NewWalls
 
 	grid  grid
 	parts []part
@@ -83,6 +85,7 @@ const partSize = 256
 type part struct {
 	neighbourhood
 	effects neighbourEffects
+	escape  escapeSearch
 	woken   []int32
 	_       [64]byte // keeps two cores' parts off one cache line
 }
@@ -117,7 +120,11 @@ func (c *Crowd) Step(index int) {
 		by := p.effects.avoid(m, move).Add(move.External)
 		free := m.At.Add(by)
 		if move.To = free; m.Flags&Flying == 0 {
-			move.To = c.Walls.Slide(m.At, by, m.Radius)
+			if to, ok := c.Walls.slide(m.At, by, m.Radius); ok {
+				move.To, move.Trapped = to, false
+			} else {
+				move.To = c.escape(p, m, move)
+			}
 		}
 		move.trimWalk(m, move.To != free)
 		if move.To == m.At && m.Flags&Fresh == 0 { // or two that are wedged together would wake each other for ever

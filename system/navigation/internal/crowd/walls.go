@@ -7,12 +7,8 @@ import (
 	"github.com/diorama/diorama/transform/fmath"
 )
 
-const (
-	// maxSubsteps bounds the work of one slide along walls. The rest of a longer move is dropped.
-	maxSubsteps = 256
-	// maxEscape is how far, in cells, a circle inside a wall looks for a free place.
-	maxEscape = 32
-)
+// maxSubsteps bounds the work of one slide along walls. The rest of a longer move is dropped.
+const maxSubsteps = 256
 
 // Walls is a grid of square cells, some of which are solid. With no cells, it has no walls.
 type Walls struct {
@@ -129,17 +125,17 @@ func (w *Walls) depenetrate(at Vec, radius float32) (Vec, bool) {
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 
-// Slide moves a circle by a displacement, along any wall that it meets, and returns where it ends. That is never
-// inside a wall, unless the circle began inside one and has no free place near it. It then stays where it is.
-func (w *Walls) Slide(at, by Vec, radius float32) Vec {
+// slide moves a circle by a displacement, along any wall that it meets, and returns where it ends.
+// It reports false, and does not move the circle, if that begins too deep in a wall to be pushed out.
+func (w *Walls) slide(at, by Vec, radius float32) (Vec, bool) {
 	to := at.Add(by)
 	middle, reach := at.Add(by.Mul(0.5)), Vec{X: abs(by.X), Y: abs(by.Y)}.Mul(0.5).Add(Vec{X: radius, Y: radius})
 	if len(w.Costs) == 0 || w.isClear(middle.Sub(reach), middle.Add(reach)) {
-		return to
+		return to, true
 	}
 	to, free := w.depenetrate(at, radius)
 	if !free {
-		return w.escape(at, radius)
+		return at, false
 	}
 	// A substep is too short to take the centre into a wall, or the circle through a gap that is narrower than itself.
 	longest := float32(0.5 * radius)
@@ -152,27 +148,5 @@ func (w *Walls) Slide(at, by Vec, radius float32) Vec {
 		}
 		to = next
 	}
-	return to
-}
-
-// escape returns the nearest free place to a circle that is inside a wall. It tries the centres of the cells in ever wider square rings.
-func (w *Walls) escape(at Vec, radius float32) Vec {
-	centreX, centreY, _, _ := w.cellsAround(at, at)
-	to, buried := at, true
-	var best float32
-	for ring := 0; ring <= maxEscape && (buried || float32(float32(ring-1)*w.CellSize) < best); ring++ {
-		for y := -ring; y <= ring; y++ {
-			stride := 2 * ring // only the two ends of a middle row are on the ring
-			if y == -ring || y == ring {
-				stride = 1
-			}
-			for x := -ring; x <= ring; x += stride {
-				place := w.Origin.Add(Vec{X: float32(centreX+x) + 0.5, Y: float32(centreY+y) + 0.5}.Mul(w.CellSize))
-				if place, free := w.depenetrate(place, radius); free && (buried || place.Sub(at).Len() < best) {
-					to, best, buried = place, place.Sub(at).Len(), false
-				}
-			}
-		}
-	}
-	return to
+	return to, true
 }

@@ -90,6 +90,7 @@ func (b *Builder) Begin(f *Field, m *grid.Map, r Request) {
 		return
 	}
 	f.frame, f.first, f.snap = m.Frame, l.Centre(grid.Node(b.window.Min)), grid.SnapCells+l.Size/2
+	f.origin = b.window.Min
 	f.corner, f.perUnit = m.ToWorld(grid.Point{X: f.first.X - 0.5, Y: f.first.Y - 0.5}), 1/m.CellSize
 	b.march.reset(b.window.Dx(), b.window.Dy(), uint32(cells*unit))
 }
@@ -195,9 +196,13 @@ func (b *Builder) aimRow(y int) {
 		i := y*stride + x
 		d := distances[i]
 		if d > m.limit {
-			cells[x] = cell{rest: unreached}
-			if b.layer.Cost(grid.Node{X: b.window.Min.X + x, Y: b.window.Min.Y + y}) == 0 {
-				cells[x].rest = blocked
+			switch n := (grid.Node{X: b.window.Min.X + x, Y: b.window.Min.Y + y}); {
+			case b.layer.Cost(n) != 0:
+				cells[x] = cell{rest: unreached}
+			case b.layer.Map.IsOpenCell(n.X, n.Y):
+				cells[x] = cell{rest: narrow}
+			default:
+				cells[x] = cell{rest: blocked}
 			}
 			continue
 		}

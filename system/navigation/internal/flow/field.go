@@ -23,9 +23,10 @@ type Field struct {
 	perUnit       float32    // cells in a world unit
 	width, height float32    // of the window, in cells; zero until the field is built
 
-	frame grid.Frame
-	first grid.Point // the centre of the window's first node
-	snap  int        // how many cells from a blocked node to look for an open one
+	frame  grid.Frame
+	origin image.Point // the window's first cell
+	first  grid.Point  // the centre of the window's first node
+	snap   int         // how many cells from a blocked node to look for an open one
 }
 
 // cell sends the agents around one node towards a point, its aim, instead of storing a direction. An aim that is far away makes
@@ -33,13 +34,14 @@ type Field struct {
 type cell struct {
 	aim mgl32.Vec2
 	// rest is what must be added to the distance to aim, to give the cost of the way to the goal. It may be negative.
-	// A node with no way to a goal has unreached or blocked here.
+	// A node with no way to a goal has one of the constants below here.
 	rest float32
 }
 
 const (
-	unreached = math.MaxFloat32 / 2
-	blocked   = math.MaxFloat32
+	unreached = math.MaxFloat32 / 4 // the node is open
+	narrow    = math.MaxFloat32 / 2 // the node is blocked, but the cell that has its coordinates is open
+	blocked   = math.MaxFloat32     // that cell is a wall
 )
 
 // At returns the unit direction in which to move from p, and the cost of the way to the nearest goal in world units.
@@ -69,13 +71,15 @@ func towards(dx, dy, rest float32) (mgl32.Vec2, float32) {
 	return mgl32.Vec2{float32(dx * scale), float32(dy * scale)}, length + rest
 }
 
-// escape is At for a point whose own node has no way. If that node is blocked or off the grid, the way leads through the nearest open one.
+// escape is At for a point whose own node has no way. If that node is blocked or off the grid, the way leads through the nearest open one
+// that no other wall hides.
 func (f *Field) escape(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	none := float32(math.Inf(1))
 	if f.width == 0 || p[0]-p[0] != 0 || p[1]-p[1] != 0 { // not built, or p is not finite
 		return mgl32.Vec2{}, none
 	}
-	at := f.frame.Clamp(f.frame.ToCells(p))
+	from := f.frame.ToCells(p)
+	at := f.frame.Clamp(from)
 	x, y := int(math.Floor(at.X-f.first.X+0.5)), int(math.Floor(at.Y-f.first.Y+0.5))
 	window := image.Rect(0, 0, f.stride, int(f.height))
 	best, least, centre := cell{rest: blocked}, math.Inf(1), grid.Point{}
@@ -91,9 +95,9 @@ func (f *Field) escape(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 				if i < 0 {
 					continue
 				}
-				if c := f.cells[j*f.stride+i]; c.rest != blocked {
+				if c := f.cells[j*f.stride+i]; c.rest < narrow {
 					node := grid.Point{X: f.first.X + float64(i), Y: f.first.Y + float64(j)}
-					if d := node.Distance(at); d < least {
+					if d := node.Distance(at); d < least && f.isInSight(node, from) {
 						best, least, centre = c, d, node
 					}
 				}
@@ -106,4 +110,21 @@ func (f *Field) escape(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
 	via := f.frame.ToWorld(centre)
 	_, rest := towards(best.aim[0]-via[0], best.aim[1]-via[1], best.rest)
 	return towards(via[0]-p[0], via[1]-p[1], rest)
+}
+
+// isInSight reports whether the line from an open node to p crosses no wall, other than one that p is inside.
+func (f *Field) isInSight(node, p grid.Point) bool {
+	inWall := false
+	for ray := grid.NewRay(node, p); ray.Next() && ray.Travelled < 1; {
+		x, y := ray.X-f.origin.X, ray.Y-f.origin.Y
+		if x < 0 || y < 0 || x >= f.stride || y >= int(f.height) {
+			break
+		}
+		isWall := f.cells[y*f.stride+x].rest == blocked
+		if inWall && !isWall {
+			return false
+		}
+		inWall = isWall
+	}
+	return true
 }

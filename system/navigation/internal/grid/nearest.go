@@ -41,6 +41,9 @@ func (l *Layer) nearestIn(r image.Rectangle, p Point, inSight bool) (best Node, 
 // IsOpen reports whether p is in an open cell.
 func (m *Map) IsOpen(p Point) bool { return m.holds(p) && m.open.has(int(p.X), int(p.Y)) }
 
+// IsOpenCell reports whether a cell of the grid or of its border is open.
+func (m *Map) IsOpenCell(x, y int) bool { return m.open.has(x, y) }
+
 // holds reports whether p is on the grid.
 func (m *Map) holds(p Point) bool {
 	return p.X >= 1 && p.Y >= 1 && p.X < float64(m.Width+1) && p.Y < float64(m.Height+1)
