@@ -29,10 +29,7 @@ type FlowQuery struct {
 
 // BuildFlow fills a field, and reuses its memory. The only error is [ErrInvalid], which leaves the field as it was.
 func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
-	if err := f.index.sync(g); err != nil {
-		return err
-	}
-	if err := f.index.checkRadius(q.Radius); err != nil {
+	if err := f.prepareGrid(g, q.Radius); err != nil {
 		return err
 	}
 	if !(q.Range >= 0) {
@@ -42,6 +39,10 @@ func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
 		if err := checkPoint("one of the Goals", goal); err != nil {
 			return err
 		}
+	}
+	if g == nil {
+		field.field.SetStraight(q.Goals, q.Range)
+		return nil
 	}
 	f.flow.Begin(&field.field, &f.index.Map, flow.Request(q))
 	f.flow.Step(math.MaxInt)

@@ -1,6 +1,7 @@
 package navigation
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -46,6 +47,8 @@ const (
 // A Grid is a plain value, so it can be a component or a part of one, and is then in snapshots, saves and the hash.
 // It takes a byte for each cell of the chunks that have been edited, and snapshots share the chunks that are unchanged.
 // Assigning a Grid does not copy its cells, so edit only one of the two. A [Pathfinder] searches it.
+//
+// A nil *Grid is open ground without bounds. It reads as Open cells of size 1, and ignores edits.
 type Grid struct {
 	// Width and Height count cells. They must not change once a cell has been set.
 	Width, Height int
@@ -74,6 +77,9 @@ const (
 
 // openChunk is the costs of a chunk that has none of its own. It is never written.
 var openChunk = slices.Repeat([]Cost{Open}, gridChunkSide*gridChunkSide)
+
+// unitGrid gives a nil grid its origin and cell size. It is never written.
+var unitGrid = Grid{Width: 1, Height: 1, CellSize: 1}
 
 // chunksAcross returns the number of chunks that cover some cells.
 func chunksAcross(cells int) int { return (cells + gridChunkSide - 1) >> gridChunkBits }
@@ -112,6 +118,9 @@ func (g *Grid) hasCell(x, y int) bool { return x >= 0 && y >= 0 && x < g.Width &
 
 // At returns the cost of a cell, which is Blocked off the grid.
 func (g *Grid) At(x, y int) Cost {
+	if g == nil {
+		return Open
+	}
 	if !g.hasCell(x, y) {
 		return Blocked
 	}
@@ -124,7 +133,7 @@ func (g *Grid) At(x, y int) Cost {
 // Set changes the cost of a cell. It does nothing off the grid, or if the grid's size is one that [Grid.Validate] refuses.
 func (g *Grid) Set(x, y int, cost Cost) {
 	old := g.At(x, y)
-	if old == cost || !g.hasCell(x, y) || !g.hasValidSize() {
+	if old == cost || g == nil || !g.hasCell(x, y) || !g.hasValidSize() {
 		return
 	}
 	if len(g.Chunks) == 0 {
@@ -152,7 +161,7 @@ func hashCell(x, y int, cost Cost) uint64 {
 
 // Fill sets a rectangle of cells whose bottom left one is (x, y). The part that is off the grid is ignored.
 func (g *Grid) Fill(x, y, width, height int, cost Cost) {
-	if width <= 0 || height <= 0 || !g.hasValidSize() {
+	if g == nil || width <= 0 || height <= 0 || !g.hasValidSize() {
 		return
 	}
 	end := func(from, count int) int { return from + min(count, math.MaxInt-max(from, 0)) }
@@ -166,6 +175,7 @@ func (g *Grid) Fill(x, y, width, height int, cost Cost) {
 
 // CellAt returns the cell that holds a point of the world. It may be off the grid.
 func (g *Grid) CellAt(p mgl32.Vec2) (x, y int) {
+	g = cmp.Or(g, &unitGrid)
 	along := func(axis int) int {
 		return int(fmath.ToInt[int32](math.Floor((float64(p[axis]) - float64(g.Origin[axis])) / float64(g.CellSize))))
 	}
@@ -174,6 +184,7 @@ func (g *Grid) CellAt(p mgl32.Vec2) (x, y int) {
 
 // Center returns the middle of a cell in the world.
 func (g *Grid) Center(x, y int) mgl32.Vec2 {
+	g = cmp.Or(g, &unitGrid)
 	return fmath.AddScaled2(g.Origin, mgl32.Vec2{float32(x) + 0.5, float32(y) + 0.5}, g.CellSize)
 }
 
@@ -187,6 +198,7 @@ func (g *Grid) hasValidSize() bool {
 
 // Validate returns [ErrInvalid] if the grid's size, cell size or origin is out of range. It does not read the cells.
 func (g *Grid) Validate() error {
+	g = cmp.Or(g, &unitGrid)
 	switch size := (Grid{Width: g.Width, Height: g.Height}); {
 	case !size.hasValidSize():
 		return fmt.Errorf("%w: the Grid's Width and Height are %d and %d, and must be from 1 to %d, with at most %d cells in all",

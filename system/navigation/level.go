@@ -16,7 +16,8 @@ import (
 var ErrNoSystem = errors.New("the scene has no navigation system")
 
 // GridOf returns the grid of a system's scene as it is now, for a [Pathfinder] to search. It is nil if the scene has never had
-// a wall, terrain or a [Grid] component. Call it again after each edit, and do not write to it, which fails the game.
+// a wall, terrain or a [Grid] component, and paths are then straight.
+// Call it again after each edit, and do not write to it, which fails the game.
 //
 // Like a cache, it does not see what the running handler has spawned. Like a collision query, it sees each wall
 // where its GlobalTransform puts it. It fails the game with [ErrNoSystem] in a scene without the system.

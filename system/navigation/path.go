@@ -2,6 +2,7 @@ package navigation
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -20,6 +21,8 @@ const MaxRadiusCells = grid.MaxSize / 2
 // It keeps indexes of the last grid that it was given, so keep one Pathfinder for each grid. Each call notices what was
 // edited since the last, and repairs the indexes around those cells only. Results depend on nothing but the grid's
 // contents and the arguments, and are the same on every platform, so a Pathfinder need not be part of a game's state.
+//
+// A nil grid, which [GridOf] returns for a scene with no walls, is open ground without bounds. Every way across it is straight.
 //
 // For each cell it takes about 1.1 bytes, and 2 more for each agent width in use, counted in whole cells.
 // Finding paths adds 4 bytes a cell and about 50 for each cell that a search stops at. Building flow fields adds 5 a cell.
@@ -71,6 +74,10 @@ func (f *Pathfinder) FindPath(points []mgl32.Vec2, g *Grid, q PathQuery) (Path, 
 	if err := f.prepare(g, q.From, q.To, q.Radius); err != nil {
 		return Path{Points: points}, err
 	}
+	if g == nil {
+		length := distance(vec(q.From), vec(q.To))
+		return Path{Points: append(points, q.From, q.To), Found: true, Length: length, Cost: length}, nil
+	}
 	f.search.Begin(&f.index.Map, search.Request(q))
 	f.search.Step(math.MaxInt)
 	points, result := f.search.AppendPath(points)
@@ -82,7 +89,7 @@ func (f *Pathfinder) Reachable(g *Grid, from, to mgl32.Vec2, radius float32) (bo
 	if err := f.prepare(g, from, to, radius); err != nil {
 		return false, err
 	}
-	return f.search.Reachable(&f.index.Map, search.Request{From: from, To: to, Radius: radius}), nil
+	return g == nil || f.search.Reachable(&f.index.Map, search.Request{From: from, To: to, Radius: radius}), nil
 }
 
 // LineOfSight reports whether a circle can move straight between two points and overlap no blocked cell.
@@ -92,13 +99,24 @@ func (f *Pathfinder) LineOfSight(g *Grid, from, to mgl32.Vec2, radius float32) (
 		return false, err
 	}
 	m := &f.index.Map
-	return m.Clear(m.ToCells(from), m.ToCells(to), m.Radius(radius)), nil
+	return g == nil || m.Clear(m.ToCells(from), m.ToCells(to), m.Radius(radius)), nil
 }
 
 // prepare brings the index up to date with g, and checks the arguments of a query.
 func (f *Pathfinder) prepare(g *Grid, from, to mgl32.Vec2, radius float32) error {
+	return cmp.Or(f.prepareGrid(g, radius), checkPoint("From", from), checkPoint("To", to))
+}
+
+// prepareGrid brings the index up to date with g, which may be nil, and checks that a radius suits it.
+func (f *Pathfinder) prepareGrid(g *Grid, radius float32) error {
+	if g == nil {
+		if !between(radius, 0, MaxCoordinate) {
+			return fmt.Errorf("%w: Radius is %v, and must be from 0 to %v", ErrInvalid, radius, MaxCoordinate)
+		}
+		return nil
+	}
 	if err := f.index.sync(g); err != nil {
 		return err
 	}
-	return cmp.Or(checkPoint("From", from), checkPoint("To", to), f.index.checkRadius(radius))
+	return f.index.checkRadius(radius)
 }

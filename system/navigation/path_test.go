@@ -129,3 +129,31 @@ func TestWarmCallsAllocateNothing(t *testing.T) {
 		t.Errorf("%v allocations, and Found is %v", allocations, path.Found)
 	}
 }
+
+func TestANilGridIsOpenGround(t *testing.T) {
+	s := newStage(t)
+	s.step(1)
+	g, finder := navigation.GridOf(s.c), new(navigation.Pathfinder)
+	from, to := mgl32.Vec2{-3, 0}, mgl32.Vec2{0, 4}
+	if path := mustFind(t, finder, g, navigation.PathQuery{From: from, To: to, Radius: 9}); !path.Found || path.Length != 5 || path.Cost != 5 || !slices.Equal(path.Points, []mgl32.Vec2{from, to}) {
+		t.Errorf("the path is %+v", path)
+	}
+	reachable, _ := finder.Reachable(g, from, to, 9)
+	if inSight, _ := finder.LineOfSight(g, from, to, 9); !reachable || !inSight {
+		t.Errorf("Reachable is %v, and LineOfSight %v", reachable, inSight)
+	}
+	field := mustBuild(t, finder, g, navigation.FlowQuery{Goals: []mgl32.Vec2{{2, 1}, to}, Range: 6})
+	if direction, distance := field.At(from); !direction.ApproxEqualThreshold(mgl32.Vec2{0.6, 0.8}, 1e-5) || distance != 5 {
+		t.Errorf("the field gives %v and %v", direction, distance)
+	}
+	if _, distance := field.At(mgl32.Vec2{-9, 0}); !math.IsInf(float64(distance), 1) {
+		t.Errorf("out of range, the distance is %v", distance)
+	}
+	g.Set(0, 4, navigation.Blocked)
+	if g.Fill(0, 0, 9, 9, navigation.Blocked); g.At(g.CellAt(g.Center(0, 4))) != navigation.Open || g.Validate() != nil {
+		t.Error("its cells are not open")
+	}
+	if _, err := finder.FindPath(nil, g, navigation.PathQuery{Radius: -1}); !errors.Is(err, navigation.ErrInvalid) {
+		t.Errorf("a negative radius gives %v", err)
+	}
+}

@@ -73,7 +73,7 @@ func (b *Builder) Begin(f *Field, m *grid.Map, r Request) {
 	b.field, b.layer, b.radius, b.budget, b.phase, b.next = f, l, m.Radius(r.Radius), grid.Budget{}, copying, 0
 	b.goals, b.seeds, b.window = b.goals[:0], b.seeds[:0], image.Rectangle{}
 	b.cornerAim = cornerAim(l.Size, b.radius)
-	*f = Field{cells: f.cells[:0]}
+	*f = Field{cells: f.cells[:0], goals: f.goals[:0]}
 	cells := float64(maxDistance / unit)
 	if r.Range > 0 {
 		cells = min(cells, m.Radius(r.Range))

@@ -27,6 +27,10 @@ type Field struct {
 	origin image.Point // the window's first cell
 	first  grid.Point  // the centre of the window's first node
 	snap   int         // how many cells from a blocked node to look for an open one
+
+	// A field that has no map has these instead of cells. See SetStraight.
+	goals []mgl32.Vec2
+	reach float32
 }
 
 // cell sends the agents around one node towards a point, its aim, instead of storing a direction. An aim that is far away makes
@@ -43,6 +47,9 @@ const (
 	narrow    = math.MaxFloat32 / 2 // the node is blocked, but the cell that has its coordinates is open
 	blocked   = math.MaxFloat32     // that cell is a wall
 )
+
+// none is the distance where there is no way.
+var none = float32(math.Inf(1))
 
 // At returns the unit direction in which to move from p, and the cost of the way to the nearest goal in world units.
 // At a goal both are zero. Where there is no way, they are zero and +Inf. Many goroutines may call it at once.
@@ -74,9 +81,11 @@ func towards(dx, dy, rest float32) (mgl32.Vec2, float32) {
 // escape is At for a point whose own node has no way. If that node is blocked or off the grid, the way leads through the nearest open one
 // that no other wall hides.
 func (f *Field) escape(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
-	none := float32(math.Inf(1))
-	if f.width == 0 || p[0]-p[0] != 0 || p[1]-p[1] != 0 { // not built, or p is not finite
+	if p[0]-p[0] != 0 || p[1]-p[1] != 0 { // p is not finite
 		return mgl32.Vec2{}, none
+	}
+	if f.width == 0 {
+		return f.straight(p)
 	}
 	from := f.frame.ToCells(p)
 	at := f.frame.Clamp(from)
@@ -127,4 +136,20 @@ func (f *Field) isInSight(node, p grid.Point) bool {
 		inWall = isWall
 	}
 	return true
+}
+
+// SetStraight makes f the field of open ground without bounds. A reach above 0 is as the Range of a [Request].
+func (f *Field) SetStraight(goals []mgl32.Vec2, reach float32) {
+	*f = Field{cells: f.cells[:0], goals: append(f.goals[:0], goals...), reach: reach}
+}
+
+// straight is At for a field that has no cells. One that is not built has no goals either.
+func (f *Field) straight(p mgl32.Vec2) (direction mgl32.Vec2, distance float32) {
+	distance = none
+	for _, goal := range f.goals {
+		if to, d := towards(goal[0]-p[0], goal[1]-p[1], 0); d < distance && (f.reach == 0 || d <= f.reach) {
+			direction, distance = to, d
+		}
+	}
+	return direction, distance
 }
