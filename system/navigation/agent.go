@@ -34,9 +34,10 @@ type Agent struct {
 	Radius float32
 
 	// Goal is a point to go to. Set it with [Agent.GoTo] or optional.XY. Once there, the agent stays wherever others push it.
-	// A goal in or against a wall stands for the nearest place where the agent fits, as the To of a [PathQuery] does.
+	// A goal in or against a wall stands for the nearest place beside it that the agent can reach, as the To of a [PathQuery] does.
 	Goal optional.Vec2
 	// Follow is an entity with a transform to go to, and to set off after again whenever it leaves. It wins over Goal.
+	// If the entity is a wall, such as a building, the agent arrives at the side that it comes from.
 	Follow entity.ID
 	// StopDistance is how near its centre must come to the goal, with no wall between. It stops sooner if it touches an agent that it follows.
 	StopDistance float32

@@ -33,7 +33,7 @@ func newFieldBuilder(s *state, l *level) *fieldBuilder {
 	b.runner.step = b.builder.Step
 	b.runner.begin = func(m *grid.Map, r request) {
 		b.goals[0] = r.To
-		b.builder.Begin(&b.spare, m, flow.Request{Goals: b.goals[:], Radius: r.Radius})
+		b.builder.Begin(&b.spare, m, flow.Request{Goals: b.goals[:], Radius: r.Radius, Extent: r.Extent})
 	}
 	return b
 }
@@ -99,9 +99,10 @@ func (b *fieldBuilder) beginNext() bool {
 		s.Fields[i].Age++
 	}
 	f := &s.Fields[next]
-	to, radius := b.requestFor(linked(s.Groups, f.Group))
+	group := linked(s.Groups, f.Group)
+	to, radius := b.requestFor(group)
 	f.Age = 0
-	s.Build.begin(int32(next+1), s, mgl32.Vec2{}, to, radius)
+	s.Build.begin(int32(next+1), s, mgl32.Vec2{}, to, radius, group.TargetExtent)
 	return true
 }
 

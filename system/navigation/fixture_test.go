@@ -164,6 +164,10 @@ func (s *stage) agent(id entity.ID) navigation.Agent {
 	return agent
 }
 
+func (s *stage) edit(id entity.ID) *navigation.Agent {
+	return entity.Get[navigation.Agent](s.World(), id)
+}
+
 func (s *stage) setTile(x, y int32, c render.Cell) {
 	entity.Get[render.Tilemap](s.World(), s.tilemap).Set(x, y, c)
 }

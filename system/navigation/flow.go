@@ -17,8 +17,8 @@ type FlowField struct{ field flow.Field }
 
 // FlowQuery asks for a flow field.
 type FlowQuery struct {
-	// Goals are points of the world. One at which the agent does not fit stands for the nearest places where it does,
-	// within 8 cells beyond its radius, and is ignored if there are none.
+	// Goals are points of the world. One in a wall stands for the nearest places beside that wall, on each side. Any other at which
+	// the agent does not fit stands for the nearest places where it does, within 8 cells beyond its radius, and is ignored if there are none.
 	Goals []mgl32.Vec2
 	// Radius is the agents', as in a [PathQuery].
 	Radius float32
@@ -44,7 +44,7 @@ func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
 		field.field.SetStraight(q.Goals, q.Range)
 		return nil
 	}
-	f.flow.Begin(&field.field, &f.index.Map, flow.Request(q))
+	f.flow.Begin(&field.field, &f.index.Map, flow.Request{Goals: q.Goals, Radius: q.Radius, Range: q.Range})
 	f.flow.Step(math.MaxInt)
 	return nil
 }

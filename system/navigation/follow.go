@@ -77,7 +77,7 @@ func (g *wayfinder) followRoute(t *agentTick, r *route) {
 }
 
 func (t *agentTick) routeQuery() routeQuery {
-	return routeQuery{t.at.Vec2(), t.target.Vec2(), t.Radius}
+	return routeQuery{t.at.Vec2(), t.target.Vec2(), t.Radius, t.group.TargetExtent}
 }
 
 // canSkipPoint reports whether an agent can leave a route's next point for the one after.

@@ -25,6 +25,7 @@ const (
 type groups struct {
 	state *state
 	world *entity.World
+	level *level
 	// links has the link to each goal's group. begin rebuilds it when stale is set, as after a restore, and
 	// when state.Groups is empty, as after a restart of the scene.
 	links map[goal]int32
@@ -116,7 +117,7 @@ func (g *groups) end() {
 		if t.members > 0 {
 			at, ok := g.locate(&group.Goal)
 			if t.lost, t.crowdGroup = !ok, crowdGroupOf(&group.Goal); ok && group.Goal.Follow != 0 {
-				group.Target, group.TargetRadius = at, g.radiusOf(group.Goal.Follow)
+				group.Target, group.TargetRadius, group.TargetExtent = at, g.radiusOf(group.Goal.Follow), g.level.extentOf(group.Goal.Follow, at)
 			}
 		}
 		// A group that follows an entity keeps its field even when all have arrived, since the entity may move on.
@@ -130,7 +131,7 @@ func (g *groups) end() {
 		}
 		if t.members == 0 && group.Goal.Size != 0 {
 			delete(g.links, group.Goal)
-			group.Goal, group.Target, group.TargetRadius = goal{}, mgl32.Vec2{}, 0
+			group.Goal, group.Target, group.TargetRadius, group.TargetExtent = goal{}, mgl32.Vec2{}, 0, 0
 		}
 	}
 	for n := len(s.Groups); n > 0 && s.Groups[n-1].Goal.Size == 0; n-- {

@@ -14,8 +14,8 @@ import (
 func (j *job) clear() { *j = job{Undo: j.Undo[:0]} }
 
 // begin starts a job on the present version of the grid.
-func (j *job) begin(owner int32, s *state, from, to mgl32.Vec2, radius float32) {
-	*j = job{Owner: owner, Request: request{from, to, radius, s.Grid.Checksum, frameOf(&s.Grid)}, Undo: j.Undo[:0]}
+func (j *job) begin(owner int32, s *state, from, to mgl32.Vec2, radius, extent float32) {
+	*j = job{Owner: owner, Request: request{from, to, radius, extent, s.Grid.Checksum, frameOf(&s.Grid)}, Undo: j.Undo[:0]}
 }
 
 // syncGrid makes the state's grid equal to the level's, and appends each changed cell to every job's undo log.

@@ -3,9 +3,11 @@ package navigation
 import (
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
 	"github.com/diorama/diorama/system/navigation/internal/crowd"
 	"github.com/diorama/diorama/system/navigation/internal/grid"
+	"github.com/diorama/diorama/system/navigation/internal/raster"
 )
 
 // This file has the questions that agents and their planners ask of a scene's grid.
@@ -47,4 +49,20 @@ func (l *level) terrainCost(points []mgl32.Vec2) (cost float32) {
 // hasDrifted reports whether a goal is now too far from the point that a route or field was planned to, which is half a cell.
 func (l *level) hasDrifted(planned, now mgl32.Vec2) bool {
 	return distance(vec(planned), vec(now)) > l.walls.CellSize/2
+}
+
+// extentOf returns the radius round a point that holds an entity's shapes that are walls. It is 0 if the entity has none.
+func (l *level) extentOf(id entity.ID, centre mgl32.Vec2) (extent float32) {
+	source := l.sources.find(id)
+	if source == nil {
+		return 0
+	}
+	for _, part := range source.outline.parts {
+		for _, p := range source.outline.points[part.from:part.end] {
+			if part.value == raster.Wall {
+				extent = max(extent, distance(vec(p), vec(centre))+part.radius)
+			}
+		}
+	}
+	return extent
 }

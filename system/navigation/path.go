@@ -36,9 +36,9 @@ type Pathfinder struct {
 // PathQuery asks for a path between two points of the world.
 //
 // A From that is off the grid enters it at the nearest edge. A From in a wall leaves by the nearest place where the agent
-// fits, and a To in a wall or off the grid stands for the nearest such place. Either looks 8 cells beyond the agent's
-// radius, and no further. A To in an open space that is too narrow for the agent is unreachable,
-// and a From there leaves only for a place that is in sight.
+// fits, and a To off the grid stands for the nearest such place. Either looks 8 cells beyond the agent's radius, and no further.
+// A To in a wall of any size stands for the nearest place beside that wall which the agent can reach.
+// A To in an open space that is too narrow for the agent is unreachable, and a From there leaves only for a place that is in sight.
 type PathQuery struct {
 	From, To mgl32.Vec2
 	// Radius is the agent's, in world units. It passes a gap that is at least as wide as its diameter along X or along Y.
@@ -78,7 +78,7 @@ func (f *Pathfinder) FindPath(points []mgl32.Vec2, g *Grid, q PathQuery) (Path, 
 		length := distance(vec(q.From), vec(q.To))
 		return Path{Points: append(points, q.From, q.To), Found: true, Length: length, Cost: length}, nil
 	}
-	f.search.Begin(&f.index.Map, search.Request(q))
+	f.search.Begin(&f.index.Map, search.Request{From: q.From, To: q.To, Radius: q.Radius, FourWay: q.FourWay, Raw: q.Raw, Closest: q.Closest})
 	f.search.Step(math.MaxInt)
 	points, result := f.search.AppendPath(points)
 	return Path{Points: points, Found: result.Found, Length: result.Length, Cost: result.Cost}, nil

@@ -28,7 +28,7 @@ func newRoutePlanner(s *state, l *level) *routePlanner {
 	r := &routePlanner{state: s, level: l}
 	r.runner.step = r.search.Step
 	r.runner.begin = func(m *grid.Map, q request) {
-		r.search.Begin(m, search.Request{From: q.From, To: q.To, Radius: q.Radius})
+		r.search.Begin(m, search.Request{From: q.From, To: q.To, Radius: q.Radius, Extent: q.Extent})
 	}
 	return r
 }
@@ -132,7 +132,7 @@ func (r *routePlanner) beginSearch(link int32) {
 	wanted := linked(s.Routes, link).Wanted
 	// A search lets an agent overlap a wall slightly, and the crowd does not. So search for a slightly wider one, where that takes no more cells.
 	radius := min(wanted.Radius+float32(s.Grid.CellSize/128), s.Grid.radiusFilling(r.level.widthInCells(wanted.Radius)))
-	s.Search.begin(link, s, r.level.nearestOnGrid(vec(wanted.From), radius).Vec2(), r.level.nearestOnGrid(vec(wanted.Target), radius).Vec2(), radius)
+	s.Search.begin(link, s, r.level.nearestOnGrid(vec(wanted.From), radius).Vec2(), r.level.nearestOnGrid(vec(wanted.Target), radius).Vec2(), radius, wanted.Extent)
 }
 
 // finishSearch gives the path of the search that has ended to the route that owns it.

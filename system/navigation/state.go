@@ -58,6 +58,7 @@ type group struct {
 	Goal         goal
 	Target       mgl32.Vec2 // where the goal was in the last tick
 	TargetRadius float32    // that of the agent that it follows, or 0
+	TargetExtent float32    // the radius round Target that holds the wall that it follows, or 0
 	Field        int32      // a link to state.Fields
 }
 
@@ -74,6 +75,7 @@ type job struct {
 type request struct {
 	From, To mgl32.Vec2 // a flow field has no From
 	Radius   float32
+	Extent   float32 // as in a group
 	// These identify the version of the grid.
 	Checksum uint64
 	Frame    frame
@@ -119,8 +121,8 @@ type route struct {
 	Waiting, Queued bool
 }
 
-// routeQuery is what an agent wants a route for: where it is, where its goal is, and its radius.
+// routeQuery is what an agent wants a route for: where it is, where its goal is, its radius, and its group's TargetExtent.
 type routeQuery struct {
-	From, Target mgl32.Vec2
-	Radius       float32
+	From, Target   mgl32.Vec2
+	Radius, Extent float32
 }

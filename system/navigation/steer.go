@@ -26,7 +26,7 @@ func (g *wayfinder) steer(t *agentTick, delta float32) {
 	// An agent with no way tests on every tick that runs, since the ticks of a scene at rest are skipped and its turn may never come.
 	t.testsSight = t.Status == NoWay || (g.tick+uint64(p.Agent.Index()))%sightTestInterval == 0
 	switch g.findWay(t); {
-	case t.outcome == atPlanEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop():
+	case t.outcome == atPlanEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop() || t.group.TargetExtent > 0 && g.touchesTarget(t):
 		t.Status, p.Reach = AtGoal, t.distance
 		t.wait(0, onTheWay)
 	case t.outcome == unreachable:
@@ -46,6 +46,15 @@ func (g *wayfinder) steer(t *agentTick, delta float32) {
 func (t *agentTick) isWithinStop() bool {
 	beyond := spatial.Max(t.remaining, t.distance) - t.stop
 	return beyond <= 2*t.Radius && (beyond <= t.tolerance() || t.Progress.Flags&pushed != 0 && beyond <= t.Radius/2)
+}
+
+// touchesTarget reports whether an agent that follows a solid is against it. Several plans may end at one place, where only
+// one agent fits, so any place against a wall will do if it is near both the solid and the end of the plan.
+func (g *wayfinder) touchesTarget(t *agentTick) bool {
+	const nearEnd = 6 // in radii
+	walls := &g.level.walls
+	return t.remaining <= float32(nearEnd*t.Radius) && t.distance <= t.group.TargetExtent+t.Radius+walls.CellSize &&
+		!walls.Fits(t.at.Add(t.target.Sub(t.at).Mul(t.Radius/4/spatial.Max(t.distance, t.Radius))), t.Radius)
 }
 
 // patience is the number of seconds for which an agent that gets nowhere goes on giving way to those with other goals.

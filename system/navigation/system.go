@@ -82,7 +82,7 @@ func setup(c *system.Context) error {
 		fields: newFieldBuilder(s, level), routes: newRoutePlanner(s, level),
 	}
 	n.stages = stages{
-		world: c.World(), state: s, level: level, groups: &groups{state: s, world: c.World(), links: map[goal]int32{}, stale: true},
+		world: c.World(), state: s, level: level, groups: &groups{state: s, world: c.World(), level: level, links: map[goal]int32{}, stale: true},
 		wayfinder: &wayfinder{state: s, level: level, fields: n.fields, routes: n.routes},
 	}
 	n.crowd.Walls, n.crowd.NewWalls = &level.walls, &n.newWalls

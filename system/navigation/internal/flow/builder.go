@@ -15,6 +15,8 @@ type Request struct {
 	Radius float32
 	// Range, if above 0, is the cost in world units beyond which the field has no way. It bounds the time and memory.
 	Range float32
+	// Extent, if above 0, is the radius of an obstacle round each goal, any side of which will do.
+	Extent float32
 }
 
 // The work of a build's parts, in units of roughly 10 ns.
@@ -44,6 +46,7 @@ type Builder struct {
 	field     *Field
 	layer     *grid.Layer
 	radius    float64 // in cells
+	extent    float64 // in cells
 	goals     []grid.Point
 	window    image.Rectangle // the nodes of the field
 	budget    grid.Budget
@@ -72,7 +75,7 @@ func (b *Builder) Begin(f *Field, m *grid.Map, r Request) {
 	l := m.Layer(m.Size(r.Radius))
 	b.field, b.layer, b.radius, b.budget, b.phase, b.next = f, l, m.Radius(r.Radius), grid.Budget{}, copying, 0
 	b.goals, b.seeds, b.window = b.goals[:0], b.seeds[:0], image.Rectangle{}
-	b.cornerAim = cornerAim(l.Size, b.radius)
+	b.cornerAim, b.extent = cornerAim(l.Size, b.radius), m.Radius(r.Extent)
 	*f = Field{cells: f.cells[:0], goals: f.goals[:0]}
 	cells := float64(maxDistance / unit)
 	if r.Range > 0 {
@@ -80,10 +83,17 @@ func (b *Builder) Begin(f *Field, m *grid.Map, r Request) {
 	}
 	// The margin leaves room for a goal to be snapped, and for a rim of nodes that are out of range.
 	reach := int(cells)/int(l.MinCost) + grid.SnapCells + l.Size + exactCells + 3
+	include := func(x, y int) { b.window = b.window.Union(image.Rect(x-reach, y-reach, x+reach, y+reach)) }
 	for _, goal := range r.Goals {
 		p := m.ToCells(goal)
+		if r.Range > 0 && m.IsWall(p) { // the range counts from the nodes beside the wall, which may be far away
+			b.goalNodes = l.AppendGoals(b.goalNodes[:0], p, b.extent)
+			for _, n := range b.goalNodes {
+				include(n.X, n.Y)
+			}
+		}
 		b.goals, p = append(b.goals, p), m.Clamp(p)
-		b.window = b.window.Union(image.Rect(int(p.X)-reach, int(p.Y)-reach, int(p.X)+reach, int(p.Y)+reach))
+		include(int(p.X), int(p.Y))
 	}
 	if b.window = b.window.Intersect(image.Rect(0, 0, m.Width+2, m.Height+2)); b.window.Empty() {
 		b.phase = finished
@@ -133,7 +143,10 @@ func (b *Builder) advance(work, pieces int, then phase) {
 // of one cost, and away from corners, where agents need a nearer aim than the goal.
 func (b *Builder) seedGoal(p grid.Point) {
 	l, m := b.layer, &b.march
-	b.goalNodes = l.AppendGoals(b.goalNodes[:0], p)
+	b.goalNodes = l.AppendGoals(b.goalNodes[:0], p, b.extent)
+	if l.Map.IsWall(p) {
+		b.budget.Spend(grid.WallGoalWork)
+	}
 	reach := exactCells
 	if len(b.goalNodes) > 1 {
 		reach = 0

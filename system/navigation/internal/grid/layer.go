@@ -28,6 +28,7 @@ type Layer struct {
 	stops     [4]bitmap
 	histogram [256]int // counts the open nodes of each cost
 	regions   regions
+	border    []borderNode // scratch for appendBeside
 
 	dirty      []image.Rectangle // for each tile, the bounds of its nodes that need repair
 	dirtyTiles []int             // the tiles whose rectangle is not empty

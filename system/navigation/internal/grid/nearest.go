@@ -81,13 +81,8 @@ func (l *Layer) snapWindow(p Point) image.Rectangle {
 	return image.Rect(x, y, x+1, y+1).Inset(-SnapCells - l.Size/2).Intersect(l.bounds())
 }
 
-// AppendGoals appends the nodes at which an agent has arrived at p. That is the node that covers p, if there is one.
-// Otherwise they are the open nodes within [SnapCells] that are less than a cell further from p than the nearest,
-// so that a goal in a wall or a building can be reached from each side.
-func (l *Layer) AppendGoals(goals []Node, p Point) []Node {
-	if n, ok := l.Covering(p); ok {
-		return append(goals, n)
-	}
+// appendSnapped appends the open nodes within [SnapCells] of p that are less than a cell further from it than the nearest.
+func (l *Layer) appendSnapped(goals []Node, p Point) []Node {
 	r := l.snapWindow(p)
 	nearest, ok := l.nearestIn(r, p, false)
 	if !ok {

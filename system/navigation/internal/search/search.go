@@ -24,6 +24,8 @@ type Request struct {
 	Raw bool
 	// Closest asks, if the goal is unreachable, for a path to the nearest place that can be reached.
 	Closest bool
+	// Extent, if above 0, is the radius of an obstacle round To, any side of which will do.
+	Extent float32
 }
 
 // Result describes a path. Length and Cost are in world units.
@@ -39,6 +41,10 @@ const (
 	pushWork    = 4
 	sweepWork   = 2 // for one step of a sweep, with its two jumps
 )
+
+// nearSideBias weighs the distance from the start against that from a goal in a wall, when a search chooses among the nodes beside the wall.
+// It is enough to choose the near face of a square, and too little to move the end far along one face.
+const nearSideBias = 0.25
 
 type phase uint8
 
@@ -70,7 +76,10 @@ func (s *Search) Begin(m *grid.Map, r Request) {
 	s.budget.Spend(beginWork)
 	s.path.reset(s.layer, m.Radius(r.Radius))
 	from, to := m.Clamp(m.ToCells(r.From)), m.ToCells(r.To)
-	start, goal, placed := s.locate(from, to)
+	start, goal, placed := s.locate(from, to, m.Radius(r.Extent))
+	if m.IsWall(to) {
+		s.budget.Spend(grid.WallGoalWork)
+	}
 	if !placed || !s.found && !r.Closest {
 		return
 	}
@@ -87,7 +96,7 @@ func (s *Search) Begin(m *grid.Map, r Request) {
 
 // locate finds the nodes at the ends of a path, and sets s.found to whether they are connected.
 // It reports whether there is a node to start from.
-func (s *Search) locate(from, to grid.Point) (start, goal grid.Node, placed bool) {
+func (s *Search) locate(from, to grid.Point, extent float64) (start, goal grid.Node, placed bool) {
 	l := s.layer
 	s.found = false
 	if start, placed = l.Snap(from); !placed {
@@ -99,9 +108,9 @@ func (s *Search) locate(from, to grid.Point) (start, goal grid.Node, placed bool
 		return start, goal, true
 	}
 	least := math.Inf(1)
-	s.goals = l.AppendGoals(s.goals[:0], to)
+	s.goals = l.AppendGoals(s.goals[:0], to, extent)
 	for _, n := range s.goals {
-		if d := l.Centre(n).Distance(to); d < least && l.Connected(start, n) {
+		if d := l.GoalDistance(n, to, extent) + float64(nearSideBias*l.Centre(n).Distance(from)); d < least && l.Connected(start, n) {
 			goal, least, s.found = n, d, true
 		}
 	}
@@ -111,7 +120,7 @@ func (s *Search) locate(from, to grid.Point) (start, goal grid.Node, placed bool
 // Reachable reports what the Found of a request's result would be, without searching. It abandons any search.
 func (s *Search) Reachable(m *grid.Map, r Request) bool {
 	s.layer, s.phase = m.Layer(m.Size(r.Radius)), finished
-	s.locate(m.Clamp(m.ToCells(r.From)), m.ToCells(r.To))
+	s.locate(m.Clamp(m.ToCells(r.From)), m.ToCells(r.To), m.Radius(r.Extent))
 	return s.found
 }
 
