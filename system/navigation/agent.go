@@ -61,11 +61,20 @@ type Agent struct {
 	Progress Progress `yaml:"-"`
 }
 
-// GoTo sends the agent to a point, instead of after any entity. It may be called on every tick.
-func (a *Agent) GoTo(point mgl32.Vec2) { a.Goal, a.Follow = optional.XY(point.Elem()), 0 }
+// GoTo sends the agent to a point, instead of after any entity. If the agent has already arrived at that point, but others stopped it
+// short or have pushed it away, it sets off again, unless it is within the crowd that rests there.
+//
+// Calls with one point on consecutive ticks count as one order, so it may be called on every tick.
+func (a *Agent) GoTo(point mgl32.Vec2) {
+	a.Goal, a.Follow = optional.XY(point.Elem()), 0
+	a.Progress.Flags |= ordered
+}
 
 // Stop takes away the agent's goal and the entity that it follows.
-func (a *Agent) Stop() { a.Goal, a.Follow = optional.Vec2{}, 0 }
+func (a *Agent) Stop() {
+	a.Goal, a.Follow = optional.Vec2{}, 0
+	a.Progress.Flags &^= ordered | wasOrdered
+}
 
 // Validate returns the [ErrInvalid] with which the agent would fail a game, or nil.
 func (a Agent) Validate() error {

@@ -29,12 +29,15 @@ func (v xy) store(t *transform.Transform2d) { t.Position[0], t.Position[1] = v.X
 type progressFlags uint16
 
 const (
-	direct  progressFlags = 1 << iota // it walks straight to its goal
-	settled                           // nothing moved it in the last tick, so it may sleep
-	stalled                           // a wall stopped it in the last tick
-	pushed                            // it overlapped another agent in the last tick
-	queued                            // agents that are already at its goal held it up in the last tick
-	trapped                           // see crowd.Move.Trapped
+	direct       progressFlags = 1 << iota // it walks straight to its goal
+	settled                                // nothing moved it in the last tick, so it may sleep
+	stalled                                // a wall stopped it in the last tick
+	pushed                                 // it overlapped another agent in the last tick
+	queued                                 // agents that are already at its goal held it up in the last tick
+	trapped                                // see crowd.Move.Trapped
+	ordered                                // GoTo has been called since the last tick
+	wasOrdered                             // it was called before the last tick too
+	stoppedShort                           // it arrived because others held it up
 )
 
 func (f *progressFlags) set(flag progressFlags, on bool) {

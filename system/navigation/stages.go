@@ -26,7 +26,8 @@ type batch struct {
 	children []child                 // the rows that have a parent, in order
 	writable []transform.Transform2d // Local again, if the whole batch has been marked as written; otherwise nil
 
-	awake     int // counts the agents that the crowd must move
+	awake     int  // counts the agents that the crowd must move
+	hasOrders bool // an agent's GoTo was called lately, so the next tick must run to update its flags
 	newRoutes []newRoute
 	events    []event
 	moved     []int32 // rows whose Position must yet be written to the transform, if writable is nil
@@ -65,7 +66,7 @@ type stages struct {
 
 // steer decides how each agent of a batch wants to walk, and tells the crowd.
 func (m *stages) steer(b *batch) {
-	b.awake, b.newRoutes, b.events = 0, b.newRoutes[:0], b.events[:0]
+	b.awake, b.hasOrders, b.newRoutes, b.events = 0, false, b.newRoutes[:0], b.events[:0]
 	var t agentTick
 	var link int32 // the previous agent's group; neighbours in a batch mostly share one, so it is looked up only when it differs
 	var stats *groupStats
@@ -77,6 +78,14 @@ func (m *stages) steer(b *batch) {
 			t.field, t.target = m.wayfinder.fields.fieldOf(t.group), vec(t.group.Target)
 		}
 		t.Agent, t.at, t.fresh = a, member.At, member.Flags&crowd.Fresh != 0
+		if flags := &a.Progress.Flags; *flags&(ordered|wasOrdered) != 0 {
+			if *flags&(ordered|wasOrdered) == ordered && t.isAwayFromGoal(stats) {
+				a.Status, a.Progress.Route, t.fresh = Moving, 0, true
+			}
+			flags.set(wasOrdered, *flags&ordered != 0)
+			*flags &^= ordered
+			b.hasOrders = true
+		}
 		if stats.lost {
 			b.events = append(b.events, event{id: b.ID[i], lost: a.Follow})
 			a.Follow = 0

@@ -28,6 +28,7 @@ func (g *wayfinder) steer(t *agentTick, delta float32) {
 	switch g.findWay(t); {
 	case t.outcome == atPlanEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop() || t.group.TargetExtent > 0 && g.touchesTarget(t):
 		t.Status, p.Reach = AtGoal, t.distance
+		p.Flags.set(stoppedShort, t.outcome != atPlanEnd && p.Flags&queued != 0)
 		t.wait(0, onTheWay)
 	case t.outcome == unreachable:
 		t.Status = NoWay
@@ -39,6 +40,21 @@ func (g *wayfinder) steer(t *agentTick, delta float32) {
 		t.goStraight()
 		t.remaining, t.outcome = infinity, outcome
 	}
+}
+
+// isAwayFromGoal reports whether an agent that has arrived at a point would get nearer to it by setting off again.
+// It would not from within the circle that the others which have arrived need round the point.
+func (t *agentTick) isAwayFromGoal(stats *groupStats) bool {
+	if t.Status != AtGoal || !t.group.Goal.HasPoint {
+		return false
+	}
+	const looseness = 1.5 // the radius of a crowd at rest, over that of a circle with the sum of its members' areas
+	nearest := t.StopDistance
+	if t.Progress.Flags&stoppedShort == 0 { // a goal in a wall lets it come no nearer than it did
+		nearest = spatial.Max(nearest, t.Progress.Reach)
+	}
+	others := fmath.Sqrt(spatial.Max(stats.arrivedArea-float32(t.Radius*t.Radius), 0))
+	return distance(t.at, t.target) > nearest+float32(looseness*others)+float32(t.Radius/4)
 }
 
 // isWithinStop reports whether an agent is within its stopping distance, both in a straight line and along its way.

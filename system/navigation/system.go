@@ -140,6 +140,7 @@ func (n *navigator) tick(e system.Computation) {
 	n.run(n.used, n.steerBatch)
 	busy, awake := n.plan(), 0
 	for i := range n.used {
+		busy = busy || n.batches[i].hasOrders
 		awake, n.events = awake+n.batches[i].awake, append(n.events, n.batches[i].events...)
 	}
 	if awake > 0 {
