@@ -16,7 +16,8 @@ type Config struct {
 	// CellSize is the side of the grid's cells. A wall fills every cell that it reaches into.
 	//
 	// Left out, it is the size of a tile in a scene that has only whole tiles. Otherwise it is halved until it is no more
-	// than the least radius that an agent of the scene has had, while the grid has at most about a million cells.
+	// than the least radius that an agent of the scene has had. If the walls then need more than [MaxGridCells],
+	// or an agent is wider than [MaxRadiusCells] allows, the game fails with [ErrInvalid], and a larger size must be given here.
 	CellSize optional.Float
 	// Ground is the cost of a cell with no [Terrain]. Raise it to let roads be cheaper. Zero, which would be a wall, means [Open].
 	Ground Cost

@@ -12,10 +12,11 @@ import (
 	"github.com/diorama/diorama/system/navigation/internal/raster"
 )
 
+// These size the grid of a scene that has had no agent that walks, and so has no radius to go by.
 const (
-	// preferredCells is the size up to which a grid is made finer than its tiles, or as fine as its agents would like.
-	preferredCells = 1 << 20
-	// cellsWithoutAgents is about how many cells the longer side of a grid has, if there is no tile or agent to go by.
+	// mostCellsWithoutAgents is the size up to which its grid is made finer than its tiles.
+	mostCellsWithoutAgents = 1 << 20
+	// cellsWithoutAgents is about how many cells the longer side of its grid has, if there is no tile either.
 	cellsWithoutAgents = 128
 )
 
@@ -71,13 +72,27 @@ func (e extent) including(s sourceSummary) extent {
 	bounds := s.bounds
 	if old := e.bounds(); e.HasBounds && old.Contains(bounds) {
 		bounds = old
-	} else if e.HasBounds { // leave room, since a wall that has moved out once will probably move further
-		size := old.Union(bounds).Size()
-		bounds = old.Union(bounds).GrowXY(float64(size.X/16), float64(size.Y/16))
+	} else if e.HasBounds {
+		bounds = old.Union(bounds)
+		bounds.Min.X, bounds.Max.X = withRoom(old.Min.X, old.Max.X, bounds.Min.X, bounds.Max.X)
+		bounds.Min.Y, bounds.Max.Y = withRoom(old.Min.Y, old.Max.Y, bounds.Min.Y, bounds.Max.Y)
 	}
 	e.HasBounds, e.Irregular = true, e.Irregular || s.irregular
 	e.Low, e.High = [2]float64{bounds.Min.X + 0, bounds.Min.Y + 0}, [2]float64{bounds.Max.X + 0, bounds.Max.Y + 0} // adding 0 turns -0 into 0
 	return e
+}
+
+// withRoom moves each end of an interval that has grown further out, by a quarter of the old length.
+// Walls that have spread one way will probably go on, and each growth builds the whole grid again.
+func withRoom(oldLow, oldHigh, low, high float64) (float64, float64) {
+	room := float64((oldHigh - oldLow) / 4)
+	if low < oldLow {
+		low -= room
+	}
+	if high > oldHigh {
+		high += room
+	}
+	return low, high
 }
 
 // includeAgents grows the extent to hold the radii of the valid agents that walk.
@@ -100,14 +115,16 @@ func layoutFor(e extent, s sourceSummary, config Config) (raster.Layout, error) 
 	}
 	low, cells := gridBounds(e, s, cell)
 	if !(max(cells.X, cells.Y) <= MaxGridSide && cells.X*cells.Y <= MaxGridCells) {
-		return raster.Layout{}, fmt.Errorf("%w: the walls from %v to %v need a grid of %g by %g cells of size %g, and the most is %d a side and %d in all; give the scene a Config with a larger CellSize",
+		return raster.Layout{}, fmt.Errorf("%w: the walls from %v to %v need a grid of %g by %g cells of size %g, and the most is %d a side and %d in all; bring the walls closer together, or set a larger Config.CellSize, which may close narrow gaps",
 			ErrInvalid, e.Low, e.High, cells.X, cells.Y, cell, MaxGridSide, MaxGridCells)
 	}
 	return raster.Layout{X: low.Vec2()[0], Y: low.Vec2()[1], CellSize: float32(cell), Width: int(cells.X), Height: int(cells.Y), Ground: max(config.Ground, Open)}, nil
 }
 
 // cellSizeFor returns the cell size of a scene whose Config gives none. It starts from a tile's side, or with no tiles from a huge power of
-// two, and halves that until it is no more than the least agent's radius or the grid would be too large. Whole square tiles are not divided.
+// two, and halves that until it is no more than the least agent's radius. Whole square tiles are not divided.
+//
+// It never chooses a coarser grid to save memory, or to suit a wide agent, since that would silently close doorways. Those cases are errors.
 func cellSizeFor(e extent, s sourceSummary) float64 {
 	size := e.bounds().Size()
 	cell, wanted := float64(s.tile), float64(e.LeastRadius)
@@ -121,10 +138,8 @@ func cellSizeFor(e extent, s sourceSummary) float64 {
 	case wanted == 0:
 		wanted = cell / 2
 	}
-	for ; cell > wanted; cell /= 2 {
-		finer := float64(cell / 2)
-		_, cells := gridBounds(e, s, finer)
-		if cells.X*cells.Y > preferredCells || max(cells.X, cells.Y) > MaxGridSide || float64(e.MostRadius) > finer*(MaxRadiusCells/2) || finer < MinCellSize {
+	for ; cell > wanted && cell/2 >= MinCellSize; cell /= 2 {
+		if _, cells := gridBounds(e, s, float64(cell/2)); e.LeastRadius == 0 && (cells.X*cells.Y > mostCellsWithoutAgents || max(cells.X, cells.Y) > MaxGridSide) {
 			break
 		}
 	}

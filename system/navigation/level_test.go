@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -117,7 +118,7 @@ func TestTheCellSizeSuitsTheScene(t *testing.T) {
 		{"tiles and a collider", bend, 9, 5, tile / 4},
 		{"a collider", nil, 9, 5, 4},
 		{"in metres", nil, 3, 0.3, 0.25},
-		{"a vast level", nil, 1e5, 5, 256},
+		{"a vast level", nil, 2500, 5, 4},
 	} {
 		s := newStage(t, c.plan...)
 		if s.add(mgl32.Vec2{2e5, 0}, navigation.Agent{Radius: c.radius}); c.rock > 0 {
@@ -126,6 +127,44 @@ func TestTheCellSizeSuitsTheScene(t *testing.T) {
 		if s.step(1); navigation.GridOf(s.c).CellSize != c.want {
 			t.Errorf("%s: the cell size is %v, want %v", c.name, navigation.GridOf(s.c).CellSize, c.want)
 		}
+	}
+}
+
+func TestAFarRockLeavesADoorwayOpen(t *testing.T) {
+	s := newStage(t, room(20, 20, nil)...)
+	s.spawn(at(mgl32.Vec2{160, -84}), box(16, 136))
+	s.spawn(at(mgl32.Vec2{160, -238}), box(16, 132)) // which leaves a gap of 20
+	s.spawn(at(mgl32.Vec2{1e4, 1e4}), box(16, 16))
+	s.add(mgl32.Vec2{50, -100}, navigation.Agent{Speed: 120, Radius: 6, Goal: optional.XY(250, -100)})
+	s.untilAllArrive(200)
+}
+
+func TestASceneThatNeedsACoarserGridFailsAndNamesTheSetting(t *testing.T) {
+	for name, components := range map[string][]any{
+		"a very far rock":   {at(mgl32.Vec2{1e5, 1e5}), box(16, 16)},
+		"a very wide agent": {at(mgl32.Vec2{500, 0}), navigation.Agent{Radius: 200}},
+	} {
+		s := newStage(t)
+		s.spawn(at(mgl32.Vec2{}), box(16, 16))
+		s.add(mgl32.Vec2{50, 0}, navigation.Agent{Radius: 6})
+		s.spawn(components...)
+		if err := s.Step(1); !errors.Is(err, navigation.ErrInvalid) || !strings.Contains(err.Error(), "Config.CellSize") {
+			t.Errorf("%s: the error is %v", name, err)
+		}
+	}
+}
+
+func TestALevelThatSpreadsSeldomGetsANewGrid(t *testing.T) {
+	s := newStage(t, room(60, 20, nil)...)
+	s.add(centre(2, 2), navigation.Agent{Radius: 4})
+	widths := map[int]bool{}
+	for i := range 60 {
+		s.spawn(at(centre(float32(59+i), 5)), box(16, 16))
+		s.step(1)
+		widths[navigation.GridOf(s.c).Width] = true
+	}
+	if len(widths) > 5 {
+		t.Errorf("while the level doubled in width, it had %d grids", len(widths))
 	}
 }
 

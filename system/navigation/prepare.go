@@ -32,7 +32,7 @@ func (m *stages) prepare(b *batch) (entity.ID, error) {
 		if !a.Flying {
 			if a.Radius != radius {
 				if radius, size = a.Radius, m.level.widthInCells(a.Radius); size > 2*MaxRadiusCells {
-					return id, fmt.Errorf("%w: the Agent's Radius is %v, and must be at most %d cells of the grid, of %v each", ErrInvalid, radius, MaxRadiusCells, m.level.walls.CellSize)
+					return id, fmt.Errorf("%w: the Agent's Radius is %v, and must be at most %d cells of the grid, of %v each; set a larger Config.CellSize", ErrInvalid, radius, MaxRadiusCells, m.level.walls.CellSize)
 				}
 			}
 			wanted = size

@@ -38,6 +38,8 @@ func (c *Canvas) reset(area spatial.Rect64, cellSize float64) {
 	clear(c.values[:])
 }
 
+func (c *Canvas) isBlank() bool { return c.values == [len(c.values)]RankedCost{} }
+
 func (c *Canvas) cost(x, y int, ground uint8) uint8 {
 	if value := c.values[y*BlockSize+x]; value != 0 {
 		return uint8(value)

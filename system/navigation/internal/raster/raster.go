@@ -61,13 +61,14 @@ type Raster struct {
 	index   spatial.Grid
 	dirty   []int  // blocks
 	isDirty []bool // by block
+	painted []bool // by block: its cells may have costs other than the 1 that SetLayout gave them
 	canvas  Canvas
 }
 
 // SetLayout moves or resizes the grid, gives every cell a cost of 1, and makes them all dirty.
 func (r *Raster) SetLayout(l Layout) {
 	r.Layout, r.Costs = l, bytes.Repeat([]byte{1}, l.Width*l.Height)
-	r.dirty, r.isDirty = r.dirty[:0], make([]bool, l.Blocks())
+	r.dirty, r.isDirty, r.painted = r.dirty[:0], make([]bool, l.Blocks()), make([]bool, l.Blocks())
 	for block := range l.Blocks() {
 		r.markDirty(block)
 	}
@@ -121,6 +122,10 @@ func (r *Raster) Repaint(changed func(x, y int, old, cost uint8)) {
 			r.sources[number].Paint(&r.canvas)
 			return 0
 		})
+		if !r.painted[block] && r.Ground == 1 && r.canvas.isBlank() { // as most blocks of a new layout are
+			continue
+		}
+		r.painted[block] = true
 		left, bottom := r.Corner(block)
 		for y := bottom; y < min(bottom+BlockSize, r.Height); y++ {
 			for x := left; x < min(left+BlockSize, r.Width); x++ {
