@@ -153,6 +153,45 @@ func TestFollowersSurroundAStillTargetAndStand(t *testing.T) {
 	}
 }
 
+func TestFollowersFillTheRingRoundTheirTargetAndStand(t *testing.T) {
+	for _, c := range []struct {
+		name       string
+		plan       []string
+		target     mgl32.Vec2
+		n, arrived int // a whole ring holds 15
+	}{
+		{"a dozen", nil, centre(20, 12), 12, 12},
+		{"thirty", nil, centre(20, 12), 30, 13},
+		{"a hundred", nil, centre(20, 12), 100, 13},
+		{"against a wall", room(22, 25, nil), centre(20, 12), 40, 7},
+	} {
+		s := newStage(t, c.plan...)
+		prey := s.spawn(at(c.target))
+		s.addBlock(centre(1, 11), (c.n+4)/5, c.n, 10, func(int) navigation.Agent {
+			return navigation.Agent{Speed: 60, Radius: 4, Follow: prey, StopDistance: 20}
+		})
+		s.step(1200)
+		s.picture(c.name)
+		before, arrived := s.positions(), 0
+		for range 30 {
+			s.step(1)
+			for i, p := range s.positions() {
+				if p.Sub(before[i]).Len() > 0.25 {
+					t.Fatalf("%s: a follower still moves, from %v to %v", c.name, before[i], p)
+				}
+			}
+		}
+		for _, id := range s.agents {
+			if s.agent(id).Status == navigation.AtGoal {
+				arrived++
+			}
+		}
+		if arrived < c.arrived {
+			t.Errorf("%s: %d are in range, want at least %d", c.name, arrived, c.arrived)
+		}
+	}
+}
+
 func TestAgentsOnOneSpotSpreadOut(t *testing.T) {
 	for _, c := range []struct{ n, ticks int }{{2, 3}, {100, 60}, {1000, 400}} {
 		s := newStage(t, room(50, 25, nil)...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/grow"
+	"github.com/diorama/diorama/system/navigation/internal/crowd"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -37,12 +38,15 @@ type groups struct {
 
 // groupStats is what one tick has learnt of a group. It is not saved.
 type groupStats struct {
-	members     int32
-	enRoute     int32   // the members that have a goal and are not at it
-	arrivedArea float32 // the sum of the squared radii of those that are at the goal
-	successor   int32   // a link to the group that a member left for when its goal moved a little, which may inherit the flow field
-	lost        bool    // the entity that it follows is gone
-	crowdGroup  uint16  // see crowdGroupOf
+	members       int32
+	enRoute       int32     // the members that have a goal and are not at it
+	arrivedArea   float32   // the sum of the squared radii of those that are at the goal
+	arrivedRadii  float32   // the sum of their radii
+	arrivedOffset crowd.Vec // the sum of their offsets from the target
+	targetMoved   bool      // the entity that it follows has moved since the last tick
+	successor     int32     // a link to the group that a member left for when its goal moved a little, which may inherit the flow field
+	lost          bool      // the entity that it follows is gone
+	crowdGroup    uint16    // see crowdGroupOf
 }
 
 // begin starts a tick, in which each agent must then join a group.
@@ -117,6 +121,7 @@ func (g *groups) end() {
 		if t.members > 0 {
 			at, ok := g.locate(&group.Goal)
 			if t.lost, t.crowdGroup = !ok, crowdGroupOf(&group.Goal); ok && group.Goal.Follow != 0 {
+				t.targetMoved = at != group.Target
 				group.Target, group.TargetRadius, group.TargetExtent = at, g.radiusOf(group.Goal.Follow), g.level.extentOf(group.Goal.Follow, at)
 			}
 		}

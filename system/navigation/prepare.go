@@ -45,6 +45,8 @@ func (m *stages) prepare(b *batch) (entity.ID, error) {
 		stats := &m.groups.stats[p.Group-1]
 		if stats.members++; a.Status == AtGoal {
 			stats.arrivedArea += float32(a.Radius * a.Radius)
+			stats.arrivedRadii += a.Radius
+			stats.arrivedOffset = stats.arrivedOffset.Add(b.members[i].At.Sub(vec(group.Target)))
 		} else if group.Goal.exists() {
 			stats.enRoute++
 		}

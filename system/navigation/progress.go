@@ -17,6 +17,7 @@ type Progress struct {
 	Waited       float32   // the seconds since then
 	Radius       float32   // the agent's in the last tick, to notice a change
 	Reach        float32   // its distance from its goal when it arrived
+	Flanked      float32   // how far it has tried to walk round the followers that have arrived; see flankFlags
 	Group, Route int32     // links to the state's lists
 	Flags        progressFlags
 }
@@ -38,6 +39,7 @@ const (
 	ordered                                // GoTo has been called since the last tick
 	wasOrdered                             // it was called before the last tick too
 	stoppedShort                           // it arrived because others held it up
+	flanksLeft                             // the side that it has chosen, while Flanked is above 0
 )
 
 func (f *progressFlags) set(flag progressFlags, on bool) {

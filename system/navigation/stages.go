@@ -128,6 +128,10 @@ func (m *stages) fillMember(t *agentTick, stats *groupStats, member *crowd.Membe
 		} else if beyond < 0 || float32(beyond*beyond) < float32(gatherArea*stats.arrivedArea) {
 			member.Flags |= crowd.Arriving
 		}
+	} else if t.Status == Moving && t.remaining-t.stop < float32(2*flankRange*t.Radius) {
+		member.Flags |= t.flankFlags(stats)
+	} else {
+		p.Flanked = 0
 	}
 	if p.Flags&settled != 0 && stride == 0 && move.External.IsZero() && t.Status != Moving && !t.fresh && !m.wallsChanged {
 		member.Flags |= crowd.Asleep

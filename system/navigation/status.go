@@ -34,7 +34,8 @@ func (s *Status) UnmarshalText(text []byte) error {
 }
 
 // Arrived is emitted once when an agent comes within its StopDistance of its goal. An agent that is sent to a point
-// has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not: it waits behind them.
+// has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not:
+// it walks round them to a gap, or waits behind them if there is none.
 type Arrived struct{ ID entity.ID }
 
 // Unreachable is emitted once when an agent finds that walls part it from its goal.

@@ -2,6 +2,7 @@ package crowd
 
 import (
 	"math"
+	"slices"
 
 	"github.com/diorama/diorama/internal/base/grow"
 	"github.com/diorama/diorama/internal/base/spatial"
@@ -133,6 +134,9 @@ func (e *neighbourEffects) avoid(m *Member, move *Move) Vec {
 			heading = heading.Add(heading.Perp().Mul(spatial.Max(-1, spatial.Min(e.sidestep, 1))))
 			heading = heading.Mul(1 / fmath.Sqrt(heading.Dot(heading)))
 		}
+		if m.Flags&(FlanksLeft|FlanksRight) != 0 {
+			heading = flank(e.blockers, heading, move.Stride, m.Flags&FlanksLeft != 0)
+		}
 		by = walkAmong(e.blockers, heading, move.Stride, m.Flags&Impatient != 0)
 	}
 	move.Walked, move.Queued, move.Pushed = by, e.queued, e.shares > 0
@@ -203,6 +207,22 @@ func walkAmong(blockers []blocker, heading Vec, stride float32, impatient bool) 
 		return Vec{}
 	}
 	return walk
+}
+
+// flank turns a heading to one side, by the least angle at which a whole stride runs into no blocker. Tick by tick, that follows
+// the outline of the blockers, out of the notches in which walkAmong would stop. If there is no such angle, it returns the heading.
+func flank(blockers []blocker, heading Vec, stride float32, left bool) Vec {
+	side, turned := float32(2*oneIf(left)-1), heading
+	for range len(blockers) + 1 {
+		i := slices.IndexFunc(blockers, func(b blocker) bool { return float32((turned.Dot(b.towards)-1e-3)*stride) > b.gap })
+		if i < 0 {
+			return turned
+		}
+		b := blockers[i]
+		cos := spatial.Min(b.gap/stride, 1)
+		turned = b.towards.Mul(cos).Add(b.towards.Perp().Mul(side * fmath.Sqrt(1-float32(cos*cos))))
+	}
+	return heading
 }
 
 // jitteredDirection returns the direction of an offset between two members, after moving its end by up to some amount along each axis.

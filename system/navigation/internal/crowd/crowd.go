@@ -22,7 +22,7 @@ import (
 type Vec = spatial.Vec32
 
 // Flags describe a [Member].
-type Flags uint8
+type Flags uint16
 
 const (
 	// Flying members ignore walls, and meet only each other.
@@ -37,6 +37,9 @@ const (
 	Asleep
 	// Fresh members have just been spawned, teleported, resized or given a goal. They wake those that they overlap even if they do not move.
 	Fresh
+	// FlanksLeft and FlanksRight members do not wait behind those that have the right of way. They walk round them, always on that side.
+	FlanksLeft
+	FlanksRight
 	// walking members have a heading. Index sets it in its own copies.
 	walking
 )
