@@ -156,7 +156,7 @@ func TestFollowing(t *testing.T) {
 		clear(s.arrived)
 		must.OK(t, s.RemoveEntity(prey))
 		s.untilAllArrive(400)
-		if len(s.lost) != n || s.lost[0].Other != prey || s.agent(s.lost[0].Target()).Follow != 0 || s.position(s.agents[0])[0] < 6*tile {
+		if len(s.lost) != n || s.lost[0].Other != prey || s.agent(s.lost[0].ID).Follow != 0 || s.position(s.agents[0])[0] < 6*tile {
 			t.Errorf("the Lost events are %v, and the first agent is at %v", s.lost, s.position(s.agents[0]))
 		}
 	})

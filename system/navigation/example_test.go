@@ -23,21 +23,24 @@ func play(s *scene.Scene, ticks int) *game.Game {
 	return g
 }
 
+// Zombie is a component of the game's own.
+type Zombie struct{ Damage int }
+
 func Example() {
 	populate := scene.Populate(func(c *system.Context) error {
 		player := c.Must(c.Spawn(transform.Transform2d{Position: mgl32.Vec2{100, 0}}))
-		c.Must(c.Spawn(entity.Name("zombie"), transform.Transform2d{},
+		c.Must(c.Spawn(Zombie{Damage: 3}, transform.Transform2d{},
 			navigation.Agent{Speed: 60, Radius: 6, Follow: player, StopDistance: 12}))
 		return nil
 	})
 	wall := scene.Entity(transform.Transform2d{Position: mgl32.Vec2{50, 0}}, collision.Collider{Shape: collision.Box(10, 80)})
 	bite := system.New("bite", func(c *system.Context) error {
-		system.On(c, func(e navigation.Arrived) { fmt.Println("the", c.World().Name(e.ID), "bites") })
+		system.OnEntity(c, func(_ navigation.Arrived, z *Zombie) { fmt.Println("it bites for", z.Damage) })
 		return nil
 	})
 	yard := scene.New("yard", populate, wall, scene.Systems(navigation.System(), bite))
 	play(yard, 150)
-	// Output: the zombie bites
+	// Output: it bites for 3
 }
 
 func ExampleAgent_GoTo() {

@@ -54,8 +54,8 @@ func newStage(t testing.TB, plan ...string) *stage {
 	s := &stage{Game: game.New(game.Seed(1)), t: t, arrived: map[entity.ID]int{}, unreachable: map[entity.ID]int{}}
 	listen := system.New("listen", func(c *system.Context) error {
 		s.c = c
-		system.On(c, func(e navigation.Arrived) { s.arrived[e.Target()]++ })
-		system.On(c, func(e navigation.Unreachable) { s.unreachable[e.Target()]++ })
+		system.On(c, func(e navigation.Arrived) { s.arrived[e.ID]++ })
+		system.On(c, func(e navigation.Unreachable) { s.unreachable[e.ID]++ })
 		system.On(c, func(e navigation.Lost) { s.lost = append(s.lost, e) })
 		return nil
 	})

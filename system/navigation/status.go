@@ -44,12 +44,3 @@ type Unreachable struct{ ID entity.ID }
 // Lost is emitted once when the entity that an agent follows is dead or has no transform.
 // The agent's Follow has been cleared, so it goes to its Goal if it has one.
 type Lost struct{ ID, Other entity.ID }
-
-// Target returns the agent.
-func (e Arrived) Target() entity.ID { return e.ID }
-
-// Target returns the agent.
-func (e Unreachable) Target() entity.ID { return e.ID }
-
-// Target returns the agent.
-func (e Lost) Target() entity.ID { return e.ID }
