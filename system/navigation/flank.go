@@ -42,3 +42,9 @@ func (t *agentTick) flankFlags(stats *groupStats) crowd.Flags {
 	}
 	return crowd.FlanksRight
 }
+
+// isFlankingSolid reports whether a follower is on its way round a solid target. Its route must then
+// be found again and again, so that it ends at the place on the solid that is nearest now.
+func (t *agentTick) isFlankingSolid() bool {
+	return t.group.TargetExtent > 0 && t.Progress.Flanked > 0 && t.Progress.Waited <= patience
+}

@@ -72,7 +72,7 @@ func (g *wayfinder) followRoute(t *agentTick, r *route) {
 	}
 	t.heading, t.limit, t.remaining, t.outcome = next.Sub(t.at).Mul(1/away), away, away+r.Beyond, onTheWay
 	if t.testsSight && !r.Waiting {
-		r.Waiting = drifted && distance(vec(r.Target), vec(to)) > t.distance/4 || !g.isRouteValid(t, r)
+		r.Waiting = drifted && distance(vec(r.Target), vec(to)) > t.distance/4 || !g.isRouteValid(t, r) || t.isFlankingSolid()
 	}
 }
 
