@@ -19,7 +19,7 @@ type capture struct {
 	inExcerpt    bool // the value of the script's latest "excerpt" step
 	ticks        int  // ticks animated so far; the engine's own count goes back when the game rewinds
 	animation    raster.GIF
-	latest *image.RGBA // the animation's last frame
+	latest       *image.RGBA // the animation's last frame
 }
 
 // setExcerpt implements the script step "excerpt".

@@ -11,6 +11,7 @@ import (
 	"github.com/diorama/diorama/system/collision"
 	"github.com/diorama/diorama/system/navigation/internal/raster"
 	"github.com/diorama/diorama/transform"
+	"github.com/diorama/diorama/transform/fmath"
 )
 
 // tileSource is a copy of a tile map whose tiles are walls or have costs.
@@ -128,13 +129,7 @@ func (s *tileSource) area(x, y, side int32) spatial.Rect64 {
 
 func (s *tileSource) paint(c *raster.Canvas) {
 	if len(s.costs) > 0 {
-		c.Sample(func(p mgl32.Vec2) raster.RankedCost {
-			local, ok := s.pose.PointToLocal2d(p)
-			if cost, has := s.costs[s.tilemap.At(s.tilemap.CellAt(local)).Tile()]; ok && has && s.bounds.ContainsPoint(spatial.FromVec2(p)) {
-				return raster.Ranked(raster.TileCost, cost)
-			}
-			return 0
-		})
+		s.paintCosts(c)
 	}
 	if s.solid {
 		s.outliner.Tiles(c.Area.Min.Vec2(), c.Area.Max.Vec2(), func(part collision.Convex) {
@@ -143,6 +138,37 @@ func (s *tileSource) paint(c *raster.Canvas) {
 			}
 		})
 	}
+}
+
+// paintCosts gives each cell the cost of the tile under its centre. It inverts the map's pose once for the block,
+// and looks a cost up only when the tile changes, since doing those for each cell took most of the time of a new grid.
+func (s *tileSource) paintCosts(c *raster.Canvas) {
+	corner := c.Area.Min.Vec2()
+	origin, ok := s.pose.PointToLocal2d(corner)
+	if !ok {
+		return
+	}
+	right, _ := s.pose.DirectionToLocal2d(mgl32.Vec2{1, 0})
+	up, _ := s.pose.DirectionToLocal2d(mgl32.Vec2{0, 1})
+	lastTile, value := uint32(0), s.rankedCost(0)
+	c.Sample(func(p mgl32.Vec2) raster.RankedCost {
+		if !s.bounds.ContainsPoint(spatial.FromVec2(p)) {
+			return 0
+		}
+		local := fmath.AddScaled2(fmath.AddScaled2(origin, right, p[0]-corner[0]), up, p[1]-corner[1])
+		if tile := s.tilemap.At(s.tilemap.CellAt(local)).Tile(); tile != lastTile {
+			lastTile, value = tile, s.rankedCost(tile)
+		}
+		return value
+	})
+}
+
+// rankedCost returns what a tile paints, which is 0 if the Terrain gives it no cost.
+func (s *tileSource) rankedCost(tile uint32) raster.RankedCost {
+	if cost, has := s.costs[tile]; has {
+		return raster.Ranked(raster.TileCost, cost)
+	}
+	return 0
 }
 
 // lattice returns a corner and the shorter side of a tile in the world. Whole says that square cells of that size match the tiles exactly.
