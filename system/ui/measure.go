@@ -3,7 +3,9 @@ package ui
 import (
 	"math"
 	"slices"
+	"sort"
 	"strings"
+	"unicode"
 
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
@@ -86,12 +88,36 @@ func (n *node) longestWord() (width float32) {
 	return min(width, limit)
 }
 
-// wrappedText returns the widget's Text, wrapped if it is wider than width. The width is rounded, so that
+// wrappedText returns the widget's Text, wrapped if it is wider than width, with each paragraph aligned to its start.
+// The width is rounded, so that
 // measuring and drawing break the same lines although their widths differ in the last bits.
 func (n *node) wrappedText(width float32) render.Text {
 	t := n.text(n.widget.Text)
 	if width = float32(math.Floor(float64(max(width, 1)) + 0.01)); n.captionSize().Width > width {
-		t.Wrap = optional.Of(width)
+		t.Wrap, t.Align = optional.Of(width), render.AlignStart
 	}
 	return t
+}
+
+// ellipsis ends a text that has been cut. It is three full stops, since many fonts for games lack U+2026.
+const ellipsis = "..."
+
+// elidedText returns a string in the widget's font. If that is wider than width, it is cut to fit and ends in an ellipsis.
+func (n *node) elidedText(s string, width float32) render.Text {
+	const rounding = 0.01
+	tooWide := func(t render.Text) bool { return n.measureText(t).Width > width+rounding }
+	if whole := n.text(s); !tooWide(whole) {
+		return whole
+	}
+	var cuts []int // never between a letter and its accent
+	for i, r := range s {
+		if !unicode.IsMark(r) {
+			cuts = append(cuts, i)
+		}
+	}
+	cutAt := func(i int) render.Text { return n.text(s[:cuts[i]] + ellipsis) }
+	if fitting := sort.Search(len(cuts), func(i int) bool { return tooWide(cutAt(i)) }); fitting > 0 {
+		return cutAt(fitting - 1)
+	}
+	return n.text("")
 }

@@ -19,6 +19,8 @@ import (
 // If another action has the control, the row says so, emits [Taken] and waits on.
 //
 // Escape, PadStart, a touch, a click elsewhere or five seconds cancel the wait. A row for "pause" binds the first two instead.
+//
+// The action must be bound, or in an axis, by the row's first tick. Otherwise the game fails with [ErrInvalid].
 func Rebind(caption, action string) Element {
 	return Of(Widget{Kind: KindRebind, Text: caption, Entry: Entry{Action: action}})
 }
@@ -35,7 +37,9 @@ const rebindSeconds = 5
 
 type rebind struct{ control }
 
-func (rebind) measure(n *node, _ float32) flex.Size { return measureCaptioned(n, n.ems(entryEms)) }
+func (rebind) measure(n *node, width float32) flex.Size {
+	return measureCaptioned(n, width, n.ems(entryEms))
+}
 
 func (rebind) click(n *node, _ *mgl32.Vec2) {
 	n.play(n.theme().ClickSound)
@@ -113,8 +117,8 @@ func (rebind) drawShapes(p *painter, n *node) {
 	}
 }
 
-func (k rebind) drawText(p *painter, n *node) {
-	k.control.drawText(p, n)
+func (rebind) drawText(p *painter, n *node) {
+	p.captionBeside(n, n.ems(entryEms))
 	_, inner := entryBoxes(n)
 	t, text := n.theme(), n.text("")
 	switch a := n.active(); {

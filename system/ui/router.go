@@ -3,6 +3,8 @@ package ui
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
+
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
@@ -16,7 +18,8 @@ type router struct {
 	showing  []*tree // of the scenes that are drawn in this frame, paused ones included
 	pointers *pointers
 	active   *activeWidget
-	rebinds  int // counts the changes of the bindings, for drawing only
+	acted    bool // a widget has been clicked, submitted or cancelled in this tick
+	rebinds  int  // counts the changes of the bindings, for drawing only
 }
 
 // setupRouter sets up the game-wide half of the system.
@@ -26,10 +29,15 @@ func setupRouter(c *system.Context) error {
 	r.setupActiveWidget(c)
 	input.Of(c.World()).WatchBindings(func() { r.rebinds++ })
 	taps := entity.Resource[touchTaps](c.World())
-	system.On(c, func(e input.RawDone) { r.holdTouchControls(e, taps) })
+	system.On(c, func(e input.RawDone) {
+		if r.updateInTick(); r.dialog() != nil {
+			e.Block()
+		}
+		r.holdTouchControls(e, taps)
+	})
 	reset := func() {
 		clear(r.running)
-		r.running = r.running[:0]
+		r.running, r.acted = r.running[:0], false
 	}
 	system.On(c, func(system.Began) { reset() }, system.In(system.Input)) // each scene's system then adds its tree
 	system.On(c, func(system.Restored) { reset() })
@@ -38,32 +46,63 @@ func setupRouter(c *system.Context) error {
 		r.showing = r.showing[:0]
 	}, system.In(system.Input))
 	system.On(c, func(e input.RawPointer) {
+		if e.Phase != input.PointerMove {
+			r.pullBindings()
+		}
 		if r.updateInTick(); !r.activeTakesPointer(e) {
 			r.updateInTick() // leaving a text field may have changed it
 			r.pointer(e)
 		}
 	})
 	system.On(c, func(e input.RawControl) {
+		if e.Phase != input.ControlUp {
+			r.pullBindings()
+		}
 		if r.updateInTick(); r.activeTakesControl(e) {
 			return
 		}
+		modal := r.dialog() != nil // the control may close it
 		if s := r.keyboardScope(); s.tree != nil {
 			if s.control(e); e.Claimed() && input.Control(e.Name).Device() != input.DeviceMouse {
 				r.pointers.Hovered = 0 // so that only the focused widget is highlighted
 			}
 		}
 		// The left button and the wheel are claimed as RawPointer events. Keep the other buttons from the game over a widget too.
-		if e.Phase == input.ControlDown && (e.Name == "MouseRight" || e.Name == "MouseMiddle") && r.blocks(r.pointers.Mouse) {
+		if e.Phase == input.ControlDown && (modal || (e.Name == "MouseRight" || e.Name == "MouseMiddle") && r.blocks(r.pointers.Mouse)) {
 			e.Claim()
 		}
 	})
 	return nil
 }
 
+// pullBindings reads the bindings of each running scene. It comes before any input that can change a widget, since the
+// bound values may have changed since the last React phase: by a load, between ticks, or in an earlier handler of this tick.
+func (r *router) pullBindings() {
+	for _, t := range r.running {
+		t.pullBindings()
+	}
+}
+
 // updateInTick updates the tree of each running scene. It changes game state, so only a tick may call it.
 func (r *router) updateInTick() {
 	for _, t := range r.running {
 		t.updateInTick()
+	}
+}
+
+// mayAct reports whether a click, a submission or a cancellation is the first of its tick. The caller drops any later one,
+// since the player made it without seeing the result of the first, and a change of scene that the first asked for is still pending.
+func (r *router) mayAct() bool {
+	first := !r.acted
+	r.acted = true
+	return first
+}
+
+// click clicks the widget, subject to [router.mayAct]. The position is nil for the confirming key.
+// A click that only starts the editing of a field, or the wait of a rebinding row, calls no handler and does not count.
+func (n *node) click(at *mgl32.Vec2) {
+	if _, onlyActivates := n.kind.(activatable); onlyActivates || n.router().mayAct() {
+		n.kind.click(n, at)
 	}
 }
 

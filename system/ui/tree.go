@@ -39,6 +39,7 @@ type tree struct {
 	hierarchyEdits uint64  // as of the last update
 	restyled       []*node // dirty: the next layout must compute their styles again
 	moved          []*node // dirty: the next layout must compute their placements again
+	unchecked      []*node // dirty: the next tick must check their actions
 
 	// Scratch.
 	childBoxes []*flex.Node
@@ -127,6 +128,9 @@ func (t *tree) copyWidget(n *node, w *Widget) {
 	if n.widget.Kind != w.Kind {
 		t.relink = true
 	}
+	if actions := w.actions(); len(actions) > 0 && !slices.Equal(actions, n.widget.actions()) {
+		t.unchecked = append(t.unchecked, n)
+	}
 	options := n.widget.Options
 	if !slices.Equal(options, w.Options) {
 		options = slices.Clone(w.Options) // so that a write to an element shows as a difference
@@ -186,8 +190,11 @@ func (t *tree) link(n *node, depth int) {
 	if n.widget.Kind == KindVirtualList {
 		t.lists = append(t.lists, n)
 	}
-	if depth > 1 && n.widget.Kind == KindDialog {
+	switch {
+	case depth > 1 && n.widget.Kind == KindDialog:
 		n.fail(fmt.Errorf("%w: a dialog cannot be inside another widget", ErrInvalid))
+	case depth > 1 && n.widget.Cancellable:
+		n.fail(fmt.Errorf("%w: OnCancel and Cancellable work only on a root", ErrInvalid))
 	}
 	for id := t.world.FirstChild(n.id); id != 0; id = t.world.NextSibling(id) {
 		child := t.nodes[id]

@@ -78,6 +78,7 @@ type Style struct {
 	// TextSize is the height of the font's em.
 	TextSize optional.Float
 	// TextAlign places the lines of a label. Titles and buttons are always centred.
+	// With the default, a right-to-left label that wraps is aligned to the right.
 	TextAlign render.Align
 	// Color is that of a label's or a button's text, of an image's tint, or of the filled part of a bar, slider or toggle.
 	Color render.Color
@@ -107,6 +108,8 @@ func (w Widget) Validate() error {
 		return fmt.Errorf("%w: its Step is %v", ErrInvalid, w.Step)
 	case w.Rows < 0 || max(w.Rows, len(w.Options)) > MaxRows:
 		return fmt.Errorf("%w: it has %d Rows and %d Options, and each must be from 0 to %d", ErrInvalid, w.Rows, len(w.Options), MaxRows)
+	case w.Confirm != "" && w.Kind != KindButton:
+		return fmt.Errorf("%w: Confirm works only on a button; elsewhere, call Ask from a handler", ErrInvalid)
 	case math.IsNaN(w.Scroll):
 		return fmt.Errorf("%w: its Scroll is NaN", ErrInvalid)
 	case w.TextAlign > render.AlignEnd:
