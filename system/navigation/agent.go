@@ -23,6 +23,9 @@ const (
 // knock-back does, and walls stop that too. Any other change of its position is a teleport, after which it
 // finds its way afresh. It cannot have a collision.Body or a transform.Ignore.
 //
+// If a wall appears on an agent, the agent moves to the nearest free place on its own side of the older walls.
+// If there is none, it stays in the wall.
+//
 // An agent that is in several running scenes moves once a tick, among the walls and agents of the first.
 type Agent struct {
 	// Speed is in units a second. At 0 it stands and keeps its goal.
@@ -31,9 +34,10 @@ type Agent struct {
 	Radius float32
 
 	// Goal is a point to go to. Set it with [Agent.GoTo] or optional.XY. Once there, the agent stays wherever others push it.
-	// A goal in or against a wall stands for the nearest place where the agent fits, as the To of a [PathQuery] does.
+	// A goal in or against a wall stands for the nearest place beside it that the agent can reach, as the To of a [PathQuery] does.
 	Goal optional.Vec2
 	// Follow is an entity with a transform to go to, and to set off after again whenever it leaves. It wins over Goal.
+	// If the entity is a wall, such as a building, the agent arrives at the side that it comes from.
 	Follow entity.ID
 	// StopDistance is how near its centre must come to the goal, with no wall between. It stops sooner if it touches an agent that it follows.
 	StopDistance float32
@@ -57,11 +61,20 @@ type Agent struct {
 	Progress Progress `yaml:"-"`
 }
 
-// GoTo sends the agent to a point, instead of after any entity. It may be called on every tick.
-func (a *Agent) GoTo(point mgl32.Vec2) { a.Goal, a.Follow = optional.XY(point.Elem()), 0 }
+// GoTo sends the agent to a point, instead of after any entity. If the agent has already arrived at that point, but others stopped it
+// short or have pushed it away, it sets off again, unless it is within the crowd that rests there.
+//
+// Calls with one point on consecutive ticks count as one order, so it may be called on every tick.
+func (a *Agent) GoTo(point mgl32.Vec2) {
+	a.Goal, a.Follow = optional.XY(point.Elem()), 0
+	a.Progress.Flags |= ordered
+}
 
 // Stop takes away the agent's goal and the entity that it follows.
-func (a *Agent) Stop() { a.Goal, a.Follow = optional.Vec2{}, 0 }
+func (a *Agent) Stop() {
+	a.Goal, a.Follow = optional.Vec2{}, 0
+	a.Progress.Flags &^= ordered | wasOrdered
+}
 
 // Validate returns the [ErrInvalid] with which the agent would fail a game, or nil.
 func (a Agent) Validate() error {

@@ -54,8 +54,8 @@ func newStage(t testing.TB, plan ...string) *stage {
 	s := &stage{Game: game.New(game.Seed(1)), t: t, arrived: map[entity.ID]int{}, unreachable: map[entity.ID]int{}}
 	listen := system.New("listen", func(c *system.Context) error {
 		s.c = c
-		system.On(c, func(e navigation.Arrived) { s.arrived[e.Target()]++ })
-		system.On(c, func(e navigation.Unreachable) { s.unreachable[e.Target()]++ })
+		system.On(c, func(e navigation.Arrived) { s.arrived[e.ID]++ })
+		system.On(c, func(e navigation.Unreachable) { s.unreachable[e.ID]++ })
 		system.On(c, func(e navigation.Lost) { s.lost = append(s.lost, e) })
 		return nil
 	})
@@ -162,6 +162,10 @@ func (s *stage) positions() (all []mgl32.Vec2) {
 func (s *stage) agent(id entity.ID) navigation.Agent {
 	agent, _ := entity.Value[navigation.Agent](s.World(), id)
 	return agent
+}
+
+func (s *stage) edit(id entity.ID) *navigation.Agent {
+	return entity.Get[navigation.Agent](s.World(), id)
 }
 
 func (s *stage) setTile(x, y int32, c render.Cell) {

@@ -17,8 +17,8 @@ type FlowField struct{ field flow.Field }
 
 // FlowQuery asks for a flow field.
 type FlowQuery struct {
-	// Goals are points of the world. One at which the agent does not fit stands for the nearest places where it does,
-	// within 8 cells beyond its radius, and is ignored if there are none.
+	// Goals are points of the world. One in a wall stands for the nearest places beside that wall, on each side. Any other at which
+	// the agent does not fit stands for the nearest places where it does, within 8 cells beyond its radius, and is ignored if there are none.
 	Goals []mgl32.Vec2
 	// Radius is the agents', as in a [PathQuery].
 	Radius float32
@@ -29,10 +29,7 @@ type FlowQuery struct {
 
 // BuildFlow fills a field, and reuses its memory. The only error is [ErrInvalid], which leaves the field as it was.
 func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
-	if err := f.index.sync(g); err != nil {
-		return err
-	}
-	if err := f.index.checkRadius(q.Radius); err != nil {
+	if err := f.prepareGrid(g, q.Radius); err != nil {
 		return err
 	}
 	if !(q.Range >= 0) {
@@ -43,7 +40,11 @@ func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
 			return err
 		}
 	}
-	f.flow.Begin(&field.field, &f.index.Map, flow.Request(q))
+	if g == nil {
+		field.field.SetStraight(q.Goals, q.Range)
+		return nil
+	}
+	f.flow.Begin(&field.field, &f.index.Map, flow.Request{Goals: q.Goals, Radius: q.Radius, Range: q.Range})
 	f.flow.Step(math.MaxInt)
 	return nil
 }
@@ -52,7 +53,7 @@ func (f *Pathfinder) BuildFlow(field *FlowField, g *Grid, q FlowQuery) error {
 // Next to a goal the distance is not weighted, so min(step, distance) stops on it. There both are zero.
 // Where there is no way, the direction is zero and the distance is +Inf.
 // From inside a wall or off the grid, or from a gap that is too narrow, the way leads straight to the nearest place
-// where the agent fits, within 8 cells beyond its radius.
+// where the agent fits, within 8 cells beyond its radius. It crosses no wall but the one that p is in.
 //
 // The distance is an estimate, typically within a few percent of the shortest curve's. An agent should move
 // less than half a cell between look-ups. Its centre then stays out of walls, but if it nearly fills the cells that it needs,

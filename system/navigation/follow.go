@@ -72,12 +72,12 @@ func (g *wayfinder) followRoute(t *agentTick, r *route) {
 	}
 	t.heading, t.limit, t.remaining, t.outcome = next.Sub(t.at).Mul(1/away), away, away+r.Beyond, onTheWay
 	if t.testsSight && !r.Waiting {
-		r.Waiting = drifted && distance(vec(r.Target), vec(to)) > t.distance/4 || !g.isRouteValid(t, r)
+		r.Waiting = drifted && distance(vec(r.Target), vec(to)) > t.distance/4 || !g.isRouteValid(t, r) || t.isFlankingSolid()
 	}
 }
 
 func (t *agentTick) routeQuery() routeQuery {
-	return routeQuery{t.at.Vec2(), t.target.Vec2(), t.Radius}
+	return routeQuery{t.at.Vec2(), t.target.Vec2(), t.Radius, t.group.TargetExtent}
 }
 
 // canSkipPoint reports whether an agent can leave a route's next point for the one after.

@@ -32,7 +32,7 @@ func (m *stages) prepare(b *batch) (entity.ID, error) {
 		if !a.Flying {
 			if a.Radius != radius {
 				if radius, size = a.Radius, m.level.widthInCells(a.Radius); size > 2*MaxRadiusCells {
-					return id, fmt.Errorf("%w: the Agent's Radius is %v, and must be at most %d cells of the grid, of %v each", ErrInvalid, radius, MaxRadiusCells, m.level.walls.CellSize)
+					return id, fmt.Errorf("%w: the Agent's Radius is %v, and must be at most %d cells of the grid, of %v each; set a larger Config.CellSize", ErrInvalid, radius, MaxRadiusCells, m.level.walls.CellSize)
 				}
 			}
 			wanted = size
@@ -45,6 +45,8 @@ func (m *stages) prepare(b *batch) (entity.ID, error) {
 		stats := &m.groups.stats[p.Group-1]
 		if stats.members++; a.Status == AtGoal {
 			stats.arrivedArea += float32(a.Radius * a.Radius)
+			stats.arrivedRadii += a.Radius
+			stats.arrivedOffset = stats.arrivedOffset.Add(b.members[i].At.Sub(vec(group.Target)))
 		} else if group.Goal.exists() {
 			stats.enRoute++
 		}
@@ -78,6 +80,7 @@ func (m *stages) place(b *batch, row int) bool {
 			from = last
 		} else {
 			member.Flags = crowd.Fresh
+			p.Flags.set(trapped, p.Flags&trapped != 0 && to == last)
 		}
 	}
 	if parent := m.world.Parent(b.ID[row]); parent != 0 {
@@ -88,7 +91,7 @@ func (m *stages) place(b *batch, row int) bool {
 		p.World = xy(from)
 	}
 	member.At = from
-	move.External, move.Last, move.Woken = to.Sub(from), crowd.Vec(p.Last), false
+	move.External, move.Last, move.Trapped, move.Woken = to.Sub(from), crowd.Vec(p.Last), p.Flags&trapped != 0, false
 	return inWorld(to.X, to.Y) && inWorld(from.X, from.Y)
 }
 

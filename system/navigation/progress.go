@@ -17,6 +17,7 @@ type Progress struct {
 	Waited       float32   // the seconds since then
 	Radius       float32   // the agent's in the last tick, to notice a change
 	Reach        float32   // its distance from its goal when it arrived
+	Flanked      float32   // how far it has tried to walk round the followers that have arrived; see flankFlags
 	Group, Route int32     // links to the state's lists
 	Flags        progressFlags
 }
@@ -26,14 +27,19 @@ type xy struct{ X, Y float32 }
 
 func (v xy) store(t *transform.Transform2d) { t.Position[0], t.Position[1] = v.X, v.Y }
 
-type progressFlags uint8
+type progressFlags uint16
 
 const (
-	direct  progressFlags = 1 << iota // it walks straight to its goal
-	settled                           // nothing moved it in the last tick, so it may sleep
-	stalled                           // a wall stopped it in the last tick
-	pushed                            // it overlapped another agent in the last tick
-	queued                            // agents that are already at its goal held it up in the last tick
+	direct       progressFlags = 1 << iota // it walks straight to its goal
+	settled                                // nothing moved it in the last tick, so it may sleep
+	stalled                                // a wall stopped it in the last tick
+	pushed                                 // it overlapped another agent in the last tick
+	queued                                 // agents that are already at its goal held it up in the last tick
+	trapped                                // see crowd.Move.Trapped
+	ordered                                // GoTo has been called since the last tick
+	wasOrdered                             // it was called before the last tick too
+	stoppedShort                           // it arrived because others held it up
+	flanksLeft                             // the side that it has chosen, while Flanked is above 0
 )
 
 func (f *progressFlags) set(flag progressFlags, on bool) {

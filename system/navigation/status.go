@@ -34,7 +34,8 @@ func (s *Status) UnmarshalText(text []byte) error {
 }
 
 // Arrived is emitted once when an agent comes within its StopDistance of its goal. An agent that is sent to a point
-// has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not: it waits behind them.
+// has also arrived when those that got there first leave it no way to come nearer. One that follows an entity has not:
+// it walks round them to a gap, or waits behind them if there is none.
 type Arrived struct{ ID entity.ID }
 
 // Unreachable is emitted once when an agent finds that walls part it from its goal.
@@ -43,12 +44,3 @@ type Unreachable struct{ ID entity.ID }
 // Lost is emitted once when the entity that an agent follows is dead or has no transform.
 // The agent's Follow has been cleared, so it goes to its Goal if it has one.
 type Lost struct{ ID, Other entity.ID }
-
-// Target returns the agent.
-func (e Arrived) Target() entity.ID { return e.ID }
-
-// Target returns the agent.
-func (e Unreachable) Target() entity.ID { return e.ID }
-
-// Target returns the agent.
-func (e Lost) Target() entity.ID { return e.ID }

@@ -26,8 +26,9 @@ func (g *wayfinder) steer(t *agentTick, delta float32) {
 	// An agent with no way tests on every tick that runs, since the ticks of a scene at rest are skipped and its turn may never come.
 	t.testsSight = t.Status == NoWay || (g.tick+uint64(p.Agent.Index()))%sightTestInterval == 0
 	switch g.findWay(t); {
-	case t.outcome == atPlanEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop():
+	case t.outcome == atPlanEnd || p.Flags&queued != 0 && !t.fresh || t.isWithinStop() || t.group.TargetExtent > 0 && g.touchesTarget(t):
 		t.Status, p.Reach = AtGoal, t.distance
+		p.Flags.set(stoppedShort, t.outcome != atPlanEnd && p.Flags&queued != 0)
 		t.wait(0, onTheWay)
 	case t.outcome == unreachable:
 		t.Status = NoWay
@@ -41,11 +42,35 @@ func (g *wayfinder) steer(t *agentTick, delta float32) {
 	}
 }
 
+// isAwayFromGoal reports whether an agent that has arrived at a point would get nearer to it by setting off again.
+// It would not from within the circle that the others which have arrived need round the point.
+func (t *agentTick) isAwayFromGoal(stats *groupStats) bool {
+	if t.Status != AtGoal || !t.group.Goal.HasPoint {
+		return false
+	}
+	const looseness = 1.5 // the radius of a crowd at rest, over that of a circle with the sum of its members' areas
+	nearest := t.StopDistance
+	if t.Progress.Flags&stoppedShort == 0 { // a goal in a wall lets it come no nearer than it did
+		nearest = spatial.Max(nearest, t.Progress.Reach)
+	}
+	others := fmath.Sqrt(spatial.Max(stats.arrivedArea-float32(t.Radius*t.Radius), 0))
+	return distance(t.at, t.target) > nearest+float32(looseness*others)+float32(t.Radius/4)
+}
+
 // isWithinStop reports whether an agent is within its stopping distance, both in a straight line and along its way.
 // An agent that others are pushing cannot land exactly, so it may be half a radius further away.
 func (t *agentTick) isWithinStop() bool {
 	beyond := spatial.Max(t.remaining, t.distance) - t.stop
 	return beyond <= 2*t.Radius && (beyond <= t.tolerance() || t.Progress.Flags&pushed != 0 && beyond <= t.Radius/2)
+}
+
+// touchesTarget reports whether an agent that follows a solid is against it. Several plans may end at one place, where only
+// one agent fits, so any place against a wall will do if it is near both the solid and the end of the plan.
+func (g *wayfinder) touchesTarget(t *agentTick) bool {
+	const nearEnd = 6 // in radii
+	walls := &g.level.walls
+	return t.remaining <= float32(nearEnd*t.Radius) && t.distance <= t.group.TargetExtent+t.Radius+walls.CellSize &&
+		!walls.Fits(t.at.Add(t.target.Sub(t.at).Mul(t.Radius/4/spatial.Max(t.distance, t.Radius))), t.Radius)
 }
 
 // patience is the number of seconds for which an agent that gets nowhere goes on giving way to those with other goals.

@@ -41,6 +41,9 @@ func (l *Layer) nearestIn(r image.Rectangle, p Point, inSight bool) (best Node, 
 // IsOpen reports whether p is in an open cell.
 func (m *Map) IsOpen(p Point) bool { return m.holds(p) && m.open.has(int(p.X), int(p.Y)) }
 
+// IsOpenCell reports whether a cell of the grid or of its border is open.
+func (m *Map) IsOpenCell(x, y int) bool { return m.open.has(x, y) }
+
 // holds reports whether p is on the grid.
 func (m *Map) holds(p Point) bool {
 	return p.X >= 1 && p.Y >= 1 && p.X < float64(m.Width+1) && p.Y < float64(m.Height+1)
@@ -78,13 +81,8 @@ func (l *Layer) snapWindow(p Point) image.Rectangle {
 	return image.Rect(x, y, x+1, y+1).Inset(-SnapCells - l.Size/2).Intersect(l.bounds())
 }
 
-// AppendGoals appends the nodes at which an agent has arrived at p. That is the node that covers p, if there is one.
-// Otherwise they are the open nodes within [SnapCells] that are less than a cell further from p than the nearest,
-// so that a goal in a wall or a building can be reached from each side.
-func (l *Layer) AppendGoals(goals []Node, p Point) []Node {
-	if n, ok := l.Covering(p); ok {
-		return append(goals, n)
-	}
+// appendSnapped appends the open nodes within [SnapCells] of p that are less than a cell further from it than the nearest.
+func (l *Layer) appendSnapped(goals []Node, p Point) []Node {
 	r := l.snapWindow(p)
 	nearest, ok := l.nearestIn(r, p, false)
 	if !ok {
