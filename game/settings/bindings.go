@@ -23,7 +23,7 @@ func KeepBindings() game.Option {
 		if err := in.SetBindings(key.Get(w).applyTo(defaults)); err != nil {
 			key.reportBadValue(s, err)
 		}
-		in.WatchBindings(func() { key.setOrReport(w, difference(defaults, in.Bindings())) })
+		input.WatchBindings(w, func() { key.setOrReport(w, difference(defaults, in.Bindings())) })
 		return nil
 	})
 }

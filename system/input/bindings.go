@@ -77,8 +77,10 @@ func (s *State) SetBindings(b Bindings) error {
 	}
 	own := s.ownSettings()
 	own.bindings, own.dirty = new(b.clone()), true
-	for _, changed := range own.watchers {
-		changed()
+	if watchers := own.watchers.Value(); watchers != nil {
+		for _, changed := range *watchers {
+			changed()
+		}
 	}
 	return nil
 }
@@ -164,7 +166,8 @@ func (b *Bindings) validate() error {
 type settings struct {
 	bindings *Bindings // replaced, never edited
 	dirty    bool      // State.Next may have been resolved under other bindings
-	watchers []func()  // see WatchBindings
+	// The world holds the watchers. They refer to the game, so a strong pointer from settingsByState would keep it alive for ever.
+	watchers weak.Pointer[bindingWatchers]
 }
 
 // settingsByState maps a weak.Pointer[State] to its *settings. A State cannot hold its settings,

@@ -127,6 +127,24 @@ func TestADoorThatClosesAndOpens(t *testing.T) {
 	}
 }
 
+func TestEveryAgentNoticesANewWallWhenTheSystemSkipsTicks(t *testing.T) {
+	s := newStage(t)
+	must.OK(t, s.AddScene(scene.New("slow")), s.AddSystem("slow", navigation.System(), system.Every(2)), s.ActivateScene("slow"))
+	var ids []entity.ID
+	for i := range 2 { // one has an even index, and one an odd
+		y := float32(20 * i)
+		ids = append(ids, must.Get(s.Spawn("slow", at(mgl32.Vec2{0, y}), navigation.Agent{Speed: 60, Radius: 4, Goal: optional.XY(100, y)})))
+	}
+	s.step(20)
+	must.Get(s.Spawn("slow", at(mgl32.Vec2{50, 10}), collision.Collider{Shape: collision.Box(8, 60)}))
+	s.step(800)
+	for _, id := range ids {
+		if status := s.agent(id).Status; status != navigation.AtGoal {
+			t.Errorf("%v is %v at %v", id, status, s.position(id))
+		}
+	}
+}
+
 func TestAGapThatIsTooNarrowIsNoWay(t *testing.T) {
 	bySharing(t, func(t *testing.T, n int) {
 		s := newStage(t, twoRooms(1)...)

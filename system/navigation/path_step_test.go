@@ -124,7 +124,7 @@ func TestPathsFieldsAndWorkArePinned(t *testing.T) {
 			_, _ = fmt.Fprint(digest, jobs.run(t, q, allAtOnce))
 		}
 	}
-	if got, want := digest.Sum64(), uint64(0x881c44abda190661); got != want {
+	if got, want := digest.Sum64(), uint64(0x5dd985cf9d82e3a0); got != want {
 		t.Errorf("the digest is %#x, want %#x", got, want)
 	}
 }

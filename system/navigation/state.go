@@ -26,6 +26,10 @@ type state struct {
 	Queue  []int32 // links to the Routes that wait for a search, oldest first
 	Search job     // the route that is being searched for; its Owner is a link to Routes
 
+	// Steps counts the ticks in which agents were steered. They take turns by it to check their routes. The
+	// scene's own count would not do: under system.Every, some agents would never have their turn.
+	Steps uint64
+
 	// Agents is how many agents the last tick had. Calm says that the scene is at rest: in that tick every agent slept, no search or build
 	// ran, no GoTo was pending, and no event was emitted. Ticks are then skipped until an agent, a followed entity or the grid changes.
 	Agents int

@@ -18,9 +18,6 @@ const Name = "navigation"
 
 // System returns the navigation system, which may be added to any number of scenes. It moves agents
 // in the Propagate phase, when velocities and tweens have moved all else, and then emits their events.
-//
-// Do not add it with [system.Every]. Agents take turns by the tick's number to check their routes, so some would
-// never notice a new wall. To spend less on a tick, lower the Work of a [Config].
 func System() system.System { return system.New(Name, setup) }
 
 // minParallelAgents is the number of agents from which a scene gains by using other cores.
@@ -131,7 +128,8 @@ func (n *navigator) tick(e system.Computation) {
 	if s.Calm && !changed && !n.wallsChanged && count == s.Agents && n.groups.targetsUnchanged() {
 		return
 	}
-	n.delta, n.perSecond, n.wayfinder.tick, s.Agents = e.Delta, 1/e.Delta, n.c.Ticks(), count
+	s.Steps++
+	n.delta, n.perSecond, n.wayfinder.tick, s.Agents = e.Delta, 1/e.Delta, s.Steps, count
 	if !n.prepareAll(count) {
 		return
 	}

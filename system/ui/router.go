@@ -28,7 +28,7 @@ func setupRouter(c *system.Context) error {
 	r.pointers = entity.Resource[pointers](c.World())
 	input.KeepResource[pointers](c.World()) // or a rewind would drop the finger on its button, and bring back one that has lifted
 	r.setupActiveWidget(c)
-	input.Of(c.World()).WatchBindings(func() { r.rebinds++ })
+	input.WatchBindings(c.World(), func() { r.rebinds++ })
 	taps := entity.Resource[touchTaps](c.World())
 	system.On(c, func(e input.RawDone) {
 		if r.updateInTick(); r.dialog() != nil {
