@@ -122,15 +122,16 @@ func (m *stages) fillMember(t *agentTick, stats *groupStats, member *crowd.Membe
 	} else if t.isImpatient(m.delta) {
 		member.Flags |= crowd.Impatient
 	}
-	if t.group.Goal.HasPoint {
+	switch {
+	case t.group.Goal.HasPoint:
 		if beyond := t.remaining - t.stop - 2*t.Radius; t.Status == AtGoal {
 			member.Flags |= crowd.Arrived
 		} else if beyond < 0 || float32(beyond*beyond) < float32(gatherArea*stats.arrivedArea) {
 			member.Flags |= crowd.Arriving
 		}
-	} else if t.Status == Moving && t.remaining-t.stop < float32(2*flankRange*t.Radius) {
+	case t.Status == Moving && t.remaining-t.stop < float32(2*flankRange*t.Radius):
 		member.Flags |= t.flankFlags(stats)
-	} else {
+	default:
 		p.Flanked = 0
 	}
 	if p.Flags&settled != 0 && stride == 0 && move.External.IsZero() && t.Status != Moving && !t.fresh && !m.wallsChanged {

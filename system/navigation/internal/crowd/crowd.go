@@ -37,8 +37,9 @@ const (
 	Asleep
 	// Fresh members have just been spawned, teleported, resized or given a goal. They wake those that they overlap even if they do not move.
 	Fresh
-	// FlanksLeft and FlanksRight members do not wait behind those that have the right of way. They walk round them, always on that side.
+	// FlanksLeft members do not wait behind those that have the right of way. They walk round them, always on the left.
 	FlanksLeft
+	// FlanksRight members do the same on the right.
 	FlanksRight
 	// walking members have a heading. Index sets it in its own copies.
 	walking
