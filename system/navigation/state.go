@@ -26,7 +26,7 @@ type state struct {
 	Queue  []int32 // links to the Routes that wait for a search, oldest first
 	Search job     // the route that is being searched for; its Owner is a link to Routes
 
-	// Steps counts the ticks in which agents were steered. They take turns by it to check their routes. The
+	// Steps counts the ticks in which the system ran and had agents. They take turns by it to check their routes. The
 	// scene's own count would not do: under system.Every, some agents would never have their turn.
 	Steps uint64
 

@@ -123,12 +123,12 @@ func (n *navigator) tick(e system.Computation) {
 	if count == 0 && s.Agents == 0 { // the grid can wait until an agent or GridOf needs it
 		return
 	}
+	s.Steps++ // also in a tick that is skipped, since a restored game may not skip the same ones
 	s.Extent = n.level.refresh()
 	n.wallsChanged = s.syncGrid(&n.level.grid, &n.newWalls)
 	if s.Calm && !changed && !n.wallsChanged && count == s.Agents && n.groups.targetsUnchanged() {
 		return
 	}
-	s.Steps++
 	n.delta, n.perSecond, n.wayfinder.tick, s.Agents = e.Delta, 1/e.Delta, s.Steps, count
 	if !n.prepareAll(count) {
 		return
