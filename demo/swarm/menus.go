@@ -10,7 +10,6 @@ import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
-	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/system/ui"
 )
 
@@ -129,10 +128,8 @@ func scoresMenu() *scene.Scene {
 }
 
 func optionsMenu() *scene.Scene {
-	name := func(c *system.Context) string { return playerName.Get(c.World()) }
-	rename := func(c *system.Context, e ui.Changed) error { return playerName.Set(c.World(), e.Text) }
-	general := ui.Column(ui.TextField("Name", name).MaxChars(12).OnChange(rename),
-		volume("Volume", ""), volume("Music", music), volume("Effects", effects))
+	general := ui.Column(ui.TextField("Name", ui.Bind(playerName)).MaxChars(12),
+		ui.Slider("Volume", ui.Volume("")), ui.Slider("Music", ui.Volume(music)), ui.Slider("Effects", ui.Volume(effects)))
 	keys := ui.Column(ui.Rebind("Up", "up"), ui.Rebind("Down", "down"),
 		ui.Rebind("Left", "left"), ui.Rebind("Right", "right"), ui.Rebind("Pause", "pause"))
 	return menu(options, ui.Dialog(
@@ -140,13 +137,4 @@ func optionsMenu() *scene.Scene {
 		ui.Row(general.Width(170), keys.Width(190)).Align(ui.Start),
 		ui.Button("Back", ui.PopScene),
 	).OnCancel(ui.PopScene))
-}
-
-// volume returns the slider of a volume group, or with no group of the master volume.
-func volume(caption, group string) ui.Element {
-	current := func(c *system.Context) float32 { return sound.MixerOf(c.World()).Volume(group) }
-	return ui.Slider(caption, current).OnChange(func(c *system.Context, e ui.Changed) error {
-		system.Emit(c, sound.SetVolume{Group: group, Volume: e.Value})
-		return nil
-	})
 }
