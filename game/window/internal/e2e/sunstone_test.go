@@ -108,7 +108,9 @@ func TestClosingSunstonesWindowAsksAboutUnsavedProgress(t *testing.T) {
 	a.expect(t, "Render", "Render") // by when the window knows of the jump
 	a.close()
 	a.expect(t, "Activated    pause")
-	tapAndWait(t, a.transcript, tap, "Left")
+	a.awaitFrames(t) // a dialog keeps every key from the game, so the log cannot show when one has arrived
+	tap("Left")
+	a.awaitFrames(t)
 	tap("Return")
 	a.expectExit(0)
 }

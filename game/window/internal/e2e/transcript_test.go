@@ -52,6 +52,15 @@ func (s *transcript) expect(t *testing.T, texts ...string) (line string) {
 	return line
 }
 
+// awaitFrames skips the lines so far, and waits until the demo has logged ten more frames.
+func (s *transcript) awaitFrames(t *testing.T) {
+	t.Helper()
+	s.mu.Lock()
+	s.next = len(s.lines)
+	s.mu.Unlock()
+	s.expect(t, slices.Repeat([]string{"Render"}, 10)...)
+}
+
 func (s *transcript) await(t *testing.T, text string) string {
 	t.Helper()
 	for deadline, more := time.After(timeout), true; ; {
