@@ -40,6 +40,9 @@ func savedGems(t *testing.T, slot save.Slot) int {
 }
 
 func TestLeavingAsksOnlyIfProgressWouldBeLost(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays thousands of ticks, which takes minutes under the race detector")
+	}
 	histories := map[string]struct {
 		play    func(*session) // after continuing from a save
 		unsaved bool
@@ -231,6 +234,9 @@ func TestARecordingReplaysOnAMachineWithAnotherSave(t *testing.T) {
 }
 
 func TestLosingTheFocusPauses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays thousands of ticks, which takes minutes under the race detector")
+	}
 	after := func(e input.FocusChanged, before func(*session), active ...string) func(*session) {
 		return func(s *session) {
 			before(s)

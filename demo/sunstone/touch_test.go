@@ -74,6 +74,9 @@ func (s *session) touchFor(keyboard *session, key string, down bool) {
 }
 
 func TestThePlaythroughReachesTheEndByTouchAlone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it plays thousands of ticks, which takes minutes under the race detector")
+	}
 	var script struct {
 		Steps []struct {
 			Tick           int
