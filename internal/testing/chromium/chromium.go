@@ -1,3 +1,5 @@
+//go:build e2e
+
 // Package chromium starts the headless browser of the end-to-end tests.
 package chromium
 
