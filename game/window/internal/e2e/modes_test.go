@@ -137,8 +137,9 @@ func TestAGameControlsItsPage(t *testing.T) {
 		b.expect(t, "Unsaved:true")
 		b.stayOnReload()
 		b.tap("KeyU")
+		b.expect(t, "control U") // before the next key, since keys that arrive in one frame have no order
 		b.tap("KeyS")
-		b.expect(t, "control U", "control S")
+		b.expect(t, "control S")
 		b.eval("setTimeout(() => location.reload())")
 		b.expect(t, "count 1000", "running")
 	})
