@@ -61,7 +61,7 @@ func New(opts ...Option) *Game {
 		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
 	g.state = gamestate.New(r)
-	g.state.GivenTypes = c.types
+	g.state.GivenTypes, g.state.RunTick = c.types, g.runTick
 	if err == nil {
 		err = g.setUp(&c)
 	}

@@ -112,9 +112,18 @@ func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
 	r.World.SetRendering(false)
 }
 
-// tick publishes Began, the posted events and Computation, applies the scene changes that
-// their handlers asked for, and then runs the functions given to Do.
+// tick handles one tick of the clock: it advances the simulation, and then runs the functions given to Do.
 func (g *Game) tick() {
+	if d := g.state.Driver; d != nil {
+		d.Advance()
+	} else {
+		g.runTick()
+	}
+	g.runCalls()
+}
+
+// runTick publishes Began, the posted events and Computation, and applies the scene changes that their handlers asked for.
+func (g *Game) runTick() {
 	r := g.runtime
 	m := r.Meter()
 	m.Begin(meter.Tick)
@@ -140,7 +149,6 @@ func (g *Game) tick() {
 	if w := g.state.Watcher; w != nil {
 		w.After()
 	}
-	g.runCalls()
 }
 
 // MaxCalls is how many functions may wait in [Game.Do].

@@ -34,7 +34,11 @@ type Render struct {
 // Restored is published after a game's state is replaced. Every system hears
 // it, even one that is disabled or in an inactive scene. OnEnter and OnLeave do
 // not run for a restore.
-type Restored struct{}
+type Restored struct {
+	// Rollback is true if the ticks that were undone are about to be run again, as in an online match.
+	// What the player sees and hears should then carry on, where after a load it starts afresh.
+	Rollback bool
+}
 
 // funcSystem is the System that New returns.
 type funcSystem struct {

@@ -41,6 +41,10 @@ type State struct {
 	Settings Settings
 	// Watcher is nil unless the game is being recorded or replayed.
 	Watcher Watcher
+	// Driver is nil unless a match or a sync test decides which ticks the simulation runs.
+	Driver Driver
+	// RunTick runs one tick of the simulation, with the events that have been posted for it. It is for a Driver.
+	RunTick func()
 	// BadOption is set if game.New was given a bad option, or its set-up failed. No restore or load may clear that failure.
 	BadOption bool
 
@@ -60,6 +64,13 @@ type Watcher interface {
 	// Delivering is called within the tick, just before the events that were queued for the tick are delivered.
 	Delivering()
 	After()
+}
+
+// Driver takes over the running of the simulation's ticks from the game loop.
+type Driver interface {
+	// Advance is called for each tick of the clock, in place of [State.RunTick], while the simulation is between ticks.
+	// It may restore snapshots, and run any number of ticks or none. It fails the game through the dispatcher.
+	Advance()
 }
 
 // New returns the state of a new game, whose runtime so far has only the systems that game.New adds to every game.

@@ -37,7 +37,7 @@ var layers = [][]string{
 	{"factories"},
 	{"internal/codec/catalog"},
 	{"factories/..."},
-	{"internal/gamestate"},
+	{"internal/gamestate", "internal/transport", "internal/transport/..."},
 	{"game"},
 	{"game/..."},
 	{"demo", "demo/...", "cmd/...", "docs", "internal/testing/..."},
