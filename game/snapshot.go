@@ -3,9 +3,7 @@ package game
 import (
 	"fmt"
 
-	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/schedule"
-	"github.com/diorama/diorama/system"
 )
 
 // Snapshot is a copy, in memory, of all the state of one game: entities and
@@ -58,8 +56,7 @@ func (g *Game) Restore(s *Snapshot) error {
 		return fmt.Errorf("%w: the snapshot is not a complete one of this game", ErrArgument)
 	}
 	g.runtime.Restore(s.internal())
-	eventbus.Publish(g.EventBus(), system.Restored{})
-	return g.Err()
+	return g.state.AnnounceLoad()
 }
 
 // Hash returns a digest of all that a snapshot holds, apart from subscriptions and fields tagged

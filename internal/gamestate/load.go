@@ -35,8 +35,7 @@ func Import(s *State, file *manifest.Game, values *binary.Decoder, migration *Mi
 		return err
 	}
 	l.plan.Commit(l.id)
-	eventbus.Publish((*eventbus.Bus)(s.Bus), system.Restored{})
-	return s.Dispatcher.Err()
+	return s.AnnounceLoad()
 }
 
 // Decoder returns a decoder that reads a file's values as the types that the game knows now.

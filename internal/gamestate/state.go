@@ -45,6 +45,8 @@ type State struct {
 	Driver Driver
 	// RunTick runs one tick of the simulation, with the events that have been posted for it. It is for a Driver.
 	RunTick func()
+	// Loads counts the loads and restores that were not rollbacks. A Driver that sees it change must drop its snapshots.
+	Loads uint64
 	// BadOption is set if game.New was given a bad option, or its set-up failed. No restore or load may clear that failure.
 	BadOption bool
 
