@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 	"github.com/diorama/diorama/internal/event/named"
 )
 
@@ -44,20 +45,26 @@ var _ = func(b *Bus) { Publish(b, 0) }
 
 // Subscribe has handle called with each later event of type E, whichever
 // scenes are active. It panics if handle is nil.
+//
+// The subscriber is outside the simulation. Where ticks are rolled back and run again, as in
+// an online match, it hears each event once, so it must not change the game's state; see [EveryRun].
+// An event that only the second run produces arrives when that run is over, as a deep copy,
+// and may name an entity that is dead by then. system.Outside has the whole rule.
 func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 	if handle == nil {
 		panic(fmt.Sprintf("eventbus: Subscribe to %s needs a handler, and got nil", reflect.TypeFor[E]()))
 	}
 	var handler *dispatch.Handler
 	call := handle
-	if option.Apply(named.Options{}, opts).Once {
+	options := option.Apply(named.Options{Hearing: journal.Once}, opts)
+	if options.Once {
 		call = func(e E) {
 			handler.Detach()
 			handle(e)
 		}
 	}
 	handler = dispatch.TopicOf[E](b.impl().Dispatcher()).Handler(nil, call)
-	handler.Attach(dispatch.Last)
+	handler.AttachOutside(dispatch.Last, options.Hearing)
 	return Subscription{handler.Detach}
 }
 
@@ -150,3 +157,12 @@ func Once() Option { return func(o *named.Options) { o.Once = true } }
 // event when it holds [MaxSkipBacklog]. It does nothing for [Subscribe], whose
 // handlers have no queue.
 func SkipWhenSlow() Option { return func(o *named.Options) { o.Skip = true } }
+
+// Confirmed has the subscriber hear a tick's events only once that tick can no longer be rolled back: exactly once, in order,
+// and never one that was mispredicted. The game has moved on by then, so rely on the event's fields alone.
+// With no match or sync test, every tick is confirmed as it runs, and the option changes nothing.
+func Confirmed() Option { return func(o *named.Options) { o.Hearing = journal.Confirmed } }
+
+// EveryRun makes the subscriber part of the simulation, like a system's handler: it hears a tick's events each time
+// that the tick is run, and may change the game's state. It does nothing for a subscriber by name.
+func EveryRun() Option { return func(o *named.Options) { o.Hearing = journal.EveryRun } }

@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/internal/schedule"
@@ -43,6 +44,8 @@ type Game struct {
 	state   *gamestate.State // the part that saving, loading and recording share
 	engine  *Engine
 
+	doOnce func(doCall) // queueCall, as a listener outside the simulation
+
 	running   bool // Step, Frame or Start has not returned
 	measurers int  // calls of Measure that have not been stopped
 
@@ -60,6 +63,7 @@ func New(opts ...Option) *Game {
 	err := errors.Join(c.err, exposeEvents(bus),
 		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
+	g.doOnce = dispatch.Outside(r.Dispatcher, nil, journal.Once, g.queueCall)
 	g.state = gamestate.New(r)
 	g.state.GivenTypes, g.state.RunTick = c.types, g.runTick
 	if err == nil {

@@ -3,6 +3,7 @@ package game
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"time"
 
 	"github.com/diorama/diorama/eventbus"
@@ -134,6 +135,7 @@ func (g *Game) runTick() {
 	r.InTick = true
 	r.Dispatcher.BeginTick()
 	r.CountTick()
+	r.Dispatcher.Journal.BeginTick(g.engine.Tick())
 	g.engine.began.Publish(system.Began{Tick: g.engine.Tick()})
 	if w := g.state.Watcher; w != nil {
 		w.Delivering()
@@ -143,6 +145,7 @@ func (g *Game) runTick() {
 	}
 	r.InTick = false
 	r.Changes.Drain()
+	r.Dispatcher.Journal.EndTick()
 	r.Dispatcher.EndRun()
 	r.Propagate()
 	m.End()
@@ -176,11 +179,27 @@ func (g *Game) TakeStop() bool { return g.stopped.Swap(false) }
 // and so may a handler that needs to take or restore a snapshot.
 //
 // If [MaxCalls] are waiting already, f is refused: once those have run, the game fails with eventbus.ErrFull.
+//
+// A handler's call is not repeated when its tick is rolled back and run again, as in an online match.
 func (g *Game) Do(f func()) {
-	if f != nil {
-		g.state.Calls.Add(f, MaxCalls)
-		g.wakeUp()
+	switch d := g.runtime.Dispatcher; {
+	case f == nil:
+	case d.InSimulation() && d.Journal.On():
+		g.doOnce(doCall{reflect.ValueOf(f).Pointer(), f})
+	default:
+		g.queueCall(doCall{f: f})
 	}
+}
+
+// doCall is a call of Do, as an event for the journal, which tells calls apart by the address of the function's code.
+type doCall struct {
+	code uintptr
+	f    func()
+}
+
+func (g *Game) queueCall(c doCall) {
+	g.state.Calls.Add(c.f, MaxCalls)
+	g.wakeUp()
 }
 
 // runCalls runs the functions that have been given to Do.

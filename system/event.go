@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/internal/schedule/scene"
 )
@@ -39,6 +41,11 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 	if own.Err != nil {
 		c.Fail(fmt.Errorf("subscribing to %v: %w", event, own.Err))
 		return nil, nil
+	}
+
+	// The conditions go around this wrapper, so that they are tested when an event is published, however late it is heard.
+	if own.Hearing = cmp.Or(own.Hearing, sys.Options().Hearing); own.Hearing != journal.EveryRun {
+		handle = dispatch.Outside(r.Dispatcher, sys.Owner(), own.Hearing, handle)
 	}
 
 	// Wrap the handler in its own conditions, and then in its system's.

@@ -9,6 +9,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // ErrTarget means that an event cannot be aimed at entities, because it does not begin with their IDs.
@@ -88,7 +89,11 @@ func onAimed[E any](c *Context, o *ecs.Observer, nilHandler bool, opts []Option,
 	if h == nil || !o.Target.Valid() || o.Other != nil && !o.Other.Valid() {
 		return
 	}
-	if len(own.If)+len(c.system().Options().If) > 0 { // a direct call would skip the conditions
+	if own.Hearing != journal.EveryRun && o.Aim == dispatch.AtAncestor {
+		c.Fail(fmt.Errorf("subscribing to %v: %w: OnBubbling can stop an event, so it cannot be outside the simulation", reflect.TypeFor[E](), ErrOption))
+		return
+	}
+	if len(own.If)+len(c.system().Options().If) > 0 || own.Hearing != journal.EveryRun { // a direct call would skip the conditions and the journal
 		o.CallWithComponent, o.CallWithID = nil, nil
 	}
 	o.Handler = h

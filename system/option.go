@@ -3,6 +3,7 @@ package system
 import (
 	"fmt"
 
+	"github.com/diorama/diorama/internal/event/journal"
 	"github.com/diorama/diorama/internal/schedule"
 )
 
@@ -66,6 +67,24 @@ func Every(ticks int) Option {
 		}
 	}
 }
+
+// Outside puts a handler outside the simulation, as suits one that plays a sound or shakes the camera. It must not change
+// the game's state. Where ticks are rolled back and run again, as in an online match, it hears each event once. Otherwise nothing changes.
+//
+// On a tick's first run it hears events as they are published. An event of a re-run counts as heard if an equal one was, or else
+// one that differs only in floats, entity IDs and fields named Tick, in any tick that was undone. The same goes for the tenth of a
+// second after the re-run. Any other is new, and arrives when the re-run is over, as a deep copy whose entities may be dead by then.
+//
+// [Began], [Computation] and entity.Removed count as heard only if they are equal, and never wait: so each tick's number is heard
+// once, and a removed entity can still be read. The handler hears a rollback's [Restored], but not what the simulation publishes in answer.
+func Outside() Option { return func(o *schedule.Options) { o.Hearing = journal.Once } }
+
+// Confirmed is [Outside] for what cannot be taken back, such as storing a high score. The handler hears a tick's events only once that tick can no
+// longer be rolled back: exactly once, in order, and never one that was mispredicted. With no match or sync test, it hears them as they are published.
+//
+// It gets deep copies, between ticks, even if its scene has ended since. The game has moved on by then,
+// and the entity of an entity.Removed is gone, so rely on the event's fields alone. It does not hear a rollback's [Restored].
+func Confirmed() Option { return func(o *schedule.Options) { o.Hearing = journal.Confirmed } }
 
 // PhaseOr returns the phase that the system was added in with [In], or else usual. A system whose
 // place is not Update gives it to its handler, as In(c.PhaseOr(Move)), and a game can still move it.

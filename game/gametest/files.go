@@ -80,6 +80,7 @@ func RunSaves(t *testing.T, dir string, c Case, opts ...save.Option) {
 		g := c.newGame(t)
 		require(t, g, "loading: ", save.ReadFile(file, g, opts...))
 		require(t, g, "drawing: ", draw(g))
+		c.startSync(t, g)
 		Step(t, g, c.Ticks)
 		require(t, g, "drawing: ", draw(g))
 		require(t, g, "saving and loading it again: ", reload(g, c.newGame(t), opts))

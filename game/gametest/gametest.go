@@ -12,6 +12,7 @@
 //	}
 //
 // [RunScripts] does the same for a folder of YAML scripts, and [RunSaves] for a folder of old saves.
+// [Sync] checks that a game survives rollbacks and loads.
 //
 // A failure also names any built-in component whose entity is not in the system that acts on it,
 // such as a Velocity in a scene with no motion system. That alone never fails a test.
@@ -45,6 +46,8 @@ type Case struct {
 	Setup func(*game.Game) error       // builds the game; [Scene] makes one
 	Ticks int                          // at 60 a second
 	Check func(*testing.T, *game.Game) // nil if running without an error is enough
+	// Sync runs the case under the sync test, which calls Setup again for each tick. See [Sync].
+	Sync bool
 }
 
 // Run runs each case as a subtest, on a game from [New].
@@ -57,6 +60,7 @@ func Run(t *testing.T, cases []Case) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Helper()
 			g := c.newGame(t)
+			c.startSync(t, g)
 			Step(t, g, c.Ticks)
 			if c.Check != nil {
 				c.check(t, g)
@@ -75,6 +79,16 @@ func (c *Case) newGame(t *testing.T) *game.Game {
 		}
 	}
 	return g
+}
+
+func (c *Case) startSync(t *testing.T, g *game.Game) {
+	t.Helper()
+	switch {
+	case c.Sync && c.Setup != nil:
+		Sync(t, g, game.Setup(c.Setup))
+	case c.Sync:
+		Sync(t, g)
+	}
 }
 
 // New returns a game with the seed 1, unless opts give another, for [Step] to run.

@@ -25,6 +25,7 @@ const MaxMoments = 1_000_000
 
 // History holds the most recently marked moments of one game. Use it on the game's goroutine. It is not game state.
 // A load, or a restore other than its own [History.Back], empties it, since its moments are no longer that game's past.
+// A rollback, as in a sync test, does not.
 type History struct {
 	game      *game.Game
 	ring      []*game.Snapshot // has a spare slot, so that a Mark that fails overwrites no moment
@@ -50,10 +51,10 @@ func New(g *game.Game, moments int) (*History, error) {
 // weak so that the subscription does not keep a dropped history's snapshots alive.
 func clearOnRestore(bus *eventbus.Bus, history weak.Pointer[History]) {
 	var sub eventbus.Subscription
-	sub = eventbus.Subscribe(bus, func(system.Restored) {
+	sub = eventbus.Subscribe(bus, func(e system.Restored) {
 		if h := history.Value(); h == nil {
 			sub.Cancel()
-		} else if !h.restoring {
+		} else if !h.restoring && !e.Rollback {
 			h.Clear()
 		}
 	})

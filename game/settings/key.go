@@ -100,11 +100,14 @@ func (k *Key[T]) reportBadValue(s *gamestate.Settings, err error) {
 // It returns game.ErrArgument and changes nothing if the value cannot be encoded, as NaN cannot, or if the settings
 // would pass [MaxBytes]. A failure of the disk goes to [OnError] instead, so that it cannot affect a tick.
 //
+// In an online match, call it from a handler that has system.Confirmed. A handler of the simulation may be in a tick that was mispredicted.
+// Its call stores a value only in the tick's first run, so that nothing is added twice, and what it stored is never taken back.
+//
 // Stored fields that T lacks, as when a newer version of the game wrote them, are kept.
 // In a slice they are kept for the elements that have not changed, wherever those have moved.
 func (k *Key[T]) Set(w *entity.World, value T) error {
 	encoded, err := json.Marshal(value)
-	if err = cmp.Or(k.err, err); err == nil {
+	if err = cmp.Or(k.err, err); err == nil && !gamestate.Of(w).Dispatcher.Journal.Repeating() {
 		err = k.store(w, encoded)
 	}
 	if err != nil {

@@ -50,7 +50,8 @@ type State struct {
 	// BadOption is set if game.New was given a bad option, or its set-up failed. No restore or load may clear that failure.
 	BadOption bool
 
-	standardSystems int // how many systems game.New installs in every game; they come first, and files leave them out
+	loadIsRollback  bool // see BeginRollbackByLoad
+	standardSystems int  // how many systems game.New installs in every game; they come first, and files leave them out
 }
 
 // Upgrade is a step that brings a loaded game up to a version.

@@ -1,5 +1,9 @@
 package schedule
 
+import (
+	"github.com/diorama/diorama/internal/event/journal"
+)
+
 // Options say when a system, or one of its handlers, runs. Each system.Option sets a field.
 type Options struct {
 	Phase         int           // a system.Phase: the coarse order of the handlers of one event
@@ -7,6 +11,7 @@ type Options struct {
 	Before, After []string      // names of other systems of the same scene
 	If            []func() bool // conditions for a handler to run
 	Every         int           // the ticks between runs, from system.Every; 0 if it was not given
+	Hearing       journal.Mode  // which runs of a tick its handlers hear, from system.Outside and system.Confirmed
 	Err           error         // set if an option's argument was bad
 }
 

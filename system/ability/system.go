@@ -43,8 +43,8 @@ func setup(c *system.Context) error {
 		// When a scene stops running, another may take over its requests. These subscriptions are
 		// made once for the whole game, since a handler in each scene would make stopping n scenes quadratic.
 		state := t.store.timerState
-		eventbus.Subscribe(c.Bus(), func(scene.Paused) { state.Requests = nil })
-		eventbus.Subscribe(c.Bus(), func(scene.Deactivated) { state.Requests = nil })
+		eventbus.Subscribe(c.Bus(), func(scene.Paused) { state.Requests = nil }, eventbus.EveryRun())
+		eventbus.Subscribe(c.Bus(), func(scene.Deactivated) { state.Requests = nil }, eventbus.EveryRun())
 	}
 	t.index.version = unbuilt        // the index has missed any restore that happened while no scene had this system
 	system.State[sceneTimerOwner](c) // so that the game knows the type before it loads a save

@@ -94,7 +94,7 @@ func releaseOnDeactivation(c *system.Context) {
 		if space, err := scene.Transient[Space](stage, e.Scene); err == nil && space.tracker != nil {
 			space.tracker.releaseBuffers(0)
 		}
-	})
+	}, eventbus.EveryRun())
 }
 
 // bodyWith is the cache type of the bodies that have a C.

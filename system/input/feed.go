@@ -34,7 +34,7 @@ type Feed struct {
 func NewFeed(bus *eventbus.Bus) *Feed {
 	f := &Feed{bus: bus}
 	f.subs[0] = eventbus.Subscribe(bus, func(Report) { f.pending = max(f.pending-1, 0) })
-	f.subs[1] = eventbus.Subscribe(bus, func(system.Restored) { f.restored = f.started })
+	f.subs[1] = eventbus.Subscribe(bus, func(e system.Restored) { f.restored = f.restored || f.started && !e.Rollback })
 	return f
 }
 

@@ -105,14 +105,22 @@ func (m *Mirror[D, T, O]) destroy(id entity.ID) {
 }
 
 // rebuild replaces every object after a restore, since the objects are not part of the snapshot.
-func (m *Mirror[D, T, O]) rebuild(system.Restored) {
-	for len(m.bindings.dense) > 0 {
-		if b := m.bindings.pop(); m.bridge.Destroy != nil {
+// In a rollback, objects that only follow their entities are kept, unless the entity's spawn or removal is undone.
+func (m *Mirror[D, T, O]) rebuild(e system.Restored) {
+	keep := e.Rollback && m.bridge.Step == nil && m.bridge.Pull == nil
+	for i := len(m.bindings.dense) - 1; i >= 0; i-- {
+		if keep {
+			if id := m.bindings.dense[i].id; !m.cache.All.Has(id) {
+				m.destroy(id)
+			}
+		} else if b := m.bindings.pop(); m.bridge.Destroy != nil {
 			m.bridge.Destroy(b.object)
 		}
 	}
 	for id := range m.cache.All.IDs() {
-		m.create(id)
+		if m.bindings.find(id) == nil {
+			m.create(id)
+		}
 	}
 }
 

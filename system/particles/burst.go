@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
@@ -29,6 +31,7 @@ type Burst struct {
 const MaxBursts = 1 << 14
 
 // Play shows a burst in the system's scene. It changes no game state, and must not be called inside Parallel.
+// In a tick that is rolled back and run again, the burst appears once.
 // The game fails if the burst's Emitter is invalid, or if the scene lacks the particle [System].
 func Play(c *system.Context, b Burst) {
 	list, err := *system.Transient[*bursts](c), b.Emitter.Validate()
@@ -39,13 +42,30 @@ func Play(c *system.Context, b Burst) {
 		c.Fail(err)
 		return
 	}
-	if tick := c.Ticks(); tick != list.tick {
-		list.tick, list.played = tick, 0
+	eventbus.Publish(c.Bus(), burstPlayed{c.Scene(), b})
+}
+
+// burstPlayed is a call of [Play]. As an event it reaches its subscriber once, however often its tick is run.
+type burstPlayed struct {
+	scene string
+	burst Burst
+}
+
+// hearingBursts says that hearBursts has subscribed.
+type hearingBursts bool
+
+// hearBursts subscribes once for the game. A scene's own handler would miss what is played while the scene is paused or being set up.
+func hearBursts(c *system.Context) {
+	stage, hearing := scene.StageOf(c), entity.Transient[hearingBursts](c.World())
+	if *hearing {
+		return
 	}
-	list.played++
-	cloud := list.pool.get(list.tick<<20+list.played, true)
-	cloud.settings, cloud.opacity, cloud.scale = b, 1, 1
-	list.add(cloud)
+	*hearing = true
+	eventbus.Subscribe(c.Bus(), func(e burstPlayed) {
+		if list, err := scene.Transient[*bursts](stage, e.scene); err == nil && *list != nil { // if the event comes late, the scene may be gone
+			(*list).play(&e.burst)
+		}
+	})
 }
 
 // bursts has those of one scene's clouds that have no emitter: what [Play] made, and what removed emitters left.
@@ -63,17 +83,33 @@ func setUpBursts(c *system.Context, pool *cloudPool, projections *projections) *
 	b := &bursts{c: c, pool: pool, projections: projections}
 	own := system.Transient[*bursts](c)
 	*own = b
-	system.On(c, func(system.Restored) {
-		*own, b.played = b, 0 // a restore can bring back an earlier particle system than the one that was set up last
-		b.drop(len(b.clouds))
-	})
-	system.On(c, func(system.Computation) { b.dropEnded() }, system.In(system.Input))
-	system.On(c, func(system.Render) {
-		for _, cloud := range b.clouds {
-			render.DrawOnce(c, cloud.settings.Layer, render.World, cloud.drawAlone)
+	hearBursts(c)
+	system.On(c, func(e system.Restored) {
+		*own = b // a restore can bring back an earlier particle system than the one that was set up last
+		if !e.Rollback {
+			b.played = 0
+			b.drop(len(b.clouds))
 		}
-	}, system.In(system.Input))
+	})
+	system.On(c, func(system.Computation) { b.dropEnded() }, system.In(system.Input), system.Outside())
 	return b
+}
+
+func (b *bursts) play(burst *Burst) {
+	if tick := b.c.Ticks(); tick != b.tick {
+		b.tick, b.played = tick, 0
+	}
+	b.played++
+	cloud := b.pool.get(b.tick<<20+b.played, true)
+	cloud.settings, cloud.opacity, cloud.scale = *burst, 1, 1
+	b.add(cloud)
+}
+
+// drawAll has each cloud drawn in this frame.
+func (b *bursts) drawAll() {
+	for _, cloud := range b.clouds {
+		render.DrawOnce(b.c, cloud.settings.Layer, render.World, cloud.drawAlone)
+	}
 }
 
 // add takes a cloud that is to go on as its settings say, with no more births but its burst.

@@ -16,6 +16,8 @@ import (
 type emitters struct {
 	c           *system.Context
 	byID        map[entity.ID]*drawnCloud
+	undone      undoneClouds
+	spawns      int // how many emitters have entered
 	pool        *cloudPool
 	projections *projections
 	bursts      *bursts
@@ -32,6 +34,10 @@ type drawnCloud struct {
 	frame    uint64 // the latest in which its emitter was drawn
 	inWorld  bool   // its particles move in the world, and not with the emitter or the screen
 
+	// These recognise its emitter after a rollback: its settings when it entered, and emitters.spawns then.
+	kind       emitterKind
+	spawnOrder int
+
 	// While it has an emitter: the boxes around the emitter's positions in this period and in the one before. A period is as long as a particle's life.
 	trail      [2]spatial.Rect32
 	periodEnd  float64
@@ -47,10 +53,23 @@ func setUpEmitters(c *system.Context, pool *cloudPool, projections *projections,
 	display := render.DisplayOf(c.World())
 	s := &emitters{c: c, byID: map[entity.ID]*drawnCloud{}, pool: pool, projections: projections, bursts: bursts}
 	cache := system.NewCache[struct{ _ []Emitter }](c)
-	cache.OnEnter(func(id entity.ID) { s.byID[id] = pool.get(uint64(id), true) })
+	s.undone.byKind = map[emitterKind][]undoneCloud{}
+	cache.OnEnter(s.enter)
 	cache.OnLeave(s.leave)
-	system.On(c, func(system.Restored) { clear(s.byID) })
-	system.On(c, func(e system.Render) { s.frame = e.Frame }, system.In(system.Input))
+	system.On(c, func(e system.Restored) {
+		if e.Rollback {
+			s.undone.takeFrom(s.byID, cache.Has)
+		} else {
+			clear(s.byID)
+			clear(s.undone.byKind)
+		}
+	})
+	system.On(c, func(system.Computation) { s.undone.release(s.end) }, system.In(system.Input), system.Outside())
+	system.On(c, func(e system.Render) {
+		s.undone.release(s.end)
+		s.frame = e.Frame
+		bursts.drawAll()
+	}, system.In(system.Input))
 	render.AddDrawable(c, render.Drawable[Emitter]{
 		Reach: func(e *Emitter) (float32, error) {
 			if err := e.Validate(); err != nil {
@@ -63,13 +82,26 @@ func setUpEmitters(c *system.Context, pool *cloudPool, projections *projections,
 	})
 }
 
-// leave hands an emitter's particles over to the bursts, where they live out their time.
-func (s *emitters) leave(id entity.ID) {
-	c := s.byID[id]
+func (s *emitters) enter(id entity.ID) {
+	e, _ := entity.Value[Emitter](s.c.World(), id)
+	kind := kindOf(&e)
+	c := s.undone.claim(id, kind)
 	if c == nil {
-		return
+		c = s.pool.get(uint64(id), true)
 	}
-	delete(s.byID, id)
+	s.spawns++
+	s.byID[id], c.kind, c.spawnOrder = c, kind, s.spawns
+}
+
+func (s *emitters) leave(id entity.ID) {
+	if c := s.byID[id]; c != nil {
+		delete(s.byID, id)
+		s.end(c)
+	}
+}
+
+// end hands the particles of an emitter that is gone over to the bursts, where they live out their time.
+func (s *emitters) end(c *drawnCloud) {
 	if c.empty() || !c.inWorld || c.frame != s.frame { // the last is so for an emitter that was hidden, or far out of view
 		s.pool.put(c)
 		return

@@ -73,17 +73,17 @@ func watchScenes(c *system.Context) {
 		return
 	}
 	display.watchingScenes = true
-	eventbus.Subscribe(c.Bus(), func(e scene.Transferred) { skipInterpolation(w, e.Entity) })
+	eventbus.Subscribe(c.Bus(), func(e scene.Transferred) { skipInterpolation(w, e.Entity) }, eventbus.EveryRun())
 	eventbus.Subscribe(c.Bus(), func(e scene.Paused) {
 		if r := display.renderers[e.Scene]; r != nil {
 			r.paused = true
 		}
-	})
+	}, eventbus.EveryRun())
 	eventbus.Subscribe(c.Bus(), func(e scene.Deactivated) {
 		if r := display.renderers[e.Scene]; r != nil {
 			r.stopTracking()
 		}
-	})
+	}, eventbus.EveryRun())
 }
 
 // requireCompanions fails the game if an entity has a component without another that it needs.

@@ -25,6 +25,8 @@ type controller struct {
 	sources   sourceList
 	// following is set while a voice may depend on the world: it has a source or a position. Otherwise a tick need not lock the voices.
 	following bool
+	// rolledBack is set from a rollback until the voices next follow the world. The re-run may leave other scenes paused.
+	rolledBack bool
 }
 
 func newController(c *system.Context) *controller {
@@ -51,13 +53,21 @@ func (c *controller) prepare(r *request) (err error) {
 	return nil
 }
 
-// play starts a sound, which starts paused if its scene is.
-func (c *controller) play(e Play) (err error) {
-	r := request{Play: e, startTick: c.context.Ticks()}
+// checkScene returns an error if an event names a scene that does not exist.
+func (c *controller) checkScene(e *Play) error {
 	if e.Scene != "" {
-		if r.paused, err = c.stage.IsPaused(e.Scene); err != nil {
+		if _, err := c.stage.IsPaused(e.Scene); err != nil {
 			return fileError(e.File, err)
 		}
+	}
+	return nil
+}
+
+// play starts a sound, which starts paused if its scene is.
+func (c *controller) play(e Play) error {
+	r := request{Play: e, startTick: c.context.Ticks(), tentative: tentative{unconfirmed: e.isTracked()}}
+	if e.Scene != "" {
+		r.paused, _ = c.stage.IsPaused(e.Scene) // if the event comes late, the scene may be gone, and the event of its end follows
 	}
 	if err := c.prepare(&r); err != nil {
 		return err
@@ -74,37 +84,40 @@ func (c *controller) play(e Play) (err error) {
 	return c.voices.play(&r)
 }
 
-func (c *controller) stop(e Stop) error {
-	return c.changeNamed(e.Name, checkFade(e.Fade), func(v *voice) {
+func (c *controller) stop(e Stop, confirmed bool) error {
+	return c.changeNamed(e.Name, confirmed, checkFade(e.Fade), func(v *voice) {
 		if e.Group == "" || v.Group == e.Group {
 			v.stop(e.Fade)
 		}
 	})
 }
 
-func (c *controller) setPitch(e SetPitch) error {
-	return c.changeNamed(e.Name, cmp.Or(checkPitch(e.Pitch), checkFade(e.Fade)), func(v *voice) { v.setPitch(e.Pitch, e.Fade) })
+func (c *controller) setPitch(e SetPitch, confirmed bool) error {
+	return c.changeNamed(e.Name, confirmed, cmp.Or(checkPitch(e.Pitch), checkFade(e.Fade)), func(v *voice) { v.setPitch(e.Pitch, e.Fade) })
 }
 
-func (c *controller) setPan(e SetPan) error {
-	return c.changeNamed(e.Name, cmp.Or(checkPan(e.Pan), checkFade(e.Fade)), func(v *voice) { v.setPan(e.Pan, e.Fade) })
+func (c *controller) setPan(e SetPan, confirmed bool) error {
+	return c.changeNamed(e.Name, confirmed, cmp.Or(checkPan(e.Pan), checkFade(e.Fade)), func(v *voice) { v.setPan(e.Pan, e.Fade) })
 }
 
-func (c *controller) setVolume(e SetVolume) error {
+func (c *controller) setVolume(e SetVolume, confirmed bool) error {
 	switch {
+	case e.Name == "" && confirmed: // a group's volume has been set already
+		return nil
 	case e.Name == "":
 		return c.mixer.fadeVolume(e.Group, e.Volume, e.Fade)
 	case e.Group != "":
 		return fmt.Errorf("%w: SetVolume has both the name %q and the group %q, and may have only one", ErrInvalid, e.Name, e.Group)
 	}
-	return c.changeNamed(e.Name, cmp.Or(checkVolume(e.Volume), checkFade(e.Fade)), func(v *voice) { v.setVolume(e.Volume, e.Fade) })
+	return c.changeNamed(e.Name, confirmed, cmp.Or(checkVolume(e.Volume), checkFade(e.Fade)), func(v *voice) { v.setVolume(e.Volume, e.Fade) })
 }
 
 // changeNamed calls change with each voice that an event's name picks, unless the event is invalid. It returns invalid.
-func (c *controller) changeNamed(name string, invalid error, change func(*voice)) error {
+// It picks only among the voices whose Play.Confirmed is as given.
+func (c *controller) changeNamed(name string, confirmed bool, invalid error, change func(*voice)) error {
 	if invalid == nil {
 		c.voices.update(func(v *voice) {
-			if v.matches(name) {
+			if v.matches(name) && v.Confirmed == confirmed {
 				change(v)
 			}
 		})
@@ -114,33 +127,35 @@ func (c *controller) changeNamed(name string, invalid error, change func(*voice)
 
 // scenesChanged pauses, resumes and starts sounds to match the scenes.
 func (c *controller) scenesChanged() error {
+	c.followPauses()
+	c.scenes.current = false
+	return c.followWorld()
+}
+
+func (c *controller) followPauses() {
 	c.voices.update(func(v *voice) {
 		if v.source == 0 && v.Scene != "" {
 			paused, _ := c.stage.IsPaused(v.Scene) // a scene that is gone is not paused
 			v.setPaused(paused)
 		}
 	})
-	c.scenes.current = false
-	return c.followWorld()
 }
 
 // sceneEnded stops the sounds that events played in a scene. Those of its sources play until
 // the next followWorld, so that a scene which takes its place can take them over.
-func (c *controller) sceneEnded(id string) {
-	c.scenes.current = false
+func (c *controller) sceneEnded(id string, confirmed bool) {
 	c.voices.update(func(v *voice) {
-		if v.takesSlot() && v.Scene == id {
+		if v.takesSlot() && v.Scene == id && v.Confirmed == confirmed {
 			v.stop(0)
 		}
 	})
 }
 
-// restored stops the sounds that events played after the snapshot, or in a scene that is not active in it.
-func (c *controller) restored() {
-	c.scenes.current = false
+// loaded stops the sounds that events played after the snapshot, or in a scene that is not active in it.
+func (c *controller) loaded() {
 	active, now := c.stage.ActiveScenes(), c.context.Ticks()
 	c.voices.update(func(v *voice) {
-		if v.source == 0 && (v.startTick > now && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)) {
+		if v.tentative = (tentative{}); v.source == 0 && (v.startTick > now && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)) {
 			v.stop(0)
 		}
 	})
@@ -148,6 +163,10 @@ func (c *controller) restored() {
 
 // followWorld makes the voices match the sources, the listeners and the entities that sounds are on.
 func (c *controller) followWorld() error {
+	if c.rolledBack {
+		c.rolledBack = false
+		c.followPauses()
+	}
 	scenes := c.scenes.list(c.stage)
 	if !c.following && !slices.ContainsFunc(scenes, func(s activeScene) bool { return s.sources.Len() > 0 }) {
 		return nil

@@ -48,6 +48,10 @@ type Play struct {
 	// Falloff shapes the loss with distance: the volume is scaled by (1 - distance/Range) to this power.
 	// Left out, it is 1, a straight line. Higher values fall faster near the sound, and 0 is full volume throughout the range.
 	Falloff optional.Float `entity:"unhashed"`
+
+	// Confirmed has it wait, in an online match, until its tick can no longer be rolled back. It suits a fanfare that
+	// must not be played by mistake. The events that stop or change such a sound wait likewise. With no match it changes nothing.
+	Confirmed bool `entity:"unhashed"`
 }
 
 // Stop is the event that ends the sounds whose Name or File is Name. If that is empty, it ends all sounds.

@@ -39,7 +39,7 @@ func (p *voicePool) play(r *request) error {
 	if r.Name != "" {
 		if i := slices.IndexFunc(p.voices, func(v *voice) bool { return !v.stopped && v.Name == r.Name }); i >= 0 {
 			if p.voices[i].continuesAs(r) {
-				r.startTick = p.voices[i].startTick // a restore goes by when the sound began
+				r.startTick, r.tentative = p.voices[i].startTick, p.voices[i].tentative // a restore goes by when the sound began
 				p.voices[i].change(r, r.Fade)
 				return nil
 			}

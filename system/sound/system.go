@@ -26,19 +26,34 @@ func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, s
 // setup sets up the one system of a game that passes events to its [controller].
 func setup(c *system.Context) error {
 	ctl := newController(c)
-	system.On(c, func(e Play) { c.Fail(ctl.play(e)) })
-	system.On(c, func(e Stop) { c.Fail(ctl.stop(e)) })
-	system.On(c, func(e SetVolume) { c.Fail(ctl.setVolume(e)) })
-	system.On(c, func(e SetPitch) { c.Fail(ctl.setPitch(e)) })
-	system.On(c, func(e SetPan) { c.Fail(ctl.setPan(e)) })
+	rollbacks := &rollbacks{context: c, voices: ctl.voices, newest: c.Ticks()}
+	system.On(c, func(e Play) {
+		c.Fail(ctl.checkScene(&e))
+		rollbacks.replayed(&e)
+	})
+	hearRequests(c, ctl, false, system.Outside())
+	hearRequests(c, ctl, true, system.Confirmed())
+	system.On(c, func(e Play) { rollbacks.confirmed(&e) }, system.Confirmed())
+	system.On(c, rollbacks.endUndoneLoops, system.Confirmed())
 
-	system.On(c, func(scene.Paused) { c.Fail(ctl.scenesChanged()) })
-	system.On(c, func(scene.Resumed) { c.Fail(ctl.scenesChanged()) })
-	system.On(c, func(scene.Activated) { c.Fail(ctl.scenesChanged()) })
-	system.On(c, func(e scene.Deactivated) { ctl.sceneEnded(e.Scene) })
-	// Sounds end before the game's handlers of Restored play theirs, and sources are read after those have run.
-	system.On(c, func(system.Restored) { ctl.restored() })
-	system.On(c, func(system.Restored) { c.Fail(ctl.scenesChanged()) }, system.In(system.React))
+	hearScenes[scene.Paused](c, ctl)
+	hearScenes[scene.Resumed](c, ctl)
+	hearScenes[scene.Activated](c, ctl)
+	system.On(c, func(scene.Deactivated) { ctl.scenes.current = false })
+	// After a load, sounds end before the game's handlers of Restored play theirs, and sources are read after those have run.
+	system.On(c, func(e system.Restored) {
+		if ctl.scenes.current, ctl.rolledBack = false, e.Rollback; e.Rollback {
+			rollbacks.begin()
+		} else {
+			rollbacks.newest = c.Ticks()
+			ctl.loaded()
+		}
+	})
+	system.On(c, func(e system.Restored) {
+		if !e.Rollback {
+			c.Fail(ctl.scenesChanged())
+		}
+	}, system.In(system.React))
 	system.On(c, func(system.Render) {
 		if !ctl.scenes.current { // a scene has ended, and no tick has run since, as while the engine is paused
 			c.Fail(ctl.followWorld())
@@ -47,6 +62,7 @@ func setup(c *system.Context) error {
 
 	var pendingFrames float64 // the fraction of a frame that is carried over from one tick to the next
 	system.On(c, func(e system.Computation) {
+		rollbacks.newest = e.Tick
 		pendingFrames += float64(e.Delta) * SampleRate
 		frames := int(pendingFrames)
 		pendingFrames -= float64(frames)
@@ -55,6 +71,27 @@ func setup(c *system.Context) error {
 		}
 		c.Fail(ctl.followWorld())
 		c.Fail(ctl.mixer.tick(frames))
-	}, system.In(system.React))
+	}, system.In(system.React), system.Outside())
 	return nil
+}
+
+// hearRequests subscribes to the events that start, change and end sounds: for the sounds that have Play.Confirmed, or for the others.
+func hearRequests(c *system.Context, ctl *controller, confirmed bool, when system.Option) {
+	system.On(c, func(e Play) {
+		if e.Confirmed == confirmed {
+			c.Fail(ctl.play(e))
+		}
+	}, when)
+	system.On(c, func(e Stop) { c.Fail(ctl.stop(e, confirmed)) }, when)
+	system.On(c, func(e SetVolume) { c.Fail(ctl.setVolume(e, confirmed)) }, when)
+	system.On(c, func(e SetPitch) { c.Fail(ctl.setPitch(e, confirmed)) }, when)
+	system.On(c, func(e SetPan) { c.Fail(ctl.setPan(e, confirmed)) }, when)
+	system.On(c, func(e scene.Deactivated) { ctl.sceneEnded(e.Scene, confirmed) }, when)
+}
+
+// hearScenes has the sounds follow an event that changes which scenes run. They do not follow
+// it in a re-run, when the world is in the past and lacks the sources that have come since.
+func hearScenes[E any](c *system.Context, ctl *controller) {
+	system.On(c, func(E) { ctl.scenes.current = false })
+	system.On(c, func(E) { c.Fail(ctl.scenesChanged()) }, system.Outside())
 }

@@ -29,6 +29,7 @@ type request struct {
 	source    entity.ID // the entity with the Source, or 0 for a Play event
 	startTick uint64
 	paused    bool
+	tentative
 
 	position    mgl32.Vec3
 	hasPosition bool

@@ -7,6 +7,7 @@ import (
 	"github.com/diorama/diorama/internal/base/goroutine"
 	"github.com/diorama/diorama/internal/base/ptrmap"
 	"github.com/diorama/diorama/internal/ecs/entityindex"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // Dispatcher holds the topics of one event bus, and the state of the delivery in progress.
@@ -44,6 +45,9 @@ type Dispatcher struct {
 	topicSlots  [256]topicSlot          // a direct-mapped cache of topicCache, which TopicOf reads inline
 	types       []reflect.Type          // the event types in topicCache, in order of first use
 	aimedTopics []*aimedHandlers        // of each topic that has had an aimed handler
+
+	// Journal records what outside handlers have heard; see [Outside].
+	Journal journal.Journal
 }
 
 // Types lists the event types that [TopicOf] has been called for, in order of first use.

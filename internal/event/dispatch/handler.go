@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/base/meter"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // Owner identifies the system that a handler belongs to.
@@ -35,15 +36,16 @@ type Handler struct {
 	call       unsafe.Pointer // a func(E), for the topic's E
 	attached   bool
 	aim        Aim
-	Owner      *Owner // nil outside systems
+	mode       journal.Mode // see AttachOutside
+	Owner      *Owner       // nil outside systems
 	dispatcher *Dispatcher
 	list       *handlerList
 	index      int // in list.handlers or list.aimed.handlers, while attached
 	rank       Rank
 	seq        uint64 // the order of creation, which breaks ties in rank
 
-	gauge   *meter.Gauge   // set while the handler is timed; see Measure
-	untimed unsafe.Pointer // the original call, while call is a wrapper that times it
+	gauge     *meter.Gauge   // set while the handler is timed; see Measure
+	unwrapped unsafe.Pointer // the original call, while call is a wrapper that times or journals it; only a system's handler is timed
 }
 
 // Compare orders the handlers of a topic: the lesser runs first.

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/diorama/diorama/internal/base/meter"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // The inspector and the profiler watch a game by adding handlers and by wrapping their functions.
@@ -22,7 +23,7 @@ type Observer interface {
 func (d *Dispatcher) Observe(event reflect.Type, o Observer) *Handler {
 	topic, _ := d.topics.Load(event)
 	h := topic.(untypedTopic).handlerFor(o)
-	h.Attach(Rank{Phase: math.MinInt})
+	h.AttachOutside(Rank{Phase: math.MinInt}, journal.Once)
 	return h
 }
 
@@ -44,11 +45,11 @@ func (h *Handler) Measure(m *meter.Meter) {
 	}
 	h.list.changed()
 	if h.gauge != nil {
-		h.call, h.gauge = h.untimed, nil
+		h.call, h.gauge = h.unwrapped, nil
 	}
 	if m != nil {
-		h.untimed, h.gauge = h.call, m.Gauge(h.Owner.Scene, h.Owner.Name())
-		h.call = h.list.topic.timed(h.untimed, h.gauge)
+		h.unwrapped, h.gauge = h.call, m.Gauge(h.Owner.Scene, h.Owner.Name())
+		h.call = h.list.topic.timed(h.unwrapped, h.gauge)
 	}
 }
 

@@ -23,6 +23,9 @@ type untypedTopic interface {
 	handlerFor(Observer) *Handler
 	// timed wraps a func(E) in one that reports its running time to g.
 	timed(call unsafe.Pointer, g *meter.Gauge) unsafe.Pointer
+	// journalled wraps an outside handler's own func(E) in one that goes through the journal.
+	journalled(h *Handler) unsafe.Pointer
+	list() *handlerList
 }
 
 // TopicOf returns the dispatcher's topic for E, and creates it on first use.

@@ -12,6 +12,7 @@ import (
 	"github.com/diorama/diorama/internal/base/suggest"
 	"github.com/diorama/diorama/internal/codec/schema"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // registry holds the event types that a [Bus] exposes by name. Nothing is ever removed from it.
@@ -30,23 +31,41 @@ type exposedType struct {
 	deepCopy    func(event any) any
 	setTapped   func(on bool)  // starts or stops copying the type's events into the outbox, the queue for subscribers by name
 	subscribers subscriberList // under any of the names
+	confirmed   *exposedType   // the same type, for the subscribers that hear only confirmed ticks
 }
 
 func newExposedType[E any](b *Bus) *exposedType {
-	t := &exposedType{typ: reflect.TypeFor[E](), deepCopy: func(e any) any { return schema.Copy(e.(E)) }}
+	once := &exposedType{typ: reflect.TypeFor[E](), deepCopy: func(e any) any { return schema.Copy(e.(E)) }}
+	once.confirmed = &exposedType{typ: once.typ, deepCopy: once.deepCopy}
 	topic := dispatch.SharedTopicOf[E](&b.dispatcher)
-	t.setTapped = func(on bool) {
-		if !on {
-			topic.SetTap(nil)
-			return
+	var senders [2]func(E) // for once and once.confirmed, each while it has subscribers; the outbox's lock guards the array
+	for i, t := range []*exposedType{once, once.confirmed} {
+		mode := [...]journal.Mode{journal.Once, journal.Confirmed}[i]
+		t.setTapped = func(on bool) {
+			if !on {
+				senders[i] = nil
+			} else if senders[i] == nil {
+				senders[i] = dispatch.Outside(&b.dispatcher, nil, mode, func(e E) { b.outbox.send(t, schema.Copy(e), b.origin) })
+			}
+			topic.SetTap(tapOf(b, senders))
 		}
-		topic.SetTap(func(e E) {
-			origin := b.origin
-			b.origin = nil // e may have come through Bus.Connect, but the events that its handlers publish did not
-			b.outbox.send(t, schema.Copy(e), origin)
-		})
 	}
-	return t
+	return once
+}
+
+// tapOf returns a tap that calls the senders that are not nil, or nil if there is none.
+func tapOf[E any](b *Bus, senders [2]func(E)) func(E) {
+	if senders[0] == nil && senders[1] == nil {
+		return nil
+	}
+	return func(e E) {
+		for _, send := range senders {
+			if send != nil {
+				send(e)
+			}
+		}
+		b.origin = nil // e may have come through Bus.Connect, but the events that its handlers publish did not
+	}
 }
 
 // Expose gives the events of type E a name. Any goroutine may call it.

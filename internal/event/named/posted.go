@@ -47,6 +47,9 @@ func (b *Bus) HoldInput() (release func()) {
 	in := &b.inbox
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if in.holding { // an outer call will release it
+		return func() {}
+	}
 	in.holding, in.held = true, in.filter(true)
 	in.replace(in.filter(false))
 	return func() {

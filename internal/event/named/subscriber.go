@@ -10,12 +10,15 @@ import (
 
 	"github.com/diorama/diorama/internal/base/recovered"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // Options configure a subscription.
 type Options struct {
 	Once bool // cancel it just before its first call
 	Skip bool // miss events rather than make the game wait
+	// Hearing says which runs of a tick it hears. A subscriber by name is never part of the simulation, so there EveryRun means Once.
+	Hearing journal.Mode
 }
 
 // subscriber is a subscription to the events that [Expose] has given a name. It is called off the
@@ -45,6 +48,9 @@ func (b *Bus) SubscribeNamed(name string, fn any, options Options) (cancel func(
 	f := reflect.ValueOf(fn)
 	if !accepts(f, t.typ) {
 		return nil, fmt.Errorf("subscribe to %q: %w: got %T, want a func(%s) or func(any) that is not nil", name, ErrWrongType, fn, t.typ)
+	}
+	if options.Hearing == journal.Confirmed {
+		t = t.confirmed
 	}
 	s := &subscriber{bus: b, name: name, exposed: t, queue: &b.outbox.shared, once: options.Once}
 	s.call = func(e any) { f.Call([]reflect.Value{reflect.ValueOf(e)}) }

@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"internal/base/...", "internal/ecs/entity", "internal/codec/typename", "internal/codec/valuetree", "system/optional"},
 	{"internal/asset", "internal/asset/...", "internal/renderdata"},
 	{"internal/codec/schema", "internal/codec/schema/..."},
-	{"internal/codec/binary"},
+	{"internal/codec/binary", "internal/event/journal"},
 	{"internal/codec/manifest", "internal/ecs/bitset", "internal/ecs/entityindex"},
 	{"internal/event/dispatch"},
 	{"internal/event/named"},
