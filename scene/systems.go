@@ -48,7 +48,7 @@ func (s *Stage) checkNotAdded(scene *schedule.Scene, sys system.System) error {
 	if added := s.scenes().SystemWithInstance(instanceOf(sys)); added != nil {
 		return fmt.Errorf("this %T is %w, to scene %q; give each scene its own", sys, ErrDuplicate, added.Scene().Name)
 	}
-	return nil
+	return schedule.CheckNotShared(s.scenes(), instanceOf(sys))
 }
 
 // EnableSystem turns a system's handlers on or off at once. It keeps its entities and its place in the order.

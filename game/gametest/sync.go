@@ -12,6 +12,7 @@ import (
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/gamestate"
+	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system/input"
 )
 
@@ -26,6 +27,7 @@ import (
 //
 // The options must build a game that is set up like g, as game.Setup(build) does. They are applied once for each tick, so they
 // should assign no variable of the test's. With none, the save is loaded into g itself, which misses state that only a new game lacks.
+// It logs a note and does the same if the test adds scenes or systems between ticks, or if the games would share a system that is a pointer.
 //
 // Subscribers outside the simulation hear each event once, and nothing of the new games. A test may change
 // the game between ticks: no rollback goes back past a change. A tick takes about ten times as long, plus a set-up.
@@ -52,10 +54,10 @@ type syncTest struct {
 	state   *gamestate.State
 	options []game.Option
 
-	ticks   []*firstRun // the latest, oldest first, with no change from outside between them
-	left    condition   // what the last Advance left
-	turn    int         // counts the rollbacks
-	altered bool        // the test has given the game scenes or systems that a new one lacks
+	ticks       []*firstRun // the latest, oldest first, with no change from outside between them
+	left        condition   // what the last Advance left
+	turn        int         // counts the rollbacks
+	loadsItself bool        // a new game cannot be built, or lacks scenes or systems that the test has added
 }
 
 // condition is all that a tick depends on, apart from its posted events.
@@ -88,22 +90,23 @@ func (s *syncTest) Advance() {
 }
 
 func (s *syncTest) advance() (err error) {
-	run := new(firstRun)
+	run := &firstRun{snapshot: new(game.Snapshot)}
 	if len(s.ticks) == maxRollback {
-		run.snapshot, s.ticks = s.ticks[0].snapshot, slices.Delete(s.ticks, 0, 1) // reuses the memory
+		run.snapshot = s.ticks[0].snapshot // reuses the memory
+		s.ticks = slices.Delete(s.ticks, 0, 1)
 	}
 	if run.before, err = s.condition(); err != nil {
 		return err
 	}
-	changed := !reflect.DeepEqual(run.before, s.left)
+	changed := s.left.save != nil && !reflect.DeepEqual(run.before, s.left)
 	if changed {
 		s.ticks = nil
 	}
-	if err := s.game.SnapshotInto(&run.snapshot); err != nil {
+	if err := s.game.SnapshotInto(run.snapshot); err != nil {
 		return err
 	}
 	if run.record(s.state); s.game.Err() != nil { // the game's own failure, which the test may expect
-		s.left = condition{}
+		s.ticks, s.left = nil, run.before
 		return nil
 	}
 	if run.after, err = s.condition(); err != nil {
@@ -116,7 +119,7 @@ func (s *syncTest) advance() (err error) {
 		s.ticks = nil
 	} else if err := s.checkRollback(); err != nil {
 		return err
-	} else if err := s.checkLoad(run, changed && s.left.save != nil); err != nil {
+	} else if err := s.checkLoad(run, changed); err != nil {
 		return err
 	}
 
@@ -139,7 +142,7 @@ func (s *syncTest) checkRollback() error {
 		hint = settingsHint
 	}
 	what := fmt.Sprintf("after a rollback to tick %d", ticks[0].tick-1)
-	return rerun(s.game, ticks, what, hint, func() error { return s.state.BeginRollback(ticks[0].internalSnapshot()) })
+	return rerun(s.game, ticks, what, hint, func() error { return s.state.BeginRollback((*schedule.Snapshot)(ticks[0].snapshot)) })
 }
 
 // checkLoad runs a tick again from its save. changed says that the test changed the game just before the tick.
@@ -147,25 +150,27 @@ func (s *syncTest) checkLoad(run *firstRun, changed bool) error {
 	load := func(g *game.Game) error {
 		return gamestate.Of(g.World()).BeginRollbackByLoad(func() error { return save.Read(bytes.NewReader(run.before.save), g) })
 	}
-	if len(s.options) > 0 && !s.altered {
+	if len(s.options) > 0 && !s.loadsItself {
 		err := s.inNewGame(&run.before, func(g *game.Game) error {
 			return rerun(g, []*firstRun{run}, "after a load into a new game", stateHint, func() error { return load(g) })
 		})
-		if s.altered = changed && errors.Is(err, save.ErrMismatch); !s.altered {
+		if s.loadsItself = errors.Is(err, schedule.ErrSharedSystem) || changed && errors.Is(err, save.ErrMismatch); !s.loadsItself {
 			return err
 		}
-		s.t.Logf("sync test: the game was changed between ticks, so from now on it loads its own saves: %v", err)
+		s.t.Logf("sync test: a new game cannot take this one's saves, so from now on it loads them itself: %v", err)
 	}
 	return rerun(s.game, []*firstRun{run}, "after a load", stateHint, func() error { return load(s.game) })
 }
 
 // inNewGame builds a game that has the player's bindings and settings, and calls check where it may run that game's ticks.
 func (s *syncTest) inNewGame(like *condition, check func(*game.Game) error) (err error) {
-	silence := game.Setup(func(g *game.Game) error {
-		gamestate.Of(g.World()).Silence()
+	isolate := game.Setup(func(g *game.Game) error {
+		state := gamestate.Of(g.World())
+		state.Original = s.state.Runtime
+		state.Silence()
 		return nil
 	})
-	g := game.New(slices.Concat([]game.Option{game.Seed(s.game.Seed()), game.TickRate(s.state.TickRate), silence}, s.options)...)
+	g := game.New(slices.Concat([]game.Option{game.Seed(s.game.Seed()), game.TickRate(s.state.TickRate), isolate}, s.options)...)
 	if err := g.Err(); err != nil {
 		return fmt.Errorf("setting up a new game: %w", err)
 	}

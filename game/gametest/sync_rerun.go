@@ -10,7 +10,6 @@ import (
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/gamestate"
-	"github.com/diorama/diorama/internal/schedule"
 )
 
 // The likely causes of a difference, for the message of a sync test.
@@ -25,12 +24,10 @@ const (
 // firstRun is what a sync test remembers of a tick, in order to run it again.
 type firstRun struct {
 	tick          uint64
-	snapshot      game.Snapshot // from before the tick
+	snapshot      *game.Snapshot // from before the tick
 	before, after condition
 	delivered     named.Posted
 }
-
-func (r *firstRun) internalSnapshot() *schedule.Snapshot { return (*schedule.Snapshot)(&r.snapshot) }
 
 // record runs a game's next tick, and notes the posted events that it delivers.
 func (r *firstRun) record(state *gamestate.State) {

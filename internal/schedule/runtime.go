@@ -25,6 +25,8 @@ type Runtime struct {
 	TickRate   int        // ticks in a second
 	// InTick is set by the game loop for the length of a tick. Scene changes wait while it is set.
 	InTick bool
+	// Original is the game that this one is being built to compare with, in a sync test, or nil. They must share no system's instance.
+	Original *Runtime
 
 	// Global is a pseudo-scene for the installed systems, which are those added to the game rather than to a scene.
 	// It is not in Scenes, always runs, and comes before every other scene within a phase.

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -78,6 +79,17 @@ func (set *SceneSet) Members(names ...string) (ids []entity.ID, err error) {
 
 // SystemWithInstance returns the system, of any scene, that was added with that instance, or nil. See [Scene.AddSystem].
 func (set *SceneSet) SystemWithInstance(instance any) *System { return set.byInstance[instance] }
+
+// ErrSharedSystem means that a system is a pointer that [Runtime.Original] has too.
+var ErrSharedSystem = errors.New("it is one value for all the games that the set-up builds; create it inside the set-up")
+
+// CheckNotShared returns ErrSharedSystem if setting up a system's instance would overwrite what another game keeps in its fields.
+func CheckNotShared(set *SceneSet, instance any) error {
+	if original := set.runtime.Original; original != nil && original.Scenes.SystemWithInstance(instance) != nil {
+		return ErrSharedSystem
+	}
+	return nil
+}
 
 // SystemToEdit finds a system for a caller that is about to change it or its entities. It fails if the world cannot change now.
 func (set *SceneSet) SystemToEdit(scene, name string) (*System, error) {

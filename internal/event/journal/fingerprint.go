@@ -122,7 +122,7 @@ func (h *fingerprinter) value(p *plan, value unsafe.Pointer) {
 			h.add(f.class, xxhash.Sum64(unsafe.Slice((*byte)(at), f.size)))
 		case f.kind == reflect.String:
 			h.add(f.class, xxhash.Sum64String(*(*string)(at)))
-		case h.budget > 0:
+		case h.budget > 0 && *(*unsafe.Pointer)(at) != nil: // the first word of each of the other kinds is nil if the value is
 			h.budget--
 			h.follow(reflect.NewAt(f.typ, at).Elem())
 		}
@@ -132,7 +132,6 @@ func (h *fingerprinter) value(p *plan, value unsafe.Pointer) {
 // follow hashes what a slice, map, pointer or interface refers to.
 func (h *fingerprinter) follow(v reflect.Value) {
 	switch kind := v.Kind(); {
-	case v.IsNil():
 	case kind == reflect.Slice:
 		elem := planOf(v.Type().Elem())
 		for i := range uintptr(v.Len()) {
@@ -141,10 +140,10 @@ func (h *fingerprinter) follow(v reflect.Value) {
 	case kind == reflect.Map:
 		var sum fingerprint // a sum does not depend on the order of the entries
 		outer := h.sums
-		for key, elem := range v.Seq2() {
+		for entry := v.MapRange(); entry.Next(); {
 			h.sums = fingerprint{}
-			h.copyOf(key)
-			h.copyOf(elem)
+			h.copyOf(entry.Key())
+			h.copyOf(entry.Value())
 			for c := range sum {
 				sum[c] += h.sums[c]
 			}

@@ -16,10 +16,11 @@ const (
 
 // message is an event on its way to the subscribers of one name in one queue.
 type message struct {
-	seq    uint64 // rises across all queues
-	name   string
-	event  any         // each subscriber gets a deep copy
-	origin *subscriber // see Bus.origin
+	seq     uint64 // rises across all queues
+	name    string
+	exposed *exposedType // tells the subscribers that wait for confirmed ticks from the others of the name
+	event   any          // each subscriber gets a deep copy
+	origin  *subscriber  // see Bus.origin
 }
 
 // outbox holds the events that a [Bus] has published and that subscribers by name have yet to receive.
@@ -89,7 +90,7 @@ func (o *outbox) send(t *exposedType, event any, origin *subscriber) {
 			popFront(&q.messages)
 		}
 		o.lastSeq++
-		q.messages = append(q.messages, &message{o.lastSeq, s.name, event, origin})
+		q.messages = append(q.messages, &message{o.lastSeq, s.name, t, event, origin})
 		if !o.running[q] {
 			o.running[q] = true
 			go o.drain(q)

@@ -75,10 +75,10 @@ func (s *subscriber) cancel() {
 	}
 }
 
-// receive is the subscriber's handler on outQueue.library. It ignores a message that is older than
+// receive is the subscriber's handler on outQueue.library. It ignores a message that is for others, that is older than
 // the subscription, that it has had already (see outbox.drain), or that came from its own remote bus.
 func (s *subscriber) receive(m *message) {
-	if m.seq <= s.lastSeq || m.origin == s || s.cancelled.Load() {
+	if m.exposed != s.exposed || m.seq <= s.lastSeq || m.origin == s || s.cancelled.Load() {
 		return
 	}
 	s.lastSeq = m.seq

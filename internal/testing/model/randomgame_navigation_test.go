@@ -17,9 +17,9 @@ import (
 // hearAgents logs the events of agents, and lets them cause edits.
 func (r *randomGame) hearAgents() {
 	bus := r.g.EventBus()
-	eventbus.Subscribe(bus, func(e navigation.Arrived) { r.react(e) })
-	eventbus.Subscribe(bus, func(e navigation.Unreachable) { r.react(e) })
-	eventbus.Subscribe(bus, func(e navigation.Lost) { r.react(e) })
+	eventbus.Subscribe(bus, func(e navigation.Arrived) { r.react(e) }, eventbus.EveryRun())
+	eventbus.Subscribe(bus, func(e navigation.Unreachable) { r.react(e) }, eventbus.EveryRun())
+	eventbus.Subscribe(bus, func(e navigation.Lost) { r.react(e) }, eventbus.EveryRun())
 }
 
 func (r *randomGame) anyPlace() transform.Transform2d {

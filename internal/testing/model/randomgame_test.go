@@ -51,9 +51,9 @@ var errGaveUp = errors.New("gave up")
 func newRandomGame(seed uint64) *randomGame {
 	g := game.New(game.Seed(seed))
 	r := &randomGame{rng: newRNG(seed), g: g, w: g.World()}
-	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) })
-	eventbus.Subscribe(g.EventBus(), func(e postRequest) { _ = eventbus.Post(g.EventBus(), posted(e)) }) // the queue has room
-	eventbus.Subscribe(g.EventBus(), func(f inHandler) { f() })
+	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) }, eventbus.EveryRun())
+	eventbus.Subscribe(g.EventBus(), func(e postRequest) { _ = eventbus.Post(g.EventBus(), posted(e)) }, eventbus.EveryRun()) // the queue has room
+	eventbus.Subscribe(g.EventBus(), func(f inHandler) { f() }, eventbus.EveryRun())
 	eventbus.Subscribe(g.EventBus(), func(system.Render) {
 		r.rendering = true
 		for range 8 {
