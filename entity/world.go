@@ -29,6 +29,20 @@ func (w *World) transient(t reflect.Type) unsafe.Pointer {
 	return w.store().Transients().Get(w.store().Dispatcher(), t)
 }
 
+// Simulation returns the world of the simulation: the one that a local world belongs to, and otherwise w itself.
+// No ID is alive in both. A local entity can be given a simulated parent, by [ChildOf] or [World.SetParent]; see [World.Anchor].
+func (w *World) Simulation() *World { return (*World)(w.store().Simulation()) }
+
+// Anchor returns the local entity that stands for a simulated one, and spawns it if need be. An anchor takes its entity's world pose after each tick.
+// It is removed, with its descendants, when the entity is, or when a load or a rollback undoes the entity's spawn, so it never
+// stands for another entity that gets the same ID. A local child of a simulated entity is really a child of its anchor.
+//
+// For an entity of w itself, Anchor returns id.
+func (w *World) Anchor(id ID) (ID, error) { return w.store().Anchor(id) }
+
+// Anchored returns the simulated entity that a local one is attached to: the entity of the [World.Anchor] at the root of its tree, or zero.
+func (w *World) Anchored(id ID) ID { return w.store().Anchored(id) }
+
 // Len is the number of living entities.
 func (w *World) Len() int { return w.store().Entities().Len() }
 

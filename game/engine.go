@@ -113,7 +113,10 @@ func (e *Engine) timeToNextFrame() time.Duration {
 	return time.Duration(min(float64(e.step), float64(e.step-e.accumulator)/e.speed+1)) // 1 ns more, so that truncation never wakes it early
 }
 
-func (e *Engine) publishRender() {
+// alpha returns how far the clock is into the next tick.
+func (e *Engine) alpha() float32 { return float32(float64(e.accumulator) / float64(e.step)) }
+
+func (e *Engine) publishRender(alpha float32) {
 	e.frames++
-	e.render.Publish(system.Render{Frame: e.frames, Alpha: float32(float64(e.accumulator) / float64(e.step))})
+	e.render.Publish(system.Render{Frame: e.frames, Alpha: alpha})
 }

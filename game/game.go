@@ -43,6 +43,11 @@ type Game struct {
 	state   *gamestate.State // the part that saving, loading and recording share
 	engine  *Engine
 
+	local           *Game  // see Local; nil until it is needed
+	simulation      *Game  // in a local game, the game that it belongs to
+	syncing         bool   // syncLocal is running
+	hashBeforeLocal uint64 // in an audited game, the simulation's hash when local handlers last took over
+
 	running   bool // Step, Frame or Start has not returned
 	measurers int  // calls of Measure that have not been stopped
 
@@ -54,22 +59,29 @@ type Game struct {
 // New returns a game, which has no scenes unless its options add some. An error in them becomes the game's failure.
 func New(opts ...Option) *Game {
 	c := option.Apply(config{seed: rand.Uint64(), rate: 60}, opts)
-	bus := eventbus.New()
-	r := schedule.New((*named.Bus)(bus), c.seed, c.rate)
-	g := &Game{Stage: (*scene.Stage)(&r.Scenes), runtime: r, engine: newEngine(bus, c.rate, &r.Global.Ticks), wake: make(chan struct{}, 1)}
-	err := errors.Join(c.err, exposeEvents(bus),
-		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
-		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
-	g.state = gamestate.New(r)
-	g.state.GivenTypes, g.state.RunTick = c.types, g.runTick
+	g, err := newGame(c.seed, c.rate)
+	g.state.GivenTypes, err = c.types, errors.Join(c.err, err)
 	if err == nil {
 		err = g.setUp(&c)
 	}
 	if err != nil {
 		g.state.BadOption = true
-		r.Dispatcher.Report(&Failure{Err: err})
+		g.runtime.Dispatcher.Report(&Failure{Err: err})
 	}
 	return g
+}
+
+// newGame returns a game with no scenes.
+func newGame(seed uint64, rate int) (*Game, error) {
+	bus := eventbus.New()
+	r := schedule.New((*named.Bus)(bus), seed, rate)
+	g := &Game{Stage: (*scene.Stage)(&r.Scenes), runtime: r, engine: newEngine(bus, rate, &r.Global.Ticks), wake: make(chan struct{}, 1)}
+	err := errors.Join(exposeEvents(bus),
+		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
+		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
+	g.state = gamestate.New(r)
+	g.state.RunTick = g.runTick
+	return g, err
 }
 
 // propagation returns one of the two transform systems that every game has. Package system/propagate describes them.
@@ -101,7 +113,7 @@ func exposeEvents(b *eventbus.Bus) error {
 func (g *Game) EventBus() *eventbus.Bus { return (*eventbus.Bus)(g.runtime.Bus) }
 
 // Engine returns the game's engine.
-func (g *Game) Engine() *Engine { return g.engine }
+func (g *Game) Engine() *Engine { return g.owner().engine }
 
 // World returns the game's entities.
 func (g *Game) World() *entity.World { return (*entity.World)(g.runtime.World) }

@@ -71,27 +71,37 @@ func (g *Game) runByClock(ctx context.Context) (stopped bool) {
 
 // run calls the loop of Step, Frame or Start unless the game is busy, and returns the game's failure.
 func (g *Game) run(loop func()) error {
-	r, d := g.runtime, g.runtime.Dispatcher
-	if g.running || !r.BetweenTicks() {
+	if g.simulation != nil {
+		return fmt.Errorf("%w: a local game runs only with its simulation", ErrArgument)
+	}
+	if g.running || !g.runtime.BetweenTicks() || g.local != nil && !g.local.runtime.BetweenTicks() {
 		return fmt.Errorf("%w: it cannot be run from a handler, a loop over a cache or Do", ErrBusy)
 	}
-	g.running = true
-	d.EpochStep = ecs.EpochStep // each outermost handler now gets an epoch of its own, for change tracking
-	// This also cleans up after a panic or a runtime.Goexit in the middle of a tick or a frame.
-	defer func() {
-		g.running, r.InTick = false, false
-		r.World.SetRendering(false)
-		d.EndRun()
-		d.Epoch += ecs.EpochStep
-		d.EpochStep = 0
-	}()
+	g.setRunning(true)
+	defer g.setRunning(false) // which also cleans up after a panic or a runtime.Goexit in the middle of a tick or a frame
 	loop()
 	return g.Err()
 }
 
+// setRunning marks the start and the end of Step, Frame or Start, in the game and its local game.
+func (g *Game) setRunning(on bool) {
+	r, d := g.runtime, g.runtime.Dispatcher
+	if g.running = on; on {
+		d.EpochStep = ecs.EpochStep // each outermost handler now gets an epoch of its own, for change tracking
+	} else {
+		r.InTick = false
+		r.World.Freeze(nil)
+		d.EndRun()
+		d.Epoch += ecs.EpochStep
+		d.EpochStep = 0
+	}
+	if g.local != nil {
+		g.local.setRunning(on)
+	}
+}
+
 // frame runs the ticks that are due, and publishes Render. With obeyStop, a call of Stop skips the remaining ticks.
 func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
-	r := g.runtime
 	g.runCalls()
 	if g.Err() != nil {
 		return
@@ -101,25 +111,46 @@ func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
 			g.engine.dropDueTicks()
 		}
 	}
+	if g.syncLocal() != nil {
+		return
+	}
+	alpha := g.engine.alpha()
+	if g.render(alpha); g.local != nil && g.Err() == nil {
+		g.localTurn(func() { g.local.render(alpha) })
+	}
+}
+
+// render publishes Render.
+func (g *Game) render(alpha float32) {
+	r := g.runtime
 	r.Propagate()
-	r.World.SetRendering(true)
+	r.World.Freeze(ecs.ErrRendering)
 	m := r.Meter()
 	m.Begin(meter.Frame)
 	r.Dispatcher.BeginRender()
-	g.engine.publishRender()
+	g.engine.publishRender(alpha)
 	r.Dispatcher.EndRun()
 	m.End()
-	r.World.SetRendering(false)
+	r.World.Freeze(nil)
 }
 
-// tick handles one tick of the clock: it advances the simulation, and then runs the functions given to Do.
+// tick handles one tick of the clock: it advances the simulation and any local game, and then runs the functions given to Do.
 func (g *Game) tick() {
+	if g.local == nil && !g.runtime.HasLocalHalves {
+		g.advance()
+	} else if g.syncLocal() == nil {
+		g.tickWithLocal()
+	}
+	g.runCalls()
+}
+
+// advance runs the simulation's next tick or, in a match, whichever ticks the match decides on.
+func (g *Game) advance() {
 	if d := g.state.Driver; d != nil {
 		d.Advance()
 	} else {
 		g.runTick()
 	}
-	g.runCalls()
 }
 
 // runTick publishes Began, the posted events and Computation, and applies the scene changes that their handlers asked for.
@@ -134,12 +165,12 @@ func (g *Game) runTick() {
 	r.InTick = true
 	r.Dispatcher.BeginTick()
 	r.CountTick()
-	g.engine.began.Publish(system.Began{Tick: g.engine.Tick()})
+	g.engine.began.Publish(system.Began{Tick: r.Global.Ticks})
 	if w := g.state.Watcher; w != nil {
 		w.Delivering()
 	}
 	if g.Err() == nil && g.EventBus().Deliver() == nil {
-		g.engine.computation.Publish(system.Computation{Tick: g.engine.Tick(), Delta: 1 / float32(g.engine.rate)})
+		g.engine.computation.Publish(system.Computation{Tick: r.Global.Ticks, Delta: 1 / float32(g.engine.rate)})
 	}
 	r.InTick = false
 	r.Changes.Drain()
@@ -164,8 +195,8 @@ func (g *Game) wakeUp() {
 
 // Stop makes Start return after the tick in progress, or at once if it is yet to be called. Any goroutine may call it.
 func (g *Game) Stop() {
-	g.stopped.Store(true)
-	g.wakeUp()
+	g.owner().stopped.Store(true)
+	g.owner().wakeUp()
 }
 
 // TakeStop reports whether a Stop is waiting, and uses it up as Start would. A loop around Frame asks before each frame.
@@ -178,8 +209,8 @@ func (g *Game) TakeStop() bool { return g.stopped.Swap(false) }
 // If [MaxCalls] are waiting already, f is refused: once those have run, the game fails with eventbus.ErrFull.
 func (g *Game) Do(f func()) {
 	if f != nil {
-		g.state.Calls.Add(f, MaxCalls)
-		g.wakeUp()
+		g.owner().state.Calls.Add(f, MaxCalls)
+		g.owner().wakeUp()
 	}
 }
 

@@ -74,5 +74,5 @@ func (g *Game) setUp(c *config) error {
 			return err
 		}
 	}
-	return nil
+	return g.syncLocal()
 }

@@ -13,6 +13,7 @@ type Scene struct {
 	id       string
 	systems  []system.System
 	populate []func(*system.Context) error
+	local    []Option // of the local half, if there is one
 }
 
 // Option configures a scene.
@@ -48,6 +49,24 @@ func Entity(components ...any) Option {
 // Systems has [Stage.AddScene] add systems to the scene, in order. If one is refused, so is the scene.
 func Systems(systems ...system.System) Option {
 	return func(s *Scene) { s.systems = append(s.systems, systems...) }
+}
+
+// Local gives the scene a local half: systems and entities that each player has for themselves, such as a camera and a HUD.
+// They are in the local game (see game.Local), as a scene of the same ID, and so outside snapshots, saves and the hash.
+// They reach the simulated scene through [system.Context.Simulation].
+//
+// The half starts, pauses, restarts and ends with the scene, at the end of the tick in which the scene does, or else before the
+// next tick or frame. A load or a rollback restarts it only if it undoes the scene's own start. Pushing a local scene does not pause it.
+func Local(opts ...Option) Option {
+	return func(s *Scene) { s.local = append(s.local, opts...) }
+}
+
+// halfAdder returns the function that adds the scene's local half to the local game, or nil if it has none.
+func (s *Scene) halfAdder() func(*schedule.SceneSet) error {
+	if len(s.local) == 0 {
+		return nil
+	}
+	return func(local *schedule.SceneSet) error { return (*Stage)(local).AddScene(New(s.id, s.local...)) }
 }
 
 // runPopulate calls the functions given to Populate, in order.

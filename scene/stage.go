@@ -36,10 +36,13 @@ func (s *Stage) AddScene(scene *Scene) error {
 	if err := s.runtime().World.Writable(); err != nil {
 		return schedule.InScene(scene.id, err)
 	}
+	if len(scene.local) > 0 && s.runtime().IsLocal() {
+		return schedule.InScene(scene.id, fmt.Errorf("%w: it is local already, so it cannot have a local half", ErrState))
+	}
 	if s.scenes().Get(scene.id) != nil {
 		return schedule.InScene(scene.id, ErrDuplicate)
 	}
-	return s.scenes().Add(scene.id, scene.runPopulate, func() error {
+	return s.scenes().Add(scene.id, scene.runPopulate, scene.halfAdder(), func() error {
 		for _, sys := range scene.systems {
 			if err := s.AddSystem(scene.id, sys); err != nil {
 				return err
@@ -103,7 +106,7 @@ func (s *Stage) request(op schedule.Op, from, to string) error {
 
 // ActiveScenes returns the scenes that are running or paused, in the order in which they were added.
 func (s *Stage) ActiveScenes() []string {
-	active := s.runtime().Stack.Entries()
+	active := s.runtime().ActiveEntries()
 	ids := make([]string, len(active))
 	for i, entry := range active {
 		ids[i] = entry.Scene.Name
@@ -120,12 +123,14 @@ func (s *Stage) IsPaused(id string) (bool, error) {
 // Level returns the number of pushes at or below a scene: 0 for one that was activated with no push in force, 1
 // for the first scene pushed and those activated beside it, and so on. Only the scenes on the highest level run.
 // It is 0 for an inactive scene.
+//
+// In a local game, a scene's [Local] half has the level of its scene, and the other scenes are above all of the simulation's.
 func (s *Stage) Level(id string) (int, error) {
 	scene, err := s.scenes().Find(id)
 	if err != nil {
 		return 0, err
 	}
-	return s.runtime().Stack.Level(scene), nil
+	return s.runtime().Level(scene), nil
 }
 
 // State returns the value that a scene's systems get from system.State, for code outside them, such as an upgrade step.

@@ -96,7 +96,7 @@ func (c *untypedCache) Len() int { return c.query.Len() }
 // once the change has reached the cache. It runs whatever the state of the scene.
 func (c *untypedCache) OnEnter(f func(entity.ID)) {
 	if !c.dispatcher.RefuseParallel() {
-		c.query.OnEnter(f)
+		c.context.system().HooksOf(c.query).OnEnter(f)
 	}
 }
 
@@ -104,6 +104,6 @@ func (c *untypedCache) OnEnter(f func(entity.ID)) {
 // state of the scene. For one that is being removed, the components can still be read.
 func (c *untypedCache) OnLeave(f func(entity.ID)) {
 	if !c.dispatcher.RefuseParallel() {
-		c.query.OnLeave(f)
+		c.context.system().HooksOf(c.query).OnLeave(f)
 	}
 }

@@ -28,6 +28,9 @@ func newQuery(c *Context, t reflect.Type, holder reflect.Kind, name string) *ecs
 		c.Fail(fmt.Errorf("%w %v: %w", ErrCache, t, err))
 		return ecs.EmptyQuery(c.runtime().World)
 	}
+	for i := 0; c.system().IsObserver() && i < len(parsed.fields); i++ {
+		parsed.fields[i].Write = false
+	}
 	return c.system().NewQuery(cmp.Or(t.Name(), name), parsed.fields, parsed.without)
 }
 

@@ -23,6 +23,18 @@ func (c *Context) runtime() *schedule.Runtime { return c.system().Runtime() }
 // World returns the game's entities.
 func (c *Context) World() *entity.World { return (*entity.World)(c.runtime().World) }
 
+// Simulation returns a local system's view of the simulation: of the scene whose local half it is in, or else of the whole game, with no scene.
+// For a system that is not local it returns c. Use the view wherever a context goes: in [NewCache], [On], [State] and so on.
+//
+// The view only reads. Its caches count every field as cache:"read", and have the entities that are entered in the scene.
+// Structural changes, scene changes and random draws are refused with [ErrLocal]. Do not [Emit] on it or write through its pointers:
+// a game of package gametest fails if that changes the simulation.
+//
+// Its handlers hear the simulation's events after the simulation's own, while the local system runs, and may change local state.
+// Its caches' OnEnter and OnLeave run once the tick is over, so in OnLeave the entity may be gone. Unlike other hooks they also follow
+// loads and rollbacks: an entity whose spawn is undone leaves, and enters again if it is spawned again.
+func (c *Context) Simulation() *Context { return (*Context)(c.system().Observer()) }
+
 // Bus returns the game's bus. To subscribe for the life of the scene, use [On].
 func (c *Context) Bus() *eventbus.Bus { return (*eventbus.Bus)(c.runtime().Bus) }
 
@@ -85,6 +97,8 @@ var (
 	ErrOption = errors.New("bad option")
 	// ErrRendering means that a Render handler tried to change the simulation.
 	ErrRendering = ecs.ErrRendering
+	// ErrLocal means that a local system tried to change the simulation.
+	ErrLocal = ecs.ErrLocal
 	// ErrParallel means that a function passed to [Cache.Parallel] used more than it may.
 	ErrParallel = dispatch.ErrParallel
 )

@@ -57,6 +57,9 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 	if event == reflect.TypeFor[Render]() && r.World.Auditor().Enabled() {
 		handle = failIfStateChanges(c, handle)
 	}
+	if sys.IsObserver() {
+		handle = runLocally(sys, handle)
+	}
 	return dispatch.TopicOf[E](r.Dispatcher).Handler(sys.Owner(), handle), &own
 }
 
@@ -77,6 +80,11 @@ func onlyIf[E any](condition func() bool, handle func(E)) func(E) {
 			handle(e)
 		}
 	}
+}
+
+// runLocally wraps a local system's handler of a simulated event, so that it runs under the local game's rules.
+func runLocally[E any](observer *schedule.System, handle func(E)) func(E) {
+	return func(e E) { observer.RunLocally(func() { handle(e) }) }
 }
 
 // failIfStateChanges wraps a Render handler so that the game fails if the handler changes the game's hash.

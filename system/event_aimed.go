@@ -88,7 +88,7 @@ func onAimed[E any](c *Context, o *ecs.Observer, nilHandler bool, opts []Option,
 	if h == nil || !o.Target.Valid() || o.Other != nil && !o.Other.Valid() {
 		return
 	}
-	if len(own.If)+len(c.system().Options().If) > 0 { // a direct call would skip the conditions
+	if len(own.If)+len(c.system().Options().If) > 0 || c.system().IsObserver() { // a direct call would skip the wrappers
 		o.CallWithComponent, o.CallWithID = nil, nil
 	}
 	o.Handler = h

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/optional"
 )
@@ -18,7 +17,7 @@ import (
 func KeepBindings() game.Option {
 	return game.Setup(func(g *game.Game) error {
 		w, key := g.World(), NewKey("bindings", bindingsDiff{})
-		in, s := input.Of(w), &gamestate.Of(w).Settings
+		in, s := input.Of(w), settingsOf(w)
 		defaults := in.Bindings()
 		if err := in.SetBindings(key.Get(w).applyTo(defaults)); err != nil {
 			key.reportBadValue(s, err)

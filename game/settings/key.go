@@ -33,6 +33,9 @@ func NewKey[T any](name string, defaultValue T) *Key[T] {
 	return k
 }
 
+// settingsOf returns a game's settings, which its local game shares.
+func settingsOf(w *entity.World) *gamestate.Settings { return &gamestate.Of(w.Simulation()).Settings }
+
 // decodedValues caches each setting's value as its Go type.
 type decodedValues struct{ byName map[string]any } // of *decoded[T]
 
@@ -47,7 +50,7 @@ type decoded[T any] struct {
 // A struct field or a map key that the stored value lacks has its default. A slice is stored whole, so a field that
 // its elements lack is zero. If the stored value does not fit T, Get reports that (see [OnError]) and returns the default.
 func (k *Key[T]) Get(w *entity.World) T {
-	s, cache := &gamestate.Of(w).Settings, entity.Transient[decodedValues](w)
+	s, cache := settingsOf(w), entity.Transient[decodedValues](w.Simulation())
 	stored := s.Values[k.name]
 	d, ok := cache.byName[k.name].(*decoded[T])
 	if !ok || !bytes.Equal(d.stored, stored) || !bytes.Equal(d.defaultJSON, k.defaultJSON) {
@@ -115,13 +118,13 @@ func (k *Key[T]) Set(w *entity.World, value T) error {
 
 // setOrReport is Set for a caller that has nobody to return an error to.
 func (k *Key[T]) setOrReport(w *entity.World, value T) {
-	if err, store := k.Set(w, value), gamestate.Of(w).Settings.Store; err != nil && store != nil {
+	if err, store := k.Set(w, value), settingsOf(w).Store; err != nil && store != nil {
 		store.Report(err)
 	}
 }
 
 func (k *Key[T]) store(w *entity.World, encoded json.RawMessage) error {
-	s := &gamestate.Of(w).Settings
+	s := settingsOf(w)
 	stored := s.Values[k.name]
 	if bytes.Equal(encoded, stored) {
 		return nil

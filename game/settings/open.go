@@ -60,4 +60,4 @@ func Open(gameName string, opts ...Option) game.Option {
 
 // Flush waits until all that has been set is on the disk, and returns the error if it is not. window.Run and
 // the game's Start do so as they return, so only a program with a loop of its own needs it, before it exits.
-func Flush(w *entity.World) error { return gamestate.Of(w).Settings.Flush() }
+func Flush(w *entity.World) error { return settingsOf(w).Flush() }

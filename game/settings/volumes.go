@@ -7,7 +7,6 @@ import (
 
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
-	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system/sound"
 )
 
@@ -25,7 +24,7 @@ func KeepVolumes(groups ...string) game.Option {
 			return fmt.Errorf("settings: %w: a group cannot be named %q, and the master volume is always kept", game.ErrArgument, masterVolume)
 		}
 		w, key := g.World(), NewKey("volumes", map[string]float32{})
-		mixer, s := sound.MixerOf(w), &gamestate.Of(w).Settings
+		mixer, s := sound.MixerOf(w), settingsOf(w)
 		type volume struct {
 			name, group  string
 			defaultValue float32

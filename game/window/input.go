@@ -38,7 +38,7 @@ type inputPoller struct {
 
 func newInputPoller(g *game.Game, display *render.Display) *inputPoller {
 	bus := g.EventBus()
-	return &inputPoller{bus: bus, feed: input.NewFeed(bus), display: display, text: newTextPoller(bus, input.Of(g.World()), display)}
+	return &inputPoller{bus: bus, feed: input.NewFeed(bus), display: display, text: newTextPoller(bus, g.World(), display)}
 }
 
 // poll reports one frame's input. While the window lacks the focus, every control is reported as released.

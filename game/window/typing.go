@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/exp/textinput"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/render"
@@ -22,7 +23,7 @@ import (
 // after the typing, and a browser would edit its own copy for each Backspace as well as reporting the key.
 type textPoller struct {
 	bus      *eventbus.Bus
-	state    *input.State
+	world    *entity.World
 	display  *render.Display
 	composer textinput.Composer
 
@@ -35,8 +36,8 @@ type textPoller struct {
 	imeKeys     []ebiten.Key    // such keys that are still down
 }
 
-func newTextPoller(bus *eventbus.Bus, state *input.State, display *render.Display) *textPoller {
-	p := &textPoller{bus: bus, state: state, display: display}
+func newTextPoller(bus *eventbus.Bus, world *entity.World, display *render.Display) *textPoller {
+	p := &textPoller{bus: bus, world: world, display: display}
 	p.composer = textinput.Composer{
 		OnNewSession: p.newSession, OnComposition: p.compose, OnCommit: p.commit,
 		OnEndByUser: func() { p.post(input.Typed{Kind: input.TypedDismissed}) },
@@ -49,7 +50,7 @@ func (p *textPoller) poll(focused, pointerDown bool) error {
 	p.imeKeys = slices.DeleteFunc(p.imeKeys, func(k ebiten.Key) bool { return !ebiten.IsKeyPressed(k) || inpututil.IsKeyJustPressed(k) })
 	pressed := pointerDown && !p.pointerDown
 	p.pointerDown, p.imeHasKeys = pointerDown, p.composition.Text != ""
-	if _, requested := p.state.TextRequested(); !requested {
+	if _, requested := input.DevicesOf(p.world).TextRequested(); !requested {
 		if p.active {
 			p.composer.Cancel()
 			cancelPageTyping()
@@ -164,7 +165,7 @@ func shortcutCharacter(name string, key ebiten.Key) string {
 // caretOnScreen returns the requested caret in the screen's pixels, by inverting the display's mapping to logical ones.
 func (p *textPoller) caretOnScreen() image.Rectangle {
 	const span = 1024
-	request, _ := p.state.TextRequested()
+	request, _ := input.DevicesOf(p.world).TextRequested()
 	origin := p.display.Logical(mgl32.Vec2{})
 	scale := span / p.display.Logical(mgl32.Vec2{span}).Sub(origin).X()
 	top := request.Caret.Sub(origin).Mul(scale)

@@ -106,7 +106,7 @@ func (w *World) Set(c *ComponentInfo, id ID, src unsafe.Pointer) error {
 		c.Clone(w.Write(c, id), src)
 	case to == nil:
 		return w.names.Errorf(id, "%w", c.conflictError())
-	case w.rendering:
+	case w.frozen != nil:
 		return fmt.Errorf("setting %s: %w", c, w.Editable(id))
 	case w.dispatcher.Depth() > 0:
 		c.Clone(w.commands.deferAdd(id, to, c, &w.changes), src)
@@ -165,7 +165,7 @@ func (w *World) Insert(id ID, components []any) error {
 			return w.names.Errorf(id, "%w", c.conflictError())
 		}
 	}
-	if w.rendering && to != w.ArchetypeOf(id) {
+	if w.frozen != nil && to != w.ArchetypeOf(id) {
 		return w.Editable(id)
 	}
 	defer w.dispatcher.Leave(w.dispatcher.Enter()) // defers the moves, so that the entity moves once

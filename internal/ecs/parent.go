@@ -11,6 +11,13 @@ import (
 // Entities that are or were in a hierarchy have archetypes of their own, called linked, so both entities may have
 // to move. Inside an event handler those moves are deferred, but the child has its new parent at once.
 func (w *World) SetParent(child, parent ID) error {
+	if w.isSimulated(parent) && w.canEdit(child) {
+		anchor, err := w.local.anchors.For(parent)
+		if err != nil {
+			return err
+		}
+		parent = anchor
+	}
 	if err := w.CheckSetParent(child, parent); err != nil {
 		return err
 	}

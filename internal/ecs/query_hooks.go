@@ -42,7 +42,7 @@ func (q *Query) OnEnter(f func(ID)) {
 		return
 	}
 	// The query's earlier hooks have already run for its present entities, so only f is called for them.
-	q.eachID(func(id ID) {
+	q.EachID(func(id ID) {
 		if q.onEnterRan.Has(entity.IndexOf(id)) && !q.world.dispatcher.Muted() {
 			q.world.dispatcher.Call(q.owner, func() { f(id) })
 		}
@@ -82,7 +82,7 @@ func (q *Query) ResetOnEnter() { clear(q.onEnterRan) }
 // RunOnEnter queues OnEnter for those of the query's entities for which it has not run, and flushes.
 func (q *Query) RunOnEnter() {
 	if q.hooks.present() {
-		q.eachID(func(id ID) { q.world.hooks.queued = append(q.world.hooks.queued, hookCheck{query: q, id: id}) })
+		q.EachID(func(id ID) { q.world.hooks.queued = append(q.world.hooks.queued, hookCheck{query: q, id: id}) })
 		q.world.dispatcher.RequestFlush()
 		q.world.Flush()
 	}
@@ -92,12 +92,12 @@ func (q *Query) RunOnEnter() {
 func (q *Query) assumeEntered() {
 	if q.hooks.present() {
 		clear(q.onEnterRan)
-		q.eachID(func(id ID) { q.onEnterRan.Put(entity.IndexOf(id), true) })
+		q.EachID(func(id ID) { q.onEnterRan.Put(entity.IndexOf(id), true) })
 	}
 }
 
-// eachID visits the entities that a loop would meet.
-func (q *Query) eachID(visit func(ID)) {
+// EachID visits the entities that a loop would meet.
+func (q *Query) EachID(visit func(ID)) {
 	defer q.world.dispatcher.Leave(q.world.dispatcher.Enter())
 	cursor := q.Cursor()
 	for b := cursor.Next(); !b.Empty(); b = cursor.Next() {

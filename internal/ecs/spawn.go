@@ -59,7 +59,7 @@ func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 		c.Clone(p.slowColumns[i].at(row), c.addressIn(r.argument(c.argument)))
 	}
 	if len(plan.options) > 0 || r.Parent != 0 {
-		options.apply(&w.entityData, id)
+		options.apply(w, id)
 	}
 	w.Flush()
 	return id, nil
@@ -69,7 +69,7 @@ func (s *Scene) Spawn(r *SpawnRequest) (ID, error) {
 func (s *Scene) Check(r *SpawnRequest, reserved ReservedUUIDs) (parent ID, err error) {
 	var options spawnOptions
 	_, err = s.prepare(&noPlan, r, &options, reserved)
-	return options.parent, err
+	return cmp.Or(options.parent, options.simulatedParent), err
 }
 
 // prepare reads the options of a request, and makes every check. It returns the plan, which it builds if that is &noPlan.

@@ -15,8 +15,10 @@ import (
 type spawnOptions struct {
 	name   string
 	parent ID
-	uuid   uuid.UUID
-	err    error // a recursive component is nested too deeply
+	// simulatedParent takes the place of parent, once checked, if this is a local world and the parent is in the simulation.
+	simulatedParent ID
+	uuid            uuid.UUID
+	err             error // a recursive component is nested too deeply
 }
 
 // ReservedUUIDs holds the UUIDs of entities that have been checked but not yet spawned,
@@ -56,6 +58,9 @@ func (o *spawnOptions) readAll(plan *spawnPlan, r *SpawnRequest) {
 // check returns an error if a world cannot spawn an entity with the options.
 // It adds the UUID to reserved, unless that is nil.
 func (o *spawnOptions) check(w *World, reserved ReservedUUIDs) error {
+	if o.parent != 0 && w.isSimulated(o.parent) {
+		o.parent, o.simulatedParent = 0, o.parent
+	}
 	switch {
 	case o.err != nil:
 		return o.err
@@ -77,15 +82,18 @@ func (o *spawnOptions) check(w *World, reserved ReservedUUIDs) error {
 }
 
 // apply gives a new entity its parent, name and UUID.
-func (o *spawnOptions) apply(d *entityData, id ID) {
+func (o *spawnOptions) apply(w *World, id ID) {
+	if o.simulatedParent != 0 {
+		w.queueAdoption(id, o.simulatedParent)
+	}
 	if o.parent != 0 {
-		d.hierarchy.Attach(entity.IndexOf(id), entity.IndexOf(o.parent))
+		w.hierarchy.Attach(entity.IndexOf(id), entity.IndexOf(o.parent))
 	}
 	if o.name != "" {
-		d.names.SetName(id, o.name)
+		w.names.SetName(id, o.name)
 	}
 	if o.uuid != uuid.Nil {
-		d.names.SetUUID(id, o.uuid)
+		w.names.SetUUID(id, o.uuid)
 	}
 }
 

@@ -36,7 +36,7 @@ func (s *Scene) SpawnValue(t reflect.Type, src unsafe.Pointer) (ID, error) {
 		c.Clone(p.slowColumns[i].at(row), unsafe.Add(src, c.offset))
 	}
 	if !plan.plain {
-		options.apply(&w.entityData, id)
+		options.apply(w, id)
 	}
 	w.Flush()
 	return id, nil

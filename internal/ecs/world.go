@@ -19,6 +19,7 @@ import (
 // The errors that packages system and scene export and document.
 var (
 	ErrRendering  = errors.New("the simulation cannot change during Render")
+	ErrLocal      = errors.New("local state cannot change the simulation; send it a command with input.Send")
 	ErrRegistered = errors.New("already registered")
 	ErrNotMember  = errors.New("not registered")
 	ErrNoScene    = errors.New("unknown scene")
@@ -36,8 +37,8 @@ type ID = entity.ID
 // the outermost handler returns, and then runs the hooks: the queries' OnEnter and OnLeave functions.
 type World struct {
 	dispatcher *dispatch.Dispatcher
-	rendering  bool // Render is running
-	flushing   bool // flush is running
+	frozen     error // why structural changes are refused, or nil
+	flushing   bool  // flush is running
 	onFlushed  func()
 
 	entityData
@@ -55,6 +56,7 @@ type World struct {
 	resources  singleton.Store
 	transients singleton.Store
 	pool       pool.Pool
+	local      localState
 }
 
 // entityData is the state that is kept by entity and not in archetypes, and so needs no component types.
@@ -144,22 +146,22 @@ func (w *World) Types() []reflect.Type {
 	return append(typesOf(settable), w.resources.Types()...)
 }
 
-// SetRendering marks the start and the end of Render, during which structural changes are refused.
-func (w *World) SetRendering(on bool) { w.rendering = on }
+// Freeze has structural changes refused with an error, such as [ErrRendering], and returns the error that it replaces. Nil allows them again.
+func (w *World) Freeze(why error) (previous error) {
+	previous, w.frozen = w.frozen, why
+	return previous
+}
 
 // Writable returns an error if structural changes are refused now. In a parallel loop it also fails the tick.
 func (w *World) Writable() error {
-	switch {
-	case w.dispatcher.RefuseParallel():
+	if w.dispatcher.RefuseParallel() {
 		return dispatch.ErrParallel
-	case w.rendering:
-		return ErrRendering
 	}
-	return nil
+	return w.frozen
 }
 
 // readOnly reports whether Writable would return an error. Hot paths use it because it is inlined.
-func (w *World) readOnly() bool { return w.rendering || w.dispatcher.Parallel() }
+func (w *World) readOnly() bool { return w.frozen != nil || w.dispatcher.Parallel() }
 
 // Editable returns an error unless id is alive and the world is [World.Writable].
 func (w *World) Editable(id ID) error {
@@ -195,6 +197,9 @@ func (w *World) flush() {
 		}
 		w.commands.apply(&w.matcher, &w.hooks)
 		w.remover.reset()
+		if len(w.local.adoptions) > 0 {
+			w.adopt()
+		}
 		if len(w.hooks.queued) == 0 {
 			break
 		}

@@ -118,6 +118,9 @@ func (s *State) CheckIdle(doing string) error {
 
 // CheckReplaceable is CheckIdle for a restore or a load. It also returns the failure of a game made with a bad option.
 func (s *State) CheckReplaceable(doing string) error {
+	if s.IsLocal() {
+		return fmt.Errorf("%s: local state is never restored or loaded; pass the game that it belongs to", doing)
+	}
 	if err := s.CheckIdle(doing); err != nil || !s.BadOption {
 		return err
 	}

@@ -82,9 +82,13 @@ func (q *ChangeQueue) applyStackChange(r *checkedRequest) {
 // start gives a stopped scene the status that it has in the stack. It does nothing if the scene is not in the stack.
 func (s *Scene) start() {
 	status := s.runtime.Stack.Status(s)
-	if status == Inactive {
-		return
+	if status != Inactive {
+		s.startAs(status)
 	}
+}
+
+// startAs makes a stopped scene running or paused.
+func (s *Scene) startAs(status Status) {
 	if err := s.order.sort(); err != nil {
 		s.runtime.Dispatcher.Fail(InScene(s.Name, err))
 	}

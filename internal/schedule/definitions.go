@@ -53,7 +53,8 @@ type SceneDefs map[string]*sceneDef
 // sceneDef is what it takes to add a scene again. It keeps none of the memory of the running [Scene] alive.
 type sceneDef struct {
 	populate func(*System) error
-	serial   uint64 // the scene's sequence number (Runtime.nextSerial) when it was first added
+	addHalf  func(local *SceneSet) error // adds the scene's local half to the local runtime; nil if it has none
+	serial   uint64                      // the scene's sequence number (Runtime.nextSerial) when it was first added
 	addedIn  period
 	// systems has every system that the scene had at the end of startup, or at any save or load since.
 	systems map[string]systemDef

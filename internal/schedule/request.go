@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/diorama/diorama/internal/ecs"
@@ -58,6 +59,8 @@ func (q *ChangeQueue) RequestChange(request Request, then func()) error {
 	switch {
 	case err != nil:
 		return err
+	case r.from != nil && r.from.half != nil || r.to != nil && r.to.half != nil:
+		return InScene(cmp.Or(r.From, r.To), fmt.Errorf("%w: a scene's local half starts and stops only with the scene", ErrState))
 	case r.Op == Pop && r.from == nil:
 		return fmt.Errorf("%w: no scene is pushed, so none can be popped", ErrState)
 	case (r.Op == Deactivate || r.Op == Switch) && q.futureStack.Status(r.from) == Inactive:

@@ -35,6 +35,11 @@ type Runtime struct {
 	Changes     ChangeQueue
 	Definitions Definitions
 
+	// Link joins a game's two runtimes, the simulation's and the local one. It is nil while the game has no local state.
+	Link *Link
+	// HasLocalHalves is set once a scene with a local half has been added. The game loop then makes the Link.
+	HasLocalHalves bool
+
 	randSource guardedRand
 	meter      *meter.Meter // nil unless handlers are being timed
 	unsorted   []*Scene     // the scenes whose systems must be sorted before the next event; see systemOrder.insert
@@ -94,6 +99,11 @@ func (r *Runtime) CountTick() {
 	r.Global.Ticks++
 	for s := range r.Stack.running() {
 		s.Ticks++
+	}
+	for s := range r.activeHalves {
+		if s.status == Running {
+			s.Ticks++
+		}
 	}
 }
 

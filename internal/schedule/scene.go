@@ -37,6 +37,8 @@ type Scene struct {
 	// got as its context, and that owns any subscriptions it made. It is nil until the scene is populated.
 	populateSystem *System
 
+	half *localHalf // in a local runtime, set if the scene is the local half of a simulated scene
+
 	inSave             bool // a save that was written or loaded has this scene
 	hasStartupEntities bool // the game put entities in the scene before its first tick, save or load, other than through Populate
 }
@@ -141,6 +143,9 @@ func (s *Scene) reset() {
 	}
 	for _, sys := range s.systems {
 		sys.restoreSubscriptions(&sys.madeInSetup)
+		if o := sys.observer; o != nil {
+			o.restoreSubscriptions(&o.madeInSetup)
+		}
 	}
 	s.State.Zero()
 	s.Ticks = 0

@@ -112,11 +112,12 @@ func (set *SceneSet) SubtreeToEdit(scene string, root entity.ID) (*ecs.Scene, []
 }
 
 // Add adds an inactive scene under an unused name, and calls addSystems to give it its systems.
-// populate is the function that will spawn the scene's entities. If addSystems fails, the scene
-// is taken out again, and Scene.runWithRollback says which effects of its systems' Setups are undone.
-func (set *SceneSet) Add(name string, populate func(*System) error, addSystems func() error) error {
+// populate is the function that will spawn the scene's entities, and addHalf, unless it is nil, will add its local half.
+// If addSystems fails, the scene is taken out again, and Scene.runWithRollback says which effects of its systems' Setups are undone.
+func (set *SceneSet) Add(name string, populate func(*System) error, addHalf func(local *SceneSet) error, addSystems func() error) error {
 	r := set.runtime
-	def := &sceneDef{populate: populate, serial: r.nextSerial(), addedIn: r.Definitions.period, systems: map[string]systemDef{}}
+	r.HasLocalHalves = r.HasLocalHalves || addHalf != nil
+	def := &sceneDef{populate: populate, addHalf: addHalf, serial: r.nextSerial(), addedIn: r.Definitions.period, systems: map[string]systemDef{}}
 	return set.add(name, def, addSystems)
 }
 
@@ -125,6 +126,9 @@ func (set *SceneSet) add(name string, def *sceneDef, addSystems func() error) er
 	r := set.runtime
 	s := r.newScene(name, r.World.Scenes().GetOrCreate(name))
 	s.def, s.serial = def, r.nextSerial()
+	if r.IsLocal() && r.Link.newHalf != nil {
+		s.half, r.Link.newHalf.local, r.Link.newHalf = r.Link.newHalf, s, nil
+	}
 	set.list, set.byName[name] = append(set.list, s), s
 	return s.runWithRollback(nil, addSystems, func(succeeded bool) {
 		if succeeded {

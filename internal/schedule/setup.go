@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 
+	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/ecs/singleton"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
@@ -25,6 +26,9 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 	}, func(succeeded bool) {
 		if sys.inSetup = false; succeeded {
 			sys.recordSubscriptions(&sys.madeInSetup)
+			if o := sys.observer; o != nil {
+				o.recordSubscriptions(&o.madeInSetup)
+			}
 			sys.syncHandlers()
 			return
 		}
@@ -45,6 +49,10 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 // deferred changes are applied, so no hook or scene change sees a half-added scene or system.
 func (s *Scene) runWithRollback(owner *dispatch.Owner, f func() error, finish func(succeeded bool)) (err error) {
 	r := s.runtime
+	if r.IsLocal() {
+		simulated := r.Link.Simulation.World
+		defer simulated.Freeze(simulated.Freeze(ecs.ErrLocal))
+	}
 	pcg, requests := r.randSource.pcg, r.Changes.checkpoint()
 	var state singleton.Store
 	copyable := s.State.Copyable() == nil

@@ -105,6 +105,9 @@ func (r *Runtime) Restore(from *Snapshot) {
 	r.Global.Ticks, r.randSource.pcg = from.tick, from.pcg
 	r.Dispatcher.ClearFailure()
 	r.Propagate()
+	if r.Link != nil {
+		r.Link.simulationRestored()
+	}
 }
 
 // restoreScenes makes the set hold exactly the saved scenes. The stack must have been restored.

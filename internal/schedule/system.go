@@ -30,6 +30,9 @@ type System struct {
 	madeInSetup   subscriptionRecord // a restart or a load keeps these, and drops any made later
 	effects       setupEffects
 	populateStart *manifest.Origin // for a Populate system: the tick and random generator that its Populate started with
+
+	observer   *System // for a local system that has asked for one; see observer.go
+	localOwner *System // for an observer, the local system that it belongs to
 }
 
 // subscription is one handler of a system.
@@ -89,6 +92,8 @@ func (sys *System) Enable(on bool) {
 // Fail stops the game with an error. During Setup, it fails only the call that is adding the system.
 func (sys *System) Fail(err error) {
 	switch d := sys.Runtime().Dispatcher; {
+	case sys.localOwner != nil && !d.Parallel():
+		sys.localOwner.Fail(err)
 	case !sys.inSetup || d.Parallel():
 		d.FailAs(&sys.owner, err)
 	case sys.setupErr == nil:
@@ -105,7 +110,7 @@ func (sys *System) Subscribe(h *dispatch.Handler, delivery Delivery, options *Op
 	sys.subs = append(sys.subs, sub)
 	// A new handler can change the order if a Before or After concerns it or its system.
 	// The handlers made during Setup are ordered together, when Setup returns.
-	if s := sys.scene; !sys.inSetup && (sys.node.referenced || sys.hasConstraints() || sub.hasConstraints()) {
+	if s := sys.scene; !sys.inSetup && sys.localOwner == nil && (sys.node.referenced || sys.hasConstraints() || sub.hasConstraints()) {
 		if s.order.state = orderUnchecked; s.status != Inactive {
 			if err := s.order.sort(); err != nil {
 				sys.Fail(err)
@@ -132,6 +137,8 @@ func (sys *System) receives(delivery Delivery) bool {
 	switch status := sys.scene.status; {
 	case sys.closed || sys.inSetup:
 		return false
+	case sys.localOwner != nil:
+		return sys.localOwner.receives(delivery)
 	case delivery == Always:
 		return true
 	case sys.disabled:
@@ -144,6 +151,9 @@ func (sys *System) receives(delivery Delivery) bool {
 func (sys *System) syncHandlers() {
 	for _, sub := range sys.subs {
 		sys.syncHandler(sub)
+	}
+	if sys.observer != nil {
+		sys.observer.syncHandlers()
 	}
 }
 
@@ -172,6 +182,9 @@ func (sys *System) close() {
 		delete(byInstance, sys.instance)
 	}
 	sys.detachAllExcept(&subscriptionRecord{})
+	if sys.observer != nil {
+		sys.observer.close()
+	}
 }
 
 // detachAllExcept detaches the system's handlers, and closes its queries, that a record does not list.

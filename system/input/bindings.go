@@ -177,12 +177,18 @@ var settingsByState sync.Map
 
 // ownSettings returns the state's settings, which it makes on first use. It is slow, so systems call it once, in Setup.
 func (s *State) ownSettings() *settings {
+	if found, ok := settingsByState.Load(weak.Make(s)); ok {
+		return found.(*settings)
+	}
+	return s.shareSettings(&settings{bindings: &defaultBindings})
+}
+
+// shareSettings gives the state some settings, unless it has its own already, and returns those that it then has.
+func (s *State) shareSettings(shared *settings) *settings {
 	key := weak.Make(s)
-	found, ok := settingsByState.Load(key)
-	if !ok {
-		if found, ok = settingsByState.LoadOrStore(key, &settings{bindings: &defaultBindings}); !ok {
-			runtime.AddCleanup(s, func(key weak.Pointer[State]) { settingsByState.Delete(key) }, key)
-		}
+	found, had := settingsByState.LoadOrStore(key, shared)
+	if !had {
+		runtime.AddCleanup(s, func(key weak.Pointer[State]) { settingsByState.Delete(key) }, key)
 	}
 	return found.(*settings)
 }

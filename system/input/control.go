@@ -65,6 +65,8 @@ func (c Control) Valid() bool { return validControls[c] }
 
 func (c Control) onPad() bool { return strings.HasPrefix(string(c), "Pad") }
 
+func (c Control) isPointer() bool { return c == touchControl || strings.HasPrefix(string(c), "Mouse") }
+
 // stick returns "PadLeft" or "PadRight" for a direction of that stick, and "" for any other control, such as the stick's button.
 func (c Control) stick() string {
 	if side, direction, _ := strings.Cut(string(c), "Stick"); direction != "" {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 )
 
 // While no tick runs, as in a pause, posted reports wait. A [Feed] limits their number.
@@ -21,20 +22,18 @@ const (
 // Feed turns a back end's polling of the devices into posted [Report] events. Use it only on the game's goroutine.
 type Feed struct {
 	bus         *eventbus.Bus
-	subs        [2]eventbus.Subscription
+	onRestored  eventbus.Subscription
 	lastPosted  Report     // what the game will know once the pending reports have been delivered
 	before      []Level    // the reused buffer for Report.Before
 	started     bool       // a report has been posted
 	restored    bool       // the game has been restored since, so its state may differ from lastPosted
 	unsentWheel mgl32.Vec2 // how far the wheel has turned in reports that were held back
-	pending     int        // the number of reports that have been posted and not yet delivered
 }
 
 // NewFeed returns a feed that posts to a game's bus.
 func NewFeed(bus *eventbus.Bus) *Feed {
 	f := &Feed{bus: bus}
-	f.subs[0] = eventbus.Subscribe(bus, func(Report) { f.pending = max(f.pending-1, 0) })
-	f.subs[1] = eventbus.Subscribe(bus, func(system.Restored) { f.restored = f.started })
+	f.onRestored = eventbus.Subscribe(bus, func(system.Restored) { f.restored = f.started })
 	return f
 }
 
@@ -64,7 +63,8 @@ func (f *Feed) Send(r Report) error {
 
 // hasRoomFor reports whether few enough reports are waiting for this one to be posted.
 func (f *Feed) hasRoomFor(r Report) bool {
-	return f.pending < MaxMoves || f.pending < MaxReports && f.hasEdge(r)
+	pending := intrinsic.CountWaiting[Report](f.bus)
+	return pending < MaxMoves || pending < MaxReports && f.hasEdge(r)
 }
 
 func (f *Feed) post(r Report) error {
@@ -77,7 +77,7 @@ func (f *Feed) post(r Report) error {
 	}
 	last := &f.lastPosted
 	*last = Report{Held: append(last.Held[:0], r.Held...), Cursor: r.Cursor, Touches: append(last.Touches[:0], r.Touches...), Screen: r.Screen}
-	f.pending, f.started, f.restored, f.unsentWheel = f.pending+1, true, false, f.unsentWheel.Sub(r.Wheel)
+	f.started, f.restored, f.unsentWheel = true, false, f.unsentWheel.Sub(r.Wheel)
 	return nil
 }
 
@@ -91,8 +91,6 @@ func (f *Feed) hasEdge(r Report) bool {
 
 // Close releases every control that the feed has reported as held, and ends the feed.
 func (f *Feed) Close() error {
-	for _, sub := range f.subs {
-		sub.Cancel()
-	}
+	f.onRestored.Cancel()
 	return eventbus.Post(f.bus, Report{Cursor: f.lastPosted.Cursor, Cancelled: true})
 }

@@ -54,6 +54,12 @@ func (r *Record) Swap(a, b string) {
 	}
 }
 
+// clearEdges prepares both lists for the next tick.
+func (r *Record) clearEdges() {
+	r.Active.clearEdges()
+	r.Controls.clearEdges()
+}
+
 func (r *Record) get(name string) Entry {
 	if e := r.Active.get(name); e.Name != "" {
 		return e

@@ -44,6 +44,7 @@ type State struct {
 	Raw    rawState    `entity:"unhashed"`
 	Text   textState   `entity:"unhashed"`
 	Screen image.Point `entity:"unhashed"` // the last size that a report gave; see ScreenSize
+	Remote remoteState `entity:"unhashed"`
 }
 
 // edge is a queued [Pressed], [Released] or [ControlPressed] event.
@@ -56,7 +57,17 @@ type edge struct {
 }
 
 // Of returns a game's input. The pointer is good for as long as the game.
-func Of(w *entity.World) *State { return entity.Resource[State](w) }
+// A game and its local game each have their own, and share one set of [Bindings].
+func Of(w *entity.World) *State {
+	s := entity.Resource[State](w)
+	if simulation := w.Simulation(); simulation != w {
+		if link := entity.Transient[localLink](simulation); link.state == nil {
+			link.state = s
+			s.shareSettings(Of(simulation).ownSettings())
+		}
+	}
+	return s
+}
 
 // Player returns this tick's record of a player, from 1. For any other number it returns a record at rest.
 func (s *State) Player(n int) *Record {

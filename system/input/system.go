@@ -40,20 +40,26 @@ func OnPress(name string, run func(*system.Context) error) system.System {
 
 // Install makes a game keep its [State] up to date and publish presses and releases,
 // whichever scenes run. Pass a game's Stage. A second call does nothing.
-func Install(stage *scene.Stage) error { return stage.Install(system.New(Name, setupTracker)) }
+//
+// Installed in a local game, as it is by any local widget, it takes the devices for that game: their events go there wherever they
+// are posted, and the simulation gets only each player's actions and controls, without the claimed ones. See [Frame].
+func Install(stage *scene.Stage) error { return stage.Install(trackerSystem()) }
+
+func trackerSystem() system.System { return system.New(Name, setupTracker) }
 
 // setupTracker sets up the game-wide half of input, which belongs to no scene: posted events in, Pressed and Released out.
 func setupTracker(c *system.Context) error {
 	s := trackerOf(c)
 	system.On(c, func(system.Restored) {
-		s.dirty = true // the restored actions may have been resolved under other bindings
-		if s.Rebound { // a save of format 1 had its own bindings, which are dropped
+		s.dirty = s.dirty || !s.Remote.Framed // the restored actions may have been resolved under other bindings
+		if s.Rebound {                        // a save of format 1 had its own bindings, which are dropped
 			s.Custom, s.Rebound, s.Stale = Bindings{}, false, false
 		}
 	})
-	system.On(c, func(r Report) { c.Fail(s.applyReport(r)) })
-	system.On(c, func(e Injected) { c.Fail(s.applyInjected(e)) })
-	system.On(c, func(e InjectedTouch) { c.Fail(s.applyInjectedTouch(e)) })
+	system.On(c, func(r Report) { c.Fail(s.fromDevices().applyReport(r)) })
+	system.On(c, func(e Injected) { c.Fail(s.fromDevices().applyInjected(e)) })
+	system.On(c, func(e InjectedTouch) { c.Fail(s.fromDevices().applyInjectedTouch(e)) })
+	system.On(c, s.applyFrame)
 	system.On(c, func(e Typed) { c.Fail(e.Validate()) }, system.In(system.Input))
 	system.On(c, func(system.Began) { s.EndText() }, system.In(system.Input))
 	system.On(c, func(b Bindings) { c.Fail(s.SetBindings(b)) })
@@ -66,11 +72,20 @@ func setupTracker(c *system.Context) error {
 		}
 	})
 	system.On(c, func(e system.Computation) {
-		s.repeatControls(c.TickRate())
-		s.finishRaw(e.Tick)
-		s.beginTick()
+		if s.Remote.Framed {
+			s.beginFramedTick()
+		} else {
+			s.repeatControls(c.TickRate())
+			s.finishRaw(e.Tick)
+			s.beginTick()
+		}
 		s.publishEdges()
 	}, system.In(system.Input))
+	if c.World().Simulation() != c.World() {
+		setupLocal(c)
+	} else {
+		entity.Transient[localLink](c.World()).simulationListens = true
+	}
 	return nil
 }
 

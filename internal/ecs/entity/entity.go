@@ -15,6 +15,10 @@ import (
 // A living entity's generation is odd and a free record's is even, so no ID matches a free record. Zero is no entity.
 type ID uint64
 
+// LocalGeneration is where the generations of local entities start. A record of the simulation
+// would have to be reused 1.6 billion times to reach it, so an ID is alive in at most one of a game's two worlds.
+const LocalGeneration = 3 << 30
+
 // NewID packs a record's index and generation.
 func NewID(index, generation uint32) ID { return ID(generation)<<32 | ID(index) }
 
@@ -27,12 +31,16 @@ func GenerationOf(id ID) uint32 { return uint32(id >> 32) }
 // Index is a small number that no other living entity has.
 func (id ID) Index() int { return int(uint32(id)) }
 
-// String gives the index and the number of entities that have had it, as in "3v1".
+// String gives the index and the number of entities that have had it, as in "3v1", or "local 3v1" for a local entity.
 func (id ID) String() string {
 	if id == 0 {
 		return "none"
 	}
-	return fmt.Sprintf("%dv%d", IndexOf(id), (uint64(GenerationOf(id))+1)/2)
+	prefix, generation := "", uint64(GenerationOf(id))
+	if generation > LocalGeneration {
+		prefix, generation = "local ", generation-LocalGeneration
+	}
+	return fmt.Sprintf("%s%dv%d", prefix, IndexOf(id), (generation+1)/2)
 }
 
 // Bundle is embedded in a struct whose fields are the components of a new entity.

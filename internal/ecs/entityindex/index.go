@@ -29,10 +29,14 @@ type Index struct {
 	records []record
 	free    uint32 // the head of the free list, or 0
 	living  int
+	base    uint32 // the generation that a new record starts from: 0, or entity.LocalGeneration
 }
 
 // New returns an index with no entities.
 func New() Index { return Index{records: make([]record, 1)} }
+
+// IssueLocalIDs makes a new index that of a local world, whose IDs differ from all those of the simulation.
+func (x *Index) IssueLocalIDs() { x.base = entity.LocalGeneration }
 
 // Len is the number of living entities.
 func (x *Index) Len() int { return x.living }
@@ -66,8 +70,8 @@ func (x *Index) Issue(loc uint32) entity.ID {
 	x.living++
 	i := x.free
 	if i == 0 {
-		x.records = append(x.records, record{1, loc})
-		return entity.NewID(uint32(len(x.records)-1), 1)
+		x.records = append(x.records, record{x.base + 1, loc})
+		return entity.NewID(uint32(len(x.records)-1), x.base+1)
 	}
 	r := &x.records[i]
 	x.free, r.loc = r.loc, loc
@@ -122,7 +126,7 @@ func (x *Index) IsFuture(id entity.ID) bool {
 
 // CopyFrom makes the index a copy of another, reusing its memory.
 func (x *Index) CopyFrom(other *Index) {
-	*x = Index{append(x.records[:0], other.records...), other.free, other.living}
+	*x = Index{append(x.records[:0], other.records...), other.free, other.living, other.base}
 }
 
 // Hash feeds h the free list and the number of records, which together determine the IDs that Issue

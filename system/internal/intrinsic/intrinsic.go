@@ -1,10 +1,14 @@
 // Package intrinsic holds the few calls into the runtime that built-in systems use and the public API does not offer.
-// They let collision and drawing save work and break ties. Nothing else under system/ may reach the runtime's internals.
+// They let collision and drawing save work and break ties, and send the devices to a local game. Nothing else under system/ may reach the runtime's internals.
 package intrinsic
 
 import (
+	"reflect"
+
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/ecs"
+	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/propagate"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system"
@@ -36,3 +40,13 @@ func HandlerSerial(c *system.Context) uint64 {
 // HierarchyEdits returns a number that changes whenever an entity is attached or detached, except by a restore.
 // It is not game state. It lets a system that mirrors part of the hierarchy skip checking its copy.
 func HierarchyEdits(w *entity.World) uint64 { return (*ecs.World)(w).Hierarchy().Edits() }
+
+// TakePosted has the events of type E that are posted to a simulation from outside go to its local game instead. c is a context of that local game.
+func TakePosted[E any](c *system.Context) {
+	(*named.Bus)(c.Simulation().Bus()).Pass(reflect.TypeFor[E]())
+}
+
+// CountWaiting returns how many posted events of type E wait on a bus.
+func CountWaiting[E any](bus *eventbus.Bus) int {
+	return (*named.Bus)(bus).CountWaiting(reflect.TypeFor[E]())
+}
