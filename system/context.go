@@ -28,7 +28,7 @@ func (c *Context) World() *entity.World { return (*entity.World)(c.runtime().Wor
 //
 // The view only reads. Its caches count every field as cache:"read", and have the entities that are entered in the scene.
 // Structural changes, scene changes and random draws are refused with [ErrLocal]. Do not [Emit] on it or write through its pointers:
-// a game of package gametest fails if that changes the simulation.
+// package gametest finds such a change, in a handler of the view only with its sync test.
 //
 // Its handlers hear the simulation's events after the simulation's own, while the local system runs, and may change local state.
 // Its caches' OnEnter and OnLeave run once the tick is over, so in OnLeave the entity may be gone. Unlike other hooks they also follow

@@ -111,6 +111,9 @@ func (s *stream) sendEntry(e *Entry, control bool, set func(levelChange)) {
 		}
 	}
 	down, edges := e.wasDown(), int(e.Presses)+int(e.Releases)
+	if down && edges > 0 && !list.get(e.Name).Down { // the release of what the simulation never saw go down
+		down, edges = false, edges-1
+	}
 	setDown(down, true)
 	for range min(edges, maxEdges-edges%2) {
 		down = !down
