@@ -9,6 +9,10 @@
 // [Game.Step] by none. Each tick publishes Began, posted events and Computation,
 // and applies the scene changes that were asked for. The functions given to [Game.Do] run between ticks.
 //
+// # Local state
+//
+// [Game.Local] is a second game for what is one player's own, such as cameras and menus. It is outside snapshots, saves and the hash.
+//
 // # Failure
 //
 // A handler's panic, or a system's call to Fail, ends the tick. The game then

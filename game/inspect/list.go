@@ -61,7 +61,7 @@ func (p *entityPage) add(w *ecs.World, id entity.ID) bool {
 
 // parseIndex returns the entity's index from the text of an ID, such as 12 for 12v1. It returns zero if the text is no ID.
 func parseIndex(text string) uint32 {
-	digits, _, _ := strings.Cut(text, "v")
+	digits, _, _ := strings.Cut(strings.TrimPrefix(text, "local "), "v")
 	index, _ := strconv.ParseUint(digits, 10, 32)
 	return uint32(index)
 }

@@ -69,7 +69,7 @@
 //     The order in which types, scenes and archetypes were first used therefore cannot affect the order
 //     of iteration, or the state hash.
 //   - A refused operation changes nothing.
-//   - Structural changes are refused during Render and in parallel loops. A world is used by one
+//   - Structural changes are refused during Render, while local handlers run, and in parallel loops. A world is used by one
 //     goroutine, except that any number may read it during a parallel loop.
 //   - Values are cloned on the way in, so no two entities share a slice or a map.
 //   - Change tracking may report too much, but never too little.

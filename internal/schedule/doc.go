@@ -12,6 +12,7 @@
 //   - [SceneStack] says which scenes are running and which are paused under a pushed scene.
 //   - [ChangeQueue] checks requests to activate, stop, restart or remove scenes or to transfer entities, and applies them.
 //   - [Definitions] keeps the code of scenes and systems by name, so that a load can add removed ones again.
+//   - [Link] joins the runtime to a second one that holds the game's local state, if it has any.
 //
 // An installed system is one that was added to the game rather than to a scene. [Runtime.Global] holds those.
 // A query is the ecs.Query behind a system.Cache. Error messages say "cache", which is the word that users know.

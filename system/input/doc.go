@@ -38,6 +38,12 @@
 // resource and in controllers, so the same events on the same ticks, under the same
 // [Bindings], repeat a game. The bindings are settings: no restore or load changes them.
 //
+// # Local input
+//
+// Once input is installed in a game's local game, that gets the devices. A [Sampler] turns its players' records into a [Frame]
+// for each tick, which is all the input that the simulation then has, and what a match sends. A local system adds to its
+// player's input with [Send] and [SetAim], and the simulation reads those with [OnSent] and [State.Aim].
+//
 // # Cost
 //
 // A tick on which no posted event arrives allocates nothing.
