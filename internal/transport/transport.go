@@ -6,7 +6,10 @@
 // the same on goroutines and, deterministically, under a simulated clock.
 package transport
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
 // The limits on what a [Conn] carries, in bytes.
 const (
@@ -14,6 +17,23 @@ const (
 	MaxDatagram = 1100
 	// MaxQueued is how much may wait to be sent on one connection. More closes the connection.
 	MaxQueued = 1 << 20
+	// MaxDatagramBacklog is how much may wait before a connection without datagrams of its own drops them.
+	MaxDatagramBacklog = 128 << 10
+)
+
+// The times after which a connection gives up.
+const (
+	// IdleTimeout is how long the other end may be unreachable. Keep-alives hold a quiet connection open.
+	IdleTimeout = 10 * time.Second
+	// CloseTimeout is how long [Conn.Close] goes on sending the queued messages.
+	CloseTimeout = 2 * time.Second
+)
+
+// The errors that [Handler.Closed] gets on every network, possibly wrapped.
+var (
+	ErrTooLarge = errors.New("a message or datagram is over the size limit")
+	ErrBacklog  = errors.New("the other end is too slow: more than 1 MiB waits to be sent")
+	ErrTimeout  = errors.New("the other end does not answer")
 )
 
 // Network opens connections, and keeps the time.
