@@ -53,7 +53,8 @@ type Network interface {
 type Listener interface {
 	// URL returns what to pass to [Network.Dial].
 	URL() string
-	// Close stops accepting, and closes the accepted connections.
+	// Close stops accepting, and closes the accepted connections. On real sockets it waits up to
+	// CloseTimeout for their last messages, so call it outside any lock that a Handler takes.
 	Close() error
 }
 
@@ -66,6 +67,7 @@ type Conn interface {
 	// has no datagrams it travels as a message does, and is dropped if much is waiting.
 	SendDatagram(datagram []byte)
 	// Lossy reports whether the network may lose datagrams, which makes it worth sending their content more than once.
+	// It can change while a dialled connection opens, so ask each time.
 	Lossy() bool
 	// Queued returns how many bytes wait to be sent.
 	Queued() int

@@ -11,7 +11,8 @@
 // give the same run on every platform.
 //
 // A packet between two hosts meets the conditions of the network and of both hosts: delays add up, and each
-// probability applies by itself. A host's connection to itself, such as that of a player who hosts a match, is perfect.
+// probability applies by itself. A host's connection to itself, such as that of a player who hosts a match,
+// crosses no network: it is perfect, survives cuts and drops, and counts as no traffic.
 package simnet
 
 import (

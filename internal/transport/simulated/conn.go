@@ -55,10 +55,14 @@ func connect(from, to *Host) (near, far *conn) {
 	return near, far
 }
 
-// path returns the conditions between the two ends. A host that connects to itself crosses no network.
+// loopback reports whether the connection stays within one host, and so crosses no network.
+// The unnamed host stands for all the machines that a test does not name, so it has no loopback.
+func (c *conn) loopback() bool { return c.host == c.peer.host && c.host.name != "" }
+
+// path returns the conditions between the two ends.
 func (c *conn) path() Conditions {
 	from, to := c.host, c.peer.host
-	if from == to && from.name != "" {
+	if c.loopback() {
 		return Conditions{}
 	}
 	path := c.network.conditions.then(from.conditions).then(to.conditions)

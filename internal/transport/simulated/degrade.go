@@ -57,7 +57,9 @@ func (d *Degraded) Listen(address string, accept func(transport.Conn) transport.
 		near, far := connect(caller, wire)
 		near.listener, far.handler = accepted, outbound{outer}
 		// A timer calls accept, so that the call cannot overlap one to the handler that it returns.
-		n.timer(0, func() { near.acceptWith(func(transport.Conn) transport.Handler { return accept(degradedConn{near, outer}) }) })
+		n.timer(0, func() {
+			near.acceptWith(func(transport.Conn) transport.Handler { return accept(degradedConn{near, outer}) })
+		})
 		return inbound{far}
 	})
 	if err != nil {

@@ -27,8 +27,10 @@ func (c *conn) transmit(packet *event) {
 }
 
 func (c *conn) countSent(payload []byte) {
-	c.host.traffic.SentPackets++
-	c.host.traffic.SentBytes += int64(len(payload))
+	if !c.loopback() {
+		c.host.traffic.SentPackets++
+		c.host.traffic.SentBytes += int64(len(payload))
+	}
 }
 
 // packetDue handles the arrival or the retransmission of a packet that this end sent.
@@ -40,8 +42,10 @@ func (c *conn) packetDue(packet *event) {
 		c.transmit(packet)
 		return
 	}
-	c.peer.host.traffic.ReceivedPackets++
-	c.peer.host.traffic.ReceivedBytes += int64(len(packet.data))
+	if !c.loopback() {
+		c.peer.host.traffic.ReceivedPackets++
+		c.peer.host.traffic.ReceivedBytes += int64(len(packet.data))
+	}
 	if !packet.reliable {
 		c.peer.receive(packet)
 		return

@@ -46,12 +46,14 @@ func (h *Host) SetCut(cut bool) {
 	h.cut = cut
 }
 
-// Drop breaks all of the host's connections. Both ends get an error at the next Advance.
+// Drop breaks the host's connections to other hosts. Both ends get an error at the next Advance.
 func (h *Host) Drop() {
 	h.network.mu.Lock()
 	defer h.network.mu.Unlock()
 	for _, c := range h.conns {
-		c.abort(errReset, errReset)
+		if !c.loopback() {
+			c.abort(errReset, errReset)
+		}
 	}
 }
 

@@ -1,0 +1,16 @@
+package sockets
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+)
+
+// Config holds a network's options. The zero value serves ws:// and trusts the system's certificate authorities.
+type Config struct {
+	// Certificate makes listeners serve wss://.
+	Certificate *tls.Certificate
+	// Roots replaces the system's certificate authorities when dialling wss://.
+	Roots *x509.CertPool
+	// MaxConnections is how many connections each listener holds. Zero means [DefaultMaxConnections].
+	MaxConnections int
+}

@@ -1,0 +1,71 @@
+package sockets
+
+import (
+	"math"
+	"sync"
+)
+
+// outbox holds records until its writer goroutine has passed them to a socket, so that a sender never blocks.
+// Records that are added during one write leave together in the next, so an overloaded server makes fewer system calls.
+type outbox struct {
+	mu      sync.Mutex
+	ready   sync.Cond // signalled when pending gets a record, and by stop
+	pending []byte
+	writing int // the bytes that the writer has taken and not finished with
+	stopped bool
+}
+
+func newOutbox() *outbox {
+	o := new(outbox)
+	o.ready.L = &o.mu
+	return o
+}
+
+// add queues a record of the protocol itself, whatever is waiting.
+func (o *outbox) add(kind recordKind, payload []byte) { o.addWithin(math.MaxInt, kind, payload) }
+
+// addWithin queues a record unless more than limit bytes would then wait.
+func (o *outbox) addWithin(limit int, kind recordKind, payload []byte) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if len(o.pending)+o.writing+len(payload) > limit {
+		return false
+	}
+	o.pending = appendRecord(o.pending, kind, payload)
+	o.ready.Signal()
+	return true
+}
+
+func (o *outbox) queued() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return len(o.pending) + o.writing
+}
+
+// stop discards what waits, and ends drain.
+func (o *outbox) stop() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.stopped, o.pending = true, nil
+	o.ready.Signal()
+}
+
+// drain is the writer goroutine. It passes whole records to write until stop is called or a write fails.
+// A failure is left for the reader to report, because the reader may still have messages to deliver.
+func (o *outbox) drain(write func([]byte) error) {
+	var batch []byte
+	for {
+		o.mu.Lock()
+		o.writing = 0
+		for len(o.pending) == 0 && !o.stopped {
+			o.ready.Wait()
+		}
+		batch, o.pending = o.pending, reuse(batch)
+		o.writing = len(batch)
+		stopped := o.stopped
+		o.mu.Unlock()
+		if stopped || write(batch) != nil {
+			return
+		}
+	}
+}
