@@ -65,6 +65,8 @@ func within(pkg string, folders ...string) bool {
 // unprivileged are the internal packages that cannot reach a running game, and so give a built-in system no special power.
 var unprivileged = []string{"internal/base", "internal/asset", "internal/renderdata", "internal/codec/typename"}
 
+var networkLibraries = []string{"github.com/coder/websocket", "github.com/quic-go"}
+
 // violation says which rule an import breaks, or returns "".
 func violation(pkg, path string) string {
 	imported, ours := strings.CutPrefix(path, module)
@@ -73,6 +75,8 @@ func violation(pkg, path string) string {
 	switch {
 	case within(path, "github.com/hajimehoshi/ebiten") && !within(pkg, "game/window"):
 		return "only game/window may import Ebitengine"
+	case within(path, networkLibraries...) && pkg != "internal/transport/sockets":
+		return "only internal/transport/sockets may import the WebSocket and QUIC libraries"
 	case fromEntry == "":
 		return "the package is in no layer"
 	case !ours:
@@ -83,6 +87,8 @@ func violation(pkg, path string) string {
 		return "a built-in system may use only what a user's system can"
 	case within(pkg, "demo") && within(imported, "internal"):
 		return "the demo may use only the public API"
+	case within(imported, "internal/transport/sockets", "game/rollback") && !within(pkg, "game/rollback", "demo", "cmd", "docs", "internal/testing"):
+		return "only the network packages and programs may link network libraries"
 	case pkg == "game" && toEntry == "system/...":
 		return "game may import no built-in system"
 	case to > from:
@@ -149,6 +155,11 @@ func TestTheRulesCatchEachKindOfViolation(t *testing.T) {
 		{"demo", module + "game/window", true},
 		{"demo/sunstone", module + "internal/base/grow", false},
 		{"game/window", ebiten, true},
+		{"internal/transport/sockets", "github.com/quic-go/quic-go", true},
+		{"game/rollback", "github.com/coder/websocket", false},
+		{"game/rollback", module + "internal/transport/sockets", true},
+		{"game/script", module + "internal/transport/sockets", false},
+		{"game/window", module + "game/rollback", false},
 		{"internal/asset", ebiten, false},
 		{"internal/schedule", module + "internal/ecs", true},
 		{"internal/ecs", module + "internal/schedule", false},
@@ -175,6 +186,16 @@ func TestAHeadlessServerLinksNoFontOrImageCode(t *testing.T) {
 	for pkg, deps := range list(t, "Deps", server...) {
 		for _, path := range deps {
 			if within(path, module+"system/render", "golang.org/x/image", "image/png", "image/gif", "image/jpeg") {
+				t.Errorf("%s depends on %s", pkg, path)
+			}
+		}
+	}
+}
+
+func TestAGameThatIsNotOnlineLinksNoNetworkLibrary(t *testing.T) {
+	for pkg, deps := range list(t, "Deps", "./game", "./game/save", "./game/window", "./game/gametest", "./game/rollback/simnet") {
+		for _, path := range deps {
+			if within(path, networkLibraries...) {
 				t.Errorf("%s depends on %s", pkg, path)
 			}
 		}

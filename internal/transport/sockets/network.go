@@ -84,12 +84,18 @@ func (n *Network) connect(ctx context.Context, rawURL string) (wire, error) {
 	defer cancel()
 	w, err := n.dial(ctx, u, forced)
 	if err != nil {
-		if ctx.Err() != nil {
+		if cause, ok := errors.AsType[timeoutError](err); ctx.Err() != nil || ok && cause.Timeout() {
 			err = fmt.Errorf("%w: %w", transport.ErrTimeout, err)
 		}
 		return nil, fmt.Errorf("cannot connect to %s: %w", u.Host, err)
 	}
 	return w, nil
+}
+
+// timeoutError is the part of net.Error that is needed here. Importing net would enlarge a wasm build.
+type timeoutError interface {
+	error
+	Timeout() bool
 }
 
 // protocol is the value of a URL's transport parameter.
