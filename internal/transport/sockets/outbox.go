@@ -5,13 +5,17 @@ import (
 	"sync"
 )
 
+// maxWrite is the most that one write takes, so that a large batch on a slow link still shows progress.
+const maxWrite = 16 << 10
+
 // outbox holds records until its writer goroutine has passed them to a socket, so that a sender never blocks.
 // Records that are added during one write leave together in the next, so an overloaded server makes fewer system calls.
 type outbox struct {
 	mu      sync.Mutex
 	ready   sync.Cond // signalled when pending gets a record, and by stop
 	pending []byte
-	writing int // the bytes that the writer has taken and not finished with
+	writing int  // the bytes that the writer has taken and not finished with
+	moved   bool // a write has started since the last call to stalled
 	stopped bool
 }
 
@@ -42,6 +46,15 @@ func (o *outbox) queued() int {
 	return len(o.pending) + o.writing
 }
 
+// stalled reports whether one write has been blocked since the previous call.
+func (o *outbox) stalled() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	moved := o.moved
+	o.moved = false
+	return o.writing > 0 && !moved
+}
+
 // stop discards what waits, and ends drain.
 func (o *outbox) stop() {
 	o.mu.Lock()
@@ -50,22 +63,27 @@ func (o *outbox) stop() {
 	o.ready.Signal()
 }
 
-// drain is the writer goroutine. It passes whole records to write until stop is called or a write fails.
+// drain is the writer goroutine. It passes the records to write until stop is called or a write fails.
 // A failure is left for the reader to report, because the reader may still have messages to deliver.
 func (o *outbox) drain(write func([]byte) error) {
-	var batch []byte
+	var batch, unwritten []byte
 	for {
 		o.mu.Lock()
-		o.writing = 0
-		for len(o.pending) == 0 && !o.stopped {
-			o.ready.Wait()
+		if len(unwritten) == 0 {
+			o.writing, batch = 0, reuse(batch)
+			for len(o.pending) == 0 && !o.stopped {
+				o.ready.Wait()
+			}
+			batch, o.pending = o.pending, batch
+			unwritten = batch
 		}
-		batch, o.pending = o.pending, reuse(batch)
-		o.writing = len(batch)
+		o.writing, o.moved = len(unwritten), true
 		stopped := o.stopped
 		o.mu.Unlock()
-		if stopped || write(batch) != nil {
+		size := min(len(unwritten), maxWrite)
+		if stopped || write(unwritten[:size]) != nil {
 			return
 		}
+		unwritten = unwritten[size:]
 	}
 }

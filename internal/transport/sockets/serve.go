@@ -127,26 +127,32 @@ func (c *conn) deliver(kind recordKind, payload []byte) error {
 	return nil
 }
 
-// keepAlive pings a quiet peer, and ends the connection if the peer stays silent. It returns once the connection has ended.
+// keepAlive pings a quiet peer, and ends the connection if the peer stays silent or stops reading.
+// It returns once the connection has ended.
 //
 // The peer answers from its reader and needs no timer, which a browser would throttle in a hidden tab.
 // Silence is counted in checks and not by the clock, so a process that was suspended does not blame its peers.
 func (c *conn) keepAlive() {
 	ticker := time.NewTicker(c.network.scaled(keepAlivePeriod))
 	defer ticker.Stop()
-	var silence time.Duration
+	var silence, stall time.Duration
 	for {
 		select {
 		case <-c.ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		if c.heard.Swap(false) {
-			silence = 0
-		} else if silence += keepAlivePeriod; silence >= transport.IdleTimeout {
-			c.end(transport.ErrTimeout)
-		} else {
-			c.enqueue(c.stream, transport.MaxQueued, pingRecord, nil)
+		// A peer that is heard gets a pong unasked, because its own pings may wait behind a long transfer.
+		kind := pingRecord
+		if silence += keepAlivePeriod; c.heard.Swap(false) {
+			silence, kind = 0, pongRecord
 		}
+		if stall += keepAlivePeriod; !c.stream.stalled() {
+			stall = 0
+		}
+		if max(silence, stall) >= transport.IdleTimeout {
+			c.end(transport.ErrTimeout)
+		}
+		c.enqueue(c.stream, transport.MaxQueued, kind, nil)
 	}
 }

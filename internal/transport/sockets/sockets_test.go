@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -185,6 +186,37 @@ func TestSilentClientsAreClosedAndHoldUpNobody(t *testing.T) {
 			closed.Store(true)
 		}()
 		h.await("the server to close the socket", closed.Load)
+	}
+}
+
+func TestAClientThatSendsAndNeverReadsIsClosed(t *testing.T) {
+	t.Parallel()
+	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	s := h.listen()
+	raw := rawClient(t, s, openRecord)
+	accepted, emptyDatagram := h.accepted(s), []byte{1}
+	h.await("Closed", func() bool {
+		_ = raw.Write(t.Context(), websocket.MessageBinary, emptyDatagram)
+		for range 100 {
+			accepted.SendDatagram(make([]byte, transport.MaxDatagram))
+		}
+		return accepted.received().closed
+	})
+	h.expectError(accepted, transport.ErrTimeout)
+}
+
+func TestAClientThatIsHeardHearsBackWithoutAPing(t *testing.T) {
+	t.Parallel()
+	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	const pongRecord = 5
+	raw := rawClient(t, h.listen(), openRecord)
+	defer raw.CloseNow()
+	for {
+		if _, got, err := raw.Read(t.Context()); err != nil {
+			t.Fatal(err)
+		} else if slices.Contains(got, pongRecord) {
+			return
+		}
 	}
 }
 
