@@ -8,13 +8,14 @@
 //
 // Adding ?transport=websocket or ?transport=quic to the URL forces one of them.
 //
-// In a browser, Dial uses the page's WebSocket, Listen returns an error, and no network library is linked.
+// In a browser, Dial uses the page's WebSocket, Listen returns an error, and neither coder/websocket nor quic-go is linked.
 package sockets
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"time"
 
@@ -84,18 +85,12 @@ func (n *Network) connect(ctx context.Context, rawURL string) (wire, error) {
 	defer cancel()
 	w, err := n.dial(ctx, u, forced)
 	if err != nil {
-		if cause, ok := errors.AsType[timeoutError](err); ctx.Err() != nil || ok && cause.Timeout() {
+		if cause, ok := errors.AsType[net.Error](err); ctx.Err() != nil || ok && cause.Timeout() {
 			err = fmt.Errorf("%w: %w", transport.ErrTimeout, err)
 		}
 		return nil, fmt.Errorf("cannot connect to %s: %w", u.Host, err)
 	}
 	return w, nil
-}
-
-// timeoutError is the part of net.Error that is needed here. Importing net would enlarge a wasm build.
-type timeoutError interface {
-	error
-	Timeout() bool
 }
 
 // protocol is the value of a URL's transport parameter.

@@ -210,7 +210,7 @@ func TestAClientThatIsHeardHearsBackWithoutAPing(t *testing.T) {
 	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
 	const pongRecord = 5
 	raw := rawClient(t, h.listen(), openRecord)
-	defer raw.CloseNow()
+	defer func() { _ = raw.CloseNow() }()
 	for {
 		if _, got, err := raw.Read(t.Context()); err != nil {
 			t.Fatal(err)
