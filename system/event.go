@@ -43,8 +43,11 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 		return nil, nil
 	}
 
+	if own.Hearing = cmp.Or(own.Hearing, sys.Options().Hearing); sys.IsObserver() {
+		handle, own.Hearing = runLocally(sys, handle), cmp.Or(own.Hearing, journal.Once)
+	}
 	// The conditions go around this wrapper, so that they are tested when an event is published, however late it is heard.
-	if own.Hearing = cmp.Or(own.Hearing, sys.Options().Hearing); own.Hearing != journal.EveryRun {
+	if own.Hearing != journal.EveryRun {
 		handle = dispatch.Outside(r.Dispatcher, sys.Owner(), own.Hearing, handle)
 	}
 
@@ -84,6 +87,11 @@ func onlyIf[E any](condition func() bool, handle func(E)) func(E) {
 			handle(e)
 		}
 	}
+}
+
+// runLocally wraps a local system's handler of a simulated event, so that it runs under the local game's rules.
+func runLocally[E any](observer *schedule.System, handle func(E)) func(E) {
+	return func(e E) { observer.RunLocally(func() { handle(e) }) }
 }
 
 // failIfStateChanges wraps a Render handler so that the game fails if the handler changes the game's hash.

@@ -90,7 +90,7 @@ func onAimed[E any](c *Context, o *ecs.Observer, nilHandler bool, opts []Option,
 		return
 	}
 	if own.Hearing != journal.EveryRun && o.Aim == dispatch.AtAncestor {
-		c.Fail(fmt.Errorf("subscribing to %v: %w: OnBubbling can stop an event, so it cannot be outside the simulation", reflect.TypeFor[E](), ErrOption))
+		c.Fail(fmt.Errorf("subscribing to %v: %w: OnBubbling can stop an event, so it cannot be outside the simulation; use On or OnEntity", reflect.TypeFor[E](), ErrOption))
 		return
 	}
 	if len(own.If)+len(c.system().Options().If) > 0 || own.Hearing != journal.EveryRun { // a direct call would skip the conditions and the journal

@@ -108,6 +108,9 @@ func (j *Journal) SetUnheard(on bool) { j.unheard = on }
 // Silence keeps all later events from all outside listeners, even those that are published between ticks.
 func (j *Journal) Silence() { j.unheard, j.idle, j.phase = true, silent, silent }
 
+// Silenced reports whether Silence has been called.
+func (j *Journal) Silenced() bool { return j.idle == silent }
+
 // BeginTick must come before each run of a tick, and EndTick after it.
 func (j *Journal) BeginTick(tick uint64) {
 	if !j.on {
@@ -135,7 +138,7 @@ func (j *Journal) Repeating() bool {
 // BeginRollback undoes the ticks after the given one, and calls announce, which publishes one event.
 // Those who listen [Once] hear that event. No outside listener hears the events that the simulation publishes in answer.
 func (j *Journal) BeginRollback(tick uint64, announce func()) {
-	if j.on && j.idle != silent {
+	if j.on && !j.Silenced() {
 		j.dropHeldAfter(tick)
 		for _, h := range j.histories {
 			h.undoAfter(tick, j.newest+j.config.Grace)

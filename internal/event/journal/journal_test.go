@@ -166,6 +166,23 @@ func TestEachTickIsHeardOnce(t *testing.T) {
 	want(t, "heard at once afterwards", confirmed, []uint64{2, 4, 6, 8, 10})
 }
 
+func TestALocalSystemHearsTheSimulationOnce(t *testing.T) {
+	type spark struct{ Kind string }
+	var confirmed []string
+	g, m := newMatch(t, noSystem)
+	must.OK(t, g.Local().Apply(game.Scenes(scene.New("effects", scene.Systems(system.New("sparks", func(c *system.Context) error {
+		system.On(c.Simulation(), func(e noise) { must.Get(c.Spawn(spark{e.Kind})) })
+		system.On(c.Simulation(), func(e noise) { confirmed = append(confirmed, e.Kind) }, system.Confirmed())
+		return nil
+	}))))))
+	m.Predicted[3], m.Real[3] = posting(t, g, noise{Kind: "step"}, noise{Kind: "shot"}), posting(t, g, noise{Kind: "shot", X: 1}, noise{Kind: "blast"})
+	must.OK(t, g.Step(20))
+	_, sparks, err := scene.Query[spark](g.Local().Stage)
+	must.OK(t, err)
+	want(t, "sparks", sparks, []spark{{"step"}, {"shot"}, {"blast"}})
+	want(t, "confirmed", confirmed, []string{"shot", "blast"})
+}
+
 func TestALateEventIsADeepCopy(t *testing.T) {
 	type fire struct{}
 	var heard [][]float32
