@@ -90,7 +90,7 @@ func (s *syncTest) Advance() {
 }
 
 func (s *syncTest) advance() (err error) {
-	run := &firstRun{snapshot: new(game.Snapshot)}
+	run := &firstRun{snapshot: new(game.Snapshot), types: s.game.Types()}
 	if len(s.ticks) == maxRollback {
 		run.snapshot = s.ticks[0].snapshot // reuses the memory
 		s.ticks = slices.Delete(s.ticks, 0, 1)
@@ -148,7 +148,11 @@ func (s *syncTest) checkRollback() error {
 // checkLoad runs a tick again from its save. changed says that the test changed the game just before the tick.
 func (s *syncTest) checkLoad(run *firstRun, changed bool) error {
 	load := func(g *game.Game) error {
-		return gamestate.Of(g.World()).BeginRollbackByLoad(func() error { return save.Read(bytes.NewReader(run.before.save), g) })
+		state := gamestate.Of(g.World())
+		given := state.GivenTypes
+		defer func() { state.GivenTypes = given }()
+		state.GivenTypes = run.types
+		return state.BeginRollbackByLoad(func() error { return save.Read(bytes.NewReader(run.before.save), g) })
 	}
 	if len(s.options) > 0 && !s.loadsItself {
 		err := s.inNewGame(&run.before, func(g *game.Game) error {
@@ -175,7 +179,6 @@ func (s *syncTest) inNewGame(like *condition, check func(*game.Game) error) (err
 		return fmt.Errorf("setting up a new game: %w", err)
 	}
 	state := gamestate.Of(g.World())
-	state.GivenTypes = append(state.GivenTypes, s.game.Types()...)
 	state.Settings.Detach()
 	state.Settings.Replace(maps.Clone(like.settings))
 	state.Driver = driverFunc(func() {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/diorama/diorama/game"
@@ -25,6 +26,7 @@ const (
 type firstRun struct {
 	tick          uint64
 	snapshot      *game.Snapshot // from before the tick
+	types         []reflect.Type // those that the game knew then, which the load is given
 	before, after condition
 	delivered     named.Posted
 }

@@ -149,7 +149,7 @@ func TestSoundGamesPassTheSyncTest(t *testing.T) {
 		Check: func(t *testing.T, g *game.Game) {
 			var recording bytes.Buffer
 			recorder := must.Get(save.Record(&recording, g))
-			gametest.Hold(t, g, "Space", 3)
+			gametest.Hold(t, g, "K", 3)
 			gametest.Click(t, g, "Sail")
 			gametest.Equal(t, g, "heard", map[string]int{"activated": 1, "pressed": 1, "clicked": 1}, heard)
 			gametest.Step(t, g, 9)
@@ -179,10 +179,13 @@ func TestSoundGamesPassTheSyncTest(t *testing.T) {
 		Name: "key bindings that a tick changes", Sync: true,
 		Setup: bomb(func(c *system.Context, light func()) {
 			c.Fail(input.Install(scene.StageOf(c)))
-			c.Fail(input.Of(c.World()).Bind("light", "A"))
-			system.On(c, func(input.Pressed) {
+			bind := func(key input.Control) {
+				c.Fail(input.Of(c.World()).SetBindings(input.Bindings{Actions: []input.Binding{{Action: "light", Control: key}}}))
+			}
+			bind("A")
+			system.On(c, func(input.Released) {
 				light()
-				c.Fail(input.Of(c.World()).Bind("light", "B"))
+				bind("B")
 			})
 		}),
 		Check: func(t *testing.T, g *game.Game) {

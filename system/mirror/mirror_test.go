@@ -11,6 +11,7 @@ import (
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/gametest"
+	"github.com/diorama/diorama/internal/testing/lag"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/mirror"
@@ -168,4 +169,26 @@ func benchmarkPush(b *testing.B, n, written int, baseline bool) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestObjectsThatOnlyFollowAreKeptThroughARollback(t *testing.T) {
+	var log []string
+	var m *mirror.Mirror[label, level, *widget]
+	g := gametest.New(game.Setup(gametest.Scene("main", mirroring(widgets{
+		Create: func(_ entity.ID, l label, v level) (*widget, error) {
+			log = append(log, "create "+l.Text)
+			return &widget{l.Text, v.N}, nil
+		},
+		Destroy: func(w *widget) { log = append(log, "destroy "+w.text) },
+		Push:    func(w *widget, v level) { w.n = v.N },
+	}, &m), gametest.Entity("a", label{"a"}, level{1}))))
+	a, match := gametest.Named(t, g, "a"), lag.Start(g, 2)
+	match.Predicted[1] = func() {
+		entity.Get[level](g.World(), a).N = 5
+		must.Get(g.Spawn("main", label{"ghost"}, level{}))
+	}
+	must.OK(t, g.Step(6))
+	object, _ := m.Object(a)
+	gametest.Equal(t, g, "calls", []string{"create a", "create ghost", "destroy ghost"}, log)
+	gametest.Equal(t, g, "the object's level", 1, object.n)
 }

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"os"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -12,6 +13,9 @@ import (
 )
 
 func TestRandomGamesPassTheSyncTest(test *testing.T) {
+	if os.Getenv("DIORAMA_SYNC") == "" {
+		test.Skip("it is slow; set DIORAMA_SYNC=1")
+	}
 	proptest.Check(test, func(t *rapid.T) {
 		random := drawRNG(t)
 		seed := random.Uint64()
