@@ -98,6 +98,7 @@ func (j *Journal) End(tick uint64) {
 // Reset forgets all that has been journalled, after a load. The loaded tick counts as confirmed.
 func (j *Journal) Reset(tick uint64) {
 	j.dropHeldAfter(0)
+	j.tick = tick
 	j.phase, j.rerunning, j.newest, j.confirmed = j.idle, false, tick, tick
 	j.trim(math.MaxUint64)
 }

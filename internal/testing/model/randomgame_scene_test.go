@@ -68,7 +68,7 @@ func (r *randomGame) addSystem() {
 		system.On(c, func(e scene.Deactivated) { r.react(e) })
 		system.On(c, func(e scene.Paused) { r.react(e) })
 		system.On(c, func(e scene.Transferred) { r.react(e) })
-		if r.oneIn(6) {
+		if r.oneIn(6) && !r.reloaded {
 			id, err := c.Spawn(flatOf(5), entity.ChildOf(r.anyID()))
 			r.recordSpawn(cmp.Or(err, r.w.SetParent(r.anyID(), id)), id)
 			return errGaveUp
@@ -98,7 +98,9 @@ func (r *randomGame) runSystem(c *system.Context, w *hookedCache) {
 	case 0:
 		system.On(c, func(system.Computation) { r.logf("%s has a late handler", w.label) })
 	case 1:
-		r.hookCache(c, "late", newCache[textView])
+		if !r.reloaded {
+			r.hookCache(c, "late", newCache[textView])
+		}
 	case 2:
 		if r.mayFail {
 			c.Fail(errGaveUp)

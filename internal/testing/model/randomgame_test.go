@@ -24,6 +24,7 @@ type randomGame struct {
 	budget    int
 	mayFail   bool // handlers may fail the game
 	savable   bool // no Populate subscribes; set it before the first activation
+	reloaded  bool // it must go on alike after a load, so no Setup fails at random, and no hook is added after Setup
 	rendering bool // only edits that Render refuses may be tried
 }
 

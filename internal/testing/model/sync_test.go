@@ -20,7 +20,7 @@ func TestRandomGamesPassTheSyncTest(test *testing.T) {
 		random := drawRNG(t)
 		seed := random.Uint64()
 		r := newRandomGame(seed)
-		r.savable = true
+		r.savable, r.reloaded = true, true
 		// The handlers' choices must follow from the tick, for a second run to make the same ones.
 		eventbus.Subscribe(r.g.EventBus(), func(e system.Began) { r.rng, r.budget = newRNG(seed+e.Tick), 12 }, eventbus.EveryRun())
 		gametest.Sync(test, r.g)
