@@ -21,17 +21,25 @@ func (b *Bindings) TakenBy(action string, player int, control Control) string {
 }
 
 // Rebind makes a control the action's only one of its kind, and keeps the rest: a key replaces the keys, and leaves the gamepad's button.
-// The kinds are keys, the mouse, touch, a gamepad's buttons and its sticks' directions. So no device loses an action that it had.
+// The kinds are keys, the mouse, touch, a gamepad's buttons and its sticks' directions. So no device loses an action that it had,
+// and each gamepad that has a binding of its own keeps one.
 // The player is as in a [Binding]. Give the result to [State.SetBindings], which checks it.
 func (b *Bindings) Rebind(action string, player int, control Control) {
 	replaced := func(o Binding) bool {
 		return o.Action == action && o.Player == player && o.Control.Device() == control.Device() && (o.Control.stick() == "") == (control.stick() == "")
 	}
-	first := slices.IndexFunc(b.Actions, replaced)
-	if first < 0 {
-		b.Actions = append(b.Actions, Binding{Action: action, Control: control, Player: player})
-		return
+	var pads []int // of the bindings that have taken the new control
+	kept := b.Actions[:0]
+	for _, o := range b.Actions {
+		if replaced(o) {
+			if slices.Contains(pads, o.Pad) {
+				continue
+			}
+			o.Control, pads = control, append(pads, o.Pad)
+		}
+		kept = append(kept, o)
 	}
-	b.Actions[first].Control = control
-	b.Actions = b.Actions[:first+1+len(slices.DeleteFunc(b.Actions[first+1:], replaced))]
+	if b.Actions = kept; pads == nil {
+		b.Actions = append(kept, Binding{Action: action, Control: control, Player: player})
+	}
 }

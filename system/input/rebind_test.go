@@ -65,3 +65,14 @@ func TestEveryControlHasALabelOfItsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestRebindingKeepsABindingForEachGamepad(t *testing.T) {
+	jump := func(control input.Control, pad int) input.Binding {
+		return input.Binding{Action: "jump", Control: control, Player: 1, Pad: pad}
+	}
+	b := input.Bindings{Actions: []input.Binding{jump("PadSouth", 1), jump("PadEast", 1), jump("PadSouth", 2)}}
+	b.Rebind("jump", 1, "PadNorth")
+	if want := []input.Binding{jump("PadNorth", 1), jump("PadNorth", 2)}; !slices.Equal(b.Actions, want) {
+		t.Errorf("the bindings are %v, want %v", b.Actions, want)
+	}
+}
