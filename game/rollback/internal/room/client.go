@@ -1,0 +1,112 @@
+// Package room is a peer's side of a rollback match, with no game in it: inputs and states are opaque bytes.
+// Package hub is the other side, and package wire describes the protocol between them.
+//
+// The input for tick T is what takes the state at T-1 to the state at T. Once for each tick of its clock, a peer does this:
+//
+//	for _, e := range c.Poll(tick) { ... }     // take in what has arrived
+//	if from, ok := c.Mispredicted(); ok { ... } // roll back, if from <= tick
+//	c.Submit(inputs)                           // while Playing, for each tick up to tick+1 plus the input delay
+//	c.Flush()                                  // send
+//	c.Input(tick+1, player)                    // for each player, and run the tick
+//	c.Release(min(tick, c.Confirmed()))
+package room
+
+import "time"
+
+// Client is one peer's connection to a room. One goroutine uses it, and no method blocks.
+// What arrives takes effect only in [Client.Poll], so answers do not change between polls, except by the user's own calls.
+//
+// After a dropped connection the client reconnects by itself, for as long as the hub keeps its player numbers.
+// Its players leave at a tick that the hub chooses. It comes back in Watching if the hub still has the inputs
+// that it missed, and in Loading otherwise.
+type Client struct {
+	//FIELDS
+}
+
+// Dial starts to join or create a room, and returns at once. Its only error is [ErrConfig]; later ones come from [Client.Err].
+func Dial(config Config) (*Client, error) { panic("Dial") }
+
+// Poll takes in what has arrived, and returns the events, which are valid until the next Poll. Call it once
+// for each tick of the clock in every phase, stalled or not. Tick is the newest tick that the game has run,
+// predicted or not; it is used only for [Client.Ahead], here and on the other peers.
+func (c *Client) Poll(tick uint64) []Event { panic("Poll") }
+
+// Flush sends what is due: submitted input, acknowledgements and chunks of states. Call it after every Poll,
+// once that clock tick's input has been submitted. It sends about 30 packets of input a second, however often it is called.
+func (c *Client) Flush() { panic("Flush") }
+
+// Phase returns where the client stands.
+func (c *Client) Phase() Phase { panic("Phase") }
+
+// Err returns why the client is Closed, and nil in any other phase. It never contains the room's code.
+func (c *Client) Err() error { panic("Err") }
+
+// Players returns the numbers, from 1, of the local players, in the order that Submit takes their inputs.
+// It is empty until the hub has answered, and never changes after that.
+func (c *Client) Players() []int { panic("Players") }
+
+// Capacity returns how many players the room holds, or 0 until the hub has answered.
+func (c *Client) Capacity() int { panic("Capacity") }
+
+// Started reports whether play has started: enough players were ready, and the hub gave them their first tick.
+// Until then there is no tick to run or to predict.
+func (c *Client) Started() bool { panic("Started") }
+
+// Ready asks for a start tick for the local players, and moves from Watching to Waiting. The creator calls it too.
+// It does nothing in other phases, or for a spectator.
+func (c *Client) Ready() { panic("Ready") }
+
+// NextTick returns the tick that the next Submit is for. It is meaningful only while Playing.
+func (c *Client) NextTick() uint64 { panic("NextTick") }
+
+// CanSubmit reports whether the client is Playing and NextTick is at most [MaxAhead] past Confirmed.
+func (c *Client) CanSubmit() bool { panic("CanSubmit") }
+
+// Submit copies the local players' inputs for NextTick, one for each of [Client.Players], and advances NextTick.
+// It does nothing and returns false unless CanSubmit. It panics for a wrong count, or an input of more than [MaxInput] bytes.
+// [Client.Input] returns the inputs from now on, but the hub may still end the streams before them.
+func (c *Client) Submit(inputs [][]byte) bool { panic("Submit") }
+
+// Input returns what is known of a player, from 1 to [MaxPlayers], at a tick that has not been released and is later than
+// the state that this peer started from. Up to Confirmed the answer is Known, final, and the same on every peer.
+// Past it, the answer is the best prediction, and [Client.Mispredicted] reports any change.
+func (c *Client) Input(tick uint64, player int) Input { panic("Input") }
+
+// Confirmed returns the newest tick for which no input, join or leave can still change. It never decreases.
+// The hub must have had this peer's own input too, so it trails NextTick by at least a round trip to the hub.
+func (c *Client) Confirmed() uint64 { panic("Confirmed") }
+
+// Mispredicted returns the oldest tick for which Input may have changed, in anything but Known, since the previous call.
+// The tick may be one that the game has not run yet. Empty inputs that arrive, and Submit, do not count.
+func (c *Client) Mispredicted() (tick uint64, ok bool) { panic("Mispredicted") }
+
+// Release lets the client forget the inputs up to a tick, or up to Confirmed if that is older.
+// A client that holds more than [MaxBacklog] closes with [ErrLimit].
+func (c *Client) Release(tick uint64) { panic("Release") }
+
+// RTT returns the smoothed round-trip time to the hub, or 0 until it has been measured.
+func (c *Client) RTT() time.Duration { panic("RTT") }
+
+// Ahead returns by how many ticks the tick given to the last Poll is ahead of the mean of the other playing peers
+// at the same instant, or 0 if there are none. Only the others' clocks are smoothed, so a change in this peer's speed
+// shows at once. To stay in step, run at a speed of about 1 - 0.02*Ahead, within limits.
+// A joiner sees a large negative number until it has caught up.
+func (c *Client) Ahead() float64 { panic("Ahead") }
+
+// ReportHash sends the hash of the state at a confirmed tick. All peers should report the same ticks, in rising order.
+// Each report is a packet of its own, so once or twice a second is a good interval. The hub remembers a peer's last 256.
+// Keep the state of the last few seconds' reports, for a [StateWanted] after a [Desync].
+func (c *Client) ReportHash(tick, hash uint64) { panic("ReportHash") }
+
+// SendState answers a [StateWanted] with the state after a confirmed tick. The client keeps the slice, and only reads it.
+// An empty state, one that is larger than the hub allows, or one of a tick that will not do counts as declined.
+func (c *Client) SendState(request, tick uint64, state []byte) { panic("SendState") }
+
+// DeclineState answers a [StateWanted] that cannot be met, so that the hub need not wait.
+func (c *Client) DeclineState(request uint64) { panic("DeclineState") }
+
+// Sending reports whether a state is still wanted from this peer, or on its way to another.
+func (c *Client) Sending() bool { panic("Sending") }
+
+// Close leaves the room for good, and frees the local players' numbers. Input that was submitted is sent first.
+func (c *Client) Close() { panic("Close") }

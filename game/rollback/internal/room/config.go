@@ -1,0 +1,63 @@
+package room
+
+import (
+	"errors"
+
+	"github.com/diorama/diorama/game/rollback/internal/room/wire"
+	"github.com/diorama/diorama/internal/transport"
+)
+
+// The limits that a client's user must keep to.
+const (
+	MaxPlayers  = wire.MaxPlayers
+	MaxInput    = wire.MaxInput
+	MaxAhead    = wire.MaxAhead
+	MaxTickRate = wire.MaxTickRate
+	MaxState    = wire.MaxState
+	// MaxBacklog is how many bytes of input a client keeps for ticks that its user has not released.
+	MaxBacklog = 64 << 20
+)
+
+// The errors that [Client.Err] wraps. Its text adds the details, such as both versions or both builds.
+var (
+	ErrVersion     error = wire.WrongVersion
+	ErrBuild       error = wire.WrongBuild // also for a different tick rate
+	ErrUnknownRoom error = wire.UnknownRoom
+	ErrFull        error = wire.RoomFull
+	ErrLimit       error = wire.OverLimit
+	ErrProtocol    error = wire.Violation
+	ErrExpired     error = wire.Expired
+	ErrNoState     error = wire.NoState
+	ErrHubClosed   error = wire.HubClosed
+	// ErrConnection means that the first connection failed, or that no later one succeeded within the time to rejoin.
+	ErrConnection = errors.New("no connection to the host or relay")
+	// ErrClosed follows [Client.Close].
+	ErrClosed = errors.New("left the room")
+	// ErrConfig is returned by [Dial] for a value that is out of range.
+	ErrConfig = errors.New("invalid settings for a match")
+)
+
+// Config says which room a client joins, and as what.
+type Config struct {
+	Network transport.Network
+	// URL names the hub and the room. See [URL].
+	URL string
+	// Build identifies the game's code and assets, in at most 256 bytes. It must equal the creator's.
+	Build string
+	// TickRate is the ticks in a second, from 1 to [MaxTickRate]. It must equal the creator's.
+	TickRate int
+	// LocalPlayers is how many play on this machine, up to [MaxPlayers]. A spectator has none.
+	LocalPlayers int
+	// Create, unless it is nil, creates the room, with the code that is in URL.
+	Create *Settings
+}
+
+// Settings are what the creator of a room decides.
+type Settings struct {
+	// Players is how many players the room holds, from 2 to [MaxPlayers].
+	Players int
+	// WaitFor is how many players must be ready before play starts, from 1 to Players. They all join at Tick+1.
+	WaitFor int
+	// Tick is the tick of the creator's state. It is confirmed from the start, and the first input is for Tick+1.
+	Tick uint64
+}
