@@ -1,7 +1,9 @@
 package room
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 
 	"github.com/diorama/diorama/game/rollback/internal/room/wire"
 	"github.com/diorama/diorama/internal/transport"
@@ -60,4 +62,30 @@ type Settings struct {
 	WaitFor int
 	// Tick is the tick of the creator's state. It is confirmed from the start, and the first input is for Tick+1.
 	Tick uint64
+}
+
+func (c *Config) validate() error {
+	within := func(name string, value, least, most int) error {
+		if value < least || value > most {
+			return fmt.Errorf("%w: %s is %d, and must be from %d to %d", ErrConfig, name, value, least, most)
+		}
+		return nil
+	}
+	if c.Network == nil {
+		return fmt.Errorf("%w: there is no network", ErrConfig)
+	}
+	err := cmp.Or(
+		within("the length of the build string", len(c.Build), 0, wire.MaxBuild),
+		within("the tick rate", c.TickRate, 1, MaxTickRate),
+		within("the number of local players", c.LocalPlayers, 0, MaxPlayers))
+	s := c.Create
+	if err != nil || s == nil {
+		return err
+	}
+	if s.Tick > wire.MaxFirstTick {
+		return fmt.Errorf("%w: the tick is %d, and may be at most %d", ErrConfig, s.Tick, uint64(wire.MaxFirstTick))
+	}
+	return cmp.Or(
+		within("the number of players", s.Players, max(2, c.LocalPlayers), MaxPlayers),
+		within("the number of players to wait for", s.WaitFor, 1, s.Players))
 }

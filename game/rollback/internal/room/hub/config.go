@@ -42,10 +42,12 @@ func (c Config) withDefaults() (Config, error) {
 		return c, fmt.Errorf("MaxConnections is %d, and must not be negative", c.MaxConnections)
 	case c.MaxState < 0 || c.MaxState > wire.MaxState:
 		return c, fmt.Errorf("MaxState is %d, and must be from 0 to %d", c.MaxState, wire.MaxState)
-	case c.Timeout < 250*time.Millisecond || c.Timeout > time.Hour:
-		return c, fmt.Errorf("Timeout is %v, and must be from 250ms to 1h", c.Timeout) //nolint:staticcheck // It is a field's name.
-	case c.RejoinTime < 0 || c.RejoinTime > time.Hour:
-		return c, fmt.Errorf("RejoinTime is %v, and must be from 0 to 1h", c.RejoinTime)
+	case c.Timeout < wire.MinTimeout || c.Timeout > wire.MaxTimeout:
+		return c, fmt.Errorf("Timeout is %v, and must be from %v to %v", c.Timeout, wire.MinTimeout, wire.MaxTimeout) //nolint:staticcheck // It is a field's name.
+	case c.RejoinTime < 0 || c.RejoinTime > wire.MaxTimeout:
+		return c, fmt.Errorf("RejoinTime is %v, and must be from 0 to %v", c.RejoinTime, wire.MaxTimeout)
 	}
 	return c, nil
 }
+
+func (c *Config) idleTimeout() time.Duration { return max(IdleTimeout, c.Timeout) }

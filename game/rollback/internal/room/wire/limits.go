@@ -17,6 +17,10 @@ const (
 	MaxTickRate = 1000
 	// MaxTick is the highest tick. It leaves room for sums of ticks, and for fractions of a tick.
 	MaxTick = 1 << 48
+	// MaxFirstTick is the highest tick at which a room may be created.
+	MaxFirstTick = MaxTick / 2
+	// MinTimeout and MaxTimeout bound a hub's configurable times.
+	MinTimeout, MaxTimeout = 250 * time.Millisecond, time.Hour
 	// MaxBuild is the length of a build string, in bytes.
 	MaxBuild = 256
 	// MaxState is the size of a game's state, in bytes.

@@ -1,0 +1,45 @@
+package hub
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/diorama/diorama/game/rollback/internal/room/wire"
+)
+
+// maxHashes is how many of a member's reports the room remembers.
+const maxHashes = 256
+
+// hashHistory is the hashes that a member has reported since it got its state.
+type hashHistory struct {
+	reports []wire.Hash // by rising tick
+	// desynced is set once the member has been told of a desync. Its hashes stay wrong, so it is not told again.
+	desynced bool
+}
+
+// compareHashes records a report, and tells each member whose hash differs from that of a member with players.
+func compareHashes(from *member, report wire.Hash, t *transfers, now time.Duration) {
+	reports := from.hashes.reports
+	if n := len(reports); n > 0 && report.Tick <= reports[n-1].Tick {
+		return
+	} else if n == maxHashes {
+		reports = slices.Delete(reports, 0, 1)
+	}
+	from.hashes.reports = append(reports, report)
+
+	tell := func(who, other *member, hash, otherHash uint64) {
+		if who.link != nil && who.hasState && !who.hashes.desynced && other.seats != 0 {
+			who.hashes.desynced = true
+			who.link.Send(&wire.Desync{Tick: report.Tick, Hash: hash, OtherHash: otherHash, Other: other.seats})
+			t.startExact(other, who, report.Tick, now)
+		}
+	}
+	for _, other := range *t.members {
+		i, found := slices.BinarySearchFunc(other.hashes.reports, report.Tick, func(h wire.Hash, tick uint64) int { return cmp.Compare(h.Tick, tick) })
+		if found && other.hashes.reports[i].Hash != report.Hash {
+			tell(from, other, report.Hash, other.hashes.reports[i].Hash)
+			tell(other, from, other.hashes.reports[i].Hash, report.Hash)
+		}
+	}
+}

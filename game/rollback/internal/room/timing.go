@@ -1,0 +1,81 @@
+package room
+
+import (
+	"time"
+
+	"github.com/diorama/diorama/game/rollback/internal/room/wire"
+)
+
+const (
+	// playingRate is the packets a second from a playing peer. A packet's IP, UDP and QUIC headers are larger than
+	// its content, so this rate, more than the size of the inputs, decides the bandwidth.
+	playingRate = 30
+	// watchingRate is the packets a second from any other peer. They carry only acknowledgements.
+	watchingRate = 10
+)
+
+// timing measures the round trip, follows the other peers' clocks, and paces the client's packets.
+type timing struct {
+	tickRate int
+	// tick is what the user gave the last Poll, at polledAt.
+	tick     uint64
+	polledAt time.Duration
+
+	rtt             time.Duration
+	samples         int
+	others          wire.RemoteClock
+	packets, hashes wire.Bucket
+}
+
+func (t *timing) receive(p *wire.Packet, at time.Duration) {
+	if p.HasStamp {
+		// The mean of the first samples, and then a moving average.
+		t.samples = min(t.samples+1, 32)
+		t.rtt += (time.Duration(wire.StampOf(at)-p.Stamp)*time.Millisecond - t.rtt) / time.Duration(t.samples)
+	}
+	if p.HasClock && t.samples > 0 {
+		t.others.Report(p.ClockTick()+wire.Ticks(t.rtt/2, t.tickRate), at, t.tickRate)
+	} else if p.HasStamp {
+		t.others = wire.RemoteClock{}
+	}
+}
+
+func (t *timing) stamp(p *wire.Packet, now time.Duration, playing bool) {
+	p.HasStamp, p.Stamp = true, wire.StampOf(now)
+	if playing && t.samples > 0 {
+		p.SetClock(float64(t.tick) + wire.Ticks(now-t.polledAt+t.rtt/2, t.tickRate))
+	}
+}
+
+func (t *timing) ahead() float64 {
+	if others, ok := t.others.At(t.polledAt, t.tickRate); ok {
+		return float64(t.tick) - others
+	}
+	return 0
+}
+
+// packetDue reports whether to send a packet now. An input with data may borrow from the next packet's time,
+// so a key press goes out at once, while a stick that moves in every tick keeps to the rate.
+func (t *timing) packetDue(now time.Duration, playing, hasData bool) bool {
+	rate := watchingRate
+	if playing {
+		rate = playingRate
+	}
+	// The quarter absorbs the jitter of the game's clock, which would otherwise delay a packet by a whole tick.
+	burst := time.Second / time.Duration(rate) * 5 / 4
+	if hasData {
+		burst += time.Second / playingRate
+	}
+	return t.packets.Take(now, 1, rate, burst)
+}
+
+// hashDue reports whether another hash may be sent. It keeps a game that is catching up quickly within the hub's limit on messages.
+func (t *timing) hashDue() bool {
+	return t.hashes.Take(t.polledAt, 1, wire.MaxMessageRate/2, time.Second)
+}
+
+// lead returns how many ticks a joiner asks for between the others' newest input and its own first one:
+// time for the hub's answer to come, for the game to go from the confirmed tick to the present, and for the input to travel.
+func (t *timing) lead() uint64 {
+	return min(uint64(wire.Ticks(2*t.rtt+250*time.Millisecond, t.tickRate)), MaxAhead)
+}
