@@ -324,7 +324,11 @@ func (p *peer) advance(events []room.Event) {
 	if !p.notReady {
 		p.Ready()
 	}
-	for range 1 + min(max(int(-p.Ahead())/8, 0), 4) {
+	ticks := 1
+	if !p.noAdjust {
+		ticks += min(max(int(-p.Ahead())/8, 0), 4)
+	}
+	for range ticks {
 		if p.paused || !p.Started() {
 			return
 		} else if p.tick >= p.confirmed+p.window {

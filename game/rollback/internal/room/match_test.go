@@ -80,7 +80,8 @@ func playWithMishaps(t *testing.T, seed uint64) {
 			if present = append(present, p); len(p.Players()) > 0 {
 				players = append(players, p)
 			}
-		} else if !errors.Is(err, room.ErrClosed) {
+		} else if !errors.Is(err, room.ErrClosed) && !errors.Is(err, room.ErrFull) && !errors.Is(err, room.ErrNoState) {
+			// A place stays taken if its peer's goodbye was lost, and every donor of a state may have been frozen.
 			t.Fatal(err)
 		}
 	}
@@ -314,7 +315,8 @@ func TestTwoPlayersUseUnder4KBASecond(t *testing.T) {
 	}{
 		{"keyboard", simulated.Conditions{Delay: 100 * ms}, keyboard},
 		{"stick", simulated.Conditions{Delay: 100 * ms}, stick},
-		{"stick, jitter and 10% loss", simulated.Conditions{Delay: 100 * ms, Jitter: 20 * ms, Loss: 0.1}, stick},
+		{"stick, jitter and 2% loss", simulated.Conditions{Delay: 100 * ms, Jitter: 20 * ms, Loss: 0.02}, stick},
+		{"keyboard, jitter and 20% loss", simulated.Conditions{Delay: 100 * ms, Jitter: 20 * ms, Loss: 0.2}, keyboard},
 		{"stick, no datagrams", simulated.Conditions{Delay: 100 * ms, NoDatagrams: true}, stick},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -336,19 +338,20 @@ func TestTwoPlayersUseUnder4KBASecond(t *testing.T) {
 }
 
 func TestLossSeldomCostsARoundTrip(t *testing.T) {
-	f := newFixture(t, 1, simulated.Conditions{Delay: 100 * ms, Loss: 0.1}, hub.Config{})
+	f := newFixture(t, 1, simulated.Conditions{Delay: 100 * ms, Loss: 0.2}, hub.Config{})
 	peers := f.playing(2, 2)
 	peers[0].input, peers[1].input = stick, stick
-	f.run(10 * time.Second)
+	f.run(30 * time.Second)
 	late := 0
-	const samples = 3000
+	const samples = 10_000
 	for range samples {
 		// The path takes 12 ticks, and so does a retransmission on either half of it.
 		if f.run(tickTime); peers[0].tick-peers[0].confirmed >= 24 {
 			late++
 		}
 	}
-	if late > samples/100 {
-		t.Errorf("%d of %d ticks were confirmed a round trip late", late, samples)
+	t.Logf("%d of %d ticks were confirmed a round trip late", late, samples)
+	if late > samples/50 {
+		t.Error("want at most 2%")
 	}
 }

@@ -232,11 +232,15 @@ func (r *room) expire(now time.Duration) {
 	}
 	for {
 		m, refusal := r.transfers.check(now)
-		if m == nil {
+		switch {
+		case m == nil:
 			return
+		case refusal == nil:
+			r.unlink(m, now)
+		default:
+			m.link.Send(refusal)
+			r.remove(m, now)
 		}
-		m.link.Send(refusal)
-		r.remove(m, now)
 	}
 }
 

@@ -172,14 +172,15 @@ func (ts *transfers) abandon(m *member) {
 	}
 }
 
-// check ends attempts that have stalled, and starts new ones. It stops at the first receiver that the room must refuse.
+// check ends attempts that have stalled, and starts new ones. It stops at the first receiver that the room must disconnect:
+// with a refusal if there is no state for it, and without one if it is idle, since it may yet come back.
 func (ts *transfers) check(now time.Duration) (*member, *wire.Refusal) {
 	for _, t := range slices.Backward(ts.list) {
 		stalled := now - t.progressAt
 		switch {
 		case t.donor != nil && t.sent > t.acked:
 			if stalled > ts.config.idleTimeout() {
-				return t.receiver, wire.Refuse(wire.OverLimit, "no part of the state was acknowledged for %v", ts.config.idleTimeout())
+				return t.receiver, nil
 			}
 		case t.donor != nil:
 			if stalled > ts.config.Timeout {

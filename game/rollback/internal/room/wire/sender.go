@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	// copies is in how many successive datagrams each input is sent at least, unless it is acknowledged sooner.
-	// At 20% loss, fewer than 1% of inputs then need a round trip.
-	copies = 3
+	// Each input is in minCopies successive datagrams, unless it is acknowledged sooner. Each time that all of them
+	// are lost, which costs a round trip, the sender adds a copy. It takes one away after each calmTime without that.
+	minCopies, maxCopies = 3, 8
+	calmTime             = 30 * time.Second
 	// repeatBudget is the size up to which a segment repeats even older inputs. Key presses are small and rare,
 	// so they are in every datagram until they are acknowledged.
 	repeatBudget = 32
@@ -38,6 +39,10 @@ type Sender struct {
 	Logs    *Logs
 	cursors [MaxPlayers]cursor
 	runs    []byte
+	// extraCopies are those beyond minCopies, since adaptedAt. NewGap is set when the other end starts to report a gap.
+	extraCopies int
+	adaptedAt   time.Duration
+	newGap      bool
 }
 
 // cursor is how far the other end has got with one seat.
@@ -46,7 +51,7 @@ type cursor struct {
 	delivered uint64
 	gap       bool
 	// sent holds the last tick of each of the latest datagrams that had something new, newest first.
-	sent   [copies]uint64
+	sent   [maxCopies]uint64
 	sentAt time.Duration
 }
 
@@ -73,6 +78,7 @@ func (s *Sender) Acknowledge(p *Packet) {
 		}
 		// An older acknowledgement was overtaken, or was sent before a reliable segment arrived.
 		if ack.Last >= c.delivered {
+			s.newGap = s.newGap || ack.Gap && !c.gap
 			c.delivered, c.gap = ack.Last, ack.Gap
 		}
 	}
@@ -81,7 +87,7 @@ func (s *Sender) Acknowledge(p *Packet) {
 // SendPacket sends p with a segment for each of some seats that has inputs to send. Inputs go reliably, and once,
 // on a connection that loses nothing, and also where they do not fit in a datagram.
 func (s *Sender) SendPacket(p *Packet, seats Seats, now time.Duration) {
-	lossy := s.Conn.Lossy()
+	lossy, copies := s.Conn.Lossy(), s.copies(now)
 	var tooLarge Seats
 	p.Segments, s.runs = p.Segments[:0], s.runs[:0]
 	for seat := range seats.All() {
@@ -90,11 +96,13 @@ func (s *Sender) SendPacket(p *Packet, seats Seats, now time.Duration) {
 		if c.delivered >= log.last || lossy && !fresh && now-c.sentAt < resendAfter {
 			continue
 		}
-		after := c.delivered
+		after, start := c.delivered, len(s.runs)
 		if lossy && !c.gap {
-			after = max(after, min(c.sent[copies-1], log.oldestWithin(repeatBudget)))
+			repeated := min(c.sent[copies-1], log.oldestWithin(repeatBudget))
+			// Large inputs get fewer copies, rather than not fit.
+			fits := min(c.sent[0], log.oldestWithin((datagramRuns-start)*3/4))
+			after = max(after, repeated, fits)
 		}
-		start := len(s.runs)
 		runs, last := log.appendRuns(s.runs, after, datagramRuns-start)
 		if last < log.last || len(runs) > datagramRuns {
 			tooLarge |= 1 << seat
@@ -115,6 +123,16 @@ func (s *Sender) SendPacket(p *Packet, seats Seats, now time.Duration) {
 		s.Send(p)
 	}
 	s.SendReliably(tooLarge)
+}
+
+// copies adapts and returns the number of datagrams that each input is in.
+func (s *Sender) copies(now time.Duration) int {
+	if s.newGap {
+		s.extraCopies, s.adaptedAt, s.newGap = min(s.extraCopies+1, maxCopies-minCopies), now, false
+	} else if now-s.adaptedAt > calmTime {
+		s.extraCopies, s.adaptedAt = max(s.extraCopies-1, 0), now
+	}
+	return minCopies + s.extraCopies
 }
 
 // SendReliably sends, in messages, all the inputs of some seats that have not been delivered.
