@@ -4,6 +4,7 @@
 //	diorama new system NAME          # adds a system with a test; also: new component NAME
 //	diorama render MAP -o FILE.png   # draws a Tiled map
 //	diorama check FILE...            # validates maps, prefabs and scripts
+//	diorama relay                    # serves online matches
 package main
 
 import (
@@ -24,7 +25,7 @@ const (
 
 const description = `Tools for games made with Diorama.
 
-The exit status is 0 for success, 1 if a file cannot be used, and 2 for a mistake on the command line.`
+The exit status is 0 for success, 1 if a file or an address cannot be used, and 2 for a mistake on the command line.`
 
 // commands is the command line's grammar, which kong reads from the fields' tags. Kong calls
 // the chosen command's AfterApply method to validate its arguments, and then its Run method.
@@ -32,6 +33,7 @@ type commands struct {
 	New     newCommand       `cmd:"" help:"Write a new game, or add a system or a component to one."`
 	Render  renderCommand    `cmd:"" help:"Draw a whole Tiled map, pixel for pixel, on a transparent ground."`
 	Check   checkCommand     `cmd:"" help:"Validate maps, prefab files and scripts, and print a summary of each."`
+	Relay   relayCommand     `cmd:"" help:"Serve online matches until Ctrl+C. A relay forwards inputs, and runs no game."`
 	Version kong.VersionFlag `help:"Show the version."`
 }
 

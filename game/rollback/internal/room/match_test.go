@@ -345,8 +345,8 @@ func TestLossSeldomCostsARoundTrip(t *testing.T) {
 	late := 0
 	const samples = 10_000
 	for range samples {
-		// The path takes 12 ticks, and so does a retransmission on either half of it.
-		if f.run(tickTime); peers[0].tick-peers[0].confirmed >= 24 {
+		// The path takes 12 ticks. A retransmission on either half of it takes 12 more, after 6 for the lost packets.
+		if f.run(tickTime); peers[0].tick-peers[0].confirmed >= 30 {
 			late++
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"github.com/diorama/diorama/game/rollback/internal/room/wire"
 )
 
+// DefaultMaxConnections is the default of [Config.MaxConnections].
+const DefaultMaxConnections = 8192
+
 // Config holds a hub's limits. A zero field has its default.
 type Config struct {
 	// Only, unless it is nil, is the code of the only room that may be created. A player who hosts sets it.
@@ -30,7 +33,7 @@ type Config struct {
 // withDefaults fills in the zero fields, and checks the others.
 func (c Config) withDefaults() (Config, error) {
 	c.MaxRooms = cmp.Or(c.MaxRooms, 1024)
-	c.MaxConnections = cmp.Or(c.MaxConnections, 8192)
+	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
 	c.MaxSpectators = max(cmp.Or(c.MaxSpectators, 16), 0)
 	c.MaxState = cmp.Or(c.MaxState, 64<<20)
 	c.Timeout = cmp.Or(c.Timeout, 5*time.Second)
