@@ -110,7 +110,12 @@ func (c *Client) Flush() {
 }
 
 // Phase returns where the client stands.
-func (c *Client) Phase() Phase { return c.phase }
+func (c *Client) Phase() Phase {
+	if c.phase == Connecting && c.hello.Rejoin && !c.hello.HasState {
+		return Loading // The connection dropped while loading, so there are still no inputs to go on from.
+	}
+	return c.phase
+}
 
 // Err returns why the client is Closed, and nil in any other phase. It never contains the room's code.
 func (c *Client) Err() error { return c.err }

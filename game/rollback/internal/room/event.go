@@ -9,6 +9,7 @@ const (
 	// After a drop, Confirmed and Input keep answering from what had arrived.
 	Connecting Phase = iota
 	// Loading waits for a [StateLoaded] event. Confirmed and Input mean nothing meanwhile, so do not run ticks.
+	// A client stays in Loading through a dropped connection.
 	Loading
 	// Watching receives the players' inputs and holds up nobody. A peer with local players calls [Client.Ready] once it
 	// has caught up. A peer whose seats were ended by the hub, or by a dropped connection, is back here.

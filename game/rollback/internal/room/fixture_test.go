@@ -33,6 +33,8 @@ type fixture struct {
 	// hashes holds the hash of each tick that any peer has confirmed, and submitted each input that any has submitted.
 	hashes    map[uint64]uint64
 	submitted map[playerTick][]byte
+	// scriptedFrom, unless it is 0, is the first player whose inputs do not come from the fixture's peers.
+	scriptedFrom int
 }
 
 type playerTick struct {
@@ -268,7 +270,8 @@ func (p *peer) confirm() {
 		for player := 1; player <= p.Capacity(); player++ {
 			at, in := playerTick{player, p.confirmed}, p.Input(p.confirmed, player)
 			want, submitted := p.f.submitted[at]
-			if !in.Known || in.Present && (!submitted || !slices.Equal(in.Data, want)) {
+			scripted := p.f.scriptedFrom != 0 && player >= p.f.scriptedFrom
+			if !in.Known || in.Present && !scripted && (!submitted || !slices.Equal(in.Data, want)) {
 				t.Fatalf("%v is confirmed as %+v, and %v was submitted", at, in, want)
 			}
 			if predicted, ok := p.predicted[at]; ok && predicted != describe(in) {

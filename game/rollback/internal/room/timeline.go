@@ -36,8 +36,12 @@ func (t *timeline) markChanged(tick uint64) {
 
 // applySpan records a join or a leave. Only a joiner, who is being told who is present, accepts one at a confirmed tick.
 func (t *timeline) applySpan(s wire.SeatSpan, joining bool) error {
-	changed, ok := t.rosters[s.Seat].Apply(s.Span)
-	if !ok || changed <= t.confirmed && !joining {
+	final := t.confirmed
+	if joining {
+		final = 0
+	}
+	changed, ok := t.rosters[s.Seat].Apply(s.Span, final)
+	if !ok {
 		return fmt.Errorf("%w: player %d cannot stay from tick %d to %d", ErrProtocol, s.Seat+1, s.Start, s.End)
 	}
 	t.markChanged(changed)

@@ -100,7 +100,7 @@ func (m *match) unseat(who *member, now time.Duration) {
 // announce applies a change to the rosters, and tells everybody.
 func (m *match) announce(change *wire.RosterChange, now time.Duration) {
 	for _, s := range change.Spans {
-		m.rosters[s.Seat].Apply(s.Span)
+		m.rosters[s.Seat].Apply(s.Span, m.confirmed)
 	}
 	m.confirm()
 	for _, member := range *m.members {

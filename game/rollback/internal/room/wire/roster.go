@@ -28,14 +28,15 @@ func (r Roster) Newest() Span {
 }
 
 // Apply adds a span, or ends the open span that has the same Start. A span that ends at its Start is removed: that player
-// never joined. Apply returns the first tick that changes, or Open if none does, and false if the span does not fit.
-func (r *Roster) Apply(s Span) (changed uint64, ok bool) {
+// never joined. Apply returns the first tick that changes, or Open if none does, and false if the span does not fit
+// or would change a tick up to confirmed.
+func (r *Roster) Apply(s Span, confirmed uint64) (changed uint64, ok bool) {
 	newest := r.Newest()
-	if s.Start > newest.End && s.End > s.Start {
+	if s.Start > max(newest.End, confirmed) && s.End > s.Start {
 		*r = append(*r, s)
 		return s.Start, true
 	}
-	if s.Start != newest.Start || newest.End != Open {
+	if s.Start != newest.Start || newest.End != Open || s.End <= confirmed {
 		return 0, false
 	}
 	if *r = (*r)[:len(*r)-1]; s.End > s.Start {

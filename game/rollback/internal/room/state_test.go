@@ -1,0 +1,138 @@
+package room_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/diorama/diorama/game/rollback/internal/room"
+	"github.com/diorama/diorama/game/rollback/internal/room/hub"
+	"github.com/diorama/diorama/internal/transport/simulated"
+)
+
+// The fixture checks every byte of each state that is loaded.
+func TestALargeStateArrivesWithoutStallingTheMatch(t *testing.T) {
+	size := 40 << 20
+	if testing.Short() {
+		size = 4 << 20
+	}
+	for name, conditions := range map[string]simulated.Conditions{
+		"near":         {Delay: ms},
+		"far":          {Delay: 50 * ms, Jitter: 10 * ms},
+		"no datagrams": {Delay: 50 * ms, NoDatagrams: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, 1, conditions, hub.Config{})
+			peers := f.playing(3, 2)
+			f.run(3 * time.Second)
+			for _, p := range peers {
+				p.stateSize, p.window = size, 16
+			}
+			joiner := f.join(1)
+			took := f.until("the state arrives", time.Minute, func() bool { return joiner.stateSize == size })
+			t.Logf("%d MiB took %v", size>>20, took)
+			f.untilPlaying(joiner)
+			if stalls := peers[0].stalls + peers[1].stalls; stalls > 0 || peers[0].Sending() || peers[1].Sending() {
+				t.Errorf("the players stalled for %d ticks, or one is still sending", stalls)
+			}
+		})
+	}
+}
+
+func TestAnotherPeerIsAskedWhenADonorFails(t *testing.T) {
+	for name, fail := range map[string]func(*peer){
+		"it never answers": func(p *peer) { p.noState = true },
+		"it declines": func(p *peer) {
+			p.noState = true
+			p.f.run(200 * ms)
+			p.DeclineState(eventsOf[room.StateWanted](p)[1].Request)
+		},
+		"it goes silent halfway":   func(p *peer) { p.f.run(700 * ms); p.frozen = true },
+		"it loses its connection":  func(p *peer) { p.f.run(700 * ms); p.host.Drop(); p.frozen = true },
+		"it leaves before the end": func(p *peer) { p.f.run(700 * ms); p.Close() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, 1, lag50, hub.Config{Timeout: time.Second})
+			player := f.create(1, room.Settings{Players: 2, WaitFor: 1})
+			player.stateSize = 4 << 20
+			spectator := f.join(0)
+			f.until("the spectator has a state", 10*time.Second, func() bool { return spectator.Phase() == room.Watching })
+			joiner := f.join(1)
+			fail(player) // A peer with players is asked first.
+			f.untilPlaying(joiner)
+			if len(eventsOf[room.StateWanted](player)) != 2 || len(eventsOf[room.StateWanted](spectator)) != 1 {
+				t.Error("the player and then the spectator should each have been asked once for the joiner")
+			}
+		})
+	}
+}
+
+func TestAJoinerIsRefusedWhenNobodyHasTheState(t *testing.T) {
+	f := newFixture(t, 1, lag50, hub.Config{})
+	creator := f.create(1, room.Settings{Players: 2, WaitFor: 2})
+	creator.noState = true
+	joiner := f.join(1)
+	f.run(time.Second)
+	creator.Close()
+	if f.run(time.Second); !errors.Is(joiner.Err(), room.ErrNoState) {
+		t.Errorf("the error is %v", joiner.Err())
+	}
+}
+
+func TestPeersThatDesyncGetEachOthersState(t *testing.T) {
+	f := newFixture(t, 1, simulated.Conditions{Delay: 100 * ms, Loss: 0.2}, hub.Config{})
+	peers := f.playing(3, 3)
+	tick := (peers[0].confirmed/tickRate + 3) * tickRate
+	for _, p := range peers {
+		p.stateSize = 100_000
+	}
+	peers[1].wrongFrom = tick - 10
+	f.run(15 * time.Second)
+	for i, p := range peers {
+		desyncs, states := eventsOf[room.Desync](p), eventsOf[room.DesyncState](p)
+		if len(desyncs) != 1 || len(states) != 1 {
+			t.Fatalf("peer %d got %d desyncs and %d states", i, len(desyncs), len(states))
+		}
+		d := desyncs[0]
+		other := peers[slices.IndexFunc(peers, func(p *peer) bool { return slices.Equal(p.Players(), d.OtherPlayers) })]
+		if (i == 1) == (other == peers[1]) || d.Tick != tick || states[0].Tick != tick || !slices.Equal(states[0].State, other.states[tick]) ||
+			d.Hash != binary.LittleEndian.Uint64(p.states[tick]) || d.OtherHash != binary.LittleEndian.Uint64(other.states[tick]) {
+			t.Errorf("peer %d got %+v, with %d bytes of tick %d", i, d, len(states[0].State), states[0].Tick)
+		}
+	}
+}
+
+func TestASpectatorsDesyncIsOnlyItsOwn(t *testing.T) {
+	f := newFixture(t, 1, lag50, hub.Config{})
+	peers := f.playing(2, 2)
+	spectator := f.join(0)
+	f.run(time.Second)
+	spectator.wrongFrom = 1
+	f.run(5 * time.Second)
+	if len(eventsOf[room.DesyncState](spectator)) != 1 || len(eventsOf[room.Desync](peers[0]))+len(eventsOf[room.Desync](peers[1])) != 0 {
+		t.Errorf("the events are %+v, %+v and %+v", spectator.events, peers[0].events, peers[1].events)
+	}
+}
+
+func TestADesyncEndsWithoutAStateIfNoneCanCome(t *testing.T) {
+	for name, prevent := range map[string]func(p, other *peer){
+		"the other peer never answers": func(_, _ *peer) {},
+		"the other peer leaves":        func(_, other *peer) { other.Close() },
+		"the connection breaks":        func(p, _ *peer) { p.host.Drop() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t, 1, lag50, hub.Config{})
+			peers := f.playing(2, 2)
+			p, other := peers[0], peers[1]
+			other.wrongFrom, other.noState = 1, true
+			f.until("the desync", 5*time.Second, func() bool { return len(eventsOf[room.Desync](p)) > 0 })
+			prevent(p, other)
+			f.run(10 * time.Second)
+			if states := eventsOf[room.DesyncState](p); len(states) != 1 || states[0].State != nil {
+				t.Errorf("the states are %+v", states)
+			}
+		})
+	}
+}
