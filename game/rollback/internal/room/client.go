@@ -94,7 +94,8 @@ func (c *Client) Poll(tick uint64) []Event {
 }
 
 // Flush sends what is due: submitted input, acknowledgements and chunks of states. Call it after every Poll,
-// once that clock tick's input has been submitted. It sends about 30 packets of input a second, however often it is called.
+// once that clock tick's input has been submitted. It sends 20 packets of input a second, however often it is called.
+// An input with data goes at once, unless the packet before it also went early.
 func (c *Client) Flush() {
 	if !c.connected() {
 		return

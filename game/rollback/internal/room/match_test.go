@@ -307,7 +307,8 @@ func TestClocksStayInStep(t *testing.T) {
 func stick(r *rand.Rand) []byte { return randomBytes(r, 6) }
 
 func TestTwoPlayersUseUnder4KBASecond(t *testing.T) {
-	const seconds, packetOverhead = 60, 60
+	// Each packet has 55 bytes of IP, UDP and QUIC headers, and its acknowledgement is a packet of 53 bytes.
+	const seconds, packetOverhead = 60, 55 + 53
 	for _, c := range []struct {
 		name       string
 		conditions simulated.Conditions
@@ -345,13 +346,31 @@ func TestLossSeldomCostsARoundTrip(t *testing.T) {
 	late := 0
 	const samples = 10_000
 	for range samples {
-		// The path takes 12 ticks. A retransmission on either half of it takes 12 more, after 6 for the lost packets.
-		if f.run(tickTime); peers[0].tick-peers[0].confirmed >= 30 {
+		// The path takes 12 ticks. A retransmission on either half of it takes 12 more, after 9 for the lost packets.
+		if f.run(tickTime); peers[0].tick-peers[0].confirmed >= 33 {
 			late++
 		}
 	}
 	t.Logf("%d of %d ticks were confirmed a round trip late", late, samples)
 	if late > samples/50 {
 		t.Error("want at most 2%")
+	}
+}
+
+func TestAKeyPressDoesNotWaitForTheNextRegularPacket(t *testing.T) {
+	f := newFixture(t, 1, simulated.Conditions{}, hub.Config{})
+	peers := f.playing(2, 2)
+	var next []byte
+	peers[0].input = func(*rand.Rand) []byte { return next }
+	for wait := range 6 {
+		f.run(time.Second + time.Duration(wait)*tickTime)
+		tick := peers[0].NextTick()
+		next = []byte("jump")
+		f.until("the key is pressed", time.Second, func() bool { return peers[0].NextTick() > tick })
+		next = nil
+		f.network.Advance(0)
+		if peers[1].Poll(peers[1].tick); string(peers[1].Input(tick, 1).Data) != "jump" {
+			t.Errorf("the press at tick %d was held back", tick)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/diorama/diorama/game/rollback/internal/room/hub"
 	"github.com/diorama/diorama/game/rollback/internal/room/wire"
 	"github.com/diorama/diorama/internal/transport"
+	"github.com/diorama/diorama/internal/transport/simulated"
 )
 
 func TestARefusedClientIsToldWhy(t *testing.T) {
@@ -174,5 +176,37 @@ func TestRejoiningNeedsTheToken(t *testing.T) {
 	f.run(time.Second)
 	if !first.closed || newest[wire.Welcome](second).Seats != 0b100 || newest[wire.Refusal](impostor).Reason != wire.Expired {
 		t.Errorf("the old connection is closed: %t; the new one got %+v, and one with a wrong token %+v", first.closed, second.received, impostor.received)
+	}
+}
+
+func TestAClientKeepsABoundedAmountOfWhatAHubSends(t *testing.T) {
+	runs := bytes.Repeat(append([]byte{0x80, 0x08}, make([]byte, room.MaxInput)...), 30)
+	for _, c := range []struct {
+		name  string
+		polls bool
+		bytes int
+		want  room.Phase
+	}{
+		{"a game that never releases a tick", true, room.MaxBacklog, room.Closed},
+		{"a game that does not poll", false, 16 << 20, room.Connecting},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, 1, simulated.Conditions{}, hub.Config{})
+			end := new(rawEnd)
+			listener, err := f.server.Listen("", func(conn transport.Conn) transport.Handler { end.Conn = conn; return end })
+			must(t, err)
+			p := f.dial(room.Config{URL: room.URL(listener.URL(), room.Code{}), TickRate: tickRate, Create: &room.Settings{Players: 2, WaitFor: 2}})
+			f.network.Advance(0)
+			end.send(&wire.Welcome{Capacity: 2, Resumed: true, MaxState: 1, Timeout: time.Second, RejoinTime: time.Minute})
+			for i := range c.bytes/len(runs) + 2 {
+				end.send(&wire.Packet{Segments: []wire.Segment{{After: uint64(30 * i), Runs: runs}}})
+				if f.network.Advance(0); c.polls {
+					p.Poll(0)
+				}
+			}
+			if p.Poll(0); p.Phase() != c.want || c.polls != errors.Is(p.Err(), room.ErrLimit) {
+				t.Errorf("it is in phase %d, with the error %v", p.Phase(), p.Err())
+			}
+		})
 	}
 }

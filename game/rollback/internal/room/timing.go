@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// playingRate is the packets a second from a playing peer. A packet's IP, UDP and QUIC headers are larger than
-	// its content, so this rate, more than the size of the inputs, decides the bandwidth.
-	playingRate = 30
+	// playingRate is the packets a second from a playing peer. It decides the bandwidth more than the size of the inputs does:
+	// each packet has about 55 bytes of IP, UDP and QUIC headers, and quic-go acknowledges it in another packet of that size.
+	playingRate = 20
 	// watchingRate is the packets a second from any other peer. They carry only acknowledgements.
 	watchingRate = 10
 )
@@ -61,8 +61,8 @@ func (t *timing) packetDue(now time.Duration, playing, hasData bool) bool {
 	if playing {
 		rate = playingRate
 	}
-	// The quarter absorbs the jitter of the game's clock, which would otherwise delay a packet by a whole tick.
-	burst := time.Second / time.Duration(rate) * 5 / 4
+	// The sixth absorbs the jitter of the game's clock, which would otherwise delay a packet by a whole tick.
+	burst := time.Second / time.Duration(rate) * 7 / 6
 	if hasData {
 		burst += time.Second / playingRate
 	}

@@ -12,9 +12,11 @@ const (
 	MaxHistory, MaxHistoryBytes = 2048, 256 << 10
 	// replyAfter is how long a peer must have been sent nothing for its packet to get a reply of its own.
 	// In steady play the acknowledgement rides on the other peers' inputs.
-	replyAfter = 50 * time.Millisecond
+	replyAfter = 75 * time.Millisecond
 	// spectatorInterval is the least time between packets to a peer that is not playing, whose delay holds up nobody.
 	spectatorInterval = 30 * time.Millisecond
+	// resendAfter is longer than a client's time between packets, so that forwarding one seat does not repeat all the others.
+	resendAfter = 60 * time.Millisecond
 )
 
 // match orders a room's inputs. This file takes them in and forwards them, and seating.go starts and ends the streams.

@@ -89,7 +89,7 @@ func (r *room) admit(conn transport.Conn, hello *wire.Hello, now time.Duration) 
 	if m.confirmed = hello.Confirmed; !m.hasState {
 		m.confirmed, m.hashes = r.match.confirmed, hashHistory{}
 	}
-	m.link = &link{Sender: wire.Sender{Conn: conn, Codec: &r.codec, Logs: &r.match.logs}, member: m, heardAt: now}
+	m.link = &link{Sender: wire.Sender{Conn: conn, Codec: &r.codec, Logs: &r.match.logs, ResendAfter: resendAfter}, member: m, heardAt: now}
 	config := &r.hub.config
 	m.link.Send(&wire.Welcome{
 		Seats: m.seats, Capacity: r.capacity, Resumed: m.hasState, Started: r.match.started, Base: m.confirmed,

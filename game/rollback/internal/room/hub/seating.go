@@ -40,7 +40,7 @@ func (m *match) seatReady(now time.Duration) {
 			players += member.seats.Count()
 		}
 	}
-	if !m.started && players < m.waitFor {
+	if players == 0 || !m.started && players < m.waitFor {
 		return
 	}
 	var change wire.RosterChange

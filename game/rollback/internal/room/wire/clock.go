@@ -15,7 +15,7 @@ type RemoteClock struct {
 }
 
 const (
-	// clockGain is the weight of one report. At 30 reports a second, the estimate follows a change in about a quarter of a second.
+	// clockGain is the weight of one report. At 20 reports a second, the estimate follows a change in about 0.4 seconds.
 	clockGain = 1.0 / 8
 	// clockJump is the error beyond which a report replaces the estimate, and the longest that the estimate runs on without reports.
 	clockJump = 300 * time.Millisecond

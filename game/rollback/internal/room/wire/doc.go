@@ -40,7 +40,7 @@
 //
 // A run is the number 2n+1 for n ticks of empty input, or the number 2n and n bytes for one tick with data.
 //
-// A playing client sends 30 packets a second, and the hub forwards each one's new inputs at once. A segment repeats the
+// A playing client sends 20 packets a second, and the hub forwards each one's new inputs at once. A segment repeats the
 // inputs of the packets before it, so a lost packet costs no round trip. A receiver drops a segment that would leave
 // a gap, and says so; the sender then goes back to the last acknowledged tick. See [Sender].
 //

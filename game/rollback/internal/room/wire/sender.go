@@ -14,9 +14,6 @@ const (
 	// repeatBudget is the size up to which a segment repeats even older inputs. Key presses are small and rare,
 	// so they are in every datagram until they are acknowledged.
 	repeatBudget = 32
-	// resendAfter is when a seat with nothing new has its unacknowledged inputs sent again. It is longer than
-	// a client's time between packets, so that a hub does not repeat every seat each time that it forwards one.
-	resendAfter = 40 * time.Millisecond
 	// datagramRuns is the room for runs in a datagram, after the largest possible headers.
 	datagramRuns = transport.MaxDatagram - 32 - 20*MaxPlayers
 )
@@ -34,9 +31,12 @@ func (l *Logs) SizeAfter(tick uint64) (size int) {
 
 // Sender sends logs over one connection, and chooses what to repeat. A hub and a client use it alike.
 type Sender struct {
-	Conn    transport.Conn
-	Codec   *Codec
-	Logs    *Logs
+	Conn  transport.Conn
+	Codec *Codec
+	Logs  *Logs
+	// ResendAfter is the least time after which a seat with nothing new has its unacknowledged inputs sent again.
+	ResendAfter time.Duration
+
 	cursors [MaxPlayers]cursor
 	runs    []byte
 	// extraCopies are those beyond minCopies, since adaptedAt. NewGap is set when the other end starts to report a gap.
@@ -93,7 +93,7 @@ func (s *Sender) SendPacket(p *Packet, seats Seats, now time.Duration) {
 	for seat := range seats.All() {
 		c, log := &s.cursors[seat], &s.Logs[seat]
 		fresh := log.last > c.sent[0]
-		if c.delivered >= log.last || lossy && !fresh && now-c.sentAt < resendAfter {
+		if c.delivered >= log.last || lossy && !fresh && now-c.sentAt < s.ResendAfter {
 			continue
 		}
 		after, start := c.delivered, len(s.runs)
