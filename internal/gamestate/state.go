@@ -45,6 +45,8 @@ type State struct {
 	Driver Driver
 	// RunTick runs one tick of the simulation, with the events that have been posted for it. It is for a Driver.
 	RunTick func()
+	// Loads counts the loads and restores that were not rollbacks. A Driver that sees it change must drop its snapshots.
+	Loads uint64
 	// BadOption is set if game.New was given a bad option, or its set-up failed. No restore or load may clear that failure.
 	BadOption bool
 
@@ -116,6 +118,9 @@ func (s *State) CheckIdle(doing string) error {
 
 // CheckReplaceable is CheckIdle for a restore or a load. It also returns the failure of a game made with a bad option.
 func (s *State) CheckReplaceable(doing string) error {
+	if s.IsLocal() {
+		return fmt.Errorf("%s: local state is never restored or loaded; pass the game that it belongs to", doing)
+	}
 	if err := s.CheckIdle(doing); err != nil || !s.BadOption {
 		return err
 	}
