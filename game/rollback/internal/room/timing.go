@@ -25,6 +25,7 @@ type timing struct {
 	samples         int
 	others          wire.RemoteClock
 	packets, hashes wire.Bucket
+	sentAt          time.Duration
 }
 
 func (t *timing) receive(p *wire.Packet, at time.Duration) {
@@ -62,11 +63,17 @@ func (t *timing) packetDue(now time.Duration, playing, hasData bool) bool {
 		rate = playingRate
 	}
 	// The sixth absorbs the jitter of the game's clock, which would otherwise delay a packet by a whole tick.
-	burst := time.Second / time.Duration(rate) * 7 / 6
-	if hasData {
-		burst += time.Second / playingRate
+	interval := time.Second / time.Duration(rate)
+	burst := interval * 7 / 6
+	// Borrowed time is paid back a little with each packet, because one long pause would delay the others' confirmed ticks.
+	if hasData || now-t.sentAt > burst {
+		burst += interval
 	}
-	return t.packets.Take(now, 1, rate, burst)
+	if !t.packets.Take(now, 1, rate, burst) {
+		return false
+	}
+	t.sentAt = now
+	return true
 }
 
 // hashDue reports whether another hash may be sent. It keeps a game that is catching up quickly within the hub's limit on messages.

@@ -8,7 +8,7 @@ import (
 
 const (
 	// Each input is in minCopies successive datagrams, unless it is acknowledged sooner. Each time that all of them
-	// are lost, which costs a round trip, the sender adds a copy. It takes one away after each calmTime without that.
+	// are lost, which costs a round trip, the sender adds two copies. It takes one away after each calmTime without that.
 	minCopies, maxCopies = 3, 8
 	calmTime             = 30 * time.Second
 	// repeatBudget is the size up to which a segment repeats even older inputs. Key presses are small and rare,
@@ -128,7 +128,7 @@ func (s *Sender) SendPacket(p *Packet, seats Seats, now time.Duration) {
 // copies adapts and returns the number of datagrams that each input is in.
 func (s *Sender) copies(now time.Duration) int {
 	if s.newGap {
-		s.extraCopies, s.adaptedAt, s.newGap = min(s.extraCopies+1, maxCopies-minCopies), now, false
+		s.extraCopies, s.adaptedAt, s.newGap = min(s.extraCopies+2, maxCopies-minCopies), now, false
 	} else if now-s.adaptedAt > calmTime {
 		s.extraCopies, s.adaptedAt = max(s.extraCopies-1, 0), now
 	}
