@@ -20,13 +20,13 @@ type hashHistory struct {
 
 // compareHashes records a report, and tells each member whose hash differs from that of a member with players.
 func compareHashes(from *member, report wire.Hash, t *transfers, now time.Duration) {
-	reports := from.hashes.reports
-	if n := len(reports); n > 0 && report.Tick <= reports[n-1].Tick {
+	h := &from.hashes
+	if n := len(h.reports); n > 0 && report.Tick <= h.reports[n-1].Tick {
 		return
 	} else if n == maxHashes {
-		reports = slices.Delete(reports, 0, 1)
+		h.reports = slices.Delete(h.reports, 0, 1)
 	}
-	from.hashes.reports = append(reports, report)
+	h.reports = append(h.reports, report)
 
 	tell := func(who, other *member, hash, otherHash uint64) {
 		if who.link != nil && who.hasState && !who.hashes.desynced && other.seats != 0 {

@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// MaxHistory and MaxHistoryBytes bound the confirmed inputs that a room keeps, in ticks and in bytes, for a peer that rejoins.
+	// maxHistory and maxHistoryBytes bound the confirmed inputs that a room keeps, in ticks and in bytes, for a peer that rejoins.
 	// A peer that missed more gets a state.
-	MaxHistory, MaxHistoryBytes = 2048, 256 << 10
+	maxHistory, maxHistoryBytes = 2048, 256 << 10
 	// replyAfter is how long a peer must have been sent nothing for its packet to get a reply of its own.
 	// In steady play the acknowledgement rides on the other peers' inputs.
 	replyAfter = 75 * time.Millisecond
@@ -169,8 +169,8 @@ func (m *match) trim() {
 	for _, member := range *m.members {
 		needed = min(needed, member.confirmed)
 	}
-	m.oldest = max(m.oldest, needed, m.confirmed-min(m.confirmed, MaxHistory))
-	if m.logs.SizeAfter(m.oldest)-m.logs.SizeAfter(m.confirmed) > MaxHistoryBytes {
+	m.oldest = max(m.oldest, needed, m.confirmed-min(m.confirmed, maxHistory))
+	if m.logs.SizeAfter(m.oldest)-m.logs.SizeAfter(m.confirmed) > maxHistoryBytes {
 		m.oldest = m.confirmed
 	}
 	// A slow reader's inputs move to its connection's queue, which has a limit of its own.

@@ -20,7 +20,8 @@ const (
 	// MaxFirstTick is the highest tick at which a room may be created.
 	MaxFirstTick = MaxTick / 2
 	// MinTimeout and MaxTimeout bound a hub's configurable times.
-	MinTimeout, MaxTimeout = 250 * time.Millisecond, time.Hour
+	MinTimeout = 250 * time.Millisecond
+	MaxTimeout = time.Hour
 	// MaxBuild is the length of a build string, in bytes.
 	MaxBuild = 256
 	// MaxState is the size of a game's state, in bytes.
@@ -30,7 +31,8 @@ const (
 	// MaxWindow is how many bytes of a state may have been sent and not yet acknowledged by its receiver.
 	MaxWindow = 512 << 10
 	// MaxMessageRate and MaxByteRate are what a hub accepts from one connection each second, datagrams included.
-	MaxMessageRate, MaxByteRate = 2000, 8 << 20
+	MaxMessageRate = 2000
+	MaxByteRate    = 8 << 20
 	// RateBurst is for how long an unused part of those rates is saved up.
 	RateBurst = 2 * time.Second
 )

@@ -20,7 +20,8 @@ func (s Seats) Count() int { return bits.OnesCount8(uint8(s)) }
 // All yields the seats in rising order.
 func (s Seats) All() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; s != 0 && yield(bits.TrailingZeros8(uint8(s))); s &= s - 1 {
+		for left := s; left != 0 && yield(bits.TrailingZeros8(uint8(left))); {
+			left &= left - 1
 		}
 	}
 }
