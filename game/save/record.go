@@ -59,12 +59,16 @@ type Recorder struct {
 	failed   bool   // whether an error has stopped the game
 	bindings input.Bindings
 	settings uint64 // their revision
+
+	match matchTicks
 }
 
 // Record starts, between ticks, to write the game's state to w, and then the
 // posted events and the hash of each tick. A change made between ticks, as by
 // Do, a load or a restore, is recorded as the whole new state. The key bindings
 // and all the values of package settings are recorded too, at the start and whenever they change between ticks.
+//
+// In an online match, or if one starts later, it records only the confirmed ticks, each once. [Detailed] is then an error.
 //
 // It writes every 60 ticks and when the game fails, so a crash loses little.
 // A later error ends the recording but not the game, and comes from [Recorder.Stop].
@@ -77,13 +81,19 @@ func Record(w io.Writer, g *game.Game, opts ...Option) (*Recorder, error) {
 	if err := checkCanWatch(r.gameState, "recording"); err != nil {
 		return nil, err
 	}
-	if r.current.Jump = r.exportState(); r.err == nil {
+	// The match may have no confirmed state yet, and a recording must start with one state or another.
+	r.current.Jump, r.digest = r.exportState(), r.gameState.Digest()
+	if p := r.predictor(); p != nil && o.detailed {
+		return nil, errDetailedMatch
+	} else if p != nil {
+		p.AtConfirmed(recording{r}.Restart)
+	}
+	if r.err == nil {
 		_, r.err = w.Write(header(recordingFile))
 	}
 	if r.err != nil {
 		return nil, r.err
 	}
-	r.digest = r.gameState.Digest()
 	r.gameState.Watcher, r.gameState.Bus.OnDeliver = recording{r}, r.recordEvents
 	return r, nil
 }
@@ -103,9 +113,14 @@ func (r *Recorder) Stop() error {
 		return cmp.Or(err, r.err)
 	}
 	// The final entry runs no tick. It holds any change since the last tick, and the events that are still queued.
-	recording{r}.Before()
 	waiting := r.gameState.Bus.Waiting()
-	r.recordEvents(waiting)
+	if len(r.match.ticks) > 0 { // the recording of a match ends at its last confirmed tick
+		waiting = r.match.ticks[0].waiting
+		r.recordControls()
+	} else {
+		r.recordChanges()
+	}
+	r.encodeEvents(waiting)
 	r.current.Inputs, r.current.Digest, r.current.End = waiting.Inputs(), r.digest, true
 	r.finishTick(true)
 	r.gameState.Watcher, r.gameState.Bus.OnDeliver = nil, nil
@@ -116,8 +131,18 @@ func (r *Recorder) Stop() error {
 // It is a type of its own to keep those methods out of Recorder's public API.
 type recording struct{ *Recorder }
 
-// Before records any change that was made to the game, its key bindings or its settings since the last tick.
+// Before prepares the entry of the tick that is about to run.
 func (r recording) Before() {
+	if r.err == nil && r.predictor() != nil {
+		r.beforeMatchTick()
+	} else {
+		r.match = matchTicks{}
+		r.recordChanges()
+	}
+}
+
+// recordChanges records any change that was made to the game, its key bindings or its settings since the last tick.
+func (r *Recorder) recordChanges() {
 	if r.err != nil {
 		return
 	}
@@ -126,6 +151,11 @@ func (r recording) Before() {
 	if digest := r.gameState.Digest(); digest != r.digest || r.failed && r.game.Err() == nil {
 		r.current.Jump, r.digest = r.exportState(), digest
 	}
+	r.recordControls()
+}
+
+// recordControls records the key bindings and the settings, if they have changed or the tick starts from a whole state.
+func (r *Recorder) recordControls() {
 	if now := input.Of(r.game.World()).Bindings(); r.current.Jump != nil || !sameBindings(now, r.bindings) {
 		values, err := binary.Write(&r.encoder, []input.Bindings{now})
 		r.current.Bindings = &values
@@ -149,10 +179,18 @@ func (recording) Delivering() {}
 
 // After records the hash that the tick ended with, and completes its entry.
 func (r recording) After() {
-	if r.err != nil {
-		return
+	switch {
+	case r.err != nil:
+	case len(r.match.ticks) > 0:
+		r.afterMatchTick()
+	default:
+		r.endTick(r.gameState.Digest(), r.game.Err() != nil)
 	}
-	r.digest, r.failed = r.gameState.Digest(), r.game.Err() != nil
+}
+
+// endTick completes the current entry with how its tick ended.
+func (r *Recorder) endTick(digest uint64, failed bool) {
+	r.digest, r.failed = digest, failed
 	r.current.Digest, r.current.Failed = r.digest, r.failed
 	r.bindings = input.Of(r.game.World()).Bindings() // a change that a handler made needs no record: the replay runs that handler too
 	r.settings = r.gameState.Settings.Revision
@@ -176,8 +214,17 @@ func (r *Recorder) countColumns(state *manifest.Game, err error) *manifest.Game 
 	return state
 }
 
-// recordEvents encodes the posted events that the current tick delivers. The bus calls it.
+// recordEvents takes the posted events that the current tick delivers. The bus calls it.
 func (r *Recorder) recordEvents(events named.Posted) {
+	if len(r.match.ticks) > 0 {
+		r.match.delivered = events
+	} else {
+		r.encodeEvents(events)
+	}
+}
+
+// encodeEvents puts events in the current entry.
+func (r *Recorder) encodeEvents(events named.Posted) {
 	if r.err == nil {
 		columns, err := named.Export(events, &r.encoder)
 		r.current.Events, r.columns = columns, r.columns+len(columns)
