@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/eventbus"
+	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system"
 )
 
@@ -22,9 +23,10 @@ type Engine struct {
 	computation *eventbus.Topic[system.Computation]
 	render      *eventbus.Topic[system.Render]
 
-	rate        int           // ticks in a second
-	step        time.Duration // the length of a tick
-	ticks       *uint64       // the game's tick count, which the runtime owns because snapshots and saves hold it
+	rate        int              // ticks in a second
+	step        time.Duration    // the length of a tick
+	ticks       *uint64          // the game's tick count, which the runtime owns because snapshots and saves hold it
+	clock       *gamestate.Clock // through which a match sets the pace
 	frames      uint64
 	accumulator time.Duration // game time that has passed and has not been ticked yet
 	speed       float64
@@ -33,12 +35,13 @@ type Engine struct {
 	nudged      bool // the current frame has a nudge to run
 }
 
-func newEngine(bus *eventbus.Bus, rate int, ticks *uint64) *Engine {
+func newEngine(bus *eventbus.Bus, rate int, ticks *uint64, clock *gamestate.Clock) *Engine {
 	return &Engine{
 		began:       eventbus.Of[system.Began](bus),
 		computation: eventbus.Of[system.Computation](bus),
 		render:      eventbus.Of[system.Render](bus),
 		ticks:       ticks,
+		clock:       clock,
 		rate:        rate,
 		step:        time.Second / time.Duration(rate),
 		speed:       1,
@@ -52,6 +55,7 @@ func (e *Engine) Tick() uint64 { return *e.ticks }
 func (e *Engine) TickRate() int { return e.rate }
 
 // Pause stops the clock from causing ticks. Frames are still rendered, and Step still steps.
+// In an online match it has no effect until the match ends, and neither have Nudge and SetSpeed.
 func (e *Engine) Pause() { e.paused = true }
 
 // Resume undoes Pause.
@@ -76,11 +80,19 @@ func (e *Engine) SetSpeed(speed float64) error {
 	return fmt.Errorf("%w: the speed is %v, and must be from 0 to %d", ErrArgument, speed, MaxSpeed)
 }
 
+// pace returns the speed and the pause that are in force: the game's own, unless a match keeps the clock.
+func (e *Engine) pace() (speed float64, paused bool) {
+	if e.clock.Speed != 0 {
+		return e.clock.Speed, false
+	}
+	return e.speed, e.paused
+}
+
 // advance adds a frame's clock time to the accumulator. After a stall it adds only enough for
 // maxCatchUp ticks, or a slow game would fall ever further behind. While paused, it takes one nudge instead.
 func (e *Engine) advance(elapsed time.Duration) {
-	if !e.paused {
-		e.accumulator += time.Duration(float64(min(elapsed, maxCatchUp*max(e.step, time.Second/60))) * e.speed)
+	if speed, paused := e.pace(); !paused {
+		e.accumulator += time.Duration(float64(min(elapsed, maxCatchUp*max(e.step, time.Second/60))) * speed)
 	} else if e.nudges > 0 {
 		e.nudges, e.nudged = e.nudges-1, true
 	}
@@ -92,7 +104,7 @@ func (e *Engine) takeDueTick() bool {
 		e.nudged = false
 		return true
 	}
-	if e.paused {
+	if _, paused := e.pace(); paused {
 		e.dropDueTicks()
 	}
 	if e.accumulator < e.step {
@@ -107,10 +119,11 @@ func (e *Engine) dropDueTicks() { e.accumulator %= e.step }
 
 // timeToNextFrame is how long Start sleeps: until the next tick, but at most one tick of clock time.
 func (e *Engine) timeToNextFrame() time.Duration {
-	if e.paused || e.speed == 0 {
+	speed, paused := e.pace()
+	if paused || speed == 0 {
 		return e.step
 	}
-	return time.Duration(min(float64(e.step), float64(e.step-e.accumulator)/e.speed+1)) // 1 ns more, so that truncation never wakes it early
+	return time.Duration(min(float64(e.step), float64(e.step-e.accumulator)/speed+1)) // 1 ns more, so that truncation never wakes it early
 }
 
 // alpha returns how far the clock is into the next tick.

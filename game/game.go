@@ -75,7 +75,8 @@ func New(opts ...Option) *Game {
 func newGame(seed uint64, rate int) (*Game, error) {
 	bus := eventbus.New()
 	r := schedule.New((*named.Bus)(bus), seed, rate)
-	g := &Game{Stage: (*scene.Stage)(&r.Scenes), runtime: r, engine: newEngine(bus, rate, &r.Global.Ticks), wake: make(chan struct{}, 1)}
+	g := &Game{Stage: (*scene.Stage)(&r.Scenes), runtime: r, wake: make(chan struct{}, 1)}
+	g.engine = newEngine(bus, rate, &r.Global.Ticks, &gamestate.Of(g.World()).Clock)
 	err := errors.Join(exposeEvents(bus),
 		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))

@@ -18,6 +18,7 @@ func (g *Game) Step(ticks int) error {
 	}
 	return g.run(func() {
 		g.runCalls()
+		g.state.Clock.Frame = 0
 		for ; ticks > 0 && g.Err() == nil; ticks-- {
 			g.tick()
 		}
@@ -106,6 +107,7 @@ func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
 	if g.Err() != nil {
 		return
 	}
+	g.state.Clock.Frame = g.engine.frames + 1
 	for g.engine.advance(elapsed); g.Err() == nil && g.engine.takeDueTick(); {
 		if g.tick(); obeyStop && g.stopped.Load() {
 			g.engine.dropDueTicks()

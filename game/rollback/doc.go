@@ -19,11 +19,10 @@
 //
 // Only input may change the simulation. While a match lasts:
 //
-//   - Restores and loads return [ErrInMatch], and so does posting an event to the simulation's bus from outside
-//     a tick. Send a command with input.Send instead. Device events still work, since they go to the local game.
-//   - A function that a simulated system gives to Game.Do is called once, when its tick is confirmed, and
-//     never if a rollback takes the call away. If it changes the simulation, the match ends with [ErrInMatch].
-//   - Any other edit between ticks is either undone by the next rollback, or reported as a [Desync].
+//   - Between ticks, and so in a function given to Game.Do, these return [ErrInMatch]: restores, loads, spawns and
+//     other structural changes, scene changes, and posting an event to the simulation's bus. Send a command
+//     with input.Send instead. Device events can still be posted, since they go to the local game.
+//   - A value that is written between ticks is either put back by the next rollback, or reported as a [Desync].
 //   - The engine's Pause, Nudge and SetSpeed have no effect until the match ends. To pause for everybody,
 //     have a player's input push a scene.
 //

@@ -52,7 +52,7 @@ func (d *driver) Advance() {
 	m := d.match
 	d.advancing = true
 	defer func() { d.advancing = false }()
-	m.state.Lock(nil)
+	m.state.World.Lock(nil)
 	if d.needsStart { // not in Host, so that the game can still be set up after that call
 		d.needsStart = false
 		d.timeline.start()
@@ -70,7 +70,7 @@ func (d *driver) Advance() {
 	if err := d.client.Err(); err != nil {
 		d.fail(roomError(err))
 	}
-	m.state.Lock(ErrInMatch)
+	m.state.World.Lock(ErrInMatch)
 	m.stats.Confirmed, m.stats.Ping, m.stats.Ahead = d.timeline.confirmed, d.client.RTT(), d.client.Ahead()
 	if d.failure() == nil && !m.closing {
 		m.setStatus(d.status())
@@ -83,6 +83,9 @@ func (d *driver) Advance() {
 // AtConfirmed implements gamestate.Predictor. A recorder that starts in f has missed the unconfirmed ticks, so they run again.
 func (d *driver) AtConfirmed(f func()) {
 	if t := &d.timeline; t.started() {
+		w := t.state.World
+		defer w.Lock(w.Locked())
+		w.Lock(nil)
 		t.visit(t.ticks[0].snapshot, f)
 		t.invalidate(t.confirmed + 1)
 	}
@@ -146,7 +149,7 @@ func (d *driver) runDue() {
 	}
 	// Input goes out even if no tick can run, since in lockstep the tick waits for this very input.
 	target := min(from+uint64(due), max(limit, from+1))
-	d.seats.submit(target+uint64(c.inputDelay))
+	d.seats.submit(target + uint64(c.inputDelay))
 	if target <= limit && d.joining {
 		d.match.state.Unheard(func() { t.runTo(target) })
 	} else if target <= limit {

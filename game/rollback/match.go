@@ -89,7 +89,7 @@ func (m *Match) takeOver(creator bool) error {
 	entity.Transient[latest](m.game.Local().World()).match = m
 	m.driver = newDriver(m, sampler, creator)
 	m.state.Driver, m.state.Clock.Speed = m.driver, 1
-	m.state.Lock(ErrInMatch)
+	m.state.World.Lock(ErrInMatch)
 	m.state.Bus.RefuseInput(fmt.Errorf("%w; from a local system, use input.Send", ErrInMatch))
 	m.state.StartJournal()
 	return nil
@@ -103,7 +103,7 @@ func (m *Match) end(reason error) {
 	m.server.close()
 	m.state.Bus.RefuseInput(nil)
 	m.state.Driver, m.state.Clock.Speed = nil, 0
-	m.state.Lock(nil)
+	m.state.World.Lock(nil)
 	d.seats.sampler.Release()
 	m.state.EndJournal()
 	m.setStatus(Ended)

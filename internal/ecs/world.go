@@ -38,6 +38,7 @@ type ID = entity.ID
 type World struct {
 	dispatcher *dispatch.Dispatcher
 	frozen     error // why structural changes are refused, or nil
+	locked     error // what frozen goes back to; see Lock
 	flushing   bool  // flush is running
 	onFlushed  func()
 
@@ -148,9 +149,24 @@ func (w *World) Types() []reflect.Type {
 
 // Freeze has structural changes refused with an error, such as [ErrRendering], and returns the error that it replaces. Nil allows them again.
 func (w *World) Freeze(why error) (previous error) {
-	previous, w.frozen = w.frozen, why
+	if w.frozen != w.locked { //nolint:errorlint // identity is meant
+		previous = w.frozen
+	}
+	if w.frozen = why; why == nil {
+		w.frozen = w.locked
+	}
 	return previous
 }
+
+// Lock sets the error with which structural changes are refused when no [World.Freeze] is in force. Nil allows them again.
+func (w *World) Lock(why error) {
+	frozen := w.Freeze(nil)
+	w.locked, w.frozen = why, why
+	w.Freeze(frozen)
+}
+
+// Locked returns what was given to [World.Lock].
+func (w *World) Locked() error { return w.locked }
 
 // Writable returns an error if structural changes are refused now. In a parallel loop it also fails the tick.
 func (w *World) Writable() error {

@@ -24,13 +24,3 @@ type MatchRecorder interface {
 	// Confirm says that the latest run of each tick up to this one is final.
 	Confirm(tick uint64)
 }
-
-// Lock refuses restores, loads and structural changes with the given error, until it is called with nil.
-// A match locks the simulation between its ticks, since the other peers would not make the same change.
-func (s *State) Lock(reason error) {
-	s.locked = reason
-	s.World.Freeze(reason)
-}
-
-// Thaw ends a freeze of the world, such as that of Render, and leaves a [State.Lock] in force.
-func (s *State) Thaw() { s.World.Freeze(s.locked) }

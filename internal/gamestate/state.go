@@ -43,6 +43,8 @@ type State struct {
 	Watcher Watcher
 	// Driver is nil unless a match or a sync test decides which ticks the simulation runs.
 	Driver Driver
+	// Clock lets a Driver set the pace.
+	Clock Clock
 	// RunTick runs one tick of the simulation, with the events that have been posted for it. It is for a Driver.
 	RunTick func()
 	// Loads counts the loads and restores that were not rollbacks. A Driver that sees it change must drop its snapshots.
@@ -120,6 +122,9 @@ func (s *State) CheckIdle(doing string) error {
 func (s *State) CheckReplaceable(doing string) error {
 	if s.IsLocal() {
 		return fmt.Errorf("%s: local state is never restored or loaded; pass the game that it belongs to", doing)
+	}
+	if err := s.World.Locked(); err != nil {
+		return fmt.Errorf("%s: %w", doing, err)
 	}
 	if err := s.CheckIdle(doing); err != nil || !s.BadOption {
 		return err

@@ -24,7 +24,6 @@ type Bus struct {
 	names      registry // the event types that Expose has given names
 
 	outboundOnly map[reflect.Type]bool // the event types that cannot be posted
-	passed       map[reflect.Type]bool // the event types that PassInput moves
 
 	// origin keeps an event that came from a program's own bus (see Connect) from being sent back there. It is the
 	// connection's subscriber, and is set from when the event leaves the inbox until it is copied to the outbox.
