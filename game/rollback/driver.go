@@ -57,7 +57,8 @@ func (d *driver) Advance() {
 		d.needsStart = false
 		d.timeline.start()
 	}
-	for _, e := range d.client.Poll(d.timeline.present()) {
+	before := d.timeline.present()
+	for _, e := range d.client.Poll(before) {
 		if d.failure() == nil {
 			d.handle(e)
 		}
@@ -65,6 +66,7 @@ func (d *driver) Advance() {
 	if d.failure() == nil && d.timeline.started() && d.client.Phase() != room.Loading && d.client.Phase() != room.Closed {
 		d.play()
 	}
+	m.state.Clock.Stalled = d.timeline.present() <= before
 	d.client.Flush()
 	d.fail(d.checks.outcome())
 	if err := d.client.Err(); err != nil {

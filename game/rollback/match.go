@@ -102,7 +102,7 @@ func (m *Match) end(reason error) {
 	m.client.Close()
 	m.server.close()
 	m.state.Bus.RefuseInput(nil)
-	m.state.Driver, m.state.Clock.Speed = nil, 0
+	m.state.Driver, m.state.Clock.Speed, m.state.Clock.Stalled = nil, 0, false
 	m.state.World.Lock(nil)
 	d.seats.sampler.Release()
 	m.state.EndJournal()
