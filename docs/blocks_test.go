@@ -65,6 +65,9 @@ func TestFragmentsAreExcerptsOfExamples(t *testing.T) {
 			if b.language != "go" || b.isProgram() || slices.Contains(projectPages, p.path) {
 				continue
 			}
+			if p.path == onlinePage && (wholeFile.MatchString(b.text) || replacement.MatchString(b.text)) {
+				continue
+			}
 			fragment := unindented(b.text)
 			if !slices.ContainsFunc(sources, func(s string) bool { return strings.Contains(s, fragment) }) {
 				t.Errorf("%s: no example_test.go that is compiled has these lines:\n%s", b.position, b.text)

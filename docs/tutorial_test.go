@@ -14,6 +14,9 @@ import (
 // projectPages are the pages whose Go blocks add up to one game, in this order.
 var projectPages = []string{"first-game.md", "web.md"}
 
+// onlinePage continues the first game with its first Go blocks. Its other blocks are excerpts of examples.
+const onlinePage = "online.md"
+
 var (
 	wholeFile   = regexp.MustCompile(`^// (\w+\.go)\n\npackage main\n`)
 	replacement = regexp.MustCompile(`^// In (\w+\.go), replace (\w+):\n`)
@@ -39,7 +42,7 @@ func followTutorial(t *testing.T, start project, path string) (steps []project) 
 				t.Fatalf("%s: %s has no function %s", b.position, m[1], m[2])
 			}
 			current[m[1]] = strings.Replace(current[m[1]], old, strings.TrimPrefix(b.text, m[0]), 1)
-		} else {
+		} else if path != onlinePage {
 			t.Fatalf("%s: the block neither is a file nor replaces a function", b.position)
 		}
 	}
@@ -85,4 +88,27 @@ func TestTheFirstGameBuildsForTheWeb(t *testing.T) {
 	first := followTutorial(t, project{"assets/ship.png": ""}, projectPages[0])
 	web := followTutorial(t, first[len(first)-1], projectPages[1])
 	web[len(web)-1].goTool(t, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-o", os.DevNull)
+}
+
+func TestTheFirstGameGoesOnlineInFifteenLines(t *testing.T) {
+	needGo(t)
+	first := followTutorial(t, project{}, projectPages[0])
+	offline := first[len(first)-1]
+	online := followTutorial(t, offline, onlinePage)[0]
+	if added := online.linesOfCode() - offline.linesOfCode(); added > 15 {
+		t.Errorf("the page adds %d lines", added)
+	}
+	online["online_test.go"] = read(t, "testdata/online_test.go")
+	if out := online.goTool(t, nil, "test", "-v", "-run", "TestTwoPlayers"); !strings.Contains(out, "--- PASS: TestTwoPlayers") {
+		t.Errorf("the game was not played:\n%s", out)
+	}
+}
+
+// linesOfCode counts the lines that follow each file's imports and are not blank.
+func (p project) linesOfCode() (n int) {
+	for _, text := range p {
+		_, code, _ := strings.Cut(text, "\n)\n")
+		n += len(strings.FieldsFunc(code, func(r rune) bool { return r == '\n' }))
+	}
+	return n
 }

@@ -22,6 +22,7 @@ type Match struct {
 
 	client *room.Client
 	server *server // nil unless this peer hosts
+	sockets farewellNetwork // unused with Over
 	driver *driver // nil once the match has ended
 
 	status  Status
@@ -71,6 +72,7 @@ func (m *Match) HashAt(tick uint64, report func(hash uint64)) error {
 
 // Close leaves the match, and ends it for everybody if this peer is its [Host]. The game plays on alone:
 // on its next tick this machine's first player becomes player 1, and the others leave. A second call does nothing.
+// It waits a round trip for the others to hear of it: a host at most two seconds, and any other peer a quarter of one.
 //
 // If a handler of the simulation or of the match's own events calls it, the match ends once the present tick has.
 func (m *Match) Close() {
@@ -101,6 +103,7 @@ func (m *Match) end(reason error) {
 	m.driver, m.err = nil, reason
 	m.client.Close()
 	m.server.close()
+	m.sockets.wait()
 	m.state.Bus.RefuseInput(nil)
 	m.state.Driver, m.state.Clock.Speed, m.state.Clock.Stalled = nil, 0, false
 	m.state.World.Lock(nil)

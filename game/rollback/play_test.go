@@ -210,7 +210,7 @@ func TestAGamePlaysAloneAfterItsMatch(t *testing.T) {
 
 func TestAMatchOnARelayOutlivesItsCreator(t *testing.T) {
 	s := newSession(t, 1, near, rollback.Players(3))
-	server := must.Get(relay.Listen("", relay.Over(s.net.Host("relay"))))
+	server := must.Get(relay.Listen(relay.Config{Network: s.net.Host("relay")}))
 	defer server.Close()
 	creator := &peer{Game: arena(1), host: s.net.Host("creator")}
 	creator.match = must.Get(rollback.HostOnRelay(creator.Game, server.URL(), rollback.Players(3), rollback.Over(creator.host)))
