@@ -17,6 +17,7 @@ import (
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/input"
+	"github.com/diorama/diorama/transform"
 )
 
 // wantError fails the test unless err wraps target and has some text.
@@ -208,9 +209,9 @@ func TestTheSimulationCannotBeChangedBetweenTicks(t *testing.T) {
 	s.step(60)
 	s.agree()
 
-	entity.Resource[scores](g.World()).ByPlayer[7] = 99
+	entity.Get[transform.Transform2d](g.World(), sun).Position[0] = 99
 	s.until("the write is found", s.peers[0].ended)
-	if !strings.Contains(g.Err().Error(), "scores.ByPlayer[7] is 99, against 0") {
+	if !strings.Contains(g.Err().Error(), "Transform2d.Position[0] is 99, against 0") {
 		t.Error(g.Err())
 	}
 }

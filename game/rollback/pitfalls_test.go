@@ -58,14 +58,13 @@ func TestOnlyAChangeOfInputCausesARollback(t *testing.T) {
 // The host's bullet first gets the ID that, after the rollback, belongs to the other player's earlier bullet.
 func TestALocalChildNeverFollowsAnotherEntityAfterARollback(t *testing.T) {
 	type label struct{ Player int }
-	type bullets struct{ Bullet []bullet }
-	labels := system.New("labels", func(c *system.Context) error {
+	labels := onTick(func(c *system.Context, _ uint64) {
 		w := c.World()
-		system.NewCache[bullets](c.Simulation()).OnEnter(func(id entity.ID) {
-			b, _ := entity.Value[bullet](w.Simulation(), id)
-			c.Must(c.Spawn(label(b), at(0, 0), entity.ChildOf(id)))
-		})
-		return nil
+		for _, id := range entity.With[bullet](w.Simulation()) {
+			if b, _ := entity.Value[bullet](w.Simulation(), id); w.FirstChild(c.Must(w.Anchor(id))) == 0 {
+				c.Must(c.Spawn(label(b), at(0, 0), entity.ChildOf(id)))
+			}
+		}
 	})
 	s := newSession(t, 1, distant, rollback.InputDelay(0))
 	g := arena(1)
@@ -113,8 +112,6 @@ func TestEachShotIsHeardOnceHoweverOftenItsTickRuns(t *testing.T) {
 		}))
 		render.DisplayOf(g.World()).Assets = os.DirFS("../../system/sound/testdata")
 		must.OK(t, sound.Install(g.Stage))
-		t.Cleanup(func() { _ = sound.MixerOf(g.World()).Open().Close() })
-		sound.MixerOf(g.World()).Open() // no sound ends while nothing reads the stream
 		return g
 	}
 	host, guest := s.add(noisy(true)), s.add(noisy(false))
@@ -130,7 +127,7 @@ func TestEachShotIsHeardOnceHoweverOftenItsTickRuns(t *testing.T) {
 			s.step(4)
 		}
 		started += len(mixer.Playing())
-		must.OK(t, mixer.Open().Close())
+		eventbus.Publish(host.EventBus(), sound.Stop{Name: "long.ogg"}) // so that a restart would be counted too
 	}
 	s.agree()
 	if heard != shots || confirmed != shots || calls != shots || started != shots || runs < 2*shots {

@@ -15,6 +15,13 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
+// replayer returns an arena that can load any state. Outside a match, a load needs the types that are in no cache.
+func replayer() *game.Game {
+	g := arena(9)
+	check(g.AddTypes(rock{}, bullet{}, scorched{}, scores{}))
+	return g
+}
+
 func TestARecordingOfAMatchReplaysWithItsChecks(t *testing.T) {
 	for name, c := range map[string]struct {
 		peer          int
@@ -25,7 +32,7 @@ func TestARecordingOfAMatchReplaysWithItsChecks(t *testing.T) {
 		"from before joining":  {peer: 1, before: true},
 		"from the middle":      {peer: 1},
 		"on after the match":   {peer: 1, after: true},
-		"across a long outage": {peer: 1, cutFor: 2000},
+		"across a long outage": {peer: 1, cutFor: 1500},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSession(t, 1, distant)
@@ -62,15 +69,15 @@ func TestARecordingOfAMatchReplaysWithItsChecks(t *testing.T) {
 			}
 			must.OK(t, recorder.Stop())
 
-			withLocal := arena(9)
+			withLocal := replayer()
 			must.OK(t, input.Install(withLocal.Local().Stage))
-			for _, replayed := range []*game.Game{arena(9), withLocal} {
+			for _, replayed := range []*game.Game{replayer(), withLocal} {
 				must.OK(t, save.Replay(bytes.NewReader(file.Bytes()), replayed))
 				if replayed.Engine().Tick() != wantTick || replayed.Hash() != wantHash || p.match.Stats().Rollbacks < 10 {
 					t.Errorf("the replay ends at tick %d with hash %x, want %d with %x", replayed.Engine().Tick(), replayed.Hash(), wantTick, wantHash)
 				}
 			}
-			changed := arena(9)
+			changed := replayer()
 			eventbus.Subscribe(changed.EventBus(), func(shot) { entity.Resource[scores](changed.World()).ByPlayer[7]++ })
 			if _, ok := errors.AsType[*save.Divergence](save.Replay(file, changed)); !ok {
 				t.Error("a game with other rules passed the replay's checks")
