@@ -95,7 +95,7 @@ func (m *Match) dial(locate func(*Match, *room.Config) error) error {
 		TickRate: m.state.TickRate, LocalPlayers: m.config.localPlayers,
 	}
 	if c.Network == nil {
-		m.sockets.Network = sockets.New(sockets.Config{Certificate: m.config.certificate})
+		m.sockets.Network = sockets.New(sockets.Config{Certificate: m.config.certificate, Roots: m.config.roots})
 		c.Network = &m.sockets
 	}
 	err := locate(m, &c)

@@ -20,10 +20,10 @@ type Match struct {
 	config config
 	url    string
 
-	client *room.Client
-	server *server // nil unless this peer hosts
+	client  *room.Client
+	server  *server         // nil unless this peer hosts
 	sockets farewellNetwork // unused with Over
-	driver *driver // nil once the match has ended
+	driver  *driver         // nil once the match has ended
 
 	status  Status
 	err     error

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"crypto/tls"
+	"crypto/x509"
 	"fmt"
 
 	"github.com/diorama/diorama/game"
@@ -30,6 +31,7 @@ type config struct {
 	inputDelay, maxPrediction, checkEvery int
 	address, version                      string
 	certificate                           *tls.Certificate
+	roots                                 *x509.CertPool
 	network                               transport.Network // nil for real sockets
 	saving                                []save.Option
 	keepRunning                           bool
@@ -43,8 +45,8 @@ func configFor(tickRate int, opts []Option) (config, error) {
 	if c.waitFor == 0 {
 		c.waitFor = c.players
 	}
-	if c.certificate != nil && c.network != nil {
-		return c, fmt.Errorf("%w: Certificate cannot be used with Over", game.ErrArgument)
+	if (c.certificate != nil || c.roots != nil) && c.network != nil {
+		return c, fmt.Errorf("%w: Certificate and Trust cannot be used with Over", game.ErrArgument)
 	}
 	return c, c.err
 }
@@ -115,6 +117,9 @@ func Address(address string) Option { return func(c *config) { c.address = addre
 func Certificate(certificate tls.Certificate) Option {
 	return func(c *config) { c.certificate = &certificate }
 }
+
+// Trust replaces the system's certificate authorities for a wss:// URL, as for a private relay. A browser ignores it.
+func Trust(roots *x509.CertPool) Option { return func(c *config) { c.roots = roots } }
 
 // Network is what [Over] takes: a network or host of package simnet, or a network of package lag.
 type Network interface{ transport.Network }

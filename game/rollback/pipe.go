@@ -1,7 +1,6 @@
 package rollback
 
 import (
-	"slices"
 	"sync"
 
 	"github.com/diorama/diorama/internal/transport"
@@ -31,7 +30,8 @@ type pipe struct {
 
 	mu         sync.Mutex
 	queue      []pipePacket
-	delivering bool // a call of deliverAll is due or running
+	data       []byte // holds the bytes of the queue's packets
+	delivering bool   // a call of deliverAll is due or running
 	closed     bool
 }
 
@@ -55,7 +55,8 @@ func (p *pipe) send(to *pipeEnd, kind packetKind, data []byte) {
 	if p.closed {
 		return
 	}
-	p.queue, p.closed = append(p.queue, pipePacket{to, kind, slices.Clone(data)}), kind == closePacket
+	p.data = append(p.data, data...)
+	p.queue, p.closed = append(p.queue, pipePacket{to, kind, p.data[len(p.data)-len(data):]}), kind == closePacket
 	if !p.delivering {
 		p.delivering = true
 		p.network.AfterFunc(0, p.deliver)
@@ -87,7 +88,7 @@ func (p *pipe) packet(i int) (pipePacket, bool) {
 		return p.queue[i], true
 	}
 	clear(p.queue)
-	p.queue, p.delivering = p.queue[:0], false
+	p.queue, p.data, p.delivering = p.queue[:0], p.data[:0], false
 	return pipePacket{}, false
 }
 

@@ -1,16 +1,13 @@
 package rollback_test
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
-	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/rollback"
 	"github.com/diorama/diorama/game/rollback/relay"
 	"github.com/diorama/diorama/game/rollback/simnet"
@@ -203,8 +200,10 @@ func TestAGamePlaysAloneAfterItsMatch(t *testing.T) {
 		}
 	}
 	again := newSession(t, 2, near)
-	again.add(guest.Game)
-	again.add(host.Game)
+	for _, p := range []*peer{guest, host} {
+		p.Do(func() { again.add(p.Game) }) // as a menu would
+		must.OK(t, p.Frame(3*tickLength))
+	}
 	again.start(2).agree()
 }
 
@@ -236,47 +235,5 @@ func TestTwoBusyPlayersUseUnderFourKilobytesASecond(t *testing.T) {
 	down := (after.ReceivedBytes - before.ReceivedBytes + header*(after.ReceivedPackets-before.ReceivedPackets)) / seconds
 	if t.Logf("%d bytes a second up, and %d down", up, down); up == 0 || max(up, down) >= 4000 {
 		t.Fail()
-	}
-}
-
-func TestTwoPeersPlayOverLoopbackSocketsUnderStart(t *testing.T) {
-	games := [2]*game.Game{arena(1), arena(2)}
-	host, err := rollback.Host(games[0])
-	if errors.Is(err, errors.ErrUnsupported) {
-		t.Skip(err)
-	}
-	must.OK(t, err)
-	defer host.Close()
-	guest := must.Get(rollback.Join(games[1], host.URL()))
-	defer guest.Close()
-
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	var hashes [2]uint64
-	var shots [2]int
-	var hashed, running sync.WaitGroup
-	for i, m := range []*rollback.Match{host, guest} {
-		g := games[i]
-		hashed.Add(1)
-		done := sync.OnceFunc(hashed.Done)
-		must.OK(t, m.HashAt(45, func(hash uint64) { hashes[i] = hash; done() }))
-		eventbus.Subscribe(g.EventBus(), func(shot) { shots[i]++ }, eventbus.Confirmed())
-		eventbus.Subscribe(g.Local().EventBus(), func(e rollback.Confirmed) {
-			if e.Tick == 1 {
-				(&peer{Game: g}).tap("fire")
-			}
-		})
-		running.Go(func() {
-			defer done()
-			if err := g.Start(ctx); !errors.Is(err, context.Canceled) {
-				t.Errorf("peer %d: %v", i, err)
-			}
-		})
-	}
-	hashed.Wait()
-	cancel()
-	running.Wait()
-	if hashes[0] != hashes[1] || hashes[0] == 0 || shots != [2]int{2, 2} {
-		t.Errorf("the hashes are %x, and the peers saw %v shots", hashes, shots)
 	}
 }

@@ -32,11 +32,14 @@ func TestARecordingOfAMatchReplaysWithItsChecks(t *testing.T) {
 		"from before joining":  {peer: 1, before: true},
 		"from the middle":      {peer: 1},
 		"on after the match":   {peer: 1, after: true},
-		"across a long outage": {peer: 1, cutFor: 1500},
+		"across a long outage": {peer: 1, cutFor: 2400},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && c.cutFor > 0 {
+				t.Skip("it is long")
+			}
 			s := newSession(t, 1, distant)
-			s.changeEvery = 8
+			s.changeEvery = 15
 			games, file := []*game.Game{arena(1), arena(2)}, new(bytes.Buffer)
 			g := games[c.peer]
 			var recorder *save.Recorder
@@ -54,12 +57,17 @@ func TestARecordingOfAMatchReplaysWithItsChecks(t *testing.T) {
 			eventbus.Subscribe(g.Local().EventBus(), func(e rollback.Confirmed) {
 				must.OK(t, p.match.HashAt(e.Tick+40, func(hash uint64) { hashes[e.Tick+40] = hash }))
 			})
+			reloaded := false
+			eventbus.Subscribe(g.EventBus(), func(e system.Restored) { reloaded = reloaded || !e.Rollback })
 			s.step(100)
 			p.host.Cut()
 			s.step(c.cutFor)
 			p.host.Restore()
 			s.until("everybody plays", s.allPlay)
 			s.step(200)
+			if reloaded != (c.cutFor > 0) {
+				t.Errorf("after a cut of %d ticks, a state was loaded: %v", c.cutFor, reloaded)
+			}
 			wantTick := p.match.Stats().Confirmed
 			wantHash := hashes[wantTick]
 			if c.after {

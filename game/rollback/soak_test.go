@@ -111,7 +111,7 @@ func soak(t *testing.T, seed uint64, players int, ticks uint64, network simnet.C
 			guest.host.Drop()
 		case 1: // from a hiccup, to so long that the hub no longer has the input that was missed
 			guest.host.Cut()
-			s.step(30 << s.random.IntN(min(7, int(ticks/500))))
+			s.step([]int{30, 400, 900, 2400}[s.random.IntN(min(4, int(ticks/1500)))])
 			guest.host.Restore()
 		case 2:
 			local := len(guest.match.Players())
