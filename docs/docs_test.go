@@ -19,6 +19,7 @@ import (
 	"github.com/diorama/diorama/factories"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/rewind"
+	"github.com/diorama/diorama/game/rollback"
 	"github.com/diorama/diorama/internal/asset"
 	"github.com/diorama/diorama/internal/asset/assetfs"
 	"github.com/diorama/diorama/internal/codec/schema"
@@ -67,6 +68,8 @@ func TestTheLimitsTableMatchesTheConstants(t *testing.T) {
 		"`render.MaxPrimitives`":       strconv.Itoa(render.MaxPrimitives),
 		"`game.MaxSpeed`":              strconv.Itoa(game.MaxSpeed),
 		"`factories.MaxSpawn`":         strconv.Itoa(factories.MaxSpawn),
+		"`rollback.MaxPlayers`":        strconv.Itoa(rollback.MaxPlayers),
+		"`rollback.MaxTicks`":          strconv.Itoa(rollback.MaxTicks),
 		"`rewind.MaxMoments`":          strconv.Itoa(rewind.MaxMoments),
 		"`collision.MaxPoints`":        strconv.Itoa(collision.MaxPoints),
 		"`collision.MaxOutlinePoints`": strconv.Itoa(collision.MaxOutlinePoints),

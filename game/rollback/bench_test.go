@@ -2,6 +2,7 @@ package rollback_test
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -62,5 +63,27 @@ func BenchmarkTickOfTwoPeers(b *testing.B) {
 			stats := s.peers[0].match.Stats()
 			b.ReportMetric(float64(stats.Resimulated)/float64(stats.Rollbacks), "ticks/rollback")
 		})
+	}
+}
+
+// The host is left out, since its connection to its own hub starts a timer for each packet.
+func TestASteadyTickOfAGuestAllocatesNothing(t *testing.T) {
+	s := driftingMatch(t, 100)
+	host, guest := s.peers[0], s.peers[1]
+	var before, after runtime.MemStats
+	allocating := 0
+	const ticks = 120
+	for range ticks {
+		s.net.Advance(tickLength)
+		must.OK(t, host.Step(1))
+		runtime.ReadMemStats(&before)
+		err := guest.Step(1)
+		runtime.ReadMemStats(&after)
+		if must.OK(t, err); after.Mallocs > before.Mallocs {
+			allocating++
+		}
+	}
+	if allocating > ticks/10 { // a tick that is hashed allocates, and now and then the runtime does
+		t.Errorf("%d of %d ticks allocated", allocating, ticks)
 	}
 }
