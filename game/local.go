@@ -50,6 +50,9 @@ func (g *Game) makeLocal() {
 	g.local, local.simulation = local, g
 	schedule.Join(g.runtime, local.runtime)
 	local.setRunning(g.running)
+	if g.runtime.Dispatcher.Journal.Silenced() {
+		local.state.Silence()
+	}
 
 	// The simulation's tick is a handler of the local Computation, so that it gets this tick's input, and cameras see its result.
 	advance := dispatch.TopicOf[system.Computation](local.runtime.Dispatcher).Handler(nil, func(system.Computation) { g.advanceInLocalTick() })

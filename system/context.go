@@ -31,6 +31,7 @@ func (c *Context) World() *entity.World { return (*entity.World)(c.runtime().Wor
 // package gametest finds such a change, in a handler of the view only with its sync test.
 //
 // Its handlers hear the simulation's events after the simulation's own, while the local system runs, and may change local state.
+// They are [Outside] the simulation, and so hear each event once however often its tick is run, unless they are given [Confirmed].
 // Its caches' OnEnter and OnLeave run once the tick is over, so in OnLeave the entity may be gone. Unlike other hooks they also follow
 // loads and rollbacks: an entity whose spawn is undone leaves, and enters again if it is spawned again.
 func (c *Context) Simulation() *Context { return (*Context)(c.system().Observer()) }
