@@ -94,7 +94,8 @@ func (c *Client) Poll(tick uint64) []Event {
 }
 
 // Flush sends what is due: submitted input, acknowledgements and chunks of states. Call it after every Poll,
-// once that clock tick's input has been submitted. It sends about 30 packets of input a second, however often it is called.
+// once that clock tick's input has been submitted. It sends 20 packets of input a second, however often it is called.
+// An input with data goes at once, unless the packet before it also went early.
 func (c *Client) Flush() {
 	if !c.connected() {
 		return
@@ -110,7 +111,12 @@ func (c *Client) Flush() {
 }
 
 // Phase returns where the client stands.
-func (c *Client) Phase() Phase { return c.phase }
+func (c *Client) Phase() Phase {
+	if c.phase == Connecting && c.hello.Rejoin && !c.hello.HasState {
+		return Loading // The connection dropped while loading, so there are still no inputs to go on from.
+	}
+	return c.phase
+}
 
 // Err returns why the client is Closed, and nil in any other phase. It never contains the room's code.
 func (c *Client) Err() error { return c.err }
