@@ -162,7 +162,7 @@ func (w *World) Freeze(why error) (previous error) {
 func (w *World) Lock(why error) {
 	frozen := w.Freeze(nil)
 	w.locked, w.frozen = why, why
-	w.Freeze(frozen)
+	_ = w.Freeze(frozen)
 }
 
 // Locked returns what was given to [World.Lock].
