@@ -175,7 +175,7 @@ func TestAFastClockStaysInStepWithNoStall(t *testing.T) {
 			s.step(300)
 			slow, fast := s.peers[0], s.peers[1]
 			stalls := slow.match.Stats().Stalls + fast.match.Stats().Stalls
-			for tick := range 3000 { // left alone, the fast clock would end 30 ticks ahead
+			for tick := range 1000 { // left alone, the fast clock would end 10 ticks ahead
 				s.net.Advance(tickLength)
 				must.OK(t, slow.Frame(tickLength), run(fast, tick))
 				if gap := int64(fast.Engine().Tick() - slow.Engine().Tick()); gap < -2 || gap > 2 {

@@ -35,8 +35,8 @@ func TestARecordingOfAMatchReplaysWithItsChecks(t *testing.T) {
 		"across a long outage": {peer: 1, cutFor: 2400},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if testing.Short() && c.cutFor > 0 {
-				t.Skip("it is long")
+			if testing.Short() && name != "from the middle" {
+				t.Skip("the short run has one row")
 			}
 			s := newSession(t, 1, distant)
 			s.changeEvery = 15
