@@ -48,7 +48,7 @@ func (g *Game) SnapshotInto(s *Snapshot) error {
 // any failure, and publishes system.Restored and nothing else. Events that were
 // posted from outside the game are input, and go on waiting; see [eventbus.Post].
 //
-// Every cache's Changed then yields everything. The simulation must therefore
+// Every cache's Changed then yields everything, unless its system calls DiffRestore. The simulation must therefore
 // not depend on how much Changed yields, as by drawing a number for each batch.
 func (g *Game) Restore(s *Snapshot) error {
 	if err := g.state.CheckReplaceable("restoring"); err != nil {

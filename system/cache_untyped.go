@@ -57,6 +57,17 @@ func (c *untypedCache) eachChange(filter ecs.ChangeFilter, view unsafe.Pointer, 
 	}
 }
 
+// DiffRestore is for a system that keeps an index of the cache's entities, and would rather repair it after a restore than
+// rebuild it. Call it once in a handler of [Restored]. Changed and Rearranged then yield what the restore altered, as if
+// the game had made those edits, where they would have yielded every entity. OnLeave does not run for a restore, so DiffRestore calls
+// left, which may be nil, at least once for each entity that the restore took out of the cache. Left must not change the world.
+//
+// It reports false, and does nothing, if the index cannot be trusted: after a load or a failure, if the system
+// had been removed, or if DiffRestore was not called after the restore before. Rebuild the index then.
+func (c *untypedCache) DiffRestore(left func(entity.ID)) bool {
+	return !c.dispatcher.RefuseParallel() && c.query.NarrowToRestored(left)
+}
+
 // IDs yields the entities in the order of Batches. It counts as no write.
 func (c *untypedCache) IDs() iter.Seq[entity.ID] {
 	return func(yield func(entity.ID) bool) {

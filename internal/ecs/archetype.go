@@ -56,6 +56,7 @@ type Archetype struct {
 	hookedQueries []*Query // cached by hookQueue.queriesOf; nil if stale
 
 	restoredIn     uint64                               // the value of Storage.restores in the latest restore that had rows for the archetype
+	swaps          rowSwaps                             // what the latest restore did to its rows
 	snapshotCaches []weak.Pointer[layout.SnapshotCache] // by position in components; set for those with slices or maps
 }
 

@@ -129,6 +129,13 @@ func (t *ChangeTracker) recordWrite(c *ComponentInfo, loc uint32) {
 	}
 }
 
+// recordColumnWrite is recordWrite for every row of a page.
+func (t *ChangeTracker) recordColumnWrite(c *ComponentInfo, p *Page) {
+	if t.StampPage(c, p.number); c.dirtyLevel != 0 && p.dirty != nil {
+		t.markPage(p, c.dirtyLevel)
+	}
+}
+
 // StampPage tells queries that a component was written throughout a page.
 // Like the other Stamp methods, it marks nothing as dirty: propagation uses them for its own results.
 func (t *ChangeTracker) StampPage(c *ComponentInfo, page uint32) {

@@ -87,6 +87,6 @@
 //   - Many different sets of components or memberships make many archetypes, so batches shrink.
 //   - Each move copies the whole row, so a field suits a flag that flips often better than a component does.
 //   - Adding or removing a component of an entity that is in many scenes tests every query of those scenes.
-//   - Components with slices or maps are cloned by spawns and restores, and compared by snapshots.
+//   - Components with slices or maps are cloned by spawns, and compared by snapshots and restores.
 //   - Hooks, or any subscriber to entity.Removed, take removal off its fast path.
 package ecs

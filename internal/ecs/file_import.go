@@ -14,7 +14,7 @@ import (
 // only the scenes that sceneExists accepts. Import changes none of the world's state, so a bad file does no
 // harm, and it checks everything that Restore, queries and propagation rely on.
 func Import(w *World, s *Snapshot, in *manifest.World, d *binary.Decoder, sceneExists func(string) bool) error {
-	*s = Snapshot{}
+	*s = Snapshot{imported: true}
 	saved := SavedEntities{data: &s.entityData}
 	if err := saved.read(in, d); err != nil {
 		return err

@@ -35,8 +35,6 @@ type Page struct {
 	number      uint32     // its position in the world's pages
 	arrivedAt   uint64     // the last epoch (time of the change-detection clock) in which an entity took one of its rows
 	dirty       *DirtyRows // for transform propagation; nil unless the archetype tracksDirty
-
-	restoredAt uint64 // the last epoch in which a restore filled it, which does not mark every row as dirty
 }
 
 // column is the array of one component in one page. It has its own copy of the layout to save a load.

@@ -20,7 +20,7 @@ type Field struct {
 // an archetype's entities belong to (see [Scene]), so a loop tests nothing for each entity.
 //
 // The queryMatcher keeps the list current. See query_batch.go for loops,
-// query_changes.go for loops over what changed, and query_hooks.go for OnEnter and OnLeave.
+// query_changes.go for loops over what changed, query_hooks.go for OnEnter and OnLeave, and query_restore.go for restores.
 type Query struct {
 	// Diagnostic marks a query that only finds entities that break a requirement of the system.
 	// [SystemMembership.Register] needs an entity to fit one of the system's other queries.
@@ -39,6 +39,7 @@ type Query struct {
 
 	completed [changeFilters]changeScan // by filter, the last loop over what changed that ran to its end
 	current   changeScan                // the last such loop that began
+	restores  restoreTracking
 
 	observer *Observer // the handler that the query serves, if it is an EntityQuery's
 
@@ -52,6 +53,7 @@ type Query struct {
 func (m *SystemMembership) NewQuery(owner *dispatch.Owner, name string, fields []Field, without []*ComponentInfo) *Query {
 	w := m.scene.world
 	q := &Query{world: w, fields: fields, without: without, system: m, owner: owner, name: name, closed: true, seq: w.scenes.nextSeq()}
+	q.restores.handled = w.storage.restores
 	q.Open()
 	return q
 }
@@ -90,7 +92,7 @@ func (q *Query) Close() {
 	if q.hooks.present() {
 		q.addToHookCounts(-1)
 	}
-	q.archetypes, q.closed = nil, true
+	q.archetypes, q.closed, q.restores.interrupted = nil, true, true
 	q.system.registerEdge = new(edgeKey) // Register's cached results may have relied on this query
 }
 

@@ -33,6 +33,7 @@ type changeScan struct {
 type ChangeCursor struct {
 	since, now changeScan // the query's last complete loop, and this one
 	filter     ChangeFilter
+	all        bool    // every row counts as changed, because this is the first loop, or the first since a restore
 	fields     []Field // the fields whose writes the loop yields
 }
 
@@ -44,6 +45,7 @@ func (q *Query) BeginChanges(filter ChangeFilter) ChangeCursor {
 		q.current = changeScan{epoch, changes.newLoopStamp()}
 	}
 	cursor := ChangeCursor{since: q.completed[filter], now: q.current, filter: filter}
+	cursor.all = q.resetEpoch() >= cursor.since.epoch
 	if filter == Writes {
 		cursor.fields = q.fields
 	} else {
@@ -63,7 +65,7 @@ func (q *Query) EndChanges(cursor *ChangeCursor) { q.completed[cursor.filter] = 
 
 // Unchanged is a quick test that visits no page. If it returns true, [Query.ChangedRows] would find nothing in any batch.
 func (q *Query) Unchanged(cursor *ChangeCursor) bool {
-	if cursor.filter == Rearrangements && q.world.changes.arrivals.lastStamp >= cursor.since.epoch {
+	if cursor.all || cursor.filter == Rearrangements && q.world.changes.arrivals.lastStamp >= cursor.since.epoch {
 		return false
 	}
 	for i := range cursor.fields {
@@ -87,7 +89,7 @@ func (q *Query) ChangedRows(b Batch, cursor *ChangeCursor, rows *bitset.Rows) (a
 	p, since := b.page, cursor.since
 	// Which rows arrived is known only for a page that tracks dirty rows, and only once propagation has logged them.
 	arrived := p.arrivedAt >= since.epoch
-	if arrived && (p.dirty == nil || p.dirty.listed || p.restoredAt >= since.epoch) {
+	if cursor.all || arrived && (p.dirty == nil || p.dirty.listed) {
 		return true
 	}
 	if arrived || cursor.filter == Rearrangements {

@@ -28,7 +28,7 @@ func (q *Query) SetHooks(h Hooks) {
 	if q.hooks = h; had == h.present() {
 		return
 	}
-	clear(q.onEnterRan)
+	q.ResetOnEnter()
 	if had {
 		q.addToHookCounts(-1)
 	} else {
@@ -77,7 +77,10 @@ func (a *Archetype) addToHookCount(change int) {
 }
 
 // ResetOnEnter forgets for which entities OnEnter has run, so that RunOnEnter runs it for all.
-func (q *Query) ResetOnEnter() { clear(q.onEnterRan) }
+func (q *Query) ResetOnEnter() {
+	clear(q.onEnterRan)
+	q.restores.interrupted = true
+}
 
 // RunOnEnter queues OnEnter for those of the query's entities for which it has not run, and flushes.
 func (q *Query) RunOnEnter() {
@@ -85,14 +88,6 @@ func (q *Query) RunOnEnter() {
 		q.eachID(func(id ID) { q.world.hooks.queued = append(q.world.hooks.queued, hookCheck{query: q, id: id}) })
 		q.world.dispatcher.RequestFlush()
 		q.world.Flush()
-	}
-}
-
-// assumeEntered records that OnEnter has run for exactly the entities that are in the query. A restore needs that.
-func (q *Query) assumeEntered() {
-	if q.hooks.present() {
-		clear(q.onEnterRan)
-		q.eachID(func(id ID) { q.onEnterRan.Put(entity.IndexOf(id), true) })
 	}
 }
 

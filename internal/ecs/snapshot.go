@@ -19,6 +19,7 @@ import (
 // Any new state of the world must be added to Save, Restore and Hash, and to Export and Import for files.
 type Snapshot struct {
 	entityData
+	imported   bool // it was made from a file
 	resources  singleton.Store
 	archetypes []savedArchetype // the archetypes that had rows, sorted by compareArchetypes
 	spare      []savedArchetype // the memory of an earlier list, in which the next Save builds its own
@@ -47,6 +48,7 @@ func (w *World) Copyable() error {
 
 // Save overwrites s with the state of a flushed and Copyable world. It reuses the memory of s where it can.
 func (w *World) Save(s *Snapshot) {
+	s.imported = false
 	s.entities.CopyFrom(&w.entities)
 	s.hierarchy.CopyFrom(&w.hierarchy)
 	s.names.CopyFrom(&w.names)

@@ -42,6 +42,12 @@ func (o *spawnOrder) copyFrom(other *spawnOrder) {
 	o.serials, o.last = append(o.serials[:0], other.serials...), other.last
 }
 
+// agreesWith reports whether the indexes that both have given a number have the same one in each.
+func (o *spawnOrder) agreesWith(other *spawnOrder) bool {
+	n := min(len(o.serials), len(other.serials))
+	return slices.Equal(o.serials[:n], other.serials[:n])
+}
+
 // validSerials reports whether serial numbers from a file are all different, and all from 1 to last. It may reorder them.
 func validSerials(numbers []uint64, last uint64) bool {
 	// The limit on last leaves room for the counter to go on without overflowing.

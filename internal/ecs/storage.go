@@ -25,6 +25,7 @@ type Storage struct {
 	pages       []*Page // by number; nil for number 0 and for the free numbers
 	freeNumbers []uint32
 	restores    uint64 // how many restores there have been
+	restoredAt  uint64 // the epoch of the latest, or zero
 }
 
 // PageAt returns the page of a location, which is a page number << RowBits | a row in that page.

@@ -62,7 +62,9 @@ func (t *contactTracker) update() {
 	for _, id := range t.sweeper.findFast() {
 		t.markDirty(id)
 	}
-	all := !t.upToDate || !t.state.Begun // a restore or a restart has replaced the contacts, so every collider is tested
+	// After a restart or a load, nothing is known of the contacts, so every collider is tested.
+	all := !t.state.Begun || !t.upToDate && !t.colliders.MarkDirtySince(t.state.testedAt)
+	t.upToDate = true
 	if all {
 		for slot := range t.colliders.Slots() {
 			if c := &t.colliders.Slots()[slot]; c.ID != 0 {
@@ -72,7 +74,7 @@ func (t *contactTracker) update() {
 	} else if len(t.colliders.Dirty()) == 0 {
 		return
 	}
-	t.upToDate, t.state.Begun = true, true
+	t.state.Begun = true
 
 	before := t.state.Pairs
 	if !all {
@@ -87,6 +89,7 @@ func (t *contactTracker) update() {
 	t.colliders.ClearDirty()
 	t.markImpactsDirty() // so that the next tick ends those contacts, even if nothing moves
 	t.replace(before, t.now)
+	t.state.testedAt = t.colliders.Version()
 }
 
 // markImpactsDirty marks one collider of each impact as dirty, which is enough to have the pair tested.

@@ -104,17 +104,24 @@ type entry3d struct {
 
 func newIndex3d(c *system.Context) *index3d {
 	x := &index3d{cache: system.NewCache[colliders3d](c)}
-	x.cache.OnLeave(func(id entity.ID) {
-		if i := id.Index(); i < len(x.entries) && x.entries[i].id == id && !x.cache.Has(id) {
-			x.grid.Remove(int32(i))
-			x.entries[i] = entry3d{}
-		}
-	})
+	x.cache.OnLeave(x.onLeave)
 	return x
 }
 
-// afterRestore empties the index. After a restore the cache yields every entity as changed, so the next refresh refills it.
-func (x *index3d) afterRestore() { *x = index3d{cache: x.cache} }
+func (x *index3d) onLeave(id entity.ID) {
+	if i := id.Index(); i < len(x.entries) && x.entries[i].id == id && !x.cache.Has(id) {
+		x.grid.Remove(int32(i))
+		x.entries[i] = entry3d{}
+	}
+}
+
+// afterRestore drops the colliders that a restore has taken away. If the cache cannot say which those are,
+// it empties the index: the cache then yields every entity as changed, so the next refresh refills it.
+func (x *index3d) afterRestore() {
+	if x.refreshedIn = 0; !x.cache.DiffRestore(x.onLeave) {
+		*x = index3d{cache: x.cache}
+	}
+}
 
 // refresh applies the changes to components, once in each handler. Outside a tick the handler's serial is 0, and every call refreshes.
 func (x *index3d) refresh(handler uint64) {

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/diorama/diorama/entity"
+	"github.com/diorama/diorama/system/collision/internal/broadphase"
 	"github.com/diorama/diorama/system/optional"
 )
 
@@ -24,6 +25,9 @@ type contacts struct {
 	LastPoses []lastPose `entity:"unhashed"`
 	// LastTick is the game's tick on which LastPoses was recorded.
 	LastTick uint64 `entity:"unhashed"`
+	// testedAt is the broad phase's version when Pairs was last updated. After a restore,
+	// only the colliders that have been dirty since that version need testing. It is zero after a load.
+	testedAt broadphase.Version `entity:"shared" save:"-"`
 }
 
 // lastPose is where a collider was when the bodies last moved.

@@ -200,9 +200,13 @@ func (s *colliderSync) remove(id entity.ID) {
 	}
 }
 
-// afterRestore drops the colliders that a restore has taken away, or that a failure may have left half built.
-// After a restore the caches yield every entity as changed, so the next refresh repairs the rest.
+// afterRestore drops the colliders that a restore has taken away. The next refresh repairs those that it has altered.
 func (s *colliderSync) afterRestore() {
+	diffed := [...]bool{s.poses.DiffRestore(s.remove), s.tilemapPoses.DiffRestore(s.remove), s.shapes.DiffRestore(nil), s.tilemapShapes.DiffRestore(nil)}
+	if !slices.Contains(diffed[:], false) {
+		return
+	}
+	// The caches will yield every entity as changed. A failure may have left a collider half built, so an Empty one is dropped too.
 	for _, c := range s.set.Slots() {
 		if c.ID != 0 && (c.Empty || c.IsTilemap || !s.poses.Has(c.ID)) {
 			s.remove(c.ID)

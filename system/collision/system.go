@@ -29,7 +29,7 @@ func System() system.System { return system.New(Name, setup) }
 //   - [bodySystem] moves the bodies in the Propagate phase, each through a [mover] unless its [freeMover] finds nothing in the way.
 //   - [contactTracker] finds the overlaps in the React phase, with a [pairTester] and a [sweeper], and emits their events.
 //
-// Only [contacts] is in snapshots. The rest is rebuilt from components after a restore, and must give the same results however it was built.
+// Only [contacts] is in snapshots. The rest is repaired from components after a restore, and must give the same results however it was built.
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	state, sync := system.State[contacts](c), newColliderSync(c)
@@ -70,6 +70,7 @@ func setup(c *system.Context) error {
 	}, system.In(system.React))
 	system.On(c, func(system.Restored) {
 		sync.afterRestore()
+		unvalidated3d.DiffRestore(nil)
 		index3d.afterRestore()
 		history.afterRestore()
 		tracker.upToDate = false

@@ -81,6 +81,10 @@ func newSources(c *system.Context, r *raster.Raster) *sources {
 	s.tilemaps.OnLeave(onLeave)
 	s.terrains.OnLeave(onLeave)
 	system.On(c, func(system.Restored) {
+		diffed := [...]bool{s.colliders.DiffRestore(onLeave), s.tilemaps.DiffRestore(onLeave), s.terrains.DiffRestore(onLeave)}
+		if !slices.Contains(diffed[:], false) {
+			return
+		}
 		s.pending = s.pending[:0] // the caches will yield every entity
 		for _, old := range slices.Backward(s.all) {
 			if !s.has(old.id) {

@@ -48,7 +48,7 @@ func tilemapDrawable(c *system.Context, d *Display, x *extract.Extractor) *drawa
 	maps := newDrawable(c, Drawable[Tilemap]{
 		Reach: func(m *Tilemap) (float32, error) { return drawer.Prepare(m, d.imageCache()) },
 		Draw: func(pen *Pen, at *Placement, m *Tilemap) {
-			seconds := float64(x.Store.Tick) / float64(c.TickRate())
+			seconds := float64(c.Ticks()) / float64(c.TickRate())
 			if err := pen.tilemap(&drawer, m, at.info.Reach, seconds); err != nil {
 				pen.Fail(x.Errors.Wrap(at.ID(), err))
 			}

@@ -68,6 +68,11 @@ type Display struct {
 	Exact bool
 	// Smooth anti-aliases the edges of shapes and lines. Leave it off for pixel art.
 	Smooth bool
+	// CorrectionTime is how long an entity takes to glide to its right place when a rollback finds that it was drawn
+	// in a wrong one. It starts at 100 ms, and 0 turns gliding off, as Exact does. See [Correction].
+	CorrectionTime time.Duration
+	// MaxCorrection is the furthest that an entity glides, in the world's units. Beyond that it jumps. It starts at 100.
+	MaxCorrection float32
 
 	world          *entity.World
 	source         *assetfs.Source
@@ -102,6 +107,7 @@ func DisplayOf(w *entity.World) *Display {
 	d := entity.Transient[Display](w)
 	if d.world == nil {
 		d.world, d.renderers = w, map[string]*sceneRenderer{}
+		d.CorrectionTime, d.MaxCorrection = defaultCorrectionTime, defaultMaxCorrection
 		d.source = entity.Transient[assetfs.Source](w)
 		d.source.Files, d.source.OnError = &d.Assets, &d.OnAssetError
 	}

@@ -19,9 +19,12 @@ import (
 // renderer tracks the ticks, which means that it syncs even after a tick that no frame follows. Tracking starts with
 // the first frame and stops when frames do, so that a game which is not drawn pays nothing.
 type tickTracking struct {
-	tracking        bool // the renderer is then in Display.renderers
-	stale           bool // the next sync must copy the whole scene afresh
-	paused          bool // the scene has been paused since its latest tick, whose motion is therefore not shown
+	tracking        bool   // the renderer is then in Display.renderers
+	stale           bool   // the next sync must copy the whole scene afresh
+	restored        bool   // there has been a restore since the latest sync
+	replaced        bool   // that restore was no rollback, so the state has nothing to do with what was drawn before
+	syncedTick      uint64 // the scene's tick at the latest sync
+	paused          bool   // the scene has been paused since its latest tick, whose motion is therefore not shown
 	ticksSinceFrame int
 	snaps           []snap
 }
@@ -68,10 +71,14 @@ func (r *sceneRenderer) beginTick(system.Computation) {
 	}
 	if r.ticksSinceFrame++; r.ticksSinceFrame > maxTicksSinceFrame {
 		r.stopTracking()
-	} else if previous := r.c.Ticks() - 1; r.stale || r.extractor.Store.Tick != previous {
-		r.cameras.declareTextures() // or a sprite that shows a new one would look for a file
-		r.sync(previous)
+	} else if previous := r.c.Ticks() - 1; (r.stale || r.restored || r.syncedTick != previous) && !r.isCatchingUp(previous) {
+		r.syncBetweenFrames(previous)
 	}
+}
+
+func (r *sceneRenderer) syncBetweenFrames(tick uint64) {
+	r.cameras.declareTextures() // or a sprite that shows a new one would look for a file
+	r.sync(tick)
 }
 
 // queueSnap has the next frame draw an entity where the current tick leaves it.

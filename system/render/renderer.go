@@ -26,7 +26,7 @@ import (
 //
 // The last two run once for each of the scene's views, of which there are several if a camera has a [Viewport].
 //
-// Nothing in it is game state. The file interpolation.go has what it does between frames.
+// Nothing in it is game state. The file interpolation.go has what it does between frames, and rollback.go what it does after a restore.
 type sceneRenderer struct {
 	c       *system.Context
 	display *Display
@@ -91,6 +91,9 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 	}
 
 	r.updateDrawables()
+	if r.c.Ticks() < r.extractor.Smoother.CatchUpTick() { // a rollback has stopped short, so there is nothing to compare with
+		r.replaced = true
+	}
 	r.sync(r.c.Ticks())
 	d.fail(r.extractor.Errors.First())
 	time := frameTime{lag, max(0, float64(r.c.Ticks())-float64(lag)) / float64(r.c.TickRate())}
@@ -186,19 +189,31 @@ func (r *sceneRenderer) setDrawables(drawables []*drawable) {
 
 // sync brings every stage up to date with the world, which is as the given tick left it.
 func (r *sceneRenderer) sync(tick uint64) {
-	ticksPassed := tick - r.extractor.Store.Tick
-	rebuild := r.stale || ticksPassed > 1
+	x, ticksPassed := r.extractor, tick-r.syncedTick
+	rebuild := r.stale || ticksPassed > 1 && !r.restored
+	// A jump is a change of state that is no tick's motion, so frames must not interpolate across it.
+	jump := rebuild || r.replaced || ticksPassed > 1
+	x.Smoother.Unapply()
+	if rebuild || r.replaced {
+		x.Smoother.Reset()
+	}
 	if rebuild {
-		r.stale = false
 		r.culler.Clear()
 		r.sorter.Clear()
 		r.batcher.Clear()
-		r.cameras.forget()
 	}
-	r.extractor.Sync(tick, rebuild)
-	r.culler.Update()
+	r.syncedTick, r.stale, r.restored, r.replaced = tick, false, false, false
+	if jump {
+		r.cameras.forget()
+		x.Sync(x.Store.Tick+1, rebuild)
+		x.Store.Tick++ // so that no node has moved in the latest tick
+	} else {
+		x.Sync(x.Store.Tick+ticksPassed, false)
+	}
 	r.cameras.choose(ticksPassed != 0)
 	r.applySnaps(tick) // no interpolation for what has just appeared or teleported
+	x.Smoother.Apply(tick, r.smoothingLimits())
+	r.culler.Update()
 }
 
 // activate tells the later stages that culling has added a node to the active set.

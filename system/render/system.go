@@ -54,12 +54,7 @@ func setup(c *system.Context) error {
 		}
 	}, system.In(system.React))
 
-	// After a restore the renderer copies the whole scene afresh, and forgets which entities were not to be interpolated.
-	// The restore may also have taken away a system that added a drawable, so those wait until they are added again.
-	system.On(c, func(system.Restored) {
-		r.setDrawables(r.builtIn)
-		r.snaps = r.snaps[:0]
-	})
+	system.On(c, r.afterRestore)
 	system.On(c, fade.renameScene)
 	watchScenes(c)
 	return nil

@@ -114,15 +114,16 @@ func (t *Type) deepCopyElements(values, previous SliceHeader, depth int) bool {
 // copyStep deep-copies one slice, map, array or clonable value, at an offset inside a larger value.
 // Its function has the parameters and the result of [Type.deepCopy], and is not called for a nil slice or map.
 type copyStep struct {
-	offset    uintptr
-	deepCopy  func(p, previous unsafe.Pointer, depth int) bool
-	nillable  bool // it copies a slice or a map, whose first word is nil if there is nothing to do
-	recursive bool // what it copies can nest without limit
+	offset, size uintptr
+	deepCopy     func(p, previous unsafe.Pointer, depth int) bool
+	isDeepCopy   func(a, b unsafe.Pointer) bool // for [Type.IsDeepCopy]; nil if that compares only the bytes
+	nillable     bool                           // it copies a slice or a map, whose first word is nil if there is nothing to do
+	recursive    bool                           // what it copies can nest without limit
 }
 
 // newCopyStep returns the step that copies a t at offset zero.
 func newCopyStep(t reflect.Type, deepCopy func(p, previous unsafe.Pointer, depth int) bool) copyStep {
-	return copyStep{deepCopy: deepCopy, nillable: t.Kind() == reflect.Slice || t.Kind() == reflect.Map, recursive: isRecursive(t, map[reflect.Type]bool{})}
+	return copyStep{size: t.Size(), deepCopy: deepCopy, nillable: t.Kind() == reflect.Slice || t.Kind() == reflect.Map, recursive: isRecursive(t, map[reflect.Type]bool{})}
 }
 
 // isNil reports whether the step's part of the larger value at p is a nil slice or map, which stays nil.
@@ -141,14 +142,18 @@ func planCopies(t reflect.Type) (steps []copyStep) {
 	}
 	switch t.Kind() {
 	case reflect.Slice:
-		return []copyStep{sliceStep(t)}
+		step := sliceStep(t)
+		step.isDeepCopy = sliceComparer(t)
+		return []copyStep{step}
 	case reflect.Map:
 		return []copyStep{mapStep(t)}
 	case reflect.Array:
 		if elem, n := Of(t.Elem()), t.Len(); elem.Deep {
-			return []copyStep{newCopyStep(t, func(p, previous unsafe.Pointer, depth int) bool {
+			step := newCopyStep(t, func(p, previous unsafe.Pointer, depth int) bool {
 				return elem.deepCopyElements(SliceHeader{p, n, n}, SliceHeader{previous, n, n}, depth)
-			})}
+			})
+			step.isDeepCopy = func(a, b unsafe.Pointer) bool { return elem.areDeepCopies(a, b, n) }
+			return []copyStep{step}
 		}
 	case reflect.Struct:
 		for _, f := range Fields(t) {

@@ -36,6 +36,7 @@ type Type struct {
 	// Pointers holds, in ascending order, the offset of every word that the garbage collector may trace.
 	Pointers []uintptr
 
+	size      uintptr    // of a value
 	copySteps []copyStep // how to deep-copy a value; empty unless Deep
 	treePlan  hashPlan   // how to hash a value whose slices and maps form a tree
 	graphPlan hashPlan   // how to hash it inside a type with a Clone or an Err, where pointers can form cycles
@@ -64,7 +65,7 @@ func compile(t reflect.Type) *Type {
 	s := &Type{
 		Go: t, Name: typename.Of(t), Fields: Fields(t), YAMLFields: yamlFields(t),
 		Cloned: cloneOf(t) != nil, Err: checkPlainValue(t), Pointers: pointerOffsets(t),
-		copySteps: planCopies(t), treePlan: planHash(t, false), graphPlan: planHash(t, true),
+		size: t.Size(), copySteps: planCopies(t), treePlan: planHash(t, false), graphPlan: planHash(t, true),
 	}
 	s.Unhashed = slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Blank() && f.Unhashed })
 	s.Deep = len(s.copySteps) > 0

@@ -32,6 +32,7 @@ type Index struct {
 	owners      []int32 // by proxy: the slot of its collider; apart from Proxy, so that it is dense to read for each pair
 	lists       neighbourLists
 	clears      uint32 // the number of calls of ClearDirty, until it wraps around
+	lineage     uint64 // see [Version]; zero until one is asked for, and again when clears wraps around
 }
 
 // entry leads from an entity to its collider.
@@ -184,7 +185,7 @@ func (x *Index) IsDirty(id entity.ID) bool { return x.entries[id.Index()].dirtyU
 func (x *Index) ClearDirty() {
 	x.own.dirty = x.own.dirty[:0]
 	if x.clears++; x.clears == math.MaxUint32 {
-		x.clears = 0
+		x.clears, x.lineage = 0, 0
 		for i := range x.entries {
 			x.entries[i].dirtyUntil = 0
 		}

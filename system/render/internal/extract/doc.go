@@ -8,6 +8,7 @@
 //   - [Store] is the copy: plain arrays, indexed by slot, that the later stages (cull, draworder and batch) read.
 //   - [Extractor] fills a Store from the scene's caches (cached queries). It has a [Tracker] for each type of component that it follows.
 //   - [Styles] works out what an entity inherits from its ancestors: opacity, Y sorting, screen anchor, parallax and material.
+//   - [Smoother] has the nodes that a rollback corrected glide to their new poses.
 //   - [AncestorSet] lets a later stage look at an ancestor once a frame, however many nodes depend on it.
 //
 // # Invariants

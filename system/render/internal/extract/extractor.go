@@ -14,9 +14,10 @@ import (
 // A cache is a cached query, which yields its entities in batches of columns. A node is the store's copy of one entity,
 // and its slot is its index there. A pose is a world transform.
 type Extractor struct {
-	Store  Store
-	Styles *Styles
-	Errors Errors
+	Store    Store
+	Styles   *Styles
+	Errors   Errors
+	Smoother Smoother
 
 	c        *system.Context
 	onEnter  func(entity.ID)
@@ -30,6 +31,7 @@ func New(c *system.Context, styles *Styles, onEnter func(entity.ID)) *Extractor 
 	x := &Extractor{Styles: styles, c: c, onEnter: onEnter}
 	x.Errors = Errors{c: c, trackers: &x.trackers, byComponent: map[componentRef]error{}}
 	x.poses = poseCopier{store: &x.Store, workers: c.Parallel, runJob: x.poses.copyJob}
+	x.Smoother = Smoother{store: &x.Store, world: c.World()}
 	return x
 }
 
@@ -42,6 +44,18 @@ func (x *Extractor) SetTrackers(trackers ...*Tracker) {
 	for i, t := range trackers {
 		t.x, t.bit = x, 1<<i
 	}
+}
+
+// DiffRestore must be called after each restore. It removes the nodes of the entities that are gone, and has the next Sync
+// copy only what else the restore altered. If it reports false, the next Sync must copy everything afresh.
+func (x *Extractor) DiffRestore() (ok bool) {
+	ok = true
+	for _, t := range x.trackers {
+		for _, step := range t.restoreSteps {
+			ok = step() && ok
+		}
+	}
+	return ok
 }
 
 // Sync brings the store up to date with the world, which is as the given tick left it.

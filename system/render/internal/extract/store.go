@@ -20,13 +20,14 @@ type Store struct {
 	Infos []Info
 	Rects SpriteRects
 
-	// Tick is the scene's tick whose outcome the copy shows.
+	// Tick numbers the tick whose outcome the copy shows. Unlike the scene's own count, it does not go back at a restore.
 	Tick uint64
 	// Dirty lists the slots that package cull must look at again. That package empties the list. A slot may appear more than once.
 	Dirty []uint32
 
 	slots     []uint32   // by entity index; 0 if that has no slot
 	motions3d []motion3d // by slot; valid only for nodes with the flag Is3d
+	snapped   []uint32   // the slots that Snap has been given, until [Smoother.Apply] takes them
 }
 
 // Clear removes every node, and keeps the memory.
@@ -96,6 +97,7 @@ func (s *Store) GrowReach(slot uint32, reach float32) {
 func (s *Store) Snap(id entity.ID) {
 	if slot := s.Find(id); slot != 0 {
 		n := &s.Nodes[slot]
+		s.snapped = append(s.snapped, slot)
 		if n.Previous = n.Pose; n.Flags&Is3d != 0 {
 			s.motions3d[slot].previous = s.motions3d[slot].pose
 		}

@@ -24,6 +24,7 @@ type Tracker struct {
 
 	// The steps of a sync. Each copies what has changed or, if all is set, everything.
 	componentSteps, poseSteps []func(all bool)
+	restoreSteps              []func() bool // for [Extractor.DiffRestore]; one for each cache
 }
 
 // TypeSet is a set of component types, by the positions of their trackers in the list given to [Extractor.SetTrackers].
@@ -62,6 +63,7 @@ func (t *Tracker) Bit() TypeSet { return t.bit }
 func OnChange[V any](c *system.Context, t *Tracker, read func(batch V)) {
 	cache := system.NewCache[V](c)
 	t.has = cache.Has
+	t.restoreSteps = append(t.restoreSteps, func() bool { return cache.DiffRestore(nil) })
 	t.componentSteps = append(t.componentSteps, func(all bool) {
 		for b := range changedOrAll(cache, cache.Changed(), all) {
 			read(b)
@@ -96,15 +98,18 @@ func trackPoses[T, Without any](c *system.Context, t *Tracker, flags Flags) {
 			t.x.onEnter(id)
 		}
 	})
-	cache.OnLeave(func(id entity.ID) {
+	onLeave := func(id entity.ID) {
 		if t.x != nil {
 			t.x.Store.removeType(id, t.bit)
 		}
-	})
+	}
+	cache.OnLeave(onLeave)
+	t.restoreSteps = append(t.restoreSteps, func() bool { return cache.DiffRestore(onLeave) })
 	t.poseSteps = append(t.poseSteps, func(all bool) {
 		x := t.x
 		for b := range cache.Changed() {
 			if !all { // otherwise the store is empty, and refreshNode copies every pose
+				x.Smoother.corrections.remember(&x.Store, b.ID)
 				x.poses.queue(poseBatch{b.ID, b.Global})
 			}
 		}
