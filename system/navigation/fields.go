@@ -20,12 +20,14 @@ type fieldBuilder struct {
 	goals   [1]mgl32.Vec2
 	spare   flow.Field // the one that is being built
 	built   [maxFields]builtField
+	recent recentFields
 }
 
 // builtField is a finished flow field, and the request that it was built for.
 type builtField struct {
 	flow.Field
 	request request
+	work int64 // that the build took
 }
 
 func newFieldBuilder(s *state, l *level) *fieldBuilder {
@@ -38,23 +40,31 @@ func newFieldBuilder(s *state, l *level) *fieldBuilder {
 	return b
 }
 
-// restore rebuilds each field in memory that is not the one which the state names, as after a restore or a load.
+// restore replaces each field in memory that is not the one which the state names, as after a restore or a load.
 // That is not counted as the tick's work, so the game goes on as the original did.
 func (b *fieldBuilder) restore() error {
 	for i := range min(len(b.state.Fields), maxFields) {
 		if done := b.state.Fields[i].Built; done.Owner != 0 && done.Request != b.built[i].request {
-			if _, _, err := b.runner.run(&done, b.state, 0); err != nil {
+			if _, _, err := b.build(i, &done, 0); err != nil {
 				return err
 			}
-			b.publish(i, done.Request)
 		}
 	}
 	return nil
 }
 
-// publish swaps the spare field, which is finished, with field i.
-func (b *fieldBuilder) publish(i int, r request) {
-	b.built[i], b.spare = builtField{b.spare, r}, b.built[i].Field
+// build goes on with a job for some work. If that finishes the job, its result becomes field i.
+func (b *fieldBuilder) build(i int, j *job, work int) (used int, done bool, err error) {
+	if known := b.recent.find(j.Request); known != nil {
+		if used, done = (jobProgress{known.work, true}).credit(j, work); done {
+			b.recent.exchange(known, &b.built[i])
+		}
+		return used, done, nil
+	}
+	if used, done, err = b.runner.run(j, b.state, work); done {
+		b.built[i], b.spare = builtField{b.spare, j.Request, b.runner.progress.work}, b.recent.add(b.built[i])
+	}
+	return used, done, err
 }
 
 // fieldOf returns the field that a group's agents follow, or nil.
@@ -72,12 +82,11 @@ func (b *fieldBuilder) advance(work int) (busy bool, err error) {
 		return false, nil
 	}
 	for work > 0 && (s.Build.Owner != 0 || b.beginNext()) {
-		used, done, err := b.runner.run(&s.Build, s, work)
+		used, done, err := b.build(int(s.Build.Owner-1), &s.Build, work)
 		if busy, work = true, work-max(used, 1); !done {
 			return true, err
 		}
 		built := &linked(s.Fields, s.Build.Owner).Built
-		b.publish(int(s.Build.Owner-1), s.Build.Request)
 		*built, s.Build = s.Build, *built
 		s.Build.clear()
 	}

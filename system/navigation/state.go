@@ -10,7 +10,8 @@ import (
 // The names of these types and of their fields are part of the file format.
 //
 // Flow fields and the open lists of searches are too large to save. What is saved instead is the request, the version of
-// the grid that it ran on, and the work done so far. That determines the rest, so a restored game works it out again.
+// the grid that it ran on, and the work done so far. That determines the rest, so a restored game works it out again,
+// unless it still has the result in memory.
 
 // state is the saved part of one scene's navigation. Its lists refer to each other by links; see [linked].
 type state struct {
@@ -93,6 +94,8 @@ type frame struct {
 }
 
 func frameOf(g *Grid) frame { return frame{g.Width, g.Height, g.CellSize, g.Origin} }
+
+func (f frame) cells() int { return f.Width * f.Height }
 
 // edit is an entry of a job's undo log: a cell, and the cost that it had before a change.
 type edit struct {

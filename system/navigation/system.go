@@ -96,7 +96,10 @@ func setup(c *system.Context) error {
 		intrinsic.Propagate(c.World())
 		n.emitEvents()
 	}, phase)
-	system.On(c, func(system.Restored) { n.groups.stale, n.becameCalm, n.events = true, false, n.events[:0] })
+	system.On(c, func(system.Restored) {
+		n.groups.stale, n.fields.recent.wanted = true, true
+		n.becameCalm, n.events = false, n.events[:0]
+	})
 	return nil
 }
 

@@ -16,39 +16,50 @@ import (
 // pointers and interfaces are followed, cycles included. There an empty slice or map is the same as a nil one,
 // since Clone methods often turn one into the other.
 func (t *Type) Hash(h *Hasher, p unsafe.Pointer, n int) {
-	plan := t.hashPlan(t.Err != nil)
-	if plan.flat {
-		h.writeFlat(plan, p, uintptr(n))
-		return
-	}
-	for i := range uintptr(n) {
-		h.writeValues(plan, unsafe.Add(p, i*plan.size), 1)
-		h.writeDeferred()
-	}
+	h.writeEach(t.hashPlan(t.Err != nil), p, uintptr(n), true)
 }
 
-// writeValues writes n consecutive values by their plan, the list of steps that hashes their type (hash_plan.go).
-// Flat values, which hold only numbers and bools, are hashed in bulk. For others it runs each step on each value.
-func (h *Hasher) writeValues(plan *hashPlan, p unsafe.Pointer, n uintptr) {
-	if plan.flat {
-		h.writeFlat(plan, p, n)
+// writeValues writes n consecutive values that are part of a larger one, by their plan (hash_plan.go).
+func (h *Hasher) writeValues(plan *hashPlan, p unsafe.Pointer, n uintptr) { h.writeEach(plan, p, n, false) }
+
+// writeEach writes n consecutive values. If they are outermost, it follows each with the referents that it has queued.
+func (h *Hasher) writeEach(plan *hashPlan, p unsafe.Pointer, n uintptr, outermost bool) {
+	if run := plan.singleRun(); run != nil { // the values are one longer run
+		h.writeRun(run.op, p, n*run.count)
 		return
 	}
 	for v := range n {
-		for i := range plan.steps {
-			s := &plan.steps[i]
-			h.writeStep(s, unsafe.Add(p, v*plan.size+s.offset))
+		value := unsafe.Add(p, v*plan.size)
+		if plan.size < 8 { // too small to load a word from
+			copy(h.small[:], bytesAt(value, plan.size))
+			value = unsafe.Pointer(&h.small)
+		}
+		for i := range plan.stretches {
+			stretch := &plan.stretches[i]
+			if len(stretch.words) > 0 {
+				h.writeWords(stretch.words, value)
+			}
+			switch s := stretch.then; {
+			case s == nil:
+			case s.op == opString: 
+				h.String(*(*string)(unsafe.Add(value, s.offset)))
+			case s.op == opSlice && (*SliceHeader)(unsafe.Add(value, s.offset)).Data == nil && h.depth < MaxDepth: // a short cut for the usual slice
+				h.writeLength(s, 0, true)
+			default:
+				h.writeStep(s, unsafe.Add(value, s.offset))
+			}
+		}
+		if outermost && (h.tooDeep || len(h.deferred.queue) > 0) {
+			h.writeDeferred()
 		}
 	}
 }
 
-// writeStep writes the data at p, which is one field or run of fields, in the way that s.op says.
+// writeStep writes the data at p, which is one field or run of fields, in the way that s.op says. It does not take strings.
 func (h *Hasher) writeStep(s *hashStep, p unsafe.Pointer) {
 	switch s.op {
 	case opArray:
 		h.writeValues(s.elem().hashPlan(s.inGraph), p, s.count)
-	case opString:
-		h.String(*(*string)(p))
 	case opTime:
 		t := (*time.Time)(p)
 		_, offset := t.Zone()

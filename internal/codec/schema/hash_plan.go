@@ -6,8 +6,9 @@ import "reflect"
 // each type. The steps of nested structs and short arrays are inlined, and adjacent numbers of one kind share a step.
 type hashPlan struct {
 	steps []hashStep
+	stretches []hashStretch // the steps, compiled; see hash_words.go
 	size  uintptr // of the value
-	flat  bool    // the value holds nothing but numbers, bools and bytes that do not count, so its memory is hashed in bulk
+	flat  bool    // the value holds nothing but numbers, bools and bytes that do not count, and those bytes are hashed as zeros
 }
 
 // hashOp is what a step hashes. The first four are runs: any number of consecutive units, which are bytes or floats.
@@ -91,6 +92,7 @@ func planHash(t reflect.Type, inGraph bool) hashPlan {
 	for _, s := range plan.steps {
 		plan.flat = plan.flat && (s.op.unitSize() > 0 || s.op == opArray && s.elem().hashPlan(s.inGraph).flat)
 	}
+	plan.compileWords()
 	return plan
 }
 

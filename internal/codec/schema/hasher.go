@@ -12,16 +12,18 @@ import (
 type Hasher struct {
 	digest   xxhash.Digest
 	started  bool      // digest has been reset for this hash; a zero xxhash.Digest is not ready for use
-	buffer   [512]byte // gathers small writes, since each call of the digest has a fixed cost
+	buffer   [bufferSize]byte // gathers small writes, since each call of the digest has a fixed cost
 	buffered uint      // bytes of buffer in use
 
-	scratch       []uint64      // where pointer-free values are copied, to clear their padding and NaNs
+	small [8]byte // holds a value of under eight bytes while it is hashed
 	depth         int           // how many references were followed to reach the data being written
 	tooDeep       bool          // the current value has reached MaxDepth, so it may contain itself
 	deferred      referentQueue // the targets of the current value's references, which are hashed after it
 	sortKeyHasher *Hasher       // computes the keys by which map entries are sorted
 	forSortKey    bool          // this is another Hasher's sortKeyHasher, and stops at sortKeyDepth
 }
+
+const bufferSize = 2048
 
 // flush writes the buffer to the digest, and returns the digest.
 func (h *Hasher) flush() *xxhash.Digest {
@@ -63,5 +65,5 @@ func (h *Hasher) Bytes(b []byte) {
 // Sum returns the hash of what has been added so far.
 func (h *Hasher) Sum() uint64 { return h.flush().Sum64() }
 
-// Reset starts a new hash, and keeps the scratch memory.
+// Reset starts a new hash.
 func (h *Hasher) Reset() { h.started, h.buffered = false, 0 }

@@ -36,13 +36,17 @@ func TimeRestore(b *testing.B, g *game.Game, ticks int, restore func(*game.Game,
 		}
 		must.Get(render.DisplayOf(g.World()).Draw(g, 0))
 	}
-	compare(b, "plain", "restored", func() { must.OK(b, g.SnapshotInto(&start)) }, play, func() {
+	replay := func() {
 		must.OK(b, restore(g, &start))
 		play()
+	}
+	compare(b, "plain", "restored", func() (plain, restored float64) {
+		must.OK(b, g.SnapshotInto(&start))
+		return microseconds(play), microseconds(replay)
 	})
 }
 
-// TimeHash reports the median times of a snapshot and of a hash, and the median of their ratios. Each pair follows a tick.
+// TimeHash reports the median times of a snapshot and of a hash, and the median of their ratios. Each follows a tick of its own.
 // The snapshots go round a ring of eight, as those of a match do.
 func TimeHash(b *testing.B, g *game.Game) {
 	var ring [8]game.Snapshot
@@ -56,20 +60,25 @@ func TimeHash(b *testing.B, g *game.Game) {
 		tick()
 		snapshot()
 	}
-	compare(b, "snapshot", "hash", tick, snapshot, func() { g.Hash() })
+	compare(b, "snapshot", "hash", func() (snapshotTime, hashTime float64) {
+		tick()
+		snapshotTime = microseconds(snapshot)
+		tick()
+		return snapshotTime, microseconds(func() { g.Hash() })
+	})
 }
 
-// compare times two functions in turn. Prepare runs before each pair, and is not timed.
-func compare(b *testing.B, firstName, secondName string, prepare, first, second func()) {
+func microseconds(f func()) float64 {
+	start := cpuTime()
+	f()
+	return (cpuTime() - start).Seconds() * 1e6
+}
+
+// compare calls timePair for each iteration of a benchmark, and reports the medians.
+func compare(b *testing.B, firstName, secondName string, timePair func() (first, second float64)) {
 	var firsts, seconds, ratios []float64
-	microseconds := func(f func()) float64 {
-		start := cpuTime()
-		f()
-		return (cpuTime() - start).Seconds() * 1e6
-	}
 	for b.Loop() {
-		prepare()
-		x, y := microseconds(first), microseconds(second)
+		x, y := timePair()
 		firsts, seconds, ratios = append(firsts, x), append(seconds, y), append(ratios, y/max(x, 1))
 	}
 	for unit, values := range map[string][]float64{firstName + "-µs": firsts, secondName + "-µs": seconds, "ratio": ratios} {
