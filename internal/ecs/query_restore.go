@@ -54,7 +54,7 @@ func (q *Query) afterRestore(inStep bool) {
 	case !q.hooks.present():
 	case !t.inStep:
 		clear(q.onEnterRan)
-		q.eachID(func(id ID) { q.onEnterRan.Put(entity.IndexOf(id), true) })
+		q.EachID(func(id ID) { q.onEnterRan.Put(entity.IndexOf(id), true) })
 	default:
 		for _, s := range swaps {
 			for _, id := range s.out {
