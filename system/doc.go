@@ -29,7 +29,7 @@
 // # State
 //
 // Keep what matters in components, resources and [State], where snapshots see
-// it. Anything else that a system keeps, it rebuilds on [Restored].
+// it. Anything else that a system keeps, it rebuilds on [Restored], or repairs with the help of [Cache.DiffRestore].
 //
 // # Cost
 //

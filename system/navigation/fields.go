@@ -20,14 +20,14 @@ type fieldBuilder struct {
 	goals   [1]mgl32.Vec2
 	spare   flow.Field // the one that is being built
 	built   [maxFields]builtField
-	recent recentFields
+	recent  recentFields
 }
 
 // builtField is a finished flow field, and the request that it was built for.
 type builtField struct {
 	flow.Field
 	request request
-	work int64 // that the build took
+	work    int64 // that the build took
 }
 
 func newFieldBuilder(s *state, l *level) *fieldBuilder {

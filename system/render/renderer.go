@@ -39,6 +39,7 @@ type sceneRenderer struct {
 	pass      *viewPass
 	nodes     *nodeDrawer
 	builtIn   []*drawable
+	wanted    []*drawable // the drawables of the latest frame, built in or added
 
 	// What the first view on the screen showed in the latest frame.
 	view   View
@@ -47,7 +48,6 @@ type sceneRenderer struct {
 	// Scratch.
 	visible []spatial.Rect32 // the part of the world in each view
 	shown   []uint32         // the slots that one view shows
-	wanted  []*drawable
 
 	tickTracking
 }
@@ -62,6 +62,7 @@ func newSceneRenderer(c *system.Context) *sceneRenderer {
 	r.pass = &viewPass{display: r.display}
 	r.nodes = newNodeDrawer(c, r.extractor, r.pass)
 	r.builtIn = builtInDrawables(c, r.nodes)
+	r.wanted = slices.Clone(r.builtIn)
 	r.setDrawables(r.builtIn)
 	r.culler = cull.New(store, r.activate, r.deactivate)
 	r.sorter = draworder.NewSorter(store, c.Parallel, style.readYs)

@@ -24,7 +24,11 @@ const (
 // afterRestore handles system.Restored.
 func (r *sceneRenderer) afterRestore(e system.Restored) {
 	r.restored = true
-	if !r.extractor.DiffRestore() {
+	diffed := true
+	for _, d := range r.wanted {
+		diffed = d.tracker.DiffRestore() && diffed
+	}
+	if !diffed {
 		// The restore may have taken away a system that added a drawable, so those wait until they are added again.
 		r.setDrawables(r.builtIn)
 	}

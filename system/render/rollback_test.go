@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/internal/testing/rollbacktest"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/motion"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/transform"
 )
@@ -67,9 +68,17 @@ func TestCorrectionsGlide(t *testing.T) {
 			r.wantGlide(30, 40, 50, 60, 70)
 		},
 		"a rollback that changes nothing leaves a glide alone": func(r *rig) {
+			r.ok(r.AddSystem("a", motion.System()))
 			id := r.add(at(0, 0), numbered(0))
 			r.mispredict(nil, func() { r.move(id, 40, 0) })
-			r.mispredict(nil, nil)
+			spawnMover := func() { r.add(at(0, 5000), numbered(1), motion.Velocity{Linear: vec{100, 0}}) }
+			r.mispredict(spawnMover, spawnMover)
+			r.wantGlide(30, 40)
+		},
+		"an entity that turns out to be alive is drawn where it is": func(r *rig) {
+			id := r.add(at(0, 0), numbered(0), motion.Velocity{Linear: vec{100, 0}})
+			r.ok(r.AddSystem("a", motion.System()))
+			r.mispredict(func() { r.ok(r.RemoveEntity(id)) }, nil)
 			r.wantGlide(30, 40)
 		},
 		"an entity that was corrected out of view glides out": func(r *rig) {

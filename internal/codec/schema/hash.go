@@ -20,7 +20,9 @@ func (t *Type) Hash(h *Hasher, p unsafe.Pointer, n int) {
 }
 
 // writeValues writes n consecutive values that are part of a larger one, by their plan (hash_plan.go).
-func (h *Hasher) writeValues(plan *hashPlan, p unsafe.Pointer, n uintptr) { h.writeEach(plan, p, n, false) }
+func (h *Hasher) writeValues(plan *hashPlan, p unsafe.Pointer, n uintptr) {
+	h.writeEach(plan, p, n, false)
+}
 
 // writeEach writes n consecutive values. If they are outermost, it follows each with the referents that it has queued.
 func (h *Hasher) writeEach(plan *hashPlan, p unsafe.Pointer, n uintptr, outermost bool) {
@@ -41,7 +43,7 @@ func (h *Hasher) writeEach(plan *hashPlan, p unsafe.Pointer, n uintptr, outermos
 			}
 			switch s := stretch.then; {
 			case s == nil:
-			case s.op == opString: 
+			case s.op == opString:
 				h.String(*(*string)(unsafe.Add(value, s.offset)))
 			case s.op == opSlice && (*SliceHeader)(unsafe.Add(value, s.offset)).Data == nil && h.depth < MaxDepth: // a short cut for the usual slice
 				h.writeLength(s, 0, true)

@@ -5,10 +5,10 @@ import "reflect"
 // hashPlan says how [Type.Hash] hashes a value of one type: a list of steps in memory order. It is built once for
 // each type. The steps of nested structs and short arrays are inlined, and adjacent numbers of one kind share a step.
 type hashPlan struct {
-	steps []hashStep
+	steps     []hashStep
 	stretches []hashStretch // the steps, compiled; see hash_words.go
-	size  uintptr // of the value
-	flat  bool    // the value holds nothing but numbers, bools and bytes that do not count, and those bytes are hashed as zeros
+	size      uintptr       // of the value
+	flat      bool          // the value holds nothing but numbers, bools and bytes that do not count, and those bytes are hashed as zeros
 }
 
 // hashOp is what a step hashes. The first four are runs: any number of consecutive units, which are bytes or floats.

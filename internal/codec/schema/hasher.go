@@ -11,11 +11,11 @@ import (
 // and single numbers and strings with its own methods. The zero value is ready.
 type Hasher struct {
 	digest   xxhash.Digest
-	started  bool      // digest has been reset for this hash; a zero xxhash.Digest is not ready for use
+	started  bool             // digest has been reset for this hash; a zero xxhash.Digest is not ready for use
 	buffer   [bufferSize]byte // gathers small writes, since each call of the digest has a fixed cost
-	buffered uint      // bytes of buffer in use
+	buffered uint             // bytes of buffer in use
 
-	small [8]byte // holds a value of under eight bytes while it is hashed
+	small         [8]byte       // holds a value of under eight bytes while it is hashed
 	depth         int           // how many references were followed to reach the data being written
 	tooDeep       bool          // the current value has reached MaxDepth, so it may contain itself
 	deferred      referentQueue // the targets of the current value's references, which are hashed after it

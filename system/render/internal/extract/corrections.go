@@ -32,6 +32,7 @@ type outcome uint8
 
 const (
 	unchanged outcome = iota // the node has no correction
+	appeared                 // the node was made during the rollback, so it has no old pose
 	undecided
 	glides
 	// jumps means that the node does not glide from its old pose in every respect.
@@ -72,6 +73,26 @@ func (c *corrections) noteSnaps(slots []uint32, tick uint64) {
 	}
 }
 
+// noteNew is called for each node that a sync makes.
+func (c *corrections) noteNew(slot uint32) {
+	if !c.active {
+		return
+	}
+	if grow.To(&c.shownBySlot, int(slot)); c.shownBySlot[slot] == 0 {
+		c.shown = append(c.shown, shownPose{slot: slot})
+		c.shownBySlot[slot] = int32(len(c.shown))
+	}
+	c.find(slot).outcome = appeared
+}
+
+// find returns what is remembered of a node, or nil.
+func (c *corrections) find(slot uint32) *shownPose {
+	if int(slot) < len(c.shownBySlot) && c.shownBySlot[slot] != 0 {
+		return &c.shown[c.shownBySlot[slot]-1]
+	}
+	return nil
+}
+
 // remember is called with the entities whose poses a sync is about to copy.
 func (c *corrections) remember(s *Store, ids []entity.ID) {
 	if !c.active {
@@ -101,7 +122,9 @@ func (s *Smoother) correct(tick uint64, limits Limits) {
 	}
 	anyCorrected := false
 	for i := range c.shown {
-		if old := &c.shown[i]; old.pose != s.store.truePose(old.slot) && s.store.Nodes[old.slot].Components != 0 {
+		if old := &c.shown[i]; s.store.Nodes[old.slot].Components == 0 { // the entity has gone
+			old.outcome = unchanged
+		} else if old.outcome != appeared && old.pose != s.store.truePose(old.slot) {
 			old.outcome, anyCorrected = undecided, true
 		}
 	}
@@ -110,18 +133,16 @@ func (s *Smoother) correct(tick uint64, limits Limits) {
 		for i := range c.shown {
 			s.decide(c.shown[i].slot, limits.Distance)
 		}
-		s.attachNew()
 	}
 }
 
 // decide gives a corrected node its offset, after doing so for its ancestors. It returns the node's outcome.
 func (s *Smoother) decide(slot uint32, maxDistance float32) outcome {
 	c := &s.corrections
-	if int(slot) >= len(c.shownBySlot) || c.shownBySlot[slot] == 0 {
+	old := c.find(slot)
+	if old == nil {
 		return unchanged
-	}
-	old := &c.shown[c.shownBySlot[slot]-1]
-	if old.outcome != undecided {
+	} else if old.outcome != undecided && old.outcome != appeared {
 		return old.outcome
 	}
 	info, now, offset := &s.store.Infos[slot], s.store.truePose(slot), s.offsetOf(slot)
@@ -132,7 +153,7 @@ func (s *Smoother) decide(slot uint32, maxDistance float32) outcome {
 
 	tooFar := !(offset.Position.Len() <= maxDistance)
 	snapped := int(slot) < len(c.snappedAt) && c.snappedAt[slot] > c.from
-	if parentOutcome == jumps || tooFar || snapped || info.ID != old.id || info.Serial != old.serial {
+	if parentOutcome == jumps || tooFar || snapped || old.outcome == appeared || info.ID != old.id || info.Serial != old.serial {
 		s.attach(slot, parent)
 		old.outcome = jumps
 		return jumps
@@ -143,27 +164,4 @@ func (s *Smoother) decide(slot uint32, maxDistance float32) outcome {
 	}
 	s.setOffset(slot, offset)
 	return old.outcome
-}
-
-// attachNew attaches to each corrected node the descendants that had no node before the rollback, and so have no correction of their own.
-func (s *Smoother) attachNew() {
-	for i := range s.corrections.shown {
-		if old := &s.corrections.shown[i]; old.outcome != unchanged {
-			s.attachNewBelow(s.store.Infos[old.slot].ID, old.slot)
-		}
-	}
-}
-
-// attachNewBelow attaches the new nodes below an entity to a slot. It does not go below a node that was shown, since attachNew visits that itself.
-func (s *Smoother) attachNewBelow(id entity.ID, to uint32) {
-	shownBySlot := s.corrections.shownBySlot
-	for child := s.world.FirstChild(id); child != 0; child = s.world.NextSibling(child) {
-		switch slot := s.store.Find(child); {
-		case slot == 0:
-			s.attachNewBelow(child, to)
-		case (int(slot) >= len(shownBySlot) || shownBySlot[slot] == 0) && s.parentSlot(child) == to:
-			s.attach(slot, to)
-			s.attachNewBelow(child, slot)
-		}
-	}
 }

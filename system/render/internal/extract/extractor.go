@@ -46,18 +46,6 @@ func (x *Extractor) SetTrackers(trackers ...*Tracker) {
 	}
 }
 
-// DiffRestore must be called after each restore. It removes the nodes of the entities that are gone, and has the next Sync
-// copy only what else the restore altered. If it reports false, the next Sync must copy everything afresh.
-func (x *Extractor) DiffRestore() (ok bool) {
-	ok = true
-	for _, t := range x.trackers {
-		for _, step := range t.restoreSteps {
-			ok = step() && ok
-		}
-	}
-	return ok
-}
-
 // Sync brings the store up to date with the world, which is as the given tick left it.
 // With all set, as it must be the first time, it clears the store and copies everything afresh.
 func (x *Extractor) Sync(tick uint64, all bool) {
@@ -121,6 +109,7 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, bit 
 	}
 	if pose := &n.Pose; isNew {
 		pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
+		x.Smoother.corrections.noteNew(slot)
 		n.Previous, n.MovedTick = *pose, uint32(s.Tick)-restTicks // it counts as resting, so culling can set far scenery aside at once
 	}
 	n.Components, n.Flags = info.summary(), n.Flags&^DerivedFlags|flags

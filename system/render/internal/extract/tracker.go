@@ -24,7 +24,7 @@ type Tracker struct {
 
 	// The steps of a sync. Each copies what has changed or, if all is set, everything.
 	componentSteps, poseSteps []func(all bool)
-	restoreSteps              []func() bool // for [Extractor.DiffRestore]; one for each cache
+	restoreSteps              []func() bool // for DiffRestore; one for each cache
 }
 
 // TypeSet is a set of component types, by the positions of their trackers in the list given to [Extractor.SetTrackers].
@@ -53,6 +53,16 @@ func NewTracker[T any](c *system.Context) *Tracker {
 		return slices.Min(slices.Collect(lacking.IDs())), fmt.Errorf("%w: its %T needs a Transform2d or a Transform3d", entity.ErrMissing, *new(T))
 	}
 	return t
+}
+
+// DiffRestore must be called after each restore. It takes the component from the nodes of the entities that have lost it, and has
+// the next sync copy only what else the restore altered. If it reports false, the next sync must copy everything afresh.
+func (t *Tracker) DiffRestore() (ok bool) {
+	ok = true
+	for _, step := range t.restoreSteps {
+		ok = step() && ok
+	}
+	return ok
 }
 
 // Bit returns the component type's bit in [Info.Types]. The tracker must be attached.
