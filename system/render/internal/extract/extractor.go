@@ -14,9 +14,10 @@ import (
 // A cache is a cached query, which yields its entities in batches of columns. A node is the store's copy of one entity,
 // and its slot is its index there. A pose is a world transform.
 type Extractor struct {
-	Store  Store
-	Styles *Styles
-	Errors Errors
+	Store    Store
+	Styles   *Styles
+	Errors   Errors
+	Smoother Smoother
 
 	c        *system.Context
 	onEnter  func(entity.ID)
@@ -30,6 +31,7 @@ func New(c *system.Context, styles *Styles, onEnter func(entity.ID)) *Extractor 
 	x := &Extractor{Styles: styles, c: c, onEnter: onEnter}
 	x.Errors = Errors{c: c, trackers: &x.trackers, byComponent: map[componentRef]error{}}
 	x.poses = poseCopier{store: &x.Store, workers: c.Parallel, runJob: x.poses.copyJob}
+	x.Smoother = Smoother{store: &x.Store, world: c.World()}
 	return x
 }
 
@@ -107,6 +109,7 @@ func (x *Extractor) refreshNode(id entity.ID, g *transform.GlobalTransform, bit 
 	}
 	if pose := &n.Pose; isNew {
 		pose.AX, pose.AY, pose.BX, pose.BY, pose.X, pose.Y = g.Matrix2d()
+		x.Smoother.corrections.noteNew(slot)
 		n.Previous, n.MovedTick = *pose, uint32(s.Tick)-restTicks // it counts as resting, so culling can set far scenery aside at once
 	}
 	n.Components, n.Flags = info.summary(), n.Flags&^DerivedFlags|flags
