@@ -43,6 +43,18 @@ func (t *anchorTable) For(simulated ecs.ID) (ecs.ID, error) {
 // Target implements ecs.Anchors.
 func (t *anchorTable) Target(local ecs.ID) ecs.ID { return t.targets[local] }
 
+// EachAnchor calls visit with each living anchor and its simulated entity.
+func (l *Link) EachAnchor(visit func(anchor, simulated ecs.ID)) {
+	for _, a := range l.anchors.list {
+		if l.Local.World.Entities().Alive(a.id) {
+			visit(a.id, a.target.id)
+		}
+	}
+}
+
+// FindAnchor returns the anchor of a simulated entity, or zero if it has none.
+func (l *Link) FindAnchor(simulated ecs.ID) ecs.ID { return l.anchors.byTarget[simulated] }
+
 func (t *anchorTable) simulationRestored() {
 	for i := range t.list {
 		a := &t.list[i]

@@ -49,9 +49,16 @@ type QueryHooks interface {
 	OnLeave(func(ecs.ID))
 }
 
+// WithImmediateHooks has HooksOf return the query itself while add runs, even for an observer.
+func (sys *System) WithImmediateHooks(add func()) {
+	sys.immediateHooks = true
+	defer func() { sys.immediateHooks = false }()
+	add()
+}
+
 // HooksOf returns what runs the hooks of one of the system's queries: the query itself or, for an observer, a watch.
 func (sys *System) HooksOf(q *ecs.Query) QueryHooks {
-	if !sys.IsObserver() {
+	if !sys.IsObserver() || sys.immediateHooks {
 		return q
 	}
 	link := sys.Runtime().Link

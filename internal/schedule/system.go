@@ -33,6 +33,8 @@ type System struct {
 
 	observer   *System // for a local system that has asked for one; see observer.go
 	localOwner *System // for an observer, the local system that it belongs to
+
+	immediateHooks bool // see WithImmediateHooks
 }
 
 // subscription is one handler of a system.

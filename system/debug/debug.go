@@ -3,9 +3,11 @@
 // Add [System] to a scene that has the collision and render systems, and switch
 // it with the game's EnableSystem. It draws over everything else in the scene,
 // as of the last tick and with no interpolation, and never changes the simulation.
+// In a scene's local half, both systems show the simulated scene.
 package debug
 
 import (
+	"github.com/diorama/diorama/system/internal/half"
 	"math"
 	"slices"
 
@@ -54,6 +56,7 @@ type overlay struct {
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
+	c = half.Subject(c)
 	o := &overlay{c: c, space: collision.SpaceOf(c)}
 	o.space.Watch(func(cast collision.Cast) {
 		o.dropOldCasts()

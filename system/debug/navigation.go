@@ -1,6 +1,7 @@
 package debug
 
 import (
+	"github.com/diorama/diorama/system/internal/half"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -33,6 +34,7 @@ type drawnAgents struct {
 
 func setUpNavigation(c *system.Context) error {
 	c.RefusePhase()
+	c = half.Subject(c)
 	agents := system.NewCache[drawnAgents](c)
 	var route []mgl32.Vec2
 	render.OnDraw(c, math.MaxFloat32, render.World, func(pen *render.Pen) {

@@ -1,6 +1,8 @@
 package light
 
 import (
+	"github.com/diorama/diorama/system/internal/half"
+	"cmp"
 	"fmt"
 	"image"
 	"image/color"
@@ -23,7 +25,8 @@ import (
 // which is all that can be seen from the centre. It is worked out in the light's own space, where the centre is the origin and the radius is 1.
 // That space is rotated by 180° from the entity's, which puts a cone's middle opposite the angle at which the polygon starts and ends.
 type painter struct {
-	c       *system.Context
+	c       *system.Context // of the scene that has the colliders
+	home *entity.World // that of the light system
 	space   *collision.Space
 	views   map[entity.ID]*solids // by the camera of each view, as [render.Pen.Camera] gives it
 	polygon shadow.Polygon
@@ -33,7 +36,8 @@ type painter struct {
 }
 
 func newPainter(c *system.Context) *painter {
-	return &painter{c: c, space: collision.SpaceOf(c), views: map[entity.ID]*solids{}}
+	subject := half.Subject(c)
+	return &painter{c: subject, home: c.World(), space: collision.SpaceOf(subject), views: map[entity.ID]*solids{}}
 }
 
 // beginFrame forgets the views that had no shadows in the frame before, if their cameras are gone.
@@ -44,6 +48,15 @@ func (p *painter) beginFrame() {
 		}
 		s.gathered = false
 	}
+}
+
+// carrierOf returns the entity that counts as a light's place in the hierarchy of the colliders.
+// That is the light's own, unless it is local and the colliders are simulated.
+func (p *painter) carrierOf(light entity.ID) entity.ID {
+	if p.c.World().Alive(light) {
+		return light
+	}
+	return cmp.Or(p.home.Anchored(light), light)
 }
 
 // solidsOf returns those of the view in which a light is being drawn.
@@ -83,7 +96,7 @@ func (p *painter) draw(pen *render.Pen, at *render.Placement, l *Light) {
 		p.polygon.Narrow(mirrored(edge), edge)
 	}
 	if l.Shadows && at.InWorld() {
-		pen.Fail(p.castShadows(p.solidsOf(pen, at), at.ID(), at.Pose().Mul(toEntity), l))
+		pen.Fail(p.castShadows(p.solidsOf(pen, at), p.carrierOf(at.ID()), at.Pose().Mul(toEntity), l))
 	}
 	f := fan{pen.Transform.Mul(toEntity), falloff, l.Color.NRGBA()}
 	brightness := l.Intensity.Or(1) * pen.Opacity

@@ -1,6 +1,7 @@
 package light
 
 import (
+	"github.com/diorama/diorama/system/internal/half"
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/render"
@@ -10,6 +11,7 @@ import (
 const Name = "light"
 
 // System returns the light system, which draws the lights registered with it. It may be added to any number of scenes.
+// In a local half it also draws the simulated scene's lights, and that scene's colliders cast the shadows.
 func System() system.System { return system.New(Name, setup) }
 
 func setup(c *system.Context) error {
@@ -19,7 +21,16 @@ func setup(c *system.Context) error {
 		Reach: func(l *Light) (float32, error) { return l.Radius, l.Validate() },
 		Draw:  p.draw,
 	})
+	system.On(c, func(system.Render) { p.beginFrame() }, system.In(system.Input))
+	setUpAmbient(c)
+	if half.StandsIn(c, Name) {
+		setUpAmbient(c.Simulation())
+	}
+	return nil
+}
 
+// setUpAmbient has a scene's ambient lights drawn, and the scene darkened if it has any light.
+func setUpAmbient(c *system.Context) {
 	lights := system.NewCache[struct{ _ []Light }](c)
 	ambients := system.NewCache[struct {
 		ID      []entity.ID
@@ -38,9 +49,7 @@ func setup(c *system.Context) error {
 			}
 		}
 	}
-	system.On(c, func(system.Render) { p.beginFrame() }, system.In(system.Input))
 	render.OnDraw(c, 0, render.World, drawAmbient, system.If(func() bool { return lights.Len()+ambients.Len() > 0 }))
-	return nil
 }
 
 // opacityOf returns what the Opacity and Visibility of an entity and its ancestors come to.

@@ -41,5 +41,5 @@ const (
 	CursorCaptured
 )
 
-// WindowOf returns a game's window. The pointer is good for as long as the game.
-func WindowOf(w *entity.World) *Window { return entity.Transient[Window](w) }
+// WindowOf returns a game's window, which its local game shares. The pointer is good for as long as the game.
+func WindowOf(w *entity.World) *Window { return entity.Transient[Window](w.Simulation()) }

@@ -23,6 +23,7 @@ type Camera2d struct {
 	// Priority chooses among a scene's cameras that have no [Viewport]: the highest, and of those the oldest.
 	Priority int
 	// Follow is an entity towards which the camera's Transform2d moves on each tick.
+	// A local camera may be given a simulated entity, which it replaces by that entity's [entity.World.Anchor].
 	Follow entity.ID
 	// Offset is added to that entity's position.
 	Offset mgl32.Vec2
@@ -62,7 +63,7 @@ type cameras[T any] struct {
 
 // target returns the point of the world that the camera follows, or false if it follows nothing.
 func (c *Camera2d) target(w *entity.World) (mgl32.Vec2, bool) {
-	followed, ok := transform.Global(w, c.Follow)
+	followed, ok := transform.Global(worldOf(w, c.Follow), c.Follow)
 	return followed.Position2d().Add(c.Offset), ok
 }
 
@@ -83,7 +84,9 @@ type View struct {
 
 // ViewOf returns what a camera entity sees at this moment in a game's view of that size, or in
 // its [Viewport]'s part of that. It reads only game state, so the simulation may use it. For the zero ID it returns the default view.
+// With a local world, the camera may be local or simulated.
 func ViewOf(w *entity.World, camera entity.ID, size image.Point) View {
+	w = worldOf(w, camera)
 	c, _ := entity.Value[Camera2d](w, camera)
 	g, _ := transform.Global(w, camera)
 	var pose Affine
@@ -97,7 +100,7 @@ func ViewOf(w *entity.World, camera entity.ID, size image.Point) View {
 // Of several, it is the first that was drawn on the screen.
 // It depends on frames and on the screen, so a simulation that must repeat uses [ViewOf].
 func (d *Display) View(sceneID string) View {
-	if r := d.renderers[sceneID]; r != nil {
+	if r := d.rendererOf(sceneID); r != nil {
 		return r.view
 	}
 	return ViewOf(d.world, 0, d.LogicalSize())

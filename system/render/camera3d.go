@@ -61,6 +61,7 @@ type View3d struct {
 
 // View3dOf is [ViewOf] for a [Camera3d].
 func View3dOf(w *entity.World, camera entity.ID, size image.Point) View3d {
+	w = worldOf(w, camera)
 	c, _ := entity.Value[Camera3d](w, camera)
 	g, ok := transform.Global(w, camera)
 	viewport, _ := entity.Value[Viewport](w, camera)
@@ -70,7 +71,7 @@ func View3dOf(w *entity.World, camera entity.ID, size image.Point) View3d {
 
 // View3d is [Display.View] for the scene's 3D camera.
 func (d *Display) View3d(sceneID string) View3d {
-	if r := d.renderers[sceneID]; r != nil {
+	if r := d.rendererOf(sceneID); r != nil {
 		return r.view3d
 	}
 	return View3dOf(d.world, 0, d.LogicalSize())

@@ -17,8 +17,17 @@ type capture struct {
 // the game. It lets a tool see a game whose loop belongs to a window or to Start. Call it between frames or from Do.
 func (d *Display) Capture(bus *eventbus.Bus, show func(*List, error)) {
 	d.capture.callbacks = append(d.capture.callbacks, show)
+	d.finishCaptureOn(bus)
+}
+
+// finishCaptureOn ends the frame of a capture after the next Render on a bus, or after the local game's if that draws too.
+func (d *Display) finishCaptureOn(bus *eventbus.Bus) {
 	eventbus.Subscribe(bus, func(system.Render) { // after every system
 		if d.drawing || !d.shouldDraw() {
+			return
+		}
+		if d.localBus != nil && bus != d.localBus {
+			d.finishCaptureOn(d.localBus)
 			return
 		}
 		_, _ = d.finishFrame() // the callbacks receive the result

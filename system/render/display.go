@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/diorama/diorama/eventbus"
 	"errors"
 	"fmt"
 	"image"
@@ -69,12 +70,12 @@ type Display struct {
 	// Smooth anti-aliases the edges of shapes and lines. Leave it off for pixel art.
 	Smooth bool
 
-	world          *entity.World
+	world          *entity.World // the simulation
 	source         *assetfs.Source
 	screen         image.Point
-	renderers      map[string]*sceneRenderer // by scene ID: the renderers that have drawn lately, and so copy transforms on every tick
+	renderers      map[sceneKey]*sceneRenderer // the renderers that have drawn lately, and so copy transforms on every tick
 	capture        capture
-	watchingScenes bool // see watchScenes
+	localBus *eventbus.Bus // that of the local game, once it has had a render system
 
 	// What all the scenes share, and keep from frame to frame.
 	images     *imagecache.Cache // nil until first used
@@ -88,6 +89,8 @@ type Display struct {
 	// The frame in progress, or else the latest.
 	drawing        bool // inside Draw
 	builder        displaylist.Builder
+	pass viewPass
+	queued []*sceneRenderer // those that wait for the local game's Render; see local.go
 	drawables      []*drawable // those that the systems of all scenes have added with AddDrawable
 	overlays       []overlay   // the OnDraw functions of all scenes
 	overlaysSorted bool
@@ -97,11 +100,13 @@ type Display struct {
 	err            error // the first error of the frame
 }
 
-// DisplayOf returns the display of a world's game.
+// DisplayOf returns the display of a world's game. A game and its local game have the same one.
 func DisplayOf(w *entity.World) *Display {
+	w = w.Simulation()
 	d := entity.Transient[Display](w)
 	if d.world == nil {
-		d.world, d.renderers = w, map[string]*sceneRenderer{}
+		d.world, d.renderers = w, map[sceneKey]*sceneRenderer{}
+		d.pass.display = d
 		d.source = entity.Transient[assetfs.Source](w)
 		d.source.Files, d.source.OnError = &d.Assets, &d.OnAssetError
 	}
@@ -198,6 +203,7 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 func (d *Display) beginFrame() {
 	d.overlays, d.fadeColor, d.err = d.overlays[:0], color.RGBA{}, nil
 	d.drawables, d.directs, d.shaders.used = d.drawables[:0], d.directs[:0], 0
+	d.queued = d.queued[:0]
 	d.targets.nextFrame()
 	d.dropOutdatedAssets()
 	d.layouts.NextFrame()

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"github.com/diorama/diorama/system/internal/half"
+	"reflect"
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
@@ -27,12 +29,25 @@ const MaxDrawables = extract.MaxTrackers - 16 // the rest are for the components
 // Those entities are culled, sorted and interpolated as sprites are, and every component that applies to a sprite applies to them,
 // from [Opacity] to [Shader]. An entity's own Sprite, Tilemap, Shape and Text are drawn first.
 // Unless the scene has the render [System], the frame returns an error.
+//
+// In a scene's local half it also covers the entities of the simulated scene, unless that has a drawable of the same type.
+// [Placement.ID] may then be of either world.
 func AddDrawable[T any](c *system.Context, d Drawable[T]) {
 	if d.Reach == nil || d.Draw == nil {
 		c.Fail(fmt.Errorf("%w: a Drawable needs both Reach and Draw", ErrInvalid))
 		return
 	}
-	display, added := DisplayOf(c.World()), newDrawable(c, d)
+	offerDrawable(c, newDrawable(c, d))
+	if half.Is(c) {
+		simulated := newDrawable(c.Simulation(), d)
+		simulated.fallback = true
+		offerDrawable(c.Simulation(), simulated)
+	}
+}
+
+// offerDrawable lists a drawable in each frame in which its system runs.
+func offerDrawable(c *system.Context, added *drawable) {
+	display := DisplayOf(c.World())
 	system.On(c, func(system.Render) {
 		if display.shouldDraw() {
 			display.fail(checkSystem(c, "AddDrawable"))
@@ -43,7 +58,10 @@ func AddDrawable[T any](c *system.Context, d Drawable[T]) {
 
 // drawable is a type of component that gives its entities nodes. A node is the renderer's copy of one entity.
 type drawable struct {
-	scene   string
+	scene   sceneKey
+	component reflect.Type
+	// fallback marks one that a local half has added for its simulated scene. Any other of the same component replaces it.
+	fallback bool
 	tracker *extract.Tracker
 	draw    func(*Pen, *Placement) // nil if the component draws nothing by itself, as a camera does
 }
@@ -63,7 +81,7 @@ func newDrawable[T any](c *system.Context, d Drawable[T]) *drawable {
 			tracker.Measured(id, reach, err)
 		}
 	})
-	added := &drawable{scene: c.Scene(), tracker: tracker}
+	added := &drawable{scene: sceneOf(c), component: reflect.TypeFor[T](), tracker: tracker}
 	if d.Draw != nil {
 		values, value := entity.Of[T](c.World()), new(T) // reused, since a local would escape to the heap
 		added.draw = func(pen *Pen, at *Placement) {

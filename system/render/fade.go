@@ -1,6 +1,7 @@
 package render
 
 import (
+	"github.com/diorama/diorama/system/internal/half"
 	"cmp"
 	"fmt"
 	"image/color"
@@ -31,17 +32,19 @@ type Faded struct{ From, To string }
 
 // FadeTo fades the screen to a colour, switches the system's scene for another,
 // and fades back, all in the given seconds of game time. An unset colour is black.
-// The scene needs the render [System], and the other must be inactive by then, or the game fails.
+// The scene needs the render [System] or [Animate], and the other must be inactive by then, or the game fails.
 // Until the switch, the fade waits unseen while the scene is paused, and is dropped if the scene stops.
 //
 // Asking again for the fade that is under way does nothing. Asking for another before its switch is an error.
 func FadeTo(c *system.Context, to string, seconds float32, through Color) error {
 	f := entity.Resource[Fade](c.World())
-	switch err := checkSystem(c, "FadeTo"); {
+	switch {
+	case half.Is(c):
+		return fmt.Errorf("%w: the local half of %q cannot fade to another scene; send the simulation a command with input.Send", ErrInvalid, c.Scene())
 	case to == "" || to == c.Scene() || seconds < 0 || !renderdata.IsFinite(seconds):
 		return fmt.Errorf("%w: cannot fade from %q to %q in %v seconds", ErrInvalid, c.Scene(), to, seconds)
-	case err != nil:
-		return err
+	case !isAnimated(c):
+		return fmt.Errorf("%w: FadeTo needs the system %q in the scene %q", ErrInvalid, Name, c.Scene())
 	case f.From == c.Scene() && f.To == to && f.Now <= f.Start+f.Half:
 		return nil
 	case f.leaving():

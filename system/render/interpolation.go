@@ -47,16 +47,16 @@ func (r *sceneRenderer) startTracking() {
 		return
 	}
 	renderers := r.display.renderers
-	if other := renderers[r.c.Scene()]; other != nil {
+	if other := renderers[r.scene()]; other != nil {
 		other.stopTracking() // a renderer of the same scene name, which a restore has removed
 	}
-	renderers[r.c.Scene()], r.tracking, r.stale = r, true, true
+	renderers[r.scene()], r.tracking, r.stale = r, true, true
 }
 
 func (r *sceneRenderer) stopTracking() {
 	r.tracking, r.snaps = false, r.snaps[:0]
-	if r.display.renderers[r.c.Scene()] == r {
-		delete(r.display.renderers, r.c.Scene())
+	if r.display.renderers[r.scene()] == r {
+		delete(r.display.renderers, r.scene())
 	}
 }
 
@@ -110,7 +110,9 @@ func skipInterpolation(w *entity.World, id entity.ID) {
 	}
 	for queue := []entity.ID{id}; len(queue) > 0; queue = slices.AppendSeq(queue[1:], w.Children(queue[0])) {
 		for _, r := range renderers {
-			r.queueSnap(queue[0])
+			if r.c.World() == w {
+ r.queueSnap(queue[0])
+}
 		}
 	}
 }

@@ -20,6 +20,7 @@ import (
 // material and the view (the camera's, or that of an anchor or a parallax) that follow from its own components and its ancestors'.
 type nodeDrawer struct {
 	display    *Display
+	world *entity.World
 	extractor  *extract.Extractor
 	pass       *viewPass
 	drawables  []*drawable // by the position of each one's bit in extract.TypeSet
@@ -34,7 +35,7 @@ type nodeDrawer struct {
 }
 
 func newNodeDrawer(c *system.Context, x *extract.Extractor, pass *viewPass) *nodeDrawer {
-	n := &nodeDrawer{display: DisplayOf(c.World()), extractor: x, pass: pass, billboards: entity.Of[Billboard](c.World())}
+	n := &nodeDrawer{display: DisplayOf(c.World()), world: c.World(), extractor: x, pass: pass, billboards: entity.Of[Billboard](c.World())}
 	n.pen.display, n.pen.pass, n.pen.nodes, n.placement.store = n.display, pass, n, &x.Store
 	return n
 }

@@ -20,7 +20,7 @@ func (n *nodeDrawer) applyMaterial(id entity.ID, m *extract.Material) (visible b
 		err = cmp.Or(err, checkColors(&m.Colors))
 	}
 	if err == nil && m.Shader != 0 {
-		shader, _ := entity.Value[Shader](d.world, m.Shader)
+		shader, _ := entity.Value[Shader](n.world, m.Shader)
 		state.Shader, err = d.shaders.call(d.source, &shader, n.pass.time.seconds)
 	}
 	if err != nil {
@@ -28,7 +28,7 @@ func (n *nodeDrawer) applyMaterial(id entity.ID, m *extract.Material) (visible b
 		return false
 	}
 	for owner := m.Clip; owner != 0; owner = n.enclosingClip(owner) {
-		if !d.world.Alive(owner) { // the material is one that [Pen.SetMaterial] has kept
+		if !n.world.Alive(owner) { // the material is one that [Pen.SetMaterial] has kept
 			return false
 		}
 		n.pass.clipTo(&state, n.clipOnScreen(owner))
@@ -40,13 +40,13 @@ func (n *nodeDrawer) applyMaterial(id entity.ID, m *extract.Material) (visible b
 // enclosingClip returns the nearest ancestor of an entity that has a ClipRect, or 0.
 func (n *nodeDrawer) enclosingClip(id entity.ID) entity.ID {
 	styles := n.extractor.Styles
-	material := styles.Of(n.display.world.Parent(id)).Material
+	material := styles.Of(n.world.Parent(id)).Material
 	return styles.Materials[material].Clip
 }
 
 // clipOnScreen returns the box around an entity's ClipRect, in the pixels of the view's target.
 func (n *nodeDrawer) clipOnScreen(id entity.ID) spatial.Rect32 {
-	w, store := n.display.world, &n.extractor.Store
+	w, store := n.world, &n.extractor.Store
 	var m Affine
 	if slot := store.Find(id); slot != 0 {
 		store.Pose(&m, slot, n.pass.time.lag)

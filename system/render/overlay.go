@@ -23,7 +23,7 @@ const (
 
 // overlay is a function that was given to [OnDraw].
 type overlay struct {
-	scene string
+	scene sceneKey
 	layer float32
 	space Space
 	draw  func(*Pen)
@@ -51,7 +51,7 @@ func DrawOnce(c *system.Context, layer transform.DrawLayer, space Space, draw fu
 		d.fail(err)
 		return
 	}
-	d.overlays, d.overlaysSorted = append(d.overlays, overlay{c.Scene(), float32(layer), space, draw}), false
+	d.overlays, d.overlaysSorted = append(d.overlays, overlay{sceneOf(c), float32(layer), space, draw}), false
 }
 
 // sortOverlays puts the frame's overlays in order of their layers. Within a layer they stay in the order in which they were added.

@@ -1,11 +1,11 @@
 package render
 
 import (
+	"github.com/diorama/diorama/entity"
 	"fmt"
 	"slices"
 
 	"github.com/diorama/diorama/internal/base/spatial"
-	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render/internal/batch"
@@ -36,9 +36,15 @@ type sceneRenderer struct {
 	sorter    *draworder.Sorter
 	batcher   *batch.Batcher
 	cameras   *sceneCameras
-	pass      *viewPass
 	nodes     *nodeDrawer
 	builtIn   []*drawable
+	fade *Fade
+
+	// The frame in progress.
+	alpha float32 // how far it is from the previous tick to the latest
+	time frameTime
+	sorted []uint32 // the active slots, in the order for the camera sortedFor
+	sortedFor draworder.Camera
 
 	// What the first view on the screen showed in the latest frame.
 	view   View
@@ -54,13 +60,12 @@ type sceneRenderer struct {
 
 func newSceneRenderer(c *system.Context) *sceneRenderer {
 	w := c.World()
-	r := &sceneRenderer{c: c, display: DisplayOf(w)}
+	r := &sceneRenderer{c: c, display: DisplayOf(w), fade: entity.Resource[Fade](w)}
 	style := newStyleReader(w)
 	r.extractor = extract.New(c, extract.NewStyles(w, style.applyOwn), r.queueSnap)
 	store := &r.extractor.Store
 	r.cameras = newSceneCameras(c, r.extractor)
-	r.pass = &viewPass{display: r.display}
-	r.nodes = newNodeDrawer(c, r.extractor, r.pass)
+	r.nodes = newNodeDrawer(c, r.extractor, &r.display.pass)
 	r.builtIn = builtInDrawables(c, r.nodes)
 	r.setDrawables(r.builtIn)
 	r.culler = cull.New(store, r.activate, r.deactivate)
@@ -69,22 +74,17 @@ func newSceneRenderer(c *system.Context) *sceneRenderer {
 	return r
 }
 
-// drawFrame adds the scene to the display's list. Alpha is how far the frame is from the previous tick to the latest.
-func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
+// prepareFrame sets the moment that the frame shows, and brings the nodes up to date.
+func (r *sceneRenderer) prepareFrame() {
 	d := r.display
-	if CheckScreen(d.Size()) != nil {
-		return // the display reports it when the frame ends
-	}
 	r.startTracking()
-	level, err := scene.StageOf(r.c).Level(r.c.Scene()) // its height in the scene stack; higher scenes are drawn on top
-	d.fail(err)
 	// The lag is how far the frame is behind the latest tick, in ticks: 0 shows that tick, and 1 the one before.
-	lag := 1 - alpha
+	lag := 1 - r.alpha
 	if d.Exact {
 		lag = 0
 	}
-	if !fade.waiting(r.c) {
-		d.fadeColor = fade.color(lag)
+	if c := r.fade.color(lag); c.A > d.fadeColor.A && !r.fade.waiting(r.c) { // the simulation and the local game each have a fade
+		d.fadeColor = c
 	}
 	if r.paused {
 		lag = 0
@@ -93,18 +93,11 @@ func (r *sceneRenderer) drawFrame(alpha float32, fade *Fade) {
 	r.updateDrawables()
 	r.sync(r.c.Ticks())
 	d.fail(r.extractor.Errors.First())
-	time := frameTime{lag, max(0, float64(r.c.Ticks())-float64(lag)) / float64(r.c.TickRate())}
-	r.cameras.beginFrame(time)
-	first := r.cameras.firstOnScreen()
-	r.view, r.view3d = first.view, first.view3d
-	d.sortOverlays()
-	r.drawViews(level, time)
-	d.builder.RunDeferred(r.c.Parallel)
+	r.time = frameTime{lag, max(0, float64(r.c.Ticks())-float64(lag)) / float64(r.c.TickRate())}
 }
 
-// drawViews culls for all the scene's views together, and then draws each.
-func (r *sceneRenderer) drawViews(level int, time frameTime) {
-	views := r.cameras.views
+// cull chooses the active nodes for all of a frame's views together.
+func (r *sceneRenderer) cull(views []sceneView) {
 	r.visible = r.visible[:0]
 	for i := range views {
 		if v := &views[i]; v.content != onlyHUD { // a node under a ScreenAnchor is always active
@@ -112,20 +105,16 @@ func (r *sceneRenderer) drawViews(level int, time frameTime) {
 		}
 	}
 	r.culler.SetViews(r.visible...)
-	var slots []uint32
-	var sortedFor draworder.Camera
-	for i := range views {
-		v := &views[i]
-		if camera := (draworder.Camera{Eye: v.view3d.eye, Forward: v.view3d.forward, Lag: time.lag}); i == 0 || camera != sortedFor && v.camera3d != 0 {
-			slots, sortedFor = r.sorter.Sort(camera), camera
-		}
-		if i == 0 {
-			r.batcher.BeginFrame(len(slots) * len(views))
-		}
-		if r.pass.begin(v, level, time) {
-			r.drawView(v, r.shownBy(v, slots))
-			r.pass.end()
-		}
+}
+
+// sort orders the active nodes for the view at an index, unless the order for the view before will do.
+func (r *sceneRenderer) sort(views []sceneView, i int) {
+	v := &views[i]
+	if camera := (draworder.Camera{Eye: v.view3d.eye, Forward: v.view3d.forward, Lag: r.time.lag}); i == 0 || camera != r.sortedFor && v.camera3d != 0 {
+		r.sorted, r.sortedFor = r.sorter.Sort(camera), camera
+	}
+	if i == 0 {
+		r.batcher.BeginFrame(len(r.sorted) * len(views))
 	}
 }
 
@@ -146,9 +135,9 @@ func (r *sceneRenderer) shownBy(v *sceneView, slots []uint32) []uint32 {
 // drawView draws sorted nodes. Each OnDraw overlay goes after the nodes of its layer, and before those of higher layers.
 func (r *sceneRenderer) drawView(v *sceneView, slots []uint32) {
 	d := r.display
-	r.batcher.SetProjection(r.pass.projection(&v.worldToScreen, r.extractor.Store.Tick))
+	r.batcher.SetProjection(d.pass.projection(&v.worldToScreen, r.extractor.Store.Tick))
 	for i := range d.overlays {
-		if o := &d.overlays[i]; o.scene == r.c.Scene() {
+		if o := &d.overlays[i]; o.scene == r.scene() {
 			below := r.sorter.CountUpTo(draworder.Rank(o.layer), slots)
 			r.batcher.Draw(slots[:below], &d.builder, d.Filter)
 			r.nodes.drawOverlay(o)
@@ -162,7 +151,7 @@ func (r *sceneRenderer) drawView(v *sceneView, slots []uint32) {
 func (r *sceneRenderer) updateDrawables() {
 	r.wanted = append(r.wanted[:0], r.builtIn...)
 	for _, added := range r.display.drawables {
-		if added.scene == r.c.Scene() {
+		if added.scene == r.scene() && !r.display.isReplaced(added) {
 			r.wanted = append(r.wanted, added)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 // a camera has a node (the renderer's copy of it) in the store, so its transform is interpolated in the same way.
 type sceneCameras struct {
 	display   *Display
+	world *entity.World
 	store     *extract.Store
 	errors    *extract.Errors
 	cameras2d *system.Cache[cameras[Camera2d]]
@@ -35,7 +36,7 @@ type viewports struct {
 
 func newSceneCameras(c *system.Context, x *extract.Extractor) *sceneCameras {
 	return &sceneCameras{
-		display: DisplayOf(c.World()), store: &x.Store, errors: &x.Errors,
+		display: DisplayOf(c.World()), world: c.World(), store: &x.Store, errors: &x.Errors,
 		cameras2d: system.NewCache[cameras[Camera2d]](c), cameras3d: system.NewCache[cameras[Camera3d]](c), viewports: system.NewCache[viewports](c),
 		shakes: entity.Of[Shake](c.World()), jumps: entity.Resource[startingCameras](c.World()),
 	}
@@ -76,8 +77,11 @@ func mainCamera[T interface{ priority() int }](c *sceneCameras, cache *system.Ca
 
 // compareAges is negative if a was spawned before b.
 func (c *sceneCameras) compareAges(a, b entity.ID) int {
-	return cmp.Compare(intrinsic.SpawnOrder(c.display.world, a), intrinsic.SpawnOrder(c.display.world, b))
+	return cmp.Compare(intrinsic.SpawnOrder(c.world, a), intrinsic.SpawnOrder(c.world, b))
 }
+
+// any reports whether the scene has a camera.
+func (c *sceneCameras) any() bool { return c.cameras2d.Len()+c.cameras3d.Len() > 0 }
 
 // forget makes the next sync start afresh, with no interpolation of zoom.
 func (c *sceneCameras) forget() { c.views = c.views[:0] }
@@ -107,7 +111,7 @@ func (c *sceneCameras) choose(ticked bool) {
 
 // addViewports adds a view for each camera with a Viewport, and then one for the HUD. The list must hold just the main view.
 func (c *sceneCameras) addViewports(main sceneView) {
-	w, anyOnScreen := c.display.world, false
+	w, anyOnScreen := c.world, false
 	main.content = withoutHUD
 	c.views[0] = main
 	for b := range c.viewports.Batches() {

@@ -85,7 +85,7 @@ func (v *sceneView) aim(c *sceneCameras, time frameTime) {
 	if slot := c.store.Find(v.camera2d); slot != 0 { // the index of its node, or 0 if there is no camera
 		c.store.Pose(&pose, slot, time.lag)
 	}
-	if target, ok := v.settings.target(c.display.world); ok && c.jumps.has(v.camera2d) { // the next tick will jump there, so do not show the old place first
+	if target, ok := v.settings.target(c.world); ok && c.jumps.has(v.camera2d) { // the next tick will jump there, so do not show the old place first
 		pose.X, pose.Y = target.Elem()
 	}
 	corner, size := v.viewport.region(c.display.LogicalSize())

@@ -59,8 +59,8 @@ func (s *slicer) types() extract.TypeSet { return s.nineSlice.tracker.Bit() | s.
 
 // draw draws an entity's sprite, whose rectangle and picture are r.
 func (s *slicer) draw(pen *Pen, id entity.ID, r *extract.SpriteRect, tint color.RGBA) error {
-	borders, _ := entity.Value[NineSlice](pen.display.world, id)
-	tiling, tiled := entity.Value[Tiling](pen.display.world, id)
+	borders, _ := entity.Value[NineSlice](pen.nodes.world, id)
+	tiling, tiled := entity.Value[Tiling](pen.nodes.world, id)
 	if pen.display.imageCache().IsPlaceholder(&r.Picture) { // the borders were meant for another picture
 		borders = NineSlice{}
 	}

@@ -1,13 +1,13 @@
 package render
 
 import (
+	"slices"
 	"fmt"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
-	"github.com/diorama/diorama/system/internal/once"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -18,11 +18,15 @@ const Name = "render"
 // that have a transform. On each tick, in the React phase, it also plays their
 // animations, moves the cameras that follow, and advances a fade. Flashes and shakes advance in the Input phase.
 // An entity that is in several running scenes advances once a tick.
+//
+// In a scene's local half (see scene.Local) it draws the half's entities over the scene's, with the same lights. If the half has a camera,
+// both are seen through the half's cameras, and otherwise through the scene's. The simulated scene then needs no render system of its
+// own, so a peer with no screen has the same state. It needs [Animate] instead if it has any of the things that advance on ticks.
 func System() system.System { return system.New(Name, setup) }
 
-// checkSystem returns an error if a feature is used in a scene that lacks the render system.
+// checkSystem returns an error if a feature is used in a scene that no render system draws.
 func checkSystem(c *system.Context, feature string) error {
-	if scene.StageOf(c).HasSystem(c.Scene(), Name) {
+	if scene.StageOf(c).HasSystem(c.Scene(), Name) || isDrawnByHalf(c) {
 		return nil
 	}
 	return fmt.Errorf("%w: %s needs the system %q in the scene %q", ErrInvalid, feature, Name, c.Scene())
@@ -30,27 +34,29 @@ func checkSystem(c *system.Context, feature string) error {
 
 // setup creates one scene's renderer, and subscribes to the ticks and the frames.
 func setup(c *system.Context) error {
-	c.RefusePhase()
-	w, r := c.World(), newSceneRenderer(c)
-	animations, cameras, fade := once.NewCache[animated](c), newFollower(c), entity.Resource[Fade](w)
-	requireCompanions(c)
+	newSceneRenderer(c).subscribe()
+	if c.Simulation() != c {
+		setUpLocal(c)
+	}
+	return setUpAnimation(c)
+}
 
-	system.On(c, r.beginTick, system.In(system.Input))
-	system.On(c, func(e system.Computation) {
-		animate(c, animations, e)
-		cameras.move(e)
-		fade.advance(c, e)
-	}, system.In(system.React))
-	runTimedEffects[Flash](c)
-	runTimedEffects[Shake](c)
-	system.On(c, func(system.Render) {
-		if r.display.shouldDraw() {
-			r.cameras.declareTextures()
-		}
-	}, system.In(system.Input))
+// subscribe has the renderer follow the ticks and draw the frames. The options apply to both.
+func (r *sceneRenderer) subscribe(opts ...system.Option) {
+	c, d := r.c, r.display
+	early := append(slices.Clip(opts), system.In(system.Input))
+	system.On(c, r.beginTick, early...)
 	system.On(c, func(e system.Render) {
-		if r.display.shouldDraw() {
-			r.drawFrame(e.Alpha, fade)
+		if r.alpha = e.Alpha; d.shouldDraw() {
+			r.cameras.declareTextures()
+			if d.localBus != nil {
+				d.queued = append(d.queued, r)
+			}
+		}
+	}, early...)
+	system.On(c, func(system.Render) {
+		if d.localBus == nil && d.shouldDraw() {
+			d.drawScene(r)
 		}
 	}, system.In(system.React))
 
@@ -60,27 +66,29 @@ func setup(c *system.Context) error {
 		r.setDrawables(r.builtIn)
 		r.snaps = r.snaps[:0]
 	})
-	system.On(c, fade.renameScene)
 	watchScenes(c)
-	return nil
 }
 
-// watchScenes passes scene events to the renderers. It subscribes once for the game: with a handler in
+// watchingScenes is a world's transient value that says whether [watchScenes] has run.
+type watchingScenes bool
+
+// watchScenes passes scene events to the renderers. It subscribes once for the world: with a handler in
 // each scene, every event would reach them all, and changing n scenes would take n*n calls. It must change no game state.
 func watchScenes(c *system.Context) {
 	w, display := c.World(), DisplayOf(c.World())
-	if display.watchingScenes {
+	watching := entity.Transient[watchingScenes](w)
+	if *watching {
 		return
 	}
-	display.watchingScenes = true
+	*watching = true
 	eventbus.Subscribe(c.Bus(), func(e scene.Transferred) { skipInterpolation(w, e.Entity) })
 	eventbus.Subscribe(c.Bus(), func(e scene.Paused) {
-		if r := display.renderers[e.Scene]; r != nil {
+		if r := display.renderers[sceneKey{w, e.Scene}]; r != nil {
 			r.paused = true
 		}
 	})
 	eventbus.Subscribe(c.Bus(), func(e scene.Deactivated) {
-		if r := display.renderers[e.Scene]; r != nil {
+		if r := display.renderers[sceneKey{w, e.Scene}]; r != nil {
 			r.stopTracking()
 		}
 	})

@@ -18,7 +18,7 @@ type viewPass struct {
 	display *Display
 
 	view       *sceneView
-	time       frameTime
+	time       frameTime // of the renderer that is drawing
 	clip       image.Rectangle // the pixels of the target that the view may change
 	targetSize image.Point
 	lightMap   *Texture // nil until something is to be drawn on it
@@ -29,9 +29,9 @@ type viewPass struct {
 }
 
 // begin starts a view at a level of the scene stack. It reports false, and must not be followed by end, if the view has no pixels.
-func (p *viewPass) begin(v *sceneView, level int, time frameTime) bool {
+func (p *viewPass) begin(v *sceneView, level int) bool {
 	d, out := p.display, &p.display.builder
-	p.view, p.time, p.lightMap = v, time, nil
+	p.view, p.lightMap = v, nil
 	if p.clip, p.targetSize = v.bounds(d); p.clip.Empty() {
 		return false
 	}

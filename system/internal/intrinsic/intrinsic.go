@@ -50,3 +50,21 @@ func TakePosted[E any](c *system.Context) {
 func CountWaiting[E any](bus *eventbus.Bus) int {
 	return (*named.Bus)(bus).CountWaiting(reflect.TypeFor[E]())
 }
+
+// SceneRank returns a number that rises with the order in which scenes were added.
+func SceneRank(c *system.Context) uint64 { return *(*schedule.System)(c).Owner().SceneRank }
+
+// WithImmediateHooks calls add, which adds OnEnter and OnLeave hooks to caches of c. If c is a local system's view of the simulation, those
+// hooks run as a simulated system's do: inside every run of a tick, and not for a restore. That costs nothing for the entities that stay.
+// They must change neither world.
+func WithImmediateHooks(c *system.Context, add func()) { (*schedule.System)(c).WithImmediateHooks(add) }
+
+// EachAnchor calls visit with each anchor of a local system's world, and the simulated entity that it stands for.
+func EachAnchor(c *system.Context, visit func(anchor, simulated entity.ID)) {
+	(*schedule.System)(c).Runtime().Link.EachAnchor(visit)
+}
+
+// FindAnchor is entity.World.Anchor for a local system, but returns zero where that would spawn an anchor.
+func FindAnchor(c *system.Context, simulated entity.ID) entity.ID {
+	return (*schedule.System)(c).Runtime().Link.FindAnchor(simulated)
+}

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"fmt"
 	"iter"
 	"math"
@@ -39,8 +40,10 @@ const (
 // NewTracker returns a tracker of the entities that have a T and a transform. Call it while the system is being set up.
 func NewTracker[T any](c *system.Context) *Tracker {
 	t := &Tracker{}
+	intrinsic.WithImmediateHooks(c, func() { // a sync may come between any two ticks, even those of a rollback
 	trackPoses[T, transform.Transform3d](c, t, 0)
 	trackPoses[T, transform.Transform2d](c, t, Is3d)
+	})
 	lacking := system.NewCache[struct {
 		_ []T
 		_ []transform.GlobalTransform `cache:"without"`

@@ -1,0 +1,23 @@
+// Package half is for built-in systems that may be added to a scene's local half (see scene.Local), and then also present the simulated scene.
+package half
+
+import (
+	"github.com/diorama/diorama/scene"
+	"github.com/diorama/diorama/system"
+)
+
+// Is reports whether a system is in a local half.
+func Is(c *system.Context) bool { return c.Simulation() != c && c.Simulation().Scene() != "" }
+
+// StandsIn reports whether a system is in a local half whose simulated scene has no system of the given name.
+func StandsIn(c *system.Context, name string) bool {
+	return Is(c) && !scene.StageOf(c.Simulation()).HasSystem(c.Scene(), name)
+}
+
+// Subject returns the view of the simulated scene for a system in a local half, and otherwise c.
+func Subject(c *system.Context) *system.Context {
+	if Is(c) {
+		return c.Simulation()
+	}
+	return c
+}
