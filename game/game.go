@@ -49,6 +49,7 @@ type Game struct {
 	hashBeforeLocal uint64 // in an audited game, the simulation's hash when local handlers last took over
 
 	running   bool // Step, Frame or Start has not returned
+	stalled   bool // the latest tick of the clock did not advance the simulation, as when a match waits
 	measurers int  // calls of Measure that have not been stopped
 
 	// Other goroutines use these, through Stop and Do.
@@ -81,6 +82,7 @@ func newGame(seed uint64, rate int) (*Game, error) {
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
 	g.state = gamestate.New(r)
 	g.state.RunTick = g.runTick
+	r.SyncLocal = func() { _ = g.syncLocal() } // the game keeps a failure
 	return g, err
 }
 

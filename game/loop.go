@@ -115,7 +115,11 @@ func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
 		return
 	}
 	alpha := g.engine.alpha()
-	if g.render(alpha); g.local != nil && g.Err() == nil {
+	simulated := alpha
+	if g.stalled { // the latest tick's motion has been shown already
+		simulated = 1
+	}
+	if g.render(simulated); g.local != nil && g.Err() == nil {
 		g.localTurn(func() { g.local.render(alpha) })
 	}
 }
@@ -147,8 +151,11 @@ func (g *Game) tick() {
 // advance runs the simulation's next tick or, in a match, whichever ticks the match decides on.
 func (g *Game) advance() {
 	if d := g.state.Driver; d != nil {
+		before := g.engine.Tick()
 		d.Advance()
+		g.stalled = g.engine.Tick() <= before
 	} else {
+		g.stalled = false
 		g.runTick()
 	}
 }

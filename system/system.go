@@ -28,7 +28,7 @@ type Computation struct {
 // must not change the simulation.
 type Render struct {
 	Frame uint64  // 1 for a game's first
-	Alpha float32 // how far the clock is into the next tick, from 0 to 1
+	Alpha float32 // how far the clock is into the next tick, from 0 to 1; in the simulation it stays at 1 while a match waits
 }
 
 // Restored is published after a game's state is replaced. Every system hears

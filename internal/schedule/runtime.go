@@ -39,6 +39,8 @@ type Runtime struct {
 	Link *Link
 	// HasLocalHalves is set once a scene with a local half has been added. The game loop then makes the Link.
 	HasLocalHalves bool
+	// SyncLocal, if the game has set it, brings any local halves up to date. It does nothing during a tick.
+	SyncLocal func()
 
 	randSource guardedRand
 	meter      *meter.Meter // nil unless handlers are being timed

@@ -1,9 +1,9 @@
 package light
 
 import (
-	"github.com/diorama/diorama/system/internal/half"
 	"cmp"
 	"fmt"
+	"github.com/diorama/diorama/system/internal/half"
 	"image"
 	"image/color"
 	"math"
@@ -26,7 +26,7 @@ import (
 // That space is rotated by 180° from the entity's, which puts a cone's middle opposite the angle at which the polygon starts and ends.
 type painter struct {
 	c       *system.Context // of the scene that has the colliders
-	home *entity.World // that of the light system
+	home    *entity.World   // that of the light system
 	space   *collision.Space
 	views   map[entity.ID]*solids // by the camera of each view, as [render.Pen.Camera] gives it
 	polygon shadow.Polygon

@@ -1,9 +1,9 @@
 package light
 
 import (
-	"github.com/diorama/diorama/system/internal/half"
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/half"
 	"github.com/diorama/diorama/system/render"
 )
 

@@ -1,8 +1,8 @@
 package particles
 
 import (
-	"github.com/diorama/diorama/system/internal/half"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/internal/half"
 )
 
 // Name is the name of the system.

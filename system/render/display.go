@@ -1,9 +1,9 @@
 package render
 
 import (
-	"github.com/diorama/diorama/eventbus"
 	"errors"
 	"fmt"
+	"github.com/diorama/diorama/eventbus"
 	"image"
 	"image/color"
 	"io/fs"
@@ -70,12 +70,12 @@ type Display struct {
 	// Smooth anti-aliases the edges of shapes and lines. Leave it off for pixel art.
 	Smooth bool
 
-	world          *entity.World // the simulation
-	source         *assetfs.Source
-	screen         image.Point
-	renderers      map[sceneKey]*sceneRenderer // the renderers that have drawn lately, and so copy transforms on every tick
-	capture        capture
-	localBus *eventbus.Bus // that of the local game, once it has had a render system
+	world     *entity.World // the simulation
+	source    *assetfs.Source
+	screen    image.Point
+	renderers map[sceneKey]*sceneRenderer // the renderers that have drawn lately, and so copy transforms on every tick
+	capture   capture
+	localBus  *eventbus.Bus // that of the local game, once it has had a render system
 
 	// What all the scenes share, and keep from frame to frame.
 	images     *imagecache.Cache // nil until first used
@@ -89,10 +89,10 @@ type Display struct {
 	// The frame in progress, or else the latest.
 	drawing        bool // inside Draw
 	builder        displaylist.Builder
-	pass viewPass
-	queued []*sceneRenderer // those that wait for the local game's Render; see local.go
-	drawables      []*drawable // those that the systems of all scenes have added with AddDrawable
-	overlays       []overlay   // the OnDraw functions of all scenes
+	pass           viewPass
+	queued         []*sceneRenderer // those that wait for the local game's Render; see local.go
+	drawables      []*drawable      // those that the systems of all scenes have added with AddDrawable
+	overlays       []overlay        // the OnDraw functions of all scenes
 	overlaysSorted bool
 	directs        []Direct // the memory of the batches that Pen.Direct has added
 	fadeColor      color.RGBA

@@ -1,9 +1,9 @@
 package render
 
 import (
+	"fmt"
 	"github.com/diorama/diorama/system/internal/half"
 	"reflect"
-	"fmt"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/system"
@@ -58,12 +58,12 @@ func offerDrawable(c *system.Context, added *drawable) {
 
 // drawable is a type of component that gives its entities nodes. A node is the renderer's copy of one entity.
 type drawable struct {
-	scene   sceneKey
+	scene     sceneKey
 	component reflect.Type
 	// fallback marks one that a local half has added for its simulated scene. Any other of the same component replaces it.
 	fallback bool
-	tracker *extract.Tracker
-	draw    func(*Pen, *Placement) // nil if the component draws nothing by itself, as a camera does
+	tracker  *extract.Tracker
+	draw     func(*Pen, *Placement) // nil if the component draws nothing by itself, as a camera does
 }
 
 func newDrawable[T any](c *system.Context, d Drawable[T]) *drawable {

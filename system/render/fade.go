@@ -1,9 +1,9 @@
 package render
 
 import (
-	"github.com/diorama/diorama/system/internal/half"
 	"cmp"
 	"fmt"
+	"github.com/diorama/diorama/system/internal/half"
 	"image/color"
 	"math"
 	"slices"

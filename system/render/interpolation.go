@@ -111,8 +111,8 @@ func skipInterpolation(w *entity.World, id entity.ID) {
 	for queue := []entity.ID{id}; len(queue) > 0; queue = slices.AppendSeq(queue[1:], w.Children(queue[0])) {
 		for _, r := range renderers {
 			if r.c.World() == w {
- r.queueSnap(queue[0])
-}
+				r.queueSnap(queue[0])
+			}
 		}
 	}
 }

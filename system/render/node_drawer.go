@@ -20,7 +20,7 @@ import (
 // material and the view (the camera's, or that of an anchor or a parallax) that follow from its own components and its ancestors'.
 type nodeDrawer struct {
 	display    *Display
-	world *entity.World
+	world      *entity.World
 	extractor  *extract.Extractor
 	pass       *viewPass
 	drawables  []*drawable // by the position of each one's bit in extract.TypeSet

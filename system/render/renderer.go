@@ -1,8 +1,8 @@
 package render
 
 import (
-	"github.com/diorama/diorama/entity"
 	"fmt"
+	"github.com/diorama/diorama/entity"
 	"slices"
 
 	"github.com/diorama/diorama/internal/base/spatial"
@@ -38,12 +38,12 @@ type sceneRenderer struct {
 	cameras   *sceneCameras
 	nodes     *nodeDrawer
 	builtIn   []*drawable
-	fade *Fade
+	fade      *Fade
 
 	// The frame in progress.
-	alpha float32 // how far it is from the previous tick to the latest
-	time frameTime
-	sorted []uint32 // the active slots, in the order for the camera sortedFor
+	alpha     float32 // how far it is from the previous tick to the latest
+	time      frameTime
+	sorted    []uint32 // the active slots, in the order for the camera sortedFor
 	sortedFor draworder.Camera
 
 	// What the first view on the screen showed in the latest frame.

@@ -15,7 +15,7 @@ import (
 // a camera has a node (the renderer's copy of it) in the store, so its transform is interpolated in the same way.
 type sceneCameras struct {
 	display   *Display
-	world *entity.World
+	world     *entity.World
 	store     *extract.Store
 	errors    *extract.Errors
 	cameras2d *system.Cache[cameras[Camera2d]]

@@ -1,8 +1,9 @@
 package render
 
 import (
-	"slices"
 	"fmt"
+	"github.com/diorama/diorama/system/internal/half"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -28,6 +29,9 @@ func System() system.System { return system.New(Name, setup) }
 func checkSystem(c *system.Context, feature string) error {
 	if scene.StageOf(c).HasSystem(c.Scene(), Name) || isDrawnByHalf(c) {
 		return nil
+	}
+	if half.Is(c) {
+		return fmt.Errorf("%w: %s needs the system %q in the local half of %q: add it inside scene.Local", ErrInvalid, feature, Name, c.Scene())
 	}
 	return fmt.Errorf("%w: %s needs the system %q in the scene %q", ErrInvalid, feature, Name, c.Scene())
 }

@@ -18,7 +18,7 @@ type viewPass struct {
 	display *Display
 
 	view       *sceneView
-	time       frameTime // of the renderer that is drawing
+	time       frameTime       // of the renderer that is drawing
 	clip       image.Rectangle // the pixels of the target that the view may change
 	targetSize image.Point
 	lightMap   *Texture // nil until something is to be drawn on it

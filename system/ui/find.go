@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,6 +25,7 @@ var (
 // Find returns the widget of a running scene that has a name, or else a text. The text may be that of a row that a
 // virtual list shows. Hidden widgets do not count. Of several, it takes the only one that the player can use.
 // The error lists the widgets that there are. Find changes no game state, and suits the time between ticks.
+// Given a game's stage, it also finds the widgets of its local game.
 func Find(stage *scene.Stage, nameOrText string) (Found, error) {
 	r, s := routerOf(stage), search{query: nameOrText}
 	r.each(s.visit)
@@ -50,14 +52,21 @@ func Find(stage *scene.Stage, nameOrText string) (Found, error) {
 // routerOf returns a router for the scenes that would run in the next tick, with their trees up to date.
 func routerOf(stage *scene.Stage) *router {
 	var r router
+	r.addScenes(stage)
+	if local := intrinsic.LocalStage(stage); local != nil {
+		r.addScenes(local)
+	}
+	return &r
+}
+
+func (r *router) addScenes(stage *scene.Stage) {
 	for _, id := range stage.ActiveScenes() {
 		paused, _ := stage.IsPaused(id) // an active scene exists
 		if t, _ := scene.Transient[tree](stage, id); !paused && t.c != nil && stage.HasSystem(id, Name) {
 			t.update()
-			r.running = append(r.running, t)
+			r.run(t)
 		}
 	}
-	return &r
 }
 
 // match is a widget, or a row of a virtual list.
@@ -88,7 +97,9 @@ func (r *router) each(visit func(match)) {
 	}
 	for _, t := range r.running {
 		for _, root := range t.roots {
-			walk(root.node)
+			if root.widget.HUD || !r.isCovered(t) {
+				walk(root.node)
+			}
 		}
 	}
 }

@@ -110,7 +110,7 @@ func appendFocusables(nodes []*node, n *node) []*node {
 // focus returns the focused widget, or nil if none can have the focus. If the stored widget cannot, the default is the first
 // with Autofocus, or else the first with no Confirm question, so that a menu does not open on a destructive button.
 func (s scope) focus() *node {
-	if s.tree == nil {
+	if s.tree == nil || s.tree.isPassive() {
 		return nil
 	}
 	if id := s.storedFocus(); id != nil {

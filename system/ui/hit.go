@@ -12,9 +12,9 @@ func (r *router) hit(p mgl32.Vec2) *node {
 		return d.hit(d.tree.settings.toUnits(p))
 	}
 	for _, t := range slices.Backward(r.running) {
-		at := t.settings.toUnits(p)
+		at, covered := t.settings.toUnits(p), r.isCovered(t)
 		for _, root := range slices.Backward(t.roots) {
-			if n := root.hit(at); n != nil {
+			if n := root.hit(at); n != nil && (!covered || root.widget.HUD) {
 				return n
 			}
 		}

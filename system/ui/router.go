@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -28,6 +29,10 @@ func setupRouter(c *system.Context) error {
 	r.pointers = entity.Resource[pointers](c.World())
 	input.KeepResource[pointers](c.World()) // or a rewind would drop the finger on its button, and bring back one that has lifted
 	r.setupActiveWidget(c)
+	if c.Simulation() != c { // tests and scripts post these to the game, as they do the devices' events
+		intrinsic.TakePosted[SetValue](c)
+		intrinsic.TakePosted[ScrollTo](c)
+	}
 	input.WatchBindings(c.World(), func() { r.rebinds++ })
 	taps := entity.Resource[touchTaps](c.World())
 	system.On(c, func(e input.RawDone) {
@@ -110,7 +115,7 @@ func (n *node) click(at *mgl32.Vec2) {
 // dialog returns the top dialog, or nil if none is open.
 func (r *router) dialog() *root {
 	for _, t := range slices.Backward(r.running) {
-		if s := t.topScope(); s.dialog != nil {
+		if s := t.topScope(); s.dialog != nil && !r.isCovered(t) {
 			return s.dialog
 		}
 	}

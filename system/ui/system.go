@@ -26,6 +26,9 @@ const DrawLayer transform.DrawLayer = 1 << 20
 // Of the clicks, submissions and cancellations that arrive in one tick, only the first acts.
 // A paused scene's roots, other than HUDs, are not drawn while a scene pushed over it has a menu.
 // Its touch controls are never drawn, and its other widgets that take input look disabled. A widget should be in only one running scene.
+//
+// In a game with local widgets, and in a match, the devices belong to the local game. A simulated scene may then have only widgets that take
+// no input, such as labels and bars, and any other fails the game. A local scene's menu replaces the menus and dialogs of the local halves beneath it.
 func System() system.System { return systemWith(nil) }
 
 // systemWith returns the system for a scene whose Menu has these elements.
@@ -37,7 +40,7 @@ func systemWith(menu []Element) system.System {
 		t.bindings.init(t, menu)
 		answerQuestions(t)
 		watchForRedraws(t, r)
-		system.On(c, func(system.Began) { r.running = append(r.running, t) }, system.In(system.Input))
+		system.On(c, func(system.Began) { r.run(t) }, system.In(system.Input))
 		system.On(c, func(system.Render) { r.showing = append(r.showing, t) }, system.In(system.Input))
 		system.On(c, func(e SetValue) {
 			t.pullBindings()
@@ -58,6 +61,7 @@ func systemWith(menu []Element) system.System {
 			t.pullBindings()
 			t.updateInTick()
 			t.checkActions()
+			t.checkPassive()
 		}, system.In(system.React))
 		// A frame can come before the scene's next tick, and must not show old values.
 		system.On(c, func(e scene.Resumed) {

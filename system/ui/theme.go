@@ -55,9 +55,9 @@ type Skin struct {
 	render.NineSlice
 }
 
-// ThemeOf returns a game's theme, which starts as the default one. Change its fields at any time.
+// ThemeOf returns a game's theme, which starts as the default one. Change its fields at any time. Its local game has the same one.
 func ThemeOf(w *entity.World) *Theme {
-	held := entity.Transient[struct{ theme *Theme }](w)
+	held := entity.Transient[struct{ theme *Theme }](w.Simulation())
 	if held.theme == nil {
 		held.theme = &Theme{
 			TextSize: 16, TitleSize: 26, Gap: 6, Margin: 10, Padding: 12, Radius: 6,

@@ -36,6 +36,7 @@ type tree struct {
 	relink         bool    // widgets have been added, removed or reparented
 	relinked       bool    // the links have changed since the last layout
 	restack        bool    // the order of the roots may have changed
+	allPassive     bool    // checkPassive has passed since a widget last changed
 	hierarchyEdits uint64  // as of the last update
 	restyled       []*node // dirty: the next layout must compute their styles again
 	moved          []*node // dirty: the next layout must compute their placements again
@@ -128,6 +129,7 @@ func (t *tree) copyWidget(n *node, w *Widget) {
 	if n.widget.Kind != w.Kind {
 		t.relink = true
 	}
+	t.allPassive = t.allPassive && !w.takesInput()
 	if actions := w.actions(); len(actions) > 0 && !slices.Equal(actions, n.widget.actions()) {
 		t.unchecked = append(t.unchecked, n)
 	}

@@ -30,7 +30,7 @@ type settingSources struct {
 }
 
 func settingSourcesOf(w *entity.World) settingSources {
-	return settingSources{ThemeOf(w), input.Of(w), entity.Transient[assetfs.Source](w)}
+	return settingSources{ThemeOf(w), input.Of(w), entity.Transient[assetfs.Source](w.Simulation())}
 }
 
 // screenBox returns the whole screen.
@@ -74,8 +74,9 @@ func (t *tree) linked(n *node) bool { return t.nodes[n.id] == n && n.root != nil
 // readSettings has every node styled again if the settings have changed.
 func (t *tree) readSettings() {
 	s, from := &t.settings, &t.sources
-	screen, assets := from.input.ScreenSize(t.display.Resolution), from.assets.Generation()
-	touch, fixed := from.input.LastDevice == input.DeviceTouch, t.display.Resolution != image.Point{}
+	devices := input.DevicesOf(t.world)
+	screen, assets := devices.ScreenSize(t.display.Resolution), from.assets.Generation()
+	touch, fixed := devices.LastDevice == input.DeviceTouch, t.display.Resolution != image.Point{}
 	if s.touch == touch && s.fixedResolution == fixed && s.screen == screen && s.assets == assets && s.theme == *from.theme {
 		return
 	}

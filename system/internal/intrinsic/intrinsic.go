@@ -3,6 +3,7 @@
 package intrinsic
 
 import (
+	"github.com/diorama/diorama/scene"
 	"reflect"
 
 	"github.com/diorama/diorama/entity"
@@ -67,4 +68,16 @@ func EachAnchor(c *system.Context, visit func(anchor, simulated entity.ID)) {
 // FindAnchor is entity.World.Anchor for a local system, but returns zero where that would spawn an anchor.
 func FindAnchor(c *system.Context, simulated entity.ID) entity.ID {
 	return (*schedule.System)(c).Runtime().Link.FindAnchor(simulated)
+}
+
+// LocalStage returns the stage of a simulation's local game, or nil if it has none. Between ticks, it first brings the local halves up to date.
+func LocalStage(simulation *scene.Stage) *scene.Stage {
+	r := (*schedule.SceneSet)(simulation).Runtime()
+	if r.SyncLocal != nil {
+		r.SyncLocal()
+	}
+	if r.Link == nil || r.IsLocal() {
+		return nil
+	}
+	return (*scene.Stage)(&r.Link.Local.Scenes)
 }

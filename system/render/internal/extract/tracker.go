@@ -1,8 +1,8 @@
 package extract
 
 import (
-	"github.com/diorama/diorama/system/internal/intrinsic"
 	"fmt"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 	"iter"
 	"math"
 	"slices"
@@ -41,8 +41,8 @@ const (
 func NewTracker[T any](c *system.Context) *Tracker {
 	t := &Tracker{}
 	intrinsic.WithImmediateHooks(c, func() { // a sync may come between any two ticks, even those of a rollback
-	trackPoses[T, transform.Transform3d](c, t, 0)
-	trackPoses[T, transform.Transform2d](c, t, Is3d)
+		trackPoses[T, transform.Transform3d](c, t, 0)
+		trackPoses[T, transform.Transform2d](c, t, Is3d)
 	})
 	lacking := system.NewCache[struct {
 		_ []T
