@@ -91,9 +91,7 @@ func (r *sceneRenderer) prepareFrame() {
 	}
 
 	r.updateDrawables()
-	if r.c.Ticks() < r.extractor.Smoother.CatchUpTick() { // a rollback has stopped short, so there is nothing to compare with
-		r.replaced = true
-	}
+	r.endShortRollback()
 	r.sync(r.c.Ticks())
 	d.fail(r.extractor.Errors.First())
 	r.time = frameTime{lag, max(0, float64(r.c.Ticks())-float64(lag)) / float64(r.c.TickRate())}

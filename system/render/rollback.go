@@ -42,6 +42,21 @@ func (r *sceneRenderer) isCatchingUp(tick uint64) bool {
 	return !r.stale && !r.replaced && tick+1 < r.extractor.Smoother.CatchUpTick()
 }
 
+// endShortRollback gives up smoothing a rollback that has stopped short of the tick on the screen, since there is nothing to compare with.
+func (r *sceneRenderer) endShortRollback() {
+	if r.c.Ticks() < r.extractor.Smoother.CatchUpTick() {
+		r.replaced = true
+	}
+}
+
+// syncToLatestTick does now the sync that the next frame or tick would do.
+func (r *sceneRenderer) syncToLatestTick() {
+	if r.stale || r.restored || r.syncedTick != r.c.Ticks() {
+		r.endShortRollback()
+		r.syncBetweenFrames(r.c.Ticks())
+	}
+}
+
 // smoothingLimits converts the display's settings. A paused scene has no ticks in which to finish a glide, so it has none.
 func (r *sceneRenderer) smoothingLimits() extract.Limits {
 	d := r.display
@@ -54,8 +69,8 @@ func (r *sceneRenderer) smoothingLimits() extract.Limits {
 // Correction returns how far from its position in the world an entity is drawn as of the latest tick, while it glides
 // after a rollback. It is zero at all other times. See [Display.CorrectionTime].
 //
-// A camera or a health bar outside the simulation that follows the entity should add it to the entity's position on each tick.
-// Frames then interpolate the two alike. It is not game state, so the simulation itself must not call it.
+// Anchors have it already, and so do local children and the local cameras that follow. A local system that reads a simulated
+// position itself should add it on each tick, so that frames interpolate the two alike. It is not game state, so the simulation itself must not call it.
 //
 // An entity that draws nothing has the offset of its nearest ancestor that does, or else that of its first child that does.
 // Do not call it in a parallel loop.
@@ -63,12 +78,10 @@ func Correction(w *entity.World, id entity.ID) mgl32.Vec3 {
 	var offset mgl32.Vec3
 	var from *sceneRenderer
 	for _, r := range DisplayOf(w).renderers {
-		if r.c.World() != w || !r.extractor.Smoother.Busy() || from != nil && from.c.Scene() < r.c.Scene() {
+		if r.c.World() != w.Simulation() || !r.extractor.Smoother.Busy() || from != nil && from.c.Scene() < r.c.Scene() {
 			continue // of several scenes that have the entity, the one with the first name counts
 		}
-		if r.restored || r.syncedTick != r.c.Ticks() {
-			r.syncBetweenFrames(r.c.Ticks())
-		}
+		r.syncToLatestTick()
 		if o, hasNode := r.extractor.Smoother.Offset(id, r.syncedTick); hasNode {
 			offset, from = o, r
 		}

@@ -203,9 +203,9 @@ func (s *Smoother) attach(slot, to uint32) {
 	s.setOffset(slot, offset)
 }
 
-// Offset returns how far from its true position an entity is drawn at a tick, which must be that of the latest Apply.
-// For an entity with no node it returns the offset of its nearest ancestor that has one, or else that of its first child that has one.
-func (s *Smoother) Offset(id entity.ID, tick uint64) (offset mgl32.Vec3, hasNode bool) {
+// StandIn returns the slot of the node that shows where an entity is drawn: its own, or else that of
+// its nearest ancestor that has one, or else that of its first child that has one, or else 0.
+func (s *Smoother) StandIn(id entity.ID) uint32 {
 	slot := s.store.Find(id)
 	if slot == 0 {
 		slot = s.parentSlot(id)
@@ -213,6 +213,15 @@ func (s *Smoother) Offset(id entity.ID, tick uint64) (offset mgl32.Vec3, hasNode
 	for child := s.world.FirstChild(id); slot == 0 && child != 0; child = s.world.NextSibling(child) {
 		slot = s.store.Find(child)
 	}
+	return slot
+}
+
+// IsGliding reports whether a node has an offset.
+func (s *Smoother) IsGliding(slot uint32) bool { return s.find(slot) != nil }
+
+// Offset returns how far from its true position an entity's [Smoother.StandIn] is drawn at a tick, which must be that of the latest Apply.
+func (s *Smoother) Offset(id entity.ID, tick uint64) (offset mgl32.Vec3, hasNode bool) {
+	slot := s.StandIn(id)
 	if g := s.find(slot); g != nil {
 		offset = g.offset.Position.Mul(s.weight(tick))
 	}

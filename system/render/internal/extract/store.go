@@ -96,12 +96,26 @@ func (s *Store) GrowReach(slot uint32, reach float32) {
 // Snap has an entity drawn at its current pose, with no interpolation from the previous one.
 func (s *Store) Snap(id entity.ID) {
 	if slot := s.Find(id); slot != 0 {
-		n := &s.Nodes[slot]
 		s.snapped = append(s.snapped, slot)
-		if n.Previous = n.Pose; n.Flags&Is3d != 0 {
-			s.motions3d[slot].previous = s.motions3d[slot].pose
-		}
+		s.SkipMotion(slot)
 	}
+}
+
+// SkipMotion is Snap for a node that has not teleported, so that a later rollback may still have it glide. It must not be gliding now.
+func (s *Store) SkipMotion(slot uint32) {
+	n := &s.Nodes[slot]
+	if n.Previous = n.Pose; n.Flags&Is3d != 0 {
+		s.motions3d[slot].previous = s.motions3d[slot].pose
+	}
+}
+
+// Path returns the positions between which frames interpolate a node.
+func (s *Store) Path(slot uint32) (from, to mgl32.Vec3) {
+	m := s.motion(slot)
+	if s.Nodes[slot].MovedTick != uint32(s.Tick) {
+		return m.pose.Position, m.pose.Position
+	}
+	return m.previous.Position, m.pose.Position
 }
 
 // Pose sets m to a node's interpolated 2D world transform. The lag is how far the frame is behind the latest tick, from 0 to 1 tick.
