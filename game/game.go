@@ -10,6 +10,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 	"github.com/diorama/diorama/internal/event/named"
 	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/internal/schedule"
@@ -42,6 +43,8 @@ type Game struct {
 	runtime *schedule.Runtime
 	state   *gamestate.State // the part that saving, loading and recording share
 	engine  *Engine
+
+	doOnce func(doCall) // queueCall, as a listener outside the simulation
 
 	local           *Game  // see Local; nil until it is needed
 	simulation      *Game  // in a local game, the game that it belongs to
@@ -80,6 +83,7 @@ func newGame(seed uint64, rate int) (*Game, error) {
 	err := errors.Join(exposeEvents(bus),
 		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
+	g.doOnce = dispatch.Outside(r.Dispatcher, nil, journal.Once, g.queueCall)
 	g.state = gamestate.New(r)
 	g.state.RunTick = g.runTick
 	r.SyncLocal = func() { _ = g.syncLocal() } // the game keeps a failure

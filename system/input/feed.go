@@ -33,7 +33,7 @@ type Feed struct {
 // NewFeed returns a feed that posts to a game's bus.
 func NewFeed(bus *eventbus.Bus) *Feed {
 	f := &Feed{bus: bus}
-	f.onRestored = eventbus.Subscribe(bus, func(system.Restored) { f.restored = f.started })
+	f.onRestored = eventbus.Subscribe(bus, func(e system.Restored) { f.restored = f.restored || f.started && !e.Rollback })
 	return f
 }
 

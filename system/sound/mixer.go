@@ -23,8 +23,9 @@ type Mixer struct {
 	stream atomic.Pointer[stream] // nil while none is open
 }
 
-// MixerOf returns a game's mixer.
+// MixerOf returns a game's mixer, which its local game shares.
 func MixerOf(w *entity.World) *Mixer {
+	w = w.Simulation()
 	m := entity.Transient[Mixer](w)
 	if m.clips.assets == nil {
 		m.clips = newClipCache(entity.Transient[assetfs.Source](w))

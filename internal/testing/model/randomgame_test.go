@@ -24,6 +24,7 @@ type randomGame struct {
 	budget    int
 	mayFail   bool // handlers may fail the game
 	savable   bool // no Populate subscribes; set it before the first activation
+	reloaded  bool // it must go on alike after a load, so no Setup fails at random, and no hook is added after Setup
 	rendering bool // only edits that Render refuses may be tried
 }
 
@@ -51,9 +52,9 @@ var errGaveUp = errors.New("gave up")
 func newRandomGame(seed uint64) *randomGame {
 	g := game.New(game.Seed(seed))
 	r := &randomGame{rng: newRNG(seed), g: g, w: g.World()}
-	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) })
-	eventbus.Subscribe(g.EventBus(), func(e postRequest) { _ = eventbus.Post(g.EventBus(), posted(e)) }) // the queue has room
-	eventbus.Subscribe(g.EventBus(), func(f inHandler) { f() })
+	eventbus.Subscribe(g.EventBus(), func(e posted) { r.react(e) }, eventbus.EveryRun())
+	eventbus.Subscribe(g.EventBus(), func(e postRequest) { _ = eventbus.Post(g.EventBus(), posted(e)) }, eventbus.EveryRun()) // the queue has room
+	eventbus.Subscribe(g.EventBus(), func(f inHandler) { f() }, eventbus.EveryRun())
 	eventbus.Subscribe(g.EventBus(), func(system.Render) {
 		r.rendering = true
 		for range 8 {

@@ -2,6 +2,7 @@
 package half
 
 import (
+	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
 )
@@ -20,4 +21,11 @@ func Subject(c *system.Context) *system.Context {
 		return c.Simulation()
 	}
 	return c
+}
+
+// Cameras is a transient value of a simulated scene, through which the sound system, which does not import the
+// render system, finds the cameras of the scene's local half. It is zero unless that half has the render system.
+type Cameras struct {
+	World  *entity.World                 // the local one
+	Append func([]entity.ID) []entity.ID // appends the cameras that draw on the screen
 }

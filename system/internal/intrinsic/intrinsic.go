@@ -55,10 +55,10 @@ func CountWaiting[E any](bus *eventbus.Bus) int {
 // SceneRank returns a number that rises with the order in which scenes were added.
 func SceneRank(c *system.Context) uint64 { return *(*schedule.System)(c).Owner().SceneRank }
 
-// WithImmediateHooks calls add, which adds OnEnter and OnLeave hooks to caches of c. If c is a local system's view of the simulation, those
-// hooks run as a simulated system's do: inside every run of a tick, and not for a restore. That costs nothing for the entities that stay.
-// They must change neither world.
-func WithImmediateHooks(c *system.Context, add func()) { (*schedule.System)(c).WithImmediateHooks(add) }
+// InEveryRun calls add, which gives c handlers, and gives its caches OnEnter and OnLeave hooks. If c is a local system's view of the
+// simulation, those then run as a simulated system's do: inside every run of a tick, even in a rollback. So the same code can
+// present a scene from either side, and the hooks cost nothing for the entities that stay. They must change neither world.
+func InEveryRun(c *system.Context, add func()) { (*schedule.System)(c).InEveryRun(add) }
 
 // EachAnchor calls visit with each anchor of a local system's world, and the simulated entity that it stands for.
 func EachAnchor(c *system.Context, visit func(anchor, simulated entity.ID)) {

@@ -41,7 +41,7 @@ const (
 // NewTracker returns a tracker of the entities that have a T and a transform. Call it while the system is being set up.
 func NewTracker[T any](c *system.Context) *Tracker {
 	t := &Tracker{}
-	intrinsic.WithImmediateHooks(c, func() { // a sync may come between any two ticks, even those of a rollback
+	intrinsic.InEveryRun(c, func() { // a sync may come between any two ticks, even those of a rollback
 		trackPoses[T, transform.Transform3d](c, t, 0)
 		trackPoses[T, transform.Transform2d](c, t, Is3d)
 	})
