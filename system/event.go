@@ -44,7 +44,9 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 	}
 
 	if own.Hearing = cmp.Or(own.Hearing, sys.Options().Hearing); sys.IsObserver() {
-		handle, own.Hearing = runLocally(sys, handle), cmp.Or(own.Hearing, journal.Once)
+		if handle = runLocally(sys, handle); !sys.IsInEveryRun() {
+			own.Hearing = cmp.Or(own.Hearing, journal.Once)
+		}
 	}
 	// The conditions go around this wrapper, so that they are tested when an event is published, however late it is heard.
 	if own.Hearing != journal.EveryRun {

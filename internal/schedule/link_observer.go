@@ -49,9 +49,19 @@ type QueryHooks interface {
 	OnLeave(func(ecs.ID))
 }
 
+// InEveryRun calls add. The handlers and hooks that it gives an observer run inside every run of a tick, as a simulated system's do.
+func (sys *System) InEveryRun(add func()) {
+	defer func(outer bool) { sys.everyRun = outer }(sys.everyRun)
+	sys.everyRun = true
+	add()
+}
+
+// IsInEveryRun reports whether a call of [System.InEveryRun] is in progress.
+func (sys *System) IsInEveryRun() bool { return sys.everyRun }
+
 // HooksOf returns what runs the hooks of one of the system's queries: the query itself or, for an observer, a watch.
 func (sys *System) HooksOf(q *ecs.Query) QueryHooks {
-	if !sys.IsObserver() {
+	if !sys.IsObserver() || sys.everyRun {
 		return q
 	}
 	link := sys.Runtime().Link

@@ -3,6 +3,7 @@ package render
 import (
 	"errors"
 	"fmt"
+	"github.com/diorama/diorama/eventbus"
 	"image"
 	"image/color"
 	"io/fs"
@@ -74,12 +75,12 @@ type Display struct {
 	// MaxCorrection is the furthest that an entity glides, in the world's units. Beyond that it jumps. It starts at 100.
 	MaxCorrection float32
 
-	world          *entity.World
-	source         *assetfs.Source
-	screen         image.Point
-	renderers      map[string]*sceneRenderer // by scene ID: the renderers that have drawn lately, and so copy transforms on every tick
-	capture        capture
-	watchingScenes bool // see watchScenes
+	world     *entity.World // the simulation
+	source    *assetfs.Source
+	screen    image.Point
+	renderers map[sceneKey]*sceneRenderer // the renderers that have drawn lately, and so copy transforms on every tick
+	capture   capture
+	localBus  *eventbus.Bus // that of the local game, once it has had a render system
 
 	// What all the scenes share, and keep from frame to frame.
 	images     *imagecache.Cache // nil until first used
@@ -93,8 +94,10 @@ type Display struct {
 	// The frame in progress, or else the latest.
 	drawing        bool // inside Draw
 	builder        displaylist.Builder
-	drawables      []*drawable // those that the systems of all scenes have added with AddDrawable
-	overlays       []overlay   // the OnDraw functions of all scenes
+	pass           viewPass
+	queued         []*sceneRenderer // those that wait for the local game's Render; see local.go
+	drawables      []*drawable      // those that the systems of all scenes have added with AddDrawable
+	overlays       []overlay        // the OnDraw functions of all scenes
 	overlaysSorted bool
 	directs        []Direct // the memory of the batches that Pen.Direct has added
 	fadeColor      color.RGBA
@@ -102,11 +105,13 @@ type Display struct {
 	err            error // the first error of the frame
 }
 
-// DisplayOf returns the display of a world's game.
+// DisplayOf returns the display of a world's game. A game and its local game have the same one.
 func DisplayOf(w *entity.World) *Display {
+	w = w.Simulation()
 	d := entity.Transient[Display](w)
 	if d.world == nil {
-		d.world, d.renderers = w, map[string]*sceneRenderer{}
+		d.world, d.renderers = w, map[sceneKey]*sceneRenderer{}
+		d.pass.display = d
 		d.CorrectionTime, d.MaxCorrection = defaultCorrectionTime, defaultMaxCorrection
 		d.source = entity.Transient[assetfs.Source](w)
 		d.source.Files, d.source.OnError = &d.Assets, &d.OnAssetError
@@ -204,6 +209,7 @@ func (d *Display) Draw(g Framer, elapsed time.Duration) (*List, error) {
 func (d *Display) beginFrame() {
 	d.overlays, d.fadeColor, d.err = d.overlays[:0], color.RGBA{}, nil
 	d.drawables, d.directs, d.shaders.used = d.drawables[:0], d.directs[:0], 0
+	d.queued = d.queued[:0]
 	d.targets.nextFrame()
 	d.dropOutdatedAssets()
 	d.layouts.NextFrame()

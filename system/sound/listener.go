@@ -1,6 +1,7 @@
 package sound
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -19,6 +20,8 @@ const DefaultRange = 2000
 //
 // If there are several, as on a split screen, the nearest hears each sound. Those of paused scenes count only while no
 // running scene has one. With no listener, positions are ignored: every sound has its own volume and pan.
+//
+// A local listener takes the place of the simulated ones. If there is none, so does the camera of a scene's local half.
 type Listener struct {
 	// Panning scales how far sounds are panned by their position. Left out, it is 1:
 	// a sound that is half its Range to the right has a pan of 0.5. With 0, only distance counts.
@@ -44,26 +47,56 @@ type listenerPose struct {
 }
 
 // listeners are those that hear a game's sounds at one moment.
-type listeners []listenerPose
+type listeners struct {
+	poses   []listenerPose
+	cameras []entity.ID // scratch
+}
 
 // collect replaces the list with the listeners of the running scenes, or else with those of the paused ones.
-func (l *listeners) collect(w *entity.World, scenes []activeScene) error {
-	*l = (*l)[:0]
+// Among either, it takes the local listeners, or else the cameras of the local halves, or else the simulated listeners.
+func (l *listeners) collect(scenes []activeScene) (err error) {
+	l.poses = l.poses[:0]
 	for _, paused := range [...]bool{false, true} {
-		for _, s := range scenes {
-			if s.paused != paused || s.listeners.Len() == 0 {
-				continue
-			}
-			for batch := range s.listeners.Batches() {
-				for i, id := range batch.ID {
-					if err := l.add(w, id, batch.Listener[i]); err != nil {
-						return err
-					}
+		for _, add := range [...]func(*listeners, *activeScene) error{(*listeners).addLocal, (*listeners).addCameras, (*listeners).addComponents} {
+			for i := 0; i < len(scenes) && err == nil; i++ {
+				if scenes[i].paused == paused {
+					err = add(l, &scenes[i])
 				}
 			}
+			if len(l.poses) > 0 || err != nil {
+				return err
+			}
 		}
-		if len(*l) > 0 {
-			break
+	}
+	return nil
+}
+
+func (l *listeners) addLocal(s *activeScene) error {
+	if !s.local {
+		return nil
+	}
+	return l.addComponents(s)
+}
+
+func (l *listeners) addCameras(s *activeScene) (err error) {
+	if s.cameras.Append != nil {
+		l.cameras = s.cameras.Append(l.cameras[:0])
+		for _, id := range l.cameras {
+			err = cmp.Or(err, l.add(s.cameras.World, id, Listener{}))
+		}
+	}
+	return err
+}
+
+func (l *listeners) addComponents(s *activeScene) error {
+	if s.listeners == nil || s.listeners.Len() == 0 {
+		return nil
+	}
+	for batch := range s.listeners.Batches() {
+		for i, id := range batch.ID {
+			if err := l.add(s.world, id, batch.Listener[i]); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -85,18 +118,18 @@ func (l *listeners) add(w *entity.World, id entity.ID, listener Listener) error 
 	} else {
 		right = mgl32.Vec3{panning, 0, 0}
 	}
-	*l = append(*l, listenerPose{pose.Position(), right})
+	l.poses = append(l.poses, listenerPose{pose.Position(), right})
 	return nil
 }
 
 // place returns how the nearest listener hears a sound at a position.
-func (l listeners) place(sound *Play, position mgl32.Vec3) (heard placement) {
-	if len(l) == 0 {
+func (l *listeners) place(sound *Play, position mgl32.Vec3) (heard placement) {
+	if len(l.poses) == 0 {
 		return unplaced
 	}
 	reach := sound.Range.Or(DefaultRange)
 	nearest := reach // a distance of NaN is never less, so such a sound is silent
-	for _, listener := range l {
+	for _, listener := range l.poses {
 		offset := position.Sub(listener.position)
 		if distance := offset.Len(); distance < nearest {
 			nearest = distance
