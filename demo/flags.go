@@ -21,6 +21,9 @@ const usage = `Usage: demo [-v] [-headless] [-png FILE.png] [-gif FILE.gif] [-ex
             [-game NAME | FILE...]
        demo -play [-game NAME] [-v] [-inspect]
        demo -stress N [-headless]
+       demo -host ADDR [-players N] | -join URL  [-headless [-for TIME]] [-v]
+            [-lag TIME] [-loss PERCENT] [-hashes N]
+       demo -players N [-lag TIME] [-loss PERCENT] [-for TIME]
 
 With no file, a script plays one of the games to its end, in a window if there
 is a display. With files it plays those YAML scripts, with no window;
@@ -43,9 +46,19 @@ docs/scripts.md describes the format. Either way it checks their expectations.
   -replay FILE  play a recording, with no window and as fast as possible
 With either, the last line is the hash of the game's state.
 
+Swarm is also played online. With -headless, a bot plays in your place.
+  -host ADDR  host at an address, as in 127.0.0.1:7777, or :7777 for other machines
+  -join URL   join the match whose host printed that URL
+  -players N  with -host, wait for N players, from 2 to 8; alone, run N bots over
+              loopback with no window, and end with each one's hash of the same tick
+  -lag TIME   add a delay each way, up to 1s, as in 100ms
+  -loss N     lose up to 50 percent of the packets
+  -for TIME   how long bots play; with -players alone the default is 20s
+  -hashes N   print the hash of every Nth confirmed tick, and where the keepers are
+
 Exit status, the worst of all files:
   0  every expectation holds
-  1  one does not, or a replay diverges
+  1  one does not, a replay diverges, or the bots' hashes differ
   2  a file or the command line cannot be used
 `
 
@@ -57,6 +70,7 @@ type command struct {
 	files                                     []string
 	game                                      *demoGame
 	gameGiven                                 bool
+	onlineFlags
 
 	stdout, stderr io.Writer
 }
@@ -71,7 +85,8 @@ func (c *command) parse(args []string) (err error) {
 		}
 		return nil
 	})
-	name := flags.String("game", cmp.Or(gameInURL(), sunstoneGame.name), "")
+	name := flags.String("game", inURL("game"), "")
+	c.define(flags)
 	flags.IntVar(&c.scale, "scale", 1, "")
 	flags.BoolVar(&c.headless, "headless", false, "")
 	flags.BoolVar(&c.excerpt, "excerpt", false, "")
@@ -84,12 +99,18 @@ func (c *command) parse(args []string) (err error) {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	flags.Visit(func(f *flag.Flag) { c.gameGiven = c.gameGiven || f.Name == "game" })
-	c.files = flags.Args()
+	given := map[string]bool{}
+	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	c.files, c.gameGiven = flags.Args(), given["game"]
+	if *name == "" && !c.gameGiven {
+		if *name = sunstoneGame.name; c.isOnline() {
+			*name = swarmGame.name
+		}
+	}
 	if c.game, err = gameNamed(*name); err != nil {
 		return err
 	}
-	return c.validate()
+	return cmp.Or(c.validateOnline(given), c.validate())
 }
 
 // validate refuses the flags that cannot be combined.
@@ -99,7 +120,7 @@ func (c *command) validate() error {
 	case slices.ContainsFunc(c.files, func(file string) bool { return file == "" || file[0] == '-' }):
 		return errors.New(`flags come before the files, whose names cannot be empty or start with "-"`)
 	case c.play && (scripted || c.headless || c.stressing()):
-		return errors.New("-play goes only with -game, -v and -inspect")
+		return errors.New("-play goes only with -game, -v, -inspect, -host and -join")
 	case c.gameGiven && len(c.files) > 0:
 		return errors.New("-game goes with no file: a script sets up a game of its own")
 	case c.stressing() && (scripted || c.inspect || c.verbose || c.gameGiven):

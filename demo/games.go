@@ -47,7 +47,7 @@ var sunstoneGame = &demoGame{
 }
 
 var swarmGame = &demoGame{
-	name: "swarm", title: "Swarm", scriptName: swarmScriptName, note: "Swarm, version 1",
+	name: "swarm", title: "Swarm", scriptName: swarmScriptName, note: "Swarm, version 2",
 	buildForPlayer: func(g *game.Game) error { return g.Apply(settings.Open("diorama-swarm"), game.Setup(buildSwarm)) },
 	playthrough:    playSwarm,
 }

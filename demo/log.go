@@ -57,9 +57,9 @@ func (l *eventLog) print(name string, event any) {
 	case sunstone.Notice:
 		text = e.Text
 	case swarm.Chosen:
-		text = e.Title
-	case swarm.Score:
-		text = fmt.Sprintf("%s, %v", e.Name, e)
+		text = fmt.Sprintf("%s, by player %d", e.Title, e.Player)
+	case swarm.Scored:
+		text = fmt.Sprintf("player %d, %v", e.Player, swarm.Score{Kills: e.Kills, Seconds: e.Seconds})
 	default:
 		if !l.all {
 			return

@@ -3,6 +3,7 @@
 //	go run ./demo                # watch a script play Sunstone to its end
 //	go run ./demo -play          # play it yourself
 //	go run ./demo -game swarm    # watch a bot play Swarm; add -play to play it
+//	go run ./demo -host :7777    # host Swarm for friends, who use -join
 //	go run ./demo -stress 100000 # time 100,000 sprites
 //	go run ./demo FILE...        # play other scripts, with no window
 //
@@ -24,6 +25,7 @@ import (
 	"github.com/diorama/diorama/demo/stress"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/inspect"
+	"github.com/diorama/diorama/game/rollback"
 	"github.com/diorama/diorama/game/window"
 )
 
@@ -40,7 +42,7 @@ const (
 func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
 
 func run(args []string, stdout, stderr io.Writer) int {
-	c := command{stdout: stdout, stderr: stderr}
+	c := command{stdout: &lockedWriter{w: stdout}, stderr: stderr}
 	err := c.parse(args)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
@@ -51,7 +53,11 @@ func run(args []string, stdout, stderr io.Writer) int {
 		return exitUnusable
 	case c.stressing():
 		err = c.runStress()
-	case c.play:
+	case c.isOnline() && !c.isPeer():
+		return c.playBots(newSwarm)
+	case c.isPeer() && c.headless:
+		err = c.playAsBot()
+	case c.play || c.isPeer():
 		err = c.playInteractively()
 	default:
 		return c.playScripts()
@@ -64,7 +70,9 @@ func run(args []string, stdout, stderr io.Writer) int {
 }
 
 func (c *command) playInteractively() error {
-	if !window.Available() {
+	if !window.Available() && c.isPeer() {
+		return fmt.Errorf("-host and -join: %w. With -headless, a bot plays the game and needs none", window.ErrNoDisplay)
+	} else if !window.Available() {
 		return fmt.Errorf("-play: %w. Without -play, a script plays the game and needs none", window.ErrNoDisplay)
 	}
 	g, log := game.New(), eventLog{out: c.stdout, story: true, all: c.verbose}
@@ -79,6 +87,13 @@ func (c *command) playInteractively() error {
 		}
 		defer inspector.Close()
 		fmt.Fprintln(c.stdout, "The inspector is at", inspector.URL())
+	}
+	if c.isPeer() {
+		match, err := c.connect(g, rollback.KeepRunning()) // the screen says why a match has ended
+		if err != nil {
+			return err
+		}
+		defer match.Close()
 	}
 	return window.Run(g, window.Title(c.game.title))
 }

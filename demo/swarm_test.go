@@ -23,7 +23,7 @@ func TestTheBotPlaysSwarmAndItsRecordingReplays(t *testing.T) {
 	if code != exitMet {
 		t.Fatalf("replaying: exit %d\n%s%s", code, replayed, stderr)
 	}
-	for _, start := range []string{" Score ", "hash "} {
+	for _, start := range []string{" Scored ", "hash "} {
 		if got, want := lineFrom(replayed, start), lineFrom(played, start); want == "" || got != want {
 			t.Errorf("the replay has %s%q, and the run had %q", start, got, want)
 		}

@@ -2,4 +2,4 @@
 
 package main
 
-func gameInURL() string { return "" }
+func inURL(string) string { return "" }

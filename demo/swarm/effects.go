@@ -22,10 +22,10 @@ func play(c *system.Context, file string, at entity.ID) {
 	}
 }
 
-func shake(c *system.Context, strength float32) {
-	if camera, _ := c.World().Named("camera"); strength > 0 {
-		c.Fail(entity.Set(c.World(), camera, render.Shake{Strength: strength, Seconds: 0.25}))
-	}
+// Shaken is the event that shakes the view of one keeper's player.
+type Shaken struct {
+	Keeper   entity.ID
+	Strength float32
 }
 
 func splash(c *system.Context, at entity.ID, color render.Color) {

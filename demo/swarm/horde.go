@@ -1,6 +1,7 @@
 package swarm
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -24,6 +25,7 @@ type Enemy struct {
 type Burrow struct{}
 
 // Wave is a component that sends enemies after its entity's parent, at each ring of the entity's alarm.
+// So every keeper brings waves of its own, except while it has fallen.
 type Wave struct {
 	Enemy  string  // a prefab
 	From   float32 // the second at which it starts
@@ -48,7 +50,7 @@ func (r rules) waves() system.System {
 				distance := fmath.Len2(positionOf(c, id).Sub(positionOf(c, prey)))
 				return distance < nearestBurrow || distance > furthestBurrow
 			})
-			if seconds < wave.From || len(open) == 0 {
+			if seconds < wave.From || len(open) == 0 || playerOf(c, prey).RevivesAt > 0 {
 				return
 			}
 			burrow := positionOf(c, open[c.Rand().IntN(len(open))])
@@ -64,4 +66,13 @@ func (r rules) waves() system.System {
 		})
 		return nil
 	})
+}
+
+// retarget shares the enemies that chase a fallen keeper among the standing keepers.
+func retarget(c *system.Context, enemies iter.Seq[entity.ID], standing []entity.ID) {
+	for i, id := range slices.Collect(enemies) {
+		if agent := entity.Get[navigation.Agent](c.World(), id); playerOf(c, agent.Follow).RevivesAt > 0 {
+			agent.Follow = standing[i%len(standing)]
+		}
+	}
 }

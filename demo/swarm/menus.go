@@ -3,11 +3,13 @@ package swarm
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/game/settings"
 	"github.com/diorama/diorama/scene"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/optional"
 	"github.com/diorama/diorama/system/render"
 	"github.com/diorama/diorama/system/ui"
@@ -32,93 +34,78 @@ func setTheme(w *entity.World) {
 	t.FocusSound, t.ClickSound, t.SoundGroup = "sounds/select.wav", "sounds/select.wav", effects
 }
 
-// menu returns a scene that is pushed over another, and shows one dialog.
+// menu returns a local scene that shows one dialog.
 func menu(id string, dialog ui.Element) *scene.Scene {
 	return scene.New(id, scene.Systems(render.System()), ui.Menu(dialog))
 }
 
+// openingMenus opens and closes this player's pause menu and perk cards. The simulation says which
+// is due, so that they are right after a rollback, a reconnection or the end of the night.
+func openingMenus() system.System {
+	return system.New("opening menus", func(c *system.Context) error {
+		stage := scene.StageOf(c)
+		show := func(id string, due bool) {
+			if open := slices.Contains(stage.ActiveScenes(), id); due && !open {
+				c.Fail(errors.Join(stage.RestartScene(id), stage.ActivateScene(id)))
+			} else if open && !due {
+				c.Fail(stage.DeactivateScene(id))
+			}
+		}
+		system.On(c, func(system.Computation) {
+			show(pause, me(c).Paused)
+			show(perks, me(c).Choosing && !me(c).Paused)
+		})
+		return nil
+	})
+}
+
 func titleMenu() scene.Option {
-	start := func(c *system.Context) error {
-		return errors.Join(scene.StageOf(c).RestartScene(arena), scene.StageOf(c).SwitchScene(title, arena))
-	}
 	return ui.Menu(
 		ui.Image("art/swarm/title.png").At(ui.TopLeft),
 		ui.Panel(
-			ui.Button("Play", start),
+			ui.Button("Play", send(Proceed{})),
 			ui.Button("Options", ui.PushScene(options)),
 			ui.Button("High scores", ui.PushScene(scores)),
 		).At(ui.Left))
 }
 
-func hud() scene.Option {
-	health := func(c *system.Context) float32 { return playerOf(c).Health / playerOf(c).MaxHealth }
-	experience := func(c *system.Context) float32 {
-		return float32(playerOf(c).Experience) / float32(playerOf(c).needed())
-	}
-	level := func(c *system.Context) int { return playerOf(c).Level }
-	elapsed := func(c *system.Context) clock { return clock(runOf(c).Ticks / 60) }
-	return ui.HUD(
-		ui.Column(
-			ui.Row(ui.Image("art/swarm/heart.png"), ui.Bar(health).Color(red).Width(72)),
-			ui.Row(ui.Labelf("%d", level).Centered().Width(13), ui.Bar(experience).Color(blue).Width(72)),
-		).Gap(0).Padding(4, 2).Background(shade).At(ui.TopLeft),
-		ui.Labelf("%v", elapsed).TextSize(16).Padding(6, 0).Background(shade).At(ui.Top),
-		ui.Row(
-			ui.Labelf("%d slain", func(c *system.Context) int { return runOf(c).Kills }).Padding(6, 5).Background(shade),
-			ui.Button("II", requestPause).Named("pause"),
-		).At(ui.TopRight),
-		ui.TouchControls())
-}
-
-// perkCards shows the perks on offer. Choosing one hands the choice to the arena.
-var perkCards = ui.NewTemplate("cards", func(cards []card) ui.Element {
-	row := ui.Row().Align(ui.Stretch)
-	for i, offer := range cards {
-		choose := func(c *system.Context) error { return scene.PopWith(scene.StageOf(c), Chosen{offer.ID, offer.Title}) }
-		row = row.With(ui.Button("", choose).Named(fmt.Sprint("card ", i+1)).Width(104).With(ui.Column(
-			ui.Image(offer.Icon).Height(39),
-			ui.Label(offer.Title).Color(gold).Centered(),
-			ui.Label(fmt.Sprint("Level ", offer.Level+1)).Color(blue).Centered(),
-			ui.Label(offer.Text).Centered(),
-		)))
-	}
-	return ui.Dialog(ui.Title("The lantern brightens"), row)
-})
-
 func perkMenu() *scene.Scene {
-	return scene.New(perks, scene.Systems(ui.System(), perkCards, render.System()), scene.Populate(func(c *system.Context) error {
-		perkCards.Spawn(c, deal(c))
-		return nil
-	}))
+	row := ui.Row().Align(ui.Stretch)
+	for i := range cardsDealt {
+		perk := func(c *system.Context) (perk Perk) {
+			if cards := deal(c, KeeperOf(c)); i < len(cards) {
+				perk = cards[i].Perk
+			}
+			return perk
+		}
+		choose := func(c *system.Context) error { return input.Send(c, 1, Choose{me(c).Level, i}) }
+		row = row.With(ui.Button("", choose).Named(fmt.Sprint("card ", i+1)).Width(104).With(ui.Column(
+			ui.Image(func(c *system.Context) string { return perk(c).Icon }).Height(39),
+			ui.Label(func(c *system.Context) string { return perk(c).Title }).Color(gold).Centered(),
+			ui.Labelf("Level %d", func(c *system.Context) int { return perk(c).Level + 1 }).Color(blue).Centered(),
+			ui.Label(func(c *system.Context) string { return perk(c).Text }).Centered(),
+		)).ShowIf(func(c *system.Context) bool { return perk(c).Max > 0 }))
+	}
+	return menu(perks, ui.Dialog(ui.Title("The lantern brightens"), row))
 }
 
 func pauseMenu() *scene.Scene {
 	return menu(pause, ui.Dialog(
 		ui.Title("Paused"),
-		ui.Button("Resume", ui.PopScene),
+		ui.Label("The night goes on for the others").ShowIf(func(c *system.Context) bool { return !allInMenus(c) }),
+		ui.Button("Resume", send(Pause{})),
 		ui.Button("Options", ui.PushScene(options)),
-		ui.Button("Give up", giveUp).Confirm("End this night?"),
-	).OnCancel(ui.PopScene))
+		ui.Button("Give up", send(GiveUp{})).Confirm("Put out your lantern?"),
+	).OnCancel(send(Pause{})))
 }
 
-// giveUp ends the run as a death does, so that its score counts.
-func giveUp(c *system.Context) error {
-	entity.Get[Player](c.World(), runOf(c).Player).Health = 0
-	return ui.PopScene(c)
-}
-
-func gameOverMenu() *scene.Scene {
-	again := func(c *system.Context) error {
-		return errors.Join(ui.PopScene(c), scene.StageOf(c).RestartScene(arena))
-	}
-	leave := func(c *system.Context) error {
-		return errors.Join(ui.PopScene(c), scene.StageOf(c).SwitchScene(arena, title))
-	}
-	return menu(over, ui.Dialog(
+func gameOverMenu() scene.Option {
+	score := func(c *system.Context) Score { return Score{Kills: me(c).Kills, Seconds: runOf(c).Ticks / 60} }
+	return ui.Menu(ui.Dialog(
 		ui.Title("The light goes out"),
-		ui.Labelf("%v", scoreOf).Color(gold).Centered(),
+		ui.Labelf("%v", score).Color(gold).Centered(),
 		scoreTable(),
-		ui.Row(ui.Button("Try again", again).Grow(1).Autofocus(), ui.Button("Title", leave).Grow(1)),
+		ui.Row(ui.Button("Try again", send(Proceed{})).Grow(1).Autofocus(), ui.Button("Title", send(Proceed{ToTitle: true})).Grow(1)),
 	).Width(240))
 }
 

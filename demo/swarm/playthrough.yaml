@@ -25,7 +25,7 @@ steps:
   - expect: {active: [arena]}
   - tick: 60
   - hold: {action: P, ticks: 1} # the key that was bound above
-  - expect: {active: [arena, pause]}
+  - expect: {active: [arena, stopped], widget: Resume, shows: {focused: true}}
   - tick: 40
   - click: Resume
   - bot: true
@@ -33,7 +33,7 @@ steps:
   - wait: {until: {resource: Run, value: {ticks: 4830}}, ticks: 6000}
   - expect: {with: [Enemy], scene: arena, at_least: 1800}
   - expect: {event: Chosen, at_least: 10}
-  - expect: {event: Score, count: 0}
+  - expect: {event: Scored, count: 0}
 
   - say: The bot charges into the horde.
   - bot: false
@@ -51,7 +51,7 @@ steps:
   - tick: 40
   - click: "Yes"
   - wait: {until: {active: [arena, over]}, ticks: 5}
-  - expect: {event: Score, count: 1}
+  - expect: {event: Scored, count: 1}
   - tick: 120
   - click: Title
   - tick: 30

@@ -1,6 +1,6 @@
 # Everything in Swarm. Speeds are in pixels a second, and times in ticks.
 #
-# Collision layers: 1 walls, 2 the player, 4 enemies, 8 shots, 16 loot.
+# Collision layers: 1 walls, 2 keepers, 4 enemies, 8 shots, 16 loot.
 # View layers: 1 shows in both views, 2 only in the minimap, and 4 only in the main view.
 prefabs:
   # The arena's map places these three.
@@ -45,7 +45,6 @@ prefabs:
       SpriteSheet: {grid: {width: 18, height: 18}}
       Animation: {clips: [{name: idle, frames: [0, 1], fps: 2}, {name: walk, frames: [2, 3, 4, 5], fps: 11}]}
       Light: {radius: 185, color: "#ffc060", intensity: 1.15, shadows: true}
-      SoundListener: {}
 
   # The title's backdrop: the keeper, in a ring of mites that dare come no nearer.
   Vigil:
@@ -53,6 +52,32 @@ prefabs:
     children:
       - components: {Transform2d: {position: [-96, 30]}, Camera2d: {}}
       - components: {Wave: {enemy: Lurker, count: 20, limit: 700}, Alarm: {ticks: 6, repeat: true}}
+
+  # One player's view. These three are local.
+  Camera:
+    name: camera
+    components:
+      Transform2d: {position: *centre}
+      Camera2d: {bounds: &arena {min: [0, -1344], max: [1344, 0]}}
+      Viewport: {sees: 5}
+      SoundListener: {}
+  Minimap:
+    name: minimap
+    components:
+      Transform2d: {position: *centre}
+      Camera2d: {zoom: 0.075, priority: 1, bounds: *arena}
+      Viewport: {at: [0.8542, 0.7407], size: [0.1333, 0.237], sees: 3, clear: "#170f22e8", unlit: true}
+  MinimapFrame:
+    components:
+      Transform2d: {position: [-38, 38]}
+      ScreenAnchor: {at: [0.5, -0.5]}
+      Shape: {size: [65, 65], stroke: "#7a7698", width: 1}
+
+  # These two get the colour of their keeper's player: one at its feet, and one in the minimap.
+  Ring:
+    components: {Transform2d: {position: [0, -6], scale: [1, 0.5]}, DrawLayer: -1, Unlit: {}, ViewLayers: 4, Shape: {radius: 8, width: 2}}
+  Dot:
+    components: {Transform2d: {}, DrawLayer: 20, Unlit: {}, ViewLayers: 2, Shape: {radius: 13, width: 26}}
 
   Player:
     name: player
@@ -62,26 +87,9 @@ prefabs:
       Collider: {shape: {radius: 4}, layer: 2, mask: 5, sensor: true}
       Body: {top_down: true}
       Velocity: {}
+      Opacity: {}
       Alarm: {name: bitten, ticks: 15, repeat: true}
     children:
-      - name: camera
-        components:
-          Transform2d: {}
-          Camera2d: {bounds: &arena {min: [0, -1344], max: [1344, 0]}}
-          Viewport: {sees: 5}
-      - name: minimap
-        components:
-          Transform2d: {}
-          Camera2d: {zoom: 0.075, priority: 1, bounds: *arena}
-          Viewport: {at: [0.8542, 0.7407], size: [0.1333, 0.237], sees: 3, clear: "#170f22e8", unlit: true}
-      - name: minimap's frame
-        components:
-          Transform2d: {position: [-38, 38]}
-          Ignore: {position: true}
-          ScreenAnchor: {at: [0.5, -0.5]}
-          Shape: {size: [65, 65], stroke: "#7a7698", width: 1}
-      - components: {Transform2d: {}, DrawLayer: 20, Unlit: {}, ViewLayers: 2, Shape: {radius: 26, fill: "#ffd444"}}
-
       # Perks. The level of a weapon is the number of times that it has been chosen.
       - components:
           Perk: {title: Embers, text: Darts that seek the nearest, icon: art/swarm/embers.png, level: 1, max: 8}

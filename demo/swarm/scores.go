@@ -7,10 +7,14 @@ import (
 
 	"github.com/diorama/diorama/game/settings"
 	"github.com/diorama/diorama/system"
+	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/ui"
 )
 
-// Score is a line of the high scores, and the event of a run's end.
+// Scored is published for each keeper when the night ends.
+type Scored struct{ Player, Kills, Seconds int }
+
+// Score is a line of the high scores.
 type Score struct {
 	Name           string
 	Kills, Seconds int
@@ -26,15 +30,18 @@ func (c clock) String() string { return fmt.Sprintf("%d:%02d", int(c/60), int(c%
 // HighScores is the setting that holds the five runs with the most kills, best first.
 var HighScores = settings.NewKey("scores", []Score{})
 
-func scoreOf(c *system.Context) Score {
-	return Score{playerName.Get(c.World()), runOf(c).Kills, runOf(c).Ticks / 60}
-}
-
-func recordScore(c *system.Context) error {
-	system.Emit(c, scoreOf(c))
-	best := append(HighScores.Get(c.World()), scoreOf(c))
-	slices.SortStableFunc(best, func(a, b Score) int { return cmp.Compare(b.Kills, a.Kills) })
-	return HighScores.Set(c.World(), best[:min(5, len(best))])
+// scoring is the local system that keeps this player's score. It waits until no rollback can undo the night's end.
+func scoring() system.System {
+	return system.New("scoring", func(c *system.Context) error {
+		system.On(c.Simulation(), func(e Scored) {
+			if w := c.World(); e.Player == input.Seat(c, 1) {
+				best := append(HighScores.Get(w), Score{playerName.Get(w), e.Kills, e.Seconds})
+				slices.SortStableFunc(best, func(a, b Score) int { return cmp.Compare(b.Kills, a.Kills) })
+				c.Fail(HighScores.Set(w, best[:min(5, len(best))]))
+			}
+		}, system.Confirmed())
+		return nil
+	})
 }
 
 func scoreTable() ui.Element {

@@ -23,6 +23,9 @@ type Weapon struct {
 	Distance float32 // from the player, at which they start
 }
 
+// Owner is the component that says whose shot an entity is. What the entity drops has the same owner.
+type Owner struct{ Keeper entity.ID }
+
 // Shot is the component of anything that wounds enemies.
 type Shot struct {
 	Damage float32
@@ -47,9 +50,10 @@ func (r rules) weapons() system.System {
 	return system.New("weapons", func(c *system.Context) error {
 		w, space := c.World(), collision.SpaceOf(c)
 		system.OnEntity(c, func(e ability.Rang, a armed) {
-			weapon, from, count := a.Weapon, positionOf(c, runOf(c).Player), a.Weapon.PerLevel*a.Perk.Level
+			keeper := w.Parent(e.Entity)
+			weapon, from, count := a.Weapon, positionOf(c, keeper), a.Weapon.PerLevel*a.Perk.Level
 			target, inRange := space.Nearest(from, 170, onlyEnemies)
-			if count == 0 || weapon.Speed > 0 && !inRange {
+			if count == 0 || !playerOf(c, keeper).standing() || weapon.Speed > 0 && !inRange {
 				return
 			}
 			way := target.Point.Sub(from)
@@ -63,7 +67,7 @@ func (r rules) weapons() system.System {
 			}
 			for i := range count {
 				turn := aim.Mul(transform.Degrees(step * float32(i)))
-				shot := r.spawn(c, weapon.Shot, entity.ChildOf(parent), motion.Velocity{Linear: turn.Apply(mgl32.Vec2{weapon.Speed, 0})})
+				shot := r.spawn(c, weapon.Shot, entity.ChildOf(parent), Owner{keeper}, motion.Velocity{Linear: turn.Apply(mgl32.Vec2{weapon.Speed, 0})})
 				pose := entity.Get[transform.Transform2d](w, shot)
 				pose.Position, pose.Rotation = from.Add(turn.Apply(mgl32.Vec2{weapon.Distance, 0})), turn
 			}
@@ -71,22 +75,30 @@ func (r rules) weapons() system.System {
 		system.NewCache[struct{ _ []Shot }](c).OnEnter(func(id entity.ID) {
 			shot, _ := entity.Value[Shot](w, id)
 			play(c, shot.Sound, id)
-			shake(c, shot.Shake)
+			if shot.Shake > 0 {
+				system.Emit(c, Shaken{ownerOf(c, id), shot.Shake})
+			}
 		})
 		return nil
 	})
 }
 
-// maxBites is the most health that the player loses at one ring of its alarm, so that a dash through the horde can be survived.
+func ownerOf(c *system.Context, id entity.ID) entity.ID {
+	owner, _ := entity.Value[Owner](c.World(), id)
+	return owner.Keeper
+}
+
+// maxBites is the most health that a keeper loses at one ring of its alarm, so that a dash through the horde can be survived.
 const maxBites = 7
 
-// wounds has shots hurt enemies, and enemies the player.
+// wounds has shots hurt enemies, and enemies the keepers.
 func wounds() system.System {
 	return system.New("wounds", func(c *system.Context) error {
 		w, space := c.World(), collision.SpaceOf(c)
 		collision.OnEntered(c, func(e collision.Entered, shot *Shot, enemy *Enemy) {
-			if enemy.Health -= float32(shot.Damage * playerOf(c).Might); enemy.Health <= 0 {
-				runOf(c).Kills++
+			player := entity.Get[Player](w, ownerOf(c, e.ID))
+			if enemy.Health -= float32(shot.Damage * player.Might); enemy.Health <= 0 {
+				player.Kills++
 				splash(c, e.Other, enemy.Blood)
 				play(c, "sounds/swarm/squash.wav", e.Other)
 				c.Fail(c.RemoveEntity(e.Other))
@@ -107,10 +119,10 @@ func wounds() system.System {
 				enemy, _ := entity.Value[Enemy](w, id)
 				bites += enemy.Bite
 			}
-			if bites > 0 {
+			if bites > 0 && player.standing() && runOf(c).Ticks >= player.SafeUntil {
 				player.Health -= min(bites, maxBites)
 				play(c, "sounds/hurt.wav", e.Entity)
-				shake(c, 3)
+				system.Emit(c, Shaken{e.Entity, 3})
 				c.Fail(entity.Set(w, e.Entity, render.Flash{Seconds: 0.2, Color: red}))
 			}
 		})

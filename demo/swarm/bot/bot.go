@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -28,10 +29,12 @@ const (
 )
 
 // favourites are the perks that the bot wants, in order. Otherwise it takes the first card.
-var favourites = []string{"Beacon", "Wisps", "Flasks", "Bell", "Embers", "Lodestone", "Fine oil"}
+var favourites = []string{"Beacon", "Wisps", "Flasks", "Bell", "Embers", "Lodestone", "Fine oil", "card 1"}
 
 // Bot steers the player away from enemies and towards loot, and chooses perks. The zero value is ready to use.
 type Bot struct {
+	StartsNights bool // it also clicks Play and Try again
+
 	g       *game.Game
 	careful bool
 	walls   render.Tilemap
@@ -39,12 +42,15 @@ type Bot struct {
 	err     error
 }
 
-// Play has the bot act after each tick from now on, in a game that [swarm.Build] has made.
+// Play has the bot act for this machine's player after each tick from now on, in a game that [swarm.Build] has made.
 // Unless it is careful, it walks into the enemies. Call Play again to change that.
 func (b *Bot) Play(g *game.Game, careful bool) error {
 	if b.g == nil {
-		act := func() { b.err = cmp.Or(b.err, b.act()) }
-		eventbus.Subscribe(g.EventBus(), func(system.Computation) { g.Do(act) })
+		b.err = g.Local().Install(system.New("bot", func(c *system.Context) error {
+			act := func() { b.err = cmp.Or(b.err, b.act(swarm.KeeperOf(c))) }
+			system.On(c, func(system.Computation) { g.Do(act) })
+			return nil
+		}))
 	}
 	b.g, b.careful = g, careful
 	return b.err
@@ -53,43 +59,44 @@ func (b *Bot) Play(g *game.Game, careful bool) error {
 // Err returns the bot's first error, or nil.
 func (b *Bot) Err() error { return b.err }
 
-func (b *Bot) act() error {
+func (b *Bot) act(keeper entity.ID) error {
 	b.waited++
-	active := b.g.ActiveScenes()
-	switch top := active[len(active)-1]; {
-	case top == "arena" && b.waited >= reactionTicks:
+	active, menus := b.g.ActiveScenes(), b.g.Local().ActiveScenes()
+	switch top, choosing := active[len(active)-1], slices.Contains(menus, "perks"); {
+	case choosing && b.waited >= readingTicks:
 		b.waited = 0
-		return b.steer()
-	case top == "perks" && b.waited >= readingTicks:
+		return b.click(favourites...)
+	case !choosing && top == "arena" && keeper != 0 && b.waited >= reactionTicks:
 		b.waited = 0
-		return b.choose()
+		return b.steer(keeper)
+	case b.StartsNights && (top == "title" || top == "over") && b.waited >= readingTicks:
+		b.waited = 0
+		return b.click("Play", "Try again")
 	}
 	return nil
 }
 
-func (b *Bot) choose() error {
-	for _, title := range favourites {
-		if card, err := ui.Find(b.g.Stage, title); err == nil {
-			return card.Click(b.g.EventBus())
+// click clicks the first of some widgets that shows.
+func (b *Bot) click(names ...string) (err error) {
+	for _, name := range names {
+		var widget ui.Found
+		if widget, err = ui.Find(b.g.Local().Stage, name); err == nil {
+			return widget.Click(b.g.EventBus())
 		}
 	}
-	card, err := ui.Find(b.g.Stage, "card 1")
-	if err != nil {
-		return err
-	}
-	return card.Click(b.g.EventBus())
+	return err
 }
 
 // steer holds the four direction actions as an analog stick would.
-func (b *Bot) steer() error {
-	way, err := b.bestHeading()
+func (b *Bot) steer(keeper entity.ID) error {
+	way, err := b.bestHeading(keeper)
 	hold := func(action string, strength float32) error {
 		return eventbus.Post(b.g.EventBus(), input.Injected{Name: action, Value: min(max(strength, 0), 1)})
 	}
 	return errors.Join(err, hold("right", way.X()), hold("left", -way.X()), hold("up", way.Y()), hold("down", -way.Y()))
 }
 
-func (b *Bot) bestHeading() (best mgl32.Vec2, err error) {
+func (b *Bot) bestHeading(keeper entity.ID) (best mgl32.Vec2, err error) {
 	if b.walls.Tilesets == nil {
 		_, maps, err := scene.Query[render.Tilemap](b.g.Stage, "arena")
 		if err != nil {
@@ -98,7 +105,7 @@ func (b *Bot) bestHeading() (best mgl32.Vec2, err error) {
 		b.walls = maps[0]
 	}
 	w := b.g.World()
-	player, _ := entity.Value[transform.Transform2d](w, entity.Resource[swarm.Run](w).Player)
+	player, _ := entity.Value[transform.Transform2d](w, keeper)
 	enemies, enemyErr := nearby[swarm.Enemy](b.g, player.Position)
 	loot, lootErr := nearby[swarm.Loot](b.g, player.Position)
 	bestScore := float32(math.Inf(-1))
