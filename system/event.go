@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/diorama/diorama/internal/base/inline"
 	"github.com/diorama/diorama/internal/base/option"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/internal/schedule/scene"
 )
@@ -41,6 +43,14 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 		return nil, nil
 	}
 
+	if own.Hearing = cmp.Or(own.Hearing, sys.Options().Hearing); sys.IsObserver() {
+		handle, own.Hearing = runLocally(sys, handle), cmp.Or(own.Hearing, journal.Once)
+	}
+	// The conditions go around this wrapper, so that they are tested when an event is published, however late it is heard.
+	if own.Hearing != journal.EveryRun {
+		handle = dispatch.Outside(r.Dispatcher, sys.Owner(), own.Hearing, handle)
+	}
+
 	// Wrap the handler in its own conditions, and then in its system's.
 	// The outermost wrapper is tested first, so each list of conditions is wrapped backwards.
 	delivery := deliveryOf[E]()
@@ -56,9 +66,6 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 	}
 	if event == reflect.TypeFor[Render]() && r.World.Auditor().Enabled() {
 		handle = failIfStateChanges(c, handle)
-	}
-	if sys.IsObserver() {
-		handle = runLocally(sys, handle)
 	}
 	return dispatch.TopicOf[E](r.Dispatcher).Handler(sys.Owner(), handle), &own
 }

@@ -10,12 +10,15 @@ import (
 
 	"github.com/diorama/diorama/internal/base/recovered"
 	"github.com/diorama/diorama/internal/event/dispatch"
+	"github.com/diorama/diorama/internal/event/journal"
 )
 
 // Options configure a subscription.
 type Options struct {
 	Once bool // cancel it just before its first call
 	Skip bool // miss events rather than make the game wait
+	// Hearing says which runs of a tick it hears. A subscriber by name is never part of the simulation, so there EveryRun means Once.
+	Hearing journal.Mode
 }
 
 // subscriber is a subscription to the events that [Expose] has given a name. It is called off the
@@ -46,6 +49,9 @@ func (b *Bus) SubscribeNamed(name string, fn any, options Options) (cancel func(
 	if !accepts(f, t.typ) {
 		return nil, fmt.Errorf("subscribe to %q: %w: got %T, want a func(%s) or func(any) that is not nil", name, ErrWrongType, fn, t.typ)
 	}
+	if options.Hearing == journal.Confirmed {
+		t = t.confirmed
+	}
 	s := &subscriber{bus: b, name: name, exposed: t, queue: &b.outbox.shared, once: options.Once}
 	s.call = func(e any) { f.Call([]reflect.Value{reflect.ValueOf(e)}) }
 	if options.Skip {
@@ -69,10 +75,10 @@ func (s *subscriber) cancel() {
 	}
 }
 
-// receive is the subscriber's handler on outQueue.library. It ignores a message that is older than
+// receive is the subscriber's handler on outQueue.library. It ignores a message that is for others, that is older than
 // the subscription, that it has had already (see outbox.drain), or that came from its own remote bus.
 func (s *subscriber) receive(m *message) {
-	if m.seq <= s.lastSeq || m.origin == s || s.cancelled.Load() {
+	if m.exposed != s.exposed || m.seq <= s.lastSeq || m.origin == s || s.cancelled.Load() {
 		return
 	}
 	s.lastSeq = m.seq
