@@ -26,7 +26,7 @@ func siege(t testing.TB, enemies int) *game.Game {
 		perk := entity.Get[swarm.Perk](g.World(), id)
 		perk.Level = perk.Max
 	}
-	_, err := g.Spawn("arena", entity.ChildOf(runOf(g).Player),
+	_, err := g.Spawn("arena", entity.ChildOf(keeperOf(g, 1)),
 		swarm.Wave{Enemy: "Mite", Count: 50, Limit: enemies}, ability.Alarm{Ticks: 1, Repeat: true})
 	must.OK(t, err)
 	return g
@@ -55,7 +55,7 @@ func BenchmarkSiege(b *testing.B) {
 	for range 900 {
 		frame()
 	}
-	before := *runOf(g)
+	before, kills := *runOf(g), playerOf(g).Kills
 	b.ReportAllocs()
 	for b.Loop() {
 		frame()
@@ -64,5 +64,5 @@ func BenchmarkSiege(b *testing.B) {
 		b.Fatalf("the arena ran %d ticks in %d frames", ticks, b.N)
 	}
 	b.ReportMetric(float64(len(inArena[swarm.Enemy](b, g))), "enemies")
-	b.ReportMetric(float64(runOf(g).Kills-before.Kills)/float64(b.N), "kills/op")
+	b.ReportMetric(float64(playerOf(g).Kills-kills)/float64(b.N), "kills/op")
 }

@@ -2,6 +2,8 @@ package swarm_test
 
 import (
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/diorama/diorama/demo/swarm"
@@ -25,8 +27,20 @@ func startRun(t testing.TB, g *game.Game) {
 
 func runOf(g *game.Game) *swarm.Run { return entity.Resource[swarm.Run](g.World()) }
 
-func playerOf(g *game.Game) *swarm.Player {
-	return entity.Get[swarm.Player](g.World(), runOf(g).Player)
+func keeperOf(g *game.Game, player int) entity.ID { return runOf(g).Keepers[player-1] }
+
+func nthPlayer(g *game.Game, player int) *swarm.Player {
+	return entity.Get[swarm.Player](g.World(), keeperOf(g, player))
+}
+
+func playerOf(g *game.Game) *swarm.Player { return nthPlayer(g, 1) }
+
+// showing checks the active simulated scenes, and which of this player's own menus is open, if any.
+func showing(t testing.TB, g *game.Game, menu string, simulated ...string) {
+	t.Helper()
+	gametest.Active(t, g, simulated...)
+	open := slices.DeleteFunc(g.Local().ActiveScenes(), func(id string) bool { return id == "status" || slices.Contains(simulated, id) })
+	gametest.Equal(t, g, "the open menus", menu, strings.Join(open, " "))
 }
 
 // inArena returns the arena's entities that have a T.

@@ -1,6 +1,7 @@
 package swarm_test
 
 import (
+	"errors"
 	"slices"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/diorama/diorama/system/ability"
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/navigation"
+	"github.com/diorama/diorama/system/ui"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -57,14 +59,14 @@ func perkOf(t *testing.T, g *game.Game, title string) *swarm.Perk {
 	return nil
 }
 
-// place spawns a prefab at an offset from the arena's centre. An enemy stands still, since it follows nobody.
+// place spawns a prefab at an offset from the arena's centre. An enemy stands still, since it follows nobody. A shot is player 1's.
 func place(t *testing.T, g *game.Game, prefab string, offset mgl32.Vec2) entity.ID {
 	t.Helper()
-	library := prefabs.New(swarm.Player{}, swarm.Perk{}, swarm.Boost{}, swarm.Weapon{}, swarm.Shot{}, swarm.Enemy{}, swarm.Wave{}, swarm.Burrow{}, swarm.Drops{}, swarm.Loot{}, navigation.Agent{})
+	library := prefabs.New(swarm.Player{}, swarm.Perk{}, swarm.Boost{}, swarm.Weapon{}, swarm.Owner{}, swarm.Shot{}, swarm.Enemy{}, swarm.Wave{}, swarm.Burrow{}, swarm.Drops{}, swarm.Loot{}, navigation.Agent{})
 	must.OK(t, library.Load(assets, "swarm/prefabs.yaml"))
 	home, err := g.Home("arena")
 	must.OK(t, err)
-	id, err := library.Spawn(home, prefab, transform.Transform2d{Position: centre.Add(offset)})
+	id, err := library.Spawn(home, prefab, swarm.Owner{Keeper: keeperOf(g, 1)}, transform.Transform2d{Position: centre.Add(offset)})
 	must.OK(t, err)
 	return id
 }
@@ -85,23 +87,23 @@ func TestWalking(t *testing.T) {
 	checkRules(t, []rule{
 		{"a key walks the player at its speed", func(t *testing.T, g *game.Game) {
 			gametest.Hold(t, g, "D", 60)
-			near(t, offsetOf(g, runOf(g).Player), mgl32.Vec2{72, 0}, 0.1)
+			near(t, offsetOf(g, keeperOf(g, 1)), mgl32.Vec2{72, 0}, 0.1)
 		}},
 		{"a gamepad does too, and a diagonal is no faster", func(t *testing.T, g *game.Game) {
 			gametest.Press(t, g, "PadLeft")
 			gametest.Hold(t, g, "PadUp", 60)
-			near(t, offsetOf(g, runOf(g).Player), mgl32.Vec2{-50.9, 50.9}, 0.1)
+			near(t, offsetOf(g, keeperOf(g, 1)), mgl32.Vec2{-50.9, 50.9}, 0.1)
 		}},
 		{"the player walks towards the mouse while its button is down", func(t *testing.T, g *game.Game) {
 			gametest.MoveCursor(t, g, 240, 200)
 			gametest.Hold(t, g, "MouseLeft", 30)
 			gametest.Step(t, g, 10)
-			near(t, offsetOf(g, runOf(g).Player), mgl32.Vec2{0, -36}, 0.1)
+			near(t, offsetOf(g, keeperOf(g, 1)), mgl32.Vec2{0, -36}, 0.1)
 		}},
 		{"a wall stops the player", func(t *testing.T, g *game.Game) {
-			entity.Get[transform.Transform2d](g.World(), runOf(g).Player).Position = centre.Add(pillar).Sub(mgl32.Vec2{40, 0})
+			entity.Get[transform.Transform2d](g.World(), keeperOf(g, 1)).Position = centre.Add(pillar).Sub(mgl32.Vec2{40, 0})
 			gametest.Hold(t, g, "right", 60)
-			near(t, offsetOf(g, runOf(g).Player), pillar.Sub(mgl32.Vec2{20, 0}), 0.1)
+			near(t, offsetOf(g, keeperOf(g, 1)), pillar.Sub(mgl32.Vec2{20, 0}), 0.1)
 		}},
 	})
 }
@@ -109,7 +111,7 @@ func TestWalking(t *testing.T) {
 func TestEnemies(t *testing.T) {
 	checkRules(t, []rule{
 		{"one finds its way round a wall, and bites", func(t *testing.T, g *game.Game) {
-			entity.Get[navigation.Agent](g.World(), place(t, g, "Brute", pillar.Mul(1.3))).Follow = runOf(g).Player
+			entity.Get[navigation.Agent](g.World(), place(t, g, "Brute", pillar.Mul(1.3))).Follow = keeperOf(g, 1)
 			gametest.Step(t, g, 200)
 			gametest.Equal(t, g, "health before it has come", 100, playerOf(g).Health)
 			gametest.Step(t, g, 120)
@@ -130,7 +132,7 @@ func TestEnemies(t *testing.T) {
 			gametest.Equal(t, g, "health", 100-7, playerOf(g).Health)
 		}},
 		{"a wave waits for its time, comes from out of sight, and stops at its limit", func(t *testing.T, g *game.Game) {
-			_, err := g.Spawn("arena", entity.ChildOf(runOf(g).Player), swarm.Wave{Enemy: "Mite", From: 1, Count: 10, Limit: 25}, ability.Alarm{Ticks: 5, Repeat: true})
+			_, err := g.Spawn("arena", entity.ChildOf(keeperOf(g, 1)), swarm.Wave{Enemy: "Mite", From: 1, Count: 10, Limit: 25}, ability.Alarm{Ticks: 5, Repeat: true})
 			must.OK(t, err)
 			gametest.Step(t, g, 55)
 			gametest.Count[swarm.Enemy](t, g, 0, "arena")
@@ -138,7 +140,7 @@ func TestEnemies(t *testing.T) {
 			gametest.Count[swarm.Enemy](t, g, 25, "arena")
 			for _, id := range inArena[swarm.Enemy](t, g) {
 				agent, _ := entity.Value[navigation.Agent](g.World(), id)
-				if at := offsetOf(g, id); at.Len() < 240 || agent.Follow != runOf(g).Player {
+				if at := offsetOf(g, id); at.Len() < 240 || agent.Follow != keeperOf(g, 1) {
 					t.Errorf("an enemy at %v follows %v", at, agent.Follow)
 				}
 			}
@@ -152,10 +154,10 @@ func TestWeapons(t *testing.T) {
 		rules = append(rules, rule{title + " kills what is in its range, once it has been chosen", func(t *testing.T, g *game.Game) {
 			target, distant := place(t, g, "Mite", mgl32.Vec2{inRange, 0}), place(t, g, "Mite", mgl32.Vec2{-260, 0})
 			gametest.Step(t, g, 200)
-			gametest.Equal(t, g, "kills without it", 0, runOf(g).Kills)
+			gametest.Equal(t, g, "kills without it", 0, playerOf(g).Kills)
 			perkOf(t, g, title).Level = 2
 			gametest.Step(t, g, 250)
-			gametest.Equal(t, g, "kills", 1, runOf(g).Kills)
+			gametest.Equal(t, g, "kills", 1, playerOf(g).Kills)
 			gametest.Equal(t, g, "which are alive", []bool{false, true}, []bool{g.World().Alive(target), g.World().Alive(distant)})
 		}})
 	}
@@ -166,7 +168,7 @@ func TestWeapons(t *testing.T) {
 			}
 			place(t, g, "Ember", mgl32.Vec2{100, 0})
 			gametest.Step(t, g, 2)
-			gametest.Equal(t, g, "kills", 2, runOf(g).Kills)
+			gametest.Equal(t, g, "kills", 2, playerOf(g).Kills)
 			gametest.Count[swarm.Shot](t, g, 0)
 		}},
 		rule{"might multiplies damage, and a blast throws a survivor back for a moment", func(t *testing.T, g *game.Game) {
@@ -204,11 +206,11 @@ func TestLootAndLevels(t *testing.T) {
 			playerOf(g).Experience = 4 + 8 + 1
 			for range 2 {
 				gametest.Step(t, g, 3)
-				gametest.Active(t, g, "arena", "perks")
+				showing(t, g, "perks", "arena", "stopped")
 				gametest.Click(t, g, "card 2")
 			}
 			gametest.Step(t, g, 3)
-			gametest.Active(t, g, "arena")
+			showing(t, g, "", "arena")
 			gametest.Equal(t, g, "level and experience", [2]int{3, 1}, [2]int{playerOf(g).Level, playerOf(g).Experience})
 		}},
 		{"a perk at its highest level is not offered, and a boost adds to the player", func(t *testing.T, g *game.Game) {
@@ -218,10 +220,12 @@ func TestLootAndLevels(t *testing.T) {
 			}
 			playerOf(g).Experience = 4
 			gametest.Step(t, g, 2)
-			gametest.Alive(t, g, "card 2", false)
+			if _, err := ui.Find(g.Stage, "card 2"); !errors.Is(err, ui.ErrNotFound) {
+				t.Errorf("looking for a second card gives %v", err)
+			}
 			gametest.Hold(t, g, "PadSouth", 1)
 			gametest.Step(t, g, 1)
-			gametest.Equal(t, g, "the player", swarm.Player{Health: 130, MaxHealth: 130, Speed: 72, Reach: 34, Might: 1, Level: 2}, *playerOf(g))
+			gametest.Equal(t, g, "the player", swarm.Player{Number: 1, Health: 130, MaxHealth: 130, Speed: 72, Reach: 34, Might: 1, Level: 2}, *playerOf(g))
 			gametest.Equal(t, g, "the perk's level", 1, perkOf(t, g, "Heart").Level)
 		}},
 	})
@@ -230,9 +234,9 @@ func TestLootAndLevels(t *testing.T) {
 // die ends the run with a number of kills.
 func die(t *testing.T, g *game.Game, kills int) {
 	t.Helper()
-	runOf(g).Kills, playerOf(g).Health = kills, 0
+	playerOf(g).Kills, playerOf(g).Health = kills, 0
 	gametest.Step(t, g, 2)
-	gametest.Active(t, g, "arena", "over")
+	showing(t, g, "", "arena", "over")
 }
 
 func TestPausingAndEnding(t *testing.T) {
@@ -247,7 +251,7 @@ func TestPausingAndEnding(t *testing.T) {
 			before := runOf(g).Ticks
 			interrupt(t, g)
 			gametest.Step(t, g, 20)
-			gametest.Active(t, g, "arena", "pause")
+			showing(t, g, "pause", "arena", "stopped")
 			gametest.Click(t, g, "Resume")
 			gametest.Step(t, g, 5)
 			gametest.Equal(t, g, "ticks", before+1+5, runOf(g).Ticks)
@@ -260,13 +264,13 @@ func TestPausingAndEnding(t *testing.T) {
 			die(t, g, 0)
 		}},
 		rule{"giving up asks first, and keeps the score", func(t *testing.T, g *game.Game) {
-			runOf(g).Kills = 7
+			playerOf(g).Kills = 7
 			gametest.Click(t, g, "pause")
 			gametest.Click(t, g, "Give up")
-			gametest.Active(t, g, "arena", "pause")
+			showing(t, g, "pause", "arena", "stopped")
 			gametest.Click(t, g, "Yes")
 			gametest.Step(t, g, 2)
-			gametest.Active(t, g, "arena", "over")
+			showing(t, g, "", "arena", "over")
 			gametest.Equal(t, g, "scores", []swarm.Score{{Name: "Keeper", Kills: 7}}, swarm.HighScores.Get(g.World()))
 		}},
 		rule{"trying again starts afresh, and the best five scores are kept", func(t *testing.T, g *game.Game) {
@@ -274,7 +278,7 @@ func TestPausingAndEnding(t *testing.T) {
 				die(t, g, kills)
 				gametest.Click(t, g, "Try again")
 			}
-			gametest.Equal(t, g, "kills and health", []int{0, 100}, []int{runOf(g).Kills, int(playerOf(g).Health)})
+			gametest.Equal(t, g, "kills and health", []int{0, 100}, []int{playerOf(g).Kills, int(playerOf(g).Health)})
 			var kills []int
 			for _, score := range swarm.HighScores.Get(g.World()) {
 				kills = append(kills, score.Kills)
@@ -287,7 +291,8 @@ func TestPausingAndEnding(t *testing.T) {
 			startRun(t, g)
 			gametest.Step(t, g, 2)
 			gametest.Active(t, g, "arena")
-			gametest.Equal(t, g, "the run", swarm.Run{Player: gametest.Named(t, g, "player"), Ticks: 2}, *runOf(g))
+			gametest.Equal(t, g, "the run", swarm.Run{Keepers: [8]entity.ID{gametest.Named(t, g, "player")}, Ticks: 2, Seed: runOf(g).Seed}, *runOf(g))
+			gametest.Equal(t, g, "kills", 0, playerOf(g).Kills)
 		}},
 	))
 }
