@@ -38,14 +38,22 @@ func checkRules(t *testing.T, rules []rule) {
 	for _, r := range rules {
 		cases = append(cases, gametest.Case{Name: r.name, Setup: atTitle, Check: func(t *testing.T, g *game.Game) {
 			startRun(t, g)
-			for _, id := range inArena[swarm.Wave](t, g) {
-				must.OK(t, g.RemoveEntity(id))
-			}
-			perkOf(t, g, "Embers").Level = 0
+			disarm(t, g)
 			r.check(t, g)
 		}})
 	}
 	gametest.Run(t, cases)
+}
+
+// disarm takes away every keeper's waves and weapons.
+func disarm(t *testing.T, g *game.Game) {
+	t.Helper()
+	for _, id := range inArena[swarm.Wave](t, g) {
+		must.OK(t, g.RemoveEntity(id))
+	}
+	for _, id := range inArena[swarm.Weapon](t, g) {
+		entity.Get[swarm.Perk](g.World(), id).Level = 0
+	}
 }
 
 func perkOf(t *testing.T, g *game.Game, title string) *swarm.Perk {
