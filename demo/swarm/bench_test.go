@@ -74,7 +74,7 @@ func BenchmarkSiege(b *testing.B) {
 
 // BenchmarkCoop times one peer's tick and draw list in a match of two, on a network with 50 ms of delay each way.
 // Both players change direction six times a second, as the bot does, and each change is a rollback for the other.
-// With "still" nobody does, so nothing is rolled back. The bytes are the guest's, without those of the transport's headers.
+// With "still" nobody does, so nothing is rolled back. The bytes are the guest's, with the packets' headers.
 func BenchmarkCoop(b *testing.B) {
 	for _, enemies := range []int{500, 2000, 4000} {
 		for _, players := range []string{"still", "steering"} {
@@ -119,6 +119,8 @@ func benchmarkCoop(b *testing.B, enemies int, steering bool) {
 	after, seconds := p.matches[1].Stats(), float64(frames)/60
 	b.ReportMetric(float64(len(inArena[swarm.Enemy](b, guest))), "enemies")
 	b.ReportMetric(float64(after.Resimulated-before.Resimulated)/float64(frames), "reruns/op")
-	b.ReportMetric(float64(p.net.Host("2").Traffic().Sent-traffic.Sent)/seconds, "B/s-up")
-	b.ReportMetric(float64(p.net.Host("2").Traffic().Received-traffic.Received)/seconds, "B/s-down")
+	const header = 28 + 30 // of IP and UDP, and roughly of QUIC
+	now := p.net.Host("2").Traffic()
+	b.ReportMetric(float64(now.SentBytes-traffic.SentBytes+header*(now.SentPackets-traffic.SentPackets))/seconds, "B/s-up")
+	b.ReportMetric(float64(now.ReceivedBytes-traffic.ReceivedBytes+header*(now.ReceivedPackets-traffic.ReceivedPackets))/seconds, "B/s-down")
 }

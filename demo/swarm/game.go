@@ -88,7 +88,7 @@ func Build(g *game.Game, assets fs.FS) error {
 			scene.Local(drawn, titleMenu())),
 		scene.New(arena, world, scene.Populate(ruins.Populate), scene.Populate(r.populateArena),
 			scene.Systems(commands(), walking(), r.weapons(), wounds(), r.loot(), r.night()),
-			scene.Local(drawn, hud(), scene.Populate(r.populateView), scene.Systems(view(), input.OnPress("pause", send(Pause{true}))))),
+			scene.Local(drawn, hud(), scene.Populate(r.populateView), scene.Systems(sound.System(), view(), input.OnPress("pause", send(Pause{true}))))),
 		scene.New(stopped, scene.Systems(commands(), resuming())),
 		scene.New(over, scene.Systems(proceeding()), scene.Local(drawn, gameOverMenu())),
 	), game.Local(game.Scenes(connectionStatus(), perkMenu(), pauseMenu(), optionsMenu(), scoresMenu()), game.Setup(func(local *game.Game) error {

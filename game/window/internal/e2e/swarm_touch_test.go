@@ -40,7 +40,7 @@ func swarmWidgets(t *testing.T) (play, card mgl32.Vec2) {
 	play = middle(g, "Play")
 	gametest.Click(t, g, "Play")
 	entity.Get[swarm.Player](g.World(), gametest.Named(t, g, "player")).Experience = 100
-	gametest.Step(t, g, 1)
+	gametest.Step(t, g, 2)
 	return play, middle(g, "card 2")
 }
 
@@ -64,10 +64,10 @@ func TestSwarmIsPlayedByTouchAloneOnAPhone(t *testing.T) {
 	b.expect(t, "HitWall")
 	b.touch(device.DispatchTouchEventTypeTouchEnd)
 
-	b.expect(t, "Activated    perks", "Render", "Render") // the enemies bring their sparks to a player who waits
+	b.expect(t, "Activated    stopped", "Render", "Render") // the enemies bring their sparks to a player who waits
 	if blank(b.capture()) {
 		t.Error("the page is blank")
 	}
 	tap(card)
-	b.expect(t, "Deactivated  perks", "Chosen")
+	b.expect(t, "Chosen", "Deactivated  stopped")
 }
