@@ -25,7 +25,7 @@ func drifting(entities int) *game.Game {
 	return g
 }
 
-// driftingMatch returns two peers, six ticks apart, that have played long enough to have all their snapshots.
+// driftingMatch returns two peers, whose input takes about seven ticks to cross, that have played long enough to have all their snapshots.
 func driftingMatch(t testing.TB, entities int) *session {
 	s := newSession(t, 1, simnet.Conditions{Delay: 5 * tickLength}, rollback.InputDelay(0))
 	s.add(drifting(entities))
