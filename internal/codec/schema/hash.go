@@ -30,8 +30,16 @@ func (h *Hasher) writeEach(plan *hashPlan, p unsafe.Pointer, n uintptr, outermos
 		h.writeRun(run.op, p, n*run.count)
 		return
 	}
+	var last []byte // what the previous value wrote, if the buffer still has all of that
 	for v := range n {
 		value := unsafe.Add(p, v*plan.size)
+		// Entities of one prefab often have the very same sprite or collider, and comparing is quicker than gathering its fields.
+		if end := h.buffered + uint(len(last)); len(last) > 0 && end <= bufferSize && sameBytes(value, unsafe.Add(p, (v-1)*plan.size), 0, plan.size) {
+			copy(h.buffer[h.buffered:end], last)
+			h.buffered = end
+			continue
+		}
+		start, flushes := h.buffered, h.flushes
 		if plan.size < 8 { // too small to load a word from
 			copy(h.small[:], bytesAt(value, plan.size))
 			value = unsafe.Pointer(&h.small)
@@ -53,6 +61,9 @@ func (h *Hasher) writeEach(plan *hashPlan, p unsafe.Pointer, n uintptr, outermos
 		}
 		if outermost && (h.tooDeep || len(h.deferred.queue) > 0) {
 			h.writeDeferred()
+		}
+		if last = nil; outermost && !plan.flat && h.flushes == flushes {
+			last = h.buffer[start:h.buffered]
 		}
 	}
 }

@@ -77,3 +77,23 @@ func TestTheHashesOfRandomLayoutsKeepTheirBits(t *testing.T) {
 		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }
+
+func TestRepeatedValuesHashAsTheyDoSingly(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for range 150 {
+		typ, n := randomType(r, 2), 200
+		values := reflect.MakeSlice(reflect.SliceOf(typ), n, n)
+		var together, singly schema.Hasher
+		for i := range n {
+			if i == 0 || r.IntN(8) == 0 {
+				fillRandomly(r, values.Index(i))
+			} else {
+				values.Index(i).Set(values.Index(i - 1))
+			}
+			schema.Of(typ).Hash(&singly, values.Index(i).Addr().UnsafePointer(), 1)
+		}
+		if schema.Of(typ).Hash(&together, values.UnsafePointer(), n); together.Sum() != singly.Sum() {
+			t.Fatalf("the hashes of a %v differ", typ)
+		}
+	}
+}

@@ -14,6 +14,7 @@ type Hasher struct {
 	started  bool             // digest has been reset for this hash; a zero xxhash.Digest is not ready for use
 	buffer   [bufferSize]byte // gathers small writes, since each call of the digest has a fixed cost
 	buffered uint             // bytes of buffer in use
+	flushes  uint             // counts the calls of flush
 
 	small         [8]byte       // holds a value of under eight bytes while it is hashed
 	depth         int           // how many references were followed to reach the data being written
@@ -33,6 +34,7 @@ func (h *Hasher) flush() *xxhash.Digest {
 	}
 	_, _ = h.digest.Write(h.buffer[:h.buffered]) // it cannot fail
 	h.buffered = 0
+	h.flushes++
 	return &h.digest
 }
 
