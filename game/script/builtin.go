@@ -44,6 +44,7 @@ func builtInOptions() []Option {
 		Step("bind", rebind),
 
 		System(render.System),
+		System(render.Animate),
 		Resource[render.Fade]("Fade"),
 		Event[render.AnimationFinished]("AnimationFinished"),
 		Event[render.Faded]("Faded"),

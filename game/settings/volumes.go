@@ -7,6 +7,8 @@ import (
 
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
+	"github.com/diorama/diorama/internal/gamestate"
+	"github.com/diorama/diorama/internal/schedule"
 	"github.com/diorama/diorama/system/sound"
 )
 
@@ -50,7 +52,7 @@ func KeepVolumes(groups ...string) game.Option {
 		apply()
 		s.Replaced = append(s.Replaced, apply)
 
-		eventbus.Subscribe(g.EventBus(), func(e sound.SetVolume) {
+		store := func(e sound.SetVolume) {
 			i := slices.IndexFunc(kept, func(v volume) bool { return v.group == e.Group })
 			// The mixer is asked whether the volume is valid. If not, the sound system fails the game.
 			if i < 0 || e.Name != "" || e.Fade != 0 || mixer.SetVolume(e.Group, e.Volume) != nil {
@@ -60,7 +62,9 @@ func KeepVolumes(groups ...string) game.Option {
 			maps.Copy(stored, key.Get(w))
 			stored[kept[i].name] = e.Volume
 			key.setOrReport(w, stored)
-		})
+		}
+		eventbus.Subscribe(g.EventBus(), store)
+		gamestate.Of(w).WithLocal(func(local *schedule.Runtime) { eventbus.Subscribe((*eventbus.Bus)(local.Bus), store) })
 		return nil
 	})
 }

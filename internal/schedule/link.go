@@ -32,6 +32,19 @@ func Join(simulation, local *Runtime) {
 	l.anchors.init(simulation.World, local.World)
 	simulation.Link, local.Link = l, l
 	local.World.MakeLocal(simulation.World, &l.anchors)
+	for _, f := range simulation.onJoin {
+		f(local)
+	}
+	simulation.onJoin = nil
+}
+
+// WithLocal calls f with the game's local runtime: at once if there is one, and otherwise when one is made.
+func (r *Runtime) WithLocal(f func(local *Runtime)) {
+	if r.Link != nil {
+		f(r.Link.Local)
+	} else {
+		r.onJoin = append(r.onJoin, f)
+	}
 }
 
 // IsLocal reports whether the runtime holds a game's local state.

@@ -117,6 +117,17 @@ func (h *localHalf) start() error {
 	return nil
 }
 
+// Half returns a simulated scene's local half, or nil.
+func (s *Scene) Half() *Scene {
+	if link := s.runtime.Link; link != nil && s.def.addHalf != nil {
+		return link.Local.Scenes.Get(s.Name)
+	}
+	return nil
+}
+
+// IsHalf reports whether the scene is the local half of a simulated one.
+func (s *Scene) IsHalf() bool { return s.half != nil }
+
 // activeHalves lists the local halves that are running or paused. It is empty unless the runtime is local.
 func (r *Runtime) activeHalves(yield func(*Scene) bool) {
 	if !r.IsLocal() {

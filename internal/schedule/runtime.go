@@ -43,6 +43,8 @@ type Runtime struct {
 	HasLocalHalves bool
 	// SyncLocal, if the game has set it, brings any local halves up to date. It does nothing during a tick.
 	SyncLocal func()
+	// onJoin has the functions that wait for the Link; see WithLocal.
+	onJoin []func(local *Runtime)
 
 	randSource guardedRand
 	meter      *meter.Meter // nil unless handlers are being timed

@@ -45,7 +45,7 @@ func (m *MissingSystems) Of(id entity.ID) (sentences []string) {
 
 // ForFailure returns lines to append to the message of a failed check, each starting with a line break. There is one for
 // each cause, such as a scene with no motion system. It names an entity with that problem, by preference one
-// whose name the message quotes. No sentence is returned twice for a game.
+// whose name the message quotes. No sentence is returned twice for a game. It covers the local game too.
 func (m *MissingSystems) ForFailure(message string) string {
 	w := m.scenes.Runtime().World
 	var quoted, withName, nameless []entity.ID
@@ -79,11 +79,24 @@ func (m *MissingSystems) ForFailure(message string) string {
 			lines.WriteString("\n" + sentence)
 		}
 	}
+	if local := m.local(); local != nil {
+		lines.WriteString(local.ForFailure(message))
+	}
 	return lines.String()
 }
 
+// local returns the MissingSystems of a simulation's local game, or nil.
+func (m *MissingSystems) local() *MissingSystems {
+	if r := m.scenes.Runtime(); r.Link != nil && !r.IsLocal() {
+		return MissingSystemsOf((*scene.Stage)(&r.Link.Local.Scenes))
+	}
+	return nil
+}
+
 // HasReported reports whether [MissingSystems.ForFailure] has returned any line.
-func (m *MissingSystems) HasReported() bool { return len(m.reported) > 0 }
+func (m *MissingSystems) HasReported() bool {
+	return len(m.reported) > 0 || m.local() != nil && m.local().HasReported()
+}
 
 func (m *MissingSystems) sentence(id entity.ID, g missingSystem) string {
 	who, article := "entity "+id.String(), "a"

@@ -36,6 +36,9 @@ func (m *MissingSystems) missing(id entity.ID) (missing []missingSystem) {
 		if i < 0 || len(n.systems) == 0 || slices.ContainsFunc(n.unless, has) || slices.ContainsFunc(n.systems, served) {
 			continue
 		}
+		if n.fromHalf && slices.ContainsFunc(scenes, func(s *schedule.Scene) bool { return s.Half() != nil && s.Half().System(n.systems[0].Name()) != nil }) {
+			continue
+		}
 		if name := n.systems[0].Name(); !slices.ContainsFunc(missing, func(g missingSystem) bool { return g.system == name }) {
 			missing = append(missing, missingSystem{reflect.TypeOf(n.components[i]), name, m.whyNotIn(n.systems[0], n.worksDisabled, id, scenes)})
 		}
@@ -62,7 +65,11 @@ func (m *MissingSystems) whyNotIn(builtIn system.System, worksDisabled bool, id 
 			}
 		}
 	}
-	return cmp.Or(disabled, unregistered, fmt.Sprintf("scene %q has no %s system: add %[2]s.System()", scenes[0].Name, builtIn.Name()))
+	absent := "scene %q has no %s system: add %[2]s.System()"
+	if scenes[0].IsHalf() {
+		absent = "the local half of " + absent + " inside scene.Local"
+	}
+	return cmp.Or(disabled, unregistered, fmt.Sprintf(absent, scenes[0].Name, builtIn.Name()))
 }
 
 // actsAs reports whether a scene's system is a built-in one or stands in for it: whether it has the built-in

@@ -24,6 +24,8 @@ type need struct {
 	unless     []any // an entity with one of these components does not need the system
 	// worksDisabled means that the components have their effect even while the system is disabled.
 	worksDisabled bool
+	// fromHalf means that the first system may instead be in the local half of the entity's scene.
+	fromHalf bool
 }
 
 // needs is the one table of which built-in component needs which system. Every component in [New] must have a row.
@@ -41,15 +43,16 @@ func needs() []need {
 		{systems: by(ability.System()), components: []any{ability.Abilities{}, ability.Lifetime{}, ability.Alarm{}}},
 		{systems: by(input.System()), components: []any{input.Controller{}}},
 		// The installed sound system reads the caches of each scene's, which has no handler to disable.
-		{systems: by(sound.System()), components: []any{sound.Source{}, sound.Listener{}}, worksDisabled: true},
-		{systems: by(light.System()), components: []any{light.Light{}, light.Ambient{}}},
-		{systems: by(particles.System()), components: []any{particles.Emitter{}}},
+		{systems: by(sound.System()), components: []any{sound.Source{}, sound.Listener{}}, worksDisabled: true, fromHalf: true},
+		{systems: by(light.System()), components: []any{light.Light{}, light.Ambient{}}, fromHalf: true},
+		{systems: by(particles.System()), components: []any{particles.Emitter{}}, fromHalf: true},
 		{systems: by(ui.System()), components: []any{ui.Widget{}}},
-		{systems: by(render.System()), components: []any{
-			render.Sprite{}, render.Shape{}, render.Text{}, render.Camera2d{}, render.Camera3d{}, render.Animation{}, render.Flash{},
-			render.SpriteSheet{}, render.NineSlice{}, render.Tiling{}, render.Viewport{}, render.Shake{},
+		{systems: by(render.System()), fromHalf: true, components: []any{
+			render.Sprite{}, render.Shape{}, render.Text{}, render.Camera2d{}, render.Camera3d{},
+			render.SpriteSheet{}, render.NineSlice{}, render.Tiling{}, render.Viewport{},
 		}},
-		{systems: by(render.System(), collision.System(), navigation.System()), components: []any{render.Tilemap{}}}, // its tiles may be solid
+		{systems: by(render.System(), render.Animate()), components: []any{render.Animation{}, render.Flash{}, render.Shake{}}},
+		{systems: by(render.System(), collision.System(), navigation.System()), components: []any{render.Tilemap{}}, fromHalf: true}, // its tiles may be solid
 
 		// These need none. Every game propagates transforms, and External is only a marker.
 		{components: []any{transform.Transform2d{}, transform.Transform3d{}, transform.DrawLayer(0), transform.Ignore{}, motion.External{}}},
