@@ -10,7 +10,7 @@ import (
 )
 
 // AnimateName is the name of the system that [Animate] returns.
-const AnimateName = "animate"
+const AnimateName = "render-animate"
 
 // Animate returns the part of [System] that changes game state, for a simulated scene that only its local half draws. It plays animations,
 // advances flashes, shakes and [FadeTo], and moves the cameras that follow. It draws nothing. A scene cannot have both systems.
