@@ -36,6 +36,7 @@ func (w *World) Simulation() *World { return (*World)(w.store().Simulation()) }
 // Anchor returns the local entity that stands for a simulated one, and spawns it if need be. An anchor takes its entity's world pose after each tick.
 // It is removed, with its descendants, when the entity is, or when a load or a rollback undoes the entity's spawn, so it never
 // stands for another entity that gets the same ID. A local child of a simulated entity is really a child of its anchor.
+// If a restore brings a removed entity back, that gets a new anchor.
 //
 // For an entity of w itself, Anchor returns id.
 func (w *World) Anchor(id ID) (ID, error) { return w.store().Anchor(id) }

@@ -128,9 +128,6 @@ func (e *Engine) timeToNextFrame() time.Duration {
 
 // alpha returns how far the clock is into the next tick.
 func (e *Engine) alpha() float32 {
-	if e.clock.Stalled { // or the last tick's movement would be shown again and again
-		return 1
-	}
 	return float32(float64(e.accumulator) / float64(e.step))
 }
 

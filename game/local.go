@@ -20,7 +20,7 @@ func Local(opts ...Option) Option {
 // scenes, a bus and a random generator of its own. None of them is in the simulation's snapshots, saves or hash, and the
 // simulation cannot see them. Its systems read the simulation through [system.Context.Simulation].
 //
-// It runs with g, and cannot be stepped, restored or loaded by itself. In each tick of the clock, its Input phase runs first, then the
+// It runs with g, so to step it is to step g, and it cannot be restored or loaded. In each tick of the clock, its Input phase runs first, then the
 // simulation's tick, and then its other phases. It goes on ticking while a match waits, and no rollback runs its ticks again.
 // It renders after the simulation. Its failure becomes g's, and its Engine, Do and Stop are g's. A local game is its own Local.
 func (g *Game) Local() *Game {
@@ -33,9 +33,6 @@ func (g *Game) Local() *Game {
 	_ = g.syncLocal() // the game keeps a failure
 	return g.local
 }
-
-// HasLocal reports whether the game has local state. Unlike [Game.Local], it makes none.
-func (g *Game) HasLocal() bool { return g.local != nil || g.runtime.HasLocalHalves }
 
 // owner returns the game that a local game belongs to, and otherwise g.
 func (g *Game) owner() *Game {
@@ -110,14 +107,14 @@ func (g *Game) localTurn(f func()) {
 // beginLocalTurn freezes the simulation. That refuses structural changes, but cannot stop a write
 // through a pointer, so in an audited game, such as those of package gametest, the hash is compared too.
 func (g *Game) beginLocalTurn() {
-	g.runtime.World.Freeze(ecs.ErrLocal)
+	g.runtime.Link.Protect()
 	if g.runtime.World.Auditor().Enabled() {
 		g.hashBeforeLocal = g.runtime.Digest()
 	}
 }
 
 func (g *Game) endLocalTurn() {
-	g.runtime.World.Freeze(nil)
+	g.runtime.Link.Unprotect(schedule.Protection{})
 	if g.runtime.World.Auditor().Enabled() && g.runtime.Digest() != g.hashBeforeLocal {
 		g.runtime.Dispatcher.Report(&Failure{Err: fmt.Errorf("a local system wrote a simulated component, resource or scene state: %w", ecs.ErrLocal)})
 	}

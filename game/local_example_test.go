@@ -40,6 +40,17 @@ func ExampleLocal() {
 		return nil
 	})
 
+	aiming := system.New("aiming", func(c *system.Context) error {
+		system.On(c, func(system.Computation) {
+			if w := c.World(); input.Of(w).Player(1).Down("fire") {
+				camera, _ := w.Named("camera")
+				view := render.ViewOf(w, camera, render.DisplayOf(w).LogicalSize())
+				c.Fail(input.SetAim(c, 1, view.ToWorld(input.Of(w).Cursor)))
+			}
+		}, system.In(system.Input))
+		return nil
+	})
+
 	seating := system.New("seating", func(c *system.Context) error {
 		all := system.NewCache[heroes](c)
 		system.On(c, func(system.Computation) {
@@ -61,16 +72,15 @@ func ExampleLocal() {
 		return nil
 	})
 
-	buy := func(c *system.Context) error { return input.Send(c, 1, Buy{Item: "rope"}) }
 	shop := scene.New("shop", scene.Systems(render.System()), ui.Menu(ui.Dialog(
-		ui.Button("Buy a rope", buy),
+		ui.Button("Buy a rope", ui.Send(Buy{Item: "rope"})),
 		ui.Button("Close", ui.PopScene))))
 
 	ticks := func(c *system.Context) uint64 { return c.Simulation().Ticks() }
 	town := scene.New("town",
 		scene.Systems(seating, render.System()),
 		scene.Local(
-			scene.Systems(follow, render.System()),
+			scene.Systems(follow, aiming, render.System()),
 			ui.HUD(ui.Labelf("%d", ticks).At(ui.Top), ui.Button("Shop", ui.PushScene("shop")).At(ui.TopRight))))
 	g := game.New(game.Scenes(town), game.Local(game.Setup(func(local *game.Game) error { return local.AddScene(shop) })))
 

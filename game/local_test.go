@@ -236,6 +236,7 @@ func TestLocalSystemsCannotChangeTheSimulation(t *testing.T) {
 		"a new component": func(c *system.Context, hero entity.ID) { c.Fail(entity.Set(c.World(), hero, nameplate{})) },
 		"a scene change":  func(c *system.Context, _ entity.ID) { c.Fail(scene.StageOf(c).RestartScene("den")) },
 		"a random draw":   func(c *system.Context, _ entity.ID) { c.Rand().Uint64() },
+		"an event":        func(c *system.Context, hero entity.ID) { system.Emit(c, howled{hero}) },
 		"a write":         func(c *system.Context, hero entity.ID) { entity.Get[monster](c.World(), hero).Kind++ },
 		"a resource":      func(c *system.Context, _ entity.ID) { entity.Resource[monster](c.World()).Kind++ },
 	} {
@@ -273,7 +274,6 @@ func TestMisusesOfALocalGameAreRefused(t *testing.T) {
 	g := game.New(game.Scenes(scene.New("den", scene.Local(scene.Entity(monster{})))))
 	local := g.Local()
 	for want, err := range map[string]error{
-		"runs only with its simulation":  local.Step(1),
 		"never restored":                 local.Restore(must.Get(local.Snapshot())),
 		"starts and stops only with":     local.RestartScene("den"),
 		"cannot have a local half":       local.AddScene(scene.New("menu", scene.Local(scene.Entity(monster{})))),

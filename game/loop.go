@@ -17,6 +17,7 @@ func (g *Game) Step(ticks int) error {
 	if ticks < 0 {
 		return fmt.Errorf("%w: cannot step %d ticks", ErrArgument, ticks)
 	}
+	g = g.owner()
 	return g.run(func() {
 		g.runCalls()
 		g.state.Clock.Frame = 0
@@ -32,12 +33,14 @@ func (g *Game) Frame(elapsed time.Duration) error {
 	if elapsed < 0 {
 		return fmt.Errorf("%w: a frame cannot take %v", ErrArgument, elapsed)
 	}
+	g = g.owner()
 	return g.run(func() { g.frame(elapsed, false) })
 }
 
 // Start runs the game by the clock, with a frame for each tick, and sleeps in
 // between. It returns nil after Stop, the context's error once that is done, or the game's failure.
 func (g *Game) Start(ctx context.Context) error {
+	g = g.owner()
 	var stopped bool
 	err := g.run(func() { stopped = g.runByClock(ctx) })
 	if err != nil || stopped {
@@ -73,9 +76,6 @@ func (g *Game) runByClock(ctx context.Context) (stopped bool) {
 
 // run calls the loop of Step, Frame or Start unless the game is busy, and returns the game's failure.
 func (g *Game) run(loop func()) error {
-	if g.simulation != nil {
-		return fmt.Errorf("%w: a local game runs only with its simulation", ErrArgument)
-	}
 	if g.running || !g.runtime.BetweenTicks() || g.local != nil && !g.local.runtime.BetweenTicks() {
 		return fmt.Errorf("%w: it cannot be run from a handler, a loop over a cache or Do", ErrBusy)
 	}
@@ -92,7 +92,7 @@ func (g *Game) setRunning(on bool) {
 		d.EpochStep = ecs.EpochStep // each outermost handler now gets an epoch of its own, for change tracking
 	} else {
 		r.InTick = false
-		r.World.Freeze(nil)
+		_ = r.World.Freeze(nil)
 		d.EndRun()
 		d.Epoch += ecs.EpochStep
 		d.EpochStep = 0
@@ -131,14 +131,14 @@ func (g *Game) frame(elapsed time.Duration, obeyStop bool) {
 func (g *Game) render(alpha float32) {
 	r := g.runtime
 	r.Propagate()
-	r.World.Freeze(ecs.ErrRendering)
+	_ = r.World.Freeze(ecs.ErrRendering)
 	m := r.Meter()
 	m.Begin(meter.Frame)
 	r.Dispatcher.BeginRender()
 	g.engine.publishRender(alpha)
 	r.Dispatcher.EndRun()
 	m.End()
-	r.World.Freeze(nil)
+	_ = r.World.Freeze(nil)
 }
 
 // tick handles one tick of the clock: it advances the simulation and any local game, and then runs the functions given to Do.
@@ -212,7 +212,7 @@ func (g *Game) Stop() {
 }
 
 // TakeStop reports whether a Stop is waiting, and uses it up as Start would. A loop around Frame asks before each frame.
-func (g *Game) TakeStop() bool { return g.stopped.Swap(false) }
+func (g *Game) TakeStop() bool { return g.owner().stopped.Swap(false) }
 
 // Do has the game's goroutine call f between ticks, also while the engine is
 // paused or the game has failed. It returns at once. Any goroutine may call it,

@@ -56,7 +56,10 @@ func Systems(systems ...system.System) Option {
 // They reach the simulated scene through [system.Context.Simulation].
 //
 // The half starts, pauses, restarts and ends with the scene, at the end of the tick in which the scene does, or else before the
-// next tick or frame. A load or a rollback restarts it only if it undoes the scene's own start. Pushing a local scene does not pause it.
+// next tick or frame. Pushing a local scene does not pause it.
+//
+// It also restarts when this machine's players get other numbers (see input.Seat), and when a load or a rollback undoes
+// the scene's start. A rollback that then repeats that start restarts only a half whose Populate uses Context.Simulation.
 func Local(opts ...Option) Option {
 	return func(s *Scene) { s.local = append(s.local, opts...) }
 }

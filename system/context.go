@@ -27,14 +27,17 @@ func (c *Context) World() *entity.World { return (*entity.World)(c.runtime().Wor
 // For a system that is not local it returns c. Use the view wherever a context goes: in [NewCache], [On], [State] and so on.
 //
 // The view only reads. Its caches count every field as cache:"read", and have the entities that are entered in the scene.
-// Structural changes, scene changes and random draws are refused with [ErrLocal]. Do not [Emit] on it or write through its pointers:
-// package gametest finds such a change, in a handler of the view only with its sync test.
+// Structural changes, scene changes, events and random draws are refused with [ErrLocal]. Do not write through its pointers:
+// only package gametest finds such a write, and in a handler of the view only with its sync test.
 //
 // Its handlers hear the simulation's events after the simulation's own, while the local system runs, and may change local state.
 // They are [Outside] the simulation, and so hear each event once however often its tick is run, unless they are given [Confirmed].
 // Its caches' OnEnter and OnLeave run once the tick is over, so in OnLeave the entity may be gone. Unlike other hooks they also follow
 // loads and rollbacks: an entity whose spawn is undone leaves, and enters again if it is spawned again.
 func (c *Context) Simulation() *Context { return (*Context)(c.system().Observer()) }
+
+// IsLocal reports whether the system is in a local game.
+func (c *Context) IsLocal() bool { return c.runtime().IsLocal() }
 
 // Bus returns the game's bus. To subscribe for the life of the scene, use [On].
 func (c *Context) Bus() *eventbus.Bus { return (*eventbus.Bus)(c.runtime().Bus) }

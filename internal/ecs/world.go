@@ -38,7 +38,7 @@ type ID = entity.ID
 type World struct {
 	dispatcher *dispatch.Dispatcher
 	frozen     error // why structural changes are refused, or nil
-	locked     error // what frozen goes back to; see Lock
+	locked     error // a match's standing refusal, which frozen holds except during a Freeze
 	flushing   bool  // flush is running
 	onFlushed  func()
 

@@ -29,12 +29,10 @@ func (s *State) StartJournal() {
 	if d.Journal.On() {
 		return
 	}
-	d.Journal.Start(journal.Config{
+	d.StartJournal(journal.Config{
 		Grace: uint64(s.TickRate+9) / 10,
 		Exact: []reflect.Type{reflect.TypeFor[system.Began](), reflect.TypeFor[system.Computation](), reflect.TypeFor[entity.Removed]()},
-		Depth: d.Depth,
 	}, s.Global.Ticks)
-	d.JournalChanged()
 }
 
 // EndJournal stops recording. The game goes on from its present state, so the ticks that have run count as confirmed.

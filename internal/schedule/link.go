@@ -50,6 +50,28 @@ func (r *Runtime) WithLocal(f func(local *Runtime)) {
 // IsLocal reports whether the runtime holds a game's local state.
 func (r *Runtime) IsLocal() bool { return r.Link != nil && r.Link.Local == r }
 
+// Protection is what [Link.Protect] replaced. The zero value is no protection.
+type Protection struct{ frozen, refusal error }
+
+// Protect has the simulation refuse structural changes and events while local code runs:
+//
+//	defer link.Unprotect(link.Protect())
+func (l *Link) Protect() Protection {
+	return Protection{l.Simulation.World.Freeze(ecs.ErrLocal), l.Simulation.Dispatcher.Refuse(ecs.ErrLocal)}
+}
+
+// Unprotect undoes Protect.
+func (l *Link) Unprotect(previous Protection) {
+	_, _ = l.Simulation.World.Freeze(previous.frozen), l.Simulation.Dispatcher.Refuse(previous.refusal)
+}
+
+// RestartHalves has every local half restart at the next SyncScenes.
+func (l *Link) RestartHalves() {
+	for _, h := range l.halves {
+		h.mustRestart = h.run != nil
+	}
+}
+
 // IsOutdated reports whether the simulation has been restored, or has changed a scene that has a local half, since the last sync.
 func (l *Link) IsOutdated() bool {
 	withHalves := 0
@@ -71,6 +93,9 @@ func (l *Link) SyncScenes() {
 
 // SyncEntities brings the anchors and the watches up to date. The simulation must be between ticks. An error fails the local runtime.
 func (l *Link) SyncEntities() {
+	for _, h := range l.halves {
+		h.adoptRerun()
+	}
 	l.observers = slices.DeleteFunc(l.observers, func(o *System) bool { return o.closed })
 	l.watches = slices.DeleteFunc(l.watches, (*watch).isClosed)
 	for i := 0; i < len(l.watches); i++ { // a hook may add more

@@ -3,7 +3,6 @@ package schedule
 import (
 	"slices"
 
-	"github.com/diorama/diorama/internal/codec/manifest"
 	"github.com/diorama/diorama/internal/schedule/scene"
 )
 
@@ -13,25 +12,41 @@ type localHalf struct {
 	simulated, local *Scene
 	// run is the simulated scene's Populate system when the half was last populated, or nil.
 	// A restart replaces that system, which is how the half knows to restart too.
-	run *System
+	run         *System
+	runUndone   bool // a restore has gone back to before run began, since the last sync
+	mustRestart bool // see Link.RestartHalves
 }
 
 // isOutdated reports whether the simulated scene has started, restarted or gone since the half was last synced. A nil half has not.
 func (h *localHalf) isOutdated() bool {
-	return h != nil && (h.run != h.simulated.populateSystem || h.simulated.Entities.Removed())
+	return h != nil && (h.mustRestart || h.run != h.simulated.populateSystem || h.simulated.Entities.Removed())
+}
+
+// hasSameStart reports whether the simulated scene's present run began on the same tick, and with the same random numbers, as the half's.
+func (h *localHalf) hasSameStart() bool {
+	now := h.simulated.populateSystem
+	if h.run == nil || now == nil || h.run.populateStart == nil || now.populateStart == nil {
+		return false
+	}
+	return h.run.populateStart.Tick == now.populateStart.Tick && h.run.populateStart.Random == now.populateStart.Random
 }
 
 // simulationRestored keeps the half from restarting after a load of the same run of its scene, which has a new Populate system.
 func (h *localHalf) simulationRestored() {
-	origin := func(run *System) *manifest.Origin {
-		if run == nil {
-			return nil
-		}
-		return run.populateStart
+	if h.hasSameStart() && !h.runUndone {
+		h.run = h.simulated.populateSystem
+	} else {
+		h.runUndone = true
 	}
-	if was, now := origin(h.run), origin(h.simulated.populateSystem); was != nil && now != nil && was.Tick == now.Tick && was.Random == now.Random {
+}
+
+// adoptRerun keeps the half from restarting after a rollback that undid its scene's start and then repeated it.
+// A half whose Populate read the simulation does restart, since the entities that it saw have been spawned anew.
+func (h *localHalf) adoptRerun() {
+	if h.runUndone && h.hasSameStart() && h.local.populateSystem != nil && h.local.populateSystem.observer == nil {
 		h.run = h.simulated.populateSystem
 	}
+	h.runUndone = false
 }
 
 // syncHalves removes, adds, restarts, starts and stops the local halves to match their scenes. No local handler may be running.
@@ -60,7 +75,7 @@ func (l *Link) syncHalves() {
 			l.stopHalf(h)
 			h.local.removeOwnedEntities()
 			h.local.reset()
-			h.run = nil
+			h.run, h.mustRestart = nil, false
 		} else if h.simulated.status == Inactive {
 			h.local.stop()
 		}

@@ -8,8 +8,9 @@ import (
 )
 
 // An observer is the System through which a local system reads the simulation. It points to a simulated scene, so it can have
-// queries and handlers there, but that scene does not list it, so no snapshot, save or hash has it. Its handlers are attached
-// while those of its local owner would be, and it is closed with its owner.
+// queries and handlers there, but that scene does not list it, so no snapshot, save or hash has it. It is closed with its local owner.
+// Its handlers are attached while its owner's would be, except that a half's follow the simulated scene
+// at once: the half itself lags until the end of the clock's tick, and would miss the events of a rollback.
 
 // Observer returns a local system's observer, which it makes on first use. Any other system is its own.
 func (sys *System) Observer() *System {
@@ -36,9 +37,8 @@ func (sys *System) IsObserver() bool { return sys.localOwner != nil }
 
 // RunLocally calls one of an observer's handlers or hooks as a handler of its local owner. The simulation is frozen meanwhile.
 func (sys *System) RunLocally(f func()) {
-	simulation, local := sys.Runtime().World, sys.localOwner.Runtime().Dispatcher
-	if local.Err() == nil {
-		defer simulation.Freeze(simulation.Freeze(ecs.ErrLocal))
+	if link, local := sys.Runtime().Link, sys.localOwner.Runtime().Dispatcher; local.Err() == nil {
+		defer link.Unprotect(link.Protect())
 		local.Call(&sys.localOwner.owner, f)
 	}
 }

@@ -64,6 +64,9 @@ func (s *Scene) IsOrWillBeActive() bool {
 func (s *Scene) setStatus(status Status) {
 	s.status = status
 	s.eachSystem((*System).syncHandlers)
+	if half := s.Half(); half != nil {
+		half.eachSystem((*System).syncHandlers) // for their observers
+	}
 }
 
 // System returns the system of that name, or nil.

@@ -41,6 +41,9 @@ func (set *SceneSet) Find(name string) (*Scene, error) {
 	if s := set.byName[name]; s != nil {
 		return s, nil
 	}
+	if r := set.runtime; r.IsLocal() && r.Link.Simulation.Scenes.Get(name) != nil {
+		return nil, fmt.Errorf("%w %q: it is a scene of the simulation, and %w", ecs.ErrNoScene, name, ecs.ErrLocal)
+	}
 	var names []string
 	for _, s := range set.list {
 		names = append(names, s.Name)

@@ -3,7 +3,6 @@ package schedule
 import (
 	"cmp"
 
-	"github.com/diorama/diorama/internal/ecs"
 	"github.com/diorama/diorama/internal/ecs/singleton"
 	"github.com/diorama/diorama/internal/event/dispatch"
 )
@@ -50,8 +49,7 @@ func (sys *System) runSetup(checkOrder bool, setup func(*System) error, unlist f
 func (s *Scene) runWithRollback(owner *dispatch.Owner, f func() error, finish func(succeeded bool)) (err error) {
 	r := s.runtime
 	if r.IsLocal() {
-		simulated := r.Link.Simulation.World
-		defer simulated.Freeze(simulated.Freeze(ecs.ErrLocal))
+		defer r.Link.Unprotect(r.Link.Protect())
 	}
 	pcg, requests := r.randSource.pcg, r.Changes.checkpoint()
 	var state singleton.Store

@@ -31,7 +31,7 @@ type System struct {
 	effects       setupEffects
 	populateStart *manifest.Origin // for a Populate system: the tick and random generator that its Populate started with
 
-	observer   *System // for a local system that has asked for one; see observer.go
+	observer   *System // for a local system that has asked for one; see link_observer.go
 	localOwner *System // for an observer, the local system that it belongs to
 
 	everyRun bool // see InEveryRun
@@ -136,11 +136,22 @@ func (sys *System) NewQuery(name string, fields []ecs.Field, without []*ecs.Comp
 
 // receives reports whether the system should now receive events that have a given delivery.
 func (sys *System) receives(delivery Delivery) bool {
-	switch status := sys.scene.status; {
+	owner := sys.localOwner
+	switch {
+	case owner == nil:
+		return sys.receivesIn(sys.scene.status, delivery)
+	case owner.scene.half != nil && owner.scene.half.run != nil:
+		return owner.receivesIn(sys.scene.status, delivery)
+	default:
+		return owner.receives(delivery)
+	}
+}
+
+// receivesIn is receives for a given status of the system's scene.
+func (sys *System) receivesIn(status Status, delivery Delivery) bool {
+	switch {
 	case sys.closed || sys.inSetup:
 		return false
-	case sys.localOwner != nil:
-		return sys.localOwner.receives(delivery)
 	case delivery == Always:
 		return true
 	case sys.disabled:

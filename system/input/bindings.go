@@ -76,6 +76,9 @@ func (s *State) SetBindings(b Bindings) error {
 		return err
 	}
 	own := s.ownSettings()
+	if own.axesPinned && !slices.Equal(b.Axes, own.bindings.Axes) {
+		return fmt.Errorf("%w: the axes cannot change in a match, since all peers share them; to invert one, swap its actions' controls", ErrInvalid)
+	}
 	own.bindings, own.dirty = new(b.clone()), true
 	if watchers := own.watchers.Value(); watchers != nil {
 		for _, changed := range *watchers {
@@ -164,8 +167,9 @@ func (b *Bindings) validate() error {
 
 // settings are the part of a game's input that is not game state: no restore or load changes them.
 type settings struct {
-	bindings *Bindings // replaced, never edited
-	dirty    bool      // State.Next may have been resolved under other bindings
+	bindings   *Bindings // replaced, never edited
+	dirty      bool      // State.Next may have been resolved under other bindings
+	axesPinned bool      // a match is on, and every peer's simulation derives the axes from the actions
 	// The world holds the watchers. They refer to the game, so a strong pointer from settingsByState would keep it alive for ever.
 	watchers weak.Pointer[bindingWatchers]
 }

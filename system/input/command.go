@@ -29,7 +29,8 @@ func commandType[E any]() uint32 { return crc32.ChecksumIEEE([]byte(reflect.Type
 // Send is how a local system, such as a menu, acts on the simulation. The event becomes part of a local player's input, so every peer of a match
 // and every replay gets it on the same tick: the next, plus any input delay. The simulation hears it with [OnSent].
 //
-// It travels as JSON, so its fields must be exported. A spectator's commands go nowhere.
+// It travels as JSON, so its fields must be exported. Until the player has joined a match, commands wait.
+// A spectator's go nowhere, and those that are on their way when a connection drops are lost, like all input of that moment.
 func Send[E any](c *system.Context, localPlayer int, event E) error {
 	s, err := streamOf(c, localPlayer)
 	if err != nil {
@@ -41,13 +42,15 @@ func Send[E any](c *system.Context, localPlayer int, event E) error {
 		err = json.Unmarshal(payload, &decoded)
 	}
 	switch sampler := samplerOf(c.World()); {
+	case reflect.TypeFor[E]().Kind() == reflect.Pointer || reflect.TypeFor[E]().Kind() == reflect.Interface:
+		return fmt.Errorf("%w: sending %v: pass the value itself, as the type that OnSent takes", ErrInvalid, reflect.TypeFor[E]())
 	case err != nil:
 		return fmt.Errorf("%w: sending %T: %w", ErrInvalid, event, err)
 	case !reflect.DeepEqual(event, decoded):
 		return fmt.Errorf("%w: sending %T: JSON does not keep all of it, so export its fields and use no interface", ErrInvalid, event)
 	case len(payload) > MaxCommand:
 		return fmt.Errorf("%w: sending %T: it takes %d bytes, and the limit is %d", ErrInvalid, event, len(payload), MaxCommand)
-	case sampler.inMatch && sampler.seats[localPlayer-1] == 0:
+	case sampler.inMatch && sampler.localPlayers == 0:
 		return nil
 	case len(s.commands) >= MaxCommands:
 		return fmt.Errorf("%w: sending %T: %d commands are waiting already", ErrInvalid, event, MaxCommands)

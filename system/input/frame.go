@@ -31,9 +31,10 @@ type Left Joined
 
 // remoteState is the part of [State] that frames write, beside Next and Edges. Its fields are exported so that saved games include them.
 type remoteState struct {
-	// Framed is set while input comes from frames. Next then holds each player's actions and controls, and the bindings are not used.
+	// Framed is set while input comes from frames. Next then holds each player's actions and controls, and of the bindings only the axes are used.
 	Framed bool
 	// Toggled has bit n-1 set if player n's presence differs from that in a new game, where only player 1 is present.
+	// That keeps the zero State a new game's, as older saves need.
 	Toggled uint8
 	Aims    [MaxPlayers]mgl32.Vec2
 }

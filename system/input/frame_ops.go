@@ -9,7 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 )
 
-// MaxDelta is the most bytes in the Data of a [Delta]. What does not fit follows in the next tick's.
+// MaxDelta is the most bytes in the Data of a [Delta]. Commands and held controls that do not fit follow in the next tick's, and taps are dropped.
 const MaxDelta = 512
 
 // The Data of a [Delta] is a list of operations. Recordings hold it, so it is part of their format.

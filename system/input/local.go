@@ -33,10 +33,12 @@ func DevicesOf(w *entity.World) *State {
 
 // Seat returns the number that the simulation knows one of this machine's players by, counting those from 1. In a match it is 0 for
 // a spectator, and until the player has joined. With no match it is localPlayer. It differs between machines, so only local systems may use it.
+//
+// When a player gets a new number, the local halves restart, so their Populate and OnEnter may rely on it.
 func Seat(c *system.Context, localPlayer int) int {
 	s := samplerOf(c.World())
 	switch {
-	case c.Simulation() == c:
+	case !c.IsLocal():
 		c.Fail(fmt.Errorf("%w: only a local system can ask for a Seat", ErrInvalid))
 	case localPlayer < 1 || localPlayer > MaxPlayers:
 	case s == nil || !s.inMatch:
@@ -62,7 +64,7 @@ func SetAim(c *system.Context, localPlayer int, at mgl32.Vec2) error {
 
 // streamOf returns the stream of one of this machine's players to a local system, and installs local input if need be.
 func streamOf(c *system.Context, localPlayer int) (*stream, error) {
-	if c.Simulation() == c {
+	if !c.IsLocal() {
 		return nil, fmt.Errorf("%w: only a local system can add to a player's input", ErrInvalid)
 	}
 	if localPlayer < 1 || localPlayer > MaxPlayers {
@@ -73,7 +75,12 @@ func streamOf(c *system.Context, localPlayer int) (*stream, error) {
 			return nil, err
 		}
 	}
-	return &samplerOf(c.World()).streams[localPlayer-1], nil
+	s := samplerOf(c.World())
+	if s.inMatch && s.localPlayers > 0 && localPlayer > s.localPlayers {
+		return nil, fmt.Errorf("%w: the player is %d, but this machine has %d; count its players from 1, whatever their Seat",
+			ErrInvalid, localPlayer, s.localPlayers)
+	}
+	return &s.streams[localPlayer-1], nil
 }
 
 // setupLocal is the rest of the set-up of input in a local game. It takes the devices, and feeds the simulation.
@@ -81,7 +88,7 @@ func setupLocal(c *system.Context) {
 	simulation := c.Simulation()
 	Of(c.World()) // which fills in the link's state
 	link := entity.Transient[localLink](simulation.World())
-	s := &Sampler{link: link, simulated: Of(simulation.World()), bus: simulation.Bus()}
+	s := &Sampler{context: c, link: link, simulated: Of(simulation.World()), bus: simulation.Bus()}
 	link.sampler = s
 	eventbus.Of[Frame](s.bus) // so that the simulation can read a recording of frames
 

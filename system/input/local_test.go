@@ -214,9 +214,9 @@ func TestATakenOverSamplerFeedsAnotherSeat(t *testing.T) {
 	g := newFramedGame(t, true)
 	must.OK(t, eventbus.Post(g.EventBus(), input.FocusChanged{Focused: true}))
 	g.expect(t, "FocusChanged{true false}")
-	sampler := must.Get(input.TakeOver(g.Game, g.Local()))
+	sampler := must.Get(input.TakeOver(g.Game, g.Local(), 1))
 	gametest.Equal(t, g.Game, "seat", 0, input.Seat(g.local, 1))
-	sampler.Seat(1, 3)
+	sampler.SetSeat(1, 3)
 	sampler.Reset(1)
 	gametest.Equal(t, g.Game, "seat", 3, input.Seat(g.local, 1))
 	post := func(d input.Delta) {

@@ -20,9 +20,12 @@ type Sampler struct {
 	bus       *eventbus.Bus // the simulation's
 	streams   [MaxPlayers]stream
 
-	inMatch     bool
-	seats       [MaxPlayers]int
-	othersLeave bool // a match has ended, so the next frame has its other players leave
+	context *system.Context // the local game's input system
+
+	localPlayers int // how many of this machine's players are in the match
+	inMatch      bool
+	seats        [MaxPlayers]int
+	othersLeave  bool // a match has ended, so the next frame has its other players leave
 }
 
 // Game is what [TakeOver] needs of a *game.Game and of its local game.
@@ -32,7 +35,8 @@ type Game interface {
 }
 
 // TakeOver installs input in a game and in its local game, and has the caller post the simulation's frames until [Sampler.Release].
-func TakeOver(g, local Game) (*Sampler, error) {
+// The match has localPlayers of this machine's players, which is 0 for a spectator.
+func TakeOver(g, local Game, localPlayers int) (*Sampler, error) {
 	if err := errors.Join(g.Install(trackerSystem()), local.Install(trackerSystem())); err != nil {
 		return nil, err
 	}
@@ -40,7 +44,8 @@ func TakeOver(g, local Game) (*Sampler, error) {
 	if s == nil || s.inMatch {
 		return nil, fmt.Errorf("%w: its input has been taken over already, or the second game is not its local one", ErrInvalid)
 	}
-	s.inMatch, s.seats = true, [MaxPlayers]int{}
+	s.inMatch, s.localPlayers, s.seats = true, localPlayers, [MaxPlayers]int{}
+	s.link.state.ownSettings().axesPinned = true
 	return s, nil
 }
 
@@ -50,15 +55,23 @@ func (s *Sampler) Take(localPlayer int, data []byte) []byte {
 	return s.streams[localPlayer-1].take(data)
 }
 
-// Reset starts a local player's input afresh, for a tick whose Delta has Joined. Presses and commands that wait are dropped.
+// Reset starts a local player's input afresh, for a tick whose Delta has Joined. Presses that wait are dropped, and commands are kept.
 func (s *Sampler) Reset(localPlayer int) { s.streams[localPlayer-1].restart() }
 
-// Seat sets what the function [Seat] returns for a local player.
-func (s *Sampler) Seat(localPlayer, player int) { s.seats[localPlayer-1] = player }
+// SetSeat sets what [Seat] returns for a local player. A new number restarts the local halves, which may have acted on the old one.
+func (s *Sampler) SetSeat(localPlayer, player int) {
+	if player != 0 && s.seats[localPlayer-1] != player {
+		intrinsic.RestartHalves(s.context)
+	}
+	s.seats[localPlayer-1] = player
+}
 
 // Release undoes [TakeOver]. On the next tick this machine's first player becomes player 1, and all other players leave.
 func (s *Sampler) Release() {
-	s.inMatch, s.othersLeave = false, true
+	s.inMatch, s.othersLeave, s.link.state.ownSettings().axesPinned = false, true, false
+	if s.localPlayers != 1 || s.seats[0] != 1 {
+		intrinsic.RestartHalves(s.context)
+	}
 	for p := range s.streams {
 		s.streams[p].restart()
 	}
@@ -73,7 +86,7 @@ func (s *Sampler) tick() error {
 	case s.inMatch:
 	case !s.link.simulationListens:
 		for p := range s.streams {
-			s.streams[p].restart()
+			s.streams[p] = stream{}
 		}
 	case intrinsic.CountWaiting[Frame](s.bus) == 0: // during a replay, the first one waits until the end
 		return s.post()

@@ -58,7 +58,7 @@ func (l *Entries) gather(later *Entries) {
 // restart is for a simulation that has just brought the player to rest. What is still held will go down with no press.
 func (s *stream) restart() {
 	s.gathered.clearEdges()
-	s.sent, s.sentAim, s.clicked, s.commands = Record{}, mgl32.Vec2{}, false, nil
+	s.sent, s.sentAim, s.clicked = Record{}, mgl32.Vec2{}, false
 }
 
 // isIdle reports whether the player holds nothing, and has nothing to send.

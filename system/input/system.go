@@ -81,7 +81,7 @@ func setupTracker(c *system.Context) error {
 		}
 		s.publishEdges()
 	}, system.In(system.Input))
-	if c.World().Simulation() != c.World() {
+	if c.IsLocal() {
 		setupLocal(c)
 	} else {
 		entity.Transient[localLink](c.World()).simulationListens = true

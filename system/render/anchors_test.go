@@ -158,3 +158,28 @@ func TestALocalCameraJumpsAfterALoad(t *testing.T) {
 	r.ok(r.Restore(start))
 	r.wantAt(0, vec{}, vec{0, 40})
 }
+
+func TestALocalCameraFindsATargetThatComesBack(t *testing.T) {
+	for name, bringBack := range map[string]func(*driver){
+		"by a rollback": func(d *driver) { d.next = func() { d.rollBack(3); d.run(1) } },
+		"by a load":     func(d *driver) { d.ok(d.Restore(d.snapshots[1])) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			dies := true
+			r := rigOf(t, game.Scenes(scene.New("a", scene.Local(drawn()), scene.Entity(entity.Name("hero"), at(100, 0), numbered(1)),
+				eachTick(func(c *system.Context) {
+					if hero, _ := c.World().Named("hero"); dies && c.Ticks() == 3 {
+						c.Fail(c.RemoveEntity(hero))
+					}
+				}))))
+			d, hero := newDriver(r), r.named("hero")
+			camera := r.addLocal(at(0, 0), render.Camera2d{Follow: hero})
+			r.ok(r.Step(4))
+			dies = false
+			bringBack(d)
+			r.ok(r.Step(1))
+			local := r.Local().World()
+			r.wantEqual("the camera's target", local.Anchored(entity.Get[render.Camera2d](local, camera).Follow), hero)
+		})
+	}
+}

@@ -65,36 +65,11 @@ func newFollower(c *system.Context) *follower {
 	*own = f
 	system.On(c, func(system.Restored) { *own = f })
 	c.Fail(scene.StageOf(c).Install(system.New("render-cameras", setUpJumps)))
-	if c.Simulation() != c {
-		f.setUpLocal()
+	if c.IsLocal() {
+		setUpLocalFollower(f)
 	}
 	system.On(c, f.dropNeedlessJumps, system.In(system.Input))
 	return f
-}
-
-// setUpLocal lets the cameras of a local scene follow simulated entities.
-func (f *follower) setUpLocal() {
-	system.On(f.c, func(system.Began) { f.followAnchors() }, system.In(system.Input)) // before the simulation's tick, which may be a rollback
-	system.On(f.c, func(system.Computation) { f.followAnchors() }, system.In(system.React))
-	system.On(f.c.Simulation(), func(e system.Restored) {
-		if !e.Rollback {
-			f.addJumps(0)
-		}
-	})
-}
-
-// followAnchors replaces each Follow that names a simulated entity by that entity's anchor, whose ID no rollback gives to another entity.
-func (f *follower) followAnchors() {
-	w := f.c.World()
-	for b := range f.cameras.All.Batches() {
-		for i, id := range b.ID {
-			if target := b.Camera[i].Follow; w.Simulation().Alive(target) {
-				anchor, err := w.Anchor(target)
-				f.c.Fail(err)
-				entity.Get[Camera2d](w, id).Follow = anchor
-			}
-		}
-	}
 }
 
 // setUpJumps sets up the system that gives cameras a pending jump when a scene is activated or an entity is transferred.

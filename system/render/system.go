@@ -2,8 +2,9 @@ package render
 
 import (
 	"fmt"
-	"github.com/diorama/diorama/system/internal/half"
 	"slices"
+
+	"github.com/diorama/diorama/system/internal/half"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -39,7 +40,7 @@ func checkSystem(c *system.Context, feature string) error {
 // setup creates one scene's renderer, and subscribes to the ticks and the frames.
 func setup(c *system.Context) error {
 	newSceneRenderer(c).subscribe()
-	if c.Simulation() != c {
+	if c.IsLocal() {
 		setUpLocal(c)
 	}
 	return setUpAnimation(c)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+
 	"github.com/diorama/diorama/scene"
 
 	"github.com/diorama/diorama/entity"
@@ -111,7 +112,7 @@ func (n *node) setValue(value float32, text string) bool {
 // play publishes one of the theme's sounds, if it has that one.
 func (n *node) play(file string) {
 	if file != "" {
-		if c := n.tree.c; c.Simulation() != c { // the game may have installed sound only in its simulation
+		if c := n.tree.c; c.IsLocal() { // the game may have installed sound only in its simulation
 			c.Fail(sound.Install(scene.StageOf(c)))
 		}
 		eventbus.Publish(n.tree.c.Bus(), sound.Play{File: file, Group: n.theme().SoundGroup})

@@ -1,8 +1,9 @@
 package ui
 
 import (
-	"github.com/diorama/diorama/system/internal/intrinsic"
 	"slices"
+
+	"github.com/diorama/diorama/system/internal/intrinsic"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -29,7 +30,7 @@ func setupRouter(c *system.Context) error {
 	r.pointers = entity.Resource[pointers](c.World())
 	input.KeepResource[pointers](c.World()) // or a rewind would drop the finger on its button, and bring back one that has lifted
 	r.setupActiveWidget(c)
-	if c.Simulation() != c { // tests and scripts post these to the game, as they do the devices' events
+	if c.IsLocal() { // tests and scripts post these to the game, as they do the devices' events
 		intrinsic.TakePosted[SetValue](c)
 		intrinsic.TakePosted[ScrollTo](c)
 	}

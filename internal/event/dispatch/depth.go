@@ -17,6 +17,9 @@ const (
 // when the dispatcher is blocked, has a BeforeNextEvent function to run, or has reached traceDepth.
 func (d *Dispatcher) admit(event string) bool {
 	if d.RefuseParallel() || d.blocked {
+		if d.refusal != nil {
+			d.Fail(fmt.Errorf("publishing %s: %w", event, d.refusal))
+		}
 		return false
 	}
 	if f := d.beforeNext; f != nil {

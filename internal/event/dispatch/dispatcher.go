@@ -31,8 +31,9 @@ type Dispatcher struct {
 	current    *Handler     // the innermost running handler; a panic leaves it set, for the Failure
 	simulator  goroutine.ID // the goroutine that is running the simulation; see InSimulation
 	flushDue   bool         // see RequestFlush
-	blocked    bool         // parallel || muted || err != nil, so that Publish tests one flag
+	blocked    bool         // see updateBlocked
 	muted      bool
+	refusal    error  // see Refuse
 	beforeNext func() // see BeforeNextEvent
 	parallel   bool
 	err        error      // the first *Failure
@@ -95,13 +96,31 @@ func (d *Dispatcher) BeforeNextEvent(f func()) { d.beforeNext = f }
 
 // Mute turns muting on or off. While it is on, events are dropped and the world runs no hooks.
 // A load mutes the dispatcher while it sets scenes up again.
-func (d *Dispatcher) Mute(on bool) { d.muted, d.blocked = on, on || d.err != nil }
+func (d *Dispatcher) Mute(on bool) {
+	d.muted = on
+	d.updateBlocked()
+}
 
 // Muted reports whether muting is on.
 func (d *Dispatcher) Muted() bool { return d.muted }
 
 // SetParallel marks the start and the end of a parallel loop, in which workers run a cache's batches.
-func (d *Dispatcher) SetParallel(on bool) { d.parallel, d.blocked = on, on || d.muted || d.err != nil }
+func (d *Dispatcher) SetParallel(on bool) {
+	d.parallel = on
+	d.updateBlocked()
+}
+
+// Refuse makes publishing an event a failure with that cause, and returns the cause that it replaces. Nil allows events again.
+func (d *Dispatcher) Refuse(why error) (previous error) {
+	previous, d.refusal = d.refusal, why
+	d.updateBlocked()
+	return previous
+}
+
+// updateBlocked gathers into one flag, which Publish tests, all the reasons not to deliver an event.
+func (d *Dispatcher) updateBlocked() {
+	d.blocked = d.parallel || d.muted || d.err != nil || d.refusal != nil
+}
 
 // Parallel reports whether a parallel loop is running. Its workers may call it.
 func (d *Dispatcher) Parallel() bool { return d.parallel }

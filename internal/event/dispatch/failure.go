@@ -46,7 +46,10 @@ func (f *Failure) Unwrap() error { return f.Err }
 func (d *Dispatcher) Err() error { return d.err }
 
 // ClearFailure forgets the failure, so that events are delivered again.
-func (d *Dispatcher) ClearFailure() { d.err, d.blocked = nil, d.muted }
+func (d *Dispatcher) ClearFailure() {
+	d.err = nil
+	d.updateBlocked()
+}
 
 // Fail records err as a failure of the running handler, unless there is a failure already.
 // The workers of a parallel loop may call it.

@@ -32,6 +32,13 @@ func (h *Handler) AttachOutside(rank Rank, mode journal.Mode) {
 	h.Attach(rank)
 }
 
+// StartJournal starts the journal at a tick. It fills in the parts of the config that concern the dispatcher.
+func (d *Dispatcher) StartJournal(config journal.Config, tick uint64) {
+	config.Depth, config.Simulator = d.Depth, &d.simulator
+	d.Journal.Start(config, tick)
+	d.JournalChanged()
+}
+
 // JournalChanged must follow the start and the end of the journal.
 func (d *Dispatcher) JournalChanged() {
 	for _, topic := range d.topics.Range {

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"sync/atomic"
+
+	"github.com/diorama/diorama/internal/base/goroutine"
 )
 
 // Mode says which runs of a tick a handler hears.
@@ -26,6 +28,9 @@ type Config struct {
 	Exact []reflect.Type
 	// Depth returns the number of handlers in progress.
 	Depth func() int
+	// Simulator is the dispatcher's record of which goroutine runs the simulation.
+	// It is nobody while an outside listener runs, so that what the listener posts is input.
+	Simulator *goroutine.ID
 }
 
 // phase is what the game is doing.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/diorama/diorama/internal/base/goroutine"
 	"github.com/diorama/diorama/internal/codec/schema"
 )
 
@@ -39,9 +40,11 @@ func (l *listener[E]) hear(e E) {
 	l.event = e
 	switch l.decide(reflect.TypeFor[E](), unsafe.Pointer(&l.event), l) {
 	case deliverNow:
-		j, outer := l.journal, l.journal.phase
-		j.phase = passing
-		if l.handle(e); j.on {
+		j := l.journal
+		outer, simulator := j.phase, *j.config.Simulator
+		j.phase, *j.config.Simulator = passing, goroutine.Nobody
+		l.handle(e)
+		if *j.config.Simulator = simulator; j.on {
 			j.phase = outer
 		}
 	case hold:
@@ -85,13 +88,19 @@ const (
 	hold // the listener must add a deep copy to its queue
 )
 
+// tickPredatesListener reports whether the tick in progress first ran before the listener began to listen.
+func (r *recorder) tickPredatesListener() bool {
+	j := r.journal
+	return j.firstRuns.Load()+j.tick <= r.since+j.newest
+}
+
 // decide journals an event of type t, for the listener that has the given queue.
 func (r *recorder) decide(t reflect.Type, event unsafe.Pointer, queue eventQueue) decision {
 	j := r.journal
 	switch {
 	case j.phase == restoring && r.mode == Once && j.config.Depth() == 1: // the announcement itself
 		return deliverNow
-	case j.phase != ticking, j.firstRuns.Load()+j.tick <= r.since+j.newest: // the second is a tick from before it listened
+	case j.phase != ticking, r.tickPredatesListener():
 		return skip
 	}
 	if r.schema == nil {

@@ -8,7 +8,7 @@ import (
 )
 
 // Is reports whether a system is in a local half.
-func Is(c *system.Context) bool { return c.Simulation() != c && c.Simulation().Scene() != "" }
+func Is(c *system.Context) bool { return c.IsLocal() && c.Simulation().Scene() != "" }
 
 // StandsIn reports whether a system is in a local half whose simulated scene has no system of the given name.
 func StandsIn(c *system.Context, name string) bool {

@@ -3,8 +3,9 @@
 package intrinsic
 
 import (
-	"github.com/diorama/diorama/scene"
 	"reflect"
+
+	"github.com/diorama/diorama/scene"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/eventbus"
@@ -80,4 +81,12 @@ func LocalStage(simulation *scene.Stage) *scene.Stage {
 		return nil
 	}
 	return (*scene.Stage)(&r.Link.Local.Scenes)
+}
+
+// RestartHalves has every local half restart at the end of the tick. c is a context of the local game.
+func RestartHalves(c *system.Context) { (*schedule.System)(c).Runtime().Link.RestartHalves() }
+
+// SimulatedTicks returns the tick count of the simulation that a local system belongs to.
+func SimulatedTicks(c *system.Context) uint64 {
+	return (*schedule.System)(c).Runtime().Link.Simulation.Global.Ticks
 }
