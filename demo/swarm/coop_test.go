@@ -137,6 +137,12 @@ func TestTwoKeepers(t *testing.T) {
 			one, two := nthPlayer(g, 1), nthPlayer(g, 2)
 			gametest.Equal(t, g, "kills and experience", []int{0, 0, 1, 1}, []int{one.Kills, one.Experience, two.Kills, two.Experience})
 		}},
+		{"loot within reach of both is collected once", func(t *testing.T, g *game.Game) {
+			nthPlayer(g, 1).Reach, nthPlayer(g, 2).Reach = 60, 60
+			place(t, g, "Spark", mgl32.Vec2{-50, 0})
+			gametest.Step(t, g, 30)
+			gametest.Equal(t, g, "experience", 1, nthPlayer(g, 1).Experience+nthPlayer(g, 2).Experience)
+		}},
 		{"a bite shakes only the view of the bitten keeper's player", func(t *testing.T, g *game.Game) {
 			place(t, g, "Mite", mgl32.Vec2{-100, 0})
 			gametest.Step(t, g, 16)
@@ -223,6 +229,7 @@ func onlineNight(t *testing.T) *party {
 func TestAMatch(t *testing.T) {
 	t.Run("each camera follows its own player's keeper", func(t *testing.T) {
 		p := onlineNight(t)
+		p.step(120) // until the clocks are in step
 		gametest.Press(t, p.games[1], "left")
 		p.step(60)
 		gametest.Release(t, p.games[1], "left")

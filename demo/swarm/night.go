@@ -32,7 +32,12 @@ func (r rules) night() system.System {
 			for id, player := range keepers(c) {
 				updateKeeper(c, id, player)
 			}
-			switch standing := standingKeepers(c); {
+			standing := standingKeepers(c)
+			justFell := func(id entity.ID) bool { return playerOf(c, id).RevivesAt == run.Ticks+reviveTicks }
+			if len(standing) > 0 && slices.ContainsFunc(run.Keepers[:], justFell) {
+				retarget(c, enemies.IDs(), standing)
+			}
+			switch {
 			case len(standing) == 0:
 				for _, player := range keepers(c) {
 					player.Paused = false
@@ -42,8 +47,6 @@ func (r rules) night() system.System {
 				c.Fail(scene.StageOf(c).PushScene(over))
 			case allInMenus(c):
 				c.Fail(scene.StageOf(c).PushScene(stopped))
-			case slices.ContainsFunc(run.Keepers[:], func(id entity.ID) bool { return playerOf(c, id).RevivesAt == run.Ticks+reviveTicks }):
-				retarget(c, enemies.IDs(), standing) // somebody has just fallen
 			}
 		})
 		return nil

@@ -53,6 +53,9 @@ func (r rules) loot() system.System {
 			for _, keeper := range standingKeepers(c) {
 				here := transform.Transform2d{Position: positionOf(c, keeper)}
 				for _, id := range space.Overlapping(nil, collision.Circle(playerOf(c, keeper).Reach), here, onlyLoot) {
+					if _, flying := entity.Value[navigation.Agent](w, id); flying { // another keeper has just reached it
+						continue
+					}
 					c.Fail(entity.Remove[collision.Collider](w, id))
 					c.Fail(entity.Set(w, id, navigation.Agent{Speed: 220, Radius: 1, Follow: keeper, StopDistance: 8, Flying: true}))
 				}
