@@ -3,6 +3,7 @@ package particles
 import (
 	"github.com/diorama/diorama/system"
 	"github.com/diorama/diorama/system/internal/half"
+	"github.com/diorama/diorama/system/internal/intrinsic"
 )
 
 // Name is the name of the system.
@@ -16,7 +17,7 @@ func setup(c *system.Context) error {
 	c.RefusePhase()
 	setUpScene(c)
 	if half.StandsIn(c, Name) {
-		setUpScene(c.Simulation())
+		intrinsic.InEveryRun(c.Simulation(), func() { setUpScene(c.Simulation()) })
 	}
 	return nil
 }

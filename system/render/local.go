@@ -21,13 +21,46 @@ import (
 // setUpLocal is the rest of the set-up of a render system in a local scene or a local half.
 func setUpLocal(c *system.Context) {
 	c.Fail(scene.StageOf(c).Install(system.New("render-local", setUpLocalFrames)))
+	if half.Is(c) {
+		shareCameras(c)
+	}
 	if !half.StandsIn(c, Name) {
 		return
 	}
 	simulated := c.Simulation()
 	*system.Transient[drawingHalf](simulated) = drawingHalf{scene.StageOf(c)}
-	newSceneRenderer(simulated).subscribe(system.If(func() bool { return half.StandsIn(c, Name) })) // the scene may yet be given its own
+	intrinsic.InEveryRun(simulated, func() {
+		newSceneRenderer(simulated).subscribe(system.If(func() bool { return half.StandsIn(c, Name) })) // the scene may yet be given its own
+	})
 	requireAnimate(c)
+}
+
+// shareCameras tells the sound system how to find the cameras of a local half that show its scene on the screen.
+func shareCameras(c *system.Context) {
+	cameras2d, cameras3d := system.NewCache[cameras[Camera2d]](c), system.NewCache[cameras[Camera3d]](c)
+	*system.Transient[half.Cameras](c.Simulation()) = half.Cameras{World: c.World(), Append: func(ids []entity.ID) []entity.ID {
+		return appendOnScreen(appendOnScreen(ids, c.World(), cameras2d), c.World(), cameras3d)
+	}}
+}
+
+// appendOnScreen appends the cameras that have a Viewport on the screen, and one of the highest priority among those that have no Viewport.
+func appendOnScreen[T interface{ priority() int }](ids []entity.ID, w *entity.World, cache *system.Cache[cameras[T]]) []entity.ID {
+	var main entity.ID
+	var priority int
+	for b := range cache.Batches() {
+		for i, id := range b.ID {
+			switch viewport, has := entity.Value[Viewport](w, id); {
+			case has && viewport.Texture == "":
+				ids = append(ids, id)
+			case !has && (main == 0 || b.Camera[i].priority() > priority):
+				main, priority = id, b.Camera[i].priority()
+			}
+		}
+	}
+	if main != 0 {
+		ids = append(ids, main)
+	}
+	return ids
 }
 
 // drawingHalf is a transient value of a simulated scene whose local half has been set up to draw it.

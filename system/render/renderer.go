@@ -38,6 +38,7 @@ type sceneRenderer struct {
 	cameras   *sceneCameras
 	nodes     *nodeDrawer
 	builtIn   []*drawable
+	wanted    []*drawable // the drawables of the latest frame, built in or added
 	fade      *Fade
 
 	// The frame in progress.
@@ -53,7 +54,6 @@ type sceneRenderer struct {
 	// Scratch.
 	visible []spatial.Rect32 // the part of the world in each view
 	shown   []uint32         // the slots that one view shows
-	wanted  []*drawable
 
 	tickTracking
 }
@@ -67,6 +67,7 @@ func newSceneRenderer(c *system.Context) *sceneRenderer {
 	r.cameras = newSceneCameras(c, r.extractor)
 	r.nodes = newNodeDrawer(c, r.extractor, &r.display.pass)
 	r.builtIn = builtInDrawables(c, r.nodes)
+	r.wanted = slices.Clone(r.builtIn)
 	r.setDrawables(r.builtIn)
 	r.culler = cull.New(store, r.activate, r.deactivate)
 	r.sorter = draworder.NewSorter(store, c.Parallel, style.readYs)
@@ -91,9 +92,7 @@ func (r *sceneRenderer) prepareFrame() {
 	}
 
 	r.updateDrawables()
-	if r.c.Ticks() < r.extractor.Smoother.CatchUpTick() { // a rollback has stopped short, so there is nothing to compare with
-		r.replaced = true
-	}
+	r.endShortRollback()
 	r.sync(r.c.Ticks())
 	d.fail(r.extractor.Errors.First())
 	r.time = frameTime{lag, max(0, float64(r.c.Ticks())-float64(lag)) / float64(r.c.TickRate())}

@@ -17,6 +17,7 @@ type controller struct {
 	context *system.Context
 	world   *entity.World
 	stage   *scene.Stage
+	local   *system.Context // that of the local game's sound system, or nil
 	mixer   *Mixer
 	voices  *voicePool
 
@@ -54,9 +55,9 @@ func (c *controller) prepare(r *request) (err error) {
 }
 
 // checkScene returns an error if an event names a scene that does not exist.
-func (c *controller) checkScene(e *Play) error {
+func (c *controller) checkScene(e *Play, local bool) error {
 	if e.Scene != "" {
-		if _, err := c.stage.IsPaused(e.Scene); err != nil {
+		if _, err := c.stageOf(local).IsPaused(e.Scene); err != nil {
 			return fileError(e.File, err)
 		}
 	}
@@ -64,21 +65,21 @@ func (c *controller) checkScene(e *Play) error {
 }
 
 // play starts a sound, which starts paused if its scene is.
-func (c *controller) play(e Play) error {
-	r := request{Play: e, startTick: c.context.Ticks(), tentative: tentative{unconfirmed: e.isTracked()}}
+func (c *controller) play(e Play, local bool) error {
+	r := request{Play: e, local: local, startTick: c.context.Ticks(), tentative: tentative{unconfirmed: !local && e.isTracked()}}
 	if e.Scene != "" {
-		r.paused, _ = c.stage.IsPaused(e.Scene) // if the event comes late, the scene may be gone, and the event of its end follows
+		r.paused, _ = c.stageOf(local).IsPaused(e.Scene) // if the event comes late, the scene may be gone, and the event of its end follows
 	}
 	if err := c.prepare(&r); err != nil {
 		return err
 	}
 	if e.At.IsSet() || e.Entity != 0 {
 		c.following = true
-		if err := c.listeners.collect(c.world, c.scenes.list(c.stage)); err != nil {
+		if err := c.listeners.collect(c.activeScenes()); err != nil {
 			return err
 		}
 	}
-	if alive := r.locate(c.world, c.listeners); !alive && e.Loop {
+	if alive := r.locate(c.worldOf(r.Entity), &c.listeners); !alive && e.Loop {
 		return nil
 	}
 	return c.voices.play(&r)
@@ -135,7 +136,7 @@ func (c *controller) scenesChanged() error {
 func (c *controller) followPauses() {
 	c.voices.update(func(v *voice) {
 		if v.source == 0 && v.Scene != "" {
-			paused, _ := c.stage.IsPaused(v.Scene) // a scene that is gone is not paused
+			paused, _ := c.stageOf(v.local).IsPaused(v.Scene) // a scene that is gone is not paused
 			v.setPaused(paused)
 		}
 	})
@@ -143,9 +144,9 @@ func (c *controller) followPauses() {
 
 // sceneEnded stops the sounds that events played in a scene. Those of its sources play until
 // the next followWorld, so that a scene which takes its place can take them over.
-func (c *controller) sceneEnded(id string, confirmed bool) {
+func (c *controller) sceneEnded(id string, confirmed, local bool) {
 	c.voices.update(func(v *voice) {
-		if v.takesSlot() && v.Scene == id && v.Confirmed == confirmed {
+		if v.takesSlot() && v.Scene == id && v.local == local && v.Confirmed == confirmed {
 			v.stop(0)
 		}
 	})
@@ -155,7 +156,7 @@ func (c *controller) sceneEnded(id string, confirmed bool) {
 func (c *controller) loaded() {
 	active, now := c.stage.ActiveScenes(), c.context.Ticks()
 	c.voices.update(func(v *voice) {
-		if v.tentative = (tentative{}); v.source == 0 && (v.startTick > now && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)) {
+		if v.tentative = (tentative{}); v.source == 0 && !v.local && (v.startTick > now && !v.Timeless || v.Scene != "" && !slices.Contains(active, v.Scene)) {
 			v.stop(0)
 		}
 	})
@@ -167,11 +168,11 @@ func (c *controller) followWorld() error {
 		c.rolledBack = false
 		c.followPauses()
 	}
-	scenes := c.scenes.list(c.stage)
-	if !c.following && !slices.ContainsFunc(scenes, func(s activeScene) bool { return s.sources.Len() > 0 }) {
+	scenes := c.activeScenes()
+	if !c.following && !slices.ContainsFunc(scenes, func(s activeScene) bool { return s.sources != nil && s.sources.Len() > 0 }) {
 		return nil
 	}
-	if err := c.listeners.collect(c.world, scenes); err != nil {
+	if err := c.listeners.collect(scenes); err != nil {
 		return err
 	}
 	if err := c.collectSources(scenes); err != nil {
@@ -181,7 +182,7 @@ func (c *controller) followWorld() error {
 	c.following = false
 	c.voices.update(func(v *voice) {
 		if v.source == 0 && v.hasPosition {
-			if alive := v.locate(c.world, c.listeners); !alive && v.Loop && !v.stopped {
+			if alive := v.locate(c.worldOf(v.Entity), &c.listeners); !alive && v.Loop && !v.stopped {
 				v.stop(0)
 			}
 			v.followPlacement()
@@ -195,16 +196,19 @@ func (c *controller) followWorld() error {
 func (c *controller) collectSources(scenes []activeScene) error {
 	c.sources.reset()
 	for _, s := range scenes {
+		if s.sources == nil {
+			continue
+		}
 		for batch := range s.sources.Batches() {
 			for i, id := range batch.ID {
-				if batch.Source[i].File == "" || !c.world.Alive(id) {
+				if batch.Source[i].File == "" || !s.world.Alive(id) {
 					continue
 				}
 				r := request{Play: batch.Source[i].asPlay(id, s.id), source: id, paused: s.paused}
 				if err := c.prepare(&r); err != nil {
-					return fmt.Errorf("%s: %w", c.world.Describe(id), err)
+					return fmt.Errorf("%s: %w", s.world.Describe(id), err)
 				}
-				r.locate(c.world, c.listeners)
+				r.locate(c.worldOf(r.Entity), &c.listeners)
 				c.sources.add(&r)
 			}
 		}

@@ -29,6 +29,7 @@ type request struct {
 	source    entity.ID // the entity with the Source, or 0 for a Play event
 	startTick uint64
 	paused    bool
+	local     bool // a local system played it, so its Scene is a local one
 	tentative
 
 	position    mgl32.Vec3
@@ -37,7 +38,7 @@ type request struct {
 }
 
 // locate brings the position and the placement up to date. It reports false if the sound's entity is gone, and then keeps the last position.
-func (r *request) locate(w *entity.World, heardBy listeners) (alive bool) {
+func (r *request) locate(w *entity.World, heardBy *listeners) (alive bool) {
 	at := r.At.Or(mgl32.Vec2{}).Vec3(0)
 	if r.Entity == 0 {
 		r.position, r.hasPosition, alive = at, r.At.IsSet(), true
