@@ -31,7 +31,7 @@ func setTheme(w *entity.World) {
 	t.TextSize, t.TitleSize, t.Gap, t.Margin, t.Padding, t.Radius = 8, 16, 4, 6, 10, 2
 	t.Text, t.Accent = cream, gold
 	t.Panel, t.Control, t.Track = render.RGBA(30, 26, 50, 240), render.RGB(61, 44, 94), render.RGB(23, 15, 34)
-	t.FocusSound, t.ClickSound, t.SoundGroup = "", "", effects //TEMP
+	t.FocusSound, t.ClickSound, t.SoundGroup = "sounds/select.wav", "sounds/select.wav", effects
 }
 
 // menu returns a local scene that shows one dialog.

@@ -37,11 +37,11 @@ steps:
 
   - say: The bot charges into the horde.
   - bot: false
-  - tick: 110
+  - tick: 170
   - excerpt: true # the README's picture
   - tick: 20
   - excerpt: false
-  - tick: 240
+  - tick: 180
 
   - say: The game is given up, and its score is kept.
   - wait: {until: {active: [arena]}, ticks: 200} # a level-up may be open
