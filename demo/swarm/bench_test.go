@@ -72,7 +72,7 @@ func BenchmarkSiege(b *testing.B) {
 	b.ReportMetric(float64(playerOf(g).Kills-kills)/float64(b.N), "kills/op")
 }
 
-// BenchmarkCoop times one peer's tick and draw list in a match of two, on a network with 50 ms of delay each way.
+// BenchmarkCoop times one peer's tick and draw list in a match of two, on a network with 100 ms of delay each way.
 // Both players change direction six times a second, as the bot does, and each change is a rollback for the other.
 // With "still" nobody does, so nothing is rolled back. The bytes are the guest's, with the packets' headers.
 func BenchmarkCoop(b *testing.B) {
@@ -93,7 +93,7 @@ func benchmarkCoop(b *testing.B, enemies int, steering bool) {
 		entity.Get[swarm.Wave](host.World(), id).Limit = enemies
 	}
 	must.OK(b, host.Step(500))
-	p := newParty(b, host, 2, simnet.Conditions{Delay: 50 * time.Millisecond})
+	p := newParty(b, host, 2, simnet.Conditions{Delay: 100 * time.Millisecond})
 	p.step(30)
 
 	guest, frames := p.games[1], 0

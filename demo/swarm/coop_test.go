@@ -21,6 +21,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -311,6 +312,12 @@ func TestANightPassesTheSyncTest(t *testing.T) {
 	}
 	_, err := g.Spawn("arena", entity.ChildOf(keeperOf(g, 1)), swarm.Wave{Enemy: "Mite", Count: 3, Limit: 30}, ability.Alarm{Ticks: 5, Repeat: true})
 	must.OK(t, err)
+	squashes := 0
+	eventbus.Subscribe(g.EventBus(), func(e sound.Play) {
+		if e.File == "sounds/swarm/squash.wav" {
+			squashes++
+		}
+	})
 	gametest.Sync(t, g, game.Setup(atTitle))
 	gametest.Hold(t, g, "MouseLeft", 10)
 	playerOf(g).Experience = 4
@@ -321,6 +328,7 @@ func TestANightPassesTheSyncTest(t *testing.T) {
 	if p := playerOf(g); p.Kills == 0 || p.Level < 2 {
 		t.Errorf("too little has happened to %+v", *p)
 	}
+	gametest.Equal(t, g, "the sounds of kills", nthPlayer(g, 1).Kills+nthPlayer(g, 2).Kills, squashes)
 	playerOf(g).Health = 0
 	gametest.Step(t, g, 3)
 	gametest.Click(t, g, "Try again")
