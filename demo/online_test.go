@@ -47,7 +47,7 @@ func TestBotsFailWhenOnePeerDiffers(t *testing.T) {
 		}
 		return g
 	})
-	if code != exitUnmet || !strings.Contains(stderr.String(), "Run.Seed") {
+	if code != exitUnmet || !strings.Contains(stderr.String(), "swarm.Run") {
 		t.Errorf("exit %d\n%s%s", code, &stdout, &stderr)
 	}
 }
