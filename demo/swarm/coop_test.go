@@ -21,6 +21,7 @@ import (
 	"github.com/diorama/diorama/system/input"
 	"github.com/diorama/diorama/system/navigation"
 	"github.com/diorama/diorama/system/render"
+	"github.com/diorama/diorama/system/sound"
 	"github.com/diorama/diorama/transform"
 )
 
@@ -137,6 +138,12 @@ func TestTwoKeepers(t *testing.T) {
 			one, two := nthPlayer(g, 1), nthPlayer(g, 2)
 			gametest.Equal(t, g, "kills and experience", []int{0, 0, 1, 1}, []int{one.Kills, one.Experience, two.Kills, two.Experience})
 		}},
+		{"loot within reach of both is collected once", func(t *testing.T, g *game.Game) {
+			nthPlayer(g, 1).Reach, nthPlayer(g, 2).Reach = 60, 60
+			place(t, g, "Spark", mgl32.Vec2{-50, 0})
+			gametest.Step(t, g, 30)
+			gametest.Equal(t, g, "experience", 1, nthPlayer(g, 1).Experience+nthPlayer(g, 2).Experience)
+		}},
 		{"a bite shakes only the view of the bitten keeper's player", func(t *testing.T, g *game.Game) {
 			place(t, g, "Mite", mgl32.Vec2{-100, 0})
 			gametest.Step(t, g, 16)
@@ -223,6 +230,7 @@ func onlineNight(t *testing.T) *party {
 func TestAMatch(t *testing.T) {
 	t.Run("each camera follows its own player's keeper", func(t *testing.T) {
 		p := onlineNight(t)
+		p.step(120) // until the clocks are in step
 		gametest.Press(t, p.games[1], "left")
 		p.step(60)
 		gametest.Release(t, p.games[1], "left")
@@ -304,6 +312,12 @@ func TestANightPassesTheSyncTest(t *testing.T) {
 	}
 	_, err := g.Spawn("arena", entity.ChildOf(keeperOf(g, 1)), swarm.Wave{Enemy: "Mite", Count: 3, Limit: 30}, ability.Alarm{Ticks: 5, Repeat: true})
 	must.OK(t, err)
+	squashes := 0
+	eventbus.Subscribe(g.EventBus(), func(e sound.Play) {
+		if e.File == "sounds/swarm/squash.wav" {
+			squashes++
+		}
+	})
 	gametest.Sync(t, g, game.Setup(atTitle))
 	gametest.Hold(t, g, "MouseLeft", 10)
 	playerOf(g).Experience = 4
@@ -314,6 +328,7 @@ func TestANightPassesTheSyncTest(t *testing.T) {
 	if p := playerOf(g); p.Kills == 0 || p.Level < 2 {
 		t.Errorf("too little has happened to %+v", *p)
 	}
+	gametest.Equal(t, g, "the sounds of kills", nthPlayer(g, 1).Kills+nthPlayer(g, 2).Kills, squashes)
 	playerOf(g).Health = 0
 	gametest.Step(t, g, 3)
 	gametest.Click(t, g, "Try again")
