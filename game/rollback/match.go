@@ -84,7 +84,7 @@ func (m *Match) Close() {
 
 // takeOver puts the match in charge of the game's ticks and input. A creator starts from the game's own state.
 func (m *Match) takeOver(creator bool) error {
-	sampler, err := input.TakeOver(m.game, m.game.Local())
+	sampler, err := input.TakeOver(m.game, m.game.Local(), m.config.localPlayers)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ func (s *seats) announce() {
 	if players := s.client.Players(); !s.announced && len(players) > 0 {
 		s.announced = true
 		for i, player := range players {
-			s.sampler.Seat(i+1, player)
+			s.sampler.SetSeat(i+1, player)
 		}
 	}
 }
