@@ -56,7 +56,7 @@ func Subscribe[E any](b *Bus, handle func(E), opts ...Option) Subscription {
 	}
 	var handler *dispatch.Handler
 	call := handle
-	options := option.Apply(named.Options{Hearing: journal.Once}, opts)
+	options := option.Apply(named.Options{Hearing: journal.Deduplicated}, opts)
 	if options.Once {
 		call = func(e E) {
 			handler.Detach()

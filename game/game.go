@@ -84,7 +84,7 @@ func newGame(seed uint64, rate int) (*Game, error) {
 	err := errors.Join(exposeEvents(bus),
 		g.Install(propagation("propagate-flat", r.Propagator.UpdateFlat)),
 		g.Install(propagation("propagate-trees", r.Propagator.UpdateTrees)))
-	g.doOnce = dispatch.Outside(r.Dispatcher, nil, journal.Once, g.queueCall)
+	g.doOnce = dispatch.Outside(r.Dispatcher, nil, journal.Deduplicated, g.queueCall)
 	g.state = gamestate.New(r)
 	g.state.RunTick = g.runTick
 	r.SyncLocal = func() { _ = g.syncLocal() } // the game keeps a failure

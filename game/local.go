@@ -74,7 +74,7 @@ func (g *Game) syncLocal() error {
 
 // tickWithLocal runs the local game's tick, which has the simulation's inside it.
 func (g *Game) tickWithLocal() {
-	g.runtime.Bus.PassInput(g.local.runtime.Bus)
+	g.runtime.Bus.ForwardInput(g.local.runtime.Bus)
 	g.localTurn(g.local.runTick)
 	_ = g.syncLocal() // the simulation's scene changes reach their local halves
 }

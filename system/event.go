@@ -45,7 +45,7 @@ func newHandler[E any](c *Context, handle func(E), opts []Option) (*dispatch.Han
 
 	if own.Hearing = cmp.Or(own.Hearing, sys.Options().Hearing); sys.IsObserver() {
 		if handle = runLocally(sys, handle); !sys.IsInEveryRun() {
-			own.Hearing = cmp.Or(own.Hearing, journal.Once)
+			own.Hearing = cmp.Or(own.Hearing, journal.Deduplicated)
 		}
 	}
 	// The conditions go around this wrapper, so that they are tested when an event is published, however late it is heard.

@@ -77,7 +77,7 @@ func Every(ticks int) Option {
 //
 // [Began], [Computation] and entity.Removed count as heard only if they are equal, and never wait: so each tick's number is heard
 // once, and a removed entity can still be read. The handler hears a rollback's [Restored], but not what the simulation publishes in answer.
-func Outside() Option { return func(o *schedule.Options) { o.Hearing = journal.Once } }
+func Outside() Option { return func(o *schedule.Options) { o.Hearing = journal.Deduplicated } }
 
 // Confirmed is [Outside] for what cannot be taken back, such as storing a high score. The handler hears a tick's events only once that tick can no
 // longer be rolled back: exactly once, in order, and never one that was mispredicted. With no match or sync test, it hears them as they are published.

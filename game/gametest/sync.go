@@ -55,20 +55,20 @@ type syncTest struct {
 	options []game.Option
 
 	ticks       []*firstRun // the latest, oldest first, with no change from outside between them
-	left        condition   // what the last Advance left
+	latest      checkpoint  // what the last Advance left
 	turn        int         // counts the rollbacks
 	loadsItself bool        // a new game cannot be built, or lacks scenes or systems that the test has added
 }
 
-// condition is all that a tick depends on, apart from its posted events.
-type condition struct {
+// checkpoint is all that a tick depends on, apart from its posted events.
+type checkpoint struct {
 	save     []byte
 	hash     uint64
 	bindings input.Bindings
 	settings gamestate.SettingValues
 }
 
-func (s *syncTest) condition() (c condition, err error) {
+func (s *syncTest) checkpoint() (c checkpoint, err error) {
 	c.hash, c.bindings, c.settings = s.game.Hash(), input.Of(s.game.World()).Bindings(), maps.Clone(s.state.Settings.Values)
 	c.save, err = saveOf(s.game)
 	return c, err
@@ -95,10 +95,10 @@ func (s *syncTest) advance() (err error) {
 		run.snapshot = s.ticks[0].snapshot // reuses the memory
 		s.ticks = slices.Delete(s.ticks, 0, 1)
 	}
-	if run.before, err = s.condition(); err != nil {
+	if run.before, err = s.checkpoint(); err != nil {
 		return err
 	}
-	changed := s.left.save != nil && !reflect.DeepEqual(run.before, s.left)
+	changed := s.latest.save != nil && !reflect.DeepEqual(run.before, s.latest)
 	if changed {
 		s.ticks = nil
 	}
@@ -106,10 +106,10 @@ func (s *syncTest) advance() (err error) {
 		return err
 	}
 	if run.record(s.state); s.game.Err() != nil { // the game's own failure, which the test may expect
-		s.ticks, s.left = nil, run.before
+		s.ticks, s.latest = nil, run.before
 		return nil
 	}
-	if run.after, err = s.condition(); err != nil {
+	if run.after, err = s.checkpoint(); err != nil {
 		return err
 	}
 	s.ticks = append(s.ticks, run)
@@ -123,7 +123,7 @@ func (s *syncTest) advance() (err error) {
 		return err
 	}
 
-	if s.left, err = s.condition(); err != nil {
+	if s.latest, err = s.checkpoint(); err != nil {
 		return err
 	}
 	if s.state.Confirm(run.tick); s.game.Err() != nil {
@@ -167,7 +167,7 @@ func (s *syncTest) checkLoad(run *firstRun, changed bool) error {
 }
 
 // inNewGame builds a game that has the player's bindings and settings, and calls check where it may run that game's ticks.
-func (s *syncTest) inNewGame(like *condition, check func(*game.Game) error) (err error) {
+func (s *syncTest) inNewGame(like *checkpoint, check func(*game.Game) error) (err error) {
 	isolate := game.Setup(func(g *game.Game) error {
 		state := gamestate.Of(g.World())
 		state.Original = s.state.Runtime

@@ -27,7 +27,7 @@ type firstRun struct {
 	tick          uint64
 	snapshot      *game.Snapshot // from before the tick
 	types         []reflect.Type // those that the game knew then, which the load is given
-	before, after condition
+	before, after checkpoint
 	delivered     named.Posted
 }
 
@@ -83,7 +83,7 @@ func rerun(g *game.Game, ticks []*firstRun, what, hint string, rollBack func() e
 }
 
 // compare returns an error that lists where a game differs from what it was, or nil.
-func compare(g *game.Game, was *condition) error {
+func compare(g *game.Game, was *checkpoint) error {
 	if g.Hash() == was.hash {
 		return nil
 	}

@@ -7,9 +7,10 @@
 package debug
 
 import (
-	"github.com/diorama/diorama/system/internal/half"
 	"math"
 	"slices"
+
+	"github.com/diorama/diorama/system/internal/half"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -56,7 +57,7 @@ type overlay struct {
 
 func setup(c *system.Context) error {
 	c.RefusePhase()
-	c = half.Subject(c)
+	c = half.SimulatedOrSelf(c)
 	o := &overlay{c: c, space: collision.SpaceOf(c)}
 	o.space.Watch(func(cast collision.Cast) {
 		o.dropOldCasts()

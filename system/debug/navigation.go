@@ -1,8 +1,9 @@
 package debug
 
 import (
-	"github.com/diorama/diorama/system/internal/half"
 	"math"
+
+	"github.com/diorama/diorama/system/internal/half"
 
 	"github.com/go-gl/mathgl/mgl32"
 
@@ -34,7 +35,7 @@ type drawnAgents struct {
 
 func setUpNavigation(c *system.Context) error {
 	c.RefusePhase()
-	c = half.Subject(c)
+	c = half.SimulatedOrSelf(c)
 	agents := system.NewCache[drawnAgents](c)
 	var route []mgl32.Vec2
 	render.OnDraw(c, math.MaxFloat32, render.World, func(pen *render.Pen) {

@@ -29,7 +29,7 @@ const (
 
 	opShift    = 5
 	controlBit = 1 << 4
-	quietBit   = 1
+	noPressBit = 1
 	fullValue  = math.MaxUint8
 )
 
@@ -38,7 +38,7 @@ type levelChange struct {
 	name    string
 	control bool
 	value   uint8 // in 255ths
-	quiet   bool  // it goes down with no press, as a key that was held while a dialog closed
+	noPress bool  // it goes down with no press, as a key that was held while a dialog closed
 }
 
 func (l levelChange) listIn(r *Record) *Entries {
@@ -52,7 +52,7 @@ func (l levelChange) listIn(r *Record) *Entries {
 func (l levelChange) applyTo(r *Record) (down, isEdge bool) {
 	list := l.listIn(r)
 	isEdge = list.set(l.name, float32(l.value)/fullValue)
-	if down = list.get(l.name).Down; isEdge && down && l.quiet {
+	if down = list.get(l.name).Down; isEdge && down && l.noPress {
 		list.findOrFree(l.name).Presses--
 		return true, false
 	}
@@ -78,11 +78,11 @@ func appendLevel(data []byte, l levelChange, to *Record) []byte {
 	if l.control {
 		flags = controlBit
 	}
-	if i := slices.IndexFunc(l.listIn(to)[:], func(e Entry) bool { return e.Name == l.name }); i >= 0 && !l.quiet {
+	if i := slices.IndexFunc(l.listIn(to)[:], func(e Entry) bool { return e.Name == l.name }); i >= 0 && !l.noPress {
 		return append(data, opSet<<opShift|flags|byte(i), l.value)
 	}
-	if l.quiet {
-		flags |= quietBit
+	if l.noPress {
+		flags |= noPressBit
 	}
 	return append(append(data, opSetNamed<<opShift|flags, l.value, byte(len(l.name))), l.name...)
 }
@@ -119,7 +119,7 @@ func readOp(data []byte, r *Record) (op operation, rest []byte, ok bool) {
 		ok = op.level.name != ""
 	case op.kind == opSetNamed && len(data) >= 3 && len(data) >= 3+int(data[2]):
 		size = 3 + int(data[2])
-		op.level.name, op.level.value, op.level.quiet = string(data[3:size]), data[1], head&quietBit != 0
+		op.level.name, op.level.value, op.level.noPress = string(data[3:size]), data[1], head&noPressBit != 0
 		ok = Control(op.level.name).Valid() == op.level.control
 	case (op.kind == opCursor || op.kind == opAim) && len(data) >= 9:
 		op.point = mgl32.Vec2{math.Float32frombits(binary.LittleEndian.Uint32(data[1:])), math.Float32frombits(binary.LittleEndian.Uint32(data[5:]))}

@@ -102,10 +102,10 @@ func (s *stream) take(data []byte) []byte {
 // sendEntry calls set with the changes that give the simulation an entry's presses and releases, and then its value.
 func (s *stream) sendEntry(e *Entry, control bool, set func(levelChange)) {
 	list := levelChange{control: control}.listIn(&s.sent)
-	setDown := func(down, quiet bool) {
+	setDown := func(down, noPress bool) {
 		if l := (levelChange{name: e.Name, control: control}); list.get(e.Name).Down != down {
 			if down {
-				l.value, l.quiet = fullValue, quiet
+				l.value, l.noPress = fullValue, noPress
 			}
 			set(l)
 		}

@@ -3,11 +3,12 @@ package light
 import (
 	"cmp"
 	"fmt"
-	"github.com/diorama/diorama/system/internal/half"
 	"image"
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/diorama/diorama/system/internal/half"
 
 	"github.com/diorama/diorama/entity"
 	"github.com/diorama/diorama/internal/base/spatial"
@@ -36,7 +37,7 @@ type painter struct {
 }
 
 func newPainter(c *system.Context) *painter {
-	subject := half.Subject(c)
+	subject := half.SimulatedOrSelf(c)
 	return &painter{c: subject, home: c.World(), space: collision.SpaceOf(subject), views: map[entity.ID]*solids{}}
 }
 

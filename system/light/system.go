@@ -23,7 +23,7 @@ func setup(c *system.Context) error {
 	})
 	system.On(c, func(system.Render) { p.beginFrame() }, system.In(system.Input))
 	setUpAmbient(c)
-	if half.StandsIn(c, Name) {
+	if half.PresentsForSimulation(c, Name) {
 		setUpAmbient(c.Simulation())
 	}
 	return nil

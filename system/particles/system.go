@@ -16,7 +16,7 @@ func System() system.System { return system.New(Name, setup) }
 func setup(c *system.Context) error {
 	c.RefusePhase()
 	setUpScene(c)
-	if half.StandsIn(c, Name) {
+	if half.PresentsForSimulation(c, Name) {
 		intrinsic.InEveryRun(c.Simulation(), func() { setUpScene(c.Simulation()) })
 	}
 	return nil

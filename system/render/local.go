@@ -24,13 +24,13 @@ func setUpLocal(c *system.Context) {
 	if half.Is(c) {
 		shareCameras(c)
 	}
-	if !half.StandsIn(c, Name) {
+	if !half.PresentsForSimulation(c, Name) {
 		return
 	}
 	simulated := c.Simulation()
 	*system.Transient[drawingHalf](simulated) = drawingHalf{scene.StageOf(c)}
 	intrinsic.InEveryRun(simulated, func() {
-		newSceneRenderer(simulated).subscribe(system.If(func() bool { return half.StandsIn(c, Name) })) // the scene may yet be given its own
+		newSceneRenderer(simulated).subscribe(system.If(func() bool { return half.PresentsForSimulation(c, Name) })) // the scene may yet be given its own
 	})
 	requireAnimate(c)
 }

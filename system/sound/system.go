@@ -20,7 +20,7 @@ func System() system.System { return system.New(Name, setupScene) }
 func setupScene(c *system.Context) error {
 	c.RefusePhase()
 	addSceneCaches(c)
-	if half.StandsIn(c, Name) {
+	if half.PresentsForSimulation(c, Name) {
 		addSceneCaches(c.Simulation())
 	}
 	return Install(scene.StageOf(c))

@@ -31,8 +31,8 @@ func (t *tree) checkPassive() {
 	}
 	for _, n := range t.all {
 		if n.widget.takesInput() {
-			n.fail(fmt.Errorf("%w: the devices belong to the local game, so a simulated %v gets no input: "+
-				"move it into scene.Local or game.Local, and have it act on the simulation with input.Send", ErrInvalid, n.widget.Kind))
+			n.fail(fmt.Errorf("%w: the devices belong to the local game, so the simulated %v %q gets no input: "+
+				"move it into scene.Local or game.Local, and have it act on the simulation with input.Send", ErrInvalid, n.widget.Kind, n.widget.Text))
 			return
 		}
 	}

@@ -23,7 +23,7 @@ type Observer interface {
 func (d *Dispatcher) Observe(event reflect.Type, o Observer) *Handler {
 	topic, _ := d.topics.Load(event)
 	h := topic.(untypedTopic).handlerFor(o)
-	h.AttachOutside(Rank{Phase: math.MinInt}, journal.Once)
+	h.AttachOutside(Rank{Phase: math.MinInt}, journal.Deduplicated)
 	return h
 }
 

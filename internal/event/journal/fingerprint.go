@@ -18,7 +18,7 @@ type class int
 const (
 	identity class = iota // it says what happened, as a sound's file does, and stays the same
 	entityID              // it changes if entities were spawned in another order
-	measure               // a float or a field named Tick, which changes with nearly any correction
+	volatile              // a float or a field named Tick, which changes with nearly any correction
 	classes
 )
 
@@ -66,12 +66,12 @@ func (p *plan) add(t reflect.Type, offset uintptr, c class, shared bool) {
 	case t == reflect.TypeFor[entity.ID]():
 		f.class = entityID
 	case t == reflect.TypeFor[optional.Float](), kind >= reflect.Float32 && kind <= reflect.Complex128:
-		f.class = measure
+		f.class = volatile
 	case kind == reflect.Struct:
 		for _, member := range schema.Fields(t) {
 			memberClass := c
 			if member.Name == "Tick" {
-				memberClass = measure
+				memberClass = volatile
 			}
 			if !member.Blank() {
 				p.add(member.Type, offset+member.Offset, memberClass, shared || member.Shared)
@@ -100,19 +100,19 @@ func (p *plan) add(t reflect.Type, offset uintptr, c class, shared bool) {
 func (p *plan) fingerprint(value unsafe.Pointer) fingerprint {
 	h := fingerprinter{budget: maxReferences}
 	h.value(p, value)
-	return h.sums
+	return h.hashes
 }
 
 // maxReferences is how many slices, maps, pointers and interfaces of one event are followed. It ends a value that contains itself.
 const maxReferences = 4096
 
 type fingerprinter struct {
-	sums          fingerprint
+	hashes        fingerprint
 	budget        int
 	insidePointer bool // no second pointer is followed, since it may lead to the whole game
 }
 
-func (h *fingerprinter) add(c class, value uint64) { h.sums[c] = mix(h.sums[c], value) }
+func (h *fingerprinter) add(c class, value uint64) { h.hashes[c] = mix(h.hashes[c], value) }
 
 func (h *fingerprinter) value(p *plan, value unsafe.Pointer) {
 	for i := range p.fields {
@@ -139,17 +139,17 @@ func (h *fingerprinter) follow(v reflect.Value) {
 		}
 	case kind == reflect.Map:
 		var sum fingerprint // a sum does not depend on the order of the entries
-		outer := h.sums
+		outer := h.hashes
 		for entry := v.MapRange(); entry.Next(); {
-			h.sums = fingerprint{}
+			h.hashes = fingerprint{}
 			h.copyOf(entry.Key())
 			h.copyOf(entry.Value())
 			for c := range sum {
-				sum[c] += h.sums[c]
+				sum[c] += h.hashes[c]
 			}
 		}
 		for c := range sum {
-			h.sums[c] = mix(outer[c], sum[c])
+			h.hashes[c] = mix(outer[c], sum[c])
 		}
 	case kind == reflect.Interface:
 		h.add(identity, xxhash.Sum64String(v.Elem().Type().String()))

@@ -2,22 +2,22 @@ package journal
 
 import "slices"
 
-// likeness is how closely an event must resemble one that was heard, to count as the same. The strictest is first.
-type likeness int
+// matchLevel is how closely an event must resemble one that was heard, to count as the same. The strictest is first.
+type matchLevel int
 
 const (
-	equalInSameTick likeness = iota
+	equalInSameTick matchLevel = iota
 	equal
 	apartFromFloats // and from fields named Tick
 	apartFromIDs    // and from those
-	likenesses
+	matchLevels
 )
 
 // key returns a hash that is the same for the events that are alike.
-func (like likeness) key(tick uint64, sums fingerprint) uint64 {
-	parts := [...]uint64{sums[identity], sums[entityID], sums[measure], tick}
+func (like matchLevel) key(tick uint64, hashes fingerprint) uint64 {
+	parts := [...]uint64{hashes[identity], hashes[entityID], hashes[volatile], tick}
 	var key uint64
-	for _, part := range parts[:likenesses-like] {
+	for _, part := range parts[:matchLevels-like] {
 		key = mix(key, part)
 	}
 	return key
@@ -27,12 +27,12 @@ func (like likeness) key(tick uint64, sums fingerprint) uint64 {
 type history struct {
 	heard   []heardEvent
 	undone  []undoneEvent
-	indexes [likenesses]undoneIndex
+	indexes [matchLevels]undoneIndex
 }
 
 type heardEvent struct {
-	sums fingerprint
-	tick uint64
+	hashes fingerprint
+	tick   uint64
 }
 
 // undoneEvent was heard in a tick that has been rolled back.
@@ -42,7 +42,7 @@ type undoneEvent struct {
 	matched    bool
 }
 
-// undoneIndex is a hash table of history.undone under one likeness, with chaining. It is built when it is first needed.
+// undoneIndex is a hash table of history.undone under one matchLevel, with chaining. It is built when it is first needed.
 // Its links are positions plus one, so that zero ends a chain.
 type undoneIndex struct {
 	built bool
@@ -77,10 +77,10 @@ func (h *history) dropUndone(tick uint64) {
 	}
 }
 
-// matchUpTo is match for each likeness in turn, up to the loosest that is allowed.
-func (h *history) matchUpTo(loosest likeness, tick uint64, sums fingerprint) bool {
+// matchUpTo is match for each matchLevel in turn, up to the loosest that is allowed.
+func (h *history) matchUpTo(loosest matchLevel, tick uint64, hashes fingerprint) bool {
 	for like := range loosest + 1 {
-		if h.match(like, tick, sums) {
+		if h.match(like, tick, hashes) {
 			return true
 		}
 	}
@@ -88,11 +88,11 @@ func (h *history) matchUpTo(loosest likeness, tick uint64, sums fingerprint) boo
 }
 
 // match uses up the oldest undone event that is like one of the given tick, or reports that there is none.
-func (h *history) match(like likeness, tick uint64, sums fingerprint) bool {
+func (h *history) match(like matchLevel, tick uint64, hashes fingerprint) bool {
 	if len(h.undone) == 0 {
 		return false
 	}
-	index, key := &h.indexes[like], like.key(tick, sums)
+	index, key := &h.indexes[like], like.key(tick, hashes)
 	if !index.built {
 		index.build(like, h.undone)
 	}
@@ -108,14 +108,14 @@ func (h *history) match(like likeness, tick uint64, sums fingerprint) bool {
 	return false
 }
 
-func (index *undoneIndex) build(like likeness, undone []undoneEvent) {
+func (index *undoneIndex) build(like matchLevel, undone []undoneEvent) {
 	if index.first == nil {
 		index.first = map[uint64]int{}
 	}
 	clear(index.first)
 	index.built, index.next = true, slices.Grow(index.next[:0], len(undone))[:len(undone)]
 	for i, e := range slices.Backward(undone) {
-		key := like.key(e.tick, e.sums)
+		key := like.key(e.tick, e.hashes)
 		index.next[i], index.first[key] = index.first[key], i+1
 	}
 }

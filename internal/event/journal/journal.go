@@ -14,9 +14,9 @@ type Mode uint8
 
 // The values of Mode.
 const (
-	EveryRun  Mode = iota // it is part of the simulation
-	Once                  // it hears each event once, as early as possible
-	Confirmed             // it hears a tick's events when that tick will not be run again
+	EveryRun     Mode = iota // it is part of the simulation
+	Deduplicated             // it hears each event once, as early as possible
+	Confirmed                // it hears a tick's events when that tick will not be run again
 )
 
 // Config describes the game that a journal follows.
@@ -37,10 +37,10 @@ type Config struct {
 type phase uint8
 
 const (
-	passing   phase = iota // nothing is journalled: the journal is off, no tick is running, or an outside listener is
-	ticking                // a tick's events are journalled
-	silent                 // the tick is confirmed already, or is to go unheard
-	restoring              // the event that announces a rollback is being delivered
+	direct     phase = iota // nothing is journalled: the journal is off, no tick is running, or an outside listener is
+	ticking                 // a tick's events are journalled
+	suppressed              // the tick is confirmed already, or is to go unheard
+	restoring               // the event that announces a rollback is being delivered
 )
 
 // Journal is the state that all the outside listeners of one game share. The zero value is off.
@@ -49,7 +49,7 @@ type Journal struct {
 	config    Config
 	on        bool
 	phase     phase
-	idle      phase // the phase between ticks: passing, except after Silence
+	idle      phase // the phase between ticks: direct, except after Silence
 	rerunning bool  // between BeginRollback and EndRollback
 	unheard   bool  // see SetUnheard
 
@@ -72,7 +72,7 @@ type heldEvent struct {
 
 	// These are for a candidate only.
 	history *history
-	sums    fingerprint
+	hashes  fingerprint
 	heard   bool // it has been matched
 }
 
@@ -112,10 +112,10 @@ func (j *Journal) Reset(tick uint64) {
 func (j *Journal) SetUnheard(on bool) { j.unheard = on }
 
 // Silence keeps all later events from all outside listeners, even those that are published between ticks.
-func (j *Journal) Silence() { j.unheard, j.idle, j.phase = true, silent, silent }
+func (j *Journal) Silence() { j.unheard, j.idle, j.phase = true, suppressed, suppressed }
 
 // Silenced reports whether Silence has been called.
-func (j *Journal) Silenced() bool { return j.idle == silent }
+func (j *Journal) Silenced() bool { return j.idle == suppressed }
 
 // BeginTick must come before each run of a tick, and EndTick after it.
 func (j *Journal) BeginTick(tick uint64) {
@@ -123,7 +123,7 @@ func (j *Journal) BeginTick(tick uint64) {
 		return
 	}
 	if j.tick, j.phase = tick, ticking; j.unheard || tick <= j.confirmed {
-		j.phase = silent
+		j.phase = suppressed
 	}
 }
 
@@ -138,11 +138,11 @@ func (j *Journal) EndTick() {
 // Repeating reports whether the running handler is part of the simulation, and does
 // something that has been done before, or that is to go unheard. A handler may call it.
 func (j *Journal) Repeating() bool {
-	return j.phase != passing && (j.phase != ticking || j.tick <= j.newest)
+	return j.phase != direct && (j.phase != ticking || j.tick <= j.newest)
 }
 
 // BeginRollback undoes the ticks after the given one, and calls announce, which publishes one event.
-// Those who listen [Once] hear that event. No outside listener hears the events that the simulation publishes in answer.
+// Listeners of the mode [Deduplicated] hear that event. No outside listener hears the events that the simulation publishes in answer.
 func (j *Journal) BeginRollback(tick uint64, announce func()) {
 	if j.on && !j.Silenced() {
 		j.dropHeldAfter(tick)
@@ -172,15 +172,15 @@ func (j *Journal) dropHeldAfter(tick uint64) {
 func (j *Journal) EndRollback() {
 	if candidates := j.candidates.all(); j.rerunning {
 		j.rerunning = false
-		// Each likeness is tried for all events before the next, so that a new event cannot take the place of a closer match.
-		for like := equal; like < likenesses; like++ {
+		// Each matchLevel is tried for all events before the next, so that a new event cannot take the place of a closer match.
+		for like := equal; like < matchLevels; like++ {
 			for i := range candidates {
 				c := &candidates[i]
-				c.heard = c.heard || c.history.match(like, c.tick, c.sums)
+				c.heard = c.heard || c.history.match(like, c.tick, c.hashes)
 			}
 		}
 		for _, c := range candidates {
-			j.record(c.history, c.tick, c.sums)
+			j.record(c.history, c.tick, c.hashes)
 		}
 	}
 	release(&j.candidates, math.MaxUint64)
@@ -205,11 +205,11 @@ func release(list *deque[heldEvent], tick uint64) {
 }
 
 // record notes that a listener has heard an event.
-func (j *Journal) record(h *history, tick uint64, sums fingerprint) {
+func (j *Journal) record(h *history, tick uint64, hashes fingerprint) {
 	if h.empty() {
 		j.histories = append(j.histories, h)
 	}
-	h.heard = append(h.heard, heardEvent{sums, tick})
+	h.heard = append(h.heard, heardEvent{hashes, tick})
 }
 
 // trim drops what no tick after the given one can match.

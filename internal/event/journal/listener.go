@@ -17,7 +17,7 @@ import (
 func Listen[E any](j *Journal, mode Mode, handle func(E), late func(deliver func())) func(E) {
 	l := &listener[E]{recorder: recorder{journal: j, mode: mode, since: j.firstRuns.Load()}, handle: handle, late: late}
 	return func(e E) {
-		if j.phase == passing {
+		if j.phase == direct {
 			handle(e)
 		} else {
 			l.hear(e)
@@ -42,7 +42,7 @@ func (l *listener[E]) hear(e E) {
 	case deliverNow:
 		j := l.journal
 		outer, simulator := j.phase, *j.config.Simulator
-		j.phase, *j.config.Simulator = passing, goroutine.Nobody
+		j.phase, *j.config.Simulator = direct, goroutine.Nobody
 		l.handle(e)
 		if *j.config.Simulator = simulator; j.on {
 			j.phase = outer
@@ -75,7 +75,7 @@ type recorder struct {
 	// These are set by the first event of a journalled tick, so that a game with no match pays nothing for them.
 	schema  *schema.Type
 	plan    *plan
-	loosest likeness
+	loosest matchLevel
 	history *history
 }
 
@@ -98,7 +98,7 @@ func (r *recorder) tickPredatesListener() bool {
 func (r *recorder) decide(t reflect.Type, event unsafe.Pointer, queue eventQueue) decision {
 	j := r.journal
 	switch {
-	case j.phase == restoring && r.mode == Once && j.config.Depth() == 1: // the announcement itself
+	case j.phase == restoring && r.mode == Deduplicated && j.config.Depth() == 1: // the announcement itself
 		return deliverNow
 	case j.phase != ticking, r.tickPredatesListener():
 		return skip
@@ -114,17 +114,17 @@ func (r *recorder) decide(t reflect.Type, event unsafe.Pointer, queue eventQueue
 		return hold
 	}
 
-	sums, loosest := r.plan.fingerprint(event), r.loosest
+	hashes, loosest := r.plan.fingerprint(event), r.loosest
 	canWait := j.rerunning && loosest != equal
 	if canWait { // a looser match must wait until all the re-run's events are known
 		loosest = equalInSameTick
 	}
-	heard := r.history.matchUpTo(loosest, j.tick, sums)
+	heard := r.history.matchUpTo(loosest, j.tick, hashes)
 	if canWait && !heard {
-		j.candidates.push(heldEvent{queue: queue, tick: j.tick, history: r.history, sums: sums})
+		j.candidates.push(heldEvent{queue: queue, tick: j.tick, history: r.history, hashes: hashes})
 		return hold
 	}
-	if j.record(r.history, j.tick, sums); heard {
+	if j.record(r.history, j.tick, hashes); heard {
 		return skip
 	}
 	return deliverNow

@@ -40,7 +40,7 @@ func newExposedType[E any](b *Bus) *exposedType {
 	topic := dispatch.SharedTopicOf[E](&b.dispatcher)
 	var senders [2]func(E) // for once and once.confirmed, each while it has subscribers; the outbox's lock guards the array
 	for i, t := range []*exposedType{once, once.confirmed} {
-		mode := [...]journal.Mode{journal.Once, journal.Confirmed}[i]
+		mode := [...]journal.Mode{journal.Deduplicated, journal.Confirmed}[i]
 		t.setTapped = func(on bool) {
 			if !on {
 				senders[i] = nil

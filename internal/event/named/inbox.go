@@ -37,10 +37,10 @@ type inbox struct {
 	failure    *dispatch.Failure // of a subscriber by name or a connection, for the next Deliver to return
 
 	holding bool         // a replay is running, so input goes to held; see Bus.HoldInput
-	held    []inboxEntry // input that waits for the end of the replay, or for Bus.PassInput
+	held    []inboxEntry // input that waits for the end of the replay, or for Bus.ForwardInput
 	refusal error        // see Bus.RefuseInput
-	// passed has the event types that Bus.PassInput moves.
-	passed map[reflect.Type]bool
+	// passed has the event types that Bus.ForwardInput moves.
+	forwarded map[reflect.Type]bool
 }
 
 func (in *inbox) add(e inboxEntry) error {
@@ -53,7 +53,7 @@ func (in *inbox) add(e inboxEntry) error {
 	switch {
 	case waiting >= MaxPosted:
 		return fmt.Errorf("%w: at most %d events may wait for delivery", ErrFull, MaxPosted)
-	case e.input && in.refusal != nil && !in.passes(e):
+	case e.input && in.refusal != nil && !in.isForwarded(e):
 		return in.refusal
 	case e.input && (in.holding || in.refusal != nil):
 		in.held = append(in.held, e)

@@ -151,3 +151,17 @@ func (b *Bus) Types() []reflect.Type {
 	}
 	return types
 }
+
+// CountWaiting returns how many events of a type wait for delivery.
+func (b *Bus) CountWaiting(event reflect.Type) (n int) {
+	b.inbox.mu.Lock()
+	defer b.inbox.mu.Unlock()
+	for _, queue := range [...][]inboxEntry{b.inbox.events, b.inbox.held} {
+		for _, e := range queue {
+			if t, _ := e.value(); t.Go == event {
+				n++
+			}
+		}
+	}
+	return n
+}

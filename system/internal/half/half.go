@@ -10,13 +10,13 @@ import (
 // Is reports whether a system is in a local half.
 func Is(c *system.Context) bool { return c.IsLocal() && c.Simulation().Scene() != "" }
 
-// StandsIn reports whether a system is in a local half whose simulated scene has no system of the given name.
-func StandsIn(c *system.Context, name string) bool {
+// PresentsForSimulation reports whether a system is in a local half whose simulated scene has no system of the given name.
+func PresentsForSimulation(c *system.Context, name string) bool {
 	return Is(c) && !scene.StageOf(c.Simulation()).HasSystem(c.Scene(), name)
 }
 
-// Subject returns the view of the simulated scene for a system in a local half, and otherwise c.
-func Subject(c *system.Context) *system.Context {
+// SimulatedOrSelf returns the view of the simulated scene for a system in a local half, and otherwise c.
+func SimulatedOrSelf(c *system.Context) *system.Context {
 	if Is(c) {
 		return c.Simulation()
 	}
