@@ -51,7 +51,7 @@ func (f *onlineFlags) isOnline() bool { return f.isPeer() || f.players != 0 }
 func (c *command) validateOnline(given map[string]bool) error {
 	switch {
 	case given["host"] && c.host == "", given["join"] && c.join == "":
-		return errors.New(`-host needs an address, such as "127.0.0.1:7777" or ":7777", and -join the URL that the host prints`)
+		return errors.New(`-host needs an address, such as "127.0.0.1:7777" or "0.0.0.0:7777", and -join the URL that the host prints`)
 	case given["players"] && (c.players < 2 || c.players > rollback.MaxPlayers):
 		return fmt.Errorf("-players is from 2 to %d", rollback.MaxPlayers)
 	case !c.isOnline() && (given["lag"] || given["loss"] || given["for"] || given["hashes"]):

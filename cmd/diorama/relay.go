@@ -19,6 +19,7 @@ type relayCommand struct {
 	Certificate string `placeholder:"FILE" and:"tls" help:"A TLS certificate chain in PEM, to serve wss://."`
 	Key         string `placeholder:"FILE" and:"tls" help:"The certificate's private key in PEM."`
 	MaxRooms    int    `placeholder:"N" help:"The most rooms at once. The default is 1,024."`
+	MaxQUIC     int    `name:"max-quic" placeholder:"N" help:"The most QUIC connections at once; later peers use WebSocket. The default is 64 for each core, and --max-quic=-1 allows none."`
 }
 
 func (c *relayCommand) AfterApply() error {
@@ -29,7 +30,7 @@ func (c *relayCommand) AfterApply() error {
 }
 
 func (c *relayCommand) Run(k *kong.Context) error {
-	config := relay.Config{Address: c.Address, MaxRooms: c.MaxRooms}
+	config := relay.Config{Address: c.Address, MaxRooms: c.MaxRooms, MaxQUIC: c.MaxQUIC}
 	if c.Certificate != "" || c.Key != "" {
 		certificate, err := tls.LoadX509KeyPair(c.Certificate, c.Key)
 		if err != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/diorama/diorama/game/rollback/internal/room"
 	"github.com/diorama/diorama/game/rollback/internal/room/hub"
 	"github.com/diorama/diorama/internal/gamestate"
-	"github.com/diorama/diorama/internal/transport"
 	"github.com/diorama/diorama/internal/transport/sockets"
 )
 
@@ -24,13 +23,11 @@ func Host(g *game.Game, opts ...Option) (*Match, error) {
 		if err != nil {
 			return err
 		}
-		listener, err := c.Network.Listen(m.config.address, h.Accept)
-		if err != nil {
-			h.Close()
+		if err := h.Listen(m.config.address); err != nil {
 			return err
 		}
-		m.server = &server{h, listener}
-		c.URL, c.Network = room.URL(listener.URL(), code), pipeNetwork{c.Network, h.Accept}
+		m.hub = h
+		c.URL, c.Network = room.URL(h.URL(), code), pipeNetwork{c.Network, h.Accept}
 		return m.createRoom(c)
 	})
 }
@@ -91,12 +88,11 @@ func newMatch(g *game.Game, opts []Option) (m *Match, err error) {
 // dial starts the room's client, and hands the game over to the match.
 func (m *Match) dial(locate func(*Match, *room.Config) error) error {
 	c := room.Config{
-		Network: m.config.network, Build: buildString(m.game, m.config.version),
+		Network: &m.network, Build: buildString(m.game, m.config.version),
 		TickRate: m.state.TickRate, LocalPlayers: m.config.localPlayers,
 	}
-	if c.Network == nil {
-		m.sockets.Network = sockets.New(sockets.Config{Certificate: m.config.certificate, Roots: m.config.roots})
-		c.Network = &m.sockets
+	if m.network.Network = m.config.network; m.config.network == nil {
+		m.network.Network = sockets.New(sockets.Config{Certificate: m.config.certificate, Roots: m.config.roots})
 	}
 	err := locate(m, &c)
 	if err == nil {
@@ -111,7 +107,7 @@ func (m *Match) dial(locate func(*Match, *room.Config) error) error {
 		}
 	}
 	if err != nil {
-		m.server.close()
+		m.stopHosting()
 	}
 	m.url = c.URL
 	return err
@@ -124,16 +120,9 @@ func (m *Match) createRoom(c *room.Config) error {
 	return err
 }
 
-// server is the hub of a player who hosts, with its listener.
-type server struct {
-	hub      *hub.Hub
-	listener transport.Listener
-}
-
-// close tells the peers that the match is over, and stops listening. A nil server does nothing.
-func (s *server) close() {
-	if s != nil {
-		s.hub.Close()
-		_ = s.listener.Close() // nothing can be done about a socket that does not close
+// stopHosting tells the peers that the match is over and stops listening, if this peer hosts.
+func (m *Match) stopHosting() {
+	if m.hub != nil {
+		_ = m.hub.Close() // nothing can be done about a socket that does not close
 	}
 }

@@ -9,19 +9,20 @@ import (
 )
 
 // driver is a match as the gamestate.Driver that the game loop calls for each tick of the clock. It takes in what the
-// room's client has received, and decides which ticks the timeline runs. It is a type of its own to keep that out of Match's API.
+// room's client has received, and decides which ticks run. It is a type of its own to keep that out of Match's API.
 type driver struct {
 	match     *Match
 	client    *room.Client
 	confirmed *eventbus.Topic[Confirmed]
 
-	timeline timeline
-	checks   checks
-	seats    seats
-	pacer    pacer
-	joiners  []room.StateWanted // the requests for a confirmed state that have yet to be answered
+	history snapshotHistory
+	checks  checks
+	desync  desyncExchange
+	inputs  localInputs
+	pacer   pacer
+	joiners []room.StateWanted // the requests for a confirmed state that have yet to be answered
 
-	needsStart bool  // this peer created the room, and the timeline has yet to start from the game's own state
+	needsStart bool  // this peer created the room, and the history has yet to start from the game's own state
 	joining    bool  // a state has been loaded, and the ticks that follow it have not been caught up with
 	hasPlayed  bool  // the status has been past Connecting, so a new connection is a reconnection
 	advancing  bool  // Advance is running
@@ -31,12 +32,13 @@ type driver struct {
 
 func newDriver(m *Match, sampler *input.Sampler, creator bool) *driver {
 	d := &driver{match: m, client: m.client, confirmed: eventbus.Of[Confirmed](m.game.Local().EventBus()), needsStart: creator}
-	d.timeline = timeline{state: m.state, inputs: m.client, checks: &d.checks, stats: &m.stats, fail: d.fail}
-	d.checks = checks{match: m, timeline: &d.timeline}
-	d.seats = seats{client: m.client, sampler: sampler, inputs: make([][]byte, m.config.localPlayers)}
+	d.history = snapshotHistory{state: m.state, inputs: m.client, checks: &d.checks, stats: &m.stats, fail: d.fail}
+	d.checks = checks{match: m, history: &d.history}
+	d.desync = desyncExchange{match: m, checks: &d.checks}
+	d.inputs = localInputs{client: m.client, sampler: sampler, buffers: make([][]byte, m.config.localPlayers)}
 	d.pacer = pacer{clock: &m.state.Clock}
 	if creator {
-		d.timeline.confirmed = m.game.Engine().Tick()
+		d.history.confirmed = m.game.Engine().Tick()
 	}
 	return d
 }
@@ -55,25 +57,25 @@ func (d *driver) Advance() {
 	m.state.World.Lock(nil)
 	if d.needsStart { // not in Host, so that the game can still be set up after that call
 		d.needsStart = false
-		d.timeline.start()
+		d.history.start()
 	}
-	before := d.timeline.present()
+	before := d.history.present()
 	for _, e := range d.client.Poll(before) {
 		if d.failure() == nil {
 			d.handle(e)
 		}
 	}
-	if d.failure() == nil && d.timeline.started() && d.client.Phase() != room.Loading && d.client.Phase() != room.Closed {
+	if d.failure() == nil && d.history.started() && d.client.Phase() != room.Loading && d.client.Phase() != room.Closed {
 		d.play()
 	}
-	m.state.Clock.Stalled = d.timeline.present() <= before
+	m.state.Clock.Stalled = d.history.present() <= before
 	d.client.Flush()
-	d.fail(d.checks.outcome())
+	d.fail(d.desync.outcome())
 	if err := d.client.Err(); err != nil {
-		d.fail(roomError(err))
+		d.fail(roomError(err, d.client.Capacity() > 0))
 	}
 	m.state.World.Lock(ErrInMatch)
-	m.stats.Confirmed, m.stats.Ping, m.stats.Ahead = d.timeline.confirmed, d.client.RTT(), d.client.Ahead()
+	m.stats.Confirmed, m.stats.Ping, m.stats.Ahead = d.history.confirmed, d.client.RTT(), d.client.Ahead()
 	if d.failure() == nil && !m.closing {
 		m.setStatus(d.status())
 	}
@@ -84,45 +86,45 @@ func (d *driver) Advance() {
 
 // AtConfirmed implements gamestate.Predictor. A recorder that starts in f has missed the unconfirmed ticks, so they run again.
 func (d *driver) AtConfirmed(f func()) {
-	if t := &d.timeline; t.started() {
-		w := t.state.World
+	if h := &d.history; h.started() {
+		w := h.state.World
 		defer w.Lock(w.Locked())
 		w.Lock(nil)
-		t.visit(t.ticks[0].snapshot, f)
-		t.invalidate(t.confirmed + 1)
+		h.withSnapshot(h.ticks[0].snapshot, f)
+		h.invalidate(h.confirmed + 1)
 	}
 }
 
 func (d *driver) handle(e room.Event) {
 	switch e := e.(type) {
 	case room.Seated:
-		d.seats.restart()
+		d.inputs.restart()
 	case room.StateLoaded:
 		if d.fail(loadState(d.match, e.Tick, e.State)); d.err == nil {
-			d.timeline.start()
+			d.history.start()
 			d.joining = true
 		}
 	case room.StateWanted:
 		if e.Exact {
-			d.checks.sendState(e)
+			d.desync.sendState(e)
 		} else {
 			d.joiners = append(d.joiners, e)
 		}
 	case room.Desync:
-		d.checks.found(e)
+		d.desync.found(e)
 	case room.DesyncState:
-		d.checks.compare(e.State)
+		d.desync.compare(e.State)
 	}
 }
 
 // play corrects the ticks that were mispredicted, and then runs those that are due.
 func (d *driver) play() {
-	t := &d.timeline
-	d.seats.announce()
+	h := &d.history
+	d.inputs.announce()
 	if from, ok := d.client.Mispredicted(); ok {
-		t.invalidate(from)
+		h.invalidate(from)
 	}
-	t.correct()
+	h.correct()
 	d.confirm()
 	if d.client.Started() {
 		d.runDue()
@@ -131,7 +133,7 @@ func (d *driver) play() {
 		return
 	}
 	d.serveJoiners()
-	if d.client.Confirmed() <= t.present()+catchUpBeyond {
+	if d.client.Confirmed() <= h.present()+catchUpBeyond {
 		d.joining = false
 		d.client.Ready()
 	}
@@ -139,26 +141,26 @@ func (d *driver) play() {
 
 // runDue runs this clock tick's share of new ticks, which is usually one.
 func (d *driver) runDue() {
-	t, c := &d.timeline, &d.match.config
+	h, c := &d.history, &d.match.config
 	due := d.pacer.ticksDue(d.ahead())
 	if due == 0 {
 		return
 	}
-	from, final := t.present(), d.client.Confirmed()
-	limit := final
+	from, inputsKnownThrough := h.present(), d.client.Confirmed()
+	limit := inputsKnownThrough
 	if c.localPlayers > 0 && !d.joining {
 		limit += uint64(c.maxPrediction)
 	}
 	// Input goes out even if no tick can run, since in lockstep the tick waits for this very input.
 	target := min(from+uint64(due), max(limit, from+1))
-	d.seats.submit(target + uint64(c.inputDelay))
+	d.inputs.submit(target + uint64(c.inputDelay))
 	if target <= limit && d.joining {
-		d.match.state.Unheard(func() { t.runTo(target) })
+		d.match.state.Unheard(func() { h.runTo(target) })
 	} else if target <= limit {
-		t.runTo(target)
+		h.runTo(target)
 	}
 	d.confirm()
-	if t.present() > from {
+	if h.present() > from {
 		d.stalledFor = 0
 	} else {
 		d.stalledFor++
@@ -171,7 +173,7 @@ const spectatorBuffer = 6
 
 // ahead returns by how many ticks this peer is past the tick at which it should be.
 func (d *driver) ahead() float64 {
-	pastConfirmed := float64(d.timeline.present()) - float64(d.client.Confirmed())
+	pastConfirmed := float64(d.history.present()) - float64(d.client.Confirmed())
 	switch {
 	case d.match.config.localPlayers == 0:
 		return pastConfirmed + spectatorBuffer
@@ -181,35 +183,35 @@ func (d *driver) ahead() float64 {
 	return min(d.client.Ahead(), pastConfirmed) // Ahead alone is 0 if nobody else is playing
 }
 
-// confirm makes final the ticks that have run with their real input.
+// confirm confirms the ticks that have run with their real input.
 func (d *driver) confirm() {
-	t := &d.timeline
+	h := &d.history
 	if d.err != nil {
 		return
 	}
-	from := t.confirmed
-	t.confirm(min(t.present(), d.client.Confirmed()))
-	for tick := from + 1; tick <= t.confirmed; tick++ {
+	from := h.confirmed
+	h.confirm(min(h.present(), d.client.Confirmed()))
+	for tick := from + 1; tick <= h.confirmed; tick++ {
 		frame, _ := frameOf(d.client, tick)
 		d.confirmed.Publish(Confirmed{tick, frame})
 	}
-	d.client.Release(t.confirmed)
+	d.client.Release(h.confirmed)
 }
 
 // serveJoiners sends the confirmed state to the peers who wait for it, once that is recent enough for them.
 func (d *driver) serveJoiners() {
-	t := &d.timeline
+	h := &d.history
 	var state []byte
 	waiting := d.joiners[:0]
 	for _, w := range d.joiners {
-		if w.Tick > t.confirmed {
+		if w.Tick > h.confirmed {
 			waiting = append(waiting, w)
 			continue
 		}
 		if state == nil {
-			t.visit(t.ticks[0].snapshot, func() { state = packState(d.match) })
+			h.withSnapshot(h.ticks[0].snapshot, func() { state = packState(d.match) })
 		}
-		d.client.SendState(w.Request, t.confirmed, state)
+		d.client.SendState(w.Request, h.confirmed, state)
 	}
 	d.joiners = waiting
 }

@@ -10,8 +10,8 @@ import (
 
 // The reasons for which a match ends, for use with errors.Is. The error's text has the details. See also [Desync].
 var (
-	// ErrRefused means that this peer could not join: the URL names no room, the match is
-	// full, the protocol's version differs, or the match's state could not be saved or loaded.
+	// ErrRefused means that this peer could not join: the URL names no room, the match or
+	// the relay is full, the protocol's version differs, or the match's state could not be saved or loaded.
 	ErrRefused = errors.New("cannot join the match")
 	// ErrBuild means that the peers run different builds of the game. It wraps ErrRefused.
 	ErrBuild = fmt.Errorf("%w: the builds differ", ErrRefused)
@@ -22,12 +22,13 @@ var (
 )
 
 // roomError sorts the reason for which a room's client closed under the errors of this package.
-func roomError(err error) error {
+// Admitted is whether the room had let this peer in.
+func roomError(err error, admitted bool) error {
 	is := func(target error) bool { return errors.Is(err, target) }
 	switch {
 	case is(room.ErrBuild):
 		return fmt.Errorf("%w: %w", ErrBuild, err)
-	case slices.ContainsFunc([]error{room.ErrVersion, room.ErrUnknownRoom, room.ErrFull, room.ErrNoState}, is):
+	case slices.ContainsFunc([]error{room.ErrVersion, room.ErrUnknownRoom, room.ErrFull, room.ErrNoState}, is), is(room.ErrLimit) && !admitted:
 		return fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	return fmt.Errorf("%w: %w", ErrLost, err)

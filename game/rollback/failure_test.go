@@ -12,6 +12,8 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/rollback"
+	"github.com/diorama/diorama/game/rollback/relay"
+	"github.com/diorama/diorama/game/rollback/simnet"
 	"github.com/diorama/diorama/game/save"
 	"github.com/diorama/diorama/internal/testing/must"
 	"github.com/diorama/diorama/scene"
@@ -256,4 +258,38 @@ func TestAnOutsideSubscribersPanicIsNeverUndone(t *testing.T) {
 	host.tap("fire")
 	s.step(30)
 	wantError(t, host.Err(), game.ErrPanic, "in the subscriber")
+}
+
+func TestARelayAtItsLimitRefuses(t *testing.T) {
+	for text, config := range map[string]relay.Config{"1 rooms": {MaxRooms: 1}, "1 connections": {MaxConnections: 1}} {
+		s := newSession(t, 1, near)
+		config.Network = s.net.Host("relay")
+		r := must.Get(relay.Listen(config))
+		for range 2 {
+			g := arena(1)
+			s.peers = append(s.peers, &peer{Game: g, match: must.Get(rollback.HostOnRelay(g, r.URL(), rollback.Over(s.net)))})
+			s.step(60)
+		}
+		wantError(t, s.peers[1].match.Err(), rollback.ErrRefused, text)
+		must.OK(t, s.peers[0].match.Err(), r.Close())
+	}
+}
+
+func TestASubscriberMayAskForTheHashOfATickThatHasJustRunAgain(t *testing.T) {
+	for past := range uint64(4) {
+		s := newSession(t, 1, simnet.Conditions{Delay: 5 * tickLength, Jitter: 4 * tickLength, Loss: 0.3}).start(2)
+		guest, asked, reported := s.peers[1], 0, 0
+		eventbus.Subscribe(guest.EventBus(), func(shot) {
+			if guest.match.HashAt(guest.match.Stats().Confirmed+2+past, func(uint64) { reported++ }) == nil {
+				asked++
+			}
+		})
+		s.changeEvery = 4
+		s.step(600)
+		s.changeEvery = 0
+		s.step(120)
+		if s.agree(); asked == 0 || reported != asked || guest.ended() {
+			t.Errorf("%d of %d hashes were reported, and the error is %v", reported, asked, guest.match.Err())
+		}
+	}
 }

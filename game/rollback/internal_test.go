@@ -80,3 +80,14 @@ func FuzzLoadState(f *testing.F) {
 		}
 	})
 }
+
+func TestAFailedLoadForgetsTheTypesThatTheOtherPeerNamed(t *testing.T) {
+	type spawnedLater struct{ N int }
+	donor, joiner := offline(5), offline(1)
+	must.Get(donor.game.AddEntity(spawnedLater{1}))
+	wantTick := uint64(6)
+	err := loadState(joiner, wantTick, packState(donor))
+	if err == nil || !strings.Contains(err.Error(), "of tick 5") || len(joiner.state.GivenTypes) > 0 {
+		t.Errorf("the error is %v, and the given types are %v", err, joiner.state.GivenTypes)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/diorama/diorama/eventbus"
 	"github.com/diorama/diorama/game"
 	"github.com/diorama/diorama/game/rollback/internal/room"
+	"github.com/diorama/diorama/game/rollback/internal/room/hub"
 	"github.com/diorama/diorama/internal/gamestate"
 	"github.com/diorama/diorama/system/input"
 )
@@ -21,9 +22,9 @@ type Match struct {
 	url    string
 
 	client  *room.Client
-	server  *server         // nil unless this peer hosts
-	sockets farewellNetwork // unused with Over
-	driver  *driver         // nil once the match has ended
+	hub     *hub.Hub // nil unless this peer hosts
+	network closeWaitingNetwork
+	driver  *driver // nil once the match has ended
 
 	status  Status
 	err     error
@@ -31,12 +32,12 @@ type Match struct {
 	closing bool // Close has been called
 }
 
-// latest is where a local world keeps its match.
-type latest struct{ match *Match }
+// matchSlot is where a local world keeps its match.
+type matchSlot struct{ match *Match }
 
 // Of returns the latest match of a local system's game, which may have ended, or nil if it has had none.
 // It takes the local game's world. For the simulated world it returns nil, since the peers' matches differ.
-func Of(local *entity.World) *Match { return entity.Transient[latest](local).match }
+func Of(local *entity.World) *Match { return entity.Transient[matchSlot](local).match }
 
 // URL returns what other players pass to [Join]. It holds the room's secret code: anybody who has it can join.
 func (m *Match) URL() string { return m.url }
@@ -63,7 +64,7 @@ func (m *Match) HashAt(tick uint64, report func(hash uint64)) error {
 		return fmt.Errorf("%w: the function given to HashAt is nil", game.ErrArgument)
 	case m.driver == nil:
 		return fmt.Errorf("%w: the match has ended", game.ErrArgument)
-	case tick <= m.driver.timeline.confirmed:
+	case tick <= m.driver.history.confirmed:
 		return fmt.Errorf("%w: tick %d is confirmed already", game.ErrArgument, tick)
 	}
 	m.driver.checks.request(tick, report)
@@ -88,7 +89,7 @@ func (m *Match) takeOver(creator bool) error {
 	if err != nil {
 		return err
 	}
-	entity.Transient[latest](m.game.Local().World()).match = m
+	entity.Transient[matchSlot](m.game.Local().World()).match = m
 	m.driver = newDriver(m, sampler, creator)
 	m.state.Driver, m.state.Clock.Speed = m.driver, 1
 	m.state.World.Lock(ErrInMatch)
@@ -102,12 +103,12 @@ func (m *Match) end(reason error) {
 	d := m.driver
 	m.driver, m.err = nil, reason
 	m.client.Close()
-	m.server.close()
-	m.sockets.wait()
+	m.stopHosting()
+	m.network.wait()
 	m.state.Bus.RefuseInput(nil)
 	m.state.Driver, m.state.Clock.Speed, m.state.Clock.Stalled = nil, 0, false
 	m.state.World.Lock(nil)
-	d.seats.sampler.Release()
+	d.inputs.sampler.Release()
 	m.state.EndJournal()
 	m.setStatus(Ended)
 	if reason != nil && !m.config.keepRunning {

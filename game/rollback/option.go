@@ -18,8 +18,8 @@ const (
 	MaxPlayers = room.MaxPlayers
 	// MaxTicks is the most ticks that [InputDelay] and [MaxPrediction] each take.
 	MaxTicks = 240
-	// MaxVersion is the length of the longest [Version], in bytes.
-	MaxVersion = 128
+	// maxVersion is the length of the longest [Version], in bytes.
+	maxVersion = 128
 )
 
 // Option configures a match. A bad one makes the call fail with [game.ErrArgument].
@@ -53,8 +53,8 @@ func configFor(tickRate int, opts []Option) (config, error) {
 
 // inRange returns n, and fails the call if n is outside an option's range.
 func (c *config) inRange(name string, n, least, most int) int {
-	if n < least || n > most {
-		c.err = fmt.Errorf("%w: %s is %d, and must be from %d to %d", game.ErrArgument, name, n, least, most)
+	if err := room.CheckRange(name, n, least, most); err != nil {
+		c.err = fmt.Errorf("%w: %w", game.ErrArgument, err)
 	}
 	return n
 }
@@ -101,16 +101,17 @@ func CheckEvery(ticks int) Option {
 	return func(c *config) { c.checkEvery = c.inRange("CheckEvery", ticks, 1, MaxTicks) }
 }
 
-// Version names the version of the game's rules and assets. A peer with another is refused with [ErrBuild].
+// Version names the version of the game's rules and assets, in at most 128 bytes. A peer with another is refused with [ErrBuild].
+// Set it in any game that you share: a program from "go run" has no revision to compare, and uncommitted edits do not change one.
 func Version(version string) Option {
 	return func(c *config) {
-		c.inRange("the length of Version", len(version), 0, MaxVersion)
+		c.inRange("the length of Version", len(version), 0, maxVersion)
 		c.version = version
 	}
 }
 
-// Address sets the host and port at which [Host] listens, such as ":7777" for every interface.
-// The default is a free port on loopback, which only this machine can reach.
+// Address sets the host and port at which [Host] listens, such as "0.0.0.0:7777" for every interface.
+// With no host, as in ":7777", it listens on loopback, which only this machine can reach. The default is a free port there.
 func Address(address string) Option { return func(c *config) { c.address = address } }
 
 // Certificate has [Host] serve TLS, and so gives a wss:// URL. A page that came by HTTPS can join no other kind.
@@ -122,7 +123,7 @@ func Certificate(certificate tls.Certificate) Option {
 func Trust(roots *x509.CertPool) Option { return func(c *config) { c.roots = roots } }
 
 // Network is what [Over] takes: a network or host of package simnet, or a network of package lag.
-type Network interface{ transport.Network }
+type Network = transport.Network
 
 // Over plays on a simulated network, or on real sockets with added delay and loss.
 func Over(network Network) Option {

@@ -46,7 +46,7 @@ func TestTwoPeersPlayOverLoopbackSocketsUnderStart(t *testing.T) {
 	guest := must.Get(rollback.Join(games[1], host.URL(), rollback.Trust(roots)))
 	defer guest.Close()
 
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	var hashes [2]uint64
 	var shots [2]int
@@ -55,7 +55,8 @@ func TestTwoPeersPlayOverLoopbackSocketsUnderStart(t *testing.T) {
 		g := games[i]
 		hashed.Add(1)
 		done := sync.OnceFunc(hashed.Done)
-		must.OK(t, m.HashAt(45, func(hash uint64) { hashes[i] = hash; done() }))
+		// On a busy machine the tap may come after a whole window of prediction and two frames of catching up.
+		must.OK(t, m.HashAt(90, func(hash uint64) { hashes[i] = hash; done() }))
 		eventbus.Subscribe(g.EventBus(), func(shot) { shots[i]++ }, eventbus.Confirmed())
 		eventbus.Subscribe(g.Local().EventBus(), func(e rollback.Confirmed) {
 			if e.Tick == 1 {

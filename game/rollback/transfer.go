@@ -42,7 +42,7 @@ func packState(m *Match) []byte {
 }
 
 // loadState replaces the game's state with a transfer's, which must be of the given tick. After an error the game is as it was.
-func loadState(m *Match, tick uint64, packed []byte) error {
+func loadState(m *Match, tick uint64, packed []byte) (err error) {
 	var t transfer
 	if err := cbor.Unmarshal(packed, &t); err != nil {
 		return fmt.Errorf("%w: its state is damaged: %w", ErrRefused, err)
@@ -60,6 +60,11 @@ func loadState(m *Match, tick uint64, packed []byte) error {
 	}
 	err = save.Read(bytes.NewReader(t.Save), m.game, m.config.saving...)
 	if errors.Is(err, binary.ErrUnknownType) {
+		defer func(given []reflect.Type) {
+			if err != nil {
+				m.state.GivenTypes = given
+			}
+		}(m.state.GivenTypes)
 		addLinkedTypes(m, own, t.Build)
 		err = save.Read(bytes.NewReader(t.Save), m.game, m.config.saving...)
 	}

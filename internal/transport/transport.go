@@ -21,6 +21,12 @@ const (
 	MaxDatagramBacklog = 128 << 10
 )
 
+// DefaultMaxConnections is how many connections a server holds unless it is configured otherwise.
+const DefaultMaxConnections = 8192
+
+// KeepAlivePeriod is how often a connection checks whether it has heard from the other end.
+const KeepAlivePeriod = time.Second
+
 // The times after which a connection gives up.
 const (
 	// IdleTimeout is how long the other end may be unreachable. Keep-alives hold a quiet connection open.
@@ -73,6 +79,12 @@ type Conn interface {
 	Queued() int
 	// Close closes the connection once the queued messages have been sent, or a short time has passed.
 	Close()
+}
+
+// CloseWaiter is a [Conn] that sends in the background, and so loses its last messages if the program exits right after Close.
+type CloseWaiter interface {
+	// WaitClosed returns once the connection has ended, or the limit has passed.
+	WaitClosed(limit time.Duration)
 }
 
 // Handler receives what arrives on one connection. Its methods are called one at a time, and must not block or keep the slices.

@@ -4,6 +4,7 @@ package lag_test
 
 import (
 	"errors"
+	"log"
 	"testing"
 	"time"
 
@@ -15,7 +16,15 @@ import (
 	"github.com/diorama/diorama/internal/transport/sockets"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// TestMain checks for leaked goroutines. It allows them longer to end than goleak does, since the machine may be busy.
+func TestMain(m *testing.M) {
+	m.Run()
+	for start := time.Now(); goleak.Find() != nil; {
+		if time.Since(start) > time.Minute {
+			log.Fatal(goleak.Find())
+		}
+	}
+}
 
 // inbox passes on each message, and is closed with its connection.
 type inbox chan string

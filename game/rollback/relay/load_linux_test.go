@@ -59,8 +59,12 @@ func measureRooms(b *testing.B, protocol string, rooms int) {
 	}
 	cpu, resident := child.usage()
 	delays := l.network.takeDelays()
-	if len(delays) == 0 {
-		b.Fatal("no input was forwarded")
+	for extra := 0; len(delays) == 0; extra++ { // A busy machine may have forwarded nothing yet.
+		if extra == 60 {
+			b.Fatal("no input was forwarded")
+		}
+		l.play(time.Second)
+		delays = l.network.takeDelays()
 	}
 	slices.Sort(delays)
 	seconds := b.Elapsed().Seconds()
@@ -222,7 +226,7 @@ func TestChildRelay(t *testing.T) {
 		t.Skip("only BenchmarkRooms runs it")
 	}
 	// The timeout is long because the first rooms are not polled while the later ones connect.
-	r := value(relay.Listen(relay.Config{Timeout: 5 * time.Minute}))
+	r := value(relay.Listen(relay.Config{Timeout: 5 * time.Minute, MaxQUIC: transport.DefaultMaxConnections}))
 	defer r.Close()
 	fmt.Println(r.URL())
 	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {

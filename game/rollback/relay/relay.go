@@ -25,7 +25,7 @@ import (
 var ErrConfig = errors.New("invalid settings for a relay")
 
 // Network is a network or host of package simnet, or a network of package lag.
-type Network interface{ transport.Network }
+type Network = transport.Network
 
 // Config says where a relay listens, and what it allows. A zero field has its default.
 type Config struct {
@@ -41,6 +41,9 @@ type Config struct {
 	MaxRooms int
 	// MaxConnections is the most connections at once. The default is 8,192.
 	MaxConnections int
+	// MaxQUIC is the most connections that use QUIC, which costs a relay up to four times the CPU time of a WebSocket.
+	// Later peers use WebSocket. The default is 64 for each core, and a negative number allows none.
+	MaxQUIC int
 	// MaxSpectators is the most spectators in one room. The default is 16, and a negative number allows none.
 	MaxSpectators int
 	// MaxState is the size, in bytes, of the largest game state that a joiner can be sent. The default is 64 MiB, and the most 256 MiB.
@@ -48,15 +51,13 @@ type Config struct {
 	// Timeout is how long a silent or stalled peer may hold up a match before its players leave.
 	// The default is 5 seconds, and the range is from 250 ms to an hour.
 	Timeout time.Duration
-	// RejoinTime is how long the place of a disconnected peer is kept for it. The default is a minute, and the most an hour.
+	// RejoinTime is how long the place of a disconnected peer is kept for it, unless a newcomer finds no other.
+	// The default is a minute, and the most an hour.
 	RejoinTime time.Duration
 }
 
 // Relay is a running relay. Any goroutine may use it.
-type Relay struct {
-	hub      *hub.Hub
-	listener transport.Listener
-}
+type Relay struct{ hub *hub.Hub }
 
 // spareSockets is how many more connections the listener takes than the hub. The hub can tell a peer why it is refused.
 const spareSockets = 256
@@ -65,8 +66,8 @@ const spareSockets = 256
 func Listen(c Config) (*Relay, error) {
 	network := c.Network
 	if network == nil {
-		limit := min(cmp.Or(c.MaxConnections, hub.DefaultMaxConnections), 1<<30)
-		network = sockets.New(sockets.Config{Certificate: c.Certificate, MaxConnections: limit + spareSockets})
+		limit := min(cmp.Or(c.MaxConnections, transport.DefaultMaxConnections), 1<<30)
+		network = sockets.New(sockets.Config{Certificate: c.Certificate, MaxConnections: limit + spareSockets, MaxQUIC: c.MaxQUIC})
 	} else if c.Certificate != nil {
 		return nil, fmt.Errorf("%w: a Certificate cannot be used with a Network", ErrConfig)
 	}
@@ -77,15 +78,14 @@ func Listen(c Config) (*Relay, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrConfig, err)
 	}
-	listener, err := network.Listen(c.Address, h.Accept)
-	if err != nil {
+	if err := h.Listen(c.Address); err != nil {
 		return nil, err
 	}
-	return &Relay{hub: h, listener: listener}, nil
+	return &Relay{hub: h}, nil
 }
 
 // URL returns the relay's address, at which a player creates a room. It holds no secret.
-func (r *Relay) URL() string { return r.listener.URL() }
+func (r *Relay) URL() string { return r.hub.URL() }
 
 // Stats counts what a relay holds. A room lasts until all its peers have left, or have been away for the RejoinTime.
 type Stats struct{ Rooms, Connections int }
@@ -94,7 +94,4 @@ type Stats struct{ Rooms, Connections int }
 func (r *Relay) Stats() Stats { return Stats(r.hub.Stats()) }
 
 // Close ends every match, tells the peers why, and frees the port. It waits at most two seconds for slow peers.
-func (r *Relay) Close() error {
-	r.hub.Close()
-	return r.listener.Close()
-}
+func (r *Relay) Close() error { return r.hub.Close() }

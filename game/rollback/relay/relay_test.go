@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game/rollback/internal/room"
+	"github.com/diorama/diorama/game/rollback/internal/room/wire"
 	"github.com/diorama/diorama/game/rollback/relay"
 	"github.com/diorama/diorama/game/rollback/simnet"
 	"github.com/diorama/diorama/internal/transport"
@@ -115,7 +116,7 @@ func TestTwoPeersPlayOverSockets(t *testing.T) {
 				t.Error(err)
 			}
 			pollUntil(t, func() bool { return a.Err() != nil && b.Err() != nil }, a, b)
-			if !errors.Is(a.Err(), room.ErrHubClosed) || !errors.Is(b.Err(), room.ErrHubClosed) {
+			if !errors.Is(a.Err(), wire.HubClosed) || !errors.Is(b.Err(), wire.HubClosed) {
 				t.Errorf("after the relay has closed, the errors are %v and %v", a.Err(), b.Err())
 			}
 		})

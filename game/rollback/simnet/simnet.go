@@ -22,15 +22,12 @@ import (
 	"github.com/diorama/diorama/internal/transport/simulated"
 )
 
-// MaxDelay is the most that [Conditions.Delay] or [Conditions.Jitter] may be.
-const MaxDelay = simulated.MaxDelay
-
 // ErrConditions is wrapped by the error for conditions that are out of range.
 var ErrConditions = simulated.ErrConditions
 
 // Conditions says what happens to each packet, in each direction. The zero value is a perfect network.
 type Conditions struct {
-	// Delay is the time that a packet takes one way. A round trip takes twice as long.
+	// Delay is the time that a packet takes one way. A round trip takes twice as long. It and Jitter may be at most an hour.
 	Delay time.Duration
 	// Jitter is the most that is added to a packet's delay, at random.
 	Jitter time.Duration

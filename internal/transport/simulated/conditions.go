@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// MaxDelay is the most that a delay or a jitter may be.
-const MaxDelay = time.Hour
+// maxDelay is the most that a delay or a jitter may be.
+const maxDelay = time.Hour
 
 // ErrConditions is wrapped by the error for conditions that are out of range.
 var ErrConditions = errors.New("invalid network conditions")
@@ -22,8 +22,8 @@ type Conditions struct {
 
 func (c Conditions) validate() error {
 	duration := func(name string, d time.Duration) error {
-		if d < 0 || d > MaxDelay {
-			return fmt.Errorf("%w: %s is %v, and must be from 0 to %v", ErrConditions, name, d, MaxDelay)
+		if d < 0 || d > maxDelay {
+			return fmt.Errorf("%w: %s is %v, and must be from 0 to %v", ErrConditions, name, d, maxDelay)
 		}
 		return nil
 	}

@@ -6,8 +6,6 @@ import (
 	"github.com/diorama/diorama/internal/transport"
 )
 
-const keepAlivePeriod = time.Second
-
 type connState uint8
 
 const (
@@ -41,15 +39,15 @@ func connect(from, to *Host) (near, far *conn) {
 
 	var unreachable time.Duration
 	var keepAlive *event
-	keepAlive = n.timer(keepAlivePeriod, func() {
-		if unreachable += keepAlivePeriod; near.path().Loss < 1 {
+	keepAlive = n.timer(transport.KeepAlivePeriod, func() {
+		if unreachable += transport.KeepAlivePeriod; near.path().Loss < 1 {
 			unreachable = 0
 		}
 		if unreachable >= transport.IdleTimeout {
 			near.abort(transport.ErrTimeout, transport.ErrTimeout)
 		}
 		if near.state != connClosed || far.state != connClosed {
-			n.schedule(keepAlive, keepAlivePeriod)
+			n.schedule(keepAlive, transport.KeepAlivePeriod)
 		}
 	})
 	return near, far

@@ -100,6 +100,13 @@ type degradedConn struct {
 
 func (c degradedConn) Queued() int { return c.conn.Queued() + c.outer.Queued() }
 
+// WaitClosed allows extra time, since the last messages meet the added delay before they reach the inner connection.
+func (c degradedConn) WaitClosed(limit time.Duration) {
+	if outer, ok := c.outer.(transport.CloseWaiter); ok {
+		outer.WaitClosed(limit + transport.CloseTimeout)
+	}
+}
+
 // outbound passes what has crossed the simulated connection on to the inner network.
 type outbound struct{ to transport.Conn }
 

@@ -20,9 +20,9 @@ func (n *Network) Listen(string, func(transport.Conn) transport.Handler) (transp
 // maxBrowserBuffer is how many bytes may wait inside the browser before the rest wait in the outbox, which has limits.
 const maxBrowserBuffer = 64 << 10
 
-// browserWire is the page's own WebSocket. It does not use coder/websocket, whose wasm client drops the messages
+// browserSocket is the page's own WebSocket. It does not use coder/websocket, whose wasm client drops the messages
 // that arrive just before a close, and does not tell how much waits to be sent.
-type browserWire struct {
+type browserSocket struct {
 	socket    js.Value
 	callbacks map[string]js.Func // by the socket's property, such as onmessage
 	opened    chan struct{}
@@ -35,7 +35,7 @@ type browserWire struct {
 	err              error
 }
 
-func (n *Network) dial(ctx context.Context, u *url.URL, forced protocol) (wire, error) {
+func (n *Network) dial(ctx context.Context, u *url.URL, forced protocol) (socket, error) {
 	if forced == quicOnly {
 		return nil, fmt.Errorf("a browser has no QUIC: %w", errors.ErrUnsupported)
 	}
@@ -44,7 +44,7 @@ func (n *Network) dial(ctx context.Context, u *url.URL, forced protocol) (wire, 
 		return nil, err
 	}
 	socket.Set("binaryType", "arraybuffer")
-	w := &browserWire{
+	w := &browserSocket{
 		socket: socket, callbacks: map[string]js.Func{},
 		opened: make(chan struct{}), readable: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
@@ -76,7 +76,7 @@ func newBrowserSocket(url string) (socket js.Value, err error) {
 	return constructor.New(url), nil
 }
 
-func (w *browserWire) on(property string, f func(event js.Value)) {
+func (w *browserSocket) on(property string, f func(event js.Value)) {
 	w.callbacks[property] = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		f(args[0])
 		return nil
@@ -84,7 +84,7 @@ func (w *browserWire) on(property string, f func(event js.Value)) {
 	w.socket.Set(property, w.callbacks[property])
 }
 
-func (w *browserWire) receive(event js.Value) {
+func (w *browserSocket) receive(event js.Value) {
 	data := event.Get("data")
 	if data.Type() != js.TypeObject {
 		w.fail(errProtocol)
@@ -102,7 +102,7 @@ func (w *browserWire) receive(event js.Value) {
 	}
 }
 
-func (w *browserWire) read() ([]byte, error) {
+func (w *browserSocket) read() ([]byte, error) {
 	select {
 	case <-w.readable:
 	case <-w.closed:
@@ -113,7 +113,7 @@ func (w *browserWire) read() ([]byte, error) {
 	return w.lastRead, w.err
 }
 
-func (w *browserWire) write(stream []byte) error {
+func (w *browserSocket) write(stream []byte) error {
 	// A browser has no event for its buffer draining.
 	for w.socket.Get("bufferedAmount").Int() > maxBrowserBuffer {
 		select {
@@ -133,10 +133,10 @@ func (w *browserWire) write(stream []byte) error {
 	return nil
 }
 
-func (w *browserWire) close() { w.fail(errors.New("the WebSocket is closed")) }
+func (w *browserSocket) close() { w.fail(errors.New("the WebSocket is closed")) }
 
 // fail closes the socket, and releases its callbacks.
-func (w *browserWire) fail(err error) {
+func (w *browserSocket) fail(err error) {
 	w.closeOnce.Do(func() {
 		w.mu.Lock()
 		w.err = err

@@ -11,6 +11,8 @@ type Config struct {
 	Certificate *tls.Certificate
 	// Roots replaces the system's certificate authorities when dialling wss://.
 	Roots *x509.CertPool
-	// MaxConnections is how many connections each listener holds. Zero means [DefaultMaxConnections].
+	// MaxConnections is how many connections each listener holds. Zero means [transport.DefaultMaxConnections].
 	MaxConnections int
+	// MaxQUIC is how many of those may use QUIC. Zero means 64 for each core, and a negative number allows none.
+	MaxQUIC int
 }

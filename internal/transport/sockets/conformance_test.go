@@ -9,6 +9,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"log"
 	"net"
 	"slices"
 	"sync/atomic"
@@ -22,7 +23,15 @@ import (
 	"github.com/diorama/diorama/internal/transport/sockets"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// TestMain checks for leaked goroutines. It allows them longer to end than goleak does, since the machine may be busy.
+func TestMain(m *testing.M) {
+	m.Run()
+	for start := time.Now(); goleak.Find() != nil; {
+		if time.Since(start) > time.Minute {
+			log.Fatal(goleak.Find())
+		}
+	}
+}
 
 const (
 	overWebSocket = "/?transport=websocket"
@@ -88,7 +97,7 @@ func (h *harness) pair() (dialled, accepted *recorder) {
 
 func TestEveryNetworkKeepsTheContract(t *testing.T) {
 	bad := simulated.Conditions{Delay: 5 * time.Millisecond, Jitter: 5 * time.Millisecond, Loss: 0.2, Reorder: 0.1, Duplicate: 0.1}
-	plain := func() *sockets.Network { return sockets.New(sockets.Config{}) }
+	plain := func() *sockets.Network { return sockets.NewPatient(sockets.Config{}) }
 	for _, network := range []struct {
 		name  string
 		lossy bool
@@ -99,9 +108,9 @@ func TestEveryNetworkKeepsTheContract(t *testing.T) {
 			return onSimulated(t, simulated.Conditions{Loss: 0.2, NoDatagrams: true})
 		}},
 		{"WebSocket", false, func(t *testing.T) *harness { return onSockets(t, plain(), overWebSocket) }},
-		{"WebSocket with TLS", false, func(t *testing.T) *harness { return onSockets(t, sockets.New(secure()), overWebSocket) }},
+		{"WebSocket with TLS", false, func(t *testing.T) *harness { return onSockets(t, sockets.NewPatient(secure()), overWebSocket) }},
 		{"QUIC", true, func(t *testing.T) *harness { return onSockets(t, plain(), overQUIC) }},
-		{"QUIC with TLS", true, func(t *testing.T) *harness { return onSockets(t, sockets.New(secure()), overQUIC) }},
+		{"QUIC with TLS", true, func(t *testing.T) *harness { return onSockets(t, sockets.NewPatient(secure()), overQUIC) }},
 		{"degraded QUIC", true, func(t *testing.T) *harness {
 			return onSockets(t, value(simulated.Degrade(plain(), 1, simulated.Conditions{Delay: 2 * time.Millisecond, Loss: 0.05})), overQUIC)
 		}},

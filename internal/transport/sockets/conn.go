@@ -2,6 +2,7 @@ package sockets
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,7 +13,7 @@ import (
 // maxDatagramQueue is how many bytes of datagrams may wait for QUIC's congestion control. Later ones are dropped.
 const maxDatagramQueue = 32 << 10
 
-// conn implements [transport.Conn] over any [wire].
+// conn implements [transport.Conn] over any [socket].
 type conn struct {
 	network *Network
 	ctx     context.Context // done once the connection has ended
@@ -74,7 +75,17 @@ func (c *conn) Close() {
 	defer c.mu.Unlock()
 	if !c.closing.Swap(true) {
 		c.stream.add(closeRecord, nil)
-		c.closeTimer = time.AfterFunc(c.network.scaled(transport.CloseTimeout), func() { c.end(transport.ErrTimeout) })
+		c.closeTimer = time.AfterFunc(c.network.times.close, func() { c.end(transport.ErrTimeout) })
+	}
+}
+
+// WaitClosed implements [transport.CloseWaiter]. A browser must not block, and closes a page's sockets itself.
+func (c *conn) WaitClosed(limit time.Duration) {
+	if runtime.GOOS != "js" {
+		select {
+		case <-c.ctx.Done():
+		case <-time.After(limit):
+		}
 	}
 }
 

@@ -16,32 +16,28 @@ import (
 	"github.com/coder/websocket"
 )
 
-// quicPatience is how long QUIC may take to connect, beyond the time that the WebSocket took, before a dialler gives up on it.
-// The WebSocket took at least two round trips, and QUIC needs one.
-const quicPatience = 500 * time.Millisecond
-
-var errNoQUIC = errors.New("the server does not offer it")
+var errNoQUIC = errors.New("the server does not offer it, or has all the QUIC connections that it takes")
 
 // dial opens a WebSocket, and trades it for a QUIC connection where it can.
-func (n *Network) dial(ctx context.Context, u *url.URL, forced protocol) (wire, error) {
+func (n *Network) dial(ctx context.Context, u *url.URL, forced protocol) (socket, error) {
 	start := time.Now()
-	socket, offer, err := n.dialWebSocket(ctx, u)
+	fallback, offer, err := n.dialWebSocket(ctx, u)
 	if err != nil || forced == webSocketOnly {
-		return socket, err
+		return fallback, err
 	}
 	if forced == eitherProtocol {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Since(start)+n.scaled(quicPatience))
+		ctx, cancel = context.WithTimeout(ctx, time.Since(start)+n.times.quicPatience)
 		defer cancel()
 	}
-	var quic wire
+	var quic socket
 	if err = errNoQUIC; offer.fingerprint != "" {
 		quic, err = n.dialQUIC(ctx, offer.local, offer.remote, offer.fingerprint)
 	}
 	if err != nil && forced == eitherProtocol {
-		return socket, nil
+		return fallback, nil
 	}
-	socket.close()
+	fallback.close()
 	if err != nil {
 		return nil, fmt.Errorf("QUIC: %w", err)
 	}
@@ -54,7 +50,7 @@ type quicOffer struct {
 	fingerprint   string
 }
 
-func (n *Network) dialWebSocket(ctx context.Context, u *url.URL) (wire, quicOffer, error) {
+func (n *Network) dialWebSocket(ctx context.Context, u *url.URL) (socket, quicOffer, error) {
 	var offer quicOffer
 	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) {
 		offer.local, offer.remote = got.Conn.LocalAddr().(*net.TCPAddr), got.Conn.RemoteAddr().(*net.TCPAddr)
@@ -63,7 +59,7 @@ func (n *Network) dialWebSocket(ctx context.Context, u *url.URL) (wire, quicOffe
 	defer connections.CloseIdleConnections()
 	// A browser follows no redirect either, and one could lead from wss to ws.
 	client := &http.Client{Transport: connections, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	socket, response, err := websocket.Dial(ctx, u.String(), &websocket.DialOptions{HTTPClient: client})
+	c, response, err := websocket.Dial(ctx, u.String(), &websocket.DialOptions{HTTPClient: client})
 	if quoting, ok := errors.AsType[*url.Error](err); ok {
 		err = quoting.Err // without the URL, which may hold a room's code
 	}
@@ -71,5 +67,5 @@ func (n *Network) dialWebSocket(ctx context.Context, u *url.URL) (wire, quicOffe
 		return nil, offer, err
 	}
 	offer.fingerprint = response.Header.Get(fingerprintHeader)
-	return newWebSocketWire(socket), offer, nil
+	return newWebSocket(c), offer, nil
 }

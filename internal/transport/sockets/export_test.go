@@ -2,12 +2,30 @@ package sockets
 
 import "time"
 
-// NewHurried returns a network whose timeouts are a fifth of the real ones.
-func NewHurried(config Config) *Network {
+// HurriedKeepAlive is the keep-alive period after [Network.HurryKeepAlive].
+const HurriedKeepAlive = 200 * time.Millisecond
+
+// NewPatient returns a network whose timeouts are too long for a slow machine to reach.
+func NewPatient(config Config) *Network {
 	n := New(config)
-	n.second /= 5
+	n.times = times{handshake: time.Minute, quicPatience: time.Minute, close: 30 * time.Second, keepAlive: 6 * time.Second}
 	return n
 }
 
-// Scaled returns how long a timeout really takes on the network.
-func (n *Network) Scaled(timeout time.Duration) time.Duration { return n.scaled(timeout) }
+// HurryKeepAlive makes a silent connection time out soon. Silence is counted in checks, which a slow machine delays too.
+func (n *Network) HurryKeepAlive() *Network {
+	n.times.keepAlive = HurriedKeepAlive
+	return n
+}
+
+// HurryHandshake is for a connection that is meant never to open.
+func (n *Network) HurryHandshake() *Network {
+	n.times.handshake = 500 * time.Millisecond
+	return n
+}
+
+// HurryFallback is for a connection whose QUIC handshake is meant never to finish.
+func (n *Network) HurryFallback() *Network {
+	n.times.quicPatience = 100 * time.Millisecond
+	return n
+}

@@ -18,7 +18,7 @@ import (
 )
 
 func TestQUICRefusesAnyCertificateButThePinnedOne(t *testing.T) {
-	n := New(Config{})
+	n := NewPatient(Config{})
 	opened, err := n.Listen("", nil)
 	if err != nil {
 		t.Fatal(err)

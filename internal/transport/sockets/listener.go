@@ -3,7 +3,6 @@
 package sockets
 
 import (
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -29,6 +28,7 @@ type listener struct {
 	accept      func(transport.Conn) transport.Handler
 	url         string
 	fingerprint string
+	limits      limits
 
 	tcp       net.Listener
 	http      *http.Server
@@ -67,21 +67,21 @@ func (l *listener) start(address string) error {
 		return err
 	}
 	l.url = listenerURL(host, l.tcp.Addr().(*net.TCPAddr).Port, config.Certificate, interfaceAddresses)
-	free := make(slots, cmp.Or(config.MaxConnections, DefaultMaxConnections))
-	if err := l.startQUIC(free); err != nil {
+	l.limits = newLimits(config)
+	if err := l.startQUIC(); err != nil {
 		return errors.Join(err, l.tcp.Close(), l.udp.Close())
 	}
-	l.startWebSocket(free)
+	l.startWebSocket()
 	return nil
 }
 
-func (l *listener) startQUIC(free slots) error {
+func (l *listener) startQUIC() error {
 	certificate, err := selfSigned()
 	if err != nil {
 		return err
 	}
 	l.fingerprint = fingerprint(certificate.Certificate[0])
-	l.transport = &quic.Transport{Conn: l.udp, ConnContext: free.admitQUIC, VerifySourceAddress: free.mustProveAddress}
+	l.transport = &quic.Transport{Conn: l.udp, ConnContext: l.limits.admitQUIC, VerifySourceAddress: l.limits.mustProveAddress}
 	secure := &tls.Config{Certificates: []tls.Certificate{certificate}, NextProtos: []string{alpn}, SessionTicketsDisabled: true}
 	if l.quic, err = l.transport.Listen(secure, l.network.quicConfig(1)); err != nil {
 		return err
@@ -99,24 +99,24 @@ func (l *listener) startQUIC(free slots) error {
 }
 
 func (l *listener) serveQUIC(c *quic.Conn) {
-	ctx, cancel := context.WithTimeout(c.Context(), l.network.scaled(HandshakeTimeout))
+	ctx, cancel := context.WithTimeout(c.Context(), l.network.times.handshake)
 	stream, err := c.AcceptStream(ctx)
 	cancel()
-	if w := (&quicWire{conn: c, stream: stream}); err != nil {
+	if w := (&quicSocket{conn: c, stream: stream}); err != nil {
 		w.close()
 	} else {
 		l.serve(w)
 	}
 }
 
-func (l *listener) startWebSocket(free slots) {
-	timeout := l.network.scaled(HandshakeTimeout)
+func (l *listener) startWebSocket() {
+	timeout := l.network.times.handshake
 	l.http = &http.Server{
 		Handler: http.HandlerFunc(l.upgrade), ErrorLog: log.New(io.Discard, "", 0),
 		ReadTimeout: timeout, WriteTimeout: timeout, MaxHeaderBytes: maxHeaderBytes,
 	}
 	l.http.SetKeepAlivesEnabled(false)
-	var accepting net.Listener = limitedListener{l.tcp, free}
+	var accepting net.Listener = limitedListener{l.tcp, l.limits.all}
 	if certificate := l.network.config.Certificate; certificate != nil {
 		accepting = tls.NewListener(accepting, &tls.Config{Certificates: []tls.Certificate{*certificate}})
 	}
@@ -124,17 +124,19 @@ func (l *listener) startWebSocket(free slots) {
 }
 
 func (l *listener) upgrade(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set(fingerprintHeader, l.fingerprint)
+	if l.limits.offersQUIC() {
+		w.Header().Set(fingerprintHeader, l.fingerprint)
+	}
 	// Pages of any origin may connect. No cookie grants anything here: the secret is the room's code.
-	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
+	c, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true})
 	if err == nil {
 		// On this goroutine, net/http would recover from a handler's panic, and the discarded log would hide it.
-		go l.serve(newWebSocketWire(socket))
+		go l.serve(newWebSocket(c))
 	}
 }
 
 // serve runs an accepted connection to its end.
-func (l *listener) serve(w wire) {
+func (l *listener) serve(w socket) {
 	c := newConn(l.network)
 	c.accept = l.accept
 	if !l.add(c) {
@@ -187,7 +189,7 @@ func (l *listener) Close() error {
 	if waiting {
 		select {
 		case <-l.drained:
-		case <-time.After(l.network.scaled(transport.CloseTimeout)):
+		case <-time.After(l.network.times.close):
 		}
 	}
 	return errors.Join(err, l.transport.Close(), l.udp.Close())

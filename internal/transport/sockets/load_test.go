@@ -70,7 +70,7 @@ func BenchmarkListenerUnderLoad(b *testing.B) {
 func measureLoad(b *testing.B, protocol string, conns int) {
 	var trips roundTrips
 	idle := memoryInUse()
-	l := value(sockets.New(sockets.Config{}).Listen("", func(c transport.Conn) transport.Handler { return countingEcho{echo{c}, &trips} }))
+	l := value(sockets.New(sockets.Config{MaxQUIC: conns}).Listen("", func(c transport.Conn) transport.Handler { return countingEcho{echo{c}, &trips} }))
 	defer l.Close()
 	clients := exec.CommandContext(b.Context(), os.Args[0], "-test.run=^TestLoadClients$")
 	clients.Env, clients.Stderr = append(os.Environ(), fmt.Sprintf("%s=%s/?transport=%s %d", loadEnvName, l.URL(), protocol, conns)), os.Stderr
@@ -155,7 +155,7 @@ func TestLoadClients(t *testing.T) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		syscall.Exit(0) // package testing turns os.Exit(0) into a panic
 	}()
-	n, connected := sockets.New(sockets.Config{}), make(chan struct{}, 1)
+	n, connected := sockets.NewPatient(sockets.Config{}), make(chan struct{}, 1)
 	conns := make([]loadClient, count)
 	for i := range conns {
 		conns[i].network, conns[i].connected = n, connected

@@ -6,6 +6,8 @@
 // certificate. If QUIC connects it drops the WebSocket, and otherwise it goes on with it. So QUIC is exactly as
 // well authenticated as the WebSocket: by the usual verification with wss, and not at all with ws.
 //
+// A listener that has its limit of QUIC connections leaves the fingerprint out, so later desktops keep their WebSocket.
+//
 // Adding ?transport=websocket or ?transport=quic to the URL forces one of them.
 //
 // In a browser, Dial uses the page's WebSocket, Listen returns an error, and neither coder/websocket nor quic-go is linked.
@@ -22,12 +24,16 @@ import (
 	"github.com/diorama/diorama/internal/transport"
 )
 
-const (
-	// DefaultMaxConnections is how many connections a listener holds, handshakes included, unless [Config] says otherwise.
-	DefaultMaxConnections = 8192
-	// HandshakeTimeout is how long a connection may take to open.
-	HandshakeTimeout = 10 * time.Second
-)
+// times holds a network's timeouts. Tests shorten the one that they are about, and lengthen the others.
+type times struct {
+	// handshake is how long a connection may take to open.
+	handshake time.Duration
+	// quicPatience is how long QUIC may take to connect, beyond the time that the WebSocket took, before a dialler
+	// gives up on it. The WebSocket took at least two round trips, and QUIC needs one.
+	quicPatience time.Duration
+	// close and keepAlive stand for [transport.CloseTimeout] and [transport.KeepAlivePeriod].
+	close, keepAlive time.Duration
+}
 
 // ErrURL is wrapped by the error for a URL that cannot be dialled.
 var ErrURL = errors.New("invalid URL")
@@ -36,18 +42,14 @@ var ErrURL = errors.New("invalid URL")
 type Network struct {
 	config Config
 	start  time.Time
-	// second is the unit of every timeout. Tests shorten it.
-	second time.Duration
+	times  times
 }
 
 // New returns a network. It holds no socket or goroutine until it listens or dials.
 func New(config Config) *Network {
-	return &Network{config: config, start: time.Now(), second: time.Second}
-}
-
-// scaled converts a timeout to the network's unit.
-func (n *Network) scaled(timeout time.Duration) time.Duration {
-	return timeout / time.Millisecond * (n.second / 1000)
+	return &Network{config: config, start: time.Now(), times: times{
+		handshake: 10 * time.Second, quicPatience: 500 * time.Millisecond, close: transport.CloseTimeout, keepAlive: transport.KeepAlivePeriod,
+	}}
 }
 
 // Now returns the time since the network was made.
@@ -76,12 +78,12 @@ func (n *Network) Dial(rawURL string, h transport.Handler) transport.Conn {
 	return c
 }
 
-func (n *Network) connect(ctx context.Context, rawURL string) (wire, error) {
+func (n *Network) connect(ctx context.Context, rawURL string) (socket, error) {
 	u, forced, err := parseURL(rawURL)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, n.scaled(HandshakeTimeout))
+	ctx, cancel := context.WithTimeout(ctx, n.times.handshake)
 	defer cancel()
 	w, err := n.dial(ctx, u, forced)
 	if err != nil {

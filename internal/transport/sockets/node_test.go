@@ -31,10 +31,10 @@ func TestTheWasmClientWorksUnderNode(t *testing.T) {
 	if exec.CommandContext(t.Context(), "node", "--experimental-websocket", "-e", "WebSocket").Run() != nil {
 		t.Skip("there is no Node with WebSocket")
 	}
-	n, accept := sockets.New(sockets.Config{}), func(c transport.Conn) transport.Handler { return echo{c} }
+	n, accept := sockets.NewPatient(sockets.Config{}), func(c transport.Conn) transport.Handler { return echo{c} }
 	open := value(n.Listen("", accept))
 	defer open.Close()
-	refusing := onSockets(t, sockets.New(sockets.Config{MaxConnections: 1}), overWebSocket)
+	refusing := onSockets(t, sockets.NewPatient(sockets.Config{MaxConnections: 1}), overWebSocket)
 	full := refusing.listen()
 	refusing.dial(full.URL())
 	refusing.accepted(full)

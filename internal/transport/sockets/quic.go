@@ -29,35 +29,35 @@ const (
 
 var errFingerprint = errors.New("the QUIC certificate is not the one that the listener announced")
 
-// quicWire is a QUIC connection with one stream, which the dialler opens.
-type quicWire struct {
+// quicSocket is a QUIC connection with one stream, which the dialler opens.
+type quicSocket struct {
 	conn   *quic.Conn
 	stream *quic.Stream
-	socket *net.UDPConn // a dialler's own socket; nil on a listener's connection
+	udp    *net.UDPConn // a dialler's own socket; nil on a listener's connection
 	buffer [readBufferSize]byte
 }
 
-func (w *quicWire) read() ([]byte, error) {
+func (w *quicSocket) read() ([]byte, error) {
 	n, err := w.stream.Read(w.buffer[:])
 	return w.buffer[:n], err
 }
 
-func (w *quicWire) write(stream []byte) error {
+func (w *quicSocket) write(stream []byte) error {
 	_, err := w.stream.Write(stream)
 	return err
 }
 
-func (w *quicWire) readDatagram() ([]byte, error) {
+func (w *quicSocket) readDatagram() ([]byte, error) {
 	return w.conn.ReceiveDatagram(context.Background())
 }
 
 // writeDatagram blocks while 32 datagrams wait in the library.
-func (w *quicWire) writeDatagram(datagram []byte) error { return w.conn.SendDatagram(datagram) }
+func (w *quicSocket) writeDatagram(datagram []byte) error { return w.conn.SendDatagram(datagram) }
 
-func (w *quicWire) close() {
+func (w *quicSocket) close() {
 	_ = w.conn.CloseWithError(0, "")
-	if w.socket != nil {
-		_ = w.socket.Close()
+	if w.udp != nil {
+		_ = w.udp.Close()
 	}
 }
 
@@ -68,7 +68,7 @@ func (n *Network) quicConfig(incomingStreams int64) *quic.Config {
 		EnableDatagrams:       true,
 		MaxIncomingStreams:    incomingStreams,
 		MaxIncomingUniStreams: -1,
-		HandshakeIdleTimeout:  n.scaled(HandshakeTimeout) / 2, // the library allows a whole handshake twice this
+		HandshakeIdleTimeout:  n.times.handshake / 2, // the library allows a whole handshake twice this
 		// The connection's own keep-alives time out first, so that the error is the same on every protocol.
 		MaxIdleTimeout:             2 * transport.IdleTimeout,
 		MaxStreamReceiveWindow:     transport.MaxQueued,
@@ -89,12 +89,12 @@ var silenceBufferWarning = sync.OnceFunc(func() {
 })
 
 // dialQUIC connects between the same two addresses as a TCP connection, to the holder of one certificate.
-func (n *Network) dialQUIC(ctx context.Context, local, remote *net.TCPAddr, pinned string) (wire, error) {
-	socket, err := net.ListenUDP("udp", &net.UDPAddr{IP: local.IP, Zone: local.Zone})
+func (n *Network) dialQUIC(ctx context.Context, local, remote *net.TCPAddr, pinned string) (socket, error) {
+	udp, err := net.ListenUDP("udp", &net.UDPAddr{IP: local.IP, Zone: local.Zone})
 	if err != nil {
 		return nil, err
 	}
-	conn, err := quic.Dial(ctx, socket, (*net.UDPAddr)(remote), &tls.Config{
+	conn, err := quic.Dial(ctx, udp, (*net.UDPAddr)(remote), &tls.Config{
 		NextProtos:         []string{alpn},
 		InsecureSkipVerify: true, // VerifyConnection checks the fingerprint in place of a chain
 		VerifyConnection: func(state tls.ConnectionState) error {
@@ -105,10 +105,10 @@ func (n *Network) dialQUIC(ctx context.Context, local, remote *net.TCPAddr, pinn
 		},
 	}, n.quicConfig(-1))
 	if err != nil {
-		_ = socket.Close()
+		_ = udp.Close()
 		return nil, err
 	}
-	w := &quicWire{conn: conn, socket: socket}
+	w := &quicSocket{conn: conn, udp: udp}
 	if w.stream, err = conn.OpenStream(); err != nil {
 		w.close()
 		return nil, err

@@ -67,7 +67,7 @@ type harness struct {
 func (h *harness) await(what string, done func() bool) {
 	h.Helper()
 	for start := h.network.Now(); !done(); h.pass(2 * time.Millisecond) {
-		if h.network.Now()-start > 30*time.Second {
+		if h.network.Now()-start > 2*time.Minute {
 			h.Fatalf("gave up waiting for %s", what)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/diorama/diorama/internal/transport"
 )
 
-// wire is a connected socket with a reliable stream of bytes. Its methods may block.
-type wire interface {
+// socket is a WebSocket or QUIC connection, with a reliable stream of bytes. Its methods may block.
+type socket interface {
 	// read returns the next bytes of the stream, which are valid until the next call.
 	read() ([]byte, error)
 	write(stream []byte) error
@@ -19,22 +19,19 @@ type wire interface {
 	close()
 }
 
-// datagramWire is a wire that also has datagrams.
-type datagramWire interface {
-	wire
+// datagramSocket is a socket that also has datagrams.
+type datagramSocket interface {
+	socket
 	readDatagram() ([]byte, error)
 	writeDatagram(datagram []byte) error
 }
-
-// keepAlivePeriod is how often a connection checks whether it has heard from the other end.
-const keepAlivePeriod = time.Second
 
 // errClosedByPeer stops the decoder at a closeRecord.
 var errClosedByPeer = errors.New("closed by the other end")
 
 // receiver is the part of a conn that delivers what arrives.
 type receiver struct {
-	// delivering makes the calls to the handler one at a time, since a datagramWire has two readers.
+	// delivering makes the calls to the handler one at a time, since a datagramSocket has two readers.
 	delivering sync.Mutex
 	handler    transport.Handler // nil on an accepted connection until its openRecord arrives
 	accept     func(transport.Conn) transport.Handler
@@ -43,10 +40,10 @@ type receiver struct {
 }
 
 // serve runs the connection until it has ended and its socket is closed. The calling goroutine reads the stream.
-func (c *conn) serve(w wire) {
+func (c *conn) serve(w socket) {
 	var running sync.WaitGroup
 	defer running.Wait()
-	if d, ok := w.(datagramWire); ok {
+	if d, ok := w.(datagramSocket); ok {
 		c.lossy.Store(true)
 		running.Go(func() { c.readDatagrams(d) })
 		running.Go(func() { c.writeDatagrams(d) })
@@ -60,7 +57,7 @@ func (c *conn) serve(w wire) {
 }
 
 // readStream returns nil after an orderly close by either end.
-func (c *conn) readStream(w wire) error {
+func (c *conn) readStream(w socket) error {
 	var decoder recordDecoder
 	deliver := c.deliver
 	for {
@@ -80,7 +77,7 @@ func (c *conn) readStream(w wire) error {
 	}
 }
 
-func (c *conn) readDatagrams(w datagramWire) {
+func (c *conn) readDatagrams(w datagramSocket) {
 	for {
 		datagram, err := w.readDatagram()
 		if err != nil {
@@ -100,7 +97,7 @@ func (c *conn) readDatagrams(w datagramWire) {
 	}
 }
 
-func (c *conn) writeDatagrams(w datagramWire) {
+func (c *conn) writeDatagrams(w datagramSocket) {
 	var decoder recordDecoder
 	write := func(_ recordKind, datagram []byte) error { return w.writeDatagram(datagram) }
 	c.datagrams.drain(func(records []byte) error { return decoder.decode(records, write) })
@@ -133,7 +130,7 @@ func (c *conn) deliver(kind recordKind, payload []byte) error {
 // The peer answers from its reader and needs no timer, which a browser would throttle in a hidden tab.
 // Silence is counted in checks and not by the clock, so a process that was suspended does not blame its peers.
 func (c *conn) keepAlive() {
-	ticker := time.NewTicker(c.network.scaled(keepAlivePeriod))
+	ticker := time.NewTicker(c.network.times.keepAlive)
 	defer ticker.Stop()
 	var silence, stall time.Duration
 	for {
@@ -144,10 +141,10 @@ func (c *conn) keepAlive() {
 		}
 		// A peer that is heard gets a pong unasked, because its own pings may wait behind a long transfer.
 		kind := pingRecord
-		if silence += keepAlivePeriod; c.heard.Swap(false) {
+		if silence += transport.KeepAlivePeriod; c.heard.Swap(false) {
 			silence, kind = 0, pongRecord
 		}
-		if stall += keepAlivePeriod; !c.stream.stalled() {
+		if stall += transport.KeepAlivePeriod; !c.stream.stalled() {
 			stall = 0
 		}
 		if max(silence, stall) >= transport.IdleTimeout {

@@ -3,6 +3,7 @@
 package sockets_test
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"io"
@@ -46,7 +47,7 @@ func rawClient(t *testing.T, s server, stream []byte) *websocket.Conn {
 }
 
 func TestOneURLGivesADesktopQUICAndIsAcceptedOnce(t *testing.T) {
-	h := onSockets(t, sockets.New(sockets.Config{}), "/any/path#fragment")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}), "/any/path#fragment")
 	s := h.listen()
 	dialled, accepted := h.dial(s.URL()), h.accepted(s)
 	sendAll(dialled, hello)
@@ -58,7 +59,7 @@ func TestOneURLGivesADesktopQUICAndIsAcceptedOnce(t *testing.T) {
 
 func TestADesktopFallsBackToWebSocketBehindAProxyThatPassesNoUDP(t *testing.T) {
 	t.Parallel()
-	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}).HurryFallback(), "")
 	s := h.listen()
 	proxy := httptest.NewServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: hostPort(s)}))
 	defer proxy.Close()
@@ -74,11 +75,12 @@ func TestADesktopFallsBackToWebSocketBehindAProxyThatPassesNoUDP(t *testing.T) {
 	if dialled.Lossy() {
 		t.Error("the connection claims to be QUIC")
 	}
+	h = onSockets(t, sockets.NewPatient(sockets.Config{}).HurryHandshake(), "")
 	h.expectError(h.dial(front+overQUIC), transport.ErrTimeout)
 }
 
 func TestAnUntrustedCertificateIsRefused(t *testing.T) {
-	h := onSockets(t, sockets.New(sockets.Config{Certificate: secure().Certificate}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{Certificate: secure().Certificate}), "")
 	s := h.listen()
 	for _, query := range []string{"/secret", overWebSocket, overQUIC} {
 		err := h.closeError(h.dial(s.URL() + query))
@@ -89,7 +91,7 @@ func TestAnUntrustedCertificateIsRefused(t *testing.T) {
 }
 
 func TestBadURLsAndAddressesAreRefused(t *testing.T) {
-	h := onSockets(t, sockets.New(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}), "")
 	for _, url := range []string{"", "127.0.0.1:7777", "ws://", "ws://:1", "sim://ana:1", "ws://127.0.0.1:x", "ws://127.0.0.1:1?transport=tcp"} {
 		h.expectError(h.dial(url), sockets.ErrURL)
 	}
@@ -103,14 +105,14 @@ func TestBadURLsAndAddressesAreRefused(t *testing.T) {
 		{config: sockets.Config{MaxConnections: -1}},
 		{config: sockets.Config{Certificate: &tls.Certificate{}}},
 	} {
-		if _, err := sockets.New(c.config).Listen(c.address, nil); err == nil || !strings.HasPrefix(err.Error(), "cannot listen") {
+		if _, err := sockets.NewPatient(c.config).Listen(c.address, nil); err == nil || !strings.HasPrefix(err.Error(), "cannot listen") {
 			t.Errorf("%+v gave %v", c, err)
 		}
 	}
 }
 
 func TestAClosedListenersPortIsFree(t *testing.T) {
-	n, address := sockets.New(sockets.Config{}), ""
+	n, address := sockets.NewPatient(sockets.Config{}), ""
 	for range 20 {
 		l, err := n.Listen(address, nil)
 		if err != nil {
@@ -125,7 +127,7 @@ func TestAClosedListenersPortIsFree(t *testing.T) {
 
 func TestAFullListenerRefusesUntilAConnectionCloses(t *testing.T) {
 	for _, query := range []string{overWebSocket, ""} {
-		h := onSockets(t, sockets.New(sockets.Config{MaxConnections: 3}), query)
+		h := onSockets(t, sockets.NewPatient(sockets.Config{MaxConnections: 3}), query)
 		s := h.listen()
 		// A slot is freed shortly after its socket closes, so a dial may have to be repeated.
 		join := func() (dialled *recorder) {
@@ -147,13 +149,32 @@ func TestAFullListenerRefusesUntilAConnectionCloses(t *testing.T) {
 	}
 }
 
+func TestDesktopsUseWebSocketWhileAListenerHasItsLimitOfQUIC(t *testing.T) {
+	h := onSockets(t, sockets.NewPatient(sockets.Config{MaxQUIC: 2}), "")
+	s := h.listen()
+	var first *recorder
+	for i, wantQUIC := range []bool{true, true, false, false} {
+		dialled, accepted := h.dial(s.URL()), h.accepted(s)
+		sendAll(dialled, hello)
+		if h.expectMessages(accepted, hello); accepted.Lossy() != wantQUIC {
+			t.Errorf("connection %d: QUIC is %v", i+1, accepted.Lossy())
+		}
+		first = cmp.Or(first, dialled)
+	}
+	first.Close()
+	h.await("the freed QUIC slot to be used", func() bool {
+		defer h.dial(s.URL()).Close()
+		return h.accepted(s).Lossy()
+	})
+}
+
 func TestAQuietConnectionStaysOpen(t *testing.T) {
 	t.Parallel()
-	n := sockets.NewHurried(sockets.Config{})
+	n := sockets.NewPatient(sockets.Config{}).HurryKeepAlive()
 	overOne, overOther := onSockets(t, n, overWebSocket), onSockets(t, n, overQUIC)
 	dialled1, accepted1 := overOne.pair()
 	dialled2, accepted2 := overOther.pair()
-	time.Sleep(n.Scaled(transport.IdleTimeout) * 3 / 2)
+	time.Sleep(transport.IdleTimeout / transport.KeepAlivePeriod * sockets.HurriedKeepAlive * 3 / 2)
 	sendAll(dialled1, hello)
 	sendAll(dialled2, hello)
 	overOne.expectMessages(accepted1, hello)
@@ -162,9 +183,9 @@ func TestAQuietConnectionStaysOpen(t *testing.T) {
 
 func TestSilentClientsAreClosedAndHoldUpNobody(t *testing.T) {
 	t.Parallel()
-	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}).HurryKeepAlive(), "")
 	s := h.listen()
-	noHandshake := value(net.Dial("tcp", hostPort(s)))
+	noHandshake := value(net.Dial("tcp", hostPort(onSockets(t, sockets.NewPatient(sockets.Config{}).HurryHandshake(), "").listen())))
 	defer noHandshake.Close()
 	neverOpens := rawClient(t, s, nil)
 	rawClient(t, s, openRecord)
@@ -191,7 +212,7 @@ func TestSilentClientsAreClosedAndHoldUpNobody(t *testing.T) {
 
 func TestAClientThatSendsAndNeverReadsIsClosed(t *testing.T) {
 	t.Parallel()
-	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}).HurryKeepAlive(), "")
 	s := h.listen()
 	raw := rawClient(t, s, openRecord)
 	accepted, emptyDatagram := h.accepted(s), []byte{1}
@@ -207,7 +228,7 @@ func TestAClientThatSendsAndNeverReadsIsClosed(t *testing.T) {
 
 func TestAClientThatIsHeardHearsBackWithoutAPing(t *testing.T) {
 	t.Parallel()
-	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}).HurryKeepAlive(), "")
 	const pongRecord = 5
 	raw := rawClient(t, h.listen(), openRecord)
 	defer func() { _ = raw.CloseNow() }()
@@ -224,12 +245,12 @@ func TestADialToASilentServerTimesOut(t *testing.T) {
 	t.Parallel()
 	silent := value(net.Listen("tcp", "127.0.0.1:0"))
 	defer silent.Close()
-	h := onSockets(t, sockets.NewHurried(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}).HurryHandshake(), "")
 	h.expectError(h.dial("ws://"+silent.Addr().String()), transport.ErrTimeout)
 }
 
 func TestABrokenStreamClosesItsConnectionWithAnError(t *testing.T) {
-	h := onSockets(t, sockets.New(sockets.Config{}), "")
+	h := onSockets(t, sockets.NewPatient(sockets.Config{}), "")
 	s := h.listen()
 	for name, rest := range map[string][]byte{
 		"a second open": openRecord, "an unknown kind": {7}, "an endless header": {0x80, 0x80, 0x80}, "a huge message": {0xf8, 0xff, 0x7f},
@@ -251,7 +272,7 @@ func TestAFailedTLSHandshakeLogsNothing(t *testing.T) {
 	var logged strings.Builder
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(&logged)
-	h := onSockets(t, sockets.New(secure()), "")
+	h := onSockets(t, sockets.NewPatient(secure()), "")
 	s := h.listen()
 	c := value(net.Dial("tcp", hostPort(s)))
 	defer c.Close()

@@ -13,23 +13,23 @@ import (
 // readBufferSize is the most that one read returns. Every connection has such a buffer.
 const readBufferSize = 2 << 10
 
-// webSocketWire treats a WebSocket's messages as one stream.
+// webSocket treats a WebSocket's messages as one stream.
 // Its calls pass context.Background, because the library allocates for each call whose context can be cancelled.
-type webSocketWire struct {
-	socket  *websocket.Conn
+type webSocket struct {
+	conn    *websocket.Conn
 	message io.Reader // the rest of the current message, or nil between messages
 	buffer  [readBufferSize]byte
 }
 
-func newWebSocketWire(socket *websocket.Conn) *webSocketWire {
+func newWebSocket(conn *websocket.Conn) *webSocket {
 	// A WebSocket message is never held whole, and the record decoder has limits of its own.
-	socket.SetReadLimit(-1)
-	return &webSocketWire{socket: socket}
+	conn.SetReadLimit(-1)
+	return &webSocket{conn: conn}
 }
 
-func (w *webSocketWire) read() ([]byte, error) {
+func (w *webSocket) read() ([]byte, error) {
 	if w.message == nil {
-		_, message, err := w.socket.Reader(context.Background())
+		_, message, err := w.conn.Reader(context.Background())
 		if err != nil {
 			return nil, err
 		}
@@ -42,8 +42,8 @@ func (w *webSocketWire) read() ([]byte, error) {
 	return w.buffer[:n], err
 }
 
-func (w *webSocketWire) write(stream []byte) error {
-	return w.socket.Write(context.Background(), websocket.MessageBinary, stream)
+func (w *webSocket) write(stream []byte) error {
+	return w.conn.Write(context.Background(), websocket.MessageBinary, stream)
 }
 
-func (w *webSocketWire) close() { _ = w.socket.CloseNow() }
+func (w *webSocket) close() { _ = w.conn.CloseNow() }

@@ -12,7 +12,6 @@
 package room
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -26,7 +25,7 @@ import (
 // Its players leave at a tick that the hub chooses. It comes back in Watching if the hub still has the inputs
 // that it missed, and in Loading otherwise.
 type Client struct {
-	hub   connection
+	conn  connection
 	codec wire.Codec
 	// hello is what the next connection starts with. Its Rejoin is set by the first welcome.
 	hello  wire.Hello
@@ -42,7 +41,7 @@ type Client struct {
 	// unsentData is whether an input with data has been submitted since the last packet.
 	unsentData bool
 
-	timeline timeline
+	history  inputHistory
 	timing   timing
 	uploads  uploads
 	download download
@@ -54,8 +53,11 @@ type Client struct {
 
 // Dial starts to join or create a room, and returns at once. Its only error is [ErrConfig]; later ones come from [Client.Err].
 func Dial(config Config) (*Client, error) {
+	if err := config.validate(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrConfig, err)
+	}
 	url, code, err := splitURL(config.URL)
-	if err = cmp.Or(config.validate(), err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	c := &Client{
@@ -68,10 +70,10 @@ func Dial(config Config) (*Client, error) {
 	if s := config.Create; s != nil {
 		c.hello.Create, c.hello.HasState, c.hello.Confirmed = true, true, s.Tick
 		c.hello.Players, c.hello.WaitFor = s.Players, s.WaitFor
-		c.timeline.restart(s.Tick)
+		c.history.restart(s.Tick)
 	}
-	c.hub = connection{Sender: wire.Sender{Codec: &c.codec, Logs: &c.timeline.logs}, network: config.Network, url: url, timeout: connectTimeout}
-	c.hub.dial(&c.hello)
+	c.conn = connection{Sender: wire.Sender{Codec: &c.codec, Logs: &c.history.logs}, network: config.Network, url: url, timeout: connectTimeout}
+	c.conn.dial(&c.hello)
 	return c, nil
 }
 
@@ -79,16 +81,16 @@ func Dial(config Config) (*Client, error) {
 // for each tick of the clock in every phase, stalled or not. Tick is the newest tick that the game has run,
 // predicted or not; it is used only for [Client.Ahead], here and on the other peers.
 func (c *Client) Poll(tick uint64) []Event {
-	now := c.hub.network.Now()
+	now := c.conn.network.Now()
 	sinceLastPoll := now - c.timing.polledAt
 	c.timing.tick, c.timing.polledAt = tick, now
 	clear(c.events)
 	c.events = c.events[:0]
-	if c.hub.Conn != nil {
+	if c.conn.Conn != nil {
 		c.receive(now, sinceLastPoll)
-	} else if c.phase == Connecting && now >= c.hub.retryAt {
-		c.hello.Confirmed = c.timeline.confirmed
-		c.hub.dial(&c.hello)
+	} else if c.phase == Connecting && now >= c.conn.retryAt {
+		c.hello.Confirmed = c.history.confirmed
+		c.conn.dial(&c.hello)
 	}
 	return c.events
 }
@@ -100,14 +102,14 @@ func (c *Client) Flush() {
 	if !c.connected() {
 		return
 	}
-	now, own := c.hub.network.Now(), c.playingSeats()
+	now, own := c.conn.network.Now(), c.playingSeats()
 	if c.timing.packetDue(now, own != 0, c.unsentData) {
 		c.packet, c.unsentData = wire.Packet{Segments: c.packet.Segments}, false
-		c.timeline.acknowledge(&c.packet, own)
+		c.history.acknowledge(&c.packet, own)
 		c.timing.stamp(&c.packet, now, own != 0)
-		c.hub.SendPacket(&c.packet, own, now)
+		c.conn.SendPacket(&c.packet, own, now)
 	}
-	c.uploads.send(&c.hub.Sender, now)
+	c.uploads.send(&c.conn.Sender, now)
 }
 
 // Phase returns where the client stands.
@@ -132,12 +134,12 @@ func (c *Client) Capacity() int { return c.capacity }
 // Until then there is no tick to run or to predict.
 func (c *Client) Started() bool { return c.started }
 
-// Ready asks for a start tick for the local players, and moves from Watching to Waiting. The creator calls it too.
+// Ready asks for a start tick for the local players, and moves from Watching to AwaitingSeat. The creator calls it too.
 // It does nothing in other phases, or for a spectator. A peer that has held up the room more than once waits longer each time.
 func (c *Client) Ready() {
 	if c.phase == Watching && c.seats != 0 {
-		c.phase = Waiting
-		c.hub.Send(&wire.Ready{From: c.nextTick, Lead: c.timing.lead()})
+		c.phase = AwaitingSeat
+		c.conn.Send(&wire.Ready{From: c.nextTick, Lead: c.timing.lead()})
 	}
 }
 
@@ -146,7 +148,7 @@ func (c *Client) NextTick() uint64 { return c.nextTick }
 
 // CanSubmit reports whether the client is Playing and NextTick is at most [MaxAhead] past Confirmed.
 func (c *Client) CanSubmit() bool {
-	return c.phase == Playing && c.nextTick <= c.timeline.confirmed+MaxAhead
+	return c.phase == Playing && c.nextTick <= c.history.confirmed+MaxAhead
 }
 
 // Submit copies the local players' inputs for NextTick, one for each of [Client.Players], and advances NextTick.
@@ -163,7 +165,7 @@ func (c *Client) Submit(inputs [][]byte) bool {
 		if len(input) > MaxInput {
 			panic(fmt.Sprintf("room: the input of player %d has %d bytes, and may have %d", c.players[i], len(input), MaxInput))
 		}
-		c.timeline.logs[c.players[i]-1].Append(input)
+		c.history.logs[c.players[i]-1].Append(input)
 		c.unsentData = c.unsentData || len(input) > 0
 	}
 	c.nextTick++
@@ -171,24 +173,24 @@ func (c *Client) Submit(inputs [][]byte) bool {
 }
 
 // Input returns what is known of a player, from 1 to [MaxPlayers], at a tick that has not been released and is later than
-// the state that this peer started from. Up to Confirmed the answer is Known, final, and the same on every peer.
+// the state that this peer started from. Up to Confirmed the answer is final, and the same on every peer.
 // Past it, the answer is the best prediction, and [Client.Mispredicted] reports any change.
-func (c *Client) Input(tick uint64, player int) Input { return c.timeline.input(tick, player-1) }
+func (c *Client) Input(tick uint64, player int) Input { return c.history.input(tick, player-1) }
 
 // Confirmed returns the newest tick for which no input, join or leave can still change. It never decreases.
 // The hub must have had this peer's own input too, so it trails NextTick by at least a round trip to the hub.
-func (c *Client) Confirmed() uint64 { return c.timeline.confirmed }
+func (c *Client) Confirmed() uint64 { return c.history.confirmed }
 
-// Mispredicted returns the oldest tick for which Input may have changed, in anything but Known, since the previous call.
+// Mispredicted returns the oldest tick for which Input may have changed since the previous call.
 // The tick may be one that the game has not run yet. Empty inputs that arrive, and Submit, do not count.
 func (c *Client) Mispredicted() (tick uint64, ok bool) {
-	tick, c.timeline.mispredicted = c.timeline.mispredicted, 0
+	tick, c.history.mispredicted = c.history.mispredicted, 0
 	return tick, tick != 0
 }
 
 // Release lets the client forget the inputs up to a tick, or up to Confirmed if that is older.
 // A client that holds more than [MaxBacklog] closes with [ErrLimit].
-func (c *Client) Release(tick uint64) { c.timeline.release(tick) }
+func (c *Client) Release(tick uint64) { c.history.release(tick) }
 
 // RTT returns the smoothed round-trip time to the hub, or 0 until it has been measured.
 func (c *Client) RTT() time.Duration { return c.timing.rtt }
@@ -204,20 +206,17 @@ func (c *Client) Ahead() float64 { return c.timing.ahead() }
 // Reports are dropped while there is no connection, and beyond 1,000 a second.
 // Keep the state of the last few seconds' reports, for a [StateWanted] after a [Desync].
 func (c *Client) ReportHash(tick, hash uint64) {
-	if c.connected() && c.hello.HasState && tick <= c.timeline.confirmed && c.timing.hashDue() {
+	if c.connected() && c.hello.HasState && tick <= c.history.confirmed && c.timing.hashDue() {
 		c.report = wire.Hash{Tick: tick, Hash: hash}
-		c.hub.Send(&c.report)
+		c.conn.Send(&c.report)
 	}
 }
 
 // SendState answers a [StateWanted] with the state after a confirmed tick. The client keeps the slice, and only reads it.
 // An empty state, one that is larger than the hub allows, or one of a tick that will not do counts as declined.
 func (c *Client) SendState(request, tick uint64, state []byte) {
-	c.uploads.answer(request, tick, c.timeline.confirmed, state, &c.hub.Sender)
+	c.uploads.answer(request, tick, c.history.confirmed, state, &c.conn.Sender)
 }
-
-// DeclineState answers a [StateWanted] that cannot be met, so that the hub need not wait.
-func (c *Client) DeclineState(request uint64) { c.SendState(request, 0, nil) }
 
 // Sending reports whether a state is still wanted from this peer, or on its way to another.
 func (c *Client) Sending() bool { return len(c.uploads.list) > 0 }
@@ -225,7 +224,7 @@ func (c *Client) Sending() bool { return len(c.uploads.list) > 0 }
 // Close leaves the room for good, and frees the local players' numbers. Input that was submitted is sent first.
 func (c *Client) Close() {
 	if c.phase != Closed {
-		c.hub.SendReliably(c.playingSeats())
+		c.conn.SendReliably(c.playingSeats())
 		c.fail(ErrClosed)
 	}
 }

@@ -15,12 +15,11 @@ const (
 	MaxInput    = wire.MaxInput
 	MaxAhead    = wire.MaxAhead
 	MaxTickRate = wire.MaxTickRate
-	MaxState    = wire.MaxState
 	// MaxBacklog is how many bytes of input a client keeps for ticks that its user has not released.
 	MaxBacklog = 64 << 20
 )
 
-// The errors that [Client.Err] wraps. Its text adds the details, such as both versions or both builds.
+// Errors that [Client.Err] wraps; any other refusal is a [wire.Reason] too. Its text adds the details, such as both versions or both builds.
 var (
 	ErrVersion     error = wire.WrongVersion
 	ErrBuild       error = wire.WrongBuild // also for a different tick rate
@@ -28,9 +27,7 @@ var (
 	ErrFull        error = wire.RoomFull
 	ErrLimit       error = wire.OverLimit
 	ErrProtocol    error = wire.Violation
-	ErrExpired     error = wire.Expired
 	ErrNoState     error = wire.NoState
-	ErrHubClosed   error = wire.HubClosed
 	// ErrConnection means that the first connection failed, or that no later one succeeded within the time to rejoin.
 	ErrConnection = errors.New("no connection to the host or relay")
 	// ErrClosed follows [Client.Close].
@@ -64,28 +61,30 @@ type Settings struct {
 	Tick uint64
 }
 
-func (c *Config) validate() error {
-	within := func(name string, value, least, most int) error {
-		if value < least || value > most {
-			return fmt.Errorf("%w: %s is %d, and must be from %d to %d", ErrConfig, name, value, least, most)
-		}
-		return nil
+// CheckRange returns an error that names a setting whose value is out of its range, and otherwise nil.
+func CheckRange(name string, value, least, most int) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s is %d, and must be from %d to %d", name, value, least, most)
 	}
+	return nil
+}
+
+func (c *Config) validate() error {
 	if c.Network == nil {
-		return fmt.Errorf("%w: there is no network", ErrConfig)
+		return errors.New("there is no network")
 	}
 	err := cmp.Or(
-		within("the length of the build string", len(c.Build), 0, wire.MaxBuild),
-		within("the tick rate", c.TickRate, 1, MaxTickRate),
-		within("the number of local players", c.LocalPlayers, 0, MaxPlayers))
+		CheckRange("the length of the build string", len(c.Build), 0, wire.MaxBuild),
+		CheckRange("the tick rate", c.TickRate, 1, MaxTickRate),
+		CheckRange("the number of local players", c.LocalPlayers, 0, MaxPlayers))
 	s := c.Create
 	if err != nil || s == nil {
 		return err
 	}
 	if s.Tick > wire.MaxFirstTick {
-		return fmt.Errorf("%w: the tick is %d, and may be at most %d", ErrConfig, s.Tick, uint64(wire.MaxFirstTick))
+		return fmt.Errorf("the tick is %d, and may be at most %d", s.Tick, uint64(wire.MaxFirstTick))
 	}
 	return cmp.Or(
-		within("the number of players", s.Players, max(2, c.LocalPlayers), MaxPlayers),
-		within("the number of players to wait for", s.WaitFor, 1, s.Players))
+		CheckRange("the number of players", s.Players, max(2, c.LocalPlayers), MaxPlayers),
+		CheckRange("the number of players to wait for", s.WaitFor, 1, s.Players))
 }

@@ -14,8 +14,8 @@ const (
 	// Watching receives the players' inputs and holds up nobody. A peer with local players calls [Client.Ready] once it
 	// has caught up. A peer whose seats were ended by the hub, or by a dropped connection, is back here.
 	Watching
-	// Waiting follows Ready, until the hub gives a start tick: a round trip later, or when enough players are ready.
-	Waiting
+	// AwaitingSeat follows Ready, until the hub gives a start tick: a round trip later, or when enough players are ready.
+	AwaitingSeat
 	// Playing follows a [Seated] event. The room now waits for this peer's [Client.Submit].
 	Playing
 	// Closed is final. [Client.Err] says why.
@@ -24,13 +24,12 @@ const (
 
 // Input is what is known of one player at one tick.
 //
-// A player's stream is: Joined and Present at the first tick, which may have Data; Present at each later tick;
-// and then Left, without Present or Data, at the tick after the last. Joined and Left are never both set.
+// A player's stream has Joined at its first tick, which may have Data, and Left, without Data, at the tick after its last.
+// Joined and Left are never both set.
 type Input struct {
-	Joined, Left, Present bool
-	// Known is false if the player is present and the input has not arrived. Data is then empty, which is the prediction.
-	Known bool
-	// Data is valid until the next call of Poll, Submit or Release. Do not change it.
+	Joined, Left bool
+	// Data is empty if the input has not arrived, which is the prediction.
+	// It is valid until the next call of Poll, Submit or Release. Do not change it.
 	Data []byte
 }
 
@@ -41,7 +40,7 @@ type Event interface{ event() }
 // For a match in progress, Tick is a little past the other peers' present, so that there is time to get there.
 type Seated struct{ Tick uint64 }
 
-// StateWanted asks for the game's state. Answer with [Client.SendState] or [Client.DeclineState], now or after later polls.
+// StateWanted asks for the game's state. Answer with [Client.SendState], now or after later polls.
 // If the answer takes longer than the hub's timeout, the hub asks another peer, and a late answer is ignored.
 type StateWanted struct {
 	Request uint64
@@ -63,8 +62,7 @@ type StateLoaded struct {
 // Exactly one [DesyncState] follows, unless the client closes. Keep polling until then, and a little longer
 // if [Client.Sending], so that the other peer gets this one's state too.
 type Desync struct {
-	Tick            uint64
-	Hash, OtherHash uint64
+	Tick uint64
 	// OtherPlayers are the numbers of the players on the other peer.
 	OtherPlayers []int
 }

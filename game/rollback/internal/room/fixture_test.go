@@ -12,6 +12,7 @@ import (
 
 	"github.com/diorama/diorama/game/rollback/internal/room"
 	"github.com/diorama/diorama/game/rollback/internal/room/hub"
+	"github.com/diorama/diorama/internal/transport"
 	"github.com/diorama/diorama/internal/transport/simulated"
 )
 
@@ -27,6 +28,7 @@ type fixture struct {
 	network *simulated.Network
 	server  *simulated.Host
 	hub     *hub.Hub
+	clock   *suspendableClock
 	hubURL  string
 	url     string
 	peers   []*peer
@@ -47,13 +49,33 @@ func newFixture(t testing.TB, seed uint64, conditions simulated.Conditions, conf
 	network, err := simulated.New(seed, conditions)
 	must(t, err)
 	f := &fixture{t: t, network: network, server: network.Host("hub"), hashes: map[uint64]uint64{}, submitted: map[playerTick][]byte{}}
-	f.hub, err = hub.New(f.server, config)
+	f.clock = &suspendableClock{Network: f.server}
+	f.hub, err = hub.New(f.clock, config)
 	must(t, err)
 	listener, err := f.server.Listen("", f.hub.Accept)
 	must(t, err)
 	f.hubURL = listener.URL()
 	f.url = room.URL(f.hubURL, room.NewCode())
 	return f
+}
+
+// suspendableClock is the hub's network. Its clock can jump, as that of a machine that has slept does.
+type suspendableClock struct {
+	transport.Network
+	// jump is added to the clock just before the next timer fires.
+	jump, offset time.Duration
+}
+
+func (c *suspendableClock) Now() time.Duration { return c.Network.Now() + c.offset }
+
+func (c *suspendableClock) AfterFunc(d time.Duration, f func()) (stop func()) {
+	if c.jump == 0 {
+		return c.Network.AfterFunc(d, f)
+	}
+	return c.Network.AfterFunc(d, func() {
+		c.offset, c.jump = c.offset+c.jump, 0
+		f()
+	})
 }
 
 func must(t testing.TB, err error) {
@@ -243,7 +265,7 @@ func (p *peer) load(e room.StateLoaded) {
 	}
 }
 
-func describe(in room.Input) string {
+func describe(in room.InputDetail) string {
 	flags := byte('0')
 	for i, flag := range []bool{in.Joined, in.Left, in.Present} {
 		if flag {
@@ -268,10 +290,10 @@ func (p *peer) confirm() {
 		p.confirmed++
 		digest := binary.LittleEndian.AppendUint64(nil, p.hash)
 		for player := 1; player <= p.Capacity(); player++ {
-			at, in := playerTick{player, p.confirmed}, p.Input(p.confirmed, player)
+			at, in := playerTick{player, p.confirmed}, p.InputDetail(p.confirmed, player)
 			want, submitted := p.f.submitted[at]
 			scripted := p.f.scriptedFrom != 0 && player >= p.f.scriptedFrom
-			if !in.Known || in.Present && !scripted && (!submitted || !slices.Equal(in.Data, want)) {
+			if in.Missing || in.Present && !scripted && (!submitted || !slices.Equal(in.Data, want)) {
 				t.Fatalf("%v is confirmed as %+v, and %v was submitted", at, in, want)
 			}
 			if predicted, ok := p.predicted[at]; ok && predicted != describe(in) {
@@ -301,7 +323,7 @@ func (p *peer) confirm() {
 
 func (p *peer) predict(tick uint64) {
 	for player := 1; player <= p.Capacity(); player++ {
-		p.predicted[playerTick{player, tick}] = describe(p.Input(tick, player))
+		p.predicted[playerTick{player, tick}] = describe(p.InputDetail(tick, player))
 	}
 }
 

@@ -165,8 +165,8 @@ func FuzzClient(f *testing.F) {
 				}
 				for i := range min(confirmed, 30) * 4 {
 					at := playerTick{int(1 + i%4), confirmed - i/4}
-					in := c.Input(at.tick, at.player)
-					if earlier, ok := answers[at]; !in.Known || ok && earlier != describe(in) {
+					in := c.InputDetail(at.tick, at.player)
+					if earlier, ok := answers[at]; in.Missing || ok && earlier != describe(in) {
 						t.Fatalf("%v was confirmed as %q, and is now %+v", at, earlier, in)
 					}
 					answers[at] = describe(in)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/diorama/diorama/game/rollback/internal/room"
 	"github.com/diorama/diorama/game/rollback/internal/room/hub"
+	"github.com/diorama/diorama/game/rollback/internal/room/wire"
 	"github.com/diorama/diorama/internal/transport/simulated"
 )
 
@@ -102,7 +103,7 @@ func TestPlayStartsWhenEnoughPlayersAreReady(t *testing.T) {
 	creator := f.create(2, room.Settings{Players: 5, WaitFor: 4, Tick: 1000})
 	spectator, second := f.join(0), f.join(1)
 	f.run(10 * time.Second)
-	if creator.Started() || creator.Phase() != room.Waiting || second.Phase() != room.Waiting || creator.Confirmed() != 1000 {
+	if creator.Started() || creator.Phase() != room.AwaitingSeat || second.Phase() != room.AwaitingSeat || creator.Confirmed() != 1000 {
 		t.Fatalf("with three of four players: phases %d and %d, confirmed %d", creator.Phase(), second.Phase(), creator.Confirmed())
 	}
 	third := f.join(1)
@@ -204,15 +205,15 @@ func TestRejoiningKeepsThePlayerNumbers(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := newFixture(t, 1, lag50, hub.Config{})
-			a := f.create(1, room.Settings{Players: 3, WaitFor: 3})
+			a := f.create(1, room.Settings{Players: 4, WaitFor: 3})
 			b := f.join(2)
 			f.untilPlaying(a, b)
 			b.host.SetCut(true)
 			f.run(c.away)
 			stranger := f.join(1)
-			f.run(time.Second)
-			if !errors.Is(stranger.Err(), room.ErrFull) {
-				t.Errorf("a stranger who wants the absent peer's place gets %v", stranger.Err())
+			stranger.notReady = true
+			if f.run(time.Second); !slices.Equal(stranger.Players(), []int{4}) {
+				t.Errorf("a stranger has the players %v, and should have the free place", stranger.Players())
 			}
 			b.host.SetCut(false)
 			f.untilPlaying(b)
@@ -248,7 +249,7 @@ func TestTheTimeToRejoinEnds(t *testing.T) {
 	f.run(25 * time.Second)
 	peers[2].frozen = false
 	f.run(2 * time.Second)
-	if !errors.Is(peers[1].Err(), room.ErrConnection) || !errors.Is(peers[2].Err(), room.ErrExpired) {
+	if !errors.Is(peers[1].Err(), room.ErrConnection) || !errors.Is(peers[2].Err(), wire.Expired) {
 		t.Errorf("the errors are %v and %v", peers[1].Err(), peers[2].Err())
 	}
 	newcomer := f.join(2)

@@ -10,17 +10,17 @@ import (
 
 // receive handles everything that has arrived, and the end of the connection.
 func (c *Client) receive(now, sinceLastPoll time.Duration) {
-	batch, lost := c.hub.receive(sinceLastPoll)
+	batch, lost := c.conn.receive(sinceLastPoll)
 	for _, a := range batch.arrivals {
 		m, err := c.codec.Decode(batch.data[a.start:a.end])
 		if err == nil {
 			err = c.handle(m, a.at)
 		}
-		if err == nil && c.timeline.size() > MaxBacklog {
+		if err == nil && c.history.size() > MaxBacklog {
 			err = fmt.Errorf("%w: more than %d bytes of input wait to be run", ErrLimit, MaxBacklog)
 		}
 		if err != nil {
-			c.settle() // What came before a refusal still counts.
+			c.confirmAndEmitEvents() // What came before a refusal still counts.
 			if c.phase == Connecting && c.hello.Rejoin && errors.Is(err, ErrLimit) {
 				c.lose(err, now) // A busy hub may have room at the next attempt.
 			} else {
@@ -29,23 +29,23 @@ func (c *Client) receive(now, sinceLastPoll time.Duration) {
 			return
 		}
 	}
-	c.settle()
+	c.confirmAndEmitEvents()
 	if lost != nil {
 		c.lose(lost, now)
 	}
 }
 
-// settle confirms ticks, and makes the events that were waiting for that.
-func (c *Client) settle() {
-	c.timeline.confirm()
-	c.download.acknowledge(&c.hub.Sender)
-	if event := c.download.finish(c.timeline.confirmed); event != nil {
+// confirmAndEmitEvents confirms ticks, and makes the events that were waiting for that.
+func (c *Client) confirmAndEmitEvents() {
+	c.history.confirm()
+	c.download.acknowledge(&c.conn.Sender)
+	if event := c.download.finish(c.history.confirmed); event != nil {
 		if c.events = append(c.events, event); c.phase == Loading {
 			c.phase, c.hello.HasState = Watching, true
 		}
 	}
 	if c.hello.HasState {
-		c.events = c.uploads.announce(c.events, c.timeline.confirmed)
+		c.events = c.uploads.announce(c.events, c.history.confirmed)
 	}
 }
 
@@ -57,8 +57,8 @@ func (c *Client) handle(m wire.Message, at time.Duration) error {
 		return c.welcome(m)
 	case *wire.Packet:
 		if c.phase != Connecting { // A datagram may overtake the welcome.
-			c.hub.Acknowledge(m)
-			c.timeline.receive(m, c.playingSeats())
+			c.conn.Acknowledge(m)
+			c.history.receive(m, c.playingSeats())
 			c.timing.receive(m, at)
 		}
 		return nil
@@ -74,13 +74,13 @@ func (c *Client) handle(m wire.Message, at time.Duration) error {
 			return fmt.Errorf("%w: a desync while a state is on its way", ErrProtocol)
 		}
 		c.download.wanted = &wire.Request{Tick: m.Tick, Exact: true}
-		c.events = append(c.events, Desync{Tick: m.Tick, Hash: m.Hash, OtherHash: m.OtherHash, OtherPlayers: m.Other.Players()})
+		c.events = append(c.events, Desync{Tick: m.Tick, OtherPlayers: m.Other.Players()})
 	case *wire.Offer:
 		return c.download.start(m)
 	case *wire.Chunk:
 		return c.download.add(m)
 	case *wire.Request:
-		c.uploads.request(m, &c.hub.Sender)
+		c.uploads.request(m, &c.conn.Sender)
 	case *wire.ChunkAck:
 		c.uploads.acknowledge(m, at)
 	case *wire.Cancel:
@@ -92,33 +92,33 @@ func (c *Client) handle(m wire.Message, at time.Duration) error {
 }
 
 func (c *Client) welcome(w *wire.Welcome) error {
-	confirmed := c.timeline.confirmed
+	confirmed := c.history.confirmed
 	if c.phase != Connecting || w.Seats.Count() != c.hello.LocalPlayers || c.hello.Rejoin && w.Seats != c.seats ||
 		w.Base < confirmed || w.Resumed && (!c.hello.HasState || w.Base != confirmed) {
 		return fmt.Errorf("%w: a welcome that does not answer the hello", ErrProtocol)
 	}
 	c.seats, c.players, c.capacity, c.started = w.Seats, w.Seats.Players(), w.Capacity, w.Started
-	c.hub.timeout, c.hub.rejoinTime, c.hub.retryDelay, c.uploads.maxState = w.Timeout, w.RejoinTime, 0, w.MaxState
+	c.conn.timeout, c.conn.rejoinTime, c.conn.retryDelay, c.uploads.maxState = w.Timeout, w.RejoinTime, 0, w.MaxState
 	if w.Resumed {
 		c.phase = Watching
 		if c.hello.Rejoin {
-			c.timeline.markChanged(confirmed + 1)
+			c.history.markChanged(confirmed + 1)
 		}
 	} else {
-		c.phase, c.timeline = Loading, timeline{}
+		c.phase, c.history = Loading, inputHistory{}
 		c.download.wanted = &wire.Request{Tick: w.Base}
 	}
-	c.timeline.restart(w.Base)
+	c.history.restart(w.Base)
 	c.hello.Create, c.hello.Rejoin, c.hello.HasState = false, true, w.Resumed
 	return nil
 }
 
 // changeRoster records joins and leaves. The hub starts all of a client's streams in one change, and ends them in one.
 func (c *Client) changeRoster(change *wire.RosterChange) error {
-	c.timeline.changes++
+	c.history.changes++
 	var opened, ended wire.Seats
 	for _, s := range change.Spans {
-		if err := c.timeline.applySpan(s, c.phase == Loading); err != nil {
+		if err := c.history.applySpan(s, c.phase == Loading); err != nil {
 			return err
 		}
 		c.started = true
@@ -131,13 +131,13 @@ func (c *Client) changeRoster(change *wire.RosterChange) error {
 	switch {
 	case opened == 0 && ended == 0:
 		return nil
-	case opened == c.seats && c.phase == Waiting:
+	case opened == c.seats && c.phase == AwaitingSeat:
 		return c.takeSeats()
 	case ended == c.seats && opened == 0:
 		c.phase = Watching
 		for _, s := range change.Spans {
 			if c.seats.Has(s.Seat) {
-				c.timeline.logs[s.Seat].Truncate(s.End - 1)
+				c.history.logs[s.Seat].Truncate(s.End - 1)
 			}
 		}
 		return nil
@@ -146,14 +146,14 @@ func (c *Client) changeRoster(change *wire.RosterChange) error {
 }
 
 func (c *Client) takeSeats() error {
-	start := c.timeline.rosters[c.players[0]-1].Newest().Start
+	start := c.history.rosters[c.players[0]-1].Newest().Start
 	for seat := range c.seats.All() {
-		log := &c.timeline.logs[seat]
-		if log.Pad(start - 1); log.Last() >= start || c.timeline.rosters[seat].Newest() != (wire.Span{Start: start, End: wire.Open}) {
+		log := &c.history.logs[seat]
+		if log.Pad(start - 1); log.Last() >= start || c.history.rosters[seat].Newest() != (wire.Span{Start: start, End: wire.Open}) {
 			return fmt.Errorf("%w: player %d cannot start at tick %d", ErrProtocol, seat+1, start)
 		}
 	}
-	c.hub.Restart(c.seats, start-1)
+	c.conn.Restart(c.seats, start-1)
 	c.phase, c.nextTick = Playing, start
 	c.events = append(c.events, Seated{Tick: start})
 	return nil
@@ -162,13 +162,13 @@ func (c *Client) takeSeats() error {
 // lose handles the end of a connection: the client tries again if the hub has ever welcomed it, until the time to rejoin is over.
 func (c *Client) lose(cause error, now time.Duration) {
 	if c.phase != Connecting {
-		c.phase, c.hub.lostAt = Connecting, now
+		c.phase, c.conn.lostAt = Connecting, now
 	}
-	if !c.hello.Rejoin || now-c.hub.lostAt > c.hub.rejoinTime {
+	if !c.hello.Rejoin || now-c.conn.lostAt > c.conn.rejoinTime {
 		c.fail(fmt.Errorf("%w: %w", ErrConnection, cause))
 		return
 	}
-	c.hub.hangUp(now)
+	c.conn.hangUp(now)
 	c.uploads.list, c.timing.others = nil, wire.RemoteClock{}
 	if event := c.download.abandon(); event != nil {
 		c.events = append(c.events, event)
@@ -177,9 +177,9 @@ func (c *Client) lose(cause error, now time.Duration) {
 
 // fail closes the client for good.
 func (c *Client) fail(err error) {
-	if c.hub.Conn != nil {
-		c.hub.Send(&wire.Goodbye{})
+	if c.conn.Conn != nil {
+		c.conn.Send(&wire.Goodbye{})
 	}
-	c.hub.hangUp(0)
+	c.conn.hangUp(0)
 	c.phase, c.err, c.uploads.list, c.download = Closed, err, nil, download{}
 }

@@ -39,7 +39,7 @@ func TestARefusedClientIsToldWhy(t *testing.T) {
 		{"a room on a player's host", hub.Config{Only: &hostsCode}, createOther, room.ErrLimit, "not a relay"},
 		{"a room that exists", hub.Config{}, func(_ *fixture, c *room.Config) { c.Create = &room.Settings{Players: 2, WaitFor: 1} }, room.ErrProtocol, "exists"},
 		{"a state over the limit", hub.Config{MaxState: 4}, func(*fixture, *room.Config) {}, room.ErrNoState, "at most 4 bytes"},
-		{"a hub that has stopped", hub.Config{}, func(f *fixture, _ *room.Config) { f.hub.Close() }, room.ErrHubClosed, "stopped"},
+		{"a hub that has stopped", hub.Config{}, func(f *fixture, _ *room.Config) { f.hub.Close() }, wire.HubClosed, "stopped"},
 		{"nobody listening", hub.Config{}, func(_ *fixture, c *room.Config) { c.URL = room.URL("sim://nowhere:1", hostsCode) }, room.ErrConnection, "nowhere"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -1,7 +1,6 @@
 package room_test
 
 import (
-	"encoding/binary"
 	"errors"
 	"slices"
 	"testing"
@@ -47,7 +46,7 @@ func TestAnotherPeerIsAskedWhenADonorFails(t *testing.T) {
 		"it declines": func(p *peer) {
 			p.noState = true
 			p.f.run(200 * ms)
-			p.DeclineState(eventsOf[room.StateWanted](p)[1].Request)
+			p.SendState(eventsOf[room.StateWanted](p)[0].Request, 0, nil)
 		},
 		"it goes silent halfway":   func(p *peer) { p.f.run(700 * ms); p.frozen = true },
 		"it loses its connection":  func(p *peer) { p.f.run(700 * ms); p.host.Drop(); p.frozen = true },
@@ -55,15 +54,14 @@ func TestAnotherPeerIsAskedWhenADonorFails(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, 1, lag50, hub.Config{Timeout: time.Second})
-			player := f.create(1, room.Settings{Players: 2, WaitFor: 1})
-			player.stateSize = 4 << 20
-			spectator := f.join(0)
-			f.until("the spectator has a state", 10*time.Second, func() bool { return spectator.Phase() == room.Watching })
+			peers := f.playing(3, 2)
+			next, first := peers[0], peers[1] // The creator was asked more recently, for the second peer.
+			first.stateSize, next.stateSize = 4<<20, 4<<20
 			joiner := f.join(1)
-			fail(player) // A peer with players is asked first.
+			fail(first)
 			f.untilPlaying(joiner)
-			if len(eventsOf[room.StateWanted](player)) != 2 || len(eventsOf[room.StateWanted](spectator)) != 1 {
-				t.Error("the player and then the spectator should each have been asked once for the joiner")
+			if len(eventsOf[room.StateWanted](first)) != 1 || len(eventsOf[room.StateWanted](next)) != 2 {
+				t.Error("each player should have been asked once for the joiner")
 			}
 		})
 	}
@@ -97,8 +95,7 @@ func TestPeersThatDesyncGetEachOthersState(t *testing.T) {
 		}
 		d := desyncs[0]
 		other := peers[slices.IndexFunc(peers, func(p *peer) bool { return slices.Equal(p.Players(), d.OtherPlayers) })]
-		if (i == 1) == (other == peers[1]) || d.Tick != tick || states[0].Tick != tick || !slices.Equal(states[0].State, other.states[tick]) ||
-			d.Hash != binary.LittleEndian.Uint64(p.states[tick]) || d.OtherHash != binary.LittleEndian.Uint64(other.states[tick]) {
+		if (i == 1) == (other == peers[1]) || d.Tick != tick || states[0].Tick != tick || !slices.Equal(states[0].State, other.states[tick]) {
 			t.Errorf("peer %d got %+v, with %d bytes of tick %d", i, d, len(states[0].State), states[0].Tick)
 		}
 	}
@@ -134,5 +131,53 @@ func TestADesyncEndsWithoutAStateIfNoneCanCome(t *testing.T) {
 				t.Errorf("the states are %+v", states)
 			}
 		})
+	}
+}
+
+func TestASpectatorSuppliesAStateOnlyIfNoPlayerHasOneAndItsOwnIsValid(t *testing.T) {
+	for _, c := range []struct {
+		name                   string
+		playerLeaves, desynced bool
+		want                   error
+	}{
+		{"the player never answers", false, false, room.ErrNoState},
+		{"the player has left", true, false, nil},
+		{"the player has left, and the spectator had a desync", true, true, room.ErrNoState},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			f := newFixture(t, 1, lag50, hub.Config{Timeout: time.Second})
+			player, spectator := f.create(1, room.Settings{Players: 2, WaitFor: 1}), f.join(0)
+			if f.run(time.Second); c.desynced {
+				spectator.wrongFrom = 1
+			}
+			f.run(3 * time.Second)
+			if player.noState = true; c.playerLeaves {
+				player.Close()
+			}
+			joiner := f.join(1)
+			f.run(15 * time.Second)
+			if asked := len(eventsOf[room.StateWanted](spectator)) > 0; !errors.Is(joiner.Err(), c.want) || asked != (c.want == nil) {
+				t.Errorf("the joiner's error is %v; the spectator was asked: %v", joiner.Err(), asked)
+			}
+		})
+	}
+}
+
+func TestDecliningTheStateOfADesyncDoesNotCountAgainstADonor(t *testing.T) {
+	f := newFixture(t, 1, lag50, hub.Config{})
+	peers := f.playing(2, 2)
+	spectator := f.join(0)
+	f.run(time.Second)
+	spectator.wrongFrom, peers[0].noState, peers[1].noState = 1, true, true
+	f.run(10 * time.Second)
+	for _, p := range peers {
+		p.noState, p.events = false, nil
+	}
+	for range 4 {
+		f.join(0)
+		f.run(time.Second)
+	}
+	if a, b := len(eventsOf[room.StateWanted](peers[0])), len(eventsOf[room.StateWanted](peers[1])); a != 2 || b != 2 {
+		t.Errorf("the players supplied %d and %d of four states", a, b)
 	}
 }

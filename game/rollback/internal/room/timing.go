@@ -62,10 +62,12 @@ func (t *timing) packetDue(now time.Duration, playing, hasData bool) bool {
 	if playing {
 		rate = playingRate
 	}
-	// The sixth absorbs the jitter of the game's clock, which would otherwise delay a packet by a whole tick.
 	interval := time.Second / time.Duration(rate)
+	// A packet may go up to a sixth of the interval early. Flush is called once a tick, so a call that
+	// came just before the packet was due would otherwise delay it by a whole tick.
 	burst := interval * 7 / 6
-	// Borrowed time is paid back a little with each packet, because one long pause would delay the others' confirmed ticks.
+	// A packet may go a whole interval early if it has data. So may one after a long gap: otherwise an early
+	// packet would be followed by a pause of two intervals, which would delay the others' confirmed ticks.
 	if hasData || now-t.sentAt > burst {
 		burst += interval
 	}

@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game/rollback/internal/room/wire"
+	"github.com/diorama/diorama/internal/transport"
 )
-
-// DefaultMaxConnections is the default of [Config.MaxConnections].
-const DefaultMaxConnections = 8192
 
 // Config holds a hub's limits. A zero field has its default.
 type Config struct {
@@ -33,7 +31,7 @@ type Config struct {
 // withDefaults fills in the zero fields, and checks the others.
 func (c Config) withDefaults() (Config, error) {
 	c.MaxRooms = cmp.Or(c.MaxRooms, 1024)
-	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
+	c.MaxConnections = cmp.Or(c.MaxConnections, transport.DefaultMaxConnections)
 	c.MaxSpectators = max(cmp.Or(c.MaxSpectators, 16), 0)
 	c.MaxState = cmp.Or(c.MaxState, 64<<20)
 	c.Timeout = cmp.Or(c.Timeout, 5*time.Second)

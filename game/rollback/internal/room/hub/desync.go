@@ -28,18 +28,18 @@ func compareHashes(from *member, report wire.Hash, t *transfers, now time.Durati
 	}
 	h.reports = append(h.reports, report)
 
-	tell := func(who, other *member, hash, otherHash uint64) {
+	tell := func(who, other *member) {
 		if who.link != nil && who.hasState && !who.hashes.desynced && other.seats != 0 {
 			who.hashes.desynced = true
-			who.link.Send(&wire.Desync{Tick: report.Tick, Hash: hash, OtherHash: otherHash, Other: other.seats})
+			who.link.Send(&wire.Desync{Tick: report.Tick, Other: other.seats})
 			t.startExact(other, who, report.Tick, now)
 		}
 	}
 	for _, other := range *t.members {
 		i, found := slices.BinarySearchFunc(other.hashes.reports, report.Tick, func(h wire.Hash, tick uint64) int { return cmp.Compare(h.Tick, tick) })
 		if found && other.hashes.reports[i].Hash != report.Hash {
-			tell(from, other, report.Hash, other.hashes.reports[i].Hash)
-			tell(other, from, other.hashes.reports[i].Hash, report.Hash)
+			tell(from, other)
+			tell(other, from)
 		}
 	}
 }

@@ -2,8 +2,8 @@
 // and alone decides the ticks at which players join and leave. It runs no game.
 //
 //	h, err := hub.New(network, hub.Config{Only: &code})
-//	listener, err := network.Listen(address, h.Accept)
-//	url := room.URL(listener.URL(), code)
+//	err = h.Listen(address)
+//	url := room.URL(h.URL(), code)
 package hub
 
 import (
@@ -27,8 +27,9 @@ const (
 
 // Hub serves rooms. Any goroutine may use it. It has no goroutine of its own: it runs in the network's calls and timers.
 type Hub struct {
-	network transport.Network
-	config  Config
+	network  transport.Network
+	config   Config
+	listener transport.Listener // nil unless Listen has succeeded
 
 	// mu guards the fields below. Each room has a lock of its own, which is taken after this one if both are held.
 	mu       sync.Mutex
@@ -50,9 +51,18 @@ func New(network transport.Network, config Config) (*Hub, error) {
 	return &Hub{network: network, config: config, rooms: map[roomKey]*room{}, peers: map[*peer]int{}}, nil
 }
 
-// Accept takes a new connection. Pass it to [transport.Network.Listen], for any number of listeners.
+// Listen accepts connections at an address until the hub is closed. Call it at most once, before sharing the hub.
+func (h *Hub) Listen(address string) (err error) {
+	h.listener, err = h.network.Listen(address, h.Accept)
+	return err
+}
+
+// URL returns the URL at which the hub listens.
+func (h *Hub) URL() string { return h.listener.URL() }
+
+// Accept takes a new connection, from the hub's listener or from elsewhere.
 func (h *Hub) Accept(conn transport.Conn) transport.Handler {
-	p := &peer{hub: h, conn: conn, stopHelloTimer: func() {}}
+	p := &peer{hub: h, conn: conn}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {
@@ -63,11 +73,7 @@ func (h *Hub) Accept(conn transport.Conn) transport.Handler {
 	default:
 		h.peers[p] = h.accepted
 		h.accepted++
-		p.stopHelloTimer = h.network.AfterFunc(HelloTimeout, func() {
-			if !p.greeted.Swap(true) {
-				p.refuse(wire.Refuse(wire.OverLimit, "no hello within %v", HelloTimeout))
-			}
-		})
+		p.awaitHello(HelloTimeout)
 	}
 	return p
 }
@@ -126,9 +132,17 @@ func (h *Hub) Stats() Stats {
 	return Stats{Rooms: len(h.rooms), Connections: len(h.peers)}
 }
 
-// Close tells every peer that the hub has stopped, so that none tries to rejoin, and closes their connections.
-// Close the listeners after it.
-func (h *Hub) Close() {
+// Close tells every peer that the hub has stopped, so that none tries to rejoin, and then stops listening.
+// On real sockets it waits up to [transport.CloseTimeout] for the peers to hear of it.
+func (h *Hub) Close() error {
+	h.refuseAll()
+	if h.listener == nil {
+		return nil
+	}
+	return h.listener.Close()
+}
+
+func (h *Hub) refuseAll() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.closed = true

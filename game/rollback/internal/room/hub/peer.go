@@ -2,6 +2,7 @@ package hub
 
 import (
 	"sync/atomic"
+	"time"
 
 	"github.com/diorama/diorama/game/rollback/internal/room/wire"
 	"github.com/diorama/diorama/internal/transport"
@@ -12,13 +13,24 @@ import (
 type peer struct {
 	hub              *Hub
 	conn             transport.Conn
-	stopHelloTimer   func()
 	greeted, refused atomic.Bool
 	messages, bytes  wire.Bucket
 	decoder          wire.Codec
 
 	room *room // nil until the room has admitted the peer
 	link *link
+}
+
+// awaitHello refuses the peer unless its hello comes in time. It counts the time in
+// steps of a second, so a suspension of the hub, however long, costs the peer only one step.
+func (p *peer) awaitHello(left time.Duration) {
+	p.hub.network.AfterFunc(min(left, time.Second), func() {
+		if left > time.Second && !p.greeted.Load() {
+			p.awaitHello(left - time.Second)
+		} else if !p.greeted.Swap(true) {
+			p.refuse(wire.Refuse(wire.OverLimit, "no hello within %v", HelloTimeout))
+		}
+	})
 }
 
 // refuse sends the reason and closes the connection. Any goroutine may call it.
@@ -72,7 +84,6 @@ func (p *peer) handle(data []byte, reliable bool) *wire.Refusal {
 	if p.greeted.Swap(true) {
 		return nil // The timer was first, and refuses the peer.
 	}
-	p.stopHelloTimer()
 	r, refusal := p.hub.roomFor(hello)
 	if refusal != nil {
 		return refusal
@@ -84,7 +95,7 @@ func (p *peer) handle(data []byte, reliable bool) *wire.Refusal {
 }
 
 func (p *peer) Closed(error) {
-	p.stopHelloTimer()
+	p.greeted.Store(true) // This ends awaitHello.
 	if p.room != nil {
 		p.room.disconnect(p.link, false)
 	}

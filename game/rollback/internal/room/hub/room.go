@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"github.com/diorama/diorama/game/rollback/internal/room/wire"
-	"github.com/diorama/diorama/internal/transport"
 )
 
 // checkInterval is how often a room looks at its timeouts.
 const checkInterval = 100 * time.Millisecond
 
-// room is one match. This file keeps its members; the parts that it holds do the rest.
+// room is one match. This file keeps its members, admission.go lets them in, and the parts that it holds do the rest.
 // The methods that peers and timers call take the lock, and all others need it.
 type room struct {
 	hub      *Hub
@@ -22,10 +21,11 @@ type room struct {
 
 	mu        sync.Mutex
 	members   []*member
-	match     match
+	inputs    inputSequencer
 	transfers transfers
 	codec     wire.Codec
 	checkFunc func() // r.check, which would allocate each time
+	checkedAt time.Duration
 	stopTimer func()
 	stopped   bool
 }
@@ -46,6 +46,9 @@ type member struct {
 	hashes  hashHistory
 }
 
+// hasValidState reports whether the member has a state that has not been found to differ from a player's.
+func (m *member) hasValidState() bool { return m.hasState && !m.hashes.desynced }
+
 // link is a member's connection.
 type link struct {
 	wire.Sender
@@ -62,11 +65,11 @@ type link struct {
 // newRoom returns a room whose only member is its creator, who is not yet connected.
 func newRoom(h *Hub, key roomKey, hello *wire.Hello) *room {
 	now := h.network.Now()
-	r := &room{hub: h, key: key, build: string(hello.Build), capacity: hello.Players}
+	r := &room{hub: h, key: key, build: string(hello.Build), capacity: hello.Players, checkedAt: now}
 	r.members = []*member{{token: hello.Token, seats: 1<<hello.LocalPlayers - 1, leftAt: now, hasState: true, confirmed: hello.Confirmed}}
-	r.match = match{
+	r.inputs = inputSequencer{
 		members: &r.members, tickRate: hello.TickRate, waitFor: hello.WaitFor, timeout: h.config.Timeout,
-		confirmed: hello.Confirmed, oldest: hello.Confirmed, checkedAt: now,
+		confirmed: hello.Confirmed, oldest: hello.Confirmed,
 	}
 	r.transfers = transfers{members: &r.members, config: &h.config}
 	r.checkFunc = r.check
@@ -74,68 +77,6 @@ func newRoom(h *Hub, key roomKey, hello *wire.Hello) *room {
 	defer r.mu.Unlock()
 	r.stopTimer = h.network.AfterFunc(checkInterval, r.checkFunc)
 	return r
-}
-
-// admit connects a new or returning member.
-func (r *room) admit(conn transport.Conn, hello *wire.Hello, now time.Duration) (*link, *wire.Refusal) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	m, refusal := r.memberFor(hello)
-	if refusal != nil {
-		return nil, refusal
-	}
-	r.unlink(m, now)
-	m.hasState = m.hasState && hello.HasState && r.match.canResumeFrom(hello.Confirmed)
-	if m.confirmed = hello.Confirmed; !m.hasState {
-		m.confirmed, m.hashes = r.match.confirmed, hashHistory{}
-	}
-	m.link = &link{Sender: wire.Sender{Conn: conn, Codec: &r.codec, Logs: &r.match.logs, ResendAfter: resendAfter}, member: m, heardAt: now}
-	config := &r.hub.config
-	m.link.Send(&wire.Welcome{
-		Seats: m.seats, Capacity: r.capacity, Resumed: m.hasState, Started: r.match.started, Base: m.confirmed,
-		MaxState: config.MaxState, Timeout: config.Timeout, RejoinTime: config.RejoinTime,
-	})
-	r.match.sendHistory(m.link, m.confirmed)
-	if !m.hasState {
-		r.transfers.startJoin(m, now)
-	}
-	return m.link, nil
-}
-
-func (r *room) memberFor(hello *wire.Hello) (*member, *wire.Refusal) {
-	switch {
-	case r.stopped:
-		return nil, unknownRoom()
-	case string(hello.Build) != r.build:
-		return nil, wire.Refuse(wire.WrongBuild, "the room runs %q, and this game is %q", r.build, hello.Build)
-	case hello.TickRate != r.match.tickRate:
-		return nil, wire.Refuse(wire.WrongBuild, "the room runs %d ticks a second, and this game %d", r.match.tickRate, hello.TickRate)
-	}
-	free, spectators := wire.AllSeats>>(wire.MaxPlayers-r.capacity), 0
-	for _, m := range r.members {
-		if m.token.Equal(hello.Token) {
-			return m, nil
-		}
-		if free &^= m.seats; m.seats == 0 {
-			spectators++
-		}
-	}
-	switch {
-	case hello.Rejoin:
-		return nil, wire.Refuse(wire.Expired, "the room keeps a peer's place for %v", r.hub.config.RejoinTime)
-	case hello.LocalPlayers > free.Count():
-		return nil, wire.Refuse(wire.RoomFull, "%d of its %d players' places are free, and this peer needs %d", free.Count(), r.capacity, hello.LocalPlayers)
-	case hello.LocalPlayers == 0 && spectators >= r.hub.config.MaxSpectators:
-		return nil, wire.Refuse(wire.RoomFull, "it allows %d spectators", r.hub.config.MaxSpectators)
-	}
-	m := &member{token: hello.Token}
-	for seat := range free.All() {
-		if m.seats.Count() < hello.LocalPlayers {
-			m.seats |= 1 << seat
-		}
-	}
-	r.members = append(r.members, m)
-	return m, nil
 }
 
 // receive handles a message from a member. A refusal ends the membership.
@@ -149,16 +90,16 @@ func (r *room) receive(l *link, message wire.Message, now time.Duration) *wire.R
 	l.heardAt = now
 	switch message := message.(type) {
 	case *wire.Packet:
-		return r.match.receive(m, message, now)
+		return r.inputs.receive(m, message, now)
 	case *wire.Ready:
-		return r.match.ready(m, message, now)
+		return r.inputs.ready(m, message, now)
 	case *wire.Hash:
-		if !m.hasState || message.Tick > r.match.confirmed {
+		if !m.hasState || message.Tick > r.inputs.confirmed {
 			return wire.Refuse(wire.Violation, "a hash of tick %d, which is not confirmed", message.Tick)
 		}
 		compareHashes(m, *message, &r.transfers, now)
 	case *wire.Offer:
-		r.transfers.offer(m, message, r.match.confirmed, now)
+		r.transfers.offer(m, message, r.inputs.confirmed, now)
 	case *wire.Chunk:
 		return r.transfers.chunk(m, message, now)
 	case *wire.ChunkAck:
@@ -192,7 +133,7 @@ func (r *room) unlink(m *member, now time.Duration) {
 	}
 	m.link.Conn.Close()
 	m.link, m.leftAt = nil, now
-	r.match.unseat(m, now)
+	r.inputs.unseat(m, now)
 	r.transfers.abandon(m)
 }
 
@@ -206,8 +147,12 @@ func (r *room) check() {
 	now := r.hub.network.Now()
 	r.mu.Lock()
 	if !r.stopped {
+		// A long interval means that the hub itself was not running, which is no peer's fault.
+		elapsed := min(now-r.checkedAt, 2*checkInterval)
+		r.extendDeadlines(now-r.checkedAt-elapsed, now)
+		r.checkedAt = now
 		r.expire(now)
-		r.match.check(now)
+		r.inputs.check(now, elapsed)
 		r.stopped = len(r.members) == 0
 	}
 	stopped := r.stopped
@@ -217,6 +162,19 @@ func (r *room) check() {
 	r.mu.Unlock()
 	if stopped {
 		r.hub.forgetRoom(r)
+	}
+}
+
+// extendDeadlines gives every member back the time for which the hub was suspended.
+func (r *room) extendDeadlines(suspended, now time.Duration) {
+	extend := func(since *time.Duration) { *since = min(*since+suspended, now) }
+	for _, m := range r.members {
+		if extend(&m.leftAt); m.link != nil {
+			extend(&m.link.heardAt)
+		}
+	}
+	for _, t := range r.transfers.list {
+		extend(&t.progressAt)
 	}
 }
 

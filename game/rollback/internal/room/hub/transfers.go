@@ -58,15 +58,19 @@ func (ts *transfers) startExact(donor, receiver *member, tick uint64, now time.D
 	}
 }
 
-// askBestDonor prefers a member that has failed least, then one with players, and then the one that was asked longest ago.
-// If that member was asked too recently, a later check tries again.
+// askBestDonor prefers the member that has failed least, and then the one that was asked longest ago.
+// If that member was asked too recently, or none is connected, a later check tries again.
+//
+// A spectator is asked only when no player has the state. A false state would give the joiner
+// a desync with the other players, and a spectator must not be able to end their match.
 func (ts *transfers) askBestDonor(t *transfer, now time.Duration) {
+	playersOnly := slices.ContainsFunc(*ts.members, func(m *member) bool { return m.seats != 0 && m.hasValidState() })
 	var best *member
 	for _, m := range *ts.members {
-		if m.link != nil && m.hasState && (best == nil || cmp.Or(
-			cmp.Compare(m.donor.failures, best.donor.failures),
-			cmp.Compare(min(best.seats, 1), min(m.seats, 1)),
-			cmp.Compare(m.donor.notBefore, best.donor.notBefore)) < 0) {
+		if m.link == nil || !m.hasValidState() || playersOnly && m.seats == 0 {
+			continue
+		}
+		if best == nil || cmp.Or(cmp.Compare(m.donor.failures, best.donor.failures), cmp.Compare(m.donor.notBefore, best.donor.notBefore)) < 0 {
 			best = m
 		}
 	}
@@ -137,9 +141,10 @@ func (ts *transfers) acknowledge(from *member, ack *wire.ChunkAck, now time.Dura
 	return nil
 }
 
-// fail ends an attempt through the donor's fault. A joiner's transfer waits for another attempt.
+// fail ends an attempt that the donor did not complete. A joiner's transfer waits for another attempt.
 func (ts *transfers) fail(t *transfer) {
-	if t.donor != nil {
+	// The state at a desync's tick may have expired, which says nothing about the member as a donor for joiners.
+	if t.donor != nil && !t.request.Exact {
 		t.donor.donor.failures++
 	}
 	t.cancel()
@@ -188,8 +193,8 @@ func (ts *transfers) check(now time.Duration) (*member, *wire.Refusal) {
 			}
 		case t.attempts >= maxAttempts:
 			return t.receiver, wire.Refuse(wire.NoState, "%d attempts failed; a state may have at most %d bytes", maxAttempts, ts.config.MaxState)
-		case !slices.ContainsFunc(*ts.members, func(m *member) bool { return m.hasState }):
-			return t.receiver, wire.Refuse(wire.NoState, "everybody who had it has left")
+		case !slices.ContainsFunc(*ts.members, (*member).hasValidState):
+			return t.receiver, wire.Refuse(wire.NoState, "everybody who had it has left or desynced")
 		default:
 			ts.askBestDonor(t, now)
 		}

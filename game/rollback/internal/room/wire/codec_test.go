@@ -26,7 +26,7 @@ var samples = []wire.Message{
 	&wire.RosterChange{Spans: []wire.SeatSpan{{Seat: 1, Span: wire.Span{Start: 5, End: 9}}, {Seat: 7, Span: wire.Span{Start: 10, End: wire.Open}}}},
 	&wire.Goodbye{},
 	&wire.Hash{Tick: 60, Hash: 1<<64 - 1},
-	&wire.Desync{Tick: 60, Hash: 1, OtherHash: 2, Other: 0b110},
+	&wire.Desync{Tick: 60, Other: 0b110},
 	&wire.Request{ID: 3, Tick: 60, Exact: true},
 	&wire.Offer{ID: 3, Tick: 60, Size: 100_000},
 	&wire.Chunk{ID: 3, Data: []byte("state")},

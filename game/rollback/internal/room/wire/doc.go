@@ -16,7 +16,7 @@
 //	 5 RosterChange  hub     list of (seat, start tick, end tick or Open)
 //	 6 Goodbye       client
 //	 7 Hash          client  tick, hash
-//	 8 Desync        hub     tick, hash, the other peer's hash, its seats
+//	 8 Desync        hub     tick, the other peer's seats
 //	 9 Request       hub     transfer, tick, flags (exact)
 //	10 Offer         both    transfer, tick, size
 //	11 Chunk         both    transfer, bytes

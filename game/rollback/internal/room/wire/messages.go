@@ -124,15 +124,13 @@ func (m *Hash) fields(c *coder) {
 
 // Desync tells a client that its hash differs from that of the peer with the seats Other. An [Offer] of that peer's state follows.
 type Desync struct {
-	Tick, Hash, OtherHash uint64
-	Other                 Seats
+	Tick  uint64
+	Other Seats
 }
 
 func (m *Desync) fields(c *coder) {
 	c.kind(kindDesync)
 	c.tick(&m.Tick)
-	c.uint64(&m.Hash)
-	c.uint64(&m.OtherHash)
 	c.seats(&m.Other)
 }
 

@@ -19,11 +19,12 @@ const (
 	resendAfter = 60 * time.Millisecond
 )
 
-// match orders a room's inputs. This file takes them in and forwards them, and seating.go starts and ends the streams.
+// inputSequencer orders a room's inputs. This file takes them in and forwards them,
+// seating.go starts and ends the players' input streams, and stalls.go drops the players who stall the others.
 //
 // Every join and leave is at a tick after confirmed, and a client confirms no tick beyond the hub's,
 // so nothing that a peer has confirmed can change.
-type match struct {
+type inputSequencer struct {
 	members  *[]*member
 	tickRate int
 	waitFor  int
@@ -36,20 +37,20 @@ type match struct {
 	active wire.Seats
 	// confirmed is the newest tick that every active seat has input for. The logs and rosters hold everything after oldest.
 	confirmed, oldest uint64
-	checkedAt         time.Duration
+	penalties         [wire.MaxPlayers]penalty
 	packet            wire.Packet // reused for each one that is sent
 }
 
 // receive takes in a member's packet, and forwards any new input.
-func (m *match) receive(from *member, p *wire.Packet, now time.Duration) *wire.Refusal {
-	if p.Confirmed > m.confirmed {
+func (q *inputSequencer) receive(from *member, p *wire.Packet, now time.Duration) *wire.Refusal {
+	if p.Confirmed > q.confirmed {
 		return wire.Refuse(wire.Violation, "tick %d is not confirmed", p.Confirmed)
 	}
 	for i := range p.Segments {
 		if s := &p.Segments[i]; !from.seats.Has(s.Seat) {
 			return wire.Refuse(wire.Violation, "input for player %d, who is not on this peer", s.Seat+1)
-		} else if s.Last > m.confirmed+wire.MaxAhead {
-			return wire.Refuse(wire.OverLimit, "input for tick %d, more than %d past the confirmed tick %d", s.Last, wire.MaxAhead, m.confirmed)
+		} else if s.Last > q.confirmed+wire.MaxAhead {
+			return wire.Refuse(wire.OverLimit, "input for tick %d, more than %d past the confirmed tick %d", s.Last, wire.MaxAhead, q.confirmed)
 		}
 	}
 	l := from.link
@@ -59,9 +60,9 @@ func (m *match) receive(from *member, p *wire.Packet, now time.Duration) *wire.R
 		l.stampOffset, l.hasStamp = time.Duration(p.Stamp)*time.Millisecond-now, true
 	}
 	fresh := false
-	if m.playing(from) { // Otherwise any input was on its way when the streams ended.
+	if q.playing(from) { // Otherwise any input was on its way when the streams ended.
 		for i := range p.Segments {
-			log := &m.logs[p.Segments[i].Seat]
+			log := &q.logs[p.Segments[i].Seat]
 			before := log.Last()
 			log.Merge(&p.Segments[i])
 			fresh = fresh || log.Last() > before
@@ -69,67 +70,67 @@ func (m *match) receive(from *member, p *wire.Packet, now time.Duration) *wire.R
 		from.seating.supplied = from.seating.supplied || fresh
 		// A joiner's clock counts only once it has caught up, which it shows by supplying input.
 		if p.HasClock && from.seating.supplied {
-			confirmed := float64(m.confirmed)
-			l.clock.Report(min(max(p.ClockTick(), confirmed-wire.MaxAhead), confirmed+wire.MaxAhead), now, m.tickRate)
+			confirmed := float64(q.confirmed)
+			l.clock.Report(min(max(p.ClockTick(), confirmed-wire.MaxAhead), confirmed+wire.MaxAhead), now, q.tickRate)
 		}
 	}
 	if fresh {
-		m.confirm()
-		m.forward(from, now)
+		q.confirm()
+		q.forward(from, now)
 	}
 	if now-l.sentAt >= replyAfter {
-		m.sendPacket(from, now)
+		q.sendPacket(from, now)
 	}
 	return nil
 }
 
-func (m *match) playing(who *member) bool { return who.seats&m.active != 0 }
+func (q *inputSequencer) playing(who *member) bool { return who.seats&q.active != 0 }
 
 // lastInputs returns the least and the greatest of the last ticks of some seats' logs.
-func (m *match) lastInputs(seats wire.Seats) (least, greatest uint64) {
+func (q *inputSequencer) lastInputs(seats wire.Seats) (least, greatest uint64) {
 	least = wire.Open
 	for seat := range seats.All() {
-		last := m.logs[seat].Last()
+		last := q.logs[seat].Last()
 		least, greatest = min(least, last), max(greatest, last)
 	}
 	return least, greatest
 }
 
 // confirm advances the confirmed tick. With nobody playing, it goes as far as the last leave.
-func (m *match) confirm() {
-	if m.active == 0 {
-		for _, roster := range m.rosters {
-			m.confirmed = max(m.confirmed, roster.Newest().End)
+func (q *inputSequencer) confirm() {
+	if q.active == 0 {
+		for _, roster := range q.rosters {
+			q.confirmed = max(q.confirmed, roster.Newest().End)
 		}
 		return
 	}
-	m.confirmed, _ = m.lastInputs(m.active)
+	q.confirmed, _ = q.lastInputs(q.active)
 }
 
 // forward sends a packet to everybody but the member whose input has arrived.
-func (m *match) forward(from *member, now time.Duration) {
-	for _, to := range *m.members {
-		if to != from && to.link != nil && (m.playing(to) || now-to.link.sentAt >= spectatorInterval) {
-			m.sendPacket(to, now)
+func (q *inputSequencer) forward(from *member, now time.Duration) {
+	for _, to := range *q.members {
+		if to != from && to.link != nil && (q.playing(to) || now-to.link.sentAt >= spectatorInterval) {
+			q.sendPacket(to, now)
 		}
 	}
 }
 
-func (m *match) sendPacket(to *member, now time.Duration) {
-	l, p := to.link, &m.packet
+func (q *inputSequencer) sendPacket(to *member, now time.Duration) {
+	l, p := to.link, &q.packet
 	*p = wire.Packet{
-		Confirmed: m.confirmed, Changes: l.changes, Acked: to.seats & m.active, Segments: p.Segments,
+		Confirmed: q.confirmed, Changes: l.changes, Acked: to.seats & q.active, Segments: p.Segments,
 		HasStamp: l.hasStamp, Stamp: wire.StampOf(now + l.stampOffset),
 	}
 	for seat := range p.Acked.All() {
-		p.Acks[seat] = m.logs[seat].Ack()
+		p.Acks[seat] = q.logs[seat].Ack()
 	}
 	sum, count := 0.0, 0
-	for _, other := range *m.members {
-		if other == to || !m.playing(other) {
+	for _, other := range *q.members {
+		if other == to || !q.playing(other) {
 			continue
 		}
-		if tick, ok := other.link.clock.At(now, m.tickRate); ok {
+		if tick, ok := other.link.clock.At(now, q.tickRate); ok {
 			sum, count = sum+tick, count+1
 		}
 	}
@@ -141,11 +142,13 @@ func (m *match) sendPacket(to *member, now time.Duration) {
 }
 
 // canResumeFrom reports whether the room still has everything after a tick.
-func (m *match) canResumeFrom(tick uint64) bool { return tick >= m.oldest && tick <= m.confirmed }
+func (q *inputSequencer) canResumeFrom(tick uint64) bool {
+	return tick >= q.oldest && tick <= q.confirmed
+}
 
 // sendHistory sends a new connection the joins, leaves and inputs after a tick.
-func (m *match) sendHistory(l *link, after uint64) {
-	for seat, roster := range m.rosters {
+func (q *inputSequencer) sendHistory(l *link, after uint64) {
+	for seat, roster := range q.rosters {
 		var change wire.RosterChange
 		for _, span := range roster.From(after + 1) {
 			change.Spans = append(change.Spans, wire.SeatSpan{Seat: seat, Span: span})
@@ -164,25 +167,25 @@ func (l *link) sendChange(change *wire.RosterChange) {
 }
 
 // trim forgets the history that every member has confirmed, and any that is over the limits.
-func (m *match) trim() {
-	needed := m.confirmed
-	for _, member := range *m.members {
+func (q *inputSequencer) trim() {
+	needed := q.confirmed
+	for _, member := range *q.members {
 		needed = min(needed, member.confirmed)
 	}
-	m.oldest = max(m.oldest, needed, m.confirmed-min(m.confirmed, maxHistory))
-	if m.logs.SizeAfter(m.oldest)-m.logs.SizeAfter(m.confirmed) > maxHistoryBytes {
-		m.oldest = m.confirmed
+	q.oldest = max(q.oldest, needed, q.confirmed-min(q.confirmed, maxHistory))
+	if q.logs.SizeAfter(q.oldest)-q.logs.SizeAfter(q.confirmed) > maxHistoryBytes {
+		q.oldest = q.confirmed
 	}
 	// A slow reader's inputs move to its connection's queue, which has a limit of its own.
-	for _, member := range *m.members {
-		for seat := range (wire.AllSeats &^ (member.seats & m.active)).All() {
-			if member.link != nil && member.link.Delivered(seat) < m.oldest {
+	for _, member := range *q.members {
+		for seat := range (wire.AllSeats &^ (member.seats & q.active)).All() {
+			if member.link != nil && member.link.Delivered(seat) < q.oldest {
 				member.link.SendReliably(1 << seat)
 			}
 		}
 	}
-	for seat := range m.logs {
-		m.logs[seat].Trim(m.oldest)
-		m.rosters[seat].Trim(m.oldest)
+	for seat := range q.logs {
+		q.logs[seat].Trim(q.oldest)
+		q.rosters[seat].Trim(q.oldest)
 	}
 }

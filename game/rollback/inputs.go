@@ -5,41 +5,45 @@ import (
 	"github.com/diorama/diorama/system/input"
 )
 
-// seats passes the input of this machine's players from the local game to the room.
-type seats struct {
+// This does not compile unless the protocol can carry the largest input that the sampler makes.
+const _ uint = room.MaxInput - input.MaxDelta
+
+// localInputs passes the input of this machine's players from the local game to the room.
+type localInputs struct {
 	client    *room.Client
 	sampler   *input.Sampler
-	inputs    [][]byte // a buffer for each local player
+	buffers   [][]byte // one for each local player
 	announced bool     // the local game knows the players' numbers
 }
 
 // announce tells local systems which players of the simulation are this machine's, once that is known.
-func (s *seats) announce() {
-	if players := s.client.Players(); !s.announced && len(players) > 0 {
-		s.announced = true
+func (l *localInputs) announce() {
+	if players := l.client.Players(); !l.announced && len(players) > 0 {
+		l.announced = true
 		for i, player := range players {
-			s.sampler.SetSeat(i+1, player)
+			l.sampler.SetSeat(i+1, player)
 		}
 	}
 }
 
-// restart begins each player's input afresh, since the simulation has a player who joins at rest.
-func (s *seats) restart() {
-	for i := range s.inputs {
-		s.sampler.Reset(i + 1)
+// restart is called when the local players join or rejoin. The simulation starts them with nothing held,
+// so their next input must describe everything that they hold, and not only what has changed.
+func (l *localInputs) restart() {
+	for i := range l.buffers {
+		l.sampler.Reset(i + 1)
 	}
 }
 
 // submit sends the input for every tick up to last. What has changed goes into the last of those ticks.
 // The others are empty, because they have run already, or would otherwise get the input without its delay.
-func (s *seats) submit(last uint64) {
-	for s.client.CanSubmit() && s.client.NextTick() <= last {
-		for i := range s.inputs {
-			if s.inputs[i] = s.inputs[i][:0]; s.client.NextTick() == last {
-				s.inputs[i] = s.sampler.Take(i+1, s.inputs[i])
+func (l *localInputs) submit(last uint64) {
+	for l.client.CanSubmit() && l.client.NextTick() <= last {
+		for i := range l.buffers {
+			if l.buffers[i] = l.buffers[i][:0]; l.client.NextTick() == last {
+				l.buffers[i] = l.sampler.Take(i+1, l.buffers[i])
 			}
 		}
-		s.client.Submit(s.inputs)
+		l.client.Submit(l.buffers)
 	}
 }
 
