@@ -47,7 +47,7 @@ docs/scripts.md describes the format. Either way it checks their expectations.
 With either, the last line is the hash of the game's state.
 
 Swarm is also played online. With -headless, a bot plays in your place.
-  -host ADDR  host at an address, as in 127.0.0.1:7777, or :7777 for other machines
+  -host ADDR  host at an address, as in 127.0.0.1:7777, or 0.0.0.0:7777 for other machines
   -join URL   join the match whose host printed that URL
   -players N  with -host, wait for N players, from 2 to 8; alone, run N bots over
               loopback with no window, and end with each one's hash of the same tick

@@ -3,7 +3,7 @@
 //	go run ./demo                # watch a script play Sunstone to its end
 //	go run ./demo -play          # play it yourself
 //	go run ./demo -game swarm    # watch a bot play Swarm; add -play to play it
-//	go run ./demo -host :7777    # host Swarm for friends, who use -join
+//	go run ./demo -host ADDR     # host Swarm for friends, who use -join
 //	go run ./demo -stress 100000 # time 100,000 sprites
 //	go run ./demo FILE...        # play other scripts, with no window
 //

@@ -68,7 +68,6 @@ func (d *driver) Advance() {
 	if d.failure() == nil && d.history.started() && d.client.Phase() != room.Loading && d.client.Phase() != room.Closed {
 		d.play()
 	}
-	m.state.Clock.Stalled = d.history.present() <= before
 	d.client.Flush()
 	d.fail(d.desync.outcome())
 	if err := d.client.Err(); err != nil {

@@ -34,7 +34,7 @@ func newDuo(t *testing.T, build func(peer int) game.Option) *duo {
 		d.games[i] = game.New(game.Seed(1), build(i))
 	}
 	d.matches[0] = must.Get(rollback.Host(d.games[0], rollback.Over(d.net.Host("host"))))
-	d.matches[1] = must.Get(rollback.Join(d.games[1], d.matches[0].URL(), rollback.Over(d.net.Host("guest"))))
+	d.matches[1] = must.Get(rollback.Join(d.games[1], "'"+d.matches[0].URL()+"/'\n", rollback.Over(d.net.Host("guest")))) // as it may be pasted
 	return d
 }
 

@@ -49,7 +49,8 @@ func (m *Match) Status() Status { return m.status }
 func (m *Match) Err() error { return m.err }
 
 // Players returns the numbers, from 1, that this machine's players have in the simulation.
-// It is empty for a spectator, and until the host or relay has answered.
+// It is empty for a spectator, and until the host or relay has answered. Once the match has ended
+// it still gives the last numbers, but the game plays on alone, with this machine's first player as player 1.
 func (m *Match) Players() []int { return slices.Clone(m.client.Players()) }
 
 // Stats returns the figures as of the latest tick of the clock.
@@ -106,7 +107,7 @@ func (m *Match) end(reason error) {
 	m.stopHosting()
 	m.network.wait()
 	m.state.Bus.RefuseInput(nil)
-	m.state.Driver, m.state.Clock.Speed, m.state.Clock.Stalled = nil, 0, false
+	m.state.Driver, m.state.Clock.Speed = nil, 0
 	m.state.World.Lock(nil)
 	d.inputs.sampler.Release()
 	m.state.EndJournal()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/fxamacker/cbor/v2"
 
@@ -70,7 +71,8 @@ func loadState(m *Match, tick uint64, packed []byte) (err error) {
 	}
 	switch {
 	case errors.Is(err, save.ErrMismatch), errors.Is(err, save.ErrNewer):
-		return fmt.Errorf("%w: its state does not fit this game: %w", ErrBuild, err)
+		cause, _, _ := strings.Cut(err.Error(), "; if that") // what follows is advice on opening old saves
+		return fmt.Errorf("%w: loading the match's state as a save: %s", ErrBuild, cause)
 	case err != nil:
 		return fmt.Errorf("%w: loading its state: %w", ErrRefused, err)
 	case m.game.Engine().Tick() != tick:

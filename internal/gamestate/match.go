@@ -6,8 +6,6 @@ type Clock struct {
 	Speed float64
 	// Frame numbers, from 1, the frame whose ticks are running. It is 0 under Game.Step, which has no clock.
 	Frame uint64
-	// Stalled is set while the latest tick of the clock ran no new tick, so that there is nothing to interpolate.
-	Stalled bool
 }
 
 // Predictor is a [Driver] whose latest ticks ran on predicted input, and may run again with another result.

@@ -305,7 +305,7 @@ func TestUnheardTicksAndLoads(t *testing.T) {
 func TestAListenerMayEndTheMatchOrCancel(t *testing.T) {
 	var heard, once []uint64
 	g, m := newMatch(t, noSystem)
-	eventbus.Subscribe(g.EventBus(), func(e system.Began) { once = append(once, e.Tick) }, eventbus.Confirmed(), eventbus.Deduplicated())
+	eventbus.Subscribe(g.EventBus(), func(e system.Began) { once = append(once, e.Tick) }, eventbus.Confirmed(), eventbus.Once())
 	eventbus.Subscribe(g.EventBus(), func(e system.Began) {
 		if heard = append(heard, e.Tick); e.Tick == 2 {
 			m.End()
@@ -313,7 +313,7 @@ func TestAListenerMayEndTheMatchOrCancel(t *testing.T) {
 	}, eventbus.Confirmed())
 	must.OK(t, g.Step(8))
 	want(t, "heard", heard, []uint64{1, 2, 3, 4, 5, 6, 7, 8})
-	want(t, "heard by Deduplicated", once, []uint64{1})
+	want(t, "heard by Once", once, []uint64{1})
 }
 
 func TestAPanicInALateEventFailsTheGame(t *testing.T) {

@@ -36,7 +36,7 @@ func TestARefusedClientIsToldWhy(t *testing.T) {
 		{"too many spectators", hub.Config{MaxSpectators: 1}, func(f *fixture, c *room.Config) { f.join(0); f.run(time.Second); c.LocalPlayers = 0 }, room.ErrFull, "1 spectators"},
 		{"too many rooms", hub.Config{MaxRooms: 1}, createOther, room.ErrLimit, "1 rooms"},
 		{"too many connections", hub.Config{MaxConnections: 1}, func(*fixture, *room.Config) {}, room.ErrLimit, "1 connections"},
-		{"a room on a player's host", hub.Config{Only: &hostsCode}, createOther, room.ErrLimit, "not a relay"},
+		{"a room on a player's host", hub.Config{Only: &hostsCode}, createOther, room.ErrUnknownRoom, "not a relay"},
 		{"a room that exists", hub.Config{}, func(_ *fixture, c *room.Config) { c.Create = &room.Settings{Players: 2, WaitFor: 1} }, room.ErrProtocol, "exists"},
 		{"a state over the limit", hub.Config{MaxState: 4}, func(*fixture, *room.Config) {}, room.ErrNoState, "at most 4 bytes"},
 		{"a hub that has stopped", hub.Config{}, func(f *fixture, _ *room.Config) { f.hub.Close() }, wire.HubClosed, "stopped"},

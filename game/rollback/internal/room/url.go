@@ -28,7 +28,7 @@ func URL(hubURL string, code Code) string {
 
 // splitURL is the inverse of [URL]. Its error does not quote the URL, which may hold most of a code.
 func splitURL(url string) (hubURL string, code Code, err error) {
-	url = strings.TrimSpace(url)
+	url = strings.Trim(strings.TrimSpace(url), `"'<>/`) // as a URL is left by some shells and chat programs
 	at := max(strings.LastIndex(url, "#"+codeKey), strings.LastIndex(url, "&"+codeKey))
 	if at > 0 {
 		if digits, err := hex.DecodeString(url[at+1+len(codeKey):]); err == nil && len(digits) == len(code) {

@@ -95,7 +95,7 @@ func (h *Hub) roomFor(hello *wire.Hello) (*room, *wire.Refusal) {
 	case !hello.Create:
 		return r, nil
 	case h.config.Only != nil && !h.config.Only.Equal(hello.Code):
-		return nil, wire.Refuse(wire.OverLimit, "this is a player's host and not a relay, so no room can be created on it")
+		return nil, wire.Refuse(wire.UnknownRoom, "this is a player's host and not a relay, so no room can be created on it")
 	case r != nil:
 		return nil, wire.Refuse(wire.Violation, "the room exists already")
 	case len(h.rooms) >= h.config.MaxRooms:
