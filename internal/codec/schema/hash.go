@@ -30,8 +30,12 @@ func (h *Hasher) writeEach(plan *hashPlan, p unsafe.Pointer, n uintptr, outermos
 		h.writeRun(run.op, p, n*run.count)
 		return
 	}
+	var first uintptr
+	if n > 1 && plan.isShortAndFlat() {
+		first = h.writeFlat(plan, p, n)
+	}
 	var last []byte // what the previous value wrote, if the buffer still has all of that
-	for v := range n {
+	for v := first; v < n; v++ {
 		value := unsafe.Add(p, v*plan.size)
 		// Entities of one prefab often have the very same sprite or collider, and comparing is quicker than gathering its fields.
 		if end := h.buffered + uint(len(last)); len(last) > 0 && end <= bufferSize && sameBytes(value, unsafe.Add(p, (v-1)*plan.size), 0, plan.size) {

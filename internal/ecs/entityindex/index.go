@@ -70,13 +70,12 @@ func (x *Index) Issue(loc uint32) entity.ID {
 	x.living++
 	i := x.free
 	if i == 0 {
-		x.records = append(x.records, record{x.base + 1, loc})
-		return entity.NewID(uint32(len(x.records)-1), x.base+1)
+		i, x.records = uint32(len(x.records)), append(x.records, record{generation: x.base})
 	}
 	r := &x.records[i]
 	x.free, r.loc = r.loc, loc
 	r.generation++
-	return entity.NewID(i, r.generation)
+	return entity.ID(r.generation)<<32 | entity.ID(i)
 }
 
 // Reserve makes room for n more entities, to spare Issue from growing the array step by step. It is only an estimate:
