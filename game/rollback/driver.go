@@ -97,7 +97,7 @@ func (d *driver) AtConfirmed(f func()) {
 func (d *driver) handle(e room.Event) {
 	switch e := e.(type) {
 	case room.Seated:
-		d.inputs.restart()
+		d.inputs.restart(e.Tick)
 	case room.StateLoaded:
 		if d.fail(loadState(d.match, e.Tick, e.State)); d.err == nil {
 			d.history.start()
@@ -122,6 +122,9 @@ func (d *driver) play() {
 	d.inputs.announce()
 	if from, ok := d.client.Mispredicted(); ok {
 		h.invalidate(from)
+	}
+	if d.match.config.localPlayers == 0 && d.client.Confirmed() > h.present()+uint64(d.match.state.TickRate) {
+		d.joining = true // a spectator who has fallen a second behind skips the sounds of that time, as a joiner does
 	}
 	h.correct()
 	d.confirm()
@@ -227,7 +230,7 @@ func (d *driver) status() Status {
 	switch {
 	case !d.client.Started():
 		return Waiting
-	case d.joining, hasPlayers && phase != room.Playing:
+	case d.joining, hasPlayers && phase != room.Playing, d.history.present()+uint64(d.match.config.inputDelay)+1 < d.inputs.firstTick:
 		return CatchingUp
 	case d.stalledFor > d.match.state.TickRate/10:
 		return Stalled

@@ -14,6 +14,7 @@ type localInputs struct {
 	sampler   *input.Sampler
 	buffers   [][]byte // one for each local player
 	announced bool     // the local game knows the players' numbers
+	firstTick uint64   // of the players' latest join
 }
 
 // announce tells local systems which players of the simulation are this machine's, once that is known.
@@ -28,7 +29,8 @@ func (l *localInputs) announce() {
 
 // restart is called when the local players join or rejoin. The simulation starts them with nothing held,
 // so their next input must describe everything that they hold, and not only what has changed.
-func (l *localInputs) restart() {
+func (l *localInputs) restart(firstTick uint64) {
+	l.firstTick = firstTick
 	for i := range l.buffers {
 		l.sampler.Reset(i + 1)
 	}
@@ -37,6 +39,9 @@ func (l *localInputs) restart() {
 // submit sends the input for every tick up to last. What has changed goes into the last of those ticks.
 // The others are empty, because they have run already, or would otherwise get the input without its delay.
 func (l *localInputs) submit(last uint64) {
+	if last < l.firstTick { // taps from before the join would all land on its tick
+		l.restart(l.firstTick)
+	}
 	for l.client.CanSubmit() && l.client.NextTick() <= last {
 		for i := range l.buffers {
 			if l.buffers[i] = l.buffers[i][:0]; l.client.NextTick() == last {

@@ -167,3 +167,74 @@ func TestAnOutsideSubscriberCannotPostIntoAMatch(t *testing.T) {
 		t.Errorf("the post gave %v", err)
 	}
 }
+
+func TestTheLastTicksOfAMatchAreHeardWithItsSeats(t *testing.T) {
+	var seats []int
+	d := newDuo(t, func(peer int) game.Option {
+		return game.Scenes(scene.New("play", localSystem(func(c *system.Context) {
+			system.On(c.Simulation(), func(system.Computation) {
+				if peer == 1 {
+					seats = append(seats, input.Seat(c, 1))
+				}
+			}, system.Confirmed())
+		})))
+	})
+	d.run(200)
+	seats = nil
+	if d.matches[1].Close(); !slices.Equal(slices.Compact(seats), []int{2}) {
+		t.Errorf("the guest heard the unconfirmed ticks as players %v", seats)
+	}
+}
+
+func TestAfterAnOutagePlayingMeansThatInputCounts(t *testing.T) {
+	d := newDuo(t, func(int) game.Option { return game.Scenes(scene.New("play")) })
+	d.run(200)
+	link := d.net.Host("guest")
+	must.OK(t, link.Set(simnet.Conditions{Delay: 3 * time.Second}))
+	d.run(480)
+	must.OK(t, link.Set(simnet.Conditions{}))
+	host, rejoined, presses := d.games[0], false, map[uint64]int{}
+	eventbus.Subscribe(host.EventBus(), func(input.Joined) { rejoined = true })
+	eventbus.Subscribe(host.EventBus(), func(e input.Pressed) {
+		if e.Player == 2 {
+			presses[host.Engine().Tick()]++
+		}
+	}, eventbus.EveryRun())
+	absent := 0
+	for range 900 {
+		clear(presses)
+		if d.run(1); d.matches[1].Status() == rollback.Playing && !input.Of(d.games[1].World()).Present(2) {
+			absent++
+		}
+		for tick, n := range presses {
+			if n > 1 {
+				t.Errorf("tick %d got %d presses", tick, n)
+			}
+		}
+	}
+	if !rejoined || absent > 3 {
+		t.Errorf("the guest was playing but absent for %d ticks; rejoined: %v", absent, rejoined)
+	}
+}
+
+func TestASpectatorWhoFallsBehindIsCatchingUp(t *testing.T) {
+	build := func(int) game.Option { return game.Scenes(scene.New("play")) }
+	d := newDuo(t, build)
+	g, link := game.New(build(0)), d.net.Host("spectator")
+	m := must.Get(rollback.Join(g, d.matches[0].URL(), rollback.Over(link), rollback.Spectate()))
+	caughtUp := false
+	for tick := range 900 {
+		switch tick {
+		case 200:
+			link.Cut()
+		case 600:
+			link.Restore()
+		}
+		d.run(1)
+		must.OK(t, g.Step(1))
+		caughtUp = caughtUp || tick > 600 && m.Status() == rollback.CatchingUp
+	}
+	if behind := d.games[0].Engine().Tick() - g.Engine().Tick(); !caughtUp || m.Status() != rollback.Playing || behind > 60 {
+		t.Errorf("it is %v and %d ticks behind; it was catching up: %v", m.Status(), behind, caughtUp)
+	}
+}

@@ -109,8 +109,8 @@ func (m *Match) end(reason error) {
 	m.state.Bus.RefuseInput(nil)
 	m.state.Driver, m.state.Clock.Speed = nil, 0
 	m.state.World.Lock(nil)
+	m.state.EndJournal() // first, so that those who hear the last ticks still find the match's seats
 	d.inputs.sampler.Release()
-	m.state.EndJournal()
 	m.setStatus(Ended)
 	if reason != nil && !m.config.keepRunning {
 		m.state.Dispatcher.Report(&game.Failure{Err: reason})

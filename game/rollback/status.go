@@ -16,7 +16,8 @@ const (
 	Connecting Status = iota
 	// Waiting lasts until enough players are there; see [WaitFor]. The simulation stands still.
 	Waiting
-	// CatchingUp runs several ticks in each frame, after a join or a rejoin. This machine's input does not count yet.
+	// CatchingUp follows a join or a rejoin. It runs several ticks in each frame, and then waits for
+	// the tick on which this machine's players join. Their input does not count yet.
 	CatchingUp
 	// Playing is the usual status, for a spectator too.
 	Playing

@@ -27,7 +27,7 @@ type command struct {
 func commandType[E any]() uint32 { return crc32.ChecksumIEEE([]byte(reflect.TypeFor[E]().String())) }
 
 // Send is how a local system, such as a menu, acts on the simulation. The event becomes part of a local player's input, so every peer of a match
-// and every replay gets it on the same tick: the next, plus any input delay. The simulation hears it with [OnSent].
+// and every replay gets it on the same tick: the next, plus any input delay. The simulation hears it with [OnSent], and like any event it may go unheard.
 //
 // It travels as JSON, so its fields must be exported. Until the player has joined a match, commands wait.
 // A spectator's go nowhere, and those that are on their way when a connection drops are lost, like all input of that moment.

@@ -40,6 +40,6 @@ func (b *Bindings) Rebind(action string, player int, control Control) {
 		kept = append(kept, o)
 	}
 	if b.Actions = kept; pads == nil {
-		b.Actions = append(kept, Binding{Action: action, Control: control, Player: player})
+		b.Actions = append(b.Actions, Binding{Action: action, Control: control, Player: player})
 	}
 }

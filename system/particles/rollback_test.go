@@ -16,12 +16,12 @@ type deed struct {
 }
 
 // newYardInMatch returns a yard that rolls back by four ticks in every tick. The deeds are done in tick 3.
-func newYardInMatch(t *testing.T, predicted, real func(*yard)) *yard {
+func newYardInMatch(t *testing.T, predicted, actual func(*yard)) *yard {
 	y := newYard(t)
 	eventbus.Subscribe(y.EventBus(), func(d deed) { d.do(y) }, eventbus.EveryRun())
 	m := lag.Start(y.Game, 4)
 	m.Predicted[3] = func() { must.OK(t, eventbus.Post(y.EventBus(), deed{predicted})) }
-	m.Real[3] = func() { must.OK(t, eventbus.Post(y.EventBus(), deed{real})) }
+	m.Real[3] = func() { must.OK(t, eventbus.Post(y.EventBus(), deed{actual})) }
 	return y
 }
 
@@ -29,14 +29,14 @@ func TestRollbacksDoNotShow(t *testing.T) {
 	fountain := particles.Emitter{Rate: 100, Burst: 5, Life: particles.Between(0.1, 1), Speed: particles.Between(10, 100)}
 	burst := func(y *yard) { particles.Play(y.c, particles.Burst{Emitter: fountain}) }
 	emitter := func(y *yard) { y.add(at(0, 0), fountain) }
-	for name, c := range map[string]struct{ predicted, real func(*yard) }{
+	for name, c := range map[string]struct{ predicted, actual func(*yard) }{
 		"a burst":                         {burst, burst},
 		"a burst that moves":              {burst, func(y *yard) { particles.Play(y.c, particles.Burst{Emitter: fountain, At: vec{9, 9}}) }},
 		"an emitter":                      {emitter, emitter},
 		"an emitter that gets another ID": {emitter, func(y *yard) { y.add(at(0, 0)); emitter(y) }},
 	} {
 		t.Run(name, func(t *testing.T) {
-			y, plain := newYardInMatch(t, c.predicted, c.real), newYard(t)
+			y, plain := newYardInMatch(t, c.predicted, c.actual), newYard(t)
 			eventbus.Subscribe(plain.EventBus(), func(d deed) { d.do(plain) })
 			for tick := 1; tick < 20; tick++ {
 				if tick == 3 {

@@ -83,7 +83,7 @@ func TestNinetyTwoShotsMakeNinetyTwoSounds(t *testing.T) {
 func TestALongSoundPlaysOnThroughRollbacks(t *testing.T) {
 	source := sound.Source{File: "a"}
 	pause := func(c *system.Context) { c.Fail(scene.StageOf(c).PushScene("menu")) }
-	for name, inputs := range map[string]func(m soundMatch) (predicted, real func()){
+	for name, inputs := range map[string]func(m soundMatch) (predicted, actual func()){
 		"a sound": func(m soundMatch) (_, _ func()) {
 			return m.doing(emit(sound.Play{File: "a"})), m.doing(emit(sound.Play{File: "a"}))
 		},

@@ -86,5 +86,6 @@ func (t *timing) hashDue() bool {
 // lead returns how many ticks a joiner asks for between the others' newest input and its own first one:
 // time for the hub's answer to come, for the game to go from the confirmed tick to the present, and for the input to travel.
 func (t *timing) lead() uint64 {
-	return min(uint64(wire.Ticks(2*t.rtt+250*time.Millisecond, t.tickRate)), MaxAhead)
+	rtt := min(t.rtt, time.Second/2) // a longer one is usually left over from the outage that caused the rejoin
+	return min(uint64(wire.Ticks(2*rtt+250*time.Millisecond, t.tickRate)), MaxAhead)
 }

@@ -87,7 +87,7 @@ func (r *room) allocateSeats(count int, now time.Duration) (wire.Seats, *wire.Re
 		}
 	}
 	if free.Count() < count {
-		return 0, wire.Refuse(wire.RoomFull, "%d of its %d players' places are free, and this peer needs %d; if a player has just crashed, try again in %v",
+		return 0, wire.Refuse(wire.RoomFull, "%d of its %d players' places are free, and this peer needs %d; a player who crashes keeps a place for up to %v",
 			free.Count(), r.capacity, count, transport.IdleTimeout)
 	}
 	for _, m := range evicted {
