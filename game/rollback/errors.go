@@ -14,7 +14,7 @@ var (
 	// the relay is full, the protocol's version differs, or the match's state could not be saved or loaded.
 	ErrRefused = errors.New("cannot join the match")
 	// ErrBuild means that the peers run different builds of the game. It wraps ErrRefused.
-	ErrBuild = fmt.Errorf("%w, which runs another build of the game", ErrRefused)
+	ErrBuild = fmt.Errorf("%w: the builds differ", ErrRefused)
 	// ErrLost means that the host or relay could not be reached, has closed, or stayed out of reach for a minute.
 	ErrLost = errors.New("the match is lost")
 	// ErrInMatch means that something other than input tried to change the simulation during a match.
