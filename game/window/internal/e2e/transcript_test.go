@@ -55,10 +55,16 @@ func (s *transcript) expect(t *testing.T, texts ...string) (line string) {
 // awaitFrames skips the lines so far, and waits until the demo has logged ten more frames.
 func (s *transcript) awaitFrames(t *testing.T) {
 	t.Helper()
+	s.awaitNew(t, "Render", 10)
+}
+
+// awaitNew skips the lines so far, and waits for a number of new ones that contain a text.
+func (s *transcript) awaitNew(t *testing.T, text string, count int) {
+	t.Helper()
 	s.mu.Lock()
 	s.next = len(s.lines)
 	s.mu.Unlock()
-	s.expect(t, slices.Repeat([]string{"Render"}, 10)...)
+	s.expect(t, slices.Repeat([]string{text}, count)...)
 }
 
 func (s *transcript) await(t *testing.T, text string) string {

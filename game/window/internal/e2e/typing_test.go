@@ -24,7 +24,7 @@ func TestTypingInAWindow(t *testing.T) {
 		a := d.open("", program, "-typing")
 		a.expect(t, "running")
 		a.xdotool("key", "Return")
-		a.expect(t, "typing true", "running")
+		a.expect(t, "typing true", "running", "running")
 		return a
 	}
 	// The numbers are X's codes for places on the keyboard, so that the layout decides what they type.
@@ -95,7 +95,7 @@ func TestTypingInABrowser(t *testing.T) {
 		b.typeKey("KeyW", "z")
 		b.expect(t, `changed "éz"`)
 		b.backspace()
-		b.expect(t, `changed "é"`, "running")
+		b.expect(t, `changed "é"`, "running", "running")
 		b.compose("に")
 		b.compose("にほん")
 		b.expect(t, `composing "にほん"`)
@@ -118,7 +118,8 @@ func TestTypingInABrowser(t *testing.T) {
 		}
 		tapAt(160, 90)
 		b.waitForValue(focused, textArea) // which is what shows the keyboard
-		b.expect(t, "typing true", "running")
+		b.expect(t, "typing true")
+		b.awaitNew(t, "running", 2) // the input method starts again once the caret has its place, a frame or two after the focus
 		b.compose("Zoë")
 		b.expect(t, `composing "Zoë"`)
 		tapAt(160, 20)
