@@ -74,7 +74,7 @@ func TestEveryPeerEqualsAGameThatGotTheConfirmedInput(t *testing.T) {
 				if c.players != 3 {
 					t.Skip("the short run has one row")
 				}
-				c.ticks = 1500
+				c.ticks = 2500
 			}
 			soak(t, uint64(seed), c.players, uint64(c.ticks), c.network)
 		})
