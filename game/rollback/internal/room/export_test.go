@@ -9,7 +9,7 @@ type InputDetail struct {
 
 // InputDetail is [Client.Input] with the details.
 func (c *Client) InputDetail(tick uint64, player int) InputDetail {
-	spans := c.history.rosters[player-1].From(tick + 1)
+	spans := c.history.spans[player-1].From(tick + 1)
 	present := len(spans) > 0 && spans[0].Start <= tick
 	return InputDetail{c.Input(tick, player), present, present && tick > c.history.logs[player-1].Last()}
 }

@@ -229,7 +229,7 @@ func (h *scriptedHub) next(s *script, c *room.Client) wire.Message {
 			*span = wire.Span{Start: max(tick, span.End+1), End: wire.Open}
 		}
 		h.changes++
-		return &wire.RosterChange{Spans: []wire.SeatSpan{{Seat: seat, Span: *span}}}
+		return &wire.SpanChange{Spans: []wire.SeatSpan{{Seat: seat, Span: *span}}}
 	case choice == 31:
 		h.end.Close()
 		return nil

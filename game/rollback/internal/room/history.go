@@ -8,11 +8,11 @@ import (
 
 // inputHistory is what a client knows of every seat's joins, inputs and leaves. Every log reaches at least the confirmed tick.
 type inputHistory struct {
-	logs    wire.Logs
-	rosters [MaxPlayers]wire.Roster
-	// hubConfirmed is the hub's confirmed tick, from a packet whose roster changes have all arrived.
+	logs  wire.Logs
+	spans [MaxPlayers]wire.SpanList
+	// hubConfirmed is the hub's confirmed tick, from a packet whose SpanChange messages (joins and leaves) have all arrived.
 	confirmed, hubConfirmed uint64
-	// changes counts the roster changes on this connection.
+	// changes counts the SpanChange messages (joins and leaves) on this connection.
 	changes uint64
 	// mispredicted is the oldest tick whose answer has changed since the user asked, or 0.
 	mispredicted uint64
@@ -23,7 +23,7 @@ func (h *inputHistory) restart(tick uint64) {
 	for seat := range h.logs {
 		h.logs[seat].Truncate(tick)
 		h.logs[seat].Pad(tick)
-		h.rosters[seat].Truncate(tick)
+		h.spans[seat].Truncate(tick)
 	}
 	h.confirmed, h.hubConfirmed, h.changes = tick, tick, 0
 }
@@ -40,7 +40,7 @@ func (h *inputHistory) applySpan(s wire.SeatSpan, joining bool) error {
 	if joining {
 		unchangeable = 0
 	}
-	changed, ok := h.rosters[s.Seat].Apply(s.Span, unchangeable)
+	changed, ok := h.spans[s.Seat].Apply(s.Span, unchangeable)
 	if !ok {
 		return fmt.Errorf("%w: player %d cannot stay from tick %d to %d", ErrProtocol, s.Seat+1, s.Start, s.End)
 	}
@@ -65,7 +65,7 @@ func (h *inputHistory) confirm() {
 	tick := h.hubConfirmed
 	for seat := range h.logs {
 		missing := h.logs[seat].Last() + 1
-		if spans := h.rosters[seat].From(missing + 1); len(spans) > 0 {
+		if spans := h.spans[seat].From(missing + 1); len(spans) > 0 {
 			tick = min(tick, max(missing, spans[0].Start)-1)
 		}
 	}
@@ -86,7 +86,7 @@ func (h *inputHistory) acknowledge(p *wire.Packet, own wire.Seats) {
 }
 
 func (h *inputHistory) input(tick uint64, seat int) Input {
-	spans := h.rosters[seat].From(tick)
+	spans := h.spans[seat].From(tick)
 	if len(spans) == 0 || spans[0].Start > tick {
 		return Input{}
 	} else if spans[0].End == tick {
@@ -99,7 +99,7 @@ func (h *inputHistory) release(tick uint64) {
 	tick = min(tick, h.confirmed)
 	for seat := range h.logs {
 		h.logs[seat].Trim(tick)
-		h.rosters[seat].Trim(tick)
+		h.spans[seat].Trim(tick)
 	}
 }
 
@@ -107,8 +107,8 @@ func (h *inputHistory) release(tick uint64) {
 func (h *inputHistory) size() int {
 	const spanSize = 16
 	size := h.logs.SizeAfter(0)
-	for _, roster := range h.rosters {
-		size += spanSize * len(roster)
+	for _, spans := range h.spans {
+		size += spanSize * len(spans)
 	}
 	return size
 }

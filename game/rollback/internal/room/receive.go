@@ -67,8 +67,8 @@ func (c *Client) handle(m wire.Message, at time.Duration) error {
 		return fmt.Errorf("%w: a %T before the welcome", ErrProtocol, m)
 	}
 	switch m := m.(type) {
-	case *wire.RosterChange:
-		return c.changeRoster(m)
+	case *wire.SpanChange:
+		return c.changeSpans(m)
 	case *wire.Desync:
 		if c.download.wanted != nil {
 			return fmt.Errorf("%w: a desync while a state is on its way", ErrProtocol)
@@ -113,8 +113,8 @@ func (c *Client) welcome(w *wire.Welcome) error {
 	return nil
 }
 
-// changeRoster records joins and leaves. The hub starts all of a client's streams in one change, and ends them in one.
-func (c *Client) changeRoster(change *wire.RosterChange) error {
+// changeSpans records joins and leaves. The hub starts all of a client's streams in one change, and ends them in one.
+func (c *Client) changeSpans(change *wire.SpanChange) error {
 	c.history.changes++
 	var opened, ended wire.Seats
 	for _, s := range change.Spans {
@@ -146,10 +146,10 @@ func (c *Client) changeRoster(change *wire.RosterChange) error {
 }
 
 func (c *Client) takeSeats() error {
-	start := c.history.rosters[c.players[0]-1].Newest().Start
+	start := c.history.spans[c.players[0]-1].Newest().Start
 	for seat := range c.seats.All() {
 		log := &c.history.logs[seat]
-		if log.Pad(start - 1); log.Last() >= start || c.history.rosters[seat].Newest() != (wire.Span{Start: start, End: wire.Open}) {
+		if log.Pad(start - 1); log.Last() >= start || c.history.spans[seat].Newest() != (wire.Span{Start: start, End: wire.Open}) {
 			return fmt.Errorf("%w: player %d cannot start at tick %d", ErrProtocol, seat+1, start)
 		}
 	}

@@ -128,7 +128,7 @@ func TestAPeerThatBreaksTheRulesIsRefusedAndTheMatchGoesOn(t *testing.T) {
 		{"input far ahead", func(r *rawEnd, tick uint64) { r.send(input(2, tick+2*room.MaxAhead)) }, wire.OverLimit, "more than 512 past"},
 		{"a false confirmed tick", func(r *rawEnd, tick uint64) { r.send(&wire.Packet{Confirmed: tick + 100}) }, wire.Violation, "not confirmed"},
 		{"a hash of the future", func(r *rawEnd, tick uint64) { r.send(&wire.Hash{Tick: tick + 100}) }, wire.Violation, "not confirmed"},
-		{"a hub's message", repeat(1, &wire.RosterChange{}), wire.Violation, "may not send"},
+		{"a hub's message", repeat(1, &wire.SpanChange{}), wire.Violation, "may not send"},
 		{"too many messages", repeat(2*wire.MaxMessageRate+100, &wire.Packet{}), wire.OverLimit, "2000 messages a second"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -54,7 +54,7 @@ type link struct {
 	wire.Sender
 	member          *member
 	heardAt, sentAt time.Duration
-	// changes counts the roster changes that were sent.
+	// changes counts the SpanChange messages (joins and leaves) that were sent.
 	changes uint64
 	// stampOffset, added to the hub's time, gives the stamp to return.
 	stampOffset time.Duration

@@ -35,7 +35,7 @@ func (q *inputSequencer) seatReady(now time.Duration) {
 	if players == 0 || !q.started && players < q.waitFor {
 		return
 	}
-	var change wire.RosterChange
+	var change wire.SpanChange
 	for _, member := range *q.members {
 		if member.seating.request != nil && !q.penalised(member.seats, now) {
 			q.seat(member, &change)
@@ -47,7 +47,7 @@ func (q *inputSequencer) seatReady(now time.Duration) {
 	}
 }
 
-func (q *inputSequencer) seat(who *member, change *wire.RosterChange) {
+func (q *inputSequencer) seat(who *member, change *wire.SpanChange) {
 	start := q.confirmed + 1
 	if q.started {
 		request := who.seating.request
@@ -57,7 +57,7 @@ func (q *inputSequencer) seat(who *member, change *wire.RosterChange) {
 		}
 		start = max(start, min(request.From, q.confirmed+wire.MaxAhead+1))
 		for seat := range who.seats.All() {
-			start = max(start, q.logs[seat].Last()+1, q.rosters[seat].Newest().End+1)
+			start = max(start, q.logs[seat].Last()+1, q.spans[seat].Newest().End+1)
 		}
 	}
 	for seat := range who.seats.All() {
@@ -79,11 +79,11 @@ func (q *inputSequencer) unseat(who *member, now time.Duration) {
 	if who.seating.stall.total() > q.roundTripAllowance() {
 		q.penalise(who.seats, now)
 	}
-	var change wire.RosterChange
+	var change wire.SpanChange
 	for seat := range who.seats.All() {
 		last := q.logs[seat].Last()
 		q.logs[seat].Truncate(last) // This forgets any gap.
-		change.Spans = append(change.Spans, wire.SeatSpan{Seat: seat, Span: wire.Span{Start: q.rosters[seat].Newest().Start, End: last + 1}})
+		change.Spans = append(change.Spans, wire.SeatSpan{Seat: seat, Span: wire.Span{Start: q.spans[seat].Newest().Start, End: last + 1}})
 		if who.link != nil {
 			who.link.Restart(1<<seat, last)
 			who.link.clock = wire.RemoteClock{}
@@ -93,10 +93,10 @@ func (q *inputSequencer) unseat(who *member, now time.Duration) {
 	q.announce(&change, now)
 }
 
-// announce applies a change to the rosters, and tells everybody.
-func (q *inputSequencer) announce(change *wire.RosterChange, now time.Duration) {
+// announce applies a change to the seats' spans, and tells everybody.
+func (q *inputSequencer) announce(change *wire.SpanChange, now time.Duration) {
 	for _, s := range change.Spans {
-		q.rosters[s.Seat].Apply(s.Span, q.confirmed)
+		q.spans[s.Seat].Apply(s.Span, q.confirmed)
 	}
 	q.confirm()
 	for _, member := range *q.members {

@@ -32,10 +32,10 @@ type inputSequencer struct {
 
 	started bool
 	logs    wire.Logs
-	rosters [wire.MaxPlayers]wire.Roster
+	spans   [wire.MaxPlayers]wire.SpanList
 	// active holds the seats whose newest span is open.
 	active wire.Seats
-	// confirmed is the newest tick that every active seat has input for. The logs and rosters hold everything after oldest.
+	// confirmed is the newest tick that every active seat has input for. The logs and spans hold everything after oldest.
 	confirmed, oldest uint64
 	penalties         [wire.MaxPlayers]penalty
 	packet            wire.Packet // reused for each one that is sent
@@ -99,8 +99,8 @@ func (q *inputSequencer) lastInputs(seats wire.Seats) (least, greatest uint64) {
 // confirm advances the confirmed tick. With nobody playing, it goes as far as the last leave.
 func (q *inputSequencer) confirm() {
 	if q.active == 0 {
-		for _, roster := range q.rosters {
-			q.confirmed = max(q.confirmed, roster.Newest().End)
+		for _, spans := range q.spans {
+			q.confirmed = max(q.confirmed, spans.Newest().End)
 		}
 		return
 	}
@@ -148,9 +148,9 @@ func (q *inputSequencer) canResumeFrom(tick uint64) bool {
 
 // sendHistory sends a new connection the joins, leaves and inputs after a tick.
 func (q *inputSequencer) sendHistory(l *link, after uint64) {
-	for seat, roster := range q.rosters {
-		var change wire.RosterChange
-		for _, span := range roster.From(after + 1) {
+	for seat, spans := range q.spans {
+		var change wire.SpanChange
+		for _, span := range spans.From(after + 1) {
 			change.Spans = append(change.Spans, wire.SeatSpan{Seat: seat, Span: span})
 		}
 		l.sendChange(&change)
@@ -159,7 +159,7 @@ func (q *inputSequencer) sendHistory(l *link, after uint64) {
 	l.SendReliably(wire.AllSeats)
 }
 
-func (l *link) sendChange(change *wire.RosterChange) {
+func (l *link) sendChange(change *wire.SpanChange) {
 	if len(change.Spans) > 0 {
 		l.Send(change)
 		l.changes++
@@ -186,6 +186,6 @@ func (q *inputSequencer) trim() {
 	}
 	for seat := range q.logs {
 		q.logs[seat].Trim(q.oldest)
-		q.rosters[seat].Trim(q.oldest)
+		q.spans[seat].Trim(q.oldest)
 	}
 }

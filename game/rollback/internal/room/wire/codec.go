@@ -18,7 +18,7 @@ const (
 	kindWelcome
 	kindPacket
 	kindReady
-	kindRoster
+	kindSpanChange
 	kindGoodbye
 	kindHash
 	kindDesync
@@ -79,8 +79,8 @@ func (c *Codec) blank(kind byte) Message {
 		return new(Welcome)
 	case kindReady:
 		return new(Ready)
-	case kindRoster:
-		return new(RosterChange)
+	case kindSpanChange:
+		return new(SpanChange)
 	case kindGoodbye:
 		return new(Goodbye)
 	case kindDesync:

@@ -23,7 +23,7 @@ var samples = []wire.Message{
 		Segments: []wire.Segment{{Seat: 7, After: 995, Last: 999, Runs: []byte{7, 4, 'h', 'i'}}, {Seat: 1, After: 1005, Last: 1006, Runs: []byte{3}}},
 	},
 	&wire.Ready{From: 77, Lead: 30},
-	&wire.RosterChange{Spans: []wire.SeatSpan{{Seat: 1, Span: wire.Span{Start: 5, End: 9}}, {Seat: 7, Span: wire.Span{Start: 10, End: wire.Open}}}},
+	&wire.SpanChange{Spans: []wire.SeatSpan{{Seat: 1, Span: wire.Span{Start: 5, End: 9}}, {Seat: 7, Span: wire.Span{Start: 10, End: wire.Open}}}},
 	&wire.Goodbye{},
 	&wire.Hash{Tick: 60, Hash: 1<<64 - 1},
 	&wire.Desync{Tick: 60, Other: 0b110},
@@ -77,7 +77,7 @@ func TestValuesOutOfRangeAreRefused(t *testing.T) {
 		"a run of no ticks":         segment(wire.Segment{Runs: []byte{1}}),
 		"a run past the last tick":  segment(wire.Segment{After: wire.MaxTick, Runs: []byte{3}}),
 		"nine segments":             encode(&wire.Packet{Segments: make([]wire.Segment, 9)}),
-		"a leave before its join":   encode(&wire.RosterChange{Spans: []wire.SeatSpan{{Span: wire.Span{Start: 5, End: 4}}}}),
+		"a leave before its join":   encode(&wire.SpanChange{Spans: []wire.SeatSpan{{Span: wire.Span{Start: 5, End: 4}}}}),
 		"a chunk that is too large": encode(&wire.Chunk{Data: make([]byte, wire.ChunkSize+1)}),
 	} {
 		if m, err := new(wire.Codec).Decode(data); !errors.Is(err, wire.Violation) {

@@ -13,7 +13,7 @@
 //	 2 Welcome       hub     seats, capacity, flags (resumed, started), base tick, largest state, timeout and rejoin time in ns
 //	 3 Packet        both    see below
 //	 4 Ready         client  earliest first tick, lead in ticks
-//	 5 RosterChange  hub     list of (seat, start tick, end tick or Open)
+//	 5 SpanChange    hub     list of (seat, start tick, end tick or Open)
 //	 6 Goodbye       client
 //	 7 Hash          client  tick, hash
 //	 8 Desync        hub     tick, the other peer's seats
@@ -31,7 +31,7 @@
 // Only a Packet may be a datagram. Its fields are:
 //
 //	confirmed tick
-//	roster changes that the hub has sent
+//	SpanChange messages that the hub has sent
 //	flags (has stamp, has clock)
 //	stamp    two bytes, little-endian: milliseconds
 //	clock    offset from 8*confirmed: eighths of a tick
@@ -56,13 +56,13 @@
 //	joiner              hub               donor
 //	Hello           ->
 //	                <-  Welcome, Base = the hub's confirmed tick
-//	                <-  the roster and the inputs after Base, and Packets from now on
+//	                <-  the spans and the inputs after Base, and Packets from now on
 //	                    Request       ->
 //	                <-  Offer         <-  Offer of a confirmed tick from Base on
 //	                <-  Chunk         <-  Chunk
 //	ChunkAck        ->  ChunkAck      ->
 //	Ready           ->
-//	                <-  RosterChange  ->
+//	                <-  SpanChange  ->
 //
 // The hub stores no state, and keeps inputs only until every peer has confirmed them. A peer that rejoins says which tick
 // it has confirmed. If the hub still has the inputs after that tick, the Welcome says resumed, and no state is sent.

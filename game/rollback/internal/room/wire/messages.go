@@ -43,7 +43,7 @@ func (m *Hello) fields(c *coder) {
 	}
 }
 
-// Welcome admits a client. The roster and every input after the tick Base follow it.
+// Welcome admits a client. The seats' spans and every input after the tick Base follow it.
 type Welcome struct {
 	Seats    Seats
 	Capacity int
@@ -79,8 +79,8 @@ func (m *Ready) fields(c *coder) {
 	number(c, &m.Lead, 0, MaxAhead)
 }
 
-// RosterChange starts and ends streams. A client applies its spans together.
-type RosterChange struct{ Spans []SeatSpan }
+// SpanChange starts and ends streams. A client applies its spans together.
+type SpanChange struct{ Spans []SeatSpan }
 
 // SeatSpan is a span with its seat.
 type SeatSpan struct {
@@ -88,8 +88,8 @@ type SeatSpan struct {
 	Span
 }
 
-func (m *RosterChange) fields(c *coder) {
-	c.kind(kindRoster)
+func (m *SpanChange) fields(c *coder) {
+	c.kind(kindSpanChange)
 	list(c, &m.Spans, 4096, func(s *SeatSpan) {
 		number(c, &s.Seat, 0, MaxPlayers-1)
 		number(c, &s.Start, 1, MaxTick)

@@ -10,7 +10,7 @@ const ClockUnits = 8
 type Packet struct {
 	// Confirmed is the sender's confirmed tick. It acknowledges every input up to that tick.
 	Confirmed uint64
-	// Changes is how many [RosterChange] messages the hub had sent on this connection.
+	// Changes is how many [SpanChange] messages the hub had sent on this connection.
 	// A client that has received fewer must not rely on Confirmed: a join at or before that tick may be on its way.
 	Changes uint64
 
