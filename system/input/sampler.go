@@ -13,7 +13,7 @@ import (
 )
 
 // Sampler turns the input of this machine's players, as the local game has it, into what the simulation needs for each tick.
-// By itself it posts a [Frame] for each change. A game needs it only to write netcode; see [TakeOver].
+// By itself it posts a [Frame] for each change. It is exported for package rollback, and a game does not need it.
 type Sampler struct {
 	link      *localLink
 	simulated *State
@@ -50,7 +50,8 @@ func TakeOver(g, local Game, localPlayers int) (*Sampler, error) {
 }
 
 // Take appends the Data of a local player's next [Delta]: what has changed since the last call. The local players count from 1.
-// Each call is for one tick, and the simulation must get every result, in order. Nothing is lost while there are no calls.
+// Each call is for one tick, and the simulation must get every result, in order. While there are no calls,
+// commands wait, and so do up to eight presses and releases of each action.
 func (s *Sampler) Take(localPlayer int, data []byte) []byte {
 	return s.streams[localPlayer-1].take(data)
 }
